@@ -1,0 +1,81 @@
+//! Keeps a tick within its time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A source of time for budgets. Any `Fn() -> Duration` is one.
+///
+/// It never affects what stands in the world, only how much of the work one tick does.
+pub trait Clock: Send + Sync {
+    /// The time since any fixed moment.
+    fn now(&self) -> Duration;
+}
+
+impl<F: Fn() -> Duration + Send + Sync> Clock for F {
+    fn now(&self) -> Duration {
+        self()
+    }
+}
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) fn system_clock() -> Arc<dyn Clock> {
+    let start = std::time::Instant::now();
+    Arc::new(move || start.elapsed())
+}
+
+/// Bare wasm has no clock, so each reading counts as the usual time between two.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) fn system_clock() -> Arc<dyn Clock> {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    let micros = AtomicU64::new(0);
+    Arc::new(move || Duration::from_micros(micros.fetch_add(10, Ordering::Relaxed)))
+}
+
+/// The clock is read after this much work, where a unit is about one table look-up.
+const UNITS_PER_READING: usize = 32;
+
+pub(crate) struct Budget<'a> {
+    clock: &'a dyn Clock,
+    start: Duration,
+    total: Duration,
+    elapsed: Duration,
+    longest_step: Duration,
+    unclocked_units: usize,
+}
+
+impl<'a> Budget<'a> {
+    /// The cost of a step after which the clock must be read.
+    pub(crate) const LONG_STEP: usize = UNITS_PER_READING;
+
+    pub(crate) fn start(clock: &'a dyn Clock, total: Duration) -> Self {
+        let zero = Duration::ZERO;
+        let start = clock.now();
+        Self { clock, start, total, elapsed: zero, longest_step: zero, unclocked_units: 0 }
+    }
+
+    /// Takes steps until there are no more, or another might end past `percent` of the budget. It
+    /// always takes one, so that no work starves. A step returns its cost in units.
+    pub(crate) fn run(&mut self, percent: u32, mut step: impl FnMut() -> Option<usize>) {
+        while let Some(units) = step() {
+            self.unclocked_units += units;
+            if self.unclocked_units >= UNITS_PER_READING {
+                self.unclocked_units = 0;
+                let before = self.elapsed;
+                let took = self.elapsed().saturating_sub(before);
+                self.longest_step = self.longest_step.max(took);
+                if !self.has_left(percent) {
+                    return;
+                }
+            }
+        }
+    }
+
+    pub(crate) fn has_left(&self, percent: u32) -> bool {
+        self.elapsed.saturating_add(self.longest_step) < self.total / 100 * percent
+    }
+
+    pub(crate) fn elapsed(&mut self) -> Duration {
+        self.elapsed = self.clock.now().saturating_sub(self.start);
+        self.elapsed
+    }
+}

@@ -1,0 +1,90 @@
+//! Collects the problems of a definition, each with the path of its field.
+
+use std::fmt::Display;
+
+use crate::{Error, Problem, Severity, limits};
+
+/// Allocates nothing until it finds a problem or is given a subject.
+#[derive(Default)]
+pub(crate) struct Check {
+    pub(crate) problems: Vec<Problem>,
+    path: String,
+    subject: String,
+}
+
+impl Check {
+    /// Names what the next checks are about: `layers[2]`, and `layer "forest"`.
+    pub(crate) fn about(&mut self, path: impl Display, subject: impl Display) -> &mut Self {
+        self.path = format!("{path}.");
+        self.subject = format!("{subject}: ");
+        self
+    }
+
+    pub(crate) fn error(&mut self, key: &str, cause: impl Display) {
+        self.report(Severity::Error, key, cause);
+    }
+
+    pub(crate) fn warn(&mut self, key: &str, cause: impl Display) {
+        self.report(Severity::Warning, key, cause);
+    }
+
+    fn report(&mut self, severity: Severity, key: &str, cause: impl Display) {
+        self.problems.push(Problem {
+            severity,
+            path: format!("{}{key}", self.path),
+            message: format!("{}{cause}", self.subject),
+        });
+    }
+
+    /// Checks that each value is a number in an inclusive range.
+    pub(crate) fn numbers(&mut self, key: &str, values: &[f64], [low, high]: [f64; 2]) -> bool {
+        let Some(&value) = values.iter().find(|value| !(low..=high).contains(*value)) else {
+            return true;
+        };
+        let verb = if values.len() == 1 { "is" } else { "holds" };
+        let value = if value.abs() < 1e16 { format!("{value}") } else { format!("{value:e}") };
+        self.error(key, format!("`{key}` {verb} {value}, but must be from {low} to {high}"));
+        false
+    }
+
+    pub(crate) fn coordinates(&mut self, key: &str, values: &[f64]) -> bool {
+        self.numbers(key, values, [-limits::COORDINATE, limits::COORDINATE])
+    }
+
+    /// Checks a `[low, high]` pair, if there is one.
+    pub(crate) fn range(&mut self, key: &str, range: Option<[f64; 2]>, allowed: [f64; 2]) -> bool {
+        let Some([low, high]) = range else { return true };
+        if !self.numbers(key, &[low, high], allowed) {
+            return false;
+        }
+        if low > high {
+            self.error(key, format!("`{key}` is [{low}, {high}], but the lower end comes first"));
+        }
+        low <= high
+    }
+
+    pub(crate) fn count(&mut self, key: &str, count: usize, most: usize) -> bool {
+        if count > most {
+            self.error(key, format!("`{key}` has {count} entries, but the limit is {most}"));
+        }
+        count <= most
+    }
+
+    pub(crate) fn name(&mut self, key: &str, name: &str) {
+        if name.trim().is_empty() {
+            self.error(key, format!("`{key}` must not be blank"));
+        } else if name.len() > limits::NAME_BYTES {
+            let (length, most) = (name.len(), limits::NAME_BYTES);
+            self.error(key, format!("`{key}` is {length} bytes long, but the limit is {most}"));
+        } else if name.chars().any(char::is_control) {
+            self.error(key, format!("`{key}` must not hold a control character: {name:?}"));
+        }
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        match std::mem::take(&mut self.problems) {
+            problems if problems.is_empty() => Ok(()),
+            problems => Err(Error::Invalid(problems)),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What Sward says when it refuses something.
+
+use std::fmt;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Values that Sward does not accept: all of them, not only the first.
+    Invalid(Vec<Problem>),
+    /// A handle to a viewer, region or zone that has been removed.
+    StaleHandle,
+    /// No layer has this key.
+    UnknownLayer(String),
+    /// The system would not start a worker thread, for this reason.
+    Thread(String),
+}
+
+/// One thing that is wrong or suspect.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// Whether it stops Sward from going on.
+    pub severity: Severity,
+    /// The field at fault, such as `layers[2].spacing`.
+    pub path: String,
+    /// The cause, complete without the path.
+    pub message: String,
+}
+
+/// How much a [`Problem`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Refused.
+    Error,
+    /// Accepted, but probably not what was meant.
+    Warning,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(problems) => {
+                let lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
+                f.write_str(&lines.join("\n"))
+            }
+            Self::StaleHandle => f.write_str("the handle names something that has been removed"),
+            Self::UnknownLayer(key) => write!(f, "no layer has the key {key:?}"),
+            Self::Thread(cause) => write!(f, "cannot start a worker thread: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

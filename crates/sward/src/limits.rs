@@ -1,0 +1,44 @@
+//! What Sward accepts. Anything past a limit is refused at once, with an error that names it.
+//!
+//! A later release may widen a limit, and never narrows one.
+
+/// The farthest that a position may be from the origin along X or Z, in meters.
+pub const COORDINATE: f64 = 10_000_000.0;
+/// The farthest that ground may be above or below zero, in meters. An `f32` holds a height to
+/// under a millimeter up to here.
+pub const HEIGHT: f64 = 16_000.0;
+/// The least and the greatest distance between cells, or between ground samples, in meters.
+pub const SPACING: [f64; 2] = [0.01, 10_000.0];
+/// The most samples along one side of a heightfield.
+pub const GROUND_SAMPLES: u32 = 32_769;
+/// The most layers in a rule set.
+pub const LAYERS: usize = 1024;
+/// The most meshes in a rule set.
+pub const MESHES: usize = 16_384;
+/// The most entries in one layer's list of meshes.
+pub const MESHES_IN_LAYER: usize = 256;
+/// The greatest radius in cells, after a viewer's radius scale.
+pub const RADIUS: u32 = 4096;
+/// The most cells along one side of a region that a world keeps resident.
+pub const RESIDENT_REGION_CELLS: u32 = 16_384;
+/// The most cells in one preview, over all its layers.
+pub const PREVIEW_CELLS: u64 = 100_000_000_000;
+/// The greatest jitter, as a share of the spacing.
+pub const JITTER: f64 = 8.0;
+/// The least and the greatest scale.
+pub const SCALE: [f64; 2] = [0.0001, 10_000.0];
+/// The farthest that a mesh's box may reach from its pivot along an axis, in meters, both as it
+/// is and scaled.
+pub const MESH_REACH: f64 = 20_000.0;
+/// The least and the greatest size of a biome patch, in meters.
+pub const BIOME_SIZE: [f64; 2] = [1.0, 1_000_000.0];
+/// The most octaves of biome noise.
+pub const BIOME_OCTAVES: u32 = 8;
+/// The most zones in a rule set or a world.
+pub const ZONES: usize = 1_000_000;
+/// The most points in one zone's polygon or path.
+pub const ZONE_POINTS: usize = 4096;
+/// The most bytes in a name, a key or a tag.
+pub const NAME_BYTES: usize = 256;
+/// The most worker threads.
+pub const THREADS: usize = 256;

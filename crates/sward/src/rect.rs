@@ -1,0 +1,55 @@
+//! An upright rectangle on the ground plane, edges included.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rect {
+    pub(crate) min: [f64; 2],
+    pub(crate) max: [f64; 2],
+}
+
+impl Rect {
+    pub(crate) fn around(points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        let nothing = Self { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
+        points.into_iter().fold(nothing, |rect, point| rect.union(&Self::point(point)))
+    }
+
+    pub(crate) fn point(point: [f64; 2]) -> Self {
+        Self { min: point, max: point }
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self {
+            min: [0, 1].map(|axis| self.min[axis].min(other.min[axis])),
+            max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])),
+        }
+    }
+
+    pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
+        self.touches(other).then(|| Self {
+            min: [0, 1].map(|axis| self.min[axis].max(other.min[axis])),
+            max: [0, 1].map(|axis| self.max[axis].min(other.max[axis])),
+        })
+    }
+
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    pub(crate) fn padded(&self, by: f64) -> Self {
+        Self { min: self.min.map(|low| low - by), max: self.max.map(|high| high + by) }
+    }
+
+    pub(crate) fn center(&self) -> [f64; 2] {
+        [0, 1].map(|axis| 0.5 * (self.min[axis] + self.max[axis]))
+    }
+
+    pub(crate) fn diagonal(&self) -> f64 {
+        Self::point(self.min).distance_squared(self.max).sqrt()
+    }
+
+    /// Zero for a point inside.
+    pub(crate) fn distance_squared(&self, point: [f64; 2]) -> f64 {
+        let gap =
+            |axis: usize| (self.min[axis] - point[axis]).max(point[axis] - self.max[axis]).max(0.0);
+        gap(0) * gap(0) + gap(1) * gap(1)
+    }
+}

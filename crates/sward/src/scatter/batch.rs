@@ -1,0 +1,204 @@
+//! What the host draws: the instances of one mesh in one chunk of one layer.
+
+use std::ops::Range;
+
+use super::instance::{Instance, rotation_rows};
+use super::lattice::{CHUNK, ChunkKey};
+use super::plan::{MeshPlan, Plan};
+use super::rules::{Layer, Mesh};
+use crate::simd::Floats;
+
+/// Where one mesh's instances are in their chunk's buffer.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    mesh: u16,
+    start: u16,
+    end: u16,
+    bounds: [[f32; 3]; 2],
+}
+
+impl Span {
+    pub(crate) fn new(mesh: usize, range: Range<usize>, bounds: [[f32; 3]; 2]) -> Self {
+        Self { mesh: mesh as u16, start: range.start as u16, end: range.end as u16, bounds }
+    }
+
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.start.into()..self.end.into()
+    }
+}
+
+/// The instances of one mesh in one chunk of 32 by 32 cells. Never empty.
+///
+/// ```
+/// # use sward::*;
+/// # let mut rules = Rules::new(7);
+/// # rules.meshes.push(Mesh::from_size("tuft", [0.3, 0.4, 0.3]));
+/// # rules.layers.push(Layer::new("lawn", "tuft"));
+/// # let ground = Ground::flat(GroundDef::default(), 0.0)?;
+/// Preview::new(&rules, &ground, Region::Around([0.0, 0.0]))?.for_each_batch(|batch| {
+///     // Upload these as they are, or expand them for an engine that wants matrices.
+///     assert_eq!(batch.bytes().len(), 16 * batch.instances().len());
+///     let matrix = batch.matrix(batch.instances()[0], [0.0; 3]);
+///     assert_eq!(matrix[3][3], 1.0);
+/// });
+/// # Ok::<(), sward::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) key: ChunkKey,
+    span: &'a Span,
+    instances: &'a [Instance],
+}
+
+/// An instance, expanded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Unique in its layer, and never changes: the cell's first coordinate (i or q) in the high
+    /// 32 bits and its second (j or r) in the low 32, both in two's complement.
+    pub id: u64,
+    /// The pivot in the world, in meters.
+    pub position: [f64; 3],
+    /// A unit quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    /// The same along every axis.
+    pub scale: f32,
+}
+
+impl Placement {
+    /// The cell that grew it: (i, j) on a square grid, axial (q, r) on a hex grid.
+    pub fn cell(&self) -> [i32; 2] {
+        [(self.id >> 32) as i32, self.id as i32]
+    }
+}
+
+impl<'a> Batch<'a> {
+    pub(crate) fn new(
+        plan: &'a Plan,
+        key: ChunkKey,
+        span: &'a Span,
+        chunk: &'a [Instance],
+    ) -> Self {
+        Self { plan, key, span, instances: &chunk[span.range()] }
+    }
+
+    /// Its layer, with the `fade`, `shadow`, `collision` and `release` that the host should apply.
+    pub fn layer(&self) -> &'a Layer {
+        &self.plan.layer
+    }
+
+    /// The mesh to draw.
+    pub fn mesh(&self) -> &'a Mesh {
+        &self.mesh_plan().mesh
+    }
+
+    pub(super) fn mesh_plan(&self) -> &'a MeshPlan {
+        &self.plan.meshes[usize::from(self.span.mesh)]
+    }
+
+    /// Its chunk's column and row. With the layer and the mesh, this names the batch's content.
+    pub fn chunk(&self) -> [i32; 2] {
+        self.key
+    }
+
+    /// The packed instances.
+    pub fn instances(&self) -> &'a [Instance] {
+        self.instances
+    }
+
+    /// The packed instances, for a GPU buffer.
+    pub fn bytes(&self) -> &'a [u8] {
+        bytemuck::cast_slice(self.instances)
+    }
+
+    /// The world position from which instances and [`bounds`](Self::bounds) are measured.
+    pub fn origin(&self) -> [f64; 3] {
+        let [x, z] = [0, 1].map(|axis| self.plan.lattice.meters(self.key, axis, 0));
+        [x, 0.0, z]
+    }
+
+    /// For a shader: the meters in one step of an instance's X, and of its Z.
+    pub fn step(&self) -> [f32; 2] {
+        self.plan.lattice.step.map(|meters| meters as f32)
+    }
+
+    /// For a shader: the scales that an instance's lowest and highest level stand for.
+    pub fn scale_range(&self) -> [f32; 2] {
+        self.plan.scales.range
+    }
+
+    /// The lowest and highest corner of the tightest box around every instance's turned, scaled
+    /// mesh box, from the [`origin`](Self::origin).
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        self.span.bounds
+    }
+
+    /// The share of an instance that is left at a distance from the camera, from 1 to 0.
+    pub fn fade_factor(&self, distance: f64) -> f32 {
+        self.layer().fade.map_or(1.0, |fade| fade.factor(distance))
+    }
+
+    /// The [id](Placement::id) of one of its instances.
+    #[inline]
+    pub fn id(&self, instance: Instance) -> u64 {
+        let cell = instance.unpack().0.cell();
+        let [column, row] = [0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get());
+        u64::from(column as u32) << 32 | u64::from((row - self.plan.lattice.skew(column)) as u32)
+    }
+
+    /// The world position of one of its instances.
+    #[inline]
+    pub fn position(&self, instance: Instance) -> [f64; 3] {
+        let (packed, y) = instance.unpack();
+        let steps = packed.steps();
+        let [x, z] = [0, 1].map(|axis| self.plan.lattice.meters(self.key, axis, steps[axis].get()));
+        [x, y.into(), z]
+    }
+
+    /// The scale of one of its instances.
+    #[inline]
+    pub fn scale(&self, instance: Instance) -> f32 {
+        instance.unpack().0.scale(self.plan.scales).get()
+    }
+
+    /// Expands one of its instances.
+    #[inline]
+    pub fn placement(&self, instance: Instance) -> Placement {
+        Placement {
+            id: self.id(instance),
+            position: self.position(instance),
+            // Adding zero turns -0 into 0.
+            rotation: instance.unpack().0.rotation().map(|part| part.get() + 0.0),
+            scale: self.scale(instance),
+        }
+    }
+
+    /// Expands all its instances.
+    pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> + use<'a> {
+        let batch = *self;
+        self.instances.iter().map(move |&instance| batch.placement(instance))
+    }
+
+    /// The four columns of an instance's matrix. `origin` is subtracted from its position before
+    /// narrowing, so pass one near the camera in a large world.
+    #[inline]
+    pub fn matrix(&self, instance: Instance, origin: [f64; 3]) -> [[f32; 4]; 4] {
+        let rows = rotation_rows(instance.unpack().0.rotation()).map(|row| row.map(Floats::get));
+        let (position, scale) = (self.position(instance), self.scale(instance));
+        let turned = |c: usize| [rows[0][c] * scale, rows[1][c] * scale, rows[2][c] * scale, 0.0];
+        let [x, y, z] = [0, 1, 2].map(|axis| (position[axis] - origin[axis]) as f32);
+        [turned(0), turned(1), turned(2), [x, y, z, 1.0]]
+    }
+}
+
+impl std::fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Batch")
+            .field("layer", &self.layer().name)
+            .field("mesh", &self.mesh().name)
+            .field("chunk", &self.key)
+            .field("instances", &self.instances.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,157 @@
+//! The biome: gradient noise (Perlin, 1985 and 2002), flattened to an even spread over 0 to 1.
+//!
+//! The noise is evaluated only on the nodes of a grid that is fixed to the world, and is bilinear
+//! between them. A chunk then needs a few dozen evaluations instead of a thousand, and their
+//! extremes often decide all its cells at once. All of this is part of generator 1.
+
+use super::draws::mix;
+use super::rules::Biome;
+use crate::grid::{Axis, Block, Corners, Place, Probes, STRIP, Window};
+use crate::hash::Hash;
+use crate::limits;
+use crate::simd::{Floats, Ints, Lanes, Scalar};
+
+const MOST_NODES_IN_A_PATCH: i32 = 128;
+/// One node's advance through the first octave, at the most nodes, in 65,536ths of a noise cell.
+/// With two octaves, the mean stretch above 0.5 is then one patch long. The angle hides the axes.
+const FIRST_STRIDE: [i32; 2] = [584, 213];
+/// For 1, 2, and 3 or more octaves: an odd polynomial `p` for which `p / √(1 + p²)` is evenly
+/// spread. Fitted by least squares to the noise's measured distribution.
+const FLATTENING: [[f32; 3]; 3] =
+    [[2.77, 4.191, 32.974], [2.595, 3.639, 16.789], [2.441, 3.182, 10.493]];
+
+#[derive(Clone, Copy, Default)]
+struct Octave {
+    stride: [i32; 2],
+    offset: [i32; 2],
+    key: i32,
+}
+
+pub(crate) struct Noise {
+    pub(crate) axes: [Axis; 2],
+    octaves: [Octave; limits::BIOME_OCTAVES as usize],
+    octave_count: usize,
+}
+
+impl Noise {
+    pub(crate) fn new(seed: u64, biome: &Biome) -> Self {
+        let nodes = (2 << biome.octaves).clamp(8, MOST_NODES_IN_A_PATCH);
+        let mut stride = FIRST_STRIDE;
+        let octaves = std::array::from_fn(|octave| {
+            let hash = Hash::new().word(seed).word(u64::MAX - octave as u64);
+            let [x, z, key] = [0, 1, 2].map(|part| hash.word(part).finish() as i32);
+            let [a, b] = stride;
+            // Twice as fine, and turned by 37°, so that no two octaves line up.
+            stride = [(8 * a - 6 * b) / 5, (6 * a + 8 * b) / 5];
+            let stride = [a, b].map(|part| part * (MOST_NODES_IN_A_PATCH / nodes));
+            Octave { stride, offset: [x, z], key }
+        });
+        let axes = [Axis::new(0.0, biome.size / f64::from(nodes)); 2];
+        Self { axes, octaves, octave_count: biome.octaves as usize }
+    }
+
+    #[inline(always)]
+    fn node<L: Lanes>(&self, column: Ints<L>, row: Ints<L>) -> Floats<L> {
+        let mut sum = column.lanes().float(0.0);
+        let mut amplitude = 1.0;
+        for &Octave { stride: [a, b], offset, key } in &self.octaves[..self.octave_count] {
+            let (u, v) = (column * a - row * b + offset[0], column * b + row * a + offset[1]);
+            sum = sum + gradient_noise(u, v, key) * amplitude;
+            amplitude *= 0.5;
+        }
+        let [linear, cubic, quintic] = FLATTENING[self.octave_count.min(3) - 1];
+        let square = sum * sum;
+        let p = ((square * quintic + cubic) * square + linear) * sum;
+        p / (p * p + 1.0).sqrt() * 0.5 + 0.5
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners<L: Lanes>(&self, [x, z]: [Place<L>; 2]) -> Corners<L> {
+        let mut values = [x.fraction; 4];
+        for (corner, value) in (0..).zip(&mut values) {
+            *value = self.node(x.quad + (corner & 1), z.quad + (corner >> 1));
+        }
+        Corners { near: (values[0], values[1]), far: (values[2], values[3]) }
+    }
+
+    /// Fills a window with a block's nodes, and returns the least and the greatest.
+    #[inline(always)]
+    pub(crate) fn fill<L: Lanes>(
+        &self,
+        lanes: L,
+        block: Block,
+        window: &mut Window,
+        probes: &mut Probes,
+    ) -> [f32; 2] {
+        let values = window.open(block);
+        let (mut low, mut high) = (lanes.float(1.0), lanes.float(0.0));
+        let (mut column, mut row) = (0, 0);
+        for start in (0..block.area()).step_by(STRIP) {
+            let count = STRIP.min(block.area() - start);
+            // Spare lanes run on into the next row, which only widens the range.
+            for at in 0..count.next_multiple_of(L::WIDTH) {
+                probes.quads[0][at] = block.first[0] + column as i32;
+                probes.quads[1][at] = block.first[1] + row;
+                column += 1;
+                if column == block.size[0] {
+                    (column, row) = (0, row + 1);
+                }
+            }
+            for at in (0..count).step_by(L::WIDTH) {
+                let [columns, rows] = &probes.quads;
+                let value = self.node(lanes.ints(columns, at), lanes.ints(rows, at));
+                value.store(values, start + at);
+                (low, high) = (low.min(value), high.max(value));
+            }
+        }
+        [low.extremes()[0], high.extremes()[1]]
+    }
+
+    pub(crate) fn at(&self, point: [f64; 2]) -> f32 {
+        let places = [0, 1].map(|axis| Place::of(point[axis], &self.axes[axis]));
+        between::<Scalar>(self.corners(places), places).get()
+    }
+}
+
+/// The biome within a quad of nodes.
+#[inline(always)]
+pub(crate) fn between<L: Lanes>(corners: Corners<L>, [x, z]: [Place<L>; 2]) -> Floats<L> {
+    blend(corners, x.fraction, z.fraction)
+}
+
+#[inline(always)]
+fn blend<L: Lanes>(Corners { near, far }: Corners<L>, u: Floats<L>, v: Floats<L>) -> Floats<L> {
+    let near = near.0 + (near.1 - near.0) * u;
+    let far = far.0 + (far.1 - far.0) * u;
+    near + (far - near) * v
+}
+
+/// One octave, at coordinates that have 16 bits of fraction.
+#[inline(always)]
+fn gradient_noise<L: Lanes>(u: Ints<L>, v: Ints<L>, key: i32) -> Floats<L> {
+    let du = (u & 0xffff).to_float() * (1.0 / 65_536.0);
+    let dv = (v & 0xffff).to_float() * (1.0 / 65_536.0);
+    let (left, right) = (u.shift_unsigned(16), (u + 0x1_0000).shift_unsigned(16));
+    let (near, far) = ((v & !0xffff) ^ key, ((v + 0x1_0000) & !0xffff) ^ key);
+    let corners = Corners {
+        near: (plane(left ^ near, du, dv), plane(right ^ near, du - 1.0, dv)),
+        far: (plane(left ^ far, du, dv - 1.0), plane(right ^ far, du - 1.0, dv - 1.0)),
+    };
+    blend(corners, ease(du), ease(dv)) * (1.0 / 512.0)
+}
+
+/// A corner's random plane. Its random level keeps the noise from being zero at every corner,
+/// which would show as a grid.
+#[inline(always)]
+fn plane<L: Lanes>(corner: Ints<L>, du: Floats<L>, dv: Floats<L>) -> Floats<L> {
+    let bits = mix(corner);
+    let level = (bits.signed_field(20, 9) | 1).to_float();
+    let along_u = (bits.signed_field(0, 10) | 1).to_float();
+    let along_v = (bits.signed_field(10, 10) | 1).to_float();
+    level + (along_u * du + along_v * dv)
+}
+
+#[inline(always)]
+fn ease<L: Lanes>(t: Floats<L>) -> Floats<L> {
+    t * t * (t * -2.0 + 3.0)
+}

@@ -1,0 +1,59 @@
+//! A short proof that two sets of instances are the same.
+
+use super::batch::Batch;
+use crate::hash::Hash;
+
+/// A 64-bit sum over instances of their layer's key, mesh, id and transform.
+///
+/// Neither their order nor how they are split into batches or regions matters. It catches
+/// accidents, not cheats. It prints as 16 hexadecimal digits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Digest(u64);
+
+impl Digest {
+    /// Adds a batch's instances.
+    pub fn add_batch(&mut self, batch: &Batch<'_>) {
+        let identity = batch.mesh_plan().identity.finish();
+        for &instance in batch.instances() {
+            let (packed, y) = instance.unpack();
+            let [x, _, z] = batch.position(instance);
+            let [tilt_x, tilt_z] = packed.tilt().map(|part| u64::from(part.get() as u16));
+            let words = [
+                batch.id(instance),
+                x.to_bits(),
+                z.to_bits(),
+                u64::from(y.to_bits()) << 32 | u64::from(batch.scale(instance).to_bits()),
+                (packed.yaw().get() as u64) << 32 | tilt_x << 16 | tilt_z,
+            ];
+            // A cheap step for each word and one full mix: a bake does this for every instance.
+            let folded = words.into_iter().fold(identity, |state, word| {
+                (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+            });
+            self.0 = self.0.wrapping_add(Hash::new().word(folded).finish());
+        }
+    }
+
+    /// Adds the instances that another digest stands for.
+    pub fn merge(&mut self, other: Self) {
+        self.0 = self.0.wrapping_add(other.0);
+    }
+
+    /// The number itself.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+impl<'a> FromIterator<Batch<'a>> for Digest {
+    fn from_iter<I: IntoIterator<Item = Batch<'a>>>(batches: I) -> Self {
+        let mut digest = Self::default();
+        batches.into_iter().for_each(|batch| digest.add_batch(&batch));
+        digest
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

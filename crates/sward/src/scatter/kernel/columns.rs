@@ -1,0 +1,118 @@
+//! The cells of a chunk on their way to being instances, one array for each word.
+
+use crate::scatter::instance::Packed;
+use crate::scatter::lattice::CHUNK_CELLS;
+use crate::simd::{Floats, Ints, Lanes, MAX_WIDTH, Mask};
+
+/// With room to store a whole vector at the end.
+const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;
+
+/// The choice of a cell that grows nothing.
+pub(super) const REJECTED: i32 = -1;
+
+/// An instance's words. Until it is packed, `height` is the ground's. Until a cell is jittered,
+/// the two position words hold its seed.
+#[repr(C, align(64))]
+pub(super) struct Columns {
+    pub(super) x_yaw: [i32; ROOM],
+    pub(super) z_scale: [i32; ROOM],
+    pub(super) cell_tilt: [i32; ROOM],
+    pub(super) height: [f32; ROOM],
+    pub(super) len: usize,
+}
+
+impl Columns {
+    pub(super) fn new() -> Self {
+        let words = [0; ROOM];
+        Self { x_yaw: words, z_scale: words, cell_tilt: words, height: [0.0; ROOM], len: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn get<L: Lanes>(&self, lanes: L, at: usize) -> Packed<L> {
+        Packed {
+            x_yaw: lanes.ints(&self.x_yaw, at),
+            z_scale: lanes.ints(&self.z_scale, at),
+            cell_tilt: lanes.ints(&self.cell_tilt, at),
+        }
+    }
+
+    /// Stores the kept lanes from `at` on.
+    #[inline(always)]
+    pub(super) fn put<L: Lanes>(&mut self, at: usize, packed: Packed<L>, keep: Mask<L>) {
+        packed.x_yaw.compress(keep).store(&mut self.x_yaw, at);
+        packed.z_scale.compress(keep).store(&mut self.z_scale, at);
+        packed.cell_tilt.compress(keep).store(&mut self.cell_tilt, at);
+    }
+
+    /// Stores the kept lanes' heights from `at` on.
+    #[inline(always)]
+    pub(super) fn put_heights<L: Lanes>(&mut self, at: usize, heights: Floats<L>, keep: Mask<L>) {
+        heights.bits().compress(keep).as_float_bits().store(&mut self.height, at);
+    }
+
+    /// Which lanes from `at` on are in use.
+    #[inline(always)]
+    pub(super) fn in_use<L: Lanes>(&self, lanes: L, at: usize) -> Mask<L> {
+        lanes.counting(at).less(lanes.int(self.len as i32))
+    }
+}
+
+/// Cells, each with the mesh that it chose. Lanes past the end count as rejected.
+#[repr(C, align(64))]
+pub(super) struct Candidates {
+    pub(super) choice: [i32; ROOM],
+    pub(super) columns: Columns,
+}
+
+impl Candidates {
+    pub(super) fn new() -> Self {
+        Self { choice: [REJECTED; ROOM], columns: Columns::new() }
+    }
+
+    /// Stores the kept lanes from `at` on, and returns how many they are.
+    #[inline(always)]
+    pub(super) fn put<L: Lanes>(
+        &mut self,
+        at: usize,
+        packed: Packed<L>,
+        choice: Ints<L>,
+        keep: Mask<L>,
+    ) -> usize {
+        self.columns.put(at, packed, keep);
+        choice.compress(keep).store(&mut self.choice, at);
+        keep.count()
+    }
+
+    /// One step of a filter: of the lanes at `from`, moves those that pass down to `to`, and
+    /// returns how many they are.
+    #[inline(always)]
+    pub(super) fn sift<L: Lanes>(
+        &mut self,
+        lanes: L,
+        from: usize,
+        to: usize,
+        pass: Mask<L>,
+    ) -> usize {
+        let choice = lanes.ints(&self.choice, from);
+        self.put(to, self.columns.get(lanes, from), choice, pass & !choice.equals(REJECTED))
+    }
+
+    #[inline(always)]
+    pub(super) fn end_at<L: Lanes>(&mut self, lanes: L, len: usize) {
+        self.columns.len = len;
+        lanes.int(REJECTED).store(&mut self.choice, len);
+    }
+
+    /// Fills `group` with the cells that chose a mesh.
+    #[inline(always)]
+    pub(super) fn copy_choosers<L: Lanes>(&self, lanes: L, mesh: usize, group: &mut Columns) {
+        let mut len = 0;
+        for at in (0..self.columns.len).step_by(L::WIDTH) {
+            let keep = lanes.ints(&self.choice, at).equals(mesh as i32);
+            group.put(len, self.columns.get(lanes, at), keep);
+            group.put_heights(len, lanes.floats(&self.columns.height, at), keep);
+            len += keep.count();
+        }
+        group.len = len;
+    }
+}

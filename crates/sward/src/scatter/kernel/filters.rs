@@ -1,0 +1,163 @@
+//! Stage 4: the biome, zone, altitude and slope filters, at the jittered position.
+
+use super::columns::{Candidates, REJECTED};
+use super::tilt;
+use crate::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window};
+use crate::ground::Reader;
+use crate::rect::Rect;
+use crate::scatter::biome::between;
+use crate::scatter::instance::{Packed, tilt_bits};
+use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::plan::Plan;
+use crate::scatter::zones::{GROUP, Points, ZoneIndex};
+use crate::simd::Lanes;
+
+/// What the biome says of a whole chunk.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    AllPass,
+    NonePass,
+    Mixed { in_window: bool },
+}
+
+/// Whether no height within `[lowest, highest]` passes. So it is if the range is reversed.
+pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bool {
+    // Rounding can take an interpolated height this far past its corners.
+    const SLACK: f32 = 0.02;
+    lowest > highest || highest + SLACK < plan.altitude[0] || lowest - SLACK > plan.altitude[1]
+}
+
+/// Fills `window` with the biome's nodes under a chunk, unless they outnumber its cells' corners.
+#[inline(always)]
+pub(super) fn survey_biome<L: Lanes>(
+    lanes: L,
+    plan: &Plan,
+    pivots: &Rect,
+    window: &mut Window,
+    probes: &mut Probes,
+) -> Verdict {
+    const SLACK: f32 = 1e-5;
+    let Some((noise, [low, high])) = &plan.biome else { return Verdict::AllPass };
+    let block = Block::under(pivots, &noise.axes, 0);
+    if block.area() > 4 * CHUNK_CELLS || !Window::can_hold(&block) {
+        return Verdict::Mixed { in_window: false };
+    }
+    let [least, greatest] = noise.fill(lanes, block, window, probes);
+    let (least, greatest) = (least - SLACK, greatest + SLACK);
+    if greatest < *low || least > *high {
+        Verdict::NonePass
+    } else if *low <= least && greatest <= *high {
+        Verdict::AllPass
+    } else {
+        Verdict::Mixed { in_window: true }
+    }
+}
+
+#[inline(always)]
+pub(super) fn places<L: Lanes>(packed: Packed<L>, onto: &[StepsToGrid; 2]) -> [Place<L>; 2] {
+    let [x, z] = packed.steps();
+    [Place::new(x.locate(&onto[0])), Place::new(z.locate(&onto[1]))]
+}
+
+#[inline(always)]
+pub(super) fn biome<L: Lanes>(
+    lanes: L,
+    plan: &Plan,
+    key: ChunkKey,
+    candidates: &mut Candidates,
+    window: Option<&Window>,
+    probes: &mut Probes,
+) {
+    let Some((noise, band)) = &plan.biome else { return };
+    let onto = plan.lattice.onto(key, &noise.axes);
+    let mut len = 0;
+    for start in (0..candidates.columns.len).step_by(STRIP) {
+        let count = STRIP.min(candidates.columns.len - start);
+        for at in (0..count).step_by(L::WIDTH) {
+            probes.set(at, places(candidates.columns.get(lanes, start + at), &onto));
+        }
+        if let Some(window) = window {
+            window.fetch(lanes, probes, count);
+        }
+        for at in (0..count).step_by(L::WIDTH) {
+            let places = probes.places(lanes, at);
+            let corners = match window {
+                Some(_) => probes.corners(lanes, at),
+                None => noise.corners(places),
+            };
+            len += candidates.sift(lanes, start + at, len, between(corners, places).within(*band));
+        }
+    }
+    candidates.end_at(lanes, len);
+}
+
+#[inline(always)]
+pub(super) fn zones<L: Lanes>(
+    lanes: L,
+    plan: &Plan,
+    key: ChunkKey,
+    candidates: &mut Candidates,
+    zones: &ZoneIndex,
+) {
+    let mut len = 0;
+    for start in (0..candidates.columns.len).step_by(GROUP) {
+        let count = GROUP.min(candidates.columns.len - start);
+        let mut steps = [[0; GROUP]; 2];
+        for at in (0..count).step_by(L::WIDTH) {
+            let [x, z] = candidates.columns.get(lanes, start + at).steps();
+            x.store(&mut steps[0], at);
+            z.store(&mut steps[1], at);
+        }
+        let mut points: Points = [[0.0; GROUP]; 2];
+        let mut rect = Rect::point([0.0; 2]);
+        for (axis, steps) in steps.iter_mut().enumerate() {
+            let first = steps[0];
+            steps[count..].fill(first);
+            let (mut least, mut greatest) = (first, first);
+            for (point, &step) in points[axis].iter_mut().zip(&*steps) {
+                *point = plan.lattice.meters(key, axis, step);
+                (least, greatest) = (least.min(step), greatest.max(step));
+            }
+            rect.min[axis] = plan.lattice.meters(key, axis, least);
+            rect.max[axis] = plan.lattice.meters(key, axis, greatest);
+        }
+        let admitted = zones.admit(lanes, &plan.layer.zone, &points, &rect);
+        for at in (0..count).step_by(L::WIDTH) {
+            len += candidates.sift(lanes, start + at, len, lanes.ints(&admitted, at).equals(1));
+        }
+    }
+    candidates.end_at(lanes, len);
+}
+
+/// Reads the ground under each pivot, rejects by it, and keeps its height and the tilt.
+#[inline(always)]
+pub(super) fn ground<L: Lanes>(
+    lanes: L,
+    plan: &Plan,
+    onto: &[StepsToGrid; 2],
+    Candidates { choice, columns }: &mut Candidates,
+    reader: &mut Reader<'_>,
+) {
+    let per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
+    for start in (0..columns.len).step_by(STRIP) {
+        let count = STRIP.min(columns.len - start);
+        for at in (0..count).step_by(L::WIDTH) {
+            reader.set(at, places(columns.get(lanes, start + at), onto));
+        }
+        reader.fetch(lanes, count);
+        for in_strip in (0..count).step_by(L::WIDTH) {
+            let (patch, at) = (reader.get(lanes, in_strip), start + in_strip);
+            let gradient = [patch.rise[0] * per_meter[0], patch.rise[1] * per_meter[1]];
+            let steepness = gradient[0] * gradient[0] + gradient[1] * gradient[1];
+            let fit = patch.present
+                & patch.height.within(plan.altitude)
+                & steepness.within(plan.steepness);
+            fit.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED)).store(choice, at);
+            patch.height.store(&mut columns.height, at);
+            if let Some(limit) = plan.tilt_limit {
+                let tilt = tilt_bits(tilt::to_normal(gradient, steepness, limit));
+                (lanes.ints(&columns.cell_tilt, at) | tilt).store(&mut columns.cell_tilt, at);
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Stage 3, only on the border of a preview: drop what lies outside it.
+
+use super::columns::Candidates;
+use crate::rect::Rect;
+use crate::scatter::lattice::{CHUNK, ChunkKey, Lattice};
+use crate::simd::Lanes;
+
+/// The part of a chunk that is wanted.
+#[derive(Clone, Copy)]
+pub(crate) enum Trim {
+    /// Pivots within these spans of steps, along X and Z.
+    Steps([[i32; 2]; 2]),
+    /// Cells within `radius` moves of a center, which is given from the chunk's first cell.
+    Disc { center: [i32; 2], radius: i32 },
+}
+
+impl Trim {
+    /// Keeps the pivots from a rectangle's lower edges up to, but not on, its higher ones.
+    pub(crate) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
+        let span =
+            |axis| [rect.min, rect.max].map(|at| lattice.first_step_from(key, axis, at[axis]));
+        Self::Steps([span(0), span(1)])
+    }
+
+    pub(crate) fn to_disc(key: ChunkKey, center: [i32; 2], radius: i32) -> Self {
+        Self::Disc { center: [0, 1].map(|axis| center[axis] - key[axis] * CHUNK), radius }
+    }
+
+    /// Returns how many cells are inside, rejected or not.
+    #[inline(always)]
+    pub(super) fn apply<L: Lanes>(self, lanes: L, hex: bool, candidates: &mut Candidates) -> usize {
+        let (mut inside_count, mut len) = (0, 0);
+        for at in (0..candidates.columns.len).step_by(L::WIDTH) {
+            let packed = candidates.columns.get(lanes, at);
+            let inside = match self {
+                Self::Steps([across, along]) => {
+                    let [x, z] = packed.steps();
+                    x.in_span(across) & z.in_span(along)
+                }
+                Self::Disc { center, radius } => {
+                    let [column, row] = packed.cell();
+                    let near = [-radius, radius + 1];
+                    let (q, rows) = (column - center[0], row - center[1]);
+                    // Chunks start on even columns, so local columns skew as the world's do.
+                    let r = if hex { rows - (column >> 1) + (center[0] >> 1) } else { rows };
+                    let s = if hex { q + r } else { r };
+                    q.in_span(near) & r.in_span(near) & s.in_span(near)
+                }
+            };
+            inside_count += inside.count();
+            len += candidates.sift(lanes, at, len, inside);
+        }
+        candidates.end_at(lanes, len);
+        inside_count
+    }
+}

@@ -1,0 +1,158 @@
+//! A layer's cells, the chunks that group them, and the fine steps on which instances stand.
+//!
+//! Cells are addressed by column and row. Odd hex columns sit half a row further along Z, which
+//! keeps chunks rectangular; ids use the axial coordinates that users see.
+
+use std::ops::Range;
+
+use super::rules::{Layer, Pattern};
+use crate::grid::{Axis, StepsToGrid};
+use crate::rect::Rect;
+
+/// Cells along a chunk's side.
+pub(crate) const CHUNK: i32 = 32;
+pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;
+/// Columns, and rows, are 2¹² steps apart.
+pub(crate) const STEP_BITS: u32 = 12;
+pub(crate) const CELL_STEPS: i32 = 1 << STEP_BITS;
+const HEX_COLUMN_PITCH: f64 = 0.866_025_403_784_438_6;
+
+/// A chunk's column and row.
+pub(crate) type ChunkKey = [i32; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    pub(crate) hex: bool,
+    /// Meters in a step, along X and Z.
+    pub(crate) step: [f64; 2],
+}
+
+impl Lattice {
+    pub(crate) fn of(layer: &Layer) -> Self {
+        let hex = layer.pattern == Pattern::Hex;
+        let column_pitch = if hex { layer.spacing * HEX_COLUMN_PITCH } else { layer.spacing };
+        Self { hex, step: [column_pitch, layer.spacing].map(|m| m / f64::from(CELL_STEPS)) }
+    }
+
+    /// Meters between columns, or between rows.
+    pub(crate) fn pitch(&self, axis: usize) -> f64 {
+        self.step[axis] * f64::from(CELL_STEPS)
+    }
+
+    /// How far a column's rows run ahead of its axial coordinate.
+    pub(crate) fn skew(&self, column: i32) -> i32 {
+        if self.hex { column >> 1 } else { 0 }
+    }
+
+    /// A chunk's origin in steps from the world's: a whole number, so it is exact.
+    pub(crate) fn first_step(key: ChunkKey, axis: usize) -> f64 {
+        f64::from(key[axis]) * f64::from(CHUNK * CELL_STEPS)
+    }
+
+    /// The world coordinate of a position in a chunk. The chunk's share cancels exactly.
+    #[inline(always)]
+    pub(crate) fn meters(&self, key: ChunkKey, axis: usize, steps: i32) -> f64 {
+        (f64::from(steps) + Self::first_step(key, axis)) * self.step[axis]
+    }
+
+    pub(crate) fn onto(&self, key: ChunkKey, axes: &[Axis; 2]) -> [StepsToGrid; 2] {
+        [0, 1].map(|axis| StepsToGrid {
+            first_step: Self::first_step(key, axis),
+            step: self.step[axis],
+            axis: axes[axis],
+        })
+    }
+
+    /// The first step of a chunk that is at or past a coordinate, held to a little beyond what an
+    /// instance can have.
+    pub(crate) fn first_step_from(&self, key: ChunkKey, axis: usize, meters: f64) -> i32 {
+        let estimate = meters / self.step[axis] - Self::first_step(key, axis);
+        let near = estimate.clamp(-1e6, 1e6) as i32;
+        (near - 1..near + 2).find(|&at| self.meters(key, axis, at) >= meters).unwrap_or(near + 2)
+    }
+
+    /// The rectangle around a chunk's cell centers.
+    pub(crate) fn chunk_rect(&self, key: ChunkKey) -> Rect {
+        let last = (CHUNK - 1) * CELL_STEPS;
+        let last = [last, last + if self.hex { CELL_STEPS / 2 } else { 0 }];
+        Rect {
+            min: [0, 1].map(|axis| self.meters(key, axis, 0)),
+            max: [0, 1].map(|axis| self.meters(key, axis, last[axis])),
+        }
+    }
+
+    /// The column and row of the cell whose center is nearest a point. A tie goes to the higher.
+    pub(crate) fn nearest_cell(&self, [x, z]: [f64; 2]) -> [i32; 2] {
+        let (across, along) = (x / self.pitch(0), z / self.pitch(1));
+        let nearest_in = |column: i32| {
+            let shift = if self.hex { f64::from(column & 1) / 2.0 } else { 0.0 };
+            let row = (along - shift + 0.5).floor();
+            let dx = (across - f64::from(column)) * self.pitch(0);
+            let dz = (along - shift - row) * self.pitch(1);
+            (dx * dx + dz * dz, [column, row as i32])
+        };
+        let left = across.floor() as i32;
+        let (left, right) = (nearest_in(left), nearest_in(left + 1));
+        if left.0 < right.0 { left.1 } else { right.1 }
+    }
+}
+
+/// A convex set of cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Footprint {
+    /// The cells within `radius` moves of a center.
+    Disc { center: [i32; 2], radius: i32 },
+    /// The cells between two corners, both included.
+    Block { first: [i32; 2], last: [i32; 2] },
+}
+
+impl Footprint {
+    /// At least the cells whose centers lie in a rectangle.
+    pub(crate) fn under(lattice: &Lattice, rect: &Rect) -> Self {
+        let cell =
+            |at: [f64; 2]| [0, 1].map(|axis| (at[axis] / lattice.pitch(axis)).floor() as i32);
+        Self::Block { first: cell(rect.min), last: cell(rect.max) }
+    }
+
+    fn corners(&self) -> [[i32; 2]; 2] {
+        match *self {
+            Self::Disc { center, radius } => [-radius, radius].map(|by| center.map(|at| at + by)),
+            Self::Block { first, last } => [first, last],
+        }
+    }
+
+    /// The columns and rows of the block around it.
+    pub(crate) fn size(&self) -> [u64; 2] {
+        let [first, last] = self.corners();
+        [0, 1].map(|axis| u64::from(last[axis].abs_diff(first[axis])) + 1)
+    }
+
+    /// The chunk columns (axis 0) or rows (axis 1) that it touches.
+    pub(crate) fn chunks_along(&self, axis: usize) -> Range<i32> {
+        let [first, last] = self.corners().map(|corner| corner[axis].div_euclid(CHUNK));
+        first..last + 1
+    }
+
+    /// The chunk rows that it touches in one chunk column.
+    pub(crate) fn chunk_rows(&self, lattice: &Lattice, chunk_column: i32) -> Range<i32> {
+        match *self {
+            _ if !self.chunks_along(0).contains(&chunk_column) => 0..0,
+            Self::Disc { center, radius } if lattice.hex => {
+                // A hexagon is tallest in the column nearest its center.
+                let column =
+                    center[0].clamp(chunk_column * CHUNK, chunk_column * CHUNK + CHUNK - 1);
+                let across = column - center[0];
+                let level = center[1] - lattice.skew(center[0]) + lattice.skew(column);
+                let (first, last) =
+                    (level - radius - across.min(0), level + radius - across.max(0));
+                first.div_euclid(CHUNK)..last.div_euclid(CHUNK) + 1
+            }
+            _ => self.chunks_along(1),
+        }
+    }
+
+    pub(crate) fn chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
+        self.chunks_along(0)
+            .flat_map(move |column| self.chunk_rows(&lattice, column).map(move |row| [column, row]))
+    }
+}

@@ -1,0 +1,194 @@
+//! What rules would place in a region, computed from nothing, with no world.
+
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::digest::Digest;
+use super::kernel::{Kernel, Trim};
+use super::lattice::{ChunkKey, Footprint};
+use super::plan::Plan;
+use super::recipe::Recipe;
+use super::region::Region;
+use super::rules::{Layer, Rules};
+use super::zones::ZoneIndex;
+use crate::check::Check;
+use crate::rect::Rect;
+use crate::{Error, Ground, Simd, limits};
+
+/// Exactly what a rule set places in a region. Nothing is grown until it is asked for, and only
+/// one chunk is held at a time, so memory does not depend on the region's size.
+///
+/// ```
+/// use sward::{Ground, GroundDef, Layer, Mesh, Preview, Region, Rules};
+///
+/// let mut rules = Rules::new(7);
+/// rules.meshes.push(Mesh::from_size("tuft", [0.3, 0.4, 0.3]));
+/// rules.layers.push(Layer::new("lawn", "tuft"));
+/// let ground = Ground::flat(GroundDef::default(), 0.0)?;
+///
+/// let mut tufts = Vec::new();
+/// Preview::new(&rules, &ground, Region::Around([0.0, 0.0]))?
+///     .for_each_batch(|batch| tufts.extend(batch.placements()));
+/// assert_eq!(tufts.len(), 3 * 32 * 33 + 1);
+/// # Ok::<(), sward::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Preview {
+    layers: Vec<LayerPreview>,
+}
+
+/// One layer of a [`Preview`], as numbered chunks that any thread may grow in any order.
+#[derive(Clone)]
+pub struct LayerPreview {
+    recipe: Recipe,
+    footprint: Option<Footprint>,
+    /// Where pivots may lie, without the higher edges, if the region is a rectangle.
+    clip: Rect,
+}
+
+/// One thread's working memory for growing the chunks of previews.
+pub struct Grower(Box<Kernel>);
+
+/// A chunk that a [`Grower`] has just grown.
+pub struct GrownChunk<'a> {
+    plan: &'a Plan,
+    key: ChunkKey,
+    kernel: &'a Kernel,
+    cells: usize,
+}
+
+impl Preview {
+    /// Checks the rules and the region.
+    pub fn new(rules: &Rules, ground: &Ground, region: Region) -> Result<Self, Error> {
+        rules.validate()?;
+        region.validate()?;
+        let (zones, simd) = (ZoneIndex::of(&rules.zones), Simd::best());
+        let mut clip = region.rect();
+        if let Some(edge) = ground.rect().map(|rect| rect.padded(1e-6)) {
+            clip = clip.intersection(&edge).unwrap_or(clip);
+        }
+        let layers = Plan::all(rules).map(|plan| {
+            let radius = plan.layer.radius as i32;
+            let recipe =
+                Recipe { plan: Arc::new(plan), ground: ground.clone(), zones: zones.clone(), simd };
+            LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip }
+        });
+        let mut layers: Vec<_> = layers.collect();
+        layers.sort_by(|a, b| a.layer().name.cmp(&b.layer().name));
+
+        let sizes = layers.iter().filter_map(|layer| Some(layer.footprint?.size()));
+        let cells: f64 = sizes.map(|[columns, rows]| columns as f64 * rows as f64).sum();
+        let (mut check, most) = (Check::default(), limits::PREVIEW_CELLS as f64);
+        if cells > most {
+            let cause =
+                format!("the region holds about {cells:.1e} cells, but the limit is {most:e}");
+            check.error("region", format!("{cause}: take it in parts, or raise a `spacing`"));
+        }
+        check.finish().map(|()| Self { layers })
+    }
+
+    /// The same preview on another instruction set than the best. The result is the same.
+    #[must_use]
+    pub fn with_simd(mut self, simd: Simd) -> Self {
+        self.layers.iter_mut().for_each(|layer| layer.recipe.simd = simd);
+        self
+    }
+
+    /// The enabled layers, by name.
+    pub fn layers(&self) -> &[LayerPreview] {
+        &self.layers
+    }
+
+    /// Grows everything on this thread.
+    pub fn for_each_batch(&self, mut visit: impl FnMut(Batch<'_>)) {
+        let mut grower = Grower::new();
+        for layer in &self.layers {
+            for index in 0..layer.chunk_count() {
+                grower.grow(layer, index).batches().for_each(&mut visit);
+            }
+        }
+    }
+
+    /// The digest of everything, grown on this thread.
+    pub fn digest(&self) -> Digest {
+        let mut digest = Digest::default();
+        self.for_each_batch(|batch| digest.add_batch(&batch));
+        digest
+    }
+}
+
+impl LayerPreview {
+    /// Its rules.
+    pub fn layer(&self) -> &Layer {
+        &self.recipe.plan.layer
+    }
+
+    /// How many chunks there are. They are numbered along +X, row after row; some may be empty.
+    pub fn chunk_count(&self) -> u64 {
+        let along = |cells: Footprint, axis| cells.chunks_along(axis).len() as u64;
+        self.footprint.map_or(0, |cells| along(cells, 0) * along(cells, 1))
+    }
+
+    /// A chunk that has cells in the region, and how to trim it.
+    fn chunk(&self, index: u64) -> Option<(ChunkKey, Option<Trim>)> {
+        let footprint = self.footprint.filter(|_| index < self.chunk_count())?;
+        let plan = &self.recipe.plan;
+        let (columns, rows) = (footprint.chunks_along(0), footprint.chunks_along(1));
+        let width = columns.len() as u64;
+        let key = [columns.start + (index % width) as i32, rows.start + (index / width) as i32];
+        let trim = match footprint {
+            Footprint::Disc { center, radius } => Some(Trim::to_disc(key, center, radius)),
+            Footprint::Block { .. } => {
+                let Rect { min, max } = plan.pivot_rect(key);
+                let whole = (0..2).all(|a| self.clip.min[a] <= min[a] && max[a] < self.clip.max[a]);
+                (!whole).then(|| Trim::to_rect(&plan.lattice, key, &self.clip))
+            }
+        };
+        footprint.chunk_rows(&plan.lattice, key[0]).contains(&key[1]).then_some((key, trim))
+    }
+}
+
+impl Grower {
+    /// Allocates about 200 KB.
+    pub fn new() -> Self {
+        Self(Kernel::new())
+    }
+
+    /// Grows a layer's chunk. One past the [count](LayerPreview::chunk_count) is empty.
+    pub fn grow<'a>(&'a mut self, layer: &'a LayerPreview, index: u64) -> GrownChunk<'a> {
+        let (key, cells) = match layer.chunk(index) {
+            Some((key, trim)) => (key, self.0.grow(&layer.recipe, key, trim)),
+            None => ([0; 2], 0),
+        };
+        GrownChunk { plan: &layer.recipe.plan, key, kernel: &self.0, cells }
+    }
+}
+
+impl Default for Grower {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> GrownChunk<'a> {
+    /// How many of its cells are in the region, whether or not they grew anything. In a
+    /// rectangle, those are the cells whose jittered position is in it and within the ground's
+    /// extent.
+    pub fn cells(&self) -> usize {
+        self.cells
+    }
+
+    /// One batch for each mesh that it has.
+    pub fn batches(&self) -> impl Iterator<Item = Batch<'a>> + use<'a> {
+        let Self { plan, key, kernel, cells } = *self;
+        let spans = if cells > 0 { kernel.spans() } else { &[] };
+        spans.iter().map(move |span| Batch::new(plan, key, span, kernel.instances()))
+    }
+}
+
+impl std::fmt::Debug for LayerPreview {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("LayerPreview");
+        fields.field("layer", &self.layer().name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,53 @@
+//! A part of the world to grow.
+
+use super::lattice::Footprint;
+use super::recipe::Recipe;
+use crate::Error;
+use crate::check::Check;
+use crate::rect::Rect;
+
+/// A part of the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Region {
+    /// `[x0, z0, x1, z1]`: the instances whose position has x0 ≤ x < x1 and z0 ≤ z < z1.
+    Rect([f64; 4]),
+    /// The cells within each layer's `radius` of the cell whose center is nearest this `[x, z]`.
+    Around([f64; 2]),
+}
+
+impl Region {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let mut check = Check::default();
+        match self {
+            Self::Rect(rect @ [x0, z0, x1, z1]) => {
+                if check.coordinates("region", rect) && (x0 >= x1 || z0 >= z1) {
+                    check.error(
+                        "region",
+                        "`region` is x0, z0, x1, z1, and needs x0 < x1 and z0 < z1",
+                    );
+                }
+            }
+            Self::Around(point) => _ = check.coordinates("around", point),
+        }
+        check.finish()
+    }
+
+    /// The rectangle, or the point.
+    pub(crate) fn rect(&self) -> Rect {
+        match *self {
+            Self::Rect([x0, z0, x1, z1]) => Rect { min: [x0, z0], max: [x1, z1] },
+            Self::Around(point) => Rect::point(point),
+        }
+    }
+
+    /// The cells of a layer that can grow something in it. `radius` applies around a point.
+    pub(crate) fn footprint(&self, recipe: &Recipe, radius: i32) -> Option<Footprint> {
+        match *self {
+            Self::Rect(_) => recipe.cells_in(&self.rect()),
+            Self::Around(point) => {
+                Some(Footprint::Disc { center: recipe.plan.lattice.nearest_cell(point), radius })
+            }
+        }
+    }
+}

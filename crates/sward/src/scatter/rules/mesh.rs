@@ -1,0 +1,37 @@
+//! What scatter needs to know of a mesh.
+
+/// A mesh's box, and how it meets the ground. Its triangles stay with the host.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// What layers and batches call it.
+    pub name: String,
+    /// A note for people.
+    pub description: String,
+    /// The lowest and the highest corner of its box, in meters from the pivot.
+    pub bounds: [[f64; 3]; 2],
+    /// 1, the default: it stands on the ground at its pivot. 4: on the lowest ground under the
+    /// corners of its box, after yaw and scale. 8: those and the midpoints of the edges. Every
+    /// point needs ground under it, and so does the pivot.
+    pub ground_points: u32,
+    /// The share of the box's scaled height that lies below that ground. Default: 0.1.
+    pub sink: f64,
+}
+
+impl Mesh {
+    /// A mesh whose box has these lowest and highest corners.
+    pub fn from_bounds(name: impl Into<String>, bounds: [[f64; 3]; 2]) -> Self {
+        Self { name: name.into(), description: String::new(), bounds, ground_points: 1, sink: 0.1 }
+    }
+
+    /// A box of this width, height and depth, with its pivot at the center of its bottom.
+    pub fn from_size(name: impl Into<String>, [width, height, depth]: [f64; 3]) -> Self {
+        let (x, z) = (width / 2.0, depth / 2.0);
+        Self::from_bounds(name, [[-x, 0.0, -z], [x, height, z]])
+    }
+
+    /// The farthest that the box gets from the pivot along an axis.
+    pub(crate) fn reach(&self) -> f64 {
+        self.bounds.as_flattened().iter().fold(0.0, |far, side| side.abs().max(far))
+    }
+}

@@ -1,0 +1,121 @@
+//! What should grow where: plain data, built in code or read from a world file.
+
+mod layer;
+mod mesh;
+mod validate;
+mod warnings;
+mod zone;
+
+pub use layer::{Fade, Layer, MeshChoice, Pattern, Release, Shadow};
+pub use mesh::Mesh;
+pub(crate) use validate::check_zone;
+pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
+
+use super::biome::Noise;
+use super::plan::Plan;
+use crate::check::Check;
+use crate::hash::Hash;
+use crate::{Error, Ground, Problem};
+
+/// A complete rule set. With the ground, it decides every instance.
+///
+/// ```
+/// use sward::{Layer, Mesh, Rules};
+///
+/// let mut forest = Layer::new("forest", "pine");
+/// forest.spacing = 6.0;
+/// forest.slope = Some([0.0, 35.0]);
+///
+/// let mut rules = Rules::new(7);
+/// rules.meshes.push(Mesh::from_size("pine", [4.0, 12.0, 4.0]));
+/// rules.layers.push(forest);
+/// assert!(rules.validate().is_ok());
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Seeds every random draw.
+    pub seed: u64,
+    /// The version of what a seed grows. There is one so far: 1, the default.
+    pub generator: u32,
+    /// The noise that layers share.
+    pub biome: Biome,
+    /// What layers may place. Their order never matters.
+    pub meshes: Vec<Mesh>,
+    /// Their order never matters.
+    pub layers: Vec<Layer>,
+    /// Rooms and corridors. Their order never matters.
+    pub zones: Vec<Zone>,
+}
+
+/// One noise for all layers, spread evenly over 0 to 1: a band of `[0.2, 0.5]` covers about 30%
+/// of the land.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Biome {
+    /// Meters across a typical patch. Default: 100.
+    pub size: f64,
+    /// Each one more adds detail of half the size to the patches' edges. Default: 2.
+    pub octaves: u32,
+}
+
+impl Default for Biome {
+    fn default() -> Self {
+        Self { size: 100.0, octaves: 2 }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
+impl Rules {
+    /// Rules that grow nothing yet.
+    pub fn new(seed: u64) -> Self {
+        let (meshes, layers, zones) = Default::default();
+        Self { seed, generator: 1, biome: Biome::default(), meshes, layers, zones }
+    }
+
+    /// Reports every value that Sward would refuse.
+    pub fn validate(&self) -> Result<(), Error> {
+        let mut check = Check::default();
+        validate::check_rules(self, &mut check);
+        check.finish()
+    }
+
+    /// Every error, and warnings such as a layer that can never grow. Some warnings need the
+    /// ground.
+    pub fn problems(&self, ground: Option<&Ground>) -> Vec<Problem> {
+        let mut check = Check::default();
+        validate::check_rules(self, &mut check);
+        warnings::warn(self, ground, &mut check);
+        check.problems
+    }
+
+    pub(crate) fn layer_index(&self, key: &str) -> Result<usize, Error> {
+        let index = self.layers.iter().position(|layer| layer.key() == key);
+        index.ok_or_else(|| Error::UnknownLayer(key.to_owned()))
+    }
+
+    /// The biome's value at a world `[x, z]`, from 0 to 1, exactly as layers read it.
+    pub fn biome_at(&self, point: [f64; 2]) -> Result<f32, Error> {
+        let mut check = Check::default();
+        check.coordinates("point", &point);
+        check.finish()?;
+        validate::check_biome(&self.biome, &mut check);
+        check.finish()?;
+        Ok(Noise::new(self.seed, &self.biome).at(point))
+    }
+
+    /// A digest of all that decides the instances, for peers to compare when they join. Names,
+    /// radii, order and what is only handed to the host are not part of it. It reads the whole
+    /// ground.
+    pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
+        self.validate()?;
+        let layers = Plan::all(self).map(|plan| plan.placement_hash);
+        let zones = self.zones.iter().map(Zone::hash);
+        Ok(ground.hash(Hash::new().unordered(layers).unordered(zones)).finish())
+    }
+}

@@ -1,0 +1,106 @@
+//! Rules that are valid, but probably not what was meant.
+
+use super::validate::{about_layer, about_mesh};
+use super::{Layer, Rules, ZoneKind};
+use crate::check::Check;
+use crate::scatter::plan::draw_spans;
+use crate::{Ground, limits};
+
+/// No plant is this large; a mesh that is was probably made in centimeters.
+const SUSPECT_REACH: f64 = 500.0;
+
+/// Adds warnings for the meshes and layers in which `check` has found no error.
+pub(super) fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
+    if rules.layers.len() > limits::LAYERS || rules.meshes.len() > limits::MESHES {
+        return;
+    }
+    let faulty: std::collections::BTreeSet<_> =
+        check.problems.iter().filter_map(|p| Some(p.path.split_once('.')?.0.to_owned())).collect();
+    let heights = ground.map(Ground::height_range);
+    if heights == Some(None) {
+        check.about("ground", "ground").warn("heights", "it is all holes, so nothing can grow");
+    }
+    for (index, mesh) in rules.meshes.iter().enumerate() {
+        let reach = mesh.reach();
+        if reach > SUSPECT_REACH && !faulty.contains(&format!("meshes[{index}]")) {
+            let advice = "if it was not made in meters, give its layers a small `scale`";
+            let cause = format!("its box reaches {reach:.0} m from its pivot; {advice}");
+            about_mesh(check, index, mesh).warn("bounds", cause);
+        }
+    }
+    for (index, layer) in rules.layers.iter().enumerate() {
+        if layer.enabled && !faulty.contains(&format!("layers[{index}]")) {
+            about_layer(check, index, layer);
+            warn_of_barren_filters(layer, heights.flatten(), check);
+            warn_of_missing_zones(layer, rules, check);
+            warn_of_unchosen_meshes(layer, check);
+            warn_of_idle_settings(layer, check);
+        }
+    }
+}
+
+fn warn_of_barren_filters(layer: &Layer, heights: Option<[f32; 2]>, check: &mut Check) {
+    let mut barren = |key, cause: &str| check.warn(key, format!("can never grow: {cause}"));
+    if layer.density == 0.0 {
+        barren("density", "`density` is 0");
+    }
+    if layer.biome_band().is_some_and(|[low, high]| low == high) {
+        barren("biome", "its `biome` band has no width");
+    }
+    if layer.slope.is_some_and(|[low, _]| low == 90.0) {
+        barren("slope", "no ground has a `slope` of 90");
+    }
+    let Some([lowest, highest]) = heights else { return };
+    if layer.altitude.is_some_and(|[low, high]| low as f32 > highest || (high as f32) < lowest) {
+        let ground = format!("the ground, which runs from {lowest} to {highest} m");
+        barren("altitude", &format!("its `altitude` misses {ground}"));
+    }
+    if lowest == highest && layer.slope.is_some_and(|[low, _]| low > 0.0 && low < 90.0) {
+        barren("slope", "it needs a `slope`, and the ground is level");
+    }
+}
+
+fn warn_of_missing_zones(layer: &Layer, rules: &Rules, check: &mut Check) {
+    let filter = &layer.zone;
+    let in_walls = filter.admits(ZoneKind::Wall);
+    let mut fitting = rules.zones.iter().filter(|zone| filter.fits(&zone.tags));
+    let has_a_place = (in_walls && filter.tags.is_empty())
+        || fitting.any(|z| filter.admits(z.kind()) || (in_walls && z.kind() == ZoneKind::Room));
+    if !has_a_place {
+        check.warn("zone", "can never grow, unless a zone that fits its `zone` is added");
+    }
+}
+
+fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
+    let spans = draw_spans(&layer.meshes);
+    if spans.iter().all(|[start, end]| start >= end) {
+        return check.warn("meshes", "can never grow: no draw from 0 to 1 chooses a mesh");
+    }
+    for (index, &[start, end]) in spans.iter().enumerate() {
+        let mut earlier = spans[..index].to_vec();
+        earlier.sort_unstable();
+        let first_free =
+            earlier.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at });
+        if first_free >= end {
+            let cause = if start >= end {
+                "its share of the draws from 0 to 1 is empty"
+            } else {
+                "earlier entries take all its draws; give each a `range` or a `weight`"
+            };
+            let name = &layer.meshes[index].mesh;
+            check.warn(&format!("meshes[{index}]"), format!("{name:?} is never chosen: {cause}"));
+        }
+    }
+}
+
+fn warn_of_idle_settings(layer: &Layer, check: &mut Check) {
+    if !layer.align && layer.max_tilt < 90.0 {
+        check.warn("max_tilt", "`max_tilt` does nothing without `align = true`");
+    }
+    let reach = f64::from(layer.radius) * layer.spacing;
+    if let Some(fade) = layer.fade.filter(|fade| fade.start > reach) {
+        let start = fade.start;
+        let cause = format!("`fade` starts at {start} m, but `radius` reaches only {reach:.1} m");
+        check.warn("fade", format!("{cause}, so instances pop in"));
+    }
+}

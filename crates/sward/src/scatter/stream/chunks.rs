@@ -1,0 +1,282 @@
+//! Every chunk that somebody watches: who wants it, what it holds, and whether that is current.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::events::{BatchId, Event, EventLog};
+use super::jobs::Finished;
+use super::pool::{Buffer, Stack};
+use super::stats::Stats;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::plan::Plan;
+use crate::scatter::recipe::Recipe;
+use crate::slab::{Handle, Slab};
+use crate::{Batch, Release};
+
+pub(super) struct Slot {
+    pub(super) layer: Handle,
+    pub(super) key: ChunkKey,
+    /// How many watchers have it within their radius, and within their margin.
+    wanted_by: u32,
+    kept_by: u32,
+    content: Option<Content>,
+    /// Whether the content is what the rules give now.
+    current: bool,
+    /// Whether a job for it is out.
+    pub(super) sent: bool,
+    in_backlog: bool,
+    /// Whether its last job came back too late for the rules.
+    overtaken: bool,
+}
+
+struct Content {
+    plan: Arc<Plan>,
+    fingerprint: u64,
+    buffer: Option<Box<Buffer>>,
+    serial: u32,
+    /// The edition of the event list in which it was added.
+    edition: u32,
+}
+
+impl Slot {
+    pub(super) fn is_pending(&self) -> bool {
+        self.wanted_by > 0 && !self.current
+    }
+}
+
+impl Content {
+    fn ids(&self, slot: u32) -> impl Iterator<Item = BatchId> + use<> {
+        let (serial, count) = (self.serial, self.buffer.as_ref().map_or(0, |b| b.spans.len()));
+        (0..count as u32).map(move |part| BatchId { slot, serial: serial | part })
+    }
+}
+
+/// A watcher's hold on a chunk. It keeps every chunk that it wants.
+#[derive(Clone, Copy)]
+pub(super) enum Hold {
+    Want,
+    Keep,
+}
+
+#[derive(Default)]
+pub(super) struct Chunks {
+    pub(super) slots: Slab<Slot>,
+    by_key: FxHashMap<(Handle, ChunkKey), Handle>,
+    /// Every pending slot, and some that no longer are.
+    pub(super) backlog: Vec<Handle>,
+    /// Slots that may have lost their last reason to hold anything.
+    pub(super) doubtful: Vec<Handle>,
+    /// Buffers on their way to the pool.
+    pub(super) departed: Stack,
+    pub(super) log: EventLog,
+    pub(super) stats: Stats,
+    next_serial: u32,
+}
+
+impl Chunks {
+    /// Makes room now, so that a tick need not.
+    pub(super) fn make_room(&mut self, slots: usize) {
+        self.slots.make_room(slots);
+        // At most half full, the map clears its tombstones in place.
+        self.by_key.reserve((2 * slots).saturating_sub(self.by_key.len()));
+        self.backlog.reserve(slots.saturating_sub(self.backlog.len()));
+        self.doubtful.reserve(slots.saturating_sub(self.doubtful.len()));
+        self.log.events.reserve(slots.saturating_sub(self.log.events.len()));
+    }
+
+    pub(super) fn find(&self, layer: Handle, key: ChunkKey) -> Option<Handle> {
+        self.by_key.get(&(layer, key)).copied()
+    }
+
+    pub(super) fn is_pending(&self, handle: Handle) -> bool {
+        self.slots.get(handle).is_some_and(Slot::is_pending)
+    }
+
+    pub(super) fn is_current(&self, handle: Handle) -> bool {
+        self.slots.get(handle).is_some_and(|slot| slot.current)
+    }
+
+    /// Changes a slot, and keeps the count and the list of pending slots true.
+    fn update(&mut self, handle: Handle, change: impl FnOnce(&mut Slot)) {
+        let Some(slot) = self.slots.get_mut(handle) else { return };
+        self.stats.pending_chunks -= usize::from(slot.is_pending());
+        change(slot);
+        self.stats.pending_chunks += usize::from(slot.is_pending());
+        if slot.is_pending() && !slot.in_backlog {
+            slot.in_backlog = true;
+            self.backlog.push(handle);
+        }
+    }
+
+    pub(super) fn hold(&mut self, layer: Handle, key: ChunkKey, hold: Hold) {
+        let handle = *self.by_key.entry((layer, key)).or_insert_with(|| {
+            self.slots.insert(Slot {
+                layer,
+                key,
+                wanted_by: 0,
+                kept_by: 0,
+                content: None,
+                current: false,
+                sent: false,
+                in_backlog: false,
+                overtaken: false,
+            })
+        });
+        self.update(handle, |slot| match hold {
+            Hold::Want => slot.wanted_by += 1,
+            Hold::Keep => slot.kept_by += 1,
+        });
+    }
+
+    pub(super) fn let_go(&mut self, layer: Handle, key: ChunkKey, hold: Hold) {
+        let Some(handle) = self.find(layer, key) else { return };
+        let (mut cancelled, mut doubtful) = (false, false);
+        self.update(handle, |slot| match hold {
+            Hold::Want => {
+                slot.wanted_by -= 1;
+                cancelled = slot.wanted_by == 0 && !slot.current;
+                doubtful = cancelled && slot.content.is_some();
+            }
+            Hold::Keep => {
+                slot.kept_by -= 1;
+                doubtful = slot.kept_by == 0;
+            }
+        });
+        self.stats.chunks_cancelled += u64::from(cancelled);
+        if doubtful {
+            self.doubtful.push(handle);
+        }
+    }
+
+    /// Removes a slot that nobody keeps, and empties an outdated one that nobody wants.
+    pub(super) fn evict(&mut self, handle: Handle) {
+        let Some(&Slot { layer, key, wanted_by, kept_by, current, .. }) = self.slots.get(handle)
+        else {
+            return;
+        };
+        if kept_by == 0 || (wanted_by == 0 && !current) {
+            self.empty(handle);
+        }
+        if kept_by == 0 {
+            self.slots.remove(handle);
+            self.by_key.remove(&(layer, key));
+        }
+    }
+
+    /// The slot at a place in the backlog, if it is pending. If not, the last takes its place.
+    pub(super) fn sift_backlog(&mut self, at: usize) -> Option<(Handle, &Slot)> {
+        let handle = self.backlog[at];
+        if let Some(slot) = self.slots.get_mut(handle) {
+            slot.in_backlog = slot.is_pending();
+            if slot.in_backlog {
+                return Some((handle, slot));
+            }
+        }
+        self.backlog.swap_remove(at);
+        None
+    }
+
+    /// Holds a slot's content against the rules as they are now. Outdated content stays until its
+    /// replacement is ready, so that nothing flickers.
+    pub(super) fn review(&mut self, handle: Handle, recipe: &Recipe) {
+        let Some(Slot { key, content: Some(content), .. }) = self.slots.get_mut(handle) else {
+            return;
+        };
+        let current = content.fingerprint == recipe.fingerprint(*key);
+        if !current {
+            self.doubtful.push(handle);
+        } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
+            content.plan = recipe.plan.clone();
+            self.log.events.extend(content.ids(handle.index).map(Event::BatchRestyled));
+            self.log.needs_pruning = true;
+        }
+        self.update(handle, |slot| slot.current = current);
+    }
+
+    /// Takes in a job's result, given its layer's recipe as it is now. Returns whether the slot
+    /// needs another job.
+    pub(super) fn accept(&mut self, finished: Finished, recipe: Option<&Arc<Recipe>>) -> bool {
+        let Finished { job, fingerprint, buffer } = finished;
+        self.stats.chunks_grown += 1;
+        let mut plan = None;
+        let mut current = false;
+        if let Some(slot) = self.slots.get_mut(job.slot) {
+            slot.sent = false;
+            if let Some(recipe) = recipe.filter(|_| slot.is_pending()) {
+                current =
+                    Arc::ptr_eq(recipe, &job.recipe) || recipe.fingerprint(job.key) == fingerprint;
+                // Rules that change every frame would overtake every job, so show each second one.
+                let show = current || slot.overtaken;
+                slot.overtaken = !show;
+                plan = show.then(|| if current { &recipe.plan } else { &job.recipe.plan });
+            }
+        }
+        match plan {
+            Some(plan) => {
+                self.empty(job.slot);
+                self.next_serial = self.next_serial.wrapping_add(1 << 8);
+                let (serial, edition) = (self.next_serial, self.log.edition);
+                let content = Content { plan: plan.clone(), fingerprint, buffer, serial, edition };
+                self.log.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
+                self.stats.add_chunk(content.buffer.as_deref());
+                self.update(job.slot, |slot| {
+                    (slot.content, slot.current) = (Some(content), current)
+                });
+            }
+            None => self.release(buffer, job.recipe.plan.layer.release),
+        }
+        recipe.is_some() && self.is_pending(job.slot)
+    }
+
+    fn empty(&mut self, handle: Handle) {
+        let Some(content) = self.slots.get_mut(handle).and_then(|slot| slot.content.take()) else {
+            return;
+        };
+        let release = content.plan.layer.release;
+        if content.edition == self.log.edition {
+            // The host has not heard of it yet, and now never will.
+            self.log.needs_pruning = true;
+        } else {
+            self.log
+                .events
+                .extend(content.ids(handle.index).map(|id| Event::BatchRemoved(id, release)));
+        }
+        self.stats.remove_chunk(content.buffer.as_deref());
+        self.release(content.buffer, release);
+    }
+
+    fn release(&mut self, buffer: Option<Box<Buffer>>, release: Release) {
+        if let (Some(buffer), Release::Pool) = (buffer, release) {
+            self.departed.push(buffer);
+        }
+    }
+
+    /// Drops the events that name a batch which is gone, but for those that say so.
+    pub(super) fn prune_events(&mut self) {
+        if std::mem::take(&mut self.log.needs_pruning) {
+            let mut events = std::mem::take(&mut self.log.events);
+            events.retain(|event| match *event {
+                Event::BatchAdded(id) | Event::BatchRestyled(id) => self.batch(id).is_some(),
+                Event::BatchRemoved(..) => true,
+            });
+            self.log.events = events;
+        }
+    }
+
+    pub(super) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
+        let (_, slot) = self.slots.at(id.slot as usize)?;
+        let content =
+            slot.content.as_ref().filter(|content| content.serial == id.serial & !0xff)?;
+        let buffer = content.buffer.as_ref()?;
+        let span = buffer.spans.get(id.serial as usize & 0xff)?;
+        Some(Batch::new(&content.plan, slot.key, span, &buffer.instances))
+    }
+
+    pub(super) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
+        let contents =
+            self.slots.iter().filter_map(|(handle, slot)| Some((handle, slot.content.as_ref()?)));
+        let ids = contents.flat_map(|(handle, content)| content.ids(handle.index));
+        ids.filter_map(|id| Some((id, self.batch(id)?)))
+    }
+}

@@ -1,0 +1,87 @@
+//! The one place where the ticking thread and the workers meet.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+
+use super::pool::{Buffer, Pool};
+use crate::scatter::kernel::Kernel;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::recipe::Recipe;
+use crate::slab::Handle;
+
+pub(super) struct Job {
+    pub(super) slot: Handle,
+    pub(super) key: ChunkKey,
+    pub(super) recipe: Arc<Recipe>,
+}
+
+pub(super) struct Finished {
+    pub(super) job: Job,
+    pub(super) fingerprint: u64,
+    /// `None` for a chunk in which nothing grew.
+    pub(super) buffer: Option<Box<Buffer>>,
+}
+
+#[derive(Default)]
+pub(super) struct Trays {
+    /// Nearest first.
+    pub(super) waiting: VecDeque<Job>,
+    pub(super) finished: VecDeque<Finished>,
+    pub(super) pool: Pool,
+    /// A worker's panic, for the ticking thread to raise, so that nobody waits for ever.
+    pub(super) panic: Option<Box<dyn Any + Send>>,
+}
+
+/// The lock is held only to move a few pointers, never while a chunk grows.
+#[derive(Default)]
+pub(super) struct Jobs(Mutex<Trays>);
+
+impl Jobs {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Trays> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gives up rather than sleep: the holder may have lost its core.
+    pub(super) fn try_lock(&self) -> Option<MutexGuard<'_, Trays>> {
+        for _ in 0..64 {
+            match self.0.try_lock() {
+                Ok(trays) => return Some(trays),
+                Err(TryLockError::Poisoned(error)) => return Some(error.into_inner()),
+                Err(TryLockError::WouldBlock) => std::hint::spin_loop(),
+            }
+        }
+        None
+    }
+
+    /// Does up to `most` waiting jobs, and says whether there was one.
+    pub(super) fn work(&self, kernel: &mut Kernel, most: usize) -> bool {
+        let mut next = self.lock().waiting.pop_front();
+        let found = next.is_some();
+        let mut left = most;
+        while let Some(job) = next {
+            let result = catch_unwind(AssertUnwindSafe(|| self.grow(kernel, job)));
+            let mut trays = self.lock();
+            match result {
+                Ok(finished) => trays.finished.push_back(finished),
+                Err(panic) => trays.panic = Some(panic),
+            }
+            left -= 1;
+            next = if left > 0 { trays.waiting.pop_front() } else { None };
+        }
+        found
+    }
+
+    fn grow(&self, kernel: &mut Kernel, job: Job) -> Finished {
+        kernel.grow(&job.recipe, job.key, None);
+        let count = kernel.instances().len();
+        let buffer = (count > 0).then(|| {
+            let spare = self.lock().pool.take(count);
+            let mut buffer = spare.unwrap_or_else(|| Buffer::with_room(count));
+            buffer.fill(kernel.instances(), kernel.spans());
+            buffer
+        });
+        Finished { fingerprint: job.recipe.fingerprint(job.key), job, buffer }
+    }
+}

@@ -1,0 +1,121 @@
+//! A running world's rules, with a recipe for each enabled layer.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::check::Check;
+use crate::scatter::plan::Plan;
+use crate::scatter::recipe::Recipe;
+use crate::scatter::rules::check_zone;
+use crate::scatter::zones::ZoneIndex;
+use crate::slab::{Handle, Slab};
+use crate::{Error, Ground, Rules, Simd, Zone, limits};
+
+pub(crate) struct LiveRules {
+    /// All but the zones.
+    pub(crate) rules: Rules,
+    pub(crate) zones: Slab<Zone>,
+    pub(crate) ground: Ground,
+    pub(super) recipes: Slab<Arc<Recipe>>,
+    zone_index: ZoneIndex,
+    simd: Simd,
+}
+
+impl LiveRules {
+    pub(super) fn new(ground: Ground, simd: Simd) -> Self {
+        let (rules, zones, recipes, zone_index) = Default::default();
+        Self { rules, zones, ground, recipes, zone_index, simd }
+    }
+
+    /// The recipes that valid rules would have.
+    pub(super) fn prepare(&self, rules: &Rules) -> Vec<Recipe> {
+        let recipes = Plan::all(rules).map(|plan| Recipe {
+            plan: Arc::new(plan),
+            ground: self.ground.clone(),
+            zones: self.zone_index.clone(),
+            simd: self.simd,
+        });
+        recipes.collect()
+    }
+
+    /// A layer keeps its handle, and with it its chunks, while its key and its lattice stay.
+    pub(super) fn install(&mut self, rules: Rules, mut recipes: Vec<Recipe>) {
+        for handle in self.recipes.handles() {
+            let Some(old) = self.recipes.get_mut(handle) else { continue };
+            let successor = recipes.iter().position(|Recipe { plan, .. }| {
+                plan.layer.key() == old.plan.layer.key() && plan.lattice == old.plan.lattice
+            });
+            match successor.map(|index| recipes.swap_remove(index)) {
+                Some(new) if new.plan.is_same_as(&old.plan) => {}
+                Some(new) => *old = Arc::new(new),
+                None => _ = self.recipes.remove(handle),
+            }
+        }
+        for recipe in recipes {
+            self.recipes.insert(Arc::new(recipe));
+        }
+        self.rules = rules;
+    }
+
+    /// Makes the zones equal to a valid list. Those that stay keep their handles.
+    pub(super) fn replace_zones(&mut self, zones: Vec<Zone>) {
+        let mut old: FxHashMap<u64, Vec<Handle>> = FxHashMap::default();
+        for (handle, zone) in self.zones.iter() {
+            old.entry(zone.hash()).or_default().push(handle);
+        }
+        for zone in zones {
+            if old.get_mut(&zone.hash()).and_then(Vec::pop).is_none() {
+                self.insert_zone(zone);
+            }
+        }
+        for handle in old.into_values().flatten() {
+            self.take_zone(handle);
+        }
+        self.publish_zones();
+    }
+
+    pub(super) fn add_zone(&mut self, zone: Zone) -> Result<Handle, Error> {
+        let mut check = Check::default();
+        check.count("zones", self.zones.len() + 1, limits::ZONES);
+        check_zone(&zone, check.about("zone", "zone"));
+        check.finish()?;
+        let handle = self.insert_zone(zone);
+        self.publish_zones();
+        Ok(handle)
+    }
+
+    pub(super) fn set_zone(&mut self, handle: Handle, zone: Zone) -> Result<(), Error> {
+        let old = self.zones.get_mut(handle).ok_or(Error::StaleHandle)?;
+        let mut check = Check::default();
+        check_zone(&zone, check.about("zone", "zone"));
+        check.finish()?;
+        self.zone_index.remove(handle.index, old);
+        self.zone_index.insert(handle.index, &zone);
+        *old = zone;
+        self.publish_zones();
+        Ok(())
+    }
+
+    pub(super) fn remove_zone(&mut self, handle: Handle) -> Result<Zone, Error> {
+        let zone = self.take_zone(handle).ok_or(Error::StaleHandle)?;
+        self.publish_zones();
+        Ok(zone)
+    }
+
+    fn insert_zone(&mut self, zone: Zone) -> Handle {
+        let handle = self.zones.insert(zone);
+        self.zone_index.insert(handle.index, self.zones.get(handle).expect("just inserted"));
+        handle
+    }
+
+    fn take_zone(&mut self, handle: Handle) -> Option<Zone> {
+        self.zones.remove(handle).inspect(|zone| self.zone_index.remove(handle.index, zone))
+    }
+
+    fn publish_zones(&mut self) {
+        for recipe in self.recipes.values_mut().filter(|r| !r.plan.layer.zone.is_any()) {
+            Arc::make_mut(recipe).zones = self.zone_index.clone();
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Keeps the chunks around viewers and in requested regions resident.
+
+mod chunks;
+mod dispatch;
+mod events;
+mod jobs;
+mod live_rules;
+mod planner;
+mod pool;
+mod pump;
+mod stats;
+mod watchers;
+mod workers;
+
+pub use events::{BatchId, Event};
+pub use stats::Stats;
+pub(crate) use watchers::Interest;
+pub use watchers::{Layers, Viewer};
+pub use workers::{Executor, Task, Workers};
+
+use crate::check::Check;
+use crate::slab::{Handle, Slab};
+use crate::{Batch, Error, Ground, Region, Rules, Simd, Zone, limits};
+use chunks::Chunks;
+use dispatch::Dispatch;
+use live_rules::LiveRules;
+use planner::Planner;
+use watchers::Watcher;
+use workers::Crew;
+
+/// Past this many chunks, tables grow as they fill, not beforehand.
+const MOST_ROOM: usize = 1 << 20;
+
+/// Changes are only noted here. Chunks come and go in [`tick`](Self::tick).
+pub(crate) struct Stream {
+    pub(crate) live: LiveRules,
+    watchers: Slab<Watcher>,
+    /// The sum of the watchers' room.
+    room: usize,
+    chunks: Chunks,
+    planner: Planner,
+    dispatch: Dispatch,
+}
+
+impl Stream {
+    pub(crate) fn new(ground: Ground, workers: Workers, simd: Simd) -> Result<Self, Error> {
+        let (live, dispatch) = (LiveRules::new(ground, simd), Dispatch::new(Crew::start(workers)?));
+        let (watchers, chunks, planner) = Default::default();
+        Ok(Self { live, watchers, room: 0, chunks, planner, dispatch })
+    }
+
+    pub(crate) fn set_rules(&mut self, mut rules: Rules) -> Result<(), Error> {
+        rules.validate()?;
+        let zones = std::mem::take(&mut rules.zones);
+        self.install(rules)?;
+        self.live.replace_zones(zones);
+        Ok(())
+    }
+
+    /// Changes anything but the zones.
+    pub(crate) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
+        let mut rules = self.live.rules.clone();
+        edit(&mut rules);
+        rules.validate()?;
+        self.install(rules)
+    }
+
+    fn install(&mut self, rules: Rules) -> Result<(), Error> {
+        let recipes = self.live.prepare(&rules);
+        for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
+            interest.check_size(recipes.iter())?;
+        }
+        self.live.install(rules, recipes);
+        self.planner.review_due = true;
+        self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
+        Ok(())
+    }
+
+    pub(crate) fn add_zone(&mut self, zone: Zone) -> Result<Handle, Error> {
+        self.live.add_zone(zone).inspect(|_| self.planner.review_due = true)
+    }
+
+    pub(crate) fn set_zone(&mut self, handle: Handle, zone: Zone) -> Result<(), Error> {
+        self.live.set_zone(handle, zone).inspect(|()| self.planner.review_due = true)
+    }
+
+    pub(crate) fn remove_zone(&mut self, handle: Handle) -> Result<Zone, Error> {
+        self.live.remove_zone(handle).inspect(|_| self.planner.review_due = true)
+    }
+
+    fn check(&self, interest: &Interest) -> Result<(), Error> {
+        interest.region.validate()?;
+        let mut check = Check::default();
+        check.numbers("radius_scale", &[interest.radius_scale], [0.0, limits::RADIUS.into()]);
+        check.finish()?;
+        if let Layers::Only(keys) = &interest.layers {
+            keys.iter().try_for_each(|key| self.live.rules.layer_index(key).map(drop))?;
+        }
+        interest.check_size(self.live.recipes.iter().map(|(_, recipe)| &**recipe))
+    }
+
+    pub(crate) fn watch(&mut self, interest: Interest) -> Result<Handle, Error> {
+        self.check(&interest)?;
+        let watcher =
+            Watcher { interest: Some(interest), covers: Vec::new(), queued: false, room: 0 };
+        let handle = self.watchers.insert(watcher);
+        self.rematch(handle);
+        Ok(handle)
+    }
+
+    /// Gives a watcher another interest, or with none removes it.
+    pub(crate) fn rewatch(
+        &mut self,
+        handle: Handle,
+        interest: Option<Interest>,
+    ) -> Result<(), Error> {
+        interest.iter().try_for_each(|interest| self.check(interest))?;
+        let watcher = self.watchers.get_mut(handle).filter(|watcher| watcher.interest.is_some());
+        watcher.ok_or(Error::StaleHandle)?.interest = interest;
+        self.rematch(handle);
+        Ok(())
+    }
+
+    /// Moves a watcher to a valid point.
+    pub(crate) fn move_to(&mut self, handle: Handle, point: [f64; 2]) -> Result<(), Error> {
+        let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleHandle)?;
+        let region = &mut watcher.interest.as_mut().ok_or(Error::StaleHandle)?.region;
+        if std::mem::replace(region, Region::Around(point)) != Region::Around(point) {
+            self.planner.note_moved(handle, watcher);
+        }
+        Ok(())
+    }
+
+    /// Has a watcher's chunks planned anew, and makes room for them here rather than in a tick.
+    fn rematch(&mut self, handle: Handle) {
+        let Some(watcher) = self.watchers.get_mut(handle) else { return };
+        self.room -= watcher.room;
+        watcher.match_layers(&self.live.recipes);
+        self.room += watcher.room;
+        self.planner.note_moved(handle, watcher);
+
+        let slots = self.room.min(MOST_ROOM);
+        self.chunks.make_room(slots);
+        self.dispatch.make_room(slots);
+        self.planner.make_room(slots, self.watchers.len());
+    }
+
+    pub(crate) fn events(&self) -> &[Event] {
+        self.chunks.log.read()
+    }
+
+    pub(crate) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
+        self.chunks.batch(id)
+    }
+
+    pub(crate) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
+        self.chunks.batches()
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        self.chunks.stats
+    }
+}

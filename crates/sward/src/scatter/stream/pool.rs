@@ -1,0 +1,98 @@
+//! Buffers for resident chunks, and the spare ones that wait to be used again.
+
+use crate::scatter::batch::Span;
+use crate::scatter::instance::Instance;
+use crate::scatter::lattice::CHUNK_CELLS;
+
+/// Capacities are multiples of this many instances.
+const GRAIN: usize = 16;
+
+/// One chunk's instances, grouped by mesh.
+pub(super) struct Buffer {
+    pub(super) instances: Vec<Instance>,
+    pub(super) spans: Vec<Span>,
+    next: Option<Box<Buffer>>,
+}
+
+impl Buffer {
+    pub(super) fn with_room(instances: usize) -> Box<Self> {
+        let instances = Vec::with_capacity(instances.next_multiple_of(GRAIN));
+        Box::new(Self { instances, spans: Vec::new(), next: None })
+    }
+
+    pub(super) fn fill(&mut self, instances: &[Instance], spans: &[Span]) {
+        self.instances.clear();
+        self.instances.extend_from_slice(instances);
+        self.spans.clear();
+        self.spans.reserve_exact(spans.len());
+        self.spans.extend_from_slice(spans);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.instances.capacity() * size_of::<Instance>()
+    }
+}
+
+/// Buffers linked through themselves, so that keeping one never allocates.
+#[derive(Default)]
+pub(super) struct Stack {
+    top: Option<Box<Buffer>>,
+    pub(super) len: usize,
+}
+
+impl Stack {
+    pub(super) fn push(&mut self, mut buffer: Box<Buffer>) {
+        buffer.next = self.top.take();
+        self.top = Some(buffer);
+        self.len += 1;
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Box<Buffer>> {
+        let mut buffer = self.top.take()?;
+        self.top = buffer.next.take();
+        self.len -= 1;
+        Some(buffer)
+    }
+}
+
+impl Drop for Stack {
+    /// One at a time: dropping the chain would recurse as deep as it is long.
+    fn drop(&mut self) {
+        while self.pop().is_some() {}
+    }
+}
+
+/// Spare buffers by capacity.
+pub(super) struct Pool {
+    classes: [Stack; CHUNK_CELLS / GRAIN + 1],
+    pub(super) bytes: usize,
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        Self { classes: std::array::from_fn(|_| Stack::default()), bytes: 0 }
+    }
+}
+
+impl Pool {
+    pub(super) fn put(&mut self, buffer: Box<Buffer>) {
+        self.bytes += buffer.bytes();
+        let class = (buffer.instances.capacity() / GRAIN).min(CHUNK_CELLS / GRAIN);
+        self.classes[class].push(buffer);
+    }
+
+    /// The smallest buffer that is large enough, unless it would waste more than about an eighth.
+    pub(super) fn take(&mut self, instances: usize) -> Option<Box<Buffer>> {
+        let class = instances.div_ceil(GRAIN);
+        let buffer = self.classes[class..].iter_mut().take(class / 8 + 2).find_map(Stack::pop)?;
+        self.bytes -= buffer.bytes();
+        Some(buffer)
+    }
+
+    /// The buffer that is least likely to be missed.
+    pub(super) fn take_surplus(&mut self) -> Option<Box<Buffer>> {
+        let buffer = self.classes.iter_mut().rev().max_by_key(|class| class.len)?.pop()?;
+        self.bytes -= buffer.bytes();
+        Some(buffer)
+    }
+}

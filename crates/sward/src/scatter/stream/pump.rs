@@ -1,0 +1,140 @@
+//! Drives the planner and the workers: for a budget in a tick, or until done in a blocking call.
+
+use std::time::Duration;
+
+use super::Stream;
+use crate::Error;
+use crate::budget::{Budget, Clock};
+use crate::slab::Handle;
+
+/// In percent of the budget: where planning, sending and receiving must end, so that each gets a
+/// turn. A second pass offers each what is left. The last tenth is for waking the workers.
+const FIRST_PASS: [u32; 3] = [40, 60, ALL];
+const ALL: u32 = 90;
+
+impl Stream {
+    pub(crate) fn tick(&mut self, clock: &dyn Clock, budget: Duration) {
+        self.chunks.log.begin(true);
+        if self.planner.is_idle() && self.dispatch.is_idle() {
+            self.chunks.stats.last_tick = Duration::ZERO;
+            return;
+        }
+        let mut budget = Budget::start(clock, budget);
+        self.planner.begin_round();
+        self.pass(&mut budget, FIRST_PASS);
+        if budget.has_left(ALL) {
+            self.pass(&mut budget, [ALL; 3]);
+        }
+        let waiting = self.dispatch.exchange(&mut self.chunks);
+        budget.run(ALL, || self.dispatch.tidy_one(&mut self.chunks));
+        self.chunks.prune_events();
+        self.dispatch.crew.wake(waiting);
+        self.chunks.stats.last_tick = budget.elapsed();
+    }
+
+    fn pass(&mut self, budget: &mut Budget<'_>, [planning, sending, receiving]: [u32; 3]) {
+        budget.run(planning, || self.plan_one());
+        if self.dispatch.crew.is_inline() {
+            return budget.run(receiving, || self.grow_one_inline());
+        }
+        budget.run(sending, || self.dispatch.send_one(&self.live, &mut self.chunks));
+        self.dispatch.exchange(&mut self.chunks);
+        budget.run(receiving, || self.receive_one());
+    }
+
+    fn plan_one(&mut self) -> Option<usize> {
+        self.planner.step(&self.live, &mut self.watchers, &mut self.chunks, &mut self.dispatch)
+    }
+
+    fn receive_one(&mut self) -> Option<usize> {
+        self.planner.rank_due |= self.dispatch.receive_one(&self.live, &mut self.chunks)?;
+        Some(4)
+    }
+
+    fn grow_one_inline(&mut self) -> Option<usize> {
+        let cost = self.dispatch.send_one(&self.live, &mut self.chunks)?;
+        if self.dispatch.exchange(&mut self.chunks) == 0 {
+            return Some(cost);
+        }
+        self.dispatch.crew.help(1);
+        self.dispatch.exchange(&mut self.chunks);
+        self.receive_one();
+        Some(Budget::LONG_STEP)
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        self.planner.knows_what_is_pending() && self.chunks.stats.pending_chunks == 0
+    }
+
+    pub(crate) fn is_settled_for(&self, watcher: Handle) -> Result<bool, Error> {
+        Ok(self.pending_for(watcher)?.next().is_none() && !self.planner.is_applying_rules())
+    }
+
+    /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.
+    fn pending_for(&self, watcher: Handle) -> Result<impl Iterator<Item = Option<Handle>>, Error> {
+        let watcher = self.watchers.get(watcher).ok_or(Error::StaleHandle)?;
+        let interest = watcher.interest.as_ref().ok_or(Error::StaleHandle)?;
+
+        let active = watcher.covers.iter().filter(|cover| cover.active).filter_map(|cover| {
+            let recipe = self.live.recipes.get(cover.layer)?;
+            let keys = interest.reach(recipe)?.wanted.chunks(cover.lattice);
+            let slots = keys.map(|key| self.chunks.find(cover.layer, key));
+            Some(slots.filter(|slot| !slot.is_some_and(|slot| self.chunks.is_current(slot))))
+        });
+        Ok(active.flatten())
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.chunks.log.begin(false);
+        while !self.is_settled() {
+            self.finish_planning();
+            self.work_along();
+        }
+        self.finish_blocking();
+    }
+
+    /// Grows a watcher's chunks ahead of all others, and returns when they are resident.
+    pub(crate) fn settle_for(&mut self, watcher: Handle) -> Result<(), Error> {
+        self.pending_for(watcher).map(drop)?;
+        self.chunks.log.begin(false);
+        loop {
+            // Ranking anew empties the workers' queue, which lets these go first.
+            self.planner.rank_due = true;
+            self.finish_planning();
+            let mut pending: Vec<_> = self.pending_for(watcher)?.flatten().collect();
+            if pending.is_empty() {
+                self.finish_blocking();
+                return Ok(());
+            }
+            pending.iter().for_each(|&slot| self.dispatch.put_first(slot));
+            while !pending.is_empty() && self.planner.is_idle() {
+                self.work_along();
+                while pending.pop_if(|slot| !self.chunks.is_pending(*slot)).is_some() {}
+            }
+        }
+    }
+
+    fn finish_planning(&mut self) {
+        while !self.planner.is_idle() {
+            self.planner.begin_round();
+            self.plan_one();
+        }
+    }
+
+    /// Feeds the workers, and does a few jobs on this thread.
+    fn work_along(&mut self) {
+        while self.dispatch.send_one(&self.live, &mut self.chunks).is_some() {}
+        let waiting = self.dispatch.exchange(&mut self.chunks);
+        self.dispatch.crew.wake(waiting);
+        if !self.dispatch.crew.help(16) {
+            std::thread::yield_now();
+        }
+        self.dispatch.exchange(&mut self.chunks);
+        while self.receive_one().is_some() {}
+    }
+
+    fn finish_blocking(&mut self) {
+        while self.dispatch.tidy_one(&mut self.chunks).is_some() {}
+        self.chunks.prune_events();
+    }
+}

@@ -1,0 +1,48 @@
+//! Counts of what a world holds and has done.
+
+use std::time::Duration;
+
+use super::pool::Buffer;
+
+/// A world's counts, as of its last tick or blocking call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Resident instances.
+    pub instances: usize,
+    /// Resident batches.
+    pub batches: usize,
+    /// Resident chunks, empty ones included.
+    pub chunks: usize,
+    /// Chunks that are wanted, but missing or outdated.
+    pub pending_chunks: usize,
+    /// Chunks grown since the world was made.
+    pub chunks_grown: u64,
+    /// Chunks that stopped being wanted before they arrived, since the world was made.
+    pub chunks_cancelled: u64,
+    /// The size of the resident chunks' instance buffers.
+    pub resident_bytes: usize,
+    /// The size of the spare instance buffers.
+    pub pooled_bytes: usize,
+    /// How long the last tick took. Zero if it had nothing to do.
+    pub last_tick: Duration,
+}
+
+impl Stats {
+    pub(super) fn add_chunk(&mut self, buffer: Option<&Buffer>) {
+        self.count_chunk(buffer, |total, part| *total += part);
+    }
+
+    pub(super) fn remove_chunk(&mut self, buffer: Option<&Buffer>) {
+        self.count_chunk(buffer, |total, part| *total -= part);
+    }
+
+    fn count_chunk(&mut self, buffer: Option<&Buffer>, count: impl Fn(&mut usize, usize)) {
+        count(&mut self.chunks, 1);
+        if let Some(buffer) = buffer {
+            count(&mut self.instances, buffer.instances.len());
+            count(&mut self.batches, buffer.spans.len());
+            count(&mut self.resident_bytes, buffer.bytes());
+        }
+    }
+}

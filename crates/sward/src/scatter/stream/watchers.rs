@@ -1,0 +1,172 @@
+//! Viewers and requested regions: those that keep chunks resident.
+
+use std::sync::Arc;
+
+use crate::check::Check;
+use crate::scatter::lattice::{CHUNK, Footprint, Lattice};
+use crate::scatter::recipe::Recipe;
+use crate::slab::{Handle, Slab};
+use crate::{Error, Layer, Region, limits};
+
+/// Some of a world's layers.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Layers {
+    /// All, and any that are added later.
+    #[default]
+    All,
+    /// Those that have `collision`: what a server needs.
+    Colliding,
+    /// Those with these keys.
+    Only(Vec<String>),
+}
+
+impl Layers {
+    /// The layers with these keys.
+    pub fn only(keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::Only(keys.into_iter().map(Into::into).collect())
+    }
+
+    fn contains(&self, layer: &Layer) -> bool {
+        match self {
+            Self::All => true,
+            Self::Colliding => layer.collision,
+            Self::Only(keys) => keys.iter().any(|key| key == layer.key()),
+        }
+    }
+}
+
+/// Something around which layers grow: a camera, a player on a server.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Viewer {
+    /// In the world, in meters. Its height makes no difference to what grows.
+    pub position: [f64; 3],
+    /// The layers that grow around it. Default: all.
+    pub layers: Layers,
+    /// A factor on each layer's radius, which is then rounded to whole cells. Default: 1.
+    pub radius_scale: f64,
+}
+
+impl Viewer {
+    /// A viewer of all layers, at their own radii.
+    pub fn at(position: [f64; 3]) -> Self {
+        Self { position, layers: Layers::All, radius_scale: 1.0 }
+    }
+}
+
+/// What a watcher asks for.
+pub(crate) struct Interest {
+    pub(crate) region: Region,
+    pub(crate) layers: Layers,
+    pub(crate) radius_scale: f64,
+}
+
+/// The cells that a watcher wants of one layer, and the few more that it keeps once grown.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Reach {
+    pub(super) wanted: Footprint,
+    pub(super) kept: Footprint,
+}
+
+impl Reach {
+    /// About the most chunks that it keeps, wherever it is.
+    pub(super) fn chunk_count(&self) -> usize {
+        self.kept.size().map(|cells| cells as usize / CHUNK as usize + 2).into_iter().product()
+    }
+}
+
+impl Interest {
+    fn radius(&self, layer: &Layer) -> f64 {
+        (f64::from(layer.radius) * self.radius_scale).round()
+    }
+
+    pub(super) fn reach(&self, recipe: &Recipe) -> Option<Reach> {
+        let radius = self.radius(&recipe.plan.layer) as i32;
+        let wanted = self.region.footprint(recipe, radius)?;
+        let kept = match wanted {
+            Footprint::Disc { center, radius } => {
+                Footprint::Disc { center, radius: radius + (radius / 32).max(CHUNK / 2) }
+            }
+            Footprint::Block { .. } => wanted,
+        };
+        Some(Reach { wanted, kept })
+    }
+
+    /// Checks that it asks for no more of any layer than the limits allow.
+    pub(super) fn check_size<'a>(
+        &self,
+        recipes: impl Iterator<Item = &'a Recipe>,
+    ) -> Result<(), Error> {
+        let mut check = Check::default();
+        for recipe in recipes.filter(|recipe| self.layers.contains(&recipe.plan.layer)) {
+            let layer = &recipe.plan.layer;
+            let (key, what, cells, most) = match self.region {
+                Region::Around(_) => {
+                    ("radius_scale", "a viewer's radius", self.radius(layer), limits::RADIUS)
+                }
+                Region::Rect(_) => {
+                    let size = self.reach(recipe).map_or([0; 2], |reach| reach.wanted.size());
+                    (
+                        "region",
+                        "a region's side",
+                        size[0].max(size[1]) as f64,
+                        limits::RESIDENT_REGION_CELLS,
+                    )
+                }
+            };
+            if cells > most.into() {
+                let name = &layer.name;
+                check.error(
+                    key,
+                    format!("layer {name:?}: {what} is {cells} cells, but the limit is {most}"),
+                );
+            }
+        }
+        check.finish()
+    }
+}
+
+/// A watcher's standing with one layer.
+pub(super) struct Cover {
+    pub(super) layer: Handle,
+    pub(super) lattice: Lattice,
+    /// False once the watcher or the layer has withdrawn.
+    pub(super) active: bool,
+    /// The chunks that it holds, or will once the planner's current step is done.
+    pub(super) held: Option<Reach>,
+}
+
+pub(super) struct Watcher {
+    /// `None` once removed. It stays until it has let go of its chunks.
+    pub(super) interest: Option<Interest>,
+    pub(super) covers: Vec<Cover>,
+    /// Whether it waits in the planner's list.
+    pub(super) queued: bool,
+    /// Its share of the room that was made for chunks.
+    pub(super) room: usize,
+}
+
+impl Watcher {
+    /// Brings its covers in line with the layers. It never removes one, since the planner may be
+    /// part of the way through them.
+    pub(super) fn match_layers(&mut self, recipes: &Slab<Arc<Recipe>>) {
+        self.covers.iter_mut().for_each(|cover| cover.active = false);
+        self.room = 0;
+        let Some(interest) = &self.interest else { return };
+        for (layer, recipe) in
+            recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer))
+        {
+            match self.covers.iter_mut().find(|cover| cover.layer == layer) {
+                Some(cover) => cover.active = true,
+                None => self.covers.push(Cover {
+                    layer,
+                    lattice: recipe.plan.lattice,
+                    active: true,
+                    held: None,
+                }),
+            }
+            self.room += interest.reach(recipe).map_or(0, |reach| reach.chunk_count());
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The threads on which chunks grow: Sward's own, the host's, or none.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use super::jobs::Jobs;
+use crate::check::Check;
+use crate::scatter::kernel::Kernel;
+use crate::{Error, limits};
+
+/// Where a world grows its chunks. The result is the same for all.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub enum Workers {
+    /// A thread for each core but the host's, and at least one. `Inline` on wasm.
+    #[default]
+    Auto,
+    /// This many threads, which sleep when there is nothing to do. With 0, `Inline`.
+    Threads(usize),
+    /// No threads: `tick` grows chunks itself, inside its budget.
+    Inline,
+    /// The host's job system.
+    Host(Arc<dyn Executor>),
+}
+
+/// A hook for the host's job system.
+///
+/// ```
+/// struct Rayon;
+///
+/// impl sward::Executor for Rayon {
+///     fn threads(&self) -> usize {
+///         rayon::current_num_threads()
+///     }
+///     fn spawn(&self, task: sward::Task) {
+///         rayon::spawn(move || task.run());
+///     }
+/// }
+/// let workers = sward::Workers::Host(std::sync::Arc::new(Rayon));
+/// ```
+pub trait Executor: Send + Sync {
+    /// The most tasks that Sward should have out at a time.
+    fn threads(&self) -> usize;
+    /// Arranges for a task to run soon, on any thread. Called from `tick`, so it should not block.
+    fn spawn(&self, task: Task);
+}
+
+/// A turn at a world's work. It is safe to run late, after the world is gone, or never.
+pub struct Task(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    jobs: Jobs,
+    closed: AtomicBool,
+    tasks_out: AtomicUsize,
+    #[allow(clippy::vec_box, reason = "a kernel is too large to move")]
+    idle_kernels: Mutex<Vec<Box<Kernel>>>,
+}
+
+impl Task {
+    /// Grows chunks until none is waiting.
+    pub fn run(self) {
+        let kernels = || self.0.idle_kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = kernels().pop();
+        let mut kernel = idle.unwrap_or_else(Kernel::new);
+        self.0.jobs.work(&mut kernel, usize::MAX);
+        kernels().push(kernel);
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.tasks_out.fetch_sub(1, Ordering::Release);
+    }
+}
+
+/// A world's running workers.
+pub(super) struct Crew {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+    executor: Option<Arc<dyn Executor>>,
+    /// For the calling thread, once it has had to grow a chunk itself.
+    own_kernel: Option<Box<Kernel>>,
+}
+
+impl Crew {
+    pub(super) fn start(workers: Workers) -> Result<Self, Error> {
+        let (count, executor) = match workers {
+            Workers::Auto if cfg!(target_family = "wasm") => (0, None),
+            Workers::Auto => {
+                let cores = thread::available_parallelism().map_or(1, usize::from);
+                ((cores - 1).clamp(1, limits::THREADS), None)
+            }
+            Workers::Threads(count) => (count, None),
+            Workers::Inline => (0, None),
+            Workers::Host(executor) => (0, Some(executor)),
+        };
+        let mut check = Check::default();
+        check.numbers("threads", &[count as f64], [0.0, limits::THREADS as f64]);
+        check.finish()?;
+
+        let mut crew =
+            Self { shared: Arc::default(), threads: Vec::new(), executor, own_kernel: None };
+        for number in 0..count {
+            let (shared, mut kernel) = (crew.shared.clone(), Kernel::new());
+            let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
+                while !shared.closed.load(Ordering::Acquire) {
+                    shared.jobs.work(&mut kernel, usize::MAX);
+                    thread::park();
+                }
+            });
+            crew.threads.push(spawned.map_err(|error| Error::Thread(error.to_string()))?);
+        }
+        Ok(crew)
+    }
+
+    pub(super) fn jobs(&self) -> &Jobs {
+        &self.shared.jobs
+    }
+
+    pub(super) fn is_inline(&self) -> bool {
+        self.threads.is_empty() && self.executor.is_none()
+    }
+
+    /// Does up to `most` jobs on this thread, and says whether there was one.
+    pub(super) fn help(&mut self, most: usize) -> bool {
+        self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)
+    }
+
+    /// Gets enough workers going for `waiting` jobs.
+    pub(super) fn wake(&self, waiting: usize) {
+        // Waking a thread costs about as much as growing a chunk or two.
+        let wanted = waiting.div_ceil(8);
+        self.threads.iter().take(wanted).for_each(|worker| worker.thread().unpark());
+        if let Some(executor) = &self.executor {
+            let out = self.shared.tasks_out.load(Ordering::Acquire);
+            for _ in out..wanted.min(executor.threads().max(1)) {
+                self.shared.tasks_out.fetch_add(1, Ordering::Relaxed);
+                executor.spawn(Task(self.shared.clone()));
+            }
+        }
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.shared.closed.store(true, Ordering::Release);
+        self.shared.jobs.lock().waiting.clear();
+        for worker in self.threads.drain(..) {
+            worker.thread().unpark();
+            // A worker catches its jobs' panics, so there is nothing to report.
+            let _ = worker.join();
+        }
+    }
+}
+
+impl std::fmt::Debug for Workers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Auto => f.write_str("Auto"),
+            Self::Threads(count) => write!(f, "Threads({count})"),
+            Self::Inline => f.write_str("Inline"),
+            Self::Host(_) => f.write_str("Host(..)"),
+        }
+    }
+}

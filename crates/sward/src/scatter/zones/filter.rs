@@ -1,0 +1,124 @@
+//! Which points of a group a layer's zone filter lets through.
+//!
+//! Zones are combined only by least and greatest, so their order makes no difference.
+
+use super::outline::{GROUP, Points, approach_segment, greater, lesser};
+use super::{ZoneIndex, needs_corridors, needs_nearest_room};
+use crate::rect::Rect;
+use crate::scatter::rules::{ZoneFilter, ZoneKind};
+use crate::simd::{Lanes, vectorized};
+
+// Distances run from 0 to 1. These stand in for one, and lose to any real one.
+const IN_MISFIT_ROOM: f64 = 2.0;
+const IN_NO_ROOM: f64 = 3.0;
+const IN_MISFIT_CORRIDOR: f64 = -1.0;
+const IN_NO_CORRIDOR: f64 = -2.0;
+
+impl ZoneIndex {
+    /// 1 for each point that passes, else 0. `rect` must hold them all.
+    #[inline(always)]
+    pub(crate) fn admit<L: Lanes>(
+        &self,
+        lanes: L,
+        filter: &ZoneFilter,
+        points: &Points,
+        rect: &Rect,
+    ) -> [i32; GROUP] {
+        let rooms = self.room_shares(lanes, filter, points, rect);
+        let corridors = self.corridor_depths(lanes, filter, points, rect);
+        let band = |kind, band: Option<[f64; 2]>| {
+            if filter.admits(kind) { band.unwrap_or([0.0, 1.0]) } else { [1.0, 0.0] }
+        };
+        let room_band = band(ZoneKind::Room, filter.from_center);
+        let corridor_band = band(ZoneKind::Corridor, filter.from_edge);
+        let walls = if needs_nearest_room(filter) {
+            self.nearest_room_fits(lanes, filter, points, rect)
+        } else {
+            [filter.admits(ZoneKind::Wall); GROUP]
+        };
+
+        let mut admitted = [0; GROUP];
+        for at in 0..GROUP {
+            let (share, depth) = (rooms[at], corridors[at]);
+            let as_room = (room_band[0] <= share) & (share <= room_band[1]);
+            let as_corridor = (corridor_band[0] <= depth) & (depth <= corridor_band[1]);
+            let as_wall = walls[at] & (depth == IN_NO_CORRIDOR);
+            admitted[at] = i32::from(as_room | ((share == IN_NO_ROOM) & (as_corridor | as_wall)));
+        }
+        admitted
+    }
+
+    /// For each point, the least `from_center` among the rooms that hold it.
+    #[inline(always)]
+    fn room_shares<L: Lanes>(
+        &self,
+        lanes: L,
+        filter: &ZoneFilter,
+        points: &Points,
+        rect: &Rect,
+    ) -> [f64; GROUP] {
+        let mut least = [IN_NO_ROOM; GROUP];
+        self.rooms.touching(rect, |room| {
+            vectorized!(lanes, {
+                let shares = match filter.fits(&room.tags) {
+                    true if filter.from_center.is_some() => room.outline.shares_from_center(points),
+                    true => [0.0; GROUP],
+                    false => [IN_MISFIT_ROOM; GROUP],
+                };
+                let held = room.outline.holds(points);
+                for at in 0..GROUP {
+                    let share = if held[at] != 0 { shares[at] } else { IN_NO_ROOM };
+                    least[at] = lesser(share, least[at]);
+                }
+            });
+        });
+        least
+    }
+
+    /// For each point, the greatest `from_edge` among the corridors that hold it.
+    #[inline(always)]
+    fn corridor_depths<L: Lanes>(
+        &self,
+        lanes: L,
+        filter: &ZoneFilter,
+        points: &Points,
+        rect: &Rect,
+    ) -> [f64; GROUP] {
+        let mut deepest = [IN_NO_CORRIDOR; GROUP];
+        if !needs_corridors(filter) {
+            return deepest;
+        }
+        self.segments.touching(rect, |segment| {
+            vectorized!(lanes, {
+                let fits = filter.fits(&segment.tags);
+                let mut gaps = [f64::INFINITY; GROUP];
+                approach_segment(segment.ends, points, &mut gaps);
+                for at in 0..GROUP {
+                    let depth = (segment.half_width - gaps[at].sqrt()) / segment.half_width;
+                    let held = if fits { depth } else { IN_MISFIT_CORRIDOR };
+                    deepest[at] =
+                        greater(if depth >= 0.0 { held } else { IN_NO_CORRIDOR }, deepest[at]);
+                }
+            });
+        });
+        deepest
+    }
+
+    /// For each point outside all rooms, whether the nearest has a fitting tag. Either of two
+    /// equally near rooms will do.
+    #[inline(always)]
+    fn nearest_room_fits<L: Lanes>(
+        &self,
+        lanes: L,
+        filter: &ZoneFilter,
+        points: &Points,
+        rect: &Rect,
+    ) -> [bool; GROUP] {
+        let (mut to_fitting, mut to_other) = ([f64::INFINITY; GROUP], [f64::MAX; GROUP]);
+        self.rooms.touching(&self.reach_of_nearest_rooms(rect), |room| {
+            let nearest = if filter.fits(&room.tags) { &mut to_fitting } else { &mut to_other };
+            vectorized!(lanes, room.outline.approach(points, nearest));
+        });
+        std::array::from_fn(|at| to_fitting[at] <= to_other[at])
+    }
+}

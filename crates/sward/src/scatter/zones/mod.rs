@@ -1,0 +1,125 @@
+//! Rooms and corridors, indexed so that a cell pays only for the zones near it.
+
+mod filter;
+mod outline;
+mod tree;
+
+use std::sync::Arc;
+
+pub(crate) use outline::{GROUP, Outline, Points};
+
+use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
+use crate::hash::Hash;
+use crate::rect::Rect;
+use tree::Tree;
+
+struct Room {
+    outline: Outline,
+    tags: Vec<String>,
+    hash: u64,
+}
+
+/// One straight piece of a corridor.
+struct Segment {
+    ends: [[f64; 2]; 2],
+    half_width: f64,
+    tags: Arc<[String]>,
+    hash: u64,
+}
+
+/// A clone is a snapshot, and takes constant time.
+#[derive(Clone, Default)]
+pub(crate) struct ZoneIndex {
+    rooms: Tree<Room>,
+    segments: Tree<Segment>,
+}
+
+enum Piece {
+    Room(Room),
+    Segment(Segment),
+}
+
+/// A valid zone's pieces, each with its bounds and a serial number of its own.
+fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, Piece)> {
+    let first_serial = u64::from(number) << 32;
+    let room = |outline: Outline| {
+        let bounds = outline.bounds();
+        let room = Room { outline, tags: zone.tags.clone(), hash: zone.hash() };
+        vec![(bounds, first_serial, Piece::Room(room))]
+    };
+    match &zone.shape {
+        ZoneShape::Rect(rect) => room(Outline::rect(*rect)),
+        ZoneShape::Polygon(points) => room(Outline::polygon(points)),
+        ZoneShape::Path { points, width } => {
+            let (tags, half_width) = (Arc::<[String]>::from(zone.tags.as_slice()), width / 2.0);
+            let hash = Hash::new().tags(&tags).numbers(&[half_width]);
+            let segments = points.windows(2).zip(first_serial..).map(|(pair, serial)| {
+                let ends = [pair[0], pair[1]];
+                let hash = hash.numbers(ends.as_flattened()).finish();
+                let segment = Segment { ends, half_width, tags: tags.clone(), hash };
+                // The extra millimeter is far more than rounding can add to a distance.
+                (Rect::around(ends).padded(half_width + 1e-3), serial, Piece::Segment(segment))
+            });
+            segments.collect()
+        }
+    }
+}
+
+impl ZoneIndex {
+    pub(crate) fn of(zones: &[Zone]) -> Self {
+        let mut index = Self::default();
+        for (number, zone) in (0..).zip(zones) {
+            index.insert(number, zone);
+        }
+        index
+    }
+
+    /// No two zones may have the same `number`.
+    pub(crate) fn insert(&mut self, number: u32, zone: &Zone) {
+        for (bounds, serial, piece) in pieces(number, zone) {
+            match piece {
+                Piece::Room(room) => self.rooms.insert(bounds, serial, room),
+                Piece::Segment(segment) => self.segments.insert(bounds, serial, segment),
+            }
+        }
+    }
+
+    pub(crate) fn remove(&mut self, number: u32, zone: &Zone) {
+        for (bounds, serial, piece) in pieces(number, zone) {
+            match piece {
+                Piece::Room(_) => self.rooms.remove(bounds, serial),
+                Piece::Segment(_) => self.segments.remove(bounds, serial),
+            }
+        }
+    }
+
+    /// A rectangle that touches the nearest room of every point in `rect`.
+    fn reach_of_nearest_rooms(&self, rect: &Rect) -> Rect {
+        let center = rect.center();
+        let nearest = self.rooms.least(center, |room| room.outline.corner_distance_squared(center));
+        rect.padded(nearest.sqrt() + 0.5 * rect.diagonal() + 1e-3)
+    }
+
+    /// A hash of the zones that can affect what a filter says within a rectangle.
+    pub(crate) fn fingerprint(&self, filter: &ZoneFilter, rect: &Rect) -> u64 {
+        let mut sum = 0u64;
+        if filter.is_any() {
+            return sum;
+        }
+        let reach =
+            if needs_nearest_room(filter) { self.reach_of_nearest_rooms(rect) } else { *rect };
+        self.rooms.touching(&reach, |room| sum = sum.wrapping_add(room.hash));
+        if needs_corridors(filter) {
+            self.segments.touching(rect, |segment| sum = sum.wrapping_add(segment.hash));
+        }
+        sum
+    }
+}
+
+fn needs_nearest_room(filter: &ZoneFilter) -> bool {
+    filter.admits(ZoneKind::Wall) && !filter.tags.is_empty()
+}
+
+fn needs_corridors(filter: &ZoneFilter) -> bool {
+    filter.admits(ZoneKind::Corridor) || filter.admits(ZoneKind::Wall)
+}

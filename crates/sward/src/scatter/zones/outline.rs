@@ -1,0 +1,166 @@
+//! The geometry of rooms and corridors, for a group of points at a time.
+//!
+//! The loops over points have no branches, so the compiler vectorizes them. It neither fuses nor
+//! reorders arithmetic, so the bits are the same either way.
+
+use crate::rect::Rect;
+
+/// How many points are tested together.
+pub(crate) const GROUP: usize = 64;
+
+/// The X and the Z of a group's points.
+pub(crate) type Points = [[f64; GROUP]; 2];
+
+type Point = [f64; 2];
+
+#[inline(always)]
+fn minus(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+#[inline(always)]
+fn cross(a: Point, b: Point) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
+}
+
+#[inline(always)]
+fn dot(a: Point, b: Point) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+#[inline(always)]
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// Lowers each of `nearest` to its point's squared distance from a segment.
+#[inline(always)]
+pub(super) fn approach_segment([a, b]: [Point; 2], points: &Points, nearest: &mut [f64; GROUP]) {
+    let along = minus(b, a);
+    let length_squared = dot(along, along);
+    let per_length_squared = if length_squared > 1e-18 { 1.0 / length_squared } else { 0.0 };
+    for (at, nearest) in nearest.iter_mut().enumerate() {
+        let point = minus([points[0][at], points[1][at]], a);
+        let share = lesser(greater(dot(point, along) * per_length_squared, 0.0), 1.0);
+        let gap = minus(point, [along[0] * share, along[1] * share]);
+        *nearest = lesser(dot(gap, gap), *nearest);
+    }
+}
+
+/// A room's closed outline.
+pub(crate) struct Outline {
+    corners: Vec<Point>,
+    centroid: Point,
+    double_area: f64,
+}
+
+impl Outline {
+    pub(super) fn rect([x0, z0, x1, z1]: [f64; 4]) -> Self {
+        let centroid = [0.5 * (x0 + x1), 0.5 * (z0 + z1)];
+        Self { centroid, ..Self::polygon(&[[x0, z0], [x1, z0], [x1, z1], [x0, z1]]) }
+    }
+
+    /// From at least one point. A point that repeats the one before it is dropped.
+    pub(crate) fn polygon(points: &[Point]) -> Self {
+        let mut corners = points.to_vec();
+        corners.dedup();
+        if corners.len() > 1 && corners.first() == corners.last() {
+            corners.pop();
+        }
+        // Measured from the first corner, so that distance from the origin costs no precision.
+        let first = corners[0];
+        let (mut double_area, mut moment) = (0.0, [0.0; 2]);
+        for pair in corners.windows(2) {
+            let (a, b) = (minus(pair[0], first), minus(pair[1], first));
+            double_area += cross(a, b);
+            moment = [0, 1].map(|axis| moment[axis] + (a[axis] + b[axis]) * cross(a, b));
+        }
+        let centroid = [0, 1].map(|axis| first[axis] + moment[axis] / (3.0 * double_area));
+        Self { corners, centroid, double_area }
+    }
+
+    #[inline(always)]
+    fn edges(&self) -> impl Iterator<Item = [Point; 2]> + Clone {
+        let next = self.corners.iter().skip(1).chain(self.corners.first());
+        self.corners.iter().zip(next).map(|(&a, &b)| [a, b])
+    }
+
+    pub(super) fn bounds(&self) -> Rect {
+        Rect::around(self.corners.iter().copied())
+    }
+
+    /// Why it cannot be a room.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let straddles = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
+            cross(minus(b, a), minus(c, a)) * cross(minus(b, a), minus(d, a)) < 0.0
+        };
+        for (index, edge) in self.edges().enumerate() {
+            let mut earlier = self.edges().take(index);
+            if let Some(other) = earlier.find(|&e| straddles(edge, e) && straddles(e, edge)) {
+                let ([a, b], [c, d]) = (other, edge);
+                return Some(format!("crosses itself: {a:?} to {b:?} meets {c:?} to {d:?}"));
+            }
+        }
+        (self.double_area.abs() < 1e-9).then(|| "encloses no area".to_owned())
+    }
+
+    /// Which points are inside or on the outline, as -1 or 0.
+    #[inline(always)]
+    pub(super) fn holds(&self, points: &Points) -> [i64; GROUP] {
+        let (mut inside, mut on_outline) = ([0; GROUP], [0; GROUP]);
+        for [a, b] in self.edges() {
+            for at in 0..GROUP {
+                let point = [points[0][at], points[1][at]];
+                let (to_a, to_b) = (minus(a, point), minus(b, point));
+                let side = cross(to_a, to_b);
+                let spans_row = (to_a[1] > 0.0) != (to_b[1] > 0.0);
+                inside[at] ^= -i64::from(spans_row & ((side > 0.0) == (b[1] > a[1])));
+                on_outline[at] |= -i64::from((side == 0.0) & (dot(to_a, to_b) <= 0.0));
+            }
+        }
+        for at in 0..GROUP {
+            inside[at] |= on_outline[at];
+        }
+        inside
+    }
+
+    /// For points inside: the distance from the centroid, over that of the first place at or
+    /// beyond the point where the same ray meets the outline.
+    #[inline(always)]
+    pub(super) fn shares_from_center(&self, points: &Points) -> [f64; GROUP] {
+        let mut shares = [0.0; GROUP];
+        for [a, b] in self.edges() {
+            let (a, b) = (minus(a, self.centroid), minus(b, self.centroid));
+            let (a, b) = if cross(a, b) < 0.0 { (b, a) } else { (a, b) };
+            let wedge = cross(a, b);
+            for (at, best) in shares.iter_mut().enumerate() {
+                let point = minus([points[0][at], points[1][at]], self.centroid);
+                let (past_a, before_b) = (cross(a, point), cross(point, b));
+                // An edge in line with the centroid gives no finite share, and is passed over.
+                let share = (past_a + before_b) / wedge;
+                let meets = (past_a >= 0.0) & (before_b >= 0.0) & (share <= 1.0 + 1e-9);
+                *best = greater(if meets { lesser(share, 1.0) } else { 0.0 }, *best);
+            }
+        }
+        shares
+    }
+
+    /// Lowers each of `nearest` to its point's squared distance from the outline.
+    #[inline(always)]
+    pub(super) fn approach(&self, points: &Points, nearest: &mut [f64; GROUP]) {
+        for edge in self.edges() {
+            approach_segment(edge, points, nearest);
+        }
+    }
+
+    /// The distance from a point to the nearest corner, squared. The outline is no farther.
+    pub(super) fn corner_distance_squared(&self, point: Point) -> f64 {
+        let gaps = self.corners.iter().map(|&corner| minus(corner, point));
+        gaps.map(|gap| dot(gap, gap)).fold(f64::INFINITY, lesser)
+    }
+}

@@ -1,0 +1,133 @@
+//! A persistent tree of bounding rectangles.
+//!
+//! It is a binary radix tree over the Morton codes of the items' centers (Karras, 2012). A change
+//! copies one path, so adding a zone takes microseconds while workers go on reading the old tree.
+
+use std::sync::Arc;
+
+use crate::rect::Rect;
+
+pub(super) struct Tree<T>(Option<Arc<Node<T>>>);
+
+struct Node<T> {
+    bounds: Rect,
+    /// The key of any item below. They all agree above a branch's bit.
+    key: u128,
+    content: Content<T>,
+}
+
+enum Content<T> {
+    Item(T),
+    Branch { bit: u32, children: [Arc<Node<T>>; 2] },
+}
+
+impl<T> Clone for Tree<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Default for Tree<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+fn key_of(bounds: &Rect, serial: u64) -> u128 {
+    let [x, z] = bounds.center().map(|meters| (meters * 64.0) as i32 as u32 ^ (1 << 31));
+    let pair = |bit: u32| u128::from((x >> bit) & 1 | ((z >> bit) & 1) << 1) << (2 * bit);
+    (0..32).map(pair).sum::<u128>() << 64 | u128::from(serial)
+}
+
+fn side(key: u128, bit: u32) -> usize {
+    (key >> bit) as usize & 1
+}
+
+/// A branch with `child` on its key's side, and `sibling` on the other.
+fn branch<T>(bit: u32, child: Arc<Node<T>>, sibling: &Arc<Node<T>>) -> Arc<Node<T>> {
+    let (bounds, key) = (child.bounds.union(&sibling.bounds), child.key);
+    let mut children = [child, sibling.clone()];
+    children.rotate_left(side(key, bit));
+    Arc::new(Node { bounds, key, content: Content::Branch { bit, children } })
+}
+
+fn with<T>(node: &Arc<Node<T>>, leaf: Arc<Node<T>>) -> Arc<Node<T>> {
+    let first_difference = ((node.key ^ leaf.key) | 1).ilog2();
+    match &node.content {
+        Content::Branch { bit, children } if first_difference <= *bit => {
+            let side = side(leaf.key, *bit);
+            branch(*bit, with(&children[side], leaf), &children[1 - side])
+        }
+        _ => branch(first_difference, leaf, node),
+    }
+}
+
+fn without<T>(node: &Arc<Node<T>>, key: u128) -> Option<Arc<Node<T>>> {
+    let Content::Branch { bit, children } = &node.content else {
+        return (node.key != key).then(|| node.clone());
+    };
+    let side = side(key, *bit);
+    let sibling = &children[1 - side];
+    Some(without(&children[side], key).map_or(sibling.clone(), |rest| branch(*bit, rest, sibling)))
+}
+
+impl<T> Node<T> {
+    fn touching<'a>(&'a self, rect: &Rect, visit: &mut impl FnMut(&'a T)) {
+        match &self.content {
+            Content::Item(item) => visit(item),
+            Content::Branch { children, .. } => {
+                for child in children.iter().filter(|child| child.bounds.touches(rect)) {
+                    child.touching(rect, visit);
+                }
+            }
+        }
+    }
+
+    fn least(&self, point: [f64; 2], measure: &impl Fn(&T) -> f64, best: &mut f64) {
+        match &self.content {
+            Content::Item(item) => *best = best.min(measure(item)),
+            Content::Branch { children, .. } => {
+                let gaps = [0, 1].map(|side| children[side].bounds.distance_squared(point));
+                let nearer = usize::from(gaps[1] < gaps[0]);
+                for side in [nearer, 1 - nearer] {
+                    if gaps[side] <= *best {
+                        children[side].least(point, measure, best);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<T> Tree<T> {
+    /// No two items may have the same `serial`.
+    pub(super) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
+        let key = key_of(&bounds, serial);
+        let leaf = Arc::new(Node { bounds, key, content: Content::Item(item) });
+        self.0 = Some(match &self.0 {
+            Some(root) => with(root, leaf),
+            None => leaf,
+        });
+    }
+
+    pub(super) fn remove(&mut self, bounds: Rect, serial: u64) {
+        self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
+    }
+
+    /// Visits each item whose bounds touch a rectangle.
+    pub(super) fn touching<'a>(&'a self, rect: &Rect, mut visit: impl FnMut(&'a T)) {
+        if let Some(root) = self.0.as_ref().filter(|root| root.bounds.touches(rect)) {
+            root.touching(rect, &mut visit);
+        }
+    }
+
+    /// The least of a measure that is never below the squared distance from a point to the item's
+    /// bounds. Infinite for an empty tree.
+    pub(super) fn least(&self, point: [f64; 2], measure: impl Fn(&T) -> f64) -> f64 {
+        let mut best = f64::INFINITY;
+        if let Some(root) = &self.0 {
+            root.least(point, &measure, &mut best);
+        }
+        best
+    }
+}

@@ -1,0 +1,359 @@
+//! The operations that give the same bits on every back end, and no others.
+//!
+//! Fused multiply-add, hardware minimum and maximum, float-to-int casts and approximate
+//! reciprocals differ between CPUs, so they are absent or built from what agrees.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+use crate::grid::StepsToGrid;
+
+/// The most lanes that any back end has. Columns are padded by this much.
+pub(crate) const MAX_WIDTH: usize = 16;
+
+/// A back end. Kernels use it through [`Floats`], [`Ints`] and [`Mask`].
+pub(crate) trait Lanes: Copy {
+    const WIDTH: usize;
+    type F: Copy
+        + Add<Output = Self::F>
+        + Sub<Output = Self::F>
+        + Mul<Output = Self::F>
+        + Div<Output = Self::F>;
+    /// Arithmetic wraps.
+    type I: Copy
+        + Add<Output = Self::I>
+        + Sub<Output = Self::I>
+        + Mul<Output = Self::I>
+        + BitAnd<Output = Self::I>
+        + BitOr<Output = Self::I>
+        + BitXor<Output = Self::I>;
+    type M: Copy + BitAnd<Output = Self::M> + BitOr<Output = Self::M> + Not<Output = Self::M>;
+
+    /// Compiles `body` with this back end's instructions. Only inlined code gets them, which is
+    /// why everything generic over `Lanes` is `#[inline(always)]`.
+    fn run<R>(self, body: impl FnOnce() -> R) -> R;
+
+    fn raw_splat(self, value: i32) -> Self::I;
+    fn raw_load(self, from: &[i32]) -> Self::I;
+    fn raw_store(value: Self::I, to: &mut [i32]);
+    fn raw_bits(value: Self::F) -> Self::I;
+    fn raw_from_bits(value: Self::I) -> Self::F;
+    fn raw_to_float(value: Self::I) -> Self::F;
+    fn raw_sqrt(value: Self::F) -> Self::F;
+    fn raw_floor(value: Self::F) -> Self::F;
+    fn raw_shift_left(value: Self::I, by: u32) -> Self::I;
+    fn raw_shift_signed(value: Self::I, by: u32) -> Self::I;
+    fn raw_shift_unsigned(value: Self::I, by: u32) -> Self::I;
+    fn raw_less(a: Self::F, b: Self::F) -> Self::M;
+    fn raw_at_most(a: Self::F, b: Self::F) -> Self::M;
+    fn raw_int_less(a: Self::I, b: Self::I) -> Self::M;
+    fn raw_int_equal(a: Self::I, b: Self::I) -> Self::M;
+    fn raw_select(mask: Self::M, yes: Self::F, no: Self::F) -> Self::F;
+    fn raw_int_select(mask: Self::M, yes: Self::I, no: Self::I) -> Self::I;
+    fn raw_bitmask(mask: Self::M) -> u32;
+    fn raw_compress(value: Self::I, keep: Self::M) -> Self::I;
+    fn raw_interleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
+    fn raw_deinterleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
+    /// [`StepsToGrid::locate`] for each lane.
+    fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I);
+
+    #[inline(always)]
+    fn int(self, value: i32) -> Ints<Self> {
+        Ints(self.raw_splat(value), self)
+    }
+
+    #[inline(always)]
+    fn float(self, value: f32) -> Floats<Self> {
+        self.int(value.to_bits() as i32).as_float_bits()
+    }
+
+    #[inline(always)]
+    fn ints(self, column: &[i32], at: usize) -> Ints<Self> {
+        Ints(self.raw_load(&column[at..at + Self::WIDTH]), self)
+    }
+
+    #[inline(always)]
+    fn floats(self, column: &[f32], at: usize) -> Floats<Self> {
+        self.ints(bytemuck::cast_slice(column), at).as_float_bits()
+    }
+
+    /// The first and the second halves of consecutive pairs.
+    #[inline(always)]
+    fn pairs(self, column: &[[f32; 2]], at: usize) -> (Floats<Self>, Floats<Self>) {
+        let flat: &[i32] = bytemuck::cast_slice(&column[at..at + Self::WIDTH]);
+        let (a, b) = Self::raw_deinterleave(self.ints(flat, 0).0, self.ints(flat, Self::WIDTH).0);
+        (Ints(a, self).as_float_bits(), Ints(b, self).as_float_bits())
+    }
+
+    /// `first`, `first + 1` and so on.
+    #[inline(always)]
+    fn counting(self, first: usize) -> Ints<Self> {
+        const COUNT: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        self.ints(&COUNT, 0) + first as i32
+    }
+}
+
+/// One `f32` in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Floats<L: Lanes>(L::F, L);
+
+/// One wrapping `i32` in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Ints<L: Lanes>(L::I, L);
+
+/// One `bool` in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Mask<L: Lanes>(L::M, L);
+
+macro_rules! operators {
+    ($wrapper:ident $(, $scalar:ty, $splat:ident)?: ) => {};
+    ($wrapper:ident $(, $scalar:ty, $splat:ident)?: $name:ident $method:ident $($rest:ident)*) => {
+        impl<L: Lanes> $name for $wrapper<L> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1)
+            }
+        }
+        $(impl<L: Lanes> $name<$scalar> for $wrapper<L> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: $scalar) -> Self {
+                self.$method(self.1.$splat(other))
+            }
+        })?
+        operators!($wrapper $(, $scalar, $splat)?: $($rest)*);
+    };
+}
+
+operators!(Floats, f32, float: Add add Sub sub Mul mul Div div);
+operators!(Ints, i32, int: Add add Sub sub Mul mul BitAnd bitand BitOr bitor BitXor bitxor);
+operators!(Mask: BitAnd bitand BitOr bitor);
+
+impl<L: Lanes> Floats<L> {
+    #[inline(always)]
+    pub(crate) fn lanes(self) -> L {
+        self.1
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, column: &mut [f32], at: usize) {
+        self.bits().store(bytemuck::cast_slice_mut(column), at);
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> Ints<L> {
+        Ints(L::raw_bits(self.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn sqrt(self) -> Self {
+        Self(L::raw_sqrt(self.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn floor(self) -> Self {
+        Self(L::raw_floor(self.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn abs(self) -> Self {
+        (self.bits() & i32::MAX).as_float_bits()
+    }
+
+    /// The nearest integer, ties to even, for values within ±2²².
+    #[inline(always)]
+    pub(crate) fn round(self) -> Ints<L> {
+        // Floats near 1.5 · 2²³ are one apart, so the sum's low bits are the integer.
+        const SHIFTER: f32 = 12_582_912.0;
+        (self + SHIFTER).bits() - SHIFTER.to_bits() as i32
+    }
+
+    #[inline(always)]
+    pub(crate) fn less(self, other: Self) -> Mask<L> {
+        Mask(L::raw_less(self.0, other.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_most(self, other: Self) -> Mask<L> {
+        Mask(L::raw_at_most(self.0, other.0), self.1)
+    }
+
+    /// Whether the value lies in an inclusive range. NaN does not.
+    #[inline(always)]
+    pub(crate) fn within(self, [low, high]: [f32; 2]) -> Mask<L> {
+        self.1.float(low).at_most(self) & self.at_most(self.1.float(high))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_number(self) -> Mask<L> {
+        self.at_most(self)
+    }
+
+    /// The lesser value, or `other` if they are equal or either is NaN.
+    #[inline(always)]
+    pub(crate) fn min(self, other: Self) -> Self {
+        self.less(other).pick(self, other)
+    }
+
+    /// The greater value, or `other` if they are equal or either is NaN.
+    #[inline(always)]
+    pub(crate) fn max(self, other: Self) -> Self {
+        other.less(self).pick(self, other)
+    }
+
+    /// The least and the greatest lane. Zeros come back positive, whichever lane held them.
+    #[inline(always)]
+    pub(crate) fn extremes(self) -> [f32; 2] {
+        let mut values = [0.0; MAX_WIDTH];
+        self.store(&mut values, 0);
+        let [mut low, mut high] = [values[0]; 2];
+        for &value in &values[1..L::WIDTH] {
+            low = if value < low { value } else { low };
+            high = if value > high { value } else { high };
+        }
+        [low + 0.0, high + 0.0]
+    }
+}
+
+impl<L: Lanes> Neg for Floats<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        (self.bits() ^ i32::MIN).as_float_bits()
+    }
+}
+
+impl<L: Lanes> Ints<L> {
+    #[inline(always)]
+    pub(crate) fn lanes(self) -> L {
+        self.1
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, column: &mut [i32], at: usize) {
+        L::raw_store(self.0, &mut column[at..at + L::WIDTH]);
+    }
+
+    /// Stores four vectors as consecutive records of four words.
+    #[inline(always)]
+    pub(crate) fn store_records([a, b, c, d]: [Self; 4], words: &mut [i32], record: usize) {
+        let words = &mut words[4 * record..4 * (record + L::WIDTH)];
+        let (ac_low, ac_high) = L::raw_interleave(a.0, c.0);
+        let (bd_low, bd_high) = L::raw_interleave(b.0, d.0);
+        let (first, second) = L::raw_interleave(ac_low, bd_low);
+        let (third, fourth) = L::raw_interleave(ac_high, bd_high);
+        Self(first, a.1).store(words, 0);
+        Self(second, a.1).store(words, L::WIDTH);
+        Self(third, a.1).store(words, 2 * L::WIDTH);
+        Self(fourth, a.1).store(words, 3 * L::WIDTH);
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_float_bits(self) -> Floats<L> {
+        Floats(L::raw_from_bits(self.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_float(self) -> Floats<L> {
+        Floats(L::raw_to_float(self.0), self.1)
+    }
+
+    /// Shifts right and fills with zeros, where `>>` keeps the sign.
+    #[inline(always)]
+    pub(crate) fn shift_unsigned(self, by: u32) -> Self {
+        Self(L::raw_shift_unsigned(self.0, by), self.1)
+    }
+
+    /// The two's complement number in `width` bits from bit `first` up.
+    #[inline(always)]
+    pub(crate) fn signed_field(self, first: u32, width: u32) -> Self {
+        (self << (32 - first - width)) >> (32 - width)
+    }
+
+    #[inline(always)]
+    pub(crate) fn less(self, other: Self) -> Mask<L> {
+        Mask(L::raw_int_less(self.0, other.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn equals(self, value: i32) -> Mask<L> {
+        Mask(L::raw_int_equal(self.0, self.1.raw_splat(value)), self.1)
+    }
+
+    /// Whether `start <= value < end`.
+    #[inline(always)]
+    pub(crate) fn in_span(self, [start, end]: [i32; 2]) -> Mask<L> {
+        !self.less(self.1.int(start)) & self.less(self.1.int(end))
+    }
+
+    /// Moves the kept lanes to the front, in order. The rest hold anything.
+    #[inline(always)]
+    pub(crate) fn compress(self, keep: Mask<L>) -> Self {
+        Self(L::raw_compress(self.0, keep.0), self.1)
+    }
+
+    /// [`StepsToGrid::locate`] for each lane.
+    #[inline(always)]
+    pub(crate) fn locate(self, map: &StepsToGrid) -> (Self, Self) {
+        let (quad, fraction) = L::raw_locate(self.0, map);
+        (Self(quad, self.1), Self(fraction, self.1))
+    }
+}
+
+impl<L: Lanes> Shl<u32> for Ints<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn shl(self, by: u32) -> Self {
+        Self(L::raw_shift_left(self.0, by), self.1)
+    }
+}
+
+impl<L: Lanes> Shr<u32> for Ints<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn shr(self, by: u32) -> Self {
+        Self(L::raw_shift_signed(self.0, by), self.1)
+    }
+}
+
+impl<L: Lanes> Mask<L> {
+    #[inline(always)]
+    pub(crate) fn pick(self, yes: Floats<L>, no: Floats<L>) -> Floats<L> {
+        Floats(L::raw_select(self.0, yes.0, no.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pick_ints(self, yes: Ints<L>, no: Ints<L>) -> Ints<L> {
+        Ints(L::raw_int_select(self.0, yes.0, no.0), self.1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn any(self) -> bool {
+        L::raw_bitmask(self.0) != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(self) -> usize {
+        L::raw_bitmask(self.0).count_ones() as usize
+    }
+}
+
+impl<L: Lanes> Not for Mask<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0, self.1)
+    }
+}
+
+impl Floats<super::Scalar> {
+    pub(crate) fn get(self) -> f32 {
+        self.0
+    }
+}
+
+impl Ints<super::Scalar> {
+    pub(crate) fn get(self) -> i32 {
+        self.0.0
+    }
+}

@@ -1,0 +1,140 @@
+//! Run-time choice of the instruction set. Each kernel is written once, generic over [`Lanes`].
+
+mod lanes;
+mod scalar;
+#[cfg(test)]
+mod tests;
+// Unused on targets that have no vector back end.
+#[allow(dead_code)]
+mod wide;
+
+pub(crate) use lanes::{Floats, Ints, Lanes, MAX_WIDTH, Mask};
+pub(crate) use scalar::Scalar;
+
+/// An instruction set that this CPU has. All of them give the same bits.
+///
+/// ```
+/// use sward::Simd;
+/// assert_eq!(Simd::available()[0].name(), "scalar");
+/// println!("running on {}", Simd::best().name());
+/// ```
+#[derive(Clone, Copy)]
+pub struct Simd(pub(crate) Backend);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Backend {
+    Scalar,
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse2(wide::Wide<fearless_simd::Sse2>),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse42(wide::Wide<fearless_simd::Sse4_2>),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(wide::Wide<fearless_simd::Avx2>),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx512(wide::Wide<fearless_simd::Avx512>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(wide::Wide<fearless_simd::Neon>),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(wide::Wide<fearless_simd::WasmSimd128>),
+}
+
+/// Evaluates an expression with `$lanes` bound to the back end of a [`Simd`].
+macro_rules! with_lanes {
+    ($simd:expr, $lanes:ident => $body:expr) => {
+        match $simd.0 {
+            $crate::simd::Backend::Scalar => {
+                let $lanes = $crate::simd::Scalar;
+                $body
+            }
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Sse2($lanes) => $body,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Sse42($lanes) => $body,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Avx2($lanes) => $body,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Backend::Avx512($lanes) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Backend::Neon($lanes) => $body,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::Backend::Simd128($lanes) => $body,
+        }
+    };
+}
+pub(crate) use with_lanes;
+
+/// Evaluates an expression as one function, compiled with the instructions of `$lanes`.
+macro_rules! vectorized {
+    ($lanes:expr, $body:expr) => {
+        $lanes.run(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
+
+impl Simd {
+    /// Plain arithmetic, one cell at a time.
+    pub fn scalar() -> Self {
+        Self(Backend::Scalar)
+    }
+
+    /// The widest instruction set that this CPU has.
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::scalar())
+    }
+
+    /// Every instruction set that this CPU has, from scalar to the widest.
+    pub fn available() -> Vec<Self> {
+        #[allow(unused_variables, reason = "some targets have no vector back end")]
+        let level = fearless_simd::Level::new();
+        let found = [
+            Some(Backend::Scalar),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            level.as_sse2().map(wide::Wide).map(Backend::Sse2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            level.as_sse4_2().map(wide::Wide).map(Backend::Sse42),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            level.as_avx2().map(wide::Wide).map(Backend::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            level.as_avx512().map(wide::Wide).map(Backend::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            level.as_neon().map(wide::Wide).map(Backend::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            level.as_wasm_simd128().map(wide::Wide).map(Backend::Simd128),
+        ];
+        found.into_iter().flatten().map(Self).collect()
+    }
+
+    /// `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or `simd128`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Backend::Scalar => "scalar",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Sse2(_) => "sse2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Sse42(_) => "sse4.2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Backend::Simd128(_) => "simd128",
+        }
+    }
+}
+
+impl Default for Simd {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+impl std::fmt::Debug for Simd {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,81 @@
+use super::*;
+use crate::grid::{Axis, StepsToGrid};
+use crate::hash::Hash;
+
+const COUNT: usize = 4096;
+
+/// Every pairing of the values on which CPUs are known to disagree, then random ones.
+fn inputs() -> [Vec<f32>; 2] {
+    let awkward = [0.0, -0.0, 0.5, -0.5, 1.5, 2.5, -1.0, f32::NAN, f32::INFINITY, 4_194_303.5];
+    [0, 1].map(|side| {
+        let value = |index: usize| match index {
+            0..100 => awkward[[index / 10, index % 10][side]],
+            _ => Hash::new().word((2 * index + side) as u64).finish() as i32 as f32 / 1024.0,
+        };
+        (0..COUNT).map(value).collect()
+    })
+}
+
+/// One row of results for each operation.
+#[inline(always)]
+fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
+    let [left, right] = inputs();
+    let pairs: Vec<_> = left.iter().zip(&right).map(|(&a, &b)| [a, b]).collect();
+    let map = StepsToGrid { first_step: -3e10, step: 0.35 / 4096.0, axis: Axis::new(-7.25, 0.3) };
+    let mut rows = vec![vec![0; COUNT]; 24];
+    let (mut kept, mut kept_count) = (vec![0; COUNT + MAX_WIDTH], 0);
+    let mut records = vec![0; 4 * COUNT];
+    for at in (0..COUNT).step_by(L::WIDTH) {
+        let (a, b) = lanes.pairs(&pairs, at);
+        let (i, j) = (lanes.floats(&left, at).bits(), b.bits());
+        // A NaN's sign and payload may differ, and never reach a result.
+        let bits = |x: Floats<L>| x.is_number().pick_ints(x.bits(), lanes.int(-1));
+        let (quad, fraction) = i.signed_field(0, 20).locate(&map);
+        let row_values = [
+            bits(a + b),
+            bits(a - b),
+            bits(a * b + a),
+            bits(a / b),
+            bits(a.sqrt()),
+            bits(a.floor()),
+            bits(-a.abs()),
+            bits(a.min(b)),
+            bits(a.max(b)),
+            bits(i.to_float()),
+            a.within([-4e6, 4e6]).pick_ints(a.round(), i),
+            a.at_most(b).pick_ints(i, j),
+            i + j,
+            i - j,
+            i * j,
+            (i & j) ^ (i | 77),
+            i << 7,
+            i >> 9,
+            i.shift_unsigned(9),
+            (i.less(j) | i.equals(0)).pick_ints(i, j),
+            i.in_span([0, 1 << 30]).pick_ints(i, j),
+            lanes.counting(at),
+            quad,
+            fraction,
+        ];
+        for (row, value) in rows.iter_mut().zip(row_values) {
+            value.store(row, at);
+        }
+        i.compress(a.less(b)).store(&mut kept, kept_count);
+        kept_count += a.less(b).count();
+        Ints::store_records([i, j, quad, fraction], &mut records, at);
+    }
+    kept.truncate(kept_count);
+    rows.extend([kept, records]);
+    rows
+}
+
+#[test]
+fn each_operation_gives_the_scalar_bits_on_every_instruction_set() {
+    let expected = results(Scalar);
+    for simd in Simd::available() {
+        let found = with_lanes!(simd, lanes => vectorized!(lanes, results(lanes)));
+        for (operation, (found, expected)) in found.iter().zip(&expected).enumerate() {
+            assert!(found == expected, "operation {operation} differs on {simd:?}");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Sine and cosine from Taylor series, since the standard library's differ between platforms.
+
+use std::f64::consts::PI;
+
+use crate::simd::{Floats, Ints, Lanes};
+
+/// Sine and cosine of an angle in 65,536ths of a turn. Exact at each quarter turn.
+#[inline(always)]
+pub(crate) fn sin_cos<L: Lanes>(angle: Ints<L>) -> (Floats<L>, Floats<L>) {
+    let quarter = (angle + 0x2000) >> 14;
+    let x = (angle - (quarter << 14)).to_float() * (PI / 32768.0) as f32;
+    let xx = x * x;
+    let sin_tail = ((xx * (1.0 / 362_880.0) - 1.0 / 5040.0) * xx + 1.0 / 120.0) * xx - 1.0 / 6.0;
+    let cos_tail = ((xx * (1.0 / 40_320.0) - 1.0 / 720.0) * xx + 1.0 / 24.0) * xx - 0.5;
+    let (sin, cos) = (sin_tail * xx * x + x, cos_tail * xx + 1.0);
+    let even = (quarter & 1).equals(0);
+    let sin_sign = (quarter & 2) << 30;
+    let cos_sign = ((quarter + 1) & 2) << 30;
+    (
+        (even.pick(sin, cos).bits() ^ sin_sign).as_float_bits(),
+        (even.pick(cos, sin).bits() ^ cos_sign).as_float_bits(),
+    )
+}
+
+/// The sine of an angle from 0 to 90 degrees.
+pub(crate) fn sin_degrees(degrees: f64) -> f64 {
+    let x = degrees * (PI / 180.0);
+    let terms = (1..=12).rev().map(|n| f64::from(2 * n * (2 * n + 1)));
+    x * terms.fold(1.0, |tail, divisor| 1.0 - x * x / divisor * tail)
+}
+
+/// The tangent of an angle from 0 to 90 degrees; infinite at 90.
+pub(crate) fn tan_degrees(degrees: f64) -> f64 {
+    sin_degrees(degrees) / sin_degrees(90.0 - degrees)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::Scalar;
+
+    #[test]
+    fn every_angle_agrees_with_the_standard_library() {
+        for angle in 0..65_536 {
+            let (sin, cos) = sin_cos(Scalar.int(angle));
+            let (true_sin, true_cos) = (f64::from(angle) * PI / 32768.0).sin_cos();
+            assert!((f64::from(sin.get()) - true_sin).abs() < 2e-7, "{angle}");
+            assert!((f64::from(cos.get()) - true_cos).abs() < 2e-7, "{angle}");
+        }
+        for degrees in (0..=900).map(|tenths| f64::from(tenths) / 10.0) {
+            assert!((sin_degrees(degrees) - degrees.to_radians().sin()).abs() < 1e-15);
+        }
+        assert_eq!([0.0, 45.0, 90.0].map(tan_degrees), [0.0, 1.0, f64::INFINITY]);
+    }
+}

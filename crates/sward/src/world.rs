@@ -1,0 +1,285 @@
+//! The object that a host keeps, and ticks once a frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::budget::{Clock, system_clock};
+use crate::check::Check;
+use crate::scatter::stream::{Interest, Stream};
+use crate::slab::Handle;
+use crate::{
+    Batch, BatchId, Error, Event, Ground, Layer, Layers, Mesh, Preview, Region, Rules, Simd, Stats,
+    Viewer, Workers, Zone,
+};
+
+/// How a world does its work. None of it changes what stands in the world.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct WorldDef {
+    /// Where chunks grow.
+    pub workers: Workers,
+    /// The most time that a tick may take. More fills the view in fewer frames. Default: 0.5 ms.
+    pub budget: Duration,
+    /// The instruction set. Default: the best that the CPU has.
+    pub simd: Simd,
+    /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
+    /// from the work done.
+    pub clock: Arc<dyn Clock>,
+}
+
+impl Default for WorldDef {
+    fn default() -> Self {
+        let budget = Duration::from_micros(500);
+        Self { workers: Workers::Auto, budget, simd: Simd::best(), clock: system_clock() }
+    }
+}
+
+/// Names a viewer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewerId(Handle);
+
+/// Names a requested region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegionId(Handle);
+
+/// Names a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ZoneId(Handle);
+
+/// Rules and ground, kept grown around viewers.
+///
+/// A call that changes something only takes note. Batches come and go in [`tick`](Self::tick) and
+/// in the blocking calls, and nowhere else.
+///
+/// ```
+/// use sward::{Event, Ground, GroundDef, Layer, Mesh, Rules, Viewer, World, WorldDef};
+///
+/// let mut rules = Rules::new(7);
+/// rules.meshes.push(Mesh::from_size("pine", [4.0, 12.0, 4.0]));
+/// rules.layers.push(Layer::new("forest", "pine"));
+/// let ground = Ground::flat(GroundDef::default(), 0.0)?;
+/// let mut world = World::new(rules, ground, WorldDef::default())?;
+///
+/// let player = world.add_viewer(Viewer::at([0.0; 3]))?;
+/// world.settle();
+///
+/// world.move_viewer(player, [1.0, 0.0, 0.0])?;
+/// world.tick(0.016);
+/// let added = world.events().iter().filter(|event| matches!(event, Event::BatchAdded(_)));
+/// assert_eq!(added.count(), world.stats().batches);
+/// # Ok::<(), sward::Error>(())
+/// ```
+pub struct World {
+    stream: Stream,
+    budget: Duration,
+    clock: Arc<dyn Clock>,
+    seconds: f64,
+}
+
+impl World {
+    /// Checks the rules and starts the workers. Nothing grows until there is a viewer or a region.
+    pub fn new(rules: Rules, ground: Ground, def: WorldDef) -> Result<Self, Error> {
+        let mut stream = Stream::new(ground, def.workers, def.simd)?;
+        stream.set_rules(rules)?;
+        Ok(Self { stream, budget: def.budget, clock: def.clock, seconds: 0.0 })
+    }
+
+    /// Does up to a budget's worth of work, and never waits for a worker. It always makes some
+    /// progress, however small the budget.
+    ///
+    /// `seconds` is the host's time since its start. What grows does not depend on it.
+    pub fn tick(&mut self, seconds: f64) {
+        if seconds.is_finite() {
+            self.seconds = seconds;
+        }
+        self.stream.tick(&*self.clock, self.budget);
+    }
+
+    /// The last finite time that [`tick`](Self::tick) was given.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// What the last tick or blocking call changed. Every batch that is added or restyled here is
+    /// resident.
+    ///
+    /// Read them after each tick. Around a blocking call, unread events are carried over, so the
+    /// host may read after it or leave them to the next tick: none is lost, and none repeated.
+    pub fn events(&self) -> &[Event] {
+        self.stream.events()
+    }
+
+    /// A resident batch, or `None` if it has been removed.
+    pub fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
+        self.stream.batch(id)
+    }
+
+    /// Every resident batch, in no particular order. Chunks are resident whole, and a little past
+    /// the radius, so this holds more than the cells that were asked for.
+    pub fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
+        self.stream.batches()
+    }
+
+    /// What it holds and has done.
+    pub fn stats(&self) -> Stats {
+        self.stream.stats()
+    }
+
+    /// Whether all that viewers and regions ask for is resident, and every change is applied.
+    pub fn is_settled(&self) -> bool {
+        self.stream.is_settled()
+    }
+
+    /// Blocks until the world [is settled](Self::is_settled). This thread works too.
+    pub fn settle(&mut self) {
+        self.stream.settle();
+    }
+
+    /// The most time that a tick may take.
+    pub fn budget(&self) -> Duration {
+        self.budget
+    }
+
+    /// Changes the budget, from the next tick on.
+    pub fn set_budget(&mut self, budget: Duration) {
+        self.budget = budget;
+    }
+
+    /// The ground.
+    pub fn ground(&self) -> &Ground {
+        &self.stream.live.ground
+    }
+
+    /// What other rules would place in a region of this world's ground. The world is untouched.
+    pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
+        Preview::new(rules, self.ground(), region)
+    }
+}
+
+fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
+    let mut check = Check::default();
+    check.coordinates("position", &[x, y, z]);
+    check.finish().map(|()| [x, z])
+}
+
+fn interest_of(Viewer { position, layers, radius_scale }: Viewer) -> Result<Interest, Error> {
+    Ok(Interest { region: Region::Around(ground_point(position)?), layers, radius_scale })
+}
+
+/// # Viewers and regions
+impl World {
+    /// Starts to grow layers around a point.
+    pub fn add_viewer(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
+        self.stream.watch(interest_of(viewer)?).map(ViewerId)
+    }
+
+    /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
+    pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
+        self.stream.move_to(viewer.0, ground_point(position)?)
+    }
+
+    /// Changes a viewer's position, layers and radius scale.
+    pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
+        self.stream.rewatch(id.0, Some(interest_of(viewer)?))
+    }
+
+    /// Removes a viewer, and with it the batches that nobody else keeps.
+    pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
+        self.stream.rewatch(viewer.0, None)
+    }
+
+    /// Has a region grown, and kept until it is released. It needs no viewer.
+    pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
+        self.stream.watch(Interest { region, layers, radius_scale: 1.0 }).map(RegionId)
+    }
+
+    /// Lets go of a region, and with it the batches that nobody else keeps.
+    pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
+        self.stream.rewatch(region.0, None)
+    }
+
+    /// Whether all of a region is resident, and as the rules have it now.
+    pub fn is_region_settled(&self, region: RegionId) -> Result<bool, Error> {
+        self.stream.is_settled_for(region.0)
+    }
+
+    /// Blocks until a region [is settled](Self::is_region_settled). Its chunks go ahead of all
+    /// others, and this thread works too.
+    pub fn settle_region(&mut self, region: RegionId) -> Result<(), Error> {
+        self.stream.settle_for(region.0)
+    }
+}
+
+/// # Changing the rules
+///
+/// Only the chunks that a change can affect are grown again, and each keeps its old batches until
+/// the new ones are ready. A new `key`, `pattern` or `spacing` makes a new layer.
+impl World {
+    /// A copy of the rules as they are now.
+    pub fn rules(&self) -> Rules {
+        let mut rules = self.stream.live.rules.clone();
+        rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
+        rules
+    }
+
+    /// Replaces all the rules, as when a world file is reloaded. Zones that stay keep their ids.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
+        self.stream.set_rules(rules)
+    }
+
+    /// The layer with a key.
+    pub fn layer(&self, key: &str) -> Option<&Layer> {
+        let rules = &self.stream.live.rules;
+        rules.layer_index(key).ok().map(|index| &rules.layers[index])
+    }
+
+    /// Adds a layer, or replaces the one with the same key.
+    pub fn set_layer(&mut self, layer: Layer) -> Result<(), Error> {
+        self.stream.edit_rules(|rules| match rules.layer_index(layer.key()) {
+            Ok(index) => rules.layers[index] = layer,
+            Err(_) => rules.layers.push(layer),
+        })
+    }
+
+    /// Removes the layer with a key.
+    pub fn remove_layer(&mut self, key: &str) -> Result<(), Error> {
+        let index = self.stream.live.rules.layer_index(key)?;
+        self.stream.edit_rules(|rules| _ = rules.layers.remove(index))
+    }
+
+    /// Adds a mesh, or replaces the one with the same name.
+    pub fn set_mesh(&mut self, mesh: Mesh) -> Result<(), Error> {
+        self.stream.edit_rules(|rules| {
+            match rules.meshes.iter_mut().find(|old| old.name == mesh.name) {
+                Some(old) => *old = mesh,
+                None => rules.meshes.push(mesh),
+            }
+        })
+    }
+
+    /// Every zone.
+    pub fn zones(&self) -> impl Iterator<Item = (ZoneId, &Zone)> {
+        self.stream.live.zones.iter().map(|(handle, zone)| (ZoneId(handle), zone))
+    }
+
+    /// Adds a room or a corridor.
+    pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
+        self.stream.add_zone(zone).map(ZoneId)
+    }
+
+    /// Changes a zone's shape and tags.
+    pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
+        self.stream.set_zone(id.0, zone)
+    }
+
+    /// Removes a zone, and gives it back.
+    pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
+        self.stream.remove_zone(id.0)
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}
