@@ -1,5 +1,5 @@
-//! The job in `map_scatter`, as far as it goes: it makes 2D positions and picks a kind, with no
-//! height, rotation or scale.
+//! The job in `map_scatter`, as far as it goes: it makes 2D positions, with no height,
+//! rotation, scale or choice of mesh.
 
 use glam::Vec2;
 use map_scatter::prelude::*;
@@ -47,14 +47,14 @@ impl MapScatter {
             Fertile { side, flags: (0..side * side).map(is_fertile).collect() },
         );
 
-        let kinds = (0..MESHES.len()).map(|index| {
-            let mut spec = FieldGraphSpec::default();
-            let fertile = NodeSpec::texture("fertile", TextureChannel::R);
-            spec.add_with_semantics("fertile", fertile, FieldSemantics::Probability);
-            Kind::new(format!("mesh {index}"), spec)
-        });
+        // One kind, though the job has three: each more would cost it as much again.
+        let mut spec = FieldGraphSpec::default();
+        let fertile = NodeSpec::texture("fertile", TextureChannel::R);
+        spec.add_with_semantics("fertile", fertile, FieldSemantics::Probability);
+
         let grid = HexJitterGridSampling::new(2.0 * JITTER, SPACING);
-        let plan = Plan::new().with_layer(Layer::new_with("plants", kinds.collect(), grid));
+        let plan =
+            Plan::new().with_layer(Layer::new_with("plants", vec![Kind::new("plant", spec)], grid));
         Self { textures, programs: FieldProgramCache::new(), plan, meters: job.meters() }
     }
 

@@ -1,9 +1,10 @@
 //! What a running world costs its host.
 
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use stats_alloc::INSTRUMENTED_SYSTEM;
-use sward::{Viewer, ViewerId, Workers, World, WorldDef};
+use sward::{Executor, Task, Viewer, ViewerId, Workers, World, WorldDef};
 
 use crate::job::{Job, SPACING, rules};
 use crate::report::{Target, figure, heading};
@@ -40,46 +41,78 @@ fn on_circle(job: &Job, turns: f64) -> [f64; 3] {
     [0.5 + 0.25 * cos, 0.0, 0.5 + 0.25 * sin].map(|share| share * f64::from(job.meters()))
 }
 
-pub(crate) fn walking(job: &Job, ticks: usize) {
-    for (name, workers) in [("one worker thread", Workers::Threads(1)), ("inline", Workers::Inline)]
-    {
-        heading(&format!("Walking a circle, {name}"));
-        let mut micros = Vec::with_capacity(ticks);
-        let without_world = heap_bytes();
-        let (mut world, viewer) = world(job, workers, on_circle(job, 0.0));
-        let (mut most_bytes, mut in_ticks, mut grown_before) = (0f64, 0, 0);
-        // The first lap warms up.
-        for frame in 0..2 * ticks {
-            world.move_viewer(viewer, on_circle(job, frame as f64 / ticks as f64)).unwrap();
-            let (allocations_before, start) = (allocations(), Instant::now());
-            world.tick(frame as f64 / 60.0);
-            let (took, allocated) = (start.elapsed(), allocations() - allocations_before);
-            std::thread::sleep(FRAME);
-            if frame < ticks {
-                grown_before = world.stats().chunks_grown;
-                continue;
-            }
-            micros.push(took.as_secs_f64() * 1e6);
-            in_ticks += allocated;
-            most_bytes =
-                most_bytes.max((heap_bytes() - without_world) / world.stats().instances as f64);
-        }
-        figure("resident instances", world.stats().instances as f64, "", Target::None);
-        figure(
-            "chunks grown in the lap",
-            (world.stats().chunks_grown - grown_before) as f64,
-            "",
-            Target::None,
-        );
-        figure(
-            "most memory for an instance, everything counted",
-            most_bytes,
-            "bytes",
-            Target::AtMost(18.0),
-        );
-        figure("allocations in the lap's ticks", in_ticks as f64, "", Target::AtMost(0.0));
-        figure("tick, 99th percentile", percentile(micros, 99), "µs", Target::AtMost(500.0));
+/// A job system that runs its tasks between ticks, so that the allocator's counts tell their
+/// allocations from the tick's.
+#[derive(Default)]
+struct BetweenTicks(Mutex<Option<Task>>);
+
+impl Executor for BetweenTicks {
+    fn threads(&self) -> usize {
+        1
     }
+
+    fn spawn(&self, task: Task) {
+        *self.0.lock().unwrap() = Some(task);
+    }
+}
+
+/// The second of two laps. The first warms up.
+#[derive(Default)]
+struct Lap {
+    instances: usize,
+    chunks_grown: u64,
+    most_bytes_per_instance: f64,
+    allocations_in_ticks: usize,
+    allocations_between_ticks: usize,
+    tick_micros: Vec<f64>,
+}
+
+fn walk(job: &Job, ticks: usize, workers: Workers, rest_of_frame: impl Fn()) -> Lap {
+    let mut lap = Lap { tick_micros: Vec::with_capacity(ticks), ..Lap::default() };
+    let without_world = heap_bytes();
+    let (mut world, viewer) = world(job, workers, on_circle(job, 0.0));
+    for frame in 0..2 * ticks {
+        world.move_viewer(viewer, on_circle(job, frame as f64 / ticks as f64)).unwrap();
+        let (grown_before, before, start) =
+            (world.stats().chunks_grown, allocations(), Instant::now());
+        world.tick(frame as f64 / 60.0);
+        let (took, after) = (start.elapsed(), allocations());
+        rest_of_frame();
+        if frame >= ticks {
+            lap.instances = world.stats().instances;
+            lap.chunks_grown += world.stats().chunks_grown - grown_before;
+            let bytes = (heap_bytes() - without_world) / lap.instances as f64;
+            lap.most_bytes_per_instance = lap.most_bytes_per_instance.max(bytes);
+            lap.allocations_in_ticks += after - before;
+            lap.allocations_between_ticks += allocations() - after;
+            lap.tick_micros.push(took.as_secs_f64() * 1e6);
+        }
+    }
+    lap
+}
+
+pub(crate) fn walking(job: &Job, ticks: usize) {
+    heading("Walking a circle, one worker thread");
+    let lap = walk(job, ticks, Workers::Threads(1), || std::thread::sleep(FRAME));
+    figure("resident instances", lap.instances as f64, "", Target::None);
+    figure("chunks grown in a lap", lap.chunks_grown as f64, "", Target::None);
+    let bytes = lap.most_bytes_per_instance;
+    figure("most memory for an instance, everything counted", bytes, "bytes", Target::AtMost(18.0));
+    figure("tick, 99th percentile", percentile(lap.tick_micros, 99), "µs", Target::AtMost(500.0));
+
+    heading("Allocations in a lap of the same walk");
+    let tasks = Arc::new(BetweenTicks::default());
+    let run_tasks = || tasks.0.lock().unwrap().take().map_or((), Task::run);
+    let lap = walk(job, ticks, Workers::Host(tasks.clone()), run_tasks);
+    figure("in tick", lap.allocations_in_ticks as f64, "", Target::AtMost(0.0));
+    figure(
+        "on the worker, when no spare buffer fits",
+        lap.allocations_between_ticks as f64,
+        "",
+        Target::None,
+    );
+    let lap = walk(job, ticks, Workers::Inline, || ());
+    figure("in tick, with no worker to do that", lap.allocations_in_ticks as f64, "", Target::None);
 }
 
 pub(crate) fn teleporting(job: &Job, jumps: usize) {

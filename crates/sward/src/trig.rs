@@ -1,18 +1,22 @@
-//! Sine and cosine from Taylor series, since the standard library's differ between platforms.
+//! Sine and cosine from polynomials, since the standard library's differ between platforms.
 
 use std::f64::consts::PI;
 
 use crate::simd::{Floats, Ints, Lanes};
 
-/// Sine and cosine of an angle in 65,536ths of a turn. Exact at each quarter turn.
+const SIN: [f32; 3] = [-0.16666651, 0.008331979, -0.00019495636];
+const COS: [f32; 3] = [-0.49999896, 0.041656293, -0.0013597823];
+
+/// Sine and cosine of an angle in 65,536ths of a turn, of any number of turns. Exact at each quarter turn.
 #[inline(always)]
 pub(crate) fn sin_cos<L: Lanes>(angle: Ints<L>) -> (Floats<L>, Floats<L>) {
     let quarter = (angle + 0x2000) >> 14;
     let x = (angle - (quarter << 14)).to_float() * (PI / 32768.0) as f32;
     let xx = x * x;
-    let sin_tail = ((xx * (1.0 / 362_880.0) - 1.0 / 5040.0) * xx + 1.0 / 120.0) * xx - 1.0 / 6.0;
-    let cos_tail = ((xx * (1.0 / 40_320.0) - 1.0 / 720.0) * xx + 1.0 / 24.0) * xx - 0.5;
-    let (sin, cos) = (sin_tail * xx * x + x, cos_tail * xx + 1.0);
+    // Minimax fits on an eighth of a turn, grouped to keep the chains of dependence short.
+    let fourth = xx * xx;
+    let sin = (xx * SIN[0] + 1.0 + (xx * SIN[2] + SIN[1]) * fourth) * x;
+    let cos = xx * COS[0] + 1.0 + (xx * COS[2] + COS[1]) * fourth;
     let even = (quarter & 1).equals(0);
     let sin_sign = (quarter & 2) << 30;
     let cos_sign = ((quarter + 1) & 2) << 30;

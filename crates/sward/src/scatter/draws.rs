@@ -40,11 +40,10 @@ impl LayerSeed {
         Self([0, 1, 2].map(|round| hash.word(round).finish() as i32))
     }
 
+    /// Rounds 0 and 2 change a cell's second coordinate by its first, and round 1 the other way.
     #[inline(always)]
-    pub(crate) fn cell<L: Lanes>(self, q: Ints<L>, r: Ints<L>) -> CellSeed<L> {
-        let r = r ^ mix(q + self.0[0]);
-        let q = q ^ mix(r + self.0[1]);
-        CellSeed([q, r ^ mix(q + self.0[2])])
+    pub(crate) fn round<L: Lanes>(self, round: usize, read: Ints<L>, changed: Ints<L>) -> Ints<L> {
+        changed ^ mix(read + self.0[round])
     }
 }
 

@@ -105,7 +105,18 @@ impl<L: Lanes> Packed<L> {
     /// The yaw and then the tilt, as a quaternion: x, y, z, w.
     #[inline(always)]
     pub(crate) fn rotation(self) -> [Floats<L>; 4] {
-        let (sin, cos) = sin_cos(self.yaw() >> 1);
+        self.tilted(self.half_yaw())
+    }
+
+    /// The sine and cosine of half the yaw.
+    #[inline(always)]
+    pub(crate) fn half_yaw(self) -> (Floats<L>, Floats<L>) {
+        sin_cos(self.yaw() >> 1)
+    }
+
+    /// The second half of [`rotation`](Self::rotation).
+    #[inline(always)]
+    pub(crate) fn tilted(self, (sin, cos): (Floats<L>, Floats<L>)) -> [Floats<L>; 4] {
         let [x, z] = self.tilt();
         let (x, z) = (x.to_float() * (1.0 / TILT_UNITS), z.to_float() * (1.0 / TILT_UNITS));
         let lanes = x.lanes();

@@ -31,6 +31,8 @@ pub(crate) struct Plan {
     pub(crate) density: i32,
     /// Spans of draws in the order in which they are tried, each with an index into `meshes`.
     pub(crate) choices: Vec<([i32; 2], i32)>,
+    /// Whether the density or the choices leave some cells empty.
+    pub(crate) leaves_gaps: bool,
     /// The layer's meshes, each once.
     pub(crate) meshes: Vec<MeshPlan>,
     pub(crate) scales: Scales,
@@ -94,7 +96,8 @@ impl Plan {
     pub(crate) fn new(rules: &Rules, layer: &Layer, by_name: &MeshesByName<'_>) -> Self {
         let mut meshes: Vec<MeshPlan> = Vec::new();
         let mut choices = Vec::new();
-        for (choice, span) in layer.meshes.iter().zip(draw_spans(&layer.meshes)) {
+        let spans = draw_spans(&layer.meshes);
+        for (choice, &span) in layer.meshes.iter().zip(&spans) {
             let known = meshes.iter().position(|known| known.mesh.name == choice.mesh);
             choices.push((span, known.unwrap_or(meshes.len()) as i32));
             if known.is_none() {
@@ -111,10 +114,12 @@ impl Plan {
         // Rounding moves a tilt by up to half a unit's diagonal, and must not pass the limit.
         let tilt_limit = sin_degrees(layer.max_tilt / 2.0) * f64::from(TILT_UNITS) - 0.71;
         let biome = layer.biome_band();
+        let density = (layer.density * f64::from(SHARES)).round() as i32;
         Self {
             lattice: Lattice::of(layer),
             seed: LayerSeed::new(rules.seed, layer.key()),
-            density: (layer.density * f64::from(SHARES)).round() as i32,
+            density,
+            leaves_gaps: density < SHARES || first_unheld(&spans, 0) < SHARES,
             scales: Scales::new(layer.scale),
             biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(narrowed))),
             altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(narrowed)),
@@ -160,6 +165,13 @@ pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
         None => choice.range.unwrap_or([0.0, 2.0]),
     });
     shares.map(|span| span.map(|end| (end.min(1.0) * f64::from(SHARES)).round() as i32)).collect()
+}
+
+/// The first draw from `start` on that none of the spans holds.
+pub(crate) fn first_unheld(spans: &[[i32; 2]], start: i32) -> i32 {
+    let mut sorted = spans.to_vec();
+    sorted.sort_unstable();
+    sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })
 }
 
 fn placement_hash(

@@ -50,7 +50,7 @@ pub(crate) trait Lanes: Copy {
     fn raw_select(mask: Self::M, yes: Self::F, no: Self::F) -> Self::F;
     fn raw_int_select(mask: Self::M, yes: Self::I, no: Self::I) -> Self::I;
     fn raw_bitmask(mask: Self::M) -> u32;
-    fn raw_compress(value: Self::I, keep: Self::M) -> Self::I;
+    fn raw_store_kept(value: Self::I, keep: Self::M, to: &mut [i32]);
     fn raw_interleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
     fn raw_deinterleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
     /// [`StepsToGrid::locate`] for each lane.
@@ -87,8 +87,7 @@ pub(crate) trait Lanes: Copy {
     /// `first`, `first + 1` and so on.
     #[inline(always)]
     fn counting(self, first: usize) -> Ints<Self> {
-        const COUNT: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        self.ints(&COUNT, 0) + first as i32
+        self.ints(&std::array::from_fn::<_, MAX_WIDTH, _>(|lane| lane as i32), 0) + first as i32
     }
 }
 
@@ -286,10 +285,10 @@ impl<L: Lanes> Ints<L> {
         !self.less(self.1.int(start)) & self.less(self.1.int(end))
     }
 
-    /// Moves the kept lanes to the front, in order. The rest hold anything.
+    /// Stores the kept lanes side by side from `at` on. The rest of a vector's room gets anything.
     #[inline(always)]
-    pub(crate) fn compress(self, keep: Mask<L>) -> Self {
-        Self(L::raw_compress(self.0, keep.0), self.1)
+    pub(crate) fn store_kept(self, keep: Mask<L>, column: &mut [i32], at: usize) {
+        L::raw_store_kept(self.0, keep.0, &mut column[at..at + L::WIDTH]);
     }
 
     /// [`StepsToGrid::locate`] for each lane.

@@ -110,8 +110,8 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn raw_compress(value: Self::I, _keep: Self::M) -> Self::I {
-        value
+    fn raw_store_kept(value: Self::I, _keep: Self::M, to: &mut [i32]) {
+        to[0] = value.0;
     }
 
     #[inline(always)]

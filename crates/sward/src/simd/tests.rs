@@ -60,7 +60,7 @@ fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
         for (row, value) in rows.iter_mut().zip(row_values) {
             value.store(row, at);
         }
-        i.compress(a.less(b)).store(&mut kept, kept_count);
+        i.store_kept(a.less(b), &mut kept, kept_count);
         kept_count += a.less(b).count();
         Ints::store_records([i, j, quad, fraction], &mut records, at);
     }

@@ -110,8 +110,18 @@ impl<S: Simd> Lanes for Wide<S> {
     }
 
     #[inline(always)]
-    fn raw_compress(value: Self::I, keep: Self::M) -> Self::I {
-        value.compress(keep)
+    fn raw_store_kept(value: Self::I, keep: Self::M, to: &mut [i32]) {
+        // SSE2 has no shuffle by a vector, and its stand-in is ten times slower than this.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if matches!(value.token().level(), fearless_simd::Level::Sse2(_)) {
+            let (kept, mut count) = (Self::raw_bitmask(keep), 0);
+            for (lane, &value) in value.as_slice().iter().enumerate() {
+                to[count] = value;
+                count += (kept >> lane) as usize & 1;
+            }
+            return;
+        }
+        value.compress(keep).store_slice(to);
     }
 
     #[inline(always)]

@@ -1,46 +1,60 @@
-//! Stage 1: seed each cell, thin by density, and choose a mesh.
+//! Stage 1: seed each cell, choose its mesh, and thin by density.
 
 use super::columns::{Candidates, REJECTED};
 use crate::scatter::draws::{Purpose, SHARES};
-use crate::scatter::instance::{Packed, cell_bits};
+use crate::scatter::instance::cell_bits;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey};
 use crate::scatter::plan::Plan;
 use crate::simd::Lanes;
 
-/// Unless `compact` is set, rejected cells stay in the list, for a later stage to count.
+/// Lists every cell of a chunk, the rejected ones too.
 #[inline(always)]
-pub(super) fn choose<L: Lanes>(
-    lanes: L,
-    plan: &Plan,
-    key: ChunkKey,
-    candidates: &mut Candidates,
-    compact: bool,
-) {
-    let first = [key[0] * CHUNK, key[1] * CHUNK];
-    let needs_a_draw = plan.choices[0].0 != [0, SHARES];
-    let dropped = if compact { REJECTED } else { i32::MIN };
-    let mut len = 0;
-    for at in (0..CHUNK_CELLS).step_by(L::WIDTH) {
+pub(super) fn choose<L: Lanes>(lanes: L, plan: &Plan, key: ChunkKey, candidates: &mut Candidates) {
+    candidates.end_at(lanes, CHUNK_CELLS);
+    let Candidates { choice, columns } = candidates;
+    let vectors = (0..CHUNK_CELLS).step_by(L::WIDTH);
+    let (seed, skew_mask) = (plan.seed, if plan.lattice.hex { -1 } else { 0 });
+
+    for at in vectors.clone() {
         // Blocks of 8 by 8, so that neighbors in the list share tiles and zones.
         let index = lanes.counting(at);
         let cell = [(index & 7) | ((index >> 3) & 24), ((index >> 3) & 7) | ((index >> 5) & 24)];
-        let (q, row) = (cell[0] + first[0], cell[1] + first[1]);
-        let seed = plan.seed.cell(q, if plan.lattice.hex { row - (q >> 1) } else { row });
+        cell_bits(cell).store(&mut columns.cell_tilt, at);
+        let q = cell[0] + key[0] * CHUNK;
+        let r = cell[1] + key[1] * CHUNK - ((q >> 1) & skew_mask);
+        q.store(&mut columns.x_yaw, at);
+        seed.round(0, q, r).store(&mut columns.z_scale, at);
+    }
+    for at in vectors.clone() {
+        let [q, r] = columns.seed(lanes, at).0;
+        seed.round(1, r, q).store(&mut columns.x_yaw, at);
+    }
+    for at in vectors.clone() {
+        let [q, r] = columns.seed(lanes, at).0;
+        seed.round(2, q, r).store(&mut columns.z_scale, at);
+    }
 
-        let mut choice = lanes.int(0);
-        if needs_a_draw {
-            let draw = seed.share(Purpose::Mesh);
-            choice = lanes.int(REJECTED);
-            for &(span, mesh) in plan.choices.iter().rev() {
-                choice = draw.in_span(span).pick_ints(lanes.int(mesh), choice);
+    if plan.choices[0].0 == [0, SHARES] {
+        choice[..CHUNK_CELLS].fill(0);
+    } else {
+        let mut draws = [0; CHUNK_CELLS];
+        for at in vectors.clone() {
+            columns.seed(lanes, at).share(Purpose::Mesh).store(&mut draws, at);
+            lanes.int(REJECTED).store(choice, at);
+        }
+        // Backwards, so that the first span to hold a draw has the last word.
+        for &(span, mesh) in plan.choices.iter().rev() {
+            for at in vectors.clone() {
+                let held = lanes.ints(&draws, at).in_span(span);
+                held.pick_ints(lanes.int(mesh), lanes.ints(choice, at)).store(choice, at);
             }
         }
-        if plan.density < SHARES {
-            let kept = seed.share(Purpose::Density).less(lanes.int(plan.density));
-            choice = kept.pick_ints(choice, lanes.int(REJECTED));
-        }
-        let packed = Packed { x_yaw: seed.0[0], z_scale: seed.0[1], cell_tilt: cell_bits(cell) };
-        len += candidates.put(len, packed, choice, !choice.equals(dropped));
     }
-    candidates.end_at(lanes, len);
+    if plan.density < SHARES {
+        for at in vectors {
+            let kept =
+                columns.seed(lanes, at).share(Purpose::Density).less(lanes.int(plan.density));
+            kept.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED)).store(choice, at);
+        }
+    }
 }

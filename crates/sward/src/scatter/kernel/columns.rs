@@ -1,8 +1,10 @@
 //! The cells of a chunk on their way to being instances, one array for each word.
 
+use crate::grid::STRIP;
+use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::CHUNK_CELLS;
-use crate::simd::{Floats, Ints, Lanes, MAX_WIDTH, Mask};
+use crate::simd::{Floats, Lanes, MAX_WIDTH, Mask};
 
 /// With room to store a whole vector at the end.
 const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;
@@ -39,15 +41,20 @@ impl Columns {
     /// Stores the kept lanes from `at` on.
     #[inline(always)]
     pub(super) fn put<L: Lanes>(&mut self, at: usize, packed: Packed<L>, keep: Mask<L>) {
-        packed.x_yaw.compress(keep).store(&mut self.x_yaw, at);
-        packed.z_scale.compress(keep).store(&mut self.z_scale, at);
-        packed.cell_tilt.compress(keep).store(&mut self.cell_tilt, at);
+        packed.x_yaw.store_kept(keep, &mut self.x_yaw, at);
+        packed.z_scale.store_kept(keep, &mut self.z_scale, at);
+        packed.cell_tilt.store_kept(keep, &mut self.cell_tilt, at);
     }
 
     /// Stores the kept lanes' heights from `at` on.
     #[inline(always)]
     pub(super) fn put_heights<L: Lanes>(&mut self, at: usize, heights: Floats<L>, keep: Mask<L>) {
-        heights.bits().compress(keep).as_float_bits().store(&mut self.height, at);
+        heights.bits().store_kept(keep, bytemuck::cast_slice_mut(&mut self.height), at);
+    }
+
+    #[inline(always)]
+    pub(super) fn seed<L: Lanes>(&self, lanes: L, at: usize) -> CellSeed<L> {
+        CellSeed([lanes.ints(&self.x_yaw, at), lanes.ints(&self.z_scale, at)])
     }
 
     /// Which lanes from `at` on are in use.
@@ -69,20 +76,6 @@ impl Candidates {
         Self { choice: [REJECTED; ROOM], columns: Columns::new() }
     }
 
-    /// Stores the kept lanes from `at` on, and returns how many they are.
-    #[inline(always)]
-    pub(super) fn put<L: Lanes>(
-        &mut self,
-        at: usize,
-        packed: Packed<L>,
-        choice: Ints<L>,
-        keep: Mask<L>,
-    ) -> usize {
-        self.columns.put(at, packed, keep);
-        choice.compress(keep).store(&mut self.choice, at);
-        keep.count()
-    }
-
     /// One step of a filter: of the lanes at `from`, moves those that pass down to `to`, and
     /// returns how many they are.
     #[inline(always)]
@@ -94,7 +87,19 @@ impl Candidates {
         pass: Mask<L>,
     ) -> usize {
         let choice = lanes.ints(&self.choice, from);
-        self.put(to, self.columns.get(lanes, from), choice, pass & !choice.equals(REJECTED))
+        let keep = pass & !choice.equals(REJECTED);
+        self.columns.put(to, self.columns.get(lanes, from), keep);
+        choice.store_kept(keep, &mut self.choice, to);
+        keep.count()
+    }
+
+    #[inline(always)]
+    pub(super) fn drop_rejected<L: Lanes>(&mut self, lanes: L) {
+        let mut len = 0;
+        for at in (0..self.columns.len).step_by(L::WIDTH) {
+            len += self.sift(lanes, at, len, lanes.int(0).equals(0));
+        }
+        self.end_at(lanes, len);
     }
 
     #[inline(always)]
@@ -115,4 +120,29 @@ impl Candidates {
         }
         group.len = len;
     }
+}
+
+/// Hands vectors from one loop over a strip to the next.
+#[inline(always)]
+pub(super) fn store_each<L: Lanes, const N: usize>(
+    values: [Floats<L>; N],
+    strips: &mut [[f32; STRIP]],
+    at: usize,
+) {
+    for index in 0..N {
+        values[index].store(&mut strips[index], at);
+    }
+}
+
+#[inline(always)]
+pub(super) fn load_each<L: Lanes, const N: usize>(
+    lanes: L,
+    strips: &[[f32; STRIP]],
+    at: usize,
+) -> [Floats<L>; N] {
+    let mut values = [lanes.float(0.0); N];
+    for index in 0..N {
+        values[index] = lanes.floats(&strips[index], at);
+    }
+    values
 }

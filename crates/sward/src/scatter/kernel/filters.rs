@@ -1,6 +1,6 @@
 //! Stage 4: the biome, zone, altitude and slope filters, at the jittered position.
 
-use super::columns::{Candidates, REJECTED};
+use super::columns::{Candidates, REJECTED, load_each, store_each};
 use super::tilt;
 use crate::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window};
 use crate::ground::Reader;
@@ -139,6 +139,7 @@ pub(super) fn ground<L: Lanes>(
     reader: &mut Reader<'_>,
 ) {
     let per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
+    let mut gradients = [[0.0; STRIP]; 2];
     for start in (0..columns.len).step_by(STRIP) {
         let count = STRIP.min(columns.len - start);
         for at in (0..count).step_by(L::WIDTH) {
@@ -154,10 +155,14 @@ pub(super) fn ground<L: Lanes>(
                 & steepness.within(plan.steepness);
             fit.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED)).store(choice, at);
             patch.height.store(&mut columns.height, at);
-            if let Some(limit) = plan.tilt_limit {
-                let tilt = tilt_bits(tilt::to_normal(gradient, steepness, limit));
-                (lanes.ints(&columns.cell_tilt, at) | tilt).store(&mut columns.cell_tilt, at);
-            }
+            store_each(gradient, &mut gradients, in_strip);
+        }
+        let Some(limit) = plan.tilt_limit else { continue };
+        for at in (0..count).step_by(L::WIDTH) {
+            let gradient = load_each(lanes, &gradients, at);
+            let word = lanes.ints(&columns.cell_tilt, start + at)
+                | tilt_bits(tilt::to_normal(gradient, limit));
+            word.store(&mut columns.cell_tilt, start + at);
         }
     }
 }

@@ -1,4 +1,7 @@
 //! Grows one chunk: a few short loops, each over all the cells that are still in the running.
+//!
+//! The loops are short on purpose. A hash or a polynomial is one chain of dependent instructions,
+//! and a CPU overlaps the chains of successive iterations only if several fit in its window.
 
 mod cells;
 mod columns;
@@ -86,7 +89,11 @@ impl Kernel {
             return CHUNK_CELLS;
         }
 
-        vectorized!(lanes, cells::choose(lanes, plan, key, candidates, trim.is_none()));
+        vectorized!(lanes, cells::choose(lanes, plan, key, candidates));
+        // A trim counts the cells that it holds, so it needs to see the rejected ones too.
+        if plan.leaves_gaps && trim.is_none() {
+            vectorized!(lanes, candidates.drop_rejected(lanes));
+        }
         vectorized!(lanes, jitter::place(lanes, plan, candidates));
         let cell_count = match trim {
             Some(trim) => vectorized!(lanes, trim.apply(lanes, plan.lattice.hex, candidates)),

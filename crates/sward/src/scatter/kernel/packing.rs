@@ -1,6 +1,7 @@
 //! Stage 6: sink each instance of one mesh, write its 16 bytes, and bound them all.
 
-use super::columns::Columns;
+use super::columns::{Columns, load_each, store_each};
+use crate::grid::STRIP;
 use crate::scatter::instance::{Instance, rotation_rows};
 use crate::scatter::plan::{MeshPlan, Plan};
 use crate::simd::{Ints, Lanes};
@@ -20,24 +21,43 @@ pub(super) fn pack<L: Lanes>(
     let (center, half) = (mesh.center, mesh.half_size);
     let mut lows = [lanes.float(f32::INFINITY); 3];
     let mut highs = [lanes.float(f32::NEG_INFINITY); 3];
-    for at in (0..group.len).step_by(L::WIDTH) {
-        let packed = group.get(lanes, at);
-        let scale = packed.scale(plan.scales);
-        // Adding zero turns -0 into 0.
-        let y = lanes.floats(&group.height, at) + scale * mesh.lift + 0.0;
-        Ints::store_records([packed.x_yaw, packed.z_scale, y.bits(), packed.cell_tilt], words, at);
-
-        let [x, z] = packed.steps();
-        let pivot = [x.to_float() * step[0], y, z.to_float() * step[1]];
-        // A NaN never wins below, which takes the spare lanes out.
-        let scale = group.in_use(lanes, at).pick(scale, lanes.float(f32::NAN));
-        let rows = rotation_rows(packed.rotation());
-        for axis in 0..3 {
-            let [a, b, c] = rows[axis];
-            let middle = pivot[axis] + (a * center[0] + b * center[1] + c * center[2]) * scale;
-            let reach = (a.abs() * half[0] + b.abs() * half[1] + c.abs() * half[2]) * scale;
-            lows[axis] = (middle - reach).min(lows[axis]);
-            highs[axis] = (middle + reach).max(highs[axis]);
+    let mut pivots = [[0.0; STRIP]; 3];
+    let mut scales = [0.0; STRIP];
+    let mut turns = [[0.0; STRIP]; 4];
+    for start in (0..group.len).step_by(STRIP) {
+        let vectors = (0..STRIP.min(group.len - start)).step_by(L::WIDTH);
+        for at in vectors.clone() {
+            let packed = group.get(lanes, start + at);
+            let (scale, [x, z]) = (packed.scale(plan.scales), packed.steps());
+            // Adding zero turns -0 into 0.
+            let y = lanes.floats(&group.height, start + at) + scale * mesh.lift + 0.0;
+            let record = [packed.x_yaw, packed.z_scale, y.bits(), packed.cell_tilt];
+            Ints::store_records(record, words, start + at);
+            store_each([x.to_float() * step[0], y, z.to_float() * step[1]], &mut pivots, at);
+            // A NaN never wins below, which takes the spare lanes out.
+            group
+                .in_use(lanes, start + at)
+                .pick(scale, lanes.float(f32::NAN))
+                .store(&mut scales, at);
+        }
+        for at in vectors.clone() {
+            let (sin, cos) = group.get(lanes, start + at).half_yaw();
+            store_each([sin, cos], &mut turns, at);
+        }
+        for at in vectors.clone() {
+            let [sin, cos] = load_each(lanes, &turns, at);
+            store_each(group.get(lanes, start + at).tilted((sin, cos)), &mut turns, at);
+        }
+        for at in vectors {
+            let rows = rotation_rows(load_each(lanes, &turns, at));
+            let scale = lanes.floats(&scales, at);
+            for axis in 0..3 {
+                let ([a, b, c], pivot) = (rows[axis], lanes.floats(&pivots[axis], at));
+                let middle = pivot + (a * center[0] + b * center[1] + c * center[2]) * scale;
+                let reach = (a.abs() * half[0] + b.abs() * half[1] + c.abs() * half[2]) * scale;
+                lows[axis] = (middle - reach).min(lows[axis]);
+                highs[axis] = (middle + reach).max(highs[axis]);
+            }
         }
     }
 

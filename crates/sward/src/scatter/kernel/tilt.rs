@@ -4,15 +4,11 @@ use crate::scatter::instance::TILT_UNITS;
 use crate::simd::{Floats, Ints, Lanes};
 
 /// The X and Z, in tilt units, of the quaternion that turns +Y to the normal by the shortest way,
-/// shortened to `limit`. `steepness` is the gradient's squared length.
+/// shortened to `limit`.
 #[inline(always)]
-pub(super) fn to_normal<L: Lanes>(
-    [x, z]: [Floats<L>; 2],
-    steepness: Floats<L>,
-    limit: f32,
-) -> [Ints<L>; 2] {
+pub(super) fn to_normal<L: Lanes>([x, z]: [Floats<L>; 2], limit: f32) -> [Ints<L>; 2] {
     // With n = √(1 + steepness), the quaternion is (-z, 0, x, n + 1) over √(2n(n + 1)).
-    let lanes = x.lanes();
+    let (lanes, steepness) = (x.lanes(), x * x + z * z);
     let n = (steepness + 1.0).sqrt();
     let norm_squared = (n + n) * (n + 1.0);
     let too_far =

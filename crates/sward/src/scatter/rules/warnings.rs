@@ -3,7 +3,7 @@
 use super::validate::{about_layer, about_mesh};
 use super::{Layer, Rules, ZoneKind};
 use crate::check::Check;
-use crate::scatter::plan::draw_spans;
+use crate::scatter::plan::{draw_spans, first_unheld};
 use crate::{Ground, limits};
 
 /// No plant is this large; a mesh that is was probably made in centimeters.
@@ -77,11 +77,7 @@ fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
         return check.warn("meshes", "can never grow: no draw from 0 to 1 chooses a mesh");
     }
     for (index, &[start, end]) in spans.iter().enumerate() {
-        let mut earlier = spans[..index].to_vec();
-        earlier.sort_unstable();
-        let first_free =
-            earlier.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at });
-        if first_free >= end {
+        if first_unheld(&spans[..index], start) >= end {
             let cause = if start >= end {
                 "its share of the draws from 0 to 1 is empty"
             } else {

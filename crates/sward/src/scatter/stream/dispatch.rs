@@ -41,10 +41,10 @@ impl Dispatch {
 
     pub(super) fn make_room(&mut self, slots: usize) {
         fn room<T>(queue: &mut VecDeque<T>, total: usize) {
-            queue.reserve_exact(total.saturating_sub(queue.len()));
+            queue.reserve(total.saturating_sub(queue.len()));
         }
         self.order.reserve(slots.saturating_sub(self.order.len()));
-        let jobs = slots.next_power_of_two().min(self.most_jobs_out());
+        let jobs = slots.min(self.most_jobs_out());
         let mut trays = self.crew.jobs().lock();
         room(&mut self.outbox, jobs);
         room(&mut self.inbox, jobs);

@@ -134,6 +134,7 @@ impl Stream {
     }
 
     fn finish_blocking(&mut self) {
+        self.dispatch.crew.stop_helping();
         while self.dispatch.tidy_one(&mut self.chunks).is_some() {}
         self.chunks.prune_events();
     }

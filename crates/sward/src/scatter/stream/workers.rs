@@ -128,6 +128,13 @@ impl Crew {
         self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)
     }
 
+    /// Frees the calling thread's working memory, unless ticks need it.
+    pub(super) fn stop_helping(&mut self) {
+        if !self.is_inline() {
+            self.own_kernel = None;
+        }
+    }
+
     /// Gets enough workers going for `waiting` jobs.
     pub(super) fn wake(&self, waiting: usize) {
         // Waking a thread costs about as much as growing a chunk or two.
