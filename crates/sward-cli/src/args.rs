@@ -1,0 +1,112 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use sward::limits;
+
+/// Grows grass, trees and rocks from layered rules.
+#[derive(Parser)]
+#[command(
+    name = "sward",
+    version,
+    after_help = "Exit status: 0, 1 for bad input, 2 for bad usage."
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Write a commented starter world
+    Init {
+        /// The folder to write it in, made if it is missing
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Report every problem of a world file
+    Check {
+        /// The world file
+        world: PathBuf,
+    },
+    /// Compute a part of a world from nothing: a summary, a map or a CSV
+    Bake(BakeArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct BakeArgs {
+    /// The world file [default: the built-in world]
+    pub(crate) world: Option<PathBuf>,
+    /// Take the cells within each layer's radius of a point [default: the middle of the ground]
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = coordinates::<2>)]
+    pub(crate) around: Option<[f64; 2]>,
+    /// Take the instances with X0 <= x < X1 and Z0 <= z < Z1
+    #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
+    #[arg(conflicts_with = "around")]
+    pub(crate) region: Option<[f64; 4]>,
+    /// Write the instances (.csv) or a map (.png)
+    #[arg(short, long, value_name = "FILE", value_parser = output)]
+    pub(crate) output: Option<Output>,
+    /// The map's longer side, without its legend
+    #[arg(long, value_name = "PIXELS", default_value_t = 1600, requires = "output")]
+    #[arg(value_parser = value_parser!(u32).range(256..=8192))]
+    pub(crate) map_size: u32,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
+    pub(crate) threads: Option<u16>,
+    /// The instruction set; the result is the same
+    #[arg(long, value_enum, default_value_t = SimdChoice::Auto)]
+    pub(crate) simd: SimdChoice,
+    /// Use this seed instead of the world's
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub(crate) seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum SimdChoice {
+    Auto,
+    Scalar,
+}
+
+#[derive(Clone)]
+pub(crate) struct Output {
+    pub(crate) path: PathBuf,
+    pub(crate) format: Format,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Csv,
+    Map,
+}
+
+fn output(text: &str) -> Result<Output, String> {
+    let path = PathBuf::from(text);
+    let format = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "csv" => Format::Csv,
+        Some(extension) if extension == "png" => Format::Map,
+        _ => return Err("the extension picks the output, and must be .csv or .png".to_owned()),
+    };
+    Ok(Output { path, format })
+}
+
+fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let most = limits::COORDINATE;
+    let coordinate = |part: &str| match part.trim().parse::<f64>() {
+        Ok(meters) if meters.abs() <= most => Ok(meters),
+        _ => Err(format!("{part:?} is not a number from {} to {most}", -most)),
+    };
+    let numbers = text.split(',').map(coordinate).collect::<Result<Vec<_>, _>>()?;
+    numbers.try_into().map_err(|_| format!("it takes {N} numbers, with commas between them"))
+}
+
+fn region(text: &str) -> Result<[f64; 4], String> {
+    match coordinates(text)? {
+        rect @ [x0, z0, x1, z1] if x0 < x1 && z0 < z1 => Ok(rect),
+        _ => Err("the lower corner comes first: it needs X0 < X1 and Z0 < Z1".to_owned()),
+    }
+}

@@ -1,0 +1,134 @@
+//! Grows a layer on several threads. Each holds a few chunks at a time, whatever the region.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use sward::{Digest, Grower, LayerPreview};
+
+use super::progress::Progress;
+use crate::map::Coverage;
+
+/// How many chunks a thread takes at a time.
+const RUN: u64 = 8;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) cells: u64,
+    pub(super) instances: u64,
+    pub(super) digest: Digest,
+    /// The longest that one thread spent growing chunks.
+    pub(super) scatter_time: Duration,
+}
+
+impl Tally {
+    /// Adds another's counts, but not its time.
+    pub(super) fn add(&mut self, other: &Self) {
+        self.cells += other.cells;
+        self.instances += other.instances;
+        self.digest.merge(other.digest);
+    }
+}
+
+/// Where the instances go, beside being counted.
+pub(super) enum Sink<'a> {
+    Nowhere,
+    Csv(InOrder<'a>),
+    Map(Coverage<'a>),
+}
+
+/// Lets threads write their runs of chunks in the order of the chunks.
+pub(super) struct InOrder<'a> {
+    turn: Mutex<Turn<'a>>,
+    turn_passed: Condvar,
+}
+
+struct Turn<'a> {
+    first_chunk: u64,
+    file: &'a mut (dyn Write + Send),
+    failed: bool,
+}
+
+impl<'a> InOrder<'a> {
+    pub(super) fn new(file: &'a mut (dyn Write + Send)) -> Self {
+        Self {
+            turn: Mutex::new(Turn { first_chunk: 0, file, failed: false }),
+            turn_passed: Condvar::new(),
+        }
+    }
+
+    /// Returns whether to go on. Only the thread whose write fails gets the error.
+    fn write(&self, first_chunk: u64, text: &[u8]) -> io::Result<bool> {
+        let turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited =
+            self.turn_passed.wait_while(turn, |t| t.first_chunk != first_chunk && !t.failed);
+        let mut turn = waited.unwrap_or_else(PoisonError::into_inner);
+        if turn.failed {
+            return Ok(false);
+        }
+        let written = turn.file.write_all(text);
+        (turn.first_chunk, turn.failed) = (first_chunk + RUN, written.is_err());
+        self.turn_passed.notify_all();
+        written.map(|()| true)
+    }
+}
+
+/// Grows a layer, on as many threads as there are growers.
+pub(super) fn grow(
+    layer: &LayerPreview,
+    growers: &mut [Grower],
+    sink: &Sink<'_>,
+    progress: &Progress,
+) -> io::Result<Tally> {
+    let next = AtomicU64::new(0);
+    let work = |grower: &mut Grower| -> io::Result<Tally> {
+        let (mut tally, mut text) = (Tally::default(), Vec::new());
+        while let first = next.fetch_add(RUN, Ordering::Relaxed)
+            && first < layer.chunk_count()
+        {
+            let end = (first + RUN).min(layer.chunk_count());
+            for index in first..end {
+                let start = Instant::now();
+                let chunk = grower.grow(layer, index);
+                tally.scatter_time += start.elapsed();
+                tally.cells += chunk.cells() as u64;
+                for batch in chunk.batches() {
+                    tally.instances += batch.instances().len() as u64;
+                    tally.digest.add_batch(&batch);
+                }
+                match sink {
+                    Sink::Nowhere => {}
+                    Sink::Csv(_) => sward_io::append_csv_rows(chunk.batches(), &mut text),
+                    Sink::Map(coverage) => chunk.batches().for_each(|batch| coverage.add(&batch)),
+                }
+            }
+            if let Sink::Csv(file) = sink
+                && !file.write(first, &text)?
+            {
+                break;
+            }
+            text.clear();
+            progress.advance(end - first);
+        }
+        Ok(tally)
+    };
+
+    let useful = layer.chunk_count().div_ceil(RUN).min(growers.len() as u64) as usize;
+    let Some((own, others)) = growers[..useful].split_first_mut() else {
+        return Ok(Tally::default());
+    };
+    std::thread::scope(|scope| {
+        // A thread that cannot be started leaves its share to the others.
+        let start =
+            |grower| std::thread::Builder::new().spawn_scoped(scope, move || work(grower)).ok();
+        let helpers: Vec<_> = others.iter_mut().filter_map(start).collect();
+        let mut total = work(own)?;
+        for helper in helpers {
+            let tally = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            total.add(&tally);
+            total.scatter_time = total.scatter_time.max(tally.scatter_time);
+        }
+        Ok(total)
+    })
+}

@@ -1,0 +1,25 @@
+//! The `sward` command.
+
+mod args;
+mod bake;
+mod check;
+mod init;
+mod map;
+mod outcome;
+mod output_file;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Command};
+
+fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    let outcome = match command {
+        Command::Init { dir } => init::run(&dir),
+        Command::Check { world } => check::run(&world),
+        Command::Bake(args) => bake::run(&args),
+    };
+    outcome::print(outcome, json)
+}

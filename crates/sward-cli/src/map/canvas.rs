@@ -1,0 +1,78 @@
+//! An RGB picture with rectangles and text.
+
+use std::io::{self, Write};
+
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+pub(crate) type Color = [u8; 3];
+
+pub(super) const LETTER_WIDTH: usize = get_raster_width(FontWeight::Regular, RasterHeight::Size24);
+pub(super) const LETTER_HEIGHT: usize = RasterHeight::Size24.val();
+
+pub(super) fn blend(under: Color, over: Color, share: f32) -> Color {
+    [0, 1, 2]
+        .map(|c| (f32::from(under[c]) * (1.0 - share) + f32::from(over[c]) * share + 0.5) as u8)
+}
+
+/// The text with each letter that the font lacks spelled by its code point.
+pub(super) fn printable(text: &str) -> String {
+    let spell = |letter: char| match get_raster(letter, FontWeight::Regular, RasterHeight::Size24) {
+        Some(_) => letter.to_string(),
+        None => format!("<{:X}>", u32::from(letter)),
+    };
+    text.chars().map(spell).collect()
+}
+
+pub(super) struct Canvas {
+    size: [usize; 2],
+    pixels: Vec<Color>,
+}
+
+impl Canvas {
+    pub(super) fn new(size: [usize; 2], color: Color) -> Self {
+        Self { size, pixels: vec![color; size[0] * size[1]] }
+    }
+
+    /// Ignores a pixel that is off the canvas.
+    pub(super) fn blend(&mut self, [x, y]: [usize; 2], color: Color, share: f32) {
+        if x < self.size[0] && y < self.size[1] {
+            let pixel = &mut self.pixels[y * self.size[0] + x];
+            *pixel = blend(*pixel, color, share);
+        }
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        [left, top]: [usize; 2],
+        [width, height]: [usize; 2],
+        color: Color,
+    ) {
+        for y in top..top + height {
+            (left..left + width).for_each(|x| self.blend([x, y], color, 1.0));
+        }
+    }
+
+    pub(super) fn text(&mut self, [left, top]: [usize; 2], text: &str, color: Color) {
+        let glyphs =
+            text.chars().filter_map(|c| get_raster(c, FontWeight::Regular, RasterHeight::Size24));
+        for (index, glyph) in glyphs.enumerate() {
+            for (y, row) in glyph.raster().iter().enumerate() {
+                for (x, &ink) in row.iter().enumerate() {
+                    self.blend(
+                        [left + index * LETTER_WIDTH + x, top + y],
+                        color,
+                        f32::from(ink) / 255.0,
+                    );
+                }
+            }
+        }
+    }
+
+    pub(super) fn write_png(&self, file: &mut impl Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(file, self.size[0] as u32, self.size[1] as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        Ok(writer.finish()?)
+    }
+}

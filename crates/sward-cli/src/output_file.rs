@@ -1,0 +1,22 @@
+//! Files that take their place only once they are whole.
+
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::outcome::Failure;
+
+/// Opens a stand-in for `path`. Until it is committed, whatever is at `path` stays as it is.
+/// It refuses to replace any of `inputs`.
+pub(crate) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
+    // Through a link, it is the file behind it that is replaced.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        return Err(Failure::writing(path, "the world is read from this file"));
+    }
+    match target.metadata() {
+        Ok(old) if !old.is_file() => Err(Failure::writing(path, "it is not a regular file")),
+        Ok(old) if old.permissions().readonly() => Err(Failure::writing(path, "it is read-only")),
+        _ => AtomicWriteFile::open(target).map_err(|error| Failure::writing(path, error)),
+    }
+}

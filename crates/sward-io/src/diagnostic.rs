@@ -1,0 +1,106 @@
+//! Errors and warnings that name the file, the place and the cause.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use sward::Severity;
+
+/// One error or warning about a file. It prints as a compiler's would, with the line quoted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the file from being used.
+    pub severity: Severity,
+    /// The file at fault.
+    pub file: PathBuf,
+    /// In a text file: the line and the column in characters, both from 1.
+    pub place: Option<(usize, usize)>,
+    /// The cause.
+    pub message: String,
+    /// The text around the place, and how many of its characters come before it.
+    quote: Option<(String, usize)>,
+}
+
+/// Why a file cannot be used.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Error {
+    /// Every problem found, in the file's order. At least one is an error.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub(crate) fn in_file(file: &Path, cause: impl fmt::Display) -> Self {
+        let (file, message) = (file.to_owned(), cause.to_string());
+        let severity = Severity::Error;
+        Self { diagnostics: vec![Diagnostic { severity, file, place: None, message, quote: None }] }
+    }
+
+    /// The file and the cause, to stand inside another file's diagnostic.
+    pub(crate) fn summary(&self) -> String {
+        let parts = self.diagnostics.iter().map(|d| format!("{}: {}", d.file.display(), d.message));
+        parts.collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// A text file, for turning byte offsets into places.
+pub(crate) struct Source<'a> {
+    file: &'a Path,
+    text: &'a str,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(file: &'a Path, text: &'a str) -> Self {
+        let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { file, text, line_starts: std::iter::once(0).chain(after_newlines).collect() }
+    }
+
+    pub(crate) fn diagnostic(
+        &self,
+        severity: Severity,
+        offset: usize,
+        message: String,
+    ) -> Diagnostic {
+        const QUOTED: usize = 60;
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let before = &self.text[self.line_starts[line - 1]..offset];
+        let column = before.chars().count();
+        let first_quoted = before.char_indices().rev().take(QUOTED).last().map_or(0, |(at, _)| at);
+        let after = self.text[offset..].chars().take(QUOTED).take_while(|&c| c != '\n');
+        let quoted = before[first_quoted..].chars().chain(after);
+        let quote = quoted.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        Diagnostic {
+            severity,
+            file: self.file.to_owned(),
+            place: Some((line, column + 1)),
+            message,
+            quote: Some((quote, column.min(QUOTED))),
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.file.display())?;
+        if let Some((line, column)) = self.place {
+            write!(f, ":{line}:{column}")?;
+        }
+        let severity = if self.severity == Severity::Warning { "warning" } else { "error" };
+        write!(f, ": {severity}: {}", self.message)?;
+        match &self.quote {
+            Some((quote, indent)) => write!(f, "\n    {}\n    {:indent$}^", quote.trim_end(), ""),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<_> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}

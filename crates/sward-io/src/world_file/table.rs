@@ -1,0 +1,273 @@
+//! Takes typed values out of a TOML table, and reports whatever is wrong or left over.
+
+use std::cell::RefCell;
+
+use sward::Severity;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+pub(super) type Value<'a> = &'a Spanned<DeValue<'a>>;
+
+/// The problems found so far, each at a byte offset.
+#[derive(Default)]
+pub(super) struct Report(pub(super) RefCell<Vec<(usize, Severity, String)>>);
+
+impl Report {
+    pub(super) fn add(&self, offset: usize, severity: Severity, message: impl Into<String>) {
+        self.0.borrow_mut().push((offset, severity, message.into()));
+    }
+}
+
+/// What a TOML value can be read as.
+pub(super) trait FromValue: Sized {
+    fn expected() -> String;
+    /// How to speak of several.
+    fn plural() -> String {
+        "values".to_owned()
+    }
+    fn from_value(value: &DeValue<'_>) -> Option<Self>;
+}
+
+macro_rules! from_value {
+    ($kind:ty, $expected:expr, $plural:expr, |$value:ident| $read:expr) => {
+        impl FromValue for $kind {
+            fn expected() -> String {
+                $expected.to_owned()
+            }
+            fn plural() -> String {
+                $plural.to_owned()
+            }
+            fn from_value($value: &DeValue<'_>) -> Option<Self> {
+                $read
+            }
+        }
+    };
+}
+
+/// An integer, or a float such as `4.0` that is exactly one.
+fn whole(value: &DeValue<'_>) -> Option<i128> {
+    match value {
+        DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix()).ok(),
+        _ => {
+            f64::from_value(value).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128)
+        }
+    }
+}
+
+from_value!(bool, "true or false", "of true or false", |value| value.as_bool());
+from_value!(String, "text in quotes", "texts in quotes", |value| value.as_str().map(str::to_owned));
+from_value!(u32, "a whole number from 0 to 4294967295", "whole numbers", |value| whole(value)?
+    .try_into()
+    .ok());
+from_value!(u64, "a whole number from 0 to 18446744073709551615", "whole numbers", |value| whole(
+    value
+)?
+.try_into()
+.ok());
+from_value!(f64, "a number", "numbers", |value| match value {
+    DeValue::Float(float) => float.as_str().parse().ok(),
+    DeValue::Integer(_) => whole(value).map(|integer| integer as f64),
+    _ => None,
+});
+
+impl<T: FromValue> FromValue for Vec<T> {
+    fn expected() -> String {
+        format!("a list of {}", T::plural())
+    }
+    fn from_value(value: &DeValue<'_>) -> Option<Self> {
+        value.as_array()?.iter().map(|item| T::from_value(item.get_ref())).collect()
+    }
+}
+
+impl<T: FromValue, const N: usize> FromValue for [T; N] {
+    fn expected() -> String {
+        format!("a list of {N} {}", T::plural())
+    }
+    fn plural() -> String {
+        format!("lists of {N} {}", T::plural())
+    }
+    fn from_value(value: &DeValue<'_>) -> Option<Self> {
+        Vec::from_value(value)?.try_into().ok()
+    }
+}
+
+/// One number for both axes, or `[x, z]`.
+pub(super) struct PerAxis(pub(super) [f64; 2]);
+
+from_value!(PerAxis, "a number, or [x, z]", "values", |value| {
+    f64::from_value(value).map(|both| [both; 2]).or_else(|| FromValue::from_value(value)).map(Self)
+});
+
+/// The candidate that a word is most like.
+pub(super) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = |candidate: &str| {
+        strsim::normalized_damerau_levenshtein(&word, candidate)
+            + strsim::jaro_winkler(&word, candidate)
+    };
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// A table being read. When it is dropped, each key that nobody asked for is an error.
+pub(super) struct Table<'a> {
+    entries: &'a DeTable<'a>,
+    offset: usize,
+    /// What messages call it.
+    what: &'static str,
+    known: RefCell<Vec<&'static str>>,
+    report: &'a Report,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn root(document: &'a DeTable<'a>, report: &'a Report) -> Self {
+        Self { entries: document, offset: 0, what: "a world", known: RefCell::default(), report }
+    }
+
+    fn nested(&self, value: Value<'a>, what: &'static str) -> Option<Self> {
+        let (offset, report) = (value.span().start, self.report);
+        let entries = value.get_ref().as_table();
+        if entries.is_none() {
+            report.add(offset, Severity::Error, format!("{what} must be a table of keys"));
+        }
+        entries.map(|entries| Self { entries, offset, what, known: RefCell::default(), report })
+    }
+
+    fn value(&self, key: &'static str) -> Option<Value<'a>> {
+        self.known.borrow_mut().push(key);
+        self.entries.get(key)
+    }
+
+    pub(super) fn has(&self, key: &'static str) -> bool {
+        self.value(key).is_some()
+    }
+
+    /// Reports at a key's value, or at the table if it has no such key.
+    pub(super) fn report(&self, severity: Severity, key: &str, message: impl Into<String>) {
+        let offset = self.entries.get(key).map_or(self.offset, |value| value.span().start);
+        self.report.add(offset, severity, message);
+    }
+
+    pub(super) fn error(&self, key: &str, message: impl Into<String>) {
+        self.report(Severity::Error, key, message);
+    }
+
+    /// `None` if the key is missing, or if its value is of another kind, which is reported.
+    pub(super) fn get<T: FromValue>(&self, key: &'static str) -> Option<T> {
+        let read = T::from_value(self.value(key)?.get_ref());
+        if read.is_none() {
+            self.error(key, format!("`{key}` must be {}", T::expected()));
+        }
+        read
+    }
+
+    pub(super) fn require<T: FromValue>(&self, key: &'static str) -> Option<T> {
+        if !self.has(key) {
+            self.error(key, format!("{} needs `{key}`", self.what));
+        }
+        self.get(key)
+    }
+
+    /// Overwrites a default, if the key is there.
+    pub(super) fn read<T: FromValue>(&self, key: &'static str, field: &mut T) {
+        if let Some(value) = self.get(key) {
+            *field = value;
+        }
+    }
+
+    /// What a key's word stands for.
+    pub(super) fn word<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Option<T> {
+        let word: String = self.get(key)?;
+        let meaning = words.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
+        if meaning.is_none() {
+            let known: Vec<_> = words.iter().map(|(known, _)| format!("{known:?}")).collect();
+            self.error(
+                key,
+                format!("`{key}` is {word:?}, but must be one of {}", known.join(", ")),
+            );
+        }
+        meaning
+    }
+
+    /// The one of these keys that it has.
+    pub(super) fn one_of(&self, keys: &[&'static str]) -> Option<&'static str> {
+        let present: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
+        match present[..] {
+            [key] => return Some(key),
+            [] => self.error("", format!("{} needs `{}`", self.what, keys.join("` or `"))),
+            [first, second, ..] => {
+                self.error(second, format!("{} has `{first}` or `{second}`, not both", self.what));
+            }
+        }
+        None
+    }
+
+    /// Refuses keys that would have no effect, and says why.
+    pub(super) fn refuse(&self, keys: &[&'static str], why: &str) {
+        for key in keys.iter().filter(|key| self.entries.contains_key(**key)) {
+            self.known.borrow_mut().push(key);
+            self.error(key, format!("`{key}` {why}"));
+        }
+    }
+
+    /// Refuses keys that are set aside for what Sward does not do yet, and says if there was one.
+    pub(super) fn refuse_reserved(&self, keys: &[&'static str]) -> bool {
+        self.refuse(keys, "is not supported by this version of Sward");
+        keys.iter().any(|key| self.entries.contains_key(*key))
+    }
+
+    pub(super) fn table(&self, key: &'static str, what: &'static str) -> Option<Self> {
+        self.nested(self.value(key)?, what)
+    }
+
+    /// Reads each table of a list. A wrong item gives `None`, so that the others keep their places.
+    pub(super) fn list<T>(
+        &self,
+        key: &'static str,
+        what: &'static str,
+        mut read: impl FnMut(usize, Option<&Self>) -> T,
+    ) -> Option<Vec<T>> {
+        let items = self.value(key)?.get_ref().as_array();
+        if items.is_none() {
+            self.error(key, format!("`{key}` must be a list of tables, each {what}"));
+        }
+        let items = items?.iter().enumerate();
+        Some(items.map(|(index, item)| read(index, self.nested(item, what).as_ref())).collect())
+    }
+
+    /// Reads each table of a table whose keys are the user's own names.
+    pub(super) fn named<T>(
+        &self,
+        key: &'static str,
+        what: &'static str,
+        mut read: impl FnMut(&str, Option<&Self>) -> T,
+    ) -> Vec<T> {
+        let Some(value) = self.value(key) else { return Vec::new() };
+        let Some(entries) = value.get_ref().as_table() else {
+            self.error(key, format!("`{key}` must be tables with names, such as [{key}.NAME]"));
+            return Vec::new();
+        };
+        entries
+            .iter()
+            .map(|(name, item)| read(name.get_ref(), self.nested(item, what).as_ref()))
+            .collect()
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let known = self.known.borrow();
+        for key in self.entries.keys().filter(|key| !known.contains(&&**key.get_ref())) {
+            let name = key.get_ref();
+            let hint = nearest(name, known.iter().copied()).unwrap_or_default();
+            let message = format!(
+                "{} has no key `{}`; did you mean `{hint}`?",
+                self.what,
+                name.escape_debug()
+            );
+            self.report.add(key.span().start, Severity::Error, message);
+        }
+    }
+}
