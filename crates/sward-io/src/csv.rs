@@ -25,7 +25,7 @@ fn field(name: &str) -> String {
 /// Appends a row for each instance of one chunk's batches, in the order of their cells: by the
 /// first coordinate, then the second.
 ///
-/// Each number is the shortest that reads back exactly: `x` and `z` as 64-bit floats, the others
+/// Each number is the shortest that reads back exactly: the position as 64-bit floats, the others
 /// as 32-bit ones.
 pub fn append_csv_rows<'a>(chunk: impl IntoIterator<Item = Batch<'a>>, text: &mut Vec<u8>) {
     let mut names = Vec::new();
@@ -46,10 +46,9 @@ pub fn append_csv_rows<'a>(chunk: impl IntoIterator<Item = Batch<'a>>, text: &mu
             text.push(b',');
             text.extend_from_slice(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
         };
-        let [x, y, z] = placement.position;
-        number(float.format(x));
-        number(float.format(y as f32));
-        number(float.format(z));
+        for meters in placement.position {
+            number(float.format(meters));
+        }
         for value in placement.rotation.into_iter().chain([placement.scale]) {
             number(float.format(value));
         }

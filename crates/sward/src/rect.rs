@@ -1,5 +1,7 @@
 //! An upright rectangle on the ground plane, edges included.
 
+use crate::limits;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect {
     pub(crate) min: [f64; 2],
@@ -7,6 +9,10 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
+    /// Where anything may stand. The extra micrometer keeps the limit itself in a half-open span.
+    pub(crate) const WORLD: Self =
+        Self { min: [-limits::COORDINATE; 2], max: [limits::COORDINATE + 1e-6; 2] };
+
     pub(crate) fn around(points: impl IntoIterator<Item = [f64; 2]>) -> Self {
         let nothing = Self { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
         points.into_iter().fold(nothing, |rect, point| rect.union(&Self::point(point)))

@@ -20,6 +20,7 @@ use super::lattice::{CHUNK_CELLS, ChunkKey};
 use super::recipe::Recipe;
 use crate::grid::{Block, Probes, Window};
 use crate::ground::Reader;
+use crate::rect::Rect;
 use crate::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
 use columns::{Candidates, Columns};
 use filters::Verdict;
@@ -75,16 +76,19 @@ impl Kernel {
         let Self { candidates, group, probes, biome_window, ground_window, instances, spans } =
             self;
         let pivots = plan.pivot_rect(key);
-        let under = Block::under(&pivots.padded(plan.ground_reach), ground.axes(), 1);
+        let within_limits = Rect::WORLD.intersection(&pivots);
+        let reach = within_limits.map(|pivots| pivots.padded(plan.ground_reach));
+        let under = reach.map_or(Block::default(), |reach| Block::under(&reach, ground.axes(), 1));
 
         // The extremes of the ground or of the biome often rule out a whole chunk.
-        let biome = match filters::altitude_rules_out(plan, ground.heights_in(under)) {
-            true => Verdict::NonePass,
-            false => vectorized!(
-                lanes,
-                filters::survey_biome(lanes, plan, &pivots, biome_window, probes)
-            ),
-        };
+        let biome =
+            match reach.is_none() || filters::altitude_rules_out(plan, ground.heights_in(under)) {
+                true => Verdict::NonePass,
+                false => vectorized!(
+                    lanes,
+                    filters::survey_biome(lanes, plan, &pivots, biome_window, probes)
+                ),
+            };
         if biome == Verdict::NonePass && trim.is_none() {
             return CHUNK_CELLS;
         }
@@ -99,6 +103,10 @@ impl Kernel {
             Some(trim) => vectorized!(lanes, trim.apply(lanes, plan.lattice.hex, candidates)),
             None => CHUNK_CELLS,
         };
+        if within_limits != Some(pivots) {
+            let edge = Trim::to_rect(&plan.lattice, key, &Rect::WORLD);
+            vectorized!(lanes, edge.apply(lanes, plan.lattice.hex, candidates));
+        }
         match biome {
             Verdict::NonePass => return cell_count,
             Verdict::AllPass => {}

@@ -1,4 +1,4 @@
-//! Stage 3, only on the border of a preview: drop what lies outside it.
+//! Stage 3, only on the border of a preview or of the world: drop what lies outside it.
 
 use super::columns::Candidates;
 use crate::rect::Rect;

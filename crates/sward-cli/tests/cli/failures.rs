@@ -1,0 +1,83 @@
+use crate::{Folder, WORLD};
+
+#[test]
+fn bad_usage_exits_with_2_and_names_the_cause() {
+    let folder = Folder::with(WORLD);
+    for (args, cause) in [
+        ("", "Usage"),
+        ("check", "WORLD"),
+        ("bake --around 1", "2 numbers"),
+        ("bake --around nan,0", "not a number"),
+        ("bake --region 5,0,1,1", "X0 < X1"),
+        ("bake --region 0,0,1,1 --around 0,0", "cannot be used with"),
+        ("bake --threads 0", "1..=256"),
+        ("bake --simd avx9", "auto, scalar"),
+        ("bake --seed -1", "--seed"),
+        ("bake -o out.txt", ".csv or .png"),
+        ("bake -o out.png --map-size 9000", "256..=8192"),
+    ] {
+        let run = folder.run(args);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{args}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn bad_input_exits_with_1_and_leaves_the_old_output_whole() {
+    let folder = Folder::with(WORLD);
+    folder.write("formula.toml", &WORLD.replace("\"lawn\"", "\"=1+1\""));
+    folder.write("broken.toml", "[ground");
+    folder.write("out.csv", "old");
+    for (args, cause) in [
+        ("missing.toml -o out.csv", "missing.toml: error: cannot be read"),
+        ("broken.toml -o out.csv", "broken.toml:1:8: error"),
+        ("formula.toml -o out.csv", "\"=1+1\" starts with `=`"),
+        ("world.toml --region -1e6,-1e6,1e6,1e6 -o out.csv", "the limit is 1e11"),
+        ("world.toml -o nowhere/out.csv", "cannot write nowhere/out.csv"),
+    ] {
+        let run = folder.run(&format!("bake {args}"));
+        assert!(
+            run.status == 1 && run.stderr.contains(cause) && run.stdout.is_empty(),
+            "{}",
+            run.stderr
+        );
+        assert_eq!((folder.read("out.csv"), folder.names().len()), (b"old".to_vec(), 4));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_that_fails_or_is_killed_halfway_leaves_the_old_output_whole() {
+    let folder = Folder::with(WORLD);
+    for name in ["out.csv", "out.png"] {
+        folder.write(name, "old");
+        // Past this size a write fails, or without the trap kills the process.
+        let bake = format!(
+            "ulimit -c 0 -f 100; $0 bake world.toml --threads 3 --region 0,0,500,500 -o {name}"
+        );
+        let run = folder.shell(&format!("trap '' XFSZ; {bake}"));
+        assert!(
+            run.status == 1 && run.stderr.contains(&format!("cannot write {name}")),
+            "{}",
+            run.stderr
+        );
+        assert!(folder.names().iter().all(|name| !name.starts_with('.')));
+        assert_ne!(folder.shell(&bake).status, 0);
+        assert_eq!(folder.read(name), b"old");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_goes_through_a_link_and_a_full_standard_output_is_an_error() {
+    let folder = Folder::with(WORLD);
+    folder.write("real.csv", "old");
+    assert_eq!(
+        folder
+            .shell("ln -s real.csv link.csv; $0 bake world.toml -o link.csv && test -L link.csv")
+            .status,
+        0
+    );
+    assert!(folder.read("real.csv").starts_with(b"layer,id"));
+    let run = folder.shell("$0 bake world.toml > /dev/full");
+    assert!(run.status == 1 && run.stderr.contains("cannot write to standard output"));
+}

@@ -1,0 +1,139 @@
+use png::{BitDepth, ColorType};
+use sward::Ground;
+use sward_io::{HeightmapDef, read_heightmap};
+
+use crate::{expected, write};
+
+fn png(size: [u32; 2], color: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    encoder.set_source_gamma(png::ScaledFloat::new(0.45));
+    encoder.write_header().unwrap().write_image_data(pixels).unwrap();
+    bytes
+}
+
+fn read(bytes: &[u8], height: Option<[f64; 2]>) -> Result<Ground, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut def = HeightmapDef::default();
+    def.height = height;
+    read_heightmap(write(&folder, "land.png", bytes), def).map_err(|error| error.to_string())
+}
+
+fn heights(ground: &Ground) -> Vec<f32> {
+    let [columns, rows] = ground.size().unwrap();
+    let points =
+        (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row].map(f64::from)));
+    ground.sample_all(points).map(|sample| sample.unwrap().height).collect()
+}
+
+#[test]
+fn real_pngs_have_the_values_that_independent_readers_found() {
+    let Some(files) = expected("data/heightmaps") else { return };
+    let (mut read_count, mut refused_count) = (0, 0);
+    for (path, facts) in files.iter().filter(|(path, _)| path.extension().unwrap() == "png") {
+        // A range that gives each value back, over 8, which is exact and within the limit.
+        let top = if facts["sample_type"] == "I;16" { 65_535.0 } else { 255.0 };
+        let ground = read(&std::fs::read(path).unwrap(), Some([0.0, top / 8.0]));
+        if facts["values"].as_str().unwrap().contains("decoded") {
+            assert!(ground.unwrap_err().contains("Terrain-RGB"));
+            refused_count += 1;
+            continue;
+        }
+        let values: Vec<_> =
+            heights(&ground.unwrap()).iter().map(|&height| f64::from(height) * 8.0).collect();
+        let number = |value: &serde_json::Value| value.as_f64().unwrap();
+        assert_eq!(values.len() as f64, number(&facts["width"]) * number(&facts["height"]));
+        assert_eq!(values.iter().copied().fold(0.0, f64::max), number(&facts["max"]));
+        assert!(
+            (values.iter().sum::<f64>() / values.len() as f64 - number(&facts["mean"])).abs()
+                < 1e-6
+        );
+        for sample in facts["samples"].as_object().unwrap().values() {
+            let at = number(&sample["row"]) * number(&facts["width"]) + number(&sample["col"]);
+            assert_eq!(values[at as usize], number(&sample["value"]), "{path:?}");
+        }
+        read_count += 1;
+    }
+    assert_eq!((read_count, refused_count), (5, 2));
+}
+
+#[test]
+fn height_spans_what_the_depth_can_hold_and_without_it_values_are_meters() {
+    let gray = |depth, pixels: &[u8]| png([2, 2], ColorType::Grayscale, depth, pixels);
+    let sixteen = gray(BitDepth::Sixteen, &[0, 0, 0, 1, 1, 0, 0x33, 0x33]);
+    assert_eq!(heights(&read(&sixteen, None).unwrap()), [0.0, 1.0, 256.0, 13_107.0]);
+    assert_eq!(heights(&read(&sixteen, Some([-10.0, 90.0])).unwrap())[3], 10.0);
+    let eight = gray(BitDepth::Eight, &[0, 51, 102, 255]);
+    assert_eq!(heights(&read(&eight, Some([-10.0, 90.0])).unwrap()), [-10.0, 10.0, 30.0, 90.0]);
+    let two = gray(BitDepth::Two, &[0b0001_0000, 0b1011_0000]);
+    assert_eq!(heights(&read(&two, None).unwrap()), [0.0, 1.0, 2.0, 3.0]);
+    let with_alpha =
+        png([2, 2], ColorType::GrayscaleAlpha, BitDepth::Eight, &[1, 0, 2, 9, 3, 99, 4, 255]);
+    assert_eq!(heights(&read(&with_alpha, None).unwrap()), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn a_tall_narrow_image_keeps_its_rows_across_bands() {
+    let values: Vec<u16> = (0..3 * 700).collect();
+    let pixels: Vec<_> = values.iter().flat_map(|value| value.to_be_bytes()).collect();
+    let ground =
+        read(&png([3, 700], ColorType::Grayscale, BitDepth::Sixteen, &pixels), None).unwrap();
+    assert_eq!(heights(&ground), values.into_iter().map(f32::from).collect::<Vec<_>>());
+}
+
+/// A gray 8-bit PNG with any header, around one stored deflate block.
+fn handmade(size: [u32; 2], interlaced: bool, scanlines: &[u8]) -> Vec<u8> {
+    let (a, b) = scanlines
+        .iter()
+        .fold((1u32, 0), |(a, b), &byte| (a + u32::from(byte), b + a + u32::from(byte)));
+    let length = scanlines.len() as u8;
+    let data =
+        [&[0x78, 1, 1, length, 0, !length, 0xff], scanlines, &(b << 16 | a).to_be_bytes()].concat();
+    let mut info = png::Info::with_size(size[0], size[1]);
+    info.interlaced = interlaced;
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &data).unwrap();
+    drop(writer);
+    bytes
+}
+
+#[test]
+fn an_interlaced_image_reads_like_any_other() {
+    // Of Adam7's passes, a 2 by 2 image has the first, the sixth and the seventh.
+    let interlaced = handmade([2, 2], true, &[0, 1, 0, 2, 0, 3, 4]);
+    assert_eq!(heights(&read(&interlaced, None).unwrap()), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn what_cannot_be_ground_is_refused_with_its_cause() {
+    let color =
+        png([2, 2], ColorType::Rgb, BitDepth::Eight, &[5, 5, 5, 5, 6, 4, 9, 9, 9, 1, 134, 160]);
+    let high = png([2, 2], ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 255, 255, 0, 0, 0, 0]);
+    for (bytes, cause) in [
+        (color, "column 1, row 1 is a color (1, 134, 160)"),
+        (high, "column 1, row 0 is 65535, too high to be meters; set `height`"),
+        (handmade([1, 9], false, &[0; 18]), "is 1 by 9 pixels"),
+        (handmade([32_770, 2], false, &[0]), "each side must be from 2 to 32769"),
+        (handmade([30_000, 30_000], true, &[0]), "more than its"),
+        (b"II*\0 a TIFF".to_vec(), "not a whole PNG"),
+    ] {
+        let error = read(&bytes, None).unwrap_err();
+        assert!(error.contains("land.png: error: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn every_truncation_is_refused_and_no_flipped_bit_is_misread() {
+    let whole = png([3, 2], ColorType::Grayscale, BitDepth::Eight, &[1, 2, 3, 4, 5, 6]);
+    for at in 0..whole.len() {
+        assert!(read(&whole[..at], None).is_err(), "cut at {at}");
+        let mut damaged = whole.clone();
+        damaged[at] ^= 1 << (at % 8);
+        if let Ok(ground) = read(&damaged, None) {
+            assert_eq!(heights(&ground), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0], "flipped at {at}");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What generator 1 grows, frozen. If a digest here changes, users' worlds have changed.
+
+use sward::*;
+
+use crate::{Random, Scene};
+
+type Measure = fn(Simd) -> u64;
+
+const GOLDEN: [(&str, Measure, u64); 5] = [
+    ("regions", regions, 0x5704_b8b0_61cc_bcff),
+    ("expanded instances", expanded_instances, 0x26a9_07e2_258a_9258),
+    ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
+    ("ground and biome", ground_and_biome, 0x40fa_89a3_de5b_c13d),
+    ("inputs", inputs, 0x16e8_17f4_25ee_69af),
+];
+
+/// A line for each digest that is wrong on one of this CPU's instruction sets.
+pub fn mismatches() -> Vec<String> {
+    let on = |simd: Simd| {
+        GOLDEN.into_iter().filter_map(move |(name, measure, expected)| {
+            let found = measure(simd);
+            (found != expected)
+                .then(|| format!("{name} on {simd:?}: {found:#018x}, not {expected:#018x}"))
+        })
+    };
+    Simd::available().into_iter().flat_map(on).collect()
+}
+
+fn fold(words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().fold(0, |state, word| Random(state ^ word).bits())
+}
+
+fn bits(floats: &[f32]) -> u64 {
+    fold(floats.iter().map(|float| float.to_bits().into()))
+}
+
+fn regions(simd: Simd) -> u64 {
+    fold((0..60).map(Scene::random).flat_map(|scene| {
+        let regions = [scene.region(), Region::Around(scene.center)];
+        regions.map(|region| scene.preview(region).with_simd(simd).digest().to_bits())
+    }))
+}
+
+fn expanded_instances(simd: Simd) -> u64 {
+    let mut sum = 0u64;
+    for scene in (100..110).map(Scene::random) {
+        scene.preview(scene.region()).with_simd(simd).for_each_batch(|batch| {
+            for &instance in batch.instances() {
+                let Placement { id, position, rotation, scale, .. } = batch.placement(instance);
+                let matrix = batch.matrix(instance, [scene.center[0], 0.0, scene.center[1]]);
+                let rest = [id, bits(&rotation), bits(&[scale]), bits(matrix.as_flattened())];
+                sum = sum.wrapping_add(fold(position.map(f64::to_bits).into_iter().chain(rest)));
+            }
+        });
+    }
+    sum
+}
+
+fn streamed_batches(simd: Simd) -> u64 {
+    fold((200..210).map(Scene::random).map(|Scene { rules, ground, center: [x, z] }| {
+        let mut def = WorldDef::default();
+        def.simd = simd;
+        let mut world = World::new(rules, ground, def).unwrap();
+        let viewer = world.add_viewer(Viewer::at([x + 5000.0, 0.0, z])).unwrap();
+        world.tick(0.0);
+        world.move_viewer(viewer, [x, 0.0, z]).unwrap();
+        while !world.is_settled() {
+            world.tick(0.0);
+        }
+        let batch_hashes = world.batches().map(|(_, batch)| {
+            let words = batch.instances().iter().flat_map(|instance| instance.words());
+            fold(words.map(u64::from).chain([bits(batch.bounds().as_flattened())]))
+        });
+        batch_hashes.fold(0, u64::wrapping_add)
+    }))
+}
+
+fn ground_and_biome(_: Simd) -> u64 {
+    fold((300..320).map(Scene::random).map(|scene| {
+        let random = &mut Random(1);
+        fold((0..200).flat_map(|_| {
+            let point = random.near(scene.center, 80.0);
+            let ground =
+                scene.ground.sample(point).map_or(0, |s| bits(&s.normal) ^ bits(&[s.height]));
+            [ground, bits(&[scene.rules.biome_at(point).unwrap()])]
+        }))
+    }))
+}
+
+fn inputs(_: Simd) -> u64 {
+    fold((400..405).map(Scene::random).map(|s| s.rules.inputs_digest(&s.ground).unwrap()))
+}
+
+#[test]
+fn every_instruction_set_reaches_the_golden_digests() {
+    assert_eq!(mismatches(), Vec::<String>::new());
+}

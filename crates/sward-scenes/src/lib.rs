@@ -1,0 +1,24 @@
+//! Worlds for Sward's tests, and the digests that every CPU must reach.
+
+pub mod golden;
+mod random;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use random::{Random, Scene};
+
+/// A path in the folder of real data and sample worlds that lies beside the repository.
+///
+/// Without that folder it panics in CI, and elsewhere says that the test is skipped.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
+    if folder.join("data").is_dir() {
+        return Some(folder.join(path));
+    }
+    assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/data");
+    // Straight to the handle, since the test harness hides what a passing test prints.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    let _ = writeln!(std::io::stderr(), "SKIPPED: {test} needs ../shared/{path}");
+    None
+}

@@ -1,0 +1,16 @@
+//! The core, through its public API. One binary, since each takes seconds to link.
+
+mod against_reference;
+mod batches;
+mod changes;
+mod draws;
+mod fixtures;
+mod ground;
+mod lattices;
+mod law;
+mod mirror;
+mod reference;
+mod rules;
+mod streaming;
+mod workers;
+mod zones;

@@ -1,0 +1,59 @@
+//! Checks the golden digests on other CPUs.
+//!
+//! It needs `aarch64-linux-gnu-gcc`, `qemu-aarch64`, `node`, and Rust's standard library for both
+//! targets. `SWARD_CROSS_TOOLCHAIN` may name the prefix of a toolchain that has them.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::{cargo, command};
+
+const BUILD: &str = "build --release --locked --package sward-scenes";
+const ARM: &str = "aarch64-unknown-linux-gnu";
+const WASM: &str = "wasm32-unknown-unknown";
+const CALL_WASM: &str = "new WebAssembly.Instance(new WebAssembly.Module(\
+    require('fs').readFileSync(process.argv[1]))).exports.sward_golden_passes()";
+
+/// Builds an example of the scenes, and returns the folder that it is in.
+fn build(example: &str, target: &str, variant: &str, rustflags: &str) -> Result<String, String> {
+    let mut cargo = match std::env::var_os("SWARD_CROSS_TOOLCHAIN") {
+        Some(prefix) => {
+            let mut cargo = command(Path::new(&prefix).join("bin/cargo"), BUILD);
+            cargo.env("RUSTC", Path::new(&prefix).join("bin/rustc"));
+            cargo
+        }
+        None => cargo(BUILD),
+    };
+    let folder = format!("target/cross/{variant}");
+    cargo.args(["--example", example, "--target", target, "--target-dir", &folder]);
+    cargo.env("RUSTFLAGS", rustflags);
+    crate::run(&mut cargo).map(|()| format!("{folder}/{target}/release/examples"))
+}
+
+fn expect(what: &str, command: &mut Command, expected: &str) -> Result<(), String> {
+    let output =
+        command.stderr(Stdio::inherit()).output().map_err(|e| format!("{command:?}: {e}"))?;
+    let printed = String::from_utf8_lossy(&output.stdout);
+    if !output.status.success() || printed.trim() != expected {
+        return Err(format!("{what}: expected {expected:?}, got {printed:?} ({})", output.status));
+    }
+    println!("{what}: the golden digests match");
+    Ok(())
+}
+
+pub(crate) fn run() -> Result<(), String> {
+    let folder = build("golden", ARM, "plain", "-Clinker=aarch64-linux-gnu-gcc")?;
+    let mut qemu = command("qemu-aarch64", "-L /usr/aarch64-linux-gnu");
+    expect("ARM64, scalar and NEON", qemu.arg(format!("{folder}/golden")), "[scalar, neon]")?;
+
+    for (what, variant, rustflags, instruction_sets) in [
+        ("wasm, scalar", "plain", "", "1"),
+        ("wasm, scalar and SIMD128", "simd128", "-Ctarget-feature=+simd128", "2"),
+    ] {
+        let module =
+            format!("{}/golden_wasm.wasm", build("golden_wasm", WASM, variant, rustflags)?);
+        let mut node = command("node", "--print");
+        expect(what, node.args([CALL_WASM, &module]).env("NO_COLOR", "1"), instruction_sets)?;
+    }
+    Ok(())
+}
