@@ -69,7 +69,7 @@ impl<'a> PlainLoop<'a> {
 
         let (mut height, gradient) = ground(self.job, at)?;
         let too_steep = gradient.length_squared() > MAX_SLOPE.to_radians().tan().powi(2);
-        if too_steep || height < ALTITUDE[0] || height > ALTITUDE[1] {
+        if too_steep || !(ALTITUDE[0]..=ALTITUDE[1]).contains(&height) {
             return None;
         }
         if self.biome.0.get_noise_2d(at.x, at.y) < self.biome.1 {

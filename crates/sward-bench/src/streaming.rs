@@ -91,6 +91,11 @@ fn walk(job: &Job, ticks: usize, workers: Workers, rest_of_frame: impl Fn()) -> 
     lap
 }
 
+fn report_ticks(micros: Vec<f64>) {
+    figure("tick, 99th percentile", percentile(micros.clone(), 99), "µs", Target::AtMost(500.0));
+    figure("longest tick", percentile(micros, 100), "µs", Target::None);
+}
+
 pub(crate) fn walking(job: &Job, ticks: usize) {
     heading("Walking a circle, one worker thread");
     let lap = walk(job, ticks, Workers::Threads(1), || std::thread::sleep(FRAME));
@@ -98,7 +103,7 @@ pub(crate) fn walking(job: &Job, ticks: usize) {
     figure("chunks grown in a lap", lap.chunks_grown as f64, "", Target::None);
     let bytes = lap.most_bytes_per_instance;
     figure("most memory for an instance, everything counted", bytes, "bytes", Target::AtMost(18.0));
-    figure("tick, 99th percentile", percentile(lap.tick_micros, 99), "µs", Target::AtMost(500.0));
+    report_ticks(lap.tick_micros);
 
     heading("Allocations in a lap of the same walk");
     let tasks = Arc::new(BetweenTicks::default());
@@ -134,8 +139,7 @@ pub(crate) fn teleporting(job: &Job, jumps: usize) {
         "",
         Target::None,
     );
-    figure("tick, 99th percentile", percentile(micros.clone(), 99), "µs", Target::AtMost(500.0));
-    figure("longest tick", percentile(micros, 100), "µs", Target::None);
+    report_ticks(micros);
 
     let start = Instant::now();
     (0..1_000_000).for_each(|_| std::hint::black_box(&mut world).tick(0.0));
