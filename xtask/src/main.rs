@@ -20,7 +20,7 @@ fn main() -> ExitCode {
             }
             Some(("cross", [])) => cross::run(),
             Some(("picture", [])) => run(cargo("run --release -- bake --region 0,0,2048,2048")
-                .args(["--map-size", "1024", "-o", "docs/valley.png"])),
+                .args(["--map-size", "720", "-o", "docs/valley.png"])),
             _ => Err(USAGE.to_owned()),
         };
     if let Err(message) = &done {

@@ -12,7 +12,7 @@ pub(crate) struct Work {
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
     pub(crate) work: Work,
-    /// The median run.
+    /// The fastest run. What else the machine does only ever adds time.
     pub(crate) seconds: f64,
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn race(rounds: usize, mut contenders: Vec<Contender<'_>>) -> Vec<Tim
             seconds.push(start.elapsed().as_secs_f64());
         }
     }
-    let timing = |(work, seconds)| Timing { work, seconds: percentile(seconds, 50) };
+    let timing = |(work, seconds)| Timing { work, seconds: percentile(seconds, 0) };
     runs.into_iter().map(timing).collect()
 }
 

@@ -57,6 +57,16 @@ pub(crate) trait Lanes: Copy {
     fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I);
 
     #[inline(always)]
+    fn raw_min(a: Self::F, b: Self::F) -> Self::F {
+        Self::raw_select(Self::raw_less(a, b), a, b)
+    }
+
+    #[inline(always)]
+    fn raw_max(a: Self::F, b: Self::F) -> Self::F {
+        Self::raw_select(Self::raw_less(b, a), a, b)
+    }
+
+    #[inline(always)]
     fn int(self, value: i32) -> Ints<Self> {
         Ints(self.raw_splat(value), self)
     }
@@ -191,13 +201,13 @@ impl<L: Lanes> Floats<L> {
     /// The lesser value, or `other` if they are equal or either is NaN.
     #[inline(always)]
     pub(crate) fn min(self, other: Self) -> Self {
-        self.less(other).pick(self, other)
+        Self(L::raw_min(self.0, other.0), self.1)
     }
 
     /// The greater value, or `other` if they are equal or either is NaN.
     #[inline(always)]
     pub(crate) fn max(self, other: Self) -> Self {
-        other.less(self).pick(self, other)
+        Self(L::raw_max(self.0, other.0), self.1)
     }
 
     /// The least and the greatest lane. Zeros come back positive, whichever lane held them.

@@ -59,6 +59,19 @@ impl<S: Simd> Lanes for Wide<S> {
         value.floor()
     }
 
+    // Only on x86 do the instructions treat NaN and zeros as the definition does.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn raw_min(a: Self::F, b: Self::F) -> Self::F {
+        a.min(b)
+    }
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn raw_max(a: Self::F, b: Self::F) -> Self::F {
+        a.max(b)
+    }
+
     #[inline(always)]
     fn raw_shift_left(value: Self::I, by: u32) -> Self::I {
         value << by

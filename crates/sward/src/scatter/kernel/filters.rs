@@ -99,6 +99,7 @@ pub(super) fn zones<L: Lanes>(
     candidates: &mut Candidates,
     zones: &ZoneIndex,
 ) {
+    let zones = zones.near(&plan.layer.zone, &plan.pivot_rect(key));
     let mut len = 0;
     for start in (0..candidates.columns.len).step_by(GROUP) {
         let count = GROUP.min(candidates.columns.len - start);

@@ -3,7 +3,7 @@
 //! Zones are combined only by least and greatest, so their order makes no difference.
 
 use super::outline::{GROUP, Points, approach_segment, greater, lesser};
-use super::{ZoneIndex, needs_corridors, needs_nearest_room};
+use super::{NearZones, needs_corridors, needs_nearest_room, reach_of_nearest};
 use crate::rect::Rect;
 use crate::scatter::rules::{ZoneFilter, ZoneKind};
 use crate::simd::{Lanes, vectorized};
@@ -14,7 +14,7 @@ const IN_NO_ROOM: f64 = 3.0;
 const IN_MISFIT_CORRIDOR: f64 = -1.0;
 const IN_NO_CORRIDOR: f64 = -2.0;
 
-impl ZoneIndex {
+impl NearZones<'_> {
     /// 1 for each point that passes, else 0. `rect` must hold them all.
     #[inline(always)]
     pub(crate) fn admit<L: Lanes>(
@@ -114,8 +114,15 @@ impl ZoneIndex {
         points: &Points,
         rect: &Rect,
     ) -> [bool; GROUP] {
-        let (mut to_fitting, mut to_other) = ([f64::INFINITY; GROUP], [f64::MAX; GROUP]);
-        self.rooms.touching(&self.reach_of_nearest_rooms(rect), |room| {
+        let (mut to_fitting, mut to_other) = ([f64::INFINITY; GROUP], [f64::INFINITY; GROUP]);
+        let reach = reach_of_nearest(&self.rooms, rect);
+        // Where all the rooms within reach agree, it does not matter which is nearest.
+        let mut seen = [false; 2];
+        self.rooms.touching(&reach, |room| seen[usize::from(filter.fits(&room.tags))] = true);
+        if seen != [true; 2] {
+            return [seen[1]; GROUP];
+        }
+        self.rooms.touching(&reach, |room| {
             let nearest = if filter.fits(&room.tags) { &mut to_fitting } else { &mut to_other };
             vectorized!(lanes, room.outline.approach(points, nearest));
         });

@@ -11,7 +11,7 @@ pub(crate) use outline::{GROUP, Outline, Points};
 use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 use crate::hash::Hash;
 use crate::rect::Rect;
-use tree::Tree;
+use tree::{Subtrees, Tree};
 
 struct Room {
     outline: Outline,
@@ -93,27 +93,45 @@ impl ZoneIndex {
         }
     }
 
-    /// A rectangle that touches the nearest room of every point in `rect`.
-    fn reach_of_nearest_rooms(&self, rect: &Rect) -> Rect {
-        let center = rect.center();
-        let nearest = self.rooms.least(center, |room| room.outline.corner_distance_squared(center));
-        rect.padded(nearest.sqrt() + 0.5 * rect.diagonal() + 1e-3)
+    /// A rectangle that touches every room that can affect what a filter says within `rect`.
+    fn room_reach(&self, filter: &ZoneFilter, rect: &Rect) -> Rect {
+        if needs_nearest_room(filter) { reach_of_nearest(&self.rooms.whole(), rect) } else { *rect }
     }
 
-    /// A hash of the zones that can affect what a filter says within a rectangle.
+    /// The zones that can affect what a filter says within a rectangle.
+    pub(crate) fn near(&self, filter: &ZoneFilter, rect: &Rect) -> NearZones<'_> {
+        NearZones {
+            rooms: self.rooms.whole().narrowed(&self.room_reach(filter, rect)),
+            segments: self.segments.whole().narrowed(rect),
+        }
+    }
+
+    /// A hash of those zones.
     pub(crate) fn fingerprint(&self, filter: &ZoneFilter, rect: &Rect) -> u64 {
         let mut sum = 0u64;
         if filter.is_any() {
             return sum;
         }
-        let reach =
-            if needs_nearest_room(filter) { self.reach_of_nearest_rooms(rect) } else { *rect };
-        self.rooms.touching(&reach, |room| sum = sum.wrapping_add(room.hash));
+        let reach = self.room_reach(filter, rect);
+        self.rooms.whole().touching(&reach, |room| sum = sum.wrapping_add(room.hash));
         if needs_corridors(filter) {
-            self.segments.touching(rect, |segment| sum = sum.wrapping_add(segment.hash));
+            self.segments.whole().touching(rect, |segment| sum = sum.wrapping_add(segment.hash));
         }
         sum
     }
+}
+
+/// The zones around one chunk.
+pub(crate) struct NearZones<'a> {
+    rooms: Subtrees<'a, Room>,
+    segments: Subtrees<'a, Segment>,
+}
+
+/// A rectangle that touches the nearest room of every point in `rect` that is in none.
+fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> Rect {
+    let center = rect.center();
+    let nearest = rooms.least(center, |room| room.outline.distance_squared(center));
+    rect.padded(nearest.sqrt() + 0.5 * rect.diagonal() + 1e-3)
 }
 
 fn needs_nearest_room(filter: &ZoneFilter) -> bool {

@@ -40,7 +40,11 @@ pub(super) fn greater(a: f64, b: f64) -> f64 {
 
 /// Lowers each of `nearest` to its point's squared distance from a segment.
 #[inline(always)]
-pub(super) fn approach_segment([a, b]: [Point; 2], points: &Points, nearest: &mut [f64; GROUP]) {
+pub(super) fn approach_segment<const N: usize>(
+    [a, b]: [Point; 2],
+    points: &[[f64; N]; 2],
+    nearest: &mut [f64; N],
+) {
     let along = minus(b, a);
     let length_squared = dot(along, along);
     let per_length_squared = if length_squared > 1e-18 { 1.0 / length_squared } else { 0.0 };
@@ -152,15 +156,15 @@ impl Outline {
 
     /// Lowers each of `nearest` to its point's squared distance from the outline.
     #[inline(always)]
-    pub(super) fn approach(&self, points: &Points, nearest: &mut [f64; GROUP]) {
+    pub(super) fn approach<const N: usize>(&self, points: &[[f64; N]; 2], nearest: &mut [f64; N]) {
         for edge in self.edges() {
             approach_segment(edge, points, nearest);
         }
     }
 
-    /// The distance from a point to the nearest corner, squared. The outline is no farther.
-    pub(super) fn corner_distance_squared(&self, point: Point) -> f64 {
-        let gaps = self.corners.iter().map(|&corner| minus(corner, point));
-        gaps.map(|gap| dot(gap, gap)).fold(f64::INFINITY, lesser)
+    pub(super) fn distance_squared(&self, point: Point) -> f64 {
+        let mut nearest = [f64::INFINITY];
+        self.approach(&point.map(|at| [at]), &mut nearest);
+        nearest[0]
     }
 }

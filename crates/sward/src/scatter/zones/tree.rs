@@ -114,19 +114,63 @@ impl<T> Tree<T> {
         self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
     }
 
+    pub(super) fn whole(&self) -> Subtrees<'_, T> {
+        let mut nodes = [None; MOST_SUBTREES];
+        nodes[0] = self.0.as_deref();
+        Subtrees(nodes)
+    }
+}
+
+const MOST_SUBTREES: usize = 12;
+
+/// Some of a tree's items, as the nodes that hold them. The places in use come first.
+pub(super) struct Subtrees<'a, T>([Option<&'a Node<T>>; MOST_SUBTREES]);
+
+impl<'a, T> Subtrees<'a, T> {
+    fn nodes(&self) -> impl Iterator<Item = &'a Node<T>> {
+        self.0.iter().map_while(|node| *node)
+    }
+
+    /// At least the items that touch a rectangle. Going down to them once saves each later query
+    /// within it the way from the root.
+    pub(super) fn narrowed(mut self, rect: &Rect) -> Self {
+        let (mut at, mut len) = (0, self.nodes().count());
+        while let Some(&Some(node)) = self.0.get(at) {
+            match &node.content {
+                _ if !node.bounds.touches(rect) => {
+                    len -= 1;
+                    self.0.swap(at, len);
+                    self.0[len] = None;
+                }
+                Content::Branch { children: [a, b], .. } if len < MOST_SUBTREES => {
+                    let (first, second) = if a.bounds.touches(rect) { (a, b) } else { (b, a) };
+                    self.0[at] = Some(first);
+                    if second.bounds.touches(rect) {
+                        self.0[len] = Some(second);
+                        len += 1;
+                    }
+                }
+                _ => at += 1,
+            }
+        }
+        self
+    }
+
     /// Visits each item whose bounds touch a rectangle.
-    pub(super) fn touching<'a>(&'a self, rect: &Rect, mut visit: impl FnMut(&'a T)) {
-        if let Some(root) = self.0.as_ref().filter(|root| root.bounds.touches(rect)) {
-            root.touching(rect, &mut visit);
+    pub(super) fn touching(&self, rect: &Rect, mut visit: impl FnMut(&'a T)) {
+        for node in self.nodes().filter(|node| node.bounds.touches(rect)) {
+            node.touching(rect, &mut visit);
         }
     }
 
     /// The least of a measure that is never below the squared distance from a point to the item's
-    /// bounds. Infinite for an empty tree.
+    /// bounds. Infinite if there is no item.
     pub(super) fn least(&self, point: [f64; 2], measure: impl Fn(&T) -> f64) -> f64 {
         let mut best = f64::INFINITY;
-        if let Some(root) = &self.0 {
-            root.least(point, &measure, &mut best);
+        for node in self.nodes() {
+            if node.bounds.distance_squared(point) <= best {
+                node.least(point, &measure, &mut best);
+            }
         }
         best
     }
