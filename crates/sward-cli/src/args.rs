@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use sward::limits;
 
 /// Grows grass, trees and rocks from layered rules.
@@ -18,6 +19,20 @@ pub(crate) struct Cli {
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     pub(crate) json: bool,
+}
+
+impl Cli {
+    /// Exits with status 2 on bad usage.
+    pub(crate) fn read() -> Self {
+        let cli = Self::parse();
+        if let Command::Bake(BakeArgs { map_size: Some(_), output, .. }) = &cli.command
+            && !matches!(output, Some(Output { format: Format::Map, .. }))
+        {
+            let cause = "--map-size is for a map, and needs -o FILE.png";
+            Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
+        }
+        cli
+    }
 }
 
 #[derive(Subcommand)]
@@ -51,10 +66,9 @@ pub(crate) struct BakeArgs {
     /// Write the instances (.csv) or a map (.png)
     #[arg(short, long, value_name = "FILE", value_parser = output)]
     pub(crate) output: Option<Output>,
-    /// The map's longer side, without its legend
-    #[arg(long, value_name = "PIXELS", default_value_t = 1600, requires = "output")]
-    #[arg(value_parser = value_parser!(u32).range(256..=8192))]
-    pub(crate) map_size: u32,
+    /// The map's longer side, without its legend [default: 1600]
+    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(256..=8192))]
+    pub(crate) map_size: Option<u32>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
     pub(crate) threads: Option<u16>,

@@ -10,12 +10,10 @@ mod output_file;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use args::{Cli, Command};
 
 fn main() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let Cli { command, json } = Cli::read();
     let outcome = match command {
         Command::Init { dir } => init::run(&dir),
         Command::Check { world } => check::run(&world),

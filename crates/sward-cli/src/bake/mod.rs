@@ -43,9 +43,11 @@ pub(crate) fn run(args: &BakeArgs) -> Result<Report, Failure> {
             let mut file = output_file::open(path, &world.files)?;
             let written = match format {
                 Format::Csv => oven.csv(&preview, &mut file),
-                Format::Map => {
-                    oven.map(&preview, Map::new(&world, region, args.map_size), &mut file)
-                }
+                Format::Map => oven.map(
+                    &preview,
+                    Map::new(&world, region, args.map_size.unwrap_or(1600)),
+                    &mut file,
+                ),
             };
             written.and_then(|()| file.commit()).map_err(|error| Failure::writing(path, error))?;
         }

@@ -10,6 +10,7 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         ("bake --around nan,0", "not a number"),
         ("bake --region 5,0,1,1", "X0 < X1"),
         ("bake --region 0,0,1,1 --around 0,0", "cannot be used with"),
+        ("bake -o out.csv --map-size 900", "needs -o FILE.png"),
         ("bake --threads 0", "1..=256"),
         ("bake --simd avx9", "auto, scalar"),
         ("bake --seed -1", "--seed"),

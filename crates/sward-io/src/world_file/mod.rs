@@ -2,6 +2,7 @@
 
 mod assets;
 mod layers;
+mod syntax;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -78,17 +79,7 @@ impl WorldFile {
 }
 
 fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<(Rules, Ground)> {
-    let (document, errors) = DeTable::parse_recoverable(text);
-    // One slip in the syntax can confuse the parser for the rest of its line.
-    let mut errors: Vec<_> =
-        errors.iter().map(|e| (e.span().map_or(0, |span| span.start), e.message())).collect();
-    errors.sort_by_key(|&(offset, _)| offset);
-    errors
-        .dedup_by(|later, first| text.get(first.0..later.0).is_some_and(|gap| !gap.contains('\n')));
-    for &(offset, cause) in &errors {
-        report.add(offset, Severity::Error, format!("this is not valid TOML: {cause}"));
-    }
-    let document = errors.is_empty().then_some(document.get_ref())?;
+    let document = &syntax::parse(text, report)?;
 
     // The keys of another format would make a flood of false errors.
     if let Some(value) = document.get("format")

@@ -136,6 +136,11 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
         ("zone = 'room'", "9:8 a layer's `zone` must be a table"),
         ("mask = 'paths'", "9:8 `mask` is not supported by this version"),
         ("density = 0,5", "9:12 this is not valid TOML"),
+        (
+            "density =\u{a0}1",
+            "9:10 this is not valid TOML: replace the character U+00A0 with a plain",
+        ),
+        ("key = “old”", "9:7 this is not valid TOML: replace the character U+201C with a straight"),
         ("name = 'twice'", "9:1 this is not valid TOML: duplicate key"),
         (
             "[[layers]]\nname = 'wood'\nmeshes = [{ mesh = 'pine' }]",
