@@ -3,21 +3,26 @@
 use std::path::Path;
 
 use serde_json::json;
+use sward::Ground;
 use sward_io::WorldFile;
 
 use crate::outcome::{self, Failure, Report, counted};
+
+pub(crate) fn describe(ground: &Ground) -> String {
+    let [low, high] = ground.height_range().unwrap_or_default();
+    match ground.extent() {
+        Some([[x0, z0], [x1, z1]]) => {
+            format!("at x {x0} to {x1}, z {z0} to {z1}, heights {low:.1} to {high:.1}")
+        }
+        None => format!("endless, at height {low}"),
+    }
+}
 
 pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
     let WorldFile { rules, ground, warnings, .. } = WorldFile::load(path)?;
     outcome::show(&warnings);
     let digest = format!("{:016x}", rules.inputs_digest(&ground)?);
-    let [low, high] = ground.height_range().unwrap_or_default();
-    let land = match ground.extent() {
-        Some([[x0, z0], [x1, z1]]) => {
-            format!("x {x0} to {x1}, z {z0} to {z1}, heights {low:.1} to {high:.1}")
-        }
-        None => format!("endless, at height {low}"),
-    };
+    let land = describe(&ground);
     let counts = [
         counted(rules.layers.len() as u64, "layer", "layers"),
         counted(rules.meshes.len() as u64, "mesh", "meshes"),
@@ -26,7 +31,14 @@ pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
     ];
     let (path, counts) = (path.display(), counts.join(", "));
     Ok(Report {
-        text: format!("{path} is valid: {counts}\nGround: {land}\nInputs digest: {digest}\n"),
-        json: json!({ "ok": true, "problems": outcome::to_json(&warnings), "inputs_digest": digest }),
+        text: format!(
+            "{path} is valid: {counts}\nThe ground is {land}.\nInputs digest: {digest}\n"
+        ),
+        json: json!({
+            "ok": true,
+            "problems": outcome::to_json(&warnings),
+            "inputs_digest": digest,
+            "ground": { "extent": ground.extent(), "heights": ground.height_range() },
+        }),
     })
 }

@@ -41,7 +41,7 @@ pub(crate) fn meters(value: u16, top: u16, height: Option<[f64; 2]>) -> f32 {
 }
 
 fn unreadable(error: png::DecodingError) -> String {
-    format!("is not a whole PNG, the only heightmap format that this Sward reads ({error})")
+    format!("cannot be read as a PNG, the only heightmap format that this Sward reads: {error}")
 }
 
 fn decode(file: File, length: u64, def: HeightmapDef) -> Result<Ground, String> {

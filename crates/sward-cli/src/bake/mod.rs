@@ -32,39 +32,39 @@ pub(crate) fn run(args: &BakeArgs) -> Result<Report, Failure> {
     let threads = args.threads.map_or_else(cores, usize::from);
 
     let preview = Preview::new(&world.rules, &world.ground, region)?.with_simd(simd);
-    let mut oven = Oven {
-        growers: (0..threads).map(|_| Grower::new()).collect(),
-        progress: Progress::new(preview.layers().iter().map(LayerPreview::chunk_count).sum()),
-        tallies: Vec::new(),
-    };
-    match &args.output {
-        None => oven.summary(&preview).map_err(|error| Failure::Other(error.to_string()))?,
-        Some(Output { path, format }) => {
-            let mut file = output_file::open(path, &world.files)?;
-            let written = match format {
-                Format::Csv => oven.csv(&preview, &mut file),
-                Format::Map => oven.map(
-                    &preview,
-                    Map::new(&world, region, args.map_size.unwrap_or(1600)),
-                    &mut file,
-                ),
-            };
-            written.and_then(|()| file.commit()).map_err(|error| Failure::writing(path, error))?;
+    let chunks = preview.layers().iter().map(LayerPreview::chunk_count).sum();
+    let tallies = Progress::during(chunks, |progress| {
+        let growers = (0..threads).map(|_| Grower::new()).collect();
+        let mut oven = Oven { growers, progress, tallies: Vec::new() };
+        match &args.output {
+            None => oven.summary(&preview).map_err(|error| Failure::Other(error.to_string()))?,
+            Some(Output { path, format }) => {
+                let mut file = output_file::open(path, &world.files)?;
+                let map = || Map::new(&world, region, args.map_size.unwrap_or(1600));
+                let written = match format {
+                    Format::Csv => oven.csv(&preview, &mut file),
+                    Format::Map => oven.map(&preview, map(), &mut file),
+                };
+                written
+                    .and_then(|()| file.commit())
+                    .map_err(|error| Failure::writing(path, error))?;
+            }
         }
-    }
+        Ok::<_, Failure>(oven.tallies)
+    })?;
     let output = args.output.as_ref().map(|output| output.path.as_path());
-    Ok(summary::report(oven.tallies, simd, threads, output))
+    Ok(summary::report(&world, tallies, simd, threads, output))
 }
 
-struct Oven<'a> {
+struct Oven<'a, 'p> {
     growers: Vec<Grower>,
-    progress: Progress,
+    progress: &'p Progress,
     tallies: Vec<(&'a Layer, Tally)>,
 }
 
-impl<'a> Oven<'a> {
+impl<'a> Oven<'a, '_> {
     fn grow(&mut self, layer: &'a LayerPreview, sink: &Sink<'_>) -> io::Result<Tally> {
-        let tally = pipeline::grow(layer, &mut self.growers, sink, &self.progress)?;
+        let tally = pipeline::grow(layer, &mut self.growers, sink, self.progress)?;
         self.tallies.push((layer.layer(), tally));
         Ok(tally)
     }

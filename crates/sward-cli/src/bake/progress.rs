@@ -1,43 +1,66 @@
 //! A line of progress on standard error, if that is a terminal.
 
 use std::io::{IsTerminal, Write, stderr};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR: usize = 30;
 
 pub(super) struct Progress {
-    total: u64,
+    chunks: u64,
     done: AtomicU64,
-    last_drawn: Option<Mutex<Instant>>,
 }
 
 impl Progress {
-    pub(super) fn new(total: u64) -> Self {
-        let last_drawn = stderr().is_terminal().then(|| Mutex::new(Instant::now()));
-        Self { total, done: AtomicU64::new(0), last_drawn }
+    /// Shows the line for as long as `work` runs. A thread of its own keeps it moving while a
+    /// large map is shaded before the first chunk, and encoded after the last.
+    pub(super) fn during<T>(chunks: u64, work: impl FnOnce(&Self) -> T) -> T {
+        let progress = &Self { chunks, done: AtomicU64::new(0) };
+        std::thread::scope(|scope| {
+            let (_hung_up_at_the_end, ended) = mpsc::channel::<()>();
+            if stderr().is_terminal() {
+                // The work goes on without a line, if there is no thread or no terminal to be had.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    let (start, mut width) = (Instant::now(), 0);
+                    while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                        let line = progress.line(start.elapsed());
+                        width = line.len();
+                        let _ = write!(stderr(), "\r{line}");
+                    }
+                    let _ = write!(stderr(), "\r{:width$}\r", "");
+                });
+            }
+            work(progress)
+        })
     }
 
     pub(super) fn advance(&self, chunks: u64) {
-        let Some(last_drawn) = &self.last_drawn else { return };
-        let done = self.done.fetch_add(chunks, Ordering::Relaxed) + chunks;
-        if let Ok(mut last_drawn) = last_drawn.try_lock()
-            && last_drawn.elapsed() >= REDRAW
-        {
-            *last_drawn = Instant::now();
-            let share = done as f64 / self.total as f64;
-            let bar = "#".repeat((share * BAR as f64) as usize);
-            let _ = write!(stderr(), "\rBaking [{bar:BAR$}] {:3.0}%", 100.0 * share);
-        }
+        self.done.fetch_add(chunks, Ordering::Relaxed);
+    }
+
+    fn line(&self, elapsed: Duration) -> String {
+        let done = self.done.load(Ordering::Relaxed);
+        let stage = match done {
+            0 => "Preparing",
+            _ if done < self.chunks => "Growing",
+            _ => "Writing",
+        };
+        let share = done as f64 / self.chunks.max(1) as f64;
+        let bar = "#".repeat((share * BAR as f64) as usize);
+        format!("{stage:9} [{bar:BAR$}] {:3.0}% {:.1} s", 100.0 * share, elapsed.as_secs_f64())
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if self.last_drawn.is_some() {
-            let _ = write!(stderr(), "\r{:1$}\r", "", BAR + 14);
-        }
-    }
+#[test]
+fn the_line_says_the_stage_the_share_and_the_time() {
+    let lines = Progress::during(10, |progress| {
+        [0, 5, 5].map(|chunks| {
+            progress.advance(chunks);
+            progress.line(Duration::from_millis(2500))
+        })
+    });
+    assert_eq!(lines[1], "Growing   [###############               ]  50% 2.5 s");
+    assert!(lines[0].starts_with("Preparing") && lines[2].starts_with("Writing"));
 }

@@ -4,11 +4,14 @@ use std::path::Path;
 
 use serde_json::json;
 use sward::{Layer, Simd};
+use sward_io::WorldFile;
 
 use super::pipeline::Tally;
-use crate::outcome::{Report, counted, grouped};
+use crate::check::describe;
+use crate::outcome::{Report, counted, grouped, to_json};
 
 pub(super) fn report(
+    world: &WorldFile,
     mut layers: Vec<(&Layer, Tally)>,
     simd: Simd,
     threads: usize,
@@ -34,8 +37,8 @@ pub(super) fn report(
     text += &row("Total", &total);
     let on_threads = counted(threads as u64, "thread", "threads");
     text += &format!("\nScattered in {seconds:.3} s on {on_threads} ({simd}). Digest: {digest}\n");
-    if total.cells == 0 && !layers.is_empty() {
-        text += "The region holds no cell on the ground; `sward check` says where the ground is.\n";
+    if total.instances == 0 {
+        text += &format!("Nothing grows here. The ground is {}.\n", describe(&world.ground));
     }
     text.extend(output.map(|path| format!("Wrote {}\n", path.display())));
 
@@ -57,6 +60,7 @@ pub(super) fn report(
         "simd": simd,
         "threads": threads,
         "layers": layers.collect::<Vec<_>>(),
+        "problems": to_json(&world.warnings),
     });
     Report { text, json }
 }

@@ -99,7 +99,9 @@ fn the_built_in_world_grows_every_layer_and_is_baked_around_its_middle() {
     assert_eq!(folder.json("bake")["digest"], folder.json("bake --around 1024,1024")["digest"]);
     // Only the part that has ground counts toward the limit, and toward the work.
     assert_eq!(folder.json("bake --region -1e7,-1e7,1e7,1e7")["layers"][0], layers[0]);
-    assert!(folder.run("bake --region -9,-9,-1,-1").stdout.contains("no cell on the ground"));
+    assert!(
+        folder.run("bake --region -9,-9,-1,-1").stdout.contains("The ground is at x 0 to 2048")
+    );
 }
 
 #[test]

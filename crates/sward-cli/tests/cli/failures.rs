@@ -31,7 +31,7 @@ fn bad_input_exits_with_1_and_leaves_the_old_output_whole() {
     for (args, cause) in [
         ("missing.toml -o out.csv", "missing.toml: error: cannot be read"),
         ("broken.toml -o out.csv", "broken.toml:1:8: error"),
-        ("formula.toml -o out.csv", "\"=1+1\" starts with `=`"),
+        ("formula.toml -o out.csv", "out.csv: the name \"=1+1\" starts with `=`"),
         ("world.toml --region -1e6,-1e6,1e6,1e6 -o out.csv", "the limit is 1e11"),
         ("world.toml -o nowhere/out.csv", "cannot write nowhere/out.csv"),
     ] {

@@ -66,7 +66,12 @@ fn a_dense_even_layer_shows_no_pattern_of_its_own_or_of_the_pixels() {
 
 #[test]
 fn slopes_that_face_the_top_left_are_lit_and_missing_ground_is_dark() {
-    let folder = Folder::with("format = 1\nground = { heightmap = 'roof.png', spacing = 50 }");
+    let folder = Folder::with(
+        &WORLD
+            .replace("flat = 2", "heightmap = 'roof.png'\nspacing = 50")
+            .replace("radius = 12", "enabled = false")
+            .replace("density = 0.5", "density = 1e-9"),
+    );
     let file = std::fs::File::create(folder.0.path().join("roof.png")).unwrap();
     png::Encoder::new(file, 3, 2)
         .write_header()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sward::{Ground, GroundDef, Mesh, Problem, Severity, Surface, limits};
 
 use super::table::{PerAxis, Table};
-use crate::{Error, HeightmapDef, read_mesh_bounds};
+use crate::{Error, HeightmapDef, check_csv_name, read_mesh_bounds};
 
 pub(crate) type HeightmapReader = fn(&Path, HeightmapDef) -> Result<Ground, Error>;
 
@@ -68,7 +68,7 @@ impl Assets<'_> {
         if !height_is_valid {
             table.error(
                 "height",
-                format!("`height` must be [low, high], from {} to {most} m", -most),
+                format!("`height` must have its lower end first, and lie within ±{most} m"),
             );
         }
         let path = self.path(table, "heightmap")?;
@@ -84,6 +84,9 @@ impl Assets<'_> {
     pub(super) fn mesh(&mut self, name: &str, table: Option<&Table<'_>>) -> Mesh {
         let mut mesh = Mesh::from_size(name, [1.0; 3]);
         let Some(table) = table else { return mesh };
+        if let Err(cause) = check_csv_name(name) {
+            table.report(Severity::Warning, "", cause);
+        }
         mesh.bounds = self.bounds(table).unwrap_or(mesh.bounds);
         table.read("description", &mut mesh.description);
         table.read("ground_points", &mut mesh.ground_points);

@@ -3,9 +3,10 @@
 //! What cannot be read is reported and replaced by something valid, so that the rest is still
 //! checked and one mistake makes one error.
 
-use sward::{Fade, Layer, MeshChoice, Pattern, Release, Zone, ZoneKind, ZoneShape};
+use sward::{Fade, Layer, MeshChoice, Pattern, Release, Severity, Zone, ZoneKind, ZoneShape};
 
 use super::table::Table;
+use crate::check_csv_name;
 
 /// Stands in for a mesh whose name could not be read.
 pub(super) const UNREAD_MESH: &str = "\0";
@@ -17,6 +18,9 @@ pub(super) fn layer(index: usize, table: Option<&Table<'_>>) -> Layer {
     let mut layer = Layer::new(format!("number {}", index + 1), UNREAD_MESH);
     let Some(table) = table else { return layer };
     layer.name = table.require("name").unwrap_or(layer.name);
+    if let Err(cause) = check_csv_name(&layer.name) {
+        table.report(Severity::Warning, "name", cause);
+    }
     table.read("description", &mut layer.description);
     table.read("enabled", &mut layer.enabled);
     layer.key = table.get("key");
@@ -27,7 +31,7 @@ pub(super) fn layer(index: usize, table: Option<&Table<'_>>) -> Layer {
     if !table.has("meshes") {
         table.error("meshes", "a layer needs `meshes`, such as [{ mesh = \"pine\" }]");
     }
-    let entry = "a choice of mesh, such as { mesh = \"pine\" },";
+    let entry = "a choice of mesh (such as { mesh = \"pine\" })";
     layer.meshes = table.list("meshes", entry, mesh_choice).unwrap_or(layer.meshes);
     table.read("density", &mut layer.density);
     table.read("jitter", &mut layer.jitter);

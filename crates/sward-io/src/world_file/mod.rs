@@ -23,7 +23,7 @@ const MOST_MEBIBYTES: u64 = 64;
 /// ```
 /// let text = "format = 1\n[ground]\nflat = 'low'";
 /// let error = sward_io::WorldFile::parse(text, "world.toml").unwrap_err();
-/// assert!(error.to_string().starts_with("world.toml:3:8: error: `flat` must be a number"));
+/// assert!(error.to_string().contains("world.toml:3:8: error: `flat` must be a number"));
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -62,8 +62,7 @@ impl WorldFile {
         let mut assets = Assets { folder, read_heightmap, files: Vec::new() };
         let world = read(text, &mut assets, &report);
 
-        let mut problems = report.0.into_inner();
-        problems.sort_by_key(|&(offset, ..)| offset);
+        let problems = report.finish();
         let source = Source::new(path, text);
         let has_error = problems.iter().any(|(_, severity, _)| *severity == Severity::Error);
         let diagnostics = problems
@@ -120,6 +119,9 @@ fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>
     let ground = root.table("ground", "[ground]").and_then(|table| assets.ground(&table));
     rules.meshes = root.named("meshes", "a mesh", |name, table| assets.mesh(name, table));
     rules.layers = root.list("layers", "a layer", layers::layer).unwrap_or_default();
+    if !rules.layers.iter().any(|layer| layer.enabled) {
+        root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
+    }
     rules.zones = root.list("zones", "a zone", layers::zone).unwrap_or_default();
     root.refuse_reserved(&["follow", "wind", "masks", "keep_out", "placed"]);
     (rules, ground)

@@ -15,7 +15,10 @@ pub(super) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
         .dedup_by(|later, first| text.get(first.0..later.0).is_some_and(|gap| !gap.contains('\n')));
     for &(offset, cause) in &errors {
         let rest_of_line = text.get(offset..).and_then(|rest| rest.lines().next());
-        let cause = rest_of_line.and_then(look_alike).unwrap_or_else(|| cause.to_owned());
+        let mut cause = rest_of_line.and_then(look_alike).unwrap_or_else(|| cause.to_owned());
+        if cause.contains("escape") || cause.contains("unicode") {
+            cause += "; in a path, write / for \\, or use single quotes";
+        }
         report.add(offset, Severity::Error, format!("this is not valid TOML: {cause}"));
     }
     errors.is_empty().then(|| document.into_inner())

@@ -1,6 +1,7 @@
 //! Takes typed values out of a TOML table, and reports whatever is wrong or left over.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use sward::Severity;
 use toml::Spanned;
@@ -10,11 +11,32 @@ pub(super) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
 /// The problems found so far, each at a byte offset.
 #[derive(Default)]
-pub(super) struct Report(pub(super) RefCell<Vec<(usize, Severity, String)>>);
+pub(super) struct Report {
+    problems: RefCell<Vec<(usize, Severity, String)>>,
+    /// Each unknown key's offset, the key, its table, and the nearest key of that table.
+    unknown_keys: RefCell<Vec<(usize, String, &'static str, &'static str)>>,
+    /// For each key that some table has, that table.
+    homes: RefCell<BTreeMap<&'static str, &'static str>>,
+}
 
 impl Report {
     pub(super) fn add(&self, offset: usize, severity: Severity, message: impl Into<String>) {
-        self.0.borrow_mut().push((offset, severity, message.into()));
+        self.problems.borrow_mut().push((offset, severity, message.into()));
+    }
+
+    /// Every problem, in the file's order.
+    pub(super) fn finish(self) -> Vec<(usize, Severity, String)> {
+        for (offset, key, table, nearest) in self.unknown_keys.take() {
+            let hint = match self.homes.borrow().get(key.as_str()) {
+                Some(home) => format!(", but {home} has; the nearest here is `{nearest}`"),
+                None => format!("; did you mean `{nearest}`?"),
+            };
+            let message = format!("{table} has no key `{}`{hint}", key.escape_debug());
+            self.add(offset, Severity::Error, message);
+        }
+        let mut problems = self.problems.into_inner();
+        problems.sort_by_key(|&(offset, ..)| offset);
+        problems
     }
 }
 
@@ -56,7 +78,7 @@ fn whole(value: &DeValue<'_>) -> Option<i128> {
 
 from_value!(bool, "true or false", "of true or false", |value| value.as_bool());
 from_value!(String, "text in quotes", "texts in quotes", |value| value.as_str().map(str::to_owned));
-from_value!(u32, "a whole number from 0 to 4294967295", "whole numbers", |value| whole(value)?
+from_value!(u32, "a whole number, from 0 up to its limit", "whole numbers", |value| whole(value)?
     .try_into()
     .ok());
 from_value!(u64, "a whole number from 0 to 18446744073709551615", "whole numbers", |value| whole(
@@ -81,7 +103,7 @@ impl<T: FromValue> FromValue for Vec<T> {
 
 impl<T: FromValue, const N: usize> FromValue for [T; N] {
     fn expected() -> String {
-        format!("a list of {N} {}", T::plural())
+        format!("a list of {N} {}, in square brackets", T::plural())
     }
     fn plural() -> String {
         format!("lists of {N} {}", T::plural())
@@ -105,7 +127,8 @@ pub(super) fn nearest<'a>(
 ) -> Option<&'a str> {
     let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
     let likeness = |candidate: &str| {
-        strsim::normalized_damerau_levenshtein(&word, candidate)
+        f64::from(word.split('_').any(|part| part == candidate))
+            + strsim::normalized_damerau_levenshtein(&word, candidate)
             + strsim::jaro_winkler(&word, candidate)
     };
     candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
@@ -123,7 +146,13 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn root(document: &'a DeTable<'a>, report: &'a Report) -> Self {
-        Self { entries: document, offset: 0, what: "a world", known: RefCell::default(), report }
+        Self {
+            entries: document,
+            offset: 0,
+            what: "the top of the file",
+            known: RefCell::default(),
+            report,
+        }
     }
 
     fn nested(&self, value: Value<'a>, what: &'static str) -> Option<Self> {
@@ -259,15 +288,11 @@ impl<'a> Table<'a> {
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         let known = self.known.borrow();
+        self.report.homes.borrow_mut().extend(known.iter().map(|&key| (key, self.what)));
         for key in self.entries.keys().filter(|key| !known.contains(&&**key.get_ref())) {
-            let name = key.get_ref();
-            let hint = nearest(name, known.iter().copied()).unwrap_or_default();
-            let message = format!(
-                "{} has no key `{}`; did you mean `{hint}`?",
-                self.what,
-                name.escape_debug()
-            );
-            self.report.add(key.span().start, Severity::Error, message);
+            let hint = nearest(key.get_ref(), known.iter().copied()).unwrap_or_default();
+            let unknown = (key.span().start, key.get_ref().to_string(), self.what, hint);
+            self.report.unknown_keys.borrow_mut().push(unknown);
         }
     }
 }

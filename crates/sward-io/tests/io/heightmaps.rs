@@ -118,7 +118,7 @@ fn what_cannot_be_ground_is_refused_with_its_cause() {
         (handmade([1, 9], false, &[0; 18]), "is 1 by 9 pixels"),
         (handmade([32_770, 2], false, &[0]), "each side must be from 2 to 32769"),
         (handmade([30_000, 30_000], true, &[0]), "more than its"),
-        (b"II*\0 a TIFF".to_vec(), "not a whole PNG"),
+        (b"II*\0 a TIFF".to_vec(), "the only heightmap format"),
     ] {
         let error = read(&bytes, None).unwrap_err();
         assert!(error.contains("land.png: error: ") && error.contains(cause), "{error}");

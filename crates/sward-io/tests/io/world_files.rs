@@ -119,6 +119,9 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
             "shadow = { casts = true }",
             "9:12 a layer's `shadow` has no key `casts`; did you mean `cast`?",
         ),
+        ("min_slope = 1", "9:1 a layer has no key `min_slope`; did you mean `slope`?"),
+        ("sink = 0", "9:1 a layer has no key `sink`, but a mesh has; the nearest here is"),
+        ("seed = 0", "9:1 a layer has no key `seed`, but the top of the file has;"),
         ("spacing = '2'", "9:11 `spacing` must be a number"),
         ("spacing = -2", "9:11 layer \"wood\": `spacing` is -2, but must be from 0.01"),
         ("spacing = nan", "9:11 layer \"wood\": `spacing` is NaN"),
@@ -208,6 +211,26 @@ fn every_problem_is_reported_at_once_in_the_files_order_with_its_line_quoted() {
     let expected = "w.toml:9:11: error: layer \"wood\": `density` is 2, but must be from 0 to 1\n    \
                     density = 2\n              ^";
     assert_eq!(printed, expected);
+}
+
+#[test]
+fn a_windows_path_in_double_quotes_is_told_how_to_be_written() {
+    for path in [r"..\height.png", r"C:\Users\a.png"] {
+        let errors = errors(&SMALL.replace("flat = 0", &format!("heightmap = \"{path}\"")));
+        assert!(errors[0].ends_with("or use single quotes"), "{errors:?}");
+    }
+}
+
+#[test]
+fn a_world_that_bakes_to_nothing_or_to_no_csv_has_a_warning() {
+    for (text, cause) in [
+        (format!("{SMALL}enabled = false"), "no layer is enabled"),
+        (SMALL.replace("wood", "-a"), "formula"),
+        (SMALL.replace("pine", "-a"), "formula"),
+    ] {
+        let warnings = WorldFile::parse(&text, "w.toml").unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].message.contains(cause), "{warnings:?}");
+    }
 }
 
 #[test]

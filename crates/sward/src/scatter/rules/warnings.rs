@@ -67,7 +67,15 @@ fn warn_of_missing_zones(layer: &Layer, rules: &Rules, check: &mut Check) {
     let has_a_place = (in_walls && filter.tags.is_empty())
         || fitting.any(|z| filter.admits(z.kind()) || (in_walls && z.kind() == ZoneKind::Room));
     if !has_a_place {
-        check.warn("zone", "can never grow, unless a zone that fits its `zone` is added");
+        let tags = if filter.tags.is_empty() {
+            String::new()
+        } else {
+            format!(" and a tag among {:?}", filter.tags)
+        };
+        check.warn(
+            "zone",
+            format!("can never grow until there is a zone with a fitting kind{tags}"),
+        );
     }
 }
 
