@@ -48,14 +48,14 @@ impl Rect {
         [0, 1].map(|axis| 0.5 * (self.min[axis] + self.max[axis]))
     }
 
-    pub(crate) fn diagonal(&self) -> f64 {
-        Self::point(self.min).distance_squared(self.max).sqrt()
-    }
-
     /// Zero for a point inside.
     pub(crate) fn distance_squared(&self, point: [f64; 2]) -> f64 {
-        let gap =
-            |axis: usize| (self.min[axis] - point[axis]).max(point[axis] - self.max[axis]).max(0.0);
-        gap(0) * gap(0) + gap(1) * gap(1)
+        let (x, z) = (self.gap(0, point[0]), self.gap(1, point[1]));
+        x * x + z * z
+    }
+
+    /// How far a coordinate is outside it along one axis.
+    pub(crate) fn gap(&self, axis: usize, at: f64) -> f64 {
+        (self.min[axis] - at).max(at - self.max[axis]).max(0.0)
     }
 }

@@ -10,7 +10,7 @@ pub use sample::GroundSample;
 pub use surface::Surface;
 
 use crate::check::Check;
-use crate::grid::{Axis, Block};
+use crate::grid::{Axis, Block, FRACTION_BITS};
 use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::{Error, limits};
@@ -103,7 +103,7 @@ impl Ground {
         check.finish()?;
         let axes = [0, 1].map(|axis| Axis::new(def.origin[axis], def.spacing[axis]));
         let ground = Self { def, size, axes, tiles: Tiles::new(elsewhere) };
-        if ground.rect().is_some_and(|rect| rect.max.iter().any(|&x| x > limits::COORDINATE)) {
+        if ground.extent().is_some_and(|[_, far]| far.iter().any(|&x| x > limits::COORDINATE)) {
             let limit = limits::COORDINATE;
             check.error("spacing", format!("its far edge is more than {limit} m from zero"));
         }
@@ -195,8 +195,11 @@ impl Ground {
         self.tiles.range(Some(block))
     }
 
-    pub(crate) fn rect(&self) -> Option<Rect> {
-        self.extent().map(|[min, max]| Rect { min, max })
+    /// The part of a rectangle that can have ground, with the points that are rounded onto an edge.
+    pub(crate) fn clip(&self, rect: &Rect) -> Option<Rect> {
+        let Some([min, max]) = self.extent() else { return Some(*rect) };
+        let rounding = self.def.spacing[0].max(self.def.spacing[1]) / f64::from(1 << FRACTION_BITS);
+        Rect { min, max }.padded(rounding).intersection(rect)
     }
 
     pub(crate) fn axes(&self) -> &[Axis; 2] {

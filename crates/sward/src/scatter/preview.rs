@@ -63,10 +63,7 @@ impl Preview {
         rules.validate()?;
         region.validate()?;
         let (zones, simd) = (ZoneIndex::of(&rules.zones), Simd::best());
-        let mut clip = region.rect();
-        if let Some(edge) = ground.rect().map(|rect| rect.padded(1e-6)) {
-            clip = clip.intersection(&edge).unwrap_or(clip);
-        }
+        let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
         let layers = Plan::all(rules).map(|plan| {
             let radius = plan.layer.radius as i32;
             let recipe =

@@ -26,7 +26,7 @@ impl Recipe {
 
     /// The cells that can have a pivot in a rectangle, if any of it has ground.
     pub(crate) fn cells_in(&self, rect: &Rect) -> Option<Footprint> {
-        let rect = self.ground.rect().map_or(Some(*rect), |ground| ground.intersection(rect))?;
+        let rect = self.ground.clip(rect)?;
         Some(Footprint::under(&self.plan.lattice, &rect.padded(self.plan.jitter_reach())))
     }
 }

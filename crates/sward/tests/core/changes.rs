@@ -153,3 +153,72 @@ fn a_refused_change_and_a_preview_leave_the_world_untouched() {
     assert!(world.is_settled());
     assert_eq!((world.rules(), world.stats()), (dungeon(), before));
 }
+
+#[test]
+fn far_from_a_dungeon_only_a_room_that_could_be_nearest_redoes_the_walls() {
+    let mut rules = dungeon();
+    rules.layers[1].zone.tags.push("crypt".into());
+    let room_at =
+        |x: f64, z: f64| Zone::new(ZoneShape::Rect([x, z, x + 10.0, z + 10.0])).tagged("crypt");
+    rules.zones.push(room_at(1500.0, 1500.0));
+    let (world, _) = &mut settled(rules, Workers::Inline);
+    assert_eq!(cost(world, |world| world.add_zone(room_at(1520.0, 1520.0)).map(drop)), [0; 4]);
+    assert_eq!(cost(world, |world| world.add_zone(room_at(1480.0, 1480.0)).map(drop))[0], 100);
+}
+
+#[test]
+fn a_tick_never_frees_the_zones_of_an_old_level() {
+    let tasks = Arc::new(HeldTasks::default());
+    let mut old_level = dungeon();
+    old_level.zones = (0..1000).map(|number| room(f64::from(number) * 20.0, "crypt")).collect();
+    let mut world =
+        World::new(old_level, plain(), def(Workers::Host(tasks.clone()), 100_000)).unwrap();
+    world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    world.tick(0.0);
+    world.set_rules(dungeon()).unwrap();
+    let freed = -allocation_counter::measure(|| world.tick(0.0)).count_current;
+    assert!(freed < 100, "{freed}");
+    // The next change does.
+    let freed = -allocation_counter::measure(|| world.set_rules(dungeon()).unwrap()).count_current;
+    assert!(freed > 1000, "{freed}");
+}
+
+#[test]
+fn every_rule_that_moves_plants_redoes_them() {
+    let changes: [fn(&mut Rules); 21] = [
+        |r| r.seed += 1,
+        |r| r.biome.size += 9.0,
+        |r| r.biome.octaves += 1,
+        |r| r.meshes[0].sink = 0.3,
+        |r| r.meshes[0].ground_points = 4,
+        |r| r.meshes[0].bounds[1][1] = 3.0,
+        |r| r.layers[0].meshes[0].range = Some([0.0, 0.9]),
+        |r| r.layers[0].meshes[0].mesh = "rock".into(),
+        |r| r.layers[0].density = 0.9,
+        |r| r.layers[0].jitter[1] = 0.1,
+        |r| r.layers[0].scale[1] = 3.0,
+        |r| r.layers[0].rotate = true,
+        |r| r.layers[0].align = false,
+        |r| r.layers[0].max_tilt = 5.0,
+        |r| r.layers[0].slope = Some([0.0, 20.0]),
+        |r| r.layers[0].altitude = Some([0.0, 5.0]),
+        |r| r.layers[0].biome = Some([0.2, 0.9]),
+        |r| r.layers[0].zone.kind = Some(ZoneKind::Wall),
+        |r| r.layers[0].zone.tags = vec!["garden".into()],
+        |r| r.layers[0].zone.from_center = Some([0.0, 0.5]),
+        |r| r.layers[0].zone.from_edge = Some([0.0, 0.5]),
+    ];
+    let mut base = dungeon();
+    base.layers.truncate(1);
+    base.zones.push(room(0.0, "crypt"));
+    let layer = &mut base.layers[0];
+    (layer.radius, layer.align, layer.biome) = (20, true, Some([0.01, 0.99]));
+    layer.zone.tags = vec!["crypt".into()];
+    for (index, change) in changes.into_iter().enumerate() {
+        let (world, _) = &mut settled(base.clone(), Workers::Inline);
+        let mut rules = base.clone();
+        change(&mut rules);
+        assert_ne!(rules.inputs_digest(&plain()), base.inputs_digest(&plain()), "change {index}");
+        assert_eq!(cost(world, |world| world.set_rules(rules))[0], 4, "change {index}");
+    }
+}

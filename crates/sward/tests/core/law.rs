@@ -338,3 +338,14 @@ fn after_any_play_with_any_workers_and_budget_the_world_equals_the_result_from_n
         );
     }
 }
+
+#[test]
+fn a_pivot_that_is_rounded_onto_the_grounds_edge_grows_in_every_kind_of_region() {
+    let mut def = GroundDef::default();
+    (def.spacing, def.origin) = ([30.0; 2], [1e-5, -1e-5]);
+    let (rules, ground) = (lawn(on_whole_meters), Ground::from_heights(def, 2, &[0.0; 4]).unwrap());
+    let count = |region| placements(&rules, &ground, region).len();
+    assert_eq!(count(Region::Around([15.0; 2])), 31 * 31);
+    assert_eq!(count(Region::Rect([-9.0, -9.0, 99.0, 99.0])), 31 * 31);
+    assert_eq!(count(Region::Rect([-9.0, -9.0, 5e-6, 99.0])), 31);
+}

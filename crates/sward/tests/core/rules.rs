@@ -77,6 +77,15 @@ fn each_bad_value_is_one_error_at_its_own_field() {
         ("zones[0].polygon", |r| {
             r.zones.push(polygon(&[[0.0, 0.0], [4.0, 4.0], [4.0, 0.0], [0.0, 1.0]]))
         }),
+        ("zones[0].polygon", |r| {
+            r.zones.push(polygon(&[
+                [0.0, 0.0],
+                [10.0, 10.0],
+                [30.0, 30.0],
+                [30.0, -10.0],
+                [0.0, 20.0],
+            ]))
+        }),
         ("zones[0].path", |r| {
             r.zones.push(Zone::new(ZoneShape::Path { points: vec![[0.0; 2]], width: 1.0 }))
         }),

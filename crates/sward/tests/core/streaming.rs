@@ -41,7 +41,7 @@ fn chunks_arrive_nearest_first_across_layers_and_viewers() {
         [(Workers::Inline, 0), (Workers::Inline, 300), (Workers::Host(tasks.clone()), 200)]
     {
         let mut world = World::new(lawn_and_wood(), plain(), def(workers, budget)).unwrap();
-        let points = [[9.0, -21.0], [2001.0, 300.0]];
+        let points = [[9.0, -21.0], [2001.0, 300.0], [30.0, 900.0], [-120.0, 60.0]];
         for [x, z] in points {
             world.add_viewer(Viewer::at([x, 0.0, z])).unwrap();
         }
@@ -222,9 +222,13 @@ fn blocking_calls_neither_lose_nor_repeat_an_event() {
 #[test]
 fn a_host_that_never_reads_events_does_not_pile_them_up() {
     let (mut world, viewer) = settled(lawn(|_| {}), Workers::Inline);
-    for blocking in [true, false] {
-        for jump in 0..50 {
-            world.move_viewer(viewer, [f64::from(jump) * 500.0, 0.0, 0.0]).unwrap();
+    for calls in [[true, true], [false, false], [true, false]] {
+        for jump in 0..200 {
+            let blocking = calls[jump as usize % 2];
+            world
+                .set_layer(lawn(|layer| layer.description = jump.to_string()).layers.remove(0))
+                .unwrap();
+            world.move_viewer(viewer, [f64::from(jump / 20) * 500.0, 0.0, 0.0]).unwrap();
             if blocking { world.settle() } else { world.tick(0.0) }
         }
         assert!(world.events().len() < 30);
@@ -290,4 +294,32 @@ fn bad_viewers_regions_and_stale_handles_are_errors_that_change_nothing() {
         world.settle();
         world.add_viewer(Viewer::at([0.0; 3])).unwrap();
     }
+}
+
+#[test]
+fn a_region_that_reads_as_settled_stays_so() {
+    for ticks_before in 0..12 {
+        let (mut world, viewer) = settled(lawn_and_wood(), Workers::Inline);
+        world.set_budget(std::time::Duration::ZERO);
+        world.move_viewer(viewer, [1e5, 0.0, 0.0]).unwrap();
+        (0..ticks_before).for_each(|_| world.tick(0.0));
+        let region = world.request_region(Region::Rect([0.0, 0.0, 9.0, 9.0]), Layers::All).unwrap();
+        let mut answers = Vec::new();
+        while answers.is_empty() || !world.is_settled() {
+            answers.push(world.is_region_settled(region).unwrap());
+            world.tick(0.0);
+        }
+        assert!(answers.is_sorted() && answers.contains(&true));
+    }
+}
+
+#[test]
+fn a_region_may_be_as_long_as_the_limit_and_no_longer() {
+    let (mut world, _) = settled(lawn(on_whole_meters), Workers::Inline);
+    let most = f64::from(limits::RESIDENT_REGION_CELLS);
+    assert!(world.request_region(Region::Rect([0.0, 0.0, most, 1.0]), Layers::All).is_ok());
+    assert_eq!(
+        refused(world.request_region(Region::Rect([0.0, 0.0, 1.0, most + 1.0]), Layers::All)),
+        ["region"]
+    );
 }

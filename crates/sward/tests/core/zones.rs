@@ -73,6 +73,17 @@ fn a_ray_in_a_concave_room_is_measured_to_the_next_wall_beyond_the_point() {
 }
 
 #[test]
+fn far_outside_a_dungeon_walls_still_take_the_nearest_rooms_tags() {
+    let random = &mut Random(4);
+    let mut scene = Scene { rules: lawn(|_| {}), ground: plain(), center: [0.0; 2] };
+    scene.rules.zones = (0..60).map(|_| random.zone([0.0; 2])).collect();
+    let layer = &mut scene.rules.layers[0];
+    (layer.spacing, layer.radius, layer.zone.tags) = (60.0, 40, vec!["crypt".into()]);
+    let [grown, empty, _] = crate::against_reference::compare(&scene);
+    assert!(grown > 500 && empty > 500, "{grown} grew and {empty} did not");
+}
+
+#[test]
 fn among_a_thousand_zones_the_index_misses_none() {
     let random = &mut Random(9);
     let mut scene = Scene { rules: lawn(|_| {}), ground: plain(), center: [0.0; 2] };

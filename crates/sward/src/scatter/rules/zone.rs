@@ -19,7 +19,7 @@ pub struct Zone {
 pub enum ZoneShape {
     /// A room: `[x0, z0, x1, z1]`, with the lower corner first.
     Rect([f64; 4]),
-    /// A room whose outline does not cross itself, in either winding.
+    /// A room whose outline neither crosses nor touches itself, in either winding.
     Polygon(Vec<[f64; 2]>),
     /// A corridor: everything within half its width of a path.
     Path {

@@ -37,6 +37,8 @@ struct Content {
     serial: u32,
     /// The edition of the event list in which it was added.
     edition: u32,
+    /// The last edition that tells the host to read its settings.
+    style_edition: u32,
 }
 
 impl Slot {
@@ -188,8 +190,9 @@ impl Chunks {
             self.doubtful.push(handle);
         } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
             content.plan = recipe.plan.clone();
-            self.log.events.extend(content.ids(handle.index).map(Event::BatchRestyled));
-            self.log.needs_pruning = true;
+            if std::mem::replace(&mut content.style_edition, self.log.edition) != self.log.edition {
+                self.log.events.extend(content.ids(handle.index).map(Event::BatchRestyled));
+            }
         }
         self.update(handle, |slot| slot.current = current);
     }
@@ -217,7 +220,14 @@ impl Chunks {
                 self.empty(job.slot);
                 self.next_serial = self.next_serial.wrapping_add(1 << 8);
                 let (serial, edition) = (self.next_serial, self.log.edition);
-                let content = Content { plan: plan.clone(), fingerprint, buffer, serial, edition };
+                let content = Content {
+                    plan: plan.clone(),
+                    fingerprint,
+                    buffer,
+                    serial,
+                    edition,
+                    style_edition: edition,
+                };
                 self.log.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
                 self.stats.add_chunk(content.buffer.as_deref());
                 self.update(job.slot, |slot| {
@@ -234,10 +244,9 @@ impl Chunks {
             return;
         };
         let release = content.plan.layer.release;
-        if content.edition == self.log.edition {
-            // The host has not heard of it yet, and now never will.
-            self.log.needs_pruning = true;
-        } else {
+        self.log.needs_pruning |= content.style_edition == self.log.edition;
+        // If it was added in this edition, the host has not heard of it yet, and now never will.
+        if content.edition != self.log.edition {
             self.log
                 .events
                 .extend(content.ids(handle.index).map(|id| Event::BatchRemoved(id, release)));

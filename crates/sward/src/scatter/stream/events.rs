@@ -33,7 +33,7 @@ pub(super) struct EventLog {
     /// Whether the list may name a batch that has since gone.
     pub(super) needs_pruning: bool,
     was_read: AtomicBool,
-    last_call_was_tick: bool,
+    holds_a_tick: bool,
 }
 
 impl EventLog {
@@ -45,10 +45,11 @@ impl EventLog {
     /// Drops the events that were read, and those that a host ignored from one tick to the next.
     /// So a blocking call between two ticks neither loses an event nor repeats one.
     pub(super) fn begin(&mut self, is_tick: bool) {
-        if std::mem::take(self.was_read.get_mut()) || (is_tick && self.last_call_was_tick) {
+        if std::mem::take(self.was_read.get_mut()) || (is_tick && self.holds_a_tick) {
+            self.holds_a_tick = false;
             self.edition = self.edition.wrapping_add(u32::from(!self.events.is_empty()));
             self.events.clear();
         }
-        self.last_call_was_tick = is_tick;
+        self.holds_a_tick |= is_tick;
     }
 }

@@ -18,22 +18,29 @@ pub(crate) struct LiveRules {
     pub(crate) zones: Slab<Zone>,
     pub(crate) ground: Ground,
     pub(super) recipes: Slab<Arc<Recipe>>,
+    /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
+    /// perhaps every zone of an old level, in the middle of a tick.
+    retired: Vec<Arc<Recipe>>,
     zone_index: ZoneIndex,
     simd: Simd,
 }
 
 impl LiveRules {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
-        let (rules, zones, recipes, zone_index) = Default::default();
-        Self { rules, zones, ground, recipes, zone_index, simd }
+        let (rules, zones, recipes, retired, zone_index) = Default::default();
+        Self { rules, zones, ground, recipes, retired, zone_index, simd }
     }
 
     /// The recipes that valid rules would have.
     pub(super) fn prepare(&self, rules: &Rules) -> Vec<Recipe> {
         let recipes = Plan::all(rules).map(|plan| Recipe {
+            zones: if plan.layer.zone.is_any() {
+                ZoneIndex::default()
+            } else {
+                self.zone_index.clone()
+            },
             plan: Arc::new(plan),
             ground: self.ground.clone(),
-            zones: self.zone_index.clone(),
             simd: self.simd,
         });
         recipes.collect()
@@ -48,14 +55,19 @@ impl LiveRules {
             });
             match successor.map(|index| recipes.swap_remove(index)) {
                 Some(new) if new.plan.is_same_as(&old.plan) => {}
-                Some(new) => *old = Arc::new(new),
-                None => _ = self.recipes.remove(handle),
+                Some(new) => self.retired.push(std::mem::replace(old, Arc::new(new))),
+                None => self.retired.extend(self.recipes.remove(handle)),
             }
         }
         for recipe in recipes {
             self.recipes.insert(Arc::new(recipe));
         }
         self.rules = rules;
+        self.free_retired();
+    }
+
+    pub(super) fn free_retired(&mut self) {
+        self.retired.retain(|recipe| Arc::strong_count(recipe) > 1);
     }
 
     /// Makes the zones equal to a valid list. Those that stay keep their handles.
@@ -115,7 +127,9 @@ impl LiveRules {
 
     fn publish_zones(&mut self) {
         for recipe in self.recipes.values_mut().filter(|r| !r.plan.layer.zone.is_any()) {
-            Arc::make_mut(recipe).zones = self.zone_index.clone();
+            let new = Recipe { zones: self.zone_index.clone(), ..Recipe::clone(recipe) };
+            self.retired.push(std::mem::replace(recipe, Arc::new(new)));
         }
+        self.free_retired();
     }
 }

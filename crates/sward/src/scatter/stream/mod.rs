@@ -3,6 +3,7 @@
 mod chunks;
 mod dispatch;
 mod events;
+mod foci;
 mod jobs;
 mod live_rules;
 mod planner;

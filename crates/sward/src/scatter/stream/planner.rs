@@ -10,8 +10,10 @@ use std::ops::Range;
 
 use super::chunks::{Chunks, Hold};
 use super::dispatch::Dispatch;
+use super::foci::Foci;
 use super::live_rules::LiveRules;
 use super::watchers::{Reach, Watcher};
+use crate::budget::Budget;
 use crate::scatter::lattice::Lattice;
 use crate::slab::{Handle, Slab};
 
@@ -46,8 +48,7 @@ pub(super) struct Planner {
     moved: VecDeque<Handle>,
     shift: Option<Shift>,
     ranking: Ranking,
-    /// For each layer's index, where its watchers are.
-    foci: Vec<Vec<[f64; 2]>>,
+    foci: Foci,
     /// Whether this round answers a change of rules, and has not yet evicted.
     reviewing: bool,
     pub(super) review_due: bool,
@@ -118,6 +119,11 @@ impl Planner {
         self.review_due || self.reviewing
     }
 
+    /// Whether a watcher holds the chunks that it asks for.
+    pub(super) fn has_served(&self, handle: Handle, watcher: &Watcher) -> bool {
+        !watcher.queued && self.moved.front() != Some(&handle)
+    }
+
     pub(super) fn make_room(&mut self, slots: usize, watchers: usize) {
         self.ranking.reserve(slots.saturating_sub(self.ranking.len()));
         // A watcher that moves during its own turn is in the list twice.
@@ -166,7 +172,7 @@ impl Planner {
                 if let Some((handle, slot)) = chunks.slots.at(index)
                     && let Some(recipe) = rules.recipes.get(slot.layer)
                 {
-                    cost += if recipe.plan.layer.zone.is_any() { 0 } else { 8 };
+                    cost += if recipe.plan.layer.zone.is_any() { 0 } else { Budget::LONG_STEP };
                     chunks.review(handle, recipe);
                 }
                 Phase::Review { slot: index + 1 }
@@ -180,7 +186,7 @@ impl Planner {
                 None => {
                     (self.reviewing, self.rank_due) = (false, false);
                     if !chunks.backlog.is_empty() {
-                        cost += self.gather_foci(rules, watchers);
+                        cost += self.foci.gather(rules.recipes.end(), watchers);
                     }
                     Phase::Rank { at: 0 }
                 }
@@ -190,12 +196,9 @@ impl Planner {
                 Some((handle, slot)) => {
                     if let Some(recipe) = rules.recipes.get(slot.layer) {
                         let rect = recipe.plan.lattice.chunk_rect(slot.key);
-                        let foci =
-                            self.foci.get(slot.layer.index as usize).map_or(&[][..], Vec::as_slice);
-                        let gaps = foci.iter().map(|&focus| rect.distance_squared(focus));
-                        let nearest = gaps.fold(f64::INFINITY, f64::min) as f32;
-                        self.ranking.push(Reverse((nearest.to_bits(), handle)));
-                        cost += foci.len() / 16;
+                        let (nearest, search_cost) = self.foci.nearest(slot.layer, &rect);
+                        self.ranking.push(Reverse(((nearest as f32).to_bits(), handle)));
+                        cost += search_cost;
                     }
                     Phase::Rank { at: at + 1 }
                 }
@@ -238,18 +241,5 @@ impl Planner {
         }
         self.moved.pop_front();
         false
-    }
-
-    /// Returns its cost.
-    fn gather_foci(&mut self, rules: &LiveRules, watchers: &Slab<Watcher>) -> usize {
-        self.foci.resize_with(rules.recipes.end(), Vec::new);
-        self.foci.iter_mut().for_each(Vec::clear);
-        for (_, Watcher { interest, covers, .. }) in watchers.iter() {
-            let Some(interest) = interest else { continue };
-            for cover in covers.iter().filter(|cover| cover.active) {
-                self.foci[cover.layer.index as usize].push(interest.region.rect().center());
-            }
-        }
-        watchers.len() / 4
     }
 }

@@ -67,7 +67,11 @@ impl Stream {
     }
 
     pub(crate) fn is_settled_for(&self, watcher: Handle) -> Result<bool, Error> {
-        Ok(self.pending_for(watcher)?.next().is_none() && !self.planner.is_applying_rules())
+        let all_current = self.pending_for(watcher)?.next().is_none();
+        // Until it holds them, current chunks may yet be evicted.
+        let holds_them =
+            self.watchers.get(watcher).is_some_and(|w| self.planner.has_served(watcher, w));
+        Ok(all_current && holds_them && !self.planner.is_applying_rules())
     }
 
     /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.
@@ -135,6 +139,7 @@ impl Stream {
 
     fn finish_blocking(&mut self) {
         self.dispatch.crew.stop_helping();
+        self.live.free_retired();
         while self.dispatch.tidy_one(&mut self.chunks).is_some() {}
         self.chunks.prune_events();
     }

@@ -106,11 +106,17 @@ impl Interest {
                     ("radius_scale", "a viewer's radius", self.radius(layer), limits::RADIUS)
                 }
                 Region::Rect(_) => {
-                    let size = self.reach(recipe).map_or([0; 2], |reach| reach.wanted.size());
+                    let on_ground = recipe.ground.clip(&self.region.rect());
+                    let side = |axis: usize| {
+                        on_ground.map_or(0.0, |rect| {
+                            ((rect.max[axis] - rect.min[axis]) / recipe.plan.lattice.pitch(axis))
+                                .round()
+                        })
+                    };
                     (
                         "region",
                         "a region's side",
-                        size[0].max(size[1]) as f64,
+                        side(0).max(side(1)),
                         limits::RESIDENT_REGION_CELLS,
                     )
                 }

@@ -3,6 +3,7 @@
 //! Zones are combined only by least and greatest, so their order makes no difference.
 
 use super::outline::{GROUP, Points, approach_segment, greater, lesser};
+use super::reach::Reach;
 use super::{NearZones, needs_corridors, needs_nearest_room, reach_of_nearest};
 use crate::rect::Rect;
 use crate::scatter::rules::{ZoneFilter, ZoneKind};
@@ -58,7 +59,7 @@ impl NearZones<'_> {
         rect: &Rect,
     ) -> [f64; GROUP] {
         let mut least = [IN_NO_ROOM; GROUP];
-        self.rooms.touching(rect, |room| {
+        self.rooms.within(&Reach::Touching(*rect), |room| {
             vectorized!(lanes, {
                 let shares = match filter.fits(&room.tags) {
                     true if filter.from_center.is_some() => room.outline.shares_from_center(points),
@@ -88,7 +89,7 @@ impl NearZones<'_> {
         if !needs_corridors(filter) {
             return deepest;
         }
-        self.segments.touching(rect, |segment| {
+        self.segments.within(&Reach::Touching(*rect), |segment| {
             vectorized!(lanes, {
                 let fits = filter.fits(&segment.tags);
                 let mut gaps = [f64::INFINITY; GROUP];
@@ -118,11 +119,11 @@ impl NearZones<'_> {
         let reach = reach_of_nearest(&self.rooms, rect);
         // Where all the rooms within reach agree, it does not matter which is nearest.
         let mut seen = [false; 2];
-        self.rooms.touching(&reach, |room| seen[usize::from(filter.fits(&room.tags))] = true);
+        self.rooms.within(&reach, |room| seen[usize::from(filter.fits(&room.tags))] = true);
         if seen != [true; 2] {
             return [seen[1]; GROUP];
         }
-        self.rooms.touching(&reach, |room| {
+        self.rooms.within(&reach, |room| {
             let nearest = if filter.fits(&room.tags) { &mut to_fitting } else { &mut to_other };
             vectorized!(lanes, room.outline.approach(points, nearest));
         });

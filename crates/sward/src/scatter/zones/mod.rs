@@ -2,6 +2,7 @@
 
 mod filter;
 mod outline;
+mod reach;
 mod tree;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ pub(crate) use outline::{GROUP, Outline, Points};
 use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 use crate::hash::Hash;
 use crate::rect::Rect;
+use reach::{ROUNDING, Reach};
 use tree::{Subtrees, Tree};
 
 struct Room {
@@ -57,8 +59,8 @@ fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, Piece)> {
                 let ends = [pair[0], pair[1]];
                 let hash = hash.numbers(ends.as_flattened()).finish();
                 let segment = Segment { ends, half_width, tags: tags.clone(), hash };
-                // The extra millimeter is far more than rounding can add to a distance.
-                (Rect::around(ends).padded(half_width + 1e-3), serial, Piece::Segment(segment))
+
+                (Rect::around(ends).padded(half_width + ROUNDING), serial, Piece::Segment(segment))
             });
             segments.collect()
         }
@@ -93,16 +95,20 @@ impl ZoneIndex {
         }
     }
 
-    /// A rectangle that touches every room that can affect what a filter says within `rect`.
-    fn room_reach(&self, filter: &ZoneFilter, rect: &Rect) -> Rect {
-        if needs_nearest_room(filter) { reach_of_nearest(&self.rooms.whole(), rect) } else { *rect }
+    /// Takes in every room that can affect what a filter says within `rect`.
+    fn room_reach(&self, filter: &ZoneFilter, rect: &Rect) -> Reach {
+        if needs_nearest_room(filter) {
+            reach_of_nearest(&self.rooms.whole(), rect)
+        } else {
+            Reach::Touching(*rect)
+        }
     }
 
     /// The zones that can affect what a filter says within a rectangle.
     pub(crate) fn near(&self, filter: &ZoneFilter, rect: &Rect) -> NearZones<'_> {
         NearZones {
             rooms: self.rooms.whole().narrowed(&self.room_reach(filter, rect)),
-            segments: self.segments.whole().narrowed(rect),
+            segments: self.segments.whole().narrowed(&Reach::Touching(*rect)),
         }
     }
 
@@ -113,9 +119,11 @@ impl ZoneIndex {
             return sum;
         }
         let reach = self.room_reach(filter, rect);
-        self.rooms.whole().touching(&reach, |room| sum = sum.wrapping_add(room.hash));
+        self.rooms.whole().within(&reach, |room| sum = sum.wrapping_add(room.hash));
         if needs_corridors(filter) {
-            self.segments.whole().touching(rect, |segment| sum = sum.wrapping_add(segment.hash));
+            self.segments
+                .whole()
+                .within(&Reach::Touching(*rect), |segment| sum = sum.wrapping_add(segment.hash));
         }
         sum
     }
@@ -127,11 +135,17 @@ pub(crate) struct NearZones<'a> {
     segments: Subtrees<'a, Segment>,
 }
 
-/// A rectangle that touches the nearest room of every point in `rect` that is in none.
-fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> Rect {
-    let center = rect.center();
-    let nearest = rooms.least(center, |room| room.outline.distance_squared(center));
-    rect.padded(nearest.sqrt() + 0.5 * rect.diagonal() + 1e-3)
+/// Takes in the nearest room of every point in `rect`, and every room that holds one.
+fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> Reach {
+    let (center, mut best) = (rect.center(), (f64::INFINITY, None));
+    rooms.search(center, |room| {
+        let (distance_squared, point) = room.outline.nearest_point(center);
+        if distance_squared < best.0 {
+            best = (distance_squared, Some(point));
+        }
+        distance_squared
+    });
+    best.1.map_or(Reach::Touching(*rect), |rival| Reach::AsNearAs(rival, *rect))
 }
 
 fn needs_nearest_room(filter: &ZoneFilter) -> bool {

@@ -38,20 +38,37 @@ pub(super) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// A segment, ready for many points.
+struct Line {
+    start: Point,
+    along: Point,
+    per_length_squared: f64,
+}
+
+impl Line {
+    #[inline(always)]
+    fn new([start, end]: [Point; 2]) -> Self {
+        let along = minus(end, start);
+        let length_squared = dot(along, along);
+        let per_length_squared = if length_squared > 1e-18 { 1.0 / length_squared } else { 0.0 };
+        Self { start, along, per_length_squared }
+    }
+
+    /// The way to a point from the segment's nearest one.
+    #[inline(always)]
+    fn gap_to(&self, point: Point) -> Point {
+        let (point, along) = (minus(point, self.start), self.along);
+        let share = lesser(greater(dot(point, along) * self.per_length_squared, 0.0), 1.0);
+        minus(point, [along[0] * share, along[1] * share])
+    }
+}
+
 /// Lowers each of `nearest` to its point's squared distance from a segment.
 #[inline(always)]
-pub(super) fn approach_segment<const N: usize>(
-    [a, b]: [Point; 2],
-    points: &[[f64; N]; 2],
-    nearest: &mut [f64; N],
-) {
-    let along = minus(b, a);
-    let length_squared = dot(along, along);
-    let per_length_squared = if length_squared > 1e-18 { 1.0 / length_squared } else { 0.0 };
+pub(super) fn approach_segment(ends: [Point; 2], points: &Points, nearest: &mut [f64; GROUP]) {
+    let line = Line::new(ends);
     for (at, nearest) in nearest.iter_mut().enumerate() {
-        let point = minus([points[0][at], points[1][at]], a);
-        let share = lesser(greater(dot(point, along) * per_length_squared, 0.0), 1.0);
-        let gap = minus(point, [along[0] * share, along[1] * share]);
+        let gap = line.gap_to([points[0][at], points[1][at]]);
         *nearest = lesser(dot(gap, gap), *nearest);
     }
 }
@@ -101,13 +118,19 @@ impl Outline {
     /// Why it cannot be a room.
     pub(crate) fn fault(&self) -> Option<String> {
         let straddles = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
-            cross(minus(b, a), minus(c, a)) * cross(minus(b, a), minus(d, a)) < 0.0
+            cross(minus(b, a), minus(c, a)) * cross(minus(b, a), minus(d, a)) <= 0.0
         };
+        let meet =
+            |e, f| straddles(e, f) && straddles(f, e) && Rect::around(e).touches(&Rect::around(f));
         for (index, edge) in self.edges().enumerate() {
-            let mut earlier = self.edges().take(index);
-            if let Some(other) = earlier.find(|&e| straddles(edge, e) && straddles(e, edge)) {
+            // Neighbors share a corner, and the last edge is the first one's neighbor.
+            let is_last = index + 1 == self.corners.len();
+            let mut earlier = self.edges().take(index.saturating_sub(1)).skip(is_last.into());
+            if let Some(other) = earlier.find(|&e| meet(edge, e)) {
                 let ([a, b], [c, d]) = (other, edge);
-                return Some(format!("crosses itself: {a:?} to {b:?} meets {c:?} to {d:?}"));
+                return Some(format!(
+                    "crosses or touches itself: {a:?} to {b:?} meets {c:?} to {d:?}"
+                ));
             }
         }
         (self.double_area.abs() < 1e-9).then(|| "encloses no area".to_owned())
@@ -156,15 +179,16 @@ impl Outline {
 
     /// Lowers each of `nearest` to its point's squared distance from the outline.
     #[inline(always)]
-    pub(super) fn approach<const N: usize>(&self, points: &[[f64; N]; 2], nearest: &mut [f64; N]) {
+    pub(super) fn approach(&self, points: &Points, nearest: &mut [f64; GROUP]) {
         for edge in self.edges() {
             approach_segment(edge, points, nearest);
         }
     }
 
-    pub(super) fn distance_squared(&self, point: Point) -> f64 {
-        let mut nearest = [f64::INFINITY];
-        self.approach(&point.map(|at| [at]), &mut nearest);
-        nearest[0]
+    /// The outline's nearest point to another, after the squared distance between the two.
+    pub(super) fn nearest_point(&self, point: Point) -> (f64, Point) {
+        let gaps = self.edges().map(|edge| Line::new(edge).gap_to(point));
+        let gap = gaps.min_by(|&a, &b| dot(a, a).total_cmp(&dot(b, b))).unwrap_or_default();
+        (dot(gap, gap), minus(point, gap))
     }
 }

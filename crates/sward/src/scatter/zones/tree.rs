@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::reach::Reach;
 use crate::rect::Rect;
 
 pub(super) struct Tree<T>(Option<Arc<Node<T>>>);
@@ -72,18 +73,18 @@ fn without<T>(node: &Arc<Node<T>>, key: u128) -> Option<Arc<Node<T>>> {
 }
 
 impl<T> Node<T> {
-    fn touching<'a>(&'a self, rect: &Rect, visit: &mut impl FnMut(&'a T)) {
+    fn within<'a>(&'a self, reach: &Reach, visit: &mut impl FnMut(&'a T)) {
         match &self.content {
             Content::Item(item) => visit(item),
             Content::Branch { children, .. } => {
-                for child in children.iter().filter(|child| child.bounds.touches(rect)) {
-                    child.touching(rect, visit);
+                for child in children.iter().filter(|child| reach.meets(&child.bounds)) {
+                    child.within(reach, visit);
                 }
             }
         }
     }
 
-    fn least(&self, point: [f64; 2], measure: &impl Fn(&T) -> f64, best: &mut f64) {
+    fn search(&self, point: [f64; 2], measure: &mut impl FnMut(&T) -> f64, best: &mut f64) {
         match &self.content {
             Content::Item(item) => *best = best.min(measure(item)),
             Content::Branch { children, .. } => {
@@ -91,7 +92,7 @@ impl<T> Node<T> {
                 let nearer = usize::from(gaps[1] < gaps[0]);
                 for side in [nearer, 1 - nearer] {
                     if gaps[side] <= *best {
-                        children[side].least(point, measure, best);
+                        children[side].search(point, measure, best);
                     }
                 }
             }
@@ -131,21 +132,21 @@ impl<'a, T> Subtrees<'a, T> {
         self.0.iter().map_while(|node| *node)
     }
 
-    /// At least the items that touch a rectangle. Going down to them once saves each later query
+    /// At least the items within a reach. Going down to them once saves each later query
     /// within it the way from the root.
-    pub(super) fn narrowed(mut self, rect: &Rect) -> Self {
+    pub(super) fn narrowed(mut self, reach: &Reach) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
             match &node.content {
-                _ if !node.bounds.touches(rect) => {
+                _ if !reach.meets(&node.bounds) => {
                     len -= 1;
                     self.0.swap(at, len);
                     self.0[len] = None;
                 }
                 Content::Branch { children: [a, b], .. } if len < MOST_SUBTREES => {
-                    let (first, second) = if a.bounds.touches(rect) { (a, b) } else { (b, a) };
+                    let (first, second) = if reach.meets(&a.bounds) { (a, b) } else { (b, a) };
                     self.0[at] = Some(first);
-                    if second.bounds.touches(rect) {
+                    if reach.meets(&second.bounds) {
                         self.0[len] = Some(second);
                         len += 1;
                     }
@@ -156,22 +157,21 @@ impl<'a, T> Subtrees<'a, T> {
         self
     }
 
-    /// Visits each item whose bounds touch a rectangle.
-    pub(super) fn touching(&self, rect: &Rect, mut visit: impl FnMut(&'a T)) {
-        for node in self.nodes().filter(|node| node.bounds.touches(rect)) {
-            node.touching(rect, &mut visit);
+    /// Visits each item whose bounds meet a reach.
+    pub(super) fn within(&self, reach: &Reach, mut visit: impl FnMut(&'a T)) {
+        for node in self.nodes().filter(|node| reach.meets(&node.bounds)) {
+            node.within(reach, &mut visit);
         }
     }
 
-    /// The least of a measure that is never below the squared distance from a point to the item's
-    /// bounds. Infinite if there is no item.
-    pub(super) fn least(&self, point: [f64; 2], measure: impl Fn(&T) -> f64) -> f64 {
+    /// Measures at least the item whose measure is least. A measure must never be below the squared
+    /// distance from the point to the item's bounds.
+    pub(super) fn search(&self, point: [f64; 2], mut measure: impl FnMut(&T) -> f64) {
         let mut best = f64::INFINITY;
         for node in self.nodes() {
             if node.bounds.distance_squared(point) <= best {
-                node.least(point, &measure, &mut best);
+                node.search(point, &mut measure, &mut best);
             }
         }
-        best
     }
 }
