@@ -1,0 +1,59 @@
+//! Runs Sward beside its peers, and prints each figure with its target.
+//!
+//! Arguments name the parts to run; with none, all run. `--quick` shrinks everything, to show that
+//! the benchmarks work: its figures mean nothing.
+
+mod job;
+mod kernel;
+mod map_scatter_peer;
+mod plain_loop;
+mod report;
+mod streaming;
+mod timing;
+
+use std::process::ExitCode;
+
+/// A name, the benchmark, and its number of repeats: in full, and when quick.
+pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
+
+/// The parts that time growing from nothing.
+pub const GROWING: [Part; 4] = [
+    Part("plain", kernel::against_the_plain_loop, [5, 1]),
+    Part("map_scatter", kernel::against_map_scatter, [3, 1]),
+    Part("scaling", kernel::scaling, [8, 1]),
+    Part("zones", kernel::zones, [9, 1]),
+];
+
+/// The parts that need the counting allocator.
+pub const STREAMING: [Part; 2] = [
+    Part("walking", streaming::walking, [4000, 50]),
+    Part("teleporting", streaming::teleporting, [50, 2]),
+];
+
+/// Runs those of `parts` that the command line asks for.
+pub fn run(parts: &[Part]) -> ExitCode {
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|arg| arg == "--quick");
+    let known: Vec<_> = GROWING.iter().chain(&STREAMING).map(|part| part.0).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        eprintln!("no part is named {name:?}; there are {}", known.join(", "));
+        return ExitCode::from(2);
+    }
+    let quick = !flags.is_empty();
+    let job = std::cell::LazyCell::new(|| {
+        let job = job::Job::new(if quick { 513 } else { 4097 });
+        let caveat = if quick { ". This is a quick run: its figures mean nothing" } else { "" };
+        println!(
+            "\nA heightfield of {0} by {0} samples, on {1:?}{caveat}",
+            job.side,
+            sward::Simd::best()
+        );
+        job
+    });
+    for Part(name, run, repeats) in parts {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            run(&job, repeats[usize::from(quick)]);
+        }
+    }
+    ExitCode::SUCCESS
+}
