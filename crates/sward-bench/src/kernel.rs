@@ -75,7 +75,7 @@ pub(crate) fn against_map_scatter(job: &Job, rounds: usize) {
     heading("One thread against map_scatter, which does less: 2D positions only");
     let peer = MapScatter::new(job);
     let ours = sward(preview(job, &rules(1), job.region(1.0)), 1);
-    let timings = race(rounds.min(3), vec![Box::new(|| peer.run()), ours]);
+    let timings = race(rounds, vec![Box::new(|| peer.run()), ours]);
     let name = format!("map_scatter, {:.0}% kept", timings[0].percent_kept());
     figure(&name, timings[0].nanos_per_cell(), "ns/cell", Target::None);
     let ratio = timings[0].nanos_per_cell() / timings[1].nanos_per_cell();

@@ -9,9 +9,13 @@ use sward::Severity;
 use crate::Error;
 use crate::diagnostic::Source;
 
+fn unreadable(path: &Path, error: std::io::Error) -> Error {
+    Error::in_file(path, format!("cannot be read: {error}"))
+}
+
 /// Opens a regular file, and gives its length. A device or a pipe could block, or never end.
 pub(crate) fn open(path: &Path) -> Result<(File, u64), Error> {
-    let cannot = |error| Error::in_file(path, format!("cannot be read: {error}"));
+    let cannot = |error| unreadable(path, error);
     let metadata = std::fs::metadata(path).map_err(cannot)?;
     if !metadata.is_file() {
         let what = if metadata.is_dir() { "a folder, not a file" } else { "not a regular file" };
@@ -29,10 +33,8 @@ pub(crate) fn read_bytes(path: &Path, most_mebibytes: u64) -> Result<Vec<u8>, Er
         ));
     }
     let mut bytes = Vec::with_capacity(length as usize);
-    match file.take(length).read_to_end(&mut bytes) {
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(Error::in_file(path, format!("cannot be read: {error}"))),
-    }
+    file.take(length).read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+    Ok(bytes)
 }
 
 /// Reads UTF-8, or what a byte-order mark announces.

@@ -7,7 +7,7 @@ use crate::simd::{Floats, Ints, Lanes};
 const SIN: [f32; 3] = [-0.16666651, 0.008331979, -0.00019495636];
 const COS: [f32; 3] = [-0.49999896, 0.041656293, -0.0013597823];
 
-/// Sine and cosine of an angle in 65,536ths of a turn, of any number of turns. Exact at each quarter turn.
+/// Sine and cosine of any angle, in 65,536ths of a turn. Exact at each quarter turn.
 #[inline(always)]
 pub(crate) fn sin_cos<L: Lanes>(angle: Ints<L>) -> (Floats<L>, Floats<L>) {
     let quarter = (angle + 0x2000) >> 14;

@@ -36,7 +36,7 @@ pub fn read_mesh_bounds(path: impl AsRef<Path>) -> Result<MeshBounds, Error> {
         document.root.extensions_used.iter().filter(|name| name.ends_with("gpu_instancing"));
     let warnings =
         instanced.map(|name| format!("its {name} is not applied: the box is of one copy"));
-    Ok(MeshBounds { bounds, warnings: warnings.collect(), files: document.files.clone() })
+    Ok(MeshBounds { bounds, warnings: warnings.collect(), files: document.files })
 }
 
 /// The three rows of an affine transform.

@@ -36,11 +36,7 @@ impl Assets<'_> {
         table.read("origin", &mut def.origin);
         def.surface = table.word("surface", &SURFACES).unwrap_or(def.surface);
         let height: Option<[f64; 2]> = table.get("height");
-        let sources = ["heightmap", "flat"];
-        if table.refuse_reserved(&["mesh"]) {
-            _ = sources.map(|key| table.has(key));
-            return None;
-        }
+
         let flat = |height| {
             let report = |error| {
                 let sward::Error::Invalid(problems) = error else { return };
@@ -50,7 +46,7 @@ impl Assets<'_> {
             };
             Ground::flat(def, height).map_err(report).ok()
         };
-        if table.one_of(&sources)? == "flat" {
+        if table.one_of(&["heightmap", "flat"], &["mesh"])? == "flat" {
             table.refuse(&["height"], "is for a heightmap; `flat` is itself the height");
             return flat(table.get("flat")?);
         }
@@ -96,12 +92,7 @@ impl Assets<'_> {
     }
 
     fn bounds(&mut self, table: &Table<'_>) -> Option<[[f64; 3]; 2]> {
-        let sources = ["file", "size"];
-        if table.refuse_reserved(&["plant"]) {
-            _ = sources.map(|key| table.has(key));
-            return None;
-        }
-        if table.one_of(&sources)? == "size" {
+        if table.one_of(&["file", "size"], &["plant"])? == "size" {
             return Some(Mesh::from_size("", table.get("size")?).bounds);
         }
         let path = self.path(table, "file")?;

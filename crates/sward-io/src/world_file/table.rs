@@ -67,28 +67,25 @@ macro_rules! from_value {
 }
 
 /// An integer, or a float such as `4.0` that is exactly one.
-fn whole(value: &DeValue<'_>) -> Option<i128> {
-    match value {
+fn whole<T: TryFrom<i128>>(value: &DeValue<'_>) -> Option<T> {
+    let number = match value {
         DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix()).ok(),
         _ => {
             f64::from_value(value).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128)
         }
-    }
+    };
+    number?.try_into().ok()
 }
 
 from_value!(bool, "true or false", "of true or false", |value| value.as_bool());
 from_value!(String, "text in quotes", "texts in quotes", |value| value.as_str().map(str::to_owned));
-from_value!(u32, "a whole number, from 0 up to its limit", "whole numbers", |value| whole(value)?
-    .try_into()
-    .ok());
+from_value!(u32, "a whole number, from 0 up to its limit", "whole numbers", |value| whole(value));
 from_value!(u64, "a whole number from 0 to 18446744073709551615", "whole numbers", |value| whole(
     value
-)?
-.try_into()
-.ok());
+));
 from_value!(f64, "a number", "numbers", |value| match value {
     DeValue::Float(float) => float.as_str().parse().ok(),
-    DeValue::Integer(_) => whole(value).map(|integer| integer as f64),
+    DeValue::Integer(_) => whole::<i128>(value).map(|integer| integer as f64),
     _ => None,
 });
 
@@ -220,10 +217,16 @@ impl<'a> Table<'a> {
         meaning
     }
 
-    /// The one of these keys that it has.
-    pub(super) fn one_of(&self, keys: &[&'static str]) -> Option<&'static str> {
+    /// The one of these keys that it has. A `reserved` key in their place is refused.
+    pub(super) fn one_of(
+        &self,
+        keys: &[&'static str],
+        reserved: &[&'static str],
+    ) -> Option<&'static str> {
+        self.refuse_reserved(reserved);
         let present: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
         match present[..] {
+            _ if reserved.iter().any(|key| self.entries.contains_key(*key)) => {}
             [key] => return Some(key),
             [] => self.error("", format!("{} needs `{}`", self.what, keys.join("` or `"))),
             [first, second, ..] => {
@@ -241,10 +244,9 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Refuses keys that are set aside for what Sward does not do yet, and says if there was one.
-    pub(super) fn refuse_reserved(&self, keys: &[&'static str]) -> bool {
+    /// Refuses keys that are set aside for what Sward does not do yet.
+    pub(super) fn refuse_reserved(&self, keys: &[&'static str]) {
         self.refuse(keys, "is not supported by this version of Sward");
-        keys.iter().any(|key| self.entries.contains_key(*key))
     }
 
     pub(super) fn table(&self, key: &'static str, what: &'static str) -> Option<Self> {

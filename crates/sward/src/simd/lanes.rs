@@ -1,7 +1,7 @@
 //! The operations that give the same bits on every back end, and no others.
 //!
 //! Fused multiply-add, hardware minimum and maximum, float-to-int casts and approximate
-//! reciprocals differ between CPUs, so they are absent or built from what agrees.
+//! reciprocals differ between CPUs, so they are absent, or held to one definition.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
@@ -97,7 +97,8 @@ pub(crate) trait Lanes: Copy {
     /// `first`, `first + 1` and so on.
     #[inline(always)]
     fn counting(self, first: usize) -> Ints<Self> {
-        self.ints(&std::array::from_fn::<_, MAX_WIDTH, _>(|lane| lane as i32), 0) + first as i32
+        const COUNT: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        self.ints(&COUNT, 0) + first as i32
     }
 }
 

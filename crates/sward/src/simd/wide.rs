@@ -124,7 +124,7 @@ impl<S: Simd> Lanes for Wide<S> {
 
     #[inline(always)]
     fn raw_store_kept(value: Self::I, keep: Self::M, to: &mut [i32]) {
-        // SSE2 has no shuffle by a vector, and its stand-in is ten times slower than this.
+        // SSE2 has no shuffle by a vector, and its stand-in is much slower than this.
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if matches!(value.token().level(), fearless_simd::Level::Sse2(_)) {
             let (kept, mut count) = (Self::raw_bitmask(keep), 0);

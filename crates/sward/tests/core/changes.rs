@@ -129,9 +129,7 @@ fn old_batches_stay_until_their_replacements_arrive() {
 #[test]
 fn a_job_that_the_rules_overtook_is_dropped_but_endless_changes_starve_nothing() {
     let tasks = Arc::new(HeldTasks::default());
-    let mut world =
-        World::new(dungeon(), plain(), def(Workers::Host(tasks.clone()), 100_000)).unwrap();
-    world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    let (mut world, _) = watched(dungeon(), Workers::Host(tasks.clone()), 100_000);
     let mut lawn_batches = Vec::new();
     for frame in 1..=5 {
         edit("lawn", |layer| layer.density = 1.0 / f64::from(frame))(&mut world).unwrap();
@@ -171,9 +169,7 @@ fn a_tick_never_frees_the_zones_of_an_old_level() {
     let tasks = Arc::new(HeldTasks::default());
     let mut old_level = dungeon();
     old_level.zones = (0..1000).map(|number| room(f64::from(number) * 20.0, "crypt")).collect();
-    let mut world =
-        World::new(old_level, plain(), def(Workers::Host(tasks.clone()), 100_000)).unwrap();
-    world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    let (mut world, _) = watched(old_level, Workers::Host(tasks.clone()), 100_000);
     world.tick(0.0);
     world.set_rules(dungeon()).unwrap();
     let freed = -allocation_counter::measure(|| world.tick(0.0)).count_current;

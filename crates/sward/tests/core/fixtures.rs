@@ -70,10 +70,16 @@ pub(crate) fn def(workers: Workers, budget_micros: u64) -> WorldDef {
     def
 }
 
-/// A settled world on the plain, with one viewer at zero and no events left.
-pub(crate) fn settled(rules: Rules, workers: Workers) -> (World, ViewerId) {
-    let mut world = World::new(rules, plain(), def(workers, 100_000)).unwrap();
+/// A world on the plain, with one viewer at zero, that has not ticked yet.
+pub(crate) fn watched(rules: Rules, workers: Workers, budget_micros: u64) -> (World, ViewerId) {
+    let mut world = World::new(rules, plain(), def(workers, budget_micros)).unwrap();
     let viewer = world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    (world, viewer)
+}
+
+/// The same, settled, and with no events left.
+pub(crate) fn settled(rules: Rules, workers: Workers) -> (World, ViewerId) {
+    let (mut world, viewer) = watched(rules, workers, 100_000);
     world.settle();
     world.events();
     (world, viewer)

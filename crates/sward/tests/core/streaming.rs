@@ -89,9 +89,7 @@ fn chunks_are_kept_only_a_little_past_the_radius() {
 #[test]
 fn a_teleport_cancels_the_work_that_has_not_begun() {
     let tasks = Arc::new(HeldTasks::default());
-    let mut world =
-        World::new(lawn_and_wood(), plain(), def(Workers::Host(tasks.clone()), 100_000)).unwrap();
-    let viewer = world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    let (mut world, viewer) = watched(lawn_and_wood(), Workers::Host(tasks.clone()), 100_000);
     world.tick(0.0);
     let abandoned = world.stats().pending_chunks as u64;
     world.move_viewer(viewer, [1e5, 0.0, 0.0]).unwrap();
@@ -107,9 +105,7 @@ fn a_teleport_cancels_the_work_that_has_not_begun() {
 #[test]
 fn results_for_a_place_that_was_left_are_dropped_unannounced() {
     let tasks = Arc::new(HeldTasks::default());
-    let mut world =
-        World::new(lawn_and_wood(), plain(), def(Workers::Host(tasks.clone()), 100_000)).unwrap();
-    let viewer = world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    let (mut world, viewer) = watched(lawn_and_wood(), Workers::Host(tasks.clone()), 100_000);
     world.tick(0.0);
     tasks.run();
     world.move_viewer(viewer, [1e5, 0.0, 0.0]).unwrap();
@@ -123,8 +119,7 @@ fn a_tick_keeps_to_its_budget_however_much_there_is_to_do() {
     let tasks = Arc::new(HeldTasks::default());
     for workers in [Workers::Inline, Workers::Host(tasks.clone())] {
         let rules = lawn(|layer| (layer.radius, layer.density) = (700, 0.01));
-        let mut world = World::new(rules, plain(), def(workers, 500)).unwrap();
-        let viewer = world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+        let (mut world, viewer) = watched(rules, workers, 500);
         let mut ticks = 0;
         for x in [0.0, 1e5] {
             world.move_viewer(viewer, [x, 0.0, 0.0]).unwrap();
@@ -143,8 +138,7 @@ fn a_tick_keeps_to_its_budget_however_much_there_is_to_do() {
 
 #[test]
 fn with_no_budget_and_a_viewer_that_never_rests_the_view_still_fills() {
-    let mut world = World::new(lawn_and_wood(), plain(), def(Workers::Inline, 0)).unwrap();
-    let viewer = world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    let (mut world, viewer) = watched(lawn_and_wood(), Workers::Inline, 0);
     for frame in 0..400 {
         world.move_viewer(viewer, [f64::from(frame % 7), 0.0, 0.0]).unwrap();
         world.tick(0.0);

@@ -29,8 +29,7 @@ fn ticks_alone_settle_the_world_on_every_kind_of_workers() {
     let on_rayon = Workers::Host(Arc::new(Hook(|task| rayon::spawn(|| task.run()))));
     let at_once = Workers::Host(Arc::new(Hook(Task::run)));
     for workers in [Workers::Auto, Workers::Threads(0), Workers::Threads(4), on_rayon, at_once] {
-        let mut world = World::new(wide_lawn(), plain(), def(workers, 500)).unwrap();
-        world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+        let (mut world, _) = watched(wide_lawn(), workers, 500);
         while !world.is_settled() {
             world.tick(0.0);
         }
@@ -42,8 +41,7 @@ fn ticks_alone_settle_the_world_on_every_kind_of_workers() {
 fn a_tick_never_waits_for_workers_that_never_come_and_settle_does_their_work() {
     let held = Arc::new(HeldTasks::default());
     for workers in [Workers::Host(held.clone()), Workers::Host(Arc::new(Hook(drop)))] {
-        let mut world = World::new(wide_lawn(), plain(), def(workers, 500)).unwrap();
-        world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+        let (mut world, _) = watched(wide_lawn(), workers, 500);
         (0..100).for_each(|_| world.tick(0.0));
         assert_eq!((world.is_settled(), world.stats().chunks_grown), (false, 0));
         world.settle();
@@ -56,8 +54,7 @@ fn a_tick_never_waits_for_workers_that_never_come_and_settle_does_their_work() {
 fn a_task_that_outlives_its_world_does_no_work() {
     let held = Arc::new(HeldTasks::default());
     for workers in [Workers::Threads(3), Workers::Host(held.clone())] {
-        let mut world = World::new(wide_lawn(), plain(), def(workers, 100_000)).unwrap();
-        world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+        let (mut world, _) = watched(wide_lawn(), workers, 100_000);
         world.tick(0.0);
         assert!(world.stats().pending_chunks > 0);
     }

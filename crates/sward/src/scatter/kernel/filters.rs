@@ -12,7 +12,7 @@ use crate::scatter::plan::Plan;
 use crate::scatter::zones::{GROUP, Points, ZoneIndex};
 use crate::simd::Lanes;
 
-/// What the biome says of a whole chunk.
+/// What a survey says of a whole chunk.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
     AllPass,

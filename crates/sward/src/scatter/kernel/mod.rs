@@ -77,19 +77,22 @@ impl Kernel {
             self;
         let pivots = plan.pivot_rect(key);
         let within_limits = Rect::WORLD.intersection(&pivots);
-        let reach = within_limits.map(|pivots| pivots.padded(plan.ground_reach));
-        let under = reach.map_or(Block::default(), |reach| Block::under(&reach, ground.axes(), 1));
 
-        // The extremes of the ground or of the biome often rule out a whole chunk.
-        let biome =
-            match reach.is_none() || filters::altitude_rules_out(plan, ground.heights_in(under)) {
-                true => Verdict::NonePass,
-                false => vectorized!(
+        // The world's limits, or the ground's or the biome's extremes, can rule out a whole chunk.
+        let under = within_limits
+            .map(|pivots| Block::under(&pivots.padded(plan.ground_reach), ground.axes(), 1))
+            .filter(|&under| !filters::altitude_rules_out(plan, ground.heights_in(under)));
+        let (under, verdict) = match under {
+            Some(under) => (
+                under,
+                vectorized!(
                     lanes,
                     filters::survey_biome(lanes, plan, &pivots, biome_window, probes)
                 ),
-            };
-        if biome == Verdict::NonePass && trim.is_none() {
+            ),
+            None => (Block::default(), Verdict::NonePass),
+        };
+        if verdict == Verdict::NonePass && trim.is_none() {
             return CHUNK_CELLS;
         }
 
@@ -107,7 +110,7 @@ impl Kernel {
             let edge = Trim::to_rect(&plan.lattice, key, &Rect::WORLD);
             vectorized!(lanes, edge.apply(lanes, plan.lattice.hex, candidates));
         }
-        match biome {
+        match verdict {
             Verdict::NonePass => return cell_count,
             Verdict::AllPass => {}
             Verdict::Mixed { in_window } => {

@@ -67,11 +67,11 @@ impl Stream {
     }
 
     pub(crate) fn is_settled_for(&self, watcher: Handle) -> Result<bool, Error> {
-        let all_current = self.pending_for(watcher)?.next().is_none();
+        let mut pending = self.pending_for(watcher)?;
         // Until it holds them, current chunks may yet be evicted.
         let holds_them =
             self.watchers.get(watcher).is_some_and(|w| self.planner.has_served(watcher, w));
-        Ok(all_current && holds_them && !self.planner.is_applying_rules())
+        Ok(holds_them && !self.planner.is_applying_rules() && pending.next().is_none())
     }
 
     /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.

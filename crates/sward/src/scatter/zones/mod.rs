@@ -137,15 +137,9 @@ pub(crate) struct NearZones<'a> {
 
 /// Takes in the nearest room of every point in `rect`, and every room that holds one.
 fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> Reach {
-    let (center, mut best) = (rect.center(), (f64::INFINITY, None));
-    rooms.search(center, |room| {
-        let (distance_squared, point) = room.outline.nearest_point(center);
-        if distance_squared < best.0 {
-            best = (distance_squared, Some(point));
-        }
-        distance_squared
-    });
-    best.1.map_or(Reach::Touching(*rect), |rival| Reach::AsNearAs(rival, *rect))
+    let center = rect.center();
+    let rival = rooms.nearest(center, |room| room.outline.nearest_point(center));
+    rival.map_or(Reach::Touching(*rect), |rival| Reach::AsNearAs(rival, *rect))
 }
 
 fn needs_nearest_room(filter: &ZoneFilter) -> bool {

@@ -84,14 +84,24 @@ impl<T> Node<T> {
         }
     }
 
-    fn search(&self, point: [f64; 2], measure: &mut impl FnMut(&T) -> f64, best: &mut f64) {
+    fn search<R>(
+        &self,
+        point: [f64; 2],
+        measure: &impl Fn(&T) -> (f64, R),
+        best: &mut (f64, Option<R>),
+    ) {
         match &self.content {
-            Content::Item(item) => *best = best.min(measure(item)),
+            Content::Item(item) => {
+                let (distance_squared, found) = measure(item);
+                if distance_squared < best.0 {
+                    *best = (distance_squared, Some(found));
+                }
+            }
             Content::Branch { children, .. } => {
                 let gaps = [0, 1].map(|side| children[side].bounds.distance_squared(point));
                 let nearer = usize::from(gaps[1] < gaps[0]);
                 for side in [nearer, 1 - nearer] {
-                    if gaps[side] <= *best {
+                    if gaps[side] <= best.0 {
                         children[side].search(point, measure, best);
                     }
                 }
@@ -164,14 +174,19 @@ impl<'a, T> Subtrees<'a, T> {
         }
     }
 
-    /// Measures at least the item whose measure is least. A measure must never be below the squared
-    /// distance from the point to the item's bounds.
-    pub(super) fn search(&self, point: [f64; 2], mut measure: impl FnMut(&T) -> f64) {
-        let mut best = f64::INFINITY;
+    /// What `measure` finds for the nearest item. The squared distance that it gives with it must
+    /// never be below that from the point to the item's bounds.
+    pub(super) fn nearest<R>(
+        &self,
+        point: [f64; 2],
+        measure: impl Fn(&T) -> (f64, R),
+    ) -> Option<R> {
+        let mut best = (f64::INFINITY, None);
         for node in self.nodes() {
-            if node.bounds.distance_squared(point) <= best {
-                node.search(point, &mut measure, &mut best);
+            if node.bounds.distance_squared(point) <= best.0 {
+                node.search(point, &measure, &mut best);
             }
         }
+        best.1
     }
 }
