@@ -98,6 +98,7 @@ fn decode(file: File, length: u64, def: HeightmapDef) -> Result<Ground, String> 
             }
         }
         ground
+            .edit()
             .load_heights([0, first as i32], columns, &band)
             .map_err(|error| error.to_string())?;
     }

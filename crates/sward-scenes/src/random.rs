@@ -70,7 +70,10 @@ impl Random {
         let mut ground = Ground::from_heights(def, columns, &heights).unwrap();
         for _ in 0..4 {
             let first = [columns, rows].map(|side| self.below(side as usize - 4) as i32);
-            ground.load_holes(first, [1 + self.below(4) as u32, 1 + self.below(4) as u32]).unwrap();
+            ground
+                .edit()
+                .load_holes(first, [1 + self.below(4) as u32, 1 + self.below(4) as u32])
+                .unwrap();
         }
         ground
     }

@@ -31,6 +31,16 @@ pub(crate) fn system_clock() -> Arc<dyn Clock> {
     Arc::new(move || Duration::from_micros(micros.fetch_add(10, Ordering::Relaxed)))
 }
 
+pub(crate) const DEFAULT: Duration = Duration::from_micros(500);
+/// In percent of the budget: where sorting out the work must end, and where all work must.
+pub(crate) const TIDYING: u32 = 20;
+pub(crate) const ALL: u32 = 92;
+
+/// How long ago something was, or zero for nothing.
+pub(crate) fn age(clock: &dyn Clock, since: Option<Duration>) -> Duration {
+    since.map_or(Duration::ZERO, |since| clock.now().saturating_sub(since))
+}
+
 /// The clock is read after this much work, where a unit is about one table look-up.
 const UNITS_PER_READING: usize = 32;
 
@@ -68,6 +78,10 @@ impl<'a> Budget<'a> {
                 }
             }
         }
+    }
+
+    pub(crate) fn started(&self) -> Duration {
+        self.start
     }
 
     pub(crate) fn has_left(&self, percent: u32) -> bool {

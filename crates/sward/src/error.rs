@@ -8,8 +8,10 @@ use std::fmt;
 pub enum Error {
     /// Values that Sward does not accept: all of them, not only the first.
     Invalid(Vec<Problem>),
-    /// A handle to a viewer, region or zone that has been removed.
+    /// A handle or a key that names nothing, or something that has been removed.
     StaleHandle,
+    /// The call needs ground that is not loaded.
+    MissingGround,
     /// No layer has this key.
     UnknownLayer(String),
     /// The system would not start a worker thread, for this reason.
@@ -38,6 +40,19 @@ pub enum Severity {
     Warning,
 }
 
+impl Error {
+    /// Puts its problems inside something larger: `items[2]`, which messages call `item 2`.
+    pub(crate) fn about(mut self, path: impl fmt::Display, subject: impl fmt::Display) -> Self {
+        if let Self::Invalid(problems) = &mut self {
+            for problem in problems {
+                problem.path = format!("{path}.{}", problem.path);
+                problem.message = format!("{subject}: {}", problem.message);
+            }
+        }
+        self
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -46,6 +61,7 @@ impl fmt::Display for Error {
                 f.write_str(&lines.join("\n"))
             }
             Self::StaleHandle => f.write_str("the handle names something that has been removed"),
+            Self::MissingGround => f.write_str("the ground there is not loaded"),
             Self::UnknownLayer(key) => write!(f, "no layer has the key {key:?}"),
             Self::Thread(cause) => write!(f, "cannot start a worker thread: {cause}"),
         }

@@ -101,10 +101,67 @@ impl Block {
     pub(crate) fn area(&self) -> usize {
         self.size[0].saturating_mul(self.size[1])
     }
+
+    /// The column and row of a sample, by its index.
+    pub(crate) fn sample(&self, index: usize) -> [i32; 2] {
+        let [columns, _] = self.size;
+        [self.first[0] + (index % columns) as i32, self.first[1] + (index / columns) as i32]
+    }
+
+    /// Row after row.
+    pub(crate) fn samples(self) -> impl Iterator<Item = [i32; 2]> {
+        let along = move |axis: usize| self.first[axis]..self.end(axis) as i32;
+        along(1).flat_map(move |row| along(0).map(move |column| [column, row]))
+    }
+
+    /// One past its last column or row.
+    pub(crate) fn end(&self, axis: usize) -> i64 {
+        i64::from(self.first[axis]) + self.size[axis] as i64
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let first = [0, 1].map(|axis| self.first[axis].min(other.first[axis]));
+        Self::from_ends(first, [0, 1].map(|axis| self.end(axis).max(other.end(axis))))
+    }
+
+    /// It has no area if they do not meet.
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let first = [0, 1].map(|axis| self.first[axis].max(other.first[axis]));
+        Self::from_ends(first, [0, 1].map(|axis| self.end(axis).min(other.end(axis))))
+    }
+
+    fn from_ends(first: [i32; 2], end: [i64; 2]) -> Self {
+        Self { first, size: [0, 1].map(|a| (end[a] - i64::from(first[a])).max(0) as usize) }
+    }
 }
 
 /// How many points are read at a time: few enough to stay in the first-level cache.
 pub(crate) const STRIP: usize = 128;
+
+/// Hands vectors from one loop over a strip to the next.
+#[inline(always)]
+pub(crate) fn store_each<L: Lanes, const N: usize, const LEN: usize>(
+    values: [Floats<L>; N],
+    strips: &mut [[f32; LEN]],
+    at: usize,
+) {
+    for index in 0..N {
+        values[index].store(&mut strips[index], at);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn load_each<L: Lanes, const N: usize, const LEN: usize>(
+    lanes: L,
+    strips: &[[f32; LEN]],
+    at: usize,
+) -> [Floats<L>; N] {
+    let mut values = [lanes.float(0.0); N];
+    for index in 0..N {
+        values[index] = lanes.floats(&strips[index], at);
+    }
+    values
+}
 
 /// A strip of points on a grid, and the corners fetched for them.
 ///

@@ -1,5 +1,5 @@
 //! Vegetation middleware for games: grows grass, trees and rocks around moving viewers, from
-//! layered rules.
+//! layered rules, and keeps plants and actors on the ground while it is dug and raised.
 //!
 //! What stands in the world is a pure function of the [`Rules`], their seed and the [`Ground`].
 //! Threads, instruction set, CPU, budget, the path walked and the order of loading never change
@@ -7,18 +7,32 @@
 //!
 //! - A [`World`] streams [`Batch`]es of 16-byte [`Instance`]s around its [`Viewer`]s, and tells of
 //!   them in [`Event`]s.
+//! - A [`GroundEditor`] changes the ground. The world follows it within a budget, and tells of that
+//!   in [`FollowEvent`]s. A [`Follow`] does so alone, for [`Transform`]s that the host owns.
 //! - A [`Preview`] computes a [`Region`] from nothing, with no world.
 //!
 //! Units are meters and degrees. Axes are right-handed with Y up, as in glTF. This crate reads no
 //! files; `sward-io` does.
 
+/// Names the rest of a block for a profiler, with the `profiling` feature.
+macro_rules! scope {
+    ($name:literal) => {
+        #[cfg(feature = "profiling")]
+        profiling::scope!($name);
+    };
+}
+
+mod agenda;
 mod budget;
 mod check;
 mod error;
+mod event_log;
+mod follow;
 mod grid;
 mod ground;
 mod hash;
 pub mod limits;
+mod quaternion;
 mod rect;
 mod scatter;
 mod simd;
@@ -28,7 +42,14 @@ mod world;
 
 pub use budget::Clock;
 pub use error::{Error, Problem, Severity};
-pub use ground::{Ground, GroundDef, GroundSample, Surface};
+pub use follow::{
+    Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowMode, FollowOverrides, FollowRule,
+    FollowStats, Followed, GroupDef, GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
+    Transform,
+};
+pub use ground::{
+    Ground, GroundChanges, GroundCursor, GroundDef, GroundEditor, GroundSample, Surface, TileChange,
+};
 pub use scatter::stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use scatter::{
     Batch, Biome, Digest, Fade, Grower, GrownChunk, Instance, Layer, LayerPreview, Mesh,
@@ -36,4 +57,4 @@ pub use scatter::{
     ZoneKind, ZoneShape,
 };
 pub use simd::Simd;
-pub use world::{RegionId, ViewerId, World, WorldDef, ZoneId};
+pub use world::{Placed, PlacedGroup, PlacedId, RegionId, ViewerId, World, WorldDef, ZoneId};

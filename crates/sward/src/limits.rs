@@ -11,6 +11,10 @@ pub const HEIGHT: f64 = 16_000.0;
 pub const SPACING: [f64; 2] = [0.01, 10_000.0];
 /// The most samples along one side of a heightfield.
 pub const GROUND_SAMPLES: u32 = 32_769;
+/// The most samples along one side of the square around a brush, as far as it lies on the ground.
+pub const BRUSH_SAMPLES: u32 = 4097;
+/// The most instances in one group.
+pub const GROUP_INSTANCES: usize = 100_000_000;
 /// The most layers in a rule set.
 pub const LAYERS: usize = 1024;
 /// The most meshes in a rule set.

@@ -1,19 +1,33 @@
 //! The ground: a tiled heightfield with holes, or an endless plain.
 
+mod brushes;
+mod editor;
+mod history;
+mod journal;
+mod pages;
 mod reader;
 mod sample;
 mod surface;
+mod tile;
 mod tiles;
 
+pub use editor::GroundEditor;
+pub use journal::{GroundChanges, GroundCursor, TileChange};
+pub(crate) use pages::TileKey;
 pub(crate) use reader::Reader;
+pub(crate) use sample::Footing;
 pub use sample::GroundSample;
 pub use surface::Surface;
+pub(crate) use tiles::{Scrap, Side};
 
 use crate::check::Check;
 use crate::grid::{Axis, Block, FRACTION_BITS};
 use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::{Error, limits};
+use history::History;
+use journal::JournalLink;
+use tile::{MISSING, SIDE, TILE};
 use tiles::Tiles;
 
 /// Where the ground's samples lie, and what is between them.
@@ -34,10 +48,11 @@ impl Default for GroundDef {
     }
 }
 
-/// What everything stands on.
+/// What everything stands on: the heights as they were authored, and the edits since.
 ///
 /// There is no ground beyond the edge, nor in a quad that touches a hole. A clone is a snapshot:
-/// it takes constant time, can be read from any thread, and never sees a later write.
+/// it takes constant time, can be read from any thread, and never sees a later change. It has the
+/// edits, but neither the steps to undo nor the [cursors](Self::cursor).
 ///
 /// ```
 /// use sward::{Ground, GroundDef};
@@ -47,12 +62,26 @@ impl Default for GroundDef {
 /// assert_eq!(ramp.sample([1.5, 0.5]), None);
 /// # Ok::<(), sward::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Ground {
     def: GroundDef,
     size: Option<[u32; 2]>,
     axes: [Axis; 2],
     tiles: Tiles,
+    history: History,
+    journal: JournalLink,
+    journal_capacity: usize,
+}
+
+impl Clone for Ground {
+    fn clone(&self) -> Self {
+        let (history, journal) = Default::default();
+        Self { tiles: self.tiles.clone(), history, journal, ..*self }
+    }
+}
+
+/// Whether a block has more tiles than a chunk has cells, so that a guess is the quicker answer.
+fn is_vast(block: Block) -> bool {
+    block.size.iter().any(|&side| side > 2048)
 }
 
 const HEIGHTS: [f64; 2] = [-limits::HEIGHT, limits::HEIGHT];
@@ -81,15 +110,15 @@ impl Ground {
     pub fn from_heights(def: GroundDef, columns: u32, heights: &[f32]) -> Result<Self, Error> {
         let rows = heights.len().div_ceil(columns.max(1) as usize);
         let mut ground = Self::empty(def, [columns, rows.try_into().unwrap_or(u32::MAX)])?;
-        ground.load_heights([0, 0], columns, heights)?;
+        ground.edit().load_heights([0, 0], columns, heights)?;
         Ok(ground)
     }
 
-    /// A heightfield of `[columns, rows]` samples that is all holes until heights are loaded.
+    /// A heightfield of `[columns, rows]` samples of which none is loaded yet.
     pub fn empty(def: GroundDef, size: [u32; 2]) -> Result<Self, Error> {
         let mut check = check();
         check.numbers("size", &size.map(f64::from), [2.0, limits::GROUND_SAMPLES.into()]);
-        Self::new(def, Some(size), f32::NAN, check)
+        Self::new(def, Some(size), MISSING, check)
     }
 
     fn new(
@@ -102,7 +131,9 @@ impl Ground {
         check.coordinates("origin", &def.origin);
         check.finish()?;
         let axes = [0, 1].map(|axis| Axis::new(def.origin[axis], def.spacing[axis]));
-        let ground = Self { def, size, axes, tiles: Tiles::new(elsewhere) };
+        let (tiles, (history, journal)) = (Tiles::new(elsewhere), Default::default());
+        let journal_capacity = journal::DEFAULT_CAPACITY;
+        let ground = Self { def, size, axes, tiles, history, journal, journal_capacity };
         if ground.extent().is_some_and(|[_, far]| far.iter().any(|&x| x > limits::COORDINATE)) {
             let limit = limits::COORDINATE;
             check.error("spacing", format!("its far edge is more than {limit} m from zero"));
@@ -110,59 +141,69 @@ impl Ground {
         check.finish().map(|()| ground)
     }
 
-    /// Authors a rectangle: rows of `columns` heights each, from the sample `[column, row]` on.
-    pub fn load_heights(
-        &mut self,
-        first: [i32; 2],
-        columns: u32,
-        heights: &[f32],
-    ) -> Result<(), Error> {
-        let mut check = check();
-        let width = columns.max(1) as usize;
-        if columns == 0 || !heights.len().is_multiple_of(width) {
-            let count = heights.len();
-            check.error("heights", format!("{count} heights do not make rows of {columns}"));
-        }
-        let allowed = |height: &f32| height.abs() <= limits::HEIGHT as f32;
-        if let Some(index) = heights.iter().position(|height| !allowed(height)) {
-            let column = i64::from(first[0]) + (index % width) as i64;
-            let row = i64::from(first[1]) + (index / width) as i64;
-            let (height, [low, high]) = (heights[index], HEIGHTS);
-            let place = format!("the height at column {column}, row {row}");
-            check
-                .error("heights", format!("{place} is {height}, but must be from {low} to {high}"));
-        }
-        let block = Block { first, size: [width, heights.len() / width] };
-        self.load(block, check, |index| stored(heights[index]))
+    /// Loads or edits it.
+    pub fn edit(&mut self) -> GroundEditor<'_> {
+        GroundEditor { ground: self }
     }
 
-    /// Authors a rectangle of holes, `[columns, rows]` samples large.
-    pub fn load_holes(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
-        self.load(Block { first, size: size.map(|side| side as usize) }, check(), |_| f32::NAN)
+    /// A snapshot of the authored ground alone.
+    pub fn unedited(&self) -> Self {
+        Self { tiles: self.tiles.without_edits(), ..self.clone() }
     }
 
-    fn load(
-        &mut self,
-        block: Block,
-        mut check: Check,
-        height: impl Fn(usize) -> f32,
-    ) -> Result<(), Error> {
+    /// Every tile that has an edit, whole, row after row.
+    pub fn edited_tiles(&self) -> Vec<TileChange> {
+        let mut keys: Vec<_> = self.tiles.edited_tiles().collect();
+        keys.sort_unstable_by_key(|&[column, row]| [row, column]);
+        let whole = |key: TileKey| {
+            let samples = Block { first: key.map(|at| at * TILE), size: [SIDE; 2] };
+            (key, samples.intersection(&self.all_samples()))
+        };
+        let tiles = keys.into_iter().map(whole);
+        tiles.map(|(key, samples)| TileChange::new(self, key, samples, false)).collect()
+    }
+
+    /// The current heights of a rectangle of `[columns, rows]` samples, row after row. A hole, or a
+    /// sample that is not loaded, is a NaN.
+    pub fn heights(&self, first: [i32; 2], size: [u32; 2]) -> Result<Vec<f32>, Error> {
+        let block = self.block(first, size.map(|side| side as usize), check())?;
+        Ok(self.tiles.heights(Side::Current, block))
+    }
+
+    /// How many steps can be undone, and how many redone.
+    pub fn undo_steps(&self) -> [usize; 2] {
+        self.history.counts()
+    }
+
+    /// Checks that a rectangle of samples lies on the ground.
+    fn block(&self, first: [i32; 2], size: [usize; 2], mut check: Check) -> Result<Block, Error> {
+        let all = self.all_samples();
         for (axis, name) in ["columns", "rows"].into_iter().enumerate() {
-            let first = f64::from(block.first[axis]);
-            let count = block.size[axis] as f64;
-            let sample_at = |meters| f64::from(self.axes[axis].locate(meters).0);
-            let allowed = match self.size {
-                Some(size) => [0.0, f64::from(size[axis] - 1)],
-                None => [-limits::COORDINATE, limits::COORDINATE].map(sample_at),
+            let ends = |Block { first, size }: Block| {
+                [0, size[axis].saturating_sub(1)].map(|by| f64::from(first[axis]) + by as f64)
             };
-            check.numbers(name, &[first, first + (count - 1.0).max(0.0)], allowed);
-            check.numbers("size", &[count], [0.0, limits::GROUND_SAMPLES.into()]);
+            check.numbers(name, &ends(Block { first, size }), ends(all));
+            check.numbers("size", &[size[axis] as f64], [0.0, limits::GROUND_SAMPLES.into()]);
         }
-        check.finish()?;
-        if block.area() > 0 {
-            self.tiles.write(block, height);
+        check.finish().map(|()| Block { first, size })
+    }
+
+    fn all_samples(&self) -> Block {
+        match self.size {
+            Some(size) => Block { first: [0; 2], size: size.map(|side| side as usize) },
+            None => Block::under(&Rect::WORLD, &self.axes, 0),
         }
-        Ok(())
+    }
+
+    /// The corners of the quads that a rectangle touches, as far as the ground goes.
+    fn samples_under(&self, rect: &Rect) -> Block {
+        let Some(rect) = rect.intersection(&Rect::WORLD) else { return Block::default() };
+        Block::under(&rect, &self.axes, 0).intersection(&self.all_samples())
+    }
+
+    fn position_of(&self, sample: [i32; 2]) -> [f64; 2] {
+        let GroundDef { origin, spacing, .. } = self.def;
+        [0, 1].map(|axis| origin[axis] + f64::from(sample[axis]) * spacing[axis])
     }
 
     /// The definition that it was made with.
@@ -177,29 +218,52 @@ impl Ground {
 
     /// The X and Z of the first and of the last sample, or `None` for endless ground.
     pub fn extent(&self) -> Option<[[f64; 2]; 2]> {
-        let (size, GroundDef { origin, spacing, .. }) = (self.size?, self.def);
-        Some([origin, [0, 1].map(|axis| origin[axis] + f64::from(size[axis] - 1) * spacing[axis])])
+        Some([self.def.origin, self.position_of(self.size?.map(|side| side as i32 - 1))])
     }
 
-    /// The lowest and the highest sample, or `None` if all are holes.
+    /// The lowest and the highest current sample, or `None` if all are holes.
     pub fn height_range(&self) -> Option<[f32; 2]> {
-        Some(self.tiles.range(None)).filter(|[low, high]| low <= high)
+        Some(self.tiles.range()).filter(|[low, high]| low <= high)
     }
 
     /// A range that holds every height in a block, from the tiles' own ranges; reversed if there
-    /// is no ground. It gives up on a block of more tiles than a chunk has cells.
-    pub(crate) fn heights_in(&self, block: Block) -> [f32; 2] {
-        if block.size.iter().any(|&side| side > 2048) {
+    /// is no ground.
+    pub(crate) fn heights_in(&self, side: Side, block: Block) -> [f32; 2] {
+        if is_vast(block) {
             return [f32::NEG_INFINITY, f32::INFINITY];
         }
-        self.tiles.range(Some(block))
+        self.tiles.range_in(side, block)
+    }
+
+    /// False only if a block is as authored.
+    pub(crate) fn may_be_edited(&self, block: Block) -> bool {
+        self.tiles.has_edits() && (is_vast(block) || self.tiles.has_edits_in(block))
+    }
+
+    /// False only if a block is the same in another snapshot of this ground.
+    pub(crate) fn may_differ_from(&self, other: &Self, block: Block) -> bool {
+        !self.tiles.is_shared_with(&other.tiles)
+            && (is_vast(block) || !self.tiles.shares(&other.tiles, block))
+    }
+
+    /// Whether every quad that a rectangle touches is loaded.
+    pub(crate) fn is_loaded(&self, rect: &Rect) -> bool {
+        self.tiles.is_loaded(self.samples_under(rect))
+    }
+
+    /// Where a change can show: its area, and the points that are rounded into it.
+    pub(crate) fn reach_of(&self, change: &TileChange) -> Rect {
+        Rect { min: change.area[0], max: change.area[1] }.padded(self.rounding())
+    }
+
+    fn rounding(&self) -> f64 {
+        self.def.spacing[0].max(self.def.spacing[1]) / f64::from(1 << FRACTION_BITS)
     }
 
     /// The part of a rectangle that can have ground, with the points that are rounded onto an edge.
     pub(crate) fn clip(&self, rect: &Rect) -> Option<Rect> {
         let Some([min, max]) = self.extent() else { return Some(*rect) };
-        let rounding = self.def.spacing[0].max(self.def.spacing[1]) / f64::from(1 << FRACTION_BITS);
-        Rect { min, max }.padded(rounding).intersection(rect)
+        Rect { min, max }.padded(self.rounding()).intersection(rect)
     }
 
     pub(crate) fn axes(&self) -> &[Axis; 2] {

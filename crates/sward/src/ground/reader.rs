@@ -1,7 +1,7 @@
 //! Reads the ground under many points of one area, a strip at a time.
 
-use super::Ground;
 use super::surface::Patch;
+use super::{Footing, Ground, Side};
 use crate::grid::{Block, Place, Probes, Window};
 use crate::simd::Lanes;
 
@@ -10,6 +10,7 @@ const SAMPLES_PER_LOOKUP: usize = 24;
 
 pub(crate) struct Reader<'a> {
     ground: &'a Ground,
+    side: Side,
     /// A copy of the area, if that is quicker than going to the tiles for each point.
     window: Option<&'a Window>,
     touches_far_edge: bool,
@@ -21,6 +22,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn new(
         ground: &'a Ground,
+        side: Side,
         block: Block,
         points: usize,
         window: &'a mut Window,
@@ -28,12 +30,12 @@ impl<'a> Reader<'a> {
     ) -> Self {
         let copy = Window::can_hold(&block) && block.area() <= points * SAMPLES_PER_LOOKUP;
         if copy {
-            ground.tiles.read(block, window.open(block));
+            ground.tiles.read(side, block, window.open(block));
         }
-        let end = |axis: usize| i64::from(block.first[axis]) + block.size[axis] as i64;
+
         let touches_far_edge =
-            ground.size.is_some_and(|size| (0..2).any(|axis| end(axis) >= size[axis].into()));
-        Self { ground, window: copy.then_some(window), touches_far_edge, probes }
+            ground.size.is_some_and(|size| (0..2).any(|axis| block.end(axis) >= size[axis].into()));
+        Self { ground, side, window: copy.then_some(window), touches_far_edge, probes }
     }
 
     #[inline(always)]
@@ -48,15 +50,20 @@ impl<'a> Reader<'a> {
         if let Some(window) = self.window {
             return window.fetch(lanes, self.probes, count);
         }
-        let mut cursor = self.ground.tiles.cursor();
+        let mut quads = self.ground.tiles.quads(self.side);
         let Probes { quads: [columns, rows], near, far, .. } = &mut *self.probes;
         for at in 0..count {
-            [near[at], far[at]] = cursor.quad(columns[at], rows[at]);
+            [near[at], far[at]] = quads.get(columns[at], rows[at]);
         }
     }
 
     #[inline(always)]
     pub(crate) fn get<L: Lanes>(&self, lanes: L, at: usize) -> Patch<L> {
         self.ground.def.surface.at(self.probes.corners(lanes, at), self.probes.places(lanes, at))
+    }
+
+    #[inline(always)]
+    pub(crate) fn footing<L: Lanes>(&self, lanes: L, at: usize) -> Footing<L> {
+        self.ground.footing_on(self.get(lanes, at))
     }
 }

@@ -1,10 +1,12 @@
 //! The ground's height and normal at points that the host chooses.
 
-use super::Ground;
-use super::tiles::Cursor;
-use crate::grid::{Corners, Place};
+use super::surface::Patch;
+use super::tile::is_missing;
+use super::tiles::Quads;
+use super::{Ground, Side};
+use crate::grid::{Block, Corners, Place};
 use crate::limits;
-use crate::simd::{Lanes, Scalar};
+use crate::simd::{Floats, Lanes, Scalar};
 
 /// The ground at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,13 +16,50 @@ pub struct GroundSample {
     pub height: f32,
     /// The surface's own unit normal, unsmoothed.
     pub normal: [f32; 3],
+    gradient: [f32; 2],
+}
+
+/// The ground under an instance, in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Footing<L: Lanes> {
+    /// NaN where there is no ground.
+    pub(crate) height: Floats<L>,
+    /// The rise over one meter, along X and Z.
+    pub(crate) gradient: [Floats<L>; 2],
+}
+
+impl<L: Lanes> Footing<L> {
+    #[inline(always)]
+    pub(crate) fn new([height, x, z]: [Floats<L>; 3]) -> Self {
+        Self { height, gradient: [x, z] }
+    }
+
+    #[inline(always)]
+    pub(crate) fn parts(self) -> [Floats<L>; 3] {
+        [self.height, self.gradient[0], self.gradient[1]]
+    }
+}
+
+impl Footing<Scalar> {
+    pub(crate) fn from_numbers(numbers: [f32; 3]) -> Self {
+        Self::new(numbers.map(|number| Scalar.float(number)))
+    }
+
+    pub(crate) fn of(sample: Option<GroundSample>) -> Self {
+        let numbers = |GroundSample { height, gradient: [x, z], .. }| [height, x, z];
+        Self::from_numbers(sample.map_or([f32::NAN, 0.0, 0.0], numbers))
+    }
+
+    pub(crate) fn get(self) -> [f32; 3] {
+        self.parts().map(Floats::get)
+    }
 }
 
 impl Ground {
-    /// The ground at a world `[x, z]`, exactly as scatter reads it. `None` over a hole, beyond the
-    /// edge, and for a point that is not finite.
+    /// The current ground at a world `[x, z]`, exactly as plants stand on it. `None` over a hole,
+    /// beyond the edge, where it is not loaded, and for a point that is not finite.
     pub fn sample(&self, point: [f64; 2]) -> Option<GroundSample> {
-        self.sample_with(&mut self.tiles.cursor(), point)
+        self.sample_with(&mut self.tiles.quads(Side::Current), point)
     }
 
     /// [`sample`](Self::sample) for a batch of points. Quickest when neighbors come together.
@@ -35,22 +74,45 @@ impl Ground {
         &self,
         points: impl IntoIterator<Item = [f64; 2]>,
     ) -> impl Iterator<Item = Option<GroundSample>> {
-        let mut cursor = self.tiles.cursor();
-        points.into_iter().map(move |point| self.sample_with(&mut cursor, point))
+        let mut quads = self.tiles.quads(Side::Current);
+        points.into_iter().map(move |point| self.sample_with(&mut quads, point))
     }
 
-    fn sample_with(&self, cursor: &mut Cursor<'_>, point: [f64; 2]) -> Option<GroundSample> {
-        if !point.iter().all(|meters| meters.abs() <= limits::COORDINATE) {
-            return None;
-        }
-        let places = self.claim_edge([0, 1].map(|axis| Place::of(point[axis], &self.axes[axis])));
-        let quad = cursor.quad(places[0].quad.get(), places[1].quad.get());
-        let corners = Corners { near: Scalar.pairs(&quad, 0), far: Scalar.pairs(&quad, 1) };
-        let patch = self.def.surface.at(corners, places);
-        let [x, z] = [0, 1].map(|axis| patch.rise[axis].get() * self.axes[axis].per_meter as f32);
+    fn sample_with(&self, quads: &mut Quads<'_>, point: [f64; 2]) -> Option<GroundSample> {
+        let [height, x, z] = self.footing_with(quads, point)?.get();
         let up = 1.0 / (x * x + z * z + 1.0).sqrt();
         let normal = [0.0 - x * up, up, 0.0 - z * up];
-        patch.present.any().then_some(GroundSample { height: patch.height.get(), normal })
+        (!height.is_nan()).then_some(GroundSample { height, normal, gradient: [x, z] })
+    }
+
+    /// `None` where the ground is not loaded.
+    pub(crate) fn footing(&self, side: Side, point: [f64; 2]) -> Option<Footing<Scalar>> {
+        self.footing_with(&mut self.tiles.quads(side), point)
+    }
+
+    fn footing_with(&self, quads: &mut Quads<'_>, point: [f64; 2]) -> Option<Footing<Scalar>> {
+        if !point.iter().all(|meters| meters.abs() <= limits::COORDINATE) {
+            return Some(Footing::of(None));
+        }
+        let places = self.claim_edge([0, 1].map(|axis| Place::of(point[axis], &self.axes[axis])));
+        let [column, row] = places.map(|place| place.quad.get());
+        let quad = quads.get(column, row);
+        if quad.as_flattened().iter().any(|&height| is_missing(height)) {
+            let corners = Block { first: [column, row], size: [2; 2] };
+            let is_past_the_edge = corners.intersection(&self.all_samples()).area() < 4;
+            return is_past_the_edge.then(|| Footing::of(None));
+        }
+        let corners = Corners { near: Scalar.pairs(&quad, 0), far: Scalar.pairs(&quad, 1) };
+        Some(self.footing_on(self.def.surface.at(corners, places)))
+    }
+
+    #[inline(always)]
+    pub(super) fn footing_on<L: Lanes>(&self, patch: Patch<L>) -> Footing<L> {
+        let ([x, z], none) = (patch.rise, patch.height.lanes().float(f32::NAN));
+        Footing {
+            height: patch.present.pick(patch.height, none),
+            gradient: [x * self.axes[0].per_meter as f32, z * self.axes[1].per_meter as f32],
+        }
     }
 
     /// A point on the line between two quads is in the later one. On the far edge there is no

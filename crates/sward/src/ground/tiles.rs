@@ -1,136 +1,107 @@
-//! Copy-on-write storage for heights. A hole is a NaN.
-//!
-//! Tiles hang from pages, and pages from one map. A snapshot shares the map. The first write
-//! after it copies the map, one page and one tile, which stays small for the largest ground.
+//! The authored heights, and over them the tiles that have been edited.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
+use super::pages::{Leftovers, Pages, TileKey};
+use super::tile::{
+    Edit, EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, TILE, Tile, is_missing, widened,
+};
 use crate::grid::Block;
 use crate::hash::Hash;
 
-/// Quads along a tile's side.
-const TILE: i32 = 64;
-/// A tile repeats its neighbors' first row and column, so that every quad lies in one tile.
-const SIDE: usize = TILE as usize + 1;
-/// Tiles along a page's side.
-const PAGE: i32 = 16;
-
-#[derive(Clone)]
-struct Tile {
-    /// The lowest and highest height; reversed if the tile is all holes.
-    range: [f32; 2],
-    heights: [f32; SIDE * SIDE],
+/// One of the ground's two surfaces.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Authored,
+    Current,
 }
 
-type Page = [Option<Arc<Tile>>; (PAGE * PAGE) as usize];
+/// The samples that changed in each tile.
+pub(super) type Touched = Vec<(TileKey, Block)>;
 
 #[derive(Clone)]
 pub(super) struct Tiles {
-    pages: Arc<FxHashMap<[i32; 2], Arc<Page>>>,
+    authored: Pages<Tile>,
+    edited: Pages<EditedTile>,
     /// The height wherever there is no tile.
     elsewhere: f32,
-}
-
-const NO_HEIGHTS: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
-
-fn widened([low, high]: [f32; 2], height: f32) -> [f32; 2] {
-    [if height < low { height } else { low }, if height > high { height } else { high }]
 }
 
 fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
     [a[0].min(b[0]), a[1].max(b[1])]
 }
 
-fn page_and_slot(tile: [i32; 2]) -> ([i32; 2], usize) {
-    let [column, row] = tile.map(|index| index.rem_euclid(PAGE));
-    (tile.map(|index| index.div_euclid(PAGE)), (row * PAGE + column) as usize)
-}
-
-/// The part of a block that lies in one tile.
-struct Overlap {
-    tile: [i32; 2],
-    in_tile: [usize; 2],
-    in_block: [usize; 2],
-    size: [usize; 2],
-}
-
-impl Overlap {
-    /// Every overlap of a block with tiles that are `side` samples across.
-    fn all(block: Block, side: i32) -> impl Iterator<Item = Self> {
-        let along = move |axis: usize| {
-            let (start, end) = (block.first[axis], block.first[axis] + block.size[axis] as i32);
-            ((start + TILE - side).div_euclid(TILE)..=(end - 1).div_euclid(TILE)).map(move |tile| {
-                let (from, to) = (start.max(tile * TILE), end.min(tile * TILE + side));
-                (tile, (from - tile * TILE) as usize, (from - start) as usize, (to - from) as usize)
-            })
-        };
-        along(1).flat_map(move |z| {
-            along(0).map(move |x| Self {
-                tile: [x.0, z.0],
-                in_tile: [x.1, z.1],
-                in_block: [x.2, z.2],
-                size: [x.3, z.3],
-            })
-        })
-    }
-
-    /// Where each of its rows is in the tile, and in a block that is `width` samples wide.
-    fn rows(&self, width: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        (0..self.size[1]).map(move |row| {
-            let in_tile = (self.in_tile[1] + row) * SIDE + self.in_tile[0];
-            let in_block = (self.in_block[1] + row) * width + self.in_block[0];
-            (in_tile..in_tile + self.size[0], in_block..in_block + self.size[0])
-        })
-    }
-}
-
 impl Tiles {
     pub(super) fn new(elsewhere: f32) -> Self {
-        Self { pages: Arc::default(), elsewhere }
+        Self { authored: Pages::new(), edited: Pages::new(), elsewhere }
     }
 
-    fn tile(&self, tile: [i32; 2]) -> Option<&Tile> {
-        let (page, slot) = page_and_slot(tile);
-        self.pages.get(&page)?[slot].as_deref()
+    pub(super) fn without_edits(&self) -> Self {
+        Self { edited: Pages::new(), ..self.clone() }
     }
 
-    fn tile_mut(&mut self, tile: [i32; 2]) -> &mut Tile {
-        let (page, slot) = page_and_slot(tile);
-        let pages = Arc::make_mut(&mut self.pages);
-        let page = pages.entry(page).or_insert_with(|| Arc::new([const { None }; _]));
-        let blank = || Arc::new(Tile { range: NO_HEIGHTS, heights: [self.elsewhere; _] });
-        Arc::make_mut(Arc::make_mut(page)[slot].get_or_insert_with(blank))
+    fn tile(&self, side: Side, key: TileKey) -> Option<&Tile> {
+        let edited = if side == Side::Current { self.edited.get(key) } else { None };
+        edited.map(|tile| &tile.current).or_else(|| self.authored.get(key))
     }
 
-    fn all(&self) -> impl Iterator<Item = ([i32; 2], &Tile)> {
-        self.pages.iter().flat_map(|(page, tiles)| {
-            tiles.iter().zip(0..).filter_map(|(tile, slot)| {
-                let key = [page[0] * PAGE + slot % PAGE, page[1] * PAGE + slot / PAGE];
-                Some((key, tile.as_deref()?))
-            })
-        })
-    }
-
-    /// Sets each sample of a block from its index in the block.
-    pub(super) fn write(&mut self, block: Block, height: impl Fn(usize) -> f32) {
-        for overlap in Overlap::all(block, SIDE as i32) {
-            let tile = self.tile_mut(overlap.tile);
-            for (in_tile, in_block) in overlap.rows(block.size[0]) {
-                for (sample, index) in tile.heights[in_tile].iter_mut().zip(in_block) {
-                    *sample = height(index);
-                }
+    /// Authors each sample of a block from its index in the block. Edits stay on top.
+    pub(super) fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) -> Touched {
+        let (width, elsewhere) = (block.size[0], self.elsewhere);
+        let load_tile = |overlap: Overlap| {
+            let tile = self.authored.get_mut(overlap.tile, || Tile::level(elsewhere));
+            let changed = overlap.change(width, |at, index| {
+                let new = height(index);
+                std::mem::replace(&mut tile.heights[at], new).to_bits() != new.to_bits()
+            });
+            tile.range = tile.exact_range();
+            if self.edited.get(overlap.tile).is_some() {
+                let edited = self.edited.get_mut(overlap.tile, || EditedTile::new(tile.clone()));
+                overlap.change(width, |at, _| edited.set(at, edited.get(at), tile.heights[at]));
             }
-            tile.range = tile.heights.iter().copied().fold(NO_HEIGHTS, widened);
+            if tile.heights.iter().all(|height| height.to_bits() == elsewhere.to_bits()) {
+                self.authored.remove(overlap.tile);
+            }
+            Some((overlap.tile, changed?))
+        };
+        Overlap::to_write(block).filter_map(load_tile).collect()
+    }
+
+    /// Replaces the edits of a block. A tile that is left with none is dropped.
+    pub(super) fn set_edits(&mut self, block: Block, edits: &[Edit]) -> Touched {
+        let (width, elsewhere) = (block.size[0], self.elsewhere);
+        let edit_tile = |overlap: Overlap| {
+            let mut new = overlap.rows(width).flat_map(|(_, in_block)| &edits[in_block]);
+            if self.edited.get(overlap.tile).is_none() && new.all(|e| *e == Edit::default()) {
+                return None;
+            }
+            let authored = self.authored.get(overlap.tile);
+            let blank = || EditedTile::new(authored.cloned().unwrap_or(Tile::level(elsewhere)));
+            let tile = self.edited.get_mut(overlap.tile, blank);
+            let changed = overlap.change(width, |at, index| {
+                tile.set(at, edits[index], authored.map_or(elsewhere, |tile| tile.heights[at]))
+            });
+            if tile.edited_samples == 0 {
+                self.edited.remove(overlap.tile);
+            }
+            Some((overlap.tile, changed?))
+        };
+        Overlap::to_write(block).filter_map(edit_tile).collect()
+    }
+
+    pub(super) fn edits(&self, block: Block) -> Vec<Edit> {
+        let mut edits = vec![Edit::default(); block.area()];
+        for overlap in Overlap::to_read(block) {
+            let Some(tile) = self.edited.get(overlap.tile) else { continue };
+            for (in_tile, in_block) in overlap.rows(block.size[0]) {
+                edits[in_block].iter_mut().zip(in_tile).for_each(|(to, at)| *to = tile.get(at));
+            }
         }
+        edits
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, block: Block, heights: &mut [f32]) {
-        for overlap in Overlap::all(block, TILE) {
-            let tile = self.tile(overlap.tile);
+    pub(super) fn read(&self, side: Side, block: Block, heights: &mut [f32]) {
+        for overlap in Overlap::to_read(block) {
+            let tile = self.tile(side, overlap.tile);
             for (in_tile, in_block) in overlap.rows(block.size[0]) {
                 match tile {
                     Some(tile) => heights[in_block].copy_from_slice(&tile.heights[in_tile]),
@@ -140,73 +111,126 @@ impl Tiles {
         }
     }
 
-    /// A range that holds every height in a block, or anywhere. Reversed if there are none.
-    pub(super) fn range(&self, block: Option<Block>) -> [f32; 2] {
-        let elsewhere = widened(NO_HEIGHTS, self.elsewhere);
-        match block {
-            Some(block) => Overlap::all(block, TILE)
-                .map(|overlap| self.tile(overlap.tile).map_or(elsewhere, |tile| tile.range))
-                .fold(NO_HEIGHTS, joined),
-            None => self.all().map(|(_, tile)| tile.range).fold(elsewhere, joined),
-        }
+    pub(super) fn heights(&self, side: Side, block: Block) -> Vec<f32> {
+        let mut heights = vec![0.0; block.area()];
+        self.read(side, block, &mut heights);
+        heights
     }
 
-    /// Depends on the heights alone, not on which tiles happen to exist.
+    pub(super) fn has_edits(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
+    pub(super) fn edited_tiles(&self) -> impl Iterator<Item = TileKey> {
+        self.edited.iter().map(|(key, _)| key)
+    }
+
+    pub(super) fn has_edits_in(&self, block: Block) -> bool {
+        Overlap::to_read(block).any(|overlap| self.edited.get(overlap.tile).is_some())
+    }
+
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        self.authored.is_shared_with(&other.authored) && self.edited.is_shared_with(&other.edited)
+    }
+
+    pub(super) fn shares(&self, other: &Self, block: Block) -> bool {
+        Overlap::to_read(block).all(|Overlap { tile, .. }| {
+            self.authored.shares(&other.authored, tile) && self.edited.shares(&other.edited, tile)
+        })
+    }
+
+    pub(super) fn is_loaded(&self, block: Block) -> bool {
+        let lacks = |overlap: Overlap| match self.authored.get(overlap.tile) {
+            Some(tile) => overlap
+                .rows(block.size[0])
+                .any(|(in_tile, _)| tile.heights[in_tile].iter().any(|&h| is_missing(h))),
+            None => is_missing(self.elsewhere),
+        };
+        if is_missing(self.elsewhere) {
+            return !Overlap::to_read(block).any(lacks);
+        }
+        // A block of endless ground can span far more tiles than exist.
+        let whole = |key: TileKey| Block { first: key.map(|at| at * TILE), size: [SIDE - 1; 2] };
+        let parts = self.authored.iter().map(|(key, _)| whole(key).intersection(&block));
+        !parts.flat_map(Overlap::to_read).any(lacks)
+    }
+
+    /// A range that holds every height in a block. Reversed if there are none.
+    pub(super) fn range_in(&self, side: Side, block: Block) -> [f32; 2] {
+        let elsewhere = widened(NO_HEIGHTS, self.elsewhere);
+        Overlap::to_read(block)
+            .map(|overlap| self.tile(side, overlap.tile).map_or(elsewhere, |tile| tile.range))
+            .fold(NO_HEIGHTS, joined)
+    }
+
+    /// The lowest and the highest current height. Reversed if there are none.
+    pub(super) fn range(&self) -> [f32; 2] {
+        let unedited = self.authored.iter().filter(|&(key, _)| self.edited.get(key).is_none());
+        let edited = self.edited.iter().map(|(_, tile)| tile.current.exact_range());
+        let ranges = unedited.map(|(_, tile)| tile.range).chain(edited);
+        ranges.fold(widened(NO_HEIGHTS, self.elsewhere), joined)
+    }
+
+    /// Depends on the authored heights alone, not on which tiles happen to exist.
     pub(super) fn hash(&self, hash: Hash) -> Hash {
-        let blank = self.elsewhere.to_bits();
+        let bits = |height: &f32| u64::from(if height.is_nan() { HOLE } else { *height }.to_bits());
+        let blank = bits(&self.elsewhere);
         let tiles =
-            self.all().filter(|(_, tile)| tile.heights.iter().any(|h| h.to_bits() != blank));
-        hash.word(blank.into()).unordered(tiles.map(|([column, row], tile)| {
+            self.authored.iter().filter(|(_, tile)| tile.heights.iter().any(|h| bits(h) != blank));
+        hash.word(blank).unordered(tiles.map(|([column, row], tile)| {
             let start = Hash::new().word(column as u64).word(row as u64);
-            tile.heights.iter().fold(start, |hash, h| hash.word(h.to_bits().into())).finish()
+            tile.heights.iter().map(bits).fold(start, Hash::word).finish()
         }))
     }
 
-    pub(super) fn cursor(&self) -> Cursor<'_> {
-        Cursor { tiles: self, key: [i32::MAX; 2], tile: None }
+    pub(super) fn quads(&self, side: Side) -> Quads<'_> {
+        Quads { tiles: self, side, recent: [([i32::MAX; 2], None); 4] }
     }
 }
 
-/// Fetches single quads, and remembers the last tile.
-pub(super) struct Cursor<'a> {
+/// Fetches single quads.
+pub(super) struct Quads<'a> {
     tiles: &'a Tiles,
-    key: [i32; 2],
-    tile: Option<&'a Tile>,
+    side: Side,
+    /// Any two by two tiles fit, so points around a tile's corner do not evict one another.
+    recent: [(TileKey, Option<&'a Tile>); 4],
 }
 
-impl Cursor<'_> {
+impl Quads<'_> {
     /// The near and the far pair of corners.
     #[inline(always)]
-    pub(super) fn quad(&mut self, column: i32, row: i32) -> [[f32; 2]; 2] {
+    pub(super) fn get(&mut self, column: i32, row: i32) -> [[f32; 2]; 2] {
         let key = [column.div_euclid(TILE), row.div_euclid(TILE)];
-        if key != self.key {
-            (self.key, self.tile) = (key, self.tiles.tile(key));
+        let recent = &mut self.recent[((key[0] & 1) + 2 * (key[1] & 1)) as usize];
+        if recent.0 != key {
+            *recent = (key, self.tiles.tile(self.side, key));
         }
-        let Some(Tile { heights, .. }) = self.tile else { return [[self.tiles.elsewhere; 2]; 2] };
+        let Some(Tile { heights, .. }) = recent.1 else { return [[self.tiles.elsewhere; 2]; 2] };
         let at = row.rem_euclid(TILE) as usize * SIDE + column.rem_euclid(TILE) as usize;
         [[heights[at], heights[at + 1]], [heights[at + SIDE], heights[at + SIDE + 1]]]
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Discarded snapshots. After an edit of the whole map, freeing one at once would take many
+/// times a tick's budget.
+#[derive(Default)]
+pub(crate) struct Scrap {
+    authored: Leftovers<Tile>,
+    edited: Leftovers<EditedTile>,
+}
 
-    #[test]
-    fn a_write_after_a_snapshot_copies_only_the_tiles_that_it_touches() {
-        let mut tiles = Tiles::new(f32::NAN);
-        tiles.write(Block { first: [0, 0], size: [1200, 200] }, |index| index as f32);
-        let snapshot = tiles.clone();
-        assert!(Arc::ptr_eq(&tiles.pages, &snapshot.pages));
+impl Scrap {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.authored.is_empty() && self.edited.is_empty()
+    }
 
-        tiles.write(Block { first: [64, 70], size: [1, 1] }, |_| -1.0);
-        let mut copied: Vec<_> = tiles
-            .all()
-            .filter(|(key, tile)| !std::ptr::eq(*tile, snapshot.tile(*key).unwrap()))
-            .map(|(key, _)| key)
-            .collect();
-        copied.sort();
-        assert_eq!(copied, [[0, 1], [1, 1]]);
-        assert!(Arc::ptr_eq(&tiles.pages[&[1, 0]], &snapshot.pages[&[1, 0]]));
+    pub(crate) fn add(&mut self, snapshot: super::Ground) {
+        self.authored.add(snapshot.tiles.authored);
+        self.edited.add(snapshot.tiles.edited);
+    }
+
+    /// Frees a few tiles, and says whether there were any.
+    pub(crate) fn free_some(&mut self) -> bool {
+        self.edited.free_some() || self.authored.free_some()
     }
 }

@@ -2,32 +2,62 @@
 
 use std::ops::Range;
 
-use super::instance::{Instance, rotation_rows};
+use super::instance::Instance;
 use super::lattice::{CHUNK, ChunkKey};
 use super::plan::{MeshPlan, Plan};
 use super::rules::{Layer, Mesh};
+use crate::quaternion;
 use crate::simd::Floats;
 
-/// Where one mesh's instances are in their chunk's buffer.
+/// Where one mesh's instances are in their chunk's buffer: the shown ones, then the hidden.
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
     mesh: u16,
     start: u16,
-    end: u16,
+    shown: u16,
+    hidden: u16,
     bounds: [[f32; 3]; 2],
 }
 
 impl Span {
-    pub(crate) fn new(mesh: usize, range: Range<usize>, bounds: [[f32; 3]; 2]) -> Self {
-        Self { mesh: mesh as u16, start: range.start as u16, end: range.end as u16, bounds }
+    pub(crate) fn new(
+        mesh: usize,
+        start: usize,
+        counts: [usize; 2],
+        bounds: [[f32; 3]; 2],
+    ) -> Self {
+        let [shown, hidden] = counts.map(|count| count as u16);
+        Self { mesh: mesh as u16, start: start as u16, shown, hidden, bounds }
     }
 
-    pub(crate) fn range(&self) -> Range<usize> {
-        self.start.into()..self.end.into()
+    pub(crate) fn empty(mesh: usize) -> Self {
+        Self::new(mesh, 0, [0; 2], [[0.0; 3]; 2])
+    }
+
+    pub(crate) fn of_mesh(spans: &[Self], mesh: usize) -> Option<&Self> {
+        spans.iter().find(|span| span.mesh() == mesh)
+    }
+
+    pub(crate) fn moved_to(self, start: usize) -> Self {
+        Self { start: start as u16, ..self }
+    }
+
+    /// An index into its plan's meshes.
+    pub(crate) fn mesh(&self) -> usize {
+        self.mesh.into()
+    }
+
+    pub(crate) fn shown(&self) -> Range<usize> {
+        self.start.into()..(self.start + self.shown).into()
+    }
+
+    pub(crate) fn whole(&self) -> Range<usize> {
+        self.start.into()..(self.start + self.shown + self.hidden).into()
     }
 }
 
-/// The instances of one mesh in one chunk of 32 by 32 cells. Never empty.
+/// The instances of one mesh in one chunk of 32 by 32 cells. Only edits of the ground can leave it
+/// with none to show.
 ///
 /// ```
 /// # use sward::*;
@@ -47,8 +77,8 @@ impl Span {
 pub struct Batch<'a> {
     pub(super) plan: &'a Plan,
     pub(super) key: ChunkKey,
-    span: &'a Span,
-    instances: &'a [Instance],
+    pub(super) span: &'a Span,
+    chunk: &'a [Instance],
 }
 
 /// An instance, expanded.
@@ -80,7 +110,7 @@ impl<'a> Batch<'a> {
         span: &'a Span,
         chunk: &'a [Instance],
     ) -> Self {
-        Self { plan, key, span, instances: &chunk[span.range()] }
+        Self { plan, key, span, chunk }
     }
 
     /// Its layer, with the `fade`, `shadow`, `collision` and `release` that the host should apply.
@@ -94,7 +124,7 @@ impl<'a> Batch<'a> {
     }
 
     pub(super) fn mesh_plan(&self) -> &'a MeshPlan {
-        &self.plan.meshes[usize::from(self.span.mesh)]
+        &self.plan.meshes[self.span.mesh()]
     }
 
     /// Its chunk's column and row. With the layer and the mesh, this names the batch's content.
@@ -102,14 +132,20 @@ impl<'a> Batch<'a> {
         self.key
     }
 
-    /// The packed instances.
+    /// The packed instances to draw. Their order depends on the edits that the batch has seen.
     pub fn instances(&self) -> &'a [Instance] {
-        self.instances
+        &self.chunk[self.span.shown()]
+    }
+
+    /// The instances that the follow rule hides for now. Unless the layer regrows, these and the
+    /// shown ones always add up to the same number, so a buffer of that size never has to grow.
+    pub fn hidden(&self) -> &'a [Instance] {
+        &self.chunk[self.span.shown().end..self.span.whole().end]
     }
 
     /// The packed instances, for a GPU buffer.
     pub fn bytes(&self) -> &'a [u8] {
-        bytemuck::cast_slice(self.instances)
+        bytemuck::cast_slice(self.instances())
     }
 
     /// The world position from which instances and [`bounds`](Self::bounds) are measured.
@@ -128,8 +164,8 @@ impl<'a> Batch<'a> {
         self.plan.scales.range
     }
 
-    /// The lowest and highest corner of the tightest box around every instance's turned, scaled
-    /// mesh box, from the [`origin`](Self::origin).
+    /// The lowest and highest corner of the tightest box around every shown instance's turned,
+    /// scaled mesh box, from the [`origin`](Self::origin). All zero if none is shown.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         self.span.bounds
     }
@@ -177,18 +213,15 @@ impl<'a> Batch<'a> {
     /// Expands all its instances.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> + use<'a> {
         let batch = *self;
-        self.instances.iter().map(move |&instance| batch.placement(instance))
+        self.instances().iter().map(move |&instance| batch.placement(instance))
     }
 
     /// The four columns of an instance's matrix. `origin` is subtracted from its position before
     /// narrowing, so pass one near the camera in a large world.
     #[inline]
     pub fn matrix(&self, instance: Instance, origin: [f64; 3]) -> [[f32; 4]; 4] {
-        let rows = rotation_rows(instance.unpack().0.rotation()).map(|row| row.map(Floats::get));
-        let (position, scale) = (self.position(instance), self.scale(instance));
-        let turned = |c: usize| [rows[0][c] * scale, rows[1][c] * scale, rows[2][c] * scale, 0.0];
-        let [x, y, z] = [0, 1, 2].map(|axis| (position[axis] - origin[axis]) as f32);
-        [turned(0), turned(1), turned(2), [x, y, z, 1.0]]
+        let rotation = instance.unpack().0.rotation().map(Floats::get);
+        quaternion::matrix(self.position(instance), rotation, [self.scale(instance); 3], origin)
     }
 }
 
@@ -198,7 +231,7 @@ impl std::fmt::Debug for Batch<'_> {
             .field("layer", &self.layer().name)
             .field("mesh", &self.mesh().name)
             .field("chunk", &self.key)
-            .field("instances", &self.instances.len())
+            .field("instances", &self.instances().len())
             .finish_non_exhaustive()
     }
 }

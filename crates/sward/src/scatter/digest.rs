@@ -1,6 +1,7 @@
 //! A short proof that two sets of instances are the same.
 
 use super::batch::Batch;
+use crate::Transform;
 use crate::hash::Hash;
 
 /// A 64-bit sum over instances of their layer's key, mesh, id and transform.
@@ -11,7 +12,7 @@ use crate::hash::Hash;
 pub struct Digest(u64);
 
 impl Digest {
-    /// Adds a batch's instances.
+    /// Adds a batch's shown instances.
     pub fn add_batch(&mut self, batch: &Batch<'_>) {
         let identity = batch.mesh_plan().identity.finish();
         for &instance in batch.instances() {
@@ -25,12 +26,28 @@ impl Digest {
                 u64::from(y.to_bits()) << 32 | u64::from(batch.scale(instance).to_bits()),
                 (packed.yaw().get() as u64) << 32 | tilt_x << 16 | tilt_z,
             ];
-            // A cheap step for each word and one full mix: a bake does this for every instance.
-            let folded = words.into_iter().fold(identity, |state, word| {
-                (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-            });
-            self.0 = self.0.wrapping_add(Hash::new().word(folded).finish());
+            self.add(identity, words);
         }
+    }
+
+    /// Adds instances of a placed group.
+    pub fn add_placed(&mut self, name: &str, mesh: &str, transforms: &[Transform]) {
+        let identity = Hash::new().text(name).text(mesh).finish();
+        let pair = |a: f32, b: f32| u64::from(a.to_bits()) << 32 | u64::from(b.to_bits());
+        for &Transform { id, position, rotation: [a, b, c, d], scale, .. } in transforms {
+            let [x, y, z] = position.map(f64::to_bits);
+            let scale = [pair(scale[0], scale[1]), pair(scale[2], 0.0)];
+            self.add(identity, [id, x, y, z, pair(a, b), pair(c, d), scale[0], scale[1]]);
+        }
+    }
+
+    /// A cheap step for each word and one full mix: a bake does this for every instance.
+    #[inline]
+    fn add<const N: usize>(&mut self, identity: u64, words: [u64; N]) {
+        let folded = words.into_iter().fold(identity, |state, word| {
+            (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        });
+        self.0 = self.0.wrapping_add(Hash::new().word(folded).finish());
     }
 
     /// Adds the instances that another digest stands for.

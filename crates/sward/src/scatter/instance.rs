@@ -26,6 +26,11 @@ impl Instance {
         self.0
     }
 
+    /// Its cell's number in its chunk.
+    pub(crate) fn cell_index(self) -> usize {
+        self.0[3] as usize % 1024
+    }
+
     #[inline(always)]
     pub(crate) fn unpack(self) -> (Packed<Scalar>, f32) {
         let [x_yaw, z_scale, _, cell_tilt] = self.0.map(|word| Scalar.int(word as i32));
@@ -117,25 +122,16 @@ impl<L: Lanes> Packed<L> {
     /// The second half of [`rotation`](Self::rotation).
     #[inline(always)]
     pub(crate) fn tilted(self, (sin, cos): (Floats<L>, Floats<L>)) -> [Floats<L>; 4] {
+        let [x, z, w] = self.lean();
+        [x * cos - z * sin, w * sin, z * cos + x * sin, w * cos]
+    }
+
+    /// The X, Z and W of the tilt's quaternion.
+    #[inline(always)]
+    pub(crate) fn lean(self) -> [Floats<L>; 3] {
         let [x, z] = self.tilt();
         let (x, z) = (x.to_float() * (1.0 / TILT_UNITS), z.to_float() * (1.0 / TILT_UNITS));
         let lanes = x.lanes();
-        let w = (lanes.float(1.0) - (x * x + z * z)).max(lanes.float(0.0)).sqrt();
-        [x * cos - z * sin, w * sin, z * cos + x * sin, w * cos]
+        [x, z, (lanes.float(1.0) - (x * x + z * z)).max(lanes.float(0.0)).sqrt()]
     }
-}
-
-/// The rows of a unit quaternion's rotation matrix.
-#[inline(always)]
-pub(crate) fn rotation_rows<L: Lanes>([x, y, z, w]: [Floats<L>; 4]) -> [[Floats<L>; 3]; 3] {
-    let one = x.lanes().float(1.0);
-    let (x2, y2, z2) = (x + x, y + y, z + z);
-    let (xx, yy, zz) = (x * x2, y * y2, z * z2);
-    let (xy, xz, yz) = (x * y2, x * z2, y * z2);
-    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    [
-        [one - (yy + zz), xy - wz, xz + wy],
-        [xy + wz, one - (xx + zz), yz - wx],
-        [xz - wy, yz + wx, one - (xx + yy)],
-    ]
 }

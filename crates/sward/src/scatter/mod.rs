@@ -18,6 +18,7 @@ mod zones;
 pub use batch::{Batch, Placement};
 pub use digest::Digest;
 pub use instance::Instance;
+pub(crate) use plan::narrowed;
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
 pub use rules::{

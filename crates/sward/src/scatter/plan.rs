@@ -7,9 +7,12 @@ use super::draws::{LayerSeed, SHARES};
 use super::instance::{Scales, TILT_UNITS};
 use super::lattice::{ChunkKey, Lattice};
 use super::rules::{Layer, Mesh, MeshChoice, Rules};
+use crate::follow::verdict::Limits;
+use crate::ground::Side;
 use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::trig::{sin_degrees, tan_degrees};
+use crate::{FollowMode, FollowRule};
 
 pub(crate) struct MeshesByName<'a>(FxHashMap<&'a str, &'a Mesh>);
 
@@ -44,8 +47,10 @@ pub(crate) struct Plan {
     pub(crate) tilt_limit: Option<f32>,
     /// The farthest that a ground point gets from its pivot, in meters.
     pub(crate) ground_reach: f64,
-    /// Equal for two plans that grow the same batches.
+    /// Equal for two plans that grow the same batches on unedited ground.
     pub(crate) placement_hash: u64,
+    /// Equal for two of those that also follow alike. Zero if no follow rule is overridden.
+    pub(crate) follow_hash: u64,
 }
 
 pub(crate) struct MeshPlan {
@@ -58,6 +63,9 @@ pub(crate) struct MeshPlan {
     pub(crate) feet: Vec<[f32; 2]>,
     /// Stands for the layer and the mesh in digests.
     pub(crate) identity: Hash,
+    pub(crate) follow: Limits,
+    /// Whether it aligns to edited ground just as its layer does to the authored.
+    pub(crate) follows_as_grown: bool,
 }
 
 /// Narrows a constant. One too small to matter becomes zero, so that no product is subnormal.
@@ -66,7 +74,7 @@ pub(crate) fn narrowed(value: f64) -> f32 {
 }
 
 impl MeshPlan {
-    fn new(layer: &Layer, mesh: &Mesh) -> Self {
+    fn new(layer: &Layer, mesh: &Mesh, rule: &FollowRule) -> Self {
         let [min, max] = mesh.bounds;
         let center = [0, 1, 2].map(|axis| 0.5 * (min[axis] + max[axis]));
         let corners = [[min[0], min[2]], [max[0], min[2]], [min[0], max[2]], [max[0], max[2]]];
@@ -81,7 +89,18 @@ impl MeshPlan {
             lift: narrowed(-(min[1] + mesh.sink * (max[1] - min[1]))),
             feet: feet.map(|foot| foot.map(narrowed)).collect(),
             identity: Hash::new().text(layer.key()).text(&mesh.name),
+            follow: Limits::of(rule),
+            follows_as_grown: rule.align == layer.align && rule.max_tilt == layer.max_tilt,
         }
+    }
+
+    pub(crate) fn regrows(&self) -> bool {
+        self.follow.mode == FollowMode::Regrow
+    }
+
+    /// The ground that decides where it exists, in a chunk that may be edited or not.
+    pub(crate) fn grows_on(&self, is_edited: bool) -> Side {
+        if is_edited && self.regrows() { Side::Current } else { Side::Authored }
     }
 }
 
@@ -102,7 +121,7 @@ impl Plan {
             choices.push((span, known.unwrap_or(meshes.len()) as i32));
             if known.is_none() {
                 let mesh = by_name.get(&choice.mesh).expect("validation found every mesh");
-                meshes.push(MeshPlan::new(layer, mesh));
+                meshes.push(MeshPlan::new(layer, mesh, &rules.follow.for_layer(layer, mesh)));
             }
         }
         let feet = meshes.iter().flat_map(|mesh| &mesh.feet);
@@ -128,6 +147,7 @@ impl Plan {
             tilt_limit: layer.align.then(|| narrowed(tilt_limit.max(0.0))),
             ground_reach: f64::from(foot_reach) * layer.scale[1],
             placement_hash: placement_hash(rules, layer, &choices, &meshes),
+            follow_hash: follow_hash(rules, layer, &meshes),
             layer: layer.clone(),
             choices,
             meshes,
@@ -137,12 +157,19 @@ impl Plan {
     /// Whether batches of the two would be alike in every way that the host can see.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let same_meshes = self.meshes.iter().zip(&other.meshes).all(|(a, b)| a.mesh == b.mesh);
-        self.placement_hash == other.placement_hash && self.layer == other.layer && same_meshes
+        (self.placement_hash, self.follow_hash) == (other.placement_hash, other.follow_hash)
+            && self.layer == other.layer
+            && same_meshes
     }
 
     /// The farthest that a pivot gets from its cell's center, rounding included.
     pub(crate) fn jitter_reach(&self) -> f64 {
         self.layer.jitter[1] * self.layer.spacing + 2.0 * self.lattice.step[1]
+    }
+
+    /// The same for a ground point from its pivot.
+    pub(crate) fn foot_reach(&self) -> f64 {
+        1.001 * self.ground_reach
     }
 
     /// A rectangle that holds every pivot of a chunk.
@@ -174,6 +201,16 @@ pub(crate) fn first_unheld(spans: &[[i32; 2]], start: i32) -> i32 {
     sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })
 }
 
+fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> u64 {
+    let plain = Layer { follow: Default::default(), ..layer.clone() };
+    let overridden = meshes.iter().filter_map(|MeshPlan { mesh, identity, .. }| {
+        let rule = rules.follow.for_layer(layer, mesh);
+        let implied = FollowRule::default().for_layer(&plain, &Mesh::from_size("", [0.0; 3]));
+        (rule != implied).then(|| rule.hash(*identity).finish())
+    });
+    overridden.fold(0, u64::wrapping_add)
+}
+
 fn placement_hash(
     rules: &Rules,
     layer: &Layer,
@@ -193,6 +230,7 @@ fn placement_hash(
         shadow: _,
         collision: _,
         release: _,
+        follow: _,
         pattern,
         spacing,
         density,
@@ -213,7 +251,7 @@ fn placement_hash(
         hash = hash.numbers(&band).numbers(&[rules.biome.size]).word(rules.biome.octaves.into());
     }
     for &([start, end], index) in choices {
-        let Mesh { name, description: _, bounds, ground_points, sink } =
+        let Mesh { name, description: _, bounds, ground_points, sink, follow: _ } =
             &meshes[index as usize].mesh;
         hash = hash.word(start as u64).word(end as u64).text(name).word((*ground_points).into());
         hash = hash.numbers(bounds.as_flattened()).numbers(&[*sink]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::batch::Batch;
 use super::digest::Digest;
 use super::kernel::{Kernel, Trim};
-use super::lattice::{ChunkKey, Footprint};
+use super::lattice::{CHUNK_CELLS, ChunkKey, Footprint};
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::region::Region;
@@ -13,9 +13,10 @@ use super::rules::{Layer, Rules};
 use super::zones::ZoneIndex;
 use crate::check::Check;
 use crate::rect::Rect;
-use crate::{Error, Ground, Simd, limits};
+use crate::{Error, Ground, Simd, World, limits};
 
-/// Exactly what a rule set places in a region. Nothing is grown until it is asked for, and only
+/// Exactly what a rule set scatters in a region, and where that stands on the ground as edited.
+/// Nothing is grown until it is asked for, and only
 /// one chunk is held at a time, so memory does not depend on the region's size.
 ///
 /// ```
@@ -158,6 +159,21 @@ impl Grower {
             None => ([0; 2], 0),
         };
         GrownChunk { plan: &layer.recipe.plan, key, kernel: &self.0, cells }
+    }
+
+    /// The same chunk as a running world holds it now, read and not grown. `None` if it is not
+    /// resident there by the same rules. Its batches keep the bounds that they have in the world,
+    /// and all its cells are counted.
+    pub fn read<'a>(
+        &'a mut self,
+        world: &World,
+        layer: &'a LayerPreview,
+        index: u64,
+    ) -> Option<GrownChunk<'a>> {
+        let Some((key, trim)) = layer.chunk(index) else { return Some(self.grow(layer, index)) };
+        let plan = &layer.recipe.plan;
+        self.0.copy(world.stream.chunk(plan, key)?, trim);
+        Some(GrownChunk { plan, key, kernel: &self.0, cells: CHUNK_CELLS })
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::lattice::{ChunkKey, Footprint};
 use super::plan::Plan;
 use super::zones::ZoneIndex;
+use crate::grid::Block;
 use crate::hash::Hash;
 use crate::rect::Rect;
-use crate::{Ground, Simd};
+use crate::{FollowMode, Ground, Simd};
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
@@ -18,10 +19,30 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    /// A hash of what can affect one chunk. While it stays the same, so does the chunk.
+    /// A hash of the rules that decide what exists in one chunk.
     pub(crate) fn fingerprint(&self, key: ChunkKey) -> u64 {
         let zones = self.zones.fingerprint(&self.plan.layer.zone, &self.plan.pivot_rect(key));
         Hash::new().word(self.plan.placement_hash).word(zones).finish()
+    }
+
+    /// The samples that a chunk can read, unless it lies beyond the world's limits.
+    pub(crate) fn ground_under(&self, key: ChunkKey) -> Option<Block> {
+        let pivots = Rect::WORLD.intersection(&self.plan.pivot_rect(key))?;
+        Some(Block::under(&pivots.padded(self.plan.ground_reach), self.ground.axes(), 1))
+    }
+
+    /// False only if no edit shows in a chunk.
+    pub(crate) fn may_be_edited(&self, key: ChunkKey) -> bool {
+        self.plan.meshes.iter().any(|mesh| mesh.follow.mode != FollowMode::Stay)
+            && self.ground_under(key).is_some_and(|under| self.ground.may_be_edited(under))
+    }
+
+    /// False only if a chunk's ground, and how it follows that, are the same by another recipe.
+    pub(crate) fn may_follow_unlike(&self, other: &Self, key: ChunkKey) -> bool {
+        let differs = |under| self.ground.may_differ_from(&other.ground, under);
+        self.ground_under(key).is_some_and(differs)
+            || (self.plan.follow_hash != other.plan.follow_hash
+                && (self.may_be_edited(key) || other.may_be_edited(key)))
     }
 
     /// The cells that can have a pivot in a rectangle, if any of it has ground.

@@ -94,6 +94,29 @@ pub(crate) trait Lanes: Copy {
         (Ints(a, self).as_float_bits(), Ints(b, self).as_float_bits())
     }
 
+    /// The four words of consecutive records, each in a vector of its own.
+    #[inline(always)]
+    fn records(self, words: &[i32], record: usize) -> [Floats<Self>; 4] {
+        let (words, width) = (&words[4 * record..4 * (record + Self::WIDTH)], Self::WIDTH);
+        let low = Self::raw_deinterleave(self.ints(words, 0).0, self.ints(words, width).0);
+        let high =
+            Self::raw_deinterleave(self.ints(words, 2 * width).0, self.ints(words, 3 * width).0);
+        let ((a, c), (b, d)) =
+            (Self::raw_deinterleave(low.0, high.0), Self::raw_deinterleave(low.1, high.1));
+        [
+            Ints(a, self).as_float_bits(),
+            Ints(b, self).as_float_bits(),
+            Ints(c, self).as_float_bits(),
+            Ints(d, self).as_float_bits(),
+        ]
+    }
+
+    /// The same in every lane.
+    #[inline(always)]
+    fn all(self, value: bool) -> Mask<Self> {
+        self.int(value.into()).equals(1)
+    }
+
     /// `first`, `first + 1` and so on.
     #[inline(always)]
     fn counting(self, first: usize) -> Ints<Self> {
@@ -186,6 +209,12 @@ impl<L: Lanes> Floats<L> {
     #[inline(always)]
     pub(crate) fn at_most(self, other: Self) -> Mask<L> {
         Mask(L::raw_at_most(self.0, other.0), self.1)
+    }
+
+    /// The two zeros are equal, and NaN equals nothing.
+    #[inline(always)]
+    pub(crate) fn equals(self, other: Self) -> Mask<L> {
+        self.at_most(other) & other.at_most(self)
     }
 
     /// Whether the value lies in an inclusive range. NaN does not.

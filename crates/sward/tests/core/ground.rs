@@ -108,7 +108,7 @@ fn a_hole_takes_the_four_quads_around_it_on_every_surface() {
     for surface in [Surface::Triangles, Surface::TrianglesFlipped, Surface::Bilinear] {
         let mut ground = Ground::flat(ground_def(surface, [1.0; 2], [0.0; 2]), 5.0).unwrap();
         // Where four tiles meet, on the far side of zero.
-        ground.load_holes([-64, 0], [1, 1]).unwrap();
+        ground.edit().load_holes([-64, 0], [1, 1]).unwrap();
         for (x, z) in (-68..-60).flat_map(|x| (-4..4).map(move |z| (x, z))) {
             let in_hole = (-65..=-64).contains(&x) && (-1..=0).contains(&z);
             for within in [[0.1, 0.8], [0.8, 0.1], [0.9, 0.8], [0.1, 0.2]] {
@@ -128,8 +128,8 @@ fn a_snapshot_never_sees_a_later_write() {
     };
     std::thread::scope(|scope| {
         scope.spawn(|| (0..1000).for_each(|_| assert_eq!(heights(&snapshot), [Some(1.0); 3])));
-        ground.load_heights([63, 63], 3, &[7.0; 9]).unwrap();
-        ground.load_holes([150, 3], [1, 1]).unwrap();
+        ground.edit().load_heights([63, 63], 3, &[7.0; 9]).unwrap();
+        ground.edit().load_holes([150, 3], [1, 1]).unwrap();
     });
     assert_eq!(heights(&snapshot), [Some(1.0); 3]);
     assert_eq!(heights(&ground), [Some(7.0), None, Some(1.0)]);
@@ -146,11 +146,11 @@ fn the_order_of_loading_leaves_no_trace() {
     let mut by_rows = Ground::empty(GroundDef::default(), [130, 100]).unwrap();
     assert_eq!((by_rows.sample([1.0, 1.0]), by_rows.height_range()), (None, None));
     for (row, heights) in heights.chunks(130).enumerate().rev() {
-        by_rows.load_heights([0, row as i32], 130, heights).unwrap();
+        by_rows.edit().load_heights([0, row as i32], 130, heights).unwrap();
     }
     let rules = lawn(|_| {});
     assert_eq!(rules.inputs_digest(&whole), rules.inputs_digest(&by_rows));
-    by_rows.load_heights([129, 99], 1, &[0.5]).unwrap();
+    by_rows.edit().load_heights([129, 99], 1, &[0.5]).unwrap();
     assert_ne!(rules.inputs_digest(&whole), rules.inputs_digest(&by_rows));
 }
 
@@ -170,10 +170,10 @@ fn bad_ground_is_refused_and_changes_nothing() {
     assert_eq!(refused(Ground::empty(vast, [2000, 2])), ["ground.spacing"]);
 
     let mut ground = Ground::from_heights(def, 3, &[1.0; 9]).unwrap();
-    let error = ground.load_heights([1, 1], 2, &[2.0, 2.0, 2.0, f32::NAN]).unwrap_err();
+    let error = ground.edit().load_heights([1, 1], 2, &[2.0, 2.0, 2.0, f32::NAN]).unwrap_err();
     assert!(error.to_string().contains("column 2, row 2 is NaN"), "{error}");
-    assert_eq!(refused(ground.load_heights([2, 0], 2, &[2.0; 2])), ["ground.columns"]);
-    assert_eq!(refused(ground.load_holes([0, -1], [1, 1])), ["ground.rows"]);
-    assert_eq!(refused(plain().load_holes([i32::MAX, 0], [9, 1])), ["ground.columns"]);
+    assert_eq!(refused(ground.edit().load_heights([2, 0], 2, &[2.0; 2])), ["ground.columns"]);
+    assert_eq!(refused(ground.edit().load_holes([0, -1], [1, 1])), ["ground.rows"]);
+    assert_eq!(refused(plain().edit().load_holes([i32::MAX, 0], [9, 1])), ["ground.columns"]);
     assert_eq!(ground.height_range(), Some([1.0, 1.0]));
 }

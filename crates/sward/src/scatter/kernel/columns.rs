@@ -1,6 +1,5 @@
 //! The cells of a chunk on their way to being instances, one array for each word.
 
-use crate::grid::STRIP;
 use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::CHUNK_CELLS;
@@ -97,7 +96,7 @@ impl Candidates {
     pub(super) fn drop_rejected<L: Lanes>(&mut self, lanes: L) {
         let mut len = 0;
         for at in (0..self.columns.len).step_by(L::WIDTH) {
-            len += self.sift(lanes, at, len, lanes.int(0).equals(0));
+            len += self.sift(lanes, at, len, lanes.all(true));
         }
         self.end_at(lanes, len);
     }
@@ -120,29 +119,4 @@ impl Candidates {
         }
         group.len = len;
     }
-}
-
-/// Hands vectors from one loop over a strip to the next.
-#[inline(always)]
-pub(super) fn store_each<L: Lanes, const N: usize>(
-    values: [Floats<L>; N],
-    strips: &mut [[f32; STRIP]],
-    at: usize,
-) {
-    for index in 0..N {
-        values[index].store(&mut strips[index], at);
-    }
-}
-
-#[inline(always)]
-pub(super) fn load_each<L: Lanes, const N: usize>(
-    lanes: L,
-    strips: &[[f32; STRIP]],
-    at: usize,
-) -> [Floats<L>; N] {
-    let mut values = [lanes.float(0.0); N];
-    for index in 0..N {
-        values[index] = lanes.floats(&strips[index], at);
-    }
-    values
 }

@@ -1,8 +1,8 @@
 //! Stage 4: the biome, zone, altitude and slope filters, at the jittered position.
 
-use super::columns::{Candidates, REJECTED, load_each, store_each};
+use super::columns::{Candidates, REJECTED};
 use super::tilt;
-use crate::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window};
+use crate::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window, load_each, store_each};
 use crate::ground::Reader;
 use crate::rect::Rect;
 use crate::scatter::biome::between;

@@ -1,12 +1,71 @@
 //! Stage 5, for a mesh with 4 or 8 ground points: find the lowest ground under its box.
 
-use super::columns::{Columns, load_each, store_each};
+use std::ops::Range;
+
+use super::columns::Columns;
 use super::filters::places;
-use crate::grid::{Probes, STRIP, StepsToGrid};
+use crate::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::ground::Reader;
 use crate::scatter::plan::{MeshPlan, Plan};
 use crate::simd::Lanes;
 use crate::trig::sin_cos;
+
+/// Where a strip of instances stands on the ground's grid, and how each is turned and scaled.
+pub(super) struct Stance {
+    pivots: Probes,
+    turns: [[f32; STRIP]; 2],
+    per_meter: [f32; 2],
+    count: usize,
+}
+
+impl Stance {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { pivots: Probes::new(), turns: [[0.0; STRIP]; 2], per_meter: [0.0; 2], count: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn take<L: Lanes>(
+        &mut self,
+        lanes: L,
+        plan: &Plan,
+        onto: &[StepsToGrid; 2],
+        group: &Columns,
+        Range { start, end }: Range<usize>,
+    ) {
+        self.per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
+        self.count = end - start;
+        for at in (0..self.count).step_by(L::WIDTH) {
+            self.pivots.set(at, places(group.get(lanes, start + at), onto));
+        }
+        for at in (0..self.count).step_by(L::WIDTH) {
+            let packed = group.get(lanes, start + at);
+            let ((sin, cos), scale) = (sin_cos(packed.yaw()), packed.scale(plan.scales));
+            store_each([sin * scale, cos * scale], &mut self.turns, at);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch_pivots<L: Lanes>(&self, lanes: L, reader: &mut Reader<'_>) {
+        for at in (0..self.count).step_by(L::WIDTH) {
+            reader.set(at, self.pivots.places(lanes, at));
+        }
+        reader.fetch(lanes, self.count);
+    }
+
+    /// Fetches the ground under one ground point of each instance.
+    #[inline(always)]
+    pub(super) fn fetch_foot<L: Lanes>(&self, lanes: L, [x, z]: [f32; 2], reader: &mut Reader<'_>) {
+        let (per_meter, count) = (self.per_meter, self.count.min(STRIP));
+        for at in (0..count).step_by(L::WIDTH) {
+            let [sin, cos] = load_each(lanes, &self.turns, at);
+            let [across, along] = self.pivots.places(lanes, at);
+            let across = across.moved((cos * x + sin * z) * per_meter[0]);
+            reader.set(at, [across, along.moved((cos * z - sin * x) * per_meter[1])]);
+        }
+        reader.fetch(lanes, count);
+    }
+}
 
 /// Replaces each height, and drops the instances that lack ground under a point.
 #[inline(always)]
@@ -18,31 +77,16 @@ pub(super) fn lowest<L: Lanes>(
     group: &mut Columns,
     reader: &mut Reader<'_>,
 ) {
-    let per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
-    let mut pivots = Probes::new();
-    let mut turns = [[0.0; STRIP]; 2];
+    let mut stance = Stance::new();
     let mut len = 0;
     for start in (0..group.len).step_by(STRIP) {
         let count = STRIP.min(group.len - start);
-        for at in (0..count).step_by(L::WIDTH) {
-            pivots.set(at, places(group.get(lanes, start + at), onto));
-        }
-        for at in (0..count).step_by(L::WIDTH) {
-            let packed = group.get(lanes, start + at);
-            let ((sin, cos), scale) = (sin_cos(packed.yaw()), packed.scale(plan.scales));
-            store_each([sin * scale, cos * scale], &mut turns, at);
-        }
+        stance.take(lanes, plan, onto, group, start..start + count);
 
         // A point with no ground counts as endlessly low, and so marks its instance.
         let (mut heights, no_ground) = ([f32::INFINITY; STRIP], lanes.float(f32::NEG_INFINITY));
-        for &[x, z] in &mesh.feet {
-            for at in (0..count).step_by(L::WIDTH) {
-                let [sin, cos] = load_each(lanes, &turns, at);
-                let [across, along] = pivots.places(lanes, at);
-                let across = across.moved((cos * x + sin * z) * per_meter[0]);
-                reader.set(at, [across, along.moved((cos * z - sin * x) * per_meter[1])]);
-            }
-            reader.fetch(lanes, count);
+        for &foot in &mesh.feet {
+            stance.fetch_foot(lanes, foot, reader);
             for at in (0..count).step_by(L::WIDTH) {
                 let patch = reader.get(lanes, at);
                 let height = patch.present.pick(patch.height, no_ground);

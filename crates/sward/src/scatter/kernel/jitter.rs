@@ -1,7 +1,7 @@
 //! Stage 2: draw each cell's position, yaw and scale, already on their lattices.
 
-use super::columns::{Candidates, load_each, store_each};
-use crate::grid::STRIP;
+use super::columns::Candidates;
+use crate::grid::{STRIP, load_each, store_each};
 use crate::scatter::draws::Purpose;
 use crate::scatter::instance::position_word;
 use crate::scatter::lattice::STEP_BITS;

@@ -6,6 +6,7 @@
 mod cells;
 mod columns;
 mod filters;
+mod following;
 mod grounding;
 mod jitter;
 mod packing;
@@ -14,16 +15,18 @@ mod trim;
 
 pub(crate) use trim::Trim;
 
-use super::batch::Span;
+use super::batch::{Batch, Span};
 use super::instance::Instance;
 use super::lattice::{CHUNK_CELLS, ChunkKey};
 use super::recipe::Recipe;
+use crate::Reason;
 use crate::grid::{Block, Probes, Window};
-use crate::ground::Reader;
+use crate::ground::{Reader, Side};
 use crate::rect::Rect;
 use crate::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
 use columns::{Candidates, Columns};
 use filters::Verdict;
+use following::Hidden;
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
@@ -35,6 +38,9 @@ pub(crate) struct Kernel {
     ground_window: Window,
     instances: [Instance; CHUNK_CELLS + MAX_WIDTH],
     spans: Vec<Span>,
+    is_edited: bool,
+    /// Made for the first chunk on edited ground.
+    hidden: Option<Box<Hidden>>,
 }
 
 impl Kernel {
@@ -47,41 +53,96 @@ impl Kernel {
             ground_window: Window::new(),
             instances: [bytemuck::Zeroable::zeroed(); _],
             spans: Vec::new(),
+            is_edited: false,
+            hidden: None,
         })
     }
 
     /// The last chunk's instances, grouped by mesh.
     pub(crate) fn instances(&self) -> &[Instance] {
-        &self.instances[..self.spans.last().map_or(0, |span| span.range().end)]
+        &self.instances[..self.spans.last().map_or(0, |span| span.whole().end)]
     }
 
-    /// The last chunk's groups. None is empty.
+    /// The last chunk's groups. Each has an instance, shown or hidden.
     pub(crate) fn spans(&self) -> &[Span] {
         &self.spans
+    }
+
+    /// False only if the last chunk is as it grows on the authored ground.
+    pub(crate) fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// Why an instance's cell is hidden in the last chunk, if it is.
+    pub(crate) fn reason_for_hiding(&self, instance: Instance) -> Option<Reason> {
+        let hidden = self.hidden.as_ref().filter(|_| self.is_edited)?;
+        Reason::from_code(hidden.reasons[instance.cell_index()].into())
+    }
+
+    /// Takes batches in place of growing them, without what is outside a trim.
+    pub(crate) fn copy<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        trim: Option<Trim>,
+    ) {
+        self.spans.clear();
+        let mut len = 0;
+        for batch in batches {
+            let (start, hex) = (len, batch.plan.lattice.hex);
+            let [shown, hidden] = [batch.instances(), batch.hidden()].map(|instances| {
+                let is_inside =
+                    |i: &&Instance| trim.is_none_or(|t| t.holds(hex, i.unpack().0).any());
+                let copies =
+                    self.instances[len..].iter_mut().zip(instances.iter().filter(is_inside));
+                let count = copies.map(|(copy, instance)| *copy = *instance).count();
+                len += count;
+                count
+            });
+            if len > start {
+                self.spans.push(Span::new(
+                    batch.span.mesh(),
+                    start,
+                    [shown, hidden],
+                    batch.bounds(),
+                ));
+            }
+        }
     }
 
     /// Grows a chunk, or a part of it, and returns how many cells that is.
     pub(crate) fn grow(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) -> usize {
         self.spans.clear();
-        with_lanes!(recipe.simd, lanes => self.stages(lanes, recipe, key, trim))
+        self.is_edited = recipe.may_be_edited(key);
+        if let Some(hidden) = self.hidden.as_mut().filter(|_| self.is_edited) {
+            hidden.reasons.fill(0);
+        }
+        let (mut cells, is_edited) = (0, self.is_edited);
+        for side in [Side::Authored, Side::Current] {
+            if recipe.plan.meshes.iter().any(|mesh| mesh.grows_on(is_edited) == side) {
+                cells =
+                    with_lanes!(recipe.simd, lanes => self.stages(lanes, recipe, side, key, trim));
+            }
+        }
+        cells
     }
 
+    /// Adds the meshes that grow on one side of the ground.
     fn stages<L: Lanes>(
         &mut self,
         lanes: L,
-        Recipe { plan, ground, zones, .. }: &Recipe,
+        recipe @ Recipe { plan, ground, zones, .. }: &Recipe,
+        side: Side,
         key: ChunkKey,
         trim: Option<Trim>,
     ) -> usize {
-        let Self { candidates, group, probes, biome_window, ground_window, instances, spans } =
-            self;
+        let Self { candidates, group, probes, biome_window, ground_window, instances, .. } = self;
         let pivots = plan.pivot_rect(key);
         let within_limits = Rect::WORLD.intersection(&pivots);
 
         // The world's limits, or the ground's or the biome's extremes, can rule out a whole chunk.
-        let under = within_limits
-            .map(|pivots| Block::under(&pivots.padded(plan.ground_reach), ground.axes(), 1))
-            .filter(|&under| !filters::altitude_rules_out(plan, ground.heights_in(under)));
+        let under = recipe
+            .ground_under(key)
+            .filter(|&under| !filters::altitude_rules_out(plan, ground.heights_in(side, under)));
         let (under, verdict) = match under {
             Some(under) => (
                 under,
@@ -125,12 +186,24 @@ impl Kernel {
         let most_feet = plan.meshes.iter().map(|mesh| mesh.feet.len()).max().unwrap_or(0);
         let reads = candidates.columns.len * (1 + most_feet);
         let mut reader =
-            vectorized!(lanes, Reader::new(ground, under, reads, ground_window, probes));
+            vectorized!(lanes, Reader::new(ground, side, under, reads, ground_window, probes));
         let onto_ground = plan.lattice.onto(key, ground.axes());
         vectorized!(lanes, filters::ground(lanes, plan, &onto_ground, candidates, &mut reader));
 
-        let mut start = 0;
+        // The biome is done with its window by now.
+        let follows = self.is_edited && side == Side::Authored;
+        let mut current = follows.then(|| {
+            let hidden = &mut **self.hidden.get_or_insert_with(Hidden::new);
+            let probes = &mut hidden.probes;
+            let reader = Reader::new(ground, Side::Current, under, reads, biome_window, probes);
+            (reader, &mut hidden.columns, &mut hidden.reasons)
+        });
+
+        let mut start = self.spans.last().map_or(0, |span| span.whole().end);
         for (index, mesh) in plan.meshes.iter().enumerate() {
+            if mesh.grows_on(self.is_edited) != side {
+                continue;
+            }
             vectorized!(lanes, candidates.copy_choosers(lanes, index, group));
             if !mesh.feet.is_empty() {
                 vectorized!(
@@ -138,12 +211,25 @@ impl Kernel {
                     grounding::lowest(lanes, plan, mesh, &onto_ground, group, &mut reader)
                 );
             }
-            if group.len > 0 {
-                let out = &mut instances[start..];
-                let bounds = vectorized!(lanes, packing::pack(lanes, plan, mesh, group, out));
-                spans.push(Span::new(index, start..start + group.len, bounds));
-                start += group.len;
+            if group.len == 0 {
+                continue;
             }
+            let hidden = current.as_mut().map(|(current, hidden, reasons)| {
+                let (out, readers) = ((&mut **hidden, &mut **reasons), [&mut reader, current]);
+                vectorized!(
+                    lanes,
+                    following::follow(lanes, (plan, mesh), &onto_ground, group, out, readers)
+                );
+                &**hidden
+            });
+            let mut pack = |columns: &Columns, at: usize| {
+                vectorized!(lanes, packing::pack(lanes, plan, mesh, columns, &mut instances[at..]))
+            };
+            let bounds = pack(group, start);
+            hidden.inspect(|hidden| _ = pack(hidden, start + group.len));
+            let counts = [group.len, hidden.map_or(0, |hidden| hidden.len)];
+            self.spans.push(Span::new(index, start, counts, bounds));
+            start += counts[0] + counts[1];
         }
         cell_count
     }

@@ -1,8 +1,9 @@
-//! Stage 6: sink each instance of one mesh, write its 16 bytes, and bound them all.
+//! Stage 7: sink each instance of one mesh, write its 16 bytes, and bound them all.
 
-use super::columns::{Columns, load_each, store_each};
-use crate::grid::STRIP;
-use crate::scatter::instance::{Instance, rotation_rows};
+use super::columns::Columns;
+use crate::grid::{STRIP, load_each, store_each};
+use crate::quaternion::rotation_rows;
+use crate::scatter::instance::Instance;
 use crate::scatter::plan::{MeshPlan, Plan};
 use crate::simd::{Ints, Lanes};
 
@@ -16,6 +17,9 @@ pub(super) fn pack<L: Lanes>(
     group: &Columns,
     instances: &mut [Instance],
 ) -> [[f32; 3]; 2] {
+    if group.len == 0 {
+        return [[0.0; 3]; 2];
+    }
     let words = bytemuck::cast_slice_mut(instances);
     let step = [plan.lattice.step[0] as f32, plan.lattice.step[1] as f32];
     let (center, half) = (mesh.center, mesh.half_size);

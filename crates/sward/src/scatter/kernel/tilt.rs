@@ -1,6 +1,7 @@
 //! Leaning an instance to the ground's normal.
 
-use crate::scatter::instance::TILT_UNITS;
+use crate::follow::verdict::{self, Lean};
+use crate::scatter::instance::{Packed, TILT_UNITS};
 use crate::simd::{Floats, Ints, Lanes};
 
 /// The X and Z, in tilt units, of the quaternion that turns +Y to the normal by the shortest way,
@@ -16,4 +17,19 @@ pub(super) fn to_normal<L: Lanes>([x, z]: [Floats<L>; 2], limit: f32) -> [Ints<L
     let length = too_far.pick(lanes.float(limit), lanes.float(TILT_UNITS));
     let factor = length / too_far.pick(steepness, norm_squared).sqrt();
     [(-z * factor).round(), (x * factor).round()]
+}
+
+/// The tilt that points an instance where its own tilt does once it has turned with the normal.
+/// The twist that comes with the turn is left out, so that its yaw stays.
+#[inline(always)]
+pub(super) fn turned<L: Lanes>(packed: Packed<L>, before: Lean<L>, now: Lean<L>) -> [Ints<L>; 2] {
+    let [x, z, w] = packed.lean();
+    let lanes = x.lanes();
+    let [x, y, z, w] = verdict::turned([x, lanes.float(0.0), z, w], before, now);
+    let factor = lanes.float(TILT_UNITS) / (w * w + y * y).max(lanes.float(1e-6)).sqrt();
+    let (low, high) = (lanes.float(1.0 - TILT_UNITS), lanes.float(TILT_UNITS - 1.0));
+    [
+        ((w * x + y * z) * factor).max(low).min(high).round(),
+        ((w * z - x * y) * factor).max(low).min(high).round(),
+    ]
 }

@@ -2,8 +2,9 @@
 
 use super::columns::Candidates;
 use crate::rect::Rect;
+use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Lattice};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, Mask};
 
 /// The part of a chunk that is wanted.
 #[derive(Clone, Copy)]
@@ -26,27 +27,31 @@ impl Trim {
         Self::Disc { center: [0, 1].map(|axis| center[axis] - key[axis] * CHUNK), radius }
     }
 
+    #[inline(always)]
+    pub(super) fn holds<L: Lanes>(self, hex: bool, packed: Packed<L>) -> Mask<L> {
+        match self {
+            Self::Steps([across, along]) => {
+                let [x, z] = packed.steps();
+                x.in_span(across) & z.in_span(along)
+            }
+            Self::Disc { center, radius } => {
+                let [column, row] = packed.cell();
+                let near = [-radius, radius + 1];
+                let (q, rows) = (column - center[0], row - center[1]);
+                // Chunks start on even columns, so local columns skew as the world's do.
+                let r = if hex { rows - (column >> 1) + (center[0] >> 1) } else { rows };
+                let s = if hex { q + r } else { r };
+                q.in_span(near) & r.in_span(near) & s.in_span(near)
+            }
+        }
+    }
+
     /// Returns how many cells are inside, rejected or not.
     #[inline(always)]
     pub(super) fn apply<L: Lanes>(self, lanes: L, hex: bool, candidates: &mut Candidates) -> usize {
         let (mut inside_count, mut len) = (0, 0);
         for at in (0..candidates.columns.len).step_by(L::WIDTH) {
-            let packed = candidates.columns.get(lanes, at);
-            let inside = match self {
-                Self::Steps([across, along]) => {
-                    let [x, z] = packed.steps();
-                    x.in_span(across) & z.in_span(along)
-                }
-                Self::Disc { center, radius } => {
-                    let [column, row] = packed.cell();
-                    let near = [-radius, radius + 1];
-                    let (q, rows) = (column - center[0], row - center[1]);
-                    // Chunks start on even columns, so local columns skew as the world's do.
-                    let r = if hex { rows - (column >> 1) + (center[0] >> 1) } else { rows };
-                    let s = if hex { q + r } else { r };
-                    q.in_span(near) & r.in_span(near) & s.in_span(near)
-                }
-            };
+            let inside = self.holds(hex, candidates.columns.get(lanes, at));
             inside_count += inside.count();
             len += candidates.sift(lanes, at, len, inside);
         }

@@ -1,6 +1,7 @@
 //! One layer's rules.
 
 use super::ZoneFilter;
+use crate::FollowOverrides;
 
 /// A grid of cells, each of which grows at most one instance.
 ///
@@ -55,6 +56,9 @@ pub struct Layer {
     pub collision: bool,
     /// What becomes of a departed batch's memory, in Sward and in the host.
     pub release: Release,
+    /// How its instances react to edits of the ground, where that is not as
+    /// [derived](crate::FollowRule::for_layer).
+    pub follow: FollowOverrides,
 }
 
 impl Layer {
@@ -83,6 +87,7 @@ impl Layer {
             shadow: Shadow::default(),
             collision: false,
             release: Release::default(),
+            follow: FollowOverrides::default(),
         }
     }
 

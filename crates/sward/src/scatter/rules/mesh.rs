@@ -1,5 +1,7 @@
 //! What scatter needs to know of a mesh.
 
+use crate::FollowOverrides;
+
 /// A mesh's box, and how it meets the ground. Its triangles stay with the host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -16,12 +18,15 @@ pub struct Mesh {
     pub ground_points: u32,
     /// The share of the box's scaled height that lies below that ground. Default: 0.1.
     pub sink: f64,
+    /// Overrides the follow rule wherever it stands.
+    pub follow: FollowOverrides,
 }
 
 impl Mesh {
     /// A mesh whose box has these lowest and highest corners.
     pub fn from_bounds(name: impl Into<String>, bounds: [[f64; 3]; 2]) -> Self {
-        Self { name: name.into(), description: String::new(), bounds, ground_points: 1, sink: 0.1 }
+        let (name, (description, follow)) = (name.into(), Default::default());
+        Self { name, description, bounds, ground_points: 1, sink: 0.1, follow }
     }
 
     /// A box of this width, height and depth, with its pivot at the center of its bottom.

@@ -15,7 +15,7 @@ use super::biome::Noise;
 use super::plan::Plan;
 use crate::check::Check;
 use crate::hash::Hash;
-use crate::{Error, Ground, Problem};
+use crate::{Error, FollowRule, Ground, Problem};
 
 /// A complete rule set. With the ground, it decides every instance.
 ///
@@ -46,6 +46,8 @@ pub struct Rules {
     pub layers: Vec<Layer>,
     /// Rooms and corridors. Their order never matters.
     pub zones: Vec<Zone>,
+    /// The project's defaults for following the ground.
+    pub follow: FollowRule,
 }
 
 /// One noise for all layers, spread evenly over 0 to 1: a band of `[0.2, 0.5]` covers about 30%
@@ -74,8 +76,8 @@ impl Default for Rules {
 impl Rules {
     /// Rules that grow nothing yet.
     pub fn new(seed: u64) -> Self {
-        let (meshes, layers, zones) = Default::default();
-        Self { seed, generator: 1, biome: Biome::default(), meshes, layers, zones }
+        let (meshes, layers, zones, follow) = Default::default();
+        Self { seed, generator: 1, biome: Biome::default(), meshes, layers, zones, follow }
     }
 
     /// Reports every value that Sward would refuse.
@@ -92,6 +94,11 @@ impl Rules {
         validate::check_rules(self, &mut check);
         warnings::warn(self, ground, &mut check);
         check.problems
+    }
+
+    /// The mesh with a name.
+    pub fn mesh(&self, name: &str) -> Option<&Mesh> {
+        self.meshes.iter().find(|mesh| mesh.name == name)
     }
 
     pub(crate) fn layer_index(&self, key: &str) -> Result<usize, Error> {
@@ -111,10 +118,10 @@ impl Rules {
 
     /// A digest of all that decides the instances, for peers to compare when they join. Names,
     /// radii, order and what is only handed to the host are not part of it. It reads the whole
-    /// ground.
+    /// authored ground, and leaves out the edits.
     pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
         self.validate()?;
-        let layers = Plan::all(self).map(|plan| plan.placement_hash);
+        let layers = Plan::all(self).map(|plan| plan.placement_hash ^ plan.follow_hash);
         let zones = self.zones.iter().map(Zone::hash);
         Ok(ground.hash(Hash::new().unordered(layers).unordered(zones)).finish())
     }

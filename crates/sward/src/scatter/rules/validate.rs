@@ -21,6 +21,7 @@ pub(super) fn check_rules(rules: &Rules, check: &mut Check) {
         & check.count("layers", rules.layers.len(), limits::LAYERS)
         & check.count("zones", rules.zones.len(), limits::ZONES);
     check_biome(&rules.biome, check);
+    rules.follow.check("", check.about("follow", "follow"));
     if !within_limits {
         return;
     }
@@ -70,6 +71,7 @@ fn check_mesh(mesh: &Mesh, check: &mut Check) {
         check.error("ground_points", format!("`ground_points` is {count}, but must be 1, 4 or 8"));
     }
     check.numbers("sink", &[mesh.sink], [-1.0, 1.0]);
+    mesh.follow.check("follow.", check);
 }
 
 /// Checks a layer, and that it shares no name or key with `others`.
@@ -102,6 +104,7 @@ fn check_layer<'a>(
     check.range("biome", layer.biome, SHARE);
     check.range("fade", layer.fade.map(|fade| [fade.start, fade.end]), DISTANCE);
     check.numbers("shadow.distance", layer.shadow.distance.as_slice(), DISTANCE);
+    layer.follow.check("follow.", check);
     check_zone_filter(layer, check);
     check_choices(layer, meshes, check);
 

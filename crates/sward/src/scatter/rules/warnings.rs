@@ -34,7 +34,7 @@ pub(super) fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
             warn_of_barren_filters(layer, heights.flatten(), check);
             warn_of_missing_zones(layer, rules, check);
             warn_of_unchosen_meshes(layer, check);
-            warn_of_idle_settings(layer, check);
+            warn_of_idle_settings(layer, rules, check);
         }
     }
 }
@@ -97,8 +97,12 @@ fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
     }
 }
 
-fn warn_of_idle_settings(layer: &Layer, check: &mut Check) {
-    if !layer.align && layer.max_tilt < 90.0 {
+fn warn_of_idle_settings(layer: &Layer, rules: &Rules, check: &mut Check) {
+    let mut meshes = layer.meshes.iter().filter_map(|choice| rules.mesh(&choice.mesh));
+    if !layer.align
+        && layer.max_tilt < 90.0
+        && !meshes.any(|mesh| rules.follow.for_layer(layer, mesh).align)
+    {
         check.warn("max_tilt", "`max_tilt` does nothing without `align = true`");
     }
     let reach = f64::from(layer.radius) * layer.spacing;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::events::{BatchId, Event, EventLog};
+use super::events::{BatchId, BatchLog, Event};
 use super::jobs::Finished;
 use super::pool::{Buffer, Stack};
 use super::stats::Stats;
+use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
@@ -20,7 +21,7 @@ pub(super) struct Slot {
     /// How many watchers have it within their radius, and within their margin.
     wanted_by: u32,
     kept_by: u32,
-    content: Option<Content>,
+    pub(super) content: Option<Content>,
     /// Whether the content is what the rules give now.
     current: bool,
     /// Whether a job for it is out.
@@ -28,15 +29,21 @@ pub(super) struct Slot {
     in_backlog: bool,
     /// Whether its last job came back too late for the rules.
     overtaken: bool,
+    /// Whether it waits to be revised for an edit of the ground.
+    pub(super) stale: bool,
 }
 
-struct Content {
-    plan: Arc<Plan>,
+pub(super) struct Content {
+    pub(super) plan: Arc<Plan>,
     fingerprint: u64,
-    buffer: Option<Box<Buffer>>,
+    /// Whether it has missed a change of the ground, so that no rules make it current again.
+    is_void: bool,
+    /// Whether it may differ from what the unedited ground gives.
+    pub(super) edited: bool,
+    pub(super) buffer: Option<Box<Buffer>>,
     serial: u32,
     /// The edition of the event list in which it was added.
-    edition: u32,
+    pub(super) edition: u32,
     /// The last edition that tells the host to read its settings.
     style_edition: u32,
 }
@@ -48,9 +55,17 @@ impl Slot {
 }
 
 impl Content {
-    fn ids(&self, slot: u32) -> impl Iterator<Item = BatchId> + use<> {
-        let (serial, count) = (self.serial, self.buffer.as_ref().map_or(0, |b| b.spans.len()));
-        (0..count as u32).map(move |part| BatchId { slot, serial: serial | part })
+    pub(super) fn id(&self, slot: u32, mesh: usize) -> BatchId {
+        BatchId { slot, serial: self.serial | mesh as u32 }
+    }
+
+    fn ids(&self, slot: u32) -> impl Iterator<Item = BatchId> {
+        let spans = self.buffer.iter().flat_map(|buffer| &buffer.spans);
+        spans.map(move |span| self.id(slot, span.mesh()))
+    }
+
+    pub(super) fn is_grown_by(&self, recipe: &Recipe, key: ChunkKey) -> bool {
+        !self.is_void && self.fingerprint == recipe.fingerprint(key)
     }
 }
 
@@ -71,7 +86,7 @@ pub(super) struct Chunks {
     pub(super) doubtful: Vec<Handle>,
     /// Buffers on their way to the pool.
     pub(super) departed: Stack,
-    pub(super) log: EventLog,
+    pub(super) log: BatchLog,
     pub(super) stats: Stats,
     next_serial: u32,
 }
@@ -84,7 +99,7 @@ impl Chunks {
         self.by_key.reserve((2 * slots).saturating_sub(self.by_key.len()));
         self.backlog.reserve(slots.saturating_sub(self.backlog.len()));
         self.doubtful.reserve(slots.saturating_sub(self.doubtful.len()));
-        self.log.events.reserve(slots.saturating_sub(self.log.events.len()));
+        self.log.list.events.reserve(slots.saturating_sub(self.log.list.events.len()));
     }
 
     pub(super) fn find(&self, layer: Handle, key: ChunkKey) -> Option<Handle> {
@@ -123,6 +138,7 @@ impl Chunks {
                 sent: false,
                 in_backlog: false,
                 overtaken: false,
+                stale: false,
             })
         });
         self.update(handle, |slot| match hold {
@@ -185,22 +201,33 @@ impl Chunks {
         let Some(Slot { key, content: Some(content), .. }) = self.slots.get_mut(handle) else {
             return;
         };
-        let current = content.fingerprint == recipe.fingerprint(*key);
+        let current = content.is_grown_by(recipe, *key);
         if !current {
             self.doubtful.push(handle);
         } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
             content.plan = recipe.plan.clone();
-            if std::mem::replace(&mut content.style_edition, self.log.edition) != self.log.edition {
-                self.log.events.extend(content.ids(handle.index).map(Event::BatchRestyled));
+            if std::mem::replace(&mut content.style_edition, self.log.list.edition)
+                != self.log.list.edition
+            {
+                self.log.list.events.extend(content.ids(handle.index).map(Event::BatchRestyled));
             }
         }
         self.update(handle, |slot| slot.current = current);
     }
 
+    /// Has a slot grown anew by a worker. Its content stays until then.
+    pub(super) fn void(&mut self, handle: Handle) {
+        self.doubtful.push(handle);
+        self.update(handle, |slot| {
+            slot.current = false;
+            slot.content.iter_mut().for_each(|content| content.is_void = true);
+        });
+    }
+
     /// Takes in a job's result, given its layer's recipe as it is now. Returns whether the slot
     /// needs another job.
     pub(super) fn accept(&mut self, finished: Finished, recipe: Option<&Arc<Recipe>>) -> bool {
-        let Finished { job, fingerprint, buffer } = finished;
+        let Finished { job, fingerprint, edited, buffer } = finished;
         self.stats.chunks_grown += 1;
         let mut plan = None;
         let mut current = false;
@@ -219,16 +246,18 @@ impl Chunks {
             Some(plan) => {
                 self.empty(job.slot);
                 self.next_serial = self.next_serial.wrapping_add(1 << 8);
-                let (serial, edition) = (self.next_serial, self.log.edition);
+                let (serial, edition) = (self.next_serial, self.log.list.edition);
                 let content = Content {
                     plan: plan.clone(),
                     fingerprint,
+                    is_void: false,
+                    edited,
                     buffer,
                     serial,
                     edition,
                     style_edition: edition,
                 };
-                self.log.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
+                self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
                 self.stats.add_chunk(content.buffer.as_deref());
                 self.update(job.slot, |slot| {
                     (slot.content, slot.current) = (Some(content), current)
@@ -244,12 +273,12 @@ impl Chunks {
             return;
         };
         let release = content.plan.layer.release;
-        self.log.needs_pruning |= content.style_edition == self.log.edition;
-        // If it was added in this edition, the host has not heard of it yet, and now never will.
-        if content.edition != self.log.edition {
-            self.log
-                .events
-                .extend(content.ids(handle.index).map(|id| Event::BatchRemoved(id, release)));
+        self.log.needs_pruning |= content.style_edition == self.log.list.edition;
+        // The host has not heard of a batch that this edition added, and now never will.
+        for id in content.ids(handle.index) {
+            if self.log.has_told_of(id, content.edition) {
+                self.log.list.events.push(Event::BatchRemoved(id, release));
+            }
         }
         self.stats.remove_chunk(content.buffer.as_deref());
         self.release(content.buffer, release);
@@ -261,15 +290,21 @@ impl Chunks {
         }
     }
 
-    /// Drops the events that name a batch which is gone, but for those that say so.
+    /// Drops the events that name a batch which is gone, but for those that say so, and holds
+    /// changed slots to those that there are.
     pub(super) fn prune_events(&mut self) {
-        if std::mem::take(&mut self.log.needs_pruning) {
-            let mut events = std::mem::take(&mut self.log.events);
-            events.retain(|event| match *event {
-                Event::BatchAdded(id) | Event::BatchRestyled(id) => self.batch(id).is_some(),
+        if self.log.take_need_of_pruning() {
+            let mut events = std::mem::take(&mut self.log.list.events);
+            events.retain_mut(|event| match event {
+                Event::BatchAdded(id) | Event::BatchRestyled(id) => self.batch(*id).is_some(),
+                Event::BatchChanged(id, slots) => self.batch(*id).is_some_and(|batch| {
+                    let end = slots[1].min(batch.instances().len() as u32);
+                    *slots = [slots[0].min(end), end];
+                    true
+                }),
                 Event::BatchRemoved(..) => true,
             });
-            self.log.events = events;
+            self.log.list.events = events;
         }
     }
 
@@ -278,8 +313,19 @@ impl Chunks {
         let content =
             slot.content.as_ref().filter(|content| content.serial == id.serial & !0xff)?;
         let buffer = content.buffer.as_ref()?;
-        let span = buffer.spans.get(id.serial as usize & 0xff)?;
+        let span = Span::of_mesh(&buffer.spans, id.serial as usize & 0xff)?;
         Some(Batch::new(&content.plan, slot.key, span, &buffer.instances))
+    }
+
+    /// The batches of a chunk, if it is current.
+    pub(super) fn batches_of(
+        &self,
+        layer: Handle,
+        key: ChunkKey,
+    ) -> Option<impl Iterator<Item = Batch<'_>>> {
+        let handle = self.find(layer, key)?;
+        let content = self.slots.get(handle).filter(|slot| slot.current)?.content.as_ref()?;
+        Some(content.ids(handle.index).filter_map(|id| self.batch(id)))
     }
 
     pub(super) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::chunks::Chunks;
 use super::jobs::{Finished, Job};
@@ -119,12 +120,26 @@ impl Dispatch {
         trays.waiting.len()
     }
 
-    /// Takes in one result, and says whether its slot needs another job.
-    pub(super) fn receive_one(&mut self, rules: &LiveRules, chunks: &mut Chunks) -> Option<bool> {
-        let finished = self.inbox.pop_front()?;
+    /// Takes in one result. Returns the cost, and whether its slot needs another job.
+    pub(super) fn receive_one(
+        &mut self,
+        rules: &LiveRules,
+        chunks: &mut Chunks,
+    ) -> Option<(usize, bool)> {
+        let mut finished = self.inbox.pop_front()?;
         self.jobs_out -= 1;
-        let slot = chunks.slots.get(finished.job.slot);
-        Some(chunks.accept(finished, slot.and_then(|slot| rules.recipes.get(slot.layer))))
+        let Job { slot, key, .. } = finished.job;
+        let recipe = chunks.slots.get(slot).and_then(|slot| rules.recipes.get(slot.layer));
+        let mut cost = 4;
+        // A chunk never shows on ground that has changed since its job was made, not for a frame.
+        if let Some(recipe) = recipe.filter(|recipe| !Arc::ptr_eq(recipe, &finished.job.recipe))
+            && chunks.is_pending(slot)
+            && recipe.may_follow_unlike(&finished.job.recipe, key)
+        {
+            finished.redo(recipe, self.crew.own_kernel());
+            cost = Budget::LONG_STEP;
+        }
+        Some((cost, chunks.accept(finished, recipe)))
     }
 
     /// Pools one departed buffer or frees one that the pool has too many, and returns the cost.

@@ -1,14 +1,16 @@
 //! What changed, for the host to mirror.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use rustc_hash::FxHashSet;
 
 use crate::Release;
+use crate::event_log::EventLog;
 
-/// Names a resident batch. A batch that is grown again has a new id.
+/// Names a resident batch. It keeps its id through edits of the ground, and gets a new one when its
+/// rules or its authored ground change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchId {
     pub(super) slot: u32,
-    /// The chunk's serial number, with the batch's place in the chunk in the low 8 bits.
+    /// The chunk's serial number, with the index of the batch's mesh in the low 8 bits.
     pub(super) serial: u32,
 }
 
@@ -20,36 +22,47 @@ pub enum Event {
     BatchAdded(BatchId),
     /// A batch has the same instances, but its layer's or mesh's settings are new.
     BatchRestyled(BatchId),
+    /// A batch has followed the ground. Its count and its bounds may be new, and its instances
+    /// are from the first of these slots up to the second.
+    BatchChanged(BatchId, [u32; 2]),
     /// A batch is gone. The host should keep or destroy its buffer as the layer says.
     BatchRemoved(BatchId, Release),
 }
 
-/// The events since the host could last have read them.
+/// The batch events since the host could last have read them.
 #[derive(Default)]
-pub(super) struct EventLog {
-    pub(super) events: Vec<Event>,
-    /// Counts the times that the list was cleared.
-    pub(super) edition: u32,
-    /// Whether the list may name a batch that has since gone.
+pub(super) struct BatchLog {
+    pub(super) list: EventLog<Event>,
+    /// Whether the list may name a batch that has since gone, or slots that it has since lost.
     pub(super) needs_pruning: bool,
-    was_read: AtomicBool,
-    holds_a_tick: bool,
+    has_changes: bool,
+    /// The batches that this list adds to chunks which were there before.
+    late: FxHashSet<BatchId>,
 }
 
-impl EventLog {
-    pub(super) fn read(&self) -> &[Event] {
-        self.was_read.store(true, Ordering::Relaxed);
-        &self.events
+impl BatchLog {
+    pub(super) fn begin(&mut self, is_tick: bool) {
+        if self.list.begin(is_tick) && std::mem::take(&mut self.has_changes) {
+            self.late.clear();
+        }
     }
 
-    /// Drops the events that were read, and those that a host ignored from one tick to the next.
-    /// So a blocking call between two ticks neither loses an event nor repeats one.
-    pub(super) fn begin(&mut self, is_tick: bool) {
-        if std::mem::take(self.was_read.get_mut()) || (is_tick && self.holds_a_tick) {
-            self.holds_a_tick = false;
-            self.edition = self.edition.wrapping_add(u32::from(!self.events.is_empty()));
-            self.events.clear();
-        }
-        self.holds_a_tick |= is_tick;
+    pub(super) fn add_change(&mut self, event: Event) {
+        self.has_changes = true;
+        self.list.events.push(event);
+    }
+
+    pub(super) fn add_late(&mut self, id: BatchId) {
+        self.late.insert(id);
+        self.add_change(Event::BatchAdded(id));
+    }
+
+    /// Whether an earlier list added a batch, given the edition that added its chunk.
+    pub(super) fn has_told_of(&self, id: BatchId, chunk_edition: u32) -> bool {
+        chunk_edition != self.list.edition && !self.late.contains(&id)
+    }
+
+    pub(super) fn take_need_of_pruning(&mut self) -> bool {
+        std::mem::take(&mut self.needs_pruning) || self.has_changes
     }
 }

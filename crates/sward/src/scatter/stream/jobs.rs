@@ -20,8 +20,24 @@ pub(super) struct Job {
 pub(super) struct Finished {
     pub(super) job: Job,
     pub(super) fingerprint: u64,
+    pub(super) edited: bool,
     /// `None` for a chunk in which nothing grew.
     pub(super) buffer: Option<Box<Buffer>>,
+}
+
+impl Finished {
+    /// Grows it again by a newer recipe, with no lock.
+    pub(super) fn redo(&mut self, recipe: &Arc<Recipe>, kernel: &mut Kernel) {
+        kernel.grow(recipe, self.job.key, None);
+        if kernel.spans().is_empty() {
+            self.buffer = None;
+        } else {
+            let buffer = self.buffer.get_or_insert_with(|| Buffer::with_room(0));
+            buffer.fill(kernel.instances(), kernel.spans());
+        }
+        (self.fingerprint, self.edited) = (recipe.fingerprint(self.job.key), kernel.is_edited());
+        self.job.recipe = recipe.clone();
+    }
 }
 
 #[derive(Default)]
@@ -82,6 +98,11 @@ impl Jobs {
             buffer.fill(kernel.instances(), kernel.spans());
             buffer
         });
-        Finished { fingerprint: job.recipe.fingerprint(job.key), job, buffer }
+        Finished {
+            fingerprint: job.recipe.fingerprint(job.key),
+            job,
+            edited: kernel.is_edited(),
+            buffer,
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::check::Check;
+use crate::ground::Scrap;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::scatter::rules::check_zone;
@@ -16,19 +17,33 @@ pub(crate) struct LiveRules {
     /// All but the zones.
     pub(crate) rules: Rules,
     pub(crate) zones: Slab<Zone>,
+    /// A snapshot, as of the last tick.
     pub(crate) ground: Ground,
+    old_ground: Scrap,
     pub(super) recipes: Slab<Arc<Recipe>>,
     /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
     /// perhaps every zone of an old level, in the middle of a tick.
     retired: Vec<Arc<Recipe>>,
+    /// Whether some of those were retired for their ground, which ticks must free.
+    holds_old_ground: bool,
     zone_index: ZoneIndex,
     simd: Simd,
 }
 
 impl LiveRules {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
-        let (rules, zones, recipes, retired, zone_index) = Default::default();
-        Self { rules, zones, ground, recipes, retired, zone_index, simd }
+        let (rules, zones, recipes, retired, zone_index, old_ground) = Default::default();
+        Self {
+            rules,
+            zones,
+            ground,
+            old_ground,
+            recipes,
+            retired,
+            holds_old_ground: false,
+            zone_index,
+            simd,
+        }
     }
 
     /// The recipes that valid rules would have.
@@ -46,8 +61,10 @@ impl LiveRules {
         recipes.collect()
     }
 
-    /// A layer keeps its handle, and with it its chunks, while its key and its lattice stay.
-    pub(super) fn install(&mut self, rules: Rules, mut recipes: Vec<Recipe>) {
+    /// A layer keeps its handle, and with it its chunks, while its key and its lattice stay. Says
+    /// whether one of those follows the ground in another way now.
+    pub(super) fn install(&mut self, rules: Rules, mut recipes: Vec<Recipe>) -> bool {
+        let mut follows_anew = false;
         for handle in self.recipes.handles() {
             let Some(old) = self.recipes.get_mut(handle) else { continue };
             let successor = recipes.iter().position(|Recipe { plan, .. }| {
@@ -55,7 +72,10 @@ impl LiveRules {
             });
             match successor.map(|index| recipes.swap_remove(index)) {
                 Some(new) if new.plan.is_same_as(&old.plan) => {}
-                Some(new) => self.retired.push(std::mem::replace(old, Arc::new(new))),
+                Some(new) => {
+                    follows_anew |= new.plan.follow_hash != old.plan.follow_hash;
+                    self.retired.push(std::mem::replace(old, Arc::new(new)));
+                }
                 None => self.retired.extend(self.recipes.remove(handle)),
             }
         }
@@ -64,6 +84,40 @@ impl LiveRules {
         }
         self.rules = rules;
         self.free_retired();
+        follows_anew
+    }
+
+    pub(super) fn set_ground(&mut self, ground: Ground) {
+        for recipe in self.recipes.values_mut() {
+            match Arc::get_mut(recipe) {
+                Some(unshared) => unshared.ground = ground.clone(),
+                None => {
+                    let new = Recipe { ground: ground.clone(), ..Recipe::clone(recipe) };
+                    self.retired.push(std::mem::replace(recipe, Arc::new(new)));
+                    self.holds_old_ground = true;
+                }
+            }
+        }
+        self.old_ground.add(std::mem::replace(&mut self.ground, ground));
+    }
+
+    /// Whether [`free_some`](Self::free_some) has work, or will when the jobs are back.
+    pub(super) fn has_old_ground(&self) -> bool {
+        self.holds_old_ground || !self.old_ground.is_empty()
+    }
+
+    /// Frees a little of the snapshots that no job uses any more, and says whether it did.
+    pub(super) fn free_some(&mut self) -> bool {
+        if self.holds_old_ground {
+            let unused = self.retired.iter().position(|recipe| Arc::strong_count(recipe) == 1);
+            let recipe = unused.and_then(|at| Arc::into_inner(self.retired.swap_remove(at)));
+            self.holds_old_ground = !self.retired.is_empty();
+            if let Some(recipe) = recipe {
+                self.old_ground.add(recipe.ground);
+                return true;
+            }
+        }
+        self.old_ground.free_some()
     }
 
     pub(super) fn free_retired(&mut self) {

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod dispatch;
+mod edits;
 mod events;
 mod foci;
 mod jobs;
@@ -9,6 +10,7 @@ mod live_rules;
 mod planner;
 mod pool;
 mod pump;
+mod revision;
 mod stats;
 mod watchers;
 mod workers;
@@ -19,11 +21,16 @@ pub(crate) use watchers::Interest;
 pub use watchers::{Layers, Viewer};
 pub use workers::{Executor, Task, Workers};
 
+use std::time::Duration;
+
 use crate::check::Check;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::plan::Plan;
 use crate::slab::{Handle, Slab};
 use crate::{Batch, Error, Ground, Region, Rules, Simd, Zone, limits};
 use chunks::Chunks;
 use dispatch::Dispatch;
+use edits::Edits;
 use live_rules::LiveRules;
 use planner::Planner;
 use watchers::Watcher;
@@ -32,7 +39,7 @@ use workers::Crew;
 /// Past this many chunks, tables grow as they fill, not beforehand.
 const MOST_ROOM: usize = 1 << 20;
 
-/// Changes are only noted here. Chunks come and go in [`tick`](Self::tick).
+/// Changes are only noted here. Chunks come and go in [`pump`](Self::pump).
 pub(crate) struct Stream {
     pub(crate) live: LiveRules,
     watchers: Slab<Watcher>,
@@ -41,37 +48,34 @@ pub(crate) struct Stream {
     chunks: Chunks,
     planner: Planner,
     dispatch: Dispatch,
+    edits: Edits,
 }
 
 impl Stream {
     pub(crate) fn new(ground: Ground, workers: Workers, simd: Simd) -> Result<Self, Error> {
         let (live, dispatch) = (LiveRules::new(ground, simd), Dispatch::new(Crew::start(workers)?));
-        let (watchers, chunks, planner) = Default::default();
-        Ok(Self { live, watchers, room: 0, chunks, planner, dispatch })
+        let (watchers, chunks, planner, edits) = Default::default();
+        Ok(Self { live, watchers, room: 0, chunks, planner, dispatch, edits })
     }
 
-    pub(crate) fn set_rules(&mut self, mut rules: Rules) -> Result<(), Error> {
-        rules.validate()?;
+    /// Takes valid rules. Their zones are left out, unless `with_zones`.
+    pub(crate) fn install(
+        &mut self,
+        mut rules: Rules,
+        with_zones: bool,
+        now: Duration,
+    ) -> Result<(), Error> {
         let zones = std::mem::take(&mut rules.zones);
-        self.install(rules)?;
-        self.live.replace_zones(zones);
-        Ok(())
-    }
-
-    /// Changes anything but the zones.
-    pub(crate) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
-        let mut rules = self.live.rules.clone();
-        edit(&mut rules);
-        rules.validate()?;
-        self.install(rules)
-    }
-
-    fn install(&mut self, rules: Rules) -> Result<(), Error> {
         let recipes = self.live.prepare(&rules);
         for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
             interest.check_size(recipes.iter())?;
         }
-        self.live.install(rules, recipes);
+        if self.live.install(rules, recipes) {
+            self.revise_all(now);
+        }
+        if with_zones {
+            self.live.replace_zones(zones);
+        }
         self.planner.review_due = true;
         self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
         Ok(())
@@ -147,7 +151,7 @@ impl Stream {
     }
 
     pub(crate) fn events(&self) -> &[Event] {
-        self.chunks.log.read()
+        self.chunks.log.list.read()
     }
 
     pub(crate) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
@@ -158,7 +162,18 @@ impl Stream {
         self.chunks.batches()
     }
 
+    /// A chunk's batches, if it is resident and grown by a plan just like this one.
+    pub(crate) fn chunk(
+        &self,
+        plan: &Plan,
+        key: ChunkKey,
+    ) -> Option<impl Iterator<Item = Batch<'_>>> {
+        let (layer, _) =
+            self.live.recipes.iter().find(|(_, recipe)| recipe.plan.is_same_as(plan))?;
+        self.chunks.batches_of(layer, key)
+    }
+
     pub(crate) fn stats(&self) -> Stats {
-        self.chunks.stats
+        Stats { queued_edits: self.edits.len(), ..self.chunks.stats }
     }
 }

@@ -22,6 +22,9 @@ impl Buffer {
 
     pub(super) fn fill(&mut self, instances: &[Instance], spans: &[Span]) {
         self.instances.clear();
+        if instances.len() > self.instances.capacity() {
+            self.instances.reserve_exact(instances.len().next_multiple_of(GRAIN));
+        }
         self.instances.extend_from_slice(instances);
         self.spans.clear();
         self.spans.reserve_exact(spans.len());

@@ -1,35 +1,47 @@
 //! Drives the planner and the workers: for a budget in a tick, or until done in a blocking call.
 
-use std::time::Duration;
-
 use super::Stream;
+use super::watchers::Watcher;
 use crate::Error;
-use crate::budget::{Budget, Clock};
+use crate::budget::Budget;
 use crate::slab::Handle;
 
 /// In percent of the budget: where planning, sending and receiving must end, so that each gets a
 /// turn. A second pass offers each what is left. The last tenth is for waking the workers.
-const FIRST_PASS: [u32; 3] = [40, 60, ALL];
-const ALL: u32 = 90;
+const FIRST_PASS: [u32; 3] = [40, 60, 90];
 
 impl Stream {
-    pub(crate) fn tick(&mut self, clock: &dyn Clock, budget: Duration) {
-        self.chunks.log.begin(true);
-        if self.planner.is_idle() && self.dispatch.is_idle() {
-            self.chunks.stats.last_tick = Duration::ZERO;
+    pub(crate) fn begin(&mut self, is_tick: bool) {
+        self.chunks.log.begin(is_tick);
+    }
+
+    pub(crate) fn end(&mut self) {
+        self.chunks.prune_events();
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.is_done_streaming() && self.edits.len() == 0 && !self.live.has_old_ground()
+    }
+
+    fn is_done_streaming(&self) -> bool {
+        self.planner.is_idle() && self.dispatch.is_idle()
+    }
+
+    /// Streams until `share` percent of the budget is spent.
+    pub(crate) fn pump(&mut self, budget: &mut Budget<'_>, share: u32) {
+        if self.is_done_streaming() {
             return;
         }
-        let mut budget = Budget::start(clock, budget);
+        scope!("sward::stream");
+        let first_pass @ [.., all] = FIRST_PASS.map(|percent| percent * share / 100);
         self.planner.begin_round();
-        self.pass(&mut budget, FIRST_PASS);
-        if budget.has_left(ALL) {
-            self.pass(&mut budget, [ALL; 3]);
+        self.pass(budget, first_pass);
+        if budget.has_left(all) {
+            self.pass(budget, [all; 3]);
         }
         let waiting = self.dispatch.exchange(&mut self.chunks);
-        budget.run(ALL, || self.dispatch.tidy_one(&mut self.chunks));
-        self.chunks.prune_events();
+        budget.run(all, || self.dispatch.tidy_one(&mut self.chunks));
         self.dispatch.crew.wake(waiting);
-        self.chunks.stats.last_tick = budget.elapsed();
     }
 
     fn pass(&mut self, budget: &mut Budget<'_>, [planning, sending, receiving]: [u32; 3]) {
@@ -47,8 +59,9 @@ impl Stream {
     }
 
     fn receive_one(&mut self) -> Option<usize> {
-        self.planner.rank_due |= self.dispatch.receive_one(&self.live, &mut self.chunks)?;
-        Some(4)
+        let (cost, needs_another) = self.dispatch.receive_one(&self.live, &mut self.chunks)?;
+        self.planner.rank_due |= needs_another;
+        Some(cost)
     }
 
     fn grow_one_inline(&mut self) -> Option<usize> {
@@ -63,7 +76,9 @@ impl Stream {
     }
 
     pub(crate) fn is_settled(&self) -> bool {
-        self.planner.knows_what_is_pending() && self.chunks.stats.pending_chunks == 0
+        let all_is_current =
+            self.chunks.stats.pending_chunks == 0 && self.chunks.doubtful.is_empty();
+        self.planner.knows_what_is_pending() && all_is_current && self.edits.len() == 0
     }
 
     pub(crate) fn is_settled_for(&self, watcher: Handle) -> Result<bool, Error> {
@@ -71,7 +86,19 @@ impl Stream {
         // Until it holds them, current chunks may yet be evicted.
         let holds_them =
             self.watchers.get(watcher).is_some_and(|w| self.planner.has_served(watcher, w));
-        Ok(holds_them && !self.planner.is_applying_rules() && pending.next().is_none())
+        let is_changing = self.planner.is_applying_rules() || self.edits.len() > 0;
+        Ok(holds_them && !is_changing && pending.next().is_none())
+    }
+
+    /// Whether all the ground that a watcher's instances can stand on is loaded.
+    pub(crate) fn has_ground_for(&self, watcher: Handle) -> bool {
+        let Some(Watcher { interest: Some(interest), covers, .. }) = self.watchers.get(watcher)
+        else {
+            return false;
+        };
+        let active = covers.iter().filter(|cover| cover.active);
+        let mut recipes = active.filter_map(|cover| self.live.recipes.get(cover.layer));
+        recipes.all(|recipe| recipe.ground.is_loaded(&interest.ground_rect(&recipe.plan)))
     }
 
     /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.
@@ -88,8 +115,8 @@ impl Stream {
         Ok(active.flatten())
     }
 
+    /// There must be no edits left to apply.
     pub(crate) fn settle(&mut self) {
-        self.chunks.log.begin(false);
         while !self.is_settled() {
             self.finish_planning();
             self.work_along();
@@ -99,8 +126,6 @@ impl Stream {
 
     /// Grows a watcher's chunks ahead of all others, and returns when they are resident.
     pub(crate) fn settle_for(&mut self, watcher: Handle) -> Result<(), Error> {
-        self.pending_for(watcher).map(drop)?;
-        self.chunks.log.begin(false);
         loop {
             // Ranking anew empties the workers' queue, which lets these go first.
             self.planner.rank_due = true;

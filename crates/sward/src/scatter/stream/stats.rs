@@ -8,14 +8,20 @@ use super::pool::Buffer;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Resident instances.
+    /// Resident scattered instances that are shown.
     pub instances: usize,
+    /// Resident scattered instances that the follow rule hides.
+    pub hidden: usize,
     /// Resident batches.
     pub batches: usize,
     /// Resident chunks, empty ones included.
     pub chunks: usize,
     /// Chunks that are wanted, but missing or outdated.
     pub pending_chunks: usize,
+    /// Changed tiles of ground, and chunks under them, that the scattered layers have yet to follow.
+    pub queued_edits: usize,
+    /// How long the oldest edit or registration that is not yet applied has waited. Zero if none.
+    pub oldest_work: Duration,
     /// Chunks grown since the world was made.
     pub chunks_grown: u64,
     /// Chunks that stopped being wanted before they arrived, since the world was made.
@@ -40,7 +46,9 @@ impl Stats {
     fn count_chunk(&mut self, buffer: Option<&Buffer>, count: impl Fn(&mut usize, usize)) {
         count(&mut self.chunks, 1);
         if let Some(buffer) = buffer {
-            count(&mut self.instances, buffer.instances.len());
+            let shown = buffer.spans.iter().map(|span| span.shown().len()).sum();
+            count(&mut self.instances, shown);
+            count(&mut self.hidden, buffer.instances.len() - shown);
             count(&mut self.batches, buffer.spans.len());
             count(&mut self.resident_bytes, buffer.bytes());
         }

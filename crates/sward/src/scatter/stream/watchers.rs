@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::check::Check;
+use crate::rect::Rect;
 use crate::scatter::lattice::{CHUNK, Footprint, Lattice};
+use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::slab::{Handle, Slab};
 use crate::{Error, Layer, Region, limits};
@@ -91,6 +93,17 @@ impl Interest {
             Footprint::Block { .. } => wanted,
         };
         Some(Reach { wanted, kept })
+    }
+
+    /// A rectangle that holds every ground point of what it asks for.
+    pub(super) fn ground_rect(&self, plan: &Plan) -> Rect {
+        let cells = match self.region {
+            Region::Around(_) => {
+                (self.radius(&plan.layer) + 1.0) * plan.layer.spacing + plan.jitter_reach()
+            }
+            Region::Rect(_) => 0.0,
+        };
+        self.region.rect().padded(cells + plan.foot_reach())
     }
 
     /// Checks that it asks for no more of any layer than the limits allow.

@@ -123,6 +123,10 @@ impl Crew {
         self.threads.is_empty() && self.executor.is_none()
     }
 
+    pub(super) fn own_kernel(&mut self) -> &mut Kernel {
+        self.own_kernel.get_or_insert_with(Kernel::new)
+    }
+
     /// Does up to `most` jobs on this thread, and says whether there was one.
     pub(super) fn help(&mut self, most: usize) -> bool {
         self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)

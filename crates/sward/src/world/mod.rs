@@ -1,16 +1,20 @@
 //! The object that a host keeps, and ticks once a frame.
 
+mod placed;
+mod tick;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::budget::{Clock, system_clock};
+use crate::budget::{self, Clock, system_clock};
 use crate::check::Check;
 use crate::scatter::stream::{Interest, Stream};
-use crate::slab::Handle;
+use crate::slab::{Handle, Slab};
 use crate::{
-    Batch, BatchId, Error, Event, Ground, Layer, Layers, Mesh, Preview, Region, Rules, Simd, Stats,
-    Viewer, Workers, Zone,
+    Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
+    GroundEditor, Layer, Layers, Mesh, Preview, Region, Rules, Simd, Stats, Viewer, Workers, Zone,
 };
+pub use placed::{Placed, PlacedGroup, PlacedId};
 
 /// How a world does its work. None of it changes what stands in the world.
 #[derive(Clone)]
@@ -29,7 +33,7 @@ pub struct WorldDef {
 
 impl Default for WorldDef {
     fn default() -> Self {
-        let budget = Duration::from_micros(500);
+        let budget = budget::DEFAULT;
         Self { workers: Workers::Auto, budget, simd: Simd::best(), clock: system_clock() }
     }
 }
@@ -46,7 +50,7 @@ pub struct RegionId(Handle);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ZoneId(Handle);
 
-/// Rules and ground, kept grown around viewers.
+/// Rules and ground, kept grown around viewers and standing on the ground as it is edited.
 ///
 /// A call that changes something only takes note. Batches come and go in [`tick`](Self::tick) and
 /// in the blocking calls, and nowhere else.
@@ -70,8 +74,16 @@ pub struct ZoneId(Handle);
 /// # Ok::<(), sward::Error>(())
 /// ```
 pub struct World {
-    stream: Stream,
-    budget: Duration,
+    ground: Ground,
+    /// The scattered layers' place in the ground's journal.
+    cursor: GroundCursor,
+    /// Whether the scattered layers know of the edits.
+    follows: bool,
+    pub(crate) stream: Stream,
+    /// It also keeps the budget, the last tick's time and the follow events of the whole world.
+    follow: Follow,
+    /// Without their transforms, which `follow` holds.
+    placed: Slab<Placed>,
     clock: Arc<dyn Clock>,
     seconds: f64,
 }
@@ -79,20 +91,18 @@ pub struct World {
 impl World {
     /// Checks the rules and starts the workers. Nothing grows until there is a viewer or a region.
     pub fn new(rules: Rules, ground: Ground, def: WorldDef) -> Result<Self, Error> {
-        let mut stream = Stream::new(ground, def.workers, def.simd)?;
-        stream.set_rules(rules)?;
-        Ok(Self { stream, budget: def.budget, clock: def.clock, seconds: 0.0 })
-    }
-
-    /// Does up to a budget's worth of work, and never waits for a worker. It always makes some
-    /// progress, however small the budget.
-    ///
-    /// `seconds` is the host's time since its start. What grows does not depend on it.
-    pub fn tick(&mut self, seconds: f64) {
-        if seconds.is_finite() {
-            self.seconds = seconds;
-        }
-        self.stream.tick(&*self.clock, self.budget);
+        let WorldDef { workers, budget, simd, clock } = def;
+        let mut world = Self {
+            cursor: ground.cursor(),
+            follows: true,
+            stream: Stream::new(ground.clone(), workers, simd)?,
+            follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
+            placed: Slab::default(),
+            ground,
+            clock,
+            seconds: 0.0,
+        };
+        world.set_rules(rules).map(|()| world)
     }
 
     /// The last finite time that [`tick`](Self::tick) was given.
@@ -100,13 +110,21 @@ impl World {
         self.seconds
     }
 
-    /// What the last tick or blocking call changed. Every batch that is added or restyled here is
-    /// resident.
+    /// What the last tick or blocking call changed. Every batch that is added, restyled or changed
+    /// here is resident.
     ///
     /// Read them after each tick. Around a blocking call, unread events are carried over, so the
     /// host may read after it or leave them to the next tick: none is lost, and none repeated.
     pub fn events(&self) -> &[Event] {
         self.stream.events()
+    }
+
+    /// What moved, hid or came back, of all that the world holds. They are read as
+    /// [`events`](Self::events) are. A renderer needs them only for placed groups.
+    ///
+    /// A new batch has none, and a batch that one names may since have gone.
+    pub fn follow_events(&self) -> &[FollowEvent] {
+        self.follow.events()
     }
 
     /// A resident batch, or `None` if it has been removed.
@@ -120,39 +138,61 @@ impl World {
         self.stream.batches()
     }
 
-    /// What it holds and has done.
+    /// What it holds and has done. For groups and actors, see [`Follow::stats`].
     pub fn stats(&self) -> Stats {
-        self.stream.stats()
-    }
-
-    /// Whether all that viewers and regions ask for is resident, and every change is applied.
-    pub fn is_settled(&self) -> bool {
-        self.stream.is_settled()
-    }
-
-    /// Blocks until the world [is settled](Self::is_settled). This thread works too.
-    pub fn settle(&mut self) {
-        self.stream.settle();
+        let oldest = self.follow.oldest().into_iter().chain(self.stream.oldest_edit()).min();
+        let oldest_work = budget::age(&*self.clock, oldest);
+        Stats { oldest_work, last_tick: self.follow.last_tick(), ..self.stream.stats() }
     }
 
     /// The most time that a tick may take.
     pub fn budget(&self) -> Duration {
-        self.budget
+        self.follow.budget()
     }
 
     /// Changes the budget, from the next tick on.
     pub fn set_budget(&mut self, budget: Duration) {
-        self.budget = budget;
+        self.follow.set_budget(budget);
     }
 
     /// The ground.
     pub fn ground(&self) -> &Ground {
-        &self.stream.live.ground
+        &self.ground
+    }
+
+    /// Edits or loads the ground. The next ticks follow it.
+    pub fn ground_mut(&mut self) -> GroundEditor<'_> {
+        self.ground.edit()
+    }
+
+    /// What follows the placed groups, and any groups and actors of the host's.
+    pub fn follow(&self) -> &Follow {
+        &self.follow
+    }
+
+    /// To track the host's own groups and actors within the world's budget. Lend the groups through
+    /// [`tick_with`](Self::tick_with).
+    pub fn follow_mut(&mut self) -> &mut Follow {
+        &mut self.follow
+    }
+
+    /// Switches follow on or off. While it is off, as in an editor's world, everything stands as it
+    /// was authored, whatever the edits.
+    pub fn set_following(&mut self, on: bool) {
+        match (self.follow.is_on(), on) {
+            (false, true) => self.follow.switch_on(self.ground.cursor()),
+            (true, false) => self.follow.switch_off(),
+            _ => {}
+        }
+    }
+
+    fn followed_ground(&self) -> Ground {
+        if self.follow.is_on() { self.ground.clone() } else { self.ground.unedited() }
     }
 
     /// What other rules would place in a region of this world's ground. The world is untouched.
     pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
-        Preview::new(rules, self.ground(), region)
+        Preview::new(rules, &self.followed_ground(), region)
     }
 }
 
@@ -197,17 +237,6 @@ impl World {
     pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
         self.stream.rewatch(region.0, None)
     }
-
-    /// Whether all of a region is resident, and as the rules have it now.
-    pub fn is_region_settled(&self, region: RegionId) -> Result<bool, Error> {
-        self.stream.is_settled_for(region.0)
-    }
-
-    /// Blocks until a region [is settled](Self::is_region_settled). Its chunks go ahead of all
-    /// others, and this thread works too.
-    pub fn settle_region(&mut self, region: RegionId) -> Result<(), Error> {
-        self.stream.settle_for(region.0)
-    }
 }
 
 /// # Changing the rules
@@ -223,8 +252,9 @@ impl World {
     }
 
     /// Replaces all the rules, as when a world file is reloaded. Zones that stay keep their ids.
+    /// The meshes of placed groups must stay.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
-        self.stream.set_rules(rules)
+        self.install(rules, true)
     }
 
     /// The layer with a key.
@@ -235,7 +265,7 @@ impl World {
 
     /// Adds a layer, or replaces the one with the same key.
     pub fn set_layer(&mut self, layer: Layer) -> Result<(), Error> {
-        self.stream.edit_rules(|rules| match rules.layer_index(layer.key()) {
+        self.edit_rules(|rules| match rules.layer_index(layer.key()) {
             Ok(index) => rules.layers[index] = layer,
             Err(_) => rules.layers.push(layer),
         })
@@ -244,17 +274,30 @@ impl World {
     /// Removes the layer with a key.
     pub fn remove_layer(&mut self, key: &str) -> Result<(), Error> {
         let index = self.stream.live.rules.layer_index(key)?;
-        self.stream.edit_rules(|rules| _ = rules.layers.remove(index))
+        self.edit_rules(|rules| _ = rules.layers.remove(index))
     }
 
     /// Adds a mesh, or replaces the one with the same name.
     pub fn set_mesh(&mut self, mesh: Mesh) -> Result<(), Error> {
-        self.stream.edit_rules(|rules| {
-            match rules.meshes.iter_mut().find(|old| old.name == mesh.name) {
-                Some(old) => *old = mesh,
-                None => rules.meshes.push(mesh),
-            }
+        self.edit_rules(|rules| match rules.meshes.iter_mut().find(|old| old.name == mesh.name) {
+            Some(old) => *old = mesh,
+            None => rules.meshes.push(mesh),
         })
+    }
+
+    /// Changes anything but the zones.
+    fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
+        let mut rules = self.stream.live.rules.clone();
+        edit(&mut rules);
+        self.install(rules, false)
+    }
+
+    fn install(&mut self, rules: Rules, with_zones: bool) -> Result<(), Error> {
+        rules.validate()?;
+        let defs = self.placed_defs(&rules)?;
+        self.stream.install(rules, with_zones, self.clock.now())?;
+        defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
+        Ok(())
     }
 
     /// Every zone.

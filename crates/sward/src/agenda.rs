@@ -1,0 +1,94 @@
+//! Work that waits for a tick, oldest first. What is asked for twice is done once.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use crate::GroundChanges;
+use crate::ground::TileKey;
+use crate::rect::Rect;
+
+/// Past this many changes that are not merged yet, looking at everything is the lesser work.
+const MOST_UNFILED: usize = 1 << 14;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Chore<K> {
+    /// The ground has changed in a tile, or with `None` anywhere.
+    Ground {
+        tile: Option<TileKey>,
+        loaded: bool,
+    },
+    Other(K),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Due<K> {
+    pub(crate) chore: Chore<K>,
+    pub(crate) area: Rect,
+    /// When it was first asked for.
+    pub(crate) since: Duration,
+}
+
+pub(crate) struct Agenda<K> {
+    /// A whole map's tiles can come at once, so even merging them is done within the budget.
+    unfiled: VecDeque<Due<K>>,
+    order: VecDeque<(Duration, Chore<K>)>,
+    /// A tree, since a hash map that grows would stall a tick.
+    areas: BTreeMap<Chore<K>, Rect>,
+}
+
+impl<K> Default for Agenda<K> {
+    fn default() -> Self {
+        Self { unfiled: VecDeque::new(), order: VecDeque::new(), areas: BTreeMap::new() }
+    }
+}
+
+impl<K: Copy + Ord> Agenda<K> {
+    pub(crate) fn len(&self) -> usize {
+        self.unfiled.len() + self.order.len()
+    }
+
+    pub(crate) fn oldest(&self) -> Option<Duration> {
+        let unfiled = self.unfiled.front().map(|due| due.since);
+        unfiled.into_iter().chain(self.order.front().map(|&(since, _)| since)).min()
+    }
+
+    /// Asks for something that is not limited to an area.
+    pub(crate) fn add(&mut self, chore: Chore<K>, now: Duration) {
+        self.file(Due { chore, area: Rect::WORLD, since: now });
+    }
+
+    pub(crate) fn add_changes(&mut self, changes: &GroundChanges, now: Duration) {
+        if changes.fell_behind || self.unfiled.len() + changes.tiles.len() > MOST_UNFILED {
+            let loaded = changes.missed_a_load || changes.tiles.iter().any(|tile| tile.loaded);
+            return self.add(Chore::Ground { tile: None, loaded }, now);
+        }
+        self.unfiled.extend(changes.tiles.iter().map(|change| Due {
+            chore: Chore::Ground { tile: Some(change.tile), loaded: change.loaded },
+            area: changes.ground.reach_of(change),
+            since: now,
+        }));
+    }
+
+    /// Merges one change into the rest, and returns the cost.
+    pub(crate) fn file_one(&mut self) -> Option<usize> {
+        let due = self.unfiled.pop_front()?;
+        self.file(due);
+        Some(1)
+    }
+
+    fn file(&mut self, Due { chore, area, since }: Due<K>) {
+        match self.areas.entry(chore) {
+            Entry::Occupied(mut known) => *known.get_mut() = known.get().union(&area),
+            Entry::Vacant(new) => {
+                new.insert(area);
+                self.order.push_back((since, chore));
+            }
+        }
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Due<K>> {
+        let Some((since, chore)) = self.order.pop_front() else { return self.unfiled.pop_front() };
+        Some(Due { chore, area: self.areas.remove(&chore)?, since })
+    }
+}

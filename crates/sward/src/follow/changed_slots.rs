@@ -1,0 +1,61 @@
+//! Which slots of a group have been written.
+
+use std::ops::Range;
+
+/// A bit for each slot, and one for each 64 of those, so that a few in millions are found at once.
+#[derive(Default)]
+pub(super) struct ChangedSlots {
+    words: Vec<u64>,
+    summary: Vec<u64>,
+}
+
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+fn used_words(summary: &[u64]) -> impl Iterator<Item = usize> {
+    let used = summary.iter().enumerate().filter(|&(_, &word)| word != 0);
+    used.flat_map(|(at, &word)| set_bits(word).map(move |bit| 64 * at + bit))
+}
+
+impl ChangedSlots {
+    pub(super) fn none(slots: usize) -> Self {
+        Self { words: vec![0; slots.div_ceil(64)], summary: vec![0; slots.div_ceil(64 * 64)] }
+    }
+
+    pub(super) fn all(slots: usize) -> Self {
+        let ones = |bits: usize| {
+            let word = |at: usize| u64::MAX >> (64 * (at + 1)).saturating_sub(bits);
+            (0..bits.div_ceil(64)).map(word).collect()
+        };
+        Self { words: ones(slots), summary: ones(slots.div_ceil(64)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, slot: usize) {
+        self.words[slot / 64] |= 1 << (slot % 64);
+        self.summary[slot / (64 * 64)] |= 1 << (slot / 64 % 64);
+    }
+
+    pub(super) fn clear(&mut self) {
+        used_words(&self.summary).for_each(|at| self.words[at] = 0);
+        self.summary.fill(0);
+    }
+
+    /// In rising order. Two ranges with up to `gap` slots between them come as one.
+    pub(super) fn ranges(&self, gap: usize) -> impl Iterator<Item = Range<usize>> {
+        let in_word = |at: usize| set_bits(self.words[at]).map(move |bit| 64 * at + bit);
+        let mut slots = used_words(&self.summary).flat_map(in_word).peekable();
+        std::iter::from_fn(move || {
+            let mut range = slots.next().map(|first| first..first + 1)?;
+            while let Some(slot) = slots.next_if(|slot| slot - range.end <= gap) {
+                range.end = slot + 1;
+            }
+            Some(range)
+        })
+    }
+}

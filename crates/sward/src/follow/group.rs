@@ -1,0 +1,217 @@
+//! One followed group: its records, and the border between its shown and its hidden slots.
+
+use std::ops::Range;
+
+use super::changed_slots::ChangedSlots;
+use super::registration::Registration;
+use super::scan::Source;
+use super::transform::{Pose, Survey};
+use super::tree::{Area, Tree};
+use super::verdict::Limits;
+use super::{Anchor, FollowEvent, FollowOverrides, FollowRule, Owner, Reason, Transform};
+use crate::check::Check;
+use crate::rect::Rect;
+use crate::{Error, Mesh, limits};
+
+/// How a group is followed.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GroupDef {
+    /// Its mode may not be `Regrow`.
+    pub rule: FollowRule,
+    /// The lowest and the highest corner of its mesh's box, in meters from the pivot. It counts
+    /// only for the group's [bounds](GroupState::bounds). Default: no size.
+    pub mesh_bounds: [[f64; 3]; 2],
+    /// The ground that it was authored on. Default: the unedited one.
+    pub anchor: Anchor,
+}
+
+impl GroupDef {
+    /// For instances of a mesh on the unedited ground, with the
+    /// [derived rule](FollowRule::for_mesh).
+    pub fn for_mesh(defaults: &FollowRule, group: &FollowOverrides, mesh: &Mesh) -> Self {
+        let rule = defaults.for_mesh(group, mesh);
+        Self { rule, mesh_bounds: mesh.bounds, anchor: Anchor::UNEDITED }
+    }
+
+    pub(super) fn validate(&self, transforms: &[Transform]) -> Result<Survey, Error> {
+        self.rule.validate_for_placing()?;
+        let (mut check, most) = (Check::default(), limits::MESH_REACH);
+        check.numbers("mesh_bounds", self.mesh_bounds.as_flattened(), [-most, most]);
+        check.finish()?;
+        let survey = Survey::of(transforms)?;
+        self.anchor.check_fits(transforms).map(|()| survey)
+    }
+}
+
+/// What a host needs to draw a group.
+#[derive(Clone, Copy)]
+pub struct GroupState<'a>(pub(super) &'a Group);
+
+impl<'a> GroupState<'a> {
+    /// How many instances are shown. They fill the first slots.
+    pub fn shown(&self) -> usize {
+        self.0.shown
+    }
+
+    /// The slots that the current list of events has written, in rising order. Two ranges with up
+    /// to `gap` slots between them come as one, since each upload has a cost of its own.
+    pub fn changed(&self, gap: usize) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        self.0.changed.ranges(gap)
+    }
+
+    /// The lowest and highest corner of a box in the world that holds every instance's mesh,
+    /// however it is turned. It grows with edits, and shrinks only at a registration or refresh.
+    pub fn bounds(&self) -> [[f64; 3]; 2] {
+        let Survey { pivots: [low, high], largest_scale, .. } = self.0.survey;
+        // A quaternion that is a little too long also scales.
+        let reach = 1.02 * self.0.mesh_reach * f64::from(largest_scale);
+        [low.map(|meters| meters - reach), high.map(|meters| meters + reach)]
+    }
+
+    /// The transforms of a group that a world owns.
+    pub(crate) fn owned(&self) -> &'a [Transform] {
+        &self.0.owned
+    }
+}
+
+impl std::fmt::Debug for GroupState<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GroupState").field("shown", &self.shown()).finish_non_exhaustive()
+    }
+}
+
+/// The host's transforms are not as they were left.
+pub(super) struct OutOfStep;
+
+pub(super) enum Stage {
+    /// The tree is that of the transforms before the host's last change.
+    Registering(Box<Registration>),
+    /// The tree is right. `catching_up` until each instance has been judged once.
+    Following { catching_up: bool },
+    /// The anchors are those of a registration that could not finish.
+    OutOfStep(Vec<Anchor>),
+}
+
+pub(super) struct Group {
+    pub(super) owner: Owner,
+    pub(super) source: Option<Source>,
+    /// Empty if the host owns the transforms.
+    pub(super) owned: Vec<Transform>,
+    pub(super) limits: Limits,
+    mesh_reach: f64,
+    pub(super) survey: Survey,
+    pub(super) stage: Stage,
+    pub(super) tree: Tree,
+    pub(super) shown: usize,
+    /// How many records are marked as hidden, and how many have a side entry.
+    pub(super) hidden: usize,
+    pub(super) kept: usize,
+    pub(super) changed: ChangedSlots,
+    /// Whether the current list of events says that it has changed.
+    pub(super) announced: bool,
+}
+
+impl Survey {
+    pub(super) fn area(&self) -> Area {
+        let [min, max] = self.pivots.map(|[x, _, z]| [x, z]);
+        Area::around(&Rect { min, max })
+    }
+}
+
+impl Group {
+    /// A group that has yet to be [restarted](Self::restart).
+    pub(super) fn new(owner: Owner, survey: Survey) -> Self {
+        Self {
+            owner,
+            source: None,
+            owned: Vec::new(),
+            limits: Limits::of(&FollowRule::default()),
+            mesh_reach: 0.0,
+            survey,
+            stage: Stage::OutOfStep(Vec::new()),
+            tree: Tree::new(survey.area(), 0),
+            shown: survey.len,
+            hidden: 0,
+            kept: 0,
+            changed: ChangedSlots::default(),
+            announced: false,
+        }
+    }
+
+    pub(super) fn define(&mut self, def: &GroupDef) {
+        let [low, high] = def.mesh_bounds;
+        let [x, y, z] = [0, 1, 2].map(|axis| low[axis].abs().max(high[axis].abs()));
+        (self.limits, self.mesh_reach) = (Limits::of(&def.rule), (x * x + y * y + z * z).sqrt());
+    }
+
+    /// Hides or restores the instance of a record, across the border between the two kinds.
+    pub(super) fn flip(
+        &mut self,
+        (leaf, index): (usize, usize),
+        (last_pose, hide): (Pose, Option<Reason>),
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<(), OutOfStep> {
+        let (owner, slot) = (self.owner, self.tree.leaves[leaf].records[index].slot());
+        let border = self.shown - usize::from(hide.is_some());
+        let transform = transforms[slot];
+        if slot != border {
+            let other = self.tree.record_mut(&transforms[border], border).ok_or(OutOfStep)?;
+            other.set(slot, hide.is_none());
+        }
+        self.tree.leaves[leaf].records[index].set(border, hide.is_some());
+        match hide {
+            Some(reason) => {
+                let transform = transform.in_pose(last_pose);
+                events.push(FollowEvent::Hidden { owner, slot: slot as u32, transform, reason });
+                self.trade(border, slot, transforms, events);
+                (self.shown, self.hidden) = (border, self.hidden + 1);
+            }
+            None => {
+                self.trade(slot, border, transforms, events);
+                let (slot, reason) = (border as u32, Reason::Fit);
+                events.push(FollowEvent::Restored { owner, slot, transform, reason });
+                self.changed.add(border);
+                (self.shown, self.hidden) = (border + 1, self.hidden - 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a transform into the slot of a hidden one, and that into its own.
+    pub(super) fn trade(
+        &mut self,
+        from: usize,
+        to: usize,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) {
+        if from != to {
+            let (owner, id) = (self.owner, transforms[from].id);
+            events.push(FollowEvent::SlotChanged { owner, id, from: from as u32, to: to as u32 });
+            transforms.swap(from, to);
+            self.changed.add(from);
+            self.changed.add(to);
+        }
+    }
+
+    /// Tells of each hidden instance that it is shown again, where it is.
+    pub(super) fn restore_all(&self, transforms: &[Transform], events: &mut Vec<FollowEvent>) {
+        let in_order =
+            matches!(self.stage, Stage::Following { .. }) && transforms.len() == self.survey.len;
+        let is_hidden = |transform: &Transform| {
+            in_order
+                || self.tree.recognize(transform).is_some_and(|(l, i)| l.records[i].is_hidden())
+        };
+        let slots = (0..).zip(transforms).skip(if in_order { self.shown } else { 0 });
+        let hidden = slots.filter(|(_, transform)| is_hidden(transform)).take(self.hidden);
+        let (owner, reason) = (self.owner, Reason::Untracked);
+        events.extend(hidden.map(|(slot, &transform)| FollowEvent::Restored {
+            owner,
+            slot,
+            transform,
+            reason,
+        }));
+    }
+}

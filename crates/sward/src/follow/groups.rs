@@ -1,0 +1,172 @@
+//! The calls that start, renew and end the following of a group.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasher;
+
+use super::changed_slots::ChangedSlots;
+use super::group::Group;
+use super::index::Member;
+use super::transform::Survey;
+use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner, Transform};
+use crate::slab::Handle;
+use crate::{Error, PlacedId};
+
+/// Lends follow the transforms of the host's groups, for the length of a call.
+///
+/// Maps from keys to vectors are such, and so is a vector of vectors, by index. `()` lends none.
+pub trait Groups {
+    /// All of a group's transforms, the hidden ones too.
+    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]>;
+}
+
+impl Groups for () {
+    fn transforms(&mut self, _: u64) -> Option<&mut [Transform]> {
+        None
+    }
+}
+
+impl Groups for Vec<Vec<Transform>> {
+    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]> {
+        Some(self.get_mut(usize::try_from(key).ok()?)?)
+    }
+}
+
+impl<S: BuildHasher> Groups for HashMap<u64, Vec<Transform>, S> {
+    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]> {
+        Some(self.get_mut(&key)?)
+    }
+}
+
+impl Groups for BTreeMap<u64, Vec<Transform>> {
+    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]> {
+        Some(self.get_mut(&key)?)
+    }
+}
+
+/// # Groups
+///
+/// The host owns a group's transforms, and names it by a key of its own. These calls read the
+/// transforms once, to refuse bad ones at once; the records are made in ticks, within the budget.
+impl Follow {
+    /// Follows a group, under a key that no other group has.
+    pub fn track(
+        &mut self,
+        key: u64,
+        transforms: &[Transform],
+        def: &GroupDef,
+    ) -> Result<(), Error> {
+        self.check_unused(Owner::Group(key))?;
+        self.register(key, transforms, def)
+    }
+
+    /// Tracks a group, or for one that is tracked takes a new definition and whatever the host has
+    /// done to its transforms. An instance that is as follow left it keeps its authored place.
+    /// Any other is authored where it is now, on the ground that the anchor says.
+    pub fn register(
+        &mut self,
+        key: u64,
+        transforms: &[Transform],
+        def: &GroupDef,
+    ) -> Result<(), Error> {
+        let survey = def.validate(transforms)?;
+        self.put_group(Owner::Group(key), survey, &def.anchor).define(def);
+        Ok(())
+    }
+
+    /// Says that the host has added, removed or reordered instances. The rest are untouched, and
+    /// the group keeps its rule. `anchor` is for the new ones.
+    pub fn refresh(
+        &mut self,
+        key: u64,
+        transforms: &[Transform],
+        anchor: &Anchor,
+    ) -> Result<(), Error> {
+        self.handle(Owner::Group(key))?;
+        let survey = Survey::of(transforms)?;
+        anchor.check_fits(transforms)?;
+        self.put_group(Owner::Group(key), survey, anchor);
+        Ok(())
+    }
+
+    /// Restores a group's hidden instances, and leaves everything where it stands. All its slots
+    /// are then to be drawn. For a group that is gone, pass no transforms.
+    pub fn untrack(&mut self, key: u64, transforms: &[Transform]) -> Result<(), Error> {
+        self.drop_group(Owner::Group(key), transforms)
+    }
+
+    /// What to draw of a group, as of the last tick, if it is tracked.
+    pub fn group(&self, key: u64) -> Option<GroupState<'_>> {
+        self.state_of(Owner::Group(key))
+    }
+
+    pub(crate) fn state_of(&self, owner: Owner) -> Option<GroupState<'_>> {
+        self.groups.get(self.handle(owner).ok()?).map(GroupState)
+    }
+
+    /// Takes over the transforms of a world's group, new or not. The rule must be valid.
+    pub(crate) fn put_placed(
+        &mut self,
+        id: PlacedId,
+        transforms: Vec<Transform>,
+        survey: Survey,
+        def: &GroupDef,
+    ) {
+        self.begin(false);
+        let group = self.put_group(Owner::Placed(id), survey, &def.anchor);
+        group.define(def);
+        (group.owned, group.changed) = (transforms, ChangedSlots::all(survey.len));
+        self.handle(Owner::Placed(id)).into_iter().for_each(|handle| self.announce(handle));
+    }
+
+    /// Gives a world's group another valid rule or mesh.
+    pub(crate) fn redefine_placed(&mut self, id: PlacedId, def: &GroupDef) {
+        let Ok(handle) = self.handle(Owner::Placed(id)) else { return };
+        let Some(group) = self.groups.get_mut(handle) else { return };
+        let (limits, bounds) = (group.limits, GroupState(group).bounds());
+        group.define(def);
+        if (limits, bounds) != (group.limits, GroupState(group).bounds()) {
+            self.begin(false);
+            self.announce(handle);
+            self.ask_for(Member::Group(handle));
+        }
+    }
+
+    pub(super) fn put_group(
+        &mut self,
+        owner: Owner,
+        survey: Survey,
+        anchor: &Anchor,
+    ) -> &mut Group {
+        let new = || self.groups.insert(Group::new(owner, survey));
+        let handle = *self.handles.entry(owner).or_insert_with(new);
+        // It goes to the back, so that a group which changes every frame holds up nothing else.
+        self.doing.take_if(|doing| doing.is_registration_of(handle));
+        self.ask_for(Member::Group(handle));
+        let group = self.groups.get_mut(handle).expect("every key has its group");
+        self.index.remove(Member::Group(handle), &group.survey.area());
+        self.index.insert(Member::Group(handle), &survey.area());
+        group.restart(survey, anchor, &mut self.old_trees);
+        group
+    }
+
+    pub(crate) fn drop_group(&mut self, owner: Owner, lent: &[Transform]) -> Result<(), Error> {
+        let handle = self.handles.remove(&owner).ok_or(Error::StaleHandle)?;
+        let mut group = self.groups.remove(handle).ok_or(Error::StaleHandle)?;
+        self.index.remove(Member::Group(handle), &group.survey.area());
+        self.begin(false);
+        group.restore_all(lent, &mut self.log.events);
+        self.log.events.push(FollowEvent::Untracked(owner));
+        group.halt(&mut self.old_trees);
+        self.old_trees.push(group.tree);
+        Ok(())
+    }
+
+    /// Has the list of events say, once, that a group has changed.
+    pub(super) fn announce(&mut self, handle: Handle) {
+        if let Some(group) = self.groups.get_mut(handle).filter(|group| !group.announced) {
+            group.announced = true;
+            self.announced.push(handle);
+            self.log.events.push(FollowEvent::Changed(group.owner));
+        }
+    }
+}

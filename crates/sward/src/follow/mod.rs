@@ -1,0 +1,308 @@
+//! Follow: decides where things stand, now that the ground has been edited.
+
+mod actors;
+mod anchor;
+mod changed_slots;
+mod events;
+mod group;
+mod groups;
+mod index;
+mod registration;
+mod rule;
+mod scan;
+mod transform;
+mod tree;
+pub(crate) mod verdict;
+mod visit;
+mod work;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use anchor::Anchor;
+pub use events::{FollowEvent, Owner, Reason};
+pub use group::{GroupDef, GroupState};
+pub use groups::Groups;
+pub use rule::{FollowMode, FollowOverrides, FollowRule, Followed};
+use rustc_hash::FxHashMap;
+pub use scan::{FOLLOW_TAG, LevelItem, LevelItemKind};
+pub(crate) use transform::Survey;
+pub use transform::Transform;
+
+use crate::agenda::{Agenda, Chore};
+use crate::budget::{self, Budget, Clock, system_clock};
+use crate::check::Check;
+use crate::event_log::EventLog;
+use crate::ground::Scrap;
+use crate::slab::{Handle, Slab};
+use crate::{Error, Ground, GroundCursor, Simd};
+use actors::Actor;
+use group::{Group, Stage};
+use index::{Index, Member};
+use tree::{Branch, Tree};
+use visit::Visitor;
+use work::Doing;
+
+/// How follow does its work. None of it changes where anything stands.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct FollowDef {
+    /// The most time that a tick may take. Default: 0.5 ms.
+    pub budget: Duration,
+    /// The instruction set. Default: the best that the CPU has.
+    pub simd: Simd,
+    /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
+    /// from the work done.
+    pub clock: Arc<dyn Clock>,
+}
+
+impl Default for FollowDef {
+    fn default() -> Self {
+        Self { budget: budget::DEFAULT, simd: Simd::best(), clock: system_clock() }
+    }
+}
+
+/// Counts of the groups and actors that are followed, and of the work that waits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FollowStats {
+    /// Tracked groups.
+    pub groups: usize,
+    /// The groups that are [out of step](FollowEvent::OutOfStep).
+    pub groups_out_of_step: usize,
+    /// The instances of all groups, hidden or not.
+    pub instances: usize,
+    /// Tracked actors.
+    pub actors: usize,
+    /// Hidden instances and actors.
+    pub hidden: usize,
+    /// The instances that are moved, hidden or anchored, and so take more memory.
+    pub displaced: usize,
+    /// Registrations and changed tiles that wait, or are under way.
+    pub queued: usize,
+    /// How long the oldest of those has waited. Zero if there is none.
+    pub oldest_work: Duration,
+    /// How long the last tick took. Zero if it had nothing to do.
+    pub last_tick: Duration,
+}
+
+struct Reader {
+    cursor: GroundCursor,
+    ground: Ground,
+}
+
+/// Keeps the host's groups of instances and its actors on a ground that is being edited.
+///
+/// It needs no [`World`](crate::World) and no viewer, and starts no thread. It writes transforms
+/// in [`tick`](Self::tick) and [`settle`](Self::settle), and nowhere else. Dropping it releases
+/// its cursor, and leaves everything as it is.
+///
+/// ```
+/// use sward::{Follow, FollowDef, Ground, GroupDef, Transform};
+///
+/// let mut ground = Ground::flat(Default::default(), 0.0)?;
+/// let mut follow = Follow::new(ground.cursor(), FollowDef::default());
+/// let mut groups = vec![vec![Transform::new(0, [0.0; 3]), Transform::new(1, [20.0, 0.0, 0.0])]];
+/// follow.track(0, &groups[0], &GroupDef::default())?;
+///
+/// ground.edit().hole([0.0, 0.0], 2.0)?;
+/// ground.edit().raise([20.0, 0.0], 5.0, 1.5)?;
+/// while follow.has_work() {
+///     follow.tick(&mut groups);
+/// }
+/// let shown = &groups[0][..follow.group(0).unwrap().shown()];
+/// assert_eq!(shown, [Transform::new(1, [20.0, 1.5, 0.0])]);
+/// # Ok::<(), sward::Error>(())
+/// ```
+pub struct Follow {
+    /// `None` while it is switched off.
+    reader: Option<Reader>,
+    /// Whether a tick has nothing to do or to forget, unless the ground has changed.
+    is_quiet: bool,
+    budget: Duration,
+    simd: Simd,
+    clock: Arc<dyn Clock>,
+    last_tick: Duration,
+
+    handles: FxHashMap<Owner, Handle>,
+    groups: Slab<Group>,
+    actors: Slab<Actor>,
+    index: Index,
+
+    agenda: Agenda<Member>,
+    doing: Option<Doing>,
+    /// What is left to walk of the tree of the group at hand.
+    stack: Vec<Branch>,
+    /// Made when it is first needed.
+    visitor: Option<Box<Visitor>>,
+    /// To be freed within the budget.
+    old_trees: Vec<Tree>,
+    old_ground: Scrap,
+
+    pub(crate) log: EventLog<FollowEvent>,
+    /// The groups that the events say have changed.
+    announced: Vec<Handle>,
+}
+
+impl Follow {
+    /// Follows the ground that a [cursor](Ground::cursor) reads.
+    pub fn new(cursor: GroundCursor, FollowDef { budget, simd, clock }: FollowDef) -> Self {
+        let (handles, groups, actors, index, agenda, stack) = Default::default();
+        let (old_trees, old_ground, log, announced) = Default::default();
+        Self {
+            reader: Some(Reader { ground: cursor.ground(), cursor }),
+            is_quiet: true,
+            budget,
+            simd,
+            clock,
+            last_tick: Duration::ZERO,
+            handles,
+            groups,
+            actors,
+            index,
+            agenda,
+            doing: None,
+            stack,
+            visitor: None,
+            old_trees,
+            old_ground,
+            log,
+            announced,
+        }
+    }
+
+    /// Takes in registrations, reads the journal, and does up to a budget's worth of work, oldest
+    /// first. It always makes some progress, however small the budget.
+    ///
+    /// With nothing to do it is one atomic load. It knows nothing of the game's time, so it may
+    /// run while the game is paused.
+    #[inline]
+    pub fn tick(&mut self, groups: &mut impl Groups) {
+        if !self.is_quiet() {
+            self.work(groups);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_quiet(&self) -> bool {
+        self.is_quiet && !self.has_news()
+    }
+
+    #[inline]
+    fn has_news(&self) -> bool {
+        self.reader.as_ref().is_some_and(|reader| reader.cursor.has_changes())
+    }
+
+    fn work(&mut self, groups: &mut dyn Groups) {
+        scope!("sward::follow::tick");
+        if !self.has_work() {
+            self.begin(true);
+            return self.end(Duration::ZERO);
+        }
+        let clock = self.clock.clone();
+        let mut budget = Budget::start(&*clock, self.budget);
+        self.begin(true);
+        self.read_journal(budget.started());
+        budget.run(budget::TIDYING, || self.tidy_one());
+        budget.run(budget::ALL, || self.step(groups).or_else(|| self.tidy_one()));
+        self.end(budget.elapsed());
+    }
+
+    /// Does all the work now, with no budget, as on a loading screen.
+    pub fn settle(&mut self, groups: &mut impl Groups) {
+        self.begin(false);
+        self.read_journal(self.clock.now());
+        while self.tidy_one().or_else(|| self.step(groups)).is_some() {}
+    }
+
+    /// What the last tick did, and the calls since. Read them after each tick. Around other calls,
+    /// unread events are carried over, so none is lost and none repeated.
+    pub fn events(&self) -> &[FollowEvent] {
+        self.log.read()
+    }
+
+    /// Whether a tick would do anything.
+    pub fn has_work(&self) -> bool {
+        self.has_news() || self.has_chores()
+    }
+
+    /// Whether every registration and every edit is applied, as far as the ground is loaded.
+    pub fn is_settled(&self) -> bool {
+        !self.has_news() && self.oldest().is_none() && self.groups_out_of_step() == 0
+    }
+
+    fn groups_out_of_step(&self) -> usize {
+        self.groups.iter().filter(|(_, group)| matches!(group.stage, Stage::OutOfStep(_))).count()
+    }
+
+    /// What it tracks, and what waits. This goes through every group and actor.
+    pub fn stats(&self) -> FollowStats {
+        let sum = |count: fn(&Group) -> usize| self.groups.iter().map(|(_, g)| count(g)).sum();
+        let hidden_actors = self.actors.iter().filter(|(_, actor)| actor.now.hidden.is_some());
+        FollowStats {
+            groups: self.groups.len(),
+            groups_out_of_step: self.groups_out_of_step(),
+            instances: sum(|group| group.survey.len),
+            actors: self.actors.len(),
+            hidden: hidden_actors.count() + sum(|group| group.hidden),
+            displaced: sum(|group| group.kept),
+            queued: self.agenda.len() + usize::from(self.doing.is_some()),
+            oldest_work: budget::age(&*self.clock, self.oldest()),
+            last_tick: self.last_tick,
+        }
+    }
+
+    /// How long the last tick took. Zero if it had nothing to do.
+    pub fn last_tick(&self) -> Duration {
+        self.last_tick
+    }
+
+    /// The most time that a tick may take.
+    pub fn budget(&self) -> Duration {
+        self.budget
+    }
+
+    /// Changes the budget, from the next tick on.
+    pub fn set_budget(&mut self, budget: Duration) {
+        self.budget = budget;
+    }
+
+    /// Whether it is switched on, as it is when new.
+    pub fn is_on(&self) -> bool {
+        self.reader.is_some()
+    }
+
+    /// Releases the cursor and ignores edits, as an editor's world should. Everything stays
+    /// tracked, and the next ticks put it back as it was authored.
+    pub fn switch_off(&mut self) {
+        self.set_reader(None);
+    }
+
+    /// Follows the ground that a cursor reads, with all the edits that it has by now.
+    pub fn switch_on(&mut self, cursor: GroundCursor) {
+        self.set_reader(Some(Reader { ground: cursor.ground(), cursor }));
+    }
+
+    fn set_reader(&mut self, reader: Option<Reader>) {
+        (self.reader, self.is_quiet) = (reader, false);
+        self.agenda.add(Chore::Ground { tile: None, loaded: false }, self.clock.now());
+    }
+
+    fn handle(&self, owner: Owner) -> Result<Handle, Error> {
+        self.handles.get(&owner).copied().ok_or(Error::StaleHandle)
+    }
+
+    fn check_unused(&self, owner: Owner) -> Result<(), Error> {
+        let mut check = Check::default();
+        if self.handles.contains_key(&owner) {
+            check.error("key", format!("{owner:?} is tracked already"));
+        }
+        check.finish()
+    }
+}
+
+impl std::fmt::Debug for Follow {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Follow").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

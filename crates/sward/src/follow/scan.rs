@@ -1,0 +1,154 @@
+//! Tracks what a level holds, from a plain list.
+
+use std::collections::BTreeSet;
+
+use super::{Anchor, Follow, FollowOverrides, FollowRule, GroupDef, Groups, Owner, Transform};
+use crate::check::Check;
+use crate::{Error, Mesh};
+
+/// The tag that has something in a level followed, though it is not foliage.
+pub const FOLLOW_TAG: &str = "sward.follow";
+
+/// One thing in a level, for [`Follow::scan`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LevelItem<'a> {
+    /// The host's key for it as a group or an actor.
+    pub key: u64,
+    /// What it is.
+    pub kind: LevelItemKind<'a>,
+    /// The host's key for the object that it is a part of. Default: its own key.
+    pub object: u64,
+    /// Its tags, or its object's. Default: none.
+    pub tags: &'a [&'a str],
+    /// Its mesh, whose overrides and box apply. Default: none.
+    pub mesh: Option<&'a Mesh>,
+    /// Its own overrides.
+    pub follow: FollowOverrides,
+}
+
+/// What a [`LevelItem`] is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum LevelItemKind<'a> {
+    /// Painted foliage, which is always followed.
+    Foliage(&'a [Transform]),
+    /// Other instances, which are followed if they have the [`FOLLOW_TAG`].
+    Instances(&'a [Transform]),
+    /// An actor, which is followed if it has the [`FOLLOW_TAG`].
+    Actor(Transform),
+}
+
+impl<'a> LevelItem<'a> {
+    /// An object of its own, with no tags, mesh or overrides.
+    pub fn new(key: u64, kind: LevelItemKind<'a>) -> Self {
+        Self { key, kind, object: key, tags: &[], mesh: None, follow: FollowOverrides::default() }
+    }
+
+    fn is_followed(&self) -> bool {
+        matches!(self.kind, LevelItemKind::Foliage(_)) || self.tags.contains(&FOLLOW_TAG)
+    }
+
+    fn owner(&self) -> Owner {
+        match self.kind {
+            LevelItemKind::Actor(_) => Owner::Actor(self.key),
+            _ => Owner::Group(self.key),
+        }
+    }
+}
+
+/// Where a scan found something.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    level: u64,
+    object: u64,
+}
+
+/// # Levels
+impl Follow {
+    /// Registers all the foliage of a level, and all in it that has the [`FOLLOW_TAG`], as authored
+    /// on the unedited ground. With an `object`, it takes only that object's items.
+    ///
+    /// It may be repeated: what is as follow left it keeps its authored place, and what an earlier
+    /// scan found there and this one does not is untracked. Returns how many items are followed.
+    pub fn scan(
+        &mut self,
+        level: u64,
+        object: Option<u64>,
+        items: &[LevelItem<'_>],
+        defaults: &FollowRule,
+    ) -> Result<usize, Error> {
+        let in_scope = |key: u64| object.is_none_or(|object| object == key);
+        let (mut owners, mut valid) = (BTreeSet::new(), Vec::new());
+        for (index, item) in items.iter().enumerate() {
+            if in_scope(item.object) && item.is_followed() {
+                let def = GroupDef {
+                    rule: defaults.for_actor(&item.follow, item.mesh),
+                    mesh_bounds: item.mesh.map_or([[0.0; 3]; 2], |mesh| mesh.bounds),
+                    anchor: Anchor::UNEDITED,
+                };
+                let mut check = Check::default();
+                if !owners.insert(item.owner()) {
+                    check.error("key", format!("an earlier item has the key {} too", item.key));
+                }
+                let survey = check.finish().and_then(|()| def.validate(transforms_of(item)));
+                let about = |e: Error| e.about(format!("items[{index}]"), format!("item {index}"));
+                valid.push((item, survey.map_err(about)?, def));
+            }
+        }
+
+        for owner in self.found_in(level, object).into_iter().filter(|o| !owners.contains(o)) {
+            let listed = items.iter().find(|item| item.owner() == owner);
+            self.untrack_either(owner, listed.map_or(&[], transforms_of));
+        }
+        for (item, survey, def) in &valid {
+            let source = Some(Source { level, object: item.object });
+            if let LevelItemKind::Actor(transform) = item.kind {
+                let as_left = self.actor(item.key).is_some_and(|now| now.transform == transform);
+                let place = (!as_left).then_some((transform, &def.anchor));
+                let actor = self.put_actor(item.key, Some(&def.rule), place);
+                actor.into_iter().for_each(|actor| actor.source = source);
+            } else {
+                let group = self.put_group(item.owner(), *survey, &def.anchor);
+                group.define(def);
+                group.source = source;
+            }
+        }
+        Ok(valid.len())
+    }
+
+    /// Untracks all that scans found in a level, and returns how many items that is. The hidden
+    /// instances of the groups that are lent are restored first.
+    pub fn drop_level(&mut self, level: u64, groups: &mut impl Groups) -> usize {
+        let owners = self.found_in(level, None);
+        for &owner in &owners {
+            let lent = if let Owner::Group(key) = owner { groups.transforms(key) } else { None };
+            self.untrack_either(owner, lent.map_or(&[], |transforms| transforms));
+        }
+        owners.len()
+    }
+
+    fn found_in(&self, level: u64, object: Option<u64>) -> Vec<Owner> {
+        let groups = self.groups.iter().map(|(_, group)| (group.source, group.owner));
+        let actors = self.actors.iter().map(|(_, actor)| (actor.source, Owner::Actor(actor.key)));
+        let fits =
+            |from: Source| from.level == level && object.is_none_or(|key| key == from.object);
+        let found = groups.chain(actors).filter(|(source, _)| source.is_some_and(fits));
+        found.map(|(_, owner)| owner).collect()
+    }
+
+    fn untrack_either(&mut self, owner: Owner, transforms: &[Transform]) {
+        let untracked = match owner {
+            Owner::Actor(key) => self.untrack_actor(key),
+            _ => self.drop_group(owner, transforms),
+        };
+        debug_assert!(untracked.is_ok());
+    }
+}
+
+fn transforms_of<'a>(item: &'a LevelItem<'_>) -> &'a [Transform] {
+    match &item.kind {
+        LevelItemKind::Foliage(transforms) | LevelItemKind::Instances(transforms) => transforms,
+        LevelItemKind::Actor(transform) => std::slice::from_ref(transform),
+    }
+}

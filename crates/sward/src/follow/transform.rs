@@ -1,0 +1,182 @@
+//! The 64 bytes of an instance that someone put there.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::check::Check;
+use crate::trig::sin_degrees;
+use crate::{Error, Placement, limits};
+
+/// A placed instance or an actor, at full precision: 64 bytes, ready for a GPU buffer.
+///
+/// Follow changes only the height and the rotation.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Transform {
+    /// The pivot in the world, in meters.
+    pub position: [f64; 3],
+    /// Unique in its group, and never changes.
+    pub id: u64,
+    /// A unit quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    /// Along the mesh's own axes.
+    pub scale: [f32; 3],
+    /// The host's own. It travels with the instance when its slot changes.
+    pub custom: u32,
+}
+
+impl Transform {
+    /// Upright, unturned and at scale 1.
+    pub fn new(id: u64, position: [f64; 3]) -> Self {
+        Self { position, id, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3], custom: 0 }
+    }
+
+    /// Upright, and turned by some degrees from +Z toward +X. The same bits on every CPU.
+    #[must_use]
+    pub fn with_yaw(self, degrees: f64) -> Self {
+        let half = degrees.rem_euclid(360.0) / 2.0;
+        let sin = sin_degrees(half.min(180.0 - half));
+        let cos = sin_degrees((90.0 - half).abs()).copysign(90.0 - half);
+        let part = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
+        Self { rotation: [0.0, part(sin), 0.0, part(cos)], ..self }
+    }
+
+    /// The four columns of its matrix. `origin` is subtracted from its position before narrowing,
+    /// so pass one near the camera in a large world.
+    pub fn matrix(&self, origin: [f64; 3]) -> [[f32; 4]; 4] {
+        crate::quaternion::matrix(self.position, self.rotation, self.scale, origin)
+    }
+
+    pub(crate) fn on_plane(&self) -> [f64; 2] {
+        [self.position[0], self.position[2]]
+    }
+
+    #[inline(always)]
+    pub(super) fn pose(&self) -> Pose {
+        Pose { y: self.position[1], rotation: self.rotation }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_pose(&mut self, Pose { y, rotation }: Pose) {
+        (self.position[1], self.rotation) = (y, rotation);
+    }
+
+    #[inline(always)]
+    pub(super) fn in_pose(mut self, pose: Pose) -> Self {
+        self.set_pose(pose);
+        self
+    }
+
+    /// A hash of its id, position and rotation, to know it again as it was left.
+    #[inline(always)]
+    pub(super) fn mark(&self) -> u64 {
+        let words: [u64; 8] = bytemuck::cast(*self);
+        let product = |a: u64, b: u64| {
+            let wide = u128::from(a) * u128::from(b);
+            wide as u64 ^ (wide >> 64) as u64
+        };
+        // The constants are the first digits of pi, in hexadecimal.
+        product(words[0] ^ 0x243f_6a88_85a3_08d3, words[1] ^ 0x1319_8a2e_0370_7344)
+            ^ product(words[2] ^ 0xa409_3822_299f_31d0, words[3] ^ 0x082e_fa98_ec4e_6c89)
+            ^ product(words[4] ^ 0x4528_21e6_38d0_1377, words[5] ^ 0xbe54_66cf_34e9_0c6c)
+    }
+
+    #[inline(always)]
+    fn fault(&self) -> Option<(&'static str, &'static str)> {
+        let [x, y, z, w] = self.rotation;
+        if !self.position.iter().all(|meters| meters.abs() <= limits::COORDINATE) {
+            Some(("position", "must be finite, and within 10000000 m of zero"))
+        } else if !(0.99..=1.01).contains(&(x * x + y * y + z * z + w * w)) {
+            Some(("rotation", "must be a quaternion of length 1"))
+        } else if !self.scale.iter().all(|factor| factor.abs() <= limits::SCALE[1] as f32) {
+            Some(("scale", "must be finite, and at most 10000"))
+        } else {
+            None
+        }
+    }
+}
+
+impl From<Placement> for Transform {
+    fn from(Placement { id, position, rotation, scale }: Placement) -> Self {
+        Self { position, id, rotation, scale: [scale; 3], custom: 0 }
+    }
+}
+
+/// What follow changes of a transform.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Pose {
+    pub(super) y: f64,
+    pub(super) rotation: [f32; 4],
+}
+
+impl PartialEq for Pose {
+    /// Bit for bit.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let [a, b]: [[u64; 3]; 2] = bytemuck::cast([*self, *other]);
+        (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) == 0
+    }
+}
+
+/// What one pass over valid transforms has found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Survey {
+    pub(super) len: usize,
+    /// The box around the pivots. All zero if there are none.
+    pub(super) pivots: [[f64; 3]; 2],
+    pub(super) largest_scale: f32,
+}
+
+impl Survey {
+    /// Refuses the first transform that is not valid, or an id that comes twice.
+    pub(crate) fn of(transforms: &[Transform]) -> Result<Self, Error> {
+        let mut check = Check::default();
+        check.count("transforms", transforms.len(), limits::GROUP_INSTANCES);
+        check.finish()?;
+        let first = transforms.first().map_or([0.0; 3], |first| first.position);
+        let mut survey = Self { len: transforms.len(), pivots: [first; 2], largest_scale: 0.0 };
+        let (mut highest_id, mut ids_rise) = (None, true);
+        for (slot, transform) in transforms.iter().enumerate() {
+            if let Some((key, cause)) = transform.fault() {
+                let cause = format!("instance {}: its `{key}` {cause}", transform.id);
+                check.error(&format!("transforms[{slot}].{key}"), cause);
+                return check.finish().map(|()| survey);
+            }
+            for (axis, &meters) in transform.position.iter().enumerate() {
+                survey.include(axis, meters);
+                let factor = transform.scale[axis].abs();
+                if factor > survey.largest_scale {
+                    survey.largest_scale = factor;
+                }
+            }
+            ids_rise &= highest_id < Some(transform.id);
+            highest_id = highest_id.max(Some(transform.id));
+        }
+        if let Some(id) = highest_id.filter(|_| !ids_rise).and_then(|id| twin_id(transforms, id)) {
+            check.error("transforms", format!("two instances have the id {id}"));
+        }
+        check.finish().map(|()| survey)
+    }
+
+    #[inline(always)]
+    pub(super) fn include(&mut self, axis: usize, meters: f64) {
+        let [low, high] = &mut self.pivots;
+        low[axis] = if meters < low[axis] { meters } else { low[axis] };
+        high[axis] = if meters > high[axis] { meters } else { high[axis] };
+    }
+}
+
+fn twin_id(transforms: &[Transform], highest: u64) -> Option<u64> {
+    let mut ids = transforms.iter().map(|transform| transform.id);
+    // Most ids are counted from zero, and a bit for each is much quicker than sorting.
+    if highest / 64 < transforms.len() as u64 {
+        let mut seen = vec![0u64; highest as usize / 64 + 1];
+        return ids.find(|id| {
+            let word = &mut seen[*id as usize / 64];
+            std::mem::replace(word, *word | 1 << (id % 64)) == *word
+        });
+    }
+    let mut ids: Vec<_> = ids.collect();
+    ids.sort_unstable();
+    ids.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
+}

@@ -1,0 +1,185 @@
+//! Round brushes. They use only `f64` arithmetic and square roots, so every CPU agrees.
+
+use super::editor::GroundEditor;
+use super::tile::{Edit, is_missing};
+use super::{Ground, HEIGHTS, Side, stored};
+use crate::check::Check;
+use crate::grid::Block;
+use crate::rect::Rect;
+use crate::{Error, limits};
+
+/// The samples under a brush.
+struct Stroke {
+    block: Block,
+    at: [f64; 2],
+    radius: f64,
+    authored: Vec<f32>,
+    edits: Vec<Edit>,
+}
+
+fn check() -> Check {
+    let mut check = Check::default();
+    check.about("brush", "brush");
+    check
+}
+
+impl Stroke {
+    /// Takes in the samples that are up to `spare` meters further along X and Z, too.
+    fn new(
+        ground: &Ground,
+        at: [f64; 2],
+        radius: f64,
+        spare: [f64; 2],
+        mut check: Check,
+    ) -> Result<Self, Error> {
+        check.coordinates("at", &at);
+        if check.numbers("radius", &[radius], [0.0, limits::COORDINATE]) && radius == 0.0 {
+            check.error("radius", "`radius` must be more than 0");
+        }
+        check.finish()?;
+        let [min, max] = [-1.0, 1.0].map(|way| [0, 1].map(|a| at[a] + way * (radius + spare[a])));
+        let block = ground.samples_under(&Rect { min, max });
+        let (side, most) = (block.size[0].max(block.size[1]), limits::BRUSH_SAMPLES);
+        if side > most as usize {
+            let cause = format!("`radius` spans {side} samples, but the limit is {most}");
+            check.error("radius", cause);
+        }
+        check.finish()?;
+
+        let (authored, edits) =
+            (ground.tiles.heights(Side::Authored, block), ground.tiles.edits(block));
+        let stroke = Self { block, at, radius, authored, edits };
+        let reach = radius + (spare[0] * spare[0] + spare[1] * spare[1]).sqrt();
+        let mut missing = (0..block.area()).filter(|&index| is_missing(stroke.authored[index]));
+        match missing.any(|index| stroke.distance(ground, block.sample(index)) <= reach) {
+            true => Err(Error::MissingGround),
+            false => Ok(stroke),
+        }
+    }
+
+    fn distance(&self, ground: &Ground, sample: [i32; 2]) -> f64 {
+        let [x, z] = ground.position_of(sample);
+        let (x, z) = (x - self.at[0], z - self.at[1]);
+        (x * x + z * z).sqrt()
+    }
+
+    /// Each sample's index in the block and its distance, for those within the radius.
+    fn within(&self, ground: &Ground) -> Vec<(usize, f64)> {
+        let distances = self.block.samples().map(|sample| self.distance(ground, sample));
+        distances.enumerate().filter(|&(_, distance)| distance <= self.radius).collect()
+    }
+
+    fn height(&self, index: usize) -> f64 {
+        self.edits[index].height(self.authored[index]).into()
+    }
+
+    /// For each sample, the mean of the heights that are up to `reach` samples away along X and Z.
+    fn means(&self, reach: [usize; 2]) -> Vec<f64> {
+        let weighed = |height: f64| if height.is_nan() { [0.0; 2] } else { [height, 1.0] };
+        let mut sums: Vec<_> = (0..self.block.area()).map(|at| weighed(self.height(at))).collect();
+        let ([columns, rows], mut running) = (self.block.size, Vec::new());
+        for (lines, length, strides, reach) in
+            [(rows, columns, [columns, 1], reach[0]), (columns, rows, [1, columns], reach[1])]
+        {
+            for line in 0..lines {
+                let index = |at: usize| line * strides[0] + at * strides[1];
+                running.clear();
+                running.push([0.0; 2]);
+                for at in 0..length {
+                    running.push([0, 1].map(|part| running[at][part] + sums[index(at)][part]));
+                }
+                for at in 0..length {
+                    // Even on both sides, or the ground's edge would bend a plane.
+                    let reach = reach.min(at).min(length - 1 - at);
+                    let (before, after) = (running[at - reach], running[at + reach + 1]);
+                    sums[index(at)] = [0, 1].map(|part| after[part] - before[part]);
+                }
+            }
+        }
+        sums.into_iter().map(|[sum, count]| sum / count).collect()
+    }
+}
+
+/// 1 inside half the radius, and falling smoothly to 0 at the radius.
+fn strength(distance: f64, radius: f64) -> f64 {
+    let t = (2.0 * (radius - distance) / radius).min(1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// # Brushes
+///
+/// Each acts around a world `[x, z]`. One that changes heights has its full effect inside half its
+/// radius and fades smoothly to nothing at the radius. It also moves the heights of cut samples,
+/// so that they fit in when they are mended. Authored holes stay holes.
+///
+/// A brush that reaches ground which is not loaded is [`Error::MissingGround`].
+impl GroundEditor<'_> {
+    /// Raises the ground by some meters. A negative `by` digs.
+    pub fn raise(&mut self, at: [f64; 2], radius: f64, by: f64) -> Result<(), Error> {
+        let mut check = check();
+        check.numbers("by", &[by], HEIGHTS.map(|height| 2.0 * height));
+        let stroke = Stroke::new(self.ground, at, radius, [0.0; 2], check)?;
+        self.sculpt(stroke, |_, height| height + by)
+    }
+
+    /// Levels the ground to a height.
+    pub fn flatten(&mut self, at: [f64; 2], radius: f64, to: f64) -> Result<(), Error> {
+        let mut check = check();
+        check.numbers("to", &[to], HEIGHTS);
+        let stroke = Stroke::new(self.ground, at, radius, [0.0; 2], check)?;
+        self.sculpt(stroke, |_, _| to)
+    }
+
+    /// Takes each sample to the mean of those in a square around it, which reaches an eighth of
+    /// the radius to each side, and at least one sample.
+    pub fn smooth(&mut self, at: [f64; 2], radius: f64) -> Result<(), Error> {
+        let spacing = self.ground.def.spacing;
+        let reach = spacing.map(|meters| (radius / 8.0 / meters).floor().max(1.0));
+        let spare = [0, 1].map(|axis| reach[axis] * spacing[axis]);
+        let stroke = Stroke::new(self.ground, at, radius, spare, check())?;
+        let means = stroke.means(reach.map(|samples| samples as usize));
+        self.sculpt(stroke, |index, _| means[index])
+    }
+
+    /// Cuts the samples within the radius, and with them every quad that touches one.
+    pub fn hole(&mut self, at: [f64; 2], radius: f64) -> Result<(), Error> {
+        self.cut(at, radius, true)
+    }
+
+    /// Mends the samples within the radius that were cut.
+    pub fn fill(&mut self, at: [f64; 2], radius: f64) -> Result<(), Error> {
+        self.cut(at, radius, false)
+    }
+
+    fn cut(&mut self, at: [f64; 2], radius: f64, cut: bool) -> Result<(), Error> {
+        let mut stroke = Stroke::new(self.ground, at, radius, [0.0; 2], check())?;
+        for (index, _) in stroke.within(self.ground) {
+            stroke.edits[index] = stroke.edits[index].with_cut(cut);
+        }
+        self.commit(stroke.block, &stroke.edits);
+        Ok(())
+    }
+
+    /// `goal` gives a sample's height at full strength, from its index and its height now.
+    fn sculpt(
+        &mut self,
+        mut stroke: Stroke,
+        goal: impl Fn(usize, f64) -> f64,
+    ) -> Result<(), Error> {
+        for (index, distance) in stroke.within(self.ground) {
+            let (old, strength) = (stroke.height(index), strength(distance, stroke.radius));
+            let new = (old * (1.0 - strength) + goal(index, old) * strength) as f32;
+            if new.abs() > limits::HEIGHT as f32 {
+                let (mut check, most) = (check(), limits::HEIGHT);
+                check.error("by", format!("it takes the ground to {new} m, past ±{most}"));
+                return check.finish();
+            }
+            if !old.is_nan() {
+                stroke.edits[index] =
+                    stroke.edits[index].with_height(stored(new), stroke.authored[index]);
+            }
+        }
+        self.commit(stroke.block, &stroke.edits);
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Every way to change the ground but the brushes: loading, writing rectangles, undo and redo.
+
+use super::history::{History, Step};
+use super::tile::{Edit, HOLE, MISSING};
+use super::{Ground, HEIGHTS, Side, check, stored};
+use crate::check::Check;
+use crate::grid::Block;
+use crate::{Error, limits};
+
+/// Changes a [`Ground`]. Each call is one change, which readers see whole or not at all. A call
+/// that is refused changes nothing.
+///
+/// ```
+/// let mut ground = sward::Ground::flat(Default::default(), 10.0)?;
+/// ground.edit().set_undo_cap(1 << 20);
+/// ground.edit().raise([0.0, 0.0], 4.0, -1.5)?;
+/// assert_eq!(ground.sample([1.0, 1.0]).unwrap().height, 8.5);
+/// assert!(ground.edit().undo());
+/// assert_eq!(ground.sample([1.0, 1.0]).unwrap().height, 10.0);
+/// # Ok::<(), sward::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct GroundEditor<'a> {
+    pub(super) ground: &'a mut Ground,
+}
+
+/// # Authored ground
+///
+/// Loading is not an edit: it is not undone, and edits stay on top of whatever is loaded.
+impl GroundEditor<'_> {
+    /// Authors a rectangle: rows of `columns` heights each, from the sample `[column, row]` on.
+    pub fn load_heights(
+        &mut self,
+        first: [i32; 2],
+        columns: u32,
+        heights: &[f32],
+    ) -> Result<(), Error> {
+        let block = self.block_of_heights(first, columns, heights)?;
+        self.load(block, |index| stored(heights[index]));
+        Ok(())
+    }
+
+    /// Authors a rectangle of holes, `[columns, rows]` samples large.
+    pub fn load_holes(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
+        let block = self.ground.block(first, size.map(|side| side as usize), check())?;
+        self.load(block, |_| HOLE);
+        Ok(())
+    }
+
+    /// Forgets a rectangle of authored samples, and keeps their edits. Until they are loaded
+    /// again, what was placed on their quads waits as it is, and nothing is scattered there.
+    pub fn unload(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
+        let block = self.ground.block(first, size.map(|side| side as usize), check())?;
+        self.load(block, |_| MISSING);
+        Ok(())
+    }
+
+    fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) {
+        let touched = self.ground.tiles.load(block, height);
+        self.ground.publish(touched, true);
+    }
+
+    fn block_of_heights(
+        &self,
+        first: [i32; 2],
+        columns: u32,
+        heights: &[f32],
+    ) -> Result<Block, Error> {
+        let mut check = check();
+        let size = rows_of(columns, "heights", heights.len(), &mut check);
+        let allowed = |height: &f32| height.abs() <= limits::HEIGHT as f32;
+        if let Some(index) = heights.iter().position(|height| !allowed(height)) {
+            let column = i64::from(first[0]) + (index % size[0]) as i64;
+            let row = i64::from(first[1]) + (index / size[0]) as i64;
+            let (height, [low, high]) = (heights[index], HEIGHTS);
+            let place = format!("the height at column {column}, row {row}");
+            check
+                .error("heights", format!("{place} is {height}, but must be from {low} to {high}"));
+        }
+        self.ground.block(first, size, check)
+    }
+}
+
+fn rows_of(columns: u32, key: &str, count: usize, check: &mut Check) -> [usize; 2] {
+    let width = columns.max(1) as usize;
+    if columns == 0 || !count.is_multiple_of(width) {
+        check.error(key, format!("{count} {key} do not make rows of {columns}"));
+    }
+    [width, count / width]
+}
+
+/// # Mirroring an engine's terrain
+///
+/// Heights and holes are kept apart, as engines keep them. Both may be written where the ground is
+/// not loaded.
+impl GroundEditor<'_> {
+    /// Edits a rectangle: rows of `columns` heights each, from the sample `[column, row]` on. A
+    /// sample that is cut stays cut.
+    pub fn write_heights(
+        &mut self,
+        first: [i32; 2],
+        columns: u32,
+        heights: &[f32],
+    ) -> Result<(), Error> {
+        let block = self.block_of_heights(first, columns, heights)?;
+        let authored = self.ground.tiles.heights(Side::Authored, block);
+        let mut edits = self.ground.tiles.edits(block);
+        for ((edit, &height), authored) in edits.iter_mut().zip(heights).zip(authored) {
+            *edit = edit.with_height(stored(height), authored);
+        }
+        self.commit(block, &edits);
+        Ok(())
+    }
+
+    /// Cuts the samples of a rectangle that are `true`, and mends the others.
+    pub fn write_holes(
+        &mut self,
+        first: [i32; 2],
+        columns: u32,
+        holes: &[bool],
+    ) -> Result<(), Error> {
+        let mut check = check();
+        let size = rows_of(columns, "holes", holes.len(), &mut check);
+        let block = self.ground.block(first, size, check)?;
+        let mut edits = self.ground.tiles.edits(block);
+        edits.iter_mut().zip(holes).for_each(|(edit, &cut)| edit.cut = cut);
+        self.commit(block, &edits);
+        Ok(())
+    }
+
+    pub(super) fn commit(&mut self, block: Block, edits: &[Edit]) {
+        let Ground { tiles, history, .. } = self.ground;
+        if history.is_on() {
+            history.record(Step { block, edits: tiles.edits(block) });
+        }
+        let touched = tiles.set_edits(block, edits);
+        self.ground.publish(touched, false);
+    }
+}
+
+/// # Undo, and the journal
+impl GroundEditor<'_> {
+    /// Keeps up to this many bytes of steps to undo, and drops the oldest beyond that. A step
+    /// takes 12 bytes for each sample in the rectangle around it. Default: 0, for no undo.
+    pub fn set_undo_cap(&mut self, bytes: usize) {
+        self.ground.history.set_cap(bytes);
+    }
+
+    /// Takes back the last brush or written rectangle exactly, even one that changed nothing.
+    /// Says whether there was one.
+    #[must_use]
+    pub fn undo(&mut self) -> bool {
+        self.swap(History::back)
+    }
+
+    /// Does again what was last undone, unless there has been an edit since. Says whether it did.
+    #[must_use]
+    pub fn redo(&mut self) -> bool {
+        self.swap(History::forward)
+    }
+
+    fn swap(&mut self, next: fn(&mut History) -> Option<&mut Step>) -> bool {
+        let Ground { tiles, history, .. } = self.ground;
+        let Some(Step { block, edits }) = next(history) else { return false };
+        let restored = std::mem::replace(edits, tiles.edits(*block));
+        let touched = tiles.set_edits(*block, &restored);
+        self.ground.publish(touched, false);
+        true
+    }
+
+    /// How many changed tiles the journal holds, at about 100 bytes each. A cursor that misses
+    /// more [falls behind](super::GroundChanges::fell_behind). Default: 4096.
+    pub fn set_journal_capacity(&mut self, tiles: usize) {
+        self.ground.journal_capacity = tiles;
+    }
+}

@@ -1,0 +1,74 @@
+//! The steps that can be undone and redone, within a cap on their memory.
+
+use std::collections::VecDeque;
+
+use super::tile::Edit;
+use crate::grid::Block;
+
+/// The edits of a block of samples, as they were or are to be.
+#[derive(Default)]
+pub(super) struct Step {
+    pub(super) block: Block,
+    pub(super) edits: Vec<Edit>,
+}
+
+impl Step {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.edits.capacity() * size_of::<Edit>()
+    }
+}
+
+/// The steps before `done` can be undone, and the rest redone.
+#[derive(Default)]
+pub(super) struct History {
+    steps: VecDeque<Step>,
+    done: usize,
+    bytes: usize,
+    cap: usize,
+}
+
+impl History {
+    pub(super) fn is_on(&self) -> bool {
+        self.cap > 0
+    }
+
+    pub(super) fn counts(&self) -> [usize; 2] {
+        [self.done, self.steps.len() - self.done]
+    }
+
+    /// The oldest steps go first, and then those that are farthest from being redone.
+    pub(super) fn set_cap(&mut self, cap: usize) {
+        self.cap = cap;
+        while self.bytes > cap {
+            let dropped =
+                if self.done > 0 { self.steps.pop_front() } else { self.steps.pop_back() };
+            self.done = self.done.saturating_sub(1);
+            self.bytes -= dropped.map_or(0, |step| step.bytes());
+        }
+        if self.steps.capacity() > 4 * self.steps.len() {
+            self.steps.shrink_to(2 * self.steps.len());
+        }
+    }
+
+    /// Takes what a new edit replaced.
+    pub(super) fn record(&mut self, before: Step) {
+        self.bytes -= self.steps.drain(self.done..).map(|step| step.bytes()).sum::<usize>();
+        self.bytes += before.bytes();
+        self.steps.push_back(before);
+        self.done += 1;
+        self.set_cap(self.cap);
+    }
+
+    /// The step to swap with the ground's edits, to undo one.
+    pub(super) fn back(&mut self) -> Option<&mut Step> {
+        self.done = self.done.checked_sub(1)?;
+        self.steps.get_mut(self.done)
+    }
+
+    /// The same, to redo one.
+    pub(super) fn forward(&mut self) -> Option<&mut Step> {
+        let step = self.steps.get_mut(self.done)?;
+        self.done += 1;
+        Some(step)
+    }
+}

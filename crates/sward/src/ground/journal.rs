@@ -1,0 +1,199 @@
+//! Tells any number of readers which tiles have changed.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::Ground;
+use super::tile::TILE;
+use super::tiles::Touched;
+use crate::grid::Block;
+
+pub(super) const DEFAULT_CAPACITY: usize = 4096;
+
+/// The part of one tile that has changed. A tile is 64 by 64 quads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TileChange {
+    /// The tile's column and row. Its first sample is at 64 times these.
+    pub tile: [i32; 2],
+    /// The column and row of the first sample of a rectangle that holds all that changed. A sample
+    /// on the border between tiles is reported for each.
+    pub first: [i32; 2],
+    /// That rectangle's columns and rows.
+    pub size: [u32; 2],
+    /// The lowest and highest world `[x, z]` of the tile's quads that touch those samples.
+    pub area: [[f64; 2]; 2],
+    /// Whether authored ground was loaded or unloaded here. If not, there were only edits.
+    pub loaded: bool,
+}
+
+impl TileChange {
+    pub(super) fn new(ground: &Ground, tile: [i32; 2], samples: Block, loaded: bool) -> Self {
+        let Block { first, size } = samples;
+        let low = [0, 1].map(|a| (first[a] - 1).max(tile[a] * TILE));
+        let high = [0, 1].map(|a| (first[a] + size[a] as i32).min((tile[a] + 1) * TILE));
+        let area = [low, high].map(|sample| ground.position_of(sample));
+        Self { tile, first, size: size.map(|side| side as u32), area, loaded }
+    }
+
+    fn samples(&self) -> Block {
+        Block { first: self.first, size: self.size.map(|side| side as usize) }
+    }
+}
+
+/// What has happened to the ground since a cursor last read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GroundChanges {
+    /// A snapshot with all these changes in it, and no later one.
+    pub ground: Ground,
+    /// Oldest first. A tile may come more than once.
+    pub tiles: Vec<TileChange>,
+    /// The journal no longer holds all that this cursor missed, and `tiles` is empty. Take
+    /// everything from `ground` anew; later reads go on from there.
+    pub fell_behind: bool,
+    /// Whether loading or unloading is among what was missed.
+    pub(crate) missed_a_load: bool,
+}
+
+struct Journal {
+    /// How many entries there have ever been.
+    end: AtomicU64,
+    book: Mutex<Book>,
+}
+
+struct Book {
+    latest: Ground,
+    /// The last entries before `end`.
+    entries: VecDeque<TileChange>,
+    /// By tile, the entries that no cursor has read, into which another change can be merged.
+    unread: FxHashMap<[i32; 2], u64>,
+    /// One more than the last entry that told of loading.
+    loads_end: u64,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A ground's link to its journal. The cursors own that, so with none an edit records nothing.
+#[derive(Default)]
+pub(super) struct JournalLink(Mutex<Weak<Journal>>);
+
+impl Ground {
+    /// A new reader of the changes that are made to this ground from now on. Dropping it releases
+    /// it. A clone of the ground has a journal of its own.
+    ///
+    /// ```
+    /// let mut ground = sward::Ground::flat(Default::default(), 0.0)?;
+    /// let mut physics = ground.cursor();
+    /// ground.edit().raise([10.0, 10.0], 4.0, -1.5)?;
+    ///
+    /// let changes = physics.read().unwrap();
+    /// assert_eq!(changes.tiles[0].area, [[6.0, 6.0], [14.0, 14.0]]);
+    /// assert_eq!(changes.ground.sample([10.0, 10.0]).unwrap().height, -1.5);
+    /// assert!(physics.read().is_none());
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn cursor(&self) -> GroundCursor {
+        let mut link = locked(&self.journal.0);
+        let journal = link.upgrade().unwrap_or_else(|| {
+            let (entries, unread) = Default::default();
+            let book = Book { latest: self.clone(), entries, unread, loads_end: 0 };
+            Arc::new(Journal { end: AtomicU64::new(0), book: Mutex::new(book) })
+        });
+        *link = Arc::downgrade(&journal);
+        locked(&journal.book).unread.clear();
+        GroundCursor { next: journal.end.load(Ordering::Acquire), journal }
+    }
+
+    /// How many cursors are reading its changes.
+    pub fn cursor_count(&self) -> usize {
+        locked(&self.journal.0).strong_count()
+    }
+
+    /// Shows a finished change to the cursors, all of it at once.
+    pub(super) fn publish(&self, touched: Touched, loaded: bool) {
+        let Some(journal) = locked(&self.journal.0).upgrade() else { return };
+        let mut guard = locked(&journal.book);
+        let book = &mut *guard;
+        let mut end = journal.end.load(Ordering::Relaxed);
+        for (tile, mut samples) in touched {
+            let number = *book.unread.entry(tile).or_insert(end);
+            if number == end {
+                book.entries.push_back(TileChange::new(self, tile, samples, loaded));
+                end += 1;
+            } else {
+                let at = book.entries.len() - (end - number) as usize;
+                let old = &mut book.entries[at];
+                samples = samples.union(&old.samples());
+                *old = TileChange::new(self, tile, samples, loaded || old.loaded);
+            }
+            if loaded {
+                book.loads_end = book.loads_end.max(number + 1);
+            }
+            while book.entries.len() > self.journal_capacity {
+                let number = end - book.entries.len() as u64;
+                let Some(TileChange { tile, .. }) = book.entries.pop_front() else { break };
+                if book.unread.get(&tile) == Some(&number) {
+                    book.unread.remove(&tile);
+                }
+            }
+        }
+        let outdated = std::mem::replace(&mut book.latest, self.clone());
+        journal.end.store(end, Ordering::Release);
+        // Freeing its tiles can take long, and a reader may be in a tick.
+        drop(guard);
+        drop(outdated);
+    }
+}
+
+/// One reader's place in a ground's change journal. It may live on any thread, and a clone reads
+/// on from the same place.
+#[derive(Clone)]
+pub struct GroundCursor {
+    journal: Arc<Journal>,
+    next: u64,
+}
+
+impl GroundCursor {
+    /// Whether [`read`](Self::read) has anything to tell. One atomic load.
+    #[inline]
+    pub fn has_changes(&self) -> bool {
+        self.journal.end.load(Ordering::Acquire) != self.next
+    }
+
+    /// The changes since the last read, if there are any.
+    pub fn read(&mut self) -> Option<GroundChanges> {
+        if !self.has_changes() {
+            return None;
+        }
+        let mut book = locked(&self.journal.book);
+        let end = self.journal.end.load(Ordering::Relaxed);
+        let first = usize::try_from(end - self.next).ok();
+        let first = first.and_then(|count| book.entries.len().checked_sub(count));
+        let changes = GroundChanges {
+            ground: book.latest.clone(),
+            tiles: first.map_or(Vec::new(), |at| book.entries.range(at..).copied().collect()),
+            fell_behind: first.is_none(),
+            missed_a_load: first.is_none() && book.loads_end > self.next,
+        };
+        book.unread.clear();
+        self.next = end;
+        Some(changes)
+    }
+
+    /// A snapshot of the ground as it is now, which may be ahead of what has been read.
+    pub fn ground(&self) -> Ground {
+        locked(&self.journal.book).latest.clone()
+    }
+}
+
+impl std::fmt::Debug for GroundCursor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GroundCursor").field("has_changes", &self.has_changes()).finish()
+    }
+}

@@ -1,0 +1,114 @@
+//! Stage 6, only where the ground is edited: apply the follow rule to one mesh's instances.
+
+use super::columns::Columns;
+use super::grounding::Stance;
+use super::tilt;
+use crate::follow::verdict::{judge, lean};
+use crate::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
+use crate::ground::{Footing, Reader};
+use crate::scatter::instance::tilt_bits;
+use crate::scatter::lattice::CHUNK_CELLS;
+use crate::scatter::plan::{MeshPlan, Plan};
+use crate::simd::Lanes;
+
+const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
+
+/// The instances that the rule hides, and room to read a second ground.
+pub(super) struct Hidden {
+    /// Those of the last mesh.
+    pub(super) columns: Columns,
+    /// For each cell of the chunk, the code of a reason, or 0.
+    pub(super) reasons: [u8; CHUNK_CELLS],
+    pub(super) probes: Probes,
+}
+
+impl Hidden {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self { columns: Columns::new(), reasons: [0; _], probes: Probes::new() })
+    }
+}
+
+/// Gives each instance its height and tilt on the current ground, and takes the hidden ones out.
+#[inline(always)]
+pub(super) fn follow<L: Lanes>(
+    lanes: L,
+    (plan, mesh): (&Plan, &MeshPlan),
+    onto: &[StepsToGrid; 2],
+    group: &mut Columns,
+    (hidden, reasons): (&mut Columns, &mut [u8; CHUNK_CELLS]),
+    [authored, current]: [&mut Reader<'_>; 2],
+) {
+    let mut stance = Stance::new();
+    // Heights and gradients.
+    let (mut before, mut now) = ([[0.0; STRIP]; 3], [[0.0; STRIP]; 3]);
+    let (mut shifts, mut codes) = ([0.0; STRIP], [0; STRIP]);
+    let (mut shown_count, mut hidden_count) = (0, 0);
+    for start in (0..group.len).step_by(STRIP) {
+        let count = STRIP.min(group.len - start);
+        let vectors = (0..count).step_by(L::WIDTH);
+        stance.take(lanes, plan, onto, group, start..start + count);
+        for (reader, footings) in [(&mut *authored, &mut before), (&mut *current, &mut now)] {
+            stance.fetch_pivots(lanes, reader);
+            for at in vectors.clone() {
+                store_each(reader.footing(lanes, at).parts(), footings, at);
+            }
+        }
+        for at in vectors.clone() {
+            let (was, is) = (lanes.floats(&before[0], at), lanes.floats(&now[0], at));
+            if mesh.feet.is_empty() {
+                (is - was).abs().store(&mut shifts, at);
+            } else {
+                // The pivot needs ground too, but its height does not count.
+                lanes.float(0.0).store(&mut shifts, at);
+                is.is_number().pick(lanes.float(f32::INFINITY), is).store(&mut now[0], at);
+            }
+        }
+        for &foot in &mesh.feet {
+            stance.fetch_foot(lanes, foot, authored);
+            stance.fetch_foot(lanes, foot, current);
+            for at in vectors.clone() {
+                let (was, is) = (authored.get(lanes, at).height, current.footing(lanes, at).height);
+                (is - was).abs().max(lanes.floats(&shifts, at)).store(&mut shifts, at);
+                let lowest = is.min(lanes.floats(&now[0], at));
+                is.is_number().pick(lowest, is).store(&mut now[0], at);
+            }
+        }
+
+        for at in vectors {
+            let before = Footing::new(load_each(lanes, &before, at));
+            let now = Footing::new(load_each(lanes, &now, at));
+            let verdict = judge(&mesh.follow, before, now, lanes.floats(&shifts, at));
+            let height = verdict.moves.pick(now.height, lanes.floats(&group.height, start + at));
+            let mut packed = group.get(lanes, start + at);
+            if let Some(limit) = mesh.follow.tilt {
+                let tilt = match plan.tilt_limit.filter(|_| mesh.follows_as_grown) {
+                    Some(limit) => tilt::to_normal(now.gradient, limit),
+                    None => {
+                        let (was, is) = (lean(before.gradient, limit), lean(now.gradient, limit));
+                        tilt::turned(packed, was, is)
+                    }
+                };
+                let tilted = (packed.cell_tilt & CELL_MASK) | tilt_bits(tilt);
+                packed.cell_tilt = verdict.turns.pick_ints(tilted, packed.cell_tilt);
+            }
+
+            let in_use = group.in_use(lanes, start + at);
+            let (shown, hides) =
+                (in_use & verdict.hidden.equals(0), in_use & !verdict.hidden.equals(0));
+            group.put(shown_count, packed, shown);
+            group.put_heights(shown_count, height, shown);
+            shown_count += shown.count();
+            if hides.any() {
+                hidden.put(hidden_count, packed, hides);
+                hidden.put_heights(hidden_count, height, hides);
+                verdict.hidden.store_kept(hides, &mut codes, 0);
+                for &code in &codes[..hides.count()] {
+                    let cell = hidden.cell_tilt[hidden_count] & CELL_MASK;
+                    reasons[cell as usize] = code as u8;
+                    hidden_count += 1;
+                }
+            }
+        }
+    }
+    (group.len, hidden.len) = (shown_count, hidden_count);
+}

@@ -1,0 +1,177 @@
+//! Brings resident chunks in line with a ground that has changed, oldest change first.
+//!
+//! A chunk under an edit is grown again on the ticking thread, so that it follows in the very
+//! tick that learns of the edit. One whose authored ground has changed goes back to the workers.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::Stream;
+use super::revision::Revision;
+use crate::agenda::{Agenda, Chore, Due};
+use crate::budget::Budget;
+use crate::rect::Rect;
+use crate::scatter::recipe::Recipe;
+use crate::slab::Handle;
+use crate::{FollowEvent, Ground, GroundChanges};
+
+#[derive(Default)]
+pub(super) struct Edits {
+    agenda: Agenda<()>,
+    marking: Option<Marking>,
+    /// The slots to revise, each with the time of its first change.
+    stale: VecDeque<(Duration, Handle)>,
+    revision: Revision,
+}
+
+/// The search for the slots that one change reaches.
+struct Marking {
+    area: Rect,
+    loaded: bool,
+    since: Duration,
+    /// By layer, unless the area has more chunks than there are slots to go through.
+    layer: Option<usize>,
+    next: u64,
+}
+
+impl Edits {
+    pub(super) fn len(&self) -> usize {
+        self.agenda.len() + usize::from(self.marking.is_some()) + self.stale.len()
+    }
+
+    pub(super) fn oldest(&self) -> Option<Duration> {
+        let stale = self.stale.front().map(|&(since, _)| since);
+        stale.or(self.marking.as_ref().map(|marking| marking.since)).or(self.agenda.oldest())
+    }
+}
+
+/// The chunk columns and rows that can have a ground point in an area.
+fn chunks_reaching(recipe: &Recipe, area: &Rect) -> [Range<i32>; 2] {
+    let near = area.padded(recipe.plan.foot_reach()).intersection(&Rect::WORLD);
+    let cells = near.and_then(|near| recipe.cells_in(&near));
+    [0, 1].map(|axis| cells.map_or(0..0, |cells| cells.chunks_along(axis)))
+}
+
+fn count([columns, rows]: &[Range<i32>; 2]) -> u64 {
+    columns.len() as u64 * rows.len() as u64
+}
+
+impl Stream {
+    /// Takes the ground's changes. With `follows` off, its edits are left out.
+    pub(crate) fn take_changes(
+        &mut self,
+        mut changes: GroundChanges,
+        follows: bool,
+        now: Duration,
+    ) {
+        if !follows {
+            changes.tiles.retain(|change| change.loaded);
+            changes.fell_behind = changes.missed_a_load;
+            changes.ground = changes.ground.unedited();
+        }
+        if self.chunks.slots.len() > 0 {
+            self.edits.agenda.add_changes(&changes, now);
+        }
+        self.live.set_ground(changes.ground);
+    }
+
+    /// Takes a ground that differs from the last in its edits alone.
+    pub(crate) fn take_other_edits(&mut self, ground: Ground, now: Duration) {
+        self.live.set_ground(ground);
+        self.revise_all(now);
+    }
+
+    pub(super) fn revise_all(&mut self, now: Duration) {
+        self.edits.agenda.add(Chore::Ground { tile: None, loaded: false }, now);
+    }
+
+    /// When the oldest change that is not yet applied came.
+    pub(crate) fn oldest_edit(&self) -> Option<Duration> {
+        self.edits.oldest()
+    }
+
+    /// Takes one step in finding the stale slots, or frees a little. Returns the cost.
+    pub(crate) fn mark_one(&mut self) -> Option<usize> {
+        let Self { edits, chunks, live, planner, .. } = self;
+        if let Some(cost) = edits.agenda.file_one() {
+            return Some(cost);
+        }
+        let Some(marking) = &mut edits.marking else {
+            let Some(Due { chore, area, since }) = edits.agenda.pop() else {
+                return live.free_some().then_some(Budget::LONG_STEP);
+            };
+            let keys = live.recipes.iter().map(|(_, r)| count(&chunks_reaching(r, &area)));
+            let by_layer = keys.fold(0, u64::saturating_add) <= chunks.slots.end() as u64;
+            let loaded = matches!(chore, Chore::Ground { loaded: true, .. });
+            let layer = by_layer.then_some(0);
+            edits.marking = Some(Marking { area, loaded, since, layer, next: 0 });
+            return Some(live.recipes.len());
+        };
+
+        let at = marking.next;
+        marking.next += 1;
+        let handle = match marking.layer {
+            None if at < chunks.slots.end() as u64 => chunks.slots.at(at as usize).map(|(h, _)| h),
+            Some(index) if index < live.recipes.end() => {
+                let layer =
+                    live.recipes.at(index).map(|(l, r)| (l, chunks_reaching(r, &marking.area)));
+                let Some((layer, [columns, rows])) = layer.filter(|(_, keys)| at < count(keys))
+                else {
+                    (marking.layer, marking.next) = (Some(index + 1), 0);
+                    return Some(1);
+                };
+                let width = columns.len() as u64;
+                chunks.find(
+                    layer,
+                    [columns.start + (at % width) as i32, rows.start + (at / width) as i32],
+                )
+            }
+            _ => {
+                edits.marking = None;
+                return Some(1);
+            }
+        };
+        if let Some(handle) = handle
+            && let Some(slot) = chunks.slots.get_mut(handle)
+            && let Some(recipe) = live.recipes.get(slot.layer)
+            && let Some(content) = &slot.content
+            && recipe
+                .plan
+                .pivot_rect(slot.key)
+                .padded(recipe.plan.foot_reach())
+                .touches(&marking.area)
+        {
+            if marking.loaded {
+                chunks.void(handle);
+                planner.rank_due = true;
+            } else if !slot.stale && (content.edited || recipe.may_be_edited(slot.key)) {
+                slot.stale = true;
+                edits.stale.push_back((marking.since, handle));
+            }
+        }
+        Some(2)
+    }
+
+    /// Revises the slot that has been stale for longest, or goes on marking. Returns the cost.
+    pub(crate) fn revise_one(&mut self, events: &mut Vec<FollowEvent>) -> Option<usize> {
+        let Some((_, handle)) = self.edits.stale.pop_front() else { return self.mark_one() };
+        let Some(slot) = self.chunks.slots.get_mut(handle) else { return Some(1) };
+        slot.stale = false;
+        let (Some(content), Some(recipe)) = (&slot.content, self.live.recipes.get(slot.layer))
+        else {
+            return Some(1);
+        };
+        scope!("sward::follow::revise");
+        let revised = content.is_grown_by(recipe, slot.key) && {
+            let kernel = self.dispatch.crew.own_kernel();
+            kernel.grow(recipe, slot.key, None);
+            self.chunks.revise(handle, (&recipe.plan, kernel), &mut self.edits.revision, events)
+        };
+        if !revised {
+            self.chunks.void(handle);
+            self.planner.rank_due = true;
+        }
+        Some(Budget::LONG_STEP)
+    }
+}

@@ -1,0 +1,201 @@
+//! Groups of instances that someone put there, and that a world owns.
+
+use std::ops::Range;
+
+use super::World;
+use crate::check::Check;
+use crate::follow::Survey;
+use crate::follow::verdict::Limits;
+use crate::hash::Hash;
+use crate::slab::Handle;
+use crate::{
+    Anchor, Digest, Error, FollowOverrides, Followed, Ground, GroupDef, GroupState, Mesh, Owner,
+    Rules, Transform,
+};
+
+/// Instances of one mesh that someone put there, such as painted foliage.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placed {
+    /// What outputs and messages call it. No other group or layer may have this name.
+    pub name: String,
+    /// The name of one of the rules' meshes.
+    pub mesh: String,
+    /// Overrides the project's follow rule. The mesh's overrides come after these.
+    pub follow: FollowOverrides,
+    /// Where they were put. The mesh's `sink` and `ground_points` do not apply.
+    pub transforms: Vec<Transform>,
+    /// The ground that they were put on. Default: the unedited one.
+    pub anchor: Anchor,
+}
+
+/// Names a world's placed group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlacedId(Handle);
+
+impl Placed {
+    /// A group on the unedited ground, with no overrides.
+    pub fn new(
+        name: impl Into<String>,
+        mesh: impl Into<String>,
+        transforms: Vec<Transform>,
+    ) -> Self {
+        let (name, mesh, (follow, anchor)) = (name.into(), mesh.into(), Default::default());
+        Self { name, mesh, follow, transforms, anchor }
+    }
+
+    /// Reports what a world with these rules would refuse of it.
+    pub fn validate(&self, rules: &Rules) -> Result<(), Error> {
+        self.checked(rules).map(drop)
+    }
+
+    fn checked(&self, rules: &Rules) -> Result<(GroupDef, Survey), Error> {
+        let def = self.def(rules)?;
+        let fits = |survey| self.anchor.check_fits(&self.transforms).map(|()| (def, survey));
+        Survey::of(&self.transforms).and_then(fits).map_err(|e| e.about("placed", self.subject()))
+    }
+
+    fn subject(&self) -> String {
+        format!("placed group {:?}", self.name)
+    }
+
+    /// Checks all but its transforms.
+    pub(super) fn def(&self, rules: &Rules) -> Result<GroupDef, Error> {
+        let mut check = Check::default();
+        check.about("placed", self.subject()).name("name", &self.name);
+        if rules.layers.iter().any(|layer| [&layer.name, layer.key()].contains(&&*self.name)) {
+            check.error("name", "a layer has this name or key");
+        }
+        self.follow.check("follow.", &mut check);
+        let Some(mesh) = rules.mesh(&self.mesh) else {
+            check.error("mesh", format!("no mesh is named {:?}", self.mesh));
+            return Err(Error::Invalid(check.problems));
+        };
+        let def = GroupDef::for_mesh(&rules.follow, &self.follow, mesh);
+        def.rule.check_not_regrow(&mut check);
+        check.finish().map(|()| GroupDef { anchor: self.anchor.clone(), ..def })
+    }
+
+    /// Where each instance stands, computed from nothing, with no world. One on ground that is not
+    /// loaded is as it was put.
+    pub fn preview(&self, rules: &Rules, ground: &Ground) -> Result<Vec<Followed>, Error> {
+        rules.validate()?;
+        let limits = Limits::of(&self.checked(rules)?.0.rule);
+        let follow = |transform: &Transform| {
+            let followed = limits.apply_on(Some(ground), transform, self.anchor.footing(transform));
+            followed.unwrap_or(Followed { transform: *transform, hidden: None })
+        };
+        Ok(self.transforms.iter().map(follow).collect())
+    }
+
+    /// A digest of all that decides its instances, beside the ground. Add it to the
+    /// [rules' own](Rules::inputs_digest), with wrapping.
+    pub fn inputs_digest(&self, rules: &Rules) -> Result<u64, Error> {
+        let mut digest = Digest::default();
+        digest.add_placed(&self.name, &self.mesh, &self.transforms);
+        let hash = self.anchor.to_bytes().into_iter().map(u64::from).fold(Hash::new(), Hash::word);
+        Ok(self.checked(rules)?.0.rule.hash(hash.word(digest.to_bits())).finish())
+    }
+}
+
+/// What the host draws of a world's placed group.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedGroup<'a> {
+    name: &'a str,
+    mesh: &'a Mesh,
+    state: GroupState<'a>,
+}
+
+impl<'a> PlacedGroup<'a> {
+    /// Its name.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// The mesh to draw.
+    pub fn mesh(&self) -> &'a Mesh {
+        self.mesh
+    }
+
+    /// The instances to draw.
+    pub fn shown(&self) -> &'a [Transform] {
+        &self.state.owned()[..self.state.shown()]
+    }
+
+    /// The instances that are hidden for now.
+    pub fn hidden(&self) -> &'a [Transform] {
+        &self.state.owned()[self.state.shown()..]
+    }
+
+    /// See [`GroupState::changed`]. The slots count through the shown instances, then the hidden.
+    pub fn changed(&self, gap: usize) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        self.state.changed(gap)
+    }
+
+    /// See [`GroupState::bounds`].
+    pub fn bounds(&self) -> [[f64; 3]; 2] {
+        self.state.bounds()
+    }
+}
+
+/// # Placed groups
+///
+/// They are followed everywhere, with or without a viewer, and told of in
+/// [`follow_events`](Self::follow_events).
+impl World {
+    /// Takes over a group.
+    pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
+        let (def, survey) = placed.checked(&self.stream.live.rules)?;
+        if self.placed.iter().any(|(_, other)| other.name == placed.name) {
+            let mut check = Check::default();
+            check.about("placed", placed.subject()).error("name", "another group has this name");
+            check.finish()?;
+        }
+        let transforms = std::mem::take(&mut placed.transforms);
+        let id = PlacedId(self.placed.insert(Placed { anchor: Anchor::UNEDITED, ..placed }));
+        self.follow.put_placed(id, transforms, survey, &def);
+        Ok(id)
+    }
+
+    /// Gives a group other instances. Those that are as the world has them now, shown or hidden,
+    /// are untouched. `anchor` is for the new ones.
+    pub fn refresh_placed(
+        &mut self,
+        id: PlacedId,
+        transforms: Vec<Transform>,
+        anchor: &Anchor,
+    ) -> Result<(), Error> {
+        let old = self.placed.get(id.0).ok_or(Error::StaleHandle)?;
+        let new = Placed { transforms, anchor: anchor.clone(), ..old.clone() };
+        let (def, survey) = new.checked(&self.stream.live.rules)?;
+        self.follow.put_placed(id, new.transforms, survey, &def);
+        Ok(())
+    }
+
+    /// Removes a group, with all its instances.
+    pub fn remove_placed(&mut self, id: PlacedId) -> Result<(), Error> {
+        self.placed.remove(id.0).ok_or(Error::StaleHandle)?;
+        self.follow.drop_group(Owner::Placed(id), &[])
+    }
+
+    /// A placed group, or `None` if it has been removed.
+    pub fn placed(&self, id: PlacedId) -> Option<PlacedGroup<'_>> {
+        let Placed { name, mesh, .. } = self.placed.get(id.0)?;
+        let state = self.follow.state_of(Owner::Placed(id))?;
+        Some(PlacedGroup { name, mesh: self.stream.live.rules.mesh(mesh)?, state })
+    }
+
+    /// Every placed group, in no particular order.
+    pub fn placed_groups(&self) -> impl Iterator<Item = (PlacedId, PlacedGroup<'_>)> {
+        let ids = self.placed.iter().map(|(handle, _)| PlacedId(handle));
+        ids.filter_map(|id| Some((id, self.placed(id)?)))
+    }
+
+    /// What each placed group would be under other rules.
+    pub(super) fn placed_defs(&self, rules: &Rules) -> Result<Vec<(PlacedId, GroupDef)>, Error> {
+        self.placed
+            .iter()
+            .map(|(handle, placed)| Ok((PlacedId(handle), placed.def(rules)?)))
+            .collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! Shares one budget between streaming, the scattered layers' edits, and groups and actors.
+
+use std::time::Duration;
+
+use super::{RegionId, World};
+use crate::budget::{self, Budget};
+use crate::{Error, Groups};
+
+/// Streaming's share of a tick that has edits or registrations to see to, in percent.
+const STREAMING_SHARE: u32 = 40;
+
+/// # Ticking
+impl World {
+    /// Does up to a budget's worth of work, and never waits for a worker. It always makes some
+    /// progress, however small the budget.
+    ///
+    /// `seconds` is the host's time since its start. What stands where does not depend on it.
+    pub fn tick(&mut self, seconds: f64) {
+        self.tick_with(seconds, &mut ());
+    }
+
+    /// [`tick`](Self::tick), for a world that also [follows](Self::follow_mut) the host's groups.
+    pub fn tick_with(&mut self, seconds: f64, groups: &mut impl Groups) {
+        if seconds.is_finite() {
+            self.seconds = seconds;
+        }
+        self.stream.begin(true);
+        if !self.follow.is_quiet() || !self.stream.is_idle() || self.has_news() {
+            self.work(groups);
+        }
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        self.cursor.has_changes() || self.follows != self.follow.is_on()
+    }
+
+    /// Whether a tick would do anything.
+    pub fn has_work(&self) -> bool {
+        self.has_news() || !self.stream.is_idle() || self.follow.has_work()
+    }
+
+    fn work(&mut self, groups: &mut dyn Groups) {
+        scope!("sward::tick");
+        if !self.has_work() {
+            self.follow.begin(true);
+            return self.follow.end(Duration::ZERO);
+        }
+        let clock = self.clock.clone();
+        let mut budget = Budget::start(&*clock, self.budget());
+        self.follow.begin(true);
+        self.read_journal(budget.started());
+        let follows = self.follow.oldest().or(self.stream.oldest_edit()).is_some();
+        budget.run(budget::TIDYING / 2, || self.follow.tidy_one());
+        budget.run(budget::TIDYING, || self.stream.mark_one());
+        self.stream.pump(&mut budget, if follows { STREAMING_SHARE } else { 100 });
+        budget.run(budget::ALL, || self.follow_one(groups));
+        self.stream.end();
+        self.follow.end(budget.elapsed());
+    }
+
+    fn read_journal(&mut self, now: Duration) {
+        self.follow.read_journal(now);
+        if let Some(changes) = self.cursor.read() {
+            self.stream.take_changes(changes, self.follows, now);
+        }
+        if std::mem::replace(&mut self.follows, self.follow.is_on()) != self.follows {
+            self.stream.take_other_edits(self.followed_ground(), now);
+        }
+    }
+
+    /// Takes one step of whichever work is older.
+    fn follow_one(&mut self, groups: &mut dyn Groups) -> Option<usize> {
+        match (self.follow.oldest(), self.stream.oldest_edit()) {
+            (Some(placed), scattered) if scattered.is_none_or(|since| placed <= since) => {
+                self.follow.step(groups)
+            }
+            _ => self
+                .stream
+                .revise_one(&mut self.follow.log.events)
+                .or_else(|| self.follow.tidy_one()),
+        }
+    }
+
+    /// Whether all that viewers and regions ask for is resident, and every change is applied, as
+    /// far as the ground is loaded.
+    pub fn is_settled(&self) -> bool {
+        !self.has_news() && self.stream.is_settled() && self.follow.is_settled()
+    }
+
+    /// Blocks until the world [is settled](Self::is_settled). This thread works too.
+    pub fn settle(&mut self) {
+        self.settle_with(&mut ());
+    }
+
+    /// [`settle`](Self::settle), for a world that also follows the host's groups.
+    pub fn settle_with(&mut self, groups: &mut impl Groups) {
+        self.apply_edits();
+        self.follow.settle(groups);
+        self.stream.settle();
+    }
+
+    /// Whether all of a region's ground is loaded, and its chunks are resident and current.
+    pub fn is_region_settled(&self, region: RegionId) -> Result<bool, Error> {
+        Ok(self.stream.is_settled_for(region.0)?
+            && !self.has_news()
+            && self.stream.has_ground_for(region.0))
+    }
+
+    /// Blocks until a region [is settled](Self::is_region_settled). Its chunks go ahead of all
+    /// others, and this thread works too. If some of its ground is not loaded, it does the rest
+    /// and returns [`Error::MissingGround`].
+    pub fn settle_region(&mut self, region: RegionId) -> Result<(), Error> {
+        self.stream.is_settled_for(region.0)?;
+        self.apply_edits();
+        self.stream.settle_for(region.0)?;
+        self.stream.has_ground_for(region.0).then_some(()).ok_or(Error::MissingGround)
+    }
+
+    /// Begins a blocking call, by bringing every resident chunk in line with the ground.
+    fn apply_edits(&mut self) {
+        self.stream.begin(false);
+        self.follow.begin(false);
+        self.read_journal(self.clock.now());
+        while self.stream.mark_one().is_some() {}
+        while self.stream.revise_one(&mut self.follow.log.events).is_some() {}
+    }
+}
