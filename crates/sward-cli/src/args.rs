@@ -1,12 +1,16 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
-use sward::limits;
+use sward::{Simd, limits};
+use sward_io::{Script, WorldFile};
 
-/// Grows grass, trees and rocks from layered rules.
+use crate::outcome::{self, Failure};
+
+/// Grows grass, trees and rocks from layered rules, and keeps them on ground that is edited.
 #[derive(Parser)]
 #[command(
     name = "sward",
@@ -25,8 +29,10 @@ impl Cli {
     /// Exits with status 2 on bad usage.
     pub(crate) fn read() -> Self {
         let cli = Self::parse();
-        if let Command::Bake(BakeArgs { map_size: Some(_), output, .. }) = &cli.command
-            && !matches!(output, Some(Output { format: Format::Map, .. }))
+        if let Command::Bake(BakeArgs { run, .. }) | Command::Replay(ReplayArgs { run, .. }) =
+            &cli.command
+            && run.map_size.is_some()
+            && !matches!(run.output, Some(Output { format: Format::Map, .. }))
         {
             let cause = "--map-size is for a map, and needs -o FILE.png";
             Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
@@ -50,19 +56,45 @@ pub(crate) enum Command {
     },
     /// Compute a part of a world from nothing: a summary, a map or a CSV
     Bake(BakeArgs),
+    /// Play an edit script through a running world, tick by tick
+    Replay(ReplayArgs),
 }
 
 #[derive(Args)]
 pub(crate) struct BakeArgs {
     /// The world file [default: the built-in world]
     pub(crate) world: Option<PathBuf>,
-    /// Take the cells within each layer's radius of a point [default: the middle of the ground]
+    /// Take the cells within each layer's radius of a point, and all placed instances [default: the
+    /// script's last viewer, or the middle of the ground]
     #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = coordinates::<2>)]
     pub(crate) around: Option<[f64; 2]>,
     /// Take the instances with X0 <= x < X1 and Z0 <= z < Z1
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
     #[arg(conflicts_with = "around")]
     pub(crate) region: Option<[f64; 4]>,
+    /// Edit the ground by a script first
+    #[arg(long, value_name = "SCRIPT")]
+    pub(crate) edits: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ReplayArgs {
+    /// The world file
+    pub(crate) world: PathBuf,
+    /// The edit script
+    pub(crate) script: PathBuf,
+    /// The most milliseconds that a tick may take [default: the world's `budget_ms`]
+    #[arg(long, value_name = "MS", allow_hyphen_values = true, value_parser = budget)]
+    pub(crate) budget: Option<Duration>,
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+/// What `bake` and `replay` share.
+#[derive(Args)]
+pub(crate) struct RunArgs {
     /// Write the instances (.csv) or a map (.png)
     #[arg(short, long, value_name = "FILE", value_parser = output)]
     pub(crate) output: Option<Output>,
@@ -71,17 +103,46 @@ pub(crate) struct BakeArgs {
     pub(crate) map_size: Option<u32>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
-    pub(crate) threads: Option<u16>,
+    threads: Option<u16>,
     /// The instruction set; the result is the same
     #[arg(long, value_enum, default_value_t = SimdChoice::Auto)]
-    pub(crate) simd: SimdChoice,
+    simd: SimdChoice,
     /// Use this seed instead of the world's
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    pub(crate) seed: Option<u64>,
+    seed: Option<u64>,
+}
+
+impl RunArgs {
+    pub(crate) fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from).min(limits::THREADS)
+    }
+
+    pub(crate) fn simd(&self) -> Simd {
+        match self.simd {
+            SimdChoice::Auto => Simd::best(),
+            SimdChoice::Scalar => Simd::scalar(),
+        }
+    }
+
+    /// Reads a world and a script, and shows the warnings of both.
+    pub(crate) fn load(
+        &self,
+        world: Option<&Path>,
+        script_path: Option<&Path>,
+    ) -> Result<(WorldFile, Option<Script>), Failure> {
+        let mut world = world.map_or_else(|| Ok(WorldFile::built_in()), WorldFile::load)?;
+        let script = script_path.map(Script::load).transpose()?;
+        world.rules.seed = self.seed.unwrap_or(world.rules.seed);
+        world.files.extend(script_path.map(Path::to_owned));
+        world.warnings.extend(script.iter().flat_map(Script::warnings).cloned());
+        outcome::show(&world.warnings);
+        Ok((world, script))
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum SimdChoice {
+enum SimdChoice {
     Auto,
     Scalar,
 }
@@ -106,6 +167,11 @@ fn output(text: &str) -> Result<Output, String> {
         _ => return Err("the extension picks the output, and must be .csv or .png".to_owned()),
     };
     Ok(Output { path, format })
+}
+
+fn budget(text: &str) -> Result<Duration, String> {
+    sward_io::budget_from_millis(text.parse().unwrap_or(f64::NAN))
+        .map_err(|cause| format!("it {cause}"))
 }
 
 fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {

@@ -14,19 +14,22 @@ pub(crate) fn describe(ground: &Ground) -> String {
         Some([[x0, z0], [x1, z1]]) => {
             format!("at x {x0} to {x1}, z {z0} to {z1}, heights {low:.1} to {high:.1}")
         }
-        None => format!("endless, at height {low}"),
+        None if low == high => format!("endless, at height {low}"),
+        None => format!("endless, at heights {low:.1} to {high:.1}"),
     }
 }
 
 pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
-    let WorldFile { rules, ground, warnings, .. } = WorldFile::load(path)?;
-    outcome::show(&warnings);
-    let digest = format!("{:016x}", rules.inputs_digest(&ground)?);
-    let land = describe(&ground);
+    let file = WorldFile::load(path)?;
+    let WorldFile { rules, ground, placed, warnings, .. } = &file;
+    outcome::show(warnings);
+    let digest = format!("{:016x}", file.inputs_digest()?);
+    let land = describe(ground);
     let counts = [
         counted(rules.layers.len() as u64, "layer", "layers"),
         counted(rules.meshes.len() as u64, "mesh", "meshes"),
         counted(rules.zones.len() as u64, "zone", "zones"),
+        counted(placed.len() as u64, "placed group", "placed groups"),
         counted(warnings.len() as u64, "warning", "warnings"),
     ];
     let (path, counts) = (path.display(), counts.join(", "));
@@ -36,7 +39,7 @@ pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
         ),
         json: json!({
             "ok": true,
-            "problems": outcome::to_json(&warnings),
+            "problems": outcome::to_json(warnings),
             "inputs_digest": digest,
             "ground": { "extent": ground.extent(), "heights": ground.height_range() },
         }),

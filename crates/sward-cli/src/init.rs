@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::outcome::{Failure, Report};
-use crate::output_file;
+use crate::output;
 
 pub(crate) fn run(dir: &Path) -> Result<Report, Failure> {
     let files = sward_io::starter_files();
@@ -16,7 +16,7 @@ pub(crate) fn run(dir: &Path) -> Result<Report, Failure> {
     }
     std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir, error))?;
     for (path, (_, contents)) in paths.iter().zip(&files) {
-        let mut file = output_file::open(path, &[])?;
+        let mut file = output::file::open(path, &[])?;
         let written = file.write_all(contents).and_then(|()| file.commit());
         written.map_err(|error| Failure::writing(path, error))?;
     }

@@ -6,7 +6,8 @@ mod check;
 mod init;
 mod map;
 mod outcome;
-mod output_file;
+mod output;
+mod replay;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,7 @@ fn main() -> ExitCode {
         Command::Init { dir } => init::run(&dir),
         Command::Check { world } => check::run(&world),
         Command::Bake(args) => bake::run(&args),
+        Command::Replay(args) => replay::run(&args),
     };
     outcome::print(outcome, json)
 }

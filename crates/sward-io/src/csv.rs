@@ -1,6 +1,6 @@
 //! Instances as CSV.
 
-use sward::Batch;
+use sward::{Batch, Transform};
 
 /// The first line of an instances CSV.
 pub const CSV_HEADER: &str = "layer,id,mesh,x,y,z,qx,qy,qz,qw,scale\n";
@@ -32,26 +32,48 @@ pub fn append_csv_rows<'a>(chunk: impl IntoIterator<Item = Batch<'a>>, text: &mu
     let mut rows = Vec::new();
     for batch in chunk {
         rows.extend(batch.placements().map(|placement| (placement, names.len())));
-        names.push((field(&batch.layer().name) + ",", format!(",{}", field(&batch.mesh().name))));
+        names.push([&batch.layer().name, &batch.mesh().name].map(|name| field(name)));
     }
     rows.sort_by_key(|(placement, _)| placement.cell());
-
-    let (mut integer, mut float) = (itoa::Buffer::new(), ryu::Buffer::new());
     for (placement, batch) in rows {
-        let (layer, mesh) = &names[batch];
-        for part in [layer, integer.format(placement.id), mesh] {
-            text.extend_from_slice(part.as_bytes());
-        }
-        let mut number = |digits: &str| {
-            text.push(b',');
-            text.extend_from_slice(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
-        };
-        for meters in placement.position {
-            number(float.format(meters));
-        }
-        for value in placement.rotation.into_iter().chain([placement.scale]) {
-            number(float.format(value));
-        }
-        text.push(b'\n');
+        append_row(&names[batch], &placement.into(), text);
     }
+}
+
+/// Appends a row for each instance of a placed group, in the order given. The `scale` column has
+/// one number, so a scale that is not the same along every axis is refused.
+pub fn append_placed_csv_rows(
+    name: &str,
+    mesh: &str,
+    transforms: &[Transform],
+    text: &mut Vec<u8>,
+) -> Result<(), String> {
+    if let Some(Transform { id, .. }) = transforms.iter().find(|t| t.scale != [t.scale[0]; 3]) {
+        return Err(format!(
+            "instance {id} of {name:?} has a scale for each axis, and a CSV has one"
+        ));
+    }
+    let names = [name, mesh].map(field);
+    transforms.iter().for_each(|transform| append_row(&names, transform, text));
+    Ok(())
+}
+
+fn append_row([layer, mesh]: &[String; 2], transform: &Transform, text: &mut Vec<u8>) {
+    let (mut integer, mut float) = (itoa::Buffer::new(), ryu::Buffer::new());
+    text.extend_from_slice(layer.as_bytes());
+    let mut cell = |cell: &str| {
+        text.push(b',');
+        text.extend_from_slice(cell.as_bytes());
+    };
+    cell(integer.format(transform.id));
+    cell(mesh);
+    let mut number = |digits: &str| cell(digits.strip_suffix(".0").unwrap_or(digits));
+    // Adding zero turns -0 into 0.
+    for meters in transform.position {
+        number(float.format(meters + 0.0));
+    }
+    for value in transform.rotation.into_iter().chain([transform.scale[0]]) {
+        number(float.format(value + 0.0));
+    }
+    text.push(b'\n');
 }

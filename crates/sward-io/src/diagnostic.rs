@@ -52,7 +52,9 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(crate) fn new(file: &'a Path, text: &'a str) -> Self {
-        let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1);
+        let ends =
+            text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let after_newlines = ends.map(|(at, _)| at + 1);
         Self { file, text, line_starts: std::iter::once(0).chain(after_newlines).collect() }
     }
 
@@ -68,7 +70,8 @@ impl<'a> Source<'a> {
         let before = &self.text[self.line_starts[line - 1]..offset];
         let column = before.chars().count();
         let first_quoted = before.char_indices().rev().take(QUOTED).last().map_or(0, |(at, _)| at);
-        let after = self.text[offset..].chars().take(QUOTED).take_while(|&c| c != '\n');
+        let after =
+            self.text[offset..].chars().take(QUOTED).take_while(|c| !matches!(c, '\n' | '\r'));
         let quoted = before[first_quoted..].chars().chain(after);
         let quote = quoted.map(|c| if c.is_control() { ' ' } else { c }).collect();
         Diagnostic {

@@ -1,4 +1,4 @@
-//! Files for [`sward`]: world files, PNG heightmaps, the bounds of glTF meshes, and CSV.
+//! Files for [`sward`]: world files, edit scripts, PNG heightmaps, the bounds of glTF meshes, and CSV.
 //!
 //! ```
 //! let world = sward_io::WorldFile::built_in();
@@ -11,14 +11,19 @@
 mod built_in;
 mod csv;
 mod diagnostic;
+mod document;
 mod file;
 mod heightmap;
 mod mesh;
+mod placed_csv;
+mod script;
 mod world_file;
 
+pub use self::csv::{CSV_HEADER, append_csv_rows, append_placed_csv_rows, check_csv_name};
 pub use built_in::starter_files;
-pub use csv::{CSV_HEADER, append_csv_rows, check_csv_name};
 pub use diagnostic::{Diagnostic, Error};
 pub use heightmap::{HeightmapDef, read_heightmap};
 pub use mesh::{MeshBounds, read_mesh_bounds};
-pub use world_file::WorldFile;
+pub use placed_csv::{PlacedCsv, read_placed_csv};
+pub use script::{Brush, Script, Step};
+pub use world_file::{WorldFile, budget_from_millis};

@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use sward::Batch;
+use sward::{Batch, Instance, Mesh, Transform};
 
 use super::view::View;
 
@@ -14,26 +14,43 @@ pub(super) const FULL: f32 = (1 << 20) as f32;
 pub(crate) struct Coverage<'a> {
     pub(super) view: View,
     pub(super) pixels: &'a [AtomicU32],
+    pub(super) is_hidden: bool,
 }
 
 impl Coverage<'_> {
-    /// Draws each instance as a dot about as wide as its mesh.
-    pub(crate) fn add(&self, batch: &Batch<'_>) {
-        let per_meter = 1.0 / self.view.meters_per_pixel;
-        let [min, max] = batch.mesh().bounds;
-        let radius_at_scale_1 = 0.2 * (max[0] - min[0] + max[2] - min[2]) * per_meter;
+    /// Draws each instance about as wide as its mesh.
+    pub(crate) fn add(&self, batch: &Batch<'_>, instances: &[Instance]) {
+        let radius_at_scale_1 = self.radius_of(batch.mesh());
         // A dot stays within its cell, so that the layers below show, and a rare small one is
         // drawn large enough to see.
-        let spacing = batch.layer().spacing * per_meter;
+        let spacing = batch.layer().spacing / self.view.meters_per_pixel;
         let (smallest, largest) = ((0.36 * spacing).min(2.0), 0.5 * spacing);
-        for &instance in batch.instances() {
-            let [x, _, z] = batch.position(instance);
-            let [left, top] = self.view.corners[0];
-            let center = [(x - left) * per_meter - 0.5, (z - top) * per_meter - 0.5];
-            let radius =
-                (radius_at_scale_1 * f64::from(batch.scale(instance))).clamp(smallest, largest);
-            if radius < 0.7 { self.speck(center, radius) } else { self.disc(center, radius) }
+        for &instance in instances {
+            let radius = radius_at_scale_1 * f64::from(batch.scale(instance));
+            self.mark(batch.position(instance), radius.clamp(smallest, largest));
         }
+    }
+
+    pub(crate) fn add_placed(&self, mesh: &Mesh, transforms: &[Transform]) {
+        for Transform { position, scale: [x, _, z], .. } in transforms {
+            let radius = self.radius_of(mesh) * f64::from(x.abs() + z.abs()) / 2.0;
+            self.mark(*position, radius.clamp(1.5, 64.0));
+        }
+    }
+
+    /// In pixels.
+    fn radius_of(&self, Mesh { bounds: [min, max], .. }: &Mesh) -> f64 {
+        0.2 * (max[0] - min[0] + max[2] - min[2]) / self.view.meters_per_pixel
+    }
+
+    #[inline]
+    fn mark(&self, [x, _, z]: [f64; 3], radius: f64) {
+        let ([left, top], per_meter) = (self.view.corners[0], 1.0 / self.view.meters_per_pixel);
+        let center = [(x - left) * per_meter - 0.5, (z - top) * per_meter - 0.5];
+        // What is hidden is a cross, or where that would be too small a dot of half the size.
+        let is_cross = self.is_hidden && radius >= 3.0;
+        let radius = if self.is_hidden && !is_cross { 0.6 * radius } else { radius };
+        if radius < 0.7 { self.speck(center, radius) } else { self.disc(center, radius, is_cross) }
     }
 
     /// Spreads a dot's area over the four nearest pixels. Giving it all to one would set the cells
@@ -48,7 +65,7 @@ impl Coverage<'_> {
         }
     }
 
-    fn disc(&self, center: [f64; 2], radius: f64) {
+    fn disc(&self, center: [f64; 2], radius: f64, is_cross: bool) {
         let span = |axis: usize| {
             let last = (center[axis] + radius + 1.0).min(self.view.size[axis] as f64);
             (center[axis] - radius).max(0.0) as i64..=last as i64
@@ -56,16 +73,21 @@ impl Coverage<'_> {
         for y in span(1) {
             for x in span(0) {
                 let (dx, dy) = (x as f64 - center[0], y as f64 - center[1]);
-                self.cover(x, y, (radius + 0.5 - (dx * dx + dy * dy).sqrt()).min(1.0));
+                let share = (radius + 0.5 - (dx * dx + dy * dy).sqrt()).min(1.0);
+                let on_stroke = 1.2 + 0.15 * radius - (dx.abs() - dy.abs()).abs();
+                self.cover(x, y, if is_cross { share.min(on_stroke) } else { share });
             }
         }
     }
 
     fn cover(&self, x: i64, y: i64, share: f64) {
         let [width, height] = self.view.size;
-        if share > 0.0 && (x as usize) < width && (y as usize) < height {
-            let amount = (share * f64::from(FULL) + 0.5) as u32;
-            self.pixels[y as usize * width + x as usize].fetch_add(amount, Ordering::Relaxed);
+        if share > 0.0 && (x as usize) < width && (y as usize) < height
+ && let Some(pixel) = self.pixels.get(y as usize * width + x as usize)
+ // Placed instances can pile up without end, and the sum must not wrap.
+ && pixel.load(Ordering::Relaxed) < 1 << 30
+        {
+            pixel.fetch_add((share * f64::from(FULL) + 0.5) as u32, Ordering::Relaxed);
         }
     }
 }

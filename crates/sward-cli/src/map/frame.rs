@@ -19,7 +19,8 @@ pub(super) const MAP_CORNER: [usize; 2] = [MARGIN, MARGIN + LINE];
 pub(super) struct LegendEntry {
     pub(super) name: String,
     pub(super) color: Color,
-    pub(super) instances: u64,
+    /// `None` for a kind of ground.
+    pub(super) instances: Option<u64>,
 }
 
 fn letters(text: &str) -> usize {
@@ -37,7 +38,10 @@ fn shortened(name: &str) -> String {
 /// A canvas with everything but the map itself.
 pub(super) fn frame(view: &View, legend: &[LegendEntry]) -> Canvas {
     let shown = &legend[..legend.len().min(MOST_LEGEND_LINES)];
-    let lines: Vec<_> = shown.iter().map(|e| (shortened(&e.name), grouped(e.instances))).collect();
+    let lines: Vec<_> = shown
+        .iter()
+        .map(|e| (shortened(&e.name), e.instances.map(grouped).unwrap_or_default()))
+        .collect();
     let widest = lines.iter().map(|(name, count)| letters(name) + 2 + letters(count)).max();
     let legend_width = (LINE + widest.unwrap_or(0) * LETTER_WIDTH).max(SCALE_BAR_ROOM + LINE);
     let [first, last] = view.corners.map(|corner| {

@@ -9,12 +9,16 @@ const NO_GROUND: Color = [58, 62, 70];
 const LOWLAND: Color = [214, 203, 172];
 const HIGHLAND: Color = [232, 229, 224];
 
+/// The height under each pixel, or NaN.
+pub(super) fn heights(ground: &Ground, view: &View) -> impl Iterator<Item = f32> {
+    let samples = ground.sample_all(view.pixels().map(|pixel| view.center_of(pixel)));
+    samples.map(|sample| sample.map_or(f32::NAN, |sample| sample.height))
+}
+
 /// Each pixel's color, and how much light falls on it: 1 on level ground.
 pub(super) fn relief(ground: &Ground, view: &View) -> (Vec<Color>, Vec<f32>) {
-    let [width, height] = view.size;
-    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| [x, y]));
-    let samples = ground.sample_all(pixels.clone().map(|pixel| view.center_of(pixel)));
-    let heights: Vec<_> = samples.map(|sample| sample.map_or(f32::NAN, |s| s.height)).collect();
+    let width = view.size[0];
+    let heights: Vec<_> = heights(ground, view).collect();
 
     let [lowest, highest] = ground.height_range().unwrap_or_default();
     let color = |&meters: &f32| match meters.is_nan() {
@@ -38,7 +42,7 @@ pub(super) fn relief(ground: &Ground, view: &View) -> (Vec<Color>, Vec<f32>) {
         let run = (after[axis] - before[axis]).max(1) as f64 * view.meters_per_pixel;
         (at(after) - at(before)) / run as f32
     };
-    let light = pixels.map(|pixel| {
+    let light = view.pixels().map(|pixel| {
         let (x, z) = (slope(pixel, 0), slope(pixel, 1));
         // The sun is 45° up, and the sky gives the rest.
         let sun = (1.0 + (x + z) * std::f32::consts::FRAC_1_SQRT_2) / (1.0 + x * x + z * z).sqrt();

@@ -1,6 +1,6 @@
 //! Which part of the world a map shows. X runs right and Z down, as in the heightmap.
 
-use sward::Region;
+use sward::{Region, Transform};
 use sward_io::WorldFile;
 
 #[derive(Clone, Copy)]
@@ -12,10 +12,15 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn new(world: &WorldFile, region: Region, longer_side: u32) -> Self {
+    pub(super) fn new<'a>(
+        world: &WorldFile,
+        region: Region,
+        placed: impl Iterator<Item = &'a Transform>,
+        longer_side: u32,
+    ) -> Self {
         let corners @ [min, max] = match region {
             Region::Rect([x0, z0, x1, z1]) => [[x0, z0], [x1, z1]],
-            Region::Around(center) => around(world, center),
+            Region::Around(center) => with_placed(around(world, center), placed),
             _ => unreachable!("the command line makes no other region"),
         };
         let meters = [0, 1].map(|axis| max[axis] - min[axis]);
@@ -24,11 +29,26 @@ impl View {
         Self { corners, meters_per_pixel, size }
     }
 
+    /// Row after row.
+    pub(super) fn pixels(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let [width, height] = self.size;
+        (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
+    }
+
     /// The world point in the middle of a pixel.
     pub(super) fn center_of(&self, pixel: [usize; 2]) -> [f64; 2] {
         [0, 1]
             .map(|axis| self.corners[0][axis] + (pixel[axis] as f64 + 0.5) * self.meters_per_pixel)
     }
+}
+
+fn with_placed<'a>(
+    corners: [[f64; 2]; 2],
+    placed: impl Iterator<Item = &'a Transform>,
+) -> [[f64; 2]; 2] {
+    placed.fold(corners, |[min, max], &Transform { position: [x, _, z], .. }| {
+        [[min[0].min(x), min[1].min(z)], [max[0].max(x), max[1].max(z)]]
+    })
 }
 
 /// What the widest layer reaches from a point, without what lies beyond the ground.

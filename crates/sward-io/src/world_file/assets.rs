@@ -1,11 +1,11 @@
-//! `[ground]` and `[meshes]`: the sections that name other files.
+//! What a world file names in other files: the ground, meshes and placed instances.
 
 use std::path::{Path, PathBuf};
 
-use sward::{Ground, GroundDef, Mesh, Problem, Severity, Surface, limits};
+use sward::{Ground, GroundDef, Mesh, Problem, Severity, Surface, Transform, limits};
 
-use super::table::{PerAxis, Table};
-use crate::{Error, HeightmapDef, check_csv_name, read_mesh_bounds};
+use crate::document::{PerAxis, Table};
+use crate::{Diagnostic, Error, HeightmapDef, check_csv_name, read_mesh_bounds, read_placed_csv};
 
 pub(crate) type HeightmapReader = fn(&Path, HeightmapDef) -> Result<Ground, Error>;
 
@@ -21,6 +21,8 @@ pub(super) struct Assets<'a> {
     pub(super) read_heightmap: HeightmapReader,
     /// Every file that was read.
     pub(super) files: Vec<PathBuf>,
+    /// The problems that have a place in one of those.
+    pub(super) diagnostics: Vec<Diagnostic>,
 }
 
 impl Assets<'_> {
@@ -87,8 +89,29 @@ impl Assets<'_> {
         table.read("description", &mut mesh.description);
         table.read("ground_points", &mut mesh.ground_points);
         table.read("sink", &mut mesh.sink);
-        table.refuse_reserved(&["wind", "follow"]);
+        mesh.follow = super::follow::overrides(table);
+        table.refuse_reserved(&["wind"]);
         mesh
+    }
+
+    pub(super) fn transforms(&mut self, table: &Table<'_>) -> Option<Vec<Transform>> {
+        if !table.has("file") {
+            table.error("file", "a placed group needs `file`: a CSV with the columns x,y,z");
+        }
+        let path = self.path(table, "file")?;
+        let read = read_placed_csv(&path);
+        self.files.push(path);
+        match read {
+            Ok(read) => {
+                self.diagnostics.extend(read.warnings);
+                return Some(read.transforms);
+            }
+            Err(error) if error.diagnostics[0].place.is_none() => {
+                table.error("file", error.summary())
+            }
+            Err(error) => self.diagnostics.extend(error.diagnostics),
+        }
+        None
     }
 
     fn bounds(&mut self, table: &Table<'_>) -> Option<[[f64; 3]; 2]> {

@@ -5,8 +5,8 @@
 
 use sward::{Fade, Layer, MeshChoice, Pattern, Release, Severity, Zone, ZoneKind, ZoneShape};
 
-use super::table::Table;
 use crate::check_csv_name;
+use crate::document::Table;
 
 /// Stands in for a mesh whose name could not be read.
 pub(super) const UNREAD_MESH: &str = "\0";
@@ -57,7 +57,15 @@ pub(super) fn layer(index: usize, table: Option<&Table<'_>>) -> Layer {
     table.read("collision", &mut layer.collision);
     let releases = [("pool", Release::Pool), ("free", Release::Free)];
     layer.release = table.word("release", &releases).unwrap_or(layer.release);
-    table.refuse_reserved(&["follow", "mask", "avoid"]);
+    layer.follow = super::follow::overrides(table);
+    // The core cannot tell these two, when written as their own defaults, from being left out.
+    if table.has("align") && !layer.align {
+        layer.follow.align.get_or_insert(false);
+    }
+    if table.has("max_tilt") && layer.max_tilt == 90.0 {
+        layer.follow.max_tilt.get_or_insert(90.0);
+    }
+    table.refuse_reserved(&["mask", "avoid"]);
     layer
 }
 

@@ -1,24 +1,21 @@
 //! World files: rules and ground as TOML.
 
 mod assets;
+mod follow;
 mod layers;
-mod syntax;
-mod table;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use sward::{Ground, Problem, Rules, Severity};
+pub use follow::budget_from_millis;
+use sward::{Ground, Placed, Problem, Rules, Severity, World, WorldDef};
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::Source;
+use crate::document::{self, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
 use crate::{Diagnostic, Error, file, read_heightmap};
 use assets::{Assets, HeightmapReader};
-use table::{Report, Table, Value, nearest};
 
-const FORMAT: u32 = 1;
-const MOST_MEBIBYTES: u64 = 64;
-
-/// A world file, with the heightmap and the mesh bounds that it names.
+/// A world file, with the heightmap, the mesh bounds and the placed instances that it names.
 ///
 /// ```
 /// let text = "format = 1\n[ground]\nflat = 'low'";
@@ -32,6 +29,10 @@ pub struct WorldFile {
     pub rules: Rules,
     /// The ground.
     pub ground: Ground,
+    /// Valid groups.
+    pub placed: Vec<Placed>,
+    /// The most time that a tick may take.
+    pub budget: Duration,
     /// What is accepted, but probably not what was meant.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read for it.
@@ -59,42 +60,51 @@ impl WorldFile {
     ) -> Result<Self, Error> {
         let report = Report::default();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut assets = Assets { folder, read_heightmap, files: Vec::new() };
+        let (files, diagnostics) = Default::default();
+        let mut assets = Assets { folder, read_heightmap, files, diagnostics };
         let world = read(text, &mut assets, &report);
+        let (world, warnings) =
+            document::conclude(world, (path, text), report, assets.diagnostics)?;
+        Ok(Self { warnings, files: assets.files, ..world })
+    }
 
-        let problems = report.finish();
-        let source = Source::new(path, text);
-        let has_error = problems.iter().any(|(_, severity, _)| *severity == Severity::Error);
-        let diagnostics = problems
-            .into_iter()
-            .map(|(at, severity, cause)| source.diagnostic(severity, at, cause));
-        match world.filter(|_| !has_error) {
-            Some((rules, ground)) => {
-                Ok(Self { rules, ground, warnings: diagnostics.collect(), files: assets.files })
-            }
-            None => Err(Error { diagnostics: diagnostics.collect() }),
-        }
+    /// Starts a world with its rules and its ground, and with its budget in place of `def`'s. The
+    /// placed groups are handed over, and `placed` is left empty.
+    pub fn start(&mut self, mut def: WorldDef) -> Result<World, sward::Error> {
+        def.budget = self.budget;
+        let mut world = World::new(self.rules.clone(), self.ground.clone(), def)?;
+        self.placed.drain(..).try_for_each(|placed| world.add_placed(placed).map(drop))?;
+        Ok(world)
+    }
+
+    /// [`Rules::inputs_digest`], with the placed groups.
+    pub fn inputs_digest(&self) -> Result<u64, sward::Error> {
+        let add =
+            |sum: u64, placed: &Placed| Ok(sum.wrapping_add(placed.inputs_digest(&self.rules)?));
+        self.placed.iter().try_fold(self.rules.inputs_digest(&self.ground)?, add)
     }
 }
 
-fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<(Rules, Ground)> {
-    let document = &syntax::parse(text, report)?;
-
-    // The keys of another format would make a flood of false errors.
-    if let Some(value) = document.get("format")
-        && let Some(format) = <u32 as table::FromValue>::from_value(value.get_ref())
-        && format != FORMAT
-    {
-        let cause = format!("`format` is {format}, but this version of Sward reads only {FORMAT}");
-        report.add(value.span().start, Severity::Error, cause);
-        return None;
+fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFile> {
+    let document = &document::parse(text, report)?;
+    let root = Table::root(document, report);
+    let (mut rules, ground) = sections(&root, assets);
+    let budget;
+    (rules.follow, budget) = follow::defaults(&root);
+    let placed = root.list("placed", "a placed group", |index, t| follow::placed(index, t, assets));
+    let placed = placed.unwrap_or_default();
+    if placed.is_empty() && !rules.layers.iter().any(|layer| layer.enabled) {
+        root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
     }
 
-    let (rules, ground) = sections(&Table::root(document, report), assets);
     for problem in rules.problems(ground.as_ref()) {
         place(problem, document, &rules, report);
     }
-    Some((rules, ground?))
+    for problem in Placed::problems(&placed, &rules, ground.as_ref()) {
+        place(problem, document, &rules, report);
+    }
+    let (warnings, files) = Default::default();
+    Some(WorldFile { rules, ground: ground?, placed, budget, warnings, files })
 }
 
 fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>) {
@@ -119,11 +129,8 @@ fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>
     let ground = root.table("ground", "[ground]").and_then(|table| assets.ground(&table));
     rules.meshes = root.named("meshes", "a mesh", |name, table| assets.mesh(name, table));
     rules.layers = root.list("layers", "a layer", layers::layer).unwrap_or_default();
-    if !rules.layers.iter().any(|layer| layer.enabled) {
-        root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
-    }
     rules.zones = root.list("zones", "a zone", layers::zone).unwrap_or_default();
-    root.refuse_reserved(&["follow", "wind", "masks", "keep_out", "placed"]);
+    root.refuse_reserved(&["wind", "masks", "keep_out"]);
     (rules, ground)
 }
 
@@ -141,6 +148,7 @@ fn place(problem: Problem, document: &DeTable<'_>, rules: &Rules, report: &Repor
             (Some(DeValue::Table(mesh)), _) if step == "bounds" => {
                 mesh.get("file").or(mesh.get("size"))
             }
+            (Some(DeValue::Table(group)), _) if step == "transforms" => group.get("file"),
             (Some(DeValue::Table(entries)), _) => entries.get(step),
             _ => None,
         };

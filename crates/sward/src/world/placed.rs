@@ -1,5 +1,6 @@
 //! Groups of instances that someone put there, and that a world owns.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::World;
@@ -10,8 +11,10 @@ use crate::hash::Hash;
 use crate::slab::Handle;
 use crate::{
     Anchor, Digest, Error, FollowOverrides, Followed, Ground, GroupDef, GroupState, Mesh, Owner,
-    Rules, Transform,
+    Problem, Rules, Transform,
 };
+
+const NAME_IS_TAKEN: &str = "another group has this name";
 
 /// Instances of one mesh that someone put there, such as painted foliage.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,9 +47,36 @@ impl Placed {
         Self { name, mesh, follow, transforms, anchor }
     }
 
-    /// Reports what a world with these rules would refuse of it.
-    pub fn validate(&self, rules: &Rules) -> Result<(), Error> {
-        self.checked(rules).map(drop)
+    /// All that a world with these rules would refuse of some groups. With the ground it also
+    /// warns of instances that have none under them.
+    pub fn problems(groups: &[Self], rules: &Rules, ground: Option<&Ground>) -> Vec<Problem> {
+        let (mut check, mut names) = (Check::default(), BTreeSet::new());
+        for (index, group) in groups.iter().enumerate() {
+            check.about(format!("placed[{index}]"), group.subject());
+            if !names.insert(&group.name) {
+                check.error("name", NAME_IS_TAKEN);
+            }
+            if let Err(Error::Invalid(mut problems)) = group.checked(rules) {
+                for Problem { path, .. } in &mut problems {
+                    *path = path.replacen("placed", &format!("placed[{index}]"), 1);
+                }
+                check.problems.extend(problems);
+            } else if let Some(ground) = ground {
+                let points = group.transforms.iter().map(Transform::on_plane);
+                let (adrift, all) = (
+                    ground.sample_all(points).filter(Option::is_none).count(),
+                    group.transforms.len(),
+                );
+                if adrift > 0 {
+                    let cause = "no ground under them, and will ignore edits";
+                    check.warn(
+                        "transforms",
+                        format!("{adrift} of its {all} instances have {cause}"),
+                    );
+                }
+            }
+        }
+        check.problems
     }
 
     fn checked(&self, rules: &Rules) -> Result<(GroupDef, Survey), Error> {
@@ -148,7 +178,7 @@ impl World {
         let (def, survey) = placed.checked(&self.stream.live.rules)?;
         if self.placed.iter().any(|(_, other)| other.name == placed.name) {
             let mut check = Check::default();
-            check.about("placed", placed.subject()).error("name", "another group has this name");
+            check.about("placed", placed.subject()).error("name", NAME_IS_TAKEN);
             check.finish()?;
         }
         let transforms = std::mem::take(&mut placed.transforms);

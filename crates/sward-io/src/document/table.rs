@@ -7,11 +7,11 @@ use sward::Severity;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub(super) type Value<'a> = &'a Spanned<DeValue<'a>>;
+pub(crate) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
 /// The problems found so far, each at a byte offset.
 #[derive(Default)]
-pub(super) struct Report {
+pub(crate) struct Report {
     problems: RefCell<Vec<(usize, Severity, String)>>,
     /// Each unknown key's offset, the key, its table, and the nearest key of that table.
     unknown_keys: RefCell<Vec<(usize, String, &'static str, &'static str)>>,
@@ -20,12 +20,12 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn add(&self, offset: usize, severity: Severity, message: impl Into<String>) {
+    pub(crate) fn add(&self, offset: usize, severity: Severity, message: impl Into<String>) {
         self.problems.borrow_mut().push((offset, severity, message.into()));
     }
 
     /// Every problem, in the file's order.
-    pub(super) fn finish(self) -> Vec<(usize, Severity, String)> {
+    pub(crate) fn finish(self) -> Vec<(usize, Severity, String)> {
         for (offset, key, table, nearest) in self.unknown_keys.take() {
             let hint = match self.homes.borrow().get(key.as_str()) {
                 Some(home) => format!(", but {home} has; the nearest here is `{nearest}`"),
@@ -41,7 +41,7 @@ impl Report {
 }
 
 /// What a TOML value can be read as.
-pub(super) trait FromValue: Sized {
+pub(crate) trait FromValue: Sized {
     fn expected() -> String;
     /// How to speak of several.
     fn plural() -> String {
@@ -111,14 +111,14 @@ impl<T: FromValue, const N: usize> FromValue for [T; N] {
 }
 
 /// One number for both axes, or `[x, z]`.
-pub(super) struct PerAxis(pub(super) [f64; 2]);
+pub(crate) struct PerAxis(pub(crate) [f64; 2]);
 
 from_value!(PerAxis, "a number, or [x, z]", "values", |value| {
     f64::from_value(value).map(|both| [both; 2]).or_else(|| FromValue::from_value(value)).map(Self)
 });
 
 /// The candidate that a word is most like.
-pub(super) fn nearest<'a>(
+pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
@@ -132,7 +132,7 @@ pub(super) fn nearest<'a>(
 }
 
 /// A table being read. When it is dropped, each key that nobody asked for is an error.
-pub(super) struct Table<'a> {
+pub(crate) struct Table<'a> {
     entries: &'a DeTable<'a>,
     offset: usize,
     /// What messages call it.
@@ -142,7 +142,7 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn root(document: &'a DeTable<'a>, report: &'a Report) -> Self {
+    pub(crate) fn root(document: &'a DeTable<'a>, report: &'a Report) -> Self {
         Self {
             entries: document,
             offset: 0,
@@ -166,22 +166,25 @@ impl<'a> Table<'a> {
         self.entries.get(key)
     }
 
-    pub(super) fn has(&self, key: &'static str) -> bool {
+    pub(crate) fn has(&self, key: &'static str) -> bool {
         self.value(key).is_some()
     }
 
-    /// Reports at a key's value, or at the table if it has no such key.
-    pub(super) fn report(&self, severity: Severity, key: &str, message: impl Into<String>) {
-        let offset = self.entries.get(key).map_or(self.offset, |value| value.span().start);
-        self.report.add(offset, severity, message);
+    /// Where a key's value is, or the table if it has no such key.
+    pub(crate) fn offset_of(&self, key: &str) -> usize {
+        self.entries.get(key).map_or(self.offset, |value| value.span().start)
     }
 
-    pub(super) fn error(&self, key: &str, message: impl Into<String>) {
+    pub(crate) fn report(&self, severity: Severity, key: &str, message: impl Into<String>) {
+        self.report.add(self.offset_of(key), severity, message);
+    }
+
+    pub(crate) fn error(&self, key: &str, message: impl Into<String>) {
         self.report(Severity::Error, key, message);
     }
 
     /// `None` if the key is missing, or if its value is of another kind, which is reported.
-    pub(super) fn get<T: FromValue>(&self, key: &'static str) -> Option<T> {
+    pub(crate) fn get<T: FromValue>(&self, key: &'static str) -> Option<T> {
         let read = T::from_value(self.value(key)?.get_ref());
         if read.is_none() {
             self.error(key, format!("`{key}` must be {}", T::expected()));
@@ -189,7 +192,7 @@ impl<'a> Table<'a> {
         read
     }
 
-    pub(super) fn require<T: FromValue>(&self, key: &'static str) -> Option<T> {
+    pub(crate) fn require<T: FromValue>(&self, key: &'static str) -> Option<T> {
         if !self.has(key) {
             self.error(key, format!("{} needs `{key}`", self.what));
         }
@@ -197,14 +200,14 @@ impl<'a> Table<'a> {
     }
 
     /// Overwrites a default, if the key is there.
-    pub(super) fn read<T: FromValue>(&self, key: &'static str, field: &mut T) {
+    pub(crate) fn read<T: FromValue>(&self, key: &'static str, field: &mut T) {
         if let Some(value) = self.get(key) {
             *field = value;
         }
     }
 
     /// What a key's word stands for.
-    pub(super) fn word<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Option<T> {
+    pub(crate) fn word<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Option<T> {
         let word: String = self.get(key)?;
         let meaning = words.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
         if meaning.is_none() {
@@ -218,7 +221,7 @@ impl<'a> Table<'a> {
     }
 
     /// The one of these keys that it has. A `reserved` key in their place is refused.
-    pub(super) fn one_of(
+    pub(crate) fn one_of(
         &self,
         keys: &[&'static str],
         reserved: &[&'static str],
@@ -237,7 +240,7 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses keys that would have no effect, and says why.
-    pub(super) fn refuse(&self, keys: &[&'static str], why: &str) {
+    pub(crate) fn refuse(&self, keys: &[&'static str], why: &str) {
         for key in keys.iter().filter(|key| self.entries.contains_key(**key)) {
             self.known.borrow_mut().push(key);
             self.error(key, format!("`{key}` {why}"));
@@ -245,16 +248,16 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses keys that are set aside for what Sward does not do yet.
-    pub(super) fn refuse_reserved(&self, keys: &[&'static str]) {
+    pub(crate) fn refuse_reserved(&self, keys: &[&'static str]) {
         self.refuse(keys, "is not supported by this version of Sward");
     }
 
-    pub(super) fn table(&self, key: &'static str, what: &'static str) -> Option<Self> {
+    pub(crate) fn table(&self, key: &'static str, what: &'static str) -> Option<Self> {
         self.nested(self.value(key)?, what)
     }
 
     /// Reads each table of a list. A wrong item gives `None`, so that the others keep their places.
-    pub(super) fn list<T>(
+    pub(crate) fn list<T>(
         &self,
         key: &'static str,
         what: &'static str,
@@ -269,7 +272,7 @@ impl<'a> Table<'a> {
     }
 
     /// Reads each table of a table whose keys are the user's own names.
-    pub(super) fn named<T>(
+    pub(crate) fn named<T>(
         &self,
         key: &'static str,
         what: &'static str,

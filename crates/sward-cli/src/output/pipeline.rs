@@ -1,12 +1,13 @@
-//! Grows a layer on several threads. Each holds a few chunks at a time, whatever the region.
+//! Takes a layer or a group to its sink. Each thread holds a few chunks at a time, whatever the region.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sward::{Digest, Grower, LayerPreview};
+use sward::{Digest, Grower, LayerPreview, Rules, World};
 
+use super::Group;
 use super::progress::Progress;
 use crate::map::Coverage;
 
@@ -14,12 +15,13 @@ use crate::map::Coverage;
 const RUN: u64 = 8;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub(super) cells: u64,
+pub(crate) struct Tally {
+    pub(crate) cells: u64,
     pub(super) instances: u64,
+    pub(crate) hidden: u64,
     pub(super) digest: Digest,
     /// The longest that one thread spent growing chunks.
-    pub(super) scatter_time: Duration,
+    pub(crate) scatter_time: Duration,
 }
 
 impl Tally {
@@ -27,6 +29,7 @@ impl Tally {
     pub(super) fn add(&mut self, other: &Self) {
         self.cells += other.cells;
         self.instances += other.instances;
+        self.hidden += other.hidden;
         self.digest.merge(other.digest);
     }
 }
@@ -35,7 +38,8 @@ impl Tally {
 pub(super) enum Sink<'a> {
     Nowhere,
     Csv(InOrder<'a>),
-    Map(Coverage<'a>),
+    /// For the shown instances, and for the hidden.
+    Map([Coverage<'a>; 2]),
 }
 
 /// Lets threads write their runs of chunks in the order of the chunks.
@@ -74,9 +78,35 @@ impl<'a> InOrder<'a> {
     }
 }
 
-/// Grows a layer, on as many threads as there are growers.
-pub(super) fn grow(
-    layer: &LayerPreview,
+pub(super) fn group(
+    Group { name, mesh, shown, hidden }: &Group,
+    rules: &Rules,
+    sink: &Sink<'_>,
+) -> io::Result<Tally> {
+    let mut tally =
+        Tally { instances: shown.len() as u64, hidden: hidden.len() as u64, ..Tally::default() };
+    tally.digest.add_placed(name, mesh, shown);
+    match (sink, rules.mesh(mesh)) {
+        (Sink::Csv(file), _) => {
+            for (run, transforms) in (0..).zip(shown.chunks(4096)) {
+                let mut text = Vec::new();
+                sward_io::append_placed_csv_rows(name, mesh, transforms, &mut text)
+                    .map_err(io::Error::other)?;
+                file.write(run * RUN, &text)?;
+            }
+        }
+        (Sink::Map(coverages), Some(mesh)) => {
+            coverages[0].add_placed(mesh, shown);
+            coverages[1].add_placed(mesh, hidden);
+        }
+        _ => {}
+    }
+    Ok(tally)
+}
+
+/// Grows a layer, or reads it from a world, on as many threads as there are growers.
+pub(super) fn layer(
+    (layer, live): (&LayerPreview, Option<&World>),
     growers: &mut [Grower],
     sink: &Sink<'_>,
     progress: &Progress,
@@ -90,17 +120,25 @@ pub(super) fn grow(
             let end = (first + RUN).min(layer.chunk_count());
             for index in first..end {
                 let start = Instant::now();
-                let chunk = grower.grow(layer, index);
+                let chunk = match live {
+                    Some(world) => grower.read(world, layer, index),
+                    None => Some(grower.grow(layer, index)),
+                };
+                let chunk = chunk.expect("a settled world holds all that is around its viewer");
                 tally.scatter_time += start.elapsed();
                 tally.cells += chunk.cells() as u64;
                 for batch in chunk.batches() {
                     tally.instances += batch.instances().len() as u64;
+                    tally.hidden += batch.hidden().len() as u64;
                     tally.digest.add_batch(&batch);
                 }
                 match sink {
                     Sink::Nowhere => {}
                     Sink::Csv(_) => sward_io::append_csv_rows(chunk.batches(), &mut text),
-                    Sink::Map(coverage) => chunk.batches().for_each(|batch| coverage.add(&batch)),
+                    Sink::Map([shown, hidden]) => chunk.batches().for_each(|batch| {
+                        shown.add(&batch, batch.instances());
+                        hidden.add(&batch, batch.hidden());
+                    }),
                 }
             }
             if let Sink::Csv(file) = sink

@@ -8,16 +8,17 @@ use std::time::{Duration, Instant};
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR: usize = 30;
 
-pub(super) struct Progress {
-    chunks: u64,
+pub(crate) struct Progress {
+    verb: &'static str,
+    steps: u64,
     done: AtomicU64,
 }
 
 impl Progress {
     /// Shows the line for as long as `work` runs. A thread of its own keeps it moving while a
     /// large map is shaded before the first chunk, and encoded after the last.
-    pub(super) fn during<T>(chunks: u64, work: impl FnOnce(&Self) -> T) -> T {
-        let progress = &Self { chunks, done: AtomicU64::new(0) };
+    pub(crate) fn during<T>(verb: &'static str, steps: u64, work: impl FnOnce(&Self) -> T) -> T {
+        let progress = &Self { verb, steps, done: AtomicU64::new(0) };
         std::thread::scope(|scope| {
             let (_hung_up_at_the_end, ended) = mpsc::channel::<()>();
             if stderr().is_terminal() {
@@ -36,18 +37,18 @@ impl Progress {
         })
     }
 
-    pub(super) fn advance(&self, chunks: u64) {
-        self.done.fetch_add(chunks, Ordering::Relaxed);
+    pub(crate) fn advance(&self, steps: u64) {
+        self.done.fetch_add(steps, Ordering::Relaxed);
     }
 
     fn line(&self, elapsed: Duration) -> String {
         let done = self.done.load(Ordering::Relaxed);
         let stage = match done {
             0 => "Preparing",
-            _ if done < self.chunks => "Growing",
+            _ if done < self.steps => self.verb,
             _ => "Writing",
         };
-        let share = done as f64 / self.chunks.max(1) as f64;
+        let share = done as f64 / self.steps.max(1) as f64;
         let bar = "#".repeat((share * BAR as f64) as usize);
         format!("{stage:9} [{bar:BAR$}] {:3.0}% {:.1} s", 100.0 * share, elapsed.as_secs_f64())
     }
@@ -55,7 +56,7 @@ impl Progress {
 
 #[test]
 fn the_line_says_the_stage_the_share_and_the_time() {
-    let lines = Progress::during(10, |progress| {
+    let lines = Progress::during("Growing", 10, |progress| {
         [0, 5, 5].map(|chunks| {
             progress.advance(chunks);
             progress.line(Duration::from_millis(2500))

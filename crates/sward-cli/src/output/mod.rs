@@ -1,0 +1,157 @@
+//! Goes through what stands in a region: to count it, and to write it as a CSV or a map.
+
+pub(crate) mod file;
+mod pipeline;
+mod progress;
+mod summary;
+
+use std::io::{self, Write};
+
+pub(crate) use progress::Progress;
+use sward::{Grower, LayerPreview, Mesh, Preview, Region, Transform, World};
+use sward_io::WorldFile;
+
+use crate::args::{Format, Output, RunArgs};
+use crate::map::{self, Map};
+use crate::outcome::Failure;
+use pipeline::{InOrder, Sink, Tally};
+use summary::{Line, Summary};
+
+/// A placed group, as it stands.
+pub(crate) struct Group {
+    name: String,
+    mesh: String,
+    /// By id.
+    shown: Vec<Transform>,
+    hidden: Vec<Transform>,
+}
+
+impl Group {
+    pub(crate) fn new(
+        name: String,
+        mesh: String,
+        mut shown: Vec<Transform>,
+        hidden: Vec<Transform>,
+    ) -> Self {
+        shown.sort_unstable_by_key(|transform| transform.id);
+        Self { name, mesh, shown, hidden }
+    }
+}
+
+pub(crate) struct Scene<'a> {
+    pub(crate) file: &'a WorldFile,
+    pub(crate) region: Region,
+    pub(crate) groups: Vec<Group>,
+    /// The world to read the layers from. Without one they are grown from nothing.
+    pub(crate) live: Option<&'a World>,
+}
+
+#[derive(Clone, Copy)]
+enum Part<'a> {
+    Layer(&'a LayerPreview),
+    Group(&'a Group),
+}
+
+impl<'a> Part<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::Layer(layer) => &layer.layer().name,
+            Self::Group(group) => &group.name,
+        }
+    }
+
+    fn meshes(self) -> Vec<&'a str> {
+        match self {
+            Self::Layer(layer) => layer.layer().meshes.iter().map(|choice| &*choice.mesh).collect(),
+            Self::Group(group) => vec![&group.mesh],
+        }
+    }
+
+    /// About how tall its tallest plants are.
+    fn stature(self, file: &WorldFile) -> f64 {
+        let height = |mesh: &Mesh| mesh.bounds[1][1] - mesh.bounds[0][1];
+        let meshes = self.meshes().into_iter().filter_map(|name| file.rules.mesh(name));
+        let scale = match self {
+            Self::Layer(layer) => layer.layer().scale.iter().sum::<f64>() / 2.0,
+            Self::Group(group) => group.shown.first().map_or(1.0, |first| first.scale[1].into()),
+        };
+        meshes.map(height).fold(0.0, f64::max) * scale
+    }
+}
+
+impl Scene<'_> {
+    pub(crate) fn write(&self, args: &RunArgs) -> Result<Summary, Failure> {
+        let WorldFile { rules, ground, files, .. } = self.file;
+        let preview = Preview::new(rules, ground, self.region)?.with_simd(args.simd());
+        let layers = preview.layers().iter().map(Part::Layer);
+        let mut parts: Vec<_> = layers.chain(self.groups.iter().map(Part::Group)).collect();
+        parts.sort_by_key(|part| part.name());
+
+        let chunks = preview.layers().iter().map(LayerPreview::chunk_count).sum();
+        Progress::during("Growing", chunks, |progress| {
+            let growers = (0..args.threads()).map(|_| Grower::new()).collect();
+            let mut pass = Pass { scene: self, growers, progress, lines: Vec::new() };
+            let Some(Output { path, format }) = &args.output else {
+                let counted =
+                    parts.iter().try_for_each(|&part| pass.take(part, &Sink::Nowhere).map(drop));
+                counted.map_err(|error| Failure::Other(error.to_string()))?;
+                return Ok(Summary::of(pass.lines, self.live.is_none()));
+            };
+            let mut file = file::open(path, files)?;
+            let written = match format {
+                Format::Csv => pass.csv(&parts, &mut file),
+                Format::Map => pass.map(parts, args.map_size.unwrap_or(1600), &mut file),
+            };
+            written.and_then(|()| file.commit()).map_err(|error| Failure::writing(path, error))?;
+            Ok(Summary::of(pass.lines, self.live.is_none()))
+        })
+    }
+}
+
+struct Pass<'a> {
+    scene: &'a Scene<'a>,
+    growers: Vec<Grower>,
+    progress: &'a Progress,
+    lines: Vec<Line>,
+}
+
+impl Pass<'_> {
+    fn take(&mut self, part: Part<'_>, sink: &Sink<'_>) -> io::Result<Tally> {
+        let (key, tally) = match part {
+            Part::Layer(layer) => {
+                let source = (layer, self.scene.live);
+                let tally = pipeline::layer(source, &mut self.growers, sink, self.progress)?;
+                (Some(layer.layer().key().to_owned()), tally)
+            }
+            Part::Group(group) => (None, pipeline::group(group, &self.scene.file.rules, sink)?),
+        };
+        self.lines.push(Line { name: part.name().to_owned(), key, tally });
+        Ok(tally)
+    }
+
+    fn csv(&mut self, parts: &[Part<'_>], file: &mut (impl Write + Send)) -> io::Result<()> {
+        let mut names =
+            parts.iter().flat_map(|part| part.meshes().into_iter().chain([part.name()]));
+        names.try_for_each(sward_io::check_csv_name).map_err(io::Error::other)?;
+        file.write_all(sward_io::CSV_HEADER.as_bytes())?;
+        parts.iter().try_for_each(|&part| self.take(part, &Sink::Csv(InOrder::new(file))).map(drop))
+    }
+
+    /// Paints from the lowest to the tallest, as they are seen from above.
+    fn map(
+        &mut self,
+        mut parts: Vec<Part<'_>>,
+        side: u32,
+        file: &mut impl Write,
+    ) -> io::Result<()> {
+        let Scene { file: world, region, groups, .. } = self.scene;
+        let placed = groups.iter().flat_map(|group| group.shown.iter().chain(&group.hidden));
+        let mut map = Map::new(world, *region, placed, side);
+        parts.sort_by(|a, b| a.stature(world).total_cmp(&b.stature(world)));
+        for (rank, &part) in parts.iter().enumerate() {
+            let tally = self.take(part, &Sink::Map(map.coverages()))?;
+            map.paint_layer(part.name(), map::color(rank, parts.len()), tally.instances);
+        }
+        map.write_png(self.lines.iter().map(|line| line.tally.hidden).sum(), file)
+    }
+}

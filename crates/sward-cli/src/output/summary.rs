@@ -1,0 +1,85 @@
+//! What a bake or a replay says of the instances when it is done.
+
+use serde_json::json;
+use sward_io::WorldFile;
+
+use super::pipeline::Tally;
+use crate::args::RunArgs;
+use crate::check::describe;
+use crate::outcome::{Report, grouped, to_json};
+
+pub(super) struct Line {
+    pub(super) name: String,
+    /// `None` for a placed group.
+    pub(super) key: Option<String>,
+    pub(super) tally: Tally,
+}
+
+pub(crate) struct Summary {
+    lines: Vec<Line>,
+    pub(crate) total: Tally,
+    counts_cells: bool,
+}
+
+impl Summary {
+    pub(super) fn of(mut lines: Vec<Line>, counts_cells: bool) -> Self {
+        lines.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut total = Tally::default();
+        for Line { tally, .. } in &lines {
+            total.add(tally);
+            total.scatter_time += tally.scatter_time;
+        }
+        Self { lines, total, counts_cells }
+    }
+
+    /// Puts the table and the digest around what the command itself has to say.
+    pub(crate) fn report(&self, world: &WorldFile, args: &RunArgs, own: Report) -> Report {
+        let digest = self.total.digest.to_string();
+        let mut text = format!("{}\n{} Digest: {digest}\n", self.table(), own.text);
+        if self.total.instances + self.total.hidden == 0 {
+            text += &format!("Nothing grows here. The ground is {}.\n", describe(&world.ground));
+        }
+        text.extend(args.output.iter().map(|output| format!("Wrote {}\n", output.path.display())));
+
+        let layers = self.lines.iter().map(|Line { name, key, tally }| {
+            let mut layer = json!({
+                "name": name,
+                "key": key.as_ref().unwrap_or(name),
+                "placed": key.is_none(),
+                "instances": tally.instances,
+                "hidden": tally.hidden,
+                "digest": tally.digest.to_string(),
+            });
+            if self.counts_cells {
+                layer["cells"] = tally.cells.into();
+            }
+            layer
+        });
+        let mut json = json!({ "ok": true, "instances": self.total.instances, "digest": digest });
+        for (key, value) in own.json.as_object().into_iter().flatten() {
+            json[key] = value.clone();
+        }
+        (json["layers"], json["problems"]) = (layers.collect(), to_json(&world.warnings));
+        Report { text, json }
+    }
+
+    fn table(&self) -> String {
+        let width = self.lines.iter().map(|line| line.name.chars().count()).fold(5, usize::max);
+        let is_shown = [self.counts_cells, true, self.total.hidden > 0];
+        let line = |name: &str, cells: [String; 3]| {
+            let cells = cells.iter().zip(is_shown).filter(|(_, is_shown)| *is_shown);
+            let cells: String = cells.map(|(cell, _)| format!(" {cell:>15}")).collect();
+            format!("{name:width$}{cells}\n")
+        };
+        let counts = |tally: &Tally| [tally.cells, tally.instances, tally.hidden].map(grouped);
+        let mut text = line("Layer", ["Cells", "Instances", "Hidden"].map(String::from));
+        for Line { name, key, tally } in &self.lines {
+            let mut cells = counts(tally);
+            if key.is_none() {
+                cells[0] = "placed".to_owned();
+            }
+            text += &line(name, cells);
+        }
+        text + &line("Total", counts(&self.total))
+    }
+}

@@ -1,0 +1,239 @@
+//! Placed instances from a CSV, as programs write it and as spreadsheets save it.
+
+mod header;
+mod numbers;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use csv::StringRecord;
+use sward::{Severity, Transform, limits};
+
+use crate::diagnostic::Source;
+use crate::{Diagnostic, Error, file};
+use header::Header;
+use numbers::Notation;
+
+const MOST_MEBIBYTES: u64 = 1024;
+const MOST_PROBLEMS: usize = 20;
+
+/// What a placed CSV holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PlacedCsv {
+    /// One for each row, in the file's order.
+    pub transforms: Vec<Transform>,
+    /// What is accepted, but probably not what was meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A column's place in its row, and what is wrong there.
+type Fault = (usize, String);
+
+/// Reads instances from the columns `x,y,z`, and optionally `yaw` in degrees or `qx,qy,qz,qw`,
+/// `scale` and `id`. Without ids, the instances are numbered from 0.
+///
+/// Columns may come in any order and case, parted by commas, semicolons or tabs. Decimal commas,
+/// title rows, blank rows and a byte-order mark are understood.
+pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
+    let path = path.as_ref();
+    let text = file::read_text(path, MOST_MEBIBYTES)?;
+    let Some(header) = Header::find(&text) else {
+        let cause = "has no header: one of its first rows must name the columns `x`, `y` and `z`, \
+                     parted by commas, semicolons or tabs";
+        return Err(Error::in_file(path, cause));
+    };
+    let mut reading = Reading { text: &text, header: &header, problems: Vec::new() };
+    let transforms = reading.read();
+
+    let source = std::cell::LazyCell::new(|| Source::new(path, &text));
+    let problems = reading.problems.into_iter();
+    let diagnostics: Vec<_> = problems
+        .map(|(severity, offset, cause)| source.diagnostic(severity, offset, cause))
+        .collect();
+    match diagnostics.iter().any(|problem| problem.severity == Severity::Error) {
+        true => Err(Error { diagnostics }),
+        false => Ok(PlacedCsv { transforms, warnings: diagnostics }),
+    }
+}
+
+struct Reading<'a> {
+    text: &'a str,
+    header: &'a Header,
+    problems: Vec<(Severity, usize, String)>,
+}
+
+impl<'a> Reading<'a> {
+    fn records(&self) -> impl Iterator<Item = StringRecord> + use<'a> {
+        // Text in memory, read with no rule on the length of rows, has no way to fail.
+        header::rows(self.text, self.header.delimiter).into_records().map_while(Result::ok)
+    }
+
+    fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): Fault) {
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let row = self.text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']);
+        let mut is_quoted = false;
+        let ends =
+            row.bytes().take_while(|&byte| byte != b'\n').enumerate().filter(|&(_, byte)| {
+                is_quoted ^= byte == b'"';
+                byte == self.header.delimiter && !is_quoted
+            });
+        let in_row = ends.take(place).last().map_or(0, |(at, _)| at + 1);
+        self.problems.push((severity, self.text.len() - row.len() + in_row, cause));
+    }
+
+    fn read(&mut self) -> Vec<Transform> {
+        let header = self.header;
+        let is_number = |field: &str| field.trim().replace(',', ".").parse::<f64>().is_ok();
+        for title in self.records().take(header.rows - 1) {
+            if title.iter().filter(|field| is_number(field)).count() >= 3 {
+                let cause = "this row looks like an instance, but the header comes after it";
+                self.report(Severity::Error, &title, (0, cause.into()));
+            }
+        }
+        for fault in header.errors().into_iter().take(MOST_PROBLEMS) {
+            self.report(Severity::Error, &header.record, fault);
+        }
+        if !self.problems.is_empty() {
+            return Vec::new();
+        }
+        for fault in header.warnings().take(MOST_PROBLEMS) {
+            self.report(Severity::Warning, &header.record, fault);
+        }
+
+        let proven = self.records().skip(header.rows).find_map(|record| {
+            let mut fields = header.places.iter().filter_map(|&place| record.get(place?));
+            fields.find_map(|field| Notation::shown_by(field.trim()))
+        });
+        let notation = proven.unwrap_or(Notation::usual(header.delimiter));
+        let (mut transforms, mut ids, mut faults) = (Vec::new(), HashMap::new(), 0);
+        let is_blank = |record: &StringRecord| record.iter().all(|field| field.trim().is_empty());
+        let records = self.records().skip(header.rows).filter(|record| !is_blank(record));
+        for (record, number) in records.zip(0..) {
+            let row = Row { record: &record, header, notation };
+            match row.transform(number).and_then(|read| row.unique(read, number, &mut ids)) {
+                Ok(transform) => transforms.push(transform),
+                Err((place, mut cause)) => {
+                    faults += 1;
+                    if faults == MOST_PROBLEMS {
+                        cause += "; the rows after this one were not read";
+                    }
+                    self.report(Severity::Error, &record, (place, cause));
+                }
+            }
+            if faults == MOST_PROBLEMS {
+                break;
+            }
+        }
+        if transforms.is_empty() && faults == 0 {
+            self.report(Severity::Warning, &header.record, (0, "no row follows the header".into()));
+        }
+        transforms.shrink_to_fit();
+        transforms
+    }
+}
+
+struct Row<'a> {
+    record: &'a StringRecord,
+    header: &'a Header,
+    notation: Notation,
+}
+
+impl Row<'_> {
+    /// `None` for a column that the file does not have, or a blank cell.
+    fn text(&self, column: &str) -> Option<&str> {
+        Some(self.record.get(self.header.place(column)?)?.trim()).filter(|text| !text.is_empty())
+    }
+
+    fn fault(&self, column: &str, cause: impl std::fmt::Display) -> Fault {
+        let is = match self.text(column) {
+            Some(text) => format!("{:?}", text.chars().take(40).collect::<String>()),
+            None => "blank".to_owned(),
+        };
+        (self.header.place(column).unwrap_or(0), format!("`{column}` is {is}, {cause}"))
+    }
+
+    fn number(&self, column: &str, [low, high]: [f64; 2]) -> Result<Option<f64>, Fault> {
+        let Some(text) = self.text(column) else { return Ok(None) };
+        match self.notation.read(text).map_err(|cause| self.fault(column, cause))? {
+            number if (low..=high).contains(&number) => Ok(Some(number + 0.0)),
+            _ => Err(self.fault(column, format_args!("but must be from {low} to {high}"))),
+        }
+    }
+
+    fn required(&self, column: &str, range: [f64; 2]) -> Result<f64, Fault> {
+        self.number(column, range)?.ok_or_else(|| self.fault(column, "but must be a number"))
+    }
+
+    fn check_length(&self) -> Result<(), Fault> {
+        let (Header { record: names, places, .. }, count) = (self.header, self.record.len());
+        if places.iter().flatten().any(|&place| place >= count) {
+            let cause = format!("this row has {count} of the header's {} cells", names.len());
+            return Err((count, cause));
+        }
+        let cause = "this cell lies past the header's last column; if it is the decimals of the \
+                     one before, part the columns with semicolons";
+        let named =
+            (0..names.len()).rfind(|&at| !names[at].trim().is_empty()).map_or(0, |at| at + 1);
+        let stray = (named..count).find(|&at| !self.record[at].trim().is_empty());
+        stray.map_or(Ok(()), |place| Err((place, cause.to_owned())))
+    }
+
+    fn transform(&self, number: u64) -> Result<Transform, Fault> {
+        self.check_length()?;
+        let coordinate = |column| self.required(column, [-limits::COORDINATE, limits::COORDINATE]);
+        let position = [coordinate("x")?, coordinate("y")?, coordinate("z")?];
+        let mut transform = Transform::new(self.id()?.unwrap_or(number), position);
+        if let Some(degrees) = self.number("yaw", [-1e6, 1e6])? {
+            transform = transform.with_yaw(degrees);
+        }
+        transform.rotation = self.rotation()?.unwrap_or(transform.rotation);
+        transform.scale = [self.number("scale", limits::SCALE)?.unwrap_or(1.0) as f32; 3];
+        Ok(transform)
+    }
+
+    fn id(&self) -> Result<Option<u64>, Fault> {
+        if self.header.place("id").is_none() {
+            return Ok(None);
+        }
+        let text = self.text("id").unwrap_or_default();
+        let whole = [".0", ",0"].iter().find_map(|zero| text.strip_suffix(zero)).unwrap_or(text);
+        let cause = format_args!("but must be a whole number from 0 to {}, in full", u64::MAX);
+        whole.parse().map(Some).map_err(|_| self.fault("id", cause))
+    }
+
+    fn rotation(&self) -> Result<Option<[f32; 4]>, Fault> {
+        let columns = ["qx", "qy", "qz", "qw"];
+        if columns.iter().all(|column| self.text(column).is_none()) {
+            return Ok(None);
+        }
+        let mut parts = [0.0; 4];
+        for (part, column) in parts.iter_mut().zip(columns) {
+            *part = self.required(column, [-1.01, 1.01])?;
+        }
+        let length = parts.iter().map(|part| part * part).sum::<f64>().sqrt();
+        match (length - 1.0).abs() {
+            // What Sward has written reads back with the same bits.
+            ..1e-5 => Ok(Some(parts.map(|part| part as f32))),
+            ..0.02 => Ok(Some(parts.map(|part| (part / length) as f32))),
+            _ => {
+                Err(self
+                    .fault("qw", format_args!("so the quaternion's length is {length:.3}, not 1")))
+            }
+        }
+    }
+
+    fn unique(
+        &self,
+        transform: Transform,
+        number: u64,
+        ids: &mut HashMap<u64, u64>,
+    ) -> Result<Transform, Fault> {
+        match self.header.place("id").and_then(|_| ids.insert(transform.id, number)) {
+            Some(twin) => {
+                Err(self.fault("id", format_args!("as it is {} rows above", number - twin)))
+            }
+            None => Ok(transform),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Edit scripts: what a player does, as TOML.
+
+use std::path::{Path, PathBuf};
+
+use sward::{Ground, GroundDef, GroundEditor, Severity, limits};
+
+use crate::diagnostic::Source;
+use crate::document::{self, Report, Table};
+use crate::{Diagnostic, Error, file};
+
+const ACTIONS: [&str; 9] =
+    ["viewer", "raise", "flatten", "smooth", "hole", "fill", "undo", "ticks", "settle"];
+const MOST_TICKS: u32 = 10_000_000;
+
+/// One step of a [`Script`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Step {
+    /// Moves the viewer to an `[x, z]`.
+    Viewer([f64; 2]),
+    /// A brush, at an `[x, z]` and with a radius.
+    Brush(Brush, [f64; 2], f64),
+    /// Takes back this many brush steps.
+    Undo(u32),
+    /// Lets this many frames pass.
+    Ticks(u32),
+    /// Lets as many frames pass as the work needs.
+    Settle,
+}
+
+/// One of a [`GroundEditor`]'s brushes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Brush {
+    /// By this many meters.
+    Raise(f64),
+    /// To this height.
+    Flatten(f64),
+    /// See [`GroundEditor::smooth`].
+    Smooth,
+    /// See [`GroundEditor::hole`].
+    Hole,
+    /// See [`GroundEditor::fill`].
+    Fill,
+}
+
+impl Brush {
+    fn apply(
+        self,
+        mut ground: GroundEditor<'_>,
+        at: [f64; 2],
+        radius: f64,
+    ) -> Result<(), sward::Error> {
+        match self {
+            Self::Raise(by) => ground.raise(at, radius, by),
+            Self::Flatten(to) => ground.flatten(at, radius, to),
+            Self::Smooth => ground.smooth(at, radius),
+            Self::Hole => ground.hole(at, radius),
+            Self::Fill => ground.fill(at, radius),
+        }
+    }
+}
+
+/// An edit script.
+///
+/// ```
+/// let text = "[[steps]]\nraise = { at = [0, 0], radius = 4, by = 2 }";
+/// let mut ground = sward::Ground::flat(Default::default(), 0.0).unwrap();
+/// sward_io::Script::parse(text, "dig.toml")?.apply_all(&mut ground)?;
+/// assert_eq!(ground.sample([1.0, 0.0]).unwrap().height, 2.0);
+/// # Ok::<(), sward_io::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// Each with its offset in the text.
+    steps: Vec<(Step, usize)>,
+    warnings: Vec<Diagnostic>,
+    undoes: bool,
+    path: PathBuf,
+    text: String,
+}
+
+impl Script {
+    /// Reads a script. An error holds every problem, not only the first.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::parse(&file::read_text(path.as_ref(), document::MOST_MEBIBYTES)?, path)
+    }
+
+    /// The same for text in memory. Messages name `path`.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (path, report) = (path.as_ref(), Report::default());
+        let steps = document::parse(text, &report).map(|root| steps(&Table::root(&root, &report)));
+        let (steps, warnings) = document::conclude(steps, (path, text), report, Vec::new())?;
+        let undoes = steps.iter().any(|(step, _)| matches!(step, Step::Undo(_)));
+        Ok(Self { steps, warnings, undoes, path: path.to_owned(), text: text.to_owned() })
+    }
+
+    /// Its steps, in order.
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = Step> + ExactSizeIterator {
+        self.steps.iter().map(|&(step, _)| step)
+    }
+
+    /// What is accepted, but probably not what was meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Where it leaves the viewer, if it moves it at all.
+    pub fn last_viewer(&self) -> Option<[f64; 2]> {
+        self.steps()
+            .rev()
+            .find_map(|step| if let Step::Viewer(at) = step { Some(at) } else { None })
+    }
+
+    /// Does to the ground what one step does, which may be nothing. A script that undoes anything
+    /// lifts the ground's cap on undo.
+    pub fn apply(&self, index: usize, mut ground: GroundEditor<'_>) -> Result<(), Error> {
+        let Some(&(step, offset)) = self.steps.get(index) else { return Ok(()) };
+        if self.undoes {
+            ground.set_undo_cap(usize::MAX);
+        }
+        let done = match step {
+            Step::Brush(brush, at, radius) => {
+                brush.apply(ground, at, radius).map_err(|e| e.to_string())
+            }
+            Step::Undo(count) if !(0..count).all(|_| ground.undo()) => {
+                Err("the ground has fewer steps to undo".to_owned())
+            }
+            _ => Ok(()),
+        };
+        done.map_err(|cause| {
+            let source = Source::new(&self.path, &self.text);
+            let cause = format!("step {}: {cause}", index + 1);
+            Error { diagnostics: vec![source.diagnostic(Severity::Error, offset, cause)] }
+        })
+    }
+
+    /// Does every step to the ground.
+    pub fn apply_all(&self, ground: &mut Ground) -> Result<(), Error> {
+        (0..self.steps.len()).try_for_each(|index| self.apply(index, ground.edit()))
+    }
+}
+
+fn steps(root: &Table<'_>) -> Vec<(Step, usize)> {
+    root.get::<u32>("format");
+    if !root.has("steps") {
+        root.report(Severity::Warning, "", "this script has no [[steps]]");
+    }
+    let mut undoable = 0;
+    let steps = root.list("steps", "a step", |_, table| step(table?, &mut undoable));
+    steps.into_iter().flatten().flatten().collect()
+}
+
+fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
+    let action = table.one_of(&ACTIONS, &["remove"])?;
+    let refuse = |cause: String| {
+        table.error(action, format!("`{action}` {cause}"));
+        None
+    };
+    let step = match action {
+        "viewer" => match table.get::<[f64; 2]>(action)? {
+            at if at.iter().all(|meters| meters.abs() <= limits::COORDINATE) => Step::Viewer(at),
+            _ => refuse(format!("must be within {} m of zero", limits::COORDINATE))?,
+        },
+        "undo" => match table.get(action)? {
+            count if count <= *undoable => {
+                *undoable -= count;
+                Step::Undo(count)
+            }
+            count => {
+                refuse(format!("is {count}, but the brush steps left to undo are {undoable}"))?
+            }
+        },
+        "ticks" => match table.get(action)? {
+            count if count <= MOST_TICKS => Step::Ticks(count),
+            count => refuse(format!("is {count}, but the limit is {MOST_TICKS}"))?,
+        },
+        "settle" if table.get(action)? => Step::Settle,
+        "settle" => refuse("can only be true; to do nothing, leave the step out".to_owned())?,
+        _ => {
+            *undoable += 1;
+            brush(action, &table.table(action, "a brush")?)?
+        }
+    };
+    Some((step, table.offset_of(action)))
+}
+
+fn brush(action: &str, table: &Table<'_>) -> Option<Step> {
+    let (at, radius) = (table.require("at"), table.require("radius"));
+    let brush = match action {
+        "raise" => Brush::Raise(table.require("by")?),
+        "flatten" => Brush::Flatten(table.require("to")?),
+        "smooth" => Brush::Smooth,
+        "hole" => Brush::Hole,
+        _ => Brush::Fill,
+    };
+    // On a ground with nothing loaded, a brush checks its numbers and can do no more.
+    let mut nothing = Ground::empty(GroundDef::default(), [2; 2]).ok()?;
+    if let Err(sward::Error::Invalid(problems)) = brush.apply(nothing.edit(), at?, radius?) {
+        for problem in problems {
+            table.error(problem.path.trim_start_matches("brush."), problem.message);
+        }
+    }
+    Some(Step::Brush(brush, at?, radius?))
+}
