@@ -15,13 +15,11 @@ fn main() -> ExitCode {
     let done =
         match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
             Some(("lint", [])) => lint(),
-            Some(("bench", parts)) => {
-                ["growing", "streaming"].into_iter().try_for_each(|program| {
-                    run(cargo("run --release --package sward-bench --bin")
-                        .args([program, "--"])
-                        .args(parts))
-                })
-            }
+            Some(("bench", parts)) => ["races", "counted"].into_iter().try_for_each(|program| {
+                run(cargo("run --release --package sward-bench --bin")
+                    .args([program, "--"])
+                    .args(parts))
+            }),
             Some(("cross", [])) => cross::run(),
             Some(("picture", [])) => run(cargo("run --release -- bake --region 0,0,2048,2048")
                 .args(["--map-size", "720", "-o", "docs/valley.png"])),

@@ -3,6 +3,8 @@
 //! Arguments name the parts to run; with none, all run. `--quick` shrinks everything, to show that
 //! the benchmarks work: its figures mean nothing.
 
+mod following;
+mod heap;
 mod job;
 mod kernel;
 mod map_scatter_peer;
@@ -16,25 +18,29 @@ use std::process::ExitCode;
 /// A name, the benchmark, and its number of repeats: in full, and when quick.
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
-/// The parts that time growing from nothing.
-pub const GROWING: [Part; 4] = [
+/// The parts that run on the system's allocator.
+pub const RACES: [Part; 7] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
     Part("zones", kernel::zones, [9, 1]),
+    Part("regrounding", following::regrounding::run, [4, 1]),
+    Part("edit_cost", following::scale::edit_cost, [7, 1]),
+    Part("storm", following::storm::run, [2000, 20]),
 ];
 
 /// The parts that need the counting allocator.
-pub const STREAMING: [Part; 2] = [
+pub const COUNTED: [Part; 3] = [
     Part("walking", streaming::walking, [4000, 50]),
     Part("teleporting", streaming::teleporting, [50, 2]),
+    Part("follow_memory", following::scale::memory, [1, 1]),
 ];
 
 /// Runs those of `parts` that the command line asks for.
 pub fn run(parts: &[Part]) -> ExitCode {
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|arg| arg == "--quick");
-    let known: Vec<_> = GROWING.iter().chain(&STREAMING).map(|part| part.0).collect();
+    let known: Vec<_> = RACES.iter().chain(&COUNTED).map(|part| part.0).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         eprintln!("no part is named {name:?}; there are {}", known.join(", "));
         return ExitCode::from(2);

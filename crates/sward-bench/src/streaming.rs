@@ -3,25 +3,15 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use stats_alloc::INSTRUMENTED_SYSTEM;
 use sward::{Executor, Task, Viewer, ViewerId, Workers, World, WorldDef};
 
+use crate::heap::{allocations, heap_bytes};
 use crate::job::{Job, SPACING, rules};
 use crate::report::{Target, figure, heading};
 use crate::timing::percentile;
 
 /// Stands in for the rest of a frame, in which the workers run.
 const FRAME: Duration = Duration::from_millis(1);
-
-fn heap_bytes() -> f64 {
-    let stats = INSTRUMENTED_SYSTEM.stats();
-    stats.bytes_allocated as f64 - stats.bytes_deallocated as f64
-}
-
-fn allocations() -> usize {
-    let stats = INSTRUMENTED_SYSTEM.stats();
-    stats.allocations + stats.reallocations
-}
 
 /// A viewer that sees a fifth of the way across the ground.
 fn world(job: &Job, workers: Workers, position: [f64; 3]) -> (World, ViewerId) {
@@ -140,8 +130,4 @@ pub(crate) fn teleporting(job: &Job, jumps: usize) {
         Target::None,
     );
     report_ticks(micros);
-
-    let start = Instant::now();
-    (0..1_000_000).for_each(|_| std::hint::black_box(&mut world).tick(0.0));
-    figure("a tick with nothing to do", start.elapsed().as_secs_f64() * 1e3, "ns", Target::None);
 }

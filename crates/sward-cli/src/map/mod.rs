@@ -88,7 +88,7 @@ impl Map {
         Self { view, colors, light, coverage, hidden, edits, legend: Vec::new() }
     }
 
-    /// Take the shown instances of one layer, and the hidden ones of all, from any thread.
+    /// Take the shown and the hidden instances of one layer, from any thread.
     pub(crate) fn coverages(&self) -> [Coverage<'_>; 2] {
         [(&self.coverage, false), (&self.hidden, true)].map(|(pixels, is_hidden)| Coverage {
             view: self.view,
@@ -100,6 +100,7 @@ impl Map {
     /// Paints what has been covered since the last layer.
     pub(crate) fn paint_layer(&mut self, name: &str, color: Color, instances: u64) {
         paint(&mut self.colors, &mut self.coverage, color);
+        paint(&mut self.colors, &mut self.hidden, HIDDEN);
         let (name, instances) = (name.to_owned(), Some(instances));
         self.legend.insert(0, LegendEntry { name, color, instances });
     }
@@ -107,7 +108,7 @@ impl Map {
     pub(crate) fn write_png(mut self, hidden: u64, file: &mut impl Write) -> io::Result<()> {
         let width = self.view.size[0];
         edits::outline(&mut self.colors, &self.edits, width);
-        paint(&mut self.colors, &mut self.hidden, HIDDEN);
+
         if hidden > 0 {
             let (name, instances) = ("(hidden)".to_owned(), Some(hidden));
             self.legend.push(LegendEntry { name, color: HIDDEN, instances });

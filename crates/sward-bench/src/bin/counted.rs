@@ -7,5 +7,5 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 static ALLOCATOR: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
 
 fn main() -> std::process::ExitCode {
-    sward_bench::run(&sward_bench::STREAMING)
+    sward_bench::run(&sward_bench::COUNTED)
 }
