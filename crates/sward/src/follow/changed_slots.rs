@@ -41,6 +41,10 @@ impl ChangedSlots {
         self.summary[slot / (64 * 64)] |= 1 << (slot / 64 % 64);
     }
 
+    pub(super) fn add_all(&mut self, slots: &[u32]) {
+        slots.iter().for_each(|&slot| self.add(slot as usize));
+    }
+
     pub(super) fn clear(&mut self) {
         used_words(&self.summary).for_each(|at| self.words[at] = 0);
         self.summary.fill(0);

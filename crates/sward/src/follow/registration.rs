@@ -161,7 +161,13 @@ impl Registration {
                 }
                 None => match self.anchors.iter().rev().find_map(|a| a.footing(transform)) {
                     None => continue,
-                    anchor => (Kept { authored: transform.pose(), mark: transform.mark() }, anchor),
+                    anchor => (
+                        Kept {
+                            authored: transform.pose(),
+                            mark: transform.pose().mark(transform.id),
+                        },
+                        anchor,
+                    ),
                 },
             };
             let index = leaf.keep(index, kept);

@@ -66,20 +66,6 @@ impl Transform {
         self
     }
 
-    /// A hash of its id, position and rotation, to know it again as it was left.
-    #[inline(always)]
-    pub(super) fn mark(&self) -> u64 {
-        let words: [u64; 8] = bytemuck::cast(*self);
-        let product = |a: u64, b: u64| {
-            let wide = u128::from(a) * u128::from(b);
-            wide as u64 ^ (wide >> 64) as u64
-        };
-        // The constants are the first digits of pi, in hexadecimal.
-        product(words[0] ^ 0x243f_6a88_85a3_08d3, words[1] ^ 0x1319_8a2e_0370_7344)
-            ^ product(words[2] ^ 0xa409_3822_299f_31d0, words[3] ^ 0x082e_fa98_ec4e_6c89)
-            ^ product(words[4] ^ 0x4528_21e6_38d0_1377, words[5] ^ 0xbe54_66cf_34e9_0c6c)
-    }
-
     #[inline(always)]
     fn fault(&self) -> Option<(&'static str, &'static str)> {
         let [x, y, z, w] = self.rotation;
@@ -107,6 +93,16 @@ impl From<Placement> for Transform {
 pub(super) struct Pose {
     pub(super) y: f64,
     pub(super) rotation: [f32; 4],
+}
+
+impl Pose {
+    /// With its point, this tells an instance as it was left from any other. It is only compared,
+    /// and is made for every write, so it is a cheap mix and no real hash.
+    #[inline(always)]
+    pub(super) fn mark(self, id: u64) -> u64 {
+        let [y, xy, zw]: [u64; 3] = bytemuck::cast(self);
+        id.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ y ^ xy.rotate_left(11) ^ zw.rotate_left(27)
+    }
 }
 
 impl PartialEq for Pose {

@@ -7,6 +7,7 @@ use super::Transform;
 use super::transform::Pose;
 use crate::hash::Hash;
 use crate::rect::Rect;
+use crate::simd::prefetch;
 
 /// The most records in a leaf.
 pub(super) const LEAF: usize = 256;
@@ -70,10 +71,21 @@ pub(super) struct Record {
 const _: () = assert!(size_of::<Record>() == 12);
 const HIDDEN: u32 = 1 << 31;
 
+#[inline(always)]
+pub(super) fn slot_in(word: i32) -> usize {
+    (word as u32 & !HIDDEN) as usize
+}
+
 impl Record {
+    /// Its slot, with the sign bit set if it is hidden.
+    #[inline(always)]
+    pub(super) fn word(self) -> i32 {
+        self.word as i32
+    }
+
     #[inline(always)]
     pub(super) fn slot(self) -> usize {
-        (self.word & !HIDDEN) as usize
+        slot_in(self.word())
     }
 
     #[inline(always)]
@@ -90,7 +102,7 @@ impl Record {
 #[derive(Clone, Copy)]
 pub(super) struct Kept {
     pub(super) authored: Pose,
-    /// The [mark](Transform::mark) of its transform as it was left.
+    /// The [mark](Pose::mark) of its pose as it was left.
     pub(super) mark: u64,
 }
 
@@ -104,6 +116,10 @@ pub(super) struct Leaf {
 }
 
 impl Leaf {
+    pub(super) fn prefetch(&self) {
+        (0..self.records.len()).step_by(5).for_each(|index| prefetch(&self.records, index));
+        (0..self.kept.len()).step_by(2).for_each(|index| prefetch(&self.kept, index));
+    }
     /// Gives a record a side entry, and returns its new index. Later records keep theirs.
     #[inline(always)]
     pub(super) fn keep(&mut self, index: usize, kept: Kept) -> usize {
@@ -262,22 +278,29 @@ impl Tree {
 
     /// The leaf and the index of an instance that has a side entry and is as it was left.
     pub(super) fn recognize(&self, transform: &Transform) -> Option<(&Leaf, usize)> {
-        let leaf = &self.leaves[self.leaf_of(point_at(transform.on_plane()), transform.id)];
-        let mark = transform.mark();
-        Some((leaf, leaf.kept.iter().position(|kept| kept.mark == mark)?))
+        let (point, mark) = (point_at(transform.on_plane()), transform.pose().mark(transform.id));
+        let leaf = &self.leaves[self.leaf_of(point, transform.id)];
+        let mut kept = leaf.kept.iter().zip(&leaf.records);
+        Some((leaf, kept.position(|(kept, record)| kept.mark == mark && record.point == point)?))
     }
 
     pub(super) fn root(&self, area: &Area) -> Option<Branch> {
         Some(Branch(0, self.area.intersection(area)?))
     }
 
-    /// Walks the branches on a stack to their next leaf, and gives its part of the area.
+    /// Takes the next leaf off a stack of branches, and gives its part of the area.
     pub(super) fn next_leaf(&self, stack: &mut Vec<Branch>) -> Option<(usize, Area)> {
+        self.peek_leaf(stack).inspect(|_| _ = stack.pop())
+    }
+
+    /// The same, but the leaf stays on the stack.
+    pub(super) fn peek_leaf(&self, stack: &mut Vec<Branch>) -> Option<(usize, Area)> {
         loop {
-            let Branch(at, area) = stack.pop()?;
+            let Branch(at, area) = *stack.last()?;
             match self.nodes[at as usize] {
                 Node::Leaf(leaf) => return Some((leaf as usize, area)),
                 node @ (Node::Cut { low, .. } | Node::Pile { low, .. }) => {
+                    stack.pop();
                     let children = [low, low + 1].into_iter().zip(node.halves(area)).rev();
                     let touched = children.filter(|(_, half)| half.holds(half.min));
                     stack.extend(touched.map(|(child, half)| Branch(child, half)));

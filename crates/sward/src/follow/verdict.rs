@@ -1,12 +1,11 @@
 //! The follow rule. Scattered instances, placed ones and actors all go through [`judge`].
 
-use super::transform::Pose;
 use super::{FollowMode, FollowRule, Followed, Reason, Transform};
 use crate::ground::Footing;
 use crate::quaternion::{Quaternion, then};
 use crate::scatter::narrowed;
 use crate::simd::{Floats, Ints, Lanes, Mask, Scalar};
-use crate::trig::{sin_degrees, tan_degrees};
+use crate::trig::tan_degrees;
 
 /// A rule, worked out into the constants that are compared.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,8 +14,15 @@ pub(crate) struct Limits {
     /// The square of the steepest gradient.
     steepness: f32,
     margin: f32,
-    /// If it aligns: the sine and cosine of half the greatest tilt.
-    pub(crate) tilt: Option<[f32; 2]>,
+    /// `None` if it does not align.
+    pub(crate) tilt: Option<Tilt>,
+}
+
+/// The greatest tilt: the square of its tangent, and the tangent of half of it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Tilt {
+    steepness: f32,
+    half_tangent: f32,
 }
 
 /// What the rule says of an instance, in each lane.
@@ -54,32 +60,42 @@ pub(crate) fn judge<L: Lanes>(
     Verdict { moves, turns: moves & !same_normal, hidden: reason(!has_ground, Reason::Hole, steep) }
 }
 
-/// A rotation that was authored on the ground `before`, turned as the normal has turned since.
-#[inline(always)]
-pub(crate) fn turned<L: Lanes>(
-    [x, y, z, w]: Quaternion<L>,
-    before: Lean<L>,
-    now: Lean<L>,
-) -> Quaternion<L> {
-    let ([a, b, c], [d, e, f]) = (now, before);
-    let turn = [a * f - c * d, a * e - b * d, b * f - c * e, c * f + (a * d + b * e)];
-    then([flushed(x), flushed(y), flushed(z), flushed(w)], turn)
+impl<L: Lanes> Verdict<L> {
+    /// What to add to the authored height of something that stands on its pivot. A negative zero
+    /// leaves every number as it is.
+    #[inline(always)]
+    pub(crate) fn rise(&self, before: Footing<L>, now: Footing<L>) -> Floats<L> {
+        self.moves.pick(now.height - before.height, now.height.lanes().float(-0.0))
+    }
 }
 
-/// The X, Z and W of a quaternion that has no Y.
+/// The X, Z and W of a quaternion that has no Y, and any length.
 pub(crate) type Lean<L> = [Floats<L>; 3];
 
 /// What turns +Y to the ground's normal by the shortest way, but no further than a limit.
 #[inline(always)]
-pub(crate) fn lean<L: Lanes>([x, z]: [Floats<L>; 2], [sin, cos]: [f32; 2]) -> Lean<L> {
-    // With n = √(1 + steepness), the quaternion is (-z, 0, x, n + 1) over √(2n(n + 1)).
+pub(crate) fn lean<L: Lanes>([x, z]: [Floats<L>; 2], limit: Tilt) -> Lean<L> {
+    // It is (-z, 0, x, √(1 + steepness) + 1). At the limit, its first parts have the tangent of
+    // half that angle to its last.
     let (lanes, steepness) = (x.lanes(), x * x + z * z);
-    let n = (steepness + 1.0).sqrt();
-    let norm_squared = (n + n) * (n + 1.0);
-    let too_far = (norm_squared * (sin * sin) + 1e-18).less(steepness);
-    let length = too_far.pick(lanes.float(sin), lanes.float(1.0));
-    let factor = length / too_far.pick(steepness, norm_squared).sqrt();
-    [flushed(-z * factor), flushed(x * factor), too_far.pick(lanes.float(cos), (n + 1.0) * factor)]
+    let too_far = lanes.float(limit.steepness).less(steepness);
+    let one = too_far.pick(lanes.float(0.0), lanes.float(1.0));
+    let factor = too_far.pick(lanes.float(limit.half_tangent), one);
+    [-z * factor, x * factor, (steepness + one).sqrt() + one]
+}
+
+/// The rotation that takes back one lean, and then makes another.
+#[inline(always)]
+pub(crate) fn turn_between<L: Lanes>([d, e, f]: Lean<L>, [a, b, c]: Lean<L>) -> Quaternion<L> {
+    let [x, y, z, w] = [a * f - c * d, a * e - b * d, b * f - c * e, c * f + (a * d + b * e)];
+    let factor = x.lanes().float(1.0) / ((x * x + y * y) + (z * z + w * w)).sqrt();
+    [flushed(x * factor), flushed(y * factor), flushed(z * factor), flushed(w * factor)]
+}
+
+/// An authored rotation after a turn.
+#[inline(always)]
+pub(crate) fn turned<L: Lanes>([x, y, z, w]: Quaternion<L>, turn: Quaternion<L>) -> Quaternion<L> {
+    then([flushed(x), flushed(y), flushed(z), flushed(w)], turn)
 }
 
 /// A part too small to matter becomes zero, so that no product is subnormal.
@@ -91,14 +107,17 @@ fn flushed<L: Lanes>(part: Floats<L>) -> Floats<L> {
 impl Limits {
     pub(crate) fn of(rule: &FollowRule) -> Self {
         let gradient = narrowed(tan_degrees(rule.slope_limit));
-        let half_tilt = [rule.max_tilt / 2.0, 90.0 - rule.max_tilt / 2.0];
+        let [tangent, half_tangent] =
+            [1.0, 0.5].map(|share| tan_degrees(share * rule.max_tilt) as f32);
         let clears = rule.mode == FollowMode::Clear;
         Self {
             mode: rule.mode,
             // Never zero, so that a subnormal square passes whether or not the host flushes it.
             steepness: (gradient * gradient).max(f32::MIN_POSITIVE),
             margin: if clears { narrowed(rule.clear_margin) } else { f32::INFINITY },
-            tilt: rule.align.then(|| half_tilt.map(|degrees| narrowed(sin_degrees(degrees)))),
+            // A thousandth of a degree shows nowhere, and less would leave the range of an `f32`.
+            tilt: (rule.align && rule.max_tilt >= 1e-3)
+                .then_some(Tilt { steepness: tangent * tangent, half_tangent }),
         }
     }
 
@@ -109,26 +128,15 @@ impl Limits {
         before: Footing<Scalar>,
         now: Footing<Scalar>,
     ) -> Followed {
-        let rise = now.height - before.height;
-        let verdict = judge(self, before, now, rise.abs());
+        let verdict = judge(self, before, now, (now.height - before.height).abs());
         let mut pose = authored.pose();
-        if verdict.moves.any() {
-            pose = pose.raised(rise.get());
-        }
+        pose.y += f64::from(verdict.rise(before, now).get());
         if let Some(limit) = self.tilt.filter(|_| verdict.turns.any()) {
-            let leans = [before, now].map(|footing| lean(footing.gradient, limit));
+            let turn = turn_between(lean(before.gradient, limit), lean(now.gradient, limit));
             let rotation = pose.rotation.map(|part| Scalar.float(part));
-            pose.rotation = turned(rotation, leans[0], leans[1]).map(Floats::get);
+            pose.rotation = turned(rotation, turn).map(Floats::get);
         }
         let hidden = Reason::from_code(verdict.hidden.get());
         Followed { transform: authored.in_pose(pose), hidden }
-    }
-}
-
-impl Pose {
-    /// By zero it keeps its bits, even those of a negative zero.
-    #[inline(always)]
-    pub(super) fn raised(self, by: f32) -> Self {
-        Self { y: if by == 0.0 { self.y } else { self.y + f64::from(by) }, ..self }
     }
 }

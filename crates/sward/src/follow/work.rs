@@ -168,7 +168,8 @@ impl Follow {
             (Some(transforms), Some(leaf)) => {
                 scope!("sward::follow::visit");
                 let visitor = self.visitor.get_or_insert_with(Visitor::new);
-                visitor.visit((self.simd, ground), group, leaf, transforms, events)
+                let next = group.tree.peek_leaf(&mut self.stack);
+                visitor.visit((self.simd, ground), group, (leaf, next), transforms, events)
             }
         };
         group.owned = owned;

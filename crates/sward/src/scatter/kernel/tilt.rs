@@ -25,7 +25,8 @@ pub(super) fn to_normal<L: Lanes>([x, z]: [Floats<L>; 2], limit: f32) -> [Ints<L
 pub(super) fn turned<L: Lanes>(packed: Packed<L>, before: Lean<L>, now: Lean<L>) -> [Ints<L>; 2] {
     let [x, z, w] = packed.lean();
     let lanes = x.lanes();
-    let [x, y, z, w] = verdict::turned([x, lanes.float(0.0), z, w], before, now);
+    let [x, y, z, w] =
+        verdict::turned([x, lanes.float(0.0), z, w], verdict::turn_between(before, now));
     let factor = lanes.float(TILT_UNITS) / (w * w + y * y).max(lanes.float(1e-6)).sqrt();
     let (low, high) = (lanes.float(1.0 - TILT_UNITS), lanes.float(TILT_UNITS - 1.0));
     [

@@ -1,0 +1,177 @@
+//! Works out where each selected instance is to stand. It changes nothing.
+
+use super::ROOM;
+use super::selection::Selection;
+use crate::follow::Transform;
+use crate::follow::tree::{Area, Leaf, slot_in};
+use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
+use crate::grid::{Block, Place, Probes, STRIP, Window, load_each, store_each};
+use crate::ground::{Footing, Ground, Reader, Side};
+use crate::simd::{Ints, Lanes, vectorized};
+
+/// In place of a verdict's code: the ground is not loaded.
+pub(super) const WAITS: i32 = -1;
+
+/// Each array has an entry for each selected record.
+#[repr(C, align(64))]
+pub(super) struct Decision {
+    /// The authored rotations, and in the end the new ones.
+    pub(super) rotations: [[f32; 4]; ROOM],
+    /// From the authored height.
+    pub(super) rises: [f32; ROOM],
+    /// Those of the verdicts.
+    pub(super) codes: [i32; ROOM],
+    positions: [[f64; ROOM]; 2],
+    /// By axis: the quads, and the fractions' bits.
+    places: [[[i32; ROOM]; 2]; 2],
+    /// Before and now: heights and gradients, and later leans.
+    footings: [[[f32; ROOM]; 3]; 2],
+    is_turning: [i32; ROOM],
+    turns: [[f32; ROOM]; 4],
+    probes: Probes,
+    window: Window,
+    len: usize,
+}
+
+impl Decision {
+    pub(super) fn new() -> Self {
+        Self {
+            rotations: [[0.0; 4]; _],
+            rises: [0.0; _],
+            codes: [0; _],
+            positions: [[0.0; _]; 2],
+            places: [[[0; _]; 2]; 2],
+            footings: [[[0.0; _]; 3]; 2],
+            is_turning: [0; _],
+            turns: [[0.0; _]; 4],
+            probes: Probes::new(),
+            window: Window::new(),
+            len: 0,
+        }
+    }
+
+    /// With no ground, everything is to stand as it was authored.
+    pub(super) fn make<L: Lanes>(
+        &mut self,
+        lanes: L,
+        (ground, limits): (Option<&Ground>, &Limits),
+        (leaf, area): (&Leaf, Area),
+        selection: &Selection,
+        transforms: &[Transform],
+    ) {
+        self.len = selection.len;
+        self.gather(leaf, selection, transforms);
+        let Some(ground) = ground else { return (self.rises, self.codes) = ([-0.0; _], [0; _]) };
+
+        let block = Block::under(&area.rect(), ground.axes(), 0);
+        vectorized!(lanes, self.locate(ground));
+        for side in [Side::Authored, Side::Current] {
+            vectorized!(lanes, self.read(lanes, ground, side, block));
+        }
+        for at in 0..selection.before(leaf.anchors.len()) {
+            let anchor = leaf.anchors[selection.indices[at] as usize];
+            self.footings[0].iter_mut().zip(anchor).for_each(|(part, value)| part[at] = value);
+        }
+        if vectorized!(lanes, self.judge(lanes, limits)) {
+            self.mark_those_that_wait(ground);
+        }
+        if let Some(tilt) = limits.tilt {
+            vectorized!(lanes, self.turn(lanes, tilt));
+        }
+    }
+
+    fn gather(&mut self, leaf: &Leaf, selection: &Selection, transforms: &[Transform]) {
+        let [across, along] = &mut self.positions;
+        let columns = across.iter_mut().zip(along).zip(&mut self.rotations);
+        for (((x, z), rotation), &word) in columns.zip(&selection.words[..selection.len]) {
+            let transform = &transforms[slot_in(word)];
+            ([*x, *z], *rotation) = (transform.on_plane(), transform.rotation);
+        }
+        let kept = &selection.indices[..selection.before(leaf.kept.len())];
+        for (rotation, &index) in self.rotations.iter_mut().zip(kept) {
+            *rotation = leaf.kept[index as usize].authored.rotation;
+        }
+    }
+
+    #[inline(always)]
+    fn locate(&mut self, ground: &Ground) {
+        for axis in 0..2 {
+            let ([quads, fractions], along) = (&mut self.places[axis], ground.axes()[axis]);
+            let places = quads.iter_mut().zip(fractions);
+            let positions = &self.positions[axis][..self.len.next_multiple_of(16)];
+            for ((quad, fraction), &meters) in places.zip(positions) {
+                (*quad, *fraction) = along.locate(meters);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read<L: Lanes>(&mut self, lanes: L, ground: &Ground, side: Side, block: Block) {
+        let Self { places: [x, z], footings, window, probes, len, .. } = self;
+        let mut reader = Reader::new(ground, side, block, *len, window, probes);
+        for start in (0..*len).step_by(STRIP) {
+            let count = STRIP.min(*len - start);
+            for at in (0..count).step_by(L::WIDTH) {
+                let across = (lanes.ints(&x[0], start + at), lanes.ints(&x[1], start + at));
+                let along = (lanes.ints(&z[0], start + at), lanes.ints(&z[1], start + at));
+                reader.set(at, [Place::new(across), Place::new(along)]);
+            }
+            reader.fetch(lanes, count);
+            for at in (0..count).step_by(L::WIDTH) {
+                let footing = reader.footing(lanes, at);
+                store_each(footing.parts(), &mut footings[side as usize], start + at);
+            }
+        }
+    }
+
+    /// Says whether any lacks ground.
+    #[inline(always)]
+    fn judge<L: Lanes>(&mut self, lanes: L, limits: &Limits) -> bool {
+        let mut lacks_ground = lanes.all(false);
+        for at in (0..self.len).step_by(L::WIDTH) {
+            let before = Footing::new(load_each(lanes, &self.footings[0], at));
+            let now = Footing::new(load_each(lanes, &self.footings[1], at));
+            let verdict = judge(limits, before, now, (now.height - before.height).abs());
+            verdict.rise(before, now).store(&mut self.rises, at);
+            verdict.turns.pick_ints(lanes.int(1), lanes.int(0)).store(&mut self.is_turning, at);
+            verdict.hidden.store(&mut self.codes, at);
+            let in_use = lanes.counting(at).less(lanes.int(self.len as i32));
+            lacks_ground = lacks_ground | (in_use & !now.height.is_number());
+        }
+        lacks_ground.any()
+    }
+
+    fn mark_those_that_wait(&mut self, ground: &Ground) {
+        for at in (0..self.len).filter(|&at| self.footings[1][0][at].is_nan()) {
+            if ground.footing(Side::Current, self.positions.each_ref().map(|p| p[at])).is_none() {
+                self.codes[at] = WAITS;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn turn<L: Lanes>(&mut self, lanes: L, tilt: Tilt) {
+        let vectors = (0..self.len).step_by(L::WIDTH);
+        for footings in &mut self.footings {
+            for at in vectors.clone() {
+                store_each(lean(load_each(lanes, &footings[1..], at), tilt), footings, at);
+            }
+        }
+        for at in vectors.clone() {
+            let before = load_each(lanes, &self.footings[0], at);
+            let turn = turn_between(before, load_each(lanes, &self.footings[1], at));
+            store_each(turn, &mut self.turns, at);
+        }
+        let words = bytemuck::cast_slice_mut(&mut self.rotations);
+        for at in vectors {
+            let old = lanes.records(words, at);
+            let new = turned(old, load_each(lanes, &self.turns, at));
+            let is_turning = lanes.ints(&self.is_turning, at).equals(1);
+            let mut parts = [lanes.int(0); 4];
+            for part in 0..4 {
+                parts[part] = is_turning.pick(new[part], old[part]).bits();
+            }
+            Ints::store_records(parts, words, at);
+        }
+    }
+}
