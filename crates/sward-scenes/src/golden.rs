@@ -2,16 +2,18 @@
 
 use sward::*;
 
-use crate::{Random, Scene};
+use crate::{Play, Random, Scene};
 
 type Measure = fn(Simd) -> u64;
 
-const GOLDEN: [(&str, Measure, u64); 5] = [
+const GOLDEN: [(&str, Measure, u64); 7] = [
     ("regions", regions, 0x5704_b8b0_61cc_bcff),
     ("expanded instances", expanded_instances, 0x26a9_07e2_258a_9258),
     ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
     ("ground and biome", ground_and_biome, 0x40fa_89a3_de5b_c13d),
     ("inputs", inputs, 0x16e8_17f4_25ee_69af),
+    ("brushes", brushes, 0),
+    ("play on edited ground", play, 0),
 ];
 
 /// A line for each digest that is wrong on one of this CPU's instruction sets.
@@ -89,6 +91,33 @@ fn ground_and_biome(_: Simd) -> u64 {
 
 fn inputs(_: Simd) -> u64 {
     fold((400..405).map(Scene::random).map(|s| s.rules.inputs_digest(&s.ground).unwrap()))
+}
+
+fn brushes(_: Simd) -> u64 {
+    fold((500..506).map(|seed| {
+        let (random, center) = (&mut Random(seed), [-20.5, 1e5]);
+        let mut ground = random.ground(center);
+        for _ in 0..8 {
+            let mut stroke = || (random.near(center, 70.0), random.between(0.5, 30.0));
+            let [a, b, c, d, e] = [(); 5].map(|()| stroke());
+            let mut ground = ground.edit();
+            ground.raise(a.0, a.1, b.1 - 15.0).unwrap();
+            ground.hole(b.0, b.1 / 3.0).unwrap();
+            ground.flatten(c.0, c.1, d.1).unwrap();
+            ground.smooth(d.0, d.1).unwrap();
+            ground.fill(e.0, e.1).unwrap();
+        }
+        let yaw = Transform::new(0, [0.0; 3]).with_yaw(random.between(-720.0, 720.0)).rotation;
+        bits(&ground.heights([0; 2], ground.size().unwrap()).unwrap()) ^ bits(&yaw)
+    }))
+}
+
+fn play(simd: Simd) -> u64 {
+    fold((600..604).map(|seed| {
+        let mut def = WorldDef::default();
+        def.simd = simd;
+        Play::new(seed, seed, def).round(50)
+    }))
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Worlds for Sward's tests, and the digests that every CPU must reach.
 
 pub mod golden;
+mod mirror;
+mod play;
 mod random;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use mirror::Mirror;
+pub use play::{Play, joined_late};
 pub use random::{Random, Scene};
 
 /// A path in the folder of real data and sample worlds that lies beside the repository.

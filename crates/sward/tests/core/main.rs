@@ -8,7 +8,7 @@ mod fixtures;
 mod ground;
 mod lattices;
 mod law;
-mod mirror;
+mod play;
 mod reference;
 mod rules;
 mod streaming;

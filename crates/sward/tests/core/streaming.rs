@@ -6,7 +6,7 @@ use sward::*;
 
 use crate::fixtures::*;
 use crate::law::assert_holds;
-use crate::mirror::Mirror;
+use sward_scenes::Mirror;
 
 /// A fine `lawn` and a coarse `wood` that collides.
 fn lawn_and_wood() -> Rules {
