@@ -58,6 +58,10 @@ impl<'a> Source<'a> {
         Self { file, text, line_starts: std::iter::once(0).chain(after_newlines).collect() }
     }
 
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
     pub(crate) fn diagnostic(
         &self,
         severity: Severity,
@@ -66,7 +70,7 @@ impl<'a> Source<'a> {
     ) -> Diagnostic {
         const QUOTED: usize = 60;
         let offset = self.text.floor_char_boundary(offset);
-        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let line = self.line_at(offset);
         let before = &self.text[self.line_starts[line - 1]..offset];
         let column = before.chars().count();
         let first_quoted = before.char_indices().rev().take(QUOTED).last().map_or(0, |(at, _)| at);

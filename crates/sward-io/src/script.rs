@@ -10,6 +10,8 @@ use crate::{Diagnostic, Error, file};
 
 const ACTIONS: [&str; 9] =
     ["viewer", "raise", "flatten", "smooth", "hole", "fill", "undo", "ticks", "settle"];
+/// What messages call the table of each brush.
+const BRUSHES: [&str; 5] = ["a `raise`", "a `flatten`", "a `smooth`", "a `hole`", "a `fill`"];
 const MOST_TICKS: u32 = 10_000_000;
 
 /// One step of a [`Script`].
@@ -152,6 +154,11 @@ fn steps(root: &Table<'_>) -> Vec<(Step, usize)> {
 }
 
 fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
+    // A misspelled action is reported as that, and not as a missing one too.
+    if !table.is_empty() && !ACTIONS.iter().any(|action| table.has(action)) {
+        table.refuse_reserved(&["remove"]);
+        return None;
+    }
     let action = table.one_of(&ACTIONS, &["remove"])?;
     let refuse = |cause: String| {
         table.error(action, format!("`{action}` {cause}"));
@@ -179,7 +186,8 @@ fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
         "settle" => refuse("can only be true; to do nothing, leave the step out".to_owned())?,
         _ => {
             *undoable += 1;
-            brush(action, &table.table(action, "a brush")?)?
+            let what = BRUSHES.iter().find(|name| name.contains(action))?;
+            brush(action, &table.table(action, what)?)?
         }
     };
     Some((step, table.offset_of(action)))

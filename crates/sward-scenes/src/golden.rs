@@ -12,8 +12,8 @@ const GOLDEN: [(&str, Measure, u64); 7] = [
     ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
     ("ground and biome", ground_and_biome, 0x40fa_89a3_de5b_c13d),
     ("inputs", inputs, 0x16e8_17f4_25ee_69af),
-    ("brushes", brushes, 0),
-    ("play on edited ground", play, 0),
+    ("brushes", brushes, 0x066e_0841_96c9_c004),
+    ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
 ];
 
 /// A line for each digest that is wrong on one of this CPU's instruction sets.

@@ -4,6 +4,7 @@ mod bake;
 mod failures;
 mod init_and_check;
 mod map;
+mod replay;
 
 use std::process::Command;
 

@@ -166,6 +166,10 @@ impl<'a> Table<'a> {
         self.entries.get(key)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub(crate) fn has(&self, key: &'static str) -> bool {
         self.value(key).is_some()
     }

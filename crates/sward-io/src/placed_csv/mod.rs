@@ -57,6 +57,12 @@ pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
     }
 }
 
+/// The offset of a row, past the line breaks that the reader counts to it.
+fn start_of(record: &StringRecord, text: &str) -> usize {
+    let start = record.position().map_or(0, |position| position.byte() as usize);
+    text.len() - text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']).len()
+}
+
 struct Reading<'a> {
     text: &'a str,
     header: &'a Header,
@@ -70,8 +76,8 @@ impl<'a> Reading<'a> {
     }
 
     fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): Fault) {
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let row = self.text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']);
+        let start = start_of(record, self.text);
+        let row = &self.text[start..];
         let mut is_quoted = false;
         let ends =
             row.bytes().take_while(|&byte| byte != b'\n').enumerate().filter(|&(_, byte)| {
@@ -79,7 +85,7 @@ impl<'a> Reading<'a> {
                 byte == self.header.delimiter && !is_quoted
             });
         let in_row = ends.take(place).last().map_or(0, |(at, _)| at + 1);
-        self.problems.push((severity, self.text.len() - row.len() + in_row, cause));
+        self.problems.push((severity, start + in_row, cause));
     }
 
     fn read(&mut self) -> Vec<Transform> {
@@ -111,7 +117,7 @@ impl<'a> Reading<'a> {
         let records = self.records().skip(header.rows).filter(|record| !is_blank(record));
         for (record, number) in records.zip(0..) {
             let row = Row { record: &record, header, notation };
-            match row.transform(number).and_then(|read| row.unique(read, number, &mut ids)) {
+            match row.transform(number).and_then(|read| row.unique(read, &mut ids, self.text)) {
                 Ok(transform) => transforms.push(transform),
                 Err((place, mut cause)) => {
                     faults += 1;
@@ -226,12 +232,17 @@ impl Row<'_> {
     fn unique(
         &self,
         transform: Transform,
-        number: u64,
-        ids: &mut HashMap<u64, u64>,
+        ids: &mut HashMap<u64, usize>,
+        text: &str,
     ) -> Result<Transform, Fault> {
-        match self.header.place("id").and_then(|_| ids.insert(transform.id, number)) {
+        match self
+            .header
+            .place("id")
+            .and_then(|_| ids.insert(transform.id, start_of(self.record, text)))
+        {
             Some(twin) => {
-                Err(self.fault("id", format_args!("as it is {} rows above", number - twin)))
+                let line = Source::new(Path::new(""), text).line_at(twin);
+                Err(self.fault("id", format_args!("and so is that of line {line}")))
             }
             None => Ok(transform),
         }

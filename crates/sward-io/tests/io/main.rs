@@ -1,7 +1,9 @@
 //! The readers, through their public API.
 
+mod following;
 mod heightmaps;
 mod meshes;
+mod placed_csv;
 mod world_files;
 
 use std::path::PathBuf;

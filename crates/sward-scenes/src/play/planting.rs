@@ -20,7 +20,6 @@ type New = (Vec<(Transform, Option<GroundSample>)>, Anchor);
 
 impl Play {
     pub(super) fn change_planting(&mut self) {
-        
         let known = self.model.keys().nth(self.random.below(self.model.len() + 1)).copied();
         match (known, self.random.below(8)) {
             (Some(owner), 0) => self.untrack(owner),

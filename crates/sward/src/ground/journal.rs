@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use rustc_hash::FxHashMap;
 
 use super::Ground;
-use super::tile::TILE;
+use super::tile::{SIDE, TILE};
 use super::tiles::Touched;
 use crate::grid::Block;
 
@@ -31,12 +31,22 @@ pub struct TileChange {
 }
 
 impl TileChange {
-    pub(super) fn new(ground: &Ground, tile: [i32; 2], samples: Block, loaded: bool) -> Self {
-        let Block { first, size } = samples;
-        let low = [0, 1].map(|a| (first[a] - 1).max(tile[a] * TILE));
-        let high = [0, 1].map(|a| (first[a] + size[a] as i32).min((tile[a] + 1) * TILE));
-        let area = [low, high].map(|sample| ground.position_of(sample));
-        Self { tile, first, size: size.map(|side| side as u32), area, loaded }
+    /// `None` for a tile beyond the ground's edge, which only repeats the samples on that edge.
+    pub(super) fn new(
+        ground: &Ground,
+        tile: [i32; 2],
+        samples: Block,
+        loaded: bool,
+    ) -> Option<Self> {
+        let own = Block { first: tile.map(|at| at * TILE), size: [SIDE; 2] }
+            .intersection(&ground.all_samples());
+        let Block { first, size } = samples.intersection(&own);
+        let around = Block { first: first.map(|at| at - 1), size: size.map(|side| side + 2) }
+            .intersection(&own);
+        let last = [0, 1].map(|axis| around.end(axis) as i32 - 1);
+        let area = [around.first, last].map(|sample| ground.position_of(sample));
+        let size = size.map(|side| side as u32);
+        own.size.iter().all(|&side| side > 1).then_some(Self { tile, first, size, area, loaded })
     }
 
     fn samples(&self) -> Block {
@@ -121,16 +131,17 @@ impl Ground {
         let mut guard = locked(&journal.book);
         let book = &mut *guard;
         let mut end = journal.end.load(Ordering::Relaxed);
-        for (tile, mut samples) in touched {
+        for (tile, samples) in touched {
+            let Some(change) = TileChange::new(self, tile, samples, loaded) else { continue };
             let number = *book.unread.entry(tile).or_insert(end);
             if number == end {
-                book.entries.push_back(TileChange::new(self, tile, samples, loaded));
+                book.entries.push_back(change);
                 end += 1;
             } else {
                 let at = book.entries.len() - (end - number) as usize;
                 let old = &mut book.entries[at];
-                samples = samples.union(&old.samples());
-                *old = TileChange::new(self, tile, samples, loaded || old.loaded);
+                let both = samples.union(&old.samples());
+                *old = TileChange::new(self, tile, both, loaded || old.loaded).unwrap_or(change);
             }
             if loaded {
                 book.loads_end = book.loads_end.max(number + 1);

@@ -27,7 +27,7 @@ use crate::rect::Rect;
 use crate::{Error, limits};
 use history::History;
 use journal::JournalLink;
-use tile::{MISSING, SIDE, TILE};
+use tile::MISSING;
 use tiles::Tiles;
 
 /// Where the ground's samples lie, and what is between them.
@@ -155,12 +155,8 @@ impl Ground {
     pub fn edited_tiles(&self) -> Vec<TileChange> {
         let mut keys: Vec<_> = self.tiles.edited_tiles().collect();
         keys.sort_unstable_by_key(|&[column, row]| [row, column]);
-        let whole = |key: TileKey| {
-            let samples = Block { first: key.map(|at| at * TILE), size: [SIDE; 2] };
-            (key, samples.intersection(&self.all_samples()))
-        };
-        let tiles = keys.into_iter().map(whole);
-        tiles.map(|(key, samples)| TileChange::new(self, key, samples, false)).collect()
+        let whole = |key| TileChange::new(self, key, self.all_samples(), false);
+        keys.into_iter().filter_map(whole).collect()
     }
 
     /// The current heights of a rectangle of `[columns, rows]` samples, row after row. A hole, or a

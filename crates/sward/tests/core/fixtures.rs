@@ -39,7 +39,13 @@ pub(crate) fn placements(rules: &Rules, ground: &Ground, region: Region) -> Vec<
 }
 
 pub(crate) fn plain() -> Ground {
-    Ground::flat(GroundDef::default(), 0.0).unwrap()
+    plain_at(0.0, 1.0)
+}
+
+pub(crate) fn plain_at(height: f64, spacing: f64) -> Ground {
+    let mut def = GroundDef::default();
+    def.spacing = [spacing; 2];
+    Ground::flat(def, height).unwrap()
 }
 
 /// One layer, `lawn`, of one mesh, `tuft`.

@@ -239,7 +239,7 @@ fn after_any_play_with_any_workers_and_budget_the_world_equals_the_result_from_n
 #[test]
 fn after_any_edits_loading_and_planting_it_does_too_whatever_the_schedule() {
     let mut counts = [0; 3];
-    for seed in 0..std::env::var("SEEDS").map_or(24, |s| s.parse().unwrap()) {
+    for seed in 0..32 {
         let digests = [(Workers::Inline, 0), (Workers::Threads(2), 1)].map(|(workers, other)| {
             let mut def = def(workers, 0);
             def.simd = Random(seed + other).pick(&Simd::available());

@@ -1,0 +1,185 @@
+//! Brushes, written rectangles, undo, and loading.
+
+use sward::*;
+use sward_scenes::Random;
+
+use crate::fixtures::*;
+
+fn all_bits(ground: &Ground) -> Vec<u32> {
+    let heights = ground.heights([0; 2], ground.size().unwrap()).unwrap();
+    heights.into_iter().map(f32::to_bits).collect()
+}
+
+fn height(ground: &Ground, point: [f64; 2]) -> Option<f32> {
+    ground.sample(point).map(|sample| sample.height)
+}
+
+fn random_stroke(random: &mut Random, ground: &mut Ground) {
+    let (at, radius) = (random.near([0.0; 2], 80.0), random.between(0.1, 20.0));
+    let (amount, mut ground) = (random.between(-5.0, 5.0), ground.edit());
+    match random.below(5) {
+        0 => ground.raise(at, radius, amount),
+        1 => ground.flatten(at, radius, amount),
+        2 => ground.smooth(at, radius),
+        3 => ground.hole(at, radius),
+        _ => ground.fill(at, radius),
+    }
+    .unwrap();
+}
+
+#[test]
+fn a_brush_is_full_within_half_its_radius_and_fades_smoothly_to_nothing() {
+    for spacing in [0.25, 1.0, 4.0] {
+        let (mut raised, mut flattened) = (plain_at(10.0, spacing), plain_at(10.0, spacing));
+        let (at, radius) = ([-0.3 * spacing, 63.6 * spacing], 12.0 * spacing);
+        raised.edit().raise(at, radius, -4.0).unwrap();
+        flattened.edit().flatten(at, radius, 6.0).unwrap();
+        for (column, row) in (-20..20).flat_map(|column| (44..84).map(move |row| (column, row))) {
+            let point = [column, row].map(|index| f64::from(index) * spacing);
+            let share = (point[0] - at[0]).hypot(point[1] - at[1]) / radius;
+            let t = (2.0 - 2.0 * share).clamp(0.0, 1.0);
+            let expected = 10.0 - 4.0 * (3.0 * t.powi(2) - 2.0 * t.powi(3));
+            for found in [&raised, &flattened].map(|ground| height(ground, point).unwrap()) {
+                assert!((f64::from(found) - expected).abs() < 1e-6, "{point:?}");
+                assert!((0.5..1.0).contains(&share) || f64::from(found) == expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn smoothing_takes_the_mean_around_a_sample_and_leaves_a_plane_alone() {
+    let mut ground = plain();
+    ground.edit().write_heights([0, 0], 1, &[25.0]).unwrap();
+    ground.edit().smooth([0.0; 2], 16.0).unwrap();
+    let along_x = [0.0, 2.0, 3.0].map(|x| height(&ground, [x, -2.0]).unwrap());
+    assert_eq!(along_x, [1.0, 1.0, 0.0]);
+
+    let heights: Vec<_> = (0..400).map(|at| (at % 20) as f32 * 0.5 + (at / 20) as f32).collect();
+    let mut ramp = Ground::from_heights(GroundDef::default(), 20, &heights).unwrap();
+    ramp.edit().smooth([3.0, 17.0], 40.0).unwrap();
+    assert!(ramp.edited_tiles().is_empty());
+}
+
+#[test]
+fn fill_mends_what_was_cut_at_its_sculpted_height_and_no_authored_hole() {
+    let mut ground = plain();
+    ground.edit().load_holes([3, 0], [1, 1]).unwrap();
+    ground.edit().hole([0.0; 2], 1.0).unwrap();
+    let cut: Vec<_> =
+        ground.heights([-2, -1], [4, 2]).unwrap().iter().map(|h| h.is_nan()).collect();
+    assert_eq!(cut, [false, false, true, false, false, true, true, true]);
+    ground.edit().raise([0.0; 2], 20.0, 2.0).unwrap();
+    assert_eq!(height(&ground, [0.0; 2]), None);
+    ground.edit().fill([0.0; 2], 20.0).unwrap();
+    assert_eq!([0.0, 3.0].map(|x| height(&ground, [x, 0.0])), [Some(2.0), None]);
+}
+
+#[test]
+fn undo_and_redo_give_back_every_bit_and_the_memory_of_the_edits() {
+    for seed in 0..8 {
+        let random = &mut Random(seed);
+        let mut ground = random.ground([0.0; 2]);
+        assert!(!ground.edit().undo());
+        ground.edit().set_undo_cap(usize::MAX);
+        let mut states = vec![all_bits(&ground)];
+        for _ in 0..30 {
+            random_stroke(random, &mut ground);
+            states.push(all_bits(&ground));
+        }
+        for state in states.iter().rev().skip(1) {
+            assert!(ground.edit().undo() && all_bits(&ground) == *state);
+        }
+        assert!(!ground.edit().undo() && ground.edited_tiles().is_empty());
+        for state in &states[1..20] {
+            assert!(ground.edit().redo() && all_bits(&ground) == *state);
+        }
+        assert_eq!(ground.undo_steps(), [19, 11]);
+        ground.edit().raise([1e6; 2], 1.0, 1.0).unwrap();
+        assert_eq!(ground.undo_steps(), [20, 0], "a brush that changes nothing is a step too");
+        assert_eq!(all_bits(&ground.unedited()), states[0]);
+    }
+}
+
+#[test]
+fn undo_is_off_until_it_is_given_a_cap_and_then_keeps_within_it() {
+    let mut ground = plain();
+    let dig = |ground: &mut Ground| ground.edit().raise([10.0; 2], 8.0, -0.01).unwrap();
+    dig(&mut ground);
+    assert_eq!(ground.undo_steps(), [0, 0]);
+
+    ground.edit().set_undo_cap(50_000);
+    let held = allocation_counter::measure(|| (0..200).for_each(|_| dig(&mut ground)));
+    assert!((40_000..55_000).contains(&held.bytes_current), "{held:?}");
+    assert!(ground.edit().undo());
+
+    // Older steps would be wrong without this one, which does not fit.
+    ground.edit().raise([10.0; 2], 100.0, 1.0).unwrap();
+    assert_eq!(ground.undo_steps(), [0, 0]);
+}
+
+#[test]
+fn unloading_keeps_the_edits_and_loading_is_no_edit() {
+    let random = &mut Random(3);
+    let heights: Vec<_> = (0..200 * 200).map(|_| random.between(0.0, 1.0) as f32).collect();
+    let mut def = GroundDef::default();
+    def.origin = [-100.0; 2];
+    let mut ground = Ground::from_heights(def, 200, &heights).unwrap();
+    ground.edit().set_undo_cap(usize::MAX);
+    (0..40).for_each(|_| random_stroke(random, &mut ground));
+    let edited = all_bits(&ground);
+    ground.edit().raise([0.0; 2], 30.0, 5.0).unwrap();
+
+    ground.edit().unload([0, 50], [200, 150]).unwrap();
+    assert_eq!(height(&ground, [0.0; 2]), None);
+    assert_eq!(ground.edit().raise([0.0, -60.0], 10.0, 1.0), Err(Error::MissingGround));
+    assert_eq!(ground.edit().smooth([0.0, -60.0], 9.5), Err(Error::MissingGround));
+    assert!(ground.edit().undo(), "it takes back the brush, though that ground is away");
+    ground.edit().load_heights([0, 50], 200, &heights[50 * 200..]).unwrap();
+    assert_eq!((all_bits(&ground), ground.undo_steps()), (edited, [40, 1]));
+}
+
+#[test]
+fn what_is_written_before_its_ground_is_loaded_shows_once_it_is() {
+    let mut ground = Ground::empty(GroundDef::default(), [100, 2]).unwrap();
+    ground.edit().write_heights([63, 0], 2, &[7.0; 4]).unwrap();
+    ground.edit().write_holes([10, 0], 1, &[true]).unwrap();
+    assert_eq!(height(&ground, [63.5, 0.5]), None);
+    ground.edit().load_heights([0, 0], 100, &[1.0; 200]).unwrap();
+    let found = [63.5, 64.5, 70.0, 10.0].map(|x| height(&ground, [x, 0.5]));
+    assert_eq!(found, [Some(7.0), Some(4.0), Some(1.0), None]);
+    assert_eq!(ground.height_range(), Some([1.0, 7.0]));
+}
+
+#[test]
+fn the_authored_ground_costs_memory_only_where_it_is_edited_and_unloading_frees_it() {
+    let mut ground = Ground::from_heights(GroundDef::default(), 1024, &vec![1.0; 1 << 20]).unwrap();
+    let mut bytes = |change: fn(GroundEditor<'_>) -> Result<(), Error>| {
+        allocation_counter::measure(|| change(ground.edit()).unwrap()).bytes_current
+    };
+    assert!((17_000..25_000).contains(&bytes(|mut ground| ground.raise([100.0; 2], 9.0, 1.0))));
+    assert!(bytes(|mut ground| ground.unload([0; 2], [1024; 2])) < -(4 << 20));
+}
+
+#[test]
+fn a_refused_edit_changes_nothing() {
+    let mut ground = plain_at(15_999.0, 1.0);
+    ground.edit().set_undo_cap(1 << 20);
+    let (cursor, mut edit) = (ground.cursor(), ground.edit());
+    for bad in [f64::NAN, f64::INFINITY, -1e30] {
+        assert_eq!(
+            refused(edit.raise([bad, 0.0], bad, bad)),
+            ["brush.by", "brush.at", "brush.radius"]
+        );
+        assert_eq!(refused(edit.flatten([0.0; 2], 1.0, bad)), ["brush.to"]);
+        assert_eq!(refused(edit.smooth([0.0; 2], bad)), ["brush.radius"]);
+        assert_eq!(refused(edit.hole([0.0, bad], 1.0)), ["brush.at"]);
+        assert_eq!(refused(edit.write_heights([0; 2], 2, &[1.0, bad as f32])), ["ground.heights"]);
+    }
+    assert_eq!(refused(edit.fill([0.0; 2], 0.0)), ["brush.radius"]);
+    assert_eq!(refused(edit.hole([0.0; 2], 1e7)), ["brush.radius"]);
+    assert_eq!(refused(edit.raise([0.0; 2], 9.0, 2.0)), ["brush.by"]);
+    assert_eq!(refused(edit.write_holes([0; 2], 2, &[true; 3])), ["ground.holes"]);
+    assert_eq!(refused(edit.unload([i32::MIN, 0], [1; 2])), ["ground.columns"]);
+    assert!(!cursor.has_changes() && ground.edited_tiles().is_empty() && !ground.edit().undo());
+}
