@@ -32,7 +32,15 @@ impl Mirror {
     /// The same, with the host's own groups.
     pub fn follow_with(&mut self, world: &World, groups: &BTreeMap<u64, Vec<Transform>>) {
         let mut changed = Vec::new();
-        world.follow_events().iter().for_each(|&event| self.apply(event, world, groups));
+        let is_new = |owner| matches!(owner, Owner::Batch(id) if !self.batches.contains_key(&id));
+        let events = world.follow_events().iter().copied().filter(|event| match *event {
+            FollowEvent::Moved { owner, .. }
+            | FollowEvent::Hidden { owner, .. }
+            | FollowEvent::Restored { owner, .. }
+            | FollowEvent::SlotChanged { owner, .. } => !is_new(owner),
+            _ => true,
+        });
+        Vec::from_iter(events).into_iter().for_each(|event| self.apply(event, world, groups));
         for &event in world.events() {
             match event {
                 Event::BatchAdded(id) => {

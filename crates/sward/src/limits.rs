@@ -12,6 +12,7 @@ pub const SPACING: [f64; 2] = [0.01, 10_000.0];
 /// The most samples along one side of a heightfield.
 pub const GROUND_SAMPLES: u32 = 32_769;
 /// The most samples along one side of the square around a brush, as far as it lies on the ground.
+/// On endless ground it also holds for unloading, and for loading holes.
 pub const BRUSH_SAMPLES: u32 = 4097;
 /// The most instances in one group.
 pub const GROUP_INSTANCES: usize = 100_000_000;

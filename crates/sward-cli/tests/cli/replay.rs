@@ -141,6 +141,9 @@ fn the_sample_orchard_replays_to_its_baked_and_frozen_digest() {
     for command in ["replay {}/orchard.toml", "bake {}/orchard.toml --edits"] {
         let json =
             folder.json(&format!("{command} {{}}/dig.toml").replace("{}", &worlds.to_string()));
-        assert_eq!((&json["digest"], &json["instances"]), (&"5d1d5699e879825d".into(), &64_000.into()));
+        assert_eq!(
+            (&json["digest"], &json["instances"]),
+            (&"5d1d5699e879825d".into(), &64_000.into())
+        );
     }
 }

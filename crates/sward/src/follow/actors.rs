@@ -1,9 +1,9 @@
 //! Single things that follow the ground, and that the game may also move.
 
+use super::area::Area;
 use super::index::Member;
 use super::scan::Source;
 use super::transform::Survey;
-use super::tree::Area;
 use super::verdict::Limits;
 use super::{
     Anchor, Follow, FollowEvent, FollowMode, FollowRule, Followed, Owner, Reason, Transform,
@@ -23,6 +23,16 @@ pub(super) struct Actor {
 }
 
 impl Actor {
+    /// Takes a transform's scale and `custom`, and says so, if the rest is as it was left.
+    pub(super) fn restyle(&mut self, transform: &Transform) -> bool {
+        let Transform { scale, custom, .. } = *transform;
+        let is_as_left = Transform { scale, custom, ..self.now.transform } == *transform;
+        if is_as_left {
+            (self.authored, self.now.transform) =
+                (Transform { scale, custom, ..self.authored }, *transform);
+        }
+        is_as_left
+    }
     pub(super) fn area(&self) -> Area {
         Area::around(&Rect::point(self.authored.on_plane()))
     }
@@ -94,12 +104,12 @@ impl Follow {
         let handle = self.handles.remove(&owner).ok_or(Error::StaleHandle)?;
         let actor = self.actors.remove(handle).ok_or(Error::StaleHandle)?;
         self.index.remove(Member::Actor(handle), &actor.area());
-        self.begin(false);
+
         if actor.now.hidden.is_some() {
             let (transform, reason) = (actor.now.transform, Reason::Untracked);
-            self.log.events.push(FollowEvent::Restored { owner, slot: 0, transform, reason });
+            self.untold.push(FollowEvent::Restored { owner, slot: 0, transform, reason });
         }
-        self.log.events.push(FollowEvent::Untracked(owner));
+        self.forget(owner, actor.source);
         Ok(())
     }
 

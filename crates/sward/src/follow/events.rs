@@ -97,7 +97,8 @@ pub enum FollowEvent {
         to: u32,
     },
     /// A group has [changed slots](super::GroupState::changed) to upload, or a new count or
-    /// bounds. It comes once in a list of events, and stands for all that the list does to it.
+    /// bounds. It comes once in a list of events, and stands for all that the list does to it. The
+    /// group may have been untracked since.
     Changed(Owner),
     /// A group's registration is done. Its events up to here caught up with earlier edits.
     Registered(Owner),

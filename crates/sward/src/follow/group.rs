@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::area::Area;
 use super::changed_slots::ChangedSlots;
+use super::leaf::Entry;
 use super::registration::Registration;
 use super::scan::Source;
 use super::transform::{Pose, Survey};
-use super::tree::{Area, Tree};
+use super::tree::Tree;
 use super::verdict::Limits;
 use super::{Anchor, FollowEvent, FollowOverrides, FollowRule, Owner, Reason, Transform};
 use crate::check::Check;
@@ -49,7 +51,8 @@ impl GroupDef {
 pub struct GroupState<'a>(pub(super) &'a Group);
 
 impl<'a> GroupState<'a> {
-    /// How many instances are shown. They fill the first slots.
+    /// How many instances are shown. They fill the first slots. Where the host has moved hidden ones
+    /// among those, that holds again once the group is [registered](FollowEvent::Registered).
     pub fn shown(&self) -> usize {
         self.0.shown
     }
@@ -85,12 +88,10 @@ impl std::fmt::Debug for GroupState<'_> {
 pub(super) struct OutOfStep;
 
 pub(super) enum Stage {
-    /// The tree is that of the transforms before the host's last change.
+    /// Some slots have no record yet, or the hidden ones are not yet behind the shown.
     Registering(Box<Registration>),
-    /// The tree is right. `catching_up` until each instance has been judged once.
-    Following { catching_up: bool },
-    /// The anchors are those of a registration that could not finish.
-    OutOfStep(Vec<Anchor>),
+    Following,
+    OutOfStep,
 }
 
 pub(super) struct Group {
@@ -103,6 +104,10 @@ pub(super) struct Group {
     pub(super) survey: Survey,
     pub(super) stage: Stage,
     pub(super) tree: Tree,
+    /// The side entries of the slots that have no record yet, the last slot first.
+    pub(super) loose: Vec<Entry>,
+    /// Whether it has been registered since all its instances were last asked to be judged.
+    pub(super) is_new: bool,
     pub(super) shown: usize,
     /// How many records are marked as hidden, and how many have a side entry.
     pub(super) hidden: usize,
@@ -129,8 +134,10 @@ impl Group {
             limits: Limits::of(&FollowRule::default()),
             mesh_reach: 0.0,
             survey,
-            stage: Stage::OutOfStep(Vec::new()),
-            tree: Tree::new(survey.area(), 0),
+            stage: Stage::OutOfStep,
+            tree: Tree::new(survey.area()),
+            loose: Vec::new(),
+            is_new: true,
             shown: survey.len,
             hidden: 0,
             kept: 0,
@@ -197,20 +204,17 @@ impl Group {
     }
 
     /// Tells of each hidden instance that it is shown again, where it is.
-    pub(super) fn restore_all(&self, transforms: &[Transform], events: &mut Vec<FollowEvent>) {
-        let in_order =
-            matches!(self.stage, Stage::Following { .. }) && transforms.len() == self.survey.len;
-        let is_hidden = |transform: &Transform| {
-            in_order
-                || self.tree.recognize(transform).is_some_and(|(l, i)| l.records[i].is_hidden())
-        };
-        let slots = (0..).zip(transforms).skip(if in_order { self.shown } else { 0 });
-        let hidden = slots.filter(|(_, transform)| is_hidden(transform)).take(self.hidden);
+    pub(super) fn restore_all(&mut self, transforms: &[Transform], events: &mut Vec<FollowEvent>) {
+        if self.hidden == 0 || transforms.is_empty() {
+            return;
+        }
         let (owner, reason) = (self.owner, Reason::Untracked);
-        events.extend(hidden.map(|(slot, &transform)| FollowEvent::Restored {
+        let mut slots = self.reconcile(transforms, &Anchor::UNEDITED).hidden_slots;
+        slots.sort_unstable();
+        events.extend(slots.into_iter().map(|slot| FollowEvent::Restored {
             owner,
             slot,
-            transform,
+            transform: transforms[slot as usize],
             reason,
         }));
     }

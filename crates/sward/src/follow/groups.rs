@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
-use super::changed_slots::ChangedSlots;
-use super::group::Group;
+use super::group::{Group, Stage};
 use super::index::Member;
 use super::transform::Survey;
 use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner, Transform};
@@ -69,12 +68,13 @@ impl Follow {
         def: &GroupDef,
     ) -> Result<(), Error> {
         let survey = def.validate(transforms)?;
-        self.put_group(Owner::Group(key), survey, &def.anchor).define(def);
+        self.put_group(Owner::Group(key), transforms, survey, &def.anchor).define(def);
         Ok(())
     }
 
     /// Says that the host has added, removed or reordered instances. The rest are untouched, and
-    /// the group keeps its rule. `anchor` is for the new ones.
+    /// the group keeps its rule. Make `anchor` from the new instances alone: an old one that it
+    /// names, and that has yet to follow an edit, would be taken as planted where it hangs.
     pub fn refresh(
         &mut self,
         key: u64,
@@ -84,7 +84,7 @@ impl Follow {
         self.handle(Owner::Group(key))?;
         let survey = Survey::of(transforms)?;
         anchor.check_fits(transforms)?;
-        self.put_group(Owner::Group(key), survey, anchor);
+        self.put_group(Owner::Group(key), transforms, survey, anchor);
         Ok(())
     }
 
@@ -111,11 +111,10 @@ impl Follow {
         survey: Survey,
         def: &GroupDef,
     ) {
-        self.begin(false);
-        let group = self.put_group(Owner::Placed(id), survey, &def.anchor);
+        let group = self.put_group(Owner::Placed(id), &transforms, survey, &def.anchor);
         group.define(def);
-        (group.owned, group.changed) = (transforms, ChangedSlots::all(survey.len));
-        self.handle(Owner::Placed(id)).into_iter().for_each(|handle| self.announce(handle));
+        group.owned = transforms;
+        self.untold.push(FollowEvent::Changed(Owner::Placed(id)));
     }
 
     /// Gives a world's group another valid rule or mesh.
@@ -125,8 +124,6 @@ impl Follow {
         let (limits, bounds) = (group.limits, GroupState(group).bounds());
         group.define(def);
         if (limits, bounds) != (group.limits, GroupState(group).bounds()) {
-            self.begin(false);
-            self.announce(handle);
             self.ask_for(Member::Group(handle));
         }
     }
@@ -134,18 +131,22 @@ impl Follow {
     pub(super) fn put_group(
         &mut self,
         owner: Owner,
+        transforms: &[Transform],
         survey: Survey,
         anchor: &Anchor,
     ) -> &mut Group {
         let new = || self.groups.insert(Group::new(owner, survey));
         let handle = *self.handles.entry(owner).or_insert_with(new);
-        // It goes to the back, so that a group which changes every frame holds up nothing else.
-        self.doing.take_if(|doing| doing.is_registration_of(handle));
         self.ask_for(Member::Group(handle));
         let group = self.groups.get_mut(handle).expect("every key has its group");
+        // A group that changes faster than it can be registered must hold up nothing else, and no
+        // walk can go on in a tree that is built anew.
+        if matches!(group.stage, Stage::Registering(_)) || group.tree.is_worn(survey.len) {
+            self.doing.iter_mut().for_each(|doing| doing.pass_over(handle));
+        }
         self.index.remove(Member::Group(handle), &group.survey.area());
         self.index.insert(Member::Group(handle), &survey.area());
-        group.restart(survey, anchor, &mut self.old_trees);
+        group.restart(transforms, survey, anchor);
         group
     }
 
@@ -153,10 +154,8 @@ impl Follow {
         let handle = self.handles.remove(&owner).ok_or(Error::StaleHandle)?;
         let mut group = self.groups.remove(handle).ok_or(Error::StaleHandle)?;
         self.index.remove(Member::Group(handle), &group.survey.area());
-        self.begin(false);
-        group.restore_all(lent, &mut self.log.events);
-        self.log.events.push(FollowEvent::Untracked(owner));
-        group.halt(&mut self.old_trees);
+        group.restore_all(lent, &mut self.untold);
+        self.forget(owner, group.source);
         self.old_trees.push(group.tree);
         Ok(())
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use super::tree::Area;
+use super::area::Area;
 use crate::slab::Handle;
 
 /// The finest cells are 2¹¹ points, or 16 m, across.

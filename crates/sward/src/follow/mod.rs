@@ -2,11 +2,13 @@
 
 mod actors;
 mod anchor;
+mod area;
 mod changed_slots;
 mod events;
 mod group;
 mod groups;
 mod index;
+mod leaf;
 mod registration;
 mod rule;
 mod scan;
@@ -16,6 +18,7 @@ pub(crate) mod verdict;
 mod visit;
 mod work;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -128,6 +131,8 @@ pub struct Follow {
     groups: Slab<Group>,
     actors: Slab<Actor>,
     index: Index,
+    /// What scans have found. `None` is only ever searched for.
+    found: BTreeSet<(scan::Source, Option<Owner>)>,
 
     agenda: Agenda<Member>,
     doing: Option<Doing>,
@@ -142,13 +147,15 @@ pub struct Follow {
     pub(crate) log: EventLog<FollowEvent>,
     /// The groups that the events say have changed.
     announced: Vec<Handle>,
+    /// The events of calls since the last tick. They wait, so that its list stays as it is.
+    untold: Vec<FollowEvent>,
 }
 
 impl Follow {
     /// Follows the ground that a [cursor](Ground::cursor) reads.
     pub fn new(cursor: GroundCursor, FollowDef { budget, simd, clock }: FollowDef) -> Self {
         let (handles, groups, actors, index, agenda, stack) = Default::default();
-        let (old_trees, old_ground, log, announced) = Default::default();
+        let (old_trees, old_ground, log, announced, untold, found) = Default::default();
         Self {
             reader: Some(Reader { ground: cursor.ground(), cursor }),
             is_quiet: true,
@@ -168,6 +175,8 @@ impl Follow {
             old_ground,
             log,
             announced,
+            untold,
+            found,
         }
     }
 
@@ -215,8 +224,9 @@ impl Follow {
         while self.tidy_one().or_else(|| self.step(groups)).is_some() {}
     }
 
-    /// What the last tick did, and the calls since. Read them after each tick. Around other calls,
-    /// unread events are carried over, so none is lost and none repeated.
+    /// What the last tick did, and the calls before it. Read them after each tick, and before
+    /// changing a group's transforms. Around [`settle`](Self::settle), unread events are carried
+    /// over, so none is lost and none repeated.
     pub fn events(&self) -> &[FollowEvent] {
         self.log.read()
     }
@@ -226,13 +236,17 @@ impl Follow {
         self.has_news() || self.has_chores()
     }
 
-    /// Whether every registration and every edit is applied, as far as the ground is loaded.
+    /// Whether every registration and every edit is applied, as far as the ground is loaded. It is
+    /// not while a group is [out of step](FollowEvent::OutOfStep), so wait on `has_work` instead.
     pub fn is_settled(&self) -> bool {
-        !self.has_news() && self.oldest().is_none() && self.groups_out_of_step() == 0
+        !self.has_news()
+            && self.oldest().is_none()
+            && self.untold.is_empty()
+            && self.groups_out_of_step() == 0
     }
 
     fn groups_out_of_step(&self) -> usize {
-        self.groups.iter().filter(|(_, group)| matches!(group.stage, Stage::OutOfStep(_))).count()
+        self.groups.iter().filter(|(_, group)| matches!(group.stage, Stage::OutOfStep)).count()
     }
 
     /// What it tracks, and what waits. This goes through every group and actor.

@@ -1,70 +1,131 @@
-//! Builds a group's records from its transforms, in steps that a tick can stop between.
+//! Brings a group's records in line with transforms that the host has changed.
 //!
-//! Nothing is written, and the old tree stays whole, until the new one is. So the host may change
-//! the transforms again at any point, and the work simply starts over.
+//! The call itself finds the records that still hold, and takes the others out. Ticks then file the
+//! slots that have none. So the work of one registration is not lost to the next, and a group that
+//! gains an instance every frame still follows the ground.
 
+use rustc_hash::FxHashMap;
+
+use super::area::{Point, point_at};
 use super::changed_slots::ChangedSlots;
 use super::group::{Group, OutOfStep, Stage};
+use super::leaf::{Entry, Kept, Record};
 use super::transform::Survey;
-use super::tree::{Kept, Tree};
+use super::tree::Tree;
 use super::{Anchor, FollowEvent, Transform};
 
-/// How many instances one step takes in, and how many it looks up.
-const READS: usize = 256;
-const LOOKUPS: usize = 64;
+/// How many slots one step files or trades, and how many leaves it trims.
+const SLOTS: usize = 128;
+const LEAVES: usize = 32;
 
 pub(super) struct Registration {
-    /// The oldest first: one for each call since the last registration that finished.
-    anchors: Vec<Anchor>,
-    /// The new tree, until the last phase.
-    tree: Tree,
+    /// A bit for each slot that has its record.
+    filed: Vec<u64>,
+    pub(super) hidden_slots: Vec<u32>,
     phase: Phase,
-    /// The slots of the instances that were hidden before.
-    hidden: Vec<u32>,
-    kept: usize,
 }
 
 #[derive(Clone, Copy)]
 enum Phase {
-    /// Makes a record for each slot.
-    Read { slot: usize },
-    /// Gives each record the side entry that its instance had, or its anchor.
-    Adopt { leaf: usize, index: usize },
-    /// Moves the hidden instances behind the others. All before `border` there are hidden.
-    Part { border: usize },
+    File {
+        slot: usize,
+    },
+    /// Gives back the room that filing left over.
+    Trim {
+        leaf: usize,
+    },
+    /// Moves the hidden instances behind the others. From the shown ones to `border` that is so.
+    Part {
+        border: usize,
+    },
+}
+
+/// What tells an instance as it was left from any other.
+fn identity(transform: &Transform) -> (u64, Point) {
+    (transform.pose().mark(transform.id), point_at(transform.on_plane()))
+}
+
+impl Registration {
+    fn is_filed(&self, slot: usize) -> bool {
+        self.filed[slot / 64] >> (slot % 64) & 1 == 1
+    }
+
+    fn next_unfiled(&self, from: usize) -> usize {
+        let mut slot = from;
+        while self.filed.get(slot / 64).is_some_and(|&word| word >> (slot % 64) & 1 == 1) {
+            slot += (self.filed[slot / 64] >> (slot % 64)).trailing_ones() as usize;
+        }
+        slot
+    }
 }
 
 impl Group {
-    /// Ends a registration that is under way, and returns the anchors that it has not used.
-    pub(super) fn halt(&mut self, scrap: &mut Vec<Tree>) -> Vec<Anchor> {
-        match std::mem::replace(&mut self.stage, Stage::OutOfStep(Vec::new())) {
-            Stage::Registering(registration) => {
-                scrap.push(registration.tree);
-                registration.anchors
-            }
-            Stage::OutOfStep(anchors) => anchors,
-            Stage::Following { .. } => Vec::new(),
+    /// Finds which record, side entry and anchor goes with each of the transforms now.
+    pub(super) fn reconcile(&mut self, transforms: &[Transform], anchor: &Anchor) -> Registration {
+        let (filed, phase) = (vec![0; transforms.len().div_ceil(64)], Phase::File { slot: 0 });
+        let mut work = Registration { filed, hidden_slots: Vec::new(), phase };
+        let (mut loose, starts_over) =
+            (std::mem::take(&mut self.loose), self.tree.is_worn(transforms.len()));
+        self.kept = self.tree.retain(
+            |record, kept| {
+                let transform = transforms.get(record.slot())?;
+                let is_as_left = match kept {
+                    Some(kept) => identity(transform) == (kept.mark, record.point),
+                    None => {
+                        point_at(transform.on_plane()) == record.point
+                            && anchor.footing(transform).is_none()
+                    }
+                };
+                (is_as_left && !starts_over).then_some(transform.id)
+            },
+            |record| {
+                work.filed[record.slot() / 64] |= 1 << (record.slot() % 64);
+                work.hidden_slots.extend(record.is_hidden().then_some(record.slot() as u32));
+            },
+            &mut loose,
+        );
+
+        if starts_over {
+            self.tree = Tree::new(self.tree.area);
         }
+
+        let known = loose.into_iter().filter_map(|e| Some(((e.kept?.mark, e.record.point), e)));
+        let mut known: FxHashMap<_, _> = known.collect();
+        if !known.is_empty() || *anchor != Anchor::UNEDITED {
+            for (slot, transform) in transforms.iter().enumerate().rev() {
+                if work.is_filed(slot) {
+                    continue;
+                }
+                let identity @ (mark, point) = identity(transform);
+                let found = known.remove(&identity).or_else(|| {
+                    let (anchor, authored) = (Some(anchor.footing(transform)?), transform.pose());
+                    Some(Entry {
+                        record: Record::new(point, slot),
+                        kept: Some(Kept { authored, mark }),
+                        anchor,
+                    })
+                });
+                if let Some(mut entry) = found {
+                    entry.record.set(slot, entry.record.is_hidden());
+                    work.hidden_slots.extend(entry.record.is_hidden().then_some(slot as u32));
+                    self.loose.push(entry);
+                }
+            }
+        }
+        (self.kept, self.hidden) = (self.kept + self.loose.len(), work.hidden_slots.len());
+        work
     }
 
-    pub(super) fn restart(&mut self, survey: Survey, anchor: &Anchor, scrap: &mut Vec<Tree>) {
-        let mut anchors = self.halt(scrap);
-        if *anchor != Anchor::UNEDITED && !anchors.contains(anchor) {
-            anchors.push(anchor.clone());
-        }
-        // A guess until the hidden ones are found: right if the host appended, or removed in order.
-        self.shown = self.shown.min(survey.len.saturating_sub(self.hidden));
+    pub(super) fn restart(&mut self, transforms: &[Transform], survey: Survey, anchor: &Anchor) {
+        self.stage = Stage::Registering(Box::new(self.reconcile(transforms, anchor)));
+        self.tree.make_room(survey.area(), survey.len);
+        // Until the hidden ones are parted off, what was behind the shown ones is not drawn.
+        let most = survey.len - self.hidden;
+        self.shown = if self.hidden == 0 { most } else { self.shown.min(most) };
         let unread = self.changed.ranges(0).flatten().take_while(|&slot| slot < survey.len);
         let mut changed = ChangedSlots::none(survey.len);
         unread.for_each(|slot| changed.add(slot));
-        (self.survey, self.changed) = (survey, changed);
-        self.stage = Stage::Registering(Box::new(Registration {
-            anchors,
-            tree: Tree::new(survey.area(), survey.len),
-            phase: Phase::Read { slot: 0 },
-            hidden: Vec::new(),
-            kept: 0,
-        }));
+        (self.survey, self.changed, self.is_new) = (survey, changed, true);
     }
 
     /// Takes one step, if it is registering.
@@ -72,46 +133,53 @@ impl Group {
         &mut self,
         transforms: &mut [Transform],
         events: &mut Vec<FollowEvent>,
-        scrap: &mut Vec<Tree>,
     ) -> Result<(), OutOfStep> {
         let Stage::Registering(work) = &mut self.stage else { return Ok(()) };
         match work.phase {
-            Phase::Read { slot } => {
-                let end = transforms.len().min(slot + READS);
-                (slot..end).try_for_each(|at| work.tree.insert(transforms, at)).ok_or(OutOfStep)?;
-                work.phase = match end < transforms.len() {
-                    true => Phase::Read { slot: end },
-                    false => Phase::Adopt { leaf: 0, index: 0 },
-                };
-            }
-            Phase::Adopt { leaf, index } if leaf < work.tree.leaves.len() => {
-                let old = (self.kept > 0).then_some(&self.tree);
-                work.phase = work.adopt_some(leaf, index, old, transforms);
-            }
-            Phase::Adopt { .. } => {
-                work.tree.shrink();
-                let new = std::mem::replace(&mut work.tree, Tree::new(self.tree.area, 0));
-                scrap.push(std::mem::replace(&mut self.tree, new));
-                (self.hidden, self.kept) = (work.hidden.len(), work.kept);
-                self.shown = transforms.len() - self.hidden;
-                work.anchors.clear();
-                work.phase = Phase::Part { border: self.shown };
-            }
-            Phase::Part { border } => {
-                let stray = work.hidden.last().map(|&slot| slot as usize);
-                let Some(stray) = stray else {
-                    self.stage = Stage::Following { catching_up: true };
-                    return Ok(());
-                };
-                if stray >= self.shown {
-                    work.hidden.pop();
-                    return Ok(());
+            Phase::File { mut slot } => {
+                for _ in 0..SLOTS {
+                    slot = work.next_unfiled(slot);
+                    let Some(transform) = transforms.get(slot) else {
+                        (self.loose, work.phase) = (Vec::new(), Phase::Trim { leaf: 0 });
+                        return Ok(());
+                    };
+                    let record = Record::new(point_at(transform.on_plane()), slot);
+                    let loose = self.loose.last().filter(|entry| entry.record.slot() == slot);
+                    let entry =
+                        loose.copied().unwrap_or(Entry { record, kept: None, anchor: None });
+                    self.tree.insert(entry, transforms).ok_or(OutOfStep)?;
+                    self.loose.pop_if(|entry| entry.record.slot() == slot);
+                    slot += 1;
                 }
-                let transform = transforms.get(border).ok_or(OutOfStep)?;
-                work.phase = Phase::Part { border: border + 1 };
-                if !self.tree.record_mut(transform, border).ok_or(OutOfStep)?.is_hidden() {
-                    work.hidden.pop();
-                    self.trade_stray(border, stray, transforms, events)?;
+                work.phase = Phase::File { slot };
+            }
+            Phase::Trim { leaf } => {
+                work.phase = match self.tree.trim(leaf, LEAVES) {
+                    Some(leaf) => Phase::Trim { leaf },
+                    None => Phase::Part { border: transforms.len() - self.hidden },
+                };
+            }
+            Phase::Part { mut border } => {
+                let (shown, mut strays) =
+                    (transforms.len() - self.hidden, std::mem::take(&mut work.hidden_slots));
+                for _ in 0..SLOTS {
+                    let Some(stray) = strays.last().map(|&slot| slot as usize) else { break };
+                    if stray < shown {
+                        let transform = transforms.get(border).ok_or(OutOfStep)?;
+                        let other = self.tree.record_mut(transform, border).ok_or(OutOfStep)?;
+                        border += 1;
+                        if other.is_hidden() {
+                            continue;
+                        }
+                        self.trade_stray(border - 1, stray, transforms, events)?;
+                    }
+                    strays.pop();
+                }
+                match &mut self.stage {
+                    Stage::Registering(work) if !strays.is_empty() => {
+                        (work.hidden_slots, work.phase) = (strays, Phase::Part { border });
+                    }
+                    _ => (self.stage, self.shown) = (Stage::Following, shown),
                 }
             }
         }
@@ -134,52 +202,5 @@ impl Group {
         }
         self.trade(from, stray, transforms, events);
         Ok(())
-    }
-}
-
-impl Registration {
-    fn adopt_some(
-        &mut self,
-        at: usize,
-        first: usize,
-        old: Option<&Tree>,
-        transforms: &[Transform],
-    ) -> Phase {
-        let leaf = &mut self.tree.leaves[at];
-        let has_past = old.is_some() || !self.anchors.is_empty();
-        let end = if has_past { leaf.records.len().min(first + LOOKUPS) } else { first };
-        for index in first..end {
-            let slot = leaf.records[index].slot();
-            let transform = &transforms[slot];
-            let (kept, anchor) = match old.and_then(|old| old.recognize(transform)) {
-                Some((old, old_index)) => {
-                    if old.records[old_index].is_hidden() {
-                        leaf.records[index].set(slot, true);
-                        self.hidden.push(slot as u32);
-                    }
-                    (old.kept[old_index], old.anchors.get(old_index).copied())
-                }
-                None => match self.anchors.iter().rev().find_map(|a| a.footing(transform)) {
-                    None => continue,
-                    anchor => (
-                        Kept {
-                            authored: transform.pose(),
-                            mark: transform.pose().mark(transform.id),
-                        },
-                        anchor,
-                    ),
-                },
-            };
-            let index = leaf.keep(index, kept);
-            anchor.into_iter().for_each(|footing| leaf.anchor(index, footing));
-            self.kept += 1;
-        }
-        if has_past && end < leaf.records.len() {
-            return Phase::Adopt { leaf: at, index: end };
-        }
-        leaf.records.shrink_to_fit();
-        leaf.kept.shrink_to_fit();
-        leaf.anchors.shrink_to_fit();
-        Phase::Adopt { leaf: at + 1, index: 0 }
     }
 }

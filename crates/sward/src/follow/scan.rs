@@ -1,8 +1,11 @@
 //! Tracks what a level holds, from a plain list.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Anchor, Follow, FollowOverrides, FollowRule, GroupDef, Groups, Owner, Transform};
+use super::{
+    Anchor, Follow, FollowEvent, FollowOverrides, FollowRule, GroupDef, Groups, Owner, Transform,
+};
 use crate::check::Check;
 use crate::{Error, Mesh};
 
@@ -57,12 +60,8 @@ impl<'a> LevelItem<'a> {
     }
 }
 
-/// Where a scan found something.
-#[derive(Clone, Copy)]
-pub(super) struct Source {
-    level: u64,
-    object: u64,
-}
+/// The level and the object in which a scan found something.
+pub(super) type Source = (u64, u64);
 
 /// # Levels
 impl Follow {
@@ -97,22 +96,25 @@ impl Follow {
             }
         }
 
+        let listed = LazyCell::new(|| BTreeMap::from_iter(items.iter().map(|i| (i.owner(), i))));
         for owner in self.found_in(level, object).into_iter().filter(|o| !owners.contains(o)) {
-            let listed = items.iter().find(|item| item.owner() == owner);
-            self.untrack_either(owner, listed.map_or(&[], transforms_of));
+            self.untrack_either(owner, listed.get(&owner).map_or(&[], |item| transforms_of(item)));
         }
         for (item, survey, def) in &valid {
-            let source = Some(Source { level, object: item.object });
-            if let LevelItemKind::Actor(transform) = item.kind {
-                let as_left = self.actor(item.key).is_some_and(|now| now.transform == transform);
-                let place = (!as_left).then_some((transform, &def.anchor));
-                let actor = self.put_actor(item.key, Some(&def.rule), place);
-                actor.into_iter().for_each(|actor| actor.source = source);
+            let (owner, source) = (item.owner(), (level, item.object));
+            let earlier = if let LevelItemKind::Actor(transform) = item.kind {
+                let known = self.handle(owner).ok().and_then(|handle| self.actors.get_mut(handle));
+                let is_as_left = known.is_some_and(|actor| actor.restyle(&transform));
+                let place = (!is_as_left).then_some((transform, &def.anchor));
+                self.put_actor(item.key, Some(&def.rule), place)
+                    .and_then(|a| a.source.replace(source))
             } else {
-                let group = self.put_group(item.owner(), *survey, &def.anchor);
+                let group = self.put_group(owner, transforms_of(item), *survey, &def.anchor);
                 group.define(def);
-                group.source = source;
-            }
+                group.source.replace(source)
+            };
+            earlier.inspect(|&earlier| _ = self.found.remove(&(earlier, Some(owner))));
+            self.found.insert((source, Some(owner)));
         }
         Ok(valid.len())
     }
@@ -129,12 +131,17 @@ impl Follow {
     }
 
     fn found_in(&self, level: u64, object: Option<u64>) -> Vec<Owner> {
-        let groups = self.groups.iter().map(|(_, group)| (group.source, group.owner));
-        let actors = self.actors.iter().map(|(_, actor)| (actor.source, Owner::Actor(actor.key)));
-        let fits =
-            |from: Source| from.level == level && object.is_none_or(|key| key == from.object);
-        let found = groups.chain(actors).filter(|(source, _)| source.is_some_and(fits));
-        found.map(|(_, owner)| owner).collect()
+        let from_first = self.found.range(((level, object.unwrap_or(0)), None)..);
+        let found = from_first
+            .take_while(|(from, _)| from.0 == level && object.is_none_or(|key| key == from.1));
+        found.filter_map(|&(_, owner)| owner).collect()
+    }
+
+    /// The last step in untracking anything.
+    pub(super) fn forget(&mut self, owner: Owner, source: Option<Source>) {
+        source.inspect(|&source| _ = self.found.remove(&(source, Some(owner))));
+        self.untold.push(FollowEvent::Untracked(owner));
+        self.is_quiet = false;
     }
 
     fn untrack_either(&mut self, owner: Owner, transforms: &[Transform]) {

@@ -1,149 +1,17 @@
 //! A group's records, in a k-d tree whose leaves are small enough for one step of a tick.
 //!
 //! A full leaf is cut in the middle of its cell, not at a median, so that the tree's depth does
-//! not depend on the order in which instances come.
+//! not depend on the order in which instances come. Nodes never move, so a walk can pause while
+//! the tree grows.
 
 use super::Transform;
-use super::transform::Pose;
+use super::area::{Area, Point, point_at};
+use super::leaf::{Entry, Kept, LEAF, Leaf, Record};
 use crate::hash::Hash;
-use crate::rect::Rect;
-use crate::simd::prefetch;
-
-/// The most records in a leaf.
-pub(super) const LEAF: usize = 256;
-
-/// A world X and Z in 128ths of a meter, which holds the whole world in 32 bits.
-pub(super) type Point = [i32; 2];
-const PER_METER: f64 = 128.0;
-
-#[inline(always)]
-pub(super) fn point_at([x, z]: [f64; 2]) -> Point {
-    // Doubles near 1.5 · 2⁵² are one apart, so the sum's low bits are the nearest integer.
-    let nearest = |meters: f64| (meters * PER_METER + 6_755_399_441_055_744.0).to_bits() as i32;
-    [nearest(x), nearest(z)]
-}
-
-/// A rectangle of points, edges included.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Area {
-    pub(super) min: Point,
-    pub(super) max: Point,
-}
-
-impl Area {
-    /// It holds the point of every position in the rectangle that is within the world.
-    pub(super) fn around(rect: &Rect) -> Self {
-        let held = |meters: f64| meters.clamp(Rect::WORLD.min[0], Rect::WORLD.max[0]);
-        Self { min: point_at(rect.min.map(held)), max: point_at(rect.max.map(held)) }
-    }
-
-    /// It holds every position whose point is in the area.
-    pub(super) fn rect(&self) -> Rect {
-        let [min, max] =
-            [self.min, self.max].map(|point| point.map(|at| f64::from(at) / PER_METER));
-        Rect { min, max }.padded(1.0 / PER_METER)
-    }
-
-    #[inline(always)]
-    pub(super) fn holds(&self, [x, z]: Point) -> bool {
-        (self.min[0] <= x) & (x <= self.max[0]) & (self.min[1] <= z) & (z <= self.max[1])
-    }
-
-    pub(super) fn side(&self, axis: usize) -> u32 {
-        self.max[axis].abs_diff(self.min[axis])
-    }
-
-    pub(super) fn intersection(&self, other: &Self) -> Option<Self> {
-        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
-        let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
-        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
-    }
-}
-
-/// All that is known of an instance that stands as it was authored.
-#[derive(Clone, Copy)]
-pub(super) struct Record {
-    pub(super) point: Point,
-    /// Its slot, and in the highest bit whether it is hidden.
-    word: u32,
-}
-
-const _: () = assert!(size_of::<Record>() == 12);
-const HIDDEN: u32 = 1 << 31;
-
-#[inline(always)]
-pub(super) fn slot_in(word: i32) -> usize {
-    (word as u32 & !HIDDEN) as usize
-}
-
-impl Record {
-    /// Its slot, with the sign bit set if it is hidden.
-    #[inline(always)]
-    pub(super) fn word(self) -> i32 {
-        self.word as i32
-    }
-
-    #[inline(always)]
-    pub(super) fn slot(self) -> usize {
-        slot_in(self.word())
-    }
-
-    #[inline(always)]
-    pub(super) fn is_hidden(self) -> bool {
-        self.word & HIDDEN != 0
-    }
-
-    pub(super) fn set(&mut self, slot: usize, hidden: bool) {
-        self.word = slot as u32 | if hidden { HIDDEN } else { 0 };
-    }
-}
-
-/// The side table's entry for an instance that is moved, hidden or anchored.
-#[derive(Clone, Copy)]
-pub(super) struct Kept {
-    pub(super) authored: Pose,
-    /// The [mark](Pose::mark) of its pose as it was left.
-    pub(super) mark: u64,
-}
-
-/// The first records have an anchor, those and the next have a side entry, and the rest neither.
-#[derive(Default)]
-pub(super) struct Leaf {
-    pub(super) records: Vec<Record>,
-    pub(super) kept: Vec<Kept>,
-    /// Heights and gradients.
-    pub(super) anchors: Vec<[f32; 3]>,
-}
-
-impl Leaf {
-    pub(super) fn prefetch(&self) {
-        (0..self.records.len()).step_by(5).for_each(|index| prefetch(&self.records, index));
-        (0..self.kept.len()).step_by(2).for_each(|index| prefetch(&self.kept, index));
-    }
-    /// Gives a record a side entry, and returns its new index. Later records keep theirs.
-    #[inline(always)]
-    pub(super) fn keep(&mut self, index: usize, kept: Kept) -> usize {
-        self.records.swap(index, self.kept.len());
-        self.kept.push(kept);
-        self.kept.len() - 1
-    }
-
-    /// Gives a record that has a side entry an anchor too.
-    pub(super) fn anchor(&mut self, index: usize, footing: [f32; 3]) {
-        self.records.swap(index, self.anchors.len());
-        self.kept.swap(index, self.anchors.len());
-        self.anchors.push(footing);
-    }
-
-    /// Drops a side entry. Earlier records keep their indices.
-    pub(super) fn release(&mut self, index: usize) {
-        self.kept.swap_remove(index);
-        self.records.swap(index, self.kept.len());
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Node {
+    Empty,
     Leaf(u32),
     /// The child after `low` has the points from `split` on.
     Cut {
@@ -162,6 +30,7 @@ pub(super) struct Tree {
     pub(super) area: Area,
     nodes: Vec<Node>,
     pub(super) leaves: Vec<Leaf>,
+    has_piles: bool,
 }
 
 /// A node, and the part of its cell that is of interest.
@@ -169,16 +38,16 @@ pub(super) struct Tree {
 pub(super) struct Branch(u32, Area);
 
 impl Node {
-    /// The child that has an instance, or `Err` with the leaf that this is.
+    /// The child that has an instance, if it has children.
     #[inline(always)]
-    fn child(self, point: Point, id: u64) -> Result<usize, usize> {
+    fn child(self, point: Point, id: u64) -> Option<usize> {
         match self {
-            Self::Leaf(leaf) => Err(leaf as usize),
+            Self::Empty | Self::Leaf(_) => None,
             Self::Cut { axis, split, low } => {
-                Ok(low as usize + usize::from(point[usize::from(axis & 1)] >= split))
+                Some(low as usize + usize::from(point[usize::from(axis & 1)] >= split))
             }
             Self::Pile { bit, low } => {
-                Ok(low as usize + (Hash::new().word(id).finish() >> bit & 1) as usize)
+                Some(low as usize + (Hash::new().word(id).finish() >> bit & 1) as usize)
             }
         }
     }
@@ -195,97 +64,141 @@ impl Node {
     }
 }
 
+/// The node without children to which an instance belongs.
+#[inline(always)]
+fn descend(nodes: &[Node], point: Point, id: u64) -> usize {
+    let mut at = 0;
+    while let Some(child) = nodes[at].child(point, id) {
+        at = child;
+    }
+    at
+}
+
 impl Tree {
-    pub(super) fn new(area: Area, instances: usize) -> Self {
-        let mut tree = Self {
-            area,
-            nodes: Vec::with_capacity(4 * instances / LEAF + 1),
-            leaves: Vec::with_capacity(2 * instances / LEAF + 1),
-        };
-        tree.nodes.push(Node::Leaf(0));
-        tree.leaves.push(Leaf::default());
-        tree
+    pub(super) fn new(area: Area) -> Self {
+        Self { area, nodes: vec![Node::Empty], leaves: Vec::new(), has_piles: false }
     }
 
-    pub(super) fn shrink(&mut self) {
-        self.nodes.shrink_to_fit();
-        self.leaves.shrink_to_fit();
-    }
-
-    #[inline(always)]
-    fn leaf_of(&self, point: Point, id: u64) -> usize {
-        let mut node = 0;
-        loop {
-            match self.nodes[node].child(point, id) {
-                Ok(child) => node = child,
-                Err(leaf) => return leaf,
-            }
+    /// Widens its outer cells to an area, and makes room now so that a tick need not.
+    pub(super) fn make_room(&mut self, area: Area, instances: usize) {
+        self.area = if self.leaves.is_empty() { area } else { self.area.union(&area) };
+        if self.leaves.is_empty() {
+            self.nodes.reserve(4 * instances / LEAF);
+            self.leaves.reserve(2 * instances / LEAF);
         }
     }
 
-    /// `None` if the transforms are not those that were surveyed. There are no side entries yet.
-    pub(super) fn insert(&mut self, transforms: &[Transform], slot: usize) -> Option<()> {
-        let (point, id) = (point_at(transforms[slot].on_plane()), transforms[slot].id);
+    /// Whether it has far more leaves than some instances need. They are never merged.
+    pub(super) fn is_worn(&self, instances: usize) -> bool {
+        self.leaves.len() > 4 + instances / (LEAF / 8)
+    }
+
+    /// Gives back the spare room of up to `most` leaves from one on, and returns the next.
+    pub(super) fn trim(&mut self, first: usize, most: usize) -> Option<usize> {
+        let roomy =
+            self.leaves.iter_mut().enumerate().skip(first).filter(|(_, leaf)| leaf.has_room());
+        let last = roomy.take(most).map(|(at, leaf)| (at, leaf.trim()).0).last();
+        if last.is_none() {
+            self.nodes.shrink_to_fit();
+            self.leaves.shrink_to_fit();
+        }
+        last.map(|at| at + 1)
+    }
+
+    /// `None` if the transforms are not those that were surveyed.
+    pub(super) fn insert(&mut self, entry: Entry, transforms: &[Transform]) -> Option<()> {
+        let (point, id) = (entry.record.point, transforms[entry.record.slot()].id);
         self.area.holds(point).then_some(())?;
         loop {
-            let leaf = self.leaf_of(point, id);
-            if self.leaves[leaf].records.len() < LEAF {
-                self.leaves[leaf].records.push(Record { point, word: slot as u32 });
-                return Some(());
+            let at = descend(&self.nodes, point, id);
+            match self.nodes[at] {
+                Node::Leaf(leaf) if self.leaves[leaf as usize].records.len() < LEAF => {
+                    self.leaves[leaf as usize].push(entry);
+                    return Some(());
+                }
+                Node::Leaf(leaf) => self.split(leaf, point, id, transforms)?,
+                _ => self.nodes[at] = self.add(Leaf::default()),
             }
-            self.split(point, id, transforms)?;
         }
     }
 
-    fn split(&mut self, point: Point, id: u64, transforms: &[Transform]) -> Option<()> {
+    fn add(&mut self, leaf: Leaf) -> Node {
+        self.leaves.push(leaf);
+        Node::Leaf(self.leaves.len() as u32 - 1)
+    }
+
+    /// Cuts the leaf to which an instance belongs.
+    fn split(&mut self, leaf: u32, point: Point, id: u64, transforms: &[Transform]) -> Option<()> {
         let (mut at, mut cell, mut bit) = (0, self.area, 0);
-        let leaf = loop {
-            let node = self.nodes[at];
-            match node.child(point, id) {
-                // Children are added in pairs, after the root.
-                Ok(child) => (at, cell) = (child, node.halves(cell)[1 - child % 2]),
-                Err(leaf) => break leaf,
-            }
-            bit += u8::from(matches!(node, Node::Pile { .. }));
-        };
+        while let Some(child) = self.nodes[at].child(point, id) {
+            bit += u8::from(matches!(self.nodes[at], Node::Pile { .. }));
+            // Children are added in pairs, after the root.
+            (at, cell) = (child, self.nodes[at].halves(cell)[1 - child % 2]);
+        }
         let (axis, low) = (usize::from(cell.side(1) > cell.side(0)), self.nodes.len() as u32);
-        let node = match cell.side(axis) {
-            0 if bit == 64 => return None,
-            0 => Node::Pile { bit, low },
-            side => {
-                let split = cell.min[axis] + side.div_ceil(2) as i32;
+        let is_pile = cell.side(axis) == 0;
+        let node = match is_pile {
+            true if bit == 64 => return None,
+            true => Node::Pile { bit, low },
+            false => {
+                let split = cell.min[axis] + cell.side(axis).div_ceil(2) as i32;
                 Node::Cut { axis: axis as u8, split, low }
             }
         };
-        let mut records = Vec::with_capacity(LEAF);
-        records.extend(self.leaves[leaf].records.extract_if(.., |record| {
-            let id = if cell.side(axis) == 0 { transforms[record.slot()].id } else { 0 };
-            node.child(record.point, id) != Ok(low as usize)
-        }));
-        self.nodes[at] = node;
-        self.nodes.extend([leaf, self.leaves.len()].map(|leaf| Node::Leaf(leaf as u32)));
-        self.leaves.push(Leaf { records, ..Leaf::default() });
+        let is_high = |record: &Record| {
+            let id = if is_pile { transforms[record.slot()].id } else { 0 };
+            node.child(record.point, id) != Some(low as usize)
+        };
+        let old = &mut self.leaves[leaf as usize];
+        let children = match old.records.iter().filter(|record| is_high(record)).count() {
+            0 => [Node::Leaf(leaf), Node::Empty],
+            LEAF => [Node::Empty, Node::Leaf(leaf)],
+            _ => {
+                let mut high = Leaf { records: Vec::with_capacity(LEAF), ..Leaf::default() };
+                old.extract(|record, _| is_high(&record), |entry| high.push(entry));
+                [Node::Leaf(leaf), self.add(high)]
+            }
+        };
+        (self.nodes[at], self.has_piles) = (node, self.has_piles || is_pile);
+        self.nodes.extend(children);
         Some(())
+    }
+
+    /// Keeps the records for which `id_of` gives their instance's id, and shows them to `visit`.
+    /// Of the others, those with a side entry go to `loose`. Returns how many side entries stay.
+    pub(super) fn retain(
+        &mut self,
+        id_of: impl Fn(Record, Option<&Kept>) -> Option<u64>,
+        mut visit: impl FnMut(Record),
+        loose: &mut Vec<Entry>,
+    ) -> usize {
+        let Self { nodes, leaves, has_piles, .. } = self;
+        for (leaf, index) in leaves.iter_mut().zip(0..) {
+            // In a pile, another instance on the same point belongs elsewhere.
+            let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], Node::Leaf(at) if at == index);
+            leaf.extract(
+                |record, kept| {
+                    id_of(record, kept).is_none_or(|id| *has_piles && !belongs(record.point, id))
+                },
+                |entry| loose.extend(entry.kept.map(|_| entry)),
+            );
+            leaf.records.iter().copied().for_each(&mut visit);
+        }
+        leaves.iter().map(|leaf| leaf.kept.len()).sum()
     }
 
     /// The record of the instance in a slot.
     pub(super) fn record_mut(&mut self, transform: &Transform, slot: usize) -> Option<&mut Record> {
         let point = point_at(transform.on_plane());
-        let leaf = self.leaf_of(point, transform.id);
-        let found = self.leaves[leaf].records.iter_mut().find(|record| record.slot() == slot);
+        let Node::Leaf(leaf) = self.nodes[descend(&self.nodes, point, transform.id)] else {
+            return None;
+        };
+        let found = self.leaves[leaf as usize].records.iter_mut().find(|r| r.slot() == slot);
         found.filter(|record| record.point == point)
     }
 
-    /// The leaf and the index of an instance that has a side entry and is as it was left.
-    pub(super) fn recognize(&self, transform: &Transform) -> Option<(&Leaf, usize)> {
-        let (point, mark) = (point_at(transform.on_plane()), transform.pose().mark(transform.id));
-        let leaf = &self.leaves[self.leaf_of(point, transform.id)];
-        let mut kept = leaf.kept.iter().zip(&leaf.records);
-        Some((leaf, kept.position(|(kept, record)| kept.mark == mark && record.point == point)?))
-    }
-
-    pub(super) fn root(&self, area: &Area) -> Option<Branch> {
-        Some(Branch(0, self.area.intersection(area)?))
+    pub(super) fn root(area: Area) -> Branch {
+        Branch(0, area)
     }
 
     /// Takes the next leaf off a stack of branches, and gives its part of the area.
@@ -298,6 +211,7 @@ impl Tree {
         loop {
             let Branch(at, area) = *stack.last()?;
             match self.nodes[at as usize] {
+                Node::Empty => _ = stack.pop(),
                 Node::Leaf(leaf) => return Some((leaf as usize, area)),
                 node @ (Node::Cut { low, .. } | Node::Pile { low, .. }) => {
                     stack.pop();

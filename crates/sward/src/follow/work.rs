@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use super::group::{OutOfStep, Stage};
+use super::area::Area;
+use super::changed_slots::ChangedSlots;
+use super::group::{Group, OutOfStep, Stage};
 use super::index::{self, Member, Place};
-use super::tree::Area;
+use super::tree::Tree;
 use super::visit::{Visitor, is_edited};
 use super::{Follow, FollowEvent, Groups, Owner};
 use crate::agenda::{Chore, Due};
@@ -17,15 +19,22 @@ pub(super) struct Doing {
     area: Area,
     /// For changed ground: how far the search for what stands there has come.
     search: Option<Place>,
-    /// The group at hand, and whether the walk through its tree has begun.
-    group: Option<(Handle, bool)>,
+    group: Option<Handle>,
+    /// Whether the walk through that group's tree has begun.
+    is_walking: bool,
+    /// Whether the walk ends a registration.
+    registers: bool,
 }
 
 impl Doing {
-    pub(super) fn is_registration_of(&self, handle: Handle) -> bool {
-        self.search.is_none() && self.group.is_some_and(|(group, _)| group == handle)
+    /// Leaves a group, if it is the one at hand. A chore of its own must be on the agenda.
+    pub(super) fn pass_over(&mut self, handle: Handle) {
+        self.group.take_if(|group| *group == handle);
     }
 }
+
+/// Room for this many events is kept when nothing happens.
+const IDLE_EVENTS: usize = 1024;
 
 impl Follow {
     /// Starts a list of events, if the last has had its chance to be read.
@@ -39,16 +48,33 @@ impl Follow {
                 }
             }
         }
+        for event in std::mem::take(&mut self.untold) {
+            let FollowEvent::Changed(owner) = event else {
+                self.log.events.push(event);
+                continue;
+            };
+            // A world's group has been given other transforms.
+            if let Ok(handle) = self.handle(owner)
+                && let Some(group) = self.groups.get_mut(handle)
+            {
+                group.changed = ChangedSlots::all(group.survey.len);
+                self.announce(handle);
+            }
+        }
     }
 
     /// Notes whether the next tick can return at once.
     pub(crate) fn end(&mut self, took: Duration) {
         self.last_tick = took;
         self.is_quiet = !self.has_chores() && self.log.events.is_empty() && took.is_zero();
+        if self.is_quiet && self.log.events.capacity() > IDLE_EVENTS {
+            self.log.events = Vec::new();
+        }
     }
 
     pub(super) fn has_chores(&self) -> bool {
-        self.oldest().is_some() || !self.old_trees.is_empty() || !self.old_ground.is_empty()
+        let has_scrap = !self.old_trees.is_empty() || !self.old_ground.is_empty();
+        self.oldest().is_some() || !self.untold.is_empty() || has_scrap
     }
 
     pub(crate) fn oldest(&self) -> Option<Duration> {
@@ -68,6 +94,7 @@ impl Follow {
             self.agenda.add_changes(&changes, now);
         }
         self.old_ground.add(std::mem::replace(&mut reader.ground, changes.ground));
+        reader.cursor.hand_back(&mut self.old_ground);
     }
 
     /// Merges one change into the agenda, or frees a little. Returns the cost.
@@ -91,8 +118,9 @@ impl Follow {
             Some(doing) => doing,
             None => {
                 let Due { chore, area, since } = self.agenda.pop()?;
-                let mut doing =
-                    Doing { since, area: Area::around(&area), search: None, group: None };
+                let (area, (search, group, is_walking, registers)) =
+                    (Area::around(&area), Default::default());
+                let mut doing = Doing { since, area, search, group, is_walking, registers };
                 match chore {
                     Chore::Ground { .. } => doing.search = Some(index::START),
                     Chore::Other(member) => self.take_up(member, &mut doing),
@@ -101,7 +129,7 @@ impl Follow {
             }
         };
         let mut cost = 4;
-        if let Some((handle, _)) = doing.group {
+        if let Some(handle) = doing.group.take() {
             cost = self.step_in_group(handle, &mut doing, groups);
         } else if let Some(last) = doing.search {
             doing.search = self.index.after(last, &doing.area);
@@ -116,33 +144,39 @@ impl Follow {
 
     fn take_up(&mut self, member: Member, doing: &mut Doing) {
         match member {
-            Member::Group(handle) => doing.group = Some((handle, false)),
+            Member::Group(handle) => {
+                let reaches =
+                    |group: &Group| group.survey.area().intersection(&doing.area).is_some();
+                let group = self.groups.get(handle).is_some_and(reaches).then_some(handle);
+                (doing.group, doing.is_walking) = (group, false);
+            }
             Member::Actor(handle) => self.visit_actor(handle, &doing.area),
         }
     }
 
+    /// Whatever chore comes to a group that is registering sees to that first.
     fn step_in_group(&mut self, handle: Handle, doing: &mut Doing, lent: &mut dyn Groups) -> usize {
-        let (was_walking, is_own_chore) =
-            (doing.group == Some((handle, true)), doing.search.is_none());
-        doing.group = None;
         let Some(group) = self.groups.get_mut(handle) else { return 1 };
         let ground = self.reader.as_ref().map(|reader| &reader.ground);
         let leaf = match group.stage {
-            Stage::Registering(_) if is_own_chore => None,
-            // A registration that is still to come will judge every instance.
-            Stage::Registering(_) | Stage::OutOfStep(_) => return 1,
-            Stage::Following { catching_up } => {
-                if !was_walking {
+            // The registration that ends this will judge every instance.
+            Stage::OutOfStep => return 1,
+            Stage::Registering(_) => None,
+            Stage::Following => {
+                if !std::mem::replace(&mut doing.is_walking, true) {
+                    doing.registers = doing.search.is_none() && std::mem::take(&mut group.is_new);
                     self.stack.clear();
                     let can_move = |area| group.kept > 0 || is_edited(ground, &group.limits, area);
-                    let area = group.tree.area.intersection(&doing.area).filter(|&a| can_move(a));
-                    self.stack.extend(area.and_then(|area| group.tree.root(&area)));
+                    let area =
+                        group.survey.area().intersection(&doing.area).filter(|&a| can_move(a));
+                    self.stack.extend(area.map(Tree::root));
                 }
                 let leaf = group.tree.next_leaf(&mut self.stack);
                 if leaf.is_none() {
-                    if catching_up && is_own_chore {
-                        group.stage = Stage::Following { catching_up: false };
-                        self.log.events.push(FollowEvent::Registered(group.owner));
+                    self.log
+                        .events
+                        .extend(doing.registers.then_some(FollowEvent::Registered(group.owner)));
+                    if doing.search.is_none() {
                         self.announce(handle);
                     }
                     return 2;
@@ -162,7 +196,7 @@ impl Follow {
             (None, _) => Err(OutOfStep),
             (Some(transforms), None) => {
                 scope!("sward::follow::register");
-                let stepped = group.register_some(transforms, events, &mut self.old_trees);
+                let stepped = group.register_some(transforms, events);
                 stepped.map(|()| shown != group.shown || told != events.len())
             }
             (Some(transforms), Some(leaf)) => {
@@ -174,9 +208,9 @@ impl Follow {
         };
         group.owned = owned;
         match wrote {
-            Ok(_) => doing.group = Some((handle, leaf.is_some())),
+            Ok(_) => doing.group = Some(handle),
             Err(OutOfStep) => {
-                group.stage = Stage::OutOfStep(group.halt(&mut self.old_trees));
+                group.stage = Stage::OutOfStep;
                 events.push(FollowEvent::OutOfStep(group.owner));
             }
         }

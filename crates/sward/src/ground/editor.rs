@@ -42,7 +42,7 @@ impl GroundEditor<'_> {
 
     /// Authors a rectangle of holes, `[columns, rows]` samples large.
     pub fn load_holes(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
-        let block = self.ground.block(first, size.map(|side| side as usize), check())?;
+        let block = self.blank_block(first, size)?;
         self.load(block, |_| HOLE);
         Ok(())
     }
@@ -50,7 +50,7 @@ impl GroundEditor<'_> {
     /// Forgets a rectangle of authored samples, and keeps their edits. Until they are loaded
     /// again, what was placed on their quads waits as it is, and nothing is scattered there.
     pub fn unload(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
-        let block = self.ground.block(first, size.map(|side| side as usize), check())?;
+        let block = self.blank_block(first, size)?;
         self.load(block, |_| MISSING);
         Ok(())
     }
@@ -58,6 +58,16 @@ impl GroundEditor<'_> {
     fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) {
         let touched = self.ground.tiles.load(block, height);
         self.ground.publish(touched, true);
+    }
+
+    /// On endless ground even a rectangle of nothing takes memory, so it has a brush's limit.
+    fn blank_block(&self, first: [i32; 2], size: [u32; 2]) -> Result<Block, Error> {
+        let mut check = check();
+        if self.ground.size.is_none() {
+            check.numbers("size", &size.map(f64::from), [0.0, limits::BRUSH_SAMPLES.into()]);
+        }
+        check.finish()?;
+        self.ground.block(first, size.map(|side| side as usize), check)
     }
 
     fn block_of_heights(

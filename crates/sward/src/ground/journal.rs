@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Ground;
 use super::tile::{SIDE, TILE};
-use super::tiles::Touched;
+use super::tiles::{Scrap, Touched};
 use crate::grid::Block;
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
@@ -83,6 +83,8 @@ struct Book {
     unread: FxHashMap<[i32; 2], u64>,
     /// One more than the last entry that told of loading.
     loads_end: u64,
+    /// For the next change to free.
+    handed_back: Vec<Scrap>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -111,8 +113,8 @@ impl Ground {
     pub fn cursor(&self) -> GroundCursor {
         let mut link = locked(&self.journal.0);
         let journal = link.upgrade().unwrap_or_else(|| {
-            let (entries, unread) = Default::default();
-            let book = Book { latest: self.clone(), entries, unread, loads_end: 0 };
+            let (entries, unread, handed_back) = Default::default();
+            let book = Book { latest: self.clone(), entries, unread, loads_end: 0, handed_back };
             Arc::new(Journal { end: AtomicU64::new(0), book: Mutex::new(book) })
         });
         *link = Arc::downgrade(&journal);
@@ -154,7 +156,10 @@ impl Ground {
                 }
             }
         }
-        let outdated = std::mem::replace(&mut book.latest, self.clone());
+        let outdated = (
+            std::mem::replace(&mut book.latest, self.clone()),
+            std::mem::take(&mut book.handed_back),
+        );
         journal.end.store(end, Ordering::Release);
         // Freeing its tiles can take long, and a reader may be in a tick.
         drop(guard);
@@ -195,6 +200,13 @@ impl GroundCursor {
         book.unread.clear();
         self.next = end;
         Some(changes)
+    }
+
+    /// Leaves old snapshots for the editor to free, if they come faster than ticks can.
+    pub(crate) fn hand_back(&self, scrap: &mut Scrap) {
+        if scrap.snapshots > 4 && !scrap.is_empty() {
+            locked(&self.journal.book).handed_back.push(std::mem::take(scrap));
+        }
     }
 
     /// A snapshot of the ground as it is now, which may be ahead of what has been read.

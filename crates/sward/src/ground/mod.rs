@@ -242,9 +242,10 @@ impl Ground {
             && (is_vast(block) || !self.tiles.shares(&other.tiles, block))
     }
 
-    /// Whether every quad that a rectangle touches is loaded.
-    pub(crate) fn is_loaded(&self, rect: &Rect) -> bool {
-        self.tiles.is_loaded(self.samples_under(rect))
+    /// Whether every quad is loaded from a lowest world `[x, z]` to a highest. Nothing is scattered
+    /// on one that is not, so ask this before taking a preview or a world's batches for complete.
+    pub fn is_loaded(&self, [min, max]: [[f64; 2]; 2]) -> bool {
+        self.tiles.is_loaded(self.samples_under(&Rect { min, max }))
     }
 
     /// Where a change can show: its area, and the points that are rounded into it.

@@ -217,6 +217,8 @@ impl Quads<'_> {
 pub(crate) struct Scrap {
     authored: Leftovers<Tile>,
     edited: Leftovers<EditedTile>,
+    /// How many have been added since it was last empty.
+    pub(super) snapshots: usize,
 }
 
 impl Scrap {
@@ -225,6 +227,7 @@ impl Scrap {
     }
 
     pub(crate) fn add(&mut self, snapshot: super::Ground) {
+        self.snapshots = if self.is_empty() { 1 } else { self.snapshots + 1 };
         self.authored.add(snapshot.tiles.authored);
         self.edited.add(snapshot.tiles.edited);
     }

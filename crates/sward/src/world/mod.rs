@@ -122,7 +122,8 @@ impl World {
     /// What moved, hid or came back, of all that the world holds. They are read as
     /// [`events`](Self::events) are. A renderer needs them only for placed groups.
     ///
-    /// A new batch has none, and a batch that one names may since have gone.
+    /// A chunk arrives on the ground as it is, with no such events. A batch that one names may since
+    /// have gone, or be in the same list of `events` as added, with all of them applied.
     pub fn follow_events(&self) -> &[FollowEvent] {
         self.follow.events()
     }

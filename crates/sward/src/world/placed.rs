@@ -188,7 +188,7 @@ impl World {
     }
 
     /// Gives a group other instances. Those that are as the world has them now, shown or hidden,
-    /// are untouched. `anchor` is for the new ones.
+    /// are untouched. Make `anchor` from the new ones alone.
     pub fn refresh_placed(
         &mut self,
         id: PlacedId,

@@ -62,6 +62,7 @@ impl World {
         self.follow.read_journal(now);
         if let Some(changes) = self.cursor.read() {
             self.stream.take_changes(changes, self.follows, now);
+            self.cursor.hand_back(&mut self.stream.live.old_ground);
         }
         if std::mem::replace(&mut self.follows, self.follow.is_on()) != self.follows {
             self.stream.take_other_edits(self.followed_ground(), now);

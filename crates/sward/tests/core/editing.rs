@@ -180,6 +180,7 @@ fn a_refused_edit_changes_nothing() {
     assert_eq!(refused(edit.hole([0.0; 2], 1e7)), ["brush.radius"]);
     assert_eq!(refused(edit.raise([0.0; 2], 9.0, 2.0)), ["brush.by"]);
     assert_eq!(refused(edit.write_holes([0; 2], 2, &[true; 3])), ["ground.holes"]);
+    assert_eq!(refused(edit.unload([0; 2], [30_000; 2])), ["ground.size"]);
     assert_eq!(refused(edit.unload([i32::MIN, 0], [1; 2])), ["ground.columns"]);
     assert!(!cursor.has_changes() && ground.edited_tiles().is_empty() && !ground.edit().undo());
 }

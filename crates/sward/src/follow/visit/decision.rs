@@ -3,7 +3,8 @@
 use super::ROOM;
 use super::selection::Selection;
 use crate::follow::Transform;
-use crate::follow::tree::{Area, Leaf, slot_in};
+use crate::follow::area::Area;
+use crate::follow::leaf::{Leaf, slot_in};
 use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
 use crate::grid::{Block, Place, Probes, STRIP, Window, load_each, store_each};
 use crate::ground::{Footing, Ground, Reader, Side};
@@ -63,7 +64,8 @@ impl Decision {
         self.gather(leaf, selection, transforms);
         let Some(ground) = ground else { return (self.rises, self.codes) = ([-0.0; _], [0; _]) };
 
-        let block = Block::under(&area.rect(), ground.axes(), 0);
+        // A point on the far edge is read from the quad before it.
+        let block = Block::under(&area.rect(), ground.axes(), 1);
         vectorized!(lanes, self.locate(ground));
         for side in [Side::Authored, Side::Current] {
             vectorized!(lanes, self.read(lanes, ground, side, block));

@@ -6,9 +6,10 @@
 mod decision;
 mod selection;
 
+use super::area::{Area, point_at};
 use super::group::{Group, OutOfStep};
+use super::leaf::{Kept, LEAF, Leaf, slot_in};
 use super::transform::Pose;
-use super::tree::{Area, Kept, LEAF, Leaf, point_at, slot_in};
 use super::verdict::Limits;
 use super::{FollowEvent, FollowMode, Reason, Transform};
 use crate::grid::Block;
@@ -91,8 +92,8 @@ impl Visitor {
         if flipped.is_ok() {
             self.released.iter().rev().for_each(|&index| leaf.release(index));
         }
-        if leaf.kept.capacity() > leaf.kept.len() + leaf.kept.len() / 16 {
-            leaf.kept.shrink_to_fit();
+        if leaf.has_room() {
+            leaf.trim();
         }
         group.kept = group.kept + leaf.kept.len() - kept_before;
         written.and_then(|wrote| flipped.map(|()| wrote || events.len() > told))

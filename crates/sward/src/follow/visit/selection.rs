@@ -1,14 +1,15 @@
 //! The records of a leaf that lie in an area.
 
 use super::ROOM;
-use crate::follow::tree::{Area, Leaf};
+use crate::follow::area::Area;
+use crate::follow::leaf::Leaf;
 use crate::simd::Lanes;
 
 #[repr(C, align(64))]
 pub(super) struct Selection {
     /// Into the leaf, rising.
     pub(super) indices: [i32; ROOM],
-    /// Each record's [word](crate::follow::tree::Record::word).
+    /// Each record's [word](crate::follow::leaf::Record::word).
     pub(super) words: [i32; ROOM],
     inside: [i32; ROOM],
     pub(super) len: usize,

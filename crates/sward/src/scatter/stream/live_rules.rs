@@ -19,7 +19,7 @@ pub(crate) struct LiveRules {
     pub(crate) zones: Slab<Zone>,
     /// A snapshot, as of the last tick.
     pub(crate) ground: Ground,
-    old_ground: Scrap,
+    pub(crate) old_ground: Scrap,
     pub(super) recipes: Slab<Arc<Recipe>>,
     /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
     /// perhaps every zone of an old level, in the middle of a tick.
@@ -88,6 +88,7 @@ impl LiveRules {
     }
 
     pub(super) fn set_ground(&mut self, ground: Ground) {
+        self.scrap_retired();
         for recipe in self.recipes.values_mut() {
             match Arc::get_mut(recipe) {
                 Some(unshared) => unshared.ground = ground.clone(),
@@ -108,16 +109,18 @@ impl LiveRules {
 
     /// Frees a little of the snapshots that no job uses any more, and says whether it did.
     pub(super) fn free_some(&mut self) -> bool {
-        if self.holds_old_ground {
-            let unused = self.retired.iter().position(|recipe| Arc::strong_count(recipe) == 1);
-            let recipe = unused.and_then(|at| Arc::into_inner(self.retired.swap_remove(at)));
-            self.holds_old_ground = !self.retired.is_empty();
-            if let Some(recipe) = recipe {
-                self.old_ground.add(recipe.ground);
-                return true;
-            }
-        }
+        self.scrap_retired();
         self.old_ground.free_some()
+    }
+
+    fn scrap_retired(&mut self) {
+        if self.holds_old_ground {
+            let unused = self.retired.extract_if(.., |recipe| Arc::strong_count(recipe) == 1);
+            unused
+                .filter_map(Arc::into_inner)
+                .for_each(|recipe| self.old_ground.add(recipe.ground));
+            self.holds_old_ground = !self.retired.is_empty();
+        }
     }
 
     pub(super) fn free_retired(&mut self) {

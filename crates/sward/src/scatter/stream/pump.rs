@@ -4,6 +4,7 @@ use super::Stream;
 use super::watchers::Watcher;
 use crate::Error;
 use crate::budget::Budget;
+use crate::rect::Rect;
 use crate::slab::Handle;
 
 /// In percent of the budget: where planning, sending and receiving must end, so that each gets a
@@ -98,7 +99,10 @@ impl Stream {
         };
         let active = covers.iter().filter(|cover| cover.active);
         let mut recipes = active.filter_map(|cover| self.live.recipes.get(cover.layer));
-        recipes.all(|recipe| recipe.ground.is_loaded(&interest.ground_rect(&recipe.plan)))
+        recipes.all(|recipe| {
+            let Rect { min, max } = interest.ground_rect(&recipe.plan);
+            recipe.ground.is_loaded([min, max])
+        })
     }
 
     /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.

@@ -126,15 +126,14 @@ impl Chunks {
             if old.is_none() {
                 self.log.add_late(id);
             }
-            // A batch that the host has yet to hear of needs no corrections.
-            let is_known = self.log.has_told_of(id, content.edition);
+
             let start = revision.instances.len();
             let was_shown = old.map_or(&[][..], |old| &old_instances[old.shown()]);
             let changed = revision.merge(was_shown, batch.instances(), |difference| {
-                if is_known {
-                    events.push(difference.event(id, &batch, kernel, regrows(mesh)));
-                }
+                events.push(difference.event(id, &batch, kernel, regrows(mesh)));
             });
+            // A batch that the host has yet to hear of needs no corrections.
+            let is_known = self.log.has_told_of(id, content.edition);
             if is_known && (changed[0] < changed[1] || was_shown.len() != batch.instances().len()) {
                 self.log.add_change(Event::BatchChanged(id, changed));
             }

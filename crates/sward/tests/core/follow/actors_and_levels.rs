@@ -66,10 +66,11 @@ fn a_scan_tracks_the_foliage_and_what_has_the_tag_and_may_be_repeated() {
     host.ground.edit().raise([0.0; 2], 9.0, 2.0).unwrap();
     assert_eq!((flips(&host.settle()).len(), tracked(&host)), (4, vec![0, 2, 4]));
 
-    let actor = host.follow.actor(4).unwrap().transform;
+    let actor = Transform { custom: 9, ..host.follow.actor(4).unwrap().transform };
     assert_eq!(host.follow.scan(1, None, &items(&host.groups, actor, &mesh), &defaults), Ok(3));
     let events = host.settle();
     assert!(moves(&events).is_empty() && flips(&events).is_empty() && actor.position[1] == 2.0);
+    assert_eq!(host.follow.actor(4).unwrap().transform, actor);
 
     let mut changed = items(&host.groups, actor, &mesh);
     (changed[4].tags, changed[0].follow.slope_limit) = (&[], Some(-1.0));

@@ -256,3 +256,53 @@ fn a_worlds_group_needs_its_mesh_and_a_name_of_its_own() {
     assert!(world.placed(id).is_none() && world.remove_placed(id) == Err(Error::StaleHandle));
     assert_eq!(world.refresh_placed(id, vec![], &Anchor::UNEDITED), Err(Error::StaleHandle));
 }
+
+#[test]
+fn a_call_after_a_tick_leaves_that_ticks_events_and_changed_slots_to_be_read() {
+    let mut host = Host::new(plain(), vec![rows(2, 0.0); 2], &GroupDef::default());
+    host.ground.edit().raise([0.0; 2], 9.0, 1.0).unwrap();
+    let events = host.tick();
+    host.follow.untrack(1, &host.groups[1]).unwrap();
+    assert_eq!(host.follow.events(), events);
+    assert!(host.follow.group(0).unwrap().changed(0).flatten().eq(0..4));
+    assert_eq!(host.tick(), [FollowEvent::Untracked(Owner::Group(1))]);
+}
+
+#[test]
+fn what_a_registration_means_does_not_depend_on_whether_the_last_one_had_finished() {
+    for ticks_between in [false, true] {
+        let mut host = orchard();
+        let mut register = |change: &mut dyn FnMut(&mut Host) -> Anchor| {
+            let anchor = change(&mut host);
+            host.follow.refresh(0, &host.groups[0], &anchor).unwrap();
+            ticks_between.then(|| host.settle());
+        };
+        // One is planted on the mound and then given its place on the unedited ground. Another is
+        // taken out, and put back as a new one.
+        let mut taken = Vec::new();
+        register(&mut |host| {
+            taken.push(host.groups[0].remove(1));
+            host.groups[0].push(Transform::new(20, [2.5, 2.0, 2.5]));
+            Anchor::on_current(&host.ground, &host.groups[0][15..]).unwrap()
+        });
+        register(&mut |host| {
+            host.groups[0].iter_mut().find(|t| t.id == 20).unwrap().position[1] = 0.0;
+            host.groups[0].append(&mut taken);
+            Anchor::UNEDITED
+        });
+        host.settle();
+        let heights = heights(&host.shown(0));
+        assert_eq!((heights[0], heights[15]), ((1, 4.5), (20, 2.0)));
+    }
+}
+
+#[test]
+fn a_point_that_is_rounded_onto_the_far_edge_follows_it() {
+    let mut def = GroundDef::default();
+    def.spacing = [10_000.0; 2];
+    let ground = Ground::from_heights(def, 3, &[0.0; 9]).unwrap();
+    let edge = (0..9).map(|id| Transform::new(id, [20_000.004, 0.0, 20_000.004]));
+    let mut host = Host::new(ground, vec![edge.collect()], &GroupDef::default());
+    host.ground.edit().write_heights([0; 2], 3, &[5.0; 9]).unwrap();
+    assert_eq!(moves(&host.settle())[0].1.position[1], 5.0);
+}

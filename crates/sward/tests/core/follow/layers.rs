@@ -202,3 +202,14 @@ fn a_world_with_follow_switched_off_stands_as_authored() {
     world.set_following(true);
     assert!(state(&mut world) == edited);
 }
+
+#[test]
+fn a_host_that_reads_only_follow_events_hears_of_every_fall() {
+    let (mut world, _) = watched(lawn(on_whole_meters), Workers::Inline, 500);
+    world.settle();
+    for x in [0.0, 9.0] {
+        world.ground_mut().hole([x, 0.0], 0.5).unwrap();
+        world.settle();
+        assert_eq!(flips(world.follow_events()).len(), 4);
+    }
+}

@@ -176,3 +176,44 @@ fn a_record_costs_thirteen_bytes_and_a_displaced_one_forty_eight() {
     assert!((40.0..=48.0).contains(&bytes_after(&|follow, _| follow.switch_on(cursor.clone()))));
     assert!(bytes_after(&|follow, _| follow.switch_off()) <= 13.3);
 }
+
+#[test]
+fn a_large_group_that_is_painted_on_every_frame_still_follows() {
+    let mut host = Host::new(plain(), vec![rows(200, 0.0)], &GroupDef::default());
+    host.ground.edit().raise([100.0; 2], 400.0, -2.0).unwrap();
+    host.ground.edit().hole([0.0; 2], 0.5).unwrap();
+    for frame in 0..40 {
+        host.groups[0].swap_remove(500 + frame);
+        host.groups[0]
+            .push(Transform::new(50_000 + frame as u64, [200.0 + frame as f64, 0.0, 9.0]));
+        host.follow.refresh(0, &host.groups[0], &Anchor::UNEDITED).unwrap();
+        host.tick();
+    }
+    let shown = host.shown(0);
+    assert!(
+        shown.len() == 39_999 && shown[..39_980].iter().all(|t| t.id > 0 && t.position[1] == -2.0)
+    );
+}
+
+#[test]
+fn old_snapshots_and_events_do_not_pile_up_however_small_the_budget() {
+    let (mut world, _) = settled(lawn(|_| {}), Workers::Inline);
+    world.add_placed(Placed::new("painted", "tuft", rows(100, 0.0))).unwrap();
+    world.set_budget(Duration::ZERO);
+    let mut storm = |frames| {
+        for _ in 0..frames {
+            world.ground_mut().raise([0.0; 2], 80.0, 0.01).unwrap();
+            world.tick(0.0);
+        }
+    };
+    storm(100);
+    assert!(allocation_counter::measure(|| storm(200)).bytes_current < 4 << 20);
+
+    let counted = allocation_counter::measure(|| {
+        world.ground_mut().raise([0.0; 2], 120.0, 1.0).unwrap();
+        world.settle();
+        assert!(size_of_val(world.follow_events()) > 1 << 20);
+        (0..3).for_each(|_| world.tick(0.0));
+    });
+    assert!(counted.bytes_current < 1 << 19, "{counted:?}");
+}

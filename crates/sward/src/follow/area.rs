@@ -1,0 +1,56 @@
+//! Positions on the ground plane, coarse enough for a record to hold.
+
+use crate::rect::Rect;
+
+/// A world X and Z in 128ths of a meter, which holds the whole world in 32 bits.
+pub(super) type Point = [i32; 2];
+const PER_METER: f64 = 128.0;
+
+#[inline(always)]
+pub(super) fn point_at([x, z]: [f64; 2]) -> Point {
+    // Doubles near 1.5 · 2⁵² are one apart, so the sum's low bits are the nearest integer.
+    let nearest = |meters: f64| (meters * PER_METER + 6_755_399_441_055_744.0).to_bits() as i32;
+    [nearest(x), nearest(z)]
+}
+
+/// A rectangle of points, edges included.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Area {
+    pub(super) min: Point,
+    pub(super) max: Point,
+}
+
+impl Area {
+    /// It holds the point of every position in the rectangle that is within the world.
+    pub(super) fn around(rect: &Rect) -> Self {
+        let held = |meters: f64| meters.clamp(Rect::WORLD.min[0], Rect::WORLD.max[0]);
+        Self { min: point_at(rect.min.map(held)), max: point_at(rect.max.map(held)) }
+    }
+
+    /// It holds every position whose point is in the area.
+    pub(super) fn rect(&self) -> Rect {
+        let [min, max] =
+            [self.min, self.max].map(|point| point.map(|at| f64::from(at) / PER_METER));
+        Rect { min, max }.padded(1.0 / PER_METER)
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, [x, z]: Point) -> bool {
+        (self.min[0] <= x) & (x <= self.max[0]) & (self.min[1] <= z) & (z <= self.max[1])
+    }
+
+    pub(super) fn side(&self, axis: usize) -> u32 {
+        self.max[axis].abs_diff(self.min[axis])
+    }
+
+    pub(super) fn union(&self, other: &Self) -> Self {
+        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
+    }
+
+    pub(super) fn intersection(&self, other: &Self) -> Option<Self> {
+        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
+        let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
+        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
+    }
+}

@@ -1,0 +1,144 @@
+//! The records of a few hundred neighboring instances, and their side table.
+
+use super::area::Point;
+use super::transform::Pose;
+use crate::simd::prefetch;
+
+/// The most records in a leaf.
+pub(super) const LEAF: usize = 256;
+
+/// All that is known of an instance that stands as it was authored.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub(super) point: Point,
+    /// Its slot, and in the highest bit whether it is hidden.
+    word: u32,
+}
+
+const _: () = assert!(size_of::<Record>() == 12);
+const HIDDEN: u32 = 1 << 31;
+
+#[inline(always)]
+pub(super) fn slot_in(word: i32) -> usize {
+    (word as u32 & !HIDDEN) as usize
+}
+
+impl Record {
+    pub(super) fn new(point: Point, slot: usize) -> Self {
+        Self { point, word: slot as u32 }
+    }
+    /// Its slot, with the sign bit set if it is hidden.
+    #[inline(always)]
+    pub(super) fn word(self) -> i32 {
+        self.word as i32
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(self) -> usize {
+        slot_in(self.word())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_hidden(self) -> bool {
+        self.word & HIDDEN != 0
+    }
+
+    pub(super) fn set(&mut self, slot: usize, hidden: bool) {
+        self.word = slot as u32 | if hidden { HIDDEN } else { 0 };
+    }
+}
+
+/// The side table's entry for an instance that is moved, hidden or anchored.
+#[derive(Clone, Copy)]
+pub(super) struct Kept {
+    pub(super) authored: Pose,
+    /// The [mark](Pose::mark) of its pose as it was left.
+    pub(super) mark: u64,
+}
+
+/// All that a leaf holds of one instance. With an anchor, it has a side entry.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) record: Record,
+    pub(super) kept: Option<Kept>,
+    pub(super) anchor: Option<[f32; 3]>,
+}
+
+/// The first records have an anchor, those and the next have a side entry, and the rest neither.
+#[derive(Default)]
+pub(super) struct Leaf {
+    pub(super) records: Vec<Record>,
+    pub(super) kept: Vec<Kept>,
+    /// Heights and gradients.
+    pub(super) anchors: Vec<[f32; 3]>,
+}
+
+impl Leaf {
+    pub(super) fn prefetch(&self) {
+        (0..self.records.len()).step_by(5).for_each(|index| prefetch(&self.records, index));
+        (0..self.kept.len()).step_by(2).for_each(|index| prefetch(&self.kept, index));
+    }
+    /// Gives a record a side entry, and returns its new index. Later records keep theirs.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, index: usize, kept: Kept) -> usize {
+        self.records.swap(index, self.kept.len());
+        self.kept.push(kept);
+        self.kept.len() - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, Entry { record, kept, anchor }: Entry) {
+        self.records.push(record);
+        let Some(index) = kept.map(|kept| self.keep(self.records.len() - 1, kept)) else { return };
+        if let Some(footing) = anchor {
+            self.records.swap(index, self.anchors.len());
+            self.kept.swap(index, self.anchors.len());
+            self.anchors.push(footing);
+        }
+    }
+
+    /// Hands over the entries that `leaves` says so of. The others keep their order.
+    pub(super) fn extract(
+        &mut self,
+        leaves: impl Fn(Record, Option<&Kept>) -> bool,
+        mut take: impl FnMut(Entry),
+    ) {
+        let [mut records, mut kept, mut anchors] = [0; 3];
+        for index in 0..self.records.len() {
+            let (record, side) = (self.records[index], self.kept.get(index).copied());
+            let anchor = self.anchors.get(index).copied();
+            if leaves(record, side.as_ref()) {
+                take(Entry { record, kept: side, anchor });
+                continue;
+            }
+            (self.records[records], records) = (record, records + 1);
+            if let Some(side) = side {
+                (self.kept[kept], kept) = (side, kept + 1);
+            }
+            if let Some(anchor) = anchor {
+                (self.anchors[anchors], anchors) = (anchor, anchors + 1);
+            }
+        }
+        self.records.truncate(records);
+        self.kept.truncate(kept);
+        self.anchors.truncate(anchors);
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.records.capacity() > self.records.len()
+            || self.anchors.capacity() > self.anchors.len()
+            || self.kept.capacity() > self.kept.len() + self.kept.len() / 16
+    }
+
+    pub(super) fn trim(&mut self) {
+        self.records.shrink_to_fit();
+        self.kept.shrink_to_fit();
+        self.anchors.shrink_to_fit();
+    }
+
+    /// Drops a side entry. Earlier records keep their indices.
+    pub(super) fn release(&mut self, index: usize) {
+        self.kept.swap_remove(index);
+        self.records.swap(index, self.kept.len());
+    }
+}
