@@ -37,10 +37,13 @@ impl ChangedSlots {
 
     #[inline(always)]
     pub(super) fn add(&mut self, slot: usize) {
-        self.words[slot / 64] |= 1 << (slot % 64);
-        self.summary[slot / (64 * 64)] |= 1 << (slot / 64 % 64);
+        let word = &mut self.words[slot / 64];
+        if std::mem::replace(word, *word | 1 << (slot % 64)) == 0 {
+            self.summary[slot / (64 * 64)] |= 1 << (slot / 64 % 64);
+        }
     }
 
+    #[inline(always)]
     pub(super) fn add_all(&mut self, slots: &[u32]) {
         slots.iter().for_each(|&slot| self.add(slot as usize));
     }

@@ -1,10 +1,12 @@
 //! Works out where each selected instance is to stand. It changes nothing.
 
 use super::ROOM;
-use super::selection::Selection;
+use super::selection::{Selection, folded};
 use crate::follow::Transform;
-use crate::follow::area::Area;
+use crate::follow::area::{Area, point_at};
+use crate::follow::group::OutOfStep;
 use crate::follow::leaf::{Leaf, slot_in};
+use crate::follow::transform::Pose;
 use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
 use crate::grid::{Block, Place, Probes, STRIP, Window, load_each, store_each};
 use crate::ground::{Footing, Ground, Reader, Side};
@@ -17,11 +19,13 @@ pub(super) const WAITS: i32 = -1;
 #[repr(C, align(64))]
 pub(super) struct Decision {
     /// The authored rotations, and in the end the new ones.
-    pub(super) rotations: [[f32; 4]; ROOM],
+    rotations: [[f32; 4]; ROOM],
     /// From the authored height.
     pub(super) rises: [f32; ROOM],
     /// Those of the verdicts.
     pub(super) codes: [i32; ROOM],
+    /// The entries without a side entry that are to move or hide.
+    starting: [i32; ROOM],
     positions: [[f64; ROOM]; 2],
     /// By axis: the quads, and the fractions' bits.
     places: [[[i32; ROOM]; 2]; 2],
@@ -32,6 +36,7 @@ pub(super) struct Decision {
     probes: Probes,
     window: Window,
     len: usize,
+    starting_count: usize,
 }
 
 impl Decision {
@@ -48,6 +53,8 @@ impl Decision {
             probes: Probes::new(),
             window: Window::new(),
             len: 0,
+            starting: [0; _],
+            starting_count: 0,
         }
     }
 
@@ -59,10 +66,14 @@ impl Decision {
         (leaf, area): (&Leaf, Area),
         selection: &Selection,
         transforms: &[Transform],
-    ) {
+    ) -> Result<(), OutOfStep> {
         self.len = selection.len;
         self.gather(leaf, selection, transforms);
-        let Some(ground) = ground else { return (self.rises, self.codes) = ([-0.0; _], [0; _]) };
+        vectorized!(lanes, self.check_points(selection))?;
+        let Some(ground) = ground else {
+            (self.rises, self.codes, self.starting_count) = ([-0.0; _], [0; _], 0);
+            return Ok(());
+        };
 
         // A point on the far edge is read from the quad before it.
         let block = Block::under(&area.rect(), ground.axes(), 1);
@@ -70,16 +81,37 @@ impl Decision {
         for side in [Side::Authored, Side::Current] {
             vectorized!(lanes, self.read(lanes, ground, side, block));
         }
-        for at in 0..selection.before(leaf.anchors.len()) {
-            let anchor = leaf.anchors[selection.indices[at] as usize];
+        let anchors =
+            selection.indices[..self.len].iter().map_while(|&i| leaf.anchors.get(i as usize));
+        for (at, &anchor) in anchors.enumerate() {
             self.footings[0].iter_mut().zip(anchor).for_each(|(part, value)| part[at] = value);
         }
-        if vectorized!(lanes, self.judge(lanes, limits)) {
+        if vectorized!(lanes, self.judge(lanes, limits, selection.kept)) {
             self.mark_those_that_wait(ground);
         }
         if let Some(tilt) = limits.tilt {
             vectorized!(lanes, self.turn(lanes, tilt));
         }
+        Ok(())
+    }
+
+    pub(super) fn starting(&self) -> &[i32] {
+        &self.starting[..self.starting_count]
+    }
+
+    /// Where an entry is to stand, given its authored height.
+    #[inline(always)]
+    pub(super) fn pose(&self, at: usize, authored: f64) -> Pose {
+        Pose { y: authored + f64::from(self.rises[at]), rotation: self.rotations[at] }
+    }
+
+    #[inline(always)]
+    fn check_points(&self, selection: &Selection) -> Result<(), OutOfStep> {
+        let ([across, along], mut differences) = (&self.positions, 0);
+        for ((&x, &z), &point) in across.iter().zip(along).zip(&selection.points[..self.len]) {
+            differences |= folded(point_at([x, z])) ^ point;
+        }
+        (differences == 0).then_some(()).ok_or(OutOfStep)
     }
 
     fn gather(&mut self, leaf: &Leaf, selection: &Selection, transforms: &[Transform]) {
@@ -89,7 +121,7 @@ impl Decision {
             let transform = &transforms[slot_in(word)];
             ([*x, *z], *rotation) = (transform.on_plane(), transform.rotation);
         }
-        let kept = &selection.indices[..selection.before(leaf.kept.len())];
+        let kept = &selection.indices[..selection.kept];
         for (rotation, &index) in self.rotations.iter_mut().zip(kept) {
             *rotation = leaf.kept[index as usize].authored.rotation;
         }
@@ -128,8 +160,8 @@ impl Decision {
 
     /// Says whether any lacks ground.
     #[inline(always)]
-    fn judge<L: Lanes>(&mut self, lanes: L, limits: &Limits) -> bool {
-        let mut lacks_ground = lanes.all(false);
+    fn judge<L: Lanes>(&mut self, lanes: L, limits: &Limits, kept: usize) -> bool {
+        let (mut lacks_ground, mut count) = (lanes.all(false), 0);
         for at in (0..self.len).step_by(L::WIDTH) {
             let before = Footing::new(load_each(lanes, &self.footings[0], at));
             let now = Footing::new(load_each(lanes, &self.footings[1], at));
@@ -138,8 +170,13 @@ impl Decision {
             verdict.turns.pick_ints(lanes.int(1), lanes.int(0)).store(&mut self.is_turning, at);
             verdict.hidden.store(&mut self.codes, at);
             let in_use = lanes.counting(at).less(lanes.int(self.len as i32));
+            let starts = lanes.counting(at).in_span([kept as i32, self.len as i32])
+                & (verdict.moves | !verdict.hidden.equals(0));
+            lanes.counting(at).store_kept(starts, &mut self.starting, count);
+            count += starts.count();
             lacks_ground = lacks_ground | (in_use & !now.height.is_number());
         }
+        self.starting_count = count;
         lacks_ground.any()
     }
 

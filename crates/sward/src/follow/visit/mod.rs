@@ -5,18 +5,20 @@
 
 mod decision;
 mod selection;
+mod writing;
 
-use super::area::{Area, point_at};
+use super::area::Area;
 use super::group::{Group, OutOfStep};
-use super::leaf::{Kept, LEAF, Leaf, slot_in};
-use super::transform::Pose;
+use super::leaf::LEAF;
+
 use super::verdict::Limits;
-use super::{FollowEvent, FollowMode, Reason, Transform};
+use super::{FollowEvent, FollowMode, Transform};
 use crate::grid::Block;
-use crate::simd::{Lanes, MAX_WIDTH, prefetch, vectorized, with_lanes};
+use crate::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
 use crate::{Ground, Simd};
-use decision::{Decision, WAITS};
+use decision::Decision;
 use selection::Selection;
+use writing::Writing;
 
 /// With room to store a whole vector at the end.
 const ROOM: usize = LEAF + MAX_WIDTH;
@@ -29,12 +31,7 @@ pub(super) struct Visitor {
     selection: Selection,
     upcoming: Selection,
     decision: Decision,
-    /// The slots of the shown instances that have moved.
-    moved: [u32; LEAF],
-    /// Records to hide or to restore: the index, where it last stood, and any reason to hide.
-    flips: Vec<(usize, Pose, Option<Reason>)>,
-    /// Records that need their side entries no more, rising.
-    released: Vec<usize>,
+    writing: Writing,
 }
 
 /// Whether anything in an area can have to leave its authored place.
@@ -49,9 +46,7 @@ impl Visitor {
             selection: Selection::new(),
             upcoming: Selection::new(),
             decision: Decision::new(),
-            moved: [0; _],
-            flips: Vec::with_capacity(LEAF),
-            released: Vec::with_capacity(LEAF),
+            writing: Writing::new(),
         })
     }
 
@@ -68,122 +63,34 @@ impl Visitor {
         let (leaf, is_edited) = (&leaves[at], is_edited(ground, limits, area));
         let ground = ground.filter(|_| limits.mode != FollowMode::Stay);
         next.inspect(|&(next, _)| leaves[next].prefetch());
-        with_lanes!(simd, lanes => {
-            vectorized!(lanes, self.selection.take(lanes, leaf, area, is_edited));
-            if self.selection.len == 0 {
+        let (Self { selection, upcoming, decision, writing }, kept_before) =
+            (self, leaf.kept.len());
+        let (written, moved) = with_lanes!(simd, lanes => {
+            vectorized!(lanes, selection.take(lanes, leaf, area, is_edited));
+            if selection.len == 0 {
                 return Ok(false);
             }
-            self.decision.make(lanes, (ground, limits), (leaf, area), &self.selection, transforms);
-            self.upcoming.len = 0;
+            decision.make(lanes, (ground, limits), (leaf, area), selection, transforms)?;
+            upcoming.len = 0;
             if let Some((next, area)) = next {
-                vectorized!(lanes, self.upcoming.take(lanes, &leaves[next], area, is_edited));
+                vectorized!(lanes, upcoming.take(lanes, &leaves[next], area, is_edited));
             }
+            let leaf = &mut group.tree.leaves[at];
+            let written = vectorized!(lanes, writing.write(leaf, [selection, upcoming], decision, transforms));
+            (written, vectorized!(lanes, writing.report(group, transforms, events)))
         });
 
-        self.flips.clear();
-        self.released.clear();
-        let (kept_before, told) = (leaf.kept.len(), events.len());
-        let (moved, written) = self.write(group, at, transforms);
-        self.report(moved, group, transforms, events);
-        let flipped = self.flips.iter().try_for_each(|&(index, pose, hide)| {
+        let flipped = writing.flips.iter().try_for_each(|&(index, pose, hide)| {
             group.flip((at, index), (pose, hide), transforms, events)
         });
         let leaf = &mut group.tree.leaves[at];
         if flipped.is_ok() {
-            self.released.iter().rev().for_each(|&index| leaf.release(index));
+            writing.released.iter().rev().for_each(|&index| leaf.release(index));
         }
         if leaf.has_room() {
             leaf.trim();
         }
         group.kept = group.kept + leaf.kept.len() - kept_before;
-        written.and_then(|wrote| flipped.map(|()| wrote || events.len() > told))
+        written.and(flipped).map(|()| moved || !writing.flips.is_empty())
     }
-
-    /// Returns how many shown instances moved, and whether any other did.
-    fn write(
-        &mut self,
-        Group { tree, changed, survey, .. }: &mut Group,
-        leaf: usize,
-        transforms: &mut [Transform],
-    ) -> (usize, Result<bool, OutOfStep>) {
-        let Self { selection, upcoming, decision, moved, flips, released } = self;
-        let leaf = &mut tree.leaves[leaf];
-        let first_plain = selection.before(leaf.kept.len());
-        let (mut count, mut wrote_others) = (0, false);
-        for at in 0..selection.len.min(LEAF) {
-            prefetch(transforms, slot_in(upcoming.words[at]));
-            let (word, code, rise) = (selection.words[at], decision.codes[at], decision.rises[at]);
-            let (mut index, slot) = (selection.indices[at] as usize, slot_in(word));
-            let transform = &mut transforms[slot];
-            let (old, rotation) = (transform.pose(), decision.rotations[at]);
-            let authored = if at < first_plain { leaf.kept[index].authored.y } else { old.y };
-            let new = Pose { y: authored + f64::from(rise), rotation };
-            // A hidden record's word is negative.
-            let stays_shown = code == 0 && word >= 0;
-            if (stays_shown && new == old) || code == WAITS {
-                continue;
-            }
-
-            if point_at(transform.on_plane()) != leaf.records[index].point {
-                return (count, Err(OutOfStep));
-            }
-            let mark = new.mark(transform.id);
-            if at < first_plain {
-                let kept = &mut leaf.kept[index];
-                if kept.mark != old.mark(transform.id) {
-                    return (count, Err(OutOfStep));
-                }
-                kept.mark = mark;
-                if rise == 0.0 && code == 0 && new == kept.authored && index >= leaf.anchors.len() {
-                    released.push(index);
-                }
-            } else {
-                index = keep(leaf, index, Kept { authored: old, mark }, selection.len - at);
-            }
-            transform.set_pose(new);
-
-            if stays_shown {
-                moved[count % LEAF] = slot as u32;
-                count += 1;
-                continue;
-            }
-            if new != old {
-                changed.add(slot);
-                survey.include(1, new.y);
-                wrote_others = true;
-            }
-            if (code != 0) != (word < 0) {
-                flips.push((index, old, Reason::from_code(code)));
-            }
-        }
-        let rest = upcoming.words.get(selection.len..upcoming.len).unwrap_or_default();
-        rest.iter().for_each(|&word| prefetch(transforms, slot_in(word)));
-        (count, Ok(wrote_others))
-    }
-
-    fn report(
-        &self,
-        count: usize,
-        Group { owner, changed, survey, .. }: &mut Group,
-        transforms: &[Transform],
-        events: &mut Vec<FollowEvent>,
-    ) {
-        let (moved, owner, mut grown) = (&self.moved[..count], *owner, *survey);
-        changed.add_all(moved);
-        events.extend(moved.iter().map(|&slot| {
-            let transform = transforms[slot as usize];
-            grown.include(1, transform.position[1]);
-            FollowEvent::Moved { owner, slot, transform }
-        }));
-        *survey = grown;
-    }
-}
-
-/// Gives a record a side entry, with room for as many as may follow in this visit.
-#[inline(always)]
-fn keep(leaf: &mut Leaf, index: usize, kept: Kept, at_most: usize) -> usize {
-    if leaf.kept.len() == leaf.kept.capacity() {
-        leaf.kept.reserve_exact(at_most);
-    }
-    leaf.keep(index, kept)
 }

@@ -1,0 +1,152 @@
+//! Carries out a decision: in the host's transforms, the side table and the events.
+
+use super::decision::{Decision, WAITS};
+use super::selection::Selection;
+use crate::follow::group::{Group, OutOfStep};
+use crate::follow::leaf::{Kept, LEAF, Leaf, slot_in};
+use crate::follow::transform::Pose;
+use crate::follow::{FollowEvent, Reason, Transform};
+use crate::simd::prefetch;
+
+/// What a visit has written, and what is left to do for it.
+pub(super) struct Writing {
+    /// The slots of the shown instances that have moved.
+    moved: [u32; LEAF],
+    moved_count: usize,
+    /// The same for those that are hidden, or were.
+    pub(super) moved_unseen: Vec<usize>,
+    /// Records to hide or to restore: the index, where it last stood, and any reason to hide.
+    pub(super) flips: Vec<(usize, Pose, Option<Reason>)>,
+    /// Records that need their side entries no more, rising.
+    pub(super) released: Vec<usize>,
+}
+
+impl Writing {
+    pub(super) fn new() -> Self {
+        let (moved_unseen, flips, released) = Default::default();
+        Self { moved: [0; _], moved_count: 0, moved_unseen, flips, released }
+    }
+
+    /// It also starts to fetch the transforms in `upcoming`, since it has time to spare for that.
+    #[inline(always)]
+    pub(super) fn write(
+        &mut self,
+        leaf: &mut Leaf,
+        [selection, upcoming]: [&Selection; 2],
+        decision: &Decision,
+        transforms: &mut [Transform],
+    ) -> Result<(), OutOfStep> {
+        self.moved_count = 0;
+        self.moved_unseen.clear();
+        self.flips.clear();
+        self.released.clear();
+        let (first_plain, starting) = (selection.kept, decision.starting());
+
+        let (kept, mut count) = (&mut leaf.kept[..], 0);
+        for at in 0..first_plain.min(LEAF) {
+            prefetch(transforms, slot_in(upcoming.words[at]));
+            let (index, word) = (selection.indices[at] as usize, selection.words[at]);
+            let (kept, transform) = (&mut kept[index], &mut transforms[slot_in(word)]);
+            let (old, new) = (transform.pose(), decision.pose(at, kept.authored.y));
+            if kept.mark != old.mark(transform.id) {
+                self.moved_count = count;
+                return Err(OutOfStep);
+            }
+            // A hidden record's word is negative.
+            if decision.codes[at] | (word >> 31) != 0 || decision.rises[at] == 0.0 {
+                let can_release = index >= leaf.anchors.len();
+                if !self.note_unusual(
+                    (index, word),
+                    decision.codes[at],
+                    [old, new],
+                    can_release.then_some(kept.authored),
+                ) {
+                    continue;
+                }
+            } else if new == old {
+                continue;
+            }
+            self.moved[count % LEAF] = word as u32;
+            count += usize::from(decision.codes[at] | (word >> 31) == 0);
+            kept.mark = new.mark(transform.id);
+            transform.set_pose(new);
+        }
+
+        leaf.kept.reserve_exact(starting.len());
+        for (&at, ahead) in starting.iter().zip(first_plain..) {
+            prefetch(transforms, slot_in(upcoming.words[ahead % LEAF]));
+            let at = at as usize % LEAF;
+            let (index, word, code) =
+                (selection.indices[at], selection.words[at], decision.codes[at]);
+            let transform = &mut transforms[slot_in(word)];
+            let (old, new) = (transform.pose(), decision.pose(at, transform.position[1]));
+            if code != 0 {
+                if !self.note_unusual((leaf.kept.len(), word), code, [old, new], None) {
+                    continue;
+                }
+            } else if new == old {
+                continue;
+            }
+            self.moved[count % LEAF] = word as u32;
+            count += usize::from(code == 0);
+            leaf.keep(index as usize, Kept { authored: old, mark: new.mark(transform.id) });
+            transform.set_pose(new);
+        }
+        self.moved_count = count;
+
+        let rest = upcoming.words.get(first_plain + starting.len()..upcoming.len);
+        rest.into_iter().flatten().for_each(|&word| prefetch(transforms, slot_in(word)));
+        Ok(())
+    }
+
+    /// For all but a shown instance that stays shown and displaced. Says whether to write it.
+    #[inline(never)]
+    fn note_unusual(
+        &mut self,
+        (index, word): (usize, i32),
+        code: i32,
+        [old, new]: [Pose; 2],
+        authored: Option<Pose>,
+    ) -> bool {
+        if code == WAITS {
+            return false;
+        }
+        let (was_hidden, hides) = (word < 0, code != 0);
+        if was_hidden != hides {
+            self.flips.push((index, old, Reason::from_code(code)));
+        }
+        if new != old && (was_hidden || hides) {
+            self.moved_unseen.push(slot_in(word));
+        }
+        if !hides && Some(new) == authored {
+            self.released.push(index);
+        }
+        new != old || was_hidden != hides
+    }
+
+    /// Says whether anything has moved.
+    #[inline(always)]
+    pub(super) fn report(
+        &self,
+        Group { owner, changed, survey, .. }: &mut Group,
+        transforms: &[Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> bool {
+        let (moved, owner, mut grown) = (&self.moved[..self.moved_count], *owner, *survey);
+        let mut reported = std::mem::take(events);
+        reported.reserve(moved.len());
+        for &slot in moved {
+            let transform = &transforms[slot as usize];
+            grown.include(1, transform.position[1]);
+            reported.push(FollowEvent::Moved { owner, slot, transform: *transform });
+        }
+        *events = reported;
+        changed.add_all(moved);
+        for &slot in &self.moved_unseen {
+            grown.include(1, transforms[slot].position[1]);
+            changed.add(slot);
+        }
+        *survey = grown;
+        moved.len() + self.moved_unseen.len() > 0
+    }
+}
