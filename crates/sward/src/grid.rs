@@ -108,12 +108,6 @@ impl Block {
         [self.first[0] + (index % columns) as i32, self.first[1] + (index / columns) as i32]
     }
 
-    /// Row after row.
-    pub(crate) fn samples(self) -> impl Iterator<Item = [i32; 2]> {
-        let along = move |axis: usize| self.first[axis]..self.end(axis) as i32;
-        along(1).flat_map(move |row| along(0).map(move |column| [column, row]))
-    }
-
     /// One past its last column or row.
     pub(crate) fn end(&self, axis: usize) -> i64 {
         i64::from(self.first[axis]) + self.size[axis] as i64
@@ -171,7 +165,7 @@ pub(crate) fn load_each<L: Lanes, const N: usize, const LEN: usize>(
 pub(crate) struct Probes {
     pub(crate) quads: [[i32; STRIP]; 2],
     fractions: [[f32; STRIP]; 2],
-    offsets: [i32; STRIP],
+    pub(crate) offsets: [i32; STRIP],
     pub(crate) near: [[f32; 2]; STRIP],
     pub(crate) far: [[f32; 2]; STRIP],
 }

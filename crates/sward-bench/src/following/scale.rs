@@ -102,34 +102,33 @@ pub(crate) fn memory(job: &Job, _: usize) {
     let before = heap_bytes();
     let each = || (heap_bytes() - before) / instances as f64;
     let mut follow = Follow::new(job.ground.cursor(), FollowDef::default());
-    let mut work = |follow: &mut Follow| {
+    // Returns the most memory that there was meanwhile.
+    let work = |follow: &mut Follow, groups: &mut Vec<Vec<Transform>>| {
         let mut most = 0.0f64;
         while follow.has_work() {
-            follow.tick(&mut groups);
+            follow.tick(groups);
             most = most.max(each());
         }
-        (0..2).for_each(|_| follow.tick(&mut groups));
+        (0..2).for_each(|_| follow.tick(groups));
         most
     };
-    follow.track(0, &painted(&ground.unedited(), instances), &aligning()).unwrap();
-    let most = work(&mut follow);
+    follow.track(0, &groups[0], &aligning()).unwrap();
+    let most = work(&mut follow, &mut groups);
     figure("on unedited ground", each(), "bytes", Target::AtMost(13.0));
     figure("at most, during its registration", most, "bytes", Target::None);
     let idle = allocations();
-    work(&mut follow);
+    work(&mut follow, &mut groups);
     figure("allocations in idle ticks", (allocations() - idle) as f64, "", Target::AtMost(0.0));
 
     follow.switch_on(ground.cursor());
-    work(&mut follow);
+    work(&mut follow, &mut groups);
     assert_eq!(follow.stats().displaced, instances);
     figure("while it is displaced", each(), "bytes", Target::AtMost(48.0));
     follow.switch_off();
-    work(&mut follow);
+    work(&mut follow, &mut groups);
     figure("when it is back", each(), "bytes", Target::AtMost(13.0));
 
-    let mut def = aligning();
-    def.anchor = anchor.clone();
-    follow.register(0, &painted(&ground.unedited(), instances), &def).unwrap();
-    work(&mut follow);
-    figure("with an anchor, if planted on edited ground", each(), "bytes", Target::None);
+    follow.refresh(0, &groups[0], &anchor).unwrap();
+    work(&mut follow, &mut groups);
+    figure("with an anchor, if planted on edited ground", each(), "bytes", Target::AtMost(48.0));
 }

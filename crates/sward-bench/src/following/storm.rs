@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rand::Rng;
-use sward::{Placed, Viewer, Workers, World, WorldDef};
+use sward::{Anchor, Placed, Viewer, Workers, World, WorldDef};
 use sward_io::WorldFile;
 
 use super::{painted, random, side_for, sized};
@@ -52,11 +52,15 @@ pub(crate) fn run(job: &Job, frames: usize) {
 
     let placed = Placed::new("painted", "mesh 0", painted(&job.ground, instances));
     let start = Instant::now();
-    world.add_placed(placed).unwrap();
+    let group = world.add_placed(placed).unwrap();
     let call = start.elapsed().as_secs_f64() * 1e3;
     ticks.until_settled(&mut world);
     ticks.report("Registering a million placed instances, budget 500 µs");
     figure("the call itself, which checks them", call, "ms", Target::None);
+    let fewer = world.placed(group).unwrap().shown()[..instances - 1].to_vec();
+    let start = Instant::now();
+    world.refresh_placed(group, fewer, &Anchor::UNEDITED).unwrap();
+    figure("a call to refresh them", start.elapsed().as_secs_f64() * 1e3, "ms", Target::None);
 
     for frame in 0..frames {
         let (sin, cos) = (frame as f64 / 300.0).sin_cos();

@@ -2,7 +2,6 @@
 
 use super::area::Point;
 use super::transform::Pose;
-use crate::simd::prefetch;
 
 /// The most records in a leaf.
 pub(super) const LEAF: usize = 256;
@@ -74,10 +73,6 @@ pub(super) struct Leaf {
 }
 
 impl Leaf {
-    pub(super) fn prefetch(&self) {
-        (0..self.records.len()).step_by(5).for_each(|index| prefetch(&self.records, index));
-        (0..self.kept.len()).step_by(2).for_each(|index| prefetch(&self.kept, index));
-    }
     /// Gives a record a side entry, and returns its new index. Later records keep theirs.
     #[inline(always)]
     pub(super) fn keep(&mut self, index: usize, kept: Kept) -> usize {

@@ -203,18 +203,12 @@ impl Tree {
 
     /// Takes the next leaf off a stack of branches, and gives its part of the area.
     pub(super) fn next_leaf(&self, stack: &mut Vec<Branch>) -> Option<(usize, Area)> {
-        self.peek_leaf(stack).inspect(|_| _ = stack.pop())
-    }
-
-    /// The same, but the leaf stays on the stack.
-    pub(super) fn peek_leaf(&self, stack: &mut Vec<Branch>) -> Option<(usize, Area)> {
         loop {
-            let Branch(at, area) = *stack.last()?;
+            let Branch(at, area) = stack.pop()?;
             match self.nodes[at as usize] {
-                Node::Empty => _ = stack.pop(),
+                Node::Empty => {}
                 Node::Leaf(leaf) => return Some((leaf as usize, area)),
                 node @ (Node::Cut { low, .. } | Node::Pile { low, .. }) => {
-                    stack.pop();
                     let children = [low, low + 1].into_iter().zip(node.halves(area)).rev();
                     let touched = children.filter(|(_, half)| half.holds(half.min));
                     stack.extend(touched.map(|(child, half)| Branch(child, half)));

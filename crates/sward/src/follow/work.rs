@@ -202,8 +202,8 @@ impl Follow {
             (Some(transforms), Some(leaf)) => {
                 scope!("sward::follow::visit");
                 let visitor = self.visitor.get_or_insert_with(Visitor::new);
-                let next = group.tree.peek_leaf(&mut self.stack);
-                visitor.visit((self.simd, ground), group, (leaf, next), transforms, events)
+
+                visitor.visit((self.simd, ground), group, leaf, transforms, events)
             }
         };
         group.owned = owned;

@@ -63,10 +63,20 @@ impl Stroke {
         (x * x + z * z).sqrt()
     }
 
-    /// Each sample's index in the block and its distance, for those within the radius.
-    fn within(&self, ground: &Ground) -> Vec<(usize, f64)> {
-        let distances = self.block.samples().map(|sample| self.distance(ground, sample));
-        distances.enumerate().filter(|&(_, distance)| distance <= self.radius).collect()
+    /// Offers each sample within the radius to `change`: its index in the block, its distance, its
+    /// authored height and its edit.
+    fn apply(&mut self, ground: &Ground, mut change: impl FnMut(usize, f64, f32, &mut Edit)) {
+        let Block { first, size: [columns, rows] } = self.block;
+        for row in 0..rows {
+            for column in 0..columns {
+                let distance =
+                    self.distance(ground, [first[0] + column as i32, first[1] + row as i32]);
+                if distance <= self.radius {
+                    let index = row * columns + column;
+                    change(index, distance, self.authored[index], &mut self.edits[index]);
+                }
+            }
+        }
     }
 
     fn height(&self, index: usize) -> f64 {
@@ -153,9 +163,7 @@ impl GroundEditor<'_> {
 
     fn cut(&mut self, at: [f64; 2], radius: f64, cut: bool) -> Result<(), Error> {
         let mut stroke = Stroke::new(self.ground, at, radius, [0.0; 2], check())?;
-        for (index, _) in stroke.within(self.ground) {
-            stroke.edits[index] = stroke.edits[index].with_cut(cut);
-        }
+        stroke.apply(self.ground, |_, _, _, edit| edit.cut = cut);
         self.commit(stroke.block, &stroke.edits);
         Ok(())
     }
@@ -166,18 +174,20 @@ impl GroundEditor<'_> {
         mut stroke: Stroke,
         goal: impl Fn(usize, f64) -> f64,
     ) -> Result<(), Error> {
-        for (index, distance) in stroke.within(self.ground) {
-            let (old, strength) = (stroke.height(index), strength(distance, stroke.radius));
+        let (radius, mut too_far) = (stroke.radius, None);
+        stroke.apply(self.ground, |index, distance, authored, edit| {
+            let (old, strength) = (f64::from(edit.height(authored)), strength(distance, radius));
             let new = (old * (1.0 - strength) + goal(index, old) * strength) as f32;
             if new.abs() > limits::HEIGHT as f32 {
-                let (mut check, most) = (check(), limits::HEIGHT);
-                check.error("by", format!("it takes the ground to {new} m, past ±{most}"));
-                return check.finish();
+                too_far = Some(new);
+            } else if !old.is_nan() {
+                edit.set_height(stored(new), authored);
             }
-            if !old.is_nan() {
-                stroke.edits[index] =
-                    stroke.edits[index].with_height(stored(new), stroke.authored[index]);
-            }
+        });
+        if let Some(height) = too_far {
+            let (mut check, most) = (check(), limits::HEIGHT);
+            check.error("by", format!("it takes the ground to {height} m, past ±{most}"));
+            return check.finish();
         }
         self.commit(stroke.block, &stroke.edits);
         Ok(())

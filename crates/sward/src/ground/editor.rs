@@ -116,7 +116,7 @@ impl GroundEditor<'_> {
         let authored = self.ground.tiles.heights(Side::Authored, block);
         let mut edits = self.ground.tiles.edits(block);
         for ((edit, &height), authored) in edits.iter_mut().zip(heights).zip(authored) {
-            *edit = edit.with_height(stored(height), authored);
+            edit.set_height(stored(height), authored);
         }
         self.commit(block, &edits);
         Ok(())
@@ -151,7 +151,7 @@ impl GroundEditor<'_> {
 /// # Undo, and the journal
 impl GroundEditor<'_> {
     /// Keeps up to this many bytes of steps to undo, and drops the oldest beyond that. A step
-    /// takes 12 bytes for each sample in the rectangle around it. Default: 0, for no undo.
+    /// takes 8 bytes for each sample in the rectangle around it. Default: 0, for no undo.
     pub fn set_undo_cap(&mut self, bytes: usize) {
         self.ground.history.set_cap(bytes);
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 pub(crate) type TileKey = [i32; 2];
 
 /// Tiles along a page's side.
-const PAGE: i32 = 16;
+const PAGE: i32 = 8;
 
 type Page<T> = [Option<Arc<T>>; (PAGE * PAGE) as usize];
 

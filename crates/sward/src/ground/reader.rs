@@ -1,41 +1,66 @@
 //! Reads the ground under many points of one area, a strip at a time.
 
 use super::surface::Patch;
+use super::tile::{SIDE, TILE, Tile};
 use super::{Footing, Ground, Side};
 use crate::grid::{Block, Place, Probes, Window};
 use crate::simd::Lanes;
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
 const SAMPLES_PER_LOOKUP: usize = 24;
+const MOST_LISTED_TILES: usize = 128;
+
+/// The quickest way to a quad, for so many points in so large an area.
+#[allow(clippy::large_enum_variant, reason = "there is one at a time, and a box would allocate")]
+enum Source<'a> {
+    /// A copy of the area.
+    Window(&'a Window),
+    /// The area's tiles, row after row from a first one.
+    List {
+        first: [i32; 2],
+        columns: i32,
+        tiles: [&'a Tile; MOST_LISTED_TILES],
+    },
+    Search(Side),
+}
 
 pub(crate) struct Reader<'a> {
     ground: &'a Ground,
-    side: Side,
-    /// A copy of the area, if that is quicker than going to the tiles for each point.
-    window: Option<&'a Window>,
+    source: Source<'a>,
     touches_far_edge: bool,
     probes: &'a mut Probes,
 }
 
 impl<'a> Reader<'a> {
-    /// Prepares for about `points` reads, all within `block`.
+    /// Prepares for about `points` reads. One outside `block` gets any ground.
     #[inline(always)]
     pub(crate) fn new(
         ground: &'a Ground,
         side: Side,
         block: Block,
         points: usize,
-        window: &'a mut Window,
+        window: Option<&'a mut Window>,
         probes: &'a mut Probes,
     ) -> Self {
-        let copy = Window::can_hold(&block) && block.area() <= points * SAMPLES_PER_LOOKUP;
-        if copy {
+        let first = block.first.map(|sample| sample.div_euclid(TILE));
+        let [columns, rows] =
+            [0, 1].map(|a| (block.end(a) - 1).div_euclid(TILE.into()) - i64::from(first[a]) + 1);
+        let is_dense = Window::can_hold(&block) && block.area() <= points * SAMPLES_PER_LOOKUP;
+        let source = if let Some(window) = window.filter(|_| is_dense) {
             ground.tiles.read(side, block, window.open(block));
-        }
-
+            Source::Window(window)
+        } else if columns * rows <= points.min(MOST_LISTED_TILES) as i64 {
+            let (columns, mut tiles) = (columns as i32, [ground.tiles.blank(); MOST_LISTED_TILES]);
+            for (tile, at) in tiles.iter_mut().zip(0..columns * rows as i32) {
+                *tile = ground.tiles.tile(side, [first[0] + at % columns, first[1] + at / columns]);
+            }
+            Source::List { first, columns, tiles }
+        } else {
+            Source::Search(side)
+        };
         let touches_far_edge =
             ground.size.is_some_and(|size| (0..2).any(|axis| block.end(axis) >= size[axis].into()));
-        Self { ground, side, window: copy.then_some(window), touches_far_edge, probes }
+        Self { ground, source, touches_far_edge, probes }
     }
 
     #[inline(always)]
@@ -47,13 +72,30 @@ impl<'a> Reader<'a> {
     /// Fetches the corners of the first `count` points that were set.
     #[inline(always)]
     pub(crate) fn fetch<L: Lanes>(&mut self, lanes: L, count: usize) {
-        if let Some(window) = self.window {
-            return window.fetch(lanes, self.probes, count);
-        }
-        let mut quads = self.ground.tiles.quads(self.side);
-        let Probes { quads: [columns, rows], near, far, .. } = &mut *self.probes;
-        for at in 0..count {
-            [near[at], far[at]] = quads.get(columns[at], rows[at]);
+        let Probes { quads: [across, along], offsets, near, far, .. } = &mut *self.probes;
+        match &self.source {
+            Source::Window(window) => window.fetch(lanes, self.probes, count),
+            Source::List { first, columns, tiles } => {
+                const TILE_BITS: u32 = TILE.ilog2();
+                for at in (0..count).step_by(L::WIDTH) {
+                    let (x, z) = (lanes.ints(across, at), lanes.ints(along, at));
+                    let tile =
+                        ((z >> TILE_BITS) - first[1]) * *columns + (x >> TILE_BITS) - first[0];
+                    let in_tile = (z & (TILE - 1)) * SIDE as i32 + (x & (TILE - 1));
+                    ((tile << 16) | in_tile).store(offsets, at);
+                }
+                for (&offset, (near, far)) in offsets[..count].iter().zip(near.iter_mut().zip(far))
+                {
+                    let tile = tiles[(offset >> 16) as usize % MOST_LISTED_TILES];
+                    [*near, *far] = tile.quad(offset as u16 as usize);
+                }
+            }
+            Source::Search(side) => {
+                let mut quads = self.ground.tiles.quads(*side);
+                for at in 0..count {
+                    [near[at], far[at]] = quads.get(across[at], along[at]);
+                }
+            }
         }
     }
 

@@ -37,31 +37,45 @@ impl Tile {
         Self { range: widened(NO_HEIGHTS, height), heights: [height; _] }
     }
 
+    /// The near and the far pair of corners, from the index of the first.
+    #[inline(always)]
+    pub(super) fn quad(&self, at: usize) -> [[f32; 2]; 2] {
+        let corners = &self.heights[at..][..SIDE + 2];
+        [[corners[0], corners[1]], [corners[SIDE], corners[SIDE + 1]]]
+    }
+
     pub(super) fn exact_range(&self) -> [f32; 2] {
         self.heights.iter().copied().fold(NO_HEIGHTS, widened)
     }
 }
 
 /// What has been done to one sample. It does not depend on what is loaded.
-#[derive(Clone, Copy, PartialEq, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Edit {
-    height: Option<f32>,
+    /// NaN for the authored height.
+    height: f32,
     /// A cut sample keeps its height, for when it is mended.
     pub(super) cut: bool,
 }
 
 impl Edit {
+    pub(super) const NONE: Self = Self { height: f32::NAN, cut: false };
+
     /// The sample's height, whether or not it is cut.
     pub(super) fn height(self, authored: f32) -> f32 {
-        self.height.unwrap_or(authored)
+        if self.height.is_nan() { authored } else { self.height }
     }
 
-    pub(super) fn with_height(self, height: f32, authored: f32) -> Self {
-        Self { height: Some(height).filter(|&height| height != authored), ..self }
+    pub(super) fn set_height(&mut self, height: f32, authored: f32) {
+        self.height = if height == authored { f32::NAN } else { height };
     }
 
-    pub(super) fn with_cut(self, cut: bool) -> Self {
-        Self { cut, ..self }
+    pub(super) fn is_none(self) -> bool {
+        self.flags() == 0
+    }
+
+    fn flags(self) -> u8 {
+        (u8::from(!self.height.is_nan()) * HAS_HEIGHT) | (u8::from(self.cut) * IS_CUT)
     }
 }
 
@@ -82,31 +96,53 @@ impl EditedTile {
         Self { current: authored, flags: [0; _], buried: None, edited_samples: 0 }
     }
 
-    pub(super) fn get(&self, at: usize) -> Edit {
-        let height = match (&self.buried, self.current.heights[at]) {
-            (Some(buried), shown) if shown.is_nan() => buried[at],
-            (_, shown) => shown,
-        };
-        let flags = self.flags[at];
-        Edit { height: (flags & HAS_HEIGHT != 0).then_some(height), cut: flags & IS_CUT != 0 }
+    /// The edits of a run of samples.
+    pub(super) fn get(&self, run: Range<usize>, edits: &mut [Edit]) {
+        let shown = &self.current.heights[run.clone()];
+        let buried = self.buried.as_ref().map_or(shown, |buried| &buried[run.clone()]);
+        for (((edit, &flags), &shown), &buried) in
+            edits.iter_mut().zip(&self.flags[run]).zip(shown).zip(buried)
+        {
+            let height = if shown.is_nan() { buried } else { shown };
+            let height = if flags & HAS_HEIGHT != 0 { height } else { f32::NAN };
+            *edit = Edit { height, cut: flags & IS_CUT != 0 };
+        }
     }
 
-    /// Says whether the surface changed.
-    pub(super) fn set(&mut self, at: usize, edit: Edit, authored: f32) -> bool {
-        let shown = match edit {
-            _ if is_missing(authored) => MISSING,
-            Edit { cut: true, .. } => HOLE,
-            _ => edit.height(authored),
-        };
-        if let Some(height) = edit.height.filter(|_| shown.is_nan()) {
-            self.buried.get_or_insert_with(|| Box::new([0.0; _]))[at] = height;
+    /// Replaces the edits of a run in one row. Returns the first and the last sample that changed.
+    pub(super) fn set(
+        &mut self,
+        run: Range<usize>,
+        edits: &[Edit],
+        authored: &[f32],
+    ) -> Option<[usize; 2]> {
+        let shown = &mut [0.0; SIDE][..run.len()];
+        let flags = &mut self.flags[run.clone()];
+        self.edited_samples -= flags.iter().filter(|&&flags| flags != 0).count();
+        let mut buries = false;
+        for (((shown, flags), edit), &authored) in
+            shown.iter_mut().zip(&mut *flags).zip(edits).zip(authored)
+        {
+            let height = if edit.cut { HOLE } else { edit.height(authored) };
+            (*shown, *flags) = (if is_missing(authored) { MISSING } else { height }, edit.flags());
+            buries |= shown.is_nan() & !edit.height.is_nan();
         }
-        let flags = (u8::from(edit.height.is_some()) * HAS_HEIGHT) | (u8::from(edit.cut) * IS_CUT);
-        self.edited_samples += usize::from(flags != 0);
-        self.edited_samples -= usize::from(std::mem::replace(&mut self.flags[at], flags) != 0);
-        self.current.range = widened(self.current.range, shown);
-        std::mem::replace(&mut self.current.heights[at], shown).to_bits() != shown.to_bits()
+        self.edited_samples += flags.iter().filter(|&&flags| flags != 0).count();
+        if buries {
+            let buried = &mut self.buried.get_or_insert_with(|| Box::new([0.0; _]))[run.clone()];
+            buried.iter_mut().zip(edits).for_each(|(buried, edit)| *buried = edit.height);
+        }
+        self.current.range = shown.iter().copied().fold(self.current.range, widened);
+        overwrite(&mut self.current.heights[run], shown)
     }
+}
+
+/// Overwrites a run of heights, and returns the first and the last that changed.
+pub(super) fn overwrite(old: &mut [f32], new: &[f32]) -> Option<[usize; 2]> {
+    let differs = |(old, new): (&f32, &f32)| old.to_bits() != new.to_bits();
+    let ends = [old.iter().zip(new).position(differs)?, old.iter().zip(new).rposition(differs)?];
+    old.copy_from_slice(new);
+    Some(ends)
 }
 
 /// The part of a block that lies in one tile.
@@ -156,20 +192,18 @@ impl Overlap {
         })
     }
 
-    /// Offers each sample to `change` by its index in the tile and in the block, and returns the
-    /// smallest block around those that it changed.
+    /// Offers each of its [rows](Self::rows) to `change`, which returns the first and the last
+    /// sample that it changed. Returns the smallest block around all those.
     pub(super) fn change(
         &self,
         width: usize,
-        mut change: impl FnMut(usize, usize) -> bool,
+        mut change: impl FnMut(Range<usize>, Range<usize>) -> Option<[usize; 2]>,
     ) -> Option<Block> {
         let (mut first, mut last) = ([SIDE; 2], [0; 2]);
         for (row, (in_tile, in_block)) in self.rows(width).enumerate() {
-            for (column, (at, index)) in in_tile.zip(in_block).enumerate() {
-                if change(at, index) {
-                    first = [first[0].min(column), first[1].min(row)];
-                    last = [last[0].max(column), row];
-                }
+            if let Some([from, to]) = change(in_tile, in_block) {
+                first = [first[0].min(from), first[1].min(row)];
+                last = [last[0].max(to), row];
             }
         }
         (first[0] < SIDE).then(|| Block {

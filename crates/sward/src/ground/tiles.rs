@@ -1,8 +1,10 @@
 //! The authored heights, and over them the tiles that have been edited.
 
+use std::sync::Arc;
+
 use super::pages::{Leftovers, Pages, TileKey};
 use super::tile::{
-    Edit, EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, TILE, Tile, is_missing, widened,
+    Edit, EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, TILE, Tile, is_missing, overwrite,
 };
 use crate::grid::Block;
 use crate::hash::Hash;
@@ -21,8 +23,8 @@ pub(super) type Touched = Vec<(TileKey, Block)>;
 pub(super) struct Tiles {
     authored: Pages<Tile>,
     edited: Pages<EditedTile>,
-    /// The height wherever there is no tile.
-    elsewhere: f32,
+    /// Stands in wherever there is no tile. Its heights are all alike.
+    blank: Arc<Tile>,
 }
 
 fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
@@ -31,31 +33,48 @@ fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
 
 impl Tiles {
     pub(super) fn new(elsewhere: f32) -> Self {
-        Self { authored: Pages::new(), edited: Pages::new(), elsewhere }
+        Self {
+            authored: Pages::new(),
+            edited: Pages::new(),
+            blank: Arc::new(Tile::level(elsewhere)),
+        }
     }
 
     pub(super) fn without_edits(&self) -> Self {
         Self { edited: Pages::new(), ..self.clone() }
     }
 
-    fn tile(&self, side: Side, key: TileKey) -> Option<&Tile> {
+    pub(super) fn blank(&self) -> &Tile {
+        &self.blank
+    }
+
+    fn elsewhere(&self) -> f32 {
+        self.blank.heights[0]
+    }
+
+    pub(super) fn tile(&self, side: Side, key: TileKey) -> &Tile {
         let edited = if side == Side::Current { self.edited.get(key) } else { None };
-        edited.map(|tile| &tile.current).or_else(|| self.authored.get(key))
+        edited.map(|tile| &tile.current).or_else(|| self.authored.get(key)).unwrap_or(&self.blank)
     }
 
     /// Authors each sample of a block from its index in the block. Edits stay on top.
     pub(super) fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) -> Touched {
-        let (width, elsewhere) = (block.size[0], self.elsewhere);
+        let (width, elsewhere) = (block.size[0], self.elsewhere());
         let load_tile = |overlap: Overlap| {
             let tile = self.authored.get_mut(overlap.tile, || Tile::level(elsewhere));
-            let changed = overlap.change(width, |at, index| {
-                let new = height(index);
-                std::mem::replace(&mut tile.heights[at], new).to_bits() != new.to_bits()
+            let changed = overlap.change(width, |in_tile, in_block| {
+                let new = &mut [0.0; SIDE][..in_tile.len()];
+                new.iter_mut().zip(in_block).for_each(|(new, index)| *new = height(index));
+                overwrite(&mut tile.heights[in_tile], new)
             });
             tile.range = tile.exact_range();
             if self.edited.get(overlap.tile).is_some() {
                 let edited = self.edited.get_mut(overlap.tile, || EditedTile::new(tile.clone()));
-                overlap.change(width, |at, _| edited.set(at, edited.get(at), tile.heights[at]));
+                for (run, _) in overlap.rows(width) {
+                    let edits = &mut [Edit::NONE; SIDE][..run.len()];
+                    edited.get(run.clone(), edits);
+                    edited.set(run.clone(), edits, &tile.heights[run]);
+                }
             }
             if tile.heights.iter().all(|height| height.to_bits() == elsewhere.to_bits()) {
                 self.authored.remove(overlap.tile);
@@ -67,17 +86,17 @@ impl Tiles {
 
     /// Replaces the edits of a block. A tile that is left with none is dropped.
     pub(super) fn set_edits(&mut self, block: Block, edits: &[Edit]) -> Touched {
-        let (width, elsewhere) = (block.size[0], self.elsewhere);
+        let width = block.size[0];
         let edit_tile = |overlap: Overlap| {
             let mut new = overlap.rows(width).flat_map(|(_, in_block)| &edits[in_block]);
-            if self.edited.get(overlap.tile).is_none() && new.all(|e| *e == Edit::default()) {
+            if self.edited.get(overlap.tile).is_none() && new.all(|edit| edit.is_none()) {
                 return None;
             }
-            let authored = self.authored.get(overlap.tile);
-            let blank = || EditedTile::new(authored.cloned().unwrap_or(Tile::level(elsewhere)));
+            let authored = self.authored.get(overlap.tile).unwrap_or(&self.blank);
+            let blank = || EditedTile::new(authored.clone());
             let tile = self.edited.get_mut(overlap.tile, blank);
-            let changed = overlap.change(width, |at, index| {
-                tile.set(at, edits[index], authored.map_or(elsewhere, |tile| tile.heights[at]))
+            let changed = overlap.change(width, |run, in_block| {
+                tile.set(run.clone(), &edits[in_block], &authored.heights[run])
             });
             if tile.edited_samples == 0 {
                 self.edited.remove(overlap.tile);
@@ -88,11 +107,11 @@ impl Tiles {
     }
 
     pub(super) fn edits(&self, block: Block) -> Vec<Edit> {
-        let mut edits = vec![Edit::default(); block.area()];
+        let mut edits = vec![Edit::NONE; block.area()];
         for overlap in Overlap::to_read(block) {
             let Some(tile) = self.edited.get(overlap.tile) else { continue };
             for (in_tile, in_block) in overlap.rows(block.size[0]) {
-                edits[in_block].iter_mut().zip(in_tile).for_each(|(to, at)| *to = tile.get(at));
+                tile.get(in_tile, &mut edits[in_block]);
             }
         }
         edits
@@ -103,10 +122,7 @@ impl Tiles {
         for overlap in Overlap::to_read(block) {
             let tile = self.tile(side, overlap.tile);
             for (in_tile, in_block) in overlap.rows(block.size[0]) {
-                match tile {
-                    Some(tile) => heights[in_block].copy_from_slice(&tile.heights[in_tile]),
-                    None => heights[in_block].fill(self.elsewhere),
-                }
+                heights[in_block].copy_from_slice(&tile.heights[in_tile]);
             }
         }
     }
@@ -140,13 +156,13 @@ impl Tiles {
     }
 
     pub(super) fn is_loaded(&self, block: Block) -> bool {
-        let lacks = |overlap: Overlap| match self.authored.get(overlap.tile) {
-            Some(tile) => overlap
+        let lacks = |overlap: Overlap| {
+            let heights = &self.tile(Side::Authored, overlap.tile).heights;
+            overlap
                 .rows(block.size[0])
-                .any(|(in_tile, _)| tile.heights[in_tile].iter().any(|&h| is_missing(h))),
-            None => is_missing(self.elsewhere),
+                .any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
         };
-        if is_missing(self.elsewhere) {
+        if is_missing(self.elsewhere()) {
             return !Overlap::to_read(block).any(lacks);
         }
         // A block of endless ground can span far more tiles than exist.
@@ -157,9 +173,8 @@ impl Tiles {
 
     /// A range that holds every height in a block. Reversed if there are none.
     pub(super) fn range_in(&self, side: Side, block: Block) -> [f32; 2] {
-        let elsewhere = widened(NO_HEIGHTS, self.elsewhere);
         Overlap::to_read(block)
-            .map(|overlap| self.tile(side, overlap.tile).map_or(elsewhere, |tile| tile.range))
+            .map(|overlap| self.tile(side, overlap.tile).range)
             .fold(NO_HEIGHTS, joined)
     }
 
@@ -168,13 +183,13 @@ impl Tiles {
         let unedited = self.authored.iter().filter(|&(key, _)| self.edited.get(key).is_none());
         let edited = self.edited.iter().map(|(_, tile)| tile.current.exact_range());
         let ranges = unedited.map(|(_, tile)| tile.range).chain(edited);
-        ranges.fold(widened(NO_HEIGHTS, self.elsewhere), joined)
+        ranges.fold(self.blank.range, joined)
     }
 
     /// Depends on the authored heights alone, not on which tiles happen to exist.
     pub(super) fn hash(&self, hash: Hash) -> Hash {
         let bits = |height: &f32| u64::from(if height.is_nan() { HOLE } else { *height }.to_bits());
-        let blank = bits(&self.elsewhere);
+        let blank = bits(&self.elsewhere());
         let tiles =
             self.authored.iter().filter(|(_, tile)| tile.heights.iter().any(|h| bits(h) != blank));
         hash.word(blank).unordered(tiles.map(|([column, row], tile)| {
@@ -184,7 +199,7 @@ impl Tiles {
     }
 
     pub(super) fn quads(&self, side: Side) -> Quads<'_> {
-        Quads { tiles: self, side, recent: [([i32::MAX; 2], None); 4] }
+        Quads { tiles: self, side, recent: [([i32::MAX; 2], self.blank()); 4] }
     }
 }
 
@@ -193,7 +208,7 @@ pub(super) struct Quads<'a> {
     tiles: &'a Tiles,
     side: Side,
     /// Any two by two tiles fit, so points around a tile's corner do not evict one another.
-    recent: [(TileKey, Option<&'a Tile>); 4],
+    recent: [(TileKey, &'a Tile); 4],
 }
 
 impl Quads<'_> {
@@ -205,9 +220,7 @@ impl Quads<'_> {
         if recent.0 != key {
             *recent = (key, self.tiles.tile(self.side, key));
         }
-        let Some(Tile { heights, .. }) = recent.1 else { return [[self.tiles.elsewhere; 2]; 2] };
-        let at = row.rem_euclid(TILE) as usize * SIDE + column.rem_euclid(TILE) as usize;
-        [[heights[at], heights[at + 1]], [heights[at + SIDE], heights[at + SIDE + 1]]]
+        recent.1.quad(row.rem_euclid(TILE) as usize * SIDE + column.rem_euclid(TILE) as usize)
     }
 }
 

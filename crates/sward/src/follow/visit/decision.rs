@@ -8,7 +8,7 @@ use crate::follow::group::OutOfStep;
 use crate::follow::leaf::{Leaf, slot_in};
 use crate::follow::transform::Pose;
 use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
-use crate::grid::{Block, Place, Probes, STRIP, Window, load_each, store_each};
+use crate::grid::{Block, Place, Probes, STRIP, load_each, store_each};
 use crate::ground::{Footing, Ground, Reader, Side};
 use crate::simd::{Ints, Lanes, vectorized};
 
@@ -34,7 +34,6 @@ pub(super) struct Decision {
     is_turning: [i32; ROOM],
     turns: [[f32; ROOM]; 4],
     probes: Probes,
-    window: Window,
     len: usize,
     starting_count: usize,
 }
@@ -51,7 +50,7 @@ impl Decision {
             is_turning: [0; _],
             turns: [[0.0; _]; 4],
             probes: Probes::new(),
-            window: Window::new(),
+
             len: 0,
             starting: [0; _],
             starting_count: 0,
@@ -75,9 +74,9 @@ impl Decision {
             return Ok(());
         };
 
+        vectorized!(lanes, self.locate(ground));
         // A point on the far edge is read from the quad before it.
         let block = Block::under(&area.rect(), ground.axes(), 1);
-        vectorized!(lanes, self.locate(ground));
         for side in [Side::Authored, Side::Current] {
             vectorized!(lanes, self.read(lanes, ground, side, block));
         }
@@ -141,8 +140,8 @@ impl Decision {
 
     #[inline(always)]
     fn read<L: Lanes>(&mut self, lanes: L, ground: &Ground, side: Side, block: Block) {
-        let Self { places: [x, z], footings, window, probes, len, .. } = self;
-        let mut reader = Reader::new(ground, side, block, *len, window, probes);
+        let Self { places: [x, z], footings, probes, len, .. } = self;
+        let mut reader = Reader::new(ground, side, block, *len, None, probes);
         for start in (0..*len).step_by(STRIP) {
             let count = STRIP.min(*len - start);
             for at in (0..count).step_by(L::WIDTH) {

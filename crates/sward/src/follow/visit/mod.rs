@@ -1,7 +1,6 @@
 //! Applies the rule to the records of one leaf that lie in an area.
 //!
-//! It is many short loops, as the scatter kernel is. Most of the time would otherwise go in
-//! waiting for the host's transforms, so the loops that write also fetch those of the next leaf.
+//! It is many short loops, as the scatter kernel is, in three stages: select, decide, write.
 
 mod decision;
 mod selection;
@@ -23,13 +22,10 @@ use writing::Writing;
 /// With room to store a whole vector at the end.
 const ROOM: usize = LEAF + MAX_WIDTH;
 
-/// A leaf, and its part of an area.
-pub(super) type Part = (usize, Area);
-
 /// Working memory.
 pub(super) struct Visitor {
     selection: Selection,
-    upcoming: Selection,
+
     decision: Decision,
     writing: Writing,
 }
@@ -44,7 +40,7 @@ impl Visitor {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self {
             selection: Selection::new(),
-            upcoming: Selection::new(),
+
             decision: Decision::new(),
             writing: Writing::new(),
         })
@@ -55,28 +51,24 @@ impl Visitor {
         &mut self,
         (simd, ground): (Simd, Option<&Ground>),
         group: &mut Group,
-        ((at, area), next): (Part, Option<Part>),
+        (at, area): (usize, Area),
         transforms: &mut [Transform],
         events: &mut Vec<FollowEvent>,
     ) -> Result<bool, OutOfStep> {
         let (leaves, limits) = (&group.tree.leaves, &group.limits);
         let (leaf, is_edited) = (&leaves[at], is_edited(ground, limits, area));
         let ground = ground.filter(|_| limits.mode != FollowMode::Stay);
-        next.inspect(|&(next, _)| leaves[next].prefetch());
-        let (Self { selection, upcoming, decision, writing }, kept_before) =
-            (self, leaf.kept.len());
+
+        let (Self { selection, decision, writing }, kept_before) = (self, leaf.kept.len());
         let (written, moved) = with_lanes!(simd, lanes => {
             vectorized!(lanes, selection.take(lanes, leaf, area, is_edited));
             if selection.len == 0 {
                 return Ok(false);
             }
             decision.make(lanes, (ground, limits), (leaf, area), selection, transforms)?;
-            upcoming.len = 0;
-            if let Some((next, area)) = next {
-                vectorized!(lanes, upcoming.take(lanes, &leaves[next], area, is_edited));
-            }
+
             let leaf = &mut group.tree.leaves[at];
-            let written = vectorized!(lanes, writing.write(leaf, [selection, upcoming], decision, transforms));
+            let written = vectorized!(lanes, writing.write(leaf, selection, decision, transforms));
             (written, vectorized!(lanes, writing.report(group, transforms, events)))
         });
 

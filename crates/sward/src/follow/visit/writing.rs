@@ -6,7 +6,6 @@ use crate::follow::group::{Group, OutOfStep};
 use crate::follow::leaf::{Kept, LEAF, Leaf, slot_in};
 use crate::follow::transform::Pose;
 use crate::follow::{FollowEvent, Reason, Transform};
-use crate::simd::prefetch;
 
 /// What a visit has written, and what is left to do for it.
 pub(super) struct Writing {
@@ -27,12 +26,11 @@ impl Writing {
         Self { moved: [0; _], moved_count: 0, moved_unseen, flips, released }
     }
 
-    /// It also starts to fetch the transforms in `upcoming`, since it has time to spare for that.
     #[inline(always)]
     pub(super) fn write(
         &mut self,
         leaf: &mut Leaf,
-        [selection, upcoming]: [&Selection; 2],
+        selection: &Selection,
         decision: &Decision,
         transforms: &mut [Transform],
     ) -> Result<(), OutOfStep> {
@@ -44,7 +42,6 @@ impl Writing {
 
         let (kept, mut count) = (&mut leaf.kept[..], 0);
         for at in 0..first_plain.min(LEAF) {
-            prefetch(transforms, slot_in(upcoming.words[at]));
             let (index, word) = (selection.indices[at] as usize, selection.words[at]);
             let (kept, transform) = (&mut kept[index], &mut transforms[slot_in(word)]);
             let (old, new) = (transform.pose(), decision.pose(at, kept.authored.y));
@@ -73,8 +70,7 @@ impl Writing {
         }
 
         leaf.kept.reserve_exact(starting.len());
-        for (&at, ahead) in starting.iter().zip(first_plain..) {
-            prefetch(transforms, slot_in(upcoming.words[ahead % LEAF]));
+        for &at in starting {
             let at = at as usize % LEAF;
             let (index, word, code) =
                 (selection.indices[at], selection.words[at], decision.codes[at]);
@@ -94,8 +90,6 @@ impl Writing {
         }
         self.moved_count = count;
 
-        let rest = upcoming.words.get(first_plain + starting.len()..upcoming.len);
-        rest.into_iter().flatten().for_each(|&word| prefetch(transforms, slot_in(word)));
         Ok(())
     }
 

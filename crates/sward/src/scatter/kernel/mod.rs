@@ -185,8 +185,10 @@ impl Kernel {
 
         let most_feet = plan.meshes.iter().map(|mesh| mesh.feet.len()).max().unwrap_or(0);
         let reads = candidates.columns.len * (1 + most_feet);
-        let mut reader =
-            vectorized!(lanes, Reader::new(ground, side, under, reads, ground_window, probes));
+        let mut reader = vectorized!(
+            lanes,
+            Reader::new(ground, side, under, reads, Some(ground_window), probes)
+        );
         let onto_ground = plan.lattice.onto(key, ground.axes());
         vectorized!(lanes, filters::ground(lanes, plan, &onto_ground, candidates, &mut reader));
 
@@ -195,7 +197,8 @@ impl Kernel {
         let mut current = follows.then(|| {
             let hidden = &mut **self.hidden.get_or_insert_with(Hidden::new);
             let probes = &mut hidden.probes;
-            let reader = Reader::new(ground, Side::Current, under, reads, biome_window, probes);
+            let reader =
+                Reader::new(ground, Side::Current, under, reads, Some(biome_window), probes);
             (reader, &mut hidden.columns, &mut hidden.reasons)
         });
 
