@@ -34,6 +34,7 @@ fn main() -> ExitCode {
 fn lint() -> Result<(), String> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
+    run(&mut cargo("clippy --package sward --all-features -- -D warnings"))?;
     run(cargo("doc --no-deps --package sward --package sward-io")
         .env("RUSTDOCFLAGS", "-D warnings"))
 }

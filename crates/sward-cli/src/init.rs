@@ -26,7 +26,7 @@ pub(crate) fn run(dir: &Path) -> Result<Report, Failure> {
     let quoted = if world.contains(' ') { format!("\"{world}\"") } else { world.to_owned() };
     let next = format!("sward bake {quoted} --region 0,0,2048,2048 -o map.png");
     Ok(Report {
-        text: format!("Wrote {}. To see it:\n\n    {next}\n", names.join(" and ")),
+        text: format!("Wrote {}. To see it:\n\n    {next}\n", names.join(", ")),
         json: json!({ "ok": true, "world": world, "files": names }),
     })
 }

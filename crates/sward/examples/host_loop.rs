@@ -1,4 +1,4 @@
-//! A host's loop: walks a viewer through a forest, and mirrors its batches as a renderer would.
+//! A host's loop: walks through a forest, digs, and mirrors the batches as a renderer would.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -21,10 +21,11 @@ fn main() -> Result<(), sward::Error> {
     let mut gpu_buffers = HashMap::new();
     for seconds in (0..600).map(|frame| f64::from(frame) / 60.0) {
         world.move_viewer(player, [30.0 * seconds, 0.0, 0.0])?;
+        world.ground_mut().raise([30.0 * seconds, 10.0], 4.0, -0.1)?;
         world.tick(seconds);
         for &event in world.events() {
-            if let Event::BatchAdded(id) = event {
-                let batch = world.batch(id).expect("an added batch is resident");
+            if let Event::BatchAdded(id) | Event::BatchChanged(id, _) = event {
+                let batch = world.batch(id).expect("it is resident");
                 gpu_buffers.insert(id, batch.bytes().to_vec());
             } else if let Event::BatchRemoved(id, _release) = event {
                 gpu_buffers.remove(&id);

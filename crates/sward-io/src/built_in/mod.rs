@@ -27,8 +27,8 @@ fn generated_heightmap(path: &Path, def: HeightmapDef) -> Result<Ground, Error> 
         .map_err(|error| Error::in_file(path, error))
 }
 
-/// The names and contents of the files that make the [built-in world](WorldFile::built_in). The
-/// last is the world file, with a comment on each key.
+/// The names and contents of the files that make the [built-in world](WorldFile::built_in), and of
+/// an edit script for it. The last is the world file, with a comment on each key.
 pub fn starter_files() -> Vec<(&'static str, Vec<u8>)> {
     let pixels: Vec<_> = valley::samples().flat_map(u16::to_be_bytes).collect();
     let mut heightmap = Vec::new();
@@ -36,5 +36,9 @@ pub fn starter_files() -> Vec<(&'static str, Vec<u8>)> {
     encoder.set_depth(png::BitDepth::Sixteen);
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
     written.expect("the pixels fit the header, and memory takes any write");
-    vec![("heightmap.png", heightmap), ("world.toml", WORLD.into())]
+    vec![
+        ("heightmap.png", heightmap),
+        ("dig.toml", include_str!("dig.toml").into()),
+        ("world.toml", WORLD.into()),
+    ]
 }

@@ -98,8 +98,15 @@ impl Leaf {
         leaves: impl Fn(Record, Option<&Kept>) -> bool,
         mut take: impl FnMut(Entry),
     ) {
-        let [mut records, mut kept, mut anchors] = [0; 3];
-        for index in 0..self.records.len() {
+        let first = self
+            .records
+            .iter()
+            .enumerate()
+            .position(|(at, &record)| leaves(record, self.kept.get(at)));
+        let Some(first) = first else { return };
+        let [mut records, mut kept, mut anchors] =
+            [first, self.kept.len(), self.anchors.len()].map(|len| len.min(first));
+        for index in first..self.records.len() {
             let (record, side) = (self.records[index], self.kept.get(index).copied());
             let anchor = self.anchors.get(index).copied();
             if leaves(record, side.as_ref()) {

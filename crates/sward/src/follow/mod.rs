@@ -144,7 +144,7 @@ pub struct Follow {
     old_trees: Vec<Tree>,
     old_ground: Scrap,
 
-    pub(crate) log: EventLog<FollowEvent>,
+    log: EventLog<FollowEvent>,
     /// The groups that the events say have changed.
     announced: Vec<Handle>,
     /// The events of calls since the last tick. They wait, so that its list stays as it is.

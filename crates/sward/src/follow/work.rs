@@ -35,6 +35,7 @@ impl Doing {
 
 /// Room for this many events is kept when nothing happens.
 const IDLE_EVENTS: usize = 1024;
+const BUSY_EVENTS: usize = 32 * 1024;
 
 impl Follow {
     /// Starts a list of events, if the last has had its chance to be read.
@@ -112,8 +113,19 @@ impl Follow {
         self.old_ground.free_some().then_some(Budget::LONG_STEP)
     }
 
+    /// The events, for a step to add to. Once there are many they get room for a whole tick's, since
+    /// moving them to a larger list would take as long as several steps.
+    pub(crate) fn events_with_room(&mut self) -> &mut Vec<FollowEvent> {
+        let events = &mut self.log.events;
+        if events.len() > IDLE_EVENTS / 2 {
+            events.reserve(BUSY_EVENTS.saturating_sub(events.len()));
+        }
+        events
+    }
+
     /// Takes one step of the oldest chore, and returns the cost.
     pub(crate) fn step(&mut self, groups: &mut dyn Groups) -> Option<usize> {
+        self.events_with_room();
         let mut doing = match self.doing.take() {
             Some(doing) => doing,
             None => {

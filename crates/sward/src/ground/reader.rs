@@ -2,9 +2,10 @@
 
 use super::surface::Patch;
 use super::tile::{SIDE, TILE, Tile};
+use super::tiles::Quads;
 use super::{Footing, Ground, Side};
 use crate::grid::{Block, Place, Probes, Window};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, vectorized};
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
 const SAMPLES_PER_LOOKUP: usize = 24;
@@ -15,13 +16,45 @@ const MOST_LISTED_TILES: usize = 128;
 enum Source<'a> {
     /// A copy of the area.
     Window(&'a Window),
-    /// The area's tiles, row after row from a first one.
-    List {
-        first: [i32; 2],
-        columns: i32,
-        tiles: [&'a Tile; MOST_LISTED_TILES],
-    },
+    List(TileList<'a>),
     Search(Side),
+}
+
+/// An area's tiles, row after row from a first one.
+struct TileList<'a> {
+    first: [i32; 2],
+    columns: i32,
+    tiles: [&'a Tile; MOST_LISTED_TILES],
+}
+
+impl TileList<'_> {
+    // Inlined, this and `search` slow the kernel's loops around a window by a tenth.
+    #[inline(never)]
+    fn fetch<L: Lanes>(&self, lanes: L, probes: &mut Probes, count: usize) {
+        const TILE_BITS: u32 = TILE.ilog2();
+        let (Self { first, columns, tiles }, Probes { quads, offsets, near, far, .. }) =
+            (self, probes);
+        vectorized!(lanes, {
+            for at in (0..count).step_by(L::WIDTH) {
+                let (x, z) = (lanes.ints(&quads[0], at), lanes.ints(&quads[1], at));
+                let tile = ((z >> TILE_BITS) - first[1]) * *columns + (x >> TILE_BITS) - first[0];
+                let in_tile = (z & (TILE - 1)) * SIDE as i32 + (x & (TILE - 1));
+                ((tile << 16) | in_tile).store(offsets, at);
+            }
+        });
+        for (&offset, (near, far)) in offsets[..count].iter().zip(near.iter_mut().zip(far)) {
+            let tile = tiles[(offset >> 16) as usize % MOST_LISTED_TILES];
+            [*near, *far] = tile.quad(offset as u16 as usize);
+        }
+    }
+}
+
+#[inline(never)]
+fn search(mut quads: Quads<'_>, probes: &mut Probes, count: usize) {
+    let Probes { quads: [across, along], near, far, .. } = probes;
+    for at in 0..count {
+        [near[at], far[at]] = quads.get(across[at], along[at]);
+    }
 }
 
 pub(crate) struct Reader<'a> {
@@ -54,7 +87,7 @@ impl<'a> Reader<'a> {
             for (tile, at) in tiles.iter_mut().zip(0..columns * rows as i32) {
                 *tile = ground.tiles.tile(side, [first[0] + at % columns, first[1] + at / columns]);
             }
-            Source::List { first, columns, tiles }
+            Source::List(TileList { first, columns, tiles })
         } else {
             Source::Search(side)
         };
@@ -72,30 +105,10 @@ impl<'a> Reader<'a> {
     /// Fetches the corners of the first `count` points that were set.
     #[inline(always)]
     pub(crate) fn fetch<L: Lanes>(&mut self, lanes: L, count: usize) {
-        let Probes { quads: [across, along], offsets, near, far, .. } = &mut *self.probes;
         match &self.source {
             Source::Window(window) => window.fetch(lanes, self.probes, count),
-            Source::List { first, columns, tiles } => {
-                const TILE_BITS: u32 = TILE.ilog2();
-                for at in (0..count).step_by(L::WIDTH) {
-                    let (x, z) = (lanes.ints(across, at), lanes.ints(along, at));
-                    let tile =
-                        ((z >> TILE_BITS) - first[1]) * *columns + (x >> TILE_BITS) - first[0];
-                    let in_tile = (z & (TILE - 1)) * SIDE as i32 + (x & (TILE - 1));
-                    ((tile << 16) | in_tile).store(offsets, at);
-                }
-                for (&offset, (near, far)) in offsets[..count].iter().zip(near.iter_mut().zip(far))
-                {
-                    let tile = tiles[(offset >> 16) as usize % MOST_LISTED_TILES];
-                    [*near, *far] = tile.quad(offset as u16 as usize);
-                }
-            }
-            Source::Search(side) => {
-                let mut quads = self.ground.tiles.quads(*side);
-                for at in 0..count {
-                    [near[at], far[at]] = quads.get(across[at], along[at]);
-                }
-            }
+            Source::List(list) => list.fetch(lanes, self.probes, count),
+            Source::Search(side) => search(self.ground.tiles.quads(*side), self.probes, count),
         }
     }
 

@@ -77,7 +77,7 @@ impl World {
             }
             _ => self
                 .stream
-                .revise_one(&mut self.follow.log.events)
+                .revise_one(self.follow.events_with_room())
                 .or_else(|| self.follow.tidy_one()),
         }
     }
@@ -123,6 +123,6 @@ impl World {
         self.follow.begin(false);
         self.read_journal(self.clock.now());
         while self.stream.mark_one().is_some() {}
-        while self.stream.revise_one(&mut self.follow.log.events).is_some() {}
+        while self.stream.revise_one(self.follow.events_with_room()).is_some() {}
     }
 }
