@@ -56,7 +56,8 @@ pub(super) fn outline(colors: &mut [Color], edits: &[Option<Edit>], width: usize
             beside.into_iter().chain([index.checked_sub(by * width), Some(index + by * width)])
         });
         if neighbors.filter_map(|at| edits.get(at?)).any(|other| *other != Some(edit)) {
-            colors[index] = edit.color();
+            // Darker than any layer of a like color.
+            colors[index] = blend(edit.color(), [0; 3], 0.4);
         }
     }
 }

@@ -100,8 +100,8 @@ fn the_map_marks_edited_ground_and_hidden_instances() {
         around.filter(|at| fits(&pixels[3 * at..][..3])).count()
     };
     let is_red = |c: &[u8]| c[0] > 200 && c[1] < 50;
-    let is_orange = |c: &[u8]| c[0] > 200 && (120..150).contains(&c[1]) && c[2] < 50;
-    let is_blue = |c: &[u8]| c[0] < 60 && c[2] > 190;
+    let is_orange = |c: &[u8]| c[0] > 125 && (70..95).contains(&c[1]) && c[2] < 30;
+    let is_blue = |c: &[u8]| c[0] < 40 && c[2] > 110;
     let (hole, mound, pit) = ([10, 20], [30, 20], [20, 35]);
     assert!(count(hole, is_red) > 100 && count(mound, is_red) == 0);
     assert!(

@@ -75,6 +75,20 @@ impl Drop for Task {
     }
 }
 
+/// Linux likes to run a thread that is woken at once, and on the waker's core. That would stall the
+/// tick for as long as the worker has jobs, so this asks for the policy that never does so.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn defer_to_the_waker() {
+    // SAFETY: `sched_param` is plain integers, and outlives the call. A refusal changes nothing.
+    unsafe {
+        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_BATCH, &std::mem::zeroed())
+    };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn defer_to_the_waker() {}
+
 /// A world's running workers.
 pub(super) struct Crew {
     shared: Arc<Shared>,
@@ -105,6 +119,7 @@ impl Crew {
         for number in 0..count {
             let (shared, mut kernel) = (crew.shared.clone(), Kernel::new());
             let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
+                defer_to_the_waker();
                 while !shared.closed.load(Ordering::Acquire) {
                     shared.jobs.work(&mut kernel, usize::MAX);
                     thread::park();
