@@ -147,3 +147,12 @@ fn the_sample_orchard_replays_to_its_baked_and_frozen_digest() {
         );
     }
 }
+
+#[test]
+fn the_starter_script_digs_in_the_starter_world() {
+    let folder = Folder::with("");
+    folder.json("init new");
+    assert!(
+        folder.json("bake new/world.toml --edits new/dig.toml")["hidden"].as_u64() > Some(1000)
+    );
+}

@@ -253,7 +253,7 @@ fn files_as_editors_save_them_give_the_same_world() {
 #[test]
 fn the_starter_files_are_the_built_in_world_and_paths_are_relative_to_the_world_file() {
     let folder = tempfile::tempdir().unwrap();
-    let [(_, heightmap), (_, text)] = &sward_io::starter_files()[..] else { panic!() };
+    let [(_, heightmap), _, (_, text)] = &sward_io::starter_files()[..] else { panic!() };
     write(&folder, "my land/é.png", heightmap);
     let text = String::from_utf8_lossy(text).replace("\"heightmap.png\"", r"'..\my land\é.png'");
     let loaded = WorldFile::load(write(&folder, "worlds/w.toml", text)).unwrap();

@@ -43,11 +43,6 @@ impl ChangedSlots {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn add_all(&mut self, slots: &[u32]) {
-        slots.iter().for_each(|&slot| self.add(slot as usize));
-    }
-
     pub(super) fn clear(&mut self) {
         used_words(&self.summary).for_each(|at| self.words[at] = 0);
         self.summary.fill(0);

@@ -7,7 +7,6 @@ use super::group::{Group, Stage};
 use super::index::Member;
 use super::transform::Survey;
 use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner, Transform};
-use crate::slab::Handle;
 use crate::{Error, PlacedId};
 
 /// Lends follow the transforms of the host's groups, for the length of a call.
@@ -158,14 +157,5 @@ impl Follow {
         self.forget(owner, group.source);
         self.old_trees.push(group.tree);
         Ok(())
-    }
-
-    /// Has the list of events say, once, that a group has changed.
-    pub(super) fn announce(&mut self, handle: Handle) {
-        if let Some(group) = self.groups.get_mut(handle).filter(|group| !group.announced) {
-            group.announced = true;
-            self.announced.push(handle);
-            self.log.events.push(FollowEvent::Changed(group.owner));
-        }
     }
 }

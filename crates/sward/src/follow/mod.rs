@@ -12,6 +12,7 @@ mod leaf;
 mod registration;
 mod rule;
 mod scan;
+mod telling;
 mod transform;
 mod tree;
 pub(crate) mod verdict;

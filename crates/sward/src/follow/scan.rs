@@ -113,7 +113,9 @@ impl Follow {
                 group.define(def);
                 group.source.replace(source)
             };
-            earlier.inspect(|&earlier| _ = self.found.remove(&(earlier, Some(owner))));
+            if let Some(earlier) = earlier {
+                self.found.remove(&(earlier, Some(owner)));
+            }
             self.found.insert((source, Some(owner)));
         }
         Ok(valid.len())
@@ -139,7 +141,9 @@ impl Follow {
 
     /// The last step in untracking anything.
     pub(super) fn forget(&mut self, owner: Owner, source: Option<Source>) {
-        source.inspect(|&source| _ = self.found.remove(&(source, Some(owner))));
+        if let Some(source) = source {
+            self.found.remove(&(source, Some(owner)));
+        }
         self.untold.push(FollowEvent::Untracked(owner));
         self.is_quiet = false;
     }

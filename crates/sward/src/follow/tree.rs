@@ -97,12 +97,16 @@ impl Tree {
     pub(super) fn trim(&mut self, first: usize, most: usize) -> Option<usize> {
         let roomy =
             self.leaves.iter_mut().enumerate().skip(first).filter(|(_, leaf)| leaf.has_room());
-        let last = roomy.take(most).map(|(at, leaf)| (at, leaf.trim()).0).last();
-        if last.is_none() {
+        let mut next = None;
+        for (at, leaf) in roomy.take(most) {
+            leaf.trim();
+            next = Some(at + 1);
+        }
+        if next.is_none() {
             self.nodes.shrink_to_fit();
             self.leaves.shrink_to_fit();
         }
-        last.map(|at| at + 1)
+        next
     }
 
     /// `None` if the transforms are not those that were surveyed.

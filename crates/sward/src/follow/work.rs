@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::area::Area;
-use super::changed_slots::ChangedSlots;
 use super::group::{Group, OutOfStep, Stage};
 use super::index::{self, Member, Place};
-use super::tree::Tree;
+use super::tree::{Branch, Tree};
 use super::visit::{Visitor, is_edited};
 use super::{Follow, FollowEvent, Groups, Owner};
+use crate::Ground;
 use crate::agenda::{Chore, Due};
 use crate::budget::Budget;
 use crate::slab::Handle;
@@ -31,48 +31,27 @@ impl Doing {
     pub(super) fn pass_over(&mut self, handle: Handle) {
         self.group.take_if(|group| *group == handle);
     }
+
+    /// The next leaf of the group at hand, whose records must be in order.
+    fn walk(
+        &mut self,
+        group: &mut Group,
+        ground: Option<&Ground>,
+        stack: &mut Vec<Branch>,
+    ) -> Option<(usize, Area)> {
+        if !std::mem::replace(&mut self.is_walking, true) {
+            self.registers = self.search.is_none() && std::mem::take(&mut group.is_new);
+            let can_move = |area: &Area| group.kept > 0 || is_edited(ground, &group.limits, *area);
+            stack.clear();
+            stack.extend(
+                group.survey.area().intersection(&self.area).filter(can_move).map(Tree::root),
+            );
+        }
+        group.tree.next_leaf(stack)
+    }
 }
 
-/// Room for this many events is kept when nothing happens.
-const IDLE_EVENTS: usize = 1024;
-const BUSY_EVENTS: usize = 32 * 1024;
-
 impl Follow {
-    /// Starts a list of events, if the last has had its chance to be read.
-    pub(crate) fn begin(&mut self, is_tick: bool) {
-        self.is_quiet = false;
-        if self.log.begin(is_tick) {
-            for handle in self.announced.drain(..) {
-                if let Some(group) = self.groups.get_mut(handle) {
-                    group.announced = false;
-                    group.changed.clear();
-                }
-            }
-        }
-        for event in std::mem::take(&mut self.untold) {
-            let FollowEvent::Changed(owner) = event else {
-                self.log.events.push(event);
-                continue;
-            };
-            // A world's group has been given other transforms.
-            if let Ok(handle) = self.handle(owner)
-                && let Some(group) = self.groups.get_mut(handle)
-            {
-                group.changed = ChangedSlots::all(group.survey.len);
-                self.announce(handle);
-            }
-        }
-    }
-
-    /// Notes whether the next tick can return at once.
-    pub(crate) fn end(&mut self, took: Duration) {
-        self.last_tick = took;
-        self.is_quiet = !self.has_chores() && self.log.events.is_empty() && took.is_zero();
-        if self.is_quiet && self.log.events.capacity() > IDLE_EVENTS {
-            self.log.events = Vec::new();
-        }
-    }
-
     pub(super) fn has_chores(&self) -> bool {
         let has_scrap = !self.old_trees.is_empty() || !self.old_ground.is_empty();
         self.oldest().is_some() || !self.untold.is_empty() || has_scrap
@@ -113,16 +92,6 @@ impl Follow {
         self.old_ground.free_some().then_some(Budget::LONG_STEP)
     }
 
-    /// The events, for a step to add to. Once there are many they get room for a whole tick's, since
-    /// moving them to a larger list would take as long as several steps.
-    pub(crate) fn events_with_room(&mut self) -> &mut Vec<FollowEvent> {
-        let events = &mut self.log.events;
-        if events.len() > IDLE_EVENTS / 2 {
-            events.reserve(BUSY_EVENTS.saturating_sub(events.len()));
-        }
-        events
-    }
-
     /// Takes one step of the oldest chore, and returns the cost.
     pub(crate) fn step(&mut self, groups: &mut dyn Groups) -> Option<usize> {
         self.events_with_room();
@@ -145,10 +114,9 @@ impl Follow {
             cost = self.step_in_group(handle, &mut doing, groups);
         } else if let Some(last) = doing.search {
             doing.search = self.index.after(last, &doing.area);
-            doing
-                .search
-                .and_then(|(_, _, member)| member)
-                .inspect(|&m| self.take_up(m, &mut doing));
+            if let Some((_, _, Some(member))) = doing.search {
+                self.take_up(member, &mut doing);
+            }
         }
         self.doing = (doing.group.is_some() || doing.search.is_some()).then_some(doing);
         Some(cost)
@@ -175,25 +143,17 @@ impl Follow {
             Stage::OutOfStep => return 1,
             Stage::Registering(_) => None,
             Stage::Following => {
-                if !std::mem::replace(&mut doing.is_walking, true) {
-                    doing.registers = doing.search.is_none() && std::mem::take(&mut group.is_new);
-                    self.stack.clear();
-                    let can_move = |area| group.kept > 0 || is_edited(ground, &group.limits, area);
-                    let area =
-                        group.survey.area().intersection(&doing.area).filter(|&a| can_move(a));
-                    self.stack.extend(area.map(Tree::root));
-                }
-                let leaf = group.tree.next_leaf(&mut self.stack);
-                if leaf.is_none() {
-                    self.log
-                        .events
-                        .extend(doing.registers.then_some(FollowEvent::Registered(group.owner)));
+                let Some(leaf) = doing.walk(group, ground, &mut self.stack) else {
+                    if doing.registers {
+                        self.log.events.push(FollowEvent::Registered(group.owner));
+                    }
+                    // A chore of the group's own comes of a call, which may have changed its bounds.
                     if doing.search.is_none() {
                         self.announce(handle);
                     }
                     return 2;
-                }
-                leaf
+                };
+                Some(leaf)
             }
         };
 
@@ -214,7 +174,6 @@ impl Follow {
             (Some(transforms), Some(leaf)) => {
                 scope!("sward::follow::visit");
                 let visitor = self.visitor.get_or_insert_with(Visitor::new);
-
                 visitor.visit((self.simd, ground), group, leaf, transforms, events)
             }
         };

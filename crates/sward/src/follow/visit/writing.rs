@@ -26,6 +26,7 @@ impl Writing {
         Self { moved: [0; _], moved_count: 0, moved_unseen, flips, released }
     }
 
+    /// First those that have a side entry, and then those that need one from now on.
     #[inline(always)]
     pub(super) fn write(
         &mut self,
@@ -50,21 +51,18 @@ impl Writing {
                 return Err(OutOfStep);
             }
             // A hidden record's word is negative.
-            if decision.codes[at] | (word >> 31) != 0 || decision.rises[at] == 0.0 {
-                let can_release = index >= leaf.anchors.len();
-                if !self.note_unusual(
-                    (index, word),
-                    decision.codes[at],
-                    [old, new],
-                    can_release.then_some(kept.authored),
-                ) {
+            let code = decision.codes[at];
+            let stays_shown = code | (word >> 31) == 0;
+            if !stays_shown || decision.rises[at] == 0.0 {
+                let home = (index >= leaf.anchors.len()).then_some(kept.authored);
+                if !self.note_unusual((index, word), code, [old, new], home) {
                     continue;
                 }
             } else if new == old {
                 continue;
             }
             self.moved[count % LEAF] = word as u32;
-            count += usize::from(decision.codes[at] | (word >> 31) == 0);
+            count += usize::from(stays_shown);
             kept.mark = new.mark(transform.id);
             transform.set_pose(new);
         }
@@ -89,18 +87,18 @@ impl Writing {
             transform.set_pose(new);
         }
         self.moved_count = count;
-
         Ok(())
     }
 
     /// For all but a shown instance that stays shown and displaced. Says whether to write it.
+    /// `home` is the pose in which it needs no side entry, if there is one.
     #[inline(never)]
     fn note_unusual(
         &mut self,
         (index, word): (usize, i32),
         code: i32,
         [old, new]: [Pose; 2],
-        authored: Option<Pose>,
+        home: Option<Pose>,
     ) -> bool {
         if code == WAITS {
             return false;
@@ -112,7 +110,7 @@ impl Writing {
         if new != old && (was_hidden || hides) {
             self.moved_unseen.push(slot_in(word));
         }
-        if !hides && Some(new) == authored {
+        if !hides && Some(new) == home {
             self.released.push(index);
         }
         new != old || was_hidden != hides
@@ -127,6 +125,7 @@ impl Writing {
         events: &mut Vec<FollowEvent>,
     ) -> bool {
         let (moved, owner, mut grown) = (&self.moved[..self.moved_count], *owner, *survey);
+        // A local list keeps its length in a register.
         let mut reported = std::mem::take(events);
         reported.reserve(moved.len());
         for &slot in moved {
@@ -135,7 +134,9 @@ impl Writing {
             reported.push(FollowEvent::Moved { owner, slot, transform: *transform });
         }
         *events = reported;
-        changed.add_all(moved);
+        for &slot in moved {
+            changed.add(slot as usize);
+        }
         for &slot in &self.moved_unseen {
             grown.include(1, transforms[slot].position[1]);
             changed.add(slot);

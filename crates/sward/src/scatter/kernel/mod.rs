@@ -229,7 +229,9 @@ impl Kernel {
                 vectorized!(lanes, packing::pack(lanes, plan, mesh, columns, &mut instances[at..]))
             };
             let bounds = pack(group, start);
-            hidden.inspect(|hidden| _ = pack(hidden, start + group.len));
+            if let Some(hidden) = hidden {
+                pack(hidden, start + group.len);
+            }
             let counts = [group.len, hidden.map_or(0, |hidden| hidden.len)];
             self.spans.push(Span::new(index, start, counts, bounds));
             start += counts[0] + counts[1];

@@ -8,10 +8,13 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Stream;
+use super::chunks::Chunks;
+use super::live_rules::LiveRules;
 use super::revision::Revision;
 use crate::agenda::{Agenda, Chore, Due};
 use crate::budget::Budget;
 use crate::rect::Rect;
+use crate::scatter::lattice::ChunkKey;
 use crate::scatter::recipe::Recipe;
 use crate::slab::Handle;
 use crate::{FollowEvent, Ground, GroundChanges};
@@ -35,6 +38,27 @@ struct Marking {
     next: u64,
 }
 
+impl Marking {
+    /// Looks in one place, and gives the slot there if there is one. `None` at the end.
+    fn step(&mut self, live: &LiveRules, chunks: &Chunks) -> Option<Option<Handle>> {
+        let at = self.next;
+        self.next += 1;
+        let Some(index) = self.layer else {
+            let slot = || chunks.slots.at(at as usize).map(|(handle, _)| handle);
+            return (at < chunks.slots.end() as u64).then(slot);
+        };
+        let layer =
+            live.recipes.at(index).map(|(layer, r)| (layer, chunks_reaching(r, &self.area)));
+        let Some((layer, [columns, rows])) = layer.filter(|(_, keys)| at < count(keys)) else {
+            (self.layer, self.next) = (Some(index + 1), 0);
+            return (index < live.recipes.end()).then_some(None);
+        };
+        let width = columns.len() as u64;
+        let key = [columns.start + (at % width) as i32, rows.start + (at / width) as i32];
+        Some(chunks.find(layer, key))
+    }
+}
+
 impl Edits {
     pub(super) fn len(&self) -> usize {
         self.agenda.len() + usize::from(self.marking.is_some()) + self.stale.len()
@@ -51,6 +75,10 @@ fn chunks_reaching(recipe: &Recipe, area: &Rect) -> [Range<i32>; 2] {
     let near = area.padded(recipe.plan.foot_reach()).intersection(&Rect::WORLD);
     let cells = near.and_then(|near| recipe.cells_in(&near));
     [0, 1].map(|axis| cells.map_or(0..0, |cells| cells.chunks_along(axis)))
+}
+
+fn reaches(recipe: &Recipe, key: ChunkKey, area: &Rect) -> bool {
+    recipe.plan.pivot_rect(key).padded(recipe.plan.foot_reach()).touches(area)
 }
 
 fn count([columns, rows]: &[Range<i32>; 2]) -> u64 {
@@ -109,38 +137,15 @@ impl Stream {
             return Some(live.recipes.len());
         };
 
-        let at = marking.next;
-        marking.next += 1;
-        let handle = match marking.layer {
-            None if at < chunks.slots.end() as u64 => chunks.slots.at(at as usize).map(|(h, _)| h),
-            Some(index) if index < live.recipes.end() => {
-                let layer =
-                    live.recipes.at(index).map(|(l, r)| (l, chunks_reaching(r, &marking.area)));
-                let Some((layer, [columns, rows])) = layer.filter(|(_, keys)| at < count(keys))
-                else {
-                    (marking.layer, marking.next) = (Some(index + 1), 0);
-                    return Some(1);
-                };
-                let width = columns.len() as u64;
-                chunks.find(
-                    layer,
-                    [columns.start + (at % width) as i32, rows.start + (at / width) as i32],
-                )
-            }
-            _ => {
-                edits.marking = None;
-                return Some(1);
-            }
+        let Some(found) = marking.step(live, chunks) else {
+            edits.marking = None;
+            return Some(1);
         };
-        if let Some(handle) = handle
+        if let Some(handle) = found
             && let Some(slot) = chunks.slots.get_mut(handle)
             && let Some(recipe) = live.recipes.get(slot.layer)
             && let Some(content) = &slot.content
-            && recipe
-                .plan
-                .pivot_rect(slot.key)
-                .padded(recipe.plan.foot_reach())
-                .touches(&marking.area)
+            && reaches(recipe, slot.key, &marking.area)
         {
             if marking.loaded {
                 chunks.void(handle);

@@ -106,8 +106,8 @@ fn a_small_dig_touches_nothing_outside_it() {
         (0..10_000).zip(rows(100, 0.0)).filter(|&(slot, was)| group.shown()[slot] != was);
     assert_eq!(written, differing.map(|(slot, _)| slot).collect::<Vec<_>>());
     assert_eq!(
-        group.changed(100).collect::<Vec<_>>(),
-        [written[0]..written[written.len() - 1] + 1]
+        group.changed(100).map(|slots| [slots.start, slots.end]).collect::<Vec<_>>(),
+        [[written[0], written[written.len() - 1] + 1]]
     );
 }
 
