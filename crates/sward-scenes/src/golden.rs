@@ -6,13 +6,14 @@ use crate::{Play, Random, Scene};
 
 type Measure = fn(Simd) -> u64;
 
-const GOLDEN: [(&str, Measure, u64); 7] = [
+const GOLDEN: [(&str, Measure, u64); 8] = [
     ("regions", regions, 0x5704_b8b0_61cc_bcff),
     ("expanded instances", expanded_instances, 0x26a9_07e2_258a_9258),
     ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
     ("ground and biome", ground_and_biome, 0x40fa_89a3_de5b_c13d),
     ("inputs", inputs, 0x16e8_17f4_25ee_69af),
     ("brushes", brushes, 0x066e_0841_96c9_c004),
+    ("layers on edited ground", layers_on_edited_ground, 0xa085_3418_85ea_f56a),
     ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
 ];
 
@@ -109,6 +110,19 @@ fn brushes(_: Simd) -> u64 {
         }
         let yaw = Transform::new(0, [0.0; 3]).with_yaw(random.between(-720.0, 720.0)).rotation;
         bits(&ground.heights([0; 2], ground.size().unwrap()).unwrap()) ^ bits(&yaw)
+    }))
+}
+
+fn layers_on_edited_ground(simd: Simd) -> u64 {
+    fold((700..730).map(|seed| {
+        let (mut scene, random) = (Scene::random(seed), &mut Random(seed));
+        scene.rules.layers.iter_mut().for_each(|layer| layer.follow = random.overrides(true));
+        for _ in 0..6 {
+            let [mound, hole] = [(); 2].map(|()| random.near(scene.center, 60.0));
+            scene.ground.edit().raise(mound, 25.0, random.between(-9.0, 9.0)).unwrap();
+            scene.ground.edit().hole(hole, 3.0).unwrap();
+        }
+        scene.preview(scene.region()).with_simd(simd).digest().to_bits()
     }))
 }
 

@@ -60,7 +60,9 @@ impl fmt::Display for Error {
                 let lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
                 f.write_str(&lines.join("\n"))
             }
-            Self::StaleHandle => f.write_str("the handle names something that has been removed"),
+            Self::StaleHandle => {
+                f.write_str("this handle or key names nothing, or something that has been removed")
+            }
             Self::MissingGround => f.write_str("the ground there is not loaded"),
             Self::UnknownLayer(key) => write!(f, "no layer has the key {key:?}"),
             Self::Thread(cause) => write!(f, "cannot start a worker thread: {cause}"),

@@ -48,7 +48,8 @@ pub use follow::{
     Transform,
 };
 pub use ground::{
-    Ground, GroundChanges, GroundCursor, GroundDef, GroundEditor, GroundSample, Surface, TileChange,
+    Ground, GroundChanges, GroundCursor, GroundDef, GroundEditor, GroundSample, SampleEdit,
+    Surface, TileChange,
 };
 pub use scatter::stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use scatter::{

@@ -11,6 +11,9 @@ use super::view::View;
 /// A fully covered pixel.
 pub(super) const FULL: f32 = (1 << 20) as f32;
 
+/// Marks a pixel of a cross, which is painted last so that no taller layer covers it.
+pub(super) const ON_TOP: u32 = 1 << 31;
+
 pub(crate) struct Coverage<'a> {
     pub(super) view: View,
     pub(super) pixels: &'a [AtomicU32],
@@ -75,19 +78,23 @@ impl Coverage<'_> {
                 let (dx, dy) = (x as f64 - center[0], y as f64 - center[1]);
                 let share = (radius + 0.5 - (dx * dx + dy * dy).sqrt()).min(1.0);
                 let on_stroke = 1.2 + 0.15 * radius - (dx.abs() - dy.abs()).abs();
-                self.cover(x, y, if is_cross { share.min(on_stroke) } else { share });
+                let pixel = self.cover(x, y, if is_cross { share.min(on_stroke) } else { share });
+                if let Some(pixel) = pixel.filter(|_| is_cross) {
+                    pixel.fetch_or(ON_TOP, Ordering::Relaxed);
+                }
             }
         }
     }
 
-    fn cover(&self, x: i64, y: i64, share: f64) {
+    /// Returns the pixel, if it has covered any of one.
+    fn cover(&self, x: i64, y: i64, share: f64) -> Option<&AtomicU32> {
         let [width, height] = self.view.size;
-        if share > 0.0 && (x as usize) < width && (y as usize) < height
- && let Some(pixel) = self.pixels.get(y as usize * width + x as usize)
- // Placed instances can pile up without end, and the sum must not wrap.
- && pixel.load(Ordering::Relaxed) < 1 << 30
-        {
+        let is_inside = share > 0.0 && (x as usize) < width && (y as usize) < height;
+        let pixel = self.pixels.get(is_inside.then(|| y as usize * width + x as usize)?)?;
+        // Placed instances can pile up without end, and the sum must not wrap.
+        if pixel.load(Ordering::Relaxed) & !ON_TOP < 1 << 30 {
             pixel.fetch_add((share * f64::from(FULL) + 0.5) as u32, Ordering::Relaxed);
         }
+        Some(pixel)
     }
 }

@@ -62,11 +62,11 @@ pub(crate) struct Map {
     legend: Vec<LegendEntry>,
 }
 
-/// Paints what has been covered, and starts the count anew.
+/// Paints what has been covered, but for what goes on top, and starts the count anew.
 fn paint(colors: &mut [Color], coverage: &mut [AtomicU32], color: Color) {
-    for (pixel, covered) in colors.iter_mut().zip(coverage) {
-        let covered = std::mem::take(covered.get_mut());
-        if covered > 0 {
+    for (pixel, covered) in colors.iter_mut().zip(coverage.iter_mut().map(AtomicU32::get_mut)) {
+        if (1..coverage::ON_TOP).contains(covered) {
+            let covered = std::mem::take(covered);
             *pixel = blend(*pixel, color, (covered as f32 / coverage::FULL).min(1.0));
         }
     }
@@ -108,6 +108,8 @@ impl Map {
     pub(crate) fn write_png(mut self, hidden: u64, file: &mut impl Write) -> io::Result<()> {
         let width = self.view.size[0];
         edits::outline(&mut self.colors, &self.edits, width);
+        self.hidden.iter_mut().for_each(|covered| *covered.get_mut() &= !coverage::ON_TOP);
+        paint(&mut self.colors, &mut self.hidden, HIDDEN);
 
         if hidden > 0 {
             let (name, instances) = ("(hidden)".to_owned(), Some(hidden));

@@ -126,6 +126,7 @@ fn a_bad_script_or_budget_is_refused_and_nothing_is_written() {
         ("replay world.toml dig.toml -o park.csv", 1, "the world is read from this file"),
         ("replay world.toml dig.toml --budget -1", 2, "must be more than 0"),
         ("replay world.toml dig.toml --budget nan", 2, "must be more than 0"),
+        ("replay dig.toml world.toml", 1, "dig.toml:1:1: error: this is an edit script"),
         ("replay world.toml", 2, "<SCRIPT>"),
     ] {
         let run = folder.run(args);

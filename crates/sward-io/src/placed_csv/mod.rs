@@ -39,8 +39,8 @@ pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
     let path = path.as_ref();
     let text = file::read_text(path, MOST_MEBIBYTES)?;
     let Some(header) = Header::find(&text) else {
-        let cause = "has no header: one of its first rows must name the columns `x`, `y` and `z`, \
-                     parted by commas, semicolons or tabs";
+        let cause = "has no header with all of the columns `x`, `y` and `z`: one of its first rows \
+                     must have just those names, parted by commas, semicolons or tabs";
         return Err(Error::in_file(path, cause));
     };
     let mut reading = Reading { text: &text, header: &header, problems: Vec::new() };

@@ -36,7 +36,10 @@ fn rule_keys(table: &Table<'_>) -> FollowOverrides {
 
 /// The `follow` table of a layer, a mesh or a placed group.
 pub(super) fn overrides(owner: &Table<'_>) -> FollowOverrides {
-    owner.table("follow", "a `follow` table").map(|table| rule_keys(&table)).unwrap_or_default()
+    owner
+        .table("follow", "a `follow` (such as { mode = \"clear\" })")
+        .map(|table| rule_keys(&table))
+        .unwrap_or_default()
 }
 
 /// The project's defaults, and the budget.

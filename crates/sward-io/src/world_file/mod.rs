@@ -87,6 +87,10 @@ impl WorldFile {
 
 fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFile> {
     let document = &document::parse(text, report)?;
+    if document.contains_key("steps") && !document.contains_key("ground") {
+        report.add(0, Severity::Error, "this is an edit script, where a world file is expected");
+        return None;
+    }
     let root = Table::root(document, report);
     let (mut rules, ground) = sections(&root, assets);
     let budget;

@@ -70,10 +70,13 @@ fn each_mistake_about_following_is_one_error_at_its_place() {
             format!("{LAYER}follow = {{ mode = 'hide' }}"),
             "world.toml:9:19 `mode` is \"hide\", but must be one of",
         ),
-        (format!("{LAYER}follow = 'clear'"), "world.toml:9:10 a `follow` table must be a table"),
+        (
+            format!("{LAYER}follow = 'clear'"),
+            "world.toml:9:10 a `follow` (such as { mode = \"clear\" }) must be a table",
+        ),
         (
             format!("{LAYER}follow = {{ slope = 3 }}"),
-            "world.toml:9:12 a `follow` table has no key `slope`",
+            "world.toml:9:12 a `follow` (such as { mode = \"clear\" }) has no key `slope`",
         ),
         (
             format!("follow = {{ clear_margin = -1 }}\n{LAYER}"),

@@ -80,16 +80,19 @@ impl Follow {
     }
 
     /// Says that the game has put an actor somewhere, from where it follows from now on. On edited
-    /// ground that takes [`Anchor::on_current`].
+    /// ground that takes [`Anchor::on_current`]. If only its scale or `custom` is new, it keeps its
+    /// authored place.
     pub fn move_actor(
         &mut self,
         key: u64,
         transform: Transform,
         anchor: &Anchor,
     ) -> Result<(), Error> {
-        self.handle(Owner::Actor(key))?;
+        let handle = self.handle(Owner::Actor(key))?;
         validate(&transform, anchor)?;
-        self.put_actor(key, None, Some((transform, anchor)));
+        if !self.actors.get_mut(handle).is_some_and(|actor| actor.restyle(&transform)) {
+            self.put_actor(key, None, Some((transform, anchor)));
+        }
         Ok(())
     }
 

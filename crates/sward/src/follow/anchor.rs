@@ -69,15 +69,25 @@ impl Anchor {
             let point = transform.on_plane();
             if ground.may_be_edited(Block::under(&Rect::point(point), ground.axes(), 0)) {
                 let [before, now] = [Side::Authored, Side::Current]
-                    .map(|side| ground.footing(side, point).map(Footing::get).map(bits));
+                    .map(|side| ground.footing(side, point).map(Footing::get));
                 let footing = now.ok_or(Error::MissingGround)?;
-                if before != now {
-                    entries.push(Entry { id: transform.id, spot: spot_of(transform), footing });
+                if before.map(bits) != Some(bits(footing)) {
+                    entries.push((*transform, footing));
                 }
             }
         }
+        Ok(Self::from_footings(entries))
+    }
+
+    pub(super) fn from_footings(footings: Vec<(Transform, [f32; 3])>) -> Self {
+        let entry = |(on, footing): (Transform, _)| Entry {
+            id: on.id,
+            spot: spot_of(&on),
+            footing: bits(footing),
+        };
+        let mut entries: Vec<_> = footings.into_iter().map(entry).collect();
         entries.sort_unstable_by_key(|entry| entry.id);
-        Ok(Self::of(entries))
+        Self::of(entries)
     }
 
     fn of(entries: Vec<Entry>) -> Self {

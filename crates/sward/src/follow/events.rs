@@ -44,6 +44,7 @@ impl Reason {
 }
 
 /// Something that follow did. Applied in order, events keep a mirror of the shown instances exact.
+/// What the host itself adds, removes or reorders has no event: a new instance counts as shown.
 ///
 /// Shown instances fill the first slots with no gap, and the hidden ones lie behind them. Each
 /// transform holds its instance's id.
@@ -104,7 +105,7 @@ pub enum FollowEvent {
     Registered(Owner),
     /// A group or an actor is no longer followed.
     Untracked(Owner),
-    /// A group's transforms were not lent, or not as follow left them. It is left alone until it
-    /// is registered, refreshed or untracked.
+    /// A group's transforms were not lent, or were not as follow left them. It is left alone until
+    /// they are lent, or until it is registered or refreshed.
     OutOfStep(Owner),
 }

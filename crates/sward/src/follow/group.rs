@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::area::Area;
 use super::changed_slots::ChangedSlots;
-use super::leaf::Entry;
+use super::leaf::{Entry, Leaf};
 use super::registration::Registration;
 use super::scan::Source;
 use super::transform::{Pose, Survey};
@@ -72,6 +72,23 @@ impl<'a> GroupState<'a> {
         [low.map(|meters| meters - reach), high.map(|meters| meters + reach)]
     }
 
+    /// The group's transforms as they were authored, slot for slot, with an anchor for all of them:
+    /// what to save, to send to a late joiner, or to track again after untracking. `None` if
+    /// `transforms` are not as follow left them.
+    pub fn authored(&self, transforms: &[Transform]) -> Option<(Vec<Transform>, Anchor)> {
+        let Group { tree, loose, survey, .. } = self.0;
+        let mut authored = (transforms.len() == survey.len).then(|| transforms.to_vec())?;
+        let mut anchored = Vec::new();
+        for entry in tree.leaves.iter().flat_map(Leaf::kept_entries).chain(loose.iter().copied()) {
+            let transform = authored.get_mut(entry.record.slot())?;
+            let kept =
+                entry.kept.filter(|kept| kept.mark == transform.pose().mark(transform.id))?;
+            transform.set_pose(kept.authored);
+            anchored.extend(entry.anchor.map(|footing| (*transform, footing)));
+        }
+        Some((authored, Anchor::from_footings(anchored)))
+    }
+
     /// The transforms of a group that a world owns.
     pub(crate) fn owned(&self) -> &'a [Transform] {
         &self.0.owned
@@ -108,6 +125,8 @@ pub(super) struct Group {
     pub(super) loose: Vec<Entry>,
     /// Whether it has been registered since all its instances were last asked to be judged.
     pub(super) is_new: bool,
+    /// Whether the last tick that needed its transforms was not lent them.
+    pub(super) is_unlent: bool,
     pub(super) shown: usize,
     /// How many records are marked as hidden, and how many have a side entry.
     pub(super) hidden: usize,
@@ -138,6 +157,7 @@ impl Group {
             tree: Tree::new(survey.area()),
             loose: Vec::new(),
             is_new: true,
+            is_unlent: false,
             shown: survey.len,
             hidden: 0,
             kept: 0,

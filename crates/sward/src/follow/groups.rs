@@ -58,7 +58,8 @@ impl Follow {
     }
 
     /// Tracks a group, or for one that is tracked takes a new definition and whatever the host has
-    /// done to its transforms. An instance that is as follow left it keeps its authored place.
+    /// done to its transforms. An instance with the id, position and rotation that follow left keeps
+    /// its authored place.
     /// Any other is authored where it is now, on the ground that the anchor says.
     pub fn register(
         &mut self,
@@ -72,8 +73,8 @@ impl Follow {
     }
 
     /// Says that the host has added, removed or reordered instances. The rest are untouched, and
-    /// the group keeps its rule. Make `anchor` from the new instances alone: an old one that it
-    /// names, and that has yet to follow an edit, would be taken as planted where it hangs.
+    /// the group keeps its rule. Make `anchor` from just the instances that are new, moved or
+    /// turned: any other that it names, and that has yet to follow an edit, would be taken as planted where it hangs.
     pub fn refresh(
         &mut self,
         key: u64,
@@ -89,6 +90,9 @@ impl Follow {
 
     /// Restores a group's hidden instances, and leaves everything where it stands. All its slots
     /// are then to be drawn. For a group that is gone, pass no transforms.
+    ///
+    /// They stand on the edited ground. To track them again, first take what they were
+    /// [authored](GroupState::authored) as.
     pub fn untrack(&mut self, key: u64, transforms: &[Transform]) -> Result<(), Error> {
         self.drop_group(Owner::Group(key), transforms)
     }

@@ -92,6 +92,16 @@ impl Leaf {
         }
     }
 
+    /// Those that have a side entry.
+    pub(super) fn kept_entries(&self) -> impl Iterator<Item = Entry> {
+        (0..self.kept.len()).map(|index| self.entry(index))
+    }
+
+    fn entry(&self, index: usize) -> Entry {
+        let (kept, anchor) = (self.kept.get(index).copied(), self.anchors.get(index).copied());
+        Entry { record: self.records[index], kept, anchor }
+    }
+
     /// Hands over the entries that `leaves` says so of. The others keep their order.
     pub(super) fn extract(
         &mut self,
@@ -107,10 +117,9 @@ impl Leaf {
         let [mut records, mut kept, mut anchors] =
             [first, self.kept.len(), self.anchors.len()].map(|len| len.min(first));
         for index in first..self.records.len() {
-            let (record, side) = (self.records[index], self.kept.get(index).copied());
-            let anchor = self.anchors.get(index).copied();
+            let entry @ Entry { record, kept: side, anchor } = self.entry(index);
             if leaves(record, side.as_ref()) {
-                take(Entry { record, kept: side, anchor });
+                take(entry);
                 continue;
             }
             (self.records[records], records) = (record, records + 1);

@@ -137,6 +137,8 @@ pub struct Follow {
 
     agenda: Agenda<Member>,
     doing: Option<Doing>,
+    /// The groups to ask for in each tick, until they are lent.
+    unlent: Vec<Handle>,
     /// What is left to walk of the tree of the group at hand.
     stack: Vec<Branch>,
     /// Made when it is first needed.
@@ -170,6 +172,7 @@ impl Follow {
             index,
             agenda,
             doing: None,
+            unlent: Vec::new(),
             stack,
             visitor: None,
             old_trees,
@@ -205,6 +208,7 @@ impl Follow {
 
     fn work(&mut self, groups: &mut dyn Groups) {
         scope!("sward::follow::tick");
+        self.resume_lent(groups);
         if !self.has_work() {
             self.begin(true);
             return self.end(Duration::ZERO);
@@ -221,6 +225,7 @@ impl Follow {
     /// Does all the work now, with no budget, as on a loading screen.
     pub fn settle(&mut self, groups: &mut impl Groups) {
         self.begin(false);
+        self.resume_lent(groups);
         self.read_journal(self.clock.now());
         while self.tidy_one().or_else(|| self.step(groups)).is_some() {}
     }
@@ -247,7 +252,10 @@ impl Follow {
     }
 
     fn groups_out_of_step(&self) -> usize {
-        self.groups.iter().filter(|(_, group)| matches!(group.stage, Stage::OutOfStep)).count()
+        self.groups
+            .iter()
+            .filter(|(_, group)| group.is_unlent || matches!(group.stage, Stage::OutOfStep))
+            .count()
     }
 
     /// What it tracks, and what waits. This goes through every group and actor.

@@ -125,7 +125,7 @@ impl Group {
         let unread = self.changed.ranges(0).flatten().take_while(|&slot| slot < survey.len);
         let mut changed = ChangedSlots::none(survey.len);
         unread.for_each(|slot| changed.add(slot));
-        (self.survey, self.changed, self.is_new) = (survey, changed, true);
+        (self.survey, self.changed, self.is_new, self.is_unlent) = (survey, changed, true, false);
     }
 
     /// Takes one step, if it is registering.

@@ -163,7 +163,12 @@ impl FollowRule {
     pub(crate) fn check_not_regrow(&self, check: &mut Check) {
         if self.mode == FollowMode::Regrow {
             let cause = "its `mode` comes out as \"regrow\", which is for layers only";
-            check.error("follow.mode", format!("{cause}; set another for it, or for its mesh"));
+            check.error(
+                "follow.mode",
+                format!(
+                    "{cause}; the mode of its mesh counts first, then its own, then the default"
+                ),
+            );
         }
     }
 

@@ -70,6 +70,8 @@ impl Follow {
     ///
     /// It may be repeated: what is as follow left it keeps its authored place, and what an earlier
     /// scan found there and this one does not is untracked. Returns how many items are followed.
+    ///
+    /// Keys are shared by all levels: an item belongs to the last scan that found its key.
     pub fn scan(
         &mut self,
         level: u64,
@@ -122,7 +124,9 @@ impl Follow {
     }
 
     /// Untracks all that scans found in a level, and returns how many items that is. The hidden
-    /// instances of the groups that are lent are restored first.
+    /// instances of the groups that are lent are restored first. As after
+    /// [`untrack`](Self::untrack), everything stands on the edited ground, and a later scan needs the
+    /// authored transforms again.
     pub fn drop_level(&mut self, level: u64, groups: &mut impl Groups) -> usize {
         let owners = self.found_in(level, None);
         for &owner in &owners {

@@ -66,6 +66,22 @@ impl Follow {
         self.agenda.add(Chore::Other(member), self.clock.now());
     }
 
+    /// Takes up the groups that were not lent before, and are now.
+    pub(crate) fn resume_lent(&mut self, lent: &mut dyn Groups) {
+        for handle in std::mem::take(&mut self.unlent) {
+            let Some(group) = self.groups.get_mut(handle).filter(|group| group.is_unlent) else {
+                continue;
+            };
+            group.is_unlent =
+                matches!(group.owner, Owner::Group(key) if lent.transforms(key).is_none());
+            if group.is_unlent {
+                self.unlent.push(handle)
+            } else {
+                self.ask_for(Member::Group(handle))
+            }
+        }
+    }
+
     pub(crate) fn read_journal(&mut self, now: Duration) {
         scope!("sward::follow::journal");
         let Some(reader) = &mut self.reader else { return };
@@ -141,6 +157,7 @@ impl Follow {
         let leaf = match group.stage {
             // The registration that ends this will judge every instance.
             Stage::OutOfStep => return 1,
+            _ if group.is_unlent => return 1,
             Stage::Registering(_) => None,
             Stage::Following => {
                 let Some(leaf) = doing.walk(group, ground, &mut self.stack) else {
@@ -164,14 +181,20 @@ impl Follow {
         };
         let events = &mut self.log.events;
         let (shown, told) = (group.shown, events.len());
-        let wrote = match (transforms.filter(|all| all.len() == group.survey.len), leaf) {
-            (None, _) => Err(OutOfStep),
-            (Some(transforms), None) => {
+        let Some(transforms) = transforms else {
+            (group.is_unlent, group.is_new) = (true, group.is_new || doing.registers);
+            events.push(FollowEvent::OutOfStep(group.owner));
+            self.unlent.push(handle);
+            return 1;
+        };
+        let wrote = match leaf {
+            _ if transforms.len() != group.survey.len => Err(OutOfStep),
+            None => {
                 scope!("sward::follow::register");
                 let stepped = group.register_some(transforms, events);
                 stepped.map(|()| shown != group.shown || told != events.len())
             }
-            (Some(transforms), Some(leaf)) => {
+            Some(leaf) => {
                 scope!("sward::follow::visit");
                 let visitor = self.visitor.get_or_insert_with(Visitor::new);
                 visitor.visit((self.simd, ground), group, leaf, transforms, events)

@@ -1,7 +1,7 @@
 //! Round brushes. They use only `f64` arithmetic and square roots, so every CPU agrees.
 
 use super::editor::GroundEditor;
-use super::tile::{Edit, is_missing};
+use super::tile::{SampleEdit, is_missing};
 use super::{Ground, HEIGHTS, Side, stored};
 use crate::check::Check;
 use crate::grid::Block;
@@ -14,7 +14,7 @@ struct Stroke {
     at: [f64; 2],
     radius: f64,
     authored: Vec<f32>,
-    edits: Vec<Edit>,
+    edits: Vec<SampleEdit>,
 }
 
 fn check() -> Check {
@@ -65,7 +65,7 @@ impl Stroke {
 
     /// Offers each sample within the radius to `change`: its index in the block, its distance, its
     /// authored height and its edit.
-    fn apply(&mut self, ground: &Ground, mut change: impl FnMut(usize, f64, f32, &mut Edit)) {
+    fn apply(&mut self, ground: &Ground, mut change: impl FnMut(usize, f64, f32, &mut SampleEdit)) {
         let Block { first, size: [columns, rows] } = self.block;
         for row in 0..rows {
             for column in 0..columns {

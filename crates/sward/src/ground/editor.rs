@@ -1,7 +1,7 @@
 //! Every way to change the ground but the brushes: loading, writing rectangles, undo and redo.
 
 use super::history::{History, Step};
-use super::tile::{Edit, HOLE, MISSING};
+use super::tile::{HOLE, MISSING, SampleEdit};
 use super::{Ground, HEIGHTS, Side, check, stored};
 use crate::check::Check;
 use crate::grid::Block;
@@ -26,7 +26,8 @@ pub struct GroundEditor<'a> {
 
 /// # Authored ground
 ///
-/// Loading is not an edit: it is not undone, and edits stay on top of whatever is loaded.
+/// Loading is not an edit: it is not undone, and edits stay on top of whatever is loaded. So load
+/// the heights that the level was made with, never those that an engine has edited since.
 impl GroundEditor<'_> {
     /// Authors a rectangle: rows of `columns` heights each, from the sample `[column, row]` on.
     pub fn load_heights(
@@ -138,7 +139,20 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
-    pub(super) fn commit(&mut self, block: Block, edits: &[Edit]) {
+    /// Replaces the edits of a rectangle with [those of another ground](Ground::edits).
+    pub fn write_edits(
+        &mut self,
+        first: [i32; 2],
+        columns: u32,
+        edits: &[SampleEdit],
+    ) -> Result<(), Error> {
+        let heights: Vec<_> = edits.iter().map(|edit| edit.height(0.0)).collect();
+        let block = self.block_of_heights(first, columns, &heights)?;
+        self.commit(block, edits);
+        Ok(())
+    }
+
+    pub(super) fn commit(&mut self, block: Block, edits: &[SampleEdit]) {
         let Ground { tiles, history, .. } = self.ground;
         if history.is_on() {
             history.record(Step { block, edits: tiles.edits(block) });

@@ -2,19 +2,19 @@
 
 use std::collections::VecDeque;
 
-use super::tile::Edit;
+use super::tile::SampleEdit;
 use crate::grid::Block;
 
 /// The edits of a block of samples, as they were or are to be.
 #[derive(Default)]
 pub(super) struct Step {
     pub(super) block: Block,
-    pub(super) edits: Vec<Edit>,
+    pub(super) edits: Vec<SampleEdit>,
 }
 
 impl Step {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + self.edits.capacity() * size_of::<Edit>()
+        size_of::<Self>() + self.edits.capacity() * size_of::<SampleEdit>()
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) use reader::Reader;
 pub(crate) use sample::Footing;
 pub use sample::GroundSample;
 pub use surface::Surface;
+pub use tile::SampleEdit;
 pub(crate) use tiles::{Scrap, Side};
 
 use crate::check::Check;
@@ -166,6 +167,25 @@ impl Ground {
         Ok(self.tiles.heights(Side::Current, block))
     }
 
+    /// The edits of a rectangle of samples, row after row, whether or not they are loaded. With
+    /// [`write_edits`](GroundEditor::write_edits) they bring another machine's ground up to date.
+    ///
+    /// ```
+    /// let mut server = sward::Ground::flat(Default::default(), 0.0)?;
+    /// let mut client = server.clone();
+    /// server.edit().raise([0.0, 0.0], 9.0, 2.0)?;
+    /// for tile in server.edited_tiles() {
+    ///     let edits = server.edits(tile.first, tile.size)?;
+    ///     client.edit().write_edits(tile.first, tile.size[0], &edits)?;
+    /// }
+    /// assert_eq!(client.sample([3.0, -5.0]), server.sample([3.0, -5.0]));
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn edits(&self, first: [i32; 2], size: [u32; 2]) -> Result<Vec<SampleEdit>, Error> {
+        let block = self.block(first, size.map(|side| side as usize), check())?;
+        Ok(self.tiles.edits(block))
+    }
+
     /// How many steps can be undone, and how many redone.
     pub fn undo_steps(&self) -> [usize; 2] {
         self.history.counts()
@@ -178,7 +198,10 @@ impl Ground {
             let ends = |Block { first, size }: Block| {
                 [0, size[axis].saturating_sub(1)].map(|by| f64::from(first[axis]) + by as f64)
             };
-            check.numbers(name, &ends(Block { first, size }), ends(all));
+            let ([from, to], [low, high]) = (ends(Block { first, size }), ends(all));
+            if from < low || to > high {
+                check.error(name, format!("the rectangle has the {name} {from} to {to}, but the ground has {low} to {high}"));
+            }
             check.numbers("size", &[size[axis] as f64], [0.0, limits::GROUND_SAMPLES.into()]);
         }
         check.finish().map(|()| Block { first, size })

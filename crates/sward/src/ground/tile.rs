@@ -50,16 +50,34 @@ impl Tile {
 }
 
 /// What has been done to one sample. It does not depend on what is loaded.
-#[derive(Clone, Copy)]
-pub(super) struct Edit {
+#[derive(Clone, Copy, Debug)]
+pub struct SampleEdit {
     /// NaN for the authored height.
     height: f32,
     /// A cut sample keeps its height, for when it is mended.
     pub(super) cut: bool,
 }
 
-impl Edit {
+impl SampleEdit {
     pub(super) const NONE: Self = Self { height: f32::NAN, cut: false };
+
+    /// A new height, unless it has the authored one, and whether it is cut.
+    pub fn new(height: Option<f32>, cut: bool) -> Self {
+        // Infinity is refused where it is written, and a NaN must be too.
+        let height = height
+            .map(|height| if height.is_nan() { f32::INFINITY } else { super::stored(height) });
+        Self { height: height.unwrap_or(f32::NAN), cut }
+    }
+
+    /// Its new height, unless it has the authored one.
+    pub fn new_height(self) -> Option<f32> {
+        Some(self.height).filter(|height| !height.is_nan())
+    }
+
+    /// Whether it is cut.
+    pub fn is_cut(self) -> bool {
+        self.cut
+    }
 
     /// The sample's height, whether or not it is cut.
     pub(super) fn height(self, authored: f32) -> f32 {
@@ -97,7 +115,7 @@ impl EditedTile {
     }
 
     /// The edits of a run of samples.
-    pub(super) fn get(&self, run: Range<usize>, edits: &mut [Edit]) {
+    pub(super) fn get(&self, run: Range<usize>, edits: &mut [SampleEdit]) {
         let shown = &self.current.heights[run.clone()];
         let buried = self.buried.as_ref().map_or(shown, |buried| &buried[run.clone()]);
         for (((edit, &flags), &shown), &buried) in
@@ -105,7 +123,7 @@ impl EditedTile {
         {
             let height = if shown.is_nan() { buried } else { shown };
             let height = if flags & HAS_HEIGHT != 0 { height } else { f32::NAN };
-            *edit = Edit { height, cut: flags & IS_CUT != 0 };
+            *edit = SampleEdit { height, cut: flags & IS_CUT != 0 };
         }
     }
 
@@ -113,7 +131,7 @@ impl EditedTile {
     pub(super) fn set(
         &mut self,
         run: Range<usize>,
-        edits: &[Edit],
+        edits: &[SampleEdit],
         authored: &[f32],
     ) -> Option<[usize; 2]> {
         let shown = &mut [0.0; SIDE][..run.len()];

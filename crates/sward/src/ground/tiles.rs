@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pages::{Leftovers, Pages, TileKey};
 use super::tile::{
-    Edit, EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, TILE, Tile, is_missing, overwrite,
+    EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing, overwrite,
 };
 use crate::grid::Block;
 use crate::hash::Hash;
@@ -71,7 +71,7 @@ impl Tiles {
             if self.edited.get(overlap.tile).is_some() {
                 let edited = self.edited.get_mut(overlap.tile, || EditedTile::new(tile.clone()));
                 for (run, _) in overlap.rows(width) {
-                    let edits = &mut [Edit::NONE; SIDE][..run.len()];
+                    let edits = &mut [SampleEdit::NONE; SIDE][..run.len()];
                     edited.get(run.clone(), edits);
                     edited.set(run.clone(), edits, &tile.heights[run]);
                 }
@@ -85,7 +85,7 @@ impl Tiles {
     }
 
     /// Replaces the edits of a block. A tile that is left with none is dropped.
-    pub(super) fn set_edits(&mut self, block: Block, edits: &[Edit]) -> Touched {
+    pub(super) fn set_edits(&mut self, block: Block, edits: &[SampleEdit]) -> Touched {
         let width = block.size[0];
         let edit_tile = |overlap: Overlap| {
             let mut new = overlap.rows(width).flat_map(|(_, in_block)| &edits[in_block]);
@@ -106,8 +106,8 @@ impl Tiles {
         Overlap::to_write(block).filter_map(edit_tile).collect()
     }
 
-    pub(super) fn edits(&self, block: Block) -> Vec<Edit> {
-        let mut edits = vec![Edit::NONE; block.area()];
+    pub(super) fn edits(&self, block: Block) -> Vec<SampleEdit> {
+        let mut edits = vec![SampleEdit::NONE; block.area()];
         for overlap in Overlap::to_read(block) {
             let Some(tile) = self.edited.get(overlap.tile) else { continue };
             for (in_tile, in_block) in overlap.rows(block.size[0]) {

@@ -66,11 +66,20 @@ pub(crate) struct MeshPlan {
     pub(crate) follow: Limits,
     /// Whether it aligns to edited ground just as its layer does to the authored.
     pub(crate) follows_as_grown: bool,
+    /// The longest X and Z of a tilt within the follow rule's limit, in tilt units.
+    pub(crate) follow_tilt: f32,
 }
 
 /// Narrows a constant. One too small to matter becomes zero, so that no product is subnormal.
 pub(crate) fn narrowed(value: f64) -> f32 {
     if value.abs() < 1e-9 { 0.0 } else { value as f32 }
+}
+
+/// Rounding moves a tilt by up to half a unit's diagonal, and must not take it past a limit.
+pub(crate) const TILT_ROUNDING: f64 = 0.71;
+
+fn tilt_units(degrees: f64) -> f64 {
+    sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
 }
 
 impl MeshPlan {
@@ -90,6 +99,7 @@ impl MeshPlan {
             feet: feet.map(|foot| foot.map(narrowed)).collect(),
             identity: Hash::new().text(layer.key()).text(&mesh.name),
             follow: Limits::of(rule),
+            follow_tilt: narrowed(tilt_units(rule.max_tilt)),
             follows_as_grown: rule.align == layer.align && rule.max_tilt == layer.max_tilt,
         }
     }
@@ -130,8 +140,7 @@ impl Plan {
             let gradient = narrowed(tan_degrees(degrees));
             gradient * gradient
         });
-        // Rounding moves a tilt by up to half a unit's diagonal, and must not pass the limit.
-        let tilt_limit = sin_degrees(layer.max_tilt / 2.0) * f64::from(TILT_UNITS) - 0.71;
+        let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
         let biome = layer.biome_band();
         let density = (layer.density * f64::from(SHARES)).round() as i32;
         Self {

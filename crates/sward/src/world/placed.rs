@@ -162,6 +162,11 @@ impl<'a> PlacedGroup<'a> {
         self.state.changed(gap)
     }
 
+    /// See [`GroupState::authored`].
+    pub fn authored(&self) -> (Vec<Transform>, Anchor) {
+        self.state.authored(self.state.owned()).expect("only follow writes to a world's group")
+    }
+
     /// See [`GroupState::bounds`].
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         self.state.bounds()
@@ -188,7 +193,7 @@ impl World {
     }
 
     /// Gives a group other instances. Those that are as the world has them now, shown or hidden,
-    /// are untouched. Make `anchor` from the new ones alone.
+    /// are untouched. Make `anchor` from just the others.
     pub fn refresh_placed(
         &mut self,
         id: PlacedId,

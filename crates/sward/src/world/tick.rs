@@ -41,6 +41,7 @@ impl World {
 
     fn work(&mut self, groups: &mut dyn Groups) {
         scope!("sward::tick");
+        self.follow.resume_lent(groups);
         if !self.has_work() {
             self.follow.begin(true);
             return self.follow.end(Duration::ZERO);

@@ -184,3 +184,26 @@ fn a_refused_edit_changes_nothing() {
     assert_eq!(refused(edit.unload([i32::MIN, 0], [1; 2])), ["ground.columns"]);
     assert!(!cursor.has_changes() && ground.edited_tiles().is_empty() && !ground.edit().undo());
 }
+
+#[test]
+fn edits_can_be_sent_whole_from_a_ground_that_is_not_loaded() {
+    let random = &mut Random(4);
+    let mut server = random.ground([0.0; 2]);
+    let (mut client, size) = (server.clone(), server.size().unwrap());
+    (0..40).for_each(|_| random_stroke(random, &mut server));
+    let mut unloaded = server.clone();
+    unloaded.edit().unload([0; 2], size).unwrap();
+    for TileChange { first, size, .. } in unloaded.edited_tiles() {
+        let edits = unloaded.edits(first, size).unwrap().into_iter();
+        let sent: Vec<_> =
+            edits.map(|edit| SampleEdit::new(edit.new_height(), edit.is_cut())).collect();
+        client.edit().write_edits(first, size[0], &sent).unwrap();
+    }
+    assert!(all_bits(&client) == all_bits(&server));
+    for ground in [&mut client, &mut server] {
+        ground.edit().fill([0.0; 2], 500.0).unwrap();
+    }
+    assert!(all_bits(&client) == all_bits(&server));
+    let not_a_number = [SampleEdit::new(Some(f32::NAN), false)];
+    assert_eq!(refused(client.edit().write_edits([0; 2], 1, &not_a_number)), ["ground.heights"]);
+}

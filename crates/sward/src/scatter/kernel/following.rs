@@ -85,7 +85,7 @@ pub(super) fn follow<L: Lanes>(
                     Some(limit) => tilt::to_normal(now.gradient, limit),
                     None => {
                         let (was, is) = (lean(before.gradient, limit), lean(now.gradient, limit));
-                        tilt::turned(packed, was, is)
+                        tilt::turned(packed, was, is, mesh.follow_tilt)
                     }
                 };
                 let tilted = (packed.cell_tilt & CELL_MASK) | tilt_bits(tilt);

@@ -2,6 +2,7 @@
 
 use crate::follow::verdict::{self, Lean};
 use crate::scatter::instance::{Packed, TILT_UNITS};
+use crate::scatter::plan::TILT_ROUNDING;
 use crate::simd::{Floats, Ints, Lanes};
 
 /// The X and Z, in tilt units, of the quaternion that turns +Y to the normal by the shortest way,
@@ -22,15 +23,24 @@ pub(super) fn to_normal<L: Lanes>([x, z]: [Floats<L>; 2], limit: f32) -> [Ints<L
 /// The tilt that points an instance where its own tilt does once it has turned with the normal.
 /// The twist that comes with the turn is left out, so that its yaw stays.
 #[inline(always)]
-pub(super) fn turned<L: Lanes>(packed: Packed<L>, before: Lean<L>, now: Lean<L>) -> [Ints<L>; 2] {
+pub(super) fn turned<L: Lanes>(
+    packed: Packed<L>,
+    before: Lean<L>,
+    now: Lean<L>,
+    limit: f32,
+) -> [Ints<L>; 2] {
     let [x, z, w] = packed.lean();
     let lanes = x.lanes();
     let [x, y, z, w] =
         verdict::turned([x, lanes.float(0.0), z, w], verdict::turn_between(before, now));
     let factor = lanes.float(TILT_UNITS) / (w * w + y * y).max(lanes.float(1e-6)).sqrt();
-    let (low, high) = (lanes.float(1.0 - TILT_UNITS), lanes.float(TILT_UNITS - 1.0));
-    [
-        ((w * x + y * z) * factor).max(low).min(high).round(),
-        ((w * z - x * y) * factor).max(low).min(high).round(),
-    ]
+    let [x, z] = [(w * x + y * z) * factor, (w * z - x * y) * factor];
+
+    // One that is just within the limit, or as far as the bits go, must not be rounded past that.
+    let length = (x * x + z * z).sqrt();
+    let most = length.at_most(lanes.float(limit + 0.01));
+    let most = most
+        .pick(lanes.float((limit - TILT_ROUNDING as f32).max(0.0)), lanes.float(TILT_UNITS - 1.0));
+    let factor = most.less(length).pick(most / length, lanes.float(1.0));
+    [(x * factor).round(), (z * factor).round()]
 }

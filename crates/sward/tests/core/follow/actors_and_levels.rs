@@ -18,6 +18,10 @@ fn an_actor_follows_from_wherever_the_game_has_put_it() {
     host.ground.edit().raise([500.0; 2], 8.0, -3.0).unwrap();
     assert_eq!(moves(&host.settle()), [(Owner::Actor(3), Transform::new(0, [0.0, 2.5, 0.0]))]);
 
+    let larger = Transform { scale: [2.0; 3], ..host.follow.actor(3).unwrap().transform };
+    host.follow.move_actor(3, larger, &Anchor::UNEDITED).unwrap();
+    assert_eq!((host.settle(), host.follow.actor(3).unwrap().transform), (vec![], larger));
+
     let in_the_pit = Transform::new(0, [500.0, -2.75, 500.0]);
     let anchor = Anchor::on_current(&host.ground, &[in_the_pit]).unwrap();
     host.follow.move_actor(3, in_the_pit, &anchor).unwrap();

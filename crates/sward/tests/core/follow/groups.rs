@@ -306,3 +306,44 @@ fn a_point_that_is_rounded_onto_the_far_edge_follows_it() {
     host.ground.edit().write_heights([0; 2], 3, &[5.0; 9]).unwrap();
     assert_eq!(moves(&host.settle())[0].1.position[1], 5.0);
 }
+
+#[test]
+fn a_group_that_was_not_lent_goes_on_once_it_is() {
+    let mut host = orchard();
+    host.ground.edit().raise([0.0; 2], 20.0, 1.0).unwrap();
+    host.follow.settle(&mut ());
+    assert_eq!(host.follow.events(), [FollowEvent::OutOfStep(Owner::Group(0))]);
+    (0..3).for_each(|_| host.follow.tick(&mut ()));
+    host.settle();
+    assert!(host.follow.is_settled() && host.shown(0).iter().all(|t| t.position[1] == 3.5));
+}
+
+#[test]
+fn what_a_group_was_authored_as_can_be_read_back_and_tracked_elsewhere() {
+    let mut host = orchard();
+    host.groups[0].push(Transform::new(20, [2.5, 2.0, 2.5]));
+    let anchor = Anchor::on_current(&host.ground, &host.groups[0][16..]).unwrap();
+    host.follow.refresh(0, &host.groups[0], &anchor).unwrap();
+    host.ground.edit().raise([0.0; 2], 20.0, 1.0).unwrap();
+    for _ in 0..2 {
+        let mut def = GroupDef::default();
+        let authored;
+        (authored, def.anchor) = host.follow.group(0).unwrap().authored(&host.groups[0]).unwrap();
+        host.settle();
+        assert!(def.anchor == anchor && rows(4, 0.5).iter().all(|tree| authored.contains(tree)));
+        assert_eq!(Host::new(host.ground.clone(), vec![authored], &def).shown(0), host.shown(0));
+    }
+    assert!(host.follow.group(0).unwrap().authored(&rows(5, 0.0)[..17]).is_none());
+}
+
+#[test]
+fn a_group_may_lose_nearly_all_its_instances_in_the_middle_of_an_edit() {
+    let mut host = Host::new(plain(), vec![rows(100, 0.0)], &GroupDef::default());
+    host.ground.edit().raise([50.0; 2], 200.0, 1.0).unwrap();
+    host.follow.set_budget(Duration::ZERO);
+    while moves(&host.tick()).is_empty() {}
+    host.groups[0].retain(|transform| transform.id % 1000 == 0);
+    host.follow.refresh(0, &host.groups[0], &Anchor::UNEDITED).unwrap();
+    host.settle();
+    assert!(host.shown(0).iter().map(|transform| transform.position[1]).eq([1.0; 10]));
+}

@@ -213,3 +213,32 @@ fn a_host_that_reads_only_follow_events_hears_of_every_fall() {
         assert_eq!(flips(world.follow_events()).len(), 4);
     }
 }
+
+#[test]
+fn a_layer_that_aligns_only_to_edits_never_passes_the_tilt_limit() {
+    for max_tilt in [0.05, 5.0, 10.0, 60.0] {
+        let mut rules = lawn(|layer| layer.spacing = 0.3);
+        (rules.follow.align, rules.follow.max_tilt) = (true, max_tilt);
+        let mut ground = plain();
+        ground.edit().raise([0.0; 2], 9.0, -12.0).unwrap();
+        let tilts = placements(&rules, &ground, Region::Around([0.0; 2]))
+            .into_iter()
+            .map(|p| tilt(p.rotation));
+        assert!((max_tilt - 0.2..=max_tilt).contains(&tilts.fold(0.0, f64::max)), "{max_tilt}");
+    }
+}
+
+#[test]
+fn a_batch_that_regrows_and_goes_before_the_host_has_looked_is_never_told_of() {
+    let rules = lawn(|layer| {
+        (layer.altitude, layer.follow.mode) = (Some([1.0, 9.0]), Some(FollowMode::Regrow))
+    });
+    let (mut world, viewer) = settled(rules, Workers::Inline);
+    world.ground_mut().raise([9.0; 2], 6.0, 3.0).unwrap();
+    world.settle();
+    assert!(world.stats().instances > 10);
+    world.remove_viewer(viewer).unwrap();
+    world.settle();
+    assert_eq!(world.events(), []);
+    assert!(flips(world.follow_events()).iter().all(|&(_, reason)| reason == Reason::Regrown));
+}
