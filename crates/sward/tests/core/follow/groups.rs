@@ -340,6 +340,8 @@ fn what_a_group_was_authored_as_can_be_read_back_and_tracked_elsewhere() {
 fn a_group_may_lose_nearly_all_its_instances_in_the_middle_of_an_edit() {
     let mut host = Host::new(plain(), vec![rows(100, 0.0)], &GroupDef::default());
     host.ground.edit().raise([50.0; 2], 200.0, 1.0).unwrap();
+    // One walk through the whole tree, in place of one for each tile.
+    host.follow.switch_on(host.ground.cursor());
     host.follow.set_budget(Duration::ZERO);
     while moves(&host.tick()).is_empty() {}
     host.groups[0].retain(|transform| transform.id % 1000 == 0);

@@ -234,11 +234,15 @@ fn a_batch_that_regrows_and_goes_before_the_host_has_looked_is_never_told_of() {
         (layer.altitude, layer.follow.mode) = (Some([1.0, 9.0]), Some(FollowMode::Regrow))
     });
     let (mut world, viewer) = settled(rules, Workers::Inline);
+    world.set_layer(Layer::new("old", "tuft")).unwrap();
+    world.settle();
+    let known = world.events().len();
     world.ground_mut().raise([9.0; 2], 6.0, 3.0).unwrap();
     world.settle();
-    assert!(world.stats().instances > 10);
+    assert!(world.stats().batches > known);
     world.remove_viewer(viewer).unwrap();
     world.settle();
-    assert_eq!(world.events(), []);
+    assert_eq!(world.events().len(), known);
+    assert!(world.events().iter().all(|event| matches!(event, Event::BatchRemoved(..))));
     assert!(flips(world.follow_events()).iter().all(|&(_, reason)| reason == Reason::Regrown));
 }
