@@ -17,7 +17,6 @@ struct Field {
     ground: Ground,
     groups: Vec<Vec<Transform>>,
     follow: Follow,
-    craters: Vec<[f64; 2]>,
 }
 
 impl Field {
@@ -32,13 +31,13 @@ impl Field {
         let mut ground = job.ground.clone();
         ground.edit().set_undo_cap(usize::MAX);
         let follow = tracked(&ground, &mut groups, FollowDef::default());
-        Self { ground, groups, follow, craters: craters(instances, RADIUS, CRATERS) }
+        Self { ground, groups, follow }
     }
 
     /// The mean microseconds from a brush to its being followed, each on unedited ground.
-    fn dig(&mut self) -> f64 {
+    fn dig(&mut self, craters: &[[f64; 2]]) -> f64 {
         let mut seconds = 0.0;
-        for &at in &self.craters {
+        for &at in craters {
             let start = Instant::now();
             self.ground.edit().raise(at, RADIUS, -1.5).unwrap();
             while !self.follow.is_settled() {
@@ -49,7 +48,7 @@ impl Field {
             self.follow.settle(&mut self.groups);
             self.follow.events();
         }
-        seconds * 1e6 / CRATERS as f64
+        seconds * 1e6 / craters.len() as f64
     }
 }
 
@@ -65,15 +64,19 @@ fn idle_nanos(mut tick: impl FnMut()) -> f64 {
 pub(crate) fn edit_cost(job: &Job, rounds: usize) {
     for (square, title) in [(1e6, "in one group"), (100.0, "in a group for each 100 m square")] {
         heading(&format!("A crater 10 m across, from the brush until settled, {title}"));
-        let mut fields =
-            [100_000, 10_000_000].map(|count| Field::new(job, sized(job, count), square));
-        let mut fastest = [f64::INFINITY; 2];
+        let counts = [100_000, 10_000_000].map(|count| sized(job, count));
+        let mut fields = counts.map(|count| Field::new(job, count, square));
+        let [near, all_over] = counts.map(|count| craters(count, RADIUS, CRATERS));
+        let mut fastest = [f64::INFINITY; 3];
         for _ in 0..rounds {
-            fastest = [0, 1].map(|at| fastest[at].min(fields[at].dig()));
+            let micros = [(0, &near), (1, &near), (1, &all_over)]
+                .map(|(at, craters)| fields[at].dig(craters));
+            fastest = [0, 1, 2].map(|at| fastest[at].min(micros[at]));
         }
-        figure("with 100,000 tracked", fastest[0], "µs", Target::None);
-        figure("with 10 million", fastest[1], "µs", Target::None);
-        figure("the one against the other", fastest[1] / fastest[0], "times", Target::AtMost(1.5));
+        let [few, many, cold] = fastest;
+        figure("with 100,000 tracked", few, "µs", Target::None);
+        figure("with 10 million, the same craters", many / few, "times", Target::AtMost(1.5));
+        figure("with 10 million, craters all over them", cold / few, "times", Target::AtMost(1.5));
         let [_, Field { follow, groups, .. }] = &mut fields;
         let idle = idle_nanos(|| black_box(&mut *follow).tick(groups));
         figure("a tick with nothing to do, 10 million tracked", idle, "ns", Target::AtMost(5.0));
