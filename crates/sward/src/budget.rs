@@ -34,7 +34,7 @@ pub(crate) fn system_clock() -> Arc<dyn Clock> {
 pub(crate) const DEFAULT: Duration = Duration::from_micros(500);
 /// In percent of the budget: where sorting out the work must end, and where all work must.
 pub(crate) const TIDYING: u32 = 20;
-pub(crate) const ALL: u32 = 88;
+pub(crate) const ALL: u32 = 84;
 
 /// How long ago something was, or zero for nothing.
 pub(crate) fn age(clock: &dyn Clock, since: Option<Duration>) -> Duration {

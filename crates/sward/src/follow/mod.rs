@@ -53,7 +53,7 @@ use work::Doing;
 pub struct FollowDef {
     /// The most time that a tick may take. Default: 0.5 ms.
     pub budget: Duration,
-    /// The instruction set. Default: the best that the CPU has.
+    /// The instruction set, though AVX2 stands in for AVX-512. Default: the best that the CPU has.
     pub simd: Simd,
     /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
     /// from the work done.
@@ -163,7 +163,7 @@ impl Follow {
             reader: Some(Reader { ground: cursor.ground(), cursor }),
             is_quiet: true,
             budget,
-            simd,
+            simd: simd.for_short_bursts(),
             clock,
             last_tick: Duration::ZERO,
             handles,

@@ -87,6 +87,13 @@ impl Simd {
         Self::available().pop().unwrap_or(Self::scalar())
     }
 
+    /// AVX2 in place of AVX-512, whose units take longer to wake on Intel's CPUs than a burst of
+    /// work that waits on memory can make up for.
+    pub(crate) fn for_short_bursts(self) -> Self {
+        let narrower = Self::available().into_iter().find(|simd| simd.name() == "avx2");
+        narrower.filter(|_| self.name() == "avx512").unwrap_or(self)
+    }
+
     /// Every instruction set that this CPU has, from scalar to the widest.
     pub fn available() -> Vec<Self> {
         #[allow(unused_variables, reason = "some targets have no vector back end")]
