@@ -7,7 +7,7 @@ use sward::{Anchor, Placed, Viewer, Workers, World, WorldDef};
 use sward_io::WorldFile;
 
 use super::{painted, random, side_for, sized};
-use crate::job::{Job, SPACING, rules};
+use crate::job::{Job, rules};
 use crate::report::{Target, figure, heading};
 use crate::timing::percentile;
 
@@ -43,8 +43,7 @@ pub(crate) fn run(job: &Job, frames: usize) {
     let instances = sized(job, 1_000_000);
     let (side, mut random, mut ticks) = (side_for(instances), random(), Ticks::default());
     let (mut rules, mut def) = (rules(4), WorldDef::default());
-    (rules.layers[0].radius, def.workers) =
-        ((0.5 * side) as u32 / SPACING as u32, Workers::Threads(1));
+    (rules.layers[0].radius, def.workers) = ((0.5 * side) as u32, Workers::Threads(1));
     (rules.follow.align, rules.follow.slope_limit) = (true, 35.0);
     let mut world = World::new(rules, job.ground.clone(), def).unwrap();
     let viewer = world.add_viewer(Viewer::at([side / 2.0; 3])).unwrap();

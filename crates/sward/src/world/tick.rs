@@ -8,6 +8,8 @@ use crate::{Error, Groups};
 
 /// Streaming's share of a tick that has edits or registrations to see to, in percent.
 const STREAMING_SHARE: u32 = 40;
+/// Revising a chunk is the longest step that there is, so none starts later than this.
+const LAST_CHUNK: u32 = 72;
 
 /// # Ticking
 impl World {
@@ -54,7 +56,8 @@ impl World {
         budget.run(budget::TIDYING / 2, || self.follow.tidy_one());
         budget.run(budget::TIDYING, || self.stream.mark_one());
         self.stream.pump(&mut budget, if follows { STREAMING_SHARE } else { 100 });
-        budget.run(budget::ALL, || self.follow_one(groups));
+        let last_start = if self.stream.oldest_edit().is_some() { LAST_CHUNK } else { budget::ALL };
+        budget.run(last_start, || self.follow_one(groups));
         self.stream.end();
         self.follow.end(budget.elapsed());
     }

@@ -171,7 +171,7 @@ impl Stream {
         let revised = content.is_grown_by(recipe, slot.key) && {
             let kernel = self.dispatch.crew.own_kernel();
             kernel.grow(recipe, slot.key, None);
-            self.chunks.revise(handle, (&recipe.plan, kernel), &mut self.edits.revision, events)
+            self.chunks.revise(handle, (recipe, kernel), &mut self.edits.revision, events)
         };
         if !revised {
             self.chunks.void(handle);

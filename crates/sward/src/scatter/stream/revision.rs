@@ -4,28 +4,26 @@ use super::chunks::Chunks;
 use super::events::{BatchId, Event};
 use super::pool::Buffer;
 use crate::scatter::batch::Span;
+use crate::scatter::instance::Packed;
 use crate::scatter::kernel::Kernel;
 use crate::scatter::lattice::CHUNK_CELLS;
-use crate::scatter::plan::Plan;
+use crate::scatter::recipe::Recipe;
+use crate::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::slab::Handle;
-use crate::{Batch, FollowEvent, Instance, Owner, Reason};
+use crate::{Batch, FollowEvent, Instance, Owner, Reason, Transform};
 
 /// A chunk's next content, while it is put together.
 #[derive(Default)]
 pub(super) struct Revision {
     instances: Vec<Instance>,
     spans: Vec<Span>,
+    differences: Differences,
 }
 
 impl Revision {
-    /// Appends the instances that `new` shows, in the slots that they have in `old`, and tells
-    /// `report` of each difference. Returns the slots that changed, from the first up to the second.
-    fn merge(
-        &mut self,
-        old: &[Instance],
-        new: &[Instance],
-        mut report: impl FnMut(Difference),
-    ) -> [u32; 2] {
+    /// Appends the instances that `new` shows, in the slots that they have in `old`, and notes
+    /// each difference. Returns the slots that changed, from the first up to the second.
+    fn merge(&mut self, old: &[Instance], new: &[Instance]) -> [u32; 2] {
         const GONE: u16 = u16::MAX;
         let mut by_cell = [GONE; CHUNK_CELLS];
         new.iter().zip(0..).for_each(|(instance, index)| by_cell[instance.cell_index()] = index);
@@ -40,15 +38,19 @@ impl Revision {
             match std::mem::replace(&mut by_cell[was.cell_index()], GONE) {
                 GONE => {
                     all.swap_remove(at);
-                    report(Difference::Hidden(slot, was));
+                    self.differences.add(Difference::Hidden, slot, was);
                     if let Some(&filler) = all.get(at) {
-                        report(Difference::Shifted((all.len() - start) as u32, slot, filler));
+                        self.differences.add(
+                            Difference::Shifted((all.len() - start) as u32),
+                            slot,
+                            filler,
+                        );
                         note(slot);
                     }
                 }
                 index if new[usize::from(index)] != was => {
                     all[at] = new[usize::from(index)];
-                    report(Difference::Moved(slot, all[at]));
+                    self.differences.add(Difference::Moved, slot, all[at]);
                     note(slot);
                 }
                 _ => {}
@@ -57,38 +59,82 @@ impl Revision {
         for &instance in new.iter().filter(|instance| by_cell[instance.cell_index()] != GONE) {
             let slot = (all.len() - start) as u32;
             all.push(instance);
-            report(Difference::Restored(slot, instance));
+            self.differences.add(Difference::Restored, slot, instance);
             note(slot);
         }
         changed
     }
 }
 
+#[derive(Clone, Copy)]
 enum Difference {
-    Moved(u32, Instance),
-    Hidden(u32, Instance),
-    Restored(u32, Instance),
-    /// From one slot to another.
-    Shifted(u32, u32, Instance),
+    Moved,
+    Hidden,
+    Restored,
+    /// From this slot.
+    Shifted(u32),
 }
 
-impl Difference {
-    fn event(self, id: BatchId, batch: &Batch<'_>, kernel: &Kernel, regrows: bool) -> FollowEvent {
-        let (owner, expand) = (Owner::Batch(id), |instance| batch.placement(instance).into());
-        match self {
-            Self::Moved(slot, to) => FollowEvent::Moved { owner, slot, transform: expand(to) },
-            Self::Hidden(slot, was) => {
-                let reason = kernel.reason_for_hiding(was).unwrap_or(Reason::Regrown);
-                FollowEvent::Hidden { owner, slot, transform: expand(was), reason }
-            }
-            Self::Restored(slot, is) => {
-                let reason = if regrows { Reason::Regrown } else { Reason::Fit };
-                FollowEvent::Restored { owner, slot, transform: expand(is), reason }
-            }
-            Self::Shifted(from, to, is) => {
-                FollowEvent::SlotChanged { owner, id: batch.id(is), from, to }
-            }
+/// How one batch differs from what it was, in order.
+#[derive(Default)]
+struct Differences {
+    /// Each with its slot.
+    kinds: Vec<(Difference, u32)>,
+    instances: Vec<Instance>,
+    rotations: Vec<[f32; 4]>,
+}
+
+impl Differences {
+    fn add(&mut self, kind: Difference, slot: u32, instance: Instance) {
+        self.kinds.push((kind, slot));
+        self.instances.push(instance);
+    }
+
+    /// One by one, the rotations would take as long as growing the chunk.
+    #[inline(always)]
+    fn expand_rotations<L: Lanes>(&mut self, lanes: L) {
+        let count = self.kinds.len().next_multiple_of(L::WIDTH);
+        self.instances.resize(count, bytemuck::Zeroable::zeroed());
+        self.rotations.resize(count, [0.0; 4]);
+        for at in (0..count).step_by(L::WIDTH) {
+            let [x, z, _, cell] = lanes.records(bytemuck::cast_slice(&self.instances), at);
+            let packed = Packed { x_yaw: x.bits(), z_scale: z.bits(), cell_tilt: cell.bits() };
+            // Adding zero turns -0 into 0.
+            let [x, y, z, w] = packed.rotation();
+            let parts = [(x + 0.0).bits(), (y + 0.0).bits(), (z + 0.0).bits(), (w + 0.0).bits()];
+            Ints::store_records(parts, bytemuck::cast_slice_mut(&mut self.rotations), at);
         }
+    }
+
+    /// Makes them into events, and forgets them.
+    fn tell(
+        &mut self,
+        (id, batch): (BatchId, &Batch<'_>),
+        (recipe, kernel): (&Recipe, &Kernel),
+        events: &mut Vec<FollowEvent>,
+    ) {
+        with_lanes!(recipe.simd, lanes => vectorized!(lanes, self.expand_rotations(lanes)));
+        let (owner, regrows) = (Owner::Batch(id), recipe.plan.meshes[batch.span.mesh()].regrows());
+        let all = self.kinds.iter().zip(&self.instances).zip(&self.rotations);
+        events.extend(all.map(|((&(kind, slot), &instance), &rotation)| {
+            let (id, position) = (batch.id(instance), batch.position(instance));
+            let transform =
+                Transform { position, id, rotation, scale: [batch.scale(instance); 3], custom: 0 };
+            match kind {
+                Difference::Moved => FollowEvent::Moved { owner, slot, transform },
+                Difference::Hidden => {
+                    let reason = kernel.reason_for_hiding(instance).unwrap_or(Reason::Regrown);
+                    FollowEvent::Hidden { owner, slot, transform, reason }
+                }
+                Difference::Restored => {
+                    let reason = if regrows { Reason::Regrown } else { Reason::Fit };
+                    FollowEvent::Restored { owner, slot, transform, reason }
+                }
+                Difference::Shifted(from) => FollowEvent::SlotChanged { owner, id, from, to: slot },
+            }
+        }));
+        self.kinds.clear();
+        self.instances.clear();
     }
 }
 
@@ -98,7 +144,7 @@ impl Chunks {
     pub(super) fn revise(
         &mut self,
         handle: Handle,
-        (plan, kernel): (&Plan, &Kernel),
+        (recipe, kernel): (&Recipe, &Kernel),
         revision: &mut Revision,
         events: &mut Vec<FollowEvent>,
     ) -> bool {
@@ -108,7 +154,7 @@ impl Chunks {
             Some(Buffer { spans, instances, .. }) => (&spans[..], &instances[..]),
             None => (&[][..], &[][..]),
         };
-        let regrows = |mesh: usize| plan.meshes[mesh].regrows();
+        let regrows = |mesh: usize| recipe.plan.meshes[mesh].regrows();
         let size = |spans, mesh| Span::of_mesh(spans, mesh).map_or(0, |span| span.whole().len());
         let mut meshes = old_spans.iter().chain(kernel.spans()).map(Span::mesh);
         if meshes.any(|m| !regrows(m) && size(old_spans, m) != size(kernel.spans(), m)) {
@@ -129,9 +175,8 @@ impl Chunks {
 
             let start = revision.instances.len();
             let was_shown = old.map_or(&[][..], |old| &old_instances[old.shown()]);
-            let changed = revision.merge(was_shown, batch.instances(), |difference| {
-                events.push(difference.event(id, &batch, kernel, regrows(mesh)));
-            });
+            let changed = revision.merge(was_shown, batch.instances());
+            revision.differences.tell((id, &batch), (recipe, kernel), events);
             // A batch that the host has yet to hear of needs no corrections.
             let is_known = self.log.has_told_of(id, content.edition);
             if is_known && (changed[0] < changed[1] || was_shown.len() != batch.instances().len()) {
