@@ -11,7 +11,7 @@ use super::view::View;
 /// A fully covered pixel.
 pub(super) const FULL: f32 = (1 << 20) as f32;
 
-/// Marks a pixel of a cross, which is painted last so that no taller layer covers it.
+/// Marks a pixel of a large plant's cross, which is painted last so that no taller layer covers it.
 pub(super) const ON_TOP: u32 = 1 << 31;
 
 pub(crate) struct Coverage<'a> {
@@ -69,6 +69,8 @@ impl Coverage<'_> {
     }
 
     fn disc(&self, center: [f64; 2], radius: f64, is_cross: bool) {
+        // Hidden grass must not cross out the trees that stand above it.
+        let is_on_top = is_cross && radius * self.view.meters_per_pixel > 0.4;
         let span = |axis: usize| {
             let last = (center[axis] + radius + 1.0).min(self.view.size[axis] as f64);
             (center[axis] - radius).max(0.0) as i64..=last as i64
@@ -79,7 +81,7 @@ impl Coverage<'_> {
                 let share = (radius + 0.5 - (dx * dx + dy * dy).sqrt()).min(1.0);
                 let on_stroke = 1.2 + 0.15 * radius - (dx.abs() - dy.abs()).abs();
                 let pixel = self.cover(x, y, if is_cross { share.min(on_stroke) } else { share });
-                if let Some(pixel) = pixel.filter(|_| is_cross) {
+                if let Some(pixel) = pixel.filter(|_| is_on_top) {
                     pixel.fetch_or(ON_TOP, Ordering::Relaxed);
                 }
             }
