@@ -104,14 +104,14 @@ impl Play {
             self.world.settle_with(&mut self.groups);
             self.check_claims();
             // The events are carried over to the next tick.
-            self.edit_in_vain();
+            self.do_nothing_that_counts();
             self.tick();
         }
         (0..self.schedule.pick(&[0, 1, 1, 4])).for_each(|_| self.tick());
     }
 
-    /// A reader that comes and goes is no business of the others.
-    fn edit_in_vain(&mut self) {
+    /// A reader that comes and goes, and a refused edit, must make no difference.
+    fn do_nothing_that_counts(&mut self) {
         drop(self.world.ground().cursor());
         assert!(self.world.ground_mut().raise([f64::NAN; 2], 1.0, 1.0).is_err());
     }

@@ -159,31 +159,46 @@ impl Group {
                     None => Phase::Part { border: transforms.len() - self.hidden },
                 };
             }
-            Phase::Part { mut border } => {
-                let (shown, mut strays) =
-                    (transforms.len() - self.hidden, std::mem::take(&mut work.hidden_slots));
-                for _ in 0..SLOTS {
-                    let Some(stray) = strays.last().map(|&slot| slot as usize) else { break };
-                    if stray < shown {
-                        let transform = transforms.get(border).ok_or(OutOfStep)?;
-                        let other = self.tree.record_mut(transform, border).ok_or(OutOfStep)?;
-                        border += 1;
-                        if other.is_hidden() {
-                            continue;
-                        }
-                        self.trade_stray(border - 1, stray, transforms, events)?;
-                    }
-                    strays.pop();
-                }
+            Phase::Part { border } => {
+                let mut strays = std::mem::take(&mut work.hidden_slots);
+                let border = self.part_some(border, &mut strays, transforms, events)?;
                 match &mut self.stage {
                     Stage::Registering(work) if !strays.is_empty() => {
                         (work.hidden_slots, work.phase) = (strays, Phase::Part { border });
                     }
-                    _ => (self.stage, self.shown) = (Stage::Following, shown),
+                    _ => {
+                        (self.stage, self.shown) =
+                            (Stage::Following, transforms.len() - self.hidden)
+                    }
                 }
             }
         }
         Ok(())
+    }
+
+    /// Takes some hidden slots off a list, and trades those that lie among the shown for the next
+    /// shown ones from `border` on. Returns how far that has come.
+    fn part_some(
+        &mut self,
+        mut border: usize,
+        hidden_slots: &mut Vec<u32>,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<usize, OutOfStep> {
+        for _ in 0..SLOTS {
+            let Some(slot) = hidden_slots.last().map(|&slot| slot as usize) else { break };
+            if slot < transforms.len() - self.hidden {
+                let transform = transforms.get(border).ok_or(OutOfStep)?;
+                let other = self.tree.record_mut(transform, border).ok_or(OutOfStep)?;
+                border += 1;
+                if other.is_hidden() {
+                    continue;
+                }
+                self.trade_stray(border - 1, slot, transforms, events)?;
+            }
+            hidden_slots.pop();
+        }
+        Ok(border)
     }
 
     fn trade_stray(

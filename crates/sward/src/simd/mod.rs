@@ -1,7 +1,6 @@
 //! Run-time choice of the instruction set. Each kernel is written once, generic over [`Lanes`].
 
 mod lanes;
-
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -10,7 +9,6 @@ mod tests;
 mod wide;
 
 pub(crate) use lanes::{Floats, Ints, Lanes, MAX_WIDTH, Mask};
-
 pub(crate) use scalar::Scalar;
 
 /// An instruction set that this CPU has. All of them give the same bits.

@@ -50,7 +50,6 @@ impl Decision {
             is_turning: [0; _],
             turns: [[0.0; _]; 4],
             probes: Probes::new(),
-
             len: 0,
             starting: [0; _],
             starting_count: 0,

@@ -9,7 +9,6 @@ mod writing;
 use super::area::Area;
 use super::group::{Group, OutOfStep};
 use super::leaf::LEAF;
-
 use super::verdict::Limits;
 use super::{FollowEvent, FollowMode, Transform};
 use crate::grid::Block;
@@ -25,7 +24,6 @@ const ROOM: usize = LEAF + MAX_WIDTH;
 /// Working memory.
 pub(super) struct Visitor {
     selection: Selection,
-
     decision: Decision,
     writing: Writing,
 }
@@ -40,7 +38,6 @@ impl Visitor {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self {
             selection: Selection::new(),
-
             decision: Decision::new(),
             writing: Writing::new(),
         })
