@@ -3,7 +3,6 @@
 use super::area::Area;
 use super::index::Member;
 use super::scan::Source;
-use super::transform::Survey;
 use super::verdict::Limits;
 use super::{
     Anchor, Follow, FollowEvent, FollowMode, FollowRule, Followed, Owner, Reason, Transform,
@@ -55,11 +54,6 @@ impl Limits {
     }
 }
 
-fn validate(transform: &Transform, anchor: &Anchor) -> Result<(), Error> {
-    Survey::of(&[*transform])?;
-    anchor.check_fits(&[*transform])
-}
-
 /// # Actors
 ///
 /// Follow keeps a copy of an actor's transform, and tells of each change in an event.
@@ -74,7 +68,7 @@ impl Follow {
     ) -> Result<(), Error> {
         self.check_unused(Owner::Actor(key))?;
         rule.validate_for_placing()?;
-        validate(&transform, anchor)?;
+        anchor.check_with(&[transform])?;
         self.put_actor(key, Some(rule), Some((transform, anchor)));
         Ok(())
     }
@@ -89,7 +83,7 @@ impl Follow {
         anchor: &Anchor,
     ) -> Result<(), Error> {
         let handle = self.handle(Owner::Actor(key))?;
-        validate(&transform, anchor)?;
+        anchor.check_with(&[transform])?;
         if !self.actors.get_mut(handle).is_some_and(|actor| actor.restyle(&transform)) {
             self.put_actor(key, None, Some((transform, anchor)));
         }

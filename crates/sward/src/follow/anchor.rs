@@ -143,12 +143,13 @@ impl Anchor {
         (entry.spot == spot_of(transform)).then(|| entry.footing.map(f32::from_bits))
     }
 
-    /// Checks that it was made for these instances, or for some of them.
-    pub(crate) fn check_fits(&self, transforms: &[Transform]) -> Result<(), Error> {
+    /// Checks the instances, and then that it was made for them, or for some of them.
+    pub(crate) fn check_with(&self, transforms: &[Transform]) -> Result<Survey, Error> {
+        let survey = Survey::of(transforms)?;
         let count = self.entries().len();
         let found = transforms.iter().filter(|transform| self.footing(transform).is_some());
         match count - found.take(count).count() {
-            0 => Ok(()),
+            0 => Ok(survey),
             lost => refused(format!(
                 "{lost} of the anchor's {count} instances are not among these transforms, \
                  or not at the same X and Z"

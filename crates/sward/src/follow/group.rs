@@ -41,8 +41,7 @@ impl GroupDef {
         let (mut check, most) = (Check::default(), limits::MESH_REACH);
         check.numbers("mesh_bounds", self.mesh_bounds.as_flattened(), [-most, most]);
         check.finish()?;
-        let survey = Survey::of(transforms)?;
-        self.anchor.check_fits(transforms).map(|()| survey)
+        self.anchor.check_with(transforms)
     }
 }
 

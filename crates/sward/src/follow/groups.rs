@@ -82,8 +82,7 @@ impl Follow {
         anchor: &Anchor,
     ) -> Result<(), Error> {
         self.handle(Owner::Group(key))?;
-        let survey = Survey::of(transforms)?;
-        anchor.check_fits(transforms)?;
+        let survey = anchor.check_with(transforms)?;
         self.put_group(Owner::Group(key), transforms, survey, anchor);
         Ok(())
     }

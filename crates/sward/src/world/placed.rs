@@ -81,8 +81,8 @@ impl Placed {
 
     fn checked(&self, rules: &Rules) -> Result<(GroupDef, Survey), Error> {
         let def = self.def(rules)?;
-        let fits = |survey| self.anchor.check_fits(&self.transforms).map(|()| (def, survey));
-        Survey::of(&self.transforms).and_then(fits).map_err(|e| e.about("placed", self.subject()))
+        let survey = self.anchor.check_with(&self.transforms);
+        Ok((def, survey.map_err(|e| e.about("placed", self.subject()))?))
     }
 
     fn subject(&self) -> String {
