@@ -9,8 +9,7 @@ use crate::outcome::{Failure, Report, counted};
 use crate::output::{Group, Scene};
 
 pub(crate) fn run(args: &BakeArgs) -> Result<Report, Failure> {
-    let script = args.edits.as_deref();
-    let (mut world, script) = args.run.load(args.world.as_deref(), script)?;
+    let (mut world, script) = args.run.load(args.world.as_deref(), args.edits.as_deref())?;
     script.iter().try_for_each(|script| script.apply_all(&mut world.ground))?;
     let around = args.around.or(script.as_ref().and_then(Script::last_viewer));
     let region = match args.region {

@@ -212,9 +212,9 @@ pub(crate) fn first_unheld(spans: &[[i32; 2]], start: i32) -> i32 {
 
 fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> u64 {
     let plain = Layer { follow: Default::default(), ..layer.clone() };
+    let implied = FollowRule::default().for_layer(&plain, &Mesh::from_size("", [0.0; 3]));
     let overridden = meshes.iter().filter_map(|MeshPlan { mesh, identity, .. }| {
         let rule = rules.follow.for_layer(layer, mesh);
-        let implied = FollowRule::default().for_layer(&plain, &Mesh::from_size("", [0.0; 3]));
         (rule != implied).then(|| rule.hash(*identity).finish())
     });
     overridden.fold(0, u64::wrapping_add)
