@@ -10,7 +10,10 @@ use sward_io::{Script, WorldFile};
 
 use crate::outcome::{self, Failure};
 
-/// Grows grass, trees and rocks from layered rules, and keeps them on ground that is edited.
+const MOST_TRACE_ROWS: f64 = 10_000_000.0;
+
+/// Grows grass, trees and rocks from layered rules, keeps them on ground that is edited, and moves
+/// them in the wind.
 #[derive(Parser)]
 #[command(
     name = "sward",
@@ -29,15 +32,20 @@ impl Cli {
     /// Exits with status 2 on bad usage.
     pub(crate) fn read() -> Self {
         let cli = Self::parse();
-        if let Command::Bake(BakeArgs { run, .. }) | Command::Replay(ReplayArgs { run, .. }) =
-            &cli.command
-            && run.map_size.is_some()
-            && !matches!(run.output, Some(Output { format: Format::Map, .. }))
-        {
-            let cause = "--map-size is for a map, and needs -o FILE.png";
-            Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
-        }
-        cli
+        let conflict = match &cli.command {
+            Command::Bake(BakeArgs { run, .. }) | Command::Replay(ReplayArgs { run, .. })
+                if run.map_size.is_some()
+                    && !matches!(run.output, Some(Output { format: Format::Png, .. })) =>
+            {
+                "--map-size is for a map, and needs -o FILE.png"
+            }
+            Command::Wind(args) if args.end() < args.from => "--to must not be before --from",
+            Command::Wind(args) if args.rows() > MOST_TRACE_ROWS => {
+                "the trace would have over 10 million rows; shorten it, or lower --fps"
+            }
+            _ => return cli,
+        };
+        Self::command().error(ErrorKind::ArgumentConflict, conflict).exit()
     }
 }
 
@@ -58,6 +66,10 @@ pub(crate) enum Command {
     Bake(BakeArgs),
     /// Play an edit script through a running world, tick by tick
     Replay(ReplayArgs),
+    /// Trace how a wind profile moves the top of a 10 m stem: a CSV or a plot
+    Wind(WindArgs),
+    /// Write the shader library, to include in an engine's own vertex shader
+    Shaders(ShadersArgs),
 }
 
 #[derive(Args)]
@@ -90,6 +102,64 @@ pub(crate) struct ReplayArgs {
     pub(crate) budget: Option<Duration>,
     #[command(flatten)]
     pub(crate) run: RunArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct WindArgs {
+    /// The world file, for its wind, its seed and its profiles [default: the built-in world]
+    pub(crate) world: Option<PathBuf>,
+    /// One of the world's profiles; grass, bush, broadleaf or conifer; or a mesh that has a profile
+    #[arg(long, value_name = "NAME")]
+    pub(crate) profile: String,
+    /// The first row's time, in seconds
+    #[arg(long, value_name = "T0", default_value_t = 0.0, allow_hyphen_values = true, value_parser = within(TIMES))]
+    pub(crate) from: f64,
+    /// No row is later than this [default: a minute after T0]
+    #[arg(long, value_name = "T1", allow_hyphen_values = true, value_parser = within(TIMES))]
+    to: Option<f64>,
+    /// Rows a second
+    #[arg(long, value_name = "N", default_value_t = 60.0, allow_hyphen_values = true, value_parser = within([1e-6, 10_000.0]))]
+    pub(crate) fps: f64,
+    /// Blow steadily at this strength, from 0 to 1, instead of the world's weather
+    #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = within([0.0, 1.0]))]
+    pub(crate) strength: Option<f64>,
+    /// Use this seed instead of the world's
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub(crate) seed: Option<u64>,
+    /// Write the trace (.csv) or a plot (.png)
+    #[arg(short, long, value_name = "FILE", value_parser = output)]
+    pub(crate) output: Option<Output>,
+}
+
+const TIMES: [f64; 2] = [-limits::WIND_SECONDS, limits::WIND_SECONDS];
+
+impl WindArgs {
+    fn end(&self) -> f64 {
+        self.to.unwrap_or((self.from + 60.0).min(TIMES[1]))
+    }
+
+    /// The wind counts microseconds, so a row within half of one of the end is on it.
+    pub(crate) fn rows(&self) -> f64 {
+        ((self.end() - self.from + 5e-7) * self.fps).floor() + 1.0
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ShadersArgs {
+    /// The shading language
+    #[arg(long, value_enum, ignore_case = true)]
+    pub(crate) lang: LanguageChoice,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LanguageChoice {
+    Wgsl,
+    Hlsl,
+    Glsl,
+    Msl,
 }
 
 /// What `bake` and `replay` share.
@@ -156,14 +226,14 @@ pub(crate) struct Output {
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
     Csv,
-    Map,
+    Png,
 }
 
 fn output(text: &str) -> Result<Output, String> {
     let path = PathBuf::from(text);
     let format = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "csv" => Format::Csv,
-        Some(extension) if extension == "png" => Format::Map,
+        Some(extension) if extension == "png" => Format::Png,
         _ => return Err("the extension picks the output, and must be .csv or .png".to_owned()),
     };
     Ok(Output { path, format })
@@ -174,12 +244,15 @@ fn budget(text: &str) -> Result<Duration, String> {
         .map_err(|cause| format!("it {cause}"))
 }
 
+fn within([low, high]: [f64; 2]) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| match text.trim().parse::<f64>() {
+        Ok(number) if (low..=high).contains(&number) => Ok(number),
+        _ => Err(format!("{text:?} is not a number from {low} to {high}")),
+    }
+}
+
 fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let most = limits::COORDINATE;
-    let coordinate = |part: &str| match part.trim().parse::<f64>() {
-        Ok(meters) if meters.abs() <= most => Ok(meters),
-        _ => Err(format!("{part:?} is not a number from {} to {most}", -most)),
-    };
+    let coordinate = within([-limits::COORDINATE, limits::COORDINATE]);
     let numbers = text.split(',').map(coordinate).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("it takes {N} numbers, with commas between them"))
 }

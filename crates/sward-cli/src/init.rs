@@ -16,9 +16,7 @@ pub(crate) fn run(dir: &Path) -> Result<Report, Failure> {
     }
     std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir, error))?;
     for (path, (_, contents)) in paths.iter().zip(&files) {
-        let mut file = output::file::open(path, &[])?;
-        let written = file.write_all(contents).and_then(|()| file.commit());
-        written.map_err(|error| Failure::writing(path, error))?;
+        output::file::write(path, &[], |file| file.write_all(contents))?;
     }
 
     let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();

@@ -2,12 +2,15 @@
 
 mod args;
 mod bake;
+mod canvas;
 mod check;
 mod init;
 mod map;
 mod outcome;
 mod output;
 mod replay;
+mod shaders;
+mod wind;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,8 @@ fn main() -> ExitCode {
         Command::Check { world } => check::run(&world),
         Command::Bake(args) => bake::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Wind(args) => wind::run(&args),
+        Command::Shaders(args) => shaders::run(&args),
     };
     outcome::print(outcome, json)
 }

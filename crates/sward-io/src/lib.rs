@@ -1,4 +1,5 @@
-//! Files for [`sward`]: world files, edit scripts, PNG heightmaps, the bounds of glTF meshes, and CSV.
+//! Files for [`sward`]: world files, edit scripts, PNG heightmaps, the bounds and wind profiles of
+//! glTF meshes, and CSV.
 //!
 //! ```
 //! let world = sward_io::WorldFile::built_in();
@@ -17,13 +18,14 @@ mod heightmap;
 mod mesh;
 mod placed_csv;
 mod script;
+mod wind_profile;
 mod world_file;
 
 pub use self::csv::{CSV_HEADER, append_csv_rows, append_placed_csv_rows, check_csv_name};
 pub use built_in::starter_files;
 pub use diagnostic::{Diagnostic, Error};
 pub use heightmap::{HeightmapDef, read_heightmap};
-pub use mesh::{MeshBounds, read_mesh_bounds};
+pub use mesh::{MeshBounds, MeshWind, read_mesh_bounds, read_mesh_wind};
 pub use placed_csv::{PlacedCsv, read_placed_csv};
 pub use script::{Brush, Script, Step};
 pub use world_file::{WorldFile, budget_from_millis};

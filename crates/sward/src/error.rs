@@ -14,6 +14,8 @@ pub enum Error {
     MissingGround,
     /// No layer has this key.
     UnknownLayer(String),
+    /// No mesh with a wind profile has this name.
+    UnknownMesh(String),
     /// The system would not start a worker thread, for this reason.
     Thread(String),
 }
@@ -65,6 +67,7 @@ impl fmt::Display for Error {
             }
             Self::MissingGround => f.write_str("the ground there is not loaded"),
             Self::UnknownLayer(key) => write!(f, "no layer has the key {key:?}"),
+            Self::UnknownMesh(name) => write!(f, "no mesh with a wind profile is named {name:?}"),
             Self::Thread(cause) => write!(f, "cannot start a worker thread: {cause}"),
         }
     }

@@ -28,7 +28,11 @@ impl Hash {
     }
 
     pub(crate) fn text(self, text: &str) -> Self {
-        text.bytes().fold(self.word(text.len() as u64), |hash, byte| hash.word(byte.into()))
+        self.bytes(text.as_bytes())
+    }
+
+    pub(crate) fn bytes(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self.word(bytes.len() as u64), |hash, &byte| hash.word(byte.into()))
     }
 
     /// Hashes a set: the order of its members makes no difference.
@@ -38,6 +42,11 @@ impl Hash {
 
     pub(crate) fn tags(self, tags: &[String]) -> Self {
         self.unordered(tags.iter().map(|tag| Self::new().text(tag).finish()))
+    }
+
+    /// A number from 0 up to 1.
+    pub(crate) fn share(self) -> f64 {
+        (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }
 
     pub(crate) fn finish(self) -> u64 {

@@ -1,5 +1,6 @@
 //! Vegetation middleware for games: grows grass, trees and rocks around moving viewers, from
-//! layered rules, and keeps plants and actors on the ground while it is dug and raised.
+//! layered rules, keeps plants and actors on the ground while it is dug and raised, and moves them
+//! in the wind.
 //!
 //! What stands in the world is a pure function of the [`Rules`], their seed and the [`Ground`].
 //! Threads, instruction set, CPU, budget, the path walked and the order of loading never change
@@ -9,6 +10,7 @@
 //!   them in [`Event`]s.
 //! - A [`GroundEditor`] changes the ground. The world follows it within a budget, and tells of that
 //!   in [`FollowEvent`]s. A [`Follow`] does so alone, for [`Transform`]s that the host owns.
+//! - A [`Wind`] turns each mesh's [`WindProfile`] into constants for the [`shader`] library.
 //! - A [`Preview`] computes a [`Region`] from nothing, with no world.
 //!
 //! Units are meters and degrees. Axes are right-handed with Y up, as in glTF. This crate reads no
@@ -35,9 +37,12 @@ pub mod limits;
 mod quaternion;
 mod rect;
 mod scatter;
+pub mod shader;
 mod simd;
 mod slab;
+mod stored;
 mod trig;
+mod wind;
 mod world;
 
 pub use budget::Clock;
@@ -58,4 +63,9 @@ pub use scatter::{
     ZoneKind, ZoneShape,
 };
 pub use simd::Simd;
+pub use wind::{
+    Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,
+    WindDef, WindFrame, WindLevel, WindProfile, WindRipple, WindSource, WindSourceKind,
+    WindWeights,
+};
 pub use world::{Placed, PlacedGroup, PlacedId, RegionId, ViewerId, World, WorldDef, ZoneId};

@@ -47,3 +47,9 @@ pub const ZONE_POINTS: usize = 4096;
 pub const NAME_BYTES: usize = 256;
 /// The most worker threads.
 pub const THREADS: usize = 256;
+/// The latest time that the wind takes, in seconds: 317 years.
+pub const WIND_SECONDS: f64 = 10_000_000_000.0;
+/// The most wind commands that may wait for their time.
+pub const WIND_COMMANDS: usize = 1_000_000;
+/// The most points in one curve of a wind profile.
+pub const CURVE_POINTS: usize = 32;

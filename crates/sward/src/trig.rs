@@ -38,6 +38,37 @@ pub(crate) fn tan_degrees(degrees: f64) -> f64 {
     sin_degrees(degrees) / sin_degrees(90.0 - degrees)
 }
 
+/// The cosine and sine of an angle in turns, to within 1e-8. Exact at each quarter turn.
+#[inline]
+pub(crate) fn unit_vector(turns: f64) -> [f64; 2] {
+    let quarters = nearest_whole(4.0 * turns);
+    let x = (4.0 * turns - quarters) * (PI / 2.0);
+    let term = |divisor: f64, tail: f64| 1.0 - x * x * (1.0 / divisor) * tail;
+    let sin = x * term(6.0, term(20.0, term(42.0, term(72.0, 1.0))));
+    let cos = term(2.0, term(12.0, term(30.0, term(56.0, term(90.0, 1.0)))));
+    [[cos, sin], [-sin, cos], [-cos, -sin], [sin, -cos]][(quarters as i64 & 3) as usize]
+}
+
+/// Rounds a number under 2⁵¹, without the call that `round` is on a plain x86-64.
+#[inline]
+pub(crate) fn nearest_whole(value: f64) -> f64 {
+    const NO_FRACTION: f64 = 1.5 * (1u64 << 52) as f64;
+    value + NO_FRACTION - NO_FRACTION
+}
+
+/// The angle of a vector that is not zero, in turns from -0.5 to 0.5.
+pub(crate) fn turns_of([x, y]: [f64; 2]) -> f64 {
+    let tangent = x.abs().min(y.abs()) / x.abs().max(y.abs());
+    // Halving the angle twice makes the series short.
+    let half = |tangent: f64| tangent / (1.0 + (1.0 + tangent * tangent).sqrt());
+    let t = if tangent < 1e-12 { 0.0 } else { half(half(tangent)) };
+    let series = (0..12).rev().fold(0.0, |tail, n| 1.0 / f64::from(2 * n + 1) - t * t * tail);
+    let eighth = t * series * (2.0 / PI);
+    let quarter = if x.abs() < y.abs() { 0.25 - eighth } else { eighth };
+    let half = if x < 0.0 { 0.5 - quarter } else { quarter };
+    if y < 0.0 { -half } else { half }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -55,5 +86,17 @@ mod tests {
             assert!((sin_degrees(degrees) - degrees.to_radians().sin()).abs() < 1e-15);
         }
         assert_eq!([0.0, 45.0, 90.0].map(tan_degrees), [0.0, 1.0, f64::INFINITY]);
+    }
+
+    #[test]
+    fn turns_and_vectors_agree_with_the_standard_library() {
+        for turns in (-499..500).map(|step| f64::from(step) / 1000.0) {
+            let (sin, cos) = (2.0 * PI * turns).sin_cos();
+            let [x, y] = unit_vector(turns);
+            assert!((x - cos).abs() < 1e-8 && (y - sin).abs() < 1e-8, "{turns}");
+            assert!((turns_of([7e-200 * cos, 7e-200 * sin]) - turns).abs() < 1e-15, "{turns}");
+        }
+        let axes = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
+        assert_eq!(axes.map(|axis| unit_vector(turns_of(axis))), axes);
     }
 }

@@ -2,9 +2,9 @@
 
 use sward::Ground;
 
-use super::canvas::{Color, blend};
 use super::relief::heights;
 use super::view::View;
+use crate::canvas::{Color, blend};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Edit {

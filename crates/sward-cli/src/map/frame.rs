@@ -1,16 +1,13 @@
 //! What stands around the map: coordinates, the legend and the scale bar.
 
-use super::canvas::{Canvas, Color, LETTER_HEIGHT, LETTER_WIDTH, printable};
 use super::view::View;
+use crate::canvas::{Canvas, Color, FAINT_INK, INK, LETTER_HEIGHT, LETTER_WIDTH, PAPER, shortened};
 use crate::outcome::grouped;
 
-const PAPER: Color = [250, 249, 246];
-const INK: Color = [34, 36, 40];
-const FAINT_INK: Color = [104, 106, 112];
 const MARGIN: usize = 24;
 const LINE: usize = LETTER_HEIGHT + 8;
 const MOST_LEGEND_LINES: usize = 48;
-const MOST_NAME_LETTERS: usize = 32;
+
 const SCALE_BAR_ROOM: usize = 220;
 
 /// Where the map's first pixel goes.
@@ -25,14 +22,6 @@ pub(super) struct LegendEntry {
 
 fn letters(text: &str) -> usize {
     text.chars().count()
-}
-
-fn shortened(name: &str) -> String {
-    let name = printable(name);
-    match letters(&name) > MOST_NAME_LETTERS {
-        true => name.chars().take(MOST_NAME_LETTERS - 3).chain("...".chars()).collect(),
-        false => name,
-    }
 }
 
 /// A canvas with everything but the map itself.

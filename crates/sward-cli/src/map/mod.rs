@@ -1,7 +1,6 @@
 //! The map: shaded relief, with instances colored by layer, and edits marked. Its memory depends
 //! on its pixels alone.
 
-mod canvas;
 mod coverage;
 mod edits;
 mod frame;
@@ -15,7 +14,7 @@ pub(crate) use coverage::Coverage;
 use sward::{Region, Transform};
 use sward_io::WorldFile;
 
-use canvas::{Color, blend};
+use crate::canvas::{Color, blend};
 use edits::Edit;
 use frame::{LegendEntry, MAP_CORNER};
 use view::View;

@@ -2,8 +2,8 @@
 
 use sward::Ground;
 
-use super::canvas::{Color, blend};
 use super::view::View;
+use crate::canvas::{Color, blend};
 
 const NO_GROUND: Color = [58, 62, 70];
 const LOWLAND: Color = [214, 203, 172];

@@ -1,14 +1,24 @@
 //! Files that take their place only once they are whole.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
 use crate::outcome::Failure;
 
+/// Replaces `path` with what `contents` writes, unless that fails or it is one of `inputs`.
+pub(crate) fn write(
+    path: &Path,
+    inputs: &[PathBuf],
+    contents: impl FnOnce(&mut AtomicWriteFile) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let mut file = open(path, inputs)?;
+    contents(&mut file).and_then(|()| file.commit()).map_err(|error| Failure::writing(path, error))
+}
+
 /// Opens a stand-in for `path`. Until it is committed, whatever is at `path` stays as it is.
-/// It refuses to replace any of `inputs`.
-pub(crate) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
+fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
     // Through a link, it is the file behind it that is replaced.
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {

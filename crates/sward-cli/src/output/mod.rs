@@ -97,12 +97,10 @@ impl Scene<'_> {
                 counted.map_err(|error| Failure::Other(error.to_string()))?;
                 return Ok(Summary::of(pass.lines, self.live.is_none()));
             };
-            let mut file = file::open(path, files)?;
-            let written = match format {
-                Format::Csv => pass.csv(&parts, &mut file),
-                Format::Map => pass.map(parts, args.map_size.unwrap_or(1600), &mut file),
-            };
-            written.and_then(|()| file.commit()).map_err(|error| Failure::writing(path, error))?;
+            file::write(path, files, |file| match format {
+                Format::Csv => pass.csv(&parts, file),
+                Format::Png => pass.map(parts, args.map_size.unwrap_or(1600), file),
+            })?;
             Ok(Summary::of(pass.lines, self.live.is_none()))
         })
     }

@@ -6,7 +6,7 @@ mod table;
 use std::path::Path;
 
 use sward::Severity;
-pub(crate) use table::{PerAxis, Report, Table, Value, nearest};
+pub(crate) use table::{FromValue, PerAxis, Report, Table, Value, nearest};
 use toml::de::DeTable;
 
 use crate::diagnostic::Source;
@@ -20,7 +20,7 @@ pub(crate) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
     let document = syntax::parse(text, report)?;
     // The keys of another format would make a flood of false errors.
     if let Some(value) = document.get("format")
-        && let Some(format) = <u32 as table::FromValue>::from_value(value.get_ref())
+        && let Some(format) = u32::from_value(value.get_ref())
         && format != FORMAT
     {
         let cause = format!("`format` is {format}, but this version of Sward reads only {FORMAT}");

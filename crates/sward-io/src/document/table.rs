@@ -152,6 +152,11 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub(crate) fn called(mut self, what: &'static str) -> Self {
+        self.what = what;
+        self
+    }
+
     fn nested(&self, value: Value<'a>, what: &'static str) -> Option<Self> {
         let (offset, report) = (value.span().start, self.report);
         let entries = value.get_ref().as_table();
@@ -185,6 +190,34 @@ impl<'a> Table<'a> {
 
     pub(crate) fn error(&self, key: &str, message: impl Into<String>) {
         self.report(Severity::Error, key, message);
+    }
+
+    /// Reports each problem that the core found with what was read from this table, at the value
+    /// that its path names after `prefix`, or as near as there is one.
+    pub(crate) fn accept<T>(&self, checked: Result<T, sward::Error>, prefix: &str) -> Option<T> {
+        let problems = match checked {
+            Ok(value) => return Some(value),
+            Err(sward::Error::Invalid(problems)) => problems,
+            Err(_) => Vec::new(),
+        };
+        for sward::Problem { path, message, .. } in problems {
+            let mut steps = path
+                .trim_start_matches(prefix)
+                .split(['.', '[', ']'])
+                .filter(|step| !step.is_empty());
+            let first = steps.next().and_then(|key| self.entries.get(key));
+            let values =
+                std::iter::successors(first, |value| match (value.get_ref(), steps.next()?) {
+                    (DeValue::Array(items), step) => items.get(step.parse::<usize>().ok()?),
+                    (value, step) => value.as_table()?.get(step),
+                });
+            self.report.add(
+                values.last().map_or(self.offset, |value| value.span().start),
+                Severity::Error,
+                message,
+            );
+        }
+        None
     }
 
     /// `None` if the key is missing, or if its value is of another kind, which is reported.

@@ -1,7 +1,8 @@
-//! The bounds of glTF meshes.
+//! The bounds and the wind profiles of glTF meshes.
 
 mod accessor;
 mod document;
+mod extras;
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use gltf::json::{Index, Node};
 
 use crate::Error;
 use document::Document;
+pub use extras::{MeshWind, read_mesh_wind};
 
 /// The box around a glTF file's scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,14 +31,21 @@ const MOST_VERTICES: usize = 200_000_000;
 
 /// Measures every vertex of a `.gltf` or `.glb` file's scene, with node transforms applied.
 pub fn read_mesh_bounds(path: impl AsRef<Path>) -> Result<MeshBounds, Error> {
-    let path = path.as_ref();
+    read_mesh(path.as_ref()).map(|(bounds, _)| bounds)
+}
+
+/// With what it says of its wind, or why that cannot be used.
+pub(crate) fn read_mesh(
+    path: &Path,
+) -> Result<(MeshBounds, Result<Option<MeshWind>, String>), Error> {
     let document = Document::read(path)?;
     let bounds = measure(&document).map_err(|cause| Error::in_file(path, cause))?;
     let instanced =
         document.root.extensions_used.iter().filter(|name| name.ends_with("gpu_instancing"));
     let warnings =
         instanced.map(|name| format!("its {name} is not applied: the box is of one copy"));
-    Ok(MeshBounds { bounds, warnings: warnings.collect(), files: document.files })
+    let wind = extras::wind_of(&document);
+    Ok((MeshBounds { bounds, warnings: warnings.collect(), files: document.files }, wind))
 }
 
 /// The three rows of an affine transform.

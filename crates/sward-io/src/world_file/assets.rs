@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use sward::{Ground, GroundDef, Mesh, Problem, Severity, Surface, Transform, limits};
+use sward::{Ground, GroundDef, Mesh, Severity, Surface, Transform, limits};
 
+use super::wind::{self, Profiles};
 use crate::document::{PerAxis, Table};
-use crate::{Diagnostic, Error, HeightmapDef, check_csv_name, read_mesh_bounds, read_placed_csv};
+use crate::mesh::read_mesh;
+use crate::{Diagnostic, Error, HeightmapDef, MeshWind, check_csv_name, read_placed_csv};
 
 pub(crate) type HeightmapReader = fn(&Path, HeightmapDef) -> Result<Ground, Error>;
 
@@ -39,15 +41,7 @@ impl Assets<'_> {
         def.surface = table.word("surface", &SURFACES).unwrap_or(def.surface);
         let height: Option<[f64; 2]> = table.get("height");
 
-        let flat = |height| {
-            let report = |error| {
-                let sward::Error::Invalid(problems) = error else { return };
-                for Problem { path, message, .. } in problems {
-                    table.error(path.trim_start_matches("ground."), message);
-                }
-            };
-            Ground::flat(def, height).map_err(report).ok()
-        };
+        let flat = |height| table.accept(Ground::flat(def, height), "ground.");
         if table.one_of(&["heightmap", "flat"], &["mesh"])? == "flat" {
             table.refuse(&["height"], "is for a heightmap; `flat` is itself the height");
             return flat(table.get("flat")?);
@@ -79,18 +73,32 @@ impl Assets<'_> {
         ground.map_err(|error| table.error("heightmap", error.summary())).ok().filter(|_| is_valid)
     }
 
-    pub(super) fn mesh(&mut self, name: &str, table: Option<&Table<'_>>) -> Mesh {
+    pub(super) fn mesh(
+        &mut self,
+        name: &str,
+        table: Option<&Table<'_>>,
+        profiles: &Profiles,
+        has_wind: bool,
+    ) -> Mesh {
         let mut mesh = Mesh::from_size(name, [1.0; 3]);
         let Some(table) = table else { return mesh };
         if let Err(cause) = check_csv_name(name) {
             table.report(Severity::Warning, "", cause);
         }
-        mesh.bounds = self.bounds(table).unwrap_or(mesh.bounds);
+        mesh.wind = wind::of_mesh(table, profiles, has_wind);
+        match table.one_of(&["file", "size"], &["plant"]) {
+            Some("size") => {
+                mesh.bounds =
+                    table.get("size").map_or(mesh.bounds, |size| Mesh::from_size("", size).bounds)
+            }
+            Some(_) => self.mesh_file(table, profiles, &mut mesh),
+            None => {}
+        }
         table.read("description", &mut mesh.description);
         table.read("ground_points", &mut mesh.ground_points);
         table.read("sink", &mut mesh.sink);
         mesh.follow = super::follow::overrides(table);
-        table.refuse_reserved(&["wind"]);
+
         mesh
     }
 
@@ -114,17 +122,26 @@ impl Assets<'_> {
         None
     }
 
-    fn bounds(&mut self, table: &Table<'_>) -> Option<[[f64; 3]; 2]> {
-        if table.one_of(&["file", "size"], &["plant"])? == "size" {
-            return Some(Mesh::from_size("", table.get("size")?).bounds);
-        }
-        let path = self.path(table, "file")?;
-        let read =
-            read_mesh_bounds(&path).map_err(|error| table.error("file", error.summary())).ok()?;
-        for warning in read.warnings {
-            table.report(Severity::Warning, "file", format!("{}: {warning}", path.display()));
-        }
+    /// Takes a mesh's box from its file, and its wind profile too unless the table names one.
+    fn mesh_file(&mut self, table: &Table<'_>, profiles: &Profiles, mesh: &mut Mesh) {
+        let Some(path) = self.path(table, "file") else { return };
+        let report = |severity, cause: String| {
+            table.report(severity, "file", format!("{}: {cause}", path.display()))
+        };
+        let (read, carried) = match read_mesh(&path) {
+            Ok(both) => both,
+            Err(error) => return table.error("file", error.summary()),
+        };
+        read.warnings.into_iter().for_each(|warning| report(Severity::Warning, warning));
         self.files.extend(read.files);
-        Some(read.bounds)
+        mesh.bounds = read.bounds;
+        if !table.has("wind") {
+            let profile = carried.transpose().map(|carried| match carried? {
+                MeshWind::Named(name) => wind::named(profiles, &name),
+                MeshWind::Own(profile) => Ok(profile.into()),
+            });
+            mesh.wind = profile
+                .and_then(|profile| profile.map_err(|cause| report(Severity::Error, cause)).ok());
+        }
     }
 }

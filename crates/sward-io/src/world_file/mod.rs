@@ -3,12 +3,15 @@
 mod assets;
 mod follow;
 mod layers;
+mod wind;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use follow::budget_from_millis;
-use sward::{Ground, Placed, Problem, Rules, Severity, World, WorldDef};
+use sward::{Ground, Placed, Problem, Rules, Severity, WindDef, WindProfile, World, WorldDef};
 use toml::de::{DeTable, DeValue};
 
 use crate::document::{self, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
@@ -33,6 +36,10 @@ pub struct WorldFile {
     pub placed: Vec<Placed>,
     /// The most time that a tick may take.
     pub budget: Duration,
+    /// The valid wind, if the file enables it. A server that needs none can take it out.
+    pub wind: Option<WindDef>,
+    /// The built-in wind profiles and the file's own, by name. Meshes hold theirs already.
+    pub wind_profiles: BTreeMap<String, Arc<WindProfile>>,
     /// What is accepted, but probably not what was meant.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read for it.
@@ -68,10 +75,10 @@ impl WorldFile {
         Ok(Self { warnings, files: assets.files, ..world })
     }
 
-    /// Starts a world with its rules and its ground, and with its budget in place of `def`'s. The
-    /// placed groups are handed over, and `placed` is left empty.
+    /// Starts a world with its rules and its ground, and with its budget and its wind in place of
+    /// `def`'s. The placed groups are handed over, and `placed` is left empty.
     pub fn start(&mut self, mut def: WorldDef) -> Result<World, sward::Error> {
-        def.budget = self.budget;
+        (def.budget, def.wind) = (self.budget, self.wind.clone());
         let mut world = World::new(self.rules.clone(), self.ground.clone(), def)?;
         self.placed.drain(..).try_for_each(|placed| world.add_placed(placed).map(drop))?;
         Ok(world)
@@ -93,6 +100,10 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
     }
     let root = Table::root(document, report);
     let (mut rules, ground) = sections(&root, assets);
+    let (wind, wind_profiles) = wind::read(&root);
+    rules.meshes = root.named("meshes", "a mesh", |name, table| {
+        assets.mesh(name, table, &wind_profiles, wind.is_some())
+    });
     let budget;
     (rules.follow, budget) = follow::defaults(&root);
     let placed = root.list("placed", "a placed group", |index, t| follow::placed(index, t, assets));
@@ -108,7 +119,7 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
         place(problem, document, &rules, report);
     }
     let (warnings, files) = Default::default();
-    Some(WorldFile { rules, ground: ground?, placed, budget, warnings, files })
+    Some(WorldFile { rules, ground: ground?, placed, budget, wind, wind_profiles, warnings, files })
 }
 
 fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>) {
@@ -131,10 +142,10 @@ fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>
         root.error("", "a world needs a [ground] section, with `heightmap` or `flat`");
     }
     let ground = root.table("ground", "[ground]").and_then(|table| assets.ground(&table));
-    rules.meshes = root.named("meshes", "a mesh", |name, table| assets.mesh(name, table));
+
     rules.layers = root.list("layers", "a layer", layers::layer).unwrap_or_default();
     rules.zones = root.list("zones", "a zone", layers::zone).unwrap_or_default();
-    root.refuse_reserved(&["wind", "masks", "keep_out"]);
+    root.refuse_reserved(&["masks", "keep_out"]);
     (rules, ground)
 }
 

@@ -7,6 +7,7 @@ use super::lattice::{CHUNK, ChunkKey};
 use super::plan::{MeshPlan, Plan};
 use super::rules::{Layer, Mesh};
 use crate::quaternion;
+use crate::shader::BatchBlock;
 use crate::simd::Floats;
 
 /// Where one mesh's instances are in their chunk's buffer: the shown ones, then the hidden.
@@ -162,6 +163,18 @@ impl<'a> Batch<'a> {
     /// For a shader: the scales that an instance's lowest and highest level stand for.
     pub fn scale_range(&self) -> [f32; 2] {
         self.plan.scales.range
+    }
+
+    /// All that the [shader library](crate::shader) needs to unpack and fade its instances. Their
+    /// positions come out measured from `origin`.
+    pub fn shader_block(&self, origin: [f64; 3]) -> BatchBlock {
+        let scales = self.plan.scales;
+        BatchBlock::new(
+            [self.origin(), origin],
+            self.plan.lattice.step,
+            (scales.range, scales.step),
+            self.layer().fade,
+        )
     }
 
     /// The lowest and highest corner of the tightest box around every shown instance's turned,

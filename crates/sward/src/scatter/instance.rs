@@ -45,7 +45,7 @@ const LAST_SCALE: i32 = 4095;
 #[derive(Clone, Copy)]
 pub(crate) struct Scales {
     pub(crate) range: [f32; 2],
-    step: f32,
+    pub(crate) step: f32,
 }
 
 impl Scales {

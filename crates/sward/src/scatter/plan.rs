@@ -260,7 +260,7 @@ fn placement_hash(
         hash = hash.numbers(&band).numbers(&[rules.biome.size]).word(rules.biome.octaves.into());
     }
     for &([start, end], index) in choices {
-        let Mesh { name, description: _, bounds, ground_points, sink, follow: _ } =
+        let Mesh { name, description: _, bounds, ground_points, sink, follow: _, wind: _ } =
             &meshes[index as usize].mesh;
         hash = hash.word(start as u64).word(end as u64).text(name).word((*ground_points).into());
         hash = hash.numbers(bounds.as_flattened()).numbers(&[*sink]);

@@ -12,7 +12,8 @@ use crate::scatter::stream::{Interest, Stream};
 use crate::slab::{Handle, Slab};
 use crate::{
     Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
-    GroundEditor, Layer, Layers, Mesh, Preview, Region, Rules, Simd, Stats, Viewer, Workers, Zone,
+    GroundEditor, Layer, Layers, Mesh, Preview, Region, Rules, Simd, Stats, Viewer, Wind, WindDef,
+    Workers, Zone,
 };
 pub use placed::{Placed, PlacedGroup, PlacedId};
 
@@ -29,12 +30,20 @@ pub struct WorldDef {
     /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
     /// from the work done.
     pub clock: Arc<dyn Clock>,
+    /// Enables wind. Default: none, which costs nothing.
+    pub wind: Option<WindDef>,
 }
 
 impl Default for WorldDef {
     fn default() -> Self {
         let budget = budget::DEFAULT;
-        Self { workers: Workers::Auto, budget, simd: Simd::best(), clock: system_clock() }
+        Self {
+            workers: Workers::Auto,
+            budget,
+            simd: Simd::best(),
+            clock: system_clock(),
+            wind: None,
+        }
     }
 }
 
@@ -84,6 +93,7 @@ pub struct World {
     follow: Follow,
     /// Without their transforms, which `follow` holds.
     placed: Slab<Placed>,
+    wind: Option<Box<Wind>>,
     clock: Arc<dyn Clock>,
     seconds: f64,
 }
@@ -91,13 +101,14 @@ pub struct World {
 impl World {
     /// Checks the rules and starts the workers. Nothing grows until there is a viewer or a region.
     pub fn new(rules: Rules, ground: Ground, def: WorldDef) -> Result<Self, Error> {
-        let WorldDef { workers, budget, simd, clock } = def;
+        let WorldDef { workers, budget, simd, clock, wind } = def;
         let mut world = Self {
             cursor: ground.cursor(),
             follows: true,
             stream: Stream::new(ground.clone(), workers, simd)?,
             follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
             placed: Slab::default(),
+            wind: wind.map(|def| Wind::new(&rules, &def).map(Box::new)).transpose()?,
             ground,
             clock,
             seconds: 0.0,
@@ -175,6 +186,16 @@ impl World {
     /// [`tick_with`](Self::tick_with).
     pub fn follow_mut(&mut self) -> &mut Follow {
         &mut self.follow
+    }
+
+    /// The wind, if it was [enabled](WorldDef::wind). Each tick advances it.
+    pub fn wind(&self) -> Option<&Wind> {
+        self.wind.as_deref()
+    }
+
+    /// To give the wind commands. Its meshes and its seed follow the world's rules.
+    pub fn wind_mut(&mut self) -> Option<&mut Wind> {
+        self.wind.as_deref_mut()
     }
 
     /// Switches follow on or off. While it is off, as in an editor's world, everything stands as it
@@ -298,6 +319,9 @@ impl World {
         let defs = self.placed_defs(&rules)?;
         self.stream.install(rules, with_zones, self.clock.now())?;
         defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
+        if let Some(wind) = &mut self.wind {
+            wind.install(&self.stream.live.rules);
+        }
         Ok(())
     }
 

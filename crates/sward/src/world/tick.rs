@@ -16,7 +16,8 @@ impl World {
     /// Does up to a budget's worth of work, and never waits for a worker. It always makes some
     /// progress, however small the budget.
     ///
-    /// `seconds` is the host's time since its start. What stands where does not depend on it.
+    /// `seconds` is the host's time since its start. The wind advances to it, and what stands where
+    /// does not depend on it.
     pub fn tick(&mut self, seconds: f64) {
         self.tick_with(seconds, &mut ());
     }
@@ -25,6 +26,9 @@ impl World {
     pub fn tick_with(&mut self, seconds: f64, groups: &mut impl Groups) {
         if seconds.is_finite() {
             self.seconds = seconds;
+        }
+        if let Some(wind) = &mut self.wind {
+            wind.advance(seconds);
         }
         self.stream.begin(true);
         if !self.follow.is_quiet() || !self.stream.is_idle() || self.has_news() {

@@ -1,6 +1,8 @@
-//! What scatter needs to know of a mesh.
+//! What Sward needs to know of a mesh.
 
-use crate::FollowOverrides;
+use std::sync::Arc;
+
+use crate::{FollowOverrides, WindProfile};
 
 /// A mesh's box, and how it meets the ground. Its triangles stay with the host.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,13 +22,15 @@ pub struct Mesh {
     pub sink: f64,
     /// Overrides the follow rule wherever it stands.
     pub follow: FollowOverrides,
+    /// How it moves in the wind. Default: not at all.
+    pub wind: Option<Arc<WindProfile>>,
 }
 
 impl Mesh {
     /// A mesh whose box has these lowest and highest corners.
     pub fn from_bounds(name: impl Into<String>, bounds: [[f64; 3]; 2]) -> Self {
         let (name, (description, follow)) = (name.into(), Default::default());
-        Self { name, description, bounds, ground_points: 1, sink: 0.1, follow }
+        Self { name, description, bounds, ground_points: 1, sink: 0.1, follow, wind: None }
     }
 
     /// A box of this width, height and depth, with its pivot at the center of its bottom.

@@ -72,6 +72,9 @@ fn check_mesh(mesh: &Mesh, check: &mut Check) {
     }
     check.numbers("sink", &[mesh.sink], [-1.0, 1.0]);
     mesh.follow.check("follow.", check);
+    if let Some(profile) = &mesh.wind {
+        profile.check("wind.", check);
+    }
 }
 
 /// Checks a layer, and that it shares no name or key with `others`.

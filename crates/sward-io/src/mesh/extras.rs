@@ -1,0 +1,130 @@
+//! The wind profile that a glTF file carries in its `extras`.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use serde_json::{Map, Value};
+use sward::WindProfile;
+
+use super::document::Document;
+use crate::document::{self, Report, Table};
+use crate::{Error, wind_profile};
+
+const KEY: &str = "sward_wind";
+
+/// What a glTF file says of its wind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum MeshWind {
+    /// The name of a built-in profile, or of one in the world file.
+    Named(String),
+    /// A valid profile of its own.
+    Own(Box<WindProfile>),
+}
+
+/// Reads `sward_wind` from the `extras` of a `.gltf` or `.glb` file: its own, its asset's, or those
+/// of any scene, node or mesh. Where several have it, they must agree.
+pub fn read_mesh_wind(path: impl AsRef<Path>) -> Result<Option<MeshWind>, Error> {
+    let path = path.as_ref();
+    wind_of(&Document::read(path)?).map_err(|cause| Error::in_file(path, cause))
+}
+
+pub(super) fn wind_of(Document { root, .. }: &Document) -> Result<Option<MeshWind>, String> {
+    let whole = [("the file", None, &root.extras), ("the asset", None, &root.asset.extras)];
+    let scenes =
+        root.scenes.iter().enumerate().map(|(at, scene)| ("scene", Some(at), &scene.extras));
+    let nodes = root.nodes.iter().enumerate().map(|(at, node)| ("node", Some(at), &node.extras));
+    let meshes = root.meshes.iter().enumerate().map(|(at, mesh)| ("mesh", Some(at), &mesh.extras));
+    let mut found: Option<(String, Value)> = None;
+    for (kind, index, extras) in whole.into_iter().chain(scenes).chain(nodes).chain(meshes) {
+        let Some(json) = extras.as_ref().map(|raw| raw.get()).filter(|json| json.contains(KEY))
+        else {
+            continue;
+        };
+        let owner = index.map_or(kind.to_owned(), |index| format!("{kind} {index}"));
+        let extras: Value = serde_json::from_str(json)
+            .map_err(|error| format!("the extras of {owner}: {error}"))?;
+        match (&found, extras.get(KEY)) {
+            (None, Some(value)) => found = Some((owner, value.clone())),
+            (Some((first, earlier)), Some(value)) if value != earlier => {
+                return Err(format!("{first} and {owner} have different `{KEY}` extras; keep one"));
+            }
+            _ => {}
+        }
+    }
+    found
+        .map(|(owner, value)| {
+            read(&value).map_err(|cause| format!("`{KEY}` in the extras of {owner}: {cause}"))
+        })
+        .transpose()
+}
+
+fn read(value: &Value) -> Result<MeshWind, String> {
+    match value {
+        // Some editors can export a custom property only as text.
+        Value::String(text) if text.trim_start().starts_with('{') => read(
+            &serde_json::from_str(text)
+                .map_err(|error| format!("its text is not JSON: {error}"))?,
+        ),
+        Value::String(name) => Ok(MeshWind::Named(name.clone())),
+        Value::Object(keys) => profile(keys).map(|profile| MeshWind::Own(Box::new(profile))),
+        _ => Err("it must be a profile's name, or an object of its keys".to_owned()),
+    }
+}
+
+/// Goes through TOML, so that both kinds of file have one reader.
+fn profile(keys: &Map<String, Value>) -> Result<WindProfile, String> {
+    let (mut text, mut lines, report) = (String::new(), Vec::new(), Report::default());
+    write_lines(keys, &mut Vec::new(), &mut text, &mut lines)?;
+    let profile = document::parse(&text, &report).and_then(|document| {
+        wind_profile::read(
+            &Table::root(&document, &report).called("a wind profile"),
+            WindProfile::default(),
+        )
+    });
+    let describe = |(offset, _, cause): (usize, _, String)| {
+        let line = lines.iter().rfind(|(start, _)| *start <= offset);
+        match line
+            .filter(|(_, key)| !cause.contains(&format!("`{key}`")) && cause.contains("` must be"))
+        {
+            Some((_, key)) => format!("at `{key}`, {cause}"),
+            None => cause,
+        }
+    };
+    let problems: Vec<_> = report.finish().into_iter().map(describe).collect();
+    profile.filter(|_| problems.is_empty()).ok_or_else(|| problems.join("; "))
+}
+
+/// Writes one dotted key to a line, and notes where each line starts and what its key is.
+fn write_lines<'a>(
+    keys: &'a Map<String, Value>,
+    path: &mut Vec<&'a str>,
+    text: &mut String,
+    lines: &mut Vec<(usize, String)>,
+) -> Result<(), String> {
+    fn is_plain(value: &Value) -> bool {
+        value
+            .as_array()
+            .map_or(!value.is_null() && !value.is_object(), |items| items.iter().all(is_plain))
+    }
+    for (key, value) in keys {
+        path.push(key);
+        match value {
+            Value::Object(inner) if !inner.is_empty() => write_lines(inner, path, text, lines)?,
+            _ if value.is_object() || is_plain(value) => {
+                lines.push((text.len(), path.join(".")));
+                let quoted: Vec<_> =
+                    path.iter().map(|&part| Value::from(part).to_string()).collect();
+                let _ = writeln!(text, "{} = {value}", quoted.join("."));
+            }
+            _ => {
+                return Err(format!(
+                    "`{}` holds a null or an object, where no profile has one",
+                    path.join(".")
+                ));
+            }
+        }
+        path.pop();
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! Rewrites the library's WGSL line by line, so that its names, comments and shape survive.
+//!
+//! A compiler such as `naga` keeps none of those. In return the source keeps to the part of WGSL
+//! that differs from the C-like languages only in spelling: every variable has its type written,
+//! vectors are built from all their parts, and there are no arrays, constants or struct literals.
+
+pub(super) struct Dialect {
+    /// What follows the opening comment.
+    preamble: &'static str,
+    /// What stands before each function.
+    linkage: &'static str,
+    /// Of floats, signed and unsigned integers, each followed by the number of parts.
+    vectors: [&'static str; 3],
+    /// Other words that differ.
+    words: &'static [(&'static str, &'static str)],
+    /// Reads bits as floats. `TYPE` stands for the result's type.
+    bitcast: &'static str,
+    /// Three floats in a block, where they take 12 bytes.
+    packed: &'static str,
+}
+
+pub(super) const HLSL: Dialect = Dialect {
+    preamble: "",
+    linkage: "",
+    vectors: ["float", "int", "uint"],
+    words: &[("fract", "frac")],
+    bitcast: "asfloat",
+    packed: "float3",
+};
+
+pub(super) const GLSL: Dialect = Dialect {
+    preamble: "#ifdef GL_ES\nprecision highp float;\nprecision highp int;\n#endif\n\n",
+    linkage: "",
+    vectors: ["vec", "ivec", "uvec"],
+    words: &[],
+    bitcast: "uintBitsToFloat",
+    packed: "vec3",
+};
+
+pub(super) const MSL: Dialect = Dialect {
+    preamble: "#include <metal_stdlib>\nusing namespace metal;\n\n",
+    linkage: "static inline ",
+    vectors: ["float", "int", "uint"],
+    words: &[],
+    bitcast: "as_type<TYPE>",
+    packed: "packed_float3",
+};
+
+/// The structs that hosts upload, and that hold three floats in a row.
+const PACKED: [&str; 5] = ["SwardBatch", "SwardLevel", "SwardRipple", "SwardState", "SwardPush"];
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+/// `name: type` as `type name`.
+fn declaration(wgsl: &str) -> String {
+    wgsl.split_once(": ").map_or(wgsl.to_owned(), |(name, kind)| format!("{kind} {name}"))
+}
+
+/// Each `name: type` of a list, which may be cut off at either end.
+fn parameters(list: &str) -> String {
+    let one = |parameter: &str| match parameter.strip_suffix(',') {
+        Some(last) => declaration(last) + ",",
+        None => declaration(parameter),
+    };
+    list.split(", ").map(one).collect::<Vec<_>>().join(", ")
+}
+
+impl Dialect {
+    pub(super) fn translate(&self, wgsl: &str) -> String {
+        // A checkout may have changed the line ends.
+        let wgsl = wgsl.replace('\r', "");
+        let (opening, items) = wgsl.split_once("\n\n").unwrap_or_default();
+        let items: Vec<_> = items.split("\n\n").map(|item| self.item(item)).collect();
+        let (preamble, items) = (self.preamble, items.join("\n\n"));
+        format!(
+            "{opening}\n\n#ifndef SWARD_LIBRARY\n#define SWARD_LIBRARY\n\n{preamble}{items}\n\n#endif\n"
+        )
+    }
+
+    /// The lines between two blank ones.
+    fn item(&self, wgsl: &str) -> String {
+        let name = wgsl.lines().find_map(|line| line.strip_prefix("struct ")?.strip_suffix(" {"));
+        let result = wgsl.split_once(") -> ").and_then(|(_, rest)| Some(rest.split_once(" {")?.0));
+        let line = |line: &str| {
+            let code = line.trim_start();
+            let indent = &line[..line.len() - code.len()];
+            match name {
+                _ if code.starts_with("//") => line.to_owned(),
+                Some(name) => format!("{indent}{}", self.spell(&self.in_struct(name, code))),
+                None => format!(
+                    "{indent}{}",
+                    self.spell(&self.in_function(result.unwrap_or_default(), code))
+                ),
+            }
+        };
+        wgsl.lines().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    fn in_struct(&self, name: &str, code: &str) -> String {
+        match code.strip_suffix(',') {
+            Some(member) if PACKED.contains(&name) => {
+                declaration(member).replace("vec3f", self.packed) + ";"
+            }
+            Some(member) => declaration(member) + ";",
+            None => code.replace('}', "};"),
+        }
+    }
+
+    fn in_function(&self, result: &str, code: &str) -> String {
+        if let Some(variable) = code.strip_prefix("let ").or(code.strip_prefix("var ")) {
+            let (declared, rest) =
+                variable.split_at(variable.find(" =").or(variable.find(';')).unwrap_or(0));
+            return declaration(declared) + rest;
+        }
+        let (start, list) = match code.strip_prefix("fn ").and_then(|rest| rest.split_once('(')) {
+            Some((name, list)) => (format!("{}{result} {name}(", self.linkage), list),
+            None if code.contains(") -> ") => (String::new(), code),
+            None => return code.to_owned(),
+        };
+        match list.split_once(") -> ") {
+            Some((list, _)) => format!("{start}{}) {{", parameters(list)),
+            None => start + &parameters(list),
+        }
+    }
+
+    /// Respells each word of some code.
+    fn spell(&self, mut code: &str) -> String {
+        let mut spelled = String::new();
+        while let Some(start) = code.find(is_in_word) {
+            let (before, rest) = code.split_at(start);
+            let (word, rest) =
+                rest.split_at(rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()));
+            let cast = rest
+                .strip_prefix('<')
+                .and_then(|rest| rest.split_once('>'))
+                .filter(|_| word == "bitcast");
+            spelled += before;
+            spelled += &cast.map_or_else(
+                || self.word(word),
+                |(kind, _)| self.bitcast.replace("TYPE", &self.word(kind)),
+            );
+            code = cast.map_or(rest, |(_, rest)| rest);
+        }
+        spelled + code
+    }
+
+    fn word(&self, word: &str) -> String {
+        if let [b'v', b'e', b'c', parts @ b'2'..=b'4', kind] = *word.as_bytes()
+            && let Some(kind) = b"fiu".iter().position(|known| *known == kind)
+        {
+            return format!("{}{}", self.vectors[kind], char::from(parts));
+        }
+        let mut words =
+            [("f32", "float"), ("i32", "int"), ("u32", "uint")].iter().chain(self.words);
+        words.find(|(wgsl, _)| *wgsl == word).map_or(word, |(_, spelled)| spelled).to_owned()
+    }
+}

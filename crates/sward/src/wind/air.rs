@@ -1,0 +1,104 @@
+//! The air over the whole forest, and the gust fronts that it carries.
+//!
+//! Fronts are a sum of plane waves whose directions are fixed to the world. Those that run with
+//! the wind are faded in, and the others out. A pattern that turned with the wind would sweep over
+//! distant land at a great speed.
+
+use super::time::Instant;
+use super::track::{Aim, Pace, Stretch, Track};
+use super::{FULL_WIND_SPEED, WindDef};
+use crate::hash::Hash;
+use crate::scatter::narrowed;
+use crate::shader::{FrontsBlock, PLACE_BITS};
+use crate::trig::{nearest_whole, unit_vector};
+
+/// Over half a turn, since a wave looks the same from behind.
+const DIRECTIONS: usize = 16;
+/// Of the eight waves that show at once, as factors on the fronts' size.
+const WAVELENGTHS: [f64; 8] = [1.0, 0.47, 1.9, 0.71, 1.31, 0.36, 2.7, 0.87];
+/// Waves run faster or slower than the wind by up to this share, so that the pattern changes.
+const SLIP: f64 = 0.1;
+
+/// Its phases are the meters that it has drifted along X and Z, and the length of its path.
+pub(super) struct Drift;
+
+impl Pace for Drift {
+    fn speeds(&self, strength: f64, heading: f64) -> [f32; 4] {
+        let [x, z] = unit_vector(heading);
+        [x, z, 1.0, 0.0].map(|part| narrowed(part * strength * FULL_WIND_SPEED))
+    }
+}
+
+/// Its integers are in 2⁻³² turns for each unit of [place](crate::shader::place_of), wrapping.
+#[derive(Clone, Copy)]
+struct Wave {
+    along: [u32; 2],
+    slip: u32,
+    phase: u32,
+    per_meter: f32,
+}
+
+#[derive(Clone)]
+pub(super) struct Air {
+    pub(super) track: Track,
+    /// Without its changes.
+    pub(super) def: WindDef,
+    pub(super) seed: u64,
+    waves: [Wave; DIRECTIONS],
+}
+
+impl Air {
+    pub(super) fn resume(seed: u64, def: &WindDef, aim: Aim, anchor: Stretch) -> Self {
+        let wave = |index: usize| {
+            let draws = Hash::new().word(seed).text("fronts").word(index as u64);
+            let [length, slip] = [0, 1].map(|purpose| 2.0 * draws.word(purpose).share() - 1.0);
+            let per_meter =
+                1.0 / (def.fronts.size * WAVELENGTHS[index % 8] * (1.0 + 0.08 * length));
+            let fixed = |share: f64| {
+                nearest_whole(share * per_meter * f64::from(1 << (32 - PLACE_BITS))) as i32 as u32
+            };
+            let along = unit_vector(index as f64 / (2 * DIRECTIONS) as f64).map(fixed);
+            Wave {
+                along,
+                slip: fixed(SLIP * slip),
+                phase: draws.finish() as u32,
+                per_meter: per_meter as f32,
+            }
+        };
+        let track = Track::new(seed, &def.air_response, &def.air_gusts, aim, anchor);
+        Self {
+            track,
+            def: WindDef { changes: Vec::new(), ..*def },
+            seed,
+            waves: std::array::from_fn(wave),
+        }
+    }
+
+    /// Its velocity between the fronts, and the fronts.
+    pub(super) fn read(&mut self, time: Instant) -> ([f32; 3], FrontsBlock) {
+        let reading = self.track.read(time, &Drift);
+        let [drift_x, drift_z, path, _] =
+            reading.phases.map(|meters| (meters >> (32 - PLACE_BITS)) as u32);
+        let middle = reading.heading * (2 * DIRECTIONS) as f64;
+        let first = middle.floor() as i64 - 3;
+        let weight = |index: i64| {
+            let off = (index as f64 - middle) / 4.0;
+            (1.0 - off * off) * (1.0 - off * off)
+        };
+        let per_weight = self.def.fronts.strength / (first..first + 8).map(weight).sum::<f64>();
+
+        let mut fronts: FrontsBlock = bytemuck::Zeroable::zeroed();
+        for index in first..first + 8 {
+            let index_of = |count: usize| index.rem_euclid(count as i64) as usize;
+            let Wave { along: [x, z], slip, phase, per_meter } = self.waves[index_of(DIRECTIONS)];
+            let (four, lane) = (&mut fronts.0[index_of(8) / 4], index_of(4));
+            let moved = [(x, drift_x), (z, drift_z), (slip, path)]
+                .map(|(rate, meters)| rate.wrapping_mul(meters));
+            (four.along_x[lane], four.along_z[lane], four.per_meter[lane]) = (x, z, per_meter);
+            four.phase[lane] = moved.into_iter().fold(phase, u32::wrapping_sub);
+            four.amplitude[lane] = narrowed(weight(index) * per_weight);
+        }
+        let [x, z, ..] = Drift.speeds(reading.strength, reading.heading);
+        ([x, 0.0, z], fronts)
+    }
+}

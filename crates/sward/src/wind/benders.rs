@@ -1,0 +1,161 @@
+//! Characters that push grass aside, and the trails along which it springs back.
+//!
+//! No plant remembers anything. A bender leaves marks at regular times, and the line between two
+//! marks presses less as they age.
+
+use std::collections::BTreeMap;
+
+use super::frame::Push;
+use super::smoothstep;
+use super::time::{Micros, micros, seconds};
+use crate::check::Check;
+use crate::limits;
+use crate::trig::unit_vector;
+
+/// How many gaps between marks make up the time of recovery.
+const GAPS: i64 = 8;
+/// A bender that appears presses fully after this time.
+const ARRIVAL: Micros = 150_000;
+/// A bender that is faster than this, in meters a second, has been teleported.
+const TOP_SPEED: f64 = 60.0;
+
+/// Something that pushes plants aside, as far as their [`trample`](crate::WindProfile::trample)
+/// lets it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bender {
+    /// Where its feet are, in the world.
+    pub position: [f64; 3],
+    /// It moves the plants within this many meters, and flattens those within half of that.
+    pub radius: f64,
+    /// The seconds until a plant that it has left is still again. Default: 1.5.
+    pub recovery: f64,
+}
+
+impl Bender {
+    /// With the default recovery.
+    pub fn new(position: [f64; 3], radius: f64) -> Self {
+        Self { position, radius, recovery: 1.5 }
+    }
+
+    pub(super) fn check(&self, check: &mut Check) {
+        check.coordinates("position", &self.position);
+        check.numbers("radius", &[self.radius], limits::SPACING);
+        check.numbers("recovery", &[self.recovery], [0.1, 600.0]);
+    }
+
+    fn gap(&self) -> Micros {
+        micros(self.recovery) / GAPS
+    }
+}
+
+/// Where a bender was at a time.
+pub(super) type Mark = (Micros, [f64; 3]);
+
+#[derive(Clone)]
+pub(super) struct Trail {
+    pub(super) bender: Bender,
+    pub(super) since: Micros,
+    /// The time of its last command.
+    pub(super) moved: Micros,
+    /// From before that, newest first.
+    pub(super) marks: [Mark; GAPS as usize + 1],
+}
+
+/// How far a plant is pressed, at a share of the recovery time after it was let go. It holds for
+/// a gap, rises, swings a little past upright, and settles.
+fn pressed(age: f64) -> f64 {
+    let x = ((age * GAPS as f64 - 1.0) / (GAPS - 1) as f64).clamp(0.0, 1.0);
+    (1.0 - x) * (1.0 - x * x) * unit_vector(0.75 * x * (0.5 + 0.5 * x))[0]
+}
+
+impl Trail {
+    fn new(at: Micros, bender: Bender) -> Self {
+        Self { bender, since: at, moved: at, marks: [(at, bender.position); _] }
+    }
+
+    /// Leaves the marks that are due before a time, where it has stood since its last command.
+    fn stay_until(&mut self, time: Micros) {
+        let gap = self.bender.gap();
+        let last = (time - 1).div_euclid(gap);
+        for due in ((self.moved - 1).div_euclid(gap) + 1).max(last - GAPS)..=last {
+            self.marks.rotate_right(1);
+            self.marks[0] = (due * gap, self.bender.position);
+        }
+        self.moved = time;
+    }
+
+    /// Adds its pieces, from its head to its oldest mark.
+    fn read(&self, time: Micros, pushes: &mut Vec<Push>) {
+        let mut newer = (self.moved, self.bender.position);
+        let mut marks = self.marks.iter().copied().peekable();
+        while let Some(mut older) = marks.next() {
+            // Standing still is one piece, however long it lasted.
+            while let Some(same) = marks.next_if(|mark| mark.1 == older.1 && older.1 == newer.1) {
+                older = same;
+            }
+            self.add_piece([older, newer], time, pushes);
+            newer = older;
+        }
+    }
+
+    fn add_piece(&self, [older, newer]: [Mark; 2], time: Micros, pushes: &mut Vec<Push>) {
+        let Bender { radius, recovery, .. } = self.bender;
+        let ages = [older.0, newer.0].map(|then| (seconds(time - then) / recovery).clamp(0.0, 1.0));
+        let share = ages[0] - ages[1];
+        if share <= 0.0 {
+            return;
+        }
+        let arrived = smoothstep(seconds(time - self.since) / seconds(ARRIVAL));
+        let weights = ages.map(|age| arrived * pressed(age));
+        let line = [0, 1, 2].map(|axis| newer.1[axis] - older.1[axis]);
+        let length = line.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let standing = |position, weight| {
+            Push::new(position, radius, [0.0, 1.0, 0.0], [weight; 2]).bending(share)
+        };
+        if length < 1e-9 {
+            pushes.push(standing(newer.1, weights[1]));
+        } else if length > TOP_SPEED * seconds(self.bender.gap()) {
+            pushes.extend([standing(older.1, weights[0]), standing(newer.1, weights[1])]);
+        } else {
+            // Plants fall the way that it went, as well as aside.
+            let flow = [0.7 * (length / radius).min(1.0), 1.0, 0.0];
+            pushes
+                .push(Push::new(older.1, radius, flow, weights).along(line, length).bending(share));
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Benders {
+    pub(super) present: BTreeMap<u64, Trail>,
+    /// The trails of those that were removed.
+    pub(super) left: Vec<Trail>,
+}
+
+impl Benders {
+    pub(super) fn set(&mut self, at: Micros, key: u64, bender: Option<Bender>) {
+        let Some(bender) = bender else {
+            let Some(mut trail) = self.present.remove(&key) else { return };
+            trail.stay_until(at);
+            return self.left.push(trail);
+        };
+        match self.present.get_mut(&key) {
+            Some(trail) if trail.moved <= at => {
+                trail.stay_until(at);
+                trail.bender = bender;
+            }
+            _ => _ = self.present.insert(key, Trail::new(at, bender)),
+        }
+    }
+
+    /// Adds what presses at a time, and forgets the trails that have recovered.
+    pub(super) fn read(&mut self, time: Micros, pushes: &mut Vec<Push>) {
+        self.left.retain(|trail| seconds(time - trail.moved) < trail.bender.recovery);
+        for mut trail in self.present.values().cloned() {
+            trail.stay_until(time);
+            trail.read(time, pushes);
+        }
+        self.left.iter().for_each(|trail| trail.read(time, pushes));
+    }
+}

@@ -1,0 +1,252 @@
+//! What a host tells the wind, and when that takes effect.
+
+use std::sync::Arc;
+
+use super::air::Drift;
+use super::def::{check_direction, check_strength, check_time};
+use super::plant::{Own, Plant};
+use super::sources::Blast;
+use super::time::{Instant, Micros, micros};
+use super::track::Aim;
+use super::{Bender, FULL_WIND_SPEED, Wind, WindProfile, WindSource};
+use crate::check::Check;
+use crate::scatter::narrowed;
+use crate::trig::turns_of;
+use crate::{Error, limits};
+
+/// A mesh's name, or `None` for the whole forest.
+type Whose = Option<Arc<str>>;
+
+#[derive(Clone)]
+pub(super) enum Command {
+    Strength(Whose, f64),
+    Direction(Whose, [f64; 2]),
+    Preroll,
+    HandBack(Arc<str>),
+    Profile(Arc<str>, Arc<WindProfile>),
+    Source(u64, Option<WindSource>),
+    Blast(Blast),
+    Bender(u64, Option<Bender>),
+}
+
+impl Command {
+    pub(super) fn check(&self, check: &mut Check) {
+        match self {
+            Self::Strength(_, strength) => check_strength(*strength, check),
+            Self::Direction(_, direction) => check_direction(direction, check),
+            Self::Profile(_, profile) => profile.check("", check),
+            Self::Source(_, Some(source)) => source.check(check),
+            Self::Blast(blast) => blast.check(check),
+            Self::Bender(_, Some(bender)) => bender.check(check),
+            Self::Preroll | Self::HandBack(_) | Self::Source(_, None) | Self::Bender(_, None) => {}
+        }
+    }
+
+    /// Whether it shapes the tracks, which can take commands only in the order of their times.
+    fn steers(&self) -> bool {
+        !matches!(self, Self::Source(..) | Self::Blast(_) | Self::Bender(..))
+    }
+
+    fn replaces(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Strength(a, _), Self::Strength(b, _))
+            | (Self::Direction(a, _), Self::Direction(b, _)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+/// A strength so small that it could turn subnormal is none.
+pub(super) fn settled_strength(strength: f64) -> f64 {
+    if narrowed(strength) == 0.0 { 0.0 } else { strength }
+}
+
+/// # Commands
+///
+/// Each takes the time `at` which it holds, in seconds, and shows from the first
+/// [`advance`](Self::advance) that reaches that time. It may lie in the future. It may also lie in
+/// the past, with the same result as if it had come on time, back to the last change of strength,
+/// direction or profile. One of those that is dated earlier still is refused.
+impl Wind {
+    /// Eases the forest's wind to a strength from 0 to 1.
+    pub fn set_strength(&mut self, at: f64, strength: f64) -> Result<(), Error> {
+        self.give(at, Command::Strength(None, strength))
+    }
+
+    /// The same in meters a second, between gusts. Any speed past [`FULL_WIND_SPEED`] is full
+    /// strength.
+    pub fn set_speed(&mut self, at: f64, speed: f64) -> Result<(), Error> {
+        let mut check = Check::default();
+        check.numbers("speed", &[speed], [0.0, 1000.0]);
+        check.finish()?;
+        self.set_strength(at, (speed / FULL_WIND_SPEED).min(1.0))
+    }
+
+    /// Turns the forest's wind to blow toward an `[x, z]`, the shorter way round. An exact half
+    /// turn goes from +X toward +Z.
+    pub fn set_direction(&mut self, at: f64, direction: [f64; 2]) -> Result<(), Error> {
+        self.give(at, Command::Direction(None, direction))
+    }
+
+    /// Ends all easing at once, as at the start of a level or after a cut.
+    pub fn preroll(&mut self, at: f64) -> Result<(), Error> {
+        self.give(at, Command::Preroll)
+    }
+
+    /// Gives one mesh a strength of its own, in place of the forest's.
+    pub fn set_mesh_strength(&mut self, at: f64, mesh: &str, strength: f64) -> Result<(), Error> {
+        self.give(at, Command::Strength(Some(self.name_of(mesh)?), strength))
+    }
+
+    /// Gives one mesh a direction of its own, in place of the forest's.
+    pub fn set_mesh_direction(
+        &mut self,
+        at: f64,
+        mesh: &str,
+        direction: [f64; 2],
+    ) -> Result<(), Error> {
+        self.give(at, Command::Direction(Some(self.name_of(mesh)?), direction))
+    }
+
+    /// Eases one mesh back to the forest's strength and direction.
+    pub fn hand_back(&mut self, at: f64, mesh: &str) -> Result<(), Error> {
+        self.give(at, Command::HandBack(self.name_of(mesh)?))
+    }
+
+    /// Blends one mesh to another profile, over half a second. It holds until the rules give that
+    /// mesh a new one.
+    pub fn set_profile(
+        &mut self,
+        at: f64,
+        mesh: &str,
+        profile: impl Into<Arc<WindProfile>>,
+    ) -> Result<(), Error> {
+        self.give(at, Command::Profile(self.name_of(mesh)?, profile.into()))
+    }
+
+    /// Starts a source, over half a second, or moves and changes the one with the same key. Keys
+    /// are the host's own.
+    pub fn set_source(&mut self, at: f64, key: u64, source: WindSource) -> Result<(), Error> {
+        self.give(at, Command::Source(key, Some(source)))
+    }
+
+    /// Stops the source that has a key at that time, if there is one, over half a second.
+    pub fn remove_source(&mut self, at: f64, key: u64) -> Result<(), Error> {
+        self.give(at, Command::Source(key, None))
+    }
+
+    /// Sets off a blast: a ring that spreads at 60 m/s, throws plants outward with a wind of about
+    /// `speed`, and lets them swing back. It fades to nothing at its radius, and ends by itself.
+    pub fn blast(
+        &mut self,
+        at: f64,
+        position: [f64; 3],
+        radius: f64,
+        speed: f64,
+    ) -> Result<(), Error> {
+        self.give(at, Command::Blast(Blast { position, radius, speed }))
+    }
+
+    /// Adds a bender, or moves the one with the same key. Keys are the host's own. One that is
+    /// dated before its last move starts a new trail.
+    pub fn set_bender(&mut self, at: f64, key: u64, bender: Bender) -> Result<(), Error> {
+        self.give(at, Command::Bender(key, Some(bender)))
+    }
+
+    /// Removes the bender that has a key at that time, if there is one. Its trail springs back.
+    pub fn remove_bender(&mut self, at: f64, key: u64) -> Result<(), Error> {
+        self.give(at, Command::Bender(key, None))
+    }
+
+    fn name_of(&self, mesh: &str) -> Result<Arc<str>, Error> {
+        Ok(self.plants[self.index_of(mesh)?].name.clone())
+    }
+
+    fn give(&mut self, seconds: f64, command: Command) -> Result<(), Error> {
+        let mut check = Check::default();
+        check_time(seconds, &mut check);
+        command.check(&mut check);
+        check.count("commands", self.pending.len() + 1, limits::WIND_COMMANDS);
+        check.finish()?;
+        let (at, earliest) = (micros(seconds), self.steered.min(self.now));
+        if command.steers() && at < earliest {
+            let earliest = earliest as f64 / 1e6;
+            check.error(
+                "at",
+                format!("`at` is {seconds}, but the wind is decided up to {earliest} s"),
+            );
+        } else if at <= self.now {
+            self.apply(at, command);
+        } else {
+            self.enqueue(at, command);
+        }
+        check.finish()
+    }
+
+    pub(super) fn enqueue(&mut self, at: Micros, command: Command) {
+        let end = self.pending.partition_point(|(due, _)| *due <= at);
+        // A paused game may set the weather again and again for one time.
+        let mut same_time =
+            self.pending.range_mut(..end).rev().take(2).take_while(|(due, earlier)| {
+                *due == at && matches!(earlier, Command::Strength(..) | Command::Direction(..))
+            });
+        match same_time.find(|(_, earlier)| command.replaces(earlier)) {
+            Some((_, earlier)) => *earlier = command,
+            None => self.pending.insert(end, (at, command)),
+        }
+    }
+
+    pub(super) fn apply(&mut self, at: Micros, command: Command) {
+        let (time, forest) = (Instant::at(at), self.air.track.aim());
+        if command.steers() {
+            self.steered = at;
+        }
+        match command {
+            Command::Strength(None, strength) => {
+                self.steer(time, Aim { strength: settled_strength(strength), ..forest })
+            }
+            Command::Direction(None, direction) => {
+                self.steer(time, Aim { heading: turns_of(direction), ..forest })
+            }
+            Command::Strength(Some(mesh), strength) => {
+                self.steer_one(time, &mesh, |own| own.strength = Some(settled_strength(strength)));
+            }
+            Command::Direction(Some(mesh), direction) => {
+                self.steer_one(time, &mesh, |own| own.heading = Some(turns_of(direction)));
+            }
+            Command::HandBack(mesh) => self.steer_one(time, &mesh, |own| *own = Own::default()),
+            Command::Preroll => {
+                self.air.track.preroll(time.step, &Drift);
+                self.plants
+                    .iter_mut()
+                    .for_each(|plant| plant.track.preroll(time.step, &plant.tuning));
+            }
+            Command::Profile(mesh, profile) => {
+                if let Some(plant) = self.plant_mut(&mesh) {
+                    plant.retune(time, |plant| plant.orders.profile = Some(profile));
+                }
+            }
+            Command::Source(key, source) => self.sources.set(at, key, source),
+            Command::Blast(blast) => self.sources.blasts.push((at, blast)),
+            Command::Bender(key, bender) => self.benders.set(at, key, bender),
+        }
+    }
+
+    fn steer(&mut self, time: Instant, forest: Aim) {
+        self.air.track.set_aim(time.step, forest, &Drift);
+        self.plants.iter_mut().for_each(|plant| plant.steer(time, forest));
+    }
+
+    fn steer_one(&mut self, time: Instant, mesh: &str, change: impl FnOnce(&mut Own)) {
+        let forest = self.air.track.aim();
+        if let Some(plant) = self.plant_mut(mesh) {
+            change(&mut plant.orders.own);
+            plant.steer(time, forest);
+        }
+    }
+
+    /// `None` if the rules have lost the mesh since the command was given.
+    fn plant_mut(&mut self, mesh: &str) -> Option<&mut Plant> {
+        self.index_of(mesh).ok().map(|index| &mut self.plants[index])
+    }
+}

@@ -1,0 +1,164 @@
+//! The wind at one instant: what a renderer uploads, and what gameplay asks.
+
+use bytemuck::Zeroable;
+
+use super::sway::{self, Air, Felt, Vector};
+use super::track::Reading;
+use super::{FULL_WIND_SPEED, Sway, Wind};
+use crate::check::Check;
+use crate::follow::Survey;
+use crate::scatter::narrowed;
+use crate::shader::{FrontsBlock, GiveBlock, PushBlock, WindState, from_origin};
+use crate::{Error, Transform};
+
+/// A local source or a piece of a trail, placed in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Push {
+    position: [f64; 3],
+    block: PushBlock,
+}
+
+impl Push {
+    /// Around a point.
+    pub(super) fn new(position: [f64; 3], radius: f64, flow: [f64; 3], weights: [f64; 2]) -> Self {
+        let (radius, flow, weights) = (radius as f32, flow.map(narrowed), weights.map(narrowed));
+        Self { position, block: PushBlock { radius, flow, weights, ..PushBlock::zeroed() } }
+    }
+
+    /// Around a line instead, whose direction is not zero.
+    pub(super) fn along(mut self, direction: [f64; 3], span: f64) -> Self {
+        let length = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
+        (self.block.axis, self.block.span) =
+            (direction.map(|part| narrowed(part / length)), narrowed(span));
+        self
+    }
+
+    pub(super) fn pulsing(mut self, pulse: [f64; 2]) -> Self {
+        self.block.pulse = pulse.map(narrowed);
+        self
+    }
+
+    pub(super) fn bending(mut self, share: f64) -> Self {
+        self.block.share = share.max(1e-9) as f32;
+        self
+    }
+
+    fn seen_from(&self, origin: [f64; 3]) -> PushBlock {
+        PushBlock { position: from_origin(self.position, origin), ..self.block }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    /// In the order of the wind's plants.
+    pub(super) plants: Vec<(WindState, GiveBlock)>,
+    /// The air's, between the fronts.
+    pub(super) velocity: [f32; 3],
+    pub(super) fronts: FrontsBlock,
+    pub(super) pushes: Vec<Push>,
+}
+
+/// The wind at one instant. Its blocks are for the [shader library](crate::shader).
+///
+/// A mesh with no profile has no blocks. Zeroed ones draw it still.
+#[derive(Clone, Copy)]
+pub struct WindFrame<'a> {
+    pub(super) wind: &'a Wind,
+    pub(super) frame: &'a Frame,
+}
+
+impl<'a> WindFrame<'a> {
+    /// A mesh's state.
+    pub fn state(&self, mesh: &str) -> Option<&'a WindState> {
+        self.wind.find(mesh).map(|index| &self.frame.plants[index].0)
+    }
+
+    /// How far a mesh gives to local sources and benders. It changes only with its profile.
+    pub fn give(&self, mesh: &str) -> Option<&'a GiveBlock> {
+        self.wind.find(mesh).map(|index| &self.frame.plants[index].1)
+    }
+
+    /// Each mesh that has a profile, by name, with both its blocks.
+    pub fn meshes(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (&'a str, &'a WindState, &'a GiveBlock)> + use<'a> {
+        let both = self.wind.plants.iter().zip(&self.frame.plants);
+        both.map(|(plant, (state, give))| (&*plant.name, state, give))
+    }
+
+    /// The gust fronts. They are the same for every mesh and every origin.
+    pub fn fronts(&self) -> &'a FrontsBlock {
+        &self.frame.fronts
+    }
+
+    /// One block for each local source and about nine for each moving bender, with positions
+    /// measured from `origin`. A host may leave out those that [reach](PushBlock::bounds) no plant
+    /// of a draw.
+    pub fn pushes(&self, origin: [f64; 3]) -> impl ExactSizeIterator<Item = PushBlock> + use<'a> {
+        self.frame.pushes.iter().map(move |push| push.seen_from(origin))
+    }
+
+    /// What a plant of some height feels at a point.
+    fn air_at(&self, position: [f64; 3], height: f32) -> Air {
+        let air = Air::new(&self.frame.fronts, position, height);
+        self.pushes(position).fold(air, |air, push| air.pushed(&push))
+    }
+
+    pub(super) fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
+        let mut check = Check::default();
+        check.coordinates("position", &position);
+        check.finish()?;
+        let air = self.air_at(position, 0.0);
+        Ok((Vector(self.frame.velocity) * air.load + air.velocity).0)
+    }
+
+    /// How one instance of a mesh moves, as the shader library works it out.
+    pub fn sway(&self, mesh: &str, instance: &Transform) -> Result<Sway, Error> {
+        Survey::of(std::slice::from_ref(instance))?;
+        let (state, give) = self.frame.plants[self.wind.index_of(mesh)?];
+        let height = state.bounds_max[1].max(0.0) * instance.scale[1].abs();
+        Ok(Sway::new(state, give, instance, &self.air_at(instance.position, height)))
+    }
+
+    /// The most meters by which a vertex of a mesh is displaced in this frame, anywhere in the
+    /// world, at scale 1. Times the greatest scale, it pads a batch's bounds. 0 with no profile.
+    pub fn bound(&self, mesh: &str) -> f32 {
+        let Some(index) = self.wind.find(mesh) else { return 0.0 };
+        let [benders, sources] = [true, false].map(|bends| {
+            self.frame
+                .pushes
+                .iter()
+                .map(|push| &push.block)
+                .filter(move |push| (push.share > 0.0) == bends)
+        });
+        let speed = sources.map(|push| Vector(push.flow).length()).sum::<f32>();
+        let nearby = (speed / FULL_WIND_SPEED as f32).min(sway::MOST_NEARBY);
+        let (state, give) = &self.frame.plants[index];
+        Felt::at_most(state, give, self.most_load(), nearby, benders.count() > 0).bound(state, give)
+    }
+
+    /// The same in any wind, with any sources and benders, until its profile changes: for bounds
+    /// that are set once.
+    pub fn greatest_bound(&self, mesh: &str) -> f32 {
+        let Some(index) = self.wind.find(mesh) else { return 0.0 };
+        let tuning = &self.wind.plants[index].tuning;
+        let any = Reading { strength: 1.0, heading: 0.0, phases: [0; 4] };
+        let (state, give) = &tuning.most.blocks(&any, tuning.bounds);
+        let felt = Felt::at_most(state, give, self.most_load(), sway::MOST_NEARBY, true);
+        // A blend from another profile may be past this one's.
+        felt.bound(state, give).max(self.bound(mesh))
+    }
+
+    fn most_load(&self) -> f32 {
+        1.0 + self.wind.air.def.fronts.strength as f32
+    }
+}
+
+impl std::fmt::Debug for WindFrame<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WindFrame")
+            .field("meshes", &self.frame.plants.len())
+            .field("pushes", &self.frame.pushes.len())
+            .finish_non_exhaustive()
+    }
+}

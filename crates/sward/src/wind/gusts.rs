@@ -1,0 +1,127 @@
+//! When gusts blow, and how much they have blown in all.
+//!
+//! Each interval holds one gust. In a round of four, every strength `u` has a partner `1 - u`, and
+//! so has every length. All rounds then blow the same amount, which makes the sum up to any time
+//! a product, though the schedule never repeats.
+
+use super::time::{Micros, STEP_SECONDS, micros, seconds};
+use super::{Gusts, lerp, smoothstep};
+use crate::hash::Hash;
+
+/// Amounts are in steps at the level of the strongest gust, with this many bits of fraction.
+pub(super) const AMOUNT_BITS: u32 = 12;
+
+#[derive(Clone)]
+pub(super) struct Schedule {
+    seed: Hash,
+    interval: Micros,
+    /// The most that a gust adds, as a share of the strength.
+    most: f64,
+    /// The weakest gust, as a share of that.
+    weakest: f64,
+    hold: [f64; 2],
+    rise: f64,
+    fall: f64,
+    /// The last one that was asked about.
+    gust: Gust,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Gust {
+    interval_start: Micros,
+    /// The seconds into the interval at which it starts to rise, and to fall.
+    rises: f64,
+    falls: f64,
+    level: f64,
+    amount_before: u64,
+}
+
+fn amount(level_seconds: f64) -> u64 {
+    (level_seconds * (f64::from(1 << AMOUNT_BITS) / STEP_SECONDS)) as i64 as u64
+}
+
+impl Schedule {
+    pub(super) fn new(seed: u64, gusts: &Gusts) -> Self {
+        let Gusts { interval, strength: [least, most], hold, rise, fall } = *gusts;
+        let seed = Hash::new().word(seed).text("gusts");
+        let (most, weakest) = if most < 1e-9 { (0.0, 0.0) } else { (most, least / most) };
+        let (interval, gust) = (micros(interval), Gust::default());
+        let schedule = Self { seed, interval, most, weakest, hold, rise, fall, gust };
+        Self { gust: schedule.gust_of(0), ..schedule }
+    }
+
+    /// What a strength becomes in the strongest gust.
+    #[inline]
+    pub(super) fn peak(&self, strength: f64) -> f64 {
+        (strength + strength * self.most).min(1.0)
+    }
+
+    #[inline(never)]
+    fn gust_of(&self, index: i64) -> Gust {
+        let (round, turn) = (index >> 2, index as u64 & 3);
+        let draws = self.seed.word(round as u64);
+        let [u, v, start] = [0, 1, 2 + turn].map(|purpose| draws.word(purpose).share());
+        let level_and_hold = |u, v| (lerp([self.weakest, 1.0], u), lerp(self.hold, v));
+        let of_turn = |turn: u64| {
+            let pair = [(u, v), (1.0 - u, v), (u, 1.0 - v), (1.0 - u, 1.0 - v)];
+            // A stride of 1 or 3, from any of the four.
+            let (u, v) =
+                pair[((draws.finish() >> 2 & 3) + turn * (draws.finish() & 2 | 1)) as usize % 4];
+            level_and_hold(u, v)
+        };
+        let blown = |(level, hold): (f64, f64)| level * (hold + 0.5 * (self.rise + self.fall));
+        let rounds = amount(4.0 * blown(level_and_hold(0.5, 0.5))).wrapping_mul(round as u64);
+        let earlier = (0..turn).fold(0.0, |sum, earlier| sum + blown(of_turn(earlier)));
+        let (level, hold) = of_turn(turn);
+        let rises = start * (seconds(self.interval) - (self.rise + hold + self.fall));
+        Gust {
+            interval_start: index * self.interval,
+            rises,
+            falls: rises + self.rise + hold,
+            level,
+            amount_before: rounds.wrapping_add(amount(earlier)),
+        }
+    }
+
+    /// The seconds since the gust of a time's interval began to rise, and began to fall.
+    #[inline]
+    fn seek(&mut self, time: Micros) -> [f64; 2] {
+        if !(0..self.interval).contains(&(time - self.gust.interval_start)) {
+            self.gust = self.gust_of(time.div_euclid(self.interval));
+        }
+        let into = seconds(time - self.gust.interval_start);
+        [into - self.gust.rises, into - self.gust.falls]
+    }
+
+    /// From 0 between gusts to 1 in the strongest.
+    #[inline]
+    pub(super) fn level(&mut self, time: Micros) -> f64 {
+        let [rising, falling] = self.seek(time);
+        self.gust.level * (smoothstep(rising / self.rise) - smoothstep(falling / self.fall))
+    }
+
+    /// The integral of the level since time 0, wrapping.
+    #[inline]
+    pub(super) fn amount(&mut self, time: Micros) -> u64 {
+        let under_ramp = |since: f64, length: f64| {
+            let x = (since / length).clamp(0.0, 1.0);
+            length * x * x * x * (1.0 - 0.5 * x) + (since - length).max(0.0)
+        };
+        let [rising, falling] = self.seek(time);
+        let blown = under_ramp(rising, self.rise) - under_ramp(falling, self.fall);
+        self.gust.amount_before.wrapping_add(amount(self.gust.level * blown))
+    }
+}
+
+#[test]
+fn the_amount_is_the_sum_of_the_levels() {
+    let mut schedule = Schedule::new(5, &Gusts::default());
+    let (start, mut sum) = (-300_000_000, 0.0);
+    let before = schedule.amount(start);
+    for time in (start..900_000_000).step_by(10_000) {
+        let blown = schedule.amount(time).wrapping_sub(before) as f64 / amount(1.0) as f64;
+        assert!((blown - sum).abs() < 1e-3, "{blown}, not {sum}, at {time}");
+        sum += 0.01 * schedule.level(time + 5000);
+    }
+    assert!(sum > 200.0);
+}

@@ -1,0 +1,147 @@
+//! The wind of one mesh, which all its instances share.
+
+use std::sync::Arc;
+
+use super::WindProfile;
+use super::air::Air;
+use super::time::{Instant, Micros, seconds};
+use super::track::{Aim, Stretch, Track};
+use super::tuning::{Row, Tuning};
+use crate::hash::Hash;
+use crate::shader::{GiveBlock, WindState};
+
+/// A change of profile is blended in over this time.
+const BLEND: Micros = 500_000;
+
+/// What a mesh has in place of the forest's wind.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Own {
+    pub(super) strength: Option<f64>,
+    pub(super) heading: Option<f64>,
+}
+
+/// By how much the last profile differed from this one, when it was changed.
+#[derive(Clone, Copy)]
+pub(super) struct Blend {
+    pub(super) since: Micros,
+    pub(super) difference: Row,
+}
+
+/// What commands have done to a mesh.
+#[derive(Clone, Default)]
+pub(super) struct Orders {
+    pub(super) own: Own,
+    pub(super) profile: Option<Arc<WindProfile>>,
+    pub(super) blend: Option<Blend>,
+}
+
+/// What the rules say of a mesh.
+#[derive(Clone, PartialEq)]
+pub(super) struct Authored {
+    pub(super) seed: u64,
+    pub(super) profile: Arc<WindProfile>,
+    pub(super) bounds: [[f64; 3]; 2],
+}
+
+#[derive(Clone)]
+pub(super) struct Plant {
+    pub(super) track: Track,
+    pub(super) tuning: Tuning,
+    pub(super) orders: Orders,
+    pub(super) authored: Authored,
+    pub(super) name: Arc<str>,
+}
+
+impl Own {
+    fn over(self, forest: Aim) -> Aim {
+        Aim {
+            strength: self.strength.unwrap_or(forest.strength),
+            heading: self.heading.unwrap_or(forest.heading),
+        }
+    }
+}
+
+impl Plant {
+    pub(super) fn resume(
+        name: Arc<str>,
+        authored: Authored,
+        orders: Orders,
+        forest: Aim,
+        anchor: Stretch,
+    ) -> Self {
+        let profile = orders.profile.as_ref().unwrap_or(&authored.profile);
+        let track = Track::new(
+            authored.seed,
+            &profile.response,
+            &profile.gusts,
+            orders.own.over(forest),
+            anchor,
+        );
+        Self { track, tuning: Tuning::new(profile, authored.bounds), orders, authored, name }
+    }
+
+    /// It starts from the wind that the forest's last command found, whenever it joins.
+    pub(super) fn join(name: Arc<str>, authored: Authored, air: &Air) -> Self {
+        let anchor @ Stretch { step, ends: [found, _] } = air.track.anchor();
+        let seed = Hash::new().word(authored.seed).text("phases");
+        let mut plant = Self::resume(name, authored, Orders::default(), air.track.aim(), anchor);
+        let steady = Aim { strength: found.strength.value, heading: found.heading.value };
+        plant.track.begin(
+            step,
+            steady,
+            [0, 1, 2, 3].map(|level| seed.word(level).finish()),
+            &plant.tuning,
+        );
+        plant
+    }
+
+    pub(super) fn profile(&self) -> &Arc<WindProfile> {
+        self.orders.profile.as_ref().unwrap_or(&self.authored.profile)
+    }
+
+    /// Heads for the forest's wind, or for its own where it has one.
+    pub(super) fn steer(&mut self, time: Instant, forest: Aim) {
+        self.track.set_aim(time.step, self.orders.own.over(forest), &self.tuning);
+    }
+
+    /// A new profile in the rules ends one that a command gave.
+    pub(super) fn reauthor(&mut self, authored: Authored) {
+        if authored.profile != self.authored.profile {
+            self.orders.profile = None;
+        }
+        self.authored = authored;
+    }
+
+    /// Changes its profile or what the rules say. The phases go on, and the rest is blended.
+    pub(super) fn retune(&mut self, time: Instant, change: impl FnOnce(&mut Self)) {
+        let strength = self.track.read(time, &self.tuning).strength;
+        let old = self.row(time.micros, strength);
+        let aim = self.track.aim();
+        self.track.set_aim(time.step, aim, &self.tuning);
+        change(self);
+        let (authored, orders) = (self.authored.clone(), self.orders.clone());
+        *self = Self::resume(self.name.clone(), authored, orders, aim, self.track.anchor());
+        let new = self.tuning.row(self.track.read(time, &self.tuning).strength);
+        self.orders.blend =
+            Some(Blend { since: time.micros, difference: old.with(&new, |old, new| old - new) });
+    }
+
+    #[inline]
+    fn row(&self, time: Micros, strength: f64) -> Row {
+        let row = self.tuning.row(strength);
+        match &self.orders.blend {
+            Some(Blend { since, difference }) if (0..BLEND).contains(&(time - since)) => {
+                // It starts briskly, so that it keeps up with a slider that moves every frame.
+                let left = 1.0 - (seconds(time - since) / seconds(BLEND)) as f32;
+                row.with(difference, |new, difference| new + difference * left * left).clamped()
+            }
+            _ => row,
+        }
+    }
+
+    #[inline]
+    pub(super) fn blocks(&mut self, time: Instant) -> (WindState, GiveBlock) {
+        let reading = self.track.read(time, &self.tuning);
+        self.row(time.micros, reading.strength).blocks(&reading, self.tuning.bounds)
+    }
+}

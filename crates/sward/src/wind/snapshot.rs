@@ -1,0 +1,248 @@
+//! All that commands and time have made of a wind, as bytes.
+//!
+//! They are the mark, the version, a [`Snapshot`], and a hash of all that. The order of the fields
+//! and the variants' numbers below are the format: a change of either needs a new version.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use super::air::Air;
+use super::benders::{Benders, Trail};
+use super::commands::Command;
+use super::easing::Eased;
+use super::plant::{Blend, Orders, Own, Plant};
+use super::sources::{Blast, Sources};
+use super::time::{Micros, STEP, micros};
+use super::track::{Aim, Knot, Stretch};
+use super::tuning::Row;
+use super::{
+    Bender, Curve, Gusts, Response, Wind, WindLevel, WindProfile, WindRipple, WindSource,
+    WindSourceKind,
+};
+use crate::check::Check;
+use crate::hash::Hash;
+use crate::stored::{Stored, stored_fields, stored_variants};
+use crate::{Error, Problem, limits};
+
+const MARK: &[u8] = b"SwWi";
+const VERSION: u8 = 1;
+
+struct Snapshot {
+    now: Micros,
+    steered: Micros,
+    /// Of the seed, the fronts and the air.
+    forest_hash: u32,
+    aim: Aim,
+    air: Stretch,
+    plants: BTreeMap<Arc<str>, PlantRecord>,
+    sources: Sources,
+    benders: Benders,
+    pending: VecDeque<(Micros, Command)>,
+}
+
+struct PlantRecord {
+    /// Of the profile and the box in the rules.
+    mesh_hash: u32,
+    anchor: Stretch,
+    orders: Orders,
+}
+
+stored_fields! {
+    Snapshot { now, steered, forest_hash, aim, air, plants, sources, benders, pending }
+    PlantRecord { mesh_hash, anchor, orders }
+    Aim { strength, heading }
+    Stretch { step, ends }
+    Knot { strength, heading, phases }
+    Eased { value, rate }
+    Orders { own, profile, blend }
+    Own { strength, heading }
+    Blend { since, difference }
+    Sources { blowing, stopping, blasts }
+    WindSource { kind, position, direction, reach, radius, speed }
+    Blast { position, radius, speed }
+    Benders { present, left }
+    Trail { bender, since, moved, marks }
+    Bender { position, radius, recovery }
+    WindProfile { shared, branch1, branch2, ripple, height_start, stretch_limits, tuned_height, trample, response, gusts }
+    WindLevel { enabled, bend, oscillation, speed, turbulence, flexibility, independence }
+    WindRipple { enabled, planar, directional, speed, flexibility, independence, shimmer }
+    Response { strength, direction }
+    Gusts { interval, strength, hold, rise, fall }
+    Curve { points }
+}
+
+stored_variants!(WindSourceKind { 0 => Fan, 1 => Downdraft, 2 => Vortex });
+stored_variants!(Command {
+    0 => Strength(whose, strength),
+    1 => Direction(whose, direction),
+    2 => Preroll,
+    3 => HandBack(mesh),
+    4 => Profile(mesh, profile),
+    5 => Source(key, source),
+    6 => Blast(blast),
+    7 => Bender(key, bender)
+});
+
+impl Stored for Row {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.values().put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Stored::take(bytes).map(Self::from_values)
+    }
+}
+
+fn hash_of(value: &impl Stored) -> u32 {
+    let mut bytes = Vec::new();
+    value.put(&mut bytes);
+    Hash::new().bytes(&bytes).finish() as u32
+}
+
+fn forest_hash(Air { seed, def, .. }: &Air) -> u32 {
+    hash_of(&((*seed, [def.fronts.size, def.fronts.strength]), (def.air_response, def.air_gusts)))
+}
+
+fn mesh_hash(plant: &Plant) -> u32 {
+    hash_of(&(plant.authored.profile.clone(), plant.authored.bounds))
+}
+
+impl Snapshot {
+    fn read(bytes: &[u8]) -> Result<Self, String> {
+        let cut_short = || "it is cut short or damaged".to_owned();
+        let (&version, rest) = match bytes.strip_prefix(MARK) {
+            Some(rest) => rest.split_first().ok_or_else(cut_short)?,
+            None => return Err("it is not a snapshot of the wind".to_owned()),
+        };
+        if version != VERSION {
+            return Err(format!("it is of version {version}, but this Sward reads only {VERSION}"));
+        }
+        let (mut body, hash) = rest.split_last_chunk().ok_or_else(cut_short)?;
+        if Hash::new().bytes(&bytes[..bytes.len() - hash.len()]).finish()
+            != u64::from_le_bytes(*hash)
+        {
+            return Err(cut_short());
+        }
+        let snapshot =
+            Self::take(&mut body).filter(|snapshot| body.is_empty() && snapshot.is_possible());
+        snapshot.ok_or_else(|| "it holds values that no wind can have".to_owned())
+    }
+
+    /// A right hash does not prove that Sward wrote it.
+    fn is_possible(&self) -> bool {
+        let is_time = |time: Micros| time.unsigned_abs() <= micros(limits::WIND_SECONDS) as u64;
+        let is_aim =
+            |strength: f64, heading: f64| (0.0..=1.0).contains(&strength) && heading.abs() <= 0.5;
+        let is_stretch = |stretch: &Stretch| {
+            let is_knot = |Knot { strength, heading, .. }: &Knot| {
+                is_aim(strength.value, heading.value)
+                    && strength.rate.abs().max(heading.rate.abs()) <= 1.0
+            };
+            is_time(stretch.step.saturating_mul(STEP)) && stretch.ends.iter().all(is_knot)
+        };
+        let mut check = Check::default();
+        let mut times = vec![self.now, self.steered];
+        let mut is_possible = is_aim(self.aim.strength, self.aim.heading) && is_stretch(&self.air);
+        for PlantRecord { anchor, orders: Orders { own, profile, blend }, .. } in
+            self.plants.values()
+        {
+            is_possible &= is_stretch(anchor)
+                && is_aim(own.strength.unwrap_or(0.0), own.heading.unwrap_or(0.0));
+            is_possible &= blend
+                .iter()
+                .flat_map(|blend| blend.difference.values())
+                .all(|value| value.abs() < 1e7);
+            profile.iter().for_each(|profile| profile.check("", &mut check));
+            times.extend(blend.map(|blend| blend.since));
+        }
+        let Sources { blowing, stopping, blasts } = &self.sources;
+        for (since, source) in blowing.values().chain(stopping.iter().map(|(_, started)| started)) {
+            source.check(&mut check);
+            times.push(*since);
+        }
+        blasts.iter().for_each(|(_, blast)| blast.check(&mut check));
+        times
+            .extend(stopping.iter().map(|entry| entry.0).chain(blasts.iter().map(|entry| entry.0)));
+        for trail in self.benders.present.values().chain(&self.benders.left) {
+            trail.bender.check(&mut check);
+            trail.marks.iter().for_each(|mark| _ = check.coordinates("mark", &mark.1));
+            times.extend(trail.marks.iter().map(|mark| mark.0).chain([trail.since, trail.moved]));
+        }
+        self.pending.iter().for_each(|(_, command)| command.check(&mut check));
+        times.extend(self.pending.iter().map(|entry| entry.0));
+        is_possible
+            && self.pending.iter().is_sorted_by_key(|entry| entry.0)
+            && times.into_iter().all(is_time)
+            && check.finish().is_ok()
+    }
+}
+
+/// # Snapshots
+impl Wind {
+    /// All that commands and time have made of it, with the commands that still wait: about 220
+    /// bytes, and 160 for each mesh. They are the same on every machine.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let record = |plant: &Plant| {
+            let (anchor, orders) = (plant.track.anchor(), plant.orders.clone());
+            (plant.name.clone(), PlantRecord { mesh_hash: mesh_hash(plant), anchor, orders })
+        };
+        let mut bytes = [MARK, &[VERSION]].concat();
+        let snapshot = Snapshot {
+            now: self.now,
+            steered: self.steered,
+            forest_hash: forest_hash(&self.air),
+            aim: self.air.track.aim(),
+            air: self.air.track.anchor(),
+            plants: self.plants.iter().map(record).collect(),
+            sources: self.sources.clone(),
+            benders: self.benders.clone(),
+            pending: self.pending.clone(),
+        };
+        snapshot.put(&mut bytes);
+        Hash::new().bytes(&bytes).finish().put(&mut bytes);
+        bytes
+    }
+
+    /// Goes on from a [`snapshot`](Self::snapshot), at its time. With the same rules and
+    /// [`WindDef`](crate::WindDef), it goes on bit for bit. Otherwise it takes what still fits, and
+    /// returns a warning for each difference. Damaged bytes are refused.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<Vec<Problem>, Error> {
+        let mut check = Check::default();
+        let mut snapshot = Snapshot::read(snapshot).map_err(|cause| {
+            check.error("snapshot", format!("the wind's snapshot is refused: {cause}"));
+            Error::Invalid(std::mem::take(&mut check.problems))
+        })?;
+        if snapshot.forest_hash != forest_hash(&self.air) {
+            check.warn("wind", "the snapshot is of another seed, or of other fronts or air");
+        }
+        self.air = Air::resume(self.air.seed, &self.air.def, snapshot.aim, snapshot.air);
+        for plant in &mut self.plants {
+            let (name, authored) = (plant.name.clone(), plant.authored.clone());
+            let mut warn = |cause| check.warn("meshes", format!("mesh {name:?} {cause}"));
+            *plant = match snapshot.plants.remove(&name) {
+                Some(PlantRecord { mesh_hash: hash, anchor, orders }) => {
+                    if hash != mesh_hash(plant) {
+                        warn("had another wind profile or size in the snapshot");
+                    }
+                    Plant::resume(name, authored, orders, snapshot.aim, anchor)
+                }
+                None => {
+                    warn("is not in the snapshot");
+                    Plant::join(name, authored, &self.air)
+                }
+            };
+        }
+        for name in snapshot.plants.keys() {
+            check.warn("meshes", format!("mesh {name:?} is in the snapshot, but has no wind here"));
+        }
+        Snapshot {
+            now: self.now,
+            steered: self.steered,
+            sources: self.sources,
+            benders: self.benders,
+            pending: self.pending,
+            ..
+        } = snapshot;
+        self.start_frames();
+        Ok(check.problems)
+    }
+}

@@ -1,0 +1,154 @@
+//! Local wind: fans, downdrafts, vortices and blasts.
+
+use std::collections::BTreeMap;
+
+use super::def::check_direction;
+use super::frame::Push;
+use super::smoothstep;
+use super::time::{Micros, seconds};
+use crate::check::Check;
+use crate::limits;
+
+/// A source takes this long to start, and to stop.
+const FADE: Micros = 500_000;
+/// How long a blast shakes each plant, in seconds.
+const PULSE: f64 = 1.2;
+/// How fast a blast's ring spreads, in meters a second: slow enough to be seen.
+const RING_SPEED: f64 = 60.0;
+
+/// Wind in one place, which blows until it is removed.
+///
+/// It acts within its radius of the line that runs from its position along its direction, and
+/// fades smoothly to nothing at that radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WindSource {
+    /// The shape of its flow.
+    pub kind: WindSourceKind,
+    /// Where its line starts, in the world.
+    pub position: [f64; 3],
+    /// The way that its line runs, of any length but zero.
+    pub direction: [f64; 3],
+    /// The length of its line, in meters.
+    pub reach: f64,
+    /// In meters.
+    pub radius: f64,
+    /// About its greatest speed, in meters a second. A negative one reverses the flow.
+    pub speed: f64,
+}
+
+/// The shape of a [`WindSource`]'s flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WindSourceKind {
+    /// Along the line, and weaker along it, down to nothing at its end.
+    Fan,
+    /// The same, and also spreading away from the line, as under a rotor.
+    Downdraft,
+    /// Around the line, counterclockwise seen from its end, and a little inward and along it.
+    Vortex,
+}
+
+impl WindSource {
+    /// A jet of air.
+    pub fn fan(
+        position: [f64; 3],
+        direction: [f64; 3],
+        reach: f64,
+        radius: f64,
+        speed: f64,
+    ) -> Self {
+        Self { kind: WindSourceKind::Fan, position, direction, reach, radius, speed }
+    }
+
+    /// A rotor's wash, which is felt up to `reach` meters below it.
+    pub fn downdraft(position: [f64; 3], reach: f64, radius: f64, speed: f64) -> Self {
+        Self {
+            kind: WindSourceKind::Downdraft,
+            ..Self::fan(position, [0.0, -1.0, 0.0], reach, radius, speed)
+        }
+    }
+
+    /// A whirlwind that stands on its position.
+    pub fn vortex(position: [f64; 3], height: f64, radius: f64, speed: f64) -> Self {
+        Self {
+            kind: WindSourceKind::Vortex,
+            ..Self::fan(position, [0.0, 1.0, 0.0], height, radius, speed)
+        }
+    }
+
+    pub(super) fn check(&self, check: &mut Check) {
+        let Self { position, radius, speed, .. } = *self;
+        Blast { position, radius, speed }.check(check);
+        check_direction(&self.direction, check);
+        check.numbers("reach", &[self.reach], [0.0, limits::SPACING[1]]);
+    }
+
+    fn push(&self, level: f64) -> Push {
+        let (flow, at_end) = match self.kind {
+            WindSourceKind::Fan => ([1.0, 0.0, 0.0], 0.0),
+            WindSourceKind::Downdraft => ([0.5, 1.1, 0.0], 0.0),
+            WindSourceKind::Vortex => ([0.25, -0.25, 1.15], 1.0),
+        };
+        let (flow, weights) = (flow.map(|share| share * self.speed), [level, level * at_end]);
+        Push::new(self.position, self.radius, flow, weights).along(self.direction, self.reach)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Blast {
+    pub(super) position: [f64; 3],
+    pub(super) radius: f64,
+    pub(super) speed: f64,
+}
+
+impl Blast {
+    pub(super) fn check(&self, check: &mut Check) {
+        check.coordinates("position", &self.position);
+        check.numbers("radius", &[self.radius], limits::SPACING);
+        check.numbers("speed", &[self.speed], [-1000.0, 1000.0]);
+    }
+
+    fn seconds_to_rim(&self) -> f64 {
+        self.radius / RING_SPEED
+    }
+
+    fn push(&self, age: f64) -> Push {
+        let push = Push::new(self.position, self.radius, [0.0, 1.25 * self.speed, 0.0], [1.0; 2]);
+        push.pulsing([age / PULSE, self.seconds_to_rim() / PULSE])
+    }
+}
+
+/// A source, and when it began to blow.
+pub(super) type Started = (Micros, WindSource);
+
+#[derive(Clone, Default)]
+pub(super) struct Sources {
+    pub(super) blowing: BTreeMap<u64, Started>,
+    /// Each with the time of its removal.
+    pub(super) stopping: Vec<(Micros, Started)>,
+    pub(super) blasts: Vec<(Micros, Blast)>,
+}
+
+impl Sources {
+    pub(super) fn set(&mut self, at: Micros, key: u64, source: Option<WindSource>) {
+        let Some(source) = source else {
+            return self.stopping.extend(self.blowing.remove(&key).map(|started| (at, started)));
+        };
+        let started = self.blowing.entry(key).or_insert((at, source));
+        *started = (started.0.min(at), source);
+    }
+
+    /// Adds what blows at a time, and forgets what is over.
+    pub(super) fn read(&mut self, time: Micros, pushes: &mut Vec<Push>) {
+        self.stopping.retain(|(removed, _)| time - removed < FADE);
+        self.blasts.retain(|(at, blast)| seconds(time - at) < PULSE + blast.seconds_to_rim());
+        let faded_in = |since: Micros| smoothstep(seconds(time - since) / seconds(FADE));
+        pushes.extend(self.blowing.values().map(|(since, source)| source.push(faded_in(*since))));
+        let stopping = |&(removed, (since, source)): &(Micros, Started)| {
+            source.push(faded_in(since) * (1.0 - faded_in(removed)))
+        };
+        pushes.extend(self.stopping.iter().map(stopping));
+        pushes.extend(self.blasts.iter().map(|(at, blast)| blast.push(seconds(time - at))));
+    }
+}

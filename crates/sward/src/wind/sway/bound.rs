@@ -1,0 +1,60 @@
+//! How far a vertex can be displaced: `sward_bound`.
+//!
+//! Each stage of the motion is a rotation of a known length by a limited angle, or a limited
+//! shift, and the displacement is at most the sum of their chords.
+
+use super::{MOST_LEAN, TRAMPLED_LEAN};
+use crate::shader::{GiveBlock, LevelBlock, WindState};
+
+/// The sizes of what moves an instance.
+pub(in crate::wind) struct Felt {
+    pub(super) wind: f32,
+    pub(super) nearby: f32,
+    pub(super) lean: f32,
+}
+
+/// How far a turn of this size can move the end of an arm that is a meter long.
+fn chord(turn: f32) -> f32 {
+    2.0 * turn / (1.0 + turn * turn).sqrt()
+}
+
+impl Felt {
+    /// The most that any instance feels.
+    pub(in crate::wind) fn at_most(
+        state: &WindState,
+        give: &GiveBlock,
+        wind: f32,
+        nearby: f32,
+        trampled: bool,
+    ) -> Self {
+        let (level, [bend, oscillation]) = (state.shared, give.levels[0]);
+        let swing = (wind * level.oscillation + nearby * oscillation)
+            * (1.0 + level.turbulence * level.turbulence).sqrt();
+        let trample = if trampled { TRAMPLED_LEAN * give.trample } else { 0.0 };
+        Self {
+            wind,
+            nearby,
+            lean: (wind * level.bend + nearby * bend + swing + trample).min(MOST_LEAN),
+        }
+    }
+
+    /// At scale 1.
+    pub(in crate::wind) fn bound(&self, state: &WindState, give: &GiveBlock) -> f32 {
+        const BOTH_WAYS: f32 = 1.4143;
+        let Self { wind, nearby, lean } = *self;
+        let branch = |level: LevelBlock, [bend, oscillation]: [f32; 2]| {
+            let swing = (wind * level.oscillation + nearby * oscillation)
+                * (1.0 + BOTH_WAYS * level.turbulence);
+            chord(0.5 * lean) + chord(0.25 * (wind * level.bend + nearby * bend + swing))
+        };
+        let trunk = (state.bounds_max[1] - state.bounds_min[1]) * (1.0 - state.height_start);
+        let [planar, directional] = give.levels[3];
+        let flutter = wind * state.ripple.directional
+            + nearby * directional
+            + BOTH_WAYS * (wind * state.ripple.planar + nearby * planar);
+        let branches = state.branch1_stretch_limit * branch(state.branch1, give.levels[1])
+            + state.branch2_stretch_limit * branch(state.branch2, give.levels[2]);
+        // The margin is for directions that were rounded to 8 bits.
+        1.02 * (trunk * chord(0.25 * lean) + flutter + branches)
+    }
+}

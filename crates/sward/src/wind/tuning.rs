@@ -1,0 +1,217 @@
+//! A profile on one mesh, worked out into a table over strength.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::track::{Pace, Reading};
+use super::{WindLevel, WindProfile};
+use crate::scatter::narrowed;
+use crate::shader::{GiveBlock, LevelBlock, RippleBlock, WindState};
+use crate::trig::unit_vector;
+
+const VALUES: usize = size_of::<Row>() / 4;
+
+/// All that a profile says at one strength, in the shader's units.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Row {
+    /// Of the three levels: bend, oscillation, turbulence and flexibility. Then the ripple's
+    /// planar, directional, flexibility and shimmer.
+    levels: [[f32; 4]; 4],
+    independence: [f32; 4],
+    /// The first two values of each level, at full strength.
+    give: [[f32; 2]; 4],
+    strength: f32,
+    height_start: f32,
+    stretch_limits: [f32; 2],
+    trample: f32,
+}
+
+impl Row {
+    fn new(profile: &WindProfile, height: f64, strength: f64) -> Self {
+        let on = |enabled: bool, value: f64| if enabled { value } else { 0.0 };
+        let level = |level: &WindLevel, at: f64| {
+            let [bend, oscillation] =
+                [&level.bend, &level.oscillation].map(|c| on(level.enabled, c.at(at).to_radians()));
+            [bend, oscillation, level.turbulence.at(at), level.flexibility.at(at)]
+        };
+        let WindProfile { shared, branch1, branch2, ripple, .. } = profile;
+        let levels = |at: f64| {
+            let [planar, directional] =
+                [&ripple.planar, &ripple.directional].map(|c| on(ripple.enabled, c.at(at)));
+            let flutter = [
+                planar,
+                directional,
+                ripple.flexibility.at(at),
+                100.0 * ripple.shimmer.to_radians(),
+            ];
+            [level(shared, at), level(branch1, at), level(branch2, at), flutter]
+                .map(|four| four.map(narrowed))
+        };
+        Self {
+            levels: levels(strength),
+            independence: [
+                shared.independence,
+                branch1.independence,
+                branch2.independence,
+                ripple.independence,
+            ]
+            .map(narrowed),
+            give: levels(1.0).map(|[first, second, ..]| [first, second]),
+            strength: narrowed(strength),
+            height_start: narrowed(profile.height_start),
+            stretch_limits: profile.stretch_limits.map(|share| narrowed(share * height)),
+            trample: narrowed(profile.trample),
+        }
+    }
+
+    #[inline]
+    pub(super) fn values(self) -> [f32; VALUES] {
+        bytemuck::cast(self)
+    }
+
+    #[inline]
+    pub(super) fn from_values(values: [f32; VALUES]) -> Self {
+        bytemuck::cast(values)
+    }
+
+    /// Combines each of its values with the other's.
+    #[inline]
+    pub(super) fn with(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        let [a, b]: [&[f32; VALUES]; 2] = [self, other].map(bytemuck::cast_ref);
+        Self::from_values(std::array::from_fn(|index| combine(a[index], b[index])))
+    }
+
+    /// With nothing negative, and the strength within 1, which a blend can pass by a little.
+    pub(super) fn clamped(self) -> Self {
+        let row =
+            Self::from_values(self.values().map(|value| if value < 1e-9 { 0.0 } else { value }));
+        Self { strength: row.strength.min(1.0), ..row }
+    }
+
+    #[inline]
+    pub(super) fn blocks(
+        &self,
+        reading: &Reading,
+        [bounds_min, bounds_max]: [[f32; 3]; 2],
+    ) -> (WindState, GiveBlock) {
+        let level = |index: usize| {
+            let [bend, oscillation, turbulence, flexibility] = self.levels[index];
+            let (noise_position, independence) =
+                (noise_position(reading.phases[index]), self.independence[index]);
+            LevelBlock { noise_position, independence, bend, oscillation, turbulence, flexibility }
+        };
+        let [x, z] = unit_vector(reading.heading).map(narrowed);
+        let [planar, directional, flexibility, shimmer] = self.levels[3];
+        let (noise_position, independence) =
+            (noise_position(reading.phases[3]), self.independence[3]);
+        let state = WindState {
+            direction: [x, 0.0, z],
+            strength: self.strength,
+            bounds_min,
+            height_start: self.height_start,
+            bounds_max,
+            branch1_stretch_limit: self.stretch_limits[0],
+            shared: level(0),
+            branch1: level(1),
+            branch2: level(2),
+            ripple: RippleBlock {
+                noise_position,
+                independence,
+                planar,
+                directional,
+                flexibility,
+                shimmer,
+            },
+            branch2_stretch_limit: self.stretch_limits[1],
+            padding: [0.0; 3],
+        };
+        (state, GiveBlock { levels: self.give, trample: self.trample, padding: [0.0; 3] })
+    }
+}
+
+/// The fraction of a phase, and of two slower ones that never fall into step with it. The ratios
+/// are whole numbers of 2⁻³², so nothing jumps when the phase wraps.
+#[inline]
+fn noise_position(phase: u64) -> [f32; 3] {
+    const RATIOS: [u64; 3] = [1 << 32, 736_899_889, 1_187_129_143];
+    RATIOS.map(|ratio| (phase.wrapping_mul(ratio) >> 40) as i32 as f32 * (1.0 / 16_777_216.0))
+}
+
+/// Every curve is a straight line between two neighboring strengths of the table.
+#[derive(Clone)]
+pub(super) struct Tuning {
+    /// From 0 to 1, each with one over the gap to the next, and the four speeds.
+    strengths: Vec<(f32, f32, [f32; 4])>,
+    rows: Vec<Row>,
+    /// The greatest of each value.
+    pub(super) most: Row,
+    pub(super) bounds: [[f32; 3]; 2],
+}
+
+impl Tuning {
+    pub(super) fn new(profile: &WindProfile, bounds: [[f64; 3]; 2]) -> Self {
+        let points = profile.curves().flat_map(|(_, curve, _)| &curve.points);
+        let mut strengths: Vec<_> =
+            points.map(|point| narrowed(point[0])).chain([0.0, 1.0]).collect();
+        strengths.sort_by(f32::total_cmp);
+        strengths.dedup();
+
+        let height = bounds[1][1] - bounds[0][1];
+        let size = size_factor(profile.tuned_height, height);
+        let WindProfile { shared, branch1, branch2, ripple, .. } = profile;
+        let speeds = [
+            (&shared.speed, size),
+            (&branch1.speed, size),
+            (&branch2.speed, size),
+            (&ripple.speed, 1.0),
+        ];
+        let entry = |(index, &strength): (usize, &f32)| {
+            let per_gap = strengths.get(index + 1).map_or(0.0, |next| 1.0 / (next - strength));
+            (
+                strength,
+                per_gap,
+                speeds.map(|(curve, factor)| narrowed(curve.at(strength.into()) * factor)),
+            )
+        };
+        let rows: Vec<_> =
+            strengths.iter().map(|&at| Row::new(profile, height, at.into())).collect();
+        Self {
+            strengths: strengths.iter().enumerate().map(entry).collect(),
+            most: rows.iter().fold(Row::zeroed(), |most, row| most.with(row, f32::max)),
+            rows,
+            bounds: bounds.map(|corner| corner.map(narrowed)),
+        }
+    }
+
+    /// The entries on both sides of a strength, and how far it is from the first to the second.
+    #[inline]
+    fn around(&self, strength: f64) -> ([usize; 2], f32) {
+        let strength = narrowed(strength);
+        let below = self.strengths[1..].iter().take_while(|entry| entry.0 <= strength).count();
+        let (at, per_gap, _) = self.strengths[below];
+        ([below, (below + 1).min(self.rows.len() - 1)], (strength - at) * per_gap)
+    }
+
+    #[inline]
+    pub(super) fn row(&self, strength: f64) -> Row {
+        let ([below, above], share) = self.around(strength);
+        let row = self.rows[below].with(&self.rows[above], |a, b| a + (b - a) * share);
+        Row { strength: narrowed(strength), ..row }
+    }
+}
+
+impl Pace for Tuning {
+    #[inline]
+    fn speeds(&self, strength: f64, _: f64) -> [f32; 4] {
+        let (entries, share) = self.around(strength);
+        let [a, b] = entries.map(|entry| self.strengths[entry].2);
+        [0, 1, 2, 3].map(|level| a[level] + (b[level] - a[level]) * share)
+    }
+}
+
+/// Sway slows with size: a conifer of 10 m has about 0.5 Hz, and one of 30 m half that. This is
+/// the ratio of the heights to the power of 5/8, from a quarter to four.
+fn size_factor(tuned_height: f64, height: f64) -> f64 {
+    let root = (tuned_height / height.max(1e-9)).sqrt();
+    if tuned_height < 1e-9 { 1.0 } else { (root * root.sqrt().sqrt()).clamp(0.25, 4.0) }
+}
