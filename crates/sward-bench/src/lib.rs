@@ -12,6 +12,7 @@ mod plain_loop;
 mod report;
 mod streaming;
 mod timing;
+mod wind;
 
 use std::process::ExitCode;
 
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 7] = [
+pub const RACES: [Part; 8] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -27,13 +28,15 @@ pub const RACES: [Part; 7] = [
     Part("regrounding", following::regrounding::run, [4, 1]),
     Part("edit_cost", following::scale::edit_cost, [7, 1]),
     Part("storm", following::storm::run, [2000, 20]),
+    Part("shader", wind::instructions::run, [1, 1]),
 ];
 
 /// The parts that need the counting allocator.
-pub const COUNTED: [Part; 3] = [
+pub const COUNTED: [Part; 4] = [
     Part("walking", streaming::walking, [4000, 50]),
     Part("teleporting", streaming::teleporting, [50, 2]),
     Part("follow_memory", following::scale::memory, [1, 1]),
+    Part("wind", wind::advancing::run, [9, 1]),
 ];
 
 /// Runs those of `parts` that the command line asks for.

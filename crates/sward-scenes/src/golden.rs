@@ -2,11 +2,11 @@
 
 use sward::*;
 
-use crate::{Play, Random, Scene};
+use crate::{Play, Random, Scene, Weather, uploads};
 
 type Measure = fn(Simd) -> u64;
 
-const GOLDEN: [(&str, Measure, u64); 8] = [
+const GOLDEN: [(&str, Measure, u64); 9] = [
     ("regions", regions, 0x5704_b8b0_61cc_bcff),
     ("expanded instances", expanded_instances, 0x26a9_07e2_258a_9258),
     ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
@@ -15,6 +15,7 @@ const GOLDEN: [(&str, Measure, u64); 8] = [
     ("brushes", brushes, 0x066e_0841_96c9_c004),
     ("layers on edited ground", layers_on_edited_ground, 0xa085_3418_85ea_f56a),
     ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
+    ("wind", wind, 0x3769_187d_11e6_1faf),
 ];
 
 /// A line for each digest that is wrong on one of this CPU's instruction sets.
@@ -131,6 +132,30 @@ fn play(simd: Simd) -> u64 {
         let mut def = WorldDef::default();
         def.simd = simd;
         Play::new(seed, seed, def).round(50)
+    }))
+}
+
+fn wind(_: Simd) -> u64 {
+    fold((800..812).flat_map(|seed| {
+        let (weather, mut random) = (Weather::random(seed, 60.0), Random(seed));
+        let mut wind = weather.planned();
+        (0..60).map(|frame| f64::from(frame) * 0.55).chain([3.6e6, 9e9, 1.0]).map(move |seconds| {
+            wind.advance(seconds);
+            let (mesh, instance) =
+                (&weather.rules.meshes[random.below(3)], random.instance(weather.center));
+            let (position, weights) = random.vertex(mesh.bounds);
+            let sway = wind.frame().sway(&mesh.name, &instance).unwrap();
+            let Swayed { normal, displacement, .. } =
+                sway.vertex(position, random.unit(), &weights, 1.7);
+            let bounds = [
+                sway.bound(),
+                wind.frame().bound(&mesh.name),
+                wind.frame().greatest_bound(&mesh.name),
+            ];
+            let gameplay = [normal, displacement, bounds, wind.wind_at(instance.position).unwrap()];
+            let bytes = [uploads(wind.frame()), wind.snapshot()].concat();
+            fold(bytes.into_iter().map(u64::from)) ^ bits(gameplay.as_flattened())
+        })
     }))
 }
 

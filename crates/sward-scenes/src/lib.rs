@@ -4,6 +4,7 @@ pub mod golden;
 mod mirror;
 mod play;
 mod random;
+mod weather;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 pub use mirror::Mirror;
 pub use play::{Play, joined_late};
 pub use random::{Random, Scene};
+pub use weather::{Order, Weather, uploads};
 
 /// A path in the folder of real data and sample worlds that lies beside the repository.
 ///
@@ -20,9 +22,14 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     if folder.join("data").is_dir() {
         return Some(folder.join(path));
     }
-    assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/data");
+    skip(&format!("../shared/{path}"));
+    None
+}
+
+/// For a test that lacks something: panics in CI, and elsewhere says that the test is skipped.
+pub fn skip(needed: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI needs {needed}");
     // Straight to the handle, since the test harness hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    let _ = writeln!(std::io::stderr(), "SKIPPED: {test} needs ../shared/{path}");
-    None
+    let _ = writeln!(std::io::stderr(), "SKIPPED: {test} needs {needed}");
 }

@@ -35,7 +35,7 @@ impl Random {
     }
 
     /// A range whose ends lie in the lower and the upper third of `low` to `high`.
-    fn band(&mut self, low: f64, high: f64) -> [f64; 2] {
+    pub(crate) fn band(&mut self, low: f64, high: f64) -> [f64; 2] {
         let third = (high - low) / 3.0;
         [self.between(low, low + third), self.between(high - third, high)]
     }

@@ -5,6 +5,7 @@ mod failures;
 mod init_and_check;
 mod map;
 mod replay;
+mod wind;
 
 use std::process::Command;
 

@@ -4,6 +4,7 @@ mod following;
 mod heightmaps;
 mod meshes;
 mod placed_csv;
+mod wind;
 mod world_files;
 
 use std::path::PathBuf;

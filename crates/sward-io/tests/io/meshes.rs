@@ -12,7 +12,7 @@ fn buffer() -> Vec<u8> {
     [floats(&positions), vec![0, 1, 2, 1], floats(&[-5.0, 0.0, 0.0])].concat()
 }
 
-fn triangle() -> Value {
+pub(crate) fn triangle() -> Value {
     let data = base64::engine::general_purpose::STANDARD.encode(buffer());
     json!({
         "asset": { "version": "2.0" },

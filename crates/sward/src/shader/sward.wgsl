@@ -308,8 +308,9 @@ fn sward_push(before: SwardAir, push: SwardPush, plant: SwardInstance) -> SwardA
     }
     if (push.pulse.y > 0.0) {
         // Out, back, and a little out again.
-        let left: f32 = 1.0 - clamp(push.pulse.x - push.pulse.y * sqrt(squared), 0.0, 1.0);
-        weight *= -1.27 * sward_waves(vec4f(1.5 - 1.5 * left * left, 0.0, 0.0, 0.0)).x * left * left * left;
+        let age: f32 = clamp(push.pulse.x - push.pulse.y * sqrt(squared), 0.0, 1.0);
+        let envelope: f32 = min(8.0 * age, 1.0) * (1.0 - age) * (1.0 - age);
+        weight *= -1.37 * sward_waves(vec4f(1.5 * age, 0.0, 0.0, 0.0)).x * envelope;
     }
     air.velocity += flow * weight;
     return air;
@@ -382,6 +383,17 @@ struct SwardMoved {
     normal: vec3f,
     // What the wind has added to the position.
     displacement: vec3f,
+}
+
+// From the three vertex attributes.
+fn sward_weights(branch1: vec4f, branch2: vec4f, phases_ripple: vec3f) -> SwardWeights {
+    var weights: SwardWeights;
+    weights.branch1 = branch1;
+    weights.branch2 = branch2;
+    weights.branch1_phase = phases_ripple.x;
+    weights.branch2_phase = phases_ripple.y;
+    weights.ripple = phases_ripple.z;
+    return weights;
 }
 
 // The detail for sward_move: 2 has all motion, 1 has no ripple, and 0 has only the shared sway.

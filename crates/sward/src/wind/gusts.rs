@@ -22,6 +22,8 @@ pub(super) struct Schedule {
     hold: [f64; 2],
     rise: f64,
     fall: f64,
+    /// One over each of those two.
+    per_second: [f64; 2],
     /// The last one that was asked about.
     gust: Gust,
 }
@@ -46,7 +48,17 @@ impl Schedule {
         let seed = Hash::new().word(seed).text("gusts");
         let (most, weakest) = if most < 1e-9 { (0.0, 0.0) } else { (most, least / most) };
         let (interval, gust) = (micros(interval), Gust::default());
-        let schedule = Self { seed, interval, most, weakest, hold, rise, fall, gust };
+        let schedule = Self {
+            seed,
+            interval,
+            most,
+            weakest,
+            hold,
+            rise,
+            fall,
+            per_second: [1.0 / rise, 1.0 / fall],
+            gust,
+        };
         Self { gust: schedule.gust_of(0), ..schedule }
     }
 
@@ -96,19 +108,21 @@ impl Schedule {
     /// From 0 between gusts to 1 in the strongest.
     #[inline]
     pub(super) fn level(&mut self, time: Micros) -> f64 {
-        let [rising, falling] = self.seek(time);
-        self.gust.level * (smoothstep(rising / self.rise) - smoothstep(falling / self.fall))
+        let ([rising, falling], [per_rise, per_fall]) = (self.seek(time), self.per_second);
+        self.gust.level * (smoothstep(rising * per_rise) - smoothstep(falling * per_fall))
     }
 
     /// The integral of the level since time 0, wrapping.
     #[inline]
     pub(super) fn amount(&mut self, time: Micros) -> u64 {
-        let under_ramp = |since: f64, length: f64| {
-            let x = (since / length).clamp(0.0, 1.0);
-            length * x * x * x * (1.0 - 0.5 * x) + (since - length).max(0.0)
+        let under_ramp = |since: f64, length: f64, per_second: f64| match since * per_second {
+            ..0.0 => 0.0,
+            x @ ..1.0 => since * (x * x) * (1.0 - 0.5 * x),
+            _ => since - 0.5 * length,
         };
-        let [rising, falling] = self.seek(time);
-        let blown = under_ramp(rising, self.rise) - under_ramp(falling, self.fall);
+        let ([rising, falling], [per_rise, per_fall]) = (self.seek(time), self.per_second);
+        let blown =
+            under_ramp(rising, self.rise, per_rise) - under_ramp(falling, self.fall, per_fall);
         self.gust.amount_before.wrapping_add(amount(self.gust.level * blown))
     }
 }

@@ -126,22 +126,29 @@ impl Plant {
             Some(Blend { since: time.micros, difference: old.with(&new, |old, new| old - new) });
     }
 
+    /// The blend that is under way at a time, and the share of its difference that is left.
     #[inline]
-    fn row(&self, time: Micros, strength: f64) -> Row {
-        let row = self.tuning.row(strength);
-        match &self.orders.blend {
-            Some(Blend { since, difference }) if (0..BLEND).contains(&(time - since)) => {
-                // It starts briskly, so that it keeps up with a slider that moves every frame.
-                let left = 1.0 - (seconds(time - since) / seconds(BLEND)) as f32;
-                row.with(difference, |new, difference| new + difference * left * left).clamped()
-            }
-            _ => row,
-        }
+    fn blend(&self, time: Micros) -> Option<(&Row, f32)> {
+        let Blend { since, difference } = self.orders.blend.as_ref()?;
+        // It starts briskly, so that it keeps up with a slider that moves every frame.
+        let left = 1.0 - (seconds(time - since) / seconds(BLEND)) as f32;
+        (0..BLEND).contains(&(time - since)).then_some((difference, left * left))
     }
 
-    #[inline]
+    fn row(&self, time: Micros, strength: f64) -> Row {
+        let row = self.tuning.row(strength);
+        let blended =
+            |(difference, left)| row.with(difference, |new, by| new + by * left).clamped();
+        self.blend(time).map_or(row, blended)
+    }
+
+    #[inline(always)]
     pub(super) fn blocks(&mut self, time: Instant) -> (WindState, GiveBlock) {
         let reading = self.track.read(time, &self.tuning);
-        self.row(time.micros, reading.strength).blocks(&reading, self.tuning.bounds)
+        // Apart, so that the usual row is never copied.
+        match self.blend(time.micros) {
+            None => self.tuning.row(reading.strength).blocks(&reading, self.tuning.bounds),
+            Some(_) => self.row(time.micros, reading.strength).blocks(&reading, self.tuning.bounds),
+        }
     }
 }

@@ -105,7 +105,7 @@ pub struct Gusts {
     /// The mean seconds from one to the next. The longest gust must fit in it. Default: 17.
     pub interval: f64,
     /// The least and the most that one adds, as a share of the strength. `[0, 0]` is no gusts.
-    /// Near full strength they shrink, so that the sum stays within 1. Default: `[0.1, 0.4]`.
+    /// Near full strength they shrink, so that the sum stays within 1. Default: `[0.1, 0.65]`.
     pub strength: [f64; 2],
     /// The least and the most seconds that one holds. Default: `[1, 4]`.
     pub hold: [f64; 2],
@@ -123,7 +123,7 @@ impl Default for Response {
 
 impl Default for Gusts {
     fn default() -> Self {
-        Self { interval: 17.0, strength: [0.1, 0.4], hold: [1.0, 4.0], rise: 2.0, fall: 4.0 }
+        Self { interval: 17.0, strength: [0.1, 0.65], hold: [1.0, 4.0], rise: 2.0, fall: 4.0 }
     }
 }
 

@@ -178,8 +178,8 @@ impl Snapshot {
 
 /// # Snapshots
 impl Wind {
-    /// All that commands and time have made of it, with the commands that still wait: about 220
-    /// bytes, and 160 for each mesh. They are the same on every machine.
+    /// All that commands and time have made of it, with the commands that still wait: about 230
+    /// bytes, and 155 for each mesh. They are the same on every machine.
     pub fn snapshot(&self) -> Vec<u8> {
         let record = |plant: &Plant| {
             let (anchor, orders) = (plant.track.anchor(), plant.orders.clone());

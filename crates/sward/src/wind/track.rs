@@ -114,8 +114,13 @@ impl Track {
 
     /// Takes a new aim during a step.
     pub(super) fn set_aim(&mut self, step: i64, aim: Aim, pace: &impl Pace) {
-        self.seek(step, pace);
-        (self.anchor, self.aim) = (self.latest, aim);
+        if step != self.anchor.step {
+            self.seek(step, pace);
+            self.anchor = self.latest;
+        } else if step != self.latest.step {
+            self.latest = self.anchor;
+        }
+        self.aim = aim;
     }
 
     /// Is at its aim at once. The phases go on.
@@ -199,7 +204,7 @@ impl Track {
         Reading {
             heading: from.heading.value
                 + wrapped(to.heading.value - from.heading.value) * time.share,
-            phases: [0, 1, 2, 3].map(phase),
+            phases: [phase(0), phase(1), phase(2), phase(3)],
             strength: lerp([steady, self.gusts.peak(steady)], self.gusts.level(time.micros)),
         }
     }

@@ -88,7 +88,7 @@ impl Row {
         Self { strength: row.strength.min(1.0), ..row }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn blocks(
         &self,
         reading: &Reading,
@@ -100,12 +100,12 @@ impl Row {
                 (noise_position(reading.phases[index]), self.independence[index]);
             LevelBlock { noise_position, independence, bend, oscillation, turbulence, flexibility }
         };
-        let [x, z] = unit_vector(reading.heading).map(narrowed);
+        let [x, z] = unit_vector(reading.heading);
         let [planar, directional, flexibility, shimmer] = self.levels[3];
         let (noise_position, independence) =
             (noise_position(reading.phases[3]), self.independence[3]);
         let state = WindState {
-            direction: [x, 0.0, z],
+            direction: [narrowed(x), 0.0, narrowed(z)],
             strength: self.strength,
             bounds_min,
             height_start: self.height_start,
@@ -133,8 +133,8 @@ impl Row {
 /// are whole numbers of 2⁻³², so nothing jumps when the phase wraps.
 #[inline]
 fn noise_position(phase: u64) -> [f32; 3] {
-    const RATIOS: [u64; 3] = [1 << 32, 736_899_889, 1_187_129_143];
-    RATIOS.map(|ratio| (phase.wrapping_mul(ratio) >> 40) as i32 as f32 * (1.0 / 16_777_216.0))
+    let fraction = |ratio: u64| (phase.wrapping_mul(ratio) >> 40) as i32 as f32 / 16_777_216.0;
+    [fraction(1 << 32), fraction(736_899_889), fraction(1_187_129_143)]
 }
 
 /// Every curve is a straight line between two neighboring strengths of the table.
@@ -142,8 +142,9 @@ fn noise_position(phase: u64) -> [f32; 3] {
 pub(super) struct Tuning {
     /// From 0 to 1, each with one over the gap to the next, and the four speeds.
     strengths: Vec<(f32, f32, [f32; 4])>,
-    rows: Vec<Row>,
-    /// The greatest of each value.
+    /// The [levels](Row::levels) at each.
+    levels: Vec<[f32; 16]>,
+    /// The greatest of each value. Only the levels and the strength are ever less.
     pub(super) most: Row,
     pub(super) bounds: [[f32; 3]; 2],
 }
@@ -178,7 +179,7 @@ impl Tuning {
         Self {
             strengths: strengths.iter().enumerate().map(entry).collect(),
             most: rows.iter().fold(Row::zeroed(), |most, row| most.with(row, f32::max)),
-            rows,
+            levels: rows.iter().map(|row| bytemuck::cast(row.levels)).collect(),
             bounds: bounds.map(|corner| corner.map(narrowed)),
         }
     }
@@ -189,24 +190,29 @@ impl Tuning {
         let strength = narrowed(strength);
         let below = self.strengths[1..].iter().take_while(|entry| entry.0 <= strength).count();
         let (at, per_gap, _) = self.strengths[below];
-        ([below, (below + 1).min(self.rows.len() - 1)], (strength - at) * per_gap)
+        ([below, (below + 1).min(self.levels.len() - 1)], (strength - at) * per_gap)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn row(&self, strength: f64) -> Row {
         let ([below, above], share) = self.around(strength);
-        let row = self.rows[below].with(&self.rows[above], |a, b| a + (b - a) * share);
-        Row { strength: narrowed(strength), ..row }
+        let levels = between(self.levels[below], &self.levels[above], share);
+        Row { levels: bytemuck::cast(levels), strength: narrowed(strength), ..self.most }
     }
 }
 
 impl Pace for Tuning {
-    #[inline]
+    #[inline(always)]
     fn speeds(&self, strength: f64, _: f64) -> [f32; 4] {
-        let (entries, share) = self.around(strength);
-        let [a, b] = entries.map(|entry| self.strengths[entry].2);
-        [0, 1, 2, 3].map(|level| a[level] + (b[level] - a[level]) * share)
+        let ([below, above], share) = self.around(strength);
+        between(self.strengths[below].2, &self.strengths[above].2, share)
     }
+}
+
+#[inline(always)]
+fn between<const N: usize>(mut from: [f32; N], to: &[f32; N], share: f32) -> [f32; N] {
+    from.iter_mut().zip(to).for_each(|(value, to)| *value += (to - *value) * share);
+    from
 }
 
 /// Sway slows with size: a conifer of 10 m has about 0.5 Hz, and one of 30 m half that. This is

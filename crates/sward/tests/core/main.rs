@@ -15,5 +15,6 @@ mod play;
 mod reference;
 mod rules;
 mod streaming;
+mod wind;
 mod workers;
 mod zones;

@@ -55,8 +55,9 @@ impl Air {
             return self;
         }
         if push.pulse[1] > 0.0 {
-            let left = 1.0 - (push.pulse[0] - push.pulse[1] * squared.sqrt()).clamp(0.0, 1.0);
-            weight *= -1.27 * wave(1.5 - 1.5 * left * left) * left * left * left;
+            let age = (push.pulse[0] - push.pulse[1] * squared.sqrt()).clamp(0.0, 1.0);
+            let envelope = (8.0 * age).min(1.0) * (1.0 - age) * (1.0 - age);
+            weight *= -1.37 * wave(1.5 * age) * envelope;
         }
         self.velocity = self.velocity + flow * weight;
         self

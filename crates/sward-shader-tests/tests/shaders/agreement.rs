@@ -1,0 +1,114 @@
+//! Each language's library against the CPU's version, which is the reference.
+
+use sward::shader::{self, Language};
+use sward_shader_tests::{glslang, run};
+use wgpu::ShaderSource;
+
+use crate::cases::{Cases, Expected};
+use crate::{gpu, needs};
+
+const BODY: &str = include_str!("probes/body.inc");
+
+fn inputs(cases: &Cases) -> [&[u8]; 2] {
+    [bytemuck::cast_slice(&cases.cases), bytemuck::cast_slice(&cases.pushes)]
+}
+
+fn on_gpu(source: ShaderSource<'_>, cases: &Cases) -> Option<Vec<u8>> {
+    let count = cases.cases.len();
+    gpu::run(source, inputs(cases), count as u32, 48 * count as u64)
+}
+
+fn wgsl() -> ShaderSource<'static> {
+    ShaderSource::Wgsl([shader::WGSL, include_str!("probes/probe.wgsl")].concat().into())
+}
+
+/// The greatest errors: of positions, displacements and bounds as shares of the plant's height,
+/// and of normals.
+fn errors(cases: &Cases, results: &[u8]) -> [f64; 2] {
+    assert_eq!(results.len(), 48 * cases.expected.len());
+    let mut worst = [0.0f64; 2];
+    for (result, Expected { swayed, bound, height }) in results.chunks(48).zip(&cases.expected) {
+        let [position, normal, displacement]: [[f32; 4]; 3] = bytemuck::pod_read_unaligned(result);
+        let apart = |a: [f32; 4], b: [f64; 3]| {
+            (0..3).map(|i| (f64::from(a[i]) - b[i]).powi(2)).sum::<f64>().sqrt()
+        };
+        let meters = [
+            apart(position, swayed.position),
+            apart(displacement, swayed.displacement.map(f64::from)),
+            (displacement[3] - bound).abs().into(),
+        ];
+        let tilt = apart(normal, swayed.normal.map(f64::from));
+        assert!(meters.iter().chain([&tilt]).all(|error| error.is_finite()), "{swayed:?}");
+        worst = [
+            meters.iter().fold(worst[0], |most, error| most.max(error / f64::from(*height))),
+            worst[1].max(tilt),
+        ];
+    }
+    worst
+}
+
+fn check(cases: &Cases, results: &[u8]) {
+    let moved = cases.expected.iter().filter(|e| e.swayed.displacement[0].abs() > 0.01 * e.height);
+    assert!(moved.count() > cases.cases.len() / 2 && cases.pushes.len() > 1000);
+    let [share, tilt] = errors(cases, results);
+    println!(
+        "{} vertices agree within {:.4}% of the height, and normals within {tilt:.5}",
+        cases.cases.len(),
+        100.0 * share
+    );
+    assert!(share < 1e-4 && tilt < 1e-3);
+}
+
+#[test]
+fn the_wgsl_agrees_with_the_cpu_within_a_ten_thousandth_of_the_height() {
+    let cases = Cases::new();
+    on_gpu(wgsl(), &cases).inspect(|results| check(&cases, results));
+}
+
+#[test]
+fn zeroed_blocks_draw_a_mesh_still() {
+    let cases = Cases::new().without_wind();
+    on_gpu(wgsl(), &cases).inspect(|results| assert!(errors(&cases, results)[0] < 1e-4));
+}
+
+fn through_glslang(language: Language, names: &str) {
+    if needs("glslangValidator") {
+        let (cases, spirv) = (Cases::new(), glslang(language, "comp", &[names, BODY].concat()));
+        on_gpu(wgpu::util::make_spirv(&spirv), &cases).inspect(|results| check(&cases, results));
+    }
+}
+
+#[test]
+fn the_glsl_agrees_with_the_cpu() {
+    through_glslang(Language::Glsl, include_str!("probes/probe.glsl"));
+}
+
+#[test]
+fn the_hlsl_agrees_with_the_cpu() {
+    through_glslang(Language::Hlsl, include_str!("probes/probe.hlsl"));
+}
+
+#[test]
+fn the_msl_compiled_as_cpp_agrees_with_the_cpu() {
+    if needs("clang++") {
+        let cases = Cases::new();
+        let source =
+            [&shader::source(Language::Msl), include_str!("probes/probe.cpp"), BODY].concat();
+        let files = [
+            ("probe.cpp", source.as_bytes()),
+            ("metal_stdlib", include_bytes!("probes/metal_stdlib")),
+            ("cases", inputs(&cases)[0]),
+            ("pushes", inputs(&cases)[1]),
+        ];
+        // Metal has no doubles, so its literals are floats.
+        let flags = "-std=c++20 -O1 -Wall -Werror -Wno-unused-result -flax-vector-conversions=none -Xclang -cl-single-precision-constant";
+        check(
+            &cases,
+            &run(
+                &format!("clang++ {flags} -I. probe.cpp -o probe && ./probe"),
+                &files,
+                Some("results"),
+            ),
+        );
+    }
+}
