@@ -15,7 +15,7 @@ const GOLDEN: [(&str, Measure, u64); 9] = [
     ("brushes", brushes, 0x066e_0841_96c9_c004),
     ("layers on edited ground", layers_on_edited_ground, 0xa085_3418_85ea_f56a),
     ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
-    ("wind", wind, 0x3769_187d_11e6_1faf),
+    ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
 ];
 
 /// A line for each digest that is wrong on one of this CPU's instruction sets.

@@ -40,10 +40,10 @@ fn profile(world: &WorldFile, name: &str) -> Result<Arc<WindProfile>, Failure> {
 fn trace(world: &WorldFile, args: &WindArgs) -> Result<Vec<Row>, Failure> {
     let mut def = world.wind.clone().unwrap_or_default();
     if let Some(strength) = args.strength {
-        (def.strength, def.changes) = (strength, Vec::new());
+        (def.strength, def.changes, def.preroll) = (strength, Vec::new(), true);
     }
     let mut stem = Mesh::from_size(STEM, [0.0, STEM_HEIGHT.into(), 0.0]);
-    stem.wind = Some(profile(world, &args.profile)?);
+    (stem.wind, stem.sink) = (Some(profile(world, &args.profile)?), 0.0);
     let mut rules = Rules::new(args.seed.unwrap_or(world.rules.seed));
     rules.meshes.push(stem);
     let mut wind = Wind::new(&rules, &def)?;

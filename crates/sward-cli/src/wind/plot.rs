@@ -144,7 +144,7 @@ pub(super) fn draw(profile: &str, rows: &[Row], spectrum: &Spectrum) -> Canvas {
     let shown = || spectrum.points.iter().copied().filter(|point| point[0] <= highest);
     let peak = spectrum
         .peak()
-        .map_or("it is still".to_owned(), |hertz| format!("it sways at {hertz:.2} Hz"));
+        .map_or("it shows no sway".to_owned(), |hertz| format!("it sways at {hertz:.2} Hz"));
     Chart::new(
         &mut canvas,
         [860, 220],

@@ -40,10 +40,14 @@ impl Spectrum {
         Self { points: power.iter().enumerate().skip(2).map(point).collect() }
     }
 
-    /// The frequency at which the tip moves fastest, unless it is still. By amplitude alone, a
+    /// The frequency at which the tip moves fastest, unless it is still or sways fewer than five
+    /// times in a piece. By amplitude alone, a
     /// change of weather would win.
     pub(super) fn peak(&self) -> Option<f64> {
         let moving = self.points.iter().filter(|[_, meters]| *meters > 1e-6);
-        moving.max_by(|a, b| (a[0] * a[1]).total_cmp(&(b[0] * b[1]))).map(|point| point[0])
+        moving
+            .max_by(|a, b| (a[0] * a[1]).total_cmp(&(b[0] * b[1])))
+            .map(|point| point[0])
+            .filter(|&hertz| hertz > 2.4 * self.points[0][0])
     }
 }

@@ -75,7 +75,7 @@ fn the_summary_finds_the_frequency_and_the_plot_draws_each_line() {
         };
         assert!(pixels.chunks(3).filter(stands_out).count() > 2000, "{channel}");
     }
-    for edge in ["--to 0", "--strength 0", "--fps 0.001", "--from 1e10"] {
+    for edge in ["--to 0", "--to 3", "--strength 0", "--fps 0.001", "--from 1e10"] {
         assert!(
             folder.json(&format!("wind --profile bush {edge} -o plot.png"))["sway_hz"].is_null(),
             "{edge}"

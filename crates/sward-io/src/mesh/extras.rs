@@ -35,7 +35,7 @@ pub(super) fn wind_of(Document { root, .. }: &Document) -> Result<Option<MeshWin
         root.scenes.iter().enumerate().map(|(at, scene)| ("scene", Some(at), &scene.extras));
     let nodes = root.nodes.iter().enumerate().map(|(at, node)| ("node", Some(at), &node.extras));
     let meshes = root.meshes.iter().enumerate().map(|(at, mesh)| ("mesh", Some(at), &mesh.extras));
-    let mut found: Option<(String, Value)> = None;
+    let mut found: Option<(String, MeshWind)> = None;
     for (kind, index, extras) in whole.into_iter().chain(scenes).chain(nodes).chain(meshes) {
         let Some(json) = extras.as_ref().map(|raw| raw.get()).filter(|json| json.contains(KEY))
         else {
@@ -44,19 +44,15 @@ pub(super) fn wind_of(Document { root, .. }: &Document) -> Result<Option<MeshWin
         let owner = index.map_or(kind.to_owned(), |index| format!("{kind} {index}"));
         let extras: Value = serde_json::from_str(json)
             .map_err(|error| format!("the extras of {owner}: {error}"))?;
-        match (&found, extras.get(KEY)) {
-            (None, Some(value)) => found = Some((owner, value.clone())),
-            (Some((first, earlier)), Some(value)) if value != earlier => {
-                return Err(format!("{first} and {owner} have different `{KEY}` extras; keep one"));
-            }
-            _ => {}
+        let Some(value) = extras.get(KEY) else { continue };
+        let wind =
+            read(value).map_err(|cause| format!("`{KEY}` in the extras of {owner}: {cause}"))?;
+        let (first, earlier) = found.get_or_insert_with(|| (owner.clone(), wind.clone()));
+        if *earlier != wind {
+            return Err(format!("{first} and {owner} have different `{KEY}` extras; keep one"));
         }
     }
-    found
-        .map(|(owner, value)| {
-            read(&value).map_err(|cause| format!("`{KEY}` in the extras of {owner}: {cause}"))
-        })
-        .transpose()
+    Ok(found.map(|(_, wind)| wind))
 }
 
 fn read(value: &Value) -> Result<MeshWind, String> {

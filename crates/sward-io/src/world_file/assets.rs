@@ -85,7 +85,7 @@ impl Assets<'_> {
         if let Err(cause) = check_csv_name(name) {
             table.report(Severity::Warning, "", cause);
         }
-        mesh.wind = wind::of_mesh(table, profiles, has_wind);
+        mesh.wind = wind::of_mesh(table, profiles);
         match table.one_of(&["file", "size"], &["plant"]) {
             Some("size") => {
                 mesh.bounds =
@@ -93,6 +93,13 @@ impl Assets<'_> {
             }
             Some(_) => self.mesh_file(table, profiles, &mut mesh),
             None => {}
+        }
+        if mesh.wind.is_some() && !has_wind {
+            table.report(
+                Severity::Warning,
+                "wind",
+                "it has a wind profile, but the world has no [wind] section, so nothing sways",
+            );
         }
         table.read("description", &mut mesh.description);
         table.read("ground_points", &mut mesh.ground_points);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sward::{FULL_WIND_SPEED, Severity, WindChange, WindDef, WindProfile};
+use sward::{FULL_WIND_SPEED, WindChange, WindDef, WindProfile};
 
 use crate::document::{Table, nearest};
 use crate::wind_profile;
@@ -74,14 +74,6 @@ pub(super) fn named(profiles: &Profiles, name: &str) -> Result<Arc<WindProfile>,
 }
 
 /// The profile that a mesh's `wind` names.
-pub(super) fn of_mesh(
-    mesh: &Table<'_>,
-    profiles: &Profiles,
-    is_enabled: bool,
-) -> Option<Arc<WindProfile>> {
-    let name: String = mesh.get("wind")?;
-    if !is_enabled {
-        mesh.report(Severity::Warning, "wind", "the world has no [wind] section, so nothing sways");
-    }
-    named(profiles, &name).map_err(|cause| mesh.error("wind", cause)).ok()
+pub(super) fn of_mesh(mesh: &Table<'_>, profiles: &Profiles) -> Option<Arc<WindProfile>> {
+    named(profiles, &mesh.get::<String>("wind")?).map_err(|cause| mesh.error("wind", cause)).ok()
 }

@@ -175,7 +175,7 @@ fn a_gltf_carries_a_profile_or_a_name_in_any_of_its_extras() {
     for place in ["", "/asset", "/scenes/0", "/nodes/0", "/meshes/0"] {
         assert_eq!(carried(&[(place, keys.clone())]), own);
     }
-    assert_eq!(carried(&[("/nodes/0", keys.to_string().into())]), own);
+    assert_eq!(carried(&[("/nodes/0", keys.to_string().into()), ("", keys.clone())]), own);
     assert_eq!(
         carried(&[("/nodes/0", json!("fir")), ("", json!("fir"))]),
         Ok(Some(MeshWind::Named("fir".to_owned())))

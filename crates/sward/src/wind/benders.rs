@@ -69,7 +69,18 @@ fn pressed(age: f64) -> f64 {
     (1.0 - x) * (1.0 - x * x) * unit_vector(0.75 * x * (0.5 + 0.5 * x))[0]
 }
 
+/// The way from one point to another, and its length.
+fn between(from: [f64; 3], to: [f64; 3]) -> ([f64; 3], f64) {
+    let line = [0, 1, 2].map(|axis| to[axis] - from[axis]);
+    (line, line.iter().map(|part| part * part).sum::<f64>().sqrt())
+}
+
 impl Trail {
+    /// Whether it could walk to a point by a time. It may have stood still for most of a long wait.
+    fn can_reach(&self, position: [f64; 3], time: Micros) -> bool {
+        let most = self.bender.radius + TOP_SPEED * seconds(time - self.moved).min(0.2);
+        self.moved <= time && between(self.bender.position, position).1 <= most
+    }
     fn new(at: Micros, bender: Bender) -> Self {
         Self { bender, since: at, moved: at, marks: [(at, bender.position); _] }
     }
@@ -108,15 +119,10 @@ impl Trail {
         }
         let arrived = smoothstep(seconds(time - self.since) / seconds(ARRIVAL));
         let weights = ages.map(|age| arrived * pressed(age));
-        let line = [0, 1, 2].map(|axis| newer.1[axis] - older.1[axis]);
-        let length = line.iter().map(|part| part * part).sum::<f64>().sqrt();
-        let standing = |position, weight| {
-            Push::new(position, radius, [0.0, 1.0, 0.0], [weight; 2]).bending(share)
-        };
+        let (line, length) = between(older.1, newer.1);
         if length < 1e-9 {
-            pushes.push(standing(newer.1, weights[1]));
-        } else if length > TOP_SPEED * seconds(self.bender.gap()) {
-            pushes.extend([standing(older.1, weights[0]), standing(newer.1, weights[1])]);
+            pushes
+                .push(Push::new(newer.1, radius, [0.0, 1.0, 0.0], [weights[1]; 2]).bending(share));
         } else {
             // Plants fall the way that it went, as well as aside.
             let flow = [0.7 * (length / radius).min(1.0), 1.0, 0.0];
@@ -129,23 +135,32 @@ impl Trail {
 #[derive(Clone, Default)]
 pub(super) struct Benders {
     pub(super) present: BTreeMap<u64, Trail>,
-    /// The trails of those that were removed.
+    /// The trails of those that were removed or teleported.
     pub(super) left: Vec<Trail>,
+    pub(super) last_removal: Micros,
 }
 
 impl Benders {
+    /// A command for a key that is dated before this would not end as if it had come on time.
+    pub(super) fn decided(&self, key: u64) -> Micros {
+        self.present.get(&key).map_or(self.last_removal, |trail| trail.moved)
+    }
+
     pub(super) fn set(&mut self, at: Micros, key: u64, bender: Option<Bender>) {
-        let Some(bender) = bender else {
-            let Some(mut trail) = self.present.remove(&key) else { return };
-            trail.stay_until(at);
-            return self.left.push(trail);
-        };
-        match self.present.get_mut(&key) {
-            Some(trail) if trail.moved <= at => {
+        let old = match (bender, self.present.get_mut(&key)) {
+            (Some(bender), Some(trail)) if trail.can_reach(bender.position, at) => {
                 trail.stay_until(at);
-                trail.bender = bender;
+                return trail.bender = bender;
             }
-            _ => _ = self.present.insert(key, Trail::new(at, bender)),
+            (Some(bender), _) => self.present.insert(key, Trail::new(at, bender)),
+            (None, _) => {
+                self.last_removal = self.last_removal.max(at);
+                self.present.remove(&key)
+            }
+        };
+        if let Some(mut trail) = old {
+            trail.stay_until(at);
+            self.left.push(trail);
         }
     }
 

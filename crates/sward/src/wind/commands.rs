@@ -51,6 +51,8 @@ impl Command {
         match (self, earlier) {
             (Self::Strength(a, _), Self::Strength(b, _))
             | (Self::Direction(a, _), Self::Direction(b, _)) => a == b,
+            (Self::Source(a, Some(_)), Self::Source(b, Some(_)))
+            | (Self::Bender(a, Some(_)), Self::Bender(b, Some(_))) => a == b,
             _ => false,
         }
     }
@@ -65,8 +67,9 @@ pub(super) fn settled_strength(strength: f64) -> f64 {
 ///
 /// Each takes the time `at` which it holds, in seconds, and shows from the first
 /// [`advance`](Self::advance) that reaches that time. It may lie in the future. It may also lie in
-/// the past, with the same result as if it had come on time, back to the last change of strength,
-/// direction or profile. One of those that is dated earlier still is refused.
+/// the past, with the same result as if it had come on time, or else it is refused: if it is dated
+/// before the last change of strength, direction or profile, or for a source or a bender before its
+/// last command. A key that is not in use counts from the last removal of any.
 impl Wind {
     /// Eases the forest's wind to a strength from 0 to 1.
     pub fn set_strength(&mut self, at: f64, strength: f64) -> Result<(), Error> {
@@ -88,7 +91,7 @@ impl Wind {
         self.give(at, Command::Direction(None, direction))
     }
 
-    /// Ends all easing at once, as at the start of a level or after a cut.
+    /// Ends the easing of strengths, directions and profiles at once, as at the start of a level or after a cut.
     pub fn preroll(&mut self, at: f64) -> Result<(), Error> {
         self.give(at, Command::Preroll)
     }
@@ -125,7 +128,7 @@ impl Wind {
     }
 
     /// Starts a source, over half a second, or moves and changes the one with the same key. Keys
-    /// are the host's own.
+    /// are the host's own. A new speed eases in as well, and all else holds at once.
     pub fn set_source(&mut self, at: f64, key: u64, source: WindSource) -> Result<(), Error> {
         self.give(at, Command::Source(key, Some(source)))
     }
@@ -147,8 +150,8 @@ impl Wind {
         self.give(at, Command::Blast(Blast { position, radius, speed }))
     }
 
-    /// Adds a bender, or moves the one with the same key. Keys are the host's own. One that is
-    /// dated before its last move starts a new trail.
+    /// Adds a bender, or moves the one with the same key. Keys are the host's own. One that has
+    /// gone faster than 60 m/s was teleported, and starts a new trail.
     pub fn set_bender(&mut self, at: f64, key: u64, bender: Bender) -> Result<(), Error> {
         self.give(at, Command::Bender(key, Some(bender)))
     }
@@ -166,10 +169,16 @@ impl Wind {
         let mut check = Check::default();
         check_time(seconds, &mut check);
         command.check(&mut check);
-        check.count("commands", self.pending.len() + 1, limits::WIND_COMMANDS);
+
         check.finish()?;
-        let (at, earliest) = (micros(seconds), self.steered.min(self.now));
-        if command.steers() && at < earliest {
+        let decided = match command {
+            Command::Source(key, _) => self.sources.decided(key),
+            Command::Bender(key, _) => self.benders.decided(key),
+            Command::Blast(_) => 0,
+            _ => self.steered,
+        };
+        let (at, earliest) = (micros(seconds), decided.min(self.now));
+        if at < earliest {
             let earliest = earliest as f64 / 1e6;
             check.error(
                 "at",
@@ -177,7 +186,7 @@ impl Wind {
             );
         } else if at <= self.now {
             self.apply(at, command);
-        } else {
+        } else if check.count("commands", self.pending.len() + 1, limits::WIND_COMMANDS) {
             self.enqueue(at, command);
         }
         check.finish()
@@ -185,11 +194,12 @@ impl Wind {
 
     pub(super) fn enqueue(&mut self, at: Micros, command: Command) {
         let end = self.pending.partition_point(|(due, _)| *due <= at);
-        // A paused game may set the weather again and again for one time.
+        // A paused game says the same again and again for the time that is due next. Looking for
+        // that at every time would cost a frame the square of its commands.
+        let depth = if self.next_due == Some(at) { usize::MAX } else { 0 };
+        let earlier = self.pending.range_mut(..end).rev().take(depth);
         let mut same_time =
-            self.pending.range_mut(..end).rev().take(2).take_while(|(due, earlier)| {
-                *due == at && matches!(earlier, Command::Strength(..) | Command::Direction(..))
-            });
+            earlier.take_while(|(due, earlier)| *due == at && earlier.replaces(earlier));
         match same_time.find(|(_, earlier)| command.replaces(earlier)) {
             Some((_, earlier)) => *earlier = command,
             None => self.pending.insert(end, (at, command)),
@@ -217,9 +227,7 @@ impl Wind {
             Command::HandBack(mesh) => self.steer_one(time, &mesh, |own| *own = Own::default()),
             Command::Preroll => {
                 self.air.track.preroll(time.step, &Drift);
-                self.plants
-                    .iter_mut()
-                    .for_each(|plant| plant.track.preroll(time.step, &plant.tuning));
+                self.plants.iter_mut().for_each(|plant| plant.preroll(time));
             }
             Command::Profile(mesh, profile) => {
                 if let Some(plant) = self.plant_mut(&mesh) {

@@ -131,7 +131,10 @@ impl<'a> WindFrame<'a> {
                 .map(|push| &push.block)
                 .filter(move |push| (push.share > 0.0) == bends)
         });
-        let speed = sources.map(|push| Vector(push.flow).length()).sum::<f32>();
+        // Past the end of a line, outward is along it.
+        let fastest =
+            |[along, out, around]: [f32; 3]| along.abs() + Vector([0.0, out, around]).length();
+        let speed = sources.map(|push| fastest(push.flow)).sum::<f32>();
         let nearby = (speed / FULL_WIND_SPEED as f32).min(sway::MOST_NEARBY);
         let (state, give) = &self.frame.plants[index];
         Felt::at_most(state, give, self.most_load(), nearby, benders.count() > 0).bound(state, give)

@@ -75,6 +75,8 @@ pub struct Wind {
     benders: Benders,
     /// All later than now, by time and then in the order that they were given.
     pending: VecDeque<(Micros, Command)>,
+    /// The first of their times, as of the last advance.
+    next_due: Option<Micros>,
     frame: Frame,
     previous: Frame,
 }
@@ -102,8 +104,18 @@ impl Wind {
         let steady = if def.preroll { aim } else { Aim { strength: 0.0, ..aim } };
         air.track.begin(0, steady, [0; 4], &Drift);
         let (plants, sources, benders, pending, frame, previous) = Default::default();
-        let mut wind =
-            Self { now: 0, steered: 0, air, plants, sources, benders, pending, frame, previous };
+        let mut wind = Self {
+            now: 0,
+            steered: 0,
+            air,
+            plants,
+            sources,
+            benders,
+            pending,
+            next_due: None,
+            frame,
+            previous,
+        };
         wind.install(rules);
 
         let mut changes = def.changes.clone();
@@ -143,7 +155,7 @@ impl Wind {
         let mut old = std::mem::take(&mut self.plants).into_iter().enumerate().peekable();
         for (mesh, profile) in meshes {
             while old.next_if(|(_, plant)| *plant.name < *mesh.name).is_some() {}
-            let authored = Authored { seed, profile, bounds: mesh.bounds };
+            let authored = Authored { seed, profile, bounds: mesh.bounds, sink: mesh.sink };
             let (plant, blocks) = match old.next_if(|(_, plant)| *plant.name == *mesh.name) {
                 Some((index, mut plant)) => {
                     if plant.authored != authored {
@@ -169,7 +181,8 @@ impl Wind {
     ///
     /// A time that is not finite, or is past [the limit](limits::WIND_SECONDS), counts as the last
     /// one again. Going back is exact as far as the last command. Before that the plants move on
-    /// under the strength and direction that it found, and no command is undone or repeated.
+    /// under the strength and direction that it found, and no command is undone or repeated. Blasts,
+    /// sources and trails that have ended stay ended.
     pub fn advance(&mut self, seconds: f64) {
         scope!("sward::wind");
         if seconds.abs() <= limits::WIND_SECONDS {
@@ -178,6 +191,7 @@ impl Wind {
         while let Some((at, command)) = self.pending.pop_front_if(|(at, _)| *at <= self.now) {
             self.apply(at, command);
         }
+        self.next_due = self.pending.front().map(|(at, _)| *at);
         std::mem::swap(&mut self.frame, &mut self.previous);
         let (time, frame) = (Instant::at(self.now), &mut self.frame);
         (frame.velocity, frame.fronts) = self.air.read(time);

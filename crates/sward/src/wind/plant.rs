@@ -12,6 +12,8 @@ use crate::shader::{GiveBlock, WindState};
 
 /// A change of profile is blended in over this time.
 const BLEND: Micros = 500_000;
+/// Independence multiplies a phase of many turns, so that blending it quickly would strobe.
+const INDEPENDENCE_BLEND: Micros = 10_000_000;
 
 /// What a mesh has in place of the forest's wind.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +43,7 @@ pub(super) struct Authored {
     pub(super) seed: u64,
     pub(super) profile: Arc<WindProfile>,
     pub(super) bounds: [[f64; 3]; 2],
+    pub(super) sink: f64,
 }
 
 #[derive(Clone)]
@@ -77,7 +80,13 @@ impl Plant {
             orders.own.over(forest),
             anchor,
         );
-        Self { track, tuning: Tuning::new(profile, authored.bounds), orders, authored, name }
+        Self {
+            track,
+            tuning: Tuning::new(profile, authored.bounds, authored.sink),
+            orders,
+            authored,
+            name,
+        }
     }
 
     /// It starts from the wind that the forest's last command found, whenever it joins.
@@ -104,6 +113,11 @@ impl Plant {
         self.track.set_aim(time.step, self.orders.own.over(forest), &self.tuning);
     }
 
+    pub(super) fn preroll(&mut self, time: Instant) {
+        self.track.preroll(time.step, &self.tuning);
+        self.orders.blend = None;
+    }
+
     /// A new profile in the rules ends one that a command gave.
     pub(super) fn reauthor(&mut self, authored: Authored) {
         if authored.profile != self.authored.profile {
@@ -126,20 +140,23 @@ impl Plant {
             Some(Blend { since: time.micros, difference: old.with(&new, |old, new| old - new) });
     }
 
-    /// The blend that is under way at a time, and the share of its difference that is left.
+    /// The blend that is under way at a time.
     #[inline]
-    fn blend(&self, time: Micros) -> Option<(&Row, f32)> {
-        let Blend { since, difference } = self.orders.blend.as_ref()?;
-        // It starts briskly, so that it keeps up with a slider that moves every frame.
-        let left = 1.0 - (seconds(time - since) / seconds(BLEND)) as f32;
-        (0..BLEND).contains(&(time - since)).then_some((difference, left * left))
+    fn blend(&self, time: Micros) -> Option<&Blend> {
+        self.orders
+            .blend
+            .as_ref()
+            .filter(|blend| (0..INDEPENDENCE_BLEND).contains(&(time - blend.since)))
     }
 
     fn row(&self, time: Micros, strength: f64) -> Row {
         let row = self.tuning.row(strength);
-        let blended =
-            |(difference, left)| row.with(difference, |new, by| new + by * left).clamped();
-        self.blend(time).map_or(row, blended)
+        let Some(Blend { since, difference }) = self.blend(time) else { return row };
+        let [left, slowly] = [BLEND, INDEPENDENCE_BLEND]
+            .map(|whole| (1.0 - seconds(time - since) / seconds(whole)).max(0.0) as f32);
+        let blended = |left: f32| row.with(difference, |new, by| new + by * left).clamped();
+        // It starts briskly, so that it keeps up with a slider that moves every frame.
+        blended(left * left).with_independence_of(&blended(slowly))
     }
 
     #[inline(always)]

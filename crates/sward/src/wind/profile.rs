@@ -8,6 +8,8 @@ const SHARE: [f64; 2] = [0.0, 1.0];
 const MOST_DEGREES: f64 = 120.0;
 const MOST_HERTZ: f64 = 20.0;
 const MOST_SECONDS: f64 = 600.0;
+/// A jump ahead takes each step of the easing in it.
+const SLOWEST_RESPONSE: f64 = 120.0;
 
 /// How one kind of plant behaves in the wind. Start from a built-in one, or from the default.
 ///
@@ -32,7 +34,8 @@ pub struct WindProfile {
     pub branch2: WindLevel,
     /// The flutter of leaves.
     pub ripple: WindRipple,
-    /// The share of the mesh's height below which the shared sway moves nothing.
+    /// The share of the mesh's height below which the shared sway moves nothing. The mesh's `sink`
+    /// counts instead if it is more, so that roots stay put.
     pub height_start: f64,
     /// For branch 1 and branch 2: the length that a weight of 1 stands for, as a share of the
     /// mesh's height. A branch keeps that length while it swings.
@@ -182,7 +185,7 @@ impl WindProfile {
 impl Response {
     pub(super) fn check(&self, prefix: &str, check: &mut Check) {
         for (key, seconds) in [("strength", self.strength), ("direction", self.direction)] {
-            check.numbers(&format!("{prefix}response.{key}"), &[seconds], [0.0, MOST_SECONDS]);
+            check.numbers(&format!("{prefix}response.{key}"), &[seconds], [0.0, SLOWEST_RESPONSE]);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::benders::{Benders, Trail};
 use super::commands::Command;
 use super::easing::Eased;
 use super::plant::{Blend, Orders, Own, Plant};
-use super::sources::{Blast, Sources};
+use super::sources::{Blast, Sources, Started};
 use super::time::{Micros, STEP, micros};
 use super::track::{Aim, Knot, Stretch};
 use super::tuning::Row;
@@ -57,10 +57,11 @@ stored_fields! {
     Orders { own, profile, blend }
     Own { strength, heading }
     Blend { since, difference }
-    Sources { blowing, stopping, blasts }
+    Sources { blowing, stopping, last_removal, blasts }
+    Started { source, since, changed, excess }
     WindSource { kind, position, direction, reach, radius, speed }
     Blast { position, radius, speed }
-    Benders { present, left }
+    Benders { present, left, last_removal }
     Trail { bender, since, moved, marks }
     Bender { position, radius, recovery }
     WindProfile { shared, branch1, branch2, ripple, height_start, stretch_limits, tuned_height, trample, response, gusts }
@@ -103,7 +104,7 @@ fn forest_hash(Air { seed, def, .. }: &Air) -> u32 {
 }
 
 fn mesh_hash(plant: &Plant) -> u32 {
-    hash_of(&(plant.authored.profile.clone(), plant.authored.bounds))
+    hash_of(&(plant.authored.profile.clone(), (plant.authored.bounds, plant.authored.sink)))
 }
 
 impl Snapshot {
@@ -154,10 +155,13 @@ impl Snapshot {
             profile.iter().for_each(|profile| profile.check("", &mut check));
             times.extend(blend.map(|blend| blend.since));
         }
-        let Sources { blowing, stopping, blasts } = &self.sources;
-        for (since, source) in blowing.values().chain(stopping.iter().map(|(_, started)| started)) {
+        let Sources { blowing, stopping, blasts, .. } = &self.sources;
+        for Started { source, since, changed, excess } in
+            blowing.values().chain(stopping.iter().map(|(_, started)| started))
+        {
             source.check(&mut check);
-            times.push(*since);
+            is_possible &= excess.abs() < 1e4;
+            times.extend([*since, *changed]);
         }
         blasts.iter().for_each(|(_, blast)| blast.check(&mut check));
         times
@@ -178,7 +182,7 @@ impl Snapshot {
 
 /// # Snapshots
 impl Wind {
-    /// All that commands and time have made of it, with the commands that still wait: about 230
+    /// All that commands and time have made of it, with the commands that still wait: about 250
     /// bytes, and 155 for each mesh. They are the same on every machine.
     pub fn snapshot(&self) -> Vec<u8> {
         let record = |plant: &Plant| {

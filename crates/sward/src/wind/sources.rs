@@ -119,36 +119,71 @@ impl Blast {
     }
 }
 
-/// A source, and when it began to blow.
-pub(super) type Started = (Micros, WindSource);
+/// A source that has been started.
+#[derive(Clone, Copy)]
+pub(super) struct Started {
+    pub(super) source: WindSource,
+    pub(super) since: Micros,
+    /// The time of its last command, and by how much it then blew faster than that asked.
+    pub(super) changed: Micros,
+    pub(super) excess: f64,
+}
+
+/// The share of a fade that has passed.
+fn faded(since: Micros, time: Micros) -> f64 {
+    (seconds(time - since) / seconds(FADE)).clamp(0.0, 1.0)
+}
+
+impl Started {
+    fn speed(&self, time: Micros) -> f64 {
+        // It starts briskly, so that it keeps up with a speed that is set every frame.
+        let left = 1.0 - faded(self.changed, time);
+        self.source.speed + self.excess * left * left
+    }
+
+    fn push(&self, time: Micros, level: f64) -> Push {
+        WindSource { speed: self.speed(time), ..self.source }
+            .push(level * smoothstep(faded(self.since, time)))
+    }
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Sources {
     pub(super) blowing: BTreeMap<u64, Started>,
     /// Each with the time of its removal.
     pub(super) stopping: Vec<(Micros, Started)>,
+    pub(super) last_removal: Micros,
     pub(super) blasts: Vec<(Micros, Blast)>,
 }
 
 impl Sources {
+    /// A command for a key that is dated before this would not end as if it had come on time.
+    pub(super) fn decided(&self, key: u64) -> Micros {
+        self.blowing.get(&key).map_or(self.last_removal, |started| started.changed)
+    }
+
     pub(super) fn set(&mut self, at: Micros, key: u64, source: Option<WindSource>) {
         let Some(source) = source else {
+            self.last_removal = self.last_removal.max(at);
             return self.stopping.extend(self.blowing.remove(&key).map(|started| (at, started)));
         };
-        let started = self.blowing.entry(key).or_insert((at, source));
-        *started = (started.0.min(at), source);
+        let old = self.blowing.get(&key);
+        let (since, speed) =
+            old.map_or((at, source.speed), |old| (old.since.min(at), old.speed(at)));
+        let excess = crate::scatter::narrowed(speed - source.speed).into();
+        self.blowing.insert(key, Started { source, since, changed: at, excess });
     }
 
     /// Adds what blows at a time, and forgets what is over.
     pub(super) fn read(&mut self, time: Micros, pushes: &mut Vec<Push>) {
         self.stopping.retain(|(removed, _)| time - removed < FADE);
         self.blasts.retain(|(at, blast)| seconds(time - at) < PULSE + blast.seconds_to_rim());
-        let faded_in = |since: Micros| smoothstep(seconds(time - since) / seconds(FADE));
-        pushes.extend(self.blowing.values().map(|(since, source)| source.push(faded_in(*since))));
-        let stopping = |&(removed, (since, source)): &(Micros, Started)| {
-            source.push(faded_in(since) * (1.0 - faded_in(removed)))
-        };
-        pushes.extend(self.stopping.iter().map(stopping));
+        pushes.extend(self.blowing.values().map(|started| started.push(time, 1.0)));
+        pushes.extend(
+            self.stopping.iter().map(|(removed, started)| {
+                started.push(time, 1.0 - smoothstep(faded(*removed, time)))
+            }),
+        );
         pushes.extend(self.blasts.iter().map(|(at, blast)| blast.push(seconds(time - at))));
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    fn new(profile: &WindProfile, height: f64, strength: f64) -> Self {
+    fn new(profile: &WindProfile, [height, sink]: [f64; 2], strength: f64) -> Self {
         let on = |enabled: bool, value: f64| if enabled { value } else { 0.0 };
         let level = |level: &WindLevel, at: f64| {
             let [bend, oscillation] =
@@ -58,7 +58,7 @@ impl Row {
             .map(narrowed),
             give: levels(1.0).map(|[first, second, ..]| [first, second]),
             strength: narrowed(strength),
-            height_start: narrowed(profile.height_start),
+            height_start: narrowed(profile.height_start.max(sink)),
             stretch_limits: profile.stretch_limits.map(|share| narrowed(share * height)),
             trample: narrowed(profile.trample),
         }
@@ -79,6 +79,10 @@ impl Row {
     pub(super) fn with(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
         let [a, b]: [&[f32; VALUES]; 2] = [self, other].map(bytemuck::cast_ref);
         Self::from_values(std::array::from_fn(|index| combine(a[index], b[index])))
+    }
+
+    pub(super) fn with_independence_of(self, other: &Self) -> Self {
+        Self { independence: other.independence, ..self }
     }
 
     /// With nothing negative, and the strength within 1, which a blend can pass by a little.
@@ -150,7 +154,7 @@ pub(super) struct Tuning {
 }
 
 impl Tuning {
-    pub(super) fn new(profile: &WindProfile, bounds: [[f64; 3]; 2]) -> Self {
+    pub(super) fn new(profile: &WindProfile, bounds: [[f64; 3]; 2], sink: f64) -> Self {
         let points = profile.curves().flat_map(|(_, curve, _)| &curve.points);
         let mut strengths: Vec<_> =
             points.map(|point| narrowed(point[0])).chain([0.0, 1.0]).collect();
@@ -175,7 +179,7 @@ impl Tuning {
             )
         };
         let rows: Vec<_> =
-            strengths.iter().map(|&at| Row::new(profile, height, at.into())).collect();
+            strengths.iter().map(|&at| Row::new(profile, [height, sink], at.into())).collect();
         Self {
             strengths: strengths.iter().enumerate().map(entry).collect(),
             most: rows.iter().fold(Row::zeroed(), |most, row| most.with(row, f32::max)),

@@ -133,6 +133,25 @@ fn a_new_profile_is_blended_in_and_the_sway_goes_on() {
         longest_step(&path)
     );
     assert_eq!(state(&wind).shared.bend, 50f64.to_radians() as f32);
+    wind.set_profile(6.0, PLANT, WindProfile::bush()).and(wind.preroll(6.0)).unwrap();
+    wind.advance(6.0);
+    assert!(state(&wind).shared.bend < 0.5 && state(&wind).ripple.independence == 3.0);
+}
+
+#[test]
+fn a_new_independence_does_not_make_leaves_strobe() {
+    let [plain, changed] = [1.5, 3.0].map(|independence| {
+        let (mut wind, mut profile) =
+            (wind_of(WindProfile::broadleaf(), 20.0, 0.5), WindProfile::broadleaf());
+        profile.ripple.independence = independence;
+        wind.set_profile(1.0, PLANT, profile).unwrap();
+        longest_step(&trace(&mut wind, [0.0, 12.0], 240.0, |wind| {
+            let sway = wind.frame().sway(PLANT, &Transform::new(0, [0.0; 3])).unwrap();
+            let leaf = WindWeights { ripple: 1.0, ..WindWeights::default() };
+            sway.vertex([3.0, 18.0, 3.0], [0.0, 1.0, 0.0], &leaf, 2.0).normal.map(f64::from)
+        }))
+    });
+    assert!(changed < 2.0 * plain, "{changed}, against {plain}");
 }
 
 #[test]

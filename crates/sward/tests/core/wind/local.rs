@@ -193,11 +193,10 @@ fn grass_stays_down_under_one_who_stands_and_rises_smoothly_however_they_leave()
                 && path[440] == [0.0; 3]
         );
     }
-    let teleport = |seconds: f64| Some([if seconds < 2.0 { 0.0 } else { 500.0 }, 0.0, 0.0]);
+    let teleport = |seconds: f64| Some([if seconds < 2.0 { 0.0 } else { 10.0 }, 0.0, 0.0]);
+    assert!(longest_step(&trodden([10.0, 0.0, 0.3], WindProfile::grass(), teleport)) < 0.1);
     assert!(
-        trodden([250.0, 0.0, 0.3], WindProfile::grass(), teleport)
-            .iter()
-            .all(|tip| *tip == [0.0; 3])
+        trodden([5.0, 0.0, 0.3], WindProfile::grass(), teleport).iter().all(|tip| *tip == [0.0; 3])
     );
 }
 
@@ -233,4 +232,21 @@ fn moving_benders_and_sources_allocate_nothing_and_act_only_within_their_bounds(
         moved += usize::from(is_moved);
     }
     assert!(moved > 300 && boxes.len() <= 10);
+}
+
+#[test]
+fn a_new_speed_eases_in_and_stays_within_the_bound() {
+    let mut profile = WindProfile::conifer();
+    (profile.shared.oscillation, profile.stretch_limits, profile.ripple.enabled) =
+        (0.0.into(), [0.0; 2], false);
+    let (mut wind, mut rotor) =
+        (steady(profile, 10.0, 0.0), WindSource::downdraft([0.0; 3], 0.0, 10.0, 0.0));
+    rotor.direction = [1.0, 0.0, 0.0];
+    wind.set_source(0.0, 1, rotor).unwrap();
+    rotor.speed = 15.0;
+    wind.set_source(1.0, 1, rotor).unwrap();
+    let path = trace(&mut wind, [0.0, 2.0], 100.0, |wind| tip_at(wind, [2.2, 0.0, 0.0]));
+    let farthest = apart(path[200], [0.0; 3]);
+    assert!(longest_step(&path) < 0.05 * farthest && path[150] == path[200]);
+    assert!((0.75..1.0).contains(&(farthest / f64::from(wind.frame().bound(PLANT)))));
 }

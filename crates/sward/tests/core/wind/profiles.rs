@@ -86,7 +86,7 @@ fn the_state_holds_each_curve_at_the_strength_and_nothing_of_a_level_that_is_off
             (state.ripple.flexibility, at(&ripple.flexibility, true)),
             (state.ripple.independence, ripple.independence),
             (state.ripple.shimmer, ripple.shimmer.to_radians() * 100.0),
-            (state.height_start, profile.height_start),
+            (state.height_start, profile.height_start.max(0.1)),
             (state.branch1_stretch_limit, 4.0 * profile.stretch_limits[0]),
             (state.branch2_stretch_limit, 4.0 * profile.stretch_limits[1]),
         ];

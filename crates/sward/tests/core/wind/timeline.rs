@@ -62,6 +62,19 @@ fn a_command_dated_before_one_that_has_taken_effect_is_refused() {
     );
     assert_eq!(wind.snapshot(), before);
     wind.blast(4.5, [0.0; 3], 10.0, 20.0).unwrap();
+
+    // One that was overtaken by its removal would stay for good.
+    let (fan, bender) = (WindSource::vortex([0.0; 3], 5.0, 5.0, 9.0), Bender::new([0.0; 3], 1.0));
+    for key in [1, 2] {
+        wind.set_source(3.0, key, fan).and(wind.set_bender(3.0, key, bender)).unwrap();
+    }
+    wind.remove_source(4.0, 1).and(wind.remove_bender(4.0, 1)).unwrap();
+    for (at, key, is_taken) in [(3.9, 1, false), (2.9, 2, false), (3.5, 2, true), (4.0, 1, true)] {
+        assert_eq!(
+            [wind.set_source(at, key, fan).is_ok(), wind.set_bender(at, key, bender).is_ok()],
+            [is_taken; 2]
+        );
+    }
 }
 
 #[test]
@@ -115,11 +128,16 @@ fn setting_the_strength_every_frame_takes_no_memory_and_does_not_stall_it() {
     frame(1);
     assert_eq!(allocation_counter::measure(|| (2..50_000).for_each(frame)).count_total, 0);
     let size = nagged.snapshot().len();
-    assert!(size == told_once.snapshot().len() && size < 400, "{size}");
-    (0..100).for_each(|_| {
-        nagged.set_strength(1e4, 0.8).and(nagged.set_direction(1e4, [1.0, 0.0])).unwrap()
-    });
-    assert!(nagged.snapshot().len() < size + 50);
+    assert!(size == told_once.snapshot().len() && size < 420, "{size}");
+    for _ in 0..100 {
+        nagged.set_strength(1e4, 0.8).and(nagged.set_direction(1e4, [1.0, 0.0])).unwrap();
+        nagged
+            .set_mesh_strength(1e4, PLANT, 0.1)
+            .and(nagged.set_bender(1e4, 1, Bender::new([0.0; 3], 1.0)))
+            .unwrap();
+        nagged.advance(9999.9);
+    }
+    assert!(nagged.snapshot().len() < size + 150);
 }
 
 #[test]
