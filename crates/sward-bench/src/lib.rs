@@ -4,6 +4,7 @@
 //! the benchmarks work: its figures mean nothing.
 
 mod following;
+mod gameplay;
 mod heap;
 mod job;
 mod kernel;
@@ -20,11 +21,14 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 8] = [
+pub const RACES: [Part; 11] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
     Part("zones", kernel::zones, [9, 1]),
+    Part("poisson", gameplay::against_fast_poisson, [5, 1]),
+    Part("keep_outs", gameplay::keep_outs, [7, 1]),
+    Part("queries", gameplay::queries, [7, 1]),
     Part("regrounding", following::regrounding::run, [4, 1]),
     Part("edit_cost", following::scale::edit_cost, [7, 1]),
     Part("storm", following::storm::run, [2000, 20]),

@@ -1,14 +1,13 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use sward::{Simd, limits};
-use sward_io::{Script, WorldFile};
 
-use crate::outcome::{self, Failure};
+use crate::inputs::Inputs;
 
 const MOST_TRACE_ROWS: f64 = 10_000_000.0;
 
@@ -66,6 +65,8 @@ pub(crate) enum Command {
     Bake(BakeArgs),
     /// Play an edit script through a running world, tick by tick
     Replay(ReplayArgs),
+    /// Say why each layer does or does not grow at a point
+    Explain(ExplainArgs),
     /// Trace how a wind profile moves the top of a 10 m stem: a CSV or a plot
     Wind(WindArgs),
     /// Write the shader library, to include in an engine's own vertex shader
@@ -84,9 +85,12 @@ pub(crate) struct BakeArgs {
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
     #[arg(conflicts_with = "around")]
     pub(crate) region: Option<[f64; 4]>,
-    /// Edit the ground by a script first
+    /// Do the steps of an edit script first
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) edits: Option<PathBuf>,
+    /// Also count the cells that each rule rejects, which takes many times as long
+    #[arg(long)]
+    pub(crate) rejections: bool,
     #[command(flatten)]
     pub(crate) run: RunArgs,
 }
@@ -102,6 +106,20 @@ pub(crate) struct ReplayArgs {
     pub(crate) budget: Option<Duration>,
     #[command(flatten)]
     pub(crate) run: RunArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ExplainArgs {
+    /// The world file [default: the built-in world]
+    pub(crate) world: Option<PathBuf>,
+    /// The point. Each layer answers for the cell whose center is nearest
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = coordinates::<2>)]
+    pub(crate) at: [f64; 2],
+    /// Do the steps of an edit script first
+    #[arg(long, value_name = "SCRIPT")]
+    pub(crate) edits: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
 }
 
 #[derive(Args)]
@@ -177,9 +195,11 @@ pub(crate) struct RunArgs {
     /// The instruction set; the result is the same
     #[arg(long, value_enum, default_value_t = SimdChoice::Auto)]
     simd: SimdChoice,
-    /// Use this seed instead of the world's
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    seed: Option<u64>,
+    /// Write a save, of all that the script and the loaded save have changed
+    #[arg(long, value_name = "SAVE")]
+    pub(crate) save: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
 }
 
 impl RunArgs {
@@ -193,21 +213,6 @@ impl RunArgs {
             SimdChoice::Auto => Simd::best(),
             SimdChoice::Scalar => Simd::scalar(),
         }
-    }
-
-    /// Reads a world and a script, and shows the warnings of both.
-    pub(crate) fn load(
-        &self,
-        world: Option<&Path>,
-        script_path: Option<&Path>,
-    ) -> Result<(WorldFile, Option<Script>), Failure> {
-        let mut world = world.map_or_else(|| Ok(WorldFile::built_in()), WorldFile::load)?;
-        let script = script_path.map(Script::load).transpose()?;
-        world.rules.seed = self.seed.unwrap_or(world.rules.seed);
-        world.files.extend(script_path.map(Path::to_owned));
-        world.warnings.extend(script.iter().flat_map(Script::warnings).cloned());
-        outcome::show(&world.warnings);
-        Ok((world, script))
     }
 }
 
@@ -244,7 +249,7 @@ fn budget(text: &str) -> Result<Duration, String> {
         .map_err(|cause| format!("it {cause}"))
 }
 
-fn within([low, high]: [f64; 2]) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub(crate) fn within([low, high]: [f64; 2]) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| match text.trim().parse::<f64>() {
         Ok(number) if (low..=high).contains(&number) => Ok(number),
         _ => Err(format!("{text:?} is not a number from {low} to {high}")),

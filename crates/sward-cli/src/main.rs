@@ -4,7 +4,9 @@ mod args;
 mod bake;
 mod canvas;
 mod check;
+mod explain;
 mod init;
+mod inputs;
 mod map;
 mod outcome;
 mod output;
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
         Command::Check { world } => check::run(&world),
         Command::Bake(args) => bake::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Wind(args) => wind::run(&args),
         Command::Shaders(args) => shaders::run(&args),
     };

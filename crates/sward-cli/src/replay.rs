@@ -3,18 +3,20 @@
 use std::time::Duration;
 
 use serde_json::json;
-use sward::{FollowEvent, Region, Viewer, Workers, World, WorldDef};
+use sward::{FollowEvent, Region, Viewer, Wind, Workers, World, WorldDef};
 use sward_io::Step;
 
 use crate::args::ReplayArgs;
 use crate::bake::middle;
 use crate::outcome::{Failure, Report, counted, grouped};
-use crate::output::{Group, Progress, Scene};
+use crate::output::{Group, Progress, Scene, Source};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 struct Player {
     world: World,
+    /// Only the ticks that the script asks for take time, so that a save does not depend on the budget.
+    seconds: f64,
     ticks: u64,
     /// The milliseconds of each tick that had work.
     busy_ticks: Vec<f64>,
@@ -25,7 +27,7 @@ struct Player {
 impl Player {
     fn tick(&mut self) {
         let had_work = self.world.has_work();
-        self.world.tick(self.ticks as f64 * FRAME_SECONDS);
+        self.world.tick(self.seconds);
         self.ticks += 1;
         let stats = self.world.stats();
         self.busy_ticks.extend(had_work.then(|| millis(stats.last_tick)));
@@ -55,25 +57,30 @@ fn millis(time: Duration) -> f64 {
 }
 
 pub(crate) fn run(args: &ReplayArgs) -> Result<Report, Failure> {
-    let (mut file, script) = args.run.load(Some(&args.world), Some(&args.script))?;
-    let script = script.expect("a script was asked for");
-    file.budget = args.budget.unwrap_or(file.budget);
     let mut def = WorldDef::default();
     (def.workers, def.simd) = (Workers::Threads(args.run.threads() - 1), args.run.simd());
-    let world = file.start(def)?;
+    let (mut file, mut world, script) =
+        args.run.inputs.start(Some(&args.world), Some(&args.script), def)?;
+    let script = script.expect("a script was asked for");
+    file.budget = args.budget.unwrap_or(file.budget);
+    world.set_budget(file.budget);
 
-    let mut player = Player { world, ticks: 0, busy_ticks: Vec::new(), counts: [0; 3] };
+    let seconds = world.wind().map_or(0.0, Wind::seconds);
+    let mut player = Player { world, seconds, ticks: 0, busy_ticks: Vec::new(), counts: [0; 3] };
     let mut at = middle(&file.ground);
     let viewer = player.world.add_viewer(Viewer::at([at[0], 0.0, at[1]]))?;
     Progress::during("Playing", script.steps().len() as u64 + 1, |progress| {
         for (index, step) in script.steps().enumerate() {
-            script.apply(index, player.world.ground_mut())?;
-            if let Step::Viewer([x, z]) = step {
+            script.play(index, &mut player.world)?;
+            if let Step::Viewer([x, z]) = *step {
                 at = [x, z];
                 player.world.move_viewer(viewer, [x, 0.0, z])?;
             }
-            (0..if let Step::Ticks(count) = step { count } else { 1 }).for_each(|_| player.tick());
-            if step == Step::Settle {
+            for _ in 0..if let Step::Ticks(count) = *step { count } else { 1 } {
+                player.seconds += FRAME_SECONDS;
+                player.tick();
+            }
+            if *step == Step::Settle {
                 player.settle();
             }
             progress.advance(1);
@@ -82,14 +89,14 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<Report, Failure> {
         Ok::<_, Failure>(())
     })?;
 
-    let Player { world, ticks, mut busy_ticks, counts: [moved, hidden, restored] } = player;
-    file.ground = world.ground().clone();
-    let groups = world.placed_groups().map(|(_, group)| {
-        let (name, mesh) = (group.name().to_owned(), group.mesh().name.clone());
-        Group::new(name, mesh, group.shown().to_vec(), group.hidden().to_vec())
-    });
+    let Player { world, ticks, mut busy_ticks, counts: [moved, hidden, restored], .. } = player;
+    (file.rules, file.ground) = (world.rules(), world.ground().clone());
+    let groups = world
+        .placed_groups()
+        .map(|(_, group)| Group::new(&group, group.shown().to_vec(), group.hidden().to_vec()));
     let (region, groups) = (Region::Around(at), groups.collect());
-    let summary = Scene { file: &file, region, groups, live: Some(&world) }.write(&args.run)?;
+    let summary = Scene { file: &file, world: &world, region, groups, source: Source::Resident }
+        .write(&args.run)?;
 
     busy_ticks.sort_by(f64::total_cmp);
     let [p50, p99, max] = [50, 99, 100].map(|percent| {

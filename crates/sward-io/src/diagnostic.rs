@@ -29,11 +29,21 @@ pub struct Error {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Diagnostic {
+    pub(crate) fn in_file(severity: Severity, file: &Path, cause: impl fmt::Display) -> Self {
+        Self {
+            severity,
+            file: file.to_owned(),
+            place: None,
+            message: cause.to_string(),
+            quote: None,
+        }
+    }
+}
+
 impl Error {
     pub(crate) fn in_file(file: &Path, cause: impl fmt::Display) -> Self {
-        let (file, message) = (file.to_owned(), cause.to_string());
-        let severity = Severity::Error;
-        Self { diagnostics: vec![Diagnostic { severity, file, place: None, message, quote: None }] }
+        Self { diagnostics: vec![Diagnostic::in_file(Severity::Error, file, cause)] }
     }
 
     /// The file and the cause, to stand inside another file's diagnostic.

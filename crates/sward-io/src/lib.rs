@@ -1,5 +1,5 @@
-//! Files for [`sward`]: world files, edit scripts, PNG heightmaps, the bounds and wind profiles of
-//! glTF meshes, and CSV.
+//! Files for [`sward`]: world files, edit scripts, saves, PNG heightmaps and masks, the bounds and
+//! wind profiles of glTF meshes, and CSV.
 //!
 //! ```
 //! let world = sward_io::WorldFile::built_in();
@@ -15,8 +15,11 @@ mod diagnostic;
 mod document;
 mod file;
 mod heightmap;
+mod image;
+mod mask;
 mod mesh;
 mod placed_csv;
+mod save;
 mod script;
 mod wind_profile;
 mod world_file;
@@ -25,7 +28,9 @@ pub use self::csv::{CSV_HEADER, append_csv_rows, append_placed_csv_rows, check_c
 pub use built_in::starter_files;
 pub use diagnostic::{Diagnostic, Error};
 pub use heightmap::{HeightmapDef, read_heightmap};
+pub use mask::{Channel, read_mask};
 pub use mesh::{MeshBounds, MeshWind, read_mesh_bounds, read_mesh_wind};
 pub use placed_csv::{PlacedCsv, read_placed_csv};
+pub use save::{load_save, write_save};
 pub use script::{Brush, Script, Step};
 pub use world_file::{WorldFile, budget_from_millis};

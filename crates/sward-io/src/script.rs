@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use sward::{Ground, GroundDef, GroundEditor, Severity, limits};
+use sward::{Area, Ground, GroundDef, GroundEditor, Layers, Severity, World, limits};
 
 use crate::diagnostic::Source;
 use crate::document::{self, Report, Table};
 use crate::{Diagnostic, Error, file};
 
-const ACTIONS: [&str; 9] =
-    ["viewer", "raise", "flatten", "smooth", "hole", "fill", "undo", "ticks", "settle"];
+const ACTIONS: [&str; 10] =
+    ["viewer", "raise", "flatten", "smooth", "hole", "fill", "undo", "remove", "ticks", "settle"];
 /// What messages call the table of each brush.
 const BRUSHES: [&str; 5] = ["a `raise`", "a `flatten`", "a `smooth`", "a `hole`", "a `fill`"];
 const MOST_TICKS: u32 = 10_000_000;
 
 /// One step of a [`Script`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Step {
     /// Moves the viewer to an `[x, z]`.
@@ -24,6 +24,9 @@ pub enum Step {
     Brush(Brush, [f64; 2], f64),
     /// Takes back this many brush steps.
     Undo(u32),
+    /// Removes what has its pivot within a radius of an `[x, z]`, from the layers and placed groups
+    /// with these names or keys, or with none from all.
+    Remove([f64; 2], f64, Vec<String>),
     /// Lets this many frames pass.
     Ticks(u32),
     /// Lets as many frames pass as the work needs.
@@ -98,8 +101,8 @@ impl Script {
     }
 
     /// Its steps, in order.
-    pub fn steps(&self) -> impl DoubleEndedIterator<Item = Step> + ExactSizeIterator {
-        self.steps.iter().map(|&(step, _)| step)
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
+        self.steps.iter().map(|(step, _)| step)
     }
 
     /// What is accepted, but probably not what was meant.
@@ -111,35 +114,54 @@ impl Script {
     pub fn last_viewer(&self) -> Option<[f64; 2]> {
         self.steps()
             .rev()
-            .find_map(|step| if let Step::Viewer(at) = step { Some(at) } else { None })
+            .find_map(|step| if let Step::Viewer(at) = step { Some(*at) } else { None })
     }
 
-    /// Does to the ground what one step does, which may be nothing. A script that undoes anything
-    /// lifts the ground's cap on undo.
-    pub fn apply(&self, index: usize, mut ground: GroundEditor<'_>) -> Result<(), Error> {
-        let Some(&(step, offset)) = self.steps.get(index) else { return Ok(()) };
-        if self.undoes {
-            ground.set_undo_cap(usize::MAX);
-        }
-        let done = match step {
-            Step::Brush(brush, at, radius) => {
-                brush.apply(ground, at, radius).map_err(|e| e.to_string())
-            }
-            Step::Undo(count) if !(0..count).all(|_| ground.undo()) => {
-                Err("the ground has fewer steps to undo".to_owned())
-            }
-            _ => Ok(()),
+    /// Does to a world what one step does to its ground or its plants, which may be nothing. A
+    /// script that undoes anything lifts the ground's cap on undo.
+    pub fn play(&self, index: usize, world: &mut World) -> Result<(), Error> {
+        let Some((Step::Remove(at, radius, names), _)) = self.steps.get(index) else {
+            return self.edit(index, world.ground_mut());
         };
-        done.map_err(|cause| {
-            let source = Source::new(&self.path, &self.text);
-            let cause = format!("step {}: {cause}", index + 1);
-            Error { diagnostics: vec![source.diagnostic(Severity::Error, offset, cause)] }
+        let key =
+            |name: &String| world.layer(name).map_or(name.clone(), |layer| layer.key().to_owned());
+        let layers =
+            if names.is_empty() { Layers::All } else { Layers::only(names.iter().map(key)) };
+        world.remove_in(&Area::Circle(*at, *radius), &layers).map_err(|error| match error {
+            sward::Error::UnknownLayer(name) => {
+                self.refused(index, format!("no layer or placed group is named {name:?}"))
+            }
+            error => self.refused(index, error),
         })
     }
 
-    /// Does every step to the ground.
+    /// Does every step to a ground with no world. A `remove` step is an error.
     pub fn apply_all(&self, ground: &mut Ground) -> Result<(), Error> {
-        (0..self.steps.len()).try_for_each(|index| self.apply(index, ground.edit()))
+        (0..self.steps.len()).try_for_each(|index| self.edit(index, ground.edit()))
+    }
+
+    fn edit(&self, index: usize, mut ground: GroundEditor<'_>) -> Result<(), Error> {
+        if self.undoes {
+            ground.set_undo_cap(usize::MAX);
+        }
+        match self.steps.get(index).map(|(step, _)| step) {
+            Some(&Step::Brush(brush, at, radius)) => {
+                brush.apply(ground, at, radius).map_err(|error| self.refused(index, error))
+            }
+            Some(&Step::Undo(count)) if !(0..count).all(|_| ground.undo()) => {
+                Err(self.refused(index, "the ground has fewer steps to undo"))
+            }
+            Some(Step::Remove(..)) => {
+                Err(self.refused(index, "`remove` needs a world to be played in"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn refused(&self, index: usize, cause: impl std::fmt::Display) -> Error {
+        let (source, cause) =
+            (Source::new(&self.path, &self.text), format!("step {}: {cause}", index + 1));
+        Error { diagnostics: vec![source.diagnostic(Severity::Error, self.steps[index].1, cause)] }
     }
 }
 
@@ -156,10 +178,9 @@ fn steps(root: &Table<'_>) -> Vec<(Step, usize)> {
 fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
     // A misspelled action is reported as that, and not as a missing one too.
     if !table.is_empty() && !ACTIONS.iter().any(|action| table.has(action)) {
-        table.refuse_reserved(&["remove"]);
         return None;
     }
-    let action = table.one_of(&ACTIONS, &["remove"])?;
+    let action = table.one_of(&ACTIONS, &[])?;
     let refuse = |cause: String| {
         table.error(action, format!("`{action}` {cause}"));
         None
@@ -182,6 +203,7 @@ fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
             count if count <= MOST_TICKS => Step::Ticks(count),
             count => refuse(format!("is {count}, but the limit is {MOST_TICKS}"))?,
         },
+        "remove" => removal(&table.table(action, "a `remove`")?)?,
         "settle" if table.get(action)? => Step::Settle,
         "settle" => refuse("can only be true; to do nothing, leave the step out".to_owned())?,
         _ => {
@@ -191,6 +213,25 @@ fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
         }
     };
     Some((step, table.offset_of(action)))
+}
+
+fn removal(table: &Table<'_>) -> Option<Step> {
+    let (at, radius, layers) = (
+        table.require::<[f64; 2]>("at"),
+        table.require("radius"),
+        table.get::<Vec<String>>("layers"),
+    );
+    let most = limits::COORDINATE;
+    if at.is_some_and(|at| !at.iter().all(|meters| meters.abs() <= most)) {
+        table.error("at", format!("`at` must be within {most} m of zero"));
+    }
+    if radius.is_some_and(|radius| !(0.0..=most).contains(&radius)) {
+        table.error("radius", format!("`radius` must be from 0 to {most}"));
+    }
+    if layers.as_ref().is_some_and(Vec::is_empty) {
+        table.error("layers", "`layers` is empty; leave it out to remove from all");
+    }
+    Some(Step::Remove(at?, radius?, layers.unwrap_or_default()))
 }
 
 fn brush(action: &str, table: &Table<'_>) -> Option<Step> {

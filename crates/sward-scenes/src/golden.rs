@@ -2,11 +2,11 @@
 
 use sward::*;
 
-use crate::{Play, Random, Scene, Weather, uploads};
+use crate::{Game, Play, Random, Scene, Weather, uploads};
 
 type Measure = fn(Simd) -> u64;
 
-const GOLDEN: [(&str, Measure, u64); 9] = [
+const GOLDEN: [(&str, Measure, u64); 11] = [
     ("regions", regions, 0x5704_b8b0_61cc_bcff),
     ("expanded instances", expanded_instances, 0x26a9_07e2_258a_9258),
     ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
@@ -15,6 +15,8 @@ const GOLDEN: [(&str, Measure, u64); 9] = [
     ("brushes", brushes, 0x066e_0841_96c9_c004),
     ("layers on edited ground", layers_on_edited_ground, 0xa085_3418_85ea_f56a),
     ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
+    ("shaped layers", shaped_layers, 0x17c8_17c6_3f52_3f45),
+    ("a shared game", shared_game, 0xc389_c0b5_f051_809d),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
 ];
 
@@ -133,6 +135,22 @@ fn play(simd: Simd) -> u64 {
         def.simd = simd;
         Play::new(seed, seed, def).round(50)
     }))
+}
+
+fn shaped_layers(simd: Simd) -> u64 {
+    fold((900..930).map(Scene::shaped).map(|scene| {
+        let mut variations = 0u64;
+        let preview = scene.preview(scene.region()).with_simd(simd);
+        preview.for_each_batch(|batch| {
+            let each = batch.instances().iter().map(|&instance| bits(&[batch.variation(instance)]));
+            variations = each.fold(variations, u64::wrapping_add);
+        });
+        preview.digest().to_bits() ^ variations
+    }))
+}
+
+fn shared_game(simd: Simd) -> u64 {
+    fold((950..953).map(|seed| Game::new(seed, seed, simd, Workers::Inline).round(40)))
 }
 
 fn wind(_: Simd) -> u64 {

@@ -1,14 +1,17 @@
 //! Worlds for Sward's tests, and the digests that every CPU must reach.
 
+mod game;
 pub mod golden;
 mod mirror;
 mod play;
 mod random;
+mod shaped;
 mod weather;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use game::{Game, Peer};
 pub use mirror::Mirror;
 pub use play::{Play, joined_late};
 pub use random::{Random, Scene};

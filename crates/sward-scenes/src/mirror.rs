@@ -32,7 +32,13 @@ impl Mirror {
     /// The same, with the host's own groups.
     pub fn follow_with(&mut self, world: &World, groups: &BTreeMap<u64, Vec<Transform>>) {
         let mut changed = Vec::new();
-        let is_new = |owner| matches!(owner, Owner::Batch(id) if !self.batches.contains_key(&id));
+        let replaced = Vec::from_iter(
+            world.follow_events().iter().filter(|event| matches!(event, FollowEvent::Replaced(_))),
+        );
+        let is_new = |owner| {
+            matches!(owner, Owner::Batch(id) if !self.batches.contains_key(&id))
+                || replaced.contains(&&FollowEvent::Replaced(owner))
+        };
         let events = world.follow_events().iter().copied().filter(|event| match *event {
             FollowEvent::Moved { owner, .. }
             | FollowEvent::Hidden { owner, .. }
@@ -118,6 +124,12 @@ impl Mirror {
                 let buffer = buffer.or_default();
                 buffer.resize(all.len(), bytemuck::Zeroable::zeroed());
                 ranges.into_iter().for_each(|r| buffer[r.clone()].copy_from_slice(&all[r]));
+            }
+            FollowEvent::Replaced(owner @ Owner::Placed(id)) => {
+                if let Some(group) = world.placed(id) {
+                    self.buffers.insert(owner, transforms_of(owner, world, groups));
+                    self.shown.insert(owner, by_id(group.shown().iter().copied()));
+                }
             }
             FollowEvent::Registered(_) => {}
             FollowEvent::Untracked(owner) => _ = self.buffers.remove(&owner),

@@ -36,7 +36,7 @@ impl Random {
             [degrees, degrees / 2.0, 3.0, 1.0, 1.0].map(|most| self.curve(most));
     }
 
-    fn timing(&mut self, response: &mut Response, gusts: &mut Gusts) {
+    pub(crate) fn timing(&mut self, response: &mut Response, gusts: &mut Gusts) {
         [response.strength, response.direction] =
             [(); 2].map(|()| self.between(-1.0, 8.0).max(0.0));
         (gusts.strength, gusts.hold) = (self.band(0.0, 0.9), self.band(0.0, 3.0));

@@ -16,6 +16,18 @@ pub enum Error {
     UnknownLayer(String),
     /// No mesh with a wind profile has this name.
     UnknownMesh(String),
+    /// No mask has this name.
+    UnknownMask(String),
+    /// The answer depends on a chunk that is not resident. Request a region there, and settle it.
+    NotResident,
+    /// A delta is not the next: a lower number is a repeat, a higher one follows a gap, and the same
+    /// one is of another run. After a gap, load a new save.
+    DeltaOutOfOrder {
+        /// The number of the next.
+        expected: u64,
+        /// This one's.
+        found: u64,
+    },
     /// The system would not start a worker thread, for this reason.
     Thread(String),
 }
@@ -68,6 +80,14 @@ impl fmt::Display for Error {
             Self::MissingGround => f.write_str("the ground there is not loaded"),
             Self::UnknownLayer(key) => write!(f, "no layer has the key {key:?}"),
             Self::UnknownMesh(name) => write!(f, "no mesh with a wind profile is named {name:?}"),
+            Self::UnknownMask(name) => write!(f, "no mask is named {name:?}"),
+            Self::NotResident => f.write_str("the answer depends on a chunk that is not resident"),
+            Self::DeltaOutOfOrder { expected, found } if found == expected => {
+                write!(f, "delta {found} follows other deltas than this world has had")
+            }
+            Self::DeltaOutOfOrder { expected, found } => {
+                write!(f, "this is delta {found}, but the next is {expected}")
+            }
             Self::Thread(cause) => write!(f, "cannot start a worker thread: {cause}"),
         }
     }

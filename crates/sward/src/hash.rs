@@ -10,6 +10,7 @@ impl Hash {
         Self(0)
     }
 
+    /// A word that equals the state erases it, so never add a hash that began as this one did.
     #[inline]
     pub(crate) fn word(self, word: u64) -> Self {
         let mut x = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -2,7 +2,8 @@
 //! layered rules, keeps plants and actors on the ground while it is dug and raised, and moves them
 //! in the wind.
 //!
-//! What stands in the world is a pure function of the [`Rules`], their seed and the [`Ground`].
+//! What stands in the world is a pure function of the [`Rules`], their seed, the [`Ground`] and
+//! the removals.
 //! Threads, instruction set, CPU, budget, the path walked and the order of loading never change
 //! one bit.
 //!
@@ -10,6 +11,8 @@
 //!   them in [`Event`]s.
 //! - A [`GroundEditor`] changes the ground. The world follows it within a budget, and tells of that
 //!   in [`FollowEvent`]s. A [`Follow`] does so alone, for [`Transform`]s that the host owns.
+//! - A game asks a world what it has [`Found`] near a point, fells it, hears of [`Collider`]s, and
+//!   [saves](World::save) it.
 //! - A [`Wind`] turns each mesh's [`WindProfile`] into constants for the [`shader`] library.
 //! - A [`Preview`] computes a [`Region`] from nothing, with no world.
 //!
@@ -40,6 +43,7 @@ mod scatter;
 pub mod shader;
 mod simd;
 mod slab;
+mod solid;
 mod stored;
 mod trig;
 mod wind;
@@ -58,14 +62,18 @@ pub use ground::{
 };
 pub use scatter::stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use scatter::{
-    Batch, Biome, Digest, Fade, Grower, GrownChunk, Instance, Layer, LayerPreview, Mesh,
-    MeshChoice, Pattern, Placement, Preview, Region, Release, Rules, Shadow, Zone, ZoneFilter,
-    ZoneKind, ZoneShape,
+    Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Grower, GrownChunk, Instance,
+    KeepOut, Layer, LayerPreview, Mask, Mesh, MeshChoice, Neighbor, Pattern, Placement, Preview,
+    Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
 };
 pub use simd::Simd;
+pub use solid::Solid;
 pub use wind::{
     Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,
     WindDef, WindFrame, WindLevel, WindProfile, WindRipple, WindSource, WindSourceKind,
     WindWeights,
 };
-pub use world::{Placed, PlacedGroup, PlacedId, RegionId, ViewerId, World, WorldDef, ZoneId};
+pub use world::{
+    Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PlacedId, RegionId,
+    ViewerId, World, WorldDef, ZoneId,
+};

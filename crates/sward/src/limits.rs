@@ -39,9 +39,9 @@ pub const MESH_REACH: f64 = 20_000.0;
 pub const BIOME_SIZE: [f64; 2] = [1.0, 1_000_000.0];
 /// The most octaves of biome noise.
 pub const BIOME_OCTAVES: u32 = 8;
-/// The most zones in a rule set or a world.
+/// The most zones in a rule set or a world, and the most keep-outs.
 pub const ZONES: usize = 1_000_000;
-/// The most points in one zone's polygon or path.
+/// The most points in one polygon or path.
 pub const ZONE_POINTS: usize = 4096;
 /// The most bytes in a name, a key or a tag.
 pub const NAME_BYTES: usize = 256;
@@ -53,3 +53,17 @@ pub const WIND_SECONDS: f64 = 10_000_000_000.0;
 pub const WIND_COMMANDS: usize = 1_000_000;
 /// The most points in one curve of a wind profile.
 pub const CURVE_POINTS: usize = 32;
+/// The most masks in a rule set.
+pub const MASKS: usize = 1024;
+/// The most entries in a layer's `avoid`, and in its `near`.
+pub const NEIGHBORS: usize = 64;
+/// The most that a layer's distance from itself and twice its jitter may come to, in cells.
+pub const OWN_DISTANCE: f64 = 12.0;
+/// The longest chain of layers that avoid, or grow near, the next.
+pub const NEIGHBOR_DEPTH: usize = 8;
+/// The most chunks of other layers that one chunk may need, along all such chains.
+pub const NEIGHBOR_CHUNKS: f64 = 50_000.0;
+/// The most cells that one removal may span, over all its layers.
+pub const REMOVAL_CELLS: f64 = 100_000_000.0;
+/// The farthest that a query or a viewer's colliders may reach, in meters.
+pub const QUERY_REACH: f64 = 100_000.0;

@@ -3,6 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use crate::Error;
+use crate::check::Check;
+use crate::hash::Hash;
+
 pub(crate) trait Stored: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
     /// Reads from the front. `None` if the bytes end, or cannot be such a value.
@@ -65,7 +69,7 @@ macro_rules! stored_numbers {
     )*};
 }
 
-stored_numbers!(u8: |_| true, u32: |_| true, u64: |_| true, i64: |_| true);
+stored_numbers!(u8: |_| true, u16: |_| true, u32: |_| true, i32: |_| true, u64: |_| true, i64: |_| true);
 stored_numbers!(f32: |x| x.is_finite(), f64: |x| x.is_finite());
 
 impl Stored for bool {
@@ -121,7 +125,16 @@ impl Stored for Arc<str> {
         bytes.extend(self.bytes());
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
-        String::from_utf8(take_all(bytes)?).ok().map(Self::from)
+        String::take(bytes).map(Self::from)
+    }
+}
+
+impl Stored for String {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        Arc::<str>::from(self.as_str()).put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Self::from_utf8(take_all(bytes)?).ok()
     }
 }
 
@@ -157,4 +170,82 @@ impl<K: Stored + Ord, V: Stored> Stored for BTreeMap<K, V> {
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         take_all::<(K, V), _>(bytes)
     }
+}
+
+/// Seven bits to a byte, the lowest first. The highest bit says that more follow.
+pub(crate) fn put_varint(mut value: u64, bytes: &mut Vec<u8>) {
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+}
+
+pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let (digits, rest) = bytes.split_at(bytes.iter().take(10).position(|byte| *byte < 0x80)? + 1);
+    *bytes = rest;
+    digits
+        .iter()
+        .rev()
+        .try_fold(0u64, |value, digit| Some(value.checked_mul(128)? | u64::from(digit & 0x7f)))
+}
+
+/// Each run of equal values, as its length and the value.
+pub(crate) fn put_runs<T: Stored + PartialEq>(values: &[T], bytes: &mut Vec<u8>) {
+    for run in values.chunk_by(T::eq) {
+        put_varint(run.len() as u64, bytes);
+        run[0].put(bytes);
+    }
+}
+
+pub(crate) fn take_runs<T: Stored + Clone>(count: usize, bytes: &mut &[u8]) -> Option<Vec<T>> {
+    let mut values = Vec::new();
+    while values.len() < count {
+        let length =
+            take_varint(bytes).filter(|&length| length <= (count - values.len()) as u64)?;
+        values.resize(values.len() + length as usize, T::take(bytes)?);
+    }
+    Some(values)
+}
+
+/// A kind of sealed bytes: its mark, its version, a value, and a 64-bit hash of all those. Each
+/// step of the hash can be undone, so a change of any one byte changes it.
+pub(crate) struct Format {
+    pub(crate) mark: [u8; 4],
+    pub(crate) version: u8,
+    /// What messages call it.
+    pub(crate) what: &'static str,
+}
+
+pub(crate) fn seal(format: &Format, value: &impl Stored) -> Vec<u8> {
+    let mut bytes = [&format.mark[..], &[format.version]].concat();
+    value.put(&mut bytes);
+    Hash::new().bytes(&bytes).finish().put(&mut bytes);
+    bytes
+}
+
+pub(crate) fn unseal<T: Stored>(
+    Format { mark, version, what }: &Format,
+    bytes: &[u8],
+    is_valid: impl Fn(&T) -> bool,
+) -> Result<T, Error> {
+    let cause = match (bytes.strip_prefix(mark).map(<[u8]>::first), bytes.split_last_chunk()) {
+        (None, _) => format!("it is not a {what} of Sward's"),
+        (Some(Some(found)), _) if found != version => {
+            format!("it is of version {found}, but this Sward reads only {version}")
+        }
+        (_, Some((sealed @ [_, _, _, _, _, body @ ..], hash)))
+            if Hash::new().bytes(sealed).finish().to_le_bytes() == *hash =>
+        {
+            let mut body = body;
+            match T::take(&mut body).filter(|value| body.is_empty() && is_valid(value)) {
+                Some(value) => return Ok(value),
+                None => "it holds values that Sward never writes".to_owned(),
+            }
+        }
+        _ => "it is cut short or damaged".to_owned(),
+    };
+    let mut check = Check::default();
+    check.error(what, format!("the {what} is refused: {cause}"));
+    Err(Error::Invalid(check.problems))
 }

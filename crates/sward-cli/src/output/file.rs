@@ -17,10 +17,16 @@ pub(crate) fn write(
     contents(&mut file).and_then(|()| file.commit()).map_err(|error| Failure::writing(path, error))
 }
 
+/// The file that a path means, which need not exist. Through a link, that is the one behind it.
+pub(super) fn target(path: &Path) -> PathBuf {
+    let in_folder =
+        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
+
 /// Opens a stand-in for `path`. Until it is committed, whatever is at `path` stays as it is.
-fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
-    // Through a link, it is the file behind it that is replaced.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+pub(super) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
+    let target = target(path);
     if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
         return Err(Failure::writing(path, "the world is read from this file"));
     }

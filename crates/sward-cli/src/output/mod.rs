@@ -8,7 +8,7 @@ mod summary;
 use std::io::{self, Write};
 
 pub(crate) use progress::Progress;
-use sward::{Grower, LayerPreview, Mesh, Preview, Region, Transform, World};
+use sward::{Grower, LayerPreview, Mesh, PlacedGroup, Region, Transform, World};
 use sward_io::WorldFile;
 
 use crate::args::{Format, Output, RunArgs};
@@ -28,13 +28,12 @@ pub(crate) struct Group {
 
 impl Group {
     pub(crate) fn new(
-        name: String,
-        mesh: String,
+        group: &PlacedGroup<'_>,
         mut shown: Vec<Transform>,
         hidden: Vec<Transform>,
     ) -> Self {
         shown.sort_unstable_by_key(|transform| transform.id);
-        Self { name, mesh, shown, hidden }
+        Self { name: group.name().to_owned(), mesh: group.mesh().name.clone(), shown, hidden }
     }
 }
 
@@ -42,8 +41,17 @@ pub(crate) struct Scene<'a> {
     pub(crate) file: &'a WorldFile,
     pub(crate) region: Region,
     pub(crate) groups: Vec<Group>,
-    /// The world to read the layers from. Without one they are grown from nothing.
-    pub(crate) live: Option<&'a World>,
+    pub(crate) world: &'a World,
+    pub(crate) source: Source,
+}
+
+/// Where the layers' instances come from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    /// The world's resident chunks.
+    Resident,
+    Grown,
+    GrownWithRejections,
 }
 
 #[derive(Clone, Copy)]
@@ -81,8 +89,20 @@ impl<'a> Part<'a> {
 
 impl Scene<'_> {
     pub(crate) fn write(&self, args: &RunArgs) -> Result<Summary, Failure> {
-        let WorldFile { rules, ground, files, .. } = self.file;
-        let preview = Preview::new(rules, ground, self.region)?.with_simd(args.simd());
+        let Some(path) = &args.save else { return self.summary(args) };
+        if args.output.as_ref().is_some_and(|out| file::target(&out.path) == file::target(path)) {
+            return Err(Failure::writing(path, "it is named for both the output and the save"));
+        }
+        // A save may replace the one that was loaded. It is opened first, to fail before any work.
+        let mut save = file::open(path, &self.file.files)?;
+        let summary = self.summary(args)?;
+        let written = save.write_all(&self.world.save()).and_then(|()| save.commit());
+        written.map(|()| summary).map_err(|error| Failure::writing(path, error))
+    }
+
+    fn summary(&self, args: &RunArgs) -> Result<Summary, Failure> {
+        let files = &Vec::from_iter(self.file.files.iter().chain(&args.inputs.load).cloned());
+        let preview = self.world.preview(&self.file.rules, self.region)?.with_simd(args.simd());
         let layers = preview.layers().iter().map(Part::Layer);
         let mut parts: Vec<_> = layers.chain(self.groups.iter().map(Part::Group)).collect();
         parts.sort_by_key(|part| part.name());
@@ -95,13 +115,13 @@ impl Scene<'_> {
                 let counted =
                     parts.iter().try_for_each(|&part| pass.take(part, &Sink::Nowhere).map(drop));
                 counted.map_err(|error| Failure::Other(error.to_string()))?;
-                return Ok(Summary::of(pass.lines, self.live.is_none()));
+                return Ok(Summary::of(pass.lines, self.source));
             };
             file::write(path, files, |file| match format {
                 Format::Csv => pass.csv(&parts, file),
                 Format::Png => pass.map(parts, args.map_size.unwrap_or(1600), file),
             })?;
-            Ok(Summary::of(pass.lines, self.live.is_none()))
+            Ok(Summary::of(pass.lines, self.source))
         })
     }
 }
@@ -117,13 +137,13 @@ impl Pass<'_> {
     fn take(&mut self, part: Part<'_>, sink: &Sink<'_>) -> io::Result<Tally> {
         let (key, tally) = match part {
             Part::Layer(layer) => {
-                let source = (layer, self.scene.live);
+                let source = (layer, self.scene.world, self.scene.source);
                 let tally = pipeline::layer(source, &mut self.growers, sink, self.progress)?;
                 (Some(layer.layer().key().to_owned()), tally)
             }
             Part::Group(group) => (None, pipeline::group(group, &self.scene.file.rules, sink)?),
         };
-        self.lines.push(Line { name: part.name().to_owned(), key, tally });
+        self.lines.push(Line { name: part.name().to_owned(), key, tally: tally.clone() });
         Ok(tally)
     }
 

@@ -1,21 +1,24 @@
 //! Takes a layer or a group to its sink. Each thread holds a few chunks at a time, whatever the region.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sward::{Digest, Grower, LayerPreview, Rules, World};
+use sward::{Cause, Digest, Grower, LayerPreview, Rules, World};
 
-use super::Group;
 use super::progress::Progress;
+use super::{Group, Source};
 use crate::map::Coverage;
 
 /// How many chunks a thread takes at a time.
 const RUN: u64 = 8;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tally {
+    /// How many cells each rule rejects, if that was asked for.
+    pub(super) rejections: BTreeMap<Cause, u64>,
     pub(crate) cells: u64,
     pub(super) instances: u64,
     pub(crate) hidden: u64,
@@ -31,6 +34,10 @@ impl Tally {
         self.instances += other.instances;
         self.hidden += other.hidden;
         self.digest.merge(other.digest);
+        other
+            .rejections
+            .iter()
+            .for_each(|(&cause, count)| *self.rejections.entry(cause).or_default() += count);
     }
 }
 
@@ -106,7 +113,7 @@ pub(super) fn group(
 
 /// Grows a layer, or reads it from a world, on as many threads as there are growers.
 pub(super) fn layer(
-    (layer, live): (&LayerPreview, Option<&World>),
+    (layer, world, source): (&LayerPreview, &World, Source),
     growers: &mut [Grower],
     sink: &Sink<'_>,
     progress: &Progress,
@@ -119,10 +126,13 @@ pub(super) fn layer(
         {
             let end = (first + RUN).min(layer.chunk_count());
             for index in first..end {
+                if source == Source::GrownWithRejections {
+                    grower.count_rejections(layer, index, &mut tally.rejections);
+                }
                 let start = Instant::now();
-                let chunk = match live {
-                    Some(world) => grower.read(world, layer, index),
-                    None => Some(grower.grow(layer, index)),
+                let chunk = match source {
+                    Source::Resident => grower.read(world, layer, index),
+                    _ => Some(grower.grow(layer, index)),
                 };
                 let chunk = chunk.expect("a settled world holds all that is around its viewer");
                 tally.scatter_time += start.elapsed();

@@ -3,6 +3,7 @@
 use serde_json::json;
 use sward_io::WorldFile;
 
+use super::Source;
 use super::pipeline::Tally;
 use crate::args::RunArgs;
 use crate::check::describe;
@@ -18,18 +19,18 @@ pub(super) struct Line {
 pub(crate) struct Summary {
     lines: Vec<Line>,
     pub(crate) total: Tally,
-    counts_cells: bool,
+    source: Source,
 }
 
 impl Summary {
-    pub(super) fn of(mut lines: Vec<Line>, counts_cells: bool) -> Self {
+    pub(super) fn of(mut lines: Vec<Line>, source: Source) -> Self {
         lines.sort_by(|a, b| a.name.cmp(&b.name));
         let mut total = Tally::default();
         for Line { tally, .. } in &lines {
             total.add(tally);
             total.scatter_time += tally.scatter_time;
         }
-        Self { lines, total, counts_cells }
+        Self { lines, total, source }
     }
 
     /// Puts the table and the digest around what the command itself has to say.
@@ -39,7 +40,8 @@ impl Summary {
         if self.total.instances + self.total.hidden == 0 {
             text += &format!("Nothing grows here. The ground is {}.\n", describe(&world.ground));
         }
-        text.extend(args.output.iter().map(|output| format!("Wrote {}\n", output.path.display())));
+        let written = args.output.iter().map(|output| &output.path).chain(&args.save);
+        text.extend(written.map(|path| format!("Wrote {}\n", path.display())));
 
         let layers = self.lines.iter().map(|Line { name, key, tally }| {
             let mut layer = json!({
@@ -50,7 +52,11 @@ impl Summary {
                 "hidden": tally.hidden,
                 "digest": tally.digest.to_string(),
             });
-            if self.counts_cells {
+            if self.source == Source::GrownWithRejections {
+                layer["rejections"] =
+                    tally.rejections.iter().map(|(cause, count)| (cause.key(), *count)).collect();
+            }
+            if self.source != Source::Resident {
                 layer["cells"] = tally.cells.into();
             }
             layer
@@ -65,7 +71,7 @@ impl Summary {
 
     fn table(&self) -> String {
         let width = self.lines.iter().map(|line| line.name.chars().count()).fold(5, usize::max);
-        let is_shown = [self.counts_cells, true, self.total.hidden > 0];
+        let is_shown = [self.source != Source::Resident, true, self.total.hidden > 0];
         let line = |name: &str, cells: [String; 3]| {
             let cells = cells.iter().zip(is_shown).filter(|(_, is_shown)| *is_shown);
             let cells: String = cells.map(|(cell, _)| format!(" {cell:>15}")).collect();
@@ -80,6 +86,18 @@ impl Summary {
             }
             text += &line(name, cells);
         }
-        text + &line("Total", counts(&self.total))
+        text += &line("Total", counts(&self.total));
+        for Line { name, tally, .. } in
+            self.lines.iter().filter(|line| !line.tally.rejections.is_empty())
+        {
+            text += &format!("\nOf the cells of {name}, each rule rejects:\n");
+            let mut rules: Vec<_> = tally.rejections.iter().collect();
+            rules.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            for (cause, &count) in rules {
+                let percent = 100.0 * count as f64 / tally.cells as f64;
+                text += &format!("  {:14}{:>15} {percent:5.1}%\n", cause.key(), grouped(count));
+            }
+        }
+        text
     }
 }

@@ -4,6 +4,7 @@ mod bake;
 mod failures;
 mod init_and_check;
 mod map;
+mod playing;
 mod replay;
 mod wind;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use sward::Severity;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 pub(crate) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
@@ -309,21 +309,36 @@ impl<'a> Table<'a> {
     }
 
     /// Reads each table of a table whose keys are the user's own names.
+    /// With a `shorthand` key, a text stands for a table that has only that.
     pub(crate) fn named<T>(
         &self,
         key: &'static str,
-        what: &'static str,
-        mut read: impl FnMut(&str, Option<&Self>) -> T,
+        (what, shorthand): (&'static str, Option<&'static str>),
+        mut read: impl FnMut(&str, Option<&Table<'_>>) -> T,
     ) -> Vec<T> {
         let Some(value) = self.value(key) else { return Vec::new() };
         let Some(entries) = value.get_ref().as_table() else {
             self.error(key, format!("`{key}` must be tables with names, such as [{key}.NAME]"));
             return Vec::new();
         };
-        entries
-            .iter()
-            .map(|(name, item)| read(name.get_ref(), self.nested(item, what).as_ref()))
-            .collect()
+        let one = |(name, item): (&Spanned<DeString<'a>>, Value<'a>)| match shorthand
+            .filter(|_| item.get_ref().is_str())
+        {
+            Some(key) => {
+                let entries =
+                    &DeTable::from_iter([(Spanned::new(item.span(), key.into()), item.clone())]);
+                let table = Table {
+                    entries,
+                    offset: item.span().start,
+                    what,
+                    known: RefCell::default(),
+                    report: self.report,
+                };
+                read(name.get_ref(), Some(&table))
+            }
+            None => read(name.get_ref(), self.nested(item, what).as_ref()),
+        };
+        entries.iter().map(one).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sward::{Ground, GroundDef, Mesh, Severity, Surface, Transform, limits};
+use sward::{Ground, GroundDef, Mesh, Severity, Solid, Surface, Transform, limits};
 
 use super::wind::{self, Profiles};
 use crate::document::{PerAxis, Table};
@@ -29,7 +29,7 @@ pub(super) struct Assets<'a> {
 
 impl Assets<'_> {
     /// Either slash separates folders, so that a world made on Windows opens everywhere.
-    fn path(&self, table: &Table<'_>, key: &'static str) -> Option<PathBuf> {
+    pub(super) fn path(&self, table: &Table<'_>, key: &'static str) -> Option<PathBuf> {
         Some(self.folder.join(table.get::<String>(key)?.replace('\\', "/")))
     }
 
@@ -105,6 +105,8 @@ impl Assets<'_> {
         table.read("ground_points", &mut mesh.ground_points);
         table.read("sink", &mut mesh.sink);
         mesh.follow = super::follow::overrides(table);
+        mesh.collider =
+            table.table("collider", "a `collider`").and_then(|table| collider(&table, &mesh));
 
         mesh
     }
@@ -151,4 +153,18 @@ impl Assets<'_> {
                 .and_then(|profile| profile.map_err(|cause| report(Severity::Error, cause)).ok());
         }
     }
+}
+
+/// A trunk, or a box with the pivot at the center of its bottom.
+fn collider(table: &Table<'_>, mesh: &Mesh) -> Option<Solid> {
+    let height = table.get("height");
+    if table.one_of(&["radius", "size"], &[])? == "size" {
+        table.refuse(&["height"], "is for a trunk, which has a `radius`");
+        return Some(Solid::between(Mesh::from_size("", table.get("size")?).bounds));
+    }
+    if height.is_some_and(|height| !(0.0..=limits::MESH_REACH).contains(&height)) {
+        table.error("height", format!("`height` must be from 0 to {}", limits::MESH_REACH));
+        return None;
+    }
+    Some(Solid::trunk(table.get("radius")?, height.unwrap_or(mesh.bounds[1][1])))
 }

@@ -62,7 +62,8 @@ pub(super) fn placed(index: usize, table: Option<&Table<'_>>, assets: &mut Asset
         table.report(Severity::Warning, "name", cause);
     }
     placed.mesh = table.require("mesh").unwrap_or(placed.mesh);
-    placed.follow = overrides(table);
+    (placed.follow, placed.saved) = (overrides(table), false);
+    table.read("collision", &mut placed.collision);
     placed.transforms = assets.transforms(table).unwrap_or_default();
     placed
 }

@@ -65,7 +65,7 @@ pub(super) fn layer(index: usize, table: Option<&Table<'_>>) -> Layer {
     if table.has("max_tilt") && layer.max_tilt == 90.0 {
         layer.follow.max_tilt.get_or_insert(90.0);
     }
-    table.refuse_reserved(&["mask", "avoid"]);
+    super::shaping::habitat(table, &mut layer);
     layer
 }
 

@@ -3,6 +3,7 @@
 mod assets;
 mod follow;
 mod layers;
+mod shaping;
 mod wind;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ use crate::document::{self, FORMAT, MOST_MEBIBYTES, Report, Table, Value, neares
 use crate::{Diagnostic, Error, file, read_heightmap};
 use assets::{Assets, HeightmapReader};
 
-/// A world file, with the heightmap, the mesh bounds and the placed instances that it names.
+/// A world file, with the heightmap, masks, mesh bounds and placed instances that it names.
 ///
 /// ```
 /// let text = "format = 1\n[ground]\nflat = 'low'";
@@ -101,7 +102,7 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
     let root = Table::root(document, report);
     let (mut rules, ground) = sections(&root, assets);
     let (wind, wind_profiles) = wind::read(&root);
-    rules.meshes = root.named("meshes", "a mesh", |name, table| {
+    rules.meshes = root.named("meshes", ("a mesh", None), |name, table| {
         assets.mesh(name, table, &wind_profiles, wind.is_some())
     });
     let budget;
@@ -145,7 +146,13 @@ fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>
 
     rules.layers = root.list("layers", "a layer", layers::layer).unwrap_or_default();
     rules.zones = root.list("zones", "a zone", layers::zone).unwrap_or_default();
-    root.refuse_reserved(&["masks", "keep_out"]);
+    rules.keep_outs = root
+        .list("keep_out", "a keep-out", |_, table| shaping::keep_out(table, &rules))
+        .unwrap_or_default();
+    rules.masks = root.named("masks", ("a mask", Some("file")), |name, table| {
+        shaping::mask(name, table, ground.as_ref(), assets)
+    });
+    root.read("quality", &mut rules.quality);
     (rules, ground)
 }
 
@@ -157,13 +164,12 @@ fn place(problem: Problem, document: &DeTable<'_>, rules: &Rules, report: &Repor
     for step in steps {
         let next = match (found.map(|value| value.get_ref()), step.parse::<usize>()) {
             (Some(DeValue::Array(items)), Ok(index)) => items.get(index),
-            (Some(DeValue::Table(named)), Ok(index)) => {
-                named.get(rules.meshes[index].name.as_str())
-            }
+            (Some(DeValue::Table(named)), Ok(index)) => named.values().nth(index),
             (Some(DeValue::Table(mesh)), _) if step == "bounds" => {
                 mesh.get("file").or(mesh.get("size"))
             }
             (Some(DeValue::Table(group)), _) if step == "transforms" => group.get("file"),
+
             (Some(DeValue::Table(entries)), _) => entries.get(step),
             _ => None,
         };
@@ -172,13 +178,20 @@ fn place(problem: Problem, document: &DeTable<'_>, rules: &Rules, report: &Repor
     }
 
     let mut message = problem.message;
-    if problem.path.ends_with("].mesh") {
+    let known: Option<Vec<&str>> =
+        match problem.path.rsplit_once("].").filter(|_| message.contains(" is named ")) {
+            Some((_, "mesh")) => Some(rules.meshes.iter().map(|mesh| &*mesh.name).collect()),
+            Some((_, "mask")) => Some(rules.masks.iter().map(|mask| &*mask.name).collect()),
+            Some((_, "layer")) => Some(rules.layers.iter().map(|layer| &*layer.name).collect()),
+            _ => None,
+        };
+    if let Some(known) = known {
         // A name that could not be read has been reported already.
         let Some(name) = found.filter(|_| is_exact).and_then(|value| value.get_ref().as_str())
         else {
             return;
         };
-        if let Some(hint) = nearest(name, rules.meshes.iter().map(|mesh| mesh.name.as_str())) {
+        if let Some(hint) = nearest(name, known) {
             message += &format!("; did you mean {hint:?}?");
         }
     }

@@ -126,9 +126,9 @@ fn every_step_is_read_and_undo_counts_brushes_that_changed_nothing() {
     let steps: Vec<_> = script.steps().collect();
     assert_eq!(
         steps[..2],
-        [Step::Viewer([1.0, -2.0]), Step::Brush(Brush::Raise(2.0), [0.0; 2], 8.0)]
+        [&Step::Viewer([1.0, -2.0]), &Step::Brush(Brush::Raise(2.0), [0.0; 2], 8.0)]
     );
-    assert_eq!((steps[3], steps[7], steps[8]), (Step::Ticks(3), Step::Undo(4), Step::Settle));
+    assert_eq!((steps[3], steps[7], steps[8]), (&Step::Ticks(3), &Step::Undo(4), &Step::Settle));
     assert_eq!(script.last_viewer(), Some([3.0, 4.0]));
     let mut ground = Ground::flat(Default::default(), 0.0).unwrap();
     script.apply_all(&mut ground).unwrap();
@@ -152,7 +152,8 @@ fn each_mistake_in_a_script_is_one_error_at_its_place() {
         ("ticks = -1", "2:9 `ticks` must be a whole number"),
         ("ticks = 99999999", "2:9 `ticks` is 99999999, but the limit is"),
         ("settle = false", "2:10 `settle` can only be true"),
-        ("remove = { at = [0, 0], radius = 1 }", "2:10 `remove` is not supported"),
+        ("remove = { at = [0, 0], radius = -1 }", "2:34 `radius` must be from 0"),
+        ("remove = { at = [0, 0], radius = 1, layers = [] }", "2:46 `layers` is empty"),
         (
             "rase = { at = [0, 0], radius = 1, by = 1 }",
             "2:1 a step has no key `rase`; did you mean `raise`?",

@@ -4,7 +4,7 @@ use sward_io::{HeightmapDef, read_heightmap};
 
 use crate::{expected, write};
 
-fn png(size: [u32; 2], color: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
+pub(crate) fn png(size: [u32; 2], color: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
     encoder.set_color(color);
@@ -118,7 +118,7 @@ fn what_cannot_be_ground_is_refused_with_its_cause() {
         (handmade([1, 9], false, &[0; 18]), "is 1 by 9 pixels"),
         (handmade([32_770, 2], false, &[0]), "each side must be from 2 to 32769"),
         (handmade([30_000, 30_000], true, &[0]), "more than its"),
-        (b"II*\0 a TIFF".to_vec(), "the only heightmap format"),
+        (b"II*\0 a TIFF".to_vec(), "the only image format"),
     ] {
         let error = read(&bytes, None).unwrap_err();
         assert!(error.contains("land.png: error: ") && error.contains(cause), "{error}");

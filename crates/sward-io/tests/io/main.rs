@@ -4,6 +4,7 @@ mod following;
 mod heightmaps;
 mod meshes;
 mod placed_csv;
+mod shaping;
 mod wind;
 mod world_files;
 

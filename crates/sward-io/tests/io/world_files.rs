@@ -137,7 +137,33 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
             "9:36 layer \"wood\": `zone.from_edge` is [1, 0]",
         ),
         ("zone = 'room'", "9:8 a layer's `zone` must be a table"),
-        ("mask = 'paths'", "9:8 `mask` is not supported by this version"),
+        ("mask = 'paths'", "9:8 layer \"wood\": no mask is named \"paths\""),
+        ("soft = { slop = 3 }", "9:10 a layer's `soft` has no key `slop`; did you mean `slope`?"),
+        ("soft.biome = 2", "9:14 layer \"wood\": `soft.biome` is 2"),
+        ("clumps = { cover = 0.5 }", "9:10 a layer's `clumps` needs `size`"),
+        ("lean = -1", "9:8 layer \"wood\": `lean` is -1"),
+        ("avoid = ['wood']", "9:10 a neighbor (such as"),
+        ("avoid = [{ layer = 'wood' }]", "9:10 a neighbor (such as"),
+        (
+            "avoid = [{ layer = 'wod', distance = 1 }]",
+            "9:20 layer \"wood\": no layer is named \"wod\"; did you mean \"wood\"?",
+        ),
+        ("[[keep_out]]\nfeather = 1", "9:1 a keep-out needs `circle` or"),
+        ("[[keep_out]]\ncircle = [0, 0]", "10:10 `circle` must be a list of 3 numbers"),
+        ("[[keep_out]]\ncircle = [0, 0, -1]", "10:10 keep-out 1: the radius is -1"),
+        ("[[keep_out]]\ncircle = [0, 0, 1]\nwidth = 1", "11:9 `width` is for a `path`"),
+        ("[[keep_out]]\npath = [[0, 0], [1, 1]]", "9:1 a keep-out needs `width`"),
+        (
+            "[[keep_out]]\ncircle = [0, 0, 1]\nlayers = ['wod']",
+            "11:10 no layer is named \"wod\"; did you mean \"wood\"?",
+        ),
+        ("[masks]\nwet = { file = 'gone.png', spacing = 1 }", "10:16 gone.png: cannot be read"),
+        ("[masks]\nwet = { value = 2 }", "10:17 `value` is 2"),
+        (
+            "[masks]\nwet = { value = 1, channel = 'r' }",
+            "10:30 `channel` is for a mask with a `file`",
+        ),
+        ("[meshes.oak]\nsize = [1, 1, 1]\ncollider = { radius = -1 }", "11:23 mesh \"oak\": "),
         ("density = 0,5", "9:12 this is not valid TOML"),
         (
             "density =\u{a0}1",
@@ -174,6 +200,7 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
     let replaced = [
         ("format = 1", "format = 2\nnovelty = 1", "1:10 `format` is 2"),
         ("format = 1", "format = 1\ngenerator = 2", "2:13 `generator` is 2"),
+        ("format = 1", "format = 1\nquality = 2", "2:11 `quality` is 2"),
         ("format = 1", "format = 1\nseed = -1", "2:8 `seed` must be a whole number"),
         ("[ground]\nflat = 0\n", "", "1:1 a world needs a [ground] section"),
         ("flat = 0", "flat = 0\nheight = [0, 1]", "4:10 `height` is for a heightmap"),
@@ -195,10 +222,11 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
     ];
     let appended = appended.map(|(line, error)| (format!("{SMALL}{line}"), error));
     let replaced = replaced.map(|(old, new, error)| (SMALL.replace(old, new), error));
-    for (text, expected) in appended.into_iter().chain(replaced) {
-        let errors = errors(&text);
-        assert!(errors.len() == 1 && errors[0].starts_with(expected), "{expected}\n{errors:#?}");
-    }
+    let all =
+        appended.into_iter().chain(replaced).map(|(text, expected)| (expected, errors(&text)));
+    let wrong =
+        all.filter(|(expected, errors)| errors.len() != 1 || !errors[0].starts_with(expected));
+    assert_eq!(Vec::from_iter(wrong), []);
 }
 
 #[test]

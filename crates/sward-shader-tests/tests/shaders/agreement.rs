@@ -27,8 +27,11 @@ fn wgsl() -> ShaderSource<'static> {
 fn errors(cases: &Cases, results: &[u8]) -> [f64; 2] {
     assert_eq!(results.len(), 48 * cases.expected.len());
     let mut worst = [0.0f64; 2];
-    for (result, Expected { swayed, bound, height }) in results.chunks(48).zip(&cases.expected) {
+    for (result, Expected { swayed, bound, variation, height }) in
+        results.chunks(48).zip(&cases.expected)
+    {
         let [position, normal, displacement]: [[f32; 4]; 3] = bytemuck::pod_read_unaligned(result);
+        assert_eq!(position[3], *variation);
         let apart = |a: [f32; 4], b: [f64; 3]| {
             (0..3).map(|i| (f64::from(a[i]) - b[i]).powi(2)).sum::<f64>().sqrt()
         };

@@ -28,6 +28,7 @@ pub(crate) struct Expected {
     /// With its position measured from the case's origin.
     pub(crate) swayed: Swayed,
     pub(crate) bound: f32,
+    pub(crate) variation: f32,
     /// Of the instance, before it fades.
     pub(crate) height: f32,
 }
@@ -39,8 +40,9 @@ pub(crate) struct Cases {
     pub(crate) expected: Vec<Expected>,
 }
 
-/// One instance: for the shader, and for the CPU with the share that its fade leaves.
-type Specimen = (Case, Transform, f32);
+/// One instance: for the shader, and for the CPU with the share that its fade leaves and its
+/// variation.
+type Specimen = (Case, Transform, [f32; 2]);
 
 /// Some scattered instances of a mesh near a point, on hills, tilted, and partly faded.
 fn scattered(
@@ -65,7 +67,11 @@ fn scattered(
                 let mut case = Case { batch: batch.shader_block(origin), ..Case::zeroed() };
                 case.rows[0] = instance.words();
                 (0..3).for_each(|axis| case.eye_meters[axis] = (eye[axis] - origin[axis]) as f32);
-                specimens.push((case, placement.into(), batch.fade_factor(meters)));
+                specimens.push((
+                    case,
+                    placement.into(),
+                    [batch.fade_factor(meters), batch.variation(instance)],
+                ));
             }
         },
     );
@@ -74,7 +80,7 @@ fn scattered(
 
 /// A placed instance, or one in an engine's own format.
 fn placed(center: [f64; 3], origin: [f64; 3], random: &mut Random) -> Specimen {
-    let mut instance = random.instance(center);
+    let mut instance = Transform { id: random.bits(), ..random.instance(center) };
     let mut case =
         Case { origin: OriginBlock::new(origin), rows: cast(instance), ..Case::zeroed() };
     case.format_pushes[0] = random.pick(&[1, 1, 2]);
@@ -87,7 +93,7 @@ fn placed(center: [f64; 3], origin: [f64; 3], random: &mut Random) -> Specimen {
         instance.position[0] = random.pick(&[0.0, -0.0, 1e-300, -1e-9, -1.0, 4.0, 0.5]);
         case.rows = cast(instance);
     }
-    (case, instance, 1.0)
+    (case, instance, [1.0, if case.format_pushes[0] == 2 { 0.5 } else { instance.variation() }])
 }
 
 impl Cases {
@@ -122,7 +128,7 @@ impl Cases {
         {
             let first_push = self.pushes.len() as u32;
             self.pushes.extend(frame.pushes(origin));
-            for (mut case, instance, left) in specimens {
+            for (mut case, instance, [left, variation]) in specimens {
                 let ((position, weights), normal) = (random.vertex(mesh.bounds), random.unit());
                 (case.state, case.give) =
                     (*frame.state(&mesh.name).unwrap(), *frame.give(&mesh.name).unwrap());
@@ -146,7 +152,7 @@ impl Cases {
                 (0..3).for_each(|axis| swayed.position[axis] -= origin[axis]);
                 let height =
                     (mesh.bounds[1][1] - mesh.bounds[0][1]) as f32 * instance.scale[1].abs();
-                self.expected.push(Expected { swayed, bound: sway.bound(), height });
+                self.expected.push(Expected { swayed, bound: sway.bound(), variation, height });
                 self.cases.push(case);
             }
         }

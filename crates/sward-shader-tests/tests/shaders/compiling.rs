@@ -127,7 +127,7 @@ fn check_layout(module: &Module) {
     assert_eq!(state.collect::<Offsets>(), rows());
     let batch = size_of::<WindState>() + size_of::<GiveBlock>();
     assert_eq!(
-        [".give.shared_level", ".batch.offset", ".batch.highest_scale", ".pushes"]
+        [".give.shared_level", ".batch.offset", ".batch.variation", ".pushes"]
             .map(|name| offsets[name]),
         [
             size_of::<WindState>(),

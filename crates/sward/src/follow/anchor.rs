@@ -79,7 +79,7 @@ impl Anchor {
         Ok(Self::from_footings(entries))
     }
 
-    pub(super) fn from_footings(footings: Vec<(Transform, [f32; 3])>) -> Self {
+    pub(crate) fn from_footings(footings: Vec<(Transform, [f32; 3])>) -> Self {
         let entry = |(on, footing): (Transform, _)| Entry {
             id: on.id,
             spot: spot_of(&on),

@@ -29,10 +29,12 @@ pub enum Reason {
     Cleared = 3,
     /// Either: its layer was scattered anew on the edited ground.
     Regrown = 4,
-    /// Restored: the rule lets it stand again.
+    /// Restored: the rule lets it stand again, or it was brought back.
     Fit = 5,
     /// Restored: it is no longer followed.
     Untracked = 6,
+    /// Hidden: it was [removed](crate::World::remove).
+    Removed = 7,
 }
 
 impl Reason {
@@ -101,6 +103,9 @@ pub enum FollowEvent {
     /// bounds. It comes once in a list of events, and stands for all that the list does to it. The
     /// group may have been untracked since.
     Changed(Owner),
+    /// The world has given a placed group other instances, or has added it: by a removal, a
+    /// planting, a save or a delta. Read all of it anew, and skip its other events in this list.
+    Replaced(Owner),
     /// A group's registration is done. Its events up to here caught up with earlier edits.
     Registered(Owner),
     /// A group or an actor is no longer followed.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::area::Area;
+use super::area::{Area, point_at};
 use super::changed_slots::ChangedSlots;
 use super::leaf::{Entry, Leaf};
 use super::registration::Registration;
@@ -86,6 +86,28 @@ impl<'a> GroupState<'a> {
             anchored.extend(entry.anchor.map(|footing| (*transform, footing)));
         }
         Some((authored, Anchor::from_footings(anchored)))
+    }
+
+    /// Visits at least the shown instances of a world's group that are within some meters of a
+    /// rectangle at scale 1.
+    pub(crate) fn visit_shown(
+        &self,
+        rect: Rect,
+        meters: f64,
+        mut visit: impl FnMut(&'a Transform),
+    ) {
+        let (Group { tree, stage, survey, .. }, shown) = (self.0, &self.owned()[..self.shown()]);
+        let area = Area::around(&rect.padded(1.001 * meters * f64::from(survey.largest_scale)));
+        match stage {
+            _ if area.intersection(&survey.area()).is_none() => {}
+            Stage::Following => {
+                tree.within(0, area, &mut |slot| shown.get(slot).into_iter().for_each(&mut visit))
+            }
+            _ => shown
+                .iter()
+                .filter(|transform| area.holds(point_at(transform.on_plane())))
+                .for_each(visit),
+        }
     }
 
     /// The transforms of a group that a world owns.

@@ -311,6 +311,17 @@ impl Follow {
         self.agenda.add(Chore::Ground { tile: None, loaded: false }, self.clock.now());
     }
 
+    /// Adds an event to the next tick's.
+    pub(crate) fn tell(&mut self, event: FollowEvent) {
+        self.untold.push(event);
+        self.is_quiet = false;
+    }
+
+    /// Whether the current events change one of a world's groups. It does not count as reading them.
+    pub(crate) fn has_changed_placed(&self) -> bool {
+        self.log.events.iter().any(|event| matches!(event, FollowEvent::Changed(Owner::Placed(_))))
+    }
+
     fn handle(&self, owner: Owner) -> Result<Handle, Error> {
         self.handles.get(&owner).copied().ok_or(Error::StaleHandle)
     }

@@ -117,11 +117,13 @@ impl Group {
     }
 
     pub(super) fn restart(&mut self, transforms: &[Transform], survey: Survey, anchor: &Anchor) {
-        self.stage = Stage::Registering(Box::new(self.reconcile(transforms, anchor)));
+        let work = self.reconcile(transforms, anchor);
         self.tree.make_room(survey.area(), survey.len);
         // Until the hidden ones are parted off, what was behind the shown ones is not drawn.
         let most = survey.len - self.hidden;
-        self.shown = if self.hidden == 0 { most } else { self.shown.min(most) };
+        let is_parted = work.hidden_slots.iter().all(|&slot| slot as usize >= most);
+        self.shown = if is_parted { most } else { self.shown.min(most) };
+        self.stage = Stage::Registering(Box::new(work));
         let unread = self.changed.ranges(0).flatten().take_while(|&slot| slot < survey.len);
         let mut changed = ChangedSlots::none(survey.len);
         unread.for_each(|slot| changed.add(slot));

@@ -46,6 +46,12 @@ impl Transform {
         crate::quaternion::matrix(self.position, self.rotation, self.scale, origin)
     }
 
+    /// A number from 0 up to 1 that is its id's own, for a tint or the like. Shaders get the same.
+    pub fn variation(&self) -> f32 {
+        let high = ((self.id >> 32) as u32).wrapping_mul(0x6e62_4eb7);
+        crate::scatter::variation((self.id as u32).wrapping_add(high).wrapping_add(1))
+    }
+
     pub(crate) fn on_plane(&self) -> [f64; 2] {
         [self.position[0], self.position[2]]
     }

@@ -126,6 +126,25 @@ impl Tree {
         }
     }
 
+    /// Visits the slot of each record in an area, from a node down.
+    pub(super) fn within(&self, node: usize, area: Area, visit: &mut impl FnMut(usize)) {
+        match self.nodes[node] {
+            Node::Empty => {}
+            Node::Leaf(leaf) => {
+                let records = self.leaves[leaf as usize].records.iter();
+                records
+                    .filter(|record| area.holds(record.point))
+                    .for_each(|record| visit(record.slot()));
+            }
+            parent @ (Node::Cut { low, .. } | Node::Pile { low, .. }) => {
+                let halves = (low as usize..).zip(parent.halves(area));
+                for (child, half) in halves.filter(|(_, half)| half.intersection(half).is_some()) {
+                    self.within(child, half, visit);
+                }
+            }
+        }
+    }
+
     fn add(&mut self, leaf: Leaf) -> Node {
         self.leaves.push(leaf);
         Node::Leaf(self.leaves.len() as u32 - 1)

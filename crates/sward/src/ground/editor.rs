@@ -58,6 +58,7 @@ impl GroundEditor<'_> {
 
     fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) {
         let touched = self.ground.tiles.load(block, height);
+        self.ground.stamp = super::new_stamp();
         self.ground.publish(touched, true);
     }
 
@@ -157,6 +158,12 @@ impl GroundEditor<'_> {
         if history.is_on() {
             history.record(Step { block, edits: tiles.edits(block) });
         }
+        self.set_edits(block, edits);
+    }
+
+    fn set_edits(&mut self, block: Block, edits: &[SampleEdit]) {
+        let Ground { tiles, unsent, .. } = self.ground;
+        unsent.iter_mut().for_each(|unsent| unsent.note(block, &tiles.edits(block), edits));
         let touched = tiles.set_edits(block, edits);
         self.ground.publish(touched, false);
     }
@@ -183,12 +190,15 @@ impl GroundEditor<'_> {
         self.swap(History::forward)
     }
 
+    pub(crate) fn forget_steps(&mut self) {
+        self.ground.history.forget();
+    }
+
     fn swap(&mut self, next: fn(&mut History) -> Option<&mut Step>) -> bool {
         let Ground { tiles, history, .. } = self.ground;
         let Some(Step { block, edits }) = next(history) else { return false };
-        let restored = std::mem::replace(edits, tiles.edits(*block));
-        let touched = tiles.set_edits(*block, &restored);
-        self.ground.publish(touched, false);
+        let (block, restored) = (*block, std::mem::replace(edits, tiles.edits(*block)));
+        self.set_edits(block, &restored);
         true
     }
 

@@ -36,6 +36,10 @@ impl History {
         [self.done, self.steps.len() - self.done]
     }
 
+    pub(super) fn forget(&mut self) {
+        *self = Self { cap: self.cap, ..Self::default() };
+    }
+
     /// The oldest steps go first, and then those that are farthest from being redone.
     pub(super) fn set_cap(&mut self, cap: usize) {
         self.cap = cap;

@@ -10,6 +10,7 @@ mod sample;
 mod surface;
 mod tile;
 mod tiles;
+mod unsent;
 
 pub use editor::GroundEditor;
 pub use journal::{GroundChanges, GroundCursor, TileChange};
@@ -69,20 +70,28 @@ pub struct Ground {
     axes: [Axis; 2],
     tiles: Tiles,
     history: History,
+    unsent: Option<Box<unsent::Unsent>>,
     journal: JournalLink,
     journal_capacity: usize,
+    stamp: u64,
 }
 
 impl Clone for Ground {
     fn clone(&self) -> Self {
         let (history, journal) = Default::default();
-        Self { tiles: self.tiles.clone(), history, journal, ..*self }
+        Self { tiles: self.tiles.clone(), history, unsent: None, journal, ..*self }
     }
 }
 
 /// Whether a block has more tiles than a chunk has cells, so that a guess is the quicker answer.
 fn is_vast(block: Block) -> bool {
     block.size.iter().any(|&side| side > 2048)
+}
+
+/// A number that no other authored ground has had.
+fn new_stamp() -> u64 {
+    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
 }
 
 const HEIGHTS: [f64; 2] = [-limits::HEIGHT, limits::HEIGHT];
@@ -134,7 +143,9 @@ impl Ground {
         let axes = [0, 1].map(|axis| Axis::new(def.origin[axis], def.spacing[axis]));
         let (tiles, (history, journal)) = (Tiles::new(elsewhere), Default::default());
         let journal_capacity = journal::DEFAULT_CAPACITY;
-        let ground = Self { def, size, axes, tiles, history, journal, journal_capacity };
+        let (unsent, stamp) = (None, new_stamp());
+        let ground =
+            Self { def, size, axes, tiles, history, unsent, journal, journal_capacity, stamp };
         if ground.extent().is_some_and(|[_, far]| far.iter().any(|&x| x > limits::COORDINATE)) {
             let limit = limits::COORDINATE;
             check.error("spacing", format!("its far edge is more than {limit} m from zero"));
@@ -284,6 +295,24 @@ impl Ground {
     pub(crate) fn clip(&self, rect: &Rect) -> Option<Rect> {
         let Some([min, max]) = self.extent() else { return Some(*rect) };
         Rect { min, max }.padded(self.rounding()).intersection(rect)
+    }
+
+    /// Equal only for snapshots with the same authored ground.
+    pub(crate) fn authored_stamp(&self) -> u64 {
+        self.stamp
+    }
+
+    /// Of the authored heights in a block on the ground, if they are all loaded.
+    pub(crate) fn authored_hash(&self, block: Block) -> Option<u32> {
+        let word = |height: f32| if height.is_nan() { 1 << 32 } else { height.to_bits().into() };
+        let hash = || {
+            self.tiles
+                .heights(Side::Authored, block)
+                .into_iter()
+                .map(word)
+                .fold(Hash::new(), Hash::word)
+        };
+        self.tiles.is_loaded(block).then(|| hash().finish() as u32)
     }
 
     pub(crate) fn axes(&self) -> &[Axis; 2] {

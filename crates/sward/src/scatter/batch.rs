@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::draws::variation;
 use super::instance::Instance;
 use super::lattice::{CHUNK, ChunkKey};
 use super::plan::{MeshPlan, Plan};
@@ -17,6 +18,8 @@ pub(crate) struct Span {
     start: u16,
     shown: u16,
     hidden: u16,
+    /// These are only counted.
+    removed: u16,
     bounds: [[f32; 3]; 2],
 }
 
@@ -24,15 +27,15 @@ impl Span {
     pub(crate) fn new(
         mesh: usize,
         start: usize,
-        counts: [usize; 2],
+        counts: [usize; 3],
         bounds: [[f32; 3]; 2],
     ) -> Self {
-        let [shown, hidden] = counts.map(|count| count as u16);
-        Self { mesh: mesh as u16, start: start as u16, shown, hidden, bounds }
+        let [shown, hidden, removed] = counts.map(|count| count as u16);
+        Self { mesh: mesh as u16, start: start as u16, shown, hidden, removed, bounds }
     }
 
     pub(crate) fn empty(mesh: usize) -> Self {
-        Self::new(mesh, 0, [0; 2], [[0.0; 3]; 2])
+        Self::new(mesh, 0, [0; 3], [[0.0; 3]; 2])
     }
 
     pub(crate) fn of_mesh(spans: &[Self], mesh: usize) -> Option<&Self> {
@@ -52,13 +55,17 @@ impl Span {
         self.start.into()..(self.start + self.shown).into()
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        (self.shown + self.hidden + self.removed).into()
+    }
+
     pub(crate) fn whole(&self) -> Range<usize> {
         self.start.into()..(self.start + self.shown + self.hidden).into()
     }
 }
 
-/// The instances of one mesh in one chunk of 32 by 32 cells. Only edits of the ground can leave it
-/// with none to show.
+/// The instances of one mesh in one chunk of 32 by 32 cells. Only edits of the ground and
+/// removals can leave it with none to show.
 ///
 /// ```
 /// # use sward::*;
@@ -138,8 +145,13 @@ impl<'a> Batch<'a> {
         &self.chunk[self.span.shown()]
     }
 
-    /// The instances that the follow rule hides for now. Unless the layer regrows, these and the
-    /// shown ones always add up to the same number, so a buffer of that size never has to grow.
+    /// How many instances it has: shown, hidden and removed. Unless the layer regrows that never
+    /// changes, so a buffer of this size never has to grow.
+    pub fn capacity(&self) -> usize {
+        self.span.capacity()
+    }
+
+    /// The instances that the follow rule hides for now.
     pub fn hidden(&self) -> &'a [Instance] {
         &self.chunk[self.span.shown().end..self.span.whole().end]
     }
@@ -172,7 +184,8 @@ impl<'a> Batch<'a> {
         BatchBlock::new(
             [self.origin(), origin],
             self.plan.lattice.step,
-            (scales.range, scales.step),
+            [scales.range[0], scales.step],
+            self.plan.seed.variation_base(self.key.map(|at| at * CHUNK)),
             self.layer().fade,
         )
     }
@@ -192,8 +205,22 @@ impl<'a> Batch<'a> {
     #[inline]
     pub fn id(&self, instance: Instance) -> u64 {
         let cell = instance.unpack().0.cell();
-        let [column, row] = [0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get());
-        u64::from(column as u32) << 32 | u64::from((row - self.plan.lattice.skew(column)) as u32)
+        self.plan.lattice.id_of([0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get()))
+    }
+
+    /// A number from 0 up to 1 that is one of its instances' own, for a tint or the like. Shaders
+    /// get the same.
+    pub fn variation(&self, instance: Instance) -> f32 {
+        let cell = instance.unpack().0.cell();
+        variation(
+            self.plan
+                .seed
+                .variation_base([0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get())),
+        )
+    }
+
+    pub(crate) fn solid_reach(&self) -> f64 {
+        self.mesh_plan().solid_reach
     }
 
     /// The world position of one of its instances.

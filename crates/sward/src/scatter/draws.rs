@@ -16,6 +16,14 @@ pub(crate) fn mix<L: Lanes>(x: Ints<L>) -> Ints<L> {
     x ^ x.shift_unsigned(15)
 }
 
+const ACROSS: i32 = 0x6e62_4eb7;
+const ALONG: i32 = 0x7383_ed49;
+
+/// A number from 0 up to 1 for a word. Shaders do the same, so it is cheaper than a draw.
+pub(crate) fn variation(word: u32) -> f32 {
+    mix(crate::simd::Scalar.int(word as i32)).shift_unsigned(8).get() as f32 / 16_777_216.0
+}
+
 /// Each value is an odd multiplier.
 #[derive(Clone, Copy)]
 #[repr(i32)]
@@ -26,6 +34,15 @@ pub(crate) enum Purpose {
     Jitter = 0x5bd1_e995,
     /// Yaw in the low 12 bits, scale in the high 12.
     Pose = 0x1b87_3593,
+    Priority = 0x27d4_eb2f,
+    Slope = 0x1656_67b1,
+    Altitude = 0x3d4d_51cb,
+    Biome = 0x4cf5_ad43,
+    Clumps = 0x6c8e_9cf5,
+    Mask = 0x7fb5_d329,
+    KeepOut = 0x52dc_e729,
+    /// Direction in the low 16 bits, size in the high 16.
+    Lean = 0x38b3_4ae5,
 }
 
 /// Draws that are compared with a share of cells run from 0 up to this.
@@ -38,6 +55,20 @@ impl LayerSeed {
     pub(crate) fn new(seed: u64, key: &str) -> Self {
         let hash = Hash::new().word(seed).text(key);
         Self([0, 1, 2].map(|round| hash.word(round).finish() as i32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell<L: Lanes>(self, [q, r]: [Ints<L>; 2]) -> CellSeed<L> {
+        let r = self.round(0, q, r);
+        let q = self.round(1, r, q);
+        CellSeed([q, self.round(2, q, r)])
+    }
+
+    /// What a shader adds a cell's column and row in its chunk to, for [`variation`].
+    pub(crate) fn variation_base(self, [column, row]: [i32; 2]) -> u32 {
+        (self.0[0] ^ self.0[1])
+            .wrapping_add(column.wrapping_mul(ACROSS))
+            .wrapping_add(row.wrapping_mul(ALONG)) as u32
     }
 
     /// Rounds 0 and 2 change a cell's second coordinate by its first, and round 1 the other way.

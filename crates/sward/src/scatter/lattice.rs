@@ -44,6 +44,17 @@ impl Lattice {
         if self.hex { column >> 1 } else { 0 }
     }
 
+    /// The [id](crate::Placement::id) of the cell in a column and row.
+    #[inline]
+    pub(crate) fn id_of(&self, [column, row]: [i32; 2]) -> u64 {
+        u64::from(column as u32) << 32 | u64::from(row.wrapping_sub(self.skew(column)) as u32)
+    }
+
+    pub(crate) fn cell_of(&self, id: u64) -> [i32; 2] {
+        let column = (id >> 32) as i32;
+        [column, (id as i32).wrapping_add(self.skew(column))]
+    }
+
     /// A chunk's origin in steps from the world's: a whole number, so it is exact.
     pub(crate) fn first_step(key: ChunkKey, axis: usize) -> f64 {
         f64::from(key[axis]) * f64::from(CHUNK * CELL_STEPS)
@@ -114,7 +125,7 @@ impl Footprint {
         Self::Block { first: cell(rect.min), last: cell(rect.max) }
     }
 
-    fn corners(&self) -> [[i32; 2]; 2] {
+    pub(crate) fn corners(&self) -> [[i32; 2]; 2] {
         match *self {
             Self::Disc { center, radius } => [-radius, radius].map(|by| center.map(|at| at + by)),
             Self::Block { first, last } => [first, last],

@@ -4,6 +4,7 @@ mod batch;
 mod biome;
 mod digest;
 mod draws;
+mod explain;
 mod instance;
 mod kernel;
 mod lattice;
@@ -12,16 +13,24 @@ mod preview;
 mod recipe;
 mod region;
 mod rules;
+mod site;
 pub(crate) mod stream;
+mod thinning;
 mod zones;
 
 pub use batch::{Batch, Placement};
 pub use digest::Digest;
+pub(crate) use draws::variation;
+pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
-pub(crate) use plan::narrowed;
+pub(crate) use plan::{Plan, cell_identity, narrowed};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
 pub use rules::{
-    Biome, Fade, Layer, Mesh, MeshChoice, Pattern, Release, Rules, Shadow, Zone, ZoneFilter,
-    ZoneKind, ZoneShape,
+    Area, Biome, Clumps, Fade, KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern, Release,
+    Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
+};
+pub(crate) use rules::{FULL, check_texels, texel_of};
+pub(crate) use site::{
+    Cells, MaskReader, PAINT_TILE, PaintTile, Piece, Sheets, Site, UNPAINTED, cells_in,
 };

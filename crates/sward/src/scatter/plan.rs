@@ -1,18 +1,24 @@
 //! A valid layer, worked out into the constants that the kernel reads.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::biome::Noise;
-use super::draws::{LayerSeed, SHARES};
+use super::draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use super::instance::{Scales, TILT_UNITS};
-use super::lattice::{ChunkKey, Lattice};
+use super::kernel::{Jitter, OwnDistance};
+use super::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use super::rules::{Layer, Mesh, MeshChoice, Rules};
+use super::site::Cells;
+use super::thinning::Thinning;
 use crate::follow::verdict::Limits;
 use crate::ground::Side;
 use crate::hash::Hash;
 use crate::rect::Rect;
+use crate::simd::{Ints, Lanes, Scalar};
 use crate::trig::{sin_degrees, tan_degrees};
-use crate::{FollowMode, FollowRule};
+use crate::{FollowMode, FollowRule, Ground};
 
 pub(crate) struct MeshesByName<'a>(FxHashMap<&'a str, &'a Mesh>);
 
@@ -32,6 +38,19 @@ pub(crate) struct Plan {
     pub(crate) seed: LayerSeed,
     /// A cell is kept if its draw is below this.
     pub(crate) density: i32,
+    /// The same at full quality.
+    pub(crate) full_density: i32,
+    pub(crate) jitter: Jitter,
+    pub(crate) own_distance: Option<OwnDistance>,
+    pub(crate) thinnings: Vec<Thinning>,
+    /// The longest random lean, in tilt units.
+    pub(crate) lean: f32,
+    /// How far from a pivot it reads the authored ground through other layers, in meters.
+    neighbor_reach: f64,
+    /// The farthest that a solid gets from its pivot, across the ground.
+    pub(crate) solid_reach: f64,
+    /// What its removals belong to.
+    pub(crate) cell_identity: u64,
     /// Spans of draws in the order in which they are tried, each with an index into `meshes`.
     pub(crate) choices: Vec<([i32; 2], i32)>,
     /// Whether the density or the choices leave some cells empty.
@@ -68,6 +87,8 @@ pub(crate) struct MeshPlan {
     pub(crate) follows_as_grown: bool,
     /// The longest X and Z of a tilt within the follow rule's limit, in tilt units.
     pub(crate) follow_tilt: f32,
+    /// The farthest that its solid gets from its pivot, across the ground.
+    pub(crate) solid_reach: f64,
 }
 
 /// Narrows a constant. One too small to matter becomes zero, so that no product is subnormal.
@@ -89,6 +110,14 @@ impl MeshPlan {
         let corners = [[min[0], min[2]], [max[0], min[2]], [min[0], max[2]], [max[0], max[2]]];
         let midpoints =
             [[center[0], min[2]], [center[0], max[2]], [min[0], center[2]], [max[0], center[2]]];
+        let tilts =
+            [(layer.align, layer.max_tilt), (true, layer.lean), (rule.align, 2.0 * rule.max_tilt)];
+        let tilt = tilts
+            .into_iter()
+            .map(|(tilts, degrees)| if tilts { degrees } else { 0.0 })
+            .sum::<f64>();
+        let [across, up] = mesh.solid().reach();
+        let tilted = across + up * sin_degrees((1.1 * tilt).min(90.0));
         let foot_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };
         let feet = corners.iter().chain(&midpoints).take(foot_count);
         Self {
@@ -100,7 +129,10 @@ impl MeshPlan {
             identity: Hash::new().text(layer.key()).text(&mesh.name),
             follow: Limits::of(rule),
             follow_tilt: narrowed(tilt_units(rule.max_tilt)),
-            follows_as_grown: rule.align == layer.align && rule.max_tilt == layer.max_tilt,
+            follows_as_grown: rule.align == layer.align
+                && rule.max_tilt == layer.max_tilt
+                && layer.lean == 0.0,
+            solid_reach: 1.001 * layer.scale[1] * tilted.min((across * across + up * up).sqrt()),
         }
     }
 
@@ -114,15 +146,63 @@ impl MeshPlan {
     }
 }
 
-impl Plan {
-    /// A plan for each enabled layer of valid rules.
-    pub(crate) fn all(rules: &Rules) -> impl Iterator<Item = Self> {
-        let meshes = MeshesByName::new(&rules.meshes);
-        let enabled = rules.layers.iter().filter(|layer| layer.enabled);
-        enabled.map(move |layer| Self::new(rules, layer, &meshes))
+/// Plans layers that may need each other's plans.
+struct Planning<'a> {
+    rules: &'a Rules,
+    meshes: MeshesByName<'a>,
+    /// By key, at full quality.
+    done: FxHashMap<String, Arc<Plan>>,
+}
+
+impl<'a> Planning<'a> {
+    fn new(rules: &'a Rules) -> Self {
+        Self { rules, meshes: MeshesByName::new(&rules.meshes), done: FxHashMap::default() }
     }
 
-    pub(crate) fn new(rules: &Rules, layer: &Layer, by_name: &MeshesByName<'_>) -> Self {
+    fn plan(&mut self, layer: &Layer, quality: f64) -> Arc<Plan> {
+        if quality < 1.0 && layer.thins && !layer.collision {
+            return Arc::new(Plan::new(self, layer, quality));
+        }
+        if !self.done.contains_key(layer.key()) {
+            let plan = Arc::new(Plan::new(self, layer, 1.0));
+            self.done.insert(layer.key().to_owned(), plan);
+        }
+        self.done[layer.key()].clone()
+    }
+}
+
+/// Equal for two layers whose ids name the same cells, with the same draws.
+pub(crate) fn cell_identity(seed: u64, layer: &Layer) -> u64 {
+    Hash::new()
+        .word(seed)
+        .text(layer.key())
+        .word(layer.pattern as u64)
+        .numbers(&[layer.spacing])
+        .finish()
+}
+
+fn jitter_reach(layer: &Layer, lattice: &Lattice) -> f64 {
+    layer.jitter[1] * layer.spacing + 2.0 * lattice.step[1]
+}
+
+impl Plan {
+    /// A plan for each enabled layer of valid rules, at a quality.
+    pub(crate) fn all(rules: &Rules, quality: f64) -> Vec<Arc<Self>> {
+        let mut planner = Planning::new(rules);
+        let enabled = rules.layers.iter().filter(|layer| layer.enabled);
+        enabled.map(|layer| planner.plan(layer, quality)).collect()
+    }
+
+    /// The plan of one layer of valid rules, enabled or not.
+    pub(crate) fn of(rules: &Rules, layer: &Layer) -> Arc<Self> {
+        Planning::new(rules).plan(layer, rules.quality)
+    }
+
+    fn new(planning: &mut Planning<'_>, layer: &Layer, quality: f64) -> Self {
+        let rules = planning.rules;
+        let thinnings =
+            Thinning::all(rules, layer, |other| other.enabled.then(|| planning.plan(other, 1.0)));
+        let by_name = &planning.meshes;
         let mut meshes: Vec<MeshPlan> = Vec::new();
         let mut choices = Vec::new();
         let spans = draw_spans(&layer.meshes);
@@ -142,24 +222,41 @@ impl Plan {
         });
         let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
         let biome = layer.biome_band();
-        let density = (layer.density * f64::from(SHARES)).round() as i32;
+        let [density, full_density] = [quality, 1.0]
+            .map(|factor| (layer.density * factor * f64::from(SHARES)).round() as i32);
+        let (lattice, own_distance) = (Lattice::of(layer), layer.own_distance(rules));
+        let neighbors = thinnings.iter().flat_map(Thinning::neighbors);
+        let shaping = (&thinnings[..], own_distance, (density < full_density).then_some(density));
         Self {
-            lattice: Lattice::of(layer),
+            lattice,
+            full_density,
+            jitter: Jitter::new(layer, &lattice),
+            own_distance: own_distance
+                .map(|meters| OwnDistance::new(lattice, meters, jitter_reach(layer, &lattice))),
+            lean: narrowed(tilt_units(layer.lean) - TILT_ROUNDING).max(0.0),
+            neighbor_reach: neighbors
+                .map(|(other, meters)| meters + other.foot_reach())
+                .fold(0.0, f64::max),
+            solid_reach: meshes.iter().map(|mesh| mesh.solid_reach).fold(0.0, f64::max),
+            cell_identity: cell_identity(rules.seed, layer),
             seed: LayerSeed::new(rules.seed, layer.key()),
             density,
-            leaves_gaps: density < SHARES || first_unheld(&spans, 0) < SHARES,
-            scales: Scales::new(layer.scale),
+            leaves_gaps: density < SHARES
+                || own_distance.is_some()
+                || first_unheld(&spans, 0) < SHARES,
+            scales: Scales::new([layer.scale[0] * layer.edge_scale, layer.scale[1]]),
             biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(narrowed))),
             altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(narrowed)),
             // Never zero, so that a subnormal square passes whether or not the host flushes it.
             steepness: [gentlest, steepest.max(f32::MIN_POSITIVE)],
             tilt_limit: layer.align.then(|| narrowed(tilt_limit.max(0.0))),
             ground_reach: f64::from(foot_reach) * layer.scale[1],
-            placement_hash: placement_hash(rules, layer, &choices, &meshes),
+            placement_hash: placement_hash(rules, layer, (&choices, &meshes), shaping),
             follow_hash: follow_hash(rules, layer, &meshes),
             layer: layer.clone(),
             choices,
             meshes,
+            thinnings,
         }
     }
 
@@ -173,12 +270,42 @@ impl Plan {
 
     /// The farthest that a pivot gets from its cell's center, rounding included.
     pub(crate) fn jitter_reach(&self) -> f64 {
-        self.layer.jitter[1] * self.layer.spacing + 2.0 * self.lattice.step[1]
+        jitter_reach(&self.layer, &self.lattice)
     }
 
-    /// The same for a ground point from its pivot.
+    /// The farthest from its pivot that the ground has a say in an instance.
     pub(crate) fn foot_reach(&self) -> f64 {
-        1.001 * self.ground_reach
+        (1.001 * self.ground_reach).max(self.neighbor_reach)
+    }
+
+    /// Whether it needs the shaping stage, even with no keep-out near.
+    pub(crate) fn is_shaped(&self) -> bool {
+        !self.thinnings.is_empty() || self.layer.edge_scale < 1.0 || self.lean > 0.0
+    }
+
+    /// The seeds of cells, by their columns and rows from a chunk's first.
+    #[inline(always)]
+    pub(crate) fn cell_seed<L: Lanes>(
+        &self,
+        key: ChunkKey,
+        [column, row]: [Ints<L>; 2],
+    ) -> CellSeed<L> {
+        let q = column + key[0].wrapping_mul(CHUNK);
+        self.seed
+            .cell([q, row + key[1].wrapping_mul(CHUNK) - ((q >> 1) & -i32::from(self.lattice.hex))])
+    }
+
+    /// The world X and Z at which the cell in a column and row has, or would have, its instance.
+    pub(crate) fn pivot(&self, cell: [i32; 2]) -> [f64; 2] {
+        let (key, cell) = (Cells::place(cell).0, cell.map(|at| Scalar.int(at.rem_euclid(CHUNK))));
+        let offset = self.jitter.steps(self.cell_seed(key, cell).draw(Purpose::Jitter));
+        let [x, z] = self.jitter.around(cell, offset);
+        [self.lattice.meters(key, 0, x.get()), self.lattice.meters(key, 1, z.get())]
+    }
+
+    /// The cells that can have a pivot in a rectangle, if any of it has ground.
+    pub(crate) fn cells_in(&self, ground: &Ground, rect: &Rect) -> Option<Footprint> {
+        Some(Footprint::under(&self.lattice, &ground.clip(rect)?.padded(self.jitter_reach())))
     }
 
     /// A rectangle that holds every pivot of a chunk.
@@ -223,8 +350,8 @@ fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> u64 {
 fn placement_hash(
     rules: &Rules,
     layer: &Layer,
-    choices: &[([i32; 2], i32)],
-    meshes: &[MeshPlan],
+    (choices, meshes): (&[([i32; 2], i32)], &[MeshPlan]),
+    (thinnings, own_distance, thinned): (&[Thinning], Option<f64>, Option<i32>),
 ) -> u64 {
     // No `..`: a new field must be sorted into those that move plants and those that do not.
     let &Layer {
@@ -240,6 +367,15 @@ fn placement_hash(
         collision: _,
         release: _,
         follow: _,
+        // These four come as what they name.
+        mask: _,
+        avoid: _,
+        near: _,
+        thins: _,
+        soft,
+        clumps,
+        edge_scale,
+        lean,
         pattern,
         spacing,
         density,
@@ -260,10 +396,33 @@ fn placement_hash(
         hash = hash.numbers(&band).numbers(&[rules.biome.size]).word(rules.biome.octaves.into());
     }
     for &([start, end], index) in choices {
-        let Mesh { name, description: _, bounds, ground_points, sink, follow: _, wind: _ } =
-            &meshes[index as usize].mesh;
+        let Mesh {
+            name,
+            description: _,
+            bounds,
+            ground_points,
+            sink,
+            follow: _,
+            collider: _,
+            wind: _,
+        } = &meshes[index as usize].mesh;
         hash = hash.word(start as u64).word(end as u64).text(name).word((*ground_points).into());
         hash = hash.numbers(bounds.as_flattened()).numbers(&[*sink]);
     }
+    // A layer that uses none of these keeps the digest that it has without them.
+    if !thinnings.is_empty() || edge_scale < 1.0 || lean > 0.0 || own_distance.is_some() {
+        hash = hash.numbers(&[
+            soft.slope,
+            soft.altitude,
+            soft.biome,
+            edge_scale,
+            lean,
+            own_distance.unwrap_or(0.0),
+        ]);
+        hash = hash
+            .range(clumps.map(|clumps| [clumps.size, clumps.cover]))
+            .unordered(thinnings.iter().map(Thinning::hash));
+    }
+    hash = thinned.map_or(hash, |density| hash.word(density as u64));
     hash.finish()
 }

@@ -1,16 +1,17 @@
 //! What rules would place in a region, computed from nothing, with no world.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use super::batch::Batch;
 use super::digest::Digest;
+use super::explain::Cause;
 use super::kernel::{Kernel, Trim};
 use super::lattice::{CHUNK_CELLS, ChunkKey, Footprint};
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::region::Region;
 use super::rules::{Layer, Rules};
-use super::zones::ZoneIndex;
+use super::site::{Cells, Site};
 use crate::check::Check;
 use crate::rect::Rect;
 use crate::{Error, Ground, Simd, World, limits};
@@ -62,13 +63,22 @@ impl Preview {
     /// Checks the rules and the region.
     pub fn new(rules: &Rules, ground: &Ground, region: Region) -> Result<Self, Error> {
         rules.validate()?;
+        Self::on_site((rules, rules.quality), ground, &Site::of(rules), region)
+    }
+
+    /// Of valid rules, with the zones, keep-outs, paint and removals of a site in place of their own.
+    pub(crate) fn on_site(
+        (rules, quality): (&Rules, f64),
+        ground: &Ground,
+        site: &Site,
+        region: Region,
+    ) -> Result<Self, Error> {
         region.validate()?;
-        let (zones, simd) = (ZoneIndex::of(&rules.zones), Simd::best());
+        let simd = Simd::best();
         let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
-        let layers = Plan::all(rules).map(|plan| {
+        let layers = Plan::all(rules, quality).into_iter().map(|plan| {
             let radius = plan.layer.radius as i32;
-            let recipe =
-                Recipe { plan: Arc::new(plan), ground: ground.clone(), zones: zones.clone(), simd };
+            let recipe = Recipe { plan, ground: ground.clone(), site: site.clone(), simd };
             LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip }
         });
         let mut layers: Vec<_> = layers.collect();
@@ -105,6 +115,21 @@ impl Preview {
                 grower.grow(layer, index).batches().for_each(&mut visit);
             }
         }
+    }
+
+    /// Whether all the ground that decides it is loaded.
+    pub(crate) fn has_ground(&self) -> bool {
+        self.layers.iter().all(
+            |LayerPreview { recipe: Recipe { plan, ground, .. }, footprint, .. }| {
+                let corners = footprint.iter().flat_map(|cells| cells.corners());
+                let centers = corners.map(|cell| {
+                    [0, 1].map(|axis| f64::from(cell[axis]) * plan.lattice.pitch(axis))
+                });
+                let Rect { min, max } = Rect::around(centers)
+                    .padded(plan.layer.spacing + plan.jitter_reach() + plan.foot_reach());
+                footprint.is_none() || ground.is_loaded([min, max])
+            },
+        )
     }
 
     /// The digest of everything, grown on this thread.
@@ -159,6 +184,25 @@ impl Grower {
             None => ([0; 2], 0),
         };
         GrownChunk { plan: &layer.recipe.plan, key, kernel: &self.0, cells }
+    }
+
+    /// Adds to the number of a chunk's cells that each rule rejects. A cell counts for every rule
+    /// that does, so this is many times slower than growing.
+    pub fn count_rejections(
+        &mut self,
+        layer: &LayerPreview,
+        index: u64,
+        counts: &mut BTreeMap<Cause, u64>,
+    ) {
+        let Some((key, trim)) = layer.chunk(index) else { return };
+        let mut rejected = BTreeMap::<Cause, Cells>::new();
+        self.0.diagnose(&layer.recipe, key, trim, &mut |number, finding| {
+            rejected.entry(finding.cause()).or_default().add(number)
+        });
+        for (cause, cells) in rejected {
+            *counts.entry(cause).or_default() +=
+                cells.0.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        }
     }
 
     /// The same chunk as a running world holds it now, read and not grown. `None` if it is not

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lattice::{ChunkKey, Footprint};
 use super::plan::Plan;
-use super::zones::ZoneIndex;
+use super::site::{Cells, Site};
 use crate::grid::Block;
 use crate::hash::Hash;
 use crate::rect::Rect;
@@ -14,21 +14,40 @@ use crate::{FollowMode, Ground, Simd};
 pub(crate) struct Recipe {
     pub(crate) plan: Arc<Plan>,
     pub(crate) ground: Ground,
-    pub(crate) zones: ZoneIndex,
+    pub(crate) site: Site,
     pub(crate) simd: Simd,
 }
 
 impl Recipe {
     /// A hash of the rules that decide what exists in one chunk.
     pub(crate) fn fingerprint(&self, key: ChunkKey) -> u64 {
-        let zones = self.zones.fingerprint(&self.plan.layer.zone, &self.plan.pivot_rect(key));
-        Hash::new().word(self.plan.placement_hash).word(zones).finish()
+        let site = self.site.fingerprint(&self.plan, &self.plan.pivot_rect(key));
+        Hash::new().word(self.plan.placement_hash).word(site).finish()
+    }
+
+    /// For another layer, as those that avoid it see it: unedited, and with nothing removed.
+    pub(crate) fn as_authored(&self, plan: Arc<Plan>) -> Self {
+        let site = Site { removed: Default::default(), ..self.site.clone() };
+        Self { plan, ground: self.ground.unedited(), site, simd: self.simd }
+    }
+
+    pub(crate) fn meets_keep_outs(&self, key: ChunkKey) -> bool {
+        self.site.keep_outs.fingerprint(&self.plan.layer, &self.plan.pivot_rect(key)) != 0
+    }
+
+    #[inline]
+    pub(crate) fn removed(&self, key: ChunkKey) -> Option<&Cells> {
+        self.site.removed.get(self.plan.cell_identity, key)
     }
 
     /// The samples that a chunk can read, unless it lies beyond the world's limits.
     pub(crate) fn ground_under(&self, key: ChunkKey) -> Option<Block> {
+        self.ground_within(key, self.plan.ground_reach)
+    }
+
+    fn ground_within(&self, key: ChunkKey, meters: f64) -> Option<Block> {
         let pivots = Rect::WORLD.intersection(&self.plan.pivot_rect(key))?;
-        Some(Block::under(&pivots.padded(self.plan.ground_reach), self.ground.axes(), 1))
+        Some(Block::under(&pivots.padded(meters), self.ground.axes(), 1))
     }
 
     /// False only if no edit shows in a chunk.
@@ -37,17 +56,18 @@ impl Recipe {
             && self.ground_under(key).is_some_and(|under| self.ground.may_be_edited(under))
     }
 
-    /// False only if a chunk's ground, and how it follows that, are the same by another recipe.
+    /// False only if a chunk's ground, how it follows that, and its removals are the same by
+    /// another recipe.
     pub(crate) fn may_follow_unlike(&self, other: &Self, key: ChunkKey) -> bool {
         let differs = |under| self.ground.may_differ_from(&other.ground, under);
-        self.ground_under(key).is_some_and(differs)
+        self.ground_within(key, self.plan.foot_reach()).is_some_and(differs)
+            || self.removed(key) != other.removed(key)
             || (self.plan.follow_hash != other.plan.follow_hash
                 && (self.may_be_edited(key) || other.may_be_edited(key)))
     }
 
     /// The cells that can have a pivot in a rectangle, if any of it has ground.
     pub(crate) fn cells_in(&self, rect: &Rect) -> Option<Footprint> {
-        let rect = self.ground.clip(rect)?;
-        Some(Footprint::under(&self.plan.lattice, &rect.padded(self.plan.jitter_reach())))
+        self.plan.cells_in(&self.ground, rect)
     }
 }

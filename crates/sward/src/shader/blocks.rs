@@ -134,14 +134,15 @@ pub struct BatchBlock {
     place_step_fraction: [f32; 2],
     fade: [f32; 2],
     scale_step: f32,
-    highest_scale: f32,
+    variation: u32,
 }
 
 impl BatchBlock {
     pub(crate) fn new(
         [position, origin]: [[f64; 3]; 2],
         step: [f64; 2],
-        ([lowest_scale, highest_scale], scale_step): ([f32; 2], f32),
+        [lowest_scale, scale_step]: [f32; 2],
+        variation: u32,
         fade: Option<Fade>,
     ) -> Self {
         let fade = fade.map_or([1e18, 2e18], |fade| [fade.start as f32, fade.end as f32]);
@@ -156,7 +157,7 @@ impl BatchBlock {
             place_step_fraction: places.map(|places| places.fract() as f32),
             fade,
             scale_step,
-            highest_scale,
+            variation,
         }
     }
 }

@@ -23,7 +23,7 @@ struct SwardBatch {
     place_step_fraction: vec2f,
     fade: vec2f,
     scale_step: f32,
-    highest_scale: f32,
+    variation: u32,
 }
 
 // The host's origin: 32 bytes, from shader::OriginBlock.
@@ -38,6 +38,8 @@ struct SwardInstance {
     scale: vec3f,
     // World X and Z in 2^-20 meters, wrapping. No shift of the origin changes it.
     place: vec2u,
+    // From 0 up to 1, and its own: for a tint or the like.
+    variation: f32,
 }
 
 // A coordinate too large for one float: the sum of the two.
@@ -57,6 +59,12 @@ fn sward_signed_bits(word: u32, lowest: u32, count: u32) -> i32 {
 fn sward_place(whole: i32, fraction: f32) -> u32 {
     let meters: f32 = floor(fraction);
     return (u32(whole + i32(meters)) << 20u) + u32((fraction - meters) * 1048576.0 + 0.5);
+}
+
+fn sward_variation(word: u32) -> f32 {
+    var x: u32 = (word ^ (word >> 16u)) * 0x21f0aaadu;
+    x = (x ^ (x >> 15u)) * 0x735a2d97u;
+    return f32((x ^ (x >> 15u)) >> 8u) / 16777216.0;
 }
 
 // Expands the 16 bytes of a scattered instance.
@@ -79,7 +87,8 @@ fn sward_unpack_scattered(batch: SwardBatch, words: vec4u) -> SwardInstance {
     plant.position = batch.offset + vec3f(meters.x, bitcast<f32>(words.z), meters.y);
     plant.rotation = vec4f(tilt_x * yaw_cos - tilt_z * yaw_sin, tilt_w * yaw_sin,
         tilt_z * yaw_cos + tilt_x * yaw_sin, tilt_w * yaw_cos);
-    plant.scale = vec3f(1.0, 1.0, 1.0) * min(scale, batch.highest_scale);
+    plant.scale = vec3f(1.0, 1.0, 1.0) * scale;
+    plant.variation = sward_variation(batch.variation + (words.w & 31u) * 0x6e624eb7u + ((words.w >> 5u) & 31u) * 0x7383ed49u);
     plant.place = batch.place + vec2u(steps) * batch.place_step
         + vec2u(vec2i(floor(vec2f(steps) * batch.place_step_fraction + 0.5)));
     return plant;
@@ -108,16 +117,19 @@ fn sward_unpack_placed(origin: SwardOrigin, xy: vec4u, z_id: vec4u, rotation: ve
         + (vec3f(x.fraction, y.fraction, z.fraction) - origin.fraction.xyz);
     plant.rotation = normalize(bitcast<vec4f>(rotation));
     plant.scale = bitcast<vec3f>(scale.xyz);
+    plant.variation = sward_variation(z_id.z + z_id.w * 0x6e624eb7u + 1u);
     plant.place = vec2u(sward_place(x.whole, x.fraction), sward_place(z.whole, z.fraction));
     return plant;
 }
 
-// An instance in the engine's own format. Its position is measured from the origin.
+// An instance in the engine's own format. Its position is measured from the origin, and its
+// variation is the engine's to set.
 fn sward_instance(origin: SwardOrigin, position: vec3f, rotation: vec4f, scale: vec3f) -> SwardInstance {
     var plant: SwardInstance;
     plant.position = position;
     plant.rotation = rotation;
     plant.scale = scale;
+    plant.variation = 0.5;
     plant.place = vec2u(sward_place(origin.meters.x, origin.fraction.x) + sward_place(0, position.x),
         sward_place(origin.meters.z, origin.fraction.z) + sward_place(0, position.z));
     return plant;

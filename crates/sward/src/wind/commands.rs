@@ -171,15 +171,30 @@ impl Wind {
         command.check(&mut check);
 
         check.finish()?;
+        let copy = self
+            .unsent
+            .as_ref()
+            .filter(|_| !matches!(command, Command::Bender(..)))
+            .map(|_| command.clone());
+        self.give_valid(micros(seconds), command)?;
+        self.unsent
+            .iter_mut()
+            .zip(copy)
+            .for_each(|(unsent, copy)| unsent.0.push((micros(seconds), copy)));
+        Ok(())
+    }
+
+    pub(super) fn give_valid(&mut self, at: Micros, command: Command) -> Result<(), Error> {
+        let mut check = Check::default();
         let decided = match command {
             Command::Source(key, _) => self.sources.decided(key),
             Command::Bender(key, _) => self.benders.decided(key),
             Command::Blast(_) => 0,
             _ => self.steered,
         };
-        let (at, earliest) = (micros(seconds), decided.min(self.now));
+        let earliest = decided.min(self.now);
         if at < earliest {
-            let earliest = earliest as f64 / 1e6;
+            let [seconds, earliest] = [at, earliest].map(|time| time as f64 / 1e6);
             check.error(
                 "at",
                 format!("`at` is {seconds}, but the wind is decided up to {earliest} s"),
@@ -231,7 +246,7 @@ impl Wind {
             }
             Command::Profile(mesh, profile) => {
                 if let Some(plant) = self.plant_mut(&mesh) {
-                    plant.retune(time, |plant| plant.orders.profile = Some(profile));
+                    plant.retune(time, |plant| plant.adjustments.profile = Some(profile));
                 }
             }
             Command::Source(key, source) => self.sources.set(at, key, source),
@@ -248,7 +263,7 @@ impl Wind {
     fn steer_one(&mut self, time: Instant, mesh: &str, change: impl FnOnce(&mut Own)) {
         let forest = self.air.track.aim();
         if let Some(plant) = self.plant_mut(mesh) {
-            change(&mut plant.orders.own);
+            change(&mut plant.adjustments.own);
             plant.steer(time, forest);
         }
     }

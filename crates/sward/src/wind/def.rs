@@ -106,7 +106,7 @@ pub(super) fn check_strength(strength: f64, check: &mut Check) {
     check.numbers("strength", &[strength], [0.0, 1.0]);
 }
 
-pub(super) fn check_direction(direction: &[f64], check: &mut Check) {
+pub(crate) fn check_direction(direction: &[f64], check: &mut Check) {
     if check.coordinates("direction", direction) && direction.iter().all(|part| part.abs() < 1e-30)
     {
         check.error("direction", "`direction` is zero, and so points nowhere");

@@ -9,6 +9,7 @@ mod def;
 mod easing;
 mod frame;
 mod gusts;
+mod orders;
 mod plant;
 mod profile;
 mod snapshot;
@@ -28,9 +29,11 @@ pub use benders::Bender;
 use benders::Benders;
 use commands::{Command, settled_strength};
 pub use curve::Curve;
+pub(crate) use def::check_direction;
 pub use def::{FULL_WIND_SPEED, Fronts, WindChange, WindDef};
 use frame::Frame;
 pub use frame::WindFrame;
+pub(crate) use orders::Orders;
 use plant::{Authored, Plant};
 pub use profile::{Gusts, Response, WindLevel, WindProfile, WindRipple};
 use sources::Sources;
@@ -77,6 +80,8 @@ pub struct Wind {
     pending: VecDeque<(Micros, Command)>,
     /// The first of their times, as of the last advance.
     next_due: Option<Micros>,
+    /// The commands since the last delta, in a world that makes them.
+    unsent: Option<Orders>,
     frame: Frame,
     previous: Frame,
 }
@@ -113,6 +118,7 @@ impl Wind {
             benders,
             pending,
             next_due: None,
+            unsent: None,
             frame,
             previous,
         };

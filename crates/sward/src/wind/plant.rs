@@ -31,7 +31,7 @@ pub(super) struct Blend {
 
 /// What commands have done to a mesh.
 #[derive(Clone, Default)]
-pub(super) struct Orders {
+pub(super) struct Adjustments {
     pub(super) own: Own,
     pub(super) profile: Option<Arc<WindProfile>>,
     pub(super) blend: Option<Blend>,
@@ -50,7 +50,7 @@ pub(super) struct Authored {
 pub(super) struct Plant {
     pub(super) track: Track,
     pub(super) tuning: Tuning,
-    pub(super) orders: Orders,
+    pub(super) adjustments: Adjustments,
     pub(super) authored: Authored,
     pub(super) name: Arc<str>,
 }
@@ -68,22 +68,22 @@ impl Plant {
     pub(super) fn resume(
         name: Arc<str>,
         authored: Authored,
-        orders: Orders,
+        adjustments: Adjustments,
         forest: Aim,
         anchor: Stretch,
     ) -> Self {
-        let profile = orders.profile.as_ref().unwrap_or(&authored.profile);
+        let profile = adjustments.profile.as_ref().unwrap_or(&authored.profile);
         let track = Track::new(
             authored.seed,
             &profile.response,
             &profile.gusts,
-            orders.own.over(forest),
+            adjustments.own.over(forest),
             anchor,
         );
         Self {
             track,
             tuning: Tuning::new(profile, authored.bounds, authored.sink),
-            orders,
+            adjustments,
             authored,
             name,
         }
@@ -93,7 +93,8 @@ impl Plant {
     pub(super) fn join(name: Arc<str>, authored: Authored, air: &Air) -> Self {
         let anchor @ Stretch { step, ends: [found, _] } = air.track.anchor();
         let seed = Hash::new().word(authored.seed).text("phases");
-        let mut plant = Self::resume(name, authored, Orders::default(), air.track.aim(), anchor);
+        let mut plant =
+            Self::resume(name, authored, Adjustments::default(), air.track.aim(), anchor);
         let steady = Aim { strength: found.strength.value, heading: found.heading.value };
         plant.track.begin(
             step,
@@ -105,23 +106,23 @@ impl Plant {
     }
 
     pub(super) fn profile(&self) -> &Arc<WindProfile> {
-        self.orders.profile.as_ref().unwrap_or(&self.authored.profile)
+        self.adjustments.profile.as_ref().unwrap_or(&self.authored.profile)
     }
 
     /// Heads for the forest's wind, or for its own where it has one.
     pub(super) fn steer(&mut self, time: Instant, forest: Aim) {
-        self.track.set_aim(time.step, self.orders.own.over(forest), &self.tuning);
+        self.track.set_aim(time.step, self.adjustments.own.over(forest), &self.tuning);
     }
 
     pub(super) fn preroll(&mut self, time: Instant) {
         self.track.preroll(time.step, &self.tuning);
-        self.orders.blend = None;
+        self.adjustments.blend = None;
     }
 
     /// A new profile in the rules ends one that a command gave.
     pub(super) fn reauthor(&mut self, authored: Authored) {
         if authored.profile != self.authored.profile {
-            self.orders.profile = None;
+            self.adjustments.profile = None;
         }
         self.authored = authored;
     }
@@ -133,17 +134,17 @@ impl Plant {
         let aim = self.track.aim();
         self.track.set_aim(time.step, aim, &self.tuning);
         change(self);
-        let (authored, orders) = (self.authored.clone(), self.orders.clone());
-        *self = Self::resume(self.name.clone(), authored, orders, aim, self.track.anchor());
+        let (authored, adjustments) = (self.authored.clone(), self.adjustments.clone());
+        *self = Self::resume(self.name.clone(), authored, adjustments, aim, self.track.anchor());
         let new = self.tuning.row(self.track.read(time, &self.tuning).strength);
-        self.orders.blend =
+        self.adjustments.blend =
             Some(Blend { since: time.micros, difference: old.with(&new, |old, new| old - new) });
     }
 
     /// The blend that is under way at a time.
     #[inline]
     fn blend(&self, time: Micros) -> Option<&Blend> {
-        self.orders
+        self.adjustments
             .blend
             .as_ref()
             .filter(|blend| (0..INDEPENDENCE_BLEND).contains(&(time - blend.since)))

@@ -1,7 +1,6 @@
 //! All that commands and time have made of a wind, as bytes.
 //!
-//! They are the mark, the version, a [`Snapshot`], and a hash of all that. The order of the fields
-//! and the variants' numbers below are the format: a change of either needs a new version.
+//! The order of the fields and the variants' numbers below are the format: a change of either needs a new version.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -10,7 +9,7 @@ use super::air::Air;
 use super::benders::{Benders, Trail};
 use super::commands::Command;
 use super::easing::Eased;
-use super::plant::{Blend, Orders, Own, Plant};
+use super::plant::{Adjustments, Blend, Own, Plant};
 use super::sources::{Blast, Sources, Started};
 use super::time::{Micros, STEP, micros};
 use super::track::{Aim, Knot, Stretch};
@@ -21,11 +20,10 @@ use super::{
 };
 use crate::check::Check;
 use crate::hash::Hash;
-use crate::stored::{Stored, stored_fields, stored_variants};
+use crate::stored::{self, Format, Stored, stored_fields, stored_variants};
 use crate::{Error, Problem, limits};
 
-const MARK: &[u8] = b"SwWi";
-const VERSION: u8 = 1;
+const FORMAT: Format = Format { mark: *b"SwWi", version: 1, what: "wind snapshot" };
 
 struct Snapshot {
     now: Micros,
@@ -44,17 +42,17 @@ struct PlantRecord {
     /// Of the profile and the box in the rules.
     mesh_hash: u32,
     anchor: Stretch,
-    orders: Orders,
+    adjustments: Adjustments,
 }
 
 stored_fields! {
     Snapshot { now, steered, forest_hash, aim, air, plants, sources, benders, pending }
-    PlantRecord { mesh_hash, anchor, orders }
+    PlantRecord { mesh_hash, anchor, adjustments }
     Aim { strength, heading }
     Stretch { step, ends }
     Knot { strength, heading, phases }
     Eased { value, rate }
-    Orders { own, profile, blend }
+    Adjustments { own, profile, blend }
     Own { strength, heading }
     Blend { since, difference }
     Sources { blowing, stopping, last_removal, blasts }
@@ -108,26 +106,6 @@ fn mesh_hash(plant: &Plant) -> u32 {
 }
 
 impl Snapshot {
-    fn read(bytes: &[u8]) -> Result<Self, String> {
-        let cut_short = || "it is cut short or damaged".to_owned();
-        let (&version, rest) = match bytes.strip_prefix(MARK) {
-            Some(rest) => rest.split_first().ok_or_else(cut_short)?,
-            None => return Err("it is not a snapshot of the wind".to_owned()),
-        };
-        if version != VERSION {
-            return Err(format!("it is of version {version}, but this Sward reads only {VERSION}"));
-        }
-        let (mut body, hash) = rest.split_last_chunk().ok_or_else(cut_short)?;
-        if Hash::new().bytes(&bytes[..bytes.len() - hash.len()]).finish()
-            != u64::from_le_bytes(*hash)
-        {
-            return Err(cut_short());
-        }
-        let snapshot =
-            Self::take(&mut body).filter(|snapshot| body.is_empty() && snapshot.is_possible());
-        snapshot.ok_or_else(|| "it holds values that no wind can have".to_owned())
-    }
-
     /// A right hash does not prove that Sward wrote it.
     fn is_possible(&self) -> bool {
         let is_time = |time: Micros| time.unsigned_abs() <= micros(limits::WIND_SECONDS) as u64;
@@ -143,7 +121,7 @@ impl Snapshot {
         let mut check = Check::default();
         let mut times = vec![self.now, self.steered];
         let mut is_possible = is_aim(self.aim.strength, self.aim.heading) && is_stretch(&self.air);
-        for PlantRecord { anchor, orders: Orders { own, profile, blend }, .. } in
+        for PlantRecord { anchor, adjustments: Adjustments { own, profile, blend }, .. } in
             self.plants.values()
         {
             is_possible &= is_stretch(anchor)
@@ -186,10 +164,10 @@ impl Wind {
     /// bytes, and 155 for each mesh. They are the same on every machine.
     pub fn snapshot(&self) -> Vec<u8> {
         let record = |plant: &Plant| {
-            let (anchor, orders) = (plant.track.anchor(), plant.orders.clone());
-            (plant.name.clone(), PlantRecord { mesh_hash: mesh_hash(plant), anchor, orders })
+            let (anchor, adjustments) = (plant.track.anchor(), plant.adjustments.clone());
+            (plant.name.clone(), PlantRecord { mesh_hash: mesh_hash(plant), anchor, adjustments })
         };
-        let mut bytes = [MARK, &[VERSION]].concat();
+
         let snapshot = Snapshot {
             now: self.now,
             steered: self.steered,
@@ -201,9 +179,7 @@ impl Wind {
             benders: self.benders.clone(),
             pending: self.pending.clone(),
         };
-        snapshot.put(&mut bytes);
-        Hash::new().bytes(&bytes).finish().put(&mut bytes);
-        bytes
+        stored::seal(&FORMAT, &snapshot)
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), at its time. With the same rules and
@@ -211,10 +187,7 @@ impl Wind {
     /// returns a warning for each difference. Damaged bytes are refused.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<Vec<Problem>, Error> {
         let mut check = Check::default();
-        let mut snapshot = Snapshot::read(snapshot).map_err(|cause| {
-            check.error("snapshot", format!("the wind's snapshot is refused: {cause}"));
-            Error::Invalid(std::mem::take(&mut check.problems))
-        })?;
+        let mut snapshot = stored::unseal(&FORMAT, snapshot, Snapshot::is_possible)?;
         if snapshot.forest_hash != forest_hash(&self.air) {
             check.warn("wind", "the snapshot is of another seed, or of other fronts or air");
         }
@@ -223,11 +196,11 @@ impl Wind {
             let (name, authored) = (plant.name.clone(), plant.authored.clone());
             let mut warn = |cause| check.warn("meshes", format!("mesh {name:?} {cause}"));
             *plant = match snapshot.plants.remove(&name) {
-                Some(PlantRecord { mesh_hash: hash, anchor, orders }) => {
+                Some(PlantRecord { mesh_hash: hash, anchor, adjustments }) => {
                     if hash != mesh_hash(plant) {
                         warn("had another wind profile or size in the snapshot");
                     }
-                    Plant::resume(name, authored, orders, snapshot.aim, anchor)
+                    Plant::resume(name, authored, adjustments, snapshot.aim, anchor)
                 }
                 None => {
                     warn("is not in the snapshot");

@@ -1,8 +1,16 @@
 //! The object that a host keeps, and ticks once a frame.
 
+mod colliders;
+mod felling;
 mod placed;
+mod planting;
+mod queries;
+mod saving;
+mod shaping;
 mod tick;
+mod understanding;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,10 +20,16 @@ use crate::scatter::stream::{Interest, Stream};
 use crate::slab::{Handle, Slab};
 use crate::{
     Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
-    GroundEditor, Layer, Layers, Mesh, Preview, Region, Rules, Simd, Stats, Viewer, Wind, WindDef,
-    Workers, Zone,
+    GroundEditor, Layer, Layers, Mesh, Region, Rules, Simd, Stats, Viewer, Wind, WindDef, Workers,
+    limits,
 };
+use colliders::Colliders;
+pub use colliders::{Collider, ColliderEvent, ColliderId};
 pub use placed::{Placed, PlacedGroup, PlacedId};
+use planting::Felled;
+pub use queries::Found;
+use saving::Ledger;
+pub use shaping::{KeepOutId, ZoneId};
 
 /// How a world does its work. None of it changes what stands in the world.
 #[derive(Clone)]
@@ -32,6 +46,9 @@ pub struct WorldDef {
     pub clock: Arc<dyn Clock>,
     /// Enables wind. Default: none, which costs nothing.
     pub wind: Option<WindDef>,
+    /// Whether it keeps track of its changes for [`World::take_delta`], as a server does.
+    /// Default: false.
+    pub makes_deltas: bool,
 }
 
 impl Default for WorldDef {
@@ -43,6 +60,7 @@ impl Default for WorldDef {
             simd: Simd::best(),
             clock: system_clock(),
             wind: None,
+            makes_deltas: false,
         }
     }
 }
@@ -54,10 +72,6 @@ pub struct ViewerId(Handle);
 /// Names a requested region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RegionId(Handle);
-
-/// Names a zone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ZoneId(Handle);
 
 /// Rules and ground, kept grown around viewers and standing on the ground as it is edited.
 ///
@@ -93,6 +107,12 @@ pub struct World {
     follow: Follow,
     /// Without their transforms, which `follow` holds.
     placed: Slab<Placed>,
+    /// By the name of a placed group, which need not be there.
+    felled: BTreeMap<String, Felled>,
+    /// It grows whenever a placed group changes.
+    placed_changes: u64,
+    colliders: Colliders,
+    ledger: Ledger,
     wind: Option<Box<Wind>>,
     clock: Arc<dyn Clock>,
     seconds: f64,
@@ -100,19 +120,24 @@ pub struct World {
 
 impl World {
     /// Checks the rules and starts the workers. Nothing grows until there is a viewer or a region.
-    pub fn new(rules: Rules, ground: Ground, def: WorldDef) -> Result<Self, Error> {
-        let WorldDef { workers, budget, simd, clock, wind } = def;
+    pub fn new(rules: Rules, mut ground: Ground, def: WorldDef) -> Result<Self, Error> {
+        let WorldDef { workers, budget, simd, clock, wind, makes_deltas } = def;
         let mut world = Self {
             cursor: ground.cursor(),
             follows: true,
             stream: Stream::new(ground.clone(), workers, simd)?,
             follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
             placed: Slab::default(),
+            felled: BTreeMap::new(),
+            placed_changes: 0,
+            colliders: Colliders::default(),
+            ledger: Ledger::new(makes_deltas, &mut ground),
             wind: wind.map(|def| Wind::new(&rules, &def).map(Box::new)).transpose()?,
             ground,
             clock,
             seconds: 0.0,
         };
+        world.wind.iter_mut().filter(|_| makes_deltas).for_each(|wind| wind.keep_orders());
         world.set_rules(rules).map(|()| world)
     }
 
@@ -211,11 +236,6 @@ impl World {
     fn followed_ground(&self) -> Ground {
         if self.follow.is_on() { self.ground.clone() } else { self.ground.unedited() }
     }
-
-    /// What other rules would place in a region of this world's ground. The world is untouched.
-    pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
-        Preview::new(rules, &self.followed_ground(), region)
-    }
 }
 
 fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
@@ -224,7 +244,12 @@ fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
     check.finish().map(|()| [x, z])
 }
 
-fn interest_of(Viewer { position, layers, radius_scale }: Viewer) -> Result<Interest, Error> {
+fn interest_of(
+    Viewer { position, layers, radius_scale, collider_range }: Viewer,
+) -> Result<Interest, Error> {
+    let mut check = Check::default();
+    check.numbers("collider_range", &[collider_range], [0.0, limits::QUERY_REACH]);
+    check.finish()?;
     Ok(Interest { region: Region::Around(ground_point(position)?), layers, radius_scale })
 }
 
@@ -232,22 +257,32 @@ fn interest_of(Viewer { position, layers, radius_scale }: Viewer) -> Result<Inte
 impl World {
     /// Starts to grow layers around a point.
     pub fn add_viewer(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
-        self.stream.watch(interest_of(viewer)?).map(ViewerId)
+        let (position, range) = (viewer.position, viewer.collider_range);
+        let handle = self.stream.watch(interest_of(viewer)?)?;
+        self.colliders.place(handle, Some(position), Some(range));
+        Ok(ViewerId(handle))
     }
 
     /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
     pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
-        self.stream.move_to(viewer.0, ground_point(position)?)
+        self.stream.move_to(viewer.0, ground_point(position)?)?;
+        self.colliders.place(viewer.0, Some(position), None);
+        Ok(())
     }
 
-    /// Changes a viewer's position, layers and radius scale.
+    /// Changes all of a viewer.
     pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
-        self.stream.rewatch(id.0, Some(interest_of(viewer)?))
+        let (position, range) = (viewer.position, viewer.collider_range);
+        self.stream.rewatch(id.0, Some(interest_of(viewer)?))?;
+        self.colliders.place(id.0, Some(position), Some(range));
+        Ok(())
     }
 
     /// Removes a viewer, and with it the batches that nobody else keeps.
     pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
-        self.stream.rewatch(viewer.0, None)
+        self.stream.rewatch(viewer.0, None)?;
+        self.colliders.place(viewer.0, None, Some(0.0));
+        Ok(())
     }
 
     /// Has a region grown, and kept until it is released. It needs no viewer.
@@ -270,19 +305,19 @@ impl World {
     pub fn rules(&self) -> Rules {
         let mut rules = self.stream.live.rules.clone();
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
+        rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
         rules
     }
 
-    /// Replaces all the rules, as when a world file is reloaded. Zones that stay keep their ids.
-    /// The meshes of placed groups must stay.
+    /// Replaces all the rules, as when a world file is reloaded. Zones and keep-outs that stay keep
+    /// their ids, and the others go. Paint and removals stay. The meshes of placed groups must stay.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.install(rules, true)
     }
 
-    /// The layer with a key.
+    /// The layer with a key, or else with that name.
     pub fn layer(&self, key: &str) -> Option<&Layer> {
-        let rules = &self.stream.live.rules;
-        rules.layer_index(key).ok().map(|index| &rules.layers[index])
+        self.stream.live.rules.layer_called(key)
     }
 
     /// Adds a layer, or replaces the one with the same key.
@@ -307,42 +342,22 @@ impl World {
         })
     }
 
-    /// Changes anything but the zones.
+    /// Changes anything but the zones and the keep-outs.
     fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
         let mut rules = self.stream.live.rules.clone();
         edit(&mut rules);
         self.install(rules, false)
     }
 
-    fn install(&mut self, rules: Rules, with_zones: bool) -> Result<(), Error> {
+    fn install(&mut self, rules: Rules, with_features: bool) -> Result<(), Error> {
         rules.validate()?;
         let defs = self.placed_defs(&rules)?;
-        self.stream.install(rules, with_zones, self.clock.now())?;
+        self.stream.install(rules, with_features, self.clock.now())?;
         defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
         if let Some(wind) = &mut self.wind {
             wind.install(&self.stream.live.rules);
         }
         Ok(())
-    }
-
-    /// Every zone.
-    pub fn zones(&self) -> impl Iterator<Item = (ZoneId, &Zone)> {
-        self.stream.live.zones.iter().map(|(handle, zone)| (ZoneId(handle), zone))
-    }
-
-    /// Adds a room or a corridor.
-    pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
-        self.stream.add_zone(zone).map(ZoneId)
-    }
-
-    /// Changes a zone's shape and tags.
-    pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
-        self.stream.set_zone(id.0, zone)
-    }
-
-    /// Removes a zone, and gives it back.
-    pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
-        self.stream.remove_zone(id.0)
     }
 }
 

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::World;
+use super::saving::Key;
 use crate::check::Check;
 use crate::follow::Survey;
 use crate::follow::verdict::Limits;
 use crate::hash::Hash;
 use crate::slab::Handle;
 use crate::{
-    Anchor, Digest, Error, FollowOverrides, Followed, Ground, GroupDef, GroupState, Mesh, Owner,
-    Problem, Rules, Transform,
+    Anchor, Digest, Error, FollowOverrides, FollowRule, Followed, Ground, GroupDef, GroupState,
+    Layers, Mesh, Owner, Problem, Rules, Transform,
 };
 
 const NAME_IS_TAKEN: &str = "another group has this name";
@@ -30,11 +31,16 @@ pub struct Placed {
     pub transforms: Vec<Transform>,
     /// The ground that they were put on. Default: the unedited one.
     pub anchor: Anchor,
+    /// Whether its instances have colliders. Default: false.
+    pub collision: bool,
+    /// Whether saves and deltas hold it, as they should what is planted during play. Default: true.
+    /// A level's groups, which every machine adds for itself, are not: only their removals are.
+    pub saved: bool,
 }
 
 /// Names a world's placed group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlacedId(Handle);
+pub struct PlacedId(pub(super) Handle);
 
 impl Placed {
     /// A group on the unedited ground, with no overrides.
@@ -44,7 +50,7 @@ impl Placed {
         transforms: Vec<Transform>,
     ) -> Self {
         let (name, mesh, (follow, anchor)) = (name.into(), mesh.into(), Default::default());
-        Self { name, mesh, follow, transforms, anchor }
+        Self { name, mesh, follow, transforms, anchor, collision: false, saved: true }
     }
 
     /// All that a world with these rules would refuse of some groups. With the ground it also
@@ -85,6 +91,16 @@ impl Placed {
         Ok((def, survey.map_err(|e| e.about("placed", self.subject()))?))
     }
 
+    pub(super) fn check_is_saved(&self) -> Result<(), Error> {
+        let mut check = Check::default();
+        if !self.saved {
+            check
+                .about("placed", self.subject())
+                .error("saved", "it is not `saved`, so what is planted in it would be lost");
+        }
+        check.finish()
+    }
+
     fn subject(&self) -> String {
         format!("placed group {:?}", self.name)
     }
@@ -110,12 +126,7 @@ impl Placed {
     /// loaded is as it was put.
     pub fn preview(&self, rules: &Rules, ground: &Ground) -> Result<Vec<Followed>, Error> {
         rules.validate()?;
-        let limits = Limits::of(&self.checked(rules)?.0.rule);
-        let follow = |transform: &Transform| {
-            let followed = limits.apply_on(Some(ground), transform, self.anchor.footing(transform));
-            followed.unwrap_or(Followed { transform: *transform, hidden: None })
-        };
-        Ok(self.transforms.iter().map(follow).collect())
+        Ok(followed(&self.checked(rules)?.0.rule, ground, &self.anchor, self.transforms.iter()))
     }
 
     /// A digest of all that decides its instances, beside the ground. Add it to the
@@ -128,12 +139,26 @@ impl Placed {
     }
 }
 
+pub(super) fn followed<'a>(
+    rule: &FollowRule,
+    ground: &Ground,
+    anchor: &Anchor,
+    transforms: impl Iterator<Item = &'a Transform>,
+) -> Vec<Followed> {
+    let limits = Limits::of(rule);
+    let follow = |transform: &Transform| {
+        let followed = limits.apply_on(Some(ground), transform, anchor.footing(transform));
+        followed.unwrap_or(Followed { transform: *transform, hidden: None })
+    };
+    transforms.map(follow).collect()
+}
+
 /// What the host draws of a world's placed group.
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedGroup<'a> {
     name: &'a str,
     mesh: &'a Mesh,
-    state: GroupState<'a>,
+    pub(super) state: GroupState<'a>,
 }
 
 impl<'a> PlacedGroup<'a> {
@@ -178,10 +203,10 @@ impl<'a> PlacedGroup<'a> {
 /// They are followed everywhere, with or without a viewer, and told of in
 /// [`follow_events`](Self::follow_events).
 impl World {
-    /// Takes over a group.
+    /// Takes over a group. Its instances that have been [removed](Self::remove) are left out.
     pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
         let (def, survey) = placed.checked(&self.stream.live.rules)?;
-        if self.placed.iter().any(|(_, other)| other.name == placed.name) {
+        if self.placed_named(&placed.name).is_some() {
             let mut check = Check::default();
             check.about("placed", placed.subject()).error("name", NAME_IS_TAKEN);
             check.finish()?;
@@ -189,6 +214,7 @@ impl World {
         let transforms = std::mem::take(&mut placed.transforms);
         let id = PlacedId(self.placed.insert(Placed { anchor: Anchor::UNEDITED, ..placed }));
         self.follow.put_placed(id, transforms, survey, &def);
+        self.take_over(id);
         Ok(id)
     }
 
@@ -204,12 +230,32 @@ impl World {
         let new = Placed { transforms, anchor: anchor.clone(), ..old.clone() };
         let (def, survey) = new.checked(&self.stream.live.rules)?;
         self.follow.put_placed(id, new.transforms, survey, &def);
+        self.take_over(id);
         Ok(())
     }
 
-    /// Removes a group, with all its instances.
+    /// Notes that the host has given a group all its instances, and sets the removed ones aside.
+    fn take_over(&mut self, id: PlacedId) {
+        let Some(placed) = self.placed.get(id.0) else { return };
+        if placed.saved {
+            self.ledger.note(Key::Group(placed.name.clone()));
+        }
+        if self.felled.contains_key(&placed.name) {
+            self.replant(id, Default::default());
+        }
+    }
+
+    /// Removes a group, with all its instances. Unless it is [saved](Placed::saved), their removals
+    /// stay for when it is added again.
     pub fn remove_placed(&mut self, id: PlacedId) -> Result<(), Error> {
-        self.placed.remove(id.0).ok_or(Error::StaleHandle)?;
+        let Placed { name, saved, .. } = self.placed.remove(id.0).ok_or(Error::StaleHandle)?;
+        self.felled.entry(name.clone()).and_modify(|felled| felled.aside.clear());
+        if saved {
+            let ids = self.felled.remove(&name).into_iter().flat_map(|felled| felled.ids);
+            ids.for_each(|id| self.ledger.note(Key::Felled(name.clone(), id)));
+            self.ledger.note(Key::Group(name));
+        }
+        self.placed_changes += 1;
         self.follow.drop_group(Owner::Placed(id), &[])
     }
 
@@ -224,6 +270,20 @@ impl World {
     pub fn placed_groups(&self) -> impl Iterator<Item = (PlacedId, PlacedGroup<'_>)> {
         let ids = self.placed.iter().map(|(handle, _)| PlacedId(handle));
         ids.filter_map(|id| Some((id, self.placed(id)?)))
+    }
+
+    /// The placed group with a name.
+    pub fn placed_named(&self, name: &str) -> Option<PlacedId> {
+        self.placed
+            .iter()
+            .find(|(_, placed)| placed.name == name)
+            .map(|(handle, _)| PlacedId(handle))
+    }
+
+    pub(super) fn placed_among(&self, layers: &Layers) -> impl Iterator<Item = PlacedId> {
+        let chosen =
+            self.placed.iter().filter(|(_, placed)| layers.holds(&placed.name, placed.collision));
+        chosen.map(|(handle, _)| PlacedId(handle))
     }
 
     /// What each placed group would be under other rules.

@@ -10,6 +10,8 @@ use crate::{Error, Groups};
 const STREAMING_SHARE: u32 = 40;
 /// Revising a chunk is the longest step that there is, so none starts later than this.
 const LAST_CHUNK: u32 = 72;
+/// Colliders come last, to see what the tick has done.
+const COLLIDERS: u32 = 95;
 
 /// # Ticking
 impl World {
@@ -31,9 +33,32 @@ impl World {
             wind.advance(seconds);
         }
         self.stream.begin(true);
-        if !self.follow.is_quiet() || !self.stream.is_idle() || self.has_news() {
+        self.colliders.log.begin(true);
+        if !self.follow.is_quiet()
+            || !self.stream.is_idle()
+            || self.has_news()
+            || self.has_collider_work()
+        {
             self.work(groups);
         }
+    }
+
+    fn has_collider_work(&self) -> bool {
+        self.colliders.has_work(|| self.collision_changes())
+    }
+
+    /// Makes the colliders due that what has just been done may have changed.
+    fn notice_changes(&mut self) {
+        if self.colliders.are_wanted() {
+            self.placed_changes += u64::from(self.follow.has_changed_placed());
+            self.colliders.take_changes(self.collision_changes());
+        }
+    }
+
+    /// Ends a blocking call.
+    fn settle_colliders(&mut self) {
+        self.notice_changes();
+        while self.look_for_colliders().is_some() {}
     }
 
     pub(super) fn has_news(&self) -> bool {
@@ -42,7 +67,10 @@ impl World {
 
     /// Whether a tick would do anything.
     pub fn has_work(&self) -> bool {
-        self.has_news() || !self.stream.is_idle() || self.follow.has_work()
+        self.has_news()
+            || !self.stream.is_idle()
+            || self.follow.has_work()
+            || self.has_collider_work()
     }
 
     fn work(&mut self, groups: &mut dyn Groups) {
@@ -63,6 +91,8 @@ impl World {
         let last_start = if self.stream.oldest_edit().is_some() { LAST_CHUNK } else { budget::ALL };
         budget.run(last_start, || self.follow_one(groups));
         self.stream.end();
+        self.notice_changes();
+        budget.run(COLLIDERS, || self.look_for_colliders());
         self.follow.end(budget.elapsed());
     }
 
@@ -93,7 +123,10 @@ impl World {
     /// Whether all that viewers and regions ask for is resident, and every change is applied, as
     /// far as the ground is loaded.
     pub fn is_settled(&self) -> bool {
-        !self.has_news() && self.stream.is_settled() && self.follow.is_settled()
+        !self.has_news()
+            && self.stream.is_settled()
+            && self.follow.is_settled()
+            && !self.has_collider_work()
     }
 
     /// Blocks until the world [is settled](Self::is_settled). This thread works too.
@@ -106,6 +139,7 @@ impl World {
         self.apply_edits();
         self.follow.settle(groups);
         self.stream.settle();
+        self.settle_colliders();
     }
 
     /// Whether all of a region's ground is loaded, and its chunks are resident and current.
@@ -122,12 +156,14 @@ impl World {
         self.stream.is_settled_for(region.0)?;
         self.apply_edits();
         self.stream.settle_for(region.0)?;
+        self.settle_colliders();
         self.stream.has_ground_for(region.0).then_some(()).ok_or(Error::MissingGround)
     }
 
     /// Begins a blocking call, by bringing every resident chunk in line with the ground.
     fn apply_edits(&mut self) {
         self.stream.begin(false);
+        self.colliders.log.begin(false);
         self.follow.begin(false);
         self.read_journal(self.clock.now());
         while self.stream.mark_one().is_some() {}

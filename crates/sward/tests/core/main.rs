@@ -7,6 +7,7 @@ mod draws;
 mod editing;
 mod fixtures;
 mod follow;
+mod game;
 mod ground;
 mod journal;
 mod lattices;

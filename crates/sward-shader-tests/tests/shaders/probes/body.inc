@@ -35,7 +35,7 @@ void probe(uint index) {
     float detail = sward_detail(fades.xy, fades.zw, c.eye_meters.w);
     SwardWeights weights = sward_weights(c.branch1, c.branch2, c.phases_ripple.xyz);
     SwardMoved moved = sward_move(c.state, c.give, plant, sway, c.position.xyz, c.normal.xyz, weights, detail);
-    results[3u * index] = FLOAT4(moved.position, 0.0);
+    results[3u * index] = FLOAT4(moved.position, plant.variation);
     results[3u * index + 1u] = FLOAT4(moved.normal, 0.0);
     results[3u * index + 2u] = FLOAT4(moved.displacement, sward_bound(c.state, c.give, plant, sway));
 }

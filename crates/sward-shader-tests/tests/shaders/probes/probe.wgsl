@@ -37,7 +37,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let detail = sward_detail(vec2f(10.0, 20.0), vec2f(30.0, 40.0), c.eye_meters.w);
     let weights = sward_weights(c.branch1, c.branch2, c.phases_ripple.xyz);
     let moved = sward_move(c.state, c.give, plant, sway, c.position.xyz, c.normal.xyz, weights, detail);
-    results[3u * id.x] = vec4f(moved.position, 0.0);
+    results[3u * id.x] = vec4f(moved.position, plant.variation);
     results[3u * id.x + 1u] = vec4f(moved.normal, 0.0);
     results[3u * id.x + 2u] = vec4f(moved.displacement, sward_bound(c.state, c.give, plant, sway));
 }

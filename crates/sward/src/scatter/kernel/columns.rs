@@ -1,12 +1,15 @@
 //! The cells of a chunk on their way to being instances, one array for each word.
 
+use crate::rect::Rect;
 use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
-use crate::scatter::lattice::CHUNK_CELLS;
-use crate::simd::{Floats, Lanes, MAX_WIDTH, Mask};
+use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey, Lattice};
+use crate::scatter::site::Cells;
+use crate::scatter::zones::{GROUP, Points};
+use crate::simd::{Floats, Lanes, MAX_WIDTH, Mask, Scalar};
 
 /// With room to store a whole vector at the end.
-const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;
+pub(super) const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;
 
 /// The choice of a cell that grows nothing.
 pub(super) const REJECTED: i32 = -1;
@@ -54,6 +57,59 @@ impl Columns {
     #[inline(always)]
     pub(super) fn seed<L: Lanes>(&self, lanes: L, at: usize) -> CellSeed<L> {
         CellSeed([lanes.ints(&self.x_yaw, at), lanes.ints(&self.z_scale, at)])
+    }
+
+    /// The world X and Z of one that is jittered.
+    #[inline]
+    pub(super) fn pivot(&self, lattice: &Lattice, key: ChunkKey, at: usize) -> [f64; 2] {
+        let [x, z] = self.get(Scalar, at).steps();
+        [lattice.meters(key, 0, x.get()), lattice.meters(key, 1, z.get())]
+    }
+
+    /// The same for a group from `start` on, with the rectangle around them.
+    #[inline(always)]
+    pub(super) fn points<L: Lanes>(
+        &self,
+        lanes: L,
+        lattice: &Lattice,
+        key: ChunkKey,
+        start: usize,
+    ) -> (Points, Rect) {
+        let count = GROUP.min(self.len - start);
+        let mut steps = [[0; GROUP]; 2];
+        for at in (0..count).step_by(L::WIDTH) {
+            let [x, z] = self.get(lanes, start + at).steps();
+            x.store(&mut steps[0], at);
+            z.store(&mut steps[1], at);
+        }
+        let mut points: Points = [[0.0; GROUP]; 2];
+        let mut rect = Rect::point([0.0; 2]);
+        for (axis, steps) in steps.iter_mut().enumerate() {
+            let first = steps[0];
+            steps[count..].fill(first);
+            let (mut least, mut greatest) = (first, first);
+            for (point, &step) in points[axis].iter_mut().zip(&*steps) {
+                *point = lattice.meters(key, axis, step);
+                (least, greatest) = (least.min(step), greatest.max(step));
+            }
+            rect.min[axis] = lattice.meters(key, axis, least);
+            rect.max[axis] = lattice.meters(key, axis, greatest);
+        }
+        (points, rect)
+    }
+
+    /// Drops those in some cells, and returns how many they were.
+    #[inline(never)]
+    pub(super) fn drop_cells(&mut self, cells: &Cells) -> usize {
+        let (all, mut len) = (self.len, 0);
+        for at in 0..all {
+            let keep = Scalar.all(!cells.has(self.cell_tilt[at] as usize % CHUNK_CELLS));
+            self.put(len, self.get(Scalar, at), keep);
+            self.put_heights(len, Scalar.floats(&self.height, at), keep);
+            len += keep.count();
+        }
+        self.len = len;
+        all - len
     }
 
     /// Which lanes from `at` on are in use.

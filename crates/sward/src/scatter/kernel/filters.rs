@@ -1,16 +1,16 @@
 //! Stage 4: the biome, zone, altitude and slope filters, at the jittered position.
 
-use super::columns::{Candidates, REJECTED};
+use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
 use crate::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window, load_each, store_each};
 use crate::ground::Reader;
 use crate::rect::Rect;
-use crate::scatter::biome::between;
+use crate::scatter::biome::{Noise, between};
 use crate::scatter::instance::{Packed, tilt_bits};
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
 use crate::scatter::plan::Plan;
-use crate::scatter::zones::{GROUP, Points, ZoneIndex};
-use crate::simd::Lanes;
+use crate::scatter::zones::{GROUP, ZoneIndex};
+use crate::simd::{Floats, Lanes};
 
 /// What a survey says of a whole chunk.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,60 @@ pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bo
     lowest > highest || highest + SLACK < plan.altitude[0] || lowest - SLACK > plan.altitude[1]
 }
 
-/// Fills `window` with the biome's nodes under a chunk, unless they outnumber its cells' corners.
+/// Fills `window` with a noise's nodes under a chunk and gives their extremes, unless they
+/// outnumber its cells' corners.
+#[inline(always)]
+pub(super) fn survey<L: Lanes>(
+    lanes: L,
+    noise: &Noise,
+    pivots: &Rect,
+    window: &mut Window,
+    probes: &mut Probes,
+) -> Option<[f32; 2]> {
+    let block = Block::under(pivots, &noise.axes, 0);
+    if block.area() > 4 * CHUNK_CELLS || !Window::can_hold(&block) {
+        return None;
+    }
+    Some(noise.fill(lanes, block, window, probes))
+}
+
+/// Reads a noise under a strip of pivots, from the window that a survey has filled if there is one.
+pub(super) struct NoiseStrip<'a> {
+    pub(super) noise: &'a Noise,
+    pub(super) onto: [StepsToGrid; 2],
+    pub(super) window: Option<&'a Window>,
+}
+
+impl NoiseStrip<'_> {
+    /// Returns how many pivots there are from `start` on, up to a strip.
+    #[inline(always)]
+    pub(super) fn fetch<L: Lanes>(
+        &self,
+        lanes: L,
+        columns: &Columns,
+        start: usize,
+        probes: &mut Probes,
+    ) -> usize {
+        let count = STRIP.min(columns.len - start);
+        for at in (0..count).step_by(L::WIDTH) {
+            probes.set(at, places(columns.get(lanes, start + at), &self.onto));
+        }
+        if let Some(window) = self.window {
+            window.fetch(lanes, probes, count);
+        }
+        count
+    }
+
+    #[inline(always)]
+    pub(super) fn get<L: Lanes>(&self, lanes: L, probes: &Probes, at: usize) -> Floats<L> {
+        let places = probes.places(lanes, at);
+        let corners = match self.window {
+            Some(_) => probes.corners(lanes, at),
+            None => self.noise.corners(places),
+        };
+        between(corners, places)
+    }
+}
 #[inline(always)]
 pub(super) fn survey_biome<L: Lanes>(
     lanes: L,
@@ -38,11 +91,9 @@ pub(super) fn survey_biome<L: Lanes>(
 ) -> Verdict {
     const SLACK: f32 = 1e-5;
     let Some((noise, [low, high])) = &plan.biome else { return Verdict::AllPass };
-    let block = Block::under(pivots, &noise.axes, 0);
-    if block.area() > 4 * CHUNK_CELLS || !Window::can_hold(&block) {
+    let Some([least, greatest]) = survey(lanes, noise, pivots, window, probes) else {
         return Verdict::Mixed { in_window: false };
-    }
-    let [least, greatest] = noise.fill(lanes, block, window, probes);
+    };
     let (least, greatest) = (least - SLACK, greatest + SLACK);
     if greatest < *low || least > *high {
         Verdict::NonePass
@@ -69,23 +120,12 @@ pub(super) fn biome<L: Lanes>(
     probes: &mut Probes,
 ) {
     let Some((noise, band)) = &plan.biome else { return };
-    let onto = plan.lattice.onto(key, &noise.axes);
-    let mut len = 0;
+    let (strip, mut len) =
+        (NoiseStrip { noise, onto: plan.lattice.onto(key, &noise.axes), window }, 0);
     for start in (0..candidates.columns.len).step_by(STRIP) {
-        let count = STRIP.min(candidates.columns.len - start);
-        for at in (0..count).step_by(L::WIDTH) {
-            probes.set(at, places(candidates.columns.get(lanes, start + at), &onto));
-        }
-        if let Some(window) = window {
-            window.fetch(lanes, probes, count);
-        }
-        for at in (0..count).step_by(L::WIDTH) {
-            let places = probes.places(lanes, at);
-            let corners = match window {
-                Some(_) => probes.corners(lanes, at),
-                None => noise.corners(places),
-            };
-            len += candidates.sift(lanes, start + at, len, between(corners, places).within(*band));
+        for at in (0..strip.fetch(lanes, &candidates.columns, start, probes)).step_by(L::WIDTH) {
+            len +=
+                candidates.sift(lanes, start + at, len, strip.get(lanes, probes, at).within(*band));
         }
     }
     candidates.end_at(lanes, len);
@@ -103,25 +143,7 @@ pub(super) fn zones<L: Lanes>(
     let mut len = 0;
     for start in (0..candidates.columns.len).step_by(GROUP) {
         let count = GROUP.min(candidates.columns.len - start);
-        let mut steps = [[0; GROUP]; 2];
-        for at in (0..count).step_by(L::WIDTH) {
-            let [x, z] = candidates.columns.get(lanes, start + at).steps();
-            x.store(&mut steps[0], at);
-            z.store(&mut steps[1], at);
-        }
-        let mut points: Points = [[0.0; GROUP]; 2];
-        let mut rect = Rect::point([0.0; 2]);
-        for (axis, steps) in steps.iter_mut().enumerate() {
-            let first = steps[0];
-            steps[count..].fill(first);
-            let (mut least, mut greatest) = (first, first);
-            for (point, &step) in points[axis].iter_mut().zip(&*steps) {
-                *point = plan.lattice.meters(key, axis, step);
-                (least, greatest) = (least.min(step), greatest.max(step));
-            }
-            rect.min[axis] = plan.lattice.meters(key, axis, least);
-            rect.max[axis] = plan.lattice.meters(key, axis, greatest);
-        }
+        let (points, rect) = candidates.columns.points(lanes, &plan.lattice, key, start);
         let admitted = zones.admit(lanes, &plan.layer.zone, &points, &rect);
         for at in (0..count).step_by(L::WIDTH) {
             len += candidates.sift(lanes, start + at, len, lanes.ints(&admitted, at).equals(1));
@@ -138,6 +160,7 @@ pub(super) fn ground<L: Lanes>(
     onto: &[StepsToGrid; 2],
     Candidates { choice, columns }: &mut Candidates,
     reader: &mut Reader<'_>,
+    mut steepnesses: Option<&mut [f32; ROOM]>,
 ) {
     let per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
     let mut gradients = [[0.0; STRIP]; 2];
@@ -157,6 +180,9 @@ pub(super) fn ground<L: Lanes>(
             fit.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED)).store(choice, at);
             patch.height.store(&mut columns.height, at);
             store_each(gradient, &mut gradients, in_strip);
+            if let Some(steepnesses) = &mut steepnesses {
+                steepness.store(*steepnesses, at);
+            }
         }
         let Some(limit) = plan.tilt_limit else { continue };
         for at in (0..count).step_by(L::WIDTH) {

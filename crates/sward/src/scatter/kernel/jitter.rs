@@ -4,19 +4,65 @@ use super::columns::Candidates;
 use crate::grid::{STRIP, load_each, store_each};
 use crate::scatter::draws::Purpose;
 use crate::scatter::instance::position_word;
-use crate::scatter::lattice::STEP_BITS;
+use crate::scatter::lattice::{Lattice, STEP_BITS};
 use crate::scatter::plan::{Plan, narrowed};
-use crate::simd::Lanes;
+use crate::scatter::rules::Layer;
+use crate::simd::{Floats, Ints, Lanes};
 use crate::trig::sin_cos;
+
+/// A layer's jitter, worked out for its lattice.
+#[derive(Clone, Copy)]
+pub(crate) struct Jitter {
+    nearest: f32,
+    per_level: f32,
+    steps_in_spacing: [f32; 2],
+    odd_column: i32,
+}
+
+impl Jitter {
+    pub(crate) fn new(layer: &Layer, lattice: &Lattice) -> Self {
+        Self {
+            nearest: narrowed(layer.jitter[0]),
+            per_level: narrowed((layer.jitter[1] - layer.jitter[0]) / 65_535.0),
+            steps_in_spacing: lattice.step.map(|step| (layer.spacing / step) as f32),
+            odd_column: lattice.hex.into(),
+        }
+    }
+
+    /// The steps from a cell's center that a draw stands for.
+    #[inline(always)]
+    pub(crate) fn steps<L: Lanes>(self, draw: Ints<L>) -> [Ints<L>; 2] {
+        let (sin, cos) = sin_cos(draw);
+        self.toward(draw, [cos, sin])
+    }
+
+    #[inline(always)]
+    fn toward<L: Lanes>(self, draw: Ints<L>, [across, along]: [Floats<L>; 2]) -> [Ints<L>; 2] {
+        let distance = draw.shift_unsigned(16).to_float() * self.per_level + self.nearest;
+        [
+            (distance * across * self.steps_in_spacing[0]).round(),
+            (distance * along * self.steps_in_spacing[1]).round(),
+        ]
+    }
+
+    /// Those steps from the chunk's origin instead.
+    #[inline(always)]
+    pub(crate) fn around<L: Lanes>(
+        self,
+        [column, row]: [Ints<L>; 2],
+        [x, z]: [Ints<L>; 2],
+    ) -> [Ints<L>; 2] {
+        [
+            (column << STEP_BITS) + x,
+            (row << STEP_BITS) + ((column & self.odd_column) << (STEP_BITS - 1)) + z,
+        ]
+    }
+}
 
 #[inline(always)]
 pub(super) fn place<L: Lanes>(lanes: L, plan: &Plan, candidates: &mut Candidates) {
-    let (layer, columns) = (&plan.layer, &mut candidates.columns);
-    let nearest = narrowed(layer.jitter[0]);
-    let per_level = narrowed((layer.jitter[1] - layer.jitter[0]) / 65_535.0);
-    let steps_in_spacing = plan.lattice.step.map(|step| (layer.spacing / step) as f32);
-    let odd_column = i32::from(plan.lattice.hex);
-    let yaw_mask = if layer.rotate { -1 } else { 0 };
+    let (jitter, columns) = (plan.jitter, &mut candidates.columns);
+    let yaw_mask = if plan.layer.rotate { -1 } else { 0 };
     let (mut jitters, mut poses) = ([0; STRIP], [0; STRIP]);
     let mut directions = [[0.0; STRIP]; 2];
     for start in (0..columns.len).step_by(STRIP) {
@@ -31,13 +77,8 @@ pub(super) fn place<L: Lanes>(lanes: L, plan: &Plan, candidates: &mut Candidates
             store_each([cos, sin], &mut directions, at);
         }
         for at in vectors {
-            let [column, row] = columns.get(lanes, start + at).cell();
-            let [across, along] = load_each(lanes, &directions, at);
-            let distance =
-                lanes.ints(&jitters, at).shift_unsigned(16).to_float() * per_level + nearest;
-            let x = (column << STEP_BITS) + (distance * across * steps_in_spacing[0]).round();
-            let center = (row << STEP_BITS) + ((column & odd_column) << (STEP_BITS - 1));
-            let z = center + (distance * along * steps_in_spacing[1]).round();
+            let offset = jitter.toward(lanes.ints(&jitters, at), load_each(lanes, &directions, at));
+            let [x, z] = jitter.around(columns.get(lanes, start + at).cell(), offset);
             let pose = lanes.ints(&poses, at);
             position_word(x, pose & yaw_mask).store(&mut columns.x_yaw, start + at);
             position_word(z, pose >> 20).store(&mut columns.z_scale, start + at);

@@ -5,14 +5,21 @@
 
 mod cells;
 mod columns;
+mod diagnosis;
 mod filters;
 mod following;
 mod grounding;
 mod jitter;
+mod neighbors;
 mod packing;
+mod shaping;
+mod spacing;
 mod tilt;
 mod trim;
 
+pub(crate) use diagnosis::Finding;
+pub(crate) use jitter::Jitter;
+pub(crate) use spacing::OwnDistance;
 pub(crate) use trim::Trim;
 
 use super::batch::{Batch, Span};
@@ -27,6 +34,7 @@ use crate::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
 use columns::{Candidates, Columns};
 use filters::Verdict;
 use following::Hidden;
+use shaping::Shaper;
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
@@ -41,6 +49,8 @@ pub(crate) struct Kernel {
     is_edited: bool,
     /// Made for the first chunk on edited ground.
     hidden: Option<Box<Hidden>>,
+    /// Made for the first chunk that is shaped.
+    shaper: Option<Box<Shaper>>,
 }
 
 impl Kernel {
@@ -55,6 +65,7 @@ impl Kernel {
             spans: Vec::new(),
             is_edited: false,
             hidden: None,
+            shaper: None,
         })
     }
 
@@ -63,7 +74,7 @@ impl Kernel {
         &self.instances[..self.spans.last().map_or(0, |span| span.whole().end)]
     }
 
-    /// The last chunk's groups. Each has an instance, shown or hidden.
+    /// The last chunk's groups. Each has an instance: shown, hidden or removed.
     pub(crate) fn spans(&self) -> &[Span] {
         &self.spans
     }
@@ -102,7 +113,7 @@ impl Kernel {
                 self.spans.push(Span::new(
                     batch.span.mesh(),
                     start,
-                    [shown, hidden],
+                    [shown, hidden, 0],
                     batch.bounds(),
                 ));
             }
@@ -130,7 +141,7 @@ impl Kernel {
     fn stages<L: Lanes>(
         &mut self,
         lanes: L,
-        recipe @ Recipe { plan, ground, zones, .. }: &Recipe,
+        recipe @ Recipe { plan, ground, site, .. }: &Recipe,
         side: Side,
         key: ChunkKey,
         trim: Option<Trim>,
@@ -158,6 +169,10 @@ impl Kernel {
         }
 
         vectorized!(lanes, cells::choose(lanes, plan, key, candidates));
+        if let Some(own) = &plan.own_distance {
+            let grid = &mut self.shaper.get_or_insert_with(Shaper::new).grid;
+            vectorized!(lanes, grid.thin(lanes, (plan, own), key, candidates));
+        }
         // A trim counts the cells that it holds, so it needs to see the rejected ones too.
         if plan.leaves_gaps && trim.is_none() {
             vectorized!(lanes, candidates.drop_rejected(lanes));
@@ -180,7 +195,7 @@ impl Kernel {
             }
         }
         if !plan.layer.zone.is_any() {
-            vectorized!(lanes, filters::zones(lanes, plan, key, candidates, zones));
+            vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &site.zones));
         }
 
         let most_feet = plan.meshes.iter().map(|mesh| mesh.feet.len()).max().unwrap_or(0);
@@ -190,7 +205,17 @@ impl Kernel {
             Reader::new(ground, side, under, reads, Some(ground_window), probes)
         );
         let onto_ground = plan.lattice.onto(key, ground.axes());
-        vectorized!(lanes, filters::ground(lanes, plan, &onto_ground, candidates, &mut reader));
+        let meets_keep_outs = recipe.meets_keep_outs(key);
+        let mut shaper = (plan.is_shaped() || meets_keep_outs)
+            .then(|| &mut **self.shaper.get_or_insert_with(Shaper::new));
+        let steepness = shaper.as_mut().map(|shaper| &mut shaper.steepness);
+        vectorized!(
+            lanes,
+            filters::ground(lanes, plan, &onto_ground, candidates, &mut reader, steepness)
+        );
+        if let Some(shaper) = shaper {
+            shaper.shape(lanes, (recipe, key), meets_keep_outs, candidates);
+        }
 
         // The biome is done with its window by now.
         let follows = self.is_edited && side == Side::Authored;
@@ -202,6 +227,7 @@ impl Kernel {
             (reader, &mut hidden.columns, &mut hidden.reasons)
         });
 
+        let removals = recipe.removed(key);
         let mut start = self.spans.last().map_or(0, |span| span.whole().end);
         for (index, mesh) in plan.meshes.iter().enumerate() {
             if mesh.grows_on(self.is_edited) != side {
@@ -217,6 +243,7 @@ impl Kernel {
             if group.len == 0 {
                 continue;
             }
+            let removed = removals.map_or(0, |cells| group.drop_cells(cells));
             let hidden = current.as_mut().map(|(current, hidden, reasons)| {
                 let (out, readers) = ((&mut **hidden, &mut **reasons), [&mut reader, current]);
                 vectorized!(
@@ -232,7 +259,7 @@ impl Kernel {
             if let Some(hidden) = hidden {
                 pack(hidden, start + group.len);
             }
-            let counts = [group.len, hidden.map_or(0, |hidden| hidden.len)];
+            let counts = [group.len, hidden.map_or(0, |hidden| hidden.len), removed];
             self.spans.push(Span::new(index, start, counts, bounds));
             start += counts[0] + counts[1];
         }

@@ -1,6 +1,6 @@
 //! One layer's rules.
 
-use super::ZoneFilter;
+use super::{Clumps, Neighbor, Soft, ZoneFilter};
 use crate::FollowOverrides;
 
 /// A grid of cells, each of which grows at most one instance.
@@ -48,6 +48,26 @@ pub struct Layer {
     pub biome: Option<[f64; 2]>,
     /// The zones in which it grows. Default: any.
     pub zone: ZoneFilter,
+    /// The name of a mask, which multiplies the density. Default: none.
+    pub mask: Option<String>,
+    /// How gently it ends within its `slope`, `altitude` and `biome`. Default: abruptly.
+    pub soft: Soft,
+    /// Patches of its own. Default: none.
+    pub clumps: Option<Clumps>,
+    /// The factor on the scale where soft edges, clumps, the mask and feathers have thinned it to
+    /// nothing. Default: 1.
+    pub edge_scale: f64,
+    /// The most that an instance leans at random, beyond what `align` does. Default: 0.
+    pub lean: f64,
+    /// It keeps each distance from that layer's instances, as they grow on the authored ground,
+    /// before removals and at full quality. It may name itself, unless it regrows: that is settled
+    /// first, so that every other rule only takes away.
+    pub avoid: Vec<Neighbor>,
+    /// Unless this is empty, it grows only within one of these distances of such an instance.
+    pub near: Vec<Neighbor>,
+    /// Whether the [quality](crate::Rules::quality) thins it. It never does with `collision`.
+    /// Default: false.
+    pub thins: bool,
     /// For the host: where instances fade out. Default: nowhere.
     pub fade: Option<Fade>,
     /// For the host: how instances cast shadows.
@@ -83,6 +103,14 @@ impl Layer {
             altitude: None,
             biome: None,
             zone: ZoneFilter::default(),
+            mask: None,
+            soft: Soft::default(),
+            clumps: None,
+            edge_scale: 1.0,
+            lean: 0.0,
+            avoid: Vec::new(),
+            near: Vec::new(),
+            thins: false,
             fade: None,
             shadow: Shadow::default(),
             collision: false,
@@ -94,6 +122,10 @@ impl Layer {
     /// The key if it has one, or else the name.
     pub fn key(&self) -> &str {
         self.key.as_deref().unwrap_or(&self.name)
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.key() == name
     }
 
     /// The band of the biome, unless it is all of it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{FollowOverrides, WindProfile};
+use crate::{FollowOverrides, Solid, WindProfile};
 
 /// A mesh's box, and how it meets the ground. Its triangles stay with the host.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Mesh {
     pub sink: f64,
     /// Overrides the follow rule wherever it stands.
     pub follow: FollowOverrides,
+    /// What queries and colliders take it for. Default: its box.
+    pub collider: Option<Solid>,
     /// How it moves in the wind. Default: not at all.
     pub wind: Option<Arc<WindProfile>>,
 }
@@ -30,13 +32,27 @@ impl Mesh {
     /// A mesh whose box has these lowest and highest corners.
     pub fn from_bounds(name: impl Into<String>, bounds: [[f64; 3]; 2]) -> Self {
         let (name, (description, follow)) = (name.into(), Default::default());
-        Self { name, description, bounds, ground_points: 1, sink: 0.1, follow, wind: None }
+        Self {
+            name,
+            description,
+            bounds,
+            ground_points: 1,
+            sink: 0.1,
+            follow,
+            collider: None,
+            wind: None,
+        }
     }
 
     /// A box of this width, height and depth, with its pivot at the center of its bottom.
     pub fn from_size(name: impl Into<String>, [width, height, depth]: [f64; 3]) -> Self {
         let (x, z) = (width / 2.0, depth / 2.0);
         Self::from_bounds(name, [[-x, 0.0, -z], [x, height, z]])
+    }
+
+    #[inline]
+    pub(crate) fn solid(&self) -> Solid {
+        self.collider.unwrap_or_else(|| Solid::between(self.bounds))
     }
 
     /// The farthest that the box gets from the pivot along an axis.

@@ -1,18 +1,26 @@
 //! What should grow where: plain data, built in code or read from a world file.
 
+mod area;
+mod habitat;
 mod layer;
+mod mask;
 mod mesh;
 mod validate;
 mod warnings;
 mod zone;
 
+pub use area::{Area, KeepOut};
+pub use habitat::{Clumps, Neighbor, Soft};
 pub use layer::{Fade, Layer, MeshChoice, Pattern, Release, Shadow};
+pub use mask::Mask;
+pub(crate) use mask::{FULL, check_texels, texel_of};
 pub use mesh::Mesh;
 pub(crate) use validate::check_zone;
 pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
 use super::biome::Noise;
 use super::plan::Plan;
+use super::stream::Feature;
 use crate::check::Check;
 use crate::hash::Hash;
 use crate::{Error, FollowRule, Ground, Problem};
@@ -46,6 +54,13 @@ pub struct Rules {
     pub layers: Vec<Layer>,
     /// Rooms and corridors. Their order never matters.
     pub zones: Vec<Zone>,
+    /// Where layers do not grow. Their order never matters.
+    pub keep_outs: Vec<KeepOut>,
+    /// What layers may name as their `mask`.
+    pub masks: Vec<Mask>,
+    /// From 0 to 1, the default: a factor on the density of each layer that
+    /// [`thins`](Layer::thins). It is each player's own, so no digest of inputs and no save has it.
+    pub quality: f64,
     /// The project's defaults for following the ground.
     pub follow: FollowRule,
 }
@@ -76,8 +91,19 @@ impl Default for Rules {
 impl Rules {
     /// Rules that grow nothing yet.
     pub fn new(seed: u64) -> Self {
-        let (meshes, layers, zones, follow) = Default::default();
-        Self { seed, generator: 1, biome: Biome::default(), meshes, layers, zones, follow }
+        let (meshes, layers, zones, keep_outs, masks, follow) = Default::default();
+        Self {
+            seed,
+            generator: 1,
+            biome: Biome::default(),
+            meshes,
+            layers,
+            zones,
+            keep_outs,
+            masks,
+            quality: 1.0,
+            follow,
+        }
     }
 
     /// Reports every value that Sward would refuse.
@@ -101,6 +127,28 @@ impl Rules {
         self.meshes.iter().find(|mesh| mesh.name == name)
     }
 
+    /// The mask with a name.
+    pub fn mask(&self, name: &str) -> Option<&Mask> {
+        self.masks.iter().find(|mask| mask.name == name)
+    }
+
+    /// The layer with a key, or else with that name.
+    pub fn layer_called(&self, name: &str) -> Option<&Layer> {
+        self.index_called(name).map(|index| &self.layers[index])
+    }
+
+    fn index_called(&self, name: &str) -> Option<usize> {
+        self.layer_index(name)
+            .ok()
+            .or_else(|| self.layers.iter().position(|layer| layer.name == name))
+    }
+
+    /// Of all that valid rules say of their layers, at full quality.
+    pub(crate) fn layers_hash(&self) -> u64 {
+        let plans = Plan::all(self, 1.0).into_iter();
+        plans.map(|plan| plan.placement_hash ^ plan.follow_hash).fold(0, u64::wrapping_add)
+    }
+
     pub(crate) fn layer_index(&self, key: &str) -> Result<usize, Error> {
         let index = self.layers.iter().position(|layer| layer.key() == key);
         index.ok_or_else(|| Error::UnknownLayer(key.to_owned()))
@@ -121,8 +169,8 @@ impl Rules {
     /// authored ground, and leaves out the edits.
     pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
         self.validate()?;
-        let layers = Plan::all(self).map(|plan| plan.placement_hash ^ plan.follow_hash);
-        let zones = self.zones.iter().map(Zone::hash);
-        Ok(ground.hash(Hash::new().unordered(layers).unordered(zones)).finish())
+        let features =
+            self.zones.iter().map(Zone::hash).chain(self.keep_outs.iter().map(Feature::identity));
+        Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::habitat::{check_chains, check_habitat};
 use super::{Biome, Layer, Mesh, Rules, Zone, ZoneKind, ZoneShape};
 use crate::check::Check;
 use crate::limits;
@@ -19,7 +20,10 @@ pub(super) fn check_rules(rules: &Rules, check: &mut Check) {
     }
     let within_limits = check.count("meshes", rules.meshes.len(), limits::MESHES)
         & check.count("layers", rules.layers.len(), limits::LAYERS)
-        & check.count("zones", rules.zones.len(), limits::ZONES);
+        & check.count("zones", rules.zones.len(), limits::ZONES)
+        & check.count("keep_out", rules.keep_outs.len(), limits::ZONES)
+        & check.count("masks", rules.masks.len(), limits::MASKS);
+    check.numbers("quality", &[rules.quality], SHARE);
     check_biome(&rules.biome, check);
     rules.follow.check("", check.about("follow", "follow"));
     if !within_limits {
@@ -37,6 +41,20 @@ pub(super) fn check_rules(rules: &Rules, check: &mut Check) {
     let meshes = MeshesByName::new(&rules.meshes);
     for (index, layer) in rules.layers.iter().enumerate() {
         check_layer(index, layer, &rules.layers[..index], &meshes, check);
+        check_habitat(layer, rules, check);
+    }
+    if check.problems.is_empty() {
+        check_chains(rules, check);
+    }
+    for (index, mask) in rules.masks.iter().enumerate() {
+        mask.check(check.about(format!("masks[{index}]"), format!("mask {:?}", mask.name)));
+        if rules.masks[..index].iter().any(|other| other.name == mask.name) {
+            check.error("name", "an earlier mask has the same name");
+        }
+    }
+    for (index, keep_out) in rules.keep_outs.iter().enumerate() {
+        keep_out
+            .check(check.about(format!("keep_out[{index}]"), format!("keep-out {}", index + 1)));
     }
     for (index, zone) in rules.zones.iter().enumerate() {
         check_zone(zone, check.about(format!("zones[{index}]"), format!("zone {}", index + 1)));
@@ -72,6 +90,7 @@ fn check_mesh(mesh: &Mesh, check: &mut Check) {
     }
     check.numbers("sink", &[mesh.sink], [-1.0, 1.0]);
     mesh.follow.check("follow.", check);
+    mesh.collider.iter().for_each(|solid| solid.check(check));
     if let Some(profile) = &mesh.wind {
         profile.check("wind.", check);
     }
@@ -163,30 +182,37 @@ pub(crate) fn check_zone(zone: &Zone, check: &mut Check) {
     for tag in &zone.tags {
         check.name("tags", tag);
     }
-    let mut check_points = |key: &str, points: &[[f64; 2]], fewest: usize| {
-        if points.len() < fewest {
-            check.error(key, format!("`{key}` needs at least {fewest} points"));
-            return false;
-        }
-        check.count(key, points.len(), limits::ZONE_POINTS)
-            && check.coordinates(key, points.as_flattened())
-    };
     match &zone.shape {
-        ZoneShape::Rect(rect @ [x0, z0, x1, z1]) => {
-            if check.coordinates("rect", rect) && (x0 >= x1 || z0 >= z1) {
-                check.error("rect", "`rect` is [x0, z0, x1, z1], and needs x0 < x1 and z0 < z1");
-            }
-        }
-        ZoneShape::Polygon(points) => {
-            if check_points("polygon", points, 3)
-                && let Some(fault) = Outline::polygon(points).fault()
-            {
-                check.error("polygon", format!("`polygon` {fault}"));
-            }
-        }
-        ZoneShape::Path { points, width } => {
-            check_points("path", points, 2);
-            check.numbers("width", &[*width], [0.001, limits::COORDINATE]);
-        }
+        ZoneShape::Rect(rect) => check_rect(rect, check),
+        ZoneShape::Polygon(points) => check_polygon(points, check),
+        ZoneShape::Path { points, width } => check_path(points, *width, check),
     }
+}
+
+fn check_points(key: &str, points: &[[f64; 2]], fewest: usize, check: &mut Check) -> bool {
+    if points.len() < fewest {
+        check.error(key, format!("`{key}` needs at least {fewest} points"));
+        return false;
+    }
+    check.count(key, points.len(), limits::ZONE_POINTS)
+        && check.coordinates(key, points.as_flattened())
+}
+
+pub(super) fn check_rect(rect @ [x0, z0, x1, z1]: &[f64; 4], check: &mut Check) {
+    if check.coordinates("rect", rect) && (x0 >= x1 || z0 >= z1) {
+        check.error("rect", "`rect` is [x0, z0, x1, z1], and needs x0 < x1 and z0 < z1");
+    }
+}
+
+pub(super) fn check_polygon(points: &[[f64; 2]], check: &mut Check) {
+    if check_points("polygon", points, 3, check)
+        && let Some(fault) = Outline::polygon(points).fault()
+    {
+        check.error("polygon", format!("`polygon` {fault}"));
+    }
+}
+
+pub(super) fn check_path(points: &[[f64; 2]], width: f64, check: &mut Check) {
+    check_points("path", points, 2, check);
+    check.numbers("width", &[width], [0.001, limits::COORDINATE]);
 }

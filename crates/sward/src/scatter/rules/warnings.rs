@@ -35,6 +35,7 @@ pub(super) fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
             warn_of_missing_zones(layer, rules, check);
             warn_of_unchosen_meshes(layer, check);
             warn_of_idle_settings(layer, rules, check);
+            warn_of_idle_habitat(layer, rules, check);
         }
     }
 }
@@ -110,5 +111,32 @@ fn warn_of_idle_settings(layer: &Layer, rules: &Rules, check: &mut Check) {
         let start = fade.start;
         let cause = format!("`fade` starts at {start} m, but `radius` reaches only {reach:.1} m");
         check.warn("fade", format!("{cause}, so instances pop in"));
+    }
+}
+
+fn warn_of_idle_habitat(layer: &Layer, rules: &Rules, check: &mut Check) {
+    let Layer { soft, slope, altitude, .. } = layer;
+    for (key, width, range) in [
+        ("slope", soft.slope, *slope),
+        ("altitude", soft.altitude, *altitude),
+        ("biome", soft.biome, layer.biome_band()),
+    ] {
+        if width > 0.0 && range.is_none() {
+            check
+                .warn(&format!("soft.{key}"), format!("`soft.{key}` does nothing without `{key}`"));
+        }
+    }
+    if layer.thins && layer.collision {
+        check.warn(
+            "thins",
+            "`thins` does nothing with `collision`, which every player must have alike",
+        );
+    }
+    if layer.clumps.is_some_and(|clumps| clumps.cover == 0.0) {
+        check.warn("clumps.cover", "can never grow: its clumps cover nothing");
+    }
+    let is_off = |name: &str| rules.layer_called(name).is_some_and(|other| !other.enabled);
+    if !layer.near.is_empty() && layer.near.iter().all(|near| is_off(&near.layer)) {
+        check.warn("near", "can never grow: every layer that it grows `near` is disabled");
     }
 }

@@ -38,6 +38,8 @@ pub(super) struct Content {
     fingerprint: u64,
     /// Whether it has missed a change of the ground, so that no rules make it current again.
     is_void: bool,
+    /// Whether that change was a loading.
+    pub(super) lacks_ground: bool,
     /// Whether it may differ from what the unedited ground gives.
     pub(super) edited: bool,
     pub(super) buffer: Option<Box<Buffer>>,
@@ -88,6 +90,7 @@ pub(super) struct Chunks {
     pub(super) departed: Stack,
     pub(super) log: BatchLog,
     pub(super) stats: Stats,
+    pub(super) collision_changes: u64,
     next_serial: u32,
 }
 
@@ -251,6 +254,7 @@ impl Chunks {
                     plan: plan.clone(),
                     fingerprint,
                     is_void: false,
+                    lacks_ground: false,
                     edited,
                     buffer,
                     serial,
@@ -259,6 +263,7 @@ impl Chunks {
                 };
                 self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
                 self.stats.add_chunk(content.buffer.as_deref());
+                self.collision_changes += u64::from(plan.layer.collision);
                 self.update(job.slot, |slot| {
                     (slot.content, slot.current) = (Some(content), current)
                 });
@@ -273,6 +278,7 @@ impl Chunks {
             return;
         };
         let release = content.plan.layer.release;
+        self.collision_changes += u64::from(content.plan.layer.collision);
         self.log.needs_pruning |= content.style_edition == self.log.list.edition;
         // The host has not heard of a batch that this edition added, and now never will.
         for id in content.ids(handle.index) {
@@ -315,6 +321,27 @@ impl Chunks {
         let buffer = content.buffer.as_ref()?;
         let span = Span::of_mesh(&buffer.spans, id.serial as usize & 0xff)?;
         Some(Batch::new(&content.plan, slot.key, span, &buffer.instances))
+    }
+
+    /// The batches that a chunk shows, current or not, unless its ground has been loaded since.
+    #[inline]
+    pub(super) fn shown_in(
+        &self,
+        layer: Handle,
+        key: ChunkKey,
+    ) -> Option<impl Iterator<Item = Batch<'_>>> {
+        let content = self
+            .slots
+            .get(self.find(layer, key)?)?
+            .content
+            .as_ref()
+            .filter(|content| !content.lacks_ground)?;
+        Some(content.buffer.iter().flat_map(move |buffer| {
+            buffer
+                .spans
+                .iter()
+                .map(move |span| Batch::new(&content.plan, key, span, &buffer.instances))
+        }))
     }
 
     /// The batches of a chunk, if it is current.

@@ -15,7 +15,9 @@ use crate::agenda::{Agenda, Chore, Due};
 use crate::budget::Budget;
 use crate::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
+use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
+use crate::scatter::site::Cells;
 use crate::slab::Handle;
 use crate::{FollowEvent, Ground, GroundChanges};
 
@@ -26,6 +28,8 @@ pub(super) struct Edits {
     /// The slots to revise, each with the time of its first change.
     stale: VecDeque<(Duration, Handle)>,
     revision: Revision,
+    /// Whether a loading is among the changes whose slots have yet to be found.
+    has_loads: bool,
 }
 
 /// The search for the slots that one change reaches.
@@ -100,6 +104,8 @@ impl Stream {
         }
         if self.chunks.slots.len() > 0 {
             self.edits.agenda.add_changes(&changes, now);
+            self.edits.has_loads |=
+                changes.missed_a_load || changes.tiles.iter().any(|change| change.loaded);
         }
         self.live.set_ground(changes.ground);
     }
@@ -108,6 +114,38 @@ impl Stream {
     pub(crate) fn take_other_edits(&mut self, ground: Ground, now: Duration) {
         self.live.set_ground(ground);
         self.revise_all(now);
+    }
+
+    /// Gives chunks of a layer other removed cells. Those that are resident follow as after an edit.
+    pub(crate) fn set_removed(
+        &mut self,
+        owner: (u64, &str),
+        changes: Vec<(ChunkKey, Option<Cells>)>,
+        now: Duration,
+    ) {
+        let is_for = |plan: &Plan| plan.cell_identity == owner.0;
+        let layer = self
+            .live
+            .recipes
+            .iter()
+            .find(|(_, recipe)| is_for(&recipe.plan))
+            .map(|(layer, _)| layer);
+        for (key, cells) in changes {
+            self.live.site.removed.set(owner, key, cells);
+            if let Some(handle) = layer.and_then(|layer| self.chunks.find(layer, key))
+                && let Some(slot) =
+                    self.chunks.slots.get_mut(handle).filter(|slot| slot.content.is_some())
+                && !std::mem::replace(&mut slot.stale, true)
+            {
+                self.edits.stale.push_back((now, handle));
+            }
+        }
+        self.live.publish_site(is_for);
+    }
+
+    /// Whether ground has been loaded under chunks that may not know of it yet.
+    pub(crate) fn awaits_loaded_ground(&self) -> bool {
+        self.edits.has_loads
     }
 
     pub(super) fn revise_all(&mut self, now: Duration) {
@@ -139,15 +177,17 @@ impl Stream {
 
         let Some(found) = marking.step(live, chunks) else {
             edits.marking = None;
+            edits.has_loads &= edits.agenda.len() > 0;
             return Some(1);
         };
         if let Some(handle) = found
             && let Some(slot) = chunks.slots.get_mut(handle)
             && let Some(recipe) = live.recipes.get(slot.layer)
-            && let Some(content) = &slot.content
+            && let Some(content) = &mut slot.content
             && reaches(recipe, slot.key, &marking.area)
         {
             if marking.loaded {
+                content.lacks_ground = true;
                 chunks.void(handle);
                 planner.rank_due = true;
             } else if !slot.stale && (content.edited || recipe.may_be_edited(slot.key)) {

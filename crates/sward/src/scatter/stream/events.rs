@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use crate::Release;
 use crate::event_log::EventLog;
 
-/// Names a resident batch. It keeps its id through edits of the ground, and gets a new one when its
-/// rules or its authored ground change.
+/// Names a resident batch. It keeps its id through edits of the ground and removals, and gets a
+/// new one when its rules or its authored ground change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchId {
     pub(super) slot: u32,
@@ -22,7 +22,7 @@ pub enum Event {
     BatchAdded(BatchId),
     /// A batch has the same instances, but its layer's or mesh's settings are new.
     BatchRestyled(BatchId),
-    /// A batch has followed the ground. Its count and its bounds may be new, and its instances
+    /// A batch has followed the ground, or a removal. Its count and its bounds may be new, and its instances
     /// are from the first of these slots up to the second.
     BatchChanged(BatchId, [u32; 2]),
     /// A batch is gone. The host should keep or destroy its buffer as the layer says.

@@ -92,7 +92,7 @@ impl Jobs {
     fn grow(&self, kernel: &mut Kernel, job: Job) -> Finished {
         kernel.grow(&job.recipe, job.key, None);
         let count = kernel.instances().len();
-        let buffer = (count > 0).then(|| {
+        let buffer = (!kernel.spans().is_empty()).then(|| {
             let spare = self.lock().pool.take(count);
             let mut buffer = spare.unwrap_or_else(|| Buffer::with_room(count));
             buffer.fill(kernel.instances(), kernel.spans());

@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use crate::check::Check;
+use super::Features;
 use crate::ground::Scrap;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::rules::check_zone;
-use crate::scatter::zones::ZoneIndex;
-use crate::slab::{Handle, Slab};
-use crate::{Error, Ground, Rules, Simd, Zone, limits};
+use crate::scatter::site::Site;
+use crate::slab::Slab;
+use crate::{Error, Ground, KeepOut, Rules, Simd, Zone};
 
 pub(crate) struct LiveRules {
-    /// All but the zones.
+    /// All but the zones and the keep-outs.
     pub(crate) rules: Rules,
-    pub(crate) zones: Slab<Zone>,
+    pub(crate) zones: Features<Zone>,
+    pub(crate) keep_outs: Features<KeepOut>,
+    pub(crate) site: Site,
     /// A snapshot, as of the last tick.
     pub(crate) ground: Ground,
     pub(crate) old_ground: Scrap,
@@ -26,13 +25,13 @@ pub(crate) struct LiveRules {
     retired: Vec<Arc<Recipe>>,
     /// Whether some of those were retired for their ground, which ticks must free.
     holds_old_ground: bool,
-    zone_index: ZoneIndex,
+
     simd: Simd,
 }
 
 impl LiveRules {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
-        let (rules, zones, recipes, retired, zone_index, old_ground) = Default::default();
+        let (rules, zones, keep_outs, recipes, retired, site, old_ground) = Default::default();
         Self {
             rules,
             zones,
@@ -41,23 +40,21 @@ impl LiveRules {
             recipes,
             retired,
             holds_old_ground: false,
-            zone_index,
+            keep_outs,
+            site,
             simd,
         }
     }
 
     /// The recipes that valid rules would have.
     pub(super) fn prepare(&self, rules: &Rules) -> Vec<Recipe> {
-        let recipes = Plan::all(rules).map(|plan| Recipe {
-            zones: if plan.layer.zone.is_any() {
-                ZoneIndex::default()
-            } else {
-                self.zone_index.clone()
-            },
-            plan: Arc::new(plan),
+        let recipe = |plan| Recipe {
+            plan,
             ground: self.ground.clone(),
+            site: self.site.clone(),
             simd: self.simd,
-        });
+        };
+        let recipes = Plan::all(rules, rules.quality).into_iter().map(recipe);
         recipes.collect()
     }
 
@@ -127,66 +124,25 @@ impl LiveRules {
         self.retired.retain(|recipe| Arc::strong_count(recipe) > 1);
     }
 
-    /// Makes the zones equal to a valid list. Those that stay keep their handles.
-    pub(super) fn replace_zones(&mut self, zones: Vec<Zone>) {
-        let mut old: FxHashMap<u64, Vec<Handle>> = FxHashMap::default();
-        for (handle, zone) in self.zones.iter() {
-            old.entry(zone.hash()).or_default().push(handle);
-        }
-        for zone in zones {
-            if old.get_mut(&zone.hash()).and_then(Vec::pop).is_none() {
-                self.insert_zone(zone);
+    /// Gives the recipes of some layers the site as it is now.
+    pub(super) fn publish_site(&mut self, is_for: impl Fn(&Plan) -> bool) {
+        for recipe in self.recipes.values_mut().filter(|recipe| is_for(&recipe.plan)) {
+            match Arc::get_mut(recipe) {
+                Some(unshared) => unshared.site = self.site.clone(),
+                None => {
+                    let new = Recipe { site: self.site.clone(), ..Recipe::clone(recipe) };
+                    self.retired.push(std::mem::replace(recipe, Arc::new(new)));
+                }
             }
         }
-        for handle in old.into_values().flatten() {
-            self.take_zone(handle);
-        }
-        self.publish_zones();
-    }
-
-    pub(super) fn add_zone(&mut self, zone: Zone) -> Result<Handle, Error> {
-        let mut check = Check::default();
-        check.count("zones", self.zones.len() + 1, limits::ZONES);
-        check_zone(&zone, check.about("zone", "zone"));
-        check.finish()?;
-        let handle = self.insert_zone(zone);
-        self.publish_zones();
-        Ok(handle)
-    }
-
-    pub(super) fn set_zone(&mut self, handle: Handle, zone: Zone) -> Result<(), Error> {
-        let old = self.zones.get_mut(handle).ok_or(Error::StaleHandle)?;
-        let mut check = Check::default();
-        check_zone(&zone, check.about("zone", "zone"));
-        check.finish()?;
-        self.zone_index.remove(handle.index, old);
-        self.zone_index.insert(handle.index, &zone);
-        *old = zone;
-        self.publish_zones();
-        Ok(())
-    }
-
-    pub(super) fn remove_zone(&mut self, handle: Handle) -> Result<Zone, Error> {
-        let zone = self.take_zone(handle).ok_or(Error::StaleHandle)?;
-        self.publish_zones();
-        Ok(zone)
-    }
-
-    fn insert_zone(&mut self, zone: Zone) -> Handle {
-        let handle = self.zones.insert(zone);
-        self.zone_index.insert(handle.index, self.zones.get(handle).expect("just inserted"));
-        handle
-    }
-
-    fn take_zone(&mut self, handle: Handle) -> Option<Zone> {
-        self.zones.remove(handle).inspect(|zone| self.zone_index.remove(handle.index, zone))
-    }
-
-    fn publish_zones(&mut self) {
-        for recipe in self.recipes.values_mut().filter(|r| !r.plan.layer.zone.is_any()) {
-            let new = Recipe { zones: self.zone_index.clone(), ..Recipe::clone(recipe) };
-            self.retired.push(std::mem::replace(recipe, Arc::new(new)));
-        }
         self.free_retired();
+    }
+
+    /// The plan of the layer with a key, enabled or not.
+    pub(crate) fn plan_of(&self, key: &str) -> Result<Arc<Plan>, Error> {
+        match self.recipes.iter().find(|(_, recipe)| recipe.plan.layer.key() == key) {
+            Some((_, recipe)) => Ok(recipe.plan.clone()),
+            None => Ok(Plan::of(&self.rules, &self.rules.layers[self.rules.layer_index(key)?])),
+        }
     }
 }

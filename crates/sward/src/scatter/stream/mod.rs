@@ -4,9 +4,11 @@ mod chunks;
 mod dispatch;
 mod edits;
 mod events;
+mod features;
 mod foci;
 mod jobs;
 mod live_rules;
+mod lookup;
 mod planner;
 mod pool;
 mod pump;
@@ -16,6 +18,8 @@ mod watchers;
 mod workers;
 
 pub use events::{BatchId, Event};
+pub(crate) use features::{Feature, Features};
+pub(crate) use lookup::Swath;
 pub use stats::Stats;
 pub(crate) use watchers::Interest;
 pub use watchers::{Layers, Viewer};
@@ -26,8 +30,9 @@ use std::time::Duration;
 use crate::check::Check;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
+use crate::scatter::recipe::Recipe;
 use crate::slab::{Handle, Slab};
-use crate::{Batch, Error, Ground, Region, Rules, Simd, Zone, limits};
+use crate::{Batch, Error, Ground, Region, Rules, Simd, limits};
 use chunks::Chunks;
 use dispatch::Dispatch;
 use edits::Edits;
@@ -58,14 +63,15 @@ impl Stream {
         Ok(Self { live, watchers, room: 0, chunks, planner, dispatch, edits })
     }
 
-    /// Takes valid rules. Their zones are left out, unless `with_zones`.
+    /// Takes valid rules. Their zones and keep-outs are left out, unless `with_features`.
     pub(crate) fn install(
         &mut self,
         mut rules: Rules,
-        with_zones: bool,
+        with_features: bool,
         now: Duration,
     ) -> Result<(), Error> {
-        let zones = std::mem::take(&mut rules.zones);
+        let (zones, keep_outs) =
+            (std::mem::take(&mut rules.zones), std::mem::take(&mut rules.keep_outs));
         let recipes = self.live.prepare(&rules);
         for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
             interest.check_size(recipes.iter())?;
@@ -73,24 +79,42 @@ impl Stream {
         if self.live.install(rules, recipes) {
             self.revise_all(now);
         }
-        if with_zones {
-            self.live.replace_zones(zones);
+        if with_features {
+            self.reshape(|live| {
+                live.zones.replace(zones, &mut live.site);
+                live.keep_outs.replace(keep_outs, &mut live.site);
+            });
         }
+        self.chunks.collision_changes += 1;
         self.planner.review_due = true;
         self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
         Ok(())
     }
 
-    pub(crate) fn add_zone(&mut self, zone: Zone) -> Result<Handle, Error> {
-        self.live.add_zone(zone).inspect(|_| self.planner.review_due = true)
+    /// Changes the zones, the keep-outs or the paint, and has the chunks held against them.
+    pub(crate) fn reshape<T>(&mut self, change: impl FnOnce(&mut LiveRules) -> T) -> T {
+        let result = change(&mut self.live);
+        self.live.publish_site(|_| true);
+        self.planner.review_due = true;
+        result
     }
 
-    pub(crate) fn set_zone(&mut self, handle: Handle, zone: Zone) -> Result<(), Error> {
-        self.live.set_zone(handle, zone).inspect(|()| self.planner.review_due = true)
+    /// The enabled layers among some.
+    pub(crate) fn recipes<'a>(
+        &'a self,
+        layers: &Layers,
+    ) -> impl Iterator<Item = (Handle, &'a Recipe)> {
+        let all = self.live.recipes.iter().map(|(handle, recipe)| (handle, &**recipe));
+        all.filter(|(_, recipe)| layers.contains(&recipe.plan.layer))
     }
 
-    pub(crate) fn remove_zone(&mut self, handle: Handle) -> Result<Zone, Error> {
-        self.live.remove_zone(handle).inspect(|_| self.planner.review_due = true)
+    pub(crate) fn recipe_of(&self, key: &str) -> Option<(Handle, &Recipe)> {
+        self.recipes(&Layers::All).find(|(_, recipe)| recipe.plan.layer.key() == key)
+    }
+
+    /// It grows whenever a batch with collision may have come, gone or changed.
+    pub(crate) fn collision_changes(&self) -> u64 {
+        self.chunks.collision_changes
     }
 
     fn check(&self, interest: &Interest) -> Result<(), Error> {

@@ -172,7 +172,9 @@ impl Planner {
                 if let Some((handle, slot)) = chunks.slots.at(index)
                     && let Some(recipe) = rules.recipes.get(slot.layer)
                 {
-                    cost += if recipe.plan.layer.zone.is_any() { 0 } else { Budget::LONG_STEP };
+                    let is_plain =
+                        recipe.plan.layer.zone.is_any() && recipe.plan.thinnings.is_empty();
+                    cost += if is_plain { 3 } else { Budget::LONG_STEP };
                     chunks.review(handle, recipe);
                 }
                 Phase::Review { slot: index + 1 }

@@ -113,6 +113,7 @@ impl Differences {
         (recipe, kernel): (&Recipe, &Kernel),
         events: &mut Vec<FollowEvent>,
     ) {
+        let removed = recipe.removed(batch.chunk());
         with_lanes!(recipe.simd, lanes => vectorized!(lanes, self.expand_rotations(lanes)));
         let (owner, regrows) = (Owner::Batch(id), recipe.plan.meshes[batch.span.mesh()].regrows());
         let all = self.kinds.iter().zip(&self.instances).zip(&self.rotations);
@@ -123,7 +124,12 @@ impl Differences {
             match kind {
                 Difference::Moved => FollowEvent::Moved { owner, slot, transform },
                 Difference::Hidden => {
-                    let reason = kernel.reason_for_hiding(instance).unwrap_or(Reason::Regrown);
+                    let is_removed = removed.is_some_and(|cells| cells.has(instance.cell_index()));
+                    let reason = kernel.reason_for_hiding(instance).unwrap_or(if is_removed {
+                        Reason::Removed
+                    } else {
+                        Reason::Regrown
+                    });
                     FollowEvent::Hidden { owner, slot, transform, reason }
                 }
                 Difference::Restored => {
@@ -155,7 +161,7 @@ impl Chunks {
             None => (&[][..], &[][..]),
         };
         let regrows = |mesh: usize| recipe.plan.meshes[mesh].regrows();
-        let size = |spans, mesh| Span::of_mesh(spans, mesh).map_or(0, |span| span.whole().len());
+        let size = |spans, mesh| Span::of_mesh(spans, mesh).map_or(0, Span::capacity);
         let mut meshes = old_spans.iter().chain(kernel.spans()).map(Span::mesh);
         if meshes.any(|m| !regrows(m) && size(old_spans, m) != size(kernel.spans(), m)) {
             return false;
@@ -193,6 +199,7 @@ impl Chunks {
         }
         self.stats.add_chunk(content.buffer.as_deref());
         content.edited = kernel.is_edited();
+        self.collision_changes += u64::from(content.plan.layer.collision);
         true
     }
 }

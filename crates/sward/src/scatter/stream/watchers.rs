@@ -29,11 +29,15 @@ impl Layers {
         Self::Only(keys.into_iter().map(Into::into).collect())
     }
 
-    fn contains(&self, layer: &Layer) -> bool {
+    pub(crate) fn contains(&self, layer: &Layer) -> bool {
+        self.holds(layer.key(), layer.collision)
+    }
+
+    pub(crate) fn holds(&self, name: &str, collision: bool) -> bool {
         match self {
             Self::All => true,
-            Self::Colliding => layer.collision,
-            Self::Only(keys) => keys.iter().any(|key| key == layer.key()),
+            Self::Colliding => collision,
+            Self::Only(keys) => keys.iter().any(|key| key == name),
         }
     }
 }
@@ -48,12 +52,16 @@ pub struct Viewer {
     pub layers: Layers,
     /// A factor on each layer's radius, which is then rounded to whole cells. Default: 1.
     pub radius_scale: f64,
+    /// Every resident solid with `collision` within this many meters has a
+    /// [collider](crate::World::collider_events), and none beyond one and a half times as far.
+    /// Default: 0, for no colliders.
+    pub collider_range: f64,
 }
 
 impl Viewer {
     /// A viewer of all layers, at their own radii.
     pub fn at(position: [f64; 3]) -> Self {
-        Self { position, layers: Layers::All, radius_scale: 1.0 }
+        Self { position, layers: Layers::All, radius_scale: 1.0, collider_range: 0.0 }
     }
 }
 

@@ -7,13 +7,14 @@ mod tree;
 
 use std::sync::Arc;
 
-pub(crate) use outline::{GROUP, Outline, Points};
+pub(crate) use outline::{GROUP, Outline, Points, approach_segment};
 
 use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 use crate::hash::Hash;
 use crate::rect::Rect;
-use reach::{ROUNDING, Reach};
-use tree::{Subtrees, Tree};
+pub(crate) use reach::{ROUNDING, Reach};
+use tree::Subtrees;
+pub(crate) use tree::Tree;
 
 struct Room {
     outline: Outline,

@@ -65,7 +65,7 @@ impl Line {
 
 /// Lowers each of `nearest` to its point's squared distance from a segment.
 #[inline(always)]
-pub(super) fn approach_segment(ends: [Point; 2], points: &Points, nearest: &mut [f64; GROUP]) {
+pub(crate) fn approach_segment(ends: [Point; 2], points: &Points, nearest: &mut [f64; GROUP]) {
     let line = Line::new(ends);
     for (at, nearest) in nearest.iter_mut().enumerate() {
         let gap = line.gap_to([points[0][at], points[1][at]]);
@@ -81,7 +81,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(super) fn rect([x0, z0, x1, z1]: [f64; 4]) -> Self {
+    pub(crate) fn rect([x0, z0, x1, z1]: [f64; 4]) -> Self {
         let centroid = [0.5 * (x0 + x1), 0.5 * (z0 + z1)];
         Self { centroid, ..Self::polygon(&[[x0, z0], [x1, z0], [x1, z1], [x0, z1]]) }
     }
@@ -111,7 +111,7 @@ impl Outline {
         self.corners.iter().zip(next).map(|(&a, &b)| [a, b])
     }
 
-    pub(super) fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         Rect::around(self.corners.iter().copied())
     }
 
@@ -138,7 +138,7 @@ impl Outline {
 
     /// Which points are inside or on the outline, as -1 or 0.
     #[inline(always)]
-    pub(super) fn holds(&self, points: &Points) -> [i64; GROUP] {
+    pub(crate) fn holds(&self, points: &Points) -> [i64; GROUP] {
         let (mut inside, mut on_outline) = ([0; GROUP], [0; GROUP]);
         for [a, b] in self.edges() {
             for at in 0..GROUP {
@@ -179,7 +179,7 @@ impl Outline {
 
     /// Lowers each of `nearest` to its point's squared distance from the outline.
     #[inline(always)]
-    pub(super) fn approach(&self, points: &Points, nearest: &mut [f64; GROUP]) {
+    pub(crate) fn approach(&self, points: &Points, nearest: &mut [f64; GROUP]) {
         for edge in self.edges() {
             approach_segment(edge, points, nearest);
         }

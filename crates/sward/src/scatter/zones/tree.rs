@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::reach::Reach;
 use crate::rect::Rect;
 
-pub(super) struct Tree<T>(Option<Arc<Node<T>>>);
+pub(crate) struct Tree<T>(Option<Arc<Node<T>>>);
 
 struct Node<T> {
     bounds: Rect,
@@ -112,7 +112,7 @@ impl<T> Node<T> {
 
 impl<T> Tree<T> {
     /// No two items may have the same `serial`.
-    pub(super) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
+    pub(crate) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
         let key = key_of(&bounds, serial);
         let leaf = Arc::new(Node { bounds, key, content: Content::Item(item) });
         self.0 = Some(match &self.0 {
@@ -121,11 +121,11 @@ impl<T> Tree<T> {
         });
     }
 
-    pub(super) fn remove(&mut self, bounds: Rect, serial: u64) {
+    pub(crate) fn remove(&mut self, bounds: Rect, serial: u64) {
         self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
     }
 
-    pub(super) fn whole(&self) -> Subtrees<'_, T> {
+    pub(crate) fn whole(&self) -> Subtrees<'_, T> {
         let mut nodes = [None; MOST_SUBTREES];
         nodes[0] = self.0.as_deref();
         Subtrees(nodes)
@@ -135,7 +135,7 @@ impl<T> Tree<T> {
 const MOST_SUBTREES: usize = 12;
 
 /// Some of a tree's items, as the nodes that hold them. The places in use come first.
-pub(super) struct Subtrees<'a, T>([Option<&'a Node<T>>; MOST_SUBTREES]);
+pub(crate) struct Subtrees<'a, T>([Option<&'a Node<T>>; MOST_SUBTREES]);
 
 impl<'a, T> Subtrees<'a, T> {
     fn nodes(&self) -> impl Iterator<Item = &'a Node<T>> {
@@ -144,7 +144,7 @@ impl<'a, T> Subtrees<'a, T> {
 
     /// At least the items within a reach. Going down to them once saves each later query
     /// within it the way from the root.
-    pub(super) fn narrowed(mut self, reach: &Reach) -> Self {
+    pub(crate) fn narrowed(mut self, reach: &Reach) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
             match &node.content {
@@ -168,7 +168,7 @@ impl<'a, T> Subtrees<'a, T> {
     }
 
     /// Visits each item whose bounds meet a reach.
-    pub(super) fn within(&self, reach: &Reach, mut visit: impl FnMut(&'a T)) {
+    pub(crate) fn within(&self, reach: &Reach, mut visit: impl FnMut(&'a T)) {
         for node in self.nodes().filter(|node| reach.meets(&node.bounds)) {
             node.within(reach, &mut visit);
         }
@@ -176,7 +176,7 @@ impl<'a, T> Subtrees<'a, T> {
 
     /// What `measure` finds for the nearest item. The squared distance that it gives with it must
     /// never be below that from the point to the item's bounds.
-    pub(super) fn nearest<R>(
+    pub(crate) fn nearest<R>(
         &self,
         point: [f64; 2],
         measure: impl Fn(&T) -> (f64, R),

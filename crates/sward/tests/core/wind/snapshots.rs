@@ -76,7 +76,7 @@ fn every_truncation_and_every_flipped_bit_is_refused_and_changes_nothing() {
     assert!(
         complaint(wind.restore(b"SwWi\x02")).ends_with("of version 2, but this Sward reads only 1")
     );
-    assert!(complaint(wind.restore(b"format = 1")).ends_with("not a snapshot of the wind"));
+    assert!(complaint(wind.restore(b"format = 1")).ends_with("not a wind snapshot of Sward's"));
     assert_eq!(wind.snapshot(), before);
 }
 

@@ -1,0 +1,26 @@
+//! `sward explain`.
+
+use serde_json::json;
+use sward::Explanation;
+
+use crate::args::ExplainArgs;
+use crate::outcome::{Failure, Report, to_json};
+
+pub(crate) fn run(args: &ExplainArgs) -> Result<Report, Failure> {
+    let (file, world, _) = args.inputs.play(args.world.as_deref(), args.edits.as_deref())?;
+    let layers = world.explain(args.at)?;
+    let one = |Explanation { layer, id, pivot, mesh, rejections, .. }: &Explanation| {
+        let rejections: Vec<_> = rejections
+            .iter()
+            .map(|rejection| json!({ "rule": rejection.cause.key(), "message": rejection.message }))
+            .collect();
+        // As text, since many readers of JSON would round it.
+        json!({ "name": layer, "id": id.to_string(), "pivot": pivot, "grows": mesh.is_some(), "mesh": mesh, "rejections": rejections })
+    };
+    let json = json!({ "ok": true, "at": args.at, "layers": layers.iter().map(one).collect::<Vec<_>>(), "problems": to_json(&file.warnings) });
+    let text = layers.iter().map(|layer| format!("{layer}\n")).collect();
+    Ok(Report {
+        text: if layers.is_empty() { "The world has no layers.\n".to_owned() } else { text },
+        json,
+    })
+}

@@ -1,0 +1,64 @@
+//! Starts the world that a command is about: its file, a save and a script.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use sward::{Workers, World, WorldDef};
+use sward_io::{Script, WorldFile};
+
+use crate::args::within;
+use crate::outcome::{self, Failure};
+
+/// What `bake`, `replay` and `explain` share.
+#[derive(Args)]
+pub(crate) struct Inputs {
+    /// Start from a save
+    #[arg(long, value_name = "SAVE")]
+    pub(crate) load: Option<PathBuf>,
+    /// Use this seed instead of the world's
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    seed: Option<u64>,
+    /// Use this quality, from 0 to 1, instead of the world's
+    #[arg(long, value_name = "Q", allow_hyphen_values = true, value_parser = within([0.0, 1.0]))]
+    quality: Option<f64>,
+}
+
+type Started = (WorldFile, World, Option<Script>);
+
+impl Inputs {
+    /// Reads all three, and shows their warnings. The script is not played yet.
+    pub(crate) fn start(
+        &self,
+        world: Option<&Path>,
+        script_path: Option<&Path>,
+        def: WorldDef,
+    ) -> Result<Started, Failure> {
+        let mut file = world.map_or_else(|| Ok(WorldFile::built_in()), WorldFile::load)?;
+        let script = script_path.map(Script::load).transpose()?;
+        file.rules.seed = self.seed.unwrap_or(file.rules.seed);
+        file.rules.quality = self.quality.unwrap_or(file.rules.quality);
+        file.files.extend(script_path.map(Path::to_owned));
+        file.warnings.extend(script.iter().flat_map(Script::warnings).cloned());
+        let mut world = file.start(def)?;
+        if let Some(path) = &self.load {
+            file.warnings.extend(sward_io::load_save(&mut world, path)?);
+        }
+        outcome::show(&file.warnings);
+        Ok((file, world, script))
+    }
+
+    /// The same with the whole script done, in a world that grows nothing by itself.
+    pub(crate) fn play(
+        &self,
+        world: Option<&Path>,
+        script: Option<&Path>,
+    ) -> Result<Started, Failure> {
+        let mut def = WorldDef::default();
+        def.workers = Workers::Inline;
+        let (file, mut world, script) = self.start(world, script, def)?;
+        if let Some(script) = &script {
+            (0..script.steps().len()).try_for_each(|index| script.play(index, &mut world))?;
+        }
+        Ok((file, world, script))
+    }
+}

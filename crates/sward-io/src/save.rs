@@ -1,0 +1,33 @@
+//! Saves as files.
+
+use std::io::Write;
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use sward::World;
+
+use crate::{Diagnostic, Error, file};
+
+const MOST_MEBIBYTES: u64 = 4096;
+
+/// Writes [`World::save`]. Whatever is at `path` stays as it is until the new file is whole.
+pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
+    let path = path.as_ref();
+    // Through a link, it is the file behind it that is replaced.
+    let file = AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    let written =
+        file.and_then(|mut file| file.write_all(&world.save()).and_then(|()| file.commit()));
+    written.map_err(|error| Error::in_file(path, format!("cannot be written: {error}")))
+}
+
+/// [Loads](World::load) a save, and returns a warning for each thing that no longer matches.
+pub fn load_save(world: &mut World, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
+    let path = path.as_ref();
+    let warnings = world
+        .load(&file::read_bytes(path, MOST_MEBIBYTES)?)
+        .map_err(|error| Error::in_file(path, error))?;
+    Ok(warnings
+        .into_iter()
+        .map(|warning| Diagnostic::in_file(warning.severity, path, warning))
+        .collect())
+}

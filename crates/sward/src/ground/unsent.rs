@@ -1,0 +1,40 @@
+//! Where the edits have changed since a world's last delta.
+//!
+//! The journal cannot say: it leaves out what does not show, under a hole or on ground that is not
+//! loaded.
+
+use std::collections::BTreeMap;
+
+use super::Ground;
+use super::tile::{Overlap, SampleEdit};
+use crate::grid::Block;
+
+/// For each tile, a block around the samples whose edits have changed.
+#[derive(Default)]
+pub(super) struct Unsent(BTreeMap<[i32; 2], Block>);
+
+impl Unsent {
+    pub(super) fn note(&mut self, block: Block, old: &[SampleEdit], new: &[SampleEdit]) {
+        let differs = |(old, new): (&SampleEdit, &SampleEdit)| {
+            (old.new_height(), old.cut) != (new.new_height(), new.cut)
+        };
+        for part in Overlap::to_read(block) {
+            let changed = part.change(block.size[0], |_, row| {
+                let mut pairs = old[row.clone()].iter().zip(&new[row]);
+                Some([pairs.clone().position(differs)?, pairs.rposition(differs)?])
+            });
+            if let Some(changed) = changed {
+                let known = self.0.entry(part.tile).or_insert(changed);
+                *known = known.union(&changed);
+            }
+        }
+    }
+}
+
+impl Ground {
+    /// The blocks whose edits have changed since the last call. It keeps track from the first on.
+    pub(crate) fn take_unsent(&mut self) -> Vec<Block> {
+        let unsent = self.unsent.replace(Box::default());
+        unsent.map_or(Vec::new(), |unsent| unsent.0.into_values().collect())
+    }
+}

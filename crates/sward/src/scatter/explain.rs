@@ -1,0 +1,322 @@
+//! Why a layer does or does not grow at a point.
+
+use std::fmt;
+
+use super::batch::Batch;
+use super::draws::SHARES;
+use super::kernel::{Finding, Kernel, Trim};
+use super::plan::Plan;
+use super::recipe::Recipe;
+use super::rules::{Area, KeepOut, Layer, ZoneFilter};
+use super::site::{Cells, Site};
+use super::thinning::Thinning;
+use super::zones::GROUP;
+use crate::rect::Rect;
+use crate::{Ground, Reason, Rules, Simd};
+
+/// A rule that can keep a cell from showing an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The layer is disabled.
+    Enabled,
+    /// There is no ground at the pivot, or it is not loaded.
+    Ground,
+    /// The slope's range, or its soft edge.
+    Slope,
+    /// The altitude's range, or its soft edge.
+    Altitude,
+    /// The biome's band, or its soft edge.
+    Biome,
+    /// The zone filter.
+    Zone,
+    /// A keep-out, or its feather.
+    KeepOut,
+    /// The mask.
+    Mask,
+    /// The gaps between clumps.
+    Clumps,
+    /// It is too near to another instance.
+    Avoid,
+    /// It is not near enough to one.
+    Near,
+    /// No entry of `meshes` holds its draw.
+    Meshes,
+    /// The density.
+    Density,
+    /// The quality setting.
+    Quality,
+    /// A ground point has no ground. It is only looked at if nothing else rejects.
+    GroundPoints,
+    /// It was removed.
+    Removed,
+    /// The follow rule hides it.
+    Follow,
+}
+
+impl Cause {
+    /// The rule's key in a world file, such as `keep_out`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Enabled => "enabled",
+            Self::Ground => "ground",
+            Self::Slope => "slope",
+            Self::Altitude => "altitude",
+            Self::Biome => "biome",
+            Self::Zone => "zone",
+            Self::KeepOut => "keep_out",
+            Self::Mask => "mask",
+            Self::Clumps => "clumps",
+            Self::Avoid => "avoid",
+            Self::Near => "near",
+            Self::Meshes => "meshes",
+            Self::Density => "density",
+            Self::Quality => "quality",
+            Self::GroundPoints => "ground_points",
+            Self::Removed => "removed",
+            Self::Follow => "follow",
+        }
+    }
+}
+
+/// One rule that rejects a cell.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rejection {
+    /// The rule.
+    pub cause: Cause,
+    /// With its numbers, such as `slope 41.2° is outside 0 to 35`.
+    pub message: String,
+}
+
+/// What one layer makes of the cell whose center is nearest a point. It prints as a line for each
+/// rejection.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The layer's name.
+    pub layer: String,
+    /// The [id](crate::Placement::id) that the cell's instance has, or would have.
+    pub id: u64,
+    /// The cell's jittered `[x, z]`, at which the rules are asked.
+    pub pivot: [f64; 2],
+    /// The mesh that stands there, if nothing rejects it.
+    pub mesh: Option<String>,
+    /// Each rule that rejects it, and no other.
+    pub rejections: Vec<Rejection>,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { layer, pivot: [x, z], mesh, rejections, .. } = self;
+        let grows = mesh.iter().map(|mesh| format!("{layer}: grows {mesh} at {x:.2},{z:.2}"));
+        let lines: Vec<_> = grows
+            .chain(rejections.iter().map(|rejection| format!("{layer}: {}", rejection.message)))
+            .collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl Finding<'_> {
+    pub(super) fn cause(self) -> Cause {
+        match self {
+            Self::NoGround => Cause::Ground,
+            Self::Slope(_) | Self::Thinned(Thinning::Slope(_), ..) => Cause::Slope,
+            Self::Altitude(_) | Self::Thinned(Thinning::Altitude(_), ..) => Cause::Altitude,
+            Self::Biome(_) | Self::Thinned(Thinning::Biome(_), ..) => Cause::Biome,
+            Self::Zone => Cause::Zone,
+            Self::Thinned(Thinning::KeepOut, ..) => Cause::KeepOut,
+            Self::Thinned(Thinning::Mask(_), ..) => Cause::Mask,
+            Self::Thinned(Thinning::Clumps(..), ..) => Cause::Clumps,
+            Self::OwnDistance | Self::Thinned(Thinning::Avoid(_), ..) => Cause::Avoid,
+            Self::Thinned(Thinning::Near(_), ..) => Cause::Near,
+            Self::NoMesh(_) => Cause::Meshes,
+            Self::Density(_) => Cause::Density,
+            Self::Quality(_) => Cause::Quality,
+            Self::GroundPoints => Cause::GroundPoints,
+            Self::Removed => Cause::Removed,
+            Self::Hidden(_) => Cause::Follow,
+        }
+    }
+
+    fn message(self, recipe: &Recipe, pivot: [f64; 2]) -> String {
+        let (plan, layer) = (&recipe.plan, &recipe.plan.layer);
+        let share = |draw: i32| f64::from(draw) / f64::from(SHARES);
+        match self {
+            Self::NoGround if recipe.ground.is_loaded([pivot; 2]) => {
+                "there is no ground".to_owned()
+            }
+            Self::NoGround => "the ground is not loaded".to_owned(),
+            Self::Slope(steepness) => outside("slope", (degrees(steepness), 1, "°"), layer.slope),
+            Self::Altitude(meters) => outside("altitude", (meters.into(), 1, " m"), layer.altitude),
+            Self::Biome(value) => outside("biome", (value.into(), 2, ""), layer.biome),
+            Self::Zone => format!("zone wants {}, and this is not", wanted(&layer.zone)),
+            Self::Thinned(thinning, value, kept) => thinned(recipe, pivot, thinning, value, kept),
+            Self::OwnDistance => {
+                let meters = plan.own_distance.as_ref().map_or(0.0, |own| own.meters);
+                format!(
+                    "avoid keeps it {meters} m from its own layer, and a nearer cell has priority"
+                )
+            }
+            Self::NoMesh(draw) => {
+                format!("no range of meshes holds this cell's draw, {:.3}", share(draw))
+            }
+            Self::Density(draw) => format!(
+                "density {} leaves out this cell, whose draw is {:.3}",
+                layer.density,
+                share(draw)
+            ),
+            Self::Quality(draw) => {
+                let density = share(plan.density);
+                format!(
+                    "quality thins it to {density:.3}, and this cell's draw is {:.3}",
+                    share(draw)
+                )
+            }
+            Self::GroundPoints => "one of its mesh's ground_points has no ground".to_owned(),
+            Self::Removed => "it was removed".to_owned(),
+            Self::Hidden(Reason::Hole) => "follow hides it over a hole".to_owned(),
+            Self::Hidden(Reason::Slope) => {
+                "follow hides it, since the edited ground is too steep".to_owned()
+            }
+            Self::Hidden(_) => {
+                "follow hides it, since the ground has moved past clear_margin".to_owned()
+            }
+        }
+    }
+}
+
+fn degrees(steepness: f32) -> f64 {
+    f64::from(steepness).sqrt().atan().to_degrees()
+}
+
+/// With as many more decimals as it takes for the value to look outside.
+fn outside(
+    what: &str,
+    (value, decimals, unit): (f64, usize, &str),
+    range: Option<[f64; 2]>,
+) -> String {
+    let [low, high] = range.unwrap_or_default();
+    let looks_outside =
+        |text: &String| text.parse().is_ok_and(|shown: f64| !(low..=high).contains(&shown));
+    let text = (decimals..8).map(|decimals| format!("{value:.decimals$}")).find(looks_outside);
+    format!("{what} {}{unit} is outside {low} to {high}", text.unwrap_or(value.to_string()))
+}
+
+fn wanted(filter: &ZoneFilter) -> String {
+    let kind =
+        filter.kind.map_or("a place".to_owned(), |kind| format!("a {kind:?}").to_lowercase());
+    let tags = (!filter.tags.is_empty()).then(|| format!(" tagged {}", filter.tags.join(" or ")));
+    let band = |key: &str, band: Option<[f64; 2]>| {
+        band.map(|[low, high]| format!(" with {key} {low} to {high}"))
+    };
+    let rest = [tags, band("from_center", filter.from_center), band("from_edge", filter.from_edge)];
+    rest.into_iter().flatten().fold(kind, |text, more| text + &more)
+}
+
+fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, kept: f32) -> String {
+    let keeps = format!("keeps {:.0}% here, and not this cell", 100.0 * kept);
+    let Layer { slope, altitude, biome, .. } = recipe.plan.layer;
+    let edge = |what: String, range: Option<[f64; 2]>| {
+        let [low, high] = range.unwrap_or_default();
+        format!("{what} is in the soft edge of {low} to {high}, which {keeps}")
+    };
+    match thinning {
+        Thinning::Slope(_) => edge(format!("slope {:.1}°", degrees(value)), slope),
+        Thinning::Altitude(_) => edge(format!("altitude {value:.1} m"), altitude),
+        Thinning::Biome(_) => edge(format!("biome {value:.2}"), biome),
+        Thinning::Clumps(..) if kept == 0.0 => "it is between clumps".to_owned(),
+        Thinning::Clumps(..) => format!("the edge of one of its clumps {keeps}"),
+        Thinning::Mask(mask) if kept == 0.0 => format!("mask {:?} is 0", mask.name),
+        Thinning::Mask(mask) => format!("mask {:?} {keeps}", mask.name),
+        Thinning::KeepOut => match nearest_keep_out(recipe, pivot) {
+            (gap, what) if gap > 0.0 => {
+                format!("it is {gap:.2} m from the keep_out {what}, whose feather {keeps}")
+            }
+            (_, what) => format!("it is inside the keep_out {what}"),
+        },
+        Thinning::Avoid((other, meters)) => {
+            let found = f64::from(value).sqrt() * meters;
+            format!(
+                "avoid keeps it {meters} m from {}, and one is {found:.2} m away",
+                other.layer.name
+            )
+        }
+        Thinning::Near(_) => {
+            let wanted: Vec<_> = recipe
+                .plan
+                .layer
+                .near
+                .iter()
+                .map(|near| format!("{} within {} m", near.layer, near.distance))
+                .collect();
+            format!("near needs {}, and there is none", wanted.join(" or "))
+        }
+    }
+}
+
+/// The gap to the keep-out that keeps the least at a point, and what it is.
+fn nearest_keep_out(Recipe { plan, site, .. }: &Recipe, pivot: [f64; 2]) -> (f64, String) {
+    let mut near = Vec::new();
+    site.keep_outs.near(&plan.layer, &Rect::point(pivot), |piece, keep_out, _| {
+        near.push((piece.gaps(&pivot.map(|at| [at; GROUP]))[0], keep_out));
+    });
+    let through = |(gap, keep_out): &(f64, &KeepOut)| gap / keep_out.feather.max(1e-12);
+    let describe = |(gap, keep_out): (f64, &KeepOut)| {
+        let (what, [x, z]) = match &keep_out.area {
+            Area::Circle(center, _) => ("circle around", *center),
+            Area::Rect([x, z, ..]) => ("rect from", [*x, *z]),
+            Area::Polygon(points) => ("polygon from", points[0]),
+            Area::Path(points, _) => ("path from", points[0]),
+        };
+        (gap, format!("{what} {x},{z}"))
+    };
+    near.into_iter()
+        .min_by(|a, b| through(a).total_cmp(&through(b)))
+        .map(describe)
+        .unwrap_or_default()
+}
+
+impl Explanation {
+    /// For each layer of valid rules, by name.
+    pub(crate) fn all(rules: &Rules, ground: &Ground, site: &Site, point: [f64; 2]) -> Vec<Self> {
+        let recipe = |layer| Recipe {
+            plan: Plan::of(rules, layer),
+            ground: ground.clone(),
+            site: site.clone(),
+            simd: Simd::best(),
+        };
+        let kernel = &mut Kernel::new();
+        let mut all: Vec<_> =
+            rules.layers.iter().map(|layer| Self::new(kernel, &recipe(layer), point)).collect();
+        all.sort_by(|a, b| a.layer.cmp(&b.layer));
+        all
+    }
+
+    fn new(kernel: &mut Kernel, recipe: &Recipe, point: [f64; 2]) -> Self {
+        let (plan, cell) = (&*recipe.plan, recipe.plan.lattice.nearest_cell(point));
+        let (key, pivot, mut rejections) = (Cells::place(cell).0, plan.pivot(cell), Vec::new());
+        let mut mesh = None;
+        if plan.layer.enabled {
+            kernel.diagnose(recipe, key, Some(Trim::to_disc(key, cell, 0)), &mut |_, finding| {
+                rejections.push(Rejection {
+                    cause: finding.cause(),
+                    message: finding.message(recipe, pivot),
+                });
+            });
+            let shown = kernel.spans().iter().find(|span| !span.shown().is_empty());
+            mesh = shown.map(|span| Batch::new(plan, key, span, &[]).mesh().name.clone());
+        } else {
+            rejections
+                .push(Rejection { cause: Cause::Enabled, message: "it is disabled".to_owned() });
+        }
+        rejections.sort_by_key(|rejection| rejection.cause);
+        Self {
+            layer: plan.layer.name.clone(),
+            id: plan.lattice.id_of(cell),
+            pivot,
+            mesh,
+            rejections,
+        }
+    }
+}

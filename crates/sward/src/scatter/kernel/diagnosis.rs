@@ -1,0 +1,182 @@
+//! Holds every cell of a chunk against every rule, where growing stops at the first that rejects.
+
+use super::columns::{Candidates, REJECTED};
+use super::shaping::{Shaper, thinnings};
+use super::{Kernel, Trim, cells, filters, jitter};
+use crate::Reason;
+use crate::scatter::draws::Purpose;
+use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::recipe::Recipe;
+use crate::scatter::site::Cells;
+use crate::scatter::thinning::Thinning;
+use crate::simd::{Lanes, Scalar};
+
+/// Why a cell shows nothing, with what was measured.
+#[derive(Clone, Copy)]
+pub(crate) enum Finding<'a> {
+    /// With its draw.
+    NoMesh(i32),
+    Density(i32),
+    Quality(i32),
+    OwnDistance,
+    Biome(f32),
+    Zone,
+    NoGround,
+    Altitude(f32),
+    /// With the square of the gradient.
+    Slope(f32),
+    /// With its value, and the share that it keeps there.
+    Thinned(&'a Thinning, f32, f32),
+    GroundPoints,
+    Removed,
+    Hidden(Reason),
+}
+
+impl Candidates {
+    fn numbers(&self) -> impl Iterator<Item = usize> {
+        self.columns.cell_tilt[..self.columns.len].iter().map(|&cell| cell as usize % CHUNK_CELLS)
+    }
+
+    /// Lists all the cells in a trim, jittered and not rejected.
+    fn list_all(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) {
+        cells::choose(Scalar, &recipe.plan, key, self);
+        self.choice[..CHUNK_CELLS].fill(0);
+        jitter::place(Scalar, &recipe.plan, self);
+        trim.map(|trim| trim.apply(Scalar, recipe.plan.lattice.hex, self));
+    }
+
+    fn survivors(&self) -> Cells {
+        let mut cells = Cells::default();
+        self.numbers()
+            .zip(self.choice)
+            .filter(|(_, choice)| *choice != REJECTED)
+            .for_each(|(number, _)| cells.add(number));
+        cells
+    }
+}
+
+impl Kernel {
+    /// Tells of each rule that rejects a cell, by the cell's number, and leaves the chunk grown.
+    pub(crate) fn diagnose<'a>(
+        &mut self,
+        recipe: &'a Recipe,
+        key: ChunkKey,
+        trim: Option<Trim>,
+        tell: &mut dyn FnMut(usize, Finding<'a>),
+    ) {
+        let mut rejected = Cells::default();
+        let mut note = |number: usize, finding| {
+            rejected.add(number);
+            tell(number, finding);
+        };
+        let (plan, candidates) = (&*recipe.plan, &mut self.candidates);
+        let shaper = self.shaper.get_or_insert_with(Shaper::new);
+        candidates.list_all(recipe, key, trim);
+        let numbers: Vec<_> = candidates.numbers().collect();
+        let mut note_others = |kept: Cells, finding| {
+            numbers.iter().filter(|&&n| !kept.has(n)).for_each(|&n| note(n, finding))
+        };
+        if let Some(own) = &plan.own_distance {
+            shaper.grid.thin(Scalar, (plan, own), key, candidates);
+            note_others(candidates.survivors(), Finding::OwnDistance);
+            candidates.list_all(recipe, key, trim);
+        }
+        if !plan.layer.zone.is_any() {
+            filters::zones(Scalar, plan, key, candidates, &recipe.site.zones);
+            note_others(candidates.survivors(), Finding::Zone);
+            candidates.list_all(recipe, key, trim);
+        }
+
+        let (is_edited, mut fits) = (recipe.may_be_edited(key), Vec::new());
+        for (at, &number) in numbers.iter().enumerate() {
+            let (fit, [height, steepness]) =
+                judge_cell((recipe, key), (candidates, at), is_edited, |finding| {
+                    note(number, finding)
+                });
+            (candidates.columns.height[at], shaper.steepness[at]) = (height, steepness);
+            fits.push(fit);
+        }
+        shaper.begin(Scalar, plan, key, &candidates.columns);
+        for thinning in thinnings(plan, recipe.meets_keep_outs(key)) {
+            shaper.measure(Scalar, (recipe, key), thinning, &candidates.columns);
+            for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
+                let (share, is_kept) = shaper.judge(Scalar, thinning, at);
+                if !is_kept.any() && fit.has_a_say(thinning) {
+                    note(number, Finding::Thinned(thinning, shaper.values[at], share.get()));
+                }
+            }
+        }
+
+        self.grow(recipe, key, trim);
+        let mut present = Cells::default();
+        for &instance in self.instances() {
+            present.add(instance.cell_index());
+            self.reason_for_hiding(instance)
+                .inspect(|&reason| tell(instance.cell_index(), Finding::Hidden(reason)));
+        }
+        let removed = recipe.removed(key).copied().unwrap_or_default();
+        for number in numbers {
+            if removed.has(number) {
+                tell(number, Finding::Removed);
+            } else if !rejected.has(number) && !present.has(number) {
+                tell(number, Finding::GroundPoints);
+            }
+        }
+    }
+}
+
+/// Which ranges a cell is within.
+struct Fit {
+    slope: bool,
+    altitude: bool,
+    biome: bool,
+}
+
+impl Fit {
+    /// A soft edge says nothing of a cell that is outside its range.
+    fn has_a_say(&self, thinning: &Thinning) -> bool {
+        match thinning {
+            Thinning::Slope(_) => self.slope,
+            Thinning::Altitude(_) => self.altitude,
+            Thinning::Biome(_) => self.biome,
+            _ => true,
+        }
+    }
+}
+
+/// The rules that need no other cell. It also gives the ground's height and steepness.
+fn judge_cell<'a>(
+    (Recipe { plan, ground, .. }, key): (&Recipe, ChunkKey),
+    (candidates, at): (&Candidates, usize),
+    is_edited: bool,
+    mut note: impl FnMut(Finding<'a>),
+) -> (Fit, [f32; 2]) {
+    let seed = plan.cell_seed(key, candidates.columns.get(Scalar, at).cell());
+    let [mesh_draw, draw] =
+        [Purpose::Mesh, Purpose::Density].map(|purpose| seed.share(purpose).get());
+    let choice = plan.choices.iter().find(|([start, end], _)| (*start..*end).contains(&mesh_draw));
+    let side = plan.meshes[choice.map_or(0, |choice| choice.1 as usize)].grows_on(is_edited);
+    let point = candidates.columns.pivot(&plan.lattice, key, at);
+    let [height, x, z] = ground.footing(side, point).map_or([f32::NAN; 3], |footing| footing.get());
+    let (steepness, biome) =
+        (x * x + z * z, plan.biome.as_ref().map(|(noise, band)| (noise.at(point), *band)));
+
+    let is_in = |value: f32, range| Scalar.float(value).within(range).any();
+    let has_ground = !height.is_nan();
+    let fit = Fit {
+        slope: has_ground && is_in(steepness, plan.steepness),
+        altitude: is_in(height, plan.altitude),
+        biome: biome.is_none_or(|(value, band)| is_in(value, band)),
+    };
+    let findings = [
+        choice.is_none().then_some(Finding::NoMesh(mesh_draw)),
+        (draw >= plan.full_density).then_some(Finding::Density(draw)),
+        (plan.density..plan.full_density).contains(&draw).then_some(Finding::Quality(draw)),
+        biome.filter(|_| !fit.biome).map(|(value, _)| Finding::Biome(value)),
+        (!has_ground).then_some(Finding::NoGround),
+        (has_ground && !fit.altitude).then_some(Finding::Altitude(height)),
+        (has_ground && !fit.slope).then_some(Finding::Slope(steepness)),
+    ];
+    findings.into_iter().flatten().for_each(&mut note);
+    (fit, [height, steepness])
+}

@@ -1,0 +1,110 @@
+//! How far a chunk's cells are from the instances of another layer, which is grown to find out.
+
+use super::Kernel;
+use super::columns::Columns;
+use crate::rect::Rect;
+use crate::scatter::batch::Batch;
+use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
+use crate::scatter::recipe::Recipe;
+use crate::scatter::thinning::Other;
+
+/// Many chunks of a dense layer lie in one of a sparse one, so this many are remembered.
+const REMEMBERED: usize = 32;
+
+/// The pivots of another layer's chunk, under all that they depend on: its rules, its place and
+/// the authored ground.
+type Grown = ((u64, ChunkKey, u64), Vec<[f64; 2]>);
+
+#[derive(Default)]
+pub(super) struct Neighbors {
+    kernel: Option<Box<Kernel>>,
+    /// The last one used comes last.
+    grown: Vec<Grown>,
+    /// For each cell of the chunk: its pivot, or NaN, and its least squared distance.
+    cells: Vec<([f64; 2], f64)>,
+}
+
+impl Neighbors {
+    /// Lowers each candidate's value to its squared distance from the other layer's nearest
+    /// instance over the square of theirs, if that is 1 or less.
+    #[inline(never)]
+    pub(super) fn approach(
+        &mut self,
+        (recipe, key): (&Recipe, ChunkKey),
+        (other, distance): &Other,
+        candidates: &Columns,
+        values: &mut [f32],
+    ) {
+        let plan = &recipe.plan;
+        let Some(rect) = plan.pivot_rect(key).padded(*distance).intersection(&Rect::WORLD) else {
+            return;
+        };
+        let numbers = || {
+            candidates.cell_tilt[..candidates.len].iter().map(|&cell| cell as usize % CHUNK_CELLS)
+        };
+        self.cells.clear();
+        self.cells.resize(CHUNK_CELLS, ([f64::NAN; 2], f64::INFINITY));
+        for (at, number) in numbers().enumerate() {
+            self.cells[number].0 = candidates.pivot(&plan.lattice, key, at);
+        }
+
+        let theirs = recipe.as_authored(other.clone());
+        let reach = distance + plan.jitter_reach();
+        for their_key in
+            theirs.cells_in(&rect).into_iter().flat_map(|cells| cells.chunks(other.lattice))
+        {
+            self.grow(&theirs, their_key);
+            let pivots = self.grown.iter().last().into_iter().flat_map(|(_, pivots)| pivots);
+            for &[x, z] in pivots.filter(|pivot| rect.touches(&Rect::point(**pivot))) {
+                let [first, last] =
+                    Footprint::under(&plan.lattice, &Rect::point([x, z]).padded(reach)).corners();
+                let [columns, rows] = [0, 1].map(|axis| {
+                    (first[axis] - key[axis] * CHUNK).max(0)
+                        ..(last[axis] - key[axis] * CHUNK + 1).min(CHUNK)
+                });
+                for row in rows.filter(|_| !columns.is_empty()) {
+                    for (pivot, least) in &mut self.cells[(row * CHUNK + columns.start) as usize
+                        ..(row * CHUNK + columns.end) as usize]
+                    {
+                        let squared =
+                            (pivot[0] - x) * (pivot[0] - x) + (pivot[1] - z) * (pivot[1] - z);
+                        *least = if squared < *least { squared } else { *least };
+                    }
+                }
+            }
+        }
+        for (value, number) in values.iter_mut().zip(numbers()) {
+            let (least, limit) = (self.cells[number].1, distance * distance);
+            // Narrowing must not carry one that is too near onto the limit.
+            if least < limit {
+                *value = value.min(((least / limit) as f32).min(1f32.next_down()));
+            } else if least == limit {
+                *value = value.min(1.0);
+            }
+        }
+    }
+
+    /// Makes a chunk the last of those that are remembered.
+    fn grow(&mut self, recipe: &Recipe, key: ChunkKey) {
+        let name = (recipe.fingerprint(key), key, recipe.ground.authored_stamp());
+        if let Some(at) = self.grown.iter().rposition(|(known, _)| *known == name) {
+            return self.grown[at..].rotate_left(1);
+        }
+        let mut pivots =
+            if self.grown.len() < REMEMBERED { Vec::new() } else { self.grown.remove(0).1 };
+        let kernel = self.kernel.get_or_insert_with(Kernel::new);
+        kernel.grow(recipe, key, None);
+        pivots.clear();
+        for span in kernel.spans() {
+            let batch = Batch::new(&recipe.plan, key, span, kernel.instances());
+            pivots.extend(
+                batch
+                    .instances()
+                    .iter()
+                    .map(|&instance| batch.position(instance))
+                    .map(|[x, _, z]| [x, z]),
+            );
+        }
+        self.grown.push((name, pivots));
+    }
+}

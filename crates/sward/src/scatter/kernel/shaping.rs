@@ -1,0 +1,260 @@
+//! Stage 4b, only for a layer that uses it: thin by habitat and by other layers, then shrink and lean.
+
+use super::columns::{Candidates, Columns, REJECTED, ROOM};
+use super::filters::{self, NoiseStrip};
+use super::neighbors::Neighbors;
+use super::spacing::Grid;
+use crate::grid::{Probes, STRIP, Window};
+use crate::scatter::biome::Noise;
+use crate::scatter::draws::{CellSeed, Purpose, SHARES};
+use crate::scatter::instance::{TILT_UNITS, position_word, tilt_bits};
+use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::plan::Plan;
+use crate::scatter::recipe::Recipe;
+use crate::scatter::site::MaskReader;
+use crate::scatter::thinning::{Thinning, eased};
+use crate::scatter::zones::GROUP;
+use crate::simd::{Floats, Lanes, Mask, vectorized};
+use crate::trig::sin_cos;
+
+/// Its arrays go by a candidate's place in the list.
+pub(super) struct Shaper {
+    pub(super) grid: Grid,
+    /// The squares of the ground's gradient.
+    pub(super) steepness: [f32; ROOM],
+    /// What the last rule measured.
+    pub(super) values: [f32; ROOM],
+    /// The product of the shares that the rules keep.
+    habitat: [f32; ROOM],
+    seeds: [[i32; ROOM]; 2],
+    neighbors: Neighbors,
+    window: Window,
+    probes: Probes,
+}
+
+/// A layer's thinnings, and last the keep-outs if there are any near.
+pub(super) fn thinnings(plan: &Plan, meets_keep_outs: bool) -> impl Iterator<Item = &Thinning> {
+    plan.thinnings.iter().chain(meets_keep_outs.then_some(&Thinning::KeepOut))
+}
+
+impl Shaper {
+    pub(super) fn new() -> Box<Self> {
+        let ((grid, neighbors), zeros) = (Default::default(), [0.0; ROOM]);
+        let (window, probes) = (Window::new(), Probes::new());
+        Box::new(Self {
+            grid,
+            steepness: zeros,
+            values: zeros,
+            habitat: zeros,
+            seeds: [[0; ROOM]; 2],
+            neighbors,
+            window,
+            probes,
+        })
+    }
+
+    /// The ground must have been read.
+    #[inline(never)]
+    pub(super) fn shape<L: Lanes>(
+        &mut self,
+        lanes: L,
+        (recipe, key): (&Recipe, ChunkKey),
+        meets_keep_outs: bool,
+        Candidates { choice, columns }: &mut Candidates,
+    ) {
+        let plan = &*recipe.plan;
+        vectorized!(lanes, self.begin(lanes, plan, key, columns));
+        for thinning in thinnings(plan, meets_keep_outs) {
+            if choice[..columns.len].iter().all(|&choice| choice == REJECTED) {
+                return;
+            }
+            self.measure(lanes, (recipe, key), thinning, columns);
+            vectorized!(lanes, {
+                for at in (0..columns.len).step_by(L::WIDTH) {
+                    let (share, is_kept) = self.judge(lanes, thinning, at);
+                    is_kept
+                        .pick_ints(lanes.ints(choice, at), lanes.int(REJECTED))
+                        .store(choice, at);
+                    let habitat = (lanes.floats(&self.habitat, at) * share).max(lanes.float(1e-6));
+                    habitat.store(&mut self.habitat, at);
+                }
+            });
+        }
+        if plan.layer.edge_scale < 1.0 {
+            vectorized!(lanes, self.shrink(lanes, plan, columns));
+        }
+        if plan.lean > 0.0 {
+            vectorized!(lanes, self.lean(lanes, plan, columns));
+        }
+    }
+
+    /// Jitter has overwritten the seeds, so they are made again.
+    #[inline(always)]
+    pub(super) fn begin<L: Lanes>(
+        &mut self,
+        lanes: L,
+        plan: &Plan,
+        key: ChunkKey,
+        columns: &Columns,
+    ) {
+        self.habitat.fill(1.0);
+        for at in (0..columns.len).step_by(L::WIDTH) {
+            let CellSeed([low, high]) = plan.cell_seed(key, columns.get(lanes, at).cell());
+            low.store(&mut self.seeds[0], at);
+            high.store(&mut self.seeds[1], at);
+        }
+    }
+
+    #[inline(always)]
+    fn seed<L: Lanes>(&self, lanes: L, at: usize) -> CellSeed<L> {
+        CellSeed([lanes.ints(&self.seeds[0], at), lanes.ints(&self.seeds[1], at)])
+    }
+
+    /// Fills the values.
+    #[inline(never)]
+    pub(super) fn measure<L: Lanes>(
+        &mut self,
+        lanes: L,
+        (recipe, key): (&Recipe, ChunkKey),
+        thinning: &Thinning,
+        columns: &Columns,
+    ) {
+        let plan = &*recipe.plan;
+        match thinning {
+            Thinning::Slope(_) => self.values = self.steepness,
+            Thinning::Altitude(_) => self.values = columns.height,
+            Thinning::Biome(_) => plan
+                .biome
+                .iter()
+                .for_each(|(noise, _)| self.read_noise(lanes, (plan, key), noise, columns)),
+            Thinning::Clumps(noise, _) => self.read_noise(lanes, (plan, key), noise, columns),
+            Thinning::Mask(mask) => {
+                let mut reader = MaskReader::new(mask, &recipe.site.paint);
+                for (at, value) in self.values[..columns.len].iter_mut().enumerate() {
+                    *value = reader.at(columns.pivot(&plan.lattice, key, at));
+                }
+            }
+            Thinning::KeepOut => {
+                vectorized!(lanes, self.read_keep_outs(lanes, (recipe, key), columns))
+            }
+            Thinning::Avoid(_) | Thinning::Near(_) => {
+                self.values.fill(2.0);
+                for other in thinning.neighbors() {
+                    self.neighbors.approach((recipe, key), other, columns, &mut self.values);
+                }
+            }
+        }
+    }
+
+    fn read_noise<L: Lanes>(
+        &mut self,
+        lanes: L,
+        (plan, key): (&Plan, ChunkKey),
+        noise: &Noise,
+        columns: &Columns,
+    ) {
+        vectorized!(lanes, {
+            let in_window = filters::survey(
+                lanes,
+                noise,
+                &plan.pivot_rect(key),
+                &mut self.window,
+                &mut self.probes,
+            )
+            .is_some();
+            let strip = NoiseStrip {
+                noise,
+                onto: plan.lattice.onto(key, &noise.axes),
+                window: in_window.then_some(&self.window),
+            };
+            for start in (0..columns.len).step_by(STRIP) {
+                for at in
+                    (0..strip.fetch(lanes, columns, start, &mut self.probes)).step_by(L::WIDTH)
+                {
+                    strip.get(lanes, &self.probes, at).store(&mut self.values, start + at);
+                }
+            }
+        });
+    }
+
+    /// How far through the nearest feather each candidate is: 0 inside a keep-out, 1 clear of all.
+    #[inline(always)]
+    fn read_keep_outs<L: Lanes>(
+        &mut self,
+        lanes: L,
+        (Recipe { plan, site, .. }, key): (&Recipe, ChunkKey),
+        columns: &Columns,
+    ) {
+        self.values.fill(1.0);
+        for (start, values) in
+            (0..columns.len).step_by(GROUP).zip(self.values.as_chunks_mut::<GROUP>().0)
+        {
+            let (points, rect) = columns.points(lanes, &plan.lattice, key, start);
+            site.keep_outs.near(&plan.layer, &rect, |piece, keep_out, _| {
+                vectorized!(lanes, {
+                    let per_meter = 1.0 / keep_out.feather.max(1e-12);
+                    for (value, gap) in values.iter_mut().zip(piece.gaps(&points)) {
+                        let through = (gap * per_meter) as f32;
+                        *value = if through < *value { through } else { *value };
+                    }
+                });
+            });
+        }
+    }
+
+    /// The share that a rule keeps by what it has measured, and the candidates that are in it.
+    #[inline(always)]
+    pub(super) fn judge<L: Lanes>(
+        &self,
+        lanes: L,
+        thinning: &Thinning,
+        at: usize,
+    ) -> (Floats<L>, Mask<L>) {
+        let (value, [zero, one]) =
+            (lanes.floats(&self.values, at), [lanes.float(0.0), lanes.float(1.0)]);
+        let share = match thinning {
+            Thinning::Slope(edges) => edges.share(value.sqrt() / ((value + 1.0).sqrt() + 1.0)),
+            Thinning::Altitude(edges) | Thinning::Biome(edges) | Thinning::Clumps(_, edges) => {
+                edges.share(value)
+            }
+            Thinning::Mask(_) => value,
+            Thinning::KeepOut => eased(value),
+            Thinning::Avoid(_) => value.less(one).pick(zero, one),
+            Thinning::Near(_) => value.at_most(one).pick(one, zero),
+        };
+        // 24 bits, which a float holds exactly.
+        let draw = (self.seed(lanes, at).share(thinning.purpose()) >> 6).to_float();
+        (share, draw.less(share * (SHARES >> 6) as f32))
+    }
+
+    #[inline(always)]
+    fn shrink<L: Lanes>(&self, lanes: L, plan: &Plan, columns: &mut Columns) {
+        let (at_edge, [low, high]) =
+            (plan.layer.edge_scale as f32, plan.layer.scale.map(|scale| scale as f32));
+        for at in (0..columns.len).step_by(L::WIDTH) {
+            let packed = columns.get(lanes, at);
+            let drawn =
+                packed.z_scale.shift_unsigned(20).to_float() * ((high - low) / 4095.0) + low;
+            let scale = drawn * (lanes.floats(&self.habitat, at) * (1.0 - at_edge) + at_edge);
+            let level = (scale - plan.scales.range[0]) / plan.scales.step.max(1e-20);
+            let level = level.min(lanes.float(4095.0)).max(lanes.float(0.0)).round();
+            position_word(packed.z_scale, level).store(&mut columns.z_scale, at);
+        }
+    }
+
+    #[inline(always)]
+    fn lean<L: Lanes>(&self, lanes: L, plan: &Plan, columns: &mut Columns) {
+        let most = lanes.float(plan.tilt_limit.unwrap_or(TILT_UNITS - 2.0));
+        for at in (0..columns.len).step_by(L::WIDTH) {
+            let (packed, draw) = (columns.get(lanes, at), self.seed(lanes, at).draw(Purpose::Lean));
+            let ((sin, cos), [x, z]) = (sin_cos(draw), packed.tilt());
+            let size = draw.shift_unsigned(16).to_float() * (plan.lean / 65_535.0);
+            let (x, z) = (x.to_float() + size * cos, z.to_float() + size * sin);
+            let length = (x * x + z * z).sqrt();
+            let factor = most.less(length).pick(most / length, lanes.float(1.0));
+            let tilt = tilt_bits([(x * factor).round(), (z * factor).round()]);
+            ((packed.cell_tilt & (CHUNK_CELLS as i32 - 1)) | tilt)
+                .store(&mut columns.cell_tilt, at);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! All that a layer reads of a place, but for the ground: zones, keep-outs, paint and removals.
+
+mod keep_outs;
+mod paint;
+mod removals;
+mod sheets;
+
+pub(crate) use keep_outs::{KeepOuts, Piece};
+pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
+pub(crate) use removals::{Cells, cells_in};
+pub(crate) use sheets::{Sheet, Sheets};
+
+use super::plan::Plan;
+use super::rules::Rules;
+use super::thinning::Thinning;
+use super::zones::ZoneIndex;
+use crate::hash::Hash;
+use crate::rect::Rect;
+
+/// A clone is a snapshot, and takes constant time.
+#[derive(Clone, Default)]
+pub(crate) struct Site {
+    pub(crate) zones: ZoneIndex,
+    pub(crate) keep_outs: KeepOuts,
+    /// By each mask's identity.
+    pub(crate) paint: Sheets<PaintTile>,
+    /// By each layer's cell identity.
+    pub(crate) removed: Sheets<Cells>,
+}
+
+impl Site {
+    /// Of valid rules, with nothing painted or removed.
+    pub(crate) fn of(rules: &Rules) -> Self {
+        let mut keep_outs = KeepOuts::default();
+        (0..)
+            .zip(&rules.keep_outs)
+            .for_each(|(number, keep_out)| keep_outs.insert(number, keep_out));
+        Self { zones: ZoneIndex::of(&rules.zones), keep_outs, ..Self::default() }
+    }
+
+    /// A hash of all here that decides which of a layer's pivots exist in a rectangle. Removals are
+    /// not in it: they are followed as edits are.
+    pub(crate) fn fingerprint(&self, plan: &Plan, rect: &Rect) -> u64 {
+        self.hash(Hash::new(), plan, rect).finish()
+    }
+
+    /// One chain for all layers: a neighbor's own hash may equal the state so far, and cancel it.
+    fn hash(&self, mut hash: Hash, plan: &Plan, rect: &Rect) -> Hash {
+        hash = hash.word(self.zones.fingerprint(&plan.layer.zone, rect));
+        hash = hash.word(self.keep_outs.fingerprint(&plan.layer, rect));
+        for thinning in &plan.thinnings {
+            if let Thinning::Mask(mask) = thinning {
+                hash = hash.word(MaskReader::new(mask, &self.paint).fingerprint(rect));
+            }
+            for (other, distance) in thinning.neighbors() {
+                hash = self.hash(hash, other, &rect.padded(*distance));
+            }
+        }
+        hash
+    }
+}

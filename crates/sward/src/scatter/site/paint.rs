@@ -1,0 +1,90 @@
+//! What has been painted over a mask, and reading the two together.
+
+use super::{Sheet, Sheets};
+use crate::grid::{Axis, Block, FRACTION_BITS};
+use crate::hash::Hash;
+use crate::rect::Rect;
+use crate::scatter::rules::{FULL, Mask};
+
+/// Texels along a tile's side.
+pub(crate) const TILE: i32 = 16;
+pub(crate) const UNPAINTED: u16 = u16::MAX;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct PaintTile {
+    hash: u64,
+    /// Row after row.
+    pub(crate) texels: [u16; (TILE * TILE) as usize],
+}
+
+impl PaintTile {
+    /// `None` if nothing is painted.
+    pub(crate) fn new(texels: [u16; (TILE * TILE) as usize]) -> Option<Self> {
+        let hash = texels.iter().fold(Hash::new(), |hash, &texel| hash.word(texel.into())).finish();
+        texels.iter().any(|&texel| texel != UNPAINTED).then_some(Self { hash, texels })
+    }
+
+    /// The tile that holds a texel, and its index there.
+    #[inline]
+    pub(crate) fn place(texel: [i32; 2]) -> ([i32; 2], usize) {
+        let [x, z] = texel;
+        (
+            [x.div_euclid(TILE), z.div_euclid(TILE)],
+            (z.rem_euclid(TILE) * TILE + x.rem_euclid(TILE)) as usize,
+        )
+    }
+}
+
+pub(crate) struct MaskReader<'a> {
+    mask: &'a Mask,
+    pub(crate) axes: [Axis; 2],
+    paint: Option<&'a Sheet<PaintTile>>,
+    /// The last tile looked up, for each evenness of its column and row.
+    tiles: [Option<([i32; 2], Option<&'a PaintTile>)>; 4],
+}
+
+impl<'a> MaskReader<'a> {
+    pub(crate) fn new(mask: &'a Mask, paint: &'a Sheets<PaintTile>) -> Self {
+        let axes = [0, 1].map(|axis| Axis::new(mask.origin[axis], mask.spacing[axis]));
+        Self { mask, axes, paint: paint.sheet(mask.identity()), tiles: [None; 4] }
+    }
+
+    #[inline]
+    pub(crate) fn texel(&mut self, texel: [i32; 2]) -> u16 {
+        let Some(paint) = self.paint else { return self.mask.texel(texel) };
+        let (key, index) = PaintTile::place(texel);
+        let known = &mut self.tiles[(key[0] & 1 | (key[1] & 1) << 1) as usize];
+        let (_, tile) = *known
+            .insert(known.filter(|known| known.0 == key).unwrap_or_else(|| (key, paint.get(key))));
+        tile.map(|tile| tile.texels[index])
+            .filter(|&value| value != UNPAINTED)
+            .unwrap_or_else(|| self.mask.texel(texel))
+    }
+
+    /// Exactly 0 or 1 between texels that all are.
+    #[inline]
+    pub(crate) fn at(&mut self, [x, z]: [f64; 2]) -> f32 {
+        let ((column, u), (row, v)) = (self.axes[0].locate(x), self.axes[1].locate(z));
+        let between =
+            |a: f32, b: f32, bits: i32| a + (b - a) * (bits as f32 / (1 << FRACTION_BITS) as f32);
+        let mut along = |row: i32| {
+            between(self.texel([column, row]).into(), self.texel([column + 1, row]).into(), u)
+        };
+        between(along(row), along(row + 1), v) / f32::from(FULL)
+    }
+
+    /// A hash of the paint that can be read in a rectangle.
+    pub(crate) fn fingerprint(&self, rect: &Rect) -> u64 {
+        let (Some(paint), Some(rect)) = (self.paint, rect.intersection(&Rect::WORLD)) else {
+            return 0;
+        };
+        let block = Block::under(&rect, &self.axes, 0);
+        let corners = [block.first, [0, 1].map(|axis| block.end(axis) as i32 - 1)];
+        let mut sum = 0u64;
+        paint.within(corners.map(|texel| PaintTile::place(texel).0), |key, tile| {
+            sum =
+                sum.wrapping_add(Hash::new().numbers(&key.map(f64::from)).word(tile.hash).finish());
+        });
+        sum
+    }
+}

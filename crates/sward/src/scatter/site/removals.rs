@@ -1,0 +1,54 @@
+//! The cells whose instances have been removed.
+
+use std::collections::BTreeMap;
+
+use super::Piece;
+use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
+use crate::scatter::plan::Plan;
+
+/// Some cells of one chunk: a bit for each, by its number there.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Cells(pub(crate) [u64; CHUNK_CELLS / 64]);
+
+impl Cells {
+    pub(crate) const COUNT: usize = CHUNK_CELLS;
+    /// The chunk that holds a column and row, and the cell's number there.
+    pub(crate) fn place(cell: [i32; 2]) -> (ChunkKey, usize) {
+        let [column, row] = cell.map(|at| at.rem_euclid(CHUNK));
+        (cell.map(|at| at.div_euclid(CHUNK)), (row * CHUNK + column) as usize)
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, number: usize) -> bool {
+        self.0[number / 64] >> (number % 64) & 1 != 0
+    }
+
+    pub(crate) fn add(&mut self, number: usize) {
+        self.0[number / 64] |= 1 << (number % 64);
+    }
+
+    /// With the others added, or taken away. `None` if that leaves none.
+    pub(crate) fn with(mut self, others: &Self, added: bool) -> Option<Self> {
+        self.0
+            .iter_mut()
+            .zip(others.0)
+            .for_each(|(word, other)| *word = if added { *word | other } else { *word & !other });
+        Some(self).filter(|cells| *cells != Self::default())
+    }
+}
+
+/// Adds the cells of a footprint whose pivots lie in a piece, whether or not they grow anything.
+pub(crate) fn cells_in(
+    plan: &Plan,
+    piece: &Piece,
+    footprint: Footprint,
+    found: &mut BTreeMap<ChunkKey, Cells>,
+) {
+    let [first, last] = footprint.corners();
+    let cells =
+        (first[0]..=last[0]).flat_map(|column| (first[1]..=last[1]).map(move |row| [column, row]));
+    piece.select(cells.map(|cell| (cell, plan.pivot(cell))), |cell| {
+        let (key, number) = Cells::place(cell);
+        found.entry(key).or_default().add(number);
+    });
+}

@@ -1,0 +1,93 @@
+//! Sparse grids of values that are cheap to snapshot, each under an identity.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::rect::Rect;
+use crate::scatter::zones::{Reach, Tree};
+
+/// The values of one layer or mask, by column and row.
+pub(crate) struct Sheet<T> {
+    /// What its owner was called, for messages.
+    pub(crate) name: Arc<str>,
+    tree: Tree<([i32; 2], Arc<T>)>,
+}
+
+pub(crate) struct Sheets<T>(Arc<BTreeMap<u64, Sheet<T>>>);
+
+impl<T> Clone for Sheet<T> {
+    fn clone(&self) -> Self {
+        Self { name: self.name.clone(), tree: self.tree.clone() }
+    }
+}
+
+impl<T> Clone for Sheets<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Default for Sheets<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T> Sheet<T> {
+    /// Visits each value from one corner to another, both included.
+    pub(crate) fn within<'a>(
+        &'a self,
+        corners: [[i32; 2]; 2],
+        mut visit: impl FnMut([i32; 2], &'a T),
+    ) {
+        let [min, max] = corners.map(|key| key.map(f64::from));
+        self.tree
+            .whole()
+            .within(&Reach::Touching(Rect { min, max }), |(key, value)| visit(*key, value));
+    }
+
+    pub(crate) fn get(&self, key: [i32; 2]) -> Option<&T> {
+        let mut found = None;
+        self.within([key; 2], |_, value| found = Some(value));
+        found
+    }
+
+    pub(crate) fn keys(&self) -> Vec<[i32; 2]> {
+        let mut keys = Vec::new();
+        self.within([[i32::MIN; 2], [i32::MAX; 2]], |key, _| keys.push(key));
+        keys
+    }
+}
+
+impl<T> Sheets<T> {
+    pub(crate) fn sheet(&self, identity: u64) -> Option<&Sheet<T>> {
+        self.0.get(&identity)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, &Sheet<T>)> {
+        self.0.iter().map(|(&identity, sheet)| (identity, sheet))
+    }
+
+    /// The identity and the key of every value.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (u64, [i32; 2])> {
+        self.iter()
+            .flat_map(|(identity, sheet)| sheet.keys().into_iter().map(move |key| (identity, key)))
+    }
+
+    pub(crate) fn get(&self, identity: u64, key: [i32; 2]) -> Option<&T> {
+        self.sheet(identity)?.get(key)
+    }
+
+    pub(crate) fn set(&mut self, (identity, name): (u64, &str), key: [i32; 2], value: Option<T>) {
+        let new = || Sheet { name: name.into(), tree: Tree::default() };
+        let tree = &mut Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree;
+        let (bounds, serial) = (
+            Rect::point(key.map(f64::from)),
+            u64::from(key[0] as u32) << 32 | u64::from(key[1] as u32),
+        );
+        tree.remove(bounds, serial);
+        if let Some(value) = value {
+            tree.insert(bounds, serial, (key, Arc::new(value)));
+        }
+    }
+}

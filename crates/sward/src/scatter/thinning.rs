@@ -1,0 +1,162 @@
+//! The rules that keep a share of a layer's cells, by a draw of their own. Each only takes away.
+
+use std::sync::Arc;
+
+use super::biome::Noise;
+use super::draws::Purpose;
+use super::plan::{Plan, narrowed};
+use super::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
+use crate::hash::Hash;
+use crate::simd::{Floats, Lanes};
+use crate::trig::tan_degrees;
+
+/// Clumps thin out over this much of their noise's range.
+const CLUMP_EDGE: f64 = 0.2;
+
+/// Rises from 0 at one end of a range to 1 a little inside it, and falls to the other.
+#[derive(Clone, Copy)]
+pub(crate) struct Edges {
+    ends: [f32; 2],
+    per_width: [f32; 2],
+}
+
+impl Edges {
+    /// Each end is where it is 0 and where it has become 1, unless it is open.
+    fn new(low: Option<[f64; 2]>, high: Option<[f64; 2]>) -> Self {
+        let side = |end: Option<[f64; 2]>, open: f32| {
+            end.map_or((open, 1.0), |[zero, one]| {
+                (narrowed(zero), narrowed(1.0 / (one - zero).abs().max(1e-9)))
+            })
+        };
+        let (low, high) = (side(low, -1e30), side(high, 1e30));
+        Self { ends: [low.0, high.0], per_width: [low.1, high.1] }
+    }
+
+    /// For a range within some limits, in what `measure` makes of its values.
+    fn inside(
+        range: Option<[f64; 2]>,
+        width: f64,
+        limits: [f64; 2],
+        measure: fn(f64) -> f64,
+    ) -> Option<Self> {
+        let [low, high] = range.filter(|_| width > 0.0)?;
+        let end = |zero: f64, one: f64| {
+            [zero, one].map(|value| measure(value.clamp(limits[0], limits[1])))
+        };
+        Some(Self::new(
+            (low > limits[0]).then(|| end(low, low + width)),
+            (high < limits[1]).then(|| end(high, high - width)),
+        ))
+    }
+
+    #[inline(always)]
+    pub(crate) fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
+        let (lanes, [low, high]) = (value.lanes(), self.ends);
+        eased(
+            ((value - low) * self.per_width[0])
+                .min((lanes.float(high) - value) * self.per_width[1]),
+        )
+    }
+}
+
+/// From 0 to 1 with no kink. A tiny share is none, so that no product is subnormal.
+#[inline(always)]
+pub(crate) fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
+    let lanes = x.lanes();
+    let x = lanes.float(1e-3).less(x).pick(x.min(lanes.float(1.0)), lanes.float(0.0));
+    x * x * (x * -2.0 + 3.0)
+}
+
+/// Another layer as it grows at full quality, and a distance.
+pub(crate) type Other = (Arc<Plan>, f64);
+
+pub(crate) enum Thinning {
+    /// Over the tangent of half the slope, which is near enough to the angle.
+    Slope(Edges),
+    Altitude(Edges),
+    Biome(Edges),
+    Clumps(Box<Noise>, Edges),
+    Mask(Mask),
+    /// Any layer may meet one, so no plan lists it.
+    KeepOut,
+    Avoid(Other),
+    /// Any of these will do.
+    Near(Vec<Other>),
+}
+
+impl Thinning {
+    /// Of a valid layer. `plan_of` gives the plan of another one, unless it is disabled.
+    pub(crate) fn all(
+        rules: &Rules,
+        layer: &Layer,
+        mut plan_of: impl FnMut(&Layer) -> Option<Arc<Plan>>,
+    ) -> Vec<Self> {
+        let heights = [-2.0, 2.0].map(|factor| factor * crate::limits::HEIGHT);
+        let clumps = |Clumps { size, cover }| {
+            let seed = Hash::new().word(rules.seed).text(layer.key()).text("clumps").finish();
+            // The edge is centered on the cover, and narrows so that it never passes 0 or 1.
+            let half = (CLUMP_EDGE / 2.0).min(cover).min(1.0 - cover);
+            let edges = Edges::new(None, (cover < 1.0).then_some([cover + half, cover - half]));
+            Self::Clumps(Box::new(Noise::new(seed, &Biome { size, octaves: 2 })), edges)
+        };
+        let mut other = |entry: &Neighbor| {
+            let other =
+                rules.layer_called(&entry.layer).filter(|other| other.key() != layer.key())?;
+            Some((plan_of(other)?, entry.distance))
+        };
+        let mut all: Vec<_> = [
+            Edges::inside(layer.slope, layer.soft.slope, [0.0, 90.0], |degrees| {
+                tan_degrees(degrees / 2.0)
+            })
+            .map(Self::Slope),
+            Edges::inside(layer.altitude, layer.soft.altitude, heights, |meters| meters)
+                .map(Self::Altitude),
+            Edges::inside(layer.biome_band(), layer.soft.biome, [0.0, 1.0], |share| share)
+                .map(Self::Biome),
+            layer.clumps.map(clumps),
+            layer.mask.as_ref().and_then(|name| rules.mask(name)).cloned().map(Self::Mask),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        all.extend(layer.avoid.iter().filter_map(&mut other).map(Self::Avoid));
+        all.extend(
+            (!layer.near.is_empty())
+                .then(|| Self::Near(layer.near.iter().filter_map(other).collect())),
+        );
+        all
+    }
+
+    pub(crate) fn neighbors(&self) -> &[Other] {
+        match self {
+            Self::Avoid(other) => std::slice::from_ref(other),
+            Self::Near(others) => others,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn purpose(&self) -> Purpose {
+        match self {
+            Self::Slope(_) => Purpose::Slope,
+            Self::Altitude(_) => Purpose::Altitude,
+            Self::Biome(_) => Purpose::Biome,
+            Self::Clumps(..) => Purpose::Clumps,
+            Self::Mask(_) => Purpose::Mask,
+            // The last two keep all or none, so any draw will do.
+            Self::KeepOut | Self::Avoid(_) | Self::Near(_) => Purpose::KeepOut,
+        }
+    }
+
+    /// Of what the layer's own keys do not say.
+    pub(crate) fn hash(&self) -> u64 {
+        let others = self.neighbors().iter().map(|(plan, meters)| {
+            Hash::new().word(plan.placement_hash).numbers(&[*meters]).finish()
+        });
+        match self {
+            Self::Mask(mask) => mask.hash(Hash::new()).finish(),
+            Self::Avoid(_) => Hash::new().word(0).unordered(others).finish(),
+            Self::Near(_) => Hash::new().word(1).unordered(others).finish(),
+            _ => 0,
+        }
+    }
+}

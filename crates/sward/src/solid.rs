@@ -1,0 +1,239 @@
+//! The simple shapes that instances are queried by, and that colliders have.
+
+use crate::check::Check;
+use crate::{Transform, limits};
+
+type Point = [f64; 3];
+
+/// A simple shape: in a mesh's axes as its [`collider`](crate::Mesh::collider), or else in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Solid {
+    /// A box.
+    Box {
+        /// Its middle.
+        center: [f64; 3],
+        /// A unit quaternion: x, y, z, w. As a mesh's collider it must be unturned.
+        rotation: [f32; 4],
+        /// From its middle to its faces, along its own axes.
+        half_size: [f64; 3],
+    },
+    /// All within a radius of a line. With equal ends it is a sphere.
+    Capsule {
+        /// The centers of its two caps.
+        ends: [[f64; 3]; 2],
+        /// In meters.
+        radius: f64,
+    },
+}
+
+const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+#[inline]
+fn each(part: impl Fn(usize) -> f64) -> Point {
+    [part(0), part(1), part(2)]
+}
+
+#[inline]
+fn minus(a: Point, b: Point) -> Point {
+    each(|axis| a[axis] - b[axis])
+}
+
+#[inline]
+pub(crate) fn along(from: Point, way: Point, by: f64) -> Point {
+    each(|axis| from[axis] + way[axis] * by)
+}
+
+#[inline]
+pub(crate) fn dot(a: Point, b: Point) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn cross(a: Point, b: Point) -> Point {
+    each(|axis| a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3])
+}
+
+/// Where a quaternion of about length 1 takes X, Y and Z.
+#[inline]
+fn axes_of([x, y, z, w]: [f32; 4]) -> [Point; 3] {
+    let (x, y, z, w) = (f64::from(x), f64::from(y), f64::from(z), f64::from(w));
+    let two = 2.0 / (x * x + y * y + z * z + w * w);
+    [
+        [1.0 - two * (y * y + z * z), two * (x * y + w * z), two * (x * z - w * y)],
+        [two * (x * y - w * z), 1.0 - two * (x * x + z * z), two * (y * z + w * x)],
+        [two * (x * z + w * y), two * (y * z - w * x), 1.0 - two * (x * x + y * y)],
+    ]
+}
+
+/// The distance to a box around zero.
+#[inline]
+fn box_gap(point: Point, half_size: Point) -> f64 {
+    let gap = each(|axis| (point[axis].abs() - half_size[axis]).max(0.0));
+    dot(gap, gap).sqrt()
+}
+
+/// How far along a ray with a unit direction it enters a sphere that it starts outside of.
+fn sphere_entry(to_center: Point, direction: Point, radius: f64) -> Option<f64> {
+    let nearest = dot(to_center, direction);
+    let off = along(to_center, direction, -nearest);
+    let inside = radius * radius - dot(off, off);
+    (inside >= 0.0 && nearest >= 0.0).then(|| (nearest - inside.sqrt()).max(0.0))
+}
+
+impl Solid {
+    /// An unturned box between a lowest and a highest corner.
+    pub fn between([low, high]: [[f64; 3]; 2]) -> Self {
+        let (center, half_size) =
+            (each(|a| 0.5 * (low[a] + high[a])), each(|a| 0.5 * (high[a] - low[a])));
+        Self::Box { center, rotation: UNTURNED, half_size }
+    }
+
+    /// An upright capsule for a trunk. It has its full radius at the pivot, and ends at `height`.
+    pub fn trunk(radius: f64, height: f64) -> Self {
+        Self::Capsule { ends: [[0.0; 3], [0.0, (height - radius).max(0.0), 0.0]], radius }
+    }
+
+    pub(crate) fn check(&self, check: &mut Check) {
+        let (sizes, places) =
+            ([0.0, limits::MESH_REACH], [-limits::MESH_REACH, limits::MESH_REACH]);
+        match self {
+            Self::Box { rotation, .. } if *rotation != UNTURNED => {
+                check.error("collider", "its `collider` must be unturned")
+            }
+            Self::Box { center, half_size, .. } => {
+                _ = check.numbers("collider.size", &half_size.map(|half| 2.0 * half), sizes)
+                    && check.numbers("collider", center, places);
+            }
+            Self::Capsule { ends, radius } => {
+                _ = check.numbers("collider.radius", &[*radius], sizes)
+                    && check.numbers("collider", ends.as_flattened(), places);
+            }
+        }
+    }
+
+    /// How far a mesh's solid gets from the pivot: across the ground, and up or down.
+    pub(crate) fn reach(&self) -> [f64; 2] {
+        let far = |[x, y, z]: Point, more: f64| [(x * x + z * z).sqrt() + more, y.abs() + more];
+        match *self {
+            Self::Box { center, half_size, .. } => {
+                far(each(|axis| center[axis].abs() + half_size[axis]), 0.0)
+            }
+            Self::Capsule { ends: [a, b], radius } => {
+                [0, 1].map(|way| far(a, radius)[way].max(far(b, radius)[way]))
+            }
+        }
+    }
+
+    /// A mesh's solid, on an instance. A capsule's radius takes the greater scale along X and Z.
+    #[inline]
+    pub(crate) fn placed(&self, &Transform { position, rotation, scale, .. }: &Transform) -> Self {
+        let ([x, y, z], scale) = (axes_of(rotation), each(|axis| scale[axis].into()));
+        let place = |p: Point| {
+            each(|a| {
+                position[a]
+                    + (x[a] * p[0] * scale[0] + y[a] * p[1] * scale[1] + z[a] * p[2] * scale[2])
+            })
+        };
+        match *self {
+            Self::Box { center, half_size, .. } => Self::Box {
+                center: place(center),
+                rotation,
+                half_size: each(|a| half_size[a] * scale[a].abs()),
+            },
+            Self::Capsule { ends: [a, b], radius } => Self::Capsule {
+                ends: [place(a), place(b)],
+                radius: radius * scale[0].abs().max(scale[2].abs()),
+            },
+        }
+    }
+
+    /// The meters from a point to it: 0 from inside.
+    #[inline]
+    pub fn distance(&self, point: [f64; 3]) -> f64 {
+        match *self {
+            Self::Box { center, rotation, half_size } => {
+                let (axes, offset) = (axes_of(rotation), minus(point, center));
+                box_gap(each(|axis| dot(axes[axis], offset)), half_size)
+            }
+            Self::Capsule { ends: [a, b], radius } => {
+                let (line, offset) = (minus(b, a), minus(point, a));
+                let gap = along(
+                    offset,
+                    line,
+                    -(dot(offset, line) / dot(line, line).max(1e-30)).clamp(0.0, 1.0),
+                );
+                (dot(gap, gap).sqrt() - radius).max(0.0)
+            }
+        }
+    }
+
+    /// Whether it touches an unturned box.
+    pub(crate) fn touches(&self, middle: Point, half: Point) -> bool {
+        match *self {
+            // Two boxes are apart if they are along one of fifteen axes (Gottschalk, 1996).
+            Self::Box { center, rotation, half_size } => {
+                let (own, world, offset) =
+                    (axes_of(rotation), axes_of(UNTURNED), minus(center, middle));
+                let extent = |axes: [Point; 3], half: Point, line| {
+                    dot(each(|axis| dot(axes[axis], line).abs()), half)
+                };
+                let edges = own.into_iter().flat_map(|a| world.map(|b| cross(a, b)));
+                let mut lines = world.into_iter().chain(own).chain(edges);
+                lines.all(|line| {
+                    dot(offset, line).abs()
+                        <= extent(own, half_size, line) + extent(world, half, line) + 1e-12
+                })
+            }
+            // The distance along the line is convex, so thirds close in on its least.
+            Self::Capsule { ends: [a, b], radius } => {
+                let gap = |share: f64| box_gap(along(minus(a, middle), minus(b, a), share), half);
+                let (length, mut span) = (dot(minus(b, a), minus(b, a)).sqrt(), [0.0, 1.0]);
+                loop {
+                    let thirds = [(2.0 * span[0] + span[1]) / 3.0, (span[0] + 2.0 * span[1]) / 3.0];
+                    let ([first, second], doubt) = (thirds.map(gap), length * (span[1] - span[0]));
+                    if first.min(second) <= radius || first - doubt > radius || doubt < 1e-7 {
+                        return first.min(second) <= radius;
+                    }
+                    span = if first < second { [span[0], thirds[1]] } else { [thirds[0], span[1]] };
+                }
+            }
+        }
+    }
+
+    /// How far along a ray with a unit direction it is first met: 0 from inside.
+    pub(crate) fn entry(&self, origin: Point, direction: Point) -> Option<f64> {
+        match *self {
+            _ if self.distance(origin) == 0.0 => Some(0.0),
+            Self::Box { center, rotation, half_size } => {
+                let (mut enter, mut leave) = (0.0f64, f64::INFINITY);
+                for (axis, half) in axes_of(rotation).into_iter().zip(half_size) {
+                    let (start, pace) = (dot(minus(origin, center), axis), dot(direction, axis));
+                    if pace.abs() > 1e-30 {
+                        let [a, b] = [(-half - start) / pace, (half - start) / pace];
+                        (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+                    } else if start.abs() > half {
+                        return None;
+                    }
+                }
+                (enter <= leave).then_some(enter)
+            }
+            Self::Capsule { ends: [a, b], radius } => {
+                // Seen along its line, its side is a circle.
+                let (line, to_a) = (minus(b, a), minus(a, origin));
+                let across = |v: Point| along(v, line, -dot(v, line) / dot(line, line).max(1e-30));
+                let (way, pace) =
+                    (across(direction), dot(across(direction), across(direction)).sqrt());
+                let side = sphere_entry(across(to_a), each(|axis| way[axis] / pace), radius)
+                    .map(|meters| meters / pace);
+                let is_between = |meters: &f64| {
+                    (0.0..=dot(line, line)).contains(&-dot(along(to_a, direction, -meters), line))
+                };
+                let caps = [a, b].map(|end| sphere_entry(minus(end, origin), direction, radius));
+                caps.into_iter()
+                    .chain([side.filter(|_| a != b).filter(is_between)])
+                    .flatten()
+                    .reduce(f64::min)
+            }
+        }
+    }
+}

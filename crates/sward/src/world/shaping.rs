@@ -1,0 +1,182 @@
+//! Shaping a running world: zones, keep-outs, paint and quality.
+
+use super::World;
+use super::saving::Key;
+use crate::check::Check;
+use crate::grid::Block;
+use crate::rect::Rect;
+use crate::scatter::{FULL, MaskReader, PAINT_TILE, PaintTile, UNPAINTED, check_texels, texel_of};
+use crate::slab::Handle;
+use crate::{Error, KeepOut, Mask, Zone, limits};
+
+/// Names a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ZoneId(Handle);
+
+/// Names a keep-out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KeepOutId(Handle);
+
+/// # Zones and keep-outs
+///
+/// Only the chunks under one are grown again. Saves and deltas hold how they differ from the rules'.
+impl World {
+    /// Every zone.
+    pub fn zones(&self) -> impl Iterator<Item = (ZoneId, &Zone)> {
+        self.stream.live.zones.iter().map(|(handle, zone)| (ZoneId(handle), zone))
+    }
+
+    /// Adds a room or a corridor.
+    pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
+        let (handle, identity) =
+            self.stream.reshape(|live| live.zones.add(zone, &mut live.site))?;
+        self.ledger.note(Key::Zone(identity));
+        Ok(ZoneId(handle))
+    }
+
+    /// Changes a zone's shape and tags.
+    pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
+        let identities = self.stream.reshape(|live| live.zones.set(id.0, zone, &mut live.site))?;
+        identities.into_iter().for_each(|identity| self.ledger.note(Key::Zone(identity)));
+        Ok(())
+    }
+
+    /// Removes a zone, and gives it back.
+    pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
+        let (zone, identity) =
+            self.stream.reshape(|live| live.zones.remove(id.0, &mut live.site))?;
+        self.ledger.note(Key::Zone(identity));
+        Ok(zone)
+    }
+
+    /// Every keep-out.
+    pub fn keep_outs(&self) -> impl Iterator<Item = (KeepOutId, &KeepOut)> {
+        self.stream.live.keep_outs.iter().map(|(handle, keep_out)| (KeepOutId(handle), keep_out))
+    }
+
+    /// Keeps layers out of an area. What grew there comes back when it is removed.
+    pub fn add_keep_out(&mut self, keep_out: KeepOut) -> Result<KeepOutId, Error> {
+        let rules = &self.stream.live.rules;
+        if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_called(name).is_none()) {
+            return Err(Error::UnknownLayer(name.clone()));
+        }
+        let (handle, identity) =
+            self.stream.reshape(|live| live.keep_outs.add(keep_out, &mut live.site))?;
+        self.ledger.note(Key::KeepOut(identity));
+        Ok(KeepOutId(handle))
+    }
+
+    /// Removes a keep-out, and gives it back.
+    pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
+        let (keep_out, identity) =
+            self.stream.reshape(|live| live.keep_outs.remove(id.0, &mut live.site))?;
+        self.ledger.note(Key::KeepOut(identity));
+        Ok(keep_out)
+    }
+}
+
+/// # Masks and quality
+///
+/// Paint lies over a mask's image, and stays while the mask keeps its name, origin and spacing.
+impl World {
+    /// Paints a mask toward a value from 0 to 1: fully inside half the radius around an `[x, z]`,
+    /// and less and less out to the radius.
+    pub fn paint(
+        &mut self,
+        mask: &str,
+        at: [f64; 2],
+        radius: f64,
+        value: f64,
+    ) -> Result<(), Error> {
+        let (mask, mut check) = (self.mask(mask)?, Check::default());
+        check.coordinates("at", &at);
+        let widest = f64::from(limits::BRUSH_SAMPLES / 2) * mask.spacing[0].min(mask.spacing[1]);
+        check.numbers("radius", &[radius], [1e-6, widest.min(limits::COORDINATE / 10.0)]);
+        check.numbers("value", &[value], [0.0, 1.0]);
+        check.finish()?;
+        let axes = MaskReader::new(&mask, &self.stream.live.site.paint).axes;
+        self.repaint(
+            &mask,
+            Block::under(&Rect::point(at).padded(radius), &axes, 0),
+            |texel, old| {
+                let [x, z] = [0, 1].map(|axis| {
+                    mask.origin[axis] + f64::from(texel[axis]) * mask.spacing[axis] - at[axis]
+                });
+                let inward = (2.0 - 2.0 * (x * x + z * z).sqrt() / radius).clamp(0.0, 1.0);
+                let (share, old) =
+                    (inward * inward * (3.0 - 2.0 * inward), f64::from(old) / f64::from(FULL));
+                texel_of(old + (value - old) * share)
+            },
+        );
+        Ok(())
+    }
+
+    /// Paints a rectangle of a mask: rows of `columns` values each, from the texel `[column, row]` on.
+    pub fn write_mask(
+        &mut self,
+        mask: &str,
+        first: [i32; 2],
+        columns: u32,
+        values: &[f32],
+    ) -> Result<(), Error> {
+        let (mask, mut check) = (self.mask(mask)?, Check::default());
+        let size = check_texels(columns, values, &mut check).map(|side| side as usize);
+        check.numbers("first", &first.map(f64::from), [-2e9, 2e9]);
+        check.finish()?;
+        self.repaint(&mask, Block { first, size }, |[column, row], _| {
+            texel_of(
+                values[(row - first[1]) as usize * size[0] + (column - first[0]) as usize].into(),
+            )
+        });
+        Ok(())
+    }
+
+    /// A mask's value at an `[x, z]`, with its paint, exactly as layers read it.
+    pub fn mask_at(&self, mask: &str, point: [f64; 2]) -> Result<f32, Error> {
+        let mut check = Check::default();
+        check.coordinates("point", &point);
+        check.finish()?;
+        Ok(MaskReader::new(&self.mask(mask)?, &self.stream.live.site.paint).at(point))
+    }
+
+    /// Changes the rules' [`quality`](crate::Rules::quality).
+    pub fn set_quality(&mut self, quality: f64) -> Result<(), Error> {
+        self.edit_rules(|rules| rules.quality = quality)
+    }
+
+    fn mask(&self, name: &str) -> Result<Mask, Error> {
+        self.stream
+            .live
+            .rules
+            .mask(name)
+            .cloned()
+            .ok_or_else(|| Error::UnknownMask(name.to_owned()))
+    }
+
+    /// Gives each texel of a block what `new` makes of its value. One that ends as its image has it
+    /// is not painted.
+    fn repaint(&mut self, mask: &Mask, block: Block, new: impl Fn([i32; 2], u16) -> u16) {
+        let (identity, ledger) = (mask.identity(), &mut self.ledger);
+        let [columns, rows] = [0, 1].map(|a| {
+            block.first[a].div_euclid(PAINT_TILE)..=(block.end(a) as i32 - 1).div_euclid(PAINT_TILE)
+        });
+        self.stream.reshape(|live| {
+            for key in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+                let old =
+                    live.site.paint.get(identity, key).map_or([UNPAINTED; _], |tile| tile.texels);
+                let whole =
+                    Block { first: key.map(|at| at * PAINT_TILE), size: [PAINT_TILE as usize; 2] };
+                let (part, mut texels) = (whole.intersection(&block), old);
+                for texel in (0..part.area()).map(|index| part.sample(index)) {
+                    let (slot, image) = (&mut texels[PaintTile::place(texel).1], mask.texel(texel));
+                    let value = new(texel, if *slot == UNPAINTED { image } else { *slot });
+                    *slot = if value == image { UNPAINTED } else { value };
+                }
+                if texels != old {
+                    live.site.paint.set((identity, &mask.name), key, PaintTile::new(texels));
+                    ledger.note(Key::Paint(identity, key));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,85 @@
+//! What stands in a world, computed from nothing: previews, digests and explanations.
+
+use super::World;
+use crate::check::Check;
+use crate::scatter::Site;
+use crate::{Digest, Error, Explanation, Followed, Preview, Region, Rules, Transform};
+
+/// # From nothing
+///
+/// These need no viewer, and touch no resident chunk.
+impl World {
+    /// What rules would place in a region of this world's ground, with its paint and its removals.
+    pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
+        rules.validate()?;
+        let Site { paint, removed, .. } = self.stream.live.site.clone();
+        let site = Site { paint, removed, ..Site::of(rules) };
+        Preview::on_site((rules, rules.quality), &self.followed_ground(), &site, region)
+    }
+
+    /// A digest of all that stands in a region, for peers to compare: the layers at full quality,
+    /// and the placed instances in a rectangle, or all of them for a region around a point.
+    pub fn digest(&self, region: Region) -> Result<Digest, Error> {
+        let (live, ground) = (&self.stream.live, self.followed_ground());
+        let preview = Preview::on_site((&live.rules, 1.0), &ground, &live.site, region)?;
+        if !preview.has_ground() {
+            return Err(Error::MissingGround);
+        }
+        let mut digest = preview.digest();
+        for (id, group) in self.placed_groups() {
+            let shown = self
+                .preview_placed(id, region)?
+                .into_iter()
+                .filter(|followed| followed.hidden.is_none());
+            digest.add_placed(
+                group.name(),
+                &group.mesh().name,
+                &Vec::from_iter(shown.map(|followed| followed.transform)),
+            );
+        }
+        Ok(digest)
+    }
+
+    /// Where a placed group's instances stand once it is settled: those in a rectangle, or all for
+    /// a region around a point. The removed ones are left out.
+    pub fn preview_placed(
+        &self,
+        id: crate::PlacedId,
+        region: Region,
+    ) -> Result<Vec<Followed>, Error> {
+        let (placed, group) =
+            self.placed.get(id.0).zip(self.placed(id)).ok_or(Error::StaleHandle)?;
+        let is_inside = |&Transform { position: [x, _, z], .. }: &Transform| match region {
+            Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
+            Region::Around(_) => true,
+        };
+        let (transforms, anchor) = group.authored();
+        let rule = placed.def(&self.stream.live.rules)?.rule;
+        Ok(super::placed::followed(
+            &rule,
+            &self.followed_ground(),
+            &anchor,
+            transforms.iter().filter(|on| is_inside(on)),
+        ))
+    }
+
+    /// Why each layer does or does not grow in the cell nearest an `[x, z]`, by the layers' names.
+    ///
+    /// ```
+    /// # use sward::*;
+    /// let (mut rules, mut forest) = (Rules::new(7), Layer::new("forest", "pine"));
+    /// forest.altitude = Some([0.0, 35.0]);
+    /// rules.meshes.push(Mesh::from_size("pine", [4.0, 12.0, 4.0]));
+    /// rules.layers.push(forest);
+    /// let world = World::new(rules, Ground::flat(Default::default(), 41.2)?, WorldDef::default())?;
+    /// assert_eq!(world.explain([5.0, 5.0])?[0].to_string(), "forest: altitude 41.2 m is outside 0 to 35");
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn explain(&self, point: [f64; 2]) -> Result<Vec<Explanation>, Error> {
+        let (live, mut check) = (&self.stream.live, Check::default());
+        check.coordinates("point", &point);
+        check
+            .finish()
+            .map(|()| Explanation::all(&live.rules, &self.followed_ground(), &live.site, point))
+    }
+}
