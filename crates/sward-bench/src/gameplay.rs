@@ -32,22 +32,32 @@ pub(crate) fn against_fast_poisson(job: &Job, rounds: usize) {
     const DISTANCE: f64 = 2.0;
     let (mut rules, side) = (forest(0.85 * DISTANCE), f64::from(job.meters()) / 4.0);
     rules.layers[0].avoid.push(Neighbor::new("forest", DISTANCE));
-    let peer = Box::new(move || {
-        let points = fast_poisson::Poisson2D::new()
-            .with_dimensions([side; 2], DISTANCE)
-            .with_seed(7)
-            .generate();
-        Work { cells: 0, instances: black_box(points).len() }
-    });
-    let timings = race(rounds, vec![growing(&rules, job, side), peer]);
-    let [ours, theirs] =
-        [0, 1].map(|at| timings[at].seconds * 1e9 / timings[at].work.instances as f64);
+    let peer = |side: f64, patches: u64| -> Contender<'_> {
+        let mut patch = fast_poisson::Poisson2D::new().with_dimensions([side; 2], DISTANCE);
+        Box::new(move || {
+            let mut points = |seed| {
+                patch.set_seed(seed);
+                black_box(patch.generate()).len()
+            };
+            Work { cells: 0, instances: (0..patches).map(&mut points).sum() }
+        })
+    };
+    // Its time for a point grows with the area, so it also gets a chunk's worth at a time.
+    let timings = race(rounds, vec![growing(&rules, job, side), peer(side, 1), peer(50.0, 40)]);
+    let [ours, theirs, in_patches] =
+        [0, 1, 2].map(|at| timings[at].seconds * 1e9 / timings[at].work.instances as f64);
     heading(
         "A layer that avoids itself by 2 m, grounded and packed, against fast_poisson's points",
     );
     figure("Sward", ours, "ns a point", Target::None);
     figure("fast_poisson", theirs, "ns a point", Target::None);
     figure("Points a second, against fast_poisson", theirs / ours, "times", Target::AtLeast(50.0));
+    figure(
+        "Against its patches of 50 m, which do not join",
+        in_patches / ours,
+        "times",
+        Target::None,
+    );
     let density = timings[0].work.instances as f64 / timings[1].work.instances as f64;
     figure("Density, against fast_poisson", density, "times", Target::AtLeast(0.667));
 }
@@ -80,6 +90,13 @@ pub(crate) fn keep_outs(job: &Job, rounds: usize) {
     figure("Adding one more and removing it", timings[2].seconds * 1e3, "µs", Target::None);
 }
 
+type Query = fn(&World, [f64; 3]) -> usize;
+
+fn asking<'a>(world: &'a World, points: &'a [[f64; 3]], query: Query) -> Contender<'a> {
+    let found = move || points.iter().map(|&point| query(world, point)).sum();
+    Box::new(move || Work { cells: points.len(), instances: found() })
+}
+
 pub(crate) fn queries(job: &Job, rounds: usize) {
     const COUNT: usize = 20_000;
     let (middle, random) = (f64::from(job.meters()) / 2.0, &mut Random(1));
@@ -94,13 +111,6 @@ pub(crate) fn queries(job: &Job, rounds: usize) {
     };
     let [near, everywhere] =
         [150.0, f64::INFINITY].map(|reach| Vec::from_iter((0..COUNT).map(|_| point(reach))));
-    let asking = |points: &Vec<[f64; 3]>, query: fn(&World, [f64; 3]) -> usize| -> Contender<'_> {
-        let (world, points) = (&world, points.clone());
-        Box::new(move || Work {
-            cells: COUNT,
-            instances: points.iter().map(|&point| query(world, point)).sum(),
-        })
-    };
     let sphere = |world: &World, point| world.in_sphere(point, 5.0, &Layers::All).unwrap().len();
     let pivots = world
         .batches()
@@ -116,12 +126,12 @@ pub(crate) fn queries(job: &Job, rounds: usize) {
     let timings = race(
         rounds,
         vec![
-            asking(&near, sphere),
-            asking(&everywhere, sphere),
-            asking(&near, |world, point| {
+            asking(&world, &near, sphere),
+            asking(&world, &everywhere, sphere),
+            asking(&world, &near, |world, point| {
                 world.nearest(point, 30.0, &Layers::All).unwrap().iter().count()
             }),
-            asking(&near, |world, point| {
+            asking(&world, &near, |world, point| {
                 world.cast_ray(point, [0.6, 0.0, 0.8], 30.0, &Layers::All).unwrap().iter().count()
             }),
             peer,
@@ -144,6 +154,14 @@ pub(crate) fn queries(job: &Job, rounds: usize) {
     let ids: Vec<_> =
         world.batches().flat_map(|(_, batch)| batch.placements()).map(|tree| tree.id).collect();
     (0..10_000).for_each(|_| world.remove("forest", ids[random.below(ids.len())]).unwrap());
+    world.settle();
+    let felled = race(rounds, vec![asking(&world, &near, sphere)])[0].nanos_per_cell() / 1e3;
+    figure(
+        "A 5 m sphere near a player, after fellings all over",
+        felled,
+        "µs",
+        Target::AtMost(2.0),
+    );
     figure(
         "The save of 10,000 fellings",
         world.save().len() as f64 / 1e3,

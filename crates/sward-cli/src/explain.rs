@@ -9,13 +9,13 @@ use crate::outcome::{Failure, Report, to_json};
 pub(crate) fn run(args: &ExplainArgs) -> Result<Report, Failure> {
     let (file, world, _) = args.inputs.play(args.world.as_deref(), args.edits.as_deref())?;
     let layers = world.explain(args.at)?;
-    let one = |Explanation { layer, id, pivot, mesh, rejections, .. }: &Explanation| {
+    let one = |Explanation { layer, key, id, pivot, mesh, rejections, .. }: &Explanation| {
         let rejections: Vec<_> = rejections
             .iter()
             .map(|rejection| json!({ "rule": rejection.cause.key(), "message": rejection.message }))
             .collect();
         // As text, since many readers of JSON would round it.
-        json!({ "name": layer, "id": id.to_string(), "pivot": pivot, "grows": mesh.is_some(), "mesh": mesh, "rejections": rejections })
+        json!({ "name": layer, "key": key, "id": id.to_string(), "pivot": pivot, "grows": mesh.is_some(), "mesh": mesh, "rejections": rejections })
     };
     let json = json!({ "ok": true, "at": args.at, "layers": layers.iter().map(one).collect::<Vec<_>>(), "problems": to_json(&file.warnings) });
     let text = layers.iter().map(|layer| format!("{layer}\n")).collect();

@@ -268,6 +268,9 @@ impl Game {
             14 => world.wind_mut().unwrap().blast(*seconds, [at[0], 0.0, at[1]], size, 20.0),
             _ => match world.placed_named("garden") {
                 Some(garden) if random.chance(0.1) => world.remove_placed(garden),
+                Some(garden) if random.chance(0.2) => {
+                    world.uproot(garden, &[0, 20, 40].map(|first| first + random.bits() % 20))
+                }
                 Some(garden) => world.plant(
                     garden,
                     &[0, 20, 40].map(|first| {

@@ -16,7 +16,7 @@ const GOLDEN: [(&str, Measure, u64); 11] = [
     ("layers on edited ground", layers_on_edited_ground, 0xa085_3418_85ea_f56a),
     ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
     ("shaped layers", shaped_layers, 0x17c8_17c6_3f52_3f45),
-    ("a shared game", shared_game, 0xc389_c0b5_f051_809d),
+    ("a shared game", shared_game, 0x94ec_f3d2_7584_cff7),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
 ];
 

@@ -166,6 +166,15 @@ impl Pass<'_> {
         let placed = groups.iter().flat_map(|group| group.shown.iter().chain(&group.hidden));
         let mut map = Map::new(world, *region, placed, side);
         parts.sort_by(|a, b| a.stature(world).total_cmp(&b.stature(world)));
+        // The finest layer is the ground cover, and would hide anything lower.
+        let lower = parts[..parts.len().saturating_sub(1)].iter().enumerate();
+        let spacings = lower.filter_map(|(rank, part)| match part {
+            Part::Layer(layer) => Some((rank, layer.layer().spacing)),
+            Part::Group(_) => None,
+        });
+        if let Some((cover, _)) = spacings.min_by(|a, b| a.1.total_cmp(&b.1)) {
+            parts[..=cover].rotate_right(1);
+        }
         for (rank, &part) in parts.iter().enumerate() {
             let tally = self.take(part, &Sink::Map(map.coverages()))?;
             map.paint_layer(part.name(), map::color(rank, parts.len()), tally.instances);

@@ -1,6 +1,6 @@
 //! The `remove` step, saves, quality, and why things grow.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Folder, WORLD};
 
@@ -114,13 +114,17 @@ fn explain_gives_the_rules_that_reject_and_bake_counts_them() {
         "{lines:?}"
     );
     assert_eq!(lines[0], "lawn: altitude 2.0 m is outside 5 to 9");
-    let far = &folder.json("explain world.toml --at 100,0")["layers"];
+    // The altitude draws a warning.
+    let layers = |args: &str| {
+        serde_json::from_str::<Value>(&folder.run(args).stdout).unwrap()["layers"].take()
+    };
+    let far = layers("explain world.toml --at 100,0 --json");
     assert_eq!(
         (&far[0]["rejections"][0]["rule"], &far[1]["grows"]),
         (&json!("altitude"), &json!(true))
     );
 
-    let layers = &folder.json("bake world.toml --rejections")["layers"];
+    let layers = layers("bake world.toml --rejections --json");
     let number = |layer: usize, key: &str| layers[layer][key].as_u64().unwrap();
     assert_eq!(layers[0]["rejections"], json!({ "altitude": 121 * 121 }));
     assert_eq!(

@@ -48,6 +48,7 @@ pub(super) fn habitat(table: &Table<'_>, layer: &mut Layer) {
 pub(super) fn keep_out(table: Option<&Table<'_>>, rules: &Rules) -> KeepOut {
     let mut keep_out = KeepOut::new(table.and_then(area).unwrap_or(Area::Circle([0.0; 2], 1.0)));
     let Some(table) = table else { return keep_out };
+    table.read("name", &mut keep_out.name);
     table.read("feather", &mut keep_out.feather);
     if let Some(layers) = table.get::<Vec<String>>("layers") {
         if layers.is_empty() {

@@ -29,12 +29,18 @@ pub(super) fn widened([low, high]: [f32; 2], height: f32) -> [f32; 2] {
 pub(super) struct Tile {
     /// Holds every height; reversed if there has been none. Edits only ever widen it.
     pub(super) range: [f32; 2],
+    /// For an authored tile: whether no sample is missing.
+    pub(super) is_whole: bool,
     pub(super) heights: [f32; SAMPLES],
 }
 
 impl Tile {
     pub(super) fn level(height: f32) -> Self {
-        Self { range: widened(NO_HEIGHTS, height), heights: [height; _] }
+        Self {
+            range: widened(NO_HEIGHTS, height),
+            is_whole: !is_missing(height),
+            heights: [height; _],
+        }
     }
 
     /// The near and the far pair of corners, from the index of the first.

@@ -68,6 +68,8 @@ impl Tiles {
                 overwrite(&mut tile.heights[in_tile], new)
             });
             tile.range = tile.exact_range();
+            tile.is_whole =
+                !tile.heights.iter().fold(false, |any, &height| any | is_missing(height));
             if self.edited.get(overlap.tile).is_some() {
                 let edited = self.edited.get_mut(overlap.tile, || EditedTile::new(tile.clone()));
                 for (run, _) in overlap.rows(width) {
@@ -157,10 +159,11 @@ impl Tiles {
 
     pub(super) fn is_loaded(&self, block: Block) -> bool {
         let lacks = |overlap: Overlap| {
-            let heights = &self.tile(Side::Authored, overlap.tile).heights;
-            overlap
-                .rows(block.size[0])
-                .any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
+            let Tile { heights, is_whole, .. } = self.tile(Side::Authored, overlap.tile);
+            !is_whole
+                && overlap
+                    .rows(block.size[0])
+                    .any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
         };
         if is_missing(self.elsewhere()) {
             return !Overlap::to_read(block).any(lacks);

@@ -96,6 +96,8 @@ pub struct Rejection {
 pub struct Explanation {
     /// The layer's name.
     pub layer: String,
+    /// Its key, which removals and queries take.
+    pub key: String,
     /// The [id](crate::Placement::id) that the cell's instance has, or would have.
     pub id: u64,
     /// The cell's jittered `[x, z]`, at which the rules are asked.
@@ -150,7 +152,10 @@ impl Finding<'_> {
             Self::Slope(steepness) => outside("slope", (degrees(steepness), 1, "°"), layer.slope),
             Self::Altitude(meters) => outside("altitude", (meters.into(), 1, " m"), layer.altitude),
             Self::Biome(value) => outside("biome", (value.into(), 2, ""), layer.biome),
-            Self::Zone => format!("zone wants {}, and this is not", wanted(&layer.zone)),
+            Self::Zone => {
+                let place = recipe.site.zones.describe(&layer.zone, pivot);
+                format!("zone wants {}, but this is {place}", wanted(&layer.zone))
+            }
             Self::Thinned(thinning, value, kept) => thinned(recipe, pivot, thinning, value, kept),
             Self::OwnDistance => {
                 let meters = plan.own_distance.as_ref().map_or(0.0, |own| own.meters);
@@ -269,7 +274,10 @@ fn nearest_keep_out(Recipe { plan, site, .. }: &Recipe, pivot: [f64; 2]) -> (f64
             Area::Polygon(points) => ("polygon from", points[0]),
             Area::Path(points, _) => ("path from", points[0]),
         };
-        (gap, format!("{what} {x},{z}"))
+        match keep_out.name.is_empty() {
+            true => (gap, format!("{what} {x},{z}")),
+            false => (gap, format!("{:?}", keep_out.name)),
+        }
     };
     near.into_iter()
         .min_by(|a, b| through(a).total_cmp(&through(b)))
@@ -313,6 +321,7 @@ impl Explanation {
         rejections.sort_by_key(|rejection| rejection.cause);
         Self {
             layer: plan.layer.name.clone(),
+            key: plan.layer.key().to_owned(),
             id: plan.lattice.id_of(cell),
             pivot,
             mesh,

@@ -163,6 +163,17 @@ impl Wind {
     /// All that commands and time have made of it, with the commands that still wait: about 250
     /// bytes, and 155 for each mesh. They are the same on every machine.
     pub fn snapshot(&self) -> Vec<u8> {
+        self.snapshot_with(self.benders.clone(), self.pending.clone())
+    }
+
+    /// Without the benders, which no delta would ever move or remove.
+    pub(crate) fn snapshot_for_peers(&self) -> Vec<u8> {
+        let shared =
+            self.pending.iter().filter(|(_, command)| !matches!(command, Command::Bender(..)));
+        self.snapshot_with(Benders::default(), shared.cloned().collect())
+    }
+
+    fn snapshot_with(&self, benders: Benders, pending: VecDeque<(Micros, Command)>) -> Vec<u8> {
         let record = |plant: &Plant| {
             let (anchor, adjustments) = (plant.track.anchor(), plant.adjustments.clone());
             (plant.name.clone(), PlantRecord { mesh_hash: mesh_hash(plant), anchor, adjustments })
@@ -176,8 +187,8 @@ impl Wind {
             air: self.air.track.anchor(),
             plants: self.plants.iter().map(record).collect(),
             sources: self.sources.clone(),
-            benders: self.benders.clone(),
-            pending: self.pending.clone(),
+            benders,
+            pending,
         };
         stored::seal(&FORMAT, &snapshot)
     }

@@ -21,6 +21,13 @@ const SLACK: f64 = 0.125;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ColliderId(u64);
 
+impl ColliderId {
+    /// As a number that is never 0, such as for a physics engine's user data.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
 /// The solid of an instance with `collision`, near a viewer.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

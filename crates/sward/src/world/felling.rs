@@ -6,7 +6,7 @@ use super::World;
 use super::saving::Key;
 use crate::check::Check;
 use crate::rect::Rect;
-use crate::scatter::{Cells, Piece, Plan, cells_in};
+use crate::scatter::{Cells, Piece, Plan, cells_in, removed_cells_in};
 use crate::{Area, Error, Layers, limits};
 
 /// # Removals
@@ -15,8 +15,8 @@ use crate::{Area, Error, Layers, limits};
 /// back. Nothing sprouts in its place, and nothing that avoided it comes closer. It belongs to the
 /// layer's key, pattern and spacing and the seed, or to the placed group's name.
 ///
-/// A batch follows in the next tick, with a [`Hidden`](crate::FollowEvent::Hidden) event. A placed
-/// group is [replaced](crate::FollowEvent::Replaced) in the call, which reads all of it.
+/// A batch follows in the next tick, with a [`Hidden`](crate::FollowEvent::Hidden) event, unless
+/// another change has it replaced first. A placed group is [replaced](crate::FollowEvent::Replaced) in the call, which reads all of it.
 impl World {
     /// Removes the instance with an id, from the layer with a key or the placed group with a name.
     pub fn remove(&mut self, layer: &str, id: u64) -> Result<(), Error> {
@@ -88,7 +88,7 @@ impl World {
                 .sum::<f64>(),
             limits::REMOVAL_CELLS,
         );
-        if cells > most {
+        if removed && cells > most {
             check.error("area", format!("the area spans about {cells:.1e} cells, but the limit is {most:e}; use a keep-out"));
             return check.finish();
         }
@@ -98,7 +98,12 @@ impl World {
             for (piece, cells) in
                 pieces.iter().filter_map(|piece| Some((piece, footprint(plan, piece)?)))
             {
-                cells_in(plan, piece, cells, &mut found);
+                if removed {
+                    cells_in(plan, piece, cells, &mut found);
+                } else if let Some(sheet) = self.stream.live.site.removed.sheet(plan.cell_identity)
+                {
+                    removed_cells_in(plan, piece, (sheet, cells), &mut found);
+                }
             }
             self.mark_cells(plan, found, removed);
         }

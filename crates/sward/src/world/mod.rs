@@ -116,6 +116,8 @@ pub struct World {
     wind: Option<Box<Wind>>,
     clock: Arc<dyn Clock>,
     seconds: f64,
+    /// Whether it has ticked, or loaded a save.
+    has_begun: bool,
 }
 
 impl World {
@@ -136,12 +138,13 @@ impl World {
             ground,
             clock,
             seconds: 0.0,
+            has_begun: false,
         };
         world.wind.iter_mut().filter(|_| makes_deltas).for_each(|wind| wind.keep_orders());
         world.set_rules(rules).map(|()| world)
     }
 
-    /// The last finite time that [`tick`](Self::tick) was given.
+    /// The last finite time that [`tick`](Self::tick) was given, or that of a save loaded since.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }

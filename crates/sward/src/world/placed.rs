@@ -94,9 +94,10 @@ impl Placed {
     pub(super) fn check_is_saved(&self) -> Result<(), Error> {
         let mut check = Check::default();
         if !self.saved {
-            check
-                .about("placed", self.subject())
-                .error("saved", "it is not `saved`, so what is planted in it would be lost");
+            check.about("placed", self.subject()).error(
+                "saved",
+                "it is not `saved`, so what is planted or uprooted in it would be lost",
+            );
         }
         check.finish()
     }

@@ -38,7 +38,7 @@ pub(super) fn anchor_of<'a>(planted: impl IntoIterator<Item = &'a Planted>) -> A
 
 impl World {
     /// Adds instances to a placed group, standing on the ground as it is now. One with an id that
-    /// the group has takes that one's place. It reads the whole group.
+    /// the group has takes that one's place, even if that was removed. It reads the whole group.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
         let placed = self.placed.get(group.0).ok_or(Error::StaleHandle)?;
         placed.check_is_saved()?;
@@ -47,14 +47,33 @@ impl World {
         let count = self.placed(group).map_or(0, |group| group.state.owned().len());
         check.count("transforms", count + transforms.len(), crate::limits::GROUP_INSTANCES);
         check.finish()?;
-        transforms
-            .iter()
-            .for_each(|transform| self.ledger.note(Key::Planted(name.clone(), transform.id)));
-        self.replant(
-            group,
-            with_footings((transforms.to_vec(), anchor)).map(|new| (new.0.id, Some(new))).collect(),
-        );
+        let new = with_footings((transforms.to_vec(), anchor)).map(|new| (new.0.id, Some(new)));
+        self.change_planted(group, name, new.collect());
         Ok(())
+    }
+
+    /// Takes instances out of a placed group for good. Unlike those that are [removed](Self::remove),
+    /// they cannot be brought back, and take no room in a save. It reads the whole group.
+    pub fn uproot(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
+        let placed = self.placed.get(group.0).ok_or(Error::StaleHandle)?;
+        placed.check_is_saved()?;
+        self.change_planted(group, placed.name.clone(), ids.iter().map(|&id| (id, None)).collect());
+        Ok(())
+    }
+
+    fn change_planted(
+        &mut self,
+        group: PlacedId,
+        name: String,
+        changes: BTreeMap<u64, Option<Planted>>,
+    ) {
+        for &id in changes.keys() {
+            self.ledger.note(Key::Planted(name.clone(), id));
+            if self.felled.get_mut(&name).is_some_and(|felled| felled.ids.remove(&id)) {
+                self.ledger.note(Key::Felled(name.clone(), id));
+            }
+        }
+        self.replant(group, changes);
     }
 
     /// Every instance of a group as it was put there, the removed ones too.

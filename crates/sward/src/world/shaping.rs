@@ -20,6 +20,7 @@ pub struct KeepOutId(Handle);
 /// # Zones and keep-outs
 ///
 /// Only the chunks under one are grown again. Saves and deltas hold how they differ from the rules'.
+/// An id lasts through a load for as long as its zone or keep-out does.
 impl World {
     /// Every zone.
     pub fn zones(&self) -> impl Iterator<Item = (ZoneId, &Zone)> {
@@ -54,12 +55,14 @@ impl World {
         self.stream.live.keep_outs.iter().map(|(handle, keep_out)| (KeepOutId(handle), keep_out))
     }
 
-    /// Keeps layers out of an area. What grew there comes back when it is removed.
-    pub fn add_keep_out(&mut self, keep_out: KeepOut) -> Result<KeepOutId, Error> {
+    /// Keeps layers out of an area. What grew there comes back when it is removed. It is kept with its
+    /// layers' keys, so that they may be renamed.
+    pub fn add_keep_out(&mut self, mut keep_out: KeepOut) -> Result<KeepOutId, Error> {
         let rules = &self.stream.live.rules;
         if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_called(name).is_none()) {
             return Err(Error::UnknownLayer(name.clone()));
         }
+        keep_out.layers = rules.keys_of(&keep_out.layers);
         let (handle, identity) =
             self.stream.reshape(|live| live.keep_outs.add(keep_out, &mut live.site))?;
         self.ledger.note(Key::KeepOut(identity));

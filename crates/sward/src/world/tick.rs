@@ -18,14 +18,15 @@ impl World {
     /// Does up to a budget's worth of work, and never waits for a worker. It always makes some
     /// progress, however small the budget.
     ///
-    /// `seconds` is the host's time since its start. The wind advances to it, and what stands where
-    /// does not depend on it.
+    /// `seconds` is the game's time, which goes on from a [loaded](Self::load) save's. The wind
+    /// advances to it, and what stands where does not depend on it.
     pub fn tick(&mut self, seconds: f64) {
         self.tick_with(seconds, &mut ());
     }
 
     /// [`tick`](Self::tick), for a world that also [follows](Self::follow_mut) the host's groups.
     pub fn tick_with(&mut self, seconds: f64, groups: &mut impl Groups) {
+        self.has_begun = true;
         if seconds.is_finite() {
             self.seconds = seconds;
         }

@@ -27,10 +27,11 @@ impl World {
         }
         let mut digest = preview.digest();
         for (id, group) in self.placed_groups() {
-            let shown = self
-                .preview_placed(id, region)?
-                .into_iter()
-                .filter(|followed| followed.hidden.is_none());
+            let all = self.preview_placed(id, region)?;
+            if !all.iter().all(|followed| ground.is_loaded([followed.transform.on_plane(); 2])) {
+                return Err(Error::MissingGround);
+            }
+            let shown = all.into_iter().filter(|followed| followed.hidden.is_none());
             digest.add_placed(
                 group.name(),
                 &group.mesh().name,

@@ -16,7 +16,8 @@ pub(super) fn choose<L: Lanes>(lanes: L, plan: &Plan, key: ChunkKey, candidates:
     let (seed, skew_mask) = (plan.seed, if plan.lattice.hex { -1 } else { 0 });
 
     for at in vectors.clone() {
-        // Blocks of 8 by 8, so that neighbors in the list share tiles and zones.
+        // Blocks of 8 by 8, so that neighbors in the list share tiles and zones. Queries
+        // rely on this order too.
         let index = lanes.counting(at);
         let cell = [(index & 7) | ((index >> 3) & 24), ((index >> 3) & 7) | ((index >> 5) & 24)];
         cell_bits(cell).store(&mut columns.cell_tilt, at);

@@ -26,6 +26,7 @@ use super::batch::{Batch, Span};
 use super::instance::Instance;
 use super::lattice::{CHUNK_CELLS, ChunkKey};
 use super::recipe::Recipe;
+use super::site::Cells;
 use crate::Reason;
 use crate::grid::{Block, Probes, Window};
 use crate::ground::{Reader, Side};
@@ -96,24 +97,44 @@ impl Kernel {
         batches: impl Iterator<Item = Batch<'a>>,
         trim: Option<Trim>,
     ) {
+        self.copy_where(batches, false, |batch, instance| {
+            trim.is_none_or(|trim| trim.holds(batch.plan.lattice.hex, instance.unpack().0).any())
+        });
+    }
+
+    /// Takes a chunk's batches in place of growing them, without the cells that have been removed.
+    pub(crate) fn copy_standing<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        removed: &Cells,
+    ) {
+        self.copy_where(batches, true, |_, instance| !removed.has(instance.cell_index()));
+    }
+
+    fn copy_where<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        keeps_capacity: bool,
+        stays: impl Fn(&Batch<'_>, Instance) -> bool,
+    ) {
         self.spans.clear();
+        self.is_edited = false;
         let mut len = 0;
         for batch in batches {
-            let (start, hex) = (len, batch.plan.lattice.hex);
+            let start = len;
             let [shown, hidden] = [batch.instances(), batch.hidden()].map(|instances| {
-                let is_inside =
-                    |i: &&Instance| trim.is_none_or(|t| t.holds(hex, i.unpack().0).any());
-                let copies =
-                    self.instances[len..].iter_mut().zip(instances.iter().filter(is_inside));
+                let kept = instances.iter().filter(|&&instance| stays(&batch, instance));
+                let copies = self.instances[len..].iter_mut().zip(kept);
                 let count = copies.map(|(copy, instance)| *copy = *instance).count();
                 len += count;
                 count
             });
-            if len > start {
+            let removed = if keeps_capacity { batch.capacity() - shown - hidden } else { 0 };
+            if len + removed > start {
                 self.spans.push(Span::new(
                     batch.span.mesh(),
                     start,
-                    [shown, hidden, 0],
+                    [shown, hidden, removed],
                     batch.bounds(),
                 ));
             }

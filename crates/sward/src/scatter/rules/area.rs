@@ -24,6 +24,8 @@ pub enum Area {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KeepOut {
+    /// What explanations call it, and what a game can know it by after a load. Default: nothing.
+    pub name: String,
     /// Where it is.
     pub area: Area,
     /// The names or keys of the layers that it keeps out. Default: none, which means all.
@@ -66,10 +68,13 @@ impl Area {
 impl KeepOut {
     /// For all layers, with a hard edge.
     pub fn new(area: Area) -> Self {
-        Self { area, layers: Vec::new(), feather: 0.0 }
+        Self { name: String::new(), area, layers: Vec::new(), feather: 0.0 }
     }
 
     pub(crate) fn check(&self, check: &mut Check) {
+        if !self.name.is_empty() {
+            check.name("name", &self.name);
+        }
         self.area.check(check);
         self.layers.iter().for_each(|name| check.name("layers", name));
         check.numbers("feather", &[self.feather], [0.0, limits::SPACING[1]]);
@@ -79,7 +84,7 @@ impl KeepOut {
         self.layers.is_empty() || self.layers.iter().any(|name| layer.is_called(name))
     }
 
-    /// Of all but the layers.
+    /// Of all but the name and the layers.
     pub(crate) fn shape_hash(&self) -> Hash {
         self.area.hash(Hash::new().numbers(&[self.feather]))
     }

@@ -20,7 +20,6 @@ pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
 use super::biome::Noise;
 use super::plan::Plan;
-use super::stream::Feature;
 use crate::check::Check;
 use crate::hash::Hash;
 use crate::{Error, FollowRule, Ground, Problem};
@@ -149,6 +148,13 @@ impl Rules {
         plans.map(|plan| plan.placement_hash ^ plan.follow_hash).fold(0, u64::wrapping_add)
     }
 
+    /// The keys of the layers with some names or keys. An unknown one stays as it is.
+    pub(crate) fn keys_of(&self, names: &[String]) -> Vec<String> {
+        let key =
+            |name: &String| self.layer_called(name).map_or(name.as_str(), Layer::key).to_owned();
+        names.iter().map(key).collect()
+    }
+
     pub(crate) fn layer_index(&self, key: &str) -> Result<usize, Error> {
         let index = self.layers.iter().position(|layer| layer.key() == key);
         index.ok_or_else(|| Error::UnknownLayer(key.to_owned()))
@@ -169,8 +175,11 @@ impl Rules {
     /// authored ground, and leaves out the edits.
     pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
         self.validate()?;
-        let features =
-            self.zones.iter().map(Zone::hash).chain(self.keep_outs.iter().map(Feature::identity));
+        let keep_outs = self
+            .keep_outs
+            .iter()
+            .map(|keep_out| keep_out.shape_hash().tags(&self.keys_of(&keep_out.layers)).finish());
+        let features = self.zones.iter().map(Zone::hash).chain(keep_outs);
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 }

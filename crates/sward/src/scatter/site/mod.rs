@@ -7,7 +7,7 @@ mod sheets;
 
 pub(crate) use keep_outs::{KeepOuts, Piece};
 pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
-pub(crate) use removals::{Cells, cells_in};
+pub(crate) use removals::{Cells, cells_in, removed_cells_in};
 pub(crate) use sheets::{Sheet, Sheets};
 
 use super::plan::Plan;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Piece;
+use super::{Piece, Sheet};
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::plan::Plan;
 
@@ -50,5 +50,23 @@ pub(crate) fn cells_in(
     piece.select(cells.map(|cell| (cell, plan.pivot(cell))), |cell| {
         let (key, number) = Cells::place(cell);
         found.entry(key).or_default().add(number);
+    });
+}
+
+/// The same for the cells that are removed, in time that grows only with those.
+pub(crate) fn removed_cells_in(
+    plan: &Plan,
+    piece: &Piece,
+    (removed, footprint): (&Sheet<Cells>, Footprint),
+    found: &mut BTreeMap<ChunkKey, Cells>,
+) {
+    removed.within(footprint.corners().map(|cell| Cells::place(cell).0), |key, cells| {
+        let pivot = |number: i32| {
+            plan.pivot([key[0] * CHUNK + number % CHUNK, key[1] * CHUNK + number / CHUNK])
+        };
+        let numbers = (0..CHUNK_CELLS).filter(|&number| cells.has(number));
+        piece.select(numbers.map(|number| (number, pivot(number as i32))), |number| {
+            found.entry(key).or_default().add(number)
+        });
     });
 }

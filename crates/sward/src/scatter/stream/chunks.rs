@@ -42,6 +42,8 @@ pub(super) struct Content {
     pub(super) lacks_ground: bool,
     /// Whether it may differ from what the unedited ground gives.
     pub(super) edited: bool,
+    /// Whether its instances are in the order that the kernel gave them.
+    pub(super) is_in_order: bool,
     pub(super) buffer: Option<Box<Buffer>>,
     serial: u32,
     /// The edition of the event list in which it was added.
@@ -208,6 +210,8 @@ impl Chunks {
         if !current {
             self.doubtful.push(handle);
         } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
+            self.collision_changes +=
+                u64::from(content.plan.layer.collision || recipe.plan.layer.collision);
             content.plan = recipe.plan.clone();
             if std::mem::replace(&mut content.style_edition, self.log.list.edition)
                 != self.log.list.edition
@@ -256,6 +260,7 @@ impl Chunks {
                     is_void: false,
                     lacks_ground: false,
                     edited,
+                    is_in_order: true,
                     buffer,
                     serial,
                     edition,
@@ -323,25 +328,28 @@ impl Chunks {
         Some(Batch::new(&content.plan, slot.key, span, &buffer.instances))
     }
 
-    /// The batches that a chunk shows, current or not, unless its ground has been loaded since.
+    /// The batches that a chunk shows, current or not, and whether they are in the kernel's order.
+    /// With `needs_all`, there are none if its ground has been loaded since.
     #[inline]
     pub(super) fn shown_in(
         &self,
         layer: Handle,
         key: ChunkKey,
-    ) -> Option<impl Iterator<Item = Batch<'_>>> {
+        needs_all: bool,
+    ) -> Option<(impl Iterator<Item = Batch<'_>>, bool)> {
         let content = self
             .slots
             .get(self.find(layer, key)?)?
             .content
             .as_ref()
-            .filter(|content| !content.lacks_ground)?;
-        Some(content.buffer.iter().flat_map(move |buffer| {
+            .filter(|content| !(needs_all && content.lacks_ground))?;
+        let batches = content.buffer.iter().flat_map(move |buffer| {
             buffer
                 .spans
                 .iter()
                 .map(move |span| Batch::new(&content.plan, key, span, &buffer.instances))
-        }))
+        });
+        Some((batches, content.is_in_order))
     }
 
     /// The batches of a chunk, if it is current.

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Stream;
@@ -208,12 +209,21 @@ impl Stream {
             return Some(1);
         };
         scope!("sward::follow::revise");
+        let (layer, key, has_same_plan) =
+            (slot.layer, slot.key, Arc::ptr_eq(&content.plan, &recipe.plan));
         let revised = content.is_grown_by(recipe, slot.key) && {
             let kernel = self.dispatch.crew.own_kernel();
             kernel.grow(recipe, slot.key, None);
             self.chunks.revise(handle, (recipe, kernel), &mut self.edits.revision, events)
         };
         if !revised {
+            // What is felled must not wait for the chunk that replaces this one, or go untold.
+            if let Some(removed) = recipe.removed(key).filter(|_| has_same_plan) {
+                let (kernel, shown) =
+                    (self.dispatch.crew.own_kernel(), self.chunks.shown_in(layer, key, false));
+                kernel.copy_standing(shown.into_iter().flat_map(|(batches, _)| batches), removed);
+                self.chunks.revise(handle, (recipe, kernel), &mut self.edits.revision, events);
+            }
             self.chunks.void(handle);
             self.planner.rank_due = true;
         }

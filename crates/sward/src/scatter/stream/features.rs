@@ -38,7 +38,7 @@ impl Feature for Zone {
 impl Feature for KeepOut {
     const NAME: &str = "keep_out";
     fn identity(&self) -> u64 {
-        self.shape_hash().tags(&self.layers).finish()
+        self.shape_hash().tags(&self.layers).text(&self.name).finish()
     }
     fn check(&self, check: &mut Check) {
         self.check(check);
@@ -73,6 +73,11 @@ impl<T: Feature> Features<T> {
     pub(crate) fn copies(&self, identity: u64) -> (usize, Option<&T>) {
         let handles = self.by_identity.get(&identity).map_or(&[][..], Vec::as_slice);
         (handles.len(), handles.first().and_then(|&handle| self.all.get(handle)))
+    }
+
+    /// How many with an identity the rules have.
+    pub(crate) fn authored(&self, identity: u64) -> usize {
+        self.played.get(&identity).map_or_else(|| self.copies(identity).0, |played| played.1)
     }
 
     /// The identities whose number play has changed.
@@ -162,9 +167,11 @@ impl<T: Feature> Features<T> {
         {}
     }
 
-    /// Takes back all that play has done.
-    pub(crate) fn reset(&mut self, site: &mut Site) {
-        for (identity, (feature, authored)) in self.played.clone() {
+    /// Takes back all that play has done, but to some identities.
+    pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, site: &mut Site) {
+        for (identity, (feature, authored)) in
+            self.played.clone().into_iter().filter(|(identity, _)| !stays(identity))
+        {
             self.set_copies(identity, authored, Some(&feature), site);
         }
     }

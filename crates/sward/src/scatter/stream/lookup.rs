@@ -1,85 +1,31 @@
 //! Finds the resident instances of a layer that are near a line on the ground.
 
-use super::Stream;
+use super::{Stream, Swath};
 use crate::rect::Rect;
-use crate::scatter::instance::Packed;
-use crate::scatter::lattice::{ChunkKey, Lattice};
+use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Cells;
-use crate::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
+use crate::simd::{Lanes, vectorized, with_lanes};
 use crate::slab::Handle;
 use crate::{Batch, Error, Instance};
 
-/// All within a radius of a line on the ground, which may have no length.
-#[derive(Clone, Copy)]
-pub(crate) struct Swath {
-    pub(crate) ends: [[f64; 2]; 2],
-    pub(crate) radius: f64,
-}
-
-impl Swath {
-    pub(crate) fn around([x, _, z]: [f64; 3], radius: f64) -> Self {
-        Self { ends: [[x, z]; 2], radius }
-    }
-
-    pub(crate) fn bounds(&self, more: f64) -> Rect {
-        Rect::around(self.ends).padded(self.radius + more)
-    }
-
-    /// Visits at least the instances of a chunk whose pivots are within `more` meters of it.
-    #[inline(always)]
-    fn scan<L: Lanes>(
-        &self,
-        lanes: L,
-        (lattice, key): (&Lattice, ChunkKey),
-        more: f64,
-        instances: &[Instance],
-        mut visit: impl FnMut(Instance),
-    ) {
-        let [start, end] = self.ends;
-        let step = [lattice.step[0] as f32, lattice.step[1] as f32];
-        let from = [
-            (start[0] - lattice.meters(key, 0, 0)) as f32,
-            (start[1] - lattice.meters(key, 1, 0)) as f32,
-        ];
-        let line = [(end[0] - start[0]) as f32, (end[1] - start[1]) as f32];
-        let per_squared = 1.0 / (line[0] * line[0] + line[1] * line[1]).max(1e-12);
-        let rounding =
-            1e-5 * (from[0].abs() + from[1].abs() + line[0].abs() + line[1].abs()) + 1e-4;
-        let reach = (self.radius + more) as f32 * 1.0001 + rounding;
-
-        let (whole, rest) = instances.split_at(instances.len() - instances.len() % L::WIDTH);
-        let mut near = [0; MAX_WIDTH];
-        for at in (0..whole.len()).step_by(L::WIDTH) {
-            let [x, z, _, cell] = lanes.records(bytemuck::cast_slice(whole), at);
-            let [x, z] =
-                Packed { x_yaw: x.bits(), z_scale: z.bits(), cell_tilt: cell.bits() }.steps();
-            let (x, z) = (x.to_float() * step[0] - from[0], z.to_float() * step[1] - from[1]);
-            let share = ((x * line[0] + z * line[1]) * per_squared)
-                .max(lanes.float(0.0))
-                .min(lanes.float(1.0));
-            let (x, z) = (x - share * line[0], z - share * line[1]);
-            let is_near = (x * x + z * z).at_most(lanes.float(reach * reach));
-            if is_near.any() {
-                lanes.counting(at).store_kept(is_near, &mut near, 0);
-                near[..is_near.count()].iter().for_each(|&slot| visit(whole[slot as usize]));
-            }
-        }
-        if !rest.is_empty() {
-            self.scan_singly((lattice, key), more, rest, &mut visit);
-        }
-    }
-
-    #[inline(never)]
-    fn scan_singly(
-        &self,
-        chunk: (&Lattice, ChunkKey),
-        more: f64,
-        instances: &[Instance],
-        visit: &mut dyn FnMut(Instance),
-    ) {
-        self.scan(crate::simd::Scalar, chunk, more, instances, visit);
-    }
+/// The parts of a chunk's instances that can be of some cells. The kernel lists them in blocks of
+/// 8 by 8 cells, row after row.
+fn runs_with(
+    cells: Footprint,
+    key: ChunkKey,
+    all: &[Instance],
+) -> impl Iterator<Item = &[Instance]> {
+    let [first, last] = cells.corners().map(|corner| {
+        [0, 1].map(|axis| (corner[axis] - key[axis] * CHUNK).clamp(0, CHUNK - 1) as usize / 8)
+    });
+    let block =
+        |instance: &Instance| instance.cell_index() / 256 * 4 + instance.cell_index() / 8 % 4;
+    (first[1]..=last[1]).map(move |row| {
+        let rest = &all[all.partition_point(|instance| block(instance) < 4 * row + first[0])..];
+        let most = &rest[..rest.len().min(64 * (last[0] - first[0] + 1))];
+        &most[..most.partition_point(|instance| block(instance) <= 4 * row + last[0])]
+    })
 }
 
 impl Stream {
@@ -96,9 +42,17 @@ impl Stream {
         let Some(pivots) = swath.bounds(plan.solid_reach).intersection(&Rect::WORLD) else {
             return Ok(());
         };
-        for key in recipe.cells_in(&pivots).into_iter().flat_map(|cells| cells.chunks(plan.lattice))
+        let Some(cells) = recipe.cells_in(&pivots) else { return Ok(()) };
+        // A wide range spans far more chunks than there are.
+        let [columns, rows] = [0, 1].map(|axis| cells.chunks_along(axis));
+        let is_wide =
+            !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.slots.end();
+        let slots = is_wide.then(|| self.chunks.slots.iter()).into_iter().flatten();
+        let held = slots.filter(|(_, slot)| slot.layer == layer).map(|(_, slot)| slot.key);
+        let held = held.filter(|key| columns.contains(&key[0]) && rows.contains(&key[1]));
+        for key in (!is_wide).then(|| cells.chunks(plan.lattice)).into_iter().flatten().chain(held)
         {
-            let Some(batches) = self.chunks.shown_in(layer, key) else {
+            let Some((batches, is_in_order)) = self.chunks.shown_in(layer, key, needs_all) else {
                 if needs_all {
                     return Err(Error::NotResident);
                 }
@@ -113,7 +67,11 @@ impl Stream {
                         visit(batch, instance);
                     }
                 };
-                with_lanes!(recipe.simd, lanes => vectorized!(lanes, swath.scan(lanes, chunk, more, batch.instances(), &mut found)));
+                let mut scan = |run: &[Instance]| with_lanes!(recipe.simd, lanes => vectorized!(lanes, swath.scan(lanes, chunk, more, run, &mut found)));
+                match is_in_order {
+                    true => runs_with(cells, key, batch.instances()).for_each(scan),
+                    false => scan(batch.instances()),
+                }
             }
         }
         Ok(())
@@ -135,7 +93,7 @@ impl Stream {
         {
             return Ok(None);
         }
-        let mut batches = self.chunks.shown_in(layer, key).ok_or(Error::NotResident)?;
+        let (mut batches, _) = self.chunks.shown_in(layer, key, true).ok_or(Error::NotResident)?;
         Ok(batches.find_map(|batch| {
             Some((
                 batch,

@@ -14,13 +14,14 @@ mod pool;
 mod pump;
 mod revision;
 mod stats;
+mod swath;
 mod watchers;
 mod workers;
 
 pub use events::{BatchId, Event};
 pub(crate) use features::{Feature, Features};
-pub(crate) use lookup::Swath;
 pub use stats::Stats;
+pub(crate) use swath::Swath;
 pub(crate) use watchers::Interest;
 pub use watchers::{Layers, Viewer};
 pub use workers::{Executor, Task, Workers};

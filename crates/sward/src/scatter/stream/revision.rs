@@ -90,6 +90,10 @@ impl Differences {
         self.instances.push(instance);
     }
 
+    fn keep_the_order(&self) -> bool {
+        self.kinds.iter().all(|(kind, _)| matches!(kind, Difference::Moved))
+    }
+
     /// One by one, the rotations would take as long as growing the chunk.
     #[inline(always)]
     fn expand_rotations<L: Lanes>(&mut self, lanes: L) {
@@ -182,6 +186,7 @@ impl Chunks {
             let start = revision.instances.len();
             let was_shown = old.map_or(&[][..], |old| &old_instances[old.shown()]);
             let changed = revision.merge(was_shown, batch.instances());
+            content.is_in_order &= revision.differences.keep_the_order();
             revision.differences.tell((id, &batch), (recipe, kernel), events);
             // A batch that the host has yet to hear of needs no corrections.
             let is_known = self.log.has_told_of(id, content.edition);

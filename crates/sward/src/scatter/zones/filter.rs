@@ -4,16 +4,39 @@
 
 use super::outline::{GROUP, Points, approach_segment, greater, lesser};
 use super::reach::Reach;
-use super::{NearZones, needs_corridors, needs_nearest_room, reach_of_nearest};
+use super::{NearZones, ZoneIndex, needs_corridors, needs_nearest_room, reach_of_nearest};
 use crate::rect::Rect;
 use crate::scatter::rules::{ZoneFilter, ZoneKind};
-use crate::simd::{Lanes, vectorized};
+use crate::simd::{Lanes, Scalar, vectorized};
 
 // Distances run from 0 to 1. These stand in for one, and lose to any real one.
 const IN_MISFIT_ROOM: f64 = 2.0;
 const IN_NO_ROOM: f64 = 3.0;
 const IN_MISFIT_CORRIDOR: f64 = -1.0;
 const IN_NO_CORRIDOR: f64 = -2.0;
+
+impl ZoneIndex {
+    /// What a point that a filter rejects is in, as that sees it.
+    pub(crate) fn describe(&self, filter: &ZoneFilter, point: [f64; 2]) -> String {
+        // With no kind it also looks for corridors.
+        let all = ZoneFilter { kind: None, from_edge: None, ..filter.clone() };
+        let tags = ZoneFilter { from_center: None, ..all.clone() };
+        let (points, rect) = (point.map(|at| [at; GROUP]), Rect::point(point));
+        let near = self.near(&tags, &rect);
+        let share = near.room_shares(Scalar, &all, &points, &rect)[0];
+        match (share, near.corridor_depths(Scalar, &tags, &points, &rect)[0]) {
+            (IN_MISFIT_ROOM, _) => "a room with no such tag".to_owned(),
+            (IN_NO_ROOM, IN_NO_CORRIDOR) if needs_nearest_room(filter) => {
+                "a wall whose nearest room has no such tag".to_owned()
+            }
+            (IN_NO_ROOM, IN_NO_CORRIDOR) => "a wall".to_owned(),
+            (IN_NO_ROOM, IN_MISFIT_CORRIDOR) => "a corridor with no such tag".to_owned(),
+            (IN_NO_ROOM, depth) => format!("a corridor, at from_edge {depth:.2}"),
+            _ if filter.from_center.is_some() => format!("a room, at from_center {share:.2}"),
+            _ => "a room".to_owned(),
+        }
+    }
+}
 
 impl NearZones<'_> {
     /// 1 for each point that passes, else 0. `rect` must hold them all.

@@ -1,25 +1,43 @@
 //! Writes valid records into a world, and says what does not fit it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::collect::grid_hash;
-use super::records::{Edits, Group, Ids, Page, Patch, Records};
+use super::collect::{grid_hash, hash_under};
+use super::records::{Copies, Edits, Group, Ids, Page, Patch, Records};
 use crate::check::Check;
 use crate::grid::Block;
-use crate::scatter::cell_identity;
+use crate::scatter::stream::{Feature, Features};
+use crate::scatter::{Site, cell_identity};
 use crate::world::{PlacedId, World};
 use crate::{FollowEvent, Owner, Placed, SampleEdit};
 
+fn apply_copies<T: Feature>(
+    all: BTreeMap<u64, Copies<T>>,
+    (features, site): (&mut Features<T>, &mut Site),
+    check: &mut Check,
+) {
+    let mut changed = 0;
+    for (identity, ([count, authored], feature)) in all {
+        changed += usize::from(count < authored && features.authored(identity) == 0);
+        features.set_copies(identity, count as usize, feature.as_ref(), site);
+    }
+    if changed > 0 {
+        let name = T::NAME;
+        check.warn(name, format!("`{name}`: play had removed {changed} that the rules have since changed or dropped; any that they changed are back"));
+    }
+}
+
 impl World {
     /// Takes back all play that some records will not overwrite.
-    pub(super) fn forget_play(&mut self, records: &Records) {
+    pub(super) fn forget_play(&mut self, records: &Records, check: &mut Check) {
         for tile in self.ground.edited_tiles() {
             let none = vec![SampleEdit::new(None, false); (tile.size[0] * tile.size[1]) as usize];
             _ = self.ground.edit().write_edits(tile.first, tile.size[0], &none);
         }
         self.stream.reshape(|live| {
-            live.zones.reset(&mut live.site);
-            live.keep_outs.reset(&mut live.site);
+            live.zones.reset(|identity| records.zones.contains_key(identity), &mut live.site);
+            live.keep_outs
+                .reset(|identity| records.keep_outs.contains_key(identity), &mut live.site);
             live.site.paint = Default::default();
         });
         for (identity, sheet) in self.stream.live.site.removed.clone().iter() {
@@ -38,7 +56,17 @@ impl World {
             .filter(|(_, placed)| is_gone(placed))
             .map(|(handle, _)| PlacedId(handle))
             .collect();
-        gone.into_iter().for_each(|id| _ = self.remove_placed(id));
+        for id in gone {
+            // Before any play, it is more likely the level's own.
+            if let Some(Placed { name, .. }) = self.placed.get(id.0).filter(|_| !self.has_begun) {
+                let advice = "if it is part of the level, add it with `saved` off";
+                check.warn(
+                    "placed",
+                    format!("placed group {name:?} is not in the save, and is removed; {advice}"),
+                );
+            }
+            _ = self.remove_placed(id);
+        }
     }
 
     pub(super) fn apply(&mut self, records: Records, check: &mut Check) {
@@ -75,19 +103,17 @@ impl World {
                 ),
             );
         }
+        let named = keep_outs
+            .values()
+            .filter_map(|(_, keep_out)| keep_out.as_ref())
+            .flat_map(|keep_out| &keep_out.layers);
+        for key in named.filter(|key| rules.layer_called(key).is_none()).collect::<BTreeSet<_>>() {
+            check.warn("keep_outs", format!("layer {key:?} is gone, but keep-outs still name it"));
+        }
         if !zones.is_empty() || !keep_outs.is_empty() || !paint.is_empty() {
             self.stream.reshape(|live| {
-                for (identity, (count, zone)) in zones {
-                    live.zones.set_copies(identity, count as usize, zone.as_ref(), &mut live.site);
-                }
-                for (identity, (count, keep_out)) in keep_outs {
-                    live.keep_outs.set_copies(
-                        identity,
-                        count as usize,
-                        keep_out.as_ref(),
-                        &mut live.site,
-                    );
-                }
+                apply_copies(zones, (&mut live.zones, &mut live.site), check);
+                apply_copies(keep_outs, (&mut live.keep_outs, &mut live.site), check);
                 for (identity, Page { name, values }) in paint {
                     values
                         .into_iter()
@@ -103,7 +129,7 @@ impl World {
             );
         }
         for (name, group) in groups {
-            if let Err(error) = self.apply_group(&name, group) {
+            if let Err(error) = self.apply_group(&name, group, check) {
                 check.warn("placed", format!("the planted group {name:?} is left out: {error}"));
             }
         }
@@ -161,11 +187,24 @@ impl World {
         }
     }
 
-    fn apply_group(&mut self, name: &str, group: Option<Group>) -> Result<(), crate::Error> {
+    fn apply_group(
+        &mut self,
+        name: &str,
+        group: Option<Group>,
+        check: &mut Check,
+    ) -> Result<(), crate::Error> {
         let known = self
             .placed_named(name)
             .filter(|id| self.placed.get(id.0).is_some_and(|placed| placed.saved));
-        let Some(Group { mesh, follow, collision, is_whole, planted, gone: Ids(gone) }) = group
+        let Some(Group {
+            mesh,
+            follow,
+            collision,
+            is_whole,
+            planted,
+            gone: Ids(gone),
+            authored_hash,
+        }) = group
         else {
             return known.map_or(Ok(()), |id| self.remove_placed(id));
         };
@@ -179,6 +218,12 @@ impl World {
                 id
             }
         };
+        if authored_hash
+            .zip(hash_under(&self.ground, &planted))
+            .is_some_and(|(then, now)| then != now)
+        {
+            check.warn("ground", format!("the authored ground has changed under the planted group {name:?}, which may float or be buried"));
+        }
         let gone = if is_whole { self.planted(id).into_keys().collect() } else { gone };
         let mut changes: BTreeMap<_, _> = gone.into_iter().map(|id| (id, None)).collect();
         changes.extend(planted.into_iter().map(|planted| (planted.0.id, Some(planted))));

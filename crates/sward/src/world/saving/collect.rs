@@ -3,16 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Key;
-use super::records::{Edits, Group, Ids, Page, Patch, Records};
+use super::records::{Copies, Edits, Group, Ids, Page, Patch, Records};
 use crate::grid::Block;
 use crate::hash::Hash;
 use crate::scatter::Sheets;
 use crate::scatter::stream::{Feature, Features};
 use crate::world::World;
+use crate::world::planting::Planted;
 use crate::{Ground, TileChange};
 
 pub(super) fn grid_hash(ground: &Ground) -> u32 {
     Hash::new().numbers(&ground.def().origin).numbers(&ground.def().spacing).finish() as u32
+}
+
+/// Of the authored heights under some instances, if they are all loaded.
+pub(super) fn hash_under(ground: &Ground, planted: &[Planted]) -> Option<u32> {
+    let (ground, points) =
+        (ground.unedited(), planted.iter().map(|(transform, _)| transform.on_plane()));
+    let heights = ground
+        .sample_all(points.clone())
+        .map(|sample| sample.map_or(1 << 32, |on| on.height.to_bits().into()));
+    let is_loaded = points.clone().all(|point| ground.is_loaded([point; 2]));
+    is_loaded.then(|| heights.fold(Hash::new(), Hash::word).finish() as u32)
 }
 
 fn patches(ground: &Ground, blocks: Vec<Block>) -> Vec<Patch> {
@@ -28,9 +40,9 @@ fn patches(ground: &Ground, blocks: Vec<Block>) -> Vec<Patch> {
     blocks.into_iter().filter_map(patch).collect()
 }
 
-fn copies<T: Feature>(features: &Features<T>, identity: u64) -> (u32, Option<T>) {
+fn copies<T: Feature>(features: &Features<T>, identity: u64) -> Copies<T> {
     let (count, feature) = features.copies(identity);
-    (count as u32, feature.cloned())
+    ([count, features.authored(identity)].map(|count| count as u32), feature.cloned())
 }
 
 fn copy_value<T: Clone>(
@@ -116,7 +128,7 @@ impl World {
         let id = self.placed_named(name)?;
         let (placed, mut all, is_whole) =
             (self.placed.get(id.0).filter(|placed| placed.saved)?, self.planted(id), ids.is_none());
-        let (planted, gone) = match ids {
+        let (planted, gone): (Vec<_>, _) = match ids {
             Some(ids) => {
                 let (present, gone): (Vec<_>, _) =
                     ids.into_iter().partition(|id| all.contains_key(id));
@@ -129,6 +141,7 @@ impl World {
             follow: placed.follow,
             collision: placed.collision,
             is_whole,
+            authored_hash: hash_under(&self.ground, &planted),
             planted,
             gone: Ids(gone),
         })

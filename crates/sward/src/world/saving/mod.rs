@@ -57,6 +57,7 @@ pub(super) struct Ledger {
 
 struct Save {
     place: Place,
+    seconds: f64,
     /// Of the layers' rules.
     rules_hash: u64,
     records: Records,
@@ -73,7 +74,7 @@ struct Delta {
 
 stored_fields! {
     Place { number, chain, orders_had }
-    Save { place, rules_hash, records, wind }
+    Save { place, seconds, rules_hash, records, wind }
     Delta { number, chain, records, wind }
 }
 
@@ -127,19 +128,28 @@ impl World {
         let place =
             Place { orders_had: self.ledger.place.orders_had + orders, ..self.ledger.place };
         let records = self.records(self.played(), None);
-        let wind = self.wind.as_ref().map(|wind| wind.snapshot());
+        let wind = self.wind.as_ref().map(|wind| wind.snapshot_for_peers());
         stored::seal(
             &SAVE,
-            &Save { place, rules_hash: self.stream.live.rules.layers_hash(), records, wind },
+            &Save {
+                place,
+                seconds: self.seconds,
+                rules_hash: self.stream.live.rules.layers_hash(),
+                records,
+                wind,
+            },
         )
     }
 
     /// Replaces all that play has changed with a [`save`](Self::save), and forgets the steps to
     /// undo. It returns a warning for each thing that no longer matches the rules or the ground,
     /// and keeps the rest. A damaged save is refused, and changes nothing.
+    ///
+    /// Afterwards, tick on from [`seconds`](Self::seconds): an earlier time takes the wind back.
     pub fn load(&mut self, save: &[u8]) -> Result<Vec<Problem>, Error> {
-        let Save { place, rules_hash, records, wind } =
-            stored::unseal(&SAVE, save, |save: &Save| save.records.are_valid())?;
+        let is_valid = |save: &Save| save.seconds.is_finite() && save.records.are_valid();
+        let Save { place, seconds, rules_hash, records, wind } =
+            stored::unseal(&SAVE, save, is_valid)?;
         let mut check = Check::default();
         match (&mut self.wind, wind) {
             (Some(wind), Some(snapshot)) => check.problems = wind.restore(&snapshot)?,
@@ -155,7 +165,8 @@ impl World {
                 "the layers or the seed have changed since the save, so other plants may grow",
             );
         }
-        self.forget_play(&records);
+        self.forget_play(&records, &mut check);
+        (self.has_begun, self.seconds) = (true, seconds);
         self.apply(records, &mut check);
         self.ground.edit().forget_steps();
         self.wind.iter_mut().for_each(|wind| _ = wind.take_orders());

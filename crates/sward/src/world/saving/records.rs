@@ -26,9 +26,9 @@ pub(super) struct Records {
     /// A hash of the ground's origin and spacing.
     pub(super) grid: u32,
     pub(super) patches: Vec<Patch>,
-    /// By identity: how many there are, and one of them.
-    pub(super) zones: BTreeMap<u64, (u32, Option<Zone>)>,
-    pub(super) keep_outs: BTreeMap<u64, (u32, Option<KeepOut>)>,
+    /// By identity.
+    pub(super) zones: BTreeMap<u64, Copies<Zone>>,
+    pub(super) keep_outs: BTreeMap<u64, Copies<KeepOut>>,
     pub(super) paint: BTreeMap<u64, Page<PaintTile>>,
     pub(super) cells: BTreeMap<u64, Page<Cells>>,
     /// By group: the ids that are removed, and those that no longer are.
@@ -36,6 +36,9 @@ pub(super) struct Records {
     /// `None` for a group that is gone.
     pub(super) groups: BTreeMap<String, Option<Group>>,
 }
+
+/// How many of one zone or keep-out there are and how many the rules have, and one of them.
+pub(super) type Copies<T> = ([u32; 2], Option<T>);
 
 /// The edits of a rectangle of samples.
 pub(super) struct Patch {
@@ -66,15 +69,17 @@ pub(super) struct Group {
     pub(super) is_whole: bool,
     pub(super) planted: Vec<Planted>,
     pub(super) gone: Ids,
+    /// Of the authored heights under `planted`, if they were loaded.
+    pub(super) authored_hash: Option<u32>,
 }
 
 stored_fields! {
     Records { grid, patches, zones, keep_outs, paint, cells, felled, groups }
     Patch { first, columns, authored_hash, edits }
-    Group { mesh, follow, collision, is_whole, planted, gone }
+    Group { mesh, follow, collision, is_whole, planted, gone, authored_hash }
     Transform { position, id, rotation, scale, custom }
     FollowOverrides { mode, slope_limit, align, max_tilt, clear_margin }
-    KeepOut { area, layers, feather }
+    KeepOut { name, area, layers, feather }
 }
 
 stored_variants!(FollowMode { 0 => Stay, 1 => Follow, 2 => Clear, 3 => Regrow });
@@ -210,9 +215,9 @@ impl<T: Compact> Stored for Page<T> {
     }
 }
 
-fn are_valid<T: Feature>(features: &BTreeMap<u64, (u32, Option<T>)>) -> bool {
+fn are_valid<T: Feature>(features: &BTreeMap<u64, Copies<T>>) -> bool {
     let mut check = Check::default();
-    let total: u64 = features.values().map(|(count, _)| u64::from(*count)).sum();
+    let total: u64 = features.values().map(|([count, _], _)| u64::from(*count)).sum();
     let mut given =
         features.iter().filter_map(|(identity, (_, feature))| Some((*identity, feature.as_ref()?)));
     given.clone().for_each(|(_, feature)| feature.check(&mut check));

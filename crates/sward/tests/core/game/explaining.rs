@@ -174,3 +174,34 @@ fn its_messages_have_the_numbers() {
     rules.layers[0].enabled = false;
     assert_eq!(said(&rules, [0.0; 2], |_| {}), "forest: it is disabled");
 }
+
+#[test]
+fn a_zone_filter_says_what_is_there_instead() {
+    let mut rules = rules_of([layer("a", 1.0)]);
+    let Layer { pattern, jitter, zone, .. } = &mut rules.layers[0];
+    (*pattern, *jitter) = (Pattern::Square, [0.0; 2]);
+    (zone.tags, zone.from_center) = (vec!["wet".to_owned()], Some([0.0, 0.5]));
+    let path = |z: f64| ZoneShape::Path { points: vec![[0.0, z], [9.0, z]], width: 8.0 };
+    let shapes = [
+        ZoneShape::Rect([-10.0, -10.0, 10.0, 10.0]),
+        path(50.0),
+        ZoneShape::Rect([20.0, -5.0, 30.0, 5.0]),
+        path(70.0),
+    ];
+    rules.zones = shapes.map(Zone::new).into();
+    rules.zones[..2].iter_mut().for_each(|zone| zone.tags.push("wet".to_owned()));
+    let world = World::new(rules, flat(), inline()).unwrap();
+    for (point, place) in [
+        ([8.0, 0.0], "a room, at from_center 0.80"),
+        ([25.0, 0.0], "a room with no such tag"),
+        ([4.0, 51.0], "a corridor, at from_edge 0.75"),
+        ([4.0, 70.0], "a corridor with no such tag"),
+        ([99.0, 0.0], "a wall"),
+    ] {
+        let wanted = "a place tagged wet with from_center 0 to 0.5";
+        assert_eq!(
+            world.explain(point).unwrap()[0].to_string(),
+            format!("a: zone wants {wanted}, but this is {place}")
+        );
+    }
+}

@@ -1,6 +1,7 @@
 //! A world to play in: shaping it, felling, queries, saves, and why things grow.
 
 mod avoiding;
+mod changing;
 mod explaining;
 mod felling;
 mod queries;

@@ -54,10 +54,22 @@ fn each_query_finds_what_parry_finds_among_all_instances() {
     let mut hits = [0; 3];
     for seed in 0..10 {
         let (scene, random) = (Scene::shaped(seed), &mut Random(seed));
-        let (mut world, [x, z]) = (Peer::new(&scene, inline()).world, scene.center);
+        let (mut def, levels) = (inline(), Simd::available());
+        def.simd = levels[seed as usize / 2 % levels.len()];
+        let (mut world, [x, z]) = (Peer::new(&scene, def).world, scene.center);
         world.ground_mut().raise(scene.center, 12.0, 6.0).unwrap();
         world.request_region(square(scene.center, 80.0), Layers::All).unwrap();
         world.settle();
+        // Filling the gaps takes the chunks out of their order.
+        if seed % 2 == 1 {
+            world
+                .remove_in(
+                    &Area::Path(vec![[x - 60.0, z - 50.0], [x + 60.0, z + 40.0]], 6.0),
+                    &Layers::All,
+                )
+                .unwrap();
+            world.settle();
+        }
         let all = shapes(&world, scene.center);
         for _ in 0..12 {
             let (layers, [px, pz]) = (

@@ -18,16 +18,14 @@ fn digest(world: &World) -> Digest {
 
 #[test]
 fn a_version_1_save_opens_whole_and_grows_the_same_plants() {
-    std::fs::write("tests/core/game/save-1.bin", played().1).unwrap();
-    let (game, _) = played();
-    let mut world = game.fresh_peer().world;
-    assert_eq!(world.load(&std::fs::read("tests/core/game/save-1.bin").unwrap()), Ok(Vec::new()));
+    let mut world = Game::new(3, 3, Simd::best(), Workers::Inline).fresh_peer().world;
+    assert_eq!(world.load(include_bytes!("save-1.bin")), Ok(Vec::new()));
     assert!(
         world.zones().count() > 0
             && world.placed_named("garden").is_some()
             && world.wind().unwrap().seconds() == 15.0
     );
-    assert_eq!(digest(&world), digest(&game.peers[0].world));
+    assert_eq!((digest(&world).to_bits(), world.keep_outs().count()), (0x6ab2_d128_d1a4_ba71, 7));
 }
 
 #[test]
@@ -214,4 +212,54 @@ fn a_delta_has_the_edits_that_do_not_show_and_those_made_while_loading() {
         let edits = |world: &World| format!("{:?}", world.ground().edits([0; 2], [90; 2]));
         assert!(edits(&server) == edits(&client));
     }
+}
+
+#[test]
+fn a_load_keeps_ids_gives_the_time_and_brings_no_benders() {
+    let (mut rules, mut def) = (rules_of([layer("a", 2.0)]), inline());
+    (rules.meshes[0].wind, def.wind) =
+        (WindProfile::built_in("grass").map(Into::into), Some(WindDef::default()));
+    let [mut world, mut later] =
+        [(); 2].map(|()| World::new(rules.clone(), flat(), def.clone()).unwrap());
+    let mut house = KeepOut::new(Area::Circle([0.0; 2], 4.0));
+    house.name = "the mill".to_owned();
+    let id = world.add_keep_out(house.clone()).unwrap();
+    world.wind_mut().unwrap().set_bender(3599.0, 1, Bender::new([0.0; 3], 1.0)).unwrap();
+    world.tick(3600.0);
+    let pushes = |world: &World| world.wind().unwrap().frame().pushes([0.0; 3]).count();
+    later.load(&world.save()).unwrap();
+    assert!(later.seconds() == 3600.0 && pushes(&world) > 0 && pushes(&later) == 0);
+    assert_eq!(Vec::from_iter(later.keep_outs().map(|(_, keep_out)| keep_out)), [&house]);
+    world.load(&later.save()).unwrap();
+    assert_eq!(world.remove_keep_out(id), Ok(house));
+}
+
+#[test]
+fn a_load_tells_of_changed_keep_outs_buried_plantings_and_a_group_that_it_removes() {
+    let start = |layers: [&str; 1], radius: f64, height: f64| {
+        let mut rules = rules_of(layers.map(|name| layer(name, 2.0)));
+        rules.keep_outs.push(KeepOut::new(Area::Circle([0.0; 2], radius)));
+        World::new(rules, Ground::flat(GroundDef::default(), height).unwrap(), inline()).unwrap()
+    };
+    let (mut world, mut later) = (start(["oaks"], 5.0, 0.0), start(["pines"], 5.5, 10.0));
+    let id = world.keep_outs().next().unwrap().0;
+    let mut house = world.remove_keep_out(id).unwrap();
+    house.layers.push("oaks".to_owned());
+    world.add_keep_out(house).unwrap();
+    for (world, name) in [(&mut world, "bed"), (&mut later, "avenue")] {
+        world.add_placed(Placed::new(name, "m", vec![Transform::new(0, [0.0; 3])])).unwrap();
+    }
+    let said = later.load(&world.save()).unwrap();
+    let expected = [
+        "the layers or the seed have changed",
+        "placed group \"avenue\" is not in the save",
+        "layer \"oaks\" is gone, but keep-outs",
+        "`keep_out`: play had removed 1 that",
+        "the authored ground has changed under the planted group \"bed\"",
+    ];
+    assert!(
+        said.len() == 5
+            && said.iter().zip(expected).all(|(said, start)| said.message.starts_with(start)),
+        "{said:#?}"
+    );
 }

@@ -1,5 +1,7 @@
 //! A valid layer, worked out into the constants that the kernel reads.
 
+mod hashes;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -19,6 +21,7 @@ use crate::rect::Rect;
 use crate::simd::{Ints, Lanes, Scalar};
 use crate::trig::{sin_degrees, tan_degrees};
 use crate::{FollowMode, FollowRule, Ground};
+use hashes::{follow_hash, placement_hash};
 
 pub(crate) struct MeshesByName<'a>(FxHashMap<&'a str, &'a Mesh>);
 
@@ -266,6 +269,15 @@ impl Plan {
         (self.placement_hash, self.follow_hash) == (other.placement_hash, other.follow_hash)
             && self.layer == other.layer
             && same_meshes
+            && self.has_neighbors_named_as(other)
+    }
+
+    /// Keep-outs may know those by name.
+    fn has_neighbors_named_as(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|plan| plan.thinnings.iter().flat_map(Thinning::neighbors));
+        ours.zip(theirs)
+            .all(|((a, _), (b, _))| a.layer.name == b.layer.name && a.has_neighbors_named_as(b))
     }
 
     /// The farthest that a pivot gets from its cell's center, rounding included.
@@ -335,94 +347,4 @@ pub(crate) fn first_unheld(spans: &[[i32; 2]], start: i32) -> i32 {
     let mut sorted = spans.to_vec();
     sorted.sort_unstable();
     sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })
-}
-
-fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> u64 {
-    let plain = Layer { follow: Default::default(), ..layer.clone() };
-    let implied = FollowRule::default().for_layer(&plain, &Mesh::from_size("", [0.0; 3]));
-    let overridden = meshes.iter().filter_map(|MeshPlan { mesh, identity, .. }| {
-        let rule = rules.follow.for_layer(layer, mesh);
-        (rule != implied).then(|| rule.hash(*identity).finish())
-    });
-    overridden.fold(0, u64::wrapping_add)
-}
-
-fn placement_hash(
-    rules: &Rules,
-    layer: &Layer,
-    (choices, meshes): (&[([i32; 2], i32)], &[MeshPlan]),
-    (thinnings, own_distance, thinned): (&[Thinning], Option<f64>, Option<i32>),
-) -> u64 {
-    // No `..`: a new field must be sorted into those that move plants and those that do not.
-    let &Layer {
-        name: _,
-        description: _,
-        enabled: _,
-        key: _,
-        radius: _,
-        meshes: _,
-        biome: _,
-        fade: _,
-        shadow: _,
-        collision: _,
-        release: _,
-        follow: _,
-        // These four come as what they name.
-        mask: _,
-        avoid: _,
-        near: _,
-        thins: _,
-        soft,
-        clumps,
-        edge_scale,
-        lean,
-        pattern,
-        spacing,
-        density,
-        jitter,
-        scale,
-        rotate,
-        align,
-        max_tilt,
-        slope,
-        altitude,
-        ref zone,
-    } = layer;
-    let mut hash = Hash::new().word(rules.generator.into()).word(rules.seed).text(layer.key());
-    hash = hash.word(pattern as u64).word(rotate.into()).numbers(&[spacing, density]);
-    hash = hash.numbers(&jitter).numbers(&scale).range(align.then_some([0.0, max_tilt]));
-    hash = zone.hash(hash.range(slope).range(altitude));
-    if let Some(band) = layer.biome_band() {
-        hash = hash.numbers(&band).numbers(&[rules.biome.size]).word(rules.biome.octaves.into());
-    }
-    for &([start, end], index) in choices {
-        let Mesh {
-            name,
-            description: _,
-            bounds,
-            ground_points,
-            sink,
-            follow: _,
-            collider: _,
-            wind: _,
-        } = &meshes[index as usize].mesh;
-        hash = hash.word(start as u64).word(end as u64).text(name).word((*ground_points).into());
-        hash = hash.numbers(bounds.as_flattened()).numbers(&[*sink]);
-    }
-    // A layer that uses none of these keeps the digest that it has without them.
-    if !thinnings.is_empty() || edge_scale < 1.0 || lean > 0.0 || own_distance.is_some() {
-        hash = hash.numbers(&[
-            soft.slope,
-            soft.altitude,
-            soft.biome,
-            edge_scale,
-            lean,
-            own_distance.unwrap_or(0.0),
-        ]);
-        hash = hash
-            .range(clumps.map(|clumps| [clumps.size, clumps.cover]))
-            .unordered(thinnings.iter().map(Thinning::hash));
-    }
-    hash = thinned.map_or(hash, |density| hash.word(density as u64));
-    hash.finish()
 }

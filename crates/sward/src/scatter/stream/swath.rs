@@ -1,0 +1,134 @@
+//! Picks the packed instances that are near a line on the ground.
+
+use crate::Instance;
+use crate::rect::Rect;
+use crate::scatter::instance::Packed;
+use crate::scatter::lattice::{ChunkKey, Lattice};
+use crate::simd::{Ints, Lanes, MAX_WIDTH, Mask};
+
+/// All within a radius of a line on the ground, which may have no length.
+#[derive(Clone, Copy)]
+pub(crate) struct Swath {
+    pub(crate) ends: [[f64; 2]; 2],
+    pub(crate) radius: f64,
+}
+
+impl Swath {
+    pub(crate) fn around([x, _, z]: [f64; 3], radius: f64) -> Self {
+        Self { ends: [[x, z]; 2], radius }
+    }
+
+    pub(crate) fn bounds(&self, more: f64) -> Rect {
+        Rect::around(self.ends).padded(self.radius + more)
+    }
+
+    /// Visits at least the instances of a chunk whose pivots are within `more` meters of it.
+    #[inline(always)]
+    pub(super) fn scan<L: Lanes>(
+        &self,
+        lanes: L,
+        (lattice, key): (&Lattice, ChunkKey),
+        more: f64,
+        instances: &[Instance],
+        mut visit: impl FnMut(Instance),
+    ) {
+        let [start, end] = self.ends;
+        let step = [lattice.step[0] as f32, lattice.step[1] as f32];
+        let from = [
+            (start[0] - lattice.meters(key, 0, 0)) as f32,
+            (start[1] - lattice.meters(key, 1, 0)) as f32,
+        ];
+        let line = [(end[0] - start[0]) as f32, (end[1] - start[1]) as f32];
+        let per_squared = 1.0 / (line[0] * line[0] + line[1] * line[1]).max(1e-12);
+        let rounding =
+            1e-5 * (from[0].abs() + from[1].abs() + line[0].abs() + line[1].abs()) + 1e-4;
+        let reach = (self.radius + more) as f32 * 1.0001 + rounding;
+
+        let (whole, rest) = instances.split_at(instances.len() - instances.len() % L::WIDTH);
+        let mut near = [0; MAX_WIDTH];
+        let ends = |axis: usize| {
+            let (start, end) = (from[axis], from[axis] + line[axis]);
+            [start.min(end) - reach, start.max(end) + reach].map(|meters| meters / step[axis])
+        };
+        let sieve = Sieve::new(lanes, [ends(0), ends(1)]);
+        let groups =
+            (0..whole.len()).step_by(MAX_WIDTH).map(|at| at..whole.len().min(at + MAX_WIDTH));
+        for group in groups {
+            if !sieve.may_hold(lanes, &whole[group.clone()]) {
+                continue;
+            }
+            for at in group.step_by(L::WIDTH) {
+                let [x, z, _, cell] = lanes.records(bytemuck::cast_slice(whole), at);
+                let [x, z] =
+                    Packed { x_yaw: x.bits(), z_scale: z.bits(), cell_tilt: cell.bits() }.steps();
+                let (x, z) = (x.to_float() * step[0] - from[0], z.to_float() * step[1] - from[1]);
+                let share = ((x * line[0] + z * line[1]) * per_squared)
+                    .max(lanes.float(0.0))
+                    .min(lanes.float(1.0));
+                let (x, z) = (x - share * line[0], z - share * line[1]);
+                let is_near = (x * x + z * z).at_most(lanes.float(reach * reach));
+                if is_near.any() {
+                    lanes.counting(at).store_kept(is_near, &mut near, 0);
+                    near[..is_near.count()].iter().for_each(|&slot| visit(whole[slot as usize]));
+                }
+            }
+        }
+        if !rest.is_empty() {
+            self.scan_singly((lattice, key), more, rest, &mut visit);
+        }
+    }
+
+    #[inline(never)]
+    fn scan_singly(
+        &self,
+        chunk: (&Lattice, ChunkKey),
+        more: f64,
+        instances: &[Instance],
+        visit: &mut dyn FnMut(Instance),
+    ) {
+        self.scan(crate::simd::Scalar, chunk, more, instances, visit);
+    }
+}
+
+/// Rules out groups of instances by their X and Z words as they lie, which is several times as
+/// quick as sorting the words into vectors.
+struct Sieve<L: Lanes> {
+    /// For X and for Z: the lanes that hold such words.
+    lanes_of: [Mask<L>; 2],
+    /// Added to a position, this takes the lowest that passes to the least integer.
+    shift: Ints<L>,
+    past_highest: Ints<L>,
+}
+
+impl<L: Lanes> Sieve<L> {
+    /// From the lowest and highest X, and Z, in steps.
+    #[inline(always)]
+    fn new(lanes: L, ranges: [[f32; 2]; 2]) -> Self {
+        const MOST: f32 = (1 << 19) as f32 - 2.0;
+        let in_top_bits = |steps: f32, more: i32| (steps.clamp(-MOST, MOST) as i32 + more) << 12;
+        let [x, z] = ranges.map(|[low, high]| {
+            let shift = i32::MIN.wrapping_sub(in_top_bits(low, -1));
+            [shift, in_top_bits(high, 1).wrapping_add(shift) + 1]
+        });
+        let word = lanes.counting(0) & 3;
+        let lanes_of = [word.equals(0), word.equals(1)];
+        let shift = lanes_of[0].pick_ints(lanes.int(x[0]), lanes.int(z[0]));
+        Self {
+            lanes_of,
+            shift,
+            past_highest: lanes_of[0].pick_ints(lanes.int(x[1]), lanes.int(z[1])),
+        }
+    }
+
+    #[inline(always)]
+    fn may_hold(&self, lanes: L, group: &[Instance]) -> bool {
+        let Ok(words) = <&[i32; 4 * MAX_WIDTH]>::try_from(bytemuck::cast_slice(group)) else {
+            return true;
+        };
+        let mut passes = lanes.all(false);
+        for at in (0..words.len()).step_by(L::WIDTH) {
+            passes = passes | ((lanes.ints(words, at) << 12) + self.shift).less(self.past_highest);
+        }
+        L::WIDTH < 4 || (passes & self.lanes_of[0]).any() && (passes & self.lanes_of[1]).any()
+    }
+}
