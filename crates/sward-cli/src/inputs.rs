@@ -26,6 +26,11 @@ pub(crate) struct Inputs {
 type Started = (WorldFile, World, Option<Script>);
 
 impl Inputs {
+    pub(crate) fn overrule(&self, file: &mut WorldFile) {
+        file.rules.seed = self.seed.unwrap_or(file.rules.seed);
+        file.rules.quality = self.quality.unwrap_or(file.rules.quality);
+    }
+
     /// Reads all three, and shows their warnings. The script is not played yet.
     pub(crate) fn start(
         &self,
@@ -35,8 +40,7 @@ impl Inputs {
     ) -> Result<Started, Failure> {
         let mut file = world.map_or_else(|| Ok(WorldFile::built_in()), WorldFile::load)?;
         let script = script_path.map(Script::load).transpose()?;
-        file.rules.seed = self.seed.unwrap_or(file.rules.seed);
-        file.rules.quality = self.quality.unwrap_or(file.rules.quality);
+        self.overrule(&mut file);
         file.files.extend(script_path.map(Path::to_owned));
         file.warnings.extend(script.iter().flat_map(Script::warnings).cloned());
         let mut world = file.start(def)?;

@@ -10,8 +10,13 @@ mod inputs;
 mod map;
 mod outcome;
 mod output;
+#[cfg(feature = "graphics")]
+mod picture;
+mod plant;
 mod replay;
 mod shaders;
+#[cfg(feature = "graphics")]
+mod view;
 mod wind;
 
 use std::process::ExitCode;
@@ -26,6 +31,15 @@ fn main() -> ExitCode {
         Command::Bake(args) => bake::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Explain(args) => explain::run(&args),
+        #[cfg(feature = "graphics")]
+        Command::Render(args) => picture::run(&args),
+        #[cfg(feature = "graphics")]
+        Command::View(args) => view::run(&args),
+        #[cfg(not(feature = "graphics"))]
+        Command::Render(_) | Command::View(_) => Err(outcome::Failure::Other(
+            "this sward was built without its `graphics` feature".to_owned(),
+        )),
+        Command::Plant(args) => plant::run(&args),
         Command::Wind(args) => wind::run(&args),
         Command::Shaders(args) => shaders::run(&args),
     };

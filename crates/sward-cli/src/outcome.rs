@@ -24,6 +24,15 @@ impl Failure {
     }
 }
 
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Input(error) => error.fmt(f),
+            Self::Other(message) => f.write_str(message),
+        }
+    }
+}
+
 impl From<sward_io::Error> for Failure {
     fn from(error: sward_io::Error) -> Self {
         Self::Input(error)
@@ -37,7 +46,7 @@ impl From<sward::Error> for Failure {
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
-fn tell(line: impl std::fmt::Display) {
+pub(crate) fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(stderr(), "{line}");
 }
 

@@ -1,5 +1,5 @@
-//! Files for [`sward`]: world files, edit scripts, saves, PNG heightmaps and masks, the bounds and
-//! wind profiles of glTF meshes, and CSV.
+//! Files for [`sward`]: world files, edit scripts, saves, PNG heightmaps and masks, glTF
+//! meshes, and CSV.
 //!
 //! ```
 //! let world = sward_io::WorldFile::built_in();
@@ -29,8 +29,10 @@ pub use built_in::starter_files;
 pub use diagnostic::{Diagnostic, Error};
 pub use heightmap::{HeightmapDef, read_heightmap};
 pub use mask::{Channel, read_mask};
-pub use mesh::{MeshBounds, MeshWind, read_mesh_bounds, read_mesh_wind};
+pub use mesh::{
+    MeshBounds, MeshWind, WindColors, model_to_glb, read_mesh_bounds, read_mesh_wind, read_model,
+};
 pub use placed_csv::{PlacedCsv, read_placed_csv};
 pub use save::{load_save, write_save};
 pub use script::{Brush, Script, Step};
-pub use world_file::{WorldFile, budget_from_millis};
+pub use world_file::{Look, OpeningView, WorldFile, budget_from_millis};

@@ -1,5 +1,6 @@
 //! A wind profile's keys, which a world file and a glTF's extras share.
 
+use serde_json::{Value, json};
 use sward::{Curve, Gusts, Response, WindLevel, WindProfile};
 use toml::de::DeValue;
 
@@ -72,4 +73,49 @@ pub(crate) fn response_and_gusts(owner: &Table<'_>, response: &mut Response, gus
         table.read("rise", &mut gusts.rise);
         table.read("fall", &mut gusts.fall);
     }
+}
+
+/// Every key, so that it needs no `base`.
+pub(crate) fn to_json(profile: &WindProfile) -> Value {
+    let WindProfile { ripple, response, gusts, .. } = profile;
+    let level = |level: &WindLevel| {
+        json!({
+            "enabled": level.enabled,
+            "bend": level.bend.points,
+            "oscillation": level.oscillation.points,
+            "speed": level.speed.points,
+            "turbulence": level.turbulence.points,
+            "flexibility": level.flexibility.points,
+            "independence": level.independence,
+        })
+    };
+    let mut keys = json!({
+        "height_start": profile.height_start,
+        "tuned_height": profile.tuned_height,
+        "trample": profile.trample,
+        "shared": level(&profile.shared),
+        "branch1": level(&profile.branch1),
+        "branch2": level(&profile.branch2),
+        "ripple": {
+            "enabled": ripple.enabled,
+            "planar": ripple.planar.points,
+            "directional": ripple.directional.points,
+            "speed": ripple.speed.points,
+            "flexibility": ripple.flexibility.points,
+            "independence": ripple.independence,
+            "shimmer": ripple.shimmer,
+        },
+        "response": { "strength": response.strength, "direction": response.direction },
+        "gusts": {
+            "interval": gusts.interval,
+            "strength": gusts.strength,
+            "hold": gusts.hold,
+            "rise": gusts.rise,
+            "fall": gusts.fall,
+        },
+    });
+    for (branch, limit) in ["branch1", "branch2"].into_iter().zip(profile.stretch_limits) {
+        keys[branch]["stretch_limit"] = limit.into();
+    }
+    keys
 }

@@ -25,7 +25,7 @@ pub(super) fn target(path: &Path) -> PathBuf {
 }
 
 /// Opens a stand-in for `path`. Until it is committed, whatever is at `path` stays as it is.
-pub(super) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
+pub(crate) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
     let target = target(path);
     if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
         return Err(Failure::writing(path, "the world is read from this file"));

@@ -1,4 +1,4 @@
-//! A glTF file's JSON and buffers. Its images are not read.
+//! A glTF file's JSON and buffers. Its images are read only for a model.
 
 use std::path::{Path, PathBuf};
 
@@ -86,7 +86,7 @@ impl Document {
     }
 }
 
-fn load(gltf: &Path, uri: &str, files: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
+pub(super) fn load(gltf: &Path, uri: &str, files: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
     if uri.starts_with("data:") {
         let (_, data) = uri.split_once(";base64,").ok_or("its data URI is not base64")?;
         let bytes = base64::engine::general_purpose::STANDARD.decode(data);

@@ -10,7 +10,7 @@ use super::document::Document;
 use crate::document::{self, Report, Table};
 use crate::{Error, wind_profile};
 
-const KEY: &str = "sward_wind";
+pub(super) const KEY: &str = "sward_wind";
 
 /// What a glTF file says of its wind.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,12 @@
 //! What a world file names in other files: the ground, meshes and placed instances.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use sward::{Ground, GroundDef, Mesh, Severity, Solid, Surface, Transform, limits};
+use sward_plants::Species;
 
+use super::looks::{self, Look};
 use super::wind::{self, Profiles};
 use crate::document::{PerAxis, Table};
 use crate::mesh::read_mesh;
@@ -23,6 +26,7 @@ pub(super) struct Assets<'a> {
     pub(super) read_heightmap: HeightmapReader,
     /// Every file that was read.
     pub(super) files: Vec<PathBuf>,
+    pub(super) looks: BTreeMap<String, Look>,
     /// The problems that have a place in one of those.
     pub(super) diagnostics: Vec<Diagnostic>,
 }
@@ -86,15 +90,28 @@ impl Assets<'_> {
             table.report(Severity::Warning, "", cause);
         }
         mesh.wind = wind::of_mesh(table, profiles);
-        match table.one_of(&["file", "size"], &["plant"]) {
+        let source = table.one_of(&["file", "plant", "size"], &[]);
+        if source.is_some_and(|source| source != "file") {
+            table.refuse(&["wind_colors"], "is for a mesh with a `file`");
+        }
+        match source {
+            Some("plant") => {
+                if let Some(species) = table.word("plant", Species::ALL) {
+                    let own = mesh.wind.take();
+                    mesh = species.mesh(name);
+                    mesh.wind =
+                        own.or_else(|| wind::as_in_the_world(profiles, mesh.wind.as_deref()?));
+                    self.looks.insert(name.to_owned(), Look::Plant(species));
+                }
+            }
             Some("size") => {
                 mesh.bounds =
                     table.get("size").map_or(mesh.bounds, |size| Mesh::from_size("", size).bounds)
             }
             Some(_) => self.mesh_file(table, profiles, &mut mesh),
-            None => {}
+            None => _ = table.has("wind_colors"),
         }
-        if mesh.wind.is_some() && !has_wind {
+        if mesh.wind.is_some() && !has_wind && (source != Some("plant") || table.has("wind")) {
             table.report(
                 Severity::Warning,
                 "wind",
@@ -105,9 +122,10 @@ impl Assets<'_> {
         table.read("ground_points", &mut mesh.ground_points);
         table.read("sink", &mut mesh.sink);
         mesh.follow = super::follow::overrides(table);
-        mesh.collider =
-            table.table("collider", "a `collider`").and_then(|table| collider(&table, &mesh));
-
+        mesh.collider = table
+            .table("collider", "a `collider`")
+            .and_then(|table| collider(&table, &mesh))
+            .or(mesh.collider);
         mesh
     }
 
@@ -133,7 +151,9 @@ impl Assets<'_> {
 
     /// Takes a mesh's box from its file, and its wind profile too unless the table names one.
     fn mesh_file(&mut self, table: &Table<'_>, profiles: &Profiles, mesh: &mut Mesh) {
+        let colors = looks::wind_colors(table);
         let Some(path) = self.path(table, "file") else { return };
+        self.looks.insert(mesh.name.clone(), Look::File(path.clone(), colors));
         let report = |severity, cause: String| {
             table.report(severity, "file", format!("{}: {cause}", path.display()))
         };

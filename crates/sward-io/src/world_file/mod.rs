@@ -3,6 +3,7 @@
 mod assets;
 mod follow;
 mod layers;
+mod looks;
 mod shaping;
 mod wind;
 
@@ -18,6 +19,7 @@ use toml::de::{DeTable, DeValue};
 use crate::document::{self, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
 use crate::{Diagnostic, Error, file, read_heightmap};
 use assets::{Assets, HeightmapReader};
+pub use looks::{Look, OpeningView};
 
 /// A world file, with the heightmap, masks, mesh bounds and placed instances that it names.
 ///
@@ -41,6 +43,10 @@ pub struct WorldFile {
     pub wind: Option<WindDef>,
     /// The built-in wind profiles and the file's own, by name. Meshes hold theirs already.
     pub wind_profiles: BTreeMap<String, Arc<WindProfile>>,
+    /// Where each mesh's triangles come from, by name. One that has only a `size` is not here.
+    pub looks: BTreeMap<String, Look>,
+    /// What `[view]` says.
+    pub view: OpeningView,
     /// What is accepted, but probably not what was meant.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read for it.
@@ -51,12 +57,17 @@ impl WorldFile {
     /// Reads a world file and those that it names. An error holds every problem, not only the first.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let mut world = Self::parse(&file::read_text(path, MOST_MEBIBYTES)?, path)?;
+        let mut world = Self::parse(&Self::read_text(path)?, path)?;
         world.files.insert(0, path.to_owned());
         Ok(world)
     }
 
-    /// The same for text in memory. Messages name `path`, and other files are relative to it.
+    /// A world file's text, as [`load`](Self::load) reads it: for an editor.
+    pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
+        file::read_text(path.as_ref(), MOST_MEBIBYTES)
+    }
+
+    /// Reads a world file from text in memory. Messages name `path`, and other files are relative to it.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::parse_with(text, path.as_ref(), |path, def| read_heightmap(path, def))
     }
@@ -68,12 +79,12 @@ impl WorldFile {
     ) -> Result<Self, Error> {
         let report = Report::default();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (files, diagnostics) = Default::default();
-        let mut assets = Assets { folder, read_heightmap, files, diagnostics };
+        let (files, looks, diagnostics) = Default::default();
+        let mut assets = Assets { folder, read_heightmap, files, looks, diagnostics };
         let world = read(text, &mut assets, &report);
         let (world, warnings) =
             document::conclude(world, (path, text), report, assets.diagnostics)?;
-        Ok(Self { warnings, files: assets.files, ..world })
+        Ok(Self { warnings, files: assets.files, looks: assets.looks, ..world })
     }
 
     /// Starts a world with its rules and its ground, and with its budget and its wind in place of
@@ -119,8 +130,19 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
     for problem in Placed::problems(&placed, &rules, ground.as_ref()) {
         place(problem, document, &rules, report);
     }
-    let (warnings, files) = Default::default();
-    Some(WorldFile { rules, ground: ground?, placed, budget, wind, wind_profiles, warnings, files })
+    let ((warnings, files, looks), view) = (Default::default(), looks::view(&root));
+    Some(WorldFile {
+        rules,
+        ground: ground?,
+        placed,
+        budget,
+        wind,
+        wind_profiles,
+        looks,
+        view,
+        warnings,
+        files,
+    })
 }
 
 fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>) {

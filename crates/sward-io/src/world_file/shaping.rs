@@ -6,7 +6,7 @@ use super::assets::Assets;
 use crate::document::{PerAxis, Table, nearest};
 use crate::{Channel, read_mask};
 
-const CHANNELS: [(&str, Channel); 8] = [
+pub(super) const CHANNELS: [(&str, Channel); 8] = [
     ("r", Channel::Red),
     ("g", Channel::Green),
     ("b", Channel::Blue),

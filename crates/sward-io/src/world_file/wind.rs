@@ -77,3 +77,12 @@ pub(super) fn named(profiles: &Profiles, name: &str) -> Result<Arc<WindProfile>,
 pub(super) fn of_mesh(mesh: &Table<'_>, profiles: &Profiles) -> Option<Arc<WindProfile>> {
     named(profiles, &mesh.get::<String>("wind")?).map_err(|cause| mesh.error("wind", cause)).ok()
 }
+
+/// A built-in profile, as the world may have changed it.
+pub(super) fn as_in_the_world(
+    profiles: &Profiles,
+    profile: &WindProfile,
+) -> Option<Arc<WindProfile>> {
+    let is_it = |name: &&&str| WindProfile::built_in(name).as_ref() == Some(profile);
+    profiles.get(*WindProfile::BUILT_IN.iter().find(is_it)?).cloned()
+}

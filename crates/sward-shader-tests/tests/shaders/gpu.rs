@@ -60,5 +60,5 @@ pub(crate) fn run(
     queue.submit([encoder.finish()]);
     readable.map_async(MapMode::Read, .., Result::unwrap);
     device.poll(PollType::wait_indefinitely()).unwrap();
-    Some(readable.get_mapped_range(..).unwrap().to_vec())
+    Some(readable.get_mapped_range(..).to_vec())
 }

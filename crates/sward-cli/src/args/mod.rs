@@ -1,5 +1,7 @@
 //! The command line.
 
+mod pictures;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +10,9 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use sward::{Simd, limits};
 
 use crate::inputs::Inputs;
+#[cfg(feature = "graphics")]
+pub(crate) use pictures::{PictureFormat, SceneArgs};
+pub(crate) use pictures::{PlantArgs, RenderArgs, ViewArgs};
 
 const MOST_TRACE_ROWS: f64 = 10_000_000.0;
 
@@ -42,6 +47,10 @@ impl Cli {
             Command::Wind(args) if args.rows() > MOST_TRACE_ROWS => {
                 "the trace would have over 10 million rows; shorten it, or lower --fps"
             }
+            Command::Render(args) => match args.conflict() {
+                Some(conflict) => conflict,
+                None => return cli,
+            },
             _ => return cli,
         };
         Self::command().error(ErrorKind::ArgumentConflict, conflict).exit()
@@ -65,6 +74,12 @@ pub(crate) enum Command {
     Bake(BakeArgs),
     /// Play an edit script through a running world, tick by tick
     Replay(ReplayArgs),
+    /// Draw a picture or an animation, with no window
+    Render(RenderArgs),
+    /// Open the viewer: fly or walk, sculpt, and tune the wind and the layers
+    View(ViewArgs),
+    /// Write a built-in plant as a glTF file, with its wind data and its profile
+    Plant(PlantArgs),
     /// Say why each layer does or does not grow at a point
     Explain(ExplainArgs),
     /// Trace how a wind profile moves the top of a 10 m stem: a CSV or a plot

@@ -1,0 +1,145 @@
+//! The flags of `render`, `view` and `plant`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use sward_plants::Species;
+
+use super::{TIMES, coordinates, within};
+use crate::inputs::Inputs;
+
+const MOST_SIDE: u32 = 8192;
+const MOST_FRAMES: f64 = 10_000.0;
+
+/// What `render` and `view` share.
+#[derive(Args)]
+pub(crate) struct SceneArgs {
+    /// The world file [default: the built-in world]
+    pub(crate) world: Option<PathBuf>,
+    /// Where the camera is [default: the world's `[view]`, or else a good place]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = coordinates::<3>, requires = "look_at")]
+    pub(crate) camera: Option<[f64; 3]>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = coordinates::<3>, requires = "camera")]
+    pub(crate) look_at: Option<[f64; 3]>,
+    /// The sun's direction from +Z toward +X, and its height, in degrees
+    #[arg(long, value_name = "AROUND,ABOVE", allow_hyphen_values = true, value_parser = coordinates::<2>)]
+    pub(crate) sun: Option<[f64; 2]>,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub(crate) size: [u32; 2],
+    /// Do the steps of an edit script: first, or spread over an animation
+    #[arg(long, value_name = "SCRIPT")]
+    pub(crate) edits: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
+#[derive(Args)]
+pub(crate) struct RenderArgs {
+    #[command(flatten)]
+    pub(crate) scene: SceneArgs,
+    /// The wind's time, in seconds [default: the save's, or 0]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = within(TIMES))]
+    pub(crate) time: Option<f64>,
+    /// Make an animation of this many seconds from that time on
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = within([0.001, 86_400.0]))]
+    pub(crate) duration: Option<f64>,
+    /// An animation's frames a second
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "duration", value_parser = value_parser!(u16).range(1..=100))]
+    pub(crate) fps: u16,
+    /// The picture (.png or .jpg), or the animation (.png or .gif)
+    #[arg(short, long, value_name = "FILE", value_parser = picture)]
+    pub(crate) output: (PathBuf, PictureFormat),
+}
+
+#[derive(Args)]
+pub(crate) struct ViewArgs {
+    #[command(flatten)]
+    pub(crate) scene: SceneArgs,
+    /// On leaving, write a save of what was sculpted, felled and painted
+    #[arg(long, value_name = "SAVE")]
+    pub(crate) save: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PictureFormat {
+    Png,
+    Jpeg,
+    Gif,
+}
+
+impl RenderArgs {
+    pub(crate) fn frames(&self) -> u32 {
+        self.duration.map_or(1.0, |seconds| (seconds * f64::from(self.fps) - 1e-6).ceil().max(1.0))
+            as u32
+    }
+
+    pub(super) fn conflict(&self) -> Option<&'static str> {
+        if self.duration.is_some() && self.output.1 == PictureFormat::Jpeg {
+            return Some("an animation needs -o FILE.png or FILE.gif");
+        }
+        (f64::from(self.frames()) > MOST_FRAMES)
+            .then_some("the animation would have over 10,000 frames")
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct PlantArgs {
+    /// pine, oak, bush, grass, rock, spruce, birch, fern or flowers
+    #[arg(value_parser = species)]
+    pub(crate) name: (&'static str, Species),
+    /// A world's plants come from its own seed
+    #[arg(long, value_name = "N", default_value_t = 0, allow_hyphen_values = true)]
+    pub(crate) seed: u64,
+    /// Which of its shapes, from 0 to 2
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..3))]
+    pub(crate) variant: u8,
+    /// The level of detail, from 0, the finest, to 2
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..3))]
+    pub(crate) level: u8,
+    /// The file to write (.glb)
+    #[arg(short, long, value_name = "FILE", value_parser = glb)]
+    pub(crate) output: PathBuf,
+}
+
+fn species(text: &str) -> Result<(&'static str, Species), String> {
+    let names: Vec<_> = Species::ALL.iter().map(|(name, _)| *name).collect();
+    Species::ALL
+        .iter()
+        .find(|(name, _)| *name == text)
+        .copied()
+        .ok_or_else(|| format!("the plants are {}", names.join(", ")))
+}
+
+fn extension(text: &str) -> String {
+    PathBuf::from(text).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn glb(text: &str) -> Result<PathBuf, String> {
+    (extension(text) == "glb")
+        .then(|| text.into())
+        .ok_or_else(|| "the extension must be .glb".to_owned())
+}
+
+fn picture(text: &str) -> Result<(PathBuf, PictureFormat), String> {
+    let format = match &*extension(text) {
+        "png" => PictureFormat::Png,
+        "jpg" | "jpeg" => PictureFormat::Jpeg,
+        "gif" => PictureFormat::Gif,
+        _ => {
+            return Err("the extension picks the output, and must be .png, .jpg or .gif".to_owned());
+        }
+    };
+    Ok((text.into(), format))
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MOST_SIDE).contains(side));
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| {
+        format!("it takes a width and a height from 1 to {MOST_SIDE}, such as 1280x720")
+    })
+}

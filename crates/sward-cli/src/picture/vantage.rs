@@ -1,0 +1,167 @@
+//! Finds a good place for a camera: in the open, with plants at many distances, and hills behind.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use sward::{Ground, Mesh, Region, World};
+use sward_render::View;
+
+use crate::bake::middle;
+
+const PLACES: i32 = 15;
+const DIRECTIONS: i32 = 12;
+/// The most plants that a choice looks at.
+const MOST_PLANTS: usize = 20_000;
+
+/// Where a plant stands, and how tall it is.
+type Plant = (DVec3, f64);
+
+fn height(mesh: &Mesh) -> f64 {
+    (mesh.bounds[1][1] - mesh.bounds[0][1]).max(1e-3)
+}
+
+/// The placed instances and the taller layers, and how far from `center` they were looked for.
+fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
+    let mut rules = world.rules();
+    let stature = |layer: &sward::Layer| {
+        layer
+            .meshes
+            .iter()
+            .filter_map(|choice| rules.mesh(&choice.mesh))
+            .map(height)
+            .fold(0.0, f64::max)
+            * layer.scale[1]
+    };
+    let statures: Vec<_> =
+        rules.layers.iter().map(|layer| if layer.enabled { stature(layer) } else { 0.0 }).collect();
+    let tallest = statures.iter().copied().fold(0.0, f64::max);
+    rules
+        .layers
+        .iter_mut()
+        .zip(statures)
+        .for_each(|(layer, stature)| layer.enabled &= stature >= 0.3 * tallest);
+    let reach = rules
+        .layers
+        .iter()
+        .filter(|layer| layer.enabled)
+        .map(|layer| 150.0 * layer.spacing)
+        .fold(1000.0, f64::min);
+
+    let mut plants = Vec::new();
+    for preview in world
+        .preview(
+            &rules,
+            Region::Rect([center.x - reach, center.y - reach, center.x + reach, center.y + reach]),
+        )
+        .iter()
+    {
+        preview.for_each_batch(|batch| {
+            plants.extend(
+                batch
+                    .placements()
+                    .map(|on| (on.position.into(), height(batch.mesh()) * f64::from(on.scale))),
+            )
+        });
+    }
+    for (_, group) in world.placed_groups() {
+        plants.extend(
+            group.shown().iter().map(|on| {
+                (on.position.into(), height(group.mesh()) * f64::from(on.scale[1].abs()))
+            }),
+        );
+    }
+    (plants, reach)
+}
+
+/// How good the view from a camera along a level direction is.
+fn worth(ground: &Ground, (camera, way): (DVec3, DVec2), near: &[Plant], size: f64) -> f64 {
+    // How many plants there are in each doubling of the distance, which is measured in their heights.
+    let mut counts = [0.0f64; 6];
+    for (position, height) in near {
+        let offset = position.xz() - camera.xz();
+        if offset.dot(way) > 0.8 * offset.length() || offset.length() < 0.35 * height {
+            let hides = camera.y < position.y + 1.2 * height;
+            counts[((offset.length() / height).log2() + 1.0).clamp(f64::from(!hides), 5.0)
+                as usize] += 1.0;
+        }
+    }
+    let variety: f64 = counts[1..]
+        .iter()
+        .zip([2.0, 6.0, 20.0, 60.0, 200.0])
+        .map(|(count, enough)| (count / enough).min(1.0))
+        .sum();
+    let rise = |meters: f64| {
+        Some(
+            (f64::from(ground.sample((camera.xz() + way * meters).into())?.height) - camera.y)
+                / meters,
+        )
+    };
+    let land = |sizes: f64| {
+        rise(sizes * size).map_or(-0.5, |rise| {
+            if sizes < 6.0 { -6.0 * rise.max(0.0) } else { 2.0 * rise.clamp(0.0, 0.2) }
+        })
+    };
+    variety - 1.5 * counts[0] - 0.15 * (counts[1] - 3.0).max(0.0)
+        + [0.7, 2.0, 5.0, 15.0, 40.0].map(land).iter().sum::<f64>()
+}
+
+pub(super) fn choose(world: &World) -> View {
+    let ground = world.ground();
+    let placed = world
+        .placed_groups()
+        .find_map(|(_, group)| group.shown().first())
+        .filter(|_| ground.extent().is_none());
+    let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
+    let (plants, reach) = plants(world, center);
+    let plants: Vec<_> =
+        plants.iter().copied().step_by(plants.len().div_ceil(MOST_PLANTS).max(1)).collect();
+    let size = plants
+        .iter()
+        .map(|plant| plant.1)
+        .reduce(|a, b| a + b)
+        .map_or(10.0, |sum| sum / plants.len() as f64);
+    let corners = plants
+        .iter()
+        .map(|plant| [plant.0.xz(); 2])
+        .reduce(|[a, b], [at, _]| [a.min(at), b.max(at)]);
+    let [low, high] = corners.map_or([center - reach, center + reach], |[low, high]| {
+        [low - 2.0 * size, high + 2.0 * size]
+    });
+
+    let mut best = (
+        f64::NEG_INFINITY,
+        DVec3::new(
+            center.x,
+            ground.height_range().map_or(0.0, |[_, top]| top.into()) + size,
+            center.y,
+        ),
+        DVec2::NEG_Y,
+    );
+    for place in 0..PLACES * PLACES {
+        let at = low
+            + (high - low) * DVec2::new((place % PLACES).into(), (place / PLACES).into())
+                / f64::from(PLACES - 1);
+        let Some(below) = ground.sample(at.into()) else { continue };
+        // At eye level, or above the crowns where there is no gap between them.
+        for above in [(0.25 * size).max(1.7), 2.2 * size] {
+            let camera = DVec3::new(at.x, f64::from(below.height) + above, at.y);
+            let near: Vec<_> = plants
+                .iter()
+                .copied()
+                .filter(|plant| plant.0.distance(camera) < 32.0 * size)
+                .collect();
+            for way in (0..DIRECTIONS).map(|step| {
+                DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / f64::from(DIRECTIONS))
+            }) {
+                let worth = worth(ground, (camera, way), &near, size) - above / size;
+                best = if worth > best.0 { (worth, camera, way) } else { best };
+            }
+        }
+    }
+    let (_, camera, way) = best;
+    let ahead = camera.xz() + way * 7.0 * size;
+    let level =
+        ground.sample(ahead.into()).map_or(camera.y, |there| f64::from(there.height) + 0.5 * size);
+    let mut view = View::new(camera.into(), [ahead.x, level.min(camera.y + size), ahead.y]);
+    // From the side, light shows shapes best.
+    view.sun = [way.x.atan2(way.y).to_degrees() + 70.0, 22.0];
+    view
+}

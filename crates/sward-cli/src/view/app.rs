@@ -1,0 +1,341 @@
+//! One frame of the viewer.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{
+    self, Color32, Key, Modifiers, PointerButton, Rect, RichText, Sense, TextureId, Ui,
+    ViewportCommand,
+};
+use eframe::egui_wgpu::RenderState;
+use glam::Vec3Swizzles;
+use sward_render::wgpu;
+
+use super::camera::Camera;
+use super::overlays::{Drape, Overlays};
+use super::session::Session;
+use super::tools::{Press, Tool, Tools};
+use crate::inputs::Inputs;
+use crate::outcome::Failure;
+
+/// `egui` wants sRGB values in a plain texture.
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub(super) const TICKS_SHOWN: usize = 120;
+const LOOK_AT_FILES: Duration = Duration::from_millis(400);
+/// On a slow machine a frame is owed the ticks that a game would have had meanwhile, up to this many.
+const MOST_TICKS: f64 = 60.0;
+const NUMBER_KEYS: [Key; 9] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
+
+pub(super) struct App<'a> {
+    pub(super) session: Session,
+    pub(super) camera: Camera,
+    pub(super) tools: Tools,
+    pub(super) overlays: Overlays,
+    /// The ones that the panels show.
+    pub(super) layer: String,
+    pub(super) profile: String,
+    /// The picture's pixels for each of the window's, along a side.
+    pub(super) resolution: f32,
+    pub(super) ticks: VecDeque<Duration>,
+    pub(super) frame_seconds: f64,
+    pub(super) frames: u64,
+    inputs: &'a Inputs,
+    picture: Option<(wgpu::TextureView, TextureId)>,
+    /// Why the file on disk is not what is shown, and what else the user should know.
+    file_error: Option<String>,
+    notice: String,
+    last_frame: Instant,
+    last_look: Instant,
+    title: String,
+    /// Whether the user has been told that leaving drops unsaved changes.
+    is_warned: bool,
+}
+
+impl<'a> App<'a> {
+    pub(super) fn new(
+        session: Session,
+        camera: Camera,
+        inputs: &'a Inputs,
+        resolution: f32,
+    ) -> Self {
+        let (overlays, layer, profile, ticks, frame_seconds, frames) = Default::default();
+        let (picture, file_error, notice, title, is_warned) = Default::default();
+        let (tools, last_frame, last_look) = (Tools::new(), Instant::now(), Instant::now());
+        Self {
+            session,
+            camera,
+            tools,
+            overlays,
+            layer,
+            profile,
+            resolution,
+            ticks,
+            frame_seconds,
+            frames,
+            inputs,
+            picture,
+            file_error,
+            notice,
+            last_frame,
+            last_look,
+            title,
+            is_warned,
+        }
+    }
+
+    pub(super) fn frame(&mut self, ui: &mut Ui, gpu: &RenderState) {
+        self.frame_seconds =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        self.frames += 1;
+        self.look_at_files();
+        let keys = self.shortcuts(ui.ctx());
+        let panels = egui::Panel::left("panels")
+            .default_size(270.0)
+            .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.sidebar(ui)).inner)
+            .inner;
+        let scene = egui::CentralPanel::no_frame().show(ui, |ui| self.scene(ui, gpu)).inner;
+        if let Err(failure) = keys.and(panels).and(scene) {
+            self.notice = failure.to_string();
+        }
+        self.messages(ui.ctx());
+        ui.ctx().request_repaint();
+    }
+
+    fn look_at_files(&mut self) {
+        if self.last_look.elapsed() < LOOK_AT_FILES || self.session.source.path().is_none() {
+            return;
+        }
+        self.last_look = Instant::now();
+        let changed = self.session.source.changed();
+        if changed.is_empty() {
+            return;
+        }
+        match self.session.reload(&changed, self.inputs, self.camera.view.camera) {
+            Ok(warnings) => {
+                (self.file_error, self.notice) = (None, warnings);
+                self.tools.forget();
+            }
+            Err(failure) => self.file_error = Some(failure.to_string()),
+        }
+    }
+
+    fn shortcuts(&mut self, context: &egui::Context) -> Result<(), Failure> {
+        let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+        if pressed(Modifiers::COMMAND, Key::Q) {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        let source = &mut self.session.source;
+        let would_lose = source.path().is_some() && !source.unsaved.is_empty();
+        self.is_warned &= would_lose;
+        if context.input(|input| input.viewport().close_requested())
+            && would_lose
+            && !std::mem::replace(&mut self.is_warned, true)
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.notice = "The panels' changes are not saved. Ctrl+S saves them, and closing again drops them.".to_owned();
+        }
+        if pressed(Modifiers::COMMAND, Key::S) {
+            source.save()?;
+            self.notice.clear();
+        }
+        if context.egui_wants_keyboard_input() {
+            return Ok(());
+        }
+        if pressed(Modifiers::COMMAND, Key::Z) {
+            self.tools.undo(&mut self.session.world)?;
+        }
+        self.camera.walks ^= pressed(Modifiers::NONE, Key::F);
+        let chosen =
+            NUMBER_KEYS.into_iter().zip(Tool::ALL).find(|&(key, _)| pressed(Modifiers::NONE, key));
+        self.tools.tool = chosen.map_or(self.tools.tool, |(_, tool)| tool);
+        Ok(())
+    }
+
+    fn scene(&mut self, ui: &mut Ui, gpu: &RenderState) -> Result<(), Failure> {
+        let (response, painter) = ui.allocate_painter(
+            ui.available_size().max(egui::Vec2::splat(1.0)),
+            Sense::click_and_drag(),
+        );
+        let seconds = self.frame_seconds.min(0.25);
+        let Self { session: Session { world, .. }, camera, tools, .. } = &mut *self;
+        let (input, has_keys) = (ui.input(Clone::clone), !ui.ctx().egui_wants_keyboard_input());
+        let turn = if response.dragged_by(PointerButton::Secondary) {
+            response.drag_delta()
+        } else {
+            egui::Vec2::ZERO
+        };
+        camera.rect = response.rect;
+        camera.steer(world.ground(), turn, Some(&input).filter(|_| has_keys), seconds);
+        let way = response
+            .interact_pointer_pos()
+            .or(response.hover_pos())
+            .map(|pointer| camera.ray(pointer));
+        let ground = way.and_then(|way| camera.pick(world.ground(), way));
+        if response.hovered() {
+            tools.radius = (tools.radius * f64::from(input.smooth_scroll_delta.y / 400.0).exp())
+                .clamp(1.0, 100.0);
+        }
+        // A click may begin and end between two frames.
+        let is_down = (response.is_pointer_button_down_on() && input.pointer.primary_down())
+            || response.clicked()
+            || response.drag_stopped_by(PointerButton::Primary);
+        let press = way.filter(|_| is_down).map(|way| Press {
+            camera: camera.position(),
+            way,
+            ground,
+            is_shifted: input.modifiers.shift,
+            seconds,
+        });
+        let used = tools.apply(world, press, camera.feet());
+
+        self.advance()?;
+        let picture =
+            self.draw(gpu, response.rect.size() * ui.pixels_per_point() * self.resolution)?;
+        painter.image(
+            picture,
+            response.rect,
+            Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        let Self { session: Session { world, file, .. }, camera, tools, .. } = &*self;
+        let (drape, layer) = (
+            Drape { painter: &painter, camera, world },
+            file.rules.layers.iter().find(|layer| layer.name == self.layer),
+        );
+        drape.draw(&self.overlays, &file.rules, layer, ground.unwrap_or(camera.position()).xz());
+        match (tools.tool, ground, &tools.explanation) {
+            (Tool::Explain, _, Some((at, _))) => {
+                drape.circle(at.xz(), 0.01 * at.distance(camera.position()) + 0.2, Color32::WHITE)
+            }
+            (Tool::Explain | Tool::Fell, ..) | (_, None, _) => {}
+            (_, Some(at), _) => drape.circle(at.xz(), tools.radius, Color32::WHITE),
+        }
+        Ok(used?)
+    }
+
+    fn advance(&mut self) -> Result<(), Failure> {
+        let Session { world, renderer, viewer, .. } = &mut self.session;
+        world.move_viewer(*viewer, self.camera.view.camera)?;
+        self.tools.repainted.drain(..).for_each(|area| renderer.recolor_ground(Some(area)));
+        let now = world.seconds() + self.frame_seconds.min(1.0);
+        for _ in 0..(self.frame_seconds * 60.0).clamp(1.0, MOST_TICKS) as usize {
+            world.tick(now);
+            renderer.take_events(world)?;
+            self.ticks.push_back(world.stats().last_tick);
+            if !world.has_work() {
+                break;
+            }
+        }
+        self.ticks.drain(..self.ticks.len().saturating_sub(TICKS_SHOWN));
+        Ok(())
+    }
+
+    fn draw(
+        &mut self,
+        RenderState { device, queue, renderer: painter, .. }: &RenderState,
+        pixels: egui::Vec2,
+    ) -> Result<TextureId, Failure> {
+        let [width, height] = [pixels.x, pixels.y]
+            .map(|side| (side as u32).clamp(1, device.limits().max_texture_dimension_2d));
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        if let Some((_, id)) = self.picture.take_if(|(view, _)| view.texture().size() != size) {
+            painter.write().free_texture(&id);
+        }
+        let (target, id) = self.picture.get_or_insert_with(|| {
+            let (usage, dimension) = (
+                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+                wgpu::TextureDimension::D2,
+            );
+            let descriptor = wgpu::TextureDescriptor {
+                label: Some("picture"),
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension,
+                format: FORMAT,
+                usage,
+                view_formats: &[],
+            };
+            let view = device.create_texture(&descriptor).create_view(&Default::default());
+            let id =
+                painter.write().register_native_texture(device, &view, wgpu::FilterMode::Linear);
+            (view, id)
+        });
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.session.renderer.draw(&self.session.world, &self.camera.view, &mut encoder, target)?;
+        queue.submit([encoder.finish()]);
+        Ok(*id)
+    }
+
+    fn messages(&mut self, context: &egui::Context) {
+        let show = |title: &str,
+                    text: &str,
+                    (color, corner): (Color32, egui::Align2),
+                    is_open: Option<&mut bool>| {
+            let window = egui::Window::new(title)
+                .constrain_to(self.camera.rect)
+                .anchor(corner, [0.0; 2])
+                .resizable(false)
+                .default_width(560.0);
+            let window = if let Some(is_open) = is_open { window.open(is_open) } else { window };
+            window.show(context, |ui| {
+                egui::ScrollArea::vertical()
+                    .show(ui, |ui| ui.label(RichText::new(text).monospace().color(color)))
+            });
+        };
+        if let Some(error) = &self.file_error {
+            show(
+                "The file does not load, so the last good world stays",
+                error,
+                (Color32::LIGHT_RED, egui::Align2::CENTER_TOP),
+                None,
+            );
+        }
+        let (mut has_notice, mut explains) = (!self.notice.is_empty(), true);
+        show(
+            "Note",
+            &self.notice,
+            (Color32::LIGHT_YELLOW, egui::Align2::LEFT_BOTTOM),
+            Some(&mut has_notice),
+        );
+        if let Some((at, lines)) =
+            self.tools.explanation.as_ref().filter(|_| self.tools.tool == Tool::Explain)
+        {
+            show(
+                "Why",
+                &format!("At {:.1}, {:.1}\n{lines}", at.x, at.z),
+                (Color32::WHITE, egui::Align2::RIGHT_TOP),
+                Some(&mut explains),
+            );
+        }
+        self.notice.retain(|_| has_notice);
+        self.tools.explanation.take_if(|_| !explains);
+
+        let Session { source, world, .. } = &self.session;
+        let states = [
+            (!world.ground().edited_tiles().is_empty(), " (sculpted)"),
+            (!source.unsaved.is_empty(), " (unsaved)"),
+            (self.file_error.is_some(), " (error)"),
+        ];
+        let name =
+            source.path().map_or("the built-in valley".into(), |path| path.to_string_lossy());
+        let title = format!(
+            "Sward: {name}{}",
+            String::from_iter(states.iter().filter(|state| state.0).map(|state| state.1))
+        );
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! `sward view`.
+
+mod app;
+mod camera;
+mod overlays;
+mod session;
+mod sidebar;
+mod source;
+mod tools;
+mod tuning;
+
+use std::io::Write;
+use std::time::Duration;
+
+use eframe::egui;
+use eframe::egui_wgpu::{WgpuSetup, WgpuSetupExisting};
+use serde_json::json;
+use sward::WorldDef;
+use sward_render::{Renderer, RendererDef, wgpu};
+
+use crate::args::ViewArgs;
+use crate::outcome::{Failure, Report, to_json};
+use crate::{output, picture};
+use app::App;
+use camera::Camera;
+use session::Session;
+use source::Source;
+
+/// Lends the app to the window, so that it is still there afterwards.
+struct Window<'a, 'b>(&'a mut App<'b>);
+
+impl eframe::App for Window<'_, '_> {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        if let Some(gpu) = frame.wgpu_render_state() {
+            self.0.frame(ui, gpu);
+        }
+    }
+}
+
+pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure> {
+    let (file, mut world, script) =
+        scene.inputs.start(scene.world.as_deref(), scene.edits.as_deref(), WorldDef::default())?;
+    script.iter().try_for_each(|script| {
+        (0..script.steps().len()).try_for_each(|index| script.play(index, &mut world))
+    })?;
+    // It is opened first, so that no work is lost to a path that cannot be written.
+    let saved = save
+        .as_ref()
+        .map(|path| output::file::open(path, &file.files).map(|saved| (path, saved)))
+        .transpose()?;
+    let instance = wgpu::Instance::default();
+    let (adapter, device, queue) = sward_render::open_device(&instance)?;
+    let (mut def, is_software) =
+        (RendererDef::default(), adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+    (def.format, def.shadow_size) = (app::FORMAT, if is_software { 512 } else { 2048 });
+    def.cover_budget = Some(Duration::from_millis(if is_software { 100 } else { 3 }));
+
+    let (view, problems) = (picture::opening_view(scene, &file, &world)?, to_json(&file.warnings));
+    let (source, renderer) =
+        (Source::new(scene.world.clone(), &file.files), Renderer::new(&device, &queue, def)?);
+    let camera = Camera { view, walks: false, rect: egui::Rect::NOTHING };
+    let session = Session::new(
+        file,
+        world,
+        source,
+        renderer,
+        view.camera
+            .map(|meters| meters.clamp(-sward::limits::COORDINATE, sward::limits::COORDINATE)),
+    )?;
+    let mut app = App::new(session, camera, &scene.inputs, if is_software { 0.6 } else { 1.0 });
+
+    let mut options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_inner_size(scene.size.map(|side| side as f32)),
+        ..Default::default()
+    };
+    options.wgpu_options.wgpu_setup =
+        WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue });
+    let window = Window(&mut app);
+    let shown = eframe::run_native(
+        "Sward",
+        options,
+        Box::new(|context| {
+            context.egui_ctx.set_theme(egui::Theme::Dark);
+            Ok(Box::new(window))
+        }),
+    );
+
+    let (world, mut text) = (&app.session.world, String::new());
+    if let Some((path, mut saved)) = saved.filter(|_| app.frames > 0) {
+        saved
+            .write_all(&world.save())
+            .and_then(|()| saved.commit())
+            .map_err(|error| Failure::writing(path, error))?;
+        text = format!("Wrote {}\n", path.display());
+    }
+    shown.map_err(|error| {
+        Failure::Other(format!("cannot show a window: {error}. `sward render` needs none"))
+    })?;
+    let json = json!({
+        "ok": true,
+        "frames": app.frames,
+        "strokes": app.tools.strokes,
+        "undone": app.tools.undone,
+        "edited_tiles": world.ground().edited_tiles().len(),
+        "instances": world.stats().instances,
+        "problems": problems,
+    });
+    Ok(Report { text, json })
+}

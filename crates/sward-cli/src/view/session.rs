@@ -1,0 +1,90 @@
+//! The world that is being viewed, kept in step with its file.
+
+use sward::{Viewer, ViewerId, World, WorldDef};
+use sward_io::{Look, WorldFile};
+use sward_render::Renderer;
+
+use super::source::Source;
+use super::tools::UNDO_BYTES;
+use crate::inputs::Inputs;
+use crate::outcome::Failure;
+use crate::picture::give_models;
+
+pub(super) struct Session {
+    /// With what the panels have changed.
+    pub(super) file: WorldFile,
+    pub(super) world: World,
+    pub(super) viewer: ViewerId,
+    pub(super) source: Source,
+    pub(super) renderer: Renderer,
+}
+
+fn begin(world: &mut World, camera: [f64; 3]) -> Result<ViewerId, Failure> {
+    world.ground_mut().set_undo_cap(UNDO_BYTES);
+    let viewer = world.add_viewer(Viewer::at(camera))?;
+    world.settle();
+    Ok(viewer)
+}
+
+impl Session {
+    pub(super) fn new(
+        file: WorldFile,
+        mut world: World,
+        source: Source,
+        mut renderer: Renderer,
+        camera: [f64; 3],
+    ) -> Result<Self, Failure> {
+        give_models(&mut renderer, &file, &world, |_| true)?;
+        let viewer = begin(&mut world, camera)?;
+        renderer.take_events(&world)?;
+        Ok(Self { file, world, viewer, source, renderer })
+    }
+
+    /// Starts a world from the file as it is now, with all that was sculpted, felled and painted. If
+    /// that fails, the old one stays. Returns the file's warnings.
+    pub(super) fn reload(
+        &mut self,
+        changed: &[std::path::PathBuf],
+        inputs: &Inputs,
+        camera: [f64; 3],
+    ) -> Result<String, Failure> {
+        let (_, mut file) = self.source.read()?;
+        inputs.overrule(&mut file);
+        let mut world = file.start(WorldDef::default())?;
+        // The wind is to be the new file's, not the save's.
+        let wind = world.wind().map(|wind| wind.snapshot());
+        let lost = world.load(&self.world.save())?;
+        if let Some((own, snapshot)) = world.wind_mut().zip(wind) {
+            own.restore(&snapshot)?;
+        }
+        let viewer = begin(&mut world, camera)?;
+
+        let (old, has_new_assets) =
+            (&self.file, changed.iter().any(|path| Some(&**path) != self.source.path()));
+        let was_shown = |name: &str| {
+            old.rules
+                .layers
+                .iter()
+                .flat_map(|layer| &layer.meshes)
+                .any(|choice| choice.mesh == name)
+        };
+        let is_as_it_was = |name: &str| match (file.looks.get(name), old.looks.get(name)) {
+            (Some(Look::Plant(new)), Some(Look::Plant(species))) => {
+                new == species && file.rules.seed == old.rules.seed
+            }
+            (new, look) => {
+                new == look && !has_new_assets && file.rules.mesh(name) == old.rules.mesh(name)
+            }
+        };
+        give_models(&mut self.renderer, &file, &world, |name| {
+            !was_shown(name) || !is_as_it_was(name)
+        })?;
+        self.renderer.forget_world();
+        self.renderer.take_events(&world)?;
+
+        let lost = lost.iter().filter(|problem| problem.path == "ground").map(ToString::to_string);
+        let warnings: Vec<_> = file.warnings.iter().map(ToString::to_string).chain(lost).collect();
+        (self.file, self.world, self.viewer) = (file, world, viewer);
+        Ok(warnings.join("\n"))
+    }
+}

@@ -1,0 +1,171 @@
+//! The column of panels.
+
+use eframe::egui::{
+    Align2, Button, CollapsingHeader, Color32, FontId, Pos2, Rect, Sense, Slider, Stroke, Ui, vec2,
+};
+
+use super::app::{App, TICKS_SHOWN};
+use super::tools::Tool;
+use super::tuning;
+use crate::outcome::{Failure, grouped};
+
+const KEYS: &str = "Drag with the right button to look. W A S D move, E and Q rise and sink, Shift hurries, and F walks. The wheel sizes the brush.";
+
+impl App<'_> {
+    pub(super) fn sidebar(&mut self, ui: &mut Ui) -> Result<(), Failure> {
+        let section =
+            |ui: &mut Ui,
+             title,
+             is_open,
+             contents: &mut dyn FnMut(&mut Ui) -> Result<(), Failure>| {
+                CollapsingHeader::new(title)
+                    .default_open(is_open)
+                    .show(ui, contents)
+                    .body_returned
+                    .unwrap_or(Ok(()))
+            };
+        let results = [
+            section(ui, "Tools", true, &mut |ui| self.tool_panel(ui)),
+            section(ui, "Wind", true, &mut |ui| Ok(tuning::wind(ui, &mut self.session)?)),
+            section(ui, "Wind profiles", false, &mut |ui| {
+                Ok(tuning::profile(ui, &mut self.session, &mut self.profile)?)
+            }),
+            section(ui, "Layers", false, &mut |ui| {
+                tuning::choose(
+                    ui,
+                    "layer",
+                    &mut self.layer,
+                    self.session.file.rules.layers.iter().map(|layer| &layer.name),
+                );
+                Ok(tuning::layer(ui, &mut self.session, &self.layer)?)
+            }),
+            section(ui, "Overlays", true, &mut |ui| Ok(self.overlay_panel(ui))),
+            section(ui, "Camera and light", false, &mut |ui| Ok(self.camera_panel(ui))),
+            section(ui, "Ticks", true, &mut |ui| Ok(self.tick_panel(ui))),
+        ];
+        ui.separator();
+        let source = &mut self.session.source;
+        let can_save = source.path().is_some() && !source.unsaved.is_empty();
+        if ui
+            .add_enabled(
+                can_save,
+                Button::new("Save the panels into the world file").shortcut_text("Ctrl+S"),
+            )
+            .clicked()
+        {
+            source.save()?;
+        }
+        if source.path().is_none() {
+            ui.weak("The built-in world has no file. `sward init` writes one.");
+        }
+        ui.weak(KEYS);
+        results.into_iter().collect()
+    }
+
+    fn tool_panel(&mut self, ui: &mut Ui) -> Result<(), Failure> {
+        let tools = &mut self.tools;
+        ui.horizontal_wrapped(|ui| {
+            (1..).zip(Tool::ALL).for_each(|(key, tool)| {
+                _ = ui.selectable_value(&mut tools.tool, tool, format!("{key} {tool:?}"))
+            });
+        });
+        ui.weak(tools.tool.hint());
+        ui.add(Slider::new(&mut tools.radius, 1.0..=100.0).logarithmic(true).text("radius"));
+        if tools.tool == Tool::Paint {
+            let masks = &self.session.file.rules.masks;
+            tuning::choose(ui, "mask", &mut tools.mask, masks.iter().map(|mask| &mask.name));
+            ui.add(Slider::new(&mut tools.value, 0.0..=1.0).text("value"));
+            if masks.is_empty() {
+                ui.label("The world has no [masks].");
+            }
+        }
+        if ui.add_enabled(tools.can_undo(), Button::new("Undo").shortcut_text("Ctrl+Z")).clicked() {
+            tools.undo(&mut self.session.world)?;
+        }
+        Ok(())
+    }
+
+    fn overlay_panel(&mut self, ui: &mut Ui) {
+        let super::overlays::Overlays { cells, chunks, zones, biome, hidden } = &mut self.overlays;
+        ui.horizontal_wrapped(|ui| {
+            for (label, is_on) in [
+                ("cells", &mut *cells),
+                ("chunks", &mut *chunks),
+                ("zones", zones),
+                ("biome", biome),
+                ("hidden", hidden),
+            ] {
+                ui.checkbox(is_on, label);
+            }
+        });
+        if *cells || *chunks {
+            tuning::choose(
+                ui,
+                "of the layer",
+                &mut self.layer,
+                self.session.file.rules.layers.iter().map(|layer| &layer.name),
+            );
+        }
+    }
+
+    fn camera_panel(&mut self, ui: &mut Ui) {
+        let view = &mut self.camera.view;
+        ui.checkbox(&mut self.camera.walks, "walk");
+        ui.add(Slider::new(&mut view.sun[0], -360.0..=360.0).text("sun's direction"));
+        ui.add(Slider::new(&mut view.sun[1], -90.0..=90.0).text("sun's height"));
+        ui.add(Slider::new(&mut view.detail, 0.25..=4.0).logarithmic(true).text("detail"));
+        ui.add(Slider::new(&mut self.resolution, 0.25..=2.0).text("resolution"));
+        let [x, y, z] = view.camera;
+        ui.label(format!("At {x:.1}, {y:.1}, {z:.1}"));
+        if ui.button("Open here from now on").clicked() {
+            for (key, values) in
+                [("camera", &view.camera[..]), ("look_at", &view.look_at), ("sun", &view.sun)]
+            {
+                self.session.source.change(
+                    &["view", key],
+                    values
+                        .iter()
+                        .map(|value| (value * 100.0).round() / 100.0)
+                        .collect::<toml_edit::Array>(),
+                );
+            }
+        }
+    }
+
+    /// A bar for each tick. The budget is halfway up.
+    fn tick_panel(&self, ui: &mut Ui) {
+        let (stats, budget) =
+            (self.session.world.stats(), self.session.world.budget().as_secs_f32());
+        let (response, painter) =
+            ui.allocate_painter(vec2(ui.available_width(), 60.0), Sense::hover());
+        let (rect, width) = (response.rect, response.rect.width() / TICKS_SHOWN as f32);
+        painter.rect_filled(rect, 2.0, Color32::from_gray(16));
+        for (age, tick) in self.ticks.iter().rev().enumerate() {
+            let (right, share) = (rect.right() - age as f32 * width, tick.as_secs_f32() / budget);
+            let bar = Rect::from_min_max(
+                Pos2::new(right - width, rect.bottom() - 1.0 - 0.5 * share * rect.height()),
+                Pos2::new(right, rect.bottom()),
+            );
+            painter.rect_filled(
+                bar,
+                0.0,
+                if share > 1.0 { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN },
+            );
+        }
+        painter.hline(rect.x_range(), rect.center().y, Stroke::new(1.0, Color32::GRAY));
+        painter.text(
+            rect.left_center() + vec2(3.0, 0.0),
+            Align2::LEFT_BOTTOM,
+            format!("budget: {:.2} ms", 1e3 * budget),
+            FontId::proportional(11.0),
+            Color32::GRAY,
+        );
+        let [instances, hidden] =
+            [stats.instances, stats.hidden].map(|count| grouped(count as u64));
+        ui.label(format!(
+            "{instances} instances, {hidden} hidden\n{} chunks pending, {:.0} ms a frame",
+            stats.pending_chunks,
+            1e3 * self.frame_seconds
+        ));
+    }
+}

@@ -1,0 +1,277 @@
+//! What the pointer does to the world, and taking that back.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use sward::{Bender, Error, Layers, World};
+
+/// The bytes of ground that can be taken back.
+pub(super) const UNDO_BYTES: usize = 512 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Tool {
+    #[default]
+    Explain,
+    Raise,
+    Dig,
+    Flatten,
+    Cut,
+    Fell,
+    Paint,
+    Tread,
+    Blast,
+}
+
+impl Tool {
+    /// In the order of their number keys.
+    pub(super) const ALL: [Self; 9] = [
+        Self::Explain,
+        Self::Raise,
+        Self::Dig,
+        Self::Flatten,
+        Self::Cut,
+        Self::Fell,
+        Self::Paint,
+        Self::Tread,
+        Self::Blast,
+    ];
+
+    pub(super) fn hint(self) -> &'static str {
+        match self {
+            Self::Explain => "Click the ground to see why each layer grows there, or not.",
+            Self::Raise => "Hold the button to raise the ground.",
+            Self::Dig => "Hold the button to lower the ground.",
+            Self::Flatten => "Levels the ground to the height where the stroke began.",
+            Self::Cut => "Cuts a hole. With Shift it mends one.",
+            Self::Fell => "Click a tree.",
+            Self::Paint => "Paints a mask toward a value.",
+            Self::Tread => "Hold the button to push grass aside, as walking does.",
+            Self::Blast => "Click to set off a blast of air.",
+        }
+    }
+}
+
+/// What one press of the button has done.
+#[derive(Default)]
+struct Stroke {
+    height: f64,
+    brush_steps: usize,
+    felled: Option<(String, u64)>,
+    /// A mask, and the values that its texels had.
+    painted: Option<(String, BTreeMap<[i32; 2], f32>)>,
+}
+
+/// The pointer while its button is down.
+#[derive(Clone, Copy)]
+pub(super) struct Press {
+    pub(super) camera: DVec3,
+    pub(super) way: DVec3,
+    pub(super) ground: Option<DVec3>,
+    pub(super) is_shifted: bool,
+    /// Since the last frame.
+    pub(super) seconds: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Tools {
+    pub(super) tool: Tool,
+    pub(super) radius: f64,
+    pub(super) mask: String,
+    pub(super) value: f64,
+    /// Where, and the lines.
+    pub(super) explanation: Option<(DVec3, String)>,
+    /// Where the ground's color is out of date.
+    pub(super) repainted: Vec<[f64; 4]>,
+    pub(super) undone: usize,
+    pub(super) strokes: usize,
+    current: Option<Stroke>,
+    done: Vec<Stroke>,
+    /// The keys of the benders that are there.
+    benders: [bool; 2],
+}
+
+impl Tools {
+    pub(super) fn new() -> Self {
+        Self { radius: 6.0, ..Self::default() }
+    }
+
+    pub(super) fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub(super) fn forget(&mut self) {
+        (self.current, self.done, self.benders) = Default::default();
+    }
+
+    /// One frame, with the button down or up.
+    pub(super) fn apply(
+        &mut self,
+        world: &mut World,
+        press: Option<Press>,
+        feet: Option<DVec3>,
+    ) -> Result<(), Error> {
+        let trodden = press.filter(|_| self.tool == Tool::Tread).and_then(|press| press.ground);
+        let now = world.seconds();
+        for (key, bender) in [feet.map(|at| (at, 0.9)), trodden.map(|at| (at, self.radius / 3.0))]
+            .into_iter()
+            .enumerate()
+        {
+            match (
+                world.wind_mut(),
+                bender,
+                std::mem::replace(&mut self.benders[key], bender.is_some()),
+            ) {
+                (Some(wind), Some((at, radius)), _) => {
+                    wind.set_bender(now, key as u64, Bender::new(at.into(), radius))?
+                }
+                (Some(wind), None, true) => wind.remove_bender(now, key as u64)?,
+                _ => {}
+            }
+        }
+        let Some(press) = press else {
+            let stroke = self.current.take().filter(|stroke| {
+                stroke.brush_steps > 0 || stroke.felled.is_some() || stroke.painted.is_some()
+            });
+            self.strokes += usize::from(stroke.is_some());
+            self.done.extend(stroke);
+            return Ok(());
+        };
+        let is_new = self.current.is_none();
+        let stroke = self.current.get_or_insert_with(|| Stroke {
+            height: press.ground.map_or(f64::NAN, |at| at.y),
+            ..Stroke::default()
+        });
+        if self.tool == Tool::Fell && is_new {
+            stroke.felled = tree_under(world, press);
+            return stroke.felled.iter().try_for_each(|(layer, id)| world.remove(layer, *id));
+        }
+        let Some(point) = press.ground else { return Ok(()) };
+        let (at, radius, meters) =
+            (point.xz().into(), self.radius, 0.5 * self.radius * press.seconds);
+        match self.tool {
+            Tool::Raise => world.ground_mut().raise(at, radius, meters)?,
+            Tool::Dig => world.ground_mut().raise(at, radius, -meters)?,
+            Tool::Flatten => world.ground_mut().flatten(
+                at,
+                radius,
+                if stroke.height.is_nan() { point.y } else { stroke.height },
+            )?,
+            Tool::Cut if press.is_shifted => world.ground_mut().fill(at, radius)?,
+            Tool::Cut => world.ground_mut().hole(at, radius)?,
+            Tool::Paint => return self.paint(world, point.xz()),
+            Tool::Blast if is_new => {
+                return world
+                    .wind_mut()
+                    .map_or(Ok(()), |wind| wind.blast(now, point.into(), 6.0 * radius, 40.0));
+            }
+            Tool::Explain => {
+                let lines: Vec<_> = world.explain(at)?.iter().map(ToString::to_string).collect();
+                self.explanation = Some((point, lines.join("\n")));
+                return Ok(());
+            }
+            _ => return Ok(()),
+        }
+        stroke.brush_steps += 1;
+        Ok(())
+    }
+
+    fn paint(&mut self, world: &mut World, at: DVec2) -> Result<(), Error> {
+        let (Some(stroke), Some(mask)) = (
+            &mut self.current,
+            world.rules().masks.into_iter().find(|mask| mask.name == self.mask),
+        ) else {
+            return Ok(());
+        };
+        let (origin, spacing) = (DVec2::from(mask.origin), DVec2::from(mask.spacing));
+        // A fine mask under a wide brush would be too much to remember.
+        let radius = self.radius.min(200.0 * spacing.min_element());
+        let [first, last] =
+            [-radius, radius].map(|by| ((at + by - origin) / spacing).round().as_ivec2());
+        let (_, before) =
+            stroke.painted.get_or_insert_with(|| (mask.name.clone(), BTreeMap::new()));
+        for texel in
+            (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| [column, row]))
+        {
+            if let std::collections::btree_map::Entry::Vacant(entry) = before.entry(texel) {
+                entry.insert(world.mask_at(
+                    &mask.name,
+                    (origin + DVec2::from(texel.map(f64::from)) * spacing).into(),
+                )?);
+            }
+        }
+        self.repainted.push([at.x - radius, at.y - radius, at.x + radius, at.y + radius]);
+        world.paint(&mask.name, at.into(), radius, self.value)
+    }
+
+    /// Takes back the last stroke.
+    pub(super) fn undo(&mut self, world: &mut World) -> Result<(), Error> {
+        let Some(Stroke { brush_steps, felled, painted, .. }) =
+            self.done.pop_if(|_| self.current.is_none())
+        else {
+            return Ok(());
+        };
+        self.undone += 1;
+        (0..brush_steps).for_each(|_| _ = world.ground_mut().undo());
+        for (mask, before) in painted.iter() {
+            before
+                .iter()
+                .try_for_each(|(&texel, &value)| world.write_mask(mask, texel, 1, &[value]))?;
+        }
+        self.repainted.extend((brush_steps == 0).then_some([
+            f64::MIN,
+            f64::MIN,
+            f64::MAX,
+            f64::MAX,
+        ]));
+        felled.iter().try_for_each(|(layer, id)| world.bring_back(layer, *id))
+    }
+}
+
+/// A trunk is a thin thing to hit, so one that the ray passes close by will do.
+fn tree_under(world: &World, Press { camera, way, ground, .. }: Press) -> Option<(String, u64)> {
+    let reach = ground.map_or(300.0, |at| at.distance(camera));
+    let named = |found: sward::Found<'_>| (found.layer.to_owned(), found.transform.id);
+    let beside = |step: usize| {
+        world.nearest((camera + way * step as f64).into(), 2.5, &Layers::Colliding).ok()?
+    };
+    let solid = world
+        .cast_ray(camera.into(), way.into(), reach, &Layers::Colliding)
+        .ok()
+        .flatten()
+        .or_else(|| (4..=reach as usize).find_map(beside));
+    solid.or_else(|| world.nearest(ground?.into(), 2.0, &Layers::All).ok()?).map(named)
+}
+
+#[test]
+fn each_stroke_changes_the_world_and_is_undone_whole() {
+    let text = "format = 1\nground.flat = 0\nmasks.wet.value = 0.6\nmeshes.oak.plant = 'oak'\n[[layers]]\nname = 'wood'\nmask = 'wet'\nspacing = 4\ncollision = true\nmeshes = [{ mesh = 'oak' }]";
+    let mut world =
+        sward_io::WorldFile::parse(text, "").unwrap().start(Default::default()).unwrap();
+    world.add_viewer(sward::Viewer::at([0.0; 3])).unwrap();
+    world.ground_mut().set_undo_cap(UNDO_BYTES);
+    let (mut tools, mut saves) = (Tools { mask: "wet".to_owned(), ..Tools::new() }, Vec::new());
+    for tool in [Tool::Fell, Tool::Raise, Tool::Dig, Tool::Flatten, Tool::Paint, Tool::Cut] {
+        world.settle();
+        saves.push(world.save());
+        tools.tool = tool;
+        for x in [0.0, 3.0, 5.0] {
+            let (camera, ground) =
+                (DVec3::new(0.0, 5.0, 20.0), DVec3::new(x + saves.len() as f64, 0.0, 0.0));
+            let press = Press {
+                camera,
+                way: (ground - camera).normalize(),
+                ground: Some(ground),
+                is_shifted: false,
+                seconds: 0.1,
+            };
+            tools.apply(&mut world, Some(press), None).unwrap();
+        }
+        tools.apply(&mut world, None, None).unwrap();
+        assert!(!saves.contains(&world.save()), "{tool:?}");
+    }
+    for save in saves.into_iter().rev() {
+        tools.undo(&mut world).unwrap();
+        assert!(world.save() == save);
+    }
+    assert!(!tools.can_undo() && (tools.strokes, tools.undone) == (6, 6));
+}

@@ -1,0 +1,244 @@
+//! Triangles, materials and wind data.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use sward::WindWeights;
+
+use crate::Texture;
+
+/// All that a renderer needs of a mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// Up to 256.
+    pub materials: Vec<Material>,
+    /// Up to 16 shapes, of which each instance shows one. Each has the same one to three levels of
+    /// detail, the finest first.
+    pub variants: Vec<Vec<Level>>,
+}
+
+/// One level of detail.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Level {
+    /// All its parts' vertices.
+    pub vertices: Vec<Vertex>,
+    /// Its triangles, by material.
+    pub parts: Vec<Part>,
+    /// It serves while the radius of the model's [sphere](Model::sphere) looks at least this many
+    /// pixels long. Below the last level's, an [`Impostor`](crate::Impostor) will do.
+    pub least_pixels: f32,
+}
+
+/// The triangles with one material.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its place among the model's materials.
+    pub material: usize,
+    /// Three for each triangle, counterclockwise from the front.
+    pub indices: Vec<u32>,
+}
+
+/// In meters from the pivot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// Where it is at rest.
+    pub position: [f32; 3],
+    /// Of length 1. That of a generated leaf is bent outward from the crown.
+    pub normal: [f32; 3],
+    /// As in glTF: from the texture's top left, and repeating.
+    pub uv: [f32; 2],
+    /// A linear factor on the material's color, from 0 to 1.
+    pub color: [f32; 3],
+    /// The share of the sky's light that gets to it.
+    pub openness: f32,
+    /// For the shader library.
+    pub wind: WindWeights,
+}
+
+/// Both sides of a triangle show it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// A linear factor on the texture.
+    pub color: [f32; 3],
+    /// Without one it is white.
+    pub texture: Option<Arc<Texture>>,
+    /// Where the texture's alpha is below this, there is nothing. With 0 it is opaque.
+    pub cutoff: f32,
+    /// From 0 for bark and stone to 1 for a thin leaf.
+    pub translucency: f32,
+}
+
+/// Why a model cannot be used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invalid(pub(crate) String);
+
+impl std::fmt::Display for Invalid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Invalid {}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { color: [1.0; 3], texture: None, cutoff: 0.0, translucency: 0.0 }
+    }
+}
+
+impl Vertex {
+    /// White, in the open, and with no wind data.
+    pub fn new(position: [f32; 3], normal: [f32; 3]) -> Self {
+        Self {
+            position,
+            normal,
+            uv: [0.0; 2],
+            color: [1.0; 3],
+            openness: 1.0,
+            wind: Default::default(),
+        }
+    }
+
+    pub(crate) fn at(&self) -> Vec3 {
+        self.position.into()
+    }
+}
+
+impl Part {
+    /// A material and its triangles.
+    pub fn new(material: usize, indices: Vec<u32>) -> Self {
+        Self { material, indices }
+    }
+}
+
+impl Level {
+    /// For any distance.
+    pub fn new(vertices: Vec<Vertex>, parts: Vec<Part>) -> Self {
+        Self { vertices, parts, least_pixels: 0.0 }
+    }
+
+    /// How many it has.
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.indices.len() / 3).sum()
+    }
+
+    /// Each with its material.
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = (usize, [usize; 3])> {
+        self.parts.iter().flat_map(|part| {
+            let corners = part.indices.as_chunks().0.iter();
+            corners.map(|corners: &[u32; 3]| (part.material, corners.map(|index| index as usize)))
+        })
+    }
+}
+
+pub(crate) fn bounds_of(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
+}
+
+impl Model {
+    /// With one variant, of one level.
+    pub fn new(materials: Vec<Material>, level: Level) -> Self {
+        Self { materials, variants: vec![vec![level]] }
+    }
+
+    /// A plain box between two corners, for a mesh that has only a size.
+    pub fn from_box([low, high]: [[f32; 3]; 2], color: [f32; 3]) -> Self {
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        for (axis, side) in (0..6).map(|face| (face / 2, face % 2)) {
+            let (first, mut normal) = (vertices.len() as u32, [0.0; 3]);
+            normal[axis] = 2.0 * side as f32 - 1.0;
+            for [u, v] in [[0, 0], [side, 1 - side], [1, 1], [1 - side, side]] {
+                let mut ends = [side, u, v];
+                ends.rotate_right(axis);
+                let position = [0, 1, 2].map(|at| [low, high][ends[at]][at]);
+                vertices.push(Vertex::new(position, normal));
+            }
+            indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        }
+        Self::new(
+            vec![Material { color, ..Material::default() }],
+            Level::new(vertices, vec![Part::new(0, indices)]),
+        )
+    }
+
+    /// The other methods need a model that passes.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        let (levels, all) =
+            (self.variants.first().map_or(0, Vec::len), self.variants.iter().flatten());
+        let is_whole = |level: &Level| {
+            let is_part = |part: &Part| {
+                part.material < self.materials.len()
+                    && part.indices.len().is_multiple_of(3)
+                    && part.indices.iter().all(|&index| (index as usize) < level.vertices.len())
+            };
+            level.triangle_count() > 0 && level.parts.iter().all(is_part)
+        };
+        let is_finite = |vertex: &Vertex| {
+            vertex.at().is_finite() && vertex.uv.iter().all(|part| part.is_finite())
+        };
+        let faults = [
+            (self.materials.len() > 256, "it has over 256 materials"),
+            (!(1..=16).contains(&self.variants.len()), "it needs from 1 to 16 variants"),
+            (
+                !(1..=3).contains(&levels)
+                    || self.variants.iter().any(|other| other.len() != levels),
+                "each variant needs the same number of levels, from 1 to 3",
+            ),
+            (
+                !all.clone().all(is_whole),
+                "a level has no triangle, or names a vertex or a material that it lacks",
+            ),
+            (!self.vertices().all(is_finite), "a position or a texture coordinate is not finite"),
+        ];
+        faults.iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Invalid(fault.1.to_owned())))
+    }
+
+    pub(crate) fn vertices(&self) -> impl Iterator<Item = &Vertex> {
+        self.variants.iter().flatten().flat_map(|level| &level.vertices)
+    }
+
+    /// The lowest and the highest corner of the box around every vertex.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        bounds_of(self.vertices().map(Vertex::at)).map(Vec3::into)
+    }
+
+    /// The center and the radius of a sphere around every vertex.
+    pub fn sphere(&self) -> ([f32; 3], f32) {
+        let [low, high] = self.bounds().map(Vec3::from);
+        let center = low.midpoint(high);
+        (
+            center.into(),
+            self.vertices().map(|vertex| vertex.at().distance(center)).fold(1e-6, f32::max),
+        )
+    }
+
+    /// Its mean linear color, as seen from afar.
+    pub fn mean_color(&self) -> [f32; 3] {
+        let (level, mut sum) = (&self.variants[0][0], (Vec3::ZERO, 1e-20));
+        for (material, corners) in level.triangles() {
+            let ([a, b, c], material) =
+                (corners.map(|at| &level.vertices[at]), &self.materials[material]);
+            let area = (b.at() - a.at()).cross(c.at() - a.at()).length();
+            for (vertex, other) in [(a, b), (b, c), (c, a)] {
+                let uv = [0, 1].map(|axis| 0.6 * vertex.uv[axis] + 0.4 * other.uv[axis]);
+                let (color, is_there) = material.at(material.texture.as_deref(), uv);
+                let weight = if is_there { area * vertex.openness } else { 0.0 };
+                sum = (sum.0 + color * Vec3::from(vertex.color) * weight, sum.1 + weight);
+            }
+        }
+        (sum.0 / sum.1).into()
+    }
+}
+
+impl Material {
+    /// Its color by one of its texture's mips, and whether anything is there.
+    pub(crate) fn at(&self, texture: Option<&Texture>, uv: [f32; 2]) -> (Vec3, bool) {
+        let texel = texture.map_or(glam::Vec4::ONE, |texture| texture.nearest(uv));
+        (texel.truncate() * Vec3::from(self.color), texel.w >= self.cutoff)
+    }
+}

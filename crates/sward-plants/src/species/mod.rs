@@ -1,0 +1,111 @@
+//! The built-in plants.
+
+mod habits;
+mod herbs;
+mod rock;
+mod shade;
+mod skeleton;
+mod tree;
+
+use glam::DVec3;
+use sward::{Mesh, Solid, WindProfile};
+
+use crate::painting::{foliage, surfaces};
+use crate::random::Random;
+use crate::sketch::fitted;
+use crate::{Material, Model, Texture};
+
+const VARIANTS: usize = 3;
+
+/// A plant, or a rock, that needs no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Species {
+    /// 18 m tall, with a bare trunk under its crown.
+    Pine,
+    /// 13 m tall, and as wide.
+    Oak,
+    /// 1.7 m tall.
+    Bush,
+    /// A clump 0.6 m tall.
+    Grass,
+    /// A boulder 2.4 m long.
+    Rock,
+    /// 20 m tall, with boughs down to the ground.
+    Spruce,
+    /// 14 m tall, with a white trunk and hanging twigs.
+    Birch,
+    /// 0.8 m tall.
+    Fern,
+    /// A bunch 0.65 m tall. Each variant has another color.
+    Flowers,
+}
+
+fn material(texture: Option<Texture>, translucency: f32) -> Material {
+    let cutoff = if texture.is_some() && translucency > 0.0 { 0.5 } else { 0.0 };
+    Material { color: [1.0; 3], texture: texture.map(Into::into), cutoff, translucency }
+}
+
+impl Species {
+    /// Each with its name in a world file.
+    pub const ALL: &[(&str, Self)] = &[
+        ("pine", Self::Pine),
+        ("oak", Self::Oak),
+        ("bush", Self::Bush),
+        ("grass", Self::Grass),
+        ("rock", Self::Rock),
+        ("spruce", Self::Spruce),
+        ("birch", Self::Birch),
+        ("fern", Self::Fern),
+        ("flowers", Self::Flowers),
+    ];
+
+    /// What the rules need of it. Its box, sink, ground points and collider never change, so that
+    /// better looks move no instance.
+    pub fn mesh(self, name: impl Into<String>) -> Mesh {
+        let (size, sink, trunk, wind): (_, _, _, Option<fn() -> WindProfile>) = match self {
+            Self::Pine => ([8.0, 18.0, 8.0], 0.02, Some([0.28, 18.0]), Some(WindProfile::conifer)),
+            Self::Oak => ([14.0, 13.0, 14.0], 0.03, Some([0.5, 8.0]), Some(WindProfile::broadleaf)),
+            Self::Bush => ([2.4, 1.7, 2.4], 0.06, None, Some(WindProfile::bush)),
+            Self::Grass => ([1.0, 0.6, 1.0], 0.05, None, Some(WindProfile::grass)),
+            Self::Rock => ([2.4, 1.5, 2.0], 0.25, None, None),
+            Self::Spruce => ([8.0, 20.0, 8.0], 0.02, Some([0.3, 20.0]), Some(WindProfile::conifer)),
+            Self::Birch => {
+                ([7.0, 14.0, 7.0], 0.02, Some([0.18, 12.0]), Some(WindProfile::broadleaf))
+            }
+            Self::Fern => ([1.7, 0.8, 1.7], 0.04, None, Some(WindProfile::bush)),
+            Self::Flowers => ([0.7, 0.65, 0.7], 0.04, None, Some(WindProfile::grass)),
+        };
+        let mut mesh = Mesh::from_size(name, size);
+        (mesh.sink, mesh.wind) = (sink, wind.map(|profile| profile().into()));
+        mesh.collider = trunk.map(|[radius, height]| Solid::trunk(radius, height));
+        mesh.ground_points = if self == Self::Rock { 4 } else { 1 };
+        mesh
+    }
+
+    /// Generates its variants, each with three levels of detail, within its [mesh](Self::mesh)'s box.
+    pub fn model(self, seed: u64) -> Model {
+        let (mesh, random) = (self.mesh(""), &mut Random(Random(seed).bits() ^ self as u64));
+        let size = (DVec3::from(mesh.bounds[1]) - DVec3::from(mesh.bounds[0])).as_vec3();
+        let (habit, profile) = (habits::of(self), mesh.wind.unwrap_or_default());
+        let materials = match self {
+            Self::Grass => vec![material(None, 0.42)],
+            Self::Rock => vec![material(Some(surfaces::stone(random.bits() as u32)), 0.0)],
+            Self::Fern => vec![material(Some(foliage::frond(random)), 0.9)],
+            Self::Flowers => vec![material(None, 0.42), material(Some(foliage::blossom()), 0.3)],
+            _ => {
+                let (bark, twig, translucency) = habits::textures(self, random);
+                vec![material(Some(bark), 0.0), material(Some(twig), translucency)]
+            }
+        };
+        let variant = |index| match (self, &habit) {
+            (_, Some(habit)) => tree::sketches(habit, size.y, random),
+            (Self::Rock, _) => rock::sketches(random),
+            (Self::Fern, _) => herbs::fern(random),
+            (Self::Flowers, _) => herbs::flowers(index, random),
+            _ => herbs::grass(index, random),
+        };
+        let variants = (0..VARIANTS).map(variant).map(|sketches| fitted(sketches, size, &profile));
+        Model { materials, variants: variants.collect() }
+    }
+}

@@ -1,0 +1,66 @@
+//! How much of the sky a crown's own leaves hide, and where the rest is.
+
+use glam::{UVec3, Vec3};
+
+use super::skeleton::Card;
+use crate::model::bounds_of;
+use crate::random::level;
+
+const SIDE: u32 = 14;
+const RAYS: usize = 20;
+
+pub(super) struct Shade {
+    low: Vec3,
+    cell: Vec3,
+    /// At each corner of a grid: the mean open direction, and the openness.
+    sky: Vec<glam::Vec4>,
+}
+
+fn index(cell: UVec3) -> usize {
+    ((cell.z * SIDE + cell.y) * SIDE + cell.x) as usize
+}
+
+impl Shade {
+    pub(super) fn of(cards: &[Card]) -> Self {
+        let middles = || cards.iter().map(|card| card.foot.at + 0.55 * card.along);
+        let [low, high] = bounds_of(middles());
+        let cell = (high - low) / (SIDE - 3) as f32;
+        let (low, mut leaves) = (low - cell, vec![0.0; SIDE.pow(3) as usize]);
+        for (card, middle) in cards.iter().zip(middles()) {
+            // A card is mostly gaps, and is seen at a slant.
+            leaves[index(((middle - low) / cell).round().as_uvec3())] +=
+                0.15 * card.along.length_squared() / cell.element_product();
+        }
+        let step = cell.min_element();
+        let sky = |corner: Vec3| {
+            let ray = |ray: usize| {
+                let up = 1.0 - 1.6 * (ray as f32 + 0.5) / RAYS as f32;
+                let way = level(2.4 * ray as f32) * (1.0 - up * up).sqrt() + Vec3::Y * up;
+                let cells =
+                    (1..).map(|count| (corner + way * (count as f32 * step) / cell).round());
+                let inside = cells
+                    .take_while(|at| at.min_element() >= 0.0 && at.max_element() < SIDE as f32);
+                let depth: f32 = inside.map(|at| leaves[index(at.as_uvec3())] * step).sum();
+                way.extend(1.0) * (-depth).exp() / RAYS as f32
+            };
+            (0..RAYS).map(ray).sum()
+        };
+        let corners =
+            (0..SIDE.pow(3)).map(|at| UVec3::new(at % SIDE, at / SIDE % SIDE, at / SIDE / SIDE));
+        Self { low, cell, sky: corners.map(|corner| sky(corner.as_vec3())).collect() }
+    }
+
+    /// The direction out of the crown, and the openness.
+    pub(super) fn at(&self, point: Vec3) -> (Vec3, f32) {
+        let place =
+            ((point - self.low) / self.cell).clamp(Vec3::ZERO, Vec3::splat(SIDE as f32 - 1.001));
+        let corner = |bits: u32| {
+            let offset = UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2);
+            self.sky[index(place.as_uvec3() + offset)]
+                * (1.0 - (offset.as_vec3() - place.fract()).abs()).element_product()
+        };
+        let sky: glam::Vec4 = (0..8).map(corner).sum();
+        let outward = (place / (SIDE - 1) as f32 - Vec3::new(0.5, 0.35, 0.5)).normalize_or(Vec3::Y);
+        ((sky.truncate().normalize_or_zero() + outward).normalize_or(Vec3::Y), sky.w)
+    }
+}

@@ -1,0 +1,248 @@
+//! The ground as a quadtree of meshes around the camera, kept up from its journal.
+
+mod cover;
+mod node;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use sward::{Ground, GroundCursor, Surface};
+use wgpu::*;
+
+use crate::frame::Frame;
+use crate::frusta::Frusta;
+use crate::gpu::{Gpu, Output, Stages};
+use crate::{Error, FrameStats};
+pub(crate) use cover::Cover;
+use node::{APRON, Key, QUADS, Vertex};
+
+/// A node is split within this many of its sizes. Over √2, neighbors differ by one level at most.
+const SPLIT_WITHIN: f64 = 2.0;
+/// The meters from the camera to which ground is drawn, at least.
+const SIGHT: f64 = 40_000.0;
+
+struct Node {
+    vertices: Vec<Vertex>,
+    buffer: Buffer,
+    /// Its lowest and its highest vertex.
+    heights: [f32; 2],
+    /// With the sides that they were made for. A node that is all hole has none.
+    indices: Option<([bool; 4], Option<Buffer>)>,
+}
+
+pub(crate) struct Terrain {
+    /// With the snapshot that it has read up to.
+    source: Option<(GroundCursor, Ground)>,
+    tree_line: [f32; 2],
+    nodes: BTreeMap<Key, Node>,
+    /// This frame's, nearest first, each with a bit for each view that sees it.
+    shown: Vec<(Key, u32)>,
+    corners: Buffer,
+    pipelines: [RenderPipeline; 2],
+}
+
+/// Chooses the nodes around a camera.
+struct Choice<'a> {
+    ground: &'a Ground,
+    /// In samples.
+    camera: DVec2,
+    /// Above the ground, in samples.
+    altitude: f64,
+}
+
+impl<'a> Choice<'a> {
+    fn new(ground: &'a Ground, camera: DVec3) -> Self {
+        let def = ground.def();
+        let altitude = ground
+            .sample(camera.xz().into())
+            .map_or(0.0, |below| camera.y - f64::from(below.height));
+        let spacing = DVec2::from(def.spacing);
+        Self {
+            ground,
+            camera: (camera.xz() - DVec2::from(def.origin)) / spacing,
+            altitude: altitude / spacing.max_element(),
+        }
+    }
+
+    fn distance(&self, key: Key) -> f64 {
+        let [low, high] = key.corners();
+        self.camera.clamp(low, high).distance(self.camera).hypot(self.altitude)
+    }
+
+    fn is_split(&self, key: Key) -> bool {
+        let finest = if self.ground.def().surface == Surface::Bilinear { -2 } else { 0 };
+        key.level > finest && self.distance(key) < SPLIT_WITHIN * f64::from(QUADS) * key.stride()
+    }
+
+    /// Nearest first, each with whether its neighbor on each side is coarser.
+    fn leaves(&self) -> Vec<(Key, [bool; 4])> {
+        let finest = DVec2::from(self.ground.def().spacing).min_element();
+        let level = (SIGHT / finest / f64::from(QUADS)).log2().ceil().max(0.0) as i32;
+        let own = (self.camera / Key { level, place: [1; 2] }.corners()[0]).floor().as_ivec2();
+        let mut open: Vec<_> = (0..9)
+            .map(|at| Key { level, place: [own.x + at % 3 - 1, own.y + at / 3 - 1] })
+            .collect();
+        let mut leaves = Vec::new();
+        while let Some(key) = open.pop() {
+            let [low, high] = key.corners();
+            let is_beyond = |size: [u32; 2]| {
+                high.min_element() <= 0.0 || low.cmpge(DVec2::from(size.map(f64::from)) - 1.0).any()
+            };
+            match self.ground.size().is_some_and(is_beyond) {
+                true => {}
+                false if self.is_split(key) => open.extend(key.children()),
+                false => leaves.push((
+                    key,
+                    key.parents_beside().map(|parent| key.level < level && !self.is_split(parent)),
+                )),
+            }
+        }
+        leaves.sort_by(|a, b| self.distance(a.0).total_cmp(&self.distance(b.0)));
+        leaves
+    }
+}
+
+impl Terrain {
+    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout) -> Self {
+        let module = &gpu.shader(
+            "terrain",
+            &[include_str!("../shaders/light.wgsl"), include_str!("../shaders/terrain.wgsl")],
+        );
+        let buffers = &[
+            VertexBufferLayout {
+                array_stride: size_of::<Vertex>() as u64,
+                step_mode: VertexStepMode::Vertex,
+                attributes: &vertex_attr_array![0 => Float32x3, 1 => Snorm8x4],
+            },
+            VertexBufferLayout {
+                array_stride: 8,
+                step_mode: VertexStepMode::Instance,
+                attributes: &vertex_attr_array![2 => Float32x2],
+            },
+        ];
+        let pipelines =
+            [(Output::Lit, Some("fragment")), (Output::Shadow, None)].map(|(output, fragment)| {
+                gpu.pipeline(
+                    &[frame],
+                    output,
+                    Stages { module, vertex: "vertex", fragment, buffers, constants: &[] },
+                )
+            });
+        let (source, tree_line, nodes, shown) = Default::default();
+        Self {
+            source,
+            tree_line,
+            nodes,
+            shown,
+            corners: gpu.buffer("corners", 4096, BufferUsages::VERTEX),
+            pipelines,
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.source, self.nodes) = Default::default();
+    }
+
+    /// Drops the nodes that edits have reached, and tells of each area, or of all.
+    pub(crate) fn take_changes(&mut self, ground: &Ground, mut tell: impl FnMut(Option<[f64; 4]>)) {
+        let (cursor, snapshot) =
+            self.source.get_or_insert_with(|| (ground.cursor(), ground.clone()));
+        let changes = cursor.read();
+        if self.nodes.is_empty()
+            || changes.iter().flat_map(|changes| &changes.tiles).any(|tile| tile.loaded)
+        {
+            // Hills under a hundred meters or so have no tree line.
+            let [low, high] = ground.unedited().height_range().unwrap_or_default();
+            self.tree_line = [0.5, 0.72].map(|share| low + share * (high - low).max(300.0));
+        }
+        let Some(changes) = changes else { return };
+        *snapshot = changes.ground;
+        if changes.fell_behind {
+            self.nodes.clear();
+            tell(None);
+        }
+        for tile in changes.tiles {
+            let (first, size) =
+                (DVec2::from(tile.first.map(f64::from)), DVec2::from(tile.size.map(f64::from)));
+            self.nodes.retain(|key, _| {
+                let ([low, high], margin) = (key.corners(), f64::from(APRON) * key.stride() + 1.0);
+                (first + size).cmplt(low - margin).any() || first.cmpgt(high + margin).any()
+            });
+            tell(Some(bytemuck::cast(tile.area)));
+        }
+    }
+
+    pub(crate) fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        frusta: &Frusta,
+        frame: &mut Frame,
+        stats: &mut FrameStats,
+    ) -> Result<(), Error> {
+        let Some((_, ground)) = &self.source else { return Ok(()) };
+        let (choice, def, mut old) =
+            (Choice::new(ground, frusta.camera), ground.def(), std::mem::take(&mut self.nodes));
+        let mut upload = |contents: &[u8], usage| {
+            stats.terrain_bytes += contents.len() as u64;
+            gpu.filled("terrain", contents, usage)
+        };
+        let mut corners = Vec::new();
+        self.shown.clear();
+        for (key, is_coarser) in choice.leaves() {
+            let node = self.nodes.entry(key).or_insert(old.remove(&key).unwrap_or_else(|| {
+                let vertices = key.vertices(ground);
+                let heights = vertices.iter().fold([f32::MAX, f32::MIN], |[low, high], on| {
+                    [low.min(on.position[1]), high.max(on.position[1])]
+                });
+                Node {
+                    buffer: upload(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
+                    vertices,
+                    heights,
+                    indices: None,
+                }
+            }));
+            if node.indices.as_ref().is_none_or(|(sides, _)| *sides != is_coarser) {
+                let indices = key.indices(&node.vertices, def.surface, is_coarser);
+                node.indices = Some((
+                    is_coarser,
+                    (!indices.is_empty())
+                        .then(|| upload(bytemuck::cast_slice(&indices), BufferUsages::INDEX)),
+                ));
+            }
+            let corner = |end: usize| {
+                let across = (key.corners()[end] - choice.camera) * DVec2::from(def.spacing);
+                DVec3::new(across.x, f64::from(node.heights[end]) - frusta.camera.y, across.y)
+                    .as_vec3()
+            };
+            self.shown.push((key, frusta.views_of([0, 1].map(corner))));
+            corners.push((key.corners()[0] - choice.camera.floor()).as_vec2());
+        }
+        stats.terrain_triangles = self.seen_in(0).map(|(_, _, indices)| indices.size() / 6).sum();
+        stats.frame_bytes += gpu.put(&mut self.corners, "corners", &corners)?;
+        frame.spacing = def.spacing.map(|meters| meters as f32);
+        (frame.past_sample, frame.tree_line) =
+            ((choice.camera - choice.camera.floor()).as_vec2().into(), self.tree_line);
+        Ok(())
+    }
+
+    /// Each with its place among the corners, its vertices and its indices.
+    fn seen_in(&self, view: usize) -> impl Iterator<Item = (u32, &Buffer, &Buffer)> {
+        let seen = (0..).zip(&self.shown).filter(move |(_, (_, views))| views >> view & 1 == 1);
+        seen.filter_map(|(place, (key, _))| {
+            let node = self.nodes.get(key)?;
+            Some((place, &node.buffer, node.indices.as_ref()?.1.as_ref()?))
+        })
+    }
+
+    pub(crate) fn draw(&self, pass: &mut RenderPass<'_>, view: usize) {
+        pass.set_pipeline(&self.pipelines[view.min(1)]);
+        pass.set_vertex_buffer(1, self.corners.slice(..));
+        for (place, vertices, indices) in self.seen_in(view) {
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.set_index_buffer(indices.slice(..), IndexFormat::Uint16);
+            pass.draw_indexed(0..indices.size() as u32 / 2, 0, place..place + 1);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! One square of the ground's mesh, at one level of detail.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, Vec3};
+use sward::{Ground, Surface};
+
+/// Quads along a node's side.
+pub(super) const QUADS: i32 = 32;
+const SIDE: i32 = QUADS + 1;
+/// The vertices around it that its normals and its openness need.
+pub(super) const APRON: i32 = 2;
+
+/// At level 0 its quads are the ground's own, and each level doubles their size. A curved surface
+/// has levels below that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    pub(super) level: i32,
+    pub(super) place: [i32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Vertex {
+    /// X and Z are in samples from its corner. A hole's height is a NaN.
+    pub(super) position: [f32; 3],
+    normal_openness: [i8; 4],
+}
+
+impl Key {
+    /// In samples.
+    pub(super) fn stride(self) -> f64 {
+        2f64.powi(self.level)
+    }
+
+    /// Its lowest and highest corner, in samples.
+    pub(super) fn corners(self) -> [DVec2; 2] {
+        [0.0, 1.0].map(|more| {
+            (DVec2::from(self.place.map(f64::from)) + more) * f64::from(QUADS) * self.stride()
+        })
+    }
+
+    pub(super) fn children(self) -> [Self; 4] {
+        [[0, 0], [1, 0], [0, 1], [1, 1]].map(|by| Self {
+            level: self.level - 1,
+            place: [0, 1].map(|axis| 2 * self.place[axis] + by[axis]),
+        })
+    }
+
+    /// The parents of its neighbors toward −X, +X, −Z and +Z.
+    pub(super) fn parents_beside(self) -> [Self; 4] {
+        [[-1, 0], [1, 0], [0, -1], [0, 1]].map(|by| Self {
+            level: self.level + 1,
+            place: [0, 1].map(|axis| (self.place[axis] + by[axis]) >> 1),
+        })
+    }
+
+    /// What lies past the ground's edge is drawn onto the edge, and has no area.
+    pub(super) fn vertices(self, ground: &Ground) -> Vec<Vertex> {
+        const WIDE: i32 = SIDE + 2 * APRON;
+        let (def, first) = (ground.def(), self.corners()[0]);
+        let edges = ground.size().map_or([DVec2::NEG_INFINITY, DVec2::INFINITY], |size| {
+            [DVec2::ZERO, DVec2::from(size.map(f64::from)) - 1.0]
+        });
+        let sample = |index: i32| {
+            let steps = DVec2::new((index % WIDE - APRON).into(), (index / WIDE - APRON).into());
+            (first + steps * self.stride()).clamp(edges[0], edges[1])
+        };
+        let samples: Vec<_> = (0..WIDE * WIDE).map(sample).collect();
+        let heights = self.heights(ground, &samples);
+        let vertex = |index: i32| {
+            let own = (index / SIDE + APRON) * WIDE + index % SIDE + APRON;
+            let (at, height) = (samples[own as usize], heights[own as usize]);
+            // Toward a hole it is taken as level.
+            let toward = |offset: i32| {
+                let (other, run) = (
+                    heights[(own + offset) as usize],
+                    (samples[(own + offset) as usize] - at) * DVec2::from(def.spacing),
+                );
+                Vec3::new(
+                    run.x as f32,
+                    if other.is_nan() { 0.0 } else { other - height },
+                    run.y as f32,
+                )
+            };
+            let normal =
+                (toward(WIDE) - toward(-WIDE)).cross(toward(1) - toward(-1)).normalize_or(Vec3::Y);
+            let hollow: f32 = [1, -1, WIDE, -WIDE]
+                .map(|offset| toward(APRON * offset).normalize_or_zero().y)
+                .iter()
+                .sum();
+            let normal_openness = normal
+                .extend((1.0 - 0.45 * hollow).clamp(0.4, 1.0))
+                .to_array()
+                .map(|part| (part * 127.0).round() as i8);
+            Vertex {
+                position: [(at.x - first.x) as f32, height, (at.y - first.y) as f32],
+                normal_openness,
+            }
+        };
+        (0..SIDE * SIDE).map(vertex).collect()
+    }
+
+    fn heights(self, ground: &Ground, samples: &[DVec2]) -> Vec<f32> {
+        let def = ground.def();
+        let points = samples
+            .iter()
+            .map(|&at| (DVec2::from(def.origin) + at * DVec2::from(def.spacing)).into());
+        // On a sample it has that sample's own height, also beside a hole, and at every level.
+        let height =
+            |(at, found): (&DVec2, Option<sward::GroundSample>)| match at.fract() == DVec2::ZERO {
+                true => ground
+                    .heights(at.as_ivec2().into(), [1; 2])
+                    .map_or(f32::NAN, |heights| heights[0]),
+                false => found.map_or(f32::NAN, |found| found.height),
+            };
+        samples.iter().zip(ground.sample_all(points)).map(height).collect()
+    }
+
+    /// Along a side with a coarser neighbor, each odd vertex falls onto the one before it.
+    pub(super) fn indices(
+        self,
+        vertices: &[Vertex],
+        surface: Surface,
+        is_coarser: [bool; 4],
+    ) -> Vec<u16> {
+        let index = |x: i32, z: i32| {
+            let on_side =
+                |at: i32, sides: &[bool]| (at == 0 && sides[0]) || (at == QUADS && sides[1]);
+            let (x, z) = (
+                x & !i32::from(on_side(z, &is_coarser[2..])),
+                z & !i32::from(on_side(x, &is_coarser)),
+            );
+            (z * SIDE + x) as u16
+        };
+        let mut indices = Vec::new();
+        for (x, z) in (0..QUADS * QUADS).map(|quad| (quad % QUADS, quad / QUADS)) {
+            let corners @ [a, b, c, d] =
+                [index(x, z), index(x + 1, z), index(x, z + 1), index(x + 1, z + 1)];
+            let is_flipped = surface == Surface::TrianglesFlipped
+                || (surface == Surface::TrianglesAlternating && (x + z) & 1 == 1);
+            if corners.iter().all(|&corner| !vertices[usize::from(corner)].position[1].is_nan()) {
+                indices.extend(if is_flipped { [a, c, b, b, c, d] } else { [a, c, d, a, d, b] });
+            }
+        }
+        indices
+    }
+}
