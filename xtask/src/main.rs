@@ -8,23 +8,21 @@ const USAGE: &str = "cargo xtask TASK
   lint            formatting, clippy and rustdoc, on all code
   bench [PART..]  the benchmarks, beside their peers
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
-  picture         docs/valley.png, from the built-in world";
+  pictures        those in docs/, from the built-in world";
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args().skip(1).collect();
-    let done =
-        match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
-            Some(("lint", [])) => lint(),
-            Some(("bench", parts)) => ["races", "counted"].into_iter().try_for_each(|program| {
-                run(cargo("run --release --package sward-bench --bin")
-                    .args([program, "--"])
-                    .args(parts))
-            }),
-            Some(("cross", [])) => cross::run(),
-            Some(("picture", [])) => run(cargo("run --release -- bake --region 0,0,2048,2048")
-                .args(["--map-size", "720", "-o", "docs/valley.png"])),
-            _ => Err(USAGE.to_owned()),
-        };
+    let done = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("lint", [])) => lint(),
+        Some(("bench", parts)) => ["races", "counted"].into_iter().try_for_each(|program| {
+            run(cargo("run --release --package sward-bench --bin")
+                .args([program, "--"])
+                .args(parts))
+        }),
+        Some(("cross", [])) => cross::run(),
+        Some(("pictures", [])) => pictures(),
+        _ => Err(USAGE.to_owned()),
+    };
     if let Err(message) = &done {
         eprintln!("{message}");
     }
@@ -35,8 +33,34 @@ fn lint() -> Result<(), String> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     run(&mut cargo("clippy --package sward --all-features -- -D warnings"))?;
-    run(cargo("doc --no-deps --package sward --package sward-io")
+    run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;
+    check_server_dependencies()?;
+    run(cargo("doc --no-deps -p sward -p sward-io -p sward-plants -p sward-render")
         .env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+fn check_server_dependencies() -> Result<(), String> {
+    let mut tree =
+        cargo("tree --package sward-cli --no-default-features --edges normal --prefix none");
+    let listed = tree.output().map_err(|error| format!("{tree:?}: {error}"))?.stdout;
+    let listed = String::from_utf8_lossy(&listed);
+    let has = |name: &str| listed.lines().any(|line| line.starts_with(name));
+    match has("sward-io") && !["wgpu", "winit", "egui", "meshopt"].into_iter().any(has) {
+        true => Ok(()),
+        false => {
+            Err(format!("the command for servers must have no graphics dependency:\n{listed}"))
+        }
+    }
+}
+
+fn pictures() -> Result<(), String> {
+    [
+        "bake --region 0,0,2048,2048 --map-size 720 -o docs/map.png",
+        "render --size 1280x720 -o docs/valley.jpg",
+        "render --size 400x225 --edits docs/sculpting.toml --camera 925,27,1335 --look-at 955,24,1298 --time 70 --duration 2.4 --fps 12 -o docs/sculpting.gif",
+    ]
+    .into_iter()
+    .try_for_each(|args| run(&mut cargo(&format!("run --release -- {args}"))))
 }
 
 /// A program to be run in the repository's root.

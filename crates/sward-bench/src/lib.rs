@@ -10,6 +10,7 @@ mod job;
 mod kernel;
 mod map_scatter_peer;
 mod plain_loop;
+mod rendering;
 mod report;
 mod streaming;
 mod timing;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 11] = [
+pub const RACES: [Part; 12] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -32,6 +33,7 @@ pub const RACES: [Part; 11] = [
     Part("regrounding", following::regrounding::run, [4, 1]),
     Part("edit_cost", following::scale::edit_cost, [7, 1]),
     Part("storm", following::storm::run, [2000, 20]),
+    Part("render", rendering::run, [36, 1]),
     Part("shader", wind::instructions::run, [1, 1]),
 ];
 

@@ -1,5 +1,8 @@
 //! The `sward` command.
 
+// Without graphics, the flags of `render` and `view` are still read, so that those can say so.
+#![cfg_attr(not(feature = "graphics"), allow(dead_code))]
+
 mod args;
 mod bake;
 mod canvas;

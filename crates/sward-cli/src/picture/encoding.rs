@@ -12,7 +12,7 @@ type Done<T = ()> = Result<T, Box<dyn Error>>;
 
 pub(super) enum Encoder<W: Write> {
     Png(png::Writer<W>),
-    Jpeg(JpegEncoder<W>, [u32; 2]),
+    Jpeg(Box<JpegEncoder<W>>, [u32; 2]),
     Gif(GifEncoder<W>, [u32; 2], image::Delay),
 }
 
@@ -35,7 +35,7 @@ impl<W: Write> Encoder<W> {
                 }
                 Self::Png(encoder.write_header()?)
             }
-            PictureFormat::Jpeg => Self::Jpeg(JpegEncoder::new_with_quality(file, 88), size),
+            PictureFormat::Jpeg => Self::Jpeg(JpegEncoder::new_with_quality(file, 88).into(), size),
             PictureFormat::Gif => {
                 let mut encoder = GifEncoder::new_with_speed(file, 4);
                 encoder.set_repeat(Repeat::Infinite)?;

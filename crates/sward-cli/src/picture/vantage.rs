@@ -74,13 +74,16 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
 /// How good the view from a camera along a level direction is.
 fn worth(ground: &Ground, (camera, way): (DVec3, DVec2), near: &[Plant], size: f64) -> f64 {
     // How many plants there are in each doubling of the distance, which is measured in their heights.
-    let mut counts = [0.0f64; 6];
-    for (position, height) in near {
-        let offset = position.xz() - camera.xz();
-        if offset.dot(way) > 0.8 * offset.length() || offset.length() < 0.35 * height {
-            let hides = camera.y < position.y + 1.2 * height;
-            counts[((offset.length() / height).log2() + 1.0).clamp(f64::from(!hides), 5.0)
-                as usize] += 1.0;
+    let (mut counts, mut blocked) = ([0.0f64; 6], 0.0);
+    for &(position, height) in near {
+        let (offset, meters) =
+            (position.xz() - camera.xz(), position.xz().distance(camera.xz()).max(1e-3));
+        if offset.dot(way) > 0.8 * meters || meters < 0.6 * height {
+            counts[((meters / height).log2() + 1.0).clamp(0.0, 5.0) as usize] +=
+                ((offset.dot(way) / meters - 0.8) / 0.15).clamp(0.0, 1.0);
+            // About how much of the picture it would fill.
+            let is_in_the_way = camera.y < position.y + 1.3 * height && meters < 3.0 * size;
+            blocked += if is_in_the_way { (height / meters).powi(2) } else { 0.0 };
         }
     }
     let variety: f64 = counts[1..]
@@ -99,8 +102,10 @@ fn worth(ground: &Ground, (camera, way): (DVec3, DVec2), near: &[Plant], size: f
             if sizes < 6.0 { -6.0 * rise.max(0.0) } else { 2.0 * rise.clamp(0.0, 0.2) }
         })
     };
-    variety - 1.5 * counts[0] - 0.15 * (counts[1] - 3.0).max(0.0)
-        + [0.7, 2.0, 5.0, 15.0, 40.0].map(land).iter().sum::<f64>()
+    // Among a few plants, each counts.
+    let few = 0.3 * counts.iter().sum::<f64>().min(8.0);
+    variety + few - 3.0 * (blocked - 0.5).max(0.0)
+        + [0.3, 0.7, 2.0, 5.0, 15.0, 40.0].map(land).iter().sum::<f64>()
 }
 
 pub(super) fn choose(world: &World) -> View {
@@ -111,19 +116,16 @@ pub(super) fn choose(world: &World) -> View {
         .filter(|_| ground.extent().is_none());
     let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
     let (plants, reach) = plants(world, center);
-    let plants: Vec<_> =
-        plants.iter().copied().step_by(plants.len().div_ceil(MOST_PLANTS).max(1)).collect();
-    let size = plants
-        .iter()
-        .map(|plant| plant.1)
-        .reduce(|a, b| a + b)
-        .map_or(10.0, |sum| sum / plants.len() as f64);
+    let (size, stride) = (
+        0.8 * plants.iter().map(|plant| plant.1).reduce(f64::max).unwrap_or(10.0),
+        plants.len().div_ceil(MOST_PLANTS).max(1),
+    );
     let corners = plants
         .iter()
         .map(|plant| [plant.0.xz(); 2])
         .reduce(|[a, b], [at, _]| [a.min(at), b.max(at)]);
     let [low, high] = corners.map_or([center - reach, center + reach], |[low, high]| {
-        [low - 2.0 * size, high + 2.0 * size]
+        [low - 5.0 * size, high + 5.0 * size]
     });
 
     let mut best = (
@@ -143,15 +145,16 @@ pub(super) fn choose(world: &World) -> View {
         // At eye level, or above the crowns where there is no gap between them.
         for above in [(0.25 * size).max(1.7), 2.2 * size] {
             let camera = DVec3::new(at.x, f64::from(below.height) + above, at.y);
-            let near: Vec<_> = plants
-                .iter()
-                .copied()
-                .filter(|plant| plant.0.distance(camera) < 32.0 * size)
-                .collect();
+            // All that could be in the way, and a sample of the rest.
+            let counts = |&(index, plant): &(usize, &Plant)| {
+                plant.0.distance(camera) < size * if index % stride == 0 { 32.0 } else { 3.0 }
+            };
+            let near: Vec<_> =
+                plants.iter().enumerate().filter(counts).map(|(_, &plant)| plant).collect();
             for way in (0..DIRECTIONS).map(|step| {
                 DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / f64::from(DIRECTIONS))
             }) {
-                let worth = worth(ground, (camera, way), &near, size) - above / size;
+                let worth = worth(ground, (camera, way), &near, size) - 0.5 * above / size;
                 best = if worth > best.0 { (worth, camera, way) } else { best };
             }
         }
@@ -160,8 +163,25 @@ pub(super) fn choose(world: &World) -> View {
     let ahead = camera.xz() + way * 7.0 * size;
     let level =
         ground.sample(ahead.into()).map_or(camera.y, |there| f64::from(there.height) + 0.5 * size);
-    let mut view = View::new(camera.into(), [ahead.x, level.min(camera.y + size), ahead.y]);
-    // From the side, light shows shapes best.
-    view.sun = [way.x.atan2(way.y).to_degrees() + 70.0, 22.0];
+    let mut view = View::new(
+        camera.into(),
+        [ahead.x, level.clamp(camera.y - 1.8 * size, camera.y + size), ahead.y],
+    );
+    // From the side, light shows shapes best. Of the two, it takes the one with lower hills.
+    let skyline = |degrees: f64| {
+        let way = DVec2::new(degrees.to_radians().sin(), degrees.to_radians().cos());
+        let rise = |meters: f64| {
+            Some((f64::from(ground.sample((ahead + way * meters).into())?.height) - level) / meters)
+        };
+        (1..40)
+            .filter_map(|step| rise(25.0 * f64::from(step)))
+            .fold(0.0, f64::max)
+            .atan()
+            .to_degrees()
+    };
+    let [left, right] = [100.0, -100.0]
+        .map(|turn| way.x.atan2(way.y).to_degrees() + turn)
+        .map(|around| [around, (skyline(around) + 12.0).clamp(20.0, 60.0)]);
+    view.sun = if left[1] <= right[1] { left } else { right };
     view
 }

@@ -151,7 +151,9 @@ impl<'a> App<'a> {
         if context.egui_wants_keyboard_input() {
             return Ok(());
         }
-        if pressed(Modifiers::COMMAND, Key::Z) {
+        // It waits for a stroke that is ending in this frame.
+        self.tools.owes_undo |= pressed(Modifiers::COMMAND, Key::Z);
+        if !self.tools.is_in_a_stroke() && std::mem::take(&mut self.tools.owes_undo) {
             self.tools.undo(&mut self.session.world)?;
         }
         self.camera.walks ^= pressed(Modifiers::NONE, Key::F);

@@ -1,7 +1,8 @@
 //! The column of panels.
 
 use eframe::egui::{
-    Align2, Button, CollapsingHeader, Color32, FontId, Pos2, Rect, Sense, Slider, Stroke, Ui, vec2,
+    Align2, Button, CollapsingHeader, Color32, FontId, Label, Pos2, Rect, RichText, Sense, Slider,
+    Stroke, Ui, vec2,
 };
 
 use super::app::{App, TICKS_SHOWN};
@@ -11,38 +12,32 @@ use crate::outcome::{Failure, grouped};
 
 const KEYS: &str = "Drag with the right button to look. W A S D move, E and Q rise and sink, Shift hurries, and F walks. The wheel sizes the brush.";
 
+/// `None` while it is folded.
+fn section<T>(
+    ui: &mut Ui,
+    title: &str,
+    is_open: bool,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> Option<T> {
+    CollapsingHeader::new(title).default_open(is_open).show(ui, contents).body_returned
+}
+
 impl App<'_> {
     pub(super) fn sidebar(&mut self, ui: &mut Ui) -> Result<(), Failure> {
-        let section =
-            |ui: &mut Ui,
-             title,
-             is_open,
-             contents: &mut dyn FnMut(&mut Ui) -> Result<(), Failure>| {
-                CollapsingHeader::new(title)
-                    .default_open(is_open)
-                    .show(ui, contents)
-                    .body_returned
-                    .unwrap_or(Ok(()))
-            };
         let results = [
-            section(ui, "Tools", true, &mut |ui| self.tool_panel(ui)),
-            section(ui, "Wind", true, &mut |ui| Ok(tuning::wind(ui, &mut self.session)?)),
-            section(ui, "Wind profiles", false, &mut |ui| {
-                Ok(tuning::profile(ui, &mut self.session, &mut self.profile)?)
+            section(ui, "Tools", true, |ui| self.tool_panel(ui)),
+            section(ui, "Wind", true, |ui| tuning::wind(ui, &mut self.session)),
+            section(ui, "Wind profiles", false, |ui| {
+                tuning::profile(ui, &mut self.session, &mut self.profile)
             }),
-            section(ui, "Layers", false, &mut |ui| {
-                tuning::choose(
-                    ui,
-                    "layer",
-                    &mut self.layer,
-                    self.session.file.rules.layers.iter().map(|layer| &layer.name),
-                );
-                Ok(tuning::layer(ui, &mut self.session, &self.layer)?)
+            section(ui, "Layers", false, |ui| {
+                self.choose_layer(ui);
+                tuning::layer(ui, &mut self.session, &self.layer)
             }),
-            section(ui, "Overlays", true, &mut |ui| Ok(self.overlay_panel(ui))),
-            section(ui, "Camera and light", false, &mut |ui| Ok(self.camera_panel(ui))),
-            section(ui, "Ticks", true, &mut |ui| Ok(self.tick_panel(ui))),
         ];
+        section(ui, "Overlays", true, |ui| self.overlay_panel(ui));
+        section(ui, "Camera and light", false, |ui| self.camera_panel(ui));
+        section(ui, "Ticks", true, |ui| self.tick_panel(ui));
         ui.separator();
         let source = &mut self.session.source;
         let can_save = source.path().is_some() && !source.unsaved.is_empty();
@@ -59,17 +54,22 @@ impl App<'_> {
             ui.weak("The built-in world has no file. `sward init` writes one.");
         }
         ui.weak(KEYS);
-        results.into_iter().collect()
+        Ok(results.into_iter().flatten().collect::<Result<(), _>>()?)
     }
 
-    fn tool_panel(&mut self, ui: &mut Ui) -> Result<(), Failure> {
+    fn choose_layer(&mut self, ui: &mut Ui) {
+        let names = self.session.file.rules.layers.iter().map(|layer| &layer.name);
+        tuning::choose(ui, "layer", &mut self.layer, names);
+    }
+
+    fn tool_panel(&mut self, ui: &mut Ui) -> Result<(), sward::Error> {
         let tools = &mut self.tools;
         ui.horizontal_wrapped(|ui| {
             (1..).zip(Tool::ALL).for_each(|(key, tool)| {
                 _ = ui.selectable_value(&mut tools.tool, tool, format!("{key} {tool:?}"))
             });
         });
-        ui.weak(tools.tool.hint());
+        ui.add(Label::new(RichText::new(tools.tool.hint()).weak()).truncate());
         ui.add(Slider::new(&mut tools.radius, 1.0..=100.0).logarithmic(true).text("radius"));
         if tools.tool == Tool::Paint {
             let masks = &self.session.file.rules.masks;
@@ -99,12 +99,7 @@ impl App<'_> {
             }
         });
         if *cells || *chunks {
-            tuning::choose(
-                ui,
-                "of the layer",
-                &mut self.layer,
-                self.session.file.rules.layers.iter().map(|layer| &layer.name),
-            );
+            self.choose_layer(ui);
         }
     }
 

@@ -38,14 +38,14 @@ impl Tool {
 
     pub(super) fn hint(self) -> &'static str {
         match self {
-            Self::Explain => "Click the ground to see why each layer grows there, or not.",
+            Self::Explain => "Click the ground: why does it grow, or not?",
             Self::Raise => "Hold the button to raise the ground.",
             Self::Dig => "Hold the button to lower the ground.",
-            Self::Flatten => "Levels the ground to the height where the stroke began.",
+            Self::Flatten => "Levels the ground to the stroke's start.",
             Self::Cut => "Cuts a hole. With Shift it mends one.",
             Self::Fell => "Click a tree.",
             Self::Paint => "Paints a mask toward a value.",
-            Self::Tread => "Hold the button to push grass aside, as walking does.",
+            Self::Tread => "Hold the button to push grass aside.",
             Self::Blast => "Click to set off a blast of air.",
         }
     }
@@ -82,6 +82,7 @@ pub(super) struct Tools {
     pub(super) explanation: Option<(DVec3, String)>,
     /// Where the ground's color is out of date.
     pub(super) repainted: Vec<[f64; 4]>,
+    pub(super) owes_undo: bool,
     pub(super) undone: usize,
     pub(super) strokes: usize,
     current: Option<Stroke>,
@@ -99,7 +100,12 @@ impl Tools {
         !self.done.is_empty()
     }
 
+    pub(super) fn is_in_a_stroke(&self) -> bool {
+        self.current.is_some()
+    }
+
     pub(super) fn forget(&mut self) {
+        self.strokes += usize::from(self.current.is_some());
         (self.current, self.done, self.benders) = Default::default();
     }
 

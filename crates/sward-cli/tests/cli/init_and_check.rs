@@ -48,3 +48,15 @@ fn errors_are_all_shown_and_json_has_them_too() {
     let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!((&json["ok"], &json["problems"][1]["line"]), (&false.into(), &22.into()));
 }
+
+#[test]
+fn an_exported_plant_grows_as_a_file_with_its_box_and_its_profile() {
+    let world = "format = 1\nground.flat = 0\nwind.strength = 0.5\nmeshes.it.file = 'it.glb'\n[[layers]]\nname = 'a'\nmeshes = [{ mesh = 'it' }]";
+    let folder = Folder::with(world);
+    assert_eq!(folder.json("plant grass --level 2 --variant 1 -o it.glb")["triangles"], 11);
+    folder.json("plant grass -o it.glb");
+    let [own, built_in] = ["it", "grass"].map(|profile| {
+        folder.json(&format!("wind world.toml --profile {profile}"))["tip_max"].take()
+    });
+    assert!(own == built_in && folder.run("plant elm -o it.glb").status == 2);
+}

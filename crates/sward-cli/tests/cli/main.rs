@@ -4,6 +4,8 @@ mod bake;
 mod failures;
 mod init_and_check;
 mod map;
+#[cfg(feature = "graphics")]
+mod pictures;
 mod playing;
 mod replay;
 mod wind;

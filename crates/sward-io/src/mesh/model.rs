@@ -118,7 +118,7 @@ impl Attributes<'_> {
                 runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
             }
             Checked::Valid(Mode::TriangleFan) => {
-                runs.map(|(_, run)| [run[1], run[2], indices[0]]).collect()
+                indices.windows(3).map(|run| [run[1], run[2], indices[0]]).collect()
             }
             _ => Vec::new(),
         })
@@ -214,14 +214,14 @@ fn read(document: &Document, profile: &WindProfile, channels: WindColors) -> Res
     })?;
     let (Gathered { mut vertices, parts, colors, authored }, is_painted) =
         (gathered, channels != WindColors::default());
-    if is_painted && colors.iter().all(Option::is_none) {
-        return Err("`wind_colors` names channels, but it has no vertex colors".to_owned());
-    }
     for (vertex, color) in vertices.iter_mut().zip(&colors).filter(|_| !is_painted) {
         vertex.color = color.map_or([1.0; 3], |[red, green, blue, _]| [red, green, blue]);
     }
     let mut model = Model::new(materials.all, Level::new(vertices, parts));
     model.validate().map_err(|cause| format!("its scene cannot be drawn: {cause}"))?;
+    if is_painted && colors.iter().all(Option::is_none) {
+        return Err("`wind_colors` names channels, but it has no vertex colors".to_owned());
+    }
     model.derive_painted_wind(profile, |at| {
         let (mut painted, WindColors { branch1, branch2, phase, ripple }) =
             (PaintedWind::default(), channels);

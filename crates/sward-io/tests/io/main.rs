@@ -3,6 +3,7 @@
 mod following;
 mod heightmaps;
 mod meshes;
+mod models;
 mod placed_csv;
 mod shaping;
 mod wind;

@@ -179,9 +179,15 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
         ("[[layers]]\nname = 'b'", "9:1 a layer needs `meshes`"),
         ("[biome]\noctaves = 9", "10:11 biome: `octaves` is 9"),
         ("[meshes.0]\nsize = [1, -1, 1]", "10:8 mesh \"0\": its box has a negative size"),
-        ("[meshes.oak]\nsink = 0", "9:1 a mesh needs `file` or `size`"),
+        ("[meshes.oak]\nsink = 0", "9:1 a mesh needs `file` or `plant` or `size`"),
         ("[meshes.oak]\nfile = 'oak.glb'", "10:8 oak.glb: cannot be read"),
-        ("[meshes.oak]\nplant = 'oak'", "10:9 `plant` is not supported"),
+        ("[meshes.oak]\nplant = 'elm'", "10:9 `plant` is \"elm\", but must be one of \"pine\""),
+        (
+            "[meshes.oak]\nplant = 'oak'\nwind_colors.phase = 'r'",
+            "11:1 `wind_colors` is for a mesh with a `file`",
+        ),
+        ("[view]\ncamera = [0, 9, 0]", "9:1 [view] needs `look_at`"),
+        ("[view]\nsun = [0, 100]", "10:7 `sun` is a direction"),
         ("[[zones]]\nrect = [0, 0, 1, 1]", "9:1 a zone needs `kind`"),
         (
             "[[zones]]\nkind = 'wall'",

@@ -129,7 +129,7 @@ impl Limb {
             let level = way.cross(Vec3::Y).normalize_or(Vec3::X);
             let meters = rules.meters
                 * random.between(0.75, 1.15)
-                * (0.6 + 0.4 * (self.length / rules.meters).min(1.0));
+                * (0.42 + 0.58 * (self.length / rules.meters).min(1.0));
             let across =
                 Quat::from_axis_angle(way, random.within(rules.roll)) * level * 0.5 * meters;
             Card { foot, along: way * meters, across, tint: tint * random.between(0.85, 1.0) }

@@ -14,6 +14,8 @@ use crate::gpu::{Gpu, all_layers};
 const TEXTURE_SIDE: u32 = 1024;
 /// Mips past these would mix an impostor's pictures.
 const IMPOSTOR_MIPS: usize = 6;
+/// Above its mips' own, since the mesh that it takes over from has thinned a little with distance.
+const IMPOSTOR_CUTOFF: f32 = 0.66;
 /// A plant up to this many meters tall takes on the ground's lush and dry patches.
 const LOW: f64 = 1.0;
 
@@ -131,7 +133,7 @@ impl Geometry {
                 uv,
                 color: [255; 4],
                 phases_ripple_translucency: [0, 0, 0, byte(impostor.translucency)],
-                numbers: [self.levels.len() as u8, variant as u8, 128, 0],
+                numbers: [self.levels.len() as u8, variant as u8, byte(IMPOSTOR_CUTOFF), 0],
                 ..Vertex::zeroed()
             },
         ));

@@ -77,9 +77,9 @@ fn daylight() -> f32 {
 // Without clouds or the sun's disc. At the horizon it is the haze's color.
 fn sky_toward(way: vec3f) -> vec3f {
     let toward = 0.5 + 0.5 * dot(way, frame.sun);
-    let horizon = mix(vec3f(0.55, 0.7, 0.92), frame.sunlight * vec3f(0.34, 0.3, 0.2) + vec3f(0.12, 0.14, 0.16), pow(toward, 4.0));
-    let sky = mix(vec3f(0.085, 0.24, 0.64), horizon, exp(-4.2 * max(way.y, 0.0)));
-    return sky * daylight() + frame.sunlight * (vec3f(0.16, 0.11, 0.04) * pow(toward, 36.0) + 0.4 * pow(toward, 500.0) + 1.5 * pow(toward, 6000.0));
+    let horizon = mix(vec3f(0.55, 0.7, 0.92), frame.sunlight * vec3f(0.34, 0.34, 0.22) + vec3f(0.12, 0.15, 0.14), pow(toward, 4.0));
+    let sky = mix(vec3f(0.085, 0.24, 0.64), horizon, exp((1.8 * pow(toward, 8.0) - 4.2) * max(way.y, 0.0)));
+    return sky * daylight() + frame.sunlight * (vec3f(0.16, 0.14, 0.04) * pow(toward, 36.0) + 0.4 * pow(toward, 500.0) + 1.5 * pow(toward, 6000.0));
 }
 
 fn light(surface: Surface) -> vec4f {

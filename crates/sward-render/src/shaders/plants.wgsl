@@ -76,7 +76,7 @@ fn move_mesh(v: Vertex, instance: u32, is_lit: bool) -> Varyings {
     out.normal = moved.normal;
     if (is_lit && kind.is_low != 0u) {
         // Bent blades show their paler sides, which is what makes a gust a wave.
-        let sheen = 0.62 + 0.5 * length(it.sway.wind) + frame.waves * (length(it.sway.wind) - 1.0) * 0.5;
+        let sheen = 0.52 + 0.45 * length(it.sway.wind) + frame.waves * (length(it.sway.wind) - 1.0) * 0.5;
         let crowns = cover_of(it.plant.position, floor(cover_level(it.plant.position)), 1).a;
         out.color *= vec4f(patches(it.plant.position) * select(1.0, sheen, kind.state.strength > 0.0), 1.0 - 0.5 * crowns);
     }
@@ -168,7 +168,7 @@ fn light_impostor(in: Varyings) -> Covering {
     // It is looked up on the crown's sunny side, clear of its own flat shadow, and shades itself by its normals.
     let radius = in.seen_from.z;
     let outside = in.position + normal * 0.4 * radius + frame.sun * 1.1 * radius;
-    let own = smoothstep(-0.25, 0.75, dot(normal, frame.sun) + 1.4 * (facing.a - 0.55));
+    let own = smoothstep(-0.45, 0.6, dot(normal, frame.sun) + 1.3 * (facing.a - 0.5));
     let sunshine = sunshine_at(outside, frame.sun, in.clip.xy) * own;
     let surface = Surface(in.position, normal, texel.rgb * in.color.rgb, facing.a, kind.impostor_translucency, sunshine);
     return Covering(light(surface), in.material.w, samples);

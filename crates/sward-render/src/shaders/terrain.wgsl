@@ -58,8 +58,9 @@ fn fragment(in: Varyings) -> Lit {
 
     // Close up this is the thatch between the blades, and far away the blades themselves.
     let afar = smoothstep(4.0, 55.0, meters);
+    let tussocks = mix(vec3f(0.62, 0.72, 0.7), vec3f(1.12, 1.05, 1.05), smoothstep(0.42, 0.56, detail(place.zx / 32.0).y));
     let thatch = mix(0.6 * earth, low.rgb * 0.7, smoothstep(0.4, 0.6, grit.y));
-    var grown = mix(thatch, low.rgb * patches(in.position) * (0.1 + 0.9 * clods.x + 0.6 * broad.y), afar);
+    var grown = mix(thatch, low.rgb * patches(in.position) * (0.1 + 0.9 * clods.x + 0.6 * broad.y) * tussocks, afar);
     let bent = vec2u(vec2i(floor(place.xz * 64.0))) << vec2u(14u);
     let gust = sward_front(frame.fronts.first, bent, 0.5) + sward_front(frame.fronts.second, bent, 0.5);
     grown *= 1.0 + gust * frame.waves * afar * smoothstep(900.0, 300.0, meters);

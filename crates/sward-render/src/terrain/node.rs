@@ -26,6 +26,17 @@ pub(super) struct Vertex {
     normal_openness: [i8; 4],
 }
 
+/// Only a curved surface is asked between its samples. On a hole's rim there still is a height.
+fn height(ground: &Ground, at: DVec2) -> f32 {
+    let (first, part) = (at.floor(), (at - at.floor()).as_vec2());
+    let size = part.ceil().as_uvec2() + 1;
+    let Ok(heights) = ground.heights(first.as_ivec2().into(), size.into()) else { return f32::NAN };
+    let along = |row: &[f32]| row[0] + (row[row.len() - 1] - row[0]) * part.x;
+    let [near, far] = [0, heights.len() - size.x as usize]
+        .map(|start| along(&heights[start..][..size.x as usize]));
+    near + (far - near) * part.y
+}
+
 impl Key {
     /// In samples.
     pub(super) fn stride(self) -> f64 {
@@ -66,7 +77,7 @@ impl Key {
             (first + steps * self.stride()).clamp(edges[0], edges[1])
         };
         let samples: Vec<_> = (0..WIDE * WIDE).map(sample).collect();
-        let heights = self.heights(ground, &samples);
+        let heights = Vec::from_iter(samples.iter().map(|&at| height(ground, at)));
         let vertex = |index: i32| {
             let own = (index / SIDE + APRON) * WIDE + index % SIDE + APRON;
             let (at, height) = (samples[own as usize], heights[own as usize]);
@@ -98,22 +109,6 @@ impl Key {
             }
         };
         (0..SIDE * SIDE).map(vertex).collect()
-    }
-
-    fn heights(self, ground: &Ground, samples: &[DVec2]) -> Vec<f32> {
-        let def = ground.def();
-        let points = samples
-            .iter()
-            .map(|&at| (DVec2::from(def.origin) + at * DVec2::from(def.spacing)).into());
-        // On a sample it has that sample's own height, also beside a hole, and at every level.
-        let height =
-            |(at, found): (&DVec2, Option<sward::GroundSample>)| match at.fract() == DVec2::ZERO {
-                true => ground
-                    .heights(at.as_ivec2().into(), [1; 2])
-                    .map_or(f32::NAN, |heights| heights[0]),
-                false => found.map_or(f32::NAN, |found| found.height),
-            };
-        samples.iter().zip(ground.sample_all(points)).map(height).collect()
     }
 
     /// Along a side with a coarser neighbor, each odd vertex falls onto the one before it.

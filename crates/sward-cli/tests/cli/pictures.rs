@@ -1,0 +1,243 @@
+//! `render`, and `view` in a real window.
+
+use std::io::{BufRead, BufReader, Cursor};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::AnimationDecoder;
+use serde_json::{Value, json};
+
+use crate::Folder;
+
+const MEADOW: &str = "format = 1
+[ground]
+flat = 0
+[wind]
+strength = 0.5 # Brisk.
+[meshes.grass]
+plant = 'grass'
+[[layers]]
+name = 'meadow'
+radius = 12
+meshes = [{ mesh = 'grass' }]
+";
+
+fn has_driver() -> bool {
+    let found = sward_render::open_device(&Default::default()).is_ok();
+    if !found {
+        sward_scenes::skip("a graphics driver, such as Debian's mesa-vulkan-drivers");
+    }
+    found
+}
+
+impl Folder {
+    /// Drivers may chatter on standard error.
+    fn render(&self, args: &str) -> Value {
+        let run = self.run(&format!("render {args} --json"));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        serde_json::from_str(&run.stdout).unwrap()
+    }
+
+    fn picture(&self, name: &str) -> image::RgbImage {
+        image::load_from_memory(&self.read(name)).unwrap().into_rgb8()
+    }
+}
+
+#[test]
+fn the_built_in_valley_has_sky_above_and_green_below() {
+    if has_driver() {
+        let folder = Folder::with("");
+        assert!(folder.render("--size 160x90 -o valley.jpg")["instances"].as_u64().unwrap() > 5000);
+        let picture = folder.picture("valley.jpg");
+        let share = |rows: std::ops::Range<u32>, channel: usize| {
+            let pixels = picture.enumerate_pixels().filter(|(_, y, _)| rows.contains(y));
+            pixels.filter(|(.., pixel)| pixel.0.iter().max() == Some(&pixel[channel])).count()
+                as f64
+                / 160.0
+                / rows.len() as f64
+        };
+        assert!(
+            picture.dimensions() == (160, 90) && share(0..10, 2) > 0.3 && share(60..90, 1) > 0.5
+        );
+    }
+}
+
+#[test]
+fn an_animation_plays_its_script_and_its_frames_are_the_pictures_of_their_times() {
+    if !has_driver() {
+        return;
+    }
+    let folder = Folder::with(MEADOW);
+    folder.write("dig.toml", "[[steps]]\nraise = { at = [0, 0], radius = 3, by = 1 }");
+    let scene = "world.toml --size 96x64 --camera 0,2,5 --look-at 0,0,-1";
+    for output in ["a.png", "a.gif"] {
+        assert_eq!(
+            folder.render(&format!(
+                "{scene} --time 2 --duration 0.3 --fps 10 --edits dig.toml -o {output}"
+            ))["frames"],
+            3
+        );
+    }
+    folder.render(&format!("{scene} --time 2.1 -o before.png"));
+    folder.render(&format!("{scene} --time 2.2 --edits dig.toml -o after.png"));
+    let frames = image::codecs::png::PngDecoder::new(Cursor::new(folder.read("a.png")))
+        .unwrap()
+        .apng()
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    let apart = |frame: usize, name| {
+        let (frame, still) = (frames[frame].buffer(), folder.picture(name));
+        frame.pixels().zip(still.pixels()).filter(|(a, b)| a[1].abs_diff(b[1]) > 2).count()
+    };
+    assert!(
+        apart(1, "before.png") < 6
+            && apart(2, "after.png") < 6
+            && apart(0, "before.png") > 100
+            && apart(2, "before.png") > 500
+    );
+    let gif = image::codecs::gif::GifDecoder::new(Cursor::new(folder.read("a.gif")))
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    assert_eq!(
+        Vec::from_iter(gif.iter().map(|frame| frame.delay().numer_denom_ms())),
+        [(100, 1); 3]
+    );
+}
+
+#[test]
+fn with_no_camera_it_finds_the_plants_wherever_they_are() {
+    if !has_driver() {
+        return;
+    }
+    let placed = "format = 1\nground.flat = 7\nmeshes.rock.plant = 'rock'\n[[placed]]\nname = 'ring'\nmesh = 'rock'\nfile = 'ring.csv'";
+    let folder = Folder::with(placed);
+    folder.write("ring.csv", "x,y,z\n5000,7,-300\n5004,7,-303\n5009,7,-299\n5003,7,-294\n");
+    let said = folder.render("world.toml --size 64x36 -o ring.png");
+    assert!(
+        said["instances"].as_u64().unwrap() >= 3 && said["camera"][1].as_f64().unwrap() > 7.0,
+        "{said}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_driver_it_says_what_to_install_and_bad_flags_are_refused() {
+    let folder = Folder::with(MEADOW);
+    let run = folder
+        .shell("VK_DRIVER_FILES=/none VK_ICD_FILENAMES=/none \"$0\" render world.toml -o a.png");
+    assert!(
+        run.status == 1 && run.stderr.contains("apt install mesa-vulkan-drivers"),
+        "{}",
+        run.stderr
+    );
+    for flags in [
+        "-o a.bmp",
+        "--size 0x9 -o a.png",
+        "--camera 1,2,3 -o a.png",
+        "--duration 1 -o a.jpg",
+        "--fps 9 -o a.png",
+    ] {
+        assert_eq!(folder.run(&format!("render world.toml {flags}")).status, 2, "{flags}");
+    }
+    assert_eq!(folder.names(), ["world.toml"]);
+}
+
+/// Ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_window_sculpts_undoes_reloads_saves_its_panels_and_quits() {
+    let is_installed = |program| Command::new(program).arg("-version").output().is_ok();
+    if !is_installed("Xvfb") || !is_installed("xdotool") {
+        return sward_scenes::skip("Xvfb and xdotool");
+    } else if !has_driver() {
+        return;
+    }
+    let (folder, mut number) = (Folder::with(MEADOW), String::new());
+    let mut server = Running(
+        Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", "800x600x24"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+    let on_display = |program: &str, args: &str| {
+        let mut command = Command::new(program);
+        command
+            .args(args.split(' '))
+            .env("DISPLAY", format!(":{}", number.trim()))
+            .env_remove("WAYLAND_DISPLAY")
+            .current_dir(folder.0.path());
+        command
+    };
+    let flags =
+        "view world.toml --size 520x400 --camera 0,6,9 --look-at 0,0,0 --save play.save --json";
+    let mut viewer = Running(
+        on_display(env!("CARGO_BIN_EXE_sward"), flags).stdout(Stdio::piped()).spawn().unwrap(),
+    );
+    let xdotool = |args: &str| {
+        String::from_utf8(on_display("xdotool", args).output().unwrap().stdout).unwrap()
+    };
+    let wait_for = |states: &str| {
+        let (start, title) = (Instant::now(), || xdotool("search --name ^Sward getwindowname"));
+        while title() != format!("Sward: world.toml{states}\n") {
+            assert!(
+                start.elapsed() < Duration::from_secs(180),
+                "the title is {:?}, not {states:?}",
+                title()
+            );
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    };
+    wait_for("");
+    xdotool("search --name ^Sward windowfocus --sync");
+    let sculpt = || {
+        xdotool("key 2 mousemove 400 220 sleep 0.3 mousedown 1");
+        wait_for(" (sculpted)");
+        xdotool("mouseup 1");
+    };
+    sculpt();
+    xdotool("key ctrl+z");
+    wait_for("");
+
+    // What is sculpted stays through a bad edit of the file, and a good one.
+    sculpt();
+    folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 'far'"));
+    wait_for(" (sculpted) (error)");
+    folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 9"));
+    wait_for(" (sculpted)");
+    xdotool("mousemove 40 176 sleep 0.3 mousedown 1");
+    wait_for(" (sculpted) (unsaved)");
+    xdotool("mouseup 1 key ctrl+s");
+    wait_for(" (sculpted)");
+    xdotool("key ctrl+q");
+
+    let said: Value = serde_json::from_reader(viewer.0.stdout.take().unwrap()).unwrap();
+    assert!(viewer.0.wait().unwrap().success());
+    assert_eq!((&said["strokes"], &said["undone"]), (&json!(2), &json!(1)));
+    let text = String::from_utf8(folder.read("world.toml")).unwrap();
+    assert!(
+        text.contains("radius = 9")
+            && text.contains(" # Brisk.")
+            && !text.contains("strength = 0.5 "),
+        "{text}"
+    );
+    let [played, plain] = ["--load play.save", ""]
+        .map(|flag| folder.run(&format!("bake world.toml --json {flag}")).stdout);
+    assert_ne!(
+        serde_json::from_str::<Value>(&played).unwrap()["digest"],
+        serde_json::from_str::<Value>(&plain).unwrap()["digest"]
+    );
+}
