@@ -57,7 +57,7 @@ fn pictures() -> Result<(), String> {
     [
         "bake --region 0,0,2048,2048 --map-size 720 -o docs/map.png",
         "render --size 1280x720 -o docs/valley.jpg",
-        "render --size 400x225 --edits docs/sculpting.toml --camera 925,27,1335 --look-at 955,24,1298 --time 70 --duration 2.4 --fps 12 -o docs/sculpting.gif",
+        "render --size 400x225 --edits docs/sculpting.toml --camera 925,30,1322 --look-at 960,26,1300 --sun 330,24 --time 70 --duration 2.5 --fps 12 -o docs/sculpting.gif",
     ]
     .into_iter()
     .try_for_each(|args| run(&mut cargo(&format!("run --release -- {args}"))))

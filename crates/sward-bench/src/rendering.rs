@@ -129,9 +129,9 @@ pub(crate) fn run(_: &Job, count: usize) {
 
     let view = View::new([0.0, 32.0, 0.0], [100.0, 14.0, 30.0]);
     let [short, long] =
-        [300.0, 950.0].map(|sight| forest(&mut screen, (8.0, sight), &view, rounds));
+        [300.0, 1020.0].map(|sight| forest(&mut screen, (8.0, sight), &view, rounds));
     let ratio = |of: fn(&Frame) -> f64| median(&long, of) / median(&short, of);
-    heading("A forest from above its crowns, seen to 950 m against 300 m");
+    heading("A forest from above its crowns, seen to 1,020 m against 300 m");
     figure(
         "Trees drawn, to 300 m",
         median(&short, |frame| frame.measured.instances as f64),

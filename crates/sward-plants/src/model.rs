@@ -181,6 +181,10 @@ impl Model {
         let is_finite = |vertex: &Vertex| {
             vertex.at().is_finite() && vertex.uv.iter().all(|part| part.is_finite())
         };
+        let is_graded = |levels: &Vec<Level>| {
+            levels.is_sorted_by(|a, b| a.least_pixels > b.least_pixels)
+                && levels.iter().all(|level| (0.0..f32::MAX).contains(&level.least_pixels))
+        };
         let faults = [
             (self.materials.len() > 256, "it has over 256 materials"),
             (!(1..=16).contains(&self.variants.len()), "it needs from 1 to 16 variants"),
@@ -188,6 +192,10 @@ impl Model {
                 !(1..=3).contains(&levels)
                     || self.variants.iter().any(|other| other.len() != levels),
                 "each variant needs the same number of levels, from 1 to 3",
+            ),
+            (
+                !self.variants.iter().all(is_graded),
+                "each level needs a lower `least_pixels` than the last, and 0 or more",
             ),
             (
                 !all.clone().all(is_whole),

@@ -57,7 +57,7 @@ pub(crate) struct RenderArgs {
 pub(crate) struct ViewArgs {
     #[command(flatten)]
     pub(crate) scene: SceneArgs,
-    /// On leaving, write a save of what was sculpted, felled and painted
+    /// Keep what is sculpted, felled and painted in this save: a new one, or the one that is loaded
     #[arg(long, value_name = "SAVE")]
     pub(crate) save: Option<PathBuf>,
 }

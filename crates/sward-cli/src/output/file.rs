@@ -18,7 +18,7 @@ pub(crate) fn write(
 }
 
 /// The file that a path means, which need not exist. Through a link, that is the one behind it.
-pub(super) fn target(path: &Path) -> PathBuf {
+pub(crate) fn target(path: &Path) -> PathBuf {
     let in_folder =
         || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())

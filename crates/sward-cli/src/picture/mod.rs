@@ -56,12 +56,11 @@ pub(crate) fn give_models(
         file.rules.layers.iter().flat_map(|layer| &layer.meshes).map(|choice| &*choice.mesh);
     let used: std::collections::BTreeSet<_> =
         in_layers.chain(world.placed_groups().map(|(_, group)| &*group.mesh().name)).collect();
-    for name in used.into_iter().filter(|name| is_wanted(name)) {
-        if let Some(model) = file.model(name) {
-            renderer.set_model(name, &model?)?;
-        }
-    }
-    Ok(())
+    // All are read first, so that a bad file changes none.
+    let wanted = used.into_iter().filter(|name| is_wanted(name));
+    let models = wanted.filter_map(|name| Some(file.model(name)?.map(|model| (name, model))));
+    let models = models.collect::<Result<Vec<_>, _>>()?;
+    Ok(models.iter().try_for_each(|(name, model)| renderer.set_model(name, model))?)
 }
 
 pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {

@@ -32,12 +32,15 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
     };
     let statures: Vec<_> =
         rules.layers.iter().map(|layer| if layer.enabled { stature(layer) } else { 0.0 }).collect();
-    let tallest = statures.iter().copied().fold(0.0, f64::max);
+    let placed = world.placed_groups().filter_map(|(_, group)| {
+        Some(height(group.mesh()) * f64::from(group.shown().first()?.scale[1]))
+    });
+    let tallest = statures.iter().copied().chain(placed).fold(0.0, f64::max);
     rules
         .layers
         .iter_mut()
         .zip(statures)
-        .for_each(|(layer, stature)| layer.enabled &= stature >= 0.3 * tallest);
+        .for_each(|(layer, stature)| layer.enabled &= stature >= 0.5 * tallest);
     let reach = rules
         .layers
         .iter()

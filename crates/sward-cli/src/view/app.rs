@@ -1,6 +1,8 @@
 //! One frame of the viewer.
 
 use std::collections::VecDeque;
+use std::io::Write;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
@@ -57,19 +59,19 @@ pub(super) struct App<'a> {
     last_frame: Instant,
     last_look: Instant,
     title: String,
-    /// Whether the user has been told that leaving drops unsaved changes.
-    is_warned: bool,
+    /// The save, and how many strokes and undos it holds.
+    save: Option<(&'a Path, usize)>,
 }
 
 impl<'a> App<'a> {
     pub(super) fn new(
         session: Session,
         camera: Camera,
-        inputs: &'a Inputs,
+        (inputs, save): (&'a Inputs, Option<&'a Path>),
         resolution: f32,
     ) -> Self {
         let (overlays, layer, profile, ticks, frame_seconds, frames) = Default::default();
-        let (picture, file_error, notice, title, is_warned) = Default::default();
+        let (picture, file_error, notice, title) = Default::default();
         let (tools, last_frame, last_look) = (Tools::new(), Instant::now(), Instant::now());
         Self {
             session,
@@ -89,7 +91,7 @@ impl<'a> App<'a> {
             last_frame,
             last_look,
             title,
-            is_warned,
+            save: save.map(|path| (path, 0)),
         }
     }
 
@@ -104,7 +106,7 @@ impl<'a> App<'a> {
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.sidebar(ui)).inner)
             .inner;
         let scene = egui::CentralPanel::no_frame().show(ui, |ui| self.scene(ui, gpu)).inner;
-        if let Err(failure) = keys.and(panels).and(scene) {
+        if let Err(failure) = keys.and(panels).and(scene).and(self.write_save(false)) {
             self.notice = failure.to_string();
         }
         self.messages(ui.ctx());
@@ -116,11 +118,13 @@ impl<'a> App<'a> {
             return;
         }
         self.last_look = Instant::now();
-        let changed = self.session.source.changed();
-        if changed.is_empty() {
+        // A file that is missing cannot be watched.
+        let lacks_a_file =
+            self.file_error.as_ref().is_some_and(|error| error.contains("cannot be read:"));
+        if !self.session.source.has_changed() && !lacks_a_file {
             return;
         }
-        match self.session.reload(&changed, self.inputs, self.camera.view.camera) {
+        match self.session.reload(self.inputs, self.camera.view.camera) {
             Ok(warnings) => {
                 (self.file_error, self.notice) = (None, warnings);
                 self.tools.forget();
@@ -129,23 +133,48 @@ impl<'a> App<'a> {
         }
     }
 
+    /// After each stroke, so that no crash loses more than one.
+    pub(super) fn write_save(&mut self, is_leaving: bool) -> Result<(), Failure> {
+        let changes = self.tools.strokes + self.tools.undone;
+        let Some((path, held)) = &mut self.save else { return Ok(()) };
+        if std::mem::replace(held, changes) == changes && !is_leaving {
+            return Ok(());
+        }
+        let Session { file, world, .. } = &self.session;
+        crate::output::file::write(path, &file.files, |file| file.write_all(&world.save()))
+    }
+
+    /// Closing again while the note still shows goes through.
+    fn ask_before_losing(&mut self, context: &egui::Context) {
+        let source = &self.session.source;
+        let losses = [
+            (
+                source.path().is_some() && !source.unsaved.is_empty(),
+                "The panels' changes are not saved. Ctrl+S saves them.\n",
+            ),
+            (
+                self.save.is_none() && self.tools.strokes > self.tools.undone,
+                "Without --save, what the tools did is not kept.\n",
+            ),
+        ];
+        let losses = String::from_iter(losses.iter().filter(|loss| loss.0).map(|loss| loss.1));
+        let note = format!("{losses}Close again to leave all the same.");
+        if !losses.is_empty() && self.notice != note {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.notice = note;
+        }
+    }
+
     fn shortcuts(&mut self, context: &egui::Context) -> Result<(), Failure> {
         let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::COMMAND, Key::Q) {
             context.send_viewport_cmd(ViewportCommand::Close);
         }
-        let source = &mut self.session.source;
-        let would_lose = source.path().is_some() && !source.unsaved.is_empty();
-        self.is_warned &= would_lose;
-        if context.input(|input| input.viewport().close_requested())
-            && would_lose
-            && !std::mem::replace(&mut self.is_warned, true)
-        {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.notice = "The panels' changes are not saved. Ctrl+S saves them, and closing again drops them.".to_owned();
+        if context.input(|input| input.viewport().close_requested()) {
+            self.ask_before_losing(context);
         }
         if pressed(Modifiers::COMMAND, Key::S) {
-            source.save()?;
+            self.session.source.save()?;
             self.notice.clear();
         }
         if context.egui_wants_keyboard_input() {

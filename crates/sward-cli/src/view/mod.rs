@@ -9,7 +9,6 @@ mod source;
 mod tools;
 mod tuning;
 
-use std::io::Write;
 use std::time::Duration;
 
 use eframe::egui;
@@ -43,11 +42,18 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
     script.iter().try_for_each(|script| {
         (0..script.steps().len()).try_for_each(|index| script.play(index, &mut world))
     })?;
-    // It is opened first, so that no work is lost to a path that cannot be written.
-    let saved = save
-        .as_ref()
-        .map(|path| output::file::open(path, &file.files).map(|saved| (path, saved)))
-        .transpose()?;
+    if let Some(path) = save {
+        let is_loaded = scene.inputs.load.as_deref().map(output::file::target)
+            == Some(output::file::target(path));
+        if path.exists() && !is_loaded {
+            return Err(Failure::writing(
+                path,
+                "it exists; go on from it with --load, or name another",
+            ));
+        }
+        // It is tried first, so that no work is lost to a path that cannot be written.
+        output::file::open(path, &file.files)?;
+    }
     let instance = wgpu::Instance::default();
     let (adapter, device, queue) = sward_render::open_device(&instance)?;
     let (mut def, is_software) =
@@ -67,7 +73,12 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
         view.camera
             .map(|meters| meters.clamp(-sward::limits::COORDINATE, sward::limits::COORDINATE)),
     )?;
-    let mut app = App::new(session, camera, &scene.inputs, if is_software { 0.6 } else { 1.0 });
+    let mut app = App::new(
+        session,
+        camera,
+        (&scene.inputs, save.as_deref()),
+        if is_software { 0.6 } else { 1.0 },
+    );
 
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
@@ -86,17 +97,15 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
         }),
     );
 
-    let (world, mut text) = (&app.session.world, String::new());
-    if let Some((path, mut saved)) = saved.filter(|_| app.frames > 0) {
-        saved
-            .write_all(&world.save())
-            .and_then(|()| saved.commit())
-            .map_err(|error| Failure::writing(path, error))?;
-        text = format!("Wrote {}\n", path.display());
-    }
+    let saved = app.write_save(shown.is_ok());
     shown.map_err(|error| {
         Failure::Other(format!("cannot show a window: {error}. `sward render` needs none"))
     })?;
+    saved?;
+    let (world, text) = (
+        &app.session.world,
+        save.iter().map(|path| format!("Wrote {}\n", path.display())).collect(),
+    );
     let json = json!({
         "ok": true,
         "frames": app.frames,

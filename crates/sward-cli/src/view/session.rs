@@ -42,25 +42,25 @@ impl Session {
 
     /// Starts a world from the file as it is now, with all that was sculpted, felled and painted. If
     /// that fails, the old one stays. Returns the file's warnings.
-    pub(super) fn reload(
-        &mut self,
-        changed: &[std::path::PathBuf],
-        inputs: &Inputs,
-        camera: [f64; 3],
-    ) -> Result<String, Failure> {
+    pub(super) fn reload(&mut self, inputs: &Inputs, camera: [f64; 3]) -> Result<String, Failure> {
         let (_, mut file) = self.source.read()?;
         inputs.overrule(&mut file);
         let mut world = file.start(WorldDef::default())?;
         // The wind is to be the new file's, not the save's.
         let wind = world.wind().map(|wind| wind.snapshot());
         let lost = world.load(&self.world.save())?;
+        if world.ground().edited_tiles().len() < self.world.ground().edited_tiles().len() {
+            let cause = "what is sculpted does not fit a ground with this spacing, origin or size";
+            return Err(Failure::Other(format!(
+                "{cause}. Change that back, or start the viewer again"
+            )));
+        }
         if let Some((own, snapshot)) = world.wind_mut().zip(wind) {
             own.restore(&snapshot)?;
         }
         let viewer = begin(&mut world, camera)?;
 
-        let (old, has_new_assets) =
-            (&self.file, changed.iter().any(|path| Some(&**path) != self.source.path()));
+        let (old, has_new_assets) = (&self.file, self.source.has_new_assets);
         let was_shown = |name: &str| {
             old.rules
                 .layers
@@ -85,6 +85,7 @@ impl Session {
         let lost = lost.iter().filter(|problem| problem.path == "ground").map(ToString::to_string);
         let warnings: Vec<_> = file.warnings.iter().map(ToString::to_string).chain(lost).collect();
         (self.file, self.world, self.viewer) = (file, world, viewer);
+        self.source.has_new_assets = false;
         Ok(warnings.join("\n"))
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Source {
     /// None for the built-in world.
     path: Option<PathBuf>,
     stamps: BTreeMap<PathBuf, Stamp>,
+    /// Whether a file other than the world's own has changed since the last good reload.
+    pub(super) has_new_assets: bool,
     /// What the panels have changed since the last save.
     pub(super) unsaved: BTreeMap<Key, Value>,
 }
@@ -71,9 +73,13 @@ fn set(item: &mut Item, key: &[String], depth: usize, value: &Value) -> Option<(
         }
     };
     let (name, mut value) = (key.last()?, value.clone());
-    if key.len() == 2 && depth == 0 && name == "strength" {
-        // It says the same in other units.
-        table.remove("speed");
+    // The wind's `speed` says the same in other units, and hands over its comments.
+    let is_strength = key.len() == 2 && depth == 0 && name == "strength";
+    let comments = table.key("speed").filter(|_| is_strength).map(|key| key.leaf_decor().clone());
+    if let Some((comments, old)) =
+        comments.and_then(|comments| Some((comments, table.remove("speed")?)))
+    {
+        table.entry_format(&toml_edit::Key::new(name).with_leaf_decor(comments)).or_insert(old);
     }
     let slot = table.entry(name).or_insert(Item::None);
     if let Some(old) = slot.as_value() {
@@ -112,12 +118,14 @@ impl Source {
         self.unsaved.insert(key.iter().map(|&step| step.to_owned()).collect(), value.into());
     }
 
-    /// The files that have changed since the last call.
-    pub(super) fn changed(&mut self) -> Vec<PathBuf> {
+    /// Whether any file has changed since the last call.
+    pub(super) fn has_changed(&mut self) -> bool {
         let is_new = |(path, old): (&PathBuf, &mut Stamp)| {
             (std::mem::replace(old, stamp(path)) != *old).then(|| path.clone())
         };
-        self.stamps.iter_mut().filter_map(is_new).collect()
+        let changed: Vec<_> = self.stamps.iter_mut().filter_map(is_new).collect();
+        self.has_new_assets |= changed.iter().any(|path| Some(path) != self.path.as_ref());
+        !changed.is_empty()
     }
 
     /// The file as it is on disk now, with the unsaved changes.
@@ -153,7 +161,7 @@ impl Source {
 mod tests {
     use super::*;
 
-    const TEXT: &str = "format = 1 # Mine.\n[ground]\nflat = 0\n[meshes.a]\nplant = 'oak'\n[wind]\nspeed = 3\n\n# Old.\n[[layers]]\nname = 'first'\nmeshes = [{ mesh = 'a' }]\n[[layers]]\nname = 'wood'\ndensity = 1   # Thick.\nmeshes = [{ mesh = 'a' }]\n";
+    const TEXT: &str = "format = 1 # Mine.\n[ground]\nflat = 0\n[meshes.a]\nplant = 'oak'\n[wind]\n# Measured.\nspeed = 3 # Mild.\n\n# Old.\n[[layers]]\nname = 'first'\nmeshes = [{ mesh = 'a' }]\n[[layers]]\nname = 'wood'\ndensity = 1   # Thick.\nmeshes = [{ mesh = 'a' }]\n";
 
     fn saved(text: &str) -> (String, WorldFile) {
         let folder = tempfile::tempdir().unwrap();
@@ -164,7 +172,7 @@ mod tests {
         source.change(&["layers", "gone", "density"], 0.5);
         source.change(&["wind", "strength"], 0.75);
         source.change(&["wind", "profiles", "broadleaf", "shared", "bend"], 4.0);
-        assert!(source.save().is_ok() && source.changed().is_empty() && source.unsaved.is_empty());
+        assert!(source.save().is_ok() && !source.has_changed() && source.unsaved.is_empty());
         let file = WorldFile::load(&path).unwrap();
         assert_eq!(file.rules.layer_called("wood").map(|layer| layer.density), Some(0.25));
         assert_eq!(
@@ -180,8 +188,8 @@ mod tests {
     #[test]
     fn saving_changes_the_values_and_keeps_all_else() {
         let expected = TEXT.replace("density = 1 ", "density = 0.25 ").replace(
-            "speed = 3\n",
-            "strength = 0.75\n\n[wind.profiles.broadleaf]\nshared.bend = 4.0\n",
+            "speed = 3 # Mild.\n",
+            "strength = 0.75 # Mild.\n\n[wind.profiles.broadleaf]\nshared.bend = 4.0\n",
         );
         assert_eq!(saved(TEXT).0, expected);
         assert_eq!(saved(&TEXT.replace('\n', "\r\n")).0, expected.replace('\n', "\r\n"));
@@ -197,11 +205,7 @@ mod tests {
         let mut source = Source::new(Some(path.clone()), &[]);
         source.change(&["wind", "strength"], 0.75);
         std::fs::write(&path, &broken).unwrap();
-        assert!(
-            source.changed() == [path.clone()]
-                && source.save().is_err()
-                && source.unsaved.len() == 1
-        );
+        assert!(source.has_changed() && source.save().is_err() && source.unsaved.len() == 1);
         assert_eq!(std::fs::read_to_string(path).unwrap(), broken);
     }
 }

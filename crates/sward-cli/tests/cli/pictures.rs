@@ -214,10 +214,13 @@ fn the_window_sculpts_undoes_reloads_saves_its_panels_and_quits() {
 
     // What is sculpted stays through a bad edit of the file, and a good one.
     sculpt();
-    folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 'far'"));
-    wait_for(" (sculpted) (error)");
-    folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 9"));
-    wait_for(" (sculpted)");
+    for (old, bad) in [("radius = 12", "radius = 'far'"), ("flat = 0", "flat = 0\nspacing = 2")] {
+        folder.write("world.toml", &MEADOW.replace(old, bad));
+        wait_for(" (sculpted) (error)");
+        folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 9"));
+        wait_for(" (sculpted)");
+    }
+    assert!(folder.run("view world.toml --save play.save").stderr.contains("play.save: it exists"));
     xdotool("mousemove 40 176 sleep 0.3 mousedown 1");
     wait_for(" (sculpted) (unsaved)");
     xdotool("mouseup 1 key ctrl+s");

@@ -202,7 +202,11 @@ impl Gathered {
                 indices.extend(places[at]);
             }
         }
-        self.parts.push(Part::new(material, indices));
+        // A file may have a primitive for each leaf.
+        match self.parts.iter_mut().find(|part| part.material == material) {
+            Some(part) => part.indices.append(&mut indices),
+            None => self.parts.push(Part::new(material, indices)),
+        }
         Ok(())
     }
 }

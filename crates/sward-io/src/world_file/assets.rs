@@ -153,7 +153,7 @@ impl Assets<'_> {
     fn mesh_file(&mut self, table: &Table<'_>, profiles: &Profiles, mesh: &mut Mesh) {
         let colors = looks::wind_colors(table);
         let Some(path) = self.path(table, "file") else { return };
-        self.looks.insert(mesh.name.clone(), Look::File(path.clone(), colors));
+        self.looks.insert(mesh.name.clone(), Look::File { path: path.clone(), colors });
         let report = |severity, cause: String| {
             table.report(severity, "file", format!("{}: {cause}", path.display()))
         };

@@ -16,8 +16,14 @@ use crate::{Error, WindColors, read_model};
 pub enum Look {
     /// A built-in plant.
     Plant(Species),
-    /// A glTF file, and the wind data in its vertex colors.
-    File(PathBuf, WindColors),
+    /// A glTF file.
+    #[non_exhaustive]
+    File {
+        /// Where it is.
+        path: PathBuf,
+        /// The wind data in its vertex colors.
+        colors: WindColors,
+    },
 }
 
 /// Where a picture of the world is taken from, as far as the file says.
@@ -38,7 +44,7 @@ impl WorldFile {
             self.rules.meshes.iter().enumerate().find(|(_, known)| known.name == mesh)?;
         Some(match self.looks.get(&mesh.name) {
             Some(Look::Plant(species)) => Ok(species.model(self.rules.seed)),
-            Some(Look::File(path, colors)) => {
+            Some(Look::File { path, colors }) => {
                 read_model(path, &mesh.wind.clone().unwrap_or_default(), *colors)
             }
             None => {

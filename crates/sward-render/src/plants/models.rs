@@ -83,7 +83,7 @@ struct Geometry {
 
 impl Geometry {
     /// The material goes into the vertices, so that a level is one draw.
-    fn add_level(&mut self, level: &Level, materials: &[Material]) {
+    fn add_level(&mut self, level: &Level, (materials, layers): (&[Material], &[u8])) {
         let (start, number) = (self.indices.len() as u32, self.levels.len() as u8);
         for part in &level.parts {
             let (material, mut places) =
@@ -115,7 +115,7 @@ impl Geometry {
                             material.translucency,
                         ]
                         .map(byte),
-                        numbers: [number, part.material as u8, byte(material.cutoff), 0],
+                        numbers: [number, layers[part.material], byte(material.cutoff), 0],
                     });
                     self.vertices.len() as u32 - 1
                 }));
@@ -141,7 +141,22 @@ impl Geometry {
     }
 }
 
-fn textures(gpu: &Gpu, materials: &[Material], impostors: &[Impostor]) -> [TextureView; 3] {
+/// The first material with each texture and cutoff, and each material's place among those.
+fn layers_of(materials: &[Material]) -> (Vec<&Material>, Vec<u8>) {
+    let name = |material: &Material| {
+        material.texture.as_ref().map(|texture| (std::sync::Arc::as_ptr(texture), material.cutoff))
+    };
+    let mut distinct: Vec<&Material> = Vec::new();
+    let layer = |material| {
+        let known = distinct.iter().position(|other| name(other) == name(material));
+        distinct.extend(known.is_none().then_some(material));
+        known.unwrap_or(distinct.len() - 1) as u8
+    };
+    let layers = materials.iter().map(layer).collect();
+    (distinct, layers)
+}
+
+fn textures(gpu: &Gpu, materials: &[&Material], impostors: &[Impostor]) -> [TextureView; 3] {
     let white = Image::new([1; 2], vec![[255; 4]]).expect("one pixel makes a square");
     let images = materials
         .iter()
@@ -179,9 +194,9 @@ impl GpuModel {
             [0, 1, 2].map(|level| first.get(level).map_or(0.0, |level| level.least_pixels));
         let impostors =
             if least_pixels[first.len() - 1] > 0.0 { model.impostors() } else { Vec::new() };
-        let mut geometry = Geometry::default();
+        let (mut geometry, (distinct, layers)) = (Geometry::default(), layers_of(&model.materials));
         for (variant, levels) in model.variants.iter().enumerate() {
-            levels.iter().for_each(|level| geometry.add_level(level, &model.materials));
+            levels.iter().for_each(|level| geometry.add_level(level, (&model.materials, &layers)));
             impostors
                 .get(variant)
                 .into_iter()
@@ -213,9 +228,7 @@ impl GpuModel {
             indices: gpu.filled("indices", indices, BufferUsages::INDEX),
             textures: gpu.group(
                 layout,
-                textures(gpu, &model.materials, &impostors)
-                    .iter()
-                    .map(BindingResource::TextureView),
+                textures(gpu, &distinct, &impostors).iter().map(BindingResource::TextureView),
             ),
             levels: geometry.levels,
         })

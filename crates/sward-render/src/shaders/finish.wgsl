@@ -39,13 +39,13 @@ fn contact_shadow(pixel: vec2f) -> f32 {
             hits += f32(behind > 0.004 * depth && behind < 0.1 + 0.01 * depth) * textureLoad(contacts, vec2i(there), 0).x;
         }
     }
-    return (1.0 - exp(-0.55 * hits)) * smoothstep(CONTACT_SIGHT, 0.5 * CONTACT_SIGHT, depth);
+    return (1.0 - exp(-0.55 * hits)) * (1.0 - smoothstep(0.5 * CONTACT_SIGHT, CONTACT_SIGHT, depth));
 }
 
 // A gentle toe and a long shoulder. What is very bright turns white, not a more saturated color.
 fn tone_map(color: vec3f) -> vec3f {
     let mixed = mix(color, vec3f(dot(color, vec3f(0.3, 0.55, 0.15))), 0.05);
-    let lifted = pow(1.45 * mixed, vec3f(1.32));
+    let lifted = pow(1.45 * mixed + 1e-9, vec3f(1.32));
     return lifted / (lifted + 0.62);
 }
 
@@ -55,6 +55,6 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let color = tone_map(lit.rgb * (1.0 - 0.8 * min(lit.a, 1.0) * contact_shadow(pixel.xy)));
     // Half a step of noise keeps the sky from showing bands.
     let even = color + sqrt(color) * (dither(pixel.xy) - 0.5) / 128.0;
-    let encoded = select(1.055 * pow(max(even, vec3f(0.0)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * even, even < vec3f(0.0031308));
+    let encoded = select(1.055 * pow(max(even, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * even, even < vec3f(0.0031308));
     return vec4f(select(even, encoded, encodes), 1.0);
 }

@@ -50,7 +50,7 @@ fn cover_at(position: vec3f, crowns: i32) -> vec4f {
 fn patches(position: vec3f) -> vec3f {
     let place = frame.place.xz + position.xz;
     let broad = noise_at(place / 512.0).x;
-    let fine = noise_at(place / 64.0).xy;
+    let fine = noise_at(place / 64.0 + 1.5 * broad).xy;
     let dryness = smoothstep(0.36, 0.7, 0.55 * broad + 0.45 * fine.x);
     return mix(vec3f(0.72, 0.92, 0.8), vec3f(1.35, 1.1, 1.05), dryness) * (0.6 + 0.8 * fine.y);
 }
@@ -74,9 +74,14 @@ fn daylight() -> f32 {
     return smoothstep(-0.15, 0.2, frame.sun.y);
 }
 
+// From 0 opposite the sun to 1 at it. Rounding must not take it out of what `pow` is defined for.
+fn sunward(way: vec3f) -> f32 {
+    return clamp(0.5 + 0.5 * dot(way, frame.sun), 0.001, 1.0);
+}
+
 // Without clouds or the sun's disc. At the horizon it is the haze's color.
 fn sky_toward(way: vec3f) -> vec3f {
-    let toward = 0.5 + 0.5 * dot(way, frame.sun);
+    let toward = sunward(way);
     let horizon = mix(vec3f(0.55, 0.7, 0.92), frame.sunlight * vec3f(0.34, 0.34, 0.22) + vec3f(0.12, 0.15, 0.14), pow(toward, 4.0));
     let sky = mix(vec3f(0.085, 0.24, 0.64), horizon, exp((1.8 * pow(toward, 8.0) - 4.2) * max(way.y, 0.0)));
     return sky * daylight() + frame.sunlight * (vec3f(0.16, 0.14, 0.04) * pow(toward, 36.0) + 0.4 * pow(toward, 500.0) + 1.5 * pow(toward, 6000.0));
@@ -89,13 +94,13 @@ fn light(surface: Surface) -> vec4f {
     // Light wraps around thin leaves, and shines through them toward the eye.
     let wrap = 0.4 * surface.translucency;
     let front = clamp((facing + wrap) / (1.0 + wrap), 0.0, 1.0);
-    let toward = 0.5 + 0.5 * dot(way, frame.sun);
+    let toward = sunward(way);
     let through = surface.translucency * (0.04 + 0.9 * pow(toward, 5.0)) * vec3f(1.15, 1.2, 0.45);
-    let glint = pow(max(dot(surface.normal, normalize(frame.sun - way)), 0.0), 22.0) * 0.022 * front;
+    let glint = pow(max(dot(surface.normal, sward_unit(frame.sun - way)), 0.1), 22.0) * 0.022 * front;
     let direct = (surface.albedo * (front + through) + glint) * frame.sunlight * surface.sunshine;
     let around = mix(vec3f(0.2, 0.2, 0.1), vec3f(0.5, 0.62, 0.85), 0.5 + 0.5 * surface.normal.y) * daylight()
         + frame.sunlight * 0.045 * (1.0 + facing + 1.5 * surface.translucency);
-    let color = direct + surface.albedo * around * mix(surface.openness, sqrt(surface.openness), 0.5);
+    let color = direct + surface.albedo * around * mix(surface.openness, sqrt(max(surface.openness, 0.0)), 0.5);
 
     // The air thins out above the camera.
     let depth = frame.haze * meters * exp(-clamp(surface.position.y / 900.0, 0.0, 3.0));

@@ -25,7 +25,7 @@ fn fragment(ray: Ray) -> Lit {
     let point = way.xz / (max(way.y, 0.0) + 0.16) * vec2f(0.075, 0.1) + 0.37;
     let cloud = cloud_at(point);
     let lit = clamp(0.55 + 7.0 * (cloud - cloud_at(point + frame.sun.xz * 0.012)), 0.0, 1.0);
-    let bright = frame.sunlight * (0.2 + 0.22 * pow(0.5 + 0.5 * toward, 8.0)) + 0.22 * daylight();
+    let bright = frame.sunlight * (0.2 + 0.22 * pow(sunward(way), 8.0)) + 0.22 * daylight();
     let cover = smoothstep(0.5, 0.62, cloud) * smoothstep(0.02, 0.2, way.y);
     color = mix(color, mix(vec3f(0.4, 0.45, 0.56) * daylight(), bright, lit), 0.92 * cover);
     return Lit(vec4f(color, 0.0), 0.0);

@@ -77,7 +77,7 @@ impl Key {
             (first + steps * self.stride()).clamp(edges[0], edges[1])
         };
         let samples: Vec<_> = (0..WIDE * WIDE).map(sample).collect();
-        let heights = Vec::from_iter(samples.iter().map(|&at| height(ground, at)));
+        let heights = Vec::from_iter(samples.iter().map(|&at| self.height(ground, at)));
         let vertex = |index: i32| {
             let own = (index / SIDE + APRON) * WIDE + index % SIDE + APRON;
             let (at, height) = (samples[own as usize], heights[own as usize]);
@@ -109,6 +109,19 @@ impl Key {
             }
         };
         (0..SIDE * SIDE).map(vertex).collect()
+    }
+
+    /// A hole that is small beside its quads is closed, or it would take four of them with it.
+    fn height(self, ground: &Ground, at: DVec2) -> f32 {
+        let own = height(ground, at);
+        let is_open = |way: DVec2| height(ground, at + way * self.stride() / 2.0).is_nan();
+        match own.is_nan()
+            && self.level > 0
+            && ![DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].into_iter().any(is_open)
+        {
+            true => height(&ground.unedited(), at),
+            false => own,
+        }
     }
 
     /// Along a side with a coarser neighbor, each odd vertex falls onto the one before it.

@@ -169,3 +169,20 @@ fn scattered_plants_1000_km_out_are_drawn_as_the_same_ones_placed_at_the_origin(
     );
     assert!(red > 1000 && apart < red / 8, "{apart} of {red}");
 }
+
+#[test]
+fn a_small_hole_does_not_swell_with_distance_and_no_pixel_is_black_opposite_the_sun() {
+    let Some(mut studio) = Studio::new([257; 2], &[]) else { return };
+    let (mut world, mut view) =
+        (world_of(Vec::new(), Vec::new(), flat(), 0.0), View::new([0.0, 2100.0, 0.0], [0.0; 3]));
+    let whole = studio.first(&mut world, view);
+    world.ground_mut().hole([0.0; 2], 0.5).unwrap();
+    assert!(studio.next(&mut world, view, 0.0).pixels == whole.pixels);
+
+    (view.camera, view.look_at, view.sun) = (
+        [0.0, 10.0, 0.0],
+        [-78.809_254_396_864_18, -44.463_903_501_502_706, 28.684_222_785_171_39],
+        [110.0, 33.0],
+    );
+    assert!(studio.next(&mut world, view, 0.0).pixels.iter().all(|pixel| pixel[1] > 20));
+}

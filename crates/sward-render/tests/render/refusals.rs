@@ -63,6 +63,11 @@ fn a_device_with_default_limits_will_do_and_what_is_not_valid_is_an_error() {
             .contains("`camera` holds NaN")
     );
     assert!(draw(&mut renderer, View::new([1.0; 3], [1.0; 3]), def.format).is_err());
+    let mut ungraded = rock.clone();
+    ungraded.variants[0][1].least_pixels = 0.0;
+    assert!(
+        renderer.set_model("rock", &ungraded).unwrap_err().to_string().contains("`least_pixels`")
+    );
     rock.variants[1][2].parts[0].indices[0] = u32::MAX;
     assert!(renderer.set_model("rock", &rock).unwrap_err().to_string().contains("names a vertex"));
     assert_eq!(draw(&mut renderer, view, def.format), Ok(1));
