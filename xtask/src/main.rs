@@ -55,9 +55,8 @@ fn check_server_dependencies() -> Result<(), String> {
 
 fn pictures() -> Result<(), String> {
     [
-        "bake --region 0,0,2048,2048 --map-size 720 -o docs/map.png",
         "render --size 1280x720 -o docs/valley.jpg",
-        "render --size 400x225 --edits docs/sculpting.toml --camera 925,30,1322 --look-at 960,26,1300 --sun 330,24 --time 70 --duration 2.5 --fps 12 -o docs/sculpting.gif",
+        "render --size 384x216 --edits docs/sculpting.toml --camera 925,30,1322 --look-at 960,26,1300 --sun 20,30 --time 70 --duration 2.4 --fps 10 -o docs/sculpting.gif",
     ]
     .into_iter()
     .try_for_each(|args| run(&mut cargo(&format!("run --release -- {args}"))))

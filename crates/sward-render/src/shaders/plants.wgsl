@@ -147,23 +147,30 @@ fn light_mesh(in: Varyings) -> Covering {
     return Covering(light(surface), in.material.w, samples);
 }
 
-// Between two pictures, each pixel takes one of them.
-fn impostor_uv(in: Varyings, spread: f32) -> vec2f {
-    let picture = floor(in.seen_from.xy + 0.5 + spread * (fract(dither(in.clip.yx) * vec2f(1.0, 7.0)) - 0.5));
+fn impostor_uv(in: Varyings, picture: vec2f) -> vec2f {
     return (picture + clamp(in.uv, vec2f(0.0), vec2f(1.0))) / vec2f(COLUMNS, ROWS);
+}
+
+// The nearest picture, which turns into the next as the view comes close to halfway.
+fn pictured(pictures: texture_2d_array<f32>, in: Varyings, along: vec2f, down: vec2f) -> vec4f {
+    let nearest = round(in.seen_from.xy);
+    let off = in.seen_from.xy - nearest;
+    let way = select(vec2f(0.0, off.y), vec2f(off.x, 0.0), abs(off.x) > abs(off.y));
+    let first = textureSampleGrad(pictures, smoothly, impostor_uv(in, nearest), u32(in.material.x), along, down);
+    let second = textureSampleGrad(pictures, smoothly, impostor_uv(in, nearest + sign(way)), u32(in.material.x), along, down);
+    return mix(first, second, 0.5 * smoothstep(0.38, 0.5, length(way)));
 }
 
 @fragment
 fn light_impostor(in: Varyings) -> Covering {
-    let uv = impostor_uv(in, 0.2);
     let along = dpdx(in.uv) / vec2f(COLUMNS, ROWS);
     let down = dpdy(in.uv) / vec2f(COLUMNS, ROWS);
-    let texel = textureSampleGrad(impostor_colors, smoothly, uv, u32(in.material.x), along, down);
+    let texel = pictured(impostor_colors, in, along, down);
     let samples = samples_of(in, texel.a);
     if (samples == 0u) {
         discard;
     }
-    let facing = textureSampleGrad(impostor_normals, smoothly, uv, u32(in.material.x), along, down);
+    let facing = pictured(impostor_normals, in, along, down);
     let normal = sward_rotate(in.rotation, sward_unit(2.0 * facing.xyz - 1.0) * in.normal);
     // It is looked up on the crown's sunny side, clear of its own flat shadow, and shades itself by its normals.
     let radius = in.seen_from.z;
@@ -187,5 +194,5 @@ fn cast_mesh(in: Varyings) {
 
 @fragment
 fn cast_impostor(in: Varyings) {
-    cut_out(in, textureSample(impostor_colors, smoothly, impostor_uv(in, 0.0), u32(in.material.x)).a);
+    cut_out(in, textureSample(impostor_colors, smoothly, impostor_uv(in, round(in.seen_from.xy)), u32(in.material.x)).a);
 }

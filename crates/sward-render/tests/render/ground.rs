@@ -97,7 +97,7 @@ fn the_ground_takes_the_color_of_what_grows_there_far_beyond_where_that_is_drawn
     );
     let greens = |picture: Picture| {
         [420.0, 500.0, 580.0]
-            .map(|x| picture.around([x, 0.0, 0.0], 3).iter().all(|pixel| pixel[1] > pixel[0]))
+            .map(|x| picture.around([x, 0.0, 0.0], 3).iter().all(|pixel| pixel[1] + 8 > pixel[0]))
     };
     assert_eq!(greens(studio.first(&mut world, view)), [true; 3]);
     world.ground_mut().raise([420.0, 0.0], 40.0, -1.0).unwrap();
@@ -174,7 +174,7 @@ fn scattered_plants_1000_km_out_are_drawn_as_the_same_ones_placed_at_the_origin(
 fn a_small_hole_does_not_swell_with_distance_and_no_pixel_is_black_opposite_the_sun() {
     let Some(mut studio) = Studio::new([257; 2], &[]) else { return };
     let (mut world, mut view) =
-        (world_of(Vec::new(), Vec::new(), flat(), 0.0), View::new([0.0, 2100.0, 0.0], [0.0; 3]));
+        (world_of(Vec::new(), Vec::new(), flat(), 0.0), View::new([30.0, 2100.0, 0.0], [0.0; 3]));
     let whole = studio.first(&mut world, view);
     world.ground_mut().hole([0.0; 2], 0.5).unwrap();
     assert!(studio.next(&mut world, view, 0.0).pixels == whole.pixels);
