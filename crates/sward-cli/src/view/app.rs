@@ -6,8 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
-    self, Color32, Key, Modifiers, PointerButton, Rect, RichText, Sense, TextureId, Ui,
-    ViewportCommand,
+    self, Color32, Key, Modifiers, PointerButton, Rect, Sense, TextureId, Ui, ViewportCommand,
 };
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3Swizzles;
@@ -54,13 +53,13 @@ pub(super) struct App<'a> {
     inputs: &'a Inputs,
     picture: Option<(wgpu::TextureView, TextureId)>,
     /// Why the file on disk is not what is shown, and what else the user should know.
-    file_error: Option<String>,
-    notice: String,
+    pub(super) file_error: Option<String>,
+    pub(super) notice: String,
     last_frame: Instant,
     last_look: Instant,
-    title: String,
+    pub(super) title: String,
     /// The save, and how many strokes and undos it holds.
-    save: Option<(&'a Path, usize)>,
+    pub(super) save: Option<(&'a Path, usize)>,
 }
 
 impl<'a> App<'a> {
@@ -142,27 +141,6 @@ impl<'a> App<'a> {
         }
         let Session { file, world, .. } = &self.session;
         crate::output::file::write(path, &file.files, |file| file.write_all(&world.save()))
-    }
-
-    /// Closing again while the note still shows goes through.
-    fn ask_before_losing(&mut self, context: &egui::Context) {
-        let source = &self.session.source;
-        let losses = [
-            (
-                source.path().is_some() && !source.unsaved.is_empty(),
-                "The panels' changes are not saved. Ctrl+S saves them.\n",
-            ),
-            (
-                self.save.is_none() && self.tools.strokes > self.tools.undone,
-                "Without --save, what the tools did is not kept.\n",
-            ),
-        ];
-        let losses = String::from_iter(losses.iter().filter(|loss| loss.0).map(|loss| loss.1));
-        let note = format!("{losses}Close again to leave all the same.");
-        if !losses.is_empty() && self.notice != note {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.notice = note;
-        }
     }
 
     fn shortcuts(&mut self, context: &egui::Context) -> Result<(), Failure> {
@@ -306,67 +284,5 @@ impl<'a> App<'a> {
         self.session.renderer.draw(&self.session.world, &self.camera.view, &mut encoder, target)?;
         queue.submit([encoder.finish()]);
         Ok(*id)
-    }
-
-    fn messages(&mut self, context: &egui::Context) {
-        let show = |title: &str,
-                    text: &str,
-                    (color, corner): (Color32, egui::Align2),
-                    is_open: Option<&mut bool>| {
-            let window = egui::Window::new(title)
-                .constrain_to(self.camera.rect)
-                .anchor(corner, [0.0; 2])
-                .resizable(false)
-                .default_width(560.0);
-            let window = if let Some(is_open) = is_open { window.open(is_open) } else { window };
-            window.show(context, |ui| {
-                egui::ScrollArea::vertical()
-                    .show(ui, |ui| ui.label(RichText::new(text).monospace().color(color)))
-            });
-        };
-        if let Some(error) = &self.file_error {
-            show(
-                "The file does not load, so the last good world stays",
-                error,
-                (Color32::LIGHT_RED, egui::Align2::CENTER_TOP),
-                None,
-            );
-        }
-        let (mut has_notice, mut explains) = (!self.notice.is_empty(), true);
-        show(
-            "Note",
-            &self.notice,
-            (Color32::LIGHT_YELLOW, egui::Align2::LEFT_BOTTOM),
-            Some(&mut has_notice),
-        );
-        if let Some((at, lines)) =
-            self.tools.explanation.as_ref().filter(|_| self.tools.tool == Tool::Explain)
-        {
-            show(
-                "Why",
-                &format!("At {:.1}, {:.1}\n{lines}", at.x, at.z),
-                (Color32::WHITE, egui::Align2::RIGHT_TOP),
-                Some(&mut explains),
-            );
-        }
-        self.notice.retain(|_| has_notice);
-        self.tools.explanation.take_if(|_| !explains);
-
-        let Session { source, world, .. } = &self.session;
-        let states = [
-            (!world.ground().edited_tiles().is_empty(), " (sculpted)"),
-            (!source.unsaved.is_empty(), " (unsaved)"),
-            (self.file_error.is_some(), " (error)"),
-        ];
-        let name =
-            source.path().map_or("the built-in valley".into(), |path| path.to_string_lossy());
-        let title = format!(
-            "Sward: {name}{}",
-            String::from_iter(states.iter().filter(|state| state.0).map(|state| state.1))
-        );
-        if title != self.title {
-            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
-        }
     }
 }

@@ -195,7 +195,7 @@ impl Plants {
             (self.level_count, all.len() as u32, room as u32, views);
         frame.fronts = world.wind().map_or(frame.fronts, |wind| *wind.frame().fronts());
         let strongest = kinds.iter().map(|kind| kind.state.strength).fold(0.0, f32::max);
-        frame.waves = (2.0 * strongest).min(0.6);
+        frame.waves = (3.0 * strongest).min(0.9);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec4};
-use sward::{Batch, Event, Pattern, Region, Rules, World};
+use sward::{Batch, FollowEvent, Pattern, Reason, Region, Rules, World};
 use wgpu::*;
 
 use crate::FrameStats;
@@ -124,17 +124,10 @@ impl Cover {
 
     /// A felled tree takes its shade with it.
     pub(crate) fn take_events(&mut self, world: &World) {
-        if world.events().iter().any(|event| matches!(event, Event::BatchChanged(..))) {
-            for event in world.follow_events() {
-                if let sward::FollowEvent::Hidden {
-                    transform,
-                    reason: sward::Reason::Removed,
-                    ..
-                } = event
-                {
-                    let [x, _, z] = transform.position;
-                    self.forget(Some([x, z, x, z]));
-                }
+        for event in world.follow_events() {
+            if let FollowEvent::Hidden { transform, reason: Reason::Removed, .. } = event {
+                let [x, _, z] = transform.position;
+                self.forget(Some([x, z, x, z]));
             }
         }
     }

@@ -120,3 +120,30 @@ fn where_a_level_gives_way_the_next_looks_like_it_from_the_side_and_from_above()
         }
     }
 }
+
+#[test]
+fn a_bender_and_a_blast_move_the_grass_that_they_reach_and_no_other() {
+    let Some(mut studio) = Studio::new([320, 160], &[("grass", &Species::Grass.model(0))]) else {
+        return;
+    };
+    let mut layer = Layer::new("meadow", "grass");
+    (layer.spacing, layer.radius, layer.scale, layer.shadow.cast) = (0.6, 12, [1.0; 2], false);
+    let (mut world, view) = (
+        world_of(vec![Species::Grass.mesh("grass")], vec![layer], flat(), 0.0),
+        View::new([0.0, 4.0, 4.0], [0.0; 3]),
+    );
+    let calm = studio.first(&mut world, view);
+    let moved = |picture: Picture| {
+        [-3.0, 3.0]
+            .map(|x| differing(&calm.around([x, 0.2, 0.0], 12), &picture.around([x, 0.2, 0.0], 12)))
+    };
+    world.wind_mut().unwrap().set_bender(0.0, 1, Bender::new([-3.0, 0.0, 0.0], 1.5)).unwrap();
+    let trodden = moved(studio.next(&mut world, view, 1.0));
+    let wind = world.wind_mut().unwrap();
+    wind.remove_bender(1.0, 1).and(wind.blast(9.0, [3.5, 0.0, 0.0], 3.0, 25.0)).unwrap();
+    let blasted = moved(studio.next(&mut world, view, 9.2));
+    assert!(
+        trodden[0] > 0.2 && trodden[1] == 0.0 && blasted[0] == 0.0 && blasted[1] > 0.2,
+        "{trodden:?} {blasted:?}"
+    );
+}
