@@ -26,7 +26,8 @@ fn build(example: &str, target: &str, variant: &str, rustflags: &str) -> Result<
     };
     let folder = format!("target/cross/{variant}");
     cargo.args(["--example", example, "--target", target, "--target-dir", &folder]);
-    cargo.env("RUSTFLAGS", rustflags);
+    // The readers of files use no SIMD of their own on wasm, so one build of them does.
+    cargo.env("RUSTFLAGS", rustflags).args((variant == "plain").then_some("--features=files"));
     crate::run(&mut cargo).map(|()| format!("{folder}/{target}/release/examples"))
 }
 

@@ -1,11 +1,13 @@
 //! Sward's chores.
 
 mod cross;
+mod readers;
 
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "cargo xtask TASK
   lint            formatting, clippy and rustdoc, on all code
+  readers         installs the other programs that tests check our files with, and lints their scripts
   bench [PART..]  the benchmarks, beside their peers
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
   pictures        those in docs/, from the built-in world";
@@ -19,6 +21,7 @@ fn main() -> ExitCode {
                 .args([program, "--"])
                 .args(parts))
         }),
+        Some(("readers", [])) => readers::install(),
         Some(("cross", [])) => cross::run(),
         Some(("pictures", [])) => pictures(),
         _ => Err(USAGE.to_owned()),

@@ -8,6 +8,7 @@ mod gameplay;
 mod heap;
 mod job;
 mod kernel;
+mod loading;
 mod map_scatter_peer;
 mod plain_loop;
 mod rendering;
@@ -18,11 +19,11 @@ mod wind;
 
 use std::process::ExitCode;
 
-/// A name, the benchmark, and its number of repeats: in full, and when quick.
+/// A name, the benchmark, and its number of repeats or its size: in full, and when quick.
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 12] = [
+pub const RACES: [Part; 13] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -34,6 +35,7 @@ pub const RACES: [Part; 12] = [
     Part("edit_cost", following::scale::edit_cost, [7, 1]),
     Part("storm", following::storm::run, [2000, 20]),
     Part("render", rendering::run, [36, 1]),
+    Part("loading", loading::run, [16_385, 1025]),
     Part("shader", wind::instructions::run, [1, 1]),
 ];
 
@@ -47,6 +49,9 @@ pub const COUNTED: [Part; 4] = [
 
 /// Runs those of `parts` that the command line asks for.
 pub fn run(parts: &[Part]) -> ExitCode {
+    if loading::serve() {
+        return ExitCode::SUCCESS;
+    }
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|arg| arg == "--quick");
     let known: Vec<_> = RACES.iter().chain(&COUNTED).map(|part| part.0).collect();

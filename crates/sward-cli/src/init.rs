@@ -1,20 +1,147 @@
 //! `sward init`.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use sward::{Ground, limits};
+use sward_io::{Diagnostic, HeightRange, Heightmap, HeightmapDef};
 
-use crate::outcome::{Failure, Report};
+use crate::args::{HeightmapArgs, InitArgs};
+use crate::inspect::Survey;
+use crate::outcome::{self, Failure, Report};
 use crate::output;
 
-pub(crate) fn run(dir: &Path) -> Result<Report, Failure> {
-    let files = sward_io::starter_files();
-    let paths: Vec<_> = files.iter().map(|(name, _)| dir.join(name)).collect();
-    if let Some(taken) = paths.iter().rev().find(|path| path.symlink_metadata().is_ok()) {
+/// Where a file does not say, its land rises by this share of its longer side.
+const USUAL_RELIEF: f64 = 0.12;
+/// Past this many meters between samples, ground is plainly faceted at eye level.
+const COARSE: f64 = 12.0;
+
+/// What is written, and what there is to say of it.
+struct Starter {
+    files: Vec<(&'static str, Vec<u8>)>,
+    notes: Vec<String>,
+    warnings: Vec<Diagnostic>,
+    /// The flags of a bake that shows something.
+    place: String,
+}
+
+/// To two digits.
+fn round(value: f64) -> f64 {
+    format!("{value:.1e}").parse().unwrap_or(value)
+}
+
+/// Fills in what neither the file nor the flags say, and tells what it chose.
+fn complete(
+    def: &mut HeightmapDef,
+    heightmap: &mut Heightmap,
+) -> Result<Vec<String>, sward_io::Error> {
+    let (survey, mut chosen) = (Survey::of(heightmap)?, Vec::new());
+    let (side, [low, high]) =
+        (f64::from(heightmap.size().into_iter().fold(1, u32::max)), survey.usual_range());
+    let is_share = heightmap.integer_range().is_none() && low > -0.5 && high < 2.0;
+    let span = heightmap
+        .integer_range()
+        .or(is_share.then_some([0.0, 1.0]))
+        .filter(|_| !heightmap.has_height_unit());
+    let spacing = match heightmap.spacing() {
+        Ok(spacing) => spacing,
+        // A survey's spacing is a fact, and only its unit is in doubt.
+        Err(error) if heightmap.is_on_a_map() => return Err(error),
+        Err(_) => {
+            let [bottom, top] = def.height.map_or([0.0, 1.0], HeightRange::ends);
+            let [first, last] =
+                heightmap.integer_range().filter(|_| def.height.is_some()).unwrap_or([0.0, 1.0]);
+            let relief = (high - low) * (top - bottom) / (last - first)
+                * def.height_scale.unwrap_or(1.0).abs();
+            let meters = if span.is_some() {
+                2.0
+            } else {
+                round(relief / (USUAL_RELIEF * side)).clamp(1.0, 100.0)
+            };
+            chosen.push(format!("The file does not say how far apart its samples are, so `spacing = {meters}` was chosen."));
+            *def.spacing.insert([meters; 2])
+        }
+    };
+    if let Some([first, last]) = span {
+        let relief = (USUAL_RELIEF * side * spacing[0].max(spacing[1])).min(2000.0);
+        let top = round(relief * (last - first) / (high - low).max(1e-3 * (last - first)))
+            .min(limits::HEIGHT / 2.0);
+        def.height = Some(HeightRange::Meters([0.0, top]));
+        chosen.push(format!(
+            "The file does not say what its values stand for, so `height = [0, {top}]` was chosen."
+        ));
+    }
+    if def.resample.is_none() && spacing.iter().any(|&meters| meters > limits::SPACING[1]) {
+        def.resample = Some([limits::SPACING[1]; 2]);
+        chosen.push(
+            "Its samples are farther apart than the ground's may be, so `resample` was chosen."
+                .to_owned(),
+        );
+    }
+    Ok(chosen)
+}
+
+/// The point nearest the middle that has ground.
+fn footing(ground: &Ground) -> [f64; 2] {
+    let (middle, [first, last]) =
+        (crate::bake::middle(ground), ground.extent().unwrap_or_default());
+    let step = |axis: usize, steps: i32| {
+        (middle[axis] + (last[axis] - first[axis]) * f64::from(steps) / 64.0).round()
+    };
+    let all = (-31..32).flat_map(|x: i32| (-31..32).map(move |z: i32| (x * x + z * z, [x, z])));
+    let grounded = all.filter(|&(_, [x, z])| ground.sample([step(0, x), step(1, z)]).is_some());
+    grounded.min().map_or(middle, |(_, [x, z])| [step(0, x), step(1, z)])
+}
+
+fn fitted(args: &InitArgs, path: &Path) -> Result<Starter, sward_io::Error> {
+    let mut def = args.reading.def();
+    def.resample = args.resample;
+    let mut notes = complete(&mut def, &mut Heightmap::open(path, args.reading.def())?)?;
+    let mut heightmap = Heightmap::open(path, def.clone())?;
+    let ground = heightmap.ground()?;
+    let text = sward_io::fitted_world(args.dir.join("world.toml"), path, &def, &ground)?;
+    let remarks = String::from_iter(notes.iter().map(|note| format!("# {note}\n")));
+    let text = text.replacen("[ground]\n", &format!("{remarks}[ground]\n"), 1);
+    if let Some(meters) = ground.def().spacing.into_iter().find(|&meters| meters > COARSE) {
+        notes.push(format!("Its samples are {meters:.0} m apart. For smooth ground, take a part with `crop`, and set `resample`."));
+    }
+    let ([x, z], files) = (
+        footing(&ground),
+        vec![("world.schema.json", sward_io::world_schema().into()), ("world.toml", text.into())],
+    );
+    Ok(Starter {
+        files,
+        notes,
+        warnings: heightmap.warnings().to_vec(),
+        place: format!("--around {x},{z}"),
+    })
+}
+
+pub(crate) fn run(args: &InitArgs) -> Result<Report, Failure> {
+    let Starter { files, notes, warnings, place } = match &args.heightmap {
+        Some(path) => fitted(args, path).map_err(|mut error| {
+            error.diagnostics.iter_mut().for_each(HeightmapArgs::reword);
+            error
+        })?,
+        None => Starter {
+            files: sward_io::starter_files(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            place: "--region 0,0,2048,2048".to_owned(),
+        },
+    };
+    let paths: Vec<PathBuf> = files.iter().map(|(name, _)| args.dir.join(name)).collect();
+    // Several worlds may share one schema.
+    let is_taken = |(path, (name, contents)): &(&PathBuf, &(&str, Vec<u8>))| {
+        path.symlink_metadata().is_ok()
+            && !(name.ends_with(".json") && std::fs::read(path).is_ok_and(|old| old == *contents))
+    };
+    if let Some((taken, _)) = paths.iter().zip(&files).rfind(is_taken) {
         return Err(Failure::writing(taken, "it exists, and `init` replaces nothing"));
     }
-    std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir, error))?;
+    outcome::show(&warnings);
+    std::fs::create_dir_all(&args.dir).map_err(|error| Failure::writing(&args.dir, error))?;
     for (path, (_, contents)) in paths.iter().zip(&files) {
         output::file::write(path, &[], |file| file.write_all(contents))?;
     }
@@ -22,9 +149,12 @@ pub(crate) fn run(dir: &Path) -> Result<Report, Failure> {
     let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     let world = names.last().map_or("", |name| name);
     let quoted = if world.contains(' ') { format!("\"{world}\"") } else { world.to_owned() };
-    let next = format!("sward bake {quoted} --region 0,0,2048,2048 -o map.png");
+    let said = String::from_iter(notes.iter().map(|note| format!("{note}\n")));
     Ok(Report {
-        text: format!("Wrote {}. To see it:\n\n    {next}\n", names.join(", ")),
-        json: json!({ "ok": true, "world": world, "files": names }),
+        text: format!(
+            "{said}Wrote {}. To see it:\n\n    sward bake {quoted} {place} -o map.png\n",
+            names.join(", ")
+        ),
+        json: json!({ "ok": true, "world": world, "files": names, "notes": notes, "problems": outcome::to_json(&warnings) }),
     })
 }

@@ -8,8 +8,10 @@ mod bake;
 mod canvas;
 mod check;
 mod explain;
+mod import;
 mod init;
 mod inputs;
+mod inspect;
 mod map;
 mod outcome;
 mod output;
@@ -17,6 +19,7 @@ mod output;
 mod picture;
 mod plant;
 mod replay;
+mod schema;
 mod shaders;
 #[cfg(feature = "graphics")]
 mod view;
@@ -29,7 +32,10 @@ use args::{Cli, Command};
 fn main() -> ExitCode {
     let Cli { command, json } = Cli::read();
     let outcome = match command {
-        Command::Init { dir } => init::run(&dir),
+        Command::Init(args) => init::run(&args),
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Import(args) => import::run(args),
+        Command::Schema { output } => schema::run(output.as_deref()),
         Command::Check { world } => check::run(&world),
         Command::Bake(args) => bake::run(&args),
         Command::Replay(args) => replay::run(&args),

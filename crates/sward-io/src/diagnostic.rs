@@ -39,6 +39,12 @@ impl Diagnostic {
             quote: None,
         }
     }
+
+    /// The file, the place and the cause, to stand inside another file's diagnostic.
+    pub(crate) fn summary(&self) -> String {
+        let place = self.place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+        format!("{}{place}: {}", self.file.display(), self.message)
+    }
 }
 
 impl Error {
@@ -46,10 +52,8 @@ impl Error {
         Self { diagnostics: vec![Diagnostic::in_file(Severity::Error, file, cause)] }
     }
 
-    /// The file and the cause, to stand inside another file's diagnostic.
     pub(crate) fn summary(&self) -> String {
-        let parts = self.diagnostics.iter().map(|d| format!("{}: {}", d.file.display(), d.message));
-        parts.collect::<Vec<_>>().join("; ")
+        self.diagnostics.iter().map(Diagnostic::summary).collect::<Vec<_>>().join("; ")
     }
 }
 

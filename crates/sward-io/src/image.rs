@@ -1,13 +1,11 @@
 //! Reads a PNG row by row, with every pixel as up to four channels.
 
-use std::fs::File;
-use std::io::BufReader;
-
 use png::{BitDepth, ColorType, Transformations};
-use sward::limits;
+
+use crate::storage::{Opened, Stream};
 
 /// Deflate cannot shrink anything more than this.
-const BEST_COMPRESSION: u64 = 1032;
+pub(crate) const BEST_COMPRESSION: u64 = 1032;
 
 pub(crate) struct Image {
     pub(crate) size: [u32; 2],
@@ -16,54 +14,44 @@ pub(crate) struct Image {
     /// 1 and 2 are gray, and 2 and 4 have alpha last.
     pub(crate) channels: usize,
     is_wide: bool,
-    reader: png::Reader<BufReader<File>>,
+    reader: png::Reader<Box<dyn Stream>>,
 }
 
-/// One pixel's channels, in the file's own range.
-pub(crate) struct Pixel<'a> {
+/// One row's pixels.
+pub(crate) struct Pixels<'a> {
     bytes: &'a [u8],
+    channels: usize,
     is_wide: bool,
     top: u16,
 }
 
-impl Pixel<'_> {
+impl Pixels<'_> {
+    /// In the file's own range.
     #[inline]
-    pub(crate) fn channel(&self, index: usize) -> u16 {
+    pub(crate) fn channel(&self, column: usize, index: usize) -> u16 {
+        let at = column * self.channels + index;
         match self.is_wide {
-            true => u16::from_be_bytes([self.bytes[2 * index], self.bytes[2 * index + 1]]),
+            true => u16::from_be_bytes(self.bytes.as_chunks().0[at]),
             // The decoder stretches depths under 8 bits to 8.
-            false if self.top < 255 => u16::from(self.bytes[index]) / (255 / self.top),
-            false => self.bytes[index].into(),
+            false if self.top < 255 => u16::from(self.bytes[at]) / (255 / self.top),
+            false => self.bytes[at].into(),
         }
-    }
-
-    /// Its gray, or else what it is.
-    #[inline]
-    pub(crate) fn gray(&self) -> Result<u16, String> {
-        let (value, is_color) =
-            (self.channel(0), self.bytes.len() >> usize::from(self.is_wide) >= 3);
-        // Converters round each channel on its own, so gray may be off by one.
-        if is_color && (1..3).any(|index| self.channel(index).abs_diff(value) > 1) {
-            let [red, green, blue] = [0, 1, 2].map(|index| self.channel(index));
-            return Err(format!("is a color ({red}, {green}, {blue}), not a gray"));
-        }
-        Ok(value)
     }
 }
 
 fn unreadable(error: png::DecodingError) -> String {
-    format!("cannot be read as a PNG, the only image format that this Sward reads: {error}")
+    format!("cannot be read as a PNG: {error}")
 }
 
 impl Image {
-    /// Reads the header of a file of some length. Each side must have `fewest` pixels or more.
-    pub(crate) fn open((file, length): (File, u64), fewest: u32) -> Result<Self, String> {
-        let mut decoder = png::Decoder::new(BufReader::new(file));
+    /// Reads the header. Each side must have from `fewest` to `most` pixels.
+    pub(crate) fn open((file, length): Opened, [fewest, most]: [u32; 2]) -> Result<Self, String> {
+        let mut decoder = png::Decoder::new(file);
         decoder.set_transformations(Transformations::EXPAND);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         let header = decoder.read_header_info().map_err(unreadable)?;
-        let (columns, rows, most) = (header.width, header.height, limits::GROUND_SAMPLES);
+        let (columns, rows) = (header.width, header.height);
         if columns.min(rows) < fewest || columns.max(rows) > most {
             return Err(format!(
                 "is {columns} by {rows} pixels, but each side must be from {fewest} to {most}"
@@ -73,6 +61,10 @@ impl Image {
             return Err(format!(
                 "claims {columns} by {rows} pixels, more than its {length} bytes can hold"
             ));
+        }
+        let most_whole = sward::limits::GROUND_SAMPLES;
+        if header.interlaced && columns.max(rows) > most_whole {
+            return Err(format!("is interlaced, so a side may have only {most_whole} pixels"));
         }
         let top = match (header.color_type, header.bit_depth) {
             (ColorType::Indexed, _) => 255,
@@ -89,42 +81,29 @@ impl Image {
         })
     }
 
-    /// Turns each pixel into a value, and hands over up to `rows` rows at a time with the first's
-    /// number.
-    pub(crate) fn read(
-        mut self,
-        rows: usize,
-        value: impl Fn(Pixel<'_>) -> Result<f32, String>,
-        mut take: impl FnMut(usize, &[f32]) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let (Self { is_wide, top, .. }, [width, height]) =
-            (&self, self.size.map(|side| side as usize));
-        let (is_wide, top, pixel_bytes) = (*is_wide, *top, self.channels << usize::from(*is_wide));
+    /// Hands over each row, with its number.
+    pub(crate) fn read<E: From<String>>(
+        self,
+        mut take: impl FnMut(u32, Pixels<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { size: [width, height], top, channels, is_wide, mut reader } = self;
+        let row_bytes = width as usize * (channels << usize::from(is_wide));
         // An interlaced image has no finished row until its last pass.
-        let (is_interlaced, mut whole) = (self.reader.info().interlaced, Vec::new());
+        let (is_interlaced, mut whole) = (reader.info().interlaced, Vec::new());
         if is_interlaced {
-            whole.resize(pixel_bytes * width * height, 0);
-            self.reader.next_frame(&mut whole).map_err(unreadable)?;
+            whole.resize(row_bytes * height as usize, 0);
+            reader.next_frame(&mut whole).map_err(unreadable)?;
         }
-
-        let mut band = Vec::with_capacity(rows.min(height) * width);
-        for first in (0..height).step_by(rows) {
-            band.clear();
-            for row in first..(first + rows).min(height) {
-                let bytes = match is_interlaced {
-                    true => &whole[row * pixel_bytes * width..][..pixel_bytes * width],
-                    false => {
-                        self.reader.next_row().map_err(unreadable)?.ok_or("ends early")?.data()
-                    }
-                };
-                for (column, bytes) in bytes.chunks_exact(pixel_bytes).enumerate() {
-                    let place = |why| format!("the pixel at column {column}, row {row} {why}");
-                    band.push(value(Pixel { bytes, is_wide, top }).map_err(place)?);
+        for row in 0..height {
+            let bytes = match is_interlaced {
+                true => &whole[row as usize * row_bytes..][..row_bytes],
+                false => {
+                    reader.next_row().map_err(unreadable)?.ok_or("ends early".to_owned())?.data()
                 }
-            }
-            take(first, &band)?;
+            };
+            take(row, Pixels { bytes, channels, is_wide, top })?;
         }
         // The last checksum comes after the last row.
-        self.reader.finish().map_err(unreadable)
+        Ok(reader.finish().map_err(unreadable)?)
     }
 }

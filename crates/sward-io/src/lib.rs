@@ -1,5 +1,5 @@
-//! Files for [`sward`]: world files, edit scripts, saves, PNG heightmaps and masks, glTF
-//! meshes, and CSV.
+//! Files for [`sward`]: world files, edit scripts and saves; heightmaps, masks, glTF and Unreal's
+//! tables in; glTF, USD, CSV and heightmaps out.
 //!
 //! ```
 //! let world = sward_io::WorldFile::built_in();
@@ -10,29 +10,41 @@
 //! ```
 
 mod built_in;
-mod csv;
+mod choices;
+mod contents;
 mod diagnostic;
 mod document;
-mod file;
+mod export;
 mod heightmap;
 mod image;
 mod mask;
 mod mesh;
+mod pattern;
 mod placed_csv;
 mod save;
+mod schema;
 mod script;
+mod storage;
+mod unreal;
 mod wind_profile;
 mod world_file;
+mod writing;
 
-pub use self::csv::{CSV_HEADER, append_csv_rows, append_placed_csv_rows, check_csv_name};
-pub use built_in::starter_files;
+pub use built_in::{fitted_world, starter_files};
+use choices::choices;
+pub use contents::Contents;
 pub use diagnostic::{Diagnostic, Error};
-pub use heightmap::{HeightmapDef, read_heightmap};
-pub use mask::{Channel, read_mask};
-pub use mesh::{
-    MeshBounds, MeshWind, WindColors, model_to_glb, read_mesh_bounds, read_mesh_wind, read_model,
+pub use export::{Axes, Export, HeightmapFormat, InstancesCsv, check_csv_name, write_heightmap};
+pub use heightmap::{
+    ByteOrder, CellUnit, Encoding, HeightRange, Heightmap, HeightmapDef, RowOrder, SampleType,
 };
+pub use mask::{Channel, read_mask};
+pub use mesh::{MeshDef, MeshFile, MeshSummary, MeshWind, Pivot, WindColors, model_to_glb};
 pub use placed_csv::{PlacedCsv, read_placed_csv};
-pub use save::{load_save, write_save};
+#[cfg(not(target_family = "wasm"))]
+pub use save::write_save;
+pub use save::{load_save, read_save_summary};
+pub use schema::world_schema;
 pub use script::{Brush, Script, Step};
+pub use unreal::{DataTable, Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile, budget_from_millis};

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use sward::Mask;
+use sward::{Mask, limits};
 
-use crate::image::{Image, Pixel};
-use crate::{Error, file};
+use crate::Error;
+use crate::image::{Image, Pixels};
+use crate::storage::Storage;
 
 /// One channel of a splat map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +28,16 @@ pub fn read_mask(
     name: &str,
     channel: Option<Channel>,
 ) -> Result<Mask, Error> {
-    let path = path.as_ref();
-    let image = Image::open(file::open(path)?, 2);
+    read_in(&Storage::Disk, path.as_ref(), name, channel)
+}
+
+pub(crate) fn read_in(
+    storage: &Storage,
+    path: &Path,
+    name: &str,
+    channel: Option<Channel>,
+) -> Result<Mask, Error> {
+    let image = Image::open(storage.open(path)?, [2, limits::GROUND_SAMPLES]);
     image
         .and_then(|image| decode(image, name, channel))
         .map_err(|cause| Error::in_file(path, cause))
@@ -41,23 +50,29 @@ fn decode(image: Image, name: &str, channel: Option<Channel>) -> Result<Mask, St
         Some(Channel::Alpha) => Some(channels - 1),
         other => other.map(|channel| if channels < 3 { 0 } else { channel as usize }),
     };
-    let value = |pixel: Pixel<'_>| match index {
-        Some(index) => Ok(pixel.channel(index)),
-        // Ignoring alpha would read a shape painted on a clear layer as something else.
-        None if channels % 2 == 0 && f32::from(pixel.channel(channels - 1)) < top => {
-            Err("is not opaque; set `channel`".to_owned())
+    let value = |pixels: &Pixels<'_>, column: usize| {
+        let part = |index| pixels.channel(column, index);
+        match index {
+            Some(index) => Ok(part(index)),
+            // Ignoring alpha would read a shape painted on a clear layer as something else.
+            None if channels % 2 == 0 && f32::from(part(channels - 1)) < top => {
+                Err("is not opaque")
+            }
+            // Converters round each channel on its own.
+            None if channels > 2 && (1..3).any(|index| part(index).abs_diff(part(0)) > 1) => {
+                Err("is a color, not a gray")
+            }
+            None => Ok(part(0)),
         }
-        None => pixel.gray().map_err(|cause| format!("{cause}; set `channel`")),
     };
-    let mut mask = None;
-    image.read(
-        rows as usize,
-        |pixel| value(pixel).map(|value| f32::from(value) / top),
-        |_, values| {
-            mask =
-                Some(Mask::from_values(name, columns, values).map_err(|error| error.to_string())?);
-            Ok(())
-        },
-    )?;
-    mask.ok_or_else(|| "has no rows".to_owned())
+    let mut values = Vec::with_capacity(columns as usize * rows as usize);
+    image.read(|row, pixels| {
+        for column in 0..columns as usize {
+            let of_pixel =
+                |cause| format!("the pixel at column {column}, row {row} {cause}; set `channel`");
+            values.push(f32::from(value(&pixels, column).map_err(of_pixel)?) / top);
+        }
+        Ok::<_, String>(())
+    })?;
+    Mask::from_values(name, columns, &values).map_err(|error| error.to_string())
 }

@@ -1,17 +1,21 @@
 //! Saves as files.
 
-use std::io::Write;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-use sward::World;
+use sward::{SaveSummary, World};
 
-use crate::{Diagnostic, Error, file};
+use crate::storage::Storage;
+use crate::{Diagnostic, Error};
 
 const MOST_MEBIBYTES: u64 = 4096;
 
 /// Writes [`World::save`]. Whatever is at `path` stays as it is until the new file is whole.
+#[cfg(not(target_family = "wasm"))]
 pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
+    use std::io::Write;
+
+    use atomic_write_file::AtomicWriteFile;
+
     let path = path.as_ref();
     // Through a link, it is the file behind it that is replaced.
     let file = AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
@@ -24,10 +28,17 @@ pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
 pub fn load_save(world: &mut World, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
     let path = path.as_ref();
     let warnings = world
-        .load(&file::read_bytes(path, MOST_MEBIBYTES)?)
+        .load(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
         .map_err(|error| Error::in_file(path, error))?;
     Ok(warnings
         .into_iter()
         .map(|warning| Diagnostic::in_file(warning.severity, path, warning))
         .collect())
+}
+
+/// Checks a save, and counts what it holds, with no world.
+pub fn read_save_summary(path: impl AsRef<Path>) -> Result<SaveSummary, Error> {
+    let path = path.as_ref();
+    SaveSummary::of(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
+        .map_err(|error| Error::in_file(path, error))
 }

@@ -6,7 +6,8 @@ use sward::{Area, Ground, GroundDef, GroundEditor, Layers, Severity, World, limi
 
 use crate::diagnostic::Source;
 use crate::document::{self, Report, Table};
-use crate::{Diagnostic, Error, file};
+use crate::storage::Storage;
+use crate::{Diagnostic, Error};
 
 const ACTIONS: [&str; 10] =
     ["viewer", "raise", "flatten", "smooth", "hole", "fill", "undo", "remove", "ticks", "settle"];
@@ -88,7 +89,7 @@ pub struct Script {
 impl Script {
     /// Reads a script. An error holds every problem, not only the first.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&file::read_text(path.as_ref(), document::MOST_MEBIBYTES)?, path)
+        Self::parse(&Storage::Disk.read_text(path.as_ref(), document::MOST_MEBIBYTES)?, path)
     }
 
     /// The same for text in memory. Messages name `path`.
@@ -180,7 +181,7 @@ fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
     if !table.is_empty() && !ACTIONS.iter().any(|action| table.has(action)) {
         return None;
     }
-    let action = table.one_of(&ACTIONS, &[])?;
+    let action = table.one_of(&ACTIONS)?;
     let refuse = |cause: String| {
         table.error(action, format!("`{action}` {cause}"));
         None

@@ -12,6 +12,10 @@ impl FromValue for Curve {
             .to_owned()
     }
 
+    fn schema() -> Value {
+        json!({ "anyOf": [f64::schema(), Vec::<f64>::schema(), Vec::<[f64; 2]>::schema()] })
+    }
+
     fn from_value(value: &DeValue<'_>) -> Option<Self> {
         let evenly = || Vec::from_value(value).map(|values| Self::evenly(&values));
         let through = || Vec::from_value(value).map(|points| Self::through(&points));

@@ -6,7 +6,7 @@ use crate::{Game, Play, Random, Scene, Weather, uploads};
 
 type Measure = fn(Simd) -> u64;
 
-const GOLDEN: [(&str, Measure, u64); 11] = [
+const GOLDEN: &[(&str, Measure, u64)] = &[
     ("regions", regions, 0x5704_b8b0_61cc_bcff),
     ("expanded instances", expanded_instances, 0x26a9_07e2_258a_9258),
     ("streamed batches", streamed_batches, 0xb421_d522_a708_2b4d),
@@ -18,12 +18,14 @@ const GOLDEN: [(&str, Measure, u64); 11] = [
     ("shaped layers", shaped_layers, 0x17c8_17c6_3f52_3f45),
     ("a shared game", shared_game, 0x94ec_f3d2_7584_cff7),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
+    #[cfg(feature = "files")]
+    ("worlds from files", |simd| fold(crate::files::digests(simd)), 0x0),
 ];
 
 /// A line for each digest that is wrong on one of this CPU's instruction sets.
 pub fn mismatches() -> Vec<String> {
     let on = |simd: Simd| {
-        GOLDEN.into_iter().filter_map(move |(name, measure, expected)| {
+        GOLDEN.iter().filter_map(move |&(name, measure, expected)| {
             let found = measure(simd);
             (found != expected)
                 .then(|| format!("{name} on {simd:?}: {found:#018x}, not {expected:#018x}"))

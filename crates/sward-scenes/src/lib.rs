@@ -1,5 +1,7 @@
 //! Worlds for Sward's tests, and the digests that every CPU must reach.
 
+#[cfg(feature = "files")]
+mod files;
 mod game;
 pub mod golden;
 mod mirror;
@@ -27,6 +29,26 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     }
     skip(&format!("../shared/{path}"));
     None
+}
+
+/// What one of the scripts in `tools/readers` prints, when it is run in a folder. Where they are not
+/// installed it panics in CI, and elsewhere says that the test is skipped.
+pub fn other_program(script: &str, args: &[&str], folder: &Path) -> Option<Vec<u8>> {
+    let tools = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tools/readers");
+    if !tools.join("node_modules").is_dir() {
+        skip("other programs' readers: run `cargo xtask readers`");
+        return None;
+    }
+    let program =
+        if script.ends_with(".py") { tools.join(".venv/bin/python") } else { "node".into() };
+    let output = std::process::Command::new(program)
+        .arg(tools.join(script))
+        .args(args)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+    Some(output.stdout)
 }
 
 /// For a test that lacks something: panics in CI, and elsewhere says that the test is skipped.

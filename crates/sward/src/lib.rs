@@ -75,5 +75,5 @@ pub use wind::{
 };
 pub use world::{
     Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PlacedId, RegionId,
-    ViewerId, World, WorldDef, ZoneId,
+    SaveSummary, ViewerId, World, WorldDef, ZoneId,
 };

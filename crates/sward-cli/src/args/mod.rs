@@ -1,5 +1,6 @@
 //! The command line.
 
+mod files;
 mod pictures;
 
 use std::path::PathBuf;
@@ -8,8 +9,10 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use sward::{Simd, limits};
+use sward_io::{Axes, HeightmapFormat};
 
 use crate::inputs::Inputs;
+pub(crate) use files::{HeightmapArgs, ImportArgs, InitArgs, InspectArgs};
 #[cfg(feature = "graphics")]
 pub(crate) use pictures::{PictureFormat, SceneArgs};
 pub(crate) use pictures::{PlantArgs, RenderArgs, ViewArgs};
@@ -37,40 +40,34 @@ impl Cli {
     pub(crate) fn read() -> Self {
         let cli = Self::parse();
         let conflict = match &cli.command {
-            Command::Bake(BakeArgs { run, .. }) | Command::Replay(ReplayArgs { run, .. })
-                if run.map_size.is_some()
-                    && !matches!(run.output, Some(Output { format: Format::Png, .. })) =>
-            {
-                "--map-size is for a map, and needs -o FILE.png"
+            Command::Bake(BakeArgs { run, .. }) | Command::Replay(ReplayArgs { run, .. }) => {
+                run.conflict()
             }
-            Command::Wind(args) if args.end() < args.from => "--to must not be before --from",
+            Command::Init(args) => args.conflict(),
+            Command::Inspect(args) => args.reading.conflict(),
+            Command::Wind(args) if args.end() < args.from => Some("--to must not be before --from"),
             Command::Wind(args) if args.rows() > MOST_TRACE_ROWS => {
-                "the trace would have over 10 million rows; shorten it, or lower --fps"
+                Some("the trace would have over 10 million rows; shorten it, or lower --fps")
             }
-            Command::Render(args) => match args.conflict() {
-                Some(conflict) => conflict,
-                None => return cli,
-            },
-            _ => return cli,
+            Command::Render(args) => args.conflict(),
+            _ => None,
         };
-        Self::command().error(ErrorKind::ArgumentConflict, conflict).exit()
+        conflict.map_or(cli, |conflict| {
+            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit()
+        })
     }
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Write a commented starter world
-    Init {
-        /// The folder to write it in, made if it is missing
-        #[arg(default_value = ".")]
-        dir: PathBuf,
-    },
+    Init(InitArgs),
     /// Report every problem of a world file
     Check {
         /// The world file
         world: PathBuf,
     },
-    /// Compute a part of a world from nothing: a summary, a map or a CSV
+    /// Compute a part of a world from nothing: a summary, a map, a CSV, glTF or USD
     Bake(BakeArgs),
     /// Play an edit script through a running world, tick by tick
     Replay(ReplayArgs),
@@ -86,6 +83,17 @@ pub(crate) enum Command {
     Wind(WindArgs),
     /// Write the shader library, to include in an engine's own vertex shader
     Shaders(ShadersArgs),
+    /// Describe a heightmap, a glTF file, a table or a save
+    Inspect(InspectArgs),
+    /// Convert another program's rules to a world file
+    #[command(subcommand)]
+    Import(ImportArgs),
+    /// Write the world file's JSON Schema, from which editors complete its keys
+    Schema {
+        /// The file to write [default: standard output]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -160,7 +168,7 @@ pub(crate) struct WindArgs {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub(crate) seed: Option<u64>,
     /// Write the trace (.csv) or a plot (.png)
-    #[arg(short, long, value_name = "FILE", value_parser = output)]
+    #[arg(short, long, value_name = "FILE", value_parser = output(&FORMATS[..2]))]
     pub(crate) output: Option<Output>,
 }
 
@@ -198,9 +206,21 @@ pub(crate) enum LanguageChoice {
 /// What `bake` and `replay` share.
 #[derive(Args)]
 pub(crate) struct RunArgs {
-    /// Write the instances (.csv) or a map (.png)
-    #[arg(short, long, value_name = "FILE", value_parser = output)]
+    /// Write the instances (.csv), a map (.png), or a scene with the meshes (.glb, .usda)
+    #[arg(short, long, value_name = "FILE", value_parser = output(&FORMATS))]
     pub(crate) output: Option<Output>,
+    /// Add the ground to a scene, as a mesh
+    #[arg(long)]
+    pub(crate) terrain: bool,
+    /// Give a .glb a node for each instance, for importers without EXT_mesh_gpu_instancing
+    #[arg(long)]
+    pub(crate) plain_nodes: bool,
+    /// Write the ground, with its edits, as a heightmap: .png, .r16, .raw, .r32, .tif, .exr or .asc
+    #[arg(long, value_name = "FILE", value_parser = heightmap)]
+    pub(crate) ground: Option<(PathBuf, HeightmapFormat)>,
+    /// The axes and units of a CSV and of a heightmap
+    #[arg(long, default_value = "sward", value_parser = files::one_of(Axes::ALL))]
+    pub(crate) axes: Axes,
     /// The map's longer side, without its legend [default: 1600]
     #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(256..=8192))]
     pub(crate) map_size: Option<u32>,
@@ -218,6 +238,42 @@ pub(crate) struct RunArgs {
 }
 
 impl RunArgs {
+    fn conflict(&self) -> Option<&'static str> {
+        let writes = |formats: &[Format]| {
+            self.output.as_ref().is_some_and(|output| formats.contains(&output.format))
+        };
+        let (is_scene, has_axes) = (writes(&[Format::Glb, Format::Usda]), self.axes != Axes::Sward);
+        let is_raw =
+            |(_, format): &(_, _)| matches!(format, HeightmapFormat::R16 | HeightmapFormat::R32);
+        let is_whole =
+            |(_, format): &(_, _)| matches!(format, HeightmapFormat::R16 | HeightmapFormat::Png);
+        let turns_ground = self.ground.as_ref().is_some_and(if self.axes == Axes::Unity {
+            is_raw
+        } else {
+            is_whole
+        });
+        let conflicts = [
+            (
+                self.map_size.is_some() && !writes(&[Format::Png]),
+                "--map-size is for a map, and needs -o FILE.png",
+            ),
+            (
+                self.terrain && !is_scene,
+                "--terrain is for a scene, and needs -o FILE.glb or FILE.usda",
+            ),
+            (self.plain_nodes && !writes(&[Format::Glb]), "--plain-nodes needs -o FILE.glb"),
+            (
+                has_axes && is_scene,
+                "a scene states its own axes, which importers convert; leave out --axes",
+            ),
+            (
+                has_axes && !writes(&[Format::Csv]) && !turns_ground,
+                "--axes needs -o FILE.csv, or --ground with a .png or .r16 for Unreal, or a .raw for Unity",
+            ),
+        ];
+        conflicts.into_iter().find_map(|(is_so, conflict)| is_so.then_some(conflict))
+    }
+
     pub(crate) fn threads(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(cores, usize::from).min(limits::THREADS)
@@ -243,20 +299,39 @@ pub(crate) struct Output {
     pub(crate) format: Format,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {
     Csv,
     Png,
+    Glb,
+    Usda,
 }
 
-fn output(text: &str) -> Result<Output, String> {
+const FORMATS: [(&str, Format); 4] =
+    [("csv", Format::Csv), ("png", Format::Png), ("glb", Format::Glb), ("usda", Format::Usda)];
+
+/// A path, and what its extension stands for.
+fn named<T: Copy>(text: &str, extensions: &[(&str, T)]) -> Result<(PathBuf, T), String> {
     let path = PathBuf::from(text);
-    let format = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "csv" => Format::Csv,
-        Some(extension) if extension == "png" => Format::Png,
-        _ => return Err("the extension picks the output, and must be .csv or .png".to_owned()),
-    };
-    Ok(Output { path, format })
+    match extensions
+        .iter()
+        .find(|(known, _)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+    {
+        Some(&(_, meaning)) => Ok((path, meaning)),
+        None => {
+            let all = Vec::from_iter(extensions.iter().map(|(known, _)| format!(".{known}")));
+            Err(format!("the extension picks the output, and must be {}", all.join(" or ")))
+        }
+    }
+}
+
+fn output(formats: &'static [(&str, Format)]) -> impl Fn(&str) -> Result<Output, String> + Clone {
+    |text| named(text, formats).map(|(path, format)| Output { path, format })
+}
+
+fn heightmap(text: &str) -> Result<(PathBuf, HeightmapFormat), String> {
+    HeightmapFormat::of(text)
+        .map_or_else(|| named(text, HeightmapFormat::ALL), |format| Ok((text.into(), format)))
 }
 
 fn budget(text: &str) -> Result<Duration, String> {
@@ -272,8 +347,14 @@ pub(crate) fn within([low, high]: [f64; 2]) -> impl Fn(&str) -> Result<f64, Stri
 }
 
 fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let coordinate = within([-limits::COORDINATE, limits::COORDINATE]);
-    let numbers = text.split(',').map(coordinate).collect::<Result<Vec<_>, _>>()?;
+    list(text, within([-limits::COORDINATE, limits::COORDINATE]))
+}
+
+fn list<T, const N: usize>(
+    text: &str,
+    each: impl Fn(&str) -> Result<T, String>,
+) -> Result<[T; N], String> {
+    let numbers = text.split(',').map(each).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("it takes {N} numbers, with commas between them"))
 }
 

@@ -1,15 +1,19 @@
-//! Goes through what stands in a region: to count it, and to write it as a CSV or a map.
+//! Goes through what stands in a region: to count it, and to write it as a CSV, a map or a scene.
 
 pub(crate) mod file;
 mod pipeline;
 mod progress;
+mod scene;
 mod summary;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use progress::Progress;
 use sward::{Grower, LayerPreview, Mesh, PlacedGroup, Region, Transform, World};
-use sward_io::WorldFile;
+use sward_io::{Axes, Export, InstancesCsv, WorldFile};
 
 use crate::args::{Format, Output, RunArgs};
 use crate::map::{self, Map};
@@ -89,19 +93,40 @@ impl<'a> Part<'a> {
 
 impl Scene<'_> {
     pub(crate) fn write(&self, args: &RunArgs) -> Result<Summary, Failure> {
-        let Some(path) = &args.save else { return self.summary(args) };
-        if args.output.as_ref().is_some_and(|out| file::target(&out.path) == file::target(path)) {
-            return Err(Failure::writing(path, "it is named for both the output and the save"));
+        let all = [
+            args.output.as_ref().map(|output| &output.path),
+            args.ground.as_ref().map(|(path, _)| path),
+            args.save.as_ref(),
+        ];
+        let mut seen = BTreeSet::new();
+        if let Some(twice) = all.into_iter().flatten().find(|path| !seen.insert(file::target(path)))
+        {
+            return Err(Failure::writing(twice, "it is named for two outputs"));
         }
-        // A save may replace the one that was loaded. It is opened first, to fail before any work.
-        let mut save = file::open(path, &self.file.files)?;
-        let summary = self.summary(args)?;
-        let written = save.write_all(&self.world.save()).and_then(|()| save.commit());
-        written.map(|()| summary).map_err(|error| Failure::writing(path, error))
+        // A save may replace the one that was loaded. These come first, to fail before any work,
+        // and take their places last.
+        let files = Vec::from_iter(self.file.files.iter().chain(&args.inputs.load).cloned());
+        let (mut waiting, mut ground) = (Vec::new(), None);
+        if let Some(path) = &args.save {
+            let mut file = file::open(path, &self.file.files)?;
+            file.write_all(&self.world.save()).map_err(|error| Failure::writing(path, error))?;
+            waiting.push((path, file));
+        }
+        if let Some((path, format)) = &args.ground {
+            let mut file = file::open(path, &files)?;
+            let def = self.write_ground((*format, args.axes), &mut file);
+            ground = Some(def.map_err(|error| Failure::writing(path, error))?.to_toml());
+            waiting.push((path, file));
+        }
+        let mut summary = self.summary(args, &files)?;
+        waiting.into_iter().try_for_each(|(path, file)| {
+            file.commit().map_err(|error| Failure::writing(path, error))
+        })?;
+        summary.ground_keys = ground;
+        Ok(summary)
     }
 
-    fn summary(&self, args: &RunArgs) -> Result<Summary, Failure> {
-        let files = &Vec::from_iter(self.file.files.iter().chain(&args.inputs.load).cloned());
+    fn summary(&self, args: &RunArgs, files: &[PathBuf]) -> Result<Summary, Failure> {
         let preview = self.world.preview(&self.file.rules, self.region)?.with_simd(args.simd());
         let layers = preview.layers().iter().map(Part::Layer);
         let mut parts: Vec<_> = layers.chain(self.groups.iter().map(Part::Group)).collect();
@@ -118,7 +143,12 @@ impl Scene<'_> {
                 return Ok(Summary::of(pass.lines, self.source));
             };
             file::write(path, files, |file| match format {
-                Format::Csv => pass.csv(&parts, file),
+                Format::Csv => pass.csv(&parts, args.axes, file),
+                Format::Glb if args.plain_nodes => {
+                    pass.gather(&parts, args.terrain)?.write_plain_glb(file)
+                }
+                Format::Glb => pass.gather(&parts, args.terrain)?.write_glb(file),
+                Format::Usda => scene::usda(&pass.gather(&parts, args.terrain)?, path, files, file),
                 Format::Png => pass.map(parts, args.map_size.unwrap_or(1600), file),
             })?;
             Ok(Summary::of(pass.lines, self.source))
@@ -133,8 +163,8 @@ struct Pass<'a> {
     lines: Vec<Line>,
 }
 
-impl Pass<'_> {
-    fn take(&mut self, part: Part<'_>, sink: &Sink<'_>) -> io::Result<Tally> {
+impl<'a> Pass<'a> {
+    fn take(&mut self, part: Part<'_>, sink: &Sink<'_, '_>) -> io::Result<Tally> {
         let (key, tally) = match part {
             Part::Layer(layer) => {
                 let source = (layer, self.scene.world, self.scene.source);
@@ -147,12 +177,32 @@ impl Pass<'_> {
         Ok(tally)
     }
 
-    fn csv(&mut self, parts: &[Part<'_>], file: &mut (impl Write + Send)) -> io::Result<()> {
+    fn gather(&mut self, parts: &[Part<'_>], has_terrain: bool) -> io::Result<Export<'a>> {
+        let mut export = Export::new(self.scene.file);
+        if has_terrain {
+            export.add_terrain(&self.scene.file.ground, self.scene.rect())?;
+        }
+        let export = Mutex::new(export);
+        parts.iter().try_for_each(|&part| self.take(part, &Sink::Scene(&export)).map(drop))?;
+        Ok(export.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn csv(
+        &mut self,
+        parts: &[Part<'_>],
+        axes: Axes,
+        file: &mut (impl Write + Send),
+    ) -> io::Result<()> {
         let mut names =
             parts.iter().flat_map(|part| part.meshes().into_iter().chain([part.name()]));
         names.try_for_each(sward_io::check_csv_name).map_err(io::Error::other)?;
-        file.write_all(sward_io::CSV_HEADER.as_bytes())?;
-        parts.iter().try_for_each(|&part| self.take(part, &Sink::Csv(InOrder::new(file))).map(drop))
+        let (mut csv, mut placed) =
+            (InstancesCsv::default(), self.scene.groups.iter().flat_map(|group| &group.shown));
+        (csv.axes, csv.has_axis_scales) = (axes, placed.any(InstancesCsv::needs_axis_scales));
+        file.write_all(csv.header().as_bytes())?;
+        parts
+            .iter()
+            .try_for_each(|&part| self.take(part, &Sink::Csv(csv, InOrder::new(file))).map(drop))
     }
 
     /// Paints from the lowest to the tallest, as they are seen from above.

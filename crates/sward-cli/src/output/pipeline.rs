@@ -7,6 +7,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use sward::{Cause, Digest, Grower, LayerPreview, Rules, World};
+use sward_io::{Export, InstancesCsv};
 
 use super::progress::Progress;
 use super::{Group, Source};
@@ -42,9 +43,10 @@ impl Tally {
 }
 
 /// Where the instances go, beside being counted.
-pub(super) enum Sink<'a> {
+pub(super) enum Sink<'a, 'world> {
     Nowhere,
-    Csv(InOrder<'a>),
+    Csv(InstancesCsv, InOrder<'a>),
+    Scene(&'a Mutex<Export<'world>>),
     /// For the shown instances, and for the hidden.
     Map([Coverage<'a>; 2]),
 }
@@ -88,17 +90,19 @@ impl<'a> InOrder<'a> {
 pub(super) fn group(
     Group { name, mesh, shown, hidden }: &Group,
     rules: &Rules,
-    sink: &Sink<'_>,
+    sink: &Sink<'_, '_>,
 ) -> io::Result<Tally> {
     let mut tally =
         Tally { instances: shown.len() as u64, hidden: hidden.len() as u64, ..Tally::default() };
     tally.digest.add_placed(name, mesh, shown);
     match (sink, rules.mesh(mesh)) {
-        (Sink::Csv(file), _) => {
+        (Sink::Scene(export), _) => {
+            export.lock().unwrap_or_else(PoisonError::into_inner).add_placed(name, mesh, shown)?
+        }
+        (Sink::Csv(csv, file), _) => {
             for (run, transforms) in (0..).zip(shown.chunks(4096)) {
                 let mut text = Vec::new();
-                sward_io::append_placed_csv_rows(name, mesh, transforms, &mut text)
-                    .map_err(io::Error::other)?;
+                csv.append_placed(name, mesh, transforms, &mut text).map_err(io::Error::other)?;
                 file.write(run * RUN, &text)?;
             }
         }
@@ -115,7 +119,7 @@ pub(super) fn group(
 pub(super) fn layer(
     (layer, world, source): (&LayerPreview, &World, Source),
     growers: &mut [Grower],
-    sink: &Sink<'_>,
+    sink: &Sink<'_, '_>,
     progress: &Progress,
 ) -> io::Result<Tally> {
     let next = AtomicU64::new(0);
@@ -144,14 +148,18 @@ pub(super) fn layer(
                 }
                 match sink {
                     Sink::Nowhere => {}
-                    Sink::Csv(_) => sward_io::append_csv_rows(chunk.batches(), &mut text),
+                    Sink::Csv(csv, _) => csv.append_chunk(chunk.batches(), &mut text),
+                    Sink::Scene(export) => {
+                        let mut export = export.lock().unwrap_or_else(PoisonError::into_inner);
+                        chunk.batches().try_for_each(|batch| export.add_batch(&batch))?;
+                    }
                     Sink::Map([shown, hidden]) => chunk.batches().for_each(|batch| {
                         shown.add(&batch, batch.instances());
                         hidden.add(&batch, batch.hidden());
                     }),
                 }
             }
-            if let Sink::Csv(file) = sink
+            if let Sink::Csv(_, file) = sink
                 && !file.write(first, &text)?
             {
                 break;

@@ -20,6 +20,8 @@ pub(crate) struct Summary {
     lines: Vec<Line>,
     pub(crate) total: Tally,
     source: Source,
+    /// How to read the heightmap that was written.
+    pub(super) ground_keys: Option<String>,
 }
 
 impl Summary {
@@ -30,7 +32,7 @@ impl Summary {
             total.add(tally);
             total.scatter_time += tally.scatter_time;
         }
-        Self { lines, total, source }
+        Self { lines, total, source, ground_keys: None }
     }
 
     /// Puts the table and the digest around what the command itself has to say.
@@ -42,6 +44,12 @@ impl Summary {
         }
         let written = args.output.iter().map(|output| &output.path).chain(&args.save);
         text.extend(written.map(|path| format!("Wrote {}\n", path.display())));
+
+        if let Some(((path, _), keys)) = args.ground.as_ref().zip(self.ground_keys.as_ref()) {
+            let keys = String::from_iter(keys.lines().map(|line| format!("    {line}\n")));
+            text +=
+                &format!("Wrote {}, which these keys of [ground] read:\n{keys}", path.display());
+        }
 
         let layers = self.lines.iter().map(|Line { name, key, tally }| {
             let mut layer = json!({
@@ -65,6 +73,7 @@ impl Summary {
         for (key, value) in own.json.as_object().into_iter().flatten() {
             json[key] = value.clone();
         }
+        self.ground_keys.iter().for_each(|keys| json["ground_keys"] = keys.as_str().into());
         (json["layers"], json["problems"]) = (layers.collect(), to_json(&world.warnings));
         Report { text, json }
     }

@@ -80,7 +80,7 @@ pub(crate) fn run(args: &WindArgs) -> Result<Report, Failure> {
     if let Some(Output { path, format }) = &args.output {
         file::write(path, &world.files, |file| match format {
             Format::Csv => write_csv(&rows, file),
-            Format::Png => plot::draw(name, &rows, &spectrum).write_png(file),
+            _ => plot::draw(name, &rows, &spectrum).write_png(file),
         })?;
     }
 

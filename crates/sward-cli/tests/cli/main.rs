@@ -1,7 +1,9 @@
 //! The command, run as a user runs it.
 
 mod bake;
+mod exports;
 mod failures;
+mod files_in;
 mod init_and_check;
 mod map;
 #[cfg(feature = "graphics")]

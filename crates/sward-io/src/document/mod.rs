@@ -2,12 +2,14 @@
 
 mod syntax;
 mod table;
+mod value;
 
 use std::path::Path;
 
 use sward::Severity;
-pub(crate) use table::{FromValue, PerAxis, Report, Table, Value, nearest};
+pub(crate) use table::{Asked, Report, TOP, Table, Value, nearest};
 use toml::de::DeTable;
+pub(crate) use value::{FromValue, NameOrNumber, PerAxis};
 
 use crate::diagnostic::Source;
 use crate::{Diagnostic, Error};

@@ -3,9 +3,18 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use serde_json::json;
 use sward::Severity;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
+
+use super::FromValue;
+
+/// What messages call the document's own table.
+pub(crate) const TOP: &str = "the top of the file";
+
+/// By table and key, the schemas of what it was read as. In those, `{ "table": NAME }` is a table's.
+pub(crate) type Asked = BTreeMap<(&'static str, &'static str), Vec<serde_json::Value>>;
 
 pub(crate) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
@@ -17,6 +26,8 @@ pub(crate) struct Report {
     unknown_keys: RefCell<Vec<(usize, String, &'static str, &'static str)>>,
     /// For each key that some table has, that table.
     homes: RefCell<BTreeMap<&'static str, &'static str>>,
+    /// Kept only for the schema.
+    pub(crate) asked: Option<RefCell<Asked>>,
 }
 
 impl Report {
@@ -39,83 +50,6 @@ impl Report {
         problems
     }
 }
-
-/// What a TOML value can be read as.
-pub(crate) trait FromValue: Sized {
-    fn expected() -> String;
-    /// How to speak of several.
-    fn plural() -> String {
-        "values".to_owned()
-    }
-    fn from_value(value: &DeValue<'_>) -> Option<Self>;
-}
-
-macro_rules! from_value {
-    ($kind:ty, $expected:expr, $plural:expr, |$value:ident| $read:expr) => {
-        impl FromValue for $kind {
-            fn expected() -> String {
-                $expected.to_owned()
-            }
-            fn plural() -> String {
-                $plural.to_owned()
-            }
-            fn from_value($value: &DeValue<'_>) -> Option<Self> {
-                $read
-            }
-        }
-    };
-}
-
-/// An integer, or a float such as `4.0` that is exactly one.
-fn whole<T: TryFrom<i128>>(value: &DeValue<'_>) -> Option<T> {
-    let number = match value {
-        DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix()).ok(),
-        _ => {
-            f64::from_value(value).filter(|x| x.fract() == 0.0 && x.abs() < 9e15).map(|x| x as i128)
-        }
-    };
-    number?.try_into().ok()
-}
-
-from_value!(bool, "true or false", "of true or false", |value| value.as_bool());
-from_value!(String, "text in quotes", "texts in quotes", |value| value.as_str().map(str::to_owned));
-from_value!(u32, "a whole number, from 0 up to its limit", "whole numbers", |value| whole(value));
-from_value!(u64, "a whole number from 0 to 18446744073709551615", "whole numbers", |value| whole(
-    value
-));
-from_value!(f64, "a number", "numbers", |value| match value {
-    DeValue::Float(float) => float.as_str().parse().ok(),
-    DeValue::Integer(_) => whole::<i128>(value).map(|integer| integer as f64),
-    _ => None,
-});
-
-impl<T: FromValue> FromValue for Vec<T> {
-    fn expected() -> String {
-        format!("a list of {}", T::plural())
-    }
-    fn from_value(value: &DeValue<'_>) -> Option<Self> {
-        value.as_array()?.iter().map(|item| T::from_value(item.get_ref())).collect()
-    }
-}
-
-impl<T: FromValue, const N: usize> FromValue for [T; N] {
-    fn expected() -> String {
-        format!("a list of {N} {}, in square brackets", T::plural())
-    }
-    fn plural() -> String {
-        format!("lists of {N} {}", T::plural())
-    }
-    fn from_value(value: &DeValue<'_>) -> Option<Self> {
-        Vec::from_value(value)?.try_into().ok()
-    }
-}
-
-/// One number for both axes, or `[x, z]`.
-pub(crate) struct PerAxis(pub(crate) [f64; 2]);
-
-from_value!(PerAxis, "a number, or [x, z]", "values", |value| {
-    f64::from_value(value).map(|both| [both; 2]).or_else(|| FromValue::from_value(value)).map(Self)
-});
 
 /// The candidate that a word is most like.
 pub(crate) fn nearest<'a>(
@@ -143,13 +77,7 @@ pub(crate) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(crate) fn root(document: &'a DeTable<'a>, report: &'a Report) -> Self {
-        Self {
-            entries: document,
-            offset: 0,
-            what: "the top of the file",
-            known: RefCell::default(),
-            report,
-        }
+        Self { entries: document, offset: 0, what: TOP, known: RefCell::default(), report }
     }
 
     pub(crate) fn called(mut self, what: &'static str) -> Self {
@@ -168,7 +96,23 @@ impl<'a> Table<'a> {
 
     fn value(&self, key: &'static str) -> Option<Value<'a>> {
         self.known.borrow_mut().push(key);
+        self.report
+            .asked
+            .iter()
+            .for_each(|asked| _ = asked.borrow_mut().entry((self.what, key)).or_default());
         self.entries.get(key)
+    }
+
+    fn value_as(
+        &self,
+        key: &'static str,
+        schema: impl FnOnce() -> serde_json::Value,
+    ) -> Option<Value<'a>> {
+        if let Some(mut asked) = self.report.asked.as_ref().map(RefCell::borrow_mut) {
+            let (kinds, kind) = (asked.entry((self.what, key)).or_default(), schema());
+            kinds.extend((!kinds.contains(&kind)).then_some(kind));
+        }
+        self.value(key)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -177,6 +121,15 @@ impl<'a> Table<'a> {
 
     pub(crate) fn has(&self, key: &'static str) -> bool {
         self.value(key).is_some()
+    }
+
+    pub(crate) fn is_text(&self, key: &'static str) -> bool {
+        self.value(key).is_some_and(|value| value.get_ref().is_str())
+    }
+
+    /// In the whole document, so far.
+    pub(crate) fn error_count(&self) -> usize {
+        self.report.problems.borrow().iter().filter(|problem| problem.1 == Severity::Error).count()
     }
 
     /// Where a key's value is, or the table if it has no such key.
@@ -222,7 +175,15 @@ impl<'a> Table<'a> {
 
     /// `None` if the key is missing, or if its value is of another kind, which is reported.
     pub(crate) fn get<T: FromValue>(&self, key: &'static str) -> Option<T> {
-        let read = T::from_value(self.value(key)?.get_ref());
+        self.get_as(key, T::schema)
+    }
+
+    fn get_as<T: FromValue>(
+        &self,
+        key: &'static str,
+        schema: impl FnOnce() -> serde_json::Value,
+    ) -> Option<T> {
+        let read = T::from_value(self.value_as(key, schema)?.get_ref());
         if read.is_none() {
             self.error(key, format!("`{key}` must be {}", T::expected()));
         }
@@ -245,7 +206,8 @@ impl<'a> Table<'a> {
 
     /// What a key's word stands for.
     pub(crate) fn word<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Option<T> {
-        let word: String = self.get(key)?;
+        let word: String = self
+            .get_as(key, || json!({ "enum": Vec::from_iter(words.iter().map(|word| word.0)) }))?;
         let meaning = words.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
         if meaning.is_none() {
             let known: Vec<_> = words.iter().map(|(known, _)| format!("{known:?}")).collect();
@@ -257,16 +219,10 @@ impl<'a> Table<'a> {
         meaning
     }
 
-    /// The one of these keys that it has. A `reserved` key in their place is refused.
-    pub(crate) fn one_of(
-        &self,
-        keys: &[&'static str],
-        reserved: &[&'static str],
-    ) -> Option<&'static str> {
-        self.refuse_reserved(reserved);
+    /// The one of these keys that it has.
+    pub(crate) fn one_of(&self, keys: &[&'static str]) -> Option<&'static str> {
         let present: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
         match present[..] {
-            _ if reserved.iter().any(|key| self.entries.contains_key(*key)) => {}
             [key] => return Some(key),
             [] => self.error("", format!("{} needs `{}`", self.what, keys.join("` or `"))),
             [first, second, ..] => {
@@ -284,13 +240,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Refuses keys that are set aside for what Sward does not do yet.
-    pub(crate) fn refuse_reserved(&self, keys: &[&'static str]) {
-        self.refuse(keys, "is not supported by this version of Sward");
-    }
-
     pub(crate) fn table(&self, key: &'static str, what: &'static str) -> Option<Self> {
-        self.nested(self.value(key)?, what)
+        self.nested(self.value_as(key, || json!({ "table": what }))?, what)
     }
 
     /// Reads each table of a list. A wrong item gives `None`, so that the others keep their places.
@@ -300,7 +251,10 @@ impl<'a> Table<'a> {
         what: &'static str,
         mut read: impl FnMut(usize, Option<&Self>) -> T,
     ) -> Option<Vec<T>> {
-        let items = self.value(key)?.get_ref().as_array();
+        let items = self
+            .value_as(key, || json!({ "type": "array", "items": { "table": what } }))?
+            .get_ref()
+            .as_array();
         if items.is_none() {
             self.error(key, format!("`{key}` must be a list of tables, each {what}"));
         }
@@ -316,7 +270,16 @@ impl<'a> Table<'a> {
         (what, shorthand): (&'static str, Option<&'static str>),
         mut read: impl FnMut(&str, Option<&Table<'_>>) -> T,
     ) -> Vec<T> {
-        let Some(value) = self.value(key) else { return Vec::new() };
+        let schema = || {
+            let table = json!({ "table": what });
+            let each = if shorthand.is_some() {
+                json!({ "anyOf": [table, String::schema()] })
+            } else {
+                table
+            };
+            json!({ "type": "object", "additionalProperties": each })
+        };
+        let Some(value) = self.value_as(key, schema) else { return Vec::new() };
         let Some(entries) = value.get_ref().as_table() else {
             self.error(key, format!("`{key}` must be tables with names, such as [{key}.NAME]"));
             return Vec::new();

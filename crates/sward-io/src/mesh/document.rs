@@ -4,9 +4,13 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use gltf::json::root::Get;
-use gltf::json::{Index, Root};
+use gltf::json::{Image, Index, Node, Root};
+use serde_json::Value;
 
-use crate::{Error, file};
+use super::scene::INSTANCING;
+
+use crate::Error;
+use crate::storage::Storage;
 
 const MOST_MEBIBYTES: u64 = 2048;
 
@@ -15,12 +19,15 @@ fn is_harmless(extension: &str) -> bool {
     let families =
         ["KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_"];
     families.iter().any(|family| extension.starts_with(family))
-        || ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"].contains(&extension)
+        || ["KHR_mesh_quantization", INSTANCING].contains(&extension)
 }
 
 pub(super) struct Document {
     /// Unvalidated: real files break rules that have no bearing on their vertices.
     pub(super) root: Root,
+    /// The same, with the names, the extensions and the digits that `root` leaves out.
+    pub(super) json: Value,
+    storage: Storage,
     pub(super) buffers: Vec<Vec<u8>>,
     pub(super) files: Vec<PathBuf>,
 }
@@ -46,14 +53,16 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
 }
 
 impl Document {
-    pub(super) fn read(path: &Path) -> Result<Self, Error> {
-        let bytes = file::read_bytes(path, MOST_MEBIBYTES)?;
-        Self::parse(path, &bytes).map_err(|cause| Error::in_file(path, cause))
+    pub(super) fn read(storage: &Storage, path: &Path) -> Result<Self, Error> {
+        let bytes = storage.read_bytes(path, MOST_MEBIBYTES)?;
+        Self::parse(storage, path, &bytes).map_err(|cause| Error::in_file(path, cause))
     }
 
-    fn parse(path: &Path, bytes: &[u8]) -> Result<Self, String> {
+    fn parse(storage: &Storage, path: &Path, bytes: &[u8]) -> Result<Self, String> {
         let (json, mut binary) = split(bytes)?;
-        let root = Root::from_slice(json).map_err(|error| format!("is not glTF: {error}"))?;
+        let not_gltf = |error| format!("is not glTF: {error}");
+        let root = Root::from_slice(json).map_err(not_gltf)?;
+        let json = serde_json::from_slice(json).map_err(not_gltf)?;
         if !root.asset.version.starts_with("2.") {
             return Err(format!("is glTF {:?}, but Sward reads version 2", root.asset.version));
         }
@@ -67,15 +76,37 @@ impl Document {
             let bytes = match buffer.uri.as_deref() {
                 // Only the first has the binary chunk. Others stand in for compressed data.
                 None => binary.take().unwrap_or_default().to_vec(),
-                Some(uri) => {
-                    load(path, uri, &mut files).map_err(|why| format!("buffer {index}: {why}"))?
-                }
+                Some(uri) => load(storage, path, uri, &mut files)
+                    .map_err(|why| format!("buffer {index}: {why}"))?,
             };
             let too_large = || format!("its buffers pass the limit of {MOST_MEBIBYTES} MiB");
             room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
             buffers.push(bytes);
         }
-        Ok(Self { root, buffers, files })
+        Ok(Self { root, json, storage: storage.clone(), buffers, files })
+    }
+
+    /// The accessors by which a node is instanced, if it is.
+    pub(super) fn instancing(&self, node: Index<Node>) -> Option<&Value> {
+        self.json["nodes"][node.value()]["extensions"].get(INSTANCING).map(|own| &own["attributes"])
+    }
+
+    /// An image's file.
+    pub(super) fn image(&self, image: &Image) -> Result<Vec<u8>, String> {
+        match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => load(&self.storage, &self.files[0], uri, &mut Vec::new()),
+            (None, Some(view)) => {
+                let view = self.get(view, "buffer view")?;
+                let (start, length) =
+                    (view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize);
+                let bytes = self
+                    .buffers
+                    .get(view.buffer.value())
+                    .and_then(|all| all.get(start..)?.get(..length));
+                Ok(bytes.ok_or("it reaches past its data")?.to_vec())
+            }
+            (None, None) => Err("it has no data".to_owned()),
+        }
     }
 
     pub(super) fn get<T>(&self, index: Index<T>, kind: &str) -> Result<&T, String>
@@ -86,7 +117,12 @@ impl Document {
     }
 }
 
-pub(super) fn load(gltf: &Path, uri: &str, files: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
+fn load(
+    storage: &Storage,
+    gltf: &Path,
+    uri: &str,
+    files: &mut Vec<PathBuf>,
+) -> Result<Vec<u8>, String> {
     if uri.starts_with("data:") {
         let (_, data) = uri.split_once(";base64,").ok_or("its data URI is not base64")?;
         let bytes = base64::engine::general_purpose::STANDARD.decode(data);
@@ -97,7 +133,7 @@ pub(super) fn load(gltf: &Path, uri: &str, files: &mut Vec<PathBuf>) -> Result<V
     }
     let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
     let path = gltf.parent().unwrap_or(Path::new("")).join(&*relative);
-    let bytes = file::read_bytes(&path, MOST_MEBIBYTES).map_err(|error| error.summary())?;
+    let bytes = storage.read_bytes(&path, MOST_MEBIBYTES).map_err(|error| error.summary())?;
     files.push(path);
     Ok(bytes)
 }

@@ -1,14 +1,15 @@
 //! The wind profile that a glTF file carries in its `extras`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
-use std::path::Path;
 
 use serde_json::{Map, Value};
 use sward::WindProfile;
 
 use super::document::Document;
+use super::scene::Shown;
 use crate::document::{self, Report, Table};
-use crate::{Error, wind_profile};
+use crate::wind_profile;
 
 pub(super) const KEY: &str = "sward_wind";
 
@@ -22,19 +23,25 @@ pub enum MeshWind {
     Own(Box<WindProfile>),
 }
 
-/// Reads `sward_wind` from the `extras` of a `.gltf` or `.glb` file: its own, its asset's, or those
-/// of any scene, node or mesh. Where several have it, they must agree.
-pub fn read_mesh_wind(path: impl AsRef<Path>) -> Result<Option<MeshWind>, Error> {
-    let path = path.as_ref();
-    wind_of(&Document::read(path)?).map_err(|cause| Error::in_file(path, cause))
-}
-
-pub(super) fn wind_of(Document { root, .. }: &Document) -> Result<Option<MeshWind>, String> {
+pub(super) fn wind_of(
+    Document { root, .. }: &Document,
+    shown: &[Shown],
+) -> Result<Option<MeshWind>, String> {
     let whole = [("the file", None, &root.extras), ("the asset", None, &root.asset.extras)];
     let scenes =
         root.scenes.iter().enumerate().map(|(at, scene)| ("scene", Some(at), &scene.extras));
-    let nodes = root.nodes.iter().enumerate().map(|(at, node)| ("node", Some(at), &node.extras));
-    let meshes = root.meshes.iter().enumerate().map(|(at, mesh)| ("mesh", Some(at), &mesh.extras));
+    let mut taken = BTreeSet::from_iter(shown.iter().map(|one| one.node.value()));
+    let children =
+        |at: usize| root.nodes[at].children.iter().flatten().map(move |child| (child.value(), at));
+    let parents = BTreeMap::from_iter((0..root.nodes.len()).flat_map(children));
+    for mut node in taken.clone() {
+        while let Some(&parent) = parents.get(&node).filter(|&&parent| taken.insert(parent)) {
+            node = parent;
+        }
+    }
+    let nodes = taken.into_iter().map(|at| ("node", Some(at), &root.nodes[at].extras));
+    let meshes = BTreeSet::from_iter(shown.iter().map(|one| one.mesh.value()));
+    let meshes = meshes.into_iter().map(|at| ("mesh", Some(at), &root.meshes[at].extras));
     let mut found: Option<(String, MeshWind)> = None;
     for (kind, index, extras) in whole.into_iter().chain(scenes).chain(nodes).chain(meshes) {
         let Some(json) = extras.as_ref().map(|raw| raw.get()).filter(|json| json.contains(KEY))

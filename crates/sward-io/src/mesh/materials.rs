@@ -9,7 +9,7 @@ use gltf::json::validation::Checked;
 use gltf::json::{Image, Index};
 use sward_plants::{Material, Texture};
 
-use super::document::{Document, load};
+use super::document::Document;
 
 /// The key in a material's `extras`.
 pub(super) const TRANSLUCENCY: &str = "sward_translucency";
@@ -32,20 +32,7 @@ pub(super) struct Materials<'a> {
 }
 
 fn decode(document: &Document, image: &Image) -> Result<Texture, String> {
-    let bytes = match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => load(&document.files[0], uri, &mut Vec::new())?,
-        (None, Some(view)) => {
-            let view = document.get(view, "buffer view")?;
-            let (start, length) =
-                (view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize);
-            let bytes = document
-                .buffers
-                .get(view.buffer.value())
-                .and_then(|all| all.get(start..)?.get(..length));
-            bytes.ok_or("it reaches past its data")?.to_vec()
-        }
-        (None, None) => return Err("it has no data".to_owned()),
-    };
+    let bytes = document.image(image)?;
     let (mut reader, mut limits) =
         (image::ImageReader::new(Cursor::new(bytes)), image::Limits::default());
     (limits.max_image_width, limits.max_image_height, limits.max_alloc) =

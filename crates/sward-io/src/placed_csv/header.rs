@@ -4,11 +4,11 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 
 use crate::document::nearest;
 
-pub(super) const COLUMNS: [&str; 10] =
-    ["x", "y", "z", "yaw", "qx", "qy", "qz", "qw", "scale", "id"];
+pub(super) const COLUMNS: [&str; 13] =
+    ["x", "y", "z", "yaw", "qx", "qy", "qz", "qw", "scale", "sx", "sy", "sz", "id"];
 const MOST_TITLE_ROWS: usize = 50;
 
-pub(super) fn rows(text: &str, delimiter: u8) -> Reader<&[u8]> {
+pub(crate) fn rows(text: &str, delimiter: u8) -> Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }

@@ -10,8 +10,10 @@ use csv::StringRecord;
 use sward::{Severity, Transform, limits};
 
 use crate::diagnostic::Source;
-use crate::{Diagnostic, Error, file};
+use crate::storage::Storage;
+use crate::{Diagnostic, Error};
 use header::Header;
+pub(crate) use header::rows;
 use numbers::Notation;
 
 const MOST_MEBIBYTES: u64 = 1024;
@@ -31,13 +33,16 @@ pub struct PlacedCsv {
 type Fault = (usize, String);
 
 /// Reads instances from the columns `x,y,z`, and optionally `yaw` in degrees or `qx,qy,qz,qw`,
-/// `scale` and `id`. Without ids, the instances are numbered from 0.
+/// `scale`, `sx,sy,sz` and `id`. Without ids, the instances are numbered from 0.
 ///
 /// Columns may come in any order and case, parted by commas, semicolons or tabs. Decimal commas,
 /// title rows, blank rows and a byte-order mark are understood.
 pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
-    let path = path.as_ref();
-    let text = file::read_text(path, MOST_MEBIBYTES)?;
+    read_in(&Storage::Disk, path.as_ref())
+}
+
+pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error> {
+    let text = storage.read_text(path, MOST_MEBIBYTES)?;
     let Some(header) = Header::find(&text) else {
         let cause = "has no header with all of the columns `x`, `y` and `z`: one of its first rows \
                      must have just those names, parted by commas, semicolons or tabs";
@@ -57,8 +62,12 @@ pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
     }
 }
 
+pub(crate) fn has_header(text: &str) -> bool {
+    Header::find(text).is_some()
+}
+
 /// The offset of a row, past the line breaks that the reader counts to it.
-fn start_of(record: &StringRecord, text: &str) -> usize {
+pub(crate) fn start_of(record: &StringRecord, text: &str) -> usize {
     let start = record.position().map_or(0, |position| position.byte() as usize);
     text.len() - text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']).len()
 }
@@ -194,7 +203,11 @@ impl Row<'_> {
             transform = transform.with_yaw(degrees);
         }
         transform.rotation = self.rotation()?.unwrap_or(transform.rotation);
-        transform.scale = [self.number("scale", limits::SCALE)?.unwrap_or(1.0) as f32; 3];
+        let (scale, most) = (self.number("scale", limits::SCALE)?.unwrap_or(1.0), limits::SCALE[1]);
+        for (factor, column) in transform.scale.iter_mut().zip(["sx", "sy", "sz"]) {
+            *factor =
+                (scale * self.number(column, [-most / scale, most / scale])?.unwrap_or(1.0)) as f32;
+        }
         Ok(transform)
     }
 

@@ -1,80 +1,59 @@
-//! What a world file names in other files: the ground, meshes and placed instances.
+//! What a world file names in other files: meshes and placed instances.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use sward::{Ground, GroundDef, Mesh, Severity, Solid, Surface, Transform, limits};
+use sward::{Mesh, Severity, Solid, Transform, limits};
 use sward_plants::Species;
 
 use super::looks::{self, Look};
 use super::wind::{self, Profiles};
-use crate::document::{PerAxis, Table};
-use crate::mesh::read_mesh;
-use crate::{Diagnostic, Error, HeightmapDef, MeshWind, check_csv_name, read_placed_csv};
+use crate::document::{NameOrNumber, Table};
+use crate::mesh::{Imprint, is_gltf, read_placed_gltf};
+use crate::storage::Storage;
+use crate::{Diagnostic, Error, MeshDef, MeshFile, MeshWind, Pivot, check_csv_name, placed_csv};
 
-pub(crate) type HeightmapReader = fn(&Path, HeightmapDef) -> Result<Ground, Error>;
-
-const SURFACES: [(&str, Surface); 4] = [
-    ("triangles", Surface::Triangles),
-    ("triangles-flipped", Surface::TrianglesFlipped),
-    ("triangles-alternating", Surface::TrianglesAlternating),
-    ("bilinear", Surface::Bilinear),
-];
+const FILE_KEYS: [&str; 5] = ["node", "scale", "height", "pivot", "wind_colors"];
 
 pub(super) struct Assets<'a> {
     pub(super) folder: &'a Path,
-    pub(super) read_heightmap: HeightmapReader,
+    pub(super) storage: &'a Storage,
     /// Every file that was read.
     pub(super) files: Vec<PathBuf>,
     pub(super) looks: BTreeMap<String, Look>,
-    /// The problems that have a place in one of those.
+    /// Of the meshes that have a file, by name.
+    pub(super) imprints: BTreeMap<String, Imprint>,
+    /// The problems that have a place in another file.
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-impl Assets<'_> {
+impl<'a> Assets<'a> {
+    pub(super) fn new(folder: &'a Path, storage: &'a Storage) -> Self {
+        let (files, looks, imprints, diagnostics) = Default::default();
+        Self { folder, storage, files, looks, imprints, diagnostics }
+    }
+
     /// Either slash separates folders, so that a world made on Windows opens everywhere.
     pub(super) fn path(&self, table: &Table<'_>, key: &'static str) -> Option<PathBuf> {
         Some(self.folder.join(table.get::<String>(key)?.replace('\\', "/")))
     }
 
-    pub(super) fn ground(&mut self, table: &Table<'_>) -> Option<Ground> {
-        let mut def = GroundDef::default();
-        let spacing = table.get("spacing").map(|PerAxis(spacing)| spacing);
-        def.spacing = spacing.unwrap_or(def.spacing);
-        table.read("origin", &mut def.origin);
-        def.surface = table.word("surface", &SURFACES).unwrap_or(def.surface);
-        let height: Option<[f64; 2]> = table.get("height");
-
-        let flat = |height| table.accept(Ground::flat(def, height), "ground.");
-        if table.one_of(&["heightmap", "flat"], &["mesh"])? == "flat" {
-            table.refuse(&["height"], "is for a heightmap; `flat` is itself the height");
-            return flat(table.get("flat")?);
+    /// Reports why a file could not be read at the key that names it, unless the causes have places
+    /// of their own.
+    pub(super) fn take<T>(
+        &mut self,
+        table: &Table<'_>,
+        key: &str,
+        path: &Path,
+        read: Result<T, Error>,
+    ) -> Option<T> {
+        match read {
+            Ok(value) => return Some(value),
+            Err(error) if error.diagnostics[0].place.is_none() => table.error(key, error.summary()),
+            Err(error) => self.diagnostics.extend(error.diagnostics),
         }
-
-        let def_is_valid = flat(0.0).is_some();
-        if !table.has("spacing") {
-            table.error(
-                "heightmap",
-                "a PNG does not say how far apart its samples are; set `spacing`",
-            );
-        }
-        let most = limits::HEIGHT;
-        let height_is_valid =
-            height.is_none_or(|[low, high]| -most <= low && low <= high && high <= most);
-        if !height_is_valid {
-            table.error(
-                "height",
-                format!("`height` must have its lower end first, and lie within ±{most} m"),
-            );
-        }
-        let path = self.path(table, "heightmap")?;
-        // With a stand-in for what is wrong, the file can still be checked.
-        let is_valid = def_is_valid && height_is_valid && height.is_some() == table.has("height");
-        let stand_in = HeightmapDef { ground: GroundDef::default(), height: Some([0.0, 1.0]) };
-        let def = if is_valid { HeightmapDef { ground: def, height } } else { stand_in };
-        let ground = (self.read_heightmap)(&path, def);
-        self.files.push(path);
-        ground.map_err(|error| table.error("heightmap", error.summary())).ok().filter(|_| is_valid)
+        self.files.push(path.to_owned());
+        None
     }
 
     pub(super) fn mesh(
@@ -90,9 +69,9 @@ impl Assets<'_> {
             table.report(Severity::Warning, "", cause);
         }
         mesh.wind = wind::of_mesh(table, profiles);
-        let source = table.one_of(&["file", "plant", "size"], &[]);
+        let source = table.one_of(&["file", "plant", "size"]);
         if source.is_some_and(|source| source != "file") {
-            table.refuse(&["wind_colors"], "is for a mesh with a `file`");
+            table.refuse(&FILE_KEYS, "is for a mesh with a `file`");
         }
         match source {
             Some("plant") => {
@@ -108,8 +87,8 @@ impl Assets<'_> {
                 mesh.bounds =
                     table.get("size").map_or(mesh.bounds, |size| Mesh::from_size("", size).bounds)
             }
-            Some(_) => self.mesh_file(table, profiles, &mut mesh),
-            None => _ = table.has("wind_colors"),
+            Some(_) => _ = self.mesh_file(table, profiles, &mut mesh),
+            None => _ = FILE_KEYS.map(|key| table.has(key)),
         }
         if mesh.wind.is_some() && !has_wind && (source != Some("plant") || table.has("wind")) {
             table.report(
@@ -129,56 +108,65 @@ impl Assets<'_> {
         mesh
     }
 
-    pub(super) fn transforms(&mut self, table: &Table<'_>) -> Option<Vec<Transform>> {
+    pub(super) fn transforms(&mut self, table: &Table<'_>, mesh: &str) -> Option<Vec<Transform>> {
         if !table.has("file") {
-            table.error("file", "a placed group needs `file`: a CSV with the columns x,y,z");
+            table.error(
+                "file",
+                "a placed group needs `file`: a CSV with the columns x,y,z, or a glTF",
+            );
         }
+        let node = table.get("node").map(|NameOrNumber(name)| name);
         let path = self.path(table, "file")?;
-        let read = read_placed_csv(&path);
-        self.files.push(path);
-        match read {
-            Ok(read) => {
-                self.diagnostics.extend(read.warnings);
-                return Some(read.transforms);
-            }
-            Err(error) if error.diagnostics[0].place.is_none() => {
-                table.error("file", error.summary())
-            }
-            Err(error) => self.diagnostics.extend(error.diagnostics),
+        if is_gltf(&path) {
+            let read =
+                read_placed_gltf(self.storage, &path, node.as_deref(), self.imprints.get(mesh));
+            let (transforms, warning, files) = self.take(table, "file", &path, read)?;
+            warning.inspect(|warning| table.report(Severity::Warning, "file", warning.summary()));
+            self.files.extend(files);
+            return Some(transforms);
         }
-        None
+        table.refuse(&["node"], "is for a glTF `file`");
+        let read = self.take(table, "file", &path, placed_csv::read_in(self.storage, &path))?;
+        self.diagnostics.extend(read.warnings);
+        self.files.push(path);
+        Some(read.transforms)
     }
 
     /// Takes a mesh's box from its file, and its wind profile too unless the table names one.
-    fn mesh_file(&mut self, table: &Table<'_>, profiles: &Profiles, mesh: &mut Mesh) {
-        let colors = looks::wind_colors(table);
-        let Some(path) = self.path(table, "file") else { return };
-        self.looks.insert(mesh.name.clone(), Look::File { path: path.clone(), colors });
-        let report = |severity, cause: String| {
-            table.report(severity, "file", format!("{}: {cause}", path.display()))
-        };
-        let (read, carried) = match read_mesh(&path) {
-            Ok(both) => both,
-            Err(error) => return table.error("file", error.summary()),
-        };
-        read.warnings.into_iter().for_each(|warning| report(Severity::Warning, warning));
-        self.files.extend(read.files);
-        mesh.bounds = read.bounds;
+    fn mesh_file(&mut self, table: &Table<'_>, profiles: &Profiles, mesh: &mut Mesh) -> Option<()> {
+        let (colors, node) =
+            (looks::wind_colors(table), table.get("node").map(|NameOrNumber(name)| name));
+        let (scale, height, pivot) =
+            (table.get("scale"), table.get("height"), table.word("pivot", Pivot::ALL));
+        let (def, path) = (MeshDef { node, scale, height, pivot }, self.path(table, "file")?);
+        let problems = def.problems();
+        problems.iter().for_each(|(key, cause)| table.error(key, cause));
+        let opened = problems.is_empty().then(|| MeshFile::open_in(self.storage, &path, &def))?;
+        let file = self.take(table, "file", &path, opened)?;
+        file.warnings()
+            .iter()
+            .for_each(|warning| table.report(Severity::Warning, "file", warning.summary()));
+        self.files.extend_from_slice(file.files());
+        self.imprints.extend(Imprint::of(&file).map(|imprint| (mesh.name.clone(), imprint)));
+        self.looks.insert(mesh.name.clone(), Look::File { path: path.clone(), def, colors });
+        mesh.bounds = file.bounds();
         if !table.has("wind") {
-            let profile = carried.transpose().map(|carried| match carried? {
-                MeshWind::Named(name) => wind::named(profiles, &name),
-                MeshWind::Own(profile) => Ok(profile.into()),
+            let named = |name: &str| {
+                wind::named(profiles, name).map_err(|cause| Error::in_file(&path, cause))
+            };
+            mesh.wind = Some(match self.take(table, "file", &path, file.wind())?? {
+                MeshWind::Named(name) => self.take(table, "file", &path, named(&name))?,
+                MeshWind::Own(profile) => profile.into(),
             });
-            mesh.wind = profile
-                .and_then(|profile| profile.map_err(|cause| report(Severity::Error, cause)).ok());
         }
+        Some(())
     }
 }
 
 /// A trunk, or a box with the pivot at the center of its bottom.
 fn collider(table: &Table<'_>, mesh: &Mesh) -> Option<Solid> {
     let height = table.get("height");
-    if table.one_of(&["radius", "size"], &[])? == "size" {
+    if table.one_of(&["radius", "size"])? == "size" {
         table.refuse(&["height"], "is for a trunk, which has a `radius`");
         return Some(Solid::between(Mesh::from_size("", table.get("size")?).bounds));
     }

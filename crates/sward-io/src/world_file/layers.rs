@@ -95,7 +95,7 @@ fn shape(table: &Table<'_>) -> Option<ZoneShape> {
     match table.word("kind", &ZONE_KINDS[..2]) {
         Some(ZoneKind::Room) => {
             table.refuse(&["path", "width"], "is for corridors; a room has `rect` or `polygon`");
-            match table.one_of(&["rect", "polygon"], &[])? {
+            match table.one_of(&["rect", "polygon"])? {
                 "rect" => table.get("rect").map(ZoneShape::Rect),
                 _ => table.get("polygon").map(ZoneShape::Polygon),
             }

@@ -8,7 +8,7 @@ use sward_plants::{Model, Species};
 use super::WorldFile;
 use super::shaping::CHANNELS;
 use crate::document::Table;
-use crate::{Error, WindColors, read_model};
+use crate::{Error, MeshDef, MeshFile, WindColors};
 
 /// Where a mesh's triangles come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,8 @@ pub enum Look {
     File {
         /// Where it is.
         path: PathBuf,
+        /// Which part of it, and how large.
+        def: MeshDef,
         /// The wind data in its vertex colors.
         colors: WindColors,
     },
@@ -44,9 +46,8 @@ impl WorldFile {
             self.rules.meshes.iter().enumerate().find(|(_, known)| known.name == mesh)?;
         Some(match self.looks.get(&mesh.name) {
             Some(Look::Plant(species)) => Ok(species.model(self.rules.seed)),
-            Some(Look::File { path, colors }) => {
-                read_model(path, &mesh.wind.clone().unwrap_or_default(), *colors)
-            }
+            Some(Look::File { path, def, colors }) => MeshFile::open_in(&self.storage, path, def)
+                .and_then(|file| file.model(&mesh.wind.clone().unwrap_or_default(), *colors)),
             None => {
                 let color =
                     [[0.1, 0.2, 0.05], [0.25, 0.24, 0.22], [0.22, 0.26, 0.05], [0.05, 0.14, 0.08]]

@@ -2,6 +2,7 @@
 
 mod assets;
 mod follow;
+mod ground;
 mod layers;
 mod looks;
 mod shaping;
@@ -16,9 +17,10 @@ pub use follow::budget_from_millis;
 use sward::{Ground, Placed, Problem, Rules, Severity, WindDef, WindProfile, World, WorldDef};
 use toml::de::{DeTable, DeValue};
 
-use crate::document::{self, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
-use crate::{Diagnostic, Error, file, read_heightmap};
-use assets::{Assets, HeightmapReader};
+use crate::document::{self, Asked, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
+use crate::storage::Storage;
+use crate::{Diagnostic, Error};
+use assets::Assets;
 pub use looks::{Look, OpeningView};
 
 /// A world file, with the heightmap, masks, mesh bounds and placed instances that it names.
@@ -51,36 +53,52 @@ pub struct WorldFile {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read for it.
     pub files: Vec<PathBuf>,
+    pub(crate) storage: Storage,
 }
 
 impl WorldFile {
     /// Reads a world file and those that it names. An error holds every problem, not only the first.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let mut world = Self::parse(&Self::read_text(path)?, path)?;
+        Self::load_in(Storage::Disk, path.as_ref())
+    }
+
+    /// The same from files in memory, each with its path: for a game that has its own archives. They
+    /// are kept, for [`model`](Self::model).
+    ///
+    /// ```
+    /// let text = b"format = 1\nground = { heightmap = 'land.r8', spacing = 4 }".to_vec();
+    /// let files = [("maps/a.toml", text), ("maps/land.r8", vec![0, 1, 2, 3])];
+    /// let world = sward_io::WorldFile::from_memory("maps/a.toml", files)?;
+    /// assert_eq!(world.ground.height_range(), Some([0.0, 3.0]));
+    /// # Ok::<(), sward_io::Error>(())
+    /// ```
+    pub fn from_memory(
+        path: impl AsRef<Path>,
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Arc<[u8]>>)>,
+    ) -> Result<Self, Error> {
+        Self::load_in(Storage::of(files), path.as_ref())
+    }
+
+    fn load_in(storage: Storage, path: &Path) -> Result<Self, Error> {
+        let mut world = Self::parse_in(&storage, &storage.read_text(path, MOST_MEBIBYTES)?, path)?;
         world.files.insert(0, path.to_owned());
         Ok(world)
     }
 
     /// A world file's text, as [`load`](Self::load) reads it: for an editor.
     pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
-        file::read_text(path.as_ref(), MOST_MEBIBYTES)
+        Storage::Disk.read_text(path.as_ref(), MOST_MEBIBYTES)
     }
 
     /// Reads a world file from text in memory. Messages name `path`, and other files are relative to it.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse_with(text, path.as_ref(), |path, def| read_heightmap(path, def))
+        Self::parse_in(&Storage::Disk, text, path.as_ref())
     }
 
-    pub(crate) fn parse_with(
-        text: &str,
-        path: &Path,
-        read_heightmap: HeightmapReader,
-    ) -> Result<Self, Error> {
+    fn parse_in(storage: &Storage, text: &str, path: &Path) -> Result<Self, Error> {
         let report = Report::default();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (files, looks, diagnostics) = Default::default();
-        let mut assets = Assets { folder, read_heightmap, files, looks, diagnostics };
+        let mut assets = Assets::new(folder, storage);
         let world = read(text, &mut assets, &report);
         let (world, warnings) =
             document::conclude(world, (path, text), report, assets.diagnostics)?;
@@ -102,6 +120,14 @@ impl WorldFile {
             |sum: u64, placed: &Placed| Ok(sum.wrapping_add(placed.inputs_digest(&self.rules)?));
         self.placed.iter().try_fold(self.rules.inputs_digest(&self.ground)?, add)
     }
+}
+
+/// Reads a text that names no real file, to add what is asked of it to `asked`.
+pub(crate) fn rehearse(text: &str, asked: Asked) -> Asked {
+    let (mut report, storage) = (Report::default(), &Storage::Memory(Arc::default()));
+    report.asked = Some(asked.into());
+    read(text, &mut Assets::new(Path::new(""), storage), &report);
+    report.asked.unwrap_or_default().into_inner()
 }
 
 fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFile> {
@@ -142,6 +168,7 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
         view,
         warnings,
         files,
+        storage: assets.storage.clone(),
     })
 }
 
@@ -162,9 +189,9 @@ fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>
         biome.read("octaves", &mut rules.biome.octaves);
     }
     if !root.has("ground") {
-        root.error("", "a world needs a [ground] section, with `heightmap` or `flat`");
+        root.error("", "a world needs a [ground] section, with `heightmap`, `mesh` or `flat`");
     }
-    let ground = root.table("ground", "[ground]").and_then(|table| assets.ground(&table));
+    let ground = root.table("ground", "[ground]").and_then(|table| ground::read(&table, assets));
 
     rules.layers = root.list("layers", "a layer", layers::layer).unwrap_or_default();
     rules.zones = root.list("zones", "a zone", layers::zone).unwrap_or_default();

@@ -3,8 +3,8 @@
 use sward::{Area, Clumps, Ground, KeepOut, Layer, Mask, Neighbor, Rules};
 
 use super::assets::Assets;
+use crate::Channel;
 use crate::document::{PerAxis, Table, nearest};
-use crate::{Channel, read_mask};
 
 pub(super) const CHANNELS: [(&str, Channel); 8] = [
     ("r", Channel::Red),
@@ -65,7 +65,7 @@ pub(super) fn keep_out(table: Option<&Table<'_>>, rules: &Rules) -> KeepOut {
 }
 
 fn area(table: &Table<'_>) -> Option<Area> {
-    let shape = table.one_of(&["circle", "rect", "polygon", "path"], &[]);
+    let shape = table.one_of(&["circle", "rect", "polygon", "path"]);
     match shape {
         Some("path") | None => _ = table.has("width"),
         _ => table.refuse(&["width"], "is for a `path`"),
@@ -95,7 +95,7 @@ pub(super) fn mask(
     let (origin, spacing) =
         (table.get("origin"), table.get("spacing").map(|PerAxis(spacing)| spacing));
     let (channel, outside) = (table.word("channel", &CHANNELS), table.get("outside"));
-    match table.one_of(&["file", "value"], &[]) {
+    match table.one_of(&["file", "value"]) {
         Some("value") => {
             table.refuse(&["channel", "outside"], "is for a mask with a `file`");
             match table.get("value") {
@@ -108,7 +108,7 @@ pub(super) fn mask(
         }
         Some(_) => {
             let Some(path) = assets.path(table, "file") else { return mask };
-            let read = read_mask(&path, name, channel)
+            let read = crate::mask::read_in(assets.storage, &path, name, channel)
                 .map_err(|error| table.error("file", error.summary()));
             assets.files.push(path);
             mask = read.unwrap_or(mask);

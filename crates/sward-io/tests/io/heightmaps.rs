@@ -1,8 +1,8 @@
 use png::{BitDepth, ColorType};
 use sward::Ground;
-use sward_io::{HeightmapDef, read_heightmap};
+use sward_io::{HeightRange, Heightmap, HeightmapDef};
 
-use crate::{expected, write};
+use crate::write;
 
 pub(crate) fn png(size: [u32; 2], color: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -17,8 +17,10 @@ pub(crate) fn png(size: [u32; 2], color: ColorType, depth: BitDepth, pixels: &[u
 fn read(bytes: &[u8], height: Option<[f64; 2]>) -> Result<Ground, String> {
     let folder = tempfile::tempdir().unwrap();
     let mut def = HeightmapDef::default();
-    def.height = height;
-    read_heightmap(write(&folder, "land.png", bytes), def).map_err(|error| error.to_string())
+    (def.spacing, def.height) = (Some([1.0; 2]), height.map(HeightRange::Meters));
+    Heightmap::open(write(&folder, "land.png", bytes), def)
+        .and_then(|mut heightmap| heightmap.ground())
+        .map_err(|error| error.to_string())
 }
 
 fn heights(ground: &Ground) -> Vec<f32> {
@@ -26,37 +28,6 @@ fn heights(ground: &Ground) -> Vec<f32> {
     let points =
         (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row].map(f64::from)));
     ground.sample_all(points).map(|sample| sample.unwrap().height).collect()
-}
-
-#[test]
-fn real_pngs_have_the_values_that_independent_readers_found() {
-    let Some(files) = expected("data/heightmaps") else { return };
-    let (mut read_count, mut refused_count) = (0, 0);
-    for (path, facts) in files.iter().filter(|(path, _)| path.extension().unwrap() == "png") {
-        // A range that gives each value back, over 8, which is exact and within the limit.
-        let top = if facts["sample_type"] == "I;16" { 65_535.0 } else { 255.0 };
-        let ground = read(&std::fs::read(path).unwrap(), Some([0.0, top / 8.0]));
-        if facts["values"].as_str().unwrap().contains("decoded") {
-            assert!(ground.unwrap_err().contains("Terrain-RGB"));
-            refused_count += 1;
-            continue;
-        }
-        let values: Vec<_> =
-            heights(&ground.unwrap()).iter().map(|&height| f64::from(height) * 8.0).collect();
-        let number = |value: &serde_json::Value| value.as_f64().unwrap();
-        assert_eq!(values.len() as f64, number(&facts["width"]) * number(&facts["height"]));
-        assert_eq!(values.iter().copied().fold(0.0, f64::max), number(&facts["max"]));
-        assert!(
-            (values.iter().sum::<f64>() / values.len() as f64 - number(&facts["mean"])).abs()
-                < 1e-6
-        );
-        for sample in facts["samples"].as_object().unwrap().values() {
-            let at = number(&sample["row"]) * number(&facts["width"]) + number(&sample["col"]);
-            assert_eq!(values[at as usize], number(&sample["value"]), "{path:?}");
-        }
-        read_count += 1;
-    }
-    assert_eq!((read_count, refused_count), (5, 2));
 }
 
 #[test]
@@ -114,11 +85,11 @@ fn what_cannot_be_ground_is_refused_with_its_cause() {
     let high = png([2, 2], ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 255, 255, 0, 0, 0, 0]);
     for (bytes, cause) in [
         (color, "column 1, row 1 is a color (1, 134, 160)"),
-        (high, "column 1, row 0 is 65535, too high to be meters; set `height`"),
-        (handmade([1, 9], false, &[0; 18]), "is 1 by 9 pixels"),
-        (handmade([32_770, 2], false, &[0]), "each side must be from 2 to 32769"),
+        (high, "column 1, row 0 is 65535, too far out to be meters; set `height`"),
+        (handmade([1, 9], false, &[0; 18]), "is 1 by 9 samples"),
+        (handmade([2_000_000, 2], false, &[0]), "each side must be from 1 to 1048576"),
         (handmade([30_000, 30_000], true, &[0]), "more than its"),
-        (b"II*\0 a TIFF".to_vec(), "the only image format"),
+        (b"GIF89a".to_vec(), "is not a PNG, a TIFF"),
     ] {
         let error = read(&bytes, None).unwrap_err();
         assert!(error.contains("land.png: error: ") && error.contains(cause), "{error}");

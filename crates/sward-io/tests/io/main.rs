@@ -2,10 +2,13 @@
 
 mod following;
 mod heightmaps;
+mod levels;
 mod meshes;
 mod models;
 mod placed_csv;
 mod shaping;
+mod surveys;
+mod unreal;
 mod wind;
 mod world_files;
 
@@ -18,6 +21,10 @@ fn write(folder: &TempDir, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, contents).unwrap();
     path
+}
+
+fn open_mesh(path: impl AsRef<std::path::Path>) -> Result<sward_io::MeshFile, sward_io::Error> {
+    sward_io::MeshFile::open(path, &Default::default())
 }
 
 /// Each file of a folder of real data, with what independent readers found in it.

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use serde_json::{Value, json};
 use sward::*;
-use sward_io::{
-    Channel, Look, MeshWind, WindColors, WorldFile, model_to_glb, read_mesh_wind, read_model,
-};
+use sward_io::{Channel, Look, MeshWind, WindColors, WorldFile, model_to_glb};
 use sward_plants::{Model, Species};
 
 use crate::{expected, write};
@@ -16,7 +14,8 @@ use crate::{expected, write};
 fn every_real_mesh_is_read_whole_sways_above_its_roots_and_keeps_its_seams_shut() {
     for (path, facts) in expected("data/meshes").into_iter().flatten() {
         let (profile, name) = (WindProfile::broadleaf(), path.display());
-        let mut model = read_model(&path, &profile, WindColors::default()).unwrap();
+        let mut model =
+            crate::open_mesh(&path).unwrap().model(&profile, WindColors::default()).unwrap();
         let ([low, high], whole) =
             (model.bounds().map(Vec3::from), model.variants[0][0].triangle_count());
         let corner = |key: &str| {
@@ -89,11 +88,14 @@ fn a_plant_comes_back_from_its_glb_with_its_looks_its_wind_data_and_its_profile(
         assert_eq!(strict.meshes().next().unwrap().primitives().len(), level.parts.len());
         let path = write(&folder, "plant.glb", bytes);
         assert_eq!(
-            read_mesh_wind(&path).unwrap(),
+            crate::open_mesh(&path).unwrap().wind().unwrap(),
             profile.map(|profile| MeshWind::Own(WindProfile::clone(&profile).into()))
         );
 
-        let read = read_model(&path, &WindProfile::bush(), WindColors::default()).unwrap();
+        let read = crate::open_mesh(&path)
+            .unwrap()
+            .model(&WindProfile::bush(), WindColors::default())
+            .unwrap();
         assert_eq!(read.materials, model.materials);
         let corners = |level: &sward_plants::Level| {
             Vec::from_iter(
@@ -157,7 +159,8 @@ fn quad(change: impl FnOnce(&mut Value), colors: WindColors) -> Result<Model, St
         ],
     });
     change(&mut root);
-    read_model(write(&folder, "quad.gltf", root.to_string()), &WindProfile::bush(), colors)
+    crate::open_mesh(write(&folder, "quad.gltf", root.to_string()))
+        .and_then(|file| file.model(&WindProfile::bush(), colors))
         .map_err(|error| error.to_string())
 }
 

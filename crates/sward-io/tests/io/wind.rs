@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sward::{Curve, WindChange, WindDef, WindProfile, WorldDef};
-use sward_io::{MeshWind, WorldFile, read_mesh_wind};
+use sward_io::{MeshWind, WorldFile};
 
 use crate::meshes::triangle;
 use crate::write;
@@ -164,7 +164,8 @@ fn carrying(places: &[(&str, Value)]) -> String {
 
 fn carried(places: &[(&str, Value)]) -> Result<Option<MeshWind>, String> {
     let folder = tempfile::tempdir().unwrap();
-    read_mesh_wind(write(&folder, "plant.gltf", carrying(places)))
+    crate::open_mesh(write(&folder, "plant.gltf", carrying(places)))
+        .and_then(|file| file.wind())
         .map_err(|error| error.diagnostics[0].message.clone())
 }
 

@@ -240,7 +240,7 @@ fn every_problem_is_reported_at_once_in_the_files_order_with_its_line_quoted() {
     let text = SMALL.replace("flat = 0", "heightmap = 'gone.png'") + "density = 2\nalgin = true\n";
     let places: Vec<_> =
         errors(&text).iter().map(|error| error.split(' ').next().unwrap().to_owned()).collect();
-    assert_eq!(places, ["3:13", "3:13", "9:11", "10:1"]);
+    assert_eq!(places, ["3:13", "9:11", "10:1"]);
     let printed = WorldFile::parse(&text, "w.toml").unwrap_err().diagnostics[2].to_string();
     let expected = "w.toml:9:11: error: layer \"wood\": `density` is 2, but must be from 0 to 1\n    \
                     density = 2\n              ^";
@@ -287,7 +287,7 @@ fn files_as_editors_save_them_give_the_same_world() {
 #[test]
 fn the_starter_files_are_the_built_in_world_and_paths_are_relative_to_the_world_file() {
     let folder = tempfile::tempdir().unwrap();
-    let [(_, heightmap), _, (_, text)] = &sward_io::starter_files()[..] else { panic!() };
+    let [(_, heightmap), .., (_, text)] = &sward_io::starter_files()[..] else { panic!() };
     write(&folder, "my land/é.png", heightmap);
     let text = String::from_utf8_lossy(text).replace("\"heightmap.png\"", r"'..\my land\é.png'");
     let loaded = WorldFile::load(write(&folder, "worlds/w.toml", text)).unwrap();

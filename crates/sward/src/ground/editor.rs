@@ -41,6 +41,22 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
+    /// The same with a NaN for each hole, as [`Ground::heights`] gives them.
+    pub fn load_heights_and_holes(
+        &mut self,
+        first: [i32; 2],
+        columns: u32,
+        heights: &[f32],
+    ) -> Result<(), Error> {
+        let block = self
+            .block_unless(first, columns, heights, |height| height.abs() > limits::HEIGHT as f32)?;
+        self.load(
+            block,
+            |index| if heights[index].is_nan() { HOLE } else { stored(heights[index]) },
+        );
+        Ok(())
+    }
+
     /// Authors a rectangle of holes, `[columns, rows]` samples large.
     pub fn load_holes(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
         let block = self.blank_block(first, size)?;
@@ -78,10 +94,21 @@ impl GroundEditor<'_> {
         columns: u32,
         heights: &[f32],
     ) -> Result<Block, Error> {
+        self.block_unless(first, columns, heights, |height| {
+            height.is_nan() || height.abs() > limits::HEIGHT as f32
+        })
+    }
+
+    fn block_unless(
+        &self,
+        first: [i32; 2],
+        columns: u32,
+        heights: &[f32],
+        is_wrong: impl Fn(&f32) -> bool,
+    ) -> Result<Block, Error> {
         let mut check = check();
         let size = rows_of(columns, "heights", heights.len(), &mut check);
-        let allowed = |height: &f32| height.abs() <= limits::HEIGHT as f32;
-        if let Some(index) = heights.iter().position(|height| !allowed(height)) {
+        if let Some(index) = heights.iter().position(is_wrong) {
             let column = i64::from(first[0]) + (index % size[0]) as i64;
             let row = i64::from(first[1]) + (index / size[0]) as i64;
             let (height, [low, high]) = (heights[index], HEIGHTS);

@@ -29,6 +29,7 @@ pub use placed::{Placed, PlacedGroup, PlacedId};
 use planting::Felled;
 pub use queries::Found;
 use saving::Ledger;
+pub use saving::SaveSummary;
 pub use shaping::{KeepOutId, ZoneId};
 
 /// How a world does its work. None of it changes what stands in the world.

@@ -7,6 +7,7 @@
 mod apply;
 mod collect;
 mod records;
+mod summary;
 
 use std::collections::BTreeSet;
 
@@ -17,6 +18,7 @@ use crate::stored::{self, Format, stored_fields};
 use crate::wind::Orders;
 use crate::{Error, Ground, Problem};
 use records::Records;
+pub use summary::SaveSummary;
 
 const SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };
 const DELTA: Format = Format { mark: *b"SwDl", version: 1, what: "delta" };
@@ -76,6 +78,14 @@ stored_fields! {
     Place { number, chain, orders_had }
     Save { place, seconds, rules_hash, records, wind }
     Delta { number, chain, records, wind }
+}
+
+impl Save {
+    fn unseal(bytes: &[u8]) -> Result<Self, Error> {
+        stored::unseal(&SAVE, bytes, |save: &Self| {
+            save.seconds.is_finite() && save.records.are_valid()
+        })
+    }
 }
 
 impl Ledger {
@@ -147,9 +157,7 @@ impl World {
     ///
     /// Afterwards, tick on from [`seconds`](Self::seconds): an earlier time takes the wind back.
     pub fn load(&mut self, save: &[u8]) -> Result<Vec<Problem>, Error> {
-        let is_valid = |save: &Save| save.seconds.is_finite() && save.records.are_valid();
-        let Save { place, seconds, rules_hash, records, wind } =
-            stored::unseal(&SAVE, save, is_valid)?;
+        let Save { place, seconds, rules_hash, records, wind } = Save::unseal(save)?;
         let mut check = Check::default();
         match (&mut self.wind, wind) {
             (Some(wind), Some(snapshot)) => check.problems = wind.restore(&snapshot)?,

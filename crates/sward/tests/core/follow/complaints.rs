@@ -37,7 +37,9 @@ fn a_painted_offset_survives_sculpting_and_ten_thousand_undone_edits_leave_no_dr
         host.tick();
     }
     host.settle();
-    assert!(bytemuck::cast_slice::<_, u8>(&host.groups[0]) == bytemuck::cast_slice(&painted));
+    assert!(
+        bytemuck::cast_slice::<_, u8>(&host.groups[0]) == bytemuck::cast_slice::<_, u8>(&painted)
+    );
     assert_eq!(host.follow.stats().displaced, 0);
 }
 

@@ -82,7 +82,7 @@ fn colliders_stay_while_ground_loads_and_follow_a_new_solid_under_any_budget() {
 fn the_widest_range_has_a_collider_for_all_that_is_resident() {
     let (world, _, count) = colliding(flat(), limits::QUERY_REACH);
     let trees = world.batches().filter(|(_, batch)| batch.layer().collision);
-    assert_eq!(count, trees.map(|(_, batch)| batch.instances().len()).sum());
+    assert_eq!(count, trees.map(|(_, batch)| batch.instances().len()).sum::<usize>());
 }
 
 #[test]

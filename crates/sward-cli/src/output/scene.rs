@@ -1,0 +1,71 @@
+//! Writes what has been gathered as glTF or USD, and the ground as a heightmap.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use sward::{Region, Rules};
+use sward_io::{Axes, Export, HeightmapDef, HeightmapFormat};
+
+use super::{Scene, file};
+use crate::outcome::Failure;
+
+/// Around a point, it reaches as far as the farthest layer does.
+fn rect_of(region: Region, rules: &Rules) -> [f64; 4] {
+    let reach =
+        |layer: &sward::Layer| layer.spacing * (f64::from(layer.radius) + 1.0 + layer.jitter[1]);
+    let reach = rules.layers.iter().filter(|layer| layer.enabled).map(reach).fold(0.0, f64::max);
+    match region {
+        Region::Rect(rect) => rect,
+        Region::Around([x, z]) => [x - reach, z - reach, x + reach, z + reach],
+        _ => unreachable!("the command line makes no other region"),
+    }
+}
+
+impl Scene<'_> {
+    /// Around a point, it takes in every placed instance too.
+    pub(super) fn rect(&self) -> [f64; 4] {
+        let placed = self
+            .groups
+            .iter()
+            .flat_map(|group| &group.shown)
+            .filter(|_| matches!(self.region, Region::Around(_)));
+        placed.fold(rect_of(self.region, &self.file.rules), |[x0, z0, x1, z1], one| {
+            let [x, _, z] = one.position;
+            [x0.min(x - 1.0), z0.min(z - 1.0), x1.max(x + 1.0), z1.max(z + 1.0)]
+        })
+    }
+
+    /// All of a heightmap, unless a rectangle was asked for.
+    pub(super) fn write_ground(
+        &self,
+        kind: (HeightmapFormat, Axes),
+        file: &mut AtomicWriteFile,
+    ) -> io::Result<HeightmapDef> {
+        let is_part = matches!(self.region, Region::Rect(_)) || self.file.ground.size().is_none();
+        sward_io::write_heightmap(&self.file.ground, is_part.then(|| self.rect()), kind, file)
+    }
+}
+
+/// Its textures go into a folder that is named after it.
+pub(super) fn usda(
+    export: &Export<'_>,
+    path: &Path,
+    inputs: &[PathBuf],
+    file: &mut AtomicWriteFile,
+) -> io::Result<()> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = format!(
+        "{}_textures",
+        stem.replace(|letter: char| letter.is_control() || "@\\".contains(letter), "_")
+    );
+    let (textures, folder) = (export.write_usda(file, &name)?, path.with_file_name(&name));
+    for (name, bytes) in textures {
+        let made =
+            std::fs::create_dir_all(&folder).map_err(|error| Failure::writing(&folder, error));
+        let written = made
+            .and_then(|()| file::write(&folder.join(name), inputs, |file| file.write_all(&bytes)));
+        written.map_err(|failure| io::Error::other(failure.to_string()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! Instances as CSV.
+
+use sward::{Batch, Transform};
+
+use super::Axes;
+
+/// How instances are written as CSV. Each number is the shortest that reads back exactly: the
+/// position as 64-bit floats, the others as 32-bit ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct InstancesCsv {
+    /// Default: Sward's own.
+    pub axes: Axes,
+    /// Whether the columns `sx,sy,sz` follow, as factors on `scale`. Without them, an instance that
+    /// has a scale for each axis is refused.
+    pub has_axis_scales: bool,
+}
+
+impl Default for InstancesCsv {
+    fn default() -> Self {
+        Self { axes: Axes::Sward, has_axis_scales: false }
+    }
+}
+
+/// Refuses a layer's or a mesh's name that a spreadsheet would run as a formula. No quoting
+/// prevents that without changing the name.
+pub fn check_csv_name(name: &str) -> Result<(), String> {
+    match name.trim_start().chars().next() {
+        Some(first @ ('=' | '+' | '-' | '@')) => Err(format!(
+            "the name {name:?} starts with `{first}`, so a spreadsheet would take it for a formula; \
+             rename it to write a CSV"
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn field(name: &str) -> String {
+    let plain = !name.contains([',', ';', '"', '\n', '\r', '\t']) && name.trim() == name;
+    if plain { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+}
+
+impl InstancesCsv {
+    /// Whether an instance needs [`has_axis_scales`](Self::has_axis_scales).
+    pub fn needs_axis_scales(transform: &Transform) -> bool {
+        transform.scale != [transform.scale[0]; 3] || transform.scale[0] <= 0.0
+    }
+
+    /// The first line.
+    pub fn header(&self) -> String {
+        format!(
+            "layer,id,mesh,x,y,z,qx,qy,qz,qw,scale{}\n",
+            if self.has_axis_scales { ",sx,sy,sz" } else { "" }
+        )
+    }
+
+    /// Appends a row for each instance of one chunk's batches, in the order of their cells: by the
+    /// first coordinate, then the second.
+    pub fn append_chunk<'a>(&self, chunk: impl IntoIterator<Item = Batch<'a>>, text: &mut Vec<u8>) {
+        let mut names = Vec::new();
+        let mut rows = Vec::new();
+        for batch in chunk {
+            rows.extend(batch.placements().map(|placement| (placement, names.len())));
+            names.push([&batch.layer().name, &batch.mesh().name].map(|name| field(name)));
+        }
+        rows.sort_by_key(|(placement, _)| placement.cell());
+        for (placement, batch) in rows {
+            self.append_row(&names[batch], placement.into(), text);
+        }
+    }
+
+    /// Appends a row for each instance of a placed group, in the order given.
+    pub fn append_placed(
+        &self,
+        name: &str,
+        mesh: &str,
+        transforms: &[Transform],
+        text: &mut Vec<u8>,
+    ) -> Result<(), String> {
+        if let Some(Transform { id, .. }) =
+            transforms.iter().find(|one| !self.has_axis_scales && Self::needs_axis_scales(one))
+        {
+            return Err(format!(
+                "instance {id} of {name:?} has a scale for each axis, and this CSV has one"
+            ));
+        }
+        let names = [name, mesh].map(field);
+        transforms.iter().for_each(|&transform| self.append_row(&names, transform, text));
+        Ok(())
+    }
+
+    fn append_row(&self, [layer, mesh]: &[String; 2], transform: Transform, text: &mut Vec<u8>) {
+        let (mut integer, mut float, transform) =
+            (itoa::Buffer::new(), ryu::Buffer::new(), self.axes.apply(transform));
+        text.extend_from_slice(layer.as_bytes());
+        let mut cell = |cell: &str| {
+            text.push(b',');
+            text.extend_from_slice(cell.as_bytes());
+        };
+        cell(integer.format(transform.id));
+        cell(mesh);
+        let mut number = |digits: &str| cell(digits.strip_suffix(".0").unwrap_or(digits));
+        // Adding zero turns -0 into 0.
+        for meters in transform.position {
+            number(float.format(meters + 0.0));
+        }
+        let [x, y, z] = transform.scale;
+        let scales =
+            if Self::needs_axis_scales(&transform) { [1.0, x, y, z] } else { [x, 1.0, 1.0, 1.0] };
+        for &value in
+            transform.rotation.iter().chain(&scales[..if self.has_axis_scales { 4 } else { 1 }])
+        {
+            number(float.format(value + 0.0));
+        }
+        text.push(b'\n');
+    }
+}

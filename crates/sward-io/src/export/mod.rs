@@ -1,0 +1,163 @@
+//! What stands in a world, and its ground, as files for other programs.
+
+mod axes;
+mod csv;
+mod glb;
+mod heightmap;
+mod terrain;
+mod usda;
+
+use std::collections::BTreeMap;
+use std::io;
+
+pub use axes::Axes;
+pub use heightmap::{HeightmapFormat, write_heightmap};
+use sward::{Batch, Ground, Transform};
+use sward_plants::Model;
+
+pub use self::csv::{InstancesCsv, check_csv_name};
+use crate::WorldFile;
+
+const MOST_INSTANCES: usize = 20_000_000;
+/// Positions are written from the middle of a square this wide, so 32 bits hold them to 0.5 mm.
+const SQUARE: f64 = 16_384.0;
+
+/// Gathers instances, and writes them with their meshes as glTF or USD. The order in which they are
+/// added changes no byte.
+///
+/// ```
+/// let world = sward_io::WorldFile::built_in();
+/// let rect = [1000.0, 1000.0, 1010.0, 1010.0];
+/// let (mut export, mut glb) = (sward_io::Export::new(&world), Vec::new());
+/// let preview = sward::Preview::new(&world.rules, &world.ground, sward::Region::Rect(rect))?;
+/// preview.for_each_batch(|batch| export.add_batch(&batch).expect("they are few"));
+/// export.add_terrain(&world.ground, rect)?;
+/// export.write_glb(&mut glb)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Export<'a> {
+    world: &'a WorldFile,
+    /// By layer or group, and by mesh. `custom` picks the variant, as it does for the renderer.
+    instances: BTreeMap<String, BTreeMap<String, Vec<Transform>>>,
+    count: usize,
+    /// With its origin.
+    terrain: Option<(Model, [f64; 3])>,
+}
+
+/// The instances that are written from one origin.
+struct Square<'a> {
+    origin: [f64; 3],
+    /// By mesh and variant, in the order of their ids.
+    kinds: BTreeMap<(&'a str, usize), Vec<Transform>>,
+}
+
+fn square_of([x, _, z]: [f64; 3]) -> [i64; 2] {
+    [x, z].map(|meters| (meters / SQUARE).round() as i64)
+}
+
+fn middle_of([x, z]: [i64; 2]) -> [f64; 3] {
+    [x as f64 * SQUARE, 0.0, z as f64 * SQUARE]
+}
+
+impl<'a> Export<'a> {
+    /// With no instances yet. The meshes are the world's.
+    pub fn new(world: &'a WorldFile) -> Self {
+        Self { world, instances: BTreeMap::new(), count: 0, terrain: None }
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        mesh: &str,
+        more: impl ExactSizeIterator<Item = (Transform, f32)>,
+    ) -> io::Result<()> {
+        if self.count + more.len() > MOST_INSTANCES {
+            return Err(io::Error::other(format!(
+                "a scene may have at most {MOST_INSTANCES} instances; take a smaller region, or write a CSV"
+            )));
+        } else if more.len() > 0 {
+            self.count += more.len();
+            let list = self
+                .instances
+                .entry(name.to_owned())
+                .or_default()
+                .entry(mesh.to_owned())
+                .or_default();
+            list.extend(
+                more.map(|(one, variation)| Transform {
+                    custom: (256.0 * variation) as u32,
+                    ..one
+                }),
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds a batch's shown instances. A scene may have 20 million in all.
+    pub fn add_batch(&mut self, batch: &Batch<'_>) -> io::Result<()> {
+        let each = batch
+            .instances()
+            .iter()
+            .map(|&one| (batch.placement(one).into(), batch.variation(one)));
+        self.add(&batch.layer().name, &batch.mesh().name, each)
+    }
+
+    /// Adds instances of a placed group.
+    pub fn add_placed(
+        &mut self,
+        name: &str,
+        mesh: &str,
+        transforms: &[Transform],
+    ) -> io::Result<()> {
+        self.add(name, mesh, transforms.iter().map(|one| (*one, one.variation())))
+    }
+
+    /// Adds the ground under `[x0, z0, x1, z1]` as a mesh, in place of any before. It may have as
+    /// many samples as 2049 by 2049.
+    pub fn add_terrain(&mut self, ground: &Ground, rect: [f64; 4]) -> io::Result<()> {
+        self.terrain = terrain::model(ground, rect)?;
+        Ok(())
+    }
+
+    /// The name of each mesh that has an instance.
+    fn meshes(&self) -> std::collections::BTreeSet<&str> {
+        self.instances.values().flat_map(BTreeMap::keys).map(String::as_str).collect()
+    }
+
+    fn model(&self, mesh: &str) -> io::Result<Model> {
+        let unknown = || io::Error::other(format!("the world has no mesh named {mesh:?}"));
+        self.world
+            .model(mesh)
+            .ok_or_else(unknown)?
+            .map_err(|error| io::Error::other(error.summary()))
+    }
+
+    /// Each layer's or group's squares, given how many variants each mesh has.
+    fn squares(
+        &self,
+        variants: impl Fn(&str) -> usize,
+    ) -> impl Iterator<Item = (&str, Vec<Square<'_>>)> {
+        self.instances.iter().map(move |(name, meshes)| {
+            let mut squares = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+            for (mesh, all) in meshes {
+                let variants = variants(mesh);
+                for one in all {
+                    let kinds = squares.entry(square_of(one.position)).or_default();
+                    kinds
+                        .entry((mesh.as_str(), one.custom as usize % variants))
+                        .or_default()
+                        .push(*one);
+                }
+            }
+            squares
+                .values_mut()
+                .flat_map(BTreeMap::values_mut)
+                .for_each(|all| all.sort_by_key(|one| one.id));
+            let squares = squares
+                .into_iter()
+                .map(|(square, kinds)| Square { origin: middle_of(square), kinds });
+            (name.as_str(), squares.collect())
+        })
+    }
+}

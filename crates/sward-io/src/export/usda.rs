@@ -1,0 +1,326 @@
+//! A scene as USD text, with a point instancer for each layer.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, Write};
+
+use sward::Transform;
+use sward_plants::{Level, Material, Model};
+
+use super::{Export, Square};
+
+/// Prims' names under one parent. They are identifiers, so a user's name is also kept as text.
+#[derive(Default)]
+struct Names(BTreeSet<String>);
+
+impl Names {
+    /// They differ in more than case, since files are named after them.
+    fn take(&mut self, name: &str) -> String {
+        let mut plain = name
+            .chars()
+            .take(80)
+            .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
+            .collect::<String>();
+        if !plain.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            plain.insert(0, '_');
+        }
+        let mut tries =
+            std::iter::once(plain.clone()).chain((2..).map(|number| format!("{plain}_{number}")));
+        tries.find(|name| self.0.insert(name.to_ascii_lowercase())).expect("the tries never end")
+    }
+}
+
+/// A prim's metadata that holds the user's name for it.
+fn called(name: &str) -> String {
+    let escaped = name.chars().map(|letter| match letter {
+        '"' | '\\' => format!("\\{letter}"),
+        _ if letter.is_ascii_control() => format!("\\{:03o}", letter as u8),
+        _ => letter.to_string(),
+    });
+    format!("customData = {{ string swardName = \"{}\" }}", escaped.collect::<String>())
+}
+
+struct Tuple<T, const N: usize>([T; N]);
+
+impl<T: Display, const N: usize> Display for Tuple<T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = self.0.iter().enumerate();
+        parts.try_for_each(|(at, part)| write!(f, "{}{part}", if at == 0 { "(" } else { ", " }))?;
+        f.write_str(")")
+    }
+}
+
+struct Usda<'a> {
+    file: BufWriter<&'a mut dyn Write>,
+    depth: usize,
+    folder: &'a str,
+    textures: BTreeMap<String, Vec<u8>>,
+}
+
+impl Usda<'_> {
+    fn line(&mut self, line: impl Display) -> io::Result<()> {
+        writeln!(self.file, "{:1$}{line}", "", 4 * self.depth)
+    }
+
+    fn array<T: Display>(
+        &mut self,
+        name: &str,
+        items: impl IntoIterator<Item = T>,
+        after: &str,
+    ) -> io::Result<()> {
+        write!(self.file, "{:1$}{name} = [", "", 4 * self.depth)?;
+        for (at, item) in items.into_iter().enumerate() {
+            write!(self.file, "{}{item}", if at == 0 { "" } else { ", " })?;
+        }
+        writeln!(self.file, "]{after}")
+    }
+
+    fn prim(
+        &mut self,
+        head: impl Display,
+        body: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.line(head)?;
+        self.line("{")?;
+        self.depth += 1;
+        body(self)?;
+        self.depth -= 1;
+        self.line("}")
+    }
+
+    fn shift(&mut self, origin: [f64; 3]) -> io::Result<()> {
+        self.line(format_args!("double3 xformOp:translate = {}", Tuple(origin)))?;
+        self.line(r#"uniform token[] xformOpOrder = ["xformOp:translate"]"#)
+    }
+
+    /// A preview surface cannot multiply a texture by vertex colors, so their mean stands in.
+    fn material(
+        &mut self,
+        path: &str,
+        material: &Material,
+        color: [f32; 3],
+        texture_name: &str,
+    ) -> io::Result<()> {
+        self.line(format_args!(
+            "token outputs:surface.connect = <{path}/Surface.outputs:surface>"
+        ))?;
+        self.prim(r#"def Shader "Surface""#, |usda| {
+            usda.line(r#"uniform token info:id = "UsdPreviewSurface""#)?;
+            match &material.texture {
+                Some(_) => usda.line(format_args!(
+                    "color3f inputs:diffuseColor.connect = <{path}/Texture.outputs:rgb>"
+                ))?,
+                None => {
+                    usda.line(format_args!("color3f inputs:diffuseColor = {}", Tuple(color)))?
+                }
+            }
+            if material.texture.is_some() && material.cutoff > 0.0 {
+                usda.line(format_args!(
+                    "float inputs:opacity.connect = <{path}/Texture.outputs:a>"
+                ))?;
+                usda.line(format_args!("float inputs:opacityThreshold = {}", material.cutoff))?;
+            }
+            ["float inputs:roughness = 0.9", "token outputs:surface"]
+                .iter()
+                .try_for_each(|line| usda.line(line))
+        })?;
+        let Some(texture) = &material.texture else { return Ok(()) };
+        self.textures.entry(texture_name.to_owned()).or_insert_with(|| crate::mesh::png(texture));
+        let (folder, [red, green, blue]) = (self.folder, color);
+        let reader = [
+            r#"uniform token info:id = "UsdPrimvarReader_float2""#,
+            r#"string inputs:varname = "st""#,
+            "float2 outputs:result",
+        ];
+        let lookup = [
+            r#"uniform token info:id = "UsdUVTexture""#,
+            &format!("asset inputs:file = @./{folder}/{texture_name}@"),
+            &format!("float4 inputs:scale = {}", Tuple([red, green, blue, 1.0])),
+            r#"token inputs:sourceColorSpace = "sRGB""#,
+            &format!("float2 inputs:st.connect = <{path}/Coordinates.outputs:result>"),
+            r#"token inputs:wrapS = "repeat""#,
+            r#"token inputs:wrapT = "repeat""#,
+            "float3 outputs:rgb",
+            "float outputs:a",
+        ];
+        self.prim(r#"def Shader "Coordinates""#, |usda| {
+            reader.iter().try_for_each(|line| usda.line(line))
+        })?;
+        self.prim(r#"def Shader "Texture""#, |usda| {
+            lookup.iter().try_for_each(|line| usda.line(line))
+        })
+    }
+
+    /// A mesh and a material for each part, inside the prim at `path`.
+    fn level(
+        &mut self,
+        path: &str,
+        stem: &str,
+        level: &Level,
+        materials: &[Material],
+    ) -> io::Result<()> {
+        const EACH_VERTEX: &str = r#" (interpolation = "vertex")"#;
+        for (part, number) in level.parts.iter().filter(|part| !part.indices.is_empty()).zip(1..) {
+            let used = Vec::from_iter(BTreeSet::from_iter(part.indices.iter().copied()));
+            let (vertices, material) =
+                (used.iter().map(|&at| &level.vertices[at as usize]), &materials[part.material]);
+            let ends = |pick: fn(f32, f32) -> f32| {
+                Tuple([0, 1, 2].map(|axis| {
+                    vertices.clone().map(|vertex| vertex.position[axis]).fold(f32::NAN, pick)
+                }))
+            };
+            let mean = |at: usize| {
+                vertices.clone().map(|vertex| f64::from(vertex.color[at])).sum::<f64>()
+                    / used.len() as f64
+            };
+            let color = [0, 1, 2].map(|at| material.color[at] * mean(at) as f32);
+            let material_path = format!("{path}/material{number}");
+            self.prim(
+                format_args!(
+                    r#"def Mesh "part{number}" (prepend apiSchemas = ["MaterialBindingAPI"])"#
+                ),
+                |usda| {
+                    usda.line(r#"uniform token subdivisionScheme = "none""#)?;
+                    usda.line("uniform bool doubleSided = true")?;
+                    usda.line(format_args!("rel material:binding = <{material_path}>"))?;
+                    usda.array("float3[] extent", [ends(f32::min), ends(f32::max)], "")?;
+                    usda.array(
+                        "int[] faceVertexCounts",
+                        std::iter::repeat_n(3, part.indices.len() / 3),
+                        "",
+                    )?;
+                    usda.array(
+                        "int[] faceVertexIndices",
+                        part.indices.iter().map(|index| used.partition_point(|at| at < index)),
+                        "",
+                    )?;
+                    usda.array(
+                        "point3f[] points",
+                        vertices.clone().map(|vertex| Tuple(vertex.position)),
+                        "",
+                    )?;
+                    usda.array(
+                        "normal3f[] normals",
+                        vertices.clone().map(|vertex| Tuple(vertex.normal)),
+                        EACH_VERTEX,
+                    )?;
+                    match material.texture {
+                        // USD's textures start at the bottom.
+                        Some(_) => usda.array(
+                            "texCoord2f[] primvars:st",
+                            vertices
+                                .clone()
+                                .map(|vertex| Tuple([vertex.uv[0], 1.0 - vertex.uv[1]])),
+                            EACH_VERTEX,
+                        ),
+                        None => usda.array("color3f[] primvars:displayColor", [Tuple(color)], ""),
+                    }
+                },
+            )?;
+            let texture_name = format!("{stem}-{}.png", part.material + 1);
+            self.prim(format_args!(r#"def Material "material{number}""#), |usda| {
+                usda.material(&material_path, material, color, &texture_name)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn instancer(
+        &mut self,
+        path: &str,
+        square: &Square<'_>,
+        prototypes: &BTreeMap<&str, Vec<String>>,
+    ) -> io::Result<()> {
+        let Square { origin, kinds } = square;
+        let names = kinds.keys().map(|&(mesh, variant)| (mesh, &prototypes[mesh][variant]));
+        let all = || kinds.values().flatten();
+        let near = |one: &Transform| {
+            Tuple([0, 1, 2].map(|axis| (one.position[axis] - origin[axis]) as f32))
+        };
+        let turn = |&Transform { rotation: [x, y, z, w], .. }: &Transform| Tuple([w, x, y, z]);
+        self.shift(*origin)?;
+        self.array(
+            "rel prototypes",
+            names.clone().map(|(_, name)| format!("<{path}/Prototypes/{name}>")),
+            "",
+        )?;
+        self.array(
+            "int[] protoIndices",
+            kinds.values().enumerate().flat_map(|(at, all)| std::iter::repeat_n(at, all.len())),
+            "",
+        )?;
+        self.array("int64[] ids", all().map(|one| one.id.cast_signed()), "")?;
+        self.array("point3f[] positions", all().map(near), "")?;
+        // Every reader knows the first, which has 16 bits. Those since USD 24.03 prefer the second.
+        self.array("quath[] orientations", all().map(turn), "")?;
+        self.array("quatf[] orientationsf", all().map(turn), "")?;
+        self.array("float3[] scales", all().map(|one| Tuple(one.scale)), "")?;
+        self.prim(r#"def Scope "Prototypes""#, |usda| {
+            names.into_iter().try_for_each(|(mesh, name)| {
+                usda.prim(
+                    format_args!(
+                        "def Xform \"{name}\" (prepend references = </Meshes/{name}>; {})",
+                        called(mesh)
+                    ),
+                    |_| Ok(()),
+                )
+            })
+        })
+    }
+}
+
+impl Export<'_> {
+    /// Writes a `.usda` file, with a point instancer for each layer or group. It returns the names
+    /// and the contents of its textures, which it expects in a folder beside it.
+    pub fn write_usda(
+        &self,
+        file: &mut dyn Write,
+        folder: &str,
+    ) -> io::Result<Vec<(String, Vec<u8>)>> {
+        if folder.contains(|letter: char| letter.is_control() || "@\\".contains(letter)) {
+            return Err(io::Error::other(format!(
+                "USD cannot name its textures in {folder:?}; choose a name without @ or \\"
+            )));
+        }
+        let mut usda =
+            Usda { file: BufWriter::new(file), depth: 0, folder, textures: BTreeMap::new() };
+        usda.line("#usda 1.0\n(\n    defaultPrim = \"World\"\n    metersPerUnit = 1\n    upAxis = \"Y\"\n)\n")?;
+        // Each mesh is written once, in a class, which nothing draws.
+        let (mut names, mut prototypes) = (Names::default(), BTreeMap::<_, Vec<_>>::new());
+        usda.prim(r#"class "Meshes""#, |usda| {
+            for mesh in self.meshes() {
+                let (Model { materials, variants, .. }, own) =
+                    (self.model(mesh)?, prototypes.entry(mesh).or_default());
+                for levels in &variants {
+                    own.push(names.take(mesh));
+                    let (stem, name) = (&own[0], &own[own.len() - 1]);
+                    usda.prim(format_args!("def Xform \"{name}\""), |usda| {
+                        usda.level(&format!("/Meshes/{name}"), stem, &levels[0], &materials)
+                    })?;
+                }
+            }
+            Ok(())
+        })?;
+        usda.prim("\ndef Xform \"World\"", |usda| {
+            let mut names = Names::default();
+            if let Some((model, origin)) = &self.terrain {
+                usda.prim(format_args!("def Xform \"{}\"", names.take("terrain")), |usda| {
+                    usda.shift(*origin)?;
+                    usda.level("/World/terrain", "terrain", &model.variants[0][0], &model.materials)
+                })?;
+            }
+            for (layer, squares) in self.squares(|mesh| prototypes[mesh].len()) {
+                for square in &squares {
+                    let name = names.take(layer);
+                    let head = format!("def PointInstancer \"{name}\" ({})", called(layer));
+                    usda.prim(head, |usda| {
+                        usda.instancer(&format!("/World/{name}"), square, &prototypes)
+                    })?;
+                }
+            }
+            Ok(())
+        })?;
+        usda.file.flush()?;
+        Ok(usda.textures.into_iter().collect())
+    }
+}

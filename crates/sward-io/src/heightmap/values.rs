@@ -1,0 +1,114 @@
+//! One tile's values, upright and with NaN for no-data.
+
+use std::ops::Range;
+
+use super::raster::{Fault, Request, Sink, Window};
+use super::tiles::Tile;
+use super::{Encoding, HeightmapDef, formats};
+use crate::Error;
+
+/// What surveys put where they have no data, without always saying so.
+const USUAL_VOIDS: [f64; 5] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0];
+/// So are the extremes of floats, however they were rounded on the way.
+const HUGE: f64 = 1e30;
+
+struct Voids {
+    named: f64,
+    /// Whether nothing names a value, and the usual ones cannot be meant.
+    takes_usual: bool,
+    /// Black, where that is far below any sea.
+    black: f64,
+    /// One of the usual values that was met, and how many.
+    met: (f64, u64),
+}
+
+impl Voids {
+    fn new(tile: &Tile, def: &HeightmapDef) -> Self {
+        let (header, named) = (&tile.header, def.no_data.or(tile.header.no_data));
+        let is_spanned = header.integers.is_some() && def.height.is_some();
+        Self {
+            named: named.map_or(f64::NAN, |value| {
+                if header.is_narrow { (value as f32).into() } else { value }
+            }),
+            takes_usual: named.is_none() && !is_spanned,
+            black: if def.encoding == Some(Encoding::TerrainRgb) { -10_000.0 } else { f64::NAN },
+            met: (0.0, 0),
+        }
+    }
+
+    fn blank(&mut self, values: &mut [f64]) {
+        for value in values {
+            if *value == self.named || value.is_infinite() {
+                *value = f64::NAN;
+            } else if *value <= USUAL_VOIDS[0] || *value >= HUGE {
+                let is_huge = value.abs() >= HUGE;
+                if self.takes_usual
+                    && (is_huge || *value == self.black || USUAL_VOIDS.contains(value))
+                {
+                    self.met = (std::mem::replace(value, f64::NAN), self.met.1 + 1);
+                } else if is_huge && self.named.abs() >= HUGE {
+                    *value = f64::NAN;
+                }
+            }
+        }
+    }
+}
+
+/// Gives `sink` a tile's values in some windows on the whole. Returns a warning of undeclared voids.
+pub(super) fn read(
+    request: Request<'_>,
+    tile: &Tile,
+    windows: &[Window],
+    sink: &mut Sink<'_>,
+) -> Result<Option<String>, Error> {
+    let raster = formats::open(Request { path: &tile.path, ..request })?;
+    let ([left, top], size @ [_, height]) = (tile.first, tile.header.size);
+    if raster.header.size != size {
+        return Err(Error::in_file(&tile.path, "was changed while it was being read"));
+    }
+    let around = |axis: usize| {
+        let union = |a: Range<u32>, b: Range<u32>| a.start.min(b.start)..a.end.max(b.end);
+        let all =
+            windows.iter().map(|window| window[axis].clone()).reduce(union).unwrap_or_default();
+        all.start - tile.first[axis]..all.end - tile.first[axis]
+    };
+    let (columns, rows) = (around(0), around(1));
+    let rows = if tile.header.is_bottom_up { height - rows.end..height - rows.start } else { rows };
+
+    let (mut voids, mut given) = (Voids::new(tile, request.def), 0);
+    let mut place = |[column, row]: [u32; 2], values: &mut [f64]| {
+        let row = top + if tile.header.is_bottom_up { height - 1 - row } else { row };
+        let (start, end) = (left + column, left + column + values.len() as u32);
+        for [columns, _] in windows.iter().filter(|[_, rows]| rows.contains(&row)) {
+            let (from, to) = (start.max(columns.start), end.min(columns.end));
+            if from < to {
+                let run = &mut values[(from - start) as usize..(to - start) as usize];
+                voids.blank(run);
+                given += run.len() as u64;
+                sink([from, row], run)?;
+            }
+        }
+        Ok(())
+    };
+    (raster.decode)(&[columns, rows], &mut place)
+        .map_err(|fault: Fault| fault.in_file(&tile.path))?;
+    if given
+        != windows
+            .iter()
+            .map(|[columns, rows]| columns.len() as u64 * rows.len() as u64)
+            .sum::<u64>()
+    {
+        return Err(Error::in_file(
+            &tile.path,
+            "is damaged: a part of it is missing, or is there twice",
+        ));
+    }
+    let (value, count) = voids.met;
+    let value = if value.abs() < HUGE { format!("{value}") } else { format!("{value:e}") };
+    Ok((count > 0).then(|| {
+        format!(
+            "names no value for no-data, but {count} of its samples are {value}, and are taken as holes; \
+             set `no_data` to {value} to say so, or to nan to keep them"
+        )
+    }))
+}

@@ -1,0 +1,249 @@
+//! A glTF file, or a part of it, as one mesh.
+
+use std::path::{Path, PathBuf};
+
+use sward::{Severity, WindProfile, limits};
+use sward_plants::Model;
+
+use super::document::Document;
+use super::primitive::drawn_positions;
+use super::scene::{self, Affine, Scene, Shown};
+use super::{MeshWind, WindColors};
+use crate::storage::Storage;
+use crate::{Diagnostic, Error};
+
+/// The tallest trees are a little over half of this.
+const PLAUSIBLE_HEIGHT: f64 = 200.0;
+
+/// Which part of a glTF file is a mesh, and how large. Its fields are keys of a world file's meshes.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MeshDef {
+    /// A node's name, in which `*` stands for any text, or its number. It is taken with its
+    /// children, turned and scaled as in the file, and with its origin as the pivot. Default: all.
+    pub node: Option<String>,
+    /// A factor on its size.
+    pub scale: Option<f64>,
+    /// The height of its box in meters, in place of `scale`.
+    pub height: Option<f64>,
+    /// Where its pivot is. Default: as in the file, with a warning if that is beside the mesh.
+    pub pivot: Option<Pivot>,
+}
+
+crate::choices! {
+    /// The point of a mesh that an instance's position names.
+    Pivot {
+        /// The origin of its file, or of its node.
+        File = "file",
+        /// The middle of the bottom of its box.
+        BottomCenter = "bottom-center",
+    }
+}
+
+impl MeshDef {
+    /// Each key whose value is wrong for any file, with the cause.
+    pub(crate) fn problems(&self) -> Vec<(&'static str, String)> {
+        let ranges = [
+            ("scale", self.scale, [1e-6, 1e6]),
+            ("height", self.height, [0.001, limits::MESH_REACH]),
+        ];
+        let wrong = ranges.into_iter().filter_map(|(key, value, [low, high])| {
+            let value = value.filter(|value| !(low..=high).contains(value))?;
+            Some((key, format!("`{key}` is {value}, but must be from {low} to {high}")))
+        });
+        let both = self
+            .scale
+            .and(self.height)
+            .map(|_| ("height", "`height` and `scale` both set its size; keep one".to_owned()));
+        wrong.chain(both).collect()
+    }
+}
+
+/// What a glTF file holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshSummary {
+    /// How many it draws, without `EXT_mesh_gpu_instancing`.
+    pub triangles: u64,
+    /// With that extension: how many copies its nodes make, their triangles, and the box around all.
+    pub instanced: Option<(u64, u64, [[f64; 3]; 2])>,
+    /// The number and the name of each node that shows a mesh or has one under it, with its depth.
+    pub nodes: Vec<(usize, String, usize)>,
+}
+
+/// A `.gltf` or `.glb` file's scene, or one node of it, with every transform applied.
+///
+/// ```no_run
+/// let mut def = sward_io::MeshDef::default();
+/// (def.node, def.height) = (Some("Oak".into()), Some(14.0));
+/// let oak = sward_io::MeshFile::open("trees.glb", &def)?;
+/// let model = oak.model(&sward::WindProfile::broadleaf(), Default::default())?;
+/// # Ok::<(), sward_io::Error>(())
+/// ```
+pub struct MeshFile {
+    pub(super) document: Document,
+    pub(super) shown: Vec<Shown>,
+    bounds: [[f64; 3]; 2],
+    warnings: Vec<Diagnostic>,
+}
+
+impl std::fmt::Debug for MeshFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("MeshFile").field("path", &self.files()[0]).finish_non_exhaustive()
+    }
+}
+
+/// The box around every vertex.
+pub(super) fn measure(document: &Document, shown: &[Shown]) -> Result<[[f64; 3]; 2], String> {
+    let [mut low, mut high] = [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]];
+    scene::each_primitive(
+        document,
+        shown,
+        drawn_positions,
+        |positions, Shown { node, transform, .. }| {
+            for &position in positions {
+                let point = transform.point(position);
+                if !point.iter().all(|part| part.is_finite()) {
+                    return Err(format!(
+                        "node {node} has a vertex or a transform that is not finite"
+                    ));
+                }
+                low = [0, 1, 2].map(|axis| low[axis].min(point[axis]));
+                high = [0, 1, 2].map(|axis| high[axis].max(point[axis]));
+            }
+            Ok(())
+        },
+    )?;
+    if low[0] > high[0] { Err("its scene has no vertices".to_owned()) } else { Ok([low, high]) }
+}
+
+/// To 0.1 mm, so that an exporter's rounding changes nothing that grows.
+pub(super) fn rounded(bounds: [[f64; 3]; 2]) -> [[f64; 3]; 2] {
+    bounds.map(|corner| corner.map(|meters| (meters * 1e4).round() / 1e4 + 0.0))
+}
+
+impl MeshFile {
+    /// Reads a file and its buffers, and measures every vertex.
+    pub fn open(path: impl AsRef<Path>, def: &MeshDef) -> Result<Self, Error> {
+        Self::open_in(&Storage::Disk, path.as_ref(), def)
+    }
+
+    pub(crate) fn open_in(storage: &Storage, path: &Path, def: &MeshDef) -> Result<Self, Error> {
+        match def.problems().first() {
+            Some((_, cause)) => Err(Error::in_file(path, cause)),
+            None => Self::of(Document::read(storage, path)?, def)
+                .map_err(|cause| Error::in_file(path, cause)),
+        }
+    }
+
+    fn of(document: Document, def: &MeshDef) -> Result<Self, String> {
+        let scene = Scene::of(&document)?;
+        let (mut shown, origin) = match &def.node {
+            Some(name) => scene.one_part(name)?,
+            None => (scene.all().collect(), [0.0; 3]),
+        };
+        let [low, high] = measure(&document, &shown)?;
+        let pivot = match def.pivot {
+            Some(Pivot::BottomCenter) => {
+                [low[0].midpoint(high[0]), low[1], low[2].midpoint(high[2])]
+            }
+            _ => origin,
+        };
+        let factor =
+            def.height.map(|meters| meters / (high[1] - low[1])).or(def.scale).unwrap_or(1.0);
+        if factor > 1e9 {
+            return Err("is flat, so it cannot be given a `height`; set `scale`".to_owned());
+        }
+        let fit = Affine::scaled_about(pivot, factor);
+        shown.iter_mut().for_each(|shown| shown.transform = fit.after(&shown.transform));
+        let bounds @ [low, high] = rounded([low, high].map(|corner| fit.point(corner)));
+
+        let height = high[1] - low[1];
+        let is_beside = |axis: usize| {
+            low[axis].max(-high[axis]) > 0.5 * (high[axis] - low[axis]).max(0.2 * height)
+        };
+        let notes = [
+            (
+                height > PLAUSIBLE_HEIGHT && def.scale.or(def.height).is_none(),
+                format!("is {height:.0} m tall; if its unit is not the meter, set `scale` or `height`"),
+            ),
+            (
+                def.pivot.is_none() && (is_beside(0) || is_beside(2)),
+                "has its pivot beside it; set `pivot` to \"bottom-center\", or to \"file\" if that is meant".to_owned(),
+            ),
+            (
+                shown.iter().any(|shown| document.instancing(shown.node).is_some()),
+                format!("its {} is not applied: the mesh is one copy", scene::INSTANCING),
+            ),
+        ];
+        let warn = |(_, cause)| Diagnostic::in_file(Severity::Warning, &document.files[0], cause);
+        let warnings = notes.into_iter().filter(|note| note.0).map(warn).collect();
+        Ok(Self { document, shown, bounds, warnings })
+    }
+
+    pub(super) fn refuse(&self, cause: String) -> Error {
+        Error::in_file(&self.files()[0], cause)
+    }
+
+    /// The lowest and the highest corner of the box around it, rounded to 0.1 mm.
+    pub fn bounds(&self) -> [[f64; 3]; 2] {
+        self.bounds
+    }
+
+    /// What is accepted, but probably not what was meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The file, and the buffers that it names.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.document.files
+    }
+
+    /// Reads `sward_wind` from the `extras` of the file, its asset, its scenes, and the nodes and
+    /// meshes that are taken. Where several have it, they must agree.
+    pub fn wind(&self) -> Result<Option<MeshWind>, Error> {
+        super::extras::wind_of(&self.document, &self.shown).map_err(|cause| self.refuse(cause))
+    }
+
+    /// Reads its triangles, materials and textures, as one level of detail.
+    ///
+    /// Its wind data comes from Sward's own attributes, if it has them, or else from `colors`. The
+    /// rest is derived from its shape, for the profile's stretch limits.
+    pub fn model(&self, profile: &WindProfile, colors: WindColors) -> Result<Model, Error> {
+        super::model::read(self, profile, colors).map_err(|cause| self.refuse(cause))
+    }
+
+    /// Counts its triangles and lists its nodes.
+    pub fn summary(&self) -> Result<MeshSummary, Error> {
+        let count = |shown: &[Shown]| {
+            let mut count = 0;
+            scene::each_primitive(
+                &self.document,
+                shown,
+                super::primitive::triangles,
+                |triangles, _| {
+                    count += triangles.len() as u64;
+                    Ok(())
+                },
+            )
+            .map(|()| count)
+        };
+        let summary = || {
+            let is_instanced =
+                self.shown.iter().any(|shown| self.document.instancing(shown.node).is_some());
+            let copies =
+                is_instanced.then(|| scene::copies(&self.document, &self.shown)).transpose()?;
+            let instanced = |copies: Vec<Shown>| {
+                Ok::<_, String>((
+                    copies.len() as u64,
+                    count(&copies)?,
+                    rounded(measure(&self.document, &copies)?),
+                ))
+            };
+            let (triangles, nodes) = (count(&self.shown)?, Scene::of(&self.document)?.outline());
+            Ok(MeshSummary { triangles, instanced: copies.map(instanced).transpose()?, nodes })
+        };
+        summary().map_err(|cause| self.refuse(cause))
+    }
+}

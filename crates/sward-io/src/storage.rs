@@ -1,0 +1,137 @@
+//! Where input files come from: the disk, or the host's memory. Both are read within limits.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use sward::Severity;
+
+use crate::Error;
+use crate::diagnostic::Source;
+
+pub(crate) trait Stream: BufRead + Seek {}
+
+impl<T: BufRead + Seek> Stream for T {}
+
+/// A file that is open at its start, and its length.
+pub(crate) type Opened = (Box<dyn Stream>, u64);
+
+#[derive(Clone, Default)]
+pub(crate) enum Storage {
+    #[default]
+    Disk,
+    Memory(Arc<BTreeMap<PathBuf, Arc<[u8]>>>),
+}
+
+impl std::fmt::Debug for Storage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if matches!(self, Self::Disk) { "Disk" } else { "Memory" })
+    }
+}
+
+fn unreadable(path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::in_file(path, format!("cannot be read: {error}"))
+}
+
+/// Without `.`, and with each `..` taking back the folder before it.
+pub(crate) fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
+}
+
+/// In lower case, and empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+impl Storage {
+    pub(crate) fn of(
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Arc<[u8]>>)>,
+    ) -> Self {
+        let files = files.into_iter().map(|(path, bytes)| (plain(path.as_ref()), bytes.into()));
+        Self::Memory(Arc::new(files.collect()))
+    }
+
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.is_file(),
+            Self::Memory(files) => files.contains_key(&plain(path)),
+        }
+    }
+
+    /// The names of the files and folders in a folder, sorted. None if it cannot be listed.
+    pub(crate) fn list(&self, folder: &Path) -> Vec<String> {
+        let mut names: Vec<_> = match self {
+            Self::Disk => std::fs::read_dir(Path::new(".").join(folder))
+                .into_iter()
+                .flatten()
+                .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+                .collect(),
+            Self::Memory(files) => {
+                let folder = plain(folder);
+                let inside = files.keys().filter_map(|path| path.strip_prefix(&folder).ok());
+                inside.filter_map(|rest| Some(rest.iter().next()?.to_str()?.to_owned())).collect()
+            }
+        };
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Only a regular file, since a device or a pipe could block, or never end.
+    pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
+        if let Self::Memory(files) = self {
+            let bytes = files.get(&plain(path));
+            let bytes = bytes.ok_or_else(|| unreadable(path, "it is not among the files given"))?;
+            return Ok((Box::new(Cursor::new(bytes.clone())), bytes.len() as u64));
+        }
+        let cannot = |error| unreadable(path, error);
+        let metadata = std::fs::metadata(path).map_err(cannot)?;
+        if !metadata.is_file() {
+            let what =
+                if metadata.is_dir() { "a folder, not a file" } else { "not a regular file" };
+            return Err(Error::in_file(path, format!("is {what}")));
+        }
+        Ok((Box::new(BufReader::new(File::open(path).map_err(cannot)?)), metadata.len()))
+    }
+
+    pub(crate) fn read_bytes(&self, path: &Path, most_mebibytes: u64) -> Result<Vec<u8>, Error> {
+        let (file, length) = self.open(path)?;
+        if length > most_mebibytes << 20 {
+            return Err(Error::in_file(
+                path,
+                format!("is larger than the limit of {most_mebibytes} MiB"),
+            ));
+        }
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(length).read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+        Ok(bytes)
+    }
+
+    /// Reads UTF-8, or what a byte-order mark announces.
+    pub(crate) fn read_text(&self, path: &Path, most_mebibytes: u64) -> Result<String, Error> {
+        let bytes = self.read_bytes(path, most_mebibytes)?;
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if !malformed {
+            return Ok(text.into_owned());
+        }
+        let message = format!("this is not {} text; save the file as UTF-8", encoding.name());
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        Err(Error {
+            diagnostics: vec![Source::new(path, &text).diagnostic(
+                Severity::Error,
+                offset,
+                message,
+            )],
+        })
+    }
+}

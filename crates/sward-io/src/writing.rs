@@ -1,0 +1,48 @@
+//! Values and paths as a world file spells them.
+
+use std::path::{Component, Path, PathBuf};
+
+pub(crate) fn quoted(text: &str) -> String {
+    // JSON's escapes are TOML's, which also forbids a bare DEL.
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+}
+
+/// As a key: in quotes only where it needs them.
+pub(crate) fn key(name: &str) -> String {
+    let is_bare = !name.is_empty()
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    if is_bare { name.to_owned() } else { quoted(name) }
+}
+
+/// The shortest that reads back exactly.
+pub(crate) fn number(value: f64) -> String {
+    let digits = format!("{:?}", value + 0.0).to_ascii_lowercase();
+    digits.strip_suffix(".0").unwrap_or(&digits).to_owned()
+}
+
+pub(crate) fn numbers<const N: usize>(values: [f64; N]) -> String {
+    format!("[{}]", values.map(number).join(", "))
+}
+
+/// With its links followed, as far as it exists.
+fn real(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+    let known = whole
+        .ancestors()
+        .find_map(|start| Some(start.canonicalize().ok()?.join(whole.strip_prefix(start).ok()?)));
+    crate::storage::plain(&known.unwrap_or(whole))
+}
+
+/// How a world file names another file: from its own folder, with forward slashes.
+pub(crate) fn path_from(world: &Path, file: &Path) -> Result<String, String> {
+    let folder_of = |path: &Path| real(path.parent().unwrap_or(Path::new("")));
+    let (from, to) = (folder_of(world), folder_of(file).join(file.file_name().unwrap_or_default()));
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    // With only the root in common, the two are unlikely to be moved together.
+    let path: PathBuf =
+        if shared <= 1 { to } else { up.chain(to.components().skip(shared)).collect() };
+    let text = path.to_str().filter(|text| cfg!(windows) || !text.contains('\\'));
+    let text = text.ok_or("has a path that a world file cannot name; rename it")?;
+    Ok(quoted(&text.trim_start_matches(r"\\?\").replace('\\', "/")))
+}
