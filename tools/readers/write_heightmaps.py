@@ -82,7 +82,9 @@ def maps() -> None:
     }
     for (code, place), end in itertools.product(places.items(), ["tif", "asc"]):
         crs, is_in_feet = f"EPSG:{code}", "+" in code
-        keys = f"height_scale = {1200 / 3937}" if is_in_feet and end == "asc" else ""
+        # A grid names no unit for its heights, and a compound system's TIFF none for its cells.
+        missing = {"asc": f"height_scale = {1200 / 3937}", "tif": "cell_unit = 'us-feet'"}
+        keys = missing[end] if is_in_feet else ""
         name = case(f"epsg_{code}.{end}", keys, on_ground(crs.split("+")[0], place))
         heights = LAND * 3937 / 1200 if is_in_feet else LAND
         grid(name, [heights], "float32", crs=crs, transform=place)

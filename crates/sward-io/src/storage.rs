@@ -18,16 +18,45 @@ impl<T: BufRead + Seek> Stream for T {}
 /// A file that is open at its start, and its length.
 pub(crate) type Opened = (Box<dyn Stream>, u64);
 
+/// Where a host keeps its files, such as in an archive. Paths have no `.`, and no `..` that can be
+/// taken back.
+pub trait Files: Send + Sync {
+    /// All of a file. It may be asked for several times, and optional ones are asked for too.
+    fn read(&self, path: &Path) -> std::io::Result<Arc<[u8]>>;
+
+    /// The names of the files and folders in a folder, in any order. Only a pattern of tiles needs it.
+    fn list(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct InMemory(BTreeMap<PathBuf, Arc<[u8]>>);
+
+impl Files for InMemory {
+    fn read(&self, path: &Path) -> std::io::Result<Arc<[u8]>> {
+        self.0
+            .get(path)
+            .cloned()
+            .ok_or_else(|| std::io::Error::other("it is not among the files given"))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let inside = self.0.keys().filter_map(|path| path.strip_prefix(folder).ok());
+        inside.filter_map(|rest| Some(rest.iter().next()?.to_str()?.to_owned())).collect()
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) enum Storage {
     #[default]
     Disk,
-    Memory(Arc<BTreeMap<PathBuf, Arc<[u8]>>>),
+    Host(Arc<dyn Files>),
 }
 
 impl std::fmt::Debug for Storage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if matches!(self, Self::Disk) { "Disk" } else { "Memory" })
+        f.write_str(if matches!(self, Self::Disk) { "Disk" } else { "Host" })
     }
 }
 
@@ -58,13 +87,13 @@ impl Storage {
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Arc<[u8]>>)>,
     ) -> Self {
         let files = files.into_iter().map(|(path, bytes)| (plain(path.as_ref()), bytes.into()));
-        Self::Memory(Arc::new(files.collect()))
+        Self::Host(Arc::new(InMemory(files.collect())))
     }
 
     pub(crate) fn has(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_file(),
-            Self::Memory(files) => files.contains_key(&plain(path)),
+            Self::Host(files) => files.read(&plain(path)).is_ok(),
         }
     }
 
@@ -76,11 +105,7 @@ impl Storage {
                 .flatten()
                 .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
                 .collect(),
-            Self::Memory(files) => {
-                let folder = plain(folder);
-                let inside = files.keys().filter_map(|path| path.strip_prefix(&folder).ok());
-                inside.filter_map(|rest| Some(rest.iter().next()?.to_str()?.to_owned())).collect()
-            }
+            Self::Host(files) => files.list(&plain(folder)),
         };
         names.sort();
         names.dedup();
@@ -89,9 +114,8 @@ impl Storage {
 
     /// Only a regular file, since a device or a pipe could block, or never end.
     pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
-        if let Self::Memory(files) = self {
-            let bytes = files.get(&plain(path));
-            let bytes = bytes.ok_or_else(|| unreadable(path, "it is not among the files given"))?;
+        if let Self::Host(files) = self {
+            let bytes = files.read(&plain(path)).map_err(|error| unreadable(path, error))?;
             return Ok((Box::new(Cursor::new(bytes.clone())), bytes.len() as u64));
         }
         let cannot = |error| unreadable(path, error);

@@ -19,7 +19,7 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ("a shared game", shared_game, 0x94ec_f3d2_7584_cff7),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
-    ("worlds from files", |simd| fold(crate::files::digests(simd)), 0x0),
+    ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
 ];
 
 /// A line for each digest that is wrong on one of this CPU's instruction sets.

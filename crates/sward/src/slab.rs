@@ -79,3 +79,17 @@ impl<T> Slab<T> {
         self.iter().map(|(handle, _)| handle).collect()
     }
 }
+
+impl Handle {
+    pub(crate) fn to_bits(self, kind: u8) -> u64 {
+        u64::from(self.generation ^ (u32::from(kind) << 24)) << 32
+            | u64::from(self.index.wrapping_add(1))
+    }
+
+    pub(crate) fn from_bits(bits: u64, kind: u8) -> Self {
+        Self {
+            index: (bits as u32).wrapping_sub(1),
+            generation: (bits >> 32) as u32 ^ (u32::from(kind) << 24),
+        }
+    }
+}

@@ -10,7 +10,8 @@ const TINTS: [Color; 5] =
 const HOLE: Color = [196, 40, 170];
 
 fn tint(share: f64) -> Color {
-    let place = share.max(0.0).min(0.9999) * (TINTS.len() - 1) as f64;
+    let place =
+        if share.is_nan() { 0.0 } else { share.clamp(0.0, 0.9999) } * (TINTS.len() - 1) as f64;
     blend(TINTS[place as usize], TINTS[place as usize + 1], place.fract() as f32)
 }
 

@@ -3,7 +3,7 @@ use crate::{Folder, WORLD};
 #[test]
 fn the_starter_world_checks_clean_and_bakes_like_the_built_in_one() {
     let folder = Folder::with("");
-    assert_eq!(folder.json("init new/game")["files"].as_array().unwrap().len(), 3);
+    assert_eq!(folder.json("init new/game")["files"].as_array().unwrap().len(), 4);
     assert_eq!(folder.json("check new/game/world.toml")["problems"], serde_json::json!([]));
     assert_eq!(folder.json("bake new/game/world.toml")["digest"], folder.json("bake")["digest"]);
 

@@ -36,4 +36,16 @@ impl Axes {
         };
         Transform { position, rotation, scale, ..transform }
     }
+
+    /// A transform in these axes as one of Sward's: the reverse of [`apply`](Self::apply).
+    #[must_use]
+    pub fn undo(self, transform: Transform) -> Transform {
+        let ([x, y, z], mirrored) = (transform.position, self.apply(transform));
+        match self {
+            Self::Unreal => {
+                Transform { position: [x, z, y].map(|centimeters| centimeters / 100.0), ..mirrored }
+            }
+            _ => mirrored,
+        }
+    }
 }

@@ -189,7 +189,7 @@ impl Heightmap {
     /// `take` gets each run's tile too.
     fn read(
         &mut self,
-        take: &mut dyn FnMut(usize, [u32; 2], &[f64]) -> Result<(), Fault>,
+        take: &mut impl FnMut(usize, [u32; 2], &[f64]) -> Result<(), Fault>,
     ) -> Result<(), Error> {
         let [left, top] = self.window.each_ref().map(|range| range.start);
         for (tile, windows) in tiles::parts(&self.tiles, &self.window) {

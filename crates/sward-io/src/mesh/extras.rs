@@ -23,6 +23,25 @@ pub enum MeshWind {
     Own(Box<WindProfile>),
 }
 
+/// A built-in profile's name, or a profile's keys as a JSON object, as `sward_wind` holds them.
+///
+/// ```
+/// let stiff = sward_io::parse_wind_profile(r#"{ "base": "conifer", "trample": 0.5 }"#)?;
+/// assert_eq!(stiff.trample, 0.5);
+/// # Ok::<(), String>(())
+/// ```
+pub fn parse_wind_profile(text: &str) -> Result<WindProfile, String> {
+    match read(&text.into())? {
+        MeshWind::Own(profile) => Ok(*profile),
+        MeshWind::Named(name) => WindProfile::built_in(&name).ok_or_else(|| {
+            format!(
+                "{name:?} is neither a JSON object nor one of {}",
+                WindProfile::BUILT_IN.join(", ")
+            )
+        }),
+    }
+}
+
 pub(super) fn wind_of(
     Document { root, .. }: &Document,
     shown: &[Shown],

@@ -12,7 +12,7 @@ mod scene;
 mod surface;
 mod writing;
 
-pub use extras::MeshWind;
+pub use extras::{MeshWind, parse_wind_profile};
 pub use file::{MeshDef, MeshFile, MeshSummary, Pivot};
 pub use model::WindColors;
 pub(crate) use placed::{Imprint, read_placed_gltf};

@@ -29,15 +29,13 @@ fn corners(
     count: usize,
 ) -> Result<Vec<[usize; 3]>, String> {
     let indices = indices(document, primitive, count)?;
-    let runs = indices.windows(3).enumerate();
+    let runs = indices.windows(3);
     Ok(match primitive.mode {
         Checked::Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
         Checked::Valid(Mode::TriangleStrip) => {
-            runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
+            runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
         }
-        Checked::Valid(Mode::TriangleFan) => {
-            runs.map(|(_, run)| [run[1], run[2], indices[0]]).collect()
-        }
+        Checked::Valid(Mode::TriangleFan) => runs.map(|run| [run[1], run[2], indices[0]]).collect(),
         _ => Vec::new(),
     })
 }

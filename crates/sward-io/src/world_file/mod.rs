@@ -18,7 +18,7 @@ use sward::{Ground, Placed, Problem, Rules, Severity, WindDef, WindProfile, Worl
 use toml::de::{DeTable, DeValue};
 
 use crate::document::{self, Asked, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
-use crate::storage::Storage;
+use crate::storage::{Files, InMemory, Storage};
 use crate::{Diagnostic, Error};
 use assets::Assets;
 pub use looks::{Look, OpeningView};
@@ -79,6 +79,12 @@ impl WorldFile {
         Self::load_in(Storage::of(files), path.as_ref())
     }
 
+    /// The same from files that the host reads as they are needed. It keeps `files`, for
+    /// [`model`](Self::model).
+    pub fn from_files(path: impl AsRef<Path>, files: Arc<dyn Files>) -> Result<Self, Error> {
+        Self::load_in(Storage::Host(files), path.as_ref())
+    }
+
     fn load_in(storage: Storage, path: &Path) -> Result<Self, Error> {
         let mut world = Self::parse_in(&storage, &storage.read_text(path, MOST_MEBIBYTES)?, path)?;
         world.files.insert(0, path.to_owned());
@@ -124,7 +130,7 @@ impl WorldFile {
 
 /// Reads a text that names no real file, to add what is asked of it to `asked`.
 pub(crate) fn rehearse(text: &str, asked: Asked) -> Asked {
-    let (mut report, storage) = (Report::default(), &Storage::Memory(Arc::default()));
+    let (mut report, storage) = (Report::default(), &Storage::Host(Arc::new(InMemory::default())));
     report.asked = Some(asked.into());
     read(text, &mut Assets::new(Path::new(""), storage), &report);
     report.asked.unwrap_or_default().into_inner()

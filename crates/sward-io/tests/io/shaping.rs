@@ -60,7 +60,7 @@ fn each_channel_of_a_splat_map_is_read_at_any_depth_and_none_is_guessed() {
     }
     let color = png([2, 2], ColorType::Rgb, BitDepth::Eight, &[9, 90, 9].repeat(4));
     for (mask, cause) in [
-        ("'mask.png'", "is a color (9, 90, 9), not a gray; set `channel`"),
+        ("'mask.png'", "column 0, row 0 is a color, not a gray; set `channel`"),
         ("{ file = 'mask.png', channel = 'a' }", "has no alpha channel"),
         ("{ file = 'mask.png', channel = 'r', origin = [1, 1] }", "`origin` needs `spacing`"),
     ] {

@@ -304,7 +304,7 @@ fn what_is_ambiguous_or_too_large_is_refused_with_the_key_that_settles_it() {
     for (name, bytes, keys, cause) in cases {
         let error = world(&format!("heightmap = '{name}'\n{keys}"), &[(name, &bytes)])
             .map(drop)
-            .unwrap_err();
+            .expect_err(cause);
         assert!(error.contains(cause), "{cause}: {error}");
     }
 }

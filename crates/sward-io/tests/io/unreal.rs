@@ -92,9 +92,10 @@ fn every_field_is_converted_to_meters_and_degrees() {
     assert_eq!(layer.zone.tags, ["Crypt", "a \"b\""]);
     let warnings = Vec::from_iter(world.warnings.iter().map(|warning| &warning.message));
     assert!(
-        warnings.len() == 2
+        warnings.len() == 3
             && warnings[0].contains("supply the zones")
-            && warnings[1].contains("placeholder box"),
+            && warnings[1].contains("field `cullDistanceEnd`: layer \"Trees\": `fade` starts at")
+            && warnings[2].contains("placeholder box"),
         "{warnings:?}"
     );
 

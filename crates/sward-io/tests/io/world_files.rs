@@ -241,7 +241,7 @@ fn every_problem_is_reported_at_once_in_the_files_order_with_its_line_quoted() {
     let places: Vec<_> =
         errors(&text).iter().map(|error| error.split(' ').next().unwrap().to_owned()).collect();
     assert_eq!(places, ["3:13", "9:11", "10:1"]);
-    let printed = WorldFile::parse(&text, "w.toml").unwrap_err().diagnostics[2].to_string();
+    let printed = WorldFile::parse(&text, "w.toml").unwrap_err().diagnostics[1].to_string();
     let expected = "w.toml:9:11: error: layer \"wood\": `density` is 2, but must be from 0 to 1\n    \
                     density = 2\n              ^";
     assert_eq!(printed, expected);

@@ -20,6 +20,7 @@ pub(crate) use sample::Footing;
 pub use sample::GroundSample;
 pub use surface::Surface;
 pub use tile::SampleEdit;
+pub(crate) use tile::TILE;
 pub(crate) use tiles::{Scrap, Side};
 
 use crate::check::Check;

@@ -6,7 +6,7 @@ use super::pages::TileKey;
 use crate::grid::Block;
 
 /// Quads along a tile's side.
-pub(super) const TILE: i32 = 64;
+pub(crate) const TILE: i32 = 64;
 /// A tile repeats its neighbors' first row and column, so that every quad lies in one tile.
 pub(super) const SIDE: usize = TILE as usize + 1;
 const SAMPLES: usize = SIDE * SIDE;

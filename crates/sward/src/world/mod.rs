@@ -2,6 +2,7 @@
 
 mod colliders;
 mod felling;
+mod id_bits;
 mod placed;
 mod planting;
 mod queries;
@@ -19,9 +20,9 @@ use crate::check::Check;
 use crate::scatter::stream::{Interest, Stream};
 use crate::slab::{Handle, Slab};
 use crate::{
-    Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
-    GroundEditor, Layer, Layers, Mesh, Region, Rules, Simd, Stats, Viewer, Wind, WindDef, Workers,
-    limits,
+    Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, FollowRule, Ground, GroundCursor,
+    GroundEditor, Layer, Layers, Mask, Mesh, Region, Rules, Simd, Stats, Viewer, Wind, WindDef,
+    Workers, limits,
 };
 use colliders::Colliders;
 pub use colliders::{Collider, ColliderEvent, ColliderId};
@@ -324,6 +325,16 @@ impl World {
         self.stream.live.rules.layer_called(key)
     }
 
+    /// The mesh with a name.
+    pub fn mesh(&self, name: &str) -> Option<&Mesh> {
+        self.stream.live.rules.mesh(name)
+    }
+
+    /// The project's [defaults](Rules::follow), from which an actor's rule is derived.
+    pub fn follow_defaults(&self) -> &FollowRule {
+        &self.stream.live.rules.follow
+    }
+
     /// Adds a layer, or replaces the one with the same key.
     pub fn set_layer(&mut self, layer: Layer) -> Result<(), Error> {
         self.edit_rules(|rules| match rules.layer_index(layer.key()) {
@@ -343,6 +354,14 @@ impl World {
         self.edit_rules(|rules| match rules.meshes.iter_mut().find(|old| old.name == mesh.name) {
             Some(old) => *old = mesh,
             None => rules.meshes.push(mesh),
+        })
+    }
+
+    /// Adds a mask, or replaces the one with the same name.
+    pub fn set_mask(&mut self, mask: Mask) -> Result<(), Error> {
+        self.edit_rules(|rules| match rules.masks.iter_mut().find(|old| old.name == mask.name) {
+            Some(old) => *old = mask,
+            None => rules.masks.push(mask),
         })
     }
 

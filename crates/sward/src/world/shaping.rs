@@ -11,11 +11,11 @@ use crate::{Error, KeepOut, Mask, Zone, limits};
 
 /// Names a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ZoneId(Handle);
+pub struct ZoneId(pub(super) Handle);
 
 /// Names a keep-out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct KeepOutId(Handle);
+pub struct KeepOutId(pub(super) Handle);
 
 /// # Zones and keep-outs
 ///

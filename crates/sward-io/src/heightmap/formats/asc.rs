@@ -152,16 +152,16 @@ pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raste
         Grid { first: [first(west, center_x, cell[0])?, north], cell, unit: Unit::Length(1.0) };
 
     let def = request.def;
-    if def.cell_unit.is_none() {
-        if let Some((path, text)) = super::sidecar(request, "prj")? {
-            grid.unit = unit_in_text(&text);
-            header.sidecars.push(path);
-        } else if grid.could_be_degrees(header.size) {
-            grid.unit = Unit::Unknown("it names no unit, and they could be degrees".to_owned());
-        } else if def.spacing.is_none() {
-            let cause = "names no unit for its cells, which are taken as meters; set `cell_unit` to say so, or to \"feet\"";
-            header.warnings.push(cause.to_owned());
-        }
+    if let Some(unit) = def.cell_unit {
+        grid.unit = unit.into();
+    } else if let Some((path, text)) = super::sidecar(request, "prj")? {
+        grid.unit = unit_in_text(&text);
+        header.sidecars.push(path);
+    } else if grid.could_be_degrees(header.size) {
+        grid.unit = Unit::Unknown("it names no unit, and they could be degrees".to_owned());
+    } else if def.spacing.is_none() {
+        let cause = "names no unit for its cells, which are taken as meters; set `cell_unit` to say so, or to \"feet\"";
+        header.warnings.push(cause.to_owned());
     }
     // Its heights have no unit either. Among cells in feet they could be either.
     header.meters =

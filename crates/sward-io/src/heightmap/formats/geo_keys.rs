@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use tiff::tags::Tag;
 
 use super::tiff::{Decoder, unreadable};
+use crate::heightmap::CellUnit;
 use crate::heightmap::geography::{self, FOOT, Grid, US_FOOT, Unit};
 use crate::heightmap::raster::{Fault, Header};
 
@@ -148,7 +149,12 @@ fn item<'a>(xml: &'a str, band: usize, role: &str) -> Option<&'a str> {
 }
 
 /// Fills in a header's no-data, grid and meters.
-pub(super) fn read(decoder: &mut Decoder, band: usize, header: &mut Header) -> Result<(), Fault> {
+pub(super) fn read(
+    decoder: &mut Decoder,
+    band: usize,
+    cell_unit: Option<CellUnit>,
+    header: &mut Header,
+) -> Result<(), Fault> {
     let number = |text: &str, what: &str| {
         text.replacen(',', ".", 1)
             .parse::<f64>()
@@ -173,6 +179,7 @@ pub(super) fn read(decoder: &mut Decoder, band: usize, header: &mut Header) -> R
                 unit = Unit::Unknown("they are turned".to_owned());
             }
         }
+        unit = cell_unit.map_or(unit, Unit::from);
         header.is_bottom_up = down == [0.0, cell[1]];
         let half = if keys.code(RASTER_TYPE) == Some(2) { 0.0 } else { 0.5 };
         let top = if header.is_bottom_up { f64::from(header.size[1] - 1) } else { 0.0 };

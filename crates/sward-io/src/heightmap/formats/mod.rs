@@ -84,9 +84,8 @@ fn choose(request: Request<'_>, mut opened: Opened) -> Result<Raster, Fault> {
         Asc => asc::open(request, opened),
     }?;
     let header = &mut raster.header;
-    if let Some(unit) = def.cell_unit {
-        header.grid.as_mut().ok_or("has no cell size for `cell_unit`; set `spacing`")?.unit =
-            unit.into();
+    if def.cell_unit.is_some() && header.grid.is_none() {
+        return Err("has no cell size for `cell_unit`; set `spacing`".into());
     }
     if let Some(order) = def.row_order {
         header.is_bottom_up = order == super::RowOrder::BottomUp;

@@ -43,7 +43,9 @@ impl SampleType {
 }
 
 /// What Unreal's JSON sidecar says: the size, and the bits in a sample.
-fn read_sidecar(text: &str) -> Result<Option<([u32; 2], Option<u64>)>, String> {
+type Sidecar = ([u32; 2], Option<u64>);
+
+fn read_sidecar(text: &str) -> Result<Option<Sidecar>, String> {
     let json: serde_json::Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
     let field = |name: &str| {
         let mut fields = json.as_object().into_iter().flatten();

@@ -213,7 +213,7 @@ pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raste
     };
     header.warnings = warnings;
     let reading = Reading::choose(&names, request.def, &mut header)?;
-    super::geo_keys::read(&mut decoder, reading.channels()[0], &mut header)?;
+    super::geo_keys::read(&mut decoder, reading.channels()[0], request.def.cell_unit, &mut header)?;
 
     let is_planar = first_of(&mut decoder, Tag::PlanarConfiguration, 1)? == 2;
     let alpha = names.iter().position(|name| name == "A");

@@ -1,6 +1,9 @@
 //! What a save holds, in numbers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::records::Patch;
+use crate::ground::TILE;
 
 use super::Save;
 use super::records::Copies;
@@ -33,11 +36,31 @@ fn differing<T>(features: &BTreeMap<u64, Copies<T>>) -> u64 {
     features.values().map(|([count, in_rules], _)| u64::from(count.abs_diff(*in_rules))).sum()
 }
 
+/// Neighboring tiles' patches both hold the samples on their border.
+fn edited_samples(patches: &[Patch]) -> u64 {
+    let (mut inner, mut on_borders) = (0, BTreeSet::new());
+    for Patch { first, columns, edits, .. } in patches {
+        for (at, edit) in (0i64..).zip(&edits.0) {
+            let sample = [
+                i64::from(first[0]) + at % i64::from(*columns),
+                i64::from(first[1]) + at / i64::from(*columns),
+            ];
+            match edit.is_cut() || edit.new_height().is_some() {
+                true if sample.iter().any(|index| index % i64::from(TILE) == 0) => {
+                    _ = on_borders.insert(sample)
+                }
+                is_edited => inner += u64::from(is_edited),
+            }
+        }
+    }
+    inner + on_borders.len() as u64
+}
+
 impl SaveSummary {
     /// A damaged save is refused.
     pub fn of(save: &[u8]) -> Result<Self, Error> {
         let Save { seconds, records, wind, .. } = Save::unseal(save)?;
-        let edits = records.patches.iter().flat_map(|patch| &patch.edits.0);
+
         let count =
             |cells: &Cells| (0..Cells::COUNT).filter(|&number| cells.has(number)).count() as u64;
         let cells = records
@@ -52,9 +75,7 @@ impl SaveSummary {
             .filter_map(|(name, group)| Some((name.clone(), group.as_ref()?.planted.len() as u64)));
         Ok(Self {
             seconds,
-            edited_samples: edits
-                .filter(|edit| edit.is_cut() || edit.new_height().is_some())
-                .count() as u64,
+            edited_samples: edited_samples(&records.patches),
             removed: cells.chain(felled).collect(),
             planted: planted.collect(),
             zones: differing(&records.zones),

@@ -1,0 +1,23 @@
+//! Ids as numbers, for bindings to other languages.
+
+use super::{KeepOutId, PlacedId, RegionId, ViewerId, ZoneId};
+use crate::slab::Handle;
+
+/// Each kind has a mark of its own, so that an id of one kind names nothing as another.
+macro_rules! as_bits {
+    ($($id:ident $kind:literal),*) => {$(
+        impl $id {
+            /// As a number that is never 0. It means nothing to another world.
+            pub fn to_bits(self) -> u64 {
+                self.0.to_bits($kind)
+            }
+
+            /// The id that [`to_bits`](Self::to_bits) gave. Any other number is safe to use.
+            pub fn from_bits(bits: u64) -> Self {
+                Self(Handle::from_bits(bits, $kind))
+            }
+        }
+    )*};
+}
+
+as_bits!(ViewerId 0x10, RegionId 0x20, PlacedId 0x30, ZoneId 0x40, KeepOutId 0x50);
