@@ -82,9 +82,8 @@ def maps() -> None:
     }
     for (code, place), end in itertools.product(places.items(), ["tif", "asc"]):
         crs, is_in_feet = f"EPSG:{code}", "+" in code
-        # A grid names no unit for its heights, and a compound system's TIFF none for its cells.
-        missing = {"asc": f"height_scale = {1200 / 3937}", "tif": "cell_unit = 'us-feet'"}
-        keys = missing[end] if is_in_feet else ""
+        # A compound system's TIFF names no unit for its cells.
+        keys = "cell_unit = 'us-feet'" if is_in_feet and end == "tif" else ""
         name = case(f"epsg_{code}.{end}", keys, on_ground(crs.split("+")[0], place))
         heights = LAND * 3937 / 1200 if is_in_feet else LAND
         grid(name, [heights], "float32", crs=crs, transform=place)

@@ -148,7 +148,15 @@ pub(crate) fn run(args: &InitArgs) -> Result<Report, Failure> {
 
     let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     let world = names.last().map_or("", |name| name);
-    let quoted = if world.contains(' ') { format!("\"{world}\"") } else { world.to_owned() };
+    let quoted = match world {
+        _ if world.contains(['"', '$', '`', '!']) => format!("'{}'", world.replace('\'', r"'\''")),
+        _ if world
+            .contains(|letter: char| !letter.is_alphanumeric() && !"/\\._-:".contains(letter)) =>
+        {
+            format!("\"{world}\"")
+        }
+        _ => world.to_owned(),
+    };
     let said = String::from_iter(notes.iter().map(|note| format!("{note}\n")));
     Ok(Report {
         text: format!(

@@ -28,7 +28,7 @@ pub(crate) fn target(path: &Path) -> PathBuf {
 pub(crate) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
     let target = target(path);
     if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        return Err(Failure::writing(path, "the world is read from this file"));
+        return Err(Failure::writing(path, "it is one of the inputs"));
     }
     match target.metadata() {
         Ok(old) if !old.is_file() => Err(Failure::writing(path, "it is not a regular file")),

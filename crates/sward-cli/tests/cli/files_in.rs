@@ -182,3 +182,18 @@ fn the_sample_tables_import_and_bake_and_the_schema_takes_every_sample_world() {
         json!(["$.layers[0]", "$.layers[1].pattern", "$.layers[1].slope"])
     );
 }
+
+#[test]
+fn an_import_keeps_the_world_that_it_replaces_and_an_empty_export_is_gltf() {
+    let folder = Folder::with(crate::WORLD);
+    folder.json("bake world.toml --region 0.01,0.01,0.02,0.02 -o empty.glb");
+    assert!(folder.run("inspect empty.glb").stderr.contains("has no vertices"));
+
+    folder.write("DT_Layers.json", r#"[{ "Name": "Off", "enable": false, "tileSize": 100, "nbHexaAround": 3, "meshProbaRHArray": [] }]"#);
+    let import = || {
+        let run = folder.run("import unreal DT_Layers.json -o world.toml --json");
+        serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["earlier"].clone()
+    };
+    assert_eq!([import(), import()], ["world.toml.old1".into(), serde_json::Value::Null]);
+    assert_eq!(folder.read("world.toml.old1"), crate::WORLD.as_bytes());
+}

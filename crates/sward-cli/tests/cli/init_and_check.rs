@@ -9,7 +9,7 @@ fn the_starter_world_checks_clean_and_bakes_like_the_built_in_one() {
 
     let heightmap = folder.read("new/game/heightmap.png");
     let run = folder.run("bake new/game/world.toml -o new/../new/game/heightmap.png");
-    assert!(run.status == 1 && run.stderr.contains("the world is read from this file"));
+    assert!(run.status == 1 && run.stderr.contains("it is one of the inputs"));
     assert!(folder.read("new/game/heightmap.png") == heightmap);
 }
 

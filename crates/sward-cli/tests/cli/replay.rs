@@ -123,7 +123,7 @@ fn a_bad_script_or_budget_is_refused_and_nothing_is_written() {
             "vast.toml:2:8: error: step 1: brush: `radius` spans",
         ),
         ("replay world.toml none.toml -o out.csv", 1, "none.toml: error: cannot be read"),
-        ("replay world.toml dig.toml -o park.csv", 1, "the world is read from this file"),
+        ("replay world.toml dig.toml -o park.csv", 1, "it is one of the inputs"),
         ("replay world.toml dig.toml --budget -1", 2, "must be more than 0"),
         ("replay world.toml dig.toml --budget nan", 2, "must be more than 0"),
         ("replay dig.toml world.toml", 1, "dig.toml:1:1: error: this is an edit script"),

@@ -153,7 +153,7 @@ impl HeightmapDef {
         let (most, [finest, coarsest]) = (limits::HEIGHT, limits::SPACING);
         let is_bad_range = |range: HeightRange| {
             let [low, high] = range.ends();
-            !(-most <= low && low <= high && high <= most)
+            range == HeightRange::Unreal(0.0) || !(-most <= low && low <= high && high <= most)
         };
         let is_spacing = |meters: &f64| (finest..=coarsest).contains(meters);
         let is_unreal = matches!(self.height, Some(HeightRange::Unreal(_)));
@@ -162,7 +162,9 @@ impl HeightmapDef {
                 if is_unreal { "z_scale" } else { "height" },
                 self.height.is_some_and(is_bad_range),
                 match is_unreal {
-                    true => format!("must be from 0 to {}", most * 12_800.0 / 32_768.0),
+                    true => {
+                        format!("must be more than 0, and at most {}", most * 12_800.0 / 32_768.0)
+                    }
                     false => format!("must have its lower end first, and lie within ±{most} m"),
                 },
             ),

@@ -98,19 +98,37 @@ pub(super) fn names_web_mercator(text: &str) -> bool {
     names.iter().any(|name| letters.contains(name))
 }
 
+fn number_after(keyword: &str, text: &str) -> Option<f64> {
+    let (_, rest) = text.rsplit_once(keyword)?.1.split_once("\",")?;
+    rest.split([',', ']']).next()?.trim().parse().ok()
+}
+
+/// A compound system's level part and its vertical one, each of which has a unit.
+fn split_compound(upper: &str) -> (&str, &str) {
+    let mut marks = ["VERTCS[", "VERT_CS[", "VERTCRS["].into_iter();
+    marks.find_map(|mark| upper.split_once(mark)).unwrap_or((upper, ""))
+}
+
+/// The meters in a unit of height, if a coordinate system's text says.
+pub(super) fn height_unit_in_text(text: &str) -> Option<f64> {
+    let upper = text.to_ascii_uppercase();
+    let words: Vec<_> = upper.split_whitespace().collect();
+    let keyword = words.windows(2).find_map(|pair| match pair {
+        ["ZUNITS", "METERS"] => Some(1.0),
+        ["ZUNITS", "FEET"] => Some(US_FOOT),
+        _ => None,
+    });
+    number_after("UNIT[", split_compound(&upper).1)
+        .filter(|meters| meters.is_normal() && *meters > 0.0)
+        .or(keyword)
+}
+
 /// The unit of a coordinate system in well-known text, or in the keyword lines of ArcInfo.
 pub(super) fn unit_in_text(text: &str) -> Unit {
     let upper = text.trim().to_ascii_uppercase();
     let words: Vec<_> = upper.split_whitespace().collect();
     let says = |key: &str, value: &str| words.windows(2).any(|pair| pair == [key, value]);
-    let number_after = |keyword: &str, text: &str| {
-        let (_, rest) = text.rsplit_once(keyword)?.1.split_once("\",")?;
-        rest.split([',', ']']).next()?.trim().parse::<f64>().ok()
-    };
-    // The vertical part of a compound system has a unit of its own.
-    let level = ["VERTCS[", "VERT_CS[", "VERTCRS["].iter().fold(&*upper, |text, vertical| {
-        text.split_once(vertical).map_or(text, |(before, _)| before)
-    });
+    let (level, _) = split_compound(&upper);
     let has = |names: &[&str]| names.iter().any(|name| level.contains(name));
     let radius = number_after("SPHEROID[", level).or(number_after("ELLIPSOID[", level));
     let unknown = |reason: &str| Unit::Unknown(format!("its coordinate system {reason}"));
@@ -127,7 +145,14 @@ pub(super) fn unit_in_text(text: &str) -> Unit {
     match meters {
         _ if names_web_mercator(level) => Unit::WebMercator,
         _ if has(&["WORLD_MERCATOR", "WORLD MERCATOR"]) => Unit::Mercator,
-        _ if has(&["[\"MERCATOR", "EQUIRECTANGULAR", "CYLINDRICAL", "PLATE_CARREE"]) => {
+        _ if has(&[
+            "[\"MERCATOR",
+            "EQUIRECTANGULAR",
+            "CYLINDRICAL",
+            "BEHRMANN",
+            "PLATE_CARREE",
+        ]) =>
+        {
             unknown("is not true to scale")
         }
         Some(meters) => Unit::Length(meters),

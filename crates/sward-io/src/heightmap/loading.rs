@@ -19,7 +19,7 @@ pub(super) struct Scale {
 
 impl Scale {
     pub(super) fn new(header: &Header, def: &HeightmapDef) -> Result<Self, String> {
-        let is_unreals = header.integers.is_some_and(|[low, high]| low == 0.0 && high <= 65_535.0);
+        let is_unreals = header.integers == Some([0.0, 65_535.0]);
         let (values, meters) = match (def.height, header.meters) {
             (Some(HeightRange::Unreal(_)), _) if !is_unreals => {
                 return Err(format!(

@@ -48,12 +48,12 @@ pub(super) struct Header {
     pub(super) samples: String,
     /// The lowest and the highest value that it can hold, if they are integers.
     pub(super) integers: Option<[f64; 2]>,
-    /// Its floats have 32 bits or fewer, so no-data is compared at that precision.
-    pub(super) is_narrow: bool,
     pub(super) no_data: Option<f64>,
     /// The meters at the values 0 and 1, if the file or its format says.
     pub(super) meters: Option<[f64; 2]>,
     pub(super) grid: Option<Grid>,
+    /// What tells its coordinate system from another, if it names one.
+    pub(super) system: Option<String>,
     pub(super) is_bottom_up: bool,
     /// Other files that were read for it.
     pub(super) sidecars: Vec<std::path::PathBuf>,
@@ -105,7 +105,7 @@ impl Header {
     }
 
     pub(super) fn of_floats(self, bits: u32) -> Self {
-        Self { samples: format!("{bits}-bit floats"), is_narrow: bits <= 32, ..self }
+        Self { samples: format!("{bits}-bit floats"), ..self }
     }
 }
 

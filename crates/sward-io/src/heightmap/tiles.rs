@@ -85,8 +85,9 @@ fn by_number(
             ));
         }
         let [x, y] = [0, 1].map(|axis| i64::from(number[axis]) * i64::from(size[axis] - overlap));
-        let is_bottom_up = request.def.row_order == Some(RowOrder::BottomUp);
-        Ok([x, if is_bottom_up { -y - i64::from(rows) } else { y }])
+        let counts_up = request.def.row_order == Some(RowOrder::BottomUp)
+            || request.path.to_string_lossy().contains("{-y}");
+        Ok([x, if counts_up { -y - i64::from(rows) } else { y }])
     };
     tiles.iter().zip(numbers).map(place).collect()
 }
@@ -111,7 +112,10 @@ fn by_place(tiles: &[Tile]) -> Result<Vec<[i64; 2]>, String> {
         let is_on_it =
             |axis: usize| drift(axis) < 0.05 && (steps[axis] - steps[axis].round()).abs() < 0.05;
         let steps = steps.map(|steps| steps.round().clamp(-1e15, 1e15) as i64);
-        if own.unit != base.unit || !is_on_it(0) || !is_on_it(1) {
+        let systems = tile.header.system.as_ref().zip(tiles[0].header.system.as_ref());
+        if systems.is_some_and(|(own, base)| own != base) {
+            Err(format!("{name} has another coordinate system than {base_name}"))
+        } else if own.unit != base.unit || !is_on_it(0) || !is_on_it(1) {
             Err(format!("{name} is not on the same grid as {base_name}"))
         } else if !seen.insert(steps) {
             Err(format!("{name} lies at the same place as another tile"))
@@ -130,7 +134,7 @@ pub(super) fn open(request: Request<'_>) -> Result<Vec<Tile>, Error> {
         let header = formats::open(Request { path, ..request })?.header;
         Ok(Tile { path: path.to_owned(), header, first: [0; 2] })
     };
-    let text = path.to_string_lossy();
+    let text = path.to_string_lossy().replace("{-y}", "{y}");
     let is_numbered = !storage.has(path) && (text.contains("{x}") || text.contains("{y}"));
     if def.tile_overlap.is_some() && !is_numbered {
         return Err(refuse(
@@ -140,7 +144,7 @@ pub(super) fn open(request: Request<'_>) -> Result<Vec<Tile>, Error> {
         return Ok(vec![tile(path)?]);
     }
 
-    let found = matching(storage, path);
+    let found = matching(storage, Path::new(&text));
     if found.is_empty() {
         return Err(refuse("no file fits this pattern"));
     } else if found.len() > MOST_TILES {

@@ -27,9 +27,7 @@ impl Voids {
         let (header, named) = (&tile.header, def.no_data.or(tile.header.no_data));
         let is_spanned = header.integers.is_some() && def.height.is_some();
         Self {
-            named: named.map_or(f64::NAN, |value| {
-                if header.is_narrow { (value as f32).into() } else { value }
-            }),
+            named: named.unwrap_or(f64::NAN),
             takes_usual: named.is_none() && !is_spanned,
             black: if def.encoding == Some(Encoding::TerrainRgb) { -10_000.0 } else { f64::NAN },
             met: (0.0, 0),
@@ -38,7 +36,8 @@ impl Voids {
 
     fn blank(&mut self, values: &mut [f64]) {
         for value in values {
-            if *value == self.named || value.is_infinite() {
+            // Writers round the name and the samples apart, at best to the same 32-bit float.
+            if *value as f32 == self.named as f32 || value.is_infinite() {
                 *value = f64::NAN;
             } else if *value <= USUAL_VOIDS[0] || *value >= HUGE {
                 let is_huge = value.abs() >= HUGE;

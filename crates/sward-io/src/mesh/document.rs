@@ -61,8 +61,21 @@ impl Document {
     fn parse(storage: &Storage, path: &Path, bytes: &[u8]) -> Result<Self, String> {
         let (json, mut binary) = split(bytes)?;
         let not_gltf = |error| format!("is not glTF: {error}");
-        let root = Root::from_slice(json).map_err(not_gltf)?;
-        let json = serde_json::from_slice(json).map_err(not_gltf)?;
+        let (root, mut json) = (
+            Root::from_slice(json),
+            serde_json::from_slice::<serde_json::Value>(json).map_err(not_gltf)?,
+        );
+        // A scene need not list nodes, but the crate wants it to.
+        let scenes =
+            json.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten();
+        let empty = scenes
+            .filter_map(|scene| scene.as_object_mut())
+            .filter(|scene| !scene.contains_key("nodes"));
+        let mended = empty
+            .map(|scene| scene.insert("nodes".to_owned(), serde_json::json!([])))
+            .fold(false, |_, _| true);
+        let root =
+            if mended { Root::from_str(&json.to_string()) } else { root }.map_err(not_gltf)?;
         if !root.asset.version.starts_with("2.") {
             return Err(format!("is glTF {:?}, but Sward reads version 2", root.asset.version));
         }

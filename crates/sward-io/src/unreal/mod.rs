@@ -377,6 +377,12 @@ impl<'a> Import<'a> {
                 ));
             }
         }
+        if keys.row.flag("enable") == Some(false)
+            && keys.lines.last().is_some_and(|(line, _)| line.ends_with('['))
+        {
+            place.report(Severity::Warning, "it is disabled and has no meshes, so it is left out");
+            return Vec::new();
+        }
         keys.lines.push(("]".to_owned(), place));
         keys.lines
     }

@@ -72,7 +72,8 @@ impl Keys<'_> {
         let spacing = tidy(self.row.number("tileSize").unwrap_or(150.0) / 100.0) * tiles_apart;
         self.set("spacing", "tileSize", Some(number(spacing)));
         self.set("radius", "nbHexaAround", self.row.number("nbHexaAround").map(number));
-        let jitter = self.pair([("minJitterForce", 0.0), ("maxJitterForce", 0.4)]);
+        let jitter =
+            self.pair([("minJitterForce", 0.0), ("maxJitterForce", 0.4)]).or(Some([0.0, 0.4]));
         self.set(
             "jitter",
             "maxJitterForce",

@@ -207,6 +207,24 @@ fn a_raw_file_takes_its_size_order_and_scale_from_keys_or_a_sidecar() {
 const GRID: &str = "ncols 3\nnrows 2\nxllcorner 5000\nyllcorner 0\ncellsize 2.5\nNODATA_value -5\n1 2.5 3\n4 -5 6e1\n";
 
 #[test]
+fn a_grid_takes_its_heights_unit_and_its_system_from_the_file_beside_it() {
+    let system = |zone| {
+        format!(r#"PROJCS["UTM_{zone}N",UNIT["Meter",1.0]],VERTCS["NAVD",UNIT["Foot",0.25]]"#)
+    };
+    let (own, other, east) = (system(18), system(19), GRID.replace("5000", "5007.5"));
+    let rounded =
+        GRID.replace("value -5", "value -9999.8999999999996").replace("4 -5", "4 -9999.900390625");
+    let found = read("", &[("a.asc", rounded.as_bytes()), ("a.prj", own.as_bytes())]);
+    assert_eq!(found, [0.25, 0.625, 0.75, 1.0, -1.0, 15.0]);
+    let join = |second: &str| {
+        let files = [("a.asc", GRID), ("a.prj", &own), ("b.asc", &east), ("b.prj", second)];
+        world("heightmap = '*.asc'", &files.map(|(name, text)| (name, text.as_bytes())))
+    };
+    assert_eq!(join(&own).unwrap().ground.size(), Some([6, 2]));
+    assert!(join(&other).unwrap_err().contains("another coordinate system"));
+}
+
+#[test]
 fn a_grid_reads_the_same_however_it_is_spelled() {
     let utf16 = Vec::from_iter(format!("\u{feff}{GRID}").encode_utf16().flat_map(u16::to_be_bytes));
     let texts = [
@@ -252,6 +270,12 @@ fn numbered_tiles_join_with_or_without_shared_edges_and_a_missing_one_is_a_hole(
         [7.0, 8.0, -1.0]
     );
     assert!(join("").unwrap_err().contains("set `tile_overlap`"));
+    let upward =
+        world("heightmap = 't/x{x}_y{-y}.r8'\nspacing = 1\ntile_overlap = 0", &tiles).unwrap();
+    assert_eq!(
+        heights(&upward.ground)[..12],
+        [3.0, 4.0, -1.0, -1.0, 7.0, 8.0, -1.0, -1.0, 1.0, 2.0, 2.0, 5.0]
+    );
 }
 
 #[test]
@@ -282,7 +306,7 @@ fn resampling_keeps_a_ramp_exact_a_cliff_without_a_lip_and_a_hole_a_hole() {
 #[test]
 fn what_is_ambiguous_or_too_large_is_refused_with_the_key_that_settles_it() {
     let grid = |old, new| GRID.replace(old, new).into_bytes();
-    let cases: [(&str, Vec<u8>, &str, &str); 17] = [
+    let cases: [(&str, Vec<u8>, &str, &str); 19] = [
         ("a.r16", vec![0; 8], "", "set `spacing`"),
         ("a.r16", vec![0; 12], "spacing = 1", "no square of u16; set `size`"),
         ("a.r16", vec![0; 12], "spacing = 1\nsize = [900000, 900000]", "correct `size`"),
@@ -299,6 +323,8 @@ fn what_is_ambiguous_or_too_large_is_refused_with_the_key_that_settles_it() {
         ("a.asc", grid("6e1", "6x"), "", "a.asc:8:6: error: \"6x\" is not a number"),
         ("a.asc", grid("6e1", "6 7"), "", "comes after all 3 by 2 values"),
         ("a.asc", GRID.into(), "cell_unit = 'feet'", "set `height_scale`"),
+        ("a.r8", vec![0; 4], "spacing = 1\nheight = 'unreal'", "is for 16-bit"),
+        ("a.r16", vec![0; 8], "spacing = 1\nheight = 'unreal'\nz_scale = 0", "must be more than 0"),
         ("a.zip", b"PK\x03\x04".into(), "", "unpack it"),
     ];
     for (name, bytes, keys, cause) in cases {

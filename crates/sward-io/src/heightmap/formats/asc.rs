@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::heightmap::geography::{Grid, Unit, unit_in_text};
+use crate::heightmap::geography::{Grid, Unit, height_unit_in_text, unit_in_text};
 use crate::heightmap::raster::{Fault, Header, Raster, Request, Sink, Window};
 use crate::storage::Opened;
 
@@ -151,21 +151,26 @@ pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raste
     let mut grid =
         Grid { first: [first(west, center_x, cell[0])?, north], cell, unit: Unit::Length(1.0) };
 
-    let def = request.def;
+    let (def, mut height_unit) = (request.def, None);
+    let system = super::sidecar(request, "prj")?;
+    if let Some((path, text)) = &system {
+        height_unit = height_unit_in_text(text);
+        header.system = Some(text.split_whitespace().collect());
+        header.sidecars.push(path.clone());
+    }
     if let Some(unit) = def.cell_unit {
         grid.unit = unit.into();
-    } else if let Some((path, text)) = super::sidecar(request, "prj")? {
-        grid.unit = unit_in_text(&text);
-        header.sidecars.push(path);
+    } else if let Some((_, text)) = &system {
+        grid.unit = unit_in_text(text);
     } else if grid.could_be_degrees(header.size) {
         grid.unit = Unit::Unknown("it names no unit, and they could be degrees".to_owned());
     } else if def.spacing.is_none() {
         let cause = "names no unit for its cells, which are taken as meters; set `cell_unit` to say so, or to \"feet\"";
         header.warnings.push(cause.to_owned());
     }
-    // Its heights have no unit either. Among cells in feet they could be either.
-    header.meters =
-        Some([0.0, 1.0]).filter(|_| !matches!(grid.unit, Unit::Length(meters) if meters != 1.0));
+    // Among cells in feet, heights with no unit could be either.
+    let usual = Some(1.0).filter(|_| !matches!(grid.unit, Unit::Length(meters) if meters != 1.0));
+    header.meters = height_unit.or(usual).map(|meters| [0.0, meters]);
     (header.samples, header.no_data, header.grid) =
         ("numbers as text".to_owned(), no_data, Some(grid));
     let size = header.size;

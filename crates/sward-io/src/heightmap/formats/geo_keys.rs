@@ -48,6 +48,13 @@ const METRIC_SYSTEMS: [RangeInclusive<u16>; 20] = [
     3031..=3031,
 ];
 
+/// Mercator's and the other projections on a cylinder around the equator.
+const CYLINDERS: [u16; 23] = [
+    2934, 3000, 3001, 3002, 3349, 3388, 3410, 3752, 3786, 3832, 3975, 3994, 4087, 4088, 5329, 5330,
+    5331, 5641, 6933, 21100, 25700, 32662, 32663,
+];
+const STRETCHED: &str = "its projection is not true to scale";
+
 fn doubles(decoder: &mut Decoder, tag: Tag) -> Result<Vec<f64>, Fault> {
     let value = decoder.find_tag(tag).map_err(unreadable)?;
     value.map_or(Ok(Vec::new()), |value| value.into_f64_vec().map_err(unreadable))
@@ -109,9 +116,8 @@ impl Keys {
             (Some(3857 | 3785), ..) => Unit::WebMercator,
             _ if geography::names_web_mercator(citations) => Unit::WebMercator,
             (Some(3395), ..) => Unit::Mercator,
-            // Mercator's and the other cylinders around the equator.
-            (Some(3832 | 4087 | 4088 | 6933 | 32662 | 32663), ..)
-            | (_, Some(7 | 17 | 20 | 28), _) => unknown("its projection is not true to scale"),
+            (Some(code), ..) if CYLINDERS.contains(&code) => unknown(STRETCHED),
+            (_, Some(7 | 17 | 20 | 28), _) => unknown(STRETCHED),
             (.., Some(meters)) => Unit::Length(meters),
             (Some(code), ..) if METRIC_SYSTEMS.iter().any(|codes| codes.contains(&code)) => {
                 Unit::Length(1.0)
@@ -180,6 +186,7 @@ pub(super) fn read(
             }
         }
         unit = cell_unit.map_or(unit, Unit::from);
+        header.system = keys.code(PROJECTED_SYSTEM).map(|code| code.to_string());
         header.is_bottom_up = down == [0.0, cell[1]];
         let half = if keys.code(RASTER_TYPE) == Some(2) { 0.0 } else { 0.5 };
         let top = if header.is_bottom_up { f64::from(header.size[1] - 1) } else { 0.0 };

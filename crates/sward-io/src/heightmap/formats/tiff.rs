@@ -167,7 +167,7 @@ fn check_storage(decoder: &mut Decoder, bits: u32) -> Result<(), Fault> {
     if let Some(method) = method {
         Err(format!("is compressed by {method}, which Sward does not read; {CONVERT}").into())
     } else if ![8, 16, 32, 64].contains(&bits) {
-        Err(format!("has {bits} bits in a sample, but Sward reads 8, 16, 32 or 64; {CONVERT}")
+        Err(format!("has {bits} bits in a sample, but Sward reads 8, 16, 32 or 64; `gdal_translate -ot Float32 -co NBITS=32` converts it")
             .into())
     } else if first_of(decoder, Tag::Orientation, 1)? != 1 {
         Err("is stored turned or mirrored; save it upright".into())
