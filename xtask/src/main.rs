@@ -1,6 +1,7 @@
 //! Sward's chores.
 
 mod cross;
+mod hosts;
 mod readers;
 
 use std::process::{Command, ExitCode};
@@ -8,6 +9,8 @@ use std::process::{Command, ExitCode};
 const USAGE: &str = "cargo xtask TASK
   lint            formatting, clippy and rustdoc, on all code
   readers         installs the other programs that tests check our files with, and lints their scripts
+  bindings        writes sward.h, and the C++ and C# that are made from it
+  hosts           builds and runs the C, C++ and C# examples and tests, against the installed package
   bench [PART..]  the benchmarks, beside their peers
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
   pictures        those in docs/, from the built-in world";
@@ -22,6 +25,8 @@ fn main() -> ExitCode {
                 .args(parts))
         }),
         Some(("readers", [])) => readers::install(),
+        Some(("bindings", [])) => run(&mut cargo("run --quiet --package sward-bindgen")),
+        Some(("hosts", [])) => hosts::check(),
         Some(("cross", [])) => cross::run(),
         Some(("pictures", [])) => pictures(),
         _ => Err(USAGE.to_owned()),
@@ -37,6 +42,7 @@ fn lint() -> Result<(), String> {
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     run(&mut cargo("clippy --package sward --all-features -- -D warnings"))?;
     run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;
+    run(&mut cargo("clippy --package bevy_sward --no-default-features -- -D warnings"))?;
     check_server_dependencies()?;
     run(cargo("doc --no-deps -p sward -p sward-io -p sward-plants -p sward-render")
         .env("RUSTDOCFLAGS", "-D warnings"))
@@ -44,15 +50,15 @@ fn lint() -> Result<(), String> {
 
 fn check_server_dependencies() -> Result<(), String> {
     let mut tree =
-        cargo("tree --package sward-cli --no-default-features --edges normal --prefix none");
+        cargo("tree -p sward-cli -p bevy_sward --no-default-features --edges normal --prefix none");
     let listed = tree.output().map_err(|error| format!("{tree:?}: {error}"))?.stdout;
     let listed = String::from_utf8_lossy(&listed);
     let has = |name: &str| listed.lines().any(|line| line.starts_with(name));
-    match has("sward-io") && !["wgpu", "winit", "egui", "meshopt"].into_iter().any(has) {
+    match has("sward-io") && !["wgpu ", "winit", "egui", "meshopt"].into_iter().any(has) {
         true => Ok(()),
-        false => {
-            Err(format!("the command for servers must have no graphics dependency:\n{listed}"))
-        }
+        false => Err(format!(
+            "the command and the plugin for servers must have no graphics dependency:\n{listed}"
+        )),
     }
 }
 

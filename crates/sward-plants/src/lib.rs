@@ -14,6 +14,8 @@
 //! bits may differ between machines.
 
 mod derived_wind;
+#[doc(hidden)]
+pub mod drawing;
 mod impostor;
 mod model;
 mod painting;

@@ -179,7 +179,8 @@ impl Model {
             level.triangle_count() > 0 && level.parts.iter().all(is_part)
         };
         let is_finite = |vertex: &Vertex| {
-            vertex.at().is_finite() && vertex.uv.iter().all(|part| part.is_finite())
+            vertex.at().abs().cmple(glam::Vec3::splat(1e9)).all()
+                && vertex.uv.iter().all(|part| part.is_finite())
         };
         let is_graded = |levels: &Vec<Level>| {
             levels.is_sorted_by(|a, b| a.least_pixels > b.least_pixels)
@@ -201,7 +202,10 @@ impl Model {
                 !all.clone().all(is_whole),
                 "a level has no triangle, or names a vertex or a material that it lacks",
             ),
-            (!self.vertices().all(is_finite), "a position or a texture coordinate is not finite"),
+            (
+                !self.vertices().all(is_finite),
+                "a position is past 10⁹, or it or a texture coordinate is not finite",
+            ),
         ];
         faults.iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Invalid(fault.1.to_owned())))
     }

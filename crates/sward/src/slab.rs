@@ -1,5 +1,13 @@
 //! Values behind generational handles: a handle to a removed value never finds another.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// Far from every other that it has given, so that one world's ids name nothing in the next.
+pub(crate) fn first_generation() -> u32 {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    COUNT.fetch_add(1, Ordering::Relaxed).wrapping_mul(0x9e37_79b1)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Handle {
     pub(crate) index: u32,
@@ -9,11 +17,12 @@ pub(crate) struct Handle {
 pub(crate) struct Slab<T> {
     entries: Vec<(u32, Option<T>)>,
     vacant: Vec<u32>,
+    first_generation: u32,
 }
 
 impl<T> Default for Slab<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), vacant: Vec::new() }
+        Self { entries: Vec::new(), vacant: Vec::new(), first_generation: first_generation() }
     }
 }
 
@@ -35,7 +44,7 @@ impl<T> Slab<T> {
 
     pub(crate) fn insert(&mut self, value: T) -> Handle {
         let index = self.vacant.pop().unwrap_or_else(|| {
-            self.entries.push((0, None));
+            self.entries.push((self.first_generation, None));
             self.entries.len() as u32 - 1
         });
         let (generation, entry) = &mut self.entries[index as usize];

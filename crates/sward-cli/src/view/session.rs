@@ -45,19 +45,7 @@ impl Session {
     pub(super) fn reload(&mut self, inputs: &Inputs, camera: [f64; 3]) -> Result<String, Failure> {
         let (_, mut file) = self.source.read()?;
         inputs.overrule(&mut file);
-        let mut world = file.start(WorldDef::default())?;
-        // The wind is to be the new file's, not the save's.
-        let wind = world.wind().map(|wind| wind.snapshot());
-        let lost = world.load(&self.world.save())?;
-        if world.ground().edited_tiles().len() < self.world.ground().edited_tiles().len() {
-            let cause = "what is sculpted does not fit a ground with this spacing, origin or size";
-            return Err(Failure::Other(format!(
-                "{cause}. Change that back, or start the viewer again"
-            )));
-        }
-        if let Some((own, snapshot)) = world.wind_mut().zip(wind) {
-            own.restore(&snapshot)?;
-        }
+        let (mut world, lost) = file.resume(WorldDef::default(), &self.world)?;
         let viewer = begin(&mut world, camera)?;
 
         let (old, has_new_assets) = (&self.file, self.source.has_new_assets);

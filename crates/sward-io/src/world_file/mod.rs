@@ -120,6 +120,35 @@ impl WorldFile {
         Ok(world)
     }
 
+    /// [Starts](Self::start) a world that goes on from an `old` one, for a hot reload: it has the old
+    /// one's time and all that a [save](World::save) holds, but this file's wind. With it come
+    /// [`World::load`]'s warnings, but for those about the wind. A ground that the edits do not fit is refused.
+    pub fn resume(
+        &mut self,
+        def: WorldDef,
+        old: &World,
+    ) -> Result<(World, Vec<Problem>), sward::Error> {
+        let mut world = self.start(def)?;
+        let wind = world.wind().map(|wind| wind.snapshot());
+        let mut warnings = world.load(&old.save())?;
+        if world.ground().edited_tiles().len() < old.ground().edited_tiles().len() {
+            warnings.retain(|problem| problem.path == "ground");
+            warnings.truncate(1);
+            for problem in &mut warnings {
+                let cause =
+                    "the edits so far do not fit a ground with this spacing, origin or size";
+                (problem.severity, problem.message) =
+                    (Severity::Error, format!("{cause}. Change that back, or start anew"));
+            }
+            return Err(sward::Error::Invalid(warnings));
+        }
+        if let Some((own, snapshot)) = world.wind_mut().zip(wind) {
+            own.restore(&snapshot)?;
+        }
+        warnings.retain(|problem| !["wind", "meshes"].contains(&&*problem.path));
+        Ok((world, warnings))
+    }
+
     /// [`Rules::inputs_digest`], with the placed groups.
     pub fn inputs_digest(&self) -> Result<u64, sward::Error> {
         let add =

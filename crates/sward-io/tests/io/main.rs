@@ -6,6 +6,7 @@ mod levels;
 mod meshes;
 mod models;
 mod placed_csv;
+mod resuming;
 mod shaping;
 mod surveys;
 mod unreal;

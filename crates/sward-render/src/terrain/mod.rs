@@ -1,14 +1,12 @@
 //! The ground as a quadtree of meshes around the camera, kept up from its journal.
 
 mod cover;
-mod node;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Ground, GroundCursor, Surface};
+use sward::{Ground, GroundCursor};
+use sward_plants::drawing::{GroundVertex, Key, nodes_around};
 use wgpu::*;
 
 use crate::frame::Frame;
@@ -16,15 +14,9 @@ use crate::frusta::Frusta;
 use crate::gpu::{Gpu, Output, Stages};
 use crate::{Error, FrameStats};
 pub(crate) use cover::Cover;
-use node::{APRON, Key, QUADS, Vertex};
-
-/// A node is split within this many of its sizes. Over √2, neighbors differ by one level at most.
-const SPLIT_WITHIN: f64 = 2.0;
-/// The meters from the camera to which ground is drawn, at least.
-const SIGHT: f64 = 40_000.0;
 
 struct Node {
-    vertices: Vec<Vertex>,
+    vertices: Vec<GroundVertex>,
     buffer: Buffer,
     /// Its lowest and its highest vertex.
     heights: [f32; 2],
@@ -43,67 +35,6 @@ pub(crate) struct Terrain {
     pipelines: [RenderPipeline; 2],
 }
 
-/// Chooses the nodes around a camera.
-struct Choice<'a> {
-    ground: &'a Ground,
-    /// In samples.
-    camera: DVec2,
-    /// Above the ground, in samples.
-    altitude: f64,
-}
-
-impl<'a> Choice<'a> {
-    fn new(ground: &'a Ground, camera: DVec3) -> Self {
-        let def = ground.def();
-        let altitude = ground
-            .sample(camera.xz().into())
-            .map_or(0.0, |below| camera.y - f64::from(below.height));
-        let spacing = DVec2::from(def.spacing);
-        Self {
-            ground,
-            camera: (camera.xz() - DVec2::from(def.origin)) / spacing,
-            altitude: altitude / spacing.max_element(),
-        }
-    }
-
-    fn distance(&self, key: Key) -> f64 {
-        let [low, high] = key.corners();
-        self.camera.clamp(low, high).distance(self.camera).hypot(self.altitude)
-    }
-
-    fn is_split(&self, key: Key) -> bool {
-        let finest = if self.ground.def().surface == Surface::Bilinear { -2 } else { 0 };
-        key.level > finest && self.distance(key) < SPLIT_WITHIN * f64::from(QUADS) * key.stride()
-    }
-
-    /// Nearest first, each with whether its neighbor on each side is coarser.
-    fn leaves(&self) -> Vec<(Key, [bool; 4])> {
-        let finest = DVec2::from(self.ground.def().spacing).min_element();
-        let level = (SIGHT / finest / f64::from(QUADS)).log2().ceil().max(0.0) as i32;
-        let own = (self.camera / Key { level, place: [1; 2] }.corners()[0]).floor().as_ivec2();
-        let mut open: Vec<_> = (0..9)
-            .map(|at| Key { level, place: [own.x + at % 3 - 1, own.y + at / 3 - 1] })
-            .collect();
-        let mut leaves = Vec::new();
-        while let Some(key) = open.pop() {
-            let [low, high] = key.corners();
-            let is_beyond = |size: [u32; 2]| {
-                high.min_element() <= 0.0 || low.cmpge(DVec2::from(size.map(f64::from)) - 1.0).any()
-            };
-            match self.ground.size().is_some_and(is_beyond) {
-                true => {}
-                false if self.is_split(key) => open.extend(key.children()),
-                false => leaves.push((
-                    key,
-                    key.parents_beside().map(|parent| key.level < level && !self.is_split(parent)),
-                )),
-            }
-        }
-        leaves.sort_by(|a, b| self.distance(a.0).total_cmp(&self.distance(b.0)));
-        leaves
-    }
-}
-
 impl Terrain {
     pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout) -> Self {
         let module = &gpu.shader(
@@ -112,7 +43,7 @@ impl Terrain {
         );
         let buffers = &[
             VertexBufferLayout {
-                array_stride: size_of::<Vertex>() as u64,
+                array_stride: size_of::<GroundVertex>() as u64,
                 step_mode: VertexStepMode::Vertex,
                 attributes: &vertex_attr_array![0 => Float32x3, 1 => Snorm8x4],
             },
@@ -164,12 +95,7 @@ impl Terrain {
             tell(None);
         }
         for tile in changes.tiles {
-            let (first, size) =
-                (DVec2::from(tile.first.map(f64::from)), DVec2::from(tile.size.map(f64::from)));
-            self.nodes.retain(|key, _| {
-                let ([low, high], margin) = (key.corners(), f64::from(APRON) * key.stride() + 1.0);
-                (first + size).cmplt(low - margin).any() || first.cmpgt(high + margin).any()
-            });
+            self.nodes.retain(|key, _| !key.is_reached_by(&tile));
             tell(Some(bytemuck::cast(tile.area)));
         }
     }
@@ -182,15 +108,15 @@ impl Terrain {
         stats: &mut FrameStats,
     ) -> Result<(), Error> {
         let Some((_, ground)) = &self.source else { return Ok(()) };
-        let (choice, def, mut old) =
-            (Choice::new(ground, frusta.camera), ground.def(), std::mem::take(&mut self.nodes));
+        let (def, mut old) = (ground.def(), std::mem::take(&mut self.nodes));
+        let in_samples = (frusta.camera.xz() - DVec2::from(def.origin)) / DVec2::from(def.spacing);
         let mut upload = |contents: &[u8], usage| {
             stats.terrain_bytes += contents.len() as u64;
             gpu.filled("terrain", contents, usage)
         };
         let mut corners = Vec::new();
         self.shown.clear();
-        for (key, is_coarser) in choice.leaves() {
+        for (key, is_coarser) in nodes_around(ground, &[frusta.camera.into()]) {
             let node = self.nodes.entry(key).or_insert(old.remove(&key).unwrap_or_else(|| {
                 let vertices = key.vertices(ground);
                 let heights = vertices.iter().fold([f32::MAX, f32::MIN], |[low, high], on| {
@@ -212,18 +138,18 @@ impl Terrain {
                 ));
             }
             let corner = |end: usize| {
-                let across = (key.corners()[end] - choice.camera) * DVec2::from(def.spacing);
+                let across = (key.corners()[end] - in_samples) * DVec2::from(def.spacing);
                 DVec3::new(across.x, f64::from(node.heights[end]) - frusta.camera.y, across.y)
                     .as_vec3()
             };
             self.shown.push((key, frusta.views_of([0, 1].map(corner))));
-            corners.push((key.corners()[0] - choice.camera.floor()).as_vec2());
+            corners.push((key.corners()[0] - in_samples.floor()).as_vec2());
         }
         stats.terrain_triangles = self.seen_in(0).map(|(_, _, indices)| indices.size() / 6).sum();
         stats.frame_bytes += gpu.put(&mut self.corners, "corners", &corners)?;
         frame.spacing = def.spacing.map(|meters| meters as f32);
         (frame.past_sample, frame.tree_line) =
-            ((choice.camera - choice.camera.floor()).as_vec2().into(), self.tree_line);
+            ((in_samples - in_samples.floor()).as_vec2().into(), self.tree_line);
         Ok(())
     }
 

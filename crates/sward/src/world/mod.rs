@@ -154,7 +154,7 @@ impl World {
     /// What the last tick or blocking call changed. Every batch that is added, restyled or changed
     /// here is resident.
     ///
-    /// Read them after each tick. Around a blocking call, unread events are carried over, so the
+    /// Read them after each tick, or the next one drops them. Around a blocking call, unread events are carried over, so the
     /// host may read after it or leave them to the next tick: none is lost, and none repeated.
     pub fn events(&self) -> &[Event] {
         self.stream.events()

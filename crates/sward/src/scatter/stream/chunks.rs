@@ -12,7 +12,7 @@ use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::slab::{Handle, Slab};
+use crate::slab::{Handle, Slab, first_generation};
 use crate::{Batch, Release};
 
 pub(super) struct Slot {
@@ -97,6 +97,10 @@ pub(super) struct Chunks {
 }
 
 impl Chunks {
+    pub(super) fn new() -> Self {
+        Self { next_serial: first_generation() & !0xff, ..Self::default() }
+    }
+
     /// Makes room now, so that a tick need not.
     pub(super) fn make_room(&mut self, slots: usize) {
         self.slots.make_room(slots);

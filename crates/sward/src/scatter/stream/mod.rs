@@ -60,7 +60,7 @@ pub(crate) struct Stream {
 impl Stream {
     pub(crate) fn new(ground: Ground, workers: Workers, simd: Simd) -> Result<Self, Error> {
         let (live, dispatch) = (LiveRules::new(ground, simd), Dispatch::new(Crew::start(workers)?));
-        let (watchers, chunks, planner, edits) = Default::default();
+        let (chunks, (watchers, planner, edits)) = (Chunks::new(), Default::default());
         Ok(Self { live, watchers, room: 0, chunks, planner, dispatch, edits })
     }
 

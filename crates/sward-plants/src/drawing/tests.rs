@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use sward::GroundDef;
+use glam::{DVec3, Vec3Swizzles};
+use sward::{Ground, GroundDef, Surface};
 use sward_scenes::Random;
 
 use super::*;
@@ -21,9 +22,10 @@ fn each_edge_has_two_triangles_unless_it_is_the_grounds_own_and_they_cover_it_on
             &Vec::from_iter((0..701 * 432).map(|_| random.between(0.0, 9.0) as f32)),
         )
         .unwrap();
-        let camera = DVec3::new(random.between(0.0, 200.0), 12.0, random.between(0.0, 600.0));
+        let cameras =
+            [(); 2].map(|()| [random.between(0.0, 200.0), 12.0, random.between(0.0, 600.0)]);
         let (leaves, mut edges, mut area) =
-            (Choice::new(&ground, camera).leaves(), BTreeMap::new(), 0.0);
+            (nodes_around(&ground, &cameras[..1 + seed as usize % 2]), BTreeMap::new(), 0.0);
         assert!(
             leaves.iter().any(|leaf| leaf.0.level == 2)
                 && leaves.iter().any(|leaf| leaf.1.contains(&true))

@@ -2,28 +2,29 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec3};
-use sward::{Ground, Surface};
+use sward::{Ground, Surface, TileChange};
 
 /// Quads along a node's side.
 pub(super) const QUADS: i32 = 32;
 const SIDE: i32 = QUADS + 1;
 /// The vertices around it that its normals and its openness need.
-pub(super) const APRON: i32 = 2;
+const APRON: i32 = 2;
 
 /// At level 0 its quads are the ground's own, and each level doubles their size. A curved surface
 /// has levels below that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key {
+pub struct Key {
     pub(super) level: i32,
     pub(super) place: [i32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Vertex {
+pub struct GroundVertex {
     /// X and Z are in samples from its corner. A hole's height is a NaN.
-    pub(super) position: [f32; 3],
-    normal_openness: [i8; 4],
+    pub position: [f32; 3],
+    /// Each from -127 to 127.
+    pub normal_openness: [i8; 4],
 }
 
 /// Only a curved surface is asked between its samples. On a hole's rim there still is a height.
@@ -39,15 +40,23 @@ fn height(ground: &Ground, at: DVec2) -> f32 {
 
 impl Key {
     /// In samples.
-    pub(super) fn stride(self) -> f64 {
+    pub fn stride(self) -> f64 {
         2f64.powi(self.level)
     }
 
     /// Its lowest and highest corner, in samples.
-    pub(super) fn corners(self) -> [DVec2; 2] {
+    pub fn corners(self) -> [DVec2; 2] {
         [0.0, 1.0].map(|more| {
             (DVec2::from(self.place.map(f64::from)) + more) * f64::from(QUADS) * self.stride()
         })
+    }
+
+    /// Whether its vertices depend on some of the samples that have changed.
+    pub fn is_reached_by(self, tile: &TileChange) -> bool {
+        let (first, size) =
+            (DVec2::from(tile.first.map(f64::from)), DVec2::from(tile.size.map(f64::from)));
+        let ([low, high], margin) = (self.corners(), f64::from(APRON) * self.stride() + 1.0);
+        (first + size).cmpge(low - margin).all() && first.cmple(high + margin).all()
     }
 
     pub(super) fn children(self) -> [Self; 4] {
@@ -66,7 +75,7 @@ impl Key {
     }
 
     /// What lies past the ground's edge is drawn onto the edge, and has no area.
-    pub(super) fn vertices(self, ground: &Ground) -> Vec<Vertex> {
+    pub fn vertices(self, ground: &Ground) -> Vec<GroundVertex> {
         const WIDE: i32 = SIDE + 2 * APRON;
         let (def, first) = (ground.def(), self.corners()[0]);
         let edges = ground.size().map_or([DVec2::NEG_INFINITY, DVec2::INFINITY], |size| {
@@ -103,7 +112,7 @@ impl Key {
                 .extend((1.0 - 0.45 * hollow).clamp(0.4, 1.0))
                 .to_array()
                 .map(|part| (part * 127.0).round() as i8);
-            Vertex {
+            GroundVertex {
                 position: [(at.x - first.x) as f32, height, (at.y - first.y) as f32],
                 normal_openness,
             }
@@ -125,9 +134,9 @@ impl Key {
     }
 
     /// Along a side with a coarser neighbor, each odd vertex falls onto the one before it.
-    pub(super) fn indices(
+    pub fn indices(
         self,
-        vertices: &[Vertex],
+        vertices: &[GroundVertex],
         surface: Surface,
         is_coarser: [bool; 4],
     ) -> Vec<u16> {

@@ -1,0 +1,164 @@
+//! The world's events as Bevy's messages.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use sward::{BatchId, ColliderEvent, ColliderId, Event, FollowEvent, Owner, Reason};
+
+use crate::Sward;
+use crate::actors::Actors;
+use crate::world::Serial;
+
+/// A world has had its first tick. What the game gave an earlier one through calls is gone, unless
+/// a save holds it and this is a reload. Components carry over by themselves.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldStarted {
+    /// Whether it goes on from the last one, since its files have changed.
+    pub is_reload: bool,
+}
+
+/// Something has been hidden or restored. Both are one message, so that their order is kept.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FollowMessage {
+    /// It cannot stand there any more, or has been removed.
+    Hidden(Affected),
+    /// It stands again.
+    Restored(Affected),
+}
+
+/// What a [`FollowMessage`] is about.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Affected {
+    /// Which it is.
+    pub subject: Subject,
+    /// Where it last stood, or stands now.
+    pub transform: Transform,
+    /// Why.
+    pub reason: Reason,
+    /// Whether it has only now come under its rule, as after a reload, and catches up with earlier
+    /// edits. Then nothing need be seen to fall.
+    pub is_catching_up: bool,
+}
+
+/// Something that follows the ground.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// One with [`FollowGround`](crate::FollowGround). It may have been despawned since.
+    Entity(Entity),
+    /// A scattered or placed instance, as [`sward::World::remove`] names it.
+    Instance {
+        /// Its layer's key, or its placed group's name.
+        layer: Arc<str>,
+        /// Its id there.
+        id: u64,
+    },
+}
+
+/// A change to the solids within the viewers' [`collider_range`](crate::SwardViewer::collider_range).
+/// When a world ends, all of its colliders leave.
+#[derive(Message, Clone, Debug, PartialEq, Deref)]
+pub struct ColliderMessage(pub ColliderEvent);
+
+#[derive(Default)]
+pub(crate) struct Told {
+    serial: Option<Serial>,
+    colliders: BTreeSet<ColliderId>,
+    /// An event may name a batch that has gone since.
+    layers: HashMap<BatchId, Arc<str>>,
+    /// The placed groups that have caught up.
+    registered: BTreeSet<Owner>,
+}
+
+impl Told {
+    fn affected(
+        &self,
+        (sward, actors): (&Sward, &Actors),
+        owner: Owner,
+        of: sward::Transform,
+        reason: Reason,
+    ) -> Option<Affected> {
+        let subject = match owner {
+            Owner::Actor(key) => Subject::Entity(Entity::try_from_bits(key)?),
+            Owner::Batch(id) => {
+                Subject::Instance { layer: self.layers.get(&id)?.clone(), id: of.id }
+            }
+            Owner::Placed(id) => {
+                Subject::Instance { layer: sward.placed(id)?.name().into(), id: of.id }
+            }
+            _ => return None,
+        };
+        let transform = Transform {
+            translation: DVec3::from(of.position).as_vec3(),
+            rotation: Quat::from_array(of.rotation),
+            scale: of.scale.into(),
+        };
+        let is_catching_up = match (&subject, owner) {
+            (Subject::Entity(entity), _) => actors.catching_up.contains(entity),
+            (_, Owner::Placed(_)) => !self.registered.contains(&owner),
+            _ => false,
+        };
+        Some(Affected { subject, transform, reason, is_catching_up })
+    }
+}
+
+pub(crate) fn write(
+    sward: Option<Res<Sward>>,
+    actors: Res<Actors>,
+    mut told: Local<Told>,
+    mut starts: MessageWriter<WorldStarted>,
+    mut follows: MessageWriter<FollowMessage>,
+    mut colliders: MessageWriter<ColliderMessage>,
+) {
+    if Sward::is_other(sward.as_deref(), &mut told.serial) {
+        let left = std::mem::take(&mut told.colliders).into_iter().map(ColliderEvent::Left);
+        colliders.write_batch(left.map(ColliderMessage));
+        starts.write_batch(sward.iter().map(|sward| WorldStarted { is_reload: sward.is_reload }));
+        told.registered.clear();
+        let batches = sward.iter().flat_map(|sward| sward.batches());
+        told.layers = batches.map(|(id, batch)| (id, batch.layer().key().into())).collect();
+    }
+    let Some(sward) = sward else { return };
+
+    for event in sward.events() {
+        if let Event::BatchAdded(id) = *event {
+            told.layers.extend(sward.batch(id).map(|batch| (id, batch.layer().key().into())));
+        }
+    }
+    follows.write_batch(sward.follow_events().iter().filter_map(|event| match *event {
+        FollowEvent::Hidden { owner, transform, reason, .. } => {
+            told.affected((&sward, &actors), owner, transform, reason).map(FollowMessage::Hidden)
+        }
+        FollowEvent::Restored { owner, transform, reason, .. } => {
+            told.affected((&sward, &actors), owner, transform, reason).map(FollowMessage::Restored)
+        }
+        FollowEvent::Registered(owner) => {
+            told.registered.insert(owner);
+            None
+        }
+        FollowEvent::Untracked(owner) => {
+            told.registered.remove(&owner);
+            None
+        }
+        _ => None,
+    }));
+    for event in sward.events() {
+        if let Event::BatchRemoved(id, _) = event {
+            told.layers.remove(id);
+        }
+    }
+
+    for event in sward.collider_events() {
+        match event {
+            ColliderEvent::Entered(collider) => _ = told.colliders.insert(collider.id),
+            ColliderEvent::Left(id) => _ = told.colliders.remove(id),
+            _ => {}
+        }
+        colliders.write(ColliderMessage(event.clone()));
+    }
+}

@@ -1,0 +1,155 @@
+
+// Places and moves a plant's vertices, the same in every pass.
+
+// Pairs are of this frame, and of the last.
+struct Model {
+    states: array<SwardState, 2>,
+    gives: array<SwardGive, 2>,
+    center: vec3f,
+    radius: f32,
+    least_pixels: vec3f,
+    variants: u32,
+    impostor_size: vec2f,
+    impostor_translucency: f32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> model: Model;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> both_fronts: array<SwardFronts, 2>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage> pushes: array<SwardPush>;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) normal: vec4f,
+    // The square root of the color, and the openness.
+    @location(3) color: vec4f,
+    @location(4) branch: vec4f,
+    @location(5) twig: vec4f,
+    @location(6) phases_ripple_translucency: vec4f,
+    // Its level, its texture's layer, and its cutoff.
+    @location(7) numbers: vec4u,
+    // `PartBlock`, and then the instance.
+    @location(8) push_ranges: vec4u,
+    @location(9) eye_reach: vec4u,
+    @location(10) lens: vec4u,
+    @location(11) row_a: vec4u,
+    @location(12) row_b: vec4u,
+    @location(13) row_c: vec4u,
+    @location(14) row_d: vec4u,
+#ifndef SWARD_PLACED
+    @location(15) words: vec4u,
+#endif
+}
+
+struct Varyings {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) @interpolate(perspective, centroid) normal: vec3f,
+    @location(3) @interpolate(perspective, centroid) color: vec4f,
+    // The layer, the cutoff, the translucency, and an impostor's radius.
+    @location(4) @interpolate(flat) material: vec4f,
+#ifdef SWARD_IMPOSTOR
+    @location(5) @interpolate(flat) rotation: vec4f,
+#endif
+#ifdef MOTION_VECTOR_PREPASS
+    @location(6) previous_position: vec3f,
+#endif
+#ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
+    @location(7) unclipped_depth: f32,
+#endif
+}
+
+const PICTURES = vec2f(8.0, 4.0);
+const ROW_ANGLE = 0.4537856;
+
+fn plant_of(v: Vertex) -> SwardInstance {
+    let eye_reach = bitcast<vec4f>(v.eye_reach);
+#ifdef SWARD_PLACED
+    var plant = sward_unpack_placed(SwardOrigin(), v.row_a, v.row_b, v.row_c, v.row_d);
+#else
+    let a = bitcast<vec4f>(v.row_a);
+    let d = bitcast<vec3f>(v.row_d.xyz);
+    let batch = SwardBatch(a.xyz, a.w, bitcast<vec2f>(v.row_b.xy), v.row_b.zw, v.row_c.xy,
+        bitcast<vec2f>(v.row_c.zw), d.xy, d.z, v.row_d.w);
+    var plant = sward_faded(sward_unpack_scattered(batch, v.words), batch.fade, eye_reach.xyz);
+#endif
+    plant.scale *= step(distance(plant.position, eye_reach.xyz), eye_reach.w);
+    return plant;
+}
+
+// Each finer motion has faded by the time that its level ends.
+fn detail_of(v: Vertex, plant: SwardInstance) -> f32 {
+    let size = abs(plant.scale);
+    let lens = bitcast<vec2f>(v.lens.xy);
+    let meters = max(distance(plant.position, bitcast<vec3f>(v.eye_reach.xyz)), 0.001);
+    let pixels = (lens.x / meters + lens.y) * model.radius * max(size.x, max(size.y, size.z));
+    return dot(saturate(2.0 * (pixels / max(model.least_pixels.xy, vec2f(0.001)) - 1.0)), vec2f(1.0));
+}
+
+// The frame is 0 for this one, and 1 for the last.
+fn blown(v: Vertex, plant: SwardInstance, position: vec3f, frame: u32) -> SwardMoved {
+    let state = model.states[frame];
+    var air = sward_air(state, both_fronts[frame], plant);
+    for (var index = v.push_ranges[2u * frame]; index < v.push_ranges[2u * frame + 1u]; index++) {
+        air = sward_push(air, pushes[index], plant);
+    }
+    let sway = sward_sway(state, model.gives[frame], plant, air);
+    let weights = sward_weights(v.branch, v.twig, v.phases_ripple_translucency.xyz);
+#ifdef SWARD_IMPOSTOR
+    let detail = 0.0;
+#else
+    let detail = detail_of(v, plant);
+#endif
+    return sward_move(state, model.gives[frame], plant, sway, position, v.normal.xyz, weights, detail);
+}
+
+@vertex
+fn vertex(v: Vertex) -> Varyings {
+    var out: Varyings;
+    let plant = plant_of(v);
+    if (plant.scale.x == 0.0) {
+        out.clip = vec4f(2.0, 2.0, 2.0, 1.0);
+        return out;
+    }
+    var position = v.position;
+    out.uv = v.uv;
+    out.material = vec4f(f32(v.numbers.y), f32(v.numbers.z) / 255.0, v.phases_ripple_translucency.w, 0.0);
+#ifdef SWARD_IMPOSTOR
+    // A quad that faces the view in the mesh's axes, with the nearest picture.
+    let center = plant.position + sward_rotate(plant.rotation, model.center * plant.scale);
+    let back = select(view.world_position - center, view.world_from_view[2].xyz, view.clip_from_view[3].w == 1.0);
+    let toward = normalize(sward_to_mesh(plant, back) / abs(plant.scale));
+    let right = normalize(vec3f(toward.z + 0.00001, 0.0, -toward.x));
+    let above = clamp(asin(clamp(toward.y, -1.0, 1.0)), 0.0, (PICTURES.y - 1.0) * ROW_ANGLE);
+    let half_height = dot(model.impostor_size, vec2f(sin(above), cos(above)));
+    position = model.center + right * (v.position.x * model.impostor_size.x) + cross(toward, right) * (v.position.y * half_height);
+    out.uv = (round(vec2f(atan2(-right.z, right.x) * PICTURES.x / 6.2831853, above / ROW_ANGLE)) + v.uv) / PICTURES;
+    out.material.x = f32(u32(256.0 * plant.variation) % model.variants);
+    out.material.w = model.impostor_size.x * abs(plant.scale.x);
+    out.rotation = plant.rotation;
+#endif
+
+    let moved = blown(v, plant, position, 0u);
+    out.clip = view.clip_from_world * vec4f(moved.position, 1.0);
+    out.position = moved.position;
+#ifdef SWARD_IMPOSTOR
+    out.normal = sward_mirror(plant);
+#else
+    out.normal = moved.normal;
+#endif
+#ifdef PREPASS_PIPELINE
+#ifdef MOTION_VECTOR_PREPASS
+    out.previous_position = blown(v, plant, position, 1u).position;
+#endif
+#endif
+#ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
+    out.unclipped_depth = out.clip.z;
+    out.clip.z = min(out.clip.z, 1.0);
+#endif
+
+    let own = fract(plant.variation * vec2f(1.0, 37.0)) - 0.5;
+    let tint = (1.0 + 0.36 * own.x) * (1.0 + vec3f(0.4, 0.08, -0.1) * own.y * min(3.0 * out.material.z, 1.0));
+    out.color = vec4f(v.color.rgb * v.color.rgb * tint, v.color.a);
+    return out;
+}

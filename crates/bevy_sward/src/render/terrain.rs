@@ -1,0 +1,149 @@
+//! Meshes of the ground around the viewers, which follow its edits.
+
+use std::collections::BTreeMap;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{NoAutoAabb, RenderLayers};
+use bevy::ecs::entity::EntityHashMap;
+use bevy::math::DVec2;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPool};
+use sward::{Ground, GroundCursor};
+use sward_plants::drawing::{Key, nodes_around};
+
+use crate::Sward;
+use crate::viewers::Viewers;
+use crate::world::Serial;
+
+/// Draws the ground, as [`TerrainTile`]s under this entity. Leave its transform as it is.
+///
+/// Near a viewer they are the very surface that plants stand on. Their UVs are the world's X and Z
+/// in meters.
+#[derive(Component, Clone, Debug, Default)]
+#[require(Transform, Visibility)]
+#[non_exhaustive]
+pub struct SwardTerrain {
+    /// Default: a plain dark green.
+    pub material: Option<Handle<StandardMaterial>>,
+}
+
+impl SwardTerrain {
+    /// With the game's own material.
+    pub fn new(material: Handle<StandardMaterial>) -> Self {
+        Self { material: Some(material) }
+    }
+}
+
+/// One square of a [`SwardTerrain`]. Tiles come and go as viewers move. Observe that it is added to
+/// give it another kind of material.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TerrainTile {}
+
+type Node = (Key, [bool; 4]);
+
+#[derive(Default)]
+pub(super) struct Terrains {
+    serial: Option<Serial>,
+    cursor: Option<GroundCursor>,
+    plain: Option<Handle<StandardMaterial>>,
+    /// A node that is all hole has no tile.
+    tiles: EntityHashMap<BTreeMap<Node, Option<Entity>>>,
+}
+
+fn mesh_of(ground: &Ground, (key, is_coarser): Node) -> Option<(Mesh, Aabb, Transform)> {
+    let (def, vertices) = (ground.def(), key.vertices(ground));
+    let indices = key.indices(&vertices, def.surface, is_coarser);
+    let spacing = DVec2::from(def.spacing);
+    let corner =
+        (DVec2::from(def.origin) + DVec2::from(key.corners()[0].to_array()) * spacing).as_vec2();
+    let stretch = spacing.as_vec2().extend(1.0).xzy();
+    let mut positions =
+        Vec::from_iter(vertices.iter().map(|vertex| Vec3::from(vertex.position) * stretch));
+    let bounds = Aabb::enclosing(indices.iter().map(|&index| positions[usize::from(index)]))?;
+    positions
+        .iter_mut()
+        .filter(|position| position.y.is_nan())
+        .for_each(|position| position.y = 0.0);
+    let normals = vertices
+        .iter()
+        .map(|vertex| Vec4::from(vertex.normal_openness.map(f32::from)).xyz().normalize());
+    let uvs = Vec::from_iter(positions.iter().map(|position| corner + position.xz()));
+    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(normals))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_indices(Indices::U16(indices));
+    Some((mesh, bounds, Transform::from_xyz(corner.x, 0.0, corner.y)))
+}
+
+/// Tiles are made in the frame that needs them, so that the ground never lags behind the plants.
+pub(super) fn update(
+    mut commands: Commands,
+    (sward, viewers): (Option<Res<Sward>>, Res<Viewers>),
+    entities: Query<(Entity, Ref<SwardTerrain>, Option<&RenderLayers>)>,
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    mut terrains: Local<Terrains>,
+) {
+    let Terrains { serial, cursor, plain, tiles } = &mut *terrains;
+    let sward = sward.as_deref().filter(|_| !entities.is_empty());
+    let is_new = Sward::is_other(sward, serial);
+    if is_new {
+        *cursor = sward.map(|sward| sward.ground().cursor());
+    }
+    let changes = cursor.as_mut().and_then(GroundCursor::read);
+    let is_edited = |key: Key| {
+        changes.as_ref().is_some_and(|changes| {
+            changes.fell_behind || changes.tiles.iter().any(|tile| key.is_reached_by(tile))
+        })
+    };
+    let mut wanted = sward.map_or(Vec::new(), |sward| {
+        nodes_around(sward.ground(), &Vec::from_iter(viewers.positions()))
+    });
+    wanted.sort_unstable();
+    tiles.retain(|&terrain, tiles| {
+        let is_kept =
+            !is_new && entities.get(terrain).is_ok_and(|(_, settings, _)| !settings.is_changed());
+        let gone = tiles.extract_if(.., |node, _| {
+            !is_kept || is_edited(node.0) || wanted.binary_search(node).is_err()
+        });
+        gone.filter_map(|(_, tile)| tile).for_each(|tile| commands.entity(tile).try_despawn());
+        is_kept
+    });
+
+    let Some(ground) = sward.map(|sward| sward.ground()) else { return };
+    for (terrain, settings, layers) in &entities {
+        let tiles = tiles.entry(terrain).or_default();
+        let made = ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
+            for &node in wanted.iter().filter(|node| !tiles.contains_key(node)) {
+                scope.spawn(async move { (node, mesh_of(ground, node)) });
+            }
+        });
+        let material = settings.material.as_ref().unwrap_or_else(|| {
+            let base_color = Color::linear_rgb(0.07, 0.1, 0.025);
+            plain.get_or_insert_with(|| {
+                materials.add(StandardMaterial {
+                    base_color,
+                    perceptual_roughness: 1.0,
+                    reflectance: 0.0,
+                    ..default()
+                })
+            })
+        });
+        for (node, made) in made {
+            let tile = made.map(|(mesh, bounds, transform)| {
+                let looks = (
+                    Mesh3d(meshes.add(mesh)),
+                    MeshMaterial3d(material.clone()),
+                    layers.cloned().unwrap_or_default(),
+                );
+                commands
+                    .spawn((TerrainTile {}, looks, bounds, NoAutoAabb, transform, ChildOf(terrain)))
+                    .id()
+            });
+            tiles.insert(node, tile);
+        }
+    }
+}

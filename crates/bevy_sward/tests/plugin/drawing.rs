@@ -1,0 +1,204 @@
+//! What Bevy's passes draw, on any driver. A pixel is 5 cm.
+
+use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
+use bevy::light::CascadeShadowConfigBuilder;
+use bevy::prelude::*;
+use bevy_sward::sward::{self, Fade, Placed};
+use bevy_sward::*;
+
+use crate::game::POSTS;
+use crate::screen::{Picture, SIDE, SKY, Screen};
+
+/// The ground is at row 140, and X = 0 at column 80.
+fn from_the_side() -> Transform {
+    Transform::from_xyz(0.0, 3.0, 10.0)
+}
+
+fn one_post() -> String {
+    POSTS
+        .replace("spacing = 4", "spacing = 5000")
+        .replace("radius = 8", "radius = 1\nrotate = false")
+}
+
+fn calm_post() -> String {
+    one_post().replace("[wind]\nstrength = 0.5\n", "")
+}
+
+fn corners(places: &[UVec2]) -> [[u32; 2]; 2] {
+    [UVec2::min, UVec2::max].map(|end| places.iter().copied().reduce(end).unwrap().into())
+}
+
+fn restyle(screen: &mut Screen, change: impl FnOnce(&mut sward::Layer)) {
+    let mut layer = screen.sward().layer("posts").unwrap().clone();
+    change(&mut layer);
+    screen.sward().set_layer(layer).unwrap();
+}
+
+#[test]
+fn scattered_and_placed_plants_stand_where_the_world_has_them() {
+    let Some(mut screen) = Screen::new(&calm_post(), from_the_side()) else { return };
+    assert_eq!(corners(&screen.picture().outline()), [[76, 80], [83, 139]]);
+    screen.raise(1.0);
+    assert_eq!(corners(&screen.picture().outline()), [[76, 60], [83, 119]]);
+
+    // Halfway through its fade, it has half its size.
+    let meters = f64::from(from_the_side().translation.distance(Vec3::Y));
+    restyle(&mut screen, |layer| layer.fade = Some(Fade::new(meters - 1.0, meters + 1.0)));
+    assert_eq!(corners(&screen.picture().outline()), [[78, 90], [81, 119]]);
+    restyle(&mut screen, |layer| layer.fade = Some(Fade::new(1.0, 2.0)));
+    assert_eq!(screen.picture().outline(), []);
+
+    let mut wide = sward::Transform::new(7, [0.0; 3]);
+    wide.scale = [5.0, 0.5, 1.0];
+    screen.sward().add_placed(Placed::new("walls", "post", vec![wide])).unwrap();
+    assert_eq!(corners(&screen.picture().outline()), [[60, 90], [99, 119]]);
+    screen.raise(-1.0);
+    assert_eq!(corners(&screen.picture().outline()), [[60, 110], [99, 139]]);
+    screen.sward().remove("walls", 7).unwrap();
+    assert_eq!(screen.picture().outline(), []);
+    screen.sward().bring_back("walls", 7).unwrap();
+    assert_eq!(screen.picture().outline().len(), 40 * 30);
+
+    let slab = sward_plants::Model::from_box([[-0.1, 0.0, -0.1], [0.1, 1.0, 0.1]], [1.0; 3]);
+    screen.world_mut().resource_mut::<SwardModels>().set("post", &slab).unwrap();
+    assert_eq!(corners(&screen.picture().outline()), [[70, 130], [89, 139]]);
+    screen.world_mut().remove_resource::<Sward>();
+    assert_eq!(screen.next_picture().outline(), []);
+}
+
+/// Where the CPU has the middle of the post's top.
+fn tip(screen: &mut Screen) -> Vec3 {
+    let sward = screen.sward();
+    let sway = sward.wind().unwrap().frame().sway("post", &sward::Transform::new(0, [0.0; 3]));
+    bevy::math::DVec3::from(sway.unwrap().point([0.0, 3.0, 0.0])).as_vec3()
+}
+
+#[test]
+fn wind_moves_a_plant_as_on_the_cpu_and_the_prepass_agrees() {
+    let Some(mut screen) = Screen::new(&one_post(), from_the_side()) else { return };
+    let mut outlines = Vec::new();
+    for _ in 0..3 {
+        screen.wait(3.3);
+        let (outline, tip) = (screen.picture().outline(), tip(&mut screen));
+        let [[_, _], [right, bottom]] = corners(&outline);
+        assert!(
+            tip.x > 0.3 && (right as f32 - 80.0 - 20.0 * tip.x - 2.5).abs() < 2.5,
+            "{right} {tip}"
+        );
+        let root = Vec::from_iter(outline.iter().copied().filter(|place| place.y == bottom));
+        assert_eq!(corners(&root), [[76, 139], [83, 139]]);
+        assert!(!outlines.contains(&outline));
+        outlines.push(outline);
+    }
+    // A prepass that stood elsewhere would cut holes into the wall behind it.
+    let wall = (
+        Mesh3d(screen.world_mut().add_asset(Rectangle::from_length(20.0))),
+        MeshMaterial3d(screen.world_mut().add_asset::<StandardMaterial>(Color::WHITE)),
+        Transform::from_xyz(0.0, 0.0, -5.0),
+    );
+    screen.spawn(wall);
+    let (alone, camera) = (screen.picture(), screen.camera);
+    let prepass = (DepthPrepass, NormalPrepass, MotionVectorPrepass);
+    screen.world_mut().entity_mut(camera).insert(prepass);
+    let after_prepass = screen.picture();
+    assert_eq!(after_prepass.outline().len() as u32, SIDE * SIDE);
+    assert!(after_prepass == alone);
+}
+
+#[test]
+fn motion_vectors_are_the_winds_step() {
+    let Some(mut screen) = Screen::new(&one_post(), from_the_side()) else { return };
+    let camera = screen.camera;
+    screen.world_mut().entity_mut(camera).insert((DepthPrepass, MotionVectorPrepass));
+    crate::motion::show_on_a_pane(&mut screen);
+    screen.wait(3.3);
+    assert_eq!(screen.picture().places(|[right, left, _]| right > 0 || left > 0), []);
+
+    let before = tip(&mut screen);
+    screen.sward().wind_mut().unwrap().set_direction(3.3, [-1.0, 0.0]).unwrap();
+    screen.wait(20.0);
+    let (picture, after) = (screen.next_picture(), tip(&mut screen));
+    picture.keep("motion");
+    let most = picture.0.pixels().map(|pixel| pixel[1]).max().unwrap();
+    let meters = 8.0 * Color::srgb_u8(0, most, 0).to_linear().green;
+    assert!(
+        meters > 0.5 && (meters - (before.x - after.x)).abs() < 0.15,
+        "{meters} {before} {after}"
+    );
+}
+
+#[test]
+fn shadows_sway_and_keep_to_their_layers_settings() {
+    let above = Transform::from_xyz(0.0, 10.0, -2.0).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);
+    let Some(mut screen) = Screen::new(&one_post(), above) else { return };
+    let white = screen.world_mut().add_asset(Color::WHITE);
+    screen.spawn(SwardTerrain::new(white));
+    screen.insert_resource(GlobalAmbientLight::NONE);
+    screen.spawn((
+        DirectionalLight { shadow_maps_enabled: true, illuminance: 3000.0, ..default() },
+        CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 20.0, ..default() }.build(),
+        Transform::from_xyz(0.0, 1.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
+    // Beyond the post itself, whose root is at row 120.
+    let shadow = |picture: Picture| {
+        Vec::from_iter(picture.places(|pixel| pixel[0] < 60).into_iter().filter(|at| at.y < 100))
+    };
+    for (at, direction) in [(0.0, 1.0), (20.0, -1.0)] {
+        screen.sward().wind_mut().unwrap().set_direction(at, [direction, 0.0]).unwrap();
+        screen.wait(20.0);
+        let (picture, tip) = (screen.picture(), tip(&mut screen));
+        picture.keep("shadow");
+        let wanted = Vec2::new(80.0 + 20.0 * tip.x, 120.0 + 20.0 * (tip.z - tip.y));
+        assert!(tip.x * direction as f32 > 0.5);
+        assert!(shadow(picture).iter().any(|at| at.as_vec2().distance(wanted) < 2.0), "{wanted}");
+    }
+    for (cast, distance, is_seen) in
+        [(false, None, false), (true, Some(9.0), false), (true, Some(11.0), true)]
+    {
+        restyle(&mut screen, |layer| (layer.shadow.cast, layer.shadow.distance) = (cast, distance));
+        assert_eq!(!shadow(screen.picture()).is_empty(), is_seen, "{cast} {distance:?}");
+    }
+}
+
+#[test]
+fn the_terrain_follows_mounds_and_holes() {
+    let Some(mut screen) = Screen::new(&calm_post(), from_the_side()) else { return };
+    screen.sward().remove_layer("posts").unwrap();
+    let (terrain, camera) = (screen.spawn(SwardTerrain::default()), screen.camera);
+    screen.picture();
+    screen.raise(2.0);
+    let outline = screen.picture().outline();
+    for column in [30, 55, 79, 100, 125] {
+        let x = (f64::from(column) + 0.5 - 80.0) / 20.0;
+        let height = screen.sward().ground().sample([x, 0.0]).unwrap().height;
+        let drawn = outline.iter().filter(|at| at.x == column).count();
+        assert!((drawn as f32 - 20.0 * height).abs() <= 1.0, "{column}: {drawn} {height}");
+    }
+
+    *screen.part(camera) = Transform::from_xyz(0.0, 10.0, 0.0).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);
+    screen.cut_hole(true);
+    for (x, z, pixel) in screen.picture().0.enumerate_pixels() {
+        let at = [x, z].map(|place| (f64::from(place) + 0.5 - 80.0) / 20.0);
+        assert_eq!(pixel.0 == SKY, screen.sward().ground().sample(at).is_none(), "{at:?}");
+    }
+    screen.world_mut().despawn(terrain);
+    assert_eq!(screen.picture().outline(), []);
+}
+
+#[test]
+fn a_meadow_has_no_entity_for_each_tuft() {
+    let meadow = POSTS
+        .replace("spacing = 4", "spacing = 0.3")
+        .replace("radius = 8", "radius = 40")
+        .replace(r#"size = [0.4, 3, 0.4]"#, r#"plant = "grass""#);
+    let eye = Transform::from_xyz(0.0, 5.0, 5.0).looking_at(Vec3::ZERO, Vec3::Y);
+    let Some(mut screen) = Screen::new(&meadow, eye) else { return };
+    screen.spawn((DirectionalLight::default(), eye));
+    let picture = screen.picture();
+    picture.keep("meadow");
+    assert!(
+        picture.places(|[red, green, blue]| green > red.max(blue)).len() as u32 > SIDE * SIDE / 4
+    );
+    assert!(screen.sward().stats().instances > 5000);
+    assert!(screen.world_mut().query::<&Mesh3d>().iter(screen.world()).count() <= 2);
+}

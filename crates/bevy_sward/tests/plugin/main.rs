@@ -1,0 +1,10 @@
+//! The plugin in whole apps.
+
+mod actors;
+mod drawing;
+mod examples;
+mod game;
+mod loading;
+mod motion;
+mod screen;
+mod serving;

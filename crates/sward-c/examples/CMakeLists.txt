@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.20)
+project(sward_examples LANGUAGES C CXX)
+find_package(sward 0.1 REQUIRED)
+find_package(Threads REQUIRED)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_executable(host_c host.c)
+target_link_libraries(host_c PRIVATE sward::static)
+
+add_executable(host_cpp host.cpp)
+target_link_libraries(host_cpp PRIVATE sward::shared Threads::Threads)

@@ -1,0 +1,124 @@
+//! Actors: single things of the host's that stay on the ground.
+
+use sward::{Error, Transform};
+
+use crate::arguments::{
+    Definition, Growing, Text, definition, initialize, optional_text, present, write_sized,
+};
+use crate::border::{Failure, change, read};
+use crate::events::SwardReason;
+use crate::library::SwardResult;
+use crate::lifetime::SwardWorld;
+use crate::placed::anchor;
+use crate::rules::SwardFollowOverrides;
+use crate::values::SwardTransform;
+
+/// How an actor follows the ground.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardActorDef {
+    pub size: u32,
+    /// A mesh whose overrides come after `follow`. Default: null.
+    pub mesh: Text,
+    pub follow: SwardFollowOverrides,
+    /// Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+    pub is_on_current_ground: bool,
+}
+
+impl Growing for SwardActorDef {}
+
+impl Definition for SwardActorDef {
+    fn defaults() -> Self {
+        Self {
+            size: 0,
+            mesh: Text::NULL,
+            follow: SwardFollowOverrides::NONE,
+            is_on_current_ground: false,
+        }
+    }
+}
+
+/// Where an actor stands.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardActor {
+    pub transform: SwardTransform,
+    /// Why it is hidden, or none if it is shown.
+    pub hidden: SwardReason,
+}
+
+impl Growing for SwardActor {}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_actor_def_init(
+    out: *mut SwardActorDef,
+    out_size: usize,
+) -> SwardResult {
+    // SAFETY: the header's rule for sizes.
+    unsafe { initialize(out, out_size) }
+}
+
+/// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_track_actor(
+    world: Option<&mut SwardWorld>,
+    key: u64,
+    def: *const SwardActorDef,
+    transform: Option<&SwardTransform>,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rule for definitions.
+        let (def, transform) =
+            (unsafe { named!(definition, def) }, Transform::from(*named!(present, transform)));
+        let mesh = |name| {
+            own.world.mesh(name).ok_or_else(|| {
+                Failure(SwardResult::ErrorUnknownName, format!("no mesh is named {name:?}"))
+            })
+        };
+        let mesh = named!(optional_text, def.mesh).map(mesh).transpose()?;
+        let rule = own.world.follow_defaults().for_actor(&def.follow.overrides()?, mesh);
+        let anchor = anchor(own, def.is_on_current_ground, &[transform])?;
+        Ok(own.world.follow_mut().track_actor(key, transform, &rule, &anchor)?)
+    })
+}
+
+/// Says that the game has put an actor somewhere on the ground as it is now.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_move_actor(
+    world: Option<&mut SwardWorld>,
+    key: u64,
+    transform: Option<&SwardTransform>,
+) -> SwardResult {
+    change(world, |own| {
+        let transform = Transform::from(*named!(present, transform));
+        let anchor = anchor(own, true, &[transform])?;
+        Ok(own.world.follow_mut().move_actor(key, transform, &anchor)?)
+    })
+}
+
+/// An actor, as of the last tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_actor(
+    world: Option<&SwardWorld>,
+    key: u64,
+    out: *mut SwardActor,
+    out_size: usize,
+) -> SwardResult {
+    read(world, |own| {
+        let actor = own.world.follow().actor(key).ok_or(Error::StaleHandle)?;
+        let actor =
+            SwardActor { transform: actor.transform.into(), hidden: SwardReason::of(actor.hidden) };
+        // SAFETY: the header's rule for sizes.
+        unsafe { write_sized(out, out_size, &actor) }
+    })
+}
+
+/// Restores an actor if it is hidden, and leaves it where it stands.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_untrack_actor(
+    world: Option<&mut SwardWorld>,
+    key: u64,
+) -> SwardResult {
+    change(world, |own| Ok(own.world.follow_mut().untrack_actor(key)?))
+}

@@ -1,0 +1,50 @@
+//! Sward's C ABI. `include/sward.h` is its reference.
+//!
+//! `cargo xtask bindings` makes the header, the C++ and the C# from this source, and goes by these
+//! conventions: an array `x` is followed by `x_count`; a result is the last parameter, `out`, with
+//! `out_count` if it is an array and `out_size` if it may grow.
+//!
+//! A pointer to one value is taken as an `Option` of a reference, and an enum as a `MaybeUninit`,
+//! since C may pass any number. So only arrays and definitions need `unsafe`.
+
+#![allow(unsafe_code, reason = "all of it is the C border")]
+#![allow(unreachable_pub, reason = "cbindgen exports what is `pub`")]
+
+#[macro_use]
+mod arguments;
+mod border;
+mod float_mode;
+
+mod library;
+mod values;
+
+mod files;
+mod jobs;
+mod lifetime;
+
+mod layers;
+mod rules;
+mod shaping;
+
+mod batches;
+mod events;
+mod ticking;
+mod viewers;
+
+mod actors;
+mod editing;
+mod ground;
+mod placed;
+
+mod wind;
+mod wind_blocks;
+mod wind_data;
+
+mod felling;
+mod queries;
+mod saves;
+mod transforms;
+
+mod names;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,100 @@
+//! Results, versions and the shader library.
+
+use std::ffi::CString;
+use std::mem::MaybeUninit;
+use std::sync::OnceLock;
+
+use bytemuck::CheckedBitPattern;
+use sward::shader::{self, Language};
+
+use crate::arguments::{Text, answer, c_text, choice};
+use crate::border::{Failure, LAST_ERROR, call};
+
+/// This header's revision. It rises whenever something is added, and nothing is ever taken away.
+pub const SWARD_VERSION: u32 = 1;
+
+/// How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
+/// says why. Later versions may add codes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+pub enum SwardResult {
+    /// It succeeded.
+    Ok = 0,
+    /// A pointer is null.
+    ErrorNull = 1,
+    /// A struct's size or an array's length is wrong.
+    ErrorSize = 2,
+    /// A value is a NaN or out of its range, or bytes are damaged.
+    ErrorInvalid = 3,
+    /// An id or a key names nothing, or something that has been removed.
+    ErrorStaleId = 4,
+    /// No layer, group, mesh or mask has that name.
+    ErrorUnknownName = 5,
+    /// The call needs ground that is not loaded.
+    ErrorMissingGround = 6,
+    /// The answer depends on a chunk that is not resident. Request a region there, and settle it.
+    ErrorNotResident = 7,
+    /// A delta is not the next one. After a gap, load a new save.
+    ErrorDeltaOutOfOrder = 8,
+    /// A file cannot be read or written, or has errors.
+    ErrorFile = 9,
+    /// The world has no wind.
+    ErrorNoWind = 10,
+    /// The library is older than the header.
+    ErrorVersion = 11,
+    /// The system refused a thread.
+    ErrorSystem = 12,
+    /// A fault in Sward. If the call could change its world, that can now only be destroyed.
+    ErrorInternal = 13,
+}
+
+/// A shading language.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[allow(dead_code, reason = "C makes them")]
+#[repr(u32)]
+pub enum SwardLanguage {
+    /// For WebGPU.
+    Wgsl = 0,
+    /// Shader model 4 or later.
+    Hlsl = 1,
+    /// 3.30 or ES 3.00, or later. It has no `#version` line.
+    Glsl = 2,
+    /// Metal.
+    Msl = 3,
+}
+
+/// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_check_version(version: u32) -> SwardResult {
+    call(|| match version {
+        1..=SWARD_VERSION => Ok(()),
+        _ => Err(Failure(
+            SwardResult::ErrorVersion,
+            format!(
+                "the program is built for version {version} of sward.h, but this library has {SWARD_VERSION}"
+            ),
+        )),
+    })
+}
+
+/// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_last_error() -> Text {
+    LAST_ERROR.try_with(|last| Text::lent(&last.borrow())).unwrap_or(Text::lent(c""))
+}
+
+/// The shader library's source, to include in a vertex shader. It lasts for good.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_shader_source(
+    language: MaybeUninit<SwardLanguage>,
+    out: Option<&mut MaybeUninit<Text>>,
+) -> SwardResult {
+    static SOURCES: [OnceLock<CString>; 4] = [const { OnceLock::new() }; 4];
+    call(|| {
+        let index = named!(choice, language) as usize;
+        let language = [Language::Wgsl, Language::Hlsl, Language::Glsl, Language::Msl][index];
+        answer(out, || {
+            Ok(Text::lent(SOURCES[index].get_or_init(|| c_text(&shader::source(language)))))
+        })
+    })
+}

@@ -1,0 +1,175 @@
+//! Making and destroying worlds.
+
+use std::ffi::{CString, c_void};
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use sward::{GroundCursor, Simd, Workers, World, WorldDef};
+
+use crate::arguments::{Definition, Growing, answer, definition, initialize, present};
+use crate::border::{Outcome, call, dispose, invalid};
+use crate::events::EventLists;
+use crate::files::SwardWorldFile;
+use crate::ground::{SwardGroundChange, SwardGroundDef};
+use crate::jobs::{Hook, SwardSpawnFn};
+use crate::library::SwardResult;
+use crate::rules::SwardRulesDef;
+
+/// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
+/// With no layers it only follows, or only blows.
+pub struct SwardWorld {
+    pub(crate) world: World,
+    pub(crate) is_broken: bool,
+    pub(crate) events: EventLists,
+    /// Made when the host first asks, since a reader costs each edit something.
+    pub(crate) cursor: Option<GroundCursor>,
+    /// What the last call of each kind has lent.
+    pub(crate) ground_changes: Vec<SwardGroundChange>,
+    pub(crate) save: Vec<u8>,
+    pub(crate) delta: Vec<u8>,
+    pub(crate) warnings: CString,
+    pub(crate) explanation: CString,
+}
+
+/// How a world does its work. None of it changes what stands in the world.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardWorldDef {
+    pub size: u32,
+    /// The threads that grow chunks. With 0, the tick does, inside its budget. Default: -1, for one
+    /// on each core but the host's. With `spawn`, the most tasks that are out at a time.
+    pub threads: i32,
+    /// The most time that a tick may take. Default: 0, for the world file's, or else 0.5.
+    pub budget_ms: f64,
+    /// The host's job system, in place of threads of Sward's own. Default: null.
+    pub spawn: SwardSpawnFn,
+    /// Passed to `spawn`.
+    pub spawn_context: *mut c_void,
+    /// Whether it notes its changes for `sward_world_take_delta`, as a server does. Default: false.
+    pub makes_deltas: bool,
+    /// Whether it has the wind of its file or its rules. A server may do without. Default: true.
+    pub wind: bool,
+    /// Whether it uses the CPU's vector instructions. Default: true.
+    pub simd: bool,
+}
+
+impl Growing for SwardWorldDef {}
+
+impl Definition for SwardWorldDef {
+    fn defaults() -> Self {
+        Self {
+            size: 0,
+            threads: -1,
+            budget_ms: 0.0,
+            spawn: None,
+            spawn_context: std::ptr::null_mut(),
+            makes_deltas: false,
+            wind: true,
+            simd: true,
+        }
+    }
+}
+
+pub(crate) fn budget(milliseconds: f64) -> Outcome<std::time::Duration> {
+    sward_io::budget_from_millis(milliseconds)
+        .map_err(|cause| invalid(format!("`budget_ms` {cause}")))
+}
+
+impl SwardWorldDef {
+    fn start(
+        self,
+        make: impl FnOnce(WorldDef) -> Result<World, sward::Error>,
+    ) -> Outcome<Box<SwardWorld>> {
+        let own_budget = (self.budget_ms != 0.0).then(|| budget(self.budget_ms)).transpose()?;
+        let mut def = WorldDef::default();
+        def.makes_deltas = self.makes_deltas;
+        def.simd = if self.simd { def.simd } else { Simd::scalar() };
+        def.workers = match (self.spawn, self.threads) {
+            (None, -1) => Workers::Auto,
+            (None, count @ 0..) => Workers::Threads(count as usize),
+            (Some(spawn), count @ (-1 | 1..)) => {
+                Workers::Host(Arc::new(Hook::new(spawn, self.spawn_context, count)))
+            }
+            (_, count) => {
+                return Err(invalid(format!(
+                    "`threads` is {count}, but must be -1, or a count that with `spawn` is not 0"
+                )));
+            }
+        };
+        let mut world = make(def)?;
+        own_budget.inspect(|&budget| world.set_budget(budget));
+        Ok(Box::new(SwardWorld {
+            world,
+            is_broken: false,
+            events: EventLists::default(),
+            cursor: None,
+            ground_changes: Vec::new(),
+            save: Vec::new(),
+            delta: Vec::new(),
+            warnings: CString::default(),
+            explanation: CString::default(),
+        }))
+    }
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_def_init(
+    out: *mut SwardWorldDef,
+    out_size: usize,
+) -> SwardResult {
+    // SAFETY: the header's rule for sizes.
+    unsafe { initialize(out, out_size) }
+}
+
+/// Starts a world from a file. Nothing grows until it has a viewer or a region.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_from_file(
+    def: *const SwardWorldDef,
+    file: Option<&SwardWorldFile>,
+    out: Option<&mut MaybeUninit<Box<SwardWorld>>>,
+) -> SwardResult {
+    call(|| {
+        // SAFETY: the header's rule for definitions.
+        let def = unsafe { named!(definition, def) };
+        let mut file = named!(present, file).file.clone();
+        file.wind = file.wind.filter(|_| def.wind);
+        answer(out, || def.start(|def| file.start(def)))
+    })
+}
+
+/// Starts a world with no file. Give it masks, meshes and layers next, each before what names it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_create(
+    def: *const SwardWorldDef,
+    rules: *const SwardRulesDef,
+    ground: *const SwardGroundDef,
+    out: Option<&mut MaybeUninit<Box<SwardWorld>>>,
+) -> SwardResult {
+    call(|| {
+        // SAFETY: the header's rule for definitions.
+        let (def, rules, ground) = unsafe {
+            (named!(definition, def), named!(definition, rules), named!(definition, ground))
+        };
+        // SAFETY: the header's rule for arrays.
+        let ground = unsafe { ground.ground()? };
+        let (wind, rules) = (def.wind.then(|| rules.wind()), rules.rules()?);
+        let make = |mut own: WorldDef| {
+            own.wind = wind;
+            World::new(rules, ground, own)
+        };
+        answer(out, || def.start(make))
+    })
+}
+
+/// Stops its threads and frees it. Tasks that are still out stay safe to run. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_destroy(world: Option<Box<SwardWorld>>) {
+    dispose(world);
+}
+
+/// The header lets threads share these.
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(World, SwardWorldFile)>();
+};

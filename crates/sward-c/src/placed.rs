@@ -1,0 +1,215 @@
+//! Placed groups: painted foliage, and what players plant.
+
+use std::mem::MaybeUninit;
+
+use sward::{Anchor, Error, Placed, PlacedId, Transform};
+
+use crate::arguments::{
+    Definition, Growing, Text, answer, array, array_mut, definition, fill_some, initialize, text,
+    write_sized,
+};
+use crate::border::{Outcome, change, read};
+use crate::library::SwardResult;
+use crate::lifetime::SwardWorld;
+use crate::rules::SwardFollowOverrides;
+use crate::values::{SwardTransform, SwardVec3};
+
+/// Names a placed group.
+pub type SwardPlacedId = u64;
+
+/// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardPlacedDef {
+    pub size: u32,
+    /// No other group or layer may have it.
+    pub name: Text,
+    pub mesh: Text,
+    pub follow: SwardFollowOverrides,
+    /// Whether its instances have colliders. Default: false.
+    pub collision: bool,
+    /// Whether saves and deltas hold it. Default: true. Turn it off for a level's own foliage, which
+    /// every machine adds for itself.
+    pub is_saved: bool,
+    /// Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+    pub is_on_current_ground: bool,
+}
+
+impl Growing for SwardPlacedDef {}
+
+impl Definition for SwardPlacedDef {
+    fn defaults() -> Self {
+        Self {
+            size: 0,
+            name: Text::NULL,
+            mesh: Text::NULL,
+            follow: SwardFollowOverrides::NONE,
+            collision: false,
+            is_saved: true,
+            is_on_current_ground: false,
+        }
+    }
+}
+
+/// What to draw of a placed group.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardPlaced {
+    pub name: Text,
+    pub mesh: Text,
+    /// The shown ones, in the world's own memory. They last until the world is next changed.
+    pub transforms: *const SwardTransform,
+    pub transforms_count: usize,
+    /// How many are hidden.
+    pub hidden: u32,
+    /// The shown slots that the last tick wrote lie from this one up to `changed_end`.
+    pub changed_first: u32,
+    pub changed_end: u32,
+    /// A box in the world around every instance, without wind.
+    pub bounds_min: SwardVec3,
+    pub bounds_max: SwardVec3,
+}
+
+impl Growing for SwardPlaced {}
+
+pub(crate) fn anchor(
+    own: &SwardWorld,
+    is_on_current_ground: bool,
+    transforms: &[Transform],
+) -> Outcome<Anchor> {
+    Ok(if is_on_current_ground {
+        Anchor::on_current(own.world.ground(), transforms)?
+    } else {
+        Anchor::UNEDITED
+    })
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_placed_def_init(
+    out: *mut SwardPlacedDef,
+    out_size: usize,
+) -> SwardResult {
+    // SAFETY: the header's rule for sizes.
+    unsafe { initialize(out, out_size) }
+}
+
+/// Adds a group, with a copy of these transforms. It may start with none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_add_placed(
+    world: Option<&mut SwardWorld>,
+    def: *const SwardPlacedDef,
+    transforms: *const SwardTransform,
+    transforms_count: usize,
+    out: Option<&mut MaybeUninit<SwardPlacedId>>,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rules for definitions and arrays.
+        let (def, all) =
+            unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
+        let mut placed = Placed::new(
+            named!(text, def.name),
+            named!(text, def.mesh),
+            bytemuck::cast_slice(all).to_vec(),
+        );
+        (placed.follow, placed.collision, placed.saved) =
+            (def.follow.overrides()?, def.collision, def.is_saved);
+        placed.anchor = anchor(own, def.is_on_current_ground, &placed.transforms)?;
+        answer(out, || Ok(own.world.add_placed(placed)?.to_bits()))
+    })
+}
+
+/// Removes a group, with all its instances.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_remove_placed(
+    world: Option<&mut SwardWorld>,
+    group: SwardPlacedId,
+) -> SwardResult {
+    change(world, |own| Ok(own.world.remove_placed(PlacedId::from_bits(group))?))
+}
+
+/// A group, as of the last tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_placed(
+    world: Option<&SwardWorld>,
+    group: SwardPlacedId,
+    out: *mut SwardPlaced,
+    out_size: usize,
+) -> SwardResult {
+    read(world, |own| {
+        let group = own.world.placed(PlacedId::from_bits(group)).ok_or(Error::StaleHandle)?;
+        let (shown, [bounds_min, bounds_max]) = (group.shown(), group.bounds().map(Into::into));
+        let changed = group.changed(u32::MAX as usize / 2).next().unwrap_or_default();
+        let group = SwardPlaced {
+            name: crate::names::lasting(group.name()),
+            mesh: crate::names::lasting(&group.mesh().name),
+            transforms: bytemuck::cast_slice(shown).as_ptr(),
+            transforms_count: shown.len(),
+            hidden: group.hidden().len() as u32,
+            changed_first: changed.start.min(shown.len()) as u32,
+            changed_end: changed.end.min(shown.len()) as u32,
+            bounds_min,
+            bounds_max,
+        };
+        // SAFETY: the header's rule for sizes.
+        unsafe { write_sized(out, out_size, &group) }
+    })
+}
+
+/// The group with a name, or 0 if there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_placed_named(
+    world: Option<&SwardWorld>,
+    name: Text,
+    out: Option<&mut MaybeUninit<SwardPlacedId>>,
+) -> SwardResult {
+    read(world, |own| {
+        answer(out, || Ok(own.world.placed_named(named!(text, name)).map_or(0, PlacedId::to_bits)))
+    })
+}
+
+/// Writes as many groups' ids as there is room for, and says how many there are in all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_placed_ids(
+    world: Option<&SwardWorld>,
+    ids: *mut MaybeUninit<SwardPlacedId>,
+    ids_count: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> SwardResult {
+    read(world, |own| {
+        // SAFETY: the header's rule for arrays.
+        let room = unsafe { named!(array_mut, ids, ids_count) };
+        answer(out, || Ok(fill_some(room, own.world.placed_groups().map(|(id, _)| id.to_bits()))))
+    })
+}
+
+/// Adds instances to a group, standing on the ground as it is now. One with a known id takes its place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_plant(
+    world: Option<&mut SwardWorld>,
+    group: SwardPlacedId,
+    transforms: *const SwardTransform,
+    transforms_count: usize,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rule for arrays.
+        let all = unsafe { named!(array, transforms, transforms_count) };
+        Ok(own.world.plant(PlacedId::from_bits(group), bytemuck::cast_slice(all))?)
+    })
+}
+
+/// Takes instances out of a group for good. Unlike removed ones, they take no room in a save.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_uproot(
+    world: Option<&mut SwardWorld>,
+    group: SwardPlacedId,
+    ids: *const u64,
+    ids_count: usize,
+) -> SwardResult {
+    // SAFETY: the header's rule for arrays.
+    change(world, |own| {
+        Ok(own
+            .world
+            .uproot(PlacedId::from_bits(group), unsafe { named!(array, ids, ids_count) })?)
+    })
+}

@@ -1,0 +1,276 @@
+//! Zones, keep-outs and masks.
+
+use std::mem::MaybeUninit;
+
+use bytemuck::CheckedBitPattern;
+use sward::{Area, KeepOut, KeepOutId, Mask, Zone, ZoneId, ZoneShape};
+
+use crate::arguments::{
+    Definition, Growing, Text, answer, array, choice, definition, initialize, layer_set, list,
+    optional_text, present, text,
+};
+use crate::border::{Outcome, change, invalid, read};
+use crate::library::SwardResult;
+use crate::lifetime::SwardWorld;
+use crate::values::{SwardSamples, SwardVec2};
+
+/// Names a zone.
+pub type SwardZoneId = u64;
+/// Names a keep-out.
+pub type SwardKeepOutId = u64;
+
+/// What an area is.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[allow(dead_code, reason = "C makes them")]
+#[repr(u32)]
+pub enum SwardAreaKind {
+    /// It has `center` and `radius`.
+    Circle = 0,
+    /// It has `min` and `max`.
+    Rect = 1,
+    /// It has `points`, which neither cross nor touch.
+    Polygon = 2,
+    /// It has `points` and `width`.
+    Path = 3,
+}
+
+/// A shape on the ground.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardArea {
+    pub kind: MaybeUninit<SwardAreaKind>,
+    pub center: SwardVec2,
+    pub radius: f64,
+    pub min: SwardVec2,
+    pub max: SwardVec2,
+    pub points: *const SwardVec2,
+    pub points_count: usize,
+    pub width: f64,
+}
+
+/// # Safety
+/// The area's points must be as the header's rule for arrays has it.
+pub(crate) unsafe fn area_of(area: Option<&SwardArea>, name: &str) -> Outcome<Area> {
+    let area = present(area, name)?;
+    // SAFETY: the caller's promise.
+    let points = || unsafe { array(area.points, area.points_count, "area.points") };
+    let points = || points().map(|points| bytemuck::cast_slice(points).to_vec());
+    Ok(match named!(choice, area.kind) {
+        SwardAreaKind::Circle => Area::Circle(area.center.into(), area.radius),
+        SwardAreaKind::Rect => Area::Rect(bytemuck::cast([area.min, area.max])),
+        SwardAreaKind::Polygon => Area::Polygon(points()?),
+        SwardAreaKind::Path => Area::Path(points()?, area.width),
+    })
+}
+
+/// Which layers a keep-out keeps out, and how softly.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardKeepOutDef {
+    pub size: u32,
+    /// What the game can find it by after a load. Default: null.
+    pub name: Text,
+    /// A list. Default: null, for all.
+    pub layers: Text,
+    /// The meters outside it over which the density returns.
+    pub feather: f64,
+}
+
+impl Growing for SwardKeepOutDef {}
+
+impl Definition for SwardKeepOutDef {
+    fn defaults() -> Self {
+        Self { size: 0, name: Text::NULL, layers: Text::NULL, feather: 0.0 }
+    }
+}
+
+/// Values from 0 to 1 on a grid, by which layers multiply their density.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardMaskDef {
+    pub size: u32,
+    pub columns: u32,
+    pub name: Text,
+    /// Rows of `columns` each. Default: none, for a blank mask to paint on.
+    pub values: *const f32,
+    pub values_count: usize,
+    /// Where its first texel is.
+    pub origin: SwardVec2,
+    /// Meters between texels. Default: 1.
+    pub spacing: SwardVec2,
+    /// The value beyond its texels. Default: 0.
+    pub outside: f64,
+}
+
+impl Growing for SwardMaskDef {}
+
+impl Definition for SwardMaskDef {
+    fn defaults() -> Self {
+        Self {
+            size: 0,
+            columns: 0,
+            name: Text::NULL,
+            values: std::ptr::null(),
+            values_count: 0,
+            origin: SwardVec2::default(),
+            spacing: [1.0; 2].into(),
+            outside: 0.0,
+        }
+    }
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_keep_out_def_init(
+    out: *mut SwardKeepOutDef,
+    out_size: usize,
+) -> SwardResult {
+    // SAFETY: the header's rule for sizes.
+    unsafe { initialize(out, out_size) }
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_mask_def_init(
+    out: *mut SwardMaskDef,
+    out_size: usize,
+) -> SwardResult {
+    // SAFETY: the header's rule for sizes.
+    unsafe { initialize(out, out_size) }
+}
+
+/// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. `tags` is a list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_add_zone(
+    world: Option<&mut SwardWorld>,
+    area: Option<&SwardArea>,
+    tags: Text,
+    out: Option<&mut MaybeUninit<SwardZoneId>>,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rule for arrays.
+        let mut zone = Zone::new(match unsafe { named!(area_of, area) } {
+            Area::Rect(rect) => ZoneShape::Rect(rect),
+            Area::Polygon(points) => ZoneShape::Polygon(points),
+            Area::Path(points, width) => ZoneShape::Path { points, width },
+            _ => return Err(invalid("a zone cannot be a circle")),
+        });
+        zone.tags = named!(list, tags);
+        answer(out, || Ok(own.world.add_zone(zone)?.to_bits()))
+    })
+}
+
+/// Removes a zone.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_remove_zone(
+    world: Option<&mut SwardWorld>,
+    zone: SwardZoneId,
+) -> SwardResult {
+    change(world, |own| Ok(own.world.remove_zone(ZoneId::from_bits(zone)).map(drop)?))
+}
+
+/// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_add_keep_out(
+    world: Option<&mut SwardWorld>,
+    area: Option<&SwardArea>,
+    def: *const SwardKeepOutDef,
+    out: Option<&mut MaybeUninit<SwardKeepOutId>>,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rules for arrays and definitions.
+        let (mut keep_out, def) =
+            unsafe { (KeepOut::new(named!(area_of, area)), named!(definition, def)) };
+        keep_out.name = named!(optional_text, def.name).unwrap_or_default().to_owned();
+        keep_out.layers = match named!(layer_set, def.layers) {
+            sward::Layers::All => Vec::new(),
+            sward::Layers::Only(keys) => keys,
+            _ => return Err(crate::border::invalid("a keep-out needs its layers by their keys")),
+        };
+        keep_out.feather = def.feather;
+        answer(out, || Ok(own.world.add_keep_out(keep_out)?.to_bits()))
+    })
+}
+
+/// A keep-out with a name, or 0 if there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_keep_out_named(
+    world: Option<&SwardWorld>,
+    name: Text,
+    out: Option<&mut MaybeUninit<SwardKeepOutId>>,
+) -> SwardResult {
+    read(world, |own| {
+        let name = named!(text, name);
+        let found = own.world.keep_outs().find(|(_, keep_out)| keep_out.name == name);
+        answer(out, || Ok(found.map_or(0, |(id, _)| id.to_bits())))
+    })
+}
+
+/// Removes a keep-out.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_remove_keep_out(
+    world: Option<&mut SwardWorld>,
+    keep_out: SwardKeepOutId,
+) -> SwardResult {
+    change(world, |own| Ok(own.world.remove_keep_out(KeepOutId::from_bits(keep_out)).map(drop)?))
+}
+
+/// Adds a mask, or replaces the one with the same name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_set_mask(
+    world: Option<&mut SwardWorld>,
+    def: *const SwardMaskDef,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rule for definitions.
+        let def = unsafe { named!(definition, def) };
+        // SAFETY: the header's rule for arrays.
+        let mut mask = match unsafe { named!(array, def.values, def.values_count) } {
+            [] => Mask::blank(named!(text, def.name), def.outside),
+            values => Mask::from_values(named!(text, def.name), def.columns, values)?,
+        };
+        (mask.origin, mask.spacing, mask.outside) =
+            (def.origin.into(), def.spacing.into(), def.outside);
+        Ok(own.world.set_mask(mask)?)
+    })
+}
+
+/// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_paint(
+    world: Option<&mut SwardWorld>,
+    mask: Text,
+    at: SwardVec2,
+    radius: f64,
+    value: f64,
+) -> SwardResult {
+    change(world, |own| Ok(own.world.paint(named!(text, mask), at.into(), radius, value)?))
+}
+
+/// Paints a rectangle of a mask's texels, row after row.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_write_mask(
+    world: Option<&mut SwardWorld>,
+    mask: Text,
+    texels: SwardSamples,
+    values: *const f32,
+    values_count: usize,
+) -> SwardResult {
+    change(world, |own| {
+        texels.check_count(values_count)?;
+        // SAFETY: the header's rule for arrays.
+        let values = unsafe { named!(array, values, values_count) };
+        Ok(own.world.write_mask(named!(text, mask), texels.first(), texels.columns, values)?)
+    })
+}
+
+/// A mask's value at a point, with its paint, exactly as layers read it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_mask_at(
+    world: Option<&SwardWorld>,
+    mask: Text,
+    at: SwardVec2,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> SwardResult {
+    read(world, |own| answer(out, || Ok(own.world.mask_at(named!(text, mask), at.into())?)))
+}

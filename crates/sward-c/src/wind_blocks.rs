@@ -1,0 +1,186 @@
+//! The wind as shaders and gameplay read it.
+
+use std::mem::MaybeUninit;
+
+use bytemuck::{Pod, Zeroable};
+use sward::shader::OriginBlock;
+use sward::{Transform, WindFrame};
+
+use crate::arguments::{
+    Growing, Text, answer, array_mut, fill_some, finite, present, text, write_sized,
+};
+use crate::border::{Failure, read};
+use crate::library::SwardResult;
+use crate::lifetime::SwardWorld;
+use crate::values::{SwardTransform, SwardVec3, SwardVec3f};
+use crate::wind::no_wind;
+
+/// One mesh's profile at one instant: the shaders' `SwardState`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardStateBlock {
+    /// Where the wind blows to.
+    pub direction: SwardVec3f,
+    /// The eased strength, gusts included, from 0 to 1.
+    pub strength: f32,
+    /// The mesh's box, and the levels of motion.
+    pub rest: [f32; 44],
+}
+
+/// How far one mesh gives to sources and benders: the shaders' `SwardGive`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardGiveBlock {
+    pub values: [f32; 12],
+}
+
+/// The gust fronts: the shaders' `SwardFronts`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardFrontsBlock {
+    pub words: [u32; 40],
+}
+
+/// A source, or a piece of a bender's trail: the shaders' `SwardPush`. It acts within its radius of
+/// the line that runs from its position, along its axis, for its span.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardPushBlock {
+    pub position: SwardVec3f,
+    pub radius: f32,
+    pub axis: SwardVec3f,
+    pub span: f32,
+    pub rest: [f32; 8],
+}
+
+/// The point that positions are measured from: the shaders' `SwardOrigin`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardOriginBlock {
+    pub words: [u32; 8],
+}
+
+/// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub struct SwardMeshWind {
+    pub state: SwardStateBlock,
+    pub give: SwardGiveBlock,
+    /// The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
+    pub bound: f32,
+    /// The same in any wind, for bounds that are set once.
+    pub greatest_bound: f32,
+}
+
+impl Growing for SwardMeshWind {}
+
+fn frame(own: &SwardWorld, previous: bool) -> Option<WindFrame<'_>> {
+    own.world.wind().map(|wind| if previous { wind.previous_frame() } else { wind.frame() })
+}
+
+/// A mesh's blocks as of the last tick, or with `previous` as of the one before, for motion vectors.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_mesh_wind(
+    world: Option<&SwardWorld>,
+    mesh: Text,
+    previous: bool,
+    out: *mut SwardMeshWind,
+    out_size: usize,
+) -> SwardResult {
+    read(world, |own| {
+        let mesh = named!(text, mesh);
+        let blocks = |frame: WindFrame<'_>| {
+            Some(SwardMeshWind {
+                state: bytemuck::cast(*frame.state(mesh)?),
+                give: bytemuck::cast(*frame.give(mesh)?),
+                bound: frame.bound(mesh),
+                greatest_bound: frame.greatest_bound(mesh),
+            })
+        };
+        let wind = frame(own, previous)
+            .and_then(blocks)
+            .or_else(|| own.world.mesh(mesh).map(|_| SwardMeshWind::zeroed()));
+        let wind = wind.ok_or_else(|| {
+            Failure(SwardResult::ErrorUnknownName, format!("no mesh is named {mesh:?}"))
+        })?;
+        // SAFETY: the header's rule for sizes.
+        unsafe { write_sized(out, out_size, &wind) }
+    })
+}
+
+/// The gust fronts, likewise. They are the same for every mesh.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_fronts(
+    world: Option<&SwardWorld>,
+    previous: bool,
+    out: Option<&mut MaybeUninit<SwardFrontsBlock>>,
+) -> SwardResult {
+    read(world, |own| {
+        answer(out, || {
+            Ok(bytemuck::cast(
+                frame(own, previous).map(|frame| *frame.fronts()).unwrap_or_default(),
+            ))
+        })
+    })
+}
+
+/// Writes as many of the sources' and the benders' blocks as there is room for, measured from
+/// `origin`, and says how many there are in all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_pushes(
+    world: Option<&SwardWorld>,
+    origin: SwardVec3,
+    previous: bool,
+    pushes: *mut MaybeUninit<SwardPushBlock>,
+    pushes_count: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> SwardResult {
+    read(world, |own| {
+        // SAFETY: the header's rule for arrays.
+        let (room, origin) =
+            (unsafe { named!(array_mut, pushes, pushes_count) }, named!(finite, origin));
+        let all = frame(own, previous).into_iter().flat_map(|frame| frame.pushes(origin));
+        answer(out, || Ok(fill_some(room, all.map(bytemuck::cast))))
+    })
+}
+
+/// The block for an origin, which shaders need for placed instances and for an engine's own.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_make_origin_block(
+    origin: SwardVec3,
+    out: Option<&mut MaybeUninit<SwardOriginBlock>>,
+) -> SwardResult {
+    crate::border::call(|| {
+        answer(out, || Ok(bytemuck::cast(OriginBlock::new(named!(finite, origin)))))
+    })
+}
+
+/// The air's velocity at a point, in meters a second, for sound, cloth or arrows.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_wind_at(
+    world: Option<&SwardWorld>,
+    position: SwardVec3,
+    out: Option<&mut MaybeUninit<SwardVec3f>>,
+) -> SwardResult {
+    read(world, |own| {
+        answer(out, || Ok(own.world.wind().ok_or_else(no_wind)?.wind_at(position.into())?.into()))
+    })
+}
+
+/// Where a point of an instance's trunk is in the world, as the shader sways it: to perch a bird.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_sway_point(
+    world: Option<&SwardWorld>,
+    mesh: Text,
+    instance: Option<&SwardTransform>,
+    point: SwardVec3f,
+    out: Option<&mut MaybeUninit<SwardVec3>>,
+) -> SwardResult {
+    read(world, |own| {
+        let (instance, point) =
+            (Transform::from(*named!(present, instance)), <[f32; 3]>::from(point));
+        finite(point.map(f64::from), "point")?;
+        let sway = frame(own, false).ok_or_else(no_wind)?.sway(named!(text, mesh), &instance)?;
+        answer(out, || Ok(sway.point(point).into()))
+    })
+}

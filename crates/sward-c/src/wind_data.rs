@@ -1,0 +1,66 @@
+//! Wind data for the host's own meshes.
+
+use std::mem::MaybeUninit;
+
+use bytemuck::{Pod, Zeroable};
+use sward_plants::{Level, Material, Model, Part, Vertex};
+
+use crate::arguments::{Text, array, array_mut, fill, text};
+use crate::border::{call, invalid};
+use crate::library::SwardResult;
+use crate::values::SwardVec3f;
+use crate::wind::profile_of;
+
+/// A vertex's wind data: the three attributes that `sward_weights` takes in a shader.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardWindWeights {
+    /// From its branch's foot.
+    pub branch1_direction: SwardVec3f,
+    pub branch1_weight: f32,
+    /// From its twig's foot.
+    pub branch2_direction: SwardVec3f,
+    pub branch2_weight: f32,
+    pub branch1_phase: f32,
+    pub branch2_phase: f32,
+    pub ripple: f32,
+}
+
+/// Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
+/// Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
+/// `profile` is as in `SwardMeshDef.wind`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_derive_wind(
+    profile: Text,
+    positions: *const SwardVec3f,
+    positions_count: usize,
+    wood: *const u32,
+    wood_count: usize,
+    leaves: *const u32,
+    leaves_count: usize,
+    weights: *mut MaybeUninit<SwardWindWeights>,
+    weights_count: usize,
+) -> SwardResult {
+    call(|| {
+        // SAFETY: the header's rule for arrays.
+        let (positions, indices, room) = unsafe {
+            let indices = [named!(array, wood, wood_count), named!(array, leaves, leaves_count)];
+            (
+                named!(array, positions, positions_count),
+                indices,
+                named!(array_mut, weights, weights_count),
+            )
+        };
+        let vertices =
+            positions.iter().map(|&at| Vertex::new(at.into(), [0.0, 1.0, 0.0])).collect();
+        let parts =
+            (0..).zip(indices).map(|(material, indices)| Part::new(material, indices.to_vec()));
+        let mut materials = vec![Material::default(); 2];
+        materials[1].translucency = 1.0;
+        let mut model = Model::new(materials, Level::new(vertices, parts.collect()));
+        model.validate().map_err(invalid)?;
+        model.derive_wind(&profile_of(named!(text, profile))?);
+        fill(room, model.variants[0][0].vertices.iter().map(|vertex| bytemuck::cast(vertex.wind)))
+            .map(drop)
+    })
+}

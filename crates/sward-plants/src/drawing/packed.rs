@@ -1,0 +1,178 @@
+//! A model as a GPU takes it: one buffer of all its levels, and its textures as layers.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Impostor, Level, Material, Model, Texture, Vertex};
+
+/// Larger textures are made smaller.
+const TEXTURE_SIDE: u32 = 1024;
+/// Mips past these would mix an impostor's pictures.
+const IMPOSTOR_MIPS: usize = 6;
+/// Above its mips' own, since the mesh that it takes over from has thinned a little with distance.
+const IMPOSTOR_CUTOFF: f32 = 0.66;
+
+/// Eight attributes, with no gap between them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PackedVertex {
+    position: [f32; 3],
+    uv: [f32; 2],
+    normal: [i8; 4],
+    /// The square root of the color, and the openness.
+    color: [u8; 4],
+    branches: [[i16; 4]; 2],
+    phases_ripple_translucency: [u8; 4],
+    /// Its level among the model's, its texture's layer, and its cutoff.
+    numbers: [u8; 4],
+}
+
+/// With its levels of detail, and an impostor as the last of them if that saves anything.
+pub struct Packed {
+    pub vertices: Vec<PackedVertex>,
+    pub indices: Vec<u32>,
+    /// The indices of each level of each variant.
+    pub levels: Vec<Range<u32>>,
+    pub variants: u32,
+    /// For each level but the impostor.
+    pub least_pixels: [f32; 3],
+    pub sphere: ([f32; 3], f32),
+    /// Its half size and its translucency.
+    pub impostor: Option<([f32; 2], f32)>,
+    /// The mips of each layer: of the materials, and of the impostors' colors and normals.
+    pub textures: [Vec<Vec<Texture>>; 3],
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+#[derive(Default)]
+struct Geometry {
+    vertices: Vec<PackedVertex>,
+    indices: Vec<u32>,
+    levels: Vec<Range<u32>>,
+}
+
+impl Geometry {
+    /// The material goes into the vertices, so that a level is one draw.
+    fn add_level(&mut self, level: &Level, (materials, layers): (&[Material], &[u8])) {
+        let (start, number) = (self.indices.len() as u32, self.levels.len() as u8);
+        for part in &level.parts {
+            let (material, mut places) =
+                (&materials[part.material], vec![None; level.vertices.len()]);
+            for &index in &part.indices {
+                self.indices.push(*places[index as usize].get_or_insert_with(|| {
+                    let Vertex { position, uv, normal: [x, y, z], color, openness, wind, .. } =
+                        level.vertices[index as usize];
+                    let [red, green, blue] =
+                        [0, 1, 2].map(|channel| (color[channel] * material.color[channel]).sqrt());
+                    self.vertices.push(PackedVertex {
+                        position,
+                        uv,
+                        normal: [x, y, z, 0.0].map(|part| (part * 127.0).round() as i8),
+                        color: [red, green, blue, openness].map(byte),
+                        branches: [wind.branch1, wind.branch2]
+                            .map(|branch| branch.map(|part| (part * 32_767.0).round() as i16)),
+                        phases_ripple_translucency: [
+                            wind.branch1_phase,
+                            wind.branch2_phase,
+                            wind.ripple,
+                            material.translucency,
+                        ]
+                        .map(byte),
+                        numbers: [number, layers[part.material], byte(material.cutoff), 0],
+                    });
+                    self.vertices.len() as u32 - 1
+                }));
+            }
+        }
+        self.levels.push(start..self.indices.len() as u32);
+    }
+
+    fn add_impostor(&mut self, variant: usize, impostor: &Impostor) {
+        let (start, first) = (self.indices.len() as u32, self.vertices.len() as u32);
+        self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+        self.vertices.extend([[0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 0.0]].map(
+            |uv @ [u, v]| PackedVertex {
+                position: [2.0 * u - 1.0, 1.0 - 2.0 * v, 0.0],
+                uv,
+                color: [255; 4],
+                phases_ripple_translucency: [0, 0, 0, byte(impostor.translucency)],
+                numbers: [self.levels.len() as u8, variant as u8, byte(IMPOSTOR_CUTOFF), 0],
+                ..PackedVertex::zeroed()
+            },
+        ));
+        self.levels.push(start..start + 6);
+    }
+}
+
+/// The first material with each texture and cutoff, and each material's place among those.
+fn layers_of(materials: &[Material]) -> (Vec<&Material>, Vec<u8>) {
+    let name = |material: &Material| {
+        material.texture.as_ref().map(|texture| (std::sync::Arc::as_ptr(texture), material.cutoff))
+    };
+    let mut distinct: Vec<&Material> = Vec::new();
+    let layer = |material| {
+        let known = distinct.iter().position(|other| name(other) == name(material));
+        distinct.extend(known.is_none().then_some(material));
+        known.unwrap_or(distinct.len() - 1) as u8
+    };
+    let layers = materials.iter().map(layer).collect();
+    (distinct, layers)
+}
+
+fn textures(materials: &[&Material], impostors: &[Impostor]) -> [Vec<Vec<Texture>>; 3] {
+    let white = Texture::new([1; 2], vec![[255; 4]]).expect("one pixel makes a square");
+    let images = materials
+        .iter()
+        .map(|material| (material.texture.as_deref().unwrap_or(&white), material.cutoff));
+    let side = images
+        .clone()
+        .flat_map(|(image, _)| image.size())
+        .fold(1, u32::max)
+        .min(TEXTURE_SIDE)
+        .next_power_of_two();
+    let layers: Vec<_> =
+        images.map(|(image, cutoff)| image.resized([side; 2], cutoff > 0.0).mips(cutoff)).collect();
+    let pictures = |image: fn(&Impostor) -> &Texture, cutoff| match impostors {
+        [] => vec![vec![white.clone()]],
+        _ => impostors
+            .iter()
+            .map(|impostor| image(impostor).mips(cutoff).into_iter().take(IMPOSTOR_MIPS).collect())
+            .collect(),
+    };
+    [layers, pictures(|impostor| &impostor.color, 0.5), pictures(|impostor| &impostor.normal, 0.0)]
+}
+
+impl Packed {
+    /// Of a valid model.
+    pub fn new(model: &Model) -> Self {
+        let mut model = model.clone();
+        model.add_levels();
+        let (first, sphere) = (&model.variants[0], model.sphere());
+        let least_pixels =
+            [0, 1, 2].map(|level| first.get(level).map_or(0.0, |level| level.least_pixels));
+        let impostors =
+            if least_pixels[first.len() - 1] > 0.0 { model.impostors() } else { Vec::new() };
+        let (mut geometry, (distinct, layers)) = (Geometry::default(), layers_of(&model.materials));
+        for (variant, levels) in model.variants.iter().enumerate() {
+            levels.iter().for_each(|level| geometry.add_level(level, (&model.materials, &layers)));
+            impostors
+                .get(variant)
+                .into_iter()
+                .for_each(|impostor| geometry.add_impostor(variant, impostor));
+        }
+        Self {
+            vertices: geometry.vertices,
+            indices: geometry.indices,
+            levels: geometry.levels,
+            variants: model.variants.len() as u32,
+            least_pixels,
+            sphere,
+            impostor: impostors.first().map(|first| (first.half_size, first.translucency)),
+            textures: textures(&distinct, &impostors),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+// Tests what the C# binding adds to the C ABI. It runs in the folder of the C examples.
+
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Sward;
+
+using var file = SwardWorldFile.Load("forest.toml");
+var around = new SwardRegion();
+DefinitionsCarryTextAndArrays();
+FailuresAreExceptions();
+AJobSystemGrowsTheWorld();
+AFrameMakesNoGarbage();
+
+static void Expect(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
+{
+    if (!holds)
+    {
+        throw new InvalidOperationException($"Not so: {claim}");
+    }
+}
+
+static T Thrown<T>(Action action) where T : Exception
+{
+    try
+    {
+        action();
+    }
+    catch (T exception)
+    {
+        return exception;
+    }
+    throw new InvalidOperationException($"No {typeof(T).Name} was thrown.");
+}
+
+void DefinitionsCarryTextAndArrays()
+{
+    float[] heights = [0, 1, 2, 4];
+    byte[] text = """
+        format = 1
+        ground = { heightmap = "a.r32", spacing = 40, byte_order = "little" }
+        meshes."Föhre" = { size = [2, 9, 2] }
+        layers = [{ name = "森", align = true, meshes = [{ mesh = "Föhre", range = [0, 0.5] }] }]
+        """u8.ToArray();
+    using var read = SwardWorldFile.FromMemory("a.toml", [
+        new SwardMemoryFile { Path = "a.toml", Bytes = text },
+        new SwardMemoryFile { Path = "a.r32", Bytes = MemoryMarshal.AsBytes<float>(heights).ToArray() },
+    ]);
+    using var fromFile = SwardWorld.FromFile(new SwardWorldDef(), read);
+    var ground = new SwardGroundDef { Columns = 2, Rows = 2, Heights = heights, Spacing = new SwardVec2(40, 40) };
+    using var world = SwardWorld.Create(new SwardWorldDef(), new SwardRulesDef(), ground);
+    world.SetMesh(new SwardMeshDef { Name = "Föhre", BoundsMin = new SwardVec3(-1, 0, -1), BoundsMax = new SwardVec3(1, 9, 1) });
+    world.SetLayer(new SwardLayerDef { Name = "森", Align = true, Meshes = [new() { Mesh = "Föhre", Range = new SwardRange(0, 0.5) }] });
+    Expect(world.Digest(around) == fromFile.Digest(around) && world.Digest(around) != 0);
+
+    world.AddViewer(new SwardViewerDef());
+    world.Settle();
+    var id = world.Events()[0].Batch;
+    var batch = world.Batch(id);
+    var transforms = new SwardTransform[batch.Capacity];
+    Expect(batch.Layer == "森" && batch.Mesh == "Föhre" && batch.CastsShadow && !batch.Collision);
+    Expect(world.BatchTransforms(id, SwardAxes.Sward, transforms) == batch.Instances.Length);
+    Expect(BitConverter.UInt32BitsToSingle(batch.Instances[^1][2]) == transforms[^1].Position.Y);
+    Expect(world.TryFind("森", transforms[0].Id, out var kept) == SwardResult.Ok);
+    world.Dispose();
+    Expect(kept is { Exists: true, Solid.Kind: SwardSolidKind.Box, Layer: "森" });
+}
+
+void FailuresAreExceptions()
+{
+    var world = SwardWorld.FromFile(new SwardWorldDef(), file);
+    Expect(Thrown<SwardException>(() => world.Tick(double.NaN)).Code == SwardResult.ErrorInvalid);
+    Expect(Thrown<SwardException>(() => world.Remove("Föhren", 1)).Message.Contains("\"Föhren\""));
+    Expect(Thrown<SwardException>(() => world.RemoveViewer(SwardViewerId.None)).Code == SwardResult.ErrorStaleId);
+    Expect(Thrown<SwardException>(() => SwardWorldFile.Load("nowhere.toml")).Code == SwardResult.ErrorFile);
+    Thrown<ArgumentException>(() => world.Remove("pines\0 and more", 1));
+    Thrown<ArgumentNullException>(() => world.AddViewer(null!));
+    Expect(Thrown<SwardException>(() => world.RemoveIn(new SwardArea { Radius = 9 }, "")).Message.Contains("empty"));
+    world.Dispose();
+    world.Dispose();
+    Thrown<ObjectDisposedException>(() => world.Tick(0));
+}
+
+void AJobSystemGrowsTheWorld()
+{
+    var tasks = new List<SwardTask>();
+    bool isFull = true;
+    var def = new SwardWorldDef { Threads = 2, BudgetMs = 60_000 };
+    def.UseJobSystem(task => tasks.Add(isFull ? throw new TimeoutException() : task));
+    using var world = SwardWorld.FromFile(def, file);
+    world.AddViewer(new SwardViewerDef());
+    GC.Collect();
+    Thrown<TimeoutException>(() => world.Tick(0));
+    isFull = false;
+    for (int frame = 0; frame < 1000 && !world.IsSettled(); frame++)
+    {
+        world.Tick(0);
+        Parallel.ForEach(tasks, task => task.Run());
+    }
+    Expect(world.IsSettled() && world.Stats().Instances > 10_000);
+}
+
+void AFrameMakesNoGarbage()
+{
+    var def = new SwardWorldDef { MakesDeltas = true, BudgetMs = 60_000 };
+    def.UseJobSystem(task => task.Run());
+    using var world = SwardWorld.FromFile(def, file);
+    using var client = SwardWorld.FromFile(new SwardWorldDef(), file);
+    client.Load(world.Save());
+    var player = world.AddViewer(new SwardViewerDef { ColliderRange = 20 });
+    world.TrackActor(1, new SwardActorDef(), new SwardTransform(0, new SwardVec3(60, 10, 0)));
+    world.Settle();
+    var (fan, matrices, found, pushes) = (new SwardWindSourceDef(), new SwardMatrix[1024], new SwardFound[4], new SwardPushBlock[16]);
+    var (before, seen) = (0L, new int[4]);
+    for (int frame = 0; frame < 300; frame++)
+    {
+        before = frame == 20 ? GC.GetAllocatedBytesForCurrentThread() : before;
+        var (seconds, at) = (frame / 60.0, new SwardVec3(0.4 * frame, 10, 0));
+        world.MoveViewer(player, at);
+        world.Raise(new SwardVec2(at.X, 0), 3, -0.01);
+        world.SetBender(seconds, 1, at, 1, 1.5);
+        world.SetWindSource(seconds, 2, fan);
+        world.Tick(seconds);
+        foreach (ref readonly var change in world.Events())
+        {
+            if (change.Kind == SwardEventKind.Added && world.MeshWind(world.Batch(change.Batch).Mesh, false).Bound > 0)
+            {
+                seen[0] += world.BatchMatrices(change.Batch, SwardAxes.Unity, default, matrices);
+            }
+        }
+        foreach (ref readonly var change in world.ColliderEvents())
+        {
+            seen[1] += change.Layer.Length;
+        }
+        foreach (ref readonly var change in world.FollowEvents())
+        {
+            seen[2] += change.OwnerKind == SwardOwnerKind.Actor ? 1 : 0;
+        }
+        seen[3] += world.Pushes(at, false, pushes) + world.TakeGroundChanges().Length;
+        if (world.InSphere(at, 2, SwardLibrary.CollidingLayers, found) > 0)
+        {
+            world.Remove(found[0].Layer, found[0].Transform.Id);
+        }
+        Expect(world.TryNearest(new SwardVec3(9000, 0, 0), 5, null, out _) == SwardResult.ErrorNotResident);
+        client.ApplyDelta(world.TakeDelta());
+    }
+    long garbage = GC.GetAllocatedBytesForCurrentThread() - before;
+    Expect(garbage == 0, $"no garbage, but {garbage} bytes");
+    Expect(seen.All(count => count > 0) && client.Digest(around) == world.Digest(around));
+}
