@@ -24,6 +24,8 @@ fn build(example: &str, target: &str, variant: &str, rustflags: &str) -> Result<
         }
         None => cargo(BUILD),
     };
+    // The decoders work in integers, and take long to optimize.
+    cargo.args(["--config", r#"profile.release.package."*".opt-level=0"#]);
     let folder = format!("target/cross/{variant}");
     cargo.args(["--example", example, "--target", target, "--target-dir", &folder]);
     // The readers of files use no SIMD of their own on wasm, so one build of them does.

@@ -16,7 +16,7 @@ static SwardFound queries_agree(SwardWorld *world) {
     EXPECT(one.exists && one.transform.id == near[0].transform.id);
     OK(sward_world_cast_ray(world, HERE, (SwardVec3){at.x, 0, at.z}, 15, "pines", &one));
     EXPECT(one.exists && fabs(one.distance - (hypot(at.x, at.z) - one.solid.radius)) < 1e-6);
-    OK(sward_world_in_box(world, (SwardVec3){at.x, 11, at.z}, (SwardVec3){at.x, 12, at.z}, "pines\ngrass", near, 2, &count));
+    OK(sward_world_in_box(world, (SwardVec3){at.x, 12, at.z}, (SwardVec3){at.x, 13, at.z}, "pines\ngrass", near, 2, &count));
     EXPECT(count == 1);
     FAILS(SWARD_ERROR_NOT_RESIDENT, "", sward_world_in_sphere(world, HERE, 90, NULL, NULL, 0, &count));
     return one;

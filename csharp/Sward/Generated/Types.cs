@@ -64,59 +64,59 @@ namespace Sward
         /// <summary>
         /// It succeeded.
         /// </summary>
-        SWARD_RESULT_OK = 0,
+        Ok = 0,
         /// <summary>
         /// A pointer is null.
         /// </summary>
-        SWARD_RESULT_ERROR_NULL = 1,
+        ErrorNull = 1,
         /// <summary>
         /// A struct's size or an array's length is wrong.
         /// </summary>
-        SWARD_RESULT_ERROR_SIZE = 2,
+        ErrorSize = 2,
         /// <summary>
         /// A value is a NaN or out of its range, or bytes are damaged.
         /// </summary>
-        SWARD_RESULT_ERROR_INVALID = 3,
+        ErrorInvalid = 3,
         /// <summary>
         /// An id or a key names nothing, or something that has been removed.
         /// </summary>
-        SWARD_RESULT_ERROR_STALE_ID = 4,
+        ErrorStaleId = 4,
         /// <summary>
         /// No layer, group, mesh or mask has that name.
         /// </summary>
-        SWARD_RESULT_ERROR_UNKNOWN_NAME = 5,
+        ErrorUnknownName = 5,
         /// <summary>
         /// The call needs ground that is not loaded.
         /// </summary>
-        SWARD_RESULT_ERROR_MISSING_GROUND = 6,
+        ErrorMissingGround = 6,
         /// <summary>
         /// The answer depends on a chunk that is not resident. Request a region there, and settle it.
         /// </summary>
-        SWARD_RESULT_ERROR_NOT_RESIDENT = 7,
+        ErrorNotResident = 7,
         /// <summary>
         /// A delta is not the next one. After a gap, load a new save.
         /// </summary>
-        SWARD_RESULT_ERROR_DELTA_OUT_OF_ORDER = 8,
+        ErrorDeltaOutOfOrder = 8,
         /// <summary>
         /// A file cannot be read or written, or has errors.
         /// </summary>
-        SWARD_RESULT_ERROR_FILE = 9,
+        ErrorFile = 9,
         /// <summary>
         /// The world has no wind.
         /// </summary>
-        SWARD_RESULT_ERROR_NO_WIND = 10,
+        ErrorNoWind = 10,
         /// <summary>
         /// The library is older than the header.
         /// </summary>
-        SWARD_RESULT_ERROR_VERSION = 11,
+        ErrorVersion = 11,
         /// <summary>
         /// The system refused a thread.
         /// </summary>
-        SWARD_RESULT_ERROR_SYSTEM = 12,
+        ErrorSystem = 12,
         /// <summary>
         /// A fault in Sward. If the call could change its world, that can now only be destroyed.
         /// </summary>
-        SWARD_RESULT_ERROR_INTERNAL = 13,
+        ErrorInternal = 13,
     }
 
     /// <summary>
@@ -127,19 +127,19 @@ namespace Sward
         /// <summary>
         /// For WebGPU.
         /// </summary>
-        SWARD_LANGUAGE_WGSL = 0,
+        Wgsl = 0,
         /// <summary>
         /// Shader model 4 or later.
         /// </summary>
-        SWARD_LANGUAGE_HLSL = 1,
+        Hlsl = 1,
         /// <summary>
         /// 3.30 or ES 3.00, or later. It has no <c>#version</c> line.
         /// </summary>
-        SWARD_LANGUAGE_GLSL = 2,
+        Glsl = 2,
         /// <summary>
         /// Metal.
         /// </summary>
-        SWARD_LANGUAGE_MSL = 3,
+        Msl = 3,
     }
 
     /// <summary>
@@ -150,23 +150,23 @@ namespace Sward
         /// <summary>
         /// Not set here.
         /// </summary>
-        SWARD_FOLLOW_MODE_INHERIT = 0,
+        Inherit = 0,
         /// <summary>
         /// Nothing.
         /// </summary>
-        SWARD_FOLLOW_MODE_STAY = 1,
+        Stay = 1,
         /// <summary>
         /// It keeps its height above the ground. It hides over a hole, or on a slope past the limit.
         /// </summary>
-        SWARD_FOLLOW_MODE_FOLLOW = 2,
+        Follow = 2,
         /// <summary>
         /// It follows, and also hides where the ground has moved by more than the margin.
         /// </summary>
-        SWARD_FOLLOW_MODE_CLEAR = 3,
+        Clear = 3,
         /// <summary>
         /// For layers only: it is scattered anew on the current ground.
         /// </summary>
-        SWARD_FOLLOW_MODE_REGROW = 4,
+        Regrow = 4,
     }
 
     /// <summary>
@@ -177,19 +177,19 @@ namespace Sward
         /// <summary>
         /// Split from its corner of lowest X and Z to the opposite one.
         /// </summary>
-        SWARD_SURFACE_TRIANGLES = 0,
+        Triangles = 0,
         /// <summary>
         /// Split along the other diagonal.
         /// </summary>
-        SWARD_SURFACE_TRIANGLES_FLIPPED = 1,
+        TrianglesFlipped = 1,
         /// <summary>
         /// The first where its column and row add up to an even number, and the second elsewhere.
         /// </summary>
-        SWARD_SURFACE_TRIANGLES_ALTERNATING = 2,
+        TrianglesAlternating = 2,
         /// <summary>
         /// One curved patch.
         /// </summary>
-        SWARD_SURFACE_BILINEAR = 3,
+        Bilinear = 3,
     }
 
     /// <summary>
@@ -197,8 +197,8 @@ namespace Sward
     /// </summary>
     public enum SwardPattern : uint
     {
-        SWARD_PATTERN_HEX = 0,
-        SWARD_PATTERN_SQUARE = 1,
+        Hex = 0,
+        Square = 1,
     }
 
     /// <summary>
@@ -206,13 +206,13 @@ namespace Sward
     /// </summary>
     public enum SwardZoneKind : uint
     {
-        SWARD_ZONE_KIND_ANY = 0,
-        SWARD_ZONE_KIND_ROOM = 1,
-        SWARD_ZONE_KIND_CORRIDOR = 2,
+        Any = 0,
+        Room = 1,
+        Corridor = 2,
         /// <summary>
         /// What is neither a room nor a corridor.
         /// </summary>
-        SWARD_ZONE_KIND_WALL = 3,
+        Wall = 3,
     }
 
     /// <summary>
@@ -223,15 +223,15 @@ namespace Sward
         /// <summary>
         /// None, or as a mesh's collider its own box.
         /// </summary>
-        SWARD_SOLID_KIND_NONE = 0,
+        None = 0,
         /// <summary>
         /// It has <c>center</c>, <c>half_size</c> and <c>rotation</c>.
         /// </summary>
-        SWARD_SOLID_KIND_BOX = 1,
+        Box = 1,
         /// <summary>
         /// All within <c>radius</c> of the line from <c>start</c> to <c>end</c>.
         /// </summary>
-        SWARD_SOLID_KIND_CAPSULE = 2,
+        Capsule = 2,
     }
 
     /// <summary>
@@ -242,19 +242,19 @@ namespace Sward
         /// <summary>
         /// It has <c>center</c> and <c>radius</c>.
         /// </summary>
-        SWARD_AREA_KIND_CIRCLE = 0,
+        Circle = 0,
         /// <summary>
         /// It has <c>min</c> and <c>max</c>.
         /// </summary>
-        SWARD_AREA_KIND_RECT = 1,
+        Rect = 1,
         /// <summary>
         /// It has <c>points</c>, which neither cross nor touch.
         /// </summary>
-        SWARD_AREA_KIND_POLYGON = 2,
+        Polygon = 2,
         /// <summary>
         /// It has <c>points</c> and <c>width</c>.
         /// </summary>
-        SWARD_AREA_KIND_PATH = 3,
+        Path = 3,
     }
 
     /// <summary>
@@ -265,15 +265,15 @@ namespace Sward
         /// <summary>
         /// Meters, right-handed, Y up, as in glTF and Godot.
         /// </summary>
-        SWARD_AXES_SWARD = 0,
+        Sward = 0,
         /// <summary>
         /// Centimeters, left-handed, Z up: Y and Z change places.
         /// </summary>
-        SWARD_AXES_UNREAL = 1,
+        Unreal = 1,
         /// <summary>
         /// Meters, left-handed, Y up: Z changes its sign.
         /// </summary>
-        SWARD_AXES_UNITY = 2,
+        Unity = 2,
     }
 
     /// <summary>
@@ -284,19 +284,19 @@ namespace Sward
         /// <summary>
         /// Upload it.
         /// </summary>
-        SWARD_EVENT_KIND_ADDED = 1,
+        Added = 1,
         /// <summary>
         /// Upload the slots from <c>first</c> up to <c>end</c>, and take its new count and bounds.
         /// </summary>
-        SWARD_EVENT_KIND_CHANGED = 2,
+        Changed = 2,
         /// <summary>
         /// Its layer's fade, shadow or collision is new. Its instances are the same.
         /// </summary>
-        SWARD_EVENT_KIND_RESTYLED = 3,
+        Restyled = 3,
         /// <summary>
         /// It is gone. Pool or destroy its buffer.
         /// </summary>
-        SWARD_EVENT_KIND_REMOVED = 4,
+        Removed = 4,
     }
 
     /// <summary>
@@ -307,35 +307,35 @@ namespace Sward
         /// <summary>
         /// A shown instance has a new height or rotation.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_MOVED = 1,
+        Moved = 1,
         /// <summary>
         /// One instance fewer is shown. Its transform is where it last stood.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_HIDDEN = 2,
+        Hidden = 2,
         /// <summary>
         /// One instance more is shown.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_RESTORED = 3,
+        Restored = 3,
         /// <summary>
         /// The instance with the transform's id has gone from <c>old_slot</c> to <c>slot</c>.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_SLOT_CHANGED = 4,
+        SlotChanged = 4,
         /// <summary>
         /// A placed group has changed slots to upload, or a new count or bounds.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_CHANGED = 5,
+        Changed = 5,
         /// <summary>
         /// A placed group is new, or has other instances. Read it anew, and skip its other events here.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_REPLACED = 6,
+        Replaced = 6,
         /// <summary>
         /// A group's events up to here caught up with earlier edits.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_REGISTERED = 7,
+        Registered = 7,
         /// <summary>
         /// A group is gone, or an actor is no longer followed.
         /// </summary>
-        SWARD_FOLLOW_EVENT_KIND_UNTRACKED = 8,
+        Untracked = 8,
     }
 
     /// <summary>
@@ -346,15 +346,15 @@ namespace Sward
         /// <summary>
         /// The owner is a <c>SwardBatchId</c>.
         /// </summary>
-        SWARD_OWNER_KIND_BATCH = 1,
+        Batch = 1,
         /// <summary>
         /// The owner is a <c>SwardPlacedId</c>.
         /// </summary>
-        SWARD_OWNER_KIND_PLACED = 2,
+        Placed = 2,
         /// <summary>
         /// The owner is an actor's key.
         /// </summary>
-        SWARD_OWNER_KIND_ACTOR = 3,
+        Actor = 3,
     }
 
     /// <summary>
@@ -362,35 +362,35 @@ namespace Sward
     /// </summary>
     public enum SwardReason : uint
     {
-        SWARD_REASON_NONE = 0,
+        None = 0,
         /// <summary>
         /// There is no ground under it.
         /// </summary>
-        SWARD_REASON_HOLE = 1,
+        Hole = 1,
         /// <summary>
         /// Its ground is steeper than its limit.
         /// </summary>
-        SWARD_REASON_SLOPE = 2,
+        Slope = 2,
         /// <summary>
         /// Its ground has moved by more than its margin.
         /// </summary>
-        SWARD_REASON_CLEARED = 3,
+        Cleared = 3,
         /// <summary>
         /// Its layer was scattered anew on the edited ground.
         /// </summary>
-        SWARD_REASON_REGROWN = 4,
+        Regrown = 4,
         /// <summary>
         /// It may stand again, or was brought back.
         /// </summary>
-        SWARD_REASON_FIT = 5,
+        Fit = 5,
         /// <summary>
         /// It is no longer followed.
         /// </summary>
-        SWARD_REASON_UNTRACKED = 6,
+        Untracked = 6,
         /// <summary>
         /// It was removed.
         /// </summary>
-        SWARD_REASON_REMOVED = 7,
+        Removed = 7,
     }
 
     /// <summary>
@@ -401,15 +401,15 @@ namespace Sward
         /// <summary>
         /// It has come within a viewer's range.
         /// </summary>
-        SWARD_COLLIDER_EVENT_KIND_ENTERED = 1,
+        Entered = 1,
         /// <summary>
         /// Its solid is another.
         /// </summary>
-        SWARD_COLLIDER_EVENT_KIND_MOVED = 2,
+        Moved = 2,
         /// <summary>
         /// It is out of every range, hidden or removed. Only <c>collider</c> is set.
         /// </summary>
-        SWARD_COLLIDER_EVENT_KIND_LEFT = 3,
+        Left = 3,
     }
 
     /// <summary>
@@ -420,11 +420,11 @@ namespace Sward
         /// <summary>
         /// The cells within each layer's radius of the one nearest <c>center</c>, and all placed instances.
         /// </summary>
-        SWARD_REGION_KIND_AROUND = 0,
+        Around = 0,
         /// <summary>
         /// The instances from <c>min</c> up to, but not at, <c>max</c>.
         /// </summary>
-        SWARD_REGION_KIND_RECT = 1,
+        Rect = 1,
     }
 
     /// <summary>
@@ -435,15 +435,15 @@ namespace Sward
         /// <summary>
         /// Along its line, down to nothing at the end.
         /// </summary>
-        SWARD_WIND_SOURCE_KIND_FAN = 0,
+        Fan = 0,
         /// <summary>
         /// The same, and spreading, as under a rotor.
         /// </summary>
-        SWARD_WIND_SOURCE_KIND_DOWNDRAFT = 1,
+        Downdraft = 1,
         /// <summary>
         /// Around its line.
         /// </summary>
-        SWARD_WIND_SOURCE_KIND_VORTEX = 2,
+        Vortex = 2,
     }
 
     /// <summary>

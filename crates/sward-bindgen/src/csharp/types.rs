@@ -115,7 +115,10 @@ pub(crate) fn types(api: &Api) -> String {
     });
     let enums = api.enums.iter().map(|Item { name, doc, members }| {
         let values = members.iter().map(|value| {
-            format!("{}{} = {},\n", summary(&value.doc), value.name, value.kind.name())
+            // In C it starts with the words of its enum.
+            let words = name.chars().filter(char::is_ascii_uppercase).count();
+            let own = value.name.splitn(words + 1, '_').last().unwrap_or_default().to_lowercase();
+            format!("{}{} = {},\n", summary(&value.doc), pascal(&own), value.kind.name())
         });
         block(&format!("{}public enum {name} : uint", summary(doc)), &String::from_iter(values))
     });

@@ -182,9 +182,10 @@ fn zones_that_play_added_or_removed_stay_saved_through_a_change_of_rules() {
     let ids = Vec::from_iter(world.zones().map(|(id, _)| id));
     world.set_zone(ids[0], room(3.0)).and(world.add_zone(room(2.0))).unwrap();
     world.set_rules(world.rules()).unwrap();
+    let second = later.zones().nth(1).unwrap().0;
     later
         .add_zone(room(9.0))
-        .and(later.remove_zone(ids[1]))
+        .and(later.remove_zone(second))
         .and_then(|_| later.load(&world.save()))
         .unwrap();
     let count = |x| later.zones().filter(|(_, zone)| **zone == room(x)).count();
