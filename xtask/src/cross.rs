@@ -4,7 +4,7 @@
 //! targets. `SWARD_CROSS_TOOLCHAIN` may name the prefix of a toolchain that has them.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::{cargo, command};
 
@@ -34,11 +34,9 @@ fn build(example: &str, target: &str, variant: &str, rustflags: &str) -> Result<
 }
 
 fn expect(what: &str, command: &mut Command, expected: &str) -> Result<(), String> {
-    let output =
-        command.stderr(Stdio::inherit()).output().map_err(|e| format!("{command:?}: {e}"))?;
-    let printed = String::from_utf8_lossy(&output.stdout);
-    if !output.status.success() || printed.trim() != expected {
-        return Err(format!("{what}: expected {expected:?}, got {printed:?} ({})", output.status));
+    let printed = crate::printed(command)?;
+    if printed.trim() != expected {
+        return Err(format!("{what}: expected {expected:?}, got {printed:?}"));
     }
     println!("{what}: the golden digests match");
     Ok(())

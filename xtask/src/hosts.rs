@@ -4,11 +4,10 @@
 //! .NET SDK 8 or later, on Linux.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use crate::{cargo, command, run};
+use crate::{ROOT, cargo, command, printed, run};
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const STRICT: &str = "-g -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror";
 const SANITIZED: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all";
 /// From the examples' folder, where everything runs.
@@ -26,19 +25,6 @@ fn in_examples(program: &str, args: &str) -> Command {
             .map(|key| (key, "1")),
     );
     command
-}
-
-fn printed(command: &mut Command) -> Result<String, String> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .map_err(|error| format!("{command:?}: {error}"))?;
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    if output.status.success() {
-        Ok(text)
-    } else {
-        Err(format!("{text}{command:?}: {}", output.status))
-    }
 }
 
 fn digest(command: &mut Command) -> Result<String, String> {
@@ -114,7 +100,7 @@ fn examples() -> Result<(), String> {
 /// Under valgrind, which also watches the library's own code, and bare, since that knows few
 /// floating-point modes.
 fn c_tests() -> Result<(), String> {
-    let files = ["main", "refusals", "structs", "following", "playing", "wind", "threads"];
+    let files = ["main", "refusals", "structs", "following", "playing", "wind", "threads", "calls"];
     let files = files.map(|name| format!("../tests/{name}.c")).join(" ");
     let (flags, program) = (
         printed(&mut in_examples("pkg-config", "--cflags --libs sward"))?,

@@ -1,23 +1,30 @@
 //! Sward's chores.
 
+mod api;
 mod cross;
+mod fuzz;
 mod hosts;
 mod readers;
 
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 const USAGE: &str = "cargo xtask TASK
-  lint            formatting, clippy and rustdoc, on all code
+  lint            formatting, clippy, rustdoc, licenses, and the public API against its record
+  api             records what is new in the public API, which is then promised for good
   readers         installs the other programs that tests check our files with, and lints their scripts
   bindings        writes sward.h, and the C++ and C# that are made from it
   hosts           builds and runs the C, C++ and C# examples and tests, against the installed package
   bench [PART..]  the benchmarks, beside their peers
+  fuzz [NAME..]   libFuzzer on each reader and on the C calls, ten minutes each
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
   pictures        those in docs/, from the built-in world";
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args().skip(1).collect();
     let done = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        _ if std::env::var_os(api::AS_RUSTDOC).is_some() => api::rustdoc(&args),
         Some(("lint", [])) => lint(),
         Some(("bench", parts)) => ["races", "counted"].into_iter().try_for_each(|program| {
             run(cargo("run --release --package sward-bench --bin")
@@ -27,6 +34,8 @@ fn main() -> ExitCode {
         Some(("readers", [])) => readers::install(),
         Some(("bindings", [])) => run(&mut cargo("run --quiet --package sward-bindgen")),
         Some(("hosts", [])) => hosts::check(),
+        Some(("api", [])) => api::check(true),
+        Some(("fuzz", names)) => fuzz::fuzz(names),
         Some(("cross", [])) => cross::run(),
         Some(("pictures", [])) => pictures(),
         _ => Err(USAGE.to_owned()),
@@ -44,8 +53,8 @@ fn lint() -> Result<(), String> {
     run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;
     run(&mut cargo("clippy --package bevy_sward --no-default-features -- -D warnings"))?;
     check_server_dependencies()?;
-    run(cargo("doc --no-deps -p sward -p sward-io -p sward-plants -p sward-render")
-        .env("RUSTDOCFLAGS", "-D warnings"))
+    run(&mut cargo("deny --workspace --all-features check licenses"))?;
+    api::check(false)
 }
 
 fn check_server_dependencies() -> Result<(), String> {
@@ -74,7 +83,7 @@ fn pictures() -> Result<(), String> {
 /// A program to be run in the repository's root.
 fn command(program: impl AsRef<std::ffi::OsStr>, args: &str) -> Command {
     let mut command = Command::new(program);
-    command.args(args.split_whitespace()).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    command.args(args.split_whitespace()).current_dir(ROOT);
     command
 }
 
@@ -87,5 +96,18 @@ fn run(command: &mut Command) -> Result<(), String> {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("{command:?}: {status}")),
         Err(error) => Err(format!("{command:?}: {error}")),
+    }
+}
+
+fn printed(command: &mut Command) -> Result<String, String> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|error| format!("{command:?}: {error}"))?;
+    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    if output.status.success() {
+        Ok(text)
+    } else {
+        Err(format!("{text}{command:?}: {}", output.status))
     }
 }

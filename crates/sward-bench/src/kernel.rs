@@ -101,7 +101,7 @@ fn dungeon(meters: f64, [columns, rows]: [u32; 2]) -> Vec<Zone> {
         let room = [x + 0.1 * width, z + 0.1 * depth, x + 0.7 * width, z + 0.7 * depth];
         let points = vec![[x + 0.4 * width, z + 0.4 * depth], [x + 1.4 * width, z + 0.4 * depth]];
         let tag = if index.is_multiple_of(2) { "crypt" } else { "garden" };
-        [ZoneShape::Rect(room), ZoneShape::Path { points, width: 0.1 * depth }]
+        [ZoneShape::Rect(room), ZoneShape::Path(points, 0.1 * depth)]
             .map(|shape| Zone::new(shape).tagged(tag))
     };
     (0..columns * rows).flat_map(pair).collect()

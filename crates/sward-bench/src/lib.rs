@@ -13,8 +13,11 @@ mod map_scatter_peer;
 mod plain_loop;
 mod rendering;
 mod report;
+mod soak;
 mod streaming;
+mod tenfold;
 mod timing;
+mod whole_game;
 mod wind;
 
 use std::process::ExitCode;
@@ -23,7 +26,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 13] = [
+pub const RACES: [Part; 16] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -34,17 +37,21 @@ pub const RACES: [Part; 13] = [
     Part("regrounding", following::regrounding::run, [4, 1]),
     Part("edit_cost", following::scale::edit_cost, [7, 1]),
     Part("storm", following::storm::run, [2000, 20]),
+    Part("game", whole_game::client, [3600, 20]),
+    Part("server", whole_game::server, [1800, 20]),
+    Part("tenfold", tenfold::run, [3, 1]),
     Part("render", rendering::run, [36, 1]),
     Part("loading", loading::run, [16_385, 1025]),
     Part("shader", wind::instructions::run, [1, 1]),
 ];
 
 /// The parts that need the counting allocator.
-pub const COUNTED: [Part; 4] = [
+pub const COUNTED: [Part; 5] = [
     Part("walking", streaming::walking, [4000, 50]),
     Part("teleporting", streaming::teleporting, [50, 2]),
     Part("follow_memory", following::scale::memory, [1, 1]),
     Part("wind", wind::advancing::run, [9, 1]),
+    Part("soak", soak::run, [1_000_000, 1000]),
 ];
 
 /// Runs those of `parts` that the command line asks for.

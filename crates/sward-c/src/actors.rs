@@ -106,7 +106,7 @@ pub unsafe extern "C" fn sward_world_actor(
     out_size: usize,
 ) -> SwardResult {
     read(world, |own| {
-        let actor = own.world.follow().actor(key).ok_or(Error::StaleHandle)?;
+        let actor = own.world.follow().actor(key).ok_or(Error::StaleId)?;
         let actor =
             SwardActor { transform: actor.transform.into(), hidden: SwardReason::of(actor.hidden) };
         // SAFETY: the header's rule for sizes.

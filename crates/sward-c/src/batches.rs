@@ -60,7 +60,7 @@ pub struct SwardBatch {
 impl Growing for SwardBatch {}
 
 fn batch_of(own: &SwardWorld, id: SwardBatchId) -> Outcome<Batch<'_>> {
-    Ok(own.world.batch(BatchId::from_bits(id)).ok_or(Error::StaleHandle)?)
+    Ok(own.world.batch(BatchId::from_bits(id)).ok_or(Error::StaleId)?)
 }
 
 /// A resident batch.

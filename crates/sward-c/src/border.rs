@@ -26,7 +26,7 @@ pub(crate) fn invalid(cause: impl ToString) -> Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let code = match error {
-            Error::StaleHandle => SwardResult::ErrorStaleId,
+            Error::StaleId => SwardResult::ErrorStaleId,
             Error::MissingGround => SwardResult::ErrorMissingGround,
             Error::UnknownLayer(_) | Error::UnknownMesh(_) | Error::UnknownMask(_) => {
                 SwardResult::ErrorUnknownName

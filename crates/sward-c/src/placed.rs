@@ -107,6 +107,10 @@ pub unsafe extern "C" fn sward_world_add_placed(
         // SAFETY: the header's rules for definitions and arrays.
         let (def, all) =
             unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
+        let most = sward::limits::GROUP_INSTANCES;
+        if all.len() > most {
+            return Err(crate::border::invalid(format!("a group holds at most {most} transforms")));
+        }
         let mut placed = Placed::new(
             named!(text, def.name),
             named!(text, def.mesh),
@@ -137,7 +141,7 @@ pub unsafe extern "C" fn sward_world_placed(
     out_size: usize,
 ) -> SwardResult {
     read(world, |own| {
-        let group = own.world.placed(PlacedId::from_bits(group)).ok_or(Error::StaleHandle)?;
+        let group = own.world.placed(PlacedId::from_bits(group)).ok_or(Error::StaleId)?;
         let (shown, [bounds_min, bounds_max]) = (group.shown(), group.bounds().map(Into::into));
         let changed = group.changed(u32::MAX as usize / 2).next().unwrap_or_default();
         let group = SwardPlaced {

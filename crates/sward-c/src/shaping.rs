@@ -152,7 +152,7 @@ pub unsafe extern "C" fn sward_world_add_zone(
         let mut zone = Zone::new(match unsafe { named!(area_of, area) } {
             Area::Rect(rect) => ZoneShape::Rect(rect),
             Area::Polygon(points) => ZoneShape::Polygon(points),
-            Area::Path(points, width) => ZoneShape::Path { points, width },
+            Area::Path(points, width) => ZoneShape::Path(points, width),
             _ => return Err(invalid("a zone cannot be a circle")),
         });
         zone.tags = named!(list, tags);

@@ -42,5 +42,6 @@ void test_following(void);
 void test_playing(void);
 void test_wind(void);
 void test_threads(void);
+void test_calls(void);
 
 #endif

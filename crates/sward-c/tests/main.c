@@ -73,6 +73,7 @@ int main(void) {
     test_playing();
     test_wind();
     test_threads();
+    test_calls();
     print_live_instances();
     return EXIT_SUCCESS;
 }

@@ -30,18 +30,14 @@ mod wind_profile;
 mod world_file;
 mod writing;
 
-pub use built_in::{fitted_world, starter_files};
 use choices::choices;
-pub use contents::Contents;
 pub use diagnostic::{Diagnostic, Error};
-pub use export::{Axes, Export, HeightmapFormat, InstancesCsv, check_csv_name, write_heightmap};
+pub use export::{Axes, Export, HeightmapFormat, write_heightmap};
 pub use heightmap::{
     ByteOrder, CellUnit, Encoding, HeightRange, Heightmap, HeightmapDef, RowOrder, SampleType,
 };
 pub use mask::{Channel, read_mask};
-pub use mesh::{
-    MeshDef, MeshFile, MeshSummary, MeshWind, Pivot, WindColors, model_to_glb, parse_wind_profile,
-};
+pub use mesh::{MeshDef, MeshFile, MeshWind, Pivot, WindColors, model_to_glb, parse_wind_profile};
 pub use placed_csv::{PlacedCsv, read_placed_csv};
 #[cfg(not(target_family = "wasm"))]
 pub use save::write_save;
@@ -49,5 +45,16 @@ pub use save::{load_save, read_save_summary};
 pub use schema::world_schema;
 pub use script::{Brush, Script, Step};
 pub use storage::Files;
-pub use unreal::{DataTable, Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
-pub use world_file::{Look, OpeningView, WorldFile, budget_from_millis};
+pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
+pub use world_file::{Look, OpeningView, WorldFile};
+
+// For the `sward` command alone, which is released with this crate. No part of the promise.
+#[doc(hidden)]
+pub use {
+    built_in::{fitted_world, starter_files},
+    contents::Contents,
+    export::{InstancesCsv, check_csv_name},
+    mesh::MeshSummary,
+    unreal::DataTable,
+    world_file::budget_from_millis,
+};

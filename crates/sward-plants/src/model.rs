@@ -220,6 +220,7 @@ impl Model {
     }
 
     /// The center and the radius of a sphere around every vertex.
+    #[doc(hidden)]
     pub fn sphere(&self) -> ([f32; 3], f32) {
         let [low, high] = self.bounds().map(Vec3::from);
         let center = low.midpoint(high);
@@ -230,6 +231,7 @@ impl Model {
     }
 
     /// Its mean linear color, as seen from afar.
+    #[doc(hidden)]
     pub fn mean_color(&self) -> [f32; 3] {
         let (level, mut sum) = (&self.variants[0][0], (Vec3::ZERO, 1e-20));
         for (material, corners) in level.triangles() {

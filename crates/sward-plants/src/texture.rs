@@ -51,6 +51,7 @@ impl Texture {
     }
 
     /// The same with pixels that are numbers, such as normals, and not sRGB colors.
+    #[doc(hidden)]
     pub fn of_numbers(self) -> Self {
         Self { is_data: true, ..self }
     }
@@ -99,6 +100,7 @@ impl Texture {
     }
 
     /// With another size, of at least one pixel. With `by_alpha`, what is clear has no say in a color.
+    #[doc(hidden)]
     pub fn resized(&self, size: [u32; 2], by_alpha: bool) -> Self {
         let size = size.map(|side| side.max(1));
         if size == self.size {
@@ -128,6 +130,7 @@ impl Texture {
 
     /// Itself and each smaller mip. With a `cutoff` over 0, about the same share of each is at or
     /// above that, so that leaves do not dwindle with distance (Castaño, 2010).
+    #[doc(hidden)]
     pub fn mips(&self, cutoff: f32) -> Vec<Self> {
         let halved = |last: &Self| {
             (last.size != [1; 2])

@@ -22,6 +22,7 @@ pub struct Peer {
     viewer: (ViewerId, [f64; 3]),
     mirror: Mirror,
     colliders: BTreeMap<ColliderId, Collider>,
+    ticks: usize,
 }
 
 /// A server and its clients.
@@ -57,12 +58,13 @@ impl Peer {
         let mut viewer = Viewer::at([center[0], 5.0, center[1]]);
         viewer.collider_range = COLLIDER_RANGE;
         let viewer = (world.add_viewer(viewer.clone()).unwrap(), viewer.position);
-        Self { world, viewer, mirror, colliders: BTreeMap::new() }
+        Self { world, viewer, mirror, colliders: BTreeMap::new(), ticks: 0 }
     }
 
     fn tick(&mut self, seconds: f64) {
         let world = &mut self.world;
         world.tick(seconds);
+        self.ticks += 1;
         self.mirror.follow(world);
         for event in world.events() {
             let Event::BatchAdded(id) = *event else { continue };
@@ -154,6 +156,19 @@ impl Game {
     /// A new peer of this game's level, with no deltas of its own.
     pub fn fresh_peer(&self) -> Peer {
         Peer::new(&self.scene, self.def.clone())
+    }
+
+    /// How many times the server and its first client have ticked.
+    pub fn ticks(&self) -> usize {
+        self.peers.iter().map(|peer| peer.ticks).sum()
+    }
+
+    /// Takes all back to a save of the server's.
+    pub fn load(&mut self, save: &[u8]) {
+        for peer in &mut self.peers {
+            assert_eq!(peer.world.load(save), Ok(Vec::new()));
+            self.seconds = peer.world.seconds();
+        }
     }
 
     /// Plays some steps, settles and checks every peer, and returns a digest of all that stands

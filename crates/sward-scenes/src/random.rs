@@ -105,7 +105,7 @@ impl Random {
             }
             _ => {
                 let points = (0..2 + self.below(3)).map(|_| self.near(at, 40.0)).collect();
-                ZoneShape::Path { points, width: self.between(2.0, 14.0) }
+                ZoneShape::Path(points, self.between(2.0, 14.0))
             }
         };
         Zone::new(shape).tagged(self.pick(&["crypt", "garden"]))

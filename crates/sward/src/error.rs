@@ -8,8 +8,8 @@ use std::fmt;
 pub enum Error {
     /// Values that Sward does not accept: all of them, not only the first.
     Invalid(Vec<Problem>),
-    /// A handle or a key that names nothing, or something that has been removed.
-    StaleHandle,
+    /// An id or a key that names nothing, or something that has been removed.
+    StaleId,
     /// The call needs ground that is not loaded.
     MissingGround,
     /// No layer has this key.
@@ -74,8 +74,8 @@ impl fmt::Display for Error {
                 let lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
                 f.write_str(&lines.join("\n"))
             }
-            Self::StaleHandle => {
-                f.write_str("this handle or key names nothing, or something that has been removed")
+            Self::StaleId => {
+                f.write_str("this id or key names nothing, or something that has been removed")
             }
             Self::MissingGround => f.write_str("the ground there is not loaded"),
             Self::UnknownLayer(key) => write!(f, "no layer has the key {key:?}"),

@@ -41,6 +41,9 @@ pub const BIOME_SIZE: [f64; 2] = [1.0, 1_000_000.0];
 pub const BIOME_OCTAVES: u32 = 8;
 /// The most zones in a rule set or a world, and the most keep-outs.
 pub const ZONES: usize = 1_000_000;
+/// The most copies of one zone or keep-out that play may add up to. A save holds only their number,
+/// so a small one could otherwise ask for any memory.
+pub const COPIES: usize = 256;
 /// The most points in one polygon or path.
 pub const ZONE_POINTS: usize = 4096;
 /// The most bytes in a name, a key or a tag.

@@ -6,7 +6,7 @@ use bevy::render::Extract;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::{Pod, Zeroable};
-use sward::shader::{FrontsBlock, GiveBlock, PushBlock, WindState};
+use sward::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock};
 
 use super::gpu_models::GpuModels;
 use crate::Sward;
@@ -18,7 +18,7 @@ const MOST_PUSHES: usize = 16_384;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ModelBlock {
-    states: [WindState; 2],
+    states: [StateBlock; 2],
     gives: [GiveBlock; 2],
     center: [f32; 3],
     radius: f32,

@@ -5,7 +5,7 @@
 
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use sward::WindProfile;
-use sward::shader::WindState;
+use sward::shader::StateBlock;
 
 pub(super) struct PlainWind {
     profile: WindProfile,
@@ -15,7 +15,7 @@ pub(super) struct PlainWind {
     /// The seconds since the gust began, its strength, and its hold.
     gust: [f64; 3],
     phases: [f64; 4],
-    pub(super) state: WindState,
+    pub(super) state: StateBlock,
 }
 
 impl PlainWind {

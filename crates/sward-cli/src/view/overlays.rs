@@ -138,7 +138,7 @@ impl Drape<'_> {
             match &zone.shape {
                 ZoneShape::Rect(rect) => self.line(&corners(*rect), true, blue),
                 ZoneShape::Polygon(points) => self.line(points, true, blue),
-                ZoneShape::Path { points, width } => self.path(points, *width, blue),
+                ZoneShape::Path(points, width) => self.path(points, *width, blue),
                 _ => {}
             }
         }

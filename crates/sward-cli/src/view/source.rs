@@ -174,7 +174,7 @@ mod tests {
         source.change(&["wind", "profiles", "broadleaf", "shared", "bend"], 4.0);
         assert!(source.save().is_ok() && !source.has_changed() && source.unsaved.is_empty());
         let file = WorldFile::load(&path).unwrap();
-        assert_eq!(file.rules.layer_called("wood").map(|layer| layer.density), Some(0.25));
+        assert_eq!(file.rules.layer_named("wood").map(|layer| layer.density), Some(0.25));
         assert_eq!(
             (
                 file.wind.as_ref().unwrap().strength,

@@ -82,3 +82,46 @@ fn output_goes_through_a_link_and_a_full_standard_output_is_an_error() {
     let run = folder.shell("$0 bake world.toml > /dev/full");
     assert!(run.status == 1 && run.stderr.contains("cannot write to standard output"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupt_during_a_write_leaves_the_old_output_and_nothing_else() {
+    let folder = Folder::with(WORLD);
+    folder.write("out.csv", "old");
+    for signal in ["INT", "TERM", "KILL"] {
+        // A job in the background would ignore an interrupt.
+        let run = folder.shell(&format!(
+            "env --default-signal=INT $0 bake world.toml --region 0,0,9000,9000 -o out.csv & \
+            until awk '/^wchar/ {{ exit $2 < 100000 }}' /proc/$!/io; do sleep 0.01; done; \
+            kill -{signal} $!; wait $!"
+        ));
+        assert!(run.status > 128, "{}", run.stderr);
+        assert_eq!((folder.read("out.csv"), folder.names().len()), (b"old".to_vec(), 2));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_leaves_every_kind_of_output_whole_and_a_closed_pipe_is_no_error() {
+    let folder = Folder::with(WORLD);
+    for (args, name) in [
+        ("bake world.toml -o", "out.glb"),
+        ("bake world.toml -o", "out.usda"),
+        ("bake world.toml --save", "out.save"),
+        ("bake world.toml --region 0,0,9,9 --ground", "out.tif"),
+        ("wind --profile bush -o", "out.csv"),
+        ("shaders --lang hlsl -o", "out.hlsl"),
+        ("schema -o", "out.json"),
+        ("plant rock -o", "rock.glb"),
+    ] {
+        folder.write(name, "old");
+        let run = folder.shell(&format!("trap '' XFSZ; ulimit -f 0; $0 {args} {name}"));
+        assert!(run.status == 1 && run.stderr.contains(name), "{args}: {}", run.stderr);
+        assert_eq!(folder.read(name), b"old");
+    }
+    assert_eq!(folder.names().len(), 9);
+    let closed =
+        "exec 3> >(true); wait $!; $0 schema >&3 && $0 bake world.toml -o piped.csv >&3 2>&3";
+    let run = folder.shell(closed);
+    assert!(run.status == 0 && run.stderr.is_empty() && folder.read("piped.csv").len() > 1000);
+}

@@ -5,6 +5,7 @@ mod exports;
 mod failures;
 mod files_in;
 mod init_and_check;
+mod limits;
 mod map;
 #[cfg(feature = "graphics")]
 mod pictures;

@@ -57,6 +57,7 @@ pub enum HeightRange {
 
 impl HeightRange {
     /// The meters at both ends.
+    #[doc(hidden)]
     pub fn ends(self) -> [f64; 2] {
         match self {
             Self::Meters(ends) => ends,
@@ -120,6 +121,7 @@ crate::choices! {
 
 impl HeightmapDef {
     /// The lines of a world file's `[ground]` that say the same.
+    #[doc(hidden)]
     pub fn to_toml(&self) -> String {
         let per_axis = |[x, z]: [f64; 2]| if x == z { number(x) } else { numbers([x, z]) };
         let height = |range| match range {

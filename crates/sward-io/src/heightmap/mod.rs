@@ -120,6 +120,7 @@ impl Heightmap {
     }
 
     /// What it is, in words: "a PNG of 16-bit unsigned integers".
+    #[doc(hidden)]
     pub fn description(&self) -> String {
         let Header { format, samples, .. } = self.header();
         match self.tiles.len() {
@@ -129,11 +130,13 @@ impl Heightmap {
     }
 
     /// The lowest and the highest value that it can hold, if its values are integers.
+    #[doc(hidden)]
     pub fn integer_range(&self) -> Option<[f64; 2]> {
         self.header().integers
     }
 
     /// Whether the file, its format or the definition says what its values are in meters.
+    #[doc(hidden)]
     pub fn has_height_unit(&self) -> bool {
         self.header().meters.is_some()
             || self.def.height.is_some()
@@ -141,6 +144,7 @@ impl Heightmap {
     }
 
     /// Whether it says where it lies, as a survey does.
+    #[doc(hidden)]
     pub fn is_on_a_map(&self) -> bool {
         self.header().grid.is_some()
     }
@@ -179,6 +183,7 @@ impl Heightmap {
 
     /// Gives each of the file's own values once, with NaN for no-data: in runs along a row, each
     /// with its first column and its row from the top left, in any order.
+    #[doc(hidden)]
     pub fn read_values(&mut self, mut take: impl FnMut([u32; 2], &[f64])) -> Result<(), Error> {
         self.read(&mut |_, at, values| {
             take(at, values);

@@ -215,6 +215,7 @@ impl MeshFile {
     }
 
     /// Counts its triangles and lists its nodes.
+    #[doc(hidden)]
     pub fn summary(&self) -> Result<MeshSummary, Error> {
         let count = |shown: &[Shown]| {
             let mut count = 0;

@@ -103,7 +103,7 @@ fn shape(table: &Table<'_>) -> Option<ZoneShape> {
         Some(_) => {
             table.refuse(&["rect", "polygon"], "is for rooms; a corridor has `path` and `width`");
             let (points, width) = (table.require("path"), table.require("width"));
-            Some(ZoneShape::Path { points: points?, width: width? })
+            Some(ZoneShape::Path(points?, width?))
         }
         None => {
             // Without a kind, none of these can be called out of place.

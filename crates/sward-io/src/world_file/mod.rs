@@ -92,6 +92,7 @@ impl WorldFile {
     }
 
     /// A world file's text, as [`load`](Self::load) reads it: for an editor.
+    #[doc(hidden)]
     pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
         Storage::Disk.read_text(path.as_ref(), MOST_MEBIBYTES)
     }

@@ -54,7 +54,7 @@ pub(super) fn keep_out(table: Option<&Table<'_>>, rules: &Rules) -> KeepOut {
         if layers.is_empty() {
             table.error("layers", "`layers` is empty; leave it out to keep all layers out");
         }
-        for name in layers.iter().filter(|name| rules.layer_called(name).is_none()) {
+        for name in layers.iter().filter(|name| rules.layer_named(name).is_none()) {
             let hint = nearest(name, rules.layers.iter().map(|layer| layer.name.as_str()));
             let hint = hint.map_or(String::new(), |hint| format!("; did you mean {hint:?}?"));
             table.error("layers", format!("no layer is named {name:?}{hint}"));

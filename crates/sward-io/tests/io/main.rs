@@ -1,6 +1,7 @@
 //! The readers, through their public API.
 
 mod following;
+mod frozen;
 mod heightmaps;
 mod levels;
 mod meshes;

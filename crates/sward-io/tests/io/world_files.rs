@@ -90,9 +90,7 @@ fn every_key_reaches_its_field() {
     rules.zones = vec![
         Zone::new(ZoneShape::Rect([0.0, 1.0, 2.0, 3.0])).tagged("crypt"),
         Zone::new(ZoneShape::Polygon(vec![[0.0, 0.0], [4.0, 0.0], [0.0, 3.0]])),
-        Zone::new(ZoneShape::Path { points: vec![[0.0; 2], [9.0; 2]], width: 2.0 })
-            .tagged("a")
-            .tagged("b"),
+        Zone::new(ZoneShape::Path(vec![[0.0; 2], [9.0; 2]], 2.0)).tagged("a").tagged("b"),
     ];
     let mut all = Layer::new("Größe, \"x\"", "rock");
     (all.description, all.enabled, all.key) = ("all keys".into(), false, Some("old".into()));

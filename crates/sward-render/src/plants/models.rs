@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use sward::shader::{GiveBlock, WindState};
+use sward::shader::{GiveBlock, StateBlock};
 use sward_plants::Model;
 use sward_plants::drawing::{Packed, PackedVertex};
 use wgpu::*;
@@ -18,7 +18,7 @@ const LOW: f64 = 1.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Kind {
-    pub(super) state: WindState,
+    pub(super) state: StateBlock,
     pub(super) give: GiveBlock,
     pub(super) center: [f32; 3],
     pub(super) radius: f32,

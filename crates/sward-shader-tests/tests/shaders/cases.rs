@@ -9,7 +9,7 @@ use sward_scenes::{Random, Weather};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Case {
-    state: WindState,
+    state: StateBlock,
     give: GiveBlock,
     fronts: FrontsBlock,
     batch: BatchBlock,
@@ -162,7 +162,7 @@ impl Cases {
     pub(crate) fn without_wind(mut self) -> Self {
         for (case, Expected { swayed, bound, .. }) in self.cases.iter_mut().zip(&mut self.expected)
         {
-            (case.state, case.give, *bound) = (WindState::default(), GiveBlock::default(), 0.0);
+            (case.state, case.give, *bound) = (StateBlock::default(), GiveBlock::default(), 0.0);
             (0..3).for_each(|axis| {
                 swayed.position[axis] -= f64::from(std::mem::take(&mut swayed.displacement[axis]))
             });

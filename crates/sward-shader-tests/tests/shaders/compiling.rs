@@ -59,7 +59,7 @@ fn rows() -> Offsets {
 #[test]
 fn rust_lays_out_the_state_in_its_twelve_rows() {
     macro_rules! offsets {
-        ($($($field:ident).+),*) => { [$((stringify!($($field).+), offset_of!(WindState, $($field).+))),*] };
+        ($($($field:ident).+),*) => { [$((stringify!($($field).+), offset_of!(StateBlock, $($field).+))),*] };
     }
     macro_rules! levels {
         ($($level:ident),*) => {
@@ -92,7 +92,7 @@ fn rust_lays_out_the_state_in_its_twelve_rows() {
         .collect();
     let mut expected = rows();
     expected.retain(|name, _| !name.starts_with("padding"));
-    assert_eq!((in_rust, size_of::<WindState>()), (expected, 192));
+    assert_eq!((in_rust, size_of::<StateBlock>()), (expected, 192));
 }
 
 fn add_members(
@@ -125,12 +125,12 @@ fn check_layout(module: &Module) {
         .iter()
         .filter_map(|(name, at)| Some((name.strip_prefix(".state.")?.to_owned(), *at)));
     assert_eq!(state.collect::<Offsets>(), rows());
-    let batch = size_of::<WindState>() + size_of::<GiveBlock>();
+    let batch = size_of::<StateBlock>() + size_of::<GiveBlock>();
     assert_eq!(
         [".give.shared_level", ".batch.offset", ".batch.variation", ".pushes"]
             .map(|name| offsets[name]),
         [
-            size_of::<WindState>(),
+            size_of::<StateBlock>(),
             batch,
             batch + size_of::<BatchBlock>() - 4,
             80 + size_of::<FrontsBlock>()

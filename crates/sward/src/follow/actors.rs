@@ -98,8 +98,8 @@ impl Follow {
     /// Restores an actor if it is hidden, and leaves it where it stands.
     pub fn untrack_actor(&mut self, key: u64) -> Result<(), Error> {
         let owner = Owner::Actor(key);
-        let handle = self.handles.remove(&owner).ok_or(Error::StaleHandle)?;
-        let actor = self.actors.remove(handle).ok_or(Error::StaleHandle)?;
+        let handle = self.handles.remove(&owner).ok_or(Error::StaleId)?;
+        let actor = self.actors.remove(handle).ok_or(Error::StaleId)?;
         self.index.remove(Member::Actor(handle), &actor.area());
 
         if actor.now.hidden.is_some() {

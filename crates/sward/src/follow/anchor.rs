@@ -115,7 +115,7 @@ impl Anchor {
             return refused(format!("these bytes are not an anchor of format {FORMAT}"));
         };
         let (records, rest) = body.as_chunks::<ENTRY_BYTES>();
-        if !rest.is_empty() || records.len() as u64 != u32::from_le_bytes([a, b, c, d]).into() {
+        if !rest.is_empty() || records.len() as u64 != u64::from(u32::from_le_bytes([a, b, c, d])) {
             return refused("the anchor is cut short, or has bytes after its end");
         }
         let entry = |record: &[u8; ENTRY_BYTES]| {

@@ -153,8 +153,8 @@ impl Follow {
     }
 
     pub(crate) fn drop_group(&mut self, owner: Owner, lent: &[Transform]) -> Result<(), Error> {
-        let handle = self.handles.remove(&owner).ok_or(Error::StaleHandle)?;
-        let mut group = self.groups.remove(handle).ok_or(Error::StaleHandle)?;
+        let handle = self.handles.remove(&owner).ok_or(Error::StaleId)?;
+        let mut group = self.groups.remove(handle).ok_or(Error::StaleId)?;
         self.index.remove(Member::Group(handle), &group.survey.area());
         group.restore_all(lent, &mut self.untold);
         self.forget(owner, group.source);

@@ -323,7 +323,7 @@ impl Follow {
     }
 
     fn handle(&self, owner: Owner) -> Result<Handle, Error> {
-        self.handles.get(&owner).copied().ok_or(Error::StaleHandle)
+        self.handles.get(&owner).copied().ok_or(Error::StaleId)
     }
 
     fn check_unused(&self, owner: Owner) -> Result<(), Error> {

@@ -182,3 +182,12 @@ fn twin_id(transforms: &[Transform], highest: u64) -> Option<u64> {
     ids.sort_unstable();
     ids.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }
+
+#[test]
+fn one_more_than_a_group_holds_is_refused_unread() {
+    // Address space that is never touched, which the other tests' counting allocator would fill.
+    let Ok(all) = bytemuck::allocation::try_zeroed_vec(crate::limits::GROUP_INSTANCES + 1) else {
+        return sward_scenes::skip("6.4 GB of address space");
+    };
+    assert!(Survey::of(&all).is_err_and(|error| error.to_string().contains("100000000")));
+}

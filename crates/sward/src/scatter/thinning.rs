@@ -101,7 +101,7 @@ impl Thinning {
         };
         let mut other = |entry: &Neighbor| {
             let other =
-                rules.layer_called(&entry.layer).filter(|other| other.key() != layer.key())?;
+                rules.layer_named(&entry.layer).filter(|other| other.key() != layer.key())?;
             Some((plan_of(other)?, entry.distance))
         };
         let mut all: Vec<_> = [

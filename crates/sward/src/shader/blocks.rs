@@ -8,7 +8,7 @@ use crate::Fade;
 /// One mesh's profile at one instant: `SwardState`, 192 bytes. Angles are radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub struct WindState {
+pub struct StateBlock {
     /// Where the wind blows to: of length 1, and level.
     pub direction: [f32; 3],
     /// The eased strength, gusts included, from 0 to 1.
@@ -192,7 +192,7 @@ macro_rules! bytes {
     )*};
 }
 
-bytes!(WindState, GiveBlock, FrontsBlock, PushBlock, BatchBlock, OriginBlock);
+bytes!(StateBlock, GiveBlock, FrontsBlock, PushBlock, BatchBlock, OriginBlock);
 
 pub(crate) fn from_origin(position: [f64; 3], origin: [f64; 3]) -> [f32; 3] {
     [0, 1, 2].map(|axis| (position[axis] - origin[axis]) as f32)

@@ -13,7 +13,7 @@ mod blocks;
 mod translate;
 
 pub use blocks::{
-    BatchBlock, FrontsBlock, GiveBlock, LevelBlock, OriginBlock, PushBlock, RippleBlock, WindState,
+    BatchBlock, FrontsBlock, GiveBlock, LevelBlock, OriginBlock, PushBlock, RippleBlock, StateBlock,
 };
 pub(crate) use blocks::{PLACE_BITS, from_origin, place_of};
 

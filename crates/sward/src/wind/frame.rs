@@ -8,7 +8,7 @@ use super::{FULL_WIND_SPEED, Sway, Wind};
 use crate::check::Check;
 use crate::follow::Survey;
 use crate::scatter::narrowed;
-use crate::shader::{FrontsBlock, GiveBlock, PushBlock, WindState, from_origin};
+use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock, from_origin};
 use crate::{Error, Transform};
 
 /// A local source or a piece of a trail, placed in the world.
@@ -51,7 +51,7 @@ impl Push {
 #[derive(Clone, Default)]
 pub(super) struct Frame {
     /// In the order of the wind's plants.
-    pub(super) plants: Vec<(WindState, GiveBlock)>,
+    pub(super) plants: Vec<(StateBlock, GiveBlock)>,
     /// The air's, between the fronts.
     pub(super) velocity: [f32; 3],
     pub(super) fronts: FrontsBlock,
@@ -69,7 +69,7 @@ pub struct WindFrame<'a> {
 
 impl<'a> WindFrame<'a> {
     /// A mesh's state.
-    pub fn state(&self, mesh: &str) -> Option<&'a WindState> {
+    pub fn state(&self, mesh: &str) -> Option<&'a StateBlock> {
         self.wind.find(mesh).map(|index| &self.frame.plants[index].0)
     }
 
@@ -81,7 +81,7 @@ impl<'a> WindFrame<'a> {
     /// Each mesh that has a profile, by name, with both its blocks.
     pub fn meshes(
         &self,
-    ) -> impl ExactSizeIterator<Item = (&'a str, &'a WindState, &'a GiveBlock)> + use<'a> {
+    ) -> impl ExactSizeIterator<Item = (&'a str, &'a StateBlock, &'a GiveBlock)> + use<'a> {
         let both = self.wind.plants.iter().zip(&self.frame.plants);
         both.map(|(plant, (state, give))| (&*plant.name, state, give))
     }

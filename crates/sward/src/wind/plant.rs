@@ -8,7 +8,7 @@ use super::time::{Instant, Micros, seconds};
 use super::track::{Aim, Stretch, Track};
 use super::tuning::{Row, Tuning};
 use crate::hash::Hash;
-use crate::shader::{GiveBlock, WindState};
+use crate::shader::{GiveBlock, StateBlock};
 
 /// A change of profile is blended in over this time.
 const BLEND: Micros = 500_000;
@@ -161,7 +161,7 @@ impl Plant {
     }
 
     #[inline(always)]
-    pub(super) fn blocks(&mut self, time: Instant) -> (WindState, GiveBlock) {
+    pub(super) fn blocks(&mut self, time: Instant) -> (StateBlock, GiveBlock) {
         let reading = self.track.read(time, &self.tuning);
         // Apart, so that the usual row is never copied.
         match self.blend(time.micros) {

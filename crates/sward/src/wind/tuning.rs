@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::track::{Pace, Reading};
 use super::{WindLevel, WindProfile};
 use crate::scatter::narrowed;
-use crate::shader::{GiveBlock, LevelBlock, RippleBlock, WindState};
+use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
 use crate::trig::unit_vector;
 
 const VALUES: usize = size_of::<Row>() / 4;
@@ -97,7 +97,7 @@ impl Row {
         &self,
         reading: &Reading,
         [bounds_min, bounds_max]: [[f32; 3]; 2],
-    ) -> (WindState, GiveBlock) {
+    ) -> (StateBlock, GiveBlock) {
         let level = |index: usize| {
             let [bend, oscillation, turbulence, flexibility] = self.levels[index];
             let (noise_position, independence) =
@@ -108,7 +108,7 @@ impl Row {
         let [planar, directional, flexibility, shimmer] = self.levels[3];
         let (noise_position, independence) =
             (noise_position(reading.phases[3]), self.independence[3]);
-        let state = WindState {
+        let state = StateBlock {
             direction: [narrowed(x), 0.0, narrowed(z)],
             strength: self.strength,
             bounds_min,

@@ -9,13 +9,18 @@ use super::World;
 use crate::budget::Budget;
 use crate::event_log::EventLog;
 use crate::hash::Hash;
-use crate::scatter::stream::Swath;
+use crate::scatter::stream::{SolidChanges, Swath};
 use crate::slab::Handle;
 use crate::{Layers, Solid};
 
 /// A viewer's colliders are looked for anew when it has moved by this share of its range. They
 /// enter from that much further out, and leave at three times as much.
 const SLACK: f64 = 0.125;
+
+/// The meters within which a solid enters a range, and beyond which it leaves.
+fn reaches(meters: f64) -> [f64; 2] {
+    [1.0, 3.0].map(|slacks| meters * (1.0 + slacks * SLACK))
+}
 
 /// Names a collider from when it enters until it leaves. No other has the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,8 +80,6 @@ pub(super) struct Colliders {
     /// Each with the number of ranges that hold it.
     present: FxHashMap<Name, (Collider, u32)>,
     next_id: u64,
-    /// The count of changes that the ranges were last made due for.
-    seen: u64,
     pub(super) log: EventLog<ColliderEvent>,
 }
 
@@ -101,14 +104,18 @@ impl Colliders {
         }
     }
 
-    /// Has every range looked at again, unless the count of changes is as it was.
-    pub(super) fn take_changes(&mut self, count: u64) {
-        if std::mem::replace(&mut self.seen, count) != count {
-            let idle = self.ranges.iter_mut().filter_map(|(&viewer, range)| {
-                (!std::mem::replace(&mut range.is_due, true)).then_some(viewer)
-            });
-            self.due.extend(idle);
+    /// Has each range that a change reaches looked at again.
+    pub(super) fn take_changes(&mut self, changes: &mut SolidChanges) {
+        if changes.is_empty() {
+            return;
         }
+        for (&viewer, range) in &mut self.ranges {
+            let ([x, _, z], [_, leaves]) = (range.looked_from, reaches(range.meters));
+            if changes.reach([x, z], leaves) && !std::mem::replace(&mut range.is_due, true) {
+                self.due.push_back(viewer);
+            }
+        }
+        changes.clear();
     }
 
     pub(super) fn are_wanted(&self) -> bool {
@@ -116,8 +123,8 @@ impl Colliders {
     }
 
     #[inline]
-    pub(super) fn has_work(&self, count: impl FnOnce() -> u64) -> bool {
-        self.are_wanted() && (!self.due.is_empty() || self.seen != count())
+    pub(super) fn has_work(&self, has_changes: impl FnOnce() -> bool) -> bool {
+        self.are_wanted() && (!self.due.is_empty() || has_changes())
     }
 
     /// Notes a solid that a range holds, for the first time or still.
@@ -156,17 +163,12 @@ impl World {
         self.colliders.log.read()
     }
 
-    /// It grows whenever a solid with collision may have come, gone or moved.
-    pub(super) fn collision_changes(&self) -> u64 {
-        self.stream.collision_changes().wrapping_add(self.placed_changes)
-    }
-
     /// Brings one viewer's colliders up to date, and returns the cost.
     pub(super) fn look_for_colliders(&mut self) -> Option<usize> {
         let viewer = self.colliders.due.pop_front()?;
         let Range { position, meters, held: before, .. } = self.colliders.ranges.remove(&viewer)?;
         let (mut colliders, mut held) = (std::mem::take(&mut self.colliders), Vec::new());
-        let [enters, leaves] = [1.0, 3.0].map(|slacks| meters * (1.0 + slacks * SLACK));
+        let [enters, leaves] = reaches(meters);
         if meters > 0.0 {
             // Chunks that are not there yet are a change when they come.
             _ = self.visit_near(

@@ -111,8 +111,6 @@ pub struct World {
     placed: Slab<Placed>,
     /// By the name of a placed group, which need not be there.
     felled: BTreeMap<String, Felled>,
-    /// It grows whenever a placed group changes.
-    placed_changes: u64,
     colliders: Colliders,
     ledger: Ledger,
     wind: Option<Box<Wind>>,
@@ -133,7 +131,6 @@ impl World {
             follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
             placed: Slab::default(),
             felled: BTreeMap::new(),
-            placed_changes: 0,
             colliders: Colliders::default(),
             ledger: Ledger::new(makes_deltas, &mut ground),
             wind: wind.map(|def| Wind::new(&rules, &def).map(Box::new)).transpose()?,
@@ -322,7 +319,7 @@ impl World {
 
     /// The layer with a key, or else with that name.
     pub fn layer(&self, key: &str) -> Option<&Layer> {
-        self.stream.live.rules.layer_called(key)
+        self.stream.live.rules.layer_named(key)
     }
 
     /// The mesh with a name.

@@ -227,7 +227,7 @@ impl World {
         transforms: Vec<Transform>,
         anchor: &Anchor,
     ) -> Result<(), Error> {
-        let old = self.placed.get(id.0).ok_or(Error::StaleHandle)?;
+        let old = self.placed.get(id.0).ok_or(Error::StaleId)?;
         let new = Placed { transforms, anchor: anchor.clone(), ..old.clone() };
         let (def, survey) = new.checked(&self.stream.live.rules)?;
         self.follow.put_placed(id, new.transforms, survey, &def);
@@ -249,14 +249,14 @@ impl World {
     /// Removes a group, with all its instances. Unless it is [saved](Placed::saved), their removals
     /// stay for when it is added again.
     pub fn remove_placed(&mut self, id: PlacedId) -> Result<(), Error> {
-        let Placed { name, saved, .. } = self.placed.remove(id.0).ok_or(Error::StaleHandle)?;
+        let Placed { name, saved, .. } = self.placed.remove(id.0).ok_or(Error::StaleId)?;
         self.felled.entry(name.clone()).and_modify(|felled| felled.aside.clear());
         if saved {
             let ids = self.felled.remove(&name).into_iter().flat_map(|felled| felled.ids);
             ids.for_each(|id| self.ledger.note(Key::Felled(name.clone(), id)));
             self.ledger.note(Key::Group(name));
         }
-        self.placed_changes += 1;
+        self.stream.solid_changes().add_everywhere();
         self.follow.drop_group(Owner::Placed(id), &[])
     }
 

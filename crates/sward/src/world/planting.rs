@@ -40,7 +40,7 @@ impl World {
     /// Adds instances to a placed group, standing on the ground as it is now. One with an id that
     /// the group has takes that one's place, even if that was removed. It reads the whole group.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
-        let placed = self.placed.get(group.0).ok_or(Error::StaleHandle)?;
+        let placed = self.placed.get(group.0).ok_or(Error::StaleId)?;
         placed.check_is_saved()?;
         let (name, anchor) = (placed.name.clone(), Anchor::on_current(&self.ground, transforms)?);
         let mut check = crate::check::Check::default();
@@ -55,7 +55,7 @@ impl World {
     /// Takes instances out of a placed group for good. Unlike those that are [removed](Self::remove),
     /// they cannot be brought back, and take no room in a save. It reads the whole group.
     pub fn uproot(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
-        let placed = self.placed.get(group.0).ok_or(Error::StaleHandle)?;
+        let placed = self.placed.get(group.0).ok_or(Error::StaleId)?;
         placed.check_is_saved()?;
         self.change_planted(group, placed.name.clone(), ids.iter().map(|&id| (id, None)).collect());
         Ok(())

@@ -59,7 +59,7 @@ impl World {
     /// layers' keys, so that they may be renamed.
     pub fn add_keep_out(&mut self, mut keep_out: KeepOut) -> Result<KeepOutId, Error> {
         let rules = &self.stream.live.rules;
-        if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_called(name).is_none()) {
+        if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_named(name).is_none()) {
             return Err(Error::UnknownLayer(name.clone()));
         }
         keep_out.layers = rules.keys_of(&keep_out.layers);

@@ -45,14 +45,16 @@ impl World {
     }
 
     fn has_collider_work(&self) -> bool {
-        self.colliders.has_work(|| self.collision_changes())
+        self.colliders.has_work(|| self.stream.has_solid_changes())
     }
 
     /// Makes the colliders due that what has just been done may have changed.
     fn notice_changes(&mut self) {
         if self.colliders.are_wanted() {
-            self.placed_changes += u64::from(self.follow.has_changed_placed());
-            self.colliders.take_changes(self.collision_changes());
+            if self.follow.has_changed_placed() {
+                self.stream.solid_changes().add_everywhere();
+            }
+            self.colliders.take_changes(self.stream.solid_changes());
         }
     }
 

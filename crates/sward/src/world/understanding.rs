@@ -48,8 +48,7 @@ impl World {
         id: crate::PlacedId,
         region: Region,
     ) -> Result<Vec<Followed>, Error> {
-        let (placed, group) =
-            self.placed.get(id.0).zip(self.placed(id)).ok_or(Error::StaleHandle)?;
+        let (placed, group) = self.placed.get(id.0).zip(self.placed(id)).ok_or(Error::StaleId)?;
         let is_inside = |&Transform { position: [x, _, z], .. }: &Transform| match region {
             Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
             Region::Around(_) => true,

@@ -94,7 +94,7 @@ fn a_zone_redoes_only_the_chunks_under_it_in_layers_that_heed_zones() {
     assert_eq!(cost(world, |world| world.set_zone(id, room(70.0, "crypt"))), [2, 2, 0, 2]);
     assert_eq!(cost(world, |world| world.remove_zone(id).map(drop)), [1, 1, 0, 1]);
     assert_eq!(cost(world, |world| world.add_zone(room(5000.0, "crypt")).map(drop)), [0; 4]);
-    assert_eq!(world.remove_zone(id), Err(Error::StaleHandle));
+    assert_eq!(world.remove_zone(id), Err(Error::StaleId));
     assert_eq!(refused(world.add_zone(room(f64::NAN, "crypt"))), ["zone.rect"]);
 }
 

@@ -12,6 +12,7 @@ mod ground;
 mod journal;
 mod lattices;
 mod law;
+mod limits;
 mod play;
 mod reference;
 mod rules;

@@ -144,7 +144,7 @@ fn segments(zone: &Zone, from: DVec2) -> Vec<[DVec2; 2]> {
     let points = match zone.shape.clone() {
         ZoneShape::Rect([x0, z0, x1, z1]) => vec![[x0, z0], [x1, z0], [x1, z1], [x0, z1], [x0, z0]],
         ZoneShape::Polygon(points) => [&points[..], &points[..1]].concat(),
-        ZoneShape::Path { points, .. } => points,
+        ZoneShape::Path(points, _) => points,
         _ => unreachable!(),
     };
     points.windows(2).map(|pair| [0, 1].map(|end| DVec2::from_array(pair[end]) - from)).collect()
@@ -175,7 +175,7 @@ fn from_center(room: &Zone, at: DVec2) -> Option<f64> {
 }
 
 fn from_edge(corridor: &Zone, at: DVec2) -> Option<f64> {
-    let ZoneShape::Path { width, .. } = corridor.shape else { return None };
+    let ZoneShape::Path(_, width) = corridor.shape else { return None };
     Some(1.0 - distance(corridor, at) / (width / 2.0)).filter(|&depth| depth >= 0.0)
 }
 

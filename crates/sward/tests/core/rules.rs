@@ -86,12 +86,8 @@ fn each_bad_value_is_one_error_at_its_own_field() {
                 [0.0, 20.0],
             ]))
         }),
-        ("zones[0].path", |r| {
-            r.zones.push(Zone::new(ZoneShape::Path { points: vec![[0.0; 2]], width: 1.0 }))
-        }),
-        ("zones[0].width", |r| {
-            r.zones.push(Zone::new(ZoneShape::Path { points: vec![[0.0; 2]; 2], width: 0.0 }))
-        }),
+        ("zones[0].path", |r| r.zones.push(Zone::new(ZoneShape::Path(vec![[0.0; 2]], 1.0)))),
+        ("zones[0].width", |r| r.zones.push(Zone::new(ZoneShape::Path(vec![[0.0; 2]; 2], 0.0)))),
     ];
     for &(path, change) in cases {
         assert_eq!(problems(change, Severity::Error), [path]);

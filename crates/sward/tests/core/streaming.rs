@@ -281,9 +281,9 @@ fn bad_viewers_regions_and_stale_handles_are_errors_that_change_nothing() {
     world.release_region(region).unwrap();
     world.remove_viewer(viewer).unwrap();
     for _ in 0..2 {
-        assert_eq!(world.move_viewer(viewer, [0.0; 3]), Err(Error::StaleHandle));
-        assert_eq!(world.remove_viewer(viewer), Err(Error::StaleHandle));
-        assert_eq!(world.settle_region(region), Err(Error::StaleHandle));
+        assert_eq!(world.move_viewer(viewer, [0.0; 3]), Err(Error::StaleId));
+        assert_eq!(world.remove_viewer(viewer), Err(Error::StaleId));
+        assert_eq!(world.settle_region(region), Err(Error::StaleId));
         // Their places are taken again.
         world.settle();
         world.add_viewer(Viewer::at([0.0; 3])).unwrap();

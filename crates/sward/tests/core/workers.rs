@@ -125,6 +125,6 @@ fn an_idle_tick_does_not_read_the_clock() {
 #[test]
 fn the_ids_of_one_world_name_nothing_in_the_next() {
     let [(old, viewer), (mut new, _)] = [(); 2].map(|()| settled(lawn(|_| ()), Workers::Inline));
-    assert_eq!(new.move_viewer(viewer, [0.0; 3]), Err(Error::StaleHandle));
+    assert_eq!(new.move_viewer(viewer, [0.0; 3]), Err(Error::StaleId));
     assert!(old.batches().count() > 0 && old.batches().all(|(id, _)| new.batch(id).is_none()));
 }

@@ -19,7 +19,7 @@ fn room(x0: f64, x1: f64, tag: &str) -> Zone {
 }
 
 fn corridor(x: f64, width: f64) -> Zone {
-    Zone::new(ZoneShape::Path { points: vec![[x, -9.0], [x, -9.0], [x, 9.0]], width })
+    Zone::new(ZoneShape::Path(vec![[x, -9.0], [x, -9.0], [x, 9.0]], width))
 }
 
 #[test]

@@ -130,6 +130,9 @@ impl Shaper {
             Thinning::Clumps(noise, _) => self.read_noise(lanes, (plan, key), noise, columns),
             Thinning::Mask(mask) => {
                 let mut reader = MaskReader::new(mask, &recipe.site.paint);
+                if let Some(value) = reader.all_over(&plan.pivot_rect(key)) {
+                    return self.values.fill(value);
+                }
                 for (at, value) in self.values[..columns.len].iter_mut().enumerate() {
                     *value = reader.at(columns.pivot(&plan.lattice, key, at));
                 }

@@ -57,7 +57,7 @@ impl Layer {
     /// The distance that it keeps from itself, if any.
     pub(crate) fn own_distance(&self, rules: &Rules) -> Option<f64> {
         let is_own = |entry: &&Neighbor| {
-            rules.layer_called(&entry.layer).is_some_and(|other| other.key() == self.key())
+            rules.layer_named(&entry.layer).is_some_and(|other| other.key() == self.key())
         };
         self.avoid
             .iter()
@@ -96,7 +96,7 @@ pub(super) fn check_habitat(layer: &Layer, rules: &Rules, check: &mut Check) {
     {
         let key = |field: &str| format!("{list}[{at}].{field}");
         let is_valid = check.numbers(&key("distance"), &[*distance], [0.0, limits::SPACING[1]]);
-        match rules.layer_called(name) {
+        match rules.layer_named(name) {
             None => check.error(&key("layer"), format!("no layer is named {name:?}")),
             Some(other) if other.key() != layer.key() => {}
             Some(_) if list == "near" => {

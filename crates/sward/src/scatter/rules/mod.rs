@@ -132,7 +132,7 @@ impl Rules {
     }
 
     /// The layer with a key, or else with that name.
-    pub fn layer_called(&self, name: &str) -> Option<&Layer> {
+    pub fn layer_named(&self, name: &str) -> Option<&Layer> {
         self.index_called(name).map(|index| &self.layers[index])
     }
 
@@ -151,7 +151,7 @@ impl Rules {
     /// The keys of the layers with some names or keys. An unknown one stays as it is.
     pub(crate) fn keys_of(&self, names: &[String]) -> Vec<String> {
         let key =
-            |name: &String| self.layer_called(name).map_or(name.as_str(), Layer::key).to_owned();
+            |name: &String| self.layer_named(name).map_or(name.as_str(), Layer::key).to_owned();
         names.iter().map(key).collect()
     }
 

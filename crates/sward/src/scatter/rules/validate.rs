@@ -185,7 +185,7 @@ pub(crate) fn check_zone(zone: &Zone, check: &mut Check) {
     match &zone.shape {
         ZoneShape::Rect(rect) => check_rect(rect, check),
         ZoneShape::Polygon(points) => check_polygon(points, check),
-        ZoneShape::Path { points, width } => check_path(points, *width, check),
+        ZoneShape::Path(points, width) => check_path(points, *width, check),
     }
 }
 

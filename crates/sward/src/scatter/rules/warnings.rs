@@ -135,7 +135,7 @@ fn warn_of_idle_habitat(layer: &Layer, rules: &Rules, check: &mut Check) {
     if layer.clumps.is_some_and(|clumps| clumps.cover == 0.0) {
         check.warn("clumps.cover", "can never grow: its clumps cover nothing");
     }
-    let is_off = |name: &str| rules.layer_called(name).is_some_and(|other| !other.enabled);
+    let is_off = |name: &str| rules.layer_named(name).is_some_and(|other| !other.enabled);
     if !layer.near.is_empty() && layer.near.iter().all(|near| is_off(&near.layer)) {
         check.warn("near", "can never grow: every layer that it grows `near` is disabled");
     }

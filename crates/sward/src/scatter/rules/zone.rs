@@ -21,13 +21,8 @@ pub enum ZoneShape {
     Rect([f64; 4]),
     /// A room whose outline neither crosses nor touches itself, in either winding.
     Polygon(Vec<[f64; 2]>),
-    /// A corridor: everything within half its width of a path.
-    Path {
-        /// The center line.
-        points: Vec<[f64; 2]>,
-        /// In meters.
-        width: f64,
-    },
+    /// A corridor: a center line and a width. Its ends and bends are round.
+    Path(Vec<[f64; 2]>, f64),
 }
 
 impl Zone {
@@ -53,7 +48,7 @@ impl Zone {
     pub fn kind(&self) -> ZoneKind {
         match self.shape {
             ZoneShape::Rect(_) | ZoneShape::Polygon(_) => ZoneKind::Room,
-            ZoneShape::Path { .. } => ZoneKind::Corridor,
+            ZoneShape::Path(..) => ZoneKind::Corridor,
         }
     }
 
@@ -62,7 +57,7 @@ impl Zone {
         match &self.shape {
             ZoneShape::Rect(rect) => hash.word(0).numbers(rect),
             ZoneShape::Polygon(points) => hash.word(1).numbers(points.as_flattened()),
-            ZoneShape::Path { points, width } => {
+            ZoneShape::Path(points, width) => {
                 hash.word(2).numbers(points.as_flattened()).numbers(&[*width])
             }
         }

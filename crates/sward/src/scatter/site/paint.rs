@@ -73,15 +73,31 @@ impl<'a> MaskReader<'a> {
         between(along(row), along(row + 1), v) / f32::from(FULL)
     }
 
-    /// A hash of the paint that can be read in a rectangle.
-    pub(crate) fn fingerprint(&self, rect: &Rect) -> u64 {
+    /// The one value in a rectangle, if that is beyond the image and has no paint.
+    pub(crate) fn all_over(&self, rect: &Rect) -> Option<f32> {
+        let block = Block::under(&rect.intersection(&Rect::WORLD)?, &self.axes, 0);
+        let is_beyond = |axis: usize| {
+            i64::from(block.first[axis].max(0))
+                >= block.end(axis).min(self.mask.size()[axis].into())
+        };
+        let mut is_plain = is_beyond(0) || is_beyond(1);
+        self.tiles_in(rect, |_, _| is_plain = false);
+        is_plain.then(|| f32::from(self.mask.texel([-1; 2])) / f32::from(FULL))
+    }
+
+    fn tiles_in(&self, rect: &Rect, visit: impl FnMut([i32; 2], &'a PaintTile)) {
         let (Some(paint), Some(rect)) = (self.paint, rect.intersection(&Rect::WORLD)) else {
-            return 0;
+            return;
         };
         let block = Block::under(&rect, &self.axes, 0);
         let corners = [block.first, [0, 1].map(|axis| block.end(axis) as i32 - 1)];
+        paint.within(corners.map(|texel| PaintTile::place(texel).0), visit);
+    }
+
+    /// A hash of the paint that can be read in a rectangle.
+    pub(crate) fn fingerprint(&self, rect: &Rect) -> u64 {
         let mut sum = 0u64;
-        paint.within(corners.map(|texel| PaintTile::place(texel).0), |key, tile| {
+        self.tiles_in(rect, |key, tile| {
             sum =
                 sum.wrapping_add(Hash::new().numbers(&key.map(f64::from)).word(tile.hash).finish());
         });

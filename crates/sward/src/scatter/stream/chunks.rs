@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::events::{BatchId, BatchLog, Event};
 use super::jobs::Finished;
 use super::pool::{Buffer, Stack};
+use super::solids::SolidChanges;
 use super::stats::Stats;
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
@@ -92,7 +93,7 @@ pub(super) struct Chunks {
     pub(super) departed: Stack,
     pub(super) log: BatchLog,
     pub(super) stats: Stats,
-    pub(super) collision_changes: u64,
+    pub(super) solid_changes: SolidChanges,
     next_serial: u32,
 }
 
@@ -214,8 +215,8 @@ impl Chunks {
         if !current {
             self.doubtful.push(handle);
         } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
-            self.collision_changes +=
-                u64::from(content.plan.layer.collision || recipe.plan.layer.collision);
+            self.solid_changes.add_chunk(&content.plan, *key);
+            self.solid_changes.add_chunk(&recipe.plan, *key);
             content.plan = recipe.plan.clone();
             if std::mem::replace(&mut content.style_edition, self.log.list.edition)
                 != self.log.list.edition
@@ -272,7 +273,7 @@ impl Chunks {
                 };
                 self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
                 self.stats.add_chunk(content.buffer.as_deref());
-                self.collision_changes += u64::from(plan.layer.collision);
+                self.solid_changes.add_chunk(plan, job.key);
                 self.update(job.slot, |slot| {
                     (slot.content, slot.current) = (Some(content), current)
                 });
@@ -283,11 +284,10 @@ impl Chunks {
     }
 
     fn empty(&mut self, handle: Handle) {
-        let Some(content) = self.slots.get_mut(handle).and_then(|slot| slot.content.take()) else {
-            return;
-        };
+        let Some(slot) = self.slots.get_mut(handle) else { return };
+        let Some(content) = slot.content.take() else { return };
         let release = content.plan.layer.release;
-        self.collision_changes += u64::from(content.plan.layer.collision);
+        self.solid_changes.add_chunk(&content.plan, slot.key);
         self.log.needs_pruning |= content.style_edition == self.log.list.edition;
         // The host has not heard of a batch that this edition added, and now never will.
         for id in content.ids(handle.index) {

@@ -92,6 +92,17 @@ impl<T: Feature> Features<T> {
         check.finish()
     }
 
+    /// Gives how many with an identity there are, if there may be one more.
+    fn check_room(&self, identity: u64) -> Result<usize, Error> {
+        let (count, mut check) = (self.copies(identity).0, Check::default());
+        if count >= limits::COPIES.max(self.authored(identity)) {
+            let most = limits::COPIES;
+            check
+                .error(T::NAME, format!("there are {count} just like it, and the limit is {most}"));
+        }
+        check.finish().map(|()| count)
+    }
+
     fn link(&mut self, handle: Handle, feature: &T, site: &mut Site) {
         feature.enter(handle.index, site);
         self.by_identity.entry(feature.identity()).or_default().push(handle);
@@ -118,14 +129,14 @@ impl<T: Feature> Features<T> {
     /// Each of these three gives the identities that it has changed the number of.
     pub(crate) fn add(&mut self, feature: T, site: &mut Site) -> Result<(Handle, u64), Error> {
         Self::check(&feature, self.all.len() + 1)?;
-        let (before, handle) =
-            (self.copies(feature.identity()).0, self.all.insert(feature.clone()));
+        let before = self.check_room(feature.identity())?;
+        let handle = self.all.insert(feature.clone());
         self.link(handle, &feature, site);
         Ok((handle, self.note(&feature, before)))
     }
 
     pub(crate) fn remove(&mut self, handle: Handle, site: &mut Site) -> Result<(T, u64), Error> {
-        let old = self.all.remove(handle).ok_or(Error::StaleHandle)?;
+        let old = self.all.remove(handle).ok_or(Error::StaleId)?;
         self.unlink(handle, &old, site);
         let identity = self.note(&old, self.copies(old.identity()).0 + 1);
         Ok((old, identity))
@@ -137,8 +148,10 @@ impl<T: Feature> Features<T> {
         new: T,
         site: &mut Site,
     ) -> Result<[u64; 2], Error> {
-        let slot = self.all.get_mut(handle).ok_or(Error::StaleHandle)?;
+        let is_other = self.all.get(handle).ok_or(Error::StaleId)?.identity() != new.identity();
         Self::check(&new, 0)?;
+        is_other.then(|| self.check_room(new.identity())).transpose()?;
+        let slot = self.all.get_mut(handle).ok_or(Error::StaleId)?;
         let old = std::mem::replace(slot, new.clone());
         self.unlink(handle, &old, site);
         let gone = self.note(&old, self.copies(old.identity()).0 + 1);

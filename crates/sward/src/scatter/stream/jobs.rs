@@ -77,11 +77,19 @@ impl Jobs {
         let found = next.is_some();
         let mut left = most;
         while let Some(job) = next {
-            let result = catch_unwind(AssertUnwindSafe(|| self.grow(kernel, job)));
+            let result = catch_unwind(AssertUnwindSafe(|| self.grow(kernel, &job)));
             let mut trays = self.lock();
             match result {
-                Ok(finished) => trays.finished.push_back(finished),
-                Err(panic) => trays.panic = Some(panic),
+                Ok((fingerprint, buffer)) => {
+                    let edited = kernel.is_edited();
+                    trays.finished.push_back(Finished { job, fingerprint, edited, buffer });
+                }
+                Err(panic) => {
+                    // It stays owed, or a host that catches the panic would wait for it for ever.
+                    trays.waiting.push_back(job);
+                    trays.panic = Some(panic);
+                    break;
+                }
             }
             left -= 1;
             next = if left > 0 { trays.waiting.pop_front() } else { None };
@@ -89,7 +97,10 @@ impl Jobs {
         found
     }
 
-    fn grow(&self, kernel: &mut Kernel, job: Job) -> Finished {
+    /// Gives the chunk's fingerprint, and its instances.
+    fn grow(&self, kernel: &mut Kernel, job: &Job) -> (u64, Option<Box<Buffer>>) {
+        #[cfg(test)]
+        assert!(job.recipe.plan.layer.name != "faulty" || job.key != [0, 0], "a worker's fault");
         kernel.grow(&job.recipe, job.key, None);
         let count = kernel.instances().len();
         let buffer = (!kernel.spans().is_empty()).then(|| {
@@ -98,11 +109,24 @@ impl Jobs {
             buffer.fill(kernel.instances(), kernel.spans());
             buffer
         });
-        Finished {
-            fingerprint: job.recipe.fingerprint(job.key),
-            job,
-            edited: kernel.is_edited(),
-            buffer,
+        (job.recipe.fingerprint(job.key), buffer)
+    }
+}
+
+#[test]
+fn a_workers_panic_reaches_the_host_each_time_and_nothing_hangs() {
+    use crate::*;
+    for workers in [Workers::Threads(2), Workers::Inline] {
+        let mut rules = Rules::new(1);
+        rules.meshes.push(Mesh::from_size("tuft", [1.0; 3]));
+        rules.layers.push(Layer::new("faulty", "tuft"));
+        let ground = Ground::flat(GroundDef::default(), 0.0).unwrap();
+        let mut world =
+            World::new(rules, ground, WorldDef { workers, ..WorldDef::default() }).unwrap();
+        world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+        for _ in 0..3 {
+            let panic = catch_unwind(AssertUnwindSafe(|| world.settle())).unwrap_err();
+            assert_eq!(panic.downcast_ref(), Some(&"a worker's fault"));
         }
     }
 }

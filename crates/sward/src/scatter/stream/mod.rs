@@ -13,6 +13,7 @@ mod planner;
 mod pool;
 mod pump;
 mod revision;
+mod solids;
 mod stats;
 mod swath;
 mod watchers;
@@ -20,6 +21,7 @@ mod workers;
 
 pub use events::{BatchId, Event};
 pub(crate) use features::{Feature, Features};
+pub(crate) use solids::SolidChanges;
 pub use stats::Stats;
 pub(crate) use swath::Swath;
 pub(crate) use watchers::Interest;
@@ -86,7 +88,7 @@ impl Stream {
                 live.keep_outs.replace(keep_outs, &mut live.site);
             });
         }
-        self.chunks.collision_changes += 1;
+        self.chunks.solid_changes.add_everywhere();
         self.planner.review_due = true;
         self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
         Ok(())
@@ -113,9 +115,12 @@ impl Stream {
         self.recipes(&Layers::All).find(|(_, recipe)| recipe.plan.layer.key() == key)
     }
 
-    /// It grows whenever a batch with collision may have come, gone or changed.
-    pub(crate) fn collision_changes(&self) -> u64 {
-        self.chunks.collision_changes
+    pub(crate) fn has_solid_changes(&self) -> bool {
+        !self.chunks.solid_changes.is_empty()
+    }
+
+    pub(crate) fn solid_changes(&mut self) -> &mut SolidChanges {
+        &mut self.chunks.solid_changes
     }
 
     fn check(&self, interest: &Interest) -> Result<(), Error> {
@@ -146,15 +151,15 @@ impl Stream {
     ) -> Result<(), Error> {
         interest.iter().try_for_each(|interest| self.check(interest))?;
         let watcher = self.watchers.get_mut(handle).filter(|watcher| watcher.interest.is_some());
-        watcher.ok_or(Error::StaleHandle)?.interest = interest;
+        watcher.ok_or(Error::StaleId)?.interest = interest;
         self.rematch(handle);
         Ok(())
     }
 
     /// Moves a watcher to a valid point.
     pub(crate) fn move_to(&mut self, handle: Handle, point: [f64; 2]) -> Result<(), Error> {
-        let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleHandle)?;
-        let region = &mut watcher.interest.as_mut().ok_or(Error::StaleHandle)?.region;
+        let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleId)?;
+        let region = &mut watcher.interest.as_mut().ok_or(Error::StaleId)?.region;
         if std::mem::replace(region, Region::Around(point)) != Region::Around(point) {
             self.planner.note_moved(handle, watcher);
         }

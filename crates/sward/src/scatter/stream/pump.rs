@@ -107,8 +107,8 @@ impl Stream {
 
     /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.
     fn pending_for(&self, watcher: Handle) -> Result<impl Iterator<Item = Option<Handle>>, Error> {
-        let watcher = self.watchers.get(watcher).ok_or(Error::StaleHandle)?;
-        let interest = watcher.interest.as_ref().ok_or(Error::StaleHandle)?;
+        let watcher = self.watchers.get(watcher).ok_or(Error::StaleId)?;
+        let interest = watcher.interest.as_ref().ok_or(Error::StaleId)?;
 
         let active = watcher.covers.iter().filter(|cover| cover.active).filter_map(|cover| {
             let recipe = self.live.recipes.get(cover.layer)?;

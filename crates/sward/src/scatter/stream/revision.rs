@@ -204,7 +204,7 @@ impl Chunks {
         }
         self.stats.add_chunk(content.buffer.as_deref());
         content.edited = kernel.is_edited();
-        self.collision_changes += u64::from(content.plan.layer.collision);
+        self.solid_changes.add_chunk(&content.plan, slot.key);
         true
     }
 }

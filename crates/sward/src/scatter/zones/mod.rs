@@ -53,7 +53,7 @@ fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, Piece)> {
     match &zone.shape {
         ZoneShape::Rect(rect) => room(Outline::rect(*rect)),
         ZoneShape::Polygon(points) => room(Outline::polygon(points)),
-        ZoneShape::Path { points, width } => {
+        ZoneShape::Path(points, width) => {
             let (tags, half_width) = (Arc::<[String]>::from(zone.tags.as_slice()), width / 2.0);
             let hash = Hash::new().tags(&tags).numbers(&[half_width]);
             let segments = points.windows(2).zip(first_serial..).map(|(pair, serial)| {

@@ -4,7 +4,7 @@
 //! shift, and the displacement is at most the sum of their chords.
 
 use super::{MOST_LEAN, TRAMPLED_LEAN};
-use crate::shader::{GiveBlock, LevelBlock, WindState};
+use crate::shader::{GiveBlock, LevelBlock, StateBlock};
 
 /// The sizes of what moves an instance.
 pub(in crate::wind) struct Felt {
@@ -21,7 +21,7 @@ fn chord(turn: f32) -> f32 {
 impl Felt {
     /// The most that any instance feels.
     pub(in crate::wind) fn at_most(
-        state: &WindState,
+        state: &StateBlock,
         give: &GiveBlock,
         wind: f32,
         nearby: f32,
@@ -39,7 +39,7 @@ impl Felt {
     }
 
     /// At scale 1.
-    pub(in crate::wind) fn bound(&self, state: &WindState, give: &GiveBlock) -> f32 {
+    pub(in crate::wind) fn bound(&self, state: &StateBlock, give: &GiveBlock) -> f32 {
         const BOTH_WAYS: f32 = 1.4143;
         let Self { wind, nearby, lean } = *self;
         let branch = |level: LevelBlock, [bend, oscillation]: [f32; 2]| {

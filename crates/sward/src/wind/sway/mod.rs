@@ -14,7 +14,7 @@ pub(super) use vector::Vector;
 
 use super::FULL_WIND_SPEED;
 use crate::Transform;
-use crate::shader::{GiveBlock, LevelBlock, WindState, place_of};
+use crate::shader::{GiveBlock, LevelBlock, StateBlock, place_of};
 
 /// The most local wind that a plant feels, as a share of full strength.
 pub(super) const MOST_NEARBY: f32 = 1.5;
@@ -71,7 +71,7 @@ pub struct Swayed {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Sway {
-    state: WindState,
+    state: StateBlock,
     give: GiveBlock,
     position: [f64; 3],
     rotation: [f32; 4],
@@ -85,7 +85,7 @@ pub struct Sway {
 }
 
 impl Sway {
-    pub(super) fn new(state: WindState, give: GiveBlock, instance: &Transform, air: &Air) -> Self {
+    pub(super) fn new(state: StateBlock, give: GiveBlock, instance: &Transform, air: &Air) -> Self {
         let Transform { position, rotation: [x, y, z, w], scale, .. } = *instance;
         let length = (x * x + y * y + z * z + w * w).sqrt();
         let rotation @ [x, y, z, w] = [x, y, z, w].map(|part| part / length);

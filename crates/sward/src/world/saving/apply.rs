@@ -16,13 +16,19 @@ fn apply_copies<T: Feature>(
     (features, site): (&mut Features<T>, &mut Site),
     check: &mut Check,
 ) {
-    let mut changed = 0;
+    let (mut changed, mut left_out) = (0, 0);
     for (identity, ([count, authored], feature)) in all {
         changed += usize::from(count < authored && features.authored(identity) == 0);
         features.set_copies(identity, count as usize, feature.as_ref(), site);
+        if feature.is_some() {
+            left_out += count as usize - features.copies(identity).0;
+        }
+    }
+    let name = T::NAME;
+    if left_out > 0 {
+        check.warn(name, format!("`{name}`: {left_out} are past a limit, and left out"));
     }
     if changed > 0 {
-        let name = T::NAME;
         check.warn(name, format!("`{name}`: play had removed {changed} that the rules have since changed or dropped; any that they changed are back"));
     }
 }
@@ -107,7 +113,7 @@ impl World {
             .values()
             .filter_map(|(_, keep_out)| keep_out.as_ref())
             .flat_map(|keep_out| &keep_out.layers);
-        for key in named.filter(|key| rules.layer_called(key).is_none()).collect::<BTreeSet<_>>() {
+        for key in named.filter(|key| rules.layer_named(key).is_none()).collect::<BTreeSet<_>>() {
             check.warn("keep_outs", format!("layer {key:?} is gone, but keep-outs still name it"));
         }
         if !zones.is_empty() || !keep_outs.is_empty() || !paint.is_empty() {

@@ -90,7 +90,7 @@ impl Stored for Zone {
         let area = match self.shape.clone() {
             ZoneShape::Rect(rect) => Area::Rect(rect),
             ZoneShape::Polygon(points) => Area::Polygon(points),
-            ZoneShape::Path { points, width } => Area::Path(points, width),
+            ZoneShape::Path(points, width) => Area::Path(points, width),
         };
         area.put(bytes);
         self.tags.put(bytes);
@@ -99,7 +99,7 @@ impl Stored for Zone {
         let shape = match Area::take(bytes)? {
             Area::Rect(rect) => ZoneShape::Rect(rect),
             Area::Polygon(points) => ZoneShape::Polygon(points),
-            Area::Path(points, width) => ZoneShape::Path { points, width },
+            Area::Path(points, width) => ZoneShape::Path(points, width),
             Area::Circle(..) => return None,
         };
         Some(Self { shape, tags: Stored::take(bytes)? })

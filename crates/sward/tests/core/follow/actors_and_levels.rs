@@ -36,7 +36,7 @@ fn an_actor_follows_from_wherever_the_game_has_put_it() {
     assert_eq!(refused(host.follow.move_actor(3, nowhere, &anchor)), ["transforms[0].position"]);
     host.follow.untrack_actor(3).unwrap();
     assert_eq!((flips(&host.settle()), host.follow.actor(3)), (vec![(0, Reason::Untracked)], None));
-    assert_eq!(host.follow.move_actor(3, in_the_pit, &anchor), Err(Error::StaleHandle));
+    assert_eq!(host.follow.move_actor(3, in_the_pit, &anchor), Err(Error::StaleId));
 }
 
 fn items<'a>(groups: &'a [Vec<Transform>], actor: Transform, mesh: &'a Mesh) -> Vec<LevelItem<'a>> {

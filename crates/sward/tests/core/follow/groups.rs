@@ -86,8 +86,8 @@ fn untracking_restores_the_hidden_and_then_leaves_everything_where_it_stands() {
         (vec![(0, Reason::Untracked)], FollowEvent::Untracked(Owner::Group(0)))
     );
     assert_eq!((&host.groups, host.follow.stats().instances), (&before, 0));
-    assert_eq!(host.follow.untrack(0, &[]), Err(Error::StaleHandle));
-    assert_eq!(host.follow.refresh(0, &[], &Anchor::UNEDITED), Err(Error::StaleHandle));
+    assert_eq!(host.follow.untrack(0, &[]), Err(Error::StaleId));
+    assert_eq!(host.follow.refresh(0, &[], &Anchor::UNEDITED), Err(Error::StaleId));
 }
 
 #[test]
@@ -253,8 +253,8 @@ fn a_worlds_group_needs_its_mesh_and_a_name_of_its_own() {
 
     world.remove_placed(id).unwrap();
     world.add_placed(placed("orchard", "apple")).unwrap();
-    assert!(world.placed(id).is_none() && world.remove_placed(id) == Err(Error::StaleHandle));
-    assert_eq!(world.refresh_placed(id, vec![], &Anchor::UNEDITED), Err(Error::StaleHandle));
+    assert!(world.placed(id).is_none() && world.remove_placed(id) == Err(Error::StaleId));
+    assert_eq!(world.refresh_placed(id, vec![], &Anchor::UNEDITED), Err(Error::StaleId));
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn a_zone_filter_says_what_is_there_instead() {
     let Layer { pattern, jitter, zone, .. } = &mut rules.layers[0];
     (*pattern, *jitter) = (Pattern::Square, [0.0; 2]);
     (zone.tags, zone.from_center) = (vec!["wet".to_owned()], Some([0.0, 0.5]));
-    let path = |z: f64| ZoneShape::Path { points: vec![[0.0, z], [9.0, z]], width: 8.0 };
+    let path = |z: f64| ZoneShape::Path(vec![[0.0, z], [9.0, z]], 8.0);
     let shapes = [
         ZoneShape::Rect([-10.0, -10.0, 10.0, 10.0]),
         path(50.0),

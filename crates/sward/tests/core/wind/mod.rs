@@ -7,7 +7,7 @@ mod profiles;
 mod snapshots;
 mod timeline;
 
-use sward::shader::WindState;
+use sward::shader::StateBlock;
 use sward::*;
 
 const PLANT: &str = "plant";
@@ -39,7 +39,7 @@ fn steady(mut profile: WindProfile, height: f64, strength: f64) -> Wind {
     Wind::new(&rules_of(profile, height), &def).unwrap()
 }
 
-fn state(wind: &Wind) -> WindState {
+fn state(wind: &Wind) -> StateBlock {
     *wind.frame().state(PLANT).unwrap()
 }
 

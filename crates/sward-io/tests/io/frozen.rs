@@ -1,0 +1,106 @@
+//! World files that users have stored grow the same plants for good.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::Value;
+use sward::{Layers, Region, Viewer, WorldDef};
+use sward_io::WorldFile;
+use sward_scenes::Random;
+
+fn texts() -> impl Iterator<Item = String> {
+    let grounds = include_str!("frozen-1/grounds.toml").split("[ground]").skip(1);
+    grounds.map(|keys| format!("{}\n[ground]{keys}", include_str!("frozen-1/world.toml")))
+}
+
+fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
+    numbers.into_iter().fold(0, |state, number| Random(state ^ number).bits())
+}
+
+/// Of its inputs, of what stands, of that after a dig, and of its solids and its wind.
+fn digests(text: &str) -> [u64; 4] {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/io/frozen-1/world.toml");
+    let mut file = WorldFile::parse(text, path).unwrap();
+    let (inputs, mut world) =
+        (file.inputs_digest().unwrap(), file.start(WorldDef::default()).unwrap());
+    let region = Region::Rect([-10.0, -10.0, 110.0, 110.0]);
+    for layer in world.preview(&file.rules, region).unwrap().layers() {
+        let mut grower = sward::Grower::new();
+        let grows = |index| grower.grow(layer, index).batches().count() > 0;
+        assert!((0..layer.chunk_count()).any(grows), "{}", layer.layer().name);
+    }
+    let before = world.digest(region).unwrap().to_bits();
+    world.ground_mut().raise([36.0, 33.0], 20.0, -7.0).unwrap();
+    world.add_viewer(Viewer::at([50.0, 0.0, 50.0])).unwrap();
+    world.settle();
+    world.tick(9.0);
+
+    let solids = world.in_sphere([40.0, 10.0, 30.0], 30.0, &Layers::Colliding).unwrap();
+    let solids = solids.iter().map(|found| (found.distance * 1e3) as u64);
+    let frame = world.wind().unwrap().frame();
+    let wind = [
+        frame.state("tree").unwrap().bytes(),
+        frame.give("tree").unwrap().bytes(),
+        frame.fronts().bytes(),
+    ];
+    let rest = mixed(solids.chain(wind.concat().into_iter().map(u64::from)));
+    [inputs, before, world.digest(region).unwrap().to_bits(), rest]
+}
+
+#[test]
+fn a_world_with_every_key_of_format_1_grows_what_it_first_did() {
+    let found = Vec::from_iter(
+        texts().map(|text| digests(&text).map(|bits| format!("{bits:016x}")).join(" ")),
+    );
+    assert_eq!(found, Vec::from_iter(include_str!("frozen-1/digests.txt").lines()));
+}
+
+/// Each key with that of the table that it is in. What a user names counts as its table.
+fn keys_of_schema(table: &str, schema: &Value, keys: &mut BTreeSet<[String; 2]>) {
+    for (key, inner) in schema["properties"].as_object().into_iter().flatten() {
+        keys.insert([table, key].map(str::to_owned));
+        keys_of_schema(key, inner, keys);
+    }
+    let choices = schema["anyOf"].as_array().into_iter().flatten();
+    let inners = choices
+        .chain(["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key)));
+    inners.for_each(|inner| keys_of_schema(table, inner, keys));
+}
+
+fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<[String; 2]>) {
+    for (key, inner) in value.as_table().into_iter().flatten() {
+        let is_named = ["meshes", "masks", "profiles"].contains(&table)
+            && inner.get_ref().is_table()
+            && ![
+                "follow",
+                "collider",
+                "wind_colors",
+                "response",
+                "gusts",
+                "shared",
+                "branch1",
+                "branch2",
+                "ripple",
+            ]
+            .contains(&&**key.get_ref());
+        keys.insert([table, key.get_ref()].map(str::to_owned));
+        keys_of_file(if is_named { table } else { key.get_ref() }, inner.get_ref(), keys);
+    }
+    for item in value.as_array().into_iter().flatten() {
+        keys_of_file(table, item.get_ref(), keys);
+    }
+}
+
+#[test]
+fn the_frozen_worlds_use_every_key_that_is_read() {
+    let [mut known, mut used] = [const { BTreeSet::new() }; 2];
+    keys_of_schema("", &serde_json::from_str(&sward_io::world_schema()).unwrap(), &mut known);
+    for text in texts() {
+        let top = toml::de::DeTable::parse(&text).unwrap().into_inner();
+        keys_of_file("", &toml::de::DeValue::Table(top), &mut used);
+    }
+    // It stands in place of `strength`, and is read as that of a change is.
+    known.remove(&["wind", "speed"].map(str::to_owned));
+    assert!(known.len() > 150);
+    assert_eq!(Vec::from_iter(known.difference(&used)), [] as [&[String; 2]; 0]);
+}

@@ -1,0 +1,48 @@
+//! Where solids with collision may have come, gone or moved.
+
+use crate::rect::Rect;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::plan::Plan;
+
+/// More than this many places count as everywhere.
+const MOST_PLACES: usize = 64;
+
+pub(crate) struct SolidChanges {
+    places: [Rect; MOST_PLACES],
+    count: usize,
+}
+
+impl Default for SolidChanges {
+    fn default() -> Self {
+        Self { places: [Rect::WORLD; MOST_PLACES], count: 0 }
+    }
+}
+
+impl SolidChanges {
+    pub(super) fn add_chunk(&mut self, plan: &Plan, key: ChunkKey) {
+        if plan.layer.collision {
+            if let Some(place) = self.places.get_mut(self.count) {
+                *place = plan.pivot_rect(key).padded(plan.solid_reach);
+            }
+            self.count = (self.count + 1).min(MOST_PLACES + 1);
+        }
+    }
+
+    pub(crate) fn add_everywhere(&mut self) {
+        self.count = MOST_PLACES + 1;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// False only if none lies within some meters of a point.
+    pub(crate) fn reach(&self, point: [f64; 2], meters: f64) -> bool {
+        let is_near = |place: &Rect| place.distance_squared(point) <= meters * meters;
+        self.places.get(..self.count).is_none_or(|places| places.iter().any(is_near))
+    }
+}
