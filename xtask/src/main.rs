@@ -1,6 +1,7 @@
 //! Sward's chores.
 
 mod api;
+mod chart;
 mod cross;
 mod fuzz;
 mod hosts;
@@ -17,6 +18,7 @@ const USAGE: &str = "cargo xtask TASK
   bindings        writes sward.h, and the C++ and C# that are made from it
   hosts           builds and runs the C, C++ and C# examples and tests, against the installed package
   bench [PART..]  the benchmarks, beside their peers
+  chart           the performance page's, from its first table
   fuzz [NAME..]   libFuzzer on each reader and on the C calls, ten minutes each
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
   pictures        those in docs/, from the built-in world";
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
                 .args([program, "--"])
                 .args(parts))
         }),
+        Some(("chart", [])) => chart::check(true),
         Some(("readers", [])) => readers::install(),
         Some(("bindings", [])) => run(&mut cargo("run --quiet --package sward-bindgen")),
         Some(("hosts", [])) => hosts::check(),
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
 
 fn lint() -> Result<(), String> {
     run(&mut cargo("fmt --all --check"))?;
+    chart::check(false)?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     run(&mut cargo("clippy --package sward --all-features -- -D warnings"))?;
     run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;

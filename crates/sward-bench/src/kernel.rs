@@ -66,7 +66,7 @@ pub(crate) fn against_the_plain_loop(job: &Job, rounds: usize) {
             &format!("speed-up on {}", Simd::best().name()),
             ratio,
             "times",
-            Target::AtLeast(8.0),
+            Target::AtLeast(15.0),
         );
     }
 }

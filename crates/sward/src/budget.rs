@@ -63,6 +63,11 @@ impl<'a> Budget<'a> {
         Self { clock, start, total, elapsed: zero, longest_step: zero, unclocked_units: 0 }
     }
 
+    /// Counts what has been done since an earlier moment as spent.
+    pub(crate) fn count_from(&mut self, start: Duration) {
+        (self.elapsed, self.start) = (self.start.saturating_sub(start), start);
+    }
+
     /// Takes steps until there are no more, or another might end past `percent` of the budget. It
     /// always takes one, so that no work starves. A step returns its cost in units.
     pub(crate) fn run(&mut self, percent: u32, mut step: impl FnMut() -> Option<usize>) {

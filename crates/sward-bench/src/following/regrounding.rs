@@ -16,8 +16,8 @@ type Builder = fn(&[Transform], &Heights) -> Peer;
 
 /// Each with the ratio that Sward aims at.
 const PEERS: [(&str, Builder, f64); 4] = [
-    ("rstar, the whole rule", tree::<WholeRule>, 8.0),
-    ("rstar, with the shortcut", tree::<Shortcut>, 8.0),
+    ("rstar, the whole rule", tree::<WholeRule>, 12.0),
+    ("rstar, with the shortcut", tree::<Shortcut>, 12.0),
     ("a plain grid, the whole rule", grid::<WholeRule>, 3.0),
     ("a plain grid, with the shortcut", grid::<Shortcut>, 3.0),
 ];

@@ -9,7 +9,7 @@ use sward_io::{
     TileSize,
 };
 
-use super::{coordinates, list};
+use super::values::{coordinates, list, named};
 
 /// One of some words, which the help lists.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
@@ -40,7 +40,7 @@ fn height(text: &str) -> Result<HeightRange, String> {
 }
 
 fn picture(text: &str) -> Result<PathBuf, String> {
-    super::named(text, &[("png", ())]).map(|(path, ())| path)
+    named(text, &[("png", ())]).map(|(path, ())| path)
 }
 
 /// The keys of `[ground]` that say how to read a heightmap.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use sward_plants::Species;
 
-use super::{TIMES, coordinates, within};
+use super::values::{coordinates, within};
+use super::wind::TIMES;
 use crate::inputs::Inputs;
 
 const MOST_SIDE: u32 = 8192;

@@ -220,3 +220,25 @@ impl std::fmt::Debug for GroundCursor {
         f.debug_struct("GroundCursor").field("has_changes", &self.has_changes()).finish()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reader_that_fell_behind_knows_exactly_whether_it_missed_a_load() {
+        let mut ground = Ground::flat(Default::default(), 0.0).unwrap();
+        ground.edit().set_journal_capacity(2);
+        let before = ground.cursor();
+        ground.edit().load_heights([9, 9], 1, &[1.0]).unwrap();
+        let after = ground.cursor();
+        for column in 1..=3 {
+            ground.edit().write_heights([64 * column + 9, 9], 1, &[1.0]).unwrap();
+        }
+        let reads = [before, after].map(|mut cursor| cursor.read().unwrap());
+        assert_eq!(
+            reads.map(|changes| (changes.fell_behind, changes.missed_a_load)),
+            [(true, true), (true, false)]
+        );
+    }
+}

@@ -6,7 +6,7 @@
 
 use super::draws::mix;
 use super::rules::Biome;
-use crate::grid::{Axis, Block, Corners, Place, Probes, STRIP, Window};
+use crate::grid::{Axis, Block, Corners, Place, Window};
 use crate::hash::Hash;
 use crate::limits;
 use crate::simd::{Floats, Ints, Lanes, Scalar};
@@ -76,33 +76,18 @@ impl Noise {
 
     /// Fills a window with a block's nodes, and returns the least and the greatest.
     #[inline(always)]
-    pub(crate) fn fill<L: Lanes>(
-        &self,
-        lanes: L,
-        block: Block,
-        window: &mut Window,
-        probes: &mut Probes,
-    ) -> [f32; 2] {
-        let values = window.open(block);
+    pub(crate) fn fill<L: Lanes>(&self, lanes: L, block: Block, window: &mut Window) -> [f32; 2] {
+        let (values, width) = (window.open(block), block.size[0] as i32);
+        let per_column = 1.0 / width as f32;
         let (mut low, mut high) = (lanes.float(1.0), lanes.float(0.0));
-        let (mut column, mut row) = (0, 0);
-        for start in (0..block.area()).step_by(STRIP) {
-            let count = STRIP.min(block.area() - start);
-            // Spare lanes run on into the next row, which only widens the range.
-            for at in 0..count.next_multiple_of(L::WIDTH) {
-                probes.quads[0][at] = block.first[0] + column as i32;
-                probes.quads[1][at] = block.first[1] + row;
-                column += 1;
-                if column == block.size[0] {
-                    (column, row) = (0, row + 1);
-                }
-            }
-            for at in (0..count).step_by(L::WIDTH) {
-                let [columns, rows] = &probes.quads;
-                let value = self.node(lanes.ints(columns, at), lanes.ints(rows, at));
-                value.store(values, start + at);
-                (low, high) = (low.min(value), high.max(value));
-            }
+        // Spare lanes run on into the next row, which only widens the range.
+        for at in (0..block.area()).step_by(L::WIDTH) {
+            // A window is small enough for this to be the exact quotient.
+            let index = lanes.counting(at);
+            let row = ((index.to_float() + 0.5) * per_column).floor().round();
+            let value = self.node(index - row * width + block.first[0], row + block.first[1]);
+            value.store(values, at);
+            (low, high) = (low.min(value), high.max(value));
         }
         [low.extremes()[0], high.extremes()[1]]
     }

@@ -216,7 +216,14 @@ impl Grower {
     ) -> Option<GrownChunk<'a>> {
         let Some((key, trim)) = layer.chunk(index) else { return Some(self.grow(layer, index)) };
         let plan = &layer.recipe.plan;
-        self.0.copy(world.stream.chunk(plan, key)?, trim);
+        let on_ground = layer.recipe.cells_in(&Rect::WORLD);
+        if on_ground.is_some_and(|cells| cells.chunk_rows(&plan.lattice, key[0]).contains(&key[1]))
+        {
+            self.0.copy(world.stream.chunk(plan, key)?, trim);
+        } else {
+            // A world holds no chunks beyond its ground, where they are empty.
+            self.0.copy(std::iter::empty(), None);
+        }
         Some(GrownChunk { plan, key, kernel: &self.0, cells: CHUNK_CELLS })
     }
 }

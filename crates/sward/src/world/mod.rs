@@ -6,23 +6,23 @@ mod id_bits;
 mod placed;
 mod planting;
 mod queries;
+mod rules;
 mod saving;
 mod shaping;
 mod tick;
 mod understanding;
+mod viewers;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budget::{self, Clock, system_clock};
-use crate::check::Check;
-use crate::scatter::stream::{Interest, Stream};
-use crate::slab::{Handle, Slab};
+use crate::scatter::stream::Stream;
+use crate::slab::Slab;
 use crate::{
-    Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, FollowRule, Ground, GroundCursor,
-    GroundEditor, Layer, Layers, Mask, Mesh, Region, Rules, Simd, Stats, Viewer, Wind, WindDef,
-    Workers, limits,
+    Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
+    GroundEditor, Rules, Simd, Stats, Wind, WindDef, Workers,
 };
 use colliders::Colliders;
 pub use colliders::{Collider, ColliderEvent, ColliderId};
@@ -32,6 +32,7 @@ pub use queries::Found;
 use saving::Ledger;
 pub use saving::SaveSummary;
 pub use shaping::{KeepOutId, ZoneId};
+pub use viewers::{RegionId, ViewerId};
 
 /// How a world does its work. None of it changes what stands in the world.
 #[derive(Clone)]
@@ -66,14 +67,6 @@ impl Default for WorldDef {
         }
     }
 }
-
-/// Names a viewer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ViewerId(Handle);
-
-/// Names a requested region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RegionId(Handle);
 
 /// Rules and ground, kept grown around viewers and standing on the ground as it is edited.
 ///
@@ -151,8 +144,9 @@ impl World {
     /// What the last tick or blocking call changed. Every batch that is added, restyled or changed
     /// here is resident.
     ///
-    /// Read them after each tick, or the next one drops them. Around a blocking call, unread events are carried over, so the
-    /// host may read after it or leave them to the next tick: none is lost, and none repeated.
+    /// Read them after each tick, or the next one drops them. Around a blocking call, unread events
+    /// are carried over, so the host may read after it or leave them to the next tick: none is
+    /// lost, and none repeated.
     pub fn events(&self) -> &[Event] {
         self.stream.events()
     }
@@ -237,147 +231,6 @@ impl World {
 
     fn followed_ground(&self) -> Ground {
         if self.follow.is_on() { self.ground.clone() } else { self.ground.unedited() }
-    }
-}
-
-fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
-    let mut check = Check::default();
-    check.coordinates("position", &[x, y, z]);
-    check.finish().map(|()| [x, z])
-}
-
-fn interest_of(
-    Viewer { position, layers, radius_scale, collider_range }: Viewer,
-) -> Result<Interest, Error> {
-    let mut check = Check::default();
-    check.numbers("collider_range", &[collider_range], [0.0, limits::QUERY_REACH]);
-    check.finish()?;
-    Ok(Interest { region: Region::Around(ground_point(position)?), layers, radius_scale })
-}
-
-/// # Viewers and regions
-impl World {
-    /// Starts to grow layers around a point.
-    pub fn add_viewer(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
-        let (position, range) = (viewer.position, viewer.collider_range);
-        let handle = self.stream.watch(interest_of(viewer)?)?;
-        self.colliders.place(handle, Some(position), Some(range));
-        Ok(ViewerId(handle))
-    }
-
-    /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
-    pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
-        self.stream.move_to(viewer.0, ground_point(position)?)?;
-        self.colliders.place(viewer.0, Some(position), None);
-        Ok(())
-    }
-
-    /// Changes all of a viewer.
-    pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
-        let (position, range) = (viewer.position, viewer.collider_range);
-        self.stream.rewatch(id.0, Some(interest_of(viewer)?))?;
-        self.colliders.place(id.0, Some(position), Some(range));
-        Ok(())
-    }
-
-    /// Removes a viewer, and with it the batches that nobody else keeps.
-    pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
-        self.stream.rewatch(viewer.0, None)?;
-        self.colliders.place(viewer.0, None, Some(0.0));
-        Ok(())
-    }
-
-    /// Has a region grown, and kept until it is released. It needs no viewer.
-    pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
-        self.stream.watch(Interest { region, layers, radius_scale: 1.0 }).map(RegionId)
-    }
-
-    /// Lets go of a region, and with it the batches that nobody else keeps.
-    pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
-        self.stream.rewatch(region.0, None)
-    }
-}
-
-/// # Changing the rules
-///
-/// Only the chunks that a change can affect are grown again, and each keeps its old batches until
-/// the new ones are ready. A new `key`, `pattern` or `spacing` makes a new layer.
-impl World {
-    /// A copy of the rules as they are now.
-    pub fn rules(&self) -> Rules {
-        let mut rules = self.stream.live.rules.clone();
-        rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
-        rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
-        rules
-    }
-
-    /// Replaces all the rules, as when a world file is reloaded. Zones and keep-outs that stay keep
-    /// their ids, and the others go. Paint and removals stay. The meshes of placed groups must stay.
-    pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
-        self.install(rules, true)
-    }
-
-    /// The layer with a key, or else with that name.
-    pub fn layer(&self, key: &str) -> Option<&Layer> {
-        self.stream.live.rules.layer_named(key)
-    }
-
-    /// The mesh with a name.
-    pub fn mesh(&self, name: &str) -> Option<&Mesh> {
-        self.stream.live.rules.mesh(name)
-    }
-
-    /// The project's [defaults](Rules::follow), from which an actor's rule is derived.
-    pub fn follow_defaults(&self) -> &FollowRule {
-        &self.stream.live.rules.follow
-    }
-
-    /// Adds a layer, or replaces the one with the same key.
-    pub fn set_layer(&mut self, layer: Layer) -> Result<(), Error> {
-        self.edit_rules(|rules| match rules.layer_index(layer.key()) {
-            Ok(index) => rules.layers[index] = layer,
-            Err(_) => rules.layers.push(layer),
-        })
-    }
-
-    /// Removes the layer with a key.
-    pub fn remove_layer(&mut self, key: &str) -> Result<(), Error> {
-        let index = self.stream.live.rules.layer_index(key)?;
-        self.edit_rules(|rules| _ = rules.layers.remove(index))
-    }
-
-    /// Adds a mesh, or replaces the one with the same name.
-    pub fn set_mesh(&mut self, mesh: Mesh) -> Result<(), Error> {
-        self.edit_rules(|rules| match rules.meshes.iter_mut().find(|old| old.name == mesh.name) {
-            Some(old) => *old = mesh,
-            None => rules.meshes.push(mesh),
-        })
-    }
-
-    /// Adds a mask, or replaces the one with the same name.
-    pub fn set_mask(&mut self, mask: Mask) -> Result<(), Error> {
-        self.edit_rules(|rules| match rules.masks.iter_mut().find(|old| old.name == mask.name) {
-            Some(old) => *old = mask,
-            None => rules.masks.push(mask),
-        })
-    }
-
-    /// Changes anything but the zones and the keep-outs.
-    fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
-        let mut rules = self.stream.live.rules.clone();
-        edit(&mut rules);
-        self.install(rules, false)
-    }
-
-    fn install(&mut self, rules: Rules, with_features: bool) -> Result<(), Error> {
-        rules.validate()?;
-        let defs = self.placed_defs(&rules)?;
-        self.stream.install(rules, with_features, self.clock.now())?;
-        defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
-        if let Some(wind) = &mut self.wind {
-            wind.install(&self.stream.live.rules);
-        }
-        Ok(())
     }
 }
 

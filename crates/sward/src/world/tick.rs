@@ -30,7 +30,10 @@ impl World {
         if seconds.is_finite() {
             self.seconds = seconds;
         }
+        // Without wind, an idle tick reads no clock.
+        let mut started = None;
         if let Some(wind) = &mut self.wind {
+            started = Some(self.clock.now());
             wind.advance(seconds);
         }
         self.stream.begin(true);
@@ -40,7 +43,7 @@ impl World {
             || self.has_news()
             || self.has_collider_work()
         {
-            self.work(groups);
+            self.work(groups, started);
         }
     }
 
@@ -76,7 +79,7 @@ impl World {
             || self.has_collider_work()
     }
 
-    fn work(&mut self, groups: &mut dyn Groups) {
+    fn work(&mut self, groups: &mut dyn Groups, started: Option<Duration>) {
         scope!("sward::tick");
         self.follow.resume_lent(groups);
         if !self.has_work() {
@@ -85,6 +88,9 @@ impl World {
         }
         let clock = self.clock.clone();
         let mut budget = Budget::start(&*clock, self.budget());
+        if let Some(started) = started {
+            budget.count_from(started);
+        }
         self.follow.begin(true);
         self.read_journal(budget.started());
         let follows = self.follow.oldest().or(self.stream.oldest_edit()).is_some();

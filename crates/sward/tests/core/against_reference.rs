@@ -79,3 +79,32 @@ fn the_extremes_of_spacing_jitter_and_distance_grow_what_the_reference_does() {
         assert!(grown + empty > 2500, "{grown} grew and {empty} did not");
     }
 }
+
+#[test]
+fn an_altitude_band_holds_both_its_ends_and_nothing_past_them() {
+    let count = |band: [f32; 2]| {
+        let rules = lawn(|layer| {
+            on_whole_meters(layer);
+            layer.altitude = Some(band.map(f64::from));
+        });
+        placements(&rules, &plain_at(7.0, 1.0), Region::Rect([0.5, 0.5, 40.5, 40.5])).len()
+    };
+    let bands = [[7.0, 9.0], [5.0, 7.0], [7f32.next_up(), 9.0], [5.0, 7f32.next_down()]];
+    assert_eq!(bands.map(count), [1600, 1600, 0, 0]);
+}
+
+#[test]
+fn the_very_peak_and_the_very_trough_of_a_biome_grow() {
+    let (mut rules, region) = (lawn(on_whole_meters), Region::Rect([0.5, 0.5, 200.5, 200.5]));
+    rules.biome.size = 64.0;
+    let values = placements(&rules, &plain(), region)
+        .into_iter()
+        .map(|cell| f64::from(rules.biome_at([cell.position[0], cell.position[2]]).unwrap()));
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    for band in [[0.0, values[0]], [values[values.len() - 1], 1.0]] {
+        rules.layers[0].biome = Some(band);
+        let within = values.iter().filter(|value| (band[0]..=band[1]).contains(value));
+        assert_eq!(placements(&rules, &plain(), region).len(), within.count());
+    }
+}

@@ -124,3 +124,76 @@ fn a_reader_on_another_thread_never_sees_half_an_edit() {
     }
     reader.join().unwrap();
 }
+
+/// A sample inside the tile of that column.
+fn poke(ground: &mut GroundEditor<'_>, column: i32, height: f32) {
+    ground.write_heights([64 * column + 9, 9], 1, &[height]).unwrap();
+}
+
+/// The column of each tile that is told of, and whether it was loaded. `None` if it fell behind.
+fn told(cursor: &mut GroundCursor) -> Option<Vec<(i32, bool)>> {
+    let GroundChanges { tiles, fell_behind, .. } = cursor.read().unwrap();
+    (!fell_behind).then(|| tiles.iter().map(|change| (change.tile[0], change.loaded)).collect())
+}
+
+#[test]
+fn merging_hides_nothing_from_a_new_reader_and_forgets_no_load() {
+    let mut ground = field();
+    let mut old = ground.cursor();
+    poke(&mut ground.edit(), 0, 1.0);
+    let mut new = ground.cursor();
+    ground.edit().load_heights([3, 3], 1, &[5.0]).unwrap();
+    poke(&mut ground.edit(), 0, 2.0);
+    poke(&mut ground.edit(), 1, 2.0);
+    ground.edit().load_heights([70, 3], 1, &[5.0]).unwrap();
+    assert_eq!(told(&mut new).unwrap(), [(0, true), (1, true)]);
+    assert_eq!(told(&mut old).unwrap(), [(0, false), (0, true), (1, true)]);
+}
+
+#[test]
+fn merging_goes_on_in_a_full_journal_which_holds_exactly_its_capacity() {
+    let mut ground = plain();
+    ground.edit().set_journal_capacity(2);
+    let (mut cursor, mut height) = (ground.cursor(), 0.0);
+    let mut after = |columns: &[i32]| {
+        for &column in columns {
+            height += 1.0;
+            poke(&mut ground.edit(), column, height);
+        }
+        told(&mut cursor)
+    };
+    assert_eq!(after(&[0]), Some(vec![(0, false)]));
+    assert_eq!(after(&[0, 1, 0]), Some(vec![(0, false), (1, false)]));
+    assert_eq!(after(&[0, 1, 2, 0]), None);
+}
+
+#[test]
+fn no_tile_beyond_the_grounds_edge_is_told_of() {
+    let mut ground = Ground::from_heights(GroundDef::default(), 65, &[0.0; 65 * 65]).unwrap();
+    let mut cursor = ground.cursor();
+    ground.edit().write_heights([64, 64], 1, &[1.0]).unwrap();
+    assert_eq!(told(&mut cursor).unwrap(), [(0, false)]);
+}
+
+#[test]
+fn a_world_that_has_missed_a_load_still_grows_on_it() {
+    for (follows, edits_first) in [(true, false), (true, true), (false, false), (false, true)] {
+        let mut world =
+            World::new(lawn(on_whole_meters), field(), def(Workers::Inline, 500)).unwrap();
+        world.set_following(follows);
+        world.request_region(Region::Rect([0.0, 0.0, 20.0, 20.0]), Layers::All).unwrap();
+        world.settle();
+        let mut ground = world.ground_mut();
+        ground.set_journal_capacity(1);
+        if edits_first {
+            poke(&mut ground, 2, 1.0);
+        }
+        ground.load_heights([0; 2], 64, &[3.0; 64 * 64]).unwrap();
+        poke(&mut ground, 1, 1.0);
+        world.settle();
+        let heights = Vec::from_iter(resident(&world).into_values().map(|(_, at)| at.position));
+        let near = Vec::from_iter(heights.iter().filter(|[x, _, z]| x.max(*z) < 20.0));
+        assert!(near.len() >= 400 && near.iter().all(|[_, y, _]| (2.0..3.0).contains(y)));
+        assert_eq!(world.follow_events(), []);
+    }
+}

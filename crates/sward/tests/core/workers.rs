@@ -128,3 +128,22 @@ fn the_ids_of_one_world_name_nothing_in_the_next() {
     assert_eq!(new.move_viewer(viewer, [0.0; 3]), Err(Error::StaleId));
     assert!(old.batches().count() > 0 && old.batches().all(|(id, _)| new.batch(id).is_none()));
 }
+
+#[test]
+fn the_winds_time_comes_out_of_the_budget() {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    // The time in µs, and how long it is until the reading after the next.
+    let times = Arc::new([0, 10].map(AtomicU64::new));
+    let (mut def, clock) = (def(Workers::Inline, 500), times.clone());
+    def.wind = Some(WindDef::default());
+    def.clock = Arc::new(move || {
+        std::time::Duration::from_micros(clock[0].fetch_add(clock[1].swap(10, Relaxed), Relaxed))
+    });
+    let mut world = World::new(lawn(|layer| layer.radius = 700), plain(), def).unwrap();
+    world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    let before = times[0].load(Relaxed);
+    times[1].store(300, Relaxed);
+    world.tick(0.0);
+    let spent = times[0].load(Relaxed) - before;
+    assert!(world.has_work() && (400..=510).contains(&spent), "{spent} µs");
+}

@@ -157,6 +157,31 @@ impl Candidates {
         self.end_at(lanes, len);
     }
 
+    /// Drops the rejected ones once the ground is read, here and in more columns, if they are
+    /// enough to be worth the copying.
+    #[inline(always)]
+    pub(super) fn condense<L: Lanes, const N: usize>(
+        &mut self,
+        lanes: L,
+        mut more: [&mut [i32; ROOM]; N],
+    ) {
+        let all = self.columns.len;
+        let rejected = self.choice[..all].iter().map(|&choice| u32::from(choice == REJECTED));
+        if 4 * rejected.sum::<u32>() as usize <= all {
+            return;
+        }
+        let mut len = 0;
+        for at in (0..all).step_by(L::WIDTH) {
+            let keep = !lanes.ints(&self.choice, at).equals(REJECTED);
+            for column in &mut more {
+                lanes.ints(*column, at).store_kept(keep, *column, len);
+            }
+            self.columns.put_heights(len, lanes.floats(&self.columns.height, at), keep);
+            len += self.sift(lanes, at, len, keep);
+        }
+        self.end_at(lanes, len);
+    }
+
     #[inline(always)]
     pub(super) fn end_at<L: Lanes>(&mut self, lanes: L, len: usize) {
         self.columns.len = len;

@@ -28,20 +28,19 @@ pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bo
 }
 
 /// Fills `window` with a noise's nodes under a chunk and gives their extremes, unless they
-/// outnumber its cells' corners.
+/// outnumber the corners of so many cells.
 #[inline(always)]
 pub(super) fn survey<L: Lanes>(
     lanes: L,
     noise: &Noise,
-    pivots: &Rect,
+    (pivots, cells): (&Rect, usize),
     window: &mut Window,
-    probes: &mut Probes,
 ) -> Option<[f32; 2]> {
     let block = Block::under(pivots, &noise.axes, 0);
-    if block.area() > 4 * CHUNK_CELLS || !Window::can_hold(&block) {
+    if block.area() > 4 * cells || !Window::can_hold(&block) {
         return None;
     }
-    Some(noise.fill(lanes, block, window, probes))
+    Some(noise.fill(lanes, block, window))
 }
 
 /// Reads a noise under a strip of pivots, from the window that a survey has filled if there is one.
@@ -81,17 +80,17 @@ impl NoiseStrip<'_> {
         between(corners, places)
     }
 }
+
 #[inline(always)]
 pub(super) fn survey_biome<L: Lanes>(
     lanes: L,
     plan: &Plan,
     pivots: &Rect,
     window: &mut Window,
-    probes: &mut Probes,
 ) -> Verdict {
     const SLACK: f32 = 1e-5;
     let Some((noise, [low, high])) = &plan.biome else { return Verdict::AllPass };
-    let Some([least, greatest]) = survey(lanes, noise, pivots, window, probes) else {
+    let Some([least, greatest]) = survey(lanes, noise, (pivots, CHUNK_CELLS), window) else {
         return Verdict::Mixed { in_window: false };
     };
     let (least, greatest) = (least - SLACK, greatest + SLACK);

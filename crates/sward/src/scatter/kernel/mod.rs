@@ -171,17 +171,17 @@ impl Kernel {
         let pivots = plan.pivot_rect(key);
         let within_limits = Rect::WORLD.intersection(&pivots);
 
-        // The world's limits, or the ground's or the biome's extremes, can rule out a whole chunk.
+        // The world's limits, the zones, or the ground's or the biome's extremes, can rule out a
+        // whole chunk.
+        let by_zones = site.zones.decides(&plan.layer.zone, &pivots);
         let under = recipe
             .ground_under(key)
+            .filter(|_| by_zones != Some(false))
             .filter(|&under| !filters::altitude_rules_out(plan, ground.heights_in(side, under)));
         let (under, verdict) = match under {
             Some(under) => (
                 under,
-                vectorized!(
-                    lanes,
-                    filters::survey_biome(lanes, plan, &pivots, biome_window, probes)
-                ),
+                vectorized!(lanes, filters::survey_biome(lanes, plan, &pivots, biome_window)),
             ),
             None => (Block::default(), Verdict::NonePass),
         };
@@ -215,7 +215,7 @@ impl Kernel {
                 vectorized!(lanes, filters::biome(lanes, plan, key, candidates, window, probes));
             }
         }
-        if !plan.layer.zone.is_any() {
+        if by_zones.is_none() {
             vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &site.zones));
         }
 

@@ -8,8 +8,10 @@ use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;
 use crate::scatter::thinning::Other;
 
-/// Many chunks of a dense layer lie in one of a sparse one, so this many are remembered.
-const REMEMBERED: usize = 32;
+/// Many chunks of a dense layer lie in one of a sparse one, and chunks come in rings around a viewer.
+/// So this many are remembered, with no more than so many pivots in all.
+const MOST_CHUNKS: usize = 256;
+const MOST_PIVOTS: usize = 32 * CHUNK_CELLS;
 
 /// The pivots of another layer's chunk, under all that they depend on: its rules, its place and
 /// the authored ground.
@@ -20,6 +22,8 @@ pub(super) struct Neighbors {
     kernel: Option<Box<Kernel>>,
     /// The last one used comes last.
     grown: Vec<Grown>,
+    /// The room for pivots in all of those.
+    room: usize,
     /// For each cell of the chunk: its pivot, or NaN, and its least squared distance.
     cells: Vec<([f64; 2], f64)>,
 }
@@ -90,8 +94,11 @@ impl Neighbors {
         if let Some(at) = self.grown.iter().rposition(|(known, _)| *known == name) {
             return self.grown[at..].rotate_left(1);
         }
-        let mut pivots =
-            if self.grown.len() < REMEMBERED { Vec::new() } else { self.grown.remove(0).1 };
+        let mut pivots = Vec::new();
+        while self.grown.len() >= MOST_CHUNKS || self.room > MOST_PIVOTS {
+            pivots = self.grown.remove(0).1;
+            self.room -= pivots.capacity();
+        }
         let kernel = self.kernel.get_or_insert_with(Kernel::new);
         kernel.grow(recipe, key, None);
         pivots.clear();
@@ -105,6 +112,7 @@ impl Neighbors {
                     .map(|[x, _, z]| [x, z]),
             );
         }
+        self.room += pivots.capacity();
         self.grown.push((name, pivots));
     }
 }

@@ -60,16 +60,20 @@ impl Shaper {
         lanes: L,
         (recipe, key): (&Recipe, ChunkKey),
         meets_keep_outs: bool,
-        Candidates { choice, columns }: &mut Candidates,
+        candidates: &mut Candidates,
     ) {
         let plan = &*recipe.plan;
-        vectorized!(lanes, self.begin(lanes, plan, key, columns));
+        vectorized!(lanes, {
+            candidates.condense(lanes, [bytemuck::cast_mut(&mut self.steepness)]);
+            self.begin(lanes, plan, key, &candidates.columns);
+        });
         for thinning in thinnings(plan, meets_keep_outs) {
-            if choice[..columns.len].iter().all(|&choice| choice == REJECTED) {
+            if candidates.columns.len == 0 {
                 return;
             }
-            self.measure(lanes, (recipe, key), thinning, columns);
+            self.measure(lanes, (recipe, key), thinning, &candidates.columns);
             vectorized!(lanes, {
+                let Candidates { choice, columns } = &mut *candidates;
                 for at in (0..columns.len).step_by(L::WIDTH) {
                     let (share, is_kept) = self.judge(lanes, thinning, at);
                     is_kept
@@ -78,8 +82,13 @@ impl Shaper {
                     let habitat = (lanes.floats(&self.habitat, at) * share).max(lanes.float(1e-6));
                     habitat.store(&mut self.habitat, at);
                 }
+                let [steepness, habitat] =
+                    [&mut self.steepness, &mut self.habitat].map(bytemuck::cast_mut);
+                let [low, high] = &mut self.seeds;
+                candidates.condense(lanes, [steepness, habitat, low, high]);
             });
         }
+        let columns = &mut candidates.columns;
         if plan.layer.edge_scale < 1.0 {
             vectorized!(lanes, self.shrink(lanes, plan, columns));
         }
@@ -157,14 +166,8 @@ impl Shaper {
         columns: &Columns,
     ) {
         vectorized!(lanes, {
-            let in_window = filters::survey(
-                lanes,
-                noise,
-                &plan.pivot_rect(key),
-                &mut self.window,
-                &mut self.probes,
-            )
-            .is_some();
+            let cells = (&plan.pivot_rect(key), columns.len);
+            let in_window = filters::survey(lanes, noise, cells, &mut self.window).is_some();
             let strip = NoiseStrip {
                 noise,
                 onto: plan.lattice.onto(key, &noise.axes),

@@ -46,7 +46,9 @@ pub(crate) struct MaskReader<'a> {
 impl<'a> MaskReader<'a> {
     pub(crate) fn new(mask: &'a Mask, paint: &'a Sheets<PaintTile>) -> Self {
         let axes = [0, 1].map(|axis| Axis::new(mask.origin[axis], mask.spacing[axis]));
-        Self { mask, axes, paint: paint.sheet(mask.identity()), tiles: [None; 4] }
+        // The identity takes longer to hash than a plain mask does to read.
+        let paint = paint.iter().next().and_then(|_| paint.sheet(mask.identity()));
+        Self { mask, axes, paint, tiles: [None; 4] }
     }
 
     #[inline]

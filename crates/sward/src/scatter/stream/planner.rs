@@ -67,7 +67,7 @@ struct Shift {
 
 impl Shift {
     fn new(layer: Handle, lattice: Lattice, from: Option<Reach>, to: Option<Reach>) -> Self {
-        let columns = |reach: Option<Reach>| reach.map_or(0..0, |reach| reach.kept.chunks_along(0));
+        let columns = |reach: Option<Reach>| reach.map_or(0..0, |reach| reach.columns());
         Self {
             layer,
             lattice,
@@ -85,9 +85,7 @@ impl Shift {
         let mut cost = 1;
         for hold in [Hold::Keep, Hold::Want] {
             let rows = |reach: Option<Reach>| {
-                let cells =
-                    reach.map(|r| if matches!(hold, Hold::Keep) { r.kept } else { r.wanted });
-                cells.map_or(0..0, |cells| cells.chunk_rows(&self.lattice, column))
+                reach.map_or(0..0, |reach| reach.rows(hold, &self.lattice, column))
             };
             let (old, new) = (rows(self.from), rows(self.to));
             let (these, not) = if gaining { (new, old) } else { (old, new) };

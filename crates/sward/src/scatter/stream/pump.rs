@@ -112,7 +112,7 @@ impl Stream {
 
         let active = watcher.covers.iter().filter(|cover| cover.active).filter_map(|cover| {
             let recipe = self.live.recipes.get(cover.layer)?;
-            let keys = interest.reach(recipe)?.wanted.chunks(cover.lattice);
+            let keys = interest.reach(recipe)?.wanted_chunks(cover.lattice);
             let slots = keys.map(|key| self.chunks.find(cover.layer, key));
             Some(slots.filter(|slot| !slot.is_some_and(|slot| self.chunks.is_current(slot))))
         });

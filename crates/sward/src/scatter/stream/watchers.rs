@@ -1,10 +1,12 @@
 //! Viewers and requested regions: those that keep chunks resident.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::chunks::Hold;
 use crate::check::Check;
 use crate::rect::Rect;
-use crate::scatter::lattice::{CHUNK, Footprint, Lattice};
+use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::slab::{Handle, Slab};
@@ -75,14 +77,43 @@ pub(crate) struct Interest {
 /// The cells that a watcher wants of one layer, and the few more that it keeps once grown.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Reach {
-    pub(super) wanted: Footprint,
-    pub(super) kept: Footprint,
+    wanted: Footprint,
+    kept: Footprint,
+    /// The cells that can have ground. Far layers reach many times as far, and need no chunks there.
+    on_ground: Footprint,
+}
+
+/// An empty overlap is never reversed, so that it can be taken out of another range.
+fn overlap(one: Range<i32>, other: Range<i32>) -> Range<i32> {
+    let start = one.start.max(other.start);
+    start..one.end.min(other.end).max(start)
 }
 
 impl Reach {
     /// About the most chunks that it keeps, wherever it is.
     pub(super) fn chunk_count(&self) -> usize {
-        self.kept.size().map(|cells| cells as usize / CHUNK as usize + 2).into_iter().product()
+        let sides = self.kept.size().into_iter().zip(self.on_ground.size());
+        sides.map(|(kept, on_ground)| kept.min(on_ground) as usize / CHUNK as usize + 2).product()
+    }
+
+    /// The columns of the chunks that it keeps.
+    pub(super) fn columns(&self) -> Range<i32> {
+        overlap(self.kept.chunks_along(0), self.on_ground.chunks_along(0))
+    }
+
+    /// The rows of the chunks that it holds in a column.
+    pub(super) fn rows(&self, hold: Hold, lattice: &Lattice, column: i32) -> Range<i32> {
+        let cells = match hold {
+            Hold::Want => self.wanted,
+            Hold::Keep => self.kept,
+        };
+        overlap(cells.chunk_rows(lattice, column), self.on_ground.chunk_rows(lattice, column))
+    }
+
+    pub(super) fn wanted_chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
+        self.columns().flat_map(move |column| {
+            self.rows(Hold::Want, &lattice, column).map(move |row| [column, row])
+        })
     }
 }
 
@@ -100,7 +131,7 @@ impl Interest {
             }
             Footprint::Block { .. } => wanted,
         };
-        Some(Reach { wanted, kept })
+        Some(Reach { wanted, kept, on_ground: recipe.cells_in(&Rect::WORLD)? })
     }
 
     /// A rectangle that holds every ground point of what it asks for.

@@ -113,7 +113,18 @@ impl ZoneIndex {
         }
     }
 
-    /// A hash of those zones.
+    /// What a filter says of all of a rectangle, if no zone can make a difference there.
+    pub(crate) fn decides(&self, filter: &ZoneFilter, rect: &Rect) -> Option<bool> {
+        if filter.is_any() {
+            return Some(true);
+        }
+        let (reach, mut is_all_wall) = (Reach::Touching(*rect), !needs_nearest_room(filter));
+        self.rooms.whole().within(&reach, |_| is_all_wall = false);
+        self.segments.whole().within(&reach, |_| is_all_wall = false);
+        is_all_wall.then(|| filter.admits(ZoneKind::Wall))
+    }
+
+    /// A hash of the zones that are near.
     pub(crate) fn fingerprint(&self, filter: &ZoneFilter, rect: &Rect) -> u64 {
         let mut sum = 0u64;
         if filter.is_any() {

@@ -2,6 +2,7 @@
 
 mod actors_and_levels;
 mod complaints;
+mod edges;
 mod groups;
 mod layers;
 mod rule;

@@ -1,0 +1,87 @@
+//! Reads and changes a running world's rules.
+
+use super::World;
+use crate::{Error, FollowRule, Layer, Mask, Mesh, Rules};
+
+/// # Changing the rules
+///
+/// Only the chunks that a change can affect are grown again, and each keeps its old batches until
+/// the new ones are ready. A new `key`, `pattern` or `spacing` makes a new layer.
+impl World {
+    /// A copy of the rules as they are now.
+    pub fn rules(&self) -> Rules {
+        let mut rules = self.stream.live.rules.clone();
+        rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
+        rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
+        rules
+    }
+
+    /// Replaces all the rules, as when a world file is reloaded. Zones and keep-outs that stay keep
+    /// their ids, and the others go. Paint and removals stay. The meshes of placed groups must stay.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
+        self.install(rules, true)
+    }
+
+    /// The layer with a key, or else with that name.
+    pub fn layer(&self, key: &str) -> Option<&Layer> {
+        self.stream.live.rules.layer_named(key)
+    }
+
+    /// The mesh with a name.
+    pub fn mesh(&self, name: &str) -> Option<&Mesh> {
+        self.stream.live.rules.mesh(name)
+    }
+
+    /// The project's [defaults](Rules::follow), from which an actor's rule is derived.
+    pub fn follow_defaults(&self) -> &FollowRule {
+        &self.stream.live.rules.follow
+    }
+
+    /// Adds a layer, or replaces the one with the same key.
+    pub fn set_layer(&mut self, layer: Layer) -> Result<(), Error> {
+        self.edit_rules(|rules| match rules.layer_index(layer.key()) {
+            Ok(index) => rules.layers[index] = layer,
+            Err(_) => rules.layers.push(layer),
+        })
+    }
+
+    /// Removes the layer with a key.
+    pub fn remove_layer(&mut self, key: &str) -> Result<(), Error> {
+        let index = self.stream.live.rules.layer_index(key)?;
+        self.edit_rules(|rules| _ = rules.layers.remove(index))
+    }
+
+    /// Adds a mesh, or replaces the one with the same name.
+    pub fn set_mesh(&mut self, mesh: Mesh) -> Result<(), Error> {
+        self.edit_rules(|rules| match rules.meshes.iter_mut().find(|old| old.name == mesh.name) {
+            Some(old) => *old = mesh,
+            None => rules.meshes.push(mesh),
+        })
+    }
+
+    /// Adds a mask, or replaces the one with the same name.
+    pub fn set_mask(&mut self, mask: Mask) -> Result<(), Error> {
+        self.edit_rules(|rules| match rules.masks.iter_mut().find(|old| old.name == mask.name) {
+            Some(old) => *old = mask,
+            None => rules.masks.push(mask),
+        })
+    }
+
+    /// Changes anything but the zones and the keep-outs.
+    pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
+        let mut rules = self.stream.live.rules.clone();
+        edit(&mut rules);
+        self.install(rules, false)
+    }
+
+    fn install(&mut self, rules: Rules, with_features: bool) -> Result<(), Error> {
+        rules.validate()?;
+        let defs = self.placed_defs(&rules)?;
+        self.stream.install(rules, with_features, self.clock.now())?;
+        defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
+        if let Some(wind) = &mut self.wind {
+            wind.install(&self.stream.live.rules);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! The viewers and regions that a world grows around.
+
+use super::World;
+use crate::check::Check;
+use crate::scatter::stream::Interest;
+use crate::slab::Handle;
+use crate::{Error, Layers, Region, Viewer, limits};
+
+/// Names a viewer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewerId(pub(super) Handle);
+
+/// Names a requested region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegionId(pub(super) Handle);
+
+fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
+    let mut check = Check::default();
+    check.coordinates("position", &[x, y, z]);
+    check.finish().map(|()| [x, z])
+}
+
+fn interest_of(
+    Viewer { position, layers, radius_scale, collider_range }: Viewer,
+) -> Result<Interest, Error> {
+    let mut check = Check::default();
+    check.numbers("collider_range", &[collider_range], [0.0, limits::QUERY_REACH]);
+    check.finish()?;
+    Ok(Interest { region: Region::Around(ground_point(position)?), layers, radius_scale })
+}
+
+/// # Viewers and regions
+impl World {
+    /// Starts to grow layers around a point.
+    pub fn add_viewer(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
+        let (position, range) = (viewer.position, viewer.collider_range);
+        let handle = self.stream.watch(interest_of(viewer)?)?;
+        self.colliders.place(handle, Some(position), Some(range));
+        Ok(ViewerId(handle))
+    }
+
+    /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
+    pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
+        self.stream.move_to(viewer.0, ground_point(position)?)?;
+        self.colliders.place(viewer.0, Some(position), None);
+        Ok(())
+    }
+
+    /// Changes all of a viewer.
+    pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
+        let (position, range) = (viewer.position, viewer.collider_range);
+        self.stream.rewatch(id.0, Some(interest_of(viewer)?))?;
+        self.colliders.place(id.0, Some(position), Some(range));
+        Ok(())
+    }
+
+    /// Removes a viewer, and with it the batches that nobody else keeps.
+    pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
+        self.stream.rewatch(viewer.0, None)?;
+        self.colliders.place(viewer.0, None, Some(0.0));
+        Ok(())
+    }
+
+    /// Has a region grown, and kept until it is released. It needs no viewer.
+    pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
+        self.stream.watch(Interest { region, layers, radius_scale: 1.0 }).map(RegionId)
+    }
+
+    /// Lets go of a region, and with it the batches that nobody else keeps.
+    pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
+        self.stream.rewatch(region.0, None)
+    }
+}
