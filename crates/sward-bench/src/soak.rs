@@ -6,6 +6,7 @@ use sward_scenes::Game;
 use crate::heap::heap_bytes;
 use crate::job::Job;
 use crate::report::{Target, figure, heading};
+use crate::timing::percentile;
 
 /// Play piles up edits and removals, so it is taken back to one save after this many checkpoints.
 const ROUNDS_BETWEEN_LOADS: usize = 4;
@@ -22,8 +23,6 @@ pub(crate) fn run(_: &Job, ticks: usize) {
         game.round(0);
         held.push((heap_bytes() - without_game) / 1024.0);
     }
-    let quarter = held.len() / 4;
-    let most = |part: usize| held[part * quarter..][..quarter].iter().copied().fold(0.0, f64::max);
     figure("ticks", game.ticks() as f64, "", Target::None);
     let checkpoints = held.len() * (ROUNDS_BETWEEN_LOADS + 1);
     figure(
@@ -32,13 +31,21 @@ pub(crate) fn run(_: &Job, ticks: usize) {
         "",
         Target::None,
     );
-    for part in 0..4 {
-        figure(
-            &format!("most memory after a load, in quarter {}", part + 1),
-            most(part),
-            "KiB",
-            Target::None,
-        );
+    // A peer whose last tick was busy holds 3 MB more, for events. So a slow leak shows in the median.
+    for (what, percent, target) in
+        [("median", 50, Target::AtMost(1.1)), ("most", 100, Target::None)]
+    {
+        let quarters = held.chunks_exact(held.len() / 4).take(4);
+        let quarters = Vec::from_iter(quarters.map(|part| percentile(part.to_vec(), percent)));
+        for (number, &kib) in (1..).zip(&quarters) {
+            figure(
+                &format!("{what} memory after a load, in quarter {number}"),
+                kib,
+                "KiB",
+                Target::None,
+            );
+        }
+        let growth = quarters[3] / quarters[1];
+        figure("the last quarter against the second", growth, "times", target);
     }
-    figure("the last quarter against the second", most(3) / most(1), "times", Target::AtMost(1.1));
 }

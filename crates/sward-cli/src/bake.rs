@@ -45,5 +45,5 @@ pub(crate) fn run(args: &BakeArgs) -> Result<Report, Failure> {
 
 /// Where the viewer is until something says otherwise.
 pub(crate) fn middle(ground: &sward::Ground) -> [f64; 2] {
-    ground.extent().map_or([0.0; 2], |[a, b]| [0, 1].map(|axis| (a[axis] + b[axis]) / 2.0))
+    ground.extent().map_or([0.0; 2], |[x0, z0, x1, z1]| [(x0 + x1) / 2.0, (z0 + z1) / 2.0])
 }

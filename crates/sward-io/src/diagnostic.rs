@@ -22,7 +22,7 @@ pub struct Diagnostic {
 }
 
 /// Why a file cannot be used.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Error {
     /// Every problem found, in the file's order. At least one is an error.
@@ -121,6 +121,13 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines: Vec<_> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
         f.write_str(&lines.join("\n"))
+    }
+}
+
+/// As it is displayed, since this is what `?` in `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -8,6 +8,14 @@
 //! println!("{digest}");
 //! # Ok::<(), sward::Error>(())
 //! ```
+//!
+//! A game starts its world from a file:
+//!
+//! ```no_run
+//! let mut file = sward_io::WorldFile::load("world.toml")?;
+//! let mut world = file.start(sward::WorldDef::default())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod built_in;
 mod choices;

@@ -171,6 +171,11 @@ impl Game {
         }
     }
 
+    /// Has the play and its schedule go on from a seed.
+    pub fn reseed(&mut self, seed: u64) {
+        (self.random, self.schedule) = (Random(!seed), Random(seed));
+    }
+
     /// Plays some steps, settles and checks every peer, and returns a digest of all that stands
     /// and of the save's bytes.
     pub fn round(&mut self, steps: usize) -> u64 {

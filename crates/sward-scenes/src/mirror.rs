@@ -74,6 +74,8 @@ impl Mirror {
                 other => panic!("unknown event {other:?}"),
             }
         }
+        self.shown
+            .retain(|owner, _| !matches!(owner, Owner::Placed(id) if world.placed(*id).is_none()));
 
         assert!(self.batches == world.batches().map(|(id, batch)| (id, copy(batch))).collect());
         let instances = self.batches.values().map(|copy| copy.3.len()).sum();

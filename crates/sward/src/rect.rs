@@ -22,6 +22,15 @@ impl Rect {
         Self { min: point, max: point }
     }
 
+    /// From the public form: the least X and Z, and then the greatest.
+    pub(crate) fn from_sides([x0, z0, x1, z1]: [f64; 4]) -> Self {
+        Self { min: [x0, z0], max: [x1, z1] }
+    }
+
+    pub(crate) fn sides(&self) -> [f64; 4] {
+        [self.min[0], self.min[1], self.max[0], self.max[1]]
+    }
+
     pub(crate) fn union(&self, other: &Self) -> Self {
         Self {
             min: [0, 1].map(|axis| self.min[axis].min(other.min[axis])),

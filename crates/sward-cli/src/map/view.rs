@@ -58,7 +58,7 @@ fn around(world: &WorldFile, center: [f64; 2]) -> [[f64; 2]; 2] {
         layers.map(|layer| (f64::from(layer.radius) + 1.0 + layer.jitter[1]) * layer.spacing);
     let reach = reaches.reduce(f64::max).unwrap_or(100.0);
     let whole @ [min, max] = [-reach, reach].map(|by| center.map(|at| at + by));
-    let Some([first, last]) = world.ground.extent() else { return whole };
-    let (min, max) = ([0, 1].map(|a| min[a].max(first[a])), [0, 1].map(|a| max[a].min(last[a])));
+    let Some([x0, z0, x1, z1]) = world.ground.extent() else { return whole };
+    let (min, max) = ([min[0].max(x0), min[1].max(z0)], [max[0].min(x1), max[1].min(z1)]);
     if min[0] < max[0] && min[1] < max[1] { [min, max] } else { whole }
 }

@@ -31,9 +31,11 @@ fn profile(world: &WorldFile, name: &str) -> Result<Arc<WindProfile>, Failure> {
     world.wind_profiles.get(name).or_else(of_mesh).cloned().ok_or_else(|| {
         let known: Vec<_> = world.wind_profiles.keys().map(|name| format!("{name:?}")).collect();
         let known = known.join(", ");
-        Failure::Other(format!(
-            "no wind profile, and no mesh that has one, is named {name:?}; the profiles are {known}"
-        ))
+        let cause = match world.rules.mesh(name) {
+            Some(_) => format!("the mesh {name:?} has no `wind`, so it stands still"),
+            None => format!("no wind profile, and no mesh that has one, is named {name:?}"),
+        };
+        Failure::Other(format!("{cause}; the profiles are {known}"))
     })
 }
 

@@ -71,8 +71,11 @@ fn every_real_heightmap_is_described_drawn_and_made_green() {
         );
 
         with_path(&folder, &format!("init w {flags} --heightmap"), &path);
+        let replayed = with_path(&folder, "replay w/world.toml", "w/dig.toml".as_ref());
+        assert!(replayed["moved"].as_u64() > Some(0), "{path:?}");
         let world = sward_io::WorldFile::load(folder.0.path().join("w/world.toml")).unwrap();
-        let [first, last] = world.ground.extent().unwrap();
+        let [x0, z0, x1, z1] = world.ground.extent().unwrap();
+        let (first, last) = ([x0, z0], [x1, z1]);
         let points = (0..1600).map(|at| {
             [0, 1].map(|axis| {
                 first[axis]

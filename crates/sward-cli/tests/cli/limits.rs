@@ -147,3 +147,42 @@ fn a_file_or_a_ground_past_a_limit_is_refused_before_it_is_read() {
         assert_refused(&folder, args, limit);
     }
 }
+
+#[test]
+fn too_many_tiles_or_vertices_are_refused() {
+    let folder = Folder::with(&format!(
+        "{BASE}[ground]\nheightmap = 'x{{x}}/y{{y}}.r8'\nspacing = 1\ntile_overlap = 0"
+    ));
+    for x in 0..2 {
+        std::fs::create_dir(folder.0.path().join(format!("x{x}"))).unwrap();
+        (0..32_768 + x).for_each(|y| folder.write(&format!("x{x}/y{y}.r8"), ""));
+    }
+    assert_refused(&folder, "check world.toml", "65536");
+
+    // One mesh of 120,000 vertices, shown many times.
+    let corners = [0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0].map(f32::to_le_bytes);
+    std::fs::write(folder.0.path().join("a.bin"), corners.as_flattened().repeat(40_000)).unwrap();
+    folder.write(
+        "world.toml",
+        &format!("format = 1\n{FLAT}meshes.m.file = 'a.gltf'\n{}", layer("a", "")),
+    );
+    for (copies, args, limit) in [
+        (1667, "check world.toml", " 200000000 "),
+        (167, "bake world.toml -o a.usda", " 20000000 "),
+    ] {
+        let scene = serde_json::json!({
+            "asset": { "version": "2.0" },
+            "buffers": [{ "uri": "a.bin", "byteLength": 1_440_000 }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 1_440_000 }],
+            "accessors": [{
+                "bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 120_000,
+                "min": [0, 0, 0], "max": [1, 1, 1],
+            }],
+            "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+            "nodes": vec![serde_json::json!({ "mesh": 0 }); copies],
+            "scenes": [{ "nodes": Vec::from_iter(0..copies) }],
+        });
+        folder.write("a.gltf", &scene.to_string());
+        assert_refused(&folder, args, limit);
+    }
+}

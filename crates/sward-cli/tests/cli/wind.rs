@@ -92,6 +92,7 @@ fn bad_usage_and_bad_input_say_what_is_wrong_and_write_nothing() {
             1,
             "\"oak\"; the profiles are \"broadleaf\", \"bush\", \"conifer\", \"grass\", \"rod\"",
         ),
+        ("wind --profile boulder", 1, "the mesh \"boulder\" has no `wind`"),
         ("wind --profile bush --from 5 --to 4", 2, "--to must not be before --from"),
         ("wind --profile bush --fps 0", 2, "\"0\" is not a number from"),
         ("wind --profile bush --to nan", 2, "\"nan\" is not a number from"),

@@ -36,7 +36,8 @@ pub fn fitted_world(
     ground: &Ground,
 ) -> Result<String, Error> {
     let heightmap = heightmap.as_ref();
-    let [first, last] = ground.extent().unwrap_or_default();
+    let [x0, z0, x1, z1] = ground.extent().unwrap_or_default();
+    let (first, last) = ([x0, z0], [x1, z1]);
     let at = |axis: usize, look: u32| {
         first[axis] + (last[axis] - first[axis]) * (f64::from(look) + 0.37) / f64::from(LOOKS)
     };

@@ -28,7 +28,8 @@ impl Tile {
     }
 }
 
-/// The files that fit a pattern, sorted, each with its numbers.
+/// The files that fit a pattern, sorted, each with its numbers. It stops at one too many, also
+/// of folders on the way.
 fn matching(storage: &Storage, whole: &Path) -> Vec<(PathBuf, [Option<i32>; 2])> {
     let mut found = vec![(PathBuf::new(), [None; 2])];
     for part in whole.components() {
@@ -45,6 +46,9 @@ fn matching(storage: &Storage, whole: &Path) -> Vec<(PathBuf, [Option<i32>; 2])>
             fitting.collect()
         };
         found = found.into_iter().flat_map(inside).take(MOST_TILES + 1).collect();
+        if found.len() > MOST_TILES {
+            return found;
+        }
     }
     found.retain(|(path, _)| storage.has(path));
     found

@@ -5,9 +5,10 @@ use sward::{WindProfile, WindWeights};
 use sward_plants::{Level, Model, PaintedWind, Part, Vertex};
 
 use super::MeshFile;
+use super::document::Document;
 use super::materials::{Mapping, Materials};
 use super::primitive::{Attributes, Turning};
-use super::scene::Affine;
+use super::scene::{Affine, Shown, each_primitive};
 use crate::Channel;
 
 /// The attributes that hold wind data, as `WindWeights` has it.
@@ -70,9 +71,6 @@ impl Gathered {
             (all.triangles()?, materials.place(all.primitive.material)?);
         let (normals, uvs) = (all.get::<3>("NORMAL")?, all.get::<2>(&format!("TEXCOORD_{set}"))?);
         let (colors, wind, openness) = (all.colors()?, all.wind()?, all.get::<1>(OPENNESS)?);
-        if self.vertices.len() + positions.len().max(triangles.len()) > MOST_VERTICES {
-            return Err(format!("a model may have at most {MOST_VERTICES} vertices"));
-        }
         let turning = Turning::of(transform);
         let place =
             |at: usize| DVec3::from(transform.point(positions[at].map(f64::from))).as_vec3();
@@ -121,11 +119,32 @@ impl Gathered {
     }
 }
 
+/// Counts before anything is gathered, since a small file can show one mesh very many times.
+fn check_size(document: &Document, shown: &[Shown]) -> Result<(), String> {
+    let count = |document: &Document, primitive: &_| {
+        let Some((all, positions)) = Attributes::of(document, primitive)? else {
+            return Ok(Vec::new());
+        };
+        let (triangles, is_flat) = (all.triangles()?.len(), all.get::<3>("NORMAL")?.is_none());
+        let corners = 3 * triangles;
+        Ok(vec![if is_flat { corners } else { positions.len().clamp(triangles, corners) }])
+    };
+    let mut total = 0;
+    each_primitive(document, shown, count, |counts, _| {
+        total += counts.iter().sum::<usize>();
+        match total > MOST_VERTICES {
+            true => Err(format!("a model may have at most {MOST_VERTICES} vertices or triangles")),
+            false => Ok(()),
+        }
+    })
+}
+
 pub(super) fn read(
     MeshFile { document, shown, .. }: &MeshFile,
     profile: &WindProfile,
     channels: WindColors,
 ) -> Result<Model, String> {
+    check_size(document, shown)?;
     let (mut gathered, mut materials) = (Gathered::default(), Materials::new(document));
     for one in shown {
         for primitive in &document.get(one.mesh, "mesh")?.primitives {

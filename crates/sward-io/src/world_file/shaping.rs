@@ -130,9 +130,10 @@ fn stretch(mask: &mut Mask, table: &Table<'_>, ground: Option<&Ground>) {
         "needs `spacing`; without both, the image is stretched over the heightmap",
     );
     match ground.map(Ground::extent) {
-        Some(Some([first, last])) if mask.size() != [0; 2] => {
+        Some(Some([x0, z0, x1, z1])) if mask.size() != [0; 2] => {
             let size = mask.size();
-            (mask.origin, mask.spacing) = (first, [0, 1].map(|axis| (last[axis] - first[axis]) / f64::from(size[axis] - 1)));
+            mask.origin = [x0, z0];
+            mask.spacing = [(x1 - x0) / f64::from(size[0] - 1), (z1 - z0) / f64::from(size[1] - 1)];
         }
         Some(None) => table.error("file", "endless ground has nothing to stretch a mask over; give it a table with `file`, `origin` and `spacing`"),
         _ => {}

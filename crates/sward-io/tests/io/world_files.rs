@@ -338,3 +338,11 @@ fn the_manuals_example_is_a_valid_world() {
     let example = manual.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
     assert_eq!(WorldFile::parse(example, "w.toml").unwrap().warnings, []);
 }
+
+#[test]
+fn an_error_that_leaves_main_reads_as_it_is_displayed() {
+    let error = sward_io::WorldFile::parse("format = 1\nsede = 2", "w.toml").unwrap_err();
+    assert!(
+        format!("{error:?}").contains("w.toml:2:1") && format!("{error:?}") == error.to_string()
+    );
+}

@@ -34,12 +34,12 @@ fn fragment(in: Varyings) -> Lit {
     let place = frame.place + in.position;
     let meters = length(in.position);
     let smooth_normal = normalize(in.normal_openness.xyz);
-    let grit = detail(place.zx * 2.0);
-    let grain = detail(place.xz / 2.0);
-    // Each noise bends the next finer one, whose repeats would show from the air.
+    // Each noise bends the next finer one, whose repeats would show.
     let bend = 2.0 * detail(place.xz / 1024.0).xy;
     let broad = detail(place.xz / 128.0 + bend);
     let clods = detail(place.xz / 16.0 + 5.0 * bend.yx + 0.2 * broad.xy);
+    let grain = detail(place.xz / 2.0 + 0.4 * clods.xy);
+    let grit = detail(place.zx * 2.0 + 1.5 * clods.yx + 0.3 * grain.xy);
     // Cliffs are seen from the side, or their texture would smear.
     let along_x = abs(smooth_normal.z) / (abs(smooth_normal.x) + abs(smooth_normal.z) + 0.0001);
     let strata = sideways(place, vec2f(64.0, 40.0), along_x);
@@ -62,7 +62,7 @@ fn fragment(in: Varyings) -> Lit {
     // Close up this is the thatch between the blades, and far away the blades themselves.
     let afar = smoothstep(4.0, 55.0, meters);
     let tussocks = mix(vec3f(0.62, 0.72, 0.7), vec3f(1.12, 1.05, 1.05), smoothstep(0.42, 0.56, detail(place.zx / 32.0 + 4.0 * bend + 0.3 * broad.yx).y));
-    let thatch = mix(0.6 * earth, low.rgb * 0.7, smoothstep(0.4, 0.6, grit.y));
+    let thatch = mix(0.6 * earth, low.rgb * 0.7, smoothstep(0.25, 0.75, 0.5 * (grit.y + grain.x)));
     var grown = mix(thatch, low.rgb * patches(in.position) * (0.1 + 0.9 * clods.x + 0.6 * broad.y) * tussocks, afar);
     let bent = vec2u(vec2i(floor(place.xz * 64.0))) << vec2u(14u);
     let gust = sward_front(frame.fronts.first, bent, 0.5) + sward_front(frame.fronts.second, bent, 0.5);

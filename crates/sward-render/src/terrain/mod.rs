@@ -96,7 +96,7 @@ impl Terrain {
         }
         for tile in changes.tiles {
             self.nodes.retain(|key, _| !key.is_reached_by(&tile));
-            tell(Some(bytemuck::cast(tile.area)));
+            tell(Some(tile.area));
         }
     }
 

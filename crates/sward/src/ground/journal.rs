@@ -10,6 +10,7 @@ use super::Ground;
 use super::tile::{SIDE, TILE};
 use super::tiles::{Scrap, Touched};
 use crate::grid::Block;
+use crate::rect::Rect;
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
 
@@ -24,8 +25,8 @@ pub struct TileChange {
     pub first: [i32; 2],
     /// That rectangle's columns and rows.
     pub size: [u32; 2],
-    /// The lowest and highest world `[x, z]` of the tile's quads that touch those samples.
-    pub area: [[f64; 2]; 2],
+    /// The world's `[x0, z0, x1, z1]` around the tile's quads that touch those samples.
+    pub area: [f64; 4],
     /// Whether authored ground was loaded or unloaded here. If not, there were only edits.
     pub loaded: bool,
 }
@@ -44,7 +45,8 @@ impl TileChange {
         let around = Block { first: first.map(|at| at - 1), size: size.map(|side| side + 2) }
             .intersection(&own);
         let last = [0, 1].map(|axis| around.end(axis) as i32 - 1);
-        let area = [around.first, last].map(|sample| ground.position_of(sample));
+        let [min, max] = [around.first, last].map(|sample| ground.position_of(sample));
+        let area = Rect { min, max }.sides();
         let size = size.map(|side| side as u32);
         own.size.iter().all(|&side| side > 1).then_some(Self { tile, first, size, area, loaded })
     }
@@ -105,7 +107,7 @@ impl Ground {
     /// ground.edit().raise([10.0, 10.0], 4.0, -1.5)?;
     ///
     /// let changes = physics.read().unwrap();
-    /// assert_eq!(changes.tiles[0].area, [[6.0, 6.0], [14.0, 14.0]]);
+    /// assert_eq!(changes.tiles[0].area, [6.0, 6.0, 14.0, 14.0]);
     /// assert_eq!(changes.ground.sample([10.0, 10.0]).unwrap().height, -1.5);
     /// assert!(physics.read().is_none());
     /// # Ok::<(), sward::Error>(())

@@ -147,7 +147,7 @@ impl Ground {
         let (unsent, stamp) = (None, new_stamp());
         let ground =
             Self { def, size, axes, tiles, history, unsent, journal, journal_capacity, stamp };
-        if ground.extent().is_some_and(|[_, far]| far.iter().any(|&x| x > limits::COORDINATE)) {
+        if ground.extent().is_some_and(|[.., x, z]| x.max(z) > limits::COORDINATE) {
             let limit = limits::COORDINATE;
             check.error("spacing", format!("its far edge is more than {limit} m from zero"));
         }
@@ -247,9 +247,10 @@ impl Ground {
         self.size
     }
 
-    /// The X and Z of the first and of the last sample, or `None` for endless ground.
-    pub fn extent(&self) -> Option<[[f64; 2]; 2]> {
-        Some([self.def.origin, self.position_of(self.size?.map(|side| side as i32 - 1))])
+    /// `[x0, z0, x1, z1]`, from the first sample to the last, or `None` for endless ground.
+    pub fn extent(&self) -> Option<[f64; 4]> {
+        let last = self.position_of(self.size?.map(|side| side as i32 - 1));
+        Some(Rect { min: self.def.origin, max: last }.sides())
     }
 
     /// The lowest and the highest current sample, or `None` if all are holes.
@@ -277,15 +278,19 @@ impl Ground {
             && (is_vast(block) || !self.tiles.shares(&other.tiles, block))
     }
 
-    /// Whether every quad is loaded from a lowest world `[x, z]` to a highest. Nothing is scattered
+    /// Whether every quad is loaded in `[x0, z0, x1, z1]`. Nothing is scattered
     /// on one that is not, so ask this before taking a preview or a world's batches for complete.
-    pub fn is_loaded(&self, [min, max]: [[f64; 2]; 2]) -> bool {
-        self.tiles.is_loaded(self.samples_under(&Rect { min, max }))
+    pub fn is_loaded(&self, rect: [f64; 4]) -> bool {
+        self.is_loaded_in(&Rect::from_sides(rect))
+    }
+
+    pub(crate) fn is_loaded_in(&self, rect: &Rect) -> bool {
+        self.tiles.is_loaded(self.samples_under(rect))
     }
 
     /// Where a change can show: its area, and the points that are rounded into it.
     pub(crate) fn reach_of(&self, change: &TileChange) -> Rect {
-        Rect { min: change.area[0], max: change.area[1] }.padded(self.rounding())
+        Rect::from_sides(change.area).padded(self.rounding())
     }
 
     fn rounding(&self) -> f64 {
@@ -294,8 +299,8 @@ impl Ground {
 
     /// The part of a rectangle that can have ground, with the points that are rounded onto an edge.
     pub(crate) fn clip(&self, rect: &Rect) -> Option<Rect> {
-        let Some([min, max]) = self.extent() else { return Some(*rect) };
-        Rect { min, max }.padded(self.rounding()).intersection(rect)
+        let Some(extent) = self.extent() else { return Some(*rect) };
+        Rect::from_sides(extent).padded(self.rounding()).intersection(rect)
     }
 
     /// Equal only for snapshots with the same authored ground.

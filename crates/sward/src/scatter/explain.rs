@@ -145,7 +145,7 @@ impl Finding<'_> {
         let (plan, layer) = (&recipe.plan, &recipe.plan.layer);
         let share = |draw: i32| f64::from(draw) / f64::from(SHARES);
         match self {
-            Self::NoGround if recipe.ground.is_loaded([pivot; 2]) => {
+            Self::NoGround if recipe.ground.is_loaded_in(&Rect::point(pivot)) => {
                 "there is no ground".to_owned()
             }
             Self::NoGround => "the ground is not loaded".to_owned(),

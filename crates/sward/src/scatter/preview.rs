@@ -125,9 +125,9 @@ impl Preview {
                 let centers = corners.map(|cell| {
                     [0, 1].map(|axis| f64::from(cell[axis]) * plan.lattice.pitch(axis))
                 });
-                let Rect { min, max } = Rect::around(centers)
+                let rect = Rect::around(centers)
                     .padded(plan.layer.spacing + plan.jitter_reach() + plan.foot_reach());
-                footprint.is_none() || ground.is_loaded([min, max])
+                footprint.is_none() || ground.is_loaded_in(&rect)
             },
         )
     }

@@ -36,7 +36,7 @@ impl Region {
     /// The rectangle, or the point.
     pub(crate) fn rect(&self) -> Rect {
         match *self {
-            Self::Rect([x0, z0, x1, z1]) => Rect { min: [x0, z0], max: [x1, z1] },
+            Self::Rect(sides) => Rect::from_sides(sides),
             Self::Around(point) => Rect::point(point),
         }
     }

@@ -200,7 +200,7 @@ impl World {
     /// The chunks were grown on the ground as of the last tick.
     fn check_loaded(&self, swath: &Swath) -> Result<(), Error> {
         let (rect, ground) = (swath.bounds(0.0), &self.stream.live.ground);
-        match ground.is_loaded([rect.min, rect.max]) {
+        match ground.is_loaded_in(&rect) {
             false => Err(Error::MissingGround),
             true if self.stream.awaits_loaded_ground() => Err(Error::NotResident),
             true => Ok(()),

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::check::Check;
+use crate::rect::Rect;
 use crate::scatter::Site;
 use crate::{Digest, Error, Explanation, Followed, Preview, Region, Rules, Transform};
 
@@ -28,7 +29,10 @@ impl World {
         let mut digest = preview.digest();
         for (id, group) in self.placed_groups() {
             let all = self.preview_placed(id, region)?;
-            if !all.iter().all(|followed| ground.is_loaded([followed.transform.on_plane(); 2])) {
+            if !all
+                .iter()
+                .all(|followed| ground.is_loaded_in(&Rect::point(followed.transform.on_plane())))
+            {
                 return Err(Error::MissingGround);
             }
             let shown = all.into_iter().filter(|followed| followed.hidden.is_none());

@@ -4,7 +4,6 @@ use super::Stream;
 use super::watchers::Watcher;
 use crate::Error;
 use crate::budget::Budget;
-use crate::rect::Rect;
 use crate::slab::Handle;
 
 /// In percent of the budget: where planning, sending and receiving must end, so that each gets a
@@ -99,10 +98,7 @@ impl Stream {
         };
         let active = covers.iter().filter(|cover| cover.active);
         let mut recipes = active.filter_map(|cover| self.live.recipes.get(cover.layer));
-        recipes.all(|recipe| {
-            let Rect { min, max } = interest.ground_rect(&recipe.plan);
-            recipe.ground.is_loaded([min, max])
-        })
+        recipes.all(|recipe| recipe.ground.is_loaded_in(&interest.ground_rect(&recipe.plan)))
     }
 
     /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.

@@ -6,6 +6,7 @@ use super::Key;
 use super::records::{Copies, Edits, Group, Ids, Page, Patch, Records};
 use crate::grid::Block;
 use crate::hash::Hash;
+use crate::rect::Rect;
 use crate::scatter::Sheets;
 use crate::scatter::stream::{Feature, Features};
 use crate::world::World;
@@ -23,7 +24,7 @@ pub(super) fn hash_under(ground: &Ground, planted: &[Planted]) -> Option<u32> {
     let heights = ground
         .sample_all(points.clone())
         .map(|sample| sample.map_or(1 << 32, |on| on.height.to_bits().into()));
-    let is_loaded = points.clone().all(|point| ground.is_loaded([point; 2]));
+    let is_loaded = points.clone().all(|point| ground.is_loaded_in(&Rect::point(point)));
     is_loaded.then(|| heights.fold(Hash::new(), Hash::word).finish() as u32)
 }
 

@@ -125,3 +125,25 @@ fn a_server_its_clients_and_late_joiners_agree_whatever_their_schedules() {
         assert!(one.deltas > 10);
     }
 }
+
+#[test]
+fn the_same_play_again_and_again_takes_no_more_memory() {
+    let mut game = sward_scenes::Game::new(3, 3, Simd::best(), Workers::Inline);
+    game.round(20);
+    let save = game.peers[0].world.save();
+    // Or it would take a hundred rounds to fill.
+    game.peers.iter_mut().for_each(|peer| peer.world.ground_mut().set_journal_capacity(8));
+    let mut total = 0;
+    let held = Vec::from_iter((0..14).map(|_| {
+        let memory = allocation_counter::measure(|| {
+            game.reseed(1);
+            game.round(100);
+            game.load(&save);
+            game.round(0);
+        });
+        total += memory.bytes_current;
+        total
+    }));
+    let least = |rounds: &[i64]| *rounds.iter().min().unwrap();
+    assert!(least(&held[11..]) - least(&held[4..7]) < 2000, "{held:?}");
+}

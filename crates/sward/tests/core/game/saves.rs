@@ -12,7 +12,7 @@ fn played() -> (Game, Vec<u8>) {
 }
 
 fn digest(world: &World) -> Digest {
-    let [[x0, z0], [x1, z1]] = world.ground().extent().unwrap();
+    let [x0, z0, x1, z1] = world.ground().extent().unwrap();
     world.digest(Region::Rect([x0, z0, x1, z1])).unwrap()
 }
 
