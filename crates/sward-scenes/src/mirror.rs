@@ -74,8 +74,6 @@ impl Mirror {
                 other => panic!("unknown event {other:?}"),
             }
         }
-        self.shown
-            .retain(|owner, _| !matches!(owner, Owner::Placed(id) if world.placed(*id).is_none()));
 
         assert!(self.batches == world.batches().map(|(id, batch)| (id, copy(batch))).collect());
         let instances = self.batches.values().map(|copy| copy.3.len()).sum();
@@ -134,7 +132,13 @@ impl Mirror {
                 }
             }
             FollowEvent::Registered(_) => {}
-            FollowEvent::Untracked(owner) => _ = self.buffers.remove(&owner),
+            FollowEvent::Untracked(owner) => {
+                self.buffers.remove(&owner);
+                // What the host owns stays where it stands, but a world's group is gone.
+                if let Owner::Placed(_) = owner {
+                    self.shown.remove(&owner);
+                }
+            }
             other => panic!("unexpected event {other:?}"),
         }
     }

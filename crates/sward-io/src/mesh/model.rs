@@ -125,7 +125,7 @@ fn check_size(document: &Document, shown: &[Shown]) -> Result<(), String> {
         let Some((all, positions)) = Attributes::of(document, primitive)? else {
             return Ok(Vec::new());
         };
-        let (triangles, is_flat) = (all.triangles()?.len(), all.get::<3>("NORMAL")?.is_none());
+        let (triangles, is_flat) = (all.triangles()?.len(), all.accessor("NORMAL").is_none());
         let corners = 3 * triangles;
         Ok(vec![if is_flat { corners } else { positions.len().clamp(triangles, corners) }])
     };

@@ -3,6 +3,7 @@
 use glam::{DMat3, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Index};
 
 use super::accessor;
 use super::document::Document;
@@ -81,11 +82,13 @@ impl<'a> Attributes<'a> {
         }))
     }
 
-    pub(super) fn get<const N: usize>(&self, name: &str) -> Result<Option<Values<N>>, String> {
+    pub(super) fn accessor(&self, name: &str) -> Option<Index<Accessor>> {
         let is_it = |key: &Checked<_>| matches!(key, Checked::Valid(key) if Semantic::to_string(key) == name);
-        let Some((_, &index)) = self.primitive.attributes.iter().find(|(key, _)| is_it(key)) else {
-            return Ok(None);
-        };
+        self.primitive.attributes.iter().find(|(key, _)| is_it(key)).map(|(_, &index)| index)
+    }
+
+    pub(super) fn get<const N: usize>(&self, name: &str) -> Result<Option<Values<N>>, String> {
+        let Some(index) = self.accessor(name) else { return Ok(None) };
         let values = accessor::read::<N>(self.document, index)?;
         let values: Vec<_> = values.iter().map(|value| value.map(|part| part as f32)).collect();
         if self.count.is_some_and(|count| count != values.len()) {

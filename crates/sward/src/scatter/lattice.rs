@@ -162,6 +162,10 @@ impl Footprint {
         }
     }
 
+    pub(crate) fn touches_chunk(&self, lattice: &Lattice, [column, row]: ChunkKey) -> bool {
+        self.chunk_rows(lattice, column).contains(&row)
+    }
+
     pub(crate) fn chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
         self.chunks_along(0)
             .flat_map(move |column| self.chunk_rows(&lattice, column).map(move |row| [column, row]))

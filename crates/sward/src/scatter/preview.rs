@@ -167,7 +167,7 @@ impl LayerPreview {
                 (!whole).then(|| Trim::to_rect(&plan.lattice, key, &self.clip))
             }
         };
-        footprint.chunk_rows(&plan.lattice, key[0]).contains(&key[1]).then_some((key, trim))
+        footprint.touches_chunk(&plan.lattice, key).then_some((key, trim))
     }
 }
 
@@ -217,8 +217,7 @@ impl Grower {
         let Some((key, trim)) = layer.chunk(index) else { return Some(self.grow(layer, index)) };
         let plan = &layer.recipe.plan;
         let on_ground = layer.recipe.cells_in(&Rect::WORLD);
-        if on_ground.is_some_and(|cells| cells.chunk_rows(&plan.lattice, key[0]).contains(&key[1]))
-        {
+        if on_ground.is_some_and(|cells| cells.touches_chunk(&plan.lattice, key)) {
             self.0.copy(world.stream.chunk(plan, key)?, trim);
         } else {
             // A world holds no chunks beyond its ground, where they are empty.

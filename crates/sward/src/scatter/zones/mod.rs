@@ -117,8 +117,10 @@ impl ZoneIndex {
     pub(crate) fn decides(&self, filter: &ZoneFilter, rect: &Rect) -> Option<bool> {
         if filter.is_any() {
             return Some(true);
+        } else if needs_nearest_room(filter) {
+            return None;
         }
-        let (reach, mut is_all_wall) = (Reach::Touching(*rect), !needs_nearest_room(filter));
+        let (reach, mut is_all_wall) = (Reach::Touching(*rect), true);
         self.rooms.whole().within(&reach, |_| is_all_wall = false);
         self.segments.whole().within(&reach, |_| is_all_wall = false);
         is_all_wall.then(|| filter.admits(ZoneKind::Wall))
