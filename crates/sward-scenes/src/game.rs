@@ -38,6 +38,15 @@ pub struct Game {
     pub deltas: usize,
 }
 
+/// Digests of where a game has come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// Of all that stands.
+    pub standing: u64,
+    /// Of the save's bytes.
+    pub save: u64,
+}
+
 impl Peer {
     /// With a level's group, "orchard", of 60 instances.
     pub fn new(Scene { rules, ground, center }: &Scene, mut def: WorldDef) -> Self {
@@ -176,9 +185,8 @@ impl Game {
         (self.random, self.schedule) = (Random(!seed), Random(seed));
     }
 
-    /// Plays some steps, settles and checks every peer, and returns a digest of all that stands
-    /// and of the save's bytes.
-    pub fn round(&mut self, steps: usize) -> u64 {
+    /// Plays some steps, settles and checks every peer.
+    pub fn round(&mut self, steps: usize) -> Outcome {
         for _ in 0..steps {
             self.seconds += 0.25;
             self.act();
@@ -215,10 +223,9 @@ impl Game {
             assert!(outcome.1 == outcomes[0].1, "peer {index} has another save");
         }
         self.peers.truncate(2);
-        outcomes[0]
-            .1
-            .iter()
-            .fold(outcomes[0].0, |state, &byte| Random(state ^ u64::from(byte)).bits())
+        let save =
+            outcomes[0].1.iter().fold(0, |state, &byte| Random(state ^ u64::from(byte)).bits());
+        Outcome { standing: outcomes[0].0, save }
     }
 
     fn send(&mut self) {
@@ -269,7 +276,10 @@ impl Game {
             0 | 1 => world.ground_mut().raise(at, size, random.between(-3.0, 3.0)),
             2 => world.ground_mut().hole(at, size / 2.0),
             3 => Ok(_ = world.ground_mut().undo()),
-            4 | 5 => world.remove(name, id),
+            4 | 5 => match world.remove(name, id) {
+                Err(Error::StaleId) if name == "garden" => Ok(()),
+                removed => removed,
+            },
             6 | 7 => world.remove_in(&area, &layers),
             8 => world.bring_back_in(&Area::Circle(at, 30.0), &layers),
             9 => world.add_keep_out(random.keep_out(*center, rules)).map(drop),

@@ -2,7 +2,7 @@
 
 use sward::*;
 
-use crate::{Game, Play, Random, Scene, Weather, uploads};
+use crate::{Game, Outcome, Play, Random, Scene, Weather, uploads};
 
 type Measure = fn(Simd) -> u64;
 
@@ -16,7 +16,16 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ("layers on edited ground", layers_on_edited_ground, 0xa085_3418_85ea_f56a),
     ("play on edited ground", play, 0xf62c_ae08_b125_f38d),
     ("shaped layers", shaped_layers, 0x17c8_17c6_3f52_3f45),
-    ("a shared game", shared_game, 0x94ec_f3d2_7584_cff7),
+    (
+        "a shared game",
+        |simd| fold(shared_games(simd).map(|end| end.standing)),
+        0xf2df_2526_d427_db24,
+    ),
+    (
+        "its saves, in format 2",
+        |simd| fold(shared_games(simd).map(|end| end.save)),
+        0x2039_12dc_433c_bd9d,
+    ),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
@@ -151,8 +160,8 @@ fn shaped_layers(simd: Simd) -> u64 {
     }))
 }
 
-fn shared_game(simd: Simd) -> u64 {
-    fold((950..953).map(|seed| Game::new(seed, seed, simd, Workers::Inline).round(40)))
+fn shared_games(simd: Simd) -> impl Iterator<Item = Outcome> {
+    (950..953).map(move |seed| Game::new(seed, seed, simd, Workers::Inline).round(40))
 }
 
 fn wind(_: Simd) -> u64 {

@@ -13,7 +13,7 @@ mod weather;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use game::{Game, Peer};
+pub use game::{Game, Outcome, Peer};
 pub use mirror::Mirror;
 pub use play::{Play, joined_late};
 pub use random::{Random, Scene};

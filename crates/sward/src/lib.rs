@@ -62,9 +62,10 @@ pub use ground::{
 };
 pub use scatter::stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use scatter::{
-    Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Grower, GrownChunk, Instance,
-    KeepOut, Layer, LayerPreview, Mask, Mesh, MeshChoice, Neighbor, Pattern, Placement, Preview,
-    Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
+    Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Foot, Grower, GrownChunk,
+    Instance, KeepOut, Layer, LayerPreview, Mask, Mesh, MeshChoice, Neighbor, Pattern, Placement,
+    Preview, Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind,
+    ZoneShape,
 };
 pub use simd::Simd;
 pub use solid::Solid;
@@ -75,5 +76,5 @@ pub use wind::{
 };
 pub use world::{
     Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PlacedId, RegionId,
-    SaveSummary, ViewerId, World, WorldDef, ZoneId,
+    Removal, SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
 };

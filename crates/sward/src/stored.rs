@@ -190,6 +190,16 @@ pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
         .try_fold(0u64, |value, digit| Some(value.checked_mul(128)? | u64::from(digit & 0x7f)))
 }
 
+/// A varint with the sign in its lowest bit.
+pub(crate) fn put_signed(value: i32, bytes: &mut Vec<u8>) {
+    put_varint(((value << 1 ^ value >> 31) as u32).into(), bytes);
+}
+
+pub(crate) fn take_signed(bytes: &mut &[u8]) -> Option<i32> {
+    let folded = u32::try_from(take_varint(bytes)?).ok()?;
+    Some((folded >> 1) as i32 ^ -((folded & 1) as i32))
+}
+
 /// Each run of equal values, as its length and the value.
 pub(crate) fn put_runs<T: Stored + PartialEq>(values: &[T], bytes: &mut Vec<u8>) {
     for run in values.chunk_by(T::eq) {
@@ -217,6 +227,13 @@ pub(crate) struct Format {
     pub(crate) what: &'static str,
 }
 
+impl Format {
+    /// Whether some bytes begin as this format's do.
+    pub(crate) fn opens(&self, bytes: &[u8]) -> bool {
+        bytes.strip_prefix(&self.mark).and_then(<[u8]>::first) == Some(&self.version)
+    }
+}
+
 pub(crate) fn seal(format: &Format, value: &impl Stored) -> Vec<u8> {
     let mut bytes = [&format.mark[..], &[format.version]].concat();
     value.put(&mut bytes);
@@ -232,7 +249,7 @@ pub(crate) fn unseal<T: Stored>(
     let cause = match (bytes.strip_prefix(mark).map(<[u8]>::first), bytes.split_last_chunk()) {
         (None, _) => format!("it is not a {what} of Sward's"),
         (Some(Some(found)), _) if found != version => {
-            format!("it is of version {found}, but this Sward reads only {version}")
+            format!("it is of version {found}, but this Sward reads none after {version}")
         }
         (_, Some((sealed @ [_, _, _, _, _, body @ ..], hash)))
             if Hash::new().bytes(sealed).finish().to_le_bytes() == *hash =>

@@ -97,9 +97,10 @@ impl Play {
             .unwrap();
             assert_eq!(all.len(), planted.instances.len());
             for (slot, transform) in all.iter().enumerate() {
-                let (authored, before) = planted.instances[&transform.id];
+                let (authored, put_on) = planted.instances[&transform.id];
                 let now = ground.sample([authored.position[0], authored.position[2]]);
-                let expected = planted.rule.unwrap_or(derived).apply(&authored, before, now);
+                let expected =
+                    planted.rule.unwrap_or(derived).apply(&authored, put_on.before(now), now);
                 let bytes = [transform, &expected.transform].map(bytemuck::bytes_of);
                 assert!(bytes[0] == bytes[1], "{owner:?}: {transform:?}, not {expected:?}");
                 assert_eq!(slot >= shown, expected.hidden.is_some(), "{owner:?}: {transform:?}");

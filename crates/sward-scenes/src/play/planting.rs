@@ -13,10 +13,37 @@ pub(super) struct Planted {
     /// `None` for a world's group, whose rule comes from the rules as they are.
     pub(super) rule: Option<FollowRule>,
     /// By id, each with the ground that it was put on.
-    pub(super) instances: BTreeMap<u64, (Transform, Option<GroundSample>)>,
+    pub(super) instances: BTreeMap<u64, (Transform, PutOn)>,
 }
 
-type New = (Vec<(Transform, Option<GroundSample>)>, Anchor);
+#[derive(Clone, Copy)]
+pub(super) struct PutOn {
+    ground: Option<GroundSample>,
+    /// The same with every cut mended.
+    mended: Option<GroundSample>,
+}
+
+impl PutOn {
+    fn at(ground: &Ground, point: [f64; 2]) -> Self {
+        if let solid @ Some(_) = ground.sample(point) {
+            return Self { ground: solid, mended: solid };
+        }
+        let (GroundDef { origin, spacing, .. }, mut mended) = (ground.def(), ground.clone());
+        let first = [0, 1].map(|axis| ((point[axis] - origin[axis]) / spacing[axis]) as i32 - 2);
+        for sample in (0..25).map(|at| [first[0] + at % 5, first[1] + at / 5]) {
+            // Beyond the edge there is nothing to mend.
+            _ = mended.edit().write_holes(sample, 1, &[false]);
+        }
+        Self { ground: None, mended: mended.sample(point) }
+    }
+
+    /// The ground that the rule starts from. What was put over a hole follows once there is ground.
+    pub(super) fn before(self, now: Option<GroundSample>) -> Option<GroundSample> {
+        self.ground.or(now.and(self.mended))
+    }
+}
+
+type New = (Vec<(Transform, PutOn)>, Anchor);
 
 impl Play {
     pub(super) fn change_planting(&mut self) {
@@ -41,7 +68,7 @@ impl Play {
         let is_current = self.random.chance(0.4) && self.unloaded.is_empty();
         let ground = if is_current { self.world.ground() } else { &self.authored };
         let anchor = Anchor::on_current(ground, &transforms).unwrap();
-        let on_ground = |t: Transform| (t, ground.sample([t.position[0], t.position[2]]));
+        let on_ground = |t: Transform| (t, PutOn::at(ground, [t.position[0], t.position[2]]));
         (
             transforms.into_iter().map(on_ground).collect(),
             Anchor::from_bytes(&anchor.to_bytes()).unwrap(),

@@ -3,22 +3,22 @@
 use std::sync::Arc;
 
 use super::Transform;
+use super::basis::Basis;
 use super::transform::Survey;
 use crate::check::Check;
-use crate::grid::Block;
-use crate::ground::{Footing, Side};
 use crate::hash::Hash;
-use crate::rect::Rect;
-use crate::{Error, Ground, limits};
+use crate::{Error, Ground};
 
-const FORMAT: u8 = 1;
+/// Format 2 adds instances over holes. An anchor with none is written in format 1.
+const FORMATS: std::ops::RangeInclusive<u8> = 1..=2;
 const ENTRY_BYTES: usize = 24;
 
-/// Says which ground instances were authored on.
+/// Says which ground instances were put on.
 ///
-/// The default is the unedited ground, as for a level: every machine then agrees, whenever it
-/// joins. What is planted during play takes [`Anchor::on_current`]. Another machine gets the same
-/// result from the same transforms and that anchor, whatever its own ground has been through.
+/// A level's instances take [`Anchor::UNEDITED`]: every machine then agrees, whenever it joins.
+/// What is planted during play takes [`Anchor::on_current`]. Another machine gets the same result
+/// from the same transforms and that anchor, whatever its own ground has been through. The default
+/// is [`Anchor::INFERRED`].
 ///
 /// ```
 /// use sward::{Anchor, Ground, Transform};
@@ -30,24 +30,27 @@ const ENTRY_BYTES: usize = 24;
 /// # Ok::<(), sward::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Anchor(Option<Arc<[Entry]>>);
+pub struct Anchor(Kind);
 
-/// Sorted by id.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+enum Kind {
+    #[default]
+    Inferred,
+    Unedited,
+    /// Sorted by id, and never empty. All other instances are on the unedited ground.
+    Listed(Arc<[Entry]>),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Entry {
     id: u64,
     /// A hash of the instance's X and Z.
     spot: u32,
-    /// The bits of the ground's height and gradient.
-    footing: [u32; 3],
+    basis: Basis,
 }
 
 fn spot_of(transform: &Transform) -> u32 {
     Hash::new().numbers(&transform.on_plane()).finish() as u32
-}
-
-fn bits([height, x, z]: [f32; 3]) -> [u32; 3] {
-    if height.is_nan() { [f32::NAN, 0.0, 0.0] } else { [height, x, z] }.map(f32::to_bits)
 }
 
 fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
@@ -57,52 +60,61 @@ fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
 }
 
 impl Anchor {
-    /// For instances that were authored on the unedited ground.
-    pub const UNEDITED: Self = Self(None);
+    /// For instances that were authored on the unedited ground. They catch up with earlier edits.
+    pub const UNEDITED: Self = Self(Kind::Unedited);
+
+    /// Has the call tell from their heights whether its new instances are on the unedited ground or
+    /// on the current one. A pivot counts as on a ground from 0.5 m below it to 1 m above. Where the
+    /// heights fit both grounds or neither, the call is refused and needs one of the other anchors.
+    pub const INFERRED: Self = Self(Kind::Inferred);
 
     /// For instances that stand on the ground as it is now. It holds 24 bytes for each that is on
     /// edited ground. Edited ground that is not loaded is [`Error::MissingGround`].
+    ///
+    /// One that is over a cut hole stays as it is until the hole is mended, and then follows.
     pub fn on_current(ground: &Ground, transforms: &[Transform]) -> Result<Self, Error> {
         Survey::of(transforms)?;
-        let mut entries = Vec::new();
-        for transform in transforms {
-            let point = transform.on_plane();
-            if ground.may_be_edited(Block::under(&Rect::point(point), ground.axes(), 0)) {
-                let [before, now] = [Side::Authored, Side::Current]
-                    .map(|side| ground.footing(side, point).map(Footing::get));
-                let footing = now.ok_or(Error::MissingGround)?;
-                if before.map(bits) != Some(bits(footing)) {
-                    entries.push((*transform, footing));
-                }
+        let mut listed = Vec::new();
+        for transform in transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane())) {
+            let now = Basis::current(ground, transform.on_plane()).ok_or(Error::MissingGround)?;
+            if Basis::authored(ground, transform.on_plane()) != Some(now) {
+                listed.push((*transform, now));
             }
         }
-        Ok(Self::from_footings(entries))
+        Ok(Self::listing(listed))
     }
 
-    pub(crate) fn from_footings(footings: Vec<(Transform, [f32; 3])>) -> Self {
-        let entry = |(on, footing): (Transform, _)| Entry {
-            id: on.id,
-            spot: spot_of(&on),
-            footing: bits(footing),
-        };
-        let mut entries: Vec<_> = footings.into_iter().map(entry).collect();
+    pub(crate) fn listing(bases: impl IntoIterator<Item = (Transform, Basis)>) -> Self {
+        let entry = |(on, basis): (Transform, _)| Entry { id: on.id, spot: spot_of(&on), basis };
+        let mut entries: Vec<_> = bases.into_iter().map(entry).collect();
         entries.sort_unstable_by_key(|entry| entry.id);
         Self::of(entries)
     }
 
     fn of(entries: Vec<Entry>) -> Self {
-        Self((!entries.is_empty()).then(|| entries.into()))
+        if entries.is_empty() { Self::UNEDITED } else { Self(Kind::Listed(entries.into())) }
     }
 
     fn entries(&self) -> &[Entry] {
-        self.0.as_deref().unwrap_or_default()
+        if let Kind::Listed(entries) = &self.0 { entries } else { &[] }
     }
 
-    /// The same bytes on every machine, to send or to store.
+    /// For where there is nothing to infer.
+    pub(crate) fn or_unedited(&self) -> Self {
+        if *self == Self::INFERRED { Self::UNEDITED } else { self.clone() }
+    }
+
+    pub(super) fn without(&self, is_left_out: impl Fn(u64) -> bool) -> Self {
+        Self::of(self.entries().iter().filter(|entry| !is_left_out(entry.id)).copied().collect())
+    }
+
+    /// The same bytes on every machine, to send or to store. [`INFERRED`](Self::INFERRED) says
+    /// nothing yet, and reads back as [`UNEDITED`](Self::UNEDITED).
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![FORMAT];
+        let has_holes = self.entries().iter().any(|entry| entry.basis.is_over_a_hole());
+        let mut bytes = vec![*if has_holes { FORMATS.end() } else { FORMATS.start() }];
         bytes.extend((self.entries().len() as u32).to_le_bytes());
-        for Entry { id, spot, footing: [height, x, z] } in self.entries() {
+        for Entry { id, spot, basis: Basis([height, x, z]) } in self.entries() {
             bytes.extend(id.to_le_bytes());
             bytes.extend([spot, height, x, z].into_iter().flat_map(|word| word.to_le_bytes()));
         }
@@ -111,8 +123,10 @@ impl Anchor {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let Some((&[FORMAT, a, b, c, d], body)) = bytes.split_first_chunk() else {
-            return refused(format!("these bytes are not an anchor of format {FORMAT}"));
+        let head =
+            bytes.split_first_chunk::<5>().filter(|([format, ..], _)| FORMATS.contains(format));
+        let Some((&[_, a, b, c, d], body)) = head else {
+            return refused("these bytes are not an anchor of format 1 or 2");
         };
         let (records, rest) = body.as_chunks::<ENTRY_BYTES>();
         if !rest.is_empty() || records.len() as u64 != u64::from(u32::from_le_bytes([a, b, c, d])) {
@@ -120,34 +134,29 @@ impl Anchor {
         }
         let entry = |record: &[u8; ENTRY_BYTES]| {
             let words: [[u8; 4]; 6] = bytemuck::cast(*record);
-            let [low, high, spot, footing @ ..] = words.map(u32::from_le_bytes);
-            Entry { id: u64::from(high) << 32 | u64::from(low), spot, footing }
+            let [low, high, spot, basis @ ..] = words.map(u32::from_le_bytes);
+            Entry { id: u64::from(high) << 32 | u64::from(low), spot, basis: Basis(basis) }
         };
         let entries: Vec<_> = records.iter().map(entry).collect();
-        let is_ground = |entry: &Entry| {
-            let numbers @ [height, x, z] = entry.footing.map(f32::from_bits);
-            let steepest = (4.0 * limits::HEIGHT / limits::SPACING[0]) as f32;
-            let in_limits = height.is_nan() || height.abs() <= limits::HEIGHT as f32 + 1.0;
-            bits(numbers) == entry.footing && in_limits && x.abs() + z.abs() <= 2.0 * steepest
-        };
-        if !entries.iter().all(is_ground) || !entries.is_sorted_by(|a, b| a.id < b.id) {
+        let are_valid = entries.iter().all(|entry| entry.basis.is_valid());
+        if !are_valid || !entries.is_sorted_by(|a, b| a.id < b.id) {
             return refused("the anchor is damaged");
         }
         Ok(Self::of(entries))
     }
 
-    /// The height and gradient on which an instance was planted, unless they were as authored.
-    pub(crate) fn footing(&self, transform: &Transform) -> Option<[f32; 3]> {
+    /// The ground on which an instance was put, unless that was as authored.
+    pub(crate) fn basis(&self, transform: &Transform) -> Option<Basis> {
         let entries = self.entries();
         let entry = entries[entries.binary_search_by_key(&transform.id, |entry| entry.id).ok()?];
-        (entry.spot == spot_of(transform)).then(|| entry.footing.map(f32::from_bits))
+        (entry.spot == spot_of(transform)).then_some(entry.basis)
     }
 
     /// Checks the instances, and then that it was made for them, or for some of them.
     pub(crate) fn check_with(&self, transforms: &[Transform]) -> Result<Survey, Error> {
         let survey = Survey::of(transforms)?;
         let count = self.entries().len();
-        let found = transforms.iter().filter(|transform| self.footing(transform).is_some());
+        let found = transforms.iter().filter(|transform| self.basis(transform).is_some());
         match count - found.take(count).count() {
             0 => Ok(survey),
             lost => refused(format!(

@@ -24,16 +24,15 @@ pub struct GroupDef {
     /// The lowest and the highest corner of its mesh's box, in meters from the pivot. It counts
     /// only for the group's [bounds](GroupState::bounds). Default: no size.
     pub mesh_bounds: [[f64; 3]; 2],
-    /// The ground that it was authored on. Default: the unedited one.
+    /// The ground that it was put on. Default: [`Anchor::INFERRED`].
     pub anchor: Anchor,
 }
 
 impl GroupDef {
-    /// For instances of a mesh on the unedited ground, with the
-    /// [derived rule](FollowRule::for_mesh).
+    /// For instances of a mesh, with the [derived rule](FollowRule::for_mesh).
     pub fn for_mesh(defaults: &FollowRule, group: &FollowOverrides, mesh: &Mesh) -> Self {
         let rule = defaults.for_mesh(group, mesh);
-        Self { rule, mesh_bounds: mesh.bounds, anchor: Anchor::UNEDITED }
+        Self { rule, mesh_bounds: mesh.bounds, anchor: Anchor::INFERRED }
     }
 
     pub(super) fn validate(&self, transforms: &[Transform]) -> Result<Survey, Error> {
@@ -72,38 +71,46 @@ impl<'a> GroupState<'a> {
     }
 
     /// The group's transforms as they were authored, slot for slot, with an anchor for all of them:
-    /// what to save, to send to a late joiner, or to track again after untracking. `None` if
-    /// `transforms` are not as follow left them.
+    /// what to save, or to send to a late joiner. `None` if `transforms` are not as follow left them.
     pub fn authored(&self, transforms: &[Transform]) -> Option<(Vec<Transform>, Anchor)> {
-        let Group { tree, loose, survey, .. } = self.0;
-        let mut authored = (transforms.len() == survey.len).then(|| transforms.to_vec())?;
+        let mut authored = (transforms.len() == self.0.survey.len).then(|| transforms.to_vec())?;
         let mut anchored = Vec::new();
-        for entry in tree.leaves.iter().flat_map(Leaf::kept_entries).chain(loose.iter().copied()) {
+        for entry in self.0.kept_entries() {
             let transform = authored.get_mut(entry.record.slot())?;
             let kept =
                 entry.kept.filter(|kept| kept.mark == transform.pose().mark(transform.id))?;
             transform.set_pose(kept.authored);
-            anchored.extend(entry.anchor.map(|footing| (*transform, footing)));
+            anchored.extend(entry.anchor.map(|basis| (*transform, basis)));
         }
-        Some((authored, Anchor::from_footings(anchored)))
+        Some((authored, Anchor::listing(anchored)))
     }
 
     /// Visits at least the shown instances of a world's group that are within some meters of a
     /// rectangle at scale 1.
-    pub(crate) fn visit_shown(
+    pub(crate) fn visit_shown(&self, rect: Rect, meters: f64, visit: impl FnMut(&'a Transform)) {
+        let rect = rect.padded(1.001 * meters * f64::from(self.0.survey.largest_scale));
+        self.visit_among(&self.owned()[..self.shown()], &rect, visit);
+    }
+
+    /// Visits at least the instances of a world's group, shown or hidden, with a pivot in a rectangle.
+    pub(crate) fn visit_all(&self, rect: &Rect, visit: impl FnMut(&'a Transform)) {
+        self.visit_among(self.owned(), rect, visit);
+    }
+
+    #[inline]
+    fn visit_among(
         &self,
-        rect: Rect,
-        meters: f64,
+        first_slots: &'a [Transform],
+        rect: &Rect,
         mut visit: impl FnMut(&'a Transform),
     ) {
-        let (Group { tree, stage, survey, .. }, shown) = (self.0, &self.owned()[..self.shown()]);
-        let area = Area::around(&rect.padded(1.001 * meters * f64::from(survey.largest_scale)));
+        let (Group { tree, stage, survey, .. }, area) = (self.0, Area::around(rect));
         match stage {
             _ if area.intersection(&survey.area()).is_none() => {}
-            Stage::Following => {
-                tree.within(0, area, &mut |slot| shown.get(slot).into_iter().for_each(&mut visit))
-            }
-            _ => shown
+            Stage::Following => tree.within(0, area, &mut |slot| {
+                first_slots.get(slot).into_iter().for_each(&mut visit)
+            }),
+            _ => first_slots
                 .iter()
                 .filter(|transform| area.holds(point_at(transform.on_plane())))
                 .for_each(visit),
@@ -165,8 +172,9 @@ impl Survey {
 }
 
 impl Group {
-    /// A group that has yet to be [restarted](Self::restart).
-    pub(super) fn new(owner: Owner, survey: Survey) -> Self {
+    /// A group that has yet to be [restarted](Self::restart), with the side entries of any
+    /// instances that it may know from before.
+    pub(super) fn new(owner: Owner, survey: Survey, loose: Vec<Entry>) -> Self {
         Self {
             owner,
             source: None,
@@ -176,7 +184,7 @@ impl Group {
             survey,
             stage: Stage::OutOfStep,
             tree: Tree::new(survey.area()),
-            loose: Vec::new(),
+            loose,
             is_new: true,
             is_unlent: false,
             shown: survey.len,
@@ -185,6 +193,11 @@ impl Group {
             changed: ChangedSlots::default(),
             announced: false,
         }
+    }
+
+    /// The entries of the instances that are moved, hidden or anchored.
+    pub(super) fn kept_entries(&self) -> impl Iterator<Item = Entry> {
+        self.tree.leaves.iter().flat_map(Leaf::kept_entries).chain(self.loose.iter().copied())
     }
 
     pub(super) fn define(&mut self, def: &GroupDef) {

@@ -68,30 +68,33 @@ impl Follow {
         def: &GroupDef,
     ) -> Result<(), Error> {
         let survey = def.validate(transforms)?;
-        self.put_group(Owner::Group(key), transforms, survey, &def.anchor).define(def);
+        let owner = Owner::Group(key);
+        let anchor = self.anchor_for(Some(owner), transforms, &def.anchor, def.rule.mode)?;
+        self.put_group(owner, transforms, survey, &anchor).define(def);
         Ok(())
     }
 
     /// Says that the host has added, removed or reordered instances. The rest are untouched, and
-    /// the group keeps its rule. Make `anchor` from just the instances that are new, moved or
-    /// turned: any other that it names, and that has yet to follow an edit, would be taken as planted where it hangs.
+    /// the group keeps its rule. `anchor` is for the instances that are new, moved or turned.
     pub fn refresh(
         &mut self,
         key: u64,
         transforms: &[Transform],
         anchor: &Anchor,
     ) -> Result<(), Error> {
-        self.handle(Owner::Group(key))?;
+        let owner = Owner::Group(key);
+        let mode = self.state_of(owner).ok_or(Error::StaleId)?.0.limits.mode;
         let survey = anchor.check_with(transforms)?;
-        self.put_group(Owner::Group(key), transforms, survey, anchor);
+        let anchor = self.anchor_for(Some(owner), transforms, anchor, mode)?;
+        self.put_group(owner, transforms, survey, &anchor);
         Ok(())
     }
 
     /// Restores a group's hidden instances, and leaves everything where it stands. All its slots
     /// are then to be drawn. For a group that is gone, pass no transforms.
     ///
-    /// They stand on the edited ground. To track them again, first take what they were
-    /// [authored](GroupState::authored) as.
+    /// If the key is tracked again, the instances that are still as they were left get their
+    /// authored places back, so that no edit is applied twice.
     pub fn untrack(&mut self, key: u64, transforms: &[Transform]) -> Result<(), Error> {
         self.drop_group(Owner::Group(key), transforms)
     }
@@ -137,7 +140,8 @@ impl Follow {
         survey: Survey,
         anchor: &Anchor,
     ) -> &mut Group {
-        let new = || self.groups.insert(Group::new(owner, survey));
+        let loose = self.take_departed(owner, transforms, anchor);
+        let new = || self.groups.insert(Group::new(owner, survey, loose));
         let handle = *self.handles.entry(owner).or_insert_with(new);
         self.ask_for(Member::Group(handle));
         let group = self.groups.get_mut(handle).expect("every key has its group");
@@ -157,6 +161,11 @@ impl Follow {
         let mut group = self.groups.remove(handle).ok_or(Error::StaleId)?;
         self.index.remove(Member::Group(handle), &group.survey.area());
         group.restore_all(lent, &mut self.untold);
+        if !lent.is_empty() {
+            let mut entries = Vec::from_iter(group.kept_entries());
+            entries.iter_mut().for_each(|entry| entry.record.set(0, false));
+            self.departed.add(owner, entries);
+        }
         self.forget(owner, group.source);
         self.old_trees.push(group.tree);
         Ok(())

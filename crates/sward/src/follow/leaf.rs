@@ -1,6 +1,7 @@
 //! The records of a few hundred neighboring instances, and their side table.
 
 use super::area::Point;
+use super::basis::Basis;
 use super::transform::Pose;
 
 /// The most records in a leaf.
@@ -60,7 +61,14 @@ pub(super) struct Kept {
 pub(super) struct Entry {
     pub(super) record: Record,
     pub(super) kept: Option<Kept>,
-    pub(super) anchor: Option<[f32; 3]>,
+    pub(super) anchor: Option<Basis>,
+}
+
+impl Entry {
+    /// What tells its instance, as that was left, from any other.
+    pub(super) fn identity(self) -> Option<(u64, Point)> {
+        Some((self.kept?.mark, self.record.point))
+    }
 }
 
 /// The first records have an anchor, those and the next have a side entry, and the rest neither.
@@ -68,8 +76,7 @@ pub(super) struct Entry {
 pub(super) struct Leaf {
     pub(super) records: Vec<Record>,
     pub(super) kept: Vec<Kept>,
-    /// Heights and gradients.
-    pub(super) anchors: Vec<[f32; 3]>,
+    pub(super) anchors: Vec<Basis>,
 }
 
 impl Leaf {
@@ -85,10 +92,10 @@ impl Leaf {
     pub(super) fn push(&mut self, Entry { record, kept, anchor }: Entry) {
         self.records.push(record);
         let Some(index) = kept.map(|kept| self.keep(self.records.len() - 1, kept)) else { return };
-        if let Some(footing) = anchor {
+        if let Some(basis) = anchor {
             self.records.swap(index, self.anchors.len());
             self.kept.swap(index, self.anchors.len());
-            self.anchors.push(footing);
+            self.anchors.push(basis);
         }
     }
 

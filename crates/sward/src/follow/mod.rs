@@ -2,12 +2,16 @@
 
 mod actors;
 mod anchor;
+mod anchoring;
 mod area;
+mod basis;
 mod changed_slots;
+mod departed;
 mod events;
 mod group;
 mod groups;
 mod index;
+mod inference;
 mod leaf;
 mod registration;
 mod rule;
@@ -24,9 +28,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use anchor::Anchor;
+pub(crate) use basis::Basis;
 pub use events::{FollowEvent, Owner, Reason};
 pub use group::{GroupDef, GroupState};
 pub use groups::Groups;
+pub(crate) use inference::infer;
 pub use rule::{FollowMode, FollowOverrides, FollowRule, Followed};
 use rustc_hash::FxHashMap;
 pub use scan::{FOLLOW_TAG, LevelItem, LevelItemKind};
@@ -41,6 +47,7 @@ use crate::ground::Scrap;
 use crate::slab::{Handle, Slab};
 use crate::{Error, Ground, GroundCursor, Simd};
 use actors::Actor;
+use departed::Departed;
 use group::{Group, Stage};
 use index::{Index, Member};
 use tree::{Branch, Tree};
@@ -134,6 +141,7 @@ pub struct Follow {
     index: Index,
     /// What scans have found. `None` is only ever searched for.
     found: BTreeSet<(scan::Source, Option<Owner>)>,
+    departed: Departed,
 
     agenda: Agenda<Member>,
     doing: Option<Doing>,
@@ -181,6 +189,7 @@ impl Follow {
             announced,
             untold,
             found,
+            departed: Departed::default(),
         }
     }
 
@@ -225,14 +234,21 @@ impl Follow {
     /// Does all the work now, with no budget, as on a loading screen.
     pub fn settle(&mut self, groups: &mut impl Groups) {
         self.begin(false);
+        self.finish(groups);
+    }
+
+    /// The rest of a blocking call that has begun.
+    pub(crate) fn finish(&mut self, groups: &mut impl Groups) {
         self.resume_lent(groups);
         self.read_journal(self.clock.now());
         while self.tidy_one().or_else(|| self.step(groups)).is_some() {}
     }
 
-    /// What the last tick did, and the calls before it. Read them after each tick, and before
-    /// changing a group's transforms. Around [`settle`](Self::settle), unread events are carried
-    /// over, so none is lost and none repeated.
+    /// After a tick, all that has happened since the tick before it. Read them after each tick, before
+    /// you [`settle`](Self::settle) or change a group's transforms. Reading changes nothing.
+    ///
+    /// After `settle` they are that call's, which the next tick gives again unless they are
+    /// [cleared](Self::clear_events).
     pub fn events(&self) -> &[FollowEvent] {
         self.log.read()
     }
@@ -317,9 +333,9 @@ impl Follow {
         self.is_quiet = false;
     }
 
-    /// Whether the current events change one of a world's groups. It does not count as reading them.
+    /// Whether the current events change one of a world's groups.
     pub(crate) fn has_changed_placed(&self) -> bool {
-        self.log.events.iter().any(|event| matches!(event, FollowEvent::Changed(Owner::Placed(_))))
+        self.log.read().iter().any(|event| matches!(event, FollowEvent::Changed(Owner::Placed(_))))
     }
 
     fn handle(&self, owner: Owner) -> Result<Handle, Error> {

@@ -41,7 +41,7 @@ enum Phase {
 }
 
 /// What tells an instance as it was left from any other.
-fn identity(transform: &Transform) -> (u64, Point) {
+pub(super) fn identity(transform: &Transform) -> (u64, Point) {
     (transform.pose().mark(transform.id), point_at(transform.on_plane()))
 }
 
@@ -73,7 +73,7 @@ impl Group {
                     Some(kept) => identity(transform) == (kept.mark, record.point),
                     None => {
                         point_at(transform.on_plane()) == record.point
-                            && anchor.footing(transform).is_none()
+                            && anchor.basis(transform).is_none()
                     }
                 };
                 (is_as_left && !starts_over).then_some(transform.id)
@@ -89,7 +89,7 @@ impl Group {
             self.tree = Tree::new(self.tree.area);
         }
 
-        let known = loose.into_iter().filter_map(|e| Some(((e.kept?.mark, e.record.point), e)));
+        let known = loose.into_iter().filter_map(|e| Some((e.identity()?, e)));
         let mut known: FxHashMap<_, _> = known.collect();
         if !known.is_empty() || *anchor != Anchor::UNEDITED {
             for (slot, transform) in transforms.iter().enumerate().rev() {
@@ -98,7 +98,7 @@ impl Group {
                 }
                 let identity @ (mark, point) = identity(transform);
                 let found = known.remove(&identity).or_else(|| {
-                    let (anchor, authored) = (Some(anchor.footing(transform)?), transform.pose());
+                    let (anchor, authored) = (Some(anchor.basis(transform)?), transform.pose());
                     Some(Entry {
                         record: Record::new(point, slot),
                         kept: Some(Kept { authored, mark }),

@@ -69,7 +69,8 @@ impl Follow {
     /// on the unedited ground. With an `object`, it takes only that object's items.
     ///
     /// It may be repeated: what is as follow left it keeps its authored place, and what an earlier
-    /// scan found there and this one does not is untracked. Returns how many items are followed.
+    /// scan found there and this one does not is untracked. The anchor of what has moved since is
+    /// [inferred](Anchor::INFERRED). Returns how many items are followed.
     ///
     /// Keys are shared by all levels: an item belongs to the last scan that found its key.
     pub fn scan(
@@ -83,7 +84,7 @@ impl Follow {
         let (mut owners, mut valid) = (BTreeSet::new(), Vec::new());
         for (index, item) in items.iter().enumerate() {
             if in_scope(item.object) && item.is_followed() {
-                let def = GroupDef {
+                let mut def = GroupDef {
                     rule: defaults.for_actor(&item.follow, item.mesh),
                     mesh_bounds: item.mesh.map_or([[0.0; 3]; 2], |mesh| mesh.bounds),
                     anchor: Anchor::UNEDITED,
@@ -94,7 +95,9 @@ impl Follow {
                 }
                 let survey = check.finish().and_then(|()| def.validate(transforms_of(item)));
                 let about = |e: Error| e.about(format!("items[{index}]"), format!("item {index}"));
-                valid.push((item, survey.map_err(about)?, def));
+                let survey = survey.map_err(about)?;
+                def.anchor = self.anchor_in_scan(item, &def.rule).map_err(about)?;
+                valid.push((item, survey, def));
             }
         }
 
@@ -123,10 +126,18 @@ impl Follow {
         Ok(valid.len())
     }
 
-    /// Untracks all that scans found in a level, and returns how many items that is. The hidden
-    /// instances of the groups that are lent are restored first. As after
-    /// [`untrack`](Self::untrack), everything stands on the edited ground, and a later scan needs the
-    /// authored transforms again.
+    fn anchor_in_scan(&self, item: &LevelItem<'_>, rule: &FollowRule) -> Result<Anchor, Error> {
+        let Ok(handle) = self.handle(item.owner()) else { return Ok(Anchor::UNEDITED) };
+        if let LevelItemKind::Actor(transform) = &item.kind
+            && self.actors.get(handle).is_some_and(|actor| actor.is_as_left(transform))
+        {
+            return Ok(Anchor::UNEDITED);
+        }
+        self.anchor_for(Some(item.owner()), transforms_of(item), &Anchor::INFERRED, rule.mode)
+    }
+
+    /// [Untracks](Self::untrack) all that scans found in a level, and returns how many items that is.
+    /// The hidden instances of the groups that are lent are restored first.
     pub fn drop_level(&mut self, level: u64, groups: &mut impl Groups) -> usize {
         let owners = self.found_in(level, None);
         for &owner in &owners {

@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use super::changed_slots::ChangedSlots;
 use super::{Follow, FollowEvent};
+use crate::event_log::Earlier;
 use crate::slab::Handle;
 
 /// Room for this many events is kept when nothing happens.
@@ -11,17 +14,41 @@ const IDLE_EVENTS: usize = 1024;
 const BUSY_EVENTS: usize = 32 * 1024;
 
 impl Follow {
-    /// Starts a list of events, if the last has had its chance to be read.
-    pub(crate) fn begin(&mut self, is_tick: bool) {
-        self.is_quiet = false;
-        if self.log.begin(is_tick) {
-            for handle in self.announced.drain(..) {
-                if let Some(group) = self.groups.get_mut(handle) {
-                    group.announced = false;
-                    group.changed.clear();
-                }
+    /// Drops the last tick's events. Those of blocking calls stay, with one `Changed` for each group.
+    fn begin_list(&mut self, is_tick: bool) {
+        let earlier = self.log.begin(is_tick, |events| {
+            let mut seen = FxHashSet::default();
+            events.retain(
+                |event| !matches!(event, FollowEvent::Changed(owner) if !seen.insert(*owner)),
+            );
+        });
+        if earlier == Earlier::Kept {
+            self.announced.sort_unstable();
+            self.announced.dedup();
+        }
+        for &handle in self.announced.iter().filter(|_| earlier != Earlier::None) {
+            let Some(group) = self.groups.get_mut(handle) else { continue };
+            group.announced = is_tick && earlier == Earlier::Kept;
+            if earlier == Earlier::Dropped {
+                group.changed.clear();
             }
         }
+        if earlier == Earlier::Dropped {
+            self.announced.clear();
+        }
+    }
+
+    /// Drops the current [events](Self::events). Call it if you have applied those of
+    /// [`settle`](Self::settle), or the next tick gives them again.
+    pub fn clear_events(&mut self) {
+        self.log.count_as_a_tick();
+        self.begin_list(true);
+    }
+
+    /// Begins a tick's events or a blocking call's, with those of the calls since the last.
+    pub(crate) fn begin(&mut self, is_tick: bool) {
+        self.is_quiet = false;
+        self.begin_list(is_tick);
         for event in std::mem::take(&mut self.untold) {
             let FollowEvent::Changed(owner) = event else {
                 self.log.events.push(event);

@@ -20,7 +20,8 @@ pub struct Transform {
     pub rotation: [f32; 4],
     /// Along the mesh's own axes.
     pub scale: [f32; 3],
-    /// The host's own. It travels with the instance when its slot changes.
+    /// The host's own. It travels with the instance when its slot changes. A scattered instance has
+    /// its [variation](Placement::variation) here, as a number from 0 to 65,535.
     pub custom: u32,
 }
 
@@ -47,6 +48,7 @@ impl Transform {
     }
 
     /// A number from 0 up to 1 that is its id's own, for a tint or the like. Shaders get the same.
+    /// This is for placed instances: a scattered one has its batch's in [`custom`](Self::custom).
     pub fn variation(&self) -> f32 {
         let high = ((self.id >> 32) as u32).wrapping_mul(0x6e62_4eb7);
         crate::scatter::variation((self.id as u32).wrapping_add(high).wrapping_add(1))
@@ -88,8 +90,8 @@ impl Transform {
 }
 
 impl From<Placement> for Transform {
-    fn from(Placement { id, position, rotation, scale }: Placement) -> Self {
-        Self { position, id, rotation, scale: [scale; 3], custom: 0 }
+    fn from(Placement { id, position, rotation, scale, variation }: Placement) -> Self {
+        Self { position, id, rotation, scale: [scale; 3], custom: (65_536.0 * variation) as u32 }
     }
 }
 

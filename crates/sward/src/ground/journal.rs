@@ -51,7 +51,7 @@ impl TileChange {
         own.size.iter().all(|&side| side > 1).then_some(Self { tile, first, size, area, loaded })
     }
 
-    fn samples(&self) -> Block {
+    pub(super) fn samples(&self) -> Block {
         Block { first: self.first, size: self.size.map(|side| side as usize) }
     }
 }

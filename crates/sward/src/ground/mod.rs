@@ -5,7 +5,9 @@ mod editor;
 mod history;
 mod journal;
 mod pages;
+mod patches;
 mod reader;
+mod resampling;
 mod sample;
 mod surface;
 mod tile;
@@ -15,6 +17,7 @@ mod unsent;
 pub use editor::GroundEditor;
 pub use journal::{GroundChanges, GroundCursor, TileChange};
 pub(crate) use pages::TileKey;
+pub(crate) use patches::{EditPatch, PatchSample};
 pub(crate) use reader::Reader;
 pub(crate) use sample::Footing;
 pub use sample::GroundSample;
@@ -272,6 +275,15 @@ impl Ground {
         self.tiles.has_edits() && (is_vast(block) || self.tiles.has_edits_in(block))
     }
 
+    /// False only if the ground at a point is as authored.
+    pub(crate) fn may_be_edited_at(&self, point: [f64; 2]) -> bool {
+        self.has_edits() && self.may_be_edited(Block::under(&Rect::point(point), &self.axes, 0))
+    }
+
+    pub(crate) fn has_edits(&self) -> bool {
+        self.tiles.has_edits()
+    }
+
     /// False only if a block is the same in another snapshot of this ground.
     pub(crate) fn may_differ_from(&self, other: &Self, block: Block) -> bool {
         !self.tiles.is_shared_with(&other.tiles)
@@ -319,6 +331,20 @@ impl Ground {
                 .fold(Hash::new(), Hash::word)
         };
         self.tiles.is_loaded(block).then(|| hash().finish() as u32)
+    }
+
+    /// Of some authored heights from all over it, if those are loaded. It tells most grounds apart.
+    pub(crate) fn spot_check(&self) -> Option<u32> {
+        const SPOTS: u32 = 16;
+        let mut quads = self.tiles.quads(Side::Authored);
+        let size = self.size.unwrap_or([1; 2]);
+        let hash = (0..SPOTS * SPOTS).try_fold(Hash::new(), |hash, spot| {
+            let [column, row] = [(spot % SPOTS, size[0]), (spot / SPOTS, size[1])]
+                .map(|(step, samples)| (step * (samples - 1) / (SPOTS - 1)) as i32);
+            let height = Some(quads.get(column, row)[0][0]).filter(|&h| !tile::is_missing(h))?;
+            Some(hash.word(height.to_bits().into()))
+        });
+        hash.map(|hash| hash.finish() as u32)
     }
 
     pub(crate) fn axes(&self) -> &[Axis; 2] {

@@ -2,7 +2,6 @@
 
 use super::surface::Patch;
 use super::tile::is_missing;
-use super::tiles::Quads;
 use super::{Ground, Side};
 use crate::grid::{Block, Corners, Place};
 use crate::limits;
@@ -59,7 +58,7 @@ impl Ground {
     /// The current ground at a world `[x, z]`, exactly as plants stand on it. `None` over a hole,
     /// beyond the edge, where it is not loaded, and for a point that is not finite.
     pub fn sample(&self, point: [f64; 2]) -> Option<GroundSample> {
-        self.sample_with(&mut self.tiles.quads(Side::Current), point)
+        self.sample_all([point]).next().flatten()
     }
 
     /// [`sample`](Self::sample) for a batch of points. Quickest when neighbors come together.
@@ -75,11 +74,14 @@ impl Ground {
         points: impl IntoIterator<Item = [f64; 2]>,
     ) -> impl Iterator<Item = Option<GroundSample>> {
         let mut quads = self.tiles.quads(Side::Current);
-        points.into_iter().map(move |point| self.sample_with(&mut quads, point))
+        points.into_iter().map(move |point| {
+            Self::sample_of(self.footing_with(|column, row| quads.get(column, row), point)?)
+        })
     }
 
-    fn sample_with(&self, quads: &mut Quads<'_>, point: [f64; 2]) -> Option<GroundSample> {
-        let [height, x, z] = self.footing_with(quads, point)?.get();
+    #[inline]
+    fn sample_of(footing: Footing<Scalar>) -> Option<GroundSample> {
+        let [height, x, z] = footing.get();
         let up = 1.0 / (x * x + z * z + 1.0).sqrt();
         let normal = [0.0 - x * up, up, 0.0 - z * up];
         (!height.is_nan()).then_some(GroundSample { height, normal, gradient: [x, z] })
@@ -87,16 +89,35 @@ impl Ground {
 
     /// `None` where the ground is not loaded.
     pub(crate) fn footing(&self, side: Side, point: [f64; 2]) -> Option<Footing<Scalar>> {
-        self.footing_with(&mut self.tiles.quads(side), point)
+        self.footing_with(|column, row| self.tiles.quads(side).get(column, row), point)
     }
 
-    fn footing_with(&self, quads: &mut Quads<'_>, point: [f64; 2]) -> Option<Footing<Scalar>> {
+    /// The current ground as it would be with every cut sample mended. `None` where it is not loaded.
+    pub(crate) fn mended_footing(&self, point: [f64; 2]) -> Option<Footing<Scalar>> {
+        let mended = |column, row| {
+            let mut quad = self.tiles.quads(Side::Authored).get(column, row);
+            let edits = self.tiles.edits(Block { first: [column, row], size: [2; 2] });
+            let corners = quad.as_flattened_mut().iter_mut().zip(edits);
+            for (height, edit) in corners.filter(|(height, _)| !is_missing(**height)) {
+                *height = edit.height(*height);
+            }
+            quad
+        };
+        self.footing_with(mended, point)
+    }
+
+    #[inline]
+    fn footing_with(
+        &self,
+        corners_of: impl FnOnce(i32, i32) -> [[f32; 2]; 2],
+        point: [f64; 2],
+    ) -> Option<Footing<Scalar>> {
         if !point.iter().all(|meters| meters.abs() <= limits::COORDINATE) {
             return Some(Footing::of(None));
         }
         let places = self.claim_edge([0, 1].map(|axis| Place::of(point[axis], &self.axes[axis])));
         let [column, row] = places.map(|place| place.quad.get());
-        let quad = quads.get(column, row);
+        let quad = corners_of(column, row);
         if quad.as_flattened().iter().any(|&height| is_missing(height)) {
             let corners = Block { first: [column, row], size: [2; 2] };
             let is_past_the_edge = corners.intersection(&self.all_samples()).area() < 4;

@@ -94,7 +94,11 @@ impl SampleEdit {
         self.height = if height == authored { f32::NAN } else { height };
     }
 
-    pub(super) fn is_none(self) -> bool {
+    pub(super) fn is_same_as(self, other: Self) -> bool {
+        (self.new_height(), self.cut) == (other.new_height(), other.cut)
+    }
+
+    pub(crate) fn is_none(self) -> bool {
         self.flags() == 0
     }
 

@@ -15,9 +15,7 @@ pub(super) struct Unsent(BTreeMap<[i32; 2], Block>);
 
 impl Unsent {
     pub(super) fn note(&mut self, block: Block, old: &[SampleEdit], new: &[SampleEdit]) {
-        let differs = |(old, new): (&SampleEdit, &SampleEdit)| {
-            (old.new_height(), old.cut) != (new.new_height(), new.cut)
-        };
+        let differs = |(old, new): (&SampleEdit, &SampleEdit)| !old.is_same_as(*new);
         for part in Overlap::to_read(block) {
             let changed = part.change(block.size[0], |_, row| {
                 let mut pairs = old[row.clone()].iter().zip(&new[row]);

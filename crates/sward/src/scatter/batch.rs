@@ -102,6 +102,8 @@ pub struct Placement {
     pub rotation: [f32; 4],
     /// The same along every axis.
     pub scale: f32,
+    /// See [`Batch::variation`].
+    pub variation: f32,
 }
 
 impl Placement {
@@ -210,6 +212,7 @@ impl<'a> Batch<'a> {
 
     /// A number from 0 up to 1 that is one of its instances' own, for a tint or the like. Shaders
     /// get the same.
+    #[inline]
     pub fn variation(&self, instance: Instance) -> f32 {
         let cell = instance.unpack().0.cell();
         variation(
@@ -247,6 +250,7 @@ impl<'a> Batch<'a> {
             // Adding zero turns -0 into 0.
             rotation: instance.unpack().0.rotation().map(|part| part.get() + 0.0),
             scale: self.scale(instance),
+            variation: self.variation(instance),
         }
     }
 

@@ -20,6 +20,7 @@ const ACROSS: i32 = 0x6e62_4eb7;
 const ALONG: i32 = 0x7383_ed49;
 
 /// A number from 0 up to 1 for a word. Shaders do the same, so it is cheaper than a draw.
+#[inline]
 pub(crate) fn variation(word: u32) -> f32 {
     mix(crate::simd::Scalar.int(word as i32)).shift_unsigned(8).get() as f32 / 16_777_216.0
 }
@@ -65,6 +66,7 @@ impl LayerSeed {
     }
 
     /// What a shader adds a cell's column and row in its chunk to, for [`variation`].
+    #[inline]
     pub(crate) fn variation_base(self, [column, row]: [i32; 2]) -> u32 {
         (self.0[0] ^ self.0[1])
             .wrapping_add(column.wrapping_mul(ACROSS))

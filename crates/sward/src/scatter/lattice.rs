@@ -46,8 +46,8 @@ impl Lattice {
 
     /// The [id](crate::Placement::id) of the cell in a column and row.
     #[inline]
-    pub(crate) fn id_of(&self, [column, row]: [i32; 2]) -> u64 {
-        u64::from(column as u32) << 32 | u64::from(row.wrapping_sub(self.skew(column)) as u32)
+    pub(crate) fn id_of(&self, cell: [i32; 2]) -> u64 {
+        cell_id(self.hex, cell)
     }
 
     pub(crate) fn cell_of(&self, id: u64) -> [i32; 2] {
@@ -170,4 +170,11 @@ impl Footprint {
         self.chunks_along(0)
             .flat_map(move |column| self.chunk_rows(&lattice, column).map(move |row| [column, row]))
     }
+}
+
+/// The [id](crate::Placement::id) of the cell in a column and row of a hexagonal or a square grid.
+#[inline]
+pub(crate) fn cell_id(is_hex: bool, [column, row]: [i32; 2]) -> u64 {
+    let skew = if is_hex { column >> 1 } else { 0 };
+    u64::from(column as u32) << 32 | u64::from(row.wrapping_sub(skew) as u32)
 }

@@ -23,12 +23,13 @@ pub use digest::Digest;
 pub(crate) use draws::variation;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
+pub(crate) use lattice::cell_id;
 pub(crate) use plan::{Plan, cell_identity, narrowed};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
 pub use rules::{
-    Area, Biome, Clumps, Fade, KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern, Release,
-    Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
+    Area, Biome, Clumps, Fade, Foot, KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern,
+    Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
 };
 pub(crate) use rules::{FULL, check_texels, texel_of};
 pub(crate) use site::{

@@ -19,7 +19,7 @@ mod time;
 mod track;
 mod tuning;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use crate::trig::turns_of;
@@ -74,6 +74,8 @@ pub struct Wind {
     air: Air,
     /// By name.
     plants: Vec<Plant>,
+    /// What a snapshot had of meshes that have no wind here.
+    absent: BTreeMap<Arc<str>, snapshot::PlantRecord>,
     sources: Sources,
     benders: Benders,
     /// All later than now, by time and then in the order that they were given.
@@ -114,6 +116,7 @@ impl Wind {
             steered: 0,
             air,
             plants,
+            absent: BTreeMap::new(),
             sources,
             benders,
             pending,
@@ -171,7 +174,11 @@ impl Wind {
                     (plant, frames.each_ref().map(|frame| frame[index]))
                 }
                 None => {
-                    let mut plant = Plant::join(Arc::from(&*mesh.name), authored, &self.air);
+                    let name = Arc::from(&*mesh.name);
+                    let mut plant = match self.absent.remove(&name) {
+                        Some(record) => record.resume(name, authored, &self.air),
+                        None => Plant::join(name, authored, &self.air),
+                    };
                     let blocks = plant.blocks(time);
                     (plant, [blocks; 2])
                 }

@@ -9,7 +9,7 @@ use super::air::Air;
 use super::benders::{Benders, Trail};
 use super::commands::Command;
 use super::easing::Eased;
-use super::plant::{Adjustments, Blend, Own, Plant};
+use super::plant::{Adjustments, Authored, Blend, Own, Plant};
 use super::sources::{Blast, Sources, Started};
 use super::time::{Micros, STEP, micros};
 use super::track::{Aim, Knot, Stretch};
@@ -38,7 +38,8 @@ struct Snapshot {
     pending: VecDeque<(Micros, Command)>,
 }
 
-struct PlantRecord {
+#[derive(Clone)]
+pub(super) struct PlantRecord {
     /// Of the profile and the box in the rules.
     mesh_hash: u32,
     anchor: Stretch,
@@ -81,6 +82,12 @@ stored_variants!(Command {
     6 => Blast(blast),
     7 => Bender(key, bender)
 });
+
+impl PlantRecord {
+    pub(super) fn resume(self, name: Arc<str>, authored: Authored, air: &Air) -> Plant {
+        Plant::resume(name, authored, self.adjustments, air.track.aim(), self.anchor)
+    }
+}
 
 impl Stored for Row {
     fn put(&self, bytes: &mut Vec<u8>) {
@@ -185,7 +192,7 @@ impl Wind {
             forest_hash: forest_hash(&self.air),
             aim: self.air.track.aim(),
             air: self.air.track.anchor(),
-            plants: self.plants.iter().map(record).collect(),
+            plants: self.plants.iter().map(record).chain(self.absent.clone()).collect(),
             sources: self.sources.clone(),
             benders,
             pending,
@@ -194,8 +201,8 @@ impl Wind {
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), at its time. With the same rules and
-    /// [`WindDef`](crate::WindDef), it goes on bit for bit. Otherwise it takes what still fits, and
-    /// returns a warning for each difference. Damaged bytes are refused.
+    /// [`WindDef`](crate::WindDef), it goes on bit for bit. Otherwise it takes what still fits, keeps
+    /// what it has of meshes that are gone, and returns a warning for each difference. Damaged bytes are refused.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<Vec<Problem>, Error> {
         let mut check = Check::default();
         let mut snapshot = stored::unseal(&FORMAT, snapshot, Snapshot::is_possible)?;
@@ -228,6 +235,7 @@ impl Wind {
             sources: self.sources,
             benders: self.benders,
             pending: self.pending,
+            plants: self.absent,
             ..
         } = snapshot;
         self.start_frames();

@@ -163,6 +163,12 @@ impl World {
         self.colliders.log.read()
     }
 
+    /// Every collider that has entered and not left, in no particular order: for a host that has
+    /// missed some events.
+    pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.colliders.present.values().map(|(collider, _)| collider)
+    }
+
     /// Brings one viewer's colliders up to date, and returns the cost.
     pub(super) fn look_for_colliders(&mut self) -> Option<usize> {
         let viewer = self.colliders.due.pop_front()?;

@@ -1,13 +1,25 @@
 //! Removing instances, and bringing them back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::World;
-use super::saving::Key;
+use super::ledger::Key;
 use crate::check::Check;
 use crate::rect::Rect;
-use crate::scatter::{Cells, Piece, Plan, cells_in, removed_cells_in};
-use crate::{Area, Error, Layers, limits};
+use crate::scatter::{Cells, Piece, Plan, cell_identity, cells_in, removed_cells_in};
+use crate::{Area, Error, Layers, Pattern, PlacedGroup, limits};
+
+/// An instance that has been removed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Removal<'a> {
+    /// Its layer's key, or its placed group's name.
+    pub layer: &'a str,
+    /// Its id there, which [`World::bring_back`] takes.
+    pub id: u64,
+    /// The world X and Z at which it stood, or would have.
+    pub position: [f64; 2],
+}
 
 /// # Removals
 ///
@@ -19,6 +31,7 @@ use crate::{Area, Error, Layers, limits};
 /// another change has it replaced first. A placed group is [replaced](crate::FollowEvent::Replaced) in the call, which reads all of it.
 impl World {
     /// Removes the instance with an id, from the layer with a key or the placed group with a name.
+    /// An id that a placed group does not have is [`Error::StaleId`].
     pub fn remove(&mut self, layer: &str, id: u64) -> Result<(), Error> {
         self.set_removed(layer, id, true)
     }
@@ -41,8 +54,8 @@ impl World {
 
     /// Whether an id has been removed.
     pub fn is_removed(&self, layer: &str, id: u64) -> Result<bool, Error> {
-        if self.placed_named(layer).is_some() {
-            return Ok(self.felled.get(layer).is_some_and(|felled| felled.ids.contains(&id)));
+        if let Some(group) = self.placed_named(layer) {
+            return Ok(self.is_felled(group, id));
         }
         let plan = self.stream.live.plan_of(layer)?;
         let (key, number) = Cells::place(plan.lattice.cell_of(id));
@@ -55,9 +68,34 @@ impl World {
             .is_some_and(|cells| cells.has(number)))
     }
 
+    /// All that is removed from the world's layers and placed groups. A layer's removals include
+    /// the cells of a cleared area that grew nothing.
+    pub fn removals(&self) -> impl Iterator<Item = Removal<'_>> {
+        let live = &self.stream.live;
+        let scattered = live.rules.layers.iter().filter_map(|layer| {
+            let sheet = live.site.removed.sheet(cell_identity(live.rules.seed, layer))?;
+            let (plan, mut keys) = (live.plan_of(layer.key()).ok()?, sheet.keys());
+            keys.sort_unstable();
+            let cells = keys.into_iter().filter_map(|key| Some(sheet.get(key)?.all_in(key)));
+            Some(cells.flatten().map(move |cell| Removal {
+                layer: layer.key(),
+                id: plan.lattice.id_of(cell),
+                position: plan.pivot(cell),
+            }))
+        });
+        let placed = self.names.iter().flat_map(|(layer, &group)| {
+            self.felled_in(group).map(|one| Removal { layer, id: one.id, position: one.on_plane() })
+        });
+        scattered.flatten().chain(placed)
+    }
+
     fn set_removed(&mut self, layer: &str, id: u64, removed: bool) -> Result<(), Error> {
-        if self.placed_named(layer).is_some() {
-            self.set_placed_removed(layer, [(id, removed)]);
+        if let Some(group) = self.placed_named(layer) {
+            let has = |all: PlacedGroup<'_>| all.state.owned().iter().any(|one| one.id == id);
+            if !self.is_felled(group, id) && !self.placed(group).is_some_and(has) {
+                return Err(Error::StaleId);
+            }
+            self.fell(group, [id].into(), removed);
             return Ok(());
         }
         let (plan, mut cells) = (self.stream.live.plan_of(layer)?, Cells::default());
@@ -109,16 +147,11 @@ impl World {
         }
         for id in self.placed_among(layers).collect::<Vec<_>>() {
             let Some(group) = self.placed(id) else { continue };
-            let (name, mut ids) = (group.name().to_owned(), Vec::new());
-            let aside = self.felled.get(&name).into_iter().flat_map(|felled| felled.aside.values());
-            let all = group.state.owned().iter().chain(aside.map(|(transform, _)| transform));
-            for piece in &pieces {
-                piece.select(
-                    all.clone().map(|transform| (transform.id, transform.on_plane())),
-                    |id| ids.push((id, removed)),
-                );
-            }
-            self.set_placed_removed(&name, ids);
+            let all = group.state.owned().iter().chain(self.felled_in(id));
+            let (all, mut ids) = (all.map(|one| (one.id, one.on_plane())), BTreeSet::new());
+            pieces.iter().for_each(|piece| piece.select(all.clone(), |id| _ = ids.insert(id)));
+            drop(all);
+            self.fell(id, ids, removed);
         }
         Ok(())
     }
@@ -132,6 +165,7 @@ impl World {
         };
         let changes: Vec<_> = chunks.into_iter().filter_map(change).collect();
         changes.iter().for_each(|&(key, _)| self.ledger.note(Key::Cells(owner.0, key)));
+        self.carried.hexagonal.insert(owner.0, plan.layer.pattern == Pattern::Hex);
         self.stream.set_removed(owner, changes, self.clock.now());
     }
 }

@@ -2,9 +2,9 @@
 
 mod colliders;
 mod felling;
+mod groups;
 mod id_bits;
-mod placed;
-mod planting;
+mod ledger;
 mod queries;
 mod rules;
 mod saving;
@@ -26,11 +26,13 @@ use crate::{
 };
 use colliders::Colliders;
 pub use colliders::{Collider, ColliderEvent, ColliderId};
-pub use placed::{Placed, PlacedGroup, PlacedId};
-use planting::Felled;
+pub use felling::Removal;
+use groups::{Dossier, Held, Shelved};
+pub use groups::{Placed, PlacedGroup, PlacedId};
+use ledger::Ledger;
 pub use queries::Found;
-use saving::Ledger;
-pub use saving::SaveSummary;
+use saving::Carried;
+pub use saving::{SaveSummary, SavedRemoval};
 pub use shaping::{KeepOutId, ZoneId};
 pub use viewers::{RegionId, ViewerId};
 
@@ -100,17 +102,18 @@ pub struct World {
     pub(crate) stream: Stream,
     /// It also keeps the budget, the last tick's time and the follow events of the whole world.
     follow: Follow,
-    /// Without their transforms, which `follow` holds.
-    placed: Slab<Placed>,
-    /// By the name of a placed group, which need not be there.
-    felled: BTreeMap<String, Felled>,
+    placed: Slab<Held>,
+    names: BTreeMap<String, PlacedId>,
+    /// Both by the name of a placed group, which need not be there.
+    dossiers: BTreeMap<String, Dossier>,
+    shelved: BTreeMap<String, Shelved>,
+    carried: Carried,
     colliders: Colliders,
     ledger: Ledger,
     wind: Option<Box<Wind>>,
     clock: Arc<dyn Clock>,
     seconds: f64,
-    /// Whether it has ticked, or loaded a save.
-    has_begun: bool,
+    has_ticked: bool,
 }
 
 impl World {
@@ -123,14 +126,17 @@ impl World {
             stream: Stream::new(ground.clone(), workers, simd)?,
             follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
             placed: Slab::default(),
-            felled: BTreeMap::new(),
+            names: BTreeMap::new(),
+            dossiers: BTreeMap::new(),
+            shelved: BTreeMap::new(),
+            carried: Carried::default(),
             colliders: Colliders::default(),
             ledger: Ledger::new(makes_deltas, &mut ground),
             wind: wind.map(|def| Wind::new(&rules, &def).map(Box::new)).transpose()?,
             ground,
             clock,
             seconds: 0.0,
-            has_begun: false,
+            has_ticked: false,
         };
         world.wind.iter_mut().filter(|_| makes_deltas).for_each(|wind| wind.keep_orders());
         world.set_rules(rules).map(|()| world)
@@ -141,12 +147,12 @@ impl World {
         self.seconds
     }
 
-    /// What the last tick or blocking call changed. Every batch that is added, restyled or changed
-    /// here is resident.
+    /// After a tick, all that has changed since the tick before it. Every batch that is added,
+    /// restyled or changed here is resident. Reading changes nothing, so any number of systems may.
     ///
-    /// Read them after each tick, or the next one drops them. Around a blocking call, unread events
-    /// are carried over, so the host may read after it or leave them to the next tick: none is
-    /// lost, and none repeated.
+    /// Read them after each tick: the next tick or blocking call drops them. After a blocking call
+    /// they are that call's, which the next tick gives again unless they are
+    /// [cleared](Self::clear_events).
     pub fn events(&self) -> &[Event] {
         self.stream.events()
     }
@@ -158,6 +164,15 @@ impl World {
     /// have gone, or be in the same list of `events` as added, with all of them applied.
     pub fn follow_events(&self) -> &[FollowEvent] {
         self.follow.events()
+    }
+
+    /// Drops the current events of all three kinds. Call it if you have applied those of a blocking
+    /// call, so that the next tick does not give them again.
+    pub fn clear_events(&mut self) {
+        self.stream.clear_events();
+        self.follow.clear_events();
+        self.colliders.log.count_as_a_tick();
+        self.colliders.log.begin(true, |_| {});
     }
 
     /// A resident batch, or `None` if it has been removed.

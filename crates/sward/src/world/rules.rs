@@ -8,7 +8,7 @@ use crate::{Error, FollowRule, Layer, Mask, Mesh, Rules};
 /// Only the chunks that a change can affect are grown again, and each keeps its old batches until
 /// the new ones are ready. A new `key`, `pattern` or `spacing` makes a new layer.
 impl World {
-    /// A copy of the rules as they are now.
+    /// A copy of the rules as they are now, with the zones and keep-outs as play has left them.
     pub fn rules(&self) -> Rules {
         let mut rules = self.stream.live.rules.clone();
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
@@ -16,8 +16,9 @@ impl World {
         rules
     }
 
-    /// Replaces all the rules, as when a world file is reloaded. Zones and keep-outs that stay keep
-    /// their ids, and the others go. Paint and removals stay. The meshes of placed groups must stay.
+    /// Replaces all the rules, as when a world file is reloaded. All that play has changed stays:
+    /// paint, removals, and the zones and keep-outs that it added or removed. The rules' own zones
+    /// and keep-outs keep their ids if they stay. The meshes of placed groups must stay.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.install(rules, true)
     }
@@ -79,6 +80,7 @@ impl World {
         let defs = self.placed_defs(&rules)?;
         self.stream.install(rules, with_features, self.clock.now())?;
         defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
+        self.wake_groups();
         if let Some(wind) = &mut self.wind {
             wind.install(&self.stream.live.rules);
         }

@@ -1,7 +1,7 @@
 //! Shaping a running world: zones, keep-outs, paint and quality.
 
 use super::World;
-use super::saving::Key;
+use super::ledger::Key;
 use crate::check::Check;
 use crate::grid::Block;
 use crate::rect::Rect;

@@ -26,7 +26,7 @@ impl World {
 
     /// [`tick`](Self::tick), for a world that also [follows](Self::follow_mut) the host's groups.
     pub fn tick_with(&mut self, seconds: f64, groups: &mut impl Groups) {
-        self.has_begun = true;
+        self.has_ticked = true;
         if seconds.is_finite() {
             self.seconds = seconds;
         }
@@ -37,7 +37,7 @@ impl World {
             wind.advance(seconds);
         }
         self.stream.begin(true);
-        self.colliders.log.begin(true);
+        self.colliders.log.begin(true, |_| {});
         if !self.follow.is_quiet()
             || !self.stream.is_idle()
             || self.has_news()
@@ -91,8 +91,7 @@ impl World {
         if let Some(started) = started {
             budget.count_from(started);
         }
-        self.follow.begin(true);
-        self.read_journal(budget.started());
+        self.read_journal(true, budget.started());
         let follows = self.follow.oldest().or(self.stream.oldest_edit()).is_some();
         budget.run(budget::TIDYING / 2, || self.follow.tidy_one());
         budget.run(budget::TIDYING, || self.stream.mark_one());
@@ -105,9 +104,13 @@ impl World {
         self.follow.end(budget.elapsed());
     }
 
-    fn read_journal(&mut self, now: Duration) {
+    /// It also begins follow's list of events, which must have those of the groups that it changes.
+    fn read_journal(&mut self, is_tick: bool, now: Duration) {
+        let changes = self.cursor.read();
+        changes.iter().for_each(|changes| self.stand_on_loaded(changes));
+        self.follow.begin(is_tick);
         self.follow.read_journal(now);
-        if let Some(changes) = self.cursor.read() {
+        if let Some(changes) = changes {
             self.stream.take_changes(changes, self.follows, now);
             self.cursor.hand_back(&mut self.stream.live.old_ground);
         }
@@ -146,7 +149,7 @@ impl World {
     /// [`settle`](Self::settle), for a world that also follows the host's groups.
     pub fn settle_with(&mut self, groups: &mut impl Groups) {
         self.apply_edits();
-        self.follow.settle(groups);
+        self.follow.finish(groups);
         self.stream.settle();
         self.settle_colliders();
     }
@@ -172,9 +175,8 @@ impl World {
     /// Begins a blocking call, by bringing every resident chunk in line with the ground.
     fn apply_edits(&mut self) {
         self.stream.begin(false);
-        self.colliders.log.begin(false);
-        self.follow.begin(false);
-        self.read_journal(self.clock.now());
+        self.colliders.log.begin(false, |_| {});
+        self.read_journal(false, self.clock.now());
         while self.stream.mark_one().is_some() {}
         while self.stream.revise_one(self.follow.events_with_room()).is_some() {}
     }

@@ -52,14 +52,14 @@ impl World {
         id: crate::PlacedId,
         region: Region,
     ) -> Result<Vec<Followed>, Error> {
-        let (placed, group) = self.placed.get(id.0).zip(self.placed(id)).ok_or(Error::StaleId)?;
+        let (held, (transforms, anchor)) =
+            self.placed.get(id.0).zip(self.standing_in(id)).ok_or(Error::StaleId)?;
         let is_inside = |&Transform { position: [x, _, z], .. }: &Transform| match region {
             Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
             Region::Around(_) => true,
         };
-        let (transforms, anchor) = group.authored();
-        let rule = placed.def(&self.stream.live.rules)?.rule;
-        Ok(super::placed::followed(
+        let rule = held.def.def(&self.stream.live.rules)?.rule;
+        Ok(super::groups::followed(
             &rule,
             &self.followed_ground(),
             &anchor,

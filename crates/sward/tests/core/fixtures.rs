@@ -87,7 +87,7 @@ pub(crate) fn watched(rules: Rules, workers: Workers, budget_micros: u64) -> (Wo
 pub(crate) fn settled(rules: Rules, workers: Workers) -> (World, ViewerId) {
     let (mut world, viewer) = watched(rules, workers, 100_000);
     world.settle();
-    world.events();
+    world.clear_events();
     (world, viewer)
 }
 

@@ -5,6 +5,7 @@ mod batches;
 mod changes;
 mod draws;
 mod editing;
+mod feet;
 mod fixtures;
 mod follow;
 mod game;

@@ -162,6 +162,7 @@ impl Play {
                 assert_eq!(self.world.is_region_settled(id), Ok(true));
                 if self.random.chance(0.5) {
                     self.mirror.follow(&self.world);
+                    self.world.clear_events();
                 }
             }
             _ => self

@@ -194,23 +194,54 @@ fn a_region_needs_no_viewer_and_goes_ahead_of_other_work() {
 
 #[test]
 fn blocking_calls_neither_lose_nor_repeat_an_event() {
-    // Each digit is a call, followed or not by a reading. A host reads after each tick.
-    for pattern in 0..81u32 {
+    // Each digit is a call: a tick, or a blocking one. One host reads after ticks alone. The other
+    // reads after every call, and clears a blocking call's events.
+    for (pattern, reads_all) in (0..128u32).map(|bits| (bits / 2, bits % 2 == 1)) {
         let mut world = World::new(lawn(|_| {}), plain(), def(Workers::Inline, 60)).unwrap();
         let (viewer, mut mirror) =
             (world.add_viewer(Viewer::at([0.0; 3])).unwrap(), Mirror::default());
-        for (step, call) in (0..5).map(|step| (step, pattern / 3u32.pow(step) % 3)) {
-            world.move_viewer(viewer, [f64::from(step) * 70.0, 0.0, 0.0]).unwrap();
-            if call == 0 {
-                world.tick(0.0)
-            } else {
+        for (step, blocks) in (0..7).map(|step| (step, pattern >> step & 1 == 1)) {
+            let x = f64::from(step) * 70.0;
+            world.move_viewer(viewer, [x, 0.0, 0.0]).unwrap();
+            world.ground_mut().hole([x - 40.0, 0.0], 9.0).unwrap();
+            if blocks {
                 world.settle()
+            } else {
+                world.tick(0.0)
             }
-            if call < 2 {
+            if reads_all || !blocks {
                 mirror.follow(&world);
+            }
+            if reads_all && blocks {
+                world.clear_events();
             }
         }
     }
+}
+
+#[test]
+fn a_system_that_peeks_takes_no_event_from_another() {
+    let [alone, beside_a_peeker] = [false, true].map(|peeks| {
+        let mut rules = lawn(|layer| layer.collision = true);
+        rules.layers[0].radius = 40;
+        let (mut world, mut viewer) =
+            (World::new(rules, plain(), def(Workers::Inline, 60)).unwrap(), Viewer::at([0.0; 3]));
+        viewer.collider_range = 3.0;
+        world.add_viewer(viewer).unwrap();
+        world.add_placed(Placed::new("bed", "tuft", vec![Transform::new(0, [0.0; 3])])).unwrap();
+        world.settle();
+        let counts = |world: &World| {
+            [world.events().len(), world.follow_events().len(), world.collider_events().len()]
+        };
+        let peeked = peeks.then(|| counts(&world));
+        world.tick(0.0);
+        assert!(peeked.is_none_or(|peeked| peeked == counts(&world)));
+        let entered = world.colliders().cloned().map(ColliderEvent::Entered);
+        assert!(entered.into_iter().all(|event| world.collider_events().contains(&event)));
+        assert_eq!(counts(&world), [world.batches().count(), 2, world.colliders().count()]);
+        counts(&world)
+    });
+    assert!(alone == beside_a_peeker && alone.iter().all(|&count| count > 0));
 }
 
 #[test]

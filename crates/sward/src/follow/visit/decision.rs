@@ -81,8 +81,9 @@ impl Decision {
         }
         let anchors =
             selection.indices[..self.len].iter().map_while(|&i| leaf.anchors.get(i as usize));
-        for (at, &anchor) in anchors.enumerate() {
-            self.footings[0].iter_mut().zip(anchor).for_each(|(part, value)| part[at] = value);
+        for (at, basis) in anchors.enumerate() {
+            let before = basis.before(self.footings[1][0][at]);
+            self.footings[0].iter_mut().zip(before).for_each(|(part, value)| part[at] = value);
         }
         if vectorized!(lanes, self.judge(lanes, limits, selection.kept)) {
             self.mark_those_that_wait(ground);

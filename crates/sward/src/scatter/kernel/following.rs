@@ -55,7 +55,7 @@ pub(super) fn follow<L: Lanes>(
         }
         for at in vectors.clone() {
             let (was, is) = (lanes.floats(&before[0], at), lanes.floats(&now[0], at));
-            if mesh.feet.is_empty() {
+            if mesh.ground_points.is_empty() {
                 (is - was).abs().store(&mut shifts, at);
             } else {
                 // The pivot needs ground too, but its height does not count.
@@ -63,9 +63,9 @@ pub(super) fn follow<L: Lanes>(
                 is.is_number().pick(lanes.float(f32::INFINITY), is).store(&mut now[0], at);
             }
         }
-        for &foot in &mesh.feet {
-            stance.fetch_foot(lanes, foot, authored);
-            stance.fetch_foot(lanes, foot, current);
+        for &point in &mesh.ground_points {
+            stance.fetch_point(lanes, point, authored);
+            stance.fetch_point(lanes, point, current);
             for at in vectors.clone() {
                 let (was, is) = (authored.get(lanes, at).height, current.footing(lanes, at).height);
                 (is - was).abs().max(lanes.floats(&shifts, at)).store(&mut shifts, at);

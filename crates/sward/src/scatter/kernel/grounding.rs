@@ -1,4 +1,4 @@
-//! Stage 5, for a mesh with 4 or 8 ground points: find the lowest ground under its box.
+//! Stage 5: find the lowest ground under a mesh's 4 or 8 ground points, or under its foot.
 
 use std::ops::Range;
 
@@ -6,6 +6,7 @@ use super::columns::Columns;
 use super::filters::places;
 use crate::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::ground::Reader;
+use crate::quaternion::rotation_rows;
 use crate::scatter::plan::{MeshPlan, Plan};
 use crate::simd::Lanes;
 use crate::trig::sin_cos;
@@ -55,7 +56,12 @@ impl Stance {
 
     /// Fetches the ground under one ground point of each instance.
     #[inline(always)]
-    pub(super) fn fetch_foot<L: Lanes>(&self, lanes: L, [x, z]: [f32; 2], reader: &mut Reader<'_>) {
+    pub(super) fn fetch_point<L: Lanes>(
+        &self,
+        lanes: L,
+        [x, z]: [f32; 2],
+        reader: &mut Reader<'_>,
+    ) {
         let (per_meter, count) = (self.per_meter, self.count.min(STRIP));
         for at in (0..count).step_by(L::WIDTH) {
             let [sin, cos] = load_each(lanes, &self.turns, at);
@@ -85,8 +91,8 @@ pub(super) fn lowest<L: Lanes>(
 
         // A point with no ground counts as endlessly low, and so marks its instance.
         let (mut heights, no_ground) = ([f32::INFINITY; STRIP], lanes.float(f32::NEG_INFINITY));
-        for &foot in &mesh.feet {
-            stance.fetch_foot(lanes, foot, reader);
+        for &point in &mesh.ground_points {
+            stance.fetch_point(lanes, point, reader);
             for at in (0..count).step_by(L::WIDTH) {
                 let patch = reader.get(lanes, at);
                 let height = patch.present.pick(patch.height, no_ground);
@@ -103,4 +109,61 @@ pub(super) fn lowest<L: Lanes>(
         }
     }
     group.len = len;
+}
+
+/// Replaces each height with the highest at which no point of the foot's rim is above the ground, as
+/// the instance is turned and tilted. Points with no ground do not count, and no instance is dropped.
+#[inline(always)]
+pub(super) fn lower_foot<L: Lanes>(
+    lanes: L,
+    plan: &Plan,
+    rim: &[[f32; 3]; 8],
+    onto: &[StepsToGrid; 2],
+    group: &mut Columns,
+    reader: &mut Reader<'_>,
+) {
+    let (mut stance, nowhere) = (Stance::new(), lanes.float(f32::INFINITY));
+    let (mut matrices, mut rises) = ([[[0.0; STRIP]; 3]; 3], [0.0; STRIP]);
+    for start in (0..group.len).step_by(STRIP) {
+        let count = STRIP.min(group.len - start);
+        let vectors = (0..count).step_by(L::WIDTH);
+        stance.take(lanes, plan, onto, group, start..start + count);
+        for at in vectors.clone() {
+            let packed = group.get(lanes, start + at);
+            let (rows, scale) = (rotation_rows(packed.rotation()), packed.scale(plan.scales));
+            for axis in 0..3 {
+                let [a, b, c] = rows[axis];
+                store_each([a * scale, b * scale, c * scale], &mut matrices[axis], at);
+            }
+        }
+
+        let mut heights = [f32::INFINITY; STRIP];
+        for &[x, y, z] in rim {
+            for at in vectors.clone() {
+                let mut offset = [lanes.float(0.0); 3];
+                for axis in 0..3 {
+                    let [a, b, c] = load_each(lanes, &matrices[axis], at);
+                    offset[axis] = a * x + b * y + c * z;
+                }
+                let [across, along] = stance.pivots.places(lanes, at);
+                let across = across.moved(offset[0] * stance.per_meter[0]);
+                reader.set(at, [across, along.moved(offset[2] * stance.per_meter[1])]);
+                offset[1].store(&mut rises, at);
+            }
+            reader.fetch(lanes, count);
+            for at in vectors.clone() {
+                let patch = reader.get(lanes, at);
+                let height = patch.present.pick(patch.height - lanes.floats(&rises, at), nowhere);
+                height.min(lanes.floats(&heights, at)).store(&mut heights, at);
+            }
+        }
+
+        // With no ground under any of the rim, the foot's underside goes where the pivot would.
+        for at in vectors {
+            let (lowest, scale) =
+                (lanes.floats(&heights, at), group.get(lanes, start + at).scale(plan.scales));
+            let on_pivot = lanes.floats(&group.height, start + at) - scale * rim[0][1];
+            lowest.less(nowhere).pick(lowest, on_pivot).store(&mut group.height, start + at);
+        }
+    }
 }

@@ -25,13 +25,14 @@ pub(crate) use trim::Trim;
 use super::batch::{Batch, Span};
 use super::instance::Instance;
 use super::lattice::{CHUNK_CELLS, ChunkKey};
+use super::plan::MeshPlan;
 use super::recipe::Recipe;
 use super::site::Cells;
-use crate::Reason;
 use crate::grid::{Block, Probes, Window};
 use crate::ground::{Reader, Side};
 use crate::rect::Rect;
 use crate::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
+use crate::{FollowMode, Reason};
 use columns::{Candidates, Columns};
 use filters::Verdict;
 use following::Hidden;
@@ -219,8 +220,8 @@ impl Kernel {
             vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &site.zones));
         }
 
-        let most_feet = plan.meshes.iter().map(|mesh| mesh.feet.len()).max().unwrap_or(0);
-        let reads = candidates.columns.len * (1 + most_feet);
+        let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
+        let reads = candidates.columns.len * (1 + most_points);
         let mut reader = vectorized!(
             lanes,
             Reader::new(ground, side, under, reads, Some(ground_window), probes)
@@ -255,7 +256,7 @@ impl Kernel {
                 continue;
             }
             vectorized!(lanes, candidates.copy_choosers(lanes, index, group));
-            if !mesh.feet.is_empty() {
+            if !mesh.ground_points.is_empty() {
                 vectorized!(
                     lanes,
                     grounding::lowest(lanes, plan, mesh, &onto_ground, group, &mut reader)
@@ -265,14 +266,24 @@ impl Kernel {
                 continue;
             }
             let removed = removals.map_or(0, |cells| group.drop_cells(cells));
-            let hidden = current.as_mut().map(|(current, hidden, reasons)| {
+            if let Some((current, hidden, reasons)) = &mut current {
                 let (out, readers) = ((&mut **hidden, &mut **reasons), [&mut reader, current]);
                 vectorized!(
                     lanes,
                     following::follow(lanes, (plan, mesh), &onto_ground, group, out, readers)
                 );
-                &**hidden
-            });
+            }
+            if let Some(rim) = &mesh.foot_rim {
+                let reader = match &mut current {
+                    Some((current, ..)) if mesh.follow.mode != FollowMode::Stay => current,
+                    _ => &mut reader,
+                };
+                vectorized!(
+                    lanes,
+                    grounding::lower_foot(lanes, plan, rim, &onto_ground, group, reader)
+                );
+            }
+            let hidden = current.as_ref().map(|(_, hidden, _)| &**hidden);
             let mut pack = |columns: &Columns, at: usize| {
                 vectorized!(lanes, packing::pack(lanes, plan, mesh, columns, &mut instances[at..]))
             };

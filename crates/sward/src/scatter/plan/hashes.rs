@@ -3,7 +3,7 @@
 use super::MeshPlan;
 use crate::hash::Hash;
 use crate::scatter::thinning::Thinning;
-use crate::{FollowRule, Layer, Mesh, Rules};
+use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 
 pub(super) fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> u64 {
     let plain = Layer { follow: Default::default(), ..layer.clone() };
@@ -64,18 +64,12 @@ pub(super) fn placement_hash(
         hash = hash.numbers(&band).numbers(&[rules.biome.size]).word(rules.biome.octaves.into());
     }
     for &([start, end], index) in choices {
-        let Mesh {
-            name,
-            description: _,
-            bounds,
-            ground_points,
-            sink,
-            follow: _,
-            collider: _,
-            wind: _,
-        } = &meshes[index as usize].mesh;
+        let mesh @ Mesh { name, bounds, ground_points, sink, .. } = &meshes[index as usize].mesh;
         hash = hash.word(start as u64).word(end as u64).text(name).word((*ground_points).into());
         hash = hash.numbers(bounds.as_flattened()).numbers(&[*sink]);
+        if let Some(Foot { center, radius, depth }) = mesh.foot() {
+            hash = hash.numbers(&center).numbers(&[radius, depth]);
+        }
     }
     // A layer that uses none of these keeps the digest that it has without them.
     if !thinnings.is_empty() || edge_scale < 1.0 || lean > 0.0 || own_distance.is_some() {

@@ -20,7 +20,7 @@ use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::simd::{Ints, Lanes, Scalar};
 use crate::trig::{sin_degrees, tan_degrees};
-use crate::{FollowMode, FollowRule, Ground};
+use crate::{FollowMode, FollowRule, Foot, Ground};
 use hashes::{follow_hash, placement_hash};
 
 pub(crate) struct MeshesByName<'a>(FxHashMap<&'a str, &'a Mesh>);
@@ -79,10 +79,12 @@ pub(crate) struct MeshPlan {
     pub(crate) mesh: Mesh,
     pub(crate) center: [f32; 3],
     pub(crate) half_size: [f32; 3],
-    /// The pivot's height above the ground, at scale 1.
+    /// The pivot's height above what grounding finds, at scale 1.
     pub(crate) lift: f32,
     /// The X and Z of its ground points. Empty if it stands on its pivot.
-    pub(crate) feet: Vec<[f32; 2]>,
+    pub(crate) ground_points: Vec<[f32; 2]>,
+    /// The corners of an octagon around its foot, if it has one.
+    pub(crate) foot_rim: Option<[[f32; 3]; 8]>,
     /// Stands for the layer and the mesh in digests.
     pub(crate) identity: Hash,
     pub(crate) follow: Limits,
@@ -106,6 +108,16 @@ fn tilt_units(degrees: f64) -> f64 {
     sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
 }
 
+/// On a plane, no part of a disk is lower than the lowest of these.
+fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8] {
+    let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
+    std::array::from_fn(|corner| {
+        let [along_x, along_z] = if corner & 4 == 0 { [far, near] } else { [near, far] };
+        let signed = |meters: f64, bit: usize| if corner & bit == 0 { meters } else { -meters };
+        [x + signed(along_x, 1), y, z + signed(along_z, 2)].map(narrowed)
+    })
+}
+
 impl MeshPlan {
     fn new(layer: &Layer, mesh: &Mesh, rule: &FollowRule) -> Self {
         let [min, max] = mesh.bounds;
@@ -121,14 +133,16 @@ impl MeshPlan {
             .sum::<f64>();
         let [across, up] = mesh.solid().reach();
         let tilted = across + up * sin_degrees((1.1 * tilt).min(90.0));
-        let foot_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };
-        let feet = corners.iter().chain(&midpoints).take(foot_count);
+        let point_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };
+        let points = corners.iter().chain(&midpoints).take(point_count);
+        let sunk = min[1] + mesh.sink * (max[1] - min[1]);
         Self {
             mesh: mesh.clone(),
             center: center.map(narrowed),
             half_size: [0, 1, 2].map(|axis| narrowed(0.5 * (max[axis] - min[axis]))),
-            lift: narrowed(-(min[1] + mesh.sink * (max[1] - min[1]))),
-            feet: feet.map(|foot| foot.map(narrowed)).collect(),
+            lift: narrowed(-mesh.foot().map_or(sunk, |foot| foot.depth)),
+            ground_points: points.map(|point| point.map(narrowed)).collect(),
+            foot_rim: mesh.foot().map(octagon_around),
             identity: Hash::new().text(layer.key()).text(&mesh.name),
             follow: Limits::of(rule),
             follow_tilt: narrowed(tilt_units(rule.max_tilt)),
@@ -137,6 +151,11 @@ impl MeshPlan {
                 && layer.lean == 0.0,
             solid_reach: 1.001 * layer.scale[1] * tilted.min((across * across + up * up).sqrt()),
         }
+    }
+
+    /// How many points of the ground it reads, beside its pivot.
+    pub(crate) fn points_read(&self) -> usize {
+        self.ground_points.len() + self.foot_rim.map_or(0, |rim| rim.len())
     }
 
     pub(crate) fn regrows(&self) -> bool {
@@ -217,8 +236,9 @@ impl Plan {
                 meshes.push(MeshPlan::new(layer, mesh, &rules.follow.for_layer(layer, mesh)));
             }
         }
-        let feet = meshes.iter().flat_map(|mesh| &mesh.feet);
-        let foot_reach = feet.map(|[x, z]| (x * x + z * z).sqrt()).fold(0.0, f32::max);
+        let points = meshes.iter().flat_map(|mesh| &mesh.ground_points).map(|&[x, z]| [x, 0.0, z]);
+        let points = points.chain(meshes.iter().flat_map(|mesh| mesh.foot_rim).flatten());
+        let foot_reach = points.map(|[x, y, z]| (x * x + y * y + z * z).sqrt()).fold(0.0, f32::max);
         let [gentlest, steepest] = layer.slope.unwrap_or([0.0, 90.0]).map(|degrees| {
             let gradient = narrowed(tan_degrees(degrees));
             gradient * gradient

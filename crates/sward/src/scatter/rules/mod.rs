@@ -14,7 +14,7 @@ pub use habitat::{Clumps, Neighbor, Soft};
 pub use layer::{Fade, Layer, MeshChoice, Pattern, Release, Shadow};
 pub use mask::Mask;
 pub(crate) use mask::{FULL, check_texels, texel_of};
-pub use mesh::Mesh;
+pub use mesh::{Foot, Mesh};
 pub(crate) use validate::check_zone;
 pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
@@ -146,6 +146,13 @@ impl Rules {
     pub(crate) fn layers_hash(&self) -> u64 {
         let plans = Plan::all(self, 1.0).into_iter();
         plans.map(|plan| plan.placement_hash ^ plan.follow_hash).fold(0, u64::wrapping_add)
+    }
+
+    /// The same without the meshes' feet, which decide no plant's existence.
+    pub(crate) fn existence_hash(&self) -> u64 {
+        let mut rules = self.clone();
+        rules.meshes.iter_mut().for_each(|mesh| mesh.set_foot(None));
+        rules.layers_hash()
     }
 
     /// The keys of the layers with some names or keys. An unknown one stays as it is.

@@ -89,6 +89,14 @@ fn check_mesh(mesh: &Mesh, check: &mut Check) {
         check.error("ground_points", format!("`ground_points` is {count}, but must be 1, 4 or 8"));
     }
     check.numbers("sink", &[mesh.sink], [-1.0, 1.0]);
+    if let Some(foot) = mesh.foot() {
+        check.numbers("foot.radius", &[foot.radius], [0.0, mesh.reach() * 2.0]);
+        check.numbers("foot.depth", &[foot.depth], [-limits::MESH_REACH, limits::MESH_REACH]);
+        let [low, high] = mesh.bounds;
+        if (0..3).any(|axis| !(low[axis] - 1.0..=high[axis] + 1.0).contains(&foot.center[axis])) {
+            check.error("foot.center", "its foot lies outside its box");
+        }
+    }
     mesh.follow.check("follow.", check);
     mesh.collider.iter().for_each(|solid| solid.check(check));
     if let Some(profile) = &mesh.wind {

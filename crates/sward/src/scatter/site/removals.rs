@@ -23,6 +23,14 @@ impl Cells {
         self.0[number / 64] >> (number % 64) & 1 != 0
     }
 
+    /// The column and row of each, as cells of a chunk.
+    pub(crate) fn all_in(self, key: ChunkKey) -> impl Iterator<Item = [i32; 2]> {
+        let cell =
+            move |axis: usize, within: i32| key[axis].wrapping_mul(CHUNK).wrapping_add(within);
+        let numbers = (0..CHUNK_CELLS as i32).filter(move |&number| self.has(number as usize));
+        numbers.map(move |number| [cell(0, number % CHUNK), cell(1, number / CHUNK)])
+    }
+
     pub(crate) fn add(&mut self, number: usize) {
         self.0[number / 64] |= 1 << (number % 64);
     }

@@ -308,16 +308,22 @@ impl Chunks {
     /// Drops the events that name a batch which is gone, but for those that say so, and holds
     /// changed slots to those that there are.
     pub(super) fn prune_events(&mut self) {
-        if self.log.take_need_of_pruning() {
+        if self.log.end() {
             let mut events = std::mem::take(&mut self.log.list.events);
-            events.retain_mut(|event| match event {
-                Event::BatchAdded(id) | Event::BatchRestyled(id) => self.batch(*id).is_some(),
-                Event::BatchChanged(id, slots) => self.batch(*id).is_some_and(|batch| {
+            // An earlier blocking call's events for a batch that is gone are merged away later.
+            let mut earlier = 0..self.log.list.blocking_from.unwrap_or(0);
+            events.retain_mut(|event| {
+                let is_earlier = earlier.next().is_some();
+                let (Event::BatchAdded(id) | Event::BatchRestyled(id) | Event::BatchChanged(id, _)) = *event
+                else {
+                    return true;
+                };
+                let Some(batch) = self.batch(id) else { return is_earlier };
+                if let Event::BatchChanged(_, slots) = event {
                     let end = slots[1].min(batch.instances().len() as u32);
                     *slots = [slots[0].min(end), end];
-                    true
-                }),
-                Event::BatchRemoved(..) => true,
+                }
+                true
             });
             self.log.list.events = events;
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::Release;
-use crate::event_log::EventLog;
+use crate::event_log::{Earlier, EventLog};
 
 /// Names a resident batch. It keeps its id through edits of the ground and removals, and gets a
 /// new one when its rules or its authored ground change.
@@ -41,20 +41,45 @@ pub enum Event {
     BatchRemoved(BatchId, Release),
 }
 
-/// The batch events since the host could last have read them.
+/// The batch events from one tick to the next.
 #[derive(Default)]
 pub(super) struct BatchLog {
     pub(super) list: EventLog<Event>,
     /// Whether the list may name a batch that has since gone, or slots that it has since lost.
     pub(super) needs_pruning: bool,
     has_changes: bool,
+    /// Whether a tick's list has the events of blocking calls too.
+    needs_merging: bool,
     /// The batches that this list adds to chunks which were there before.
     late: FxHashSet<BatchId>,
 }
 
+/// Makes the events of several calls into those of one: a batch that came and went is left out, and
+/// none is restyled that is new or was restyled already.
+fn merge(events: &mut Vec<Event>) {
+    let removed = |event: &Event| match *event {
+        Event::BatchRemoved(id, _) => Some(id),
+        _ => None,
+    };
+    let gone: FxHashSet<_> = events.iter().filter_map(removed).collect();
+    let (mut added, mut restyled) = (FxHashSet::default(), FxHashSet::default());
+    events.retain(|event| match *event {
+        Event::BatchAdded(id) => added.insert(id) && !gone.contains(&id),
+        Event::BatchRestyled(id) => {
+            !gone.contains(&id) && !added.contains(&id) && restyled.insert(id)
+        }
+        Event::BatchChanged(id, _) => !gone.contains(&id),
+        Event::BatchRemoved(id, _) => !added.contains(&id),
+    });
+}
+
 impl BatchLog {
+    #[inline]
     pub(super) fn begin(&mut self, is_tick: bool) {
-        if self.list.begin(is_tick) && std::mem::take(&mut self.has_changes) {
+        let earlier = self.list.begin(is_tick, merge);
+        self.needs_merging = is_tick && earlier == Earlier::Kept;
+        if earlier != Earlier::None && self.has_changes {
+            self.has_changes = earlier == Earlier::Kept;
             self.late.clear();
         }
     }
@@ -74,7 +99,11 @@ impl BatchLog {
         chunk_edition != self.list.edition && !self.late.contains(&id)
     }
 
-    pub(super) fn take_need_of_pruning(&mut self) -> bool {
+    /// Ends a call, and says whether its events may need pruning.
+    pub(super) fn end(&mut self) -> bool {
+        if std::mem::take(&mut self.needs_merging) {
+            merge(&mut self.list.events);
+        }
         std::mem::take(&mut self.needs_pruning) || self.has_changes
     }
 }

@@ -51,11 +51,37 @@ impl Feature for KeepOut {
     }
 }
 
+/// How many of one zone or keep-out play has left, and how many the rules had then.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Counts {
+    pub(crate) left: usize,
+    pub(crate) authored: usize,
+}
+
+impl Counts {
+    /// How many there are under rules that have some. Rules with just as many as play has left
+    /// hold that play already, as those of [`World::rules`](crate::World::rules) do.
+    fn under(self, in_rules: usize) -> usize {
+        match in_rules == self.left {
+            true => in_rules,
+            false => (in_rules + self.left).saturating_sub(self.authored),
+        }
+    }
+}
+
+/// What play has done to one zone or keep-out. It is kept as it is when the rules change.
+struct Played<T> {
+    counts: Counts,
+    /// How many the rules have now.
+    in_rules: usize,
+    /// `None` for one that a save has removed, and that the rules have never had.
+    feature: Option<T>,
+}
+
 pub(crate) struct Features<T> {
     all: Slab<T>,
     by_identity: FxHashMap<u64, Vec<Handle>>,
-    /// Those of which there are not as many as the rules had, each with that number.
-    played: BTreeMap<u64, (T, usize)>,
+    played: BTreeMap<u64, Played<T>>,
 }
 
 impl<T> Default for Features<T> {
@@ -77,7 +103,18 @@ impl<T: Feature> Features<T> {
 
     /// How many with an identity the rules have.
     pub(crate) fn authored(&self, identity: u64) -> usize {
-        self.played.get(&identity).map_or_else(|| self.copies(identity).0, |played| played.1)
+        self.played.get(&identity).map_or_else(|| self.copies(identity).0, |played| played.in_rules)
+    }
+
+    /// What a save holds of an identity: its counts, and one of them if play has left any.
+    pub(crate) fn record(&self, identity: u64) -> (Counts, Option<&T>) {
+        let (count, feature) = self.copies(identity);
+        match self.played.get(&identity) {
+            Some(Played { counts, feature, .. }) => {
+                (*counts, feature.as_ref().filter(|_| counts.left > 0))
+            }
+            None => (Counts { left: count, authored: count }, feature),
+        }
     }
 
     /// The identities whose number play has changed.
@@ -119,9 +156,11 @@ impl<T: Feature> Features<T> {
     /// Notes that play has changed a feature's number from what it was.
     fn note(&mut self, feature: &T, before: usize) -> u64 {
         let identity = feature.identity();
-        let authored = self.played.entry(identity).or_insert_with(|| (feature.clone(), before)).1;
-        if authored == self.copies(identity).0 {
-            self.played.remove(&identity);
+        let in_rules = self.played.remove(&identity).map_or(before, |played| played.in_rules);
+        let counts = Counts { left: self.copies(identity).0, authored: in_rules };
+        if counts.left != in_rules {
+            self.played
+                .insert(identity, Played { counts, in_rules, feature: Some(feature.clone()) });
         }
         identity
     }
@@ -159,51 +198,81 @@ impl<T: Feature> Features<T> {
         Ok([gone, self.note(&new, self.copies(new.identity()).0 - 1)])
     }
 
-    /// Has play leave so many with an identity. A valid one is needed to add any.
-    pub(crate) fn set_copies(
-        &mut self,
-        identity: u64,
-        count: usize,
-        feature: Option<&T>,
-        site: &mut Site,
-    ) {
+    /// Adds or removes copies until there are so many, as far as the limits allow. It notes no play.
+    fn set_count(&mut self, identity: u64, count: usize, feature: Option<&T>, site: &mut Site) {
         while let Some(&handle) = self
             .by_identity
             .get(&identity)
             .filter(|all| all.len() > count)
             .and_then(|all| all.last())
+            && let Some(old) = self.all.remove(handle)
         {
-            _ = self.remove(handle, site);
+            self.unlink(handle, &old, site);
         }
-        while self.copies(identity).0 < count
-            && feature.is_some_and(|feature| self.add(feature.clone(), site).is_ok())
-        {}
+        while let Some(feature) = feature
+            && self.copies(identity).0 < count
+        {
+            let handle = self.all.insert(feature.clone());
+            self.link(handle, feature, site);
+        }
+    }
+
+    /// Takes a valid [record](Self::record). Returns how many copies a limit keeps from showing.
+    pub(crate) fn set_record(
+        &mut self,
+        identity: u64,
+        counts: Counts,
+        feature: Option<T>,
+        site: &mut Site,
+    ) -> usize {
+        let (in_rules, (present, own)) = (self.authored(identity), self.copies(identity));
+        let feature = feature.or(own.cloned());
+        let earlier = self.played.remove(&identity).and_then(|played| played.feature);
+        let (feature, wanted) = (feature.or(earlier), counts.under(in_rules));
+        let room = (limits::ZONES + present).saturating_sub(self.all.len());
+        let count = wanted.min(limits::COPIES.min(room).max(in_rules));
+        self.set_count(identity, count, feature.as_ref(), site);
+        if counts.left != counts.authored {
+            self.played.insert(identity, Played { counts, in_rules, feature });
+        }
+        wanted - count
     }
 
     /// Takes back all that play has done, but to some identities.
     pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, site: &mut Site) {
-        for (identity, (feature, authored)) in
-            self.played.clone().into_iter().filter(|(identity, _)| !stays(identity))
-        {
-            self.set_copies(identity, authored, Some(&feature), site);
+        let undone = Vec::from_iter(self.played.extract_if(.., |identity, _| !stays(identity)));
+        for (identity, Played { in_rules, feature, .. }) in undone {
+            self.set_count(identity, in_rules, feature.as_ref(), site);
         }
     }
 
-    /// Makes them equal to the valid list of new rules. Those that stay keep their handles, and
-    /// still count as played if their number stays too.
+    /// Takes the valid list of new rules, and keeps what play has added and removed. Those that stay
+    /// keep their handles.
     pub(crate) fn replace(&mut self, features: Vec<T>, site: &mut Site) {
-        let mut old = self.by_identity.clone();
+        let mut listed = FxHashMap::<u64, usize>::default();
         for feature in features {
-            if old.get_mut(&feature.identity()).and_then(Vec::pop).is_none() {
-                let handle = self.all.insert(feature.clone());
-                self.link(handle, &feature, site);
-                self.played.remove(&feature.identity());
+            let identity = feature.identity();
+            let count = *listed.entry(identity).and_modify(|count| *count += 1).or_insert(1);
+            if let Some(played) = self.played.get_mut(&identity) {
+                played.feature = Some(feature);
+            } else if self.copies(identity).0 < count {
+                self.set_count(identity, count, Some(&feature), site);
             }
         }
-        for handle in old.into_values().flatten() {
-            let Some(feature) = self.all.remove(handle) else { continue };
-            self.unlink(handle, &feature, site);
-            self.played.remove(&feature.identity());
+        let listed = |identity: &u64| listed.get(identity).copied().unwrap_or(0);
+        let unplayed = self.by_identity.keys().filter(|known| !self.played.contains_key(known));
+        for identity in Vec::from_iter(unplayed.copied()) {
+            self.set_count(identity, listed(&identity), None, site);
         }
+        let mut played = std::mem::take(&mut self.played);
+        for (identity, Played { counts, in_rules, feature }) in &mut played {
+            // As many as there are now: these are the world's own rules, handed back.
+            if listed(identity) != self.copies(*identity).0 {
+                *in_rules = listed(identity);
+                let count = counts.under(*in_rules).min(limits::COPIES.max(*in_rules));
+                self.set_count(*identity, count, feature.as_ref(), site);
+            }
+        }
+        self.played = played;
     }
 }

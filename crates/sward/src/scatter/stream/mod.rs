@@ -20,7 +20,7 @@ mod watchers;
 mod workers;
 
 pub use events::{BatchId, Event};
-pub(crate) use features::{Feature, Features};
+pub(crate) use features::{Counts, Feature, Features};
 pub(crate) use solids::SolidChanges;
 pub use stats::Stats;
 pub(crate) use swath::Swath;
@@ -182,6 +182,11 @@ impl Stream {
 
     pub(crate) fn events(&self) -> &[Event] {
         self.chunks.log.list.read()
+    }
+
+    pub(crate) fn clear_events(&mut self) {
+        self.chunks.log.list.count_as_a_tick();
+        self.begin(true);
     }
 
     pub(crate) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {

@@ -10,7 +10,7 @@ use crate::scatter::lattice::CHUNK_CELLS;
 use crate::scatter::recipe::Recipe;
 use crate::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::slab::Handle;
-use crate::{Batch, FollowEvent, Instance, Owner, Reason, Transform};
+use crate::{Batch, FollowEvent, Instance, Owner, Placement, Reason, Transform};
 
 /// A chunk's next content, while it is put together.
 #[derive(Default)]
@@ -123,8 +123,8 @@ impl Differences {
         let all = self.kinds.iter().zip(&self.instances).zip(&self.rotations);
         events.extend(all.map(|((&(kind, slot), &instance), &rotation)| {
             let (id, position) = (batch.id(instance), batch.position(instance));
-            let transform =
-                Transform { position, id, rotation, scale: [batch.scale(instance); 3], custom: 0 };
+            let (scale, variation) = (batch.scale(instance), batch.variation(instance));
+            let transform = Transform::from(Placement { id, position, rotation, scale, variation });
             match kind {
                 Difference::Moved => FollowEvent::Moved { owner, slot, transform },
                 Difference::Hidden => {

@@ -4,112 +4,47 @@
 //! rules and the authored ground give. A save has them all, and a delta those that have changed.
 //! Applying a record twice does no harm.
 
-mod apply;
-mod collect;
+mod edits;
+mod first_format;
+mod groups;
 mod records;
+mod shaping;
 mod summary;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::World;
+use super::ledger::{Ledger, Progress};
 use crate::check::Check;
-use crate::hash::Hash;
-use crate::stored::{self, Format, stored_fields};
-use crate::wind::Orders;
+use crate::stored;
 use crate::{Error, Ground, Problem};
-use records::Records;
-pub use summary::SaveSummary;
+use edits::{CarriedEdits, on_other_heights};
+use records::{DELTA, Delta, Level, SAVE, Save};
+pub use summary::{SaveSummary, SavedRemoval};
 
-const SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };
-const DELTA: Format = Format { mark: *b"SwDl", version: 1, what: "delta" };
-
-/// Names a record.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
-    Zone(u64),
-    KeepOut(u64),
-    /// With the identity of a mask or of a layer's cells.
-    Paint(u64, [i32; 2]),
-    Cells(u64, [i32; 2]),
-    /// With a placed group's name: an id's removal, the group itself, and one of its instances.
-    Felled(String, u64),
-    Group(String),
-    Planted(String, u64),
-}
-
-/// Where a world is in a run of deltas.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    /// How many it has made or applied.
-    number: u64,
-    /// A hash of all of those.
-    chain: u32,
-    /// How many of the next one's wind commands it has already.
-    orders_had: u32,
-}
-
+/// What a world holds only to save it again.
 #[derive(Default)]
-pub(super) struct Ledger {
-    place: Place,
-    /// Where a world that makes deltas would be if it had loaded the same save as this one.
-    after_load: Option<Place>,
-    /// What has changed since the last delta, in a world that makes them.
-    unsent: Option<BTreeSet<Key>>,
-}
-
-struct Save {
-    place: Place,
-    seconds: f64,
-    /// Of the layers' rules.
-    rules_hash: u64,
-    records: Records,
+pub(super) struct Carried {
+    edits: Option<CarriedEdits>,
+    /// The snapshot of a wind that this world lacks.
     wind: Option<Vec<u8>>,
+    /// By the identity of a layer's cells, whether its grid is hexagonal, so that a tool can list
+    /// their ids with no world.
+    pub(super) hexagonal: BTreeMap<u64, bool>,
 }
 
-struct Delta {
-    /// Its own number, and the chain before it.
-    number: u64,
-    chain: u32,
-    records: Records,
-    wind: Orders,
-}
-
-stored_fields! {
-    Place { number, chain, orders_had }
-    Save { place, seconds, rules_hash, records, wind }
-    Delta { number, chain, records, wind }
-}
-
-impl Save {
-    fn unseal(bytes: &[u8]) -> Result<Self, Error> {
-        stored::unseal(&SAVE, bytes, |save: &Self| {
-            save.seconds.is_finite() && save.records.are_valid()
-        })
+/// Of any format. An earlier one needs the ground that it is loaded onto, if it is.
+fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
+    match first_format::SAVE.opens(bytes) {
+        true => first_format::read_save(bytes, ground),
+        false => stored::unseal(&SAVE, bytes, Save::is_valid),
     }
 }
 
-impl Ledger {
-    pub(super) fn new(makes_deltas: bool, ground: &mut Ground) -> Self {
-        let unsent = makes_deltas.then(|| _ = ground.take_unsent()).map(|()| BTreeSet::new());
-        Self { place: Place::default(), after_load: None, unsent }
-    }
-
-    pub(super) fn makes_deltas(&self) -> bool {
-        self.unsent.is_some()
-    }
-
-    pub(super) fn note(&mut self, key: Key) {
-        self.unsent.as_mut().map(|keys| keys.insert(key));
-    }
-}
-
-impl Place {
-    /// After a delta, or after a save that the world which makes them has loaded.
-    fn after(self, sealed: &[u8]) -> Self {
-        let chain =
-            Hash::new().word(self.chain.into()).bytes(&sealed[sealed.len() - 8..]).finish() as u32;
-        Self { number: self.number.wrapping_add(1), chain, orders_had: 0 }
-    }
+fn refused<T>(key: &str, cause: &str) -> Result<T, Error> {
+    let mut check = Check::default();
+    check.error(key, cause);
+    Err(Error::Invalid(check.problems))
 }
 
 /// # Saves and deltas
@@ -135,55 +70,67 @@ impl World {
     /// ```
     pub fn save(&self) -> Vec<u8> {
         let orders = self.wind.as_ref().map_or(0, |wind| wind.unsent_orders() as u32);
-        let place =
-            Place { orders_had: self.ledger.place.orders_had + orders, ..self.ledger.place };
-        let records = self.records(self.played(), None);
+        let so_far = self.ledger.progress;
+        let (shaping, grids) = self.shaping_records(self.shaped());
+        let groups = self.dossiers.keys().map(|name| (name.clone(), self.dossier_to_save(name)));
         let wind = self.wind.as_ref().map(|wind| wind.snapshot_for_peers());
-        stored::seal(
-            &SAVE,
-            &Save {
-                place,
-                seconds: self.seconds,
-                rules_hash: self.stream.live.rules.layers_hash(),
-                records,
-                wind,
-            },
-        )
+        let save = Save {
+            progress: Progress { orders_had: so_far.orders_had.wrapping_add(orders), ..so_far },
+            seconds: self.seconds,
+            rules_hash: self.stream.live.rules.existence_hash(),
+            ground: self.edit_sheets(),
+            shaping,
+            grids,
+            groups: groups.collect(),
+            wind: wind.or_else(|| self.carried.wind.clone()),
+        };
+        stored::seal(&SAVE, &save)
     }
 
     /// Replaces all that play has changed with a [`save`](Self::save), and forgets the steps to
-    /// undo. It returns a warning for each thing that no longer matches the rules or the ground,
-    /// and keeps the rest. A damaged save is refused, and changes nothing.
+    /// undo. A damaged save is refused, and changes nothing.
+    ///
+    /// The level may have been patched since. What no longer fits it gets a warning, is kept in
+    /// later saves, and shows again when it does fit.
     ///
     /// Afterwards, tick on from [`seconds`](Self::seconds): an earlier time takes the wind back.
     pub fn load(&mut self, save: &[u8]) -> Result<Vec<Problem>, Error> {
-        let Save { place, seconds, rules_hash, records, wind } = Save::unseal(save)?;
+        let Save { progress, seconds, rules_hash, ground, shaping, grids, groups, wind } =
+            read_save(save, Some(&self.ground))?;
         let mut check = Check::default();
         match (&mut self.wind, wind) {
             (Some(wind), Some(snapshot)) => check.problems = wind.restore(&snapshot)?,
             (Some(_), None) => {
                 check.warn("wind", "the save has no wind, so this world's goes on as it is")
             }
-            (None, Some(_)) => check.warn("wind", "the save has wind, but this world has none"),
-            (None, None) => {}
+            (None, Some(snapshot)) => {
+                check.warn("wind", "the save has wind, but this world has none; it is kept");
+                self.carried.wind = Some(snapshot);
+            }
+            (None, None) => self.carried.wind = None,
         }
-        if rules_hash != self.stream.live.rules.layers_hash() {
+        if rules_hash != self.stream.live.rules.existence_hash() {
             check.warn(
                 "layers",
                 "the layers or the seed have changed since the save, so other plants may grow",
             );
         }
-        self.forget_play(&records, &mut check);
-        (self.has_begun, self.seconds) = (true, seconds);
-        self.apply(records, &mut check);
-        self.ground.edit().forget_steps();
+        (self.seconds, self.dossiers) = (seconds, groups);
+        self.load_edits(ground, &mut check);
+        self.forget_shaping(&shaping);
+        self.apply_shaping(shaping, &grids, &mut check);
+        if first_format::SAVE.opens(save) {
+            self.anchor_over_holes();
+        }
+        self.refit_all(&mut check);
         self.wind.iter_mut().for_each(|wind| _ = wind.take_orders());
+
         // Loading is a change that no delta tells of, so only those who load too can follow on.
-        let (ledger, after_load) =
-            (Ledger::new(self.ledger.makes_deltas(), &mut self.ground), place.after(save));
-        self.ledger = match ledger.makes_deltas() {
-            true => Ledger { place: after_load, ..ledger },
-            false => Ledger { place, after_load: Some(after_load), ..ledger },
+        self.ledger = Ledger::new(self.ledger.makes_deltas(), &mut self.ground);
+        self.ledger.has_played = true;
+        (self.ledger.progress, self.ledger.after_load) = match self.ledger.makes_deltas() {
+            true => (progress.after(save), None),
+            false => (progress, Some(progress.after(save))),
         };
         Ok(check.problems)
     }
@@ -193,48 +140,65 @@ impl World {
     /// benders.
     pub fn take_delta(&mut self) -> Result<Option<Vec<u8>>, Error> {
         let Some(keys) = self.ledger.unsent.as_mut().map(std::mem::take) else {
-            let mut check = Check::default();
-            check.error("makes_deltas", "this world was started without `makes_deltas`");
-            return Err(Error::Invalid(check.problems));
+            return refused("makes_deltas", "this world was started without `makes_deltas`");
         };
         let blocks = self.ground.take_unsent();
         let wind = self.wind.as_mut().map(|wind| wind.take_orders()).unwrap_or_default();
         if keys.is_empty() && blocks.is_empty() && wind.is_empty() {
             return Ok(None);
         }
-        let records = self.records(keys, Some(blocks));
-        let Place { number, chain, .. } = self.ledger.place;
-        let bytes =
-            stored::seal(&DELTA, &Delta { number: number.wrapping_add(1), chain, records, wind });
-        self.ledger.place = self.ledger.place.after(&bytes);
+        let groups = self.group_changes(&keys);
+        let (shaping, grids) = self.shaping_records(keys.into_iter());
+        let delta = Delta {
+            number: self.ledger.progress.number.wrapping_add(1),
+            chain: self.ledger.progress.chain,
+            level: Level::of(self.stream.live.rules.seed, &self.ground),
+            patches: blocks.into_iter().map(|block| self.ground.whole_patch(block)).collect(),
+            shaping,
+            grids,
+            groups,
+            wind,
+        };
+        let bytes = stored::seal(&DELTA, &delta);
+        self.ledger.progress = self.ledger.progress.after(&bytes);
         Ok(Some(bytes))
     }
 
     /// Applies the next delta of the world that this one follows, and returns warnings as
-    /// [`load`](Self::load) does. Any other than the next is [`Error::DeltaOutOfOrder`].
+    /// [`load`](Self::load) does. Any other than the next is [`Error::DeltaOutOfOrder`], and one from
+    /// a world with another seed or ground is [`Error::Invalid`].
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
-        let Delta { number, chain, records, wind } =
-            stored::unseal(&DELTA, delta, |delta: &Delta| delta.records.are_valid())?;
-        let is_next =
-            |place: &Place| (number, chain) == (place.number.wrapping_add(1), place.chain);
-        let (place, mut check) =
-            (self.ledger.after_load.filter(is_next).unwrap_or(self.ledger.place), Check::default());
+        let Delta { number, chain, level, patches, shaping, grids, groups, wind } =
+            match first_format::DELTA.opens(delta) {
+                true => self.read_first_delta(delta)?,
+                false => stored::unseal(&DELTA, delta, Delta::is_valid)?,
+            };
+        let is_next = |at: &Progress| (number, chain) == (at.number.wrapping_add(1), at.chain);
+        let progress = self.ledger.after_load.filter(is_next).unwrap_or(self.ledger.progress);
         if self.ledger.makes_deltas() {
-            check.error("makes_deltas", "a world that makes deltas cannot follow another's");
-            return Err(Error::Invalid(check.problems));
-        } else if !is_next(&place) {
-            return Err(Error::DeltaOutOfOrder {
-                expected: place.number.wrapping_add(1),
-                found: number,
-            });
+            return refused("makes_deltas", "a world that makes deltas cannot follow another's");
+        } else if !is_next(&progress) {
+            let expected = progress.number.wrapping_add(1);
+            return Err(Error::DeltaOutOfOrder { expected, found: number });
+        } else if !level.may_be(Level::of(self.stream.live.rules.seed, &self.ground))
+            || on_other_heights(&patches, &self.ground).next().is_some()
+        {
+            return refused("delta", "the delta is refused: its world has another seed or ground");
         }
-        self.apply(records, &mut check);
+
+        let mut check = Check::default();
+        patches.iter().for_each(|patch| self.ground.overlay(patch));
+        self.apply_shaping(shaping, &grids, &mut check);
+        for (name, change) in groups {
+            self.apply_group_change(&name, change, &mut check);
+        }
         if let Some(own) = &mut self.wind {
-            for error in own.follow_orders(wind, place.orders_had as usize) {
+            for error in own.follow_orders(wind, progress.orders_had as usize) {
                 check.warn("wind", format!("a wind command was not taken: {error}"));
             }
         }
-        (self.ledger.place, self.ledger.after_load) = (place.after(delta), None);
+        self.ledger.has_played = true;
+        (self.ledger.progress, self.ledger.after_load) = (progress.after(delta), None);
         Ok(check.problems)
     }
 }

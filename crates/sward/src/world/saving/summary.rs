@@ -1,14 +1,15 @@
 //! What a save holds, in numbers.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::records::Patch;
-use crate::ground::TILE;
-
-use super::Save;
-use super::records::Copies;
+use super::read_save;
+use super::records::Save;
+use super::shaping::Copies;
 use crate::Error;
-use crate::scatter::Cells;
+use crate::ground::{EditPatch, TILE};
+use crate::scatter::{Cells, cell_id};
+use crate::world::groups::{Dossier, Fate, GroupPlay};
 
 /// What a [save](crate::World::save) holds: for a menu, or a tool.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,20 +33,74 @@ pub struct SaveSummary {
     pub has_wind: bool,
 }
 
+/// An instance that a save has removed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SavedRemoval {
+    /// Its layer's key, or its placed group's name.
+    pub layer: Arc<str>,
+    /// Its id when it was removed. A save of format 1 does not hold enough to tell a layer's.
+    pub id: Option<u64>,
+    /// In a layer: its cell's column and row.
+    pub cell: Option<[i32; 2]>,
+    /// In a placed group: its world X and Z to a centimeter, where the save has them.
+    pub position: Option<[f64; 2]>,
+}
+
+/// The ids and places of what is removed under a group's name.
+fn removed_in(dossier: &Dossier) -> impl Iterator<Item = (u64, Option<[f64; 2]>)> {
+    dossier.plays.iter().flat_map(|GroupPlay { planted, felled, marks, .. }| {
+        let marks = marks.iter().filter(|(_, fate)| **fate == Fate::Removed).map(|(mark, _)| {
+            (mark.id, mark.place.map(|place| place.map(|at| f64::from(at) / 100.0)))
+        });
+        marks.chain(
+            felled
+                .iter()
+                .filter_map(|&id| Some((id, Some(planted.get(&id)?.transform.on_plane())))),
+        )
+    })
+}
+
+impl SavedRemoval {
+    /// All that a save has removed, with no world: the layers' cells, and then the placed instances.
+    /// A cell may have been empty. A damaged save is refused.
+    pub fn all_in(save: &[u8]) -> Result<impl Iterator<Item = Self> + use<>, Error> {
+        let Save { shaping, grids, groups, .. } = read_save(save, None)?;
+        let scattered = shaping.cells.into_values().enumerate().flat_map(move |(at, page)| {
+            let is_hex = grids.get(at).copied().flatten();
+            let chunks =
+                page.values.into_iter().filter_map(|(key, cells)| Some(cells?.all_in(key)));
+            chunks.flatten().map(move |cell| Self {
+                layer: page.name.clone(),
+                id: is_hex.map(|is_hex| cell_id(is_hex, cell)),
+                cell: Some(cell),
+                position: None,
+            })
+        });
+        let placed = groups.into_iter().flat_map(|(name, dossier)| {
+            let layer = Arc::<str>::from(name);
+            let one =
+                |(id, position)| Self { layer: layer.clone(), id: Some(id), cell: None, position };
+            Vec::from_iter(removed_in(&dossier).map(one))
+        });
+        Ok(scattered.chain(placed))
+    }
+}
+
 fn differing<T>(features: &BTreeMap<u64, Copies<T>>) -> u64 {
     features.values().map(|([count, in_rules], _)| u64::from(count.abs_diff(*in_rules))).sum()
 }
 
 /// Neighboring tiles' patches both hold the samples on their border.
-fn edited_samples(patches: &[Patch]) -> u64 {
+fn edited_samples(patches: &[EditPatch]) -> u64 {
     let (mut inner, mut on_borders) = (0, BTreeSet::new());
-    for Patch { first, columns, edits, .. } in patches {
-        for (at, edit) in (0i64..).zip(&edits.0) {
+    for EditPatch { first, columns, samples, .. } in patches {
+        for (at, own) in (0i64..).zip(samples) {
             let sample = [
                 i64::from(first[0]) + at % i64::from(*columns),
                 i64::from(first[1]) + at / i64::from(*columns),
             ];
-            match edit.is_cut() || edit.new_height().is_some() {
+            match own.edit.is_some_and(|edit| !edit.is_none()) {
                 true if sample.iter().any(|index| index % i64::from(TILE) == 0) => {
                     _ = on_borders.insert(sample)
                 }
@@ -59,28 +114,35 @@ fn edited_samples(patches: &[Patch]) -> u64 {
 impl SaveSummary {
     /// A damaged save is refused.
     pub fn of(save: &[u8]) -> Result<Self, Error> {
-        let Save { seconds, records, wind, .. } = Save::unseal(save)?;
-
+        let Save { seconds, ground, shaping, groups, wind, .. } = read_save(save, None)?;
         let count =
             |cells: &Cells| (0..Cells::COUNT).filter(|&number| cells.has(number)).count() as u64;
-        let cells = records
-            .cells
-            .values()
-            .map(|page| (page.name.to_string(), page.values.values().flatten().map(count).sum()));
+        let cells = shaping.cells.values().map(|page| {
+            (page.name.to_string(), page.values.values().flatten().map(count).sum::<u64>())
+        });
         let felled =
-            records.felled.iter().map(|(name, [ids, _])| (name.clone(), ids.0.len() as u64));
-        let planted = records
-            .groups
-            .iter()
-            .filter_map(|(name, group)| Some((name.clone(), group.as_ref()?.planted.len() as u64)));
+            groups.iter().map(|(name, all)| (name.clone(), removed_in(all).count() as u64));
+        let mut removed = BTreeMap::new();
+        for (name, count) in cells.chain(felled).filter(|(_, count)| *count > 0) {
+            *removed.entry(name).or_default() += count;
+        }
+        let size = |play: &GroupPlay| {
+            let uprooted = play.marks.values().filter(|fate| **fate == Fate::Uprooted).count();
+            (play.first().map_or(0, <[_]>::len).saturating_sub(uprooted) + play.planted.len())
+                as u64
+        };
+        let saved =
+            groups.iter().filter(|(_, all)| all.plays.iter().any(|play| play.origin.is_some()));
         Ok(Self {
             seconds,
-            edited_samples: edited_samples(&records.patches),
-            removed: cells.chain(felled).collect(),
-            planted: planted.collect(),
-            zones: differing(&records.zones),
-            keep_outs: differing(&records.keep_outs),
-            painted: records.paint.values().map(|page| page.name.to_string()).collect(),
+            edited_samples: ground.iter().map(|sheet| edited_samples(&sheet.patches)).sum(),
+            removed,
+            planted: saved
+                .map(|(name, all)| (name.clone(), all.plays.iter().map(size).sum()))
+                .collect(),
+            zones: differing(&shaping.zones),
+            keep_outs: differing(&shaping.keep_outs),
+            painted: shaping.paint.values().map(|page| page.name.to_string()).collect(),
             has_wind: wind.is_some(),
         })
     }

@@ -89,7 +89,8 @@ fn a_small_dig_touches_nothing_outside_it() {
     placed.follow.align = Some(true);
     let id = world.add_placed(placed).unwrap();
     world.settle();
-    let (before, _) = (resident(&world), world.follow_events());
+    world.clear_events();
+    let before = resident(&world);
 
     world.ground_mut().raise([4.0; 2], 1.5, -1.0).unwrap();
     world.tick(0.0);
@@ -176,6 +177,7 @@ fn a_client_that_joins_late_with_none_of_the_steps_between_agrees_with_the_serve
         world
     };
     let mut groups = vec![Placed::new("level", "tuft", rows(30, 0.0))];
+    groups[0].anchor = Anchor::UNEDITED;
     let mut server = start(authored.clone(), &groups);
     for step in 0..40 {
         let at = random.near([10.0; 2], 20.0);

@@ -237,11 +237,13 @@ fn a_batch_that_regrows_and_goes_before_the_host_has_looked_is_never_told_of() {
     world.set_layer(Layer::new("old", "tuft")).unwrap();
     world.settle();
     let known = world.events().len();
+    world.clear_events();
     world.ground_mut().raise([9.0; 2], 6.0, 3.0).unwrap();
     world.settle();
     assert!(world.stats().batches > known);
     world.remove_viewer(viewer).unwrap();
     world.settle();
+    world.tick(0.0);
     assert_eq!(world.events().len(), known);
     assert!(world.events().iter().all(|event| matches!(event, Event::BatchRemoved(..))));
     assert!(flips(world.follow_events()).iter().all(|&(_, reason)| reason == Reason::Regrown));

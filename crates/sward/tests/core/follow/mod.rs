@@ -1,6 +1,7 @@
 //! Following the ground.
 
 mod actors_and_levels;
+mod anchors;
 mod complaints;
 mod edges;
 mod groups;

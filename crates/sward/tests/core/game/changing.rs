@@ -24,6 +24,7 @@ fn colliding(ground: Ground, range: f64) -> (World, ViewerId, usize) {
     let viewer = world.add_viewer(viewer).unwrap();
     world.settle();
     let count = world.collider_events().len();
+    world.clear_events();
     world.set_budget(Duration::ZERO);
     (world, viewer, count)
 }

@@ -110,3 +110,68 @@ fn a_placed_instance_comes_back_as_it_was_put_and_its_removal_outlives_its_group
     world.remove_placed(id).and(world.add_placed(row)).unwrap();
     assert_eq!(heights(&mut world).len(), 4);
 }
+
+#[test]
+fn a_felled_tree_has_the_variation_that_it_had_standing() {
+    let mut world = running(&rules_of([layer("a", 3.0)]), &flat());
+    let batch = world.batches().next().unwrap().1;
+    let (id, variation) = (batch.id(batch.instances()[7]), batch.variation(batch.instances()[7]));
+    let custom = (65_536.0 * variation) as u32;
+    assert!(custom > 0 && world.find("a", id).unwrap().unwrap().transform.custom == custom);
+    world.remove("a", id).unwrap();
+    world.settle();
+    assert!(
+        matches!(world.follow_events()[0], FollowEvent::Hidden { transform, .. } if transform.custom == custom)
+    );
+}
+
+#[test]
+fn removals_are_listed_and_a_placed_id_that_never_was_is_refused() {
+    let mut squares = layer("b", 2.0);
+    squares.pattern = Pattern::Square;
+    let mut world = running(&rules_of([layer("a", 3.0), squares]), &flat());
+    let tree = |id: u64| Transform::new(id, [10.0 * id as f64, 0.0, -3.5]);
+    let row = world.add_placed(Placed::new("row", "m", vec![tree(0), tree(1), tree(2)])).unwrap();
+    world.plant(row, &[tree(7), tree(8)]).and(world.uproot(row, &[2])).unwrap();
+    let before = world.save();
+    for id in [2, 3] {
+        assert_eq!(
+            [world.remove("row", id), world.bring_back("row", id)],
+            [const { Err(Error::StaleId) }; 2]
+        );
+    }
+    assert!(world.save() == before && world.removals().count() == 0);
+
+    let cell = u64::from(-7i32 as u32) << 32 | 5;
+    let gone = [("a", cell), ("b", cell), ("row", 1), ("row", 8)];
+    let places = gone.map(|(layer, id)| {
+        let [x, _, z] = world.find(layer, id).unwrap().unwrap().transform.position;
+        world.remove(layer, id).and(world.remove(layer, id)).unwrap();
+        (layer, id, [x, z])
+    });
+    assert!(world.removals().map(|one| (one.layer, one.id, one.position)).eq(places));
+    let saved = Vec::from_iter(SavedRemoval::all_in(&world.save()).unwrap());
+    let mut saved = Vec::from_iter(saved.iter().map(|one| (&*one.layer, one.id.unwrap())));
+    saved.sort();
+    assert_eq!(saved, gone);
+}
+
+#[test]
+fn planting_keeps_the_height_that_it_is_given_or_takes_the_grounds_and_sinks_nothing() {
+    let mut world = running(&rules_of([]), &Ground::flat(GroundDef::default(), 10.0).unwrap());
+    let bed = world.add_placed(Placed::new("bed", "m", Vec::new())).unwrap();
+    world
+        .ground_mut()
+        .raise([0.0; 2], 9.0, -3.0)
+        .and(world.ground_mut().hole([30.0, 0.0], 2.0))
+        .unwrap();
+    world.plant(bed, &[Transform::new(0, [0.0, 8.5, 0.0])]).unwrap();
+    let at = |id, x| Transform::new(id, [x, 99.0, 0.0]);
+    world.plant_on_ground(bed, &[at(1, 1.0), at(2, 20.0)]).unwrap();
+    let said = world.plant_on_ground(bed, &[at(3, 2.0), at(4, 30.0)]).unwrap_err().to_string();
+    assert_eq!(said, "instance 4 has no ground at 30,0");
+    world.settle();
+    assert!(
+        world.placed(bed).unwrap().shown().iter().map(|one| one.position[1]).eq([8.5, 7.0, 10.0])
+    );
+}

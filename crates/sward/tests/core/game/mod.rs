@@ -4,6 +4,7 @@ mod avoiding;
 mod changing;
 mod explaining;
 mod felling;
+mod patches;
 mod queries;
 mod saves;
 mod shaping;

@@ -44,7 +44,7 @@ fn every_truncation_and_any_flipped_bit_is_refused_with_the_world_as_it_was() {
     }
     assert_eq!(
         world.load(b"SwSv\x07").unwrap_err().to_string(),
-        "the save is refused: it is of version 7, but this Sward reads only 1"
+        "the save is refused: it is of version 7, but this Sward reads none after 2"
     );
     assert!(world.save() == before);
 }
@@ -121,7 +121,7 @@ fn a_changed_world_says_what_no_longer_matches_and_keeps_the_rest() {
             "mask \"wet\" is gone, so its paint is kept but does not show",
             "the authored ground has changed under 1 edited tiles, the first at column 0, row 0; the edits keep their heights",
             "the layers or the seed have changed since the save, so other plants may grow",
-            "the planted group \"bed\" is left out: placed group \"bed\": no mesh is named \"rose\"",
+            "the planted group \"bed\" is kept, but does not show: placed group \"bed\": no mesh is named \"rose\"",
         ]
     );
     let count = |world: &World, name| {
@@ -135,11 +135,8 @@ fn a_changed_world_says_what_no_longer_matches_and_keeps_the_rest() {
 
     // What was kept shows again under the old rules.
     let mut again = start(&rules, 0.0, 2.0);
-    assert!(
-        again.load(&later.save()).unwrap()[1]
-            .message
-            .contains("another origin or spacing, so its edits are left out")
-    );
+    assert!(again.load(&later.save()).unwrap()[1].message.contains("1 edited tiles are resampled"));
+    assert!(again.placed_named("bed").is_some());
     assert!(count(&again, "goes") == 0 && again.mask_at("wet", [0.0; 2]) == Ok(0.5));
 }
 
@@ -171,6 +168,66 @@ fn deltas_are_small_and_a_gap_a_repeat_or_another_run_is_noticed() {
     assert!(client.apply_delta(&crater).is_err() && crater.len() < 400, "{}", crater.len());
     client.load(&save).and_then(|_| client.apply_delta(&crater)).unwrap();
     assert_eq!(client.digest(square([0.0; 2], 50.0)), server.digest(square([0.0; 2], 50.0)));
+}
+
+#[test]
+fn a_delta_of_another_seed_or_ground_is_refused_even_if_it_is_the_first() {
+    let hills = |def, peak: f32| {
+        let heights = Vec::from_iter((0..81 * 81).map(|at| peak * (at % 81) as f32));
+        Ground::from_heights(def, 81, &heights).unwrap()
+    };
+    let (rules, mut def, mut coarser) =
+        (rules_of([layer("a", 2.0)]), inline(), GroundDef::default());
+    let (mut reseeded, own) = (rules.clone(), hills(GroundDef::default(), 0.1));
+    (def.makes_deltas, reseeded.seed, coarser.spacing) = (true, 12, [2.0; 2]);
+    let mut server = World::new(rules.clone(), own.clone(), def).unwrap();
+    server.remove("a", 3).unwrap();
+    let delta = server.take_delta().unwrap().unwrap();
+    for (rules, ground) in [
+        (&reseeded, own.clone()),
+        (&rules, hills(GroundDef::default(), 0.2)),
+        (&rules, hills(coarser, 0.1)),
+        (&rules, flat()),
+    ] {
+        let mut client = World::new(rules.clone(), ground, inline()).unwrap();
+        let before = client.save();
+        let said = client.apply_delta(&delta).unwrap_err().to_string();
+        assert!(said.contains("another seed or ground") && client.save() == before, "{said}");
+    }
+    // A client that streams the same ground has yet to load it.
+    let streamed = Ground::empty(GroundDef::default(), [81; 2]).unwrap();
+    assert_eq!(World::new(rules, streamed, inline()).unwrap().apply_delta(&delta), Ok(Vec::new()));
+}
+
+#[test]
+fn new_rules_keep_the_zones_and_keep_outs_that_play_added_or_removed() {
+    let room = |x: f64| Zone::new(ZoneShape::Rect([x, 0.0, x + 1.0, 1.0]));
+    let plot = |x: f64| KeepOut::new(Area::Circle([x, 0.0], 4.0));
+    let (mut rules, mut def) = (rules_of([layer("a", 2.0)]), inline());
+    (rules.zones, rules.keep_outs) = (vec![room(1.0)], vec![plot(10.0), plot(20.0)]);
+    def.makes_deltas = true;
+    let mut server = World::new(rules.clone(), flat(), def).unwrap();
+    let ruin = server.keep_outs().find(|(_, known)| **known == plot(10.0)).unwrap().0;
+    let house = server.add_keep_out(plot(30.0)).unwrap();
+    let gone = server.zones().next().unwrap().0;
+    server.remove_keep_out(ruin).and(server.remove_zone(gone)).unwrap();
+    server.add_zone(room(2.0)).unwrap();
+    let (save, grown) = (server.save(), server.digest(square([0.0; 2], 50.0)));
+
+    let mut patched = rules.clone();
+    patched.keep_outs = vec![plot(11.0)];
+    for rules in [rules.clone(), server.rules(), patched, rules.clone()] {
+        server.set_rules(rules).unwrap();
+        assert!(server.save() == save && server.keep_outs().any(|(id, _)| id == house));
+        assert_eq!(Vec::from_iter(server.zones().map(|(_, zone)| zone)), [&room(2.0)]);
+    }
+    assert_eq!(
+        (server.keep_outs().count(), server.digest(square([0.0; 2], 50.0))),
+        (2, grown.clone())
+    );
+    let mut client = running(&rules, &flat());
+    client.apply_delta(&server.take_delta().unwrap().unwrap()).unwrap();
+    assert_eq!(client.digest(square([0.0; 2], 50.0)), grown);
 }
 
 #[test]
@@ -236,7 +293,7 @@ fn a_load_keeps_ids_gives_the_time_and_brings_no_benders() {
 }
 
 #[test]
-fn a_load_tells_of_changed_keep_outs_buried_plantings_and_a_group_that_it_removes() {
+fn a_load_tells_of_changed_layers_and_keep_outs() {
     let start = |layers: [&str; 1], radius: f64, height: f64| {
         let mut rules = rules_of(layers.map(|name| layer(name, 2.0)));
         rules.keep_outs.push(KeepOut::new(Area::Circle([0.0; 2], radius)));
@@ -247,19 +304,14 @@ fn a_load_tells_of_changed_keep_outs_buried_plantings_and_a_group_that_it_remove
     let mut house = world.remove_keep_out(id).unwrap();
     house.layers.push("oaks".to_owned());
     world.add_keep_out(house).unwrap();
-    for (world, name) in [(&mut world, "bed"), (&mut later, "avenue")] {
-        world.add_placed(Placed::new(name, "m", vec![Transform::new(0, [0.0; 3])])).unwrap();
-    }
     let said = later.load(&world.save()).unwrap();
     let expected = [
         "the layers or the seed have changed",
-        "placed group \"avenue\" is not in the save",
         "layer \"oaks\" is gone, but keep-outs",
         "`keep_out`: play had removed 1 that",
-        "the authored ground has changed under the planted group \"bed\"",
     ];
     assert!(
-        said.len() == 5
+        said.len() == 3
             && said.iter().zip(expected).all(|(said, start)| said.message.starts_with(start)),
         "{said:#?}"
     );

@@ -74,7 +74,8 @@ fn every_truncation_and_every_flipped_bit_is_refused_and_changes_nothing() {
         complaint(wind.restore(&[&bytes[..], &[0]].concat())).ends_with("cut short or damaged")
     );
     assert!(
-        complaint(wind.restore(b"SwWi\x02")).ends_with("of version 2, but this Sward reads only 1")
+        complaint(wind.restore(b"SwWi\x02"))
+            .ends_with("of version 2, but this Sward reads none after 1")
     );
     assert!(complaint(wind.restore(b"format = 1")).ends_with("not a wind snapshot of Sward's"));
     assert_eq!(wind.snapshot(), before);

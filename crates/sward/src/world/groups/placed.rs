@@ -1,21 +1,19 @@
-//! Groups of instances that someone put there, and that a world owns.
+//! A placed group as the host gives it, and as the host draws it.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::World;
-use super::saving::Key;
 use crate::check::Check;
-use crate::follow::Survey;
 use crate::follow::verdict::Limits;
+use crate::follow::{Survey, infer};
 use crate::hash::Hash;
 use crate::slab::Handle;
 use crate::{
-    Anchor, Digest, Error, FollowOverrides, FollowRule, Followed, Ground, GroupDef, GroupState,
-    Layers, Mesh, Owner, Problem, Rules, Transform,
+    Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
+    GroupState, Mesh, Problem, Rules, Transform,
 };
 
-const NAME_IS_TAKEN: &str = "another group has this name";
+pub(super) const NAME_IS_TAKEN: &str = "another group has this name";
 
 /// Instances of one mesh that someone put there, such as painted foliage.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,28 +27,53 @@ pub struct Placed {
     pub follow: FollowOverrides,
     /// Where they were put. The mesh's `sink` and `ground_points` do not apply.
     pub transforms: Vec<Transform>,
-    /// The ground that they were put on. Default: the unedited one.
+    /// The ground that they were put on. Default: [`Anchor::INFERRED`], which in a group that is
+    /// not saved means the unedited ground.
     pub anchor: Anchor,
     /// Whether its instances have colliders. Default: false.
     pub collision: bool,
-    /// Whether saves and deltas hold it, as they should what is planted during play. Default: true.
-    /// A level's groups, which every machine adds for itself, are not: only their removals are.
+    /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
+    /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
     pub saved: bool,
+    /// Whether ids that count 0, 1, 2 and so on stay with their instances when the level is patched.
+    /// Default: false, which takes such ids for row numbers, so that a save knows a removed instance
+    /// by its place first. Any other ids always count as stable.
+    pub stable_ids: bool,
 }
 
 /// Names a world's placed group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlacedId(pub(super) Handle);
+pub struct PlacedId(pub(in crate::world) Handle);
 
 impl Placed {
-    /// A group on the unedited ground, with no overrides.
+    /// A saved group with no overrides.
     pub fn new(
         name: impl Into<String>,
         mesh: impl Into<String>,
         transforms: Vec<Transform>,
     ) -> Self {
         let (name, mesh, (follow, anchor)) = (name.into(), mesh.into(), Default::default());
-        Self { name, mesh, follow, transforms, anchor, collision: false, saved: true }
+        Self {
+            name,
+            mesh,
+            follow,
+            transforms,
+            anchor,
+            collision: false,
+            saved: true,
+            stable_ids: false,
+        }
+    }
+
+    pub(super) fn without_instances(&self) -> Self {
+        let Self { follow, collision, saved, .. } = *self;
+        let empty = Self::new(&self.name, &self.mesh, Vec::new());
+        Self { follow, collision, saved, anchor: Anchor::UNEDITED, ..empty }
+    }
+
+    /// A level's group must stand alike on every machine, so its anchor is never inferred.
+    pub(super) fn given_anchor(&self) -> Anchor {
+        if self.saved { self.anchor.clone() } else { self.anchor.or_unedited() }
     }
 
     /// All that a world with these rules would refuse of some groups. With the ground it also
@@ -85,7 +108,7 @@ impl Placed {
         check.problems
     }
 
-    fn checked(&self, rules: &Rules) -> Result<(GroupDef, Survey), Error> {
+    pub(super) fn checked(&self, rules: &Rules) -> Result<(GroupDef, Survey), Error> {
         let def = self.def(rules)?;
         let survey = self.anchor.check_with(&self.transforms);
         Ok((def, survey.map_err(|e| e.about("placed", self.subject()))?))
@@ -102,12 +125,12 @@ impl Placed {
         check.finish()
     }
 
-    fn subject(&self) -> String {
+    pub(super) fn subject(&self) -> String {
         format!("placed group {:?}", self.name)
     }
 
     /// Checks all but its transforms.
-    pub(super) fn def(&self, rules: &Rules) -> Result<GroupDef, Error> {
+    pub(in crate::world) fn def(&self, rules: &Rules) -> Result<GroupDef, Error> {
         let mut check = Check::default();
         check.about("placed", self.subject()).name("name", &self.name);
         if rules.layers.iter().any(|layer| [&layer.name, layer.key()].contains(&&*self.name)) {
@@ -127,7 +150,12 @@ impl Placed {
     /// loaded is as it was put.
     pub fn preview(&self, rules: &Rules, ground: &Ground) -> Result<Vec<Followed>, Error> {
         rules.validate()?;
-        Ok(followed(&self.checked(rules)?.0.rule, ground, &self.anchor, self.transforms.iter()))
+        let (rule, mut anchor) = (self.checked(rules)?.0.rule, self.given_anchor());
+        if anchor == Anchor::INFERRED && rule.mode != FollowMode::Stay {
+            anchor =
+                infer(ground, &self.transforms).map_err(|e| e.about("placed", self.subject()))?;
+        }
+        Ok(followed(&rule, ground, &anchor, self.transforms.iter()))
     }
 
     /// A digest of all that decides its instances, beside the ground. Add it to the
@@ -140,7 +168,7 @@ impl Placed {
     }
 }
 
-pub(super) fn followed<'a>(
+pub(crate) fn followed<'a>(
     rule: &FollowRule,
     ground: &Ground,
     anchor: &Anchor,
@@ -148,7 +176,7 @@ pub(super) fn followed<'a>(
 ) -> Vec<Followed> {
     let limits = Limits::of(rule);
     let follow = |transform: &Transform| {
-        let followed = limits.apply_on(Some(ground), transform, anchor.footing(transform));
+        let followed = limits.apply_on(Some(ground), transform, anchor.basis(transform));
         followed.unwrap_or(Followed { transform: *transform, hidden: None })
     };
     transforms.map(follow).collect()
@@ -157,9 +185,9 @@ pub(super) fn followed<'a>(
 /// What the host draws of a world's placed group.
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedGroup<'a> {
-    name: &'a str,
-    mesh: &'a Mesh,
-    pub(super) state: GroupState<'a>,
+    pub(super) name: &'a str,
+    pub(super) mesh: &'a Mesh,
+    pub(in crate::world) state: GroupState<'a>,
 }
 
 impl<'a> PlacedGroup<'a> {
@@ -196,102 +224,5 @@ impl<'a> PlacedGroup<'a> {
     /// See [`GroupState::bounds`].
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         self.state.bounds()
-    }
-}
-
-/// # Placed groups
-///
-/// They are followed everywhere, with or without a viewer, and told of in
-/// [`follow_events`](Self::follow_events).
-impl World {
-    /// Takes over a group. Its instances that have been [removed](Self::remove) are left out.
-    pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
-        let (def, survey) = placed.checked(&self.stream.live.rules)?;
-        if self.placed_named(&placed.name).is_some() {
-            let mut check = Check::default();
-            check.about("placed", placed.subject()).error("name", NAME_IS_TAKEN);
-            check.finish()?;
-        }
-        let transforms = std::mem::take(&mut placed.transforms);
-        let id = PlacedId(self.placed.insert(Placed { anchor: Anchor::UNEDITED, ..placed }));
-        self.follow.put_placed(id, transforms, survey, &def);
-        self.take_over(id);
-        Ok(id)
-    }
-
-    /// Gives a group other instances. Those that are as the world has them now, shown or hidden,
-    /// are untouched. Make `anchor` from just the others.
-    pub fn refresh_placed(
-        &mut self,
-        id: PlacedId,
-        transforms: Vec<Transform>,
-        anchor: &Anchor,
-    ) -> Result<(), Error> {
-        let old = self.placed.get(id.0).ok_or(Error::StaleId)?;
-        let new = Placed { transforms, anchor: anchor.clone(), ..old.clone() };
-        let (def, survey) = new.checked(&self.stream.live.rules)?;
-        self.follow.put_placed(id, new.transforms, survey, &def);
-        self.take_over(id);
-        Ok(())
-    }
-
-    /// Notes that the host has given a group all its instances, and sets the removed ones aside.
-    fn take_over(&mut self, id: PlacedId) {
-        let Some(placed) = self.placed.get(id.0) else { return };
-        if placed.saved {
-            self.ledger.note(Key::Group(placed.name.clone()));
-        }
-        if self.felled.contains_key(&placed.name) {
-            self.replant(id, Default::default());
-        }
-    }
-
-    /// Removes a group, with all its instances. Unless it is [saved](Placed::saved), their removals
-    /// stay for when it is added again.
-    pub fn remove_placed(&mut self, id: PlacedId) -> Result<(), Error> {
-        let Placed { name, saved, .. } = self.placed.remove(id.0).ok_or(Error::StaleId)?;
-        self.felled.entry(name.clone()).and_modify(|felled| felled.aside.clear());
-        if saved {
-            let ids = self.felled.remove(&name).into_iter().flat_map(|felled| felled.ids);
-            ids.for_each(|id| self.ledger.note(Key::Felled(name.clone(), id)));
-            self.ledger.note(Key::Group(name));
-        }
-        self.stream.solid_changes().add_everywhere();
-        self.follow.drop_group(Owner::Placed(id), &[])
-    }
-
-    /// A placed group, or `None` if it has been removed.
-    pub fn placed(&self, id: PlacedId) -> Option<PlacedGroup<'_>> {
-        let Placed { name, mesh, .. } = self.placed.get(id.0)?;
-        let state = self.follow.state_of(Owner::Placed(id))?;
-        Some(PlacedGroup { name, mesh: self.stream.live.rules.mesh(mesh)?, state })
-    }
-
-    /// Every placed group, in no particular order.
-    pub fn placed_groups(&self) -> impl Iterator<Item = (PlacedId, PlacedGroup<'_>)> {
-        let ids = self.placed.iter().map(|(handle, _)| PlacedId(handle));
-        ids.filter_map(|id| Some((id, self.placed(id)?)))
-    }
-
-    /// The placed group with a name.
-    pub fn placed_named(&self, name: &str) -> Option<PlacedId> {
-        self.placed
-            .iter()
-            .find(|(_, placed)| placed.name == name)
-            .map(|(handle, _)| PlacedId(handle))
-    }
-
-    pub(super) fn placed_among(&self, layers: &Layers) -> impl Iterator<Item = PlacedId> {
-        let chosen =
-            self.placed.iter().filter(|(_, placed)| layers.holds(&placed.name, placed.collision));
-        chosen.map(|(handle, _)| PlacedId(handle))
-    }
-
-    /// What each placed group would be under other rules.
-    pub(super) fn placed_defs(&self, rules: &Rules) -> Result<Vec<(PlacedId, GroupDef)>, Error> {
-        self.placed
-            .iter()
-            .map(|(handle, placed)| Ok((PlacedId(handle), placed.def(rules)?)))
-            .collect()
     }
 }

@@ -1,0 +1,102 @@
+//! Works out the anchor that a call means, from the one that it was given and what follow knows.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use super::area::{Point, point_at};
+use super::group::Group;
+use super::inference::{Clearance, infer};
+use super::leaf::Entry;
+use super::registration::identity;
+use super::{Anchor, Follow, FollowMode, Owner, Transform};
+use crate::{Error, Ground};
+
+/// Those of some instances that a group has, and that have yet to follow an edit under them.
+fn hanging(group: &Group, ground: &Ground, transforms: &[Transform]) -> FxHashSet<u64> {
+    let point_of = |transform: &Transform| point_at(transform.on_plane());
+    let asked: FxHashSet<Point> = transforms.iter().map(point_of).collect();
+    if asked.is_empty() {
+        return FxHashSet::default();
+    }
+    let unmoved = group.tree.leaves.iter().flat_map(|leaf| &leaf.records[leaf.kept.len()..]);
+    let known: FxHashSet<Point> =
+        unmoved.map(|record| record.point).filter(|point| asked.contains(point)).collect();
+    let is_nearer_authored = |Clearance { authored, current }| authored.abs() < current.abs();
+    let hangs = |on: &&Transform| {
+        known.contains(&point_of(on)) && Clearance::of(ground, on).is_some_and(is_nearer_authored)
+    };
+    transforms.iter().filter(hangs).map(|transform| transform.id).collect()
+}
+
+impl Follow {
+    /// The ground with every edit so far, which may be ahead of the last tick's.
+    pub(super) fn latest_ground(&self) -> Option<Cow<'_, Ground>> {
+        let reader = self.reader.as_ref()?;
+        Some(match reader.cursor.has_changes() {
+            true => Cow::Owned(reader.cursor.ground()),
+            false => Cow::Borrowed(&reader.ground),
+        })
+    }
+
+    /// The anchor to use for the valid transforms of a group or a new actor. It names only those
+    /// that the host has put there itself.
+    pub(crate) fn anchor_for(
+        &self,
+        owner: Option<Owner>,
+        transforms: &[Transform],
+        given: &Anchor,
+        mode: FollowMode,
+    ) -> Result<Anchor, Error> {
+        let ground = self.latest_ground().filter(|ground| ground.has_edits());
+        let Some(ground) = ground.filter(|_| *given != Anchor::UNEDITED) else {
+            return Ok(given.or_unedited());
+        };
+        let is_group = |owner: &Owner| !matches!(owner, Owner::Actor(_));
+        let handle = owner.filter(is_group).and_then(|owner| self.handle(owner).ok());
+        let group = handle.and_then(|handle| self.groups.get(handle));
+        let departed = owner.map_or(&[][..], |owner| self.departed.get(owner));
+
+        if *given != Anchor::INFERRED {
+            let Some(group) = group else { return Ok(given.clone()) };
+            let named = transforms.iter().filter(|transform| given.basis(transform).is_some());
+            let hanging = hanging(group, &ground, &Vec::from_iter(named.copied()));
+            return Ok(given.without(|id| hanging.contains(&id)));
+        }
+        let new = if group.is_none() && departed.is_empty() {
+            Cow::Borrowed(transforms)
+        } else {
+            let entries = group.into_iter().flat_map(Group::kept_entries);
+            let as_left: FxHashSet<_> =
+                entries.chain(departed.iter().copied()).filter_map(Entry::identity).collect();
+            let is_new = |on: &&Transform| {
+                ground.may_be_edited_at(on.on_plane()) && !as_left.contains(&identity(on))
+            };
+            let mut new = Vec::from_iter(transforms.iter().filter(is_new).copied());
+            let hanging = group.map(|group| hanging(group, &ground, &new)).unwrap_or_default();
+            new.retain(|transform| !hanging.contains(&transform.id));
+            Cow::Owned(new)
+        };
+        match infer(&ground, &new) {
+            // It stands where it was put, whichever ground that was.
+            Err(_) if mode == FollowMode::Stay => Ok(Anchor::UNEDITED),
+            inferred => inferred,
+        }
+    }
+
+    /// What a key had when it was untracked, but for the instances that an anchor names anew.
+    pub(super) fn take_departed(
+        &mut self,
+        owner: Owner,
+        transforms: &[Transform],
+        anchor: &Anchor,
+    ) -> Vec<Entry> {
+        let mut entries = self.departed.take(owner);
+        if !entries.is_empty() && *anchor != Anchor::UNEDITED {
+            let named = transforms.iter().filter(|transform| anchor.basis(transform).is_some());
+            let named: FxHashSet<_> = named.map(identity).collect();
+            entries.retain(|entry| entry.identity().is_some_and(|known| !named.contains(&known)));
+        }
+        entries
+    }
+}

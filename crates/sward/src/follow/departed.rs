@@ -1,0 +1,51 @@
+//! Remembers how untracked things were authored, so that tracking them again moves nothing twice.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::Owner;
+use super::leaf::Entry;
+
+/// Most keys are never tracked again, so the oldest are forgotten past this many keys or instances.
+/// Their anchors are then inferred.
+const MOST_KEYS: usize = 4096;
+const MOST_INSTANCES: usize = 1 << 18;
+
+/// The side entries of groups and actors, as they were when they were untracked.
+#[derive(Default)]
+pub(super) struct Departed {
+    /// By the order in which they left.
+    all: BTreeMap<u64, (Owner, Vec<Entry>)>,
+    serials: FxHashMap<Owner, u64>,
+    instances: usize,
+}
+
+impl Departed {
+    pub(super) fn add(&mut self, owner: Owner, entries: Vec<Entry>) {
+        if entries.is_empty() {
+            return;
+        }
+        self.take(owner);
+        while let Some((_, &(oldest, _))) = self.all.first_key_value()
+            && (self.all.len() >= MOST_KEYS || self.instances > MOST_INSTANCES)
+        {
+            self.take(oldest);
+        }
+        let serial = self.all.last_key_value().map_or(0, |(serial, _)| serial + 1);
+        self.instances += entries.len();
+        self.serials.insert(owner, serial);
+        self.all.insert(serial, (owner, entries));
+    }
+
+    pub(super) fn get(&self, owner: Owner) -> &[Entry] {
+        self.serials.get(&owner).map_or(&[], |serial| &self.all[serial].1)
+    }
+
+    pub(super) fn take(&mut self, owner: Owner) -> Vec<Entry> {
+        let left = self.serials.remove(&owner).and_then(|serial| self.all.remove(&serial));
+        let entries = left.map_or(Vec::new(), |(_, entries)| entries);
+        self.instances -= entries.len();
+        entries
+    }
+}

@@ -1,0 +1,90 @@
+//! Tells from the heights of instances which ground they were put on, where the caller has not said.
+
+use super::basis::Basis;
+use super::{Anchor, Transform};
+use crate::check::Check;
+use crate::{Error, Ground};
+
+/// The meters above the ground at which a pivot is taken to stand on it: from a sunk trunk to the
+/// middle of a crate.
+const STANDS: std::ops::RangeInclusive<f64> = -0.5..=1.0;
+/// Heights that differ by less count as the same.
+const SAME: f64 = 0.01;
+
+/// How far a pivot is above each of the two grounds. It is NaN where one has none.
+#[derive(Clone, Copy)]
+pub(super) struct Clearance {
+    pub(super) authored: f64,
+    pub(super) current: f64,
+}
+
+impl Clearance {
+    /// `None` where the ground is not loaded, so that nothing can have been put on it just now.
+    pub(super) fn of(ground: &Ground, transform: &Transform) -> Option<Self> {
+        let above = |basis: Basis| transform.position[1] - f64::from(basis.height());
+        let point = transform.on_plane();
+        let (authored, current) = (Basis::authored(ground, point)?, Basis::current(ground, point)?);
+        Some(Self { authored: above(authored), current: above(current) })
+    }
+
+    /// Whether it matters which ground is meant.
+    fn differs(self) -> bool {
+        (self.authored - self.current).abs() > SAME
+            || (self.authored.is_nan() && STANDS.contains(&self.current))
+    }
+}
+
+/// Whether all the instances are equally high above the authored ground, and above the current.
+fn are_level_with(ground: &Ground, transforms: &[Transform]) -> [bool; 2] {
+    let all = transforms.iter().filter_map(|transform| Clearance::of(ground, transform));
+    let mut all = all.filter(|one| !(one.authored + one.current).is_nan());
+    let (Some(first), mut level) = (all.next(), [true; 2]) else { return [true; 2] };
+    for Clearance { authored, current } in all {
+        level[0] &= (authored - first.authored).abs() <= SAME;
+        level[1] &= (current - first.current).abs() <= SAME;
+        if level == [false; 2] {
+            break;
+        }
+    }
+    level
+}
+
+/// The anchor of valid instances that were all put on one ground. It is refused unless all the
+/// evidence points one way.
+pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor, Error> {
+    let on_edits = transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane()));
+    let in_question = on_edits
+        .filter_map(|on| Some((on, Clearance::of(ground, on).filter(|both| both.differs())?)));
+    let (mut example, mut evidence, mut are_as_authored) = (None, [false; 2], true);
+    let mut note = |fits: [bool; 2]| {
+        evidence[0] |= fits == [true, false];
+        evidence[1] |= fits == [false, true];
+    };
+    for (transform, clearance) in in_question {
+        example.get_or_insert((transform, clearance));
+        note([clearance.authored, clearance.current].map(|meters| STANDS.contains(&meters)));
+        are_as_authored &= clearance.authored.abs() <= SAME;
+    }
+    let Some((example, clearance)) = example.filter(|_| !are_as_authored) else {
+        return Ok(Anchor::UNEDITED);
+    };
+    note(are_level_with(ground, transforms));
+    match evidence {
+        [true, false] => Ok(Anchor::UNEDITED),
+        [false, true] => Anchor::on_current(ground, transforms),
+        _ => {
+            let (y, mut check) = (example.position[1], Check::default());
+            let [was, is] = [clearance.authored, clearance.current].map(|meters| y - meters);
+            check.error(
+                "anchor",
+                format!(
+                    "instance {} is at y = {y:.2}, where the ground was {was:.2} and is now {is:.2}, \
+                     and the heights do not show which is meant; say whether it is on the unedited \
+                     ground, as in a level, or on the current ground",
+                    example.id
+                ),
+            );
+            Err(Error::Invalid(check.problems))
+        }
+    }
+}

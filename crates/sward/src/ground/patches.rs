@@ -1,0 +1,128 @@
+//! Edits as patches, which a save holds and which can be laid over another ground.
+
+use super::tile::{SIDE, SampleEdit};
+use super::{Ground, Side};
+use crate::grid::Block;
+
+/// The edits of a rectangle of samples, at most a tile. Neighboring tiles' patches share their
+/// border, so every quad lies in one patch.
+#[derive(Clone)]
+pub(crate) struct EditPatch {
+    pub(crate) first: [i32; 2],
+    pub(crate) columns: u32,
+    /// Of the authored heights under it, if they were loaded.
+    pub(crate) authored_hash: Option<u32>,
+    pub(crate) samples: Vec<PatchSample>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PatchSample {
+    /// `None` if the patch leaves it as it is.
+    pub(crate) edit: Option<SampleEdit>,
+    /// Its height, if it gets no new one but a neighbor does. Resampling then needs no authored
+    /// ground, which a machine may not have loaded.
+    pub(crate) rim: Option<f32>,
+}
+
+impl PatchSample {
+    pub(crate) fn new_height(self) -> Option<f32> {
+        self.edit?.new_height()
+    }
+}
+
+impl EditPatch {
+    pub(crate) const MOST_COLUMNS: u32 = SIDE as u32;
+
+    pub(crate) fn block(&self) -> Block {
+        let columns = self.columns as usize;
+        Block { first: self.first, size: [columns, self.samples.len() / columns] }
+    }
+
+    pub(super) fn at(&self, sample: [i32; 2]) -> Option<PatchSample> {
+        let [column, row] =
+            [0, 1].map(|axis| i64::from(sample[axis]) - i64::from(self.first[axis]));
+        let index = usize::try_from(row * i64::from(self.columns) + column).ok();
+        self.samples.get(index.filter(|_| (0..self.columns.into()).contains(&column))?).copied()
+    }
+}
+
+/// Whether a sample of a block, or one of its eight neighbors, gets a new height.
+fn is_beside_new_heights(samples: &[PatchSample], [columns, rows]: [usize; 2], at: usize) -> bool {
+    let around = |place: usize, end: usize| place.saturating_sub(1)..end.min(place + 2);
+    around(at / columns, rows).any(|row| {
+        let run = &samples[row * columns..][around(at % columns, columns)];
+        run.iter().any(|sample| sample.new_height().is_some())
+    })
+}
+
+impl Ground {
+    /// The same grid with nothing on it, to hold edits alone.
+    pub(crate) fn blank(&self) -> Self {
+        Self { tiles: super::Tiles::new(super::MISSING), ..self.clone() }
+    }
+
+    /// A patch that writes every sample of a block, for a delta.
+    pub(crate) fn whole_patch(&self, block: Block) -> EditPatch {
+        let edits = self.tiles.edits(block).into_iter();
+        self.patch(block, edits.map(|edit| PatchSample { edit: Some(edit), rim: None }).collect())
+    }
+
+    fn patch(&self, block: Block, samples: Vec<PatchSample>) -> EditPatch {
+        let (columns, authored_hash) = (block.size[0] as u32, self.authored_hash(block));
+        EditPatch { first: block.first, columns, authored_hash, samples }
+    }
+
+    /// The patches that make the edits of `base`, which has the same grid, into this ground's.
+    pub(crate) fn patches_over(&self, base: &Self) -> Vec<EditPatch> {
+        let mut tiles = [self.edited_tiles(), base.edited_tiles()].concat();
+        tiles.sort_unstable_by_key(|tile| [tile.first[1], tile.first[0]]);
+        tiles.dedup_by_key(|tile| tile.first);
+        let patch = |block: Block| {
+            let edits = self.tiles.edits(block);
+            let sample = |(&edit, old): (&SampleEdit, SampleEdit)| PatchSample {
+                edit: Some(edit).filter(|edit| !edit.is_same_as(old)),
+                rim: None,
+            };
+            let mut samples = Vec::from_iter(edits.iter().zip(base.tiles.edits(block)).map(sample));
+            for (at, authored) in self.tiles.heights(Side::Authored, block).into_iter().enumerate()
+            {
+                if samples[at].new_height().is_none()
+                    && is_beside_new_heights(&samples, block.size, at)
+                {
+                    samples[at].rim = Some(edits[at].height(authored)).filter(|h| !h.is_nan());
+                }
+            }
+            samples.iter().any(|sample| sample.edit.is_some()).then(|| self.patch(block, samples))
+        };
+        tiles.iter().filter_map(|tile| patch(tile.samples())).collect()
+    }
+
+    /// Whether all of a patch lies on the ground.
+    pub(crate) fn holds(&self, patch: &EditPatch) -> bool {
+        patch.block().intersection(&self.all_samples()).area() == patch.samples.len()
+    }
+
+    /// Applies a patch of the same grid, as far as it lies on the ground.
+    pub(crate) fn overlay(&mut self, patch: &EditPatch) {
+        self.rewrite(patch.block(), |sample| patch.at(sample)?.edit);
+    }
+
+    /// Takes the edits of another ground with the same grid, in place of its own.
+    pub(crate) fn copy_edits(&mut self, other: &Self) {
+        for tile in [self.edited_tiles(), other.edited_tiles()].concat() {
+            self.edit().commit(tile.samples(), &other.tiles.edits(tile.samples()));
+        }
+    }
+
+    /// Gives the samples of a block the edits that `new` has for them.
+    pub(super) fn rewrite(&mut self, block: Block, new: impl Fn([i32; 2]) -> Option<SampleEdit>) {
+        let block = block.intersection(&self.all_samples());
+        if block.area() > 0 {
+            let mut edits = self.tiles.edits(block);
+            for (at, edit) in edits.iter_mut().enumerate() {
+                *edit = new(block.sample(at)).unwrap_or(*edit);
+            }
+            self.edit().commit(block, &edits);
+        }
+    }
+}

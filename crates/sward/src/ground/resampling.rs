@@ -1,0 +1,56 @@
+//! Carries edits over to a ground with another origin or spacing, to where they were in the world.
+
+use super::patches::{EditPatch, PatchSample};
+use super::{Ground, GroundDef, SampleEdit};
+use crate::grid::{Axis, Corners, Place};
+use crate::limits;
+use crate::rect::Rect;
+use crate::simd::{Lanes, Scalar};
+
+/// What a patch on the grid `from` does at a point, if anything.
+fn edit_at(patch: &EditPatch, from: &GroundDef, places: [Place<Scalar>; 2]) -> Option<SampleEdit> {
+    // On a line of the old grid, the samples beyond that line have no say.
+    let [columns, rows] = places.map(|place| {
+        [0, i32::from(place.fraction.get() > 0.0)].map(|step| place.quad.get().saturating_add(step))
+    });
+    let corner = |column: usize, row: usize| patch.at([columns[column], rows[row]]);
+    let corners = [corner(0, 0)?, corner(1, 0)?, corner(0, 1)?, corner(1, 1)?];
+    if columns[0] == columns[1] && rows[0] == rows[1] {
+        return corners[0].edit;
+    }
+    corners.iter().find_map(|corner| corner.edit)?;
+
+    let is_cut = corners.iter().any(|corner| corner.edit.is_some_and(SampleEdit::is_cut));
+    let is_sculpted = corners.iter().any(|corner| corner.new_height().is_some());
+    let [a, b, c, d] = corners.map(|corner: PatchSample| {
+        Scalar.float(corner.new_height().or(corner.rim).unwrap_or(f32::NAN))
+    });
+    let height = from.surface.at(Corners { near: (a, b), far: (c, d) }, places).height.get();
+    let most = limits::HEIGHT as f32;
+    let height = (is_sculpted && !height.is_nan()).then(|| height.clamp(-most, most));
+    Some(SampleEdit::new(height, is_cut))
+}
+
+impl Ground {
+    /// Whether edits on another grid can be resampled to this one, within the limit.
+    pub(crate) fn can_resample(&self, from: &GroundDef) -> bool {
+        (0..2).all(|axis| from.spacing[axis] <= limits::RESAMPLING * self.def.spacing[axis])
+    }
+
+    /// Applies a patch of another grid. Where samples of the two coincide, it is exact.
+    pub(crate) fn overlay_resampled(&mut self, patch: &EditPatch, from: &GroundDef) {
+        let (block, to) = (patch.block(), self.def);
+        let meters = |axis: usize, at: i64| from.origin[axis] + at as f64 * from.spacing[axis];
+        let area = Rect {
+            min: [0, 1].map(|axis| meters(axis, block.first[axis].into())),
+            max: [0, 1].map(|axis| meters(axis, block.end(axis) - 1)),
+        };
+        let axes = [0, 1].map(|axis| Axis::new(from.origin[axis], from.spacing[axis]));
+        self.rewrite(self.samples_under(&area), |sample| {
+            let place = |axis: usize| {
+                Place::of(to.origin[axis] + f64::from(sample[axis]) * to.spacing[axis], &axes[axis])
+            };
+            edit_at(patch, from, [place(0), place(1)])
+        });
+    }
+}

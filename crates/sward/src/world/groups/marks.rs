@@ -1,0 +1,127 @@
+//! Knows a removed instance again after the level has been patched: by its id and by its place.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Transform;
+use crate::hash::Hash;
+
+/// A world X and Z in centimeters.
+pub(crate) type Centimeters = [i32; 2];
+
+/// How far an instance may shift and keep its place, as when it is exported with other rounding.
+const SLACK: i32 = 2;
+
+pub(super) fn place_of(transform: &Transform) -> Centimeters {
+    transform.on_plane().map(|meters| (100.0 * meters + 0.5).floor() as i32)
+}
+
+/// An instance as it was when play removed it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Mark {
+    pub(crate) id: u64,
+    /// `None` if it is from format 1, and its group has not been there since.
+    pub(crate) place: Option<Centimeters>,
+    /// If its id was only a row's number: a hash of the places of the rows before and after it.
+    pub(crate) neighbors: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    /// It can be brought back.
+    Removed,
+    Uprooted,
+}
+
+/// The instances that a group was added with. `all` may be gone through several times.
+pub(super) struct Roster<I> {
+    pub(super) all: I,
+    /// Whether their ids are only the numbers of their rows.
+    pub(super) is_numbered: bool,
+}
+
+type Places = FxHashMap<u64, Option<Centimeters>>;
+
+fn neighbors_of(id: u64, places: &Places) -> u16 {
+    let word = |id: u64| {
+        let place = places.get(&id).copied().flatten();
+        place.map_or(u64::MAX >> 1, |[x, z]| u64::from(x as u32) << 32 | u64::from(z as u32))
+    };
+    Hash::new().word(word(id.wrapping_sub(1))).word(word(id.wrapping_add(1))).finish() as u16
+}
+
+impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
+    /// Of some ids, and of those before and after them.
+    fn places_around(&self, ids: impl Iterator<Item = u64>) -> Places {
+        let around = ids.flat_map(|id| [id.wrapping_sub(1), id, id.wrapping_add(1)]);
+        let mut places: Places = around.map(|id| (id, None)).collect();
+        for transform in self.all.clone().take(if places.is_empty() { 0 } else { usize::MAX }) {
+            if let Some(place) = places.get_mut(&transform.id) {
+                *place = Some(place_of(transform));
+            }
+        }
+        places
+    }
+
+    /// A mark for each of some ids that it has.
+    pub(super) fn marks_for(&self, ids: &BTreeSet<u64>) -> Vec<Mark> {
+        let places = self.places_around(ids.iter().copied());
+        let mark = |&id: &u64| {
+            let neighbors = self.is_numbered.then(|| neighbors_of(id, &places));
+            Some(Mark { id, place: Some(places[&id]?), neighbors })
+        };
+        ids.iter().filter_map(mark).collect()
+    }
+
+    /// The mark that each marked instance has, by its id now. A mark that fits none is left out.
+    pub(super) fn resolve(&self, marks: &BTreeMap<Mark, Fate>) -> BTreeMap<u64, Mark> {
+        let places = self.places_around(marks.keys().map(|mark| mark.id));
+        let (mut open, mut claims) = (Vec::from_iter(marks.keys().copied()), BTreeMap::new());
+        let by_id =
+            |open: &mut Vec<Mark>, claims: &mut BTreeMap<_, _>, fits: &dyn Fn(&Mark) -> bool| {
+                open.retain(|mark| {
+                    let is_it =
+                        places[&mark.id].is_some() && !claims.contains_key(&mark.id) && fits(mark);
+                    claims.extend(is_it.then_some((mark.id, *mark)));
+                    !is_it
+                })
+            };
+        by_id(&mut open, &mut claims, &|mark| mark.place == places[&mark.id]);
+        // An id that is an instance's own goes with it wherever it is moved.
+        by_id(&mut open, &mut claims, &|mark| {
+            mark.place.is_none() || (mark.neighbors.is_none() && !self.is_numbered)
+        });
+        if !open.is_empty() {
+            self.resolve_by_place(&mut open, &mut claims);
+        }
+        // A row between the same two rows is the same row, edited.
+        by_id(&mut open, &mut claims, &|mark| {
+            mark.neighbors.is_none_or(|hash| hash == neighbors_of(mark.id, &places))
+        });
+        claims
+    }
+
+    fn resolve_by_place(&self, open: &mut Vec<Mark>, claims: &mut BTreeMap<u64, Mark>) {
+        let around = |[x, z]: Centimeters, reach: i32| {
+            let steps = (-reach..=reach).flat_map(move |a| (-reach..=reach).map(move |b| [a, b]));
+            steps.map(move |[a, b]| [x.wrapping_add(a), z.wrapping_add(b)])
+        };
+        let wanted: FxHashSet<_> =
+            open.iter().filter_map(|mark| mark.place).flat_map(|at| around(at, SLACK)).collect();
+        let mut free = FxHashMap::<Centimeters, VecDeque<u64>>::default();
+        for transform in self.all.clone().filter(|one| wanted.contains(&place_of(one))) {
+            let is_free = !claims.contains_key(&transform.id);
+            free.entry(place_of(transform)).or_default().extend(is_free.then_some(transform.id));
+        }
+        free.values_mut().for_each(|ids| ids.make_contiguous().sort_unstable());
+        for reach in 0..=SLACK {
+            open.retain(|mark| {
+                let mut near = mark.place.into_iter().flat_map(|place| around(place, reach));
+                let id = near.find_map(|place| free.get_mut(&place)?.pop_front());
+                claims.extend(id.map(|id| (id, *mark)));
+                id.is_none()
+            });
+        }
+    }
+}

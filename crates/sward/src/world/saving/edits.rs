@@ -1,0 +1,219 @@
+//! The records of the ground's edits.
+//!
+//! A save has a sheet for each grid that its player has sculpted on, oldest first. A sheet that does
+//! not fit the ground is shown as well as it can be, and saved again as it is.
+
+use crate::check::Check;
+use crate::ground::{EditPatch, PatchSample};
+use crate::hash::Hash;
+use crate::stored::{
+    Stored, put_runs, put_varint, stored_fields, stored_variants, take_runs, take_varint,
+};
+use crate::world::World;
+use crate::{Ground, GroundDef, SampleEdit, Surface, limits};
+
+/// How many samples a map is looked for to have grown or shrunk by, under a save of format 1.
+const SHIFTS: i32 = 8192;
+
+#[derive(Clone)]
+pub(super) struct EditSheet {
+    pub(super) grid: SheetGrid,
+    pub(super) patches: Vec<EditPatch>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SheetGrid {
+    Known(GroundDef),
+    /// Format 1 had only a [hash](grid_hash).
+    Hashed(u32),
+}
+
+/// The sheets that do not simply lie on the ground.
+pub(super) struct CarriedEdits {
+    sheets: Vec<EditSheet>,
+    /// The edits that they make on it. Whatever differs from those is later play.
+    shown: Ground,
+}
+
+stored_fields! {
+    EditSheet { grid, patches }
+    GroundDef { spacing, origin, surface }
+}
+
+stored_variants!(SheetGrid { 0 => Known(def), 1 => Hashed(hash) });
+stored_variants!(Surface { 0 => Triangles, 1 => TrianglesFlipped, 2 => TrianglesAlternating, 3 => Bilinear });
+
+/// The bits of a sample's kind. The last two came with format 2.
+const NEW_HEIGHT: u8 = 1;
+const CUT: u8 = 2;
+const RESET: u8 = 4;
+const RIM: u8 = 8;
+
+/// Its place, runs of its samples' kinds, and then the heights of those that have one.
+impl Stored for EditPatch {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        (self.first, (self.columns, self.authored_hash)).put(bytes);
+        let kind = |PatchSample { edit, rim }: &PatchSample| {
+            let own = edit.map_or(0, |edit| match edit.is_none() {
+                true => RESET,
+                false => {
+                    (u8::from(edit.new_height().is_some()) * NEW_HEIGHT)
+                        | (u8::from(edit.is_cut()) * CUT)
+                }
+            });
+            own | (u8::from(rim.is_some()) * RIM)
+        };
+        put_varint(self.samples.len() as u64, bytes);
+        put_runs(&Vec::from_iter(self.samples.iter().map(kind)), bytes);
+        let heights = self.samples.iter().filter_map(|one| one.new_height().or(one.rim));
+        heights.for_each(|height| height.put(bytes));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let (first, (columns, authored_hash)): (_, (u32, _)) = Stored::take(bytes)?;
+        let (count, most) = (take_varint(bytes)?, Self::MOST_COLUMNS);
+        let is_a_tile = (1..=most).contains(&columns)
+            && count.is_multiple_of(columns.into())
+            && count / u64::from(columns) <= most.into();
+        let kinds: Vec<u8> = take_runs(is_a_tile.then_some(count as usize)?, bytes)?;
+        let sample = |kind: u8| {
+            let height = match kind & (NEW_HEIGHT | RIM) {
+                0 => None,
+                NEW_HEIGHT | RIM => {
+                    Some(f32::take(bytes).filter(|h| h.abs() <= limits::HEIGHT as f32)?)
+                }
+                _ => return None,
+            };
+            let edit = SampleEdit::new(height.filter(|_| kind & NEW_HEIGHT != 0), kind & CUT != 0);
+            let (edit, rim) =
+                ((kind & !RIM != 0).then_some(edit), height.filter(|_| kind & RIM != 0));
+            (kind < 16).then_some(PatchSample { edit, rim })
+        };
+        let samples = kinds.into_iter().map(sample).collect::<Option<_>>()?;
+        Some(Self { first, columns, authored_hash, samples })
+    }
+}
+
+pub(super) fn grid_hash(def: &GroundDef) -> u32 {
+    Hash::new().numbers(&def.origin).numbers(&def.spacing).finish() as u32
+}
+
+/// The grid with a hash, if it is one that this grid is commonly made from: by growing or cropping
+/// the map along an axis or both, or by doubling or halving its spacing once or twice.
+fn earlier_grid(hash: u32, now: GroundDef) -> Option<GroundDef> {
+    let respaced = [1.0, 2.0, 0.5, 4.0, 0.25].into_iter().flat_map(|factor| {
+        let spacing = now.spacing.map(|meters| factor * meters);
+        [now.origin, [0.0; 2]].map(|origin| GroundDef { origin, spacing, ..now })
+    });
+    let shifts = (-SHIFTS..=SHIFTS).flat_map(|by| [[by, 0], [0, by], [by, by]]);
+    let shifted = shifts.map(|by| GroundDef {
+        origin: [0, 1].map(|axis| now.origin[axis] + f64::from(by[axis]) * now.spacing[axis]),
+        ..now
+    });
+    respaced.chain(shifted).find(|def| grid_hash(def) == hash && Ground::flat(*def, 0.0).is_ok())
+}
+
+impl EditSheet {
+    pub(super) fn is_valid(&self) -> bool {
+        !matches!(self.grid, SheetGrid::Known(def) if Ground::flat(def, 0.0).is_err())
+    }
+
+    fn has_grid_of(&self, ground: &Ground) -> bool {
+        let own = ground.def();
+        matches!(self.grid, SheetGrid::Known(def) if (def.origin, def.spacing) == (own.origin, own.spacing))
+    }
+
+    /// Lays it over a ground's edits, and says how it does not fit.
+    fn show_on(&self, ground: &mut Ground) -> Option<String> {
+        let tiles = self.patches.len();
+        match self.grid {
+            _ if self.has_grid_of(ground) => {
+                self.patches.iter().for_each(|patch| ground.overlay(patch));
+                let beyond = self.patches.iter().filter(|patch| !ground.holds(patch)).count();
+                (beyond > 0).then(|| {
+                    format!(
+                        "{beyond} edited tiles reach beyond the ground; what lies beyond is kept"
+                    )
+                })
+            }
+            SheetGrid::Known(from) if ground.can_resample(&from) => {
+                self.patches.iter().for_each(|patch| ground.overlay_resampled(patch, &from));
+                Some(format!(
+                    "the ground has another origin or spacing, so {tiles} edited tiles are resampled to it; the originals are kept"
+                ))
+            }
+            _ => Some(format!(
+                "the ground has another origin or spacing, to which {tiles} edited tiles cannot be resampled; they are kept, but do not show"
+            )),
+        }
+    }
+}
+
+/// The patches of a ground's own grid under which its authored heights are not as they were.
+pub(super) fn on_other_heights<'a>(
+    patches: &'a [EditPatch],
+    ground: &'a Ground,
+) -> impl Iterator<Item = &'a EditPatch> {
+    patches.iter().filter(|patch| ground.holds(patch)).filter(|patch| {
+        let hashes =
+            patch.authored_hash.and_then(|then| Some((then, ground.authored_hash(patch.block())?)));
+        hashes.is_some_and(|(then, now)| then != now)
+    })
+}
+
+impl World {
+    pub(super) fn edit_sheets(&self) -> Vec<EditSheet> {
+        let (mut sheets, patches) = match &self.carried.edits {
+            Some(CarriedEdits { sheets, shown }) => {
+                (sheets.clone(), self.ground.patches_over(shown))
+            }
+            None => (Vec::new(), self.ground.patches_over(&self.ground.blank())),
+        };
+        let grid = SheetGrid::Known(self.ground.def());
+        sheets.extend((!patches.is_empty()).then_some(EditSheet { grid, patches }));
+        sheets
+    }
+
+    /// Replaces all the ground's edits.
+    pub(super) fn load_edits(&mut self, mut sheets: Vec<EditSheet>, check: &mut Check) {
+        let ground = &mut self.ground;
+        for sheet in &mut sheets {
+            if let SheetGrid::Hashed(hash) = sheet.grid {
+                sheet.grid = earlier_grid(hash, ground.def()).map_or(sheet.grid, SheetGrid::Known);
+            }
+            let own = if sheet.has_grid_of(ground) { &sheet.patches[..] } else { &[] };
+            let changed = Vec::from_iter(on_other_heights(own, ground));
+            if let Some([column, row]) = changed.first().map(|patch| patch.first) {
+                let place = format!(
+                    "{} edited tiles, the first at column {column}, row {row}",
+                    changed.len()
+                );
+                check.warn("ground", format!("the authored ground has changed under {place}; the edits keep their heights"));
+            }
+        }
+
+        // What fits becomes the ground's own, as far as nothing that is carried lies over it.
+        let fits = |sheet: &EditSheet| {
+            sheet.has_grid_of(ground) && sheet.patches.iter().all(|patch| ground.holds(patch))
+        };
+        let own = match &mut sheets[..] {
+            all if all.iter().all(fits) => {
+                sheets.drain(..).flat_map(|sheet| sheet.patches).collect()
+            }
+            [.., top] if top.has_grid_of(ground) => {
+                top.patches.extract_if(.., |patch| ground.holds(patch)).collect()
+            }
+            _ => Vec::new(),
+        };
+        sheets.retain(|sheet| !sheet.patches.is_empty());
+
+        let mut shown = ground.blank();
+        for sheet in &sheets {
+            sheet.show_on(&mut shown).into_iter().for_each(|cause| check.warn("ground", cause));
+        }
+        ground.copy_edits(&shown);
+        own.iter().for_each(|patch| ground.overlay(patch));
+        ground.edit().forget_steps();
+        self.carried.edits = (!sheets.is_empty()).then_some(CarriedEdits { sheets, shown });
+    }
+}

@@ -1,0 +1,208 @@
+//! Reads saves and deltas of format 1, and makes them into today's records.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::edits::{EditSheet, SheetGrid, grid_hash};
+use super::groups::{GroupChange, are_valid};
+use super::records::{Delta, Level, Save};
+use super::shaping::{Ids, Shaping};
+use crate::follow::Basis;
+use crate::ground::EditPatch;
+use crate::hash::Hash;
+use crate::rect::Rect;
+use crate::stored::{self, Format, stored_fields};
+use crate::wind::Orders;
+use crate::world::World;
+use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Planting, PutOn};
+use crate::world::ledger::Progress;
+use crate::{Error, FollowOverrides, Ground, SampleEdit, Transform};
+
+pub(super) const SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };
+pub(super) const DELTA: Format = Format { mark: *b"SwDl", version: 1, what: "delta" };
+
+struct FirstSave {
+    progress: Progress,
+    seconds: f64,
+    rules_hash: u64,
+    records: Records,
+    wind: Option<Vec<u8>>,
+}
+
+struct FirstDelta {
+    number: u64,
+    chain: u32,
+    records: Records,
+    wind: Orders,
+}
+
+struct Records {
+    grid_hash: u32,
+    patches: Vec<EditPatch>,
+    shaping: Shaping,
+    /// By group: the ids that are removed, and those that no longer are.
+    felled: BTreeMap<String, [Ids; 2]>,
+    /// `None` for a group that is gone.
+    groups: BTreeMap<String, Option<GroupRecord>>,
+}
+
+struct GroupRecord {
+    mesh: String,
+    follow: FollowOverrides,
+    collision: bool,
+    /// Whether it has no instances but for these.
+    is_whole: bool,
+    planted: Vec<(Transform, Option<Basis>)>,
+    gone: Ids,
+    /// Of the authored heights under `planted`, if they were loaded.
+    authored_hash: Option<u32>,
+}
+
+stored_fields! {
+    FirstSave { progress, seconds, rules_hash, records, wind }
+    FirstDelta { number, chain, records, wind }
+    Records { grid_hash, patches, shaping, felled, groups }
+    GroupRecord { mesh, follow, collision, is_whole, planted, gone, authored_hash }
+}
+
+impl GroupRecord {
+    /// Whether the authored ground under it is known to have changed.
+    fn has_lost_its_ground(&self, ground: &Ground) -> bool {
+        let (ground, points) = (ground.unedited(), self.planted.iter().map(|one| one.0.on_plane()));
+        let heights = ground
+            .sample_all(points.clone())
+            .map(|sample| sample.map_or(1 << 32, |on| on.height.to_bits().into()));
+        let hash = heights.fold(Hash::new(), Hash::word).finish() as u32;
+        self.authored_hash.is_some_and(|then| then != hash)
+            && points.clone().all(|point| ground.is_loaded_in(&Rect::point(point)))
+    }
+
+    fn plantings(&self, ground: Option<&Ground>) -> impl Iterator<Item = Planting> {
+        let is_lost = ground.is_some_and(|ground| self.has_lost_its_ground(ground));
+        let unedited = if is_lost { PutOn::Lost } else { PutOn::Unseen };
+        self.planted.iter().map(move |&(transform, basis)| Planting {
+            transform,
+            put_on: basis.map_or(unedited, PutOn::Edited),
+        })
+    }
+
+    fn apply(&self, play: &mut GroupPlay, ground: Option<&Ground>) {
+        let Self { mesh, follow, collision, .. } = self;
+        if self.is_whole {
+            let (mesh, first) = (mesh.clone(), Some(Vec::new()));
+            let origin = Some(Origin { mesh, follow: *follow, collision: *collision, first });
+            let removed = play.marks.iter().filter(|(_, fate)| **fate == Fate::Removed);
+            let felled =
+                removed.map(|(mark, _)| mark.id).chain(play.felled.iter().copied()).collect();
+            *play = GroupPlay { origin, felled, is_merged: true, ..GroupPlay::default() };
+        }
+        let plantings = Vec::from_iter(self.plantings(ground));
+        for id in self.gone.0.iter().copied().chain(plantings.iter().map(|one| one.transform.id)) {
+            play.planted.remove(&id);
+            if !play.is_merged {
+                set_fate(play, id, Some(Fate::Uprooted));
+            }
+        }
+        play.planted.extend(plantings.into_iter().map(|one| (one.transform.id, one)));
+        ground.into_iter().for_each(|ground| play.see(ground));
+    }
+}
+
+/// Of the instance with an id, among those that a group was added with.
+fn set_fate(play: &mut GroupPlay, id: u64, fate: Option<Fate>) {
+    let by_id = Mark { id, place: None, neighbors: None };
+    let known = play.marks.range(by_id..).next().filter(|(mark, _)| mark.id == id);
+    let mark = match known {
+        Some((_, Fate::Uprooted)) => return,
+        Some((&mark, _)) => mark,
+        None => by_id,
+    };
+    play.marks.remove(&mark);
+    play.marks.extend(fate.map(|fate| (mark, fate)));
+}
+
+impl Records {
+    fn are_valid(&self) -> bool {
+        let mut groups = self.groups.values().flatten();
+        self.shaping.is_valid()
+            && groups.all(|group| are_valid(&Vec::from_iter(group.plantings(None))))
+    }
+
+    /// What each name that they tell of has afterwards, given what it had.
+    fn dossiers(
+        &self,
+        before: impl Fn(&str) -> Dossier,
+        ground: Option<&Ground>,
+    ) -> BTreeMap<String, Dossier> {
+        let dossier = |name: &String| {
+            let mut dossier = before(name);
+            let mut play = dossier.plays.pop().unwrap_or_default();
+            match self.groups.get(name) {
+                Some(Some(group)) => group.apply(&mut play, ground),
+                Some(None) => (play, dossier.level_is_removed) = (GroupPlay::default(), true),
+                None => {}
+            }
+            let lists =
+                self.felled.get(name).into_iter().flat_map(|both| both.iter().zip([true, false]));
+            for (id, removed) in
+                lists.flat_map(|(Ids(ids), it)| ids.iter().map(move |&id| (id, it)))
+            {
+                if !play.is_merged && !play.planted.contains_key(&id) {
+                    set_fate(&mut play, id, removed.then_some(Fate::Removed));
+                }
+                _ = if removed { play.felled.insert(id) } else { play.felled.remove(&id) };
+            }
+            play.felled.retain(|id| play.planted.contains_key(id));
+            dossier.plays.extend((play != GroupPlay::default()).then_some(play));
+            (name.clone(), dossier)
+        };
+        BTreeSet::from_iter(self.groups.keys().chain(self.felled.keys()))
+            .into_iter()
+            .map(dossier)
+            .collect()
+    }
+}
+
+/// With the ground that it is loaded onto, it can tell whether that has changed under what was planted.
+pub(super) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
+    let FirstSave { progress, seconds, rules_hash, records, wind } =
+        stored::unseal(&SAVE, bytes, |save: &FirstSave| save.records.are_valid())?;
+    let mut groups = records.dossiers(|_| Dossier::default(), ground);
+    groups.retain(|_, dossier| *dossier != Dossier::default());
+    let Records { grid_hash, patches, shaping, .. } = records;
+    let grid = SheetGrid::Hashed(grid_hash);
+    let ground = Vec::from_iter((!patches.is_empty()).then_some(EditSheet { grid, patches }));
+    Ok(Save { progress, seconds, rules_hash, ground, shaping, grids: Vec::new(), groups, wind })
+}
+
+impl World {
+    pub(super) fn read_first_delta(&self, bytes: &[u8]) -> Result<Delta, Error> {
+        let FirstDelta { number, chain, records, wind } =
+            stored::unseal(&DELTA, bytes, |delta: &FirstDelta| delta.records.are_valid())?;
+        let dossiers = records.dossiers(|name| self.dossier_to_save(name), Some(&self.ground));
+        let groups =
+            dossiers.into_iter().map(|(name, all)| (name, GroupChange::Whole(all))).collect();
+        let Records { grid_hash: hash, mut patches, shaping, .. } = records;
+        // Its patches write every sample.
+        for sample in patches.iter_mut().flat_map(|patch| &mut patch.samples) {
+            sample.edit.get_or_insert(SampleEdit::new(None, false));
+        }
+        // All that it tells of its level is the grid.
+        let mut level = Level::of(self.stream.live.rules.seed, &self.ground);
+        level.frame ^= hash ^ grid_hash(&self.ground.def());
+        Ok(Delta { number, chain, level, patches, shaping, grids: Vec::new(), groups, wind })
+    }
+
+    /// Format 1 kept no ground for what was planted over a cut hole. While that is still cut, the
+    /// ground that mending it gives is known.
+    pub(super) fn anchor_over_holes(&mut self) {
+        let plays = self.dossiers.values_mut().flat_map(|dossier| &mut dossier.plays);
+        for planting in plays.flat_map(|play| play.planted.values_mut()) {
+            if planting.put_on == PutOn::Edited(Basis::NO_GROUND)
+                && let Some(basis) = Basis::current(&self.ground, planting.transform.on_plane())
+                && basis.is_over_a_hole()
+            {
+                planting.put_on = PutOn::Edited(basis);
+            }
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The records of placed groups.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::shaping::Ids;
+use crate::check::Check;
+use crate::follow::{Basis, Survey};
+use crate::stored::{
+    Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
+};
+use crate::world::World;
+use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Outdated, Planting, PutOn};
+use crate::world::ledger::{GroupPart, Key};
+use crate::{FollowMode, FollowOverrides, Transform, limits};
+
+/// What a delta says under one name.
+pub(super) enum GroupChange {
+    Whole(Dossier),
+    /// Each with the place of its play in the dossier.
+    Parts(Vec<(u32, PartChange)>),
+}
+
+pub(super) enum PartChange {
+    Planted(Planting),
+    Uprooted(u64),
+    Felled(u64, bool),
+    Marked(Mark, Option<Fate>),
+}
+
+stored_fields! {
+    Dossier { level_is_removed, plays }
+    Origin { mesh, follow, collision, first }
+    Planting { transform, put_on }
+    Mark { id, place, neighbors }
+    Transform { position, id, rotation, scale, custom }
+    FollowOverrides { mode, slope_limit, align, max_tilt, clear_margin }
+}
+
+stored_variants!(GroupChange { 0 => Whole(dossier), 1 => Parts(parts) });
+stored_variants!(PartChange { 0 => Planted(planting), 1 => Uprooted(id), 2 => Felled(id, is_felled), 3 => Marked(mark, fate) });
+stored_variants!(PutOn { 0 => Unseen, 1 => Authored(height), 2 => Edited(basis), 3 => Lost });
+stored_variants!(Fate { 0 => Removed, 1 => Uprooted });
+stored_variants!(FollowMode { 0 => Stay, 1 => Follow, 2 => Clear, 3 => Regrow });
+
+impl Stored for Basis {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.0.put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Stored::take(bytes).map(Self).filter(|basis| basis.is_valid())
+    }
+}
+
+/// The bits of a mark's flags.
+const UPROOTED: u8 = 1;
+const HAS_PLACE: u8 = 2;
+const HAS_NEIGHBORS: u8 = 4;
+
+/// A level may have thousands of marks, so each one's id and place are steps from the last's.
+fn put_marks(marks: &BTreeMap<Mark, Fate>, bytes: &mut Vec<u8>) {
+    Ids(marks.keys().map(|mark| mark.id).collect()).put(bytes);
+    let mut last = [0i32; 2];
+    for (Mark { place, neighbors, .. }, fate) in marks {
+        let flags = [
+            (*fate == Fate::Uprooted, UPROOTED),
+            (place.is_some(), HAS_PLACE),
+            (neighbors.is_some(), HAS_NEIGHBORS),
+        ];
+        bytes.push(flags.into_iter().map(|(is_set, bit)| u8::from(is_set) * bit).sum());
+        for (at, last) in place.iter().flatten().zip(&mut last) {
+            put_signed(at.wrapping_sub(std::mem::replace(last, *at)), bytes);
+        }
+        neighbors.iter().for_each(|hash| hash.put(bytes));
+    }
+}
+
+fn take_marks(bytes: &mut &[u8]) -> Option<BTreeMap<Mark, Fate>> {
+    let (Ids(ids), mut last) = (Stored::take(bytes)?, [0i32; 2]);
+    let mark = |id: u64| {
+        let flags = u8::take(bytes).filter(|flags| *flags < 8)?;
+        let mut mark = Mark { id, place: None, neighbors: None };
+        if flags & HAS_PLACE != 0 {
+            last = [
+                last[0].wrapping_add(take_signed(bytes)?),
+                last[1].wrapping_add(take_signed(bytes)?),
+            ];
+            mark.place = Some(last);
+        }
+        if flags & HAS_NEIGHBORS != 0 {
+            mark.neighbors = Some(Stored::take(bytes)?);
+        }
+        Some((mark, if flags & UPROOTED != 0 { Fate::Uprooted } else { Fate::Removed }))
+    };
+    ids.into_iter().map(mark).collect()
+}
+
+impl Stored for GroupPlay {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.origin.put(bytes);
+        put_varint(self.planted.len() as u64, bytes);
+        self.planted.values().for_each(|planting| planting.put(bytes));
+        Ids(self.felled.iter().copied().collect()).put(bytes);
+        put_marks(&self.marks, bytes);
+        self.is_merged.put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let origin = Stored::take(bytes)?;
+        let planted = (0..take_varint(bytes)?)
+            .map(|_| Planting::take(bytes).map(|one| (one.transform.id, one)))
+            .collect::<Option<_>>()?;
+        let felled = Ids::take(bytes)?.0.into_iter().collect();
+        Some(Self {
+            origin,
+            planted,
+            felled,
+            marks: take_marks(bytes)?,
+            is_merged: Stored::take(bytes)?,
+        })
+    }
+}
+
+pub(super) fn are_valid<'a>(plantings: impl IntoIterator<Item = &'a Planting>) -> bool {
+    plantings.into_iter().all(|Planting { transform, put_on }| {
+        let is_too_high =
+            matches!(put_on, PutOn::Authored(h) if h.abs() > limits::HEIGHT as f32 + 1.0);
+        Survey::of(&[*transform]).is_ok() && !is_too_high
+    })
+}
+
+impl Dossier {
+    pub(super) fn is_valid(&self) -> bool {
+        self.plays.iter().all(|play| {
+            let first = play.first().unwrap_or_default();
+            first.is_sorted_by(|a, b| a.transform.id < b.transform.id)
+                && are_valid(first.iter().chain(play.planted.values()))
+        })
+    }
+}
+
+impl GroupChange {
+    pub(super) fn is_valid(&self) -> bool {
+        match self {
+            Self::Whole(dossier) => dossier.is_valid(),
+            Self::Parts(parts) => are_valid(parts.iter().filter_map(|(_, part)| match part {
+                PartChange::Planted(planting) => Some(planting),
+                _ => None,
+            })),
+        }
+    }
+}
+
+impl PartChange {
+    fn of(part: GroupPart, play: &GroupPlay) -> Self {
+        match part {
+            GroupPart::Planted(id) => {
+                play.planted.get(&id).map_or(Self::Uprooted(id), |&one| Self::Planted(one))
+            }
+            GroupPart::Felled(id) => Self::Felled(id, play.felled.contains(&id)),
+            GroupPart::Mark(mark) => Self::Marked(mark, play.marks.get(&mark).copied()),
+        }
+    }
+
+    fn apply(self, play: &mut GroupPlay, outdated: &mut Outdated) {
+        let id = match self {
+            Self::Planted(planting @ Planting { transform: Transform { id, .. }, .. }) => {
+                play.planted.insert(id, planting);
+                id
+            }
+            Self::Uprooted(id) => {
+                play.planted.remove(&id);
+                id
+            }
+            Self::Felled(id, is_felled) => {
+                _ = if is_felled { play.felled.insert(id) } else { play.felled.remove(&id) };
+                id
+            }
+            Self::Marked(mark, fate) => {
+                // The server may have found the place of a mark of format 1, where this world has not.
+                play.marks.remove(&Mark { id: mark.id, place: None, neighbors: None });
+                play.marks.remove(&mark);
+                play.marks.extend(fate.map(|fate| (mark, fate)));
+                outdated.marks = true;
+                return;
+            }
+        };
+        outdated.plantings.insert(id);
+    }
+}
+
+impl World {
+    pub(super) fn group_changes(&self, keys: &BTreeSet<Key>) -> BTreeMap<String, GroupChange> {
+        let mut changes = BTreeMap::new();
+        // The keys of whole dossiers come first.
+        for key in keys {
+            match key {
+                Key::Group(name) => {
+                    changes.insert(name.clone(), GroupChange::Whole(self.dossier_to_save(name)));
+                }
+                Key::GroupPart(name, at, part) => {
+                    let change =
+                        changes.entry(name.clone()).or_insert(GroupChange::Parts(Vec::new()));
+                    let play = self.dossiers.get(name).and_then(|all| all.plays.get(*at));
+                    if let (GroupChange::Parts(parts), Some(play)) = (change, play) {
+                        parts.push((*at as u32, PartChange::of(*part, play)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        changes
+    }
+
+    pub(super) fn apply_group_change(
+        &mut self,
+        name: &str,
+        change: GroupChange,
+        check: &mut Check,
+    ) {
+        let parts = match change {
+            GroupChange::Parts(parts) => parts,
+            GroupChange::Whole(dossier) => {
+                self.dossiers.remove(name);
+                self.dossiers
+                    .extend((dossier != Dossier::default()).then(|| (name.to_owned(), dossier)));
+                self.refit(name);
+                return self.warn_of_unfit(name, check);
+            }
+        };
+        let mut outdated = BTreeMap::<usize, Outdated>::new();
+        for (at, part) in parts {
+            match self.dossiers.get_mut(name).and_then(|all| all.plays.get_mut(at as usize)) {
+                Some(play) => part.apply(play, outdated.entry(at as usize).or_default()),
+                None => check.warn("placed", format!("this world has changed the placed group {name:?} by itself; load a new save")),
+            }
+        }
+        for (at, outdated) in outdated {
+            match self.group_showing(name, at) {
+                Some(id) => self.reconcile(id, outdated),
+                None if self.placed_named(name).is_none() => self.refit(name),
+                None => {}
+            }
+        }
+    }
+}

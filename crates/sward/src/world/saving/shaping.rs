@@ -1,0 +1,313 @@
+//! The records of zones, keep-outs, paint and the layers' removals.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::check::Check;
+use crate::scatter::stream::{Counts, Feature, Features};
+use crate::scatter::{Cells, PaintTile, Sheets, Site, cell_identity};
+use crate::stored::{
+    Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
+    take_signed, take_varint,
+};
+use crate::world::World;
+use crate::world::ledger::Key;
+use crate::{Area, KeepOut, Pattern, Zone, ZoneShape, limits};
+
+/// Each by identity.
+#[derive(Default)]
+pub(super) struct Shaping {
+    pub(super) zones: BTreeMap<u64, Copies<Zone>>,
+    pub(super) keep_outs: BTreeMap<u64, Copies<KeepOut>>,
+    pub(super) paint: BTreeMap<u64, Page<PaintTile>>,
+    pub(super) cells: BTreeMap<u64, Page<Cells>>,
+}
+
+/// For each page of cells in turn, whether its grid is hexagonal. Format 1 did not say.
+pub(super) type Grids = Vec<Option<bool>>;
+
+/// How many of one zone or keep-out there are and how many the rules have, and one of them.
+pub(super) type Copies<T> = ([u32; 2], Option<T>);
+
+/// Some values of a mask's or a layer's sheet. `None` is one that has become empty.
+pub(super) struct Page<T> {
+    pub(super) name: Arc<str>,
+    pub(super) values: BTreeMap<[i32; 2], Option<T>>,
+}
+
+/// In rising order.
+#[derive(Default)]
+pub(super) struct Ids(pub(super) Vec<u64>);
+
+stored_fields! {
+    Shaping { zones, keep_outs, paint, cells }
+    KeepOut { name, area, layers, feather }
+}
+
+stored_variants!(Area { 0 => Circle(center, radius), 1 => Rect(rect), 2 => Polygon(points), 3 => Path(points, width) });
+
+impl Stored for Zone {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        let area = match self.shape.clone() {
+            ZoneShape::Rect(rect) => Area::Rect(rect),
+            ZoneShape::Polygon(points) => Area::Polygon(points),
+            ZoneShape::Path(points, width) => Area::Path(points, width),
+        };
+        area.put(bytes);
+        self.tags.put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let shape = match Area::take(bytes)? {
+            Area::Rect(rect) => ZoneShape::Rect(rect),
+            Area::Polygon(points) => ZoneShape::Polygon(points),
+            Area::Path(points, width) => ZoneShape::Path(points, width),
+            Area::Circle(..) => return None,
+        };
+        Some(Self { shape, tags: Stored::take(bytes)? })
+    }
+}
+
+/// A value of a sheet, or its absence, in few bytes.
+pub(super) trait Compact: Sized {
+    fn put(value: Option<&Self>, bytes: &mut Vec<u8>);
+    fn take(bytes: &mut &[u8]) -> Option<Option<Self>>;
+}
+
+impl Compact for PaintTile {
+    fn put(tile: Option<&Self>, bytes: &mut Vec<u8>) {
+        put_runs(&tile.map_or([crate::scatter::UNPAINTED; _], |tile| tile.texels), bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Option<Self>> {
+        let side = crate::scatter::PAINT_TILE as usize;
+        Some(Self::new(take_runs(side * side, bytes)?.try_into().ok()?))
+    }
+}
+
+/// The numbers at which the cells turn from standing to removed, and back.
+impl Compact for Cells {
+    fn put(cells: Option<&Self>, bytes: &mut Vec<u8>) {
+        let has = |number: usize| cells.is_some_and(|cells| cells.has(number));
+        let turns = (0..Self::COUNT)
+            .filter(|&number| has(number) != number.checked_sub(1).is_some_and(has));
+        Ids(turns.map(|number| number as u64).collect()).put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Option<Self>> {
+        let Ids(turns) = Stored::take(bytes)
+            .filter(|Ids(turns)| turns.iter().all(|&at| at < Self::COUNT as u64))?;
+        let mut cells = Self::default();
+        for run in turns.chunks(2) {
+            (run[0] as usize..run.get(1).map_or(Self::COUNT, |&end| end as usize))
+                .for_each(|number| cells.add(number));
+        }
+        Some((!turns.is_empty()).then_some(cells))
+    }
+}
+
+/// A count, and the gap before each.
+impl Stored for Ids {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        put_varint(self.0.len() as u64, bytes);
+        [&0].into_iter()
+            .chain(&self.0)
+            .zip(&self.0)
+            .for_each(|(last, id)| put_varint(id - last, bytes));
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let mut last = 0u64;
+        let mut next =
+            |bytes: &mut &[u8]| last.checked_add(take_varint(bytes)?).inspect(|&id| last = id);
+        (0..take_varint(bytes)?).map(|_| next(bytes)).collect::<Option<_>>().map(Self)
+    }
+}
+
+/// Each key is a step from the last.
+impl<T: Compact> Stored for Page<T> {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.name.put(bytes);
+        put_varint(self.values.len() as u64, bytes);
+        for (last, (key, value)) in
+            [&[0; 2]].into_iter().chain(self.values.keys()).zip(&self.values)
+        {
+            (0..2).for_each(|axis| put_signed(key[axis].wrapping_sub(last[axis]), bytes));
+            T::put(value.as_ref(), bytes);
+        }
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let (name, mut key, mut values) = (Stored::take(bytes)?, [0i32; 2], BTreeMap::new());
+        for _ in 0..take_varint(bytes)? {
+            for at in &mut key {
+                *at = at.wrapping_add(take_signed(bytes)?);
+            }
+            values.insert(key, T::take(bytes)?);
+        }
+        Some(Self { name, values })
+    }
+}
+
+fn are_valid<T: Feature>(features: &BTreeMap<u64, Copies<T>>) -> bool {
+    let mut check = Check::default();
+    let total: u64 = features.values().map(|([count, _], _)| u64::from(*count)).sum();
+    let mut given =
+        features.iter().filter_map(|(identity, (_, feature))| Some((*identity, feature.as_ref()?)));
+    given.clone().for_each(|(_, feature)| feature.check(&mut check));
+    total <= limits::ZONES as u64
+        && check.finish().is_ok()
+        && given.all(|(identity, feature)| identity == feature.identity())
+}
+
+impl Shaping {
+    pub(super) fn is_valid(&self) -> bool {
+        are_valid(&self.zones) && are_valid(&self.keep_outs)
+    }
+}
+
+fn copies<T: Feature>(features: &Features<T>, identity: u64) -> (u64, Copies<T>) {
+    let (Counts { left, authored }, feature) = features.record(identity);
+    (identity, ([left as u32, authored as u32], feature.cloned()))
+}
+
+fn copy_value<T: Clone>(
+    sheets: &Sheets<T>,
+    identity: u64,
+    key: [i32; 2],
+    pages: &mut BTreeMap<u64, Page<T>>,
+) {
+    let Some(sheet) = sheets.sheet(identity) else { return };
+    let page = pages
+        .entry(identity)
+        .or_insert_with(|| Page { name: sheet.name.clone(), values: BTreeMap::new() });
+    page.values.insert(key, sheet.get(key).cloned());
+}
+
+fn apply_copies<T: Feature>(
+    all: BTreeMap<u64, Copies<T>>,
+    features: &mut Features<T>,
+    site: &mut Site,
+    check: &mut Check,
+) {
+    let (mut changed, mut past_limits) = (0, 0);
+    for (identity, ([left, authored], feature)) in all {
+        changed += usize::from(left < authored && features.authored(identity) == 0);
+        let counts = Counts { left: left as usize, authored: authored as usize };
+        past_limits += features.set_record(identity, counts, feature, site);
+    }
+    let name = T::NAME;
+    if past_limits > 0 {
+        check.warn(
+            name,
+            format!("`{name}`: {past_limits} are past a limit; they are kept, but do not show"),
+        );
+    }
+    if changed > 0 {
+        check.warn(name, format!("`{name}`: play had removed {changed} that the rules have since changed or dropped; any that they changed are back"));
+    }
+}
+
+impl World {
+    /// The keys of all here that differs from the rules.
+    pub(super) fn shaped(&self) -> impl Iterator<Item = Key> {
+        let live = &self.stream.live;
+        (live.zones.played().map(Key::Zone))
+            .chain(live.keep_outs.played().map(Key::KeepOut))
+            .chain(live.site.paint.keys().map(|(identity, key)| Key::Paint(identity, key)))
+            .chain(live.site.removed.keys().map(|(identity, key)| Key::Cells(identity, key)))
+    }
+
+    pub(super) fn shaping_records(&self, keys: impl Iterator<Item = Key>) -> (Shaping, Grids) {
+        let (live, mut all) = (&self.stream.live, Shaping::default());
+        for key in keys {
+            match key {
+                Key::Zone(identity) => all.zones.extend([copies(&live.zones, identity)]),
+                Key::KeepOut(identity) => all.keep_outs.extend([copies(&live.keep_outs, identity)]),
+                Key::Paint(identity, key) => {
+                    copy_value(&live.site.paint, identity, key, &mut all.paint)
+                }
+                Key::Cells(identity, key) => {
+                    copy_value(&live.site.removed, identity, key, &mut all.cells)
+                }
+                Key::Group(_) | Key::GroupPart(..) => {}
+            }
+        }
+        let grids = all.cells.keys().map(|identity| self.carried.hexagonal.get(identity).copied());
+        let grids = grids.collect();
+        (all, grids)
+    }
+
+    /// Takes back all here that some records will not overwrite.
+    pub(super) fn forget_shaping(&mut self, Shaping { zones, keep_outs, .. }: &Shaping) {
+        self.stream.reshape(|live| {
+            live.zones.reset(|identity| zones.contains_key(identity), &mut live.site);
+            live.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut live.site);
+            live.site.paint = Default::default();
+        });
+        for (identity, sheet) in self.stream.live.site.removed.clone().iter() {
+            let standing = sheet.keys().into_iter().map(|key| (key, None)).collect();
+            self.stream.set_removed((identity, &sheet.name), standing, self.clock.now());
+        }
+        self.carried.hexagonal.clear();
+    }
+
+    fn warn_of_unfit_shaping(
+        &self,
+        Shaping { keep_outs, paint, cells, .. }: &Shaping,
+        check: &mut Check,
+    ) {
+        let rules = &self.stream.live.rules;
+        for (identity, Page { name, .. }) in paint {
+            let cause = match rules.mask(name) {
+                Some(mask) if mask.identity() == *identity => continue,
+                Some(_) => "has another origin or spacing",
+                None => "is gone",
+            };
+            check.warn(
+                "masks",
+                format!("mask {name:?} {cause}, so its paint is kept but does not show"),
+            );
+        }
+        for (identity, Page { name, .. }) in cells {
+            let cause = match rules.layer_index(name).map(|index| &rules.layers[index]) {
+                Ok(layer) if cell_identity(rules.seed, layer) == *identity => continue,
+                Ok(_) => "has another seed, pattern or spacing",
+                Err(_) => "is gone",
+            };
+            check.warn(
+                "layers",
+                format!("layer {name:?} {cause}, so its removals are kept but remove nothing"),
+            );
+        }
+        let named =
+            keep_outs.values().flat_map(|(_, one)| one).flat_map(|keep_out| &keep_out.layers);
+        for key in named.filter(|key| rules.layer_named(key).is_none()).collect::<BTreeSet<_>>() {
+            check.warn("keep_outs", format!("layer {key:?} is gone, but keep-outs still name it"));
+        }
+    }
+
+    pub(super) fn apply_shaping(&mut self, shaping: Shaping, grids: &Grids, check: &mut Check) {
+        self.warn_of_unfit_shaping(&shaping, check);
+        let Shaping { zones, keep_outs, paint, cells } = shaping;
+        if !zones.is_empty() || !keep_outs.is_empty() || !paint.is_empty() {
+            self.stream.reshape(|live| {
+                apply_copies(zones, &mut live.zones, &mut live.site, check);
+                apply_copies(keep_outs, &mut live.keep_outs, &mut live.site, check);
+                for (identity, Page { name, values }) in paint {
+                    values
+                        .into_iter()
+                        .for_each(|(key, tile)| live.site.paint.set((identity, &name), key, tile));
+                }
+            });
+        }
+        for (at, (identity, Page { name, values })) in cells.into_iter().enumerate() {
+            let rules = &self.stream.live.rules;
+            let own =
+                rules.layer_named(&name).filter(|own| cell_identity(rules.seed, own) == identity);
+            let is_hex =
+                own.map(|own| own.pattern == Pattern::Hex).or(grids.get(at).copied().flatten());
+            self.carried.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
+            self.stream.set_removed(
+                (identity, &name),
+                values.into_iter().collect(),
+                self.clock.now(),
+            );
+        }
+    }
+}
