@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import OpenEXR
 import rasterio
-from PIL import Image
+from PIL import ExifTags, Image
 from pyproj import CRS, Geod, Transformer
 from rasterio.transform import Affine
 
@@ -82,9 +82,7 @@ def maps() -> None:
     }
     for (code, place), end in itertools.product(places.items(), ["tif", "asc"]):
         crs, is_in_feet = f"EPSG:{code}", "+" in code
-        # A compound system's TIFF names no unit for its cells.
-        keys = "cell_unit = 'us-feet'" if is_in_feet and end == "tif" else ""
-        name = case(f"epsg_{code}.{end}", keys, on_ground(crs.split("+")[0], place))
+        name = case(f"epsg_{code}.{end}", "", on_ground(crs.split("+")[0], place))
         heights = LAND * 3937 / 1200 if is_in_feet else LAND
         grid(name, [heights], "float32", crs=crs, transform=place)
 
@@ -112,6 +110,10 @@ def pngs() -> None:
     indexed = Image.fromarray(255 - LAND.astype("uint8"))
     indexed.putpalette([255 - index for index in range(256) for _ in "rgb"])
     indexed.save(case("palette.png", ""), transparency=200)
+    indexed.save(case("palette.tif", ""))
+    turned = gray.transpose(Image.Transpose.ROTATE_180)
+    turned.save(case("turned.tif", ""), tiffinfo={ExifTags.Base.Orientation: 3})
+    grid(case("white.tif", ""), [255 - LAND], "uint8", photometric="miniswhite")
     for count in [1, 2, 3, 4]:
         grid(case(f"deep_{count}.png", "height_scale = 0.002"), [LAND * 500] * count, "uint16")
     for name, number in [("terrain-rgb", (LAND + 10000) * 10), ("terrarium", (LAND + 32768) * 256)]:

@@ -61,9 +61,9 @@ fn with_keys(table: &str, keys: &[u8], files: &[(&str, &[u8])]) -> bool {
 }
 
 pub(crate) fn read_grid(bytes: &[u8]) -> bool {
-    let [grid, system] = parts(bytes);
-    let files = [("a.asc", grid), ("a.prj", system)];
-    with_keys("ground.heightmap = 'a.asc'", b"", &files[..2 - usize::from(system.is_empty())])
+    let files = ["a.asc", "a.prj", "a.asc.aux.xml"].into_iter().zip(parts::<3>(bytes));
+    let files = Vec::from_iter(files.filter(|(_, text)| !text.is_empty()));
+    with_keys("ground.heightmap = 'a.asc'", b"", &files)
 }
 
 pub(crate) fn grids() -> Vec<Vec<u8>> {
@@ -71,6 +71,7 @@ pub(crate) fn grids() -> Vec<Vec<u8>> {
         b"ncols 3\nnrows 2\nxllcorner 5000\nyllcorner 0\ncellsize 2.5\nNODATA_value -5\n1 2.5 3\n4 -5 6e1\n",
         b"NCOLS 2\r\nNROWS 2\r\nXLLCENTER 8\r\nYLLCENTER 47\r\ndx 0.001\r\ndy 0.002\r\n1 2 3 4\x0cGEOGCS[\"WGS 84\",SPHEROID[\"a\",6378137,298.2],UNIT[\"Degree\",0.01745]]",
         b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 9\n1 2\n3 4\x0cPROJCS[\"UTM\",PROJECTION[\"Transverse_Mercator\"],UNIT[\"Foot\",0.3048]],VERTCS[\"N\",UNIT[\"Foot\",0.3048]]",
+        b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 9\n1 2\n3 4\x0c\x0c<PAMDataset><SRS>EPSG:2227+6358</SRS><GeoTransform>0, 9, 0, 18, 0, -9</GeoTransform><PAMRasterBand band=\"1\"><NoDataValue>3</NoDataValue><Offset>5</Offset><Scale>0.5</Scale><UnitType>ft</UnitType></PAMRasterBand></PAMDataset>",
     ])
 }
 

@@ -141,6 +141,15 @@ impl Storage {
         Ok(bytes)
     }
 
+    /// As [`read_text`](Self::read_text), with U+FFFD for what is not such text.
+    pub(crate) fn read_lossy_text(
+        &self,
+        path: &Path,
+        most_mebibytes: u64,
+    ) -> Result<String, Error> {
+        Ok(encoding_rs::UTF_8.decode(&self.read_bytes(path, most_mebibytes)?).0.into_owned())
+    }
+
     /// Reads UTF-8, or what a byte-order mark announces.
     pub(crate) fn read_text(&self, path: &Path, most_mebibytes: u64) -> Result<String, Error> {
         let bytes = self.read_bytes(path, most_mebibytes)?;

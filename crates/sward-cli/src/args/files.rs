@@ -1,9 +1,10 @@
 //! The flags of the commands that read other programs' files.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Subcommand};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, Command, Error, Subcommand};
 use sward_io::{
     ByteOrder, CellUnit, Encoding, HeightRange, HeightmapDef, NormalBounds, RowOrder, SampleType,
     TileSize,
@@ -11,14 +12,28 @@ use sward_io::{
 
 use super::values::{coordinates, list, named};
 
-/// One of some words, which the help lists.
+/// Takes one of some words in any letter case. The help lists them.
+#[derive(Clone)]
+struct Words<T: 'static>(&'static [(&'static str, T)]);
+
+impl<T: Copy + Send + Sync> TypedValueParser for Words<T> {
+    type Value = T;
+
+    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, text: &OsStr) -> Result<T, Error> {
+        let words = PossibleValuesParser::new(self.0.iter().map(|(word, _)| *word));
+        let word = words.parse_ref(command, arg, &text.to_ascii_lowercase())?;
+        Ok(self.0.iter().find(|(known, _)| *known == word).expect("it is a possible value").1)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.0.iter().map(|(word, _)| PossibleValue::new(word))))
+    }
+}
+
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     all: &'static [(&str, T)],
 ) -> impl TypedValueParser<Value = T> {
-    let meaning = |word: String| {
-        all.iter().find(|(known, _)| *known == word).expect("it is a possible value").1
-    };
-    PossibleValuesParser::new(all.iter().map(|(word, _)| *word)).map(meaning)
+    Words(all)
 }
 
 fn per_axis(text: &str) -> Result<[f64; 2], String> {
@@ -26,13 +41,13 @@ fn per_axis(text: &str) -> Result<[f64; 2], String> {
 }
 
 fn counts<const N: usize>(text: &str) -> Result<[u32; N], String> {
-    list(&text.replace('x', ","), |part| {
+    list(&text.replace(['x', 'X'], ","), |part| {
         part.trim().parse().map_err(|_| format!("{part:?} is not a whole number"))
     })
 }
 
 fn height(text: &str) -> Result<HeightRange, String> {
-    if text == "unreal" {
+    if text.eq_ignore_ascii_case("unreal") {
         Ok(HeightRange::Unreal(100.0))
     } else {
         coordinates(text).map(HeightRange::Meters)
@@ -115,8 +130,8 @@ impl HeightmapArgs {
 
     /// Has a message about a heightmap name flags, where it names keys.
     pub(crate) fn reword(problem: &mut sward_io::Diagnostic) {
-        let command = Self::augment_args(clap::Command::new(""));
-        for flag in command.get_arguments().filter_map(clap::Arg::get_long).chain(["resample"]) {
+        let command = Self::augment_args(Command::new(""));
+        for flag in command.get_arguments().filter_map(Arg::get_long).chain(["resample"]) {
             problem.message = problem
                 .message
                 .replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"));

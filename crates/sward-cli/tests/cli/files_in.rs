@@ -142,6 +142,10 @@ fn a_save_and_a_csv_are_described_and_advice_names_flags() {
         json!([2.0, 3.0])
     );
     assert_eq!(
+        folder.json("inspect a.raw --sample-type U16 --size 4X2 --height UNREAL"),
+        folder.json("inspect a.raw --sample-type u16 --size 4,2 --height unreal")
+    );
+    assert_eq!(
         ["inspect a.csv -o a.png", "inspect world.toml", "init new --spacing 2"]
             .map(|args| folder.run(args).status),
         [1, 1, 2]

@@ -89,6 +89,17 @@ fn a_world_file_past_a_limit_is_refused_with_that_limit() {
 }
 
 #[test]
+fn a_million_and_one_keep_outs_or_zones_are_refused_in_little_memory() {
+    for (key, entry) in [("keep_out", "circle = [0, 0, 1]"), ("zones", "rect = [0, 0, 1, 1]")] {
+        let entries = format!("[[{key}]]\n{entry}\n").repeat(1_000_001);
+        let folder = Folder::with(&[BASE, FLAT, &entries].concat());
+        let run = folder.shell("ulimit -v 400000; $0 check world.toml");
+        let refusal = format!("`{key}` has 1000001 entries, but the limit is 1000000");
+        assert!(run.status == 1 && run.stderr.contains(&refusal), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn a_file_or_a_ground_past_a_limit_is_refused_before_it_is_read() {
     let folder = Folder::with("");
     let sparse = |name: &str, bytes: u64| {

@@ -1,13 +1,17 @@
 //! TOML documents, read so that every problem is reported at its place.
 
+mod counting;
+mod suggestion;
 mod syntax;
 mod table;
 mod value;
 
 use std::path::Path;
 
+pub(crate) use counting::{Counted, is_within_limits};
+pub(crate) use suggestion::nearest;
 use sward::Severity;
-pub(crate) use table::{Asked, Report, TOP, Table, Value, nearest};
+pub(crate) use table::{Asked, Report, TOP, Table, Value};
 use toml::de::DeTable;
 pub(crate) use value::{FromValue, NameOrNumber, PerAxis};
 

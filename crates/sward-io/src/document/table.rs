@@ -8,7 +8,7 @@ use sward::Severity;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::FromValue;
+use super::{FromValue, nearest};
 
 /// What messages call the document's own table.
 pub(crate) const TOP: &str = "the top of the file";
@@ -18,12 +18,19 @@ pub(crate) type Asked = BTreeMap<(&'static str, &'static str), Vec<serde_json::V
 
 pub(crate) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
+struct UnknownKey {
+    offset: usize,
+    key: String,
+    table: &'static str,
+    /// The key of that table that it is near, if any.
+    near: Option<&'static str>,
+}
+
 /// The problems found so far, each at a byte offset.
 #[derive(Default)]
 pub(crate) struct Report {
     problems: RefCell<Vec<(usize, Severity, String)>>,
-    /// Each unknown key's offset, the key, its table, and the nearest key of that table.
-    unknown_keys: RefCell<Vec<(usize, String, &'static str, &'static str)>>,
+    unknown_keys: RefCell<Vec<UnknownKey>>,
     /// For each key that some table has, that table.
     homes: RefCell<BTreeMap<&'static str, &'static str>>,
     /// Kept only for the schema.
@@ -37,11 +44,11 @@ impl Report {
 
     /// Every problem, in the file's order.
     pub(crate) fn finish(self) -> Vec<(usize, Severity, String)> {
-        for (offset, key, table, nearest) in self.unknown_keys.take() {
-            let hint = match self.homes.borrow().get(key.as_str()) {
-                Some(home) => format!(", but {home} has; the nearest here is `{nearest}`"),
-                None => format!("; did you mean `{nearest}`?"),
-            };
+        for UnknownKey { offset, key, table, near } in self.unknown_keys.take() {
+            let home =
+                self.homes.borrow().get(key.as_str()).map(|home| format!(", but {home} has"));
+            let near = near.map(|near| format!("; did you mean `{near}`?"));
+            let hint = String::from_iter(home.into_iter().chain(near));
             let message = format!("{table} has no key `{}`{hint}", key.escape_debug());
             self.add(offset, Severity::Error, message);
         }
@@ -49,20 +56,6 @@ impl Report {
         problems.sort_by_key(|&(offset, ..)| offset);
         problems
     }
-}
-
-/// The candidate that a word is most like.
-pub(crate) fn nearest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
-    let likeness = |candidate: &str| {
-        f64::from(word.split('_').any(|part| part == candidate))
-            + strsim::normalized_damerau_levenshtein(&word, candidate)
-            + strsim::jaro_winkler(&word, candidate)
-    };
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 /// A table being read. When it is dropped, each key that nobody asked for is an error.
@@ -204,11 +197,12 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// What a key's word stands for.
+    /// What a key's word stands for, in any letter case.
     pub(crate) fn word<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Option<T> {
         let word: String = self
             .get_as(key, || json!({ "enum": Vec::from_iter(words.iter().map(|word| word.0)) }))?;
-        let meaning = words.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
+        let meaning = words.iter().find(|(known, _)| known.eq_ignore_ascii_case(&word));
+        let meaning = meaning.map(|&(_, meaning)| meaning);
         if meaning.is_none() {
             let known: Vec<_> = words.iter().map(|(known, _)| format!("{known:?}")).collect();
             self.error(
@@ -310,9 +304,12 @@ impl Drop for Table<'_> {
         let known = self.known.borrow();
         self.report.homes.borrow_mut().extend(known.iter().map(|&key| (key, self.what)));
         for key in self.entries.keys().filter(|key| !known.contains(&&**key.get_ref())) {
-            let hint = nearest(key.get_ref(), known.iter().copied()).unwrap_or_default();
-            let unknown = (key.span().start, key.get_ref().to_string(), self.what, hint);
-            self.report.unknown_keys.borrow_mut().push(unknown);
+            self.report.unknown_keys.borrow_mut().push(UnknownKey {
+                offset: key.span().start,
+                key: key.get_ref().to_string(),
+                table: self.what,
+                near: nearest(key.get_ref(), known.iter().copied()),
+            });
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::raster::Header;
 use super::{Encoding, HeightmapDef};
+use crate::image::channel_letter as letter;
 
 #[derive(Clone, Copy)]
 pub(super) enum Reading {
@@ -9,15 +10,6 @@ pub(super) enum Reading {
     /// Red, green and blue that must agree, in integers or not.
     Gray([usize; 3], bool),
     Encoded([usize; 3], Encoding),
-}
-
-/// An EXR's channels may be named as in "ViewLayer.Combined.R".
-fn letter(name: &str) -> String {
-    let last = name.rsplit('.').next().unwrap_or(name).to_ascii_uppercase();
-    match ["RED", "GREEN", "BLUE", "ALPHA"].contains(&last.as_str()) {
-        true => last[..1].to_owned(),
-        false => last,
-    }
 }
 
 impl Reading {

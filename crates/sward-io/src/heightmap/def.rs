@@ -18,13 +18,14 @@ pub struct HeightmapDef {
     pub surface: Surface,
     /// What the values stand for. Default: meters, or what the file says.
     pub height: Option<HeightRange>,
-    /// A factor on every height, such as 0.3048 for feet.
+    /// A factor on every height, such as 0.3048 for feet. It takes the place of the unit and the
+    /// scale in a sidecar, in a GeoTIFF's Z scale and in most vertical systems.
     pub height_scale: Option<f64>,
     /// How a color image holds its heights.
     pub encoding: Option<Encoding>,
     /// The one channel to read: its name, or its number from 1.
     pub channel: Option<String>,
-    /// The value of a hole, in place of the one that the file names. NaN is always one.
+    /// The value of a hole, in place of the one that the file names, and of its mask. NaN is always one.
     pub no_data: Option<f64>,
     /// A RAW file's columns and rows. Default: those in its JSON sidecar, or a square.
     pub size: Option<[u32; 2]>,
@@ -34,7 +35,7 @@ pub struct HeightmapDef {
     pub byte_order: Option<ByteOrder>,
     /// Which edge the file's first row is. Default: the top, unless the file says otherwise.
     pub row_order: Option<RowOrder>,
-    /// The unit of the cell size in a GeoTIFF or an ESRI grid, in place of what it says.
+    /// The unit of the cell size of a file on a map, in place of what it says.
     pub cell_unit: Option<CellUnit>,
     /// How many rows and columns numbered tiles share with their neighbors.
     pub tile_overlap: Option<u32>,

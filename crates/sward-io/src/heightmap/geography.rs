@@ -21,12 +21,25 @@ pub(super) struct Grid {
 pub(super) enum Unit {
     /// So many meters, on a map that is true to scale.
     Length(f64),
-    Degrees,
+    /// So many degrees.
+    Degrees(f64),
     WebMercator,
     /// On the ellipsoid.
     Mercator,
     /// With the reason.
     Unknown(String),
+}
+
+impl Unit {
+    /// Of a projection onto a cylinder, other than the two common Mercators.
+    pub(super) fn stretched() -> Self {
+        Self::Unknown("its projection is not true to scale".to_owned())
+    }
+
+    /// Whether heights that name no unit go with it as meters. Among feet, they could be either.
+    pub(super) fn is_metric(&self) -> bool {
+        !matches!(self, Self::Length(meters) if (meters - 1.0).abs() > 0.01 && *meters != 1000.0)
+    }
 }
 
 impl From<CellUnit> for Unit {
@@ -35,7 +48,7 @@ impl From<CellUnit> for Unit {
             CellUnit::Meters => Self::Length(1.0),
             CellUnit::Feet => Self::Length(FOOT),
             CellUnit::UsFeet => Self::Length(US_FOOT),
-            CellUnit::Degrees => Self::Degrees,
+            CellUnit::Degrees => Self::Degrees(1.0),
         }
     }
 }
@@ -62,10 +75,12 @@ impl Grid {
         let on_a_sphere = |stretch: f64| libm::atan(libm::sinh(north / EARTH_RADIUS + stretch));
         let unit = match &self.unit {
             Unit::Length(meters) => [*meters; 2],
-            Unit::Degrees if north.abs() < 90.0 => {
-                radian_at(north.to_radians()).map(f64::to_radians)
-            }
-            Unit::Degrees => return Err(format!("its middle is at latitude {north}")),
+            Unit::Degrees(degrees) => match north * degrees {
+                latitude if latitude.abs() < 90.0 => {
+                    radian_at(latitude.to_radians()).map(|meters| meters.to_radians() * degrees)
+                }
+                latitude => return Err(format!("its middle is at latitude {latitude}")),
+            },
             Unit::WebMercator => {
                 let latitude = on_a_sphere(0.0);
                 let [east, north] = radian_at(latitude);
@@ -82,81 +97,6 @@ impl Grid {
             }
         };
         Ok([0, 1].map(|axis| (self.cell[axis] * unit[axis] * 1e4).round() / 1e4))
-    }
-}
-
-/// Whether a name of a projection is one of the many of Web Mercator.
-pub(super) fn names_web_mercator(text: &str) -> bool {
-    let letters = text.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-    let names = [
-        "pseudomercator",
-        "webmercator",
-        "mercatorauxiliarysphere",
-        "popularvisuali",
-        "googlemaps",
-    ];
-    names.iter().any(|name| letters.contains(name))
-}
-
-fn number_after(keyword: &str, text: &str) -> Option<f64> {
-    let (_, rest) = text.rsplit_once(keyword)?.1.split_once("\",")?;
-    rest.split([',', ']']).next()?.trim().parse().ok()
-}
-
-/// A compound system's level part and its vertical one, each of which has a unit.
-fn split_compound(upper: &str) -> (&str, &str) {
-    let mut marks = ["VERTCS[", "VERT_CS[", "VERTCRS["].into_iter();
-    marks.find_map(|mark| upper.split_once(mark)).unwrap_or((upper, ""))
-}
-
-/// The meters in a unit of height, if a coordinate system's text says.
-pub(super) fn height_unit_in_text(text: &str) -> Option<f64> {
-    let upper = text.to_ascii_uppercase();
-    let words: Vec<_> = upper.split_whitespace().collect();
-    let keyword = words.windows(2).find_map(|pair| match pair {
-        ["ZUNITS", "METERS"] => Some(1.0),
-        ["ZUNITS", "FEET"] => Some(US_FOOT),
-        _ => None,
-    });
-    number_after("UNIT[", split_compound(&upper).1)
-        .filter(|meters| meters.is_normal() && *meters > 0.0)
-        .or(keyword)
-}
-
-/// The unit of a coordinate system in well-known text, or in the keyword lines of ArcInfo.
-pub(super) fn unit_in_text(text: &str) -> Unit {
-    let upper = text.trim().to_ascii_uppercase();
-    let words: Vec<_> = upper.split_whitespace().collect();
-    let says = |key: &str, value: &str| words.windows(2).any(|pair| pair == [key, value]);
-    let (level, _) = split_compound(&upper);
-    let has = |names: &[&str]| names.iter().any(|name| level.contains(name));
-    let radius = number_after("SPHEROID[", level).or(number_after("ELLIPSOID[", level));
-    let unknown = |reason: &str| Unit::Unknown(format!("its coordinate system {reason}"));
-    if !has(&["PROJCS[", "PROJCRS[", "LOCAL_CS[", "ENGCRS["]) {
-        return match () {
-            _ if radius.is_some_and(|radius| !is_earth(radius)) => unknown("is not on the Earth"),
-            _ if has(&["GEOGCS[", "GEOGCRS[", "GEODCRS["]) || says("UNITS", "DD") => Unit::Degrees,
-            _ if says("UNITS", "METERS") => Unit::Length(1.0),
-            _ if says("UNITS", "FEET") => Unit::Length(US_FOOT),
-            _ => unknown("names no unit"),
-        };
-    }
-    let meters = number_after("UNIT[", level).filter(|meters| meters.is_normal() && *meters > 0.0);
-    match meters {
-        _ if names_web_mercator(level) => Unit::WebMercator,
-        _ if has(&["WORLD_MERCATOR", "WORLD MERCATOR"]) => Unit::Mercator,
-        _ if has(&[
-            "[\"MERCATOR",
-            "EQUIRECTANGULAR",
-            "CYLINDRICAL",
-            "BEHRMANN",
-            "PLATE_CARREE",
-        ]) =>
-        {
-            unknown("is not true to scale")
-        }
-        Some(meters) => Unit::Length(meters),
-        None => unknown("names no unit"),
     }
 }
 

@@ -19,6 +19,9 @@ pub(super) struct Scale {
 
 impl Scale {
     pub(super) fn new(header: &Header, def: &HeightmapDef) -> Result<Self, String> {
+        if let Some(cause) = header.ambiguity {
+            return Err(cause.to_owned());
+        }
         let is_unreals = header.integers == Some([0.0, 65_535.0]);
         let (values, meters) = match (def.height, header.meters) {
             (Some(HeightRange::Unreal(_)), _) if !is_unreals => {
@@ -28,11 +31,6 @@ impl Scale {
                 ));
             }
             (Some(range), _) => (header.integers.unwrap_or([0.0, 1.0]), range.ends()),
-            (None, None) if header.grid.is_some() && def.height_scale.is_none() => {
-                return Err("has its cells in feet, and does not say what its heights are in; \
-                            set `height_scale` to 0.3048 for feet, or to 1 for meters"
-                    .to_owned());
-            }
             (None, stated) => ([0.0, 1.0], stated.unwrap_or([0.0, 1.0])),
         };
         let advice = match def.height {

@@ -2,9 +2,12 @@
 
 mod channels;
 mod def;
+mod doubts;
 mod formats;
 mod geography;
 mod loading;
+mod metadata;
+mod overlaps;
 mod raster;
 mod resampling;
 mod tiles;
@@ -18,10 +21,12 @@ pub(crate) use formats::Format;
 pub(crate) use loading::BAND_ROWS;
 use sward::{Ground, GroundDef, Severity, limits};
 
+use crate::image::{Fault, Window};
 use crate::storage::Storage;
 use crate::{Diagnostic, Error};
 use loading::{Bands, Scale};
-use raster::{Fault, Header, Request, Window};
+use overlaps::Overlaps;
+use raster::{Header, Request};
 use tiles::Tile;
 
 /// A heightmap whose headers have been read and checked: a PNG, a RAW file, an EXR, a GeoTIFF, an
@@ -205,7 +210,11 @@ impl Heightmap {
                 Some(index) => {
                     let request =
                         Request { storage: &self.storage, path: &self.path, def: &self.def };
-                    values::read(request, &self.tiles[index], &windows, &mut sink)?
+                    let mut overlaps = Overlaps::new(request, &self.tiles[index..], &self.window);
+                    values::read(request, &self.tiles[index], &windows, &mut |first, run| {
+                        overlaps.fill(first, run).map_err(|error| error.summary())?;
+                        sink(first, run)
+                    })?
                 }
                 None => {
                     for [columns, rows] in &windows {
@@ -258,14 +267,21 @@ impl Heightmap {
         }
         let empty = |def, size| Ground::empty(def, size).map_err(|error| refuse(&error));
         let ground = empty(def, [columns as u32, rows as u32])?;
+        let coarser = [0, 1].map(|axis| spacing[axis].max(def.spacing[axis]));
         if def.spacing == spacing {
-            return self.load(&scales, ground);
+            return self.load(&scales, ground, coarser);
         }
-        let old = self.load(&scales, empty(GroundDef::default(), size)?)?;
+        let old = self.load(&scales, empty(GroundDef::default(), size)?, coarser)?;
         resampling::resample(&old, axes, ground).map_err(|error| refuse(&error))
     }
 
-    fn load(&mut self, scales: &[Scale], ground: Ground) -> Result<Ground, Error> {
+    /// Slopes will be measured over `spacing`.
+    fn load(
+        &mut self,
+        scales: &[Scale],
+        ground: Ground,
+        spacing: [f64; 2],
+    ) -> Result<Ground, Error> {
         let (mut bands, [left, top]) =
             (Bands::new(ground), self.window.each_ref().map(|range| range.start));
         self.read(&mut |tile, at, values| {
@@ -277,6 +293,12 @@ impl Heightmap {
         if ground.height_range().is_none() {
             self.warn(None, "has no data anywhere, so there is no ground".to_owned());
         }
+        let doubts = [
+            doubts::shares(&ground, self.header(), &self.def),
+            doubts::terraces(&ground, self.header(), &scales[0], spacing),
+            doubts::stretch(&self.tiles[0], &self.window, &self.def),
+        ];
+        doubts.into_iter().flatten().for_each(|cause| self.warn(None, cause));
         Ok(ground)
     }
 }

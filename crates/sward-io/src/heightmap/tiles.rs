@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::raster::{Header, MOST_SIDE, Request, Window};
+use super::raster::{Header, Request};
 use super::{RowOrder, formats};
+use crate::image::{MOST_SIDE, Window};
 use crate::storage::Storage;
 use crate::{Error, pattern};
 

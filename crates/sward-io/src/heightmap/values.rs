@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::raster::{Fault, Request, Sink, Window};
+use super::raster::{Request, Sink};
 use super::tiles::Tile;
 use super::{Encoding, HeightmapDef, formats};
 use crate::Error;
+use crate::image::{Fault, Window};
 
 /// What surveys put where they have no data, without always saying so.
 const USUAL_VOIDS: [f64; 5] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0];
@@ -61,7 +62,7 @@ pub(super) fn read(
     sink: &mut Sink<'_>,
 ) -> Result<Option<String>, Error> {
     let raster = formats::open(Request { path: &tile.path, ..request })?;
-    let ([left, top], size @ [_, height]) = (tile.first, tile.header.size);
+    let ([left, top], size @ [width, height]) = (tile.first, tile.header.size);
     if raster.header.size != size {
         return Err(Error::in_file(&tile.path, "was changed while it was being read"));
     }
@@ -72,11 +73,17 @@ pub(super) fn read(
         all.start - tile.first[axis]..all.end - tile.first[axis]
     };
     let (columns, rows) = (around(0), around(1));
+    let is_mirrored = tile.header.is_right_to_left;
+    let columns = if is_mirrored { width - columns.end..width - columns.start } else { columns };
     let rows = if tile.header.is_bottom_up { height - rows.end..height - rows.start } else { rows };
 
     let (mut voids, mut given) = (Voids::new(tile, request.def), 0);
     let mut place = |[column, row]: [u32; 2], values: &mut [f64]| {
         let row = top + if tile.header.is_bottom_up { height - 1 - row } else { row };
+        let column = if is_mirrored { width - column - values.len() as u32 } else { column };
+        if is_mirrored {
+            values.reverse();
+        }
         let (start, end) = (left + column, left + column + values.len() as u32);
         for [columns, _] in windows.iter().filter(|[_, rows]| rows.contains(&row)) {
             let (from, to) = (start.max(columns.start), end.min(columns.end));

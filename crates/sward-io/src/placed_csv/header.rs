@@ -63,13 +63,9 @@ impl Header {
     pub(super) fn warnings(&self) -> impl Iterator<Item = (usize, String)> {
         let unknown = self.others().filter(|(_, name)| !COLUMNS.contains(&name.as_str()));
         unknown.map(|(place, name)| {
-            let hint = match nearest(&name, COLUMNS) {
-                Some(known)
-                    if strsim::damerau_levenshtein(known, &name) == 1 && known.len() > 2 =>
-                {
-                    format!("did you mean `{known}`?")
-                }
-                _ => format!("the columns that are read are {}", COLUMNS.join(", ")),
+            let hint = match nearest(&name, COLUMNS.into_iter().filter(|known| known.len() > 2)) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => format!("the columns that are read are {}", COLUMNS.join(", ")),
             };
             (place, format!("the column {name:?} is not read; {hint}"))
         })

@@ -42,12 +42,17 @@ pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
 }
 
 pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error> {
-    let text = storage.read_text(path, MOST_MEBIBYTES)?;
+    // Only titles and unused columns can be other than ASCII, so any code page reads alike.
+    let text = storage.read_lossy_text(path, MOST_MEBIBYTES)?;
     let Some(header) = Header::find(&text) else {
         let cause = "has no header with all of the columns `x`, `y` and `z`: one of its first rows \
                      must have just those names, parted by commas, semicolons or tabs";
         return Err(Error::in_file(path, cause));
     };
+    if has_too_many_rows(&text, &header) {
+        let most = limits::GROUP_INSTANCES;
+        return Err(Error::in_file(path, format!("has more rows than the limit of {most}")));
+    }
     let mut reading = Reading { text: &text, header: &header, problems: Vec::new() };
     let transforms = reading.read();
 
@@ -60,6 +65,18 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
         true => Err(Error { diagnostics }),
         false => Ok(PlacedCsv { transforms, warnings: diagnostics }),
     }
+}
+
+/// Counts the rows that have a digit, which takes no memory, if the text is long enough for too many.
+fn has_too_many_rows(text: &str, header: &Header) -> bool {
+    let most = limits::GROUP_INSTANCES + header.rows;
+    let has_digit = |bytes: &[u8]| bytes.iter().any(u8::is_ascii_digit);
+    let rows = || {
+        let (mut reader, mut row) = (rows(text, header.delimiter), csv::ByteRecord::new());
+        let next = || reader.read_byte_record(&mut row).ok()?.then(|| has_digit(row.as_slice()));
+        std::iter::from_fn(next).filter(|has_digit| *has_digit).nth(most)
+    };
+    text.len() / "0,0,0\n".len() >= most && rows().is_some()
 }
 
 pub(crate) fn has_header(text: &str) -> bool {

@@ -81,12 +81,11 @@ pub(super) fn read(table: &Table<'_>, assets: &mut Assets<'_>) -> Option<Ground>
                 let opened = if is_pattern { Ok(()) } else { assets.storage.open(&path).map(drop) };
                 return assets.take(table, "heightmap", &path, opened).and(None);
             }
-            let mut heightmap = assets.take(
-                table,
-                "heightmap",
-                &path,
-                Heightmap::open_in(assets.storage, &path, own),
-            )?;
+            let opened = Heightmap::open_in(assets.storage, &path, own);
+            // A hot reload must notice when the sidecar or the tile at fault is mended.
+            let at_fault = opened.as_ref().err().map(|error| error.diagnostics[0].file.clone());
+            assets.files.extend(at_fault.filter(|file| *file != path));
+            let mut heightmap = assets.take(table, "heightmap", &path, opened)?;
             let ground = heightmap.ground();
             assets.files.extend(heightmap.files());
             for warning in heightmap.warnings() {

@@ -1,6 +1,8 @@
 //! World files: rules and ground as TOML.
 
 mod assets;
+mod counts;
+mod far_from_ground;
 mod follow;
 mod ground;
 mod layers;
@@ -130,6 +132,9 @@ pub(crate) fn rehearse(text: &str, asked: Asked) -> Asked {
 }
 
 fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFile> {
+    if !document::is_within_limits(text, &counts::WORLD, report) {
+        return None;
+    }
     let document = &document::parse(text, report)?;
     if document.contains_key("steps") && !document.contains_key("ground") {
         report.add(0, Severity::Error, "this is an edit script, where a world file is expected");
@@ -156,6 +161,15 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
         place(problem, document, &rules, report);
     }
     let ((warnings, files, looks), view) = (Default::default(), looks::view(&root));
+    // After an error, a mesh's box or the ground may be only a stand-in.
+    if let Some(ground) = ground.as_ref().filter(|_| root.error_count() == 0) {
+        let tables = document.get("placed").and_then(|all| all.get_ref().as_array());
+        for (group, table) in placed.iter().zip(tables.into_iter().flatten()) {
+            let offset = table.get_ref().get("file").unwrap_or(table).span().start;
+            let warning = far_from_ground::warning(group, &rules, ground);
+            warning.into_iter().for_each(|cause| report.add(offset, Severity::Warning, cause));
+        }
+    }
     Some(WorldFile {
         rules,
         ground: ground?,

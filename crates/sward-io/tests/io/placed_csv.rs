@@ -99,3 +99,16 @@ fn a_column_that_is_not_read_is_a_warning() {
     assert!(warnings[1].starts_with("1:13 the column \"species\" is not read; the columns"));
     assert_eq!(read("x,y,z\n").unwrap().1, ["1:1 no row follows the header"]);
 }
+
+#[test]
+fn accents_in_windows_1252_do_not_change_what_is_read() {
+    let saved =
+        b"For\xeat \x96 \xe9t\xe9;;;\r\nx;esp\xe8ce;y;z\r\n1,5;ch\xeane \xe0;2;3\r\n4;\xc9;5;6\r\n";
+    let (transforms, warnings) = read(saved).unwrap();
+    assert_eq!(
+        transforms,
+        [Transform::new(0, [1.5, 2.0, 3.0]), Transform::new(1, [4.0, 5.0, 6.0])]
+    );
+    assert!(warnings.len() == 1 && warnings[0].starts_with("2:3 the column"), "{warnings:?}");
+    assert!(read(b"x,y,z\n1,2\xb0,3").unwrap_err().starts_with("2:3 `y` is"));
+}

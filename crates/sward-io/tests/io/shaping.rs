@@ -1,5 +1,7 @@
 //! Masks, keep-outs, colliders and the keys that shape a layer.
 
+mod formats;
+
 use png::{BitDepth, ColorType};
 use sward::*;
 use sward_io::WorldFile;

@@ -1,5 +1,9 @@
 //! Heightmaps in every format: real ones, those of other writers, and damaged ones.
 
+mod against_gdal;
+mod cases;
+mod sidecars;
+
 use std::path::Path;
 
 use serde_json::Value;

@@ -1,3 +1,5 @@
+mod advice;
+
 use sward::*;
 use sward_io::WorldFile;
 
@@ -118,8 +120,8 @@ fn one_mistake_makes_one_error_at_its_line_and_column() {
             "9:12 a layer's `shadow` has no key `casts`; did you mean `cast`?",
         ),
         ("min_slope = 1", "9:1 a layer has no key `min_slope`; did you mean `slope`?"),
-        ("sink = 0", "9:1 a layer has no key `sink`, but a mesh has; the nearest here is"),
-        ("seed = 0", "9:1 a layer has no key `seed`, but the top of the file has;"),
+        ("sink = 0", "9:1 a layer has no key `sink`, but a mesh has"),
+        ("seed = 0", "9:1 a layer has no key `seed`, but the top of the file has"),
         ("spacing = '2'", "9:11 `spacing` must be a number"),
         ("spacing = -2", "9:11 layer \"wood\": `spacing` is -2, but must be from 0.01"),
         ("spacing = nan", "9:11 layer \"wood\": `spacing` is NaN"),

@@ -2,8 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::heightmap::geography::{Grid, Unit, height_unit_in_text, unit_in_text};
-use crate::heightmap::raster::{Fault, Header, Raster, Request, Sink, Window};
+use crate::heightmap::geography::{Grid, Unit};
+use crate::heightmap::metadata::sidecars::{self, Sidecar};
+use crate::heightmap::metadata::system::{System, plain_height_unit};
+use crate::heightmap::metadata::{Placement, Plain, Values};
+use crate::heightmap::raster::{Header, Raster, Request, Sink};
+use crate::image::{Fault, Window};
 use crate::storage::Opened;
 
 /// `dx` and `dy` are how GDAL writes cells that are not square.
@@ -73,7 +77,7 @@ impl Tokens {
 
     fn fault(&self, cause: &str) -> Fault {
         let token: String = String::from_utf8_lossy(&self.token).chars().take(40).collect();
-        Fault { place: Some(self.place), cause: format!("{token:?} {cause}") }
+        Fault { sidecar: None, place: Some(self.place), cause: format!("{token:?} {cause}") }
     }
 
     /// ArcGIS writes decimal commas where they are the custom, and never groups thousands.
@@ -111,7 +115,7 @@ impl Tokens {
                 if self.token.is_empty() {
                     let count = u64::from(row) * u64::from(columns) + column as u64;
                     let cause = format!("ends after {count} values, of {columns} by {rows}");
-                    return Err(Fault { place: Some(self.ahead), cause });
+                    return Err(Fault { sidecar: None, place: Some(self.ahead), cause });
                 }
                 *value = self.number().ok_or_else(|| self.fault("is not a number"))?;
                 self.advance()?;
@@ -148,34 +152,37 @@ pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raste
         _ => Ok(corner.map(|corner| corner + cell / 2.0).or(center).unwrap_or(0.0)),
     };
     let north = first(south, center_y, cell[1])? + cell[1] * f64::from(header.size[1] - 1);
-    let mut grid =
-        Grid { first: [first(west, center_x, cell[0])?, north], cell, unit: Unit::Length(1.0) };
-
-    let (def, mut height_unit) = (request.def, None);
-    let system = super::sidecar(request, "prj")?;
-    if let Some((path, text)) = &system {
-        height_unit = height_unit_in_text(text);
-        header.system = Some(text.split_whitespace().collect());
-        header.sidecars.push(path.clone());
-    }
-    if let Some(unit) = def.cell_unit {
-        grid.unit = unit.into();
-    } else if let Some((_, text)) = &system {
-        grid.unit = unit_in_text(text);
-    } else if grid.could_be_degrees(header.size) {
-        grid.unit = Unit::Unknown("it names no unit, and they could be degrees".to_owned());
-    } else if def.spacing.is_none() {
-        let cause = "names no unit for its cells, which are taken as meters; set `cell_unit` to say so, or to \"feet\"";
-        header.warnings.push(cause.to_owned());
-    }
-    // Among cells in feet, heights with no unit could be either.
-    let usual = Some(1.0).filter(|_| !matches!(grid.unit, Unit::Length(meters) if meters != 1.0));
-    header.meters = height_unit.or(usual).map(|meters| [0.0, meters]);
-    (header.samples, header.no_data, header.grid) =
-        ("numbers as text".to_owned(), no_data, Some(grid));
+    let first = [first(west, center_x, cell[0])?, north];
+    (header.samples, header.no_data) = ("numbers as text".to_owned(), no_data);
+    describe(request, Placement { first, cell, ..Placement::default() }, &mut header)?;
     let size = header.size;
-    Ok(Raster {
-        header,
-        decode: Box::new(move |_: &Window, sink: &mut Sink<'_>| tokens.heights(size, sink)),
-    })
+    let decode = Box::new(move |_: &Window, sink: &mut Sink<'_>| tokens.heights(size, sink));
+    super::coverage::masked(request, Raster { header, decode }, None, 0)
+}
+
+/// Fills in a header's grid and meters. The grid and its `.prj` outrank an `.aux.xml`.
+fn describe(request: Request<'_>, placement: Placement, header: &mut Header) -> Result<(), Fault> {
+    let (def, mut metadata) = (request.def, sidecars::auxiliary(request, header)?);
+    let (mut own, mut plain) = (System::default(), Plain::default());
+    if let Some(Sidecar { path, text }) = Sidecar::find(request, "prj")? {
+        own = System::of_text(&text);
+        plain.meters = plain_height_unit(&text).map(|meters| [0.0, meters]);
+        header.sidecars.push(path);
+    }
+    let cells = def.cell_unit.map(Unit::from).or(own.cells.clone());
+    plain.has_cells_in_feet = cells.is_some_and(|unit| !unit.is_metric());
+    (metadata.placement, metadata.system) = (Some(placement), own.or(metadata.system));
+
+    let grid = Grid { first: placement.first, cell: placement.cell, unit: Unit::Length(1.0) };
+    metadata.system.cells.get_or_insert_with(|| {
+        if grid.could_be_degrees(header.size) {
+            return Unit::Unknown("it names no unit, and they could be degrees".to_owned());
+        } else if def.spacing.is_none() && def.cell_unit.is_none() {
+            let cause = "names no unit for its cells, which are taken as meters; set `cell_unit` to say so, or to \"feet\"";
+            header.warnings.push(cause.to_owned());
+        }
+        grid.unit
+    });
+    metadata.describe(Values { channel: 0, plain, are_usually_meters: true }, def, header);
+    Ok(())
 }

@@ -1,8 +1,10 @@
 //! An SRTM tile: one degree of big-endian meters, with its place only in its name.
 
-use crate::heightmap::geography::{Grid, Unit};
-use crate::heightmap::raster::{Fault, Header, Raster, Request};
+use crate::heightmap::geography::Unit;
+use crate::heightmap::metadata::{Placement, Values, sidecars};
+use crate::heightmap::raster::{Header, Raster, Request};
 use crate::heightmap::{ByteOrder, SampleType};
+use crate::image::{Fault, Numbers};
 use crate::storage::Opened;
 
 /// The longitude and latitude of the south-west corner, from a name that holds such as "N44W072".
@@ -26,15 +28,21 @@ pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raste
     let size = size.ok_or_else(|| {
         format!("has {length} bytes, but an SRTM tile is a square of 16-bit samples, such as 1201 by 1201")
     })?;
-    let mut header = Header::new("an SRTM tile", size, 0.5, length)?.of_integers(16, true);
-    (header.no_data, header.meters) = (Some(-32_768.0), Some([0.0, 1.0]));
+    let mut header = Header::new("an SRTM tile", size, 0.5, length)?.of(Numbers::Signed(16));
+    header.no_data = Some(-32_768.0);
     let corner = corner(&request.path.file_name().unwrap_or_default().to_string_lossy());
     let unnamed = "its name does not give its latitude, as \"N44W072.hgt\" would";
-    header.grid = Some(Grid {
+    let mut metadata = sidecars::auxiliary(request, &mut header)?;
+    metadata.placement = Some(Placement {
         first: corner.map_or([0.0; 2], |[west, south]| [west, south + 1.0]),
         cell: size.map(|side| 1.0 / (side - 1) as f64),
-        unit: corner.map_or(Unit::Unknown(unnamed.to_owned()), |_| Unit::Degrees),
+        ..Placement::default()
     });
+    metadata.system.name = None;
+    metadata.system.cells =
+        Some(corner.map_or(Unit::Unknown(unnamed.to_owned()), |_| Unit::Degrees(1.0)));
+    let values = Values { are_usually_meters: true, ..Values::default() };
+    metadata.describe(values, request.def, &mut header);
     let decode = super::raw::decoder(file, header.size[0], SampleType::I16, ByteOrder::Big);
-    Ok(Raster { header, decode })
+    super::coverage::masked(request, Raster { header, decode }, None, 0)
 }

@@ -1,8 +1,8 @@
 //! One reader for each format, and the choice among them.
 
 mod asc;
+mod coverage;
 mod exr;
-mod geo_keys;
 mod hgt;
 mod png;
 mod raw;
@@ -10,8 +10,9 @@ mod tiff;
 
 use std::io::Read;
 
-use super::raster::{Fault, Raster, Request};
+use super::raster::{Raster, Request};
 use crate::Error;
+use crate::image::Fault;
 use crate::storage::{Opened, extension};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +69,7 @@ fn choose(request: Request<'_>, mut opened: Opened) -> Result<Raster, Fault> {
         ("byte_order", def.byte_order.is_some(), &[Raw], "RAW files"),
         ("encoding", def.encoding.is_some(), &[Png, Tiff], "PNG and TIFF"),
         ("channel", def.channel.is_some(), &[Png, Tiff, Exr], "PNG, TIFF and EXR"),
-        ("cell_unit", def.cell_unit.is_some(), &[Tiff, Asc], "GeoTIFF and ESRI grids"),
+        ("cell_unit", def.cell_unit.is_some(), &[Tiff, Asc, Png, Exr], "files on a map"),
     ];
     let is_idle =
         |(_, is_set, formats, _): &&(_, bool, &[_], _)| *is_set && !formats.contains(&format);
@@ -89,19 +90,8 @@ fn choose(request: Request<'_>, mut opened: Opened) -> Result<Raster, Fault> {
     }
     if let Some(order) = def.row_order {
         header.is_bottom_up = order == super::RowOrder::BottomUp;
+        // Whoever writes `row_order` has laid a map out by hand.
+        header.is_right_to_left &= header.grid.is_none();
     }
     Ok(raster)
-}
-
-/// A small text file beside a heightmap, with its name and another extension, in either case.
-fn sidecar(
-    request: Request<'_>,
-    extension: &str,
-) -> Result<Option<(std::path::PathBuf, String)>, Fault> {
-    let paths = [extension, &extension.to_uppercase()].map(|end| request.path.with_extension(end));
-    let Some(path) = paths.into_iter().find(|path| request.storage.has(path)) else {
-        return Ok(None);
-    };
-    let text = request.storage.read_text(&path, 16).map_err(|error| error.summary())?;
-    Ok(Some((path, text)))
 }

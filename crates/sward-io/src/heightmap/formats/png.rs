@@ -1,16 +1,27 @@
-//! PNG of every color type and depth. Gamma and alpha are ignored, and a palette's colors are used.
+//! PNG of every color type and depth. Gamma is ignored, and a palette's colors are used.
 
+use super::coverage;
 use crate::heightmap::channels::Reading;
-use crate::heightmap::raster::{Fault, Header, MOST_SIDE, Raster, Request, Sink, Window};
-use crate::image::Image;
+use crate::heightmap::metadata::{Metadata, Values, sidecars};
+use crate::heightmap::raster::{Header, Raster, Request, Sink};
+use crate::image::{Fault, Image, MOST_SIDE, Numbers, Window};
 use crate::storage::Opened;
 
 pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault> {
-    let image = Image::open(opened, [1, MOST_SIDE])?;
+    let (def, image) = (request.def, Image::open(opened, [1, MOST_SIDE])?);
     let header = Header { format: "a PNG", size: image.size, ..Header::default() };
-    let mut header = header.of_integers(image.top.count_ones(), false);
+    let mut header = header.of(Numbers::Unsigned(image.top.count_ones()));
     let names: &[_] = if image.channels < 3 { &["Y", "A"] } else { &["R", "G", "B", "A"] };
-    let reading = Reading::choose(&names[..image.channels], request.def, &mut header)?;
+    let reading = Reading::choose(&names[..image.channels], def, &mut header)?;
+    let channel = reading.channels()[0];
+    let metadata = sidecars::of_image(request, Metadata::default(), &mut header)?;
+    metadata.describe(Values { channel, ..Values::default() }, def, &mut header);
+
+    // On a map, a clear pixel has no data. GDAL stores a no-data value as the one clear gray.
+    let alpha = Some(image.channels - 1).filter(|last| {
+        let has_coverage = header.grid.is_some() && def.no_data.is_none();
+        has_coverage && last % 2 == 1 && !reading.channels().contains(last)
+    });
     let decode = move |[_, rows]: &Window, sink: &mut Sink<'_>| {
         let mut values = vec![0.0; image.size[0] as usize];
         image.read(|row, pixels| {
@@ -18,8 +29,11 @@ pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault
                 return Ok(());
             }
             reading.read([0, row], &mut values, |at, index| pixels.channel(at, index).into())?;
+            alpha.inspect(|&alpha| {
+                coverage::blank(&mut values, |at| pixels.channel(at, alpha) == 0)
+            });
             sink([0, row], &mut values)
         })
     };
-    Ok(Raster { header, decode: Box::new(decode) })
+    coverage::masked(request, Raster { header, decode: Box::new(decode) }, None, channel)
 }

@@ -2,8 +2,10 @@
 
 use std::io::SeekFrom;
 
-use crate::heightmap::raster::{Decode, Fault, Header, Raster, Request, Sink, Window};
+use crate::heightmap::metadata::sidecars::Sidecar;
+use crate::heightmap::raster::{Decode, Header, Raster, Request, Sink};
 use crate::heightmap::{ByteOrder, SampleType};
+use crate::image::{Fault, Numbers, Window};
 use crate::storage::{Opened, Stream, extension};
 
 /// How many times rougher one byte order must be than the other, to be called noise.
@@ -43,9 +45,9 @@ impl SampleType {
 }
 
 /// What Unreal's JSON sidecar says: the size, and the bits in a sample.
-type Sidecar = ([u32; 2], Option<u64>);
+type Stated = ([u32; 2], Option<u64>);
 
-fn read_sidecar(text: &str) -> Result<Option<Sidecar>, String> {
+fn read_sidecar(text: &str) -> Result<Option<Stated>, String> {
     let json: serde_json::Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
     let field = |name: &str| {
         let mut fields = json.as_object().into_iter().flatten();
@@ -119,7 +121,7 @@ pub(super) fn open(request: Request<'_>, (mut file, length): Opened) -> Result<R
     use SampleType::*;
     let (def, mut sidecars, mut stated) = (request.def, Vec::new(), None);
     if def.size.is_none()
-        && let Some((path, text)) = super::sidecar(request, "json")?
+        && let Some(Sidecar { path, text }) = Sidecar::find(request, "json")?
     {
         let name = path.file_name().unwrap_or_default().display();
         stated =
@@ -136,10 +138,12 @@ pub(super) fn open(request: Request<'_>, (mut file, length): Opened) -> Result<R
     };
     let (sample, size) = layout(types, def.size.or(stated.map(|(size, _)| size)), length)?;
     let header = Header { sidecars, ..Header::new("a RAW file", size, 1.0, length)? };
-    let mut header = match sample {
-        F32 => header.of_floats(32),
-        _ => header.of_integers(8 * sample.bytes() as u32, sample == I16),
-    };
+    let mut header = header.of(match sample {
+        U8 => Numbers::Unsigned(8),
+        U16 => Numbers::Unsigned(16),
+        I16 => Numbers::Signed(16),
+        F32 => Numbers::Float(32),
+    });
 
     let order = def.byte_order.unwrap_or(ByteOrder::Little);
     let [little, big] = roughness(&mut *file, sample, header.size)?;

@@ -2,10 +2,8 @@
 
 use png::{BitDepth, ColorType, Transformations};
 
+use super::BEST_COMPRESSION;
 use crate::storage::{Opened, Stream};
-
-/// Deflate cannot shrink anything more than this.
-pub(crate) const BEST_COMPRESSION: u64 = 1032;
 
 pub(crate) struct Image {
     pub(crate) size: [u32; 2],
