@@ -86,6 +86,10 @@ pub fn write_heightmap(
             def.row_order = Some(RowOrder::BottomUp);
         }
     }
+    // Floats this small would be taken for shares of a range, unless `height` says what they are.
+    if matches!(format, R32 | Exr) && !heights.iter().any(|height| height.abs() > 2.0) {
+        def.height = Some(HeightRange::Meters([0.0, 1.0]));
+    }
     let lines = heights.chunks(columns as usize);
     match format {
         Png => {

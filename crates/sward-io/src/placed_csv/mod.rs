@@ -89,6 +89,10 @@ pub(crate) fn start_of(record: &StringRecord, text: &str) -> usize {
     text.len() - text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']).len()
 }
 
+fn is_blank(record: &StringRecord) -> bool {
+    record.iter().all(|field| field.trim().is_empty())
+}
+
 struct Reading<'a> {
     text: &'a str,
     header: &'a Header,
@@ -99,6 +103,11 @@ impl<'a> Reading<'a> {
     fn records(&self) -> impl Iterator<Item = StringRecord> + use<'a> {
         // Text in memory, read with no rule on the length of rows, has no way to fail.
         header::rows(self.text, self.header.delimiter).into_records().map_while(Result::ok)
+    }
+
+    fn is_last(&self, record: &StringRecord) -> bool {
+        let rest = rows(&self.text[start_of(record, self.text)..], self.header.delimiter);
+        rest.into_records().skip(1).map_while(Result::ok).all(|record| is_blank(&record))
     }
 
     fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): Fault) {
@@ -139,10 +148,14 @@ impl<'a> Reading<'a> {
         });
         let notation = proven.unwrap_or(Notation::usual(header.delimiter));
         let (mut transforms, mut ids, mut faults) = (Vec::new(), HashMap::new(), 0);
-        let is_blank = |record: &StringRecord| record.iter().all(|field| field.trim().is_empty());
         let records = self.records().skip(header.rows).filter(|record| !is_blank(record));
         for (record, number) in records.zip(0..) {
             let row = Row { record: &record, header, notation };
+            if let Some(place) = row.label_of_totals().filter(|_| self.is_last(&record)) {
+                let cause = "this row holds totals, and is not read as an instance";
+                self.report(Severity::Warning, &record, (place, cause.into()));
+                break;
+            }
             match row.transform(number).and_then(|read| row.unique(read, &mut ids, self.text)) {
                 Ok(transform) => transforms.push(transform),
                 Err((place, mut cause)) => {
@@ -195,6 +208,14 @@ impl Row<'_> {
 
     fn required(&self, column: &str, range: [f64; 2]) -> Result<f64, Fault> {
         self.number(column, range)?.ok_or_else(|| self.fault(column, "but must be a number"))
+    }
+
+    /// The cell that marks a spreadsheet's row of totals, if this row has one.
+    fn label_of_totals(&self) -> Option<usize> {
+        let labels = ["total", "totals", "grand total", "sum"];
+        let is_label =
+            |cell: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(cell.trim()));
+        self.record.iter().position(is_label)
     }
 
     fn check_length(&self) -> Result<(), Fault> {

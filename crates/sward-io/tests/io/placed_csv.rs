@@ -112,3 +112,14 @@ fn accents_in_windows_1252_do_not_change_what_is_read() {
     assert!(warnings.len() == 1 && warnings[0].starts_with("2:3 the column"), "{warnings:?}");
     assert!(read(b"x,y,z\n1,2\xb0,3").unwrap_err().starts_with("2:3 `y` is"));
 }
+
+#[test]
+fn a_last_row_of_totals_is_not_an_instance() {
+    let (transforms, warnings) =
+        read("name,x,y,z\nSum,1,0,2\noak,3,0,4\nTotal,4,0,6\n,,,\n").unwrap();
+    assert_eq!(
+        transforms,
+        [Transform::new(0, [1.0, 0.0, 2.0]), Transform::new(1, [3.0, 0.0, 4.0])]
+    );
+    assert_eq!(warnings[1], "4:1 this row holds totals, and is not read as an instance");
+}

@@ -5,6 +5,9 @@ use sward_io::WorldFile;
 const START: &str = "format = 1\nground.flat = 10\nmeshes.b.size = [4, 12, 4]\n";
 const LAYER: &str = "[[layers]]\nname = 'b'\nmeshes = [{ mesh = 'b' }]\n";
 
+/// Makes a text for a number.
+type Writer<'a> = &'a dyn Fn(usize) -> String;
+
 /// The errors, or else the warnings.
 fn problems(text: &str, csv: &str) -> Vec<String> {
     let text = format!("{START}{text}");
@@ -41,10 +44,9 @@ fn a_suggestion_is_made_for_a_slip_and_not_for_another_word() {
 
 #[test]
 fn a_list_is_counted_before_it_is_read_however_it_is_written() {
-    let many =
-        |count: usize, each: &dyn Fn(usize) -> String| String::from_iter((0..count).map(each));
+    let many = |count: usize, each: Writer<'_>| String::from_iter((0..count).map(each));
     // No entry is valid, so a list that is read gives other errors.
-    let forms: [(&str, usize, &dyn Fn(usize) -> String); 7] = [
+    let forms: [(&str, usize, Writer<'_>); 7] = [
         ("layers", 1024, &|count| "[[ \"layers\" ]] # [[layers]]\nx = [[1], 2.5]\n".repeat(count)),
         ("layers", 1024, &|count| {
             format!("layers = [\n{}]", "{ a = ',', b = [1, 2] },\n".repeat(count))
