@@ -45,19 +45,27 @@ impl Packing {
         Some(self.numbers.bits() as usize / 8).filter(|_| self.numbers.bits().is_multiple_of(8))
     }
 
+    /// The row holds the highest byte of each sample, then the next of each, and so on.
+    fn restore_floats(self, row: &mut [u8], bytes: usize) {
+        let (sorted, step) = (row.to_vec(), self.interleaved);
+        for sample in 0..step {
+            let mut sum = 0u8;
+            for (place, plane) in sorted.chunks_exact(row.len() / bytes).enumerate() {
+                let mut at = sample;
+                while at < plane.len() {
+                    sum = sum.wrapping_add(plane[at]);
+                    row[at * bytes + bytes - 1 - place] = sum;
+                    at += step;
+                }
+            }
+        }
+    }
+
     /// Undoes the predictor, and leaves samples of whole bytes little-endian.
     pub(super) fn restore(self, row: &mut [u8]) {
         let Some(bytes) = self.sample_bytes() else { return };
         if self.predictor == Predictor::Float {
-            let (mut sorted, count) = (row.to_vec(), row.len() / bytes);
-            for at in self.interleaved..sorted.len() {
-                sorted[at] = sorted[at].wrapping_add(sorted[at - self.interleaved]);
-            }
-            for (place, plane) in sorted.chunks_exact(count).rev().enumerate() {
-                let targets = row[place..].iter_mut().step_by(bytes);
-                targets.zip(plane).for_each(|(target, byte)| *target = *byte);
-            }
-            return;
+            return self.restore_floats(row, bytes);
         }
         if self.is_big_endian {
             row.chunks_exact_mut(bytes).for_each(<[u8]>::reverse);
