@@ -42,12 +42,17 @@ pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
 }
 
 pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error> {
-    let text = storage.read_text(path, MOST_MEBIBYTES)?;
+    // Only titles and unused columns can be other than ASCII, so any code page reads alike.
+    let text = storage.read_lossy_text(path, MOST_MEBIBYTES)?;
     let Some(header) = Header::find(&text) else {
         let cause = "has no header with all of the columns `x`, `y` and `z`: one of its first rows \
                      must have just those names, parted by commas, semicolons or tabs";
         return Err(Error::in_file(path, cause));
     };
+    if has_too_many_rows(&text, &header) {
+        let most = limits::GROUP_INSTANCES;
+        return Err(Error::in_file(path, format!("has more rows than the limit of {most}")));
+    }
     let mut reading = Reading { text: &text, header: &header, problems: Vec::new() };
     let transforms = reading.read();
 
@@ -62,6 +67,18 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
     }
 }
 
+/// Counts the rows that have a digit, which takes no memory, if the text is long enough for too many.
+fn has_too_many_rows(text: &str, header: &Header) -> bool {
+    let most = limits::GROUP_INSTANCES + header.rows;
+    let has_digit = |bytes: &[u8]| bytes.iter().any(u8::is_ascii_digit);
+    let rows = || {
+        let (mut reader, mut row) = (rows(text, header.delimiter), csv::ByteRecord::new());
+        let next = || reader.read_byte_record(&mut row).ok()?.then(|| has_digit(row.as_slice()));
+        std::iter::from_fn(next).filter(|has_digit| *has_digit).nth(most)
+    };
+    text.len() / "0,0,0\n".len() >= most && rows().is_some()
+}
+
 pub(crate) fn has_header(text: &str) -> bool {
     Header::find(text).is_some()
 }
@@ -70,6 +87,10 @@ pub(crate) fn has_header(text: &str) -> bool {
 pub(crate) fn start_of(record: &StringRecord, text: &str) -> usize {
     let start = record.position().map_or(0, |position| position.byte() as usize);
     text.len() - text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']).len()
+}
+
+fn is_blank(record: &StringRecord) -> bool {
+    record.iter().all(|field| field.trim().is_empty())
 }
 
 struct Reading<'a> {
@@ -82,6 +103,11 @@ impl<'a> Reading<'a> {
     fn records(&self) -> impl Iterator<Item = StringRecord> + use<'a> {
         // Text in memory, read with no rule on the length of rows, has no way to fail.
         header::rows(self.text, self.header.delimiter).into_records().map_while(Result::ok)
+    }
+
+    fn is_last(&self, record: &StringRecord) -> bool {
+        let rest = rows(&self.text[start_of(record, self.text)..], self.header.delimiter);
+        rest.into_records().skip(1).map_while(Result::ok).all(|record| is_blank(&record))
     }
 
     fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): Fault) {
@@ -122,10 +148,14 @@ impl<'a> Reading<'a> {
         });
         let notation = proven.unwrap_or(Notation::usual(header.delimiter));
         let (mut transforms, mut ids, mut faults) = (Vec::new(), HashMap::new(), 0);
-        let is_blank = |record: &StringRecord| record.iter().all(|field| field.trim().is_empty());
         let records = self.records().skip(header.rows).filter(|record| !is_blank(record));
         for (record, number) in records.zip(0..) {
             let row = Row { record: &record, header, notation };
+            if let Some(place) = row.label_of_totals().filter(|_| self.is_last(&record)) {
+                let cause = "this row holds totals, and is not read as an instance";
+                self.report(Severity::Warning, &record, (place, cause.into()));
+                break;
+            }
             match row.transform(number).and_then(|read| row.unique(read, &mut ids, self.text)) {
                 Ok(transform) => transforms.push(transform),
                 Err((place, mut cause)) => {
@@ -178,6 +208,14 @@ impl Row<'_> {
 
     fn required(&self, column: &str, range: [f64; 2]) -> Result<f64, Fault> {
         self.number(column, range)?.ok_or_else(|| self.fault(column, "but must be a number"))
+    }
+
+    /// The cell that marks a spreadsheet's row of totals, if this row has one.
+    fn label_of_totals(&self) -> Option<usize> {
+        let labels = ["total", "totals", "grand total", "sum"];
+        let is_label =
+            |cell: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(cell.trim()));
+        self.record.iter().position(is_label)
     }
 
     fn check_length(&self) -> Result<(), Fault> {
