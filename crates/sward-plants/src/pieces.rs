@@ -27,25 +27,41 @@ pub(crate) fn welded(level: &Level) -> Vec<usize> {
     places.enumerate().map(|(index, place)| *firsts.entry(place).or_insert(index)).collect()
 }
 
-/// In the order of their first vertices.
-pub(crate) fn pieces(level: &Level) -> Vec<Piece> {
-    fn root(parents: &mut [usize], mut at: usize) -> usize {
-        while parents[at] != at {
-            parents[at] = parents[parents[at]];
-            at = parents[at];
+/// Numbers that are joined into groups. Each has a lower one of its group here, or itself.
+pub(crate) struct Groups(pub(crate) Vec<usize>);
+
+impl Groups {
+    fn first(&mut self, mut at: usize) -> usize {
+        while self.0[at] != at {
+            self.0[at] = self.0[self.0[at]];
+            at = self.0[at];
         }
         at
     }
-    let mut parents = welded(level);
-    for (_, corners) in level.triangles() {
-        let roots = corners.map(|corner| root(&mut parents, corner));
-        roots.iter().for_each(|&at| parents[at] = roots[0].min(roots[1]).min(roots[2]));
+
+    pub(crate) fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.first(one), self.first(other));
+        self.0[one.max(other)] = one.min(other);
     }
-    let mut members = vec![Vec::new(); parents.len()];
-    (0..parents.len()).for_each(|index| members[root(&mut parents, index)].push(index));
+
+    /// In the order of their first numbers.
+    pub(crate) fn members(mut self) -> impl Iterator<Item = Vec<usize>> {
+        let mut members = vec![Vec::new(); self.0.len()];
+        (0..self.0.len()).for_each(|index| members[self.first(index)].push(index));
+        members.into_iter().filter(|own| !own.is_empty())
+    }
+}
+
+/// In the order of their first vertices.
+pub(crate) fn pieces(level: &Level) -> Vec<Piece> {
+    let mut groups = Groups(welded(level));
+    for (_, [a, b, c]) in level.triangles() {
+        groups.join(a, b);
+        groups.join(a, c);
+    }
     let piece = |vertices: Vec<usize>| Piece {
         bounds: bounds_of(vertices.iter().map(|&at| level.vertices[at].at())),
         vertices,
     };
-    members.into_iter().filter(|vertices| !vertices.is_empty()).map(piece).collect()
+    groups.members().map(piece).collect()
 }
