@@ -31,4 +31,4 @@ pub use derived_wind::PaintedWind;
 pub use impostor::Impostor;
 pub use model::{Invalid, Level, Material, Model, Part, Vertex};
 pub use species::Species;
-pub use texture::Texture;
+pub use texture::{Texture, Wrap};

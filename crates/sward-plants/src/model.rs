@@ -49,7 +49,7 @@ pub struct Vertex {
     pub position: [f32; 3],
     /// Of length 1. That of a generated leaf is bent outward from the crown.
     pub normal: [f32; 3],
-    /// As in glTF: from the texture's top left, and repeating.
+    /// As in glTF: from the texture's top left. Beyond 0 to 1, its [`Wrap`](crate::Wrap) counts.
     pub uv: [f32; 2],
     /// A linear factor on the material's color, from 0 to 1.
     pub color: [f32; 3],

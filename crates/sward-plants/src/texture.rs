@@ -13,6 +13,31 @@ pub struct Texture {
     pixels: Vec<[u8; 4]>,
     /// Whether its first three channels are numbers, not colors.
     is_data: bool,
+    wrap: [Wrap; 2],
+}
+
+/// What a texture shows beyond its edges, along one axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// Itself again.
+    #[default]
+    Repeat,
+    /// The pixels of its edge.
+    Clamp,
+    /// Itself again, with every second copy mirrored.
+    Mirror,
+}
+
+impl Wrap {
+    /// Brings a texture coordinate to within 0 to 1.
+    fn apply(self, at: f32) -> f32 {
+        match self {
+            Self::Repeat => at - at.floor(),
+            Self::Clamp => at.clamp(0.0, 1.0),
+            Self::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+        }
+    }
 }
 
 impl std::fmt::Debug for Texture {
@@ -47,7 +72,24 @@ impl Texture {
                 "{count} pixels do not make a texture of {width} by {height}"
             )));
         }
-        Ok(Self { size, pixels, is_data: false })
+        Ok(Self { size, pixels, is_data: false, wrap: Default::default() })
+    }
+
+    /// The same with another wrap, across and down. A new one repeats both ways.
+    #[must_use]
+    pub fn with_wrap(self, wrap: [Wrap; 2]) -> Self {
+        Self { wrap, ..self }
+    }
+
+    /// What it shows beyond its edges, across and down.
+    pub fn wrap(&self) -> [Wrap; 2] {
+        self.wrap
+    }
+
+    /// Whether a material with this `cutoff` cuts any of it out.
+    #[doc(hidden)]
+    pub fn has_gaps(&self, cutoff: f32) -> bool {
+        self.pixels.iter().any(|pixel| f32::from(pixel[3]) < 255.0 * cutoff)
     }
 
     /// The same with pixels that are numbers, such as normals, and not sRGB colors.
@@ -69,7 +111,7 @@ impl Texture {
                 false => ENCODED[(value[channel] * 4095.0 + 0.5) as usize],
             })
         };
-        Self { size, pixels: values.map(pixel).collect(), is_data }
+        Self { size, pixels: values.map(pixel).collect(), is_data, wrap: Default::default() }
     }
 
     /// Its width and height.
@@ -93,7 +135,7 @@ impl Texture {
 
     pub(crate) fn nearest(&self, uv: [f32; 2]) -> Vec4 {
         let [column, row] = [0, 1].map(|axis| {
-            (((uv[axis] - uv[axis].floor()) * self.size[axis] as f32) as u32)
+            ((self.wrap[axis].apply(uv[axis]) * self.size[axis] as f32) as u32)
                 .min(self.size[axis] - 1)
         });
         self.value(column, row)
@@ -125,7 +167,7 @@ impl Texture {
             (sum.truncate() / weights).extend(sum.w / count)
         };
         let values = (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| mean(column, row)));
-        Self::from_values(size, self.is_data, values)
+        Self::from_values(size, self.is_data, values).with_wrap(self.wrap)
     }
 
     /// Itself and each smaller mip. With a `cutoff` over 0, about the same share of each is at or

@@ -14,6 +14,15 @@ struct Surface {
     openness: f32,
 }
 
+// The sampler repeats. To clamp or to mirror, this keeps its filter a pixel's width clear of the edges.
+fn wrapped_uv(in: Varyings) -> vec2f {
+    let mode = vec2u(in.wrap & 3u, in.wrap >> 2u);
+    let folded = select(in.uv, 1.0 - abs(2.0 * fract(0.5 * in.uv) - 1.0), mode == vec2u(2u));
+    let pixel = max(length(dpdx(in.uv)), length(dpdy(in.uv)));
+    let margin = min(max(0.5 / f32(textureDimensions(textures).x), pixel), 0.5);
+    return select(clamp(folded, vec2f(margin), vec2f(1.0 - margin)), in.uv, mode == vec2u(0u));
+}
+
 fn surface_of(in: Varyings) -> Surface {
     let layer = u32(in.material.x);
 #ifdef SWARD_IMPOSTOR
@@ -22,7 +31,7 @@ fn surface_of(in: Varyings) -> Surface {
     let normal = sward_rotate(in.rotation, sward_unit(2.0 * facing.xyz - 1.0) * in.normal);
     let openness = facing.a;
 #else
-    let texel = textureSample(textures, smoothly, in.uv, layer);
+    let texel = textureSample(textures, smoothly, wrapped_uv(in), layer);
     // A leaf's normal points out of its crown, from whichever side it is seen.
     let is_behind = in.material.z == 0.0 && dot(in.normal, normalize(in.position - view.world_position)) > 0.5;
     let normal = sward_unit(in.normal) * select(1.0, -1.0, is_behind);

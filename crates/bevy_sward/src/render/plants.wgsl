@@ -26,7 +26,7 @@ struct Vertex {
     @location(4) branch: vec4f,
     @location(5) twig: vec4f,
     @location(6) phases_ripple_translucency: vec4f,
-    // Its level, its texture's layer, and its cutoff.
+    // Its level, its texture's layer, its cutoff, and two bits of wrap for each axis.
     @location(7) numbers: vec4u,
     // `PartBlock`, and then the instance.
     @location(8) push_ranges: vec4u,
@@ -58,6 +58,7 @@ struct Varyings {
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
     @location(7) unclipped_depth: f32,
 #endif
+    @location(8) @interpolate(flat) wrap: u32,
 }
 
 const PICTURES = vec2f(8.0, 4.0);
@@ -114,6 +115,7 @@ fn vertex(v: Vertex) -> Varyings {
     }
     var position = v.position;
     out.uv = v.uv;
+    out.wrap = v.numbers.w;
     out.material = vec4f(f32(v.numbers.y), f32(v.numbers.z) / 255.0, v.phases_ripple_translucency.w, 0.0);
 #ifdef SWARD_IMPOSTOR
     // A quad that faces the view in the mesh's axes, with the nearest picture.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Impostor, Level, Material, Model, Texture, Vertex};
+use crate::{Impostor, Level, Material, Model, Texture, Vertex, Wrap};
 
 /// Larger textures are made smaller.
 const TEXTURE_SIDE: u32 = 1024;
@@ -24,7 +24,7 @@ pub struct PackedVertex {
     color: [u8; 4],
     branches: [[i16; 4]; 2],
     phases_ripple_translucency: [u8; 4],
-    /// Its level among the model's, its texture's layer, and its cutoff.
+    /// Its level among the model's, its texture's layer, its cutoff, and its texture's wrap.
     numbers: [u8; 4],
 }
 
@@ -46,6 +46,18 @@ pub struct Packed {
 
 fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
+}
+
+/// Two bits across and then two down: 0 to repeat, 1 to clamp and 2 to mirror. All of a model's
+/// textures share one sampler, so the shaders do the rest.
+fn wrap_bits(material: &Material) -> u8 {
+    let wrap = material.texture.as_ref().map(|texture| texture.wrap()).unwrap_or_default();
+    let [across, down] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => 0,
+        Wrap::Clamp => 1,
+        Wrap::Mirror => 2,
+    });
+    across | down << 2
 }
 
 #[derive(Default)]
@@ -82,7 +94,12 @@ impl Geometry {
                             material.translucency,
                         ]
                         .map(byte),
-                        numbers: [number, layers[part.material], byte(material.cutoff), 0],
+                        numbers: [
+                            number,
+                            layers[part.material],
+                            byte(material.cutoff),
+                            wrap_bits(material),
+                        ],
                     });
                     self.vertices.len() as u32 - 1
                 }));

@@ -21,7 +21,7 @@ struct Vertex {
     @location(4) branch1: vec4f,
     @location(5) branch2: vec4f,
     @location(6) phases_ripple_translucency: vec4f,
-    // Its level among the model's, its texture's layer, and its cutoff.
+    // Its level among the model's, its texture's layer, its cutoff, and two bits of wrap for each axis.
     @location(7) numbers: vec4u,
 }
 
@@ -38,6 +38,7 @@ struct Varyings {
     // For an impostor: its rotation, and the column and row that it is seen from, and its radius.
     @location(6) @interpolate(flat) rotation: vec4f,
     @location(7) @interpolate(flat) seen_from: vec3f,
+    @location(8) @interpolate(flat) wrap: u32,
 }
 
 struct Covering {
@@ -55,6 +56,7 @@ fn varyings(v: Vertex, entry: u32, record: Record, plant: SwardInstance, positio
     out.clip = frame.view_projection[frame.view] * vec4f(position, 1.0);
     out.position = position;
     out.uv = v.uv;
+    out.wrap = v.numbers.w;
     out.material = vec4f(f32(v.numbers.y), f32(v.numbers.z) / 255.0, v.phases_ripple_translucency.w, f32((record.identity >> 15u) & 1u));
     let left = f32((record.shown >> 23u) & 255u) / 255.0;
     let turned = select(0.0, f32((record.shown >> 15u) & 255u) / 255.0, frame.view == 0u);
@@ -126,9 +128,18 @@ fn samples_of(in: Varyings, alpha: f32) -> u32 {
     return u32(dot(vec4f(kept), vec4f(1.0, 2.0, 4.0, 8.0)));
 }
 
+// The sampler repeats. To clamp or to mirror, this keeps its filter a pixel's width clear of the edges.
+fn wrapped_uv(in: Varyings) -> vec2f {
+    let mode = vec2u(in.wrap & 3u, in.wrap >> 2u);
+    let folded = select(in.uv, 1.0 - abs(2.0 * fract(0.5 * in.uv) - 1.0), mode == vec2u(2u));
+    let pixel = max(length(dpdx(in.uv)), length(dpdy(in.uv)));
+    let margin = min(max(0.5 / f32(textureDimensions(textures).x), pixel), 0.5);
+    return select(clamp(folded, vec2f(margin), vec2f(1.0 - margin)), in.uv, mode == vec2u(0u));
+}
+
 @fragment
 fn light_mesh(in: Varyings) -> Covering {
-    let texel = textureSample(textures, finely, in.uv, u32(in.material.x));
+    let texel = textureSample(textures, finely, wrapped_uv(in), u32(in.material.x));
     let samples = samples_of(in, texel.a);
     // What is opaque takes its texture's brightness for relief.
     let along = dpdx(in.position);
@@ -189,7 +200,7 @@ fn cut_out(in: Varyings, alpha: f32) {
 
 @fragment
 fn cast_mesh(in: Varyings) {
-    cut_out(in, textureSample(textures, smoothly, in.uv, u32(in.material.x)).a);
+    cut_out(in, textureSample(textures, smoothly, wrapped_uv(in), u32(in.material.x)).a);
 }
 
 @fragment
