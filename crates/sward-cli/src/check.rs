@@ -21,7 +21,14 @@ pub(crate) fn describe(ground: &Ground) -> String {
 
 pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
     let file = WorldFile::load(path)?;
-    let WorldFile { rules, ground, placed, warnings, .. } = &file;
+    let WorldFile { rules, ground, placed, .. } = &file;
+    let warnings = &match file.check_models() {
+        Ok(more) => [file.warnings.clone(), more].concat(),
+        Err(mut error) => {
+            error.diagnostics.splice(..0, file.warnings.iter().cloned());
+            return Err(error.into());
+        }
+    };
     outcome::show(warnings);
     let digest = format!("{:016x}", file.inputs_digest()?);
     let land = describe(ground);

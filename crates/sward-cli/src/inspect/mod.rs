@@ -92,7 +92,7 @@ fn mesh(args: &InspectArgs) -> Result<Findings, Failure> {
         summary
             .nodes
             .iter()
-            .map(|(index, name, depth)| json!({ "index": index, "name": name, "depth": depth })),
+            .map(|(index, name, depth)| json!({ "index": index, "name": name, "depth": depth, "left_out": summary.left_out.contains(index) })),
     );
     let mut json = json!({ "bounds_min": low, "bounds_max": high, "triangles": summary.triangles, "nodes": nodes });
     if let Some((copies, triangles, bounds @ [low, high])) = summary.instanced {
@@ -110,10 +110,10 @@ fn mesh(args: &InspectArgs) -> Result<Findings, Failure> {
         _ => "Wind: a profile of its own".to_owned(),
     }));
     lines.push("Nodes:".to_owned());
-    lines
-        .extend(few(summary.nodes.iter().map(|(index, name, depth)| {
-            format!("{:1$}{index} {name:?}", "", 2 + 2 * depth.min(&20))
-        })));
+    lines.extend(few(summary.nodes.iter().map(|(index, name, depth)| {
+        let note = if summary.left_out.contains(index) { " (left out)" } else { "" };
+        format!("{:1$}{index} {name:?}{note}", "", 2 + 2 * depth.min(&20))
+    })));
     Ok(Findings { kind: "mesh", lines, json, warnings: file.warnings().to_vec() })
 }
 

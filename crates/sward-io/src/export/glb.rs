@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Export, Square};
 use crate::mesh::Glb;
-use crate::{Look, MeshFile, WindColors};
+use crate::{Look, MeshFile};
 
 /// Each takes some 250 bytes of JSON, and importers give up long before this.
 const MOST_PLAIN_NODES: usize = 2_000_000;
@@ -35,8 +35,7 @@ impl Export<'_> {
     fn add_mesh(&self, glb: &mut Glb, name: &str) -> io::Result<Vec<usize>> {
         if let Some(Look::File { path, def, colors }) = self.world.looks.get(name) {
             let file = MeshFile::open_in(&self.world.storage, path, def);
-            let copied =
-                file.and_then(|file| glb.transplant(name, &file, *colors == WindColors::default()));
+            let copied = file.and_then(|file| glb.transplant(name, &file, *colors));
             return Ok(vec![copied.map_err(|error| io::Error::other(error.summary()))?]);
         }
         let model = self.model(name)?;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 
 use sward::Transform;
-use sward_plants::{Level, Material, Model};
+use sward_plants::{Level, Material, Model, Wrap};
 
 use super::{Export, Square};
 
@@ -93,12 +93,14 @@ impl Usda<'_> {
         self.line(r#"uniform token[] xformOpOrder = ["xformOp:translate"]"#)
     }
 
-    /// A preview surface cannot multiply a texture by vertex colors, so their mean stands in.
+    /// A preview surface cannot multiply a texture by vertex colors, so there their mean, `color`,
+    /// stands in. A part with no texture `is_painted` if it shows its vertices' own.
     fn material(
         &mut self,
         path: &str,
         material: &Material,
         color: [f32; 3],
+        is_painted: bool,
         texture_name: &str,
     ) -> io::Result<()> {
         self.line(format_args!(
@@ -111,7 +113,12 @@ impl Usda<'_> {
                     "color3f inputs:diffuseColor.connect = <{path}/Texture.outputs:rgb>"
                 ))?,
                 None => {
-                    usda.line(format_args!("color3f inputs:diffuseColor = {}", Tuple(color)))?
+                    usda.line(format_args!("color3f inputs:diffuseColor = {}", Tuple(color)))?;
+                    if is_painted {
+                        usda.line(format_args!(
+                            "color3f inputs:diffuseColor.connect = <{path}/Colors.outputs:result>"
+                        ))?;
+                    }
                 }
             }
             if material.texture.is_some() && material.cutoff > 0.0 {
@@ -124,9 +131,24 @@ impl Usda<'_> {
                 .iter()
                 .try_for_each(|line| usda.line(line))
         })?;
+        if is_painted {
+            let reader = [
+                r#"uniform token info:id = "UsdPrimvarReader_float3""#,
+                r#"string inputs:varname = "displayColor""#,
+                "float3 outputs:result",
+            ];
+            self.prim(r#"def Shader "Colors""#, |usda| {
+                reader.iter().try_for_each(|line| usda.line(line))
+            })?;
+        }
         let Some(texture) = &material.texture else { return Ok(()) };
         self.textures.entry(texture_name.to_owned()).or_insert_with(|| crate::mesh::png(texture));
         let (folder, [red, green, blue]) = (self.folder, color);
+        let [across, down] = texture.wrap().map(|wrap| match wrap {
+            Wrap::Clamp => "clamp",
+            Wrap::Mirror => "mirror",
+            _ => "repeat",
+        });
         let reader = [
             r#"uniform token info:id = "UsdPrimvarReader_float2""#,
             r#"string inputs:varname = "st""#,
@@ -138,8 +160,8 @@ impl Usda<'_> {
             &format!("float4 inputs:scale = {}", Tuple([red, green, blue, 1.0])),
             r#"token inputs:sourceColorSpace = "sRGB""#,
             &format!("float2 inputs:st.connect = <{path}/Coordinates.outputs:result>"),
-            r#"token inputs:wrapS = "repeat""#,
-            r#"token inputs:wrapT = "repeat""#,
+            &format!(r#"token inputs:wrapS = "{across}""#),
+            &format!(r#"token inputs:wrapT = "{down}""#),
             "float3 outputs:rgb",
             "float outputs:a",
         ];
@@ -174,6 +196,9 @@ impl Usda<'_> {
                     / used.len() as f64
             };
             let color = [0, 1, 2].map(|at| material.color[at] * mean(at) as f32);
+            let first_color = level.vertices[used[0] as usize].color;
+            let is_painted = material.texture.is_none()
+                && vertices.clone().any(|vertex| vertex.color != first_color);
             let material_path = format!("{path}/material{number}");
             self.prim(
                 format_args!(
@@ -213,13 +238,20 @@ impl Usda<'_> {
                                 .map(|vertex| Tuple([vertex.uv[0], 1.0 - vertex.uv[1]])),
                             EACH_VERTEX,
                         ),
+                        None if is_painted => usda.array(
+                            "color3f[] primvars:displayColor",
+                            vertices.clone().map(|vertex| {
+                                Tuple([0, 1, 2].map(|at| material.color[at] * vertex.color[at]))
+                            }),
+                            EACH_VERTEX,
+                        ),
                         None => usda.array("color3f[] primvars:displayColor", [Tuple(color)], ""),
                     }
                 },
             )?;
             let texture_name = format!("{stem}-{}.png", part.material + 1);
             self.prim(format_args!(r#"def Material "material{number}""#), |usda| {
-                usda.material(&material_path, material, color, &texture_name)
+                usda.material(&material_path, material, color, is_painted, &texture_name)
             })?;
         }
         Ok(())

@@ -38,9 +38,7 @@ impl Run {
     fn read<const N: usize>(&self, document: &Document) -> Option<Vec<[f64; N]>> {
         let size = |bytes: u64| usize::try_from(bytes).ok();
         let view = document.root.get(self.view)?;
-        let buffer = document.buffers.get(view.buffer.value())?;
-        let bytes = buffer.get(size(view.byte_offset.unwrap_or_default().0)?..)?;
-        let bytes = bytes.get(size(self.offset)?..size(view.byte_length.0)?)?;
+        let bytes = document.buffers.view(view)?.get(size(self.offset)?..)?;
         let width = self.component.size();
         let stride =
             Some(view.byte_stride.map_or(N * width, |s| s.0)).filter(|&s| s >= N * width)?;
@@ -51,6 +49,26 @@ impl Run {
             }))
         };
         (0..size(self.count)?).map(element).collect()
+    }
+}
+
+/// How many components each element has, or 0 if that cannot be told.
+pub(super) fn width(document: &Document, index: Index<Accessor>) -> usize {
+    match document.root.get(index).map(|accessor| &accessor.type_) {
+        Some(Checked::Valid(kind)) => kind.multiplicity(),
+        _ => 0,
+    }
+}
+
+/// Elements of four components, or of three and then `last`.
+pub(super) fn read_padded(
+    document: &Document,
+    index: Index<Accessor>,
+    last: f64,
+) -> Result<Vec<[f64; 4]>, String> {
+    match width(document, index) {
+        3 => Ok(read(document, index)?.into_iter().map(|[x, y, z]| [x, y, z, last]).collect()),
+        _ => read(document, index),
     }
 }
 

@@ -1,26 +1,17 @@
-//! A glTF file's JSON and buffers. Its images are read only for a model.
+//! A glTF file's JSON and its buffers, decompressed. Its images are read only for a model.
 
 use std::path::{Path, PathBuf};
 
-use base64::Engine;
 use gltf::json::root::Get;
 use gltf::json::{Image, Index, Node, Root};
 use serde_json::Value;
 
-use super::scene::INSTANCING;
-
+use super::affine::Affine;
+use super::buffers::{self, Buffers, MOST_MEBIBYTES};
+use super::extensions::{self, MESHOPT};
+use super::{compression, syntax};
 use crate::Error;
 use crate::storage::Storage;
-
-const MOST_MEBIBYTES: u64 = 2048;
-
-/// Extensions that a file may require and that leave its vertices readable.
-fn is_harmless(extension: &str) -> bool {
-    let families =
-        ["KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_"];
-    families.iter().any(|family| extension.starts_with(family))
-        || ["KHR_mesh_quantization", INSTANCING].contains(&extension)
-}
 
 pub(super) struct Document {
     /// Unvalidated: real files break rules that have no bearing on their vertices.
@@ -28,28 +19,45 @@ pub(super) struct Document {
     /// The same, with the names, the extensions and the digits that `root` leaves out.
     pub(super) json: Value,
     storage: Storage,
-    pub(super) buffers: Vec<Vec<u8>>,
+    pub(super) buffers: Buffers,
     pub(super) files: Vec<PathBuf>,
+    /// If it has skins: where each node is in the world, whether or not a scene has it.
+    pub(super) joints: Vec<Option<Affine>>,
 }
 
-/// The JSON and the binary chunk of a GLB, or all of a text file.
-fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
-    if !bytes.starts_with(b"glTF") {
-        return Ok((bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes), None));
+fn check_readable(root: &Root) -> Result<(), String> {
+    let least = root.asset.min_version.as_ref().filter(|least| least.as_str() > "2.0");
+    if !root.asset.version.starts_with("2.") || least.is_some() {
+        let version = least.unwrap_or(&root.asset.version);
+        return Err(format!("is glTF {version:?}, but Sward reads version 2.0"));
     }
-    // By hand, since the `gltf` crate panics on a length shorter than the header.
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    let chunk = |at: usize, kind: &[u8]| {
-        let rest = bytes.get(at + 4..)?.strip_prefix(kind)?;
-        rest.get(..word(at)?)
-    };
-    if word(4) != Some(2) {
-        return Err("is not a version 2 GLB".to_owned());
+    match root.extensions_required.iter().find(|name| !extensions::may_be_required(name)) {
+        Some(name) => {
+            Err(format!("requires {name:?}, which Sward does not read; export it without"))
+        }
+        None => Ok(()),
     }
-    let whole = word(8).is_some_and(|length| length <= bytes.len());
-    let json =
-        chunk(12, b"JSON").filter(|_| whole).ok_or("is a GLB that is cut short or damaged")?;
-    Ok((json, chunk(20 + json.len(), b"BIN\0")))
+}
+
+/// The nodes that have no parent.
+pub(super) fn orphans(root: &Root) -> Vec<Index<Node>> {
+    let children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
+    let children: std::collections::BTreeSet<_> = children.map(Index::value).collect();
+    let orphans = (0..root.nodes.len()).filter(|index| !children.contains(index));
+    orphans.map(|index| Index::new(index as u32)).collect()
+}
+
+/// A node that is its own ancestor has none.
+fn world_transforms(root: &Root, json: &Value) -> Vec<Option<Affine>> {
+    let mut all = vec![None; root.nodes.len()];
+    let mut stack = Vec::from_iter(orphans(root).iter().map(|top| (top.value(), Affine::IDENTITY)));
+    while let Some((at, parent)) = stack.pop() {
+        let Some(node) = root.nodes.get(at).filter(|_| all[at].is_none()) else { continue };
+        let transform = parent.after(&Affine::of_node(node, &json["nodes"][at]));
+        stack.extend(node.children.iter().flatten().map(|child| (child.value(), transform)));
+        all[at] = Some(transform);
+    }
+    all
 }
 
 impl Document {
@@ -59,67 +67,56 @@ impl Document {
     }
 
     fn parse(storage: &Storage, path: &Path, bytes: &[u8]) -> Result<Self, String> {
-        let (json, mut binary) = split(bytes)?;
-        let not_gltf = |error| format!("is not glTF: {error}");
-        let (root, mut json) = (
-            Root::from_slice(json),
-            serde_json::from_slice::<serde_json::Value>(json).map_err(not_gltf)?,
-        );
-        // A scene need not list nodes, but the crate wants it to.
-        let scenes =
-            json.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten();
-        let empty = scenes
-            .filter_map(|scene| scene.as_object_mut())
-            .filter(|scene| !scene.contains_key("nodes"));
-        let mended = empty
-            .map(|scene| scene.insert("nodes".to_owned(), serde_json::json!([])))
-            .fold(false, |_, _| true);
-        let root =
-            if mended { Root::from_str(&json.to_string()) } else { root }.map_err(not_gltf)?;
-        if !root.asset.version.starts_with("2.") {
-            return Err(format!("is glTF {:?}, but Sward reads version 2", root.asset.version));
-        }
-        if let Some(name) = root.extensions_required.iter().find(|name| !is_harmless(name)) {
-            return Err(format!("requires {name:?}, which Sward does not read; export it without"));
-        }
+        let (text, mut binary) = syntax::split(bytes)?;
+        let (mut root, json) = syntax::parse(text)?;
+        check_readable(&root)?;
 
-        let (mut buffers, mut files) = (Vec::new(), vec![path.to_owned()]);
-        let mut room = MOST_MEBIBYTES << 20;
+        let (mut buffers, mut files) = (Buffers::default(), vec![path.to_owned()]);
         for (index, buffer) in root.buffers.iter().enumerate() {
+            let own = &json["buffers"][index]["extensions"];
+            let is_fallback = MESHOPT.iter().any(|name| own[name]["fallback"] == true);
             let bytes = match buffer.uri.as_deref() {
                 // Only the first has the binary chunk. Others stand in for compressed data.
                 None => binary.take().unwrap_or_default().to_vec(),
-                Some(uri) => load(storage, path, uri, &mut files)
-                    .map_err(|why| format!("buffer {index}: {why}"))?,
+                Some(uri) => {
+                    files.extend(buffers::path_of(path, uri));
+                    match buffers::load(storage, path, uri) {
+                        Ok(bytes) => bytes,
+                        // A game need not ship the uncompressed copy.
+                        Err(_) if is_fallback => Vec::new(),
+                        Err(cause) => return Err(format!("buffer {index}: {cause}")),
+                    }
+                }
             };
-            let too_large = || format!("its buffers pass the limit of {MOST_MEBIBYTES} MiB");
-            room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-            buffers.push(bytes);
+            buffers.push(bytes)?;
         }
-        Ok(Self { root, json, storage: storage.clone(), buffers, files })
+        compression::decompress(&mut root, &json, &mut buffers)?;
+        let joints =
+            if root.skins.is_empty() { Vec::new() } else { world_transforms(&root, &json) };
+        Ok(Self { root, json, storage: storage.clone(), buffers, files, joints })
     }
 
-    /// The accessors by which a node is instanced, if it is.
-    pub(super) fn instancing(&self, node: Index<Node>) -> Option<&Value> {
-        self.json["nodes"][node.value()]["extensions"].get(INSTANCING).map(|own| &own["attributes"])
+    /// What a node has of an extension, which is null if it has none.
+    pub(super) fn node_extension(&self, node: Index<Node>, name: &str) -> &Value {
+        &self.json["nodes"][node.value()]["extensions"][name]
     }
 
     /// An image's file.
     pub(super) fn image(&self, image: &Image) -> Result<Vec<u8>, String> {
         match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => load(&self.storage, &self.files[0], uri, &mut Vec::new()),
+            (Some(uri), _) => buffers::load(&self.storage, &self.files[0], uri),
             (None, Some(view)) => {
-                let view = self.get(view, "buffer view")?;
-                let (start, length) =
-                    (view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize);
-                let bytes = self
-                    .buffers
-                    .get(view.buffer.value())
-                    .and_then(|all| all.get(start..)?.get(..length));
+                let bytes = self.buffers.view(self.get(view, "buffer view")?);
                 Ok(bytes.ok_or("it reaches past its data")?.to_vec())
             }
             (None, None) => Err("it has no data".to_owned()),
         }
+    }
+
+    /// The images that are files of their own.
+    pub(super) fn image_files(&self) -> Vec<PathBuf> {
+        let uris = self.root.images.iter().filter_map(|image| image.uri.as_deref());
+        uris.filter_map(|uri| buffers::path_of(&self.files[0], uri)).collect()
     }
 
     pub(super) fn get<T>(&self, index: Index<T>, kind: &str) -> Result<&T, String>
@@ -128,25 +125,4 @@ impl Document {
     {
         self.root.get(index).ok_or_else(|| format!("names {kind} {index}, which it does not have"))
     }
-}
-
-fn load(
-    storage: &Storage,
-    gltf: &Path,
-    uri: &str,
-    files: &mut Vec<PathBuf>,
-) -> Result<Vec<u8>, String> {
-    if uri.starts_with("data:") {
-        let (_, data) = uri.split_once(";base64,").ok_or("its data URI is not base64")?;
-        let bytes = base64::engine::general_purpose::STANDARD.decode(data);
-        return bytes.map_err(|error| format!("its data URI is damaged: {error}"));
-    }
-    if uri.contains("://") {
-        return Err(format!("{uri:?} is not a path relative to the file"));
-    }
-    let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    let path = gltf.parent().unwrap_or(Path::new("")).join(&*relative);
-    let bytes = storage.read_bytes(&path, MOST_MEBIBYTES).map_err(|error| error.summary())?;
-    files.push(path);
-    Ok(bytes)
 }

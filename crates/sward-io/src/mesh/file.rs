@@ -1,13 +1,19 @@
 //! A glTF file, or a part of it, as one mesh.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sward::{Severity, WindProfile, limits};
 use sward_plants::Model;
 
+use super::affine::Affine;
+use super::colors::ColorSets;
 use super::document::Document;
+use super::extensions::INSTANCING;
+use super::instancing::{self, is_instanced};
 use super::primitive::drawn_positions;
-use super::scene::{self, Affine, Scene, Shown};
+use super::scene::{self, Entry, Scene, Shown};
+use super::selection::{Purpose, Selection};
 use super::{MeshWind, WindColors};
 use crate::storage::Storage;
 use crate::{Diagnostic, Error};
@@ -21,6 +27,8 @@ const PLAUSIBLE_HEIGHT: f64 = 200.0;
 pub struct MeshDef {
     /// A node's name, in which `*` stands for any text, or its number. It is taken with its
     /// children, turned and scaled as in the file, and with its origin as the pivot. Default: all.
+    /// Hidden nodes, collision meshes and coarser levels of detail are left out, unless it names
+    /// nothing else.
     pub node: Option<String>,
     /// A factor on its size.
     pub scale: Option<f64>,
@@ -69,6 +77,9 @@ pub struct MeshSummary {
     pub instanced: Option<(u64, u64, [[f64; 3]; 2])>,
     /// The number and the name of each node that shows a mesh or has one under it, with its depth.
     pub nodes: Vec<(usize, String, usize)>,
+    /// The numbers of the nodes whose meshes are left out: hidden ones, collision meshes, and coarser
+    /// levels of detail.
+    pub left_out: BTreeSet<usize>,
 }
 
 /// A `.gltf` or `.glb` file's scene, or one node of it, with every transform applied.
@@ -83,6 +94,11 @@ pub struct MeshSummary {
 pub struct MeshFile {
     pub(super) document: Document,
     pub(super) shown: Vec<Shown>,
+    /// Whether `shown` has the copies that instancing makes.
+    pub(super) has_copies: bool,
+    /// What is taken, with each instanced node once.
+    nodes: Vec<Shown>,
+    left_out: BTreeSet<usize>,
     bounds: [[f64; 3]; 2],
     warnings: Vec<Diagnostic>,
 }
@@ -122,6 +138,17 @@ pub(super) fn rounded(bounds: [[f64; 3]; 2]) -> [[f64; 3]; 2] {
     bounds.map(|corner| corner.map(|meters| (meters * 1e4).round() / 1e4 + 0.0))
 }
 
+/// The origin of the first node that a name stands for.
+fn origin_of(selection: &Selection<'_>, name: &str) -> Result<[f64; 3], String> {
+    if selection.tops().nth(1).is_some() && !name.contains('*') {
+        let numbers = scene::listed(selection.tops().map(|top| top.index.to_string()));
+        return Err(format!(
+            "has several nodes named {name:?}; set `node` to one of the numbers {numbers}"
+        ));
+    }
+    Ok(selection.tops().next().map_or([0.0; 3], |top| top.origin))
+}
+
 impl MeshFile {
     /// Reads a file and its buffers, and measures every vertex.
     pub fn open(path: impl AsRef<Path>, def: &MeshDef) -> Result<Self, Error> {
@@ -136,12 +163,17 @@ impl MeshFile {
         }
     }
 
-    fn of(document: Document, def: &MeshDef) -> Result<Self, String> {
+    fn of(mut document: Document, def: &MeshDef) -> Result<Self, String> {
         let scene = Scene::of(&document)?;
-        let (mut shown, origin) = match &def.node {
-            Some(name) => scene.one_part(name)?,
-            None => (scene.all().collect(), [0.0; 3]),
-        };
+        let selection = Selection::of(&scene, def.node.as_deref(), Purpose::Mesh)?;
+        let origin =
+            def.node.as_deref().map_or(Ok([0.0; 3]), |name| origin_of(&selection, name))?;
+        let (mut nodes, left_out) = (selection.shown()?, selection.left_out());
+        // Beside other nodes, copies are parts of the mesh, such as leaves. Alone they may be a level.
+        let instanced = nodes.iter().filter(|one| is_instanced(&document, one)).count();
+        let has_copies = instanced > 0 && instanced < nodes.len();
+        let mut shown =
+            if has_copies { instancing::copies(&document, &nodes)? } else { nodes.clone() };
         let [low, high] = measure(&document, &shown)?;
         let pivot = match def.pivot {
             Some(Pivot::BottomCenter) => {
@@ -155,13 +187,17 @@ impl MeshFile {
             return Err("is flat, so it cannot be given a `height`; set `scale`".to_owned());
         }
         let fit = Affine::scaled_about(pivot, factor);
-        shown.iter_mut().for_each(|shown| shown.transform = fit.after(&shown.transform));
+        shown
+            .iter_mut()
+            .chain(&mut nodes)
+            .for_each(|one| one.transform = fit.after(&one.transform));
         let bounds @ [low, high] = rounded([low, high].map(|corner| fit.point(corner)));
 
         let height = high[1] - low[1];
         let is_beside = |axis: usize| {
             low[axis].max(-high[axis]) > 0.5 * (high[axis] - low[axis]).max(0.2 * height)
         };
+        let has_skin = nodes.iter().any(|one| document.root.nodes[one.node.value()].skin.is_some());
         let notes = [
             (
                 height > PLAUSIBLE_HEIGHT && def.scale.or(def.height).is_none(),
@@ -172,13 +208,24 @@ impl MeshFile {
                 "has its pivot beside it; set `pivot` to \"bottom-center\", or to \"file\" if that is meant".to_owned(),
             ),
             (
-                shown.iter().any(|shown| document.instancing(shown.node).is_some()),
-                format!("its {} is not applied: the mesh is one copy", scene::INSTANCING),
+                height > PLAUSIBLE_HEIGHT && def.scale.is_some() && has_skin,
+                format!("is {height:.0} m tall with its `scale`; its skin sets its size, and not its node's transform"),
+            ),
+            (
+                instanced > 0 && !has_copies,
+                format!("its {INSTANCING} is not applied: the mesh is one copy"),
             ),
         ];
-        let warn = |(_, cause)| Diagnostic::in_file(Severity::Warning, &document.files[0], cause);
-        let warnings = notes.into_iter().filter(|note| note.0).map(warn).collect();
-        Ok(Self { document, shown, bounds, warnings })
+        let mixed_levels = selection.mixed_levels.map(|pair| {
+            let [first, second] = pair.map(|node| scene.label(node));
+            format!("shows both {first} and {second}; if one is a coarser level of the other, set `node` to the finer")
+        });
+        let notes = notes.into_iter().filter_map(|(is_so, note)| is_so.then_some(note));
+        let warn = |cause| Diagnostic::in_file(Severity::Warning, &document.files[0], cause);
+        let warnings = notes.chain(mixed_levels).map(warn).collect();
+        let images = document.image_files();
+        document.files.extend(images);
+        Ok(Self { document, shown, has_copies, nodes, left_out, bounds, warnings })
     }
 
     pub(super) fn refuse(&self, cause: String) -> Error {
@@ -195,7 +242,7 @@ impl MeshFile {
         &self.warnings
     }
 
-    /// The file, and the buffers that it names.
+    /// The file, and the buffers and images that it names. Images are read only for a model.
     pub fn files(&self) -> &[PathBuf] {
         &self.document.files
     }
@@ -211,7 +258,14 @@ impl MeshFile {
     /// Its wind data comes from Sward's own attributes, if it has them, or else from `colors`. The
     /// rest is derived from its shape, for the profile's stretch limits.
     pub fn model(&self, profile: &WindProfile, colors: WindColors) -> Result<Model, Error> {
-        super::model::read(self, profile, colors).map_err(|cause| self.refuse(cause))
+        super::model::read(&self.document, &self.shown, profile, colors)
+            .map_err(|cause| self.refuse(cause))
+    }
+
+    /// A warning, if more than one set of its vertex colors could be the one that `colors` means.
+    pub(crate) fn doubt_about(&self, colors: WindColors) -> Option<Diagnostic> {
+        let doubt = ColorSets::of(&self.document, &self.shown, colors).ok()?.doubt?;
+        Some(Diagnostic::in_file(Severity::Warning, &self.files()[0], doubt))
     }
 
     /// Counts its triangles and lists its nodes.
@@ -231,10 +285,9 @@ impl MeshFile {
             .map(|()| count)
         };
         let summary = || {
-            let is_instanced =
-                self.shown.iter().any(|shown| self.document.instancing(shown.node).is_some());
+            let has_any = self.nodes.iter().any(|one| is_instanced(&self.document, one));
             let copies =
-                is_instanced.then(|| scene::copies(&self.document, &self.shown)).transpose()?;
+                has_any.then(|| instancing::copies(&self.document, &self.nodes)).transpose()?;
             let instanced = |copies: Vec<Shown>| {
                 Ok::<_, String>((
                     copies.len() as u64,
@@ -242,8 +295,15 @@ impl MeshFile {
                     rounded(measure(&self.document, &copies)?),
                 ))
             };
-            let (triangles, nodes) = (count(&self.shown)?, Scene::of(&self.document)?.outline());
-            Ok(MeshSummary { triangles, instanced: copies.map(instanced).transpose()?, nodes })
+            let scene = Scene::of(&self.document)?;
+            let line =
+                |&Entry { index, depth, .. }| (index.value(), scene.name(index).to_owned(), depth);
+            Ok(MeshSummary {
+                triangles: count(&self.nodes)?,
+                instanced: copies.map(instanced).transpose()?,
+                nodes: scene.outline().into_iter().map(line).collect(),
+                left_out: self.left_out.clone(),
+            })
         };
         summary().map_err(|cause| self.refuse(cause))
     }

@@ -1,21 +1,34 @@
 //! glTF files: as meshes, as ground, and as placed instances.
 
 mod accessor;
+mod affine;
+mod buffers;
+mod colors;
+mod compression;
 mod document;
+mod extensions;
 mod extras;
 mod file;
+mod imprint;
+mod instancing;
 mod materials;
 mod model;
+mod names;
 mod placed;
+mod pose;
 mod primitive;
 mod scene;
+mod selection;
 mod surface;
+mod syntax;
+mod textures;
 mod writing;
 
+pub use colors::WindColors;
 pub use extras::{MeshWind, parse_wind_profile};
 pub use file::{MeshDef, MeshFile, MeshSummary, Pivot};
-pub use model::WindColors;
-pub(crate) use placed::{Imprint, read_placed_gltf};
+pub(crate) use imprint::Imprint;
+pub(crate) use placed::read_placed_gltf;
 pub(crate) use surface::{SurfaceDef, read_surface};
 pub use writing::model_to_glb;
 pub(crate) use writing::{Glb, png};

@@ -4,44 +4,29 @@ use glam::{DVec3, Vec3};
 use sward::{WindProfile, WindWeights};
 use sward_plants::{Level, Model, PaintedWind, Part, Vertex};
 
-use super::MeshFile;
+use super::colors::{ColorSets, WindColors};
 use super::document::Document;
 use super::materials::{Mapping, Materials};
 use super::primitive::{Attributes, Turning};
-use super::scene::{Affine, Shown, each_primitive};
-use crate::Channel;
+use super::scene::{Shown, each_in_order, each_primitive};
 
 /// The attributes that hold wind data, as `WindWeights` has it.
 pub(super) const WIND: [&str; 3] = ["_SWARD_BRANCH1", "_SWARD_BRANCH2", "_SWARD_PHASES_RIPPLE"];
 pub(super) const OPENNESS: &str = "_SWARD_OPENNESS";
 const MOST_VERTICES: usize = 20_000_000;
 
-/// The channels of a mesh's vertex colors that hold wind data. With any, its colors do not tint it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct WindColors {
-    /// The weight of branch 1.
-    pub branch1: Option<Channel>,
-    /// The weight of branch 2.
-    pub branch2: Option<Channel>,
-    /// The phase of both.
-    pub phase: Option<Channel>,
-    /// The ripple's weight.
-    pub ripple: Option<Channel>,
-}
-
 impl Attributes<'_> {
     fn wind(&self) -> Result<Option<Vec<WindWeights>>, String> {
-        match (self.get::<4>(WIND[0])?, self.get::<4>(WIND[1])?, self.get::<3>(WIND[2])?) {
+        match (self.directions(WIND[0])?, self.directions(WIND[1])?, self.padded(WIND[2])?) {
             (None, None, None) => Ok(None),
             (Some(first), Some(second), Some(rest)) => {
-                let weights = |((branch1, branch2), [branch1_phase, branch2_phase, ripple]): (
-                    _,
-                    [f32; 3],
-                )| {
+                let weights = |at: usize| {
+                    let [branch1_phase, branch2_phase, ripple, _] = rest[at];
+                    let (branch1, branch2, ripple) =
+                        (first[at], second[at], ripple.clamp(0.0, 1.0));
                     WindWeights { branch1, branch2, branch1_phase, branch2_phase, ripple }
                 };
-                Ok(Some(first.into_iter().zip(second).zip(rest).map(weights).collect()))
+                Ok(Some((0..rest.len()).map(weights).collect()))
             }
             _ => Err(format!(
                 "a primitive has some of {}, but needs all three or none",
@@ -49,85 +34,90 @@ impl Attributes<'_> {
             )),
         }
     }
+
+    /// It is one number, or the first of four.
+    fn openness(&self) -> Result<Option<Vec<f32>>, String> {
+        Ok(match self.width(OPENNESS) {
+            4 => self.get::<4>(OPENNESS)?.map(|all| all.iter().map(|four| four[0]).collect()),
+            _ => self.get::<1>(OPENNESS)?.map(Vec::into_flattened),
+        })
+    }
 }
 
 /// What has been read so far. The last two go by vertex.
-#[derive(Default)]
-struct Gathered {
+struct Gathered<'a> {
+    materials: Materials<'a>,
+    sets: ColorSets,
     vertices: Vec<Vertex>,
     parts: Vec<Part>,
-    colors: Vec<Option<[f32; 4]>>,
+    paint: Vec<Option<[f32; 4]>>,
     authored: Vec<Option<WindWeights>>,
 }
 
-impl Gathered {
-    fn add(
-        &mut self,
-        (all, positions): (Attributes<'_>, Vec<[f32; 3]>),
-        transform: &Affine,
-        materials: &mut Materials<'_>,
-    ) -> Result<(), String> {
+impl Gathered<'_> {
+    fn add(&mut self, all: &Attributes<'_>, copies: &[Shown]) -> Result<(), String> {
         let (triangles, (material, Mapping { set, rows })) =
-            (all.triangles()?, materials.place(all.primitive.material)?);
-        let (normals, uvs) = (all.get::<3>("NORMAL")?, all.get::<2>(&format!("TEXCOORD_{set}"))?);
-        let (colors, wind, openness) = (all.colors()?, all.wind()?, all.get::<1>(OPENNESS)?);
-        let turning = Turning::of(transform);
-        let place =
-            |at: usize| DVec3::from(transform.point(positions[at].map(f64::from))).as_vec3();
-
-        let (mut places, mut indices) = (vec![None; positions.len()], Vec::new());
-        for corners in triangles.into_iter().map(|corners| turning.wound(corners)) {
-            let [first, second, third] = corners.map(place);
-            for at in corners {
-                // With no normals it is flat, and shares no vertex.
-                if normals.is_none() || places[at].is_none() {
-                    let normal =
-                        normals.as_ref().map_or((second - first).cross(third - first), |all| {
-                            turning.normal(&all[at])
-                        });
-                    let (mut vertex, [u, v]) = (
-                        Vertex::new(place(at).into(), normal.normalize_or(Vec3::Y).into()),
-                        uvs.as_ref().map_or([0.0; 2], |all| all[at]),
-                    );
-                    vertex.uv = rows.map(|[by_u, by_v, shift]| by_u * u + by_v * v + shift);
-                    vertex.openness =
-                        openness.as_ref().map_or(1.0, |all| all[at][0].clamp(0.0, 1.0));
-                    places[at] = Some(self.vertices.len() as u32);
-                    self.vertices.push(vertex);
-                    self.colors.push(colors.as_ref().map(|all| all[at]));
-                    self.authored.push(wind.as_ref().map(|all| {
-                        let [branch1, branch2] = [all[at].branch1, all[at].branch2].map(|branch| {
-                            turning.way(&branch).extend(branch[3].clamp(0.0, 1.0)).into()
-                        });
-                        WindWeights {
-                            branch1,
-                            branch2,
-                            ripple: all[at].ripple.clamp(0.0, 1.0),
-                            ..all[at]
-                        }
-                    }));
-                }
-                indices.extend(places[at]);
-            }
-        }
+            (all.triangles()?, self.materials.place(all.primitive.material)?);
+        let (normals, uvs) = (all.normals()?, all.get::<2>(&format!("TEXCOORD_{set}"))?);
+        let (wind, openness) = (all.wind()?, all.openness()?);
+        let tints = if self.sets.is_tinted() { all.colors(0)? } else { None };
+        let paint = self.sets.wind.map(|set| all.colors(set)).transpose()?.flatten();
         // A file may have a primitive for each leaf.
-        match self.parts.iter_mut().find(|part| part.material == material) {
-            Some(part) => part.indices.append(&mut indices),
-            None => self.parts.push(Part::new(material, indices)),
+        if material == self.parts.len() {
+            self.parts.push(Part::new(material, Vec::new()));
+        }
+
+        let mut places = vec![None; all.positions.len()];
+        for Shown { transform, .. } in copies {
+            let (turning, first_own) = (Turning::of(transform), self.vertices.len() as u32);
+            let place = |at: usize| DVec3::from(transform.point(all.positions[at])).as_vec3();
+            for corners in triangles.iter().map(|&corners| turning.wound(corners)) {
+                let [first, second, third] = corners.map(place);
+                for at in corners {
+                    // With no normals it is flat, and shares no vertex.
+                    if normals.is_none() || places[at].is_none_or(|known| known < first_own) {
+                        let normal =
+                            normals.as_ref().map_or((second - first).cross(third - first), |all| {
+                                turning.normal(&all[at])
+                            });
+                        let mut vertex =
+                            Vertex::new(place(at).into(), normal.normalize_or(Vec3::Y).into());
+                        let [u, v] = uvs.as_ref().map_or([0.0; 2], |all| all[at]);
+                        vertex.uv = rows.map(|[by_u, by_v, shift]| by_u * u + by_v * v + shift);
+                        vertex.color = tints
+                            .as_ref()
+                            .map_or([1.0; 3], |all| [0, 1, 2].map(|own| all[at][own]));
+                        vertex.openness =
+                            openness.as_ref().map_or(1.0, |all| all[at].clamp(0.0, 1.0));
+                        places[at] = Some(self.vertices.len() as u32);
+                        self.vertices.push(vertex);
+                        self.paint.push(paint.as_ref().map(|all| all[at]));
+                        self.authored.push(wind.as_ref().map(|all| turned_wind(all[at], &turning)));
+                    }
+                    self.parts[material].indices.extend(places[at]);
+                }
+            }
         }
         Ok(())
     }
 }
 
+fn turned_wind(wind: WindWeights, turning: &Turning) -> WindWeights {
+    let [branch1, branch2] = [wind.branch1, wind.branch2]
+        .map(|branch| turning.way(&branch).extend(branch[3].clamp(0.0, 1.0)).into());
+    WindWeights { branch1, branch2, ..wind }
+}
+
 /// Counts before anything is gathered, since a small file can show one mesh very many times.
-fn check_size(document: &Document, shown: &[Shown]) -> Result<(), String> {
-    let count = |document: &Document, primitive: &_| {
-        let Some((all, positions)) = Attributes::of(document, primitive)? else {
-            return Ok(Vec::new());
-        };
-        let (triangles, is_flat) = (all.triangles()?.len(), all.accessor("NORMAL").is_none());
+pub(super) fn check_size(document: &Document, shown: &[Shown]) -> Result<(), String> {
+    let count = |all: &Attributes<'_>| {
+        let triangles = all.triangles()?.len();
         let corners = 3 * triangles;
-        Ok(vec![if is_flat { corners } else { positions.len().clamp(triangles, corners) }])
+        Ok(vec![if all.has("NORMAL") {
+            all.positions.len().clamp(triangles, corners)
+        } else {
+            corners
+        }])
     };
     let mut total = 0;
     each_primitive(document, shown, count, |counts, _| {
@@ -140,36 +130,28 @@ fn check_size(document: &Document, shown: &[Shown]) -> Result<(), String> {
 }
 
 pub(super) fn read(
-    MeshFile { document, shown, .. }: &MeshFile,
+    document: &Document,
+    shown: &[Shown],
     profile: &WindProfile,
-    channels: WindColors,
+    colors: WindColors,
 ) -> Result<Model, String> {
     check_size(document, shown)?;
-    let (mut gathered, mut materials) = (Gathered::default(), Materials::new(document));
-    for one in shown {
-        for primitive in &document.get(one.mesh, "mesh")?.primitives {
-            if let Some(read) = Attributes::of(document, primitive)? {
-                gathered.add(read, &one.transform, &mut materials)?;
-            }
-        }
-    }
-    let (Gathered { mut vertices, parts, colors, authored }, is_painted) =
-        (gathered, channels != WindColors::default());
-    for (vertex, color) in vertices.iter_mut().zip(&colors).filter(|_| !is_painted) {
-        vertex.color = color.map_or([1.0; 3], |[red, green, blue, _]| [red, green, blue]);
-    }
+    let (materials, sets) = (Materials::new(document), ColorSets::of(document, shown, colors)?);
+    let (vertices, parts, paint, authored) = Default::default();
+    let mut gathered = Gathered { materials, sets, vertices, parts, paint, authored };
+    each_in_order(document, shown, |all, copies| gathered.add(all, copies))?;
+
+    let Gathered { materials, vertices, parts, paint, authored, .. } = gathered;
     let mut model = Model::new(materials.all, Level::new(vertices, parts));
     model.validate().map_err(|cause| format!("its scene cannot be drawn: {cause}"))?;
-    if is_painted && colors.iter().all(Option::is_none) {
-        return Err("`wind_colors` names channels, but it has no vertex colors".to_owned());
+    if authored.iter().any(Option::is_none) {
+        model.derive_painted_wind(profile, |at| {
+            let mut painted = PaintedWind::default();
+            [painted.branch1, painted.branch2, painted.phase, painted.ripple] =
+                colors.channels().map(|channel| Some(paint[at]?[channel? as usize]));
+            painted
+        });
     }
-    model.derive_painted_wind(profile, |at| {
-        let (mut painted, WindColors { branch1, branch2, phase, ripple }) =
-            (PaintedWind::default(), channels);
-        [painted.branch1, painted.branch2, painted.phase, painted.ripple] =
-            [branch1, branch2, phase, ripple].map(|channel| Some(colors[at]?[channel? as usize]));
-        painted
-    });
     for (vertex, wind) in model.variants[0][0].vertices.iter_mut().zip(authored) {
         vertex.wind = wind.unwrap_or(vertex.wind);
     }

@@ -1,57 +1,23 @@
 //! A glTF file's nodes as placed instances.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat};
 use sward::{Severity, Transform};
 
-use super::MeshFile;
+use super::affine::Affine;
 use super::document::Document;
-use super::primitive::drawn_positions;
-use super::scene::{self, Affine, Scene, Shown, label, listed};
+use super::imprint::{Imprint, is_quantized};
+use super::instancing::{self, is_instanced};
+use super::scene::{Entry, Scene, Shown, listed};
+use super::selection::{Purpose, Selection};
 use crate::storage::Storage;
 use crate::{Diagnostic, Error};
 
 /// The key in a node's `extras`.
 pub(super) const ID: &str = "sward_id";
-
-/// What tells a mesh's own vertices from another's, in whatever order they come: the corners of
-/// their box, and their mean.
-#[derive(Clone, Copy)]
-struct Shape([DVec3; 3]);
-
-impl Shape {
-    fn of(document: &Document, shown: &Shown) -> Result<Self, String> {
-        let ([mut low, mut high, mut sum], mut count) =
-            ([DVec3::INFINITY, DVec3::NEG_INFINITY, DVec3::ZERO], 0.0);
-        scene::each_primitive(document, &[*shown], drawn_positions, |positions, _| {
-            for at in positions.iter().copied().map(DVec3::from) {
-                (low, high, sum, count) = (low.min(at), high.max(at), sum + at, count + 1.0);
-            }
-            Ok(())
-        })?;
-        Ok(Self([low, high, sum / count]))
-    }
-
-    fn is(self, Self(other): Self) -> bool {
-        let slack = 1e-4 * other[0].distance(other[1]);
-        self.0.iter().zip(other).all(|(own, other)| own.distance(other) <= slack)
-    }
-}
-
-/// A mesh as its file has it, and what undoes the transforms that were applied to it.
-///
-/// A level that holds the same vertices has those transforms in each of its nodes too, and they
-/// must not count twice.
-pub(crate) struct Imprint(Shape, Affine);
-
-impl Imprint {
-    pub(crate) fn of(MeshFile { document, shown, .. }: &MeshFile) -> Option<Self> {
-        let first = shown.first().filter(|first| first.transform.linear().determinant() != 0.0)?;
-        Some(Self(Shape::of(document, first).ok()?, first.transform.inverse()))
-    }
-}
 
 /// The position, rotation and scale that make a matrix, if there are any.
 fn take_apart(matrix: &Affine, id: u64) -> Result<Transform, &'static str> {
@@ -81,7 +47,9 @@ fn take_apart(matrix: &Affine, id: u64) -> Result<Transform, &'static str> {
 
 fn own_id(document: &Document, node: usize) -> Result<Option<u64>, &'static str> {
     let value = &document.json["nodes"][node]["extras"][ID];
-    let id = value.as_u64().or_else(|| value.as_str()?.parse().ok());
+    // An editor may write a whole number as `7.0`.
+    let whole = value.as_f64().filter(|id| (0.0..9e15).contains(id) && id.fract() == 0.0);
+    let id = value.as_u64().or(whole.map(|id| id as u64)).or_else(|| value.as_str()?.parse().ok());
     if value.is_null() {
         Ok(None)
     } else {
@@ -91,63 +59,122 @@ fn own_id(document: &Document, node: usize) -> Result<Option<u64>, &'static str>
 
 struct Reading<'a> {
     document: &'a Document,
-    scene: &'a Scene<'a>,
+    selection: &'a Selection<'a>,
     imprint: Option<&'a Imprint>,
-    /// For each mesh so far, whether it is the imprint's.
-    is_imprinted: BTreeMap<usize, bool>,
+    /// For each mesh so far, what undoes the imprint's transforms, if it is the imprint's.
+    undoings: BTreeMap<usize, Option<Affine>>,
     transforms: Vec<Transform>,
+    /// Nodes that are left out are counted too, so that hiding one changes no other's id.
+    next_id: u64,
     with_ids: usize,
     warning: Option<String>,
 }
 
 impl Reading<'_> {
     fn undoing(&mut self, shown: &Shown) -> Result<Option<Affine>, String> {
-        let Some(Imprint(shape, undo)) = self.imprint else { return Ok(None) };
-        if !self.is_imprinted.contains_key(&shown.mesh.value()) {
-            self.is_imprinted
-                .insert(shown.mesh.value(), Shape::of(self.document, shown)?.is(*shape));
+        let Some(imprint) = self.imprint else { return Ok(None) };
+        if !self.undoings.contains_key(&shown.mesh.value()) {
+            self.undoings.insert(shown.mesh.value(), imprint.undoing(self.document, shown.mesh)?);
         }
-        Ok(self.is_imprinted[&shown.mesh.value()].then_some(*undo))
+        Ok(self.undoings[&shown.mesh.value()])
+    }
+
+    fn about(&self, top: &Entry<'_>, cause: &str) -> String {
+        format!("node {} {cause}", self.selection.scene.label(top.index))
+    }
+
+    fn warn_if_quantized(&mut self, top: &Entry<'_>, shown: &Shown) {
+        if self.warning.is_none() && is_quantized(self.document, shown.mesh) {
+            self.warning = Some(self.about(
+                top,
+                "has quantized vertices, so its transform holds their scale and shift too; give the group's mesh a `file` with the same vertices, or set `node` to nodes above it",
+            ));
+        }
     }
 
     /// Adds a node with all that is under it: as one instance, or as the copies that instancing makes.
-    fn add(&mut self, part: std::ops::Range<usize>) -> Result<(), String> {
-        let (top, shown) =
-            (&self.scene.entries[part.start], Vec::from_iter(self.scene.shown(part)));
-        let name = label(top.index.value(), self.scene.name(top.index));
-        let of_node = |cause| format!("node {name} {cause}");
-        let instanced =
-            Vec::from_iter(shown.iter().filter(|one| self.document.instancing(one.node).is_some()));
-        for &&one in &instanced {
-            let undo = self.undoing(&one)?;
-            for Shown { transform, .. } in scene::copies_of(self.document, one)? {
-                let matrix = undo.map_or(transform, |undo| transform.after(&undo));
-                self.transforms
-                    .push(take_apart(&matrix, self.transforms.len() as u64).map_err(of_node)?);
-            }
-            if self.transforms.len() > scene::MOST_COPIES {
-                return Err(scene::too_many_copies());
+    fn add(&mut self, part: Range<usize>) -> Result<(), String> {
+        let (document, entries) = (self.document, &self.selection.scene.entries[part.clone()]);
+        let (top, first_id) = (&entries[0], self.next_id);
+        let (mut copied, plain): (Vec<_>, Vec<_>) =
+            self.selection.shown_in(part).partition(|one| is_instanced(document, one));
+
+        // The copies are leaves or the like, if the mesh has such parts and the rest of it is here.
+        let mut imprinted = None;
+        for one in &plain {
+            if let Some(undo) = self.undoing(one)? {
+                imprinted = Some(one.transform.after(&undo));
+                break;
             }
         }
-        if !instanced.is_empty() {
-            return Ok(());
-        } else if BTreeSet::from_iter(shown.iter().map(|one| one.mesh.value())).len() < shown.len()
+        if imprinted.is_some() && self.imprint.is_some_and(|imprint| imprint.has_copies) {
+            copied.clear();
+        }
+
+        let taken = BTreeSet::from_iter(copied.iter().map(|one| one.node.value()));
+        for one in entries.iter().filter_map(Entry::shown).filter(|one| is_instanced(document, one))
         {
-            self.warning = Some(of_node(
+            if taken.contains(&one.node.value()) {
+                self.add_copies(top, one)?;
+            }
+            self.next_id += instancing::count(document, &one)? as u64;
+        }
+        if !entries.iter().filter_map(Entry::shown).any(|one| is_instanced(document, &one)) {
+            self.next_id += 1;
+        }
+        if !copied.is_empty() || plain.is_empty() {
+            return Ok(());
+        }
+
+        if BTreeSet::from_iter(plain.iter().map(|one| one.mesh.value())).len() < plain.len() {
+            self.warning = Some(self.about(
+                top,
                 "is one instance, but shows a mesh several times; if it is a folder, name the nodes in it",
             ));
         }
-        let mut matrix = top.transform;
-        for one in shown.iter().rev() {
-            matrix = self.undoing(one)?.map_or(matrix, |undo| one.transform.after(&undo));
+        if let Some(own) = top.shown().filter(|_| imprinted.is_none()) {
+            self.warn_if_quantized(top, &own);
         }
-        let id = own_id(self.document, top.index.value()).map_err(of_node)?;
+        let matrix = imprinted.unwrap_or(top.transform.with_shift(top.origin));
+        let id = own_id(document, top.index.value()).map_err(|cause| self.about(top, cause))?;
+        let transform = take_apart(&matrix, id.unwrap_or(first_id));
+        self.transforms.push(transform.map_err(|cause| self.about(top, cause))?);
         self.with_ids += usize::from(id.is_some());
-        self.transforms.push(
-            take_apart(&matrix, id.unwrap_or(self.transforms.len() as u64)).map_err(of_node)?,
-        );
         Ok(())
     }
+
+    fn add_copies(&mut self, top: &Entry<'_>, one: Shown) -> Result<(), String> {
+        let undo = self.undoing(&one)?;
+        if undo.is_none() {
+            self.warn_if_quantized(top, &one);
+        }
+        for (copy, id) in instancing::copies_of(self.document, one)?.iter().zip(self.next_id..) {
+            let matrix = undo.map_or(copy.transform, |undo| copy.transform.after(&undo));
+            self.transforms.push(take_apart(&matrix, id).map_err(|cause| self.about(top, cause))?);
+        }
+        Ok(())
+    }
+}
+
+/// Without a `node`, the instances are the nodes that show the scene's one mesh.
+fn parts_of_the_only_mesh(selection: &Selection<'_>) -> Result<Vec<Range<usize>>, String> {
+    let (scene, parts) = (selection.scene, &selection.parts);
+    let taken = parts.iter().flat_map(|part| selection.shown_in(part.clone()));
+    let meshes = BTreeMap::from_iter(taken.map(|one| (one.mesh.value(), one.node)));
+    if parts.is_empty() {
+        return Err(
+            "its scene has no mesh; set `node` to the nodes that are the instances".to_owned()
+        );
+    } else if meshes.len() > 1 {
+        let names = listed(meshes.values().map(|&node| scene.label(node)));
+        return Err(format!(
+            "shows several meshes, as in the nodes {names}; set `node` to those of this group, with `*` for any text"
+        ));
+    }
+    let shows_it = |part: &Range<usize>| {
+        scene.entries[part.start].shown().is_some_and(|one| meshes.contains_key(&one.mesh.value()))
+    };
+    Ok(parts.iter().cloned().filter(shows_it).collect())
 }
 
 fn read(
@@ -156,32 +183,16 @@ fn read(
     imprint: Option<&Imprint>,
 ) -> Result<(Vec<Transform>, Option<String>), String> {
     let scene = &Scene::of(document)?;
+    let selection = &Selection::of(scene, node, Purpose::Level)?;
     let parts = match node {
-        Some(name) => scene.parts(name)?,
-        None => {
-            let firsts = BTreeMap::from_iter(scene.all().map(|one| (one.mesh.value(), one.node)));
-            let names = listed(firsts.values().map(|&node| label(node.value(), scene.name(node))));
-            match firsts.len() {
-                0 => {
-                    return Err(
-                        "its scene has no mesh; set `node` to the nodes that are the instances"
-                            .to_owned(),
-                    );
-                }
-                1 => {}
-                _ => {
-                    return Err(format!(
-                        "shows several meshes, as in the nodes {names}; set `node` to those of this group, with `*` for any text"
-                    ));
-                }
-            }
-            let each = (0..scene.entries.len()).map(|at| at..at + 1);
-            each.filter(|one| scene.shown(one.clone()).next().is_some()).collect()
-        }
+        Some(_) => selection.parts.clone(),
+        None => parts_of_the_only_mesh(selection)?,
     };
-    let (is_imprinted, transforms) = Default::default();
+    let taken = Vec::from_iter(parts.iter().flat_map(|part| selection.shown_in(part.clone())));
+    instancing::check_count(document, &taken)?;
+    let (undoings, transforms, next_id, with_ids, warning) = Default::default();
     let mut reading =
-        Reading { document, scene, imprint, is_imprinted, transforms, with_ids: 0, warning: None };
+        Reading { document, selection, imprint, undoings, transforms, next_id, with_ids, warning };
     parts.into_iter().try_for_each(|part| reading.add(part))?;
     match (reading.with_ids, reading.transforms.len()) {
         (some, all) if some != 0 && some != all => {

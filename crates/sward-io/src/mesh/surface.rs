@@ -6,8 +6,10 @@ use sward::{Ground, GroundDef, limits};
 
 use super::document::Document;
 use super::file::{measure, rounded};
+use super::instancing;
 use super::primitive::triangles;
 use super::scene::{self, Scene};
+use super::selection::{Purpose, Selection};
 use crate::Error;
 use crate::heightmap::BAND_ROWS;
 use crate::storage::Storage;
@@ -39,12 +41,8 @@ fn read(
     SurfaceDef { ground: mut def, has_origin, node }: SurfaceDef,
 ) -> Result<Ground, String> {
     let scene = Scene::of(document)?;
-    let parts = node.map(|name| scene.parts(&name)).transpose()?;
-    let shown: Vec<_> = parts.map_or_else(
-        || scene.all().collect(),
-        |parts| parts.into_iter().flat_map(|part| scene.shown(part)).collect(),
-    );
-    let shown = scene::copies(document, &shown)?;
+    let shown = Selection::of(&scene, node.as_deref(), Purpose::Level)?.shown()?;
+    let shown = instancing::copies(document, &shown)?;
     let [low, high] = rounded(measure(document, &shown)?);
     if low[1].abs().max(high[1].abs()) > limits::HEIGHT {
         return Err(format!(

@@ -1,14 +1,15 @@
 //! What a world file says of how it looks, which has no say in what stands where.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use sward::limits;
+use sward::{Severity, limits};
 use sward_plants::{Model, Species};
 
 use super::WorldFile;
 use super::shaping::CHANNELS;
 use crate::document::Table;
-use crate::{Error, MeshDef, MeshFile, WindColors};
+use crate::{Diagnostic, Error, MeshDef, MeshFile, WindColors};
 
 /// Where a mesh's triangles come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +60,36 @@ impl WorldFile {
             }
         })
     }
+
+    /// Reads every mesh's file as [`model`](Self::model) would, textures and all, and gives the
+    /// warnings. It fails with the fault of each mesh that a layer or a placed group names. That of
+    /// another mesh is a warning, since only a game can plant it.
+    pub fn check_models(&self) -> Result<Vec<Diagnostic>, Error> {
+        let in_layers = self.rules.layers.iter().flat_map(|layer| &layer.meshes);
+        let in_groups = self.placed.iter().map(|group| &group.mesh);
+        let used = BTreeSet::from_iter(in_layers.map(|choice| &choice.mesh).chain(in_groups));
+        let mut diagnostics = Vec::new();
+        for mesh in &self.rules.meshes {
+            let Some(Look::File { path, def, colors }) = self.looks.get(&mesh.name) else {
+                continue;
+            };
+            let read = MeshFile::open_in(&self.storage, path, def).and_then(|file| {
+                file.model(&mesh.wind.clone().unwrap_or_default(), *colors)?;
+                Ok(Vec::from_iter(file.doubt_about(*colors)))
+            });
+            for mut diagnostic in read.unwrap_or_else(|error| error.diagnostics) {
+                diagnostic.message = format!("as the mesh {:?}: {}", mesh.name, diagnostic.message);
+                if !used.contains(&mesh.name) {
+                    diagnostic.severity = Severity::Warning;
+                }
+                diagnostics.push(diagnostic);
+            }
+        }
+        match diagnostics.iter().any(|one| one.severity == Severity::Error) {
+            true => Err(Error { diagnostics }),
+            false => Ok(diagnostics),
+        }
+    }
 }
 
 pub(super) fn wind_colors(mesh: &Table<'_>) -> WindColors {
@@ -67,7 +98,7 @@ pub(super) fn wind_colors(mesh: &Table<'_>) -> WindColors {
     };
     let [branch1, branch2, phase, ripple] =
         ["branch1", "branch2", "phase", "ripple"].map(|key| table.word(key, &CHANNELS));
-    WindColors { branch1, branch2, phase, ripple }
+    WindColors { branch1, branch2, phase, ripple, set: table.get("set") }
 }
 
 pub(super) fn view(root: &Table<'_>) -> OpeningView {

@@ -113,8 +113,8 @@ fn every_way_of_storing_vertices_is_read() {
 fn a_damaged_file_is_refused_with_its_cause() {
     type Change = fn(&mut Value);
     let cases: &[(&str, Change)] = &[
-        ("KHR_draco_mesh_compression", |g| {
-            g["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])
+        ("EXT_mesh_primitive_restart", |g| {
+            g["extensionsRequired"] = json!(["EXT_mesh_primitive_restart"])
         }),
         ("reads version 2", |g| g["asset"]["version"] = json!("1.0")),
         ("gone.bin: cannot be read", |g| g["buffers"][0]["uri"] = json!("gone.bin")),

@@ -4,8 +4,8 @@ use serde_json::json;
 use sward::Transform;
 
 use super::Glb;
+use crate::mesh::extensions::INSTANCING;
 use crate::mesh::placed::ID;
-use crate::mesh::scene::INSTANCING;
 
 impl Glb {
     /// One node at `origin`, which is subtracted before the positions are narrowed.

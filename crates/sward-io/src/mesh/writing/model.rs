@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sward::WindProfile;
-use sward_plants::{Level, Material, Texture, Vertex};
+use sward_plants::{Level, Material, Texture, Vertex, Wrap};
 
 use super::Glb;
 use crate::mesh::extras::KEY;
@@ -20,6 +20,14 @@ pub(crate) fn png(texture: &Texture) -> Vec<u8> {
     bytes
 }
 
+fn wrap_code(wrap: Wrap) -> u32 {
+    match wrap {
+        Wrap::Clamp => gltf::json::texture::CLAMP_TO_EDGE,
+        Wrap::Mirror => gltf::json::texture::MIRRORED_REPEAT,
+        _ => gltf::json::texture::REPEAT,
+    }
+}
+
 impl Glb {
     /// Gives each one's place in the file.
     pub(crate) fn materials(&mut self, name: &str, materials: &[Material]) -> Vec<usize> {
@@ -29,8 +37,13 @@ impl Glb {
             let mut base = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.9 });
             if let Some(texture) = texture {
                 let source = self.image(png(texture), "image/png");
-                base["baseColorTexture"] =
-                    json!({ "index": self.push("textures", json!({ "source": source })) });
+                let mut keys = json!({ "source": source });
+                if texture.wrap() != [Wrap::Repeat; 2] {
+                    let [across, down] = texture.wrap().map(wrap_code);
+                    keys["sampler"] =
+                        self.push("samplers", json!({ "wrapS": across, "wrapT": down })).into();
+                }
+                base["baseColorTexture"] = json!({ "index": self.push("textures", keys) });
             }
             let mut material = json!({
                 "name": format!("{name} {}", index + 1),
@@ -69,11 +82,12 @@ impl Glb {
             attributes["COLOR_0"] = self.attribute(vertices().map(|vertex| vertex.color)).into();
         }
         if has_wind {
+            // Blender 5 imports a primitive only if all its custom attributes have the same width.
             let rest = |Vertex { wind, .. }: &Vertex| {
-                [wind.branch1_phase, wind.branch2_phase, wind.ripple]
+                [wind.branch1_phase, wind.branch2_phase, wind.ripple, 1.0]
             };
-            attributes[OPENNESS] =
-                self.attribute(vertices().map(|vertex| [vertex.openness])).into();
+            let openness = |&Vertex { openness, .. }: &Vertex| [openness, openness, openness, 1.0];
+            attributes[OPENNESS] = self.attribute(vertices().map(openness)).into();
             attributes[WIND[0]] =
                 self.attribute(vertices().map(|vertex| vertex.wind.branch1)).into();
             attributes[WIND[1]] =

@@ -1,22 +1,27 @@
 //! Copies a glTF file's mesh into another, with its transforms applied and its materials as they are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use gltf::json::Index;
-use gltf::json::mesh::Primitive;
 use serde_json::{Value, json};
 
 use super::Glb;
 use crate::Error;
 use crate::mesh::MeshFile;
+use crate::mesh::colors::{ColorSets, WindColors};
 use crate::mesh::document::Document;
+use crate::mesh::extensions::{LEVELS, SPECULAR_GLOSSINESS};
+use crate::mesh::materials::converted_base;
+use crate::mesh::model::check_size;
 use crate::mesh::primitive::{Attributes, Turning};
-use crate::mesh::scene::Affine;
+use crate::mesh::scene::{Shown, each_in_order};
 
 struct Transplant<'a> {
     glb: &'a mut Glb,
     document: &'a Document,
+    /// Whether `COLOR_0` is copied.
+    is_tinted: bool,
     /// What has been copied from each list, and where it is now.
     places: BTreeMap<(&'static str, u64), usize>,
 }
@@ -45,6 +50,9 @@ impl Transplant<'_> {
             };
             self.glb.image(bytes, kind)
         } else {
+            if list == "materials" {
+                modernize(&mut item);
+            }
             self.follow(list, "", &mut item)?;
             self.glb.push(list, item)
         };
@@ -80,78 +88,100 @@ impl Transplant<'_> {
         Ok(())
     }
 
-    /// `None` for points and lines.
+    /// One primitive for all the copies that a node makes of it. `None` for points and lines.
     fn primitive(
         &mut self,
-        primitive: &Primitive,
-        transform: &Affine,
-        has_colors: bool,
+        all: &Attributes<'_>,
+        copies: &[Shown],
     ) -> Result<Option<Value>, String> {
-        let Some((all, positions)) = Attributes::of(self.document, primitive)? else {
-            return Ok(None);
-        };
-        let turning = Turning::of(transform);
-        let triangles =
-            all.triangles()?.into_iter().map(|corners| turning.wound(corners).map(|at| at as u32));
-        let indices: Vec<_> = triangles.flatten().collect();
-        if indices.is_empty() {
+        let triangles = all.triangles()?;
+        if triangles.is_empty() {
             return Ok(None);
         }
+        // Primitives may share accessors, of which each draws only a part.
+        let used = Vec::from_iter(BTreeSet::from_iter(triangles.as_flattened().iter().copied()));
+        let turnings = Vec::from_iter(copies.iter().map(|one| Turning::of(&one.transform)));
+        let vertices = || (0..copies.len()).flat_map(|copy| used.iter().map(move |&at| (copy, at)));
+        let indices = turnings.iter().enumerate().flat_map(|(copy, turning)| {
+            let (first, used) = (copy * used.len(), &used);
+            let corners = triangles.iter().flat_map(|&corners| turning.wound(corners));
+            corners.map(move |at| (first + used.partition_point(|&other| other < at)) as u32)
+        });
+        let indices = Vec::from_iter(indices);
+
         let glb = &mut *self.glb;
-        let place = |&position: &[f32; 3]| {
-            transform.point(position.map(f64::from)).map(|meters| meters as f32)
+        let place = |(copy, at): (usize, usize)| {
+            copies[copy].transform.point(all.positions[at]).map(|meters| meters as f32)
         };
-        let mut attributes = json!({ "POSITION": glb.attribute(positions.iter().map(place)) });
-        if let Some(normals) = all.get::<3>("NORMAL")? {
-            attributes["NORMAL"] = glb
-                .attribute(
-                    normals
-                        .iter()
-                        .map(|normal| turning.normal(normal).normalize_or(Vec3::Y).into()),
-                )
-                .into();
-        }
-        if let Some(tangents) = all.get::<4>("TANGENT")? {
-            let side = |tangent: &[f32; 4]| {
-                if (tangent[3] < 0.0) == turning.is_mirrored { 1.0 } else { -1.0 }
+        let mut attributes = json!({ "POSITION": glb.attribute(vertices().map(place)) });
+        if let Some(normals) = all.normals()? {
+            let turned = |(copy, at): (usize, usize)| {
+                turnings[copy].normal(&normals[at]).normalize_or(Vec3::Y).into()
             };
-            let turned = |tangent: &[f32; 4]| {
-                turning.way(tangent).normalize_or(Vec3::X).extend(side(tangent)).into()
-            };
-            attributes["TANGENT"] = glb.attribute::<4>(tangents.iter().map(turned)).into();
+            attributes["NORMAL"] = glb.attribute::<3>(vertices().map(turned)).into();
         }
-        if let Some(colors) = all.colors()?.filter(|_| has_colors) {
-            attributes["COLOR_0"] = glb.attribute(colors).into();
+        if let Some(tangents) = all.directions("TANGENT")? {
+            let turned = |(copy, at): (usize, usize)| {
+                let (turning, tangent) = (&turnings[copy], &tangents[at]);
+                let side = if (tangent[3] < 0.0) == turning.is_mirrored { 1.0 } else { -1.0 };
+                turning.way(tangent).normalize_or(Vec3::X).extend(side).into()
+            };
+            attributes["TANGENT"] = glb.attribute::<4>(vertices().map(turned)).into();
+        }
+        if let Some(colors) = all.colors(0)?.filter(|_| self.is_tinted) {
+            attributes["COLOR_0"] = glb.attribute(vertices().map(|(_, at)| colors[at])).into();
         }
         for name in (0..).map(|set| format!("TEXCOORD_{set}")) {
             let Some(uvs) = all.get::<2>(&name)? else { break };
-            attributes[name] = glb.attribute(uvs).into();
+            attributes[name] = glb.attribute(vertices().map(|(_, at)| uvs[at])).into();
         }
         let mut copy = json!({ "attributes": attributes, "indices": glb.indices(&indices) });
-        if let Some(material) = primitive.material {
+        if let Some(material) = all.primitive.material {
             copy["material"] = self.item("materials", &material.value().into())?.into();
         }
         Ok(Some(copy))
     }
 }
 
+/// Keeps a material to what stands alone, and to what today's importers read.
+fn modernize(material: &mut Value) {
+    if let Some(base) = converted_base(material) {
+        material["pbrMetallicRoughness"] = base;
+    }
+    let Some(keys) = material.as_object_mut() else { return };
+    if let Some(Value::Object(extensions)) = keys.get_mut("extensions") {
+        // The others name materials and packets of metadata that are not copied.
+        extensions
+            .retain(|name, _| ![SPECULAR_GLOSSINESS, LEVELS, "KHR_xmp_json_ld"].contains(&&**name));
+        if extensions.is_empty() {
+            keys.shift_remove("extensions");
+        }
+    }
+}
+
 impl Glb {
-    /// Adds a mesh. Vertex colors that hold wind data must be left out, or they would tint it.
+    /// Adds a mesh. Vertex colors that hold wind data are left out, or they would tint it.
     pub(crate) fn transplant(
         &mut self,
         name: &str,
         file: &MeshFile,
-        has_colors: bool,
+        colors: WindColors,
     ) -> Result<usize, Error> {
-        let (document, mut primitives) = (&file.document, Vec::new());
-        let mut transplant = Transplant { glb: self, document, places: BTreeMap::new() };
-        let copied = file.shown.iter().try_for_each(|shown| {
-            for primitive in &document.get(shown.mesh, "mesh")?.primitives {
-                primitives.extend(transplant.primitive(primitive, &shown.transform, has_colors)?);
+        let (MeshFile { document, shown, .. }, mut primitives) = (file, Vec::new());
+        let mut copy = || {
+            if file.has_copies {
+                check_size(document, shown)?;
             }
-            Ok(())
-        });
-        copied.map_err(|cause| file.refuse(cause))?;
+            let is_tinted = colors.channels() == [None; 4]
+                || ColorSets::of(document, shown, colors).is_ok_and(|sets| sets.is_tinted());
+            let mut transplant =
+                Transplant { glb: self, document, is_tinted, places: BTreeMap::new() };
+            each_in_order(document, shown, |all, copies| {
+                primitives.extend(transplant.primitive(all, copies)?);
+                Ok(())
+            })
+        };
+        copy().map_err(|cause| file.refuse(cause))?;
         match primitives.is_empty() {
             true => Err(file.refuse("its scene has no triangles".to_owned())),
             false => Ok(self.push("meshes", json!({ "name": name, "primitives": primitives }))),

@@ -1,0 +1,99 @@
+//! Which set of a mesh's vertex colors holds its wind data, and which tints it.
+
+use std::collections::BTreeSet;
+
+use gltf::json::mesh::Semantic;
+use gltf::json::validation::Checked;
+
+use super::document::Document;
+use super::scene::{Shown, each_primitive, listed};
+use crate::Channel;
+
+/// The channels of a mesh's vertex colors that hold wind data. Those colors then do not tint it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WindColors {
+    /// The weight of branch 1.
+    pub branch1: Option<Channel>,
+    /// The weight of branch 2.
+    pub branch2: Option<Channel>,
+    /// The phase of both.
+    pub phase: Option<Channel>,
+    /// The ripple's weight.
+    pub ripple: Option<Channel>,
+    /// Which of the file's sets of colors: 1 for `COLOR_1`. Default: the first that is not all white.
+    pub set: Option<u32>,
+}
+
+impl WindColors {
+    pub(crate) fn channels(&self) -> [Option<Channel>; 4] {
+        [self.branch1, self.branch2, self.phase, self.ripple]
+    }
+}
+
+/// What a mesh's sets of colors are for.
+#[derive(Default)]
+pub(super) struct ColorSets {
+    /// The one with wind data.
+    pub(super) wind: Option<u32>,
+    /// Why another may have been meant.
+    pub(super) doubt: Option<String>,
+}
+
+fn names(sets: &BTreeSet<u32>) -> String {
+    listed(sets.iter().map(|set| format!("COLOR_{set}")))
+}
+
+impl ColorSets {
+    pub(super) fn of(
+        document: &Document,
+        shown: &[Shown],
+        colors: WindColors,
+    ) -> Result<Self, String> {
+        if colors.channels() == [None; 4] {
+            return Ok(Self::default());
+        }
+        // Blender writes a white `COLOR_0` ahead of the colors that no material uses.
+        let (mut present, mut painted) = (BTreeSet::new(), BTreeSet::new());
+        each_primitive(
+            document,
+            shown,
+            |all| {
+                let sets = all.primitive.attributes.keys().filter_map(|key| match key {
+                    Checked::Valid(Semantic::Colors(set)) => Some(*set),
+                    _ => None,
+                });
+                let is_white =
+                    |colors: Vec<[f32; 4]>| colors.iter().all(|color| *color == [1.0; 4]);
+                sets.map(|set| Ok((set, all.colors(set)?.is_none_or(is_white)))).collect()
+            },
+            |sets, _| {
+                present.extend(sets.iter().map(|&(set, _)| set));
+                painted.extend(sets.iter().filter(|(_, is_white)| !is_white).map(|&(set, _)| set));
+                Ok(())
+            },
+        )?;
+        let Some(&first) = painted.first().or(present.first()) else {
+            return Err("`wind_colors` names channels, but it has no vertex colors".to_owned());
+        };
+        let set = colors.set.unwrap_or(first);
+        if !present.contains(&set) {
+            return Err(format!(
+                "`set` in `wind_colors` is {set}, but it has only {}",
+                names(&present)
+            ));
+        }
+        let doubt = (colors.set.is_none() && painted.len() > 1).then(|| {
+            format!(
+                "has paint in {}, and its wind is read from COLOR_{set}; give `set` in `wind_colors` the number that is meant",
+                names(&painted)
+            )
+        });
+        Ok(Self { wind: Some(set), doubt })
+    }
+
+    /// Whether `COLOR_0` is a color, as glTF has it.
+    pub(super) fn is_tinted(&self) -> bool {
+        self.wind != Some(0)
+    }
+}
