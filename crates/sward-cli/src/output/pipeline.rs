@@ -45,10 +45,29 @@ impl Tally {
 /// Where the instances go, beside being counted.
 pub(super) enum Sink<'a, 'world> {
     Nowhere,
+    /// They are only counted, with no tally, until there are more than a scene may have.
+    Counted(&'a SceneCount),
     Csv(InstancesCsv, InOrder<'a>),
     Scene(&'a Mutex<Export<'world>>),
     /// For the shown instances, and for the hidden.
     Map([Coverage<'a>; 2]),
+}
+
+/// The instances that a scene would have so far.
+pub(super) struct SceneCount {
+    instances: AtomicU64,
+    are_plain_nodes: bool,
+}
+
+impl SceneCount {
+    pub(super) fn new(are_plain_nodes: bool) -> Self {
+        Self { instances: AtomicU64::new(0), are_plain_nodes }
+    }
+
+    pub(super) fn add(&self, more: usize) -> io::Result<()> {
+        let before = self.instances.fetch_add(more as u64, Ordering::Relaxed);
+        Export::check_count(before + more as u64, self.are_plain_nodes)
+    }
 }
 
 /// Lets threads write their runs of chunks in the order of the chunks.
@@ -140,6 +159,10 @@ pub(super) fn layer(
                 };
                 let chunk = chunk.expect("a settled world holds all that is around its viewer");
                 tally.scatter_time += start.elapsed();
+                if let Sink::Counted(count) = sink {
+                    count.add(chunk.batches().map(|batch| batch.instances().len()).sum())?;
+                    continue;
+                }
                 tally.cells += chunk.cells() as u64;
                 for batch in chunk.batches() {
                     tally.instances += batch.instances().len() as u64;
@@ -147,7 +170,7 @@ pub(super) fn layer(
                     tally.digest.add_batch(&batch);
                 }
                 match sink {
-                    Sink::Nowhere => {}
+                    Sink::Nowhere | Sink::Counted(_) => {}
                     Sink::Csv(csv, _) => csv.append_chunk(chunk.batches(), &mut text),
                     Sink::Scene(export) => {
                         let mut export = export.lock().unwrap_or_else(PoisonError::into_inner);

@@ -4,10 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use sward::{Region, Rules};
+use sward::{Grower, LayerPreview, Region, Rules};
 use sward_io::{Axes, Export, HeightmapDef, HeightmapFormat};
 
-use super::{Scene, file};
+use super::pipeline::{self, SceneCount, Sink};
+use super::{Progress, Scene, Source, file};
+use crate::args::{Format, Output, RunArgs};
 use crate::outcome::Failure;
 
 /// Around a point, it reaches as far as the farthest layer does.
@@ -23,6 +25,31 @@ fn rect_of(region: Region, rules: &Rules) -> [f64; 4] {
 }
 
 impl Scene<'_> {
+    /// Refuses a glTF or USD scene with too many instances, before any is kept. Growing them twice
+    /// costs little beside writing them.
+    pub(super) fn check_size(
+        &self,
+        layers: &[LayerPreview],
+        args: &RunArgs,
+    ) -> Result<(), Failure> {
+        let Some(Output { path, format: Format::Glb | Format::Usda }) = &args.output else {
+            return Ok(());
+        };
+        let count = SceneCount::new(args.plain_nodes);
+        let source = if self.source == Source::Resident { self.source } else { Source::Grown };
+        let mut growers = Vec::from_iter((0..args.threads()).map(|_| Grower::new()));
+        let chunks = layers.iter().map(LayerPreview::chunk_count).sum();
+        let counted = Progress::during("Counting", chunks, |progress| {
+            self.groups.iter().try_for_each(|group| count.add(group.shown.len()))?;
+            layers.iter().try_for_each(|layer| {
+                let sink = Sink::Counted(&count);
+                pipeline::layer((layer, self.world, source), &mut growers, &sink, progress)
+                    .map(drop)
+            })
+        });
+        counted.map_err(|error| Failure::writing(path, error))
+    }
+
     /// Around a point, it takes in every placed instance too.
     pub(super) fn rect(&self) -> [f64; 4] {
         let placed = self

@@ -9,9 +9,6 @@ use super::{Export, Square};
 use crate::mesh::Glb;
 use crate::{Look, MeshFile};
 
-/// Each takes some 250 bytes of JSON, and importers give up long before this.
-const MOST_PLAIN_NODES: usize = 2_000_000;
-
 impl Export<'_> {
     /// Writes a `.glb` file with `EXT_mesh_gpu_instancing`. Each layer or group is a node, with
     /// children named as in "forest: pine".
@@ -22,12 +19,7 @@ impl Export<'_> {
     /// The same with a node for each instance, for importers without that extension. Its id is
     /// `sward_id` in its `extras`. There may be 2 million.
     pub fn write_plain_glb(&self, file: &mut dyn Write) -> io::Result<()> {
-        if self.count > MOST_PLAIN_NODES {
-            let count = self.count;
-            return Err(io::Error::other(format!(
-                "{count} instances are more than the {MOST_PLAIN_NODES} that may be plain nodes"
-            )));
-        }
+        Self::check_count(self.count as u64, true)?;
         self.glb(true, file)
     }
 

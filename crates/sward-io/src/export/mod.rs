@@ -18,7 +18,9 @@ use sward_plants::Model;
 pub use self::csv::{InstancesCsv, check_csv_name};
 use crate::WorldFile;
 
-const MOST_INSTANCES: usize = 20_000_000;
+const MOST_INSTANCES: u64 = 20_000_000;
+/// Each takes some 250 bytes of JSON, and importers give up long before this.
+const MOST_PLAIN_NODES: u64 = 2_000_000;
 /// Positions are written from the middle of a square this wide, so 32 bits hold them to 0.5 mm.
 const SQUARE: f64 = 16_384.0;
 
@@ -66,17 +68,29 @@ impl<'a> Export<'a> {
         Self { world, instances: BTreeMap::new(), count: 0, terrain: None }
     }
 
+    /// Whether a scene may have this many instances: 20 million, or 2 million as plain nodes. A
+    /// caller that counts first can refuse a region before it takes any memory.
+    pub fn check_count(instances: u64, are_plain_nodes: bool) -> io::Result<()> {
+        let (most, kind) = match are_plain_nodes {
+            true => (MOST_PLAIN_NODES, " as plain nodes"),
+            false => (MOST_INSTANCES, ""),
+        };
+        match instances > most {
+            true => Err(io::Error::other(format!(
+                "a scene may have at most {most} instances{kind}; take a smaller region, or write a CSV"
+            ))),
+            false => Ok(()),
+        }
+    }
+
     fn add(
         &mut self,
         name: &str,
         mesh: &str,
         more: impl ExactSizeIterator<Item = (Transform, f32)>,
     ) -> io::Result<()> {
-        if self.count + more.len() > MOST_INSTANCES {
-            return Err(io::Error::other(format!(
-                "a scene may have at most {MOST_INSTANCES} instances; take a smaller region, or write a CSV"
-            )));
-        } else if more.len() > 0 {
+        Self::check_count((self.count + more.len()) as u64, false)?;
+        if more.len() > 0 {
             self.count += more.len();
             let list = self
                 .instances
