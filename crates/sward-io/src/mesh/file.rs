@@ -36,6 +36,9 @@ pub struct MeshDef {
     pub height: Option<f64>,
     /// Where its pivot is. Default: as in the file, with a warning if that is beside the mesh.
     pub pivot: Option<Pivot>,
+    /// Whether it has every copy that `EXT_mesh_gpu_instancing` makes, or only one. Default: every
+    /// copy beside nodes that are not instanced, and else one, with a warning.
+    pub instancing: Option<bool>,
 }
 
 crate::choices! {
@@ -171,7 +174,7 @@ impl MeshFile {
         let (mut nodes, left_out) = (selection.shown()?, selection.left_out());
         // Beside other nodes, copies are parts of the mesh, such as leaves. Alone they may be a level.
         let instanced = nodes.iter().filter(|one| is_instanced(&document, one)).count();
-        let has_copies = instanced > 0 && instanced < nodes.len();
+        let has_copies = instanced > 0 && def.instancing.unwrap_or(instanced < nodes.len());
         let mut shown =
             if has_copies { instancing::copies(&document, &nodes)? } else { nodes.clone() };
         let [low, high] = measure(&document, &shown)?;
@@ -212,8 +215,8 @@ impl MeshFile {
                 format!("is {height:.0} m tall with its `scale`; its skin sets its size, and not its node's transform"),
             ),
             (
-                instanced > 0 && !has_copies,
-                format!("its {INSTANCING} is not applied: the mesh is one copy"),
+                instanced > 0 && !has_copies && def.instancing.is_none(),
+                format!("its {INSTANCING} is not applied: the mesh is one copy; set `instancing` to true for all of them, or to false if that is meant"),
             ),
         ];
         let mixed_levels = selection.mixed_levels.map(|pair| {

@@ -109,6 +109,6 @@ impl Imprint {
         mesh: Index<Mesh>,
     ) -> Result<Option<Affine>, String> {
         let fit = self.shape.onto(&Shape::of(level, mesh)?);
-        Ok(fit.map(|fit| fit.after(&self.undo)))
+        Ok(fit.map(|fit| if fit == Affine::IDENTITY { self.undo } else { fit.after(&self.undo) }))
     }
 }

@@ -32,7 +32,7 @@ fn is_number(word: &str) -> bool {
 /// Without what Blender and Unity add to the name of a copy: `.001` and ` (1)`.
 fn original(name: &str) -> &str {
     let split = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-    let split = split.or_else(|| name.rsplit_once('.'));
+    let split = split.or_else(|| name.rsplit_once('.').filter(|(_, number)| number.len() >= 3));
     split.filter(|(_, number)| is_number(number)).map_or(name, |(original, _)| original)
 }
 

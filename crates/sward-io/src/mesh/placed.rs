@@ -171,10 +171,10 @@ fn parts_of_the_only_mesh(selection: &Selection<'_>) -> Result<Vec<Range<usize>>
             "shows several meshes, as in the nodes {names}; set `node` to those of this group, with `*` for any text"
         ));
     }
-    let shows_it = |part: &Range<usize>| {
+    let shows_it = |part: &&Range<usize>| {
         scene.entries[part.start].shown().is_some_and(|one| meshes.contains_key(&one.mesh.value()))
     };
-    Ok(parts.iter().cloned().filter(shows_it).collect())
+    Ok(parts.iter().filter(shows_it).cloned().collect())
 }
 
 fn read(

@@ -70,8 +70,10 @@ impl<'a> Scene<'a> {
     pub(super) fn of(document: &'a Document) -> Result<Self, String> {
         let mut scene = Self { document, entries: Vec::new(), own: 0..0 };
         let mut visited = vec![false; document.root.nodes.len()];
+        // Its zeros have other signs than the identity's, and those decide the sign of a half turn.
+        let unmoved = Affine::scaled_about([0.0; 3], 1.0);
         for top in top_nodes(document)? {
-            scene.add_tree(top, Affine::IDENTITY, &mut visited)?;
+            scene.add_tree(top, unmoved, &mut visited)?;
         }
         scene.own = 0..scene.entries.len();
 
@@ -79,7 +81,7 @@ impl<'a> Scene<'a> {
         let mut levels = BTreeSet::new();
         for at in scene.own.clone() {
             let Entry { index, parent, .. } = scene.entries[at];
-            let around = parent.map_or(Affine::IDENTITY, |at| scene.entries[at].transform);
+            let around = parent.map_or(unmoved, |at| scene.entries[at].transform);
             for level in coarser_levels(document, index) {
                 if levels.insert(level.value()) && visited.get(level.value()) == Some(&false) {
                     scene.add_tree(level, around, &mut visited)?;

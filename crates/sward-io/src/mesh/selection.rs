@@ -132,6 +132,12 @@ impl<'a> Roles<'a> {
                 let known = finest.entry((stem.as_str(), spot)).or_insert(*level);
                 *known = (*level).min(*known);
             }
+            // One that is only named `Billboard` comes after any numbered level beside it.
+            if self.details[at].is_some() && *level != BILLBOARD {
+                let spot = Spot::Under(self.scene.entries[at].parent);
+                let known = finest.entry(("", spot)).or_insert(BILLBOARD);
+                *known = (BILLBOARD - 1).min(*known);
+            }
             if let Some(parent) = self.scene.entries[at].parent {
                 in_groups.entry((stem.as_str(), parent)).or_default().push(*level);
             }

@@ -77,11 +77,11 @@ impl Textures {
         });
         let source = image_of(document, index)?;
         let key = (source.value(), wrap);
-        if !self.0.contains_key(&key) {
-            let texture = decode(document, document.get(source, "image")?)
-                .map_err(|cause| format!("image {source}: {cause}"))?;
-            self.0.insert(key, texture.with_wrap(wrap).into());
+        if let Some(known) = self.0.get(&key) {
+            return Ok(known.clone());
         }
-        Ok(self.0[&key].clone())
+        let texture = decode(document, document.get(source, "image")?)
+            .map_err(|cause| format!("image {source}: {cause}"))?;
+        Ok(self.0.entry(key).or_insert(texture.with_wrap(wrap).into()).clone())
     }
 }

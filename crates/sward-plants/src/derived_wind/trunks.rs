@@ -105,7 +105,6 @@ fn standing_stems(anatomy: &Anatomy<'_>) -> Vec<Stems> {
         size.y < 0.3 * size.max_element()
     };
     let mut bases = Vec::from_iter(organs.iter().filter(|organ| organ.is_rooted && is_flat(organ)));
-    bases.retain(|base| !base.has_leaf || !base.is_sheet);
     bases.sort_by(|a, b| b.piece.size().total_cmp(&a.piece.size()));
     bases.truncate(MOST_BASES);
 
