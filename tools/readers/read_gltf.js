@@ -8,8 +8,8 @@ const bytes = new Uint8Array(readFileSync(process.argv[2]));
 const { issues } = await validator.validateBytes(bytes, { maxIssues: 1000 });
 const complaints = issues.messages.filter((issue) => issue.severity < 2).map((issue) => issue.code);
 
-// Node decodes no images. The validator has checked them.
-const blankTextures = () => ({ name: "blank", loadTexture: async () => new Texture() });
+// Node decodes no images. The validator has checked them. By its name, this replaces the reader of WebP too.
+const blankTextures = () => ({ name: "EXT_texture_webp", loadTexture: async () => new Texture() });
 const { scene, parser } = await new GLTFLoader().register(blankTextures).parseAsync(bytes.buffer, "");
 scene.updateMatrixWorld(true);
 

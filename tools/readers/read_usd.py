@@ -41,6 +41,8 @@ def main() -> None:
     complaints = [error.GetMessage() for error in errors]
     if (UsdGeom.GetStageMetersPerUnit(stage), UsdGeom.GetStageUpAxis(stage)) != (1, "Y"):
         complaints.append("it is not in meters with Y up")
+    wraps: set[tuple[str, ...]] = set()
+    colors: set[tuple[float, ...]] = set()
     boxes, found, textures = UsdGeom.BBoxCache(Usd.TimeCode.Default(), ["default"]), [], set()
     for prim in stage.Traverse():
         if prim.IsA(UsdGeom.PointInstancer):
@@ -52,9 +54,12 @@ def main() -> None:
         elif prim.IsA(UsdGeom.Mesh):
             if not UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0]:
                 complaints.append(f"{prim} has no material")
+            colors.update(map(tuple, UsdGeom.Mesh(prim).GetDisplayColorAttr().Get() or []))
         elif file := prim.GetAttribute("inputs:file"):
             textures.add(file.Get().resolvedPath)
-    print(json.dumps({"complaints": complaints, "instances": found, "textures": sorted(textures)}))
+            wraps.add(tuple(prim.GetAttribute(f"inputs:wrap{axis}").Get() for axis in "ST"))
+    looks = {"textures": sorted(textures), "wraps": sorted(wraps), "colors": sorted(colors)}
+    print(json.dumps({"complaints": complaints, "instances": found, **looks}))
 
 
 main()

@@ -1,5 +1,8 @@
 //! The generator, derived wind data, levels of detail and mips.
 
+#[path = "plants/groves.rs"]
+mod groves;
+
 use std::collections::HashMap;
 
 use glam::Vec3;

@@ -251,3 +251,75 @@ fn an_empty_scene_is_valid_and_a_name_that_is_a_formula_stays_text() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_scene_past_its_limit_is_refused_before_its_instances_take_memory() {
+    // The first layer alone is within the limit, and would take 900 MB.
+    let layer = |name| {
+        format!(
+            "[[layers]]\nname = '{name}'\npattern = 'square'\nspacing = 1\nmeshes = [{{ mesh = 'm' }}]\n"
+        )
+    };
+    let folder = Folder::with(&format!(
+        "format = 1\nground.flat = 0\nmeshes.m.size = [1, 1, 1]\n{}{}",
+        layer("a"),
+        layer("b")
+    ));
+    for (flags, limit) in [
+        ("-o a.glb", " 20000000 "),
+        ("-o a.usda", " 20000000 "),
+        ("--plain-nodes -o a.glb", " 2000000 "),
+    ] {
+        let run = folder.shell(&format!(
+            "ulimit -d 150000; $0 bake world.toml --threads 2 --region 0,0,4000,4000 {flags}"
+        ));
+        assert!(run.status == 1 && run.stderr.contains(limit), "{flags}: {}", run.stderr);
+    }
+    assert_eq!(folder.names(), ["world.toml"]);
+}
+
+#[test]
+fn only_the_finest_level_of_a_mesh_is_exported() {
+    let Some(case) = sward_scenes::shared("cases/lods-in-one-file") else { return };
+    let folder = Folder::with("");
+    let world = case.join("world.toml");
+    let mut bake = std::process::Command::new(env!("CARGO_BIN_EXE_sward"));
+    assert_eq!(
+        folder.execute(bake.arg("bake").arg(world).args(["--plain-nodes", "-o", "a.glb"])).status,
+        0
+    );
+    let found = folder.json("inspect a.glb");
+    assert!(found["triangles"] == 96 && found["bounds_max"] == serde_json::json!([1.5, 6.0, 1.5]));
+}
+
+#[test]
+fn check_opens_the_textures_that_a_picture_or_an_export_would() {
+    let Some(meshes) = sward_scenes::shared("data/meshes") else { return };
+    let world = "format = 1\nground.flat = 0\nmeshes.box.size = [1, 1, 1]\nmeshes.tile.file = 'tile.glb'\n[[layers]]\nname = 'a'\nmeshes = [{ mesh = 'tile' }]";
+    let folder = Folder::with(world);
+    let copy = |from: &str, to: &str| {
+        let to = folder.0.path().join(to);
+        std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+        std::fs::write(to, std::fs::read(meshes.join(from)).unwrap()).unwrap();
+    };
+    copy("kenney/grass-trees.glb", "tile.glb");
+    let run = folder.run("check world.toml");
+    assert!(
+        run.status == 1 && run.stderr.contains("colormap.png: cannot be read"),
+        "{}",
+        run.stderr
+    );
+
+    folder.write("unused.toml", &world.replace("mesh = 'tile'", "mesh = 'box'"));
+    let run = folder.run("check unused.toml");
+    assert!(
+        run.status == 0 && run.stderr.contains("warning: as the mesh \"tile\""),
+        "{}",
+        run.stderr
+    );
+
+    copy("kenney/Textures/colormap.png", "Textures/colormap.png");
+    assert_eq!(folder.json("check world.toml")["problems"], Value::Array(Vec::new()));
+    assert_eq!(folder.run("bake world.toml -o Textures/colormap.png").status, 1);
+}

@@ -244,3 +244,20 @@ fn the_window_sculpts_undoes_reloads_saves_its_panels_and_quits() {
         serde_json::from_str::<Value>(&plain).unwrap()["digest"]
     );
 }
+
+#[test]
+fn the_cases_of_textures_and_colors_are_drawn_as_their_twins() {
+    let Some(cases) = sward_scenes::shared("cases").filter(|_| has_driver()) else { return };
+    let folder = Folder::with("");
+    for case in ["spec-gloss", "webp", "clamp-sampler", "second-colors"] {
+        let [ours, twin] = ["world", "twin"].map(|name| {
+            let mut render = Command::new(env!("CARGO_BIN_EXE_sward"));
+            render.arg("render").arg(cases.join(format!("{case}/{name}.toml")));
+            let run =
+                folder.execute(render.args(["--size", "160x120", "--time", "10", "-o", "a.png"]));
+            assert_eq!(run.status, 0, "{}", run.stderr);
+            folder.picture("a.png").into_raw()
+        });
+        assert!(ours.iter().zip(twin).all(|(own, other)| own.abs_diff(other) < 12), "{case}");
+    }
+}

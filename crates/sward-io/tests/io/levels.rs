@@ -1,5 +1,7 @@
 //! A glTF file with several things in it: as meshes, as ground and as placed instances.
 
+mod parts;
+
 use serde_json::{Value, json};
 use sward::Transform;
 use sward_io::WorldFile;

@@ -1,3 +1,10 @@
+//! A glTF file as a mesh.
+
+pub(crate) mod building;
+mod compression;
+pub(crate) mod parts;
+pub(crate) mod poses;
+
 use crate::open_mesh;
 use base64::Engine;
 use serde_json::{Value, json};

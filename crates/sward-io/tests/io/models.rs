@@ -1,5 +1,8 @@
 //! glTF files as models, and models as glTF files.
 
+mod looks;
+mod trees;
+
 use std::collections::HashMap;
 
 use glam::Vec3;

@@ -147,3 +147,50 @@ fn a_bender_and_a_blast_move_the_grass_that_they_reach_and_no_other() {
         "{trodden:?} {blasted:?}"
     );
 }
+
+#[test]
+fn a_wrapped_texture_is_drawn_as_one_that_has_those_pixels_written_out() {
+    use sward_plants::{Level, Material, Part, Texture, Vertex, Wrap};
+    // A card 2 m square whose texture, of 32 pixels a side, covers its middle ninth.
+    let pixel = |[x, y]: [i32; 2]| if x < 8 || y >= 24 { [230, 20, 20, 255] } else { [0; 4] };
+    let card = |side: i32, span: [f32; 2], wrap: [Wrap; 2], pixel: &dyn Fn([i32; 2]) -> [u8; 4]| {
+        let pixels = (0..side * side).map(|at| pixel([at % side, at / side])).collect();
+        let mut material = Material::default();
+        material.texture =
+            Some(Texture::new([side as u32; 2], pixels).unwrap().with_wrap(wrap).into());
+        material.cutoff = 0.5;
+        let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[x, y]: [usize; 2]| {
+            let mut vertex =
+                Vertex::new([2.0 * x as f32 - 1.0, 2.0 * y as f32, 0.0], [0.0, 0.0, 1.0]);
+            vertex.uv = [span[x], span[1 - y]];
+            vertex
+        });
+        Model::new(
+            vec![material],
+            Level::new(corners.into(), vec![Part::new(0, vec![0, 1, 2, 0, 2, 3])]),
+        )
+    };
+    let Some(mut studio) = Studio::new([128, 128], &[]) else { return };
+    let mut layer = lone("card");
+    layer.rotate = false;
+    let mut world = world_of(vec![Mesh::from_size("card", [2.0; 3])], vec![layer], flat(), 0.0);
+    let mut draw = |model: Model| {
+        studio.screen.renderer.set_model("card", &model).unwrap();
+        studio.first(&mut world, View::new([0.0, 1.0, 3.0], [0.0, 1.0, 0.0])).pixels
+    };
+    let repeated = draw(card(32, [-1.0, 2.0], [Wrap::Repeat; 2], &pixel));
+    for wrap in
+        [[Wrap::Clamp, Wrap::Mirror], [Wrap::Mirror, Wrap::Repeat], [Wrap::Repeat, Wrap::Clamp]]
+    {
+        let fold = |at: i32, wrap: Wrap| match wrap {
+            Wrap::Clamp => at.clamp(0, 31),
+            Wrap::Mirror => at.rem_euclid(64).min(63 - at.rem_euclid(64)),
+            _ => at.rem_euclid(32),
+        };
+        let written_out = |at: [i32; 2]| pixel([0, 1].map(|axis| fold(at[axis] - 48, wrap[axis])));
+        let ours = draw(card(32, [-1.0, 2.0], wrap, &pixel));
+        let wanted = draw(card(128, [0.125, 0.875], [Wrap::Repeat; 2], &written_out));
+        let [apart, unwrapped] = [&wanted, &repeated].map(|other| differing(&ours, other));
+        assert!(apart < 0.01 && unwrapped > 0.04, "{wrap:?}: {apart} {unwrapped}");
+    }
+}
