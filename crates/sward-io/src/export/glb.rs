@@ -7,10 +7,7 @@ use serde_json::json;
 
 use super::{Export, Square};
 use crate::mesh::Glb;
-use crate::{Look, MeshFile, WindColors};
-
-/// Each takes some 250 bytes of JSON, and importers give up long before this.
-const MOST_PLAIN_NODES: usize = 2_000_000;
+use crate::{Look, MeshFile};
 
 impl Export<'_> {
     /// Writes a `.glb` file with `EXT_mesh_gpu_instancing`. Each layer or group is a node, with
@@ -22,12 +19,7 @@ impl Export<'_> {
     /// The same with a node for each instance, for importers without that extension. Its id is
     /// `sward_id` in its `extras`. There may be 2 million.
     pub fn write_plain_glb(&self, file: &mut dyn Write) -> io::Result<()> {
-        if self.count > MOST_PLAIN_NODES {
-            let count = self.count;
-            return Err(io::Error::other(format!(
-                "{count} instances are more than the {MOST_PLAIN_NODES} that may be plain nodes"
-            )));
-        }
+        Self::check_count(self.count as u64, true)?;
         self.glb(true, file)
     }
 
@@ -35,8 +27,7 @@ impl Export<'_> {
     fn add_mesh(&self, glb: &mut Glb, name: &str) -> io::Result<Vec<usize>> {
         if let Some(Look::File { path, def, colors }) = self.world.looks.get(name) {
             let file = MeshFile::open_in(&self.world.storage, path, def);
-            let copied =
-                file.and_then(|file| glb.transplant(name, &file, *colors == WindColors::default()));
+            let copied = file.and_then(|file| glb.transplant(name, &file, *colors));
             return Ok(vec![copied.map_err(|error| io::Error::other(error.summary()))?]);
         }
         let model = self.model(name)?;
