@@ -67,6 +67,36 @@ fn of_header(text: &str) -> BTreeSet<String> {
     lines
 }
 
+fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| word.starts_with(char::is_alphabetic))
+}
+
+/// The name of the thing that a line of a list is about. That of an `impl` is its type.
+fn subject(line: &str) -> String {
+    let mut depth = 0;
+    let without_generics = String::from_iter(line.chars().filter(|&c| {
+        depth += i32::from(c == '<');
+        let is_outside = depth == 0;
+        depth -= i32::from(c == '>' && depth > 0);
+        is_outside
+    }));
+    let ends = ["(", ": ", " where ", " = "].iter().filter_map(|end| without_generics.find(end));
+    let mut head = words(&without_generics[..ends.min().unwrap_or(without_generics.len())]);
+    let name = if line.starts_with("#define") { head.nth(1) } else { head.next_back() };
+    name.unwrap_or_default().to_owned()
+}
+
+/// Whether an entry of the changelog's first section has an upgrade step, and names the line's subject
+/// as code.
+fn has_upgrade_step(line: &str, changelog: &str) -> bool {
+    let newest = changelog.split("\n## ").nth(1).unwrap_or_default();
+    let steps = newest.split("\n- ").filter(|entry| entry.contains("Upgrade:"));
+    let code = steps.flat_map(|entry| entry.split('`').skip(1).step_by(2));
+    let subject = subject(line);
+    code.flat_map(words).any(|word| word == subject)
+}
+
 pub(crate) const AS_RUSTDOC: &str = "SWARD_AS_RUSTDOC";
 
 /// Stands in for rustdoc, whose JSON is unstable. Build scripts watch the variable that allows it, so
@@ -76,7 +106,7 @@ pub(crate) fn rustdoc(args: &[String]) -> Result<(), String> {
     run(crate::command("rustdoc", flags).args(args).env("RUSTC_BOOTSTRAP", "1"))
 }
 
-/// Builds the docs, which must have no warning. With `adds`, records what is new.
+/// Builds the docs, which must have no warning. With `adds`, records what has changed.
 pub(crate) fn check(adds: bool) -> Result<(), String> {
     // With the examples, its dependencies are those that clippy has checked already.
     let mut doc = cargo("doc --workspace --no-deps --lib --examples --quiet");
@@ -86,6 +116,7 @@ pub(crate) fn check(adds: bool) -> Result<(), String> {
         std::fs::read_to_string(format!("{ROOT}/{path}"))
             .map_err(|error| format!("{path}: {error}"))
     };
+    let changelog = read("CHANGELOG.md")?;
     let header = ("sward_c", read("crates/sward-c/include/sward.h").map(|text| of_header(&text)));
     for (name, now) in CRATES.map(|name| (name, of_crate(name))).into_iter().chain([header]) {
         let (path, now) = (format!("api/{name}.txt"), now?);
@@ -93,16 +124,20 @@ pub(crate) fn check(adds: bool) -> Result<(), String> {
         let listed = |lines: Vec<&String>| {
             String::from_iter(lines.into_iter().map(|line| format!("{line}\n")))
         };
-        let [lost, new] = [recorded.difference(&now), now.difference(&recorded)]
-            .map(|lines| listed(lines.collect()));
+        let lost = recorded.difference(&now).filter(|line| !has_upgrade_step(line, &changelog));
+        let lost = listed(lost.collect());
+        let changed = listed(recorded.symmetric_difference(&now).collect());
         if !lost.is_empty() {
-            return Err(format!("{path} promises these, and programs may use them:\n{lost}"));
+            return Err(format!(
+                "{path} promises these, and programs may use them. Keep them, or name each in an \
+                 upgrade step in the first section of CHANGELOG.md:\n{lost}"
+            ));
         } else if adds {
             std::fs::write(format!("{ROOT}/{path}"), listed(now.iter().collect()))
                 .map_err(|error| error.to_string())?;
-        } else if !new.is_empty() {
+        } else if !changed.is_empty() {
             return Err(format!(
-                "{path} lacks these. To promise them for good, run `cargo xtask api`:\n{new}"
+                "{path} and the code differ in these. To record them, run `cargo xtask api`:\n{changed}"
             ));
         }
     }
@@ -119,4 +154,23 @@ fn a_header_may_grow_at_the_end_of_a_struct_and_nowhere_else() {
     assert!(
         !keeps("int a;", "int c;\nint a;") && !keeps("= 1", "= 2") && !keeps("int b)", "long b)")
     );
+}
+
+#[test]
+fn a_loss_needs_an_upgrade_step_in_the_newest_section() {
+    let lines = [
+        ("pub fn sward::Batch<'a>::gone<T: Copy>(&self, id: u64) -> Option<T>", "gone"),
+        ("pub sward::Placed::saved: bool", "saved"),
+        ("impl<'a> core::Clone for sward::Follow<'a>", "Follow"),
+        ("SWARD_API SwardResult sward_world_tick(SwardWorld *world);", "sward_world_tick"),
+        ("typedef struct SwardStats [03] uint64_t chunks;", "chunks"),
+        ("#define SWARD_ALL NULL", "SWARD_ALL"),
+    ];
+    for (line, name) in lines {
+        let [step, note] = ["Upgrade: call `other`.", "It is faster."]
+            .map(|end| format!("\n## Now\n\n- `It::{name}` has changed. {end}\n"));
+        assert!(has_upgrade_step(line, &step), "{line}");
+        assert!(!has_upgrade_step(line, &format!("{note}{step}")), "{line}");
+        assert!(!has_upgrade_step(line, &step.replace(name, "another")), "{line}");
+    }
 }

@@ -13,7 +13,7 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 const USAGE: &str = "cargo xtask TASK
   lint            formatting, clippy, rustdoc, licenses, and the public API against its record
-  api             records what is new in the public API, which is then promised for good
+  api             records the public API; a loss needs its upgrade step in CHANGELOG.md
   readers         installs the other programs that tests check our files with, and lints their scripts
   bindings        writes sward.h, and the C++ and C# that are made from it
   hosts           builds and runs the C, C++ and C# examples and tests, against the installed package

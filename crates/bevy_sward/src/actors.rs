@@ -4,7 +4,7 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::prelude::*;
 use sward::{Anchor, FollowEvent, FollowOverrides, Followed, Owner};
 
-use crate::world::Serial;
+use crate::world::{Serial, TickEvents};
 use crate::{Sward, places};
 
 /// This entity follows the ground as that is edited, and is hidden where it cannot stand.
@@ -177,6 +177,10 @@ pub(crate) fn track(
                     actor.authored.0,
                     &actor.authored.1,
                 )?;
+                // At its old height it has yet to follow the edits since the last tick.
+                if let Some(authored) = sward.follow().authored_actor(entity.to_bits()) {
+                    (actor.stands_on, actor.authored) = (authored.1.clone(), authored);
+                }
             }
             Ok(())
         });
@@ -220,12 +224,13 @@ pub(crate) fn untrack(
 
 pub(crate) fn apply(
     sward: If<Res<Sward>>,
+    events: Res<TickEvents>,
     mut actors: ResMut<Actors>,
     parents: Query<&ChildOf>,
     mut transforms: Query<&mut Transform>,
     mut visibilities: Query<&mut Visibility>,
 ) {
-    let told = sward.follow_events().iter().filter_map(|event| match event {
+    let told = events.follow.iter().filter_map(|event| match event {
         FollowEvent::Moved { owner: Owner::Actor(key), .. }
         | FollowEvent::Hidden { owner: Owner::Actor(key), .. }
         | FollowEvent::Restored { owner: Owner::Actor(key), .. } => Entity::try_from_bits(*key),
@@ -271,7 +276,7 @@ pub(crate) fn apply(
             }
             actor.left_at = parent * *local;
             let left = [in_the_world(entity, &actor.left_at)];
-            actor.stands_on = Anchor::on_current(sward.ground(), &left).unwrap_or_default();
+            actor.stands_on = Anchor::on_current(sward.ground(), &left).unwrap_or(Anchor::UNEDITED);
         }
     }
 }

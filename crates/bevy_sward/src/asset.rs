@@ -1,16 +1,13 @@
 //! World files as assets.
 
-use std::collections::BTreeSet;
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use bevy::asset::io::{AssetReaderError, AssetSourceId, ErasedAssetReader, Reader};
-use bevy::asset::{AssetLoader, AssetPath, AssetServerMode, LoadContext};
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
-use bevy::tasks::block_on;
-use bevy::tasks::futures_lite::StreamExt;
-use sward_io::{Files, WorldFile};
+use sward_io::WorldFile;
+
+use crate::files::{FailedLoads, SourceFiles};
 
 /// A world file, with all that it names. It is loaded anew when any of those files changes.
 #[derive(Asset, TypePath, Clone)]
@@ -53,6 +50,7 @@ impl std::fmt::Debug for SwardAsset {
 #[derive(TypePath)]
 pub(crate) struct Loader {
     server: AssetServer,
+    failed: FailedLoads,
     is_drawn: bool,
 }
 
@@ -62,54 +60,11 @@ impl Loader {
         let is_drawn = world.contains_resource::<Assets<crate::render::PlantMaterial>>();
         #[cfg(not(feature = "render"))]
         let is_drawn = false;
-        Self { server: world.resource::<AssetServer>().clone(), is_drawn }
-    }
-}
-
-/// Sward's readers do not await, so this blocks the thread that loads.
-struct SourceFiles {
-    server: AssetServer,
-    source: AssetSourceId<'static>,
-    /// The world file, which Bevy has opened itself.
-    own: (PathBuf, Arc<[u8]>),
-    read: Mutex<BTreeSet<PathBuf>>,
-}
-
-impl SourceFiles {
-    fn reader(&self, path: &Path) -> io::Result<&dyn ErasedAssetReader> {
-        if AssetPath::from_path(path).is_unapproved() {
-            return Err(io::Error::other("it is outside the folder of assets"));
+        Self {
+            server: world.resource::<AssetServer>().clone(),
+            failed: world.resource::<FailedLoads>().clone(),
+            is_drawn,
         }
-        let source = self.server.get_source(&self.source).map_err(io::Error::other)?;
-        match self.server.mode() {
-            AssetServerMode::Unprocessed => Ok(source.reader()),
-            AssetServerMode::Processed => source.processed_reader().map_err(io::Error::other),
-        }
-    }
-}
-
-impl Files for SourceFiles {
-    fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        if path == self.own.0 {
-            return Ok(self.own.1.clone());
-        }
-        let mut file = block_on(self.reader(path)?.read(path)).map_err(|error| match error {
-            AssetReaderError::NotFound(_) => {
-                io::Error::new(io::ErrorKind::NotFound, "there is no such asset")
-            }
-            _ => io::Error::other(error),
-        })?;
-        let mut bytes = Vec::new();
-        block_on(file.read_to_end(&mut bytes))?;
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
-        Ok(bytes.into())
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        let listed =
-            self.reader(folder).ok().and_then(|from| block_on(from.read_directory(folder)).ok());
-        let paths: Vec<_> = listed.map(|paths| block_on(paths.collect())).unwrap_or_default();
-        paths.iter().filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
     }
 }
 
@@ -124,22 +79,17 @@ impl AssetLoader for Loader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<SwardAsset> {
-        let (mut text, path) = (Vec::new(), context.path().path().to_owned());
+        let (mut text, path) = (Vec::new(), context.path().clone_owned());
         reader.read_to_end(&mut text).await?;
-        let files = Arc::new(SourceFiles {
-            server: self.server.clone(),
-            source: context.path().source().clone_owned(),
-            own: (path.clone(), text.into()),
-            read: default(),
-        });
-        let asset = SwardAsset::make(WorldFile::from_files(path, files.clone())?, self.is_drawn)?;
+        let files = Arc::new(SourceFiles::new(self.server.clone(), path.clone(), text.into()));
+        let asset = WorldFile::from_files(path.path(), files.clone())
+            .and_then(|file| SwardAsset::make(file, self.is_drawn));
+        self.failed.note(&files, asset.is_err());
+        let asset = asset?;
         asset.file.warnings.iter().for_each(|warning| warn!("{warning}"));
         // Bevy watches only the files that were read through the context.
-        let read = std::mem::take(&mut *files.read.lock().unwrap_or_else(PoisonError::into_inner));
-        for path in read {
-            context
-                .read_asset_bytes(AssetPath::from_path_buf(path).with_source(&files.source))
-                .await?;
+        for path in files.read_so_far() {
+            context.read_asset_bytes(path).await?;
         }
         Ok(asset)
     }

@@ -19,6 +19,7 @@ mod actors;
 mod asset;
 mod benders;
 pub mod diagnostics;
+mod files;
 mod messages;
 mod places;
 #[cfg(feature = "render")]
@@ -97,6 +98,7 @@ impl Plugin for SwardPlugin {
         let tracking = (tags::find_named, viewers::track, actors::track, benders::track);
         app.init_resource::<viewers::Viewers>()
             .init_resource::<actors::Actors>()
+            .init_resource::<world::TickEvents>()
             .init_resource::<benders::Benders>()
             .add_observer(actors::untrack)
             .add_observer(actors::regroup::<Add>)
@@ -117,10 +119,10 @@ impl Plugin for SwardPlugin {
         if app.is_plugin_added::<AssetPlugin>() {
             #[cfg(feature = "render")]
             render::build(app, schedule);
-            let loader = asset::Loader::new(app.world());
+            let loader = asset::Loader::new(app.init_resource::<files::FailedLoads>().world());
             app.init_asset::<SwardAsset>()
                 .register_asset_loader(loader)
-                .add_systems(schedule, source::start.in_set(Start));
+                .add_systems(schedule, (source::start, files::retry_failed_loads).in_set(Start));
         }
     }
 

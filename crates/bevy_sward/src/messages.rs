@@ -9,7 +9,7 @@ use sward::{BatchId, ColliderEvent, ColliderId, Event, FollowEvent, Owner, Reaso
 
 use crate::Sward;
 use crate::actors::Actors;
-use crate::world::Serial;
+use crate::world::{Serial, TickEvents};
 
 /// A world has had its first tick. What the game gave an earlier one through calls is gone, unless
 /// a save holds it and this is a reload. Components carry over by themselves.
@@ -38,6 +38,8 @@ pub struct Affected {
     pub subject: Subject,
     /// Where it last stood, or stands now.
     pub transform: Transform,
+    /// The number from 0 up to 1 that picked an instance's variant and tint, to within a 65,536th.
+    pub variation: f32,
     /// Why.
     pub reason: Reason,
     /// Whether it has only now come under its rule, as after a reload, and catches up with earlier
@@ -103,19 +105,25 @@ impl Told {
             (_, Owner::Placed(_)) => !self.registered.contains(&owner),
             _ => false,
         };
-        Some(Affected { subject, transform, reason, is_catching_up })
+        let variation = match owner {
+            Owner::Batch(_) => of.custom as f32 / 65_536.0,
+            _ => of.variation(),
+        };
+        Some(Affected { subject, transform, variation, reason, is_catching_up })
     }
 }
 
 pub(crate) fn write(
     sward: Option<Res<Sward>>,
+    events: Res<TickEvents>,
     actors: Res<Actors>,
     mut told: Local<Told>,
     mut starts: MessageWriter<WorldStarted>,
     mut follows: MessageWriter<FollowMessage>,
     mut colliders: MessageWriter<ColliderMessage>,
 ) {
-    if Sward::is_other(sward.as_deref(), &mut told.serial) {
+    let is_new = Sward::is_other(sward.as_deref(), &mut told.serial);
+    if is_new {
         let left = std::mem::take(&mut told.colliders).into_iter().map(ColliderEvent::Left);
         colliders.write_batch(left.map(ColliderMessage));
         starts.write_batch(sward.iter().map(|sward| WorldStarted { is_reload: sward.is_reload }));
@@ -125,12 +133,12 @@ pub(crate) fn write(
     }
     let Some(sward) = sward else { return };
 
-    for event in sward.events() {
+    for event in &events.batches {
         if let Event::BatchAdded(id) = *event {
             told.layers.extend(sward.batch(id).map(|batch| (id, batch.layer().key().into())));
         }
     }
-    follows.write_batch(sward.follow_events().iter().filter_map(|event| match *event {
+    follows.write_batch(events.follow.iter().filter_map(|event| match *event {
         FollowEvent::Hidden { owner, transform, reason, .. } => {
             told.affected((&sward, &actors), owner, transform, reason).map(FollowMessage::Hidden)
         }
@@ -147,18 +155,23 @@ pub(crate) fn write(
         }
         _ => None,
     }));
-    for event in sward.events() {
+    for event in &events.batches {
         if let Event::BatchRemoved(id, _) = event {
             told.layers.remove(id);
         }
     }
 
-    for event in sward.collider_events() {
-        match event {
-            ColliderEvent::Entered(collider) => _ = told.colliders.insert(collider.id),
-            ColliderEvent::Left(id) => _ = told.colliders.remove(id),
-            _ => {}
-        }
-        colliders.write(ColliderMessage(event.clone()));
+    // A world that was made in code may have had colliders before the plugin's first tick.
+    let mut present =
+        Vec::from_iter(is_new.then(|| sward.colliders().cloned()).into_iter().flatten());
+    present.sort_by_key(|collider| collider.id);
+    let own = if is_new { &[] } else { &events.colliders[..] };
+    for event in present.into_iter().map(ColliderEvent::Entered).chain(own.iter().cloned()) {
+        let is_news = match &event {
+            ColliderEvent::Entered(collider) => told.colliders.insert(collider.id),
+            ColliderEvent::Left(id) => told.colliders.remove(id),
+            _ => true,
+        };
+        colliders.write_batch(is_news.then_some(ColliderMessage(event)));
     }
 }

@@ -16,7 +16,7 @@ use crate::{Sward, SwardAsset};
 pub struct SwardSource {
     /// The world file.
     pub asset: Handle<SwardAsset>,
-    /// How the world works. Its budget and its wind are the file's. Default: [`Sward::world_def`].
+    /// How the world works. It has the file's budget and wind, unless this sets others. Default: [`Sward::world_def`].
     pub def: WorldDef,
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn start(
     let Some(asset) = assets.get(&source.asset).filter(|asset| !is_tried(asset)) else { return };
     started.tried = Some(asset.identity.clone());
 
-    let (mut file, def) = (asset.file().clone(), source.def.clone());
+    let (file, def) = (asset.file(), source.def.clone());
     let name = file.files.first().map_or("the world".into(), |path| path.display().to_string());
     let old = old.filter(|_| started.running == Some(source.asset.id()));
     let begun = match &old {

@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPool};
-use sward::{Executor, Task, Workers, WorldDef};
+use sward::{ColliderEvent, Event, Executor, FollowEvent, Task, Workers, WorldDef};
 
 /// The running world, with all its calls: edits, removals, queries, saves and the wind.
 ///
 /// A [`SwardSource`](crate::SwardSource) inserts it, or the game does. The plugin ticks it, so the
-/// game must not. The game may [settle](sward::World::settle) it, if it then leaves the events for
-/// the plugin to read.
+/// game must not. The game may [settle](sward::World::settle) it at any time, and must not clear its events.
 #[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Sward {
     #[deref]
@@ -25,6 +24,14 @@ pub struct Sward {
 /// Tells one world from the next, whose ids mean other things.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Serial(u64);
+
+/// A copy of the last tick's events, which a settle before the plugin's readers would drop.
+#[derive(Resource, Default)]
+pub(crate) struct TickEvents {
+    pub(crate) batches: Vec<Event>,
+    pub(crate) follow: Vec<FollowEvent>,
+    pub(crate) colliders: Vec<ColliderEvent>,
+}
 
 struct OnTaskPool;
 
@@ -73,11 +80,19 @@ impl Sward {
     }
 }
 
-pub(crate) fn tick(mut sward: If<ResMut<Sward>>, time: Option<Res<Time>>) {
+pub(crate) fn tick(
+    sward: Option<ResMut<Sward>>,
+    mut events: ResMut<TickEvents>,
+    time: Option<Res<Time>>,
+) {
+    let Some(mut sward) = sward else { return *events = default() };
     // Or every save of the file would blank the view for some frames.
     if !std::mem::replace(&mut sward.has_ticked, true) && sward.is_reload {
         sward.settle();
     }
     let seconds = sward.next_seconds(time.as_deref());
     sward.tick(seconds);
+    sward.events().clone_into(&mut events.batches);
+    sward.follow_events().clone_into(&mut events.follow);
+    sward.collider_events().clone_into(&mut events.colliders);
 }

@@ -43,7 +43,7 @@ fn pass_millis(frame: &Frame, pass: usize) -> f64 {
 }
 
 fn flight(screen: &mut Offscreen, count: usize) {
-    let mut file = WorldFile::built_in();
+    let file = WorldFile::built_in();
     let mut world = file.start(WorldDef::default()).unwrap();
     file.rules.meshes.iter().for_each(|mesh| {
         screen.renderer.set_model(&mesh.name, &file.model(&mesh.name).unwrap().unwrap()).unwrap()

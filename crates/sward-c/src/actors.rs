@@ -1,6 +1,6 @@
 //! Actors: single things of the host's that stay on the ground.
 
-use sward::{Error, Transform};
+use sward::{Anchor, Error, Transform};
 
 use crate::arguments::{
     Definition, Growing, Text, definition, initialize, optional_text, present, write_sized,
@@ -9,7 +9,7 @@ use crate::border::{Failure, change, read};
 use crate::events::SwardReason;
 use crate::library::SwardResult;
 use crate::lifetime::SwardWorld;
-use crate::placed::anchor;
+use crate::placed::PutOn;
 use crate::rules::SwardFollowOverrides;
 use crate::values::SwardTransform;
 
@@ -21,11 +21,19 @@ pub struct SwardActorDef {
     /// A mesh whose overrides come after `follow`. Default: null.
     pub mesh: Text,
     pub follow: SwardFollowOverrides,
-    /// Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+    /// Says that it was put on the ground as it is now.
     pub is_on_current_ground: bool,
+    /// Zero.
+    pub reserved: u64,
+    /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    /// With neither of the two, its height decides, and the call is refused where that fits both
+    /// grounds or neither.
+    pub is_on_unedited_ground: bool,
 }
 
-impl Growing for SwardActorDef {}
+impl Growing for SwardActorDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, reserved);
+}
 
 impl Definition for SwardActorDef {
     fn defaults() -> Self {
@@ -34,6 +42,8 @@ impl Definition for SwardActorDef {
             mesh: Text::NULL,
             follow: SwardFollowOverrides::NONE,
             is_on_current_ground: false,
+            reserved: 0,
+            is_on_unedited_ground: false,
         }
     }
 }
@@ -78,12 +88,15 @@ pub unsafe extern "C" fn sward_world_track_actor(
         };
         let mesh = named!(optional_text, def.mesh).map(mesh).transpose()?;
         let rule = own.world.follow_defaults().for_actor(&def.follow.overrides()?, mesh);
-        let anchor = anchor(own, def.is_on_current_ground, &[transform])?;
+        let put_on =
+            PutOn { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
+        let anchor = put_on.anchor(own, &[transform])?;
         Ok(own.world.follow_mut().track_actor(key, transform, &rule, &anchor)?)
     })
 }
 
-/// Says that the game has put an actor somewhere on the ground as it is now.
+/// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+/// height, it still follows the edits that no tick has applied to it yet.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_move_actor(
     world: Option<&mut SwardWorld>,
@@ -92,8 +105,7 @@ pub extern "C" fn sward_world_move_actor(
 ) -> SwardResult {
     change(world, |own| {
         let transform = Transform::from(*named!(present, transform));
-        let anchor = anchor(own, true, &[transform])?;
-        Ok(own.world.follow_mut().move_actor(key, transform, &anchor)?)
+        Ok(own.world.follow_mut().move_actor(key, transform, &Anchor::INFERRED)?)
     })
 }
 
@@ -114,7 +126,8 @@ pub unsafe extern "C" fn sward_world_actor(
     })
 }
 
-/// Restores an actor if it is hidden, and leaves it where it stands.
+/// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+/// there, no edit is applied twice.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_untrack_actor(
     world: Option<&mut SwardWorld>,

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
-use sward::{Batch, BatchId, Error, Transform};
+use sward::{Batch, BatchId, Error};
 
 use crate::arguments::{Growing, Text, answer, array_mut, fill, fill_some, finite, write_sized};
 use crate::border::{Outcome, read};
@@ -125,10 +125,7 @@ pub unsafe extern "C" fn sward_world_batch_transforms(
         let (batch, axes) = (batch_of(own, batch)?, named!(axes_of, axes));
         // SAFETY: the header's rule for arrays.
         let room = unsafe { named!(array_mut, transforms, transforms_count) };
-        let expanded = |&one| {
-            let custom = (65_536.0 * batch.variation(one)) as u32;
-            axes.apply(Transform { custom, ..batch.placement(one).into() }).into()
-        };
+        let expanded = |&one| axes.apply(batch.placement(one).into()).into();
         answer(out, || fill(room, batch.instances().iter().map(expanded)))
     })
 }

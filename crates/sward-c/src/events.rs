@@ -17,6 +17,7 @@ pub(crate) struct EventLists {
     batches: Vec<SwardEvent>,
     follow: Vec<SwardFollowEvent>,
     colliders: Vec<SwardColliderEvent>,
+    present: Vec<SwardColliderEvent>,
 }
 
 /// What has happened to a batch. Skip a kind that you do not know.
@@ -238,7 +239,9 @@ fn refilled<T>(list: &mut Vec<T>, events: impl Iterator<Item = T>) -> &[T] {
     list
 }
 
-/// What the last tick did to the batches. It lasts until the next tick or settling.
+/// After a tick, what has happened to the batches since the tick before it. It lasts until the next
+/// tick or settling, and every reader gets the same. After settling it is that call's, which the next
+/// tick gives again unless you call `sward_world_clear_events`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_events(
     world: Option<&mut SwardWorld>,
@@ -282,5 +285,29 @@ pub extern "C" fn sward_world_collider_events(
         let out = Lending::to(out, out_count)?;
         let events = own.world.collider_events().iter();
         out.give(refilled(&mut own.events.colliders, events.filter_map(collider_event)))
+    })
+}
+
+/// Drops the current events of all three kinds. Call it if you have applied those of a settling.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_clear_events(world: Option<&mut SwardWorld>) -> SwardResult {
+    change(world, |own| {
+        own.world.clear_events();
+        Ok(())
+    })
+}
+
+/// Every collider that has entered and not left, each as the event of its entering: for a host that
+/// has missed some events. It lasts until the next call of this.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_colliders(
+    world: Option<&mut SwardWorld>,
+    out: Option<&mut MaybeUninit<*const SwardColliderEvent>>,
+    out_count: Option<&mut MaybeUninit<usize>>,
+) -> SwardResult {
+    change(world, |own| {
+        let out = Lending::to(out, out_count)?;
+        let entered = own.world.colliders().map(|one| ColliderEvent::Entered(one.clone()));
+        out.give(refilled(&mut own.events.present, entered.filter_map(|one| collider_event(&one))))
     })
 }

@@ -2,14 +2,26 @@
 
 use std::mem::MaybeUninit;
 
-use crate::arguments::{Text, answer, layer_set, text};
+use crate::arguments::{Text, answer, array_mut, fill_some, layer_set, text};
 use crate::border::{change, read};
 use crate::library::SwardResult;
 use crate::lifetime::SwardWorld;
 use crate::shaping::{SwardArea, area_of};
+use crate::values::SwardVec2;
+
+/// An instance that has been removed.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardRemoval {
+    /// Its layer's key, or its placed group's name.
+    pub layer: Text,
+    pub id: u64,
+    /// Where it stood, or would have.
+    pub position: SwardVec2,
+}
 
 /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-/// not be resident.
+/// not be resident. An id that a placed group does not have is an error.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove(
     world: Option<&mut SwardWorld>,
@@ -65,5 +77,26 @@ pub unsafe extern "C" fn sward_world_bring_back_in(
         Ok(own
             .world
             .bring_back_in(&unsafe { named!(area_of, area) }, &named!(layer_set, layers))?)
+    })
+}
+
+/// Writes as many removals as there is room for, and says how many there are in all. A layer's include
+/// the cells of a cleared area that grew nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_removals(
+    world: Option<&SwardWorld>,
+    removals: *mut MaybeUninit<SwardRemoval>,
+    removals_count: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> SwardResult {
+    read(world, |own| {
+        // SAFETY: the header's rule for arrays.
+        let room = unsafe { named!(array_mut, removals, removals_count) };
+        let all = own.world.removals().map(|one| SwardRemoval {
+            layer: crate::names::lasting(one.layer),
+            id: one.id,
+            position: one.position.into(),
+        });
+        answer(out, || Ok(fill_some(room, all)))
     })
 }

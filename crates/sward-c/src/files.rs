@@ -3,11 +3,14 @@
 use std::ffi::CString;
 use std::mem::MaybeUninit;
 
-use sward_io::WorldFile;
+use sward_io::{Look, WorldFile};
+use sward_plants::Species;
 
-use crate::arguments::{Text, answer, array, c_text, present, text};
-use crate::border::{Outcome, call};
+use crate::arguments::{Growing, Text, answer, array, c_text, present, text, write_sized};
+use crate::border::{Outcome, call, invalid};
 use crate::library::SwardResult;
+use crate::names::lasting;
+use crate::values::SwardVec3;
 
 /// A world file that has been read, with its ground, its masks and its placed groups. It never
 /// changes, so any thread may use it, and any number of worlds may start from it.
@@ -25,6 +28,32 @@ pub struct SwardMemoryFile {
     pub bytes: *const u8,
     pub bytes_count: usize,
 }
+
+/// A mesh of a world file, and where its triangles come from.
+///
+/// A host that imports `path` itself moves each point of the file's scene, with its nodes' transforms
+/// applied, to `scale * (point - pivot)`. An instance's matrix applies to that.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardMeshSource {
+    /// What batches and placed groups call it.
+    pub name: Text,
+    /// Its glTF file, as the world file's path leads to it. Null if it has none.
+    pub path: Text,
+    /// The node of that file, by name, pattern or number. Null for the whole scene.
+    pub node: Text,
+    /// Its built-in plant, such as "oak". Null if it is none. With no `path` either, it is a box.
+    pub plant: Text,
+    /// From the mesh's `scale` or `height`, or else 1.
+    pub scale: f64,
+    /// In the file's units.
+    pub pivot: SwardVec3,
+    /// The lowest corner of its box, in meters from the pivot, after `scale`.
+    pub bounds_min: SwardVec3,
+    pub bounds_max: SwardVec3,
+}
+
+impl Growing for SwardMeshSource {}
 
 /// One to a line.
 pub(crate) fn lines(all: &[impl ToString]) -> CString {
@@ -86,4 +115,54 @@ pub extern "C" fn sward_world_file_inputs_digest(
     out: Option<&mut MaybeUninit<u64>>,
 ) -> SwardResult {
     call(|| answer(out, || Ok(named!(present, file).file.inputs_digest()?)))
+}
+
+/// How many meshes it has.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_file_mesh_count(
+    file: Option<&SwardWorldFile>,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> SwardResult {
+    call(|| answer(out, || Ok(named!(present, file).file.rules.meshes.len())))
+}
+
+/// One of its meshes, counted from 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_file_mesh(
+    file: Option<&SwardWorldFile>,
+    index: usize,
+    out: *mut SwardMeshSource,
+    out_size: usize,
+) -> SwardResult {
+    call(|| {
+        let file = &named!(present, file).file;
+        let meshes = &file.rules.meshes;
+        let mesh = meshes.get(index).ok_or_else(|| {
+            invalid(format!("`index` is {index}, but the file has {} meshes", meshes.len()))
+        })?;
+        let mut source = SwardMeshSource {
+            name: lasting(&mesh.name),
+            path: Text::NULL,
+            node: Text::NULL,
+            plant: Text::NULL,
+            scale: 1.0,
+            pivot: SwardVec3::default(),
+            bounds_min: mesh.bounds[0].into(),
+            bounds_max: mesh.bounds[1].into(),
+        };
+        match file.looks.get(&mesh.name) {
+            Some(Look::File { path, def, fit, .. }) => {
+                source.path = lasting(&path.to_string_lossy());
+                source.node = def.node.as_deref().map_or(Text::NULL, lasting);
+                (source.scale, source.pivot) = (fit.scale, fit.pivot.into());
+            }
+            Some(Look::Plant(species)) => {
+                let known = Species::ALL.iter().find(|(_, known)| known == species);
+                source.plant = known.map_or(Text::NULL, |(name, _)| lasting(name));
+            }
+            _ => {}
+        }
+        // SAFETY: the header's rule for sized structs.
+        unsafe { write_sized(out, out_size, &source) }
+    })
 }

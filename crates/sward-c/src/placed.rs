@@ -28,14 +28,25 @@ pub struct SwardPlacedDef {
     pub follow: SwardFollowOverrides,
     /// Whether its instances have colliders. Default: false.
     pub collision: bool,
-    /// Whether saves and deltas hold it. Default: true. Turn it off for a level's own foliage, which
-    /// every machine adds for itself.
+    /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
+    /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
     pub is_saved: bool,
-    /// Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+    /// Says that it was put on the ground as it is now.
     pub is_on_current_ground: bool,
+    /// Zero.
+    pub reserved: u64,
+    /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    /// That is the default for a group that is not saved. For others, with neither of the two, the
+    /// heights decide, and the call is refused where they fit both grounds or neither.
+    pub is_on_unedited_ground: bool,
+    /// Whether ids that count 0, 1, 2 and so on stay with their instances when the level is patched.
+    /// Default: false, which takes them for row numbers, so that saves go by place first.
+    pub has_stable_ids: bool,
 }
 
-impl Growing for SwardPlacedDef {}
+impl Growing for SwardPlacedDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, reserved);
+}
 
 impl Definition for SwardPlacedDef {
     fn defaults() -> Self {
@@ -47,6 +58,9 @@ impl Definition for SwardPlacedDef {
             collision: false,
             is_saved: true,
             is_on_current_ground: false,
+            reserved: 0,
+            is_on_unedited_ground: false,
+            has_stable_ids: false,
         }
     }
 }
@@ -72,16 +86,23 @@ pub struct SwardPlaced {
 
 impl Growing for SwardPlaced {}
 
-pub(crate) fn anchor(
-    own: &SwardWorld,
-    is_on_current_ground: bool,
-    transforms: &[Transform],
-) -> Outcome<Anchor> {
-    Ok(if is_on_current_ground {
-        Anchor::on_current(own.world.ground(), transforms)?
-    } else {
-        Anchor::UNEDITED
-    })
+/// What a definition says of the ground that its instances were put on.
+pub(crate) struct PutOn {
+    pub(crate) current: bool,
+    pub(crate) unedited: bool,
+}
+
+impl PutOn {
+    pub(crate) fn anchor(self, own: &SwardWorld, transforms: &[Transform]) -> Outcome<Anchor> {
+        match (self.current, self.unedited) {
+            (true, true) => Err(crate::border::invalid(
+                "`is_on_current_ground` and `is_on_unedited_ground` are both set".to_owned(),
+            )),
+            (true, false) => Ok(Anchor::on_current(own.world.ground(), transforms)?),
+            (false, true) => Ok(Anchor::UNEDITED),
+            (false, false) => Ok(Anchor::INFERRED),
+        }
+    }
 }
 
 /// Fills in the defaults.
@@ -94,7 +115,8 @@ pub unsafe extern "C" fn sward_placed_def_init(
     unsafe { initialize(out, out_size) }
 }
 
-/// Adds a group, with a copy of these transforms. It may start with none.
+/// Adds a group, with a copy of these transforms. It may start with none. One that is added before play
+/// has changed anything is the level's: a load keeps it, with what was planted and removed in it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_add_placed(
     world: Option<&mut SwardWorld>,
@@ -118,7 +140,10 @@ pub unsafe extern "C" fn sward_world_add_placed(
         );
         (placed.follow, placed.collision, placed.saved) =
             (def.follow.overrides()?, def.collision, def.is_saved);
-        placed.anchor = anchor(own, def.is_on_current_ground, &placed.transforms)?;
+        let put_on =
+            PutOn { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
+        (placed.anchor, placed.stable_ids) =
+            (put_on.anchor(own, &placed.transforms)?, def.has_stable_ids.then_some(true));
         answer(out, || Ok(own.world.add_placed(placed)?.to_bits()))
     })
 }
@@ -187,7 +212,8 @@ pub unsafe extern "C" fn sward_world_placed_ids(
     })
 }
 
-/// Adds instances to a group, standing on the ground as it is now. One with a known id takes its place.
+/// Adds instances to a group, at the heights that they are given. They follow the ground from how it
+/// is now. One with a known id takes its place. Nothing is sunk.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_plant(
     world: Option<&mut SwardWorld>,
@@ -202,7 +228,22 @@ pub unsafe extern "C" fn sward_world_plant(
     })
 }
 
-/// Takes instances out of a group for good. Unlike removed ones, they take no room in a save.
+/// Plants with each pivot on the ground at its X and Z, whatever its Y. Nothing is sunk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_plant_on_ground(
+    world: Option<&mut SwardWorld>,
+    group: SwardPlacedId,
+    transforms: *const SwardTransform,
+    transforms_count: usize,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: the header's rule for arrays.
+        let all = unsafe { named!(array, transforms, transforms_count) };
+        Ok(own.world.plant_on_ground(PlacedId::from_bits(group), bytemuck::cast_slice(all))?)
+    })
+}
+
+/// Takes instances out of a group for good. What was planted then takes no room in a save.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_uproot(
     world: Option<&mut SwardWorld>,

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use bytemuck::CheckedBitPattern;
-use sward::{FollowMode, FollowOverrides, Mesh, Rules, WindDef};
+use sward::{FollowMode, FollowOverrides, Foot, Mesh, Rules, WindDef};
 
 use crate::arguments::{
     Definition, Growing, Text, choice, definition, initialize, optional_text, present, text,
@@ -162,9 +162,18 @@ pub struct SwardMeshDef {
     /// Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
     /// object. Default: null, and it is still.
     pub wind: Text,
+    /// For a tree: the middle of the underside of its trunk, in its own axes.
+    pub foot_center: SwardVec3,
+    /// Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
+    /// ground, in place of `sink`.
+    pub foot_radius: f64,
+    /// By how many meters, at scale 1. Default: 0.1.
+    pub foot_depth: f64,
 }
 
-impl Growing for SwardMeshDef {}
+impl Growing for SwardMeshDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, foot_center);
+}
 
 impl Definition for SwardMeshDef {
     fn defaults() -> Self {
@@ -179,6 +188,9 @@ impl Definition for SwardMeshDef {
             follow: SwardFollowOverrides::NONE,
             collider: SwardSolid::of(None),
             wind: Text::NULL,
+            foot_center: SwardVec3::default(),
+            foot_radius: 0.0,
+            foot_depth: Foot::new([0.0; 3], 0.0).depth,
         }
     }
 }
@@ -204,7 +216,8 @@ pub unsafe extern "C" fn sward_mesh_def_init(
 }
 
 /// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-/// Edits, paint and removals stay. For another ground or other placed groups, start a new world.
+/// All that play has changed stays, its zones and keep-outs too. For another ground or other
+/// placed groups, start a new world.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_rules(
     world: Option<&mut SwardWorld>,
@@ -236,6 +249,9 @@ pub unsafe extern "C" fn sward_world_set_mesh(
             [def.bounds_min.into(), def.bounds_max.into()],
         );
         (mesh.ground_points, mesh.sink) = (def.ground_points, def.sink);
+        let mut foot = Foot::new(def.foot_center.into(), def.foot_radius);
+        foot.depth = def.foot_depth;
+        mesh.set_foot((def.foot_radius != 0.0).then_some(foot));
         (mesh.follow, mesh.collider) = (def.follow.overrides()?, def.collider.solid()?);
         mesh.wind = named!(optional_text, def.wind).map(profile_of).transpose()?.map(Arc::new);
         Ok(own.world.set_mesh(mesh)?)

@@ -72,7 +72,8 @@ pub extern "C" fn sward_world_take_delta(
     })
 }
 
-/// Applies the server's next delta. An empty one changes nothing.
+/// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
+/// or ground is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_apply_delta(
     world: Option<&mut SwardWorld>,

@@ -47,7 +47,7 @@ pub extern "C" fn sward_world_tick(world: Option<&mut SwardWorld>, seconds: f64)
 }
 
 /// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-/// may be read after it, or, if the last tick's were read, left for the next tick.
+/// may be read after it, and also come with the next tick's. Read the last tick's first.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_settle(world: Option<&mut SwardWorld>) -> SwardResult {
     change(world, |own| {

@@ -1,7 +1,6 @@
 //! `sward import`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use sward_io::{Imported, UnrealDef};
@@ -10,32 +9,18 @@ use crate::args::ImportArgs;
 use crate::outcome::{self, Failure, Report, counted};
 use crate::output;
 
-/// An imported world is meant to be edited, so one that differs is copied to a free name first.
-fn keep_earlier(path: &Path, text: &str, inputs: &[PathBuf]) -> Result<Option<PathBuf>, Failure> {
-    let earlier =
-        Some(path).filter(|path| path.is_file() && !inputs.iter().any(|input| input == path));
-    let earlier =
-        earlier.map(std::fs::read).transpose().map_err(|error| Failure::writing(path, error))?;
-    let Some(earlier) = earlier.filter(|bytes| !bytes.is_empty() && bytes != text.as_bytes())
-    else {
-        return Ok(None);
-    };
-    let mut names = (1..).map(|number| path.with_added_extension(format!("old{number}")));
-    let free = names.find(|name| name.symlink_metadata().is_err()).expect("the names never end");
-    output::file::write(&free, &[], |file| file.write_all(&earlier)).map(|()| Some(free))
-}
-
 pub(crate) fn run(args: ImportArgs) -> Result<Report, Failure> {
     let ImportArgs::Unreal { tables, row, meshes, tile_size, normal, output } = args;
     let mut def = UnrealDef::default();
     (def.row, def.meshes, def.tile_size, def.normal) = (row, meshes, tile_size, normal);
     let Imported { text, world, .. } = sward_io::import_unreal(&tables, &def, &output)?;
     outcome::show(&world.warnings);
-    let kept = keep_earlier(&output, &text, &world.files)?;
-    let remark = kept
-        .as_ref()
-        .map_or(String::new(), |path| format!("The earlier one is now {}.\n", path.display()));
-    output::file::write(&output, &world.files, |file| file.write_all(text.as_bytes()))?;
+    // An imported world is meant to be edited.
+    let mut file = output::file::open(&output, &world.files)?;
+    file.write_all(text.as_bytes()).map_err(|error| Failure::writing(&output, error))?;
+    let kept = output::file::keep_earlier(&output, text.as_bytes())?;
+    output::file::commit(&output, file)?;
+    let remark = output::file::remark_on(kept.as_deref());
     let (layers, meshes) = (world.rules.layers.len() as u64, world.rules.meshes.len() as u64);
     let counts =
         format!("{} and {}", counted(layers, "layer", "layers"), counted(meshes, "mesh", "meshes"));

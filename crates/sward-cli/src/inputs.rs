@@ -44,6 +44,8 @@ impl Inputs {
         file.files.extend(script_path.map(Path::to_owned));
         file.warnings.extend(script.iter().flat_map(Script::warnings).cloned());
         let mut world = file.start(def)?;
+        // The world has its own copy.
+        file.placed = Vec::new();
         if let Some(path) = &self.load {
             file.warnings.extend(sward_io::load_save(&mut world, path)?);
         }

@@ -21,7 +21,7 @@ fn owned<const N: usize>(samples: [&[u8]; N]) -> Vec<Vec<u8>> {
 
 /// A refusal names a file and a cause. What is accepted starts, grows and blows.
 fn judge(read: Result<WorldFile, Error>) -> bool {
-    let mut file = match read {
+    let file = match read {
         Ok(file) => file,
         Err(error) => {
             let is_clear =

@@ -45,11 +45,13 @@ pub use heightmap::{
     ByteOrder, CellUnit, Encoding, HeightRange, Heightmap, HeightmapDef, RowOrder, SampleType,
 };
 pub use mask::{Channel, read_mask};
-pub use mesh::{MeshDef, MeshFile, MeshWind, Pivot, WindColors, model_to_glb, parse_wind_profile};
+pub use mesh::{
+    MeshDef, MeshFile, MeshFit, MeshWind, Pivot, WindColors, model_to_glb, parse_wind_profile,
+};
 pub use placed_csv::{PlacedCsv, read_placed_csv};
 #[cfg(not(target_family = "wasm"))]
 pub use save::write_save;
-pub use save::{load_save, read_save_summary};
+pub use save::{load_save, read_save_removals, read_save_summary};
 pub use schema::world_schema;
 pub use script::{Brush, Script, Step};
 pub use storage::Files;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sward::{SaveSummary, World};
+use sward::{SaveSummary, SavedRemoval, World};
 
 use crate::storage::Storage;
 use crate::{Diagnostic, Error};
@@ -40,5 +40,13 @@ pub fn load_save(world: &mut World, path: impl AsRef<Path>) -> Result<Vec<Diagno
 pub fn read_save_summary(path: impl AsRef<Path>) -> Result<SaveSummary, Error> {
     let path = path.as_ref();
     SaveSummary::of(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
+        .map_err(|error| Error::in_file(path, error))
+}
+
+/// Checks a save, and lists what it has removed, with no world.
+pub fn read_save_removals(
+    path: &Path,
+) -> Result<impl Iterator<Item = SavedRemoval> + use<>, Error> {
+    SavedRemoval::all_in(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
         .map_err(|error| Error::in_file(path, error))
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use sward::{BatchId, Event, FollowEvent, Owner, PlacedGroup, PlacedId};
 
 use crate::Sward;
-use crate::world::Serial;
+use crate::world::{Serial, TickEvents};
 
 /// A plot is this many times as wide as its mesh is long.
 const PLOT_SIZES: f64 = 24.0;
@@ -100,7 +100,11 @@ impl Changes {
     }
 }
 
-pub(super) fn note(sward: Option<Res<Sward>>, mut changes: ResMut<Changes>) {
+pub(super) fn note(
+    sward: Option<Res<Sward>>,
+    events: Res<TickEvents>,
+    mut changes: ResMut<Changes>,
+) {
     let changes = &mut *changes;
     let is_new = Sward::is_other(sward.as_deref(), &mut changes.serial);
     if is_new {
@@ -112,7 +116,7 @@ pub(super) fn note(sward: Option<Res<Sward>>, mut changes: ResMut<Changes>) {
         sward.batches().for_each(|(id, _)| changes.read_batch(&sward, id));
         whole.extend(sward.placed_groups().map(|(id, _)| id));
     }
-    for event in sward.events() {
+    for event in &events.batches {
         match *event {
             Event::BatchAdded(id) | Event::BatchRestyled(id) => changes.read_batch(&sward, id),
             Event::BatchChanged(id, _) | Event::BatchRemoved(id, _) => {
@@ -121,7 +125,7 @@ pub(super) fn note(sward: Option<Res<Sward>>, mut changes: ResMut<Changes>) {
             _ => {}
         }
     }
-    for event in sward.follow_events() {
+    for event in &events.follow {
         use FollowEvent::*;
         match *event {
             Moved { owner: Owner::Placed(id), transform, .. }

@@ -84,6 +84,21 @@ fn a_file_that_is_missing_or_outside_the_assets_is_named() {
 }
 
 #[test]
+fn a_world_that_has_never_loaded_starts_once_the_file_that_it_names_is_mended() {
+    let world = [POSTS, STONES].concat();
+    for stones in [&[][..], &[("stones.csv", "x,y,z\n1,zero,1\n")]] {
+        let mut game = Game::server_of(&[&[("world.toml", &*world)], stones].concat());
+        game.until(|game| {
+            let asset = &game.world().resource::<SwardSource>().asset;
+            game.world().resource::<AssetServer>().load_state(asset).is_failed()
+        });
+        game.write("stones.csv", "x,y,z\n1,0,1\n");
+        game.settle();
+        assert_eq!(game.sward().placed_groups().count(), 1);
+    }
+}
+
+#[test]
 fn what_fell_before_a_reload_only_catches_up_after_it() {
     let world = [POSTS, STONES].concat();
     let mut game = Game::server_of(&[("world.toml", &world), ("stones.csv", "x,y,z\n0,0,0\n")]);

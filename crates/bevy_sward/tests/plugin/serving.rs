@@ -82,7 +82,7 @@ fn a_world_made_in_code_ticks_only_in_the_hosts_schedule() {
     #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
     struct Turn;
 
-    let mut file = WorldFile::parse(POSTS, "world.toml").unwrap();
+    let file = WorldFile::parse(POSTS, "world.toml").unwrap();
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, SwardPlugin::in_schedule(Turn)))
         .insert_resource(Sward::new(file.start(Sward::world_def()).unwrap()));
@@ -111,4 +111,35 @@ fn the_wind_keeps_virtual_time_and_benders_push_until_they_go() {
     game.world_mut().despawn(walker);
     (0..60).for_each(|_| game.update());
     assert_eq!(pushes(&mut game), 0);
+}
+
+#[test]
+fn each_message_comes_once_wherever_the_game_settles_and_peeks() {
+    fn settle_and_peek(sward: Option<ResMut<Sward>>) {
+        for mut sward in sward.into_iter() {
+            sward.settle();
+            std::hint::black_box((sward.events(), sward.follow_events(), sward.collider_events()));
+        }
+    }
+    let heard = |settles: u8| {
+        let mut game = Game::server(POSTS);
+        match settles {
+            1 => game.add_systems(Update, settle_and_peek),
+            2 => game.add_systems(
+                PostUpdate,
+                settle_and_peek.after(SwardSystems::Tick).before(SwardSystems::Apply),
+            ),
+            _ => &mut game,
+        };
+        let mut viewer = SwardViewer::default();
+        viewer.collider_range = 6.0;
+        game.spawn(viewer);
+        for cuts in [false, true] {
+            game.cut_hole(cuts);
+            game.update();
+        }
+        (game.heard::<ColliderMessage>().len(), game.heard::<FollowMessage>().len())
+    };
+    assert!(heard(0).0 > 5 && heard(0).1 == 1);
+    assert_eq!([heard(1), heard(2)], [heard(0); 2]);
 }

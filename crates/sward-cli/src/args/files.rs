@@ -173,6 +173,9 @@ pub(crate) struct InspectArgs {
     /// Take one node of a glTF file
     #[arg(long, value_name = "NAME|N")]
     pub(crate) node: Option<String>,
+    /// List all that a save has removed
+    #[arg(long)]
+    pub(crate) removals: bool,
     #[command(flatten)]
     pub(crate) reading: HeightmapArgs,
 }

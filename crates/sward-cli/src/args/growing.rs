@@ -85,7 +85,7 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
     threads: Option<u16>,
     /// The instruction set; the result is the same
-    #[arg(long, value_enum, default_value_t = SimdChoice::Auto)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t = SimdChoice::Auto)]
     simd: SimdChoice,
     /// Write a save, of all that the script and the loaded save have changed
     #[arg(long, value_name = "SAVE")]

@@ -108,7 +108,7 @@ fn species(text: &str) -> Result<(&'static str, Species), String> {
     let names: Vec<_> = Species::ALL.iter().map(|(name, _)| *name).collect();
     Species::ALL
         .iter()
-        .find(|(name, _)| *name == text)
+        .find(|(name, _)| name.eq_ignore_ascii_case(text))
         .copied()
         .ok_or_else(|| format!("the plants are {}", names.join(", ")))
 }

@@ -1,6 +1,7 @@
 //! `sward inspect`.
 
 mod preview;
+mod save;
 mod survey;
 
 use std::path::Path;
@@ -159,38 +160,6 @@ fn placed(path: &Path) -> Result<Findings, Failure> {
     })
 }
 
-fn save(path: &Path) -> Result<Findings, Failure> {
-    let save = sward_io::read_save_summary(path)?;
-    let each = |counts: &std::collections::BTreeMap<String, u64>| {
-        few(counts.iter().map(|(name, &count)| format!("{} in {name:?}", grouped(count))))
-            .join(", ")
-    };
-    let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
-    let lines = vec![
-        format!(
-            "a save at {} s, {} wind",
-            save.seconds as f32,
-            if save.has_wind { "with" } else { "without" }
-        ),
-        format!("Edited samples: {}", grouped(save.edited_samples)),
-        format!("Removed cells and instances: {}", or_none(each(&save.removed))),
-        format!("Planted: {}", or_none(each(&save.planted))),
-        format!("Changed zones: {}, and keep-outs: {}", save.zones, save.keep_outs),
-        format!("Painted masks: {}", or_none(names(&save.painted))),
-    ];
-    let json = json!({
-        "seconds": save.seconds,
-        "edited_samples": save.edited_samples,
-        "removed": save.removed,
-        "planted": save.planted,
-        "zones": save.zones,
-        "keep_outs": save.keep_outs,
-        "painted": save.painted,
-        "wind": save.has_wind,
-    });
-    Ok(Findings { kind: "save", lines, json, warnings: Vec::new() })
-}
-
 pub(crate) fn run(args: &InspectArgs) -> Result<Report, Failure> {
     let (path, has_flags) = (&args.file, args.reading != HeightmapArgs::default());
     let refuse = |cause: &str| Err(Failure::Other(format!("{} {cause}", path.display())));
@@ -199,6 +168,9 @@ pub(crate) fn run(args: &InspectArgs) -> Result<Report, Failure> {
     let Findings { kind, lines, json: own, warnings } = match contents {
         _ if contents != Contents::Gltf && args.node.is_some() => {
             return refuse("is not a glTF file, which --node is for");
+        }
+        _ if contents != Contents::Save && args.removals => {
+            return refuse("is not a save, which --removals is for");
         }
         Contents::Heightmap => heightmap(args).map_err(|mut failure| {
             if let Failure::Input(error) = &mut failure {
@@ -212,7 +184,7 @@ pub(crate) fn run(args: &InspectArgs) -> Result<Report, Failure> {
         Contents::Gltf => mesh(args),
         Contents::Table => table(path),
         Contents::Placed => placed(path),
-        Contents::Save => save(path),
+        Contents::Save => save::findings(path, args.removals),
         _ => return refuse("is a world file or a script; `sward check` reads a world"),
     }?;
     outcome::show(&warnings);

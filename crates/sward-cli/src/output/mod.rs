@@ -1,6 +1,7 @@
 //! Goes through what stands in a region: to count it, and to write it as a CSV, a map or a scene.
 
 pub(crate) mod file;
+mod interrupts;
 mod pipeline;
 mod progress;
 mod scene;
@@ -107,9 +108,10 @@ impl Scene<'_> {
         // and take their places last.
         let files = Vec::from_iter(self.file.files.iter().chain(&args.inputs.load).cloned());
         let (mut waiting, mut ground) = (Vec::new(), None);
-        if let Some(path) = &args.save {
-            let mut file = file::open(path, &self.file.files)?;
-            file.write_all(&self.world.save()).map_err(|error| Failure::writing(path, error))?;
+        let save = args.save.as_ref().map(|path| (path, self.world.save()));
+        if let Some((path, bytes)) = &save {
+            let (path, mut file) = (*path, file::open(path, &self.file.files)?);
+            file.write_all(bytes).map_err(|error| Failure::writing(path, error))?;
             waiting.push((path, file));
         }
         if let Some((path, format)) = &args.ground {
@@ -119,9 +121,12 @@ impl Scene<'_> {
             waiting.push((path, file));
         }
         let mut summary = self.summary(args, &files)?;
-        waiting.into_iter().try_for_each(|(path, file)| {
-            file.commit().map_err(|error| Failure::writing(path, error))
-        })?;
+        // Any other save than the one that was loaded has play that this one lacks.
+        let loaded = args.inputs.load.as_deref().map(file::target);
+        if let Some((path, bytes)) = save.filter(|(path, _)| Some(file::target(path)) != loaded) {
+            summary.earlier_save = file::keep_earlier(path, &bytes)?;
+        }
+        waiting.into_iter().try_for_each(|(path, file)| file::commit(path, file))?;
         summary.ground_keys = ground;
         Ok(summary)
     }
@@ -132,6 +137,7 @@ impl Scene<'_> {
         let mut parts: Vec<_> = layers.chain(self.groups.iter().map(Part::Group)).collect();
         parts.sort_by_key(|part| part.name());
 
+        self.check_size(preview.layers(), args)?;
         let chunks = preview.layers().iter().map(LayerPreview::chunk_count).sum();
         Progress::during("Growing", chunks, |progress| {
             let growers = (0..args.threads()).map(|_| Grower::new()).collect();

@@ -22,6 +22,8 @@ pub(crate) struct Summary {
     source: Source,
     /// How to read the heightmap that was written.
     pub(super) ground_keys: Option<String>,
+    /// Where the save that was replaced is kept.
+    pub(super) earlier_save: Option<std::path::PathBuf>,
 }
 
 impl Summary {
@@ -32,7 +34,7 @@ impl Summary {
             total.add(tally);
             total.scatter_time += tally.scatter_time;
         }
-        Self { lines, total, source, ground_keys: None }
+        Self { lines, total, source, ground_keys: None, earlier_save: None }
     }
 
     /// Puts the table and the digest around what the command itself has to say.
@@ -44,6 +46,7 @@ impl Summary {
         }
         let written = args.output.iter().map(|output| &output.path).chain(&args.save);
         text.extend(written.map(|path| format!("Wrote {}\n", path.display())));
+        text += &super::file::remark_on(self.earlier_save.as_deref());
 
         if let Some(((path, _), keys)) = args.ground.as_ref().zip(self.ground_keys.as_ref()) {
             let keys = String::from_iter(keys.lines().map(|line| format!("    {line}\n")));
@@ -72,6 +75,9 @@ impl Summary {
         let mut json = json!({ "ok": true, "instances": self.total.instances, "digest": digest });
         for (key, value) in own.json.as_object().into_iter().flatten() {
             json[key] = value.clone();
+        }
+        if args.save.is_some() {
+            json["earlier"] = self.earlier_save.as_ref().map(|path| path.to_string_lossy()).into();
         }
         self.ground_keys.iter().for_each(|keys| json["ground_keys"] = keys.as_str().into());
         (json["layers"], json["problems"]) = (layers.collect(), to_json(&world.warnings));

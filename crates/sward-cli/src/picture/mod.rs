@@ -104,7 +104,7 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
         }
         encoder.finish().map_err(failed)
     })?;
-    written.commit().map_err(|error| Failure::writing(path, error))?;
+    output::file::commit(path, written)?;
 
     let (drawn, adapter, seconds) =
         (screen.renderer.measure()?, &screen.adapter().name, started.elapsed().as_secs_f64());

@@ -15,7 +15,7 @@ use sward_render::wgpu;
 use super::camera::Camera;
 use super::overlays::{Drape, Overlays};
 use super::session::Session;
-use super::tools::{Press, Tool, Tools};
+use super::tools::{Owed, Press, Tool, Tools};
 use crate::inputs::Inputs;
 use crate::outcome::Failure;
 
@@ -58,7 +58,7 @@ pub(super) struct App<'a> {
     last_frame: Instant,
     last_look: Instant,
     pub(super) title: String,
-    /// The save, and how many strokes and undos it holds.
+    /// The save, and how many strokes, undos and redos it holds.
     pub(super) save: Option<(&'a Path, usize)>,
 }
 
@@ -134,7 +134,7 @@ impl<'a> App<'a> {
 
     /// After each stroke, so that no crash loses more than one.
     pub(super) fn write_save(&mut self, is_leaving: bool) -> Result<(), Failure> {
-        let changes = self.tools.strokes + self.tools.undone;
+        let changes = self.tools.strokes + self.tools.undone + self.tools.redone;
         let Some((path, held)) = &mut self.save else { return Ok(()) };
         if std::mem::replace(held, changes) == changes && !is_leaving {
             return Ok(());
@@ -158,10 +158,18 @@ impl<'a> App<'a> {
         if context.egui_wants_keyboard_input() {
             return Ok(());
         }
-        // It waits for a stroke that is ending in this frame.
-        self.tools.owes_undo |= pressed(Modifiers::COMMAND, Key::Z);
-        if !self.tools.is_in_a_stroke() && std::mem::take(&mut self.tools.owes_undo) {
-            self.tools.undo(&mut self.session.world)?;
+        // Ctrl+Z also matches with Shift held, so it is asked for last.
+        let redoes = pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
+            || pressed(Modifiers::COMMAND, Key::Y);
+        self.tools.owed.extend(pressed(Modifiers::COMMAND, Key::Z).then_some(Owed::Undo));
+        self.tools.owed.extend(redoes.then_some(Owed::Redo));
+        if !self.tools.is_in_a_stroke() {
+            for owed in std::mem::take(&mut self.tools.owed) {
+                match owed {
+                    Owed::Undo => self.tools.undo(&mut self.session.world)?,
+                    Owed::Redo => self.tools.redo(&mut self.session.world)?,
+                }
+            }
         }
         self.camera.walks ^= pressed(Modifiers::NONE, Key::F);
         let chosen =

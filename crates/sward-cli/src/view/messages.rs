@@ -16,7 +16,7 @@ impl App<'_> {
                 "The panels' changes are not saved. Ctrl+S saves them.\n",
             ),
             (
-                self.save.is_none() && self.tools.strokes > self.tools.undone,
+                self.save.is_none() && self.tools.strokes + self.tools.redone > self.tools.undone,
                 "Without --save, what the tools did is not kept.\n",
             ),
         ];

@@ -112,6 +112,7 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
         "frames": app.frames,
         "strokes": app.tools.strokes,
         "undone": app.tools.undone,
+        "redone": app.tools.redone,
         "edited_tiles": world.ground().edited_tiles().len(),
         "instances": world.stats().instances,
         "problems": problems,

@@ -23,6 +23,8 @@ fn begin(world: &mut World, camera: [f64; 3]) -> Result<ViewerId, Failure> {
     world.ground_mut().set_undo_cap(UNDO_BYTES);
     let viewer = world.add_viewer(Viewer::at(camera))?;
     world.settle();
+    // The renderer begins with all that is resident.
+    world.clear_events();
     Ok(viewer)
 }
 
@@ -70,7 +72,10 @@ impl Session {
         self.renderer.forget_world();
         self.renderer.take_events(&world)?;
 
-        let lost = lost.iter().filter(|problem| problem.path == "ground").map(ToString::to_string);
+        let lost = lost
+            .iter()
+            .filter(|problem| ["ground", "placed"].contains(&&*problem.path))
+            .map(ToString::to_string);
         let warnings: Vec<_> = file.warnings.iter().map(ToString::to_string).chain(lost).collect();
         (self.file, self.world, self.viewer) = (file, world, viewer);
         self.source.has_new_assets = false;

@@ -79,10 +79,18 @@ impl App<'_> {
                 ui.label("The world has no [masks].");
             }
         }
-        if ui.add_enabled(tools.can_undo(), Button::new("Undo").shortcut_text("Ctrl+Z")).clicked() {
-            tools.undo(&mut self.session.world)?;
+        let buttons = ui.horizontal(|ui| {
+            [(tools.can_undo(), "Undo", "Ctrl+Z"), (tools.can_redo(), "Redo", "Ctrl+Shift+Z")].map(
+                |(can, name, keys)| {
+                    ui.add_enabled(can, Button::new(name).shortcut_text(keys)).clicked()
+                },
+            )
+        });
+        match buttons.inner {
+            [true, _] => tools.undo(&mut self.session.world),
+            [_, true] => tools.redo(&mut self.session.world),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn overlay_panel(&mut self, ui: &mut Ui) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Bender, Error, Layers, World};
+use sward::{Bender, Error, Layers, Mask, World};
 
 /// The bytes of ground that can be taken back.
 pub(super) const UNDO_BYTES: usize = 512 << 20;
@@ -57,8 +57,15 @@ struct Stroke {
     height: f64,
     brush_steps: usize,
     felled: Option<(String, u64)>,
-    /// A mask, and the values that its texels had.
+    /// A mask, and the values that undoing or redoing it gives its texels.
     painted: Option<(String, BTreeMap<[i32; 2], f32>)>,
+}
+
+/// A key that waits for the stroke that is ending in its frame.
+#[derive(Clone, Copy)]
+pub(super) enum Owed {
+    Undo,
+    Redo,
 }
 
 /// The pointer while its button is down.
@@ -82,11 +89,13 @@ pub(super) struct Tools {
     pub(super) explanation: Option<(DVec3, String)>,
     /// Where the ground's color is out of date.
     pub(super) repainted: Vec<[f64; 4]>,
-    pub(super) owes_undo: bool,
+    pub(super) owed: Vec<Owed>,
     pub(super) undone: usize,
+    pub(super) redone: usize,
     pub(super) strokes: usize,
     current: Option<Stroke>,
     done: Vec<Stroke>,
+    taken_back: Vec<Stroke>,
     /// The keys of the benders that are there.
     benders: [bool; 2],
 }
@@ -100,13 +109,17 @@ impl Tools {
         !self.done.is_empty()
     }
 
+    pub(super) fn can_redo(&self) -> bool {
+        !self.taken_back.is_empty()
+    }
+
     pub(super) fn is_in_a_stroke(&self) -> bool {
         self.current.is_some()
     }
 
     pub(super) fn forget(&mut self) {
         self.strokes += usize::from(self.current.is_some());
-        (self.current, self.done, self.benders) = Default::default();
+        (self.current, self.done, self.taken_back, self.benders) = Default::default();
     }
 
     /// One frame, with the button down or up.
@@ -139,6 +152,7 @@ impl Tools {
                 stroke.brush_steps > 0 || stroke.felled.is_some() || stroke.painted.is_some()
             });
             self.strokes += usize::from(stroke.is_some());
+            self.taken_back.retain(|_| stroke.is_none());
             self.done.extend(stroke);
             return Ok(());
         };
@@ -199,10 +213,7 @@ impl Tools {
             (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| [column, row]))
         {
             if let std::collections::btree_map::Entry::Vacant(entry) = before.entry(texel) {
-                entry.insert(world.mask_at(
-                    &mask.name,
-                    (origin + DVec2::from(texel.map(f64::from)) * spacing).into(),
-                )?);
+                entry.insert(value_of(world, &mask, texel)?);
             }
         }
         self.repainted.push([at.x - radius, at.y - radius, at.x + radius, at.y + radius]);
@@ -211,26 +222,46 @@ impl Tools {
 
     /// Takes back the last stroke.
     pub(super) fn undo(&mut self, world: &mut World) -> Result<(), Error> {
-        let Some(Stroke { brush_steps, felled, painted, .. }) =
-            self.done.pop_if(|_| self.current.is_none())
-        else {
+        let Some(mut stroke) = self.done.pop_if(|_| self.current.is_none()) else { return Ok(()) };
+        self.undone += 1;
+        (0..stroke.brush_steps).for_each(|_| _ = world.ground_mut().undo());
+        stroke.felled.iter().try_for_each(|(layer, id)| world.bring_back(layer, *id))?;
+        self.swap_paint(&mut stroke, world)?;
+        self.taken_back.push(stroke);
+        Ok(())
+    }
+
+    /// Does again the stroke that was last taken back, unless there has been another since.
+    pub(super) fn redo(&mut self, world: &mut World) -> Result<(), Error> {
+        let Some(mut stroke) = self.taken_back.pop_if(|_| self.current.is_none()) else {
             return Ok(());
         };
-        self.undone += 1;
-        (0..brush_steps).for_each(|_| _ = world.ground_mut().undo());
-        for (mask, before) in painted.iter() {
-            before
-                .iter()
-                .try_for_each(|(&texel, &value)| world.write_mask(mask, texel, 1, &[value]))?;
-        }
-        self.repainted.extend((brush_steps == 0).then_some([
-            f64::MIN,
-            f64::MIN,
-            f64::MAX,
-            f64::MAX,
-        ]));
-        felled.iter().try_for_each(|(layer, id)| world.bring_back(layer, *id))
+        self.redone += 1;
+        (0..stroke.brush_steps).for_each(|_| _ = world.ground_mut().redo());
+        stroke.felled.iter().try_for_each(|(layer, id)| world.remove(layer, *id))?;
+        self.swap_paint(&mut stroke, world)?;
+        self.done.push(stroke);
+        Ok(())
     }
+
+    /// Gives the texels that a stroke painted its values, and it theirs.
+    fn swap_paint(&mut self, stroke: &mut Stroke, world: &mut World) -> Result<(), Error> {
+        let everywhere = [f64::MIN, f64::MIN, f64::MAX, f64::MAX];
+        self.repainted.extend((stroke.brush_steps == 0).then_some(everywhere));
+        let Some((name, texels)) = &mut stroke.painted else { return Ok(()) };
+        let rules = world.rules();
+        let mask = rules.mask(name).ok_or_else(|| Error::UnknownMask(name.clone()))?;
+        let now = texels.keys().map(|&texel| value_of(world, mask, texel));
+        let now = now.collect::<Result<Vec<_>, _>>()?;
+        texels.iter_mut().zip(now).try_for_each(|((&texel, value), now)| {
+            world.write_mask(name, texel, 1, &[std::mem::replace(value, now)])
+        })
+    }
+}
+
+fn value_of(world: &World, mask: &Mask, texel: [i32; 2]) -> Result<f32, Error> {
+    let point = [0, 1].map(|axis| mask.origin[axis] + f64::from(texel[axis]) * mask.spacing[axis]);
+    world.mask_at(&mask.name, point)
 }
 
 /// A trunk is a thin thing to hit, so one that the ray passes close by will do.
@@ -249,7 +280,7 @@ fn tree_under(world: &World, Press { camera, way, ground, .. }: Press) -> Option
 }
 
 #[test]
-fn each_stroke_changes_the_world_and_is_undone_whole() {
+fn each_stroke_changes_the_world_and_is_undone_and_redone_whole() {
     let text = "format = 1\nground.flat = 0\nmasks.wet.value = 0.6\nmeshes.oak.plant = 'oak'\n[[layers]]\nname = 'wood'\nmask = 'wet'\nspacing = 4\ncollision = true\nmeshes = [{ mesh = 'oak' }]";
     let mut world =
         sward_io::WorldFile::parse(text, "").unwrap().start(Default::default()).unwrap();
@@ -275,9 +306,17 @@ fn each_stroke_changes_the_world_and_is_undone_whole() {
         tools.apply(&mut world, None, None).unwrap();
         assert!(!saves.contains(&world.save()), "{tool:?}");
     }
-    for save in saves.into_iter().rev() {
-        tools.undo(&mut world).unwrap();
-        assert!(world.save() == save);
+    saves.push(world.save());
+    for _ in 0..2 {
+        for save in saves.iter().rev().skip(1) {
+            tools.undo(&mut world).unwrap();
+            assert!(world.save() == *save);
+        }
+        assert!(!tools.can_undo());
+        for save in &saves[1..] {
+            tools.redo(&mut world).unwrap();
+            assert!(world.save() == *save);
+        }
     }
-    assert!(!tools.can_undo() && (tools.strokes, tools.undone) == (6, 6));
+    assert!(!tools.can_redo() && (tools.strokes, tools.undone, tools.redone) == (6, 12, 12));
 }

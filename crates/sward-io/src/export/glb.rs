@@ -25,7 +25,7 @@ impl Export<'_> {
 
     /// Adds each variant of a mesh.
     fn add_mesh(&self, glb: &mut Glb, name: &str) -> io::Result<Vec<usize>> {
-        if let Some(Look::File { path, def, colors }) = self.world.looks.get(name) {
+        if let Some(Look::File { path, def, colors, .. }) = self.world.looks.get(name) {
             let file = MeshFile::open_in(&self.world.storage, path, def);
             let copied = file.and_then(|file| glb.transplant(name, &file, *colors));
             return Ok(vec![copied.map_err(|error| io::Error::other(error.summary()))?]);

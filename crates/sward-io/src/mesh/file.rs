@@ -70,6 +70,17 @@ impl MeshDef {
     }
 }
 
+/// How a file's scene becomes a mesh. A point of the scene, with its nodes' transforms applied, is at
+/// `scale * (point - pivot)` in the mesh, and an instance's transform applies to that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshFit {
+    /// From the mesh's `scale` or `height`, or else 1.
+    pub scale: f64,
+    /// In the file's units.
+    pub pivot: [f64; 3],
+}
+
 /// What a glTF file holds.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -103,6 +114,7 @@ pub struct MeshFile {
     nodes: Vec<Shown>,
     left_out: BTreeSet<usize>,
     bounds: [[f64; 3]; 2],
+    fit: MeshFit,
     warnings: Vec<Diagnostic>,
 }
 
@@ -228,7 +240,8 @@ impl MeshFile {
         let warnings = notes.chain(mixed_levels).map(warn).collect();
         let images = document.image_files();
         document.files.extend(images);
-        Ok(Self { document, shown, has_copies, nodes, left_out, bounds, warnings })
+        let fit = MeshFit { scale: factor, pivot };
+        Ok(Self { document, shown, has_copies, nodes, left_out, bounds, fit, warnings })
     }
 
     pub(super) fn refuse(&self, cause: String) -> Error {
@@ -238,6 +251,11 @@ impl MeshFile {
     /// The lowest and the highest corner of the box around it, rounded to 0.1 mm.
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         self.bounds
+    }
+
+    /// What a host that imports the file itself must do to it. [`model`](Self::model) has done it.
+    pub fn fit(&self) -> MeshFit {
+        self.fit
     }
 
     /// What is accepted, but probably not what was meant.

@@ -9,6 +9,7 @@ mod document;
 mod extensions;
 mod extras;
 mod file;
+mod foot;
 mod imprint;
 mod instancing;
 mod materials;
@@ -26,7 +27,7 @@ mod writing;
 
 pub use colors::WindColors;
 pub use extras::{MeshWind, parse_wind_profile};
-pub use file::{MeshDef, MeshFile, MeshSummary, Pivot};
+pub use file::{MeshDef, MeshFile, MeshFit, MeshSummary, Pivot};
 pub(crate) use imprint::Imprint;
 pub(crate) use placed::read_placed_gltf;
 pub(crate) use surface::{SurfaceDef, read_surface};

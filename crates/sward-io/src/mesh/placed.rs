@@ -57,6 +57,12 @@ fn own_id(document: &Document, node: usize) -> Result<Option<u64>, &'static str>
     }
 }
 
+pub(crate) struct PlacedNodes {
+    pub(crate) transforms: Vec<Transform>,
+    pub(crate) has_ids: bool,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
 struct Reading<'a> {
     document: &'a Document,
     selection: &'a Selection<'a>,
@@ -181,7 +187,7 @@ fn read(
     document: &Document,
     node: Option<&str>,
     imprint: Option<&Imprint>,
-) -> Result<(Vec<Transform>, Option<String>), String> {
+) -> Result<PlacedNodes, String> {
     let scene = &Scene::of(document)?;
     let selection = &Selection::of(scene, node, Purpose::Level)?;
     let parts = match node {
@@ -198,25 +204,22 @@ fn read(
         (some, all) if some != 0 && some != all => {
             Err(format!("has a `{ID}` on {some} of {all} instances; give one to all, or to none"))
         }
-        _ => Ok((reading.transforms, reading.warning)),
+        (some, _) => {
+            let warn = |cause| Diagnostic::in_file(Severity::Warning, &document.files[0], cause);
+            let warnings = Vec::from_iter(reading.warning.map(warn));
+            Ok(PlacedNodes { transforms: reading.transforms, has_ids: some != 0, warnings })
+        }
     }
 }
 
-type Read = (Vec<Transform>, Option<Diagnostic>, Vec<PathBuf>);
-
-/// The instances, a warning, and the files that were read.
+/// The instances, and the files that were read.
 pub(crate) fn read_placed_gltf(
     storage: &Storage,
     path: &Path,
     node: Option<&str>,
     imprint: Option<&Imprint>,
-) -> Result<Read, Error> {
+) -> Result<(PlacedNodes, Vec<PathBuf>), Error> {
     let document = Document::read(storage, path)?;
-    let (transforms, warning) =
-        read(&document, node, imprint).map_err(|cause| Error::in_file(path, cause))?;
-    Ok((
-        transforms,
-        warning.map(|cause| Diagnostic::in_file(Severity::Warning, path, cause)),
-        document.files,
-    ))
+    let nodes = read(&document, node, imprint).map_err(|cause| Error::in_file(path, cause))?;
+    Ok((nodes, document.files))
 }

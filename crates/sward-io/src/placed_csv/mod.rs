@@ -25,6 +25,8 @@ const MOST_PROBLEMS: usize = 20;
 pub struct PlacedCsv {
     /// One for each row, in the file's order.
     pub transforms: Vec<Transform>,
+    /// Whether it has an `id` column: the value for [`sward::Placed::stable_ids`].
+    pub has_ids: bool,
     /// What is accepted, but probably not what was meant.
     pub warnings: Vec<Diagnostic>,
 }
@@ -54,7 +56,7 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
         return Err(Error::in_file(path, format!("has more rows than the limit of {most}")));
     }
     let mut reading = Reading { text: &text, header: &header, problems: Vec::new() };
-    let transforms = reading.read();
+    let (transforms, has_ids) = (reading.read(), header.place("id").is_some());
 
     let source = std::cell::LazyCell::new(|| Source::new(path, &text));
     let problems = reading.problems.into_iter();
@@ -63,7 +65,7 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
         .collect();
     match diagnostics.iter().any(|problem| problem.severity == Severity::Error) {
         true => Err(Error { diagnostics }),
-        false => Ok(PlacedCsv { transforms, warnings: diagnostics }),
+        false => Ok(PlacedCsv { transforms, has_ids, warnings: diagnostics }),
     }
 }
 

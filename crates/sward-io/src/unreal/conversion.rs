@@ -146,10 +146,11 @@ impl<'a> Conversion<'a> {
         if !self.mesh_names.contains_key(&id) {
             let (name, row) =
                 (self.index.name_of(&place, Kind::Mesh), Fields::of_row(place.clone()));
-            let lines = vec![
-                (format!("[meshes.{}]", key(&name)), place.clone()),
-                (self.shape(&row), place.inner("mesh")),
-            ];
+            let shape = self.shape(&row);
+            // The plugin knows a mesh only by its box.
+            let footless = shape.starts_with("file").then(|| "foot = false".to_owned());
+            let mut lines = vec![(format!("[meshes.{}]", key(&name)), place.clone())];
+            lines.extend([shape].into_iter().chain(footless).map(|key| (key, place.inner("mesh"))));
             let mut keys = Keys { row, lines };
             keys.mesh();
             self.meshes.push(keys.lines);

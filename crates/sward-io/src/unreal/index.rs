@@ -124,10 +124,12 @@ impl<'a> Index<'a> {
         }
         rows.get(&row.trim().to_lowercase()).cloned().or_else(|| {
             let hint = nearest(&row, rows.keys().map(String::as_str))
-                .map_or("", |near| rows[near].row_name());
-            handle.place.refuse(format_args!(
-                "it names row {row:?}, which {name} does not have; the nearest is {hint:?}"
-            ))
+                .map_or(String::new(), |near| {
+                    format!("; the nearest is {:?}", rows[near].row_name())
+                });
+            handle
+                .place
+                .refuse(format_args!("it names row {row:?}, which {name} does not have{hint}"))
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::mesh::{Imprint, is_gltf, read_placed_gltf};
 use crate::storage::Storage;
 use crate::{Diagnostic, Error, MeshDef, MeshFile, MeshWind, Pivot, check_csv_name, placed_csv};
 
-const FILE_KEYS: [&str; 5] = ["node", "scale", "height", "pivot", "wind_colors"];
+const FILE_KEYS: [&str; 6] = ["node", "scale", "height", "pivot", "instancing", "wind_colors"];
 
 pub(super) struct Assets<'a> {
     pub(super) folder: &'a Path,
@@ -73,6 +73,7 @@ impl<'a> Assets<'a> {
         if source.is_some_and(|source| source != "file") {
             table.refuse(&FILE_KEYS, "is for a mesh with a `file`");
         }
+        let has_foot = table.get("foot").unwrap_or(true);
         match source {
             Some("plant") => {
                 if let Some(species) = table.word("plant", Species::ALL) {
@@ -87,7 +88,7 @@ impl<'a> Assets<'a> {
                 mesh.bounds =
                     table.get("size").map_or(mesh.bounds, |size| Mesh::from_size("", size).bounds)
             }
-            Some(_) => _ = self.mesh_file(table, profiles, &mut mesh),
+            Some(_) => _ = self.mesh_file(table, profiles, has_foot, &mut mesh),
             None => _ = FILE_KEYS.map(|key| table.has(key)),
         }
         if mesh.wind.is_some() && !has_wind && (source != Some("plant") || table.has("wind")) {
@@ -100,6 +101,9 @@ impl<'a> Assets<'a> {
         table.read("description", &mut mesh.description);
         table.read("ground_points", &mut mesh.ground_points);
         table.read("sink", &mut mesh.sink);
+        if table.has("sink") || !has_foot {
+            mesh.set_foot(None);
+        }
         mesh.follow = super::follow::overrides(table);
         mesh.collider = table
             .table("collider", "a `collider`")
@@ -108,7 +112,12 @@ impl<'a> Assets<'a> {
         mesh
     }
 
-    pub(super) fn transforms(&mut self, table: &Table<'_>, mesh: &str) -> Option<Vec<Transform>> {
+    /// A group's instances, and whether their file gives them ids.
+    pub(super) fn transforms(
+        &mut self,
+        table: &Table<'_>,
+        mesh: &str,
+    ) -> Option<(Vec<Transform>, bool)> {
         if !table.has("file") {
             table.error(
                 "file",
@@ -120,25 +129,34 @@ impl<'a> Assets<'a> {
         if is_gltf(&path) {
             let read =
                 read_placed_gltf(self.storage, &path, node.as_deref(), self.imprints.get(mesh));
-            let (transforms, warning, files) = self.take(table, "file", &path, read)?;
-            warning.inspect(|warning| table.report(Severity::Warning, "file", warning.summary()));
+            let (read, files) = self.take(table, "file", &path, read)?;
+            for warning in &read.warnings {
+                table.report(Severity::Warning, "file", warning.summary());
+            }
             self.files.extend(files);
-            return Some(transforms);
+            return Some((read.transforms, read.has_ids));
         }
         table.refuse(&["node"], "is for a glTF `file`");
         let read = self.take(table, "file", &path, placed_csv::read_in(self.storage, &path))?;
         self.diagnostics.extend(read.warnings);
         self.files.push(path);
-        Some(read.transforms)
+        Some((read.transforms, read.has_ids))
     }
 
-    /// Takes a mesh's box from its file, and its wind profile too unless the table names one.
-    fn mesh_file(&mut self, table: &Table<'_>, profiles: &Profiles, mesh: &mut Mesh) -> Option<()> {
+    /// Takes a mesh's box and foot from its file, and its wind profile too unless the table names one.
+    fn mesh_file(
+        &mut self,
+        table: &Table<'_>,
+        profiles: &Profiles,
+        has_foot: bool,
+        mesh: &mut Mesh,
+    ) -> Option<()> {
         let (colors, node) =
             (looks::wind_colors(table), table.get("node").map(|NameOrNumber(name)| name));
         let (scale, height, pivot) =
             (table.get("scale"), table.get("height"), table.word("pivot", Pivot::ALL));
-        let (def, path) = (MeshDef { node, scale, height, pivot }, self.path(table, "file")?);
+        let def = MeshDef { node, scale, height, pivot, instancing: table.get("instancing") };
+        let path = self.path(table, "file")?;
         let problems = def.problems();
         problems.iter().for_each(|(key, cause)| table.error(key, cause));
         let opened = problems.is_empty().then(|| MeshFile::open_in(self.storage, &path, &def))?;
@@ -148,8 +166,13 @@ impl<'a> Assets<'a> {
             .for_each(|warning| table.report(Severity::Warning, "file", warning.summary()));
         self.files.extend_from_slice(file.files());
         self.imprints.extend(Imprint::of(&file).map(|imprint| (mesh.name.clone(), imprint)));
-        self.looks.insert(mesh.name.clone(), Look::File { path: path.clone(), def, colors });
+        let look = Look::File { path: path.clone(), def, colors, fit: file.fit() };
+        self.looks.insert(mesh.name.clone(), look);
         mesh.bounds = file.bounds();
+        if let Some(stance) = has_foot.then(|| file.stance()).flatten() {
+            mesh.set_foot(Some(stance.foot));
+            mesh.collider = stance.trunk;
+        }
         if !table.has("wind") {
             let named = |name: &str| {
                 wind::named(profiles, name).map_err(|cause| Error::in_file(&path, cause))

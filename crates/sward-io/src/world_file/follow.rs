@@ -64,6 +64,7 @@ pub(super) fn placed(index: usize, table: Option<&Table<'_>>, assets: &mut Asset
     placed.mesh = table.require("mesh").unwrap_or(placed.mesh);
     (placed.follow, placed.saved) = (overrides(table), false);
     table.read("collision", &mut placed.collision);
-    placed.transforms = assets.transforms(table, &placed.mesh).unwrap_or_default();
+    let (transforms, has_ids) = assets.transforms(table, &placed.mesh).unwrap_or_default();
+    (placed.transforms, placed.stable_ids) = (transforms, Some(has_ids));
     placed
 }

@@ -9,7 +9,7 @@ use sward_plants::{Model, Species};
 use super::WorldFile;
 use super::shaping::CHANNELS;
 use crate::document::Table;
-use crate::{Diagnostic, Error, MeshDef, MeshFile, WindColors};
+use crate::{Diagnostic, Error, MeshDef, MeshFile, MeshFit, WindColors};
 
 /// Where a mesh's triangles come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub enum Look {
         def: MeshDef,
         /// The wind data in its vertex colors.
         colors: WindColors,
+        /// The scale and the pivot that `def` comes to.
+        fit: MeshFit,
     },
 }
 
@@ -47,8 +49,10 @@ impl WorldFile {
             self.rules.meshes.iter().enumerate().find(|(_, known)| known.name == mesh)?;
         Some(match self.looks.get(&mesh.name) {
             Some(Look::Plant(species)) => Ok(species.model(self.rules.seed)),
-            Some(Look::File { path, def, colors }) => MeshFile::open_in(&self.storage, path, def)
-                .and_then(|file| file.model(&mesh.wind.clone().unwrap_or_default(), *colors)),
+            Some(Look::File { path, def, colors, .. }) => {
+                MeshFile::open_in(&self.storage, path, def)
+                    .and_then(|file| file.model(&mesh.wind.clone().unwrap_or_default(), *colors))
+            }
             None => {
                 let color =
                     [[0.1, 0.2, 0.05], [0.25, 0.24, 0.22], [0.22, 0.26, 0.05], [0.05, 0.14, 0.08]]
@@ -70,7 +74,7 @@ impl WorldFile {
         let used = BTreeSet::from_iter(in_layers.map(|choice| &choice.mesh).chain(in_groups));
         let mut diagnostics = Vec::new();
         for mesh in &self.rules.meshes {
-            let Some(Look::File { path, def, colors }) = self.looks.get(&mesh.name) else {
+            let Some(Look::File { path, def, colors, .. }) = self.looks.get(&mesh.name) else {
                 continue;
             };
             let read = MeshFile::open_in(&self.storage, path, def).and_then(|file| {

@@ -68,8 +68,9 @@ fn change(table: Option<&Table<'_>>) -> WindChange {
 /// The profile with a name, or why there is none.
 pub(super) fn named(profiles: &Profiles, name: &str) -> Result<Arc<WindProfile>, String> {
     profiles.get(name).cloned().ok_or_else(|| {
-        let hint = nearest(name, profiles.keys().map(String::as_str)).unwrap_or_default();
-        format!("no wind profile is named {name:?}; did you mean {hint:?}?")
+        let hint = nearest(name, profiles.keys().map(String::as_str));
+        let hint = hint.map_or(String::new(), |hint| format!("; did you mean {hint:?}?"));
+        format!("no wind profile is named {name:?}{hint}")
     })
 }
 

@@ -47,7 +47,7 @@ fn every_follow_key_is_read_and_only_written_ones_override() {
 
 #[test]
 fn a_placed_group_is_read_counted_among_the_inputs_and_handed_to_the_world() {
-    let mut file =
+    let file =
         load(&format!("{PLACED}follow = {{ mode = 'stay' }}\n[follow]\nbudget_ms = 1")).unwrap();
     assert!(file.warnings.is_empty() && file.files[1].ends_with("park.csv"));
     assert_ne!(file.inputs_digest(), load(PLACED).unwrap().inputs_digest());

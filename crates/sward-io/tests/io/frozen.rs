@@ -20,7 +20,7 @@ fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
 /// Of its inputs, of what stands, of that after a dig, and of its solids and its wind.
 fn digests(text: &str) -> [u64; 4] {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/io/frozen-1/world.toml");
-    let mut file = WorldFile::parse(text, path).unwrap();
+    let file = WorldFile::parse(text, path).unwrap();
     let (inputs, mut world) =
         (file.inputs_digest().unwrap(), file.start(WorldDef::default()).unwrap());
     let region = Region::Rect([-10.0, -10.0, 110.0, 110.0]);

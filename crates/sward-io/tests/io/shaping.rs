@@ -31,7 +31,7 @@ fn load(more: &str, image: &[u8]) -> Result<WorldFile, String> {
 }
 
 fn values(more: &str, image: &[u8], points: &[[f64; 2]]) -> Vec<f32> {
-    let mut world = load(&format!("mask = 'm'\n[masks]\n{more}"), image).unwrap();
+    let world = load(&format!("mask = 'm'\n[masks]\n{more}"), image).unwrap();
     let world = world.start(WorldDef::default()).unwrap();
     points.iter().map(|&at| (world.mask_at("m", at).unwrap() * 100.0).round()).collect()
 }

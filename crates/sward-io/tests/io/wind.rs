@@ -73,7 +73,7 @@ fn every_key_of_the_wind_reaches_its_field_and_the_world() {
         profiles.fir.base = 'conifer'",
         keys.to_string().replace(':', "=")
     );
-    let mut file = parse(&text).unwrap();
+    let file = parse(&text).unwrap();
     let (mut def, mut changes, mut grass) =
         (WindDef::default(), [8.0, 2.0].map(WindChange::at), WindProfile::grass());
     (changes[0].strength, changes[0].preroll, changes[1].direction) =

@@ -8,7 +8,7 @@ mod skeleton;
 mod tree;
 
 use glam::DVec3;
-use sward::{Mesh, Solid, WindProfile};
+use sward::{Foot, Mesh, Solid, WindProfile};
 
 use crate::painting::{foliage, surfaces};
 use crate::random::Random;
@@ -60,8 +60,8 @@ impl Species {
         ("flowers", Self::Flowers),
     ];
 
-    /// What the rules need of it. Its box, sink, ground points and collider never change, so that
-    /// better looks move no instance.
+    /// What the rules need of it. Its box, sink, foot, ground points and collider never change, so
+    /// that better looks move no instance.
     pub fn mesh(self, name: impl Into<String>) -> Mesh {
         let (size, sink, trunk, wind): (_, _, _, Option<fn() -> WindProfile>) = match self {
             Self::Pine => ([8.0, 18.0, 8.0], 0.02, Some([0.28, 18.0]), Some(WindProfile::conifer)),
@@ -80,7 +80,19 @@ impl Species {
         (mesh.sink, mesh.wind) = (sink, wind.map(|profile| profile().into()));
         mesh.collider = trunk.map(|[radius, height]| Solid::trunk(radius, height));
         mesh.ground_points = if self == Self::Rock { 4 } else { 1 };
+        mesh.set_foot(self.foot_radius().map(|radius| Foot::new([0.0; 3], radius)));
         mesh
+    }
+
+    /// About how far a tree's roots reach at the ground. The foot's depth covers the odd wider one.
+    fn foot_radius(self) -> Option<f64> {
+        match self {
+            Self::Pine => Some(0.55),
+            Self::Oak => Some(1.05),
+            Self::Spruce => Some(0.6),
+            Self::Birch => Some(0.35),
+            _ => None,
+        }
     }
 
     /// Generates its variants, each with three levels of detail, within its [mesh](Self::mesh)'s box.

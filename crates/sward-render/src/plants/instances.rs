@@ -53,13 +53,18 @@ impl Instances {
             }
             return Ok(bytes);
         }
+        // A batch that a blocking call brought, and the next tick took, is in none of that tick's events.
+        let is_gone =
+            |owner: &&Owner| matches!(owner, Owner::Batch(id) if world.batch(*id).is_none());
+        for owner in Vec::from_iter(self.owners.keys().filter(is_gone).copied()) {
+            self.free(owner);
+        }
         for &event in events {
             match event {
                 Event::BatchAdded(id) => bytes += self.put_batch(gpu, world, id, None)?,
                 Event::BatchChanged(id, slots) => {
                     bytes += self.put_batch(gpu, world, id, Some(slots))?
                 }
-                Event::BatchRemoved(id, _) => self.free(Owner::Batch(id)),
                 // Settings are read anew for each frame.
                 _ => {}
             }

@@ -12,7 +12,7 @@ fn load(name: &str, channel: &str, bytes: &[u8]) -> Result<WorldFile, String> {
         .map_err(|error| error.to_string())
 }
 
-fn compare(mut file: WorldFile, rows: &[Vec<f32>], slack: f32) -> Result<(), String> {
+fn compare(file: WorldFile, rows: &[Vec<f32>], slack: f32) -> Result<(), String> {
     if file.rules.masks[0].size() != [rows[0].len() as u32, rows.len() as u32] {
         return Err(format!("its size is {:?}", file.rules.masks[0].size()));
     }

@@ -172,7 +172,7 @@ impl World {
         let placed = Placed {
             transforms: first.iter().map(|one| one.transform).collect(),
             anchor: Anchored::anchor_of(&first),
-            stable_ids: !held.is_numbered,
+            stable_ids: Some(!held.is_numbered),
             ..held.def.clone()
         };
         self.shelved.insert(placed.name.clone(), Shelved { placed, source: held.source });

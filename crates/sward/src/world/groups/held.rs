@@ -59,7 +59,7 @@ impl Held {
             def: placed.without_instances(),
             source,
             first: FirstInstances::Unsaved,
-            is_numbered: !placed.stable_ids && are_numbered(&placed.transforms),
+            is_numbered: !placed.stable_ids.unwrap_or_else(|| !are_numbered(&placed.transforms)),
             play,
             aside,
             claims,

@@ -35,10 +35,10 @@ pub struct Placed {
     /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
     /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
     pub saved: bool,
-    /// Whether ids that count 0, 1, 2 and so on stay with their instances when the level is patched.
-    /// Default: false, which takes such ids for row numbers, so that a save knows a removed instance
-    /// by its place first. Any other ids always count as stable.
-    pub stable_ids: bool,
+    /// Whether its ids stay with their instances when the level is patched. If they are only row
+    /// numbers, a save knows a removed instance by its place first. Default: `None`, which takes ids
+    /// that count 0, 1, 2 and so on for row numbers, and any others for stable.
+    pub stable_ids: Option<bool>,
 }
 
 /// Names a world's placed group.
@@ -61,7 +61,7 @@ impl Placed {
             anchor,
             collision: false,
             saved: true,
-            stable_ids: false,
+            stable_ids: None,
         }
     }
 

@@ -34,7 +34,8 @@ fn an_id_that_is_a_trees_own_goes_with_it_when_it_is_moved() {
     for ids in [[70, 71, 72], [0, 1, 2]] {
         let level = |xs: [f64; 3]| {
             let trees = ids.into_iter().zip(xs).map(|(id, x)| tree(id, x));
-            with_avenue(trees.collect()).with(|it| it.groups[0].stable_ids = ids[0] == 0)
+            with_avenue(trees.collect())
+                .with(|it| it.groups[0].stable_ids = (ids[0] == 0).then_some(true))
         };
         let mut world = level([10.0, 20.0, 30.0]).start();
         world.remove("avenue", ids[1]).unwrap();
