@@ -14,8 +14,8 @@ pub const GROUND_SAMPLES: u32 = 32_769;
 /// The most samples along one side of the square around a brush, as far as it lies on the ground.
 /// On endless ground it also holds for unloading, and for loading holes.
 pub const BRUSH_SAMPLES: u32 = 4097;
-/// The most times finer that a ground's spacing may become, along an axis, for a save's edits to be
-/// resampled to it. Past that they are kept, but do not show.
+/// The most times finer that a ground's or a mask's spacing may become, along an axis, for edits or
+/// paint to be resampled to it. Past that they are kept, but do not show.
 pub const RESAMPLING: f64 = 8.0;
 /// The most instances in one group.
 pub const GROUP_INSTANCES: usize = 100_000_000;

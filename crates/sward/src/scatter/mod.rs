@@ -33,6 +33,6 @@ pub use rules::{
 };
 pub(crate) use rules::{FULL, check_texels, texel_of};
 pub(crate) use site::{
-    Cells, MaskReader, PAINT_TILE, PaintTile, Piece, Sheets, Site, UNPAINTED, cells_in,
+    Cells, MaskReader, PAINT_TILE, PaintTile, Piece, Sheet, Sheets, Site, UNPAINTED, cells_in,
     removed_cells_in,
 };

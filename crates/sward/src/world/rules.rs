@@ -81,6 +81,7 @@ impl World {
         self.stream.install(rules, with_features, self.clock.now())?;
         defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
         self.wake_groups();
+        self.refit_paint();
         if let Some(wind) = &mut self.wind {
             wind.install(&self.stream.live.rules);
         }

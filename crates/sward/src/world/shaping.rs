@@ -80,7 +80,7 @@ impl World {
 
 /// # Masks and quality
 ///
-/// Paint lies over a mask's image, and stays while the mask keeps its name, origin and spacing.
+/// Paint lies over a mask's image, and stays where it is in the world while the mask keeps its name.
 impl World {
     /// Paints a mask toward a value from 0 to 1: fully inside half the radius around an `[x, z]`,
     /// and less and less out to the radius.
@@ -159,6 +159,7 @@ impl World {
     /// Gives each texel of a block what `new` makes of its value. One that ends as its image has it
     /// is not painted.
     fn repaint(&mut self, mask: &Mask, block: Block, new: impl Fn([i32; 2], u16) -> u16) {
+        self.own_paint(mask);
         let (identity, ledger) = (mask.identity(), &mut self.ledger);
         let [columns, rows] = [0, 1].map(|a| {
             block.first[a].div_euclid(PAINT_TILE)..=(block.end(a) as i32 - 1).div_euclid(PAINT_TILE)

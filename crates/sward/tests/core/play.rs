@@ -124,8 +124,13 @@ impl Play {
             }
             6 => {
                 rules.seed += random.below(2) as u64;
-                rules.zones.pop();
+                let dropped = rules.zones.pop();
                 world.set_rules(rules.clone()).unwrap();
+                // One that play has added outlasts the rules.
+                let left = world.zones().find(|(_, zone)| Some(*zone) == dropped.as_ref());
+                left.map(|(id, _)| id)
+                    .into_iter()
+                    .for_each(|id| _ = world.remove_zone(id).unwrap());
             }
             _ => {
                 let (zone, first) = (

@@ -52,6 +52,10 @@ impl<T> Sheet<T> {
         found
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tree.is_empty()
+    }
+
     pub(crate) fn keys(&self) -> Vec<[i32; 2]> {
         let mut keys = Vec::new();
         self.within([[i32::MIN; 2], [i32::MAX; 2]], |key, _| keys.push(key));

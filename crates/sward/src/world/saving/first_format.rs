@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::edits::{EditSheet, SheetGrid, grid_hash};
 use super::groups::{GroupChange, are_valid};
 use super::records::{Delta, Level, Save};
-use super::shaping::{Ids, Shaping};
+use super::shaping::{Grids, Ids, Shaping};
 use crate::follow::Basis;
 use crate::ground::EditPatch;
 use crate::hash::Hash;
@@ -171,7 +171,16 @@ pub(super) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, E
     let Records { grid_hash, patches, shaping, .. } = records;
     let grid = SheetGrid::Hashed(grid_hash);
     let ground = Vec::from_iter((!patches.is_empty()).then_some(EditSheet { grid, patches }));
-    Ok(Save { progress, seconds, rules_hash, ground, shaping, grids: Vec::new(), groups, wind })
+    Ok(Save {
+        progress,
+        seconds,
+        rules_hash,
+        ground,
+        shaping,
+        grids: Grids::default(),
+        groups,
+        wind,
+    })
 }
 
 impl World {
@@ -189,7 +198,7 @@ impl World {
         // All that it tells of its level is the grid.
         let mut level = Level::of(self.stream.live.rules.seed, &self.ground);
         level.frame ^= hash ^ grid_hash(&self.ground.def());
-        Ok(Delta { number, chain, level, patches, shaping, grids: Vec::new(), groups, wind })
+        Ok(Delta { number, chain, level, patches, shaping, grids: Grids::default(), groups, wind })
     }
 
     /// Format 1 kept no ground for what was planted over a cut hole. While that is still cut, the

@@ -7,6 +7,7 @@
 mod edits;
 mod first_format;
 mod groups;
+mod paint;
 mod records;
 mod shaping;
 mod summary;
@@ -26,6 +27,7 @@ pub use summary::{SaveSummary, SavedRemoval};
 #[derive(Default)]
 pub(super) struct Carried {
     edits: Option<CarriedEdits>,
+    paint: paint::PaintOrigins,
     /// The snapshot of a wind that this world lacks.
     wind: Option<Vec<u8>>,
     /// By the identity of a layer's cells, whether its grid is hexagonal, so that a tool can list

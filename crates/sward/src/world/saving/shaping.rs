@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::Carried;
+use super::paint::MaskGrid;
 use crate::check::Check;
 use crate::scatter::stream::{Counts, Feature, Features};
 use crate::scatter::{Cells, PaintTile, Sheets, Site, cell_identity};
@@ -12,7 +14,7 @@ use crate::stored::{
 };
 use crate::world::World;
 use crate::world::ledger::Key;
-use crate::{Area, KeepOut, Pattern, Zone, ZoneShape, limits};
+use crate::{Area, KeepOut, Mask, Pattern, Zone, ZoneShape, limits};
 
 /// Each by identity.
 #[derive(Default)]
@@ -23,8 +25,12 @@ pub(super) struct Shaping {
     pub(super) cells: BTreeMap<u64, Page<Cells>>,
 }
 
-/// For each page of cells in turn, whether its grid is hexagonal. Format 1 did not say.
-pub(super) type Grids = Vec<Option<bool>>;
+/// What format 1 did not say of each page, in the pages' order.
+#[derive(Default)]
+pub(super) struct Grids {
+    pub(super) hexagonal: Vec<Option<bool>>,
+    masks: Vec<Option<MaskGrid>>,
+}
 
 /// How many of one zone or keep-out there are and how many the rules have, and one of them.
 pub(super) type Copies<T> = ([u32; 2], Option<T>);
@@ -41,6 +47,7 @@ pub(super) struct Ids(pub(super) Vec<u64>);
 
 stored_fields! {
     Shaping { zones, keep_outs, paint, cells }
+    Grids { hexagonal, masks }
     KeepOut { name, area, layers, feather }
 }
 
@@ -206,10 +213,11 @@ fn apply_copies<T: Feature>(
 impl World {
     /// The keys of all here that differs from the rules.
     pub(super) fn shaped(&self) -> impl Iterator<Item = Key> {
-        let live = &self.stream.live;
+        let (live, copies) = (&self.stream.live, &self.carried.paint.originals);
+        let paint = live.site.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
         (live.zones.played().map(Key::Zone))
             .chain(live.keep_outs.played().map(Key::KeepOut))
-            .chain(live.site.paint.keys().map(|(identity, key)| Key::Paint(identity, key)))
+            .chain(paint.map(|(identity, key)| Key::Paint(identity, key)))
             .chain(live.site.removed.keys().map(|(identity, key)| Key::Cells(identity, key)))
     }
 
@@ -228,8 +236,11 @@ impl World {
                 Key::Group(_) | Key::GroupPart(..) => {}
             }
         }
-        let grids = all.cells.keys().map(|identity| self.carried.hexagonal.get(identity).copied());
-        let grids = grids.collect();
+        let Carried { hexagonal, paint, .. } = &self.carried;
+        let grids = Grids {
+            hexagonal: all.cells.keys().map(|identity| hexagonal.get(identity).copied()).collect(),
+            masks: all.paint.keys().map(|identity| paint.grids.get(identity).copied()).collect(),
+        };
         (all, grids)
     }
 
@@ -245,25 +256,11 @@ impl World {
             self.stream.set_removed((identity, &sheet.name), standing, self.clock.now());
         }
         self.carried.hexagonal.clear();
+        self.carried.paint = Default::default();
     }
 
-    fn warn_of_unfit_shaping(
-        &self,
-        Shaping { keep_outs, paint, cells, .. }: &Shaping,
-        check: &mut Check,
-    ) {
+    fn warn_of_unfit_shaping(&self, Shaping { keep_outs, cells, .. }: &Shaping, check: &mut Check) {
         let rules = &self.stream.live.rules;
-        for (identity, Page { name, .. }) in paint {
-            let cause = match rules.mask(name) {
-                Some(mask) if mask.identity() == *identity => continue,
-                Some(_) => "has another origin or spacing",
-                None => "is gone",
-            };
-            check.warn(
-                "masks",
-                format!("mask {name:?} {cause}, so its paint is kept but does not show"),
-            );
-        }
         for (identity, Page { name, .. }) in cells {
             let cause = match rules.layer_index(name).map(|index| &rules.layers[index]) {
                 Ok(layer) if cell_identity(rules.seed, layer) == *identity => continue,
@@ -282,26 +279,60 @@ impl World {
         }
     }
 
+    fn apply_paint(
+        &mut self,
+        pages: BTreeMap<u64, Page<PaintTile>>,
+        grids: &[Option<MaskGrid>],
+        check: &mut Check,
+    ) {
+        self.drop_resampled_paint();
+        let mut painted = Vec::new();
+        for (at, (identity, Page { name, values })) in pages.into_iter().enumerate() {
+            let own = self.stream.live.rules.mask(&name).map(MaskGrid::of);
+            let mut known = own.into_iter().chain(grids.get(at).copied().flatten());
+            let grid = known.find(|grid| grid.belongs_to(&name, identity));
+            self.carried.paint.grids.extend(grid.map(|grid| (identity, grid)));
+            painted.extend(values.values().any(Option::is_some).then(|| (identity, name.clone())));
+            self.stream.reshape(|live| {
+                let paint = &mut live.site.paint;
+                values.into_iter().for_each(|(key, tile)| paint.set((identity, &name), key, tile));
+            });
+        }
+        self.refit_paint();
+        for (identity, name) in painted {
+            let cause = match self.stream.live.rules.mask(&name).map(Mask::identity) {
+                Some(own) if own == identity => continue,
+                Some(own) if self.carried.paint.originals.get(&own) == Some(&identity) => {
+                    "has another origin or spacing, so its paint is resampled to it"
+                }
+                Some(_) => "has another origin or spacing, so its paint is kept but does not show",
+                None => "is gone, so its paint is kept but does not show",
+            };
+            check.warn("masks", format!("mask {name:?} {cause}"));
+        }
+    }
+
     pub(super) fn apply_shaping(&mut self, shaping: Shaping, grids: &Grids, check: &mut Check) {
         self.warn_of_unfit_shaping(&shaping, check);
         let Shaping { zones, keep_outs, paint, cells } = shaping;
-        if !zones.is_empty() || !keep_outs.is_empty() || !paint.is_empty() {
+        if !zones.is_empty() || !keep_outs.is_empty() {
             self.stream.reshape(|live| {
                 apply_copies(zones, &mut live.zones, &mut live.site, check);
                 apply_copies(keep_outs, &mut live.keep_outs, &mut live.site, check);
-                for (identity, Page { name, values }) in paint {
-                    values
-                        .into_iter()
-                        .for_each(|(key, tile)| live.site.paint.set((identity, &name), key, tile));
-                }
             });
+        }
+        if !paint.is_empty() {
+            self.apply_paint(paint, &grids.masks, check);
         }
         for (at, (identity, Page { name, values })) in cells.into_iter().enumerate() {
             let rules = &self.stream.live.rules;
             let own =
                 rules.layer_named(&name).filter(|own| cell_identity(rules.seed, own) == identity);
-            let is_hex =
-                own.map(|own| own.pattern == Pattern::Hex).or(grids.get(at).copied().flatten());
+            let is_hex = own.map(|own| own.pattern == Pattern::Hex).or(grids
+                .hexagonal
+                .get(at)
+                .copied()
+                .flatten());
             self.carried.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
             self.stream.set_removed(
                 (identity, &name),

@@ -67,7 +67,7 @@ impl SavedRemoval {
     pub fn all_in(save: &[u8]) -> Result<impl Iterator<Item = Self> + use<>, Error> {
         let Save { shaping, grids, groups, .. } = read_save(save, None)?;
         let scattered = shaping.cells.into_values().enumerate().flat_map(move |(at, page)| {
-            let is_hex = grids.get(at).copied().flatten();
+            let is_hex = grids.hexagonal.get(at).copied().flatten();
             let chunks =
                 page.values.into_iter().filter_map(|(key, cells)| Some(cells?.all_in(key)));
             chunks.flatten().map(move |cell| Self {

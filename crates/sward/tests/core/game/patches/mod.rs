@@ -139,7 +139,10 @@ fn play(world: &mut World, random: &mut Random) {
         }
         (8 | 9, _) => world.remove(name, id),
         (10, Some(group)) => world.uproot(group, &[id]),
-        (11, Some(group)) if random.chance(0.2) && name != "avenue" => world.remove_placed(group),
+        // Only a saved group takes plantings, and only its removal reaches the peers.
+        (11, Some(group)) if random.chance(0.2) => {
+            world.plant(group, &new).and_then(|()| world.remove_placed(group))
+        }
         (_, Some(group)) => world.plant(group, &new),
     };
 }
@@ -152,7 +155,10 @@ fn patch(level: &mut Level, random: &mut Random) {
         2 => level.raised_by = random.pick(&[3.0, -0.7]),
         3 => level.rules.meshes[1].name = "briar".to_owned(),
         4 => level.rules.layers[0].spacing = 5.0,
-        5 => level.rules.masks[0].origin = [3.0; 2],
+        5 => {
+            let mask = &mut level.rules.masks[0];
+            (mask.origin, mask.spacing) = ([3.0; 2], [random.pick(&[1.0, 0.4, 3.0, 0.1]); 2]);
+        }
         6 => level.rules.keep_outs[0].feather = 2.0,
         7 => level.rules.seed += 1,
         8 => {
@@ -173,7 +179,40 @@ fn patch(level: &mut Level, random: &mut Random) {
 }
 
 #[test]
-fn after_any_play_and_any_patches_rolling_back_gives_all_as_it_was() {
+fn paint_stays_in_place_on_a_mask_with_another_grid() {
+    let start = |west: f64, spacing: f64| {
+        let (mut level, mut mask) = (Level::new(), Mask::blank("soil", 1.0));
+        (mask.origin, mask.spacing) = ([west, 0.0], [spacing; 2]);
+        level.rules.masks.push(mask);
+        level.start_on(level.ground(), inline())
+    };
+    let line = |world: &World| {
+        Vec::from_iter(
+            (0..240).map(|at| world.mask_at("soil", [f64::from(at) / 4.0, 21.5]).unwrap()),
+        )
+    };
+    let is_like =
+        |a: &World, b: &World| line(a).iter().zip(line(b)).all(|(a, b)| (a - b).abs() < 1e-4);
+    let mut first = start(0.0, 1.0);
+    first.paint("soil", [31.0, 20.0], 12.0, 0.0).unwrap();
+    for (west, spacing) in [(-64.0, 1.0), (0.0, 0.5)] {
+        let (mut patched, mut reloaded, mut back) =
+            (start(west, spacing), start(0.0, 1.0), start(0.0, 1.0));
+        assert!(
+            patched.load(&first.save()).unwrap().iter().any(|it| it.message.contains("resampled"))
+        );
+        reloaded.load(&first.save()).and(reloaded.set_rules(patched.rules())).unwrap();
+        assert!(is_like(&patched, &first) && is_like(&reloaded, &first));
+        back.load(&patched.save()).unwrap();
+        assert_eq!(line(&back), line(&first));
+
+        patched.write_mask("soil", [0, 0], 1, &[0.5]).unwrap();
+        back.load(&patched.save()).unwrap();
+        assert!(is_like(&back, &first) && back.mask_at("soil", [west, 0.0]) == Ok(0.5));
+    }
+}
+
+fn shipped() -> Level {
     let xs = Vec::from_iter((1..10).map(|step| f64::from(12 * step)));
     let mut first = Level::new();
     first.groups = vec![unsaved("avenue", row(&xs)), Placed::new("hedge", "m", row(&xs[2..]))];
@@ -181,11 +220,31 @@ fn after_any_play_and_any_patches_rolling_back_gives_all_as_it_was() {
     first.rules.keep_outs.push(KeepOut::new(Area::Circle([60.0; 2], 9.0)));
     first.rules.layers[0].mask = Some("soil".to_owned());
     first.rules.meshes[1].wind = WindProfile::built_in("bush").map(Into::into);
-    let start = |level: &Level, has_wind: bool, makes_deltas: bool| {
-        let mut def = inline();
-        (def.wind, def.makes_deltas) = (has_wind.then(WindDef::default), makes_deltas);
-        level.start_on(level.ground(), def)
-    };
+    first
+}
+
+fn start(level: &Level, has_wind: bool, makes_deltas: bool) -> World {
+    let mut def = inline();
+    (def.wind, def.makes_deltas) = (has_wind.then(WindDef::default), makes_deltas);
+    level.start_on(level.ground(), def)
+}
+
+#[test]
+fn a_save_and_a_delta_of_format_2_open_whole() {
+    let [mut loaded, mut followed] = [(); 2].map(|()| start(&shipped(), true, false));
+    loaded.load(include_bytes!("second_format/save.bin")).unwrap();
+    assert_eq!(followed.apply_delta(include_bytes!("second_format/delta.bin")), Ok(Vec::new()));
+    for world in [loaded, followed] {
+        assert_eq!(
+            world.digest(Region::Rect([0.0, 0.0, 128.0, 128.0])).unwrap().to_bits(),
+            0x130c_c062_be80_9dad
+        );
+    }
+}
+
+#[test]
+fn after_any_play_and_any_patches_rolling_back_gives_all_as_it_was() {
+    let first = shipped();
     for seed in 0..std::env::var("SWARD_SEEDS").map_or(60, |count| count.parse().unwrap()) {
         let (mut world, random) = (start(&first, true, false), &mut Random(seed));
         (0..40).for_each(|_| play(&mut world, random));

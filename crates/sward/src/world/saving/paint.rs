@@ -1,0 +1,174 @@
+//! Shows paint on a mask whose grid has changed since it was painted.
+//!
+//! The original is what is saved, until play paints the mask again. Then the resampled copy takes
+//! its place.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::check::Check;
+use crate::grid::{Axis, Block, FRACTION_BITS};
+use crate::rect::Rect;
+use crate::scatter::{PAINT_TILE, PaintTile, Sheet, Sheets, UNPAINTED};
+use crate::stored::stored_fields;
+use crate::world::World;
+use crate::world::ledger::Key;
+use crate::{Mask, limits};
+
+/// Where a mask's texels lie.
+#[derive(Clone, Copy)]
+pub(super) struct MaskGrid {
+    origin: [f64; 2],
+    spacing: [f64; 2],
+}
+
+stored_fields! {
+    MaskGrid { origin, spacing }
+}
+
+/// Each by the identity of a sheet of paint.
+#[derive(Default)]
+pub(in crate::world) struct PaintOrigins {
+    pub(super) grids: BTreeMap<u64, MaskGrid>,
+    /// For a resampled copy, its original.
+    pub(super) originals: BTreeMap<u64, u64>,
+}
+
+impl MaskGrid {
+    pub(super) fn of(mask: &Mask) -> Self {
+        Self { origin: mask.origin, spacing: mask.spacing }
+    }
+
+    /// Whether it is a valid grid, and that of a sheet.
+    pub(super) fn belongs_to(self, name: &str, identity: u64) -> bool {
+        let (mut mask, mut check) = (Mask::blank(name, 0.0), Check::default());
+        (mask.origin, mask.spacing) = (self.origin, self.spacing);
+        mask.check(&mut check);
+        check.finish().is_ok() && mask.identity() == identity
+    }
+
+    fn axes(self) -> [Axis; 2] {
+        [0, 1].map(|axis| Axis::new(self.origin[axis], self.spacing[axis]))
+    }
+
+    fn point(self, texel: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| self.origin[axis] + texel[axis] * self.spacing[axis])
+    }
+
+    /// The keys of the tiles that one of another grid's tiles can affect.
+    fn tiles_under(self, key: [i32; 2], other: Self) -> impl Iterator<Item = [i32; 2]> {
+        let side = f64::from(PAINT_TILE);
+        let [min, max] =
+            [-1.0, side].map(|texels| other.point(key.map(|at| f64::from(at) * side + texels)));
+        Rect { min, max }.intersection(&Rect::WORLD).into_iter().flat_map(move |rect| {
+            let block = Block::under(&rect, &self.axes(), 0);
+            let [columns, rows] = [0, 1].map(|axis| {
+                let last = block.end(axis) as i32 - 1;
+                block.first[axis].div_euclid(PAINT_TILE)..=last.div_euclid(PAINT_TILE)
+            });
+            rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
+        })
+    }
+}
+
+/// One of a mask's tiles, read bilinearly from a sheet on another grid.
+fn resampled(
+    sheet: &Sheet<PaintTile>,
+    from: MaskGrid,
+    mask: &Mask,
+    key: [i32; 2],
+) -> Option<PaintTile> {
+    let (axes, mut last_tile) = (from.axes(), None);
+    let mut painted = |texel: [i32; 2]| {
+        let (key, index) = PaintTile::place(texel);
+        let known = last_tile.filter(|(last, _)| *last == key);
+        let (_, tile) = *last_tile.insert(known.unwrap_or_else(|| (key, sheet.get(key))));
+        tile.map(|tile| tile.texels[index]).filter(|&value| value != UNPAINTED)
+    };
+    let block = Block { first: key.map(|at| at * PAINT_TILE), size: [PAINT_TILE as usize; 2] };
+    PaintTile::new(std::array::from_fn(|index| {
+        let (texel, whole) = (block.sample(index), 1u64 << FRACTION_BITS);
+        let (image, point) = (mask.texel(texel), MaskGrid::of(mask).point(texel.map(f64::from)));
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (at, share) = axes[axis].locate(point[axis]);
+            [(at, whole - share as u64), (at.wrapping_add(1), share as u64)]
+        });
+        let mut sum = whole * whole / 2;
+        for (row, along) in rows {
+            for (column, across) in columns {
+                sum += along * across * u64::from(painted([column, row]).unwrap_or(image));
+            }
+        }
+        Some((sum >> (2 * FRACTION_BITS)) as u16)
+            .filter(|&value| value != image)
+            .unwrap_or(UNPAINTED)
+    }))
+}
+
+/// Gives the keys that it had.
+fn clear(paint: &mut Sheets<PaintTile>, identity: u64) -> Vec<[i32; 2]> {
+    let keys = paint.sheet(identity).map(Sheet::keys).unwrap_or_default();
+    keys.iter().for_each(|&key| paint.set((identity, ""), key, None));
+    keys
+}
+
+impl World {
+    /// For a mask with no paint of its own: a sheet of its name that can be resampled to it.
+    fn original_for(&self, mask: &Mask) -> Option<u64> {
+        let PaintOrigins { grids, originals } = &self.carried.paint;
+        let real = self.stream.live.site.paint.iter().filter(|(identity, sheet)| {
+            *sheet.name == mask.name && !originals.contains_key(identity) && !sheet.is_empty()
+        });
+        let real = Vec::from_iter(real.map(|(identity, _)| identity));
+        let fits = |grid: &MaskGrid| {
+            (0..2).all(|axis| grid.spacing[axis] <= limits::RESAMPLING * mask.spacing[axis])
+        };
+        let found = real.iter().find(|identity| grids.get(identity).is_some_and(fits));
+        found.copied().filter(|_| !real.contains(&mask.identity()))
+    }
+
+    /// Call it after a change of the masks, or of the paint's records.
+    pub(in crate::world) fn refit_paint(&mut self) {
+        let masks = &self.stream.live.rules.masks;
+        let wanted =
+            masks.iter().filter_map(|mask| Some((mask.identity(), self.original_for(mask)?)));
+        let wanted = BTreeMap::from_iter(wanted);
+        if wanted == self.carried.paint.originals {
+            return;
+        }
+        self.drop_resampled_paint();
+        let grids = &self.carried.paint.grids;
+        self.stream.reshape(|live| {
+            let sources = live.site.paint.clone();
+            for mask in &live.rules.masks {
+                let Some(original) = wanted.get(&mask.identity()) else { continue };
+                let (sheet, from) =
+                    (sources.sheet(*original).expect("it has paint"), grids[original]);
+                let keys = sheet.keys().into_iter();
+                let keys = keys.flat_map(|key| MaskGrid::of(mask).tiles_under(key, from));
+                for key in BTreeSet::from_iter(keys) {
+                    let tile = resampled(sheet, from, mask, key);
+                    live.site.paint.set((mask.identity(), &mask.name), key, tile);
+                }
+            }
+        });
+        self.carried.paint.originals = wanted;
+    }
+
+    pub(super) fn drop_resampled_paint(&mut self) {
+        for copy in std::mem::take(&mut self.carried.paint.originals).into_keys() {
+            self.stream.reshape(|live| clear(&mut live.site.paint, copy));
+        }
+    }
+
+    /// Makes what shows on a mask its own paint, before play changes that.
+    pub(in crate::world) fn own_paint(&mut self, mask: &Mask) {
+        let own = mask.identity();
+        self.carried.paint.grids.insert(own, MaskGrid::of(mask));
+        let Some(original) = self.carried.paint.originals.remove(&own) else { return };
+        let gone = self.stream.reshape(|live| clear(&mut live.site.paint, original));
+        let kept = self.stream.live.site.paint.sheet(own).map(Sheet::keys).unwrap_or_default();
+        for (identity, keys) in [(original, gone), (own, kept)] {
+            keys.into_iter().for_each(|key| self.ledger.note(Key::Paint(identity, key)));
+        }
+    }
+}
