@@ -36,7 +36,7 @@ impl Track {
 fn start(file: &WorldFile, workers: Workers) -> World {
     let mut def = WorldDef::default();
     def.workers = workers;
-    file.clone().start(def).unwrap()
+    file.start(def).unwrap()
 }
 
 /// The least radius scale, in tenths, at which the view holds enough instances all around the track.

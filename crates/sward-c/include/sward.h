@@ -48,7 +48,7 @@
 #endif
 
 // This header's revision. It rises whenever something is added, and nothing is ever taken away.
-#define SWARD_VERSION 1
+#define SWARD_VERSION 2
 
 // How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
 // says why. Later versions may add codes.
@@ -276,6 +276,35 @@ typedef struct SwardMemoryFile {
     size_t bytes_count;
 } SwardMemoryFile;
 
+// A point or a direction in the world.
+typedef struct SwardVec3 {
+    double x;
+    double y;
+    double z;
+} SwardVec3;
+
+// A mesh of a world file, and where its triangles come from.
+//
+// A host that imports `path` itself moves each point of the file's scene, with its nodes' transforms
+// applied, to `scale * (point - pivot)`. An instance's matrix applies to that.
+typedef struct SwardMeshSource {
+    // What batches and placed groups call it.
+    const char *name;
+    // Its glTF file, as the world file's path leads to it. Null if it has none.
+    const char *path;
+    // The node of that file, by name, pattern or number. Null for the whole scene.
+    const char *node;
+    // Its built-in plant, such as "oak". Null if it is none. With no `path` either, it is a box.
+    const char *plant;
+    // From the mesh's `scale` or `height`, or else 1.
+    double scale;
+    // In the file's units.
+    SwardVec3 pivot;
+    // The lowest corner of its box, in meters from the pivot, after `scale`.
+    SwardVec3 bounds_min;
+    SwardVec3 bounds_max;
+} SwardMeshSource;
+
 // Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
 // should not block, must not throw, and must not call into that world.
 typedef void (*SwardSpawnFn)(SwardTask *task, void *context);
@@ -457,13 +486,6 @@ typedef struct SwardLayerDef {
     bool pools;
 } SwardLayerDef;
 
-// A point or a direction in the world.
-typedef struct SwardVec3 {
-    double x;
-    double y;
-    double z;
-} SwardVec3;
-
 // A unit quaternion.
 typedef struct SwardQuat {
     float x;
@@ -501,6 +523,13 @@ typedef struct SwardMeshDef {
     // Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
     // object. Default: null, and it is still.
     const char *wind;
+    // For a tree: the middle of the underside of its trunk, in its own axes.
+    SwardVec3 foot_center;
+    // Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
+    // ground, in place of `sink`.
+    double foot_radius;
+    // By how many meters, at scale 1. Default: 0.1.
+    double foot_depth;
 } SwardMeshDef;
 
 // Which layers a keep-out keeps out, and how softly.
@@ -710,8 +739,14 @@ typedef struct SwardActorDef {
     // A mesh whose overrides come after `follow`. Default: null.
     const char *mesh;
     SwardFollowOverrides follow;
-    // Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+    // Says that it was put on the ground as it is now.
     bool is_on_current_ground;
+    // Zero.
+    uint64_t reserved;
+    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    // With neither of the two, its height decides, and the call is refused where that fits both
+    // grounds or neither.
+    bool is_on_unedited_ground;
 } SwardActorDef;
 
 // Where an actor stands.
@@ -762,11 +797,20 @@ typedef struct SwardPlacedDef {
     SwardFollowOverrides follow;
     // Whether its instances have colliders. Default: false.
     bool collision;
-    // Whether saves and deltas hold it. Default: true. Turn it off for a level's own foliage, which
-    // every machine adds for itself.
+    // Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
+    // in. Default: true. Of a group that every machine adds for itself, they need only the removals.
     bool is_saved;
-    // Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+    // Says that it was put on the ground as it is now.
     bool is_on_current_ground;
+    // Zero.
+    uint64_t reserved;
+    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    // That is the default for a group that is not saved. For others, with neither of the two, the
+    // heights decide, and the call is refused where they fit both grounds or neither.
+    bool is_on_unedited_ground;
+    // Whether ids that count 0, 1, 2 and so on stay with their instances when the level is patched.
+    // Default: false, which takes them for row numbers, so that saves go by place first.
+    bool has_stable_ids;
 } SwardPlacedDef;
 
 // Names a placed group.
@@ -863,6 +907,15 @@ typedef struct SwardWindWeights {
     float ripple;
 } SwardWindWeights;
 
+// An instance that has been removed.
+typedef struct SwardRemoval {
+    // Its layer's key, or its placed group's name.
+    const char *layer;
+    uint64_t id;
+    // Where it stood, or would have.
+    SwardVec2 position;
+} SwardRemoval;
+
 // An instance that a query has found.
 typedef struct SwardFound {
     // False if there is none, and then the rest is empty.
@@ -914,6 +967,15 @@ SwardResult sward_world_file_warnings(const SwardWorldFile *file,
 SwardResult sward_world_file_inputs_digest(const SwardWorldFile *file,
                                            uint64_t *out);
 
+// How many meshes it has.
+SwardResult sward_world_file_mesh_count(const SwardWorldFile *file, size_t *out);
+
+// One of its meshes, counted from 0.
+SwardResult sward_world_file_mesh(const SwardWorldFile *file,
+                                  size_t index,
+                                  SwardMeshSource *out,
+                                  size_t out_size);
+
 // ---- The hook for an engine's job system ----
 
 // Grows chunks until none is waiting, and frees the task.
@@ -961,7 +1023,8 @@ SwardResult sward_rules_def_init(SwardRulesDef *out, size_t out_size);
 SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
 
 // Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-// Edits, paint and removals stay. For another ground or other placed groups, start a new world.
+// All that play has changed stays, its zones and keep-outs too. For another ground or other
+// placed groups, start a new world.
 SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
 
 // Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
@@ -1064,7 +1127,9 @@ SwardResult sward_world_batch_ids(const SwardWorld *world,
 
 // ---- What a tick has changed ----
 
-// What the last tick did to the batches. It lasts until the next tick or settling.
+// After a tick, what has happened to the batches since the tick before it. It lasts until the next
+// tick or settling, and every reader gets the same. After settling it is that call's, which the next
+// tick gives again unless you call `sward_world_clear_events`.
 SwardResult sward_world_events(SwardWorld *world,
                                const SwardEvent **out,
                                size_t *out_count);
@@ -1080,6 +1145,15 @@ SwardResult sward_world_collider_events(SwardWorld *world,
                                         const SwardColliderEvent **out,
                                         size_t *out_count);
 
+// Drops the current events of all three kinds. Call it if you have applied those of a settling.
+SwardResult sward_world_clear_events(SwardWorld *world);
+
+// Every collider that has entered and not left, each as the event of its entering: for a host that
+// has missed some events. It lasts until the next call of this.
+SwardResult sward_world_colliders(SwardWorld *world,
+                                  const SwardColliderEvent **out,
+                                  size_t *out_count);
+
 // ---- A frame's work ----
 
 // Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
@@ -1087,7 +1161,7 @@ SwardResult sward_world_collider_events(SwardWorld *world,
 SwardResult sward_world_tick(SwardWorld *world, double seconds);
 
 // Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-// may be read after it, or, if the last tick's were read, left for the next tick.
+// may be read after it, and also come with the next tick's. Read the last tick's first.
 SwardResult sward_world_settle(SwardWorld *world);
 
 // Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
@@ -1160,7 +1234,8 @@ SwardResult sward_world_track_actor(SwardWorld *world,
                                     const SwardActorDef *def,
                                     const SwardTransform *transform);
 
-// Says that the game has put an actor somewhere on the ground as it is now.
+// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+// height, it still follows the edits that no tick has applied to it yet.
 SwardResult sward_world_move_actor(SwardWorld *world,
                                    uint64_t key,
                                    const SwardTransform *transform);
@@ -1171,8 +1246,10 @@ SwardResult sward_world_actor(const SwardWorld *world,
                               SwardActor *out,
                               size_t out_size);
 
-// Restores an actor if it is hidden, and leaves it where it stands.
-SwardResult sward_world_untrack_actor(SwardWorld *world, uint64_t key);
+// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+// there, no edit is applied twice.
+SwardResult sward_world_untrack_actor(SwardWorld *world,
+                                      uint64_t key);
 
 // ---- Loading and editing the ground ----
 
@@ -1264,7 +1341,8 @@ SwardResult sward_world_take_ground_changes(SwardWorld *world,
 // Fills in the defaults.
 SwardResult sward_placed_def_init(SwardPlacedDef *out, size_t out_size);
 
-// Adds a group, with a copy of these transforms. It may start with none.
+// Adds a group, with a copy of these transforms. It may start with none. One that is added before play
+// has changed anything is the level's: a load keeps it, with what was planted and removed in it.
 SwardResult sward_world_add_placed(SwardWorld *world,
                                    const SwardPlacedDef *def,
                                    const SwardTransform *transforms,
@@ -1291,13 +1369,20 @@ SwardResult sward_world_placed_ids(const SwardWorld *world,
                                    size_t ids_count,
                                    size_t *out);
 
-// Adds instances to a group, standing on the ground as it is now. One with a known id takes its place.
+// Adds instances to a group, at the heights that they are given. They follow the ground from how it
+// is now. One with a known id takes its place. Nothing is sunk.
 SwardResult sward_world_plant(SwardWorld *world,
                               SwardPlacedId group,
                               const SwardTransform *transforms,
                               size_t transforms_count);
 
-// Takes instances out of a group for good. Unlike removed ones, they take no room in a save.
+// Plants with each pivot on the ground at its X and Z, whatever its Y. Nothing is sunk.
+SwardResult sward_world_plant_on_ground(SwardWorld *world,
+                                        SwardPlacedId group,
+                                        const SwardTransform *transforms,
+                                        size_t transforms_count);
+
+// Takes instances out of a group for good. What was planted then takes no room in a save.
 SwardResult sward_world_uproot(SwardWorld *world,
                                SwardPlacedId group,
                                const uint64_t *ids,
@@ -1425,7 +1510,7 @@ SwardResult sward_derive_wind(const char *profile,
 // ---- Removals ----
 
 // Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-// not be resident.
+// not be resident. An id that a placed group does not have is an error.
 SwardResult sward_world_remove(SwardWorld *world, const char *layer, uint64_t id);
 
 // Brings it back, if the rules still grow it.
@@ -1446,6 +1531,13 @@ SwardResult sward_world_remove_in(SwardWorld *world,
 SwardResult sward_world_bring_back_in(SwardWorld *world,
                                       const SwardArea *area,
                                       const char *layers);
+
+// Writes as many removals as there is room for, and says how many there are in all. A layer's include
+// the cells of a cleared area that grew nothing.
+SwardResult sward_world_removals(const SwardWorld *world,
+                                 SwardRemoval *removals,
+                                 size_t removals_count,
+                                 size_t *out);
 
 // ---- What is where, and why ----
 
@@ -1513,7 +1605,8 @@ SwardResult sward_world_take_delta(SwardWorld *world,
                                    const uint8_t **out,
                                    size_t *out_count);
 
-// Applies the server's next delta. An empty one changes nothing.
+// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
+// or ground is refused.
 SwardResult sward_world_apply_delta(SwardWorld *world,
                                     const uint8_t *delta,
                                     size_t delta_count);

@@ -244,6 +244,20 @@ public:
         or_fail(sward_world_file_inputs_digest(get(), &out));
         return out;
     }
+
+    // How many meshes it has.
+    [[nodiscard]] size_t mesh_count() const {
+        size_t out{};
+        or_fail(sward_world_file_mesh_count(get(), &out));
+        return out;
+    }
+
+    // One of its meshes, counted from 0.
+    [[nodiscard]] SwardMeshSource mesh(size_t index) const {
+        SwardMeshSource out{};
+        or_fail(sward_world_file_mesh(get(), index, &out, sizeof out));
+        return out;
+    }
 };
 
 // Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
@@ -279,7 +293,8 @@ public:
     }
 
     // Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-    // Edits, paint and removals stay. For another ground or other placed groups, start a new world.
+    // All that play has changed stays, its zones and keep-outs too. For another ground or other
+    // placed groups, start a new world.
     void set_rules(const WorldFile &file) {
         or_fail(sward_world_set_rules(get(), file.get()));
     }
@@ -383,7 +398,9 @@ public:
         return out;
     }
 
-    // What the last tick did to the batches. It lasts until the next tick or settling.
+    // After a tick, what has happened to the batches since the tick before it. It lasts until the next
+    // tick or settling, and every reader gets the same. After settling it is that call's, which the next
+    // tick gives again unless you call `sward_world_clear_events`.
     Span<const SwardEvent> events() {
         const SwardEvent *out{};
         size_t out_count{};
@@ -408,6 +425,20 @@ public:
         return {out, out_count};
     }
 
+    // Drops the current events of all three kinds. Call it if you have applied those of a settling.
+    void clear_events() {
+        or_fail(sward_world_clear_events(get()));
+    }
+
+    // Every collider that has entered and not left, each as the event of its entering: for a host that
+    // has missed some events. It lasts until the next call of this.
+    Span<const SwardColliderEvent> colliders() {
+        const SwardColliderEvent *out{};
+        size_t out_count{};
+        or_fail(sward_world_colliders(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
     // Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
     // worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
     void tick(double seconds) {
@@ -415,7 +446,7 @@ public:
     }
 
     // Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-    // may be read after it, or, if the last tick's were read, left for the next tick.
+    // may be read after it, and also come with the next tick's. Read the last tick's first.
     void settle() {
         or_fail(sward_world_settle(get()));
     }
@@ -503,7 +534,8 @@ public:
         or_fail(sward_world_track_actor(get(), key, &def, &transform));
     }
 
-    // Says that the game has put an actor somewhere on the ground as it is now.
+    // Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+    // height, it still follows the edits that no tick has applied to it yet.
     void move_actor(uint64_t key, const SwardTransform &transform) {
         or_fail(sward_world_move_actor(get(), key, &transform));
     }
@@ -515,7 +547,8 @@ public:
         return out;
     }
 
-    // Restores an actor if it is hidden, and leaves it where it stands.
+    // Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+    // there, no edit is applied twice.
     void untrack_actor(uint64_t key) {
         or_fail(sward_world_untrack_actor(get(), key));
     }
@@ -619,7 +652,8 @@ public:
         return {out, out_count};
     }
 
-    // Adds a group, with a copy of these transforms. It may start with none.
+    // Adds a group, with a copy of these transforms. It may start with none. One that is added before play
+    // has changed anything is the level's: a load keeps it, with what was planted and removed in it.
     SwardPlacedId add_placed(const SwardPlacedDef &def, Span<const SwardTransform> transforms) {
         SwardPlacedId out{};
         or_fail(sward_world_add_placed(get(), &def, transforms.data(), transforms.size(), &out));
@@ -652,12 +686,18 @@ public:
         return out;
     }
 
-    // Adds instances to a group, standing on the ground as it is now. One with a known id takes its place.
+    // Adds instances to a group, at the heights that they are given. They follow the ground from how it
+    // is now. One with a known id takes its place. Nothing is sunk.
     void plant(SwardPlacedId group, Span<const SwardTransform> transforms) {
         or_fail(sward_world_plant(get(), group, transforms.data(), transforms.size()));
     }
 
-    // Takes instances out of a group for good. Unlike removed ones, they take no room in a save.
+    // Plants with each pivot on the ground at its X and Z, whatever its Y. Nothing is sunk.
+    void plant_on_ground(SwardPlacedId group, Span<const SwardTransform> transforms) {
+        or_fail(sward_world_plant_on_ground(get(), group, transforms.data(), transforms.size()));
+    }
+
+    // Takes instances out of a group for good. What was planted then takes no room in a save.
     void uproot(SwardPlacedId group, Span<const uint64_t> ids) {
         or_fail(sward_world_uproot(get(), group, ids.data(), ids.size()));
     }
@@ -761,7 +801,7 @@ public:
     }
 
     // Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-    // not be resident.
+    // not be resident. An id that a placed group does not have is an error.
     void remove(const char *layer, uint64_t id) {
         or_fail(sward_world_remove(get(), layer, id));
     }
@@ -786,6 +826,14 @@ public:
     // Brings back whatever was removed and has its pivot in an area.
     void bring_back_in(const SwardArea &area, const char *layers) {
         or_fail(sward_world_bring_back_in(get(), &area, layers));
+    }
+
+    // Writes as many removals as there is room for, and says how many there are in all. A layer's include
+    // the cells of a cleared area that grew nothing.
+    [[nodiscard]] size_t removals(Span<SwardRemoval> removals) const {
+        size_t out{};
+        or_fail(sward_world_removals(get(), removals.data(), removals.size(), &out));
+        return out;
     }
 
     // Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
@@ -864,7 +912,8 @@ public:
         return {out, out_count};
     }
 
-    // Applies the server's next delta. An empty one changes nothing.
+    // Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
+    // or ground is refused.
     void apply_delta(Span<const uint8_t> delta) {
         or_fail(sward_world_apply_delta(get(), delta.data(), delta.size()));
     }

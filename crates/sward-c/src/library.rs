@@ -11,7 +11,7 @@ use crate::arguments::{Text, answer, c_text, choice};
 use crate::border::{Failure, LAST_ERROR, call};
 
 /// This header's revision. It rises whenever something is added, and nothing is ever taken away.
-pub const SWARD_VERSION: u32 = 1;
+pub const SWARD_VERSION: u32 = 2;
 
 /// How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
 /// says why. Later versions may add codes.

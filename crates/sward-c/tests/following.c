@@ -93,7 +93,32 @@ static void a_group_follows_and_takes_plantings(SwardWorld *world) {
     OK(sward_world_settle(world));
     OK(sward_world_placed(world, ids[0], &group, sizeof group));
     EXPECT(group.transforms_count == 1 && group.transforms[0].position.y == 11);
+
+    const SwardTransform seed = upright(5, 110, -40, 0);
+    OK(sward_world_plant_on_ground(world, ids[0], &seed, 1));
+    OK(sward_world_remove(world, "row", 4));
+    FAILS(SWARD_ERROR_STALE_ID, "", sward_world_remove(world, "row", 77));
+    OK(sward_world_settle(world));
+    OK(sward_world_placed(world, ids[0], &group, sizeof group));
+    EXPECT(group.transforms_count == 1 && group.transforms[0].position.y == 11 && group.transforms[0].id == 5);
     OK(sward_world_remove_placed(world, ids[0]));
+}
+
+static void an_actor_in_a_pit_stays_on_its_floor(SwardWorld *world) {
+    SwardTransform crate = upright(0, -90, 7, 0);
+    SwardActorDef def;
+    SwardActor actor;
+    OK(sward_actor_def_init(&def, sizeof def));
+    OK(sward_world_raise(world, (SwardVec2){-90, 0}, 9, -3));
+    OK(sward_world_track_actor(world, 1, &def, &crate));
+    def.is_on_unedited_ground = true;
+    crate.position.y = 10;
+    OK(sward_world_track_actor(world, 2, &def, &crate));
+    OK(sward_world_settle(world));
+    for (uint64_t key = 1; key <= 2; key++) {
+        OK(sward_world_actor(world, key, &actor, sizeof actor));
+        EXPECT(actor.transform.position.y == 7);
+    }
 }
 
 static void axes_turn_both_ways(void) {
@@ -111,6 +136,7 @@ void test_following(void) {
     a_mirrored_terrain_is_read_back_and_undone(world);
     an_actor_sinks_hides_and_comes_back(world);
     a_group_follows_and_takes_plantings(world);
+    an_actor_in_a_pit_stays_on_its_floor(world);
     axes_turn_both_ways();
     sward_world_destroy(world);
 }

@@ -32,7 +32,16 @@ static void a_felled_tree_loses_its_collider(SwardWorld *world, SwardFound tree)
     for (size_t i = 0; i < count; i++) {
         collider = events[i].instance == tree.transform.id && events[i].layer == tree.layer ? events[i].collider : collider;
     }
+    const size_t entered = count;
+    OK(sward_world_clear_events(world));
+    OK(sward_world_collider_events(world, &events, &count));
+    EXPECT(count == 0);
+    OK(sward_world_colliders(world, &events, &count));
+    EXPECT(count == entered);
+    SwardRemoval removal;
     OK(sward_world_remove(world, tree.layer, tree.transform.id));
+    OK(sward_world_removals(world, &removal, 1, &count));
+    EXPECT(count == 1 && removal.id == tree.transform.id && fabs(removal.position.x - tree.transform.position.x) < 0.01);
     OK(sward_world_settle(world));
     OK(sward_world_collider_events(world, &events, &count));
     EXPECT(count == 1 && events[0].kind == SWARD_COLLIDER_EVENT_LEFT && events[0].collider == collider);

@@ -172,7 +172,36 @@ static void set_odd_mode(void) {
 #endif
 }
 
+static void a_host_learns_where_its_meshes_come_from(void) {
+    static const char TEXT[] = "format = 1\nground.flat = 0\nmeshes.a.plant = 'oak'\n"
+                               "meshes.b = { file = 'b.gltf', node = 'Top', height = 12, pivot = 'bottom-center' }\n";
+    static const char GLTF[] =
+        "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"name\":\"Top\",\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],\"buffers\":[{\"uri\":\"b.bin\",\"byteLength\":36}]}";
+    static const float CORNERS[] = {0, 100, 0, 80, 100, 0, 0, 1300, 0};
+    const SwardMemoryFile files[] = {
+        {"maps/a.toml", (const uint8_t *)TEXT, sizeof TEXT - 1},
+        {"maps/b.gltf", (const uint8_t *)GLTF, sizeof GLTF - 1},
+        {"maps/b.bin", (const uint8_t *)CORNERS, sizeof CORNERS},
+    };
+    SwardWorldFile *file = NULL;
+    SwardMeshSource mesh;
+    size_t count = 0;
+    OK(sward_world_file_from_memory("maps/a.toml", files, COUNT(files), &file));
+    OK(sward_world_file_mesh_count(file, &count));
+    FAILS(SWARD_ERROR_INVALID, "2 meshes", sward_world_file_mesh(file, count, &mesh, sizeof mesh));
+    OK(sward_world_file_mesh(file, 0, &mesh, sizeof mesh));
+    EXPECT(strcmp(mesh.plant, "oak") == 0 && mesh.path == NULL && mesh.scale == 1);
+    OK(sward_world_file_mesh(file, 1, &mesh, sizeof mesh));
+    EXPECT(strcmp(mesh.name, "b") == 0 && strcmp(mesh.path, "maps/b.gltf") == 0 && strcmp(mesh.node, "Top") == 0);
+    EXPECT(mesh.scale == 0.01 && mesh.pivot.x == 40 && mesh.pivot.y == 100 && mesh.bounds_max.y == 12);
+    sward_world_file_destroy(file);
+}
+
 void test_structs(void) {
+    a_host_learns_where_its_meshes_come_from();
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
             heights[row * SIDE + column] = 2.0F + sinf(0.4F * (float)column) * 2.0F * cosf(0.3F * (float)row);

@@ -22,7 +22,7 @@ fn start(makes_deltas: bool) -> World {
     static FILE: LazyLock<WorldFile> = LazyLock::new(|| WorldFile::parse(WORLD, "w.toml").unwrap());
     let mut def = WorldDef::default();
     (def.workers, def.makes_deltas) = (Workers::Inline, makes_deltas);
-    let mut world = FILE.clone().start(def).unwrap();
+    let mut world = FILE.start(def).unwrap();
     let mut level = Placed::new("level", "tree", vec![Transform::new(1, MIDDLE)]);
     level.saved = false;
     world.add_placed(level).unwrap();

@@ -143,6 +143,26 @@ namespace Sward
             SwardException.Check(Native.sward_world_file_inputs_digest(this, &result));
             return result;
         }
+
+        /// <summary>
+        /// How many meshes it has.
+        /// </summary>
+        public int MeshCount()
+        {
+            UIntPtr result;
+            SwardException.Check(Native.sward_world_file_mesh_count(this, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// One of its meshes, counted from 0.
+        /// </summary>
+        public SwardMeshSource Mesh(int index)
+        {
+            SwardMeshSource result;
+            SwardException.Check(Native.sward_world_file_mesh(this, index, &result, (UIntPtr)sizeof(SwardMeshSource)));
+            return result;
+        }
     }
 
     /// <summary>
@@ -210,7 +230,8 @@ namespace Sward
 
         /// <summary>
         /// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-        /// Edits, paint and removals stay. For another ground or other placed groups, start a new world.
+        /// All that play has changed stays, its zones and keep-outs too. For another ground or other
+        /// placed groups, start a new world.
         /// </summary>
         public void SetRules(SwardWorldFile file)
         {
@@ -382,7 +403,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// What the last tick did to the batches. It lasts until the next tick or settling.
+        /// After a tick, what has happened to the batches since the tick before it. It lasts until the next
+        /// tick or settling, and every reader gets the same. After settling it is that call's, which the next
+        /// tick gives again unless you call <c>ClearEvents</c>.
         /// </summary>
         public ReadOnlySpan<SwardEvent> Events()
         {
@@ -416,6 +439,26 @@ namespace Sward
         }
 
         /// <summary>
+        /// Drops the current events of all three kinds. Call it if you have applied those of a settling.
+        /// </summary>
+        public void ClearEvents()
+        {
+            SwardException.Check(Native.sward_world_clear_events(this));
+        }
+
+        /// <summary>
+        /// Every collider that has entered and not left, each as the event of its entering: for a host that
+        /// has missed some events. It lasts until the next call of this.
+        /// </summary>
+        public ReadOnlySpan<SwardColliderEvent> Colliders()
+        {
+            SwardColliderEvent* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_world_colliders(this, &result, &resultCount));
+            return new ReadOnlySpan<SwardColliderEvent>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
         /// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
         /// worker. What stands where does not depend on <c>seconds</c>, so it may stand still in a pause.
         /// </summary>
@@ -426,7 +469,7 @@ namespace Sward
 
         /// <summary>
         /// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-        /// may be read after it, or, if the last tick's were read, left for the next tick.
+        /// may be read after it, and also come with the next tick's. Read the last tick's first.
         /// </summary>
         public void Settle()
         {
@@ -566,7 +609,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Says that the game has put an actor somewhere on the ground as it is now.
+        /// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+        /// height, it still follows the edits that no tick has applied to it yet.
         /// </summary>
         public void MoveActor(ulong key, SwardTransform transform)
         {
@@ -584,7 +628,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Restores an actor if it is hidden, and leaves it where it stands.
+        /// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+        /// there, no edit is applied twice.
         /// </summary>
         public void UntrackActor(ulong key)
         {
@@ -746,7 +791,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a group, with a copy of these transforms. It may start with none.
+        /// Adds a group, with a copy of these transforms. It may start with none. One that is added before play
+        /// has changed anything is the level's: a load keeps it, with what was planted and removed in it.
         /// </summary>
         public SwardPlacedId AddPlaced(SwardPlacedDef def, ReadOnlySpan<SwardTransform> transforms)
         {
@@ -799,7 +845,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds instances to a group, standing on the ground as it is now. One with a known id takes its place.
+        /// Adds instances to a group, at the heights that they are given. They follow the ground from how it
+        /// is now. One with a known id takes its place. Nothing is sunk.
         /// </summary>
         public void Plant(SwardPlacedId group, ReadOnlySpan<SwardTransform> transforms)
         {
@@ -808,7 +855,16 @@ namespace Sward
         }
 
         /// <summary>
-        /// Takes instances out of a group for good. Unlike removed ones, they take no room in a save.
+        /// Plants with each pivot on the ground at its X and Z, whatever its Y. Nothing is sunk.
+        /// </summary>
+        public void PlantOnGround(SwardPlacedId group, ReadOnlySpan<SwardTransform> transforms)
+        {
+            fixed (SwardTransform* transformsRaw = transforms)
+                SwardException.Check(Native.sward_world_plant_on_ground(this, group, transformsRaw, (UIntPtr)transforms.Length));
+        }
+
+        /// <summary>
+        /// Takes instances out of a group for good. What was planted then takes no room in a save.
         /// </summary>
         public void Uproot(SwardPlacedId group, ReadOnlySpan<ulong> ids)
         {
@@ -976,7 +1032,7 @@ namespace Sward
 
         /// <summary>
         /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-        /// not be resident.
+        /// not be resident. An id that a placed group does not have is an error.
         /// </summary>
         public void Remove(string layer, ulong id)
         {
@@ -1022,6 +1078,18 @@ namespace Sward
             using var scratch = Scratch.Open();
             var areaRaw = area.ToRaw(scratch);
             SwardException.Check(Native.sward_world_bring_back_in(this, &areaRaw, scratch.Text(layers)));
+        }
+
+        /// <summary>
+        /// Writes as many removals as there is room for, and says how many there are in all. A layer's include
+        /// the cells of a cleared area that grew nothing.
+        /// </summary>
+        public int Removals(Span<SwardRemoval> removals)
+        {
+            UIntPtr result;
+            fixed (SwardRemoval* removalsRaw = removals)
+                SwardException.Check(Native.sward_world_removals(this, removalsRaw, (UIntPtr)removals.Length, &result));
+            return checked((int)result);
         }
 
         /// <summary>
@@ -1201,7 +1269,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Applies the server's next delta. An empty one changes nothing.
+        /// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
+        /// or ground is refused.
         /// </summary>
         public void ApplyDelta(ReadOnlySpan<byte> delta)
         {

@@ -9,7 +9,7 @@ namespace Sward
 {
     internal static unsafe partial class Native
     {
-        internal const uint Version = 1;
+        internal const uint Version = 2;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_check_version(uint version);
@@ -34,6 +34,12 @@ namespace Sward
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_file_inputs_digest(SwardWorldFile file, ulong* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_file_mesh_count(SwardWorldFile file, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_file_mesh(SwardWorldFile file, UIntPtr index, SwardMeshSource* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_task_run(IntPtr task);
@@ -133,6 +139,12 @@ namespace Sward
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_collider_events(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_clear_events(SwardWorld world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_colliders(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_tick(SwardWorld world, double seconds);
@@ -273,6 +285,9 @@ namespace Sward
         internal static extern SwardResult sward_world_plant(SwardWorld world, SwardPlacedId group, SwardTransform* transforms, UIntPtr transformsCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_plant_on_ground(SwardWorld world, SwardPlacedId group, SwardTransform* transforms, UIntPtr transformsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_uproot(SwardWorld world, SwardPlacedId group, ulong* ids, UIntPtr idsCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -349,6 +364,9 @@ namespace Sward
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_bring_back_in(SwardWorld world, SwardArea.Raw* area, byte* layers);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_removals(SwardWorld world, SwardRemoval* removals, UIntPtr removalsCount, UIntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_in_sphere(SwardWorld world, SwardVec3 center, double radius, byte* layers, SwardFound* found, UIntPtr foundCount, UIntPtr* result);

@@ -476,6 +476,68 @@ namespace Sward
     }
 
     /// <summary>
+    /// A point or a direction in the world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardVec3
+    {
+        public double X;
+        public double Y;
+        public double Z;
+
+        public SwardVec3(double x, double y, double z)
+        {
+            X = x;
+            Y = y;
+            Z = z;
+        }
+    }
+
+    /// <summary>
+    /// A mesh of a world file, and where its triangles come from.
+    ///
+    /// A host that imports <c>path</c> itself moves each point of the file's scene, with its nodes' transforms
+    /// applied, to <c>scale * (point - pivot)</c>. An instance's matrix applies to that.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardMeshSource
+    {
+        private byte* name;
+        /// <summary>
+        /// What batches and placed groups call it.
+        /// </summary>
+        public readonly string Name => Strings.Name(name);
+        private byte* path;
+        /// <summary>
+        /// Its glTF file, as the world file's path leads to it. Null if it has none.
+        /// </summary>
+        public readonly string Path => Strings.Name(path);
+        private byte* node;
+        /// <summary>
+        /// The node of that file, by name, pattern or number. Null for the whole scene.
+        /// </summary>
+        public readonly string Node => Strings.Name(node);
+        private byte* plant;
+        /// <summary>
+        /// Its built-in plant, such as "oak". Null if it is none. With no <c>path</c> either, it is a box.
+        /// </summary>
+        public readonly string Plant => Strings.Name(plant);
+        /// <summary>
+        /// From the mesh's <c>scale</c> or <c>height</c>, or else 1.
+        /// </summary>
+        public double Scale;
+        /// <summary>
+        /// In the file's units.
+        /// </summary>
+        public SwardVec3 Pivot;
+        /// <summary>
+        /// The lowest corner of its box, in meters from the pivot, after <c>scale</c>.
+        /// </summary>
+        public SwardVec3 BoundsMin;
+        public SwardVec3 BoundsMax;
+    }
+
+    /// <summary>
     /// How a world does its work. None of it changes what stands in the world.
     /// </summary>
     public sealed unsafe partial class SwardWorldDef
@@ -1106,24 +1168,6 @@ namespace Sward
     }
 
     /// <summary>
-    /// A point or a direction in the world.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardVec3
-    {
-        public double X;
-        public double Y;
-        public double Z;
-
-        public SwardVec3(double x, double y, double z)
-        {
-            X = x;
-            Y = y;
-            Z = z;
-        }
-    }
-
-    /// <summary>
     /// A unit quaternion.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1190,6 +1234,19 @@ namespace Sward
         /// object. Default: null, and it is still.
         /// </summary>
         public string? Wind;
+        /// <summary>
+        /// For a tree: the middle of the underside of its trunk, in its own axes.
+        /// </summary>
+        public SwardVec3 FootCenter;
+        /// <summary>
+        /// Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
+        /// ground, in place of <c>sink</c>.
+        /// </summary>
+        public double FootRadius;
+        /// <summary>
+        /// By how many meters, at scale 1. Default: 0.1.
+        /// </summary>
+        public double FootDepth;
 
         /// <summary>With the defaults.</summary>
         public SwardMeshDef()
@@ -1202,6 +1259,9 @@ namespace Sward
             Sink = raw.Sink;
             Follow = raw.Follow;
             Collider = raw.Collider;
+            FootCenter = raw.FootCenter;
+            FootRadius = raw.FootRadius;
+            FootDepth = raw.FootDepth;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -1216,6 +1276,9 @@ namespace Sward
             public SwardFollowOverrides Follow;
             public SwardSolid Collider;
             public byte* Wind;
+            public SwardVec3 FootCenter;
+            public double FootRadius;
+            public double FootDepth;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -1230,6 +1293,9 @@ namespace Sward
             raw.Follow = Follow;
             raw.Collider = Collider;
             raw.Wind = scratch.Text(Wind);
+            raw.FootCenter = FootCenter;
+            raw.FootRadius = FootRadius;
+            raw.FootDepth = FootDepth;
             return raw;
         }
     }
@@ -1707,9 +1773,19 @@ namespace Sward
         public string? Mesh;
         public SwardFollowOverrides Follow;
         /// <summary>
-        /// Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+        /// Says that it was put on the ground as it is now.
         /// </summary>
         public bool IsOnCurrentGround;
+        /// <summary>
+        /// Zero.
+        /// </summary>
+        public ulong Reserved;
+        /// <summary>
+        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+        /// With neither of the two, its height decides, and the call is refused where that fits both
+        /// grounds or neither.
+        /// </summary>
+        public bool IsOnUneditedGround;
 
         /// <summary>With the defaults.</summary>
         public SwardActorDef()
@@ -1718,6 +1794,8 @@ namespace Sward
             SwardException.Check(Native.sward_actor_def_init(&raw, (UIntPtr)sizeof(Raw)));
             Follow = raw.Follow;
             IsOnCurrentGround = raw.IsOnCurrentGround != 0;
+            Reserved = raw.Reserved;
+            IsOnUneditedGround = raw.IsOnUneditedGround != 0;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -1727,6 +1805,8 @@ namespace Sward
             public byte* Mesh;
             public SwardFollowOverrides Follow;
             public byte IsOnCurrentGround;
+            public ulong Reserved;
+            public byte IsOnUneditedGround;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -1736,6 +1816,8 @@ namespace Sward
             raw.Mesh = scratch.Text(Mesh);
             raw.Follow = Follow;
             raw.IsOnCurrentGround = (byte)(IsOnCurrentGround ? 1 : 0);
+            raw.Reserved = Reserved;
+            raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
             return raw;
         }
     }
@@ -1830,14 +1912,29 @@ namespace Sward
         /// </summary>
         public bool Collision;
         /// <summary>
-        /// Whether saves and deltas hold it. Default: true. Turn it off for a level's own foliage, which
-        /// every machine adds for itself.
+        /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
+        /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
         /// </summary>
         public bool IsSaved;
         /// <summary>
-        /// Whether it stands on the ground as it is now. Default: false, for the unedited ground.
+        /// Says that it was put on the ground as it is now.
         /// </summary>
         public bool IsOnCurrentGround;
+        /// <summary>
+        /// Zero.
+        /// </summary>
+        public ulong Reserved;
+        /// <summary>
+        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+        /// That is the default for a group that is not saved. For others, with neither of the two, the
+        /// heights decide, and the call is refused where they fit both grounds or neither.
+        /// </summary>
+        public bool IsOnUneditedGround;
+        /// <summary>
+        /// Whether ids that count 0, 1, 2 and so on stay with their instances when the level is patched.
+        /// Default: false, which takes them for row numbers, so that saves go by place first.
+        /// </summary>
+        public bool HasStableIds;
 
         /// <summary>With the defaults.</summary>
         public SwardPlacedDef()
@@ -1848,6 +1945,9 @@ namespace Sward
             Collision = raw.Collision != 0;
             IsSaved = raw.IsSaved != 0;
             IsOnCurrentGround = raw.IsOnCurrentGround != 0;
+            Reserved = raw.Reserved;
+            IsOnUneditedGround = raw.IsOnUneditedGround != 0;
+            HasStableIds = raw.HasStableIds != 0;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -1860,6 +1960,9 @@ namespace Sward
             public byte Collision;
             public byte IsSaved;
             public byte IsOnCurrentGround;
+            public ulong Reserved;
+            public byte IsOnUneditedGround;
+            public byte HasStableIds;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -1872,6 +1975,9 @@ namespace Sward
             raw.Collision = (byte)(Collision ? 1 : 0);
             raw.IsSaved = (byte)(IsSaved ? 1 : 0);
             raw.IsOnCurrentGround = (byte)(IsOnCurrentGround ? 1 : 0);
+            raw.Reserved = Reserved;
+            raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
+            raw.HasStableIds = (byte)(HasStableIds ? 1 : 0);
             return raw;
         }
     }
@@ -2077,6 +2183,24 @@ namespace Sward
         public float Branch1Phase;
         public float Branch2Phase;
         public float Ripple;
+    }
+
+    /// <summary>
+    /// An instance that has been removed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardRemoval
+    {
+        private byte* layer;
+        /// <summary>
+        /// Its layer's key, or its placed group's name.
+        /// </summary>
+        public readonly string Layer => Strings.Name(layer);
+        public ulong Id;
+        /// <summary>
+        /// Where it stood, or would have.
+        /// </summary>
+        public SwardVec2 Position;
     }
 
     /// <summary>

@@ -32,6 +32,14 @@ pub(super) fn watching<T>(output: &Path, open: impl FnOnce() -> T) -> T {
     opened
 }
 
+/// The caller keeps the lock until the process ends, so that no more are made.
+fn remove_stand_ins() -> MutexGuard<'static, Vec<PathBuf>> {
+    let stand_ins = hold_off();
+    stand_ins.iter().for_each(|path| _ = std::fs::remove_file(path));
+    stand_ins
+}
+
+/// The process then ends by the signal, which is how a shell's loop knows to stop.
 #[cfg(unix)]
 fn listen() {
     use signal_hook::consts::{SIGINT, SIGTERM};
@@ -39,12 +47,16 @@ fn listen() {
     let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
     std::thread::spawn(move || {
         for signal in signals.forever() {
-            let stand_ins = hold_off();
-            stand_ins.iter().for_each(|path| _ = std::fs::remove_file(path));
+            let _lock = remove_stand_ins();
             _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     });
 }
 
-#[cfg(not(unix))]
-fn listen() {}
+#[cfg(windows)]
+fn listen() {
+    _ = ctrlc::set_handler(|| {
+        let _lock = remove_stand_ins();
+        std::process::exit(130)
+    });
+}

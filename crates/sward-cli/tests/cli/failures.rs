@@ -100,6 +100,40 @@ fn an_interrupt_during_a_write_leaves_the_old_output_and_nothing_else() {
     }
 }
 
+/// Stands in for a file system that has no nameless files, or for one that is slow to name them.
+#[cfg(target_os = "linux")]
+const FILE_SYSTEM: &str = "#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int fdatasync(int file) { sleep(1); sleep(1); return fsync(file); }
+int openat(int folder, const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    if (NAMED && (flags & O_TMPFILE) == O_TMPFILE) { errno = ENOTSUP; return -1; }
+    return syscall(SYS_openat, folder, path, flags, va_arg(rest, int));
+}";
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupt_while_a_stand_in_has_a_name_leaves_no_hidden_file() {
+    let folder = Folder::with(WORLD);
+    folder.write("shim.c", FILE_SYSTEM);
+    for (is_named, side) in [(1, 9000), (0, 90)] {
+        let run = folder.shell(&format!(
+            "cc -shared -fPIC -DNAMED={is_named} shim.c -o shim.so || exit 1; \
+            LD_PRELOAD=./shim.so env --default-signal=INT \
+            $0 bake world.toml --region 0,0,{side},{side} -o out.csv & \
+            until compgen -G '.out.csv.*'; do kill -0 $! || exit 2; sleep 0.01; done; \
+            kill -INT $!; wait $!"
+        ));
+        assert!(run.stdout.starts_with(".out.csv."), "{}", run.stderr);
+        assert!(folder.names().iter().all(|name| !name.starts_with('.')));
+    }
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_leaves_every_kind_of_output_whole_and_a_closed_pipe_is_no_error() {

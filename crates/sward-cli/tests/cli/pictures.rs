@@ -209,15 +209,17 @@ fn the_window_sculpts_undoes_reloads_saves_its_panels_and_quits() {
         xdotool("mouseup 1");
     };
     sculpt();
-    xdotool("key ctrl+z");
-    wait_for("");
+    for (keys, states) in [("ctrl+z", ""), ("ctrl+shift+z", " (sculpted)"), ("ctrl+z", "")] {
+        xdotool(&format!("key {keys}"));
+        wait_for(states);
+    }
 
     // What is sculpted stays through a bad edit of the file, and a good one.
     sculpt();
-    for (old, bad) in [("radius = 12", "radius = 'far'"), ("flat = 0", "flat = 0\nspacing = 2")] {
-        folder.write("world.toml", &MEADOW.replace(old, bad));
+    for good in [MEADOW.replace("flat = 0", "flat = 0\nspacing = 2"), MEADOW.to_owned()] {
+        folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 'far'"));
         wait_for(" (sculpted) (error)");
-        folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 9"));
+        folder.write("world.toml", &good.replace("radius = 12", "radius = 9"));
         wait_for(" (sculpted)");
     }
     assert!(folder.run("view world.toml --save play.save").stderr.contains("play.save: it exists"));
@@ -229,7 +231,7 @@ fn the_window_sculpts_undoes_reloads_saves_its_panels_and_quits() {
 
     let said: Value = serde_json::from_reader(viewer.0.stdout.take().unwrap()).unwrap();
     assert!(viewer.0.wait().unwrap().success());
-    assert_eq!((&said["strokes"], &said["undone"]), (&json!(2), &json!(1)));
+    assert_eq!(json!([said["strokes"], said["undone"], said["redone"]]), json!([2, 2, 1]));
     let text = String::from_utf8(folder.read("world.toml")).unwrap();
     assert!(
         text.contains("radius = 9")

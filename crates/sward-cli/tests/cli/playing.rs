@@ -1,5 +1,7 @@
 //! The `remove` step, saves, quality, and why things grow.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::{Folder, WORLD};
@@ -51,6 +53,36 @@ fn a_replay_its_save_and_a_bake_from_nothing_give_the_same_bytes() {
     let [wood, row, lawn] = inside("whole.csv");
     assert!(wood > 30 && row == 1);
     assert_eq!(inside("live.csv"), [0, 0, lawn]);
+}
+
+#[test]
+fn a_save_that_is_not_gone_on_from_is_kept() {
+    let folder = played();
+    folder.json("bake world.toml --edits dig.toml --save a.save");
+    let played = folder.read("a.save");
+    assert_eq!(folder.json("bake world.toml --save a.save")["earlier"], "a.save.old1");
+    assert!(folder.read("a.save.old1") == played && folder.read("a.save") != played);
+    folder.json("replay world.toml dig.toml --load a.save --save a.save");
+    assert!(!folder.names().contains(&"a.save.old2".to_owned()));
+}
+
+#[test]
+fn inspect_lists_what_a_save_has_removed() {
+    let folder = played();
+    folder.json("bake world.toml --edits dig.toml --save a.save -o after.csv");
+    folder.json("bake world.toml -o before.csv");
+    let ids = |csv| {
+        let text = String::from_utf8(folder.read(csv)).unwrap();
+        let ids = text.lines().filter_map(|line| line.strip_prefix("wood,")?.split(',').next());
+        BTreeSet::from_iter(ids.map(str::to_owned))
+    };
+    let said = folder.json("inspect a.save --removals");
+    let (row, wood) = said["removals"].as_array().unwrap().split_last().unwrap();
+    assert_eq!(*row, json!({ "layer": "row", "id": "0", "cell": null, "position": [0.0, 0.0] }));
+    let listed = BTreeSet::from_iter(wood.iter().map(|one| one["id"].as_str().unwrap().to_owned()));
+    assert_eq!(listed, &ids("before.csv") - &ids("after.csv"));
+    assert!(folder.run("inspect a.save --removals").stdout.contains("\"row\": id 0; at x 0, z 0"));
+    assert!(folder.run("inspect row.csv --removals").stderr.contains("is not a save"));
 }
 
 #[test]

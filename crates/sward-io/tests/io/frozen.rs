@@ -13,6 +13,10 @@ fn texts() -> impl Iterator<Item = String> {
     grounds.map(|keys| format!("{}\n[ground]{keys}", include_str!("frozen-1/world.toml")))
 }
 
+fn with_additions() -> String {
+    texts().next().unwrap() + include_str!("frozen-2/additions.toml")
+}
+
 fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
     numbers.into_iter().fold(0, |state, number| Random(state ^ number).bits())
 }
@@ -47,12 +51,27 @@ fn digests(text: &str) -> [u64; 4] {
     [inputs, before, world.digest(region).unwrap().to_bits(), rest]
 }
 
+fn line_for(text: &str) -> String {
+    digests(text).map(|bits| format!("{bits:016x}")).join(" ")
+}
+
 #[test]
 fn a_world_with_every_key_of_format_1_grows_what_it_first_did() {
-    let found = Vec::from_iter(
-        texts().map(|text| digests(&text).map(|bits| format!("{bits:016x}")).join(" ")),
-    );
+    let found = Vec::from_iter(texts().map(|text| line_for(&text)));
     assert_eq!(found, Vec::from_iter(include_str!("frozen-1/digests.txt").lines()));
+}
+
+#[test]
+fn so_does_one_with_the_keys_that_came_later() {
+    assert_eq!(line_for(&with_additions()), include_str!("frozen-2/digests.txt").trim());
+}
+
+/// Heights on a foot are a correction, so without feet the digests are the first release's.
+#[test]
+fn feet_are_all_that_has_changed_in_those_worlds() {
+    let footless = |text: String| line_for(&text.replace("{ plant =", "{ foot = false, plant ="));
+    let found = Vec::from_iter(texts().map(footless));
+    assert_eq!(found, Vec::from_iter(include_str!("frozen-1/without-feet.txt").lines()));
 }
 
 /// Each key with that of the table that it is in. What a user names counts as its table.
@@ -95,7 +114,7 @@ fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<
 fn the_frozen_worlds_use_every_key_that_is_read() {
     let [mut known, mut used] = [const { BTreeSet::new() }; 2];
     keys_of_schema("", &serde_json::from_str(&sward_io::world_schema()).unwrap(), &mut known);
-    for text in texts() {
+    for text in texts().chain([with_additions()]) {
         let top = toml::de::DeTable::parse(&text).unwrap().into_inner();
         keys_of_file("", &toml::de::DeValue::Table(top), &mut used);
     }
