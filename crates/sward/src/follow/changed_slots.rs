@@ -43,6 +43,12 @@ impl ChangedSlots {
         }
     }
 
+    /// Adds those of another that are among so many slots.
+    pub(super) fn add_all(&mut self, other: &Self, slots: usize) {
+        let own = other.ranges(0).flatten().take_while(|&slot| slot < slots);
+        own.for_each(|slot| self.add(slot));
+    }
+
     pub(super) fn clear(&mut self) {
         used_words(&self.summary).for_each(|at| self.words[at] = 0);
         self.summary.fill(0);

@@ -160,6 +160,8 @@ pub(super) struct Group {
     pub(super) hidden: usize,
     pub(super) kept: usize,
     pub(super) changed: ChangedSlots,
+    /// Those that earlier blocking calls have changed, which the next tick gives again.
+    pub(super) held_back: Option<Box<ChangedSlots>>,
     /// Whether the current list of events says that it has changed.
     pub(super) announced: bool,
 }
@@ -191,6 +193,7 @@ impl Group {
             hidden: 0,
             kept: 0,
             changed: ChangedSlots::default(),
+            held_back: None,
             announced: false,
         }
     }

@@ -124,9 +124,8 @@ impl Group {
         let is_parted = work.hidden_slots.iter().all(|&slot| slot as usize >= most);
         self.shown = if is_parted { most } else { self.shown.min(most) };
         self.stage = Stage::Registering(Box::new(work));
-        let unread = self.changed.ranges(0).flatten().take_while(|&slot| slot < survey.len);
         let mut changed = ChangedSlots::none(survey.len);
-        unread.for_each(|slot| changed.add(slot));
+        changed.add_all(&self.changed, survey.len);
         (self.survey, self.changed, self.is_new, self.is_unlent) = (survey, changed, true, false);
     }
 

@@ -29,8 +29,15 @@ impl Follow {
         for &handle in self.announced.iter().filter(|_| earlier != Earlier::None) {
             let Some(group) = self.groups.get_mut(handle) else { continue };
             group.announced = is_tick && earlier == Earlier::Kept;
+            let (held_back, slots) = (group.held_back.take(), group.survey.len);
             if earlier == Earlier::Dropped {
                 group.changed.clear();
+                continue;
+            }
+            held_back.inspect(|held_back| group.changed.add_all(held_back, slots));
+            if !is_tick {
+                let so_far = std::mem::replace(&mut group.changed, ChangedSlots::none(slots));
+                group.held_back = Some(Box::new(so_far));
             }
         }
         if earlier == Earlier::Dropped {

@@ -138,11 +138,10 @@ impl World {
     fn restore(&mut self, name: &str) {
         let plays =
             self.dossiers.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
-        let groups = plays.filter(|(_, play)| play.makes_a_group()).filter_map(|(at, play)| {
+        let mut groups = plays.filter(|(_, play)| play.makes_a_group()).filter_map(|(at, play)| {
             Some((at, play.origin.as_ref()?.group(name), play.first().unwrap_or_default()))
         });
-        let chosen =
-            groups.filter(|(_, group, _)| group.def(&self.stream.live.rules).is_ok()).last();
+        let chosen = groups.rfind(|(_, group, _)| group.def(&self.stream.live.rules).is_ok());
         let known = self.placed_named(name);
         let Some((at, group, first)) = chosen else {
             return known.into_iter().for_each(|id| self.release(id));
