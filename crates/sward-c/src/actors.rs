@@ -105,7 +105,8 @@ pub extern "C" fn sward_world_move_actor(
 ) -> SwardResult {
     change(world, |own| {
         let transform = Transform::from(*named!(present, transform));
-        Ok(own.world.follow_mut().move_actor(key, transform, &Anchor::INFERRED)?)
+        let anchor = Anchor::on_current(own.world.ground(), &[transform])?;
+        Ok(own.world.follow_mut().move_actor(key, transform, &anchor)?)
     })
 }
 

@@ -36,10 +36,10 @@ pub struct SwardPlacedDef {
     /// Zero.
     pub reserved: u64,
     /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-    /// That is the default for a group that is not saved. For others, with neither of the two, the
-    /// heights decide, and the call is refused where they fit both grounds or neither.
+    /// With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
+    /// another is on the unedited ground.
     pub is_on_unedited_ground: bool,
-    /// Whether ids that count 0, 1, 2 and so on stay with their instances when the level is patched.
+    /// Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
     /// Default: false, which takes them for row numbers, so that saves go by place first.
     pub has_stable_ids: bool,
 }

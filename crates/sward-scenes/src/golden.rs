@@ -24,7 +24,7 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     (
         "its saves, in format 2",
         |simd| fold(shared_games(simd).map(|end| end.save)),
-        0x5735_1e4c_9e8b_9225,
+        0x11c1_7b90_5f76_b3f2,
     ),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]

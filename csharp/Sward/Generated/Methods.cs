@@ -160,7 +160,7 @@ namespace Sward
         public SwardMeshSource Mesh(int index)
         {
             SwardMeshSource result;
-            SwardException.Check(Native.sward_world_file_mesh(this, index, &result, (UIntPtr)sizeof(SwardMeshSource)));
+            SwardException.Check(Native.sward_world_file_mesh(this, checked((UIntPtr)index), &result, (UIntPtr)sizeof(SwardMeshSource)));
             return result;
         }
     }

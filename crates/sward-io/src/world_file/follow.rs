@@ -62,7 +62,8 @@ pub(super) fn placed(index: usize, table: Option<&Table<'_>>, assets: &mut Asset
         table.report(Severity::Warning, "name", cause);
     }
     placed.mesh = table.require("mesh").unwrap_or(placed.mesh);
-    (placed.follow, placed.saved) = (overrides(table), false);
+    (placed.follow, placed.saved, placed.anchor) =
+        (overrides(table), false, sward::Anchor::UNEDITED);
     table.read("collision", &mut placed.collision);
     let (transforms, has_ids) = assets.transforms(table, &placed.mesh).unwrap_or_default();
     (placed.transforms, placed.stable_ids) = (transforms, Some(has_ids));

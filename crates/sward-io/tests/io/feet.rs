@@ -153,7 +153,8 @@ fn every_built_in_trees_lowest_ring_is_in_a_steep_slope_and_no_deeper_than_it_ta
             Vec::from_iter(all.iter().map(|one| (one.id, one.position[0], one.position[2])))
         };
         assert!(first.len() > 100 && second.len() > 50 && places(&first) == places(&boxed));
-        for one in first.iter().chain(&second).filter(|one| one.position[0] > 2.0) {
+        for one in first.iter().chain(&second).filter(|one| (2.0..118.0).contains(&one.position[2]))
+        {
             let turn: DQuat = Quat::from_array(one.rotation).as_dquat();
             let placed = ring.iter().map(|&at| turn * at + DVec3::from(one.position));
             let least = placed.map(|at| at.x * rise - at.y).fold(f64::INFINITY, f64::min);

@@ -116,8 +116,8 @@ impl Follow {
         Ok(())
     }
 
-    /// Says that the game has put an actor somewhere, from where it follows from now on. With
-    /// [`Anchor::INFERRED`] that is on the current ground. If only its scale or `custom` is new, it
+    /// Says that the game has put an actor somewhere, from where it follows from now on. Where
+    /// [`Anchor::INFERRED`] cannot tell, it is on the current ground. If only its scale or `custom` is new, it
     /// keeps its authored place.
     ///
     /// An actor that is moved at its last reported height still follows the edits that no tick has
@@ -153,7 +153,11 @@ impl Follow {
             return Ok(given.clone());
         }
         let meant = actor.ground_meant(&to, &reader.ground, &latest);
-        meant.map_or(current, |basis| Ok(Anchor::listing([(to, basis)])))
+        match meant {
+            Some(basis) => Ok(Anchor::listing([(to, basis)])),
+            None if *given == Anchor::INFERRED => super::infer(&latest, &[to]).or(current),
+            None => current,
+        }
     }
 
     /// Where an actor was put and on which ground, if it is tracked: what to save, or to send to a

@@ -65,7 +65,8 @@ impl Anchor {
 
     /// Has the call tell from their heights whether its new instances are on the unedited ground or
     /// on the current one. A pivot counts as on a ground from 0.5 m below it to 1 m above. Where the
-    /// heights fit both grounds or neither, the call is refused and needs one of the other anchors.
+    /// heights fit both grounds or neither, and are not exactly on one, the call is refused and needs
+    /// one of the other anchors. So is one that may be on edited ground that is not loaded.
     pub const INFERRED: Self = Self(Kind::Inferred);
 
     /// For instances that stand on the ground as it is now. It holds 24 bytes for each that is on

@@ -49,13 +49,37 @@ fn are_level_with(ground: &Ground, transforms: &[Transform]) -> [bool; 2] {
     level
 }
 
+/// Whether every instance on edited ground that is not loaded, and at least one, is near the heights
+/// that the edits there have set. The authored heights are then needed to tell.
+fn may_be_on_unloaded_edits(ground: &Ground, transforms: &[Transform]) -> bool {
+    let is_near = |on: &Transform| {
+        let first = [0, 1].map(|axis| ground.axes()[axis].locate(on.on_plane()[axis]).0);
+        let corners = ground.edits(first, [2, 2]).ok()?;
+        let heights = corners.iter().filter_map(|edit| edit.new_height()).map(f64::from);
+        let (low, high) = (heights.clone().reduce(f64::min)?, heights.reduce(f64::max)?);
+        Some((low + STANDS.start()..=high + STANDS.end()).contains(&on.position[1]))
+    };
+    let unloaded = transforms
+        .iter()
+        .filter(|on| ground.may_be_edited_at(on.on_plane()) && Clearance::of(ground, on).is_none());
+    unloaded.filter_map(is_near).reduce(|all, one| all && one).unwrap_or(false)
+}
+
+fn refusal(cause: String) -> Error {
+    let mut check = Check::default();
+    let advice =
+        "say whether it is on the unedited ground, as in a level, or on the current ground";
+    check.error("anchor", format!("{cause}; {advice}"));
+    Error::Invalid(check.problems)
+}
+
 /// The anchor of valid instances that were all put on one ground. It is refused unless all the
 /// evidence points one way.
 pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor, Error> {
     let on_edits = transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane()));
     let in_question = on_edits
         .filter_map(|on| Some((on, Clearance::of(ground, on).filter(|both| both.differs())?)));
-    let (mut example, mut evidence, mut are_as_authored) = (None, [false; 2], true);
+    let (mut example, mut evidence, mut are_exactly_on) = (None, [false; 2], [true; 2]);
     let mut note = |fits: [bool; 2]| {
         evidence[0] |= fits == [true, false];
         evidence[1] |= fits == [false, true];
@@ -63,28 +87,28 @@ pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor,
     for (transform, clearance) in in_question {
         example.get_or_insert((transform, clearance));
         note([clearance.authored, clearance.current].map(|meters| STANDS.contains(&meters)));
-        are_as_authored &= clearance.authored.abs() <= SAME;
+        are_exactly_on[0] &= clearance.authored.abs() <= SAME;
+        are_exactly_on[1] &= clearance.current.abs() <= SAME;
     }
-    let Some((example, clearance)) = example.filter(|_| !are_as_authored) else {
-        return Ok(Anchor::UNEDITED);
+    let (example, clearance) = match (example, are_exactly_on) {
+        (None, _) if may_be_on_unloaded_edits(ground, transforms) => {
+            return Err(refusal("it is on edited ground that is not loaded".to_owned()));
+        }
+        (None, _) | (_, [true, _]) => return Ok(Anchor::UNEDITED),
+        (_, [_, true]) => return Anchor::on_current(ground, transforms),
+        (Some(example), _) => example,
     };
     note(are_level_with(ground, transforms));
     match evidence {
         [true, false] => Ok(Anchor::UNEDITED),
         [false, true] => Anchor::on_current(ground, transforms),
         _ => {
-            let (y, mut check) = (example.position[1], Check::default());
+            let (id, y) = (example.id, example.position[1]);
             let [was, is] = [clearance.authored, clearance.current].map(|meters| y - meters);
-            check.error(
-                "anchor",
-                format!(
-                    "instance {} is at y = {y:.2}, where the ground was {was:.2} and is now {is:.2}, \
-                     and the heights do not show which is meant; say whether it is on the unedited \
-                     ground, as in a level, or on the current ground",
-                    example.id
-                ),
-            );
-            Err(Error::Invalid(check.problems))
+            Err(refusal(format!(
+                "instance {id} is at y = {y:.2}, where the ground was {was:.2} and is now {is:.2}, \
+                 and the heights do not show which is meant"
+            )))
         }
     }
 }

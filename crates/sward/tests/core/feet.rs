@@ -14,14 +14,14 @@ fn all_of(rules: &Rules, ground: &Ground, region: Region) -> BTreeMap<(String, u
     all
 }
 
-/// The most that a point of a foot's rim is above the ground.
-fn widest_gap(foot: Foot, tree: &Placement, ground: &Ground) -> f64 {
+/// The most that a point of a foot's rim is above a slope, also past its lower edge.
+fn widest_gap(foot: Foot, tree: &Placement, rise: f64) -> f64 {
     let turn: DQuat = Quat::from_array(tree.rotation).as_dquat();
-    let gaps = (0..72).filter_map(|step| {
+    let gaps = (0..72).map(|step| {
         let (sin, cos) = f64::from(5 * step).to_radians().sin_cos();
         let own = DVec3::from(foot.center) + foot.radius * DVec3::new(cos, 0.0, sin);
         let point = DVec3::from(tree.position) + turn * own * f64::from(tree.scale);
-        Some(point.y - f64::from(ground.sample([point.x, point.z])?.height))
+        point.y - point.x * rise
     });
     gaps.fold(f64::MIN, f64::max)
 }
@@ -46,10 +46,11 @@ fn a_foot_is_in_the_ground_and_no_deeper_than_that_takes() {
             Ground::from_heights(GroundDef::default(), 121, &[0.0; 121 * 121]).unwrap();
         sculpted.edit().write_heights([0; 2], 121, &slope).unwrap();
         for ground in [authored, sculpted] {
-            let trees = all_of(&rules, &ground, Region::Rect([30.0, 30.0, 90.0, 90.0]));
+            let trees = all_of(&rules, &ground, Region::Rect([0.0, 30.0, 90.0, 90.0]));
             assert!(trees.len() > 100);
-            for tree in trees.values() {
-                let depth = -widest_gap(foot, tree, &ground) / f64::from(tree.scale);
+            // The middle of each foot is over the ground.
+            for tree in trees.values().filter(|tree| tree.position[0] > 0.8) {
+                let depth = -widest_gap(foot, tree, rise) / f64::from(tree.scale);
                 assert!((0.099..0.11 + 0.1 * rise).contains(&depth), "{degrees}°: {depth}");
             }
         }

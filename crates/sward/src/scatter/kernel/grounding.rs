@@ -112,7 +112,8 @@ pub(super) fn lowest<L: Lanes>(
 }
 
 /// Replaces each height with the highest at which no point of the foot's rim is above the ground, as
-/// the instance is turned and tilted. Points with no ground do not count, and no instance is dropped.
+/// the instance is turned and tilted. Past an edge, the ground is taken to slope on as it does from the
+/// opposite point to the middle. No instance is dropped.
 #[inline(always)]
 pub(super) fn lower_foot<L: Lanes>(
     lanes: L,
@@ -124,6 +125,8 @@ pub(super) fn lower_foot<L: Lanes>(
 ) {
     let (mut stance, nowhere) = (Stance::new(), lanes.float(f32::INFINITY));
     let (mut matrices, mut rises) = ([[[0.0; STRIP]; 3]; 3], [0.0; STRIP]);
+    let middle = [0, 1, 2].map(|axis| 0.5 * (rim[0][axis] + rim[3][axis]));
+    let mut heights = [[0.0; STRIP]; 9];
     for start in (0..group.len).step_by(STRIP) {
         let count = STRIP.min(group.len - start);
         let vectors = (0..count).step_by(L::WIDTH);
@@ -137,8 +140,7 @@ pub(super) fn lower_foot<L: Lanes>(
             }
         }
 
-        let mut heights = [f32::INFINITY; STRIP];
-        for &[x, y, z] in rim {
+        for (&[x, y, z], heights) in rim.iter().chain([&middle]).zip(&mut heights) {
             for at in vectors.clone() {
                 let mut offset = [lanes.float(0.0); 3];
                 for axis in 0..3 {
@@ -153,15 +155,22 @@ pub(super) fn lower_foot<L: Lanes>(
             reader.fetch(lanes, count);
             for at in vectors.clone() {
                 let patch = reader.get(lanes, at);
-                let height = patch.present.pick(patch.height - lanes.floats(&rises, at), nowhere);
-                height.min(lanes.floats(&heights, at)).store(&mut heights, at);
+                let height = patch.height - lanes.floats(&rises, at);
+                patch.present.pick(height, nowhere).store(heights, at);
             }
         }
 
         // With no ground under any of the rim, the foot's underside goes where the pivot would.
         for at in vectors {
-            let (lowest, scale) =
-                (lanes.floats(&heights, at), group.get(lanes, start + at).scale(plan.scales));
+            let in_middle = lanes.floats(&heights[8], at);
+            let (mut lowest, scale) = (nowhere, group.get(lanes, start + at).scale(plan.scales));
+            for corner in 0..8 {
+                let own = lanes.floats(&heights[corner], at);
+                let opposite = lanes.floats(&heights[corner ^ 3], at);
+                let continued =
+                    opposite.less(nowhere).pick(in_middle + in_middle - opposite, nowhere);
+                lowest = lowest.min(own.less(nowhere).pick(own, continued));
+            }
             let on_pivot = lanes.floats(&group.height, start + at) - scale * rim[0][1];
             lowest.less(nowhere).pick(lowest, on_pivot).store(&mut group.height, start + at);
         }

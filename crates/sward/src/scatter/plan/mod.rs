@@ -108,7 +108,7 @@ fn tilt_units(degrees: f64) -> f64 {
     sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
 }
 
-/// On a plane, no part of a disk is lower than the lowest of these.
+/// On a plane, no part of a disk is lower than the lowest of these. Corner `n ^ 3` is opposite `n`.
 fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8] {
     let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
     std::array::from_fn(|corner| {
@@ -155,7 +155,7 @@ impl MeshPlan {
 
     /// How many points of the ground it reads, beside its pivot.
     pub(crate) fn points_read(&self) -> usize {
-        self.ground_points.len() + self.foot_rim.map_or(0, |rim| rim.len())
+        self.ground_points.len() + self.foot_rim.map_or(0, |rim| rim.len() + 1)
     }
 
     pub(crate) fn regrows(&self) -> bool {

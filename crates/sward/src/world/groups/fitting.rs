@@ -7,7 +7,7 @@ use super::marks::Fate;
 use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting, share_a_place};
 use crate::check::Check;
 use crate::world::World;
-use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules};
+use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules, Transform};
 
 /// A level's saved group that play has removed. Loading an earlier save brings it back.
 pub(crate) struct Shelved {
@@ -96,6 +96,7 @@ impl World {
             && let Some(play) = held.play.and_then(|at| dossier.plays.get_mut(at))
         {
             play.origin = Some(Origin::of(&held.def, Some(self.copy_first(held, state))));
+            play.was_the_levels = true;
         }
         dossier.plays.iter_mut().for_each(|play| play.see(&self.ground));
         dossier
@@ -217,18 +218,74 @@ impl World {
         absent.iter().for_each(|name| self.refit(name));
     }
 
+    /// Gives the play of a level's group that is gone to a new one with its mesh and its places.
+    fn follow_renames(&mut self) {
+        let is_gone = |(name, dossier): &(&String, &Dossier)| {
+            dossier.was_the_levels() && !self.names.contains_key(*name)
+        };
+        for old in
+            Vec::from_iter(self.dossiers.iter().filter(is_gone).map(|(name, _)| name.clone()))
+        {
+            let is_its_heir = |name: &&String| {
+                let group = self.level_group(name).and_then(|(id, _)| self.held(id));
+                group.filter(|_| !self.dossiers.contains_key(*name)).is_some_and(|(held, state)| {
+                    self.dossiers[&old].plays.iter().any(|play| {
+                        play.origin.as_ref().is_some_and(|origin| origin.mesh == held.def.mesh)
+                            && play.began_with_any(held.roster(state).all)
+                    })
+                })
+            };
+            if let Some(new) = self.names.keys().filter(is_its_heir).min().cloned()
+                && let Some(dossier) = self.dossiers.remove(&old)
+            {
+                self.dossiers.insert(new, dossier);
+            }
+        }
+    }
+
     /// Brings every group in line with the dossiers of a save, which is of the world's time.
-    pub(crate) fn refit_all(&mut self, check: &mut Check) {
-        for held in self.placed.values_mut().filter(|held| held.is_of_the_level()) {
+    pub(crate) fn refit_all(&mut self, has_play: bool, check: &mut Check) {
+        for held in self.placed.values_mut() {
+            let was_the_levels = !self.shelved.contains_key(&held.def.name)
+                && self.dossiers.get(&held.def.name).is_some_and(Dossier::was_the_levels);
             held.source = match held.source {
-                Source::Level { added_at: Some(then) } if then > self.seconds => Source::Play,
+                Source::Save => Source::Save,
+                _ if was_the_levels => Source::Level { added_at: None },
+                Source::Level { added_at: Some(then) } if then > self.seconds && !has_play => {
+                    Source::Play
+                }
                 source => source,
             };
         }
+        self.follow_renames();
         let names = self.names.keys().chain(self.dossiers.keys()).chain(self.shelved.keys());
         for name in BTreeSet::from_iter(names.cloned()) {
+            self.warn_of_first_format(&name, check);
             self.refit(&name);
             self.warn_of_unfit(&name, check);
+        }
+    }
+
+    /// Format 1 cannot tell an instance that a patch has added from one that play has uprooted.
+    fn warn_of_first_format(&self, name: &str, check: &mut Check) {
+        let group = self.level_group(name).and_then(|(id, _)| self.held(id));
+        let merged =
+            self.dossiers.get(name).and_then(|all| all.plays.iter().find(|it| it.is_merged));
+        let (Some((held, state)), Some(play)) = (group, merged) else { return };
+        let differs = |own: &&Transform| {
+            play.planted
+                .get(&own.id)
+                .is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
+        };
+        if let count @ 1.. = held.roster(state).all.filter(differs).count()
+            && held.def.saved
+            && play.began_with_any(held.roster(state).all)
+        {
+            let message = format!(
+                "placed group {name:?} has {count} instances that a save of version 1 lacks or has \
+                 elsewhere; they are taken to be uprooted or moved by play"
+            );
+            check.warn("placed", message);
         }
     }
 
@@ -244,6 +301,15 @@ impl World {
                 if let unfit @ 1.. = marks.saturating_sub(held.claims.len()) {
                     warn(format!(
                         "placed group {name:?} lacks {unfit} of the instances that were removed; their removals are kept"
+                    ));
+                }
+                if let own @ 1.. = play.first().map_or(0, <[_]>::len)
+                    && held.is_of_the_level()
+                    && let Some((_, state)) = self.placed_named(name).and_then(|id| self.held(id))
+                    && !play.began_with_any(held.roster(state).all)
+                {
+                    warn(format!(
+                        "placed group {name:?} is now the level's; the {own} instances that it was added with are kept, but do not show"
                     ));
                 }
                 if let covered @ 1.. = held.covered.len() {

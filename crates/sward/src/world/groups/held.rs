@@ -11,7 +11,8 @@ use crate::{GroupState, Placed, Transform};
 pub(super) enum Source {
     /// The host, as part of the level. A load leaves it there.
     Level {
-        /// The world's time, if it had ticked. A load that goes back before this takes it for play.
+        /// The world's time, if it had ticked. If the save of a time before this has no play either,
+        /// it may be this world's own, so loading it takes the group for play.
         added_at: Option<f64>,
     },
     /// The host, during play.
@@ -114,7 +115,8 @@ impl Held {
 }
 
 pub(super) fn are_numbered<'a>(transforms: impl IntoIterator<Item = &'a Transform>) -> bool {
-    transforms.into_iter().zip(0..).all(|(transform, row)| transform.id == row)
+    let mut ids = transforms.into_iter().map(|transform| transform.id);
+    ids.next().is_none_or(|first| first <= 1 && ids.zip(first + 1..).all(|(id, row)| id == row))
 }
 
 /// The instances that follow has of a world's group, as they were put.

@@ -13,6 +13,9 @@ pub(crate) type Centimeters = [i32; 2];
 /// How far an instance may shift and keep its place, as when it is exported with other rounding.
 const SLACK: i32 = 2;
 
+/// How far a row may be moved along X and Z, and still be the same instance.
+const NUDGE: u32 = 500;
+
 pub(super) fn place_of(transform: &Transform) -> Centimeters {
     transform.on_plane().map(|meters| (100.0 * meters + 0.5).floor() as i32)
 }
@@ -95,9 +98,15 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
         if !open.is_empty() {
             self.resolve_by_place(&mut open, &mut claims);
         }
-        // A row between the same two rows is the same row, edited.
+        // A row between the same two rows is the same row, edited, unless it is far away.
         by_id(&mut open, &mut claims, &|mark| {
-            mark.neighbors.is_none_or(|hash| hash == neighbors_of(mark.id, &places))
+            let is_near = |(then, now): (Centimeters, Centimeters)| {
+                (0..2).all(|axis| then[axis].abs_diff(now[axis]) <= NUDGE)
+            };
+            mark.neighbors.is_none_or(|hash| {
+                hash == neighbors_of(mark.id, &places)
+                    && mark.place.zip(places[&mark.id]).is_some_and(is_near)
+            })
         });
         claims
     }

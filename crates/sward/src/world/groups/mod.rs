@@ -71,9 +71,9 @@ impl World {
         placed: &Placed,
         def: &GroupDef,
     ) -> Result<Anchor, Error> {
-        let (owner, given) = (id.map(Owner::Placed), placed.given_anchor());
-        let anchor = self.follow.anchor_for(owner, &placed.transforms, &given, def.rule.mode);
-        anchor.map_err(|error| error.about("placed", placed.subject()))
+        let Placed { transforms, anchor, .. } = placed;
+        let owner = id.map(Owner::Placed);
+        placed.or_as_a_level(self.follow.anchor_for(owner, transforms, anchor, def.rule.mode))
     }
 
     fn begin_in_level(&mut self, id: PlacedId) {

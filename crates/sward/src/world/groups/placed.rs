@@ -27,8 +27,8 @@ pub struct Placed {
     pub follow: FollowOverrides,
     /// Where they were put. The mesh's `sink` and `ground_points` do not apply.
     pub transforms: Vec<Transform>,
-    /// The ground that they were put on. Default: [`Anchor::INFERRED`], which in a group that is
-    /// not saved means the unedited ground.
+    /// The ground that they were put on. Default: [`Anchor::INFERRED`]. Where that cannot tell, a
+    /// group that is not saved is on the unedited ground.
     pub anchor: Anchor,
     /// Whether its instances have colliders. Default: false.
     pub collision: bool,
@@ -37,7 +37,7 @@ pub struct Placed {
     pub saved: bool,
     /// Whether its ids stay with their instances when the level is patched. If they are only row
     /// numbers, a save knows a removed instance by its place first. Default: `None`, which takes ids
-    /// that count 0, 1, 2 and so on for row numbers, and any others for stable.
+    /// that count up from 0 or from 1 for row numbers, and any others for stable.
     pub stable_ids: Option<bool>,
 }
 
@@ -71,9 +71,12 @@ impl Placed {
         Self { follow, collision, saved, anchor: Anchor::UNEDITED, ..empty }
     }
 
-    /// A level's group must stand alike on every machine, so its anchor is never inferred.
-    pub(super) fn given_anchor(&self) -> Anchor {
-        if self.saved { self.anchor.clone() } else { self.anchor.or_unedited() }
+    /// A group that is not saved is a level's, unless its heights clearly say otherwise.
+    pub(super) fn or_as_a_level(&self, anchor: Result<Anchor, Error>) -> Result<Anchor, Error> {
+        match anchor {
+            Err(_) if !self.saved && self.anchor == Anchor::INFERRED => Ok(Anchor::UNEDITED),
+            _ => anchor.map_err(|error| error.about("placed", self.subject())),
+        }
     }
 
     /// All that a world with these rules would refuse of some groups. With the ground it also
@@ -150,10 +153,9 @@ impl Placed {
     /// loaded is as it was put.
     pub fn preview(&self, rules: &Rules, ground: &Ground) -> Result<Vec<Followed>, Error> {
         rules.validate()?;
-        let (rule, mut anchor) = (self.checked(rules)?.0.rule, self.given_anchor());
+        let (rule, mut anchor) = (self.checked(rules)?.0.rule, self.anchor.clone());
         if anchor == Anchor::INFERRED && rule.mode != FollowMode::Stay {
-            anchor =
-                infer(ground, &self.transforms).map_err(|e| e.about("placed", self.subject()))?;
+            anchor = self.or_as_a_level(infer(ground, &self.transforms))?;
         }
         Ok(followed(&rule, ground, &anchor, self.transforms.iter()))
     }

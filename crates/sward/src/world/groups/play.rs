@@ -128,6 +128,8 @@ pub(crate) struct GroupPlay {
     pub(crate) marks: BTreeMap<Mark, Fate>,
     /// Whether `planted` also has the instances that the group was added with, as in format 1.
     pub(crate) is_merged: bool,
+    /// Whether it is of a saved group that was part of the level.
+    pub(crate) was_the_levels: bool,
 }
 
 impl GroupPlay {
@@ -175,4 +177,16 @@ pub(crate) struct Dossier {
     pub(crate) level_is_removed: bool,
     /// At most one shows. There are more once a patch has given the name to another group.
     pub(crate) plays: Vec<GroupPlay>,
+}
+
+impl Dossier {
+    /// Whether anything has been planted or removed under its name.
+    pub(crate) fn has_play(&self) -> bool {
+        let is_played = |play: &GroupPlay| !play.planted.is_empty() || !play.marks.is_empty();
+        self.plays.iter().any(is_played)
+    }
+
+    pub(super) fn was_the_levels(&self) -> bool {
+        self.plays.iter().any(|play| play.was_the_levels)
+    }
 }

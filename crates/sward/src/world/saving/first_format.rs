@@ -79,9 +79,15 @@ impl GroupRecord {
     fn plantings(&self, ground: Option<&Ground>) -> impl Iterator<Item = Planting> {
         let is_lost = ground.is_some_and(|ground| self.has_lost_its_ground(ground));
         let unedited = if is_lost { PutOn::Lost } else { PutOn::Unseen };
-        self.planted.iter().map(move |&(transform, basis)| Planting {
-            transform,
-            put_on: basis.map_or(unedited, PutOn::Edited),
+        // The hash can confirm that each stood right on the authored ground, with none of that loaded.
+        let own_height = |transform: &Transform| transform.position[1] as f32;
+        let heights = self.planted.iter().map(|one| own_height(&one.0).to_bits().into());
+        let were_on_it =
+            self.authored_hash == Some(heights.fold(Hash::new(), Hash::word).finish() as u32);
+        self.planted.iter().map(move |&(transform, basis)| {
+            let unedited =
+                if were_on_it { PutOn::Authored(own_height(&transform)) } else { unedited };
+            Planting { transform, put_on: basis.map_or(unedited, PutOn::Edited) }
         })
     }
 

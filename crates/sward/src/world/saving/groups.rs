@@ -102,6 +102,7 @@ impl Stored for GroupPlay {
         Ids(self.felled.iter().copied().collect()).put(bytes);
         put_marks(&self.marks, bytes);
         self.is_merged.put(bytes);
+        self.was_the_levels.put(bytes);
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let origin = Stored::take(bytes)?;
@@ -115,6 +116,7 @@ impl Stored for GroupPlay {
             felled,
             marks: take_marks(bytes)?,
             is_merged: Stored::take(bytes)?,
+            was_the_levels: Stored::take(bytes)?,
         })
     }
 }

@@ -15,6 +15,7 @@ mod summary;
 use std::collections::BTreeMap;
 
 use super::World;
+use super::groups::Dossier;
 use super::ledger::{Ledger, Progress};
 use crate::check::Check;
 use crate::stored;
@@ -117,6 +118,8 @@ impl World {
                 "the layers or the seed have changed since the save, so other plants may grow",
             );
         }
+        let has_play = !(ground.is_empty() && shaping.paint.is_empty() && shaping.cells.is_empty())
+            || groups.values().any(Dossier::has_play);
         (self.seconds, self.dossiers) = (seconds, groups);
         self.load_edits(ground, &mut check);
         self.forget_shaping(&shaping);
@@ -124,7 +127,7 @@ impl World {
         if first_format::SAVE.opens(save) {
             self.anchor_over_holes();
         }
-        self.refit_all(&mut check);
+        self.refit_all(has_play, &mut check);
         self.wind.iter_mut().for_each(|wind| _ = wind.take_orders());
 
         // Loading is a change that no delta tells of, so only those who load too can follow on.

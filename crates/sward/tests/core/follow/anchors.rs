@@ -122,10 +122,47 @@ fn the_default_anchor_tells_the_pits_floor_from_a_level_that_loads_late() {
 }
 
 #[test]
+fn so_it_does_for_a_move_a_shallow_dig_and_a_group_that_is_not_saved() {
+    let mut host = dug();
+    host.add_actor(at(90.0, 10.0), &Anchor::default()).unwrap();
+    for (y, end) in [(10.0, 7.0), (8.5, 8.5), (7.0, 7.0)] {
+        host.follow.move_actor(1, at(y / 10.0, y), &Anchor::default()).unwrap();
+        assert_eq!(host.actor_height(), Some(end));
+    }
+    let mut shallow = level();
+    shallow.ground.edit().raise(PIT, 20.0, -0.25).unwrap();
+    assert_eq!(shallow.heights_of(vec![at(0.0, 9.75)]), Ok(vec![9.75]));
+
+    let mut rules = Rules::new(1);
+    rules.meshes.push(Mesh::from_size("m", [1.0; 3]));
+    for (y, end) in [(7.0, 7.0), (10.0, 7.0), (13.0, 10.0)] {
+        let mut world = World::new(rules.clone(), dug().ground, WorldDef::default()).unwrap();
+        let mut placed = Placed::new("level", "m", vec![at(0.0, y)]);
+        placed.saved = false;
+        let id = world.add_placed(placed).unwrap();
+        world.settle();
+        assert_eq!(world.placed(id).unwrap().shown()[0].position[1], end);
+    }
+}
+
+#[test]
+fn on_a_pit_that_is_not_loaded_a_level_waits_and_the_floor_is_refused() {
+    let ground = Ground::from_heights(GroundDef::default(), 9, &[10.0; 81]).unwrap();
+    let mut host = Host::new(ground, Vec::new(), &GroupDef::default());
+    dig(&mut host.ground.edit());
+    host.ground.edit().unload([0; 2], [9; 2]).unwrap();
+    let said = host.add_actor(at(1.0, 7.0), &Anchor::default()).unwrap_err().to_string();
+    assert!(said.contains("not loaded"), "{said}");
+    host.add_actor(at(1.0, 10.0), &Anchor::default()).unwrap();
+    host.ground.edit().load_heights([0; 2], 9, &[10.0; 81]).unwrap();
+    assert_eq!(host.actor_height(), Some(7.0));
+}
+
+#[test]
 fn where_the_heights_do_not_tell_the_caller_must() {
     let mut shallow = level();
     shallow.ground.edit().raise(PIT, 20.0, -0.25).unwrap();
-    for (mut host, y, dig) in [(dug(), 8.5, 3.0), (dug(), 13.0, 3.0), (shallow, 9.75, 0.25)] {
+    for (mut host, y, dig) in [(dug(), 8.5, 3.0), (dug(), 13.0, 3.0), (shallow, 9.875, 0.25)] {
         let said = host.add_actor(at(0.0, y), &Anchor::default()).unwrap_err().to_string();
         assert!(
             said.contains("the heights do not show which is meant")

@@ -120,7 +120,8 @@ fn a_save_and_deltas_of_format_1_meet_a_patch_as_well_as_they_can() {
         include_bytes!("first_format/delta-2.bin"),
     ];
     let [mut loaded, mut followed] = [(); 2].map(|()| first.start());
-    assert_eq!(loaded.load(save), Ok(Vec::new()));
+    let said = loaded.load(save).unwrap();
+    assert!(said.len() == 1 && said[0].message.contains("taken to be uprooted"), "{said:?}");
     deltas.iter().for_each(|delta| assert_eq!(followed.apply_delta(delta), Ok(Vec::new())));
     for world in [&mut loaded, &mut followed] {
         assert_eq!(greatest_difference(world, &sculpted(&first)), 0.0);

@@ -16,6 +16,7 @@ fn the_same_tree_stays_felled_however_the_rows_are_changed() {
         (&[20.0, 30.0, 10.0], &[10.0, 30.0]),
         (&[5.0, 10.0, 20.004, 30.0], &[5.0, 10.0, 30.0]),
         (&[10.0, 23.0, 30.0], &[10.0, 30.0]),
+        (&[10.0, 90.0, 30.0], &[10.0, 30.0, 90.0]),
         (&[10.0, 30.0], &[10.0, 30.0]),
         (&[10.0, 30.0, 40.0], &[10.0, 30.0, 40.0]),
     ] {
@@ -87,10 +88,10 @@ fn a_levels_group_that_is_saved_is_as_patched_with_what_was_planted_in_it() {
         Placed::new("hedge", "rose", row(&[5.0, 11.0, 20.0, 30.0])),
         Placed::new("avenue", "m", row(&[70.0])),
     ];
-    // The level is added before the load, after a first tick, or after the load.
+    // The level is added before the load, after a long menu, or after the load.
     for order in 0..3 {
         let mut patched = Level::new().start();
-        (order == 1).then(|| patched.tick(0.016));
+        (order == 1).then(|| patched.tick(600.0));
         (order == 2).then(|| patched.load(&world.save()).unwrap());
         level.groups.iter().for_each(|group| _ = patched.add_placed(group.clone()).unwrap());
         (order < 2).then(|| patched.load(&world.save()).unwrap());
@@ -101,6 +102,30 @@ fn a_levels_group_that_is_saved_is_as_patched_with_what_was_planted_in_it() {
             assert_eq!(state(&mut first.resume(&patched)), state(&mut world));
         }
     }
+}
+
+#[test]
+fn a_levels_group_is_known_after_some_setting_up_or_under_another_name() {
+    let named = |name: &str, xs: &[f64]| {
+        let rows = (1..).zip(xs).map(|(id, &x)| tree(id, x)).collect();
+        Level::new().with(|it| it.groups = vec![Placed::new(name, "m", rows)])
+    };
+    let first = named("hedge", &[10.0, 20.0, 30.0]);
+    let mut world = first.start();
+    world.remove("hedge", 2).unwrap();
+
+    let mut patched = Level::new().start();
+    patched.ground_mut().flatten([90.0; 2], 4.0, 0.0).unwrap();
+    patched.add_placed(named("hedge", &[5.0, 10.0, 20.0, 30.0]).groups.remove(0)).unwrap();
+    patched.load(&world.save()).unwrap();
+    assert_eq!(xs(&mut patched, "hedge"), [5.0, 10.0, 30.0]);
+
+    let mut renamed = named("yews", &[10.0, 20.0, 30.0]).resume(&world);
+    assert_eq!(["hedge", "yews"].map(|name| xs(&mut renamed, name)), [&[][..], &[10.0, 30.0]]);
+    assert_eq!(state(&mut first.resume(&renamed)), state(&mut world));
+
+    let said = named("hedge", &[70.0]).start().load(&world.save()).unwrap();
+    assert!(said.iter().any(|one| one.message.contains("are kept, but do not show")), "{said:?}");
 }
 
 #[test]
