@@ -48,8 +48,10 @@ impl Follow {
         given: &Anchor,
         mode: FollowMode,
     ) -> Result<Anchor, Error> {
-        let ground = self.latest_ground().filter(|ground| ground.has_edits());
-        let Some(ground) = ground.filter(|_| *given != Anchor::UNEDITED) else {
+        // An edit of ground that is not loaded is no change to a cursor, but its snapshot has it.
+        let reader = self.reader.as_ref().filter(|_| *given != Anchor::UNEDITED);
+        let ground = reader.map(|reader| reader.cursor.ground());
+        let Some(ground) = ground.filter(Ground::has_edits) else {
             return Ok(given.or_unedited());
         };
         let is_group = |owner: &Owner| !matches!(owner, Owner::Actor(_));

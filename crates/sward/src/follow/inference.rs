@@ -95,13 +95,13 @@ pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor,
             return Err(refusal("it is on edited ground that is not loaded".to_owned()));
         }
         (None, _) | (_, [true, _]) => return Ok(Anchor::UNEDITED),
-        (_, [_, true]) => return Anchor::on_current(ground, transforms),
         (Some(example), _) => example,
     };
     note(are_level_with(ground, transforms));
     match evidence {
         [true, false] => Ok(Anchor::UNEDITED),
         [false, true] => Anchor::on_current(ground, transforms),
+        [false, false] if are_exactly_on[1] => Anchor::on_current(ground, transforms),
         _ => {
             let (id, y) = (example.id, example.position[1]);
             let [was, is] = [clearance.authored, clearance.current].map(|meters| y - meters);

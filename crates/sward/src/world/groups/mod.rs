@@ -10,6 +10,7 @@ mod placed;
 mod planting;
 mod play;
 mod reconciling;
+mod warnings;
 
 pub(super) use fitting::Shelved;
 pub(super) use held::Held;

@@ -149,8 +149,9 @@ fn so_it_does_for_a_move_a_shallow_dig_and_a_group_that_is_not_saved() {
 fn on_a_pit_that_is_not_loaded_a_level_waits_and_the_floor_is_refused() {
     let ground = Ground::from_heights(GroundDef::default(), 9, &[10.0; 81]).unwrap();
     let mut host = Host::new(ground, Vec::new(), &GroupDef::default());
-    dig(&mut host.ground.edit());
     host.ground.edit().unload([0; 2], [9; 2]).unwrap();
+    host.settle();
+    host.ground.edit().write_heights([0; 2], 9, &[7.0; 81]).unwrap();
     let said = host.add_actor(at(1.0, 7.0), &Anchor::default()).unwrap_err().to_string();
     assert!(said.contains("not loaded"), "{said}");
     host.add_actor(at(1.0, 10.0), &Anchor::default()).unwrap();
@@ -171,6 +172,9 @@ fn where_the_heights_do_not_tell_the_caller_must() {
         host.add_actor(at(0.0, y), &Anchor::UNEDITED).unwrap();
         assert_eq!(host.actor_height(), Some(y - dig));
     }
+    // A level's shelf, one end of which happens to be at the height of the pit's floor.
+    let shelf = vec![at(0.0, 7.0), Transform::new(1, [90.0, 7.0, 0.0])];
+    assert_eq!(crate::fixtures::refused(dug().heights_of(shelf)), ["anchor"]);
     let mixed = vec![at(0.0, 7.0), Transform::new(1, [1.0, 10.0, 0.0])];
     assert_eq!(crate::fixtures::refused(dug().heights_of(mixed)), ["anchor"]);
 }

@@ -7,7 +7,7 @@ use sward_scenes::Random;
 
 use super::*;
 
-/// All that a game ships, from which each session starts.
+/// All that a game ships, from which each run starts.
 #[derive(Clone)]
 struct Level {
     rules: Rules,

@@ -1,0 +1,72 @@
+//! Says what a save holds of placed groups that does not fit the level.
+
+use crate::Transform;
+use crate::check::Check;
+use crate::world::World;
+
+impl World {
+    /// Format 1 cannot tell an instance that a patch has added from one that play has uprooted.
+    pub(super) fn warn_of_first_format(&self, name: &str, check: &mut Check) {
+        let group = self.level_group(name).and_then(|(id, _)| self.held(id));
+        let merged =
+            self.dossiers.get(name).and_then(|all| all.plays.iter().find(|it| it.is_merged));
+        let (Some((held, state)), Some(play)) = (group, merged) else { return };
+        let differs = |own: &&Transform| {
+            play.planted
+                .get(&own.id)
+                .is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
+        };
+        if let count @ 1.. = held.roster(state).all.filter(differs).count()
+            && held.def.saved
+            && held.likeness(play, state, &self.stream.live.rules).is_some()
+        {
+            let message = format!(
+                "placed group {name:?} has {count} instances that a save of version 1 lacks or has \
+                 elsewhere; they are taken to be uprooted or moved by play"
+            );
+            check.warn("placed", message);
+        }
+    }
+
+    /// Tells of the play under a name that is kept, but does not show.
+    pub(crate) fn warn_of_unfit(&self, name: &str, check: &mut Check) {
+        let held = self.placed_named(name).and_then(|id| self.placed.get(id.0));
+        let plays =
+            self.dossiers.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
+        let mut warn = |message: String| check.warn("placed", message);
+        for (at, play) in plays {
+            if let Some(held) = held.filter(|held| held.play == Some(at)) {
+                let marks = play.marks.keys().filter(|mark| mark.place.is_some()).count();
+                if let unfit @ 1.. = marks.saturating_sub(held.claims.len()) {
+                    warn(format!(
+                        "placed group {name:?} lacks {unfit} of the instances that were removed; their removals are kept"
+                    ));
+                }
+                if let own @ 1.. = play.first().map_or(0, <[_]>::len)
+                    && held.is_of_the_level()
+                    && let Some((_, state)) = self.placed_named(name).and_then(|id| self.held(id))
+                    && !play.began_with_any(held.roster(state).all)
+                {
+                    warn(format!(
+                        "placed group {name:?} is now the level's; the {own} instances that it was added with are kept, but do not show"
+                    ));
+                }
+                if let covered @ 1.. = held.covered.len() {
+                    warn(format!(
+                        "placed group {name:?} now has the ids of {covered} instances that were planted in it; those are kept, but do not show"
+                    ));
+                }
+            } else if let Some(origin) = play.origin.as_ref().filter(|_| play.makes_a_group()) {
+                let cause = match origin.group(name).def(&self.stream.live.rules) {
+                    Ok(_) => "another group has its name".to_owned(),
+                    Err(error) => error.to_string(),
+                };
+                warn(format!("the planted group {name:?} is kept, but does not show: {cause}"));
+            } else if held.is_none() && !play.marks.is_empty() {
+                warn(format!(
+                    "there is no placed group {name:?}, so its removals are kept until there is"
+                ));
+            }
+        }
+    }
+}
