@@ -37,12 +37,6 @@ pub(crate) struct SourceFiles {
     seen: Mutex<Seen>,
 }
 
-fn hash_of(read: &io::Result<Arc<[u8]>>) -> Option<u64> {
-    let mut hasher = DefaultHasher::new();
-    read.as_ref().ok()?.hash(&mut hasher);
-    Some(hasher.finish())
-}
-
 impl SourceFiles {
     pub(crate) fn new(server: AssetServer, own: AssetPath<'static>, text: Arc<[u8]>) -> Self {
         Self { server, own, text, seen: default() }
@@ -88,10 +82,19 @@ impl SourceFiles {
         names
     }
 
+    /// Only a server that watches for changes ever compares it, so another hashes no bytes.
+    fn hash_of(&self, read: &io::Result<Arc<[u8]>>) -> Option<u64> {
+        let (bytes, mut hasher) = (read.as_ref().ok()?, DefaultHasher::new());
+        if self.server.watching_for_changes() {
+            bytes.hash(&mut hasher);
+        }
+        Some(hasher.finish())
+    }
+
     fn has_changed(&self) -> bool {
         let Seen { files, folders } = locked(&self.seen).clone();
         folders.iter().any(|(folder, names)| self.names(folder) != *names)
-            || files.iter().any(|(path, hash)| hash_of(&self.bytes(path)) != *hash)
+            || files.iter().any(|(path, hash)| self.hash_of(&self.bytes(path)) != *hash)
     }
 }
 
@@ -101,7 +104,7 @@ impl Files for SourceFiles {
             return Ok(self.text.clone());
         }
         let read = self.bytes(path);
-        locked(&self.seen).files.insert(path.to_owned(), hash_of(&read));
+        locked(&self.seen).files.insert(path.to_owned(), self.hash_of(&read));
         read
     }
 

@@ -74,7 +74,6 @@ impl Method {
                 (own.to_owned(), format!("&{name}Raw"))
             }
             Kind::Pointer(..) => (own.to_owned(), format!("&{name}")),
-            _ if kind.name() == "size_t" => (own.to_owned(), format!("checked((UIntPtr){name})")),
             _ => (own.to_owned(), lowered(kind, &name)),
         };
         self.parameters.push(format!("{seen} {name}"));

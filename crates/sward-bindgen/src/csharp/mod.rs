@@ -104,6 +104,7 @@ fn lowered(kind: &Kind, value: &str) -> String {
     match kind {
         Kind::Text => format!("scratch.Text({value})"),
         Kind::Named(name) if name == "bool" => format!("(byte)({value} ? 1 : 0)"),
+        Kind::Named(name) if name == "size_t" => format!("checked((UIntPtr){value})"),
         _ => value.to_owned(),
     }
 }

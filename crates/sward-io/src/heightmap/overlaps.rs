@@ -5,7 +5,7 @@ use super::raster::Request;
 use super::tiles::Tile;
 use super::values;
 use crate::Error;
-use crate::image::Window;
+use crate::image::{Window, index_in};
 
 /// The part of a later tile that overlaps, with its values once one is needed.
 struct Overlap<'a> {
@@ -43,7 +43,7 @@ impl<'a> Overlaps<'a> {
                         Some(values) => values,
                         None => values.insert(read(self.request, tile, window)?),
                     };
-                    let found = values[index(window, [column, row])];
+                    let found = values[index_in(window, [column, row])];
                     *value = match (tile.header.meters, self.own.header.meters) {
                         (Some(from), Some(to))
                             if from != to && self.request.def.height.is_none() =>
@@ -59,14 +59,10 @@ impl<'a> Overlaps<'a> {
     }
 }
 
-fn index([columns, rows]: &Window, [column, row]: [u32; 2]) -> usize {
-    (row - rows.start) as usize * columns.len() + (column - columns.start) as usize
-}
-
 fn read(request: Request<'_>, tile: &Tile, window: &Window) -> Result<Vec<f64>, Error> {
     let mut all = vec![f64::NAN; window[0].len() * window[1].len()];
     values::read(request, tile, std::slice::from_ref(window), &mut |first, run| {
-        all[index(window, first)..][..run.len()].copy_from_slice(run);
+        all[index_in(window, first)..][..run.len()].copy_from_slice(run);
         Ok(())
     })?;
     Ok(all)

@@ -45,6 +45,11 @@ impl Fault {
 /// Columns and rows.
 pub(crate) type Window = [Range<u32>; 2];
 
+/// The place of a sample among those of a window that holds it, row after row.
+pub(crate) fn index_in([columns, rows]: &Window, [column, row]: [u32; 2]) -> usize {
+    (row - rows.start) as usize * columns.len() + (column - columns.start) as usize
+}
+
 /// Takes a run of one row's pixels: the column and row of the first, and a line of samples for each
 /// channel. Only the lines of the channels that were asked for are sure to be filled.
 pub(crate) type TakeLines<'a> = dyn FnMut([u32; 2], &[Vec<f64>]) -> Result<(), Fault> + 'a;

@@ -169,7 +169,8 @@ impl<'a> Assets<'a> {
         let look = Look::File { path: path.clone(), def, colors, fit: file.fit() };
         self.looks.insert(mesh.name.clone(), look);
         mesh.bounds = file.bounds();
-        if let Some(stance) = has_foot.then(|| file.stance()).flatten() {
+        let is_all_written = table.has("sink") && table.has("collider");
+        if let Some(stance) = (has_foot && !is_all_written).then(|| file.stance()).flatten() {
             mesh.set_foot(Some(stance.foot));
             mesh.collider = stance.trunk;
         }

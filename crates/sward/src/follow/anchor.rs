@@ -53,7 +53,7 @@ fn spot_of(transform: &Transform) -> u32 {
     Hash::new().numbers(&transform.on_plane()).finish() as u32
 }
 
-fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
+pub(super) fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
     let mut check = Check::default();
     check.error("anchor", cause);
     Err(Error::Invalid(check.problems))

@@ -1,8 +1,8 @@
 //! Tells from the heights of instances which ground they were put on, where the caller has not said.
 
+use super::anchor::refused;
 use super::basis::Basis;
 use super::{Anchor, Transform};
-use crate::check::Check;
 use crate::{Error, Ground};
 
 /// The meters above the ground at which a pivot is taken to stand on it: from a sunk trunk to the
@@ -10,6 +10,8 @@ use crate::{Error, Ground};
 const STANDS: std::ops::RangeInclusive<f64> = -0.5..=1.0;
 /// Heights that differ by less count as the same.
 const SAME: f64 = 0.01;
+const ADVICE: &str =
+    "say whether it is on the unedited ground, as in a level, or on the current ground";
 
 /// How far a pivot is above each of the two grounds. It is NaN where one has none.
 #[derive(Clone, Copy)]
@@ -65,14 +67,6 @@ fn may_be_on_unloaded_edits(ground: &Ground, transforms: &[Transform]) -> bool {
     unloaded.filter_map(is_near).reduce(|all, one| all && one).unwrap_or(false)
 }
 
-fn refusal(cause: String) -> Error {
-    let mut check = Check::default();
-    let advice =
-        "say whether it is on the unedited ground, as in a level, or on the current ground";
-    check.error("anchor", format!("{cause}; {advice}"));
-    Error::Invalid(check.problems)
-}
-
 /// The anchor of valid instances that were all put on one ground. It is refused unless all the
 /// evidence points one way.
 pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor, Error> {
@@ -92,7 +86,7 @@ pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor,
     }
     let (example, clearance) = match (example, are_exactly_on) {
         (None, _) if may_be_on_unloaded_edits(ground, transforms) => {
-            return Err(refusal("it is on edited ground that is not loaded".to_owned()));
+            return refused(format!("it is on edited ground that is not loaded; {ADVICE}"));
         }
         (None, _) | (_, [true, _]) => return Ok(Anchor::UNEDITED),
         (Some(example), _) => example,
@@ -105,10 +99,10 @@ pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor,
         _ => {
             let (id, y) = (example.id, example.position[1]);
             let [was, is] = [clearance.authored, clearance.current].map(|meters| y - meters);
-            Err(refusal(format!(
+            refused(format!(
                 "instance {id} is at y = {y:.2}, where the ground was {was:.2} and is now {is:.2}, \
-                 and the heights do not show which is meant"
-            )))
+                 and the heights do not show which is meant; {ADVICE}"
+            ))
         }
     }
 }

@@ -5,7 +5,7 @@ use super::ledger::Key;
 use crate::check::Check;
 use crate::grid::Block;
 use crate::rect::Rect;
-use crate::scatter::{FULL, MaskReader, PAINT_TILE, PaintTile, UNPAINTED, check_texels, texel_of};
+use crate::scatter::{FULL, MaskReader, PaintTile, UNPAINTED, check_texels, texel_of};
 use crate::slab::Handle;
 use crate::{Error, KeepOut, Mask, Zone, limits};
 
@@ -161,16 +161,11 @@ impl World {
     fn repaint(&mut self, mask: &Mask, block: Block, new: impl Fn([i32; 2], u16) -> u16) {
         self.own_paint(mask);
         let (identity, ledger) = (mask.identity(), &mut self.ledger);
-        let [columns, rows] = [0, 1].map(|a| {
-            block.first[a].div_euclid(PAINT_TILE)..=(block.end(a) as i32 - 1).div_euclid(PAINT_TILE)
-        });
         self.stream.reshape(|live| {
-            for key in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+            for key in PaintTile::keys_over(block) {
                 let old =
                     live.site.paint.get(identity, key).map_or([UNPAINTED; _], |tile| tile.texels);
-                let whole =
-                    Block { first: key.map(|at| at * PAINT_TILE), size: [PAINT_TILE as usize; 2] };
-                let (part, mut texels) = (whole.intersection(&block), old);
+                let (part, mut texels) = (PaintTile::block(key).intersection(&block), old);
                 for texel in (0..part.area()).map(|index| part.sample(index)) {
                     let (slot, image) = (&mut texels[PaintTile::place(texel).1], mask.texel(texel));
                     let value = new(texel, if *slot == UNPAINTED { image } else { *slot });

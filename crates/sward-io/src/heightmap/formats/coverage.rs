@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::heightmap::metadata::sidecars;
 use crate::heightmap::raster::{Raster, Request, Sink};
-use crate::image::{Colors, Fault, Page, Tiff, Window};
+use crate::image::{Colors, Fault, Page, Tiff, Window, index_in};
 
 /// Makes holes of some of a run's values.
 pub(super) fn blank(values: &mut [f64], is_hole: impl Fn(usize) -> bool) {
@@ -22,9 +22,8 @@ struct Holes {
 impl Holes {
     fn index(&self, column: u32, row: u32) -> Option<usize> {
         let [columns, rows] = &self.window;
-        (columns.contains(&column) && rows.contains(&row)).then(|| {
-            (row - rows.start) as usize * columns.len() + (column - columns.start) as usize
-        })
+        (columns.contains(&column) && rows.contains(&row))
+            .then(|| index_in(&self.window, [column, row]))
     }
 
     fn has(&self, column: u32, row: u32) -> bool {

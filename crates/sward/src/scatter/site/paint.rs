@@ -24,6 +24,19 @@ impl PaintTile {
         texels.iter().any(|&texel| texel != UNPAINTED).then_some(Self { hash, texels })
     }
 
+    /// The texels of the tile with a key.
+    pub(crate) fn block(key: [i32; 2]) -> Block {
+        Block { first: key.map(|at| at * TILE), size: [TILE as usize; 2] }
+    }
+
+    /// The keys of the tiles that hold some texels, row after row.
+    pub(crate) fn keys_over(block: Block) -> impl Iterator<Item = [i32; 2]> {
+        let [columns, rows] = [0, 1].map(|axis| {
+            block.first[axis].div_euclid(TILE)..=(block.end(axis) as i32 - 1).div_euclid(TILE)
+        });
+        rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
+    }
+
     /// The tile that holds a texel, and its index there.
     #[inline]
     pub(crate) fn place(texel: [i32; 2]) -> ([i32; 2], usize) {

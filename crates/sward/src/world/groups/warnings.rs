@@ -30,12 +30,12 @@ impl World {
 
     /// Tells of the play under a name that is kept, but does not show.
     pub(crate) fn warn_of_unfit(&self, name: &str, check: &mut Check) {
-        let held = self.placed_named(name).and_then(|id| self.placed.get(id.0));
+        let group = self.placed_named(name).and_then(|id| self.held(id));
         let plays =
             self.dossiers.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
         let mut warn = |message: String| check.warn("placed", message);
         for (at, play) in plays {
-            if let Some(held) = held.filter(|held| held.play == Some(at)) {
+            if let Some((held, state)) = group.filter(|(held, _)| held.play == Some(at)) {
                 let marks = play.marks.keys().filter(|mark| mark.place.is_some()).count();
                 if let unfit @ 1.. = marks.saturating_sub(held.claims.len()) {
                     warn(format!(
@@ -44,7 +44,6 @@ impl World {
                 }
                 if let own @ 1.. = play.first().map_or(0, <[_]>::len)
                     && held.is_of_the_level()
-                    && let Some((_, state)) = self.placed_named(name).and_then(|id| self.held(id))
                     && !play.began_with_any(held.roster(state).all)
                 {
                     warn(format!(
@@ -62,7 +61,7 @@ impl World {
                     Err(error) => error.to_string(),
                 };
                 warn(format!("the planted group {name:?} is kept, but does not show: {cause}"));
-            } else if held.is_none() && !play.marks.is_empty() {
+            } else if group.is_none() && !play.marks.is_empty() {
                 warn(format!(
                     "there is no placed group {name:?}, so its removals are kept until there is"
                 ));

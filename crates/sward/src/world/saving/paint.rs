@@ -59,14 +59,9 @@ impl MaskGrid {
         let side = f64::from(PAINT_TILE);
         let [min, max] =
             [-1.0, side].map(|texels| other.point(key.map(|at| f64::from(at) * side + texels)));
-        Rect { min, max }.intersection(&Rect::WORLD).into_iter().flat_map(move |rect| {
-            let block = Block::under(&rect, &self.axes(), 0);
-            let [columns, rows] = [0, 1].map(|axis| {
-                let last = block.end(axis) as i32 - 1;
-                block.first[axis].div_euclid(PAINT_TILE)..=last.div_euclid(PAINT_TILE)
-            });
-            rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
-        })
+        let rect = Rect { min, max }.intersection(&Rect::WORLD);
+        let block = rect.map(|rect| Block::under(&rect, &self.axes(), 0));
+        block.into_iter().flat_map(PaintTile::keys_over)
     }
 }
 
@@ -84,7 +79,7 @@ fn resampled(
         let (_, tile) = *last_tile.insert(known.unwrap_or_else(|| (key, sheet.get(key))));
         tile.map(|tile| tile.texels[index]).filter(|&value| value != UNPAINTED)
     };
-    let block = Block { first: key.map(|at| at * PAINT_TILE), size: [PAINT_TILE as usize; 2] };
+    let block = PaintTile::block(key);
     PaintTile::new(std::array::from_fn(|index| {
         let (texel, whole) = (block.sample(index), 1u64 << FRACTION_BITS);
         let (image, point) = (mask.texel(texel), MaskGrid::of(mask).point(texel.map(f64::from)));
