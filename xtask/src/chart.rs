@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::ROOT;
 
-const PAGE: &str = "docs/performance.md";
-const CHART: &str = "docs/performance.svg";
+const PAGE: &str = "docs/reference/performance.md";
+const CHART: &str = "docs/pictures/performance.svg";
 /// In pixels: where a figure that just meets its target ends, and how far each doubling takes it.
 const TARGET_X: f64 = 640.0;
 const DOUBLING: f64 = 70.0;

@@ -77,8 +77,8 @@ fn check_server_dependencies() -> Result<(), String> {
 
 fn pictures() -> Result<(), String> {
     [
-        "render --size 1280x720 -o docs/valley.jpg",
-        "render --size 384x216 --edits docs/sculpting.toml --camera 925,30,1322 --look-at 960,26,1300 --sun 20,30 --time 70 --duration 2.4 --fps 10 -o docs/sculpting.gif",
+        "render --size 1280x720 -o docs/pictures/valley.jpg",
+        "render --size 384x216 --edits docs/pictures/sculpting.toml --camera 925,30,1322 --look-at 960,26,1300 --sun 20,30 --time 70 --duration 2.4 --fps 10 -o docs/pictures/sculpting.gif",
     ]
     .into_iter()
     .try_for_each(|args| run(&mut cargo(&format!("run --release -- {args}"))))

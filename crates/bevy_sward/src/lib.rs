@@ -13,7 +13,7 @@
 //! ```
 //!
 //! Once the file has loaded there is a [`Sward`] resource, which has every call of a
-//! [`sward::World`]. `docs/bevy.md` is the manual.
+//! [`sward::World`]. `docs/guides/bevy.md` is the manual.
 
 mod actors;
 mod asset;

@@ -336,7 +336,7 @@ fn the_sample_worlds_grow_what_they_always_have() {
 
 #[test]
 fn the_manuals_example_is_a_valid_world() {
-    let manual = include_str!("../../../../docs/world-file.md");
+    let manual = include_str!("../../../../docs/reference/world-file.md");
     let example = manual.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
     assert_eq!(WorldFile::parse(example, "w.toml").unwrap().warnings, []);
 }
