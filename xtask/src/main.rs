@@ -5,6 +5,7 @@ mod chart;
 mod cross;
 mod fuzz;
 mod hosts;
+mod imports;
 mod readers;
 
 use std::process::{Command, ExitCode, Stdio};
@@ -13,6 +14,7 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 const USAGE: &str = "cargo xtask TASK
   lint            formatting, clippy, rustdoc, licenses, and the public API against its record
+  imports [CRATE] checks that imports point one way, with no circles; a part of lint
   api             records the public API; a loss needs its upgrade step in CHANGELOG.md
   readers         installs the other programs that tests check our files with, and lints their scripts
   bindings        writes sward.h, and the C++ and C# that are made from it
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Some(("readers", [])) => readers::install(),
         Some(("bindings", [])) => run(&mut cargo("run --quiet --package sward-bindgen")),
         Some(("hosts", [])) => hosts::check(),
+        Some(("imports", crates)) => imports::check(crates),
         Some(("api", [])) => api::check(true),
         Some(("fuzz", names)) => fuzz::fuzz(names),
         Some(("cross", [])) => cross::run(),
