@@ -28,29 +28,25 @@ macro_rules! scope {
 }
 
 mod agenda;
+mod base;
 mod budget;
-mod check;
-mod error;
 mod event_log;
 mod follow;
 mod grid;
 mod ground;
-mod hash;
 pub mod limits;
 mod quaternion;
 mod rect;
 mod scatter;
 pub mod shader;
 mod simd;
-mod slab;
 mod solid;
-mod stored;
 mod trig;
 mod wind;
 mod world;
 
+pub use base::error::{Error, Problem, Severity};
 pub use budget::Clock;
-pub use error::{Error, Problem, Severity};
 pub use follow::{
     Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowMode, FollowOverrides, FollowRule,
     FollowStats, Followed, GroupDef, GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,

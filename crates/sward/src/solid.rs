@@ -1,6 +1,6 @@
 //! The simple shapes that instances are queried by, and that colliders have.
 
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::{Transform, limits};
 
 type Point = [f64; 3];

@@ -10,9 +10,9 @@ use super::verdict::Limits;
 use super::{
     Anchor, Follow, FollowEvent, FollowMode, FollowRule, Followed, Owner, Reason, Transform,
 };
+use crate::base::slab::Handle;
 use crate::ground::{Footing, Side};
 use crate::rect::Rect;
-use crate::slab::Handle;
 use crate::{Error, Ground};
 
 /// A height within this of the last reported one is that height, after a host's rounding.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Transform;
 use super::basis::Basis;
 use super::transform::Survey;
-use crate::check::Check;
-use crate::hash::Hash;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 use crate::{Error, Ground};
 
 /// Format 2 adds instances over holes. An anchor with none is written in format 1.

@@ -11,7 +11,7 @@ use super::transform::{Pose, Survey};
 use super::tree::Tree;
 use super::verdict::Limits;
 use super::{Anchor, FollowEvent, FollowOverrides, FollowRule, Owner, Reason, Transform};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::rect::Rect;
 use crate::{Error, Mesh, limits};
 

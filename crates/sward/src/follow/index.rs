@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use super::area::Area;
-use crate::slab::Handle;
+use crate::base::slab::Handle;
 
 /// The finest cells are 2¹¹ points, or 16 m, across.
 const FINEST: u32 = 11;

@@ -40,11 +40,11 @@ pub(crate) use transform::Survey;
 pub use transform::Transform;
 
 use crate::agenda::{Agenda, Chore};
+use crate::base::check::Check;
+use crate::base::slab::{Handle, Slab};
 use crate::budget::{self, Budget, Clock, system_clock};
-use crate::check::Check;
 use crate::event_log::EventLog;
 use crate::ground::Scrap;
-use crate::slab::{Handle, Slab};
 use crate::{Error, Ground, GroundCursor, Simd};
 use actors::Actor;
 use departed::Departed;

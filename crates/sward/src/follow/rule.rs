@@ -2,9 +2,9 @@
 
 use super::verdict::Limits;
 use super::{Reason, Transform};
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 use crate::ground::Footing;
-use crate::hash::Hash;
 use crate::{Error, GroundSample, Layer, Mesh, limits};
 
 /// What an edit of its ground does to an instance.

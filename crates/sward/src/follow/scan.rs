@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Anchor, Follow, FollowEvent, FollowOverrides, FollowRule, GroupDef, Groups, Owner, Transform,
 };
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::{Error, Mesh};
 
 /// The tag that has something in a level followed, though it is not foliage.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::trig::sin_degrees;
 use crate::{Error, Placement, limits};
 

@@ -7,7 +7,7 @@
 use super::Transform;
 use super::area::{Area, Point, point_at};
 use super::leaf::{Entry, Kept, LEAF, Leaf, Record};
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 
 #[derive(Clone, Copy)]
 enum Node {

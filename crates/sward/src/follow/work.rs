@@ -10,8 +10,8 @@ use super::visit::{Visitor, is_edited};
 use super::{Follow, FollowEvent, Groups, Owner};
 use crate::Ground;
 use crate::agenda::{Chore, Due};
+use crate::base::slab::Handle;
 use crate::budget::Budget;
-use crate::slab::Handle;
 
 /// The chore that has been begun.
 pub(super) struct Doing {

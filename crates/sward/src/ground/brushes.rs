@@ -3,7 +3,7 @@
 use super::editor::GroundEditor;
 use super::tile::{SampleEdit, is_missing};
 use super::{Ground, HEIGHTS, Side, stored};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::grid::Block;
 use crate::rect::Rect;
 use crate::{Error, limits};

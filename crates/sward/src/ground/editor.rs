@@ -3,7 +3,7 @@
 use super::history::{History, Step};
 use super::tile::{HOLE, MISSING, SampleEdit};
 use super::{Ground, HEIGHTS, Side, check, stored};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::grid::Block;
 use crate::{Error, limits};
 

@@ -26,9 +26,9 @@ pub use tile::SampleEdit;
 pub(crate) use tile::TILE;
 pub(crate) use tiles::{Scrap, Side};
 
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 use crate::grid::{Axis, Block, FRACTION_BITS};
-use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::{Error, limits};
 use history::History;

@@ -6,8 +6,8 @@ use super::pages::{Leftovers, Pages, TileKey};
 use super::tile::{
     EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing, overwrite,
 };
+use crate::base::hash::Hash;
 use crate::grid::Block;
-use crate::hash::Hash;
 
 /// One of the ground's two surfaces.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,8 +6,8 @@
 
 use super::draws::mix;
 use super::rules::Biome;
+use crate::base::hash::Hash;
 use crate::grid::{Axis, Block, Corners, Place, Window};
-use crate::hash::Hash;
 use crate::limits;
 use crate::simd::{Floats, Ints, Lanes, Scalar};
 

@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use crate::Transform;
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 
 /// A 64-bit sum over instances of their layer's key, mesh, id and transform.
 ///

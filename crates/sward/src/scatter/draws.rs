@@ -4,7 +4,7 @@
 //! no other cell of the layer has. Each purpose folds those in its own way, so a new purpose
 //! disturbs no old one. All of this is part of generator 1, and must never change.
 
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::simd::{Ints, Lanes};
 
 /// A bijection in which each input bit flips about half of the output. The constants are from

@@ -12,7 +12,7 @@ use super::recipe::Recipe;
 use super::region::Region;
 use super::rules::{Layer, Rules};
 use super::site::{Cells, Site};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::rect::Rect;
 use crate::{Error, Ground, Simd, World, limits};
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::lattice::{ChunkKey, Footprint};
 use super::plan::Plan;
 use super::site::{Cells, Site};
+use crate::base::hash::Hash;
 use crate::grid::Block;
-use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::{FollowMode, Ground, Simd};
 

@@ -3,7 +3,7 @@
 use super::lattice::Footprint;
 use super::recipe::Recipe;
 use crate::Error;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::rect::Rect;
 
 /// A part of the world.

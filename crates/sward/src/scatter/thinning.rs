@@ -6,7 +6,7 @@ use super::biome::Noise;
 use super::draws::Purpose;
 use super::plan::{Plan, narrowed};
 use super::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::simd::{Floats, Lanes};
 use crate::trig::tan_degrees;
 

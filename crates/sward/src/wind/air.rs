@@ -7,7 +7,7 @@
 use super::time::Instant;
 use super::track::{Aim, Pace, Stretch, Track};
 use super::{FULL_WIND_SPEED, WindDef};
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::scatter::narrowed;
 use crate::shader::{FrontsBlock, PLACE_BITS};
 use crate::trig::{nearest_whole, unit_vector};

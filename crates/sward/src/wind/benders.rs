@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::frame::Push;
 use super::smoothstep;
 use super::time::{Micros, micros, seconds};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::limits;
 use crate::trig::unit_vector;
 

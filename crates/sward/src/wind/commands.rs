@@ -9,7 +9,7 @@ use super::sources::Blast;
 use super::time::{Instant, Micros, micros};
 use super::track::Aim;
 use super::{Bender, FULL_WIND_SPEED, Wind, WindProfile, WindSource};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::scatter::narrowed;
 use crate::trig::turns_of;
 use crate::{Error, limits};

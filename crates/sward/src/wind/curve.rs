@@ -1,6 +1,6 @@
 //! A value that depends on the wind's strength.
 
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::limits;
 
 /// A value at each strength of wind: straight lines between points, and level beyond the ends.

@@ -1,7 +1,7 @@
 //! How the wind begins.
 
 use super::{Gusts, Response};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::{Error, limits};
 
 /// The wind's speed at full strength, in meters a second: a storm. Speed and strength are in

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::sway::{self, Air, Felt, Vector};
 use super::track::Reading;
 use super::{FULL_WIND_SPEED, Sway, Wind};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::follow::Survey;
 use crate::scatter::narrowed;
 use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock, from_origin};

@@ -6,7 +6,7 @@
 
 use super::time::{Micros, STEP_SECONDS, micros, seconds};
 use super::{Gusts, lerp, smoothstep};
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 
 /// Amounts are in steps at the level of the strongest gust, with this many bits of fraction.
 pub(super) const AMOUNT_BITS: u32 = 12;

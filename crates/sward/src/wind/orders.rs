@@ -3,8 +3,8 @@
 use super::Wind;
 use super::commands::Command;
 use super::time::{Micros, micros};
-use crate::check::Check;
-use crate::stored::Stored;
+use crate::base::check::Check;
+use crate::base::stored::Stored;
 use crate::{Error, limits};
 
 /// Valid commands, in the order that they were given.

@@ -7,7 +7,7 @@ use super::air::Air;
 use super::time::{Instant, Micros, seconds};
 use super::track::{Aim, Stretch, Track};
 use super::tuning::{Row, Tuning};
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::shader::{GiveBlock, StateBlock};
 
 /// A change of profile is blended in over this time.

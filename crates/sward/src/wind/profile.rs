@@ -1,7 +1,7 @@
 //! All that an artist tunes for one kind of plant.
 
 use super::Curve;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::{Error, limits};
 
 const SHARE: [f64; 2] = [0.0, 1.0];

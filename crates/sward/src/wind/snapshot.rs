@@ -18,9 +18,9 @@ use super::{
     Bender, Curve, Gusts, Response, Wind, WindLevel, WindProfile, WindRipple, WindSource,
     WindSourceKind,
 };
-use crate::check::Check;
-use crate::hash::Hash;
-use crate::stored::{self, Format, Stored, stored_fields, stored_variants};
+use crate::base::check::Check;
+use crate::base::hash::Hash;
+use crate::base::stored::{self, Format, Stored, stored_fields, stored_variants};
 use crate::{Error, Problem, limits};
 
 const FORMAT: Format = Format { mark: *b"SwWi", version: 1, what: "wind snapshot" };

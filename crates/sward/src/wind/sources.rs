@@ -6,7 +6,7 @@ use super::def::check_direction;
 use super::frame::Push;
 use super::smoothstep;
 use super::time::{Micros, seconds};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::limits;
 
 /// A source takes this long to start, and to stop.

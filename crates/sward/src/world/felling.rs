@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::World;
 use super::ledger::Key;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::rect::Rect;
 use crate::scatter::{Cells, Piece, Plan, cell_identity, cells_in, removed_cells_in};
 use crate::{Area, Error, Layers, Pattern, PlacedGroup, limits};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::groups::Mark;
 use crate::Ground;
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 
 /// Names a record of a save or a delta.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

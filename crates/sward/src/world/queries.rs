@@ -1,7 +1,7 @@
 //! What stands in a sphere, in a box, along a ray, or nearest to a point.
 
 use super::World;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::scatter::stream::Swath;
 use crate::solid::{along, dot};
 use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};

@@ -2,11 +2,11 @@
 
 use super::World;
 use super::ledger::Key;
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::slab::Handle;
 use crate::grid::Block;
 use crate::rect::Rect;
 use crate::scatter::{FULL, MaskReader, PaintTile, UNPAINTED, check_texels, texel_of};
-use crate::slab::Handle;
 use crate::{Error, KeepOut, Mask, Zone, limits};
 
 /// Names a zone.

@@ -1,7 +1,7 @@
 //! What stands in a world, computed from nothing: previews, digests and explanations.
 
 use super::World;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::rect::Rect;
 use crate::scatter::Site;
 use crate::{Digest, Error, Explanation, Followed, Preview, Region, Rules, Transform};

@@ -1,9 +1,9 @@
 //! The viewers and regions that a world grows around.
 
 use super::World;
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::slab::Handle;
 use crate::scatter::stream::Interest;
-use crate::slab::Handle;
 use crate::{Error, Layers, Region, Viewer, limits};
 
 /// Names a viewer.

@@ -1,7 +1,7 @@
 //! The hashes by which a change of the rules is noticed.
 
 use super::MeshPlan;
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::scatter::thinning::Thinning;
 use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 

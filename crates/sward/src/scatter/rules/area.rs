@@ -2,8 +2,8 @@
 
 use super::Layer;
 use super::validate::{check_path, check_polygon, check_rect};
-use crate::check::Check;
-use crate::hash::Hash;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 use crate::limits;
 
 /// A shape on the ground, in world `[x, z]`. Its outline is part of it.

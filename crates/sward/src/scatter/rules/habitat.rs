@@ -2,7 +2,7 @@
 
 use super::validate::about_layer;
 use super::{Layer, Rules};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::scatter::lattice::CHUNK;
 use crate::{FollowMode, limits};
 

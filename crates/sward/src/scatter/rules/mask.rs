@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::check::Check;
-use crate::hash::Hash;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 use crate::{Error, limits};
 
 /// A texel of this value stands for 1. The one above it is left to mean "not painted".

@@ -20,8 +20,8 @@ pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
 use super::biome::Noise;
 use super::plan::Plan;
-use crate::check::Check;
-use crate::hash::Hash;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 use crate::{Error, FollowRule, Ground, Problem};
 
 /// A complete rule set. With the ground, it decides every instance.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::habitat::{check_chains, check_habitat};
 use super::{Biome, Layer, Mesh, Rules, Zone, ZoneKind, ZoneShape};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::limits;
 use crate::scatter::plan::MeshesByName;
 use crate::scatter::zones::Outline;

@@ -2,7 +2,7 @@
 
 use super::validate::{about_layer, about_mesh};
 use super::{Layer, Rules, ZoneKind};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::scatter::plan::{draw_spans, first_unheld};
 use crate::{Ground, limits};
 

@@ -1,6 +1,6 @@
 //! Rooms and corridors, and a layer's choice among them.
 
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 
 /// A room or a corridor. Its outline is part of it. A room wins where the two overlap, and
 /// everything that is neither is wall.

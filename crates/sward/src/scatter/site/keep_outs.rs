@@ -102,7 +102,7 @@ impl KeepOuts {
             // Moving one end of a long road must not redo the other.
             let hash = match piece {
                 Piece::Outline(_) => whole,
-                Piece::Stroke(ends, radius) => crate::hash::Hash::new()
+                Piece::Stroke(ends, radius) => crate::base::hash::Hash::new()
                     .numbers(ends.as_flattened())
                     .numbers(&[radius, keep_out.feather]),
             };

@@ -14,7 +14,7 @@ use super::plan::Plan;
 use super::rules::Rules;
 use super::thinning::Thinning;
 use super::zones::ZoneIndex;
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::rect::Rect;
 
 /// A clone is a snapshot, and takes constant time.

@@ -1,8 +1,8 @@
 //! What has been painted over a mask, and reading the two together.
 
 use super::{Sheet, Sheets};
+use crate::base::hash::Hash;
 use crate::grid::{Axis, Block, FRACTION_BITS};
-use crate::hash::Hash;
 use crate::rect::Rect;
 use crate::scatter::rules::{FULL, Mask};
 

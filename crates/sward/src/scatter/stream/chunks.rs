@@ -9,11 +9,11 @@ use super::jobs::Finished;
 use super::pool::{Buffer, Stack};
 use super::solids::SolidChanges;
 use super::stats::Stats;
+use crate::base::slab::{Handle, Slab, first_generation};
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::slab::{Handle, Slab, first_generation};
 use crate::{Batch, Release};
 
 pub(super) struct Slot {

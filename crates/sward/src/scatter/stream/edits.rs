@@ -13,13 +13,13 @@ use super::chunks::Chunks;
 use super::live_rules::LiveRules;
 use super::revision::Revision;
 use crate::agenda::{Agenda, Chore, Due};
+use crate::base::slab::Handle;
 use crate::budget::Budget;
 use crate::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Cells;
-use crate::slab::Handle;
 use crate::{FollowEvent, Ground, GroundChanges};
 
 #[derive(Default)]

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::slab::{Handle, Slab};
 use crate::scatter::rules::check_zone;
 use crate::scatter::site::Site;
-use crate::slab::{Handle, Slab};
 use crate::{Error, KeepOut, Zone, limits};
 
 /// Something that lies on the ground and shapes what grows. Two with one hash are the same.

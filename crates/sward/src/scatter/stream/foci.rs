@@ -1,8 +1,8 @@
 //! Where each layer is watched from, for ranking chunks by their distance.
 
 use super::watchers::Watcher;
+use crate::base::slab::{Handle, Slab};
 use crate::rect::Rect;
-use crate::slab::{Handle, Slab};
 
 /// For each layer's index, its watchers' positions in order of X.
 #[derive(Default)]

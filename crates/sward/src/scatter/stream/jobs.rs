@@ -6,10 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use super::pool::{Buffer, Pool};
+use crate::base::slab::Handle;
 use crate::scatter::kernel::Kernel;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::recipe::Recipe;
-use crate::slab::Handle;
 
 pub(super) struct Job {
     pub(super) slot: Handle,

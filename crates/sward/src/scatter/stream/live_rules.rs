@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Features;
+use crate::base::slab::Slab;
 use crate::ground::Scrap;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Site;
-use crate::slab::Slab;
 use crate::{Error, Ground, KeepOut, Rules, Simd, Zone};
 
 pub(crate) struct LiveRules {

@@ -1,12 +1,12 @@
 //! Finds the resident instances of a layer that are near a line on the ground.
 
 use super::{Stream, Swath};
+use crate::base::slab::Handle;
 use crate::rect::Rect;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Cells;
 use crate::simd::{Lanes, vectorized, with_lanes};
-use crate::slab::Handle;
 use crate::{Batch, Error, Instance};
 
 /// The parts of a chunk's instances that can be of some cells. The kernel lists them in blocks of

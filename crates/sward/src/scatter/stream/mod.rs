@@ -30,11 +30,11 @@ pub use workers::{Executor, Task, Workers};
 
 use std::time::Duration;
 
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::slab::{Handle, Slab};
 use crate::{Batch, Error, Ground, Region, Rules, Simd, limits};
 use chunks::Chunks;
 use dispatch::Dispatch;

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::chunks::Hold;
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::slab::{Handle, Slab};
 use crate::rect::Rect;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::slab::{Handle, Slab};
 use crate::{Error, Layer, Region, limits};
 
 /// Some of a world's layers.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use super::jobs::Jobs;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::scatter::kernel::Kernel;
 use crate::{Error, limits};
 

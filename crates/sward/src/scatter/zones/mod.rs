@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(crate) use outline::{GROUP, Outline, Points, approach_segment};
 
 use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 use crate::rect::Rect;
 pub(crate) use reach::{ROUNDING, Reach};
 use tree::Subtrees;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::held::{FirstInstances, Held, Source, are_numbered};
 use super::marks::Fate;
 use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting, share_a_place};
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::world::World;
 use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules};
 

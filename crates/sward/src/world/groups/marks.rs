@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Transform;
-use crate::hash::Hash;
+use crate::base::hash::Hash;
 
 /// A world X and Z in centimeters.
 pub(crate) type Centimeters = [i32; 2];

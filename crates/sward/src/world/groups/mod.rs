@@ -24,7 +24,7 @@ pub(super) use reconciling::Outdated;
 
 use super::World;
 use super::ledger::Key;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Rules, Transform};
 
 /// # Placed groups

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
+use crate::base::slab::Handle;
 use crate::follow::verdict::Limits;
 use crate::follow::{Survey, infer};
-use crate::hash::Hash;
-use crate::slab::Handle;
 use crate::{
     Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
     GroupState, Mesh, Problem, Rules, Transform,

@@ -6,7 +6,7 @@ use super::held::{FirstInstances, authored};
 use super::marks::{Fate, Mark};
 use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting};
 use super::reconciling::Outdated;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::follow::Survey;
 use crate::rect::Rect;
 use crate::world::World;

@@ -1,7 +1,7 @@
 //! Says what a save holds of placed groups that does not fit the level.
 
 use crate::Transform;
-use crate::check::Check;
+use crate::base::check::Check;
 use crate::world::World;
 
 impl World {

@@ -3,12 +3,12 @@
 //! A save has a sheet for each grid that its player has sculpted on, oldest first. A sheet that does
 //! not fit the ground is shown as well as it can be, and saved again as it is.
 
-use crate::check::Check;
-use crate::ground::{EditPatch, PatchSample};
-use crate::hash::Hash;
-use crate::stored::{
+use crate::base::check::Check;
+use crate::base::hash::Hash;
+use crate::base::stored::{
     Stored, put_runs, put_varint, stored_fields, stored_variants, take_runs, take_varint,
 };
+use crate::ground::{EditPatch, PatchSample};
 use crate::world::World;
 use crate::{Ground, GroundDef, SampleEdit, Surface, limits};
 

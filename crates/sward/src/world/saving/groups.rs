@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::shaping::Ids;
-use crate::check::Check;
-use crate::follow::{Basis, Survey};
-use crate::stored::{
+use crate::base::check::Check;
+use crate::base::stored::{
     Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
 };
+use crate::follow::{Basis, Survey};
 use crate::world::World;
 use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Outdated, Planting, PutOn};
 use crate::world::ledger::{GroupPart, Key};

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::check::Check;
+use crate::base::check::Check;
+use crate::base::stored::stored_fields;
 use crate::grid::{Axis, Block, FRACTION_BITS};
 use crate::rect::Rect;
 use crate::scatter::{PAINT_TILE, PaintTile, Sheet, Sheets, UNPAINTED};
-use crate::stored::stored_fields;
 use crate::world::World;
 use crate::world::ledger::Key;
 use crate::{Mask, limits};

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Carried;
 use super::paint::MaskGrid;
-use crate::check::Check;
-use crate::scatter::stream::{Counts, Feature, Features};
-use crate::scatter::{Cells, PaintTile, Sheets, Site, cell_identity};
-use crate::stored::{
+use crate::base::check::Check;
+use crate::base::stored::{
     Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
     take_signed, take_varint,
 };
+use crate::scatter::stream::{Counts, Feature, Features};
+use crate::scatter::{Cells, PaintTile, Sheets, Site, cell_identity};
 use crate::world::World;
 use crate::world::ledger::Key;
 use crate::{Area, KeepOut, Mask, Pattern, Zone, ZoneShape, limits};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use crate::Error;
-use crate::check::Check;
-use crate::hash::Hash;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
 
 pub(crate) trait Stored: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
@@ -16,12 +16,12 @@ pub(crate) trait Stored: Sized {
 /// Stores a struct as its fields, in the order given. That order is part of the format.
 macro_rules! stored_fields {
     ($($name:ty { $($field:ident),* })*) => {$(
-        impl $crate::stored::Stored for $name {
+        impl $crate::base::stored::Stored for $name {
             fn put(&self, bytes: &mut Vec<u8>) {
-                $($crate::stored::Stored::put(&self.$field, bytes);)*
+                $($crate::base::stored::Stored::put(&self.$field, bytes);)*
             }
             fn take(bytes: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::stored::Stored::take(bytes)?),* })
+                Some(Self { $($field: $crate::base::stored::Stored::take(bytes)?),* })
             }
         }
     )*};
@@ -30,19 +30,19 @@ macro_rules! stored_fields {
 /// Stores an enum as a byte that names the variant, and then its values.
 macro_rules! stored_variants {
     ($name:ty { $($tag:literal => $variant:ident $(($($value:ident),*))?),* }) => {
-        impl $crate::stored::Stored for $name {
+        impl $crate::base::stored::Stored for $name {
             fn put(&self, bytes: &mut Vec<u8>) {
                 match self {$(
                     Self::$variant $(($($value),*))? => {
                         bytes.push($tag);
-                        $($($crate::stored::Stored::put($value, bytes);)*)?
+                        $($($crate::base::stored::Stored::put($value, bytes);)*)?
                     }
                 )*}
             }
             fn take(bytes: &mut &[u8]) -> Option<Self> {
-                match <u8 as $crate::stored::Stored>::take(bytes)? {
+                match <u8 as $crate::base::stored::Stored>::take(bytes)? {
                     $($tag => {
-                        $($(let $value = $crate::stored::Stored::take(bytes)?;)*)?
+                        $($(let $value = $crate::base::stored::Stored::take(bytes)?;)*)?
                         Some(Self::$variant $(($($value),*))?)
                     })*
                     _ => None,

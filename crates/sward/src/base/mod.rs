@@ -1,0 +1,7 @@
+//! What every other folder builds on: errors, validation, handles, hashes and stored bytes.
+
+pub(crate) mod check;
+pub(crate) mod error;
+pub(crate) mod hash;
+pub(crate) mod slab;
+pub(crate) mod stored;
