@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::GroundChanges;
 use crate::ground::TileKey;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 /// Past this many changes that are not merged yet, looking at everything is the lesser work.
 const MOST_UNFILED: usize = 1 << 14;

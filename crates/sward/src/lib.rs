@@ -32,16 +32,11 @@ mod base;
 mod budget;
 mod event_log;
 mod follow;
-mod grid;
 mod ground;
 pub mod limits;
-mod quaternion;
-mod rect;
+mod math;
 mod scatter;
 pub mod shader;
-mod simd;
-mod solid;
-mod trig;
 mod wind;
 mod world;
 
@@ -56,6 +51,8 @@ pub use ground::{
     Ground, GroundChanges, GroundCursor, GroundDef, GroundEditor, GroundSample, SampleEdit,
     Surface, TileChange,
 };
+pub use math::simd::Simd;
+pub use math::solid::Solid;
 pub use scatter::stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use scatter::{
     Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Foot, Grower, GrownChunk,
@@ -63,8 +60,6 @@ pub use scatter::{
     Preview, Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind,
     ZoneShape,
 };
-pub use simd::Simd;
-pub use solid::Solid;
 pub use wind::{
     Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,
     WindDef, WindFrame, WindLevel, WindProfile, WindRipple, WindSource, WindSourceKind,

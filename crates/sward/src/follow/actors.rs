@@ -12,7 +12,7 @@ use super::{
 };
 use crate::base::slab::Handle;
 use crate::ground::{Footing, Side};
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::{Error, Ground};
 
 /// A height within this of the last reported one is that height, after a host's rounding.

@@ -1,6 +1,6 @@
 //! Positions on the ground plane, coarse enough for a record to hold.
 
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 /// A world X and Z in 128ths of a meter, which holds the whole world in 32 bits.
 pub(super) type Point = [i32; 2];

@@ -12,7 +12,7 @@ use super::tree::Tree;
 use super::verdict::Limits;
 use super::{Anchor, FollowEvent, FollowOverrides, FollowRule, Owner, Reason, Transform};
 use crate::base::check::Check;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::{Error, Mesh, limits};
 
 /// How a group is followed.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::check::Check;
-use crate::trig::sin_degrees;
+use crate::math::trig::sin_degrees;
 use crate::{Error, Placement, limits};
 
 /// A placed instance or an actor, at full precision: 64 bytes, ready for a GPU buffer.
@@ -44,7 +44,7 @@ impl Transform {
     /// The four columns of its matrix. `origin` is subtracted from its position before narrowing,
     /// so pass one near the camera in a large world.
     pub fn matrix(&self, origin: [f64; 3]) -> [[f32; 4]; 4] {
-        crate::quaternion::matrix(self.position, self.rotation, self.scale, origin)
+        crate::math::quaternion::matrix(self.position, self.rotation, self.scale, origin)
     }
 
     /// A number from 0 up to 1 that is its id's own, for a tint or the like. Shaders get the same.

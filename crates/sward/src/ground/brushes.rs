@@ -4,8 +4,8 @@ use super::editor::GroundEditor;
 use super::tile::{SampleEdit, is_missing};
 use super::{Ground, HEIGHTS, Side, stored};
 use crate::base::check::Check;
-use crate::grid::Block;
-use crate::rect::Rect;
+use crate::math::grid::Block;
+use crate::math::rect::Rect;
 use crate::{Error, limits};
 
 /// The samples under a brush.

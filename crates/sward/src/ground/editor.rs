@@ -4,7 +4,7 @@ use super::history::{History, Step};
 use super::tile::{HOLE, MISSING, SampleEdit};
 use super::{Ground, HEIGHTS, Side, check, stored};
 use crate::base::check::Check;
-use crate::grid::Block;
+use crate::math::grid::Block;
 use crate::{Error, limits};
 
 /// Changes a [`Ground`]. Each call is one change, which readers see whole or not at all. A call

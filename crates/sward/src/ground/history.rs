@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::tile::SampleEdit;
-use crate::grid::Block;
+use crate::math::grid::Block;
 
 /// The edits of a block of samples, as they were or are to be.
 #[derive(Default)]

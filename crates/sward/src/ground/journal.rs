@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::Ground;
 use super::tile::{SIDE, TILE};
 use super::tiles::{Scrap, Touched};
-use crate::grid::Block;
-use crate::rect::Rect;
+use crate::math::grid::Block;
+use crate::math::rect::Rect;
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
 

@@ -28,8 +28,8 @@ pub(crate) use tiles::{Scrap, Side};
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::grid::{Axis, Block, FRACTION_BITS};
-use crate::rect::Rect;
+use crate::math::grid::{Axis, Block, FRACTION_BITS};
+use crate::math::rect::Rect;
 use crate::{Error, limits};
 use history::History;
 use journal::JournalLink;

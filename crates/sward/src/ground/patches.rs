@@ -2,7 +2,7 @@
 
 use super::tile::{SIDE, SampleEdit};
 use super::{Ground, Side};
-use crate::grid::Block;
+use crate::math::grid::Block;
 
 /// The edits of a rectangle of samples, at most a tile. Neighboring tiles' patches share their
 /// border, so every quad lies in one patch.

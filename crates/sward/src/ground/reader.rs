@@ -4,8 +4,8 @@ use super::surface::Patch;
 use super::tile::{SIDE, TILE, Tile};
 use super::tiles::Quads;
 use super::{Footing, Ground, Side};
-use crate::grid::{Block, Place, Probes, Window};
-use crate::simd::{Lanes, vectorized};
+use crate::math::grid::{Block, Place, Probes, Window};
+use crate::math::simd::{Lanes, vectorized};
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
 const SAMPLES_PER_LOOKUP: usize = 24;

@@ -2,10 +2,10 @@
 
 use super::patches::{EditPatch, PatchSample};
 use super::{Ground, GroundDef, SampleEdit};
-use crate::grid::{Axis, Corners, Place};
 use crate::limits;
-use crate::rect::Rect;
-use crate::simd::{Lanes, Scalar};
+use crate::math::grid::{Axis, Corners, Place};
+use crate::math::rect::Rect;
+use crate::math::simd::{Lanes, Scalar};
 
 /// What a patch on the grid `from` does at a point, if anything.
 fn edit_at(patch: &EditPatch, from: &GroundDef, places: [Place<Scalar>; 2]) -> Option<SampleEdit> {

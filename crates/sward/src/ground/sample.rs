@@ -3,9 +3,9 @@
 use super::surface::Patch;
 use super::tile::is_missing;
 use super::{Ground, Side};
-use crate::grid::{Block, Corners, Place};
 use crate::limits;
-use crate::simd::{Floats, Lanes, Scalar};
+use crate::math::grid::{Block, Corners, Place};
+use crate::math::simd::{Floats, Lanes, Scalar};
 
 /// The ground at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! The shape of the ground between its samples.
 
-use crate::grid::{Corners, Place};
-use crate::simd::{Floats, Lanes, Mask};
+use crate::math::grid::{Corners, Place};
+use crate::math::simd::{Floats, Lanes, Mask};
 
 /// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

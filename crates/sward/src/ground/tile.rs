@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::pages::TileKey;
-use crate::grid::Block;
+use crate::math::grid::Block;
 
 /// Quads along a tile's side.
 pub(crate) const TILE: i32 = 64;

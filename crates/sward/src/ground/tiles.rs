@@ -7,7 +7,7 @@ use super::tile::{
     EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing, overwrite,
 };
 use crate::base::hash::Hash;
-use crate::grid::Block;
+use crate::math::grid::Block;
 
 /// One of the ground's two surfaces.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Ground;
 use super::tile::{Overlap, SampleEdit};
-use crate::grid::Block;
+use crate::math::grid::Block;
 
 /// For each tile, a block around the samples whose edits have changed.
 #[derive(Default)]

@@ -7,9 +7,9 @@ use super::instance::Instance;
 use super::lattice::{CHUNK, ChunkKey};
 use super::plan::{MeshPlan, Plan};
 use super::rules::{Layer, Mesh};
-use crate::quaternion;
+use crate::math::quaternion;
+use crate::math::simd::Floats;
 use crate::shader::BatchBlock;
-use crate::simd::Floats;
 
 /// Where one mesh's instances are in their chunk's buffer: the shown ones, then the hidden.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 //! disturbs no old one. All of this is part of generator 1, and must never change.
 
 use crate::base::hash::Hash;
-use crate::simd::{Ints, Lanes};
+use crate::math::simd::{Ints, Lanes};
 
 /// A bijection in which each input bit flips about half of the output. The constants are from
 /// Chris Wellons's hash prospector.
@@ -22,7 +22,7 @@ const ALONG: i32 = 0x7383_ed49;
 /// A number from 0 up to 1 for a word. Shaders do the same, so it is cheaper than a draw.
 #[inline]
 pub(crate) fn variation(word: u32) -> f32 {
-    mix(crate::simd::Scalar.int(word as i32)).shift_unsigned(8).get() as f32 / 16_777_216.0
+    mix(crate::math::simd::Scalar.int(word as i32)).shift_unsigned(8).get() as f32 / 16_777_216.0
 }
 
 /// Each value is an odd multiplier.

@@ -11,7 +11,7 @@ use super::rules::{Area, KeepOut, Layer, ZoneFilter};
 use super::site::{Cells, Site};
 use super::thinning::Thinning;
 use super::zones::GROUP;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::{Ground, Reason, Rules, Simd};
 
 /// A rule that can keep a cell from showing an instance.

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::simd::{Floats, Ints, Lanes, Scalar};
-use crate::trig::sin_cos;
+use crate::math::simd::{Floats, Ints, Lanes, Scalar};
+use crate::math::trig::sin_cos;
 
 /// A scattered instance, ready for a GPU buffer. Its [`Batch`](crate::Batch) expands it.
 ///

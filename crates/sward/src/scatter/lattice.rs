@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::rules::{Layer, Pattern};
-use crate::grid::{Axis, StepsToGrid};
-use crate::rect::Rect;
+use crate::math::grid::{Axis, StepsToGrid};
+use crate::math::rect::Rect;
 
 /// Cells along a chunk's side.
 pub(crate) const CHUNK: i32 = 32;

@@ -13,7 +13,7 @@ use super::region::Region;
 use super::rules::{Layer, Rules};
 use super::site::{Cells, Site};
 use crate::base::check::Check;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::{Error, Ground, Simd, World, limits};
 
 /// Exactly what a rule set scatters in a region, and where that stands on the ground as edited.

@@ -6,8 +6,8 @@ use super::lattice::{ChunkKey, Footprint};
 use super::plan::Plan;
 use super::site::{Cells, Site};
 use crate::base::hash::Hash;
-use crate::grid::Block;
-use crate::rect::Rect;
+use crate::math::grid::Block;
+use crate::math::rect::Rect;
 use crate::{FollowMode, Ground, Simd};
 
 #[derive(Clone)]

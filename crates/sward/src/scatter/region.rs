@@ -4,7 +4,7 @@ use super::lattice::Footprint;
 use super::recipe::Recipe;
 use crate::Error;
 use crate::base::check::Check;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 /// A part of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,8 +7,8 @@ use super::draws::Purpose;
 use super::plan::{Plan, narrowed};
 use super::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
 use crate::base::hash::Hash;
-use crate::simd::{Floats, Lanes};
-use crate::trig::tan_degrees;
+use crate::math::simd::{Floats, Lanes};
+use crate::math::trig::tan_degrees;
 
 /// Clumps thin out over this much of their noise's range.
 const CLUMP_EDGE: f64 = 0.2;

@@ -8,9 +8,9 @@ use super::time::Instant;
 use super::track::{Aim, Pace, Stretch, Track};
 use super::{FULL_WIND_SPEED, WindDef};
 use crate::base::hash::Hash;
+use crate::math::trig::{nearest_whole, unit_vector};
 use crate::scatter::narrowed;
 use crate::shader::{FrontsBlock, PLACE_BITS};
-use crate::trig::{nearest_whole, unit_vector};
 
 /// Over half a turn, since a wave looks the same from behind.
 const DIRECTIONS: usize = 16;

@@ -10,7 +10,7 @@ use super::smoothstep;
 use super::time::{Micros, micros, seconds};
 use crate::base::check::Check;
 use crate::limits;
-use crate::trig::unit_vector;
+use crate::math::trig::unit_vector;
 
 /// How many gaps between marks make up the time of recovery.
 const GAPS: i64 = 8;

@@ -22,7 +22,7 @@ mod tuning;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use crate::trig::turns_of;
+use crate::math::trig::turns_of;
 use crate::{Error, Rules, limits};
 use air::{Air, Drift};
 pub use benders::Bender;

@@ -1,6 +1,6 @@
 //! The wind's time: whole microseconds, cut into steps.
 
-use crate::trig::nearest_whole;
+use crate::math::trig::nearest_whole;
 
 pub(super) type Micros = i64;
 

@@ -7,7 +7,7 @@ use super::easing::{Eased, Easing};
 use super::gusts::{AMOUNT_BITS, Schedule};
 use super::time::{Instant, STEP, STEP_SECONDS};
 use super::{Gusts, Response, lerp};
-use crate::trig::nearest_whole;
+use crate::math::trig::nearest_whole;
 
 /// What the phases count.
 pub(super) trait Pace {

@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::track::{Pace, Reading};
 use super::{WindLevel, WindProfile};
+use crate::math::trig::unit_vector;
 use crate::scatter::narrowed;
 use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
-use crate::trig::unit_vector;
 
 const VALUES: usize = size_of::<Row>() / 4;
 

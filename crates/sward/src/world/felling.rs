@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::World;
 use super::ledger::Key;
 use crate::base::check::Check;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::{Cells, Piece, Plan, cell_identity, cells_in, removed_cells_in};
 use crate::{Area, Error, Layers, Pattern, PlacedGroup, limits};
 

@@ -2,8 +2,8 @@
 
 use super::World;
 use crate::base::check::Check;
+use crate::math::solid::{along, dot};
 use crate::scatter::stream::Swath;
-use crate::solid::{along, dot};
 use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};
 
 /// A ray is followed in pieces of this many cells.

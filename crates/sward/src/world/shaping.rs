@@ -4,8 +4,8 @@ use super::World;
 use super::ledger::Key;
 use crate::base::check::Check;
 use crate::base::slab::Handle;
-use crate::grid::Block;
-use crate::rect::Rect;
+use crate::math::grid::Block;
+use crate::math::rect::Rect;
 use crate::scatter::{FULL, MaskReader, PaintTile, UNPAINTED, check_texels, texel_of};
 use crate::{Error, KeepOut, Mask, Zone, limits};
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::base::check::Check;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::Site;
 use crate::{Digest, Error, Explanation, Followed, Preview, Region, Rules, Transform};
 

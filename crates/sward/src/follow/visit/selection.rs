@@ -3,7 +3,7 @@
 use super::ROOM;
 use crate::follow::area::{Area, Point};
 use crate::follow::leaf::Leaf;
-use crate::simd::Lanes;
+use crate::math::simd::Lanes;
 
 #[repr(C, align(64))]
 pub(super) struct Selection {

@@ -1,11 +1,11 @@
 //! Stage 1: seed each cell, choose its mesh, and thin by density.
 
 use super::columns::{Candidates, REJECTED};
+use crate::math::simd::Lanes;
 use crate::scatter::draws::{Purpose, SHARES};
 use crate::scatter::instance::cell_bits;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey};
 use crate::scatter::plan::Plan;
-use crate::simd::Lanes;
 
 /// Lists every cell of a chunk, the rejected ones too.
 #[inline(always)]

@@ -1,12 +1,12 @@
 //! The cells of a chunk on their way to being instances, one array for each word.
 
-use crate::rect::Rect;
+use crate::math::rect::Rect;
+use crate::math::simd::{Floats, Lanes, MAX_WIDTH, Mask, Scalar};
 use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey, Lattice};
 use crate::scatter::site::Cells;
 use crate::scatter::zones::{GROUP, Points};
-use crate::simd::{Floats, Lanes, MAX_WIDTH, Mask, Scalar};
 
 /// With room to store a whole vector at the end.
 pub(super) const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;

@@ -4,12 +4,12 @@ use super::columns::{Candidates, REJECTED};
 use super::shaping::{Shaper, thinnings};
 use super::{Kernel, Trim, cells, filters, jitter};
 use crate::Reason;
+use crate::math::simd::{Lanes, Scalar};
 use crate::scatter::draws::Purpose;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Cells;
 use crate::scatter::thinning::Thinning;
-use crate::simd::{Lanes, Scalar};
 
 /// Why a cell shows nothing, with what was measured.
 #[derive(Clone, Copy)]

@@ -2,15 +2,15 @@
 
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
-use crate::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window, load_each, store_each};
 use crate::ground::Reader;
-use crate::rect::Rect;
+use crate::math::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window, load_each, store_each};
+use crate::math::rect::Rect;
+use crate::math::simd::{Floats, Lanes};
 use crate::scatter::biome::{Noise, between};
 use crate::scatter::instance::{Packed, tilt_bits};
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
 use crate::scatter::plan::Plan;
 use crate::scatter::zones::{GROUP, ZoneIndex};
-use crate::simd::{Floats, Lanes};
 
 /// What a survey says of a whole chunk.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,12 +4,12 @@ use super::columns::Columns;
 use super::grounding::Stance;
 use super::tilt;
 use crate::follow::verdict::{judge, lean};
-use crate::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::ground::{Footing, Reader};
+use crate::math::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
+use crate::math::simd::Lanes;
 use crate::scatter::instance::tilt_bits;
 use crate::scatter::lattice::CHUNK_CELLS;
 use crate::scatter::plan::{MeshPlan, Plan};
-use crate::simd::Lanes;
 
 const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::columns::Columns;
 use super::filters::places;
-use crate::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::ground::Reader;
-use crate::quaternion::rotation_rows;
+use crate::math::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
+use crate::math::quaternion::rotation_rows;
+use crate::math::simd::Lanes;
+use crate::math::trig::sin_cos;
 use crate::scatter::plan::{MeshPlan, Plan};
-use crate::simd::Lanes;
-use crate::trig::sin_cos;
 
 /// Where a strip of instances stands on the ground's grid, and how each is turned and scaled.
 pub(super) struct Stance {

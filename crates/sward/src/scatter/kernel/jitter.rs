@@ -1,14 +1,14 @@
 //! Stage 2: draw each cell's position, yaw and scale, already on their lattices.
 
 use super::columns::Candidates;
-use crate::grid::{STRIP, load_each, store_each};
+use crate::math::grid::{STRIP, load_each, store_each};
+use crate::math::simd::{Floats, Ints, Lanes};
+use crate::math::trig::sin_cos;
 use crate::scatter::draws::Purpose;
 use crate::scatter::instance::position_word;
 use crate::scatter::lattice::{Lattice, STEP_BITS};
 use crate::scatter::plan::{Plan, narrowed};
 use crate::scatter::rules::Layer;
-use crate::simd::{Floats, Ints, Lanes};
-use crate::trig::sin_cos;
 
 /// A layer's jitter, worked out for its lattice.
 #[derive(Clone, Copy)]

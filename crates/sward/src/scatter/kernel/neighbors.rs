@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::columns::Columns;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::batch::Batch;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;

@@ -1,11 +1,11 @@
 //! Stage 7: sink each instance of one mesh, write its 16 bytes, and bound them all.
 
 use super::columns::Columns;
-use crate::grid::{STRIP, load_each, store_each};
-use crate::quaternion::rotation_rows;
+use crate::math::grid::{STRIP, load_each, store_each};
+use crate::math::quaternion::rotation_rows;
+use crate::math::simd::{Ints, Lanes};
 use crate::scatter::instance::Instance;
 use crate::scatter::plan::{MeshPlan, Plan};
-use crate::simd::{Ints, Lanes};
 
 /// Returns the lowest and highest corner of the box around every instance's turned, scaled box,
 /// from the chunk's origin.

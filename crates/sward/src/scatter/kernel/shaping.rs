@@ -4,7 +4,9 @@ use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::filters::{self, NoiseStrip};
 use super::neighbors::Neighbors;
 use super::spacing::Grid;
-use crate::grid::{Probes, STRIP, Window};
+use crate::math::grid::{Probes, STRIP, Window};
+use crate::math::simd::{Floats, Lanes, Mask, vectorized};
+use crate::math::trig::sin_cos;
 use crate::scatter::biome::Noise;
 use crate::scatter::draws::{CellSeed, Purpose, SHARES};
 use crate::scatter::instance::{TILT_UNITS, position_word, tilt_bits};
@@ -14,8 +16,6 @@ use crate::scatter::recipe::Recipe;
 use crate::scatter::site::MaskReader;
 use crate::scatter::thinning::{Thinning, eased};
 use crate::scatter::zones::GROUP;
-use crate::simd::{Floats, Lanes, Mask, vectorized};
-use crate::trig::sin_cos;
 
 /// Its arrays go by a candidate's place in the list.
 pub(super) struct Shaper {

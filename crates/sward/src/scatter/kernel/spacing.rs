@@ -5,10 +5,10 @@
 //! three such distances, so each chunk works out the same for its apron as its neighbors do.
 
 use super::columns::{Candidates, REJECTED};
+use crate::math::simd::{Lanes, MAX_WIDTH};
 use crate::scatter::draws::Purpose;
 use crate::scatter::lattice::{CELL_STEPS, CHUNK, ChunkKey, Lattice};
 use crate::scatter::plan::Plan;
-use crate::simd::{Lanes, MAX_WIDTH};
 
 /// A layer's distance from itself, worked out for its lattice.
 pub(crate) struct OwnDistance {

@@ -1,9 +1,9 @@
 //! Leaning an instance to the ground's normal.
 
 use crate::follow::verdict::{self, Lean};
+use crate::math::simd::{Floats, Ints, Lanes};
 use crate::scatter::instance::{Packed, TILT_UNITS};
 use crate::scatter::plan::TILT_ROUNDING;
-use crate::simd::{Floats, Ints, Lanes};
 
 /// The X and Z, in tilt units, of the quaternion that turns +Y to the normal by the shortest way,
 /// shortened to `limit`.

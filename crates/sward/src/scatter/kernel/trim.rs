@@ -1,10 +1,10 @@
 //! Stage 3, only on the border of a preview or of the world: drop what lies outside it.
 
 use super::columns::Candidates;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
+use crate::math::simd::{Lanes, Mask};
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Lattice};
-use crate::simd::{Lanes, Mask};
 
 /// The part of a chunk that is wanted.
 #[derive(Clone, Copy)]

@@ -17,9 +17,9 @@ use super::thinning::Thinning;
 use crate::base::hash::Hash;
 use crate::follow::verdict::Limits;
 use crate::ground::Side;
-use crate::rect::Rect;
-use crate::simd::{Ints, Lanes, Scalar};
-use crate::trig::{sin_degrees, tan_degrees};
+use crate::math::rect::Rect;
+use crate::math::simd::{Ints, Lanes, Scalar};
+use crate::math::trig::{sin_degrees, tan_degrees};
 use crate::{FollowMode, FollowRule, Foot, Ground};
 use hashes::{follow_hash, placement_hash};
 

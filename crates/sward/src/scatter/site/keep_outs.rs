@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::rules::{Area, KeepOut, Layer};
 use crate::scatter::zones::{GROUP, Outline, Points, ROUNDING, Reach, Tree, approach_segment};
 

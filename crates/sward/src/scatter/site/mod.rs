@@ -15,7 +15,7 @@ use super::rules::Rules;
 use super::thinning::Thinning;
 use super::zones::ZoneIndex;
 use crate::base::hash::Hash;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 /// A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]

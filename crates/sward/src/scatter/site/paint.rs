@@ -2,8 +2,8 @@
 
 use super::{Sheet, Sheets};
 use crate::base::hash::Hash;
-use crate::grid::{Axis, Block, FRACTION_BITS};
-use crate::rect::Rect;
+use crate::math::grid::{Axis, Block, FRACTION_BITS};
+use crate::math::rect::Rect;
 use crate::scatter::rules::{FULL, Mask};
 
 /// Texels along a tile's side.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::zones::{Reach, Tree};
 
 /// The values of one layer or mask, by column and row.

@@ -15,7 +15,7 @@ use super::revision::Revision;
 use crate::agenda::{Agenda, Chore, Due};
 use crate::base::slab::Handle;
 use crate::budget::Budget;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;

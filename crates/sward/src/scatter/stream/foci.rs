@@ -2,7 +2,7 @@
 
 use super::watchers::Watcher;
 use crate::base::slab::{Handle, Slab};
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 /// For each layer's index, its watchers' positions in order of X.
 #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use super::{Stream, Swath};
 use crate::base::slab::Handle;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
+use crate::math::simd::{Lanes, vectorized, with_lanes};
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Cells;
-use crate::simd::{Lanes, vectorized, with_lanes};
 use crate::{Batch, Error, Instance};
 
 /// The parts of a chunk's instances that can be of some cells. The kernel lists them in blocks of

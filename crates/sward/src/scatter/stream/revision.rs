@@ -4,12 +4,12 @@ use super::chunks::Chunks;
 use super::events::{BatchId, Event};
 use super::pool::Buffer;
 use crate::base::slab::Handle;
+use crate::math::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::scatter::batch::Span;
 use crate::scatter::instance::Packed;
 use crate::scatter::kernel::Kernel;
 use crate::scatter::lattice::CHUNK_CELLS;
 use crate::scatter::recipe::Recipe;
-use crate::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::{Batch, FollowEvent, Instance, Owner, Placement, Reason, Transform};
 
 /// A chunk's next content, while it is put together.

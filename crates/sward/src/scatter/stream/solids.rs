@@ -1,6 +1,6 @@
 //! Where solids with collision may have come, gone or moved.
 
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 

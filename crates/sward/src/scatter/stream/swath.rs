@@ -1,10 +1,10 @@
 //! Picks the packed instances that are near a line on the ground.
 
 use crate::Instance;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
+use crate::math::simd::{Ints, Lanes, MAX_WIDTH, Mask};
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{ChunkKey, Lattice};
-use crate::simd::{Ints, Lanes, MAX_WIDTH, Mask};
 
 /// All within a radius of a line on the ground, which may have no length.
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ impl Swath {
         instances: &[Instance],
         visit: &mut dyn FnMut(Instance),
     ) {
-        self.scan(crate::simd::Scalar, chunk, more, instances, visit);
+        self.scan(crate::math::simd::Scalar, chunk, more, instances, visit);
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::chunks::Hold;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;

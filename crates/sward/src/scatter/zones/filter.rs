@@ -5,9 +5,9 @@
 use super::outline::{GROUP, Points, approach_segment, greater, lesser};
 use super::reach::Reach;
 use super::{NearZones, ZoneIndex, needs_corridors, needs_nearest_room, reach_of_nearest};
-use crate::rect::Rect;
+use crate::math::rect::Rect;
+use crate::math::simd::{Lanes, Scalar, vectorized};
 use crate::scatter::rules::{ZoneFilter, ZoneKind};
-use crate::simd::{Lanes, Scalar, vectorized};
 
 // Distances run from 0 to 1. These stand in for one, and lose to any real one.
 const IN_MISFIT_ROOM: f64 = 2.0;

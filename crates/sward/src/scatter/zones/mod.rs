@@ -11,7 +11,7 @@ pub(crate) use outline::{GROUP, Outline, Points, approach_segment};
 
 use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 use crate::base::hash::Hash;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 pub(crate) use reach::{ROUNDING, Reach};
 use tree::Subtrees;
 pub(crate) use tree::Tree;

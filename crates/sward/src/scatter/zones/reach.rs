@@ -1,6 +1,6 @@
 //! Which zones can matter to the points of a rectangle.
 
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 pub(crate) enum Reach {
     Touching(Rect),

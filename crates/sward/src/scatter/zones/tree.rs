@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::reach::Reach;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 pub(crate) struct Tree<T>(Option<Arc<Node<T>>>);
 

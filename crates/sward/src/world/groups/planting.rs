@@ -8,7 +8,7 @@ use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting};
 use super::reconciling::Outdated;
 use crate::base::check::Check;
 use crate::follow::Survey;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::world::World;
 use crate::world::ledger::{GroupPart, Key};
 use crate::{Anchor, Error, Owner, PlacedId, Transform, limits};

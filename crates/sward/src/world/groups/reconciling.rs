@@ -8,7 +8,7 @@ use super::placed::PlacedId;
 use super::play::{Anchored, GroupPlay, Planting};
 use crate::Transform;
 use crate::follow::Survey;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::world::World;
 use crate::{Anchor, FollowEvent, Ground, GroundChanges, GroupDef, GroupState, Owner};
 

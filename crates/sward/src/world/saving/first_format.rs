@@ -10,7 +10,7 @@ use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, stored_fields};
 use crate::follow::Basis;
 use crate::ground::EditPatch;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 use crate::wind::Orders;
 use crate::world::World;
 use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Planting, PutOn};

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::check::Check;
 use crate::base::stored::stored_fields;
-use crate::grid::{Axis, Block, FRACTION_BITS};
-use crate::rect::Rect;
+use crate::math::grid::{Axis, Block, FRACTION_BITS};
+use crate::math::rect::Rect;
 use crate::scatter::{PAINT_TILE, PaintTile, Sheet, Sheets, UNPAINTED};
 use crate::world::World;
 use crate::world::ledger::Key;

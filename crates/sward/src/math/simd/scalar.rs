@@ -3,7 +3,7 @@
 use std::num::Wrapping;
 
 use super::Lanes;
-use crate::grid::StepsToGrid;
+use crate::math::grid::StepsToGrid;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar;

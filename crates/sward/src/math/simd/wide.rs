@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::Lanes;
-use crate::grid::{FRACTION_BITS, SHIFTER, StepsToGrid};
+use crate::math::grid::{FRACTION_BITS, SHIFTER, StepsToGrid};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S>(pub(crate) S);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::hash::Hash;
-use crate::grid::{Axis, StepsToGrid};
+use crate::math::grid::{Axis, StepsToGrid};
 
 const COUNT: usize = 4096;
 

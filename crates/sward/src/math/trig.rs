@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::simd::{Floats, Ints, Lanes};
+use crate::math::simd::{Floats, Ints, Lanes};
 
 const SIN: [f32; 3] = [-0.16666651, 0.008331979, -0.00019495636];
 const COS: [f32; 3] = [-0.49999896, 0.041656293, -0.0013597823];
@@ -72,7 +72,7 @@ pub(crate) fn turns_of([x, y]: [f64; 2]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::Scalar;
+    use crate::math::simd::Scalar;
 
     #[test]
     fn every_angle_agrees_with_the_standard_library() {

@@ -42,22 +42,22 @@ pub(crate) enum Backend {
 macro_rules! with_lanes {
     ($simd:expr, $lanes:ident => $body:expr) => {
         match $simd.0 {
-            $crate::simd::Backend::Scalar => {
-                let $lanes = $crate::simd::Scalar;
+            $crate::math::simd::Backend::Scalar => {
+                let $lanes = $crate::math::simd::Scalar;
                 $body
             }
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Backend::Sse2($lanes) => $body,
+            $crate::math::simd::Backend::Sse2($lanes) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Backend::Sse42($lanes) => $body,
+            $crate::math::simd::Backend::Sse42($lanes) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Backend::Avx2($lanes) => $body,
+            $crate::math::simd::Backend::Avx2($lanes) => $body,
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Backend::Avx512($lanes) => $body,
+            $crate::math::simd::Backend::Avx512($lanes) => $body,
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Backend::Neon($lanes) => $body,
+            $crate::math::simd::Backend::Neon($lanes) => $body,
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::simd::Backend::Simd128($lanes) => $body,
+            $crate::math::simd::Backend::Simd128($lanes) => $body,
         }
     };
 }

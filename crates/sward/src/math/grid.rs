@@ -3,8 +3,8 @@
 //! A position becomes a quad and a 20-bit fraction of it, by `f64` arithmetic on the world
 //! position alone. So the result is the same from every chunk, and as exact far out as near.
 
-use crate::rect::Rect;
-use crate::simd::{Floats, Ints, Lanes, Scalar};
+use crate::math::rect::Rect;
+use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 
 pub(crate) const FRACTION_BITS: u32 = 20;
 /// Doubles near 1.5 · 2³² are 2⁻²⁰ apart, so adding this leaves a fixed-point number in the bits.
