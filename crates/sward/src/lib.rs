@@ -27,21 +27,18 @@ macro_rules! scope {
     };
 }
 
-mod agenda;
 mod base;
-mod budget;
-mod event_log;
 mod follow;
 mod ground;
 pub mod limits;
 mod math;
 mod scatter;
 pub mod shader;
+mod tick;
 mod wind;
 mod world;
 
 pub use base::error::{Error, Problem, Severity};
-pub use budget::Clock;
 pub use follow::{
     Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowMode, FollowOverrides, FollowRule,
     FollowStats, Followed, GroupDef, GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
@@ -60,6 +57,7 @@ pub use scatter::{
     Preview, Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind,
     ZoneShape,
 };
+pub use tick::budget::Clock;
 pub use wind::{
     Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,
     WindDef, WindFrame, WindLevel, WindProfile, WindRipple, WindSource, WindSourceKind,

@@ -39,12 +39,12 @@ pub use scan::{FOLLOW_TAG, LevelItem, LevelItemKind};
 pub(crate) use transform::Survey;
 pub use transform::Transform;
 
-use crate::agenda::{Agenda, Chore};
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
-use crate::budget::{self, Budget, Clock, system_clock};
-use crate::event_log::EventLog;
 use crate::ground::Scrap;
+use crate::tick::agenda::{Agenda, Chore};
+use crate::tick::budget::{self, Budget, Clock, system_clock};
+use crate::tick::event_log::EventLog;
 use crate::{Error, Ground, GroundCursor, Simd};
 use actors::Actor;
 use departed::Departed;

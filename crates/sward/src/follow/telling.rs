@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::changed_slots::ChangedSlots;
 use super::{Follow, FollowEvent};
 use crate::base::slab::Handle;
-use crate::event_log::Earlier;
+use crate::tick::event_log::Earlier;
 
 /// Room for this many events is kept when nothing happens.
 const IDLE_EVENTS: usize = 1024;

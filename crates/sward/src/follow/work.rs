@@ -9,9 +9,9 @@ use super::tree::{Branch, Tree};
 use super::visit::{Visitor, is_edited};
 use super::{Follow, FollowEvent, Groups, Owner};
 use crate::Ground;
-use crate::agenda::{Chore, Due};
 use crate::base::slab::Handle;
-use crate::budget::Budget;
+use crate::tick::agenda::{Chore, Due};
+use crate::tick::budget::Budget;
 
 /// The chore that has been begun.
 pub(super) struct Doing {

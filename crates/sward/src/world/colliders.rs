@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::World;
 use crate::base::hash::Hash;
 use crate::base::slab::Handle;
-use crate::budget::Budget;
-use crate::event_log::EventLog;
 use crate::scatter::stream::{SolidChanges, Swath};
+use crate::tick::budget::Budget;
+use crate::tick::event_log::EventLog;
 use crate::{Layers, Solid};
 
 /// A viewer's colliders are looked for anew when it has moved by this share of its range. They

@@ -18,8 +18,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::slab::Slab;
-use crate::budget::{self, Clock, system_clock};
 use crate::scatter::stream::Stream;
+use crate::tick::budget::{self, Clock, system_clock};
 use crate::{
     Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
     GroundEditor, Rules, Simd, Stats, Wind, WindDef, Workers,

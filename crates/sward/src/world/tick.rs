@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{RegionId, World};
-use crate::budget::{self, Budget};
+use crate::tick::budget::{self, Budget};
 use crate::{Error, Groups};
 
 /// Streaming's share of a tick that has edits or registrations to see to, in percent.

@@ -10,9 +10,9 @@ use super::live_rules::LiveRules;
 use super::planner::Ranking;
 use super::workers::Crew;
 use crate::base::slab::Handle;
-use crate::budget::Budget;
 use crate::scatter::instance::Instance;
 use crate::scatter::lattice::CHUNK_CELLS;
+use crate::tick::budget::Budget;
 
 /// The most jobs out at a time: enough to keep many workers busy from one frame to the next.
 const MOST_JOBS_OUT: usize = 4096;

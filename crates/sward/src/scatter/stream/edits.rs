@@ -12,14 +12,14 @@ use super::Stream;
 use super::chunks::Chunks;
 use super::live_rules::LiveRules;
 use super::revision::Revision;
-use crate::agenda::{Agenda, Chore, Due};
 use crate::base::slab::Handle;
-use crate::budget::Budget;
 use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::scatter::site::Cells;
+use crate::tick::agenda::{Agenda, Chore, Due};
+use crate::tick::budget::Budget;
 use crate::{FollowEvent, Ground, GroundChanges};
 
 #[derive(Default)]

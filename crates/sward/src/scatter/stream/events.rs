@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::Release;
-use crate::event_log::{Earlier, EventLog};
+use crate::tick::event_log::{Earlier, EventLog};
 
 /// Names a resident batch. It keeps its id through edits of the ground and removals, and gets a
 /// new one when its rules or its authored ground change.

@@ -14,8 +14,8 @@ use super::foci::Foci;
 use super::live_rules::LiveRules;
 use super::watchers::{Reach, Watcher};
 use crate::base::slab::{Handle, Slab};
-use crate::budget::Budget;
 use crate::scatter::lattice::Lattice;
+use crate::tick::budget::Budget;
 
 /// Slots by their distance from the nearest watcher, squared, as the bits of an `f32`.
 pub(super) type Ranking = BinaryHeap<Reverse<(u32, Handle)>>;

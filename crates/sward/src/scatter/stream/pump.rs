@@ -4,7 +4,7 @@ use super::Stream;
 use super::watchers::Watcher;
 use crate::Error;
 use crate::base::slab::Handle;
-use crate::budget::Budget;
+use crate::tick::budget::Budget;
 
 /// In percent of the budget: where planning, sending and receiving must end, so that each gets a
 /// turn. A second pass offers each what is left. The last tenth is for waking the workers.
