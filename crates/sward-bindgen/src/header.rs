@@ -5,6 +5,8 @@ use std::path::Path;
 
 use cbindgen::{Bindings, Builder, Config, DocumentationStyle, Language, RenameRule, SortKey};
 
+use crate::sections;
+
 pub(crate) const TEXT: &str = "const char *";
 
 pub(crate) fn parse(source: &Path) -> Result<Bindings, cbindgen::Error> {
@@ -38,23 +40,7 @@ pub(crate) fn text(bindings: &Bindings, source: &Path) -> Result<String, Box<dyn
         .replace(", struct Sward", ", Sward")
         .replace("const struct Sward", "const Sward");
 
-    text = with_plain_enums(&text);
-
-    // Each module's functions get its first line as their heading.
-    for file in source.read_dir()? {
-        let code = std::fs::read_to_string(file?.path())?;
-        let first =
-            code.split_once("extern \"C\" fn sward_").and_then(|(_, rest)| rest.split_once('('));
-        let Some(at) = first.and_then(|(name, _)| text.find(&format!("sward_{name}("))) else {
-            continue;
-        };
-        let title = code.lines().next().unwrap_or_default().trim_matches(['/', '!', ' ', '.']);
-        text.insert_str(
-            text[..at].rfind("\n\n").unwrap_or(0),
-            &format!("\n\n// ---- {title} ----"),
-        );
-    }
-    Ok(text)
+    Ok(sections::arranged(&with_plain_enums(&text), &sections::of(&source.join("lib.rs"))?))
 }
 
 /// Trades the twelve lines of conditions around each enum for a macro.

@@ -4,6 +4,7 @@ mod api;
 mod cpp;
 mod csharp;
 mod header;
+mod sections;
 
 use std::path::Path;
 

@@ -50,6 +50,12 @@
 // This header's revision. It rises whenever something is added, and nothing is ever taken away.
 #define SWARD_VERSION 2
 
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// ---- Results, versions and the shader library ----
+
 // How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
 // says why. Later versions may add codes.
 SWARD_ENUM(SwardResult) {
@@ -95,46 +101,73 @@ SWARD_ENUM(SwardLanguage) {
     SWARD_LANGUAGE_MSL = 3,
 };
 
-// What an edit of its ground does to an instance.
-SWARD_ENUM(SwardFollowMode) {
-    // Not set here.
-    SWARD_MODE_INHERIT = 0,
-    // Nothing.
-    SWARD_MODE_STAY = 1,
-    // It keeps its height above the ground. It hides over a hole, or on a slope past the limit.
-    SWARD_MODE_FOLLOW = 2,
-    // It follows, and also hides where the ground has moved by more than the margin.
-    SWARD_MODE_CLEAR = 3,
-    // For layers only: it is scattered anew on the current ground.
-    SWARD_MODE_REGROW = 4,
-};
+// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
+SwardResult sward_check_version(uint32_t version);
 
-// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
-SWARD_ENUM(SwardSurface) {
-    // Split from its corner of lowest X and Z to the opposite one.
-    SWARD_SURFACE_TRIANGLES = 0,
-    // Split along the other diagonal.
-    SWARD_SURFACE_TRIANGLES_FLIPPED = 1,
-    // The first where its column and row add up to an even number, and the second elsewhere.
-    SWARD_SURFACE_TRIANGLES_ALTERNATING = 2,
-    // One curved patch.
-    SWARD_SURFACE_BILINEAR = 3,
-};
+// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
+const char *sward_last_error(void);
 
-// The shape of a layer's cells.
-SWARD_ENUM(SwardPattern) {
-    SWARD_PATTERN_HEX = 0,
-    SWARD_PATTERN_SQUARE = 1,
-};
+// The shader library's source, to include in a vertex shader. It lasts for good.
+SwardResult sward_shader_source(SwardLanguage language, const char **out);
 
-// The zones in which a layer grows.
-SWARD_ENUM(SwardZoneKind) {
-    SWARD_ZONE_ANY = 0,
-    SWARD_ZONE_ROOM = 1,
-    SWARD_ZONE_CORRIDOR = 2,
-    // What is neither a room nor a corridor.
-    SWARD_ZONE_WALL = 3,
-};
+// ---- Plain values, whose layouts never change ----
+
+// A point or a direction on the ground.
+typedef struct SwardVec2 {
+    double x;
+    double z;
+} SwardVec2;
+
+// A point or a direction in the world.
+typedef struct SwardVec3 {
+    double x;
+    double y;
+    double z;
+} SwardVec3;
+
+// The same in single precision.
+typedef struct SwardVec3f {
+    float x;
+    float y;
+    float z;
+} SwardVec3f;
+
+// A unit quaternion.
+typedef struct SwardQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} SwardQuat;
+
+// An inclusive range.
+typedef struct SwardRange {
+    double min;
+    double max;
+} SwardRange;
+
+// A rectangle of the ground's samples, or of a mask's texels. Columns run along +X, rows along +Z.
+typedef struct SwardSamples {
+    // The first column.
+    int32_t column;
+    // The first row.
+    int32_t row;
+    uint32_t columns;
+    uint32_t rows;
+} SwardSamples;
+
+// An instance or an actor at full precision: 64 bytes, which `sward_unpack_placed` reads in a shader.
+typedef struct SwardTransform {
+    // The pivot.
+    SwardVec3 position;
+    // Unique in its layer or group, and never changes.
+    uint64_t id;
+    SwardQuat rotation;
+    // Along the mesh's own axes.
+    SwardVec3f scale;
+    // The host's own.
+    uint32_t custom;
+} SwardTransform;
 
 // What a solid is.
 SWARD_ENUM(SwardSolidKind) {
@@ -146,123 +179,18 @@ SWARD_ENUM(SwardSolidKind) {
     SWARD_SOLID_CAPSULE = 2,
 };
 
-// What an area is.
-SWARD_ENUM(SwardAreaKind) {
-    // It has `center` and `radius`.
-    SWARD_AREA_CIRCLE = 0,
-    // It has `min` and `max`.
-    SWARD_AREA_RECT = 1,
-    // It has `points`, which neither cross nor touch.
-    SWARD_AREA_POLYGON = 2,
-    // It has `points` and `width`.
-    SWARD_AREA_PATH = 3,
-};
+// A simple shape, for queries and physics.
+typedef struct SwardSolid {
+    SwardSolidKind kind;
+    SwardVec3 center;
+    SwardVec3 half_size;
+    SwardQuat rotation;
+    SwardVec3 start;
+    SwardVec3 end;
+    double radius;
+} SwardSolid;
 
-// The axes and the unit of a transform.
-SWARD_ENUM(SwardAxes) {
-    // Meters, right-handed, Y up, as in glTF and Godot.
-    SWARD_AXES_SWARD = 0,
-    // Centimeters, left-handed, Z up: Y and Z change places.
-    SWARD_AXES_UNREAL = 1,
-    // Meters, left-handed, Y up: Z changes its sign.
-    SWARD_AXES_UNITY = 2,
-};
-
-// What has happened to a batch. Skip a kind that you do not know.
-SWARD_ENUM(SwardEventKind) {
-    // Upload it.
-    SWARD_EVENT_ADDED = 1,
-    // Upload the slots from `first` up to `end`, and take its new count and bounds.
-    SWARD_EVENT_CHANGED = 2,
-    // Its layer's fade, shadow or collision is new. Its instances are the same.
-    SWARD_EVENT_RESTYLED = 3,
-    // It is gone. Pool or destroy its buffer.
-    SWARD_EVENT_REMOVED = 4,
-};
-
-// What follow has done. Skip a kind that you do not know.
-SWARD_ENUM(SwardFollowEventKind) {
-    // A shown instance has a new height or rotation.
-    SWARD_FOLLOW_EVENT_MOVED = 1,
-    // One instance fewer is shown. Its transform is where it last stood.
-    SWARD_FOLLOW_EVENT_HIDDEN = 2,
-    // One instance more is shown.
-    SWARD_FOLLOW_EVENT_RESTORED = 3,
-    // The instance with the transform's id has gone from `old_slot` to `slot`.
-    SWARD_FOLLOW_EVENT_SLOT_CHANGED = 4,
-    // A placed group has changed slots to upload, or a new count or bounds.
-    SWARD_FOLLOW_EVENT_CHANGED = 5,
-    // A placed group is new, or has other instances. Read it anew, and skip its other events here.
-    SWARD_FOLLOW_EVENT_REPLACED = 6,
-    // A group's events up to here caught up with earlier edits.
-    SWARD_FOLLOW_EVENT_REGISTERED = 7,
-    // A group is gone, or an actor is no longer followed.
-    SWARD_FOLLOW_EVENT_UNTRACKED = 8,
-};
-
-// What an instance belongs to.
-SWARD_ENUM(SwardOwnerKind) {
-    // The owner is a `SwardBatchId`.
-    SWARD_OWNER_BATCH = 1,
-    // The owner is a `SwardPlacedId`.
-    SWARD_OWNER_PLACED = 2,
-    // The owner is an actor's key.
-    SWARD_OWNER_ACTOR = 3,
-};
-
-// Why an instance is hidden, or was restored.
-SWARD_ENUM(SwardReason) {
-    SWARD_REASON_NONE = 0,
-    // There is no ground under it.
-    SWARD_REASON_HOLE = 1,
-    // Its ground is steeper than its limit.
-    SWARD_REASON_SLOPE = 2,
-    // Its ground has moved by more than its margin.
-    SWARD_REASON_CLEARED = 3,
-    // Its layer was scattered anew on the edited ground.
-    SWARD_REASON_REGROWN = 4,
-    // It may stand again, or was brought back.
-    SWARD_REASON_FIT = 5,
-    // It is no longer followed.
-    SWARD_REASON_UNTRACKED = 6,
-    // It was removed.
-    SWARD_REASON_REMOVED = 7,
-};
-
-// What has happened to a collider. Skip a kind that you do not know.
-SWARD_ENUM(SwardColliderEventKind) {
-    // It has come within a viewer's range.
-    SWARD_COLLIDER_EVENT_ENTERED = 1,
-    // Its solid is another.
-    SWARD_COLLIDER_EVENT_MOVED = 2,
-    // It is out of every range, hidden or removed. Only `collider` is set.
-    SWARD_COLLIDER_EVENT_LEFT = 3,
-};
-
-// What a region is.
-SWARD_ENUM(SwardRegionKind) {
-    // The cells within each layer's radius of the one nearest `center`, and all placed instances.
-    SWARD_REGION_AROUND = 0,
-    // The instances from `min` up to, but not at, `max`.
-    SWARD_REGION_RECT = 1,
-};
-
-// The shape of a source's flow.
-SWARD_ENUM(SwardWindSourceKind) {
-    // Along its line, down to nothing at the end.
-    SWARD_WIND_SOURCE_FAN = 0,
-    // The same, and spreading, as under a rotor.
-    SWARD_WIND_SOURCE_DOWNDRAFT = 1,
-    // Around its line.
-    SWARD_WIND_SOURCE_VORTEX = 2,
-};
-
-// A turn at a world's work. Run it or cancel it, once, on any thread: even after its world is gone.
-typedef struct SwardTask SwardTask;
-
-// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
-// With no layers it only follows, or only blows.
-typedef struct SwardWorld SwardWorld;
+// ---- World files ----
 
 // A world file that has been read, with its ground, its masks and its placed groups. It never
 // changes, so any thread may use it, and any number of worlds may start from it.
@@ -275,13 +203,6 @@ typedef struct SwardMemoryFile {
     const uint8_t *bytes;
     size_t bytes_count;
 } SwardMemoryFile;
-
-// A point or a direction in the world.
-typedef struct SwardVec3 {
-    double x;
-    double y;
-    double z;
-} SwardVec3;
 
 // A mesh of a world file, and where its triangles come from.
 //
@@ -305,9 +226,55 @@ typedef struct SwardMeshSource {
     SwardVec3 bounds_max;
 } SwardMeshSource;
 
+// Reads a world file and the files that it names. The error lists every problem, with its place.
+SwardResult sward_world_file_load(const char *path, SwardWorldFile **out);
+
+// The same from files in memory, among which `path` is the world file. They are copied.
+SwardResult sward_world_file_from_memory(const char *path,
+                                         const SwardMemoryFile *files,
+                                         size_t files_count,
+                                         SwardWorldFile **out);
+
+// Frees it. Worlds that started from it go on. Null is ignored.
+void sward_world_file_destroy(SwardWorldFile *file);
+
+// What is accepted but probably not meant, as text that lasts as long as the file. Empty if nothing.
+SwardResult sward_world_file_warnings(const SwardWorldFile *file,
+                                      const char **out);
+
+// A digest of all that decides what grows, as `sward check` prints it: for peers to compare at a join.
+SwardResult sward_world_file_inputs_digest(const SwardWorldFile *file,
+                                           uint64_t *out);
+
+// How many meshes it has.
+SwardResult sward_world_file_mesh_count(const SwardWorldFile *file, size_t *out);
+
+// One of its meshes, counted from 0.
+SwardResult sward_world_file_mesh(const SwardWorldFile *file,
+                                  size_t index,
+                                  SwardMeshSource *out,
+                                  size_t out_size);
+
+// ---- The hook for an engine's job system ----
+
+// A turn at a world's work. Run it or cancel it, once, on any thread: even after its world is gone.
+typedef struct SwardTask SwardTask;
+
 // Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
 // should not block, must not throw, and must not call into that world.
 typedef void (*SwardSpawnFn)(SwardTask *task, void *context);
+
+// Grows chunks until none is waiting, and frees the task.
+SwardResult sward_task_run(SwardTask *task);
+
+// Frees a task without running it, as when the job system shuts down. Null is ignored.
+void sward_task_cancel(SwardTask *task);
+
+// ---- Making and destroying worlds ----
+
+// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
+// With no layers it only follows, or only blows.
+typedef struct SwardWorld SwardWorld;
 
 // How a world does its work. None of it changes what stands in the world.
 typedef struct SwardWorldDef {
@@ -329,6 +296,20 @@ typedef struct SwardWorldDef {
     bool simd;
 } SwardWorldDef;
 
+// What an edit of its ground does to an instance.
+SWARD_ENUM(SwardFollowMode) {
+    // Not set here.
+    SWARD_MODE_INHERIT = 0,
+    // Nothing.
+    SWARD_MODE_STAY = 1,
+    // It keeps its height above the ground. It hides over a hole, or on a slope past the limit.
+    SWARD_MODE_FOLLOW = 2,
+    // It follows, and also hides where the ground has moved by more than the margin.
+    SWARD_MODE_CLEAR = 3,
+    // For layers only: it is scattered anew on the current ground.
+    SWARD_MODE_REGROW = 4,
+};
+
 // The parts of the follow rule that something sets for itself. All zero sets none.
 typedef struct SwardFollowOverrides {
     SwardFollowMode mode;
@@ -345,12 +326,6 @@ typedef struct SwardFollowOverrides {
     // Whether it turns with the ground's normal.
     bool align;
 } SwardFollowOverrides;
-
-// A point or a direction on the ground.
-typedef struct SwardVec2 {
-    double x;
-    double z;
-} SwardVec2;
 
 // What a world file has outside its meshes and layers, with the same meanings and defaults.
 typedef struct SwardRulesDef {
@@ -373,6 +348,18 @@ typedef struct SwardRulesDef {
     double fronts_strength;
 } SwardRulesDef;
 
+// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
+SWARD_ENUM(SwardSurface) {
+    // Split from its corner of lowest X and Z to the opposite one.
+    SWARD_SURFACE_TRIANGLES = 0,
+    // Split along the other diagonal.
+    SWARD_SURFACE_TRIANGLES_FLIPPED = 1,
+    // The first where its column and row add up to an even number, and the second elsewhere.
+    SWARD_SURFACE_TRIANGLES_ALTERNATING = 2,
+    // One curved patch.
+    SWARD_SURFACE_BILINEAR = 3,
+};
+
 // A heightfield, or an endless plain.
 typedef struct SwardGroundDef {
     uint32_t size;
@@ -391,11 +378,39 @@ typedef struct SwardGroundDef {
     double flat_height;
 } SwardGroundDef;
 
-// An inclusive range.
-typedef struct SwardRange {
-    double min;
-    double max;
-} SwardRange;
+// Fills in the defaults.
+SwardResult sward_world_def_init(SwardWorldDef *out, size_t out_size);
+
+// Starts a world from a file. Nothing grows until it has a viewer or a region.
+SwardResult sward_world_from_file(const SwardWorldDef *def,
+                                  const SwardWorldFile *file,
+                                  SwardWorld **out);
+
+// Starts a world with no file. Give it masks, meshes and layers next, each before what names it.
+SwardResult sward_world_create(const SwardWorldDef *def,
+                               const SwardRulesDef *rules,
+                               const SwardGroundDef *ground,
+                               SwardWorld **out);
+
+// Stops its threads and frees it. Tasks that are still out stay safe to run. Null is ignored.
+void sward_world_destroy(SwardWorld *world);
+
+// ---- Layers ----
+
+// The shape of a layer's cells.
+SWARD_ENUM(SwardPattern) {
+    SWARD_PATTERN_HEX = 0,
+    SWARD_PATTERN_SQUARE = 1,
+};
+
+// The zones in which a layer grows.
+SWARD_ENUM(SwardZoneKind) {
+    SWARD_ZONE_ANY = 0,
+    SWARD_ZONE_ROOM = 1,
+    SWARD_ZONE_CORRIDOR = 2,
+    // What is neither a room nor a corridor.
+    SWARD_ZONE_WALL = 3,
+};
 
 // One of a layer's meshes. If any has a weight, they are chosen by weight, and otherwise by range.
 typedef struct SwardMeshChoice {
@@ -486,24 +501,16 @@ typedef struct SwardLayerDef {
     bool pools;
 } SwardLayerDef;
 
-// A unit quaternion.
-typedef struct SwardQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} SwardQuat;
+// Fills in the defaults.
+SwardResult sward_layer_def_init(SwardLayerDef *out, size_t out_size);
 
-// A simple shape, for queries and physics.
-typedef struct SwardSolid {
-    SwardSolidKind kind;
-    SwardVec3 center;
-    SwardVec3 half_size;
-    SwardQuat rotation;
-    SwardVec3 start;
-    SwardVec3 end;
-    double radius;
-} SwardSolid;
+// Adds a layer, or replaces the one with the same key.
+SwardResult sward_world_set_layer(SwardWorld *world, const SwardLayerDef *def);
+
+// Removes the layer with a key.
+SwardResult sward_world_remove_layer(SwardWorld *world, const char *key);
+
+// ---- Rules as a whole, follow rules, and meshes ----
 
 // A mesh's box, and how it meets the ground. Its triangles stay with the host.
 typedef struct SwardMeshDef {
@@ -532,6 +539,55 @@ typedef struct SwardMeshDef {
     double foot_depth;
 } SwardMeshDef;
 
+// Fills in the defaults.
+SwardResult sward_rules_def_init(SwardRulesDef *out, size_t out_size);
+
+// Fills in the defaults.
+SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
+
+// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
+// All that play has changed stays, its zones and keep-outs too. For another ground or other
+// placed groups, start a new world.
+SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
+
+// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
+SwardResult sward_world_set_quality(SwardWorld *world, double quality);
+
+// Adds a mesh, or replaces the one with the same name.
+SwardResult sward_world_set_mesh(SwardWorld *world, const SwardMeshDef *def);
+
+// ---- Zones, keep-outs and masks ----
+
+// Names a zone.
+typedef uint64_t SwardZoneId;
+
+// Names a keep-out.
+typedef uint64_t SwardKeepOutId;
+
+// What an area is.
+SWARD_ENUM(SwardAreaKind) {
+    // It has `center` and `radius`.
+    SWARD_AREA_CIRCLE = 0,
+    // It has `min` and `max`.
+    SWARD_AREA_RECT = 1,
+    // It has `points`, which neither cross nor touch.
+    SWARD_AREA_POLYGON = 2,
+    // It has `points` and `width`.
+    SWARD_AREA_PATH = 3,
+};
+
+// A shape on the ground.
+typedef struct SwardArea {
+    SwardAreaKind kind;
+    SwardVec2 center;
+    double radius;
+    SwardVec2 min;
+    SwardVec2 max;
+    const SwardVec2 *points;
+    size_t points_count;
+    double width;
+} SwardArea;
+
 // Which layers a keep-out keeps out, and how softly.
 typedef struct SwardKeepOutDef {
     uint32_t size;
@@ -558,482 +614,6 @@ typedef struct SwardMaskDef {
     // The value beyond its texels. Default: 0.
     double outside;
 } SwardMaskDef;
-
-// A shape on the ground.
-typedef struct SwardArea {
-    SwardAreaKind kind;
-    SwardVec2 center;
-    double radius;
-    SwardVec2 min;
-    SwardVec2 max;
-    const SwardVec2 *points;
-    size_t points_count;
-    double width;
-} SwardArea;
-
-// Names a zone.
-typedef uint64_t SwardZoneId;
-
-// Names a keep-out.
-typedef uint64_t SwardKeepOutId;
-
-// A rectangle of the ground's samples, or of a mask's texels. Columns run along +X, rows along +Z.
-typedef struct SwardSamples {
-    // The first column.
-    int32_t column;
-    // The first row.
-    int32_t row;
-    uint32_t columns;
-    uint32_t rows;
-} SwardSamples;
-
-// Names a resident batch. It lasts through edits of the ground, and removals.
-typedef uint64_t SwardBatchId;
-
-// A scattered instance: 16 bytes, which `sward_unpack_scattered` reads in a shader.
-typedef struct SwardInstance {
-    uint32_t words[4];
-} SwardInstance;
-
-// The same in single precision.
-typedef struct SwardVec3f {
-    float x;
-    float y;
-    float z;
-} SwardVec3f;
-
-// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
-typedef struct SwardBatch {
-    // Its layer's key.
-    const char *layer;
-    const char *mesh;
-    // The shown ones, in the world's own memory. They last until the world is next changed.
-    const SwardInstance *instances;
-    size_t instances_count;
-    // Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
-    uint32_t capacity;
-    // Where its bounds are measured from.
-    SwardVec3 origin;
-    // The tightest box around every shown instance, without wind.
-    SwardVec3f bounds_min;
-    SwardVec3f bounds_max;
-    // No instance has a greater scale.
-    float max_scale;
-    // Where fading starts, and where nothing is left. Infinite if it does not fade.
-    SwardRange fade;
-    // Beyond this it casts no shadow. Infinite for no limit.
-    double shadow_distance;
-    bool casts_shadow;
-    bool casts_contact_shadow;
-    bool collision;
-} SwardBatch;
-
-// What a shader needs to unpack and fade a batch: its `SwardBatch`.
-typedef struct SwardBatchBlock {
-    uint32_t words[16];
-} SwardBatchBlock;
-
-// An instance or an actor at full precision: 64 bytes, which `sward_unpack_placed` reads in a shader.
-typedef struct SwardTransform {
-    // The pivot.
-    SwardVec3 position;
-    // Unique in its layer or group, and never changes.
-    uint64_t id;
-    SwardQuat rotation;
-    // Along the mesh's own axes.
-    SwardVec3f scale;
-    // The host's own.
-    uint32_t custom;
-} SwardTransform;
-
-// Four columns, of which the last is the position. In memory that is Unity's `Matrix4x4`, and
-// Unreal's `FMatrix44f`.
-typedef struct SwardMatrix {
-    float values[16];
-} SwardMatrix;
-
-// A change to the resident batches. Applied in order, these keep a mirror exact.
-typedef struct SwardEvent {
-    SwardBatchId batch;
-    SwardEventKind kind;
-    uint32_t first;
-    uint32_t end;
-    // For a removed batch: whether its layer wants the buffer kept for reuse.
-    bool pools;
-} SwardEvent;
-
-// Something that moved, hid or came back.
-typedef struct SwardFollowEvent {
-    SwardTransform transform;
-    uint64_t owner;
-    SwardFollowEventKind kind;
-    SwardOwnerKind owner_kind;
-    SwardReason reason;
-    uint32_t slot;
-    uint32_t old_slot;
-    // Zero.
-    uint32_t reserved;
-} SwardFollowEvent;
-
-// A change to the solids near viewers, for a physics engine.
-typedef struct SwardColliderEvent {
-    SwardColliderEventKind kind;
-    // Names it until it leaves. It is never 0.
-    uint64_t collider;
-    // With `instance`, what `sward_world_remove` takes.
-    const char *layer;
-    uint64_t instance;
-    // In the world.
-    SwardSolid solid;
-} SwardColliderEvent;
-
-// A world's counts, as of its last tick.
-typedef struct SwardStats {
-    // Resident scattered instances that are shown.
-    uint64_t instances;
-    // Those that the follow rule hides.
-    uint64_t hidden;
-    uint64_t batches;
-    // Chunks that are wanted, but missing or outdated.
-    uint64_t pending_chunks;
-    // Changed tiles of ground, and chunks under them, that the layers have yet to follow.
-    uint64_t queued_edits;
-    // The size of the instance buffers, in use and spare.
-    uint64_t bytes;
-    // How long the oldest edit that is not yet followed has waited.
-    double oldest_work_ms;
-    // How long the last tick took. 0 if it had nothing to do.
-    double last_tick_ms;
-} SwardStats;
-
-// Something around which layers grow: a camera, or a player on a server.
-typedef struct SwardViewerDef {
-    uint32_t size;
-    SwardVec3 position;
-    // A list of the layers that grow around it. Default: null, for all.
-    const char *layers;
-    // A factor on each layer's radius. Default: 1.
-    double radius_scale;
-    // Every solid with collision within this many meters has a collider, and none beyond one and a
-    // half times as far. Default: 0, for none.
-    double collider_range;
-} SwardViewerDef;
-
-// Names a viewer.
-typedef uint64_t SwardViewerId;
-
-// A part of the world.
-typedef struct SwardRegion {
-    SwardRegionKind kind;
-    SwardVec2 center;
-    SwardVec2 min;
-    SwardVec2 max;
-} SwardRegion;
-
-// Names a requested region.
-typedef uint64_t SwardRegionId;
-
-// How an actor follows the ground.
-typedef struct SwardActorDef {
-    uint32_t size;
-    // A mesh whose overrides come after `follow`. Default: null.
-    const char *mesh;
-    SwardFollowOverrides follow;
-    // Says that it was put on the ground as it is now.
-    bool is_on_current_ground;
-    // Zero.
-    uint64_t reserved;
-    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-    // With neither of the two, its height decides, and the call is refused where that fits both
-    // grounds or neither.
-    bool is_on_unedited_ground;
-} SwardActorDef;
-
-// Where an actor stands.
-typedef struct SwardActor {
-    SwardTransform transform;
-    // Why it is hidden, or none if it is shown.
-    SwardReason hidden;
-} SwardActor;
-
-// Where a world's samples lie, as in `SwardGroundDef`.
-typedef struct SwardGround {
-    SwardVec2 spacing;
-    SwardVec2 origin;
-    // 0 for an endless plain.
-    uint32_t columns;
-    uint32_t rows;
-    SwardSurface surface;
-    // How many steps can be undone.
-    uint32_t undo_steps;
-    uint32_t redo_steps;
-} SwardGround;
-
-// The ground at a point.
-typedef struct SwardGroundSample {
-    float height;
-    // The surface's own, unsmoothed.
-    SwardVec3f normal;
-    // False over a hole, beyond the edge and where it is not loaded. The rest is then zero.
-    bool exists;
-} SwardGroundSample;
-
-// A part of the ground that has changed.
-typedef struct SwardGroundChange {
-    // They lie within one tile of 64 by 64 quads.
-    SwardSamples samples;
-    // Whether authored ground was loaded or unloaded here. If not, there were only edits.
-    bool was_loaded;
-    // Whether too much has changed to list. Then this is the only one: read all the ground anew.
-    bool is_everything;
-} SwardGroundChange;
-
-// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
-typedef struct SwardPlacedDef {
-    uint32_t size;
-    // No other group or layer may have it.
-    const char *name;
-    const char *mesh;
-    SwardFollowOverrides follow;
-    // Whether its instances have colliders. Default: false.
-    bool collision;
-    // Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
-    // in. Default: true. Of a group that every machine adds for itself, they need only the removals.
-    bool is_saved;
-    // Says that it was put on the ground as it is now.
-    bool is_on_current_ground;
-    // Zero.
-    uint64_t reserved;
-    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-    // With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
-    // another is on the unedited ground.
-    bool is_on_unedited_ground;
-    // Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
-    // Default: false, which takes them for row numbers, so that saves go by place first.
-    bool has_stable_ids;
-} SwardPlacedDef;
-
-// Names a placed group.
-typedef uint64_t SwardPlacedId;
-
-// What to draw of a placed group.
-typedef struct SwardPlaced {
-    const char *name;
-    const char *mesh;
-    // The shown ones, in the world's own memory. They last until the world is next changed.
-    const SwardTransform *transforms;
-    size_t transforms_count;
-    // How many are hidden.
-    uint32_t hidden;
-    // The shown slots that the last tick wrote lie from this one up to `changed_end`.
-    uint32_t changed_first;
-    uint32_t changed_end;
-    // A box in the world around every instance, without wind.
-    SwardVec3 bounds_min;
-    SwardVec3 bounds_max;
-} SwardPlaced;
-
-// Wind in one place. It acts within its radius of a line, and fades to nothing there.
-typedef struct SwardWindSourceDef {
-    uint32_t size;
-    SwardWindSourceKind kind;
-    // Where its line starts.
-    SwardVec3 position;
-    // The way that its line runs. Default: +X.
-    SwardVec3 direction;
-    // The length of its line. Default: 10.
-    double reach;
-    // Default: 3.
-    double radius;
-    // In meters a second. Default: 10.
-    double speed;
-} SwardWindSourceDef;
-
-// One mesh's profile at one instant: the shaders' `SwardState`.
-typedef struct SwardStateBlock {
-    // Where the wind blows to.
-    SwardVec3f direction;
-    // The eased strength, gusts included, from 0 to 1.
-    float strength;
-    // The mesh's box, and the levels of motion.
-    float rest[44];
-} SwardStateBlock;
-
-// How far one mesh gives to sources and benders: the shaders' `SwardGive`.
-typedef struct SwardGiveBlock {
-    float values[12];
-} SwardGiveBlock;
-
-// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
-typedef struct SwardMeshWind {
-    SwardStateBlock state;
-    SwardGiveBlock give;
-    // The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
-    float bound;
-    // The same in any wind, for bounds that are set once.
-    float greatest_bound;
-} SwardMeshWind;
-
-// The gust fronts: the shaders' `SwardFronts`.
-typedef struct SwardFrontsBlock {
-    uint32_t words[40];
-} SwardFrontsBlock;
-
-// A source, or a piece of a bender's trail: the shaders' `SwardPush`. It acts within its radius of
-// the line that runs from its position, along its axis, for its span.
-typedef struct SwardPushBlock {
-    SwardVec3f position;
-    float radius;
-    SwardVec3f axis;
-    float span;
-    float rest[8];
-} SwardPushBlock;
-
-// The point that positions are measured from: the shaders' `SwardOrigin`.
-typedef struct SwardOriginBlock {
-    uint32_t words[8];
-} SwardOriginBlock;
-
-// A vertex's wind data: the three attributes that `sward_weights` takes in a shader.
-typedef struct SwardWindWeights {
-    // From its branch's foot.
-    SwardVec3f branch1_direction;
-    float branch1_weight;
-    // From its twig's foot.
-    SwardVec3f branch2_direction;
-    float branch2_weight;
-    float branch1_phase;
-    float branch2_phase;
-    float ripple;
-} SwardWindWeights;
-
-// An instance that has been removed.
-typedef struct SwardRemoval {
-    // Its layer's key, or its placed group's name.
-    const char *layer;
-    uint64_t id;
-    // Where it stood, or would have.
-    SwardVec2 position;
-} SwardRemoval;
-
-// An instance that a query has found.
-typedef struct SwardFound {
-    // False if there is none, and then the rest is empty.
-    bool exists;
-    // Its layer's key, or its group's name. With the transform's id, this names it for good.
-    const char *layer;
-    const char *mesh;
-    SwardTransform transform;
-    // Its mesh's collider, or else its box, in the world.
-    SwardSolid solid;
-    // To its solid, from a sphere's center or a point, or along a ray.
-    double distance;
-} SwardFound;
-
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
-
-// ---- Results, versions and the shader library ----
-
-// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
-SwardResult sward_check_version(uint32_t version);
-
-// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
-const char *sward_last_error(void);
-
-// The shader library's source, to include in a vertex shader. It lasts for good.
-SwardResult sward_shader_source(SwardLanguage language, const char **out);
-
-// ---- World files ----
-
-// Reads a world file and the files that it names. The error lists every problem, with its place.
-SwardResult sward_world_file_load(const char *path, SwardWorldFile **out);
-
-// The same from files in memory, among which `path` is the world file. They are copied.
-SwardResult sward_world_file_from_memory(const char *path,
-                                         const SwardMemoryFile *files,
-                                         size_t files_count,
-                                         SwardWorldFile **out);
-
-// Frees it. Worlds that started from it go on. Null is ignored.
-void sward_world_file_destroy(SwardWorldFile *file);
-
-// What is accepted but probably not meant, as text that lasts as long as the file. Empty if nothing.
-SwardResult sward_world_file_warnings(const SwardWorldFile *file,
-                                      const char **out);
-
-// A digest of all that decides what grows, as `sward check` prints it: for peers to compare at a join.
-SwardResult sward_world_file_inputs_digest(const SwardWorldFile *file,
-                                           uint64_t *out);
-
-// How many meshes it has.
-SwardResult sward_world_file_mesh_count(const SwardWorldFile *file, size_t *out);
-
-// One of its meshes, counted from 0.
-SwardResult sward_world_file_mesh(const SwardWorldFile *file,
-                                  size_t index,
-                                  SwardMeshSource *out,
-                                  size_t out_size);
-
-// ---- The hook for an engine's job system ----
-
-// Grows chunks until none is waiting, and frees the task.
-SwardResult sward_task_run(SwardTask *task);
-
-// Frees a task without running it, as when the job system shuts down. Null is ignored.
-void sward_task_cancel(SwardTask *task);
-
-// ---- Making and destroying worlds ----
-
-// Fills in the defaults.
-SwardResult sward_world_def_init(SwardWorldDef *out, size_t out_size);
-
-// Starts a world from a file. Nothing grows until it has a viewer or a region.
-SwardResult sward_world_from_file(const SwardWorldDef *def,
-                                  const SwardWorldFile *file,
-                                  SwardWorld **out);
-
-// Starts a world with no file. Give it masks, meshes and layers next, each before what names it.
-SwardResult sward_world_create(const SwardWorldDef *def,
-                               const SwardRulesDef *rules,
-                               const SwardGroundDef *ground,
-                               SwardWorld **out);
-
-// Stops its threads and frees it. Tasks that are still out stay safe to run. Null is ignored.
-void sward_world_destroy(SwardWorld *world);
-
-// ---- Layers ----
-
-// Fills in the defaults.
-SwardResult sward_layer_def_init(SwardLayerDef *out, size_t out_size);
-
-// Adds a layer, or replaces the one with the same key.
-SwardResult sward_world_set_layer(SwardWorld *world, const SwardLayerDef *def);
-
-// Removes the layer with a key.
-SwardResult sward_world_remove_layer(SwardWorld *world, const char *key);
-
-// ---- Rules as a whole, follow rules, and meshes ----
-
-// Fills in the defaults.
-SwardResult sward_rules_def_init(SwardRulesDef *out, size_t out_size);
-
-// Fills in the defaults.
-SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
-
-// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-// All that play has changed stays, its zones and keep-outs too. For another ground or other
-// placed groups, start a new world.
-SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
-
-// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
-SwardResult sward_world_set_quality(SwardWorld *world, double quality);
-
-// Adds a mesh, or replaces the one with the same name.
-SwardResult sward_world_set_mesh(SwardWorld *world, const SwardMeshDef *def);
-
-// ---- Zones, keep-outs and masks ----
 
 // Fills in the defaults.
 SwardResult sward_keep_out_def_init(SwardKeepOutDef *out, size_t out_size);
@@ -1089,6 +669,61 @@ SwardResult sward_world_mask_at(const SwardWorld *world,
 
 // ---- The scattered instances, to draw ----
 
+// Names a resident batch. It lasts through edits of the ground, and removals.
+typedef uint64_t SwardBatchId;
+
+// A scattered instance: 16 bytes, which `sward_unpack_scattered` reads in a shader.
+typedef struct SwardInstance {
+    uint32_t words[4];
+} SwardInstance;
+
+// What a shader needs to unpack and fade a batch: its `SwardBatch`.
+typedef struct SwardBatchBlock {
+    uint32_t words[16];
+} SwardBatchBlock;
+
+// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
+typedef struct SwardBatch {
+    // Its layer's key.
+    const char *layer;
+    const char *mesh;
+    // The shown ones, in the world's own memory. They last until the world is next changed.
+    const SwardInstance *instances;
+    size_t instances_count;
+    // Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
+    uint32_t capacity;
+    // Where its bounds are measured from.
+    SwardVec3 origin;
+    // The tightest box around every shown instance, without wind.
+    SwardVec3f bounds_min;
+    SwardVec3f bounds_max;
+    // No instance has a greater scale.
+    float max_scale;
+    // Where fading starts, and where nothing is left. Infinite if it does not fade.
+    SwardRange fade;
+    // Beyond this it casts no shadow. Infinite for no limit.
+    double shadow_distance;
+    bool casts_shadow;
+    bool casts_contact_shadow;
+    bool collision;
+} SwardBatch;
+
+// The axes and the unit of a transform.
+SWARD_ENUM(SwardAxes) {
+    // Meters, right-handed, Y up, as in glTF and Godot.
+    SWARD_AXES_SWARD = 0,
+    // Centimeters, left-handed, Z up: Y and Z change places.
+    SWARD_AXES_UNREAL = 1,
+    // Meters, left-handed, Y up: Z changes its sign.
+    SWARD_AXES_UNITY = 2,
+};
+
+// Four columns, of which the last is the position. In memory that is Unity's `Matrix4x4`, and
+// Unreal's `FMatrix44f`.
+typedef struct SwardMatrix {
+    float values[16];
+} SwardMatrix;
+
 // A resident batch.
 SwardResult sward_world_batch(const SwardWorld *world,
                               SwardBatchId batch,
@@ -1127,6 +762,112 @@ SwardResult sward_world_batch_ids(const SwardWorld *world,
 
 // ---- What a tick has changed ----
 
+// What has happened to a batch. Skip a kind that you do not know.
+SWARD_ENUM(SwardEventKind) {
+    // Upload it.
+    SWARD_EVENT_ADDED = 1,
+    // Upload the slots from `first` up to `end`, and take its new count and bounds.
+    SWARD_EVENT_CHANGED = 2,
+    // Its layer's fade, shadow or collision is new. Its instances are the same.
+    SWARD_EVENT_RESTYLED = 3,
+    // It is gone. Pool or destroy its buffer.
+    SWARD_EVENT_REMOVED = 4,
+};
+
+// A change to the resident batches. Applied in order, these keep a mirror exact.
+typedef struct SwardEvent {
+    SwardBatchId batch;
+    SwardEventKind kind;
+    uint32_t first;
+    uint32_t end;
+    // For a removed batch: whether its layer wants the buffer kept for reuse.
+    bool pools;
+} SwardEvent;
+
+// What follow has done. Skip a kind that you do not know.
+SWARD_ENUM(SwardFollowEventKind) {
+    // A shown instance has a new height or rotation.
+    SWARD_FOLLOW_EVENT_MOVED = 1,
+    // One instance fewer is shown. Its transform is where it last stood.
+    SWARD_FOLLOW_EVENT_HIDDEN = 2,
+    // One instance more is shown.
+    SWARD_FOLLOW_EVENT_RESTORED = 3,
+    // The instance with the transform's id has gone from `old_slot` to `slot`.
+    SWARD_FOLLOW_EVENT_SLOT_CHANGED = 4,
+    // A placed group has changed slots to upload, or a new count or bounds.
+    SWARD_FOLLOW_EVENT_CHANGED = 5,
+    // A placed group is new, or has other instances. Read it anew, and skip its other events here.
+    SWARD_FOLLOW_EVENT_REPLACED = 6,
+    // A group's events up to here caught up with earlier edits.
+    SWARD_FOLLOW_EVENT_REGISTERED = 7,
+    // A group is gone, or an actor is no longer followed.
+    SWARD_FOLLOW_EVENT_UNTRACKED = 8,
+};
+
+// What an instance belongs to.
+SWARD_ENUM(SwardOwnerKind) {
+    // The owner is a `SwardBatchId`.
+    SWARD_OWNER_BATCH = 1,
+    // The owner is a `SwardPlacedId`.
+    SWARD_OWNER_PLACED = 2,
+    // The owner is an actor's key.
+    SWARD_OWNER_ACTOR = 3,
+};
+
+// Why an instance is hidden, or was restored.
+SWARD_ENUM(SwardReason) {
+    SWARD_REASON_NONE = 0,
+    // There is no ground under it.
+    SWARD_REASON_HOLE = 1,
+    // Its ground is steeper than its limit.
+    SWARD_REASON_SLOPE = 2,
+    // Its ground has moved by more than its margin.
+    SWARD_REASON_CLEARED = 3,
+    // Its layer was scattered anew on the edited ground.
+    SWARD_REASON_REGROWN = 4,
+    // It may stand again, or was brought back.
+    SWARD_REASON_FIT = 5,
+    // It is no longer followed.
+    SWARD_REASON_UNTRACKED = 6,
+    // It was removed.
+    SWARD_REASON_REMOVED = 7,
+};
+
+// Something that moved, hid or came back.
+typedef struct SwardFollowEvent {
+    SwardTransform transform;
+    uint64_t owner;
+    SwardFollowEventKind kind;
+    SwardOwnerKind owner_kind;
+    SwardReason reason;
+    uint32_t slot;
+    uint32_t old_slot;
+    // Zero.
+    uint32_t reserved;
+} SwardFollowEvent;
+
+// What has happened to a collider. Skip a kind that you do not know.
+SWARD_ENUM(SwardColliderEventKind) {
+    // It has come within a viewer's range.
+    SWARD_COLLIDER_EVENT_ENTERED = 1,
+    // Its solid is another.
+    SWARD_COLLIDER_EVENT_MOVED = 2,
+    // It is out of every range, hidden or removed. Only `collider` is set.
+    SWARD_COLLIDER_EVENT_LEFT = 3,
+};
+
+// A change to the solids near viewers, for a physics engine.
+typedef struct SwardColliderEvent {
+    SwardColliderEventKind kind;
+    // Names it until it leaves. It is never 0.
+    uint64_t collider;
+    // With `instance`, what `sward_world_remove` takes.
+    const char *layer;
+    uint64_t instance;
+    // In the world.
+    SwardSolid solid;
+} SwardColliderEvent;
+
 // After a tick, what has happened to the batches since the tick before it. It lasts until the next
 // tick or settling, and every reader gets the same. After settling it is that call's, which the next
 // tick gives again unless you call `sward_world_clear_events`.
@@ -1156,6 +897,25 @@ SwardResult sward_world_colliders(SwardWorld *world,
 
 // ---- A frame's work ----
 
+// A world's counts, as of its last tick.
+typedef struct SwardStats {
+    // Resident scattered instances that are shown.
+    uint64_t instances;
+    // Those that the follow rule hides.
+    uint64_t hidden;
+    uint64_t batches;
+    // Chunks that are wanted, but missing or outdated.
+    uint64_t pending_chunks;
+    // Changed tiles of ground, and chunks under them, that the layers have yet to follow.
+    uint64_t queued_edits;
+    // The size of the instance buffers, in use and spare.
+    uint64_t bytes;
+    // How long the oldest edit that is not yet followed has waited.
+    double oldest_work_ms;
+    // How long the last tick took. 0 if it had nothing to do.
+    double last_tick_ms;
+} SwardStats;
+
 // Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
 // worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
 SwardResult sward_world_tick(SwardWorld *world, double seconds);
@@ -1184,6 +944,41 @@ SwardResult sward_world_stats(const SwardWorld *world,
                               size_t out_size);
 
 // ---- Viewers and regions: what is kept grown ----
+
+// Names a viewer.
+typedef uint64_t SwardViewerId;
+
+// Names a requested region.
+typedef uint64_t SwardRegionId;
+
+// Something around which layers grow: a camera, or a player on a server.
+typedef struct SwardViewerDef {
+    uint32_t size;
+    SwardVec3 position;
+    // A list of the layers that grow around it. Default: null, for all.
+    const char *layers;
+    // A factor on each layer's radius. Default: 1.
+    double radius_scale;
+    // Every solid with collision within this many meters has a collider, and none beyond one and a
+    // half times as far. Default: 0, for none.
+    double collider_range;
+} SwardViewerDef;
+
+// What a region is.
+SWARD_ENUM(SwardRegionKind) {
+    // The cells within each layer's radius of the one nearest `center`, and all placed instances.
+    SWARD_REGION_AROUND = 0,
+    // The instances from `min` up to, but not at, `max`.
+    SWARD_REGION_RECT = 1,
+};
+
+// A part of the world.
+typedef struct SwardRegion {
+    SwardRegionKind kind;
+    SwardVec2 center;
+    SwardVec2 min;
+    SwardVec2 max;
+} SwardRegion;
 
 // Fills in the defaults.
 SwardResult sward_viewer_def_init(SwardViewerDef *out, size_t out_size);
@@ -1224,6 +1019,29 @@ SwardResult sward_world_is_region_settled(const SwardWorld *world,
 SwardResult sward_world_settle_region(SwardWorld *world, SwardRegionId region);
 
 // ---- Actors: single things of the host's that stay on the ground ----
+
+// How an actor follows the ground.
+typedef struct SwardActorDef {
+    uint32_t size;
+    // A mesh whose overrides come after `follow`. Default: null.
+    const char *mesh;
+    SwardFollowOverrides follow;
+    // Says that it was put on the ground as it is now.
+    bool is_on_current_ground;
+    // Zero.
+    uint64_t reserved;
+    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    // With neither of the two, its height decides, and the call is refused where that fits both
+    // grounds or neither.
+    bool is_on_unedited_ground;
+} SwardActorDef;
+
+// Where an actor stands.
+typedef struct SwardActor {
+    SwardTransform transform;
+    // Why it is hidden, or none if it is shown.
+    SwardReason hidden;
+} SwardActor;
 
 // Fills in the defaults.
 SwardResult sward_actor_def_init(SwardActorDef *out, size_t out_size);
@@ -1311,6 +1129,38 @@ SwardResult sward_world_redo(SwardWorld *world, bool *out);
 
 // ---- The ground: making it, reading it, and hearing of its changes ----
 
+// Where a world's samples lie, as in `SwardGroundDef`.
+typedef struct SwardGround {
+    SwardVec2 spacing;
+    SwardVec2 origin;
+    // 0 for an endless plain.
+    uint32_t columns;
+    uint32_t rows;
+    SwardSurface surface;
+    // How many steps can be undone.
+    uint32_t undo_steps;
+    uint32_t redo_steps;
+} SwardGround;
+
+// The ground at a point.
+typedef struct SwardGroundSample {
+    float height;
+    // The surface's own, unsmoothed.
+    SwardVec3f normal;
+    // False over a hole, beyond the edge and where it is not loaded. The rest is then zero.
+    bool exists;
+} SwardGroundSample;
+
+// A part of the ground that has changed.
+typedef struct SwardGroundChange {
+    // They lie within one tile of 64 by 64 quads.
+    SwardSamples samples;
+    // Whether authored ground was loaded or unloaded here. If not, there were only edits.
+    bool was_loaded;
+    // Whether too much has changed to list. Then this is the only one: read all the ground anew.
+    bool is_everything;
+} SwardGroundChange;
+
 // Fills in the defaults.
 SwardResult sward_ground_def_init(SwardGroundDef *out, size_t out_size);
 
@@ -1337,6 +1187,51 @@ SwardResult sward_world_take_ground_changes(SwardWorld *world,
                                             size_t *out_count);
 
 // ---- Placed groups: painted foliage, and what players plant ----
+
+// Names a placed group.
+typedef uint64_t SwardPlacedId;
+
+// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
+typedef struct SwardPlacedDef {
+    uint32_t size;
+    // No other group or layer may have it.
+    const char *name;
+    const char *mesh;
+    SwardFollowOverrides follow;
+    // Whether its instances have colliders. Default: false.
+    bool collision;
+    // Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
+    // in. Default: true. Of a group that every machine adds for itself, they need only the removals.
+    bool is_saved;
+    // Says that it was put on the ground as it is now.
+    bool is_on_current_ground;
+    // Zero.
+    uint64_t reserved;
+    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    // With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
+    // another is on the unedited ground.
+    bool is_on_unedited_ground;
+    // Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
+    // Default: false, which takes them for row numbers, so that saves go by place first.
+    bool has_stable_ids;
+} SwardPlacedDef;
+
+// What to draw of a placed group.
+typedef struct SwardPlaced {
+    const char *name;
+    const char *mesh;
+    // The shown ones, in the world's own memory. They last until the world is next changed.
+    const SwardTransform *transforms;
+    size_t transforms_count;
+    // How many are hidden.
+    uint32_t hidden;
+    // The shown slots that the last tick wrote lie from this one up to `changed_end`.
+    uint32_t changed_first;
+    uint32_t changed_end;
+    // A box in the world around every instance, without wind.
+    SwardVec3 bounds_min;
+    SwardVec3 bounds_max;
+} SwardPlaced;
 
 // Fills in the defaults.
 SwardResult sward_placed_def_init(SwardPlacedDef *out, size_t out_size);
@@ -1389,6 +1284,32 @@ SwardResult sward_world_uproot(SwardWorld *world,
                                size_t ids_count);
 
 // ---- The wind's commands ----
+
+// The shape of a source's flow.
+SWARD_ENUM(SwardWindSourceKind) {
+    // Along its line, down to nothing at the end.
+    SWARD_WIND_SOURCE_FAN = 0,
+    // The same, and spreading, as under a rotor.
+    SWARD_WIND_SOURCE_DOWNDRAFT = 1,
+    // Around its line.
+    SWARD_WIND_SOURCE_VORTEX = 2,
+};
+
+// Wind in one place. It acts within its radius of a line, and fades to nothing there.
+typedef struct SwardWindSourceDef {
+    uint32_t size;
+    SwardWindSourceKind kind;
+    // Where its line starts.
+    SwardVec3 position;
+    // The way that its line runs. Default: +X.
+    SwardVec3 direction;
+    // The length of its line. Default: 10.
+    double reach;
+    // Default: 3.
+    double radius;
+    // In meters a second. Default: 10.
+    double speed;
+} SwardWindSourceDef;
 
 // Fills in the defaults.
 SwardResult sward_wind_source_def_init(SwardWindSourceDef *out, size_t out_size);
@@ -1456,6 +1377,51 @@ SwardResult sward_world_remove_bender(SwardWorld *world, double at, uint64_t key
 
 // ---- The wind as shaders and gameplay read it ----
 
+// One mesh's profile at one instant: the shaders' `SwardState`.
+typedef struct SwardStateBlock {
+    // Where the wind blows to.
+    SwardVec3f direction;
+    // The eased strength, gusts included, from 0 to 1.
+    float strength;
+    // The mesh's box, and the levels of motion.
+    float rest[44];
+} SwardStateBlock;
+
+// How far one mesh gives to sources and benders: the shaders' `SwardGive`.
+typedef struct SwardGiveBlock {
+    float values[12];
+} SwardGiveBlock;
+
+// The gust fronts: the shaders' `SwardFronts`.
+typedef struct SwardFrontsBlock {
+    uint32_t words[40];
+} SwardFrontsBlock;
+
+// A source, or a piece of a bender's trail: the shaders' `SwardPush`. It acts within its radius of
+// the line that runs from its position, along its axis, for its span.
+typedef struct SwardPushBlock {
+    SwardVec3f position;
+    float radius;
+    SwardVec3f axis;
+    float span;
+    float rest[8];
+} SwardPushBlock;
+
+// The point that positions are measured from: the shaders' `SwardOrigin`.
+typedef struct SwardOriginBlock {
+    uint32_t words[8];
+} SwardOriginBlock;
+
+// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
+typedef struct SwardMeshWind {
+    SwardStateBlock state;
+    SwardGiveBlock give;
+    // The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
+    float bound;
+    // The same in any wind, for bounds that are set once.
+    float greatest_bound;
+} SwardMeshWind;
+
 // A mesh's blocks as of the last tick, or with `previous` as of the one before, for motion vectors.
 SwardResult sward_world_mesh_wind(const SwardWorld *world,
                                   const char *mesh,
@@ -1494,6 +1460,19 @@ SwardResult sward_world_sway_point(const SwardWorld *world,
 
 // ---- Wind data for the host's own meshes ----
 
+// A vertex's wind data: the three attributes that `sward_weights` takes in a shader.
+typedef struct SwardWindWeights {
+    // From its branch's foot.
+    SwardVec3f branch1_direction;
+    float branch1_weight;
+    // From its twig's foot.
+    SwardVec3f branch2_direction;
+    float branch2_weight;
+    float branch1_phase;
+    float branch2_phase;
+    float ripple;
+} SwardWindWeights;
+
 // Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
 // Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
 // `profile` is as in `SwardMeshDef.wind`.
@@ -1508,6 +1487,15 @@ SwardResult sward_derive_wind(const char *profile,
                               size_t weights_count);
 
 // ---- Removals ----
+
+// An instance that has been removed.
+typedef struct SwardRemoval {
+    // Its layer's key, or its placed group's name.
+    const char *layer;
+    uint64_t id;
+    // Where it stood, or would have.
+    SwardVec2 position;
+} SwardRemoval;
 
 // Fells the instance with an id, in the layer with a key or the placed group with a name. It need
 // not be resident. An id that a placed group does not have is an error.
@@ -1540,6 +1528,20 @@ SwardResult sward_world_removals(const SwardWorld *world,
                                  size_t *out);
 
 // ---- What is where, and why ----
+
+// An instance that a query has found.
+typedef struct SwardFound {
+    // False if there is none, and then the rest is empty.
+    bool exists;
+    // Its layer's key, or its group's name. With the transform's id, this names it for good.
+    const char *layer;
+    const char *mesh;
+    SwardTransform transform;
+    // Its mesh's collider, or else its box, in the world.
+    SwardSolid solid;
+    // To its solid, from a sphere's center or a point, or along a ray.
+    double distance;
+} SwardFound;
 
 // Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
 // how many there are in all. Like every query, it fails rather than miss what is not resident, so
