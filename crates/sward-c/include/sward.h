@@ -56,6 +56,18 @@ extern "C" {
 
 // ---- Results, versions and the shader library ----
 
+// A shading language.
+SWARD_ENUM(SwardLanguage) {
+    // For WebGPU.
+    SWARD_LANGUAGE_WGSL = 0,
+    // Shader model 4 or later.
+    SWARD_LANGUAGE_HLSL = 1,
+    // 3.30 or ES 3.00, or later. It has no `#version` line.
+    SWARD_LANGUAGE_GLSL = 2,
+    // Metal.
+    SWARD_LANGUAGE_MSL = 3,
+};
+
 // How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
 // says why. Later versions may add codes.
 SWARD_ENUM(SwardResult) {
@@ -87,18 +99,6 @@ SWARD_ENUM(SwardResult) {
     SWARD_ERROR_SYSTEM = 12,
     // A fault in Sward. If the call could change its world, that can now only be destroyed.
     SWARD_ERROR_INTERNAL = 13,
-};
-
-// A shading language.
-SWARD_ENUM(SwardLanguage) {
-    // For WebGPU.
-    SWARD_LANGUAGE_WGSL = 0,
-    // Shader model 4 or later.
-    SWARD_LANGUAGE_HLSL = 1,
-    // 3.30 or ES 3.00, or later. It has no `#version` line.
-    SWARD_LANGUAGE_GLSL = 2,
-    // Metal.
-    SWARD_LANGUAGE_MSL = 3,
 };
 
 // Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.

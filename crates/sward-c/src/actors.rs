@@ -2,13 +2,12 @@
 
 use sward::{Anchor, Error, Transform};
 
-use crate::arguments::{
-    Definition, Growing, Text, definition, initialize, optional_text, present, write_sized,
+use crate::abi::{
+    Definition, Failure, Growing, SwardResult, Text, definition, initialize, optional_text,
+    present, write_sized,
 };
-use crate::border::{Failure, change, read};
 use crate::events::SwardReason;
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change, read};
 use crate::placed::PutOn;
 use crate::rules::SwardFollowOverrides;
 use crate::values::SwardTransform;

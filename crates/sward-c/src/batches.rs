@@ -5,10 +5,11 @@ use std::mem::MaybeUninit;
 use bytemuck::{Pod, Zeroable};
 use sward::{Batch, BatchId, Error};
 
-use crate::arguments::{Growing, Text, answer, array_mut, fill, fill_some, finite, write_sized};
-use crate::border::{Outcome, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::abi::{
+    Growing, Outcome, SwardResult, Text, answer, array_mut, fill, fill_some, finite, lasting,
+    write_sized,
+};
+use crate::lifetime::{SwardWorld, read};
 use crate::transforms::{SwardAxes, SwardMatrix, axes_of};
 use crate::values::{SwardRange, SwardTransform, SwardVec3, SwardVec3f};
 
@@ -75,8 +76,8 @@ pub unsafe extern "C" fn sward_world_batch(
         let batch = batch_of(own, batch)?;
         let (layer, [bounds_min, bounds_max]) = (batch.layer(), batch.bounds().map(Into::into));
         let batch = SwardBatch {
-            layer: crate::names::lasting(layer.key()),
-            mesh: crate::names::lasting(&batch.mesh().name),
+            layer: lasting(layer.key()),
+            mesh: lasting(&batch.mesh().name),
             instances: bytemuck::cast_slice(batch.instances()).as_ptr(),
             instances_count: batch.instances().len(),
             capacity: batch.capacity() as u32,

@@ -2,10 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use crate::arguments::{answer, array};
-use crate::border::change;
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::abi::{SwardResult, answer, array};
+use crate::lifetime::{SwardWorld, change};
 use crate::values::{SwardSamples, SwardVec2};
 
 /// Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half

@@ -4,11 +4,9 @@ use std::mem::MaybeUninit;
 
 use sward::{Collider, ColliderEvent, Event, FollowEvent, Owner, Reason, Release, Transform};
 
-use crate::arguments::{Lending, Text};
+use crate::abi::{Lending, SwardResult, Text, lasting};
 use crate::batches::SwardBatchId;
-use crate::border::change;
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change};
 use crate::values::{SwardSolid, SwardTransform};
 
 /// Reused, so that a warm frame allocates nothing.
@@ -215,7 +213,7 @@ fn collider_event(event: &ColliderEvent) -> Option<SwardColliderEvent> {
     let of = |kind, Collider { id, layer, instance, solid, .. }: &Collider| SwardColliderEvent {
         kind,
         collider: id.to_bits(),
-        layer: crate::names::lasting(layer),
+        layer: lasting(layer),
         instance: *instance,
         solid: SwardSolid::of(Some(*solid)),
     };

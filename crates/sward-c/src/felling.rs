@@ -2,10 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use crate::arguments::{Text, answer, array_mut, fill_some, layer_set, text};
-use crate::border::{change, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, lasting, layer_set, text};
+use crate::lifetime::{SwardWorld, change, read};
 use crate::shaping::{SwardArea, area_of};
 use crate::values::SwardVec2;
 
@@ -93,7 +91,7 @@ pub unsafe extern "C" fn sward_world_removals(
         // SAFETY: the header's rule for arrays.
         let room = unsafe { named!(array_mut, removals, removals_count) };
         let all = own.world.removals().map(|one| SwardRemoval {
-            layer: crate::names::lasting(one.layer),
+            layer: lasting(one.layer),
             id: one.id,
             position: one.position.into(),
         });

@@ -6,10 +6,10 @@ use std::mem::MaybeUninit;
 use sward_io::{Look, WorldFile};
 use sward_plants::Species;
 
-use crate::arguments::{Growing, Text, answer, array, c_text, present, text, write_sized};
-use crate::border::{Outcome, call, invalid};
-use crate::library::SwardResult;
-use crate::names::lasting;
+use crate::abi::{
+    Growing, Outcome, SwardResult, Text, answer, array, call, dispose, invalid, lasting, lines,
+    present, text, write_sized,
+};
 use crate::values::SwardVec3;
 
 /// A world file that has been read, with its ground, its masks and its placed groups. It never
@@ -55,11 +55,6 @@ pub struct SwardMeshSource {
 
 impl Growing for SwardMeshSource {}
 
-/// One to a line.
-pub(crate) fn lines(all: &[impl ToString]) -> CString {
-    c_text(&Vec::from_iter(all.iter().map(ToString::to_string)).join("\n"))
-}
-
 fn boxed(file: WorldFile) -> Box<SwardWorldFile> {
     Box::new(SwardWorldFile { warnings: lines(&file.warnings), file })
 }
@@ -96,7 +91,7 @@ pub unsafe extern "C" fn sward_world_file_from_memory(
 /// Frees it. Worlds that started from it go on. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_file_destroy(file: Option<Box<SwardWorldFile>>) {
-    crate::border::dispose(file);
+    dispose(file);
 }
 
 /// What is accepted but probably not meant, as text that lasts as long as the file. Empty if nothing.

@@ -5,13 +5,11 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use sward::{Ground, GroundDef, Surface, TileChange};
 
-use crate::arguments::{
-    Definition, Growing, Lending, answer, array, array_mut, choice, fill, finite, initialize,
-    write_sized,
+use crate::abi::{
+    Definition, Growing, Lending, Outcome, SwardResult, answer, array, array_mut, choice, fill,
+    finite, initialize, invalid, write_sized,
 };
-use crate::border::{Outcome, change, invalid, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change, read};
 use crate::values::{SwardSamples, SwardVec2, SwardVec3f};
 
 /// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.

@@ -2,9 +2,7 @@
 
 use std::ffi::c_void;
 
-use crate::arguments::present;
-use crate::border::{call, dispose};
-use crate::library::SwardResult;
+use crate::abi::{SwardResult, call, dispose, present};
 
 /// A turn at a world's work. Run it or cancel it, once, on any thread: even after its world is gone.
 pub struct SwardTask(sward::Task);

@@ -5,12 +5,11 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use sward::{Clumps, Fade, Layer, MeshChoice, Neighbor, Pattern, Release, ZoneKind};
 
-use crate::arguments::{
-    Definition, Growing, Text, array, choice, definition, initialize, list, optional_text, text,
+use crate::abi::{
+    Definition, Growing, Outcome, SwardResult, Text, array, choice, definition, initialize, list,
+    optional_text, text,
 };
-use crate::border::{Outcome, change};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change};
 use crate::rules::SwardFollowOverrides;
 use crate::values::SwardRange;
 

@@ -11,9 +11,7 @@
 #![allow(unreachable_pub, reason = "cbindgen exports what is `pub`")]
 
 #[macro_use]
-mod arguments;
-mod border;
-mod float_mode;
+mod abi;
 
 mod library;
 mod values;
@@ -45,6 +43,5 @@ mod queries;
 mod saves;
 mod transforms;
 
-mod names;
 #[cfg(test)]
 mod tests;

@@ -7,46 +7,10 @@ use std::sync::OnceLock;
 use bytemuck::CheckedBitPattern;
 use sward::shader::{self, Language};
 
-use crate::arguments::{Text, answer, c_text, choice};
-use crate::border::{Failure, LAST_ERROR, call};
+use crate::abi::{Failure, LAST_ERROR, SwardResult, Text, answer, c_text, call, choice};
 
 /// This header's revision. It rises whenever something is added, and nothing is ever taken away.
 pub const SWARD_VERSION: u32 = 2;
-
-/// How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
-/// says why. Later versions may add codes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(u32)]
-pub enum SwardResult {
-    /// It succeeded.
-    Ok = 0,
-    /// A pointer is null.
-    ErrorNull = 1,
-    /// A struct's size or an array's length is wrong.
-    ErrorSize = 2,
-    /// A value is a NaN or out of its range, or bytes are damaged.
-    ErrorInvalid = 3,
-    /// An id or a key names nothing, or something that has been removed.
-    ErrorStaleId = 4,
-    /// No layer, group, mesh or mask has that name.
-    ErrorUnknownName = 5,
-    /// The call needs ground that is not loaded.
-    ErrorMissingGround = 6,
-    /// The answer depends on a chunk that is not resident. Request a region there, and settle it.
-    ErrorNotResident = 7,
-    /// A delta is not the next one. After a gap, load a new save.
-    ErrorDeltaOutOfOrder = 8,
-    /// A file cannot be read or written, or has errors.
-    ErrorFile = 9,
-    /// The world has no wind.
-    ErrorNoWind = 10,
-    /// The library is older than the header.
-    ErrorVersion = 11,
-    /// The system refused a thread.
-    ErrorSystem = 12,
-    /// A fault in Sward. If the call could change its world, that can now only be destroyed.
-    ErrorInternal = 13,
-}
 
 /// A shading language.
 #[derive(Clone, Copy, CheckedBitPattern)]

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use sward::{GroundCursor, Simd, Workers, World, WorldDef};
 
-use crate::arguments::{Definition, Growing, answer, definition, initialize, present};
-use crate::border::{Outcome, call, dispose, invalid};
+use crate::abi::{
+    Definition, Failure, Growing, Outcome, SwardResult, answer, call, definition, dispose,
+    initialize, invalid, present,
+};
 use crate::events::EventLists;
 use crate::files::SwardWorldFile;
 use crate::ground::{SwardGroundChange, SwardGroundDef};
 use crate::jobs::{Hook, SwardSpawnFn};
-use crate::library::SwardResult;
 use crate::rules::SwardRulesDef;
 
 /// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
@@ -173,3 +174,38 @@ const _: () = {
     const fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(World, SwardWorldFile)>();
 };
+
+fn check_whole(world: &SwardWorld) -> Outcome {
+    match world.is_broken {
+        true => Err(Failure(
+            SwardResult::ErrorInternal,
+            "this world met a fault in an earlier call, and can only be destroyed".to_owned(),
+        )),
+        false => Ok(()),
+    }
+}
+
+pub(crate) fn read(
+    world: Option<&SwardWorld>,
+    work: impl FnOnce(&SwardWorld) -> Outcome,
+) -> SwardResult {
+    call(|| {
+        let world = present(world, "world")?;
+        check_whole(world).and_then(|()| work(world))
+    })
+}
+
+pub(crate) fn change(
+    world: Option<&mut SwardWorld>,
+    work: impl FnOnce(&mut SwardWorld) -> Outcome,
+) -> SwardResult {
+    call(|| {
+        let world = present(world, "world")?;
+        check_whole(world)?;
+        // A panic leaves this set.
+        world.is_broken = true;
+        let outcome = work(world);
+        world.is_broken = false;
+        outcome
+    })
+}

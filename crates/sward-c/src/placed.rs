@@ -4,13 +4,11 @@ use std::mem::MaybeUninit;
 
 use sward::{Anchor, Error, Placed, PlacedId, Transform};
 
-use crate::arguments::{
-    Definition, Growing, Text, answer, array, array_mut, definition, fill_some, initialize, text,
-    write_sized,
+use crate::abi::{
+    Definition, Growing, Outcome, SwardResult, Text, answer, array, array_mut, definition,
+    fill_some, initialize, invalid, lasting, text, write_sized,
 };
-use crate::border::{Outcome, change, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change, read};
 use crate::rules::SwardFollowOverrides;
 use crate::values::{SwardTransform, SwardVec3};
 
@@ -95,7 +93,7 @@ pub(crate) struct PutOn {
 impl PutOn {
     pub(crate) fn anchor(self, own: &SwardWorld, transforms: &[Transform]) -> Outcome<Anchor> {
         match (self.current, self.unedited) {
-            (true, true) => Err(crate::border::invalid(
+            (true, true) => Err(invalid(
                 "`is_on_current_ground` and `is_on_unedited_ground` are both set".to_owned(),
             )),
             (true, false) => Ok(Anchor::on_current(own.world.ground(), transforms)?),
@@ -131,7 +129,7 @@ pub unsafe extern "C" fn sward_world_add_placed(
             unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
         let most = sward::limits::GROUP_INSTANCES;
         if all.len() > most {
-            return Err(crate::border::invalid(format!("a group holds at most {most} transforms")));
+            return Err(invalid(format!("a group holds at most {most} transforms")));
         }
         let mut placed = Placed::new(
             named!(text, def.name),
@@ -170,8 +168,8 @@ pub unsafe extern "C" fn sward_world_placed(
         let (shown, [bounds_min, bounds_max]) = (group.shown(), group.bounds().map(Into::into));
         let changed = group.changed(u32::MAX as usize / 2).next().unwrap_or_default();
         let group = SwardPlaced {
-            name: crate::names::lasting(group.name()),
-            mesh: crate::names::lasting(&group.mesh().name),
+            name: lasting(group.name()),
+            mesh: lasting(&group.mesh().name),
             transforms: bytemuck::cast_slice(shown).as_ptr(),
             transforms_count: shown.len(),
             hidden: group.hidden().len() as u32,

@@ -4,11 +4,10 @@ use std::mem::MaybeUninit;
 
 use sward::Found;
 
-use crate::arguments::{Text, answer, array_mut, fill_some, layer_set, text};
-use crate::border::{change, read};
-use crate::files::lines;
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::abi::{
+    SwardResult, Text, answer, array_mut, fill_some, lasting, layer_set, lines, text,
+};
+use crate::lifetime::{SwardWorld, change, read};
 use crate::values::{SwardSolid, SwardTransform, SwardVec2, SwardVec3};
 
 /// An instance that a query has found.
@@ -32,8 +31,8 @@ fn found_of(found: Option<Found<'_>>) -> SwardFound {
     match found {
         Some(Found { layer, mesh, transform, solid, distance, .. }) => SwardFound {
             exists: true,
-            layer: crate::names::lasting(layer),
-            mesh: crate::names::lasting(&mesh.name),
+            layer: lasting(layer),
+            mesh: lasting(&mesh.name),
             transform: transform.into(),
             solid: SwardSolid::of(Some(solid)),
             distance,

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use bytemuck::CheckedBitPattern;
 use sward::{FollowMode, FollowOverrides, Foot, Mesh, Rules, WindDef};
 
-use crate::arguments::{
-    Definition, Growing, Text, choice, definition, initialize, optional_text, present, text,
+use crate::abi::{
+    Definition, Growing, Outcome, SwardResult, Text, choice, definition, initialize, optional_text,
+    present, text,
 };
-use crate::border::{Outcome, change};
 use crate::files::SwardWorldFile;
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change};
 use crate::values::{SwardSolid, SwardVec2, SwardVec3};
 use crate::wind::profile_of;
 

@@ -2,11 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use crate::arguments::{Lending, Text, answer, array, text};
-use crate::border::{Outcome, change, read};
-use crate::files::lines;
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::abi::{Lending, Outcome, SwardResult, Text, answer, array, lines, text};
+use crate::lifetime::{SwardWorld, change, read};
 use crate::viewers::{SwardRegion, region_of};
 
 fn keep_warnings(own: &mut SwardWorld, warnings: &[impl ToString]) -> Outcome {

@@ -5,13 +5,11 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use sward::{Area, KeepOut, KeepOutId, Mask, Zone, ZoneId, ZoneShape};
 
-use crate::arguments::{
-    Definition, Growing, Text, answer, array, choice, definition, initialize, layer_set, list,
-    optional_text, present, text,
+use crate::abi::{
+    Definition, Growing, Outcome, SwardResult, Text, answer, array, choice, definition, initialize,
+    invalid, layer_set, list, optional_text, present, text,
 };
-use crate::border::{Outcome, change, invalid, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change, read};
 use crate::values::{SwardSamples, SwardVec2};
 
 /// Names a zone.
@@ -185,7 +183,7 @@ pub unsafe extern "C" fn sward_world_add_keep_out(
         keep_out.layers = match named!(layer_set, def.layers) {
             sward::Layers::All => Vec::new(),
             sward::Layers::Only(keys) => keys,
-            _ => return Err(crate::border::invalid("a keep-out needs its layers by their keys")),
+            _ => return Err(invalid("a keep-out needs its layers by their keys")),
         };
         keep_out.feather = def.feather;
         answer(out, || Ok(own.world.add_keep_out(keep_out)?.to_bits()))

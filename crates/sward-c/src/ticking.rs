@@ -2,10 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use crate::arguments::{Growing, answer, write_sized};
-use crate::border::{change, read};
-use crate::library::SwardResult;
-use crate::lifetime::{SwardWorld, budget};
+use crate::abi::{Growing, SwardResult, answer, invalid, write_sized};
+use crate::lifetime::{SwardWorld, budget, change, read};
 
 /// A world's counts, as of its last tick.
 #[derive(Clone, Copy)]
@@ -37,9 +35,7 @@ pub extern "C" fn sward_world_tick(world: Option<&mut SwardWorld>, seconds: f64)
     change(world, |own| {
         let most = sward::limits::WIND_SECONDS;
         if !(0.0..=most).contains(&seconds) {
-            return Err(crate::border::invalid(format!(
-                "`seconds` must be from 0 to {most}, not {seconds}"
-            )));
+            return Err(invalid(format!("`seconds` must be from 0 to {most}, not {seconds}")));
         }
         own.world.tick(seconds);
         Ok(())

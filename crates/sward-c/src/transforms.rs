@@ -6,9 +6,9 @@ use bytemuck::{CheckedBitPattern, Pod, Zeroable};
 use sward::Transform;
 use sward_io::Axes;
 
-use crate::arguments::{answer, array, array_mut, choice, fill, finite};
-use crate::border::{Outcome, call, invalid};
-use crate::library::SwardResult;
+use crate::abi::{
+    Outcome, SwardResult, answer, array, array_mut, call, choice, fill, finite, invalid,
+};
 use crate::values::{SwardTransform, SwardVec3};
 
 /// The axes and the unit of a transform.

@@ -5,8 +5,7 @@ use std::mem::MaybeUninit;
 use bytemuck::{CheckedBitPattern, Pod, Zeroable};
 use sward::{Solid, Transform};
 
-use crate::arguments::choice;
-use crate::border::Outcome;
+use crate::abi::{Failure, Outcome, SwardResult, choice};
 
 /// A point or a direction on the ground.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -151,8 +150,8 @@ impl SwardSamples {
         let Self { columns, rows, .. } = self;
         match u64::from(columns) * u64::from(rows) == count as u64 {
             true => Ok(()),
-            false => Err(crate::border::Failure(
-                crate::library::SwardResult::ErrorSize,
+            false => Err(Failure(
+                SwardResult::ErrorSize,
                 format!("{count} values are not {columns} by {rows}"),
             )),
         }

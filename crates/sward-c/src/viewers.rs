@@ -5,12 +5,11 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use sward::{Region, RegionId, Viewer, ViewerId};
 
-use crate::arguments::{
-    Definition, Growing, Text, answer, choice, definition, initialize, layer_set, present,
+use crate::abi::{
+    Definition, Growing, Outcome, SwardResult, Text, answer, choice, definition, initialize,
+    layer_set, present,
 };
-use crate::border::{Outcome, change, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, change, read};
 use crate::values::{SwardVec2, SwardVec3};
 
 /// Names a viewer.

@@ -5,10 +5,11 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use sward::{Bender, Wind, WindProfile, WindSource, WindSourceKind};
 
-use crate::arguments::{Definition, Growing, Text, choice, definition, initialize, text};
-use crate::border::{Failure, Outcome, change, invalid};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::abi::{
+    Definition, Failure, Growing, Outcome, SwardResult, Text, choice, definition, initialize,
+    invalid, text,
+};
+use crate::lifetime::{SwardWorld, change};
 use crate::values::{SwardVec2, SwardVec3};
 
 /// The shape of a source's flow.

@@ -6,12 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use sward::shader::OriginBlock;
 use sward::{Transform, WindFrame};
 
-use crate::arguments::{
-    Growing, Text, answer, array_mut, fill_some, finite, present, text, write_sized,
+use crate::abi::{
+    Failure, Growing, SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text,
+    write_sized,
 };
-use crate::border::{Failure, read};
-use crate::library::SwardResult;
-use crate::lifetime::SwardWorld;
+use crate::lifetime::{SwardWorld, read};
 use crate::values::{SwardTransform, SwardVec3, SwardVec3f};
 use crate::wind::no_wind;
 
@@ -150,9 +149,7 @@ pub extern "C" fn sward_make_origin_block(
     origin: SwardVec3,
     out: Option<&mut MaybeUninit<SwardOriginBlock>>,
 ) -> SwardResult {
-    crate::border::call(|| {
-        answer(out, || Ok(bytemuck::cast(OriginBlock::new(named!(finite, origin)))))
-    })
+    call(|| answer(out, || Ok(bytemuck::cast(OriginBlock::new(named!(finite, origin))))))
 }
 
 /// The air's velocity at a point, in meters a second, for sound, cloth or arrows.

@@ -5,9 +5,7 @@ use std::mem::MaybeUninit;
 use bytemuck::{Pod, Zeroable};
 use sward_plants::{Level, Material, Model, Part, Vertex};
 
-use crate::arguments::{Text, array, array_mut, fill, text};
-use crate::border::{call, invalid};
-use crate::library::SwardResult;
+use crate::abi::{SwardResult, Text, array, array_mut, call, fill, invalid, text};
 use crate::values::SwardVec3f;
 use crate::wind::profile_of;
 

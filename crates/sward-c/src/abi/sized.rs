@@ -1,0 +1,64 @@
+//! Structs that are passed with their size, so that later versions can add fields.
+
+use super::arguments::check_array;
+use super::border::call;
+use super::result::{Failure, Outcome, SwardResult};
+
+/// A struct that later versions may add fields to, at its end and past its padding.
+pub(crate) trait Growing: Copy {
+    /// Its size in the release that had it first. Pin it when adding a field.
+    const FIRST_SIZE: usize = size_of::<Self>();
+
+    fn check_size(size: usize, name: &str) -> Outcome {
+        let known = size_of::<Self>();
+        let cause = match size {
+            _ if size > known => {
+                "is the program built with a newer sward.h, or is it not initialized?"
+            }
+            _ if size < Self::FIRST_SIZE => "is it not initialized?",
+            _ => return Ok(()),
+        };
+        Err(Failure(
+            SwardResult::ErrorSize,
+            format!("`{name}` has a size of {size}, but should have {known}; {cause}"),
+        ))
+    }
+}
+
+/// A growing struct whose first field is its size, as a `u32`.
+pub(crate) trait Definition: Growing {
+    fn defaults() -> Self;
+}
+
+/// # Safety
+/// Unless it is null, `out` must have room for `size` bytes.
+pub(crate) unsafe fn write_sized<T: Growing>(out: *mut T, size: usize, value: &T) -> Outcome {
+    check_array(out, 1, "out")?;
+    T::check_size(size, "out")?;
+    // SAFETY: both have `size` bytes, and one is Sward's own.
+    unsafe { out.cast::<u8>().copy_from_nonoverlapping(std::ptr::from_ref(value).cast(), size) };
+    Ok(())
+}
+
+/// # Safety
+/// As for [`write_sized`].
+pub(crate) unsafe fn initialize<T: Definition>(out: *mut T, size: usize) -> SwardResult {
+    // SAFETY: the caller's promise. A definition starts with its size, and has been checked.
+    call(|| unsafe {
+        write_sized(out, size, &T::defaults()).map(|()| out.cast::<u32>().write(size as u32))
+    })
+}
+
+/// What an older program does not know of keeps its default.
+///
+/// # Safety
+/// Unless it is null, `def` must point to as many bytes as its first field says, and at least four.
+pub(crate) unsafe fn definition<T: Definition>(def: *const T, name: &str) -> Outcome<T> {
+    check_array(def, 1, name)?;
+    // SAFETY: the caller's promise.
+    let (size, mut own) = (unsafe { def.cast::<u32>().read() } as usize, T::defaults());
+    T::check_size(size, name)?;
+    // SAFETY: both have `size` bytes, and its enums are `MaybeUninit`.
+    unsafe { (&raw mut own).cast::<u8>().copy_from_nonoverlapping(def.cast(), size) };
+    Ok(own)
+}
