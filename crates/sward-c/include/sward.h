@@ -54,62 +54,6 @@
 extern "C" {
 #endif // __cplusplus
 
-// ---- Results, versions and the shader library ----
-
-// A shading language.
-SWARD_ENUM(SwardLanguage) {
-    // For WebGPU.
-    SWARD_LANGUAGE_WGSL = 0,
-    // Shader model 4 or later.
-    SWARD_LANGUAGE_HLSL = 1,
-    // 3.30 or ES 3.00, or later. It has no `#version` line.
-    SWARD_LANGUAGE_GLSL = 2,
-    // Metal.
-    SWARD_LANGUAGE_MSL = 3,
-};
-
-// How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
-// says why. Later versions may add codes.
-SWARD_ENUM(SwardResult) {
-    // It succeeded.
-    SWARD_OK = 0,
-    // A pointer is null.
-    SWARD_ERROR_NULL = 1,
-    // A struct's size or an array's length is wrong.
-    SWARD_ERROR_SIZE = 2,
-    // A value is a NaN or out of its range, or bytes are damaged.
-    SWARD_ERROR_INVALID = 3,
-    // An id or a key names nothing, or something that has been removed.
-    SWARD_ERROR_STALE_ID = 4,
-    // No layer, group, mesh or mask has that name.
-    SWARD_ERROR_UNKNOWN_NAME = 5,
-    // The call needs ground that is not loaded.
-    SWARD_ERROR_MISSING_GROUND = 6,
-    // The answer depends on a chunk that is not resident. Request a region there, and settle it.
-    SWARD_ERROR_NOT_RESIDENT = 7,
-    // A delta is not the next one. After a gap, load a new save.
-    SWARD_ERROR_DELTA_OUT_OF_ORDER = 8,
-    // A file cannot be read or written, or has errors.
-    SWARD_ERROR_FILE = 9,
-    // The world has no wind.
-    SWARD_ERROR_NO_WIND = 10,
-    // The library is older than the header.
-    SWARD_ERROR_VERSION = 11,
-    // The system refused a thread.
-    SWARD_ERROR_SYSTEM = 12,
-    // A fault in Sward. If the call could change its world, that can now only be destroyed.
-    SWARD_ERROR_INTERNAL = 13,
-};
-
-// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
-SwardResult sward_check_version(uint32_t version);
-
-// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
-const char *sward_last_error(void);
-
-// The shader library's source, to include in a vertex shader. It lasts for good.
-SwardResult sward_shader_source(SwardLanguage language, const char **out);
-
 // ---- Plain values, whose layouts never change ----
 
 // A point or a direction on the ground.
@@ -190,6 +134,62 @@ typedef struct SwardSolid {
     double radius;
 } SwardSolid;
 
+// ---- Results, versions and the shader library ----
+
+// How a call went. One that fails changes nothing and writes no result, and `sward_last_error`
+// says why. Later versions may add codes.
+SWARD_ENUM(SwardResult) {
+    // It succeeded.
+    SWARD_OK = 0,
+    // A pointer is null.
+    SWARD_ERROR_NULL = 1,
+    // A struct's size or an array's length is wrong.
+    SWARD_ERROR_SIZE = 2,
+    // A value is a NaN or out of its range, or bytes are damaged.
+    SWARD_ERROR_INVALID = 3,
+    // An id or a key names nothing, or something that has been removed.
+    SWARD_ERROR_STALE_ID = 4,
+    // No layer, group, mesh or mask has that name.
+    SWARD_ERROR_UNKNOWN_NAME = 5,
+    // The call needs ground that is not loaded.
+    SWARD_ERROR_MISSING_GROUND = 6,
+    // The answer depends on a chunk that is not resident. Request a region there, and settle it.
+    SWARD_ERROR_NOT_RESIDENT = 7,
+    // A delta is not the next one. After a gap, load a new save.
+    SWARD_ERROR_DELTA_OUT_OF_ORDER = 8,
+    // A file cannot be read or written, or has errors.
+    SWARD_ERROR_FILE = 9,
+    // The world has no wind.
+    SWARD_ERROR_NO_WIND = 10,
+    // The library is older than the header.
+    SWARD_ERROR_VERSION = 11,
+    // The system refused a thread.
+    SWARD_ERROR_SYSTEM = 12,
+    // A fault in Sward. If the call could change its world, that can now only be destroyed.
+    SWARD_ERROR_INTERNAL = 13,
+};
+
+// A shading language.
+SWARD_ENUM(SwardLanguage) {
+    // For WebGPU.
+    SWARD_LANGUAGE_WGSL = 0,
+    // Shader model 4 or later.
+    SWARD_LANGUAGE_HLSL = 1,
+    // 3.30 or ES 3.00, or later. It has no `#version` line.
+    SWARD_LANGUAGE_GLSL = 2,
+    // Metal.
+    SWARD_LANGUAGE_MSL = 3,
+};
+
+// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
+SwardResult sward_check_version(uint32_t version);
+
+// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
+const char *sward_last_error(void);
+
+// The shader library's source, to include in a vertex shader. It lasts for good.
+SwardResult sward_shader_source(SwardLanguage language, const char **out);
+
 // ---- World files ----
 
 // A world file that has been read, with its ground, its masks and its placed groups. It never
@@ -260,10 +260,6 @@ SwardResult sward_world_file_mesh(const SwardWorldFile *file,
 // A turn at a world's work. Run it or cancel it, once, on any thread: even after its world is gone.
 typedef struct SwardTask SwardTask;
 
-// Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
-// should not block, must not throw, and must not call into that world.
-typedef void (*SwardSpawnFn)(SwardTask *task, void *context);
-
 // Grows chunks until none is waiting, and frees the task.
 SwardResult sward_task_run(SwardTask *task);
 
@@ -275,6 +271,10 @@ void sward_task_cancel(SwardTask *task);
 // Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
 // With no layers it only follows, or only blows.
 typedef struct SwardWorld SwardWorld;
+
+// Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
+// should not block, must not throw, and must not call into that world.
+typedef void (*SwardSpawnFn)(SwardTask *task, void *context);
 
 // How a world does its work. None of it changes what stands in the world.
 typedef struct SwardWorldDef {
@@ -403,15 +403,6 @@ SWARD_ENUM(SwardPattern) {
     SWARD_PATTERN_SQUARE = 1,
 };
 
-// The zones in which a layer grows.
-SWARD_ENUM(SwardZoneKind) {
-    SWARD_ZONE_ANY = 0,
-    SWARD_ZONE_ROOM = 1,
-    SWARD_ZONE_CORRIDOR = 2,
-    // What is neither a room nor a corridor.
-    SWARD_ZONE_WALL = 3,
-};
-
 // One of a layer's meshes. If any has a weight, they are chosen by weight, and otherwise by range.
 typedef struct SwardMeshChoice {
     const char *mesh;
@@ -425,6 +416,15 @@ typedef struct SwardNeighbor {
     const char *layer;
     double distance;
 } SwardNeighbor;
+
+// The zones in which a layer grows.
+SWARD_ENUM(SwardZoneKind) {
+    SWARD_ZONE_ANY = 0,
+    SWARD_ZONE_ROOM = 1,
+    SWARD_ZONE_CORRIDOR = 2,
+    // What is neither a room nor a corridor.
+    SWARD_ZONE_WALL = 3,
+};
 
 // A grid of cells, each of which grows at most one instance. Its fields are the keys of a world
 // file's layer, with the same meanings and defaults.
@@ -558,36 +558,6 @@ SwardResult sward_world_set_mesh(SwardWorld *world, const SwardMeshDef *def);
 
 // ---- Zones, keep-outs and masks ----
 
-// Names a zone.
-typedef uint64_t SwardZoneId;
-
-// Names a keep-out.
-typedef uint64_t SwardKeepOutId;
-
-// What an area is.
-SWARD_ENUM(SwardAreaKind) {
-    // It has `center` and `radius`.
-    SWARD_AREA_CIRCLE = 0,
-    // It has `min` and `max`.
-    SWARD_AREA_RECT = 1,
-    // It has `points`, which neither cross nor touch.
-    SWARD_AREA_POLYGON = 2,
-    // It has `points` and `width`.
-    SWARD_AREA_PATH = 3,
-};
-
-// A shape on the ground.
-typedef struct SwardArea {
-    SwardAreaKind kind;
-    SwardVec2 center;
-    double radius;
-    SwardVec2 min;
-    SwardVec2 max;
-    const SwardVec2 *points;
-    size_t points_count;
-    double width;
-} SwardArea;
-
 // Which layers a keep-out keeps out, and how softly.
 typedef struct SwardKeepOutDef {
     uint32_t size;
@@ -614,6 +584,36 @@ typedef struct SwardMaskDef {
     // The value beyond its texels. Default: 0.
     double outside;
 } SwardMaskDef;
+
+// What an area is.
+SWARD_ENUM(SwardAreaKind) {
+    // It has `center` and `radius`.
+    SWARD_AREA_CIRCLE = 0,
+    // It has `min` and `max`.
+    SWARD_AREA_RECT = 1,
+    // It has `points`, which neither cross nor touch.
+    SWARD_AREA_POLYGON = 2,
+    // It has `points` and `width`.
+    SWARD_AREA_PATH = 3,
+};
+
+// A shape on the ground.
+typedef struct SwardArea {
+    SwardAreaKind kind;
+    SwardVec2 center;
+    double radius;
+    SwardVec2 min;
+    SwardVec2 max;
+    const SwardVec2 *points;
+    size_t points_count;
+    double width;
+} SwardArea;
+
+// Names a zone.
+typedef uint64_t SwardZoneId;
+
+// Names a keep-out.
+typedef uint64_t SwardKeepOutId;
 
 // Fills in the defaults.
 SwardResult sward_keep_out_def_init(SwardKeepOutDef *out, size_t out_size);
@@ -677,11 +677,6 @@ typedef struct SwardInstance {
     uint32_t words[4];
 } SwardInstance;
 
-// What a shader needs to unpack and fade a batch: its `SwardBatch`.
-typedef struct SwardBatchBlock {
-    uint32_t words[16];
-} SwardBatchBlock;
-
 // The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
 typedef struct SwardBatch {
     // Its layer's key.
@@ -707,6 +702,11 @@ typedef struct SwardBatch {
     bool casts_contact_shadow;
     bool collision;
 } SwardBatch;
+
+// What a shader needs to unpack and fade a batch: its `SwardBatch`.
+typedef struct SwardBatchBlock {
+    uint32_t words[16];
+} SwardBatchBlock;
 
 // The axes and the unit of a transform.
 SWARD_ENUM(SwardAxes) {
@@ -945,12 +945,6 @@ SwardResult sward_world_stats(const SwardWorld *world,
 
 // ---- Viewers and regions: what is kept grown ----
 
-// Names a viewer.
-typedef uint64_t SwardViewerId;
-
-// Names a requested region.
-typedef uint64_t SwardRegionId;
-
 // Something around which layers grow: a camera, or a player on a server.
 typedef struct SwardViewerDef {
     uint32_t size;
@@ -963,6 +957,9 @@ typedef struct SwardViewerDef {
     // half times as far. Default: 0, for none.
     double collider_range;
 } SwardViewerDef;
+
+// Names a viewer.
+typedef uint64_t SwardViewerId;
 
 // What a region is.
 SWARD_ENUM(SwardRegionKind) {
@@ -979,6 +976,9 @@ typedef struct SwardRegion {
     SwardVec2 min;
     SwardVec2 max;
 } SwardRegion;
+
+// Names a requested region.
+typedef uint64_t SwardRegionId;
 
 // Fills in the defaults.
 SwardResult sward_viewer_def_init(SwardViewerDef *out, size_t out_size);
@@ -1188,9 +1188,6 @@ SwardResult sward_world_take_ground_changes(SwardWorld *world,
 
 // ---- Placed groups: painted foliage, and what players plant ----
 
-// Names a placed group.
-typedef uint64_t SwardPlacedId;
-
 // Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
 typedef struct SwardPlacedDef {
     uint32_t size;
@@ -1215,6 +1212,9 @@ typedef struct SwardPlacedDef {
     // Default: false, which takes them for row numbers, so that saves go by place first.
     bool has_stable_ids;
 } SwardPlacedDef;
+
+// Names a placed group.
+typedef uint64_t SwardPlacedId;
 
 // What to draw of a placed group.
 typedef struct SwardPlaced {
@@ -1392,6 +1392,16 @@ typedef struct SwardGiveBlock {
     float values[12];
 } SwardGiveBlock;
 
+// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
+typedef struct SwardMeshWind {
+    SwardStateBlock state;
+    SwardGiveBlock give;
+    // The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
+    float bound;
+    // The same in any wind, for bounds that are set once.
+    float greatest_bound;
+} SwardMeshWind;
+
 // The gust fronts: the shaders' `SwardFronts`.
 typedef struct SwardFrontsBlock {
     uint32_t words[40];
@@ -1411,16 +1421,6 @@ typedef struct SwardPushBlock {
 typedef struct SwardOriginBlock {
     uint32_t words[8];
 } SwardOriginBlock;
-
-// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
-typedef struct SwardMeshWind {
-    SwardStateBlock state;
-    SwardGiveBlock give;
-    // The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
-    float bound;
-    // The same in any wind, for bounds that are set once.
-    float greatest_bound;
-} SwardMeshWind;
 
 // A mesh's blocks as of the last tick, or with `previous` as of the one before, for motion vectors.
 SwardResult sward_world_mesh_wind(const SwardWorld *world,

@@ -3,60 +3,10 @@
 use sward::{Anchor, Error, Transform};
 
 use crate::abi::{
-    Definition, Failure, Growing, SwardResult, Text, definition, initialize, optional_text,
-    present, write_sized,
+    Failure, SwardResult, definition, initialize, optional_text, present, write_sized,
 };
-use crate::events::SwardReason;
 use crate::lifetime::{SwardWorld, change, read};
-use crate::placed::PutOn;
-use crate::rules::SwardFollowOverrides;
-use crate::values::SwardTransform;
-
-/// How an actor follows the ground.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SwardActorDef {
-    pub size: u32,
-    /// A mesh whose overrides come after `follow`. Default: null.
-    pub mesh: Text,
-    pub follow: SwardFollowOverrides,
-    /// Says that it was put on the ground as it is now.
-    pub is_on_current_ground: bool,
-    /// Zero.
-    pub reserved: u64,
-    /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-    /// With neither of the two, its height decides, and the call is refused where that fits both
-    /// grounds or neither.
-    pub is_on_unedited_ground: bool,
-}
-
-impl Growing for SwardActorDef {
-    const FIRST_SIZE: usize = std::mem::offset_of!(Self, reserved);
-}
-
-impl Definition for SwardActorDef {
-    fn defaults() -> Self {
-        Self {
-            size: 0,
-            mesh: Text::NULL,
-            follow: SwardFollowOverrides::NONE,
-            is_on_current_ground: false,
-            reserved: 0,
-            is_on_unedited_ground: false,
-        }
-    }
-}
-
-/// Where an actor stands.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SwardActor {
-    pub transform: SwardTransform,
-    /// Why it is hidden, or none if it is shown.
-    pub hidden: SwardReason,
-}
-
-impl Growing for SwardActor {}
+use crate::types::{PutOn, SwardActor, SwardActorDef, SwardReason, SwardTransform};
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
@@ -89,7 +39,7 @@ pub unsafe extern "C" fn sward_world_track_actor(
         let rule = own.world.follow_defaults().for_actor(&def.follow.overrides()?, mesh);
         let put_on =
             PutOn { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
-        let anchor = put_on.anchor(own, &[transform])?;
+        let anchor = put_on.anchor(own.world.ground(), &[transform])?;
         Ok(own.world.follow_mut().track_actor(key, transform, &rule, &anchor)?)
     })
 }

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use crate::abi::{SwardResult, answer, array};
 use crate::lifetime::{SwardWorld, change};
-use crate::values::{SwardSamples, SwardVec2};
+use crate::types::{SwardSamples, SwardVec2};
 
 /// Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half
 /// its radius, and fades smoothly to nothing at the radius.

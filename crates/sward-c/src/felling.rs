@@ -4,19 +4,7 @@ use std::mem::MaybeUninit;
 
 use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, lasting, layer_set, text};
 use crate::lifetime::{SwardWorld, change, read};
-use crate::shaping::{SwardArea, area_of};
-use crate::values::SwardVec2;
-
-/// An instance that has been removed.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SwardRemoval {
-    /// Its layer's key, or its placed group's name.
-    pub layer: Text,
-    pub id: u64,
-    /// Where it stood, or would have.
-    pub position: SwardVec2,
-}
+use crate::types::{SwardArea, SwardRemoval, area_of};
 
 /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
 /// not be resident. An id that a placed group does not have is an error.

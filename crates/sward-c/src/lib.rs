@@ -13,8 +13,9 @@
 #[macro_use]
 mod abi;
 
+mod types;
+
 mod library;
-mod values;
 
 mod files;
 mod jobs;

@@ -4,28 +4,13 @@ use std::ffi::CString;
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
-use bytemuck::CheckedBitPattern;
 use sward::shader::{self, Language};
 
 use crate::abi::{Failure, LAST_ERROR, SwardResult, Text, answer, c_text, call, choice};
+use crate::types::SwardLanguage;
 
 /// This header's revision. It rises whenever something is added, and nothing is ever taken away.
 pub const SWARD_VERSION: u32 = 2;
-
-/// A shading language.
-#[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
-#[repr(u32)]
-pub enum SwardLanguage {
-    /// For WebGPU.
-    Wgsl = 0,
-    /// Shader model 4 or later.
-    Hlsl = 1,
-    /// 3.30 or ES 3.00, or later. It has no `#version` line.
-    Glsl = 2,
-    /// Metal.
-    Msl = 3,
-}
 
 /// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
 #[unsafe(no_mangle)]

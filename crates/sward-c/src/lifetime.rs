@@ -1,20 +1,17 @@
 //! Making and destroying worlds.
 
-use std::ffi::{CString, c_void};
+use std::ffi::CString;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use sward::{GroundCursor, Simd, Workers, World, WorldDef};
 
 use crate::abi::{
-    Definition, Failure, Growing, Outcome, SwardResult, answer, call, definition, dispose,
-    initialize, invalid, present,
+    Failure, Outcome, SwardResult, answer, call, definition, dispose, initialize, invalid, present,
 };
 use crate::events::EventLists;
 use crate::files::SwardWorldFile;
-use crate::ground::{SwardGroundChange, SwardGroundDef};
-use crate::jobs::{Hook, SwardSpawnFn};
-use crate::rules::SwardRulesDef;
+use crate::types::{Hook, SwardGroundChange, SwardGroundDef, SwardRulesDef, SwardWorldDef, budget};
 
 /// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
 /// With no layers it only follows, or only blows.
@@ -30,50 +27,6 @@ pub struct SwardWorld {
     pub(crate) delta: Vec<u8>,
     pub(crate) warnings: CString,
     pub(crate) explanation: CString,
-}
-
-/// How a world does its work. None of it changes what stands in the world.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SwardWorldDef {
-    pub size: u32,
-    /// The threads that grow chunks. With 0, the tick does, inside its budget. Default: -1, for one
-    /// on each core but the host's. With `spawn`, the most tasks that are out at a time.
-    pub threads: i32,
-    /// The most time that a tick may take. Default: 0, for the world file's, or else 0.5.
-    pub budget_ms: f64,
-    /// The host's job system, in place of threads of Sward's own. Default: null.
-    pub spawn: SwardSpawnFn,
-    /// Passed to `spawn`.
-    pub spawn_context: *mut c_void,
-    /// Whether it notes its changes for `sward_world_take_delta`, as a server does. Default: false.
-    pub makes_deltas: bool,
-    /// Whether it has the wind of its file or its rules. A server may do without. Default: true.
-    pub wind: bool,
-    /// Whether it uses the CPU's vector instructions. Default: true.
-    pub simd: bool,
-}
-
-impl Growing for SwardWorldDef {}
-
-impl Definition for SwardWorldDef {
-    fn defaults() -> Self {
-        Self {
-            size: 0,
-            threads: -1,
-            budget_ms: 0.0,
-            spawn: None,
-            spawn_context: std::ptr::null_mut(),
-            makes_deltas: false,
-            wind: true,
-            simd: true,
-        }
-    }
-}
-
-pub(crate) fn budget(milliseconds: f64) -> Outcome<std::time::Duration> {
-    sward_io::budget_from_millis(milliseconds)
-        .map_err(|cause| invalid(format!("`budget_ms` {cause}")))
 }
 
 impl SwardWorldDef {

@@ -2,51 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use sward::Found;
-
-use crate::abi::{
-    SwardResult, Text, answer, array_mut, fill_some, lasting, layer_set, lines, text,
-};
+use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, layer_set, lines, text};
 use crate::lifetime::{SwardWorld, change, read};
-use crate::values::{SwardSolid, SwardTransform, SwardVec2, SwardVec3};
-
-/// An instance that a query has found.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SwardFound {
-    /// False if there is none, and then the rest is empty.
-    pub exists: bool,
-    /// Its layer's key, or its group's name. With the transform's id, this names it for good.
-    pub layer: Text,
-    pub mesh: Text,
-    pub transform: SwardTransform,
-    /// Its mesh's collider, or else its box, in the world.
-    pub solid: SwardSolid,
-    /// To its solid, from a sphere's center or a point, or along a ray.
-    pub distance: f64,
-}
-
-fn found_of(found: Option<Found<'_>>) -> SwardFound {
-    let empty = Text::lent(c"");
-    match found {
-        Some(Found { layer, mesh, transform, solid, distance, .. }) => SwardFound {
-            exists: true,
-            layer: lasting(layer),
-            mesh: lasting(&mesh.name),
-            transform: transform.into(),
-            solid: SwardSolid::of(Some(solid)),
-            distance,
-        },
-        None => SwardFound {
-            exists: false,
-            layer: empty,
-            mesh: empty,
-            transform: SwardTransform::default(),
-            solid: SwardSolid::of(None),
-            distance: 0.0,
-        },
-    }
-}
+use crate::types::{SwardFound, SwardVec2, SwardVec3, found_of};
 
 /// Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
 /// how many there are in all. Like every query, it fails rather than miss what is not resident, so

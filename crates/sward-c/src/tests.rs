@@ -4,10 +4,9 @@ use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
 use crate::abi::{Definition, LAST_ERROR, SwardResult, initialize};
-use crate::ground::SwardGroundDef;
-use crate::lifetime::{SwardWorldDef, change, sward_world_create, sward_world_destroy};
-use crate::rules::SwardRulesDef;
+use crate::lifetime::{change, sward_world_create, sward_world_destroy};
 use crate::ticking::sward_world_tick;
+use crate::types::{SwardGroundDef, SwardRulesDef, SwardWorldDef};
 
 fn defaults<T: Definition>() -> T {
     let mut def = MaybeUninit::<T>::uninit();

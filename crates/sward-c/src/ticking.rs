@@ -2,31 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use crate::abi::{Growing, SwardResult, answer, invalid, write_sized};
-use crate::lifetime::{SwardWorld, budget, change, read};
-
-/// A world's counts, as of its last tick.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SwardStats {
-    /// Resident scattered instances that are shown.
-    pub instances: u64,
-    /// Those that the follow rule hides.
-    pub hidden: u64,
-    pub batches: u64,
-    /// Chunks that are wanted, but missing or outdated.
-    pub pending_chunks: u64,
-    /// Changed tiles of ground, and chunks under them, that the layers have yet to follow.
-    pub queued_edits: u64,
-    /// The size of the instance buffers, in use and spare.
-    pub bytes: u64,
-    /// How long the oldest edit that is not yet followed has waited.
-    pub oldest_work_ms: f64,
-    /// How long the last tick took. 0 if it had nothing to do.
-    pub last_tick_ms: f64,
-}
-
-impl Growing for SwardStats {}
+use crate::abi::{SwardResult, answer, invalid, write_sized};
+use crate::lifetime::{SwardWorld, change, read};
+use crate::types::{SwardStats, budget};
 
 /// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
 /// worker. What stands where does not depend on `seconds`, so it may stand still in a pause.

@@ -2,76 +2,20 @@
 
 use std::mem::MaybeUninit;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use sward::shader::OriginBlock;
 use sward::{Transform, WindFrame};
 
 use crate::abi::{
-    Failure, Growing, SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text,
+    Failure, SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text,
     write_sized,
 };
 use crate::lifetime::{SwardWorld, read};
-use crate::values::{SwardTransform, SwardVec3, SwardVec3f};
+use crate::types::{
+    SwardFrontsBlock, SwardMeshWind, SwardOriginBlock, SwardPushBlock, SwardTransform, SwardVec3,
+    SwardVec3f,
+};
 use crate::wind::no_wind;
-
-/// One mesh's profile at one instant: the shaders' `SwardState`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct SwardStateBlock {
-    /// Where the wind blows to.
-    pub direction: SwardVec3f,
-    /// The eased strength, gusts included, from 0 to 1.
-    pub strength: f32,
-    /// The mesh's box, and the levels of motion.
-    pub rest: [f32; 44],
-}
-
-/// How far one mesh gives to sources and benders: the shaders' `SwardGive`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct SwardGiveBlock {
-    pub values: [f32; 12],
-}
-
-/// The gust fronts: the shaders' `SwardFronts`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct SwardFrontsBlock {
-    pub words: [u32; 40],
-}
-
-/// A source, or a piece of a bender's trail: the shaders' `SwardPush`. It acts within its radius of
-/// the line that runs from its position, along its axis, for its span.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct SwardPushBlock {
-    pub position: SwardVec3f,
-    pub radius: f32,
-    pub axis: SwardVec3f,
-    pub span: f32,
-    pub rest: [f32; 8],
-}
-
-/// The point that positions are measured from: the shaders' `SwardOrigin`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct SwardOriginBlock {
-    pub words: [u32; 8],
-}
-
-/// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
-pub struct SwardMeshWind {
-    pub state: SwardStateBlock,
-    pub give: SwardGiveBlock,
-    /// The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
-    pub bound: f32,
-    /// The same in any wind, for bounds that are set once.
-    pub greatest_bound: f32,
-}
-
-impl Growing for SwardMeshWind {}
 
 fn frame(own: &SwardWorld, previous: bool) -> Option<WindFrame<'_>> {
     own.world.wind().map(|wind| if previous { wind.previous_frame() } else { wind.frame() })

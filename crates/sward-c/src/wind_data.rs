@@ -2,27 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use bytemuck::{Pod, Zeroable};
 use sward_plants::{Level, Material, Model, Part, Vertex};
 
 use crate::abi::{SwardResult, Text, array, array_mut, call, fill, invalid, text};
-use crate::values::SwardVec3f;
-use crate::wind::profile_of;
-
-/// A vertex's wind data: the three attributes that `sward_weights` takes in a shader.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct SwardWindWeights {
-    /// From its branch's foot.
-    pub branch1_direction: SwardVec3f,
-    pub branch1_weight: f32,
-    /// From its twig's foot.
-    pub branch2_direction: SwardVec3f,
-    pub branch2_weight: f32,
-    pub branch1_phase: f32,
-    pub branch2_phase: f32,
-    pub ripple: f32,
-}
+use crate::types::{SwardVec3f, SwardWindWeights, profile_of};
 
 /// Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
 /// Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
