@@ -268,10 +268,6 @@ void sward_task_cancel(SwardTask *task);
 
 // ---- Making and destroying worlds ----
 
-// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
-// With no layers it only follows, or only blows.
-typedef struct SwardWorld SwardWorld;
-
 // Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
 // should not block, must not throw, and must not call into that world.
 typedef void (*SwardSpawnFn)(SwardTask *task, void *context);
@@ -295,6 +291,10 @@ typedef struct SwardWorldDef {
     // Whether it uses the CPU's vector instructions. Default: true.
     bool simd;
 } SwardWorldDef;
+
+// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
+// With no layers it only follows, or only blows.
+typedef struct SwardWorld SwardWorld;
 
 // What an edit of its ground does to an instance.
 SWARD_ENUM(SwardFollowMode) {

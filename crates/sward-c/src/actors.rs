@@ -5,7 +5,7 @@ use sward::{Anchor, Error, Transform};
 use crate::abi::{
     Failure, SwardResult, definition, initialize, optional_text, present, write_sized,
 };
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{PutOn, SwardActor, SwardActorDef, SwardReason, SwardTransform};
 
 /// Fills in the defaults.

@@ -7,7 +7,7 @@ use sward::{Batch, BatchId, Error};
 use crate::abi::{
     Outcome, SwardResult, answer, array_mut, fill, fill_some, finite, lasting, write_sized,
 };
-use crate::lifetime::{SwardWorld, read};
+use crate::handles::{SwardWorld, read};
 use crate::types::{
     SwardAxes, SwardBatch, SwardBatchBlock, SwardBatchId, SwardMatrix, SwardTransform, SwardVec3,
     axes_of,

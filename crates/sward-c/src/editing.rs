@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::abi::{SwardResult, answer, array};
-use crate::lifetime::{SwardWorld, change};
+use crate::handles::{SwardWorld, change};
 use crate::types::{SwardSamples, SwardVec2};
 
 /// Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half

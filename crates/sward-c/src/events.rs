@@ -5,19 +5,10 @@ use std::mem::MaybeUninit;
 use sward::ColliderEvent;
 
 use crate::abi::{Lending, SwardResult};
-use crate::lifetime::{SwardWorld, change};
+use crate::handles::{SwardWorld, change};
 use crate::types::{
     SwardColliderEvent, SwardEvent, SwardFollowEvent, batch_event, collider_event, follow_event,
 };
-
-/// Reused, so that a warm frame allocates nothing.
-#[derive(Default)]
-pub(crate) struct EventLists {
-    batches: Vec<SwardEvent>,
-    follow: Vec<SwardFollowEvent>,
-    colliders: Vec<SwardColliderEvent>,
-    present: Vec<SwardColliderEvent>,
-}
 
 fn refilled<T>(list: &mut Vec<T>, events: impl Iterator<Item = T>) -> &[T] {
     list.clear();

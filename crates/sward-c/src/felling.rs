@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, lasting, layer_set, text};
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardArea, SwardRemoval, area_of};
 
 /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need

@@ -1,6 +1,5 @@
 //! World files.
 
-use std::ffi::CString;
 use std::mem::MaybeUninit;
 
 use sward_io::{Look, WorldFile};
@@ -10,14 +9,8 @@ use crate::abi::{
     Outcome, SwardResult, Text, answer, array, call, dispose, invalid, lasting, lines, present,
     text, write_sized,
 };
+use crate::handles::SwardWorldFile;
 use crate::types::{SwardMemoryFile, SwardMeshSource, SwardVec3};
-
-/// A world file that has been read, with its ground, its masks and its placed groups. It never
-/// changes, so any thread may use it, and any number of worlds may start from it.
-pub struct SwardWorldFile {
-    pub(crate) file: WorldFile,
-    warnings: CString,
-}
 
 fn boxed(file: WorldFile) -> Box<SwardWorldFile> {
     Box::new(SwardWorldFile { warnings: lines(&file.warnings), file })

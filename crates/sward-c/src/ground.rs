@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use sward::TileChange;
 
 use crate::abi::{Lending, SwardResult, answer, array_mut, fill, finite, initialize, write_sized};
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{
     SURFACES, SwardGround, SwardGroundChange, SwardGroundDef, SwardGroundSample, SwardSamples,
     SwardVec2,

@@ -1,7 +1,7 @@
 //! Layers.
 
 use crate::abi::{SwardResult, Text, array, definition, initialize, text};
-use crate::lifetime::{SwardWorld, change};
+use crate::handles::{SwardWorld, change};
 use crate::types::{SwardLayerDef, choices, layer_of, neighbors};
 
 /// Fills in the defaults.

@@ -15,6 +15,8 @@ mod abi;
 
 mod types;
 
+mod handles;
+
 mod library;
 
 mod files;

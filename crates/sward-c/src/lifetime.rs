@@ -4,30 +4,13 @@ use std::ffi::CString;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use sward::{GroundCursor, Simd, Workers, World, WorldDef};
+use sward::{Simd, Workers, World, WorldDef};
 
 use crate::abi::{
-    Failure, Outcome, SwardResult, answer, call, definition, dispose, initialize, invalid, present,
+    Outcome, SwardResult, answer, call, definition, dispose, initialize, invalid, present,
 };
-use crate::events::EventLists;
-use crate::files::SwardWorldFile;
-use crate::types::{Hook, SwardGroundChange, SwardGroundDef, SwardRulesDef, SwardWorldDef, budget};
-
-/// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
-/// With no layers it only follows, or only blows.
-pub struct SwardWorld {
-    pub(crate) world: World,
-    pub(crate) is_broken: bool,
-    pub(crate) events: EventLists,
-    /// Made when the host first asks, since a reader costs each edit something.
-    pub(crate) cursor: Option<GroundCursor>,
-    /// What the last call of each kind has lent.
-    pub(crate) ground_changes: Vec<SwardGroundChange>,
-    pub(crate) save: Vec<u8>,
-    pub(crate) delta: Vec<u8>,
-    pub(crate) warnings: CString,
-    pub(crate) explanation: CString,
-}
+use crate::handles::{EventLists, SwardWorld, SwardWorldFile};
+use crate::types::{Hook, SwardGroundDef, SwardRulesDef, SwardWorldDef, budget};
 
 impl SwardWorldDef {
     fn start(
@@ -120,45 +103,4 @@ pub unsafe extern "C" fn sward_world_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_destroy(world: Option<Box<SwardWorld>>) {
     dispose(world);
-}
-
-/// The header lets threads share these.
-const _: () = {
-    const fn is_shareable<T: Send + Sync>() {}
-    is_shareable::<(World, SwardWorldFile)>();
-};
-
-fn check_whole(world: &SwardWorld) -> Outcome {
-    match world.is_broken {
-        true => Err(Failure(
-            SwardResult::ErrorInternal,
-            "this world met a fault in an earlier call, and can only be destroyed".to_owned(),
-        )),
-        false => Ok(()),
-    }
-}
-
-pub(crate) fn read(
-    world: Option<&SwardWorld>,
-    work: impl FnOnce(&SwardWorld) -> Outcome,
-) -> SwardResult {
-    call(|| {
-        let world = present(world, "world")?;
-        check_whole(world).and_then(|()| work(world))
-    })
-}
-
-pub(crate) fn change(
-    world: Option<&mut SwardWorld>,
-    work: impl FnOnce(&mut SwardWorld) -> Outcome,
-) -> SwardResult {
-    call(|| {
-        let world = present(world, "world")?;
-        check_whole(world)?;
-        // A panic leaves this set.
-        world.is_broken = true;
-        let outcome = work(world);
-        world.is_broken = false;
-        outcome
-    })
 }

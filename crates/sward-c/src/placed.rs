@@ -8,7 +8,7 @@ use crate::abi::{
     SwardResult, Text, answer, array, array_mut, definition, fill_some, initialize, invalid,
     lasting, text, write_sized,
 };
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{PutOn, SwardPlaced, SwardPlacedDef, SwardPlacedId, SwardTransform};
 
 /// Fills in the defaults.

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, layer_set, lines, text};
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardFound, SwardVec2, SwardVec3, found_of};
 
 /// Writes as many of the instances that touch a sphere as there is room for, nearest first, and says

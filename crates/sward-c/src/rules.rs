@@ -5,8 +5,7 @@ use std::sync::Arc;
 use sward::{Foot, Mesh};
 
 use crate::abi::{SwardResult, definition, initialize, optional_text, present, text};
-use crate::files::SwardWorldFile;
-use crate::lifetime::{SwardWorld, change};
+use crate::handles::{SwardWorld, SwardWorldFile, change};
 use crate::types::{SwardMeshDef, SwardRulesDef, profile_of};
 
 /// Fills in the defaults.

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::abi::{Lending, Outcome, SwardResult, Text, answer, array, lines, text};
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardRegion, region_of};
 
 fn keep_warnings(own: &mut SwardWorld, warnings: &[impl ToString]) -> Outcome {

@@ -8,7 +8,7 @@ use crate::abi::{
     SwardResult, Text, answer, array, definition, initialize, invalid, layer_set, list,
     optional_text, text,
 };
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{
     SwardArea, SwardKeepOutDef, SwardKeepOutId, SwardMaskDef, SwardSamples, SwardVec2, SwardZoneId,
     area_of,

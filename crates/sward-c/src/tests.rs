@@ -4,7 +4,8 @@ use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
 use crate::abi::{Definition, LAST_ERROR, SwardResult, initialize};
-use crate::lifetime::{change, sward_world_create, sward_world_destroy};
+use crate::handles::change;
+use crate::lifetime::{sward_world_create, sward_world_destroy};
 use crate::ticking::sward_world_tick;
 use crate::types::{SwardGroundDef, SwardRulesDef, SwardWorldDef};
 

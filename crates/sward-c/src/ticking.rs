@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::abi::{SwardResult, answer, invalid, write_sized};
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardStats, budget};
 
 /// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use sward::{RegionId, ViewerId};
 
 use crate::abi::{SwardResult, Text, answer, definition, initialize, layer_set};
-use crate::lifetime::{SwardWorld, change, read};
+use crate::handles::{SwardWorld, change, read};
 use crate::types::{
     SwardRegion, SwardRegionId, SwardVec3, SwardViewerDef, SwardViewerId, region_of, viewer_of,
 };

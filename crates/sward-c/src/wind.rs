@@ -2,17 +2,9 @@
 
 use sward::{Bender, Wind, WindSource, WindSourceKind};
 
-use crate::abi::{Failure, Outcome, SwardResult, Text, choice, definition, initialize, text};
-use crate::lifetime::{SwardWorld, change};
+use crate::abi::{Outcome, SwardResult, Text, choice, definition, initialize, text};
+use crate::handles::{SwardWorld, change, no_wind};
 use crate::types::{SwardVec2, SwardVec3, SwardWindSourceDef, SwardWindSourceKind, profile_of};
-
-pub(crate) fn no_wind() -> Failure {
-    Failure(
-        SwardResult::ErrorNoWind,
-        "this world has no wind: its file has no [wind], or its definition turns that off"
-            .to_owned(),
-    )
-}
 
 fn command(world: Option<&mut SwardWorld>, work: impl FnOnce(&mut Wind) -> Outcome) -> SwardResult {
     change(world, |own| work(own.world.wind_mut().ok_or_else(no_wind)?))

@@ -10,12 +10,11 @@ use crate::abi::{
     Failure, SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text,
     write_sized,
 };
-use crate::lifetime::{SwardWorld, read};
+use crate::handles::{SwardWorld, no_wind, read};
 use crate::types::{
     SwardFrontsBlock, SwardMeshWind, SwardOriginBlock, SwardPushBlock, SwardTransform, SwardVec3,
     SwardVec3f,
 };
-use crate::wind::no_wind;
 
 fn frame(own: &SwardWorld, previous: bool) -> Option<WindFrame<'_>> {
     own.world.wind().map(|wind| if previous { wind.previous_frame() } else { wind.frame() })
