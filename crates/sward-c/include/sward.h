@@ -255,18 +255,10 @@ SwardResult sward_world_file_mesh(const SwardWorldFile *file,
                                   SwardMeshSource *out,
                                   size_t out_size);
 
-// ---- The hook for an engine's job system ----
+// ---- Making and destroying worlds ----
 
 // A turn at a world's work. Run it or cancel it, once, on any thread: even after its world is gone.
 typedef struct SwardTask SwardTask;
-
-// Grows chunks until none is waiting, and frees the task.
-SwardResult sward_task_run(SwardTask *task);
-
-// Frees a task without running it, as when the job system shuts down. Null is ignored.
-void sward_task_cancel(SwardTask *task);
-
-// ---- Making and destroying worlds ----
 
 // Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
 // should not block, must not throw, and must not call into that world.
@@ -395,372 +387,141 @@ SwardResult sward_world_create(const SwardWorldDef *def,
 // Stops its threads and frees it. Tasks that are still out stay safe to run. Null is ignored.
 void sward_world_destroy(SwardWorld *world);
 
-// ---- Layers ----
+// ---- The hook for an engine's job system ----
 
-// The shape of a layer's cells.
-SWARD_ENUM(SwardPattern) {
-    SWARD_PATTERN_HEX = 0,
-    SWARD_PATTERN_SQUARE = 1,
-};
+// Grows chunks until none is waiting, and frees the task.
+SwardResult sward_task_run(SwardTask *task);
 
-// One of a layer's meshes. If any has a weight, they are chosen by weight, and otherwise by range.
-typedef struct SwardMeshChoice {
-    const char *mesh;
-    double weight;
-    // The first that holds a cell's draw from 0 to 1 wins. All zero holds every draw.
-    SwardRange range;
-} SwardMeshChoice;
+// Frees a task without running it, as when the job system shuts down. Null is ignored.
+void sward_task_cancel(SwardTask *task);
 
-// A layer, by its name or key, and a level distance from its instances.
-typedef struct SwardNeighbor {
-    const char *layer;
-    double distance;
-} SwardNeighbor;
+// ---- Viewers and regions: what is kept grown ----
 
-// The zones in which a layer grows.
-SWARD_ENUM(SwardZoneKind) {
-    SWARD_ZONE_ANY = 0,
-    SWARD_ZONE_ROOM = 1,
-    SWARD_ZONE_CORRIDOR = 2,
-    // What is neither a room nor a corridor.
-    SWARD_ZONE_WALL = 3,
-};
-
-// A grid of cells, each of which grows at most one instance. Its fields are the keys of a world
-// file's layer, with the same meanings and defaults.
-typedef struct SwardLayerDef {
+// Something around which layers grow: a camera, or a player on a server.
+typedef struct SwardViewerDef {
     uint32_t size;
-    SwardPattern pattern;
-    const char *name;
-    // Seeds it and identifies it. Default: null, for its name.
-    const char *key;
-    const SwardMeshChoice *meshes;
-    size_t meshes_count;
-    // Meters between cells. Half of it is four times the work. Default: 1.5.
-    double spacing;
-    // Cells around a viewer. Default: 32.
-    uint32_t radius;
-    bool enabled;
-    // Whether each instance has a random yaw. Default: true.
-    bool rotate;
-    // Whether instances lean to the ground's normal, by up to `max_tilt`.
-    bool align;
-    // Whether the quality thins it.
-    bool thins;
-    double max_tilt;
-    // The most that an instance leans at random.
-    double lean;
-    // The share of cells kept. Default: 1.
-    double density;
-    // The distance from the cell's center, as a share of the spacing. Default: 0 to 0.4.
-    SwardRange jitter;
-    // Default: 0.5 to 2.
-    SwardRange scale;
-    // Default: 0 to 90.
-    SwardRange slope;
-    // Default: without ends.
-    SwardRange altitude;
-    // Default: all zero, for any.
-    SwardRange biome;
-    // How far inside `slope` the density takes to rise to full.
-    double soft_slope;
-    double soft_altitude;
-    double soft_biome;
-    // Meters across a clump. Default: 0, for no clumps.
-    double clumps_size;
-    // The share of the land that they cover.
-    double clumps_cover;
-    // The factor on the scale where it has thinned to nothing. Default: 1.
-    double edge_scale;
-    // A mask that multiplies the density. Default: null.
-    const char *mask;
-    // It keeps these distances.
-    const SwardNeighbor *avoid;
-    size_t avoid_count;
-    // If there are any, it grows only within one of these.
-    const SwardNeighbor *near_to;
-    size_t near_to_count;
-    SwardZoneKind zone_kind;
-    // A list, of which its zone must have one. Default: null, for any.
-    const char *zone_tags;
-    // A band of a room. Default: all zero, for any.
-    SwardRange zone_from_center;
-    // A band of a corridor, likewise.
-    SwardRange zone_from_edge;
-    SwardFollowOverrides follow;
-    // Where fading starts, and where nothing is left. Default: all zero, for nowhere.
-    SwardRange fade;
-    // Beyond this it casts no shadow. Default: 0, for no limit.
-    double shadow_distance;
-    // Default: true.
-    bool casts_shadow;
-    bool casts_contact_shadow;
-    // Whether its instances have colliders.
-    bool collision;
-    // Whether a departed batch's memory is kept for reuse. Default: true.
-    bool pools;
-} SwardLayerDef;
-
-// Fills in the defaults.
-SwardResult sward_layer_def_init(SwardLayerDef *out, size_t out_size);
-
-// Adds a layer, or replaces the one with the same key.
-SwardResult sward_world_set_layer(SwardWorld *world, const SwardLayerDef *def);
-
-// Removes the layer with a key.
-SwardResult sward_world_remove_layer(SwardWorld *world, const char *key);
-
-// ---- Rules as a whole, follow rules, and meshes ----
-
-// A mesh's box, and how it meets the ground. Its triangles stay with the host.
-typedef struct SwardMeshDef {
-    uint32_t size;
-    // 1, the default: it stands on the ground at its pivot. 4 or 8: on the lowest under its box.
-    uint32_t ground_points;
-    const char *name;
-    // The lowest corner of its box, from the pivot.
-    SwardVec3 bounds_min;
-    // The highest.
-    SwardVec3 bounds_max;
-    // The share of its height that lies below the ground. Default: 0.1.
-    double sink;
-    SwardFollowOverrides follow;
-    // What queries and colliders take it for, in its own axes. Default: its box.
-    SwardSolid collider;
-    // Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
-    // object. Default: null, and it is still.
-    const char *wind;
-    // For a tree: the middle of the underside of its trunk, in its own axes.
-    SwardVec3 foot_center;
-    // Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
-    // ground, in place of `sink`.
-    double foot_radius;
-    // By how many meters, at scale 1. Default: 0.1.
-    double foot_depth;
-} SwardMeshDef;
-
-// Fills in the defaults.
-SwardResult sward_rules_def_init(SwardRulesDef *out, size_t out_size);
-
-// Fills in the defaults.
-SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
-
-// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-// All that play has changed stays, its zones and keep-outs too. For another ground or other
-// placed groups, start a new world.
-SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
-
-// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
-SwardResult sward_world_set_quality(SwardWorld *world, double quality);
-
-// Adds a mesh, or replaces the one with the same name.
-SwardResult sward_world_set_mesh(SwardWorld *world, const SwardMeshDef *def);
-
-// ---- Zones, keep-outs and masks ----
-
-// Which layers a keep-out keeps out, and how softly.
-typedef struct SwardKeepOutDef {
-    uint32_t size;
-    // What the game can find it by after a load. Default: null.
-    const char *name;
-    // A list. Default: null, for all.
+    SwardVec3 position;
+    // A list of the layers that grow around it. Default: null, for all.
     const char *layers;
-    // The meters outside it over which the density returns.
-    double feather;
-} SwardKeepOutDef;
+    // A factor on each layer's radius. Default: 1.
+    double radius_scale;
+    // Every solid with collision within this many meters has a collider, and none beyond one and a
+    // half times as far. Default: 0, for none.
+    double collider_range;
+} SwardViewerDef;
 
-// Values from 0 to 1 on a grid, by which layers multiply their density.
-typedef struct SwardMaskDef {
-    uint32_t size;
-    uint32_t columns;
-    const char *name;
-    // Rows of `columns` each. Default: none, for a blank mask to paint on.
-    const float *values;
-    size_t values_count;
-    // Where its first texel is.
-    SwardVec2 origin;
-    // Meters between texels. Default: 1.
-    SwardVec2 spacing;
-    // The value beyond its texels. Default: 0.
-    double outside;
-} SwardMaskDef;
+// Names a viewer.
+typedef uint64_t SwardViewerId;
 
-// What an area is.
-SWARD_ENUM(SwardAreaKind) {
-    // It has `center` and `radius`.
-    SWARD_AREA_CIRCLE = 0,
-    // It has `min` and `max`.
-    SWARD_AREA_RECT = 1,
-    // It has `points`, which neither cross nor touch.
-    SWARD_AREA_POLYGON = 2,
-    // It has `points` and `width`.
-    SWARD_AREA_PATH = 3,
+// What a region is.
+SWARD_ENUM(SwardRegionKind) {
+    // The cells within each layer's radius of the one nearest `center`, and all placed instances.
+    SWARD_REGION_AROUND = 0,
+    // The instances from `min` up to, but not at, `max`.
+    SWARD_REGION_RECT = 1,
 };
 
-// A shape on the ground.
-typedef struct SwardArea {
-    SwardAreaKind kind;
+// A part of the world.
+typedef struct SwardRegion {
+    SwardRegionKind kind;
     SwardVec2 center;
-    double radius;
     SwardVec2 min;
     SwardVec2 max;
-    const SwardVec2 *points;
-    size_t points_count;
-    double width;
-} SwardArea;
+} SwardRegion;
 
-// Names a zone.
-typedef uint64_t SwardZoneId;
-
-// Names a keep-out.
-typedef uint64_t SwardKeepOutId;
+// Names a requested region.
+typedef uint64_t SwardRegionId;
 
 // Fills in the defaults.
-SwardResult sward_keep_out_def_init(SwardKeepOutDef *out, size_t out_size);
+SwardResult sward_viewer_def_init(SwardViewerDef *out, size_t out_size);
 
-// Fills in the defaults.
-SwardResult sward_mask_def_init(SwardMaskDef *out, size_t out_size);
+// Starts to grow layers around a point.
+SwardResult sward_world_add_viewer(SwardWorld *world,
+                                   const SwardViewerDef *def,
+                                   SwardViewerId *out);
 
-// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. `tags` is a list.
-SwardResult sward_world_add_zone(SwardWorld *world,
-                                 const SwardArea *area,
-                                 const char *tags,
-                                 SwardZoneId *out);
+// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
+SwardResult sward_world_move_viewer(SwardWorld *world,
+                                    SwardViewerId viewer,
+                                    SwardVec3 position);
 
-// Removes a zone.
-SwardResult sward_world_remove_zone(SwardWorld *world, SwardZoneId zone);
+// Changes all of a viewer.
+SwardResult sward_world_set_viewer(SwardWorld *world,
+                                   SwardViewerId viewer,
+                                   const SwardViewerDef *def);
 
-// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
-SwardResult sward_world_add_keep_out(SwardWorld *world,
-                                     const SwardArea *area,
-                                     const SwardKeepOutDef *def,
-                                     SwardKeepOutId *out);
+// Removes a viewer, and with it the batches that nobody else keeps.
+SwardResult sward_world_remove_viewer(SwardWorld *world, SwardViewerId viewer);
 
-// A keep-out with a name, or 0 if there is none.
-SwardResult sward_world_keep_out_named(const SwardWorld *world,
-                                       const char *name,
-                                       SwardKeepOutId *out);
+// Has a list of layers grown in a region, and kept until it is released. It needs no viewer.
+SwardResult sward_world_request_region(SwardWorld *world,
+                                       const SwardRegion *region,
+                                       const char *layers,
+                                       SwardRegionId *out);
 
-// Removes a keep-out.
-SwardResult sward_world_remove_keep_out(SwardWorld *world, SwardKeepOutId keep_out);
+// Lets go of a region.
+SwardResult sward_world_release_region(SwardWorld *world, SwardRegionId region);
 
-// Adds a mask, or replaces the one with the same name.
-SwardResult sward_world_set_mask(SwardWorld *world, const SwardMaskDef *def);
+// Whether all of a region's ground is loaded, and its chunks are resident and current.
+SwardResult sward_world_is_region_settled(const SwardWorld *world,
+                                          SwardRegionId region,
+                                          bool *out);
 
-// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
-SwardResult sward_world_paint(SwardWorld *world,
-                              const char *mask,
-                              SwardVec2 at,
-                              double radius,
-                              double value);
+// Blocks until it is. If some of its ground is not loaded, it does the rest, and then fails.
+SwardResult sward_world_settle_region(SwardWorld *world, SwardRegionId region);
 
-// Paints a rectangle of a mask's texels, row after row.
-SwardResult sward_world_write_mask(SwardWorld *world,
-                                   const char *mask,
-                                   SwardSamples texels,
-                                   const float *values,
-                                   size_t values_count);
+// ---- A frame's work ----
 
-// A mask's value at a point, with its paint, exactly as layers read it.
-SwardResult sward_world_mask_at(const SwardWorld *world,
-                                const char *mask,
-                                SwardVec2 at,
-                                float *out);
+// A world's counts, as of its last tick.
+typedef struct SwardStats {
+    // Resident scattered instances that are shown.
+    uint64_t instances;
+    // Those that the follow rule hides.
+    uint64_t hidden;
+    uint64_t batches;
+    // Chunks that are wanted, but missing or outdated.
+    uint64_t pending_chunks;
+    // Changed tiles of ground, and chunks under them, that the layers have yet to follow.
+    uint64_t queued_edits;
+    // The size of the instance buffers, in use and spare.
+    uint64_t bytes;
+    // How long the oldest edit that is not yet followed has waited.
+    double oldest_work_ms;
+    // How long the last tick took. 0 if it had nothing to do.
+    double last_tick_ms;
+} SwardStats;
 
-// ---- The scattered instances, to draw ----
+// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
+// worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
+SwardResult sward_world_tick(SwardWorld *world, double seconds);
+
+// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
+// may be read after it, and also come with the next tick's. Read the last tick's first.
+SwardResult sward_world_settle(SwardWorld *world);
+
+// Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
+SwardResult sward_world_is_settled(const SwardWorld *world,
+                                   bool *out);
+
+// The time of the last tick, or that of a save loaded since.
+SwardResult sward_world_seconds(const SwardWorld *world, double *out);
+
+// Changes the most time that a tick may take.
+SwardResult sward_world_set_budget(SwardWorld *world, double budget_ms);
+
+// Switches follow off, as an editor does before it saves, or on again. While it is off, everything
+// stands as it was authored.
+SwardResult sward_world_set_following(SwardWorld *world, bool on);
+
+// What it holds, and what waits.
+SwardResult sward_world_stats(const SwardWorld *world,
+                              SwardStats *out,
+                              size_t out_size);
+
+// ---- What a tick has changed ----
 
 // Names a resident batch. It lasts through edits of the ground, and removals.
 typedef uint64_t SwardBatchId;
-
-// A scattered instance: 16 bytes, which `sward_unpack_scattered` reads in a shader.
-typedef struct SwardInstance {
-    uint32_t words[4];
-} SwardInstance;
-
-// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
-typedef struct SwardBatch {
-    // Its layer's key.
-    const char *layer;
-    const char *mesh;
-    // The shown ones, in the world's own memory. They last until the world is next changed.
-    const SwardInstance *instances;
-    size_t instances_count;
-    // Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
-    uint32_t capacity;
-    // Where its bounds are measured from.
-    SwardVec3 origin;
-    // The tightest box around every shown instance, without wind.
-    SwardVec3f bounds_min;
-    SwardVec3f bounds_max;
-    // No instance has a greater scale.
-    float max_scale;
-    // Where fading starts, and where nothing is left. Infinite if it does not fade.
-    SwardRange fade;
-    // Beyond this it casts no shadow. Infinite for no limit.
-    double shadow_distance;
-    bool casts_shadow;
-    bool casts_contact_shadow;
-    bool collision;
-} SwardBatch;
-
-// What a shader needs to unpack and fade a batch: its `SwardBatch`.
-typedef struct SwardBatchBlock {
-    uint32_t words[16];
-} SwardBatchBlock;
-
-// The axes and the unit of a transform.
-SWARD_ENUM(SwardAxes) {
-    // Meters, right-handed, Y up, as in glTF and Godot.
-    SWARD_AXES_SWARD = 0,
-    // Centimeters, left-handed, Z up: Y and Z change places.
-    SWARD_AXES_UNREAL = 1,
-    // Meters, left-handed, Y up: Z changes its sign.
-    SWARD_AXES_UNITY = 2,
-};
-
-// Four columns, of which the last is the position. In memory that is Unity's `Matrix4x4`, and
-// Unreal's `FMatrix44f`.
-typedef struct SwardMatrix {
-    float values[16];
-} SwardMatrix;
-
-// A resident batch.
-SwardResult sward_world_batch(const SwardWorld *world,
-                              SwardBatchId batch,
-                              SwardBatch *out,
-                              size_t out_size);
-
-// A batch's constants for the shader library, with positions measured from `origin`.
-SwardResult sward_world_batch_block(const SwardWorld *world,
-                                    SwardBatchId batch,
-                                    SwardVec3 origin,
-                                    SwardBatchBlock *out);
-
-// Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
-// Each has its variation, for a tint or the like, from 0 to 65,535 in `custom`.
-SwardResult sward_world_batch_transforms(const SwardWorld *world,
-                                         SwardBatchId batch,
-                                         SwardAxes axes,
-                                         SwardTransform *transforms,
-                                         size_t transforms_count,
-                                         size_t *out);
-
-// The same as matrices. `origin` is in those axes too, and is subtracted before narrowing.
-SwardResult sward_world_batch_matrices(const SwardWorld *world,
-                                       SwardBatchId batch,
-                                       SwardAxes axes,
-                                       SwardVec3 origin,
-                                       SwardMatrix *matrices,
-                                       size_t matrices_count,
-                                       size_t *out);
-
-// Writes as many resident batches' ids as there is room for, and says how many there are in all.
-SwardResult sward_world_batch_ids(const SwardWorld *world,
-                                  SwardBatchId *ids,
-                                  size_t ids_count,
-                                  size_t *out);
-
-// ---- What a tick has changed ----
 
 // What has happened to a batch. Skip a kind that you do not know.
 SWARD_ENUM(SwardEventKind) {
@@ -895,237 +656,116 @@ SwardResult sward_world_colliders(SwardWorld *world,
                                   const SwardColliderEvent **out,
                                   size_t *out_count);
 
-// ---- A frame's work ----
+// ---- The scattered instances, to draw ----
 
-// A world's counts, as of its last tick.
-typedef struct SwardStats {
-    // Resident scattered instances that are shown.
-    uint64_t instances;
-    // Those that the follow rule hides.
-    uint64_t hidden;
-    uint64_t batches;
-    // Chunks that are wanted, but missing or outdated.
-    uint64_t pending_chunks;
-    // Changed tiles of ground, and chunks under them, that the layers have yet to follow.
-    uint64_t queued_edits;
-    // The size of the instance buffers, in use and spare.
-    uint64_t bytes;
-    // How long the oldest edit that is not yet followed has waited.
-    double oldest_work_ms;
-    // How long the last tick took. 0 if it had nothing to do.
-    double last_tick_ms;
-} SwardStats;
+// A scattered instance: 16 bytes, which `sward_unpack_scattered` reads in a shader.
+typedef struct SwardInstance {
+    uint32_t words[4];
+} SwardInstance;
 
-// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
-// worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
-SwardResult sward_world_tick(SwardWorld *world, double seconds);
+// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
+typedef struct SwardBatch {
+    // Its layer's key.
+    const char *layer;
+    const char *mesh;
+    // The shown ones, in the world's own memory. They last until the world is next changed.
+    const SwardInstance *instances;
+    size_t instances_count;
+    // Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
+    uint32_t capacity;
+    // Where its bounds are measured from.
+    SwardVec3 origin;
+    // The tightest box around every shown instance, without wind.
+    SwardVec3f bounds_min;
+    SwardVec3f bounds_max;
+    // No instance has a greater scale.
+    float max_scale;
+    // Where fading starts, and where nothing is left. Infinite if it does not fade.
+    SwardRange fade;
+    // Beyond this it casts no shadow. Infinite for no limit.
+    double shadow_distance;
+    bool casts_shadow;
+    bool casts_contact_shadow;
+    bool collision;
+} SwardBatch;
 
-// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-// may be read after it, and also come with the next tick's. Read the last tick's first.
-SwardResult sward_world_settle(SwardWorld *world);
+// What a shader needs to unpack and fade a batch: its `SwardBatch`.
+typedef struct SwardBatchBlock {
+    uint32_t words[16];
+} SwardBatchBlock;
 
-// Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
-SwardResult sward_world_is_settled(const SwardWorld *world,
-                                   bool *out);
-
-// The time of the last tick, or that of a save loaded since.
-SwardResult sward_world_seconds(const SwardWorld *world, double *out);
-
-// Changes the most time that a tick may take.
-SwardResult sward_world_set_budget(SwardWorld *world, double budget_ms);
-
-// Switches follow off, as an editor does before it saves, or on again. While it is off, everything
-// stands as it was authored.
-SwardResult sward_world_set_following(SwardWorld *world, bool on);
-
-// What it holds, and what waits.
-SwardResult sward_world_stats(const SwardWorld *world,
-                              SwardStats *out,
-                              size_t out_size);
-
-// ---- Viewers and regions: what is kept grown ----
-
-// Something around which layers grow: a camera, or a player on a server.
-typedef struct SwardViewerDef {
-    uint32_t size;
-    SwardVec3 position;
-    // A list of the layers that grow around it. Default: null, for all.
-    const char *layers;
-    // A factor on each layer's radius. Default: 1.
-    double radius_scale;
-    // Every solid with collision within this many meters has a collider, and none beyond one and a
-    // half times as far. Default: 0, for none.
-    double collider_range;
-} SwardViewerDef;
-
-// Names a viewer.
-typedef uint64_t SwardViewerId;
-
-// What a region is.
-SWARD_ENUM(SwardRegionKind) {
-    // The cells within each layer's radius of the one nearest `center`, and all placed instances.
-    SWARD_REGION_AROUND = 0,
-    // The instances from `min` up to, but not at, `max`.
-    SWARD_REGION_RECT = 1,
+// The axes and the unit of a transform.
+SWARD_ENUM(SwardAxes) {
+    // Meters, right-handed, Y up, as in glTF and Godot.
+    SWARD_AXES_SWARD = 0,
+    // Centimeters, left-handed, Z up: Y and Z change places.
+    SWARD_AXES_UNREAL = 1,
+    // Meters, left-handed, Y up: Z changes its sign.
+    SWARD_AXES_UNITY = 2,
 };
 
-// A part of the world.
-typedef struct SwardRegion {
-    SwardRegionKind kind;
-    SwardVec2 center;
-    SwardVec2 min;
-    SwardVec2 max;
-} SwardRegion;
+// Four columns, of which the last is the position. In memory that is Unity's `Matrix4x4`, and
+// Unreal's `FMatrix44f`.
+typedef struct SwardMatrix {
+    float values[16];
+} SwardMatrix;
 
-// Names a requested region.
-typedef uint64_t SwardRegionId;
-
-// Fills in the defaults.
-SwardResult sward_viewer_def_init(SwardViewerDef *out, size_t out_size);
-
-// Starts to grow layers around a point.
-SwardResult sward_world_add_viewer(SwardWorld *world,
-                                   const SwardViewerDef *def,
-                                   SwardViewerId *out);
-
-// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
-SwardResult sward_world_move_viewer(SwardWorld *world,
-                                    SwardViewerId viewer,
-                                    SwardVec3 position);
-
-// Changes all of a viewer.
-SwardResult sward_world_set_viewer(SwardWorld *world,
-                                   SwardViewerId viewer,
-                                   const SwardViewerDef *def);
-
-// Removes a viewer, and with it the batches that nobody else keeps.
-SwardResult sward_world_remove_viewer(SwardWorld *world, SwardViewerId viewer);
-
-// Has a list of layers grown in a region, and kept until it is released. It needs no viewer.
-SwardResult sward_world_request_region(SwardWorld *world,
-                                       const SwardRegion *region,
-                                       const char *layers,
-                                       SwardRegionId *out);
-
-// Lets go of a region.
-SwardResult sward_world_release_region(SwardWorld *world, SwardRegionId region);
-
-// Whether all of a region's ground is loaded, and its chunks are resident and current.
-SwardResult sward_world_is_region_settled(const SwardWorld *world,
-                                          SwardRegionId region,
-                                          bool *out);
-
-// Blocks until it is. If some of its ground is not loaded, it does the rest, and then fails.
-SwardResult sward_world_settle_region(SwardWorld *world, SwardRegionId region);
-
-// ---- Actors: single things of the host's that stay on the ground ----
-
-// How an actor follows the ground.
-typedef struct SwardActorDef {
-    uint32_t size;
-    // A mesh whose overrides come after `follow`. Default: null.
-    const char *mesh;
-    SwardFollowOverrides follow;
-    // Says that it was put on the ground as it is now.
-    bool is_on_current_ground;
-    // Zero.
-    uint64_t reserved;
-    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-    // With neither of the two, its height decides, and the call is refused where that fits both
-    // grounds or neither.
-    bool is_on_unedited_ground;
-} SwardActorDef;
-
-// Where an actor stands.
-typedef struct SwardActor {
-    SwardTransform transform;
-    // Why it is hidden, or none if it is shown.
-    SwardReason hidden;
-} SwardActor;
-
-// Fills in the defaults.
-SwardResult sward_actor_def_init(SwardActorDef *out, size_t out_size);
-
-// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
-SwardResult sward_world_track_actor(SwardWorld *world,
-                                    uint64_t key,
-                                    const SwardActorDef *def,
-                                    const SwardTransform *transform);
-
-// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
-// height, it still follows the edits that no tick has applied to it yet.
-SwardResult sward_world_move_actor(SwardWorld *world,
-                                   uint64_t key,
-                                   const SwardTransform *transform);
-
-// An actor, as of the last tick.
-SwardResult sward_world_actor(const SwardWorld *world,
-                              uint64_t key,
-                              SwardActor *out,
+// A resident batch.
+SwardResult sward_world_batch(const SwardWorld *world,
+                              SwardBatchId batch,
+                              SwardBatch *out,
                               size_t out_size);
 
-// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
-// there, no edit is applied twice.
-SwardResult sward_world_untrack_actor(SwardWorld *world,
-                                      uint64_t key);
+// A batch's constants for the shader library, with positions measured from `origin`.
+SwardResult sward_world_batch_block(const SwardWorld *world,
+                                    SwardBatchId batch,
+                                    SwardVec3 origin,
+                                    SwardBatchBlock *out);
 
-// ---- Loading and editing the ground ----
+// Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
+// Each has its variation, for a tint or the like, from 0 to 65,535 in `custom`.
+SwardResult sward_world_batch_transforms(const SwardWorld *world,
+                                         SwardBatchId batch,
+                                         SwardAxes axes,
+                                         SwardTransform *transforms,
+                                         size_t transforms_count,
+                                         size_t *out);
 
-// Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half
-// its radius, and fades smoothly to nothing at the radius.
-SwardResult sward_world_raise(SwardWorld *world,
-                              SwardVec2 at,
-                              double radius,
-                              double by);
+// The same as matrices. `origin` is in those axes too, and is subtracted before narrowing.
+SwardResult sward_world_batch_matrices(const SwardWorld *world,
+                                       SwardBatchId batch,
+                                       SwardAxes axes,
+                                       SwardVec3 origin,
+                                       SwardMatrix *matrices,
+                                       size_t matrices_count,
+                                       size_t *out);
 
-// Levels the ground to a height.
-SwardResult sward_world_flatten(SwardWorld *world,
-                                SwardVec2 at,
-                                double radius,
-                                double to);
+// Writes as many resident batches' ids as there is room for, and says how many there are in all.
+SwardResult sward_world_batch_ids(const SwardWorld *world,
+                                  SwardBatchId *ids,
+                                  size_t ids_count,
+                                  size_t *out);
 
-// Takes each sample to the mean of those within an eighth of the radius.
-SwardResult sward_world_smooth(SwardWorld *world, SwardVec2 at, double radius);
+// ---- Other engines' axes, and matrices ----
 
-// Cuts the samples within the radius, and with them every quad that touches one.
-SwardResult sward_world_hole(SwardWorld *world, SwardVec2 at, double radius);
+// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
+SwardResult sward_convert_point(SwardAxes from,
+                                SwardAxes to,
+                                SwardVec3 point,
+                                SwardVec3 *out);
 
-// Mends the samples within the radius that were cut.
-SwardResult sward_world_fill(SwardWorld *world, SwardVec2 at, double radius);
+// The same for transforms, in place.
+SwardResult sward_convert_transforms(SwardAxes from,
+                                     SwardAxes to,
+                                     SwardTransform *transforms,
+                                     size_t transforms_count);
 
-// Edits a rectangle, row after row: for an engine's terrain to be mirrored as it is sculpted.
-SwardResult sward_world_write_heights(SwardWorld *world,
-                                      SwardSamples samples,
-                                      const float *heights,
-                                      size_t heights_count);
-
-// Cuts the samples of a rectangle that are not 0 here, and mends the others.
-SwardResult sward_world_write_holes(SwardWorld *world,
-                                    SwardSamples samples,
-                                    const uint8_t *holes,
-                                    size_t holes_count);
-
-// Authors a rectangle, row after row. Load the heights that the level was made with, never those
-// that have been edited since.
-SwardResult sward_world_load_heights(SwardWorld *world,
-                                     SwardSamples samples,
-                                     const float *heights,
-                                     size_t heights_count);
-
-// Authors a rectangle of holes.
-SwardResult sward_world_load_holes(SwardWorld *world, SwardSamples samples);
-
-// Forgets a rectangle of authored samples, and keeps their edits.
-SwardResult sward_world_unload_ground(SwardWorld *world, SwardSamples samples);
-
-// Keeps up to this many bytes of steps to undo: 8 for each sample around a step. Default: 0.
-SwardResult sward_world_set_undo_cap(SwardWorld *world, uint64_t bytes);
-
-// Takes back the last brush or written rectangle exactly, and says whether there was one.
-SwardResult sward_world_undo(SwardWorld *world, bool *out);
-
-// Does again what was last undone, and says whether there was anything.
-SwardResult sward_world_redo(SwardWorld *world, bool *out);
+// Writes a matrix for each transform. `origin` is subtracted before narrowing.
+SwardResult sward_make_matrices(const SwardTransform *transforms,
+                                size_t transforms_count,
+                                SwardVec3 origin,
+                                SwardMatrix *matrices,
+                                size_t matrices_count);
 
 // ---- The ground: making it, reading it, and hearing of its changes ----
 
@@ -1185,6 +825,129 @@ SwardResult sward_world_read_heights(const SwardWorld *world,
 SwardResult sward_world_take_ground_changes(SwardWorld *world,
                                             const SwardGroundChange **out,
                                             size_t *out_count);
+
+// ---- Loading and editing the ground ----
+
+// Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half
+// its radius, and fades smoothly to nothing at the radius.
+SwardResult sward_world_raise(SwardWorld *world,
+                              SwardVec2 at,
+                              double radius,
+                              double by);
+
+// Levels the ground to a height.
+SwardResult sward_world_flatten(SwardWorld *world,
+                                SwardVec2 at,
+                                double radius,
+                                double to);
+
+// Takes each sample to the mean of those within an eighth of the radius.
+SwardResult sward_world_smooth(SwardWorld *world, SwardVec2 at, double radius);
+
+// Cuts the samples within the radius, and with them every quad that touches one.
+SwardResult sward_world_hole(SwardWorld *world, SwardVec2 at, double radius);
+
+// Mends the samples within the radius that were cut.
+SwardResult sward_world_fill(SwardWorld *world, SwardVec2 at, double radius);
+
+// Edits a rectangle, row after row: for an engine's terrain to be mirrored as it is sculpted.
+SwardResult sward_world_write_heights(SwardWorld *world,
+                                      SwardSamples samples,
+                                      const float *heights,
+                                      size_t heights_count);
+
+// Cuts the samples of a rectangle that are not 0 here, and mends the others.
+SwardResult sward_world_write_holes(SwardWorld *world,
+                                    SwardSamples samples,
+                                    const uint8_t *holes,
+                                    size_t holes_count);
+
+// Authors a rectangle, row after row. Load the heights that the level was made with, never those
+// that have been edited since.
+SwardResult sward_world_load_heights(SwardWorld *world,
+                                     SwardSamples samples,
+                                     const float *heights,
+                                     size_t heights_count);
+
+// Authors a rectangle of holes.
+SwardResult sward_world_load_holes(SwardWorld *world, SwardSamples samples);
+
+// Forgets a rectangle of authored samples, and keeps their edits.
+SwardResult sward_world_unload_ground(SwardWorld *world, SwardSamples samples);
+
+// Keeps up to this many bytes of steps to undo: 8 for each sample around a step. Default: 0.
+SwardResult sward_world_set_undo_cap(SwardWorld *world, uint64_t bytes);
+
+// Takes back the last brush or written rectangle exactly, and says whether there was one.
+SwardResult sward_world_undo(SwardWorld *world, bool *out);
+
+// Does again what was last undone, and says whether there was anything.
+SwardResult sward_world_redo(SwardWorld *world, bool *out);
+
+// ---- Removals ----
+
+// What an area is.
+SWARD_ENUM(SwardAreaKind) {
+    // It has `center` and `radius`.
+    SWARD_AREA_CIRCLE = 0,
+    // It has `min` and `max`.
+    SWARD_AREA_RECT = 1,
+    // It has `points`, which neither cross nor touch.
+    SWARD_AREA_POLYGON = 2,
+    // It has `points` and `width`.
+    SWARD_AREA_PATH = 3,
+};
+
+// A shape on the ground.
+typedef struct SwardArea {
+    SwardAreaKind kind;
+    SwardVec2 center;
+    double radius;
+    SwardVec2 min;
+    SwardVec2 max;
+    const SwardVec2 *points;
+    size_t points_count;
+    double width;
+} SwardArea;
+
+// An instance that has been removed.
+typedef struct SwardRemoval {
+    // Its layer's key, or its placed group's name.
+    const char *layer;
+    uint64_t id;
+    // Where it stood, or would have.
+    SwardVec2 position;
+} SwardRemoval;
+
+// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
+// not be resident. An id that a placed group does not have is an error.
+SwardResult sward_world_remove(SwardWorld *world, const char *layer, uint64_t id);
+
+// Brings it back, if the rules still grow it.
+SwardResult sward_world_bring_back(SwardWorld *world, const char *layer, uint64_t id);
+
+// Whether an id has been removed.
+SwardResult sward_world_is_removed(const SwardWorld *world,
+                                   const char *layer,
+                                   uint64_t id,
+                                   bool *out);
+
+// Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
+SwardResult sward_world_remove_in(SwardWorld *world,
+                                  const SwardArea *area,
+                                  const char *layers);
+
+// Brings back whatever was removed and has its pivot in an area.
+SwardResult sward_world_bring_back_in(SwardWorld *world,
+                                      const SwardArea *area,
+                                      const char *layers);
+
+// Writes as many removals as there is room for, and says how many there are in all. A layer's include
+// the cells of a cleared area that grew nothing.
+SwardResult sward_world_removals(const SwardWorld *world,
+                                 SwardRemoval *removals,
+                                 size_t removals_count,
+                                 size_t *out);
 
 // ---- Placed groups: painted foliage, and what players plant ----
 
@@ -1282,6 +1045,153 @@ SwardResult sward_world_uproot(SwardWorld *world,
                                SwardPlacedId group,
                                const uint64_t *ids,
                                size_t ids_count);
+
+// ---- Actors: single things of the host's that stay on the ground ----
+
+// How an actor follows the ground.
+typedef struct SwardActorDef {
+    uint32_t size;
+    // A mesh whose overrides come after `follow`. Default: null.
+    const char *mesh;
+    SwardFollowOverrides follow;
+    // Says that it was put on the ground as it is now.
+    bool is_on_current_ground;
+    // Zero.
+    uint64_t reserved;
+    // Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+    // With neither of the two, its height decides, and the call is refused where that fits both
+    // grounds or neither.
+    bool is_on_unedited_ground;
+} SwardActorDef;
+
+// Where an actor stands.
+typedef struct SwardActor {
+    SwardTransform transform;
+    // Why it is hidden, or none if it is shown.
+    SwardReason hidden;
+} SwardActor;
+
+// Fills in the defaults.
+SwardResult sward_actor_def_init(SwardActorDef *out, size_t out_size);
+
+// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
+SwardResult sward_world_track_actor(SwardWorld *world,
+                                    uint64_t key,
+                                    const SwardActorDef *def,
+                                    const SwardTransform *transform);
+
+// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+// height, it still follows the edits that no tick has applied to it yet.
+SwardResult sward_world_move_actor(SwardWorld *world,
+                                   uint64_t key,
+                                   const SwardTransform *transform);
+
+// An actor, as of the last tick.
+SwardResult sward_world_actor(const SwardWorld *world,
+                              uint64_t key,
+                              SwardActor *out,
+                              size_t out_size);
+
+// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+// there, no edit is applied twice.
+SwardResult sward_world_untrack_actor(SwardWorld *world,
+                                      uint64_t key);
+
+// ---- What is where, and why ----
+
+// An instance that a query has found.
+typedef struct SwardFound {
+    // False if there is none, and then the rest is empty.
+    bool exists;
+    // Its layer's key, or its group's name. With the transform's id, this names it for good.
+    const char *layer;
+    const char *mesh;
+    SwardTransform transform;
+    // Its mesh's collider, or else its box, in the world.
+    SwardSolid solid;
+    // To its solid, from a sphere's center or a point, or along a ray.
+    double distance;
+} SwardFound;
+
+// Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
+// how many there are in all. Like every query, it fails rather than miss what is not resident, so
+// list only the layers that you mean.
+SwardResult sward_world_in_sphere(const SwardWorld *world,
+                                  SwardVec3 center,
+                                  double radius,
+                                  const char *layers,
+                                  SwardFound *found,
+                                  size_t found_count,
+                                  size_t *out);
+
+// The same for an unturned box.
+SwardResult sward_world_in_box(const SwardWorld *world,
+                               SwardVec3 low,
+                               SwardVec3 high,
+                               const char *layers,
+                               SwardFound *found,
+                               size_t found_count,
+                               size_t *out);
+
+// The instance that is nearest to a point, within a reach.
+SwardResult sward_world_nearest(const SwardWorld *world,
+                                SwardVec3 point,
+                                double reach,
+                                const char *layers,
+                                SwardFound *out);
+
+// The first instance that a ray meets within a reach. The ground does not stop it.
+SwardResult sward_world_cast_ray(const SwardWorld *world,
+                                 SwardVec3 origin,
+                                 SwardVec3 direction,
+                                 double reach,
+                                 const char *layers,
+                                 SwardFound *out);
+
+// The instance with an id in a layer or a group, unless it does not grow, is hidden or was removed.
+SwardResult sward_world_find(const SwardWorld *world,
+                             const char *layer,
+                             uint64_t id,
+                             SwardFound *out);
+
+// Why each layer does or does not grow at a point, as text that lasts until the next such call.
+SwardResult sward_world_explain(SwardWorld *world, SwardVec2 at, const char **out);
+
+// ---- Saves, deltas and digests ----
+
+// All that play has changed, which is also what a late joiner loads. It lasts until the next save.
+SwardResult sward_world_save(SwardWorld *world, const uint8_t **out, size_t *out_count);
+
+// Replaces all that play has changed with a save. Then tick on from `sward_world_seconds`.
+SwardResult sward_world_load(SwardWorld *world, const uint8_t *save, size_t save_count);
+
+// Writes a save to a file. Whatever is there stays as it is until the new one is whole.
+SwardResult sward_world_write_save(const SwardWorld *world, const char *path);
+
+// Loads a save from a file.
+SwardResult sward_world_load_save(SwardWorld *world, const char *path);
+
+// What play has changed since the last delta, to send to every client in order. It is empty if
+// nothing has, and lasts until the next. The world must make deltas.
+SwardResult sward_world_take_delta(SwardWorld *world,
+                                   const uint8_t **out,
+                                   size_t *out_count);
+
+// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
+// or ground is refused.
+SwardResult sward_world_apply_delta(SwardWorld *world,
+                                    const uint8_t *delta,
+                                    size_t delta_count);
+
+// What in the last save or delta that was taken in no longer matches the rules or the ground, a
+// line for each. It lasts until the next is.
+SwardResult sward_world_warnings(const SwardWorld *world, const char **out);
+
+// Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the
+// `digest` of `sward bake` at full quality.
+SwardResult sward_world_digest(const SwardWorld *world,
+                               const SwardRegion *region,
+                               uint64_t *out);
 
 // ---- The wind's commands ----
 
@@ -1486,163 +1396,253 @@ SwardResult sward_derive_wind(const char *profile,
                               SwardWindWeights *weights,
                               size_t weights_count);
 
-// ---- Removals ----
+// ---- Rules as a whole, follow rules, and meshes ----
 
-// An instance that has been removed.
-typedef struct SwardRemoval {
-    // Its layer's key, or its placed group's name.
-    const char *layer;
-    uint64_t id;
-    // Where it stood, or would have.
-    SwardVec2 position;
-} SwardRemoval;
+// A mesh's box, and how it meets the ground. Its triangles stay with the host.
+typedef struct SwardMeshDef {
+    uint32_t size;
+    // 1, the default: it stands on the ground at its pivot. 4 or 8: on the lowest under its box.
+    uint32_t ground_points;
+    const char *name;
+    // The lowest corner of its box, from the pivot.
+    SwardVec3 bounds_min;
+    // The highest.
+    SwardVec3 bounds_max;
+    // The share of its height that lies below the ground. Default: 0.1.
+    double sink;
+    SwardFollowOverrides follow;
+    // What queries and colliders take it for, in its own axes. Default: its box.
+    SwardSolid collider;
+    // Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
+    // object. Default: null, and it is still.
+    const char *wind;
+    // For a tree: the middle of the underside of its trunk, in its own axes.
+    SwardVec3 foot_center;
+    // Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
+    // ground, in place of `sink`.
+    double foot_radius;
+    // By how many meters, at scale 1. Default: 0.1.
+    double foot_depth;
+} SwardMeshDef;
 
-// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-// not be resident. An id that a placed group does not have is an error.
-SwardResult sward_world_remove(SwardWorld *world, const char *layer, uint64_t id);
+// Fills in the defaults.
+SwardResult sward_rules_def_init(SwardRulesDef *out, size_t out_size);
 
-// Brings it back, if the rules still grow it.
-SwardResult sward_world_bring_back(SwardWorld *world, const char *layer, uint64_t id);
+// Fills in the defaults.
+SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
 
-// Whether an id has been removed.
-SwardResult sward_world_is_removed(const SwardWorld *world,
-                                   const char *layer,
-                                   uint64_t id,
-                                   bool *out);
+// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
+// All that play has changed stays, its zones and keep-outs too. For another ground or other
+// placed groups, start a new world.
+SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
 
-// Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
-SwardResult sward_world_remove_in(SwardWorld *world,
-                                  const SwardArea *area,
-                                  const char *layers);
+// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
+SwardResult sward_world_set_quality(SwardWorld *world, double quality);
 
-// Brings back whatever was removed and has its pivot in an area.
-SwardResult sward_world_bring_back_in(SwardWorld *world,
-                                      const SwardArea *area,
-                                      const char *layers);
+// Adds a mesh, or replaces the one with the same name.
+SwardResult sward_world_set_mesh(SwardWorld *world, const SwardMeshDef *def);
 
-// Writes as many removals as there is room for, and says how many there are in all. A layer's include
-// the cells of a cleared area that grew nothing.
-SwardResult sward_world_removals(const SwardWorld *world,
-                                 SwardRemoval *removals,
-                                 size_t removals_count,
-                                 size_t *out);
+// ---- Layers ----
 
-// ---- What is where, and why ----
+// The shape of a layer's cells.
+SWARD_ENUM(SwardPattern) {
+    SWARD_PATTERN_HEX = 0,
+    SWARD_PATTERN_SQUARE = 1,
+};
 
-// An instance that a query has found.
-typedef struct SwardFound {
-    // False if there is none, and then the rest is empty.
-    bool exists;
-    // Its layer's key, or its group's name. With the transform's id, this names it for good.
-    const char *layer;
+// One of a layer's meshes. If any has a weight, they are chosen by weight, and otherwise by range.
+typedef struct SwardMeshChoice {
     const char *mesh;
-    SwardTransform transform;
-    // Its mesh's collider, or else its box, in the world.
-    SwardSolid solid;
-    // To its solid, from a sphere's center or a point, or along a ray.
+    double weight;
+    // The first that holds a cell's draw from 0 to 1 wins. All zero holds every draw.
+    SwardRange range;
+} SwardMeshChoice;
+
+// A layer, by its name or key, and a level distance from its instances.
+typedef struct SwardNeighbor {
+    const char *layer;
     double distance;
-} SwardFound;
+} SwardNeighbor;
 
-// Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
-// how many there are in all. Like every query, it fails rather than miss what is not resident, so
-// list only the layers that you mean.
-SwardResult sward_world_in_sphere(const SwardWorld *world,
-                                  SwardVec3 center,
-                                  double radius,
-                                  const char *layers,
-                                  SwardFound *found,
-                                  size_t found_count,
-                                  size_t *out);
+// The zones in which a layer grows.
+SWARD_ENUM(SwardZoneKind) {
+    SWARD_ZONE_ANY = 0,
+    SWARD_ZONE_ROOM = 1,
+    SWARD_ZONE_CORRIDOR = 2,
+    // What is neither a room nor a corridor.
+    SWARD_ZONE_WALL = 3,
+};
 
-// The same for an unturned box.
-SwardResult sward_world_in_box(const SwardWorld *world,
-                               SwardVec3 low,
-                               SwardVec3 high,
-                               const char *layers,
-                               SwardFound *found,
-                               size_t found_count,
-                               size_t *out);
+// A grid of cells, each of which grows at most one instance. Its fields are the keys of a world
+// file's layer, with the same meanings and defaults.
+typedef struct SwardLayerDef {
+    uint32_t size;
+    SwardPattern pattern;
+    const char *name;
+    // Seeds it and identifies it. Default: null, for its name.
+    const char *key;
+    const SwardMeshChoice *meshes;
+    size_t meshes_count;
+    // Meters between cells. Half of it is four times the work. Default: 1.5.
+    double spacing;
+    // Cells around a viewer. Default: 32.
+    uint32_t radius;
+    bool enabled;
+    // Whether each instance has a random yaw. Default: true.
+    bool rotate;
+    // Whether instances lean to the ground's normal, by up to `max_tilt`.
+    bool align;
+    // Whether the quality thins it.
+    bool thins;
+    double max_tilt;
+    // The most that an instance leans at random.
+    double lean;
+    // The share of cells kept. Default: 1.
+    double density;
+    // The distance from the cell's center, as a share of the spacing. Default: 0 to 0.4.
+    SwardRange jitter;
+    // Default: 0.5 to 2.
+    SwardRange scale;
+    // Default: 0 to 90.
+    SwardRange slope;
+    // Default: without ends.
+    SwardRange altitude;
+    // Default: all zero, for any.
+    SwardRange biome;
+    // How far inside `slope` the density takes to rise to full.
+    double soft_slope;
+    double soft_altitude;
+    double soft_biome;
+    // Meters across a clump. Default: 0, for no clumps.
+    double clumps_size;
+    // The share of the land that they cover.
+    double clumps_cover;
+    // The factor on the scale where it has thinned to nothing. Default: 1.
+    double edge_scale;
+    // A mask that multiplies the density. Default: null.
+    const char *mask;
+    // It keeps these distances.
+    const SwardNeighbor *avoid;
+    size_t avoid_count;
+    // If there are any, it grows only within one of these.
+    const SwardNeighbor *near_to;
+    size_t near_to_count;
+    SwardZoneKind zone_kind;
+    // A list, of which its zone must have one. Default: null, for any.
+    const char *zone_tags;
+    // A band of a room. Default: all zero, for any.
+    SwardRange zone_from_center;
+    // A band of a corridor, likewise.
+    SwardRange zone_from_edge;
+    SwardFollowOverrides follow;
+    // Where fading starts, and where nothing is left. Default: all zero, for nowhere.
+    SwardRange fade;
+    // Beyond this it casts no shadow. Default: 0, for no limit.
+    double shadow_distance;
+    // Default: true.
+    bool casts_shadow;
+    bool casts_contact_shadow;
+    // Whether its instances have colliders.
+    bool collision;
+    // Whether a departed batch's memory is kept for reuse. Default: true.
+    bool pools;
+} SwardLayerDef;
 
-// The instance that is nearest to a point, within a reach.
-SwardResult sward_world_nearest(const SwardWorld *world,
-                                SwardVec3 point,
-                                double reach,
-                                const char *layers,
-                                SwardFound *out);
+// Fills in the defaults.
+SwardResult sward_layer_def_init(SwardLayerDef *out, size_t out_size);
 
-// The first instance that a ray meets within a reach. The ground does not stop it.
-SwardResult sward_world_cast_ray(const SwardWorld *world,
-                                 SwardVec3 origin,
-                                 SwardVec3 direction,
-                                 double reach,
-                                 const char *layers,
-                                 SwardFound *out);
+// Adds a layer, or replaces the one with the same key.
+SwardResult sward_world_set_layer(SwardWorld *world, const SwardLayerDef *def);
 
-// The instance with an id in a layer or a group, unless it does not grow, is hidden or was removed.
-SwardResult sward_world_find(const SwardWorld *world,
-                             const char *layer,
-                             uint64_t id,
-                             SwardFound *out);
+// Removes the layer with a key.
+SwardResult sward_world_remove_layer(SwardWorld *world, const char *key);
 
-// Why each layer does or does not grow at a point, as text that lasts until the next such call.
-SwardResult sward_world_explain(SwardWorld *world, SwardVec2 at, const char **out);
+// ---- Zones, keep-outs and masks ----
 
-// ---- Saves, deltas and digests ----
+// Which layers a keep-out keeps out, and how softly.
+typedef struct SwardKeepOutDef {
+    uint32_t size;
+    // What the game can find it by after a load. Default: null.
+    const char *name;
+    // A list. Default: null, for all.
+    const char *layers;
+    // The meters outside it over which the density returns.
+    double feather;
+} SwardKeepOutDef;
 
-// All that play has changed, which is also what a late joiner loads. It lasts until the next save.
-SwardResult sward_world_save(SwardWorld *world, const uint8_t **out, size_t *out_count);
+// Values from 0 to 1 on a grid, by which layers multiply their density.
+typedef struct SwardMaskDef {
+    uint32_t size;
+    uint32_t columns;
+    const char *name;
+    // Rows of `columns` each. Default: none, for a blank mask to paint on.
+    const float *values;
+    size_t values_count;
+    // Where its first texel is.
+    SwardVec2 origin;
+    // Meters between texels. Default: 1.
+    SwardVec2 spacing;
+    // The value beyond its texels. Default: 0.
+    double outside;
+} SwardMaskDef;
 
-// Replaces all that play has changed with a save. Then tick on from `sward_world_seconds`.
-SwardResult sward_world_load(SwardWorld *world, const uint8_t *save, size_t save_count);
+// Names a zone.
+typedef uint64_t SwardZoneId;
 
-// Writes a save to a file. Whatever is there stays as it is until the new one is whole.
-SwardResult sward_world_write_save(const SwardWorld *world, const char *path);
+// Names a keep-out.
+typedef uint64_t SwardKeepOutId;
 
-// Loads a save from a file.
-SwardResult sward_world_load_save(SwardWorld *world, const char *path);
+// Fills in the defaults.
+SwardResult sward_keep_out_def_init(SwardKeepOutDef *out, size_t out_size);
 
-// What play has changed since the last delta, to send to every client in order. It is empty if
-// nothing has, and lasts until the next. The world must make deltas.
-SwardResult sward_world_take_delta(SwardWorld *world,
-                                   const uint8_t **out,
-                                   size_t *out_count);
+// Fills in the defaults.
+SwardResult sward_mask_def_init(SwardMaskDef *out, size_t out_size);
 
-// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
-// or ground is refused.
-SwardResult sward_world_apply_delta(SwardWorld *world,
-                                    const uint8_t *delta,
-                                    size_t delta_count);
+// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. `tags` is a list.
+SwardResult sward_world_add_zone(SwardWorld *world,
+                                 const SwardArea *area,
+                                 const char *tags,
+                                 SwardZoneId *out);
 
-// What in the last save or delta that was taken in no longer matches the rules or the ground, a
-// line for each. It lasts until the next is.
-SwardResult sward_world_warnings(const SwardWorld *world, const char **out);
+// Removes a zone.
+SwardResult sward_world_remove_zone(SwardWorld *world, SwardZoneId zone);
 
-// Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the
-// `digest` of `sward bake` at full quality.
-SwardResult sward_world_digest(const SwardWorld *world,
-                               const SwardRegion *region,
-                               uint64_t *out);
+// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
+SwardResult sward_world_add_keep_out(SwardWorld *world,
+                                     const SwardArea *area,
+                                     const SwardKeepOutDef *def,
+                                     SwardKeepOutId *out);
 
-// ---- Other engines' axes, and matrices ----
+// A keep-out with a name, or 0 if there is none.
+SwardResult sward_world_keep_out_named(const SwardWorld *world,
+                                       const char *name,
+                                       SwardKeepOutId *out);
 
-// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
-SwardResult sward_convert_point(SwardAxes from,
-                                SwardAxes to,
-                                SwardVec3 point,
-                                SwardVec3 *out);
+// Removes a keep-out.
+SwardResult sward_world_remove_keep_out(SwardWorld *world, SwardKeepOutId keep_out);
 
-// The same for transforms, in place.
-SwardResult sward_convert_transforms(SwardAxes from,
-                                     SwardAxes to,
-                                     SwardTransform *transforms,
-                                     size_t transforms_count);
+// Adds a mask, or replaces the one with the same name.
+SwardResult sward_world_set_mask(SwardWorld *world, const SwardMaskDef *def);
 
-// Writes a matrix for each transform. `origin` is subtracted before narrowing.
-SwardResult sward_make_matrices(const SwardTransform *transforms,
-                                size_t transforms_count,
-                                SwardVec3 origin,
-                                SwardMatrix *matrices,
-                                size_t matrices_count);
+// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
+SwardResult sward_world_paint(SwardWorld *world,
+                              const char *mask,
+                              SwardVec2 at,
+                              double radius,
+                              double value);
+
+// Paints a rectangle of a mask's texels, row after row.
+SwardResult sward_world_write_mask(SwardWorld *world,
+                                   const char *mask,
+                                   SwardSamples texels,
+                                   const float *values,
+                                   size_t values_count);
+
+// A mask's value at a point, with its paint, exactly as layers read it.
+SwardResult sward_world_mask_at(const SwardWorld *world,
+                                const char *mask,
+                                SwardVec2 at,
+                                float *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -109,52 +109,27 @@ inline SwardWorldDef world_def() {
 }
 
 // Fills in the defaults.
-inline SwardLayerDef layer_def() {
-    SwardLayerDef out{};
-    or_fail(sward_layer_def_init(&out, sizeof out));
-    return out;
-}
-
-// Fills in the defaults.
-inline SwardRulesDef rules_def() {
-    SwardRulesDef out{};
-    or_fail(sward_rules_def_init(&out, sizeof out));
-    return out;
-}
-
-// Fills in the defaults.
-inline SwardMeshDef mesh_def() {
-    SwardMeshDef out{};
-    or_fail(sward_mesh_def_init(&out, sizeof out));
-    return out;
-}
-
-// Fills in the defaults.
-inline SwardKeepOutDef keep_out_def() {
-    SwardKeepOutDef out{};
-    or_fail(sward_keep_out_def_init(&out, sizeof out));
-    return out;
-}
-
-// Fills in the defaults.
-inline SwardMaskDef mask_def() {
-    SwardMaskDef out{};
-    or_fail(sward_mask_def_init(&out, sizeof out));
-    return out;
-}
-
-// Fills in the defaults.
 inline SwardViewerDef viewer_def() {
     SwardViewerDef out{};
     or_fail(sward_viewer_def_init(&out, sizeof out));
     return out;
 }
 
-// Fills in the defaults.
-inline SwardActorDef actor_def() {
-    SwardActorDef out{};
-    or_fail(sward_actor_def_init(&out, sizeof out));
+// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
+inline SwardVec3 convert_point(SwardAxes from, SwardAxes to, SwardVec3 point) {
+    SwardVec3 out{};
+    or_fail(sward_convert_point(from, to, point, &out));
     return out;
+}
+
+// The same for transforms, in place.
+inline void convert_transforms(SwardAxes from, SwardAxes to, Span<SwardTransform> transforms) {
+    or_fail(sward_convert_transforms(from, to, transforms.data(), transforms.size()));
+}
+
+// Writes a matrix for each transform. `origin` is subtracted before narrowing.
+inline void make_matrices(Span<const SwardTransform> transforms, SwardVec3 origin, Span<SwardMatrix> matrices) {
+    or_fail(sward_make_matrices(transforms.data(), transforms.size(), origin, matrices.data(), matrices.size()));
 }
 
 // Fills in the defaults.
@@ -168,6 +143,13 @@ inline SwardGroundDef ground_def() {
 inline SwardPlacedDef placed_def() {
     SwardPlacedDef out{};
     or_fail(sward_placed_def_init(&out, sizeof out));
+    return out;
+}
+
+// Fills in the defaults.
+inline SwardActorDef actor_def() {
+    SwardActorDef out{};
+    or_fail(sward_actor_def_init(&out, sizeof out));
     return out;
 }
 
@@ -192,21 +174,39 @@ inline void derive_wind(const char *profile, Span<const SwardVec3f> positions, S
     or_fail(sward_derive_wind(profile, positions.data(), positions.size(), wood.data(), wood.size(), leaves.data(), leaves.size(), weights.data(), weights.size()));
 }
 
-// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
-inline SwardVec3 convert_point(SwardAxes from, SwardAxes to, SwardVec3 point) {
-    SwardVec3 out{};
-    or_fail(sward_convert_point(from, to, point, &out));
+// Fills in the defaults.
+inline SwardRulesDef rules_def() {
+    SwardRulesDef out{};
+    or_fail(sward_rules_def_init(&out, sizeof out));
     return out;
 }
 
-// The same for transforms, in place.
-inline void convert_transforms(SwardAxes from, SwardAxes to, Span<SwardTransform> transforms) {
-    or_fail(sward_convert_transforms(from, to, transforms.data(), transforms.size()));
+// Fills in the defaults.
+inline SwardMeshDef mesh_def() {
+    SwardMeshDef out{};
+    or_fail(sward_mesh_def_init(&out, sizeof out));
+    return out;
 }
 
-// Writes a matrix for each transform. `origin` is subtracted before narrowing.
-inline void make_matrices(Span<const SwardTransform> transforms, SwardVec3 origin, Span<SwardMatrix> matrices) {
-    or_fail(sward_make_matrices(transforms.data(), transforms.size(), origin, matrices.data(), matrices.size()));
+// Fills in the defaults.
+inline SwardLayerDef layer_def() {
+    SwardLayerDef out{};
+    or_fail(sward_layer_def_init(&out, sizeof out));
+    return out;
+}
+
+// Fills in the defaults.
+inline SwardKeepOutDef keep_out_def() {
+    SwardKeepOutDef out{};
+    or_fail(sward_keep_out_def_init(&out, sizeof out));
+    return out;
+}
+
+// Fills in the defaults.
+inline SwardMaskDef mask_def() {
+    SwardMaskDef out{};
+    or_fail(sward_mask_def_init(&out, sizeof out));
+    return out;
 }
 
 // A world file that has been read, with its ground, its masks and its placed groups. It never
@@ -282,207 +282,6 @@ public:
         return World(out);
     }
 
-    // Adds a layer, or replaces the one with the same key.
-    void set_layer(const SwardLayerDef &def) {
-        or_fail(sward_world_set_layer(get(), &def));
-    }
-
-    // Removes the layer with a key.
-    void remove_layer(const char *key) {
-        or_fail(sward_world_remove_layer(get(), key));
-    }
-
-    // Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-    // All that play has changed stays, its zones and keep-outs too. For another ground or other
-    // placed groups, start a new world.
-    void set_rules(const WorldFile &file) {
-        or_fail(sward_world_set_rules(get(), file.get()));
-    }
-
-    // Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
-    void set_quality(double quality) {
-        or_fail(sward_world_set_quality(get(), quality));
-    }
-
-    // Adds a mesh, or replaces the one with the same name.
-    void set_mesh(const SwardMeshDef &def) {
-        or_fail(sward_world_set_mesh(get(), &def));
-    }
-
-    // Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. `tags` is a list.
-    SwardZoneId add_zone(const SwardArea &area, const char *tags) {
-        SwardZoneId out{};
-        or_fail(sward_world_add_zone(get(), &area, tags, &out));
-        return out;
-    }
-
-    // Removes a zone.
-    void remove_zone(SwardZoneId zone) {
-        or_fail(sward_world_remove_zone(get(), zone));
-    }
-
-    // Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
-    SwardKeepOutId add_keep_out(const SwardArea &area, const SwardKeepOutDef &def) {
-        SwardKeepOutId out{};
-        or_fail(sward_world_add_keep_out(get(), &area, &def, &out));
-        return out;
-    }
-
-    // A keep-out with a name, or 0 if there is none.
-    [[nodiscard]] SwardKeepOutId keep_out_named(const char *name) const {
-        SwardKeepOutId out{};
-        or_fail(sward_world_keep_out_named(get(), name, &out));
-        return out;
-    }
-
-    // Removes a keep-out.
-    void remove_keep_out(SwardKeepOutId keep_out) {
-        or_fail(sward_world_remove_keep_out(get(), keep_out));
-    }
-
-    // Adds a mask, or replaces the one with the same name.
-    void set_mask(const SwardMaskDef &def) {
-        or_fail(sward_world_set_mask(get(), &def));
-    }
-
-    // Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
-    void paint(const char *mask, SwardVec2 at, double radius, double value) {
-        or_fail(sward_world_paint(get(), mask, at, radius, value));
-    }
-
-    // Paints a rectangle of a mask's texels, row after row.
-    void write_mask(const char *mask, SwardSamples texels, Span<const float> values) {
-        or_fail(sward_world_write_mask(get(), mask, texels, values.data(), values.size()));
-    }
-
-    // A mask's value at a point, with its paint, exactly as layers read it.
-    [[nodiscard]] float mask_at(const char *mask, SwardVec2 at) const {
-        float out{};
-        or_fail(sward_world_mask_at(get(), mask, at, &out));
-        return out;
-    }
-
-    // A resident batch.
-    [[nodiscard]] SwardBatch batch(SwardBatchId batch) const {
-        SwardBatch out{};
-        or_fail(sward_world_batch(get(), batch, &out, sizeof out));
-        return out;
-    }
-
-    // A batch's constants for the shader library, with positions measured from `origin`.
-    [[nodiscard]] SwardBatchBlock batch_block(SwardBatchId batch, SwardVec3 origin) const {
-        SwardBatchBlock out{};
-        or_fail(sward_world_batch_block(get(), batch, origin, &out));
-        return out;
-    }
-
-    // Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
-    // Each has its variation, for a tint or the like, from 0 to 65,535 in `custom`.
-    [[nodiscard]] size_t batch_transforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms) const {
-        size_t out{};
-        or_fail(sward_world_batch_transforms(get(), batch, axes, transforms.data(), transforms.size(), &out));
-        return out;
-    }
-
-    // The same as matrices. `origin` is in those axes too, and is subtracted before narrowing.
-    [[nodiscard]] size_t batch_matrices(SwardBatchId batch, SwardAxes axes, SwardVec3 origin, Span<SwardMatrix> matrices) const {
-        size_t out{};
-        or_fail(sward_world_batch_matrices(get(), batch, axes, origin, matrices.data(), matrices.size(), &out));
-        return out;
-    }
-
-    // Writes as many resident batches' ids as there is room for, and says how many there are in all.
-    [[nodiscard]] size_t batch_ids(Span<SwardBatchId> ids) const {
-        size_t out{};
-        or_fail(sward_world_batch_ids(get(), ids.data(), ids.size(), &out));
-        return out;
-    }
-
-    // After a tick, what has happened to the batches since the tick before it. It lasts until the next
-    // tick or settling, and every reader gets the same. After settling it is that call's, which the next
-    // tick gives again unless you call `sward_world_clear_events`.
-    Span<const SwardEvent> events() {
-        const SwardEvent *out{};
-        size_t out_count{};
-        or_fail(sward_world_events(get(), &out, &out_count));
-        return {out, out_count};
-    }
-
-    // What it did to instances, placed groups and actors, likewise. A renderer needs these only for
-    // placed groups.
-    Span<const SwardFollowEvent> follow_events() {
-        const SwardFollowEvent *out{};
-        size_t out_count{};
-        or_fail(sward_world_follow_events(get(), &out, &out_count));
-        return {out, out_count};
-    }
-
-    // What it did to the colliders, likewise.
-    Span<const SwardColliderEvent> collider_events() {
-        const SwardColliderEvent *out{};
-        size_t out_count{};
-        or_fail(sward_world_collider_events(get(), &out, &out_count));
-        return {out, out_count};
-    }
-
-    // Drops the current events of all three kinds. Call it if you have applied those of a settling.
-    void clear_events() {
-        or_fail(sward_world_clear_events(get()));
-    }
-
-    // Every collider that has entered and not left, each as the event of its entering: for a host that
-    // has missed some events. It lasts until the next call of this.
-    Span<const SwardColliderEvent> colliders() {
-        const SwardColliderEvent *out{};
-        size_t out_count{};
-        or_fail(sward_world_colliders(get(), &out, &out_count));
-        return {out, out_count};
-    }
-
-    // Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
-    // worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
-    void tick(double seconds) {
-        or_fail(sward_world_tick(get(), seconds));
-    }
-
-    // Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-    // may be read after it, and also come with the next tick's. Read the last tick's first.
-    void settle() {
-        or_fail(sward_world_settle(get()));
-    }
-
-    // Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
-    [[nodiscard]] bool is_settled() const {
-        bool out{};
-        or_fail(sward_world_is_settled(get(), &out));
-        return out;
-    }
-
-    // The time of the last tick, or that of a save loaded since.
-    [[nodiscard]] double seconds() const {
-        double out{};
-        or_fail(sward_world_seconds(get(), &out));
-        return out;
-    }
-
-    // Changes the most time that a tick may take.
-    void set_budget(double budget_ms) {
-        or_fail(sward_world_set_budget(get(), budget_ms));
-    }
-
-    // Switches follow off, as an editor does before it saves, or on again. While it is off, everything
-    // stands as it was authored.
-    void set_following(bool on) {
-        or_fail(sward_world_set_following(get(), on));
-    }
-
-    // What it holds, and what waits.
-    [[nodiscard]] SwardStats stats() const {
-        SwardStats out{};
-        or_fail(sward_world_stats(get(), &out, sizeof out));
-        return out;
-    }
-
     // Starts to grow layers around a point.
     SwardViewerId add_viewer(const SwardViewerDef &def) {
         SwardViewerId out{};
@@ -529,28 +328,153 @@ public:
         or_fail(sward_world_settle_region(get(), region));
     }
 
-    // Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
-    void track_actor(uint64_t key, const SwardActorDef &def, const SwardTransform &transform) {
-        or_fail(sward_world_track_actor(get(), key, &def, &transform));
+    // Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
+    // worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
+    void tick(double seconds) {
+        or_fail(sward_world_tick(get(), seconds));
     }
 
-    // Says that the game has put an actor somewhere on the ground as it is now. At its last reported
-    // height, it still follows the edits that no tick has applied to it yet.
-    void move_actor(uint64_t key, const SwardTransform &transform) {
-        or_fail(sward_world_move_actor(get(), key, &transform));
+    // Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
+    // may be read after it, and also come with the next tick's. Read the last tick's first.
+    void settle() {
+        or_fail(sward_world_settle(get()));
     }
 
-    // An actor, as of the last tick.
-    [[nodiscard]] SwardActor actor(uint64_t key) const {
-        SwardActor out{};
-        or_fail(sward_world_actor(get(), key, &out, sizeof out));
+    // Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
+    [[nodiscard]] bool is_settled() const {
+        bool out{};
+        or_fail(sward_world_is_settled(get(), &out));
         return out;
     }
 
-    // Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
-    // there, no edit is applied twice.
-    void untrack_actor(uint64_t key) {
-        or_fail(sward_world_untrack_actor(get(), key));
+    // The time of the last tick, or that of a save loaded since.
+    [[nodiscard]] double seconds() const {
+        double out{};
+        or_fail(sward_world_seconds(get(), &out));
+        return out;
+    }
+
+    // Changes the most time that a tick may take.
+    void set_budget(double budget_ms) {
+        or_fail(sward_world_set_budget(get(), budget_ms));
+    }
+
+    // Switches follow off, as an editor does before it saves, or on again. While it is off, everything
+    // stands as it was authored.
+    void set_following(bool on) {
+        or_fail(sward_world_set_following(get(), on));
+    }
+
+    // What it holds, and what waits.
+    [[nodiscard]] SwardStats stats() const {
+        SwardStats out{};
+        or_fail(sward_world_stats(get(), &out, sizeof out));
+        return out;
+    }
+
+    // After a tick, what has happened to the batches since the tick before it. It lasts until the next
+    // tick or settling, and every reader gets the same. After settling it is that call's, which the next
+    // tick gives again unless you call `sward_world_clear_events`.
+    Span<const SwardEvent> events() {
+        const SwardEvent *out{};
+        size_t out_count{};
+        or_fail(sward_world_events(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // What it did to instances, placed groups and actors, likewise. A renderer needs these only for
+    // placed groups.
+    Span<const SwardFollowEvent> follow_events() {
+        const SwardFollowEvent *out{};
+        size_t out_count{};
+        or_fail(sward_world_follow_events(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // What it did to the colliders, likewise.
+    Span<const SwardColliderEvent> collider_events() {
+        const SwardColliderEvent *out{};
+        size_t out_count{};
+        or_fail(sward_world_collider_events(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // Drops the current events of all three kinds. Call it if you have applied those of a settling.
+    void clear_events() {
+        or_fail(sward_world_clear_events(get()));
+    }
+
+    // Every collider that has entered and not left, each as the event of its entering: for a host that
+    // has missed some events. It lasts until the next call of this.
+    Span<const SwardColliderEvent> colliders() {
+        const SwardColliderEvent *out{};
+        size_t out_count{};
+        or_fail(sward_world_colliders(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // A resident batch.
+    [[nodiscard]] SwardBatch batch(SwardBatchId batch) const {
+        SwardBatch out{};
+        or_fail(sward_world_batch(get(), batch, &out, sizeof out));
+        return out;
+    }
+
+    // A batch's constants for the shader library, with positions measured from `origin`.
+    [[nodiscard]] SwardBatchBlock batch_block(SwardBatchId batch, SwardVec3 origin) const {
+        SwardBatchBlock out{};
+        or_fail(sward_world_batch_block(get(), batch, origin, &out));
+        return out;
+    }
+
+    // Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
+    // Each has its variation, for a tint or the like, from 0 to 65,535 in `custom`.
+    [[nodiscard]] size_t batch_transforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms) const {
+        size_t out{};
+        or_fail(sward_world_batch_transforms(get(), batch, axes, transforms.data(), transforms.size(), &out));
+        return out;
+    }
+
+    // The same as matrices. `origin` is in those axes too, and is subtracted before narrowing.
+    [[nodiscard]] size_t batch_matrices(SwardBatchId batch, SwardAxes axes, SwardVec3 origin, Span<SwardMatrix> matrices) const {
+        size_t out{};
+        or_fail(sward_world_batch_matrices(get(), batch, axes, origin, matrices.data(), matrices.size(), &out));
+        return out;
+    }
+
+    // Writes as many resident batches' ids as there is room for, and says how many there are in all.
+    [[nodiscard]] size_t batch_ids(Span<SwardBatchId> ids) const {
+        size_t out{};
+        or_fail(sward_world_batch_ids(get(), ids.data(), ids.size(), &out));
+        return out;
+    }
+
+    // Where its samples lie.
+    [[nodiscard]] SwardGround ground() const {
+        SwardGround out{};
+        or_fail(sward_world_ground(get(), &out, sizeof out));
+        return out;
+    }
+
+    // The current ground at a point, exactly as plants stand on it.
+    [[nodiscard]] SwardGroundSample sample_ground(SwardVec2 at) const {
+        SwardGroundSample out{};
+        or_fail(sward_world_sample_ground(get(), at, &out));
+        return out;
+    }
+
+    // The current heights of a rectangle, row after row. A hole, or a sample that is not loaded, is a NaN.
+    void read_heights(SwardSamples samples, Span<float> heights) const {
+        or_fail(sward_world_read_heights(get(), samples, heights.data(), heights.size()));
+    }
+
+    // What has changed since the last such call, for a terrain or its physics to follow. The first call
+    // gives all that has an edit. The list lasts until the next.
+    Span<const SwardGroundChange> take_ground_changes() {
+        const SwardGroundChange *out{};
+        size_t out_count{};
+        or_fail(sward_world_take_ground_changes(get(), &out, &out_count));
+        return {out, out_count};
     }
 
     // Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half
@@ -624,32 +548,40 @@ public:
         return out;
     }
 
-    // Where its samples lie.
-    [[nodiscard]] SwardGround ground() const {
-        SwardGround out{};
-        or_fail(sward_world_ground(get(), &out, sizeof out));
+    // Fells the instance with an id, in the layer with a key or the placed group with a name. It need
+    // not be resident. An id that a placed group does not have is an error.
+    void remove(const char *layer, uint64_t id) {
+        or_fail(sward_world_remove(get(), layer, id));
+    }
+
+    // Brings it back, if the rules still grow it.
+    void bring_back(const char *layer, uint64_t id) {
+        or_fail(sward_world_bring_back(get(), layer, id));
+    }
+
+    // Whether an id has been removed.
+    [[nodiscard]] bool is_removed(const char *layer, uint64_t id) const {
+        bool out{};
+        or_fail(sward_world_is_removed(get(), layer, id, &out));
         return out;
     }
 
-    // The current ground at a point, exactly as plants stand on it.
-    [[nodiscard]] SwardGroundSample sample_ground(SwardVec2 at) const {
-        SwardGroundSample out{};
-        or_fail(sward_world_sample_ground(get(), at, &out));
+    // Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
+    void remove_in(const SwardArea &area, const char *layers) {
+        or_fail(sward_world_remove_in(get(), &area, layers));
+    }
+
+    // Brings back whatever was removed and has its pivot in an area.
+    void bring_back_in(const SwardArea &area, const char *layers) {
+        or_fail(sward_world_bring_back_in(get(), &area, layers));
+    }
+
+    // Writes as many removals as there is room for, and says how many there are in all. A layer's include
+    // the cells of a cleared area that grew nothing.
+    [[nodiscard]] size_t removals(Span<SwardRemoval> removals) const {
+        size_t out{};
+        or_fail(sward_world_removals(get(), removals.data(), removals.size(), &out));
         return out;
-    }
-
-    // The current heights of a rectangle, row after row. A hole, or a sample that is not loaded, is a NaN.
-    void read_heights(SwardSamples samples, Span<float> heights) const {
-        or_fail(sward_world_read_heights(get(), samples, heights.data(), heights.size()));
-    }
-
-    // What has changed since the last such call, for a terrain or its physics to follow. The first call
-    // gives all that has an edit. The list lasts until the next.
-    Span<const SwardGroundChange> take_ground_changes() {
-        const SwardGroundChange *out{};
-        size_t out_count{};
-        or_fail(sward_world_take_ground_changes(get(), &out, &out_count));
-        return {out, out_count};
     }
 
     // Adds a group, with a copy of these transforms. It may start with none. One that is added before play
@@ -700,6 +632,128 @@ public:
     // Takes instances out of a group for good. What was planted then takes no room in a save.
     void uproot(SwardPlacedId group, Span<const uint64_t> ids) {
         or_fail(sward_world_uproot(get(), group, ids.data(), ids.size()));
+    }
+
+    // Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
+    void track_actor(uint64_t key, const SwardActorDef &def, const SwardTransform &transform) {
+        or_fail(sward_world_track_actor(get(), key, &def, &transform));
+    }
+
+    // Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+    // height, it still follows the edits that no tick has applied to it yet.
+    void move_actor(uint64_t key, const SwardTransform &transform) {
+        or_fail(sward_world_move_actor(get(), key, &transform));
+    }
+
+    // An actor, as of the last tick.
+    [[nodiscard]] SwardActor actor(uint64_t key) const {
+        SwardActor out{};
+        or_fail(sward_world_actor(get(), key, &out, sizeof out));
+        return out;
+    }
+
+    // Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+    // there, no edit is applied twice.
+    void untrack_actor(uint64_t key) {
+        or_fail(sward_world_untrack_actor(get(), key));
+    }
+
+    // Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
+    // how many there are in all. Like every query, it fails rather than miss what is not resident, so
+    // list only the layers that you mean.
+    [[nodiscard]] size_t in_sphere(SwardVec3 center, double radius, const char *layers, Span<SwardFound> found) const {
+        size_t out{};
+        or_fail(sward_world_in_sphere(get(), center, radius, layers, found.data(), found.size(), &out));
+        return out;
+    }
+
+    // The same for an unturned box.
+    [[nodiscard]] size_t in_box(SwardVec3 low, SwardVec3 high, const char *layers, Span<SwardFound> found) const {
+        size_t out{};
+        or_fail(sward_world_in_box(get(), low, high, layers, found.data(), found.size(), &out));
+        return out;
+    }
+
+    // The instance that is nearest to a point, within a reach.
+    [[nodiscard]] SwardFound nearest(SwardVec3 point, double reach, const char *layers) const {
+        SwardFound out{};
+        or_fail(sward_world_nearest(get(), point, reach, layers, &out));
+        return out;
+    }
+
+    // The first instance that a ray meets within a reach. The ground does not stop it.
+    [[nodiscard]] SwardFound cast_ray(SwardVec3 origin, SwardVec3 direction, double reach, const char *layers) const {
+        SwardFound out{};
+        or_fail(sward_world_cast_ray(get(), origin, direction, reach, layers, &out));
+        return out;
+    }
+
+    // The instance with an id in a layer or a group, unless it does not grow, is hidden or was removed.
+    [[nodiscard]] SwardFound find(const char *layer, uint64_t id) const {
+        SwardFound out{};
+        or_fail(sward_world_find(get(), layer, id, &out));
+        return out;
+    }
+
+    // Why each layer does or does not grow at a point, as text that lasts until the next such call.
+    const char *explain(SwardVec2 at) {
+        const char *out{};
+        or_fail(sward_world_explain(get(), at, &out));
+        return out;
+    }
+
+    // All that play has changed, which is also what a late joiner loads. It lasts until the next save.
+    Span<const uint8_t> save() {
+        const uint8_t *out{};
+        size_t out_count{};
+        or_fail(sward_world_save(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // Replaces all that play has changed with a save. Then tick on from `sward_world_seconds`.
+    void load(Span<const uint8_t> save) {
+        or_fail(sward_world_load(get(), save.data(), save.size()));
+    }
+
+    // Writes a save to a file. Whatever is there stays as it is until the new one is whole.
+    void write_save(const char *path) const {
+        or_fail(sward_world_write_save(get(), path));
+    }
+
+    // Loads a save from a file.
+    void load_save(const char *path) {
+        or_fail(sward_world_load_save(get(), path));
+    }
+
+    // What play has changed since the last delta, to send to every client in order. It is empty if
+    // nothing has, and lasts until the next. The world must make deltas.
+    Span<const uint8_t> take_delta() {
+        const uint8_t *out{};
+        size_t out_count{};
+        or_fail(sward_world_take_delta(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
+    // or ground is refused.
+    void apply_delta(Span<const uint8_t> delta) {
+        or_fail(sward_world_apply_delta(get(), delta.data(), delta.size()));
+    }
+
+    // What in the last save or delta that was taken in no longer matches the rules or the ground, a
+    // line for each. It lasts until the next is.
+    [[nodiscard]] const char *warnings() const {
+        const char *out{};
+        or_fail(sward_world_warnings(get(), &out));
+        return out;
+    }
+
+    // Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the
+    // `digest` of `sward bake` at full quality.
+    [[nodiscard]] uint64_t digest(const SwardRegion &region) const {
+        uint64_t out{};
+        or_fail(sward_world_digest(get(), &region, &out));
+        return out;
     }
 
     // Eases the wind to a strength from 0 to 1, which is 25 m/s. Every command of the wind holds from
@@ -800,137 +854,83 @@ public:
         return out;
     }
 
-    // Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-    // not be resident. An id that a placed group does not have is an error.
-    void remove(const char *layer, uint64_t id) {
-        or_fail(sward_world_remove(get(), layer, id));
+    // Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
+    // All that play has changed stays, its zones and keep-outs too. For another ground or other
+    // placed groups, start a new world.
+    void set_rules(const WorldFile &file) {
+        or_fail(sward_world_set_rules(get(), file.get()));
     }
 
-    // Brings it back, if the rules still grow it.
-    void bring_back(const char *layer, uint64_t id) {
-        or_fail(sward_world_bring_back(get(), layer, id));
+    // Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
+    void set_quality(double quality) {
+        or_fail(sward_world_set_quality(get(), quality));
     }
 
-    // Whether an id has been removed.
-    [[nodiscard]] bool is_removed(const char *layer, uint64_t id) const {
-        bool out{};
-        or_fail(sward_world_is_removed(get(), layer, id, &out));
+    // Adds a mesh, or replaces the one with the same name.
+    void set_mesh(const SwardMeshDef &def) {
+        or_fail(sward_world_set_mesh(get(), &def));
+    }
+
+    // Adds a layer, or replaces the one with the same key.
+    void set_layer(const SwardLayerDef &def) {
+        or_fail(sward_world_set_layer(get(), &def));
+    }
+
+    // Removes the layer with a key.
+    void remove_layer(const char *key) {
+        or_fail(sward_world_remove_layer(get(), key));
+    }
+
+    // Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. `tags` is a list.
+    SwardZoneId add_zone(const SwardArea &area, const char *tags) {
+        SwardZoneId out{};
+        or_fail(sward_world_add_zone(get(), &area, tags, &out));
         return out;
     }
 
-    // Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
-    void remove_in(const SwardArea &area, const char *layers) {
-        or_fail(sward_world_remove_in(get(), &area, layers));
+    // Removes a zone.
+    void remove_zone(SwardZoneId zone) {
+        or_fail(sward_world_remove_zone(get(), zone));
     }
 
-    // Brings back whatever was removed and has its pivot in an area.
-    void bring_back_in(const SwardArea &area, const char *layers) {
-        or_fail(sward_world_bring_back_in(get(), &area, layers));
-    }
-
-    // Writes as many removals as there is room for, and says how many there are in all. A layer's include
-    // the cells of a cleared area that grew nothing.
-    [[nodiscard]] size_t removals(Span<SwardRemoval> removals) const {
-        size_t out{};
-        or_fail(sward_world_removals(get(), removals.data(), removals.size(), &out));
+    // Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
+    SwardKeepOutId add_keep_out(const SwardArea &area, const SwardKeepOutDef &def) {
+        SwardKeepOutId out{};
+        or_fail(sward_world_add_keep_out(get(), &area, &def, &out));
         return out;
     }
 
-    // Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
-    // how many there are in all. Like every query, it fails rather than miss what is not resident, so
-    // list only the layers that you mean.
-    [[nodiscard]] size_t in_sphere(SwardVec3 center, double radius, const char *layers, Span<SwardFound> found) const {
-        size_t out{};
-        or_fail(sward_world_in_sphere(get(), center, radius, layers, found.data(), found.size(), &out));
+    // A keep-out with a name, or 0 if there is none.
+    [[nodiscard]] SwardKeepOutId keep_out_named(const char *name) const {
+        SwardKeepOutId out{};
+        or_fail(sward_world_keep_out_named(get(), name, &out));
         return out;
     }
 
-    // The same for an unturned box.
-    [[nodiscard]] size_t in_box(SwardVec3 low, SwardVec3 high, const char *layers, Span<SwardFound> found) const {
-        size_t out{};
-        or_fail(sward_world_in_box(get(), low, high, layers, found.data(), found.size(), &out));
-        return out;
+    // Removes a keep-out.
+    void remove_keep_out(SwardKeepOutId keep_out) {
+        or_fail(sward_world_remove_keep_out(get(), keep_out));
     }
 
-    // The instance that is nearest to a point, within a reach.
-    [[nodiscard]] SwardFound nearest(SwardVec3 point, double reach, const char *layers) const {
-        SwardFound out{};
-        or_fail(sward_world_nearest(get(), point, reach, layers, &out));
-        return out;
+    // Adds a mask, or replaces the one with the same name.
+    void set_mask(const SwardMaskDef &def) {
+        or_fail(sward_world_set_mask(get(), &def));
     }
 
-    // The first instance that a ray meets within a reach. The ground does not stop it.
-    [[nodiscard]] SwardFound cast_ray(SwardVec3 origin, SwardVec3 direction, double reach, const char *layers) const {
-        SwardFound out{};
-        or_fail(sward_world_cast_ray(get(), origin, direction, reach, layers, &out));
-        return out;
+    // Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
+    void paint(const char *mask, SwardVec2 at, double radius, double value) {
+        or_fail(sward_world_paint(get(), mask, at, radius, value));
     }
 
-    // The instance with an id in a layer or a group, unless it does not grow, is hidden or was removed.
-    [[nodiscard]] SwardFound find(const char *layer, uint64_t id) const {
-        SwardFound out{};
-        or_fail(sward_world_find(get(), layer, id, &out));
-        return out;
+    // Paints a rectangle of a mask's texels, row after row.
+    void write_mask(const char *mask, SwardSamples texels, Span<const float> values) {
+        or_fail(sward_world_write_mask(get(), mask, texels, values.data(), values.size()));
     }
 
-    // Why each layer does or does not grow at a point, as text that lasts until the next such call.
-    const char *explain(SwardVec2 at) {
-        const char *out{};
-        or_fail(sward_world_explain(get(), at, &out));
-        return out;
-    }
-
-    // All that play has changed, which is also what a late joiner loads. It lasts until the next save.
-    Span<const uint8_t> save() {
-        const uint8_t *out{};
-        size_t out_count{};
-        or_fail(sward_world_save(get(), &out, &out_count));
-        return {out, out_count};
-    }
-
-    // Replaces all that play has changed with a save. Then tick on from `sward_world_seconds`.
-    void load(Span<const uint8_t> save) {
-        or_fail(sward_world_load(get(), save.data(), save.size()));
-    }
-
-    // Writes a save to a file. Whatever is there stays as it is until the new one is whole.
-    void write_save(const char *path) const {
-        or_fail(sward_world_write_save(get(), path));
-    }
-
-    // Loads a save from a file.
-    void load_save(const char *path) {
-        or_fail(sward_world_load_save(get(), path));
-    }
-
-    // What play has changed since the last delta, to send to every client in order. It is empty if
-    // nothing has, and lasts until the next. The world must make deltas.
-    Span<const uint8_t> take_delta() {
-        const uint8_t *out{};
-        size_t out_count{};
-        or_fail(sward_world_take_delta(get(), &out, &out_count));
-        return {out, out_count};
-    }
-
-    // Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
-    // or ground is refused.
-    void apply_delta(Span<const uint8_t> delta) {
-        or_fail(sward_world_apply_delta(get(), delta.data(), delta.size()));
-    }
-
-    // What in the last save or delta that was taken in no longer matches the rules or the ground, a
-    // line for each. It lasts until the next is.
-    [[nodiscard]] const char *warnings() const {
-        const char *out{};
-        or_fail(sward_world_warnings(get(), &out));
-        return out;
-    }
-
-    // Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the
-    // `digest` of `sward bake` at full quality.
-    [[nodiscard]] uint64_t digest(const SwardRegion &region) const {
-        uint64_t out{};
-        or_fail(sward_world_digest(get(), &region, &out));
+    // A mask's value at a point, with its paint, exactly as layers read it.
+    [[nodiscard]] float mask_at(const char *mask, SwardVec2 at) const {
+        float out{};
+        or_fail(sward_world_mask_at(get(), mask, at, &out));
         return out;
     }
 };

@@ -17,34 +17,4 @@ mod types;
 
 mod handles;
 
-mod library;
-
-mod files;
-mod jobs;
-mod lifetime;
-
-mod layers;
-mod rules;
-mod shaping;
-
-mod batches;
-mod events;
-mod ticking;
-mod viewers;
-
-mod actors;
-mod editing;
-mod ground;
-mod placed;
-
-mod wind;
-mod wind_blocks;
-mod wind_data;
-
-mod felling;
-mod queries;
-mod saves;
-mod transforms;
-
-#[cfg(test)]
-mod tests;
+mod calls;

@@ -28,31 +28,6 @@ namespace Sward
         }
 
         /// <summary>
-        /// The block for an origin, which shaders need for placed instances and for an engine's own.
-        /// </summary>
-        public static SwardOriginBlock MakeOriginBlock(SwardVec3 origin)
-        {
-            SwardOriginBlock result;
-            SwardException.Check(Native.sward_make_origin_block(origin, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
-        /// Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
-        /// <c>profile</c> is as in <c>SwardMeshDef.Wind</c>.
-        /// </summary>
-        public static void DeriveWind(string profile, ReadOnlySpan<SwardVec3f> positions, ReadOnlySpan<uint> wood, ReadOnlySpan<uint> leaves, Span<SwardWindWeights> weights)
-        {
-            using var scratch = Scratch.Open();
-            fixed (SwardVec3f* positionsRaw = positions)
-            fixed (uint* woodRaw = wood)
-            fixed (uint* leavesRaw = leaves)
-            fixed (SwardWindWeights* weightsRaw = weights)
-                SwardException.Check(Native.sward_derive_wind(scratch.Text(profile), positionsRaw, (UIntPtr)positions.Length, woodRaw, (UIntPtr)wood.Length, leavesRaw, (UIntPtr)leaves.Length, weightsRaw, (UIntPtr)weights.Length));
-        }
-
-        /// <summary>
         /// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
         /// </summary>
         public static SwardVec3 ConvertPoint(SwardAxes from, SwardAxes to, SwardVec3 point)
@@ -79,6 +54,31 @@ namespace Sward
             fixed (SwardTransform* transformsRaw = transforms)
             fixed (SwardMatrix* matricesRaw = matrices)
                 SwardException.Check(Native.sward_make_matrices(transformsRaw, (UIntPtr)transforms.Length, origin, matricesRaw, (UIntPtr)matrices.Length));
+        }
+
+        /// <summary>
+        /// The block for an origin, which shaders need for placed instances and for an engine's own.
+        /// </summary>
+        public static SwardOriginBlock MakeOriginBlock(SwardVec3 origin)
+        {
+            SwardOriginBlock result;
+            SwardException.Check(Native.sward_make_origin_block(origin, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
+        /// Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
+        /// <c>profile</c> is as in <c>SwardMeshDef.Wind</c>.
+        /// </summary>
+        public static void DeriveWind(string profile, ReadOnlySpan<SwardVec3f> positions, ReadOnlySpan<uint> wood, ReadOnlySpan<uint> leaves, Span<SwardWindWeights> weights)
+        {
+            using var scratch = Scratch.Open();
+            fixed (SwardVec3f* positionsRaw = positions)
+            fixed (uint* woodRaw = wood)
+            fixed (uint* leavesRaw = leaves)
+            fixed (SwardWindWeights* weightsRaw = weights)
+                SwardException.Check(Native.sward_derive_wind(scratch.Text(profile), positionsRaw, (UIntPtr)positions.Length, woodRaw, (UIntPtr)wood.Length, leavesRaw, (UIntPtr)leaves.Length, weightsRaw, (UIntPtr)weights.Length));
         }
     }
 
@@ -210,320 +210,6 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a layer, or replaces the one with the same key.
-        /// </summary>
-        public void SetLayer(SwardLayerDef def)
-        {
-            using var scratch = Scratch.Open();
-            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
-            SwardException.Check(Native.sward_world_set_layer(this, &defRaw));
-        }
-
-        /// <summary>
-        /// Removes the layer with a key.
-        /// </summary>
-        public void RemoveLayer(string key)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_remove_layer(this, scratch.Text(key)));
-        }
-
-        /// <summary>
-        /// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-        /// All that play has changed stays, its zones and keep-outs too. For another ground or other
-        /// placed groups, start a new world.
-        /// </summary>
-        public void SetRules(SwardWorldFile file)
-        {
-            SwardException.Check(Native.sward_world_set_rules(this, file));
-        }
-
-        /// <summary>
-        /// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
-        /// </summary>
-        public void SetQuality(double quality)
-        {
-            SwardException.Check(Native.sward_world_set_quality(this, quality));
-        }
-
-        /// <summary>
-        /// Adds a mesh, or replaces the one with the same name.
-        /// </summary>
-        public void SetMesh(SwardMeshDef def)
-        {
-            using var scratch = Scratch.Open();
-            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
-            SwardException.Check(Native.sward_world_set_mesh(this, &defRaw));
-        }
-
-        /// <summary>
-        /// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. <c>tags</c> is a list.
-        /// </summary>
-        public SwardZoneId AddZone(SwardArea area, string? tags)
-        {
-            using var scratch = Scratch.Open();
-            var areaRaw = area.ToRaw(scratch);
-            SwardZoneId result;
-            SwardException.Check(Native.sward_world_add_zone(this, &areaRaw, scratch.Text(tags), &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Removes a zone.
-        /// </summary>
-        public void RemoveZone(SwardZoneId zone)
-        {
-            SwardException.Check(Native.sward_world_remove_zone(this, zone));
-        }
-
-        /// <summary>
-        /// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
-        /// </summary>
-        public SwardKeepOutId AddKeepOut(SwardArea area, SwardKeepOutDef def)
-        {
-            using var scratch = Scratch.Open();
-            var areaRaw = area.ToRaw(scratch);
-            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
-            SwardKeepOutId result;
-            SwardException.Check(Native.sward_world_add_keep_out(this, &areaRaw, &defRaw, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// A keep-out with a name, or 0 if there is none.
-        /// </summary>
-        public SwardKeepOutId KeepOutNamed(string name)
-        {
-            using var scratch = Scratch.Open();
-            SwardKeepOutId result;
-            SwardException.Check(Native.sward_world_keep_out_named(this, scratch.Text(name), &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Removes a keep-out.
-        /// </summary>
-        public void RemoveKeepOut(SwardKeepOutId keepOut)
-        {
-            SwardException.Check(Native.sward_world_remove_keep_out(this, keepOut));
-        }
-
-        /// <summary>
-        /// Adds a mask, or replaces the one with the same name.
-        /// </summary>
-        public void SetMask(SwardMaskDef def)
-        {
-            using var scratch = Scratch.Open();
-            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
-            SwardException.Check(Native.sward_world_set_mask(this, &defRaw));
-        }
-
-        /// <summary>
-        /// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
-        /// </summary>
-        public void Paint(string mask, SwardVec2 at, double radius, double value)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_paint(this, scratch.Text(mask), at, radius, value));
-        }
-
-        /// <summary>
-        /// Paints a rectangle of a mask's texels, row after row.
-        /// </summary>
-        public void WriteMask(string mask, SwardSamples texels, ReadOnlySpan<float> values)
-        {
-            using var scratch = Scratch.Open();
-            fixed (float* valuesRaw = values)
-                SwardException.Check(Native.sward_world_write_mask(this, scratch.Text(mask), texels, valuesRaw, (UIntPtr)values.Length));
-        }
-
-        /// <summary>
-        /// A mask's value at a point, with its paint, exactly as layers read it.
-        /// </summary>
-        public float MaskAt(string mask, SwardVec2 at)
-        {
-            using var scratch = Scratch.Open();
-            float result;
-            SwardException.Check(Native.sward_world_mask_at(this, scratch.Text(mask), at, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// A resident batch.
-        /// </summary>
-        public SwardBatch Batch(SwardBatchId batch)
-        {
-            SwardBatch result;
-            SwardException.Check(Native.sward_world_batch(this, batch, &result, (UIntPtr)sizeof(SwardBatch)));
-            return result;
-        }
-
-        /// <summary>
-        /// A batch's constants for the shader library, with positions measured from <c>origin</c>.
-        /// </summary>
-        public SwardBatchBlock BatchBlock(SwardBatchId batch, SwardVec3 origin)
-        {
-            SwardBatchBlock result;
-            SwardException.Check(Native.sward_world_batch_block(this, batch, origin, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
-        /// Each has its variation, for a tint or the like, from 0 to 65,535 in <c>custom</c>.
-        /// </summary>
-        public int BatchTransforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms)
-        {
-            UIntPtr result;
-            fixed (SwardTransform* transformsRaw = transforms)
-                SwardException.Check(Native.sward_world_batch_transforms(this, batch, axes, transformsRaw, (UIntPtr)transforms.Length, &result));
-            return checked((int)result);
-        }
-
-        /// <summary>
-        /// The same as matrices. <c>origin</c> is in those axes too, and is subtracted before narrowing.
-        /// </summary>
-        public int BatchMatrices(SwardBatchId batch, SwardAxes axes, SwardVec3 origin, Span<SwardMatrix> matrices)
-        {
-            UIntPtr result;
-            fixed (SwardMatrix* matricesRaw = matrices)
-                SwardException.Check(Native.sward_world_batch_matrices(this, batch, axes, origin, matricesRaw, (UIntPtr)matrices.Length, &result));
-            return checked((int)result);
-        }
-
-        /// <summary>
-        /// Writes as many resident batches' ids as there is room for, and says how many there are in all.
-        /// </summary>
-        public int BatchIds(Span<SwardBatchId> ids)
-        {
-            UIntPtr result;
-            fixed (SwardBatchId* idsRaw = ids)
-                SwardException.Check(Native.sward_world_batch_ids(this, idsRaw, (UIntPtr)ids.Length, &result));
-            return checked((int)result);
-        }
-
-        /// <summary>
-        /// After a tick, what has happened to the batches since the tick before it. It lasts until the next
-        /// tick or settling, and every reader gets the same. After settling it is that call's, which the next
-        /// tick gives again unless you call <c>ClearEvents</c>.
-        /// </summary>
-        public ReadOnlySpan<SwardEvent> Events()
-        {
-            SwardEvent* result;
-            UIntPtr resultCount;
-            SwardException.Check(Native.sward_world_events(this, &result, &resultCount));
-            return new ReadOnlySpan<SwardEvent>(result, checked((int)resultCount));
-        }
-
-        /// <summary>
-        /// What it did to instances, placed groups and actors, likewise. A renderer needs these only for
-        /// placed groups.
-        /// </summary>
-        public ReadOnlySpan<SwardFollowEvent> FollowEvents()
-        {
-            SwardFollowEvent* result;
-            UIntPtr resultCount;
-            SwardException.Check(Native.sward_world_follow_events(this, &result, &resultCount));
-            return new ReadOnlySpan<SwardFollowEvent>(result, checked((int)resultCount));
-        }
-
-        /// <summary>
-        /// What it did to the colliders, likewise.
-        /// </summary>
-        public ReadOnlySpan<SwardColliderEvent> ColliderEvents()
-        {
-            SwardColliderEvent* result;
-            UIntPtr resultCount;
-            SwardException.Check(Native.sward_world_collider_events(this, &result, &resultCount));
-            return new ReadOnlySpan<SwardColliderEvent>(result, checked((int)resultCount));
-        }
-
-        /// <summary>
-        /// Drops the current events of all three kinds. Call it if you have applied those of a settling.
-        /// </summary>
-        public void ClearEvents()
-        {
-            SwardException.Check(Native.sward_world_clear_events(this));
-        }
-
-        /// <summary>
-        /// Every collider that has entered and not left, each as the event of its entering: for a host that
-        /// has missed some events. It lasts until the next call of this.
-        /// </summary>
-        public ReadOnlySpan<SwardColliderEvent> Colliders()
-        {
-            SwardColliderEvent* result;
-            UIntPtr resultCount;
-            SwardException.Check(Native.sward_world_colliders(this, &result, &resultCount));
-            return new ReadOnlySpan<SwardColliderEvent>(result, checked((int)resultCount));
-        }
-
-        /// <summary>
-        /// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
-        /// worker. What stands where does not depend on <c>seconds</c>, so it may stand still in a pause.
-        /// </summary>
-        public void Tick(double seconds)
-        {
-            SwardException.Check(Native.sward_world_tick(this, seconds));
-        }
-
-        /// <summary>
-        /// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-        /// may be read after it, and also come with the next tick's. Read the last tick's first.
-        /// </summary>
-        public void Settle()
-        {
-            SwardException.Check(Native.sward_world_settle(this));
-        }
-
-        /// <summary>
-        /// Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
-        /// </summary>
-        public bool IsSettled()
-        {
-            byte result;
-            SwardException.Check(Native.sward_world_is_settled(this, &result));
-            return result != 0;
-        }
-
-        /// <summary>
-        /// The time of the last tick, or that of a save loaded since.
-        /// </summary>
-        public double Seconds()
-        {
-            double result;
-            SwardException.Check(Native.sward_world_seconds(this, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Changes the most time that a tick may take.
-        /// </summary>
-        public void SetBudget(double budgetMs)
-        {
-            SwardException.Check(Native.sward_world_set_budget(this, budgetMs));
-        }
-
-        /// <summary>
-        /// Switches follow off, as an editor does before it saves, or on again. While it is off, everything
-        /// stands as it was authored.
-        /// </summary>
-        public void SetFollowing(bool on)
-        {
-            SwardException.Check(Native.sward_world_set_following(this, (byte)(on ? 1 : 0)));
-        }
-
-        /// <summary>
-        /// What it holds, and what waits.
-        /// </summary>
-        public SwardStats Stats()
-        {
-            SwardStats result;
-            SwardException.Check(Native.sward_world_stats(this, &result, (UIntPtr)sizeof(SwardStats)));
-            return result;
-        }
-
-        /// <summary>
         /// Starts to grow layers around a point.
         /// </summary>
         public SwardViewerId AddViewer(SwardViewerDef def)
@@ -599,41 +285,219 @@ namespace Sward
         }
 
         /// <summary>
-        /// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
+        /// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
+        /// worker. What stands where does not depend on <c>seconds</c>, so it may stand still in a pause.
         /// </summary>
-        public void TrackActor(ulong key, SwardActorDef def, SwardTransform transform)
+        public void Tick(double seconds)
         {
-            using var scratch = Scratch.Open();
-            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
-            SwardException.Check(Native.sward_world_track_actor(this, key, &defRaw, &transform));
+            SwardException.Check(Native.sward_world_tick(this, seconds));
         }
 
         /// <summary>
-        /// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
-        /// height, it still follows the edits that no tick has applied to it yet.
+        /// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
+        /// may be read after it, and also come with the next tick's. Read the last tick's first.
         /// </summary>
-        public void MoveActor(ulong key, SwardTransform transform)
+        public void Settle()
         {
-            SwardException.Check(Native.sward_world_move_actor(this, key, &transform));
+            SwardException.Check(Native.sward_world_settle(this));
         }
 
         /// <summary>
-        /// An actor, as of the last tick.
+        /// Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
         /// </summary>
-        public SwardActor Actor(ulong key)
+        public bool IsSettled()
         {
-            SwardActor result;
-            SwardException.Check(Native.sward_world_actor(this, key, &result, (UIntPtr)sizeof(SwardActor)));
+            byte result;
+            SwardException.Check(Native.sward_world_is_settled(this, &result));
+            return result != 0;
+        }
+
+        /// <summary>
+        /// The time of the last tick, or that of a save loaded since.
+        /// </summary>
+        public double Seconds()
+        {
+            double result;
+            SwardException.Check(Native.sward_world_seconds(this, &result));
             return result;
         }
 
         /// <summary>
-        /// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
-        /// there, no edit is applied twice.
+        /// Changes the most time that a tick may take.
         /// </summary>
-        public void UntrackActor(ulong key)
+        public void SetBudget(double budgetMs)
         {
-            SwardException.Check(Native.sward_world_untrack_actor(this, key));
+            SwardException.Check(Native.sward_world_set_budget(this, budgetMs));
+        }
+
+        /// <summary>
+        /// Switches follow off, as an editor does before it saves, or on again. While it is off, everything
+        /// stands as it was authored.
+        /// </summary>
+        public void SetFollowing(bool on)
+        {
+            SwardException.Check(Native.sward_world_set_following(this, (byte)(on ? 1 : 0)));
+        }
+
+        /// <summary>
+        /// What it holds, and what waits.
+        /// </summary>
+        public SwardStats Stats()
+        {
+            SwardStats result;
+            SwardException.Check(Native.sward_world_stats(this, &result, (UIntPtr)sizeof(SwardStats)));
+            return result;
+        }
+
+        /// <summary>
+        /// After a tick, what has happened to the batches since the tick before it. It lasts until the next
+        /// tick or settling, and every reader gets the same. After settling it is that call's, which the next
+        /// tick gives again unless you call <c>ClearEvents</c>.
+        /// </summary>
+        public ReadOnlySpan<SwardEvent> Events()
+        {
+            SwardEvent* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_world_events(this, &result, &resultCount));
+            return new ReadOnlySpan<SwardEvent>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// What it did to instances, placed groups and actors, likewise. A renderer needs these only for
+        /// placed groups.
+        /// </summary>
+        public ReadOnlySpan<SwardFollowEvent> FollowEvents()
+        {
+            SwardFollowEvent* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_world_follow_events(this, &result, &resultCount));
+            return new ReadOnlySpan<SwardFollowEvent>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// What it did to the colliders, likewise.
+        /// </summary>
+        public ReadOnlySpan<SwardColliderEvent> ColliderEvents()
+        {
+            SwardColliderEvent* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_world_collider_events(this, &result, &resultCount));
+            return new ReadOnlySpan<SwardColliderEvent>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// Drops the current events of all three kinds. Call it if you have applied those of a settling.
+        /// </summary>
+        public void ClearEvents()
+        {
+            SwardException.Check(Native.sward_world_clear_events(this));
+        }
+
+        /// <summary>
+        /// Every collider that has entered and not left, each as the event of its entering: for a host that
+        /// has missed some events. It lasts until the next call of this.
+        /// </summary>
+        public ReadOnlySpan<SwardColliderEvent> Colliders()
+        {
+            SwardColliderEvent* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_world_colliders(this, &result, &resultCount));
+            return new ReadOnlySpan<SwardColliderEvent>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// A resident batch.
+        /// </summary>
+        public SwardBatch Batch(SwardBatchId batch)
+        {
+            SwardBatch result;
+            SwardException.Check(Native.sward_world_batch(this, batch, &result, (UIntPtr)sizeof(SwardBatch)));
+            return result;
+        }
+
+        /// <summary>
+        /// A batch's constants for the shader library, with positions measured from <c>origin</c>.
+        /// </summary>
+        public SwardBatchBlock BatchBlock(SwardBatchId batch, SwardVec3 origin)
+        {
+            SwardBatchBlock result;
+            SwardException.Check(Native.sward_world_batch_block(this, batch, origin, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
+        /// Each has its variation, for a tint or the like, from 0 to 65,535 in <c>custom</c>.
+        /// </summary>
+        public int BatchTransforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms)
+        {
+            UIntPtr result;
+            fixed (SwardTransform* transformsRaw = transforms)
+                SwardException.Check(Native.sward_world_batch_transforms(this, batch, axes, transformsRaw, (UIntPtr)transforms.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// The same as matrices. <c>origin</c> is in those axes too, and is subtracted before narrowing.
+        /// </summary>
+        public int BatchMatrices(SwardBatchId batch, SwardAxes axes, SwardVec3 origin, Span<SwardMatrix> matrices)
+        {
+            UIntPtr result;
+            fixed (SwardMatrix* matricesRaw = matrices)
+                SwardException.Check(Native.sward_world_batch_matrices(this, batch, axes, origin, matricesRaw, (UIntPtr)matrices.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// Writes as many resident batches' ids as there is room for, and says how many there are in all.
+        /// </summary>
+        public int BatchIds(Span<SwardBatchId> ids)
+        {
+            UIntPtr result;
+            fixed (SwardBatchId* idsRaw = ids)
+                SwardException.Check(Native.sward_world_batch_ids(this, idsRaw, (UIntPtr)ids.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// Where its samples lie.
+        /// </summary>
+        public SwardGround Ground()
+        {
+            SwardGround result;
+            SwardException.Check(Native.sward_world_ground(this, &result, (UIntPtr)sizeof(SwardGround)));
+            return result;
+        }
+
+        /// <summary>
+        /// The current ground at a point, exactly as plants stand on it.
+        /// </summary>
+        public SwardGroundSample SampleGround(SwardVec2 at)
+        {
+            SwardGroundSample result;
+            SwardException.Check(Native.sward_world_sample_ground(this, at, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// The current heights of a rectangle, row after row. A hole, or a sample that is not loaded, is a NaN.
+        /// </summary>
+        public void ReadHeights(SwardSamples samples, Span<float> heights)
+        {
+            fixed (float* heightsRaw = heights)
+                SwardException.Check(Native.sward_world_read_heights(this, samples, heightsRaw, (UIntPtr)heights.Length));
+        }
+
+        /// <summary>
+        /// What has changed since the last such call, for a terrain or its physics to follow. The first call
+        /// gives all that has an edit. The list lasts until the next.
+        /// </summary>
+        public ReadOnlySpan<SwardGroundChange> TakeGroundChanges()
+        {
+            SwardGroundChange* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_world_take_ground_changes(this, &result, &resultCount));
+            return new ReadOnlySpan<SwardGroundChange>(result, checked((int)resultCount));
         }
 
         /// <summary>
@@ -750,44 +614,65 @@ namespace Sward
         }
 
         /// <summary>
-        /// Where its samples lie.
+        /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
+        /// not be resident. An id that a placed group does not have is an error.
         /// </summary>
-        public SwardGround Ground()
+        public void Remove(string layer, ulong id)
         {
-            SwardGround result;
-            SwardException.Check(Native.sward_world_ground(this, &result, (UIntPtr)sizeof(SwardGround)));
-            return result;
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_remove(this, scratch.Text(layer), id));
         }
 
         /// <summary>
-        /// The current ground at a point, exactly as plants stand on it.
+        /// Brings it back, if the rules still grow it.
         /// </summary>
-        public SwardGroundSample SampleGround(SwardVec2 at)
+        public void BringBack(string layer, ulong id)
         {
-            SwardGroundSample result;
-            SwardException.Check(Native.sward_world_sample_ground(this, at, &result));
-            return result;
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_bring_back(this, scratch.Text(layer), id));
         }
 
         /// <summary>
-        /// The current heights of a rectangle, row after row. A hole, or a sample that is not loaded, is a NaN.
+        /// Whether an id has been removed.
         /// </summary>
-        public void ReadHeights(SwardSamples samples, Span<float> heights)
+        public bool IsRemoved(string layer, ulong id)
         {
-            fixed (float* heightsRaw = heights)
-                SwardException.Check(Native.sward_world_read_heights(this, samples, heightsRaw, (UIntPtr)heights.Length));
+            using var scratch = Scratch.Open();
+            byte result;
+            SwardException.Check(Native.sward_world_is_removed(this, scratch.Text(layer), id, &result));
+            return result != 0;
         }
 
         /// <summary>
-        /// What has changed since the last such call, for a terrain or its physics to follow. The first call
-        /// gives all that has an edit. The list lasts until the next.
+        /// Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
         /// </summary>
-        public ReadOnlySpan<SwardGroundChange> TakeGroundChanges()
+        public void RemoveIn(SwardArea area, string? layers)
         {
-            SwardGroundChange* result;
-            UIntPtr resultCount;
-            SwardException.Check(Native.sward_world_take_ground_changes(this, &result, &resultCount));
-            return new ReadOnlySpan<SwardGroundChange>(result, checked((int)resultCount));
+            using var scratch = Scratch.Open();
+            var areaRaw = area.ToRaw(scratch);
+            SwardException.Check(Native.sward_world_remove_in(this, &areaRaw, scratch.Text(layers)));
+        }
+
+        /// <summary>
+        /// Brings back whatever was removed and has its pivot in an area.
+        /// </summary>
+        public void BringBackIn(SwardArea area, string? layers)
+        {
+            using var scratch = Scratch.Open();
+            var areaRaw = area.ToRaw(scratch);
+            SwardException.Check(Native.sward_world_bring_back_in(this, &areaRaw, scratch.Text(layers)));
+        }
+
+        /// <summary>
+        /// Writes as many removals as there is room for, and says how many there are in all. A layer's include
+        /// the cells of a cleared area that grew nothing.
+        /// </summary>
+        public int Removals(Span<SwardRemoval> removals)
+        {
+            UIntPtr result;
+            fixed (SwardRemoval* removalsRaw = removals)
+                SwardException.Check(Native.sward_world_removals(this, removalsRaw, (UIntPtr)removals.Length, &result));
+            return checked((int)result);
         }
 
         /// <summary>
@@ -873,223 +758,41 @@ namespace Sward
         }
 
         /// <summary>
-        /// Eases the wind to a strength from 0 to 1, which is 25 m/s. Every command of the wind holds from
-        /// the time <c>at</c>: pass that of the next tick for now, or a later one.
+        /// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
         /// </summary>
-        public void SetWindStrength(double at, double strength)
-        {
-            SwardException.Check(Native.sward_world_set_wind_strength(this, at, strength));
-        }
-
-        /// <summary>
-        /// Turns the wind to blow toward a direction, the shorter way round.
-        /// </summary>
-        public void SetWindDirection(double at, SwardVec2 direction)
-        {
-            SwardException.Check(Native.sward_world_set_wind_direction(this, at, direction));
-        }
-
-        /// <summary>
-        /// Ends the wind's easing at once, as at the start of a level or after a cut.
-        /// </summary>
-        public void PrerollWind(double at)
-        {
-            SwardException.Check(Native.sward_world_preroll_wind(this, at));
-        }
-
-        /// <summary>
-        /// Gives one mesh a strength of its own.
-        /// </summary>
-        public void SetMeshWindStrength(double at, string mesh, double strength)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_set_mesh_wind_strength(this, at, scratch.Text(mesh), strength));
-        }
-
-        /// <summary>
-        /// Gives one mesh a direction of its own.
-        /// </summary>
-        public void SetMeshWindDirection(double at, string mesh, SwardVec2 direction)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_set_mesh_wind_direction(this, at, scratch.Text(mesh), direction));
-        }
-
-        /// <summary>
-        /// Eases one mesh back to the forest's strength and direction.
-        /// </summary>
-        public void HandBackMeshWind(double at, string mesh)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_hand_back_mesh_wind(this, at, scratch.Text(mesh)));
-        }
-
-        /// <summary>
-        /// Blends one mesh to another profile, which is given as in <c>SwardMeshDef.Wind</c>.
-        /// </summary>
-        public void SetWindProfile(double at, string mesh, string profile)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_set_wind_profile(this, at, scratch.Text(mesh), scratch.Text(profile)));
-        }
-
-        /// <summary>
-        /// Starts a source under a key of the host's, or changes the one with that key.
-        /// </summary>
-        public void SetWindSource(double at, ulong key, SwardWindSourceDef def)
+        public void TrackActor(ulong key, SwardActorDef def, SwardTransform transform)
         {
             using var scratch = Scratch.Open();
             var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
-            SwardException.Check(Native.sward_world_set_wind_source(this, at, key, &defRaw));
+            SwardException.Check(Native.sward_world_track_actor(this, key, &defRaw, &transform));
         }
 
         /// <summary>
-        /// Stops a source, over half a second. A key that has none by then is no error.
+        /// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
+        /// height, it still follows the edits that no tick has applied to it yet.
         /// </summary>
-        public void RemoveWindSource(double at, ulong key)
+        public void MoveActor(ulong key, SwardTransform transform)
         {
-            SwardException.Check(Native.sward_world_remove_wind_source(this, at, key));
+            SwardException.Check(Native.sward_world_move_actor(this, key, &transform));
         }
 
         /// <summary>
-        /// Sets off a blast: a ring that spreads at 60 m/s and throws plants outward, with a wind of about <c>speed</c>.
+        /// An actor, as of the last tick.
         /// </summary>
-        public void Blast(double at, SwardVec3 position, double radius, double speed)
+        public SwardActor Actor(ulong key)
         {
-            SwardException.Check(Native.sward_world_blast(this, at, position, radius, speed));
-        }
-
-        /// <summary>
-        /// Adds something that pushes plants aside, or moves the one with that key. Call it each frame, with
-        /// where its feet are. Plants take <c>recovery</c> seconds to be still again: 1.5 is usual.
-        /// </summary>
-        public void SetBender(double at, ulong key, SwardVec3 position, double radius, double recovery)
-        {
-            SwardException.Check(Native.sward_world_set_bender(this, at, key, position, radius, recovery));
-        }
-
-        /// <summary>
-        /// Removes a bender. Its trail springs back. A key that has none by then is no error.
-        /// </summary>
-        public void RemoveBender(double at, ulong key)
-        {
-            SwardException.Check(Native.sward_world_remove_bender(this, at, key));
-        }
-
-        /// <summary>
-        /// A mesh's blocks as of the last tick, or with <c>previous</c> as of the one before, for motion vectors.
-        /// </summary>
-        public SwardMeshWind MeshWind(string mesh, bool previous)
-        {
-            using var scratch = Scratch.Open();
-            SwardMeshWind result;
-            SwardException.Check(Native.sward_world_mesh_wind(this, scratch.Text(mesh), (byte)(previous ? 1 : 0), &result, (UIntPtr)sizeof(SwardMeshWind)));
+            SwardActor result;
+            SwardException.Check(Native.sward_world_actor(this, key, &result, (UIntPtr)sizeof(SwardActor)));
             return result;
         }
 
         /// <summary>
-        /// The gust fronts, likewise. They are the same for every mesh.
+        /// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
+        /// there, no edit is applied twice.
         /// </summary>
-        public SwardFrontsBlock Fronts(bool previous)
+        public void UntrackActor(ulong key)
         {
-            SwardFrontsBlock result;
-            SwardException.Check(Native.sward_world_fronts(this, (byte)(previous ? 1 : 0), &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Writes as many of the sources' and the benders' blocks as there is room for, measured from
-        /// <c>origin</c>, and says how many there are in all.
-        /// </summary>
-        public int Pushes(SwardVec3 origin, bool previous, Span<SwardPushBlock> pushes)
-        {
-            UIntPtr result;
-            fixed (SwardPushBlock* pushesRaw = pushes)
-                SwardException.Check(Native.sward_world_pushes(this, origin, (byte)(previous ? 1 : 0), pushesRaw, (UIntPtr)pushes.Length, &result));
-            return checked((int)result);
-        }
-
-        /// <summary>
-        /// The air's velocity at a point, in meters a second, for sound, cloth or arrows.
-        /// </summary>
-        public SwardVec3f WindAt(SwardVec3 position)
-        {
-            SwardVec3f result;
-            SwardException.Check(Native.sward_world_wind_at(this, position, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Where a point of an instance's trunk is in the world, as the shader sways it: to perch a bird.
-        /// </summary>
-        public SwardVec3 SwayPoint(string mesh, SwardTransform instance, SwardVec3f point)
-        {
-            using var scratch = Scratch.Open();
-            SwardVec3 result;
-            SwardException.Check(Native.sward_world_sway_point(this, scratch.Text(mesh), &instance, point, &result));
-            return result;
-        }
-
-        /// <summary>
-        /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-        /// not be resident. An id that a placed group does not have is an error.
-        /// </summary>
-        public void Remove(string layer, ulong id)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_remove(this, scratch.Text(layer), id));
-        }
-
-        /// <summary>
-        /// Brings it back, if the rules still grow it.
-        /// </summary>
-        public void BringBack(string layer, ulong id)
-        {
-            using var scratch = Scratch.Open();
-            SwardException.Check(Native.sward_world_bring_back(this, scratch.Text(layer), id));
-        }
-
-        /// <summary>
-        /// Whether an id has been removed.
-        /// </summary>
-        public bool IsRemoved(string layer, ulong id)
-        {
-            using var scratch = Scratch.Open();
-            byte result;
-            SwardException.Check(Native.sward_world_is_removed(this, scratch.Text(layer), id, &result));
-            return result != 0;
-        }
-
-        /// <summary>
-        /// Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
-        /// </summary>
-        public void RemoveIn(SwardArea area, string? layers)
-        {
-            using var scratch = Scratch.Open();
-            var areaRaw = area.ToRaw(scratch);
-            SwardException.Check(Native.sward_world_remove_in(this, &areaRaw, scratch.Text(layers)));
-        }
-
-        /// <summary>
-        /// Brings back whatever was removed and has its pivot in an area.
-        /// </summary>
-        public void BringBackIn(SwardArea area, string? layers)
-        {
-            using var scratch = Scratch.Open();
-            var areaRaw = area.ToRaw(scratch);
-            SwardException.Check(Native.sward_world_bring_back_in(this, &areaRaw, scratch.Text(layers)));
-        }
-
-        /// <summary>
-        /// Writes as many removals as there is room for, and says how many there are in all. A layer's include
-        /// the cells of a cleared area that grew nothing.
-        /// </summary>
-        public int Removals(Span<SwardRemoval> removals)
-        {
-            UIntPtr result;
-            fixed (SwardRemoval* removalsRaw = removals)
-                SwardException.Check(Native.sward_world_removals(this, removalsRaw, (UIntPtr)removals.Length, &result));
-            return checked((int)result);
+            SwardException.Check(Native.sward_world_untrack_actor(this, key));
         }
 
         /// <summary>
@@ -1297,6 +1000,303 @@ namespace Sward
         {
             ulong result;
             SwardException.Check(Native.sward_world_digest(this, &region, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Eases the wind to a strength from 0 to 1, which is 25 m/s. Every command of the wind holds from
+        /// the time <c>at</c>: pass that of the next tick for now, or a later one.
+        /// </summary>
+        public void SetWindStrength(double at, double strength)
+        {
+            SwardException.Check(Native.sward_world_set_wind_strength(this, at, strength));
+        }
+
+        /// <summary>
+        /// Turns the wind to blow toward a direction, the shorter way round.
+        /// </summary>
+        public void SetWindDirection(double at, SwardVec2 direction)
+        {
+            SwardException.Check(Native.sward_world_set_wind_direction(this, at, direction));
+        }
+
+        /// <summary>
+        /// Ends the wind's easing at once, as at the start of a level or after a cut.
+        /// </summary>
+        public void PrerollWind(double at)
+        {
+            SwardException.Check(Native.sward_world_preroll_wind(this, at));
+        }
+
+        /// <summary>
+        /// Gives one mesh a strength of its own.
+        /// </summary>
+        public void SetMeshWindStrength(double at, string mesh, double strength)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_set_mesh_wind_strength(this, at, scratch.Text(mesh), strength));
+        }
+
+        /// <summary>
+        /// Gives one mesh a direction of its own.
+        /// </summary>
+        public void SetMeshWindDirection(double at, string mesh, SwardVec2 direction)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_set_mesh_wind_direction(this, at, scratch.Text(mesh), direction));
+        }
+
+        /// <summary>
+        /// Eases one mesh back to the forest's strength and direction.
+        /// </summary>
+        public void HandBackMeshWind(double at, string mesh)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_hand_back_mesh_wind(this, at, scratch.Text(mesh)));
+        }
+
+        /// <summary>
+        /// Blends one mesh to another profile, which is given as in <c>SwardMeshDef.Wind</c>.
+        /// </summary>
+        public void SetWindProfile(double at, string mesh, string profile)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_set_wind_profile(this, at, scratch.Text(mesh), scratch.Text(profile)));
+        }
+
+        /// <summary>
+        /// Starts a source under a key of the host's, or changes the one with that key.
+        /// </summary>
+        public void SetWindSource(double at, ulong key, SwardWindSourceDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_wind_source(this, at, key, &defRaw));
+        }
+
+        /// <summary>
+        /// Stops a source, over half a second. A key that has none by then is no error.
+        /// </summary>
+        public void RemoveWindSource(double at, ulong key)
+        {
+            SwardException.Check(Native.sward_world_remove_wind_source(this, at, key));
+        }
+
+        /// <summary>
+        /// Sets off a blast: a ring that spreads at 60 m/s and throws plants outward, with a wind of about <c>speed</c>.
+        /// </summary>
+        public void Blast(double at, SwardVec3 position, double radius, double speed)
+        {
+            SwardException.Check(Native.sward_world_blast(this, at, position, radius, speed));
+        }
+
+        /// <summary>
+        /// Adds something that pushes plants aside, or moves the one with that key. Call it each frame, with
+        /// where its feet are. Plants take <c>recovery</c> seconds to be still again: 1.5 is usual.
+        /// </summary>
+        public void SetBender(double at, ulong key, SwardVec3 position, double radius, double recovery)
+        {
+            SwardException.Check(Native.sward_world_set_bender(this, at, key, position, radius, recovery));
+        }
+
+        /// <summary>
+        /// Removes a bender. Its trail springs back. A key that has none by then is no error.
+        /// </summary>
+        public void RemoveBender(double at, ulong key)
+        {
+            SwardException.Check(Native.sward_world_remove_bender(this, at, key));
+        }
+
+        /// <summary>
+        /// A mesh's blocks as of the last tick, or with <c>previous</c> as of the one before, for motion vectors.
+        /// </summary>
+        public SwardMeshWind MeshWind(string mesh, bool previous)
+        {
+            using var scratch = Scratch.Open();
+            SwardMeshWind result;
+            SwardException.Check(Native.sward_world_mesh_wind(this, scratch.Text(mesh), (byte)(previous ? 1 : 0), &result, (UIntPtr)sizeof(SwardMeshWind)));
+            return result;
+        }
+
+        /// <summary>
+        /// The gust fronts, likewise. They are the same for every mesh.
+        /// </summary>
+        public SwardFrontsBlock Fronts(bool previous)
+        {
+            SwardFrontsBlock result;
+            SwardException.Check(Native.sward_world_fronts(this, (byte)(previous ? 1 : 0), &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Writes as many of the sources' and the benders' blocks as there is room for, measured from
+        /// <c>origin</c>, and says how many there are in all.
+        /// </summary>
+        public int Pushes(SwardVec3 origin, bool previous, Span<SwardPushBlock> pushes)
+        {
+            UIntPtr result;
+            fixed (SwardPushBlock* pushesRaw = pushes)
+                SwardException.Check(Native.sward_world_pushes(this, origin, (byte)(previous ? 1 : 0), pushesRaw, (UIntPtr)pushes.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// The air's velocity at a point, in meters a second, for sound, cloth or arrows.
+        /// </summary>
+        public SwardVec3f WindAt(SwardVec3 position)
+        {
+            SwardVec3f result;
+            SwardException.Check(Native.sward_world_wind_at(this, position, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Where a point of an instance's trunk is in the world, as the shader sways it: to perch a bird.
+        /// </summary>
+        public SwardVec3 SwayPoint(string mesh, SwardTransform instance, SwardVec3f point)
+        {
+            using var scratch = Scratch.Open();
+            SwardVec3 result;
+            SwardException.Check(Native.sward_world_sway_point(this, scratch.Text(mesh), &instance, point, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
+        /// All that play has changed stays, its zones and keep-outs too. For another ground or other
+        /// placed groups, start a new world.
+        /// </summary>
+        public void SetRules(SwardWorldFile file)
+        {
+            SwardException.Check(Native.sward_world_set_rules(this, file));
+        }
+
+        /// <summary>
+        /// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
+        /// </summary>
+        public void SetQuality(double quality)
+        {
+            SwardException.Check(Native.sward_world_set_quality(this, quality));
+        }
+
+        /// <summary>
+        /// Adds a mesh, or replaces the one with the same name.
+        /// </summary>
+        public void SetMesh(SwardMeshDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_mesh(this, &defRaw));
+        }
+
+        /// <summary>
+        /// Adds a layer, or replaces the one with the same key.
+        /// </summary>
+        public void SetLayer(SwardLayerDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_layer(this, &defRaw));
+        }
+
+        /// <summary>
+        /// Removes the layer with a key.
+        /// </summary>
+        public void RemoveLayer(string key)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_remove_layer(this, scratch.Text(key)));
+        }
+
+        /// <summary>
+        /// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. <c>tags</c> is a list.
+        /// </summary>
+        public SwardZoneId AddZone(SwardArea area, string? tags)
+        {
+            using var scratch = Scratch.Open();
+            var areaRaw = area.ToRaw(scratch);
+            SwardZoneId result;
+            SwardException.Check(Native.sward_world_add_zone(this, &areaRaw, scratch.Text(tags), &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Removes a zone.
+        /// </summary>
+        public void RemoveZone(SwardZoneId zone)
+        {
+            SwardException.Check(Native.sward_world_remove_zone(this, zone));
+        }
+
+        /// <summary>
+        /// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
+        /// </summary>
+        public SwardKeepOutId AddKeepOut(SwardArea area, SwardKeepOutDef def)
+        {
+            using var scratch = Scratch.Open();
+            var areaRaw = area.ToRaw(scratch);
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardKeepOutId result;
+            SwardException.Check(Native.sward_world_add_keep_out(this, &areaRaw, &defRaw, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// A keep-out with a name, or 0 if there is none.
+        /// </summary>
+        public SwardKeepOutId KeepOutNamed(string name)
+        {
+            using var scratch = Scratch.Open();
+            SwardKeepOutId result;
+            SwardException.Check(Native.sward_world_keep_out_named(this, scratch.Text(name), &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Removes a keep-out.
+        /// </summary>
+        public void RemoveKeepOut(SwardKeepOutId keepOut)
+        {
+            SwardException.Check(Native.sward_world_remove_keep_out(this, keepOut));
+        }
+
+        /// <summary>
+        /// Adds a mask, or replaces the one with the same name.
+        /// </summary>
+        public void SetMask(SwardMaskDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_mask(this, &defRaw));
+        }
+
+        /// <summary>
+        /// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
+        /// </summary>
+        public void Paint(string mask, SwardVec2 at, double radius, double value)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_paint(this, scratch.Text(mask), at, radius, value));
+        }
+
+        /// <summary>
+        /// Paints a rectangle of a mask's texels, row after row.
+        /// </summary>
+        public void WriteMask(string mask, SwardSamples texels, ReadOnlySpan<float> values)
+        {
+            using var scratch = Scratch.Open();
+            fixed (float* valuesRaw = values)
+                SwardException.Check(Native.sward_world_write_mask(this, scratch.Text(mask), texels, valuesRaw, (UIntPtr)values.Length));
+        }
+
+        /// <summary>
+        /// A mask's value at a point, with its paint, exactly as layers read it.
+        /// </summary>
+        public float MaskAt(string mask, SwardVec2 at)
+        {
+            using var scratch = Scratch.Open();
+            float result;
+            SwardException.Check(Native.sward_world_mask_at(this, scratch.Text(mask), at, &result));
             return result;
         }
     }

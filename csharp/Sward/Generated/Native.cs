@@ -42,12 +42,6 @@ namespace Sward
         internal static extern SwardResult sward_world_file_mesh(SwardWorldFile file, UIntPtr index, SwardMeshSource* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_task_run(IntPtr task);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern void sward_task_cancel(IntPtr task);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_def_init(SwardWorldDef.Raw* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -60,112 +54,10 @@ namespace Sward
         internal static extern void sward_world_destroy(IntPtr world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_layer_def_init(SwardLayerDef.Raw* result, UIntPtr resultSize);
+        internal static extern SwardResult sward_task_run(IntPtr task);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_layer(SwardWorld world, SwardLayerDef.Raw* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_remove_layer(SwardWorld world, byte* key);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_rules_def_init(SwardRulesDef.Raw* result, UIntPtr resultSize);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_mesh_def_init(SwardMeshDef.Raw* result, UIntPtr resultSize);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_rules(SwardWorld world, SwardWorldFile file);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_quality(SwardWorld world, double quality);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_mesh(SwardWorld world, SwardMeshDef.Raw* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_keep_out_def_init(SwardKeepOutDef.Raw* result, UIntPtr resultSize);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_mask_def_init(SwardMaskDef.Raw* result, UIntPtr resultSize);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_add_zone(SwardWorld world, SwardArea.Raw* area, byte* tags, SwardZoneId* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_remove_zone(SwardWorld world, SwardZoneId zone);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_add_keep_out(SwardWorld world, SwardArea.Raw* area, SwardKeepOutDef.Raw* def, SwardKeepOutId* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_keep_out_named(SwardWorld world, byte* name, SwardKeepOutId* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_remove_keep_out(SwardWorld world, SwardKeepOutId keepOut);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_mask(SwardWorld world, SwardMaskDef.Raw* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_paint(SwardWorld world, byte* mask, SwardVec2 at, double radius, double value);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_write_mask(SwardWorld world, byte* mask, SwardSamples texels, float* values, UIntPtr valuesCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_mask_at(SwardWorld world, byte* mask, SwardVec2 at, float* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_batch(SwardWorld world, SwardBatchId batch, SwardBatch* result, UIntPtr resultSize);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_batch_block(SwardWorld world, SwardBatchId batch, SwardVec3 origin, SwardBatchBlock* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_batch_transforms(SwardWorld world, SwardBatchId batch, SwardAxes axes, SwardTransform* transforms, UIntPtr transformsCount, UIntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_batch_matrices(SwardWorld world, SwardBatchId batch, SwardAxes axes, SwardVec3 origin, SwardMatrix* matrices, UIntPtr matricesCount, UIntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_batch_ids(SwardWorld world, SwardBatchId* ids, UIntPtr idsCount, UIntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_events(SwardWorld world, SwardEvent** result, UIntPtr* resultCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_follow_events(SwardWorld world, SwardFollowEvent** result, UIntPtr* resultCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_collider_events(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_clear_events(SwardWorld world);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_colliders(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_tick(SwardWorld world, double seconds);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_settle(SwardWorld world);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_is_settled(SwardWorld world, byte* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_seconds(SwardWorld world, double* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_budget(SwardWorld world, double budgetMs);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_set_following(SwardWorld world, byte on);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_stats(SwardWorld world, SwardStats* result, UIntPtr resultSize);
+        internal static extern void sward_task_cancel(IntPtr task);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_viewer_def_init(SwardViewerDef.Raw* result, UIntPtr resultSize);
@@ -195,19 +87,79 @@ namespace Sward
         internal static extern SwardResult sward_world_settle_region(SwardWorld world, SwardRegionId region);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_actor_def_init(SwardActorDef.Raw* result, UIntPtr resultSize);
+        internal static extern SwardResult sward_world_tick(SwardWorld world, double seconds);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_track_actor(SwardWorld world, ulong key, SwardActorDef.Raw* def, SwardTransform* transform);
+        internal static extern SwardResult sward_world_settle(SwardWorld world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_move_actor(SwardWorld world, ulong key, SwardTransform* transform);
+        internal static extern SwardResult sward_world_is_settled(SwardWorld world, byte* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_actor(SwardWorld world, ulong key, SwardActor* result, UIntPtr resultSize);
+        internal static extern SwardResult sward_world_seconds(SwardWorld world, double* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_untrack_actor(SwardWorld world, ulong key);
+        internal static extern SwardResult sward_world_set_budget(SwardWorld world, double budgetMs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_following(SwardWorld world, byte on);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_stats(SwardWorld world, SwardStats* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_events(SwardWorld world, SwardEvent** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_follow_events(SwardWorld world, SwardFollowEvent** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_collider_events(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_clear_events(SwardWorld world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_colliders(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_batch(SwardWorld world, SwardBatchId batch, SwardBatch* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_batch_block(SwardWorld world, SwardBatchId batch, SwardVec3 origin, SwardBatchBlock* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_batch_transforms(SwardWorld world, SwardBatchId batch, SwardAxes axes, SwardTransform* transforms, UIntPtr transformsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_batch_matrices(SwardWorld world, SwardBatchId batch, SwardAxes axes, SwardVec3 origin, SwardMatrix* matrices, UIntPtr matricesCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_batch_ids(SwardWorld world, SwardBatchId* ids, UIntPtr idsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_convert_point(SwardAxes from, SwardAxes to, SwardVec3 point, SwardVec3* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_convert_transforms(SwardAxes from, SwardAxes to, SwardTransform* transforms, UIntPtr transformsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_make_matrices(SwardTransform* transforms, UIntPtr transformsCount, SwardVec3 origin, SwardMatrix* matrices, UIntPtr matricesCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_ground_def_init(SwardGroundDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_ground(SwardWorld world, SwardGround* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_sample_ground(SwardWorld world, SwardVec2 at, SwardGroundSample* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_read_heights(SwardWorld world, SwardSamples samples, float* heights, UIntPtr heightsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_take_ground_changes(SwardWorld world, SwardGroundChange** result, UIntPtr* resultCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_raise(SwardWorld world, SwardVec2 at, double radius, double by);
@@ -249,19 +201,22 @@ namespace Sward
         internal static extern SwardResult sward_world_redo(SwardWorld world, byte* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_ground_def_init(SwardGroundDef.Raw* result, UIntPtr resultSize);
+        internal static extern SwardResult sward_world_remove(SwardWorld world, byte* layer, ulong id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_ground(SwardWorld world, SwardGround* result, UIntPtr resultSize);
+        internal static extern SwardResult sward_world_bring_back(SwardWorld world, byte* layer, ulong id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_sample_ground(SwardWorld world, SwardVec2 at, SwardGroundSample* result);
+        internal static extern SwardResult sward_world_is_removed(SwardWorld world, byte* layer, ulong id, byte* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_read_heights(SwardWorld world, SwardSamples samples, float* heights, UIntPtr heightsCount);
+        internal static extern SwardResult sward_world_remove_in(SwardWorld world, SwardArea.Raw* area, byte* layers);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_take_ground_changes(SwardWorld world, SwardGroundChange** result, UIntPtr* resultCount);
+        internal static extern SwardResult sward_world_bring_back_in(SwardWorld world, SwardArea.Raw* area, byte* layers);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_removals(SwardWorld world, SwardRemoval* removals, UIntPtr removalsCount, UIntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_placed_def_init(SwardPlacedDef.Raw* result, UIntPtr resultSize);
@@ -289,6 +244,63 @@ namespace Sward
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_uproot(SwardWorld world, SwardPlacedId group, ulong* ids, UIntPtr idsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_actor_def_init(SwardActorDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_track_actor(SwardWorld world, ulong key, SwardActorDef.Raw* def, SwardTransform* transform);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_move_actor(SwardWorld world, ulong key, SwardTransform* transform);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_actor(SwardWorld world, ulong key, SwardActor* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_untrack_actor(SwardWorld world, ulong key);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_in_sphere(SwardWorld world, SwardVec3 center, double radius, byte* layers, SwardFound* found, UIntPtr foundCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_in_box(SwardWorld world, SwardVec3 low, SwardVec3 high, byte* layers, SwardFound* found, UIntPtr foundCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_nearest(SwardWorld world, SwardVec3 point, double reach, byte* layers, SwardFound* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_cast_ray(SwardWorld world, SwardVec3 origin, SwardVec3 direction, double reach, byte* layers, SwardFound* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_find(SwardWorld world, byte* layer, ulong id, SwardFound* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_explain(SwardWorld world, SwardVec2 at, byte** result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_save(SwardWorld world, byte** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_load(SwardWorld world, byte* save, UIntPtr saveCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_write_save(SwardWorld world, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_load_save(SwardWorld world, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_take_delta(SwardWorld world, byte** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_apply_delta(SwardWorld world, byte* delta, UIntPtr deltaCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_warnings(SwardWorld world, byte** result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_digest(SwardWorld world, SwardRegion* region, ulong* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_wind_source_def_init(SwardWindSourceDef.Raw* result, UIntPtr resultSize);
@@ -351,72 +363,60 @@ namespace Sward
         internal static extern SwardResult sward_derive_wind(byte* profile, SwardVec3f* positions, UIntPtr positionsCount, uint* wood, UIntPtr woodCount, uint* leaves, UIntPtr leavesCount, SwardWindWeights* weights, UIntPtr weightsCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_remove(SwardWorld world, byte* layer, ulong id);
+        internal static extern SwardResult sward_rules_def_init(SwardRulesDef.Raw* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_bring_back(SwardWorld world, byte* layer, ulong id);
+        internal static extern SwardResult sward_mesh_def_init(SwardMeshDef.Raw* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_is_removed(SwardWorld world, byte* layer, ulong id, byte* result);
+        internal static extern SwardResult sward_world_set_rules(SwardWorld world, SwardWorldFile file);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_remove_in(SwardWorld world, SwardArea.Raw* area, byte* layers);
+        internal static extern SwardResult sward_world_set_quality(SwardWorld world, double quality);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_bring_back_in(SwardWorld world, SwardArea.Raw* area, byte* layers);
+        internal static extern SwardResult sward_world_set_mesh(SwardWorld world, SwardMeshDef.Raw* def);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_removals(SwardWorld world, SwardRemoval* removals, UIntPtr removalsCount, UIntPtr* result);
+        internal static extern SwardResult sward_layer_def_init(SwardLayerDef.Raw* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_in_sphere(SwardWorld world, SwardVec3 center, double radius, byte* layers, SwardFound* found, UIntPtr foundCount, UIntPtr* result);
+        internal static extern SwardResult sward_world_set_layer(SwardWorld world, SwardLayerDef.Raw* def);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_in_box(SwardWorld world, SwardVec3 low, SwardVec3 high, byte* layers, SwardFound* found, UIntPtr foundCount, UIntPtr* result);
+        internal static extern SwardResult sward_world_remove_layer(SwardWorld world, byte* key);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_nearest(SwardWorld world, SwardVec3 point, double reach, byte* layers, SwardFound* result);
+        internal static extern SwardResult sward_keep_out_def_init(SwardKeepOutDef.Raw* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_cast_ray(SwardWorld world, SwardVec3 origin, SwardVec3 direction, double reach, byte* layers, SwardFound* result);
+        internal static extern SwardResult sward_mask_def_init(SwardMaskDef.Raw* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_find(SwardWorld world, byte* layer, ulong id, SwardFound* result);
+        internal static extern SwardResult sward_world_add_zone(SwardWorld world, SwardArea.Raw* area, byte* tags, SwardZoneId* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_explain(SwardWorld world, SwardVec2 at, byte** result);
+        internal static extern SwardResult sward_world_remove_zone(SwardWorld world, SwardZoneId zone);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_save(SwardWorld world, byte** result, UIntPtr* resultCount);
+        internal static extern SwardResult sward_world_add_keep_out(SwardWorld world, SwardArea.Raw* area, SwardKeepOutDef.Raw* def, SwardKeepOutId* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_load(SwardWorld world, byte* save, UIntPtr saveCount);
+        internal static extern SwardResult sward_world_keep_out_named(SwardWorld world, byte* name, SwardKeepOutId* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_write_save(SwardWorld world, byte* path);
+        internal static extern SwardResult sward_world_remove_keep_out(SwardWorld world, SwardKeepOutId keepOut);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_load_save(SwardWorld world, byte* path);
+        internal static extern SwardResult sward_world_set_mask(SwardWorld world, SwardMaskDef.Raw* def);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_take_delta(SwardWorld world, byte** result, UIntPtr* resultCount);
+        internal static extern SwardResult sward_world_paint(SwardWorld world, byte* mask, SwardVec2 at, double radius, double value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_apply_delta(SwardWorld world, byte* delta, UIntPtr deltaCount);
+        internal static extern SwardResult sward_world_write_mask(SwardWorld world, byte* mask, SwardSamples texels, float* values, UIntPtr valuesCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_warnings(SwardWorld world, byte** result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_world_digest(SwardWorld world, SwardRegion* region, ulong* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_convert_point(SwardAxes from, SwardAxes to, SwardVec3 point, SwardVec3* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_convert_transforms(SwardAxes from, SwardAxes to, SwardTransform* transforms, UIntPtr transformsCount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwardResult sward_make_matrices(SwardTransform* transforms, UIntPtr transformsCount, SwardVec3 origin, SwardMatrix* matrices, UIntPtr matricesCount);
+        internal static extern SwardResult sward_world_mask_at(SwardWorld world, byte* mask, SwardVec2 at, float* result);
     }
 }

@@ -8,30 +8,6 @@ using System.Runtime.InteropServices;
 namespace Sward
 {
     /// <summary>
-    /// Names a zone.
-    /// </summary>
-    public enum SwardZoneId : ulong
-    {
-        None = 0,
-    }
-
-    /// <summary>
-    /// Names a keep-out.
-    /// </summary>
-    public enum SwardKeepOutId : ulong
-    {
-        None = 0,
-    }
-
-    /// <summary>
-    /// Names a resident batch. It lasts through edits of the ground, and removals.
-    /// </summary>
-    public enum SwardBatchId : ulong
-    {
-        None = 0,
-    }
-
-    /// <summary>
     /// Names a viewer.
     /// </summary>
     public enum SwardViewerId : ulong
@@ -48,9 +24,33 @@ namespace Sward
     }
 
     /// <summary>
+    /// Names a resident batch. It lasts through edits of the ground, and removals.
+    /// </summary>
+    public enum SwardBatchId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
     /// Names a placed group.
     /// </summary>
     public enum SwardPlacedId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
+    /// Names a zone.
+    /// </summary>
+    public enum SwardZoneId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
+    /// Names a keep-out.
+    /// </summary>
+    public enum SwardKeepOutId : ulong
     {
         None = 0,
     }
@@ -193,87 +193,18 @@ namespace Sward
     }
 
     /// <summary>
-    /// The shape of a layer's cells.
+    /// What a region is.
     /// </summary>
-    public enum SwardPattern : uint
-    {
-        Hex = 0,
-        Square = 1,
-    }
-
-    /// <summary>
-    /// The zones in which a layer grows.
-    /// </summary>
-    public enum SwardZoneKind : uint
-    {
-        Any = 0,
-        Room = 1,
-        Corridor = 2,
-        /// <summary>
-        /// What is neither a room nor a corridor.
-        /// </summary>
-        Wall = 3,
-    }
-
-    /// <summary>
-    /// What a solid is.
-    /// </summary>
-    public enum SwardSolidKind : uint
+    public enum SwardRegionKind : uint
     {
         /// <summary>
-        /// None, or as a mesh's collider its own box.
+        /// The cells within each layer's radius of the one nearest <c>center</c>, and all placed instances.
         /// </summary>
-        None = 0,
+        Around = 0,
         /// <summary>
-        /// It has <c>center</c>, <c>half_size</c> and <c>rotation</c>.
-        /// </summary>
-        Box = 1,
-        /// <summary>
-        /// All within <c>radius</c> of the line from <c>start</c> to <c>end</c>.
-        /// </summary>
-        Capsule = 2,
-    }
-
-    /// <summary>
-    /// What an area is.
-    /// </summary>
-    public enum SwardAreaKind : uint
-    {
-        /// <summary>
-        /// It has <c>center</c> and <c>radius</c>.
-        /// </summary>
-        Circle = 0,
-        /// <summary>
-        /// It has <c>min</c> and <c>max</c>.
+        /// The instances from <c>min</c> up to, but not at, <c>max</c>.
         /// </summary>
         Rect = 1,
-        /// <summary>
-        /// It has <c>points</c>, which neither cross nor touch.
-        /// </summary>
-        Polygon = 2,
-        /// <summary>
-        /// It has <c>points</c> and <c>width</c>.
-        /// </summary>
-        Path = 3,
-    }
-
-    /// <summary>
-    /// The axes and the unit of a transform.
-    /// </summary>
-    public enum SwardAxes : uint
-    {
-        /// <summary>
-        /// Meters, right-handed, Y up, as in glTF and Godot.
-        /// </summary>
-        Sward = 0,
-        /// <summary>
-        /// Centimeters, left-handed, Z up: Y and Z change places.
-        /// </summary>
-        Unreal = 1,
-        /// <summary>
-        /// Meters, left-handed, Y up: Z changes its sign.
-        /// </summary>
-        Unity = 2,
     }
 
     /// <summary>
@@ -413,18 +344,64 @@ namespace Sward
     }
 
     /// <summary>
-    /// What a region is.
+    /// What a solid is.
     /// </summary>
-    public enum SwardRegionKind : uint
+    public enum SwardSolidKind : uint
     {
         /// <summary>
-        /// The cells within each layer's radius of the one nearest <c>center</c>, and all placed instances.
+        /// None, or as a mesh's collider its own box.
         /// </summary>
-        Around = 0,
+        None = 0,
         /// <summary>
-        /// The instances from <c>min</c> up to, but not at, <c>max</c>.
+        /// It has <c>center</c>, <c>half_size</c> and <c>rotation</c>.
+        /// </summary>
+        Box = 1,
+        /// <summary>
+        /// All within <c>radius</c> of the line from <c>start</c> to <c>end</c>.
+        /// </summary>
+        Capsule = 2,
+    }
+
+    /// <summary>
+    /// The axes and the unit of a transform.
+    /// </summary>
+    public enum SwardAxes : uint
+    {
+        /// <summary>
+        /// Meters, right-handed, Y up, as in glTF and Godot.
+        /// </summary>
+        Sward = 0,
+        /// <summary>
+        /// Centimeters, left-handed, Z up: Y and Z change places.
+        /// </summary>
+        Unreal = 1,
+        /// <summary>
+        /// Meters, left-handed, Y up: Z changes its sign.
+        /// </summary>
+        Unity = 2,
+    }
+
+    /// <summary>
+    /// What an area is.
+    /// </summary>
+    public enum SwardAreaKind : uint
+    {
+        /// <summary>
+        /// It has <c>center</c> and <c>radius</c>.
+        /// </summary>
+        Circle = 0,
+        /// <summary>
+        /// It has <c>min</c> and <c>max</c>.
         /// </summary>
         Rect = 1,
+        /// <summary>
+        /// It has <c>points</c>, which neither cross nor touch.
+        /// </summary>
+        Polygon = 2,
+        /// <summary>
+        /// It has <c>points</c> and <c>width</c>.
+        /// </summary>
+        Path = 3,
     }
 
     /// <summary>
@@ -444,6 +421,29 @@ namespace Sward
         /// Around its line.
         /// </summary>
         Vortex = 2,
+    }
+
+    /// <summary>
+    /// The shape of a layer's cells.
+    /// </summary>
+    public enum SwardPattern : uint
+    {
+        Hex = 0,
+        Square = 1,
+    }
+
+    /// <summary>
+    /// The zones in which a layer grows.
+    /// </summary>
+    public enum SwardZoneKind : uint
+    {
+        Any = 0,
+        Room = 1,
+        Corridor = 2,
+        /// <summary>
+        /// What is neither a room nor a corridor.
+        /// </summary>
+        Wall = 3,
     }
 
     /// <summary>
@@ -820,6 +820,254 @@ namespace Sward
     }
 
     /// <summary>
+    /// Something around which layers grow: a camera, or a player on a server.
+    /// </summary>
+    public sealed unsafe partial class SwardViewerDef
+    {
+        public SwardVec3 Position;
+        /// <summary>
+        /// A list of the layers that grow around it. Default: null, for all.
+        /// </summary>
+        public string? Layers;
+        /// <summary>
+        /// A factor on each layer's radius. Default: 1.
+        /// </summary>
+        public double RadiusScale;
+        /// <summary>
+        /// Every solid with collision within this many meters has a collider, and none beyond one and a
+        /// half times as far. Default: 0, for none.
+        /// </summary>
+        public double ColliderRange;
+
+        /// <summary>With the defaults.</summary>
+        public SwardViewerDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_viewer_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Position = raw.Position;
+            RadiusScale = raw.RadiusScale;
+            ColliderRange = raw.ColliderRange;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public SwardVec3 Position;
+            public byte* Layers;
+            public double RadiusScale;
+            public double ColliderRange;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Position = Position;
+            raw.Layers = scratch.Text(Layers);
+            raw.RadiusScale = RadiusScale;
+            raw.ColliderRange = ColliderRange;
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// A part of the world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardRegion
+    {
+        public SwardRegionKind Kind;
+        public SwardVec2 Center;
+        public SwardVec2 Min;
+        public SwardVec2 Max;
+    }
+
+    /// <summary>
+    /// A world's counts, as of its last tick.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardStats
+    {
+        /// <summary>
+        /// Resident scattered instances that are shown.
+        /// </summary>
+        public ulong Instances;
+        /// <summary>
+        /// Those that the follow rule hides.
+        /// </summary>
+        public ulong Hidden;
+        public ulong Batches;
+        /// <summary>
+        /// Chunks that are wanted, but missing or outdated.
+        /// </summary>
+        public ulong PendingChunks;
+        /// <summary>
+        /// Changed tiles of ground, and chunks under them, that the layers have yet to follow.
+        /// </summary>
+        public ulong QueuedEdits;
+        /// <summary>
+        /// The size of the instance buffers, in use and spare.
+        /// </summary>
+        public ulong Bytes;
+        /// <summary>
+        /// How long the oldest edit that is not yet followed has waited.
+        /// </summary>
+        public double OldestWorkMs;
+        /// <summary>
+        /// How long the last tick took. 0 if it had nothing to do.
+        /// </summary>
+        public double LastTickMs;
+    }
+
+    /// <summary>
+    /// A change to the resident batches. Applied in order, these keep a mirror exact.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardEvent
+    {
+        public SwardBatchId Batch;
+        public SwardEventKind Kind;
+        public uint First;
+        public uint End;
+        private byte pools;
+        /// <summary>
+        /// For a removed batch: whether its layer wants the buffer kept for reuse.
+        /// </summary>
+        public bool Pools { readonly get => pools != 0; set => pools = (byte)(value ? 1 : 0); }
+    }
+
+    /// <summary>
+    /// A unit quaternion.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardQuat
+    {
+        public float X;
+        public float Y;
+        public float Z;
+        public float W;
+
+        public SwardQuat(float x, float y, float z, float w)
+        {
+            X = x;
+            Y = y;
+            Z = z;
+            W = w;
+        }
+    }
+
+    /// <summary>
+    /// The same in single precision.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardVec3f
+    {
+        public float X;
+        public float Y;
+        public float Z;
+
+        public SwardVec3f(float x, float y, float z)
+        {
+            X = x;
+            Y = y;
+            Z = z;
+        }
+    }
+
+    /// <summary>
+    /// An instance or an actor at full precision: 64 bytes, which <c>sward_unpack_placed</c> reads in a shader.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardTransform
+    {
+        /// <summary>
+        /// The pivot.
+        /// </summary>
+        public SwardVec3 Position;
+        /// <summary>
+        /// Unique in its layer or group, and never changes.
+        /// </summary>
+        public ulong Id;
+        public SwardQuat Rotation;
+        /// <summary>
+        /// Along the mesh's own axes.
+        /// </summary>
+        public SwardVec3f Scale;
+        /// <summary>
+        /// The host's own.
+        /// </summary>
+        public uint Custom;
+    }
+
+    /// <summary>
+    /// Something that moved, hid or came back.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardFollowEvent
+    {
+        public SwardTransform Transform;
+        public ulong Owner;
+        public SwardFollowEventKind Kind;
+        public SwardOwnerKind OwnerKind;
+        public SwardReason Reason;
+        public uint Slot;
+        public uint OldSlot;
+        /// <summary>
+        /// Zero.
+        /// </summary>
+        public uint Reserved;
+    }
+
+    /// <summary>
+    /// A simple shape, for queries and physics.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardSolid
+    {
+        public SwardSolidKind Kind;
+        public SwardVec3 Center;
+        public SwardVec3 HalfSize;
+        public SwardQuat Rotation;
+        public SwardVec3 Start;
+        public SwardVec3 End;
+        public double Radius;
+    }
+
+    /// <summary>
+    /// A change to the solids near viewers, for a physics engine.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardColliderEvent
+    {
+        public SwardColliderEventKind Kind;
+        /// <summary>
+        /// Names it until it leaves. It is never 0.
+        /// </summary>
+        public ulong Collider;
+        private byte* layer;
+        /// <summary>
+        /// With <c>instance</c>, what <c>Remove</c> takes.
+        /// </summary>
+        public readonly string Layer => Strings.Name(layer);
+        public ulong Instance;
+        /// <summary>
+        /// In the world.
+        /// </summary>
+        public SwardSolid Solid;
+    }
+
+    /// <summary>
+    /// A scattered instance: 16 bytes, which <c>sward_unpack_scattered</c> reads in a shader.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardInstance
+    {
+        private fixed uint words[4];
+        public uint this[int index] => (uint)index < 4 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
     /// An inclusive range.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -832,6 +1080,714 @@ namespace Sward
         {
             Min = min;
             Max = max;
+        }
+    }
+
+    /// <summary>
+    /// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe ref partial struct SwardBatch
+    {
+        private byte* layer;
+        /// <summary>
+        /// Its layer's key.
+        /// </summary>
+        public readonly string Layer => Strings.Name(layer);
+        private byte* mesh;
+        public readonly string Mesh => Strings.Name(mesh);
+        private SwardInstance* instances;
+        private UIntPtr instancesCount;
+        /// <summary>
+        /// The shown ones, in the world's own memory. They last until the world is next changed.
+        /// </summary>
+        public readonly ReadOnlySpan<SwardInstance> Instances => new ReadOnlySpan<SwardInstance>(instances, checked((int)instancesCount));
+        /// <summary>
+        /// Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
+        /// </summary>
+        public uint Capacity;
+        /// <summary>
+        /// Where its bounds are measured from.
+        /// </summary>
+        public SwardVec3 Origin;
+        /// <summary>
+        /// The tightest box around every shown instance, without wind.
+        /// </summary>
+        public SwardVec3f BoundsMin;
+        public SwardVec3f BoundsMax;
+        /// <summary>
+        /// No instance has a greater scale.
+        /// </summary>
+        public float MaxScale;
+        /// <summary>
+        /// Where fading starts, and where nothing is left. Infinite if it does not fade.
+        /// </summary>
+        public SwardRange Fade;
+        /// <summary>
+        /// Beyond this it casts no shadow. Infinite for no limit.
+        /// </summary>
+        public double ShadowDistance;
+        private byte castsShadow;
+        public bool CastsShadow { readonly get => castsShadow != 0; set => castsShadow = (byte)(value ? 1 : 0); }
+        private byte castsContactShadow;
+        public bool CastsContactShadow { readonly get => castsContactShadow != 0; set => castsContactShadow = (byte)(value ? 1 : 0); }
+        private byte collision;
+        public bool Collision { readonly get => collision != 0; set => collision = (byte)(value ? 1 : 0); }
+    }
+
+    /// <summary>
+    /// What a shader needs to unpack and fade a batch: its <c>SwardBatch</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardBatchBlock
+    {
+        private fixed uint words[16];
+        public uint this[int index] => (uint)index < 16 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// Four columns, of which the last is the position. In memory that is Unity's <c>Matrix4x4</c>, and
+    /// Unreal's <c>FMatrix44f</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardMatrix
+    {
+        private fixed float values[16];
+        public float this[int index] => (uint)index < 16 ? values[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// Where a world's samples lie, as in <c>SwardGroundDef</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardGround
+    {
+        public SwardVec2 Spacing;
+        public SwardVec2 Origin;
+        /// <summary>
+        /// 0 for an endless plain.
+        /// </summary>
+        public uint Columns;
+        public uint Rows;
+        public SwardSurface Surface;
+        /// <summary>
+        /// How many steps can be undone.
+        /// </summary>
+        public uint UndoSteps;
+        public uint RedoSteps;
+    }
+
+    /// <summary>
+    /// The ground at a point.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardGroundSample
+    {
+        public float Height;
+        /// <summary>
+        /// The surface's own, unsmoothed.
+        /// </summary>
+        public SwardVec3f Normal;
+        private byte exists;
+        /// <summary>
+        /// False over a hole, beyond the edge and where it is not loaded. The rest is then zero.
+        /// </summary>
+        public bool Exists { readonly get => exists != 0; set => exists = (byte)(value ? 1 : 0); }
+    }
+
+    /// <summary>
+    /// A rectangle of the ground's samples, or of a mask's texels. Columns run along +X, rows along +Z.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardSamples
+    {
+        /// <summary>
+        /// The first column.
+        /// </summary>
+        public int Column;
+        /// <summary>
+        /// The first row.
+        /// </summary>
+        public int Row;
+        public uint Columns;
+        public uint Rows;
+
+        public SwardSamples(int column, int row, uint columns, uint rows)
+        {
+            Column = column;
+            Row = row;
+            Columns = columns;
+            Rows = rows;
+        }
+    }
+
+    /// <summary>
+    /// A part of the ground that has changed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardGroundChange
+    {
+        /// <summary>
+        /// They lie within one tile of 64 by 64 quads.
+        /// </summary>
+        public SwardSamples Samples;
+        private byte wasLoaded;
+        /// <summary>
+        /// Whether authored ground was loaded or unloaded here. If not, there were only edits.
+        /// </summary>
+        public bool WasLoaded { readonly get => wasLoaded != 0; set => wasLoaded = (byte)(value ? 1 : 0); }
+        private byte isEverything;
+        /// <summary>
+        /// Whether too much has changed to list. Then this is the only one: read all the ground anew.
+        /// </summary>
+        public bool IsEverything { readonly get => isEverything != 0; set => isEverything = (byte)(value ? 1 : 0); }
+    }
+
+    /// <summary>
+    /// A shape on the ground.
+    /// </summary>
+    public unsafe partial struct SwardArea
+    {
+        public SwardAreaKind Kind;
+        public SwardVec2 Center;
+        public double Radius;
+        public SwardVec2 Min;
+        public SwardVec2 Max;
+        public SwardVec2[]? Points;
+        public double Width;
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public SwardAreaKind Kind;
+            public SwardVec2 Center;
+            public double Radius;
+            public SwardVec2 Min;
+            public SwardVec2 Max;
+            public SwardVec2* Points;
+            public UIntPtr PointsCount;
+            public double Width;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Kind = Kind;
+            raw.Center = Center;
+            raw.Radius = Radius;
+            raw.Min = Min;
+            raw.Max = Max;
+            raw.Points = scratch.Pin(Points);
+            raw.PointsCount = (UIntPtr)(Points?.Length ?? 0);
+            raw.Width = Width;
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// An instance that has been removed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardRemoval
+    {
+        private byte* layer;
+        /// <summary>
+        /// Its layer's key, or its placed group's name.
+        /// </summary>
+        public readonly string Layer => Strings.Name(layer);
+        public ulong Id;
+        /// <summary>
+        /// Where it stood, or would have.
+        /// </summary>
+        public SwardVec2 Position;
+    }
+
+    /// <summary>
+    /// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
+    /// </summary>
+    public sealed unsafe partial class SwardPlacedDef
+    {
+        /// <summary>
+        /// No other group or layer may have it.
+        /// </summary>
+        public string? Name;
+        public string? Mesh;
+        public SwardFollowOverrides Follow;
+        /// <summary>
+        /// Whether its instances have colliders. Default: false.
+        /// </summary>
+        public bool Collision;
+        /// <summary>
+        /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
+        /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
+        /// </summary>
+        public bool IsSaved;
+        /// <summary>
+        /// Says that it was put on the ground as it is now.
+        /// </summary>
+        public bool IsOnCurrentGround;
+        /// <summary>
+        /// Zero.
+        /// </summary>
+        public ulong Reserved;
+        /// <summary>
+        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+        /// With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
+        /// another is on the unedited ground.
+        /// </summary>
+        public bool IsOnUneditedGround;
+        /// <summary>
+        /// Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
+        /// Default: false, which takes them for row numbers, so that saves go by place first.
+        /// </summary>
+        public bool HasStableIds;
+
+        /// <summary>With the defaults.</summary>
+        public SwardPlacedDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_placed_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Follow = raw.Follow;
+            Collision = raw.Collision != 0;
+            IsSaved = raw.IsSaved != 0;
+            IsOnCurrentGround = raw.IsOnCurrentGround != 0;
+            Reserved = raw.Reserved;
+            IsOnUneditedGround = raw.IsOnUneditedGround != 0;
+            HasStableIds = raw.HasStableIds != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public byte* Name;
+            public byte* Mesh;
+            public SwardFollowOverrides Follow;
+            public byte Collision;
+            public byte IsSaved;
+            public byte IsOnCurrentGround;
+            public ulong Reserved;
+            public byte IsOnUneditedGround;
+            public byte HasStableIds;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Name = scratch.Text(Name);
+            raw.Mesh = scratch.Text(Mesh);
+            raw.Follow = Follow;
+            raw.Collision = (byte)(Collision ? 1 : 0);
+            raw.IsSaved = (byte)(IsSaved ? 1 : 0);
+            raw.IsOnCurrentGround = (byte)(IsOnCurrentGround ? 1 : 0);
+            raw.Reserved = Reserved;
+            raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
+            raw.HasStableIds = (byte)(HasStableIds ? 1 : 0);
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// What to draw of a placed group.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe ref partial struct SwardPlaced
+    {
+        private byte* name;
+        public readonly string Name => Strings.Name(name);
+        private byte* mesh;
+        public readonly string Mesh => Strings.Name(mesh);
+        private SwardTransform* transforms;
+        private UIntPtr transformsCount;
+        /// <summary>
+        /// The shown ones, in the world's own memory. They last until the world is next changed.
+        /// </summary>
+        public readonly ReadOnlySpan<SwardTransform> Transforms => new ReadOnlySpan<SwardTransform>(transforms, checked((int)transformsCount));
+        /// <summary>
+        /// How many are hidden.
+        /// </summary>
+        public uint Hidden;
+        /// <summary>
+        /// The shown slots that the last tick wrote lie from this one up to <c>changed_end</c>.
+        /// </summary>
+        public uint ChangedFirst;
+        public uint ChangedEnd;
+        /// <summary>
+        /// A box in the world around every instance, without wind.
+        /// </summary>
+        public SwardVec3 BoundsMin;
+        public SwardVec3 BoundsMax;
+    }
+
+    /// <summary>
+    /// How an actor follows the ground.
+    /// </summary>
+    public sealed unsafe partial class SwardActorDef
+    {
+        /// <summary>
+        /// A mesh whose overrides come after <c>follow</c>. Default: null.
+        /// </summary>
+        public string? Mesh;
+        public SwardFollowOverrides Follow;
+        /// <summary>
+        /// Says that it was put on the ground as it is now.
+        /// </summary>
+        public bool IsOnCurrentGround;
+        /// <summary>
+        /// Zero.
+        /// </summary>
+        public ulong Reserved;
+        /// <summary>
+        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
+        /// With neither of the two, its height decides, and the call is refused where that fits both
+        /// grounds or neither.
+        /// </summary>
+        public bool IsOnUneditedGround;
+
+        /// <summary>With the defaults.</summary>
+        public SwardActorDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_actor_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Follow = raw.Follow;
+            IsOnCurrentGround = raw.IsOnCurrentGround != 0;
+            Reserved = raw.Reserved;
+            IsOnUneditedGround = raw.IsOnUneditedGround != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public byte* Mesh;
+            public SwardFollowOverrides Follow;
+            public byte IsOnCurrentGround;
+            public ulong Reserved;
+            public byte IsOnUneditedGround;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Mesh = scratch.Text(Mesh);
+            raw.Follow = Follow;
+            raw.IsOnCurrentGround = (byte)(IsOnCurrentGround ? 1 : 0);
+            raw.Reserved = Reserved;
+            raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// Where an actor stands.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardActor
+    {
+        public SwardTransform Transform;
+        /// <summary>
+        /// Why it is hidden, or none if it is shown.
+        /// </summary>
+        public SwardReason Hidden;
+    }
+
+    /// <summary>
+    /// An instance that a query has found.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardFound
+    {
+        private byte exists;
+        /// <summary>
+        /// False if there is none, and then the rest is empty.
+        /// </summary>
+        public bool Exists { readonly get => exists != 0; set => exists = (byte)(value ? 1 : 0); }
+        private byte* layer;
+        /// <summary>
+        /// Its layer's key, or its group's name. With the transform's id, this names it for good.
+        /// </summary>
+        public readonly string Layer => Strings.Name(layer);
+        private byte* mesh;
+        public readonly string Mesh => Strings.Name(mesh);
+        public SwardTransform Transform;
+        /// <summary>
+        /// Its mesh's collider, or else its box, in the world.
+        /// </summary>
+        public SwardSolid Solid;
+        /// <summary>
+        /// To its solid, from a sphere's center or a point, or along a ray.
+        /// </summary>
+        public double Distance;
+    }
+
+    /// <summary>
+    /// Wind in one place. It acts within its radius of a line, and fades to nothing there.
+    /// </summary>
+    public sealed unsafe partial class SwardWindSourceDef
+    {
+        public SwardWindSourceKind Kind;
+        /// <summary>
+        /// Where its line starts.
+        /// </summary>
+        public SwardVec3 Position;
+        /// <summary>
+        /// The way that its line runs. Default: +X.
+        /// </summary>
+        public SwardVec3 Direction;
+        /// <summary>
+        /// The length of its line. Default: 10.
+        /// </summary>
+        public double Reach;
+        /// <summary>
+        /// Default: 3.
+        /// </summary>
+        public double Radius;
+        /// <summary>
+        /// In meters a second. Default: 10.
+        /// </summary>
+        public double Speed;
+
+        /// <summary>With the defaults.</summary>
+        public SwardWindSourceDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_wind_source_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Kind = raw.Kind;
+            Position = raw.Position;
+            Direction = raw.Direction;
+            Reach = raw.Reach;
+            Radius = raw.Radius;
+            Speed = raw.Speed;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public SwardWindSourceKind Kind;
+            public SwardVec3 Position;
+            public SwardVec3 Direction;
+            public double Reach;
+            public double Radius;
+            public double Speed;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Kind = Kind;
+            raw.Position = Position;
+            raw.Direction = Direction;
+            raw.Reach = Reach;
+            raw.Radius = Radius;
+            raw.Speed = Speed;
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// One mesh's profile at one instant: the shaders' <c>SwardState</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardStateBlock
+    {
+        /// <summary>
+        /// Where the wind blows to.
+        /// </summary>
+        public SwardVec3f Direction;
+        /// <summary>
+        /// The eased strength, gusts included, from 0 to 1.
+        /// </summary>
+        public float Strength;
+        private fixed float rest[44];
+        /// <summary>
+        /// The mesh's box, and the levels of motion.
+        /// </summary>
+        public float this[int index] => (uint)index < 44 ? rest[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// How far one mesh gives to sources and benders: the shaders' <c>SwardGive</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardGiveBlock
+    {
+        private fixed float values[12];
+        public float this[int index] => (uint)index < 12 ? values[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardMeshWind
+    {
+        public SwardStateBlock State;
+        public SwardGiveBlock Give;
+        /// <summary>
+        /// The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
+        /// </summary>
+        public float Bound;
+        /// <summary>
+        /// The same in any wind, for bounds that are set once.
+        /// </summary>
+        public float GreatestBound;
+    }
+
+    /// <summary>
+    /// The gust fronts: the shaders' <c>SwardFronts</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardFrontsBlock
+    {
+        private fixed uint words[40];
+        public uint this[int index] => (uint)index < 40 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// A source, or a piece of a bender's trail: the shaders' <c>SwardPush</c>. It acts within its radius of
+    /// the line that runs from its position, along its axis, for its span.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardPushBlock
+    {
+        public SwardVec3f Position;
+        public float Radius;
+        public SwardVec3f Axis;
+        public float Span;
+        private fixed float rest[8];
+        public float this[int index] => (uint)index < 8 ? rest[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// The point that positions are measured from: the shaders' <c>SwardOrigin</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardOriginBlock
+    {
+        private fixed uint words[8];
+        public uint this[int index] => (uint)index < 8 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// A vertex's wind data: the three attributes that <c>sward_weights</c> takes in a shader.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardWindWeights
+    {
+        /// <summary>
+        /// From its branch's foot.
+        /// </summary>
+        public SwardVec3f Branch1Direction;
+        public float Branch1Weight;
+        /// <summary>
+        /// From its twig's foot.
+        /// </summary>
+        public SwardVec3f Branch2Direction;
+        public float Branch2Weight;
+        public float Branch1Phase;
+        public float Branch2Phase;
+        public float Ripple;
+    }
+
+    /// <summary>
+    /// A mesh's box, and how it meets the ground. Its triangles stay with the host.
+    /// </summary>
+    public sealed unsafe partial class SwardMeshDef
+    {
+        /// <summary>
+        /// 1, the default: it stands on the ground at its pivot. 4 or 8: on the lowest under its box.
+        /// </summary>
+        public uint GroundPoints;
+        public string? Name;
+        /// <summary>
+        /// The lowest corner of its box, from the pivot.
+        /// </summary>
+        public SwardVec3 BoundsMin;
+        /// <summary>
+        /// The highest.
+        /// </summary>
+        public SwardVec3 BoundsMax;
+        /// <summary>
+        /// The share of its height that lies below the ground. Default: 0.1.
+        /// </summary>
+        public double Sink;
+        public SwardFollowOverrides Follow;
+        /// <summary>
+        /// What queries and colliders take it for, in its own axes. Default: its box.
+        /// </summary>
+        public SwardSolid Collider;
+        /// <summary>
+        /// Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
+        /// object. Default: null, and it is still.
+        /// </summary>
+        public string? Wind;
+        /// <summary>
+        /// For a tree: the middle of the underside of its trunk, in its own axes.
+        /// </summary>
+        public SwardVec3 FootCenter;
+        /// <summary>
+        /// Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
+        /// ground, in place of <c>sink</c>.
+        /// </summary>
+        public double FootRadius;
+        /// <summary>
+        /// By how many meters, at scale 1. Default: 0.1.
+        /// </summary>
+        public double FootDepth;
+
+        /// <summary>With the defaults.</summary>
+        public SwardMeshDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_mesh_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            GroundPoints = raw.GroundPoints;
+            BoundsMin = raw.BoundsMin;
+            BoundsMax = raw.BoundsMax;
+            Sink = raw.Sink;
+            Follow = raw.Follow;
+            Collider = raw.Collider;
+            FootCenter = raw.FootCenter;
+            FootRadius = raw.FootRadius;
+            FootDepth = raw.FootDepth;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public uint GroundPoints;
+            public byte* Name;
+            public SwardVec3 BoundsMin;
+            public SwardVec3 BoundsMax;
+            public double Sink;
+            public SwardFollowOverrides Follow;
+            public SwardSolid Collider;
+            public byte* Wind;
+            public SwardVec3 FootCenter;
+            public double FootRadius;
+            public double FootDepth;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.GroundPoints = GroundPoints;
+            raw.Name = scratch.Text(Name);
+            raw.BoundsMin = BoundsMin;
+            raw.BoundsMax = BoundsMax;
+            raw.Sink = Sink;
+            raw.Follow = Follow;
+            raw.Collider = Collider;
+            raw.Wind = scratch.Text(Wind);
+            raw.FootCenter = FootCenter;
+            raw.FootRadius = FootRadius;
+            raw.FootDepth = FootDepth;
+            return raw;
         }
     }
 
@@ -1168,139 +2124,6 @@ namespace Sward
     }
 
     /// <summary>
-    /// A unit quaternion.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardQuat
-    {
-        public float X;
-        public float Y;
-        public float Z;
-        public float W;
-
-        public SwardQuat(float x, float y, float z, float w)
-        {
-            X = x;
-            Y = y;
-            Z = z;
-            W = w;
-        }
-    }
-
-    /// <summary>
-    /// A simple shape, for queries and physics.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardSolid
-    {
-        public SwardSolidKind Kind;
-        public SwardVec3 Center;
-        public SwardVec3 HalfSize;
-        public SwardQuat Rotation;
-        public SwardVec3 Start;
-        public SwardVec3 End;
-        public double Radius;
-    }
-
-    /// <summary>
-    /// A mesh's box, and how it meets the ground. Its triangles stay with the host.
-    /// </summary>
-    public sealed unsafe partial class SwardMeshDef
-    {
-        /// <summary>
-        /// 1, the default: it stands on the ground at its pivot. 4 or 8: on the lowest under its box.
-        /// </summary>
-        public uint GroundPoints;
-        public string? Name;
-        /// <summary>
-        /// The lowest corner of its box, from the pivot.
-        /// </summary>
-        public SwardVec3 BoundsMin;
-        /// <summary>
-        /// The highest.
-        /// </summary>
-        public SwardVec3 BoundsMax;
-        /// <summary>
-        /// The share of its height that lies below the ground. Default: 0.1.
-        /// </summary>
-        public double Sink;
-        public SwardFollowOverrides Follow;
-        /// <summary>
-        /// What queries and colliders take it for, in its own axes. Default: its box.
-        /// </summary>
-        public SwardSolid Collider;
-        /// <summary>
-        /// Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
-        /// object. Default: null, and it is still.
-        /// </summary>
-        public string? Wind;
-        /// <summary>
-        /// For a tree: the middle of the underside of its trunk, in its own axes.
-        /// </summary>
-        public SwardVec3 FootCenter;
-        /// <summary>
-        /// Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
-        /// ground, in place of <c>sink</c>.
-        /// </summary>
-        public double FootRadius;
-        /// <summary>
-        /// By how many meters, at scale 1. Default: 0.1.
-        /// </summary>
-        public double FootDepth;
-
-        /// <summary>With the defaults.</summary>
-        public SwardMeshDef()
-        {
-            Raw raw;
-            SwardException.Check(Native.sward_mesh_def_init(&raw, (UIntPtr)sizeof(Raw)));
-            GroundPoints = raw.GroundPoints;
-            BoundsMin = raw.BoundsMin;
-            BoundsMax = raw.BoundsMax;
-            Sink = raw.Sink;
-            Follow = raw.Follow;
-            Collider = raw.Collider;
-            FootCenter = raw.FootCenter;
-            FootRadius = raw.FootRadius;
-            FootDepth = raw.FootDepth;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Raw
-        {
-            public uint Size;
-            public uint GroundPoints;
-            public byte* Name;
-            public SwardVec3 BoundsMin;
-            public SwardVec3 BoundsMax;
-            public double Sink;
-            public SwardFollowOverrides Follow;
-            public SwardSolid Collider;
-            public byte* Wind;
-            public SwardVec3 FootCenter;
-            public double FootRadius;
-            public double FootDepth;
-        }
-
-        internal Raw ToRaw(Scratch scratch)
-        {
-            Raw raw = default;
-            raw.Size = (uint)sizeof(Raw);
-            raw.GroundPoints = GroundPoints;
-            raw.Name = scratch.Text(Name);
-            raw.BoundsMin = BoundsMin;
-            raw.BoundsMax = BoundsMax;
-            raw.Sink = Sink;
-            raw.Follow = Follow;
-            raw.Collider = Collider;
-            raw.Wind = scratch.Text(Wind);
-            raw.FootCenter = FootCenter;
-            raw.FootRadius = FootRadius;
-            raw.FootDepth = FootDepth;
-            return raw;
-        }
-    }
-
-    /// <summary>
     /// Which layers a keep-out keeps out, and how softly.
     /// </summary>
     public sealed unsafe partial class SwardKeepOutDef
@@ -1407,828 +2230,5 @@ namespace Sward
             raw.Outside = Outside;
             return raw;
         }
-    }
-
-    /// <summary>
-    /// A shape on the ground.
-    /// </summary>
-    public unsafe partial struct SwardArea
-    {
-        public SwardAreaKind Kind;
-        public SwardVec2 Center;
-        public double Radius;
-        public SwardVec2 Min;
-        public SwardVec2 Max;
-        public SwardVec2[]? Points;
-        public double Width;
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Raw
-        {
-            public SwardAreaKind Kind;
-            public SwardVec2 Center;
-            public double Radius;
-            public SwardVec2 Min;
-            public SwardVec2 Max;
-            public SwardVec2* Points;
-            public UIntPtr PointsCount;
-            public double Width;
-        }
-
-        internal Raw ToRaw(Scratch scratch)
-        {
-            Raw raw = default;
-            raw.Kind = Kind;
-            raw.Center = Center;
-            raw.Radius = Radius;
-            raw.Min = Min;
-            raw.Max = Max;
-            raw.Points = scratch.Pin(Points);
-            raw.PointsCount = (UIntPtr)(Points?.Length ?? 0);
-            raw.Width = Width;
-            return raw;
-        }
-    }
-
-    /// <summary>
-    /// A rectangle of the ground's samples, or of a mask's texels. Columns run along +X, rows along +Z.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardSamples
-    {
-        /// <summary>
-        /// The first column.
-        /// </summary>
-        public int Column;
-        /// <summary>
-        /// The first row.
-        /// </summary>
-        public int Row;
-        public uint Columns;
-        public uint Rows;
-
-        public SwardSamples(int column, int row, uint columns, uint rows)
-        {
-            Column = column;
-            Row = row;
-            Columns = columns;
-            Rows = rows;
-        }
-    }
-
-    /// <summary>
-    /// A scattered instance: 16 bytes, which <c>sward_unpack_scattered</c> reads in a shader.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardInstance
-    {
-        private fixed uint words[4];
-        public uint this[int index] => (uint)index < 4 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// The same in single precision.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardVec3f
-    {
-        public float X;
-        public float Y;
-        public float Z;
-
-        public SwardVec3f(float x, float y, float z)
-        {
-            X = x;
-            Y = y;
-            Z = z;
-        }
-    }
-
-    /// <summary>
-    /// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe ref partial struct SwardBatch
-    {
-        private byte* layer;
-        /// <summary>
-        /// Its layer's key.
-        /// </summary>
-        public readonly string Layer => Strings.Name(layer);
-        private byte* mesh;
-        public readonly string Mesh => Strings.Name(mesh);
-        private SwardInstance* instances;
-        private UIntPtr instancesCount;
-        /// <summary>
-        /// The shown ones, in the world's own memory. They last until the world is next changed.
-        /// </summary>
-        public readonly ReadOnlySpan<SwardInstance> Instances => new ReadOnlySpan<SwardInstance>(instances, checked((int)instancesCount));
-        /// <summary>
-        /// Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
-        /// </summary>
-        public uint Capacity;
-        /// <summary>
-        /// Where its bounds are measured from.
-        /// </summary>
-        public SwardVec3 Origin;
-        /// <summary>
-        /// The tightest box around every shown instance, without wind.
-        /// </summary>
-        public SwardVec3f BoundsMin;
-        public SwardVec3f BoundsMax;
-        /// <summary>
-        /// No instance has a greater scale.
-        /// </summary>
-        public float MaxScale;
-        /// <summary>
-        /// Where fading starts, and where nothing is left. Infinite if it does not fade.
-        /// </summary>
-        public SwardRange Fade;
-        /// <summary>
-        /// Beyond this it casts no shadow. Infinite for no limit.
-        /// </summary>
-        public double ShadowDistance;
-        private byte castsShadow;
-        public bool CastsShadow { readonly get => castsShadow != 0; set => castsShadow = (byte)(value ? 1 : 0); }
-        private byte castsContactShadow;
-        public bool CastsContactShadow { readonly get => castsContactShadow != 0; set => castsContactShadow = (byte)(value ? 1 : 0); }
-        private byte collision;
-        public bool Collision { readonly get => collision != 0; set => collision = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>
-    /// What a shader needs to unpack and fade a batch: its <c>SwardBatch</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardBatchBlock
-    {
-        private fixed uint words[16];
-        public uint this[int index] => (uint)index < 16 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// An instance or an actor at full precision: 64 bytes, which <c>sward_unpack_placed</c> reads in a shader.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardTransform
-    {
-        /// <summary>
-        /// The pivot.
-        /// </summary>
-        public SwardVec3 Position;
-        /// <summary>
-        /// Unique in its layer or group, and never changes.
-        /// </summary>
-        public ulong Id;
-        public SwardQuat Rotation;
-        /// <summary>
-        /// Along the mesh's own axes.
-        /// </summary>
-        public SwardVec3f Scale;
-        /// <summary>
-        /// The host's own.
-        /// </summary>
-        public uint Custom;
-    }
-
-    /// <summary>
-    /// Four columns, of which the last is the position. In memory that is Unity's <c>Matrix4x4</c>, and
-    /// Unreal's <c>FMatrix44f</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardMatrix
-    {
-        private fixed float values[16];
-        public float this[int index] => (uint)index < 16 ? values[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// A change to the resident batches. Applied in order, these keep a mirror exact.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardEvent
-    {
-        public SwardBatchId Batch;
-        public SwardEventKind Kind;
-        public uint First;
-        public uint End;
-        private byte pools;
-        /// <summary>
-        /// For a removed batch: whether its layer wants the buffer kept for reuse.
-        /// </summary>
-        public bool Pools { readonly get => pools != 0; set => pools = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>
-    /// Something that moved, hid or came back.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardFollowEvent
-    {
-        public SwardTransform Transform;
-        public ulong Owner;
-        public SwardFollowEventKind Kind;
-        public SwardOwnerKind OwnerKind;
-        public SwardReason Reason;
-        public uint Slot;
-        public uint OldSlot;
-        /// <summary>
-        /// Zero.
-        /// </summary>
-        public uint Reserved;
-    }
-
-    /// <summary>
-    /// A change to the solids near viewers, for a physics engine.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardColliderEvent
-    {
-        public SwardColliderEventKind Kind;
-        /// <summary>
-        /// Names it until it leaves. It is never 0.
-        /// </summary>
-        public ulong Collider;
-        private byte* layer;
-        /// <summary>
-        /// With <c>instance</c>, what <c>Remove</c> takes.
-        /// </summary>
-        public readonly string Layer => Strings.Name(layer);
-        public ulong Instance;
-        /// <summary>
-        /// In the world.
-        /// </summary>
-        public SwardSolid Solid;
-    }
-
-    /// <summary>
-    /// A world's counts, as of its last tick.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardStats
-    {
-        /// <summary>
-        /// Resident scattered instances that are shown.
-        /// </summary>
-        public ulong Instances;
-        /// <summary>
-        /// Those that the follow rule hides.
-        /// </summary>
-        public ulong Hidden;
-        public ulong Batches;
-        /// <summary>
-        /// Chunks that are wanted, but missing or outdated.
-        /// </summary>
-        public ulong PendingChunks;
-        /// <summary>
-        /// Changed tiles of ground, and chunks under them, that the layers have yet to follow.
-        /// </summary>
-        public ulong QueuedEdits;
-        /// <summary>
-        /// The size of the instance buffers, in use and spare.
-        /// </summary>
-        public ulong Bytes;
-        /// <summary>
-        /// How long the oldest edit that is not yet followed has waited.
-        /// </summary>
-        public double OldestWorkMs;
-        /// <summary>
-        /// How long the last tick took. 0 if it had nothing to do.
-        /// </summary>
-        public double LastTickMs;
-    }
-
-    /// <summary>
-    /// Something around which layers grow: a camera, or a player on a server.
-    /// </summary>
-    public sealed unsafe partial class SwardViewerDef
-    {
-        public SwardVec3 Position;
-        /// <summary>
-        /// A list of the layers that grow around it. Default: null, for all.
-        /// </summary>
-        public string? Layers;
-        /// <summary>
-        /// A factor on each layer's radius. Default: 1.
-        /// </summary>
-        public double RadiusScale;
-        /// <summary>
-        /// Every solid with collision within this many meters has a collider, and none beyond one and a
-        /// half times as far. Default: 0, for none.
-        /// </summary>
-        public double ColliderRange;
-
-        /// <summary>With the defaults.</summary>
-        public SwardViewerDef()
-        {
-            Raw raw;
-            SwardException.Check(Native.sward_viewer_def_init(&raw, (UIntPtr)sizeof(Raw)));
-            Position = raw.Position;
-            RadiusScale = raw.RadiusScale;
-            ColliderRange = raw.ColliderRange;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Raw
-        {
-            public uint Size;
-            public SwardVec3 Position;
-            public byte* Layers;
-            public double RadiusScale;
-            public double ColliderRange;
-        }
-
-        internal Raw ToRaw(Scratch scratch)
-        {
-            Raw raw = default;
-            raw.Size = (uint)sizeof(Raw);
-            raw.Position = Position;
-            raw.Layers = scratch.Text(Layers);
-            raw.RadiusScale = RadiusScale;
-            raw.ColliderRange = ColliderRange;
-            return raw;
-        }
-    }
-
-    /// <summary>
-    /// A part of the world.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardRegion
-    {
-        public SwardRegionKind Kind;
-        public SwardVec2 Center;
-        public SwardVec2 Min;
-        public SwardVec2 Max;
-    }
-
-    /// <summary>
-    /// How an actor follows the ground.
-    /// </summary>
-    public sealed unsafe partial class SwardActorDef
-    {
-        /// <summary>
-        /// A mesh whose overrides come after <c>follow</c>. Default: null.
-        /// </summary>
-        public string? Mesh;
-        public SwardFollowOverrides Follow;
-        /// <summary>
-        /// Says that it was put on the ground as it is now.
-        /// </summary>
-        public bool IsOnCurrentGround;
-        /// <summary>
-        /// Zero.
-        /// </summary>
-        public ulong Reserved;
-        /// <summary>
-        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-        /// With neither of the two, its height decides, and the call is refused where that fits both
-        /// grounds or neither.
-        /// </summary>
-        public bool IsOnUneditedGround;
-
-        /// <summary>With the defaults.</summary>
-        public SwardActorDef()
-        {
-            Raw raw;
-            SwardException.Check(Native.sward_actor_def_init(&raw, (UIntPtr)sizeof(Raw)));
-            Follow = raw.Follow;
-            IsOnCurrentGround = raw.IsOnCurrentGround != 0;
-            Reserved = raw.Reserved;
-            IsOnUneditedGround = raw.IsOnUneditedGround != 0;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Raw
-        {
-            public uint Size;
-            public byte* Mesh;
-            public SwardFollowOverrides Follow;
-            public byte IsOnCurrentGround;
-            public ulong Reserved;
-            public byte IsOnUneditedGround;
-        }
-
-        internal Raw ToRaw(Scratch scratch)
-        {
-            Raw raw = default;
-            raw.Size = (uint)sizeof(Raw);
-            raw.Mesh = scratch.Text(Mesh);
-            raw.Follow = Follow;
-            raw.IsOnCurrentGround = (byte)(IsOnCurrentGround ? 1 : 0);
-            raw.Reserved = Reserved;
-            raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
-            return raw;
-        }
-    }
-
-    /// <summary>
-    /// Where an actor stands.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardActor
-    {
-        public SwardTransform Transform;
-        /// <summary>
-        /// Why it is hidden, or none if it is shown.
-        /// </summary>
-        public SwardReason Hidden;
-    }
-
-    /// <summary>
-    /// Where a world's samples lie, as in <c>SwardGroundDef</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardGround
-    {
-        public SwardVec2 Spacing;
-        public SwardVec2 Origin;
-        /// <summary>
-        /// 0 for an endless plain.
-        /// </summary>
-        public uint Columns;
-        public uint Rows;
-        public SwardSurface Surface;
-        /// <summary>
-        /// How many steps can be undone.
-        /// </summary>
-        public uint UndoSteps;
-        public uint RedoSteps;
-    }
-
-    /// <summary>
-    /// The ground at a point.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardGroundSample
-    {
-        public float Height;
-        /// <summary>
-        /// The surface's own, unsmoothed.
-        /// </summary>
-        public SwardVec3f Normal;
-        private byte exists;
-        /// <summary>
-        /// False over a hole, beyond the edge and where it is not loaded. The rest is then zero.
-        /// </summary>
-        public bool Exists { readonly get => exists != 0; set => exists = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>
-    /// A part of the ground that has changed.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardGroundChange
-    {
-        /// <summary>
-        /// They lie within one tile of 64 by 64 quads.
-        /// </summary>
-        public SwardSamples Samples;
-        private byte wasLoaded;
-        /// <summary>
-        /// Whether authored ground was loaded or unloaded here. If not, there were only edits.
-        /// </summary>
-        public bool WasLoaded { readonly get => wasLoaded != 0; set => wasLoaded = (byte)(value ? 1 : 0); }
-        private byte isEverything;
-        /// <summary>
-        /// Whether too much has changed to list. Then this is the only one: read all the ground anew.
-        /// </summary>
-        public bool IsEverything { readonly get => isEverything != 0; set => isEverything = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>
-    /// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
-    /// </summary>
-    public sealed unsafe partial class SwardPlacedDef
-    {
-        /// <summary>
-        /// No other group or layer may have it.
-        /// </summary>
-        public string? Name;
-        public string? Mesh;
-        public SwardFollowOverrides Follow;
-        /// <summary>
-        /// Whether its instances have colliders. Default: false.
-        /// </summary>
-        public bool Collision;
-        /// <summary>
-        /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
-        /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
-        /// </summary>
-        public bool IsSaved;
-        /// <summary>
-        /// Says that it was put on the ground as it is now.
-        /// </summary>
-        public bool IsOnCurrentGround;
-        /// <summary>
-        /// Zero.
-        /// </summary>
-        public ulong Reserved;
-        /// <summary>
-        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-        /// With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
-        /// another is on the unedited ground.
-        /// </summary>
-        public bool IsOnUneditedGround;
-        /// <summary>
-        /// Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
-        /// Default: false, which takes them for row numbers, so that saves go by place first.
-        /// </summary>
-        public bool HasStableIds;
-
-        /// <summary>With the defaults.</summary>
-        public SwardPlacedDef()
-        {
-            Raw raw;
-            SwardException.Check(Native.sward_placed_def_init(&raw, (UIntPtr)sizeof(Raw)));
-            Follow = raw.Follow;
-            Collision = raw.Collision != 0;
-            IsSaved = raw.IsSaved != 0;
-            IsOnCurrentGround = raw.IsOnCurrentGround != 0;
-            Reserved = raw.Reserved;
-            IsOnUneditedGround = raw.IsOnUneditedGround != 0;
-            HasStableIds = raw.HasStableIds != 0;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Raw
-        {
-            public uint Size;
-            public byte* Name;
-            public byte* Mesh;
-            public SwardFollowOverrides Follow;
-            public byte Collision;
-            public byte IsSaved;
-            public byte IsOnCurrentGround;
-            public ulong Reserved;
-            public byte IsOnUneditedGround;
-            public byte HasStableIds;
-        }
-
-        internal Raw ToRaw(Scratch scratch)
-        {
-            Raw raw = default;
-            raw.Size = (uint)sizeof(Raw);
-            raw.Name = scratch.Text(Name);
-            raw.Mesh = scratch.Text(Mesh);
-            raw.Follow = Follow;
-            raw.Collision = (byte)(Collision ? 1 : 0);
-            raw.IsSaved = (byte)(IsSaved ? 1 : 0);
-            raw.IsOnCurrentGround = (byte)(IsOnCurrentGround ? 1 : 0);
-            raw.Reserved = Reserved;
-            raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
-            raw.HasStableIds = (byte)(HasStableIds ? 1 : 0);
-            return raw;
-        }
-    }
-
-    /// <summary>
-    /// What to draw of a placed group.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe ref partial struct SwardPlaced
-    {
-        private byte* name;
-        public readonly string Name => Strings.Name(name);
-        private byte* mesh;
-        public readonly string Mesh => Strings.Name(mesh);
-        private SwardTransform* transforms;
-        private UIntPtr transformsCount;
-        /// <summary>
-        /// The shown ones, in the world's own memory. They last until the world is next changed.
-        /// </summary>
-        public readonly ReadOnlySpan<SwardTransform> Transforms => new ReadOnlySpan<SwardTransform>(transforms, checked((int)transformsCount));
-        /// <summary>
-        /// How many are hidden.
-        /// </summary>
-        public uint Hidden;
-        /// <summary>
-        /// The shown slots that the last tick wrote lie from this one up to <c>changed_end</c>.
-        /// </summary>
-        public uint ChangedFirst;
-        public uint ChangedEnd;
-        /// <summary>
-        /// A box in the world around every instance, without wind.
-        /// </summary>
-        public SwardVec3 BoundsMin;
-        public SwardVec3 BoundsMax;
-    }
-
-    /// <summary>
-    /// Wind in one place. It acts within its radius of a line, and fades to nothing there.
-    /// </summary>
-    public sealed unsafe partial class SwardWindSourceDef
-    {
-        public SwardWindSourceKind Kind;
-        /// <summary>
-        /// Where its line starts.
-        /// </summary>
-        public SwardVec3 Position;
-        /// <summary>
-        /// The way that its line runs. Default: +X.
-        /// </summary>
-        public SwardVec3 Direction;
-        /// <summary>
-        /// The length of its line. Default: 10.
-        /// </summary>
-        public double Reach;
-        /// <summary>
-        /// Default: 3.
-        /// </summary>
-        public double Radius;
-        /// <summary>
-        /// In meters a second. Default: 10.
-        /// </summary>
-        public double Speed;
-
-        /// <summary>With the defaults.</summary>
-        public SwardWindSourceDef()
-        {
-            Raw raw;
-            SwardException.Check(Native.sward_wind_source_def_init(&raw, (UIntPtr)sizeof(Raw)));
-            Kind = raw.Kind;
-            Position = raw.Position;
-            Direction = raw.Direction;
-            Reach = raw.Reach;
-            Radius = raw.Radius;
-            Speed = raw.Speed;
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Raw
-        {
-            public uint Size;
-            public SwardWindSourceKind Kind;
-            public SwardVec3 Position;
-            public SwardVec3 Direction;
-            public double Reach;
-            public double Radius;
-            public double Speed;
-        }
-
-        internal Raw ToRaw(Scratch scratch)
-        {
-            Raw raw = default;
-            raw.Size = (uint)sizeof(Raw);
-            raw.Kind = Kind;
-            raw.Position = Position;
-            raw.Direction = Direction;
-            raw.Reach = Reach;
-            raw.Radius = Radius;
-            raw.Speed = Speed;
-            return raw;
-        }
-    }
-
-    /// <summary>
-    /// One mesh's profile at one instant: the shaders' <c>SwardState</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardStateBlock
-    {
-        /// <summary>
-        /// Where the wind blows to.
-        /// </summary>
-        public SwardVec3f Direction;
-        /// <summary>
-        /// The eased strength, gusts included, from 0 to 1.
-        /// </summary>
-        public float Strength;
-        private fixed float rest[44];
-        /// <summary>
-        /// The mesh's box, and the levels of motion.
-        /// </summary>
-        public float this[int index] => (uint)index < 44 ? rest[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// How far one mesh gives to sources and benders: the shaders' <c>SwardGive</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardGiveBlock
-    {
-        private fixed float values[12];
-        public float this[int index] => (uint)index < 12 ? values[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardMeshWind
-    {
-        public SwardStateBlock State;
-        public SwardGiveBlock Give;
-        /// <summary>
-        /// The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
-        /// </summary>
-        public float Bound;
-        /// <summary>
-        /// The same in any wind, for bounds that are set once.
-        /// </summary>
-        public float GreatestBound;
-    }
-
-    /// <summary>
-    /// The gust fronts: the shaders' <c>SwardFronts</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardFrontsBlock
-    {
-        private fixed uint words[40];
-        public uint this[int index] => (uint)index < 40 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// A source, or a piece of a bender's trail: the shaders' <c>SwardPush</c>. It acts within its radius of
-    /// the line that runs from its position, along its axis, for its span.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardPushBlock
-    {
-        public SwardVec3f Position;
-        public float Radius;
-        public SwardVec3f Axis;
-        public float Span;
-        private fixed float rest[8];
-        public float this[int index] => (uint)index < 8 ? rest[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// The point that positions are measured from: the shaders' <c>SwardOrigin</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardOriginBlock
-    {
-        private fixed uint words[8];
-        public uint this[int index] => (uint)index < 8 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
-    }
-
-    /// <summary>
-    /// A vertex's wind data: the three attributes that <c>sward_weights</c> takes in a shader.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardWindWeights
-    {
-        /// <summary>
-        /// From its branch's foot.
-        /// </summary>
-        public SwardVec3f Branch1Direction;
-        public float Branch1Weight;
-        /// <summary>
-        /// From its twig's foot.
-        /// </summary>
-        public SwardVec3f Branch2Direction;
-        public float Branch2Weight;
-        public float Branch1Phase;
-        public float Branch2Phase;
-        public float Ripple;
-    }
-
-    /// <summary>
-    /// An instance that has been removed.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardRemoval
-    {
-        private byte* layer;
-        /// <summary>
-        /// Its layer's key, or its placed group's name.
-        /// </summary>
-        public readonly string Layer => Strings.Name(layer);
-        public ulong Id;
-        /// <summary>
-        /// Where it stood, or would have.
-        /// </summary>
-        public SwardVec2 Position;
-    }
-
-    /// <summary>
-    /// An instance that a query has found.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardFound
-    {
-        private byte exists;
-        /// <summary>
-        /// False if there is none, and then the rest is empty.
-        /// </summary>
-        public bool Exists { readonly get => exists != 0; set => exists = (byte)(value ? 1 : 0); }
-        private byte* layer;
-        /// <summary>
-        /// Its layer's key, or its group's name. With the transform's id, this names it for good.
-        /// </summary>
-        public readonly string Layer => Strings.Name(layer);
-        private byte* mesh;
-        public readonly string Mesh => Strings.Name(mesh);
-        public SwardTransform Transform;
-        /// <summary>
-        /// Its mesh's collider, or else its box, in the world.
-        /// </summary>
-        public SwardSolid Solid;
-        /// <summary>
-        /// To its solid, from a sphere's center or a point, or along a ray.
-        /// </summary>
-        public double Distance;
     }
 }

@@ -3,10 +3,10 @@
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
+use super::ticking::sward_world_tick;
+use super::worlds::{sward_world_create, sward_world_destroy};
 use crate::abi::{Definition, LAST_ERROR, SwardResult, initialize};
 use crate::handles::change;
-use crate::lifetime::{sward_world_create, sward_world_destroy};
-use crate::ticking::sward_world_tick;
 use crate::types::{SwardGroundDef, SwardRulesDef, SwardWorldDef};
 
 fn defaults<T: Definition>() -> T {
