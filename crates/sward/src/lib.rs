@@ -34,6 +34,7 @@ pub mod limits;
 mod math;
 mod scatter;
 pub mod shader;
+mod stream;
 mod tick;
 mod wind;
 mod world;
@@ -50,13 +51,13 @@ pub use ground::{
 };
 pub use math::simd::Simd;
 pub use math::solid::Solid;
-pub use scatter::stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use scatter::{
     Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Foot, Grower, GrownChunk,
     Instance, KeepOut, Layer, LayerPreview, Mask, Mesh, MeshChoice, Neighbor, Pattern, Placement,
     Preview, Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind,
     ZoneShape,
 };
+pub use stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use tick::budget::Clock;
 pub use wind::{
     Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,

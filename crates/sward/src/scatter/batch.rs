@@ -83,9 +83,9 @@ impl Span {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) key: ChunkKey,
-    pub(super) span: &'a Span,
+    pub(crate) plan: &'a Plan,
+    pub(crate) key: ChunkKey,
+    pub(crate) span: &'a Span,
     chunk: &'a [Instance],
 }
 
@@ -133,7 +133,7 @@ impl<'a> Batch<'a> {
         &self.mesh_plan().mesh
     }
 
-    pub(super) fn mesh_plan(&self) -> &'a MeshPlan {
+    pub(crate) fn mesh_plan(&self) -> &'a MeshPlan {
         &self.plan.meshes[self.span.mesh()]
     }
 

@@ -120,7 +120,7 @@ impl fmt::Display for Explanation {
 }
 
 impl Finding<'_> {
-    pub(super) fn cause(self) -> Cause {
+    pub(crate) fn cause(self) -> Cause {
         match self {
             Self::NoGround => Cause::Ground,
             Self::Slope(_) | Self::Thinned(Thinning::Slope(_), ..) => Cause::Slope,

@@ -1,22 +1,21 @@
 //! Scatter: decides what exists, from the rules, the seed and the ground.
 
-mod batch;
-mod biome;
-mod digest;
-mod draws;
-mod explain;
-mod instance;
-mod kernel;
-mod lattice;
-mod plan;
-mod preview;
-mod recipe;
-mod region;
-mod rules;
-mod site;
-pub(crate) mod stream;
-mod thinning;
-mod zones;
+pub(crate) mod batch;
+pub(crate) mod biome;
+pub(crate) mod digest;
+pub(crate) mod draws;
+pub(crate) mod explain;
+pub(crate) mod instance;
+pub(crate) mod kernel;
+pub(crate) mod lattice;
+pub(crate) mod plan;
+pub(crate) mod preview;
+pub(crate) mod recipe;
+pub(crate) mod region;
+pub(crate) mod rules;
+pub(crate) mod site;
+pub(crate) mod thinning;
+pub(crate) mod zones;
 
 pub use batch::{Batch, Placement};
 pub use digest::Digest;

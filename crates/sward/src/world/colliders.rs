@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::World;
 use crate::base::hash::Hash;
 use crate::base::slab::Handle;
-use crate::scatter::stream::{SolidChanges, Swath};
+use crate::stream::{SolidChanges, Swath};
 use crate::tick::budget::Budget;
 use crate::tick::event_log::EventLog;
 use crate::{Layers, Solid};

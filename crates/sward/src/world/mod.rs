@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::slab::Slab;
-use crate::scatter::stream::Stream;
+use crate::stream::Stream;
 use crate::tick::budget::{self, Clock, system_clock};
 use crate::{
     Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,

@@ -3,7 +3,7 @@
 use super::World;
 use crate::base::check::Check;
 use crate::math::solid::{along, dot};
-use crate::scatter::stream::Swath;
+use crate::stream::Swath;
 use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};
 
 /// A ray is followed in pieces of this many cells.

@@ -3,7 +3,7 @@
 use super::World;
 use crate::base::check::Check;
 use crate::base::slab::Handle;
-use crate::scatter::stream::Interest;
+use crate::stream::Interest;
 use crate::{Error, Layers, Region, Viewer, limits};
 
 /// Names a viewer.

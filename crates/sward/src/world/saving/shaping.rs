@@ -10,8 +10,8 @@ use crate::base::stored::{
     Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
     take_signed, take_varint,
 };
-use crate::scatter::stream::{Counts, Feature, Features};
 use crate::scatter::{Cells, PaintTile, Sheets, Site, cell_identity};
+use crate::stream::{Counts, Feature, Features};
 use crate::world::World;
 use crate::world::ledger::Key;
 use crate::{Area, KeepOut, Mask, Pattern, Zone, ZoneShape, limits};
