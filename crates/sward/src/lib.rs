@@ -32,6 +32,7 @@ mod follow;
 mod ground;
 pub mod limits;
 mod math;
+mod rules;
 mod scatter;
 pub mod shader;
 mod stream;

@@ -6,9 +6,9 @@ use super::draws::variation;
 use super::instance::Instance;
 use super::lattice::{CHUNK, ChunkKey};
 use super::plan::{MeshPlan, Plan};
-use super::rules::{Layer, Mesh};
 use crate::math::quaternion;
 use crate::math::simd::Floats;
+use crate::rules::{Layer, Mesh};
 use crate::shader::BatchBlock;
 
 /// Where one mesh's instances are in their chunk's buffer: the shown ones, then the hidden.

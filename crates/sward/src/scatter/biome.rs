@@ -5,11 +5,11 @@
 //! extremes often decide all its cells at once. All of this is part of generator 1.
 
 use super::draws::mix;
-use super::rules::Biome;
 use crate::base::hash::Hash;
 use crate::limits;
 use crate::math::grid::{Axis, Block, Corners, Place, Window};
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
+use crate::rules::Biome;
 
 const MOST_NODES_IN_A_PATCH: i32 = 128;
 /// One node's advance through the first octave, at the most nodes, in 65,536ths of a noise cell.

@@ -7,11 +7,11 @@ use super::draws::SHARES;
 use super::kernel::{Finding, Kernel, Trim};
 use super::plan::Plan;
 use super::recipe::Recipe;
-use super::rules::{Area, KeepOut, Layer, ZoneFilter};
 use super::site::{Cells, Site};
 use super::thinning::Thinning;
 use super::zones::GROUP;
 use crate::math::rect::Rect;
+use crate::rules::{Area, KeepOut, Layer, ZoneFilter};
 use crate::{Ground, Reason, Rules, Simd};
 
 /// A rule that can keep a cell from showing an instance.

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::rules::{Layer, Pattern};
 use crate::math::grid::{Axis, StepsToGrid};
 use crate::math::rect::Rect;
+use crate::rules::{Layer, Pattern};
 
 /// Cells along a chunk's side.
 pub(crate) const CHUNK: i32 = 32;

@@ -12,11 +12,15 @@ pub(crate) mod plan;
 pub(crate) mod preview;
 pub(crate) mod recipe;
 pub(crate) mod region;
-pub(crate) mod rules;
 pub(crate) mod site;
 pub(crate) mod thinning;
 pub(crate) mod zones;
 
+pub use crate::rules::{
+    Area, Biome, Clumps, Fade, Foot, KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern,
+    Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
+};
+pub(crate) use crate::rules::{FULL, check_texels, texel_of};
 pub use batch::{Batch, Placement};
 pub use digest::Digest;
 pub(crate) use draws::variation;
@@ -26,11 +30,6 @@ pub(crate) use lattice::cell_id;
 pub(crate) use plan::{Plan, cell_identity, narrowed};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
-pub use rules::{
-    Area, Biome, Clumps, Fade, Foot, KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern,
-    Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
-};
-pub(crate) use rules::{FULL, check_texels, texel_of};
 pub(crate) use site::{
     Cells, MaskReader, PAINT_TILE, PaintTile, Piece, Sheet, Sheets, Site, UNPAINTED, cells_in,
     removed_cells_in,

@@ -10,10 +10,10 @@ use super::lattice::{CHUNK_CELLS, ChunkKey, Footprint};
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::region::Region;
-use super::rules::{Layer, Rules};
 use super::site::{Cells, Site};
 use crate::base::check::Check;
 use crate::math::rect::Rect;
+use crate::rules::{Layer, Rules};
 use crate::{Error, Ground, Simd, World, limits};
 
 /// Exactly what a rule set scatters in a region, and where that stands on the ground as edited.

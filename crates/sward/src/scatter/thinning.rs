@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::biome::Noise;
 use super::draws::Purpose;
 use super::plan::{Plan, narrowed};
-use super::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
 use crate::base::hash::Hash;
 use crate::math::simd::{Floats, Lanes};
 use crate::math::trig::tan_degrees;
+use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
 
 /// Clumps thin out over this much of their noise's range.
 const CLUMP_EDGE: f64 = 0.2;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
-use crate::scatter::rules::check_zone;
+use crate::rules::check_zone;
 use crate::scatter::site::Site;
 use crate::{Error, KeepOut, Zone, limits};
 

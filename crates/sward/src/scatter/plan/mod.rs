@@ -11,7 +11,6 @@ use super::draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use super::instance::{Scales, TILT_UNITS};
 use super::kernel::{Jitter, OwnDistance};
 use super::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
-use super::rules::{Layer, Mesh, MeshChoice, Rules};
 use super::site::Cells;
 use super::thinning::Thinning;
 use crate::base::hash::Hash;
@@ -20,6 +19,7 @@ use crate::ground::Side;
 use crate::math::rect::Rect;
 use crate::math::simd::{Ints, Lanes, Scalar};
 use crate::math::trig::{sin_degrees, tan_degrees};
+use crate::rules::{Layer, Mesh, MeshChoice, Rules};
 use crate::{FollowMode, FollowRule, Foot, Ground};
 use hashes::{follow_hash, placement_hash};
 

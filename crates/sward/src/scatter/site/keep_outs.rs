@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::math::rect::Rect;
-use crate::scatter::rules::{Area, KeepOut, Layer};
+use crate::rules::{Area, KeepOut, Layer};
 use crate::scatter::zones::{GROUP, Outline, Points, ROUNDING, Reach, Tree, approach_segment};
 
 /// A part of an area.

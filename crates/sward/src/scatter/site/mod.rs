@@ -11,11 +11,11 @@ pub(crate) use removals::{Cells, cells_in, removed_cells_in};
 pub(crate) use sheets::{Sheet, Sheets};
 
 use super::plan::Plan;
-use super::rules::Rules;
 use super::thinning::Thinning;
 use super::zones::ZoneIndex;
 use crate::base::hash::Hash;
 use crate::math::rect::Rect;
+use crate::rules::Rules;
 
 /// A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]

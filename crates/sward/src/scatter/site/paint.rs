@@ -4,7 +4,7 @@ use super::{Sheet, Sheets};
 use crate::base::hash::Hash;
 use crate::math::grid::{Axis, Block, FRACTION_BITS};
 use crate::math::rect::Rect;
-use crate::scatter::rules::{FULL, Mask};
+use crate::rules::{FULL, Mask};
 
 /// Texels along a tile's side.
 pub(crate) const TILE: i32 = 16;

@@ -7,7 +7,7 @@ use super::reach::Reach;
 use super::{NearZones, ZoneIndex, needs_corridors, needs_nearest_room, reach_of_nearest};
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar, vectorized};
-use crate::scatter::rules::{ZoneFilter, ZoneKind};
+use crate::rules::{ZoneFilter, ZoneKind};
 
 // Distances run from 0 to 1. These stand in for one, and lose to any real one.
 const IN_MISFIT_ROOM: f64 = 2.0;

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 pub(crate) use outline::{GROUP, Outline, Points, approach_segment};
 
-use super::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 use crate::base::hash::Hash;
 use crate::math::rect::Rect;
+use crate::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 pub(crate) use reach::{ROUNDING, Reach};
 use tree::Subtrees;
 pub(crate) use tree::Tree;

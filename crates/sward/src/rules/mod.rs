@@ -18,10 +18,10 @@ pub use mesh::{Foot, Mesh};
 pub(crate) use validate::check_zone;
 pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
-use super::biome::Noise;
-use super::plan::Plan;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
+use crate::scatter::biome::Noise;
+use crate::scatter::plan::Plan;
 use crate::{Error, FollowRule, Ground, Problem};
 
 /// A complete rule set. With the ground, it decides every instance.
