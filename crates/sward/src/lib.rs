@@ -41,6 +41,7 @@ mod wind;
 mod world;
 
 pub use base::error::{Error, Problem, Severity};
+pub use base::ids::{BatchId, PlacedId};
 pub use follow::{
     Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowMode, FollowOverrides, FollowRule,
     FollowStats, Followed, GroupDef, GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
@@ -58,7 +59,7 @@ pub use scatter::{
     Preview, Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind,
     ZoneShape,
 };
-pub use stream::{BatchId, Event, Executor, Layers, Stats, Task, Viewer, Workers};
+pub use stream::{Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use tick::budget::Clock;
 pub use wind::{
     Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,
@@ -66,6 +67,6 @@ pub use wind::{
     WindWeights,
 };
 pub use world::{
-    Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PlacedId, RegionId,
-    Removal, SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
+    Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, RegionId, Removal,
+    SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
 };

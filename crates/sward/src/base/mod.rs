@@ -3,5 +3,6 @@
 pub(crate) mod check;
 pub(crate) mod error;
 pub(crate) mod hash;
+pub(crate) mod ids;
 pub(crate) mod slab;
 pub(crate) mod stored;

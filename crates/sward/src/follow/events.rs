@@ -1,7 +1,8 @@
 //! What follow did, for the game and for whoever mirrors the transforms.
 
 use super::Transform;
-use crate::{BatchId, PlacedId};
+use crate::BatchId;
+use crate::PlacedId;
 
 /// What an instance belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

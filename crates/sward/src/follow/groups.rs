@@ -7,7 +7,8 @@ use super::group::{Group, Stage};
 use super::index::Member;
 use super::transform::Survey;
 use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner, Transform};
-use crate::{Error, PlacedId};
+use crate::Error;
+use crate::PlacedId;
 
 /// Lends follow the transforms of the host's groups, for the length of a call.
 ///

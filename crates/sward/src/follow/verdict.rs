@@ -2,10 +2,10 @@
 
 use super::{FollowMode, FollowRule, Followed, Reason, Transform};
 use crate::ground::Footing;
+use crate::math::narrowing::narrowed;
 use crate::math::quaternion::{Quaternion, then};
 use crate::math::simd::{Floats, Ints, Lanes, Mask, Scalar};
 use crate::math::trig::tan_degrees;
-use crate::scatter::narrowed;
 
 /// A rule, worked out into the constants that are compared.
 #[derive(Clone, Copy, PartialEq)]

@@ -27,7 +27,7 @@ pub(crate) use draws::variation;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
 pub(crate) use lattice::cell_id;
-pub(crate) use plan::{Plan, cell_identity, narrowed};
+pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
 pub(crate) use site::{

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::biome::Noise;
 use super::draws::Purpose;
-use super::plan::{Plan, narrowed};
+use super::plan::Plan;
 use crate::base::hash::Hash;
+use crate::math::narrowing::narrowed;
 use crate::math::simd::{Floats, Lanes};
 use crate::math::trig::tan_degrees;
 use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};

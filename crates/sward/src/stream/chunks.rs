@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::events::{BatchId, BatchLog, Event};
+use super::events::{BatchLog, Event};
 use super::jobs::Finished;
 use super::pool::{Buffer, Stack};
 use super::solids::SolidChanges;
 use super::stats::Stats;
+use crate::BatchId;
 use crate::base::slab::{Handle, Slab, first_generation};
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;

@@ -19,7 +19,7 @@ mod swath;
 mod watchers;
 mod workers;
 
-pub use events::{BatchId, Event};
+pub use events::Event;
 pub(crate) use features::{Counts, Feature, Features};
 pub(crate) use solids::SolidChanges;
 pub use stats::Stats;
@@ -30,6 +30,7 @@ pub use workers::{Executor, Task, Workers};
 
 use std::time::Duration;
 
+use crate::BatchId;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::ChunkKey;

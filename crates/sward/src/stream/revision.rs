@@ -1,8 +1,9 @@
 //! Changes a resident chunk into the same chunk on edited ground, moving as few slots as it can.
 
 use super::chunks::Chunks;
-use super::events::{BatchId, Event};
+use super::events::Event;
 use super::pool::Buffer;
+use crate::BatchId;
 use crate::base::slab::Handle;
 use crate::math::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::scatter::batch::Span;

@@ -8,8 +8,8 @@ use super::time::Instant;
 use super::track::{Aim, Pace, Stretch, Track};
 use super::{FULL_WIND_SPEED, WindDef};
 use crate::base::hash::Hash;
+use crate::math::narrowing::narrowed;
 use crate::math::trig::{nearest_whole, unit_vector};
-use crate::scatter::narrowed;
 use crate::shader::{FrontsBlock, PLACE_BITS};
 
 /// Over half a turn, since a wave looks the same from behind.

@@ -10,8 +10,8 @@ use super::time::{Instant, Micros, micros};
 use super::track::Aim;
 use super::{Bender, FULL_WIND_SPEED, Wind, WindProfile, WindSource};
 use crate::base::check::Check;
+use crate::math::narrowing::narrowed;
 use crate::math::trig::turns_of;
-use crate::scatter::narrowed;
 use crate::{Error, limits};
 
 /// A mesh's name, or `None` for the whole forest.

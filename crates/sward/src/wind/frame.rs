@@ -7,7 +7,7 @@ use super::track::Reading;
 use super::{FULL_WIND_SPEED, Sway, Wind};
 use crate::base::check::Check;
 use crate::follow::Survey;
-use crate::scatter::narrowed;
+use crate::math::narrowing::narrowed;
 use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock, from_origin};
 use crate::{Error, Transform};
 

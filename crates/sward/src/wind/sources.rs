@@ -170,7 +170,7 @@ impl Sources {
         let old = self.blowing.get(&key);
         let (since, speed) =
             old.map_or((at, source.speed), |old| (old.since.min(at), old.speed(at)));
-        let excess = crate::scatter::narrowed(speed - source.speed).into();
+        let excess = crate::math::narrowing::narrowed(speed - source.speed).into();
         self.blowing.insert(key, Started { source, since, changed: at, excess });
     }
 

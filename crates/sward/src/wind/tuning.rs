@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::track::{Pace, Reading};
 use super::{WindLevel, WindProfile};
+use crate::math::narrowing::narrowed;
 use crate::math::trig::unit_vector;
-use crate::scatter::narrowed;
 use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
 
 const VALUES: usize = size_of::<Row>() / 4;

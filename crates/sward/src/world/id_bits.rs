@@ -1,6 +1,7 @@
 //! Ids as numbers, for bindings to other languages.
 
-use super::{KeepOutId, PlacedId, RegionId, ViewerId, ZoneId};
+use super::{KeepOutId, RegionId, ViewerId, ZoneId};
+use crate::PlacedId;
 use crate::base::slab::Handle;
 
 /// Each kind has a mark of its own, so that an id of one kind names nothing as another.

@@ -17,18 +17,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::BatchId;
+use crate::PlacedId;
 use crate::base::slab::Slab;
 use crate::stream::Stream;
 use crate::tick::budget::{self, Clock, system_clock};
 use crate::{
-    Batch, BatchId, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor,
-    GroundEditor, Rules, Simd, Stats, Wind, WindDef, Workers,
+    Batch, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor, GroundEditor, Rules,
+    Simd, Stats, Wind, WindDef, Workers,
 };
 use colliders::Colliders;
 pub use colliders::{Collider, ColliderEvent, ColliderId};
 pub use felling::Removal;
 use groups::{Dossier, Held, Shelved};
-pub use groups::{Placed, PlacedGroup, PlacedId};
+pub use groups::{Placed, PlacedGroup};
 use ledger::Ledger;
 pub use queries::Found;
 use saving::Carried;

@@ -2,13 +2,14 @@
 
 use super::columns::Candidates;
 use crate::math::grid::{STRIP, load_each, store_each};
+use crate::math::narrowing::narrowed;
 use crate::math::simd::{Floats, Ints, Lanes};
 use crate::math::trig::sin_cos;
 use crate::rules::Layer;
 use crate::scatter::draws::Purpose;
 use crate::scatter::instance::position_word;
 use crate::scatter::lattice::{Lattice, STEP_BITS};
-use crate::scatter::plan::{Plan, narrowed};
+use crate::scatter::plan::Plan;
 
 /// A layer's jitter, worked out for its lattice.
 #[derive(Clone, Copy)]

@@ -16,6 +16,7 @@ use super::thinning::Thinning;
 use crate::base::hash::Hash;
 use crate::follow::verdict::Limits;
 use crate::ground::Side;
+use crate::math::narrowing::narrowed;
 use crate::math::rect::Rect;
 use crate::math::simd::{Ints, Lanes, Scalar};
 use crate::math::trig::{sin_degrees, tan_degrees};
@@ -94,11 +95,6 @@ pub(crate) struct MeshPlan {
     pub(crate) follow_tilt: f32,
     /// The farthest that its solid gets from its pivot, across the ground.
     pub(crate) solid_reach: f64,
-}
-
-/// Narrows a constant. One too small to matter becomes zero, so that no product is subnormal.
-pub(crate) fn narrowed(value: f64) -> f32 {
-    if value.abs() < 1e-9 { 0.0 } else { value as f32 }
 }
 
 /// Rounding moves a tilt by up to half a unit's diagonal, and must not take it past a limit.

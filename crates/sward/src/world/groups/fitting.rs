@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::held::{FirstInstances, Held, Source, are_numbered};
 use super::marks::Fate;
 use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting, share_a_place};
+use crate::PlacedId;
 use crate::base::check::Check;
 use crate::world::World;
-use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules};
+use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, Rules};
 
 /// A level's saved group that play has removed. Loading an earlier save brings it back.
 pub(crate) struct Shelved {

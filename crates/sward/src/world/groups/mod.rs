@@ -18,12 +18,13 @@ use held::{FirstInstances, Source};
 pub(super) use marks::{Fate, Mark};
 use placed::NAME_IS_TAKEN;
 pub(super) use placed::followed;
-pub use placed::{Placed, PlacedGroup, PlacedId};
+pub use placed::{Placed, PlacedGroup};
 pub(super) use play::{Dossier, GroupPlay, Origin, Planting, PutOn};
 pub(super) use reconciling::Outdated;
 
 use super::World;
 use super::ledger::Key;
+use crate::PlacedId;
 use crate::base::check::Check;
 use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Rules, Transform};
 

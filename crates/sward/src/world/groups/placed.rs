@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use crate::PlacedId;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::base::slab::Handle;
 use crate::follow::verdict::Limits;
 use crate::follow::{Survey, infer};
 use crate::{
@@ -40,10 +40,6 @@ pub struct Placed {
     /// that count up from 0 or from 1 for row numbers, and any others for stable.
     pub stable_ids: Option<bool>,
 }
-
-/// Names a world's placed group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlacedId(pub(in crate::world) Handle);
 
 impl Placed {
     /// A saved group with no overrides.

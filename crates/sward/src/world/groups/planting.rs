@@ -6,12 +6,13 @@ use super::held::{FirstInstances, authored};
 use super::marks::{Fate, Mark};
 use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting};
 use super::reconciling::Outdated;
+use crate::PlacedId;
 use crate::base::check::Check;
 use crate::follow::Survey;
 use crate::math::rect::Rect;
 use crate::world::World;
 use crate::world::ledger::{GroupPart, Key};
-use crate::{Anchor, Error, Owner, PlacedId, Transform, limits};
+use crate::{Anchor, Error, Owner, Transform, limits};
 
 impl World {
     /// Adds instances to a placed group, at the heights that they are given. They follow the ground

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::held::{FirstInstances, Held, authored};
 use super::marks::Fate;
-use super::placed::PlacedId;
 use super::play::{Anchored, GroupPlay, Planting};
+use crate::PlacedId;
 use crate::Transform;
 use crate::follow::Survey;
 use crate::math::rect::Rect;
