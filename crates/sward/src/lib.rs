@@ -45,7 +45,6 @@ pub use base::ids::{BatchId, PlacedId};
 pub use follow::{
     Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowMode, FollowOverrides, FollowRule,
     FollowStats, Followed, GroupDef, GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
-    Transform,
 };
 pub use ground::{
     Ground, GroundChanges, GroundCursor, GroundDef, GroundEditor, GroundSample, SampleEdit,
@@ -53,6 +52,7 @@ pub use ground::{
 };
 pub use math::simd::Simd;
 pub use math::solid::Solid;
+pub use math::transform::Transform;
 pub use scatter::{
     Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Foot, Grower, GrownChunk,
     Instance, KeepOut, Layer, LayerPreview, Mask, Mesh, MeshChoice, Neighbor, Pattern, Placement,

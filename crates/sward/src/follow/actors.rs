@@ -7,9 +7,8 @@ use super::leaf::{Entry, Kept, Record};
 use super::registration::identity;
 use super::scan::Source;
 use super::verdict::Limits;
-use super::{
-    Anchor, Follow, FollowEvent, FollowMode, FollowRule, Followed, Owner, Reason, Transform,
-};
+use super::{Anchor, Follow, FollowEvent, FollowMode, FollowRule, Followed, Owner, Reason};
+use crate::Transform;
 use crate::base::slab::Handle;
 use crate::ground::{Footing, Side};
 use crate::math::rect::Rect;

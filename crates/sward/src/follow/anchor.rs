@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Transform;
 use super::basis::Basis;
-use super::transform::Survey;
+use crate::Transform;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
+use crate::math::transform::Survey;
 use crate::{Error, Ground};
 
 /// Format 2 adds instances over holes. An anchor with none is written in format 1.

@@ -9,7 +9,8 @@ use super::group::Group;
 use super::inference::{Clearance, infer};
 use super::leaf::Entry;
 use super::registration::identity;
-use super::{Anchor, Follow, FollowMode, Owner, Transform};
+use super::{Anchor, Follow, FollowMode, Owner};
+use crate::Transform;
 use crate::{Error, Ground};
 
 /// Those of some instances that a group has, and that have yet to follow an edit under them.

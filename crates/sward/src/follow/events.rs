@@ -1,8 +1,8 @@
 //! What follow did, for the game and for whoever mirrors the transforms.
 
-use super::Transform;
 use crate::BatchId;
 use crate::PlacedId;
+use crate::Transform;
 
 /// What an instance belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

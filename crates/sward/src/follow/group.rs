@@ -7,12 +7,14 @@ use super::changed_slots::ChangedSlots;
 use super::leaf::{Entry, Leaf};
 use super::registration::Registration;
 use super::scan::Source;
-use super::transform::{Pose, Survey};
 use super::tree::Tree;
 use super::verdict::Limits;
-use super::{Anchor, FollowEvent, FollowOverrides, FollowRule, Owner, Reason, Transform};
+use super::{Anchor, FollowEvent, FollowOverrides, FollowRule, Owner, Reason};
+use crate::Transform;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
+use crate::math::transform::Pose;
+use crate::math::transform::Survey;
 use crate::{Error, Mesh, limits};
 
 /// How a group is followed.

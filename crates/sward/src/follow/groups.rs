@@ -5,10 +5,11 @@ use std::hash::BuildHasher;
 
 use super::group::{Group, Stage};
 use super::index::Member;
-use super::transform::Survey;
-use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner, Transform};
+use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner};
 use crate::Error;
 use crate::PlacedId;
+use crate::Transform;
+use crate::math::transform::Survey;
 
 /// Lends follow the transforms of the host's groups, for the length of a call.
 ///

@@ -1,8 +1,9 @@
 //! Tells from the heights of instances which ground they were put on, where the caller has not said.
 
+use super::Anchor;
 use super::anchor::refused;
 use super::basis::Basis;
-use super::{Anchor, Transform};
+use crate::Transform;
 use crate::{Error, Ground};
 
 /// The meters above the ground at which a pivot is taken to stand on it: from a sunk trunk to the

@@ -2,7 +2,7 @@
 
 use super::area::Point;
 use super::basis::Basis;
-use super::transform::Pose;
+use crate::math::transform::Pose;
 
 /// The most records in a leaf.
 pub(super) const LEAF: usize = 256;

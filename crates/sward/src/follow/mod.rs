@@ -17,7 +17,6 @@ mod registration;
 mod rule;
 mod scan;
 mod telling;
-mod transform;
 mod tree;
 pub(crate) mod verdict;
 mod visit;
@@ -36,9 +35,8 @@ pub(crate) use inference::infer;
 pub use rule::{FollowMode, FollowOverrides, FollowRule, Followed};
 use rustc_hash::FxHashMap;
 pub use scan::{FOLLOW_TAG, LevelItem, LevelItemKind};
-pub(crate) use transform::Survey;
-pub use transform::Transform;
 
+use crate::Transform;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::ground::Scrap;

@@ -10,9 +10,10 @@ use super::area::{Point, point_at};
 use super::changed_slots::ChangedSlots;
 use super::group::{Group, OutOfStep, Stage};
 use super::leaf::{Entry, Kept, Record};
-use super::transform::Survey;
 use super::tree::Tree;
-use super::{Anchor, FollowEvent, Transform};
+use super::{Anchor, FollowEvent};
+use crate::Transform;
+use crate::math::transform::Survey;
 
 /// How many slots one step files or trades, and how many leaves it trims.
 const SLOTS: usize = 128;

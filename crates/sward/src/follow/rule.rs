@@ -1,7 +1,8 @@
 //! How something reacts to edits of its ground, and where those settings come from.
 
+use super::Reason;
 use super::verdict::Limits;
-use super::{Reason, Transform};
+use crate::Transform;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::ground::Footing;

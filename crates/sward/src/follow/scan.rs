@@ -3,9 +3,8 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{
-    Anchor, Follow, FollowEvent, FollowOverrides, FollowRule, GroupDef, Groups, Owner, Transform,
-};
+use super::{Anchor, Follow, FollowEvent, FollowOverrides, FollowRule, GroupDef, Groups, Owner};
+use crate::Transform;
 use crate::base::check::Check;
 use crate::{Error, Mesh};
 

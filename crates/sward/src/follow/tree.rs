@@ -4,9 +4,9 @@
 //! not depend on the order in which instances come. Nodes never move, so a walk can pause while
 //! the tree grows.
 
-use super::Transform;
 use super::area::{Area, Point, point_at};
 use super::leaf::{Entry, Kept, LEAF, Leaf, Record};
+use crate::Transform;
 use crate::base::hash::Hash;
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! The follow rule. Scattered instances, placed ones and actors all go through [`judge`].
 
-use super::{FollowMode, FollowRule, Followed, Reason, Transform};
+use super::{FollowMode, FollowRule, Followed, Reason};
+use crate::Transform;
 use crate::ground::Footing;
 use crate::math::narrowing::narrowed;
 use crate::math::quaternion::{Quaternion, then};

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::draws::variation;
 use super::instance::Instance;
 use super::lattice::{CHUNK, ChunkKey};
 use super::plan::{MeshPlan, Plan};
+use crate::Transform;
+use crate::math::mixing::variation;
 use crate::math::quaternion;
 use crate::math::simd::Floats;
 use crate::rules::{Layer, Mesh};
@@ -277,5 +278,11 @@ impl std::fmt::Debug for Batch<'_> {
             .field("chunk", &self.key)
             .field("instances", &self.instances().len())
             .finish_non_exhaustive()
+    }
+}
+
+impl From<Placement> for Transform {
+    fn from(Placement { id, position, rotation, scale, variation }: Placement) -> Self {
+        Self { position, id, rotation, scale: [scale; 3], custom: (65_536.0 * variation) as u32 }
     }
 }

@@ -4,10 +4,10 @@
 //! between them. A chunk then needs a few dozen evaluations instead of a thousand, and their
 //! extremes often decide all its cells at once. All of this is part of generator 1.
 
-use super::draws::mix;
 use crate::base::hash::Hash;
 use crate::limits;
 use crate::math::grid::{Axis, Block, Corners, Place, Window};
+use crate::math::mixing::mix;
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 use crate::rules::Biome;
 

@@ -5,25 +5,11 @@
 //! disturbs no old one. All of this is part of generator 1, and must never change.
 
 use crate::base::hash::Hash;
+use crate::math::mixing::mix;
 use crate::math::simd::{Ints, Lanes};
-
-/// A bijection in which each input bit flips about half of the output. The constants are from
-/// Chris Wellons's hash prospector.
-#[inline(always)]
-pub(crate) fn mix<L: Lanes>(x: Ints<L>) -> Ints<L> {
-    let x = (x ^ x.shift_unsigned(16)) * 0x21f0_aaad;
-    let x = (x ^ x.shift_unsigned(15)) * 0x735a_2d97;
-    x ^ x.shift_unsigned(15)
-}
 
 const ACROSS: i32 = 0x6e62_4eb7;
 const ALONG: i32 = 0x7383_ed49;
-
-/// A number from 0 up to 1 for a word. Shaders do the same, so it is cheaper than a draw.
-#[inline]
-pub(crate) fn variation(word: u32) -> f32 {
-    mix(crate::math::simd::Scalar.int(word as i32)).shift_unsigned(8).get() as f32 / 16_777_216.0
-}
 
 /// Each value is an odd multiplier.
 #[derive(Clone, Copy)]
@@ -65,7 +51,7 @@ impl LayerSeed {
         CellSeed([q, self.round(2, q, r)])
     }
 
-    /// What a shader adds a cell's column and row in its chunk to, for [`variation`].
+    /// What a shader adds a cell's column and row in its chunk to, for its variation.
     #[inline]
     pub(crate) fn variation_base(self, [column, row]: [i32; 2]) -> u32 {
         (self.0[0] ^ self.0[1])

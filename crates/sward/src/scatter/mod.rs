@@ -23,7 +23,6 @@ pub use crate::rules::{
 pub(crate) use crate::rules::{FULL, check_texels, texel_of};
 pub use batch::{Batch, Placement};
 pub use digest::Digest;
-pub(crate) use draws::variation;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
 pub(crate) use lattice::cell_id;

@@ -6,8 +6,8 @@ use super::sway::{self, Air, Felt, Vector};
 use super::track::Reading;
 use super::{FULL_WIND_SPEED, Sway, Wind};
 use crate::base::check::Check;
-use crate::follow::Survey;
 use crate::math::narrowing::narrowed;
+use crate::math::transform::Survey;
 use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock, from_origin};
 use crate::{Error, Transform};
 

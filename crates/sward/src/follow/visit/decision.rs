@@ -2,15 +2,15 @@
 
 use super::ROOM;
 use super::selection::{Selection, folded};
-use crate::follow::Transform;
+use crate::Transform;
 use crate::follow::area::{Area, point_at};
 use crate::follow::group::OutOfStep;
 use crate::follow::leaf::{Leaf, slot_in};
-use crate::follow::transform::Pose;
 use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
 use crate::ground::{Footing, Ground, Reader, Side};
 use crate::math::grid::{Block, Place, Probes, STRIP, load_each, store_each};
 use crate::math::simd::{Ints, Lanes, vectorized};
+use crate::math::transform::Pose;
 
 /// In place of a verdict's code: the ground is not loaded.
 pub(super) const WAITS: i32 = -1;

@@ -2,10 +2,11 @@
 
 use super::decision::{Decision, WAITS};
 use super::selection::Selection;
+use crate::Transform;
 use crate::follow::group::{Group, OutOfStep};
 use crate::follow::leaf::{Kept, LEAF, Leaf, slot_in};
-use crate::follow::transform::Pose;
-use crate::follow::{FollowEvent, Reason, Transform};
+use crate::follow::{FollowEvent, Reason};
+use crate::math::transform::Pose;
 
 /// What a visit has written, and what is left to do for it.
 pub(super) struct Writing {

@@ -6,8 +6,9 @@ use std::ops::Range;
 use crate::PlacedId;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
+use crate::follow::infer;
 use crate::follow::verdict::Limits;
-use crate::follow::{Survey, infer};
+use crate::math::transform::Survey;
 use crate::{
     Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
     GroupState, Mesh, Problem, Rules, Transform,

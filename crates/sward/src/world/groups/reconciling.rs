@@ -7,8 +7,8 @@ use super::marks::Fate;
 use super::play::{Anchored, GroupPlay, Planting};
 use crate::PlacedId;
 use crate::Transform;
-use crate::follow::Survey;
 use crate::math::rect::Rect;
+use crate::math::transform::Survey;
 use crate::world::World;
 use crate::{Anchor, FollowEvent, Ground, GroundChanges, GroupDef, GroupState, Owner};
 

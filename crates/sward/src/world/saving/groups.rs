@@ -7,7 +7,8 @@ use crate::base::check::Check;
 use crate::base::stored::{
     Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
 };
-use crate::follow::{Basis, Survey};
+use crate::follow::Basis;
+use crate::math::transform::Survey;
 use crate::world::World;
 use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Outdated, Planting, PutOn};
 use crate::world::ledger::{GroupPart, Key};

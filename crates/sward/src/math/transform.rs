@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::base::check::Check;
 use crate::math::trig::sin_degrees;
-use crate::{Error, Placement, limits};
+use crate::{Error, limits};
 
 /// A placed instance or an actor, at full precision: 64 bytes, ready for a GPU buffer.
 ///
@@ -21,7 +21,7 @@ pub struct Transform {
     /// Along the mesh's own axes.
     pub scale: [f32; 3],
     /// The host's own. It travels with the instance when its slot changes. A scattered instance has
-    /// its [variation](Placement::variation) here, as a number from 0 to 65,535.
+    /// its [variation](crate::Placement::variation) here, as a number from 0 to 65,535.
     pub custom: u32,
 }
 
@@ -51,7 +51,7 @@ impl Transform {
     /// This is for placed instances: a scattered one has its batch's in [`custom`](Self::custom).
     pub fn variation(&self) -> f32 {
         let high = ((self.id >> 32) as u32).wrapping_mul(0x6e62_4eb7);
-        crate::scatter::variation((self.id as u32).wrapping_add(high).wrapping_add(1))
+        super::mixing::variation((self.id as u32).wrapping_add(high).wrapping_add(1))
     }
 
     pub(crate) fn on_plane(&self) -> [f64; 2] {
@@ -59,17 +59,17 @@ impl Transform {
     }
 
     #[inline(always)]
-    pub(super) fn pose(&self) -> Pose {
+    pub(crate) fn pose(&self) -> Pose {
         Pose { y: self.position[1], rotation: self.rotation }
     }
 
     #[inline(always)]
-    pub(super) fn set_pose(&mut self, Pose { y, rotation }: Pose) {
+    pub(crate) fn set_pose(&mut self, Pose { y, rotation }: Pose) {
         (self.position[1], self.rotation) = (y, rotation);
     }
 
     #[inline(always)]
-    pub(super) fn in_pose(mut self, pose: Pose) -> Self {
+    pub(crate) fn in_pose(mut self, pose: Pose) -> Self {
         self.set_pose(pose);
         self
     }
@@ -89,25 +89,19 @@ impl Transform {
     }
 }
 
-impl From<Placement> for Transform {
-    fn from(Placement { id, position, rotation, scale, variation }: Placement) -> Self {
-        Self { position, id, rotation, scale: [scale; 3], custom: (65_536.0 * variation) as u32 }
-    }
-}
-
 /// What follow changes of a transform.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Pose {
-    pub(super) y: f64,
-    pub(super) rotation: [f32; 4],
+pub(crate) struct Pose {
+    pub(crate) y: f64,
+    pub(crate) rotation: [f32; 4],
 }
 
 impl Pose {
     /// With its point, this tells an instance as it was left from any other. It is only compared,
     /// and is made for every write, so it is a cheap mix and no real hash.
     #[inline(always)]
-    pub(super) fn mark(self, id: u64) -> u64 {
+    pub(crate) fn mark(self, id: u64) -> u64 {
         let [y, xy, zw]: [u64; 3] = bytemuck::cast(self);
         id.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ y ^ xy.rotate_left(11) ^ zw.rotate_left(27)
     }
@@ -125,10 +119,10 @@ impl PartialEq for Pose {
 /// What one pass over valid transforms has found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Survey {
-    pub(super) len: usize,
+    pub(crate) len: usize,
     /// The box around the pivots. All zero if there are none.
-    pub(super) pivots: [[f64; 3]; 2],
-    pub(super) largest_scale: f32,
+    pub(crate) pivots: [[f64; 3]; 2],
+    pub(crate) largest_scale: f32,
 }
 
 impl Survey {
@@ -163,7 +157,7 @@ impl Survey {
     }
 
     #[inline(always)]
-    pub(super) fn include(&mut self, axis: usize, meters: f64) {
+    pub(crate) fn include(&mut self, axis: usize, meters: f64) {
         let [low, high] = &mut self.pivots;
         low[axis] = if meters < low[axis] { meters } else { low[axis] };
         high[axis] = if meters > high[axis] { meters } else { high[axis] };
