@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::Error;
+use crate::files::storage::{Storage, extension};
 use crate::heightmap::Format;
-use crate::storage::{Storage, extension};
 
 /// The kind of a file, which says what reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

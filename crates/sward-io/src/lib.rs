@@ -20,27 +20,26 @@
 mod built_in;
 mod choices;
 mod contents;
-mod diagnostic;
 mod document;
 mod export;
+mod files;
 mod heightmap;
 mod image;
 mod mask;
 mod mesh;
-mod pattern;
 mod placed_csv;
 mod save;
 mod schema;
 mod script;
-mod storage;
 mod unreal;
 mod wind_profile;
 mod world_file;
 mod writing;
 
 use choices::choices;
-pub use diagnostic::{Diagnostic, Error};
 pub use export::{Axes, Export, HeightmapFormat, write_heightmap};
+pub use files::diagnostic::{Diagnostic, Error};
+pub use files::storage::Files;
 pub use heightmap::{
     ByteOrder, CellUnit, Encoding, HeightRange, Heightmap, HeightmapDef, RowOrder, SampleType,
 };
@@ -54,7 +53,6 @@ pub use save::write_save;
 pub use save::{load_save, read_save_removals, read_save_summary};
 pub use schema::world_schema;
 pub use script::{Brush, Script, Step};
-pub use storage::Files;
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile};
 
@@ -63,7 +61,8 @@ pub use world_file::{Look, OpeningView, WorldFile};
 pub use {
     built_in::{fitted_world, starter_files},
     contents::Contents,
-    export::{InstancesCsv, check_csv_name},
+    export::InstancesCsv,
+    files::csv_name::check_csv_name,
     mesh::MeshSummary,
     unreal::DataTable,
     world_file::budget_from_millis,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sward::{SaveSummary, SavedRemoval, World};
 
-use crate::storage::Storage;
+use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
 
 const MOST_MEBIBYTES: u64 = 4096;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use sward::{Area, Ground, GroundDef, GroundEditor, Layers, Severity, World, limits};
 
-use crate::diagnostic::Source;
 use crate::document::{self, Report, Table};
-use crate::storage::Storage;
+use crate::files::diagnostic::Source;
+use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
 
 const ACTIONS: [&str; 10] =

@@ -30,7 +30,7 @@ fn real(path: &Path) -> PathBuf {
     let known = whole
         .ancestors()
         .find_map(|start| Some(start.canonicalize().ok()?.join(whole.strip_prefix(start).ok()?)));
-    crate::storage::plain(&known.unwrap_or(whole))
+    crate::files::storage::plain(&known.unwrap_or(whole))
 }
 
 /// How a world file names another file: from its own folder, with forward slashes.

@@ -15,7 +15,7 @@ pub(crate) use table::{Asked, Report, TOP, Table, Value};
 use toml::de::DeTable;
 pub(crate) use value::{FromValue, NameOrNumber, PerAxis};
 
-use crate::diagnostic::Source;
+use crate::files::diagnostic::Source;
 use crate::{Diagnostic, Error};
 
 pub(crate) const FORMAT: u32 = 1;

@@ -33,7 +33,7 @@ crate::choices! {
 impl HeightmapFormat {
     /// By a path's extension.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
-        match &*crate::storage::extension(path.as_ref()) {
+        match &*crate::files::storage::extension(path.as_ref()) {
             "raw" => Some(Self::R16),
             "tiff" => Some(Self::Tiff),
             extension => {

@@ -15,7 +15,7 @@ pub use heightmap::{HeightmapFormat, write_heightmap};
 use sward::{Batch, Ground, Transform};
 use sward_plants::Model;
 
-pub use self::csv::{InstancesCsv, check_csv_name};
+pub use self::csv::InstancesCsv;
 use crate::WorldFile;
 
 const MOST_INSTANCES: u64 = 20_000_000;

@@ -21,8 +21,8 @@ pub(crate) use formats::Format;
 pub(crate) use loading::BAND_ROWS;
 use sward::{Ground, GroundDef, Severity, limits};
 
+use crate::files::storage::Storage;
 use crate::image::{Fault, Window};
-use crate::storage::Storage;
 use crate::{Diagnostic, Error};
 use loading::{Bands, Scale};
 use overlaps::Overlaps;

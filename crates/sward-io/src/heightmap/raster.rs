@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::HeightmapDef;
 use super::geography::Grid;
+use crate::files::storage::Storage;
 use crate::image::{Fault, Numbers, Window, checked_size};
-use crate::storage::Storage;
 
 /// A file to open, and what the user says of it.
 #[derive(Clone, Copy)]

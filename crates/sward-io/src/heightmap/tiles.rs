@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::raster::{Header, Request};
 use super::{RowOrder, formats};
+use crate::Error;
+use crate::files::pattern;
+use crate::files::storage::Storage;
 use crate::image::{MOST_SIDE, Window};
-use crate::storage::Storage;
-use crate::{Error, pattern};
 
 const MOST_TILES: usize = 65_536;
 

@@ -8,7 +8,7 @@ use exr::meta::attribute::{ChannelList, SampleType};
 use exr::prelude::f16;
 
 use super::{BEST_COMPRESSION, Fault, Numbers, TakeLines, Window, checked_size, overlaps};
-use crate::storage::{Opened, Stream};
+use crate::files::storage::{Opened, Stream};
 
 fn unreadable(error: exr::error::Error) -> Fault {
     format!("cannot be read as an EXR: {error}").into()

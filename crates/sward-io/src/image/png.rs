@@ -3,7 +3,7 @@
 use png::{BitDepth, ColorType, Transformations};
 
 use super::BEST_COMPRESSION;
-use crate::storage::{Opened, Stream};
+use crate::files::storage::{Opened, Stream};
 
 pub(crate) struct Image {
     pub(crate) size: [u32; 2],

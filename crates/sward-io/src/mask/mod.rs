@@ -8,7 +8,7 @@ use std::path::Path;
 use sward::Mask;
 
 use crate::Error;
-use crate::storage::{Storage, extension};
+use crate::files::storage::{Storage, extension};
 
 /// One channel of a splat map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use gltf::json::buffer::View;
 
-use crate::storage::Storage;
+use crate::files::storage::Storage;
 
 /// Of a file, and of all its buffers together.
 pub(super) const MOST_MEBIBYTES: u64 = 2048;

@@ -11,7 +11,7 @@ use super::buffers::{self, Buffers, MOST_MEBIBYTES};
 use super::extensions::{self, MESHOPT};
 use super::{compression, syntax};
 use crate::Error;
-use crate::storage::Storage;
+use crate::files::storage::Storage;
 
 pub(super) struct Document {
     /// Unvalidated: real files break rules that have no bearing on their vertices.

@@ -15,7 +15,7 @@ use super::primitive::drawn_positions;
 use super::scene::{self, Entry, Scene, Shown};
 use super::selection::{Purpose, Selection};
 use super::{MeshWind, WindColors};
-use crate::storage::Storage;
+use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
 
 /// The tallest trees are a little over half of this.

@@ -36,5 +36,5 @@ pub(crate) use writing::{Glb, png};
 
 /// Whether a path is named as a glTF file.
 pub(crate) fn is_gltf(path: &std::path::Path) -> bool {
-    ["gltf", "glb"].contains(&&*crate::storage::extension(path))
+    ["gltf", "glb"].contains(&&*crate::files::storage::extension(path))
 }

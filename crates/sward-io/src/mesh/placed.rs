@@ -13,7 +13,7 @@ use super::imprint::{Imprint, is_quantized};
 use super::instancing::{self, is_instanced};
 use super::scene::{Entry, Scene, Shown, listed};
 use super::selection::{Purpose, Selection};
-use crate::storage::Storage;
+use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
 
 /// The key in a node's `extras`.

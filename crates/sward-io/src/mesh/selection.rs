@@ -8,7 +8,7 @@ use gltf::json::{Index, Node};
 
 use super::names::{BILLBOARD, Detail, Words};
 use super::scene::{Entry, Scene, Shown, listed};
-use crate::pattern;
+use crate::files::pattern;
 
 /// In a level, two nodes are levels of detail of one thing if their pivots are about this many
 /// meters apart or fewer, seen from above.

@@ -11,8 +11,8 @@ use super::primitive::triangles;
 use super::scene::{self, Scene};
 use super::selection::{Purpose, Selection};
 use crate::Error;
+use crate::files::storage::Storage;
 use crate::heightmap::BAND_ROWS;
-use crate::storage::Storage;
 
 /// The keys of a `[ground]` that has a `mesh`.
 pub(crate) struct SurfaceDef {

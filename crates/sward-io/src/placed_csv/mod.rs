@@ -9,8 +9,8 @@ use std::path::Path;
 use csv::StringRecord;
 use sward::{Severity, Transform, limits};
 
-use crate::diagnostic::Source;
-use crate::storage::Storage;
+use crate::files::diagnostic::Source;
+use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
 use header::Header;
 pub(crate) use header::rows;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Error;
-use crate::storage::Storage;
+use crate::files::storage::Storage;
 
 const MOST_ENTRIES: usize = 1_000_000;
 

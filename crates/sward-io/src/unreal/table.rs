@@ -9,8 +9,8 @@ use sward::Severity;
 
 use super::text::Value;
 use crate::Error;
-use crate::diagnostic::Source;
-use crate::storage::Storage;
+use crate::files::diagnostic::Source;
+use crate::files::storage::Storage;
 
 const MOST_MEBIBYTES: u64 = 64;
 

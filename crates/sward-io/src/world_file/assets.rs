@@ -9,8 +9,8 @@ use sward_plants::Species;
 use super::looks::{self, Look};
 use super::wind::{self, Profiles};
 use crate::document::{NameOrNumber, Table};
+use crate::files::storage::Storage;
 use crate::mesh::{Imprint, is_gltf, read_placed_gltf};
-use crate::storage::Storage;
 use crate::{Diagnostic, Error, MeshDef, MeshFile, MeshWind, Pivot, check_csv_name, placed_csv};
 
 const FILE_KEYS: [&str; 6] = ["node", "scale", "height", "pivot", "instancing", "wind_colors"];

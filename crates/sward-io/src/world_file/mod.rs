@@ -21,7 +21,7 @@ use sward::{Ground, Placed, Problem, Rules, Severity, WindDef, WindProfile};
 use toml::de::{DeTable, DeValue};
 
 use crate::document::{self, Asked, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
-use crate::storage::{Files, InMemory, Storage};
+use crate::files::storage::{Files, InMemory, Storage};
 use crate::{Diagnostic, Error};
 use assets::Assets;
 pub use looks::{Look, OpeningView};

@@ -12,7 +12,7 @@ use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
 use super::Fault;
-use crate::storage::{Opened, Stream};
+use crate::files::storage::{Opened, Stream};
 
 const MOST_PAGES: usize = 64;
 /// Bits of a page's `NewSubfileType`.

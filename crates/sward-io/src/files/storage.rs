@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sward::Severity;
 
 use crate::Error;
-use crate::diagnostic::Source;
+use crate::files::diagnostic::Source;
 
 pub(crate) trait Stream: BufRead + Seek {}
 

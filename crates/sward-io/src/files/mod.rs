@@ -1,0 +1,6 @@
+//! What every reader builds on: access to files, and errors that name a file and a place in it.
+
+pub(crate) mod csv_name;
+pub(crate) mod diagnostic;
+pub(crate) mod pattern;
+pub(crate) mod storage;
