@@ -18,7 +18,6 @@
 //! ```
 
 mod built_in;
-mod choices;
 mod contents;
 mod document;
 mod export;
@@ -32,11 +31,8 @@ mod save;
 mod schema;
 mod script;
 mod unreal;
-mod wind_profile;
 mod world_file;
-mod writing;
 
-use choices::choices;
 pub use export::{Axes, Export, HeightmapFormat, write_heightmap};
 pub use files::diagnostic::{Diagnostic, Error};
 pub use files::storage::Files;

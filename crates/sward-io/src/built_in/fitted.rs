@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sward::Ground;
 
-use crate::writing::{number, numbers, path_from};
+use crate::document::spelling::{number, numbers, path_from};
 use crate::{Error, HeightmapDef};
 
 /// The ground is looked at in this many places along each side.

@@ -1,13 +1,17 @@
 //! TOML documents, read so that every problem is reported at its place.
 
+mod choices;
 mod counting;
+pub(crate) mod spelling;
 mod suggestion;
 mod syntax;
 mod table;
 mod value;
+pub(crate) mod wind_profile;
 
 use std::path::Path;
 
+pub(crate) use choices::choices;
 pub(crate) use counting::{Counted, is_within_limits};
 pub(crate) use suggestion::nearest;
 use sward::Severity;

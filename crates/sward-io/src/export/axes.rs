@@ -2,7 +2,7 @@
 
 use sward::Transform;
 
-crate::choices! {
+crate::document::choices! {
     /// The axes and the unit of a transform.
     Axes {
         /// Meters, right-handed, Y up, as in glTF, Bevy and Godot.

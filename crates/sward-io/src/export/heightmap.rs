@@ -12,7 +12,7 @@ use crate::{CellUnit, HeightRange, HeightmapDef, RowOrder};
 
 const NO_DATA: f32 = -32_768.0;
 
-crate::choices! {
+crate::document::choices! {
     /// A format that the ground can be written in.
     HeightmapFormat {
         /// 16-bit gray.

@@ -2,7 +2,7 @@
 
 use sward::{Surface, limits};
 
-use crate::writing::{number, numbers, quoted};
+use crate::document::spelling::{number, numbers, quoted};
 
 /// How a heightmap's values become ground. Its fields are the keys of a world file's `[ground]`.
 ///
@@ -74,7 +74,7 @@ pub(crate) const SURFACES: [(&str, Surface); 4] = [
     ("bilinear", Surface::Bilinear),
 ];
 
-crate::choices! {
+crate::document::choices! {
     /// How red, green and blue make a height in meters.
     Encoding {
         /// −10000 + (65536 R + 256 G + B) / 10.

@@ -8,8 +8,8 @@ use sward::WindProfile;
 
 use super::document::Document;
 use super::scene::Shown;
+use crate::document::wind_profile;
 use crate::document::{self, Report, Table};
-use crate::wind_profile;
 
 pub(super) const KEY: &str = "sward_wind";
 

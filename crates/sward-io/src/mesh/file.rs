@@ -41,7 +41,7 @@ pub struct MeshDef {
     pub instancing: Option<bool>,
 }
 
-crate::choices! {
+crate::document::choices! {
     /// The point of a mesh that an instance's position names.
     Pivot {
         /// The origin of its file, or of its node.

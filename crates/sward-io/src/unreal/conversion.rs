@@ -12,7 +12,7 @@ use super::mesh_folder::MeshFolder;
 use super::rows::{self, Keys, Lines};
 use super::table::Kind;
 use crate::WorldFile;
-use crate::writing::{key, path_from, quoted};
+use crate::document::spelling::{key, path_from, quoted};
 
 const OPENING: &str = "\
 # Converted from Unreal's DataTables, to meters and degrees. Unreal's Y is Z here.

@@ -19,7 +19,7 @@ pub use table::DataTable;
 
 use crate::{Error, WorldFile};
 
-crate::choices! {
+crate::document::choices! {
     /// What a hexagon's `tileSize` measures.
     TileSize {
         /// From its center to a corner.

@@ -4,7 +4,7 @@ use sward::Severity;
 
 use super::fields::{Field, Fields, Place};
 use super::{NormalBounds, TileSize, UnrealDef};
-use crate::writing::{number, numbers, quoted};
+use crate::document::spelling::{number, numbers, quoted};
 
 /// Lines of a world file, each with the field that it comes from.
 pub(super) type Lines<'a> = Vec<(String, Place<'a>)>;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use sward::{FULL_WIND_SPEED, WindChange, WindDef, WindProfile};
 
+use crate::document::wind_profile;
 use crate::document::{Table, nearest};
-use crate::wind_profile;
 
 /// The built-in profiles and the file's own, by name.
 pub(super) type Profiles = BTreeMap<String, Arc<WindProfile>>;

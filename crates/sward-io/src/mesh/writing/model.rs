@@ -114,7 +114,7 @@ pub fn model_to_glb(
     let materials = glb.materials(name, materials);
     let mut node = json!({ "name": name, "mesh": glb.level(name, level, &materials, true) });
     if let Some(profile) = profile {
-        node["extras"] = json!({ KEY: crate::wind_profile::to_json(profile) });
+        node["extras"] = json!({ KEY: crate::document::wind_profile::to_json(profile) });
     }
     let node = glb.node(&node);
     glb.write(&[node], &mut bytes).expect("a model is under 4 GiB, and memory takes any write");

@@ -1,0 +1,2 @@
+//! Files that record what a player does: saves and edit scripts.
+
