@@ -27,9 +27,8 @@ mod image;
 mod mask;
 mod mesh;
 mod placed_csv;
-mod save;
+mod play;
 mod schema;
-mod script;
 mod unreal;
 mod world_file;
 
@@ -45,10 +44,10 @@ pub use mesh::{
 };
 pub use placed_csv::{PlacedCsv, read_placed_csv};
 #[cfg(not(target_family = "wasm"))]
-pub use save::write_save;
-pub use save::{load_save, read_save_removals, read_save_summary};
+pub use play::save::write_save;
+pub use play::save::{load_save, read_save_removals, read_save_summary};
+pub use play::script::{Brush, Script, Step};
 pub use schema::world_schema;
-pub use script::{Brush, Script, Step};
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile};
 
