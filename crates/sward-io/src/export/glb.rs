@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::{Export, Square};
+use super::gathering::{Export, Square};
 use crate::mesh::Glb;
 use crate::{Look, MeshFile};
 

@@ -6,6 +6,8 @@ use glam::Vec3;
 use sward::{Ground, Surface, limits};
 use sward_plants::{Level, Material, Model, Part, Vertex};
 
+use super::origins::{middle_of, square_of};
+
 const MOST_MESH_SAMPLES: u64 = 2049 * 2049;
 
 /// The first of the samples that cover a rectangle, and how many. `None` if it is off the ground.
@@ -41,8 +43,7 @@ pub(super) fn model(ground: &Ground, rect: [f64; 4]) -> io::Result<Option<(Model
     let meters = |axis: usize, index: u32| {
         def.origin[axis] + (f64::from(first[axis]) + f64::from(index)) * def.spacing[axis]
     };
-    let origin =
-        super::middle_of(super::square_of([meters(0, columns / 2), 0.0, meters(1, rows / 2)]));
+    let origin = middle_of(square_of([meters(0, columns / 2), 0.0, meters(1, rows / 2)]));
     let point = |index: u32| {
         let (x, z) =
             (meters(0, index % columns) - origin[0], meters(1, index / columns) - origin[2]);

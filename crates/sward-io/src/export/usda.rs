@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Write};
 use sward::Transform;
 use sward_plants::{Level, Material, Model, Wrap};
 
-use super::{Export, Square};
+use super::gathering::{Export, Square};
 
 /// Prims' names under one parent. They are identifiers, so a user's name is also kept as text.
 #[derive(Default)]
