@@ -2,5 +2,6 @@
 
 pub(crate) mod csv_name;
 pub(crate) mod diagnostic;
+pub(crate) mod fault;
 pub(crate) mod pattern;
 pub(crate) mod storage;

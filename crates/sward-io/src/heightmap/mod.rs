@@ -21,8 +21,9 @@ pub(crate) use formats::Format;
 pub(crate) use loading::BAND_ROWS;
 use sward::{Ground, GroundDef, Severity, limits};
 
+use crate::files::fault::Fault;
 use crate::files::storage::Storage;
-use crate::image::{Fault, Window};
+use crate::image::Window;
 use crate::{Diagnostic, Error};
 use loading::{Bands, Scale};
 use overlaps::Overlaps;

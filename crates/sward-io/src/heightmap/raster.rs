@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::HeightmapDef;
 use super::geography::Grid;
+use crate::files::fault::Fault;
 use crate::files::storage::Storage;
-use crate::image::{Fault, Numbers, Window, checked_size};
+use crate::image::{Numbers, Window, checked_size};
 
 /// A file to open, and what the user says of it.
 #[derive(Clone, Copy)]

@@ -6,7 +6,8 @@ use super::raster::{Request, Sink};
 use super::tiles::Tile;
 use super::{Encoding, HeightmapDef, formats};
 use crate::Error;
-use crate::image::{Fault, Window};
+use crate::files::fault::Fault;
+use crate::image::Window;
 
 /// What surveys put where they have no data, without always saying so.
 const USUAL_VOIDS: [f64; 5] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0];

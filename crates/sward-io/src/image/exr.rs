@@ -7,7 +7,8 @@ use exr::math::Vec2;
 use exr::meta::attribute::{ChannelList, SampleType};
 use exr::prelude::f16;
 
-use super::{BEST_COMPRESSION, Fault, Numbers, TakeLines, Window, checked_size, overlaps};
+use super::{BEST_COMPRESSION, Numbers, TakeLines, Window, checked_size, overlaps};
+use crate::files::fault::Fault;
 use crate::files::storage::{Opened, Stream};
 
 fn unreadable(error: exr::error::Error) -> Fault {

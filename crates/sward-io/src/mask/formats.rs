@@ -10,10 +10,9 @@ use tiff::tags::Tag;
 
 use super::Channel;
 use super::texels::{Layout, Texels};
+use crate::files::fault::Fault;
 use crate::files::storage::Opened;
-use crate::image::{
-    BEST_COMPRESSION, Exr, Fault, Image, Jpeg, Page, Tiff, channel_letter, checked_size,
-};
+use crate::image::{BEST_COMPRESSION, Exr, Image, Jpeg, Page, Tiff, channel_letter, checked_size};
 
 /// How far the channels of a gray may differ after lossy compression.
 const LOSSY_SLACK: f64 = 3.0;

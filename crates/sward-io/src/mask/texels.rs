@@ -4,7 +4,7 @@ use image::metadata::Orientation;
 use sward::{Mask, limits};
 
 use super::Channel;
-use crate::image::Fault;
+use crate::files::fault::Fault;
 
 /// Filters overshoot black and white a little. A float further out is no share of anything.
 const OVERSHOOT: f64 = 0.5;

@@ -2,13 +2,14 @@
 
 use std::io::{BufRead, BufReader};
 
+use crate::files::fault::Fault;
 use crate::files::storage::Opened;
 use crate::heightmap::geography::{Grid, Unit};
 use crate::heightmap::metadata::sidecars::{self, Sidecar};
 use crate::heightmap::metadata::system::{System, plain_height_unit};
 use crate::heightmap::metadata::{Placement, Plain, Values};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::image::{Fault, Window};
+use crate::image::Window;
 
 /// `dx` and `dy` are how GDAL writes cells that are not square.
 const KEYS: [&str; 10] = [

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use crate::files::fault::Fault;
 use crate::heightmap::metadata::sidecars;
 use crate::heightmap::raster::{Raster, Request, Sink};
-use crate::image::{Colors, Fault, Page, Tiff, Window, index_in};
+use crate::image::{Colors, Page, Tiff, Window, index_in};
 
 /// Makes holes of some of a run's values.
 pub(super) fn blank(values: &mut [f64], is_hole: impl Fn(usize) -> bool) {

@@ -1,11 +1,12 @@
 //! OpenEXR.
 
 use super::coverage;
+use crate::files::fault::Fault;
 use crate::files::storage::Opened;
 use crate::heightmap::channels::Reading;
 use crate::heightmap::metadata::{Metadata, Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::image::{Exr, Fault, Window};
+use crate::image::{Exr, Window};
 
 pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault> {
     let (def, exr) = (request.def, Exr::open(opened, request.def.channel.as_ref())?);

@@ -1,11 +1,12 @@
 //! An SRTM tile: one degree of big-endian meters, with its place only in its name.
 
+use crate::files::fault::Fault;
 use crate::files::storage::Opened;
 use crate::heightmap::geography::Unit;
 use crate::heightmap::metadata::{Placement, Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request};
 use crate::heightmap::{ByteOrder, SampleType};
-use crate::image::{Fault, Numbers};
+use crate::image::Numbers;
 
 /// The longitude and latitude of the south-west corner, from a name that holds such as "N44W072".
 fn corner(name: &str) -> Option<[f64; 2]> {

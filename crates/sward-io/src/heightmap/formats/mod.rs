@@ -12,8 +12,8 @@ use std::io::Read;
 
 use super::raster::{Raster, Request};
 use crate::Error;
+use crate::files::fault::Fault;
 use crate::files::storage::{Opened, extension};
-use crate::image::Fault;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {

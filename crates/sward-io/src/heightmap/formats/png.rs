@@ -1,11 +1,12 @@
 //! PNG of every color type and depth. Gamma is ignored, and a palette's colors are used.
 
 use super::coverage;
+use crate::files::fault::Fault;
 use crate::files::storage::Opened;
 use crate::heightmap::channels::Reading;
 use crate::heightmap::metadata::{Metadata, Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::image::{Fault, Image, MOST_SIDE, Numbers, Window};
+use crate::image::{Image, MOST_SIDE, Numbers, Window};
 
 pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault> {
     let (def, image) = (request.def, Image::open(opened, [1, MOST_SIDE])?);

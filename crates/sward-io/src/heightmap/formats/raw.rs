@@ -2,11 +2,12 @@
 
 use std::io::SeekFrom;
 
+use crate::files::fault::Fault;
 use crate::files::storage::{Opened, Stream, extension};
 use crate::heightmap::metadata::sidecars::Sidecar;
 use crate::heightmap::raster::{Decode, Header, Raster, Request, Sink};
 use crate::heightmap::{ByteOrder, SampleType};
-use crate::image::{Fault, Numbers, Window};
+use crate::image::{Numbers, Window};
 
 /// How many times rougher one byte order must be than the other, to be called noise.
 const NOISE: f64 = 3.0;

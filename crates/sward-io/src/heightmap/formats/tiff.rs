@@ -3,13 +3,14 @@
 use tiff::tags::Tag;
 
 use super::coverage;
+use crate::files::fault::Fault;
 use crate::files::storage::Opened;
 use crate::heightmap::HeightmapDef;
 use crate::heightmap::channels::Reading;
 use crate::heightmap::metadata::geo_keys::GeoTags;
 use crate::heightmap::metadata::{Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::image::{Colors, Fault, Numbers, Page, Tiff, Window};
+use crate::image::{Colors, Numbers, Page, Tiff, Window};
 
 /// Whether its samples are the heights themselves, and its colors only a way to show them. That is
 /// how GDAL reads every TIFF. A picture's heights are its brightness.

@@ -7,10 +7,11 @@ use tiff::tags::Tag;
 use super::placement::{Affine, number};
 use super::system::{System, names_web_mercator};
 use super::{Band, Metadata, Plain, aux_xml, epsg, units};
+use crate::files::fault::Fault;
 use crate::heightmap::HeightmapDef;
 use crate::heightmap::geography::{Unit, is_earth};
 use crate::heightmap::raster::Header;
-use crate::image::{Fault, Tiff};
+use crate::image::Tiff;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::placement::Affine;
 use super::system::System;
 use super::{Metadata, Placement, aux_xml};
+use crate::files::fault::Fault;
 use crate::files::storage::extension;
 use crate::heightmap::raster::{Header, Request};
-use crate::image::Fault;
 
 /// An `.aux.xml` may hold histograms and tables too.
 const MOST_MEBIBYTES: u64 = 64;

@@ -3,7 +3,8 @@
 use tiff::tags::Tag;
 
 use super::Tiff;
-use crate::image::{Fault, Numbers};
+use crate::files::fault::Fault;
+use crate::image::Numbers;
 
 /// How the first samples of a pixel become gray, or red, green and blue.
 pub(crate) enum Colors {

@@ -10,7 +10,8 @@ use weezl::{BitOrder, LzwStatus};
 
 use super::Tiff;
 use super::samples::Packing;
-use crate::image::{Fault, Jpeg, Numbers};
+use crate::files::fault::Fault;
+use crate::image::{Jpeg, Numbers};
 
 const LERC_PARAMETERS: Tag = Tag::Unknown(50_674);
 /// The largest dictionary of LZMA's presets is 64 MiB.

@@ -6,10 +6,12 @@ use std::io::{Read, Seek, SeekFrom};
 use tiff::decoder::ChunkType;
 use tiff::tags::{ByteOrder, Tag};
 
+use super::Colors;
 use super::compression::{Chunk, Codec, Compression, Shape};
 use super::samples::{Packing, Predictor};
-use super::{Colors, Tiff, unreadable};
-use crate::image::{Fault, Numbers, TakeLines, Window, checked_size, overlaps};
+use super::tags::{Tiff, unreadable};
+use crate::files::fault::Fault;
+use crate::image::{Numbers, TakeLines, Window, checked_size, overlaps};
 
 /// LZW, the best of the classic methods at this, cannot shrink anything more.
 const BEST_CLASSIC_COMPRESSION: f64 = 4096.0;
