@@ -1,27 +1,16 @@
 //! Masks and splat maps, from image files.
 
+mod channel;
 mod formats;
 mod texels;
 
 use std::path::Path;
 
+pub use channel::Channel;
 use sward::Mask;
 
 use crate::Error;
 use crate::files::storage::{Storage, extension};
-
-/// One channel of a splat map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channel {
-    /// Or the gray of a gray image, as the next two are.
-    Red,
-    /// The second.
-    Green,
-    /// The third.
-    Blue,
-    /// The image must have one.
-    Alpha,
-}
 
 /// Reads a PNG, TGA, TIFF, BMP, JPEG, WebP or EXR of any depth as a mask with its first texel at the
 /// origin, a meter apart. Black is 0 and white 1, whatever the gamma. A color image needs a `channel`.

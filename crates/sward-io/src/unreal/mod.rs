@@ -1,6 +1,7 @@
 //! Turns the DataTables of Unreal's HexaSpawner plugin into a world file.
 
 mod conversion;
+mod def;
 mod fields;
 mod index;
 mod mesh_folder;
@@ -8,9 +9,10 @@ mod rows;
 mod table;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use conversion::Conversion;
+pub use def::{NormalBounds, TileSize, UnrealDef};
 use fields::Problems;
 use index::Index;
 use mesh_folder::MeshFolder;
@@ -18,43 +20,6 @@ use sward::Severity;
 pub use table::DataTable;
 
 use crate::{Error, WorldFile};
-
-crate::document::choices! {
-    /// What a hexagon's `tileSize` measures.
-    TileSize {
-        /// From its center to a corner.
-        Radius = "radius",
-        /// From its center to the next one's.
-        Spacing = "spacing",
-    }
-    /// What `zMinNornal` and `zMaxNornal` hold.
-    NormalBounds {
-        /// As the plugin documents them: 0.5 is 45°.
-        Angle = "angle",
-        /// The normal's Z: 0.5 is 60°.
-        Cosine = "cosine",
-    }
-}
-
-/// What the tables leave open.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct UnrealDef {
-    /// The spawner's row, where there are several: its name, or `TABLE.ROW`.
-    pub row: Option<String>,
-    /// A folder with glTF files that are named after the meshes. Without one, they are boxes.
-    pub meshes: Option<PathBuf>,
-    /// Default: `Radius`.
-    pub tile_size: TileSize,
-    /// Default: `Angle`.
-    pub normal: NormalBounds,
-}
-
-impl Default for UnrealDef {
-    fn default() -> Self {
-        Self { row: None, meshes: None, tile_size: TileSize::Radius, normal: NormalBounds::Angle }
-    }
-}
 
 /// A world file that has been made of tables.
 #[derive(Clone, Debug)]
