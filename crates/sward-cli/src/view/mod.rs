@@ -24,7 +24,7 @@ use crate::{output, picture};
 use app::App;
 use camera::Camera;
 use session::Session;
-use source::Source;
+use source::WatchedFile;
 
 /// Lends the app to the window, so that it is still there afterwards.
 struct Window<'a, 'b>(&'a mut App<'b>);
@@ -64,7 +64,7 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
 
     let (view, problems) = (picture::opening_view(scene, &file, &world)?, to_json(&file.warnings));
     let (source, renderer) =
-        (Source::new(scene.world.clone(), &file.files), Renderer::new(&device, &queue, def)?);
+        (WatchedFile::new(scene.world.clone(), &file.files), Renderer::new(&device, &queue, def)?);
     let camera = Camera { view, walks: false, rect: egui::Rect::NOTHING };
     let session = Session::new(
         file,

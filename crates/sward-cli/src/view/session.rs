@@ -4,7 +4,7 @@ use sward::{Viewer, ViewerId, World, WorldDef};
 use sward_io::{Look, WorldFile};
 use sward_render::Renderer;
 
-use super::source::Source;
+use super::source::WatchedFile;
 use super::tools::UNDO_BYTES;
 use crate::inputs::Inputs;
 use crate::outcome::Failure;
@@ -15,7 +15,7 @@ pub(super) struct Session {
     pub(super) file: WorldFile,
     pub(super) world: World,
     pub(super) viewer: ViewerId,
-    pub(super) source: Source,
+    pub(super) source: WatchedFile,
     pub(super) renderer: Renderer,
 }
 
@@ -32,7 +32,7 @@ impl Session {
     pub(super) fn new(
         file: WorldFile,
         mut world: World,
-        source: Source,
+        source: WatchedFile,
         mut renderer: Renderer,
         camera: [f64; 3],
     ) -> Result<Self, Failure> {

@@ -16,7 +16,7 @@ pub(super) type Key = Vec<String>;
 type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
-pub(super) struct Source {
+pub(super) struct WatchedFile {
     /// None for the built-in world.
     path: Option<PathBuf>,
     stamps: BTreeMap<PathBuf, Stamp>,
@@ -97,7 +97,7 @@ fn with_changes(text: &str, changes: &BTreeMap<Key, Value>) -> Option<String> {
     Some(if text.contains("\r\n") { changed.replace('\n', "\r\n") } else { changed })
 }
 
-impl Source {
+impl WatchedFile {
     pub(super) fn new(path: Option<PathBuf>, files: &[PathBuf]) -> Self {
         let mut source = Self { path, ..Self::default() };
         source.watch(files);
@@ -167,7 +167,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("world.toml");
         std::fs::write(&path, text).unwrap();
-        let mut source = Source::new(Some(path.clone()), &[]);
+        let mut source = WatchedFile::new(Some(path.clone()), &[]);
         source.change(&["layers", "wood", "density"], 0.25);
         source.change(&["layers", "gone", "density"], 0.5);
         source.change(&["wind", "strength"], 0.75);
@@ -202,7 +202,7 @@ mod tests {
     fn a_file_that_is_broken_on_disk_is_not_written_over() {
         let folder = tempfile::tempdir().unwrap();
         let (path, broken) = (folder.path().join("world.toml"), TEXT.replace("flat", "flta"));
-        let mut source = Source::new(Some(path.clone()), &[]);
+        let mut source = WatchedFile::new(Some(path.clone()), &[]);
         source.change(&["wind", "strength"], 0.75);
         std::fs::write(&path, &broken).unwrap();
         assert!(source.has_changed() && source.save().is_err() && source.unsaved.len() == 1);

@@ -36,7 +36,7 @@ impl Counted {
 }
 
 /// What a dotted key leads to, unless nothing there is counted.
-type Place = Option<&'static Counted>;
+type Counting = Option<&'static Counted>;
 
 struct Tally {
     of: &'static Counted,
@@ -46,8 +46,8 @@ struct Tally {
 
 /// A list or an inline table that has not ended yet.
 enum Open {
-    List { items: Place, tally: Option<Tally> },
-    Table(Place),
+    List { items: Counting, tally: Option<Tally> },
+    Table(Counting),
 }
 
 struct Counter<'a> {
@@ -55,12 +55,12 @@ struct Counter<'a> {
     report: &'a Report,
     root: &'static Counted,
     /// The table that the last header began.
-    section: Place,
+    section: Counting,
     open: Vec<Open>,
     /// Of `[[headers]]` and of names, which may come anywhere in the text.
     spread: Vec<(Tally, HashSet<Cow<'a, str>>)>,
     /// The key that is being read, or whose value is.
-    place: Place,
+    place: Counting,
     /// Whether a key comes next, or in a list a new entry.
     is_at_a_key: bool,
     /// How many brackets the header that is being read began with.
@@ -109,12 +109,12 @@ impl<'a> Counter<'a> {
         self.spread[at].0.count += 1;
     }
 
-    fn expect_key(&mut self, within: Place) {
+    fn expect_key(&mut self, within: Counting) {
         (self.place, self.is_at_a_key) = (within, true);
     }
 
     /// What a value that starts now is the value of. In a list, it is counted.
-    fn start_value(&mut self) -> Place {
+    fn start_value(&mut self) -> Counting {
         let Some(Open::List { items, tally }) = self.open.last_mut() else { return self.place };
         if let Some(tally) = tally.as_mut().filter(|_| self.is_at_a_key) {
             tally.count += 1;

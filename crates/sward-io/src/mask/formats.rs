@@ -36,12 +36,12 @@ pub(super) fn read(
         [0x76, 0x2f, 0x31, 0x01, ..] => exr((file, length), channel),
         [0xff, 0xd8, 0xff, ..] => jpeg((file, length), channel),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P'] => {
-            let source = Source { format: "WebP", most_pixels: u64::MAX, slack: LOSSY_SLACK };
+            let source = ByteImage { format: "WebP", most_pixels: u64::MAX, slack: LOSSY_SLACK };
             source.read(WebPDecoder::new(file), channel)
         }
-        [b'B', b'M', ..] => Source { format: "BMP", most_pixels: most, slack: 1.0 }
+        [b'B', b'M', ..] => ByteImage { format: "BMP", most_pixels: most, slack: 1.0 }
             .read(BmpDecoder::new(file), channel),
-        _ if extension == "tga" => Source { format: "TGA", most_pixels: most, slack: 1.0 }
+        _ if extension == "tga" => ByteImage { format: "TGA", most_pixels: most, slack: 1.0 }
             .read(TgaDecoder::new(file), channel),
         _ => {
             Err("is not a PNG, a TIFF, a BMP, a JPEG, a WebP or an EXR, and is not named .tga"
@@ -142,14 +142,14 @@ fn filled(
 }
 
 /// A file in one of the 8-bit formats that the `image` crate decodes.
-struct Source {
+struct ByteImage {
     format: &'static str,
     /// The most that its bytes can hold.
     most_pixels: u64,
     slack: f64,
 }
 
-impl Source {
+impl ByteImage {
     fn read(
         self,
         decoder: ImageResult<impl ImageDecoder>,

@@ -16,7 +16,7 @@ use super::pose::Pose;
 use super::{instancing, primitive};
 
 /// What tells a mesh's own vertices from another's, in whatever order they come.
-struct Shape {
+struct Geometry {
     /// The corners of their box, and their mean.
     marks: [DVec3; 3],
     storing: Storing,
@@ -40,7 +40,7 @@ pub(super) fn is_quantized(document: &Document, mesh: Index<Mesh>) -> bool {
     })
 }
 
-impl Shape {
+impl Geometry {
     fn of(document: &Document, mesh: Index<Mesh>) -> Result<Self, String> {
         let ([mut low, mut high, mut sum], mut count) =
             ([DVec3::INFINITY, DVec3::NEG_INFINITY, DVec3::ZERO], 0.0);
@@ -85,7 +85,7 @@ impl Shape {
 
 /// A mesh as its file has it.
 pub(crate) struct Imprint {
-    shape: Shape,
+    shape: Geometry,
     /// Undoes the transforms that were applied to it.
     undo: Affine,
     /// Whether the mesh has instanced parts of its own, as a tree may have leaves.
@@ -98,7 +98,7 @@ impl Imprint {
         let plain = shown.iter().find(|one| !instancing::is_instanced(document, one));
         let first = plain.filter(|_| file.has_copies).or(shown.first());
         let first = first.filter(|first| first.transform.linear().determinant() != 0.0)?;
-        let shape = Shape::of(document, first.mesh).ok()?;
+        let shape = Geometry::of(document, first.mesh).ok()?;
         Some(Self { shape, undo: first.transform.inverse(), has_copies: file.has_copies })
     }
 
@@ -108,7 +108,7 @@ impl Imprint {
         level: &Document,
         mesh: Index<Mesh>,
     ) -> Result<Option<Affine>, String> {
-        let fit = self.shape.onto(&Shape::of(level, mesh)?);
+        let fit = self.shape.onto(&Geometry::of(level, mesh)?);
         Ok(fit.map(|fit| if fit == Affine::IDENTITY { self.undo } else { fit.after(&self.undo) }))
     }
 }

@@ -63,7 +63,7 @@ pub(crate) struct PlacedNodes {
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-struct Reading<'a> {
+struct GltfReader<'a> {
     document: &'a Document,
     selection: &'a Selection<'a>,
     imprint: Option<&'a Imprint>,
@@ -76,7 +76,7 @@ struct Reading<'a> {
     warning: Option<String>,
 }
 
-impl Reading<'_> {
+impl GltfReader<'_> {
     fn undoing(&mut self, shown: &Shown) -> Result<Option<Affine>, String> {
         let Some(imprint) = self.imprint else { return Ok(None) };
         if !self.undoings.contains_key(&shown.mesh.value()) {
@@ -197,8 +197,16 @@ fn read(
     let taken = Vec::from_iter(parts.iter().flat_map(|part| selection.shown_in(part.clone())));
     instancing::check_count(document, &taken)?;
     let (undoings, transforms, next_id, with_ids, warning) = Default::default();
-    let mut reading =
-        Reading { document, selection, imprint, undoings, transforms, next_id, with_ids, warning };
+    let mut reading = GltfReader {
+        document,
+        selection,
+        imprint,
+        undoings,
+        transforms,
+        next_id,
+        with_ids,
+        warning,
+    };
     parts.into_iter().try_for_each(|part| reading.add(part))?;
     match (reading.with_ids, reading.transforms.len()) {
         (some, all) if some != 0 && some != all => {

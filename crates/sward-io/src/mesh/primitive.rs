@@ -25,7 +25,7 @@ pub(super) struct Attributes<'a> {
     pub(super) positions: Vec<[f64; 3]>,
 }
 
-type Values<const N: usize> = Vec<[f32; N]>;
+type Vectors<const N: usize> = Vec<[f32; N]>;
 
 /// The positions that a primitive draws. Others may share its accessor.
 pub(super) fn drawn_positions(all: &Attributes<'_>) -> Result<Vec<[f64; 3]>, String> {
@@ -67,7 +67,7 @@ pub(super) fn accessor_of(primitive: &Primitive, name: &str) -> Option<Index<Acc
     primitive.attributes.iter().find(|(key, _)| is_it(key)).map(|(_, &index)| index)
 }
 
-fn narrowed<const N: usize>(values: Vec<[f64; N]>, name: &str) -> Result<Values<N>, String> {
+fn narrowed<const N: usize>(values: Vec<[f64; N]>, name: &str) -> Result<Vectors<N>, String> {
     let values = Vec::from_iter(values.iter().map(|value| value.map(|part| part as f32)));
     match values.as_flattened().iter().all(|part| part.is_finite()) {
         true => Ok(values),
@@ -178,12 +178,12 @@ impl Attributes<'_> {
         Ok(Some(values))
     }
 
-    pub(super) fn get<const N: usize>(&self, name: &str) -> Result<Option<Values<N>>, String> {
+    pub(super) fn get<const N: usize>(&self, name: &str) -> Result<Option<Vectors<N>>, String> {
         self.exact(name)?.map(|values| narrowed(values, name)).transpose()
     }
 
     /// An attribute of four components, or of three and then a 1.
-    pub(super) fn padded(&self, name: &str) -> Result<Option<Values<4>>, String> {
+    pub(super) fn padded(&self, name: &str) -> Result<Option<Vectors<4>>, String> {
         let Some(index) = accessor_of(self.primitive, name) else { return Ok(None) };
         let mut values = accessor::read_padded(self.document, index, 1.0)?;
         self.check_length(name, index, values.len())?;
@@ -191,7 +191,7 @@ impl Attributes<'_> {
         narrowed(values, name).map(Some)
     }
 
-    pub(super) fn normals(&self) -> Result<Option<Values<3>>, String> {
+    pub(super) fn normals(&self) -> Result<Option<Vectors<3>>, String> {
         let mut normals = self.get("NORMAL")?;
         for (normal, matrix) in normals.iter_mut().flatten().zip(&self.skinning) {
             *normal = Turning::of(matrix).normal(normal).into();
@@ -200,7 +200,7 @@ impl Attributes<'_> {
     }
 
     /// An attribute that is a direction along the surface or in the mesh, and one more number.
-    pub(super) fn directions(&self, name: &str) -> Result<Option<Values<4>>, String> {
+    pub(super) fn directions(&self, name: &str) -> Result<Option<Vectors<4>>, String> {
         let mut all = self.padded(name)?;
         for (way, matrix) in all.iter_mut().flatten().zip(&self.skinning) {
             *way = turned(matrix.linear(), way).extend(way[3]).into();
@@ -209,7 +209,7 @@ impl Attributes<'_> {
     }
 
     /// From 0 to 1, which exporters overstep.
-    pub(super) fn colors(&self, set: u32) -> Result<Option<Values<4>>, String> {
+    pub(super) fn colors(&self, set: u32) -> Result<Option<Vectors<4>>, String> {
         let mut colors = self.padded(&format!("COLOR_{set}"))?;
         colors.iter_mut().flatten().flatten().for_each(|share| *share = share.clamp(0.0, 1.0));
         Ok(colors)

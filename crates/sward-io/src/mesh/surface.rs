@@ -75,7 +75,7 @@ fn read(
         ));
     }
 
-    let raster = Raster { size: [columns as usize, rows as usize], slack };
+    let raster = Rasterizer { size: [columns as usize, rows as usize], slack };
     let mut bands = vec![Vec::new(); raster.size[1].div_ceil(BAND_ROWS as usize)];
     let mut kept = Vec::new();
     scene::each_primitive(document, &shown, triangles, |triangles, place| {
@@ -115,13 +115,13 @@ fn is_wall([a, b, c]: &Triangle) -> bool {
     (x1 * z2 - x2 * z1).abs() <= 1e-7 * (x1 * x1 + z1 * z1 + x2 * x2 + z2 * z2)
 }
 
-struct Raster {
+struct Rasterizer {
     size: [usize; 2],
     /// How far outside a triangle a sample may be, in samples.
     slack: [f64; 2],
 }
 
-impl Raster {
+impl Rasterizer {
     /// The samples between the least and the greatest of some places along an axis.
     fn range<const N: usize>(&self, axis: usize, places: [f64; N]) -> std::ops::Range<usize> {
         let [low, high] = ends(places);

@@ -13,7 +13,7 @@ pub(crate) fn rows(text: &str, delimiter: u8) -> Reader<&[u8]> {
     builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-pub(super) struct Header {
+pub(super) struct Columns {
     pub(super) delimiter: u8,
     /// How many rows come before the first instance, this one included.
     pub(super) rows: usize,
@@ -22,7 +22,7 @@ pub(super) struct Header {
     pub(super) places: [Option<usize>; COLUMNS.len()],
 }
 
-impl Header {
+impl Columns {
     /// The first row that names `x`, `y` and `z`, by whichever delimiter makes it do so.
     pub(super) fn find(text: &str) -> Option<Self> {
         let by = |delimiter: u8| {

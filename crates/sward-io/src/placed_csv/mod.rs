@@ -12,7 +12,7 @@ use sward::{Severity, Transform, limits};
 use crate::files::diagnostic::Source;
 use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
-use header::Header;
+use header::Columns;
 pub(crate) use header::rows;
 use numbers::Notation;
 
@@ -32,7 +32,7 @@ pub struct PlacedCsv {
 }
 
 /// A column's place in its row, and what is wrong there.
-type Fault = (usize, String);
+type CellFault = (usize, String);
 
 /// Reads instances from the columns `x,y,z`, and optionally `yaw` in degrees or `qx,qy,qz,qw`,
 /// `scale`, `sx,sy,sz` and `id`. Without ids, the instances are numbered from 0.
@@ -46,7 +46,7 @@ pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
 pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error> {
     // Only titles and unused columns can be other than ASCII, so any code page reads alike.
     let text = storage.read_lossy_text(path, MOST_MEBIBYTES)?;
-    let Some(header) = Header::find(&text) else {
+    let Some(header) = Columns::find(&text) else {
         let cause = "has no header with all of the columns `x`, `y` and `z`: one of its first rows \
                      must have just those names, parted by commas, semicolons or tabs";
         return Err(Error::in_file(path, cause));
@@ -55,7 +55,7 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
         let most = limits::GROUP_INSTANCES;
         return Err(Error::in_file(path, format!("has more rows than the limit of {most}")));
     }
-    let mut reading = Reading { text: &text, header: &header, problems: Vec::new() };
+    let mut reading = CsvReader { text: &text, header: &header, problems: Vec::new() };
     let (transforms, has_ids) = (reading.read(), header.place("id").is_some());
 
     let source = std::cell::LazyCell::new(|| Source::new(path, &text));
@@ -70,7 +70,7 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
 }
 
 /// Counts the rows that have a digit, which takes no memory, if the text is long enough for too many.
-fn has_too_many_rows(text: &str, header: &Header) -> bool {
+fn has_too_many_rows(text: &str, header: &Columns) -> bool {
     let most = limits::GROUP_INSTANCES + header.rows;
     let has_digit = |bytes: &[u8]| bytes.iter().any(u8::is_ascii_digit);
     let rows = || {
@@ -82,7 +82,7 @@ fn has_too_many_rows(text: &str, header: &Header) -> bool {
 }
 
 pub(crate) fn has_header(text: &str) -> bool {
-    Header::find(text).is_some()
+    Columns::find(text).is_some()
 }
 
 /// The offset of a row, past the line breaks that the reader counts to it.
@@ -95,13 +95,13 @@ fn is_blank(record: &StringRecord) -> bool {
     record.iter().all(|field| field.trim().is_empty())
 }
 
-struct Reading<'a> {
+struct CsvReader<'a> {
     text: &'a str,
-    header: &'a Header,
+    header: &'a Columns,
     problems: Vec<(Severity, usize, String)>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> CsvReader<'a> {
     fn records(&self) -> impl Iterator<Item = StringRecord> + use<'a> {
         // Text in memory, read with no rule on the length of rows, has no way to fail.
         header::rows(self.text, self.header.delimiter).into_records().map_while(Result::ok)
@@ -112,7 +112,7 @@ impl<'a> Reading<'a> {
         rest.into_records().skip(1).map_while(Result::ok).all(|record| is_blank(&record))
     }
 
-    fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): Fault) {
+    fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): CellFault) {
         let start = start_of(record, self.text);
         let row = &self.text[start..];
         let mut is_quoted = false;
@@ -152,7 +152,7 @@ impl<'a> Reading<'a> {
         let (mut transforms, mut ids, mut faults) = (Vec::new(), HashMap::new(), 0);
         let records = self.records().skip(header.rows).filter(|record| !is_blank(record));
         for (record, number) in records.zip(0..) {
-            let row = Row { record: &record, header, notation };
+            let row = CsvRow { record: &record, header, notation };
             if let Some(place) = row.label_of_totals().filter(|_| self.is_last(&record)) {
                 let cause = "this row holds totals, and is not read as an instance";
                 self.report(Severity::Warning, &record, (place, cause.into()));
@@ -180,19 +180,19 @@ impl<'a> Reading<'a> {
     }
 }
 
-struct Row<'a> {
+struct CsvRow<'a> {
     record: &'a StringRecord,
-    header: &'a Header,
+    header: &'a Columns,
     notation: Notation,
 }
 
-impl Row<'_> {
+impl CsvRow<'_> {
     /// `None` for a column that the file does not have, or a blank cell.
     fn text(&self, column: &str) -> Option<&str> {
         Some(self.record.get(self.header.place(column)?)?.trim()).filter(|text| !text.is_empty())
     }
 
-    fn fault(&self, column: &str, cause: impl std::fmt::Display) -> Fault {
+    fn fault(&self, column: &str, cause: impl std::fmt::Display) -> CellFault {
         let is = match self.text(column) {
             Some(text) => format!("{:?}", text.chars().take(40).collect::<String>()),
             None => "blank".to_owned(),
@@ -200,7 +200,7 @@ impl Row<'_> {
         (self.header.place(column).unwrap_or(0), format!("`{column}` is {is}, {cause}"))
     }
 
-    fn number(&self, column: &str, [low, high]: [f64; 2]) -> Result<Option<f64>, Fault> {
+    fn number(&self, column: &str, [low, high]: [f64; 2]) -> Result<Option<f64>, CellFault> {
         let Some(text) = self.text(column) else { return Ok(None) };
         match self.notation.read(text).map_err(|cause| self.fault(column, cause))? {
             number if (low..=high).contains(&number) => Ok(Some(number + 0.0)),
@@ -208,7 +208,7 @@ impl Row<'_> {
         }
     }
 
-    fn required(&self, column: &str, range: [f64; 2]) -> Result<f64, Fault> {
+    fn required(&self, column: &str, range: [f64; 2]) -> Result<f64, CellFault> {
         self.number(column, range)?.ok_or_else(|| self.fault(column, "but must be a number"))
     }
 
@@ -220,8 +220,8 @@ impl Row<'_> {
         self.record.iter().position(is_label)
     }
 
-    fn check_length(&self) -> Result<(), Fault> {
-        let (Header { record: names, places, .. }, count) = (self.header, self.record.len());
+    fn check_length(&self) -> Result<(), CellFault> {
+        let (Columns { record: names, places, .. }, count) = (self.header, self.record.len());
         if places.iter().flatten().any(|&place| place >= count) {
             let cause = format!("this row has {count} of the header's {} cells", names.len());
             return Err((count, cause));
@@ -234,7 +234,7 @@ impl Row<'_> {
         stray.map_or(Ok(()), |place| Err((place, cause.to_owned())))
     }
 
-    fn transform(&self, number: u64) -> Result<Transform, Fault> {
+    fn transform(&self, number: u64) -> Result<Transform, CellFault> {
         self.check_length()?;
         let coordinate = |column| self.required(column, [-limits::COORDINATE, limits::COORDINATE]);
         let position = [coordinate("x")?, coordinate("y")?, coordinate("z")?];
@@ -251,7 +251,7 @@ impl Row<'_> {
         Ok(transform)
     }
 
-    fn id(&self) -> Result<Option<u64>, Fault> {
+    fn id(&self) -> Result<Option<u64>, CellFault> {
         if self.header.place("id").is_none() {
             return Ok(None);
         }
@@ -261,7 +261,7 @@ impl Row<'_> {
         whole.parse().map(Some).map_err(|_| self.fault("id", cause))
     }
 
-    fn rotation(&self) -> Result<Option<[f32; 4]>, Fault> {
+    fn rotation(&self) -> Result<Option<[f32; 4]>, CellFault> {
         let columns = ["qx", "qy", "qz", "qw"];
         if columns.iter().all(|column| self.text(column).is_none()) {
             return Ok(None);
@@ -287,7 +287,7 @@ impl Row<'_> {
         transform: Transform,
         ids: &mut HashMap<u64, usize>,
         text: &str,
-    ) -> Result<Transform, Fault> {
+    ) -> Result<Transform, CellFault> {
         match self
             .header
             .place("id")

@@ -98,9 +98,9 @@ impl<'de> Deserialize<'de> for Value {
 }
 
 /// An offset, and what is wrong there.
-type Fault = (usize, String);
+type TextFault = (usize, String);
 
-fn json_rows(text: &str, source: &Source<'_>) -> Result<Vec<Row>, Fault> {
+fn json_rows(text: &str, source: &Source<'_>) -> Result<Vec<Row>, TextFault> {
     let rows: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| {
         let before: usize =
             text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
@@ -128,7 +128,7 @@ fn json_rows(text: &str, source: &Source<'_>) -> Result<Vec<Row>, Fault> {
 }
 
 /// With its delimiter.
-fn csv_rows(text: &str, source: &Source<'_>) -> Result<(Vec<Row>, u8), Fault> {
+fn csv_rows(text: &str, source: &Source<'_>) -> Result<(Vec<Row>, u8), TextFault> {
     let is_blank = |record: &csv::StringRecord| record.iter().all(|cell| cell.trim().is_empty());
     let records = |delimiter| {
         let all = crate::placed_csv::rows(text, delimiter).into_records().map_while(Result::ok);

@@ -11,16 +11,16 @@ pub(super) struct Found {
     pub(super) label: usize,
 }
 
-struct Point {
+struct Entry {
     at: Vec3,
     label: usize,
     /// Around all the points of the range that it is the middle of.
     bounds: [Vec3; 2],
 }
 
-pub(super) struct Nearest(Vec<Point>);
+pub(super) struct Nearest(Vec<Entry>);
 
-fn arrange(points: &mut [Point]) {
+fn arrange(points: &mut [Entry]) {
     if points.is_empty() {
         return;
     }
@@ -34,12 +34,12 @@ fn arrange(points: &mut [Point]) {
 }
 
 /// The least squared distance at which a range can have a point.
-fn reach(points: &[Point], at: Vec3) -> f32 {
-    let within = |&Point { bounds: [low, high], .. }| at.max(low).min(high).distance_squared(at);
+fn reach(points: &[Entry], at: Vec3) -> f32 {
+    let within = |&Entry { bounds: [low, high], .. }| at.max(low).min(high).distance_squared(at);
     points.get(points.len() / 2).map_or(f32::INFINITY, within)
 }
 
-fn search(points: &[Point], at: Vec3, best: &mut Option<Found>) {
+fn search(points: &[Entry], at: Vec3, best: &mut Option<Found>) {
     let least = best.map_or(f32::INFINITY, |best| best.distance_squared);
     if reach(points, at) >= least {
         return;
@@ -58,7 +58,7 @@ fn search(points: &[Point], at: Vec3, best: &mut Option<Found>) {
 
 impl Nearest {
     pub(super) fn new(points: impl IntoIterator<Item = (Vec3, usize)>) -> Self {
-        let point = |(at, label)| Point { at, label, bounds: [at; 2] };
+        let point = |(at, label)| Entry { at, label, bounds: [at; 2] };
         let mut points = Vec::from_iter(points.into_iter().map(point));
         arrange(&mut points);
         Self(points)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::placement::{Affine, number};
+use super::placement::{GeoTransform, number};
 use super::system::System;
 use super::xml::for_each_leaf;
 use super::{Band, Metadata};
@@ -19,13 +19,16 @@ pub(super) fn ends(scale: Option<f64>, offset: Option<f64>) -> Result<Option<[f6
     }
 }
 
-fn transform(text: &str) -> Result<Option<Affine>, String> {
+fn transform(text: &str) -> Result<Option<GeoTransform>, String> {
     let numbers = text.split(',').take(7).map(number).collect::<Result<Vec<_>, _>>()?;
     match numbers[..] {
         _ if numbers == NO_TRANSFORM => Ok(None),
-        [x, a, b, y, c, d] => {
-            Ok(Some(Affine { origin: [x, y], is_centered: false, along: [a, c], down: [b, d] }))
-        }
+        [x, a, b, y, c, d] => Ok(Some(GeoTransform {
+            origin: [x, y],
+            is_centered: false,
+            along: [a, c],
+            down: [b, d],
+        })),
         _ => Err("has a GeoTransform without six numbers".to_owned()),
     }
 }

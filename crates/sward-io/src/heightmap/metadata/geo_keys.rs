@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tiff::tags::Tag;
 
-use super::placement::{Affine, number};
+use super::placement::{GeoTransform, number};
 use super::system::{System, names_web_mercator};
 use super::{Band, Metadata, Plain, aux_xml, epsg, units};
 use crate::files::fault::Fault;
@@ -127,7 +127,7 @@ impl GeoTags {
         }
     }
 
-    fn affine(&self) -> Option<Affine> {
+    fn affine(&self) -> Option<GeoTransform> {
         let is_centered = self.code(RASTER_TYPE) == Some(2);
         let [origin, along, down] = match (&self.scale[..], &self.tie[..], &self.matrix[..]) {
             (&[dx, dy, ..], &[column, row, _, x, y, ..], _) => {
@@ -137,7 +137,7 @@ impl GeoTags {
             (&[dx, dy, ..], ..) => [[0.0; 2], [dx, 0.0], [0.0, -dy]],
             _ => return None,
         };
-        Some(Affine { origin, is_centered, along, down })
+        Some(GeoTransform { origin, is_centered, along, down })
     }
 
     /// The heights at the values 0 and 1, by the Z of the pixel scale and of the tiepoint. Without

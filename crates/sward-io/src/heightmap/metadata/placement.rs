@@ -2,7 +2,7 @@
 
 /// From columns and rows to map coordinates, whose Y runs north.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Affine {
+pub(super) struct GeoTransform {
     /// The corner of the first pixel, or its center.
     pub(super) origin: [f64; 2],
     pub(super) is_centered: bool,
@@ -28,7 +28,7 @@ pub(super) fn number(text: &str) -> Result<f64, String> {
     number.map_err(|_| format!("{:?} is not a number", String::from_iter(text.chars().take(40))))
 }
 
-impl Affine {
+impl GeoTransform {
     pub(super) fn placement(self, size: [u32; 2]) -> Result<Placement, String> {
         let Self { origin, along, down, .. } = self;
         let cell = [along, down].map(|[x, y]| (x * x + y * y).sqrt());

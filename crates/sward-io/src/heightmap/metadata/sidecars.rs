@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::placement::Affine;
+use super::placement::GeoTransform;
 use super::system::System;
 use super::{Metadata, Placement, aux_xml};
 use crate::files::fault::Fault;
@@ -84,7 +84,7 @@ fn placed(request: Request<'_>, header: &mut Header) -> Result<Metadata, Fault> 
     if let Some(file) = Sidecar::find(request, "tab")?
         && file.text.to_ascii_uppercase().contains("\"RASTER\"")
     {
-        let read = Affine::of_table(&file.text).and_then(|affine| affine.placement(size));
+        let read = GeoTransform::of_table(&file.text).and_then(|affine| affine.placement(size));
         let system = System::of_table(&file.text);
         if let placement @ Some(_) = file.take(read, advice, header) {
             return Ok(Metadata { placement, system, ..Metadata::default() });
@@ -97,7 +97,7 @@ fn placed(request: Request<'_>, header: &mut Header) -> Result<Metadata, Fault> 
         return Ok(Metadata::default());
     };
     let file = Sidecar::read(request, path)?;
-    let read = Affine::of_world_file(&file.text).and_then(|affine| affine.placement(size));
+    let read = GeoTransform::of_world_file(&file.text).and_then(|affine| affine.placement(size));
     Ok(Metadata { placement: file.take(read, advice, header), ..Metadata::default() })
 }
 

@@ -13,7 +13,7 @@ use crate::mesh::extensions::DRACO;
 use crate::mesh::syntax;
 
 /// A decoded stream, and the accessors that have been made of it.
-struct Stream<'a> {
+struct DracoStream<'a> {
     root: &'a mut Root,
     buffers: &'a mut Buffers,
     mesh: draco_core::Mesh,
@@ -33,7 +33,7 @@ fn values_of(attribute: &PointAttribute, count: usize) -> Option<Vec<u8>> {
     Some(values)
 }
 
-impl Stream<'_> {
+impl DracoStream<'_> {
     fn add_accessor(&mut self, bytes: Vec<u8>, mut keys: Value) -> Result<Index<Accessor>, String> {
         keys["bufferView"] = self.root.push(self.buffers.push(bytes)?).value().into();
         let accessor: Accessor =
@@ -138,7 +138,7 @@ pub(super) fn decompress(
     for (view, places) in by_view {
         let refuse = |cause| format!("mesh {} is compressed by {DRACO}, but {cause}", places[0][0]);
         let mesh = decode(root, buffers, view).map_err(refuse)?;
-        let mut stream = Stream { root, buffers, mesh, made: BTreeMap::new() };
+        let mut stream = DracoStream { root, buffers, mesh, made: BTreeMap::new() };
         for &[mesh, at] in &places {
             let packed = stream.root.meshes[mesh].primitives[at].clone();
             stream.root.meshes[mesh].primitives[at] =

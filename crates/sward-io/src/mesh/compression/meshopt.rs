@@ -11,16 +11,16 @@ const BEST_COMPRESSION: u64 = 1024;
 /// One element of a vertex stream. The library takes the stride from the size of this type.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Element<const WORDS: usize>([[u8; 4]; WORDS]);
+struct PackedVertex<const WORDS: usize>([[u8; 4]; WORDS]);
 
-impl<const WORDS: usize> Default for Element<WORDS> {
+impl<const WORDS: usize> Default for PackedVertex<WORDS> {
     fn default() -> Self {
         Self([[0; 4]; WORDS])
     }
 }
 
 fn elements<const WORDS: usize>(packed: &[u8], count: usize) -> Option<Vec<u8>> {
-    let all = meshopt::decode_vertex_buffer::<Element<WORDS>>(packed, count).ok()?;
+    let all = meshopt::decode_vertex_buffer::<PackedVertex<WORDS>>(packed, count).ok()?;
     Some(meshopt::typed_to_bytes(&all).to_vec())
 }
 
