@@ -116,7 +116,7 @@ impl Scene<'_> {
         }
         if let Some((path, format)) = &args.ground {
             let mut file = file::open(path, &files)?;
-            let def = self.write_ground((*format, args.axes), &mut file);
+            let def = self.write_ground(*format, args.axes, &mut file);
             ground = Some(def.map_err(|error| Failure::writing(path, error))?.to_toml());
             waiting.push((path, file));
         }
@@ -173,8 +173,9 @@ impl<'a> Pass<'a> {
     fn take(&mut self, part: Part<'_>, sink: &Sink<'_, '_>) -> io::Result<Tally> {
         let (key, tally) = match part {
             Part::Layer(layer) => {
-                let source = (layer, self.scene.world, self.scene.source);
-                let tally = pipeline::layer(source, &mut self.growers, sink, self.progress)?;
+                let Scene { world, source, .. } = *self.scene;
+                let tally =
+                    pipeline::layer(layer, world, source, &mut self.growers, sink, self.progress)?;
                 (Some(layer.layer().key().to_owned()), tally)
             }
             Part::Group(group) => (None, pipeline::group(group, &self.scene.file.rules, sink)?),

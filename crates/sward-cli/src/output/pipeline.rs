@@ -136,7 +136,9 @@ pub(super) fn group(
 
 /// Grows a layer, or reads it from a world, on as many threads as there are growers.
 pub(super) fn layer(
-    (layer, world, source): (&LayerPreview, &World, Source),
+    layer: &LayerPreview,
+    world: &World,
+    source: Source,
     growers: &mut [Grower],
     sink: &Sink<'_, '_>,
     progress: &Progress,

@@ -43,8 +43,7 @@ impl Scene<'_> {
             self.groups.iter().try_for_each(|group| count.add(group.shown.len()))?;
             layers.iter().try_for_each(|layer| {
                 let sink = Sink::Counted(&count);
-                pipeline::layer((layer, self.world, source), &mut growers, &sink, progress)
-                    .map(drop)
+                pipeline::layer(layer, self.world, source, &mut growers, &sink, progress).map(drop)
             })
         });
         counted.map_err(|error| Failure::writing(path, error))
@@ -66,11 +65,17 @@ impl Scene<'_> {
     /// All of a heightmap, unless a rectangle was asked for.
     pub(super) fn write_ground(
         &self,
-        kind: (HeightmapFormat, Axes),
+        format: HeightmapFormat,
+        axes: Axes,
         file: &mut AtomicWriteFile,
     ) -> io::Result<HeightmapDef> {
         let is_part = matches!(self.region, Region::Rect(_)) || self.file.ground.size().is_none();
-        sward_io::write_heightmap(&self.file.ground, is_part.then(|| self.rect()), kind, file)
+        sward_io::write_heightmap(
+            &self.file.ground,
+            is_part.then(|| self.rect()),
+            (format, axes),
+            file,
+        )
     }
 }
 

@@ -21,7 +21,8 @@ impl<W: Write> Encoder<W> {
         file: W,
         format: PictureFormat,
         size: [u32; 2],
-        (frames, fps): (u32, u16),
+        frames: u32,
+        fps: u16,
     ) -> Done<Self> {
         Ok(match format {
             PictureFormat::Png => {

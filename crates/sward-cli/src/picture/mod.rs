@@ -89,7 +89,7 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
         give_models(&mut screen.renderer, &file, &world, |_| true)?;
         let failed = |error| Failure::writing(path, error);
         let mut encoder =
-            Encoder::new(&mut written, *format, scene.size, (frames, args.fps)).map_err(failed)?;
+            Encoder::new(&mut written, *format, scene.size, frames, args.fps).map_err(failed)?;
         for frame in 0..frames {
             play_up_to(
                 if frames == 1 { steps } else { steps * frame as usize / (frames as usize - 1) },

@@ -75,7 +75,7 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
 }
 
 /// How good the view from a camera along a level direction is.
-fn worth(ground: &Ground, (camera, way): (DVec3, DVec2), near: &[Plant], size: f64) -> f64 {
+fn worth(ground: &Ground, camera: DVec3, way: DVec2, near: &[Plant], size: f64) -> f64 {
     // How many plants there are in each doubling of the distance, which is measured in their heights.
     let (mut counts, mut blocked) = ([0.0f64; 6], 0.0);
     for &(position, height) in near {
@@ -157,7 +157,7 @@ pub(super) fn choose(world: &World) -> View {
             for way in (0..DIRECTIONS).map(|step| {
                 DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / f64::from(DIRECTIONS))
             }) {
-                let worth = worth(ground, (camera, way), &near, size) - 0.5 * above / size;
+                let worth = worth(ground, camera, way, &near, size) - 0.5 * above / size;
                 best = if worth > best.0 { (worth, camera, way) } else { best };
             }
         }

@@ -66,7 +66,8 @@ impl<'a> App<'a> {
     pub(super) fn new(
         session: Session,
         camera: Camera,
-        (inputs, save): (&'a Inputs, Option<&'a Path>),
+        inputs: &'a Inputs,
+        save: Option<&'a Path>,
         resolution: f32,
     ) -> Self {
         let (overlays, layer, profile, ticks, frame_seconds, frames) = Default::default();

@@ -31,7 +31,8 @@ impl App<'_> {
     pub(super) fn messages(&mut self, context: &egui::Context) {
         let show = |title: &str,
                     text: &str,
-                    (color, corner): (Color32, egui::Align2),
+                    color: Color32,
+                    corner: egui::Align2,
                     is_open: Option<&mut bool>| {
             let window = egui::Window::new(title)
                 .constrain_to(self.camera.rect)
@@ -48,7 +49,8 @@ impl App<'_> {
             show(
                 "The file does not load, so the last good world stays",
                 error,
-                (Color32::LIGHT_RED, egui::Align2::CENTER_TOP),
+                Color32::LIGHT_RED,
+                egui::Align2::CENTER_TOP,
                 None,
             );
         }
@@ -56,7 +58,8 @@ impl App<'_> {
         show(
             "Note",
             &self.notice,
-            (Color32::LIGHT_YELLOW, egui::Align2::LEFT_BOTTOM),
+            Color32::LIGHT_YELLOW,
+            egui::Align2::LEFT_BOTTOM,
             Some(&mut has_notice),
         );
         if let Some((at, lines)) =
@@ -65,7 +68,8 @@ impl App<'_> {
             show(
                 "Why",
                 &format!("At {:.1}, {:.1}\n{lines}", at.x, at.z),
-                (Color32::WHITE, egui::Align2::RIGHT_TOP),
+                Color32::WHITE,
+                egui::Align2::RIGHT_TOP,
                 Some(&mut explains),
             );
         }

@@ -77,7 +77,8 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
     let mut app = App::new(
         session,
         camera,
-        (&scene.inputs, save.as_deref()),
+        &scene.inputs,
+        save.as_deref(),
         if is_software { 0.6 } else { 1.0 },
     );
 

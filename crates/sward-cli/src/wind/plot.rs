@@ -51,7 +51,8 @@ impl<'a> Chart<'a> {
     fn new(
         canvas: &'a mut Canvas,
         [top, height]: [usize; 2],
-        (x, unit): ([f64; 2], &str),
+        x: [f64; 2],
+        unit: &str,
         y: [f64; 2],
     ) -> Self {
         let (x, y) = (Axis { range: x, pixels: WIDTH }, Axis { range: y, pixels: height });
@@ -123,17 +124,18 @@ fn around(values: impl Iterator<Item = f64>) -> [f64; 2] {
 pub(super) fn draw(profile: &str, rows: &[Row], spectrum: &Spectrum) -> Canvas {
     let mut canvas = Canvas::new(SIZE, PAPER);
     let [start, end] = range(rows.iter().map(|row| row.time));
-    let times = ([start, if end - start < 1e-3 { start + 1e-3 } else { end }], "s");
+    let times = [start, if end - start < 1e-3 { start + 1e-3 } else { end }];
     let over_time =
         |value: fn(&Row) -> f32| rows.iter().map(move |row| [row.time, value(row).into()]);
 
-    Chart::new(&mut canvas, [60, 220], times, [0.0, 1.0])
+    Chart::new(&mut canvas, [60, 220], times, "s", [0.0, 1.0])
         .title(&[(&format!("{}:", shortened(profile)), INK), ("strength, gusts included", GREEN)])
         .line(over_time(|row| row.strength), GREEN);
     Chart::new(
         &mut canvas,
         [390, 360],
         times,
+        "s",
         around(rows.iter().flat_map(|row| row.tip.map(f64::from))),
     )
     .title(&[("The top of a 10 m stem, in meters:", INK), ("along X", BLUE), ("along Z", ORANGE)])
@@ -148,7 +150,8 @@ pub(super) fn draw(profile: &str, rows: &[Row], spectrum: &Spectrum) -> Canvas {
     Chart::new(
         &mut canvas,
         [860, 220],
-        ([0.0, highest], "Hz"),
+        [0.0, highest],
+        "Hz",
         around(shown().map(|point| point[1])),
     )
     .title(&[("Its spectrum, in meters:", INK), (&peak, BLUE)])

@@ -9,8 +9,6 @@ mod table;
 mod value;
 pub(crate) mod wind_profile;
 
-use std::path::Path;
-
 pub(crate) use choices::choices;
 pub(crate) use counting::{Counted, is_within_limits};
 pub(crate) use suggestion::nearest;
@@ -44,11 +42,10 @@ pub(crate) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
 /// problems of other files.
 pub(crate) fn conclude<T>(
     read: Option<T>,
-    (path, text): (&Path, &str),
+    source: &Source<'_>,
     report: Report,
     elsewhere: Vec<Diagnostic>,
 ) -> Result<(T, Vec<Diagnostic>), Error> {
-    let source = Source::new(path, text);
     let own = report.finish().into_iter();
     let own = own.map(|(at, severity, cause)| source.diagnostic(severity, at, cause));
     let diagnostics: Vec<_> = own.chain(elsewhere).collect();

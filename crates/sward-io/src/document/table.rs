@@ -261,7 +261,8 @@ impl<'a> Table<'a> {
     pub(crate) fn named<T>(
         &self,
         key: &'static str,
-        (what, shorthand): (&'static str, Option<&'static str>),
+        what: &'static str,
+        shorthand: Option<&'static str>,
         mut read: impl FnMut(&str, Option<&Table<'_>>) -> T,
     ) -> Vec<T> {
         let schema = || {

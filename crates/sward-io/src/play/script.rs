@@ -96,7 +96,8 @@ impl Script {
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, report) = (path.as_ref(), Report::default());
         let steps = document::parse(text, &report).map(|root| steps(&Table::root(&root, &report)));
-        let (steps, warnings) = document::conclude(steps, (path, text), report, Vec::new())?;
+        let (steps, warnings) =
+            document::conclude(steps, &Source::new(path, text), report, Vec::new())?;
         let undoes = steps.iter().any(|(step, _)| matches!(step, Step::Undo(_)));
         Ok(Self { steps, warnings, undoes, path: path.to_owned(), text: text.to_owned() })
     }

@@ -21,6 +21,7 @@ use sward::{Ground, Placed, Problem, Rules, Severity, WindDef, WindProfile};
 use toml::de::{DeTable, DeValue};
 
 use crate::document::{self, Asked, FORMAT, MOST_MEBIBYTES, Report, Table, Value, nearest};
+use crate::files::diagnostic::Source;
 use crate::files::storage::{Files, InMemory, Storage};
 use crate::{Diagnostic, Error};
 use assets::Assets;
@@ -111,7 +112,7 @@ impl WorldFile {
         let mut assets = Assets::new(folder, storage);
         let world = read(text, &mut assets, &report);
         let (world, warnings) =
-            document::conclude(world, (path, text), report, assets.diagnostics)?;
+            document::conclude(world, &Source::new(path, text), report, assets.diagnostics)?;
         Ok(Self { warnings, files: assets.files, looks: assets.looks, ..world })
     }
 
@@ -143,7 +144,7 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFil
     let root = Table::root(document, report);
     let (mut rules, ground) = sections(&root, assets);
     let (wind, wind_profiles) = wind::read(&root);
-    rules.meshes = root.named("meshes", ("a mesh", None), |name, table| {
+    rules.meshes = root.named("meshes", "a mesh", None, |name, table| {
         assets.mesh(name, table, &wind_profiles, wind.is_some())
     });
     let budget;
@@ -211,7 +212,7 @@ fn sections(root: &Table<'_>, assets: &mut Assets<'_>) -> (Rules, Option<Ground>
     rules.keep_outs = root
         .list("keep_out", "a keep-out", |_, table| shaping::keep_out(table, &rules))
         .unwrap_or_default();
-    rules.masks = root.named("masks", ("a mask", Some("file")), |name, table| {
+    rules.masks = root.named("masks", "a mask", Some("file"), |name, table| {
         shaping::mask(name, table, ground.as_ref(), assets)
     });
     root.read("quality", &mut rules.quality);

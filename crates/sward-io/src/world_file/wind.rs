@@ -15,7 +15,7 @@ pub(super) fn read(root: &Table<'_>) -> (Option<WindDef>, Profiles) {
     let built_in = |&name: &&str| Some((name.to_owned(), WindProfile::built_in(name)?.into()));
     let mut profiles: Profiles = WindProfile::BUILT_IN.iter().filter_map(built_in).collect();
     let Some(table) = root.table("wind", "[wind]") else { return (None, profiles) };
-    profiles.extend(table.named("profiles", ("a wind profile", None), |name, table| {
+    profiles.extend(table.named("profiles", "a wind profile", None, |name, table| {
         let start = WindProfile::built_in(name).unwrap_or_default();
         // A stand-in for a bad one spares its meshes a second error.
         let profile = table.and_then(|table| wind_profile::read(table, start));

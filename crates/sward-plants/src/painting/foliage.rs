@@ -21,7 +21,8 @@ type Forks = [(usize, f32, f32)];
 
 fn grow(
     from: Vec2,
-    (mut angle, length): (f32, f32),
+    mut angle: f32,
+    length: f32,
     depth: usize,
     forks: &Forks,
     random: &mut Random,
@@ -39,14 +40,14 @@ fn grow(
         if step < count {
             let turn = spread * random.between(0.8, 1.15) * if step % 2 == 0 { 1.0 } else { -1.0 };
             let length = length * share * (0.3 + 0.7 * left) * random.between(0.85, 1.1);
-            grow(at, (angle + turn, length), depth + 1, forks, random, all);
+            grow(at, angle + turn, length, depth + 1, forks, random, all);
         }
     }
 }
 
 fn twig(length: f32, forks: &Forks, wood: u32, random: &mut Random) -> (Canvas, Vec<Shoot>) {
     let (mut canvas, mut shoots) = (Canvas::new(), Vec::new());
-    grow(Vec2::new(0.5, 0.0), (FRAC_PI_2, length), 0, forks, random, &mut shoots);
+    grow(Vec2::new(0.5, 0.0), FRAC_PI_2, length, 0, forks, random, &mut shoots);
     shoots.iter().for_each(|shoot| canvas.line(shoot.ends, [shoot.half_width; 2], hex(wood)));
     (canvas, shoots)
 }

@@ -77,10 +77,26 @@ impl Ribbon {
     }
 }
 
-/// For each level: its least pixels, the share of the blades that it keeps, and their pieces.
-const BLADES: [(f32, f32, usize); 3] = [(42.0, 1.0, 4), (15.0, 0.36, 2), (0.0, 0.13, 1)];
+/// How blades are drawn at one level of detail.
+#[derive(Clone, Copy)]
+struct BladeDetail {
+    least_pixels: f32,
+    /// The share of the blades that this level keeps.
+    share: f32,
+    /// The number of segments in each blade.
+    pieces: usize,
+}
 
-fn draw_blades(blades: &[Ribbon], (least_pixels, share, pieces): (f32, f32, usize)) -> Sketch {
+const BLADES: [BladeDetail; 3] = [
+    BladeDetail { least_pixels: 42.0, share: 1.0, pieces: 4 },
+    BladeDetail { least_pixels: 15.0, share: 0.36, pieces: 2 },
+    BladeDetail { least_pixels: 0.0, share: 0.13, pieces: 1 },
+];
+
+fn draw_blades(
+    blades: &[Ribbon],
+    BladeDetail { least_pixels, share, pieces }: BladeDetail,
+) -> Sketch {
     let mut sketch = Sketch::new(least_pixels);
     let widening = share.powf(-0.8) * if pieces == 1 { 1.4 } else { 1.0 };
     blades[..(blades.len() as f32 * share).ceil() as usize]
@@ -130,7 +146,7 @@ pub(super) fn flowers(variant: usize, random: &mut Random) -> Vec<Sketch> {
         ..Ribbon::blade(0.15, Vec3::ZERO, green, random)
     });
     let ribbons: Vec<_> = stalks.iter().map(|stalk| stalk.0).chain(leaves).collect();
-    let sketch = |detail @ (_, share, _): (f32, f32, usize)| {
+    let sketch = |detail @ BladeDetail { share, .. }| {
         let mut sketch = draw_blades(&ribbons, detail);
         for (stalk, radius, facing) in &stalks[..(12.0 * share.sqrt()).ceil() as usize] {
             let (tip, (right, up)) = (stalk.point(1.0, 0.0), facing.any_orthonormal_pair());
@@ -165,7 +181,7 @@ pub(super) fn fern(random: &mut Random) -> Vec<Sketch> {
         }
     };
     let fronds: Vec<_> = (0..18).map(frond).collect();
-    let sketch = |(least_pixels, count, pieces): (f32, usize, usize)| {
+    let sketch = |least_pixels: f32, count: usize, pieces: usize| {
         let mut sketch = Sketch::new(least_pixels);
         for frond in &fronds[..count] {
             let point = |(piece, side): (usize, f32)| {
@@ -186,5 +202,5 @@ pub(super) fn fern(random: &mut Random) -> Vec<Sketch> {
         }
         sketch
     };
-    [(70.0, 18, 7), (22.0, 13, 3), (0.0, 8, 2)].map(sketch).into()
+    vec![sketch(70.0, 18, 7), sketch(22.0, 13, 3), sketch(0.0, 8, 2)]
 }

@@ -14,7 +14,7 @@ pub(super) fn sketches(random: &mut Random) -> Vec<Sketch> {
         let cut = cuts.iter().map(|cut| cut.dot(way).max(0.0).powi(28)).sum::<f32>() + 0.5;
         way * (cut.powf(-1.0 / 28.0) + 0.13 * (noise(way * Vec3::new(2.0, 4.5, 2.0), 4) - 0.5))
     };
-    let sketch = |(least_pixels, quads): (f32, usize)| {
+    let sketch = |least_pixels: f32, quads: usize| {
         let mut sketch = Sketch::new(least_pixels);
         for face in [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z] {
             let right = Vec3::new(face.y, face.z, face.x);
@@ -43,5 +43,5 @@ pub(super) fn sketches(random: &mut Random) -> Vec<Sketch> {
         }
         sketch
     };
-    [(70.0, 18), (16.0, 6), (0.0, 2)].map(sketch).into()
+    vec![sketch(70.0, 18), sketch(16.0, 6), sketch(0.0, 2)]
 }

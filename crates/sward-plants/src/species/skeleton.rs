@@ -41,8 +41,10 @@ fn between(values: &[f32], share: f32) -> f32 {
 impl Limb {
     fn grow(
         foot: Joint,
-        (depth, length): (usize, f32),
-        (wander, pull): (f32, [f32; 2]),
+        depth: usize,
+        length: f32,
+        wander: f32,
+        pull: [f32; 2],
         random: &mut Random,
     ) -> Self {
         let (steps, mut joint) = ([16, 6, 3][depth], foot);
@@ -107,7 +109,7 @@ impl Limb {
             foot.radius =
                 (foot.radius * 0.65).min(0.004 + 0.011 * length + 0.0022 * length * length);
             foot.hold.phases[self.depth] = random.share();
-            Self::grow(foot, (self.depth + 1, length), (rules.wander, rules.pull), random)
+            Self::grow(foot, self.depth + 1, length, rules.wander, rules.pull, random)
         };
         (0..count).map(&mut child).collect()
     }
@@ -141,8 +143,7 @@ impl Limb {
 /// The cards come in random order, so that any first few are spread all over.
 pub(super) fn grow(habit: &Habit, height: f32, random: &mut Random) -> (Vec<Limb>, Vec<Card>) {
     let foot = Joint { at: Vec3::ZERO, way: Vec3::Y, radius: habit.radius, hold: Hold::default() };
-    let mut limbs =
-        vec![Limb::grow(foot, (0, habit.trunk * height), (habit.wander, [1.5; 2]), random)];
+    let mut limbs = vec![Limb::grow(foot, 0, habit.trunk * height, habit.wander, [1.5; 2], random)];
     for (depth, rules) in habit.limbs.iter().enumerate() {
         let parents = limbs.iter().filter(|limb| limb.depth == depth);
         let children: Vec<_> = parents.flat_map(|limb| limb.children(rules, random)).collect();

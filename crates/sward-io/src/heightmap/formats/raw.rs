@@ -23,7 +23,9 @@ impl SampleType {
 
     fn read(self, order: ByteOrder, bytes: &[u8], values: &mut Vec<f64>) {
         fn each<const N: usize>(
-            (order, bytes, values): (ByteOrder, &[u8], &mut Vec<f64>),
+            order: ByteOrder,
+            bytes: &[u8],
+            values: &mut Vec<f64>,
             from_little: impl Fn([u8; N]) -> f64,
         ) {
             let samples = bytes.as_chunks::<N>().0.iter();
@@ -35,12 +37,11 @@ impl SampleType {
             }
         }
         values.clear();
-        let all = (order, bytes, values);
         match self {
-            Self::U8 => each(all, |[byte]| byte.into()),
-            Self::U16 => each(all, |bytes| u16::from_le_bytes(bytes).into()),
-            Self::I16 => each(all, |bytes| i16::from_le_bytes(bytes).into()),
-            Self::F32 => each(all, |bytes| f32::from_le_bytes(bytes).into()),
+            Self::U8 => each(order, bytes, values, |[byte]| byte.into()),
+            Self::U16 => each(order, bytes, values, |bytes| u16::from_le_bytes(bytes).into()),
+            Self::I16 => each(order, bytes, values, |bytes| i16::from_le_bytes(bytes).into()),
+            Self::F32 => each(order, bytes, values, |bytes| f32::from_le_bytes(bytes).into()),
         }
     }
 }
