@@ -1,27 +1,12 @@
 //! Starts the world that a command is about: its file, a save and a script.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Args;
 use sward::{Workers, World, WorldDef};
 use sward_io::{Script, WorldFile};
 
-use crate::args::within;
+use crate::args::Inputs;
 use crate::outcome::{self, Failure};
-
-/// What `bake`, `replay` and `explain` share.
-#[derive(Args)]
-pub(crate) struct Inputs {
-    /// Start from a save
-    #[arg(long, value_name = "SAVE")]
-    pub(crate) load: Option<PathBuf>,
-    /// Use this seed instead of the world's
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    seed: Option<u64>,
-    /// Use this quality, from 0 to 1, instead of the world's
-    #[arg(long, value_name = "Q", allow_hyphen_values = true, value_parser = within([0.0, 1.0]))]
-    quality: Option<f64>,
-}
 
 type Started = (WorldFile, World, Option<Script>);
 

@@ -17,6 +17,7 @@ mod derived_wind;
 #[doc(hidden)]
 pub mod drawing;
 mod impostor;
+mod invalid;
 mod model;
 mod painting;
 mod pieces;
@@ -29,6 +30,7 @@ mod texture;
 
 pub use derived_wind::PaintedWind;
 pub use impostor::Impostor;
-pub use model::{Invalid, Level, Material, Model, Part, Vertex};
+pub use invalid::Invalid;
+pub use model::{Level, Material, Model, Part, Vertex};
 pub use species::Species;
 pub use texture::{Texture, Wrap};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use sward::WindWeights;
 
-use crate::Texture;
+use crate::{Invalid, Texture};
 
 /// All that a renderer needs of a mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,18 +72,6 @@ pub struct Material {
     /// From 0 for bark and stone to 1 for a thin leaf.
     pub translucency: f32,
 }
-
-/// Why a model cannot be used.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Invalid(pub(crate) String);
-
-impl std::fmt::Display for Invalid {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Invalid {}
 
 impl Default for Material {
     fn default() -> Self {

@@ -8,8 +8,8 @@ use sward::{Simd, limits};
 use sward_io::{Axes, HeightmapFormat};
 
 use super::files;
+use super::inputs::Inputs;
 use super::values::{FORMATS, Format, Output, budget, coordinates, heightmap, output, region};
-use crate::inputs::Inputs;
 
 #[derive(Args)]
 pub(crate) struct BakeArgs {

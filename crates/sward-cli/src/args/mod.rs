@@ -2,6 +2,7 @@
 
 mod files;
 mod growing;
+mod inputs;
 mod pictures;
 mod values;
 mod wind;
@@ -13,10 +14,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 pub(crate) use files::{HeightmapArgs, ImportArgs, InitArgs, InspectArgs};
 pub(crate) use growing::{BakeArgs, ExplainArgs, ReplayArgs, RunArgs};
+pub(crate) use inputs::Inputs;
 #[cfg(feature = "graphics")]
 pub(crate) use pictures::{PictureFormat, SceneArgs};
 pub(crate) use pictures::{PlantArgs, RenderArgs, ViewArgs};
-pub(crate) use values::{Format, Output, within};
+pub(crate) use values::{Format, Output};
 pub(crate) use wind::{LanguageChoice, ShadersArgs, WindArgs};
 
 /// Grows grass, trees and rocks from layered rules, keeps them on ground that is edited, and moves

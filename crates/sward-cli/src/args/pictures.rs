@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use sward_plants::Species;
 
+use super::inputs::Inputs;
 use super::values::{coordinates, within};
 use super::wind::TIMES;
-use crate::inputs::Inputs;
 
 const MOST_SIDE: u32 = 8192;
 const MOST_FRAMES: f64 = 10_000.0;

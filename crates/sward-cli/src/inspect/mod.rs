@@ -1,11 +1,13 @@
 //! `sward inspect`.
 
+mod findings;
 mod preview;
 mod save;
 mod survey;
 
 use std::path::Path;
 
+use findings::{Findings, few, names};
 use serde_json::{Value, json};
 pub(crate) use survey::Survey;
 use sward_io::{Contents, DataTable, Diagnostic, Heightmap, MeshDef, MeshFile, MeshWind};
@@ -13,28 +15,6 @@ use sward_io::{Contents, DataTable, Diagnostic, Heightmap, MeshDef, MeshFile, Me
 use crate::args::{HeightmapArgs, InspectArgs};
 use crate::outcome::{self, Failure, Report, counted, grouped};
 use crate::output;
-
-/// The most nodes, rows or fields that are listed for people.
-const MOST_LISTED: usize = 40;
-
-/// What is said of a file: in lines, and as the keys of the JSON.
-struct Findings {
-    kind: &'static str,
-    lines: Vec<String>,
-    json: Value,
-    warnings: Vec<Diagnostic>,
-}
-
-fn few(all: impl ExactSizeIterator<Item = String>) -> Vec<String> {
-    let rest = all.len().checked_sub(MOST_LISTED).filter(|&rest| rest > 0);
-    all.take(MOST_LISTED)
-        .chain(rest.map(|rest| format!("and {} more", grouped(rest as u64))))
-        .collect()
-}
-
-fn names<T: std::fmt::Debug>(all: &[T]) -> String {
-    few(all.iter().map(|name| format!("{name:?}"))).join(", ")
-}
 
 fn heightmap(args: &InspectArgs) -> Result<Findings, Failure> {
     let mut heightmap = Heightmap::open(&args.file, args.reading.def())?;

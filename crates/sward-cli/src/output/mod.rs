@@ -5,6 +5,7 @@ mod interrupts;
 mod pipeline;
 mod progress;
 mod scene;
+mod subject;
 mod summary;
 
 use std::collections::BTreeSet;
@@ -13,7 +14,8 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use progress::Progress;
-use sward::{Grower, LayerPreview, Mesh, PlacedGroup, Region, Transform, World};
+pub(crate) use subject::{Group, Scene, Source};
+use sward::{Grower, LayerPreview, Mesh};
 use sward_io::{Axes, Export, InstancesCsv, WorldFile};
 
 use crate::args::{Format, Output, RunArgs};
@@ -21,43 +23,6 @@ use crate::map::{self, Map};
 use crate::outcome::Failure;
 use pipeline::{InOrder, Sink, Tally};
 use summary::{Line, Summary};
-
-/// A placed group, as it stands.
-pub(crate) struct Group {
-    name: String,
-    mesh: String,
-    /// By id.
-    shown: Vec<Transform>,
-    hidden: Vec<Transform>,
-}
-
-impl Group {
-    pub(crate) fn new(
-        group: &PlacedGroup<'_>,
-        mut shown: Vec<Transform>,
-        hidden: Vec<Transform>,
-    ) -> Self {
-        shown.sort_unstable_by_key(|transform| transform.id);
-        Self { name: group.name().to_owned(), mesh: group.mesh().name.clone(), shown, hidden }
-    }
-}
-
-pub(crate) struct Scene<'a> {
-    pub(crate) file: &'a WorldFile,
-    pub(crate) region: Region,
-    pub(crate) groups: Vec<Group>,
-    pub(crate) world: &'a World,
-    pub(crate) source: Source,
-}
-
-/// Where the layers' instances come from.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Source {
-    /// The world's resident chunks.
-    Resident,
-    Grown,
-    GrownWithRejections,
-}
 
 #[derive(Clone, Copy)]
 enum Part<'a> {

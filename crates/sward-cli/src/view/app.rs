@@ -16,7 +16,7 @@ use super::camera::Camera;
 use super::overlays::{Drape, Overlays};
 use super::session::Session;
 use super::tools::{Owed, Press, Tool, Tools};
-use crate::inputs::Inputs;
+use crate::args::Inputs;
 use crate::outcome::Failure;
 
 /// `egui` wants sRGB values in a plain texture.

@@ -6,7 +6,7 @@ use sward_render::Renderer;
 
 use super::source::WatchedFile;
 use super::tools::UNDO_BYTES;
-use crate::inputs::Inputs;
+use crate::args::Inputs;
 use crate::outcome::Failure;
 use crate::picture::give_models;
 

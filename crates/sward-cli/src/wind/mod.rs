@@ -1,6 +1,7 @@
 //! `sward wind`: traces the top of a stem.
 
 mod plot;
+mod row;
 mod spectrum;
 
 use std::io::{self, BufWriter, Write};
@@ -13,18 +14,11 @@ use sward_io::WorldFile;
 use crate::args::{Format, Output, WindArgs};
 use crate::outcome::{self, Failure, Report, counted};
 use crate::output::file;
+use row::{Row, range};
 use spectrum::Spectrum;
 
 const STEM: &str = "stem";
 const STEM_HEIGHT: f32 = 10.0;
-
-#[derive(Clone, Copy)]
-struct Row {
-    time: f64,
-    strength: f32,
-    /// Along X and Z.
-    tip: [f32; 2],
-}
 
 fn profile(world: &WorldFile, name: &str) -> Result<Arc<WindProfile>, Failure> {
     let of_mesh = || world.rules.mesh(name)?.wind.as_ref();
@@ -110,11 +104,4 @@ pub(crate) fn run(args: &WindArgs) -> Result<Report, Failure> {
         "sway_hz": sway_hz,
     });
     Ok(Report { text, json })
-}
-
-/// The least and the greatest.
-fn range(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| {
-        [low.min(value), high.max(value)]
-    })
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use super::Canvas;
+use super::canvas::Canvas;
 use crate::Texture;
 use crate::random::Random;
 use crate::texture::hex;

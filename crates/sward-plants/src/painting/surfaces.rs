@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec2, Vec3};
 
-use super::SIDE;
+use super::canvas::SIDE;
 use crate::Texture;
 use crate::random::{ramp, rough};
 use crate::texture::hex;

@@ -2,12 +2,14 @@
 
 mod habits;
 mod herbs;
+mod kinds;
 mod rock;
 mod shade;
 mod skeleton;
 mod tree;
 
 use glam::DVec3;
+pub use kinds::Species;
 use sward::{Foot, Mesh, Solid, WindProfile};
 
 use crate::painting::{foliage, surfaces};
@@ -17,49 +19,12 @@ use crate::{Material, Model, Texture};
 
 const VARIANTS: usize = 3;
 
-/// A plant, or a rock, that needs no file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Species {
-    /// 18 m tall, with a bare trunk under its crown.
-    Pine,
-    /// 13 m tall, and as wide.
-    Oak,
-    /// 1.7 m tall.
-    Bush,
-    /// A clump 0.6 m tall.
-    Grass,
-    /// A boulder 2.4 m long.
-    Rock,
-    /// 20 m tall, with boughs down to the ground.
-    Spruce,
-    /// 14 m tall, with a white trunk and hanging twigs.
-    Birch,
-    /// 0.8 m tall.
-    Fern,
-    /// A bunch 0.65 m tall. Each variant has another color.
-    Flowers,
-}
-
 fn material(texture: Option<Texture>, translucency: f32) -> Material {
     let cutoff = if texture.is_some() && translucency > 0.0 { 0.5 } else { 0.0 };
     Material { color: [1.0; 3], texture: texture.map(Into::into), cutoff, translucency }
 }
 
 impl Species {
-    /// Each with its name in a world file.
-    pub const ALL: &[(&str, Self)] = &[
-        ("pine", Self::Pine),
-        ("oak", Self::Oak),
-        ("bush", Self::Bush),
-        ("grass", Self::Grass),
-        ("rock", Self::Rock),
-        ("spruce", Self::Spruce),
-        ("birch", Self::Birch),
-        ("fern", Self::Fern),
-        ("flowers", Self::Flowers),
-    ];
-
     /// What the rules need of it. Its box, sink, foot, ground points and collider never change, so
     /// that better looks move no instance.
     pub fn mesh(self, name: impl Into<String>) -> Mesh {
