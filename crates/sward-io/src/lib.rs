@@ -33,7 +33,7 @@ mod unreal;
 mod world_file;
 
 pub use export::{Axes, Export, HeightmapFormat, write_heightmap};
-pub use files::diagnostic::{Diagnostic, Error};
+pub use files::diagnostic::{Diagnostic, DiagnosticKind, Error};
 pub use files::storage::Files;
 pub use heightmap::{
     ByteOrder, CellUnit, Encoding, HeightRange, Heightmap, HeightmapDef, RowOrder, SampleType,

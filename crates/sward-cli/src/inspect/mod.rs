@@ -10,7 +10,7 @@ use std::path::Path;
 use findings::{Findings, few, names};
 use serde_json::{Value, json};
 pub(crate) use survey::Survey;
-use sward_io::{Contents, DataTable, Diagnostic, Heightmap, MeshDef, MeshFile, MeshWind};
+use sward_io::{Contents, DataTable, Heightmap, MeshDef, MeshFile, MeshWind};
 
 use crate::args::{HeightmapArgs, InspectArgs};
 use crate::outcome::{self, Failure, Report, counted, grouped};

@@ -10,6 +10,7 @@ use eframe::egui::{
 };
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3Swizzles;
+use sward_io::DiagnosticKind;
 use sward_render::wgpu;
 
 use super::camera::Camera;
@@ -53,7 +54,7 @@ pub(super) struct App<'a> {
     inputs: &'a Inputs,
     picture: Option<(wgpu::TextureView, TextureId)>,
     /// Why the file on disk is not what is shown, and what else the user should know.
-    pub(super) file_error: Option<String>,
+    pub(super) file_error: Option<Failure>,
     pub(super) notice: String,
     last_frame: Instant,
     last_look: Instant,
@@ -119,8 +120,7 @@ impl<'a> App<'a> {
         }
         self.last_look = Instant::now();
         // A file that is missing cannot be watched.
-        let lacks_a_file =
-            self.file_error.as_ref().is_some_and(|error| error.contains("cannot be read:"));
+        let lacks_a_file = matches!(&self.file_error, Some(Failure::Input(error)) if error.has(DiagnosticKind::Unreadable));
         if !self.session.source.has_changed() && !lacks_a_file {
             return;
         }
@@ -129,7 +129,7 @@ impl<'a> App<'a> {
                 (self.file_error, self.notice) = (None, warnings);
                 self.tools.forget();
             }
-            Err(failure) => self.file_error = Some(failure.to_string()),
+            Err(failure) => self.file_error = Some(failure),
         }
     }
 

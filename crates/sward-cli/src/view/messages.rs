@@ -48,7 +48,7 @@ impl App<'_> {
         if let Some(error) = &self.file_error {
             show(
                 "The file does not load, so the last good world stays",
-                error,
+                &error.to_string(),
                 Color32::LIGHT_RED,
                 egui::Align2::CENTER_TOP,
                 None,

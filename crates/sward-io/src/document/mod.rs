@@ -2,6 +2,7 @@
 
 mod choices;
 mod counting;
+mod report;
 pub(crate) mod spelling;
 mod suggestion;
 mod syntax;
@@ -11,9 +12,10 @@ pub(crate) mod wind_profile;
 
 pub(crate) use choices::choices;
 pub(crate) use counting::{Counted, is_within_limits};
+pub(crate) use report::{Finding, Report};
 pub(crate) use suggestion::nearest;
 use sward::Severity;
-pub(crate) use table::{Asked, Report, TOP, Table, Value};
+pub(crate) use table::{Asked, TOP, Table, Value};
 use toml::de::DeTable;
 pub(crate) use value::{FromValue, NameOrNumber, PerAxis};
 
@@ -47,7 +49,11 @@ pub(crate) fn conclude<T>(
     elsewhere: Vec<Diagnostic>,
 ) -> Result<(T, Vec<Diagnostic>), Error> {
     let own = report.finish().into_iter();
-    let own = own.map(|(at, severity, cause)| source.diagnostic(severity, at, cause));
+    let own = own.map(|Finding { offset, severity, kind, message }| {
+        let mut diagnostic = source.diagnostic(severity, offset, message);
+        diagnostic.kind = kind;
+        diagnostic
+    });
     let diagnostics: Vec<_> = own.chain(elsewhere).collect();
     match read.filter(|_| diagnostics.iter().all(|problem| problem.severity != Severity::Error)) {
         Some(read) => Ok((read, diagnostics)),

@@ -1,9 +1,9 @@
 //! Text to a TOML document, with one error for each line that is not TOML.
 
-use sward::Severity;
 use toml::de::DeTable;
 
-use super::table::Report;
+use super::Report;
+use crate::DiagnosticKind;
 
 pub(super) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
     let (document, errors) = DeTable::parse_recoverable(text);
@@ -16,12 +16,21 @@ pub(super) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
     for &(offset, cause) in &errors {
         let rest_of_line = text.get(offset..).and_then(|rest| rest.lines().next());
         let mut cause = rest_of_line.and_then(look_alike).unwrap_or_else(|| cause.to_owned());
-        if cause.contains("escape") || cause.contains("unicode") {
+        if is_in_an_escape(text, offset) {
             cause += "; in a path, write / for \\, or use single quotes";
         }
-        report.add(offset, Severity::Error, format!("this is not valid TOML: {cause}"));
+        report.error(offset, DiagnosticKind::Syntax, format!("this is not valid TOML: {cause}"));
     }
     errors.is_empty().then(|| document.into_inner())
+}
+
+/// Whether an offset is just after a backslash in double quotes, as in a Windows path.
+fn is_in_an_escape(text: &str, offset: usize) -> bool {
+    let before = &text[..text.ceil_char_boundary(offset + 1)];
+    let line = before.trim_end_matches(['\r', '\n']).rsplit('\n').next().unwrap_or_default();
+    // The longest escape is a `U` and eight digits.
+    line.rsplit_once('\\')
+        .is_some_and(|(start, rest)| start.contains('"') && rest.chars().count() <= 9)
 }
 
 /// Names a character that text copied from a page or a word processor has, and that the eye takes

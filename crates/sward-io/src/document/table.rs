@@ -8,7 +8,9 @@ use sward::Severity;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::report::{Report, UnknownKey};
 use super::{FromValue, nearest};
+use crate::{DiagnosticKind, Error};
 
 /// What messages call the document's own table.
 pub(crate) const TOP: &str = "the top of the file";
@@ -17,46 +19,6 @@ pub(crate) const TOP: &str = "the top of the file";
 pub(crate) type Asked = BTreeMap<(&'static str, &'static str), Vec<serde_json::Value>>;
 
 pub(crate) type Value<'a> = &'a Spanned<DeValue<'a>>;
-
-struct UnknownKey {
-    offset: usize,
-    key: String,
-    table: &'static str,
-    /// The key of that table that it is near, if any.
-    near: Option<&'static str>,
-}
-
-/// The problems found so far, each at a byte offset.
-#[derive(Default)]
-pub(crate) struct Report {
-    problems: RefCell<Vec<(usize, Severity, String)>>,
-    unknown_keys: RefCell<Vec<UnknownKey>>,
-    /// For each key that some table has, that table.
-    homes: RefCell<BTreeMap<&'static str, &'static str>>,
-    /// Kept only for the schema.
-    pub(crate) asked: Option<RefCell<Asked>>,
-}
-
-impl Report {
-    pub(crate) fn add(&self, offset: usize, severity: Severity, message: impl Into<String>) {
-        self.problems.borrow_mut().push((offset, severity, message.into()));
-    }
-
-    /// Every problem, in the file's order.
-    pub(crate) fn finish(self) -> Vec<(usize, Severity, String)> {
-        for UnknownKey { offset, key, table, near } in self.unknown_keys.take() {
-            let home =
-                self.homes.borrow().get(key.as_str()).map(|home| format!(", but {home} has"));
-            let near = near.map(|near| format!("; did you mean `{near}`?"));
-            let hint = String::from_iter(home.into_iter().chain(near));
-            let message = format!("{table} has no key `{}`{hint}", key.escape_debug());
-            self.add(offset, Severity::Error, message);
-        }
-        let mut problems = self.problems.into_inner();
-        problems.sort_by_key(|&(offset, ..)| offset);
-        problems
-    }
-}
 
 /// A table being read. When it is dropped, each key that nobody asked for is an error.
 pub(crate) struct Table<'a> {
@@ -82,7 +44,11 @@ impl<'a> Table<'a> {
         let (offset, report) = (value.span().start, self.report);
         let entries = value.get_ref().as_table();
         if entries.is_none() {
-            report.add(offset, Severity::Error, format!("{what} must be a table of keys"));
+            report.error(
+                offset,
+                DiagnosticKind::WrongType,
+                format!("{what} must be a table of keys"),
+            );
         }
         entries.map(|entries| Self { entries, offset, what, known: RefCell::default(), report })
     }
@@ -122,7 +88,7 @@ impl<'a> Table<'a> {
 
     /// In the whole document, so far.
     pub(crate) fn error_count(&self) -> usize {
-        self.report.problems.borrow().iter().filter(|problem| problem.1 == Severity::Error).count()
+        self.report.error_offsets().len()
     }
 
     /// Where a key's value is, or the table if it has no such key.
@@ -136,6 +102,15 @@ impl<'a> Table<'a> {
 
     pub(crate) fn error(&self, key: &str, message: impl Into<String>) {
         self.report(Severity::Error, key, message);
+    }
+
+    fn wrong_type(&self, key: &str, message: String) {
+        self.report.error(self.offset_of(key), DiagnosticKind::WrongType, message);
+    }
+
+    /// Reports another file's error at the key that names that file.
+    pub(crate) fn quote(&self, key: &str, error: &Error) {
+        self.report.error(self.offset_of(key), error.diagnostics[0].kind, error.summary());
     }
 
     /// Reports each problem that the core found with what was read from this table, at the value
@@ -178,7 +153,7 @@ impl<'a> Table<'a> {
     ) -> Option<T> {
         let read = T::from_value(self.value_as(key, schema)?.get_ref());
         if read.is_none() {
-            self.error(key, format!("`{key}` must be {}", T::expected()));
+            self.wrong_type(key, format!("`{key}` must be {}", T::expected()));
         }
         read
     }
@@ -250,7 +225,7 @@ impl<'a> Table<'a> {
             .get_ref()
             .as_array();
         if items.is_none() {
-            self.error(key, format!("`{key}` must be a list of tables, each {what}"));
+            self.wrong_type(key, format!("`{key}` must be a list of tables, each {what}"));
         }
         let items = items?.iter().enumerate();
         Some(items.map(|(index, item)| read(index, self.nested(item, what).as_ref())).collect())
@@ -276,7 +251,10 @@ impl<'a> Table<'a> {
         };
         let Some(value) = self.value_as(key, schema) else { return Vec::new() };
         let Some(entries) = value.get_ref().as_table() else {
-            self.error(key, format!("`{key}` must be tables with names, such as [{key}.NAME]"));
+            self.wrong_type(
+                key,
+                format!("`{key}` must be tables with names, such as [{key}.NAME]"),
+            );
             return Vec::new();
         };
         let one = |(name, item): (&Spanned<DeString<'a>>, Value<'a>)| match shorthand

@@ -9,16 +9,35 @@ use sward::Severity;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it stops the file from being used.
+    /// Whether this is an error, which stops the file from being used, or only a warning.
     pub severity: Severity,
-    /// The file at fault.
+    /// What kind of problem it is. Code should decide by this, since messages may be reworded.
+    pub kind: DiagnosticKind,
+    /// The file that has the problem.
     pub file: PathBuf,
-    /// In a text file: the line and the column in characters, both from 1.
+    /// The line and the column, if the file is text. Both count from 1, and columns count characters.
     pub place: Option<(usize, usize)>,
-    /// The cause.
+    /// What is wrong, in words for people.
     pub message: String,
     /// The text around the place, and how many of its characters come before it.
     quote: Option<(String, usize)>,
+}
+
+/// The kind of a [`Diagnostic`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DiagnosticKind {
+    /// A file is missing, or the system refuses to read it. Loading may succeed later, even though
+    /// no file that was read has changed.
+    Unreadable,
+    /// The text of a world file or an edit script is not valid TOML.
+    Syntax,
+    /// A table has a key that Sward does not know.
+    UnknownKey,
+    /// A key's value has the wrong type, such as text where a number belongs.
+    WrongType,
+    /// Any other problem. A later release may give some of these a kind of their own.
+    Other,
 }
 
 /// Why a file cannot be used.
@@ -33,6 +52,7 @@ impl Diagnostic {
     pub(crate) fn in_file(severity: Severity, file: &Path, cause: impl fmt::Display) -> Self {
         Self {
             severity,
+            kind: DiagnosticKind::Other,
             file: file.to_owned(),
             place: None,
             message: cause.to_string(),
@@ -50,6 +70,20 @@ impl Diagnostic {
 impl Error {
     pub(crate) fn in_file(file: &Path, cause: impl fmt::Display) -> Self {
         Self { diagnostics: vec![Diagnostic::in_file(Severity::Error, file, cause)] }
+    }
+
+    pub(crate) fn unreadable(file: &Path, cause: impl fmt::Display) -> Self {
+        Self::in_file(file, format!("cannot be read: {cause}")).of_kind(DiagnosticKind::Unreadable)
+    }
+
+    pub(crate) fn of_kind(mut self, kind: DiagnosticKind) -> Self {
+        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.kind = kind);
+        self
+    }
+
+    /// Whether any of its diagnostics is of this kind.
+    pub fn has(&self, kind: DiagnosticKind) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.kind == kind)
     }
 
     pub(crate) fn summary(&self) -> String {
@@ -94,6 +128,7 @@ impl<'a> Source<'a> {
         let quote = quoted.map(|c| if c.is_control() { ' ' } else { c }).collect();
         Diagnostic {
             severity,
+            kind: DiagnosticKind::Other,
             file: self.file.to_owned(),
             place: Some((line, column + 1)),
             message,

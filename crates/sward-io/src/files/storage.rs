@@ -60,10 +60,6 @@ impl std::fmt::Debug for Storage {
     }
 }
 
-fn unreadable(path: &Path, error: impl std::fmt::Display) -> Error {
-    Error::in_file(path, format!("cannot be read: {error}"))
-}
-
 /// Without `.`, and with each `..` taking back the folder before it.
 pub(crate) fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
@@ -115,10 +111,10 @@ impl Storage {
     /// Only a regular file, since a device or a pipe could block, or never end.
     pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
         if let Self::Host(files) = self {
-            let bytes = files.read(&plain(path)).map_err(|error| unreadable(path, error))?;
+            let bytes = files.read(&plain(path)).map_err(|error| Error::unreadable(path, error))?;
             return Ok((Box::new(Cursor::new(bytes.clone())), bytes.len() as u64));
         }
-        let cannot = |error| unreadable(path, error);
+        let cannot = |error| Error::unreadable(path, error);
         let metadata = std::fs::metadata(path).map_err(cannot)?;
         if !metadata.is_file() {
             let what =
@@ -137,7 +133,9 @@ impl Storage {
             ));
         }
         let mut bytes = Vec::with_capacity(length as usize);
-        file.take(length).read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+        file.take(length)
+            .read_to_end(&mut bytes)
+            .map_err(|error| Error::unreadable(path, error))?;
         Ok(bytes)
     }
 

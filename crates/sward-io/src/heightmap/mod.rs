@@ -161,10 +161,12 @@ impl Heightmap {
         let (Tile { header, first: [_, top], .. }, [_, rows]) = (&self.tiles[0], &self.window);
         let middle = f64::from(rows.start + rows.end - 1) / 2.0 - f64::from(*top);
         let own = || match &header.grid {
-            Some(grid) => grid.spacing_at(middle).map_err(|reason| match header.format {
-                "an SRTM tile" => format!("{reason}; rename it, or set `spacing`"),
-                _ => format!("{reason}; set `cell_unit`, or `spacing` in meters"),
-            }),
+            Some(grid) => {
+                grid.spacing_at(middle).map_err(|reason| match header.is_placed_by_name {
+                    true => format!("{reason}; rename it, or set `spacing`"),
+                    false => format!("{reason}; set `cell_unit`, or `spacing` in meters"),
+                })
+            }
             None => Err(format!(
                 "{} does not say how far apart its samples are; set `spacing`",
                 header.format
@@ -213,7 +215,7 @@ impl Heightmap {
                         Request { storage: &self.storage, path: &self.path, def: &self.def };
                     let mut overlaps = Overlaps::new(request, &self.tiles[index..], &self.window);
                     values::read(request, &self.tiles[index], &windows, &mut |first, run| {
-                        overlaps.fill(first, run).map_err(|error| error.summary())?;
+                        overlaps.fill(first, run).map_err(Fault::quoting)?;
                         sink(first, run)
                     })?
                 }

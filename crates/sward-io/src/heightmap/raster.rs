@@ -31,6 +31,8 @@ pub(super) struct Header {
     /// Why its heights cannot be known without `height` or `height_scale`.
     pub(super) ambiguity: Option<&'static str>,
     pub(super) grid: Option<Grid>,
+    /// Whether the file's name says where it lies, as the name of an SRTM tile does.
+    pub(super) is_placed_by_name: bool,
     /// What tells its coordinate system from another, if it names one.
     pub(super) system: Option<String>,
     pub(super) is_bottom_up: bool,

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::raster::{Header, Request};
 use super::{RowOrder, formats};
-use crate::Error;
 use crate::files::pattern;
 use crate::files::storage::Storage;
 use crate::image::{MOST_SIDE, Window};
+use crate::{DiagnosticKind, Error};
 
 const MOST_TILES: usize = 65_536;
 
@@ -152,7 +152,7 @@ pub(super) fn open(request: Request<'_>) -> Result<Vec<Tile>, Error> {
 
     let found = matching(storage, Path::new(&text));
     if found.is_empty() {
-        return Err(refuse("no file fits this pattern"));
+        return Err(refuse("no file fits this pattern").of_kind(DiagnosticKind::Unreadable));
     } else if found.len() > MOST_TILES {
         return Err(refuse(&format!("more files than the limit of {MOST_TILES} fit this pattern")));
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use gltf::json::buffer::View;
 
+use crate::files::fault::Fault;
 use crate::files::storage::Storage;
 
 /// Of a file, and of all its buffers together.
@@ -57,13 +58,13 @@ pub(super) fn path_of(gltf: &Path, uri: &str) -> Option<PathBuf> {
     Some(gltf.parent().unwrap_or(Path::new("")).join(relative))
 }
 
-pub(super) fn load(storage: &Storage, gltf: &Path, uri: &str) -> Result<Vec<u8>, String> {
+pub(super) fn load(storage: &Storage, gltf: &Path, uri: &str) -> Result<Vec<u8>, Fault> {
     if uri.starts_with("data:") {
         let (_, data) = uri.split_once(";base64,").ok_or("its data URI is not base64")?;
         let bytes = base64::engine::general_purpose::STANDARD.decode(data);
-        return bytes.map_err(|error| format!("its data URI is damaged: {error}"));
+        return bytes.map_err(|error| format!("its data URI is damaged: {error}").into());
     }
     let path =
         path_of(gltf, uri).ok_or_else(|| format!("{uri:?} is not a path relative to the file"))?;
-    storage.read_bytes(&path, MOST_MEBIBYTES).map_err(|error| error.summary())
+    storage.read_bytes(&path, MOST_MEBIBYTES).map_err(Fault::quoting)
 }

@@ -11,6 +11,7 @@ use super::buffers::{self, Buffers, MOST_MEBIBYTES};
 use super::extensions::{self, MESHOPT};
 use super::{compression, syntax};
 use crate::Error;
+use crate::files::fault::Fault;
 use crate::files::storage::Storage;
 
 pub(super) struct Document {
@@ -63,10 +64,10 @@ fn world_transforms(root: &Root, json: &Value) -> Vec<Option<Affine>> {
 impl Document {
     pub(super) fn read(storage: &Storage, path: &Path) -> Result<Self, Error> {
         let bytes = storage.read_bytes(path, MOST_MEBIBYTES)?;
-        Self::parse(storage, path, &bytes).map_err(|cause| Error::in_file(path, cause))
+        Self::parse(storage, path, &bytes).map_err(|fault| fault.in_file(path))
     }
 
-    fn parse(storage: &Storage, path: &Path, bytes: &[u8]) -> Result<Self, String> {
+    fn parse(storage: &Storage, path: &Path, bytes: &[u8]) -> Result<Self, Fault> {
         let (text, mut binary) = syntax::split(bytes)?;
         let (mut root, json) = syntax::parse(text)?;
         check_readable(&root)?;
@@ -84,7 +85,12 @@ impl Document {
                         Ok(bytes) => bytes,
                         // A game need not ship the uncompressed copy.
                         Err(_) if is_fallback => Vec::new(),
-                        Err(cause) => return Err(format!("buffer {index}: {cause}")),
+                        Err(fault) => {
+                            return Err(Fault {
+                                cause: format!("buffer {index}: {}", fault.cause),
+                                ..fault
+                            });
+                        }
                     }
                 }
             };
@@ -104,7 +110,9 @@ impl Document {
     /// An image's file.
     pub(super) fn image(&self, image: &Image) -> Result<Vec<u8>, String> {
         match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => buffers::load(&self.storage, &self.files[0], uri),
+            (Some(uri), _) => {
+                buffers::load(&self.storage, &self.files[0], uri).map_err(|fault| fault.cause)
+            }
             (None, Some(view)) => {
                 let bytes = self.buffers.view(self.get(view, "buffer view")?);
                 Ok(bytes.ok_or("it reaches past its data")?.to_vec())

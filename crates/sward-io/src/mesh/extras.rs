@@ -8,8 +8,9 @@ use sward::WindProfile;
 
 use super::document::Document;
 use super::scene::Shown;
+use crate::DiagnosticKind;
 use crate::document::wind_profile;
-use crate::document::{self, Report, Table};
+use crate::document::{self, Finding, Report, Table};
 
 pub(super) const KEY: &str = "sward_wind";
 
@@ -104,14 +105,15 @@ fn profile(keys: &Map<String, Value>) -> Result<WindProfile, String> {
             WindProfile::default(),
         )
     });
-    let describe = |(offset, _, cause): (usize, _, String)| {
-        let line = lines.iter().rfind(|(start, _)| *start <= offset);
-        match line
-            .filter(|(_, key)| !cause.contains(&format!("`{key}`")) && cause.contains("` must be"))
-        {
-            Some((_, key)) => format!("at `{key}`, {cause}"),
-            None => cause,
+    // A message about a type names only the last part of its key, and JSON has no line to show.
+    let describe = |Finding { offset, kind, message, .. }| match lines
+        .iter()
+        .rfind(|(start, _)| *start <= offset)
+    {
+        Some((_, key)) if kind == DiagnosticKind::WrongType && key.contains('.') => {
+            format!("at `{key}`, {message}")
         }
+        _ => message,
     };
     let problems: Vec<_> = report.finish().into_iter().map(describe).collect();
     profile.filter(|_| problems.is_empty()).ok_or_else(|| problems.join("; "))

@@ -106,8 +106,8 @@ impl<'a> Conversion<'a> {
         handles.iter().filter_map(once).collect()
     }
 
-    /// The key that gives a mesh its shape.
-    fn shape(&self, row: &Fields<'a>) -> String {
+    /// The lines that give a mesh its shape.
+    fn shape(&self, row: &Fields<'a>) -> Vec<String> {
         let (place, path) = (row.place.inner("mesh"), row.text("mesh").unwrap_or_default());
         let why = match (asset_name(&path), &self.folder) {
             (None, _) => "it names no mesh".to_owned(),
@@ -115,7 +115,8 @@ impl<'a> Conversion<'a> {
             (Some(asset), Some(folder)) => match folder.find(asset)[..] {
                 [] => format!("the folder of meshes has no {asset}.glb or {asset}.gltf"),
                 [file] => match path_from(self.world, file) {
-                    Ok(path) => return format!("file = {path}"),
+                    // The plugin knows a mesh only by its box.
+                    Ok(path) => return vec![format!("file = {path}"), "foot = false".to_owned()],
                     Err(cause) => {
                         return place
                             .refuse(format_args!("{} {cause}", file.display()))
@@ -123,21 +124,18 @@ impl<'a> Conversion<'a> {
                     }
                 },
                 [one, other, ..] => {
+                    let [one, other] = [one, other].map(|file| file.display());
                     return place
-                        .refuse(format_args!(
-                            "{asset} could be {} or {}; keep one",
-                            one.display(),
-                            other.display()
-                        ))
+                        .refuse(format_args!("{asset} could be {one} or {other}; keep one"))
                         .unwrap_or_default();
                 }
             },
         };
         place.report(Severity::Warning, format_args!("{why}, so a placeholder box stands in"));
-        format!(
+        vec![format!(
             "size = [1, 1, 1]   # A placeholder for {}. Put a `file` in its place.",
             quoted(asset_name(&path).unwrap_or("None"))
-        )
+        )]
     }
 
     /// Converts a mesh's row the first time, and gives its name.
@@ -147,10 +145,8 @@ impl<'a> Conversion<'a> {
             let (name, row) =
                 (self.index.name_of(&place, Kind::Mesh), Fields::of_row(place.clone()));
             let shape = self.shape(&row);
-            // The plugin knows a mesh only by its box.
-            let footless = shape.starts_with("file").then(|| "foot = false".to_owned());
             let mut lines = vec![(format!("[meshes.{}]", key(&name)), place.clone())];
-            lines.extend([shape].into_iter().chain(footless).map(|key| (key, place.inner("mesh"))));
+            lines.extend(shape.into_iter().map(|key| (key, place.inner("mesh"))));
             let mut keys = Keys { row, lines };
             keys.mesh();
             self.meshes.push(keys.lines);
@@ -167,6 +163,7 @@ impl<'a> Conversion<'a> {
         keys.set("name", "", Some(quoted(&self.index.name_of(&place, Kind::Layer))));
         keys.layer(self.def);
         keys.set("meshes", "meshProbaRHArray", Some("["));
+        let lines_without_meshes = keys.lines.len();
         for item in keys.row.get("meshProbaRHArray").map(|field| field.items()).unwrap_or_default()
         {
             let Some(choice) = item.members() else { continue };
@@ -188,9 +185,7 @@ impl<'a> Conversion<'a> {
                 ));
             }
         }
-        if keys.row.flag("enable") == Some(false)
-            && keys.lines.last().is_some_and(|(line, _)| line.ends_with('['))
-        {
+        if keys.row.flag("enable") == Some(false) && keys.lines.len() == lines_without_meshes {
             place.report(Severity::Warning, "it is disabled and has no meshes, so it is left out");
             return Vec::new();
         }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Error;
 use crate::files::storage::Storage;
+use crate::{DiagnosticKind, Error};
 
 const MOST_ENTRIES: usize = 1_000_000;
 
@@ -12,8 +12,10 @@ pub(super) struct MeshFolder(Vec<PathBuf>);
 
 impl MeshFolder {
     pub(super) fn list(top: &Path) -> Result<Self, Error> {
-        std::fs::read_dir(top)
-            .map_err(|error| Error::in_file(top, format!("cannot be read as a folder: {error}")))?;
+        std::fs::read_dir(top).map_err(|error| {
+            Error::in_file(top, format!("cannot be read as a folder: {error}"))
+                .of_kind(DiagnosticKind::Unreadable)
+        })?;
         let (mut files, mut folders, mut seen, mut entries) =
             (Vec::new(), vec![top.to_owned()], std::collections::BTreeSet::new(), 0);
         while let Some(folder) = folders.pop() {

@@ -49,7 +49,7 @@ impl<'a> Assets<'a> {
     ) -> Option<T> {
         match read {
             Ok(value) => return Some(value),
-            Err(error) if error.diagnostics[0].place.is_none() => table.error(key, error.summary()),
+            Err(error) if error.diagnostics[0].place.is_none() => table.quote(key, &error),
             Err(error) => self.diagnostics.extend(error.diagnostics),
         }
         self.files.push(path.to_owned());

@@ -109,7 +109,7 @@ pub(super) fn mask(
         Some(_) => {
             let Some(path) = assets.path(table, "file") else { return mask };
             let read = crate::mask::read_in(assets.storage, &path, name, channel)
-                .map_err(|error| table.error("file", error.summary()));
+                .map_err(|error| table.quote("file", &error));
             assets.files.push(path);
             mask = read.unwrap_or(mask);
             mask.outside = outside.unwrap_or(mask.outside);

@@ -1,7 +1,7 @@
 mod advice;
 
 use sward::*;
-use sward_io::WorldFile;
+use sward_io::{DiagnosticKind, WorldFile};
 
 use crate::write;
 
@@ -245,6 +245,27 @@ fn every_problem_is_reported_at_once_in_the_files_order_with_its_line_quoted() {
     let expected = "w.toml:9:11: error: layer \"wood\": `density` is 2, but must be from 0 to 1\n    \
                     density = 2\n              ^";
     assert_eq!(printed, expected);
+}
+
+#[test]
+fn an_error_has_a_kind_that_says_whether_a_file_is_missing() {
+    let gltf =
+        r#"{ "asset": { "version": "2.0" }, "buffers": [{ "uri": "gone.bin", "byteLength": 4 }] }"#;
+    for (ground, kind) in [
+        ("heightmap = 'gone.png'", DiagnosticKind::Unreadable),
+        ("heightmap = 'gone_{x}_{y}.png'", DiagnosticKind::Unreadable),
+        ("flat = 0\n[masks.m]\nfile = 'gone.png'\nspacing = 1", DiagnosticKind::Unreadable),
+        ("flat = 0\n[meshes.m]\nfile = 'no_buffer.gltf'", DiagnosticKind::Unreadable),
+        ("heightmap = 'w.toml'", DiagnosticKind::Other),
+        ("flat = 0,5", DiagnosticKind::Syntax),
+        ("flat = 0\n'cannot be read:' = 1", DiagnosticKind::UnknownKey),
+        ("flat = 'low'", DiagnosticKind::WrongType),
+    ] {
+        let text = SMALL.replace("flat = 0", ground);
+        let files = [("w.toml", text.as_bytes()), ("no_buffer.gltf", gltf.as_bytes())];
+        let error = WorldFile::from_memory("w.toml", files).unwrap_err();
+        assert_eq!(Vec::from_iter(error.diagnostics.iter().map(|one| one.kind)), [kind], "{error}");
+    }
 }
 
 #[test]

@@ -78,7 +78,7 @@ impl Tokens {
 
     fn fault(&self, cause: &str) -> Fault {
         let token: String = String::from_utf8_lossy(&self.token).chars().take(40).collect();
-        Fault { sidecar: None, place: Some(self.place), cause: format!("{token:?} {cause}") }
+        Fault { place: Some(self.place), ..format!("{token:?} {cause}").into() }
     }
 
     /// ArcGIS writes decimal commas where they are the custom, and never groups thousands.
@@ -116,7 +116,7 @@ impl Tokens {
                 if self.token.is_empty() {
                     let count = u64::from(row) * u64::from(columns) + column as u64;
                     let cause = format!("ends after {count} values, of {columns} by {rows}");
-                    return Err(Fault { sidecar: None, place: Some(self.ahead), cause });
+                    return Err(Fault { place: Some(self.ahead), ..cause.into() });
                 }
                 *value = self.number().ok_or_else(|| self.fault("is not a number"))?;
                 self.advance()?;

@@ -40,7 +40,7 @@ struct MaskPage {
 
 impl MaskPage {
     fn open(request: Request<'_>, number: Option<usize>, size: [u32; 2]) -> Result<Self, Fault> {
-        let opened = request.storage.open(request.path).map_err(|error| error.summary())?;
+        let opened = request.storage.open(request.path).map_err(Fault::quoting)?;
         let mut tiff = Tiff::open(opened)?;
         number.map(|number| tiff.turn_to(number)).transpose()?;
         let mut page = Page::of(&mut tiff)?;
@@ -71,7 +71,7 @@ impl MaskPage {
 
 fn unreadable(path: &Path, fault: Fault) -> Fault {
     let cause = format!("the mask {}; mend it, or set `no_data` to do without it", fault.cause);
-    Fault { sidecar: Some(path.to_owned()), place: None, cause }
+    Fault { sidecar: Some(path.to_owned()), place: None, cause, ..fault }
 }
 
 /// Gives a raster the holes of its mask, if it has one. A written `no_data` takes a mask's place.

@@ -30,7 +30,7 @@ pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raste
         format!("has {length} bytes, but an SRTM tile is a square of 16-bit samples, such as 1201 by 1201")
     })?;
     let mut header = Header::new("an SRTM tile", size, 0.5, length)?.of(Numbers::Signed(16));
-    header.no_data = Some(-32_768.0);
+    (header.no_data, header.is_placed_by_name) = (Some(-32_768.0), true);
     let corner = corner(&request.path.file_name().unwrap_or_default().to_string_lossy());
     let unnamed = "its name does not give its latitude, as \"N44W072.hgt\" would";
     let mut metadata = sidecars::auxiliary(request, &mut header)?;

@@ -42,7 +42,7 @@ impl Sidecar {
     /// Only names in them can be other than ASCII, and no name matters.
     fn read(request: Request<'_>, path: PathBuf) -> Result<Self, Fault> {
         let text = request.storage.read_lossy_text(&path, MOST_MEBIBYTES);
-        Ok(Self { text: text.map_err(|error| error.summary())?, path })
+        Ok(Self { text: text.map_err(Fault::quoting)?, path })
     }
 
     /// Has the header list it. What is wrong with it becomes a warning that ends with `advice`.
@@ -65,7 +65,7 @@ pub(in crate::heightmap) fn auxiliary(
         // It may hold the scale of the heights.
         Err(cause) if def.height.is_none() && def.height_scale.is_none() => {
             let cause = format!("{cause}; mend it or delete it, or set `height_scale`");
-            Err(Fault { sidecar: Some(file.path), place: None, cause })
+            Err(Fault { sidecar: Some(file.path), ..cause.into() })
         }
         read => {
             let mut metadata = file.take(read, "", header).unwrap_or_default();
