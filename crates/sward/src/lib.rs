@@ -43,8 +43,8 @@ mod world;
 pub use base::error::{Error, Problem, Severity};
 pub use base::ids::{BatchId, PlacedId};
 pub use follow::{
-    Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowMode, FollowOverrides, FollowRule,
-    FollowStats, Followed, GroupDef, GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
+    Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowStats, Followed, GroupDef,
+    GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
 };
 pub use ground::{
     Ground, GroundChanges, GroundCursor, GroundDef, GroundEditor, GroundSample, SampleEdit,
@@ -53,18 +53,20 @@ pub use ground::{
 pub use math::simd::Simd;
 pub use math::solid::Solid;
 pub use math::transform::Transform;
+pub use rules::{
+    Area, Biome, Clumps, Curve, Fade, FollowMode, FollowOverrides, FollowRule, Foot, Gusts,
+    KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern, Release, Response, Rules, Shadow,
+    Soft, WindLevel, WindProfile, WindRipple, Zone, ZoneFilter, ZoneKind, ZoneShape,
+};
 pub use scatter::{
-    Area, Batch, Biome, Cause, Clumps, Digest, Explanation, Fade, Foot, Grower, GrownChunk,
-    Instance, KeepOut, Layer, LayerPreview, Mask, Mesh, MeshChoice, Neighbor, Pattern, Placement,
-    Preview, Region, Rejection, Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind,
-    ZoneShape,
+    Batch, Cause, Digest, Explanation, Grower, GrownChunk, Instance, LayerPreview, Placement,
+    Preview, Region, Rejection,
 };
 pub use stream::{Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use tick::budget::Clock;
 pub use wind::{
-    Bender, Curve, FULL_WIND_SPEED, Fronts, Gusts, Response, Sway, Swayed, Wind, WindChange,
-    WindDef, WindFrame, WindLevel, WindProfile, WindRipple, WindSource, WindSourceKind,
-    WindWeights,
+    Bender, FULL_WIND_SPEED, Fronts, Sway, Swayed, Wind, WindChange, WindDef, WindFrame,
+    WindSource, WindSourceKind, WindWeights,
 };
 pub use world::{
     Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, RegionId, Removal,

@@ -9,7 +9,8 @@ use super::group::Group;
 use super::inference::{Clearance, infer};
 use super::leaf::Entry;
 use super::registration::identity;
-use super::{Anchor, Follow, FollowMode, Owner};
+use super::{Anchor, Follow, Owner};
+use crate::FollowMode;
 use crate::Transform;
 use crate::{Error, Ground};
 

@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Anchor, Follow, FollowEvent, FollowOverrides, FollowRule, GroupDef, Groups, Owner};
+use super::{Anchor, Follow, FollowEvent, GroupDef, Groups, Owner};
+use crate::FollowOverrides;
+use crate::FollowRule;
 use crate::Transform;
 use crate::base::check::Check;
 use crate::{Error, Mesh};

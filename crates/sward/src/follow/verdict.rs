@@ -1,6 +1,8 @@
 //! The follow rule. Scattered instances, placed ones and actors all go through [`judge`].
 
-use super::{FollowMode, FollowRule, Followed, Reason};
+use super::{Followed, Reason};
+use crate::FollowMode;
+use crate::FollowRule;
 use crate::Transform;
 use crate::ground::Footing;
 use crate::math::narrowing::narrowed;

@@ -9,3 +9,8 @@ pub(crate) mod simd;
 pub(crate) mod solid;
 pub(crate) mod transform;
 pub(crate) mod trig;
+
+#[inline]
+pub(crate) fn lerp([from, to]: [f64; 2], share: f64) -> f64 {
+    from + (to - from) * share
+}

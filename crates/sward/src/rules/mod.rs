@@ -1,28 +1,32 @@
 //! What should grow where: plain data, built in code or read from a world file.
 
 mod area;
+mod follow;
 mod habitat;
 mod layer;
 mod mask;
 mod mesh;
 mod validate;
 mod warnings;
+mod wind;
 mod zone;
 
 pub use area::{Area, KeepOut};
+pub use follow::{FollowMode, FollowOverrides, FollowRule};
 pub use habitat::{Clumps, Neighbor, Soft};
 pub use layer::{Fade, Layer, MeshChoice, Pattern, Release, Shadow};
 pub use mask::Mask;
 pub(crate) use mask::{FULL, check_texels, texel_of};
 pub use mesh::{Foot, Mesh};
 pub(crate) use validate::check_zone;
+pub use wind::{Curve, Gusts, Response, WindLevel, WindProfile, WindRipple};
 pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::scatter::biome::Noise;
 use crate::scatter::plan::Plan;
-use crate::{Error, FollowRule, Ground, Problem};
+use crate::{Error, Ground, Problem};
 
 /// A complete rule set. With the ground, it decides every instance.
 ///

@@ -16,11 +16,6 @@ pub(crate) mod site;
 pub(crate) mod thinning;
 pub(crate) mod zones;
 
-pub use crate::rules::{
-    Area, Biome, Clumps, Fade, Foot, KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern,
-    Release, Rules, Shadow, Soft, Zone, ZoneFilter, ZoneKind, ZoneShape,
-};
-pub(crate) use crate::rules::{FULL, check_texels, texel_of};
 pub use batch::{Batch, Placement};
 pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};

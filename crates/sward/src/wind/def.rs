@@ -1,6 +1,7 @@
 //! How the wind begins.
 
-use super::{Gusts, Response};
+use crate::Gusts;
+use crate::Response;
 use crate::base::check::Check;
 use crate::{Error, limits};
 

@@ -4,9 +4,11 @@
 //! so has every length. All rounds then blow the same amount, which makes the sum up to any time
 //! a product, though the schedule never repeats.
 
+use super::smoothstep;
 use super::time::{Micros, STEP_SECONDS, micros, seconds};
-use super::{Gusts, lerp, smoothstep};
+use crate::Gusts;
 use crate::base::hash::Hash;
+use crate::math::lerp;
 
 /// Amounts are in steps at the level of the strongest gust, with this many bits of fraction.
 pub(super) const AMOUNT_BITS: u32 = 12;

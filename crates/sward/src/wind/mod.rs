@@ -2,16 +2,13 @@
 
 mod air;
 mod benders;
-mod built_in;
 mod commands;
-mod curve;
 mod def;
 mod easing;
 mod frame;
 mod gusts;
 mod orders;
 mod plant;
-mod profile;
 mod snapshot;
 mod sources;
 mod sway;
@@ -22,20 +19,19 @@ mod tuning;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use crate::WindProfile;
 use crate::math::trig::turns_of;
 use crate::{Error, Rules, limits};
 use air::{Air, Drift};
 pub use benders::Bender;
 use benders::Benders;
 use commands::{Command, settled_strength};
-pub use curve::Curve;
 pub(crate) use def::check_direction;
 pub use def::{FULL_WIND_SPEED, Fronts, WindChange, WindDef};
 use frame::Frame;
 pub use frame::WindFrame;
 pub(crate) use orders::Orders;
 use plant::{Authored, Plant};
-pub use profile::{Gusts, Response, WindLevel, WindProfile, WindRipple};
 use sources::Sources;
 pub use sources::{WindSource, WindSourceKind};
 pub use sway::{Sway, Swayed, WindWeights};
@@ -86,11 +82,6 @@ pub struct Wind {
     unsent: Option<Orders>,
     frame: Frame,
     previous: Frame,
-}
-
-#[inline]
-fn lerp([from, to]: [f64; 2], share: f64) -> f64 {
-    from + (to - from) * share
 }
 
 /// From 0 up to `x` = 0 to 1 from `x` = 1, with no kink.

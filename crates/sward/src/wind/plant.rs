@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::WindProfile;
 use super::air::Air;
 use super::time::{Instant, Micros, seconds};
 use super::track::{Aim, Stretch, Track};
 use super::tuning::{Row, Tuning};
+use crate::WindProfile;
 use crate::base::hash::Hash;
 use crate::shader::{GiveBlock, StateBlock};
 

@@ -14,10 +14,13 @@ use super::sources::{Blast, Sources, Started};
 use super::time::{Micros, STEP, micros};
 use super::track::{Aim, Knot, Stretch};
 use super::tuning::Row;
-use super::{
-    Bender, Curve, Gusts, Response, Wind, WindLevel, WindProfile, WindRipple, WindSource,
-    WindSourceKind,
-};
+use super::{Bender, Wind, WindSource, WindSourceKind};
+use crate::Curve;
+use crate::Gusts;
+use crate::Response;
+use crate::WindLevel;
+use crate::WindProfile;
+use crate::WindRipple;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, Stored, stored_fields, stored_variants};

@@ -6,7 +6,9 @@
 use super::easing::{Eased, Easing};
 use super::gusts::{AMOUNT_BITS, Schedule};
 use super::time::{Instant, STEP, STEP_SECONDS};
-use super::{Gusts, Response, lerp};
+use crate::Gusts;
+use crate::Response;
+use crate::math::lerp;
 use crate::math::trig::nearest_whole;
 
 /// What the phases count.

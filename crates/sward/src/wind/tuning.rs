@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::track::{Pace, Reading};
-use super::{WindLevel, WindProfile};
+use crate::WindLevel;
+use crate::WindProfile;
 use crate::math::narrowing::narrowed;
 use crate::math::trig::unit_vector;
 use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};

@@ -6,7 +6,10 @@ use crate::base::check::Check;
 use crate::base::slab::Handle;
 use crate::math::grid::Block;
 use crate::math::rect::Rect;
-use crate::scatter::{FULL, MaskReader, PaintTile, UNPAINTED, check_texels, texel_of};
+use crate::rules::FULL;
+use crate::rules::check_texels;
+use crate::rules::texel_of;
+use crate::scatter::{MaskReader, PaintTile, UNPAINTED};
 use crate::{Error, KeepOut, Mask, Zone, limits};
 
 /// Names a zone.

@@ -6,11 +6,12 @@ mod decision;
 mod selection;
 mod writing;
 
+use super::FollowEvent;
 use super::area::Area;
 use super::group::{Group, OutOfStep};
 use super::leaf::LEAF;
 use super::verdict::Limits;
-use super::{FollowEvent, FollowMode};
+use crate::FollowMode;
 use crate::Transform;
 use crate::math::grid::Block;
 use crate::math::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};

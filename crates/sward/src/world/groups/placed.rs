@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::PlacedId;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::follow::infer;

@@ -1,12 +1,8 @@
 //! How something reacts to edits of its ground, and where those settings come from.
 
-use super::Reason;
-use super::verdict::Limits;
-use crate::Transform;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::ground::Footing;
-use crate::{Error, GroundSample, Layer, Mesh, limits};
+use crate::{Error, Layer, Mesh, limits};
 
 /// What an edit of its ground does to an instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,16 +60,6 @@ pub struct FollowOverrides {
     pub clear_margin: Option<f64>,
 }
 
-/// Where something stands by the follow rule.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Followed {
-    /// On the current ground even if it is hidden, or as authored if there is none.
-    pub transform: Transform,
-    /// Why it is hidden, if it is.
-    pub hidden: Option<Reason>,
-}
-
 impl FollowRule {
     /// This rule, with the fields that `overrides` sets.
     #[must_use]
@@ -122,28 +108,6 @@ impl FollowRule {
     #[must_use]
     pub fn for_actor(&self, actor: &FollowOverrides, mesh: Option<&Mesh>) -> Self {
         mesh.map_or(self.with(actor), |mesh| self.for_mesh(actor, mesh))
-    }
-
-    /// The rule itself: where something stands that was authored on the ground `before`, now that
-    /// the ground under its pivot is `now`. [`FollowMode::Regrow`] counts as `Follow` here.
-    ///
-    /// ```
-    /// use sward::{FollowRule, Ground, Transform};
-    ///
-    /// let mut ground = Ground::flat(Default::default(), 10.0)?;
-    /// let (tree, before) = (Transform::new(0, [0.0, 9.75, 0.0]), ground.sample([0.0, 0.0]));
-    /// ground.edit().raise([0.0, 0.0], 8.0, 2.0)?;
-    /// let followed = FollowRule::default().apply(&tree, before, ground.sample([0.0, 0.0]));
-    /// assert_eq!((followed.transform.position[1], followed.hidden), (11.75, None));
-    /// # Ok::<(), sward::Error>(())
-    /// ```
-    pub fn apply(
-        &self,
-        authored: &Transform,
-        before: Option<GroundSample>,
-        now: Option<GroundSample>,
-    ) -> Followed {
-        Limits::of(self).apply(authored, Footing::of(before), Footing::of(now))
     }
 
     pub(crate) fn check(&self, prefix: &str, check: &mut Check) {

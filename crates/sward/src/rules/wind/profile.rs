@@ -161,7 +161,7 @@ impl WindProfile {
     }
 
     /// Each curve, with the two parts of its key and the most that it may be.
-    pub(super) fn curves(&self) -> impl Iterator<Item = ([&'static str; 2], &Curve, f64)> {
+    pub(crate) fn curves(&self) -> impl Iterator<Item = ([&'static str; 2], &Curve, f64)> {
         let levels =
             [("shared", &self.shared), ("branch1", &self.branch1), ("branch2", &self.branch2)];
         let of_levels = levels.into_iter().flat_map(|(name, level)| {
@@ -183,7 +183,7 @@ impl WindProfile {
 }
 
 impl Response {
-    pub(super) fn check(&self, prefix: &str, check: &mut Check) {
+    pub(crate) fn check(&self, prefix: &str, check: &mut Check) {
         for (key, seconds) in [("strength", self.strength), ("direction", self.direction)] {
             check.numbers(&format!("{prefix}response.{key}"), &[seconds], [0.0, SLOWEST_RESPONSE]);
         }
@@ -191,7 +191,7 @@ impl Response {
 }
 
 impl Gusts {
-    pub(super) fn check(&self, prefix: &str, check: &mut Check) {
+    pub(crate) fn check(&self, prefix: &str, check: &mut Check) {
         let key = |name: &str| format!("{prefix}gusts.{name}");
         check.range(&key("strength"), Some(self.strength), [0.0, 10.0]);
         let times_are_valid = check.numbers(&key("interval"), &[self.interval], [0.1, 86_400.0])

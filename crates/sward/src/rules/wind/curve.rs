@@ -38,12 +38,14 @@ impl Curve {
         let (below, above) =
             self.points.split_at(self.points.partition_point(|p| p[0] <= strength));
         match (below.last(), above.first()) {
-            (Some(a), Some(b)) => super::lerp([a[1], b[1]], (strength - a[0]) / (b[0] - a[0])),
+            (Some(a), Some(b)) => {
+                crate::math::lerp([a[1], b[1]], (strength - a[0]) / (b[0] - a[0]))
+            }
             (a, b) => a.or(b).map_or(0.0, |end| end[1]),
         }
     }
 
-    pub(super) fn check(&self, key: &str, most: f64, check: &mut Check) {
+    pub(crate) fn check(&self, key: &str, most: f64, check: &mut Check) {
         if self.points.is_empty() {
             return check.error(key, format!("`{key}` is an empty curve, and needs a value"));
         }
