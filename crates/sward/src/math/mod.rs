@@ -3,6 +3,7 @@
 pub(crate) mod grid;
 pub(crate) mod mixing;
 pub(crate) mod narrowing;
+pub(crate) mod outline;
 pub(crate) mod quaternion;
 pub(crate) mod rect;
 pub(crate) mod simd;

@@ -6,8 +6,8 @@ use super::habitat::{check_chains, check_habitat};
 use super::{Biome, Layer, Mesh, Rules, Zone, ZoneKind, ZoneShape};
 use crate::base::check::Check;
 use crate::limits;
+use crate::math::outline::Outline;
 use crate::scatter::plan::MeshesByName;
-use crate::scatter::zones::Outline;
 
 const SHARE: [f64; 2] = [0.0, 1.0];
 const ANGLE: [f64; 2] = [0.0, 90.0];

@@ -2,9 +2,9 @@
 //!
 //! Zones are combined only by least and greatest, so their order makes no difference.
 
-use super::outline::{GROUP, Points, approach_segment, greater, lesser};
 use super::reach::Reach;
 use super::{NearZones, ZoneIndex, needs_corridors, needs_nearest_room, reach_of_nearest};
+use crate::math::outline::{GROUP, Points, approach_segment, greater, lesser};
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar, vectorized};
 use crate::rules::{ZoneFilter, ZoneKind};

@@ -1,13 +1,12 @@
 //! Rooms and corridors, indexed so that a cell pays only for the zones near it.
 
 mod filter;
-mod outline;
 mod reach;
 mod tree;
 
 use std::sync::Arc;
 
-pub(crate) use outline::{GROUP, Outline, Points, approach_segment};
+pub(crate) use crate::math::outline::{GROUP, Outline, Points, approach_segment};
 
 use crate::base::hash::Hash;
 use crate::math::rect::Rect;

@@ -29,12 +29,12 @@ fn dot(a: Point, b: Point) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn lesser(a: f64, b: f64) -> f64 {
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
 #[inline(always)]
-pub(super) fn greater(a: f64, b: f64) -> f64 {
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
@@ -159,7 +159,7 @@ impl Outline {
     /// For points inside: the distance from the centroid, over that of the first place at or
     /// beyond the point where the same ray meets the outline.
     #[inline(always)]
-    pub(super) fn shares_from_center(&self, points: &Points) -> [f64; GROUP] {
+    pub(crate) fn shares_from_center(&self, points: &Points) -> [f64; GROUP] {
         let mut shares = [0.0; GROUP];
         for [a, b] in self.edges() {
             let (a, b) = (minus(a, self.centroid), minus(b, self.centroid));
@@ -186,7 +186,7 @@ impl Outline {
     }
 
     /// The outline's nearest point to another, after the squared distance between the two.
-    pub(super) fn nearest_point(&self, point: Point) -> (f64, Point) {
+    pub(crate) fn nearest_point(&self, point: Point) -> (f64, Point) {
         let gaps = self.edges().map(|edge| Line::new(edge).gap_to(point));
         let gap = gaps.min_by(|&a, &b| dot(a, a).total_cmp(&dot(b, b))).unwrap_or_default();
         (dot(gap, gap), minus(point, gap))
