@@ -1,9 +1,9 @@
 //! What makes a layer look grown and not sprinkled, and how it stands to other layers.
 
+use super::layer::CHUNK;
 use super::validate::about_layer;
 use super::{Layer, Rules};
 use crate::base::check::Check;
-use crate::scatter::lattice::CHUNK;
 use crate::{FollowMode, limits};
 
 /// Another layer, or the same, and a horizontal distance between pivots.

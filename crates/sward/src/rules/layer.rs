@@ -235,3 +235,6 @@ pub enum Release {
     /// Destroyed.
     Free,
 }
+
+/// Cells along a chunk's side.
+pub(crate) const CHUNK: i32 = 32;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{FollowOverrides, Solid, WindProfile};
+use rustc_hash::FxHashMap;
 
 /// The narrow part on which a mesh such as a tree stands: a level disk, in the mesh's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,5 +94,17 @@ impl Mesh {
     /// The farthest that the box gets from the pivot along an axis.
     pub(crate) fn reach(&self) -> f64 {
         self.bounds.as_flattened().iter().fold(0.0, |far, side| side.abs().max(far))
+    }
+}
+
+pub(crate) struct MeshesByName<'a>(FxHashMap<&'a str, &'a Mesh>);
+
+impl<'a> MeshesByName<'a> {
+    pub(crate) fn new(meshes: &'a [Mesh]) -> Self {
+        Self(meshes.iter().map(|mesh| (mesh.name.as_str(), mesh)).collect())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&'a Mesh> {
+        self.0.get(name).copied()
     }
 }

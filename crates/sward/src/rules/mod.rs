@@ -6,27 +6,25 @@ mod habitat;
 mod layer;
 mod mask;
 mod mesh;
-mod validate;
-mod warnings;
+pub(crate) mod validate;
 mod wind;
 mod zone;
 
 pub use area::{Area, KeepOut};
 pub use follow::{FollowMode, FollowOverrides, FollowRule};
 pub use habitat::{Clumps, Neighbor, Soft};
+pub(crate) use layer::CHUNK;
 pub use layer::{Fade, Layer, MeshChoice, Pattern, Release, Shadow};
 pub use mask::Mask;
 pub(crate) use mask::{FULL, check_texels, texel_of};
+pub(crate) use mesh::MeshesByName;
 pub use mesh::{Foot, Mesh};
 pub(crate) use validate::check_zone;
 pub use wind::{Curve, Gusts, Response, WindLevel, WindProfile, WindRipple};
 pub use zone::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
+use crate::Error;
 use crate::base::check::Check;
-use crate::base::hash::Hash;
-use crate::scatter::biome::Noise;
-use crate::scatter::plan::Plan;
-use crate::{Error, Ground, Problem};
 
 /// A complete rule set. With the ground, it decides every instance.
 ///
@@ -116,15 +114,6 @@ impl Rules {
         check.finish()
     }
 
-    /// Every error, and warnings such as a layer that can never grow. Some warnings need the
-    /// ground.
-    pub fn problems(&self, ground: Option<&Ground>) -> Vec<Problem> {
-        let mut check = Check::default();
-        validate::check_rules(self, &mut check);
-        warnings::warn(self, ground, &mut check);
-        check.problems
-    }
-
     /// The mesh with a name.
     pub fn mesh(&self, name: &str) -> Option<&Mesh> {
         self.meshes.iter().find(|mesh| mesh.name == name)
@@ -146,19 +135,6 @@ impl Rules {
             .or_else(|| self.layers.iter().position(|layer| layer.name == name))
     }
 
-    /// Of all that valid rules say of their layers, at full quality.
-    pub(crate) fn layers_hash(&self) -> u64 {
-        let plans = Plan::all(self, 1.0).into_iter();
-        plans.map(|plan| plan.placement_hash ^ plan.follow_hash).fold(0, u64::wrapping_add)
-    }
-
-    /// The same without the meshes' feet, which decide no plant's existence.
-    pub(crate) fn existence_hash(&self) -> u64 {
-        let mut rules = self.clone();
-        rules.meshes.iter_mut().for_each(|mesh| mesh.set_foot(None));
-        rules.layers_hash()
-    }
-
     /// The keys of the layers with some names or keys. An unknown one stays as it is.
     pub(crate) fn keys_of(&self, names: &[String]) -> Vec<String> {
         let key =
@@ -169,28 +145,5 @@ impl Rules {
     pub(crate) fn layer_index(&self, key: &str) -> Result<usize, Error> {
         let index = self.layers.iter().position(|layer| layer.key() == key);
         index.ok_or_else(|| Error::UnknownLayer(key.to_owned()))
-    }
-
-    /// The biome's value at a world `[x, z]`, from 0 to 1, exactly as layers read it.
-    pub fn biome_at(&self, point: [f64; 2]) -> Result<f32, Error> {
-        let mut check = Check::default();
-        check.coordinates("point", &point);
-        check.finish()?;
-        validate::check_biome(&self.biome, &mut check);
-        check.finish()?;
-        Ok(Noise::new(self.seed, &self.biome).at(point))
-    }
-
-    /// A digest of all that decides the instances, for peers to compare when they join. Names,
-    /// radii, order and what is only handed to the host are not part of it. It reads the whole
-    /// authored ground, and leaves out the edits.
-    pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
-        self.validate()?;
-        let keep_outs = self
-            .keep_outs
-            .iter()
-            .map(|keep_out| keep_out.shape_hash().tags(&self.keys_of(&keep_out.layers)).finish());
-        let features = self.zones.iter().map(Zone::hash).chain(keep_outs);
-        Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 }

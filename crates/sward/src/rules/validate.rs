@@ -7,13 +7,13 @@ use super::{Biome, Layer, Mesh, Rules, Zone, ZoneKind, ZoneShape};
 use crate::base::check::Check;
 use crate::limits;
 use crate::math::outline::Outline;
-use crate::scatter::plan::MeshesByName;
+use crate::rules::MeshesByName;
 
 const SHARE: [f64; 2] = [0.0, 1.0];
 const ANGLE: [f64; 2] = [0.0, 90.0];
 const DISTANCE: [f64; 2] = [0.0, limits::COORDINATE];
 
-pub(super) fn check_rules(rules: &Rules, check: &mut Check) {
+pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
     if rules.generator != 1 {
         let number = rules.generator;
         check.error("generator", format!("`generator` is {number}, but this Sward has only 1"));
@@ -61,15 +61,15 @@ pub(super) fn check_rules(rules: &Rules, check: &mut Check) {
     }
 }
 
-pub(super) fn about_mesh<'a>(check: &'a mut Check, index: usize, mesh: &Mesh) -> &'a mut Check {
+pub(crate) fn about_mesh<'a>(check: &'a mut Check, index: usize, mesh: &Mesh) -> &'a mut Check {
     check.about(format!("meshes[{index}]"), format!("mesh {:?}", mesh.name))
 }
 
-pub(super) fn about_layer<'a>(check: &'a mut Check, index: usize, layer: &Layer) -> &'a mut Check {
+pub(crate) fn about_layer<'a>(check: &'a mut Check, index: usize, layer: &Layer) -> &'a mut Check {
     check.about(format!("layers[{index}]"), format!("layer {:?}", layer.name))
 }
 
-pub(super) fn check_biome(biome: &Biome, check: &mut Check) {
+pub(crate) fn check_biome(biome: &Biome, check: &mut Check) {
     check.about("biome", "biome");
     check.numbers("size", &[biome.size], limits::BIOME_SIZE);
     check.numbers("octaves", &[biome.octaves.into()], [1.0, limits::BIOME_OCTAVES.into()]);
@@ -206,13 +206,13 @@ fn check_points(key: &str, points: &[[f64; 2]], fewest: usize, check: &mut Check
         && check.coordinates(key, points.as_flattened())
 }
 
-pub(super) fn check_rect(rect @ [x0, z0, x1, z1]: &[f64; 4], check: &mut Check) {
+pub(crate) fn check_rect(rect @ [x0, z0, x1, z1]: &[f64; 4], check: &mut Check) {
     if check.coordinates("rect", rect) && (x0 >= x1 || z0 >= z1) {
         check.error("rect", "`rect` is [x0, z0, x1, z1], and needs x0 < x1 and z0 < z1");
     }
 }
 
-pub(super) fn check_polygon(points: &[[f64; 2]], check: &mut Check) {
+pub(crate) fn check_polygon(points: &[[f64; 2]], check: &mut Check) {
     if check_points("polygon", points, 3, check)
         && let Some(fault) = Outline::polygon(points).fault()
     {
@@ -220,7 +220,7 @@ pub(super) fn check_polygon(points: &[[f64; 2]], check: &mut Check) {
     }
 }
 
-pub(super) fn check_path(points: &[[f64; 2]], width: f64, check: &mut Check) {
+pub(crate) fn check_path(points: &[[f64; 2]], width: f64, check: &mut Check) {
     check_points("path", points, 2, check);
     check.numbers("width", &[width], [0.001, limits::COORDINATE]);
 }

@@ -4,12 +4,15 @@
 //! between them. A chunk then needs a few dozen evaluations instead of a thousand, and their
 //! extremes often decide all its cells at once. All of this is part of generator 1.
 
+use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::limits;
 use crate::math::grid::{Axis, Block, Corners, Place, Window};
 use crate::math::mixing::mix;
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 use crate::rules::Biome;
+use crate::rules::validate::check_biome;
+use crate::{Error, Rules};
 
 const MOST_NODES_IN_A_PATCH: i32 = 128;
 /// One node's advance through the first octave, at the most nodes, in 65,536ths of a noise cell.
@@ -139,4 +142,16 @@ fn plane<L: Lanes>(corner: Ints<L>, du: Floats<L>, dv: Floats<L>) -> Floats<L> {
 #[inline(always)]
 fn ease<L: Lanes>(t: Floats<L>) -> Floats<L> {
     t * t * (t * -2.0 + 3.0)
+}
+
+impl Rules {
+    /// The biome's value at a world `[x, z]`, from 0 to 1, exactly as layers read it.
+    pub fn biome_at(&self, point: [f64; 2]) -> Result<f32, Error> {
+        let mut check = Check::default();
+        check.coordinates("point", &point);
+        check.finish()?;
+        check_biome(&self.biome, &mut check);
+        check.finish()?;
+        Ok(Noise::new(self.seed, &self.biome).at(point))
+    }
 }

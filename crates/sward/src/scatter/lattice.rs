@@ -3,14 +3,13 @@
 //! Cells are addressed by column and row. Odd hex columns sit half a row further along Z, which
 //! keeps chunks rectangular; ids use the axial coordinates that users see.
 
+pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
 
 use crate::math::grid::{Axis, StepsToGrid};
 use crate::math::rect::Rect;
 use crate::rules::{Layer, Pattern};
 
-/// Cells along a chunk's side.
-pub(crate) const CHUNK: i32 = 32;
 pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;
 /// Columns, and rows, are 2¹² steps apart.
 pub(crate) const STEP_BITS: u32 = 12;

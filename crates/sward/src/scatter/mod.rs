@@ -5,6 +5,7 @@ pub(crate) mod biome;
 pub(crate) mod digest;
 pub(crate) mod draws;
 pub(crate) mod explain;
+mod inputs;
 pub(crate) mod instance;
 pub(crate) mod kernel;
 pub(crate) mod lattice;
@@ -14,6 +15,7 @@ pub(crate) mod recipe;
 pub(crate) mod region;
 pub(crate) mod site;
 pub(crate) mod thinning;
+mod warnings;
 pub(crate) mod zones;
 
 pub use batch::{Batch, Placement};

@@ -20,21 +20,10 @@ use crate::math::narrowing::narrowed;
 use crate::math::rect::Rect;
 use crate::math::simd::{Ints, Lanes, Scalar};
 use crate::math::trig::{sin_degrees, tan_degrees};
+use crate::rules::MeshesByName;
 use crate::rules::{Layer, Mesh, MeshChoice, Rules};
 use crate::{FollowMode, FollowRule, Foot, Ground};
 use hashes::{follow_hash, placement_hash};
-
-pub(crate) struct MeshesByName<'a>(FxHashMap<&'a str, &'a Mesh>);
-
-impl<'a> MeshesByName<'a> {
-    pub(crate) fn new(meshes: &'a [Mesh]) -> Self {
-        Self(meshes.iter().map(|mesh| (mesh.name.as_str(), mesh)).collect())
-    }
-
-    pub(crate) fn get(&self, name: &str) -> Option<&'a Mesh> {
-        self.0.get(name).copied()
-    }
-}
 
 pub(crate) struct Plan {
     pub(crate) layer: Layer,

@@ -1,16 +1,27 @@
 //! Rules that are valid, but probably not what was meant.
 
-use super::validate::{about_layer, about_mesh};
-use super::{Layer, Rules, ZoneKind};
 use crate::base::check::Check;
+use crate::rules::validate::{about_layer, about_mesh, check_rules};
 use crate::scatter::plan::{draw_spans, first_unheld};
 use crate::{Ground, limits};
+use crate::{Layer, Problem, Rules, ZoneKind};
 
 /// No plant is this large; a mesh that is was probably made in centimeters.
 const SUSPECT_REACH: f64 = 500.0;
 
+impl Rules {
+    /// Every error, and warnings such as a layer that can never grow. Some warnings need the
+    /// ground.
+    pub fn problems(&self, ground: Option<&Ground>) -> Vec<Problem> {
+        let mut check = Check::default();
+        check_rules(self, &mut check);
+        warn(self, ground, &mut check);
+        check.problems
+    }
+}
+
 /// Adds warnings for the meshes and layers in which `check` has found no error.
-pub(super) fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
+fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     if rules.layers.len() > limits::LAYERS || rules.meshes.len() > limits::MESHES {
         return;
     }
