@@ -87,7 +87,7 @@ impl Follow {
         let Some(reader) = &mut self.reader else { return };
         let Some(changes) = reader.cursor.read() else { return };
         if !self.handles.is_empty() {
-            self.agenda.add_changes(&changes, now);
+            changes.add_to(&mut self.agenda, now);
         }
         self.old_ground.add(std::mem::replace(&mut reader.ground, changes.ground));
         reader.cursor.hand_back(&mut self.old_ground);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -11,6 +12,7 @@ use super::tile::{SIDE, TILE};
 use super::tiles::{Scrap, Touched};
 use crate::math::grid::Block;
 use crate::math::rect::Rect;
+use crate::tick::agenda::{Agenda, Chore, Due};
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
 
@@ -242,5 +244,20 @@ mod tests {
             reads.map(|changes| (changes.fell_behind, changes.missed_a_load)),
             [(true, true), (true, false)]
         );
+    }
+}
+
+impl GroundChanges {
+    /// Queues the changed tiles as work, or the whole ground if too much has changed.
+    pub(crate) fn add_to<K: Copy + Ord>(&self, agenda: &mut Agenda<K>, now: Duration) {
+        let tiles = self.tiles.iter().map(|change| Due {
+            chore: Chore::Ground { tile: Some(change.tile), loaded: change.loaded },
+            area: self.ground.reach_of(change),
+            since: now,
+        });
+        if self.fell_behind || !agenda.add_all(tiles) {
+            let loaded = self.missed_a_load || self.tiles.iter().any(|tile| tile.loaded);
+            agenda.add(Chore::Ground { tile: None, loaded }, now);
+        }
     }
 }

@@ -189,7 +189,7 @@ impl<'a> Batch<'a> {
             self.plan.lattice.step,
             [scales.range[0], scales.step],
             self.plan.seed.variation_base(self.key.map(|at| at * CHUNK)),
-            self.layer().fade,
+            self.layer().fade.map(|fade| [fade.start, fade.end]),
         )
     }
 

@@ -3,8 +3,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Fade;
-
 /// One mesh's profile at one instant: `SwardState`, 192 bytes. Angles are radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -143,9 +141,9 @@ impl BatchBlock {
         step: [f64; 2],
         [lowest_scale, scale_step]: [f32; 2],
         variation: u32,
-        fade: Option<Fade>,
+        fade: Option<[f64; 2]>,
     ) -> Self {
-        let fade = fade.map_or([1e18, 2e18], |fade| [fade.start as f32, fade.end as f32]);
+        let fade = fade.map_or([1e18, 2e18], |fade| fade.map(|meters| meters as f32));
         let (offset, place) = (from_origin(position, origin), place_of(position));
         let places = step.map(|meters| meters * PLACES_IN_A_METER);
         Self {

@@ -104,7 +104,7 @@ impl Stream {
             changes.ground = changes.ground.unedited();
         }
         if self.chunks.slots.len() > 0 {
-            self.edits.agenda.add_changes(&changes, now);
+            changes.add_to(&mut self.edits.agenda, now);
             self.edits.has_loads |=
                 changes.missed_a_load || changes.tiles.iter().any(|change| change.loaded);
         }

@@ -4,8 +4,6 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use crate::GroundChanges;
-use crate::ground::TileKey;
 use crate::math::rect::Rect;
 
 /// Past this many changes that are not merged yet, looking at everything is the lesser work.
@@ -15,7 +13,7 @@ const MOST_UNFILED: usize = 1 << 14;
 pub(crate) enum Chore<K> {
     /// The ground has changed in a tile, or with `None` anywhere.
     Ground {
-        tile: Option<TileKey>,
+        tile: Option<[i32; 2]>,
         loaded: bool,
     },
     Other(K),
@@ -58,16 +56,14 @@ impl<K: Copy + Ord> Agenda<K> {
         self.file(Due { chore, area: Rect::WORLD, since: now });
     }
 
-    pub(crate) fn add_changes(&mut self, changes: &GroundChanges, now: Duration) {
-        if changes.fell_behind || self.unfiled.len() + changes.tiles.len() > MOST_UNFILED {
-            let loaded = changes.missed_a_load || changes.tiles.iter().any(|tile| tile.loaded);
-            return self.add(Chore::Ground { tile: None, loaded }, now);
+    /// Queues entries to be merged with the rest later. Returns false, and queues nothing, if there
+    /// are too many.
+    pub(crate) fn add_all(&mut self, entries: impl ExactSizeIterator<Item = Due<K>>) -> bool {
+        let fits = self.unfiled.len() + entries.len() <= MOST_UNFILED;
+        if fits {
+            self.unfiled.extend(entries);
         }
-        self.unfiled.extend(changes.tiles.iter().map(|change| Due {
-            chore: Chore::Ground { tile: Some(change.tile), loaded: change.loaded },
-            area: changes.ground.reach_of(change),
-            since: now,
-        }));
+        fits
     }
 
     /// Merges one change into the rest, and returns the cost.
