@@ -16,7 +16,6 @@ mod unsent;
 
 pub use editor::GroundEditor;
 pub use journal::{GroundChanges, GroundCursor, TileChange};
-pub(crate) use pages::TileKey;
 pub(crate) use patches::{EditPatch, PatchSample};
 pub(crate) use reader::Reader;
 pub(crate) use sample::Footing;

@@ -14,7 +14,7 @@ use super::site::{Cells, Site};
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::rules::{Layer, Rules};
-use crate::{Error, Ground, Simd, World, limits};
+use crate::{Error, Ground, Simd, limits};
 
 /// Exactly what a rule set scatters in a region, and where that stands on the ground as edited.
 /// Nothing is grown until it is asked for, and only
@@ -205,20 +205,18 @@ impl Grower {
         }
     }
 
-    /// The same chunk as a running world holds it now, read and not grown. `None` if it is not
-    /// resident there by the same rules. Its batches keep the bounds that they have in the world,
-    /// and all its cells are counted.
-    pub fn read<'a>(
+    /// Copies a chunk's batches from `resident`, in place of growing them.
+    pub(crate) fn copy<'a, 'w, B: Iterator<Item = Batch<'w>>>(
         &'a mut self,
-        world: &World,
         layer: &'a LayerPreview,
         index: u64,
+        resident: impl FnOnce(&'a Plan, ChunkKey) -> Option<B>,
     ) -> Option<GrownChunk<'a>> {
         let Some((key, trim)) = layer.chunk(index) else { return Some(self.grow(layer, index)) };
         let plan = &layer.recipe.plan;
         let on_ground = layer.recipe.cells_in(&Rect::WORLD);
         if on_ground.is_some_and(|cells| cells.touches_chunk(&plan.lattice, key)) {
-            self.0.copy(world.stream.chunk(plan, key)?, trim);
+            self.0.copy(resident(plan, key)?, trim);
         } else {
             // A world holds no chunks beyond its ground, where they are empty.
             self.0.copy(std::iter::empty(), None);

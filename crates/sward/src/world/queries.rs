@@ -5,6 +5,7 @@ use crate::base::check::Check;
 use crate::math::solid::{along, dot};
 use crate::stream::Swath;
 use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};
+use crate::{Grower, GrownChunk, LayerPreview};
 
 /// A ray is followed in pieces of this many cells.
 const PIECE_CELLS: f64 = 8.0;
@@ -240,5 +241,19 @@ impl World {
             );
         }
         Ok(())
+    }
+}
+
+impl Grower {
+    /// The same chunk as a running world holds it now, read and not grown. `None` if it is not
+    /// resident there by the same rules. Its batches keep the bounds that they have in the world,
+    /// and all its cells are counted.
+    pub fn read<'a>(
+        &'a mut self,
+        world: &World,
+        layer: &'a LayerPreview,
+        index: u64,
+    ) -> Option<GrownChunk<'a>> {
+        self.copy(layer, index, |plan, key| world.stream.chunk(plan, key))
     }
 }
