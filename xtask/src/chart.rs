@@ -1,4 +1,5 @@
-//! Draws the first table of the performance page, so that its figures are written down only once.
+//! Draws a bar chart of the first table of the performance page, which compares Sward with its
+//! peers. The figures are written down only in that table.
 
 use std::path::Path;
 
@@ -6,26 +7,28 @@ use crate::ROOT;
 
 const PAGE: &str = "docs/reference/performance.md";
 const CHART: &str = "docs/pictures/performance.svg";
-/// In pixels: where a figure that just meets its target ends, and how far each doubling takes it.
-const TARGET_X: f64 = 640.0;
-const DOUBLING: f64 = 70.0;
-const ROW: usize = 24;
+/// The X at which the bars start, in pixels. It stands for the same speed as the peer.
+const EQUAL_X: f64 = 400.0;
+/// The scale is logarithmic: a bar gets this many pixels longer when its ratio doubles.
+const DOUBLING: f64 = 56.0;
+/// The scale ends at 2 to the power of this.
+const DOUBLINGS: u32 = 8;
+const ROW: usize = 28;
 
-struct Figure<'a> {
-    name: &'a str,
-    measured: &'a str,
-    /// How many times better than its target it is.
-    lead: f64,
+/// One row of the table.
+struct Comparison<'a> {
+    job: &'a str,
+    peer: &'a str,
+    /// How many times as fast as the peer Sward is.
+    ratio: f64,
 }
 
-fn figure(row: &str) -> Option<Figure<'_>> {
-    let ["", name, measured, target, ..] = Vec::from_iter(row.split('|').map(str::trim))[..] else {
+fn comparison(row: &str) -> Option<Comparison<'_>> {
+    let ["", job, peer, ratio, ..] = Vec::from_iter(row.split('|').map(str::trim))[..] else {
         return None;
     };
-    let number = |cell: &str| cell.split([' ', '×']).next()?.parse::<f64>().ok();
-    let ratio = number(measured)? / number(target)?;
-    let lead = if target.ends_with("or more") { ratio } else { 1.0 / ratio };
-    Some(Figure { name, measured, lead })
+    let ratio: f64 = ratio.strip_suffix('×')?.parse().ok()?;
+    (0.0..=f64::from(DOUBLINGS)).contains(&ratio.log2()).then_some(Comparison { job, peer, ratio })
 }
 
 fn label(x: f64, y: usize, anchor: &str, text: &str) -> String {
@@ -36,37 +39,37 @@ fn label(x: f64, y: usize, anchor: &str, text: &str) -> String {
 fn draw(page: &str) -> Result<String, String> {
     let is_row = |line: &&str| line.starts_with('|');
     let rows = page.lines().skip_while(|line| !is_row(line)).take_while(is_row).skip(2);
-    let figures = rows
-        .map(|row| figure(row).ok_or(format!("{PAGE}: no figure and target in {row}")))
+    let no_ratio = |row| format!("{PAGE}: no ratio from 1× to {}× in {row}", 1 << DOUBLINGS);
+    let comparisons = rows
+        .map(|row| comparison(row).ok_or_else(|| no_ratio(row)))
         .collect::<Result<Vec<_>, _>>()?;
-    let bottom = ROW * (figures.len() + 1) + 8;
+    let bottom = ROW * (comparisons.len() + 1) + 12;
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 920 {}' font-family='sans-serif' \
          font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n",
-        bottom + 8
+        bottom + 32
     );
-    let marks = ["8× worse", "4×", "2×", "Target", "2×", "4×", "8× better"];
-    for (doublings, mark) in (-3..).zip(marks) {
-        let x = TARGET_X + DOUBLING * f64::from(doublings);
-        let color = if doublings == 0 { "#000" } else { "#ddd" };
-        svg += &format!("<path d='M{x} {ROW}V{bottom}' stroke='{color}'/>\n");
-        svg += &label(x, 18, "middle", mark);
+    for doublings in 0..=DOUBLINGS {
+        let x = EQUAL_X + DOUBLING * f64::from(doublings);
+        svg += &format!("<path d='M{x} {ROW}V{bottom}' stroke='#ddd'/>\n");
+        svg += &label(x, 20, "middle", &format!("{}×", 1 << doublings));
     }
-    for (Figure { name, measured, lead }, y) in figures.iter().zip((2 * ROW..).step_by(ROW)) {
-        let length = DOUBLING * lead.log2().clamp(-3.0, 3.0);
-        let (color, gap, anchor) =
-            if *lead >= 1.0 { ("#2b7bba", 6.0, "start") } else { ("#d95f02", -6.0, "end") };
-        svg += &label(8.0, y, "start", name);
+    for (Comparison { job, peer, ratio }, y) in comparisons.iter().zip((2 * ROW..).step_by(ROW)) {
+        let length = DOUBLING * ratio.log2();
+        svg += &label(12.0, y, "start", job);
+        svg += &label(EQUAL_X - 10.0, y, "end", peer);
         svg += &format!(
-            "<path d='M{TARGET_X} {}h{length:.0}' stroke='{color}' stroke-width='14'/>\n",
+            "<path d='M{EQUAL_X} {}h{length:.0}' stroke='#3f7d3a' stroke-width='16'/>\n",
             y - 5
         );
-        svg += &label(TARGET_X + length + gap, y, anchor, measured);
+        svg += &label(EQUAL_X + length + 6.0, y, "start", &format!("{ratio}×"));
     }
+    let caption = "How many times as fast as the peer Sward is, on a logarithmic scale";
+    svg += &label(EQUAL_X, bottom + 20, "start", caption);
     Ok(svg + "</svg>\n")
 }
 
-/// Fails if the chart is not the table's, unless it `redraws` it.
+/// Fails if the stored chart does not match the table. With `redraws`, it writes the chart instead.
 pub(crate) fn check(redraws: bool) -> Result<(), String> {
     let path = |name| Path::new(ROOT).join(name);
     let read =
