@@ -49,6 +49,11 @@ impl ChangedSlots {
         own.for_each(|slot| self.add(slot));
     }
 
+    /// The blocks of 64 slots that have a changed one.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = usize> {
+        used_words(&self.summary)
+    }
+
     pub(super) fn clear(&mut self) {
         used_words(&self.summary).for_each(|at| self.words[at] = 0);
         self.summary.fill(0);

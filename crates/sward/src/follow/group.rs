@@ -17,6 +17,7 @@ use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::math::transform::Pose;
 use crate::math::transform::Survey;
+use crate::tick::revisions::Revisions;
 use crate::{Error, Mesh, limits};
 
 /// How a group is followed.
@@ -164,6 +165,8 @@ pub(super) struct Group {
     pub(super) hidden: usize,
     pub(super) kept: usize,
     pub(super) changed: ChangedSlots,
+    /// For a world's group: changes to each block of slots, for the draw layer.
+    pub(super) revisions: Revisions,
     /// Those that earlier blocking calls have changed, which the next tick gives again.
     pub(super) held_back: Option<Box<ChangedSlots>>,
     /// Whether the current list of events says that it has changed.
@@ -197,6 +200,7 @@ impl Group {
             hidden: 0,
             kept: 0,
             changed: ChangedSlots::default(),
+            revisions: Revisions::default(),
             held_back: None,
             announced: false,
         }

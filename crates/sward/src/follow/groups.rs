@@ -10,6 +10,7 @@ use crate::Error;
 use crate::PlacedId;
 use crate::Transform;
 use crate::math::transform::Survey;
+use crate::tick::revisions::Revisions;
 
 /// Lends follow the transforms of the host's groups, for the length of a call.
 ///
@@ -120,13 +121,16 @@ impl Follow {
     ) {
         let group = self.put_group(Owner::Placed(id), &transforms, survey, &def.anchor);
         group.define(def);
+        group.revisions = Revisions::new(transforms.len().div_ceil(GroupState::BLOCK));
         group.owned = transforms;
+        self.touch(Owner::Placed(id));
         self.untold.push(FollowEvent::Changed(Owner::Placed(id)));
     }
 
     /// Gives a world's group another valid rule or mesh.
     pub(crate) fn redefine_placed(&mut self, id: PlacedId, def: &GroupDef) {
         let Ok(handle) = self.handle(Owner::Placed(id)) else { return };
+        self.touch(Owner::Placed(id));
         let Some(group) = self.groups.get_mut(handle) else { return };
         let (limits, bounds) = (group.limits, GroupState(group).bounds());
         group.define(def);
@@ -169,6 +173,7 @@ impl Follow {
             self.departed.add(owner, entries);
         }
         self.forget(owner, group.source);
+        self.touch(owner);
         self.old_trees.push(group.tree);
         Ok(())
     }

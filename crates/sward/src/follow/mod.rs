@@ -15,6 +15,7 @@ mod index;
 mod inference;
 mod leaf;
 mod registration;
+mod revisions;
 mod scan;
 mod telling;
 mod tree;
@@ -42,6 +43,7 @@ use crate::ground::Scrap;
 use crate::tick::agenda::{Agenda, Chore};
 use crate::tick::budget::{self, Budget, Clock, system_clock};
 use crate::tick::event_log::EventLog;
+use crate::tick::revisions::Revisions;
 use crate::{Error, Ground, GroundCursor, Simd};
 use actors::Actor;
 use departed::Departed;
@@ -155,6 +157,7 @@ pub struct Follow {
     log: EventLog<FollowEvent>,
     /// The groups that the events say have changed.
     announced: Vec<Handle>,
+    placed_revisions: Revisions,
     /// The events of calls since the last tick. They wait, so that its list stays as it is.
     untold: Vec<FollowEvent>,
 }
@@ -184,6 +187,7 @@ impl Follow {
             old_ground,
             log,
             announced,
+            placed_revisions: Revisions::default(),
             untold,
             found,
             departed: Departed::default(),
@@ -239,6 +243,7 @@ impl Follow {
         self.resume_lent(groups);
         self.read_journal(self.clock.now());
         while self.tidy_one().or_else(|| self.step(groups)).is_some() {}
+        self.count_changed_slots();
     }
 
     /// After a tick, all that has happened since the tick before it. Read them after each tick, before

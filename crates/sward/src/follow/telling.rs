@@ -74,6 +74,7 @@ impl Follow {
     /// Notes whether the next tick can return at once.
     pub(crate) fn end(&mut self, took: Duration) {
         self.last_tick = took;
+        self.count_changed_slots();
         let has_loose_ends = !self.log.events.is_empty() || !self.unlent.is_empty();
         self.is_quiet = !self.has_chores() && !has_loose_ends && took.is_zero();
         if self.is_quiet && self.log.events.capacity() > IDLE_EVENTS {

@@ -15,6 +15,7 @@ use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
+use crate::tick::revisions::Revisions;
 use crate::{Batch, Release};
 
 pub(super) struct Slot {
@@ -95,6 +96,8 @@ pub(super) struct Chunks {
     pub(super) log: BatchLog,
     pub(super) stats: Stats,
     pub(super) solid_changes: SolidChanges,
+    /// By slot: changes to its batches, for the draw layer.
+    pub(super) revisions: Revisions,
     next_serial: u32,
 }
 
@@ -106,6 +109,7 @@ impl Chunks {
     /// Makes room now, so that a tick need not.
     pub(super) fn make_room(&mut self, slots: usize) {
         self.slots.make_room(slots);
+        self.revisions.make_room(slots);
         // At most half full, the map clears its tombstones in place.
         self.by_key.reserve((2 * slots).saturating_sub(self.by_key.len()));
         self.backlog.reserve(slots.saturating_sub(self.backlog.len()));
@@ -219,6 +223,7 @@ impl Chunks {
             self.solid_changes.add_chunk(&content.plan, *key);
             self.solid_changes.add_chunk(&recipe.plan, *key);
             content.plan = recipe.plan.clone();
+            self.revisions.touch(handle.index as usize);
             if std::mem::replace(&mut content.style_edition, self.log.list.edition)
                 != self.log.list.edition
             {
@@ -275,6 +280,7 @@ impl Chunks {
                 self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
                 self.stats.add_chunk(content.buffer.as_deref());
                 self.solid_changes.add_chunk(plan, job.key);
+                self.revisions.touch(job.slot.index as usize);
                 self.update(job.slot, |slot| {
                     (slot.content, slot.current) = (Some(content), current)
                 });
@@ -289,6 +295,7 @@ impl Chunks {
         let Some(content) = slot.content.take() else { return };
         let release = content.plan.layer.release;
         self.solid_changes.add_chunk(&content.plan, slot.key);
+        self.revisions.touch(handle.index as usize);
         self.log.needs_pruning |= content.style_edition == self.log.list.edition;
         // The host has not heard of a batch that this edition added, and now never will.
         for id in content.ids(handle.index) {

@@ -12,6 +12,7 @@ mod lookup;
 mod planner;
 mod pool;
 mod pump;
+mod resident;
 mod revision;
 mod solids;
 mod stats;

@@ -206,6 +206,7 @@ impl Chunks {
         self.stats.add_chunk(content.buffer.as_deref());
         content.edited = kernel.is_edited();
         self.solid_changes.add_chunk(&content.plan, slot.key);
+        self.revisions.touch(handle.index as usize);
         true
     }
 }

@@ -3,3 +3,4 @@
 pub(crate) mod agenda;
 pub(crate) mod budget;
 pub(crate) mod event_log;
+pub(crate) mod revisions;

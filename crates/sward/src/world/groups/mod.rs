@@ -186,6 +186,11 @@ impl World {
         Some(PlacedGroup { name, mesh: self.stream.live.rules.mesh(mesh)?, state })
     }
 
+    /// The placed group whose id has this index, if there is one.
+    pub(crate) fn placed_at(&self, index: usize) -> Option<PlacedId> {
+        self.placed.at(index).map(|(handle, _)| PlacedId(handle))
+    }
+
     /// Every placed group, in no particular order.
     pub fn placed_groups(&self) -> impl Iterator<Item = (PlacedId, PlacedGroup<'_>)> {
         let ids = self.placed.iter().map(|(handle, _)| PlacedId(handle));

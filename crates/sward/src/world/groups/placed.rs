@@ -185,7 +185,7 @@ pub(crate) fn followed<'a>(
 pub struct PlacedGroup<'a> {
     pub(super) name: &'a str,
     pub(super) mesh: &'a Mesh,
-    pub(in crate::world) state: GroupState<'a>,
+    pub(crate) state: GroupState<'a>,
 }
 
 impl<'a> PlacedGroup<'a> {

@@ -1,0 +1,39 @@
+//! The resident chunks by slot, for a reader that keeps a copy of them.
+
+use std::sync::Arc;
+
+use super::Stream;
+use crate::Batch;
+use crate::base::slab::Handle;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::plan::Plan;
+use crate::tick::revisions::Revisions;
+
+/// A chunk that has been grown.
+pub(crate) struct ResidentChunk<'a, B> {
+    pub(crate) layer: Handle,
+    pub(crate) key: ChunkKey,
+    /// What it was grown by, which may be older than the rules.
+    pub(crate) plan: &'a Arc<Plan>,
+    pub(crate) batches: B,
+}
+
+impl Stream {
+    /// A change counter for each slot.
+    pub(crate) fn revisions(&self) -> &Revisions {
+        &self.chunks.revisions
+    }
+
+    /// The chunk in a slot, if it has any batches.
+    pub(crate) fn resident(
+        &self,
+        index: usize,
+    ) -> Option<ResidentChunk<'_, impl Iterator<Item = Batch<'_>>>> {
+        let (_, slot) = self.chunks.slots.at(index)?;
+        let content = slot.content.as_ref()?;
+        let (key, plan, buffer) = (slot.key, &content.plan, content.buffer.as_ref()?);
+        let batches =
+            buffer.spans.iter().map(move |span| Batch::new(plan, key, span, &buffer.instances));
+        Some(ResidentChunk { layer: slot.layer, key, plan, batches })
+    }
+}
