@@ -6,7 +6,7 @@ use super::basis::Basis;
 use crate::Transform;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::{Error, Ground};
 
 /// Format 2 adds instances over holes. An anchor with none is written in format 1.
@@ -74,7 +74,7 @@ impl Anchor {
     ///
     /// One that is over a cut hole stays as it is until the hole is mended, and then follows.
     pub fn on_current(ground: &Ground, transforms: &[Transform]) -> Result<Self, Error> {
-        Survey::of(transforms)?;
+        TransformSummary::of(transforms)?;
         let mut listed = Vec::new();
         for transform in transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane())) {
             let now = Basis::current(ground, transform.on_plane()).ok_or(Error::MissingGround)?;
@@ -154,8 +154,8 @@ impl Anchor {
     }
 
     /// Checks the instances, and then that it was made for them, or for some of them.
-    pub(crate) fn check_with(&self, transforms: &[Transform]) -> Result<Survey, Error> {
-        let survey = Survey::of(transforms)?;
+    pub(crate) fn check_with(&self, transforms: &[Transform]) -> Result<TransformSummary, Error> {
+        let survey = TransformSummary::of(transforms)?;
         let count = self.entries().len();
         let found = transforms.iter().filter(|transform| self.basis(transform).is_some());
         match count - found.take(count).count() {

@@ -16,7 +16,7 @@ use crate::Transform;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::math::transform::Pose;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::tick::revisions::Revisions;
 use crate::{Error, Mesh, limits};
 
@@ -40,7 +40,7 @@ impl GroupDef {
         Self { rule, mesh_bounds: mesh.bounds, anchor: Anchor::INFERRED }
     }
 
-    pub(super) fn validate(&self, transforms: &[Transform]) -> Result<Survey, Error> {
+    pub(super) fn validate(&self, transforms: &[Transform]) -> Result<TransformSummary, Error> {
         self.rule.validate_for_placing()?;
         let (mut check, most) = (Check::default(), limits::MESH_REACH);
         check.numbers("mesh_bounds", self.mesh_bounds.as_flattened(), [-most, most]);
@@ -69,7 +69,7 @@ impl<'a> GroupState<'a> {
     /// The lowest and highest corner of a box in the world that holds every instance's mesh,
     /// however it is turned. It grows with edits, and shrinks only at a registration or refresh.
     pub fn bounds(&self) -> [[f64; 3]; 2] {
-        let Survey { pivots: [low, high], largest_scale, .. } = self.0.survey;
+        let TransformSummary { pivots: [low, high], largest_scale, .. } = self.0.survey;
         // A quaternion that is a little too long also scales.
         let reach = 1.02 * self.0.mesh_reach * f64::from(largest_scale);
         [low.map(|meters| meters - reach), high.map(|meters| meters + reach)]
@@ -151,7 +151,7 @@ pub(super) struct Group {
     pub(super) owned: Vec<Transform>,
     pub(super) limits: Limits,
     mesh_reach: f64,
-    pub(super) survey: Survey,
+    pub(super) survey: TransformSummary,
     pub(super) stage: Stage,
     pub(super) tree: Tree,
     /// The side entries of the slots that have no record yet, the last slot first.
@@ -173,7 +173,7 @@ pub(super) struct Group {
     pub(super) announced: bool,
 }
 
-impl Survey {
+impl TransformSummary {
     pub(super) fn area(&self) -> Area {
         let [min, max] = self.pivots.map(|[x, _, z]| [x, z]);
         Area::around(&Rect { min, max })
@@ -183,7 +183,7 @@ impl Survey {
 impl Group {
     /// A group that has yet to be [restarted](Self::restart), with the side entries of any
     /// instances that it may know from before.
-    pub(super) fn new(owner: Owner, survey: Survey, loose: Vec<Entry>) -> Self {
+    pub(super) fn new(owner: Owner, survey: TransformSummary, loose: Vec<Entry>) -> Self {
         Self {
             owner,
             source: None,

@@ -9,7 +9,7 @@ use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner};
 use crate::Error;
 use crate::PlacedId;
 use crate::Transform;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::tick::revisions::Revisions;
 
 /// Lends follow the transforms of the host's groups, for the length of a call.
@@ -116,7 +116,7 @@ impl Follow {
         &mut self,
         id: PlacedId,
         transforms: Vec<Transform>,
-        survey: Survey,
+        survey: TransformSummary,
         def: &GroupDef,
     ) {
         let group = self.put_group(Owner::Placed(id), &transforms, survey, &def.anchor);
@@ -143,7 +143,7 @@ impl Follow {
         &mut self,
         owner: Owner,
         transforms: &[Transform],
-        survey: Survey,
+        survey: TransformSummary,
         anchor: &Anchor,
     ) -> &mut Group {
         let loose = self.take_departed(owner, transforms, anchor);

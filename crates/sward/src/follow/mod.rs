@@ -39,8 +39,8 @@ pub use scan::{FOLLOW_TAG, LevelItem, LevelItemKind};
 
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
-use crate::ground::Scrap;
-use crate::tick::agenda::{Agenda, Chore};
+use crate::ground::FreeQueue;
+use crate::tick::agenda::{Agenda, WorkKind};
 use crate::tick::budget::{self, Budget, Clock, system_clock};
 use crate::tick::event_log::EventLog;
 use crate::tick::revisions::Revisions;
@@ -152,7 +152,7 @@ pub struct Follow {
     visitor: Option<Box<Visitor>>,
     /// To be freed within the budget.
     old_trees: Vec<Tree>,
-    old_ground: Scrap,
+    old_ground: FreeQueue,
 
     log: EventLog<FollowEvent>,
     /// The groups that the events say have changed.
@@ -326,7 +326,7 @@ impl Follow {
 
     fn set_reader(&mut self, reader: Option<Reader>) {
         (self.reader, self.is_quiet) = (reader, false);
-        self.agenda.add(Chore::Ground { tile: None, loaded: false }, self.clock.now());
+        self.agenda.add(WorkKind::Ground { tile: None, loaded: false }, self.clock.now());
     }
 
     /// Adds an event to the next tick's.

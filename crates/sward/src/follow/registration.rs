@@ -13,7 +13,7 @@ use super::leaf::{Entry, Kept, Record};
 use super::tree::Tree;
 use super::{Anchor, FollowEvent};
 use crate::Transform;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 
 /// How many slots one step files or trades, and how many leaves it trims.
 const SLOTS: usize = 128;
@@ -117,7 +117,12 @@ impl Group {
         work
     }
 
-    pub(super) fn restart(&mut self, transforms: &[Transform], survey: Survey, anchor: &Anchor) {
+    pub(super) fn restart(
+        &mut self,
+        transforms: &[Transform],
+        survey: TransformSummary,
+        anchor: &Anchor,
+    ) {
         let work = self.reconcile(transforms, anchor);
         self.tree.make_room(survey.area(), survey.len);
         // Until the hidden ones are parted off, what was behind the shown ones is not drawn.

@@ -5,9 +5,9 @@ use crate::FollowMode;
 use crate::FollowRule;
 use crate::Transform;
 use crate::ground::Footing;
-use crate::math::narrowing::narrowed;
+use crate::math::flush::flush_to_f32;
 use crate::math::quaternion::{Quaternion, then};
-use crate::math::simd::{Floats, Ints, Lanes, Mask, Scalar};
+use crate::math::simd::{Bools, Floats, Ints, Lanes, Scalar};
 use crate::math::trig::tan_degrees;
 
 /// A rule, worked out into the constants that are compared.
@@ -31,9 +31,9 @@ pub(crate) struct Tilt {
 /// What the rule says of an instance, in each lane.
 pub(crate) struct Verdict<L: Lanes> {
     /// Whether it stands on the current ground. If not, it is where it was authored.
-    pub(crate) moves: Mask<L>,
+    pub(crate) moves: Bools<L>,
     /// Whether it also turns with the normal, if the rule aligns.
-    pub(crate) turns: Mask<L>,
+    pub(crate) turns: Bools<L>,
     /// 0 if it is shown, or else the [code](Reason::from_code) of a reason.
     pub(crate) hidden: Ints<L>,
 }
@@ -54,7 +54,7 @@ pub(crate) fn judge<L: Lanes>(
     let reacts =
         before.height.is_number() & !as_authored & lanes.all(limits.mode != FollowMode::Stay);
 
-    let reason = |applies: Mask<L>, reason: Reason, otherwise| {
+    let reason = |applies: Bools<L>, reason: Reason, otherwise| {
         (reacts & applies).pick_ints(lanes.int(reason as i32), otherwise)
     };
     let cleared = reason(lanes.float(limits.margin).less(shift), Reason::Cleared, lanes.int(0));
@@ -109,7 +109,7 @@ fn flushed<L: Lanes>(part: Floats<L>) -> Floats<L> {
 
 impl Limits {
     pub(crate) fn of(rule: &FollowRule) -> Self {
-        let gradient = narrowed(tan_degrees(rule.slope_limit));
+        let gradient = flush_to_f32(tan_degrees(rule.slope_limit));
         let [tangent, half_tangent] =
             [1.0, 0.5].map(|share| tan_degrees(share * rule.max_tilt) as f32);
         let clears = rule.mode == FollowMode::Clear;
@@ -117,7 +117,7 @@ impl Limits {
             mode: rule.mode,
             // Never zero, so that a subnormal square passes whether or not the host flushes it.
             steepness: (gradient * gradient).max(f32::MIN_POSITIVE),
-            margin: if clears { narrowed(rule.clear_margin) } else { f32::INFINITY },
+            margin: if clears { flush_to_f32(rule.clear_margin) } else { f32::INFINITY },
             // A thousandth of a degree shows nowhere, and less would leave the range of an `f32`.
             tilt: (rule.align && rule.max_tilt >= 1e-3)
                 .then_some(Tilt { steepness: tangent * tangent, half_tangent }),

@@ -10,7 +10,7 @@ use super::visit::{Visitor, is_edited};
 use super::{Follow, FollowEvent, Groups, Owner};
 use crate::Ground;
 use crate::base::slab::Handle;
-use crate::tick::agenda::{Chore, Due};
+use crate::tick::agenda::{WorkItem, WorkKind};
 use crate::tick::budget::Budget;
 
 /// The chore that has been begun.
@@ -63,7 +63,7 @@ impl Follow {
 
     pub(super) fn ask_for(&mut self, member: Member) {
         self.is_quiet = false;
-        self.agenda.add(Chore::Other(member), self.clock.now());
+        self.agenda.add(WorkKind::Other(member), self.clock.now());
     }
 
     /// Takes up the groups that were not lent before, and are now.
@@ -114,13 +114,13 @@ impl Follow {
         let mut doing = match self.doing.take() {
             Some(doing) => doing,
             None => {
-                let Due { chore, area, since } = self.agenda.pop()?;
+                let WorkItem { kind, area, since } = self.agenda.pop()?;
                 let (area, (search, group, is_walking, registers)) =
                     (Area::around(&area), Default::default());
                 let mut doing = Doing { since, area, search, group, is_walking, registers };
-                match chore {
-                    Chore::Ground { .. } => doing.search = Some(index::START),
-                    Chore::Other(member) => self.take_up(member, &mut doing),
+                match kind {
+                    WorkKind::Ground { .. } => doing.search = Some(index::START),
+                    WorkKind::Other(member) => self.take_up(member, &mut doing),
                 }
                 doing
             }

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::Ground;
 use super::tile::{SIDE, TILE};
-use super::tiles::{Scrap, Touched};
+use super::tiles::{FreeQueue, Touched};
 use crate::math::grid::Block;
 use crate::math::rect::Rect;
-use crate::tick::agenda::{Agenda, Chore, Due};
+use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
 
@@ -76,10 +76,10 @@ pub struct GroundChanges {
 struct Journal {
     /// How many entries there have ever been.
     end: AtomicU64,
-    book: Mutex<Book>,
+    state: Mutex<JournalState>,
 }
 
-struct Book {
+struct JournalState {
     latest: Ground,
     /// The last entries before `end`.
     entries: VecDeque<TileChange>,
@@ -88,7 +88,7 @@ struct Book {
     /// One more than the last entry that told of loading.
     loads_end: u64,
     /// For the next change to free.
-    handed_back: Vec<Scrap>,
+    handed_back: Vec<FreeQueue>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -118,11 +118,12 @@ impl Ground {
         let mut link = locked(&self.journal.0);
         let journal = link.upgrade().unwrap_or_else(|| {
             let (entries, unread, handed_back) = Default::default();
-            let book = Book { latest: self.clone(), entries, unread, loads_end: 0, handed_back };
-            Arc::new(Journal { end: AtomicU64::new(0), book: Mutex::new(book) })
+            let state =
+                JournalState { latest: self.clone(), entries, unread, loads_end: 0, handed_back };
+            Arc::new(Journal { end: AtomicU64::new(0), state: Mutex::new(state) })
         });
         *link = Arc::downgrade(&journal);
-        locked(&journal.book).unread.clear();
+        locked(&journal.state).unread.clear();
         GroundCursor { next: journal.end.load(Ordering::Acquire), journal }
     }
 
@@ -134,35 +135,35 @@ impl Ground {
     /// Shows a finished change to the cursors, all of it at once.
     pub(super) fn publish(&self, touched: Touched, loaded: bool) {
         let Some(journal) = locked(&self.journal.0).upgrade() else { return };
-        let mut guard = locked(&journal.book);
-        let book = &mut *guard;
+        let mut guard = locked(&journal.state);
+        let state = &mut *guard;
         let mut end = journal.end.load(Ordering::Relaxed);
         for (tile, samples) in touched {
             let Some(change) = TileChange::new(self, tile, samples, loaded) else { continue };
-            let number = *book.unread.entry(tile).or_insert(end);
+            let number = *state.unread.entry(tile).or_insert(end);
             if number == end {
-                book.entries.push_back(change);
+                state.entries.push_back(change);
                 end += 1;
             } else {
-                let at = book.entries.len() - (end - number) as usize;
-                let old = &mut book.entries[at];
+                let at = state.entries.len() - (end - number) as usize;
+                let old = &mut state.entries[at];
                 let both = samples.union(&old.samples());
                 *old = TileChange::new(self, tile, both, loaded || old.loaded).unwrap_or(change);
             }
             if loaded {
-                book.loads_end = book.loads_end.max(number + 1);
+                state.loads_end = state.loads_end.max(number + 1);
             }
-            while book.entries.len() > self.journal_capacity {
-                let number = end - book.entries.len() as u64;
-                let Some(TileChange { tile, .. }) = book.entries.pop_front() else { break };
-                if book.unread.get(&tile) == Some(&number) {
-                    book.unread.remove(&tile);
+            while state.entries.len() > self.journal_capacity {
+                let number = end - state.entries.len() as u64;
+                let Some(TileChange { tile, .. }) = state.entries.pop_front() else { break };
+                if state.unread.get(&tile) == Some(&number) {
+                    state.unread.remove(&tile);
                 }
             }
         }
         let outdated = (
-            std::mem::replace(&mut book.latest, self.clone()),
-            std::mem::take(&mut book.handed_back),
+            std::mem::replace(&mut state.latest, self.clone()),
+            std::mem::take(&mut state.handed_back),
         );
         journal.end.store(end, Ordering::Release);
         // Freeing its tiles can take long, and a reader may be in a tick.
@@ -191,31 +192,31 @@ impl GroundCursor {
         if !self.has_changes() {
             return None;
         }
-        let mut book = locked(&self.journal.book);
+        let mut state = locked(&self.journal.state);
         let end = self.journal.end.load(Ordering::Relaxed);
         let first = usize::try_from(end - self.next).ok();
-        let first = first.and_then(|count| book.entries.len().checked_sub(count));
+        let first = first.and_then(|count| state.entries.len().checked_sub(count));
         let changes = GroundChanges {
-            ground: book.latest.clone(),
-            tiles: first.map_or(Vec::new(), |at| book.entries.range(at..).copied().collect()),
+            ground: state.latest.clone(),
+            tiles: first.map_or(Vec::new(), |at| state.entries.range(at..).copied().collect()),
             fell_behind: first.is_none(),
-            missed_a_load: first.is_none() && book.loads_end > self.next,
+            missed_a_load: first.is_none() && state.loads_end > self.next,
         };
-        book.unread.clear();
+        state.unread.clear();
         self.next = end;
         Some(changes)
     }
 
     /// Leaves old snapshots for the editor to free, if they come faster than ticks can.
-    pub(crate) fn hand_back(&self, scrap: &mut Scrap) {
-        if scrap.snapshots > 4 && !scrap.is_empty() {
-            locked(&self.journal.book).handed_back.push(std::mem::take(scrap));
+    pub(crate) fn hand_back(&self, free_queue: &mut FreeQueue) {
+        if free_queue.snapshots > 4 && !free_queue.is_empty() {
+            locked(&self.journal.state).handed_back.push(std::mem::take(free_queue));
         }
     }
 
     /// A snapshot of the ground as it is now, which may be ahead of what has been read.
     pub fn ground(&self) -> Ground {
-        locked(&self.journal.book).latest.clone()
+        locked(&self.journal.state).latest.clone()
     }
 }
 
@@ -250,14 +251,14 @@ mod tests {
 impl GroundChanges {
     /// Queues the changed tiles as work, or the whole ground if too much has changed.
     pub(crate) fn add_to<K: Copy + Ord>(&self, agenda: &mut Agenda<K>, now: Duration) {
-        let tiles = self.tiles.iter().map(|change| Due {
-            chore: Chore::Ground { tile: Some(change.tile), loaded: change.loaded },
+        let tiles = self.tiles.iter().map(|change| WorkItem {
+            kind: WorkKind::Ground { tile: Some(change.tile), loaded: change.loaded },
             area: self.ground.reach_of(change),
             since: now,
         });
         if self.fell_behind || !agenda.add_all(tiles) {
             let loaded = self.missed_a_load || self.tiles.iter().any(|tile| tile.loaded);
-            agenda.add(Chore::Ground { tile: None, loaded }, now);
+            agenda.add(WorkKind::Ground { tile: None, loaded }, now);
         }
     }
 }

@@ -17,13 +17,13 @@ mod unsent;
 pub use editor::GroundEditor;
 pub use journal::{GroundChanges, GroundCursor, TileChange};
 pub(crate) use patches::{EditPatch, PatchSample};
-pub(crate) use reader::Reader;
+pub(crate) use reader::GroundReader;
 pub(crate) use sample::Footing;
 pub use sample::GroundSample;
 pub use surface::Surface;
 pub use tile::SampleEdit;
 pub(crate) use tile::TILE;
-pub(crate) use tiles::{Scrap, Side};
+pub(crate) use tiles::{FreeQueue, Side};
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;

@@ -13,10 +13,10 @@ pub(crate) type TileKey = [i32; 2];
 /// Tiles along a page's side.
 const PAGE: i32 = 8;
 
-type Page<T> = [Option<Arc<T>>; (PAGE * PAGE) as usize];
+type TilePage<T> = [Option<Arc<T>>; (PAGE * PAGE) as usize];
 
 #[derive(Clone)]
-pub(super) struct Pages<T>(Arc<FxHashMap<[i32; 2], Arc<Page<T>>>>);
+pub(super) struct Pages<T>(Arc<FxHashMap<[i32; 2], Arc<TilePage<T>>>>);
 
 fn page_and_slot(tile: TileKey) -> ([i32; 2], usize) {
     let [column, row] = tile.map(|index| index.rem_euclid(PAGE));
@@ -76,15 +76,15 @@ impl<T: Clone> Pages<T> {
 }
 
 /// The pages that only a discarded snapshot held, to be freed a few tiles at a time.
-pub(super) struct Leftovers<T>(Vec<Arc<Page<T>>>);
+pub(super) struct UnfreedPages<T>(Vec<Arc<TilePage<T>>>);
 
-impl<T> Default for Leftovers<T> {
+impl<T> Default for UnfreedPages<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Leftovers<T> {
+impl<T> UnfreedPages<T> {
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

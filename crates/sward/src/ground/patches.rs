@@ -103,7 +103,7 @@ impl Ground {
     }
 
     /// Applies a patch of the same grid, as far as it lies on the ground.
-    pub(crate) fn overlay(&mut self, patch: &EditPatch) {
+    pub(crate) fn apply_patch(&mut self, patch: &EditPatch) {
         self.rewrite(patch.block(), |sample| patch.at(sample)?.edit);
     }
 

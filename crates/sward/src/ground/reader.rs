@@ -1,10 +1,10 @@
 //! Reads the ground under many points of one area, a strip at a time.
 
-use super::surface::Patch;
+use super::surface::SurfacePoint;
 use super::tile::{SIDE, TILE, Tile};
 use super::tiles::Quads;
 use super::{Footing, Ground, Side};
-use crate::math::grid::{Block, Place, Probes, Window};
+use crate::math::grid::{Block, GridCoord, Probes, Window};
 use crate::math::simd::{Lanes, vectorized};
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
@@ -13,7 +13,7 @@ const MOST_LISTED_TILES: usize = 128;
 
 /// The quickest way to a quad, for so many points in so large an area.
 #[allow(clippy::large_enum_variant, reason = "there is one at a time, and a box would allocate")]
-enum Source<'a> {
+enum QuadSource<'a> {
     /// A copy of the area.
     Window(&'a Window),
     List(TileList<'a>),
@@ -57,14 +57,14 @@ fn search(mut quads: Quads<'_>, probes: &mut Probes, count: usize) {
     }
 }
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct GroundReader<'a> {
     ground: &'a Ground,
-    source: Source<'a>,
+    source: QuadSource<'a>,
     touches_far_edge: bool,
     probes: &'a mut Probes,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GroundReader<'a> {
     /// Prepares for about `points` reads. One outside `block` gets any ground.
     #[inline(always)]
     pub(crate) fn new(
@@ -81,15 +81,15 @@ impl<'a> Reader<'a> {
         let is_dense = Window::can_hold(&block) && block.area() <= points * SAMPLES_PER_LOOKUP;
         let source = if let Some(window) = window.filter(|_| is_dense) {
             ground.tiles.read(side, block, window.open(block));
-            Source::Window(window)
+            QuadSource::Window(window)
         } else if columns * rows <= points.min(MOST_LISTED_TILES) as i64 {
             let (columns, mut tiles) = (columns as i32, [ground.tiles.blank(); MOST_LISTED_TILES]);
             for (tile, at) in tiles.iter_mut().zip(0..columns * rows as i32) {
                 *tile = ground.tiles.tile(side, [first[0] + at % columns, first[1] + at / columns]);
             }
-            Source::List(TileList { first, columns, tiles })
+            QuadSource::List(TileList { first, columns, tiles })
         } else {
-            Source::Search(side)
+            QuadSource::Search(side)
         };
         let touches_far_edge =
             ground.size.is_some_and(|size| (0..2).any(|axis| block.end(axis) >= size[axis].into()));
@@ -97,8 +97,9 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn set<L: Lanes>(&mut self, at: usize, places: [Place<L>; 2]) {
-        let places = if self.touches_far_edge { self.ground.claim_edge(places) } else { places };
+    pub(crate) fn set<L: Lanes>(&mut self, at: usize, places: [GridCoord<L>; 2]) {
+        let places =
+            if self.touches_far_edge { self.ground.clamp_to_far_edge(places) } else { places };
         self.probes.set(at, places);
     }
 
@@ -106,14 +107,14 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn fetch<L: Lanes>(&mut self, lanes: L, count: usize) {
         match &self.source {
-            Source::Window(window) => window.fetch(lanes, self.probes, count),
-            Source::List(list) => list.fetch(lanes, self.probes, count),
-            Source::Search(side) => search(self.ground.tiles.quads(*side), self.probes, count),
+            QuadSource::Window(window) => window.fetch(lanes, self.probes, count),
+            QuadSource::List(list) => list.fetch(lanes, self.probes, count),
+            QuadSource::Search(side) => search(self.ground.tiles.quads(*side), self.probes, count),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn get<L: Lanes>(&self, lanes: L, at: usize) -> Patch<L> {
+    pub(crate) fn get<L: Lanes>(&self, lanes: L, at: usize) -> SurfacePoint<L> {
         self.ground.def.surface.at(self.probes.corners(lanes, at), self.probes.places(lanes, at))
     }
 

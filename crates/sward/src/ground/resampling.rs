@@ -3,12 +3,16 @@
 use super::patches::{EditPatch, PatchSample};
 use super::{Ground, GroundDef, SampleEdit};
 use crate::limits;
-use crate::math::grid::{Axis, Corners, Place};
+use crate::math::grid::{Axis, Corners, GridCoord};
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar};
 
 /// What a patch on the grid `from` does at a point, if anything.
-fn edit_at(patch: &EditPatch, from: &GroundDef, places: [Place<Scalar>; 2]) -> Option<SampleEdit> {
+fn edit_at(
+    patch: &EditPatch,
+    from: &GroundDef,
+    places: [GridCoord<Scalar>; 2],
+) -> Option<SampleEdit> {
     // On a line of the old grid, the samples beyond that line have no say.
     let [columns, rows] = places.map(|place| {
         [0, i32::from(place.fraction.get() > 0.0)].map(|step| place.quad.get().saturating_add(step))
@@ -38,7 +42,7 @@ impl Ground {
     }
 
     /// Applies a patch of another grid. Where samples of the two coincide, it is exact.
-    pub(crate) fn overlay_resampled(&mut self, patch: &EditPatch, from: &GroundDef) {
+    pub(crate) fn apply_resampled_patch(&mut self, patch: &EditPatch, from: &GroundDef) {
         let (block, to) = (patch.block(), self.def);
         let meters = |axis: usize, at: i64| from.origin[axis] + at as f64 * from.spacing[axis];
         let area = Rect {
@@ -48,7 +52,10 @@ impl Ground {
         let axes = [0, 1].map(|axis| Axis::new(from.origin[axis], from.spacing[axis]));
         self.rewrite(self.samples_under(&area), |sample| {
             let place = |axis: usize| {
-                Place::of(to.origin[axis] + f64::from(sample[axis]) * to.spacing[axis], &axes[axis])
+                GridCoord::of(
+                    to.origin[axis] + f64::from(sample[axis]) * to.spacing[axis],
+                    &axes[axis],
+                )
             };
             edit_at(patch, from, [place(0), place(1)])
         });

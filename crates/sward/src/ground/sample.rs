@@ -1,10 +1,10 @@
 //! The ground's height and normal at points that the host chooses.
 
-use super::surface::Patch;
+use super::surface::SurfacePoint;
 use super::tile::is_missing;
 use super::{Ground, Side};
 use crate::limits;
-use crate::math::grid::{Block, Corners, Place};
+use crate::math::grid::{Block, Corners, GridCoord};
 use crate::math::simd::{Floats, Lanes, Scalar};
 
 /// The ground at a point.
@@ -115,7 +115,8 @@ impl Ground {
         if !point.iter().all(|meters| meters.abs() <= limits::COORDINATE) {
             return Some(Footing::of(None));
         }
-        let places = self.claim_edge([0, 1].map(|axis| Place::of(point[axis], &self.axes[axis])));
+        let places =
+            self.clamp_to_far_edge([0, 1].map(|axis| GridCoord::of(point[axis], &self.axes[axis])));
         let [column, row] = places.map(|place| place.quad.get());
         let quad = corners_of(column, row);
         if quad.as_flattened().iter().any(|&height| is_missing(height)) {
@@ -128,10 +129,10 @@ impl Ground {
     }
 
     #[inline(always)]
-    pub(super) fn footing_on<L: Lanes>(&self, patch: Patch<L>) -> Footing<L> {
-        let ([x, z], none) = (patch.rise, patch.height.lanes().float(f32::NAN));
+    pub(super) fn footing_on<L: Lanes>(&self, point: SurfacePoint<L>) -> Footing<L> {
+        let ([x, z], none) = (point.rise, point.height.lanes().float(f32::NAN));
         Footing {
-            height: patch.present.pick(patch.height, none),
+            height: point.present.pick(point.height, none),
             gradient: [x * self.axes[0].per_meter as f32, z * self.axes[1].per_meter as f32],
         }
     }
@@ -139,9 +140,12 @@ impl Ground {
     /// A point on the line between two quads is in the later one. On the far edge there is no
     /// later one, so this moves it to the end of the last.
     #[inline(always)]
-    pub(super) fn claim_edge<L: Lanes>(&self, mut places: [Place<L>; 2]) -> [Place<L>; 2] {
+    pub(super) fn clamp_to_far_edge<L: Lanes>(
+        &self,
+        mut places: [GridCoord<L>; 2],
+    ) -> [GridCoord<L>; 2] {
         let Some(size) = self.size else { return places };
-        for (Place { quad, fraction }, samples) in places.iter_mut().zip(size) {
+        for (GridCoord { quad, fraction }, samples) in places.iter_mut().zip(size) {
             let lanes = quad.lanes();
             let on_edge = quad.equals(samples as i32 - 1) & fraction.at_most(lanes.float(0.0));
             *quad = on_edge.pick_ints(*quad - 1, *quad);

@@ -1,7 +1,7 @@
 //! The shape of the ground between its samples.
 
-use crate::math::grid::{Corners, Place};
-use crate::math::simd::{Floats, Lanes, Mask};
+use crate::math::grid::{Corners, GridCoord};
+use crate::math::simd::{Bools, Floats, Lanes};
 
 /// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,9 +21,9 @@ pub enum Surface {
 
 /// The surface at a point.
 #[derive(Clone, Copy)]
-pub(crate) struct Patch<L: Lanes> {
+pub(crate) struct SurfacePoint<L: Lanes> {
     /// False where the quad touches a hole. The other fields then mean nothing.
-    pub(crate) present: Mask<L>,
+    pub(crate) present: Bools<L>,
     pub(crate) height: Floats<L>,
     /// The change in height over one quad, along X and Z.
     pub(crate) rise: [Floats<L>; 2],
@@ -31,7 +31,11 @@ pub(crate) struct Patch<L: Lanes> {
 
 impl Surface {
     #[inline(always)]
-    pub(crate) fn at<L: Lanes>(self, corners: Corners<L>, [x, z]: [Place<L>; 2]) -> Patch<L> {
+    pub(crate) fn at<L: Lanes>(
+        self,
+        corners: Corners<L>,
+        [x, z]: [GridCoord<L>; 2],
+    ) -> SurfacePoint<L> {
         let Corners { near, far } = corners;
         let (u, v) = (x.fraction, z.fraction);
         let (near_rise, far_rise) = (near.1 - near.0, far.1 - far.0);
@@ -52,7 +56,11 @@ impl Surface {
             }
             Self::Bilinear => {
                 let rise = [near_rise + twist * v, left_rise + twist * u];
-                return Patch { present, height: near.0 + (near_rise * u + rise[1] * v), rise };
+                return SurfacePoint {
+                    present,
+                    height: near.0 + (near_rise * u + rise[1] * v),
+                    rise,
+                };
             }
         };
         let rise = [has_near.pick(near_rise, far_rise), has_left.pick(left_rise, right_rise)];
@@ -61,6 +69,6 @@ impl Surface {
             // The one triangle that lacks the first corner: its plane passes `twist` below it.
             above_first = (has_near | has_left).pick(above_first, above_first - twist);
         }
-        Patch { present, height: near.0 + above_first, rise }
+        SurfacePoint { present, height: near.0 + above_first, rise }
     }
 }

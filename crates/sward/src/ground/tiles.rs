@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pages::{Leftovers, Pages, TileKey};
+use super::pages::{Pages, TileKey, UnfreedPages};
 use super::tile::{
     EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing, overwrite,
 };
@@ -230,14 +230,14 @@ impl Quads<'_> {
 /// Discarded snapshots. After an edit of the whole map, freeing one at once would take many
 /// times a tick's budget.
 #[derive(Default)]
-pub(crate) struct Scrap {
-    authored: Leftovers<Tile>,
-    edited: Leftovers<EditedTile>,
+pub(crate) struct FreeQueue {
+    authored: UnfreedPages<Tile>,
+    edited: UnfreedPages<EditedTile>,
     /// How many have been added since it was last empty.
     pub(super) snapshots: usize,
 }
 
-impl Scrap {
+impl FreeQueue {
     pub(crate) fn is_empty(&self) -> bool {
         self.authored.is_empty() && self.edited.is_empty()
     }

@@ -48,14 +48,14 @@ impl StepsToGrid {
 
 /// A place along one axis: a quad, and how far through it, from 0 to 1.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<L: Lanes> {
+pub(crate) struct GridCoord<L: Lanes> {
     pub(crate) quad: Ints<L>,
     pub(crate) fraction: Floats<L>,
 }
 
-impl<L: Lanes> Place<L> {
+impl<L: Lanes> GridCoord<L> {
     #[inline(always)]
-    pub(crate) fn new((quad, fraction): (Ints<L>, Ints<L>)) -> Self {
+    pub(crate) fn new(quad: Ints<L>, fraction: Ints<L>) -> Self {
         Self { quad, fraction: fraction.to_float() * (1.0 / (1 << FRACTION_BITS) as f32) }
     }
 
@@ -68,11 +68,11 @@ impl<L: Lanes> Place<L> {
     }
 }
 
-impl Place<Scalar> {
+impl GridCoord<Scalar> {
     #[inline(always)]
     pub(crate) fn of(meters: f64, axis: &Axis) -> Self {
         let (quad, fraction) = axis.locate(meters);
-        Self::new((Scalar.int(quad), Scalar.int(fraction)))
+        Self::new(Scalar.int(quad), Scalar.int(fraction))
     }
 }
 
@@ -182,7 +182,7 @@ impl Probes {
     }
 
     #[inline(always)]
-    pub(crate) fn set<L: Lanes>(&mut self, at: usize, [x, z]: [Place<L>; 2]) {
+    pub(crate) fn set<L: Lanes>(&mut self, at: usize, [x, z]: [GridCoord<L>; 2]) {
         x.quad.store(&mut self.quads[0], at);
         z.quad.store(&mut self.quads[1], at);
         x.fraction.store(&mut self.fractions[0], at);
@@ -190,11 +190,11 @@ impl Probes {
     }
 
     #[inline(always)]
-    pub(crate) fn places<L: Lanes>(&self, lanes: L, at: usize) -> [Place<L>; 2] {
+    pub(crate) fn places<L: Lanes>(&self, lanes: L, at: usize) -> [GridCoord<L>; 2] {
         let ([columns, rows], [u, v]) = (&self.quads, &self.fractions);
         [
-            Place { quad: lanes.ints(columns, at), fraction: lanes.floats(u, at) },
-            Place { quad: lanes.ints(rows, at), fraction: lanes.floats(v, at) },
+            GridCoord { quad: lanes.ints(columns, at), fraction: lanes.floats(u, at) },
+            GridCoord { quad: lanes.ints(rows, at), fraction: lanes.floats(v, at) },
         ]
     }
 

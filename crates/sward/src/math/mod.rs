@@ -1,8 +1,8 @@
 //! Arithmetic that gives the same bits on every CPU: SIMD, trigonometry, grids and shapes.
 
+pub(crate) mod flush;
 pub(crate) mod grid;
 pub(crate) mod mixing;
-pub(crate) mod narrowing;
 pub(crate) mod outline;
 pub(crate) mod quaternion;
 pub(crate) mod rect;

@@ -11,20 +11,20 @@ pub(crate) const GROUP: usize = 64;
 /// The X and the Z of a group's points.
 pub(crate) type Points = [[f64; GROUP]; 2];
 
-type Point = [f64; 2];
+type Point2 = [f64; 2];
 
 #[inline(always)]
-fn minus(a: Point, b: Point) -> Point {
+fn minus(a: Point2, b: Point2) -> Point2 {
     [a[0] - b[0], a[1] - b[1]]
 }
 
 #[inline(always)]
-fn cross(a: Point, b: Point) -> f64 {
+fn cross(a: Point2, b: Point2) -> f64 {
     a[0] * b[1] - a[1] * b[0]
 }
 
 #[inline(always)]
-fn dot(a: Point, b: Point) -> f64 {
+fn dot(a: Point2, b: Point2) -> f64 {
     a[0] * b[0] + a[1] * b[1]
 }
 
@@ -40,14 +40,14 @@ pub(crate) fn greater(a: f64, b: f64) -> f64 {
 
 /// A segment, ready for many points.
 struct Line {
-    start: Point,
-    along: Point,
+    start: Point2,
+    along: Point2,
     per_length_squared: f64,
 }
 
 impl Line {
     #[inline(always)]
-    fn new([start, end]: [Point; 2]) -> Self {
+    fn new([start, end]: [Point2; 2]) -> Self {
         let along = minus(end, start);
         let length_squared = dot(along, along);
         let per_length_squared = if length_squared > 1e-18 { 1.0 / length_squared } else { 0.0 };
@@ -56,7 +56,7 @@ impl Line {
 
     /// The way to a point from the segment's nearest one.
     #[inline(always)]
-    fn gap_to(&self, point: Point) -> Point {
+    fn gap_to(&self, point: Point2) -> Point2 {
         let (point, along) = (minus(point, self.start), self.along);
         let share = lesser(greater(dot(point, along) * self.per_length_squared, 0.0), 1.0);
         minus(point, [along[0] * share, along[1] * share])
@@ -65,7 +65,7 @@ impl Line {
 
 /// Lowers each of `nearest` to its point's squared distance from a segment.
 #[inline(always)]
-pub(crate) fn approach_segment(ends: [Point; 2], points: &Points, nearest: &mut [f64; GROUP]) {
+pub(crate) fn approach_segment(ends: [Point2; 2], points: &Points, nearest: &mut [f64; GROUP]) {
     let line = Line::new(ends);
     for (at, nearest) in nearest.iter_mut().enumerate() {
         let gap = line.gap_to([points[0][at], points[1][at]]);
@@ -75,8 +75,8 @@ pub(crate) fn approach_segment(ends: [Point; 2], points: &Points, nearest: &mut 
 
 /// A room's closed outline.
 pub(crate) struct Outline {
-    corners: Vec<Point>,
-    centroid: Point,
+    corners: Vec<Point2>,
+    centroid: Point2,
     double_area: f64,
 }
 
@@ -87,7 +87,7 @@ impl Outline {
     }
 
     /// From at least one point. A point that repeats the one before it is dropped.
-    pub(crate) fn polygon(points: &[Point]) -> Self {
+    pub(crate) fn polygon(points: &[Point2]) -> Self {
         let mut corners = points.to_vec();
         corners.dedup();
         if corners.len() > 1 && corners.first() == corners.last() {
@@ -106,7 +106,7 @@ impl Outline {
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = [Point; 2]> + Clone {
+    fn edges(&self) -> impl Iterator<Item = [Point2; 2]> + Clone {
         let next = self.corners.iter().skip(1).chain(self.corners.first());
         self.corners.iter().zip(next).map(|(&a, &b)| [a, b])
     }
@@ -117,7 +117,7 @@ impl Outline {
 
     /// Why it cannot be a room.
     pub(crate) fn fault(&self) -> Option<String> {
-        let straddles = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
+        let straddles = |[a, b]: [Point2; 2], [c, d]: [Point2; 2]| {
             cross(minus(b, a), minus(c, a)) * cross(minus(b, a), minus(d, a)) <= 0.0
         };
         let meet =
@@ -186,7 +186,7 @@ impl Outline {
     }
 
     /// The outline's nearest point to another, after the squared distance between the two.
-    pub(crate) fn nearest_point(&self, point: Point) -> (f64, Point) {
+    pub(crate) fn nearest_point(&self, point: Point2) -> (f64, Point2) {
         let gaps = self.edges().map(|edge| Line::new(edge).gap_to(point));
         let gap = gaps.min_by(|&a, &b| dot(a, a).total_cmp(&dot(b, b))).unwrap_or_default();
         (dot(gap, gap), minus(point, gap))

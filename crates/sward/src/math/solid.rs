@@ -3,7 +3,7 @@
 use crate::base::check::Check;
 use crate::{Transform, limits};
 
-type Point = [f64; 3];
+type Point3 = [f64; 3];
 
 /// A simple shape: in a mesh's axes as its [`collider`](crate::Mesh::collider), or else in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,32 +30,32 @@ pub enum Solid {
 const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 #[inline]
-fn each(part: impl Fn(usize) -> f64) -> Point {
+fn each(part: impl Fn(usize) -> f64) -> Point3 {
     [part(0), part(1), part(2)]
 }
 
 #[inline]
-fn minus(a: Point, b: Point) -> Point {
+fn minus(a: Point3, b: Point3) -> Point3 {
     each(|axis| a[axis] - b[axis])
 }
 
 #[inline]
-pub(crate) fn along(from: Point, way: Point, by: f64) -> Point {
+pub(crate) fn along(from: Point3, way: Point3, by: f64) -> Point3 {
     each(|axis| from[axis] + way[axis] * by)
 }
 
 #[inline]
-pub(crate) fn dot(a: Point, b: Point) -> f64 {
+pub(crate) fn dot(a: Point3, b: Point3) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn cross(a: Point, b: Point) -> Point {
+fn cross(a: Point3, b: Point3) -> Point3 {
     each(|axis| a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3])
 }
 
 /// Where a quaternion of about length 1 takes X, Y and Z.
 #[inline]
-fn axes_of([x, y, z, w]: [f32; 4]) -> [Point; 3] {
+fn axes_of([x, y, z, w]: [f32; 4]) -> [Point3; 3] {
     let (x, y, z, w) = (f64::from(x), f64::from(y), f64::from(z), f64::from(w));
     let two = 2.0 / (x * x + y * y + z * z + w * w);
     [
@@ -67,13 +67,13 @@ fn axes_of([x, y, z, w]: [f32; 4]) -> [Point; 3] {
 
 /// The distance to a box around zero.
 #[inline]
-fn box_gap(point: Point, half_size: Point) -> f64 {
+fn box_gap(point: Point3, half_size: Point3) -> f64 {
     let gap = each(|axis| (point[axis].abs() - half_size[axis]).max(0.0));
     dot(gap, gap).sqrt()
 }
 
 /// How far along a ray with a unit direction it enters a sphere that it starts outside of.
-fn sphere_entry(to_center: Point, direction: Point, radius: f64) -> Option<f64> {
+fn sphere_entry(to_center: Point3, direction: Point3, radius: f64) -> Option<f64> {
     let nearest = dot(to_center, direction);
     let off = along(to_center, direction, -nearest);
     let inside = radius * radius - dot(off, off);
@@ -113,7 +113,7 @@ impl Solid {
 
     /// How far a mesh's solid gets from the pivot: across the ground, and up or down.
     pub(crate) fn reach(&self) -> [f64; 2] {
-        let far = |[x, y, z]: Point, more: f64| [(x * x + z * z).sqrt() + more, y.abs() + more];
+        let far = |[x, y, z]: Point3, more: f64| [(x * x + z * z).sqrt() + more, y.abs() + more];
         match *self {
             Self::Box { center, half_size, .. } => {
                 far(each(|axis| center[axis].abs() + half_size[axis]), 0.0)
@@ -128,7 +128,7 @@ impl Solid {
     #[inline]
     pub(crate) fn placed(&self, &Transform { position, rotation, scale, .. }: &Transform) -> Self {
         let ([x, y, z], scale) = (axes_of(rotation), each(|axis| scale[axis].into()));
-        let place = |p: Point| {
+        let place = |p: Point3| {
             each(|a| {
                 position[a]
                     + (x[a] * p[0] * scale[0] + y[a] * p[1] * scale[1] + z[a] * p[2] * scale[2])
@@ -168,13 +168,13 @@ impl Solid {
     }
 
     /// Whether it touches an unturned box.
-    pub(crate) fn touches(&self, middle: Point, half: Point) -> bool {
+    pub(crate) fn touches(&self, middle: Point3, half: Point3) -> bool {
         match *self {
             // Two boxes are apart if they are along one of fifteen axes (Gottschalk, 1996).
             Self::Box { center, rotation, half_size } => {
                 let (own, world, offset) =
                     (axes_of(rotation), axes_of(UNTURNED), minus(center, middle));
-                let extent = |axes: [Point; 3], half: Point, line| {
+                let extent = |axes: [Point3; 3], half: Point3, line| {
                     dot(each(|axis| dot(axes[axis], line).abs()), half)
                 };
                 let edges = own.into_iter().flat_map(|a| world.map(|b| cross(a, b)));
@@ -201,7 +201,7 @@ impl Solid {
     }
 
     /// How far along a ray with a unit direction it is first met: 0 from inside.
-    pub(crate) fn entry(&self, origin: Point, direction: Point) -> Option<f64> {
+    pub(crate) fn entry(&self, origin: Point3, direction: Point3) -> Option<f64> {
         match *self {
             _ if self.distance(origin) == 0.0 => Some(0.0),
             Self::Box { center, rotation, half_size } => {
@@ -220,7 +220,7 @@ impl Solid {
             Self::Capsule { ends: [a, b], radius } => {
                 // Seen along its line, its side is a circle.
                 let (line, to_a) = (minus(b, a), minus(a, origin));
-                let across = |v: Point| along(v, line, -dot(v, line) / dot(line, line).max(1e-30));
+                let across = |v: Point3| along(v, line, -dot(v, line) / dot(line, line).max(1e-30));
                 let (way, pace) =
                     (across(direction), dot(across(direction), across(direction)).sqrt());
                 let side = sphere_entry(across(to_a), each(|axis| way[axis] / pace), radius)

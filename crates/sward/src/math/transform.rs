@@ -118,42 +118,44 @@ impl PartialEq for Pose {
 
 /// What one pass over valid transforms has found.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Survey {
+pub(crate) struct TransformSummary {
     pub(crate) len: usize,
     /// The box around the pivots. All zero if there are none.
     pub(crate) pivots: [[f64; 3]; 2],
     pub(crate) largest_scale: f32,
 }
 
-impl Survey {
+impl TransformSummary {
     /// Refuses the first transform that is not valid, or an id that comes twice.
     pub(crate) fn of(transforms: &[Transform]) -> Result<Self, Error> {
         let mut check = Check::default();
         check.count("transforms", transforms.len(), limits::GROUP_INSTANCES);
         check.finish()?;
         let first = transforms.first().map_or([0.0; 3], |first| first.position);
-        let mut survey = Self { len: transforms.len(), pivots: [first; 2], largest_scale: 0.0 };
+        let mut summary = Self { len: transforms.len(), pivots: [first; 2], largest_scale: 0.0 };
         let (mut highest_id, mut ids_rise) = (None, true);
         for (slot, transform) in transforms.iter().enumerate() {
             if let Some((key, cause)) = transform.fault() {
                 let cause = format!("instance {}: its `{key}` {cause}", transform.id);
                 check.error(&format!("transforms[{slot}].{key}"), cause);
-                return check.finish().map(|()| survey);
+                return check.finish().map(|()| summary);
             }
             for (axis, &meters) in transform.position.iter().enumerate() {
-                survey.include(axis, meters);
+                summary.include(axis, meters);
                 let factor = transform.scale[axis].abs();
-                if factor > survey.largest_scale {
-                    survey.largest_scale = factor;
+                if factor > summary.largest_scale {
+                    summary.largest_scale = factor;
                 }
             }
             ids_rise &= highest_id < Some(transform.id);
             highest_id = highest_id.max(Some(transform.id));
         }
-        if let Some(id) = highest_id.filter(|_| !ids_rise).and_then(|id| twin_id(transforms, id)) {
+        if let Some(id) =
+            highest_id.filter(|_| !ids_rise).and_then(|id| duplicate_id(transforms, id))
+        {
             check.error("transforms", format!("two instances have the id {id}"));
         }
-        check.finish().map(|()| survey)
+        check.finish().map(|()| summary)
     }
 
     #[inline(always)]
@@ -164,7 +166,7 @@ impl Survey {
     }
 }
 
-fn twin_id(transforms: &[Transform], highest: u64) -> Option<u64> {
+fn duplicate_id(transforms: &[Transform], highest: u64) -> Option<u64> {
     let mut ids = transforms.iter().map(|transform| transform.id);
     // Most ids are counted from zero, and a bit for each is much quicker than sorting.
     if highest / 64 < transforms.len() as u64 {
@@ -185,5 +187,5 @@ fn one_more_than_a_group_holds_is_refused_unread() {
     let Ok(all) = bytemuck::allocation::try_zeroed_vec(crate::limits::GROUP_INSTANCES + 1) else {
         return sward_scenes::skip("6.4 GB of address space");
     };
-    assert!(Survey::of(&all).is_err_and(|error| error.to_string().contains("100000000")));
+    assert!(TransformSummary::of(&all).is_err_and(|error| error.to_string().contains("100000000")));
 }

@@ -7,7 +7,7 @@
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::limits;
-use crate::math::grid::{Axis, Block, Corners, Place, Window};
+use crate::math::grid::{Axis, Block, Corners, GridCoord, Window};
 use crate::math::mixing::mix;
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 use crate::rules::Biome;
@@ -69,7 +69,7 @@ impl Noise {
     }
 
     #[inline(always)]
-    pub(crate) fn corners<L: Lanes>(&self, [x, z]: [Place<L>; 2]) -> Corners<L> {
+    pub(crate) fn corners<L: Lanes>(&self, [x, z]: [GridCoord<L>; 2]) -> Corners<L> {
         let mut values = [x.fraction; 4];
         for (corner, value) in (0..).zip(&mut values) {
             *value = self.node(x.quad + (corner & 1), z.quad + (corner >> 1));
@@ -96,14 +96,14 @@ impl Noise {
     }
 
     pub(crate) fn at(&self, point: [f64; 2]) -> f32 {
-        let places = [0, 1].map(|axis| Place::of(point[axis], &self.axes[axis]));
+        let places = [0, 1].map(|axis| GridCoord::of(point[axis], &self.axes[axis]));
         between::<Scalar>(self.corners(places), places).get()
     }
 }
 
 /// The biome within a quad of nodes.
 #[inline(always)]
-pub(crate) fn between<L: Lanes>(corners: Corners<L>, [x, z]: [Place<L>; 2]) -> Floats<L> {
+pub(crate) fn between<L: Lanes>(corners: Corners<L>, [x, z]: [GridCoord<L>; 2]) -> Floats<L> {
     blend(corners, x.fraction, z.fraction)
 }
 

@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::batch::Batch;
 use super::draws::SHARES;
-use super::kernel::{Finding, Kernel, Trim};
+use super::kernel::{Kernel, RejectionDetail, Trim};
+use super::overlays::{CellSet, Overlays};
 use super::plan::Plan;
 use super::recipe::Recipe;
-use super::site::{Cells, Site};
 use super::thinning::Thinning;
 use super::zones::GROUP;
 use crate::math::rect::Rect;
@@ -119,7 +119,7 @@ impl fmt::Display for Explanation {
     }
 }
 
-impl Finding<'_> {
+impl RejectionDetail<'_> {
     pub(crate) fn cause(self) -> Cause {
         match self {
             Self::NoGround => Cause::Ground,
@@ -153,7 +153,7 @@ impl Finding<'_> {
             Self::Altitude(meters) => outside("altitude", (meters.into(), 1, " m"), layer.altitude),
             Self::Biome(value) => outside("biome", (value.into(), 2, ""), layer.biome),
             Self::Zone => {
-                let place = recipe.site.zones.describe(&layer.zone, pivot);
+                let place = recipe.overlays.zones.describe(&layer.zone, pivot);
                 format!("zone wants {}, but this is {place}", wanted(&layer.zone))
             }
             Self::Thinned(thinning, value, kept) => thinned(recipe, pivot, thinning, value, kept),
@@ -261,9 +261,9 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
 }
 
 /// The gap to the keep-out that keeps the least at a point, and what it is.
-fn nearest_keep_out(Recipe { plan, site, .. }: &Recipe, pivot: [f64; 2]) -> (f64, String) {
+fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> (f64, String) {
     let mut near = Vec::new();
-    site.keep_outs.near(&plan.layer, &Rect::point(pivot), |piece, keep_out, _| {
+    overlays.keep_outs.near(&plan.layer, &Rect::point(pivot), |piece, keep_out, _| {
         near.push((piece.gaps(&pivot.map(|at| [at; GROUP]))[0], keep_out));
     });
     let through = |(gap, keep_out): &(f64, &KeepOut)| gap / keep_out.feather.max(1e-12);
@@ -287,11 +287,16 @@ fn nearest_keep_out(Recipe { plan, site, .. }: &Recipe, pivot: [f64; 2]) -> (f64
 
 impl Explanation {
     /// For each layer of valid rules, by name.
-    pub(crate) fn all(rules: &Rules, ground: &Ground, site: &Site, point: [f64; 2]) -> Vec<Self> {
+    pub(crate) fn all(
+        rules: &Rules,
+        ground: &Ground,
+        overlays: &Overlays,
+        point: [f64; 2],
+    ) -> Vec<Self> {
         let recipe = |layer| Recipe {
             plan: Plan::of(rules, layer),
             ground: ground.clone(),
-            site: site.clone(),
+            overlays: overlays.clone(),
             simd: Simd::best(),
         };
         let kernel = &mut Kernel::new();
@@ -303,13 +308,13 @@ impl Explanation {
 
     fn new(kernel: &mut Kernel, recipe: &Recipe, point: [f64; 2]) -> Self {
         let (plan, cell) = (&*recipe.plan, recipe.plan.lattice.nearest_cell(point));
-        let (key, pivot, mut rejections) = (Cells::place(cell).0, plan.pivot(cell), Vec::new());
+        let (key, pivot, mut rejections) = (CellSet::place(cell).0, plan.pivot(cell), Vec::new());
         let mut mesh = None;
         if plan.layer.enabled {
-            kernel.diagnose(recipe, key, Some(Trim::to_disc(key, cell, 0)), &mut |_, finding| {
+            kernel.diagnose(recipe, key, Some(Trim::to_disc(key, cell, 0)), &mut |_, detail| {
                 rejections.push(Rejection {
-                    cause: finding.cause(),
-                    message: finding.message(recipe, pivot),
+                    cause: detail.cause(),
+                    message: detail.message(recipe, pivot),
                 });
             });
             let shown = kernel.spans().iter().find(|span| !span.shown().is_empty());

@@ -9,11 +9,11 @@ mod inputs;
 pub(crate) mod instance;
 pub(crate) mod kernel;
 pub(crate) mod lattice;
+pub(crate) mod overlays;
 pub(crate) mod plan;
 pub(crate) mod preview;
 pub(crate) mod recipe;
 pub(crate) mod region;
-pub(crate) mod site;
 pub(crate) mod thinning;
 mod warnings;
 pub(crate) mod zones;
@@ -23,10 +23,10 @@ pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
 pub(crate) use lattice::cell_id;
+pub(crate) use overlays::{
+    AreaPiece, CellSet, MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids,
+    UNPAINTED, cells_in, removed_cells_in,
+};
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
-pub(crate) use site::{
-    Cells, MaskReader, PAINT_TILE, PaintTile, Piece, Sheet, Sheets, Site, UNPAINTED, cells_in,
-    removed_cells_in,
-};

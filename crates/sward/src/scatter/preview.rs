@@ -7,10 +7,10 @@ use super::digest::Digest;
 use super::explain::Cause;
 use super::kernel::{Kernel, Trim};
 use super::lattice::{CHUNK_CELLS, ChunkKey, Footprint};
+use super::overlays::{CellSet, Overlays};
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::region::Region;
-use super::site::{Cells, Site};
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::rules::{Layer, Rules};
@@ -63,14 +63,15 @@ impl Preview {
     /// Checks the rules and the region.
     pub fn new(rules: &Rules, ground: &Ground, region: Region) -> Result<Self, Error> {
         rules.validate()?;
-        Self::on_site((rules, rules.quality), ground, &Site::of(rules), region)
+        Self::with_overlays(rules, rules.quality, ground, &Overlays::of(rules), region)
     }
 
-    /// Of valid rules, with the zones, keep-outs, paint and removals of a site in place of their own.
-    pub(crate) fn on_site(
-        (rules, quality): (&Rules, f64),
+    /// Of valid rules, with the zones, keep-outs, paint and removals of a overlays in place of their own.
+    pub(crate) fn with_overlays(
+        rules: &Rules,
+        quality: f64,
         ground: &Ground,
-        site: &Site,
+        overlays: &Overlays,
         region: Region,
     ) -> Result<Self, Error> {
         region.validate()?;
@@ -78,7 +79,7 @@ impl Preview {
         let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
         let layers = Plan::all(rules, quality).into_iter().map(|plan| {
             let radius = plan.layer.radius as i32;
-            let recipe = Recipe { plan, ground: ground.clone(), site: site.clone(), simd };
+            let recipe = Recipe { plan, ground: ground.clone(), overlays: overlays.clone(), simd };
             LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip }
         });
         let mut layers: Vec<_> = layers.collect();
@@ -195,9 +196,9 @@ impl Grower {
         counts: &mut BTreeMap<Cause, u64>,
     ) {
         let Some((key, trim)) = layer.chunk(index) else { return };
-        let mut rejected = BTreeMap::<Cause, Cells>::new();
-        self.0.diagnose(&layer.recipe, key, trim, &mut |number, finding| {
-            rejected.entry(finding.cause()).or_default().add(number)
+        let mut rejected = BTreeMap::<Cause, CellSet>::new();
+        self.0.diagnose(&layer.recipe, key, trim, &mut |number, detail| {
+            rejected.entry(detail.cause()).or_default().add(number)
         });
         for (cause, cells) in rejected {
             *counts.entry(cause).or_default() +=

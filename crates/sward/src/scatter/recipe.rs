@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::lattice::{ChunkKey, Footprint};
+use super::overlays::{CellSet, Overlays};
 use super::plan::Plan;
-use super::site::{Cells, Site};
 use crate::base::hash::Hash;
 use crate::math::grid::Block;
 use crate::math::rect::Rect;
@@ -14,30 +14,30 @@ use crate::{FollowMode, Ground, Simd};
 pub(crate) struct Recipe {
     pub(crate) plan: Arc<Plan>,
     pub(crate) ground: Ground,
-    pub(crate) site: Site,
+    pub(crate) overlays: Overlays,
     pub(crate) simd: Simd,
 }
 
 impl Recipe {
     /// A hash of the rules that decide what exists in one chunk.
     pub(crate) fn fingerprint(&self, key: ChunkKey) -> u64 {
-        let site = self.site.fingerprint(&self.plan, &self.plan.pivot_rect(key));
-        Hash::new().word(self.plan.placement_hash).word(site).finish()
+        let overlays = self.overlays.fingerprint(&self.plan, &self.plan.pivot_rect(key));
+        Hash::new().word(self.plan.placement_hash).word(overlays).finish()
     }
 
     /// For another layer, as those that avoid it see it: unedited, and with nothing removed.
     pub(crate) fn as_authored(&self, plan: Arc<Plan>) -> Self {
-        let site = Site { removed: Default::default(), ..self.site.clone() };
-        Self { plan, ground: self.ground.unedited(), site, simd: self.simd }
+        let overlays = Overlays { removed: Default::default(), ..self.overlays.clone() };
+        Self { plan, ground: self.ground.unedited(), overlays, simd: self.simd }
     }
 
     pub(crate) fn meets_keep_outs(&self, key: ChunkKey) -> bool {
-        self.site.keep_outs.fingerprint(&self.plan.layer, &self.plan.pivot_rect(key)) != 0
+        self.overlays.keep_outs.fingerprint(&self.plan.layer, &self.plan.pivot_rect(key)) != 0
     }
 
     #[inline]
-    pub(crate) fn removed(&self, key: ChunkKey) -> Option<&Cells> {
-        self.site.removed.get(self.plan.cell_identity, key)
+    pub(crate) fn removed(&self, key: ChunkKey) -> Option<&CellSet> {
+        self.overlays.removed.get(self.plan.cell_identity, key)
     }
 
     /// The samples that a chunk can read, unless it lies beyond the world's limits.

@@ -6,7 +6,7 @@ use super::biome::Noise;
 use super::draws::Purpose;
 use super::plan::Plan;
 use crate::base::hash::Hash;
-use crate::math::narrowing::narrowed;
+use crate::math::flush::flush_to_f32;
 use crate::math::simd::{Floats, Lanes};
 use crate::math::trig::tan_degrees;
 use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
@@ -26,7 +26,7 @@ impl Edges {
     fn new(low: Option<[f64; 2]>, high: Option<[f64; 2]>) -> Self {
         let side = |end: Option<[f64; 2]>, open: f32| {
             end.map_or((open, 1.0), |[zero, one]| {
-                (narrowed(zero), narrowed(1.0 / (one - zero).abs().max(1e-9)))
+                (flush_to_f32(zero), flush_to_f32(1.0 / (one - zero).abs().max(1e-9)))
             })
         };
         let (low, high) = (side(low, -1e30), side(high, 1e30));
@@ -69,7 +69,7 @@ pub(crate) fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
 }
 
 /// Another layer as it grows at full quality, and a distance.
-pub(crate) type Other = (Arc<Plan>, f64);
+pub(crate) type OtherLayer = (Arc<Plan>, f64);
 
 pub(crate) enum Thinning {
     /// Over the tangent of half the slope, which is near enough to the angle.
@@ -80,9 +80,9 @@ pub(crate) enum Thinning {
     Mask(Mask),
     /// Any layer may meet one, so no plan lists it.
     KeepOut,
-    Avoid(Other),
+    Avoid(OtherLayer),
     /// Any of these will do.
-    Near(Vec<Other>),
+    Near(Vec<OtherLayer>),
 }
 
 impl Thinning {
@@ -128,7 +128,7 @@ impl Thinning {
         all
     }
 
-    pub(crate) fn neighbors(&self) -> &[Other] {
+    pub(crate) fn neighbors(&self) -> &[OtherLayer] {
         match self {
             Self::Avoid(other) => std::slice::from_ref(other),
             Self::Near(others) => others,

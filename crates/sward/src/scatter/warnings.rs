@@ -2,7 +2,7 @@
 
 use crate::base::check::Check;
 use crate::rules::validate::{about_layer, about_mesh, check_rules};
-use crate::scatter::plan::{draw_spans, first_unheld};
+use crate::scatter::plan::{draw_spans, first_uncovered};
 use crate::{Ground, limits};
 use crate::{Layer, Problem, Rules, ZoneKind};
 
@@ -97,7 +97,7 @@ fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
         return check.warn("meshes", "can never grow: no draw from 0 to 1 chooses a mesh");
     }
     for (index, &[start, end]) in spans.iter().enumerate() {
-        if first_unheld(&spans[..index], start) >= end {
+        if first_uncovered(&spans[..index], start) >= end {
             let cause = if start >= end {
                 "its share of the draws from 0 to 1 is empty"
             } else {

@@ -15,10 +15,10 @@ use super::revision::Revision;
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
+use crate::scatter::overlays::CellSet;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::site::Cells;
-use crate::tick::agenda::{Agenda, Chore, Due};
+use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
 use crate::tick::budget::Budget;
 use crate::{FollowEvent, Ground, GroundChanges};
 
@@ -121,7 +121,7 @@ impl Stream {
     pub(crate) fn set_removed(
         &mut self,
         owner: (u64, &str),
-        changes: Vec<(ChunkKey, Option<Cells>)>,
+        changes: Vec<(ChunkKey, Option<CellSet>)>,
         now: Duration,
     ) {
         let is_for = |plan: &Plan| plan.cell_identity == owner.0;
@@ -132,7 +132,7 @@ impl Stream {
             .find(|(_, recipe)| is_for(&recipe.plan))
             .map(|(layer, _)| layer);
         for (key, cells) in changes {
-            self.live.site.removed.set(owner, key, cells);
+            self.live.overlays.removed.set(owner.0, owner.1, key, cells);
             if let Some(handle) = layer.and_then(|layer| self.chunks.find(layer, key))
                 && let Some(slot) =
                     self.chunks.slots.get_mut(handle).filter(|slot| slot.content.is_some())
@@ -150,7 +150,7 @@ impl Stream {
     }
 
     pub(super) fn revise_all(&mut self, now: Duration) {
-        self.edits.agenda.add(Chore::Ground { tile: None, loaded: false }, now);
+        self.edits.agenda.add(WorkKind::Ground { tile: None, loaded: false }, now);
     }
 
     /// When the oldest change that is not yet applied came.
@@ -165,12 +165,12 @@ impl Stream {
             return Some(cost);
         }
         let Some(marking) = &mut edits.marking else {
-            let Some(Due { chore, area, since }) = edits.agenda.pop() else {
+            let Some(WorkItem { kind, area, since }) = edits.agenda.pop() else {
                 return live.free_some().then_some(Budget::LONG_STEP);
             };
             let keys = live.recipes.iter().map(|(_, r)| count(&chunks_reaching(r, &area)));
             let by_layer = keys.fold(0, u64::saturating_add) <= chunks.slots.end() as u64;
-            let loaded = matches!(chore, Chore::Ground { loaded: true, .. });
+            let loaded = matches!(kind, WorkKind::Ground { loaded: true, .. });
             let layer = by_layer.then_some(0);
             edits.marking = Some(Marking { area, loaded, since, layer, next: 0 });
             return Some(live.recipes.len());

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::rules::check_zone;
-use crate::scatter::site::Site;
+use crate::scatter::overlays::Overlays;
 use crate::{Error, KeepOut, Zone, limits};
 
 /// Something that lies on the ground and shapes what grows. Two with one hash are the same.
@@ -15,8 +15,8 @@ pub(crate) trait Feature: Clone {
     const NAME: &str;
     fn identity(&self) -> u64;
     fn check(&self, check: &mut Check);
-    fn enter(&self, number: u32, site: &mut Site);
-    fn leave(&self, number: u32, site: &mut Site);
+    fn enter(&self, number: u32, overlays: &mut Overlays);
+    fn leave(&self, number: u32, overlays: &mut Overlays);
 }
 
 impl Feature for Zone {
@@ -27,11 +27,11 @@ impl Feature for Zone {
     fn check(&self, check: &mut Check) {
         check_zone(self, check);
     }
-    fn enter(&self, number: u32, site: &mut Site) {
-        site.zones.insert(number, self);
+    fn enter(&self, number: u32, overlays: &mut Overlays) {
+        overlays.zones.insert(number, self);
     }
-    fn leave(&self, number: u32, site: &mut Site) {
-        site.zones.remove(number, self);
+    fn leave(&self, number: u32, overlays: &mut Overlays) {
+        overlays.zones.remove(number, self);
     }
 }
 
@@ -43,11 +43,11 @@ impl Feature for KeepOut {
     fn check(&self, check: &mut Check) {
         self.check(check);
     }
-    fn enter(&self, number: u32, site: &mut Site) {
-        site.keep_outs.insert(number, self);
+    fn enter(&self, number: u32, overlays: &mut Overlays) {
+        overlays.keep_outs.insert(number, self);
     }
-    fn leave(&self, number: u32, site: &mut Site) {
-        site.keep_outs.remove(number, self);
+    fn leave(&self, number: u32, overlays: &mut Overlays) {
+        overlays.keep_outs.remove(number, self);
     }
 }
 
@@ -140,13 +140,13 @@ impl<T: Feature> Features<T> {
         check.finish().map(|()| count)
     }
 
-    fn link(&mut self, handle: Handle, feature: &T, site: &mut Site) {
-        feature.enter(handle.index, site);
+    fn link(&mut self, handle: Handle, feature: &T, overlays: &mut Overlays) {
+        feature.enter(handle.index, overlays);
         self.by_identity.entry(feature.identity()).or_default().push(handle);
     }
 
-    fn unlink(&mut self, handle: Handle, feature: &T, site: &mut Site) {
-        feature.leave(handle.index, site);
+    fn unlink(&mut self, handle: Handle, feature: &T, overlays: &mut Overlays) {
+        feature.leave(handle.index, overlays);
         let (identity, mut handles) =
             self.by_identity.remove_entry(&feature.identity()).unwrap_or_default();
         handles.iter().rposition(|&known| known == handle).map(|at| handles.remove(at));
@@ -166,17 +166,25 @@ impl<T: Feature> Features<T> {
     }
 
     /// Each of these three gives the identities that it has changed the number of.
-    pub(crate) fn add(&mut self, feature: T, site: &mut Site) -> Result<(Handle, u64), Error> {
+    pub(crate) fn add(
+        &mut self,
+        feature: T,
+        overlays: &mut Overlays,
+    ) -> Result<(Handle, u64), Error> {
         Self::check(&feature, self.all.len() + 1)?;
         let before = self.check_room(feature.identity())?;
         let handle = self.all.insert(feature.clone());
-        self.link(handle, &feature, site);
+        self.link(handle, &feature, overlays);
         Ok((handle, self.note(&feature, before)))
     }
 
-    pub(crate) fn remove(&mut self, handle: Handle, site: &mut Site) -> Result<(T, u64), Error> {
+    pub(crate) fn remove(
+        &mut self,
+        handle: Handle,
+        overlays: &mut Overlays,
+    ) -> Result<(T, u64), Error> {
         let old = self.all.remove(handle).ok_or(Error::StaleId)?;
-        self.unlink(handle, &old, site);
+        self.unlink(handle, &old, overlays);
         let identity = self.note(&old, self.copies(old.identity()).0 + 1);
         Ok((old, identity))
     }
@@ -185,21 +193,27 @@ impl<T: Feature> Features<T> {
         &mut self,
         handle: Handle,
         new: T,
-        site: &mut Site,
+        overlays: &mut Overlays,
     ) -> Result<[u64; 2], Error> {
         let is_other = self.all.get(handle).ok_or(Error::StaleId)?.identity() != new.identity();
         Self::check(&new, 0)?;
         is_other.then(|| self.check_room(new.identity())).transpose()?;
         let slot = self.all.get_mut(handle).ok_or(Error::StaleId)?;
         let old = std::mem::replace(slot, new.clone());
-        self.unlink(handle, &old, site);
+        self.unlink(handle, &old, overlays);
         let gone = self.note(&old, self.copies(old.identity()).0 + 1);
-        self.link(handle, &new, site);
+        self.link(handle, &new, overlays);
         Ok([gone, self.note(&new, self.copies(new.identity()).0 - 1)])
     }
 
     /// Adds or removes copies until there are so many, as far as the limits allow. It notes no play.
-    fn set_count(&mut self, identity: u64, count: usize, feature: Option<&T>, site: &mut Site) {
+    fn set_count(
+        &mut self,
+        identity: u64,
+        count: usize,
+        feature: Option<&T>,
+        overlays: &mut Overlays,
+    ) {
         while let Some(&handle) = self
             .by_identity
             .get(&identity)
@@ -207,13 +221,13 @@ impl<T: Feature> Features<T> {
             .and_then(|all| all.last())
             && let Some(old) = self.all.remove(handle)
         {
-            self.unlink(handle, &old, site);
+            self.unlink(handle, &old, overlays);
         }
         while let Some(feature) = feature
             && self.copies(identity).0 < count
         {
             let handle = self.all.insert(feature.clone());
-            self.link(handle, feature, site);
+            self.link(handle, feature, overlays);
         }
     }
 
@@ -223,7 +237,7 @@ impl<T: Feature> Features<T> {
         identity: u64,
         counts: Counts,
         feature: Option<T>,
-        site: &mut Site,
+        overlays: &mut Overlays,
     ) -> usize {
         let (in_rules, (present, own)) = (self.authored(identity), self.copies(identity));
         let feature = feature.or(own.cloned());
@@ -231,7 +245,7 @@ impl<T: Feature> Features<T> {
         let (feature, wanted) = (feature.or(earlier), counts.under(in_rules));
         let room = (limits::ZONES + present).saturating_sub(self.all.len());
         let count = wanted.min(limits::COPIES.min(room).max(in_rules));
-        self.set_count(identity, count, feature.as_ref(), site);
+        self.set_count(identity, count, feature.as_ref(), overlays);
         if counts.left != counts.authored {
             self.played.insert(identity, Played { counts, in_rules, feature });
         }
@@ -239,16 +253,16 @@ impl<T: Feature> Features<T> {
     }
 
     /// Takes back all that play has done, but to some identities.
-    pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, site: &mut Site) {
+    pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, overlays: &mut Overlays) {
         let undone = Vec::from_iter(self.played.extract_if(.., |identity, _| !stays(identity)));
         for (identity, Played { in_rules, feature, .. }) in undone {
-            self.set_count(identity, in_rules, feature.as_ref(), site);
+            self.set_count(identity, in_rules, feature.as_ref(), overlays);
         }
     }
 
     /// Takes the valid list of new rules, and keeps what play has added and removed. Those that stay
     /// keep their handles.
-    pub(crate) fn replace(&mut self, features: Vec<T>, site: &mut Site) {
+    pub(crate) fn replace(&mut self, features: Vec<T>, overlays: &mut Overlays) {
         let mut listed = FxHashMap::<u64, usize>::default();
         for feature in features {
             let identity = feature.identity();
@@ -256,13 +270,13 @@ impl<T: Feature> Features<T> {
             if let Some(played) = self.played.get_mut(&identity) {
                 played.feature = Some(feature);
             } else if self.copies(identity).0 < count {
-                self.set_count(identity, count, Some(&feature), site);
+                self.set_count(identity, count, Some(&feature), overlays);
             }
         }
         let listed = |identity: &u64| listed.get(identity).copied().unwrap_or(0);
         let unplayed = self.by_identity.keys().filter(|known| !self.played.contains_key(known));
         for identity in Vec::from_iter(unplayed.copied()) {
-            self.set_count(identity, listed(&identity), None, site);
+            self.set_count(identity, listed(&identity), None, overlays);
         }
         let mut played = std::mem::take(&mut self.played);
         for (identity, Played { counts, in_rules, feature }) in &mut played {
@@ -270,7 +284,7 @@ impl<T: Feature> Features<T> {
             if listed(identity) != self.copies(*identity).0 {
                 *in_rules = listed(identity);
                 let count = counts.under(*in_rules).min(limits::COPIES.max(*in_rules));
-                self.set_count(*identity, count, feature.as_ref(), site);
+                self.set_count(*identity, count, feature.as_ref(), overlays);
             }
         }
         self.played = played;

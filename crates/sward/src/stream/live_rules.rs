@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Features;
 use crate::base::slab::Slab;
-use crate::ground::Scrap;
+use crate::ground::FreeQueue;
+use crate::scatter::overlays::Overlays;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::site::Site;
 use crate::{Error, Ground, KeepOut, Rules, Simd, Zone};
 
 pub(crate) struct LiveRules {
@@ -15,10 +15,10 @@ pub(crate) struct LiveRules {
     pub(crate) rules: Rules,
     pub(crate) zones: Features<Zone>,
     pub(crate) keep_outs: Features<KeepOut>,
-    pub(crate) site: Site,
+    pub(crate) overlays: Overlays,
     /// A snapshot, as of the last tick.
     pub(crate) ground: Ground,
-    pub(crate) old_ground: Scrap,
+    pub(crate) old_ground: FreeQueue,
     pub(super) recipes: Slab<Arc<Recipe>>,
     /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
     /// perhaps every zone of an old level, in the middle of a tick.
@@ -31,7 +31,7 @@ pub(crate) struct LiveRules {
 
 impl LiveRules {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
-        let (rules, zones, keep_outs, recipes, retired, site, old_ground) = Default::default();
+        let (rules, zones, keep_outs, recipes, retired, overlays, old_ground) = Default::default();
         Self {
             rules,
             zones,
@@ -41,7 +41,7 @@ impl LiveRules {
             retired,
             holds_old_ground: false,
             keep_outs,
-            site,
+            overlays,
             simd,
         }
     }
@@ -51,7 +51,7 @@ impl LiveRules {
         let recipe = |plan| Recipe {
             plan,
             ground: self.ground.clone(),
-            site: self.site.clone(),
+            overlays: self.overlays.clone(),
             simd: self.simd,
         };
         let recipes = Plan::all(rules, rules.quality).into_iter().map(recipe);
@@ -124,13 +124,13 @@ impl LiveRules {
         self.retired.retain(|recipe| Arc::strong_count(recipe) > 1);
     }
 
-    /// Gives the recipes of some layers the site as it is now.
+    /// Gives the recipes of some layers the overlays as it is now.
     pub(super) fn publish_site(&mut self, is_for: impl Fn(&Plan) -> bool) {
         for recipe in self.recipes.values_mut().filter(|recipe| is_for(&recipe.plan)) {
             match Arc::get_mut(recipe) {
-                Some(unshared) => unshared.site = self.site.clone(),
+                Some(unshared) => unshared.overlays = self.overlays.clone(),
                 None => {
-                    let new = Recipe { site: self.site.clone(), ..Recipe::clone(recipe) };
+                    let new = Recipe { overlays: self.overlays.clone(), ..Recipe::clone(recipe) };
                     self.retired.push(std::mem::replace(recipe, Arc::new(new)));
                 }
             }

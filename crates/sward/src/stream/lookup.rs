@@ -5,8 +5,8 @@ use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, vectorized, with_lanes};
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
+use crate::scatter::overlays::CellSet;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::site::Cells;
 use crate::{Batch, Error, Instance};
 
 /// The parts of a chunk's instances that can be of some cells. The kernel lists them in blocks of
@@ -83,7 +83,7 @@ impl Stream {
         (layer, recipe): (Handle, &Recipe),
         cell: [i32; 2],
     ) -> Result<Option<(Batch<'_>, Instance)>, Error> {
-        let ((key, number), pivot) = (Cells::place(cell), Rect::point(recipe.plan.pivot(cell)));
+        let ((key, number), pivot) = (CellSet::place(cell), Rect::point(recipe.plan.pivot(cell)));
         let is_removed = recipe.removed(key).is_some_and(|cells| cells.has(number));
         if is_removed
             || Rect::WORLD

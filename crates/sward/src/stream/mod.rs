@@ -86,8 +86,8 @@ impl Stream {
         }
         if with_features {
             self.reshape(|live| {
-                live.zones.replace(zones, &mut live.site);
-                live.keep_outs.replace(keep_outs, &mut live.site);
+                live.zones.replace(zones, &mut live.overlays);
+                live.keep_outs.replace(keep_outs, &mut live.overlays);
             });
         }
         self.chunks.solid_changes.add_everywhere();

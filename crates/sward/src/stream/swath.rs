@@ -2,7 +2,7 @@
 
 use crate::Instance;
 use crate::math::rect::Rect;
-use crate::math::simd::{Ints, Lanes, MAX_WIDTH, Mask};
+use crate::math::simd::{Bools, Ints, Lanes, MAX_WIDTH};
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{ChunkKey, Lattice};
 
@@ -94,7 +94,7 @@ impl Swath {
 /// quick as sorting the words into vectors.
 struct Sieve<L: Lanes> {
     /// For X and for Z: the lanes that hold such words.
-    lanes_of: [Mask<L>; 2],
+    lanes_of: [Bools<L>; 2],
     /// Added to a position, this takes the lowest that passes to the least integer.
     shift: Ints<L>,
     past_highest: Ints<L>,

@@ -10,7 +10,7 @@ use crate::math::rect::Rect;
 const MOST_UNFILED: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Chore<K> {
+pub(crate) enum WorkKind<K> {
     /// The ground has changed in a tile, or with `None` anywhere.
     Ground {
         tile: Option<[i32; 2]>,
@@ -20,8 +20,8 @@ pub(crate) enum Chore<K> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Due<K> {
-    pub(crate) chore: Chore<K>,
+pub(crate) struct WorkItem<K> {
+    pub(crate) kind: WorkKind<K>,
     pub(crate) area: Rect,
     /// When it was first asked for.
     pub(crate) since: Duration,
@@ -29,10 +29,10 @@ pub(crate) struct Due<K> {
 
 pub(crate) struct Agenda<K> {
     /// A whole map's tiles can come at once, so even merging them is done within the budget.
-    unfiled: VecDeque<Due<K>>,
-    order: VecDeque<(Duration, Chore<K>)>,
+    unfiled: VecDeque<WorkItem<K>>,
+    order: VecDeque<(Duration, WorkKind<K>)>,
     /// A tree, since a hash map that grows would stall a tick.
-    areas: BTreeMap<Chore<K>, Rect>,
+    areas: BTreeMap<WorkKind<K>, Rect>,
 }
 
 impl<K> Default for Agenda<K> {
@@ -47,18 +47,18 @@ impl<K: Copy + Ord> Agenda<K> {
     }
 
     pub(crate) fn oldest(&self) -> Option<Duration> {
-        let unfiled = self.unfiled.front().map(|due| due.since);
+        let unfiled = self.unfiled.front().map(|item| item.since);
         unfiled.into_iter().chain(self.order.front().map(|&(since, _)| since)).min()
     }
 
     /// Asks for something that is not limited to an area.
-    pub(crate) fn add(&mut self, chore: Chore<K>, now: Duration) {
-        self.file(Due { chore, area: Rect::WORLD, since: now });
+    pub(crate) fn add(&mut self, kind: WorkKind<K>, now: Duration) {
+        self.file(WorkItem { kind, area: Rect::WORLD, since: now });
     }
 
     /// Queues entries to be merged with the rest later. Returns false, and queues nothing, if there
     /// are too many.
-    pub(crate) fn add_all(&mut self, entries: impl ExactSizeIterator<Item = Due<K>>) -> bool {
+    pub(crate) fn add_all(&mut self, entries: impl ExactSizeIterator<Item = WorkItem<K>>) -> bool {
         let fits = self.unfiled.len() + entries.len() <= MOST_UNFILED;
         if fits {
             self.unfiled.extend(entries);
@@ -68,23 +68,23 @@ impl<K: Copy + Ord> Agenda<K> {
 
     /// Merges one change into the rest, and returns the cost.
     pub(crate) fn file_one(&mut self) -> Option<usize> {
-        let due = self.unfiled.pop_front()?;
-        self.file(due);
+        let item = self.unfiled.pop_front()?;
+        self.file(item);
         Some(1)
     }
 
-    fn file(&mut self, Due { chore, area, since }: Due<K>) {
-        match self.areas.entry(chore) {
+    fn file(&mut self, WorkItem { kind, area, since }: WorkItem<K>) {
+        match self.areas.entry(kind) {
             Entry::Occupied(mut known) => *known.get_mut() = known.get().union(&area),
             Entry::Vacant(new) => {
                 new.insert(area);
-                self.order.push_back((since, chore));
+                self.order.push_back((since, kind));
             }
         }
     }
 
-    pub(crate) fn pop(&mut self) -> Option<Due<K>> {
-        let Some((since, chore)) = self.order.pop_front() else { return self.unfiled.pop_front() };
-        Some(Due { chore, area: self.areas.remove(&chore)?, since })
+    pub(crate) fn pop(&mut self) -> Option<WorkItem<K>> {
+        let Some((since, kind)) = self.order.pop_front() else { return self.unfiled.pop_front() };
+        Some(WorkItem { kind, area: self.areas.remove(&kind)?, since })
     }
 }

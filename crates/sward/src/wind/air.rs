@@ -5,10 +5,10 @@
 //! distant land at a great speed.
 
 use super::time::Instant;
-use super::track::{Aim, Pace, Stretch, Track};
+use super::track::{PhaseSpeeds, Target, Track, TrackStep};
 use super::{FULL_WIND_SPEED, WindDef};
 use crate::base::hash::Hash;
-use crate::math::narrowing::narrowed;
+use crate::math::flush::flush_to_f32;
 use crate::math::trig::{nearest_whole, unit_vector};
 use crate::shader::{FrontsBlock, PLACE_BITS};
 
@@ -22,10 +22,10 @@ const SLIP: f64 = 0.1;
 /// Its phases are the meters that it has drifted along X and Z, and the length of its path.
 pub(super) struct Drift;
 
-impl Pace for Drift {
+impl PhaseSpeeds for Drift {
     fn speeds(&self, strength: f64, heading: f64) -> [f32; 4] {
         let [x, z] = unit_vector(heading);
-        [x, z, 1.0, 0.0].map(|part| narrowed(part * strength * FULL_WIND_SPEED))
+        [x, z, 1.0, 0.0].map(|part| flush_to_f32(part * strength * FULL_WIND_SPEED))
     }
 }
 
@@ -39,7 +39,7 @@ struct Wave {
 }
 
 #[derive(Clone)]
-pub(super) struct Air {
+pub(super) struct ForestAir {
     pub(super) track: Track,
     /// Without its changes.
     pub(super) def: WindDef,
@@ -47,8 +47,8 @@ pub(super) struct Air {
     waves: [Wave; DIRECTIONS],
 }
 
-impl Air {
-    pub(super) fn resume(seed: u64, def: &WindDef, aim: Aim, anchor: Stretch) -> Self {
+impl ForestAir {
+    pub(super) fn resume(seed: u64, def: &WindDef, target: Target, anchor: TrackStep) -> Self {
         let wave = |index: usize| {
             let draws = Hash::new().word(seed).text("fronts").word(index as u64);
             let [length, slip] = [0, 1].map(|purpose| 2.0 * draws.word(purpose).share() - 1.0);
@@ -65,7 +65,7 @@ impl Air {
                 per_meter: per_meter as f32,
             }
         };
-        let track = Track::new(seed, &def.air_response, &def.air_gusts, aim, anchor);
+        let track = Track::new(seed, &def.air_response, &def.air_gusts, target, anchor);
         Self {
             track,
             def: WindDef { changes: Vec::new(), ..*def },
@@ -96,7 +96,7 @@ impl Air {
                 .map(|(rate, meters)| rate.wrapping_mul(meters));
             (four.along_x[lane], four.along_z[lane], four.per_meter[lane]) = (x, z, per_meter);
             four.phase[lane] = moved.into_iter().fold(phase, u32::wrapping_sub);
-            four.amplitude[lane] = narrowed(weight(index) * per_weight);
+            four.amplitude[lane] = flush_to_f32(weight(index) * per_weight);
         }
         let [x, z, ..] = Drift.speeds(reading.strength, reading.heading);
         ([x, 0.0, z], fronts)

@@ -50,7 +50,7 @@ impl Bender {
 }
 
 /// Where a bender was at a time.
-pub(super) type Mark = (Micros, [f64; 3]);
+pub(super) type TrailMark = (Micros, [f64; 3]);
 
 #[derive(Clone)]
 pub(super) struct Trail {
@@ -59,7 +59,7 @@ pub(super) struct Trail {
     /// The time of its last command.
     pub(super) moved: Micros,
     /// From before that, newest first.
-    pub(super) marks: [Mark; GAPS as usize + 1],
+    pub(super) marks: [TrailMark; GAPS as usize + 1],
 }
 
 /// How far a plant is pressed, at a share of the recovery time after it was let go. It holds for
@@ -110,7 +110,7 @@ impl Trail {
         }
     }
 
-    fn add_piece(&self, [older, newer]: [Mark; 2], time: Micros, pushes: &mut Vec<Push>) {
+    fn add_piece(&self, [older, newer]: [TrailMark; 2], time: Micros, pushes: &mut Vec<Push>) {
         let Bender { radius, recovery, .. } = self.bender;
         let ages = [older.0, newer.0].map(|then| (seconds(time - then) / recovery).clamp(0.0, 1.0));
         let share = ages[0] - ages[1];
@@ -142,7 +142,7 @@ pub(super) struct Benders {
 
 impl Benders {
     /// A command for a key that is dated before this would not end as if it had come on time.
-    pub(super) fn decided(&self, key: u64) -> Micros {
+    pub(super) fn earliest_time(&self, key: u64) -> Micros {
         self.present.get(&key).map_or(self.last_removal, |trail| trail.moved)
     }
 

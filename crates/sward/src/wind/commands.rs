@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use super::air::Drift;
 use super::def::{check_direction, check_strength, check_time};
-use super::plant::{Own, Plant};
+use super::plant::{Overrides, Plant};
 use super::sources::Blast;
 use super::time::{Instant, Micros, micros};
-use super::track::Aim;
+use super::track::Target;
 use super::{Bender, FULL_WIND_SPEED, Wind, WindSource};
 use crate::WindProfile;
 use crate::base::check::Check;
-use crate::math::narrowing::narrowed;
+use crate::math::flush::flush_to_f32;
 use crate::math::trig::turns_of;
 use crate::{Error, limits};
 
 /// A mesh's name, or `None` for the whole forest.
-type Whose = Option<Arc<str>>;
+type MeshOrForest = Option<Arc<str>>;
 
 #[derive(Clone)]
 pub(super) enum Command {
-    Strength(Whose, f64),
-    Direction(Whose, [f64; 2]),
+    Strength(MeshOrForest, f64),
+    Direction(MeshOrForest, [f64; 2]),
     Preroll,
     HandBack(Arc<str>),
     Profile(Arc<str>, Arc<WindProfile>),
@@ -60,8 +60,8 @@ impl Command {
 }
 
 /// A strength so small that it could turn subnormal is none.
-pub(super) fn settled_strength(strength: f64) -> f64 {
-    if narrowed(strength) == 0.0 { 0.0 } else { strength }
+pub(super) fn flushed_strength(strength: f64) -> f64 {
+    if flush_to_f32(strength) == 0.0 { 0.0 } else { strength }
 }
 
 /// # Commands
@@ -74,7 +74,7 @@ pub(super) fn settled_strength(strength: f64) -> f64 {
 impl Wind {
     /// Eases the forest's wind to a strength from 0 to 1.
     pub fn set_strength(&mut self, at: f64, strength: f64) -> Result<(), Error> {
-        self.give(at, Command::Strength(None, strength))
+        self.submit(at, Command::Strength(None, strength))
     }
 
     /// The same in meters a second, between gusts. Any speed past [`FULL_WIND_SPEED`] is full
@@ -89,17 +89,17 @@ impl Wind {
     /// Turns the forest's wind to blow toward an `[x, z]`, the shorter way round. An exact half
     /// turn goes from +X toward +Z.
     pub fn set_direction(&mut self, at: f64, direction: [f64; 2]) -> Result<(), Error> {
-        self.give(at, Command::Direction(None, direction))
+        self.submit(at, Command::Direction(None, direction))
     }
 
     /// Ends the easing of strengths, directions and profiles at once, as at the start of a level or after a cut.
     pub fn preroll(&mut self, at: f64) -> Result<(), Error> {
-        self.give(at, Command::Preroll)
+        self.submit(at, Command::Preroll)
     }
 
     /// Gives one mesh a strength of its own, in place of the forest's.
     pub fn set_mesh_strength(&mut self, at: f64, mesh: &str, strength: f64) -> Result<(), Error> {
-        self.give(at, Command::Strength(Some(self.name_of(mesh)?), strength))
+        self.submit(at, Command::Strength(Some(self.name_of(mesh)?), strength))
     }
 
     /// Gives one mesh a direction of its own, in place of the forest's.
@@ -109,12 +109,12 @@ impl Wind {
         mesh: &str,
         direction: [f64; 2],
     ) -> Result<(), Error> {
-        self.give(at, Command::Direction(Some(self.name_of(mesh)?), direction))
+        self.submit(at, Command::Direction(Some(self.name_of(mesh)?), direction))
     }
 
     /// Eases one mesh back to the forest's strength and direction.
     pub fn hand_back(&mut self, at: f64, mesh: &str) -> Result<(), Error> {
-        self.give(at, Command::HandBack(self.name_of(mesh)?))
+        self.submit(at, Command::HandBack(self.name_of(mesh)?))
     }
 
     /// Blends one mesh to another profile, over half a second. It holds until the rules give that
@@ -125,18 +125,18 @@ impl Wind {
         mesh: &str,
         profile: impl Into<Arc<WindProfile>>,
     ) -> Result<(), Error> {
-        self.give(at, Command::Profile(self.name_of(mesh)?, profile.into()))
+        self.submit(at, Command::Profile(self.name_of(mesh)?, profile.into()))
     }
 
     /// Starts a source, over half a second, or moves and changes the one with the same key. Keys
     /// are the host's own. A new speed eases in as well, and all else holds at once.
     pub fn set_source(&mut self, at: f64, key: u64, source: WindSource) -> Result<(), Error> {
-        self.give(at, Command::Source(key, Some(source)))
+        self.submit(at, Command::Source(key, Some(source)))
     }
 
     /// Stops the source that has a key at that time, if there is one, over half a second.
     pub fn remove_source(&mut self, at: f64, key: u64) -> Result<(), Error> {
-        self.give(at, Command::Source(key, None))
+        self.submit(at, Command::Source(key, None))
     }
 
     /// Sets off a blast: a ring that spreads at 60 m/s, throws plants outward with a wind of about
@@ -148,25 +148,25 @@ impl Wind {
         radius: f64,
         speed: f64,
     ) -> Result<(), Error> {
-        self.give(at, Command::Blast(Blast { position, radius, speed }))
+        self.submit(at, Command::Blast(Blast { position, radius, speed }))
     }
 
     /// Adds a bender, or moves the one with the same key. Keys are the host's own. One that has
     /// gone faster than 60 m/s was teleported, and starts a new trail.
     pub fn set_bender(&mut self, at: f64, key: u64, bender: Bender) -> Result<(), Error> {
-        self.give(at, Command::Bender(key, Some(bender)))
+        self.submit(at, Command::Bender(key, Some(bender)))
     }
 
     /// Removes the bender that has a key at that time, if there is one. Its trail springs back.
     pub fn remove_bender(&mut self, at: f64, key: u64) -> Result<(), Error> {
-        self.give(at, Command::Bender(key, None))
+        self.submit(at, Command::Bender(key, None))
     }
 
     fn name_of(&self, mesh: &str) -> Result<Arc<str>, Error> {
         Ok(self.plants[self.index_of(mesh)?].name.clone())
     }
 
-    fn give(&mut self, seconds: f64, command: Command) -> Result<(), Error> {
+    fn submit(&mut self, seconds: f64, command: Command) -> Result<(), Error> {
         let mut check = Check::default();
         check_time(seconds, &mut check);
         command.check(&mut check);
@@ -177,7 +177,7 @@ impl Wind {
             .as_ref()
             .filter(|_| !matches!(command, Command::Bender(..)))
             .map(|_| command.clone());
-        self.give_valid(micros(seconds), command)?;
+        self.submit_valid(micros(seconds), command)?;
         self.unsent
             .iter_mut()
             .zip(copy)
@@ -185,15 +185,15 @@ impl Wind {
         Ok(())
     }
 
-    pub(super) fn give_valid(&mut self, at: Micros, command: Command) -> Result<(), Error> {
+    pub(super) fn submit_valid(&mut self, at: Micros, command: Command) -> Result<(), Error> {
         let mut check = Check::default();
-        let decided = match command {
-            Command::Source(key, _) => self.sources.decided(key),
-            Command::Bender(key, _) => self.benders.decided(key),
+        let earliest_time = match command {
+            Command::Source(key, _) => self.sources.earliest_time(key),
+            Command::Bender(key, _) => self.benders.earliest_time(key),
             Command::Blast(_) => 0,
             _ => self.steered,
         };
-        let earliest = decided.min(self.now);
+        let earliest = earliest_time.min(self.now);
         if at < earliest {
             let [seconds, earliest] = [at, earliest].map(|time| time as f64 / 1e6);
             check.error(
@@ -223,24 +223,30 @@ impl Wind {
     }
 
     pub(super) fn apply(&mut self, at: Micros, command: Command) {
-        let (time, forest) = (Instant::at(at), self.air.track.aim());
+        let (time, forest) = (Instant::at(at), self.air.track.target());
         if command.steers() {
             self.steered = at;
         }
         match command {
             Command::Strength(None, strength) => {
-                self.steer(time, Aim { strength: settled_strength(strength), ..forest })
+                self.steer(time, Target { strength: flushed_strength(strength), ..forest })
             }
             Command::Direction(None, direction) => {
-                self.steer(time, Aim { heading: turns_of(direction), ..forest })
+                self.steer(time, Target { heading: turns_of(direction), ..forest })
             }
             Command::Strength(Some(mesh), strength) => {
-                self.steer_one(time, &mesh, |own| own.strength = Some(settled_strength(strength)));
+                self.steer_one(time, &mesh, |overrides| {
+                    overrides.strength = Some(flushed_strength(strength))
+                });
             }
             Command::Direction(Some(mesh), direction) => {
-                self.steer_one(time, &mesh, |own| own.heading = Some(turns_of(direction)));
+                self.steer_one(time, &mesh, |overrides| {
+                    overrides.heading = Some(turns_of(direction))
+                });
             }
-            Command::HandBack(mesh) => self.steer_one(time, &mesh, |own| *own = Own::default()),
+            Command::HandBack(mesh) => {
+                self.steer_one(time, &mesh, |overrides| *overrides = Overrides::default())
+            }
             Command::Preroll => {
                 self.air.track.preroll(time.step, &Drift);
                 self.plants.iter_mut().for_each(|plant| plant.preroll(time));
@@ -256,15 +262,15 @@ impl Wind {
         }
     }
 
-    fn steer(&mut self, time: Instant, forest: Aim) {
-        self.air.track.set_aim(time.step, forest, &Drift);
+    fn steer(&mut self, time: Instant, forest: Target) {
+        self.air.track.set_target(time.step, forest, &Drift);
         self.plants.iter_mut().for_each(|plant| plant.steer(time, forest));
     }
 
-    fn steer_one(&mut self, time: Instant, mesh: &str, change: impl FnOnce(&mut Own)) {
-        let forest = self.air.track.aim();
+    fn steer_one(&mut self, time: Instant, mesh: &str, change: impl FnOnce(&mut Overrides)) {
+        let forest = self.air.track.target();
         if let Some(plant) = self.plant_mut(mesh) {
-            change(&mut plant.adjustments.own);
+            change(&mut plant.adjustments.overrides);
             plant.steer(time, forest);
         }
     }

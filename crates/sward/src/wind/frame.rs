@@ -2,12 +2,12 @@
 
 use bytemuck::Zeroable;
 
-use super::sway::{self, Air, Felt, Vector};
+use super::sway::{self, InstanceAir, MotionSizes, Vector};
 use super::track::Reading;
 use super::{FULL_WIND_SPEED, Sway, Wind};
 use crate::base::check::Check;
-use crate::math::narrowing::narrowed;
-use crate::math::transform::Survey;
+use crate::math::flush::flush_to_f32;
+use crate::math::transform::TransformSummary;
 use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock, from_origin};
 use crate::{Error, Transform};
 
@@ -21,7 +21,8 @@ pub(super) struct Push {
 impl Push {
     /// Around a point.
     pub(super) fn new(position: [f64; 3], radius: f64, flow: [f64; 3], weights: [f64; 2]) -> Self {
-        let (radius, flow, weights) = (radius as f32, flow.map(narrowed), weights.map(narrowed));
+        let (radius, flow, weights) =
+            (radius as f32, flow.map(flush_to_f32), weights.map(flush_to_f32));
         Self { position, block: PushBlock { radius, flow, weights, ..PushBlock::zeroed() } }
     }
 
@@ -29,12 +30,12 @@ impl Push {
     pub(super) fn along(mut self, direction: [f64; 3], span: f64) -> Self {
         let length = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
         (self.block.axis, self.block.span) =
-            (direction.map(|part| narrowed(part / length)), narrowed(span));
+            (direction.map(|part| flush_to_f32(part / length)), flush_to_f32(span));
         self
     }
 
     pub(super) fn pulsing(mut self, pulse: [f64; 2]) -> Self {
-        self.block.pulse = pulse.map(narrowed);
+        self.block.pulse = pulse.map(flush_to_f32);
         self
     }
 
@@ -99,8 +100,8 @@ impl<'a> WindFrame<'a> {
     }
 
     /// What a plant of some height feels at a point.
-    fn air_at(&self, position: [f64; 3], height: f32) -> Air {
-        let air = Air::new(&self.frame.fronts, position, height);
+    fn air_at(&self, position: [f64; 3], height: f32) -> InstanceAir {
+        let air = InstanceAir::new(&self.frame.fronts, position, height);
         self.pushes(position).fold(air, |air, push| air.pushed(&push))
     }
 
@@ -114,7 +115,7 @@ impl<'a> WindFrame<'a> {
 
     /// How one instance of a mesh moves, as the shader library works it out.
     pub fn sway(&self, mesh: &str, instance: &Transform) -> Result<Sway, Error> {
-        Survey::of(std::slice::from_ref(instance))?;
+        TransformSummary::of(std::slice::from_ref(instance))?;
         let (state, give) = self.frame.plants[self.wind.index_of(mesh)?];
         let height = state.bounds_max[1].max(0.0) * instance.scale[1].abs();
         Ok(Sway::new(state, give, instance, &self.air_at(instance.position, height)))
@@ -137,19 +138,20 @@ impl<'a> WindFrame<'a> {
         let speed = sources.map(|push| fastest(push.flow)).sum::<f32>();
         let nearby = (speed / FULL_WIND_SPEED as f32).min(sway::MOST_NEARBY);
         let (state, give) = &self.frame.plants[index];
-        Felt::at_most(state, give, self.most_load(), nearby, benders.count() > 0).bound(state, give)
+        MotionSizes::at_most(state, give, self.most_load(), nearby, benders.count() > 0)
+            .bound(state, give)
     }
 
     /// The same in any wind, with any sources and benders, until its profile changes: for bounds
     /// that are set once.
     pub fn greatest_bound(&self, mesh: &str) -> f32 {
         let Some(index) = self.wind.find(mesh) else { return 0.0 };
-        let tuning = &self.wind.plants[index].tuning;
+        let table = &self.wind.plants[index].table;
         let any = Reading { strength: 1.0, heading: 0.0, phases: [0; 4] };
-        let (state, give) = &tuning.most.blocks(&any, tuning.bounds);
-        let felt = Felt::at_most(state, give, self.most_load(), sway::MOST_NEARBY, true);
+        let (state, give) = &table.most.blocks(&any, table.bounds);
+        let sizes = MotionSizes::at_most(state, give, self.most_load(), sway::MOST_NEARBY, true);
         // A blend from another profile may be past this one's.
-        felt.bound(state, give).max(self.bound(mesh))
+        sizes.bound(state, give).max(self.bound(mesh))
     }
 
     fn most_load(&self) -> f32 {

@@ -2,19 +2,19 @@
 
 mod air;
 mod benders;
+mod command_log;
 mod commands;
 mod def;
 mod easing;
 mod frame;
 mod gusts;
-mod orders;
 mod plant;
+mod profile_table;
 mod snapshot;
 mod sources;
 mod sway;
 mod time;
 mod track;
-mod tuning;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -22,21 +22,21 @@ use std::sync::Arc;
 use crate::WindProfile;
 use crate::math::trig::turns_of;
 use crate::{Error, Rules, limits};
-use air::{Air, Drift};
+use air::{Drift, ForestAir};
 pub use benders::Bender;
 use benders::Benders;
-use commands::{Command, settled_strength};
+pub(crate) use command_log::CommandLog;
+use commands::{Command, flushed_strength};
 pub(crate) use def::check_direction;
 pub use def::{FULL_WIND_SPEED, Fronts, WindChange, WindDef};
 use frame::Frame;
 pub use frame::WindFrame;
-pub(crate) use orders::Orders;
 use plant::{Authored, Plant};
 use sources::Sources;
 pub use sources::{WindSource, WindSourceKind};
 pub use sway::{Sway, Swayed, WindWeights};
 use time::{Instant, Micros, micros};
-use track::{Aim, Stretch};
+use track::{Target, TrackStep};
 
 /// The wind of a forest: a state for each mesh that has a [`WindProfile`], gust fronts, local
 /// sources and benders.
@@ -67,7 +67,7 @@ pub struct Wind {
     now: Micros,
     /// The time of the last command that [steers](Command::steers).
     steered: Micros,
-    air: Air,
+    air: ForestAir,
     /// By name.
     plants: Vec<Plant>,
     /// What a snapshot had of meshes that have no wind here.
@@ -79,7 +79,7 @@ pub struct Wind {
     /// The first of their times, as of the last advance.
     next_due: Option<Micros>,
     /// The commands since the last delta, in a world that makes them.
-    unsent: Option<Orders>,
+    unsent: Option<CommandLog>,
     frame: Frame,
     previous: Frame,
 }
@@ -96,10 +96,10 @@ impl Wind {
     pub fn new(rules: &Rules, def: &WindDef) -> Result<Self, Error> {
         rules.validate()?;
         def.validate()?;
-        let aim =
-            Aim { strength: settled_strength(def.strength), heading: turns_of(def.direction) };
-        let mut air = Air::resume(rules.seed, def, aim, Stretch::default());
-        let steady = if def.preroll { aim } else { Aim { strength: 0.0, ..aim } };
+        let target =
+            Target { strength: flushed_strength(def.strength), heading: turns_of(def.direction) };
+        let mut air = ForestAir::resume(rules.seed, def, target, TrackStep::default());
+        let steady = if def.preroll { target } else { Target { strength: 0.0, ..target } };
         air.track.begin(0, steady, [0; 4], &Drift);
         let (plants, sources, benders, pending, frame, previous) = Default::default();
         let mut wind = Self {
@@ -142,9 +142,9 @@ impl Wind {
     pub(crate) fn install(&mut self, rules: &Rules) {
         let (seed, time) = (rules.seed, Instant::at(self.now));
         if seed != self.air.seed {
-            let Air { track, def, .. } = &mut self.air;
-            track.set_aim(time.step, track.aim(), &Drift);
-            self.air = Air::resume(seed, def, track.aim(), track.anchor());
+            let ForestAir { track, def, .. } = &mut self.air;
+            track.set_target(time.step, track.target(), &Drift);
+            self.air = ForestAir::resume(seed, def, track.target(), track.anchor());
             self.steered = self.now;
         }
         let mut meshes: Vec<_> =

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::air::Air;
+use super::air::ForestAir;
+use super::profile_table::{ProfileRow, ProfileTable};
 use super::time::{Instant, Micros, seconds};
-use super::track::{Aim, Stretch, Track};
-use super::tuning::{Row, Tuning};
+use super::track::{Target, Track, TrackStep};
 use crate::WindProfile;
 use crate::base::hash::Hash;
 use crate::shader::{GiveBlock, StateBlock};
@@ -17,7 +17,7 @@ const INDEPENDENCE_BLEND: Micros = 10_000_000;
 
 /// What a mesh has in place of the forest's wind.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Own {
+pub(super) struct Overrides {
     pub(super) strength: Option<f64>,
     pub(super) heading: Option<f64>,
 }
@@ -26,13 +26,13 @@ pub(super) struct Own {
 #[derive(Clone, Copy)]
 pub(super) struct Blend {
     pub(super) since: Micros,
-    pub(super) difference: Row,
+    pub(super) difference: ProfileRow,
 }
 
 /// What commands have done to a mesh.
 #[derive(Clone, Default)]
 pub(super) struct Adjustments {
-    pub(super) own: Own,
+    pub(super) overrides: Overrides,
     pub(super) profile: Option<Arc<WindProfile>>,
     pub(super) blend: Option<Blend>,
 }
@@ -49,15 +49,15 @@ pub(super) struct Authored {
 #[derive(Clone)]
 pub(super) struct Plant {
     pub(super) track: Track,
-    pub(super) tuning: Tuning,
+    pub(super) table: ProfileTable,
     pub(super) adjustments: Adjustments,
     pub(super) authored: Authored,
     pub(super) name: Arc<str>,
 }
 
-impl Own {
-    fn over(self, forest: Aim) -> Aim {
-        Aim {
+impl Overrides {
+    fn over(self, forest: Target) -> Target {
+        Target {
             strength: self.strength.unwrap_or(forest.strength),
             heading: self.heading.unwrap_or(forest.heading),
         }
@@ -69,20 +69,20 @@ impl Plant {
         name: Arc<str>,
         authored: Authored,
         adjustments: Adjustments,
-        forest: Aim,
-        anchor: Stretch,
+        forest: Target,
+        anchor: TrackStep,
     ) -> Self {
         let profile = adjustments.profile.as_ref().unwrap_or(&authored.profile);
         let track = Track::new(
             authored.seed,
             &profile.response,
             &profile.gusts,
-            adjustments.own.over(forest),
+            adjustments.overrides.over(forest),
             anchor,
         );
         Self {
             track,
-            tuning: Tuning::new(profile, authored.bounds, authored.sink),
+            table: ProfileTable::new(profile, authored.bounds, authored.sink),
             adjustments,
             authored,
             name,
@@ -90,17 +90,17 @@ impl Plant {
     }
 
     /// It starts from the wind that the forest's last command found, whenever it joins.
-    pub(super) fn join(name: Arc<str>, authored: Authored, air: &Air) -> Self {
-        let anchor @ Stretch { step, ends: [found, _] } = air.track.anchor();
+    pub(super) fn join(name: Arc<str>, authored: Authored, air: &ForestAir) -> Self {
+        let anchor @ TrackStep { step, ends: [found, _] } = air.track.anchor();
         let seed = Hash::new().word(authored.seed).text("phases");
         let mut plant =
-            Self::resume(name, authored, Adjustments::default(), air.track.aim(), anchor);
-        let steady = Aim { strength: found.strength.value, heading: found.heading.value };
+            Self::resume(name, authored, Adjustments::default(), air.track.target(), anchor);
+        let steady = Target { strength: found.strength.value, heading: found.heading.value };
         plant.track.begin(
             step,
             steady,
             [0, 1, 2, 3].map(|level| seed.word(level).finish()),
-            &plant.tuning,
+            &plant.table,
         );
         plant
     }
@@ -110,12 +110,12 @@ impl Plant {
     }
 
     /// Heads for the forest's wind, or for its own where it has one.
-    pub(super) fn steer(&mut self, time: Instant, forest: Aim) {
-        self.track.set_aim(time.step, self.adjustments.own.over(forest), &self.tuning);
+    pub(super) fn steer(&mut self, time: Instant, forest: Target) {
+        self.track.set_target(time.step, self.adjustments.overrides.over(forest), &self.table);
     }
 
     pub(super) fn preroll(&mut self, time: Instant) {
-        self.track.preroll(time.step, &self.tuning);
+        self.track.preroll(time.step, &self.table);
         self.adjustments.blend = None;
     }
 
@@ -129,14 +129,14 @@ impl Plant {
 
     /// Changes its profile or what the rules say. The phases go on, and the rest is blended.
     pub(super) fn retune(&mut self, time: Instant, change: impl FnOnce(&mut Self)) {
-        let strength = self.track.read(time, &self.tuning).strength;
+        let strength = self.track.read(time, &self.table).strength;
         let old = self.row(time.micros, strength);
-        let aim = self.track.aim();
-        self.track.set_aim(time.step, aim, &self.tuning);
+        let target = self.track.target();
+        self.track.set_target(time.step, target, &self.table);
         change(self);
         let (authored, adjustments) = (self.authored.clone(), self.adjustments.clone());
-        *self = Self::resume(self.name.clone(), authored, adjustments, aim, self.track.anchor());
-        let new = self.tuning.row(self.track.read(time, &self.tuning).strength);
+        *self = Self::resume(self.name.clone(), authored, adjustments, target, self.track.anchor());
+        let new = self.table.row(self.track.read(time, &self.table).strength);
         self.adjustments.blend =
             Some(Blend { since: time.micros, difference: old.with(&new, |old, new| old - new) });
     }
@@ -150,8 +150,8 @@ impl Plant {
             .filter(|blend| (0..INDEPENDENCE_BLEND).contains(&(time - blend.since)))
     }
 
-    fn row(&self, time: Micros, strength: f64) -> Row {
-        let row = self.tuning.row(strength);
+    fn row(&self, time: Micros, strength: f64) -> ProfileRow {
+        let row = self.table.row(strength);
         let Some(Blend { since, difference }) = self.blend(time) else { return row };
         let [left, slowly] = [BLEND, INDEPENDENCE_BLEND]
             .map(|whole| (1.0 - seconds(time - since) / seconds(whole)).max(0.0) as f32);
@@ -162,11 +162,11 @@ impl Plant {
 
     #[inline(always)]
     pub(super) fn blocks(&mut self, time: Instant) -> (StateBlock, GiveBlock) {
-        let reading = self.track.read(time, &self.tuning);
+        let reading = self.track.read(time, &self.table);
         // Apart, so that the usual row is never copied.
         match self.blend(time.micros) {
-            None => self.tuning.row(reading.strength).blocks(&reading, self.tuning.bounds),
-            Some(_) => self.row(time.micros, reading.strength).blocks(&reading, self.tuning.bounds),
+            None => self.table.row(reading.strength).blocks(&reading, self.table.bounds),
+            Some(_) => self.row(time.micros, reading.strength).blocks(&reading, self.table.bounds),
         }
     }
 }

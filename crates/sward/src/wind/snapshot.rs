@@ -5,15 +5,15 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::air::Air;
+use super::air::ForestAir;
 use super::benders::{Benders, Trail};
 use super::commands::Command;
 use super::easing::Eased;
-use super::plant::{Adjustments, Authored, Blend, Own, Plant};
+use super::plant::{Adjustments, Authored, Blend, Overrides, Plant};
+use super::profile_table::ProfileRow;
 use super::sources::{Blast, Sources, Started};
 use super::time::{Micros, STEP, micros};
-use super::track::{Aim, Knot, Stretch};
-use super::tuning::Row;
+use super::track::{Keyframe, Target, TrackStep};
 use super::{Bender, Wind, WindSource, WindSourceKind};
 use crate::Curve;
 use crate::Gusts;
@@ -33,8 +33,8 @@ struct Snapshot {
     steered: Micros,
     /// Of the seed, the fronts and the air.
     forest_hash: u32,
-    aim: Aim,
-    air: Stretch,
+    target: Target,
+    air: TrackStep,
     plants: BTreeMap<Arc<str>, PlantRecord>,
     sources: Sources,
     benders: Benders,
@@ -45,19 +45,19 @@ struct Snapshot {
 pub(super) struct PlantRecord {
     /// Of the profile and the box in the rules.
     mesh_hash: u32,
-    anchor: Stretch,
+    anchor: TrackStep,
     adjustments: Adjustments,
 }
 
 stored_fields! {
-    Snapshot { now, steered, forest_hash, aim, air, plants, sources, benders, pending }
+    Snapshot { now, steered, forest_hash, target, air, plants, sources, benders, pending }
     PlantRecord { mesh_hash, anchor, adjustments }
-    Aim { strength, heading }
-    Stretch { step, ends }
-    Knot { strength, heading, phases }
+    Target { strength, heading }
+    TrackStep { step, ends }
+    Keyframe { strength, heading, phases }
     Eased { value, rate }
-    Adjustments { own, profile, blend }
-    Own { strength, heading }
+    Adjustments { overrides, profile, blend }
+    Overrides { strength, heading }
     Blend { since, difference }
     Sources { blowing, stopping, last_removal, blasts }
     Started { source, since, changed, excess }
@@ -76,8 +76,8 @@ stored_fields! {
 
 stored_variants!(WindSourceKind { 0 => Fan, 1 => Downdraft, 2 => Vortex });
 stored_variants!(Command {
-    0 => Strength(whose, strength),
-    1 => Direction(whose, direction),
+    0 => Strength(mesh, strength),
+    1 => Direction(mesh, direction),
     2 => Preroll,
     3 => HandBack(mesh),
     4 => Profile(mesh, profile),
@@ -87,12 +87,12 @@ stored_variants!(Command {
 });
 
 impl PlantRecord {
-    pub(super) fn resume(self, name: Arc<str>, authored: Authored, air: &Air) -> Plant {
-        Plant::resume(name, authored, self.adjustments, air.track.aim(), self.anchor)
+    pub(super) fn resume(self, name: Arc<str>, authored: Authored, air: &ForestAir) -> Plant {
+        Plant::resume(name, authored, self.adjustments, air.track.target(), self.anchor)
     }
 }
 
-impl Stored for Row {
+impl Stored for ProfileRow {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.values().put(bytes);
     }
@@ -107,7 +107,7 @@ fn hash_of(value: &impl Stored) -> u32 {
     Hash::new().bytes(&bytes).finish() as u32
 }
 
-fn forest_hash(Air { seed, def, .. }: &Air) -> u32 {
+fn forest_hash(ForestAir { seed, def, .. }: &ForestAir) -> u32 {
     hash_of(&((*seed, [def.fronts.size, def.fronts.strength]), (def.air_response, def.air_gusts)))
 }
 
@@ -119,23 +119,25 @@ impl Snapshot {
     /// A right hash does not prove that Sward wrote it.
     fn is_possible(&self) -> bool {
         let is_time = |time: Micros| time.unsigned_abs() <= micros(limits::WIND_SECONDS) as u64;
-        let is_aim =
+        let is_target =
             |strength: f64, heading: f64| (0.0..=1.0).contains(&strength) && heading.abs() <= 0.5;
-        let is_stretch = |stretch: &Stretch| {
-            let is_knot = |Knot { strength, heading, .. }: &Knot| {
-                is_aim(strength.value, heading.value)
+        let is_step = |step: &TrackStep| {
+            let is_keyframe = |Keyframe { strength, heading, .. }: &Keyframe| {
+                is_target(strength.value, heading.value)
                     && strength.rate.abs().max(heading.rate.abs()) <= 1.0
             };
-            is_time(stretch.step.saturating_mul(STEP)) && stretch.ends.iter().all(is_knot)
+            is_time(step.step.saturating_mul(STEP)) && step.ends.iter().all(is_keyframe)
         };
         let mut check = Check::default();
         let mut times = vec![self.now, self.steered];
-        let mut is_possible = is_aim(self.aim.strength, self.aim.heading) && is_stretch(&self.air);
-        for PlantRecord { anchor, adjustments: Adjustments { own, profile, blend }, .. } in
-            self.plants.values()
+        let mut is_possible =
+            is_target(self.target.strength, self.target.heading) && is_step(&self.air);
+        for PlantRecord {
+            anchor, adjustments: Adjustments { overrides, profile, blend }, ..
+        } in self.plants.values()
         {
-            is_possible &= is_stretch(anchor)
-                && is_aim(own.strength.unwrap_or(0.0), own.heading.unwrap_or(0.0));
+            is_possible &= is_step(anchor)
+                && is_target(overrides.strength.unwrap_or(0.0), overrides.heading.unwrap_or(0.0));
             is_possible &= blend
                 .iter()
                 .flat_map(|blend| blend.difference.values())
@@ -193,7 +195,7 @@ impl Wind {
             now: self.now,
             steered: self.steered,
             forest_hash: forest_hash(&self.air),
-            aim: self.air.track.aim(),
+            target: self.air.track.target(),
             air: self.air.track.anchor(),
             plants: self.plants.iter().map(record).chain(self.absent.clone()).collect(),
             sources: self.sources.clone(),
@@ -212,7 +214,7 @@ impl Wind {
         if snapshot.forest_hash != forest_hash(&self.air) {
             check.warn("wind", "the snapshot is of another seed, or of other fronts or air");
         }
-        self.air = Air::resume(self.air.seed, &self.air.def, snapshot.aim, snapshot.air);
+        self.air = ForestAir::resume(self.air.seed, &self.air.def, snapshot.target, snapshot.air);
         for plant in &mut self.plants {
             let (name, authored) = (plant.name.clone(), plant.authored.clone());
             let mut warn = |cause| check.warn("meshes", format!("mesh {name:?} {cause}"));
@@ -221,7 +223,7 @@ impl Wind {
                     if hash != mesh_hash(plant) {
                         warn("had another wind profile or size in the snapshot");
                     }
-                    Plant::resume(name, authored, adjustments, snapshot.aim, anchor)
+                    Plant::resume(name, authored, adjustments, snapshot.target, anchor)
                 }
                 None => {
                     warn("is not in the snapshot");

@@ -158,7 +158,7 @@ pub(super) struct Sources {
 
 impl Sources {
     /// A command for a key that is dated before this would not end as if it had come on time.
-    pub(super) fn decided(&self, key: u64) -> Micros {
+    pub(super) fn earliest_time(&self, key: u64) -> Micros {
         self.blowing.get(&key).map_or(self.last_removal, |started| started.changed)
     }
 
@@ -170,7 +170,7 @@ impl Sources {
         let old = self.blowing.get(&key);
         let (since, speed) =
             old.map_or((at, source.speed), |old| (old.since.min(at), old.speed(at)));
-        let excess = crate::math::narrowing::narrowed(speed - source.speed).into();
+        let excess = crate::math::flush::flush_to_f32(speed - source.speed).into();
         self.blowing.insert(key, Started { source, since, changed: at, excess });
     }
 

@@ -12,14 +12,14 @@ use crate::math::lerp;
 use crate::math::trig::nearest_whole;
 
 /// What the phases count.
-pub(super) trait Pace {
+pub(super) trait PhaseSpeeds {
     /// How much each phase grows in a second, at a strength and a heading.
     fn speeds(&self, strength: f64, heading: f64) -> [f32; 4];
 }
 
 /// The wind that a track eases toward.
 #[derive(Clone, Copy)]
-pub(super) struct Aim {
+pub(super) struct Target {
     pub(super) strength: f64,
     /// In turns from +X toward +Z, from -0.5 to 0.5.
     pub(super) heading: f64,
@@ -27,7 +27,7 @@ pub(super) struct Aim {
 
 /// A track where one step ends and the next begins.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Knot {
+pub(super) struct Keyframe {
     pub(super) strength: Eased,
     pub(super) heading: Eased,
     /// With 32 bits of fraction.
@@ -36,9 +36,9 @@ pub(super) struct Knot {
 
 /// One step of a track. A command that comes in it shapes only the steps after it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Stretch {
+pub(super) struct TrackStep {
     pub(super) step: i64,
-    pub(super) ends: [Knot; 2],
+    pub(super) ends: [Keyframe; 2],
 }
 
 /// A track at one instant.
@@ -52,11 +52,11 @@ pub(super) struct Reading {
 
 #[derive(Clone)]
 pub(super) struct Track {
-    aim: Aim,
+    target: Target,
     /// The step of the last command. With the aim, it decides all the others.
-    anchor: Stretch,
+    anchor: TrackStep,
     /// The last step that was asked about.
-    latest: Stretch,
+    latest: TrackStep,
     strength_easing: Easing,
     heading_easing: Easing,
     gusts: Schedule,
@@ -69,14 +69,15 @@ fn wrapped(turns: f64) -> f64 {
     if within == -0.5 { 0.5 } else { within }
 }
 
-impl Knot {
-    fn at_rest(Aim { strength, heading }: Aim, phases: [u64; 4]) -> Self {
+impl Keyframe {
+    fn at_rest(Target { strength, heading }: Target, phases: [u64; 4]) -> Self {
         Self { strength: Eased::at_rest(strength), heading: Eased::at_rest(heading), phases }
     }
 
     #[inline]
-    fn rests_at(&self, aim: Aim) -> bool {
-        self.strength == Eased::at_rest(aim.strength) && self.heading == Eased::at_rest(aim.heading)
+    fn rests_at(&self, target: Target) -> bool {
+        self.strength == Eased::at_rest(target.strength)
+            && self.heading == Eased::at_rest(target.heading)
     }
 }
 
@@ -86,11 +87,11 @@ impl Track {
         seed: u64,
         response: &Response,
         gusts: &Gusts,
-        aim: Aim,
-        anchor: Stretch,
+        target: Target,
+        anchor: TrackStep,
     ) -> Self {
         Self {
-            aim,
+            target,
             anchor,
             latest: anchor,
             strength_easing: Easing::new(1.0, response.strength),
@@ -100,43 +101,55 @@ impl Track {
     }
 
     /// Starts over at a step, as if a steady wind had blown from step 0, when it had `phases`.
-    pub(super) fn begin(&mut self, step: i64, steady: Aim, phases: [u64; 4], pace: &impl Pace) {
-        let first = self.coast(Knot::at_rest(steady, phases), [0, step], pace);
-        self.anchor = Stretch { step, ends: [first, self.next(first, step, pace)] };
+    pub(super) fn begin(
+        &mut self,
+        step: i64,
+        steady: Target,
+        phases: [u64; 4],
+        pace: &impl PhaseSpeeds,
+    ) {
+        let first = self.coast(Keyframe::at_rest(steady, phases), [0, step], pace);
+        self.anchor = TrackStep { step, ends: [first, self.next(first, step, pace)] };
         self.latest = self.anchor;
     }
 
-    pub(super) fn aim(&self) -> Aim {
-        self.aim
+    pub(super) fn target(&self) -> Target {
+        self.target
     }
 
-    pub(super) fn anchor(&self) -> Stretch {
+    pub(super) fn anchor(&self) -> TrackStep {
         self.anchor
     }
 
     /// Takes a new aim during a step.
-    pub(super) fn set_aim(&mut self, step: i64, aim: Aim, pace: &impl Pace) {
+    pub(super) fn set_target(&mut self, step: i64, target: Target, pace: &impl PhaseSpeeds) {
         if step != self.anchor.step {
             self.seek(step, pace);
             self.anchor = self.latest;
         } else if step != self.latest.step {
             self.latest = self.anchor;
         }
-        self.aim = aim;
+        self.target = target;
     }
 
     /// Is at its aim at once. The phases go on.
-    pub(super) fn preroll(&mut self, step: i64, pace: &impl Pace) {
+    pub(super) fn preroll(&mut self, step: i64, pace: &impl PhaseSpeeds) {
         self.seek(step, pace);
-        self.latest.ends = self.latest.ends.map(|knot| Knot::at_rest(self.aim, knot.phases));
+        self.latest.ends =
+            self.latest.ends.map(|keyframe| Keyframe::at_rest(self.target, keyframe.phases));
         self.anchor = self.latest;
     }
 
-    /// Runs the phases from one step to another, under the knot's own wind. In a gust, the speeds
+    /// Runs the phases from one step to another, under the keyframe's own wind. In a gust, the speeds
     /// go in a straight line toward those of the strongest.
     #[inline]
-    fn coast(&mut self, mut knot: Knot, [from, to]: [i64; 2], pace: &impl Pace) -> Knot {
-        let (strength, heading) = (knot.strength.value, knot.heading.value);
+    fn coast(
+        &mut self,
+        mut keyframe: Keyframe,
+        [from, to]: [i64; 2],
+        pace: &impl PhaseSpeeds,
+    ) -> Keyframe {
+        let (strength, heading) = (keyframe.strength.value, keyframe.heading.value);
         let steady = pace.speeds(strength, heading);
         let peak = pace.speeds(self.gusts.peak(strength), heading);
         let before = self.gusts.amount(from * STEP);
@@ -144,58 +157,64 @@ impl Track {
         let per_step = |speed: f32, bits: u32| {
             (speed * ((1u64 << bits) as f64 * STEP_SECONDS) as f32) as i64 as u64
         };
-        for (index, phase) in knot.phases.iter_mut().enumerate() {
+        for (index, phase) in keyframe.phases.iter_mut().enumerate() {
             let gained =
                 per_step(peak[index] - steady[index], 32 - AMOUNT_BITS).wrapping_mul(blown);
             let run = per_step(steady[index], 32).wrapping_mul((to - from) as u64);
             *phase = phase.wrapping_add(run).wrapping_add(gained);
         }
-        knot
+        keyframe
     }
 
     #[inline]
-    fn next(&mut self, mut knot: Knot, step: i64, pace: &impl Pace) -> Knot {
-        let Aim { strength, heading } = self.aim;
-        knot.strength =
-            self.strength_easing.step(knot.strength, strength, strength - knot.strength.value);
-        knot.strength.value = knot.strength.value.clamp(0.0, 1.0);
-        knot.heading =
-            self.heading_easing.step(knot.heading, heading, wrapped(heading - knot.heading.value));
-        if knot.heading.rate != 0.0 {
-            knot.heading.value = wrapped(knot.heading.value);
+    fn next(&mut self, mut keyframe: Keyframe, step: i64, pace: &impl PhaseSpeeds) -> Keyframe {
+        let Target { strength, heading } = self.target;
+        keyframe.strength = self.strength_easing.step(
+            keyframe.strength,
+            strength,
+            strength - keyframe.strength.value,
+        );
+        keyframe.strength.value = keyframe.strength.value.clamp(0.0, 1.0);
+        keyframe.heading = self.heading_easing.step(
+            keyframe.heading,
+            heading,
+            wrapped(heading - keyframe.heading.value),
+        );
+        if keyframe.heading.rate != 0.0 {
+            keyframe.heading.value = wrapped(keyframe.heading.value);
         }
-        self.coast(knot, [step, step + 1], pace)
+        self.coast(keyframe, [step, step + 1], pace)
     }
 
     #[inline]
-    fn seek(&mut self, step: i64, pace: &impl Pace) {
+    fn seek(&mut self, step: i64, pace: &impl PhaseSpeeds) {
         if step != self.latest.step {
             self.go_to(step, pace);
         }
     }
 
-    fn go_to(&mut self, step: i64, pace: &impl Pace) {
+    fn go_to(&mut self, step: i64, pace: &impl PhaseSpeeds) {
         if step < self.anchor.step {
             // What came before the last command is forgotten, so the wind is as that found it.
-            let Stretch { step: from, ends: [found, _] } = self.anchor;
+            let TrackStep { step: from, ends: [found, _] } = self.anchor;
             let ends = [step, step + 1].map(|to| self.coast(found, [from, to], pace));
-            self.latest = Stretch { step, ends };
+            self.latest = TrackStep { step, ends };
             return;
         }
         if !(self.anchor.step..=step).contains(&self.latest.step) {
             self.latest = self.anchor;
         }
         while self.latest.step < step {
-            let (mut at, mut knot) = (self.latest.step + 1, self.latest.ends[1]);
-            if at < step && knot.rests_at(self.aim) {
-                (at, knot) = (step, self.coast(knot, [at, step], pace));
+            let (mut at, mut keyframe) = (self.latest.step + 1, self.latest.ends[1]);
+            if at < step && keyframe.rests_at(self.target) {
+                (at, keyframe) = (step, self.coast(keyframe, [at, step], pace));
             }
-            self.latest = Stretch { step: at, ends: [knot, self.next(knot, at, pace)] };
+            self.latest = TrackStep { step: at, ends: [keyframe, self.next(keyframe, at, pace)] };
         }
     }
 
     #[inline]
-    pub(super) fn read(&mut self, time: Instant, pace: &impl Pace) -> Reading {
+    pub(super) fn read(&mut self, time: Instant, pace: &impl PhaseSpeeds) -> Reading {
         self.seek(time.step, pace);
         let [from, to] = &self.latest.ends;
         let steady = lerp([from.strength.value, to.strength.value], time.share);

@@ -6,7 +6,7 @@ use super::World;
 use super::ledger::Key;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
-use crate::scatter::{Cells, Piece, Plan, cell_identity, cells_in, removed_cells_in};
+use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
 use crate::{Area, Error, Layers, Pattern, PlacedGroup, limits};
 
 /// An instance that has been removed.
@@ -58,11 +58,11 @@ impl World {
             return Ok(self.is_felled(group, id));
         }
         let plan = self.stream.live.plan_of(layer)?;
-        let (key, number) = Cells::place(plan.lattice.cell_of(id));
+        let (key, number) = CellSet::place(plan.lattice.cell_of(id));
         Ok(self
             .stream
             .live
-            .site
+            .overlays
             .removed
             .get(plan.cell_identity, key)
             .is_some_and(|cells| cells.has(number)))
@@ -73,7 +73,7 @@ impl World {
     pub fn removals(&self) -> impl Iterator<Item = Removal<'_>> {
         let live = &self.stream.live;
         let scattered = live.rules.layers.iter().filter_map(|layer| {
-            let sheet = live.site.removed.sheet(cell_identity(live.rules.seed, layer))?;
+            let sheet = live.overlays.removed.grid(cell_identity(live.rules.seed, layer))?;
             let (plan, mut keys) = (live.plan_of(layer.key()).ok()?, sheet.keys());
             keys.sort_unstable();
             let cells = keys.into_iter().filter_map(|key| Some(sheet.get(key)?.all_in(key)));
@@ -98,8 +98,8 @@ impl World {
             self.fell(group, [id].into(), removed);
             return Ok(());
         }
-        let (plan, mut cells) = (self.stream.live.plan_of(layer)?, Cells::default());
-        let (key, number) = Cells::place(plan.lattice.cell_of(id));
+        let (plan, mut cells) = (self.stream.live.plan_of(layer)?, CellSet::default());
+        let (key, number) = CellSet::place(plan.lattice.cell_of(id));
         cells.add(number);
         self.mark_cells(&plan, [(key, cells)].into(), removed);
         Ok(())
@@ -110,11 +110,11 @@ impl World {
         area.check(&mut check);
         check.finish()?;
         self.check_names(layers)?;
-        let (pieces, live) = (Piece::all(area), &self.stream.live);
+        let (pieces, live) = (AreaPiece::all(area), &self.stream.live);
         let chosen = live.rules.layers.iter().filter(|layer| layers.contains(layer));
         let plans = chosen.map(|layer| live.plan_of(layer.key())).collect::<Result<Vec<_>, _>>()?;
         let ground = self.ground.clone();
-        let footprint = |plan: &Plan, piece: &Piece| {
+        let footprint = |plan: &Plan, piece: &AreaPiece| {
             plan.cells_in(&ground, &piece.bounds().intersection(&Rect::WORLD)?)
         };
         let sizes =
@@ -138,9 +138,10 @@ impl World {
             {
                 if removed {
                     cells_in(plan, piece, cells, &mut found);
-                } else if let Some(sheet) = self.stream.live.site.removed.sheet(plan.cell_identity)
+                } else if let Some(sheet) =
+                    self.stream.live.overlays.removed.grid(plan.cell_identity)
                 {
-                    removed_cells_in(plan, piece, (sheet, cells), &mut found);
+                    removed_cells_in(plan, piece, sheet, cells, &mut found);
                 }
             }
             self.mark_cells(plan, found, removed);
@@ -156,15 +157,16 @@ impl World {
         Ok(())
     }
 
-    fn mark_cells(&mut self, plan: &Plan, chunks: BTreeMap<[i32; 2], Cells>, removed: bool) {
-        let (owner, site) = ((plan.cell_identity, plan.layer.key()), &self.stream.live.site);
-        let change = |(key, cells): (_, Cells)| {
-            let old = site.removed.get(owner.0, key).copied();
+    fn mark_cells(&mut self, plan: &Plan, chunks: BTreeMap<[i32; 2], CellSet>, removed: bool) {
+        let (owner, overlays) =
+            ((plan.cell_identity, plan.layer.key()), &self.stream.live.overlays);
+        let change = |(key, cells): (_, CellSet)| {
+            let old = overlays.removed.get(owner.0, key).copied();
             Some((key, old.unwrap_or_default().with(&cells, removed)))
                 .filter(|(_, new)| *new != old)
         };
         let changes: Vec<_> = chunks.into_iter().filter_map(change).collect();
-        changes.iter().for_each(|&(key, _)| self.ledger.note(Key::Cells(owner.0, key)));
+        changes.iter().for_each(|&(key, _)| self.ledger.note(Key::CellSet(owner.0, key)));
         self.carried.hexagonal.insert(owner.0, plan.layer.pattern == Pattern::Hex);
         self.stream.set_removed(owner, changes, self.clock.now());
     }

@@ -13,7 +13,7 @@ pub(super) enum Key {
     KeepOut(u64),
     /// With the identity of a mask or of a layer's cells.
     Paint(u64, [i32; 2]),
-    Cells(u64, [i32; 2]),
+    CellSet(u64, [i32; 2]),
     /// All under a placed group's name.
     Group(String),
     /// A part of one of the plays under a name.
@@ -70,7 +70,7 @@ impl Ledger {
 
     pub(super) fn note(&mut self, key: Key) {
         // A host adds the others while it sets a level up, too.
-        self.has_played |= matches!(key, Key::Paint(..) | Key::Cells(..) | Key::GroupPart(..));
+        self.has_played |= matches!(key, Key::Paint(..) | Key::CellSet(..) | Key::GroupPart(..));
         self.unsent.as_mut().map(|keys| keys.insert(key));
     }
 }

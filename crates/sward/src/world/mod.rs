@@ -140,7 +140,7 @@ impl World {
             seconds: 0.0,
             has_ticked: false,
         };
-        world.wind.iter_mut().filter(|_| makes_deltas).for_each(|wind| wind.keep_orders());
+        world.wind.iter_mut().filter(|_| makes_deltas).for_each(|wind| wind.start_command_log());
         world.set_rules(rules).map(|()| world)
     }
 

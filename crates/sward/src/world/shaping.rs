@@ -33,14 +33,15 @@ impl World {
     /// Adds a room or a corridor.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
         let (handle, identity) =
-            self.stream.reshape(|live| live.zones.add(zone, &mut live.site))?;
+            self.stream.reshape(|live| live.zones.add(zone, &mut live.overlays))?;
         self.ledger.note(Key::Zone(identity));
         Ok(ZoneId(handle))
     }
 
     /// Changes a zone's shape and tags.
     pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
-        let identities = self.stream.reshape(|live| live.zones.set(id.0, zone, &mut live.site))?;
+        let identities =
+            self.stream.reshape(|live| live.zones.set(id.0, zone, &mut live.overlays))?;
         identities.into_iter().for_each(|identity| self.ledger.note(Key::Zone(identity)));
         Ok(())
     }
@@ -48,7 +49,7 @@ impl World {
     /// Removes a zone, and gives it back.
     pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
         let (zone, identity) =
-            self.stream.reshape(|live| live.zones.remove(id.0, &mut live.site))?;
+            self.stream.reshape(|live| live.zones.remove(id.0, &mut live.overlays))?;
         self.ledger.note(Key::Zone(identity));
         Ok(zone)
     }
@@ -67,7 +68,7 @@ impl World {
         }
         keep_out.layers = rules.keys_of(&keep_out.layers);
         let (handle, identity) =
-            self.stream.reshape(|live| live.keep_outs.add(keep_out, &mut live.site))?;
+            self.stream.reshape(|live| live.keep_outs.add(keep_out, &mut live.overlays))?;
         self.ledger.note(Key::KeepOut(identity));
         Ok(KeepOutId(handle))
     }
@@ -75,7 +76,7 @@ impl World {
     /// Removes a keep-out, and gives it back.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
         let (keep_out, identity) =
-            self.stream.reshape(|live| live.keep_outs.remove(id.0, &mut live.site))?;
+            self.stream.reshape(|live| live.keep_outs.remove(id.0, &mut live.overlays))?;
         self.ledger.note(Key::KeepOut(identity));
         Ok(keep_out)
     }
@@ -100,7 +101,7 @@ impl World {
         check.numbers("radius", &[radius], [1e-6, widest.min(limits::COORDINATE / 10.0)]);
         check.numbers("value", &[value], [0.0, 1.0]);
         check.finish()?;
-        let axes = MaskReader::new(&mask, &self.stream.live.site.paint).axes;
+        let axes = MaskReader::new(&mask, &self.stream.live.overlays.paint).axes;
         self.repaint(
             &mask,
             Block::under(&Rect::point(at).padded(radius), &axes, 0),
@@ -142,7 +143,7 @@ impl World {
         let mut check = Check::default();
         check.coordinates("point", &point);
         check.finish()?;
-        Ok(MaskReader::new(&self.mask(mask)?, &self.stream.live.site.paint).at(point))
+        Ok(MaskReader::new(&self.mask(mask)?, &self.stream.live.overlays.paint).at(point))
     }
 
     /// Changes the rules' [`quality`](crate::Rules::quality).
@@ -166,8 +167,11 @@ impl World {
         let (identity, ledger) = (mask.identity(), &mut self.ledger);
         self.stream.reshape(|live| {
             for key in PaintTile::keys_over(block) {
-                let old =
-                    live.site.paint.get(identity, key).map_or([UNPAINTED; _], |tile| tile.texels);
+                let old = live
+                    .overlays
+                    .paint
+                    .get(identity, key)
+                    .map_or([UNPAINTED; _], |tile| tile.texels);
                 let (part, mut texels) = (PaintTile::block(key).intersection(&block), old);
                 for texel in (0..part.area()).map(|index| part.sample(index)) {
                     let (slot, image) = (&mut texels[PaintTile::place(texel).1], mask.texel(texel));
@@ -175,7 +179,7 @@ impl World {
                     *slot = if value == image { UNPAINTED } else { value };
                 }
                 if texels != old {
-                    live.site.paint.set((identity, &mask.name), key, PaintTile::new(texels));
+                    live.overlays.paint.set(identity, &mask.name, key, PaintTile::new(texels));
                     ledger.note(Key::Paint(identity, key));
                 }
             }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
-use crate::scatter::Site;
+use crate::scatter::Overlays;
 use crate::{Digest, Error, Explanation, Followed, Preview, Region, Rules, Transform};
 
 /// # From nothing
@@ -13,16 +13,16 @@ impl World {
     /// What rules would place in a region of this world's ground, with its paint and its removals.
     pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
         rules.validate()?;
-        let Site { paint, removed, .. } = self.stream.live.site.clone();
-        let site = Site { paint, removed, ..Site::of(rules) };
-        Preview::on_site((rules, rules.quality), &self.followed_ground(), &site, region)
+        let Overlays { paint, removed, .. } = self.stream.live.overlays.clone();
+        let overlays = Overlays { paint, removed, ..Overlays::of(rules) };
+        Preview::with_overlays(rules, rules.quality, &self.followed_ground(), &overlays, region)
     }
 
     /// A digest of all that stands in a region, for peers to compare: the layers at full quality,
     /// and the placed instances in a rectangle, or all of them for a region around a point.
     pub fn digest(&self, region: Region) -> Result<Digest, Error> {
         let (live, ground) = (&self.stream.live, self.followed_ground());
-        let preview = Preview::on_site((&live.rules, 1.0), &ground, &live.site, region)?;
+        let preview = Preview::with_overlays(&live.rules, 1.0, &ground, &live.overlays, region)?;
         if !preview.has_ground() {
             return Err(Error::MissingGround);
         }
@@ -84,6 +84,6 @@ impl World {
         check.coordinates("point", &point);
         check
             .finish()
-            .map(|()| Explanation::all(&live.rules, &self.followed_ground(), &live.site, point))
+            .map(|()| Explanation::all(&live.rules, &self.followed_ground(), &live.overlays, point))
     }
 }

@@ -7,8 +7,8 @@ use crate::follow::area::{Area, point_at};
 use crate::follow::group::OutOfStep;
 use crate::follow::leaf::{Leaf, slot_in};
 use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
-use crate::ground::{Footing, Ground, Reader, Side};
-use crate::math::grid::{Block, Place, Probes, STRIP, load_each, store_each};
+use crate::ground::{Footing, Ground, GroundReader, Side};
+use crate::math::grid::{Block, GridCoord, Probes, STRIP, load_each, store_each};
 use crate::math::simd::{Ints, Lanes, vectorized};
 use crate::math::transform::Pose;
 
@@ -141,13 +141,15 @@ impl Decision {
     #[inline(always)]
     fn read<L: Lanes>(&mut self, lanes: L, ground: &Ground, side: Side, block: Block) {
         let Self { places: [x, z], footings, probes, len, .. } = self;
-        let mut reader = Reader::new(ground, side, block, *len, None, probes);
+        let mut reader = GroundReader::new(ground, side, block, *len, None, probes);
         for start in (0..*len).step_by(STRIP) {
             let count = STRIP.min(*len - start);
             for at in (0..count).step_by(L::WIDTH) {
-                let across = (lanes.ints(&x[0], start + at), lanes.ints(&x[1], start + at));
-                let along = (lanes.ints(&z[0], start + at), lanes.ints(&z[1], start + at));
-                reader.set(at, [Place::new(across), Place::new(along)]);
+                let across =
+                    GridCoord::new(lanes.ints(&x[0], start + at), lanes.ints(&x[1], start + at));
+                let along =
+                    GridCoord::new(lanes.ints(&z[0], start + at), lanes.ints(&z[1], start + at));
+                reader.set(at, [across, along]);
             }
             reader.fetch(lanes, count);
             for at in (0..count).step_by(L::WIDTH) {

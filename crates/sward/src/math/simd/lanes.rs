@@ -10,7 +10,7 @@ use crate::math::grid::StepsToGrid;
 /// The most lanes that any back end has. Columns are padded by this much.
 pub(crate) const MAX_WIDTH: usize = 16;
 
-/// A back end. Kernels use it through [`Floats`], [`Ints`] and [`Mask`].
+/// A back end. Kernels use it through [`Floats`], [`Ints`] and [`Bools`].
 pub(crate) trait Lanes: Copy {
     const WIDTH: usize;
     type F: Copy
@@ -113,7 +113,7 @@ pub(crate) trait Lanes: Copy {
 
     /// The same in every lane.
     #[inline(always)]
-    fn all(self, value: bool) -> Mask<Self> {
+    fn all(self, value: bool) -> Bools<Self> {
         self.int(value.into()).equals(1)
     }
 
@@ -135,7 +135,7 @@ pub(crate) struct Ints<L: Lanes>(L::I, L);
 
 /// One `bool` in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Mask<L: Lanes>(L::M, L);
+pub(crate) struct Bools<L: Lanes>(L::M, L);
 
 macro_rules! operators {
     ($wrapper:ident $(, $scalar:ty, $splat:ident)?: ) => {};
@@ -160,7 +160,7 @@ macro_rules! operators {
 
 operators!(Floats, f32, float: Add add Sub sub Mul mul Div div);
 operators!(Ints, i32, int: Add add Sub sub Mul mul BitAnd bitand BitOr bitor BitXor bitxor);
-operators!(Mask: BitAnd bitand BitOr bitor);
+operators!(Bools: BitAnd bitand BitOr bitor);
 
 impl<L: Lanes> Floats<L> {
     #[inline(always)]
@@ -202,29 +202,29 @@ impl<L: Lanes> Floats<L> {
     }
 
     #[inline(always)]
-    pub(crate) fn less(self, other: Self) -> Mask<L> {
-        Mask(L::raw_less(self.0, other.0), self.1)
+    pub(crate) fn less(self, other: Self) -> Bools<L> {
+        Bools(L::raw_less(self.0, other.0), self.1)
     }
 
     #[inline(always)]
-    pub(crate) fn at_most(self, other: Self) -> Mask<L> {
-        Mask(L::raw_at_most(self.0, other.0), self.1)
+    pub(crate) fn at_most(self, other: Self) -> Bools<L> {
+        Bools(L::raw_at_most(self.0, other.0), self.1)
     }
 
     /// The two zeros are equal, and NaN equals nothing.
     #[inline(always)]
-    pub(crate) fn equals(self, other: Self) -> Mask<L> {
+    pub(crate) fn equals(self, other: Self) -> Bools<L> {
         self.at_most(other) & other.at_most(self)
     }
 
     /// Whether the value lies in an inclusive range. NaN does not.
     #[inline(always)]
-    pub(crate) fn within(self, [low, high]: [f32; 2]) -> Mask<L> {
+    pub(crate) fn within(self, [low, high]: [f32; 2]) -> Bools<L> {
         self.1.float(low).at_most(self) & self.at_most(self.1.float(high))
     }
 
     #[inline(always)]
-    pub(crate) fn is_number(self) -> Mask<L> {
+    pub(crate) fn is_number(self) -> Bools<L> {
         self.at_most(self)
     }
 
@@ -310,24 +310,24 @@ impl<L: Lanes> Ints<L> {
     }
 
     #[inline(always)]
-    pub(crate) fn less(self, other: Self) -> Mask<L> {
-        Mask(L::raw_int_less(self.0, other.0), self.1)
+    pub(crate) fn less(self, other: Self) -> Bools<L> {
+        Bools(L::raw_int_less(self.0, other.0), self.1)
     }
 
     #[inline(always)]
-    pub(crate) fn equals(self, value: i32) -> Mask<L> {
-        Mask(L::raw_int_equal(self.0, self.1.raw_splat(value)), self.1)
+    pub(crate) fn equals(self, value: i32) -> Bools<L> {
+        Bools(L::raw_int_equal(self.0, self.1.raw_splat(value)), self.1)
     }
 
     /// Whether `start <= value < end`.
     #[inline(always)]
-    pub(crate) fn in_span(self, [start, end]: [i32; 2]) -> Mask<L> {
+    pub(crate) fn in_span(self, [start, end]: [i32; 2]) -> Bools<L> {
         !self.less(self.1.int(start)) & self.less(self.1.int(end))
     }
 
     /// Stores the kept lanes side by side from `at` on. The rest of a vector's room gets anything.
     #[inline(always)]
-    pub(crate) fn store_kept(self, keep: Mask<L>, column: &mut [i32], at: usize) {
+    pub(crate) fn store_kept(self, keep: Bools<L>, column: &mut [i32], at: usize) {
         L::raw_store_kept(self.0, keep.0, &mut column[at..at + L::WIDTH]);
     }
 
@@ -355,7 +355,7 @@ impl<L: Lanes> Shr<u32> for Ints<L> {
     }
 }
 
-impl<L: Lanes> Mask<L> {
+impl<L: Lanes> Bools<L> {
     #[inline(always)]
     pub(crate) fn pick(self, yes: Floats<L>, no: Floats<L>) -> Floats<L> {
         Floats(L::raw_select(self.0, yes.0, no.0), self.1)
@@ -377,7 +377,7 @@ impl<L: Lanes> Mask<L> {
     }
 }
 
-impl<L: Lanes> Not for Mask<L> {
+impl<L: Lanes> Not for Bools<L> {
     type Output = Self;
     #[inline(always)]
     fn not(self) -> Self {

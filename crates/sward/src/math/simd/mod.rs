@@ -8,7 +8,7 @@ mod tests;
 #[allow(dead_code)]
 mod wide;
 
-pub(crate) use lanes::{Floats, Ints, Lanes, MAX_WIDTH, Mask};
+pub(crate) use lanes::{Bools, Floats, Ints, Lanes, MAX_WIDTH};
 pub(crate) use scalar::Scalar;
 
 /// An instruction set that this CPU has. All of them give the same bits.

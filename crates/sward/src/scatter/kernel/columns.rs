@@ -1,11 +1,11 @@
 //! The cells of a chunk on their way to being instances, one array for each word.
 
 use crate::math::rect::Rect;
-use crate::math::simd::{Floats, Lanes, MAX_WIDTH, Mask, Scalar};
+use crate::math::simd::{Bools, Floats, Lanes, MAX_WIDTH, Scalar};
 use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey, Lattice};
-use crate::scatter::site::Cells;
+use crate::scatter::overlays::CellSet;
 use crate::scatter::zones::{GROUP, Points};
 
 /// With room to store a whole vector at the end.
@@ -42,7 +42,7 @@ impl Columns {
 
     /// Stores the kept lanes from `at` on.
     #[inline(always)]
-    pub(super) fn put<L: Lanes>(&mut self, at: usize, packed: Packed<L>, keep: Mask<L>) {
+    pub(super) fn put<L: Lanes>(&mut self, at: usize, packed: Packed<L>, keep: Bools<L>) {
         packed.x_yaw.store_kept(keep, &mut self.x_yaw, at);
         packed.z_scale.store_kept(keep, &mut self.z_scale, at);
         packed.cell_tilt.store_kept(keep, &mut self.cell_tilt, at);
@@ -50,7 +50,7 @@ impl Columns {
 
     /// Stores the kept lanes' heights from `at` on.
     #[inline(always)]
-    pub(super) fn put_heights<L: Lanes>(&mut self, at: usize, heights: Floats<L>, keep: Mask<L>) {
+    pub(super) fn put_heights<L: Lanes>(&mut self, at: usize, heights: Floats<L>, keep: Bools<L>) {
         heights.bits().store_kept(keep, bytemuck::cast_slice_mut(&mut self.height), at);
     }
 
@@ -100,7 +100,7 @@ impl Columns {
 
     /// Drops those in some cells, and returns how many they were.
     #[inline(never)]
-    pub(super) fn drop_cells(&mut self, cells: &Cells) -> usize {
+    pub(super) fn drop_cells(&mut self, cells: &CellSet) -> usize {
         let (all, mut len) = (self.len, 0);
         for at in 0..all {
             let keep = Scalar.all(!cells.has(self.cell_tilt[at] as usize % CHUNK_CELLS));
@@ -114,7 +114,7 @@ impl Columns {
 
     /// Which lanes from `at` on are in use.
     #[inline(always)]
-    pub(super) fn in_use<L: Lanes>(&self, lanes: L, at: usize) -> Mask<L> {
+    pub(super) fn in_use<L: Lanes>(&self, lanes: L, at: usize) -> Bools<L> {
         lanes.counting(at).less(lanes.int(self.len as i32))
     }
 }
@@ -134,12 +134,12 @@ impl Candidates {
     /// One step of a filter: of the lanes at `from`, moves those that pass down to `to`, and
     /// returns how many they are.
     #[inline(always)]
-    pub(super) fn sift<L: Lanes>(
+    pub(super) fn keep_passing<L: Lanes>(
         &mut self,
         lanes: L,
         from: usize,
         to: usize,
-        pass: Mask<L>,
+        pass: Bools<L>,
     ) -> usize {
         let choice = lanes.ints(&self.choice, from);
         let keep = pass & !choice.equals(REJECTED);
@@ -152,7 +152,7 @@ impl Candidates {
     pub(super) fn drop_rejected<L: Lanes>(&mut self, lanes: L) {
         let mut len = 0;
         for at in (0..self.columns.len).step_by(L::WIDTH) {
-            len += self.sift(lanes, at, len, lanes.all(true));
+            len += self.keep_passing(lanes, at, len, lanes.all(true));
         }
         self.end_at(lanes, len);
     }
@@ -160,7 +160,7 @@ impl Candidates {
     /// Drops the rejected ones once the ground is read, here and in more columns, if they are
     /// enough to be worth the copying.
     #[inline(always)]
-    pub(super) fn condense<L: Lanes, const N: usize>(
+    pub(super) fn compact<L: Lanes, const N: usize>(
         &mut self,
         lanes: L,
         mut more: [&mut [i32; ROOM]; N],
@@ -177,7 +177,7 @@ impl Candidates {
                 lanes.ints(*column, at).store_kept(keep, *column, len);
             }
             self.columns.put_heights(len, lanes.floats(&self.columns.height, at), keep);
-            len += self.sift(lanes, at, len, keep);
+            len += self.keep_passing(lanes, at, len, keep);
         }
         self.end_at(lanes, len);
     }
@@ -190,7 +190,7 @@ impl Candidates {
 
     /// Fills `group` with the cells that chose a mesh.
     #[inline(always)]
-    pub(super) fn copy_choosers<L: Lanes>(&self, lanes: L, mesh: usize, group: &mut Columns) {
+    pub(super) fn copy_mesh<L: Lanes>(&self, lanes: L, mesh: usize, group: &mut Columns) {
         let mut len = 0;
         for at in (0..self.columns.len).step_by(L::WIDTH) {
             let keep = lanes.ints(&self.choice, at).equals(mesh as i32);

@@ -7,13 +7,13 @@ use crate::Reason;
 use crate::math::simd::{Lanes, Scalar};
 use crate::scatter::draws::Purpose;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::overlays::CellSet;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::site::Cells;
 use crate::scatter::thinning::Thinning;
 
 /// Why a cell shows nothing, with what was measured.
 #[derive(Clone, Copy)]
-pub(crate) enum Finding<'a> {
+pub(crate) enum RejectionDetail<'a> {
     /// With its draw.
     NoMesh(i32),
     Density(i32),
@@ -45,8 +45,8 @@ impl Candidates {
         trim.map(|trim| trim.apply(Scalar, recipe.plan.lattice.hex, self));
     }
 
-    fn survivors(&self) -> Cells {
-        let mut cells = Cells::default();
+    fn survivors(&self) -> CellSet {
+        let mut cells = CellSet::default();
         self.numbers()
             .zip(self.choice)
             .filter(|(_, choice)| *choice != REJECTED)
@@ -62,36 +62,36 @@ impl Kernel {
         recipe: &'a Recipe,
         key: ChunkKey,
         trim: Option<Trim>,
-        tell: &mut dyn FnMut(usize, Finding<'a>),
+        report: &mut dyn FnMut(usize, RejectionDetail<'a>),
     ) {
-        let mut rejected = Cells::default();
-        let mut note = |number: usize, finding| {
+        let mut rejected = CellSet::default();
+        let mut note = |number: usize, detail| {
             rejected.add(number);
-            tell(number, finding);
+            report(number, detail);
         };
         let (plan, candidates) = (&*recipe.plan, &mut self.candidates);
         let shaper = self.shaper.get_or_insert_with(Shaper::new);
         candidates.list_all(recipe, key, trim);
         let numbers: Vec<_> = candidates.numbers().collect();
-        let mut note_others = |kept: Cells, finding| {
-            numbers.iter().filter(|&&n| !kept.has(n)).for_each(|&n| note(n, finding))
+        let mut note_others = |kept: CellSet, detail| {
+            numbers.iter().filter(|&&n| !kept.has(n)).for_each(|&n| note(n, detail))
         };
         if let Some(own) = &plan.own_distance {
             shaper.grid.thin(Scalar, (plan, own), key, candidates);
-            note_others(candidates.survivors(), Finding::OwnDistance);
+            note_others(candidates.survivors(), RejectionDetail::OwnDistance);
             candidates.list_all(recipe, key, trim);
         }
         if !plan.layer.zone.is_any() {
-            filters::zones(Scalar, plan, key, candidates, &recipe.site.zones);
-            note_others(candidates.survivors(), Finding::Zone);
+            filters::zones(Scalar, plan, key, candidates, &recipe.overlays.zones);
+            note_others(candidates.survivors(), RejectionDetail::Zone);
             candidates.list_all(recipe, key, trim);
         }
 
         let (is_edited, mut fits) = (recipe.may_be_edited(key), Vec::new());
         for (at, &number) in numbers.iter().enumerate() {
             let (fit, [height, steepness]) =
-                judge_cell((recipe, key), (candidates, at), is_edited, |finding| {
-                    note(number, finding)
+                judge_cell((recipe, key), (candidates, at), is_edited, |detail| {
+                    note(number, detail)
                 });
             (candidates.columns.height[at], shaper.steepness[at]) = (height, steepness);
             fits.push(fit);
@@ -101,40 +101,43 @@ impl Kernel {
             shaper.measure(Scalar, (recipe, key), thinning, &candidates.columns);
             for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
                 let (share, is_kept) = shaper.judge(Scalar, thinning, at);
-                if !is_kept.any() && fit.has_a_say(thinning) {
-                    note(number, Finding::Thinned(thinning, shaper.values[at], share.get()));
+                if !is_kept.any() && fit.allows(thinning) {
+                    note(
+                        number,
+                        RejectionDetail::Thinned(thinning, shaper.values[at], share.get()),
+                    );
                 }
             }
         }
 
         self.grow(recipe, key, trim);
-        let mut present = Cells::default();
+        let mut present = CellSet::default();
         for &instance in self.instances() {
             present.add(instance.cell_index());
             self.reason_for_hiding(instance)
-                .inspect(|&reason| tell(instance.cell_index(), Finding::Hidden(reason)));
+                .inspect(|&reason| report(instance.cell_index(), RejectionDetail::Hidden(reason)));
         }
         let removed = recipe.removed(key).copied().unwrap_or_default();
         for number in numbers {
             if removed.has(number) {
-                tell(number, Finding::Removed);
+                report(number, RejectionDetail::Removed);
             } else if !rejected.has(number) && !present.has(number) {
-                tell(number, Finding::GroundPoints);
+                report(number, RejectionDetail::GroundPoints);
             }
         }
     }
 }
 
 /// Which ranges a cell is within.
-struct Fit {
+struct WithinRanges {
     slope: bool,
     altitude: bool,
     biome: bool,
 }
 
-impl Fit {
+impl WithinRanges {
     /// A soft edge says nothing of a cell that is outside its range.
-    fn has_a_say(&self, thinning: &Thinning) -> bool {
+    fn allows(&self, thinning: &Thinning) -> bool {
         match thinning {
             Thinning::Slope(_) => self.slope,
             Thinning::Altitude(_) => self.altitude,
@@ -149,8 +152,8 @@ fn judge_cell<'a>(
     (Recipe { plan, ground, .. }, key): (&Recipe, ChunkKey),
     (candidates, at): (&Candidates, usize),
     is_edited: bool,
-    mut note: impl FnMut(Finding<'a>),
-) -> (Fit, [f32; 2]) {
+    mut note: impl FnMut(RejectionDetail<'a>),
+) -> (WithinRanges, [f32; 2]) {
     let seed = plan.cell_seed(key, candidates.columns.get(Scalar, at).cell());
     let [mesh_draw, draw] =
         [Purpose::Mesh, Purpose::Density].map(|purpose| seed.share(purpose).get());
@@ -163,19 +166,19 @@ fn judge_cell<'a>(
 
     let is_in = |value: f32, range| Scalar.float(value).within(range).any();
     let has_ground = !height.is_nan();
-    let fit = Fit {
+    let fit = WithinRanges {
         slope: has_ground && is_in(steepness, plan.steepness),
         altitude: is_in(height, plan.altitude),
         biome: biome.is_none_or(|(value, band)| is_in(value, band)),
     };
     let findings = [
-        choice.is_none().then_some(Finding::NoMesh(mesh_draw)),
-        (draw >= plan.full_density).then_some(Finding::Density(draw)),
-        (plan.density..plan.full_density).contains(&draw).then_some(Finding::Quality(draw)),
-        biome.filter(|_| !fit.biome).map(|(value, _)| Finding::Biome(value)),
-        (!has_ground).then_some(Finding::NoGround),
-        (has_ground && !fit.altitude).then_some(Finding::Altitude(height)),
-        (has_ground && !fit.slope).then_some(Finding::Slope(steepness)),
+        choice.is_none().then_some(RejectionDetail::NoMesh(mesh_draw)),
+        (draw >= plan.full_density).then_some(RejectionDetail::Density(draw)),
+        (plan.density..plan.full_density).contains(&draw).then_some(RejectionDetail::Quality(draw)),
+        biome.filter(|_| !fit.biome).map(|(value, _)| RejectionDetail::Biome(value)),
+        (!has_ground).then_some(RejectionDetail::NoGround),
+        (has_ground && !fit.altitude).then_some(RejectionDetail::Altitude(height)),
+        (has_ground && !fit.slope).then_some(RejectionDetail::Slope(steepness)),
     ];
     findings.into_iter().flatten().for_each(&mut note);
     (fit, [height, steepness])

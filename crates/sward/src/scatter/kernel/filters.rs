@@ -2,8 +2,10 @@
 
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
-use crate::ground::Reader;
-use crate::math::grid::{Block, Place, Probes, STRIP, StepsToGrid, Window, load_each, store_each};
+use crate::ground::GroundReader;
+use crate::math::grid::{
+    Block, GridCoord, Probes, STRIP, StepsToGrid, Window, load_each, store_each,
+};
 use crate::math::rect::Rect;
 use crate::math::simd::{Floats, Lanes};
 use crate::scatter::biome::{Noise, between};
@@ -14,7 +16,7 @@ use crate::scatter::zones::{GROUP, ZoneIndex};
 
 /// What a survey says of a whole chunk.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Verdict {
+pub(super) enum BiomeCoverage {
     AllPass,
     NonePass,
     Mixed { in_window: bool },
@@ -30,7 +32,7 @@ pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bo
 /// Fills `window` with a noise's nodes under a chunk and gives their extremes, unless they
 /// outnumber the corners of so many cells.
 #[inline(always)]
-pub(super) fn survey<L: Lanes>(
+pub(super) fn cache_noise<L: Lanes>(
     lanes: L,
     noise: &Noise,
     (pivots, cells): (&Rect, usize),
@@ -82,31 +84,32 @@ impl NoiseStrip<'_> {
 }
 
 #[inline(always)]
-pub(super) fn survey_biome<L: Lanes>(
+pub(super) fn biome_coverage<L: Lanes>(
     lanes: L,
     plan: &Plan,
     pivots: &Rect,
     window: &mut Window,
-) -> Verdict {
+) -> BiomeCoverage {
     const SLACK: f32 = 1e-5;
-    let Some((noise, [low, high])) = &plan.biome else { return Verdict::AllPass };
-    let Some([least, greatest]) = survey(lanes, noise, (pivots, CHUNK_CELLS), window) else {
-        return Verdict::Mixed { in_window: false };
+    let Some((noise, [low, high])) = &plan.biome else { return BiomeCoverage::AllPass };
+    let Some([least, greatest]) = cache_noise(lanes, noise, (pivots, CHUNK_CELLS), window) else {
+        return BiomeCoverage::Mixed { in_window: false };
     };
     let (least, greatest) = (least - SLACK, greatest + SLACK);
     if greatest < *low || least > *high {
-        Verdict::NonePass
+        BiomeCoverage::NonePass
     } else if *low <= least && greatest <= *high {
-        Verdict::AllPass
+        BiomeCoverage::AllPass
     } else {
-        Verdict::Mixed { in_window: true }
+        BiomeCoverage::Mixed { in_window: true }
     }
 }
 
 #[inline(always)]
-pub(super) fn places<L: Lanes>(packed: Packed<L>, onto: &[StepsToGrid; 2]) -> [Place<L>; 2] {
+pub(super) fn places<L: Lanes>(packed: Packed<L>, onto: &[StepsToGrid; 2]) -> [GridCoord<L>; 2] {
     let [x, z] = packed.steps();
-    [Place::new(x.locate(&onto[0])), Place::new(z.locate(&onto[1]))]
+    let (x, z) = (x.locate(&onto[0]), z.locate(&onto[1]));
+    [GridCoord::new(x.0, x.1), GridCoord::new(z.0, z.1)]
 }
 
 #[inline(always)]
@@ -123,8 +126,12 @@ pub(super) fn biome<L: Lanes>(
         (NoiseStrip { noise, onto: plan.lattice.onto(key, &noise.axes), window }, 0);
     for start in (0..candidates.columns.len).step_by(STRIP) {
         for at in (0..strip.fetch(lanes, &candidates.columns, start, probes)).step_by(L::WIDTH) {
-            len +=
-                candidates.sift(lanes, start + at, len, strip.get(lanes, probes, at).within(*band));
+            len += candidates.keep_passing(
+                lanes,
+                start + at,
+                len,
+                strip.get(lanes, probes, at).within(*band),
+            );
         }
     }
     candidates.end_at(lanes, len);
@@ -145,7 +152,12 @@ pub(super) fn zones<L: Lanes>(
         let (points, rect) = candidates.columns.points(lanes, &plan.lattice, key, start);
         let admitted = zones.admit(lanes, &plan.layer.zone, &points, &rect);
         for at in (0..count).step_by(L::WIDTH) {
-            len += candidates.sift(lanes, start + at, len, lanes.ints(&admitted, at).equals(1));
+            len += candidates.keep_passing(
+                lanes,
+                start + at,
+                len,
+                lanes.ints(&admitted, at).equals(1),
+            );
         }
     }
     candidates.end_at(lanes, len);
@@ -158,7 +170,7 @@ pub(super) fn ground<L: Lanes>(
     plan: &Plan,
     onto: &[StepsToGrid; 2],
     Candidates { choice, columns }: &mut Candidates,
-    reader: &mut Reader<'_>,
+    reader: &mut GroundReader<'_>,
     mut steepnesses: Option<&mut [f32; ROOM]>,
 ) {
     let per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
@@ -170,14 +182,14 @@ pub(super) fn ground<L: Lanes>(
         }
         reader.fetch(lanes, count);
         for in_strip in (0..count).step_by(L::WIDTH) {
-            let (patch, at) = (reader.get(lanes, in_strip), start + in_strip);
-            let gradient = [patch.rise[0] * per_meter[0], patch.rise[1] * per_meter[1]];
+            let (surface, at) = (reader.get(lanes, in_strip), start + in_strip);
+            let gradient = [surface.rise[0] * per_meter[0], surface.rise[1] * per_meter[1]];
             let steepness = gradient[0] * gradient[0] + gradient[1] * gradient[1];
-            let fit = patch.present
-                & patch.height.within(plan.altitude)
+            let fit = surface.present
+                & surface.height.within(plan.altitude)
                 & steepness.within(plan.steepness);
             fit.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED)).store(choice, at);
-            patch.height.store(&mut columns.height, at);
+            surface.height.store(&mut columns.height, at);
             store_each(gradient, &mut gradients, in_strip);
             if let Some(steepnesses) = &mut steepnesses {
                 steepness.store(*steepnesses, at);

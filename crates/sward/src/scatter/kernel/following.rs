@@ -1,10 +1,10 @@
 //! Stage 6, only where the ground is edited: apply the follow rule to one mesh's instances.
 
 use super::columns::Columns;
-use super::grounding::Stance;
+use super::grounding::StripPoses;
 use super::tilt;
 use crate::follow::verdict::{judge, lean};
-use crate::ground::{Footing, Reader};
+use crate::ground::{Footing, GroundReader};
 use crate::math::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::math::simd::Lanes;
 use crate::scatter::instance::tilt_bits;
@@ -36,9 +36,9 @@ pub(super) fn follow<L: Lanes>(
     onto: &[StepsToGrid; 2],
     group: &mut Columns,
     (hidden, reasons): (&mut Columns, &mut [u8; CHUNK_CELLS]),
-    [authored, current]: [&mut Reader<'_>; 2],
+    [authored, current]: [&mut GroundReader<'_>; 2],
 ) {
-    let mut stance = Stance::new();
+    let mut poses = StripPoses::new();
     // Heights and gradients.
     let (mut before, mut now) = ([[0.0; STRIP]; 3], [[0.0; STRIP]; 3]);
     let (mut shifts, mut codes) = ([0.0; STRIP], [0; STRIP]);
@@ -46,9 +46,9 @@ pub(super) fn follow<L: Lanes>(
     for start in (0..group.len).step_by(STRIP) {
         let count = STRIP.min(group.len - start);
         let vectors = (0..count).step_by(L::WIDTH);
-        stance.take(lanes, plan, onto, group, start..start + count);
+        poses.take(lanes, plan, onto, group, start..start + count);
         for (reader, footings) in [(&mut *authored, &mut before), (&mut *current, &mut now)] {
-            stance.fetch_pivots(lanes, reader);
+            poses.fetch_pivots(lanes, reader);
             for at in vectors.clone() {
                 store_each(reader.footing(lanes, at).parts(), footings, at);
             }
@@ -64,8 +64,8 @@ pub(super) fn follow<L: Lanes>(
             }
         }
         for &point in &mesh.ground_points {
-            stance.fetch_point(lanes, point, authored);
-            stance.fetch_point(lanes, point, current);
+            poses.fetch_point(lanes, point, authored);
+            poses.fetch_point(lanes, point, current);
             for at in vectors.clone() {
                 let (was, is) = (authored.get(lanes, at).height, current.footing(lanes, at).height);
                 (is - was).abs().max(lanes.floats(&shifts, at)).store(&mut shifts, at);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::columns::Columns;
 use super::filters::places;
-use crate::ground::Reader;
+use crate::ground::GroundReader;
 use crate::math::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::math::quaternion::rotation_rows;
 use crate::math::simd::Lanes;
@@ -12,14 +12,14 @@ use crate::math::trig::sin_cos;
 use crate::scatter::plan::{MeshPlan, Plan};
 
 /// Where a strip of instances stands on the ground's grid, and how each is turned and scaled.
-pub(super) struct Stance {
+pub(super) struct StripPoses {
     pivots: Probes,
     turns: [[f32; STRIP]; 2],
     per_meter: [f32; 2],
     count: usize,
 }
 
-impl Stance {
+impl StripPoses {
     #[inline(always)]
     pub(super) fn new() -> Self {
         Self { pivots: Probes::new(), turns: [[0.0; STRIP]; 2], per_meter: [0.0; 2], count: 0 }
@@ -47,7 +47,7 @@ impl Stance {
     }
 
     #[inline(always)]
-    pub(super) fn fetch_pivots<L: Lanes>(&self, lanes: L, reader: &mut Reader<'_>) {
+    pub(super) fn fetch_pivots<L: Lanes>(&self, lanes: L, reader: &mut GroundReader<'_>) {
         for at in (0..self.count).step_by(L::WIDTH) {
             reader.set(at, self.pivots.places(lanes, at));
         }
@@ -60,7 +60,7 @@ impl Stance {
         &self,
         lanes: L,
         [x, z]: [f32; 2],
-        reader: &mut Reader<'_>,
+        reader: &mut GroundReader<'_>,
     ) {
         let (per_meter, count) = (self.per_meter, self.count.min(STRIP));
         for at in (0..count).step_by(L::WIDTH) {
@@ -81,21 +81,21 @@ pub(super) fn lowest<L: Lanes>(
     mesh: &MeshPlan,
     onto: &[StepsToGrid; 2],
     group: &mut Columns,
-    reader: &mut Reader<'_>,
+    reader: &mut GroundReader<'_>,
 ) {
-    let mut stance = Stance::new();
+    let mut poses = StripPoses::new();
     let mut len = 0;
     for start in (0..group.len).step_by(STRIP) {
         let count = STRIP.min(group.len - start);
-        stance.take(lanes, plan, onto, group, start..start + count);
+        poses.take(lanes, plan, onto, group, start..start + count);
 
         // A point with no ground counts as endlessly low, and so marks its instance.
         let (mut heights, no_ground) = ([f32::INFINITY; STRIP], lanes.float(f32::NEG_INFINITY));
         for &point in &mesh.ground_points {
-            stance.fetch_point(lanes, point, reader);
+            poses.fetch_point(lanes, point, reader);
             for at in (0..count).step_by(L::WIDTH) {
-                let patch = reader.get(lanes, at);
-                let height = patch.present.pick(patch.height, no_ground);
+                let surface = reader.get(lanes, at);
+                let height = surface.present.pick(surface.height, no_ground);
                 height.min(lanes.floats(&heights, at)).store(&mut heights, at);
             }
         }
@@ -121,16 +121,16 @@ pub(super) fn lower_foot<L: Lanes>(
     rim: &[[f32; 3]; 8],
     onto: &[StepsToGrid; 2],
     group: &mut Columns,
-    reader: &mut Reader<'_>,
+    reader: &mut GroundReader<'_>,
 ) {
-    let (mut stance, nowhere) = (Stance::new(), lanes.float(f32::INFINITY));
+    let (mut poses, nowhere) = (StripPoses::new(), lanes.float(f32::INFINITY));
     let (mut matrices, mut rises) = ([[[0.0; STRIP]; 3]; 3], [0.0; STRIP]);
     let middle = [0, 1, 2].map(|axis| 0.5 * (rim[0][axis] + rim[3][axis]));
     let mut heights = [[0.0; STRIP]; 9];
     for start in (0..group.len).step_by(STRIP) {
         let count = STRIP.min(group.len - start);
         let vectors = (0..count).step_by(L::WIDTH);
-        stance.take(lanes, plan, onto, group, start..start + count);
+        poses.take(lanes, plan, onto, group, start..start + count);
         for at in vectors.clone() {
             let packed = group.get(lanes, start + at);
             let (rows, scale) = (rotation_rows(packed.rotation()), packed.scale(plan.scales));
@@ -147,16 +147,16 @@ pub(super) fn lower_foot<L: Lanes>(
                     let [a, b, c] = load_each(lanes, &matrices[axis], at);
                     offset[axis] = a * x + b * y + c * z;
                 }
-                let [across, along] = stance.pivots.places(lanes, at);
-                let across = across.moved(offset[0] * stance.per_meter[0]);
-                reader.set(at, [across, along.moved(offset[2] * stance.per_meter[1])]);
+                let [across, along] = poses.pivots.places(lanes, at);
+                let across = across.moved(offset[0] * poses.per_meter[0]);
+                reader.set(at, [across, along.moved(offset[2] * poses.per_meter[1])]);
                 offset[1].store(&mut rises, at);
             }
             reader.fetch(lanes, count);
             for at in vectors.clone() {
-                let patch = reader.get(lanes, at);
-                let height = patch.height - lanes.floats(&rises, at);
-                patch.present.pick(height, nowhere).store(heights, at);
+                let surface = reader.get(lanes, at);
+                let height = surface.height - lanes.floats(&rises, at);
+                surface.present.pick(height, nowhere).store(heights, at);
             }
         }
 

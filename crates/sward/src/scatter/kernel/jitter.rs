@@ -1,8 +1,8 @@
 //! Stage 2: draw each cell's position, yaw and scale, already on their lattices.
 
 use super::columns::Candidates;
+use crate::math::flush::flush_to_f32;
 use crate::math::grid::{STRIP, load_each, store_each};
-use crate::math::narrowing::narrowed;
 use crate::math::simd::{Floats, Ints, Lanes};
 use crate::math::trig::sin_cos;
 use crate::rules::Layer;
@@ -23,8 +23,8 @@ pub(crate) struct Jitter {
 impl Jitter {
     pub(crate) fn new(layer: &Layer, lattice: &Lattice) -> Self {
         Self {
-            nearest: narrowed(layer.jitter[0]),
-            per_level: narrowed((layer.jitter[1] - layer.jitter[0]) / 65_535.0),
+            nearest: flush_to_f32(layer.jitter[0]),
+            per_level: flush_to_f32((layer.jitter[1] - layer.jitter[0]) / 65_535.0),
             steps_in_spacing: lattice.step.map(|step| (layer.spacing / step) as f32),
             odd_column: lattice.hex.into(),
         }

@@ -17,7 +17,7 @@ mod spacing;
 mod tilt;
 mod trim;
 
-pub(crate) use diagnosis::Finding;
+pub(crate) use diagnosis::RejectionDetail;
 pub(crate) use jitter::Jitter;
 pub(crate) use spacing::OwnDistance;
 pub(crate) use trim::Trim;
@@ -25,16 +25,16 @@ pub(crate) use trim::Trim;
 use super::batch::{Batch, Span};
 use super::instance::Instance;
 use super::lattice::{CHUNK_CELLS, ChunkKey};
+use super::overlays::CellSet;
 use super::plan::MeshPlan;
 use super::recipe::Recipe;
-use super::site::Cells;
-use crate::ground::{Reader, Side};
+use crate::ground::{GroundReader, Side};
 use crate::math::grid::{Block, Probes, Window};
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, MAX_WIDTH, vectorized, with_lanes};
 use crate::{FollowMode, Reason};
 use columns::{Candidates, Columns};
-use filters::Verdict;
+use filters::BiomeCoverage;
 use following::Hidden;
 use shaping::Shaper;
 
@@ -107,7 +107,7 @@ impl Kernel {
     pub(crate) fn copy_standing<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>>,
-        removed: &Cells,
+        removed: &CellSet,
     ) {
         self.copy_where(batches, true, |_, instance| !removed.has(instance.cell_index()));
     }
@@ -163,7 +163,7 @@ impl Kernel {
     fn stages<L: Lanes>(
         &mut self,
         lanes: L,
-        recipe @ Recipe { plan, ground, site, .. }: &Recipe,
+        recipe @ Recipe { plan, ground, overlays, .. }: &Recipe,
         side: Side,
         key: ChunkKey,
         trim: Option<Trim>,
@@ -174,7 +174,7 @@ impl Kernel {
 
         // The world's limits, the zones, or the ground's or the biome's extremes, can rule out a
         // whole chunk.
-        let by_zones = site.zones.decides(&plan.layer.zone, &pivots);
+        let by_zones = overlays.zones.decides(&plan.layer.zone, &pivots);
         let under = recipe
             .ground_under(key)
             .filter(|_| by_zones != Some(false))
@@ -182,11 +182,11 @@ impl Kernel {
         let (under, verdict) = match under {
             Some(under) => (
                 under,
-                vectorized!(lanes, filters::survey_biome(lanes, plan, &pivots, biome_window)),
+                vectorized!(lanes, filters::biome_coverage(lanes, plan, &pivots, biome_window)),
             ),
-            None => (Block::default(), Verdict::NonePass),
+            None => (Block::default(), BiomeCoverage::NonePass),
         };
-        if verdict == Verdict::NonePass && trim.is_none() {
+        if verdict == BiomeCoverage::NonePass && trim.is_none() {
             return CHUNK_CELLS;
         }
 
@@ -209,22 +209,22 @@ impl Kernel {
             vectorized!(lanes, edge.apply(lanes, plan.lattice.hex, candidates));
         }
         match verdict {
-            Verdict::NonePass => return cell_count,
-            Verdict::AllPass => {}
-            Verdict::Mixed { in_window } => {
+            BiomeCoverage::NonePass => return cell_count,
+            BiomeCoverage::AllPass => {}
+            BiomeCoverage::Mixed { in_window } => {
                 let window = in_window.then_some(&*biome_window);
                 vectorized!(lanes, filters::biome(lanes, plan, key, candidates, window, probes));
             }
         }
         if by_zones.is_none() {
-            vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &site.zones));
+            vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &overlays.zones));
         }
 
         let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
         let reads = candidates.columns.len * (1 + most_points);
         let mut reader = vectorized!(
             lanes,
-            Reader::new(ground, side, under, reads, Some(ground_window), probes)
+            GroundReader::new(ground, side, under, reads, Some(ground_window), probes)
         );
         let onto_ground = plan.lattice.onto(key, ground.axes());
         let meets_keep_outs = recipe.meets_keep_outs(key);
@@ -245,7 +245,7 @@ impl Kernel {
             let hidden = &mut **self.hidden.get_or_insert_with(Hidden::new);
             let probes = &mut hidden.probes;
             let reader =
-                Reader::new(ground, Side::Current, under, reads, Some(biome_window), probes);
+                GroundReader::new(ground, Side::Current, under, reads, Some(biome_window), probes);
             (reader, &mut hidden.columns, &mut hidden.reasons)
         });
 
@@ -255,7 +255,7 @@ impl Kernel {
             if mesh.grows_on(self.is_edited) != side {
                 continue;
             }
-            vectorized!(lanes, candidates.copy_choosers(lanes, index, group));
+            vectorized!(lanes, candidates.copy_mesh(lanes, index, group));
             if !mesh.ground_points.is_empty() {
                 vectorized!(
                     lanes,

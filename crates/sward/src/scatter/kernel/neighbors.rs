@@ -6,7 +6,7 @@ use crate::math::rect::Rect;
 use crate::scatter::batch::Batch;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;
-use crate::scatter::thinning::Other;
+use crate::scatter::thinning::OtherLayer;
 
 /// Many chunks of a dense layer lie in one of a sparse one, and chunks come in rings around a viewer.
 /// So this many are remembered, with no more than so many pivots in all.
@@ -35,7 +35,7 @@ impl Neighbors {
     pub(super) fn approach(
         &mut self,
         (recipe, key): (&Recipe, ChunkKey),
-        (other, distance): &Other,
+        (other, distance): &OtherLayer,
         candidates: &Columns,
         values: &mut [f32],
     ) {

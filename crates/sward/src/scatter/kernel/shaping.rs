@@ -3,23 +3,23 @@
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::filters::{self, NoiseStrip};
 use super::neighbors::Neighbors;
-use super::spacing::Grid;
+use super::spacing::SpacingGrid;
 use crate::math::grid::{Probes, STRIP, Window};
-use crate::math::simd::{Floats, Lanes, Mask, vectorized};
+use crate::math::simd::{Bools, Floats, Lanes, vectorized};
 use crate::math::trig::sin_cos;
 use crate::scatter::biome::Noise;
 use crate::scatter::draws::{CellSeed, Purpose, SHARES};
 use crate::scatter::instance::{TILT_UNITS, position_word, tilt_bits};
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::overlays::MaskReader;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::site::MaskReader;
 use crate::scatter::thinning::{Thinning, eased};
 use crate::scatter::zones::GROUP;
 
 /// Its arrays go by a candidate's place in the list.
 pub(super) struct Shaper {
-    pub(super) grid: Grid,
+    pub(super) grid: SpacingGrid,
     /// The squares of the ground's gradient.
     pub(super) steepness: [f32; ROOM],
     /// What the last rule measured.
@@ -64,7 +64,7 @@ impl Shaper {
     ) {
         let plan = &*recipe.plan;
         vectorized!(lanes, {
-            candidates.condense(lanes, [bytemuck::cast_mut(&mut self.steepness)]);
+            candidates.compact(lanes, [bytemuck::cast_mut(&mut self.steepness)]);
             self.begin(lanes, plan, key, &candidates.columns);
         });
         for thinning in thinnings(plan, meets_keep_outs) {
@@ -85,7 +85,7 @@ impl Shaper {
                 let [steepness, habitat] =
                     [&mut self.steepness, &mut self.habitat].map(bytemuck::cast_mut);
                 let [low, high] = &mut self.seeds;
-                candidates.condense(lanes, [steepness, habitat, low, high]);
+                candidates.compact(lanes, [steepness, habitat, low, high]);
             });
         }
         let columns = &mut candidates.columns;
@@ -138,7 +138,7 @@ impl Shaper {
                 .for_each(|(noise, _)| self.read_noise(lanes, (plan, key), noise, columns)),
             Thinning::Clumps(noise, _) => self.read_noise(lanes, (plan, key), noise, columns),
             Thinning::Mask(mask) => {
-                let mut reader = MaskReader::new(mask, &recipe.site.paint);
+                let mut reader = MaskReader::new(mask, &recipe.overlays.paint);
                 if let Some(value) = reader.all_over(&plan.pivot_rect(key)) {
                     return self.values.fill(value);
                 }
@@ -167,7 +167,7 @@ impl Shaper {
     ) {
         vectorized!(lanes, {
             let cells = (&plan.pivot_rect(key), columns.len);
-            let in_window = filters::survey(lanes, noise, cells, &mut self.window).is_some();
+            let in_window = filters::cache_noise(lanes, noise, cells, &mut self.window).is_some();
             let strip = NoiseStrip {
                 noise,
                 onto: plan.lattice.onto(key, &noise.axes),
@@ -188,7 +188,7 @@ impl Shaper {
     fn read_keep_outs<L: Lanes>(
         &mut self,
         lanes: L,
-        (Recipe { plan, site, .. }, key): (&Recipe, ChunkKey),
+        (Recipe { plan, overlays, .. }, key): (&Recipe, ChunkKey),
         columns: &Columns,
     ) {
         self.values.fill(1.0);
@@ -196,7 +196,7 @@ impl Shaper {
             (0..columns.len).step_by(GROUP).zip(self.values.as_chunks_mut::<GROUP>().0)
         {
             let (points, rect) = columns.points(lanes, &plan.lattice, key, start);
-            site.keep_outs.near(&plan.layer, &rect, |piece, keep_out, _| {
+            overlays.keep_outs.near(&plan.layer, &rect, |piece, keep_out, _| {
                 vectorized!(lanes, {
                     let per_meter = 1.0 / keep_out.feather.max(1e-12);
                     for (value, gap) in values.iter_mut().zip(piece.gaps(&points)) {
@@ -215,7 +215,7 @@ impl Shaper {
         lanes: L,
         thinning: &Thinning,
         at: usize,
-    ) -> (Floats<L>, Mask<L>) {
+    ) -> (Floats<L>, Bools<L>) {
         let (value, [zero, one]) =
             (lanes.floats(&self.values, at), [lanes.float(0.0), lanes.float(1.0)]);
         let share = match thinning {

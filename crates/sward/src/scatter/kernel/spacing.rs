@@ -86,7 +86,7 @@ impl OwnDistance {
 /// The chunk and its apron, column after column. What a vector writes past a column's end is
 /// overwritten by the next, or never used.
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct SpacingGrid {
     jitters: [Vec<f32>; 2],
     priorities: Vec<i32>,
     /// For each 32 offsets and each cell: a bit for each neighbor that is too near and stronger.
@@ -95,7 +95,7 @@ pub(super) struct Grid {
     running: [Vec<i32>; 2],
 }
 
-impl Grid {
+impl SpacingGrid {
     /// Rejects the candidates that are too near to a stronger one.
     #[inline(always)]
     pub(super) fn thin<L: Lanes>(

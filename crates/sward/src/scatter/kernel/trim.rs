@@ -2,7 +2,7 @@
 
 use super::columns::Candidates;
 use crate::math::rect::Rect;
-use crate::math::simd::{Lanes, Mask};
+use crate::math::simd::{Bools, Lanes};
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Lattice};
 
@@ -28,7 +28,7 @@ impl Trim {
     }
 
     #[inline(always)]
-    pub(super) fn holds<L: Lanes>(self, hex: bool, packed: Packed<L>) -> Mask<L> {
+    pub(super) fn holds<L: Lanes>(self, hex: bool, packed: Packed<L>) -> Bools<L> {
         match self {
             Self::Steps([across, along]) => {
                 let [x, z] = packed.steps();
@@ -53,7 +53,7 @@ impl Trim {
         for at in (0..candidates.columns.len).step_by(L::WIDTH) {
             let inside = self.holds(hex, candidates.columns.get(lanes, at));
             inside_count += inside.count();
-            len += candidates.sift(lanes, at, len, inside);
+            len += candidates.keep_passing(lanes, at, len, inside);
         }
         candidates.end_at(lanes, len);
         inside_count

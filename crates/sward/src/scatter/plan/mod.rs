@@ -11,12 +11,12 @@ use super::draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use super::instance::{Scales, TILT_UNITS};
 use super::kernel::{Jitter, OwnDistance};
 use super::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
-use super::site::Cells;
+use super::overlays::CellSet;
 use super::thinning::Thinning;
 use crate::base::hash::Hash;
 use crate::follow::verdict::Limits;
 use crate::ground::Side;
-use crate::math::narrowing::narrowed;
+use crate::math::flush::flush_to_f32;
 use crate::math::rect::Rect;
 use crate::math::simd::{Ints, Lanes, Scalar};
 use crate::math::trig::{sin_degrees, tan_degrees};
@@ -99,7 +99,7 @@ fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8]
     std::array::from_fn(|corner| {
         let [along_x, along_z] = if corner & 4 == 0 { [far, near] } else { [near, far] };
         let signed = |meters: f64, bit: usize| if corner & bit == 0 { meters } else { -meters };
-        [x + signed(along_x, 1), y, z + signed(along_z, 2)].map(narrowed)
+        [x + signed(along_x, 1), y, z + signed(along_z, 2)].map(flush_to_f32)
     })
 }
 
@@ -123,14 +123,14 @@ impl MeshPlan {
         let sunk = min[1] + mesh.sink * (max[1] - min[1]);
         Self {
             mesh: mesh.clone(),
-            center: center.map(narrowed),
-            half_size: [0, 1, 2].map(|axis| narrowed(0.5 * (max[axis] - min[axis]))),
-            lift: narrowed(-mesh.foot().map_or(sunk, |foot| foot.depth)),
-            ground_points: points.map(|point| point.map(narrowed)).collect(),
+            center: center.map(flush_to_f32),
+            half_size: [0, 1, 2].map(|axis| flush_to_f32(0.5 * (max[axis] - min[axis]))),
+            lift: flush_to_f32(-mesh.foot().map_or(sunk, |foot| foot.depth)),
+            ground_points: points.map(|point| point.map(flush_to_f32)).collect(),
             foot_rim: mesh.foot().map(octagon_around),
             identity: Hash::new().text(layer.key()).text(&mesh.name),
             follow: Limits::of(rule),
-            follow_tilt: narrowed(tilt_units(rule.max_tilt)),
+            follow_tilt: flush_to_f32(tilt_units(rule.max_tilt)),
             follows_as_grown: rule.align == layer.align
                 && rule.max_tilt == layer.max_tilt
                 && layer.lean == 0.0,
@@ -225,7 +225,7 @@ impl Plan {
         let points = points.chain(meshes.iter().flat_map(|mesh| mesh.foot_rim).flatten());
         let foot_reach = points.map(|[x, y, z]| (x * x + y * y + z * z).sqrt()).fold(0.0, f32::max);
         let [gentlest, steepest] = layer.slope.unwrap_or([0.0, 90.0]).map(|degrees| {
-            let gradient = narrowed(tan_degrees(degrees));
+            let gradient = flush_to_f32(tan_degrees(degrees));
             gradient * gradient
         });
         let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
@@ -241,7 +241,7 @@ impl Plan {
             jitter: Jitter::new(layer, &lattice),
             own_distance: own_distance
                 .map(|meters| OwnDistance::new(lattice, meters, jitter_reach(layer, &lattice))),
-            lean: narrowed(tilt_units(layer.lean) - TILT_ROUNDING).max(0.0),
+            lean: flush_to_f32(tilt_units(layer.lean) - TILT_ROUNDING).max(0.0),
             neighbor_reach: neighbors
                 .map(|(other, meters)| meters + other.foot_reach())
                 .fold(0.0, f64::max),
@@ -251,13 +251,13 @@ impl Plan {
             density,
             leaves_gaps: density < SHARES
                 || own_distance.is_some()
-                || first_unheld(&spans, 0) < SHARES,
+                || first_uncovered(&spans, 0) < SHARES,
             scales: Scales::new([layer.scale[0] * layer.edge_scale, layer.scale[1]]),
-            biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(narrowed))),
-            altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(narrowed)),
+            biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(flush_to_f32))),
+            altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(flush_to_f32)),
             // Never zero, so that a subnormal square passes whether or not the host flushes it.
             steepness: [gentlest, steepest.max(f32::MIN_POSITIVE)],
-            tilt_limit: layer.align.then(|| narrowed(tilt_limit.max(0.0))),
+            tilt_limit: layer.align.then(|| flush_to_f32(tilt_limit.max(0.0))),
             ground_reach: f64::from(foot_reach) * layer.scale[1],
             placement_hash: placement_hash(rules, layer, (&choices, &meshes), shaping),
             follow_hash: follow_hash(rules, layer, &meshes),
@@ -314,7 +314,7 @@ impl Plan {
 
     /// The world X and Z at which the cell in a column and row has, or would have, its instance.
     pub(crate) fn pivot(&self, cell: [i32; 2]) -> [f64; 2] {
-        let (key, cell) = (Cells::place(cell).0, cell.map(|at| Scalar.int(at.rem_euclid(CHUNK))));
+        let (key, cell) = (CellSet::place(cell).0, cell.map(|at| Scalar.int(at.rem_euclid(CHUNK))));
         let offset = self.jitter.steps(self.cell_seed(key, cell).draw(Purpose::Jitter));
         let [x, z] = self.jitter.around(cell, offset);
         [self.lattice.meters(key, 0, x.get()), self.lattice.meters(key, 1, z.get())]
@@ -348,7 +348,7 @@ pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
 }
 
 /// The first draw from `start` on that none of the spans holds.
-pub(crate) fn first_unheld(spans: &[[i32; 2]], start: i32) -> i32 {
+pub(crate) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
     let mut sorted = spans.to_vec();
     sorted.sort_unstable();
     sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })

@@ -2,7 +2,7 @@
 //!
 //! Zones are combined only by least and greatest, so their order makes no difference.
 
-use super::reach::Reach;
+use super::reach::SearchArea;
 use super::{NearZones, ZoneIndex, needs_corridors, needs_nearest_room, reach_of_nearest};
 use crate::math::outline::{GROUP, Points, approach_segment, greater, lesser};
 use crate::math::rect::Rect;
@@ -82,7 +82,7 @@ impl NearZones<'_> {
         rect: &Rect,
     ) -> [f64; GROUP] {
         let mut least = [IN_NO_ROOM; GROUP];
-        self.rooms.within(&Reach::Touching(*rect), |room| {
+        self.rooms.within(&SearchArea::Touching(*rect), |room| {
             vectorized!(lanes, {
                 let shares = match filter.fits(&room.tags) {
                     true if filter.from_center.is_some() => room.outline.shares_from_center(points),
@@ -112,7 +112,7 @@ impl NearZones<'_> {
         if !needs_corridors(filter) {
             return deepest;
         }
-        self.segments.within(&Reach::Touching(*rect), |segment| {
+        self.segments.within(&SearchArea::Touching(*rect), |segment| {
             vectorized!(lanes, {
                 let fits = filter.fits(&segment.tags);
                 let mut gaps = [f64::INFINITY; GROUP];

@@ -11,9 +11,9 @@ pub(crate) use crate::math::outline::{GROUP, Outline, Points, approach_segment};
 use crate::base::hash::Hash;
 use crate::math::rect::Rect;
 use crate::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
-pub(crate) use reach::{ROUNDING, Reach};
+pub(crate) use reach::{ROUNDING, SearchArea};
+pub(crate) use tree::RectTree;
 use tree::Subtrees;
-pub(crate) use tree::Tree;
 
 struct Room {
     outline: Outline,
@@ -32,22 +32,22 @@ struct Segment {
 /// A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]
 pub(crate) struct ZoneIndex {
-    rooms: Tree<Room>,
-    segments: Tree<Segment>,
+    rooms: RectTree<Room>,
+    segments: RectTree<Segment>,
 }
 
-enum Piece {
+enum ZonePiece {
     Room(Room),
     Segment(Segment),
 }
 
 /// A valid zone's pieces, each with its bounds and a serial number of its own.
-fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, Piece)> {
+fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, ZonePiece)> {
     let first_serial = u64::from(number) << 32;
     let room = |outline: Outline| {
         let bounds = outline.bounds();
         let room = Room { outline, tags: zone.tags.clone(), hash: zone.hash() };
-        vec![(bounds, first_serial, Piece::Room(room))]
+        vec![(bounds, first_serial, ZonePiece::Room(room))]
     };
     match &zone.shape {
         ZoneShape::Rect(rect) => room(Outline::rect(*rect)),
@@ -60,7 +60,11 @@ fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, Piece)> {
                 let hash = hash.numbers(ends.as_flattened()).finish();
                 let segment = Segment { ends, half_width, tags: tags.clone(), hash };
 
-                (Rect::around(ends).padded(half_width + ROUNDING), serial, Piece::Segment(segment))
+                (
+                    Rect::around(ends).padded(half_width + ROUNDING),
+                    serial,
+                    ZonePiece::Segment(segment),
+                )
             });
             segments.collect()
         }
@@ -80,8 +84,8 @@ impl ZoneIndex {
     pub(crate) fn insert(&mut self, number: u32, zone: &Zone) {
         for (bounds, serial, piece) in pieces(number, zone) {
             match piece {
-                Piece::Room(room) => self.rooms.insert(bounds, serial, room),
-                Piece::Segment(segment) => self.segments.insert(bounds, serial, segment),
+                ZonePiece::Room(room) => self.rooms.insert(bounds, serial, room),
+                ZonePiece::Segment(segment) => self.segments.insert(bounds, serial, segment),
             }
         }
     }
@@ -89,26 +93,26 @@ impl ZoneIndex {
     pub(crate) fn remove(&mut self, number: u32, zone: &Zone) {
         for (bounds, serial, piece) in pieces(number, zone) {
             match piece {
-                Piece::Room(_) => self.rooms.remove(bounds, serial),
-                Piece::Segment(_) => self.segments.remove(bounds, serial),
+                ZonePiece::Room(_) => self.rooms.remove(bounds, serial),
+                ZonePiece::Segment(_) => self.segments.remove(bounds, serial),
             }
         }
     }
 
     /// Takes in every room that can affect what a filter says within `rect`.
-    fn room_reach(&self, filter: &ZoneFilter, rect: &Rect) -> Reach {
+    fn room_reach(&self, filter: &ZoneFilter, rect: &Rect) -> SearchArea {
         if needs_nearest_room(filter) {
             reach_of_nearest(&self.rooms.whole(), rect)
         } else {
-            Reach::Touching(*rect)
+            SearchArea::Touching(*rect)
         }
     }
 
     /// The zones that can affect what a filter says within a rectangle.
     pub(crate) fn near(&self, filter: &ZoneFilter, rect: &Rect) -> NearZones<'_> {
         NearZones {
-            rooms: self.rooms.whole().narrowed(&self.room_reach(filter, rect)),
-            segments: self.segments.whole().narrowed(&Reach::Touching(*rect)),
+            rooms: self.rooms.whole().pruned(&self.room_reach(filter, rect)),
+            segments: self.segments.whole().pruned(&SearchArea::Touching(*rect)),
         }
     }
 
@@ -119,7 +123,7 @@ impl ZoneIndex {
         } else if needs_nearest_room(filter) {
             return None;
         }
-        let (reach, mut is_all_wall) = (Reach::Touching(*rect), true);
+        let (reach, mut is_all_wall) = (SearchArea::Touching(*rect), true);
         self.rooms.whole().within(&reach, |_| is_all_wall = false);
         self.segments.whole().within(&reach, |_| is_all_wall = false);
         is_all_wall.then(|| filter.admits(ZoneKind::Wall))
@@ -134,9 +138,9 @@ impl ZoneIndex {
         let reach = self.room_reach(filter, rect);
         self.rooms.whole().within(&reach, |room| sum = sum.wrapping_add(room.hash));
         if needs_corridors(filter) {
-            self.segments
-                .whole()
-                .within(&Reach::Touching(*rect), |segment| sum = sum.wrapping_add(segment.hash));
+            self.segments.whole().within(&SearchArea::Touching(*rect), |segment| {
+                sum = sum.wrapping_add(segment.hash)
+            });
         }
         sum
     }
@@ -149,10 +153,10 @@ pub(crate) struct NearZones<'a> {
 }
 
 /// Takes in the nearest room of every point in `rect`, and every room that holds one.
-fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> Reach {
+fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> SearchArea {
     let center = rect.center();
     let rival = rooms.nearest(center, |room| room.outline.nearest_point(center));
-    rival.map_or(Reach::Touching(*rect), |rival| Reach::AsNearAs(rival, *rect))
+    rival.map_or(SearchArea::Touching(*rect), |rival| SearchArea::AsNearAs(rival, *rect))
 }
 
 fn needs_nearest_room(filter: &ZoneFilter) -> bool {

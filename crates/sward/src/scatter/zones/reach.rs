@@ -2,13 +2,13 @@
 
 use crate::math::rect::Rect;
 
-pub(crate) enum Reach {
+pub(crate) enum SearchArea {
     Touching(Rect),
     /// What is no farther than a rival point from some point of the rectangle.
     AsNearAs([f64; 2], Rect),
 }
 
-impl Reach {
+impl SearchArea {
     /// Whether anything within `bounds` could be in reach.
     pub(crate) fn meets(&self, bounds: &Rect) -> bool {
         match self {

@@ -5,30 +5,30 @@
 
 use std::sync::Arc;
 
-use super::reach::Reach;
+use super::reach::SearchArea;
 use crate::math::rect::Rect;
 
-pub(crate) struct Tree<T>(Option<Arc<Node<T>>>);
+pub(crate) struct RectTree<T>(Option<Arc<RectNode<T>>>);
 
-struct Node<T> {
+struct RectNode<T> {
     bounds: Rect,
     /// The key of any item below. They all agree above a branch's bit.
     key: u128,
-    content: Content<T>,
+    content: NodeKind<T>,
 }
 
-enum Content<T> {
+enum NodeKind<T> {
     Item(T),
-    Branch { bit: u32, children: [Arc<Node<T>>; 2] },
+    Branch { bit: u32, children: [Arc<RectNode<T>>; 2] },
 }
 
-impl<T> Clone for Tree<T> {
+impl<T> Clone for RectTree<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> Default for Tree<T> {
+impl<T> Default for RectTree<T> {
     fn default() -> Self {
         Self(None)
     }
@@ -45,17 +45,17 @@ fn side(key: u128, bit: u32) -> usize {
 }
 
 /// A branch with `child` on its key's side, and `sibling` on the other.
-fn branch<T>(bit: u32, child: Arc<Node<T>>, sibling: &Arc<Node<T>>) -> Arc<Node<T>> {
+fn branch<T>(bit: u32, child: Arc<RectNode<T>>, sibling: &Arc<RectNode<T>>) -> Arc<RectNode<T>> {
     let (bounds, key) = (child.bounds.union(&sibling.bounds), child.key);
     let mut children = [child, sibling.clone()];
     children.rotate_left(side(key, bit));
-    Arc::new(Node { bounds, key, content: Content::Branch { bit, children } })
+    Arc::new(RectNode { bounds, key, content: NodeKind::Branch { bit, children } })
 }
 
-fn with<T>(node: &Arc<Node<T>>, leaf: Arc<Node<T>>) -> Arc<Node<T>> {
+fn with<T>(node: &Arc<RectNode<T>>, leaf: Arc<RectNode<T>>) -> Arc<RectNode<T>> {
     let first_difference = ((node.key ^ leaf.key) | 1).ilog2();
     match &node.content {
-        Content::Branch { bit, children } if first_difference <= *bit => {
+        NodeKind::Branch { bit, children } if first_difference <= *bit => {
             let side = side(leaf.key, *bit);
             branch(*bit, with(&children[side], leaf), &children[1 - side])
         }
@@ -63,8 +63,8 @@ fn with<T>(node: &Arc<Node<T>>, leaf: Arc<Node<T>>) -> Arc<Node<T>> {
     }
 }
 
-fn without<T>(node: &Arc<Node<T>>, key: u128) -> Option<Arc<Node<T>>> {
-    let Content::Branch { bit, children } = &node.content else {
+fn without<T>(node: &Arc<RectNode<T>>, key: u128) -> Option<Arc<RectNode<T>>> {
+    let NodeKind::Branch { bit, children } = &node.content else {
         return (node.key != key).then(|| node.clone());
     };
     let side = side(key, *bit);
@@ -72,11 +72,11 @@ fn without<T>(node: &Arc<Node<T>>, key: u128) -> Option<Arc<Node<T>>> {
     Some(without(&children[side], key).map_or(sibling.clone(), |rest| branch(*bit, rest, sibling)))
 }
 
-impl<T> Node<T> {
-    fn within<'a>(&'a self, reach: &Reach, visit: &mut impl FnMut(&'a T)) {
+impl<T> RectNode<T> {
+    fn within<'a>(&'a self, reach: &SearchArea, visit: &mut impl FnMut(&'a T)) {
         match &self.content {
-            Content::Item(item) => visit(item),
-            Content::Branch { children, .. } => {
+            NodeKind::Item(item) => visit(item),
+            NodeKind::Branch { children, .. } => {
                 for child in children.iter().filter(|child| reach.meets(&child.bounds)) {
                     child.within(reach, visit);
                 }
@@ -91,13 +91,13 @@ impl<T> Node<T> {
         best: &mut (f64, Option<R>),
     ) {
         match &self.content {
-            Content::Item(item) => {
+            NodeKind::Item(item) => {
                 let (distance_squared, found) = measure(item);
                 if distance_squared < best.0 {
                     *best = (distance_squared, Some(found));
                 }
             }
-            Content::Branch { children, .. } => {
+            NodeKind::Branch { children, .. } => {
                 let gaps = [0, 1].map(|side| children[side].bounds.distance_squared(point));
                 let nearer = usize::from(gaps[1] < gaps[0]);
                 for side in [nearer, 1 - nearer] {
@@ -110,11 +110,11 @@ impl<T> Node<T> {
     }
 }
 
-impl<T> Tree<T> {
+impl<T> RectTree<T> {
     /// No two items may have the same `serial`.
     pub(crate) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
         let key = key_of(&bounds, serial);
-        let leaf = Arc::new(Node { bounds, key, content: Content::Item(item) });
+        let leaf = Arc::new(RectNode { bounds, key, content: NodeKind::Item(item) });
         self.0 = Some(match &self.0 {
             Some(root) => with(root, leaf),
             None => leaf,
@@ -139,16 +139,16 @@ impl<T> Tree<T> {
 const MOST_SUBTREES: usize = 12;
 
 /// Some of a tree's items, as the nodes that hold them. The places in use come first.
-pub(crate) struct Subtrees<'a, T>([Option<&'a Node<T>>; MOST_SUBTREES]);
+pub(crate) struct Subtrees<'a, T>([Option<&'a RectNode<T>>; MOST_SUBTREES]);
 
 impl<'a, T> Subtrees<'a, T> {
-    fn nodes(&self) -> impl Iterator<Item = &'a Node<T>> {
+    fn nodes(&self) -> impl Iterator<Item = &'a RectNode<T>> {
         self.0.iter().map_while(|node| *node)
     }
 
     /// At least the items within a reach. Going down to them once saves each later query
     /// within it the way from the root.
-    pub(crate) fn narrowed(mut self, reach: &Reach) -> Self {
+    pub(crate) fn pruned(mut self, reach: &SearchArea) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
             match &node.content {
@@ -157,7 +157,7 @@ impl<'a, T> Subtrees<'a, T> {
                     self.0.swap(at, len);
                     self.0[len] = None;
                 }
-                Content::Branch { children: [a, b], .. } if len < MOST_SUBTREES => {
+                NodeKind::Branch { children: [a, b], .. } if len < MOST_SUBTREES => {
                     let (first, second) = if reach.meets(&a.bounds) { (a, b) } else { (b, a) };
                     self.0[at] = Some(first);
                     if reach.meets(&second.bounds) {
@@ -172,7 +172,7 @@ impl<'a, T> Subtrees<'a, T> {
     }
 
     /// Visits each item whose bounds meet a reach.
-    pub(crate) fn within(&self, reach: &Reach, mut visit: impl FnMut(&'a T)) {
+    pub(crate) fn within(&self, reach: &SearchArea, mut visit: impl FnMut(&'a T)) {
         for node in self.nodes().filter(|node| reach.meets(&node.bounds)) {
             node.within(reach, &mut visit);
         }

@@ -5,7 +5,7 @@ use super::noise::wave;
 use crate::shader::{FrontsBlock, PushBlock, place_of};
 
 #[derive(Clone, Copy, Default)]
-pub(in crate::wind) struct Air {
+pub(in crate::wind) struct InstanceAir {
     /// The fronts' factor on the wind.
     pub(in crate::wind) load: f32,
     /// Of the local sources.
@@ -17,7 +17,7 @@ pub(in crate::wind) struct Air {
     pub(super) press: [f32; 2],
 }
 
-impl Air {
+impl InstanceAir {
     pub(in crate::wind) fn new(fronts: &FrontsBlock, position: [f64; 3], height: f32) -> Self {
         let [x, z] = place_of(position);
         let mut load = 1.0;

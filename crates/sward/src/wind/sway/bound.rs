@@ -7,7 +7,7 @@ use super::{MOST_LEAN, TRAMPLED_LEAN};
 use crate::shader::{GiveBlock, LevelBlock, StateBlock};
 
 /// The sizes of what moves an instance.
-pub(in crate::wind) struct Felt {
+pub(in crate::wind) struct MotionSizes {
     pub(super) wind: f32,
     pub(super) nearby: f32,
     pub(super) lean: f32,
@@ -18,7 +18,7 @@ fn chord(turn: f32) -> f32 {
     2.0 * turn / (1.0 + turn * turn).sqrt()
 }
 
-impl Felt {
+impl MotionSizes {
     /// The most that any instance feels.
     pub(in crate::wind) fn at_most(
         state: &StateBlock,

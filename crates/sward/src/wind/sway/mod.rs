@@ -6,8 +6,8 @@ mod bound;
 mod noise;
 mod vector;
 
-pub(super) use air::Air;
-pub(super) use bound::Felt;
+pub(super) use air::InstanceAir;
+pub(super) use bound::MotionSizes;
 use bytemuck::{Pod, Zeroable};
 use noise::{own_phase, stir};
 pub(super) use vector::Vector;
@@ -85,7 +85,12 @@ pub struct Sway {
 }
 
 impl Sway {
-    pub(super) fn new(state: StateBlock, give: GiveBlock, instance: &Transform, air: &Air) -> Self {
+    pub(super) fn new(
+        state: StateBlock,
+        give: GiveBlock,
+        instance: &Transform,
+        air: &InstanceAir,
+    ) -> Self {
         let Transform { position, rotation: [x, y, z, w], scale, .. } = *instance;
         let length = (x * x + y * y + z * z + w * w).sqrt();
         let rotation @ [x, y, z, w] = [x, y, z, w].map(|part| part / length);
@@ -222,7 +227,7 @@ impl Sway {
     /// No vertex in the mesh's box is displaced by more meters than this, at any detail.
     pub fn bound(&self) -> f32 {
         let lean = self.leans[0].length().max(self.leans[1].length());
-        let felt = Felt { wind: self.wind.length(), nearby: self.nearby.length(), lean };
-        felt.bound(&self.state, &self.give) * self.largest_scale()
+        let sizes = MotionSizes { wind: self.wind.length(), nearby: self.nearby.length(), lean };
+        sizes.bound(&self.state, &self.give) * self.largest_scale()
     }
 }

@@ -7,7 +7,7 @@ use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::follow::infer;
 use crate::follow::verdict::Limits;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::{
     Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
     GroupState, Mesh, Problem, Rules, Transform,
@@ -107,7 +107,7 @@ impl Placed {
         check.problems
     }
 
-    pub(super) fn checked(&self, rules: &Rules) -> Result<(GroupDef, Survey), Error> {
+    pub(super) fn checked(&self, rules: &Rules) -> Result<(GroupDef, TransformSummary), Error> {
         let def = self.def(rules)?;
         let survey = self.anchor.check_with(&self.transforms);
         Ok((def, survey.map_err(|e| e.about("placed", self.subject()))?))

@@ -9,7 +9,7 @@ use super::reconciling::Outdated;
 use crate::PlacedId;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::world::World;
 use crate::world::ledger::{GroupPart, Key};
 use crate::{Anchor, Error, Owner, Transform, limits};
@@ -91,7 +91,7 @@ impl World {
         &mut self,
         group: PlacedId,
         all: Vec<Transform>,
-        survey: Survey,
+        survey: TransformSummary,
         anchor: Anchor,
     ) {
         let Some((_, state)) = self.held(group) else { return };

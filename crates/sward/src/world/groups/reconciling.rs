@@ -8,7 +8,7 @@ use super::play::{Anchored, GroupPlay, Planting};
 use crate::PlacedId;
 use crate::Transform;
 use crate::math::rect::Rect;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::world::World;
 use crate::{Anchor, FollowEvent, Ground, GroundChanges, GroupDef, GroupState, Owner};
 
@@ -143,7 +143,7 @@ impl World {
     }
 
     pub(super) fn give_to_follow(&mut self, id: PlacedId, all: Vec<Transform>, anchor: Anchor) {
-        if let Ok(survey) = Survey::of(&all) {
+        if let Ok(survey) = TransformSummary::of(&all) {
             self.put_surveyed(id, all, survey, anchor);
         }
     }
@@ -152,7 +152,7 @@ impl World {
         &mut self,
         id: PlacedId,
         all: Vec<Transform>,
-        survey: Survey,
+        survey: TransformSummary,
         anchor: Anchor,
     ) {
         let def = self.placed.get(id.0).and_then(|held| held.def.def(&self.stream.live.rules).ok());

@@ -128,7 +128,7 @@ impl EditSheet {
         let tiles = self.patches.len();
         match self.grid {
             _ if self.has_grid_of(ground) => {
-                self.patches.iter().for_each(|patch| ground.overlay(patch));
+                self.patches.iter().for_each(|patch| ground.apply_patch(patch));
                 let beyond = self.patches.iter().filter(|patch| !ground.holds(patch)).count();
                 (beyond > 0).then(|| {
                     format!(
@@ -137,7 +137,7 @@ impl EditSheet {
                 })
             }
             SheetGrid::Known(from) if ground.can_resample(&from) => {
-                self.patches.iter().for_each(|patch| ground.overlay_resampled(patch, &from));
+                self.patches.iter().for_each(|patch| ground.apply_resampled_patch(patch, &from));
                 Some(format!(
                     "the ground has another origin or spacing, so {tiles} edited tiles are resampled to it; the originals are kept"
                 ))
@@ -212,7 +212,7 @@ impl World {
             sheet.show_on(&mut shown).into_iter().for_each(|cause| check.warn("ground", cause));
         }
         ground.copy_edits(&shown);
-        own.iter().for_each(|patch| ground.overlay(patch));
+        own.iter().for_each(|patch| ground.apply_patch(patch));
         ground.edit().forget_steps();
         self.carried.edits = (!sheets.is_empty()).then_some(CarriedEdits { sheets, shown });
     }

@@ -11,7 +11,7 @@ use crate::base::stored::{self, Format, stored_fields};
 use crate::follow::Basis;
 use crate::ground::EditPatch;
 use crate::math::rect::Rect;
-use crate::wind::Orders;
+use crate::wind::CommandLog;
 use crate::world::World;
 use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Planting, PutOn};
 use crate::world::ledger::Progress;
@@ -32,7 +32,7 @@ struct FirstDelta {
     number: u64,
     chain: u32,
     records: Records,
-    wind: Orders,
+    wind: CommandLog,
 }
 
 struct Records {

@@ -8,7 +8,7 @@ use crate::base::stored::{
     Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
 };
 use crate::follow::Basis;
-use crate::math::transform::Survey;
+use crate::math::transform::TransformSummary;
 use crate::world::World;
 use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Outdated, Planting, PutOn};
 use crate::world::ledger::{GroupPart, Key};
@@ -126,7 +126,7 @@ pub(super) fn are_valid<'a>(plantings: impl IntoIterator<Item = &'a Planting>) -
     plantings.into_iter().all(|Planting { transform, put_on }| {
         let is_too_high =
             matches!(put_on, PutOn::Authored(h) if h.abs() > limits::HEIGHT as f32 + 1.0);
-        Survey::of(&[*transform]).is_ok() && !is_too_high
+        TransformSummary::of(&[*transform]).is_ok() && !is_too_high
     })
 }
 

@@ -72,7 +72,7 @@ impl World {
     /// # Ok::<(), sward::Error>(())
     /// ```
     pub fn save(&self) -> Vec<u8> {
-        let orders = self.wind.as_ref().map_or(0, |wind| wind.unsent_orders() as u32);
+        let orders = self.wind.as_ref().map_or(0, |wind| wind.logged_commands() as u32);
         let so_far = self.ledger.progress;
         let (shaping, grids) = self.shaping_records(self.shaped());
         let groups = self.dossiers.keys().map(|name| (name.clone(), self.dossier_to_save(name)));
@@ -128,7 +128,7 @@ impl World {
             self.anchor_over_holes();
         }
         self.refit_all(has_play, &mut check);
-        self.wind.iter_mut().for_each(|wind| _ = wind.take_orders());
+        self.wind.iter_mut().for_each(|wind| _ = wind.take_command_log());
 
         // Loading is a change that no delta tells of, so only those who load too can follow on.
         self.ledger = Ledger::new(self.ledger.makes_deltas(), &mut self.ground);
@@ -148,7 +148,7 @@ impl World {
             return refused("makes_deltas", "this world was started without `makes_deltas`");
         };
         let blocks = self.ground.take_unsent();
-        let wind = self.wind.as_mut().map(|wind| wind.take_orders()).unwrap_or_default();
+        let wind = self.wind.as_mut().map(|wind| wind.take_command_log()).unwrap_or_default();
         if keys.is_empty() && blocks.is_empty() && wind.is_empty() {
             return Ok(None);
         }
@@ -192,13 +192,13 @@ impl World {
         }
 
         let mut check = Check::default();
-        patches.iter().for_each(|patch| self.ground.overlay(patch));
+        patches.iter().for_each(|patch| self.ground.apply_patch(patch));
         self.apply_shaping(shaping, &grids, &mut check);
         for (name, change) in groups {
             self.apply_group_change(&name, change, &mut check);
         }
         if let Some(own) = &mut self.wind {
-            for error in own.follow_orders(wind, progress.orders_had as usize) {
+            for error in own.replay_commands(wind, progress.orders_had as usize) {
                 check.warn("wind", format!("a wind command was not taken: {error}"));
             }
         }

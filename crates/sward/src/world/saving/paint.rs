@@ -9,7 +9,7 @@ use crate::base::check::Check;
 use crate::base::stored::stored_fields;
 use crate::math::grid::{Axis, Block, FRACTION_BITS};
 use crate::math::rect::Rect;
-use crate::scatter::{PAINT_TILE, PaintTile, Sheet, Sheets, UNPAINTED};
+use crate::scatter::{PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED};
 use crate::world::World;
 use crate::world::ledger::Key;
 use crate::{Mask, limits};
@@ -67,7 +67,7 @@ impl MaskGrid {
 
 /// One of a mask's tiles, read bilinearly from a sheet on another grid.
 fn resampled(
-    sheet: &Sheet<PaintTile>,
+    sheet: &SparseGrid<PaintTile>,
     from: MaskGrid,
     mask: &Mask,
     key: [i32; 2],
@@ -100,9 +100,9 @@ fn resampled(
 }
 
 /// Gives the keys that it had.
-fn clear(paint: &mut Sheets<PaintTile>, identity: u64) -> Vec<[i32; 2]> {
-    let keys = paint.sheet(identity).map(Sheet::keys).unwrap_or_default();
-    keys.iter().for_each(|&key| paint.set((identity, ""), key, None));
+fn clear(paint: &mut SparseGrids<PaintTile>, identity: u64) -> Vec<[i32; 2]> {
+    let keys = paint.grid(identity).map(SparseGrid::keys).unwrap_or_default();
+    keys.iter().for_each(|&key| paint.set(identity, "", key, None));
     keys
 }
 
@@ -110,7 +110,7 @@ impl World {
     /// For a mask with no paint of its own: a sheet of its name that can be resampled to it.
     fn original_for(&self, mask: &Mask) -> Option<u64> {
         let PaintOrigins { grids, originals } = &self.carried.paint;
-        let real = self.stream.live.site.paint.iter().filter(|(identity, sheet)| {
+        let real = self.stream.live.overlays.paint.iter().filter(|(identity, sheet)| {
             *sheet.name == mask.name && !originals.contains_key(identity) && !sheet.is_empty()
         });
         let real = Vec::from_iter(real.map(|(identity, _)| identity));
@@ -133,16 +133,16 @@ impl World {
         self.drop_resampled_paint();
         let grids = &self.carried.paint.grids;
         self.stream.reshape(|live| {
-            let sources = live.site.paint.clone();
+            let sources = live.overlays.paint.clone();
             for mask in &live.rules.masks {
                 let Some(original) = wanted.get(&mask.identity()) else { continue };
                 let (sheet, from) =
-                    (sources.sheet(*original).expect("it has paint"), grids[original]);
+                    (sources.grid(*original).expect("it has paint"), grids[original]);
                 let keys = sheet.keys().into_iter();
                 let keys = keys.flat_map(|key| MaskGrid::of(mask).tiles_under(key, from));
                 for key in BTreeSet::from_iter(keys) {
                     let tile = resampled(sheet, from, mask, key);
-                    live.site.paint.set((mask.identity(), &mask.name), key, tile);
+                    live.overlays.paint.set(mask.identity(), &mask.name, key, tile);
                 }
             }
         });
@@ -151,7 +151,7 @@ impl World {
 
     pub(super) fn drop_resampled_paint(&mut self) {
         for copy in std::mem::take(&mut self.carried.paint.originals).into_keys() {
-            self.stream.reshape(|live| clear(&mut live.site.paint, copy));
+            self.stream.reshape(|live| clear(&mut live.overlays.paint, copy));
         }
     }
 
@@ -160,8 +160,9 @@ impl World {
         let own = mask.identity();
         self.carried.paint.grids.insert(own, MaskGrid::of(mask));
         let Some(original) = self.carried.paint.originals.remove(&own) else { return };
-        let gone = self.stream.reshape(|live| clear(&mut live.site.paint, original));
-        let kept = self.stream.live.site.paint.sheet(own).map(Sheet::keys).unwrap_or_default();
+        let gone = self.stream.reshape(|live| clear(&mut live.overlays.paint, original));
+        let kept =
+            self.stream.live.overlays.paint.grid(own).map(SparseGrid::keys).unwrap_or_default();
         for (identity, keys) in [(original, gone), (own, kept)] {
             keys.into_iter().for_each(|key| self.ledger.note(Key::Paint(identity, key)));
         }

@@ -12,7 +12,7 @@ use crate::Ground;
 use crate::base::hash::Hash;
 use crate::base::stored::{Format, stored_fields};
 use crate::ground::EditPatch;
-use crate::wind::Orders;
+use crate::wind::CommandLog;
 use crate::world::groups::Dossier;
 use crate::world::ledger::Progress;
 
@@ -40,7 +40,7 @@ pub(super) struct Delta {
     pub(super) shaping: Shaping,
     pub(super) grids: Grids,
     pub(super) groups: BTreeMap<String, GroupChange>,
-    pub(super) wind: Orders,
+    pub(super) wind: CommandLog,
 }
 
 /// What tells the level that a delta is for from another.

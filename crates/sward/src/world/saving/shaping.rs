@@ -10,7 +10,7 @@ use crate::base::stored::{
     Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
     take_signed, take_varint,
 };
-use crate::scatter::{Cells, PaintTile, Sheets, Site, cell_identity};
+use crate::scatter::{CellSet, Overlays, PaintTile, SparseGrids, cell_identity};
 use crate::stream::{Counts, Feature, Features};
 use crate::world::World;
 use crate::world::ledger::Key;
@@ -22,7 +22,7 @@ pub(super) struct Shaping {
     pub(super) zones: BTreeMap<u64, Copies<Zone>>,
     pub(super) keep_outs: BTreeMap<u64, Copies<KeepOut>>,
     pub(super) paint: BTreeMap<u64, Page<PaintTile>>,
-    pub(super) cells: BTreeMap<u64, Page<Cells>>,
+    pub(super) cells: BTreeMap<u64, Page<CellSet>>,
 }
 
 /// What format 1 did not say of each page, in the pages' order.
@@ -91,7 +91,7 @@ impl Compact for PaintTile {
 }
 
 /// The numbers at which the cells turn from standing to removed, and back.
-impl Compact for Cells {
+impl Compact for CellSet {
     fn put(cells: Option<&Self>, bytes: &mut Vec<u8>) {
         let has = |number: usize| cells.is_some_and(|cells| cells.has(number));
         let turns = (0..Self::COUNT)
@@ -174,12 +174,12 @@ fn copies<T: Feature>(features: &Features<T>, identity: u64) -> (u64, Copies<T>)
 }
 
 fn copy_value<T: Clone>(
-    sheets: &Sheets<T>,
+    sheets: &SparseGrids<T>,
     identity: u64,
     key: [i32; 2],
     pages: &mut BTreeMap<u64, Page<T>>,
 ) {
-    let Some(sheet) = sheets.sheet(identity) else { return };
+    let Some(sheet) = sheets.grid(identity) else { return };
     let page = pages
         .entry(identity)
         .or_insert_with(|| Page { name: sheet.name.clone(), values: BTreeMap::new() });
@@ -189,14 +189,14 @@ fn copy_value<T: Clone>(
 fn apply_copies<T: Feature>(
     all: BTreeMap<u64, Copies<T>>,
     features: &mut Features<T>,
-    site: &mut Site,
+    overlays: &mut Overlays,
     check: &mut Check,
 ) {
     let (mut changed, mut past_limits) = (0, 0);
     for (identity, ([left, authored], feature)) in all {
         changed += usize::from(left < authored && features.authored(identity) == 0);
         let counts = Counts { left: left as usize, authored: authored as usize };
-        past_limits += features.set_record(identity, counts, feature, site);
+        past_limits += features.set_record(identity, counts, feature, overlays);
     }
     let name = T::NAME;
     if past_limits > 0 {
@@ -214,11 +214,12 @@ impl World {
     /// The keys of all here that differs from the rules.
     pub(super) fn shaped(&self) -> impl Iterator<Item = Key> {
         let (live, copies) = (&self.stream.live, &self.carried.paint.originals);
-        let paint = live.site.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
+        let paint =
+            live.overlays.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
         (live.zones.played().map(Key::Zone))
             .chain(live.keep_outs.played().map(Key::KeepOut))
             .chain(paint.map(|(identity, key)| Key::Paint(identity, key)))
-            .chain(live.site.removed.keys().map(|(identity, key)| Key::Cells(identity, key)))
+            .chain(live.overlays.removed.keys().map(|(identity, key)| Key::CellSet(identity, key)))
     }
 
     pub(super) fn shaping_records(&self, keys: impl Iterator<Item = Key>) -> (Shaping, Grids) {
@@ -228,10 +229,10 @@ impl World {
                 Key::Zone(identity) => all.zones.extend([copies(&live.zones, identity)]),
                 Key::KeepOut(identity) => all.keep_outs.extend([copies(&live.keep_outs, identity)]),
                 Key::Paint(identity, key) => {
-                    copy_value(&live.site.paint, identity, key, &mut all.paint)
+                    copy_value(&live.overlays.paint, identity, key, &mut all.paint)
                 }
-                Key::Cells(identity, key) => {
-                    copy_value(&live.site.removed, identity, key, &mut all.cells)
+                Key::CellSet(identity, key) => {
+                    copy_value(&live.overlays.removed, identity, key, &mut all.cells)
                 }
                 Key::Group(_) | Key::GroupPart(..) => {}
             }
@@ -247,11 +248,11 @@ impl World {
     /// Takes back all here that some records will not overwrite.
     pub(super) fn forget_shaping(&mut self, Shaping { zones, keep_outs, .. }: &Shaping) {
         self.stream.reshape(|live| {
-            live.zones.reset(|identity| zones.contains_key(identity), &mut live.site);
-            live.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut live.site);
-            live.site.paint = Default::default();
+            live.zones.reset(|identity| zones.contains_key(identity), &mut live.overlays);
+            live.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut live.overlays);
+            live.overlays.paint = Default::default();
         });
-        for (identity, sheet) in self.stream.live.site.removed.clone().iter() {
+        for (identity, sheet) in self.stream.live.overlays.removed.clone().iter() {
             let standing = sheet.keys().into_iter().map(|key| (key, None)).collect();
             self.stream.set_removed((identity, &sheet.name), standing, self.clock.now());
         }
@@ -294,8 +295,8 @@ impl World {
             self.carried.paint.grids.extend(grid.map(|grid| (identity, grid)));
             painted.extend(values.values().any(Option::is_some).then(|| (identity, name.clone())));
             self.stream.reshape(|live| {
-                let paint = &mut live.site.paint;
-                values.into_iter().for_each(|(key, tile)| paint.set((identity, &name), key, tile));
+                let paint = &mut live.overlays.paint;
+                values.into_iter().for_each(|(key, tile)| paint.set(identity, &name, key, tile));
             });
         }
         self.refit_paint();
@@ -317,8 +318,8 @@ impl World {
         let Shaping { zones, keep_outs, paint, cells } = shaping;
         if !zones.is_empty() || !keep_outs.is_empty() {
             self.stream.reshape(|live| {
-                apply_copies(zones, &mut live.zones, &mut live.site, check);
-                apply_copies(keep_outs, &mut live.keep_outs, &mut live.site, check);
+                apply_copies(zones, &mut live.zones, &mut live.overlays, check);
+                apply_copies(keep_outs, &mut live.keep_outs, &mut live.overlays, check);
             });
         }
         if !paint.is_empty() {

@@ -8,7 +8,7 @@ use super::records::Save;
 use super::shaping::Copies;
 use crate::Error;
 use crate::ground::{EditPatch, TILE};
-use crate::scatter::{Cells, cell_id};
+use crate::scatter::{CellSet, cell_id};
 use crate::world::groups::{Dossier, Fate, GroupPlay};
 
 /// What a [save](crate::World::save) holds: for a menu, or a tool.
@@ -115,8 +115,9 @@ impl SaveSummary {
     /// A damaged save is refused.
     pub fn of(save: &[u8]) -> Result<Self, Error> {
         let Save { seconds, ground, shaping, groups, wind, .. } = read_save(save, None)?;
-        let count =
-            |cells: &Cells| (0..Cells::COUNT).filter(|&number| cells.has(number)).count() as u64;
+        let count = |cells: &CellSet| {
+            (0..CellSet::COUNT).filter(|&number| cells.has(number)).count() as u64
+        };
         let cells = shaping.cells.values().map(|page| {
             (page.name.to_string(), page.values.values().flatten().map(count).sum::<u64>())
         });

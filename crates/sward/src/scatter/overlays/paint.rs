@@ -1,6 +1,6 @@
 //! What has been painted over a mask, and reading the two together.
 
-use super::{Sheet, Sheets};
+use super::{SparseGrid, SparseGrids};
 use crate::base::hash::Hash;
 use crate::math::grid::{Axis, Block, FRACTION_BITS};
 use crate::math::rect::Rect;
@@ -51,16 +51,16 @@ impl PaintTile {
 pub(crate) struct MaskReader<'a> {
     mask: &'a Mask,
     pub(crate) axes: [Axis; 2],
-    paint: Option<&'a Sheet<PaintTile>>,
+    paint: Option<&'a SparseGrid<PaintTile>>,
     /// The last tile looked up, for each evenness of its column and row.
     tiles: [Option<([i32; 2], Option<&'a PaintTile>)>; 4],
 }
 
 impl<'a> MaskReader<'a> {
-    pub(crate) fn new(mask: &'a Mask, paint: &'a Sheets<PaintTile>) -> Self {
+    pub(crate) fn new(mask: &'a Mask, paint: &'a SparseGrids<PaintTile>) -> Self {
         let axes = [0, 1].map(|axis| Axis::new(mask.origin[axis], mask.spacing[axis]));
         // The identity takes longer to hash than a plain mask does to read.
-        let paint = paint.iter().next().and_then(|_| paint.sheet(mask.identity()));
+        let paint = paint.iter().next().and_then(|_| paint.grid(mask.identity()));
         Self { mask, axes, paint, tiles: [None; 4] }
     }
 

@@ -2,19 +2,19 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::track::{Pace, Reading};
+use super::track::{PhaseSpeeds, Reading};
 use crate::WindLevel;
 use crate::WindProfile;
-use crate::math::narrowing::narrowed;
+use crate::math::flush::flush_to_f32;
 use crate::math::trig::unit_vector;
 use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
 
-const VALUES: usize = size_of::<Row>() / 4;
+const VALUES: usize = size_of::<ProfileRow>() / 4;
 
 /// All that a profile says at one strength, in the shader's units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Row {
+pub(super) struct ProfileRow {
     /// Of the three levels: bend, oscillation, turbulence and flexibility. Then the ripple's
     /// planar, directional, flexibility and shimmer.
     levels: [[f32; 4]; 4],
@@ -27,7 +27,7 @@ pub(super) struct Row {
     trample: f32,
 }
 
-impl Row {
+impl ProfileRow {
     fn new(profile: &WindProfile, [height, sink]: [f64; 2], strength: f64) -> Self {
         let on = |enabled: bool, value: f64| if enabled { value } else { 0.0 };
         let level = |level: &WindLevel, at: f64| {
@@ -46,7 +46,7 @@ impl Row {
                 100.0 * ripple.shimmer.to_radians(),
             ];
             [level(shared, at), level(branch1, at), level(branch2, at), flutter]
-                .map(|four| four.map(narrowed))
+                .map(|four| four.map(flush_to_f32))
         };
         Self {
             levels: levels(strength),
@@ -56,12 +56,12 @@ impl Row {
                 branch2.independence,
                 ripple.independence,
             ]
-            .map(narrowed),
+            .map(flush_to_f32),
             give: levels(1.0).map(|[first, second, ..]| [first, second]),
-            strength: narrowed(strength),
-            height_start: narrowed(profile.height_start.max(sink)),
-            stretch_limits: profile.stretch_limits.map(|share| narrowed(share * height)),
-            trample: narrowed(profile.trample),
+            strength: flush_to_f32(strength),
+            height_start: flush_to_f32(profile.height_start.max(sink)),
+            stretch_limits: profile.stretch_limits.map(|share| flush_to_f32(share * height)),
+            trample: flush_to_f32(profile.trample),
         }
     }
 
@@ -110,7 +110,7 @@ impl Row {
         let (noise_position, independence) =
             (noise_position(reading.phases[3]), self.independence[3]);
         let state = StateBlock {
-            direction: [narrowed(x), 0.0, narrowed(z)],
+            direction: [flush_to_f32(x), 0.0, flush_to_f32(z)],
             strength: self.strength,
             bounds_min,
             height_start: self.height_start,
@@ -144,21 +144,21 @@ fn noise_position(phase: u64) -> [f32; 3] {
 
 /// Every curve is a straight line between two neighboring strengths of the table.
 #[derive(Clone)]
-pub(super) struct Tuning {
+pub(super) struct ProfileTable {
     /// From 0 to 1, each with one over the gap to the next, and the four speeds.
     strengths: Vec<(f32, f32, [f32; 4])>,
-    /// The [levels](Row::levels) at each.
+    /// The [levels](ProfileRow::levels) at each.
     levels: Vec<[f32; 16]>,
     /// The greatest of each value. Only the levels and the strength are ever less.
-    pub(super) most: Row,
+    pub(super) most: ProfileRow,
     pub(super) bounds: [[f32; 3]; 2],
 }
 
-impl Tuning {
+impl ProfileTable {
     pub(super) fn new(profile: &WindProfile, bounds: [[f64; 3]; 2], sink: f64) -> Self {
         let points = profile.curves().flat_map(|(_, curve, _)| &curve.points);
         let mut strengths: Vec<_> =
-            points.map(|point| narrowed(point[0])).chain([0.0, 1.0]).collect();
+            points.map(|point| flush_to_f32(point[0])).chain([0.0, 1.0]).collect();
         strengths.sort_by(f32::total_cmp);
         strengths.dedup();
 
@@ -176,37 +176,39 @@ impl Tuning {
             (
                 strength,
                 per_gap,
-                speeds.map(|(curve, factor)| narrowed(curve.at(strength.into()) * factor)),
+                speeds.map(|(curve, factor)| flush_to_f32(curve.at(strength.into()) * factor)),
             )
         };
-        let rows: Vec<_> =
-            strengths.iter().map(|&at| Row::new(profile, [height, sink], at.into())).collect();
+        let rows: Vec<_> = strengths
+            .iter()
+            .map(|&at| ProfileRow::new(profile, [height, sink], at.into()))
+            .collect();
         Self {
             strengths: strengths.iter().enumerate().map(entry).collect(),
-            most: rows.iter().fold(Row::zeroed(), |most, row| most.with(row, f32::max)),
+            most: rows.iter().fold(ProfileRow::zeroed(), |most, row| most.with(row, f32::max)),
             levels: rows.iter().map(|row| bytemuck::cast(row.levels)).collect(),
-            bounds: bounds.map(|corner| corner.map(narrowed)),
+            bounds: bounds.map(|corner| corner.map(flush_to_f32)),
         }
     }
 
     /// The entries on both sides of a strength, and how far it is from the first to the second.
     #[inline]
     fn around(&self, strength: f64) -> ([usize; 2], f32) {
-        let strength = narrowed(strength);
+        let strength = flush_to_f32(strength);
         let below = self.strengths[1..].iter().take_while(|entry| entry.0 <= strength).count();
         let (at, per_gap, _) = self.strengths[below];
         ([below, (below + 1).min(self.levels.len() - 1)], (strength - at) * per_gap)
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, strength: f64) -> Row {
+    pub(super) fn row(&self, strength: f64) -> ProfileRow {
         let ([below, above], share) = self.around(strength);
         let levels = between(self.levels[below], &self.levels[above], share);
-        Row { levels: bytemuck::cast(levels), strength: narrowed(strength), ..self.most }
+        ProfileRow { levels: bytemuck::cast(levels), strength: flush_to_f32(strength), ..self.most }
     }
 }
 
-impl Pace for Tuning {
+impl PhaseSpeeds for ProfileTable {
     #[inline(always)]
     fn speeds(&self, strength: f64, _: f64) -> [f32; 4] {
         let ([below, above], share) = self.around(strength);

@@ -4,36 +4,36 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::math::rect::Rect;
-use crate::scatter::zones::{Reach, Tree};
+use crate::scatter::zones::{RectTree, SearchArea};
 
 /// The values of one layer or mask, by column and row.
-pub(crate) struct Sheet<T> {
+pub(crate) struct SparseGrid<T> {
     /// What its owner was called, for messages.
     pub(crate) name: Arc<str>,
-    tree: Tree<([i32; 2], Arc<T>)>,
+    tree: RectTree<([i32; 2], Arc<T>)>,
 }
 
-pub(crate) struct Sheets<T>(Arc<BTreeMap<u64, Sheet<T>>>);
+pub(crate) struct SparseGrids<T>(Arc<BTreeMap<u64, SparseGrid<T>>>);
 
-impl<T> Clone for Sheet<T> {
+impl<T> Clone for SparseGrid<T> {
     fn clone(&self) -> Self {
         Self { name: self.name.clone(), tree: self.tree.clone() }
     }
 }
 
-impl<T> Clone for Sheets<T> {
+impl<T> Clone for SparseGrids<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> Default for Sheets<T> {
+impl<T> Default for SparseGrids<T> {
     fn default() -> Self {
         Self(Arc::default())
     }
 }
 
-impl<T> Sheet<T> {
+impl<T> SparseGrid<T> {
     /// Visits each value from one corner to another, both included.
     pub(crate) fn within<'a>(
         &'a self,
@@ -43,7 +43,7 @@ impl<T> Sheet<T> {
         let [min, max] = corners.map(|key| key.map(f64::from));
         self.tree
             .whole()
-            .within(&Reach::Touching(Rect { min, max }), |(key, value)| visit(*key, value));
+            .within(&SearchArea::Touching(Rect { min, max }), |(key, value)| visit(*key, value));
     }
 
     pub(crate) fn get(&self, key: [i32; 2]) -> Option<&T> {
@@ -63,27 +63,27 @@ impl<T> Sheet<T> {
     }
 }
 
-impl<T> Sheets<T> {
-    pub(crate) fn sheet(&self, identity: u64) -> Option<&Sheet<T>> {
+impl<T> SparseGrids<T> {
+    pub(crate) fn grid(&self, identity: u64) -> Option<&SparseGrid<T>> {
         self.0.get(&identity)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, &Sheet<T>)> {
-        self.0.iter().map(|(&identity, sheet)| (identity, sheet))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, &SparseGrid<T>)> {
+        self.0.iter().map(|(&identity, grid)| (identity, grid))
     }
 
     /// The identity and the key of every value.
     pub(crate) fn keys(&self) -> impl Iterator<Item = (u64, [i32; 2])> {
         self.iter()
-            .flat_map(|(identity, sheet)| sheet.keys().into_iter().map(move |key| (identity, key)))
+            .flat_map(|(identity, grid)| grid.keys().into_iter().map(move |key| (identity, key)))
     }
 
     pub(crate) fn get(&self, identity: u64, key: [i32; 2]) -> Option<&T> {
-        self.sheet(identity)?.get(key)
+        self.grid(identity)?.get(key)
     }
 
-    pub(crate) fn set(&mut self, (identity, name): (u64, &str), key: [i32; 2], value: Option<T>) {
-        let new = || Sheet { name: name.into(), tree: Tree::default() };
+    pub(crate) fn set(&mut self, identity: u64, name: &str, key: [i32; 2], value: Option<T>) {
+        let new = || SparseGrid { name: name.into(), tree: RectTree::default() };
         let tree = &mut Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree;
         let (bounds, serial) = (
             Rect::point(key.map(f64::from)),

@@ -3,12 +3,12 @@
 mod keep_outs;
 mod paint;
 mod removals;
-mod sheets;
+mod sparse_grid;
 
-pub(crate) use keep_outs::{KeepOuts, Piece};
+pub(crate) use keep_outs::{AreaPiece, KeepOuts};
 pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
-pub(crate) use removals::{Cells, cells_in, removed_cells_in};
-pub(crate) use sheets::{Sheet, Sheets};
+pub(crate) use removals::{CellSet, cells_in, removed_cells_in};
+pub(crate) use sparse_grid::{SparseGrid, SparseGrids};
 
 use super::plan::Plan;
 use super::thinning::Thinning;
@@ -19,16 +19,16 @@ use crate::rules::Rules;
 
 /// A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]
-pub(crate) struct Site {
+pub(crate) struct Overlays {
     pub(crate) zones: ZoneIndex,
     pub(crate) keep_outs: KeepOuts,
     /// By each mask's identity.
-    pub(crate) paint: Sheets<PaintTile>,
+    pub(crate) paint: SparseGrids<PaintTile>,
     /// By each layer's cell identity.
-    pub(crate) removed: Sheets<Cells>,
+    pub(crate) removed: SparseGrids<CellSet>,
 }
 
-impl Site {
+impl Overlays {
     /// Of valid rules, with nothing painted or removed.
     pub(crate) fn of(rules: &Rules) -> Self {
         let mut keep_outs = KeepOuts::default();

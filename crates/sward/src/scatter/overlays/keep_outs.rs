@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use crate::math::rect::Rect;
 use crate::rules::{Area, KeepOut, Layer};
-use crate::scatter::zones::{GROUP, Outline, Points, ROUNDING, Reach, Tree, approach_segment};
+use crate::scatter::zones::{
+    GROUP, Outline, Points, ROUNDING, RectTree, SearchArea, approach_segment,
+};
 
 /// A part of an area.
-pub(crate) enum Piece {
+pub(crate) enum AreaPiece {
     Outline(Outline),
     /// All within a radius of a line. A circle's has no length.
     Stroke([[f64; 2]; 2], f64),
 }
 
-impl Piece {
+impl AreaPiece {
     /// Of a valid area.
     pub(crate) fn all(area: &Area) -> Vec<Self> {
         match area {
@@ -79,18 +81,18 @@ impl Piece {
     }
 }
 
-struct Entry {
-    piece: Piece,
+struct KeepOutEntry {
+    piece: AreaPiece,
     keep_out: Arc<KeepOut>,
     hash: u64,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct KeepOuts(Tree<Entry>);
+pub(crate) struct KeepOuts(RectTree<KeepOutEntry>);
 
 /// A valid keep-out's pieces, each with how far it reaches and a serial number of its own.
-fn pieces(number: u32, keep_out: &KeepOut) -> impl Iterator<Item = (Rect, u64, Piece)> {
-    let numbered = Piece::all(&keep_out.area).into_iter().zip(u64::from(number) << 32..);
+fn pieces(number: u32, keep_out: &KeepOut) -> impl Iterator<Item = (Rect, u64, AreaPiece)> {
+    let numbered = AreaPiece::all(&keep_out.area).into_iter().zip(u64::from(number) << 32..);
     numbered.map(|(piece, serial)| (piece.bounds().padded(keep_out.feather), serial, piece))
 }
 
@@ -101,15 +103,15 @@ impl KeepOuts {
         for (bounds, serial, piece) in pieces(number, keep_out) {
             // Moving one end of a long road must not redo the other.
             let hash = match piece {
-                Piece::Outline(_) => whole,
-                Piece::Stroke(ends, radius) => crate::base::hash::Hash::new()
+                AreaPiece::Outline(_) => whole,
+                AreaPiece::Stroke(ends, radius) => crate::base::hash::Hash::new()
                     .numbers(ends.as_flattened())
                     .numbers(&[radius, keep_out.feather]),
             };
             self.0.insert(
                 bounds,
                 serial,
-                Entry { piece, keep_out: shared.clone(), hash: hash.finish() },
+                KeepOutEntry { piece, keep_out: shared.clone(), hash: hash.finish() },
             );
         }
     }
@@ -123,13 +125,16 @@ impl KeepOuts {
         &'a self,
         layer: &Layer,
         rect: &Rect,
-        mut visit: impl FnMut(&'a Piece, &'a KeepOut, u64),
+        mut visit: impl FnMut(&'a AreaPiece, &'a KeepOut, u64),
     ) {
-        self.0.whole().within(&Reach::Touching(*rect), |Entry { piece, keep_out, hash }| {
-            if keep_out.holds_for(layer) {
-                visit(piece, keep_out, *hash);
-            }
-        });
+        self.0.whole().within(
+            &SearchArea::Touching(*rect),
+            |KeepOutEntry { piece, keep_out, hash }| {
+                if keep_out.holds_for(layer) {
+                    visit(piece, keep_out, *hash);
+                }
+            },
+        );
     }
 
     /// Zero if there is none near.

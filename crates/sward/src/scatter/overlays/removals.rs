@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Piece, Sheet};
+use super::{AreaPiece, SparseGrid};
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::plan::Plan;
 
 /// Some cells of one chunk: a bit for each, by its number there.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Cells(pub(crate) [u64; CHUNK_CELLS / 64]);
+pub(crate) struct CellSet(pub(crate) [u64; CHUNK_CELLS / 64]);
 
-impl Cells {
+impl CellSet {
     pub(crate) const COUNT: usize = CHUNK_CELLS;
     /// The chunk that holds a column and row, and the cell's number there.
     pub(crate) fn place(cell: [i32; 2]) -> (ChunkKey, usize) {
@@ -48,15 +48,15 @@ impl Cells {
 /// Adds the cells of a footprint whose pivots lie in a piece, whether or not they grow anything.
 pub(crate) fn cells_in(
     plan: &Plan,
-    piece: &Piece,
+    piece: &AreaPiece,
     footprint: Footprint,
-    found: &mut BTreeMap<ChunkKey, Cells>,
+    found: &mut BTreeMap<ChunkKey, CellSet>,
 ) {
     let [first, last] = footprint.corners();
     let cells =
         (first[0]..=last[0]).flat_map(|column| (first[1]..=last[1]).map(move |row| [column, row]));
     piece.select(cells.map(|cell| (cell, plan.pivot(cell))), |cell| {
-        let (key, number) = Cells::place(cell);
+        let (key, number) = CellSet::place(cell);
         found.entry(key).or_default().add(number);
     });
 }
@@ -64,11 +64,12 @@ pub(crate) fn cells_in(
 /// The same for the cells that are removed, in time that grows only with those.
 pub(crate) fn removed_cells_in(
     plan: &Plan,
-    piece: &Piece,
-    (removed, footprint): (&Sheet<Cells>, Footprint),
-    found: &mut BTreeMap<ChunkKey, Cells>,
+    piece: &AreaPiece,
+    removed: &SparseGrid<CellSet>,
+    footprint: Footprint,
+    found: &mut BTreeMap<ChunkKey, CellSet>,
 ) {
-    removed.within(footprint.corners().map(|cell| Cells::place(cell).0), |key, cells| {
+    removed.within(footprint.corners().map(|cell| CellSet::place(cell).0), |key, cells| {
         let pivot = |number: i32| {
             plan.pivot([key[0] * CHUNK + number % CHUNK, key[1] * CHUNK + number / CHUNK])
         };

@@ -1,0 +1,58 @@
+//! The commands that a world sends on in its deltas.
+
+use super::Wind;
+use super::commands::Command;
+use super::time::{Micros, micros};
+use crate::base::check::Check;
+use crate::base::stored::Stored;
+use crate::{Error, limits};
+
+/// Valid commands, in the order that they were given.
+#[derive(Clone, Default)]
+pub(crate) struct CommandLog(pub(super) Vec<(Micros, Command)>);
+
+impl CommandLog {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Stored for CommandLog {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.0.put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let (commands, mut check) = (Vec::<(Micros, Command)>::take(bytes)?, Check::default());
+        commands.iter().for_each(|(_, command)| command.check(&mut check));
+        let are_timely =
+            commands.iter().all(|(at, _)| (0..=micros(limits::WIND_SECONDS)).contains(at));
+        (are_timely && check.finish().is_ok()).then_some(Self(commands))
+    }
+}
+
+impl Wind {
+    pub(crate) fn start_command_log(&mut self) {
+        self.unsent = Some(CommandLog::default());
+    }
+
+    pub(crate) fn logged_commands(&self) -> usize {
+        self.unsent.as_ref().map_or(0, |commands| commands.0.len())
+    }
+
+    pub(crate) fn take_command_log(&mut self) -> CommandLog {
+        self.unsent.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Gives it another wind's commands, but for the first few, and says which it refused.
+    pub(crate) fn replay_commands(
+        &mut self,
+        CommandLog(commands): CommandLog,
+        had: usize,
+    ) -> Vec<Error> {
+        commands
+            .into_iter()
+            .skip(had)
+            .filter_map(|(at, command)| self.submit_valid(at, command).err())
+            .collect()
+    }
+}
