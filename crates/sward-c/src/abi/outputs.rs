@@ -15,17 +15,17 @@ pub(crate) fn answer<T>(
 }
 
 /// Where an array of Sward's is handed over.
-pub(crate) struct Lending<'a, T>(&'a mut MaybeUninit<*const T>, &'a mut MaybeUninit<usize>);
+pub(crate) struct ArrayOut<'a, T>(&'a mut MaybeUninit<*const T>, &'a mut MaybeUninit<usize>);
 
-impl<'a, T> Lending<'a, T> {
-    pub(crate) fn to(
+impl<'a, T> ArrayOut<'a, T> {
+    pub(crate) fn new(
         out: Option<&'a mut MaybeUninit<*const T>>,
         out_count: Option<&'a mut MaybeUninit<usize>>,
     ) -> Outcome<Self> {
         Ok(Self(named!(present, out), named!(present, out_count)))
     }
 
-    pub(crate) fn give(self, values: &[T]) -> Outcome {
+    pub(crate) fn set(self, values: &[T]) -> Outcome {
         self.0.write(values.as_ptr());
         self.1.write(values.len());
         Ok(())

@@ -39,6 +39,10 @@ pub enum SwardResult {
 
 pub(crate) struct Failure(pub(crate) SwardResult, pub(crate) String);
 
+pub(crate) fn unknown_mesh(name: &str) -> Failure {
+    Failure(SwardResult::ErrorUnknownName, format!("no mesh is named {name:?}"))
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let code = match error {

@@ -16,7 +16,7 @@ impl Text {
     pub(crate) const NULL: Self = Self(std::ptr::null());
 
     /// Only to be handed to C, which the header tells how long it lasts.
-    pub(crate) fn lent(text: &CStr) -> Self {
+    pub(crate) fn borrowed(text: &CStr) -> Self {
         Self(text.as_ptr())
     }
 }
@@ -57,11 +57,11 @@ pub(crate) fn lines(all: &[impl ToString]) -> CString {
 }
 
 /// Equal names have one address. A `CString`'s bytes stay where they are when the map grows.
-pub(crate) fn lasting(name: &str) -> Text {
+pub(crate) fn intern(name: &str) -> Text {
     static KNOWN: Mutex<BTreeMap<String, CString>> = Mutex::new(BTreeMap::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     match known.get(name) {
-        Some(text) => Text::lent(text),
-        None => Text::lent(known.entry(name.to_owned()).or_insert(c_text(name))),
+        Some(text) => Text::borrowed(text),
+        None => Text::borrowed(known.entry(name.to_owned()).or_insert(c_text(name))),
     }
 }

@@ -3,10 +3,10 @@
 use sward::{Anchor, Error, Transform};
 
 use crate::abi::{
-    Failure, SwardResult, definition, initialize, optional_text, present, write_sized,
+    SwardResult, definition, initialize, optional_text, present, unknown_mesh, write_sized,
 };
 use crate::handles::{SwardWorld, change, read};
-use crate::types::{PutOn, SwardActor, SwardActorDef, SwardReason, SwardTransform};
+use crate::types::{AnchorFlags, SwardActor, SwardActorDef, SwardReason, SwardTransform};
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
@@ -30,16 +30,12 @@ pub unsafe extern "C" fn sward_world_track_actor(
         // SAFETY: the header's rule for definitions.
         let (def, transform) =
             (unsafe { named!(definition, def) }, Transform::from(*named!(present, transform)));
-        let mesh = |name| {
-            own.world.mesh(name).ok_or_else(|| {
-                Failure(SwardResult::ErrorUnknownName, format!("no mesh is named {name:?}"))
-            })
-        };
+        let mesh = |name| own.world.mesh(name).ok_or_else(|| unknown_mesh(name));
         let mesh = named!(optional_text, def.mesh).map(mesh).transpose()?;
         let rule = own.world.follow_defaults().for_actor(&def.follow.overrides()?, mesh);
-        let put_on =
-            PutOn { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
-        let anchor = put_on.anchor(own.world.ground(), &[transform])?;
+        let flags =
+            AnchorFlags { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
+        let anchor = flags.anchor(own.world.ground(), &[transform])?;
         Ok(own.world.follow_mut().track_actor(key, transform, &rule, &anchor)?)
     })
 }

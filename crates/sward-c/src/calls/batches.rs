@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use sward::{Batch, BatchId, Error};
 
 use crate::abi::{
-    Outcome, SwardResult, answer, array_mut, fill, fill_some, finite, lasting, write_sized,
+    Outcome, SwardResult, answer, array_mut, fill, fill_some, finite, intern, write_sized,
 };
 use crate::handles::{SwardWorld, read};
 use crate::types::{
@@ -29,8 +29,8 @@ pub unsafe extern "C" fn sward_world_batch(
         let batch = batch_of(own, batch)?;
         let (layer, [bounds_min, bounds_max]) = (batch.layer(), batch.bounds().map(Into::into));
         let batch = SwardBatch {
-            layer: lasting(layer.key()),
-            mesh: lasting(&batch.mesh().name),
+            layer: intern(layer.key()),
+            mesh: intern(&batch.mesh().name),
             instances: bytemuck::cast_slice(batch.instances()).as_ptr(),
             instances_count: batch.instances().len(),
             capacity: batch.capacity() as u32,

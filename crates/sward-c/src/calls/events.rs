@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use sward::ColliderEvent;
 
-use crate::abi::{Lending, SwardResult};
+use crate::abi::{ArrayOut, SwardResult};
 use crate::handles::{SwardWorld, change};
 use crate::types::{
     SwardColliderEvent, SwardEvent, SwardFollowEvent, batch_event, collider_event, follow_event,
@@ -26,9 +26,9 @@ pub extern "C" fn sward_world_events(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = Lending::to(out, out_count)?;
-        out.give(refilled(
-            &mut own.events.batches,
+        let out = ArrayOut::new(out, out_count)?;
+        out.set(refilled(
+            &mut own.returned.events,
             own.world.events().iter().filter_map(batch_event),
         ))
     })
@@ -43,9 +43,9 @@ pub extern "C" fn sward_world_follow_events(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = Lending::to(out, out_count)?;
-        out.give(refilled(
-            &mut own.events.follow,
+        let out = ArrayOut::new(out, out_count)?;
+        out.set(refilled(
+            &mut own.returned.follow_events,
             own.world.follow_events().iter().filter_map(follow_event),
         ))
     })
@@ -59,9 +59,9 @@ pub extern "C" fn sward_world_collider_events(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = Lending::to(out, out_count)?;
+        let out = ArrayOut::new(out, out_count)?;
         let events = own.world.collider_events().iter();
-        out.give(refilled(&mut own.events.colliders, events.filter_map(collider_event)))
+        out.set(refilled(&mut own.returned.collider_events, events.filter_map(collider_event)))
     })
 }
 
@@ -83,8 +83,11 @@ pub extern "C" fn sward_world_colliders(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = Lending::to(out, out_count)?;
+        let out = ArrayOut::new(out, out_count)?;
         let entered = own.world.colliders().map(|one| ColliderEvent::Entered(one.clone()));
-        out.give(refilled(&mut own.events.present, entered.filter_map(|one| collider_event(&one))))
+        out.set(refilled(
+            &mut own.returned.colliders,
+            entered.filter_map(|one| collider_event(&one)),
+        ))
     })
 }

@@ -6,7 +6,7 @@ use sward_io::{Look, WorldFile};
 use sward_plants::Species;
 
 use crate::abi::{
-    Outcome, SwardResult, Text, answer, array, call, dispose, invalid, lasting, lines, present,
+    Outcome, SwardResult, Text, answer, array, call, dispose, intern, invalid, lines, present,
     text, write_sized,
 };
 use crate::handles::SwardWorldFile;
@@ -57,7 +57,7 @@ pub extern "C" fn sward_world_file_warnings(
     file: Option<&SwardWorldFile>,
     out: Option<&mut MaybeUninit<Text>>,
 ) -> SwardResult {
-    call(|| answer(out, || Ok(Text::lent(&named!(present, file).warnings))))
+    call(|| answer(out, || Ok(Text::borrowed(&named!(present, file).warnings))))
 }
 
 /// A digest of all that decides what grows, as `sward check` prints it: for peers to compare at a join.
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn sward_world_file_mesh(
             invalid(format!("`index` is {index}, but the file has {} meshes", meshes.len()))
         })?;
         let mut source = SwardMeshSource {
-            name: lasting(&mesh.name),
+            name: intern(&mesh.name),
             path: Text::NULL,
             node: Text::NULL,
             plant: Text::NULL,
@@ -104,13 +104,13 @@ pub unsafe extern "C" fn sward_world_file_mesh(
         };
         match file.looks.get(&mesh.name) {
             Some(Look::File { path, def, fit, .. }) => {
-                source.path = lasting(&path.to_string_lossy());
-                source.node = def.node.as_deref().map_or(Text::NULL, lasting);
+                source.path = intern(&path.to_string_lossy());
+                source.node = def.node.as_deref().map_or(Text::NULL, intern);
                 (source.scale, source.pivot) = (fit.scale, fit.pivot.into());
             }
             Some(Look::Plant(species)) => {
                 let known = Species::ALL.iter().find(|(_, known)| known == species);
-                source.plant = known.map_or(Text::NULL, |(name, _)| lasting(name));
+                source.plant = known.map_or(Text::NULL, |(name, _)| intern(name));
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use sward::TileChange;
 
-use crate::abi::{Lending, SwardResult, answer, array_mut, fill, finite, initialize, write_sized};
+use crate::abi::{ArrayOut, SwardResult, answer, array_mut, fill, finite, initialize, write_sized};
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{
     SURFACES, SwardGround, SwardGroundChange, SwardGroundDef, SwardGroundSample, SwardSamples,
@@ -99,7 +99,7 @@ pub extern "C" fn sward_world_take_ground_changes(
         }
     };
     change(world, |own| {
-        let (out, ground) = (Lending::to(out, out_count)?, own.world.ground());
+        let (out, ground) = (ArrayOut::new(out, out_count)?, own.world.ground());
         let (tiles, is_everything) = match &mut own.cursor {
             Some(cursor) => cursor
                 .read()
@@ -112,9 +112,10 @@ pub extern "C" fn sward_world_take_ground_changes(
         };
         let everything =
             SwardGroundChange { samples: SwardSamples::default(), was_loaded: true, is_everything };
-        own.ground_changes.clear();
-        own.ground_changes
+        own.returned.ground_changes.clear();
+        own.returned
+            .ground_changes
             .extend(tiles.into_iter().map(change_of).chain(is_everything.then_some(everything)));
-        out.give(&own.ground_changes)
+        out.set(&own.returned.ground_changes)
     })
 }

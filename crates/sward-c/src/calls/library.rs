@@ -29,7 +29,7 @@ pub extern "C" fn sward_check_version(version: u32) -> SwardResult {
 /// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_last_error() -> Text {
-    LAST_ERROR.try_with(|last| Text::lent(&last.borrow())).unwrap_or(Text::lent(c""))
+    LAST_ERROR.try_with(|last| Text::borrowed(&last.borrow())).unwrap_or(Text::borrowed(c""))
 }
 
 /// The shader library's source, to include in a vertex shader. It lasts for good.
@@ -43,7 +43,7 @@ pub extern "C" fn sward_shader_source(
         let index = named!(choice, language) as usize;
         let language = [Language::Wgsl, Language::Hlsl, Language::Glsl, Language::Msl][index];
         answer(out, || {
-            Ok(Text::lent(SOURCES[index].get_or_init(|| c_text(&shader::source(language)))))
+            Ok(Text::borrowed(SOURCES[index].get_or_init(|| c_text(&shader::source(language)))))
         })
     })
 }

@@ -5,11 +5,11 @@ use std::mem::MaybeUninit;
 use sward::{Error, Placed, PlacedId};
 
 use crate::abi::{
-    SwardResult, Text, answer, array, array_mut, definition, fill_some, initialize, invalid,
-    lasting, text, write_sized,
+    SwardResult, Text, answer, array, array_mut, definition, fill_some, initialize, intern,
+    invalid, text, write_sized,
 };
 use crate::handles::{SwardWorld, change, read};
-use crate::types::{PutOn, SwardPlaced, SwardPlacedDef, SwardPlacedId, SwardTransform};
+use crate::types::{AnchorFlags, SwardPlaced, SwardPlacedDef, SwardPlacedId, SwardTransform};
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
@@ -46,10 +46,10 @@ pub unsafe extern "C" fn sward_world_add_placed(
         );
         (placed.follow, placed.collision, placed.saved) =
             (def.follow.overrides()?, def.collision, def.is_saved);
-        let put_on =
-            PutOn { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
+        let flags =
+            AnchorFlags { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
         (placed.anchor, placed.stable_ids) = (
-            put_on.anchor(own.world.ground(), &placed.transforms)?,
+            flags.anchor(own.world.ground(), &placed.transforms)?,
             def.has_stable_ids.then_some(true),
         );
         answer(out, || Ok(own.world.add_placed(placed)?.to_bits()))
@@ -78,8 +78,8 @@ pub unsafe extern "C" fn sward_world_placed(
         let (shown, [bounds_min, bounds_max]) = (group.shown(), group.bounds().map(Into::into));
         let changed = group.changed(u32::MAX as usize / 2).next().unwrap_or_default();
         let group = SwardPlaced {
-            name: lasting(group.name()),
-            mesh: lasting(&group.mesh().name),
+            name: intern(group.name()),
+            mesh: intern(&group.mesh().name),
             transforms: bytemuck::cast_slice(shown).as_ptr(),
             transforms_count: shown.len(),
             hidden: group.hidden().len() as u32,

@@ -102,8 +102,8 @@ pub extern "C" fn sward_world_explain(
 ) -> SwardResult {
     change(world, |own| {
         answer(out, || {
-            own.explanation = lines(&own.world.explain(at.into())?);
-            Ok(Text::lent(&own.explanation))
+            own.returned.explanation = lines(&own.world.explain(at.into())?);
+            Ok(Text::borrowed(&own.returned.explanation))
         })
     })
 }

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, lasting, layer_set, text};
+use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, intern, layer_set, text};
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardArea, SwardRemoval, area_of};
 
@@ -79,7 +79,7 @@ pub unsafe extern "C" fn sward_world_removals(
         // SAFETY: the header's rule for arrays.
         let room = unsafe { named!(array_mut, removals, removals_count) };
         let all = own.world.removals().map(|one| SwardRemoval {
-            layer: lasting(one.layer),
+            layer: intern(one.layer),
             id: one.id,
             position: one.position.into(),
         });

@@ -2,12 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use crate::abi::{Lending, Outcome, SwardResult, Text, answer, array, lines, text};
+use crate::abi::{ArrayOut, Outcome, SwardResult, Text, answer, array, lines, text};
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardRegion, region_of};
 
 fn keep_warnings(own: &mut SwardWorld, warnings: &[impl ToString]) -> Outcome {
-    own.warnings = lines(warnings);
+    own.returned.warnings = lines(warnings);
     Ok(())
 }
 
@@ -19,9 +19,9 @@ pub extern "C" fn sward_world_save(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = Lending::to(out, out_count)?;
-        own.save = own.world.save();
-        out.give(&own.save)
+        let out = ArrayOut::new(out, out_count)?;
+        own.returned.save = own.world.save();
+        out.set(&own.returned.save)
     })
 }
 
@@ -63,9 +63,9 @@ pub extern "C" fn sward_world_take_delta(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = Lending::to(out, out_count)?;
-        own.delta = own.world.take_delta()?.unwrap_or_default();
-        out.give(&own.delta)
+        let out = ArrayOut::new(out, out_count)?;
+        own.returned.delta = own.world.take_delta()?.unwrap_or_default();
+        out.set(&own.returned.delta)
     })
 }
 
@@ -94,7 +94,7 @@ pub extern "C" fn sward_world_warnings(
     world: Option<&SwardWorld>,
     out: Option<&mut MaybeUninit<Text>>,
 ) -> SwardResult {
-    read(world, |own| answer(out, || Ok(Text::lent(&own.warnings))))
+    read(world, |own| answer(out, || Ok(Text::borrowed(&own.returned.warnings))))
 }
 
 /// Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the

@@ -7,7 +7,7 @@ use sward::shader::OriginBlock;
 use sward::{Transform, WindFrame};
 
 use crate::abi::{
-    Failure, SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text,
+    SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text, unknown_mesh,
     write_sized,
 };
 use crate::handles::{SwardWorld, no_wind, read};
@@ -42,9 +42,7 @@ pub unsafe extern "C" fn sward_world_mesh_wind(
         let wind = frame(own, previous)
             .and_then(blocks)
             .or_else(|| own.world.mesh(mesh).map(|_| SwardMeshWind::zeroed()));
-        let wind = wind.ok_or_else(|| {
-            Failure(SwardResult::ErrorUnknownName, format!("no mesh is named {mesh:?}"))
-        })?;
+        let wind = wind.ok_or_else(|| unknown_mesh(mesh))?;
         // SAFETY: the header's rule for sizes.
         unsafe { write_sized(out, out_size, &wind) }
     })

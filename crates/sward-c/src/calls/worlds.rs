@@ -1,6 +1,5 @@
 //! Making and destroying worlds.
 
-use std::ffi::CString;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
@@ -9,8 +8,8 @@ use sward::{Simd, Workers, World, WorldDef};
 use crate::abi::{
     Outcome, SwardResult, answer, call, definition, dispose, initialize, invalid, present,
 };
-use crate::handles::{EventLists, SwardWorld, SwardWorldFile};
-use crate::types::{Hook, SwardGroundDef, SwardRulesDef, SwardWorldDef, budget};
+use crate::handles::{Returned, SwardWorld, SwardWorldFile};
+use crate::types::{HostExecutor, SwardGroundDef, SwardRulesDef, SwardWorldDef, budget};
 
 impl SwardWorldDef {
     fn start(
@@ -25,7 +24,7 @@ impl SwardWorldDef {
             (None, -1) => Workers::Auto,
             (None, count @ 0..) => Workers::Threads(count as usize),
             (Some(spawn), count @ (-1 | 1..)) => {
-                Workers::Host(Arc::new(Hook::new(spawn, self.spawn_context, count)))
+                Workers::Host(Arc::new(HostExecutor::new(spawn, self.spawn_context, count)))
             }
             (_, count) => {
                 return Err(invalid(format!(
@@ -38,13 +37,8 @@ impl SwardWorldDef {
         Ok(Box::new(SwardWorld {
             world,
             is_broken: false,
-            events: EventLists::default(),
             cursor: None,
-            ground_changes: Vec::new(),
-            save: Vec::new(),
-            delta: Vec::new(),
-            warnings: CString::default(),
-            explanation: CString::default(),
+            returned: Returned::default(),
         }))
     }
 }

@@ -12,11 +12,20 @@ use crate::types::{SwardColliderEvent, SwardEvent, SwardFollowEvent, SwardGround
 /// With no layers it only follows, or only blows.
 pub struct SwardWorld {
     pub(crate) world: World,
+    /// Whether a call panicked while it was changing the world, which may have left it inconsistent.
     pub(crate) is_broken: bool,
-    pub(crate) events: EventLists,
-    /// Made when the host first asks, since a reader costs each edit something.
+    /// The reader for `sward_world_take_ground_changes`. It is created by the first such call,
+    /// because every reader adds a little work to each edit.
     pub(crate) cursor: Option<GroundCursor>,
-    /// What the last call of each kind has lent.
+    pub(crate) returned: Returned,
+}
+
+#[derive(Default)]
+pub(crate) struct Returned {
+    pub(crate) events: Vec<SwardEvent>,
+    pub(crate) follow_events: Vec<SwardFollowEvent>,
+    pub(crate) collider_events: Vec<SwardColliderEvent>,
+    pub(crate) colliders: Vec<SwardColliderEvent>,
     pub(crate) ground_changes: Vec<SwardGroundChange>,
     pub(crate) save: Vec<u8>,
     pub(crate) delta: Vec<u8>,
@@ -24,7 +33,7 @@ pub struct SwardWorld {
     pub(crate) explanation: CString,
 }
 
-fn check_whole(world: &SwardWorld) -> Outcome {
+fn check_not_broken(world: &SwardWorld) -> Outcome {
     match world.is_broken {
         true => Err(Failure(
             SwardResult::ErrorInternal,
@@ -40,7 +49,7 @@ pub(crate) fn read(
 ) -> SwardResult {
     call(|| {
         let world = present(world, "world")?;
-        check_whole(world).and_then(|()| work(world))
+        check_not_broken(world).and_then(|()| work(world))
     })
 }
 
@@ -50,22 +59,13 @@ pub(crate) fn change(
 ) -> SwardResult {
     call(|| {
         let world = present(world, "world")?;
-        check_whole(world)?;
+        check_not_broken(world)?;
         // A panic leaves this set.
         world.is_broken = true;
         let outcome = work(world);
         world.is_broken = false;
         outcome
     })
-}
-
-/// Reused, so that a warm frame allocates nothing.
-#[derive(Default)]
-pub(crate) struct EventLists {
-    pub(crate) batches: Vec<SwardEvent>,
-    pub(crate) follow: Vec<SwardFollowEvent>,
-    pub(crate) colliders: Vec<SwardColliderEvent>,
-    pub(crate) present: Vec<SwardColliderEvent>,
 }
 
 pub(crate) fn no_wind() -> Failure {

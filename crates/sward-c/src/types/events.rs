@@ -5,7 +5,7 @@ use sward::{Collider, ColliderEvent, Event, FollowEvent, Owner, Release, Transfo
 use super::batches::SwardBatchId;
 use super::follow::SwardReason;
 use super::values::{SwardSolid, SwardTransform};
-use crate::abi::{Text, lasting};
+use crate::abi::{Text, intern};
 
 /// What has happened to a batch. Skip a kind that you do not know.
 #[derive(Clone, Copy)]
@@ -166,7 +166,7 @@ pub(crate) fn collider_event(event: &ColliderEvent) -> Option<SwardColliderEvent
     let of = |kind, Collider { id, layer, instance, solid, .. }: &Collider| SwardColliderEvent {
         kind,
         collider: id.to_bits(),
-        layer: lasting(layer),
+        layer: intern(layer),
         instance: *instance,
         solid: SwardSolid::of(Some(*solid)),
     };
@@ -176,7 +176,7 @@ pub(crate) fn collider_event(event: &ColliderEvent) -> Option<SwardColliderEvent
         ColliderEvent::Left(id) => Some(SwardColliderEvent {
             kind: Left,
             collider: id.to_bits(),
-            layer: Text::lent(c""),
+            layer: Text::borrowed(c""),
             instance: 0,
             solid: SwardSolid::of(None),
         }),

@@ -110,12 +110,12 @@ impl SwardReason {
 }
 
 /// What a definition says of the ground that its instances were put on.
-pub(crate) struct PutOn {
+pub(crate) struct AnchorFlags {
     pub(crate) current: bool,
     pub(crate) unedited: bool,
 }
 
-impl PutOn {
+impl AnchorFlags {
     pub(crate) fn anchor(self, ground: &Ground, transforms: &[Transform]) -> Outcome<Anchor> {
         match (self.current, self.unedited) {
             (true, true) => Err(invalid(

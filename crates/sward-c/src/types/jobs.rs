@@ -9,14 +9,14 @@ pub struct SwardTask(pub(crate) sward::Task);
 /// should not block, must not throw, and must not call into that world.
 pub type SwardSpawnFn = Option<unsafe extern "C" fn(task: *mut SwardTask, context: *mut c_void)>;
 
-pub(crate) struct Hook {
+pub(crate) struct HostExecutor {
     spawn: unsafe extern "C" fn(*mut SwardTask, *mut c_void),
     /// As a number, since only the host looks at it.
     context: usize,
     threads: usize,
 }
 
-impl Hook {
+impl HostExecutor {
     pub(crate) fn new(
         spawn: unsafe extern "C" fn(*mut SwardTask, *mut c_void),
         context: *mut c_void,
@@ -28,7 +28,7 @@ impl Hook {
     }
 }
 
-impl sward::Executor for Hook {
+impl sward::Executor for HostExecutor {
     fn threads(&self) -> usize {
         self.threads
     }

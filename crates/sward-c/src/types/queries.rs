@@ -3,7 +3,7 @@
 use sward::Found;
 
 use super::values::{SwardSolid, SwardTransform, SwardVec2};
-use crate::abi::{Text, lasting};
+use crate::abi::{Text, intern};
 
 /// An instance that a query has found.
 #[derive(Clone, Copy)]
@@ -22,12 +22,12 @@ pub struct SwardFound {
 }
 
 pub(crate) fn found_of(found: Option<Found<'_>>) -> SwardFound {
-    let empty = Text::lent(c"");
+    let empty = Text::borrowed(c"");
     match found {
         Some(Found { layer, mesh, transform, solid, distance, .. }) => SwardFound {
             exists: true,
-            layer: lasting(layer),
-            mesh: lasting(&mesh.name),
+            layer: intern(layer),
+            mesh: intern(&mesh.name),
             transform: transform.into(),
             solid: SwardSolid::of(Some(solid)),
             distance,
