@@ -20,7 +20,7 @@ add_custom_target(sward_c ALL
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMAND_EXPAND_LISTS USES_TERMINAL VERBATIM)
 
-# The system's libraries are those that Rust's standard library needs.
+# The system libraries listed here are the ones that Rust's standard library needs.
 set(static_name "${CMAKE_STATIC_LIBRARY_PREFIX}sward_c${CMAKE_STATIC_LIBRARY_SUFFIX}")
 set(shared_name "${CMAKE_SHARED_LIBRARY_PREFIX}sward_c${CMAKE_SHARED_LIBRARY_SUFFIX}")
 set(shared_dir "${CMAKE_INSTALL_LIBDIR}")
@@ -43,7 +43,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/sward")
 configure_package_config_file(cmake/swardConfig.cmake.in swardConfig.cmake
     INSTALL_DESTINATION "${package_dir}"
     PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR shared_dir)
-# Every release keeps all that an earlier one had.
+# Every release is backward compatible, so any newer version satisfies a request.
 write_basic_package_version_file(swardConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/sward.pc.in sward.pc @ONLY)
 

@@ -1,11 +1,12 @@
-// A host in C#: walks through forest.toml, digs and fells, and keeps matrices in Unity's axes.
+// A small game loop in C#. It walks through forest.toml, digs a pit and fells some trees, and reads
+// each batch as matrices in Unity's axes.
 
 using Sward;
 
 using var file = SwardWorldFile.Load(args.Length > 0 ? args[0] : "forest.toml");
 using var world = SwardWorld.FromFile(new SwardWorldDef(), file);
 var player = world.AddViewer(new SwardViewerDef());
-world.Settle(); // Behind a loading screen.
+world.Settle(); // Waits for the first chunks, as behind a loading screen.
 
 var drawn = new Dictionary<SwardBatchId, int>();
 var matrices = new SwardMatrix[1024];

@@ -10,8 +10,9 @@ namespace Sward
     public sealed partial class SwardWorldDef
     {
         /// <summary>
-        /// Has the host's job system grow chunks, in place of threads of Sward's own. The callback
-        /// arranges for a task to run soon, and must not call into its world. It is kept for good.
+        /// Generates chunks on your own job system or thread pool, so that Sward starts no threads.
+        /// The callback should schedule the task to run soon, and must not call into its world.
+        /// Sward keeps a reference to the callback until the program exits.
         /// </summary>
         public void UseJobSystem(Action<SwardTask> spawn)
         {
@@ -19,10 +20,13 @@ namespace Sward
         }
     }
 
-    /// <summary>A turn at a world's work, for any thread: even after its world is gone.</summary>
+    /// <summary>
+    /// A job that generates chunks for a world. Run it or cancel it on any thread, even after its
+    /// world has been disposed.
+    /// </summary>
     public readonly struct SwardTask
     {
-        // Tasks go by numbers, so that a copy of one cannot free it twice.
+        // A task stores a number instead of its pointer, so that copies of it cannot free it twice.
         private static readonly Dictionary<long, IntPtr> Waiting = new Dictionary<long, IntPtr>(64);
         private static readonly List<Action<SwardTask>> JobSystems = new List<Action<SwardTask>>();
         private static readonly SpawnFn Callback = OnSpawn;
@@ -41,7 +45,7 @@ namespace Sward
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate void SpawnFn(IntPtr task, IntPtr context);
 
-        /// <summary>Grows chunks until none is waiting. A second time it does nothing.</summary>
+        /// <summary>Generates chunks until no more are queued. Calling it again does nothing.</summary>
         public void Run()
         {
             IntPtr task = Take();
@@ -51,7 +55,7 @@ namespace Sward
             }
         }
 
-        /// <summary>Frees it without running it.</summary>
+        /// <summary>Frees the task without running it.</summary>
         public void Cancel() => Native.sward_task_cancel(Take());
 
         internal static (IntPtr Spawn, IntPtr Context) Register(Action<SwardTask> spawn)
@@ -90,7 +94,7 @@ namespace Sward
             }
             catch (Exception exception)
             {
-                // It may not unwind through the library, so it waits until the call is back.
+                // An exception must not unwind through native code, so it is rethrown after the call.
                 task.Cancel();
                 thrown = ExceptionDispatchInfo.Capture(exception);
             }
@@ -104,7 +108,7 @@ namespace Sward
             }
         }
 
-        /// <summary>Compilers that work ahead of time look for an attribute of this name.</summary>
+        /// <summary>AOT compilers, such as IL2CPP, need an attribute with this name on a callback.</summary>
         [AttributeUsage(AttributeTargets.Method)]
         private sealed class MonoPInvokeCallbackAttribute : Attribute
         {

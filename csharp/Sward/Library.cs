@@ -4,14 +4,14 @@ using System;
 
 namespace Sward
 {
-    /// <summary>What needs no world.</summary>
+    /// <summary>The functions that need neither a world nor a world file.</summary>
     public static partial class SwardLibrary
     {
-        /// <summary>As a list of layers: those with collision.</summary>
+        /// <summary>Pass this as a list of layers to select those with collision.</summary>
         public const string CollidingLayers = "\tcolliding";
     }
 
-    /// <summary>A call was refused, and has changed nothing.</summary>
+    /// <summary>Thrown when a call fails. The call has changed nothing.</summary>
     public sealed class SwardException : Exception
     {
         private SwardException(SwardResult code, string message) : base(message)
@@ -34,7 +34,7 @@ namespace Sward
 
     public partial struct SwardTransform
     {
-        /// <summary>Upright, unturned and at scale 1.</summary>
+        /// <summary>Creates a transform with no rotation and a scale of 1.</summary>
         public SwardTransform(ulong id, SwardVec3 position)
         {
             Position = position;

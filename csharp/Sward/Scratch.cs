@@ -7,7 +7,7 @@ using System.Text;
 
 namespace Sward
 {
-    /// <summary>Native copies and pins that last for one call, and make no garbage.</summary>
+    /// <summary>Native memory and pinned arrays for one call's arguments. It makes no garbage.</summary>
     internal readonly unsafe ref struct Scratch
     {
         private static readonly UTF8Encoding Utf8 = new UTF8Encoding(false, true);
@@ -16,7 +16,7 @@ namespace Sward
         private static Stack<(IntPtr Memory, GCHandle Pin)>? threadsOwn;
 
         private readonly Stack<(IntPtr Memory, GCHandle Pin)> held;
-        // A job system's callback may make a call within a call.
+        // Calls can nest, through a job system's callback, so each frees only what it has added.
         private readonly int heldBefore;
 
         private Scratch(Stack<(IntPtr, GCHandle)> stack)

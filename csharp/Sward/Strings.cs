@@ -6,14 +6,14 @@ using System.Text;
 
 namespace Sward
 {
-    /// <summary>The library's text as strings.</summary>
+    /// <summary>Converts the native library's UTF-8 text to strings.</summary>
     internal static unsafe class Strings
     {
         private static readonly Dictionary<IntPtr, string> Names = new Dictionary<IntPtr, string>();
 
         internal static string Copy(byte* text) => Encoding.UTF8.GetString(Bytes(text));
 
-        /// <summary>A layer's or a mesh's name, which makes a string only the first time.</summary>
+        /// <summary>Converts a name, and caches the string by its address, which never changes.</summary>
         internal static string Name(byte* text)
         {
             lock (Names)

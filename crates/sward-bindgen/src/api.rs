@@ -1,27 +1,34 @@
-//! The C API in the terms of its conventions. What breaks them stops the generator.
+//! A model of the C API, from which the C++ and the C# are generated.
+//!
+//! It applies the conventions in `sward-c`'s `lib.rs`, and panics on a signature that breaks them.
 
 use cbindgen::Bindings;
 use cbindgen::ir::{self, ConstExpr, ItemContainer, Literal, Type};
 
+/// The type of a field, a parameter or a result.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
     /// A number, an id, an enum or a struct, by its C name.
     Named(String),
+    /// A `const char *`.
     Text,
-    /// With whether it is `const`.
+    /// A pointer to one value, and whether that value is `const`.
     Pointer(Box<Kind>, bool),
+    /// An array field of a fixed length.
     Fixed(String, usize),
-    /// A pointer and the count that follows it, with whether it is `const`.
+    /// A pointer together with the count that follows it, and whether the elements are `const`.
     Array(String, bool),
 }
 
+/// A field, a parameter or an enum's value.
 pub(crate) struct Member {
     pub(crate) name: String,
     pub(crate) kind: Kind,
     pub(crate) doc: Vec<String>,
 }
 
-/// A struct with its fields, or an enum with its values as their kinds.
+/// A named type. A struct's members are its fields. An enum's members are its values, and each has
+/// its number as the name of its `kind`.
 pub(crate) struct Item {
     pub(crate) name: String,
     pub(crate) doc: Vec<String>,
@@ -30,10 +37,11 @@ pub(crate) struct Item {
 
 pub(crate) struct Function {
     pub(crate) symbol: String,
+    /// The comment, reworded for a wrapper that returns the output.
     pub(crate) doc: Vec<String>,
-    /// Without the result.
+    /// The parameters before `out`.
     pub(crate) parameters: Vec<Member>,
-    /// What `out` points to.
+    /// The type that `out` points to, if the function has an output.
     pub(crate) result: Option<Kind>,
     pub(crate) has_out_size: bool,
     pub(crate) returns: Kind,
@@ -49,7 +57,10 @@ pub(crate) struct Api {
     pub(crate) opaque: Vec<Item>,
 }
 
-/// The types that own something, each with its functions' prefix. The longer prefix comes first.
+/// The handles, each with the prefix of the functions that become its methods.
+///
+/// A prefix must come before any shorter prefix that it starts with. A handle must come after those
+/// that its methods take or return, because the C++ classes are declared in this order.
 pub(crate) const HANDLES: [(&str, &str); 2] =
     [("SwardWorldFile", "sward_world_file_"), ("SwardWorld", "sward_world_")];
 
@@ -72,7 +83,7 @@ impl Kind {
         }
     }
 
-    /// That of the type that it is, points to, or holds.
+    /// The C name of the type, or for a pointer or an array, of its elements.
     pub(crate) fn name(&self) -> &str {
         match self {
             Self::Named(name) | Self::Fixed(name, _) | Self::Array(name, _) => name,
@@ -86,7 +97,7 @@ impl Kind {
     }
 }
 
-/// Makes one member of each pointer and its count.
+/// Merges each pointer `x` and the `x_count` after it into one array member.
 fn paired(all: impl Iterator<Item = Member>) -> Vec<Member> {
     let mut members: Vec<Member> = Vec::new();
     for member in all {
@@ -127,9 +138,10 @@ impl Function {
             Kind::Pointer(to, false) => *to,
             other => panic!("{other:?} cannot be written to"),
         });
+        let doc = function.documentation.doc_comment.iter();
         Self {
             symbol: function.path.name().to_owned(),
-            doc: function.documentation.doc_comment.clone(),
+            doc: Vec::from_iter(doc.map(|line| line.replace("`out` receives", "Returns"))),
             parameters,
             result,
             has_out_size,
@@ -137,7 +149,7 @@ impl Function {
         }
     }
 
-    /// The handle that it belongs to, if any, and its name there.
+    /// The handle whose method this function becomes, if any, and its name without the prefix.
     pub(crate) fn place(&self) -> (Option<&'static str>, &str) {
         let own = HANDLES
             .iter()
@@ -155,7 +167,8 @@ impl Function {
         self.parameters.first().is_some_and(|first| Some(first.kind.name()) == self.place().0)
     }
 
-    /// Whether it gets a wrapper that checks its result. The rest are wrapped by hand.
+    /// Whether it gets a generated wrapper that checks its result code. Hand-written code and the
+    /// handles' destructors call the others.
     pub(crate) fn is_wrapped(&self) -> bool {
         self.returns.name() == "SwardResult" && !self.symbol.starts_with("sward_task_")
     }
@@ -205,7 +218,8 @@ impl Api {
         api
     }
 
-    /// Whether the host fills in such a struct with text or arrays, or it is a definition.
+    /// Whether C# needs a managed type for this struct, and a copy in the native layout for each
+    /// call. That is so for a definition, and for an input that contains text or arrays.
     pub(crate) fn is_described(&self, name: &str) -> bool {
         let is_given = |member: &Member| {
             member.kind.name() == name

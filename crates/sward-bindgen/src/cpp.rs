@@ -1,4 +1,4 @@
-//! `sward.hpp`.
+//! Generates `sward.hpp`, the C++ wrapper.
 
 use crate::api::{Api, Function, HANDLES, Kind, Member};
 use crate::prefixed;
@@ -28,6 +28,7 @@ fn argument(Member { name, kind, .. }: &Member) -> String {
     }
 }
 
+/// A C++ function or method that calls `function`, checks its result code and returns its output.
 fn wrapper(function: &Function, indent: &str) -> String {
     let ((handle, name), has_receiver) = (function.place(), function.has_receiver());
     let own = &function.parameters[usize::from(has_receiver)..];

@@ -1,4 +1,4 @@
-//! `sward.h`, by `cbindgen`.
+//! Generates `sward.h` with `cbindgen`, and tidies its output.
 
 use std::error::Error;
 use std::path::Path;
@@ -30,11 +30,7 @@ pub(crate) fn text(bindings: &Bindings, source: &Path) -> Result<String, Box<dyn
     let mut text = String::from_utf8(bytes)?
         .replace("const char * *", "const char **")
         .replace("const char * ", TEXT);
-    text = text
-        .replace("SWARD_RESULT_", "SWARD_")
-        .replace("_KIND_", "_")
-        .replace("SWARD_FOLLOW_MODE_", "SWARD_MODE_");
-    text = text
+    text = with_short_values(&text)
         .replace("(struct Sward", "(Sward")
         .replace("  struct Sward", "  Sward")
         .replace(", struct Sward", ", Sward")
@@ -43,7 +39,14 @@ pub(crate) fn text(bindings: &Bindings, source: &Path) -> Result<String, Box<dyn
     Ok(sections::arranged(&with_plain_enums(&text), &sections::of(&source.join("lib.rs"))?))
 }
 
-/// Trades the twelve lines of conditions around each enum for a macro.
+/// Shortens the enum values that `cbindgen` names, such as `SWARD_RESULT_OK` to `SWARD_OK`.
+pub(crate) fn with_short_values(text: &str) -> String {
+    text.replace("SWARD_RESULT_", "SWARD_")
+        .replace("_KIND_", "_")
+        .replace("SWARD_FOLLOW_MODE_", "SWARD_MODE_")
+}
+
+/// Replaces the preprocessor conditions that `cbindgen` puts around each enum with `SWARD_ENUM`.
 fn with_plain_enums(text: &str) -> String {
     let (mut lines, mut plain) = (text.lines(), String::new());
     while let Some(line) = lines.next() {

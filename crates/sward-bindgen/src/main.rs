@@ -1,4 +1,6 @@
-//! Writes the bindings that are made from `sward-c`'s source. With `--check`, says if one is out of date.
+//! Generates the C header, the C++ wrapper and the C# binding from the source of `sward-c`.
+//!
+//! With `--check` it writes nothing, and fails if one of those files is out of date.
 
 mod api;
 mod cpp;
@@ -30,7 +32,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-/// Each line with a prefix, as for a comment.
+/// Joins lines with a prefix before each one, such as the `//` of a comment.
 fn prefixed(prefix: &str, lines: &[String]) -> String {
     lines.iter().map(|line| format!("{prefix}{line}\n")).collect()
 }

@@ -1,9 +1,9 @@
-// As a list of layers: all.
+// Pass this as a list of layers to select all of them.
 #define SWARD_ALL_LAYERS NULL
-// As a list of layers: those with collision, which are all that a server needs.
+// Pass this as a list of layers to select those with collision, which are all that a server needs.
 #define SWARD_COLLIDING_LAYERS "\tcolliding"
 
-// An enum of 32 bits, whatever the compiler.
+// Declares an enum that is 32 bits wide with every compiler.
 #ifdef __cplusplus
 #define SWARD_ENUM(name) enum name : uint32_t
 #else

@@ -1,4 +1,5 @@
-// A host in C99: walks through forest.toml, digs and fells, and reads all that a renderer would.
+// A small game loop in C99. It walks through forest.toml, digs a pit and fells some trees, and reads
+// everything that a renderer would.
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@ static void check(SwardResult result) {
     }
 }
 
-// Returns the bytes that a renderer would upload.
+// Reads the last tick's events, and returns the number of bytes that a renderer would upload.
 static size_t mirror_batches(SwardWorld *world) {
     const SwardEvent *events = NULL;
     size_t count = 0;
@@ -45,7 +46,7 @@ int main(int argc, char **argv) {
     check(sward_viewer_def_init(&viewer, sizeof viewer));
     SwardViewerId player = 0;
     check(sward_world_add_viewer(world, &viewer, &player));
-    check(sward_world_settle(world)); // Behind a loading screen.
+    check(sward_world_settle(world)); // Waits for the first chunks, as behind a loading screen.
 
     const SwardArea glade = {.kind = SWARD_AREA_CIRCLE, .center = {50, -10}, .radius = 12};
     size_t uploaded = 0;
@@ -61,6 +62,7 @@ int main(int argc, char **argv) {
         check(sward_world_mesh_wind(world, "pine", false, &wind, sizeof wind));
     }
 
+    // Every machine that plays the same steps gets the same hash.
     const SwardRegion around = {.kind = SWARD_REGION_AROUND, .center = {40, 0}};
     uint64_t digest = 0;
     check(sward_world_digest(world, &around, &digest));

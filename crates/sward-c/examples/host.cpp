@@ -1,5 +1,5 @@
-// A host in C++17, with a job system of its own: keeps matrices in Unreal's axes for each batch,
-// digs and fells, and brings a client up to date.
+// A server and a client in C++17. The server generates chunks on its own job system, digs a pit,
+// fells some trees, and sends the client its changes. It keeps each batch as matrices in Unreal's axes.
 
 #include <cinttypes>
 #include <cstdio>
@@ -19,10 +19,11 @@ void spawn(SwardTask *task, void *jobs) noexcept {
         auto run = [own = sward::Task(task)]() mutable { own.run(); };
         static_cast<Jobs *>(jobs)->push_back(std::async(std::launch::async, std::move(run)));
     } catch (...) {
-        // The task is cancelled, and a later tick hands out another.
+        // The task's destructor cancels it, and a later tick spawns another.
     }
 }
 
+// Applies the latest events to the matrices that an engine would draw.
 void mirror(sward::World &world, Components &components) {
     for (const SwardEvent &event : world.events()) {
         if (event.kind == SWARD_EVENT_ADDED || event.kind == SWARD_EVENT_CHANGED) {

@@ -1,8 +1,8 @@
-// Any bytes as a sequence of calls, good and bad. libFuzzer drives it too: `cargo xtask fuzz calls`.
+// Decodes any bytes into a sequence of valid and invalid calls. libFuzzer also runs it: `cargo xtask fuzz calls`.
 
 #include "checks.h"
 
-// A few of each kind of id, of which some are stale, and some never were.
+// A few ids of each kind. Some are stale, and some never existed.
 typedef struct {
     const uint8_t *bytes;
     size_t left;
@@ -19,7 +19,7 @@ static unsigned byte(Play *play) {
     return *play->bytes++;
 }
 
-// Small, or past every limit: what lies between would only take long.
+// Returns a number that is either small or past every limit. Those in between would only be slow.
 static double number(Play *play) {
     static const double odd[] = {NAN, INFINITY, -INFINITY, 1e300, -1e19, 1e-310, -0.0, -1, -9, 0.999};
     const unsigned pick = byte(play);
@@ -233,7 +233,7 @@ static SwardResult ask(Play *play) {
     }
 }
 
-// Reads all that a renderer would.
+// Reads everything that a renderer would.
 static SwardResult pass_time(Play *play) {
     const unsigned how = byte(play) % 8;
     const uint8_t *save = NULL;

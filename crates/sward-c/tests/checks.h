@@ -1,4 +1,4 @@
-// What the tests share. Each is a function that exits if it fails.
+// The checks that the tests share. Each test is a function that exits the program if it fails.
 
 #ifndef SWARD_CHECKS_H
 #define SWARD_CHECKS_H
@@ -12,7 +12,7 @@
 
 #define EXPECT(claim) expect((claim), #claim, __FILE__, __LINE__)
 #define OK(call) EXPECT((call) == SWARD_OK)
-// The call fails with this code, and its message has these words.
+// Checks that a call fails with this code, and that its message contains these words.
 #define FAILS(code, words, call) EXPECT((call) == (code) && strstr(sward_last_error(), (words)) != NULL)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -33,7 +33,7 @@ static inline uint64_t digest_of(const SwardWorld *world) {
     return digest;
 }
 
-// forest.toml, settled around a viewer at 0, 10, 0.
+// Creates the world of forest.toml, settled around a viewer at (0, 10, 0).
 SwardWorld *forest(SwardViewerId *viewer);
 
 void test_refusals(void);

@@ -136,7 +136,7 @@ static SwardWorld *from_structs(const SwardWorldDef *def, bool is_streamed) {
     return world;
 }
 
-// Edits it, and sums up both what it computes from nothing and what it holds.
+// Edits a world, and sums up both what it computes from scratch and what it has resident.
 static uint64_t outcome(SwardWorld *world) {
     SwardRegionId region = 0;
     SwardBatchId ids[64];
@@ -162,7 +162,7 @@ static uint64_t outcome(SwardWorld *world) {
     return sum;
 }
 
-// Flush-to-zero, and rounding up, which would change nearly every result if it got through.
+// Sets flush-to-zero and rounding up, which would change nearly every result if Sward used them.
 static void set_odd_mode(void) {
     EXPECT(fesetround(FE_UPWARD) == 0);
 #if defined(__x86_64__)

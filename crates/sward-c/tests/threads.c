@@ -1,4 +1,4 @@
-// What the header says of threads and tasks.
+// Checks the header's promises about threads and tasks.
 
 #include <pthread.h>
 

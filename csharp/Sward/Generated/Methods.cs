@@ -10,7 +10,8 @@ namespace Sward
     public static unsafe partial class SwardLibrary
     {
         /// <summary>
-        /// Whether the library has all that a header of this version declares. Pass <c>SWARD_VERSION</c>.
+        /// Checks that the library has everything that this header declares. Call it once at startup with
+        /// <c>SWARD_VERSION</c>. It fails with <c>SwardResult.ErrorVersion</c> if the library is older.
         /// </summary>
         public static void CheckVersion(uint version)
         {
@@ -18,7 +19,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The shader library's source, to include in a vertex shader. It lasts for good.
+        /// Gets the shader library, which unpacks instances, fades them and moves their vertices in the
+        /// wind. Include it in your own vertex shader.
+        /// Returns the source text, which is valid until the program exits.
         /// </summary>
         public static string ShaderSource(SwardLanguage language)
         {
@@ -28,7 +31,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
+        /// Converts a point from one engine's axes and units to another's, such as Unreal's camera position
+        /// to Sward's axes.
+        /// Returns the converted point.
         /// </summary>
         public static SwardVec3 ConvertPoint(SwardAxes from, SwardAxes to, SwardVec3 point)
         {
@@ -38,7 +43,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// The same for transforms, in place.
+        /// Converts transforms in place, from one engine's axes and units to another's.
         /// </summary>
         public static void ConvertTransforms(SwardAxes from, SwardAxes to, Span<SwardTransform> transforms)
         {
@@ -47,7 +52,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes a matrix for each transform. <c>origin</c> is subtracted before narrowing.
+        /// Writes a matrix for each transform into <c>matrices</c>, which must have room for all of them.
+        /// <c>origin</c> is subtracted from each position before that is rounded to single precision, so in a
+        /// large world pass a point near the camera.
         /// </summary>
         public static void MakeMatrices(ReadOnlySpan<SwardTransform> transforms, SwardVec3 origin, Span<SwardMatrix> matrices)
         {
@@ -57,7 +64,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The block for an origin, which shaders need for placed instances and for an engine's own.
+        /// Makes the block for an origin, which is usually a point near the camera. Shaders need it for
+        /// placed instances, and for instances that your engine transforms itself.
+        /// Returns the block.
         /// </summary>
         public static SwardOriginBlock MakeOriginBlock(SwardVec3 origin)
         {
@@ -67,9 +76,12 @@ namespace Sward
         }
 
         /// <summary>
-        /// Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
-        /// Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
-        /// <c>profile</c> is as in <c>SwardMeshDef.Wind</c>.
+        /// Computes wind data for each vertex of a mesh from its shape, so that its branches and leaves
+        /// move. Call it when you import the mesh, which must stand upright in Sward's axes.
+        ///
+        /// <c>wood</c> and <c>leaves</c> each have three indices into <c>positions</c> per triangle. The triangles in
+        /// <c>leaves</c> flutter. <c>weights</c> must have room for one entry per position. <c>profile</c> is a built-in
+        /// profile's name or a JSON object, as in <c>SwardMeshDef.Wind</c>.
         /// </summary>
         public static void DeriveWind(string profile, ReadOnlySpan<SwardVec3f> positions, ReadOnlySpan<uint> wood, ReadOnlySpan<uint> leaves, Span<SwardWindWeights> weights)
         {
@@ -83,8 +95,8 @@ namespace Sward
     }
 
     /// <summary>
-    /// A world file that has been read, with its ground, its masks and its placed groups. It never
-    /// changes, so any thread may use it, and any number of worlds may start from it.
+    /// A loaded world file, with the ground, masks and placed groups that it refers to. It never
+    /// changes, so any thread may use it, and you can create any number of worlds from it.
     /// </summary>
     public sealed unsafe partial class SwardWorldFile : SafeHandle
     {
@@ -99,7 +111,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Reads a world file and the files that it names. The error lists every problem, with its place.
+        /// Reads a world file from disk, along with the files that it refers to. If they have errors, it
+        /// fails with <c>SwardResult.ErrorFile</c>, and the message lists every problem and where it is.
+        /// Returns the loaded file. Free it with <c>Destroy</c>.
         /// </summary>
         public static SwardWorldFile Load(string path)
         {
@@ -111,7 +125,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The same from files in memory, among which <c>path</c> is the world file. They are copied.
+        /// Reads a world file from memory. <c>files</c> must contain the world file, whose path is <c>path</c>, and
+        /// every file that it refers to. You can free their bytes as soon as the call returns.
+        /// Returns the loaded file. Free it with <c>Destroy</c>.
         /// </summary>
         public static SwardWorldFile FromMemory(string path, ReadOnlySpan<SwardMemoryFile> files)
         {
@@ -125,7 +141,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// What is accepted but probably not meant, as text that lasts as long as the file. Empty if nothing.
+        /// Gets the warnings about settings that are valid, but probably not what the author meant.
+        /// Returns one warning per line, or "" if there are none. The text is valid until the file
+        /// is destroyed.
         /// </summary>
         public string Warnings()
         {
@@ -135,7 +153,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// A digest of all that decides what grows, as <c>sward check</c> prints it: for peers to compare at a join.
+        /// Hashes everything in the file that decides what grows. Compare the hashes when a player joins,
+        /// to check that both machines have the same level.
+        /// Returns the same hash that <c>sward check</c> prints.
         /// </summary>
         public ulong InputsDigest()
         {
@@ -145,7 +165,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// How many meshes it has.
+        /// Counts the file's meshes, so that you can list them with <c>Mesh</c>.
+        /// Returns the count.
         /// </summary>
         public int MeshCount()
         {
@@ -155,7 +176,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// One of its meshes, counted from 0.
+        /// Describes one of the file's meshes, so that you can find or import its asset. <c>index</c> starts at
+        /// 0, and must be less than <c>MeshCount</c>.
+        /// Returns the description.
         /// </summary>
         public SwardMeshSource Mesh(int index)
         {
@@ -166,8 +189,9 @@ namespace Sward
     }
 
     /// <summary>
-    /// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
-    /// With no layers it only follows, or only blows.
+    /// A running world. It generates instances around its viewers, keeps them on the ground when that
+    /// is edited, and runs the wind. A world with no layers can be used only for following the ground,
+    /// or only for wind.
     /// </summary>
     public sealed unsafe partial class SwardWorld : SafeHandle
     {
@@ -182,7 +206,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Starts a world from a file. Nothing grows until it has a viewer or a region.
+        /// Creates a world from a loaded world file, which you may destroy afterward. Nothing grows until
+        /// you add a viewer or request a region.
+        /// Returns the world. Free it with <c>Destroy</c>.
         /// </summary>
         public static SwardWorld FromFile(SwardWorldDef def, SwardWorldFile file)
         {
@@ -195,7 +221,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Starts a world with no file. Give it masks, meshes and layers next, each before what names it.
+        /// Creates a world with no world file, and with no layers yet. Next, call <c>SetMask</c>,
+        /// <c>SetMesh</c> and <c>SetLayer</c>, and add each thing before anything that
+        /// refers to it.
+        /// Returns the world. Free it with <c>Destroy</c>.
         /// </summary>
         public static SwardWorld Create(SwardWorldDef def, SwardRulesDef rules, SwardGroundDef ground)
         {
@@ -210,7 +239,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Starts to grow layers around a point.
+        /// Adds a viewer. The following ticks generate the chunks around it, nearest first.
+        /// Returns the viewer's id.
         /// </summary>
         public SwardViewerId AddViewer(SwardViewerDef def)
         {
@@ -222,7 +252,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
+        /// Moves a viewer to a position in the world. Call it each frame, before the tick. The viewer may
+        /// jump any distance, and work that it no longer needs is canceled.
         /// </summary>
         public void MoveViewer(SwardViewerId viewer, SwardVec3 position)
         {
@@ -230,7 +261,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Changes all of a viewer.
+        /// Replaces all of a viewer's settings, including its position.
         /// </summary>
         public void SetViewer(SwardViewerId viewer, SwardViewerDef def)
         {
@@ -240,7 +271,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes a viewer, and with it the batches that nobody else keeps.
+        /// Removes a viewer. The following ticks remove the batches that no other viewer or region needs.
         /// </summary>
         public void RemoveViewer(SwardViewerId viewer)
         {
@@ -248,7 +279,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Has a list of layers grown in a region, and kept until it is released. It needs no viewer.
+        /// Generates a list of layers in a region, and keeps them resident until you call
+        /// <c>ReleaseRegion</c>. Use it to query an area that is far from any viewer. It does not
+        /// wait for the chunks, but <c>SettleRegion</c> does.
+        /// Returns the region's id.
         /// </summary>
         public SwardRegionId RequestRegion(SwardRegion region, string? layers)
         {
@@ -259,7 +293,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Lets go of a region.
+        /// Releases a requested region. The following ticks remove the batches that no viewer or other
+        /// region needs.
         /// </summary>
         public void ReleaseRegion(SwardRegionId region)
         {
@@ -267,7 +302,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Whether all of a region's ground is loaded, and its chunks are resident and current.
+        /// Checks whether a requested region is ready, without waiting.
+        /// Returns true if all of its ground is loaded, and all of its chunks are resident and up to
+        /// date.
         /// </summary>
         public bool IsRegionSettled(SwardRegionId region)
         {
@@ -277,7 +314,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Blocks until it is. If some of its ground is not loaded, it does the rest, and then fails.
+        /// Blocks until a requested region is ready. Its chunks go ahead of all others, and the calling
+        /// thread helps to generate them. It produces events, as <c>Settle</c> does. If some of the
+        /// region's ground is not loaded, it generates the rest, and then fails with
+        /// <c>SwardResult.ErrorMissingGround</c>.
         /// </summary>
         public void SettleRegion(SwardRegionId region)
         {
@@ -285,8 +325,12 @@ namespace Sward
         }
 
         /// <summary>
-        /// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
-        /// worker. What stands where does not depend on <c>seconds</c>, so it may stand still in a pause.
+        /// Updates the world. Call it once per frame, and then read the events. It advances the wind,
+        /// streams chunks in and out, and applies edits. It stops when its time budget is used up, and
+        /// never waits for a worker thread.
+        ///
+        /// <c>seconds</c> is the game's total time, from 0 to 1e10, and not the length of the frame. It does not
+        /// affect where instances stand, so you may pass the same time again while the game is paused.
         /// </summary>
         public void Tick(double seconds)
         {
@@ -294,8 +338,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-        /// may be read after it, and also come with the next tick's. Read the last tick's first.
+        /// Blocks until every chunk that is needed is resident and every edit is applied, such as behind a
+        /// loading screen. The calling thread helps with the work.
+        ///
+        /// This discards the last tick's events, so read those first. You can read the new events right
+        /// away. The next tick repeats them, unless you call <c>ClearEvents</c>.
         /// </summary>
         public void Settle()
         {
@@ -303,7 +350,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
+        /// Checks whether the world has caught up, without waiting.
+        /// Returns true if every chunk that is needed is resident and every edit is applied. Areas
+        /// whose ground is not loaded are left out.
         /// </summary>
         public bool IsSettled()
         {
@@ -313,7 +362,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The time of the last tick, or that of a save loaded since.
+        /// Gets the world's time. After you load a save, continue ticking from this time.
+        /// Returns the time of the last tick in seconds, or the time of a save that was loaded
+        /// since.
         /// </summary>
         public double Seconds()
         {
@@ -323,7 +374,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Changes the most time that a tick may take.
+        /// Sets the time budget of later ticks, in milliseconds. It must be more than 0, and at most
+        /// 60,000.
         /// </summary>
         public void SetBudget(double budgetMs)
         {
@@ -331,8 +383,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Switches follow off, as an editor does before it saves, or on again. While it is off, everything
-        /// stands as it was authored.
+        /// Turns following the ground on or off. It is on at first. While it is off, everything stands
+        /// where it was authored, whatever the edits. An editor turns it off before it saves a level.
         /// </summary>
         public void SetFollowing(bool on)
         {
@@ -340,7 +392,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// What it holds, and what waits.
+        /// Gets the world's counts and timings, such as for a debug overlay.
+        /// Returns the statistics.
         /// </summary>
         public SwardStats Stats()
         {
@@ -350,9 +403,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// After a tick, what has happened to the batches since the tick before it. It lasts until the next
-        /// tick or settling, and every reader gets the same. After settling it is that call's, which the next
-        /// tick gives again unless you call <c>ClearEvents</c>.
+        /// Gets the batch events: what changed between the last tick and the one before it. After a call
+        /// that settles, they are that call's events instead. Reading does not consume them, so several
+        /// systems can each call this.
+        /// Returns the events, which are valid until the next call that ticks, settles or clears
+        /// events.
         /// </summary>
         public ReadOnlySpan<SwardEvent> Events()
         {
@@ -363,8 +418,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// What it did to instances, placed groups and actors, likewise. A renderer needs these only for
-        /// placed groups.
+        /// Gets the follow events: which instances, placed groups and actors moved, were hidden or came
+        /// back. They cover the same time as <c>Events</c>. A renderer needs them only for placed
+        /// groups.
+        /// Returns the events, which are valid until the next call that ticks, settles or clears
+        /// events.
         /// </summary>
         public ReadOnlySpan<SwardFollowEvent> FollowEvents()
         {
@@ -375,7 +433,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// What it did to the colliders, likewise.
+        /// Gets the collider events: which colliders came into range, moved or left. They cover the same
+        /// time as <c>Events</c>. There are none unless a viewer has a <c>collider_range</c>.
+        /// Returns the events, which are valid until the next call that ticks, settles or clears
+        /// events.
         /// </summary>
         public ReadOnlySpan<SwardColliderEvent> ColliderEvents()
         {
@@ -386,7 +447,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Drops the current events of all three kinds. Call it if you have applied those of a settling.
+        /// Discards the current batch, follow and collider events. Call it if you have applied the events
+        /// of a call that settles, so that the next tick does not repeat them.
         /// </summary>
         public void ClearEvents()
         {
@@ -394,8 +456,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Every collider that has entered and not left, each as the event of its entering: for a host that
-        /// has missed some events. It lasts until the next call of this.
+        /// Lists every collider that exists, so that you can rebuild your physics after missing some
+        /// events.
+        /// Returns a <c>SwardColliderEventKind.Entered</c> event for each. They are valid until you call
+        /// this again.
         /// </summary>
         public ReadOnlySpan<SwardColliderEvent> Colliders()
         {
@@ -406,7 +470,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// A resident batch.
+        /// Gets what you need to draw a batch. It fails with <c>SwardResult.ErrorStaleId</c> if the batch is no
+        /// longer resident.
+        /// Returns the batch.
         /// </summary>
         public SwardBatch Batch(SwardBatchId batch)
         {
@@ -416,7 +482,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// A batch's constants for the shader library, with positions measured from <c>origin</c>.
+        /// Gets a batch's constants for the shader library. The shader's positions will be relative to
+        /// <c>origin</c>, which should be near the camera. Get the block again when <c>origin</c> changes or the
+        /// batch is restyled.
+        /// Returns the block.
         /// </summary>
         public SwardBatchBlock BatchBlock(SwardBatchId batch, SwardVec3 origin)
         {
@@ -426,8 +495,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
-        /// Each has its variation, for a tint or the like, from 0 to 65,535 in <c>custom</c>.
+        /// Unpacks a batch's shown instances into <c>transforms</c>, in an engine's axes. It fails with
+        /// <c>SwardResult.ErrorSize</c> if they do not all fit. A batch never has more than 1,024.
+        /// Returns the number that were written.
         /// </summary>
         public int BatchTransforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms)
         {
@@ -438,7 +508,13 @@ namespace Sward
         }
 
         /// <summary>
-        /// The same as matrices. <c>origin</c> is in those axes too, and is subtracted before narrowing.
+        /// Unpacks a batch's shown instances into <c>matrices</c>, in an engine's axes. It fails with
+        /// <c>SwardResult.ErrorSize</c> if they do not all fit. A batch never has more than 1,024.
+        ///
+        /// <c>origin</c> is in the same axes. It is subtracted from each position before that is rounded to
+        /// single precision, so in a large world pass a point near the camera.
+        ///
+        /// Returns the number that were written.
         /// </summary>
         public int BatchMatrices(SwardBatchId batch, SwardAxes axes, SwardVec3 origin, Span<SwardMatrix> matrices)
         {
@@ -449,7 +525,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes as many resident batches' ids as there is room for, and says how many there are in all.
+        /// Lists the resident batches, in no particular order. It writes as many as fit into <c>ids</c>.
+        /// Returns the total number, which may be more than were written.
         /// </summary>
         public int BatchIds(Span<SwardBatchId> ids)
         {
@@ -460,7 +537,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Where its samples lie.
+        /// Gets the size and spacing of the ground's grid, and the number of edits that can be undone.
+        /// Returns the description.
         /// </summary>
         public SwardGround Ground()
         {
@@ -470,7 +548,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The current ground at a point, exactly as plants stand on it.
+        /// Samples the current ground at a point, including its edits. This is exactly the surface that
+        /// plants stand on.
+        /// Returns the height and the normal.
         /// </summary>
         public SwardGroundSample SampleGround(SwardVec2 at)
         {
@@ -480,7 +560,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The current heights of a rectangle, row after row. A hole, or a sample that is not loaded, is a NaN.
+        /// Copies the current heights of a rectangle into <c>heights</c>, in meters, one row after another. The
+        /// array must have exactly one element per sample. A hole, or a sample that is not loaded, reads as
+        /// a NaN.
         /// </summary>
         public void ReadHeights(SwardSamples samples, Span<float> heights)
         {
@@ -489,8 +571,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// What has changed since the last such call, for a terrain or its physics to follow. The first call
-        /// gives all that has an edit. The list lasts until the next.
+        /// Lists the parts of the ground that have changed since you last called this, so that you can
+        /// update your terrain and its physics. The first call lists every tile that has an edit.
+        /// Returns the changes, which are valid until you call this again.
         /// </summary>
         public ReadOnlySpan<SwardGroundChange> TakeGroundChanges()
         {
@@ -501,8 +584,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// Raises the ground by some meters. A negative <c>by</c> digs. A brush has its full effect inside half
-        /// its radius, and fades smoothly to nothing at the radius.
+        /// Raises the ground around <c>at</c> by <c>by</c> meters, or digs if <c>by</c> is negative. The effect is full
+        /// within half of <c>radius</c>, and fades smoothly to nothing at <c>radius</c>.
+        ///
+        /// Like every brush for the ground, it fails with <c>SwardResult.ErrorMissingGround</c> if it reaches ground
+        /// that is not loaded. The ground changes at once, and instances follow it in the next ticks.
         /// </summary>
         public void Raise(SwardVec2 at, double radius, double by)
         {
@@ -510,7 +596,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Levels the ground to a height.
+        /// Levels the ground around <c>at</c> to a height of <c>to</c> meters. The effect is full within half of
+        /// <c>radius</c>, and fades smoothly to nothing at <c>radius</c>.
         /// </summary>
         public void Flatten(SwardVec2 at, double radius, double to)
         {
@@ -518,7 +605,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Takes each sample to the mean of those within an eighth of the radius.
+        /// Smooths the ground around <c>at</c>. Each sample moves toward the average of the samples in a square
+        /// that reaches an eighth of <c>radius</c>, and at least one sample, to each side. The effect is full
+        /// within half of <c>radius</c>, and fades smoothly to nothing at <c>radius</c>.
         /// </summary>
         public void Smooth(SwardVec2 at, double radius)
         {
@@ -526,7 +615,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Cuts the samples within the radius, and with them every quad that touches one.
+        /// Cuts a hole in the ground. Each sample within <c>radius</c> of <c>at</c> becomes a hole, and a quad that
+        /// touches such a sample has no ground.
         /// </summary>
         public void Hole(SwardVec2 at, double radius)
         {
@@ -534,7 +624,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Mends the samples within the radius that were cut.
+        /// Fills in the holes that edits have cut within <c>radius</c> of <c>at</c>. Holes in the authored ground
+        /// stay.
         /// </summary>
         public void Fill(SwardVec2 at, double radius)
         {
@@ -542,7 +633,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Edits a rectangle, row after row: for an engine's terrain to be mirrored as it is sculpted.
+        /// Edits the heights of a rectangle. If your engine sculpts the terrain, pass each rectangle that
+        /// it changes to this. <c>heights</c> must have one value in meters per sample, one row after another.
+        /// Holes stay holes, and the ground does not have to be loaded.
         /// </summary>
         public void WriteHeights(SwardSamples samples, ReadOnlySpan<float> heights)
         {
@@ -551,7 +644,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Cuts the samples of a rectangle that are not 0 here, and mends the others.
+        /// Edits the holes of a rectangle. <c>holes</c> must have one byte per sample, one row after another.
+        /// Any value but 0 cuts a hole, and 0 fills a hole that an edit has cut. The ground does not have
+        /// to be loaded.
         /// </summary>
         public void WriteHoles(SwardSamples samples, ReadOnlySpan<byte> holes)
         {
@@ -560,8 +655,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// Authors a rectangle, row after row. Load the heights that the level was made with, never those
-        /// that have been edited since.
+        /// Loads a rectangle of the authored ground, such as when a terrain tile streams in. <c>heights</c> must
+        /// have one value in meters per sample, one row after another.
+        ///
+        /// Pass the heights that the level was made with, never heights that have been edited since. Sward
+        /// keeps the edits itself, and applies them on top.
         /// </summary>
         public void LoadHeights(SwardSamples samples, ReadOnlySpan<float> heights)
         {
@@ -570,7 +668,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Authors a rectangle of holes.
+        /// Loads a rectangle of the authored ground in which every sample is a hole.
         /// </summary>
         public void LoadHoles(SwardSamples samples)
         {
@@ -578,7 +676,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Forgets a rectangle of authored samples, and keeps their edits.
+        /// Unloads a rectangle of the authored ground, such as when a terrain tile streams out. Its edits
+        /// are kept. Nothing is scattered there until you load it again.
         /// </summary>
         public void UnloadGround(SwardSamples samples)
         {
@@ -586,7 +685,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Keeps up to this many bytes of steps to undo: 8 for each sample around a step. Default: 0.
+        /// Sets how many bytes the ground's undo history may use. The oldest edits are dropped to stay
+        /// within that. An edit takes 8 bytes for each sample in its bounding rectangle. The limit starts
+        /// at 0, which turns undo off.
         /// </summary>
         public void SetUndoCap(ulong bytes)
         {
@@ -594,7 +695,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Takes back the last brush or written rectangle exactly, and says whether there was one.
+        /// Undoes the last brush stroke or written rectangle exactly. Turn undo on first, with
+        /// <c>SetUndoCap</c>.
+        /// Returns false if there was nothing to undo.
         /// </summary>
         public bool Undo()
         {
@@ -604,7 +707,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Does again what was last undone, and says whether there was anything.
+        /// Redoes the edit that was last undone, unless the ground has been edited since.
+        /// Returns false if there was nothing to redo.
         /// </summary>
         public bool Redo()
         {
@@ -614,8 +718,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-        /// not be resident. An id that a placed group does not have is an error.
+        /// Removes one instance, such as a tree that the player fells. It stays removed, also in saves,
+        /// until you bring it back. <c>layer</c> is a layer's key or a placed group's name. The instance does
+        /// not have to be resident. If a placed group has no instance with that id, the call fails with
+        /// <c>SwardResult.ErrorStaleId</c>.
         /// </summary>
         public void Remove(string layer, ulong id)
         {
@@ -624,7 +730,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Brings it back, if the rules still grow it.
+        /// Undoes the removal of one instance. It reappears if the rules still grow it. <c>layer</c> is a
+        /// layer's key or a placed group's name.
         /// </summary>
         public void BringBack(string layer, ulong id)
         {
@@ -633,7 +740,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Whether an id has been removed.
+        /// Checks whether an instance has been removed. <c>layer</c> is a layer's key or a placed group's name.
+        /// Returns true if it has.
         /// </summary>
         public bool IsRemoved(string layer, ulong id)
         {
@@ -644,7 +752,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
+        /// Removes every instance whose pivot is in an area, from a list of layers and placed groups. Cells
+        /// that grow nothing are marked too, so the area stays clear if the rules change.
         /// </summary>
         public void RemoveIn(SwardArea area, string? layers)
         {
@@ -654,7 +763,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Brings back whatever was removed and has its pivot in an area.
+        /// Undoes the removal of every instance whose pivot is in an area, in a list of layers and placed
+        /// groups.
         /// </summary>
         public void BringBackIn(SwardArea area, string? layers)
         {
@@ -664,8 +774,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes as many removals as there is room for, and says how many there are in all. A layer's include
-        /// the cells of a cleared area that grew nothing.
+        /// Lists the removed instances. It writes as many as fit into <c>removals</c>. The list includes the
+        /// cells that <c>RemoveIn</c> marked although they grew nothing.
+        /// Returns the total number, which may be more than were written.
         /// </summary>
         public int Removals(Span<SwardRemoval> removals)
         {
@@ -676,8 +787,13 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a group, with a copy of these transforms. It may start with none. One that is added before play
-        /// has changed anything is the level's: a load keeps it, with what was planted and removed in it.
+        /// Adds a placed group, with a copy of <c>transforms</c>, which may be empty. Their ids must be unique.
+        ///
+        /// Add a level's groups first, before you edit the ground, remove, plant or load a save. Loading a
+        /// save then keeps those groups, and applies what players planted and removed on top. A saved group
+        /// that you add later counts as part of the play, so loading a save that lacks it removes it.
+        ///
+        /// Returns the group's id.
         /// </summary>
         public SwardPlacedId AddPlaced(SwardPlacedDef def, ReadOnlySpan<SwardTransform> transforms)
         {
@@ -690,7 +806,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes a group, with all its instances.
+        /// Removes a placed group, with all of its instances.
         /// </summary>
         public void RemovePlaced(SwardPlacedId group)
         {
@@ -698,7 +814,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// A group, as of the last tick.
+        /// Gets what you need to draw a placed group, as of the last tick.
+        /// Returns the group.
         /// </summary>
         public SwardPlaced Placed(SwardPlacedId group)
         {
@@ -708,7 +825,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// The group with a name, or 0 if there is none.
+        /// Finds a placed group by its name.
+        /// Returns its id, or 0 if there is no such group.
         /// </summary>
         public SwardPlacedId PlacedNamed(string name)
         {
@@ -719,7 +837,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes as many groups' ids as there is room for, and says how many there are in all.
+        /// Lists the placed groups, in no particular order. It writes as many as fit into <c>ids</c>.
+        /// Returns the total number, which may be more than were written.
         /// </summary>
         public int PlacedIds(Span<SwardPlacedId> ids)
         {
@@ -730,8 +849,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds instances to a group, at the heights that they are given. They follow the ground from how it
-        /// is now. One with a known id takes its place. Nothing is sunk.
+        /// Adds instances to a saved placed group, exactly at the positions given. They count as standing
+        /// on the current ground, and follow later edits. An instance replaces any that has the same id.
+        /// The mesh's <c>sink</c> and foot do not apply.
         /// </summary>
         public void Plant(SwardPlacedId group, ReadOnlySpan<SwardTransform> transforms)
         {
@@ -740,7 +860,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Plants with each pivot on the ground at its X and Z, whatever its Y. Nothing is sunk.
+        /// Adds instances as <c>Plant</c> does, but ignores each Y, and puts the pivot on the ground
+        /// instead. It fails if any of them has no ground under it.
         /// </summary>
         public void PlantOnGround(SwardPlacedId group, ReadOnlySpan<SwardTransform> transforms)
         {
@@ -749,7 +870,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Takes instances out of a group for good. What was planted then takes no room in a save.
+        /// Deletes instances from a saved placed group by their ids. Unlike removed instances, they cannot
+        /// be brought back, and those that players planted no longer take up room in saves.
         /// </summary>
         public void Uproot(SwardPlacedId group, ReadOnlySpan<ulong> ids)
         {
@@ -758,7 +880,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
+        /// Starts to keep an actor on the ground. <c>key</c> is a number of your choice that no other actor has.
+        /// Sward copies <c>transform</c>, and reports each change to it in <c>FollowEvents</c>.
         /// </summary>
         public void TrackActor(ulong key, SwardActorDef def, SwardTransform transform)
         {
@@ -768,8 +891,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
-        /// height, it still follows the edits that no tick has applied to it yet.
+        /// Tells Sward that your game has moved an actor, and that it stands on the current ground. If you
+        /// keep the height that Sward last reported, the actor still follows the edits that no tick has
+        /// applied to it yet.
         /// </summary>
         public void MoveActor(ulong key, SwardTransform transform)
         {
@@ -777,7 +901,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// An actor, as of the last tick.
+        /// Gets where an actor stands, as of the last tick. It fails with <c>SwardResult.ErrorStaleId</c> if no
+        /// actor has that key.
+        /// Returns the actor's state.
         /// </summary>
         public SwardActor Actor(ulong key)
         {
@@ -787,8 +913,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
-        /// there, no edit is applied twice.
+        /// Stops tracking an actor, which stays where it is. If it is hidden, a follow event restores it.
+        /// If you track the same key again with that transform, no edit is applied to it twice.
         /// </summary>
         public void UntrackActor(ulong key)
         {
@@ -796,9 +922,16 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
-        /// how many there are in all. Like every query, it fails rather than miss what is not resident, so
-        /// list only the layers that you mean.
+        /// Finds the instances whose collision shapes touch a sphere, nearest first. It writes as many as
+        /// fit into <c>found</c>.
+        ///
+        /// Queries see the shown instances as of the last tick, except that removals apply at once. A query
+        /// never misses an instance silently: it fails with <c>SwardResult.ErrorNotResident</c> if it reaches a
+        /// chunk that is not in memory, and with <c>SwardResult.ErrorMissingGround</c> if it reaches ground that is
+        /// not loaded. So list only the layers that you need, or grass with a short radius will make far
+        /// queries fail.
+        ///
+        /// Returns the total number, which may be more than were written.
         /// </summary>
         public int InSphere(SwardVec3 center, double radius, string? layers, Span<SwardFound> found)
         {
@@ -809,7 +942,7 @@ namespace Sward
             return checked((int)result);
         }
 
-        /// <summary>The same, with a result code in place of an exception.</summary>
+        /// <summary>Works as <c>InSphere</c> does, but returns a result code instead of throwing.</summary>
         public SwardResult TryInSphere(SwardVec3 center, double radius, string? layers, Span<SwardFound> found, out int answer)
         {
             using var scratch = Scratch.Open();
@@ -822,7 +955,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The same for an unturned box.
+        /// Finds the instances whose collision shapes touch the axis-aligned box from <c>low</c> to <c>high</c>. It
+        /// writes as many as fit into <c>found</c>, and can fail as <c>InSphere</c> does.
+        /// Returns the total number, which may be more than were written.
         /// </summary>
         public int InBox(SwardVec3 low, SwardVec3 high, string? layers, Span<SwardFound> found)
         {
@@ -833,7 +968,7 @@ namespace Sward
             return checked((int)result);
         }
 
-        /// <summary>The same, with a result code in place of an exception.</summary>
+        /// <summary>Works as <c>InBox</c> does, but returns a result code instead of throwing.</summary>
         public SwardResult TryInBox(SwardVec3 low, SwardVec3 high, string? layers, Span<SwardFound> found, out int answer)
         {
             using var scratch = Scratch.Open();
@@ -846,7 +981,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The instance that is nearest to a point, within a reach.
+        /// Finds the instance whose collision shape is nearest to a point, within <c>reach</c> meters. It can
+        /// fail as <c>InSphere</c> does.
+        /// Returns the instance, with <c>exists</c> false if there is none.
         /// </summary>
         public SwardFound Nearest(SwardVec3 point, double reach, string? layers)
         {
@@ -856,7 +993,7 @@ namespace Sward
             return result;
         }
 
-        /// <summary>The same, with a result code in place of an exception.</summary>
+        /// <summary>Works as <c>Nearest</c> does, but returns a result code instead of throwing.</summary>
         public SwardResult TryNearest(SwardVec3 point, double reach, string? layers, out SwardFound answer)
         {
             using var scratch = Scratch.Open();
@@ -868,7 +1005,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The first instance that a ray meets within a reach. The ground does not stop it.
+        /// Finds the first instance whose collision shape a ray hits, within <c>reach</c> meters. The ground
+        /// does not block the ray. It can fail as <c>InSphere</c> does.
+        /// Returns the instance, with <c>exists</c> false if there is none.
         /// </summary>
         public SwardFound CastRay(SwardVec3 origin, SwardVec3 direction, double reach, string? layers)
         {
@@ -878,7 +1017,7 @@ namespace Sward
             return result;
         }
 
-        /// <summary>The same, with a result code in place of an exception.</summary>
+        /// <summary>Works as <c>CastRay</c> does, but returns a result code instead of throwing.</summary>
         public SwardResult TryCastRay(SwardVec3 origin, SwardVec3 direction, double reach, string? layers, out SwardFound answer)
         {
             using var scratch = Scratch.Open();
@@ -890,7 +1029,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The instance with an id in a layer or a group, unless it does not grow, is hidden or was removed.
+        /// Looks up an instance by its id. <c>layer</c> is a layer's key or a placed group's name. It can fail
+        /// as <c>InSphere</c> does.
+        /// Returns the instance, with <c>exists</c> false if it does not grow, is hidden or was removed.
         /// </summary>
         public SwardFound Find(string layer, ulong id)
         {
@@ -900,7 +1041,7 @@ namespace Sward
             return result;
         }
 
-        /// <summary>The same, with a result code in place of an exception.</summary>
+        /// <summary>Works as <c>Find</c> does, but returns a result code instead of throwing.</summary>
         public SwardResult TryFind(string layer, ulong id, out SwardFound answer)
         {
             using var scratch = Scratch.Open();
@@ -912,7 +1053,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Why each layer does or does not grow at a point, as text that lasts until the next such call.
+        /// Explains why each layer does or does not grow at a point, to help you debug your rules.
+        /// Returns one line per layer. The text is valid until you call this again.
         /// </summary>
         public string Explain(SwardVec2 at)
         {
@@ -922,7 +1064,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// All that play has changed, which is also what a late joiner loads. It lasts until the next save.
+        /// Saves everything that play has changed: ground edits, removals, plantings, saved placed groups,
+        /// zones, keep-outs, painted masks and the wind. Actors and viewers are not saved. A player who
+        /// joins late loads these bytes too.
+        /// Returns the bytes, which are valid until you call this again.
         /// </summary>
         public ReadOnlySpan<byte> Save()
         {
@@ -933,7 +1078,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Replaces all that play has changed with a save. Then tick on from <c>Seconds</c>.
+        /// Loads bytes from <c>Save</c>. They replace everything that play has changed, and the undo
+        /// history is cleared. Afterward, check <c>Warnings</c>, and continue ticking from
+        /// <c>Seconds</c>.
         /// </summary>
         public void Load(ReadOnlySpan<byte> save)
         {
@@ -942,7 +1089,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes a save to a file. Whatever is there stays as it is until the new one is whole.
+        /// Saves to a file. An existing file is replaced only once the new one is complete.
         /// </summary>
         public void WriteSave(string path)
         {
@@ -951,7 +1098,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Loads a save from a file.
+        /// Loads a save from a file, as <c>Load</c> does from bytes.
         /// </summary>
         public void LoadSave(string path)
         {
@@ -960,8 +1107,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// What play has changed since the last delta, to send to every client in order. It is empty if
-        /// nothing has, and lasts until the next. The world must make deltas.
+        /// Collects what play has changed since you last called this. A server sends each delta to every
+        /// client, reliably and in order. The world must have been created with
+        /// <c>SwardWorldDef.MakesDeltas</c>.
+        /// Returns the bytes, or none if nothing has changed. They are valid until you call this
+        /// again.
         /// </summary>
         public ReadOnlySpan<byte> TakeDelta()
         {
@@ -972,8 +1122,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
-        /// or ground is refused.
+        /// Applies the server's next delta on a client. An empty delta changes nothing. It fails with
+        /// <c>SwardResult.ErrorDeltaOutOfOrder</c> if the delta is not the next one, and with
+        /// <c>SwardResult.ErrorInvalid</c> if it comes from a world with another seed or ground.
         /// </summary>
         public void ApplyDelta(ReadOnlySpan<byte> delta)
         {
@@ -982,8 +1133,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// What in the last save or delta that was taken in no longer matches the rules or the ground, a
-        /// line for each. It lasts until the next is.
+        /// Gets the warnings from the last save or delta that was loaded. Each describes a part of it that
+        /// no longer fits the rules or the ground, such as after a patch.
+        /// Returns one warning per line, or "" if there are none. The text is valid until the next
+        /// save or delta is loaded.
         /// </summary>
         public string Warnings()
         {
@@ -993,8 +1146,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the
-        /// <c>digest</c> of <c>sward bake</c> at full quality.
+        /// Hashes every instance in a region, so that peers can check that they are in sync. It generates
+        /// the region from scratch at full quality, so the chunks do not have to be resident, but the
+        /// ground must be loaded.
+        /// Returns the hash, which is the digest that <c>sward bake</c> prints at full quality.
         /// </summary>
         public ulong Digest(SwardRegion region)
         {
@@ -1004,8 +1159,12 @@ namespace Sward
         }
 
         /// <summary>
-        /// Eases the wind to a strength from 0 to 1, which is 25 m/s. Every command of the wind holds from
-        /// the time <c>at</c>: pass that of the next tick for now, or a later one.
+        /// Eases the wind to a new strength, from 0 (calm) to 1 (25 m/s).
+        ///
+        /// In this and every other wind command, <c>at</c> is the game time in seconds at which the command
+        /// takes effect. Pass the next tick's time for "now", or a later time to schedule it. A time before
+        /// the last command of its kind may be refused. Every wind command fails with <c>SwardResult.ErrorNoWind</c>
+        /// in a world with no wind.
         /// </summary>
         public void SetWindStrength(double at, double strength)
         {
@@ -1013,7 +1172,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Turns the wind to blow toward a direction, the shorter way round.
+        /// Turns the wind, the shorter way around, to blow toward <c>direction</c>. That may have any length but
+        /// 0.
         /// </summary>
         public void SetWindDirection(double at, SwardVec2 direction)
         {
@@ -1021,7 +1181,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Ends the wind's easing at once, as at the start of a level or after a cut.
+        /// Skips the easing, so that the wind has its new strength and direction at once. Use it at the
+        /// start of a level, or after a camera cut.
         /// </summary>
         public void PrerollWind(double at)
         {
@@ -1029,7 +1190,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Gives one mesh a strength of its own.
+        /// Overrides the wind's strength for one mesh, from 0 to 1, such as to shelter it. The mesh must
+        /// have a wind profile.
         /// </summary>
         public void SetMeshWindStrength(double at, string mesh, double strength)
         {
@@ -1038,7 +1200,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Gives one mesh a direction of its own.
+        /// Overrides the wind's direction for one mesh, which must have a wind profile.
         /// </summary>
         public void SetMeshWindDirection(double at, string mesh, SwardVec2 direction)
         {
@@ -1047,7 +1209,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Eases one mesh back to the forest's strength and direction.
+        /// Ends a mesh's overrides, and eases it back to the strength and direction of the world's wind.
         /// </summary>
         public void HandBackMeshWind(double at, string mesh)
         {
@@ -1056,7 +1218,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Blends one mesh to another profile, which is given as in <c>SwardMeshDef.Wind</c>.
+        /// Blends a mesh that has a wind profile to another one, over half a second. <c>profile</c> is a
+        /// built-in profile's name or a JSON object, as in <c>SwardMeshDef.Wind</c>.
         /// </summary>
         public void SetWindProfile(double at, string mesh, string profile)
         {
@@ -1065,7 +1228,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Starts a source under a key of the host's, or changes the one with that key.
+        /// Starts a local wind source, over half a second. <c>key</c> is a number of your choice. If a source
+        /// already has that key, this moves and changes it instead.
         /// </summary>
         public void SetWindSource(double at, ulong key, SwardWindSourceDef def)
         {
@@ -1075,7 +1239,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Stops a source, over half a second. A key that has none by then is no error.
+        /// Stops a local wind source, over half a second. It is not an error if no source has that key at
+        /// that time.
         /// </summary>
         public void RemoveWindSource(double at, ulong key)
         {
@@ -1083,7 +1248,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Sets off a blast: a ring that spreads at 60 m/s and throws plants outward, with a wind of about <c>speed</c>.
+        /// Sets off a blast, as from an explosion. A ring spreads from <c>position</c> at 60 m/s, and throws
+        /// plants outward with a wind of about <c>speed</c> meters per second. It fades to nothing at <c>radius</c>,
+        /// and ends by itself.
         /// </summary>
         public void Blast(double at, SwardVec3 position, double radius, double speed)
         {
@@ -1091,8 +1258,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds something that pushes plants aside, or moves the one with that key. Call it each frame, with
-        /// where its feet are. Plants take <c>recovery</c> seconds to be still again: 1.5 is usual.
+        /// Adds or moves a bender: something that pushes plants aside, such as a character in grass. Call
+        /// it each frame with the position of its feet. <c>key</c> is a number of your choice.
+        ///
+        /// It bends the plants within <c>radius</c> meters, and they are still again <c>recovery</c> seconds after it
+        /// has passed. A typical recovery is 1.5.
         /// </summary>
         public void SetBender(double at, ulong key, SwardVec3 position, double radius, double recovery)
         {
@@ -1100,7 +1270,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes a bender. Its trail springs back. A key that has none by then is no error.
+        /// Removes a bender, and lets the plants on its trail spring back. It is not an error if no bender
+        /// has that key at that time.
         /// </summary>
         public void RemoveBender(double at, ulong key)
         {
@@ -1108,7 +1279,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// A mesh's blocks as of the last tick, or with <c>previous</c> as of the one before, for motion vectors.
+        /// Gets a mesh's wind constants as of the last tick. Set <c>previous</c> to get those of the tick
+        /// before, for motion vectors.
+        /// Returns the constants.
         /// </summary>
         public SwardMeshWind MeshWind(string mesh, bool previous)
         {
@@ -1119,7 +1292,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The gust fronts, likewise. They are the same for every mesh.
+        /// Gets the gust fronts as of the last tick. They are the same for every mesh. Set <c>previous</c> to
+        /// get those of the tick before, for motion vectors.
+        /// Returns the block, which is all zero in a world with no wind.
         /// </summary>
         public SwardFrontsBlock Fronts(bool previous)
         {
@@ -1129,8 +1304,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Writes as many of the sources' and the benders' blocks as there is room for, measured from
-        /// <c>origin</c>, and says how many there are in all.
+        /// Gets the blocks of the local wind sources and benders, with positions relative to <c>origin</c>. It
+        /// writes as many as fit into <c>pushes</c>. Set <c>previous</c> to get those of the tick before, for motion
+        /// vectors.
+        /// Returns the total number, which may be more than were written.
         /// </summary>
         public int Pushes(SwardVec3 origin, bool previous, Span<SwardPushBlock> pushes)
         {
@@ -1141,7 +1318,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// The air's velocity at a point, in meters a second, for sound, cloth or arrows.
+        /// Gets the wind at a point, for sound, cloth or arrows. It includes gusts and local sources. The
+        /// world must have wind.
+        /// Returns the air's velocity, in meters per second.
         /// </summary>
         public SwardVec3f WindAt(SwardVec3 position)
         {
@@ -1151,7 +1330,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Where a point of an instance's trunk is in the world, as the shader sways it: to perch a bird.
+        /// Computes on the CPU where the shader sways a point of an instance's trunk, such as to perch a
+        /// bird on it. <c>point</c> is in the mesh's own space. The world must have wind, and the mesh a wind
+        /// profile.
+        /// Returns the point's position in the world.
         /// </summary>
         public SwardVec3 SwayPoint(string mesh, SwardTransform instance, SwardVec3f point)
         {
@@ -1162,9 +1344,11 @@ namespace Sward
         }
 
         /// <summary>
-        /// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-        /// All that play has changed stays, its zones and keep-outs too. For another ground or other
-        /// placed groups, start a new world.
+        /// Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
+        /// the differences affect are generated again. Everything that play has changed is kept, including
+        /// zones and keep-outs. The file must still have the meshes of the placed groups.
+        ///
+        /// The file's ground and placed groups are ignored. To change those, create a new world.
         /// </summary>
         public void SetRules(SwardWorldFile file)
         {
@@ -1172,7 +1356,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
+        /// Sets the graphics quality, from 0 to 1, which multiplies the density of each layer that has
+        /// <c>thins</c>. The default is 1. It is not in saves or deltas, so each player can have their own.
         /// </summary>
         public void SetQuality(double quality)
         {
@@ -1180,7 +1365,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a mesh, or replaces the one with the same name.
+        /// Adds a mesh, or replaces the mesh that has the same name.
         /// </summary>
         public void SetMesh(SwardMeshDef def)
         {
@@ -1190,7 +1375,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a layer, or replaces the one with the same key.
+        /// Adds a layer, or replaces the layer that has the same key. The meshes, the mask and the other
+        /// layers that it refers to must already exist.
         /// </summary>
         public void SetLayer(SwardLayerDef def)
         {
@@ -1200,7 +1386,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes the layer with a key.
+        /// Removes the layer that has this key, with all of its batches.
         /// </summary>
         public void RemoveLayer(string key)
         {
@@ -1209,7 +1395,10 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. <c>tags</c> is a list.
+        /// Adds a zone, which layers can be limited to with <c>SwardLayerDef.ZoneKind</c> and
+        /// <c>SwardLayerDef.ZoneTags</c>. A rectangle or a polygon makes a room, a path makes a corridor, and a
+        /// circle is an error. <c>tags</c> is a list of words, or null.
+        /// Returns the zone's id.
         /// </summary>
         public SwardZoneId AddZone(SwardArea area, string? tags)
         {
@@ -1221,7 +1410,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes a zone.
+        /// Removes a zone. The chunks that it affected are generated again.
         /// </summary>
         public void RemoveZone(SwardZoneId zone)
         {
@@ -1229,7 +1418,9 @@ namespace Sward
         }
 
         /// <summary>
-        /// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
+        /// Adds a keep-out, which stops layers from growing in an area, such as under a house. Placed
+        /// groups ignore it.
+        /// Returns the keep-out's id.
         /// </summary>
         public SwardKeepOutId AddKeepOut(SwardArea area, SwardKeepOutDef def)
         {
@@ -1242,7 +1433,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// A keep-out with a name, or 0 if there is none.
+        /// Finds a keep-out by its name.
+        /// Returns its id, or 0 if there is no such keep-out.
         /// </summary>
         public SwardKeepOutId KeepOutNamed(string name)
         {
@@ -1253,7 +1445,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Removes a keep-out.
+        /// Removes a keep-out. The plants that grew there before come back.
         /// </summary>
         public void RemoveKeepOut(SwardKeepOutId keepOut)
         {
@@ -1261,7 +1453,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a mask, or replaces the one with the same name.
+        /// Adds a mask, or replaces the mask that has the same name. What was painted on that mask is kept.
         /// </summary>
         public void SetMask(SwardMaskDef def)
         {
@@ -1271,7 +1463,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
+        /// Paints a mask with a round brush, toward a <c>value</c> from 0 to 1. The effect is full within half
+        /// of <c>radius</c>, and fades to nothing at <c>radius</c>.
         /// </summary>
         public void Paint(string mask, SwardVec2 at, double radius, double value)
         {
@@ -1280,7 +1473,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Paints a rectangle of a mask's texels, row after row.
+        /// Paints a rectangle of a mask. <c>values</c> must have one value from 0 to 1 per texel, one row after
+        /// another.
         /// </summary>
         public void WriteMask(string mask, SwardSamples texels, ReadOnlySpan<float> values)
         {
@@ -1290,7 +1484,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// A mask's value at a point, with its paint, exactly as layers read it.
+        /// Samples a mask at a point, including what is painted on it, exactly as layers read it.
+        /// Returns the value, from 0 to 1.
         /// </summary>
         public float MaskAt(string mask, SwardVec2 at)
         {

@@ -8,7 +8,7 @@ using System.Runtime.InteropServices;
 namespace Sward
 {
     /// <summary>
-    /// Names a viewer.
+    /// The id of a viewer.
     /// </summary>
     public enum SwardViewerId : ulong
     {
@@ -16,7 +16,7 @@ namespace Sward
     }
 
     /// <summary>
-    /// Names a requested region.
+    /// The id of a requested region.
     /// </summary>
     public enum SwardRegionId : ulong
     {
@@ -24,7 +24,8 @@ namespace Sward
     }
 
     /// <summary>
-    /// Names a resident batch. It lasts through edits of the ground, and removals.
+    /// The id of a resident batch. A batch keeps its id when the ground is edited and when instances
+    /// are removed.
     /// </summary>
     public enum SwardBatchId : ulong
     {
@@ -32,7 +33,7 @@ namespace Sward
     }
 
     /// <summary>
-    /// Names a placed group.
+    /// The id of a placed group.
     /// </summary>
     public enum SwardPlacedId : ulong
     {
@@ -40,7 +41,7 @@ namespace Sward
     }
 
     /// <summary>
-    /// Names a zone.
+    /// The id of a zone.
     /// </summary>
     public enum SwardZoneId : ulong
     {
@@ -48,7 +49,7 @@ namespace Sward
     }
 
     /// <summary>
-    /// Names a keep-out.
+    /// The id of a keep-out.
     /// </summary>
     public enum SwardKeepOutId : ulong
     {
@@ -56,405 +57,452 @@ namespace Sward
     }
 
     /// <summary>
-    /// How a call went. One that fails changes nothing and writes no result, and <c>sward_last_error</c>
-    /// says why. Later versions may add codes.
+    /// Whether a call succeeded. A call that fails changes nothing and writes no output, and
+    /// <c>LastError</c> has its message. Later versions may add codes, so treat any code that you do
+    /// not know as a failure.
     /// </summary>
     public enum SwardResult : uint
     {
         /// <summary>
-        /// It succeeded.
+        /// The call succeeded.
         /// </summary>
         Ok = 0,
         /// <summary>
-        /// A pointer is null.
+        /// A required pointer is null. The message names the parameter.
         /// </summary>
         ErrorNull = 1,
         /// <summary>
-        /// A struct's size or an array's length is wrong.
+        /// A struct's size or an array's length is wrong. Check that you initialized the definition
+        /// with its <c>_def_init</c> function, and that the array has the length that the call requires.
         /// </summary>
         ErrorSize = 2,
         /// <summary>
-        /// A value is a NaN or out of its range, or bytes are damaged.
+        /// A value is a NaN or out of range, or a save or a delta is damaged. The message says what to
+        /// fix.
         /// </summary>
         ErrorInvalid = 3,
         /// <summary>
-        /// An id or a key names nothing, or something that has been removed.
+        /// An id or a key refers to nothing, or to something that has been removed. Stop using it.
         /// </summary>
         ErrorStaleId = 4,
         /// <summary>
-        /// No layer, group, mesh or mask has that name.
+        /// No layer, placed group, mesh or mask has that name. Check the spelling, or add it first.
         /// </summary>
         ErrorUnknownName = 5,
         /// <summary>
-        /// The call needs ground that is not loaded.
+        /// The call needs ground that is not loaded. Load it with <c>LoadHeights</c> and try
+        /// again.
         /// </summary>
         ErrorMissingGround = 6,
         /// <summary>
-        /// The answer depends on a chunk that is not resident. Request a region there, and settle it.
+        /// The answer depends on a chunk that is not in memory. List fewer layers, or call
+        /// <c>RequestRegion</c> and <c>SettleRegion</c> for that area and try again.
         /// </summary>
         ErrorNotResident = 7,
         /// <summary>
-        /// A delta is not the next one. After a gap, load a new save.
+        /// A delta was skipped or repeated, or comes from another run of the server. Ignore a repeat.
+        /// Otherwise, load a new save from the server.
         /// </summary>
         ErrorDeltaOutOfOrder = 8,
         /// <summary>
-        /// A file cannot be read or written, or has errors.
+        /// A file cannot be read or written, or has errors. The message names the file and the problem.
         /// </summary>
         ErrorFile = 9,
         /// <summary>
-        /// The world has no wind.
+        /// The world has no wind. Give its world file a <c>[wind]</c> section, and leave
+        /// <c>SwardWorldDef.Wind</c> on.
         /// </summary>
         ErrorNoWind = 10,
         /// <summary>
-        /// The library is older than the header.
+        /// The library is older than the header that the program was built with. Ship a newer library.
         /// </summary>
         ErrorVersion = 11,
         /// <summary>
-        /// The system refused a thread.
+        /// The operating system could not start a worker thread. Lower <c>SwardWorldDef.Threads</c>.
         /// </summary>
         ErrorSystem = 12,
         /// <summary>
-        /// A fault in Sward. If the call could change its world, that can now only be destroyed.
+        /// Sward hit a bug of its own. Please report the message. If the call was one that can change a
+        /// world, all later calls on that world fail too, and you can only destroy it.
         /// </summary>
         ErrorInternal = 13,
     }
 
     /// <summary>
-    /// A shading language.
+    /// A shading language that the shader library is available in.
     /// </summary>
     public enum SwardLanguage : uint
     {
         /// <summary>
-        /// For WebGPU.
+        /// WGSL, for WebGPU.
         /// </summary>
         Wgsl = 0,
         /// <summary>
-        /// Shader model 4 or later.
+        /// HLSL, for shader model 4 or later.
         /// </summary>
         Hlsl = 1,
         /// <summary>
-        /// 3.30 or ES 3.00, or later. It has no <c>#version</c> line.
+        /// GLSL 3.30 or ES 3.00, or later. Put your own <c>#version</c> line before the source.
         /// </summary>
         Glsl = 2,
         /// <summary>
-        /// Metal.
+        /// The Metal Shading Language.
         /// </summary>
         Msl = 3,
     }
 
     /// <summary>
-    /// What an edit of its ground does to an instance.
+    /// What happens to an instance when the ground under it is edited.
     /// </summary>
     public enum SwardFollowMode : uint
     {
         /// <summary>
-        /// Not set here.
+        /// The mode is not overridden here.
         /// </summary>
         Inherit = 0,
         /// <summary>
-        /// Nothing.
+        /// The instance ignores the edit, and stays where it is.
         /// </summary>
         Stay = 1,
         /// <summary>
-        /// It keeps its height above the ground. It hides over a hole, or on a slope past the limit.
+        /// The instance moves up or down with the ground. It is hidden while it is over a hole, or on a
+        /// slope that is steeper than <c>slope_limit</c>.
         /// </summary>
         Follow = 2,
         /// <summary>
-        /// It follows, and also hides where the ground has moved by more than the margin.
+        /// The instance follows the ground, and is also hidden while the ground has moved by more than
+        /// <c>clear_margin</c>.
         /// </summary>
         Clear = 3,
         /// <summary>
-        /// For layers only: it is scattered anew on the current ground.
+        /// The layer is scattered again on the edited ground. This is an error for placed groups and
+        /// actors.
         /// </summary>
         Regrow = 4,
     }
 
     /// <summary>
-    /// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
+    /// How the ground's surface is interpolated inside each quad of four samples. It must match how
+    /// your engine draws the terrain, or grass will float on slopes.
     /// </summary>
     public enum SwardSurface : uint
     {
         /// <summary>
-        /// Split from its corner of lowest X and Z to the opposite one.
+        /// Two triangles, split from the corner with the lowest X and Z to the opposite corner.
         /// </summary>
         Triangles = 0,
         /// <summary>
-        /// Split along the other diagonal.
+        /// Two triangles, split along the other diagonal.
         /// </summary>
         TrianglesFlipped = 1,
         /// <summary>
-        /// The first where its column and row add up to an even number, and the second elsewhere.
+        /// A checkerboard of both. A quad is flipped if the sum of its column and its row is odd.
         /// </summary>
         TrianglesAlternating = 2,
         /// <summary>
-        /// One curved patch.
+        /// One curved patch, interpolated bilinearly.
         /// </summary>
         Bilinear = 3,
     }
 
     /// <summary>
-    /// What a region is.
+    /// The shape of a <c>SwardRegion</c>, which decides the fields that are used.
     /// </summary>
     public enum SwardRegionKind : uint
     {
         /// <summary>
-        /// The cells within each layer's radius of the one nearest <c>center</c>, and all placed instances.
+        /// For each layer, the cells within its <c>radius</c> of the cell nearest to <c>center</c>. In a digest,
+        /// this also covers every placed instance, wherever it is.
         /// </summary>
         Around = 0,
         /// <summary>
-        /// The instances from <c>min</c> up to, but not at, <c>max</c>.
+        /// The instances in the rectangle from <c>min</c> to <c>max</c>. It includes <c>min</c>, but not <c>max</c>.
         /// </summary>
         Rect = 1,
     }
 
     /// <summary>
-    /// What has happened to a batch. Skip a kind that you do not know.
+    /// What happened to a batch. Later versions may add kinds, so skip any that you do not know.
     /// </summary>
     public enum SwardEventKind : uint
     {
         /// <summary>
-        /// Upload it.
+        /// The batch is new. Read it with <c>Batch</c>, create a buffer for it, and upload its
+        /// instances.
         /// </summary>
         Added = 1,
         /// <summary>
-        /// Upload the slots from <c>first</c> up to <c>end</c>, and take its new count and bounds.
+        /// Instances moved, were hidden or came back. Upload the dirty range from <c>first</c> to <c>end</c>, and
+        /// read the batch's count and bounds again.
         /// </summary>
         Changed = 2,
         /// <summary>
-        /// Its layer's fade, shadow or collision is new. Its instances are the same.
+        /// The layer's fade, shadow or collision settings changed. Read them from the batch again. The
+        /// instances are the same, so there is nothing to upload.
         /// </summary>
         Restyled = 3,
         /// <summary>
-        /// It is gone. Pool or destroy its buffer.
+        /// The batch is gone, and its id is no longer valid. Destroy its buffer, or pool it if <c>pools</c>
+        /// is set.
         /// </summary>
         Removed = 4,
     }
 
     /// <summary>
-    /// What follow has done. Skip a kind that you do not know.
+    /// What happened to an instance, a placed group or an actor. Later versions may add kinds, so skip
+    /// any that you do not know.
     /// </summary>
     public enum SwardFollowEventKind : uint
     {
         /// <summary>
-        /// A shown instance has a new height or rotation.
+        /// The instance in <c>slot</c> has a new height or rotation. Apply <c>transform</c> to your object.
         /// </summary>
         Moved = 1,
         /// <summary>
-        /// One instance fewer is shown. Its transform is where it last stood.
+        /// The instance in <c>slot</c> was hidden, for <c>reason</c>. Stop showing it. <c>transform</c> is where it
+        /// last stood, which is where to spawn a falling tree.
         /// </summary>
         Hidden = 2,
         /// <summary>
-        /// One instance more is shown.
+        /// An instance is shown again, in <c>slot</c>. Show it at <c>transform</c>.
         /// </summary>
         Restored = 3,
         /// <summary>
-        /// The instance with the transform's id has gone from <c>old_slot</c> to <c>slot</c>.
+        /// An instance traded slots with a hidden one, and went from <c>old_slot</c> to <c>slot</c>. Swap any
+        /// data that you keep by slot. Only the id of <c>transform</c> is set.
         /// </summary>
         SlotChanged = 4,
         /// <summary>
-        /// A placed group has changed slots to upload, or a new count or bounds.
+        /// A placed group has a dirty range, or a new count or bounds. Read them with
+        /// <c>Placed</c>, and upload that range.
         /// </summary>
         Changed = 5,
         /// <summary>
-        /// A placed group is new, or has other instances. Read it anew, and skip its other events here.
+        /// A placed group was added, or its instances were replaced, as by a removal, a planting or a
+        /// load. Upload all of it again, and skip its other events in this list.
         /// </summary>
         Replaced = 6,
         /// <summary>
-        /// A group's events up to here caught up with earlier edits.
+        /// A group has caught up with the edits that were made before it was added. Its earlier events
+        /// were that catching up, so apply them without effects such as a falling tree.
         /// </summary>
         Registered = 7,
         /// <summary>
-        /// A group is gone, or an actor is no longer followed.
+        /// A placed group was removed, or an actor is no longer tracked. Free whatever you keep for it.
         /// </summary>
         Untracked = 8,
     }
 
     /// <summary>
-    /// What an instance belongs to.
+    /// What a follow event is about, which decides the meaning of its <c>owner</c>.
     /// </summary>
     public enum SwardOwnerKind : uint
     {
         /// <summary>
-        /// The owner is a <c>SwardBatchId</c>.
+        /// A scattered instance. <c>owner</c> is a <c>SwardBatchId</c>.
         /// </summary>
         Batch = 1,
         /// <summary>
-        /// The owner is a <c>SwardPlacedId</c>.
+        /// A placed group, or one of its instances. <c>owner</c> is a <c>SwardPlacedId</c>.
         /// </summary>
         Placed = 2,
         /// <summary>
-        /// The owner is an actor's key.
+        /// An actor. <c>owner</c> is the key that you gave it.
         /// </summary>
         Actor = 3,
     }
 
     /// <summary>
-    /// Why an instance is hidden, or was restored.
+    /// Why an instance was hidden or restored.
     /// </summary>
     public enum SwardReason : uint
     {
+        /// <summary>
+        /// There is no reason: the actor is shown, or the event neither hides nor restores anything.
+        /// </summary>
         None = 0,
         /// <summary>
-        /// There is no ground under it.
+        /// It was hidden because there is no ground under it.
         /// </summary>
         Hole = 1,
         /// <summary>
-        /// Its ground is steeper than its limit.
+        /// It was hidden because its ground is steeper than its <c>slope_limit</c>.
         /// </summary>
         Slope = 2,
         /// <summary>
-        /// Its ground has moved by more than its margin.
+        /// It was hidden because its ground moved by more than its <c>clear_margin</c>.
         /// </summary>
         Cleared = 3,
         /// <summary>
-        /// Its layer was scattered anew on the edited ground.
+        /// It was hidden or restored because its layer was scattered again on the edited ground.
         /// </summary>
         Regrown = 4,
         /// <summary>
-        /// It may stand again, or was brought back.
+        /// It was restored because it can stand on its ground again, or because you brought it back.
         /// </summary>
         Fit = 5,
         /// <summary>
-        /// It is no longer followed.
+        /// It was restored because it no longer follows the ground.
         /// </summary>
         Untracked = 6,
         /// <summary>
-        /// It was removed.
+        /// It was hidden because it was removed, as by <c>Remove</c>.
         /// </summary>
         Removed = 7,
     }
 
     /// <summary>
-    /// What has happened to a collider. Skip a kind that you do not know.
+    /// What happened to a collider. Later versions may add kinds, so skip any that you do not know.
     /// </summary>
     public enum SwardColliderEventKind : uint
     {
         /// <summary>
-        /// It has come within a viewer's range.
+        /// An instance came within a viewer's <c>collider_range</c>. Add its shape to your physics engine.
         /// </summary>
         Entered = 1,
         /// <summary>
-        /// Its solid is another.
+        /// The collider has a new position or shape. Update it in your physics engine.
         /// </summary>
         Moved = 2,
         /// <summary>
-        /// It is out of every range, hidden or removed. Only <c>collider</c> is set.
+        /// The instance went out of every viewer's range, or was hidden or removed. Remove the collider
+        /// from your physics engine. Only <c>collider</c> is set.
         /// </summary>
         Left = 3,
     }
 
     /// <summary>
-    /// What a solid is.
+    /// The shape of a <c>SwardSolid</c>, which decides the fields that are used.
     /// </summary>
     public enum SwardSolidKind : uint
     {
         /// <summary>
-        /// None, or as a mesh's collider its own box.
+        /// No shape. As a mesh's collider, this means that the mesh's bounding box is used.
         /// </summary>
         None = 0,
         /// <summary>
-        /// It has <c>center</c>, <c>half_size</c> and <c>rotation</c>.
+        /// An oriented box, given by <c>center</c>, <c>half_size</c> and <c>rotation</c>.
         /// </summary>
         Box = 1,
         /// <summary>
-        /// All within <c>radius</c> of the line from <c>start</c> to <c>end</c>.
+        /// A capsule: every point within <c>radius</c> of the line segment from <c>start</c> to <c>end</c>.
         /// </summary>
         Capsule = 2,
     }
 
     /// <summary>
-    /// The axes and the unit of a transform.
+    /// An engine's coordinate system and unit of length.
     /// </summary>
     public enum SwardAxes : uint
     {
         /// <summary>
-        /// Meters, right-handed, Y up, as in glTF and Godot.
+        /// Meters, right-handed, with Y up, as in glTF and Godot.
         /// </summary>
         Sward = 0,
         /// <summary>
-        /// Centimeters, left-handed, Z up: Y and Z change places.
+        /// Centimeters, left-handed, with Z up. Sward's (x, y, z) becomes 100 * (x, z, y).
         /// </summary>
         Unreal = 1,
         /// <summary>
-        /// Meters, left-handed, Y up: Z changes its sign.
+        /// Meters, left-handed, with Y up. Sward's (x, y, z) becomes (x, y, -z).
         /// </summary>
         Unity = 2,
     }
 
     /// <summary>
-    /// What an area is.
+    /// The shape of a <c>SwardArea</c>, which decides the fields that are used.
     /// </summary>
     public enum SwardAreaKind : uint
     {
         /// <summary>
-        /// It has <c>center</c> and <c>radius</c>.
+        /// A circle, given by <c>center</c> and <c>radius</c>.
         /// </summary>
         Circle = 0,
         /// <summary>
-        /// It has <c>min</c> and <c>max</c>.
+        /// An axis-aligned rectangle, given by <c>min</c> and <c>max</c>.
         /// </summary>
         Rect = 1,
         /// <summary>
-        /// It has <c>points</c>, which neither cross nor touch.
+        /// A polygon whose corners are <c>points</c>. It may be concave, but its outline must not cross or
+        /// touch itself.
         /// </summary>
         Polygon = 2,
         /// <summary>
-        /// It has <c>points</c> and <c>width</c>.
+        /// A strip along the line through <c>points</c>, as wide as <c>width</c>. Its ends and bends are round.
         /// </summary>
         Path = 3,
     }
 
     /// <summary>
-    /// The shape of a source's flow.
+    /// How the air flows around a wind source's line.
     /// </summary>
     public enum SwardWindSourceKind : uint
     {
         /// <summary>
-        /// Along its line, down to nothing at the end.
+        /// It blows along the line, and weakens to nothing at the line's end.
         /// </summary>
         Fan = 0,
         /// <summary>
-        /// The same, and spreading, as under a rotor.
+        /// It blows as a fan does, and also spreads away from the line, as under a helicopter's rotor.
         /// </summary>
         Downdraft = 1,
         /// <summary>
-        /// Around its line.
+        /// It whirls around the line, counterclockwise when seen from the line's end.
         /// </summary>
         Vortex = 2,
     }
 
     /// <summary>
-    /// The shape of a layer's cells.
+    /// The grid that a layer's cells lie on.
     /// </summary>
     public enum SwardPattern : uint
     {
+        /// <summary>
+        /// A grid of hexagons.
+        /// </summary>
         Hex = 0,
+        /// <summary>
+        /// A grid of squares.
+        /// </summary>
         Square = 1,
     }
 
     /// <summary>
-    /// The zones in which a layer grows.
+    /// The kind of zone that a layer grows in. Add zones with <c>AddZone</c>.
     /// </summary>
     public enum SwardZoneKind : uint
     {
+        /// <summary>
+        /// The layer grows in every kind of zone.
+        /// </summary>
         Any = 0,
+        /// <summary>
+        /// The layer grows only in rooms, which are rectangles and polygons.
+        /// </summary>
         Room = 1,
+        /// <summary>
+        /// The layer grows only in corridors, which are paths.
+        /// </summary>
         Corridor = 2,
         /// <summary>
-        /// What is neither a room nor a corridor.
+        /// The layer grows only outside all rooms and corridors.
         /// </summary>
         Wall = 3,
     }
 
     /// <summary>
-    /// A file that the host has read, as from its own archive.
+    /// The contents of a file that you have read yourself, such as from your engine's archives.
     /// </summary>
     public unsafe partial struct SwardMemoryFile
     {
         /// <summary>
-        /// As the world file would find it on a disk, such as "maps/land.png".
+        /// The path that the file would have on disk, such as "maps/land.png". Paths in the world file
+        /// are resolved against the world file's own path, and then matched with this.
         /// </summary>
         public string? Path;
+        /// <summary>
+        /// The file's contents.
+        /// </summary>
         public byte[]? Bytes;
 
         [StructLayout(LayoutKind.Sequential)]
@@ -476,7 +524,7 @@ namespace Sward
     }
 
     /// <summary>
-    /// A point or a direction in the world.
+    /// A point, a direction or a size in 3D. Points and sizes are in meters.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardVec3
@@ -494,85 +542,98 @@ namespace Sward
     }
 
     /// <summary>
-    /// A mesh of a world file, and where its triangles come from.
+    /// A mesh of a world file, and where to get its triangles. Its strings are valid until the program
+    /// exits.
     ///
-    /// A host that imports <c>path</c> itself moves each point of the file's scene, with its nodes' transforms
-    /// applied, to <c>scale * (point - pivot)</c>. An instance's matrix applies to that.
+    /// If you import <c>path</c> yourself, apply the transforms of the file's nodes, and then move each
+    /// point to <c>scale * (point - pivot)</c>. An instance's matrix applies to the mesh that results.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardMeshSource
     {
         private byte* name;
         /// <summary>
-        /// What batches and placed groups call it.
+        /// The name by which batches and placed groups refer to the mesh.
         /// </summary>
         public readonly string Name => Strings.Name(name);
         private byte* path;
         /// <summary>
-        /// Its glTF file, as the world file's path leads to it. Null if it has none.
+        /// The path of its glTF file, resolved against the world file's path. Null if it has no file.
         /// </summary>
         public readonly string Path => Strings.Name(path);
         private byte* node;
         /// <summary>
-        /// The node of that file, by name, pattern or number. Null for the whole scene.
+        /// The node to use from that file, by name, pattern or number. Null for the whole scene.
         /// </summary>
         public readonly string Node => Strings.Name(node);
         private byte* plant;
         /// <summary>
-        /// Its built-in plant, such as "oak". Null if it is none. With no <c>path</c> either, it is a box.
+        /// The name of its built-in plant, such as "oak", or null. A mesh with neither a <c>plant</c> nor a
+        /// <c>path</c> is only a bounding box, and you choose what to draw for it.
         /// </summary>
         public readonly string Plant => Strings.Name(plant);
         /// <summary>
-        /// From the mesh's <c>scale</c> or <c>height</c>, or else 1.
+        /// The factor from the file's units to meters. It comes from the mesh's <c>scale</c> or <c>height</c> in
+        /// the world file, and is 1 if it has neither.
         /// </summary>
         public double Scale;
         /// <summary>
-        /// In the file's units.
+        /// The point of the file that becomes the mesh's pivot, in the file's units.
         /// </summary>
         public SwardVec3 Pivot;
         /// <summary>
-        /// The lowest corner of its box, in meters from the pivot, after <c>scale</c>.
+        /// The minimum corner of its bounding box, in meters from the pivot, with <c>scale</c> applied.
         /// </summary>
         public SwardVec3 BoundsMin;
+        /// <summary>
+        /// The maximum corner of that box.
+        /// </summary>
         public SwardVec3 BoundsMax;
     }
 
     /// <summary>
-    /// How a world does its work. None of it changes what stands in the world.
+    /// The settings for how a world does its work. None of them changes what grows, or where.
     /// </summary>
     public sealed unsafe partial class SwardWorldDef
     {
         /// <summary>
-        /// The threads that grow chunks. With 0, the tick does, inside its budget. Default: -1, for one
-        /// on each core but the host's. With <c>spawn</c>, the most tasks that are out at a time.
+        /// The number of worker threads that generate chunks. With 0, each tick generates them itself,
+        /// within its budget. Default: -1, for one thread per CPU core, minus one for your own thread.
+        ///
+        /// If <c>spawn</c> is set, this is the most tasks that may be unfinished at once, and must not be 0.
         /// </summary>
         public int Threads;
         /// <summary>
-        /// The most time that a tick may take. Default: 0, for the world file's, or else 0.5.
+        /// The time budget of a tick, in milliseconds, up to 60,000. Default: 0, which uses the world
+        /// file's budget, or 0.5 if there is none.
         /// </summary>
         public double BudgetMs;
         /// <summary>
-        /// The host's job system, in place of threads of Sward's own. Default: null.
+        /// A callback that hands tasks to your own job system or thread pool, so that Sward starts no
+        /// threads. Default: null.
         /// </summary>
         internal IntPtr Spawn;
         /// <summary>
-        /// Passed to <c>spawn</c>.
+        /// A pointer of yours that is passed to <c>spawn</c>. It must stay valid until the world is
+        /// destroyed.
         /// </summary>
         internal IntPtr SpawnContext;
         /// <summary>
-        /// Whether it notes its changes for <c>TakeDelta</c>, as a server does. Default: false.
+        /// Whether the world records its changes for <c>TakeDelta</c>. Turn it on for a
+        /// multiplayer server. Default: false.
         /// </summary>
         public bool MakesDeltas;
         /// <summary>
-        /// Whether it has the wind of its file or its rules. A server may do without. Default: true.
+        /// Whether to run the wind that the world file or the <c>SwardRulesDef</c> describes. A server that
+        /// does not need wind can turn it off. Default: true.
         /// </summary>
         public bool Wind;
         /// <summary>
-        /// Whether it uses the CPU's vector instructions. Default: true.
+        /// Whether to use the CPU's SIMD instructions. Default: true.
         /// </summary>
         public bool Simd;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardWorldDef()
         {
             Raw raw;
@@ -615,41 +676,63 @@ namespace Sward
     }
 
     /// <summary>
-    /// The parts of the follow rule that something sets for itself. All zero sets none.
+    /// Overrides for the follow rule, which decides how instances react to edits of the ground. Each
+    /// value is used only if its <c>has_</c> flag is set, so a zeroed struct overrides nothing.
+    ///
+    /// The world's defaults apply first, then the overrides of the layer, placed group or actor, and
+    /// last the mesh's.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardFollowOverrides
     {
+        /// <summary>
+        /// What an edit does to an instance. Unless it is overridden somewhere, it is
+        /// <c>SwardFollowMode.Follow</c>.
+        /// </summary>
         public SwardFollowMode Mode;
         private byte hasSlopeLimit;
+        /// <summary>
+        /// Whether to use <c>slope_limit</c>.
+        /// </summary>
         public bool HasSlopeLimit { readonly get => hasSlopeLimit != 0; set => hasSlopeLimit = (byte)(value ? 1 : 0); }
         private byte hasAlign;
+        /// <summary>
+        /// Whether to use <c>align</c>.
+        /// </summary>
         public bool HasAlign { readonly get => hasAlign != 0; set => hasAlign = (byte)(value ? 1 : 0); }
         private byte hasMaxTilt;
+        /// <summary>
+        /// Whether to use <c>max_tilt</c>.
+        /// </summary>
         public bool HasMaxTilt { readonly get => hasMaxTilt != 0; set => hasMaxTilt = (byte)(value ? 1 : 0); }
         private byte hasClearMargin;
+        /// <summary>
+        /// Whether to use <c>clear_margin</c>.
+        /// </summary>
         public bool HasClearMargin { readonly get => hasClearMargin != 0; set => hasClearMargin = (byte)(value ? 1 : 0); }
         /// <summary>
-        /// The steepest edited ground that it stands on.
+        /// The steepest edited ground that an instance can stand on, in degrees. On steeper ground it
+        /// is hidden.
         /// </summary>
         public double SlopeLimit;
         /// <summary>
-        /// For <c>align</c>, a normal that leans further counts as leaning this much.
+        /// The limit for <c>align</c>, in degrees from vertical. Steeper ground counts as being this steep.
         /// </summary>
         public double MaxTilt;
         /// <summary>
-        /// The meters that the ground may rise or sink before it is cleared.
+        /// For <c>SwardFollowMode.Clear</c>: how far the ground may rise or sink before the instance is hidden,
+        /// in meters.
         /// </summary>
         public double ClearMargin;
         private byte align;
         /// <summary>
-        /// Whether it turns with the ground's normal.
+        /// Whether an instance tilts along with the ground's normal. It keeps its own yaw and lean.
         /// </summary>
         public bool Align { readonly get => align != 0; set => align = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
-    /// A point or a direction on the ground.
+    /// A point, a direction or a size in the horizontal plane. Points and sizes are in meters.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardVec2
@@ -665,42 +748,54 @@ namespace Sward
     }
 
     /// <summary>
-    /// What a world file has outside its meshes and layers, with the same meanings and defaults.
+    /// The settings that apply to a whole world, for <c>Create</c>. They have the same meanings
+    /// and defaults as in a world file.
     /// </summary>
     public sealed unsafe partial class SwardRulesDef
     {
         /// <summary>
-        /// The version of what a seed grows.
+        /// The version of the placement algorithm. A change to Sward that would move plants gets a new
+        /// number, and the old one keeps working. Default: 1.
         /// </summary>
         public uint Generator;
+        /// <summary>
+        /// The seed of all random choices, the biome and the wind. Default: 0.
+        /// </summary>
         public ulong Seed;
         /// <summary>
-        /// Meters across a typical patch of the biome.
+        /// The width of a typical patch of the biome, in meters. The biome is a noise from 0 to 1, by
+        /// which layers can choose where to grow. Default: 100.
         /// </summary>
         public double BiomeSize;
+        /// <summary>
+        /// The number of octaves of that noise, up to 8. Each one adds finer detail to the edges of the
+        /// patches. Default: 2.
+        /// </summary>
         public uint BiomeOctaves;
         /// <summary>
-        /// The project's defaults for following the ground.
+        /// The world's defaults for following the ground.
         /// </summary>
         public SwardFollowOverrides Follow;
         /// <summary>
-        /// The wind at time 0, from 0 to 1.
+        /// The wind's strength at time 0, from 0 (calm) to 1 (25 m/s). Default: 0.25.
         /// </summary>
         public double WindStrength;
         /// <summary>
-        /// Where it blows to.
+        /// The direction that the wind blows toward, of any length but 0. Default: +X.
         /// </summary>
         public SwardVec2 WindDirection;
         /// <summary>
-        /// The typical meters between gust fronts.
+        /// The typical distance between gust fronts, from 1 to 200 meters. Fronts are bands of stronger
+        /// and weaker wind that travel across the land. Default: 16.
         /// </summary>
         public double FrontsSize;
         /// <summary>
-        /// The most that they add to the wind or take from it, as a share.
+        /// The most that gust fronts add to the wind or take from it, as a fraction of the wind.
+        /// Default: 0.7.
         /// </summary>
         public double FrontsStrength;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardRulesDef()
         {
             Raw raw;
@@ -749,34 +844,42 @@ namespace Sward
     }
 
     /// <summary>
-    /// A heightfield, or an endless plain.
+    /// The ground of a new world: a heightfield, or an endless flat plain.
     /// </summary>
     public sealed unsafe partial class SwardGroundDef
     {
+        /// <summary>
+        /// How the surface is interpolated between samples. Default: <c>SwardSurface.Triangles</c>.
+        /// </summary>
         public SwardSurface Surface;
         /// <summary>
-        /// Meters between samples. Default: 1.
+        /// The distance between samples along X and along Z, in meters. Default: 1.
         /// </summary>
         public SwardVec2 Spacing;
         /// <summary>
-        /// Where the first sample is.
+        /// The world position of the first sample, in meters. Default: (0, 0).
         /// </summary>
         public SwardVec2 Origin;
         /// <summary>
-        /// Default: 0 for both, which is an endless plain.
+        /// The number of samples along X. Default: 0. If <c>rows</c> is 0 too, the ground is an endless
+        /// plain.
         /// </summary>
         public uint Columns;
+        /// <summary>
+        /// The number of samples along Z. Default: 0.
+        /// </summary>
         public uint Rows;
         /// <summary>
-        /// All of a heightfield, row after row. Default: none, to load it in parts later.
+        /// All <c>columns * rows</c> heights in meters, one row after another. Default: none. A heightfield
+        /// with no heights starts unloaded, and you stream it in with <c>LoadHeights</c>.
         /// </summary>
         public float[]? Heights;
         /// <summary>
-        /// The plain's.
+        /// The height of an endless plain, in meters. It must be 0 for a heightfield. Default: 0.
         /// </summary>
         public double FlatHeight;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardGroundDef()
         {
             Raw raw;
@@ -820,26 +923,30 @@ namespace Sward
     }
 
     /// <summary>
-    /// Something around which layers grow: a camera, or a player on a server.
+    /// A point that layers are generated around: a camera, or a player on a server.
     /// </summary>
     public sealed unsafe partial class SwardViewerDef
     {
+        /// <summary>
+        /// Its position in the world, in meters. The height matters only to <c>collider_range</c>.
+        /// </summary>
         public SwardVec3 Position;
         /// <summary>
-        /// A list of the layers that grow around it. Default: null, for all.
+        /// A list of the layers to generate around it. Default: null, for all layers.
         /// </summary>
         public string? Layers;
         /// <summary>
-        /// A factor on each layer's radius. Default: 1.
+        /// A factor on each layer's <c>radius</c>. Default: 1.
         /// </summary>
         public double RadiusScale;
         /// <summary>
-        /// Every solid with collision within this many meters has a collider, and none beyond one and a
-        /// half times as far. Default: 0, for none.
+        /// The distance within which instances get colliders, in meters. It applies to resident
+        /// instances whose layer or placed group has <c>collision</c>. A collider is gone by the time it is
+        /// 1.5 times this far away. Default: 0, for no colliders.
         /// </summary>
         public double ColliderRange;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardViewerDef()
         {
             Raw raw;
@@ -872,73 +979,103 @@ namespace Sward
     }
 
     /// <summary>
-    /// A part of the world.
+    /// A part of the world to keep resident, or to hash.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardRegion
     {
+        /// <summary>
+        /// Which shape it is.
+        /// </summary>
         public SwardRegionKind Kind;
+        /// <summary>
+        /// The center for <c>SwardRegionKind.Around</c>, in meters.
+        /// </summary>
         public SwardVec2 Center;
+        /// <summary>
+        /// The minimum corner for <c>SwardRegionKind.Rect</c>, in meters.
+        /// </summary>
         public SwardVec2 Min;
+        /// <summary>
+        /// The maximum corner for <c>SwardRegionKind.Rect</c>, in meters.
+        /// </summary>
         public SwardVec2 Max;
     }
 
     /// <summary>
-    /// A world's counts, as of its last tick.
+    /// A world's statistics, as of the last call that ticked or settled it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardStats
     {
         /// <summary>
-        /// Resident scattered instances that are shown.
+        /// The number of resident scattered instances that are shown.
         /// </summary>
         public ulong Instances;
         /// <summary>
-        /// Those that the follow rule hides.
+        /// The number of resident scattered instances that the follow rule hides.
         /// </summary>
         public ulong Hidden;
+        /// <summary>
+        /// The number of resident batches.
+        /// </summary>
         public ulong Batches;
         /// <summary>
-        /// Chunks that are wanted, but missing or outdated.
+        /// The number of chunks that a viewer or a region needs, but that are missing or out of date.
         /// </summary>
         public ulong PendingChunks;
         /// <summary>
-        /// Changed tiles of ground, and chunks under them, that the layers have yet to follow.
+        /// The backlog of ground edits: the number of changed ground tiles, and of chunks on them, that
+        /// the layers have yet to catch up with.
         /// </summary>
         public ulong QueuedEdits;
         /// <summary>
-        /// The size of the instance buffers, in use and spare.
+        /// The size of all instance buffers, both in use and pooled, in bytes.
         /// </summary>
         public ulong Bytes;
         /// <summary>
-        /// How long the oldest edit that is not yet followed has waited.
+        /// How long the oldest edit that is not yet applied has waited, in milliseconds. 0 if there is
+        /// none.
         /// </summary>
         public double OldestWorkMs;
         /// <summary>
-        /// How long the last tick took. 0 if it had nothing to do.
+        /// How long the last tick took, in milliseconds. 0 if it had nothing to do.
         /// </summary>
         public double LastTickMs;
     }
 
     /// <summary>
-    /// A change to the resident batches. Applied in order, these keep a mirror exact.
+    /// A change to the resident batches. If you apply these in order, your copy of the batches stays
+    /// exact.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardEvent
     {
+        /// <summary>
+        /// The batch that the event is about.
+        /// </summary>
         public SwardBatchId Batch;
+        /// <summary>
+        /// What happened to it.
+        /// </summary>
         public SwardEventKind Kind;
+        /// <summary>
+        /// For <c>SwardEventKind.Changed</c>: the first slot of the dirty range.
+        /// </summary>
         public uint First;
+        /// <summary>
+        /// For <c>SwardEventKind.Changed</c>: one past the last slot of the dirty range.
+        /// </summary>
         public uint End;
         private byte pools;
         /// <summary>
-        /// For a removed batch: whether its layer wants the buffer kept for reuse.
+        /// For <c>SwardEventKind.Removed</c>: whether the batch's layer asks you to keep the buffer for reuse.
         /// </summary>
         public bool Pools { readonly get => pools != 0; set => pools = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
-    /// A unit quaternion.
+    /// A rotation, as a quaternion of length 1. The identity is (0, 0, 0, 1).
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardQuat
@@ -958,7 +1095,7 @@ namespace Sward
     }
 
     /// <summary>
-    /// The same in single precision.
+    /// A 3D vector in single precision.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardVec3f
@@ -976,99 +1113,156 @@ namespace Sward
     }
 
     /// <summary>
-    /// An instance or an actor at full precision: 64 bytes, which <c>sward_unpack_placed</c> reads in a shader.
+    /// The position, rotation and scale of an instance or an actor, with its id. It is 64 bytes. You
+    /// can upload it as it is, and read it in a shader with <c>sward_unpack_placed</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardTransform
     {
         /// <summary>
-        /// The pivot.
+        /// Where the mesh's pivot is in the world, in meters.
         /// </summary>
         public SwardVec3 Position;
         /// <summary>
-        /// Unique in its layer or group, and never changes.
+        /// The instance's id, which is unique in its layer or placed group and never changes.
         /// </summary>
         public ulong Id;
+        /// <summary>
+        /// The rotation around the pivot.
+        /// </summary>
         public SwardQuat Rotation;
         /// <summary>
-        /// Along the mesh's own axes.
+        /// The scale factors along the mesh's own axes.
         /// </summary>
         public SwardVec3f Scale;
         /// <summary>
-        /// The host's own.
+        /// For a placed instance or an actor, any value that you want to keep with it. For a scattered
+        /// instance, its variation: a random number from 0 to 65,535, for a tint or the like.
         /// </summary>
         public uint Custom;
     }
 
     /// <summary>
-    /// Something that moved, hid or came back.
+    /// Reports that something moved, was hidden or came back, after an edit of the ground or a removal.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardFollowEvent
     {
+        /// <summary>
+        /// The instance's transform and id. It is not used in events about a whole group.
+        /// </summary>
         public SwardTransform Transform;
+        /// <summary>
+        /// The batch, placed group or actor that the event is about. <c>owner_kind</c> says which.
+        /// </summary>
         public ulong Owner;
+        /// <summary>
+        /// What happened.
+        /// </summary>
         public SwardFollowEventKind Kind;
+        /// <summary>
+        /// What kind of id <c>owner</c> is.
+        /// </summary>
         public SwardOwnerKind OwnerKind;
+        /// <summary>
+        /// Why the instance was hidden or restored.
+        /// </summary>
         public SwardReason Reason;
+        /// <summary>
+        /// The instance's slot in its batch or placed group. It is 0 for an actor.
+        /// </summary>
         public uint Slot;
+        /// <summary>
+        /// For <c>SwardFollowEventKind.SlotChanged</c>: the slot that the instance had before.
+        /// </summary>
         public uint OldSlot;
         /// <summary>
-        /// Zero.
+        /// Unused, and always 0.
         /// </summary>
         public uint Reserved;
     }
 
     /// <summary>
-    /// A simple shape, for queries and physics.
+    /// A simple collision shape, for queries and physics.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardSolid
     {
+        /// <summary>
+        /// Which shape it is.
+        /// </summary>
         public SwardSolidKind Kind;
+        /// <summary>
+        /// A box's center, in meters.
+        /// </summary>
         public SwardVec3 Center;
+        /// <summary>
+        /// Half of a box's size along each of its own axes, in meters.
+        /// </summary>
         public SwardVec3 HalfSize;
+        /// <summary>
+        /// A box's rotation.
+        /// </summary>
         public SwardQuat Rotation;
+        /// <summary>
+        /// One end of a capsule's line segment, in meters.
+        /// </summary>
         public SwardVec3 Start;
+        /// <summary>
+        /// The other end of a capsule's line segment, in meters.
+        /// </summary>
         public SwardVec3 End;
+        /// <summary>
+        /// A capsule's radius, in meters.
+        /// </summary>
         public double Radius;
     }
 
     /// <summary>
-    /// A change to the solids near viewers, for a physics engine.
+    /// A change to the colliders near the viewers, for you to apply to a physics engine.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardColliderEvent
     {
+        /// <summary>
+        /// What happened.
+        /// </summary>
         public SwardColliderEventKind Kind;
         /// <summary>
-        /// Names it until it leaves. It is never 0.
+        /// The collider's id, which is the same in all its events until it leaves. It is never 0.
         /// </summary>
         public ulong Collider;
         private byte* layer;
         /// <summary>
-        /// With <c>instance</c>, what <c>Remove</c> takes.
+        /// The key of the instance's layer, or the name of its placed group.
         /// </summary>
         public readonly string Layer => Strings.Name(layer);
+        /// <summary>
+        /// The instance's id. To fell the instance, pass this and <c>layer</c> to <c>Remove</c>.
+        /// </summary>
         public ulong Instance;
         /// <summary>
-        /// In the world.
+        /// The collider's shape, in world space.
         /// </summary>
         public SwardSolid Solid;
     }
 
     /// <summary>
-    /// A scattered instance: 16 bytes, which <c>sward_unpack_scattered</c> reads in a shader.
+    /// A scattered instance, packed into 16 bytes. Upload it as it is, and read it in a shader with
+    /// <c>sward_unpack_scattered</c>. To read it on the CPU, use <c>BatchTransforms</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardInstance
     {
         private fixed uint words[4];
+        /// <summary>
+        /// The packed position, rotation and scale, which are relative to the batch.
+        /// </summary>
         public uint this[int index] => (uint)index < 4 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// An inclusive range.
+    /// A range of numbers that includes both of its ends.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardRange
@@ -1084,132 +1278,184 @@ namespace Sward
     }
 
     /// <summary>
-    /// The instances of one mesh, in one chunk of 32 by 32 cells of one layer.
+    /// The instances of one mesh in one chunk of one layer: what you draw with one instanced draw call.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe ref partial struct SwardBatch
     {
         private byte* layer;
         /// <summary>
-        /// Its layer's key.
+        /// The key of its layer.
         /// </summary>
         public readonly string Layer => Strings.Name(layer);
         private byte* mesh;
+        /// <summary>
+        /// The name of the mesh to draw.
+        /// </summary>
         public readonly string Mesh => Strings.Name(mesh);
         private SwardInstance* instances;
         private UIntPtr instancesCount;
         /// <summary>
-        /// The shown ones, in the world's own memory. They last until the world is next changed.
+        /// The instances that are shown. They are in the world's own memory, and are valid until the
+        /// world next changes.
         /// </summary>
         public readonly ReadOnlySpan<SwardInstance> Instances => new ReadOnlySpan<SwardInstance>(instances, checked((int)instancesCount));
         /// <summary>
-        /// Room for the hidden and the removed ones too. Unless the layer regrows, it never changes.
+        /// The number of instances, counting the hidden and removed ones too. It never changes unless
+        /// the layer's mode is <c>SwardFollowMode.Regrow</c>, so use it as the size of your buffer.
         /// </summary>
         public uint Capacity;
         /// <summary>
-        /// Where its bounds are measured from.
+        /// The world position that the instances and the bounds are relative to, in meters.
         /// </summary>
         public SwardVec3 Origin;
         /// <summary>
-        /// The tightest box around every shown instance, without wind.
+        /// The minimum corner of the tightest box around the shown instances, in meters from <c>origin</c>.
+        /// It does not allow for wind, so pad it by <c>SwardMeshWind.Bound</c> times <c>max_scale</c>.
         /// </summary>
         public SwardVec3f BoundsMin;
+        /// <summary>
+        /// The maximum corner of that box.
+        /// </summary>
         public SwardVec3f BoundsMax;
         /// <summary>
-        /// No instance has a greater scale.
+        /// An upper limit on the scale of its instances.
         /// </summary>
         public float MaxScale;
         /// <summary>
-        /// Where fading starts, and where nothing is left. Infinite if it does not fade.
+        /// The distances from the camera at which instances start to fade, and have faded out, in
+        /// meters. Both are infinite if the layer does not fade.
         /// </summary>
         public SwardRange Fade;
         /// <summary>
-        /// Beyond this it casts no shadow. Infinite for no limit.
+        /// The distance from the camera beyond which it casts no shadow, in meters. Infinite if there
+        /// is no limit.
         /// </summary>
         public double ShadowDistance;
         private byte castsShadow;
+        /// <summary>
+        /// Whether to draw it into shadow maps.
+        /// </summary>
         public bool CastsShadow { readonly get => castsShadow != 0; set => castsShadow = (byte)(value ? 1 : 0); }
         private byte castsContactShadow;
+        /// <summary>
+        /// Whether it should cast screen-space contact shadows.
+        /// </summary>
         public bool CastsContactShadow { readonly get => castsContactShadow != 0; set => castsContactShadow = (byte)(value ? 1 : 0); }
         private byte collision;
+        /// <summary>
+        /// Whether its instances get colliders.
+        /// </summary>
         public bool Collision { readonly get => collision != 0; set => collision = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
-    /// What a shader needs to unpack and fade a batch: its <c>SwardBatch</c>.
+    /// The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
+    /// <c>SwardBatch</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardBatchBlock
     {
         private fixed uint words[16];
+        /// <summary>
+        /// The block's contents, which only the shader library reads.
+        /// </summary>
         public uint this[int index] => (uint)index < 16 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// Four columns, of which the last is the position. In memory that is Unity's <c>Matrix4x4</c>, and
-    /// Unreal's <c>FMatrix44f</c>.
+    /// A 4x4 transform matrix, with the memory layout of Unity's <c>Matrix4x4</c> and Unreal's <c>FMatrix44f</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardMatrix
     {
         private fixed float values[16];
+        /// <summary>
+        /// Four columns of four values each. The last column is the translation.
+        /// </summary>
         public float this[int index] => (uint)index < 16 ? values[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// Where a world's samples lie, as in <c>SwardGroundDef</c>.
+    /// The layout of a world's ground, and the state of its undo history.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardGround
     {
+        /// <summary>
+        /// The distance between samples along X and along Z, in meters.
+        /// </summary>
         public SwardVec2 Spacing;
+        /// <summary>
+        /// The world position of the first sample, in meters.
+        /// </summary>
         public SwardVec2 Origin;
         /// <summary>
-        /// 0 for an endless plain.
+        /// The number of samples along X, or 0 for an endless plain.
         /// </summary>
         public uint Columns;
+        /// <summary>
+        /// The number of samples along Z, or 0 for an endless plain.
+        /// </summary>
         public uint Rows;
+        /// <summary>
+        /// How the surface is interpolated between samples.
+        /// </summary>
         public SwardSurface Surface;
         /// <summary>
-        /// How many steps can be undone.
+        /// The number of edits that can be undone.
         /// </summary>
         public uint UndoSteps;
+        /// <summary>
+        /// The number of undone edits that can be redone.
+        /// </summary>
         public uint RedoSteps;
     }
 
     /// <summary>
-    /// The ground at a point.
+    /// The ground's height and normal at a point.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardGroundSample
     {
+        /// <summary>
+        /// The height, in meters.
+        /// </summary>
         public float Height;
         /// <summary>
-        /// The surface's own, unsmoothed.
+        /// The unit normal of the surface at that point. It is not smoothed between triangles.
         /// </summary>
         public SwardVec3f Normal;
         private byte exists;
         /// <summary>
-        /// False over a hole, beyond the edge and where it is not loaded. The rest is then zero.
+        /// Whether there is ground. It is false over a hole, beyond the edge, and where the ground is
+        /// not loaded. The other fields are then 0.
         /// </summary>
         public bool Exists { readonly get => exists != 0; set => exists = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
-    /// A rectangle of the ground's samples, or of a mask's texels. Columns run along +X, rows along +Z.
+    /// A rectangle of the ground's height samples, or of a mask's texels. Columns run along +X and rows
+    /// along +Z. An array that goes with it has <c>columns * rows</c> values, one row after another.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardSamples
     {
         /// <summary>
-        /// The first column.
+        /// The index of the rectangle's first column.
         /// </summary>
         public int Column;
         /// <summary>
-        /// The first row.
+        /// The index of the rectangle's first row.
         /// </summary>
         public int Row;
+        /// <summary>
+        /// The number of columns in the rectangle.
+        /// </summary>
         public uint Columns;
+        /// <summary>
+        /// The number of rows in the rectangle.
+        /// </summary>
         public uint Rows;
 
         public SwardSamples(int column, int row, uint columns, uint rows)
@@ -1222,38 +1468,61 @@ namespace Sward
     }
 
     /// <summary>
-    /// A part of the ground that has changed.
+    /// A rectangle of the ground that has changed. Read its new heights with
+    /// <c>ReadHeights</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardGroundChange
     {
         /// <summary>
-        /// They lie within one tile of 64 by 64 quads.
+        /// The samples that changed. They lie within one tile of 64 by 64 quads.
         /// </summary>
         public SwardSamples Samples;
         private byte wasLoaded;
         /// <summary>
-        /// Whether authored ground was loaded or unloaded here. If not, there were only edits.
+        /// Whether authored ground was loaded or unloaded here. If it is false, there were only edits.
         /// </summary>
         public bool WasLoaded { readonly get => wasLoaded != 0; set => wasLoaded = (byte)(value ? 1 : 0); }
         private byte isEverything;
         /// <summary>
-        /// Whether too much has changed to list. Then this is the only one: read all the ground anew.
+        /// Whether too much has changed to list. If so, this is the only entry and <c>samples</c> is empty,
+        /// and you should read all of the ground again.
         /// </summary>
         public bool IsEverything { readonly get => isEverything != 0; set => isEverything = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
-    /// A shape on the ground.
+    /// A shape in the horizontal plane, which includes its outline. All its values are in meters.
     /// </summary>
     public unsafe partial struct SwardArea
     {
+        /// <summary>
+        /// Which shape it is.
+        /// </summary>
         public SwardAreaKind Kind;
+        /// <summary>
+        /// A circle's center.
+        /// </summary>
         public SwardVec2 Center;
+        /// <summary>
+        /// A circle's radius.
+        /// </summary>
         public double Radius;
+        /// <summary>
+        /// A rectangle's minimum corner.
+        /// </summary>
         public SwardVec2 Min;
+        /// <summary>
+        /// A rectangle's maximum corner.
+        /// </summary>
         public SwardVec2 Max;
+        /// <summary>
+        /// A polygon's corners in either winding order, or the points of a path's center line.
+        /// </summary>
         public SwardVec2[]? Points;
+        /// <summary>
+        /// A path's full width.
+        /// </summary>
         public double Width;
 
         [StructLayout(LayoutKind.Sequential)]
@@ -1292,57 +1561,72 @@ namespace Sward
     {
         private byte* layer;
         /// <summary>
-        /// Its layer's key, or its placed group's name.
+        /// The key of its layer, or the name of its placed group.
         /// </summary>
         public readonly string Layer => Strings.Name(layer);
+        /// <summary>
+        /// Its id. To restore the instance, pass this and <c>layer</c> to <c>BringBack</c>.
+        /// </summary>
         public ulong Id;
         /// <summary>
-        /// Where it stood, or would have.
+        /// Where it stood, or would have stood, in meters.
         /// </summary>
         public SwardVec2 Position;
     }
 
     /// <summary>
-    /// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
+    /// The settings of a placed group: instances of one mesh that a designer or a player put in the
+    /// world. The world stores their transforms, and keeps them on the ground when that is edited.
     /// </summary>
     public sealed unsafe partial class SwardPlacedDef
     {
         /// <summary>
-        /// No other group or layer may have it.
+        /// The group's name. It is required, and no other group or layer may have the same one.
         /// </summary>
         public string? Name;
+        /// <summary>
+        /// The name of one of the world's meshes. It is required.
+        /// </summary>
         public string? Mesh;
+        /// <summary>
+        /// The group's overrides for following the ground.
+        /// </summary>
         public SwardFollowOverrides Follow;
         /// <summary>
-        /// Whether its instances have colliders. Default: false.
+        /// Whether its instances get colliders. Default: false.
         /// </summary>
         public bool Collision;
         /// <summary>
-        /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
-        /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
+        /// Whether saves and deltas contain the group, so that a world that lacks it gets it. You can
+        /// plant and uproot only in a saved group. Turn it off for a group that every machine loads
+        /// with the level, and saves will contain only its removals. Default: true.
         /// </summary>
         public bool IsSaved;
         /// <summary>
-        /// Says that it was put on the ground as it is now.
+        /// Set this if the instances were placed on the ground as it is now, with its edits.
+        /// Default: false.
         /// </summary>
         public bool IsOnCurrentGround;
         /// <summary>
-        /// Zero.
+        /// Unused. Leave it at 0.
         /// </summary>
         public ulong Reserved;
         /// <summary>
-        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-        /// With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
-        /// another is on the unedited ground.
+        /// Set this if the instances were placed on the authored ground, as a level's are. They then
+        /// catch up with the edits that have been made. Do not set both of these flags. Default: false.
+        ///
+        /// If you set neither, Sward infers the ground from the instances' heights. If it cannot,
+        /// adding a saved group fails, and any other group counts as being on the authored ground.
         /// </summary>
         public bool IsOnUneditedGround;
         /// <summary>
-        /// Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
-        /// Default: false, which takes them for row numbers, so that saves go by place first.
+        /// Set this if the ids count up from 0 or 1, and each instance keeps its id when you patch the
+        /// level. Otherwise Sward treats such ids as row numbers, and a save finds its removed
+        /// instances by their positions first. Other ids always count as stable. Default: false.
         /// </summary>
         public bool HasStableIds;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardPlacedDef()
         {
             Raw raw;
@@ -1389,63 +1673,83 @@ namespace Sward
     }
 
     /// <summary>
-    /// What to draw of a placed group.
+    /// What you need to draw a placed group.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe ref partial struct SwardPlaced
     {
         private byte* name;
+        /// <summary>
+        /// The group's name.
+        /// </summary>
         public readonly string Name => Strings.Name(name);
         private byte* mesh;
+        /// <summary>
+        /// The name of the mesh to draw.
+        /// </summary>
         public readonly string Mesh => Strings.Name(mesh);
         private SwardTransform* transforms;
         private UIntPtr transformsCount;
         /// <summary>
-        /// The shown ones, in the world's own memory. They last until the world is next changed.
+        /// The instances that are shown. They are in the world's own memory, and are valid until the
+        /// world next changes.
         /// </summary>
         public readonly ReadOnlySpan<SwardTransform> Transforms => new ReadOnlySpan<SwardTransform>(transforms, checked((int)transformsCount));
         /// <summary>
-        /// How many are hidden.
+        /// The number of instances that the follow rule hides. They are not in <c>transforms</c>.
         /// </summary>
         public uint Hidden;
         /// <summary>
-        /// The shown slots that the last tick wrote lie from this one up to <c>changed_end</c>.
+        /// The first slot of the dirty range, which covers every shown slot that the last tick wrote.
         /// </summary>
         public uint ChangedFirst;
+        /// <summary>
+        /// One past the last slot of the dirty range. It equals <c>changed_first</c> if the range is empty.
+        /// </summary>
         public uint ChangedEnd;
         /// <summary>
-        /// A box in the world around every instance, without wind.
+        /// The minimum corner of a box around every instance, in world space, in meters. It does not
+        /// allow for wind.
         /// </summary>
         public SwardVec3 BoundsMin;
+        /// <summary>
+        /// The maximum corner of that box.
+        /// </summary>
         public SwardVec3 BoundsMax;
     }
 
     /// <summary>
-    /// How an actor follows the ground.
+    /// The settings of an actor: one object of yours, such as a crate, that Sward keeps on the ground
+    /// when that is edited.
     /// </summary>
     public sealed unsafe partial class SwardActorDef
     {
         /// <summary>
-        /// A mesh whose overrides come after <c>follow</c>. Default: null.
+        /// The name of a mesh whose follow overrides apply on top of <c>follow</c>. Default: null, for none.
         /// </summary>
         public string? Mesh;
+        /// <summary>
+        /// The actor's overrides for following the ground.
+        /// </summary>
         public SwardFollowOverrides Follow;
         /// <summary>
-        /// Says that it was put on the ground as it is now.
+        /// Set this if the actor was placed on the ground as it is now, with its edits. Default: false.
         /// </summary>
         public bool IsOnCurrentGround;
         /// <summary>
-        /// Zero.
+        /// Unused. Leave it at 0.
         /// </summary>
         public ulong Reserved;
         /// <summary>
-        /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-        /// With neither of the two, its height decides, and the call is refused where that fits both
-        /// grounds or neither.
+        /// Set this if the actor was placed on the authored ground, as a level's are. It then catches
+        /// up with the edits that have been made. Do not set both of these flags. Default: false.
+        ///
+        /// If you set neither, Sward infers the ground from the actor's height. Tracking fails if the
+        /// ground there is edited, and the height fits both grounds or neither.
         /// </summary>
         public bool IsOnUneditedGround;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardActorDef()
         {
             Raw raw;
@@ -1481,75 +1785,91 @@ namespace Sward
     }
 
     /// <summary>
-    /// Where an actor stands.
+    /// Where an actor stands, and whether it is hidden.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardActor
     {
+        /// <summary>
+        /// The actor's transform, after following the ground.
+        /// </summary>
         public SwardTransform Transform;
         /// <summary>
-        /// Why it is hidden, or none if it is shown.
+        /// Why the actor is hidden, or <c>SwardReason.None</c> if it is shown.
         /// </summary>
         public SwardReason Hidden;
     }
 
     /// <summary>
-    /// An instance that a query has found.
+    /// An instance that a query found.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardFound
     {
         private byte exists;
         /// <summary>
-        /// False if there is none, and then the rest is empty.
+        /// Whether an instance was found. If it is false, the other fields are empty.
         /// </summary>
         public bool Exists { readonly get => exists != 0; set => exists = (byte)(value ? 1 : 0); }
         private byte* layer;
         /// <summary>
-        /// Its layer's key, or its group's name. With the transform's id, this names it for good.
+        /// The key of its layer, or the name of its placed group. Together with the id in <c>transform</c>,
+        /// this identifies the instance permanently.
         /// </summary>
         public readonly string Layer => Strings.Name(layer);
         private byte* mesh;
+        /// <summary>
+        /// The name of its mesh.
+        /// </summary>
         public readonly string Mesh => Strings.Name(mesh);
+        /// <summary>
+        /// Its transform and its id.
+        /// </summary>
         public SwardTransform Transform;
         /// <summary>
-        /// Its mesh's collider, or else its box, in the world.
+        /// Its collision shape in world space: the mesh's collider, or else its bounding box.
         /// </summary>
         public SwardSolid Solid;
         /// <summary>
-        /// To its solid, from a sphere's center or a point, or along a ray.
+        /// The distance to <c>solid</c> in meters: from the sphere's center, from the point, or along the
+        /// ray. It is 0 for the other queries.
         /// </summary>
         public double Distance;
     }
 
     /// <summary>
-    /// Wind in one place. It acts within its radius of a line, and fades to nothing there.
+    /// A local source of wind, such as a fan. It acts within <c>radius</c> of a line segment, and fades to
+    /// nothing at that distance.
     /// </summary>
     public sealed unsafe partial class SwardWindSourceDef
     {
+        /// <summary>
+        /// How the air flows. Default: <c>SwardWindSourceKind.Fan</c>.
+        /// </summary>
         public SwardWindSourceKind Kind;
         /// <summary>
-        /// Where its line starts.
+        /// Where the line starts in the world, in meters.
         /// </summary>
         public SwardVec3 Position;
         /// <summary>
-        /// The way that its line runs. Default: +X.
+        /// The direction of the line, of any length but 0. Default: +X.
         /// </summary>
         public SwardVec3 Direction;
         /// <summary>
-        /// The length of its line. Default: 10.
+        /// The length of the line, in meters. Default: 10.
         /// </summary>
         public double Reach;
         /// <summary>
-        /// Default: 3.
+        /// How far from the line the source acts, in meters. Default: 3.
         /// </summary>
         public double Radius;
         /// <summary>
-        /// In meters a second. Default: 10.
+        /// Roughly its top speed, in meters per second. A negative speed reverses the flow.
+        /// Default: 10.
         /// </summary>
         public double Speed;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardWindSourceDef()
         {
             Raw raw;
@@ -1589,157 +1909,222 @@ namespace Sward
     }
 
     /// <summary>
-    /// One mesh's profile at one instant: the shaders' <c>SwardState</c>.
+    /// The wind constants of one mesh at one instant. Upload it every frame as the shader library's
+    /// <c>SwardState</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardStateBlock
     {
         /// <summary>
-        /// Where the wind blows to.
+        /// The horizontal unit vector that the wind blows toward.
         /// </summary>
         public SwardVec3f Direction;
         /// <summary>
-        /// The eased strength, gusts included, from 0 to 1.
+        /// The current strength from 0 to 1, with easing and gusts applied.
         /// </summary>
         public float Strength;
         private fixed float rest[44];
         /// <summary>
-        /// The mesh's box, and the levels of motion.
+        /// The mesh's bounding box, and the motion of its trunk, branches, twigs and leaves.
         /// </summary>
         public float this[int index] => (uint)index < 44 ? rest[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// How far one mesh gives to sources and benders: the shaders' <c>SwardGive</c>.
+    /// How far one mesh bends under local wind sources and benders. Upload it as the shader library's
+    /// <c>SwardGive</c>. It changes only when the mesh's wind profile does.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardGiveBlock
     {
         private fixed float values[12];
+        /// <summary>
+        /// The block's contents, which only the shader library reads.
+        /// </summary>
         public float this[int index] => (uint)index < 12 ? values[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// One mesh's wind. With no profile, or in a world with no wind, it is all zero, which draws it still.
+    /// What you need to draw one mesh in the wind. It is all zero if the mesh has no wind profile or
+    /// the world has no wind, and zeroed blocks draw the mesh still.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardMeshWind
     {
+        /// <summary>
+        /// The constants that change every frame.
+        /// </summary>
         public SwardStateBlock State;
+        /// <summary>
+        /// The constants for local wind sources and benders.
+        /// </summary>
         public SwardGiveBlock Give;
         /// <summary>
-        /// The most meters by which a vertex is displaced now, at scale 1. Pad bounds by this.
+        /// The farthest that the wind moves any vertex in this frame, in meters at scale 1. Multiply it
+        /// by the instances' largest scale, and pad your culling bounds by that.
         /// </summary>
         public float Bound;
         /// <summary>
-        /// The same in any wind, for bounds that are set once.
+        /// The same limit for any wind at all. Use it if you set your bounds only once.
         /// </summary>
         public float GreatestBound;
     }
 
     /// <summary>
-    /// The gust fronts: the shaders' <c>SwardFronts</c>.
+    /// The gust fronts: bands of stronger and weaker wind that travel across the land. Upload it every
+    /// frame as the shader library's <c>SwardFronts</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardFrontsBlock
     {
         private fixed uint words[40];
+        /// <summary>
+        /// The block's contents, which only the shader library reads.
+        /// </summary>
         public uint this[int index] => (uint)index < 40 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// A source, or a piece of a bender's trail: the shaders' <c>SwardPush</c>. It acts within its radius of
-    /// the line that runs from its position, along its axis, for its span.
+    /// A local wind source, or one piece of a bender's trail. Upload it as the shader library's
+    /// <c>SwardPush</c>. It acts within <c>radius</c> of a line segment, so you can skip it for plants that are
+    /// farther away.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardPushBlock
     {
+        /// <summary>
+        /// Where the segment starts, in meters from the <c>origin</c> that you passed.
+        /// </summary>
         public SwardVec3f Position;
+        /// <summary>
+        /// How far from the segment it acts, in meters.
+        /// </summary>
         public float Radius;
+        /// <summary>
+        /// The segment's unit direction. It is zero if the push is around a single point.
+        /// </summary>
         public SwardVec3f Axis;
+        /// <summary>
+        /// The segment's length, in meters.
+        /// </summary>
         public float Span;
         private fixed float rest[8];
+        /// <summary>
+        /// The flow and the strength, which only the shader library reads.
+        /// </summary>
         public float this[int index] => (uint)index < 8 ? rest[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// The point that positions are measured from: the shaders' <c>SwardOrigin</c>.
+    /// The world position that a shader's positions are relative to. Upload it as the shader library's
+    /// <c>SwardOrigin</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardOriginBlock
     {
         private fixed uint words[8];
+        /// <summary>
+        /// The block's contents, which only the shader library reads.
+        /// </summary>
         public uint this[int index] => (uint)index < 8 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>
-    /// A vertex's wind data: the three attributes that <c>sward_weights</c> takes in a shader.
+    /// One vertex's wind data: the three vertex attributes that <c>sward_weights</c> takes in a shader.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SwardWindWeights
     {
         /// <summary>
-        /// From its branch's foot.
+        /// The unit direction from the base of the vertex's branch to the vertex, in the mesh's axes.
         /// </summary>
         public SwardVec3f Branch1Direction;
+        /// <summary>
+        /// How far out along its branch the vertex is, from 0 to 1.
+        /// </summary>
         public float Branch1Weight;
         /// <summary>
-        /// From its twig's foot.
+        /// The unit direction from the base of the vertex's twig to the vertex, in the mesh's axes.
         /// </summary>
         public SwardVec3f Branch2Direction;
+        /// <summary>
+        /// How far out along its twig the vertex is, from 0 to 1.
+        /// </summary>
         public float Branch2Weight;
+        /// <summary>
+        /// A number from 0 to 1 for each branch, which keeps branches from swaying in step.
+        /// </summary>
         public float Branch1Phase;
+        /// <summary>
+        /// A number from 0 to 1 for each twig, which keeps twigs from swaying in step.
+        /// </summary>
         public float Branch2Phase;
+        /// <summary>
+        /// How much the vertex flutters: 0 where a leaf is attached, and 1 at its tip.
+        /// </summary>
         public float Ripple;
     }
 
     /// <summary>
-    /// A mesh's box, and how it meets the ground. Its triangles stay with the host.
+    /// What Sward needs to know about a mesh: its size, and how it meets the ground. You keep its
+    /// triangles.
     /// </summary>
     public sealed unsafe partial class SwardMeshDef
     {
         /// <summary>
-        /// 1, the default: it stands on the ground at its pivot. 4 or 8: on the lowest under its box.
+        /// How many points of the ground a scattered instance rests on. With 1, it stands on the ground
+        /// at its pivot. With 4, it stands on the lowest ground under the corners of its bounding box,
+        /// and 8 adds the midpoints of the edges. Default: 1.
         /// </summary>
         public uint GroundPoints;
+        /// <summary>
+        /// The name by which layers, placed groups and batches refer to the mesh. It is required.
+        /// </summary>
         public string? Name;
         /// <summary>
-        /// The lowest corner of its box, from the pivot.
+        /// The minimum corner of its bounding box, in meters from the pivot.
         /// </summary>
         public SwardVec3 BoundsMin;
         /// <summary>
-        /// The highest.
+        /// The maximum corner of that box.
         /// </summary>
         public SwardVec3 BoundsMax;
         /// <summary>
-        /// The share of its height that lies below the ground. Default: 0.1.
+        /// The fraction of a scattered instance's height that is buried below the ground, from -1 to 1.
+        /// Default: 0.1.
         /// </summary>
         public double Sink;
+        /// <summary>
+        /// The mesh's overrides for following the ground, which apply wherever it is used.
+        /// </summary>
         public SwardFollowOverrides Follow;
         /// <summary>
-        /// What queries and colliders take it for, in its own axes. Default: its box.
+        /// The shape that queries and colliders use, in the mesh's own space. Default: none, which uses
+        /// the bounding box.
         /// </summary>
         public SwardSolid Collider;
         /// <summary>
-        /// Its wind profile: "grass", "bush", "broadleaf", "conifer", or a profile's keys as a JSON
-        /// object. Default: null, and it is still.
+        /// Its wind profile: "grass", "bush", "broadleaf", "conifer", or a JSON object with a profile's
+        /// keys. Default: null, for a mesh that does not move in the wind.
         /// </summary>
         public string? Wind;
         /// <summary>
-        /// For a tree: the middle of the underside of its trunk, in its own axes.
+        /// The center of its foot, in meters from the pivot. A foot is the level disk at the bottom of
+        /// a tree's trunk.
         /// </summary>
         public SwardVec3 FootCenter;
         /// <summary>
-        /// Default: 0, for no foot. With one, a scattered instance is lowered until all of it is in the
-        /// ground, in place of <c>sink</c>.
+        /// The radius of its foot, in meters. If it has a foot, <c>sink</c> is ignored, and a scattered
+        /// instance is lowered until the whole disk is underground, so that no gap shows on a slope.
+        /// Default: 0, for no foot.
         /// </summary>
         public double FootRadius;
         /// <summary>
-        /// By how many meters, at scale 1. Default: 0.1.
+        /// How far under the ground the whole foot must be, in meters at scale 1. Default: 0.1.
         /// </summary>
         public double FootDepth;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardMeshDef()
         {
             Raw raw;
@@ -1792,14 +2177,22 @@ namespace Sward
     }
 
     /// <summary>
-    /// One of a layer's meshes. If any has a weight, they are chosen by weight, and otherwise by range.
+    /// One of the meshes that a layer chooses from. Each cell draws a random number from 0 to 1 to
+    /// choose. If any entry has a weight, the layer chooses by weight, and otherwise by range.
     /// </summary>
     public unsafe partial struct SwardMeshChoice
     {
+        /// <summary>
+        /// The name of one of the world's meshes.
+        /// </summary>
         public string? Mesh;
+        /// <summary>
+        /// The mesh's share of the cells is this weight divided by the sum of all the weights.
+        /// </summary>
         public double Weight;
         /// <summary>
-        /// The first that holds a cell's draw from 0 to 1 wins. All zero holds every draw.
+        /// The first entry whose range contains the cell's number is chosen. If none does, the cell
+        /// stays empty. A range of (0, 0) contains every number.
         /// </summary>
         public SwardRange Range;
 
@@ -1822,11 +2215,17 @@ namespace Sward
     }
 
     /// <summary>
-    /// A layer, by its name or key, and a level distance from its instances.
+    /// A distance to the instances of a layer, for <c>SwardLayerDef.Avoid</c> and <c>SwardLayerDef.NearTo</c>.
     /// </summary>
     public unsafe partial struct SwardNeighbor
     {
+        /// <summary>
+        /// The name or the key of that layer.
+        /// </summary>
         public string? Layer;
+        /// <summary>
+        /// The horizontal distance between pivots, in meters.
+        /// </summary>
         public double Distance;
 
         [StructLayout(LayoutKind.Sequential)]
@@ -1846,135 +2245,184 @@ namespace Sward
     }
 
     /// <summary>
-    /// A grid of cells, each of which grows at most one instance. Its fields are the keys of a world
-    /// file's layer, with the same meanings and defaults.
+    /// The rules for scattering one kind of vegetation. A layer is a grid of cells, each of which grows
+    /// at most one instance. The fields have the same meanings and defaults as a layer's keys in a
+    /// world file.
     /// </summary>
     public sealed unsafe partial class SwardLayerDef
     {
+        /// <summary>
+        /// The grid of its cells. Default: <c>SwardPattern.Hex</c>.
+        /// </summary>
         public SwardPattern Pattern;
+        /// <summary>
+        /// The name that messages use for the layer. It is required, and must be unique.
+        /// </summary>
         public string? Name;
         /// <summary>
-        /// Seeds it and identifies it. Default: null, for its name.
+        /// The string that seeds the layer, and identifies it in other calls. Set it to rename a layer
+        /// without moving its plants. Default: null, which uses <c>name</c>.
         /// </summary>
         public string? Key;
+        /// <summary>
+        /// The meshes that it chooses from. It needs at least one.
+        /// </summary>
         public SwardMeshChoice[]? Meshes;
         /// <summary>
-        /// Meters between cells. Half of it is four times the work. Default: 1.5.
+        /// The distance between the centers of neighboring cells, in meters. Halving it makes four
+        /// times as much work. Default: 1.5.
         /// </summary>
         public double Spacing;
         /// <summary>
-        /// Cells around a viewer. Default: 32.
+        /// How far around a viewer it is generated, in cells. Default: 32.
         /// </summary>
         public uint Radius;
+        /// <summary>
+        /// Whether it grows at all. Default: true.
+        /// </summary>
         public bool Enabled;
         /// <summary>
-        /// Whether each instance has a random yaw. Default: true.
+        /// Whether each instance gets a random yaw. Default: true.
         /// </summary>
         public bool Rotate;
         /// <summary>
-        /// Whether instances lean to the ground's normal, by up to <c>max_tilt</c>.
+        /// Whether instances tilt to match the ground's normal, by up to <c>max_tilt</c>. Default: false.
         /// </summary>
         public bool Align;
         /// <summary>
-        /// Whether the quality thins it.
+        /// Whether <c>SetQuality</c> lowers its density. That never happens to a layer with
+        /// <c>collision</c>. Default: false.
         /// </summary>
         public bool Thins;
+        /// <summary>
+        /// The most that an instance may tilt from vertical, in degrees. Default: 90.
+        /// </summary>
         public double MaxTilt;
         /// <summary>
-        /// The most that an instance leans at random.
+        /// The most that an instance leans in a random direction, in degrees, on top of <c>align</c>.
+        /// Default: 0.
         /// </summary>
         public double Lean;
         /// <summary>
-        /// The share of cells kept. Default: 1.
+        /// The fraction of cells that grow an instance, from 0 to 1. Default: 1.
         /// </summary>
         public double Density;
         /// <summary>
-        /// The distance from the cell's center, as a share of the spacing. Default: 0 to 0.4.
+        /// How far an instance is offset from its cell's center, as a fraction of <c>spacing</c>. Default: 0
+        /// to 0.4.
         /// </summary>
         public SwardRange Jitter;
         /// <summary>
-        /// Default: 0.5 to 2.
+        /// The range of each instance's random scale factor. Default: 0.5 to 2.
         /// </summary>
         public SwardRange Scale;
         /// <summary>
-        /// Default: 0 to 90.
+        /// The slopes that it grows on, in degrees. Default: 0 to 90.
         /// </summary>
         public SwardRange Slope;
         /// <summary>
-        /// Default: without ends.
+        /// The heights of ground that it grows on, in meters. Default: minus infinity to infinity.
         /// </summary>
         public SwardRange Altitude;
         /// <summary>
-        /// Default: all zero, for any.
+        /// The values of the biome noise that it grows in, between 0 and 1. Default: (0, 0), for any
+        /// value.
         /// </summary>
         public SwardRange Biome;
         /// <summary>
-        /// How far inside <c>slope</c> the density takes to rise to full.
+        /// How far inside each end of <c>slope</c> the density rises from nothing to full, in degrees.
+        /// Default: 0, for a hard edge.
         /// </summary>
         public double SoftSlope;
+        /// <summary>
+        /// The same soft edge for <c>altitude</c>, in meters. Default: 0.
+        /// </summary>
         public double SoftAltitude;
+        /// <summary>
+        /// The same soft edge for <c>biome</c>. Default: 0.
+        /// </summary>
         public double SoftBiome;
         /// <summary>
-        /// Meters across a clump. Default: 0, for no clumps.
+        /// Makes the layer grow in patches that are about this many meters across. Default: 0, for no
+        /// patches.
         /// </summary>
         public double ClumpsSize;
         /// <summary>
-        /// The share of the land that they cover.
+        /// The fraction of the land that those patches cover. Default: 0.5.
         /// </summary>
         public double ClumpsCover;
         /// <summary>
-        /// The factor on the scale where it has thinned to nothing. Default: 1.
+        /// A factor on the scale of instances where soft edges, clumps, the mask or a keep-out's
+        /// feather thin the layer to nothing. Use less than 1 for smaller plants at the edges.
+        /// Default: 1.
         /// </summary>
         public double EdgeScale;
         /// <summary>
-        /// A mask that multiplies the density. Default: null.
+        /// The name of a mask whose values multiply the density. Default: null, for none.
         /// </summary>
         public string? Mask;
         /// <summary>
-        /// It keeps these distances.
+        /// The layers that its instances keep a distance from. A layer may list itself, unless its mode
+        /// is <c>SwardFollowMode.Regrow</c>. Default: none.
         /// </summary>
         public SwardNeighbor[]? Avoid;
         /// <summary>
-        /// If there are any, it grows only within one of these.
+        /// If this is not empty, it grows only within the given distance of one of these layers'
+        /// instances. Default: none.
         /// </summary>
         public SwardNeighbor[]? NearTo;
+        /// <summary>
+        /// The kind of zone that it grows in. Default: <c>SwardZoneKind.Any</c>.
+        /// </summary>
         public SwardZoneKind ZoneKind;
         /// <summary>
-        /// A list, of which its zone must have one. Default: null, for any.
+        /// A list of tags. It grows only in zones that have at least one of them. Default: null, for
+        /// any zone.
         /// </summary>
         public string? ZoneTags;
         /// <summary>
-        /// A band of a room. Default: all zero, for any.
+        /// The band of a room that it grows in, where 0 is the room's center and 1 is its outline.
+        /// Default: (0, 0), for no limit.
         /// </summary>
         public SwardRange ZoneFromCenter;
         /// <summary>
-        /// A band of a corridor, likewise.
+        /// The band of a corridor that it grows in, where 0 is the corridor's side and 1 is its center
+        /// line. Default: (0, 0), for no limit.
         /// </summary>
         public SwardRange ZoneFromEdge;
+        /// <summary>
+        /// The layer's overrides for following the ground.
+        /// </summary>
         public SwardFollowOverrides Follow;
         /// <summary>
-        /// Where fading starts, and where nothing is left. Default: all zero, for nowhere.
+        /// The distances from the camera at which instances start to fade, and have faded out, in
+        /// meters. Default: (0, 0), for no fading.
         /// </summary>
         public SwardRange Fade;
         /// <summary>
-        /// Beyond this it casts no shadow. Default: 0, for no limit.
+        /// The distance from the camera beyond which it casts no shadow, in meters. Default: 0, for no
+        /// limit.
         /// </summary>
         public double ShadowDistance;
         /// <summary>
-        /// Default: true.
+        /// Whether it should be drawn into shadow maps. Default: true.
         /// </summary>
         public bool CastsShadow;
+        /// <summary>
+        /// Whether it should cast screen-space contact shadows. Default: false.
+        /// </summary>
         public bool CastsContactShadow;
         /// <summary>
-        /// Whether its instances have colliders.
+        /// Whether its instances get colliders. Default: false.
         /// </summary>
         public bool Collision;
         /// <summary>
-        /// Whether a departed batch's memory is kept for reuse. Default: true.
+        /// Whether the memory of a removed batch is pooled for reuse, both by Sward and by you.
+        /// Default: true.
         /// </summary>
         public bool Pools;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardLayerDef()
         {
             Raw raw;
@@ -2124,24 +2572,27 @@ namespace Sward
     }
 
     /// <summary>
-    /// Which layers a keep-out keeps out, and how softly.
+    /// The settings of a keep-out: an area in which layers do not grow, such as a road or a house.
     /// </summary>
     public sealed unsafe partial class SwardKeepOutDef
     {
         /// <summary>
-        /// What the game can find it by after a load. Default: null.
+        /// A name to find it by after a save is loaded, with <c>KeepOutNamed</c>.
+        /// Default: null.
         /// </summary>
         public string? Name;
         /// <summary>
-        /// A list. Default: null, for all.
+        /// A list of the layers to keep out. It cannot be <c>SWARD_COLLIDING_LAYERS</c>. Default: null, for
+        /// all layers.
         /// </summary>
         public string? Layers;
         /// <summary>
-        /// The meters outside it over which the density returns.
+        /// The width of the band around the area in which the density rises back to full, in meters.
+        /// Default: 0.
         /// </summary>
         public double Feather;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardKeepOutDef()
         {
             Raw raw;
@@ -2170,30 +2621,38 @@ namespace Sward
     }
 
     /// <summary>
-    /// Values from 0 to 1 on a grid, by which layers multiply their density.
+    /// A density map: a grid of values from 0 to 1, which is read bilinearly. A layer that names it in
+    /// <c>SwardLayerDef.Mask</c> multiplies its density by it.
     /// </summary>
     public sealed unsafe partial class SwardMaskDef
     {
+        /// <summary>
+        /// The number of texels along X.
+        /// </summary>
         public uint Columns;
+        /// <summary>
+        /// The name by which layers refer to the mask. It is required.
+        /// </summary>
         public string? Name;
         /// <summary>
-        /// Rows of <c>columns</c> each. Default: none, for a blank mask to paint on.
+        /// The texels, one row after another, with <c>columns</c> in each row. Default: none, for a blank
+        /// mask to paint on, whose value everywhere is <c>outside</c>.
         /// </summary>
         public float[]? Values;
         /// <summary>
-        /// Where its first texel is.
+        /// The world position of the first texel, in meters. Default: (0, 0).
         /// </summary>
         public SwardVec2 Origin;
         /// <summary>
-        /// Meters between texels. Default: 1.
+        /// The distance between texels along X and along Z, in meters. Default: 1.
         /// </summary>
         public SwardVec2 Spacing;
         /// <summary>
-        /// The value beyond its texels. Default: 0.
+        /// The value beyond the edges of the grid. Default: 0.
         /// </summary>
         public double Outside;
 
-        /// <summary>With the defaults.</summary>
+        /// <summary>Starts with the default values.</summary>
         public SwardMaskDef()
         {
             Raw raw;

@@ -1,6 +1,6 @@
-//! The imports, and the methods over them.
+//! Generates the P/Invoke declarations, and the methods that wrap them.
 
-use super::{block, camel, file, lowered, lowered_all, pascal, public, raw, summary};
+use super::spelling::{block, camel, file, lowered, lowered_all, pascal, public, raw, summary};
 use crate::api::{Api, Function, HANDLES, Kind, Member};
 
 fn import(api: &Api, function: &Function) -> String {
@@ -36,7 +36,7 @@ pub(crate) fn imports(api: &Api) -> String {
     file([block("internal static unsafe partial class Native", &all.join("\n"))])
 }
 
-/// The pieces of one method, as its parameters add to them.
+/// The pieces of a method that is being generated. Each parameter adds to them.
 #[derive(Default)]
 struct Method {
     parameters: Vec<String>,
@@ -46,6 +46,7 @@ struct Method {
 }
 
 impl Method {
+    /// Adds a parameter, and the code that passes it to the native function.
     fn take(&mut self, api: &Api, Member { name, kind, .. }: &Member) {
         let (is_list, name, own) =
             (["layers", "tags"].contains(&&**name), camel(name), public(kind.name()));
@@ -80,7 +81,7 @@ impl Method {
         self.arguments.push(argument);
     }
 
-    /// Returns the method's type, and the value that it returns.
+    /// Adds the output. Returns the method's return type, and the expression that it returns.
     fn give(&mut self, api: &Api, kind: &Kind, has_out_size: bool) -> (String, String) {
         let (own, raw) = (public(kind.name()), raw(api, kind));
         if kind.is_handle() {
@@ -109,7 +110,8 @@ impl Method {
     }
 }
 
-/// Queries that fail whenever they reach past what is resident, which must cost no exception.
+/// The queries that also get a `Try` method, which does not throw. They routinely fail, whenever
+/// they reach a chunk that is not resident.
 const TRIED: [&str; 5] = ["in_sphere", "in_box", "nearest", "cast_ray", "find"];
 
 fn method(api: &Api, function: &Function) -> String {
@@ -118,13 +120,14 @@ fn method(api: &Api, function: &Function) -> String {
     function.parameters[usize::from(has_receiver)..].iter().for_each(|one| method.take(api, one));
     let result = function.result.as_ref().map(|kind| method.give(api, kind, function.has_out_size));
     let Method { parameters, statements, pins, arguments } = method;
-    let tried = result.as_ref().filter(|_| TRIED.contains(&function.place().1)).map(|(returns, value)| {
-let (name, call) = (pascal(function.place().1), format!("Native.{}({})", function.symbol, arguments.join(", ")));
-let head = format!("\n/// <summary>The same, with a result code in place of an exception.</summary>\npublic SwardResult Try{name}({}, out {returns} answer)", parameters.join(", "));
-let indent = if pins.is_empty() { "" } else { "    " };
-block(&head, &format!("using var scratch = Scratch.Open();\nSwardResult code;\n{statements}{pins}{indent}code = {call};\nanswer = code == SwardResult.Ok ? {value} : default;\nreturn code;"))
-});
+    let name = pascal(function.place().1);
     let indent = if pins.is_empty() { "" } else { "    " };
+    let tried = result.as_ref().filter(|_| TRIED.contains(&function.place().1));
+    let tried = tried.map(|(returns, value)| {
+        let call = format!("Native.{}({})", function.symbol, arguments.join(", "));
+        let head = format!("\n/// <summary>Works as <c>{name}</c> does, but returns a result code instead of throwing.</summary>\npublic SwardResult Try{name}({}, out {returns} answer)", parameters.join(", "));
+        block(&head, &format!("using var scratch = Scratch.Open();\nSwardResult code;\n{statements}{pins}{indent}code = {call};\nanswer = code == SwardResult.Ok ? {value} : default;\nreturn code;"))
+    });
     let mut body = format!(
         "{statements}{pins}{indent}SwardException.Check(Native.{}({}));\n",
         function.symbol,
@@ -136,11 +139,10 @@ block(&head, &format!("using var scratch = Scratch.Open();\nSwardResult code;\n{
     let (returns, value) = result.unzip();
     body.extend(value.map(|value| format!("return {value};\n")));
     let head = format!(
-        "{}public {}{} {}({})",
-        summary(&function.doc),
+        "{}public {}{} {name}({})",
+        summary(api, &function.doc),
         if has_receiver { "" } else { "static " },
         returns.as_deref().unwrap_or("void"),
-        pascal(function.place().1),
         parameters.join(", ")
     );
     block(&head, &body) + &tried.unwrap_or_default()
@@ -158,7 +160,7 @@ pub(crate) fn methods(api: &Api) -> String {
         let doc = &api.opaque.iter().find(|item| item.name == handle).expect("it is exported").doc;
         let release = block("protected override bool ReleaseHandle()", &format!("Native.{prefix}destroy(handle);\nreturn true;"));
         let owning = format!("private {handle}() : base(IntPtr.Zero, true) {{ }}\n\npublic override bool IsInvalid => handle == IntPtr.Zero;\n\n{release}\n");
-        block(&format!("{}public sealed unsafe partial class {handle} : SafeHandle", summary(doc)), &(owning + &of(Some(handle))))
+        block(&format!("{}public sealed unsafe partial class {handle} : SafeHandle", summary(api, doc)), &(owning + &of(Some(handle))))
     });
     file(
         [block("public static unsafe partial class SwardLibrary", &of(None))]

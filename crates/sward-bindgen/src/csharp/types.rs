@@ -1,13 +1,15 @@
-//! Enums, ids and structs.
+//! Generates the C# enums, ids and structs.
 
-use super::{block, camel, file, lowered, lowered_all, pascal, public, raw, summary};
+use super::spelling::{
+    block, camel, file, lowered, lowered_all, pascal, public, raw, summary, value_name,
+};
 use crate::api::{Api, Item, Kind, Member};
 
 const SEQUENTIAL: &str = "[StructLayout(LayoutKind.Sequential)]\n";
 
-/// A field of a struct that has the library's own layout.
+/// A field of a struct that has the native layout, with a property if its type needs converting.
 fn plain_field(api: &Api, Member { name, kind, doc }: &Member) -> String {
-    let (own, hidden, doc, raw) = (pascal(name), camel(name), summary(doc), raw(api, kind));
+    let (own, hidden, doc, raw) = (pascal(name), camel(name), summary(api, doc), raw(api, kind));
     match kind {
         Kind::Text => format!(
             "private byte* {hidden};\n{doc}public readonly string {own} => Strings.Name({hidden});\n"
@@ -41,17 +43,17 @@ fn plain(api: &Api, Item { name, doc, members }: &Item) -> String {
         body +=
             &format!("\n{}", block(&format!("public {name}({})", parameters.join(", ")), &stores));
     }
-    // What holds a lent array must not be stored.
+    // A struct that points into the world's memory is a `ref struct`, so that it cannot be stored.
     let lends = members.iter().any(|field| matches!(field.kind, Kind::Array(..)));
     let what = if lends { "ref partial struct" } else { "partial struct" };
-    block(&format!("{}{SEQUENTIAL}public unsafe {what} {name}", summary(doc)), &body)
+    block(&format!("{}{SEQUENTIAL}public unsafe {what} {name}", summary(api, doc)), &body)
 }
 
-/// A managed type with strings and arrays, which is copied to the library's layout for a call.
+/// A managed type with strings and arrays, which is copied to the native layout for each call.
 fn described(api: &Api, Item { name, doc, members }: &Item) -> String {
     let [mut fields, mut layout, mut to_raw, mut from_raw] = [const { String::new() }; 4];
     for Member { name, kind, doc } in members {
-        let (own, doc) = (pascal(name), summary(doc));
+        let (own, doc) = (pascal(name), summary(api, doc));
         layout += &format!("public {} {own};\n", raw(api, kind));
         match kind {
             _ if name == "size" => to_raw += "raw.Size = (uint)sizeof(Raw);\n",
@@ -90,7 +92,10 @@ fn described(api: &Api, Item { name, doc, members }: &Item) -> String {
             "Raw raw;\nSwardException.Check(Native.{}(&raw, (UIntPtr)sizeof(Raw)));\n{from_raw}",
             init.symbol
         );
-        block(&format!("/// <summary>With the defaults.</summary>\npublic {name}()"), &body)
+        block(
+            &format!("/// <summary>Starts with the default values.</summary>\npublic {name}()"),
+            &body,
+        )
     });
     let parts = [
         Some(fields),
@@ -104,23 +109,20 @@ fn described(api: &Api, Item { name, doc, members }: &Item) -> String {
     let what =
         if initializer.is_some() { "sealed unsafe partial class" } else { "unsafe partial struct" };
     block(
-        &format!("{}public {what} {name}", summary(doc)),
+        &format!("{}public {what} {name}", summary(api, doc)),
         &Vec::from_iter(parts.into_iter().flatten()).join("\n"),
     )
 }
 
 pub(crate) fn types(api: &Api) -> String {
     let ids = api.ids.iter().map(|id| {
-        block(&format!("{}public enum {} : ulong", summary(&id.doc), id.name), "None = 0,")
+        block(&format!("{}public enum {} : ulong", summary(api, &id.doc), id.name), "None = 0,")
     });
-    let enums = api.enums.iter().map(|Item { name, doc, members }| {
-        let values = members.iter().map(|value| {
-            // In C it starts with the words of its enum.
-            let words = name.chars().filter(char::is_ascii_uppercase).count();
-            let own = value.name.splitn(words + 1, '_').last().unwrap_or_default().to_lowercase();
-            format!("{}{} = {},\n", summary(&value.doc), pascal(&own), value.kind.name())
-        });
-        block(&format!("{}public enum {name} : uint", summary(doc)), &String::from_iter(values))
+    let enums = api.enums.iter().map(|item @ Item { name, doc, members }| {
+        let values = String::from_iter(members.iter().map(|one| {
+            format!("{}{} = {},\n", summary(api, &one.doc), value_name(item, one), one.kind.name())
+        }));
+        block(&format!("{}public enum {name} : uint", summary(api, doc)), &values)
     });
     let structs = api.structs.iter().map(|item| {
         if api.is_described(&item.name) { described(api, item) } else { plain(api, item) }

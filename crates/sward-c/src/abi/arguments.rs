@@ -1,4 +1,4 @@
-//! Takes what C passes, as far as it can be checked.
+//! Checks the pointers, arrays, enums and numbers that C passes, as far as that is possible.
 
 use std::mem::MaybeUninit;
 
@@ -6,7 +6,8 @@ use bytemuck::CheckedBitPattern;
 
 use super::result::{Failure, Outcome, SwardResult, invalid};
 
-/// Calls a checker with a parameter and its name.
+/// Calls a checking function with a parameter and the parameter's name, and returns early if it
+/// fails.
 macro_rules! named {
     ($check:path, $value:expr $(, $more:expr)*) => {
         $check($value, $($more,)* stringify!($value))?
@@ -17,15 +18,17 @@ fn null(name: &str) -> Failure {
     Failure(SwardResult::ErrorNull, format!("`{name}` is null"))
 }
 
+/// Fails if a required pointer is null.
 pub(crate) fn present<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
     pointer.ok_or_else(|| null(name))
 }
 
+/// Reads an enum that C passed, and fails if the number is not one of its values.
 pub(crate) fn choice<E: CheckedBitPattern<Bits = u32>>(
     raw: MaybeUninit<E>,
     name: &str,
 ) -> Outcome<E> {
-    // SAFETY: C has passed a 32-bit number, which is read as no more than that.
+    // SAFETY: C passed an initialized 32-bit number, and it is read only as a number.
     let bits = unsafe { raw.as_ptr().cast::<u32>().read() };
     bytemuck::checked::try_cast(bits)
         .map_err(|_| invalid(format!("`{name}` is {bits}, which is none of its enum's values")))
@@ -59,12 +62,12 @@ pub(crate) unsafe fn array<'a, T>(first: *const T, count: usize, name: &str) -> 
     if count == 0 {
         return Ok(&[]);
     }
-    // SAFETY: the caller's promise, and the checks.
+    // SAFETY: the caller vouches for the elements, and `check_array` checks the rest.
     check_array(first, count, name).map(|()| unsafe { std::slice::from_raw_parts(first, count) })
 }
 
 /// # Safety
-/// As for [`array`], and nothing else may use them meanwhile.
+/// The same as for [`array`], and nothing else may access the values while the slice is in use.
 pub(crate) unsafe fn array_mut<'a, T>(
     first: *mut T,
     count: usize,
@@ -73,7 +76,7 @@ pub(crate) unsafe fn array_mut<'a, T>(
     if count == 0 {
         return Ok(&mut []);
     }
-    // SAFETY: the caller's promise, and the checks.
+    // SAFETY: the caller vouches for the elements, and `check_array` checks the rest.
     check_array(first, count, name)
         .map(|()| unsafe { std::slice::from_raw_parts_mut(first, count) })
 }

@@ -1,4 +1,4 @@
-//! What every call goes through: failures and panics become a code and a message.
+//! Wraps every exported function, so that a failure or a panic becomes a code and a message.
 
 use std::cell::RefCell;
 use std::ffi::CString;
@@ -12,6 +12,8 @@ thread_local! {
     pub(crate) static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
+/// Runs the body of an exported function in the default floating-point mode. It turns a failure or
+/// a panic into a code, and stores the message.
 pub(crate) fn call(work: impl FnOnce() -> Outcome) -> SwardResult {
     let outcome = float_mode::usual(|| catch_unwind(AssertUnwindSafe(work)));
     let outcome = outcome.unwrap_or_else(|panic| {
@@ -20,11 +22,12 @@ pub(crate) fn call(work: impl FnOnce() -> Outcome) -> SwardResult {
         Err(Failure(SwardResult::ErrorInternal, format!("a fault in Sward: {cause}")))
     });
     let Err(Failure(code, message)) = outcome else { return SwardResult::Ok };
-    // A thread that is ending may have lost its locals already.
+    // On a thread that is exiting, the thread-local may already be destroyed.
     _ = LAST_ERROR.try_with(|last| last.replace(c_text(&message)));
     code
 }
 
+/// Frees a handle's contents, without letting a panic unwind into C.
 pub(crate) fn dispose<T>(owned: T) {
     call(|| {
         drop(owned);

@@ -1,12 +1,14 @@
-//! The thread's floating-point mode. Engines flush subnormals, change the rounding or unmask traps,
-//! and Rust's code is compiled for none of that.
+//! Switches the thread to the default floating-point mode for the length of a call.
+//!
+//! Engines may flush subnormals to zero, change the rounding or unmask traps, but Rust code is
+//! compiled for the default mode, and its results must be the same bits everywhere.
 
 #[cfg(any(target_arch = "x86_64", target_arch = "x86"))]
 mod register {
     use std::arch::asm;
 
     pub(super) const USUAL: u64 = 0x1f80;
-    /// What has happened so far, which changes no result.
+    /// The sticky exception flags. They only record what has happened, and affect no result.
     pub(super) const FLAGS: u64 = 0x3f;
 
     pub(super) fn read() -> u64 {
@@ -18,7 +20,7 @@ mod register {
 
     pub(super) fn write(word: u64) {
         let word = word as u32;
-        // SAFETY: the word is the usual one, or was read from this register.
+        // SAFETY: the word is the default mode, or was read from this register.
         unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const word, options(nostack)) };
     }
 }
@@ -38,7 +40,7 @@ mod register {
     }
 
     pub(super) fn write(word: u64) {
-        // SAFETY: the word is the usual one, or was read from this register.
+        // SAFETY: the word is the default mode, or was read from this register.
         unsafe { asm!("msr fpcr, {}", in(reg) word, options(nostack)) };
     }
 }
@@ -56,9 +58,9 @@ mod register {
     pub(super) fn write(_: u64) {}
 }
 
-/// Does some work, which must not unwind, in the usual mode, and gives the host its own back.
+/// Runs `work` in the default mode, and then restores the host's mode. `work` must not unwind.
 pub(crate) fn usual<T>(work: impl FnOnce() -> T) -> T {
-    // Out of line, so that no arithmetic is moved across the switch.
+    // This is never inlined, so that the compiler cannot move arithmetic across the switch.
     #[inline(never)]
     fn apart<T>(work: impl FnOnce() -> T) -> T {
         std::hint::black_box(work)()

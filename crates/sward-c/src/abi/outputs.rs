@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use super::arguments::present;
 use super::result::{Failure, Outcome, SwardResult};
 
-/// Checks `out` before any work is done, and writes it only if that succeeds.
+/// Checks `out` before `work` changes anything, and writes to it only if `work` succeeds.
 pub(crate) fn answer<T>(
     out: Option<&mut MaybeUninit<T>>,
     work: impl FnOnce() -> Outcome<T>,
@@ -14,7 +14,7 @@ pub(crate) fn answer<T>(
     work().map(|value| _ = out.write(value))
 }
 
-/// Where an array of Sward's is handed over.
+/// The checked `out` and `out_count` of a call that returns a pointer to an array of Sward's.
 pub(crate) struct ArrayOut<'a, T>(&'a mut MaybeUninit<*const T>, &'a mut MaybeUninit<usize>);
 
 impl<'a, T> ArrayOut<'a, T> {
@@ -32,7 +32,7 @@ impl<'a, T> ArrayOut<'a, T> {
     }
 }
 
-/// Writes all the values, or none if there is no room for them.
+/// Writes all the values and returns their number, or fails and writes none if they do not fit.
 pub(crate) fn fill<T>(
     room: &mut [MaybeUninit<T>],
     values: impl ExactSizeIterator<Item = T>,
@@ -47,7 +47,7 @@ pub(crate) fn fill<T>(
     Ok(fill_some(room, values))
 }
 
-/// Writes as many as there is room for, and counts them all.
+/// Writes as many values as fit, and returns the number of all of them.
 pub(crate) fn fill_some<T>(
     room: &mut [MaybeUninit<T>],
     mut values: impl Iterator<Item = T>,

@@ -19,7 +19,7 @@ fn a_definition_that_has_grown_takes_an_older_programs_and_keeps_its_new_default
         }
     }
     let mut old = Grown([9; 3]);
-    // SAFETY: it has more than the 8 bytes that it claims.
+    // SAFETY: the struct has 12 bytes, which is more than the 8 that it claims.
     unsafe {
         assert_eq!((initialize(&raw mut old, 8), old), (SwardResult::Ok, Grown([8, 1, 9])));
         old.0[1] = 5;

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use super::arguments::present;
 use super::result::{Outcome, invalid};
 
-/// `const char *`: null, or valid up to a NUL for as long as the header says.
+/// A `const char *`. It is null, or it ends with a NUL and is valid for as long as the header says.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Text(*const c_char);
@@ -15,19 +15,20 @@ pub struct Text(*const c_char);
 impl Text {
     pub(crate) const NULL: Self = Self(std::ptr::null());
 
-    /// Only to be handed to C, which the header tells how long it lasts.
+    /// Points to a string of Sward's, to return to C. The call's comment must say how long it is valid.
     pub(crate) fn borrowed(text: &CStr) -> Self {
         Self(text.as_ptr())
     }
 }
 
+/// Copies a string for C, which cannot represent a NUL inside one.
 pub(crate) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
-/// Null is none. The text must not be kept past the call.
+/// Reads a string that may be null. The result must not be kept after the call returns.
 pub(crate) fn optional_text<'a>(Text(text): Text, name: &str) -> Outcome<Option<&'a str>> {
-    // SAFETY: a `Text` that is read comes from C, which keeps it whole during the call.
+    // SAFETY: only strings from C are read, and C keeps them valid during the call.
     let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) });
     text.map(CStr::to_str).transpose().map_err(|_| invalid(format!("`{name}` is not UTF-8")))
 }
@@ -36,27 +37,30 @@ pub(crate) fn text<'a>(text: Text, name: &str) -> Outcome<&'a str> {
     present(optional_text(text, name)?, name)
 }
 
-/// Names with a line break between each two.
+/// Reads a list with one name per line. Null is an empty list.
 pub(crate) fn list(text: Text, name: &str) -> Outcome<Vec<String>> {
     Ok(optional_text(text, name)?.unwrap_or_default().lines().map(str::to_owned).collect())
 }
 
+/// Reads a list of layers, which may also be one of the header's two macros.
 pub(crate) fn layer_set(text: Text, name: &str) -> Outcome<sward::Layers> {
     match optional_text(text, name)? {
         None => Ok(sward::Layers::All),
-        // It may be a selection of none that was joined, which must not fell everything.
+        // Joining an empty selection gives "", and that must not remove from every layer.
         Some("") => Err(invalid(format!("`{name}` is empty; pass null for all"))),
         Some("\tcolliding") => Ok(sward::Layers::Colliding),
         Some(keys) => Ok(sward::Layers::only(keys.lines())),
     }
 }
 
-/// One to a line.
+/// Joins messages into one string, with one message per line.
 pub(crate) fn lines(all: &[impl ToString]) -> CString {
     c_text(&Vec::from_iter(all.iter().map(ToString::to_string)).join("\n"))
 }
 
-/// Equal names have one address. A `CString`'s bytes stay where they are when the map grows.
+/// Returns a copy of a name that is never freed, so that a struct that C keeps cannot dangle.
+///
+/// Equal names share one address. A `CString`'s bytes do not move when the map grows.
 pub(crate) fn intern(name: &str) -> Text {
     static KNOWN: Mutex<BTreeMap<String, CString>> = Mutex::new(BTreeMap::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,4 +1,4 @@
-//! Actors: single things of the host's that stay on the ground.
+//! Actors: your own objects that follow the ground.
 
 use sward::{Anchor, Error, Transform};
 
@@ -8,17 +8,18 @@ use crate::abi::{
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{AnchorFlags, SwardActor, SwardActorDef, SwardReason, SwardTransform};
 
-/// Fills in the defaults.
+/// `out` receives a `SwardActorDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_actor_def_init(
     out: *mut SwardActorDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Follows an actor, under a key of the host's that no other actor has. Follow events tell of it.
+/// Starts to keep an actor on the ground. `key` is a number of your choice that no other actor has.
+/// Sward copies `transform`, and reports each change to it in `sward_world_follow_events`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_track_actor(
     world: Option<&mut SwardWorld>,
@@ -27,7 +28,7 @@ pub unsafe extern "C" fn sward_world_track_actor(
     transform: Option<&SwardTransform>,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let (def, transform) =
             (unsafe { named!(definition, def) }, Transform::from(*named!(present, transform)));
         let mesh = |name| own.world.mesh(name).ok_or_else(|| unknown_mesh(name));
@@ -40,8 +41,9 @@ pub unsafe extern "C" fn sward_world_track_actor(
     })
 }
 
-/// Says that the game has put an actor somewhere on the ground as it is now. At its last reported
-/// height, it still follows the edits that no tick has applied to it yet.
+/// Tells Sward that your game has moved an actor, and that it stands on the current ground. If you
+/// keep the height that Sward last reported, the actor still follows the edits that no tick has
+/// applied to it yet.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_move_actor(
     world: Option<&mut SwardWorld>,
@@ -55,7 +57,9 @@ pub extern "C" fn sward_world_move_actor(
     })
 }
 
-/// An actor, as of the last tick.
+/// Gets where an actor stands, as of the last tick. It fails with `SWARD_ERROR_STALE_ID` if no
+/// actor has that key.
+/// `out` receives the actor's state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_actor(
     world: Option<&SwardWorld>,
@@ -67,13 +71,13 @@ pub unsafe extern "C" fn sward_world_actor(
         let actor = own.world.follow().actor(key).ok_or(Error::StaleId)?;
         let actor =
             SwardActor { transform: actor.transform.into(), hidden: SwardReason::of(actor.hidden) };
-        // SAFETY: the header's rule for sizes.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &actor) }
     })
 }
 
-/// Restores an actor if it is hidden, and leaves it where it stands. If its key is tracked again from
-/// there, no edit is applied twice.
+/// Stops tracking an actor, which stays where it is. If it is hidden, a follow event restores it.
+/// If you track the same key again with that transform, no edit is applied to it twice.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_untrack_actor(
     world: Option<&mut SwardWorld>,

@@ -1,4 +1,4 @@
-//! The scattered instances, to draw.
+//! Reading batches of scattered instances.
 
 use std::mem::MaybeUninit;
 
@@ -17,7 +17,9 @@ fn batch_of(own: &SwardWorld, id: SwardBatchId) -> Outcome<Batch<'_>> {
     Ok(own.world.batch(BatchId::from_bits(id)).ok_or(Error::StaleId)?)
 }
 
-/// A resident batch.
+/// Gets what you need to draw a batch. It fails with `SWARD_ERROR_STALE_ID` if the batch is no
+/// longer resident.
+/// `out` receives the batch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_batch(
     world: Option<&SwardWorld>,
@@ -44,12 +46,15 @@ pub unsafe extern "C" fn sward_world_batch(
             casts_contact_shadow: layer.shadow.contact,
             collision: layer.collision,
         };
-        // SAFETY: the header's rule for sizes.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &batch) }
     })
 }
 
-/// A batch's constants for the shader library, with positions measured from `origin`.
+/// Gets a batch's constants for the shader library. The shader's positions will be relative to
+/// `origin`, which should be near the camera. Get the block again when `origin` changes or the
+/// batch is restyled.
+/// `out` receives the block.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_batch_block(
     world: Option<&SwardWorld>,
@@ -64,8 +69,9 @@ pub extern "C" fn sward_world_batch_block(
     })
 }
 
-/// Expands a batch's shown instances in an engine's axes, and says how many there are: at most 1,024.
-/// Each has its variation, for a tint or the like, from 0 to 65,535 in `custom`.
+/// Unpacks a batch's shown instances into `transforms`, in an engine's axes. It fails with
+/// `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+/// `out` receives the number that were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_batch_transforms(
     world: Option<&SwardWorld>,
@@ -77,14 +83,20 @@ pub unsafe extern "C" fn sward_world_batch_transforms(
 ) -> SwardResult {
     read(world, |own| {
         let (batch, axes) = (batch_of(own, batch)?, named!(axes_of, axes));
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, transforms, transforms_count) };
         let expanded = |&one| axes.apply(batch.placement(one).into()).into();
         answer(out, || fill(room, batch.instances().iter().map(expanded)))
     })
 }
 
-/// The same as matrices. `origin` is in those axes too, and is subtracted before narrowing.
+/// Unpacks a batch's shown instances into `matrices`, in an engine's axes. It fails with
+/// `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+///
+/// `origin` is in the same axes. It is subtracted from each position before that is rounded to
+/// single precision, so in a large world pass a point near the camera.
+///
+/// `out` receives the number that were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_batch_matrices(
     world: Option<&SwardWorld>,
@@ -98,7 +110,7 @@ pub unsafe extern "C" fn sward_world_batch_matrices(
     read(world, |own| {
         let (batch, axes, origin) =
             (batch_of(own, batch)?, named!(axes_of, axes), named!(finite, origin));
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, matrices, matrices_count) };
         let matrices =
             batch.placements().map(|one| bytemuck::cast(axes.apply(one.into()).matrix(origin)));
@@ -106,7 +118,8 @@ pub unsafe extern "C" fn sward_world_batch_matrices(
     })
 }
 
-/// Writes as many resident batches' ids as there is room for, and says how many there are in all.
+/// Lists the resident batches, in no particular order. It writes as many as fit into `ids`.
+/// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_batch_ids(
     world: Option<&SwardWorld>,
@@ -115,7 +128,7 @@ pub unsafe extern "C" fn sward_world_batch_ids(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     read(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, ids, ids_count) };
 
         answer(out, || Ok(fill_some(room, own.world.batches().map(|(id, _)| id.to_bits()))))

@@ -1,4 +1,4 @@
-//! Loading and editing the ground.
+//! Editing and streaming the ground.
 
 use std::mem::MaybeUninit;
 
@@ -6,8 +6,11 @@ use crate::abi::{SwardResult, answer, array};
 use crate::handles::{SwardWorld, change};
 use crate::types::{SwardSamples, SwardVec2};
 
-/// Raises the ground by some meters. A negative `by` digs. A brush has its full effect inside half
-/// its radius, and fades smoothly to nothing at the radius.
+/// Raises the ground around `at` by `by` meters, or digs if `by` is negative. The effect is full
+/// within half of `radius`, and fades smoothly to nothing at `radius`.
+///
+/// Like every brush for the ground, it fails with `SWARD_ERROR_MISSING_GROUND` if it reaches ground
+/// that is not loaded. The ground changes at once, and instances follow it in the next ticks.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_raise(
     world: Option<&mut SwardWorld>,
@@ -18,7 +21,8 @@ pub extern "C" fn sward_world_raise(
     change(world, |own| Ok(own.world.ground_mut().raise(at.into(), radius, by)?))
 }
 
-/// Levels the ground to a height.
+/// Levels the ground around `at` to a height of `to` meters. The effect is full within half of
+/// `radius`, and fades smoothly to nothing at `radius`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_flatten(
     world: Option<&mut SwardWorld>,
@@ -29,7 +33,9 @@ pub extern "C" fn sward_world_flatten(
     change(world, |own| Ok(own.world.ground_mut().flatten(at.into(), radius, to)?))
 }
 
-/// Takes each sample to the mean of those within an eighth of the radius.
+/// Smooths the ground around `at`. Each sample moves toward the average of the samples in a square
+/// that reaches an eighth of `radius`, and at least one sample, to each side. The effect is full
+/// within half of `radius`, and fades smoothly to nothing at `radius`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_smooth(
     world: Option<&mut SwardWorld>,
@@ -39,7 +45,8 @@ pub extern "C" fn sward_world_smooth(
     change(world, |own| Ok(own.world.ground_mut().smooth(at.into(), radius)?))
 }
 
-/// Cuts the samples within the radius, and with them every quad that touches one.
+/// Cuts a hole in the ground. Each sample within `radius` of `at` becomes a hole, and a quad that
+/// touches such a sample has no ground.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_hole(
     world: Option<&mut SwardWorld>,
@@ -49,7 +56,8 @@ pub extern "C" fn sward_world_hole(
     change(world, |own| Ok(own.world.ground_mut().hole(at.into(), radius)?))
 }
 
-/// Mends the samples within the radius that were cut.
+/// Fills in the holes that edits have cut within `radius` of `at`. Holes in the authored ground
+/// stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_fill(
     world: Option<&mut SwardWorld>,
@@ -59,7 +67,9 @@ pub extern "C" fn sward_world_fill(
     change(world, |own| Ok(own.world.ground_mut().fill(at.into(), radius)?))
 }
 
-/// Edits a rectangle, row after row: for an engine's terrain to be mirrored as it is sculpted.
+/// Edits the heights of a rectangle. If your engine sculpts the terrain, pass each rectangle that
+/// it changes to this. `heights` must have one value in meters per sample, one row after another.
+/// Holes stay holes, and the ground does not have to be loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_write_heights(
     world: Option<&mut SwardWorld>,
@@ -69,13 +79,15 @@ pub unsafe extern "C" fn sward_world_write_heights(
 ) -> SwardResult {
     change(world, |own| {
         samples.check_count(heights_count)?;
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let heights = unsafe { named!(array, heights, heights_count) };
         Ok(own.world.ground_mut().write_heights(samples.first(), samples.columns, heights)?)
     })
 }
 
-/// Cuts the samples of a rectangle that are not 0 here, and mends the others.
+/// Edits the holes of a rectangle. `holes` must have one byte per sample, one row after another.
+/// Any value but 0 cuts a hole, and 0 fills a hole that an edit has cut. The ground does not have
+/// to be loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_write_holes(
     world: Option<&mut SwardWorld>,
@@ -85,15 +97,18 @@ pub unsafe extern "C" fn sward_world_write_holes(
 ) -> SwardResult {
     change(world, |own| {
         samples.check_count(holes_count)?;
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let holes = unsafe { named!(array, holes, holes_count) };
         let holes = &Vec::from_iter(holes.iter().map(|&hole| hole != 0));
         Ok(own.world.ground_mut().write_holes(samples.first(), samples.columns, holes)?)
     })
 }
 
-/// Authors a rectangle, row after row. Load the heights that the level was made with, never those
-/// that have been edited since.
+/// Loads a rectangle of the authored ground, such as when a terrain tile streams in. `heights` must
+/// have one value in meters per sample, one row after another.
+///
+/// Pass the heights that the level was made with, never heights that have been edited since. Sward
+/// keeps the edits itself, and applies them on top.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_load_heights(
     world: Option<&mut SwardWorld>,
@@ -103,13 +118,13 @@ pub unsafe extern "C" fn sward_world_load_heights(
 ) -> SwardResult {
     change(world, |own| {
         samples.check_count(heights_count)?;
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let heights = unsafe { named!(array, heights, heights_count) };
         Ok(own.world.ground_mut().load_heights(samples.first(), samples.columns, heights)?)
     })
 }
 
-/// Authors a rectangle of holes.
+/// Loads a rectangle of the authored ground in which every sample is a hole.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_load_holes(
     world: Option<&mut SwardWorld>,
@@ -118,7 +133,8 @@ pub extern "C" fn sward_world_load_holes(
     change(world, |own| Ok(own.world.ground_mut().load_holes(samples.first(), samples.size())?))
 }
 
-/// Forgets a rectangle of authored samples, and keeps their edits.
+/// Unloads a rectangle of the authored ground, such as when a terrain tile streams out. Its edits
+/// are kept. Nothing is scattered there until you load it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_unload_ground(
     world: Option<&mut SwardWorld>,
@@ -127,7 +143,9 @@ pub extern "C" fn sward_world_unload_ground(
     change(world, |own| Ok(own.world.ground_mut().unload(samples.first(), samples.size())?))
 }
 
-/// Keeps up to this many bytes of steps to undo: 8 for each sample around a step. Default: 0.
+/// Sets how many bytes the ground's undo history may use. The oldest edits are dropped to stay
+/// within that. An edit takes 8 bytes for each sample in its bounding rectangle. The limit starts
+/// at 0, which turns undo off.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_undo_cap(
     world: Option<&mut SwardWorld>,
@@ -139,7 +157,9 @@ pub extern "C" fn sward_world_set_undo_cap(
     })
 }
 
-/// Takes back the last brush or written rectangle exactly, and says whether there was one.
+/// Undoes the last brush stroke or written rectangle exactly. Turn undo on first, with
+/// `sward_world_set_undo_cap`.
+/// `out` receives false if there was nothing to undo.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_undo(
     world: Option<&mut SwardWorld>,
@@ -148,7 +168,8 @@ pub extern "C" fn sward_world_undo(
     change(world, |own| answer(out, || Ok(own.world.ground_mut().undo())))
 }
 
-/// Does again what was last undone, and says whether there was anything.
+/// Redoes the edit that was last undone, unless the ground has been edited since.
+/// `out` receives false if there was nothing to redo.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_redo(
     world: Option<&mut SwardWorld>,

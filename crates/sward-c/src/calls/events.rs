@@ -1,4 +1,4 @@
-//! What a tick has changed.
+//! Events.
 
 use std::mem::MaybeUninit;
 
@@ -16,9 +16,11 @@ fn refilled<T>(list: &mut Vec<T>, events: impl Iterator<Item = T>) -> &[T] {
     list
 }
 
-/// After a tick, what has happened to the batches since the tick before it. It lasts until the next
-/// tick or settling, and every reader gets the same. After settling it is that call's, which the next
-/// tick gives again unless you call `sward_world_clear_events`.
+/// Gets the batch events: what changed between the last tick and the one before it. After a call
+/// that settles, they are that call's events instead. Reading does not consume them, so several
+/// systems can each call this.
+/// `out` receives the events, which are valid until the next call that ticks, settles or clears
+/// events.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_events(
     world: Option<&mut SwardWorld>,
@@ -34,8 +36,11 @@ pub extern "C" fn sward_world_events(
     })
 }
 
-/// What it did to instances, placed groups and actors, likewise. A renderer needs these only for
-/// placed groups.
+/// Gets the follow events: which instances, placed groups and actors moved, were hidden or came
+/// back. They cover the same time as `sward_world_events`. A renderer needs them only for placed
+/// groups.
+/// `out` receives the events, which are valid until the next call that ticks, settles or clears
+/// events.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_follow_events(
     world: Option<&mut SwardWorld>,
@@ -51,7 +56,10 @@ pub extern "C" fn sward_world_follow_events(
     })
 }
 
-/// What it did to the colliders, likewise.
+/// Gets the collider events: which colliders came into range, moved or left. They cover the same
+/// time as `sward_world_events`. There are none unless a viewer has a `collider_range`.
+/// `out` receives the events, which are valid until the next call that ticks, settles or clears
+/// events.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_collider_events(
     world: Option<&mut SwardWorld>,
@@ -65,7 +73,8 @@ pub extern "C" fn sward_world_collider_events(
     })
 }
 
-/// Drops the current events of all three kinds. Call it if you have applied those of a settling.
+/// Discards the current batch, follow and collider events. Call it if you have applied the events
+/// of a call that settles, so that the next tick does not repeat them.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_clear_events(world: Option<&mut SwardWorld>) -> SwardResult {
     change(world, |own| {
@@ -74,8 +83,10 @@ pub extern "C" fn sward_world_clear_events(world: Option<&mut SwardWorld>) -> Sw
     })
 }
 
-/// Every collider that has entered and not left, each as the event of its entering: for a host that
-/// has missed some events. It lasts until the next call of this.
+/// Lists every collider that exists, so that you can rebuild your physics after missing some
+/// events.
+/// `out` receives a `SWARD_COLLIDER_EVENT_ENTERED` event for each. They are valid until you call
+/// this again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_colliders(
     world: Option<&mut SwardWorld>,

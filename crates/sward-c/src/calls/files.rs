@@ -1,4 +1,4 @@
-//! World files.
+//! Loading world files.
 
 use std::mem::MaybeUninit;
 
@@ -16,7 +16,9 @@ fn boxed(file: WorldFile) -> Box<SwardWorldFile> {
     Box::new(SwardWorldFile { warnings: lines(&file.warnings), file })
 }
 
-/// Reads a world file and the files that it names. The error lists every problem, with its place.
+/// Reads a world file from disk, along with the files that it refers to. If they have errors, it
+/// fails with `SWARD_ERROR_FILE`, and the message lists every problem and where it is.
+/// `out` receives the loaded file. Free it with `sward_world_file_destroy`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_file_load(
     path: Text,
@@ -25,7 +27,9 @@ pub extern "C" fn sward_world_file_load(
     call(|| answer(out, || Ok(boxed(WorldFile::load(named!(text, path))?))))
 }
 
-/// The same from files in memory, among which `path` is the world file. They are copied.
+/// Reads a world file from memory. `files` must contain the world file, whose path is `path`, and
+/// every file that it refers to. You can free their bytes as soon as the call returns.
+/// `out` receives the loaded file. Free it with `sward_world_file_destroy`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_file_from_memory(
     path: Text,
@@ -34,24 +38,26 @@ pub unsafe extern "C" fn sward_world_file_from_memory(
     out: Option<&mut MaybeUninit<Box<SwardWorldFile>>>,
 ) -> SwardResult {
     let each = |file: &SwardMemoryFile| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         Ok((named!(text, file.path), unsafe { named!(array, file.bytes, file.bytes_count) }))
     };
     call(|| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let files = unsafe { named!(array, files, files_count) };
         let files = files.iter().map(each).collect::<Outcome<Vec<_>>>()?;
         answer(out, || Ok(boxed(WorldFile::from_memory(named!(text, path), files)?)))
     })
 }
 
-/// Frees it. Worlds that started from it go on. Null is ignored.
+/// Frees a world file. Worlds that were created from it are not affected. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_file_destroy(file: Option<Box<SwardWorldFile>>) {
     dispose(file);
 }
 
-/// What is accepted but probably not meant, as text that lasts as long as the file. Empty if nothing.
+/// Gets the warnings about settings that are valid, but probably not what the author meant.
+/// `out` receives one warning per line, or "" if there are none. The text is valid until the file
+/// is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_file_warnings(
     file: Option<&SwardWorldFile>,
@@ -60,7 +66,9 @@ pub extern "C" fn sward_world_file_warnings(
     call(|| answer(out, || Ok(Text::borrowed(&named!(present, file).warnings))))
 }
 
-/// A digest of all that decides what grows, as `sward check` prints it: for peers to compare at a join.
+/// Hashes everything in the file that decides what grows. Compare the hashes when a player joins,
+/// to check that both machines have the same level.
+/// `out` receives the same hash that `sward check` prints.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_file_inputs_digest(
     file: Option<&SwardWorldFile>,
@@ -69,7 +77,8 @@ pub extern "C" fn sward_world_file_inputs_digest(
     call(|| answer(out, || Ok(named!(present, file).file.inputs_digest()?)))
 }
 
-/// How many meshes it has.
+/// Counts the file's meshes, so that you can list them with `sward_world_file_mesh`.
+/// `out` receives the count.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_file_mesh_count(
     file: Option<&SwardWorldFile>,
@@ -78,7 +87,9 @@ pub extern "C" fn sward_world_file_mesh_count(
     call(|| answer(out, || Ok(named!(present, file).file.rules.meshes.len())))
 }
 
-/// One of its meshes, counted from 0.
+/// Describes one of the file's meshes, so that you can find or import its asset. `index` starts at
+/// 0, and must be less than `sward_world_file_mesh_count`.
+/// `out` receives the description.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_file_mesh(
     file: Option<&SwardWorldFile>,
@@ -114,7 +125,7 @@ pub unsafe extern "C" fn sward_world_file_mesh(
             }
             _ => {}
         }
-        // SAFETY: the header's rule for sized structs.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &source) }
     })
 }

@@ -1,4 +1,4 @@
-//! The ground: making it, reading it, and hearing of its changes.
+//! Reading the ground.
 
 use std::mem::MaybeUninit;
 
@@ -11,17 +11,18 @@ use crate::types::{
     SwardVec2,
 };
 
-/// Fills in the defaults.
+/// `out` receives a `SwardGroundDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_ground_def_init(
     out: *mut SwardGroundDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Where its samples lie.
+/// Gets the size and spacing of the ground's grid, and the number of edits that can be undone.
+/// `out` receives the description.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_ground(
     world: Option<&SwardWorld>,
@@ -43,12 +44,14 @@ pub unsafe extern "C" fn sward_world_ground(
             undo_steps,
             redo_steps,
         };
-        // SAFETY: the header's rule for sizes.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &ground) }
     })
 }
 
-/// The current ground at a point, exactly as plants stand on it.
+/// Samples the current ground at a point, including its edits. This is exactly the surface that
+/// plants stand on.
+/// `out` receives the height and the normal.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_sample_ground(
     world: Option<&SwardWorld>,
@@ -66,7 +69,9 @@ pub extern "C" fn sward_world_sample_ground(
     })
 }
 
-/// The current heights of a rectangle, row after row. A hole, or a sample that is not loaded, is a NaN.
+/// Copies the current heights of a rectangle into `heights`, in meters, one row after another. The
+/// array must have exactly one element per sample. A hole, or a sample that is not loaded, reads as
+/// a NaN.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_read_heights(
     world: Option<&SwardWorld>,
@@ -76,15 +81,16 @@ pub unsafe extern "C" fn sward_world_read_heights(
 ) -> SwardResult {
     read(world, |own| {
         samples.check_count(heights_count)?;
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, heights, heights_count) };
         fill(room, own.world.ground().heights(samples.first(), samples.size())?.into_iter())
             .map(drop)
     })
 }
 
-/// What has changed since the last such call, for a terrain or its physics to follow. The first call
-/// gives all that has an edit. The list lasts until the next.
+/// Lists the parts of the ground that have changed since you last called this, so that you can
+/// update your terrain and its physics. The first call lists every tile that has an edit.
+/// `out` receives the changes, which are valid until you call this again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_take_ground_changes(
     world: Option<&mut SwardWorld>,

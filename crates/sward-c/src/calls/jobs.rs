@@ -1,15 +1,15 @@
-//! The hook for an engine's job system.
+//! Running tasks on your own job system.
 
 use crate::abi::{SwardResult, call, dispose, present};
 use crate::types::SwardTask;
 
-/// Grows chunks until none is waiting, and frees the task.
+/// Runs a task, which generates chunks until no more are queued, and then frees the task.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_task_run(task: Option<Box<SwardTask>>) -> SwardResult {
     call(|| present(task, "task").map(|task| task.0.run()))
 }
 
-/// Frees a task without running it, as when the job system shuts down. Null is ignored.
+/// Frees a task without running it, such as when your job system shuts down. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_task_cancel(task: Option<Box<SwardTask>>) {
     dispose(task);

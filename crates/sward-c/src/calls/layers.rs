@@ -4,27 +4,28 @@ use crate::abi::{SwardResult, Text, array, definition, initialize, text};
 use crate::handles::{SwardWorld, change};
 use crate::types::{SwardLayerDef, choices, layer_of, neighbors};
 
-/// Fills in the defaults.
+/// `out` receives a `SwardLayerDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_layer_def_init(
     out: *mut SwardLayerDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Adds a layer, or replaces the one with the same key.
+/// Adds a layer, or replaces the layer that has the same key. The meshes, the mask and the other
+/// layers that it refers to must already exist.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_set_layer(
     world: Option<&mut SwardWorld>,
     def: *const SwardLayerDef,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
         let mut layer = layer_of(&def)?;
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         unsafe {
             layer.meshes = choices(named!(array, def.meshes, def.meshes_count))?;
             layer.avoid = neighbors(named!(array, def.avoid, def.avoid_count))?;
@@ -34,7 +35,7 @@ pub unsafe extern "C" fn sward_world_set_layer(
     })
 }
 
-/// Removes the layer with a key.
+/// Removes the layer that has this key, with all of its batches.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_layer(
     world: Option<&mut SwardWorld>,

@@ -1,4 +1,4 @@
-//! Results, versions and the shader library.
+//! Result codes, the version check and the shader library.
 
 use std::ffi::CString;
 use std::mem::MaybeUninit;
@@ -9,10 +9,11 @@ use sward::shader::{self, Language};
 use crate::abi::{Failure, LAST_ERROR, SwardResult, Text, answer, c_text, call, choice};
 use crate::types::SwardLanguage;
 
-/// This header's revision. It rises whenever something is added, and nothing is ever taken away.
+/// The revision of this header. It increases whenever something is added. Nothing is ever removed.
 pub const SWARD_VERSION: u32 = 2;
 
-/// Whether the library has all that a header of this version declares. Pass `SWARD_VERSION`.
+/// Checks that the library has everything that this header declares. Call it once at startup with
+/// `SWARD_VERSION`. It fails with `SWARD_ERROR_VERSION` if the library is older.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_check_version(version: u32) -> SwardResult {
     call(|| match version {
@@ -26,13 +27,16 @@ pub extern "C" fn sward_check_version(version: u32) -> SwardResult {
     })
 }
 
-/// Why this thread's last failed call failed. It is never null, and lasts until the next failure.
+/// Returns the message of the last call that failed on this thread, or "" if none has. The pointer
+/// is never null, and is valid until the next failure on this thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_last_error() -> Text {
     LAST_ERROR.try_with(|last| Text::borrowed(&last.borrow())).unwrap_or(Text::borrowed(c""))
 }
 
-/// The shader library's source, to include in a vertex shader. It lasts for good.
+/// Gets the shader library, which unpacks instances, fades them and moves their vertices in the
+/// wind. Include it in your own vertex shader.
+/// `out` receives the source text, which is valid until the program exits.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_shader_source(
     language: MaybeUninit<SwardLanguage>,

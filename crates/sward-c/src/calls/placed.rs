@@ -11,18 +11,23 @@ use crate::abi::{
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{AnchorFlags, SwardPlaced, SwardPlacedDef, SwardPlacedId, SwardTransform};
 
-/// Fills in the defaults.
+/// `out` receives a `SwardPlacedDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_placed_def_init(
     out: *mut SwardPlacedDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Adds a group, with a copy of these transforms. It may start with none. One that is added before play
-/// has changed anything is the level's: a load keeps it, with what was planted and removed in it.
+/// Adds a placed group, with a copy of `transforms`, which may be empty. Their ids must be unique.
+///
+/// Add a level's groups first, before you edit the ground, remove, plant or load a save. Loading a
+/// save then keeps those groups, and applies what players planted and removed on top. A saved group
+/// that you add later counts as part of the play, so loading a save that lacks it removes it.
+///
+/// `out` receives the group's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_add_placed(
     world: Option<&mut SwardWorld>,
@@ -32,7 +37,7 @@ pub unsafe extern "C" fn sward_world_add_placed(
     out: Option<&mut MaybeUninit<SwardPlacedId>>,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rules for definitions and arrays.
+        // SAFETY: `sward.h` requires a definition's size and an array's count to be true.
         let (def, all) =
             unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
         let most = sward::limits::GROUP_INSTANCES;
@@ -56,7 +61,7 @@ pub unsafe extern "C" fn sward_world_add_placed(
     })
 }
 
-/// Removes a group, with all its instances.
+/// Removes a placed group, with all of its instances.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_placed(
     world: Option<&mut SwardWorld>,
@@ -65,7 +70,8 @@ pub extern "C" fn sward_world_remove_placed(
     change(world, |own| Ok(own.world.remove_placed(PlacedId::from_bits(group))?))
 }
 
-/// A group, as of the last tick.
+/// Gets what you need to draw a placed group, as of the last tick.
+/// `out` receives the group.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_placed(
     world: Option<&SwardWorld>,
@@ -88,12 +94,13 @@ pub unsafe extern "C" fn sward_world_placed(
             bounds_min,
             bounds_max,
         };
-        // SAFETY: the header's rule for sizes.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &group) }
     })
 }
 
-/// The group with a name, or 0 if there is none.
+/// Finds a placed group by its name.
+/// `out` receives its id, or 0 if there is no such group.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_placed_named(
     world: Option<&SwardWorld>,
@@ -105,7 +112,8 @@ pub extern "C" fn sward_world_placed_named(
     })
 }
 
-/// Writes as many groups' ids as there is room for, and says how many there are in all.
+/// Lists the placed groups, in no particular order. It writes as many as fit into `ids`.
+/// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_placed_ids(
     world: Option<&SwardWorld>,
@@ -114,14 +122,15 @@ pub unsafe extern "C" fn sward_world_placed_ids(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     read(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, ids, ids_count) };
         answer(out, || Ok(fill_some(room, own.world.placed_groups().map(|(id, _)| id.to_bits()))))
     })
 }
 
-/// Adds instances to a group, at the heights that they are given. They follow the ground from how it
-/// is now. One with a known id takes its place. Nothing is sunk.
+/// Adds instances to a saved placed group, exactly at the positions given. They count as standing
+/// on the current ground, and follow later edits. An instance replaces any that has the same id.
+/// The mesh's `sink` and foot do not apply.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_plant(
     world: Option<&mut SwardWorld>,
@@ -130,13 +139,14 @@ pub unsafe extern "C" fn sward_world_plant(
     transforms_count: usize,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let all = unsafe { named!(array, transforms, transforms_count) };
         Ok(own.world.plant(PlacedId::from_bits(group), bytemuck::cast_slice(all))?)
     })
 }
 
-/// Plants with each pivot on the ground at its X and Z, whatever its Y. Nothing is sunk.
+/// Adds instances as `sward_world_plant` does, but ignores each Y, and puts the pivot on the ground
+/// instead. It fails if any of them has no ground under it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_plant_on_ground(
     world: Option<&mut SwardWorld>,
@@ -145,13 +155,14 @@ pub unsafe extern "C" fn sward_world_plant_on_ground(
     transforms_count: usize,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let all = unsafe { named!(array, transforms, transforms_count) };
         Ok(own.world.plant_on_ground(PlacedId::from_bits(group), bytemuck::cast_slice(all))?)
     })
 }
 
-/// Takes instances out of a group for good. What was planted then takes no room in a save.
+/// Deletes instances from a saved placed group by their ids. Unlike removed instances, they cannot
+/// be brought back, and those that players planted no longer take up room in saves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_uproot(
     world: Option<&mut SwardWorld>,
@@ -159,7 +170,7 @@ pub unsafe extern "C" fn sward_world_uproot(
     ids: *const u64,
     ids_count: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for arrays.
+    // SAFETY: `sward.h` requires an array to have as many elements as its count.
     change(world, |own| {
         Ok(own
             .world

@@ -1,4 +1,4 @@
-//! What is where, and why.
+//! Queries and ray casts.
 
 use std::mem::MaybeUninit;
 
@@ -6,9 +6,16 @@ use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, layer_set, lin
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardFound, SwardVec2, SwardVec3, found_of};
 
-/// Writes as many of the instances that touch a sphere as there is room for, nearest first, and says
-/// how many there are in all. Like every query, it fails rather than miss what is not resident, so
-/// list only the layers that you mean.
+/// Finds the instances whose collision shapes touch a sphere, nearest first. It writes as many as
+/// fit into `found`.
+///
+/// Queries see the shown instances as of the last tick, except that removals apply at once. A query
+/// never misses an instance silently: it fails with `SWARD_ERROR_NOT_RESIDENT` if it reaches a
+/// chunk that is not in memory, and with `SWARD_ERROR_MISSING_GROUND` if it reaches ground that is
+/// not loaded. So list only the layers that you need, or grass with a short radius will make far
+/// queries fail.
+///
+/// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_in_sphere(
     world: Option<&SwardWorld>,
@@ -20,14 +27,16 @@ pub unsafe extern "C" fn sward_world_in_sphere(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     read(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, found, found_count) };
         let all = own.world.in_sphere(center.into(), radius, &named!(layer_set, layers))?;
         answer(out, || Ok(fill_some(room, all.into_iter().map(|one| found_of(Some(one))))))
     })
 }
 
-/// The same for an unturned box.
+/// Finds the instances whose collision shapes touch the axis-aligned box from `low` to `high`. It
+/// writes as many as fit into `found`, and can fail as `sward_world_in_sphere` does.
+/// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_in_box(
     world: Option<&SwardWorld>,
@@ -39,14 +48,16 @@ pub unsafe extern "C" fn sward_world_in_box(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     read(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, found, found_count) };
         let all = own.world.in_box([low.into(), high.into()], &named!(layer_set, layers))?;
         answer(out, || Ok(fill_some(room, all.into_iter().map(|one| found_of(Some(one))))))
     })
 }
 
-/// The instance that is nearest to a point, within a reach.
+/// Finds the instance whose collision shape is nearest to a point, within `reach` meters. It can
+/// fail as `sward_world_in_sphere` does.
+/// `out` receives the instance, with `exists` false if there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_nearest(
     world: Option<&SwardWorld>,
@@ -61,7 +72,9 @@ pub extern "C" fn sward_world_nearest(
     })
 }
 
-/// The first instance that a ray meets within a reach. The ground does not stop it.
+/// Finds the first instance whose collision shape a ray hits, within `reach` meters. The ground
+/// does not block the ray. It can fail as `sward_world_in_sphere` does.
+/// `out` receives the instance, with `exists` false if there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_cast_ray(
     world: Option<&SwardWorld>,
@@ -82,7 +95,9 @@ pub extern "C" fn sward_world_cast_ray(
     })
 }
 
-/// The instance with an id in a layer or a group, unless it does not grow, is hidden or was removed.
+/// Looks up an instance by its id. `layer` is a layer's key or a placed group's name. It can fail
+/// as `sward_world_in_sphere` does.
+/// `out` receives the instance, with `exists` false if it does not grow, is hidden or was removed.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_find(
     world: Option<&SwardWorld>,
@@ -93,7 +108,8 @@ pub extern "C" fn sward_world_find(
     read(world, |own| answer(out, || Ok(found_of(own.world.find(named!(text, layer), id)?))))
 }
 
-/// Why each layer does or does not grow at a point, as text that lasts until the next such call.
+/// Explains why each layer does or does not grow at a point, to help you debug your rules.
+/// `out` receives one line per layer. The text is valid until you call this again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_explain(
     world: Option<&mut SwardWorld>,

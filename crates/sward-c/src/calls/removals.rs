@@ -1,4 +1,4 @@
-//! Removals.
+//! Removing instances, and bringing them back.
 
 use std::mem::MaybeUninit;
 
@@ -6,8 +6,10 @@ use crate::abi::{SwardResult, Text, answer, array_mut, fill_some, intern, layer_
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardArea, SwardRemoval, area_of};
 
-/// Fells the instance with an id, in the layer with a key or the placed group with a name. It need
-/// not be resident. An id that a placed group does not have is an error.
+/// Removes one instance, such as a tree that the player fells. It stays removed, also in saves,
+/// until you bring it back. `layer` is a layer's key or a placed group's name. The instance does
+/// not have to be resident. If a placed group has no instance with that id, the call fails with
+/// `SWARD_ERROR_STALE_ID`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove(
     world: Option<&mut SwardWorld>,
@@ -17,7 +19,8 @@ pub extern "C" fn sward_world_remove(
     change(world, |own| Ok(own.world.remove(named!(text, layer), id)?))
 }
 
-/// Brings it back, if the rules still grow it.
+/// Undoes the removal of one instance. It reappears if the rules still grow it. `layer` is a
+/// layer's key or a placed group's name.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_bring_back(
     world: Option<&mut SwardWorld>,
@@ -27,7 +30,8 @@ pub extern "C" fn sward_world_bring_back(
     change(world, |own| Ok(own.world.bring_back(named!(text, layer), id)?))
 }
 
-/// Whether an id has been removed.
+/// Checks whether an instance has been removed. `layer` is a layer's key or a placed group's name.
+/// `out` receives true if it has.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_is_removed(
     world: Option<&SwardWorld>,
@@ -38,27 +42,29 @@ pub extern "C" fn sward_world_is_removed(
     read(world, |own| answer(out, || Ok(own.world.is_removed(named!(text, layer), id)?)))
 }
 
-/// Removes whatever has, or could have, its pivot in an area, from a list of layers and groups.
+/// Removes every instance whose pivot is in an area, from a list of layers and placed groups. Cells
+/// that grow nothing are marked too, so the area stays clear if the rules change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_remove_in(
     world: Option<&mut SwardWorld>,
     area: Option<&SwardArea>,
     layers: Text,
 ) -> SwardResult {
-    // SAFETY: the header's rule for arrays.
+    // SAFETY: `sward.h` requires an array to have as many elements as its count.
     change(world, |own| {
         Ok(own.world.remove_in(&unsafe { named!(area_of, area) }, &named!(layer_set, layers))?)
     })
 }
 
-/// Brings back whatever was removed and has its pivot in an area.
+/// Undoes the removal of every instance whose pivot is in an area, in a list of layers and placed
+/// groups.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_bring_back_in(
     world: Option<&mut SwardWorld>,
     area: Option<&SwardArea>,
     layers: Text,
 ) -> SwardResult {
-    // SAFETY: the header's rule for arrays.
+    // SAFETY: `sward.h` requires an array to have as many elements as its count.
     change(world, |own| {
         Ok(own
             .world
@@ -66,8 +72,9 @@ pub unsafe extern "C" fn sward_world_bring_back_in(
     })
 }
 
-/// Writes as many removals as there is room for, and says how many there are in all. A layer's include
-/// the cells of a cleared area that grew nothing.
+/// Lists the removed instances. It writes as many as fit into `removals`. The list includes the
+/// cells that `sward_world_remove_in` marked although they grew nothing.
+/// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_removals(
     world: Option<&SwardWorld>,
@@ -76,7 +83,7 @@ pub unsafe extern "C" fn sward_world_removals(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     read(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let room = unsafe { named!(array_mut, removals, removals_count) };
         let all = own.world.removals().map(|one| SwardRemoval {
             layer: intern(one.layer),

@@ -1,4 +1,4 @@
-//! Rules as a whole, follow rules, and meshes.
+//! Rules, quality and meshes.
 
 use std::sync::Arc;
 
@@ -8,29 +8,31 @@ use crate::abi::{SwardResult, definition, initialize, optional_text, present, te
 use crate::handles::{SwardWorld, SwardWorldFile, change};
 use crate::types::{SwardMeshDef, SwardRulesDef, profile_of};
 
-/// Fills in the defaults.
+/// `out` receives a `SwardRulesDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_rules_def_init(
     out: *mut SwardRulesDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Fills in the defaults.
+/// `out` receives a `SwardMeshDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_mesh_def_init(
     out: *mut SwardMeshDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Takes a file's rules in place of the world's, as at a reload. Only what differs is grown again.
-/// All that play has changed stays, its zones and keep-outs too. For another ground or other
-/// placed groups, start a new world.
+/// Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
+/// the differences affect are generated again. Everything that play has changed is kept, including
+/// zones and keep-outs. The file must still have the meshes of the placed groups.
+///
+/// The file's ground and placed groups are ignored. To change those, create a new world.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_rules(
     world: Option<&mut SwardWorld>,
@@ -39,7 +41,8 @@ pub extern "C" fn sward_world_set_rules(
     change(world, |own| Ok(own.world.set_rules(named!(present, file).file.rules.clone())?))
 }
 
-/// Thins the layers that allow it: from 0 to 1, the default. It is each player's own.
+/// Sets the graphics quality, from 0 to 1, which multiplies the density of each layer that has
+/// `thins`. The default is 1. It is not in saves or deltas, so each player can have their own.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_quality(
     world: Option<&mut SwardWorld>,
@@ -48,14 +51,14 @@ pub extern "C" fn sward_world_set_quality(
     change(world, |own| Ok(own.world.set_quality(quality)?))
 }
 
-/// Adds a mesh, or replaces the one with the same name.
+/// Adds a mesh, or replaces the mesh that has the same name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_set_mesh(
     world: Option<&mut SwardWorld>,
     def: *const SwardMeshDef,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
         let mut mesh = Mesh::from_bounds(
             named!(text, def.name),

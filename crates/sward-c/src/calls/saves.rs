@@ -1,4 +1,4 @@
-//! Saves, deltas and digests.
+//! Saves and multiplayer.
 
 use std::mem::MaybeUninit;
 
@@ -11,7 +11,10 @@ fn keep_warnings(own: &mut SwardWorld, warnings: &[impl ToString]) -> Outcome {
     Ok(())
 }
 
-/// All that play has changed, which is also what a late joiner loads. It lasts until the next save.
+/// Saves everything that play has changed: ground edits, removals, plantings, saved placed groups,
+/// zones, keep-outs, painted masks and the wind. Actors and viewers are not saved. A player who
+/// joins late loads these bytes too.
+/// `out` receives the bytes, which are valid until you call this again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_save(
     world: Option<&mut SwardWorld>,
@@ -25,7 +28,9 @@ pub extern "C" fn sward_world_save(
     })
 }
 
-/// Replaces all that play has changed with a save. Then tick on from `sward_world_seconds`.
+/// Loads bytes from `sward_world_save`. They replace everything that play has changed, and the undo
+/// history is cleared. Afterward, check `sward_world_warnings`, and continue ticking from
+/// `sward_world_seconds`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_load(
     world: Option<&mut SwardWorld>,
@@ -33,19 +38,19 @@ pub unsafe extern "C" fn sward_world_load(
     save_count: usize,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let warnings = own.world.load(unsafe { named!(array, save, save_count) })?;
         keep_warnings(own, &warnings)
     })
 }
 
-/// Writes a save to a file. Whatever is there stays as it is until the new one is whole.
+/// Saves to a file. An existing file is replaced only once the new one is complete.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_write_save(world: Option<&SwardWorld>, path: Text) -> SwardResult {
     read(world, |own| Ok(sward_io::write_save(&own.world, named!(text, path))?))
 }
 
-/// Loads a save from a file.
+/// Loads a save from a file, as `sward_world_load` does from bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_load_save(world: Option<&mut SwardWorld>, path: Text) -> SwardResult {
     change(world, |own| {
@@ -54,8 +59,11 @@ pub extern "C" fn sward_world_load_save(world: Option<&mut SwardWorld>, path: Te
     })
 }
 
-/// What play has changed since the last delta, to send to every client in order. It is empty if
-/// nothing has, and lasts until the next. The world must make deltas.
+/// Collects what play has changed since you last called this. A server sends each delta to every
+/// client, reliably and in order. The world must have been created with
+/// `SwardWorldDef.makes_deltas`.
+/// `out` receives the bytes, or none if nothing has changed. They are valid until you call this
+/// again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_take_delta(
     world: Option<&mut SwardWorld>,
@@ -69,8 +77,9 @@ pub extern "C" fn sward_world_take_delta(
     })
 }
 
-/// Applies the server's next delta. An empty one changes nothing, and one of a world with another seed
-/// or ground is refused.
+/// Applies the server's next delta on a client. An empty delta changes nothing. It fails with
+/// `SWARD_ERROR_DELTA_OUT_OF_ORDER` if the delta is not the next one, and with
+/// `SWARD_ERROR_INVALID` if it comes from a world with another seed or ground.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_apply_delta(
     world: Option<&mut SwardWorld>,
@@ -78,7 +87,7 @@ pub unsafe extern "C" fn sward_world_apply_delta(
     delta_count: usize,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let warnings = match unsafe { named!(array, delta, delta_count) } {
             [] => Vec::new(),
             delta => own.world.apply_delta(delta)?,
@@ -87,8 +96,10 @@ pub unsafe extern "C" fn sward_world_apply_delta(
     })
 }
 
-/// What in the last save or delta that was taken in no longer matches the rules or the ground, a
-/// line for each. It lasts until the next is.
+/// Gets the warnings from the last save or delta that was loaded. Each describes a part of it that
+/// no longer fits the rules or the ground, such as after a patch.
+/// `out` receives one warning per line, or "" if there are none. The text is valid until the next
+/// save or delta is loaded.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_warnings(
     world: Option<&SwardWorld>,
@@ -97,8 +108,10 @@ pub extern "C" fn sward_world_warnings(
     read(world, |own| answer(out, || Ok(Text::borrowed(&own.returned.warnings))))
 }
 
-/// Stands for all that is in a region, for peers to compare. It is computed from nothing, and is the
-/// `digest` of `sward bake` at full quality.
+/// Hashes every instance in a region, so that peers can check that they are in sync. It generates
+/// the region from scratch at full quality, so the chunks do not have to be resident, but the
+/// ground must be loaded.
+/// `out` receives the hash, which is the digest that `sward bake` prints at full quality.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_digest(
     world: Option<&SwardWorld>,

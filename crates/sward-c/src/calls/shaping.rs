@@ -14,27 +14,30 @@ use crate::types::{
     area_of,
 };
 
-/// Fills in the defaults.
+/// `out` receives a `SwardKeepOutDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_keep_out_def_init(
     out: *mut SwardKeepOutDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Fills in the defaults.
+/// `out` receives a `SwardMaskDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_mask_def_init(
     out: *mut SwardMaskDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Adds a room, which is a rectangle or a polygon, or a corridor, which is a path. `tags` is a list.
+/// Adds a zone, which layers can be limited to with `SwardLayerDef.zone_kind` and
+/// `SwardLayerDef.zone_tags`. A rectangle or a polygon makes a room, a path makes a corridor, and a
+/// circle is an error. `tags` is a list of words, or null.
+/// `out` receives the zone's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_add_zone(
     world: Option<&mut SwardWorld>,
@@ -43,7 +46,7 @@ pub unsafe extern "C" fn sward_world_add_zone(
     out: Option<&mut MaybeUninit<SwardZoneId>>,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let mut zone = Zone::new(match unsafe { named!(area_of, area) } {
             Area::Rect(rect) => ZoneShape::Rect(rect),
             Area::Polygon(points) => ZoneShape::Polygon(points),
@@ -55,7 +58,7 @@ pub unsafe extern "C" fn sward_world_add_zone(
     })
 }
 
-/// Removes a zone.
+/// Removes a zone. The chunks that it affected are generated again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_zone(
     world: Option<&mut SwardWorld>,
@@ -64,7 +67,9 @@ pub extern "C" fn sward_world_remove_zone(
     change(world, |own| Ok(own.world.remove_zone(ZoneId::from_bits(zone)).map(drop)?))
 }
 
-/// Keeps layers out of an area, such as a house's. What grew there comes back when it is removed.
+/// Adds a keep-out, which stops layers from growing in an area, such as under a house. Placed
+/// groups ignore it.
+/// `out` receives the keep-out's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_add_keep_out(
     world: Option<&mut SwardWorld>,
@@ -73,7 +78,7 @@ pub unsafe extern "C" fn sward_world_add_keep_out(
     out: Option<&mut MaybeUninit<SwardKeepOutId>>,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rules for arrays and definitions.
+        // SAFETY: `sward.h` requires a definition's size and an array's count to be true.
         let (mut keep_out, def) =
             unsafe { (KeepOut::new(named!(area_of, area)), named!(definition, def)) };
         keep_out.name = named!(optional_text, def.name).unwrap_or_default().to_owned();
@@ -87,7 +92,8 @@ pub unsafe extern "C" fn sward_world_add_keep_out(
     })
 }
 
-/// A keep-out with a name, or 0 if there is none.
+/// Finds a keep-out by its name.
+/// `out` receives its id, or 0 if there is no such keep-out.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_keep_out_named(
     world: Option<&SwardWorld>,
@@ -101,7 +107,7 @@ pub extern "C" fn sward_world_keep_out_named(
     })
 }
 
-/// Removes a keep-out.
+/// Removes a keep-out. The plants that grew there before come back.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_keep_out(
     world: Option<&mut SwardWorld>,
@@ -110,16 +116,16 @@ pub extern "C" fn sward_world_remove_keep_out(
     change(world, |own| Ok(own.world.remove_keep_out(KeepOutId::from_bits(keep_out)).map(drop)?))
 }
 
-/// Adds a mask, or replaces the one with the same name.
+/// Adds a mask, or replaces the mask that has the same name. What was painted on that mask is kept.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_set_mask(
     world: Option<&mut SwardWorld>,
     def: *const SwardMaskDef,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let mut mask = match unsafe { named!(array, def.values, def.values_count) } {
             [] => Mask::blank(named!(text, def.name), def.outside),
             values => Mask::from_values(named!(text, def.name), def.columns, values)?,
@@ -130,7 +136,8 @@ pub unsafe extern "C" fn sward_world_set_mask(
     })
 }
 
-/// Paints a mask toward a value from 0 to 1: fully inside half the radius, and less out to it.
+/// Paints a mask with a round brush, toward a `value` from 0 to 1. The effect is full within half
+/// of `radius`, and fades to nothing at `radius`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_paint(
     world: Option<&mut SwardWorld>,
@@ -142,7 +149,8 @@ pub extern "C" fn sward_world_paint(
     change(world, |own| Ok(own.world.paint(named!(text, mask), at.into(), radius, value)?))
 }
 
-/// Paints a rectangle of a mask's texels, row after row.
+/// Paints a rectangle of a mask. `values` must have one value from 0 to 1 per texel, one row after
+/// another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_write_mask(
     world: Option<&mut SwardWorld>,
@@ -153,13 +161,14 @@ pub unsafe extern "C" fn sward_world_write_mask(
 ) -> SwardResult {
     change(world, |own| {
         texels.check_count(values_count)?;
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let values = unsafe { named!(array, values, values_count) };
         Ok(own.world.write_mask(named!(text, mask), texels.first(), texels.columns, values)?)
     })
 }
 
-/// A mask's value at a point, with its paint, exactly as layers read it.
+/// Samples a mask at a point, including what is painted on it, exactly as layers read it.
+/// `out` receives the value, from 0 to 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_mask_at(
     world: Option<&SwardWorld>,

@@ -1,4 +1,4 @@
-//! What a C program cannot provoke. `tests/` has the rest.
+//! Tests of the calls that a C program cannot set up. `tests/` has the rest.
 
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
@@ -11,7 +11,7 @@ use crate::types::{SwardGroundDef, SwardRulesDef, SwardWorldDef};
 
 fn defaults<T: Definition>() -> T {
     let mut def = MaybeUninit::<T>::uninit();
-    // SAFETY: there is room for one, and it is written whole.
+    // SAFETY: `def` has room for a `T`, and `initialize` writes all of it.
     unsafe {
         assert_eq!(initialize(def.as_mut_ptr(), size_of::<T>()), SwardResult::Ok);
         def.assume_init()
@@ -23,7 +23,7 @@ fn a_panic_is_an_error_and_its_world_can_only_be_destroyed() {
     let (def, rules, ground): (SwardWorldDef, SwardRulesDef, SwardGroundDef) =
         (defaults(), defaults(), defaults());
     let mut world = MaybeUninit::uninit();
-    // SAFETY: the definitions are whole, and success writes the world.
+    // SAFETY: the definitions are initialized, and success writes the world.
     let mut world = unsafe {
         assert_eq!(sward_world_create(&def, &rules, &ground, Some(&mut world)), SwardResult::Ok);
         world.assume_init()

@@ -1,4 +1,4 @@
-//! A frame's work.
+//! Ticking and settling.
 
 use std::mem::MaybeUninit;
 
@@ -6,8 +6,12 @@ use crate::abi::{SwardResult, answer, invalid, write_sized};
 use crate::handles::{SwardWorld, change, read};
 use crate::types::{SwardStats, budget};
 
-/// Does up to a budget's worth of work, advances the wind to the game's time, and never waits for a
-/// worker. What stands where does not depend on `seconds`, so it may stand still in a pause.
+/// Updates the world. Call it once per frame, and then read the events. It advances the wind,
+/// streams chunks in and out, and applies edits. It stops when its time budget is used up, and
+/// never waits for a worker thread.
+///
+/// `seconds` is the game's total time, from 0 to 1e10, and not the length of the frame. It does not
+/// affect where instances stand, so you may pass the same time again while the game is paused.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_tick(world: Option<&mut SwardWorld>, seconds: f64) -> SwardResult {
     change(world, |own| {
@@ -20,8 +24,11 @@ pub extern "C" fn sward_world_tick(world: Option<&mut SwardWorld>, seconds: f64)
     })
 }
 
-/// Blocks until the world is settled, as behind a loading screen. This thread works too. Its events
-/// may be read after it, and also come with the next tick's. Read the last tick's first.
+/// Blocks until every chunk that is needed is resident and every edit is applied, such as behind a
+/// loading screen. The calling thread helps with the work.
+///
+/// This discards the last tick's events, so read those first. You can read the new events right
+/// away. The next tick repeats them, unless you call `sward_world_clear_events`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_settle(world: Option<&mut SwardWorld>) -> SwardResult {
     change(world, |own| {
@@ -30,7 +37,9 @@ pub extern "C" fn sward_world_settle(world: Option<&mut SwardWorld>) -> SwardRes
     })
 }
 
-/// Whether all that is asked for is resident, and every change is applied, as far as the ground is loaded.
+/// Checks whether the world has caught up, without waiting.
+/// `out` receives true if every chunk that is needed is resident and every edit is applied. Areas
+/// whose ground is not loaded are left out.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_is_settled(
     world: Option<&SwardWorld>,
@@ -39,7 +48,9 @@ pub extern "C" fn sward_world_is_settled(
     read(world, |own| answer(out, || Ok(own.world.is_settled())))
 }
 
-/// The time of the last tick, or that of a save loaded since.
+/// Gets the world's time. After you load a save, continue ticking from this time.
+/// `out` receives the time of the last tick in seconds, or the time of a save that was loaded
+/// since.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_seconds(
     world: Option<&SwardWorld>,
@@ -48,7 +59,8 @@ pub extern "C" fn sward_world_seconds(
     read(world, |own| answer(out, || Ok(own.world.seconds())))
 }
 
-/// Changes the most time that a tick may take.
+/// Sets the time budget of later ticks, in milliseconds. It must be more than 0, and at most
+/// 60,000.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_budget(
     world: Option<&mut SwardWorld>,
@@ -57,8 +69,8 @@ pub extern "C" fn sward_world_set_budget(
     change(world, |own| budget(budget_ms).map(|budget| own.world.set_budget(budget)))
 }
 
-/// Switches follow off, as an editor does before it saves, or on again. While it is off, everything
-/// stands as it was authored.
+/// Turns following the ground on or off. It is on at first. While it is off, everything stands
+/// where it was authored, whatever the edits. An editor turns it off before it saves a level.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_following(
     world: Option<&mut SwardWorld>,
@@ -70,7 +82,8 @@ pub extern "C" fn sward_world_set_following(
     })
 }
 
-/// What it holds, and what waits.
+/// Gets the world's counts and timings, such as for a debug overlay.
+/// `out` receives the statistics.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_stats(
     world: Option<&SwardWorld>,
@@ -89,7 +102,7 @@ pub unsafe extern "C" fn sward_world_stats(
             oldest_work_ms: 1e3 * stats.oldest_work.as_secs_f64(),
             last_tick_ms: 1e3 * stats.last_tick.as_secs_f64(),
         };
-        // SAFETY: the header's rule for sizes.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &stats) }
     })
 }

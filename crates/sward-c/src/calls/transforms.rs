@@ -1,4 +1,4 @@
-//! Other engines' axes, and matrices.
+//! Converting to an engine's axes and to matrices.
 
 use std::mem::MaybeUninit;
 
@@ -18,7 +18,9 @@ fn check_finite(transforms: &[Transform]) -> Outcome {
         .map_or(Ok(()), |index| Err(invalid(format!("`transforms[{index}]` is not finite"))))
 }
 
-/// A point from one engine's axes in another's, such as Unreal's camera in Sward's.
+/// Converts a point from one engine's axes and units to another's, such as Unreal's camera position
+/// to Sward's axes.
+/// `out` receives the converted point.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_convert_point(
     from: MaybeUninit<SwardAxes>,
@@ -32,7 +34,7 @@ pub extern "C" fn sward_convert_point(
     })
 }
 
-/// The same for transforms, in place.
+/// Converts transforms in place, from one engine's axes and units to another's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_convert_transforms(
     from: MaybeUninit<SwardAxes>,
@@ -42,14 +44,16 @@ pub unsafe extern "C" fn sward_convert_transforms(
 ) -> SwardResult {
     call(|| {
         let (from, to) = (named!(axes_of, from), named!(axes_of, to));
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let all =
             bytemuck::cast_slice_mut(unsafe { named!(array_mut, transforms, transforms_count) });
         check_finite(all).map(|()| all.iter_mut().for_each(|one| *one = to.apply(from.undo(*one))))
     })
 }
 
-/// Writes a matrix for each transform. `origin` is subtracted before narrowing.
+/// Writes a matrix for each transform into `matrices`, which must have room for all of them.
+/// `origin` is subtracted from each position before that is rounded to single precision, so in a
+/// large world pass a point near the camera.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_make_matrices(
     transforms: *const SwardTransform,
@@ -59,7 +63,7 @@ pub unsafe extern "C" fn sward_make_matrices(
     matrices_count: usize,
 ) -> SwardResult {
     call(|| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let (all, room) = unsafe {
             (
                 named!(array, transforms, transforms_count),

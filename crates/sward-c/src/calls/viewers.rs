@@ -1,4 +1,4 @@
-//! Viewers and regions: what is kept grown.
+//! Viewers and regions, which decide what is in memory.
 
 use std::mem::MaybeUninit;
 
@@ -10,17 +10,18 @@ use crate::types::{
     SwardRegion, SwardRegionId, SwardVec3, SwardViewerDef, SwardViewerId, region_of, viewer_of,
 };
 
-/// Fills in the defaults.
+/// `out` receives a `SwardViewerDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_viewer_def_init(
     out: *mut SwardViewerDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Starts to grow layers around a point.
+/// Adds a viewer. The following ticks generate the chunks around it, nearest first.
+/// `out` receives the viewer's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_add_viewer(
     world: Option<&mut SwardWorld>,
@@ -28,13 +29,14 @@ pub unsafe extern "C" fn sward_world_add_viewer(
     out: Option<&mut MaybeUninit<SwardViewerId>>,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let viewer = viewer_of(unsafe { named!(definition, def) })?;
         answer(out, || Ok(own.world.add_viewer(viewer)?.to_bits()))
     })
 }
 
-/// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
+/// Moves a viewer to a position in the world. Call it each frame, before the tick. The viewer may
+/// jump any distance, and work that it no longer needs is canceled.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_move_viewer(
     world: Option<&mut SwardWorld>,
@@ -44,7 +46,7 @@ pub extern "C" fn sward_world_move_viewer(
     change(world, |own| Ok(own.world.move_viewer(ViewerId::from_bits(viewer), position.into())?))
 }
 
-/// Changes all of a viewer.
+/// Replaces all of a viewer's settings, including its position.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_set_viewer(
     world: Option<&mut SwardWorld>,
@@ -52,13 +54,13 @@ pub unsafe extern "C" fn sward_world_set_viewer(
     def: *const SwardViewerDef,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let new = viewer_of(unsafe { named!(definition, def) })?;
         Ok(own.world.set_viewer(ViewerId::from_bits(viewer), new)?)
     })
 }
 
-/// Removes a viewer, and with it the batches that nobody else keeps.
+/// Removes a viewer. The following ticks remove the batches that no other viewer or region needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_viewer(
     world: Option<&mut SwardWorld>,
@@ -67,7 +69,10 @@ pub extern "C" fn sward_world_remove_viewer(
     change(world, |own| Ok(own.world.remove_viewer(ViewerId::from_bits(viewer))?))
 }
 
-/// Has a list of layers grown in a region, and kept until it is released. It needs no viewer.
+/// Generates a list of layers in a region, and keeps them resident until you call
+/// `sward_world_release_region`. Use it to query an area that is far from any viewer. It does not
+/// wait for the chunks, but `sward_world_settle_region` does.
+/// `out` receives the region's id.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_request_region(
     world: Option<&mut SwardWorld>,
@@ -81,7 +86,8 @@ pub extern "C" fn sward_world_request_region(
     })
 }
 
-/// Lets go of a region.
+/// Releases a requested region. The following ticks remove the batches that no viewer or other
+/// region needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_release_region(
     world: Option<&mut SwardWorld>,
@@ -90,7 +96,9 @@ pub extern "C" fn sward_world_release_region(
     change(world, |own| Ok(own.world.release_region(RegionId::from_bits(region))?))
 }
 
-/// Whether all of a region's ground is loaded, and its chunks are resident and current.
+/// Checks whether a requested region is ready, without waiting.
+/// `out` receives true if all of its ground is loaded, and all of its chunks are resident and up to
+/// date.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_is_region_settled(
     world: Option<&SwardWorld>,
@@ -102,7 +110,10 @@ pub extern "C" fn sward_world_is_region_settled(
     })
 }
 
-/// Blocks until it is. If some of its ground is not loaded, it does the rest, and then fails.
+/// Blocks until a requested region is ready. Its chunks go ahead of all others, and the calling
+/// thread helps to generate them. It produces events, as `sward_world_settle` does. If some of the
+/// region's ground is not loaded, it generates the rest, and then fails with
+/// `SWARD_ERROR_MISSING_GROUND`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_settle_region(
     world: Option<&mut SwardWorld>,

@@ -1,4 +1,4 @@
-//! The wind's commands.
+//! Controlling the wind.
 
 use sward::{Bender, Wind, WindSource, WindSourceKind};
 
@@ -10,18 +10,22 @@ fn command(world: Option<&mut SwardWorld>, work: impl FnOnce(&mut Wind) -> Outco
     change(world, |own| work(own.world.wind_mut().ok_or_else(no_wind)?))
 }
 
-/// Fills in the defaults.
+/// `out` receives a `SwardWindSourceDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_wind_source_def_init(
     out: *mut SwardWindSourceDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Eases the wind to a strength from 0 to 1, which is 25 m/s. Every command of the wind holds from
-/// the time `at`: pass that of the next tick for now, or a later one.
+/// Eases the wind to a new strength, from 0 (calm) to 1 (25 m/s).
+///
+/// In this and every other wind command, `at` is the game time in seconds at which the command
+/// takes effect. Pass the next tick's time for "now", or a later time to schedule it. A time before
+/// the last command of its kind may be refused. Every wind command fails with `SWARD_ERROR_NO_WIND`
+/// in a world with no wind.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_wind_strength(
     world: Option<&mut SwardWorld>,
@@ -31,7 +35,8 @@ pub extern "C" fn sward_world_set_wind_strength(
     command(world, |wind| Ok(wind.set_strength(at, strength)?))
 }
 
-/// Turns the wind to blow toward a direction, the shorter way round.
+/// Turns the wind, the shorter way around, to blow toward `direction`. That may have any length but
+/// 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_wind_direction(
     world: Option<&mut SwardWorld>,
@@ -41,13 +46,15 @@ pub extern "C" fn sward_world_set_wind_direction(
     command(world, |wind| Ok(wind.set_direction(at, direction.into())?))
 }
 
-/// Ends the wind's easing at once, as at the start of a level or after a cut.
+/// Skips the easing, so that the wind has its new strength and direction at once. Use it at the
+/// start of a level, or after a camera cut.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_preroll_wind(world: Option<&mut SwardWorld>, at: f64) -> SwardResult {
     command(world, |wind| Ok(wind.preroll(at)?))
 }
 
-/// Gives one mesh a strength of its own.
+/// Overrides the wind's strength for one mesh, from 0 to 1, such as to shelter it. The mesh must
+/// have a wind profile.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_mesh_wind_strength(
     world: Option<&mut SwardWorld>,
@@ -58,7 +65,7 @@ pub extern "C" fn sward_world_set_mesh_wind_strength(
     command(world, |wind| Ok(wind.set_mesh_strength(at, named!(text, mesh), strength)?))
 }
 
-/// Gives one mesh a direction of its own.
+/// Overrides the wind's direction for one mesh, which must have a wind profile.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_mesh_wind_direction(
     world: Option<&mut SwardWorld>,
@@ -69,7 +76,7 @@ pub extern "C" fn sward_world_set_mesh_wind_direction(
     command(world, |wind| Ok(wind.set_mesh_direction(at, named!(text, mesh), direction.into())?))
 }
 
-/// Eases one mesh back to the forest's strength and direction.
+/// Ends a mesh's overrides, and eases it back to the strength and direction of the world's wind.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_hand_back_mesh_wind(
     world: Option<&mut SwardWorld>,
@@ -79,7 +86,8 @@ pub extern "C" fn sward_world_hand_back_mesh_wind(
     command(world, |wind| Ok(wind.hand_back(at, named!(text, mesh))?))
 }
 
-/// Blends one mesh to another profile, which is given as in `SwardMeshDef.wind`.
+/// Blends a mesh that has a wind profile to another one, over half a second. `profile` is a
+/// built-in profile's name or a JSON object, as in `SwardMeshDef.wind`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_wind_profile(
     world: Option<&mut SwardWorld>,
@@ -92,7 +100,8 @@ pub extern "C" fn sward_world_set_wind_profile(
     })
 }
 
-/// Starts a source under a key of the host's, or changes the one with that key.
+/// Starts a local wind source, over half a second. `key` is a number of your choice. If a source
+/// already has that key, this moves and changes it instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_set_wind_source(
     world: Option<&mut SwardWorld>,
@@ -101,7 +110,7 @@ pub unsafe extern "C" fn sward_world_set_wind_source(
     def: *const SwardWindSourceDef,
 ) -> SwardResult {
     command(world, |wind| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
         let mut source = WindSource::fan(
             def.position.into(),
@@ -119,7 +128,8 @@ pub unsafe extern "C" fn sward_world_set_wind_source(
     })
 }
 
-/// Stops a source, over half a second. A key that has none by then is no error.
+/// Stops a local wind source, over half a second. It is not an error if no source has that key at
+/// that time.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_wind_source(
     world: Option<&mut SwardWorld>,
@@ -129,7 +139,9 @@ pub extern "C" fn sward_world_remove_wind_source(
     command(world, |wind| Ok(wind.remove_source(at, key)?))
 }
 
-/// Sets off a blast: a ring that spreads at 60 m/s and throws plants outward, with a wind of about `speed`.
+/// Sets off a blast, as from an explosion. A ring spreads from `position` at 60 m/s, and throws
+/// plants outward with a wind of about `speed` meters per second. It fades to nothing at `radius`,
+/// and ends by itself.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_blast(
     world: Option<&mut SwardWorld>,
@@ -141,8 +153,11 @@ pub extern "C" fn sward_world_blast(
     command(world, |wind| Ok(wind.blast(at, position.into(), radius, speed)?))
 }
 
-/// Adds something that pushes plants aside, or moves the one with that key. Call it each frame, with
-/// where its feet are. Plants take `recovery` seconds to be still again: 1.5 is usual.
+/// Adds or moves a bender: something that pushes plants aside, such as a character in grass. Call
+/// it each frame with the position of its feet. `key` is a number of your choice.
+///
+/// It bends the plants within `radius` meters, and they are still again `recovery` seconds after it
+/// has passed. A typical recovery is 1.5.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_set_bender(
     world: Option<&mut SwardWorld>,
@@ -159,7 +174,8 @@ pub extern "C" fn sward_world_set_bender(
     })
 }
 
-/// Removes a bender. Its trail springs back. A key that has none by then is no error.
+/// Removes a bender, and lets the plants on its trail spring back. It is not an error if no bender
+/// has that key at that time.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_remove_bender(
     world: Option<&mut SwardWorld>,

@@ -1,4 +1,4 @@
-//! The wind as shaders and gameplay read it.
+//! Reading the wind, for shaders and gameplay.
 
 use std::mem::MaybeUninit;
 
@@ -20,7 +20,9 @@ fn frame(own: &SwardWorld, previous: bool) -> Option<WindFrame<'_>> {
     own.world.wind().map(|wind| if previous { wind.previous_frame() } else { wind.frame() })
 }
 
-/// A mesh's blocks as of the last tick, or with `previous` as of the one before, for motion vectors.
+/// Gets a mesh's wind constants as of the last tick. Set `previous` to get those of the tick
+/// before, for motion vectors.
+/// `out` receives the constants.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_mesh_wind(
     world: Option<&SwardWorld>,
@@ -43,12 +45,14 @@ pub unsafe extern "C" fn sward_world_mesh_wind(
             .and_then(blocks)
             .or_else(|| own.world.mesh(mesh).map(|_| SwardMeshWind::zeroed()));
         let wind = wind.ok_or_else(|| unknown_mesh(mesh))?;
-        // SAFETY: the header's rule for sizes.
+        // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &wind) }
     })
 }
 
-/// The gust fronts, likewise. They are the same for every mesh.
+/// Gets the gust fronts as of the last tick. They are the same for every mesh. Set `previous` to
+/// get those of the tick before, for motion vectors.
+/// `out` receives the block, which is all zero in a world with no wind.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_fronts(
     world: Option<&SwardWorld>,
@@ -64,8 +68,10 @@ pub extern "C" fn sward_world_fronts(
     })
 }
 
-/// Writes as many of the sources' and the benders' blocks as there is room for, measured from
-/// `origin`, and says how many there are in all.
+/// Gets the blocks of the local wind sources and benders, with positions relative to `origin`. It
+/// writes as many as fit into `pushes`. Set `previous` to get those of the tick before, for motion
+/// vectors.
+/// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_pushes(
     world: Option<&SwardWorld>,
@@ -76,7 +82,7 @@ pub unsafe extern "C" fn sward_world_pushes(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     read(world, |own| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let (room, origin) =
             (unsafe { named!(array_mut, pushes, pushes_count) }, named!(finite, origin));
         let all = frame(own, previous).into_iter().flat_map(|frame| frame.pushes(origin));
@@ -84,7 +90,9 @@ pub unsafe extern "C" fn sward_world_pushes(
     })
 }
 
-/// The block for an origin, which shaders need for placed instances and for an engine's own.
+/// Makes the block for an origin, which is usually a point near the camera. Shaders need it for
+/// placed instances, and for instances that your engine transforms itself.
+/// `out` receives the block.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_make_origin_block(
     origin: SwardVec3,
@@ -93,7 +101,9 @@ pub extern "C" fn sward_make_origin_block(
     call(|| answer(out, || Ok(bytemuck::cast(OriginBlock::new(named!(finite, origin))))))
 }
 
-/// The air's velocity at a point, in meters a second, for sound, cloth or arrows.
+/// Gets the wind at a point, for sound, cloth or arrows. It includes gusts and local sources. The
+/// world must have wind.
+/// `out` receives the air's velocity, in meters per second.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_wind_at(
     world: Option<&SwardWorld>,
@@ -105,7 +115,10 @@ pub extern "C" fn sward_world_wind_at(
     })
 }
 
-/// Where a point of an instance's trunk is in the world, as the shader sways it: to perch a bird.
+/// Computes on the CPU where the shader sways a point of an instance's trunk, such as to perch a
+/// bird on it. `point` is in the mesh's own space. The world must have wind, and the mesh a wind
+/// profile.
+/// `out` receives the point's position in the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_sway_point(
     world: Option<&SwardWorld>,

@@ -1,4 +1,4 @@
-//! Wind data for the host's own meshes.
+//! Making wind data for your own meshes.
 
 use std::mem::MaybeUninit;
 
@@ -7,9 +7,12 @@ use sward_plants::{Level, Material, Model, Part, Vertex};
 use crate::abi::{SwardResult, Text, array, array_mut, call, fill, invalid, text};
 use crate::types::{SwardVec3f, SwardWindWeights, profile_of};
 
-/// Works out each vertex's wind data from a mesh's shape. It must stand upright in Sward's axes.
-/// Give three indices for each triangle: those of wood apart from those of leaves, which flutter.
-/// `profile` is as in `SwardMeshDef.wind`.
+/// Computes wind data for each vertex of a mesh from its shape, so that its branches and leaves
+/// move. Call it when you import the mesh, which must stand upright in Sward's axes.
+///
+/// `wood` and `leaves` each have three indices into `positions` per triangle. The triangles in
+/// `leaves` flutter. `weights` must have room for one entry per position. `profile` is a built-in
+/// profile's name or a JSON object, as in `SwardMeshDef.wind`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_derive_wind(
     profile: Text,
@@ -23,7 +26,7 @@ pub unsafe extern "C" fn sward_derive_wind(
     weights_count: usize,
 ) -> SwardResult {
     call(|| {
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let (positions, indices, room) = unsafe {
             let indices = [named!(array, wood, wood_count), named!(array, leaves, leaves_count)];
             (

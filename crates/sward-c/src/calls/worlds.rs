@@ -1,4 +1,4 @@
-//! Making and destroying worlds.
+//! Creating and destroying worlds.
 
 use std::mem::MaybeUninit;
 use std::sync::Arc;
@@ -43,17 +43,19 @@ impl SwardWorldDef {
     }
 }
 
-/// Fills in the defaults.
+/// `out` receives a `SwardWorldDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_def_init(
     out: *mut SwardWorldDef,
     out_size: usize,
 ) -> SwardResult {
-    // SAFETY: the header's rule for sizes.
+    // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
     unsafe { initialize(out, out_size) }
 }
 
-/// Starts a world from a file. Nothing grows until it has a viewer or a region.
+/// Creates a world from a loaded world file, which you may destroy afterward. Nothing grows until
+/// you add a viewer or request a region.
+/// `out` receives the world. Free it with `sward_world_destroy`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_from_file(
     def: *const SwardWorldDef,
@@ -61,7 +63,7 @@ pub unsafe extern "C" fn sward_world_from_file(
     out: Option<&mut MaybeUninit<Box<SwardWorld>>>,
 ) -> SwardResult {
     call(|| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
         let mut file = named!(present, file).file.clone();
         file.wind = file.wind.filter(|_| def.wind);
@@ -69,7 +71,10 @@ pub unsafe extern "C" fn sward_world_from_file(
     })
 }
 
-/// Starts a world with no file. Give it masks, meshes and layers next, each before what names it.
+/// Creates a world with no world file, and with no layers yet. Next, call `sward_world_set_mask`,
+/// `sward_world_set_mesh` and `sward_world_set_layer`, and add each thing before anything that
+/// refers to it.
+/// `out` receives the world. Free it with `sward_world_destroy`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_create(
     def: *const SwardWorldDef,
@@ -78,11 +83,11 @@ pub unsafe extern "C" fn sward_world_create(
     out: Option<&mut MaybeUninit<Box<SwardWorld>>>,
 ) -> SwardResult {
     call(|| {
-        // SAFETY: the header's rule for definitions.
+        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let (def, rules, ground) = unsafe {
             (named!(definition, def), named!(definition, rules), named!(definition, ground))
         };
-        // SAFETY: the header's rule for arrays.
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
         let ground = unsafe { ground.ground()? };
         let (wind, rules) = (def.wind.then(|| rules.wind()), rules.rules()?);
         let make = |mut own: WorldDef| {
@@ -93,7 +98,8 @@ pub unsafe extern "C" fn sward_world_create(
     })
 }
 
-/// Stops its threads and frees it. Tasks that are still out stay safe to run. Null is ignored.
+/// Stops a world's threads and frees it, along with the arrays and the text that it has returned.
+/// Names stay valid, and tasks that are still in your job system are safe to run. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_destroy(world: Option<Box<SwardWorld>>) {
     dispose(world);

@@ -1,4 +1,4 @@
-//! The handle of a world, and the two ways in which a call gets at it.
+//! The world handle, and the wrappers for calls that read it or change it.
 
 use std::ffi::CString;
 
@@ -8,8 +8,9 @@ use super::world_file::SwardWorldFile;
 use crate::abi::{Failure, Outcome, SwardResult, call, present};
 use crate::types::{SwardColliderEvent, SwardEvent, SwardFollowEvent, SwardGroundChange};
 
-/// Rules and ground, kept grown around viewers, standing on the ground as it is edited, and swaying.
-/// With no layers it only follows, or only blows.
+/// A running world. It generates instances around its viewers, keeps them on the ground when that
+/// is edited, and runs the wind. A world with no layers can be used only for following the ground,
+/// or only for wind.
 pub struct SwardWorld {
     pub(crate) world: World,
     /// Whether a call panicked while it was changing the world, which may have left it inconsistent.
@@ -20,6 +21,8 @@ pub struct SwardWorld {
     pub(crate) returned: Returned,
 }
 
+/// The arrays and text that calls have returned pointers to. Each lives until its call replaces it.
+/// The event arrays are reused, so that a frame allocates nothing once they are large enough.
 #[derive(Default)]
 pub(crate) struct Returned {
     pub(crate) events: Vec<SwardEvent>,
@@ -43,6 +46,7 @@ fn check_not_broken(world: &SwardWorld) -> Outcome {
     }
 }
 
+/// Runs the body of a call that only reads a world.
 pub(crate) fn read(
     world: Option<&SwardWorld>,
     work: impl FnOnce(&SwardWorld) -> Outcome,
@@ -53,6 +57,7 @@ pub(crate) fn read(
     })
 }
 
+/// Runs the body of a call that can change a world. If it panics, the world is marked as broken.
 pub(crate) fn change(
     world: Option<&mut SwardWorld>,
     work: impl FnOnce(&mut SwardWorld) -> Outcome,
@@ -60,7 +65,7 @@ pub(crate) fn change(
     call(|| {
         let world = present(world, "world")?;
         check_not_broken(world)?;
-        // A panic leaves this set.
+        // If `work` panics, this flag is never cleared.
         world.is_broken = true;
         let outcome = work(world);
         world.is_broken = false;
@@ -76,7 +81,7 @@ pub(crate) fn no_wind() -> Failure {
     )
 }
 
-/// The header lets threads share these.
+/// `sward.h` allows threads to share these, so they must be `Send` and `Sync`.
 const _: () = {
     const fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(World, SwardWorldFile)>();

@@ -4,8 +4,8 @@ use std::ffi::CString;
 
 use sward_io::WorldFile;
 
-/// A world file that has been read, with its ground, its masks and its placed groups. It never
-/// changes, so any thread may use it, and any number of worlds may start from it.
+/// A loaded world file, with the ground, masks and placed groups that it refers to. It never
+/// changes, so any thread may use it, and you can create any number of worlds from it.
 pub struct SwardWorldFile {
     pub(crate) file: WorldFile,
     pub(crate) warnings: CString,

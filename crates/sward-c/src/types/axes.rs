@@ -7,24 +7,24 @@ use sward_io::Axes;
 
 use crate::abi::{Outcome, choice};
 
-/// The axes and the unit of a transform.
+/// An engine's coordinate system and unit of length.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardAxes {
-    /// Meters, right-handed, Y up, as in glTF and Godot.
+    /// Meters, right-handed, with Y up, as in glTF and Godot.
     Sward = 0,
-    /// Centimeters, left-handed, Z up: Y and Z change places.
+    /// Centimeters, left-handed, with Z up. Sward's (x, y, z) becomes 100 * (x, z, y).
     Unreal = 1,
-    /// Meters, left-handed, Y up: Z changes its sign.
+    /// Meters, left-handed, with Y up. Sward's (x, y, z) becomes (x, y, -z).
     Unity = 2,
 }
 
-/// Four columns, of which the last is the position. In memory that is Unity's `Matrix4x4`, and
-/// Unreal's `FMatrix44f`.
+/// A 4x4 transform matrix, with the memory layout of Unity's `Matrix4x4` and Unreal's `FMatrix44f`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardMatrix {
+    /// Four columns of four values each. The last column is the translation.
     pub values: [f32; 16],
 }
 

@@ -7,104 +7,129 @@ use super::follow::SwardReason;
 use super::values::{SwardSolid, SwardTransform};
 use crate::abi::{Text, intern};
 
-/// What has happened to a batch. Skip a kind that you do not know.
+/// What happened to a batch. Later versions may add kinds, so skip any that you do not know.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum SwardEventKind {
-    /// Upload it.
+    /// The batch is new. Read it with `sward_world_batch`, create a buffer for it, and upload its
+    /// instances.
     Added = 1,
-    /// Upload the slots from `first` up to `end`, and take its new count and bounds.
+    /// Instances moved, were hidden or came back. Upload the dirty range from `first` to `end`, and
+    /// read the batch's count and bounds again.
     Changed = 2,
-    /// Its layer's fade, shadow or collision is new. Its instances are the same.
+    /// The layer's fade, shadow or collision settings changed. Read them from the batch again. The
+    /// instances are the same, so there is nothing to upload.
     Restyled = 3,
-    /// It is gone. Pool or destroy its buffer.
+    /// The batch is gone, and its id is no longer valid. Destroy its buffer, or pool it if `pools`
+    /// is set.
     Removed = 4,
 }
 
-/// A change to the resident batches. Applied in order, these keep a mirror exact.
+/// A change to the resident batches. If you apply these in order, your copy of the batches stays
+/// exact.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardEvent {
+    /// The batch that the event is about.
     pub batch: SwardBatchId,
+    /// What happened to it.
     pub kind: SwardEventKind,
+    /// For `SWARD_EVENT_CHANGED`: the first slot of the dirty range.
     pub first: u32,
+    /// For `SWARD_EVENT_CHANGED`: one past the last slot of the dirty range.
     pub end: u32,
-    /// For a removed batch: whether its layer wants the buffer kept for reuse.
+    /// For `SWARD_EVENT_REMOVED`: whether the batch's layer asks you to keep the buffer for reuse.
     pub pools: bool,
 }
 
-/// What follow has done. Skip a kind that you do not know.
+/// What happened to an instance, a placed group or an actor. Later versions may add kinds, so skip
+/// any that you do not know.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum SwardFollowEventKind {
-    /// A shown instance has a new height or rotation.
+    /// The instance in `slot` has a new height or rotation. Apply `transform` to your object.
     Moved = 1,
-    /// One instance fewer is shown. Its transform is where it last stood.
+    /// The instance in `slot` was hidden, for `reason`. Stop showing it. `transform` is where it
+    /// last stood, which is where to spawn a falling tree.
     Hidden = 2,
-    /// One instance more is shown.
+    /// An instance is shown again, in `slot`. Show it at `transform`.
     Restored = 3,
-    /// The instance with the transform's id has gone from `old_slot` to `slot`.
+    /// An instance traded slots with a hidden one, and went from `old_slot` to `slot`. Swap any
+    /// data that you keep by slot. Only the id of `transform` is set.
     SlotChanged = 4,
-    /// A placed group has changed slots to upload, or a new count or bounds.
+    /// A placed group has a dirty range, or a new count or bounds. Read them with
+    /// `sward_world_placed`, and upload that range.
     Changed = 5,
-    /// A placed group is new, or has other instances. Read it anew, and skip its other events here.
+    /// A placed group was added, or its instances were replaced, as by a removal, a planting or a
+    /// load. Upload all of it again, and skip its other events in this list.
     Replaced = 6,
-    /// A group's events up to here caught up with earlier edits.
+    /// A group has caught up with the edits that were made before it was added. Its earlier events
+    /// were that catching up, so apply them without effects such as a falling tree.
     Registered = 7,
-    /// A group is gone, or an actor is no longer followed.
+    /// A placed group was removed, or an actor is no longer tracked. Free whatever you keep for it.
     Untracked = 8,
 }
 
-/// What an instance belongs to.
+/// What a follow event is about, which decides the meaning of its `owner`.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum SwardOwnerKind {
-    /// The owner is a `SwardBatchId`.
+    /// A scattered instance. `owner` is a `SwardBatchId`.
     Batch = 1,
-    /// The owner is a `SwardPlacedId`.
+    /// A placed group, or one of its instances. `owner` is a `SwardPlacedId`.
     Placed = 2,
-    /// The owner is an actor's key.
+    /// An actor. `owner` is the key that you gave it.
     Actor = 3,
 }
 
-/// Something that moved, hid or came back.
+/// Reports that something moved, was hidden or came back, after an edit of the ground or a removal.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardFollowEvent {
+    /// The instance's transform and id. It is not used in events about a whole group.
     pub transform: SwardTransform,
+    /// The batch, placed group or actor that the event is about. `owner_kind` says which.
     pub owner: u64,
+    /// What happened.
     pub kind: SwardFollowEventKind,
+    /// What kind of id `owner` is.
     pub owner_kind: SwardOwnerKind,
+    /// Why the instance was hidden or restored.
     pub reason: SwardReason,
+    /// The instance's slot in its batch or placed group. It is 0 for an actor.
     pub slot: u32,
+    /// For `SWARD_FOLLOW_EVENT_SLOT_CHANGED`: the slot that the instance had before.
     pub old_slot: u32,
-    /// Zero.
+    /// Unused, and always 0.
     pub reserved: u32,
 }
 
-/// What has happened to a collider. Skip a kind that you do not know.
+/// What happened to a collider. Later versions may add kinds, so skip any that you do not know.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum SwardColliderEventKind {
-    /// It has come within a viewer's range.
+    /// An instance came within a viewer's `collider_range`. Add its shape to your physics engine.
     Entered = 1,
-    /// Its solid is another.
+    /// The collider has a new position or shape. Update it in your physics engine.
     Moved = 2,
-    /// It is out of every range, hidden or removed. Only `collider` is set.
+    /// The instance went out of every viewer's range, or was hidden or removed. Remove the collider
+    /// from your physics engine. Only `collider` is set.
     Left = 3,
 }
 
-/// A change to the solids near viewers, for a physics engine.
+/// A change to the colliders near the viewers, for you to apply to a physics engine.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardColliderEvent {
+    /// What happened.
     pub kind: SwardColliderEventKind,
-    /// Names it until it leaves. It is never 0.
+    /// The collider's id, which is the same in all its events until it leaves. It is never 0.
     pub collider: u64,
-    /// With `instance`, what `sward_world_remove` takes.
+    /// The key of the instance's layer, or the name of its placed group.
     pub layer: Text,
+    /// The instance's id. To fell the instance, pass this and `layer` to `sward_world_remove`.
     pub instance: u64,
-    /// In the world.
+    /// The collider's shape, in world space.
     pub solid: SwardSolid,
 }
 

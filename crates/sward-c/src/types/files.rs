@@ -3,37 +3,44 @@
 use super::values::SwardVec3;
 use crate::abi::{Growing, Text};
 
-/// A file that the host has read, as from its own archive.
+/// The contents of a file that you have read yourself, such as from your engine's archives.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardMemoryFile {
-    /// As the world file would find it on a disk, such as "maps/land.png".
+    /// The path that the file would have on disk, such as "maps/land.png". Paths in the world file
+    /// are resolved against the world file's own path, and then matched with this.
     pub path: Text,
+    /// The file's contents.
     pub bytes: *const u8,
+    /// The number of elements in `bytes`.
     pub bytes_count: usize,
 }
 
-/// A mesh of a world file, and where its triangles come from.
+/// A mesh of a world file, and where to get its triangles. Its strings are valid until the program
+/// exits.
 ///
-/// A host that imports `path` itself moves each point of the file's scene, with its nodes' transforms
-/// applied, to `scale * (point - pivot)`. An instance's matrix applies to that.
+/// If you import `path` yourself, apply the transforms of the file's nodes, and then move each
+/// point to `scale * (point - pivot)`. An instance's matrix applies to the mesh that results.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardMeshSource {
-    /// What batches and placed groups call it.
+    /// The name by which batches and placed groups refer to the mesh.
     pub name: Text,
-    /// Its glTF file, as the world file's path leads to it. Null if it has none.
+    /// The path of its glTF file, resolved against the world file's path. Null if it has no file.
     pub path: Text,
-    /// The node of that file, by name, pattern or number. Null for the whole scene.
+    /// The node to use from that file, by name, pattern or number. Null for the whole scene.
     pub node: Text,
-    /// Its built-in plant, such as "oak". Null if it is none. With no `path` either, it is a box.
+    /// The name of its built-in plant, such as "oak", or null. A mesh with neither a `plant` nor a
+    /// `path` is only a bounding box, and you choose what to draw for it.
     pub plant: Text,
-    /// From the mesh's `scale` or `height`, or else 1.
+    /// The factor from the file's units to meters. It comes from the mesh's `scale` or `height` in
+    /// the world file, and is 1 if it has neither.
     pub scale: f64,
-    /// In the file's units.
+    /// The point of the file that becomes the mesh's pivot, in the file's units.
     pub pivot: SwardVec3,
-    /// The lowest corner of its box, in meters from the pivot, after `scale`.
+    /// The minimum corner of its bounding box, in meters from the pivot, with `scale` applied.
     pub bounds_min: SwardVec3,
+    /// The maximum corner of that box.
     pub bounds_max: SwardVec3,
 }
 

@@ -7,39 +7,54 @@ use sward::{Anchor, FollowMode, FollowOverrides, Ground, Reason, Transform};
 
 use crate::abi::{Outcome, choice, invalid};
 
-/// What an edit of its ground does to an instance.
+/// What happens to an instance when the ground under it is edited.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardFollowMode {
-    /// Not set here.
+    /// The mode is not overridden here.
     Inherit = 0,
-    /// Nothing.
+    /// The instance ignores the edit, and stays where it is.
     Stay = 1,
-    /// It keeps its height above the ground. It hides over a hole, or on a slope past the limit.
+    /// The instance moves up or down with the ground. It is hidden while it is over a hole, or on a
+    /// slope that is steeper than `slope_limit`.
     Follow = 2,
-    /// It follows, and also hides where the ground has moved by more than the margin.
+    /// The instance follows the ground, and is also hidden while the ground has moved by more than
+    /// `clear_margin`.
     Clear = 3,
-    /// For layers only: it is scattered anew on the current ground.
+    /// The layer is scattered again on the edited ground. This is an error for placed groups and
+    /// actors.
     Regrow = 4,
 }
 
-/// The parts of the follow rule that something sets for itself. All zero sets none.
+/// Overrides for the follow rule, which decides how instances react to edits of the ground. Each
+/// value is used only if its `has_` flag is set, so a zeroed struct overrides nothing.
+///
+/// The world's defaults apply first, then the overrides of the layer, placed group or actor, and
+/// last the mesh's.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardFollowOverrides {
+    /// What an edit does to an instance. Unless it is overridden somewhere, it is
+    /// `SWARD_MODE_FOLLOW`.
     pub mode: MaybeUninit<SwardFollowMode>,
+    /// Whether to use `slope_limit`.
     pub has_slope_limit: bool,
+    /// Whether to use `align`.
     pub has_align: bool,
+    /// Whether to use `max_tilt`.
     pub has_max_tilt: bool,
+    /// Whether to use `clear_margin`.
     pub has_clear_margin: bool,
-    /// The steepest edited ground that it stands on.
+    /// The steepest edited ground that an instance can stand on, in degrees. On steeper ground it
+    /// is hidden.
     pub slope_limit: f64,
-    /// For `align`, a normal that leans further counts as leaning this much.
+    /// The limit for `align`, in degrees from vertical. Steeper ground counts as being this steep.
     pub max_tilt: f64,
-    /// The meters that the ground may rise or sink before it is cleared.
+    /// For `SWARD_MODE_CLEAR`: how far the ground may rise or sink before the instance is hidden,
+    /// in meters.
     pub clear_margin: f64,
-    /// Whether it turns with the ground's normal.
+    /// Whether an instance tilts along with the ground's normal. It keeps its own yaw and lean.
     pub align: bool,
 }
 
@@ -73,24 +88,25 @@ impl SwardFollowOverrides {
     }
 }
 
-/// Why an instance is hidden, or was restored.
+/// Why an instance was hidden or restored.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum SwardReason {
+    /// There is no reason: the actor is shown, or the event neither hides nor restores anything.
     None = 0,
-    /// There is no ground under it.
+    /// It was hidden because there is no ground under it.
     Hole = 1,
-    /// Its ground is steeper than its limit.
+    /// It was hidden because its ground is steeper than its `slope_limit`.
     Slope = 2,
-    /// Its ground has moved by more than its margin.
+    /// It was hidden because its ground moved by more than its `clear_margin`.
     Cleared = 3,
-    /// Its layer was scattered anew on the edited ground.
+    /// It was hidden or restored because its layer was scattered again on the edited ground.
     Regrown = 4,
-    /// It may stand again, or was brought back.
+    /// It was restored because it can stand on its ground again, or because you brought it back.
     Fit = 5,
-    /// It is no longer followed.
+    /// It was restored because it no longer follows the ground.
     Untracked = 6,
-    /// It was removed.
+    /// It was hidden because it was removed, as by `sward_world_remove`.
     Removed = 7,
 }
 
@@ -109,7 +125,7 @@ impl SwardReason {
     }
 }
 
-/// What a definition says of the ground that its instances were put on.
+/// A definition's two flags that say which ground its instances were placed on.
 pub(crate) struct AnchorFlags {
     pub(crate) current: bool,
     pub(crate) unedited: bool,

@@ -8,18 +8,19 @@ use sward::{Ground, GroundDef, Surface};
 use super::values::{SwardSamples, SwardVec2, SwardVec3f};
 use crate::abi::{Definition, Growing, Outcome, array, choice, invalid};
 
-/// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
+/// How the ground's surface is interpolated inside each quad of four samples. It must match how
+/// your engine draws the terrain, or grass will float on slopes.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardSurface {
-    /// Split from its corner of lowest X and Z to the opposite one.
+    /// Two triangles, split from the corner with the lowest X and Z to the opposite corner.
     Triangles = 0,
-    /// Split along the other diagonal.
+    /// Two triangles, split along the other diagonal.
     TrianglesFlipped = 1,
-    /// The first where its column and row add up to an even number, and the second elsewhere.
+    /// A checkerboard of both. A quad is flipped if the sum of its column and its row is odd.
     TrianglesAlternating = 2,
-    /// One curved patch.
+    /// One curved patch, interpolated bilinearly.
     Bilinear = 3,
 }
 
@@ -30,23 +31,29 @@ pub(crate) const SURFACES: [(SwardSurface, Surface); 4] = [
     (SwardSurface::Bilinear, Surface::Bilinear),
 ];
 
-/// A heightfield, or an endless plain.
+/// The ground of a new world: a heightfield, or an endless flat plain.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardGroundDef {
+    /// The size of this struct in bytes, which `sward_ground_def_init` sets.
     pub size: u32,
+    /// How the surface is interpolated between samples. Default: `SWARD_SURFACE_TRIANGLES`.
     pub surface: MaybeUninit<SwardSurface>,
-    /// Meters between samples. Default: 1.
+    /// The distance between samples along X and along Z, in meters. Default: 1.
     pub spacing: SwardVec2,
-    /// Where the first sample is.
+    /// The world position of the first sample, in meters. Default: (0, 0).
     pub origin: SwardVec2,
-    /// Default: 0 for both, which is an endless plain.
+    /// The number of samples along X. Default: 0. If `rows` is 0 too, the ground is an endless
+    /// plain.
     pub columns: u32,
+    /// The number of samples along Z. Default: 0.
     pub rows: u32,
-    /// All of a heightfield, row after row. Default: none, to load it in parts later.
+    /// All `columns * rows` heights in meters, one row after another. Default: none. A heightfield
+    /// with no heights starts unloaded, and you stream it in with `sward_world_load_heights`.
     pub heights: *const f32,
+    /// The number of elements in `heights`.
     pub heights_count: usize,
-    /// The plain's.
+    /// The height of an endless plain, in meters. It must be 0 for a heightfield. Default: 0.
     pub flat_height: f64,
 }
 
@@ -71,12 +78,12 @@ impl Definition for SwardGroundDef {
 
 impl SwardGroundDef {
     /// # Safety
-    /// Its heights must be as the header's rule for arrays has it.
+    /// Unless it is null, `heights` must point to `heights_count` values.
     pub(crate) unsafe fn ground(&self) -> Outcome<Ground> {
         let (mut def, size @ [columns, rows]) = (GroundDef::default(), [self.columns, self.rows]);
         def.surface = SURFACES[choice(self.surface, "ground.surface")? as usize].1;
         (def.spacing, def.origin) = (self.spacing.into(), self.origin.into());
-        // SAFETY: the caller's promise.
+        // SAFETY: this function's own requirement covers it.
         Ok(match unsafe { array(self.heights, self.heights_count, "ground.heights")? } {
             [] if size == [0; 2] => Ground::flat(def, self.flat_height)?,
             _ if self.flat_height != 0.0 => {
@@ -93,42 +100,51 @@ impl SwardGroundDef {
     }
 }
 
-/// Where a world's samples lie, as in `SwardGroundDef`.
+/// The layout of a world's ground, and the state of its undo history.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardGround {
+    /// The distance between samples along X and along Z, in meters.
     pub spacing: SwardVec2,
+    /// The world position of the first sample, in meters.
     pub origin: SwardVec2,
-    /// 0 for an endless plain.
+    /// The number of samples along X, or 0 for an endless plain.
     pub columns: u32,
+    /// The number of samples along Z, or 0 for an endless plain.
     pub rows: u32,
+    /// How the surface is interpolated between samples.
     pub surface: SwardSurface,
-    /// How many steps can be undone.
+    /// The number of edits that can be undone.
     pub undo_steps: u32,
+    /// The number of undone edits that can be redone.
     pub redo_steps: u32,
 }
 
 impl Growing for SwardGround {}
 
-/// The ground at a point.
+/// The ground's height and normal at a point.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct SwardGroundSample {
+    /// The height, in meters.
     pub height: f32,
-    /// The surface's own, unsmoothed.
+    /// The unit normal of the surface at that point. It is not smoothed between triangles.
     pub normal: SwardVec3f,
-    /// False over a hole, beyond the edge and where it is not loaded. The rest is then zero.
+    /// Whether there is ground. It is false over a hole, beyond the edge, and where the ground is
+    /// not loaded. The other fields are then 0.
     pub exists: bool,
 }
 
-/// A part of the ground that has changed.
+/// A rectangle of the ground that has changed. Read its new heights with
+/// `sward_world_read_heights`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardGroundChange {
-    /// They lie within one tile of 64 by 64 quads.
+    /// The samples that changed. They lie within one tile of 64 by 64 quads.
     pub samples: SwardSamples,
-    /// Whether authored ground was loaded or unloaded here. If not, there were only edits.
+    /// Whether authored ground was loaded or unloaded here. If it is false, there were only edits.
     pub was_loaded: bool,
-    /// Whether too much has changed to list. Then this is the only one: read all the ground anew.
+    /// Whether too much has changed to list. If so, this is the only entry and `samples` is empty,
+    /// and you should read all of the ground again.
     pub is_everything: bool,
 }

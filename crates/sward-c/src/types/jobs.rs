@@ -2,16 +2,20 @@
 
 use std::ffi::c_void;
 
-/// A turn at a world's work. Run it or cancel it, once, on any thread: even after its world is gone.
+/// A job that generates chunks for a world. You must run it or cancel it exactly once. You may do
+/// that on any thread, even after its world has been destroyed.
 pub struct SwardTask(pub(crate) sward::Task);
 
-/// Arranges for a task to run soon. It is called inside calls that tick or settle the world, so it
-/// should not block, must not throw, and must not call into that world.
+/// A callback that submits a task to your job system, which should soon pass it to
+/// `sward_task_run`. `context` is `SwardWorldDef.spawn_context`. Sward calls it from inside the
+/// calls that tick or settle the world, so it should not block, must not throw, and must not call
+/// into that world.
 pub type SwardSpawnFn = Option<unsafe extern "C" fn(task: *mut SwardTask, context: *mut c_void)>;
 
+/// Passes the core's tasks to the host's `spawn` callback.
 pub(crate) struct HostExecutor {
     spawn: unsafe extern "C" fn(*mut SwardTask, *mut c_void),
-    /// As a number, since only the host looks at it.
+    /// The host's pointer, stored as a number so that this struct is `Send` and `Sync`.
     context: usize,
     threads: usize,
 }
@@ -35,7 +39,7 @@ impl sward::Executor for HostExecutor {
 
     fn spawn(&self, task: sward::Task) {
         let context = std::ptr::with_exposed_provenance_mut(self.context);
-        // SAFETY: the host gave this function for this use, with this context.
+        // SAFETY: the host supplied this callback, to be called with a task and this context.
         unsafe { (self.spawn)(Box::into_raw(Box::new(SwardTask(task))), context) }
     }
 }

@@ -13,119 +13,163 @@ const ANY_SLOPE: [f64; 2] = [0.0, 90.0];
 const ANY_ALTITUDE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 const UNSET: [f64; 2] = [0.0; 2];
 
-/// The shape of a layer's cells.
+/// The grid that a layer's cells lie on.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardPattern {
+    /// A grid of hexagons.
     Hex = 0,
+    /// A grid of squares.
     Square = 1,
 }
 
-/// The zones in which a layer grows.
+/// The kind of zone that a layer grows in. Add zones with `sward_world_add_zone`.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardZoneKind {
+    /// The layer grows in every kind of zone.
     Any = 0,
+    /// The layer grows only in rooms, which are rectangles and polygons.
     Room = 1,
+    /// The layer grows only in corridors, which are paths.
     Corridor = 2,
-    /// What is neither a room nor a corridor.
+    /// The layer grows only outside all rooms and corridors.
     Wall = 3,
 }
 
-/// One of a layer's meshes. If any has a weight, they are chosen by weight, and otherwise by range.
+/// One of the meshes that a layer chooses from. Each cell draws a random number from 0 to 1 to
+/// choose. If any entry has a weight, the layer chooses by weight, and otherwise by range.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardMeshChoice {
+    /// The name of one of the world's meshes.
     pub mesh: Text,
+    /// The mesh's share of the cells is this weight divided by the sum of all the weights.
     pub weight: f64,
-    /// The first that holds a cell's draw from 0 to 1 wins. All zero holds every draw.
+    /// The first entry whose range contains the cell's number is chosen. If none does, the cell
+    /// stays empty. A range of (0, 0) contains every number.
     pub range: SwardRange,
 }
 
-/// A layer, by its name or key, and a level distance from its instances.
+/// A distance to the instances of a layer, for `SwardLayerDef.avoid` and `SwardLayerDef.near_to`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardNeighbor {
+    /// The name or the key of that layer.
     pub layer: Text,
+    /// The horizontal distance between pivots, in meters.
     pub distance: f64,
 }
 
-/// A grid of cells, each of which grows at most one instance. Its fields are the keys of a world
-/// file's layer, with the same meanings and defaults.
+/// The rules for scattering one kind of vegetation. A layer is a grid of cells, each of which grows
+/// at most one instance. The fields have the same meanings and defaults as a layer's keys in a
+/// world file.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardLayerDef {
+    /// The size of this struct in bytes, which `sward_layer_def_init` sets.
     pub size: u32,
+    /// The grid of its cells. Default: `SWARD_PATTERN_HEX`.
     pub pattern: MaybeUninit<SwardPattern>,
+    /// The name that messages use for the layer. It is required, and must be unique.
     pub name: Text,
-    /// Seeds it and identifies it. Default: null, for its name.
+    /// The string that seeds the layer, and identifies it in other calls. Set it to rename a layer
+    /// without moving its plants. Default: null, which uses `name`.
     pub key: Text,
+    /// The meshes that it chooses from. It needs at least one.
     pub meshes: *const SwardMeshChoice,
+    /// The number of elements in `meshes`.
     pub meshes_count: usize,
-    /// Meters between cells. Half of it is four times the work. Default: 1.5.
+    /// The distance between the centers of neighboring cells, in meters. Halving it makes four
+    /// times as much work. Default: 1.5.
     pub spacing: f64,
-    /// Cells around a viewer. Default: 32.
+    /// How far around a viewer it is generated, in cells. Default: 32.
     pub radius: u32,
+    /// Whether it grows at all. Default: true.
     pub enabled: bool,
-    /// Whether each instance has a random yaw. Default: true.
+    /// Whether each instance gets a random yaw. Default: true.
     pub rotate: bool,
-    /// Whether instances lean to the ground's normal, by up to `max_tilt`.
+    /// Whether instances tilt to match the ground's normal, by up to `max_tilt`. Default: false.
     pub align: bool,
-    /// Whether the quality thins it.
+    /// Whether `sward_world_set_quality` lowers its density. That never happens to a layer with
+    /// `collision`. Default: false.
     pub thins: bool,
+    /// The most that an instance may tilt from vertical, in degrees. Default: 90.
     pub max_tilt: f64,
-    /// The most that an instance leans at random.
+    /// The most that an instance leans in a random direction, in degrees, on top of `align`.
+    /// Default: 0.
     pub lean: f64,
-    /// The share of cells kept. Default: 1.
+    /// The fraction of cells that grow an instance, from 0 to 1. Default: 1.
     pub density: f64,
-    /// The distance from the cell's center, as a share of the spacing. Default: 0 to 0.4.
+    /// How far an instance is offset from its cell's center, as a fraction of `spacing`. Default: 0
+    /// to 0.4.
     pub jitter: SwardRange,
-    /// Default: 0.5 to 2.
+    /// The range of each instance's random scale factor. Default: 0.5 to 2.
     pub scale: SwardRange,
-    /// Default: 0 to 90.
+    /// The slopes that it grows on, in degrees. Default: 0 to 90.
     pub slope: SwardRange,
-    /// Default: without ends.
+    /// The heights of ground that it grows on, in meters. Default: minus infinity to infinity.
     pub altitude: SwardRange,
-    /// Default: all zero, for any.
+    /// The values of the biome noise that it grows in, between 0 and 1. Default: (0, 0), for any
+    /// value.
     pub biome: SwardRange,
-    /// How far inside `slope` the density takes to rise to full.
+    /// How far inside each end of `slope` the density rises from nothing to full, in degrees.
+    /// Default: 0, for a hard edge.
     pub soft_slope: f64,
+    /// The same soft edge for `altitude`, in meters. Default: 0.
     pub soft_altitude: f64,
+    /// The same soft edge for `biome`. Default: 0.
     pub soft_biome: f64,
-    /// Meters across a clump. Default: 0, for no clumps.
+    /// Makes the layer grow in patches that are about this many meters across. Default: 0, for no
+    /// patches.
     pub clumps_size: f64,
-    /// The share of the land that they cover.
+    /// The fraction of the land that those patches cover. Default: 0.5.
     pub clumps_cover: f64,
-    /// The factor on the scale where it has thinned to nothing. Default: 1.
+    /// A factor on the scale of instances where soft edges, clumps, the mask or a keep-out's
+    /// feather thin the layer to nothing. Use less than 1 for smaller plants at the edges.
+    /// Default: 1.
     pub edge_scale: f64,
-    /// A mask that multiplies the density. Default: null.
+    /// The name of a mask whose values multiply the density. Default: null, for none.
     pub mask: Text,
-    /// It keeps these distances.
+    /// The layers that its instances keep a distance from. A layer may list itself, unless its mode
+    /// is `SWARD_MODE_REGROW`. Default: none.
     pub avoid: *const SwardNeighbor,
+    /// The number of elements in `avoid`.
     pub avoid_count: usize,
-    /// If there are any, it grows only within one of these.
+    /// If this is not empty, it grows only within the given distance of one of these layers'
+    /// instances. Default: none.
     pub near_to: *const SwardNeighbor,
+    /// The number of elements in `near_to`.
     pub near_to_count: usize,
+    /// The kind of zone that it grows in. Default: `SWARD_ZONE_ANY`.
     pub zone_kind: MaybeUninit<SwardZoneKind>,
-    /// A list, of which its zone must have one. Default: null, for any.
+    /// A list of tags. It grows only in zones that have at least one of them. Default: null, for
+    /// any zone.
     pub zone_tags: Text,
-    /// A band of a room. Default: all zero, for any.
+    /// The band of a room that it grows in, where 0 is the room's center and 1 is its outline.
+    /// Default: (0, 0), for no limit.
     pub zone_from_center: SwardRange,
-    /// A band of a corridor, likewise.
+    /// The band of a corridor that it grows in, where 0 is the corridor's side and 1 is its center
+    /// line. Default: (0, 0), for no limit.
     pub zone_from_edge: SwardRange,
+    /// The layer's overrides for following the ground.
     pub follow: SwardFollowOverrides,
-    /// Where fading starts, and where nothing is left. Default: all zero, for nowhere.
+    /// The distances from the camera at which instances start to fade, and have faded out, in
+    /// meters. Default: (0, 0), for no fading.
     pub fade: SwardRange,
-    /// Beyond this it casts no shadow. Default: 0, for no limit.
+    /// The distance from the camera beyond which it casts no shadow, in meters. Default: 0, for no
+    /// limit.
     pub shadow_distance: f64,
-    /// Default: true.
+    /// Whether it should be drawn into shadow maps. Default: true.
     pub casts_shadow: bool,
+    /// Whether it should cast screen-space contact shadows. Default: false.
     pub casts_contact_shadow: bool,
-    /// Whether its instances have colliders.
+    /// Whether its instances get colliders. Default: false.
     pub collision: bool,
-    /// Whether a departed batch's memory is kept for reuse. Default: true.
+    /// Whether the memory of a removed batch is pooled for reuse, both by Sward and by you.
+    /// Default: true.
     pub pools: bool,
 }
 
@@ -197,7 +241,7 @@ pub(crate) fn neighbors(all: &[SwardNeighbor]) -> Outcome<Vec<Neighbor>> {
         .collect()
 }
 
-/// With no meshes and no neighbors.
+/// Converts everything but the arrays of meshes and neighbors, which need `unsafe` to read.
 pub(crate) fn layer_of(def: &SwardLayerDef) -> Outcome<Layer> {
     let mut layer = Layer::new(named!(text, def.name), "");
     layer.key = named!(optional_text, def.key).map(str::to_owned);

@@ -4,33 +4,42 @@ use super::follow::SwardFollowOverrides;
 use super::values::{SwardTransform, SwardVec3};
 use crate::abi::{Definition, Growing, Text};
 
-/// Names a placed group.
+/// The id of a placed group.
 pub type SwardPlacedId = u64;
 
-/// Instances of one mesh that someone put there. The world keeps them, and follows the ground with them.
+/// The settings of a placed group: instances of one mesh that a designer or a player put in the
+/// world. The world stores their transforms, and keeps them on the ground when that is edited.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardPlacedDef {
+    /// The size of this struct in bytes, which `sward_placed_def_init` sets.
     pub size: u32,
-    /// No other group or layer may have it.
+    /// The group's name. It is required, and no other group or layer may have the same one.
     pub name: Text,
+    /// The name of one of the world's meshes. It is required.
     pub mesh: Text,
+    /// The group's overrides for following the ground.
     pub follow: SwardFollowOverrides,
-    /// Whether its instances have colliders. Default: false.
+    /// Whether its instances get colliders. Default: false.
     pub collision: bool,
-    /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
-    /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
+    /// Whether saves and deltas contain the group, so that a world that lacks it gets it. You can
+    /// plant and uproot only in a saved group. Turn it off for a group that every machine loads
+    /// with the level, and saves will contain only its removals. Default: true.
     pub is_saved: bool,
-    /// Says that it was put on the ground as it is now.
+    /// Set this if the instances were placed on the ground as it is now, with its edits.
+    /// Default: false.
     pub is_on_current_ground: bool,
-    /// Zero.
+    /// Unused. Leave it at 0.
     pub reserved: u64,
-    /// Says that it was put on the unedited ground, as in a level, and catches up with earlier edits.
-    /// With neither of the two, the heights decide. Where they cannot, a saved group is refused, and
-    /// another is on the unedited ground.
+    /// Set this if the instances were placed on the authored ground, as a level's are. They then
+    /// catch up with the edits that have been made. Do not set both of these flags. Default: false.
+    ///
+    /// If you set neither, Sward infers the ground from the instances' heights. If it cannot,
+    /// adding a saved group fails, and any other group counts as being on the authored ground.
     pub is_on_unedited_ground: bool,
-    /// Whether ids that count up from 0 or from 1 stay with their instances when the level is patched.
-    /// Default: false, which takes them for row numbers, so that saves go by place first.
+    /// Set this if the ids count up from 0 or 1, and each instance keeps its id when you patch the
+    /// level. Otherwise Sward treats such ids as row numbers, and a save finds its removed
+    /// instances by their positions first. Other ids always count as stable. Default: false.
     pub has_stable_ids: bool,
 }
 
@@ -55,22 +64,29 @@ impl Definition for SwardPlacedDef {
     }
 }
 
-/// What to draw of a placed group.
+/// What you need to draw a placed group.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardPlaced {
+    /// The group's name.
     pub name: Text,
+    /// The name of the mesh to draw.
     pub mesh: Text,
-    /// The shown ones, in the world's own memory. They last until the world is next changed.
+    /// The instances that are shown. They are in the world's own memory, and are valid until the
+    /// world next changes.
     pub transforms: *const SwardTransform,
+    /// The number of elements in `transforms`.
     pub transforms_count: usize,
-    /// How many are hidden.
+    /// The number of instances that the follow rule hides. They are not in `transforms`.
     pub hidden: u32,
-    /// The shown slots that the last tick wrote lie from this one up to `changed_end`.
+    /// The first slot of the dirty range, which covers every shown slot that the last tick wrote.
     pub changed_first: u32,
+    /// One past the last slot of the dirty range. It equals `changed_first` if the range is empty.
     pub changed_end: u32,
-    /// A box in the world around every instance, without wind.
+    /// The minimum corner of a box around every instance, in world space, in meters. It does not
+    /// allow for wind.
     pub bounds_min: SwardVec3,
+    /// The maximum corner of that box.
     pub bounds_max: SwardVec3,
 }
 

@@ -5,19 +5,23 @@ use sward::Found;
 use super::values::{SwardSolid, SwardTransform, SwardVec2};
 use crate::abi::{Text, intern};
 
-/// An instance that a query has found.
+/// An instance that a query found.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardFound {
-    /// False if there is none, and then the rest is empty.
+    /// Whether an instance was found. If it is false, the other fields are empty.
     pub exists: bool,
-    /// Its layer's key, or its group's name. With the transform's id, this names it for good.
+    /// The key of its layer, or the name of its placed group. Together with the id in `transform`,
+    /// this identifies the instance permanently.
     pub layer: Text,
+    /// The name of its mesh.
     pub mesh: Text,
+    /// Its transform and its id.
     pub transform: SwardTransform,
-    /// Its mesh's collider, or else its box, in the world.
+    /// Its collision shape in world space: the mesh's collider, or else its bounding box.
     pub solid: SwardSolid,
-    /// To its solid, from a sphere's center or a point, or along a ray.
+    /// The distance to `solid` in meters: from the sphere's center, from the point, or along the
+    /// ray. It is 0 for the other queries.
     pub distance: f64,
 }
 
@@ -47,9 +51,10 @@ pub(crate) fn found_of(found: Option<Found<'_>>) -> SwardFound {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardRemoval {
-    /// Its layer's key, or its placed group's name.
+    /// The key of its layer, or the name of its placed group.
     pub layer: Text,
+    /// Its id. To restore the instance, pass this and `layer` to `sward_world_bring_back`.
     pub id: u64,
-    /// Where it stood, or would have.
+    /// Where it stood, or would have stood, in meters.
     pub position: SwardVec2,
 }

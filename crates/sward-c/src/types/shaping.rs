@@ -8,45 +8,54 @@ use sward::Area;
 use super::values::SwardVec2;
 use crate::abi::{Definition, Growing, Outcome, Text, array, choice, present};
 
-/// Names a zone.
+/// The id of a zone.
 pub type SwardZoneId = u64;
-/// Names a keep-out.
+/// The id of a keep-out.
 pub type SwardKeepOutId = u64;
 
-/// What an area is.
+/// The shape of a `SwardArea`, which decides the fields that are used.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardAreaKind {
-    /// It has `center` and `radius`.
+    /// A circle, given by `center` and `radius`.
     Circle = 0,
-    /// It has `min` and `max`.
+    /// An axis-aligned rectangle, given by `min` and `max`.
     Rect = 1,
-    /// It has `points`, which neither cross nor touch.
+    /// A polygon whose corners are `points`. It may be concave, but its outline must not cross or
+    /// touch itself.
     Polygon = 2,
-    /// It has `points` and `width`.
+    /// A strip along the line through `points`, as wide as `width`. Its ends and bends are round.
     Path = 3,
 }
 
-/// A shape on the ground.
+/// A shape in the horizontal plane, which includes its outline. All its values are in meters.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardArea {
+    /// Which shape it is.
     pub kind: MaybeUninit<SwardAreaKind>,
+    /// A circle's center.
     pub center: SwardVec2,
+    /// A circle's radius.
     pub radius: f64,
+    /// A rectangle's minimum corner.
     pub min: SwardVec2,
+    /// A rectangle's maximum corner.
     pub max: SwardVec2,
+    /// A polygon's corners in either winding order, or the points of a path's center line.
     pub points: *const SwardVec2,
+    /// The number of elements in `points`.
     pub points_count: usize,
+    /// A path's full width.
     pub width: f64,
 }
 
 /// # Safety
-/// The area's points must be as the header's rule for arrays has it.
+/// Unless it is null, the area's `points` must point to `points_count` values.
 pub(crate) unsafe fn area_of(area: Option<&SwardArea>, name: &str) -> Outcome<Area> {
     let area = present(area, name)?;
-    // SAFETY: the caller's promise.
+    // SAFETY: this function's own requirement covers it.
     let points = || unsafe { array(area.points, area.points_count, "area.points") };
     let points = || points().map(|points| bytemuck::cast_slice(points).to_vec());
     Ok(match named!(choice, area.kind) {
@@ -57,16 +66,20 @@ pub(crate) unsafe fn area_of(area: Option<&SwardArea>, name: &str) -> Outcome<Ar
     })
 }
 
-/// Which layers a keep-out keeps out, and how softly.
+/// The settings of a keep-out: an area in which layers do not grow, such as a road or a house.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardKeepOutDef {
+    /// The size of this struct in bytes, which `sward_keep_out_def_init` sets.
     pub size: u32,
-    /// What the game can find it by after a load. Default: null.
+    /// A name to find it by after a save is loaded, with `sward_world_keep_out_named`.
+    /// Default: null.
     pub name: Text,
-    /// A list. Default: null, for all.
+    /// A list of the layers to keep out. It cannot be `SWARD_COLLIDING_LAYERS`. Default: null, for
+    /// all layers.
     pub layers: Text,
-    /// The meters outside it over which the density returns.
+    /// The width of the band around the area in which the density rises back to full, in meters.
+    /// Default: 0.
     pub feather: f64,
 }
 
@@ -78,21 +91,27 @@ impl Definition for SwardKeepOutDef {
     }
 }
 
-/// Values from 0 to 1 on a grid, by which layers multiply their density.
+/// A density map: a grid of values from 0 to 1, which is read bilinearly. A layer that names it in
+/// `SwardLayerDef.mask` multiplies its density by it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardMaskDef {
+    /// The size of this struct in bytes, which `sward_mask_def_init` sets.
     pub size: u32,
+    /// The number of texels along X.
     pub columns: u32,
+    /// The name by which layers refer to the mask. It is required.
     pub name: Text,
-    /// Rows of `columns` each. Default: none, for a blank mask to paint on.
+    /// The texels, one row after another, with `columns` in each row. Default: none, for a blank
+    /// mask to paint on, whose value everywhere is `outside`.
     pub values: *const f32,
+    /// The number of elements in `values`.
     pub values_count: usize,
-    /// Where its first texel is.
+    /// The world position of the first texel, in meters. Default: (0, 0).
     pub origin: SwardVec2,
-    /// Meters between texels. Default: 1.
+    /// The distance between texels along X and along Z, in meters. Default: 1.
     pub spacing: SwardVec2,
-    /// The value beyond its texels. Default: 0.
+    /// The value beyond the edges of the grid. Default: 0.
     pub outside: f64,
 }
 

@@ -1,4 +1,4 @@
-//! Plain values, whose layouts never change.
+//! Vectors, transforms and shapes.
 
 use std::mem::MaybeUninit;
 
@@ -7,7 +7,7 @@ use sward::{Solid, Transform};
 
 use crate::abi::{Failure, Outcome, SwardResult, choice};
 
-/// A point or a direction on the ground.
+/// A point, a direction or a size in the horizontal plane. Points and sizes are in meters.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardVec2 {
@@ -15,7 +15,7 @@ pub struct SwardVec2 {
     pub z: f64,
 }
 
-/// A point or a direction in the world.
+/// A point, a direction or a size in 3D. Points and sizes are in meters.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardVec3 {
@@ -24,7 +24,7 @@ pub struct SwardVec3 {
     pub z: f64,
 }
 
-/// The same in single precision.
+/// A 3D vector in single precision.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardVec3f {
@@ -33,7 +33,7 @@ pub struct SwardVec3f {
     pub z: f32,
 }
 
-/// A unit quaternion.
+/// A rotation, as a quaternion of length 1. The identity is (0, 0, 0, 1).
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardQuat {
@@ -43,7 +43,7 @@ pub struct SwardQuat {
     pub w: f32,
 }
 
-/// An inclusive range.
+/// A range of numbers that includes both of its ends.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardRange {
@@ -51,56 +51,69 @@ pub struct SwardRange {
     pub max: f64,
 }
 
-/// A rectangle of the ground's samples, or of a mask's texels. Columns run along +X, rows along +Z.
+/// A rectangle of the ground's height samples, or of a mask's texels. Columns run along +X and rows
+/// along +Z. An array that goes with it has `columns * rows` values, one row after another.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct SwardSamples {
-    /// The first column.
+    /// The index of the rectangle's first column.
     pub column: i32,
-    /// The first row.
+    /// The index of the rectangle's first row.
     pub row: i32,
+    /// The number of columns in the rectangle.
     pub columns: u32,
+    /// The number of rows in the rectangle.
     pub rows: u32,
 }
 
-/// An instance or an actor at full precision: 64 bytes, which `sward_unpack_placed` reads in a shader.
+/// The position, rotation and scale of an instance or an actor, with its id. It is 64 bytes. You
+/// can upload it as it is, and read it in a shader with `sward_unpack_placed`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SwardTransform {
-    /// The pivot.
+    /// Where the mesh's pivot is in the world, in meters.
     pub position: SwardVec3,
-    /// Unique in its layer or group, and never changes.
+    /// The instance's id, which is unique in its layer or placed group and never changes.
     pub id: u64,
+    /// The rotation around the pivot.
     pub rotation: SwardQuat,
-    /// Along the mesh's own axes.
+    /// The scale factors along the mesh's own axes.
     pub scale: SwardVec3f,
-    /// The host's own.
+    /// For a placed instance or an actor, any value that you want to keep with it. For a scattered
+    /// instance, its variation: a random number from 0 to 65,535, for a tint or the like.
     pub custom: u32,
 }
 
-/// What a solid is.
+/// The shape of a `SwardSolid`, which decides the fields that are used.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardSolidKind {
-    /// None, or as a mesh's collider its own box.
+    /// No shape. As a mesh's collider, this means that the mesh's bounding box is used.
     None = 0,
-    /// It has `center`, `half_size` and `rotation`.
+    /// An oriented box, given by `center`, `half_size` and `rotation`.
     Box = 1,
-    /// All within `radius` of the line from `start` to `end`.
+    /// A capsule: every point within `radius` of the line segment from `start` to `end`.
     Capsule = 2,
 }
 
-/// A simple shape, for queries and physics.
+/// A simple collision shape, for queries and physics.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardSolid {
+    /// Which shape it is.
     pub kind: MaybeUninit<SwardSolidKind>,
+    /// A box's center, in meters.
     pub center: SwardVec3,
+    /// Half of a box's size along each of its own axes, in meters.
     pub half_size: SwardVec3,
+    /// A box's rotation.
     pub rotation: SwardQuat,
+    /// One end of a capsule's line segment, in meters.
     pub start: SwardVec3,
+    /// The other end of a capsule's line segment, in meters.
     pub end: SwardVec3,
+    /// A capsule's radius, in meters.
     pub radius: f64,
 }
 
@@ -131,7 +144,7 @@ same_layout!(
 same_layout!(SwardRange = [f64; 2], SwardTransform = Transform);
 
 impl SwardRange {
-    /// `None` for the range that stands for no setting.
+    /// Returns the range, or `None` if it is `unset`, the value by which C says "no limit".
     pub(crate) fn unless(self, unset: [f64; 2]) -> Option<[f64; 2]> {
         Some(self.into()).filter(|ends| *ends != unset)
     }

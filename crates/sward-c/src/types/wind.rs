@@ -8,34 +8,38 @@ use sward::WindProfile;
 use super::values::SwardVec3;
 use crate::abi::{Definition, Growing, Outcome, invalid};
 
-/// The shape of a source's flow.
+/// How the air flows around a wind source's line.
 #[derive(Clone, Copy, CheckedBitPattern)]
-#[allow(dead_code, reason = "C makes them")]
+#[allow(dead_code, reason = "only C constructs these values")]
 #[repr(u32)]
 pub enum SwardWindSourceKind {
-    /// Along its line, down to nothing at the end.
+    /// It blows along the line, and weakens to nothing at the line's end.
     Fan = 0,
-    /// The same, and spreading, as under a rotor.
+    /// It blows as a fan does, and also spreads away from the line, as under a helicopter's rotor.
     Downdraft = 1,
-    /// Around its line.
+    /// It whirls around the line, counterclockwise when seen from the line's end.
     Vortex = 2,
 }
 
-/// Wind in one place. It acts within its radius of a line, and fades to nothing there.
+/// A local source of wind, such as a fan. It acts within `radius` of a line segment, and fades to
+/// nothing at that distance.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardWindSourceDef {
+    /// The size of this struct in bytes, which `sward_wind_source_def_init` sets.
     pub size: u32,
+    /// How the air flows. Default: `SWARD_WIND_SOURCE_FAN`.
     pub kind: MaybeUninit<SwardWindSourceKind>,
-    /// Where its line starts.
+    /// Where the line starts in the world, in meters.
     pub position: SwardVec3,
-    /// The way that its line runs. Default: +X.
+    /// The direction of the line, of any length but 0. Default: +X.
     pub direction: SwardVec3,
-    /// The length of its line. Default: 10.
+    /// The length of the line, in meters. Default: 10.
     pub reach: f64,
-    /// Default: 3.
+    /// How far from the line the source acts, in meters. Default: 3.
     pub radius: f64,
-    /// In meters a second. Default: 10.
+    /// Roughly its top speed, in meters per second. A negative speed reverses the flow.
+    /// Default: 10.
     pub speed: f64,
 }
 
