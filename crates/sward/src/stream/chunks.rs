@@ -8,84 +8,20 @@ use super::events::{BatchLog, Event};
 use super::jobs::Finished;
 use super::pool::{Buffer, Stack};
 use super::solids::SolidChanges;
+use super::state::{Chunk, ChunkContent, ChunkState, InstanceOrder, JobFit, OutdatedBy, RefKind};
 use super::stats::Stats;
 use crate::BatchId;
 use crate::base::slab::{Handle, Slab, first_generation};
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
+
 use crate::scatter::recipe::Recipe;
 use crate::tick::revisions::Revisions;
 use crate::{Batch, Release};
 
-pub(super) struct Slot {
-    pub(super) layer: Handle,
-    pub(super) key: ChunkKey,
-    /// How many watchers have it within their radius, and within their margin.
-    wanted_by: u32,
-    kept_by: u32,
-    pub(super) content: Option<Content>,
-    /// Whether the content is what the rules give now.
-    current: bool,
-    /// Whether a job for it is out.
-    pub(super) sent: bool,
-    in_backlog: bool,
-    /// Whether its last job came back too late for the rules.
-    overtaken: bool,
-    /// Whether it waits to be revised for an edit of the ground.
-    pub(super) stale: bool,
-}
-
-pub(super) struct Content {
-    pub(super) plan: Arc<Plan>,
-    fingerprint: u64,
-    /// Whether it has missed a change of the ground, so that no rules make it current again.
-    is_void: bool,
-    /// Whether that change was a loading.
-    pub(super) lacks_ground: bool,
-    /// Whether it may differ from what the unedited ground gives.
-    pub(super) edited: bool,
-    /// Whether its instances are in the order that the kernel gave them.
-    pub(super) is_in_order: bool,
-    pub(super) buffer: Option<Box<Buffer>>,
-    serial: u32,
-    /// The edition of the event list in which it was added.
-    pub(super) edition: u32,
-    /// The last edition that tells the host to read its settings.
-    style_edition: u32,
-}
-
-impl Slot {
-    pub(super) fn is_pending(&self) -> bool {
-        self.wanted_by > 0 && !self.current
-    }
-}
-
-impl Content {
-    pub(super) fn id(&self, slot: u32, mesh: usize) -> BatchId {
-        BatchId { slot, serial: self.serial | mesh as u32 }
-    }
-
-    fn ids(&self, slot: u32) -> impl Iterator<Item = BatchId> {
-        let spans = self.buffer.iter().flat_map(|buffer| &buffer.spans);
-        spans.map(move |span| self.id(slot, span.mesh()))
-    }
-
-    pub(super) fn is_grown_by(&self, recipe: &Recipe, key: ChunkKey) -> bool {
-        !self.is_void && self.fingerprint == recipe.fingerprint(key)
-    }
-}
-
-/// A watcher's hold on a chunk. It keeps every chunk that it wants.
-#[derive(Clone, Copy)]
-pub(super) enum Hold {
-    Want,
-    Keep,
-}
-
 #[derive(Default)]
 pub(super) struct Chunks {
-    pub(super) slots: Slab<Slot>,
+    pub(super) slots: Slab<Chunk>,
     by_key: FxHashMap<(Handle, ChunkKey), Handle>,
     /// Every pending slot, and some that no longer are.
     pub(super) backlog: Vec<Handle>,
@@ -122,177 +58,134 @@ impl Chunks {
     }
 
     pub(super) fn is_pending(&self, handle: Handle) -> bool {
-        self.slots.get(handle).is_some_and(Slot::is_pending)
+        self.slots.get(handle).is_some_and(Chunk::is_pending)
     }
 
     pub(super) fn is_current(&self, handle: Handle) -> bool {
-        self.slots.get(handle).is_some_and(|slot| slot.current)
+        self.slots.get(handle).is_some_and(Chunk::is_current)
     }
 
     /// Changes a slot, and keeps the count and the list of pending slots true.
-    fn update(&mut self, handle: Handle, change: impl FnOnce(&mut Slot)) {
+    fn update(&mut self, handle: Handle, change: impl FnOnce(&mut Chunk)) {
         let Some(slot) = self.slots.get_mut(handle) else { return };
         self.stats.pending_chunks -= usize::from(slot.is_pending());
         change(slot);
         self.stats.pending_chunks += usize::from(slot.is_pending());
-        if slot.is_pending() && !slot.in_backlog {
-            slot.in_backlog = true;
+        if slot.enter_backlog() {
             self.backlog.push(handle);
         }
     }
 
-    pub(super) fn hold(&mut self, layer: Handle, key: ChunkKey, hold: Hold) {
-        let handle = *self.by_key.entry((layer, key)).or_insert_with(|| {
-            self.slots.insert(Slot {
-                layer,
-                key,
-                wanted_by: 0,
-                kept_by: 0,
-                content: None,
-                current: false,
-                sent: false,
-                in_backlog: false,
-                overtaken: false,
-                stale: false,
-            })
-        });
-        self.update(handle, |slot| match hold {
-            Hold::Want => slot.wanted_by += 1,
-            Hold::Keep => slot.kept_by += 1,
-        });
+    pub(super) fn add_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
+        let new = || self.slots.insert(Chunk::new(layer, key));
+        let handle = *self.by_key.entry((layer, key)).or_insert_with(new);
+        self.update(handle, |chunk| chunk.add_ref(kind));
     }
 
-    pub(super) fn let_go(&mut self, layer: Handle, key: ChunkKey, hold: Hold) {
+    pub(super) fn drop_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
         let Some(handle) = self.find(layer, key) else { return };
-        let (mut cancelled, mut doubtful) = (false, false);
-        self.update(handle, |slot| match hold {
-            Hold::Want => {
-                slot.wanted_by -= 1;
-                cancelled = slot.wanted_by == 0 && !slot.current;
-                doubtful = cancelled && slot.content.is_some();
-            }
-            Hold::Keep => {
-                slot.kept_by -= 1;
-                doubtful = slot.kept_by == 0;
+        let (mut cancelled, mut may_evict) = (false, false);
+        self.update(handle, |chunk| {
+            chunk.drop_ref(kind);
+            match (kind, chunk.state()) {
+                _ if chunk.refs(kind) > 0 => {}
+                (RefKind::Kept, _) => may_evict = true,
+                (RefKind::Wanted, ChunkState::Missing) => cancelled = true,
+                (RefKind::Wanted, ChunkState::Outdated(..)) => {
+                    (cancelled, may_evict) = (true, true)
+                }
+                (RefKind::Wanted, ChunkState::Current(_)) => {}
             }
         });
         self.stats.chunks_cancelled += u64::from(cancelled);
-        if doubtful {
+        if may_evict {
             self.doubtful.push(handle);
         }
     }
 
-    /// Removes a slot that nobody keeps, and empties an outdated one that nobody wants.
+    /// Deletes a chunk that no watcher keeps, and empties an outdated one that no watcher wants.
     pub(super) fn evict(&mut self, handle: Handle) {
-        let Some(&Slot { layer, key, wanted_by, kept_by, current, .. }) = self.slots.get(handle)
-        else {
-            return;
-        };
-        if kept_by == 0 || (wanted_by == 0 && !current) {
+        let Some(chunk) = self.slots.get(handle) else { return };
+        if chunk.refs(RefKind::Kept) == 0 {
+            self.by_key.remove(&(chunk.layer, chunk.key));
             self.empty(handle);
-        }
-        if kept_by == 0 {
             self.slots.remove(handle);
-            self.by_key.remove(&(layer, key));
+        } else if chunk.refs(RefKind::Wanted) == 0 && !chunk.is_current() {
+            self.empty(handle);
         }
     }
 
-    /// The slot at a place in the backlog, if it is pending. If not, the last takes its place.
-    pub(super) fn sift_backlog(&mut self, at: usize) -> Option<(Handle, &Slot)> {
+    /// Returns the chunk at an index of the backlog. If that chunk needs no more work, it removes
+    /// the entry instead, and the last entry takes its place.
+    pub(super) fn sift_backlog(&mut self, at: usize) -> Option<(Handle, &Chunk)> {
         let handle = self.backlog[at];
-        if let Some(slot) = self.slots.get_mut(handle) {
-            slot.in_backlog = slot.is_pending();
-            if slot.in_backlog {
-                return Some((handle, slot));
-            }
+        if let Some(chunk) = self.slots.get_mut(handle)
+            && !chunk.leave_backlog()
+        {
+            return Some((handle, chunk));
         }
         self.backlog.swap_remove(at);
         None
     }
 
-    /// Holds a slot's content against the rules as they are now. Outdated content stays until its
-    /// replacement is ready, so that nothing flickers.
+    /// Compares a chunk with its layer's newest recipe. If the same instances grow by it, the chunk
+    /// takes the new settings. Otherwise it becomes outdated.
     pub(super) fn review(&mut self, handle: Handle, recipe: &Recipe) {
-        let Some(Slot { key, content: Some(content), .. }) = self.slots.get_mut(handle) else {
-            return;
-        };
-        let current = content.is_grown_by(recipe, *key);
-        if !current {
+        self.update(handle, |chunk| chunk.compare_with(recipe));
+        let Some(chunk) = self.slots.get_mut(handle) else { return };
+        let (key, is_current, edition) = (chunk.key, chunk.is_current(), self.log.list.edition);
+        let Some(content) = chunk.content_mut() else { return };
+        if !is_current {
             self.doubtful.push(handle);
         } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
-            self.solid_changes.add_chunk(&content.plan, *key);
-            self.solid_changes.add_chunk(&recipe.plan, *key);
+            self.solid_changes.add_chunk(&content.plan, key);
+            self.solid_changes.add_chunk(&recipe.plan, key);
             content.plan = recipe.plan.clone();
             self.revisions.touch(handle.index as usize);
-            if std::mem::replace(&mut content.style_edition, self.log.list.edition)
-                != self.log.list.edition
-            {
+            if std::mem::replace(&mut content.style_edition, edition) != edition {
                 self.log.list.events.extend(content.ids(handle.index).map(Event::BatchRestyled));
             }
         }
-        self.update(handle, |slot| slot.current = current);
     }
 
-    /// Has a slot grown anew by a worker. Its content stays until then.
-    pub(super) fn void(&mut self, handle: Handle) {
+    /// Has a worker grow a chunk again. Its content stays visible until then.
+    pub(super) fn outdate(&mut self, handle: Handle, cause: OutdatedBy) {
         self.doubtful.push(handle);
-        self.update(handle, |slot| {
-            slot.current = false;
-            slot.content.iter_mut().for_each(|content| content.is_void = true);
-        });
+        self.update(handle, |chunk| chunk.outdate(cause));
     }
 
-    /// Takes in a job's result, given its layer's recipe as it is now. Returns whether the slot
+    /// Shows or drops a job's result, given its layer's newest recipe. Returns whether the chunk
     /// needs another job.
     pub(super) fn accept(&mut self, finished: Finished, recipe: Option<&Arc<Recipe>>) -> bool {
-        let Finished { job, fingerprint, edited, buffer } = finished;
+        let Finished { job, output } = finished;
         self.stats.chunks_grown += 1;
-        let mut plan = None;
-        let mut current = false;
-        if let Some(slot) = self.slots.get_mut(job.slot) {
-            slot.sent = false;
-            if let Some(recipe) = recipe.filter(|_| slot.is_pending()) {
-                current =
-                    Arc::ptr_eq(recipe, &job.recipe) || recipe.fingerprint(job.key) == fingerprint;
-                // Rules that change every frame would overtake every job, so show each second one.
-                let show = current || slot.overtaken;
-                slot.overtaken = !show;
-                plan = show.then(|| if current { &recipe.plan } else { &job.recipe.plan });
-            }
-        }
-        match plan {
-            Some(plan) => {
-                self.empty(job.slot);
-                self.next_serial = self.next_serial.wrapping_add(1 << 8);
-                let (serial, edition) = (self.next_serial, self.log.list.edition);
-                let content = Content {
-                    plan: plan.clone(),
-                    fingerprint,
-                    is_void: false,
-                    lacks_ground: false,
-                    edited,
-                    is_in_order: true,
-                    buffer,
-                    serial,
-                    edition,
-                    style_edition: edition,
-                };
-                self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
-                self.stats.add_chunk(content.buffer.as_deref());
-                self.solid_changes.add_chunk(plan, job.key);
-                self.revisions.touch(job.slot.index as usize);
-                self.update(job.slot, |slot| {
-                    (slot.content, slot.current) = (Some(content), current)
-                });
-            }
-            None => self.release(buffer, job.recipe.plan.layer.release),
+        let is_current = |recipe| {
+            Arc::ptr_eq(recipe, &job.recipe) || recipe.fingerprint(job.key) == output.fingerprint
+        };
+        let (fit, plan) = match recipe.filter(|_| self.is_pending(job.slot)) {
+            Some(recipe) if is_current(recipe) => (JobFit::Current, &recipe.plan),
+            Some(_) => (JobFit::TooOld, &job.recipe.plan),
+            None => (JobFit::Unneeded, &job.recipe.plan),
+        };
+        if self.slots.get_mut(job.slot).is_some_and(|chunk| chunk.end_job(fit)) {
+            self.empty(job.slot);
+            self.next_serial = self.next_serial.wrapping_add(1 << 8);
+            let content =
+                ChunkContent::new(plan.clone(), output, self.next_serial, self.log.list.edition);
+            self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
+            self.stats.add_chunk(content.buffer.as_deref());
+            self.solid_changes.add_chunk(plan, job.key);
+            self.revisions.touch(job.slot.index as usize);
+            self.update(job.slot, |chunk| chunk.show(content, fit));
+        } else {
+            self.release(output.buffer, job.recipe.plan.layer.release);
         }
         recipe.is_some() && self.is_pending(job.slot)
     }
 
     fn empty(&mut self, handle: Handle) {
         let Some(slot) = self.slots.get_mut(handle) else { return };
-        let Some(content) = slot.content.take() else { return };
+        let Some(content) = slot.take_content() else { return };
         let release = content.plan.layer.release;
         self.solid_changes.add_chunk(&content.plan, slot.key);
         self.revisions.touch(handle.index as usize);
@@ -339,8 +232,7 @@ impl Chunks {
 
     pub(super) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
         let (_, slot) = self.slots.at(id.slot as usize)?;
-        let content =
-            slot.content.as_ref().filter(|content| content.serial == id.serial & !0xff)?;
+        let content = slot.content().filter(|content| content.serial == id.serial & !0xff)?;
         let buffer = content.buffer.as_ref()?;
         let span = Span::of_mesh(&buffer.spans, id.serial as usize & 0xff)?;
         Some(Batch::new(&content.plan, slot.key, span, &buffer.instances))
@@ -354,20 +246,19 @@ impl Chunks {
         layer: Handle,
         key: ChunkKey,
         needs_all: bool,
-    ) -> Option<(impl Iterator<Item = Batch<'_>>, bool)> {
-        let content = self
-            .slots
-            .get(self.find(layer, key)?)?
-            .content
-            .as_ref()
-            .filter(|content| !(needs_all && content.lacks_ground))?;
+    ) -> Option<(impl Iterator<Item = Batch<'_>>, InstanceOrder)> {
+        let content = match self.slots.get(self.find(layer, key)?)?.state() {
+            ChunkState::Missing => return None,
+            ChunkState::Outdated(_, OutdatedBy::Load) if needs_all => return None,
+            ChunkState::Current(content) | ChunkState::Outdated(content, _) => content,
+        };
         let batches = content.buffer.iter().flat_map(move |buffer| {
             buffer
                 .spans
                 .iter()
                 .map(move |span| Batch::new(&content.plan, key, span, &buffer.instances))
         });
-        Some((batches, content.is_in_order))
+        Some((batches, content.order()))
     }
 
     /// The batches of a chunk, if it is current.
@@ -377,13 +268,13 @@ impl Chunks {
         key: ChunkKey,
     ) -> Option<impl Iterator<Item = Batch<'_>>> {
         let handle = self.find(layer, key)?;
-        let content = self.slots.get(handle).filter(|slot| slot.current)?.content.as_ref()?;
+        let content = self.slots.get(handle).filter(|slot| slot.is_current())?.content()?;
         Some(content.ids(handle.index).filter_map(|id| self.batch(id)))
     }
 
     pub(super) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
         let contents =
-            self.slots.iter().filter_map(|(handle, slot)| Some((handle, slot.content.as_ref()?)));
+            self.slots.iter().filter_map(|(handle, slot)| Some((handle, slot.content()?)));
         let ids = contents.flat_map(|(handle, content)| content.ids(handle.index));
         ids.filter_map(|id| Some((id, self.batch(id)?)))
     }

@@ -8,6 +8,7 @@ use super::chunks::Chunks;
 use super::jobs::{Finished, Job};
 use super::live_rules::LiveRules;
 use super::planner::Ranking;
+use super::state::JobFit;
 use super::workers::Crew;
 use crate::base::slab::Handle;
 use crate::scatter::instance::Instance;
@@ -67,7 +68,7 @@ impl Dispatch {
         self.recalling = job.is_some();
         self.jobs_out -= usize::from(self.recalling);
         if let Some(slot) = job.and_then(|job| chunks.slots.get_mut(job.slot)) {
-            slot.sent = false;
+            slot.end_job(JobFit::Unneeded);
         }
         Some(self.recalling)
     }
@@ -88,10 +89,10 @@ impl Dispatch {
             return None;
         }
         let Reverse((_, handle)) = self.order.pop()?;
-        if let Some(slot) = chunks.slots.get_mut(handle).filter(|s| s.is_pending() && !s.sent)
+        if let Some(slot) = chunks.slots.get_mut(handle)
             && let Some(recipe) = rules.recipes.get(slot.layer)
+            && slot.start_job()
         {
-            slot.sent = true;
             self.jobs_out += 1;
             self.outbox.push_back(Job { slot: handle, key: slot.key, recipe: recipe.clone() });
         }

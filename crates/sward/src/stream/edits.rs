@@ -12,6 +12,7 @@ use super::Stream;
 use super::chunks::Chunks;
 use super::live_rules::LiveRules;
 use super::revision::Revision;
+use super::state::{Chunk, ChunkContent, EditState, OutdatedBy};
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
@@ -134,9 +135,9 @@ impl Stream {
         for (key, cells) in changes {
             self.live.overlays.removed.set(owner.0, owner.1, key, cells);
             if let Some(handle) = layer.and_then(|layer| self.chunks.find(layer, key))
-                && let Some(slot) =
-                    self.chunks.slots.get_mut(handle).filter(|slot| slot.content.is_some())
-                && !std::mem::replace(&mut slot.stale, true)
+                && let Some(content) =
+                    self.chunks.slots.get_mut(handle).and_then(Chunk::content_mut)
+                && content.queue_revision()
             {
                 self.edits.stale.push_back((now, handle));
             }
@@ -184,15 +185,16 @@ impl Stream {
         if let Some(handle) = found
             && let Some(slot) = chunks.slots.get_mut(handle)
             && let Some(recipe) = live.recipes.get(slot.layer)
-            && let Some(content) = &mut slot.content
-            && reaches(recipe, slot.key, &marking.area)
+            && let key = slot.key
+            && let Some(content) = slot.content_mut()
+            && reaches(recipe, key, &marking.area)
         {
             if marking.loaded {
-                content.lacks_ground = true;
-                chunks.void(handle);
+                chunks.outdate(handle, OutdatedBy::Load);
                 planner.rank_due = true;
-            } else if !slot.stale && (content.edited || recipe.may_be_edited(slot.key)) {
-                slot.stale = true;
+            } else if (content.edits() != EditState::Unedited || recipe.may_be_edited(key))
+                && content.queue_revision()
+            {
                 edits.stale.push_back((marking.since, handle));
             }
         }
@@ -203,15 +205,17 @@ impl Stream {
     pub(crate) fn revise_one(&mut self, events: &mut Vec<FollowEvent>) -> Option<usize> {
         let Some((_, handle)) = self.edits.stale.pop_front() else { return self.mark_one() };
         let Some(slot) = self.chunks.slots.get_mut(handle) else { return Some(1) };
-        slot.stale = false;
-        let (Some(content), Some(recipe)) = (&slot.content, self.live.recipes.get(slot.layer))
+        if !slot.content_mut().is_some_and(ChunkContent::begin_revision) {
+            return Some(1);
+        }
+        let (Some(content), Some(recipe)) = (slot.content(), self.live.recipes.get(slot.layer))
         else {
             return Some(1);
         };
         scope!("sward::follow::revise");
         let (layer, key, has_same_plan) =
             (slot.layer, slot.key, Arc::ptr_eq(&content.plan, &recipe.plan));
-        let revised = content.is_grown_by(recipe, slot.key) && {
+        let revised = slot.is_grown_by(recipe) && {
             let kernel = self.dispatch.crew.own_kernel();
             kernel.grow(recipe, slot.key, None);
             self.chunks.revise(handle, (recipe, kernel), &mut self.edits.revision, events)
@@ -224,7 +228,7 @@ impl Stream {
                 kernel.copy_standing(shown.into_iter().flat_map(|(batches, _)| batches), removed);
                 self.chunks.revise(handle, (recipe, kernel), &mut self.edits.revision, events);
             }
-            self.chunks.void(handle);
+            self.chunks.outdate(handle, OutdatedBy::Edit);
             self.planner.rank_due = true;
         }
         Some(Budget::LONG_STEP)

@@ -19,8 +19,15 @@ pub(super) struct Job {
 
 pub(super) struct Finished {
     pub(super) job: Job,
+    pub(super) output: JobOutput,
+}
+
+/// What growing a chunk has produced.
+pub(super) struct JobOutput {
+    /// The [fingerprint](Recipe::fingerprint) of the rules that grew it.
     pub(super) fingerprint: u64,
-    pub(super) edited: bool,
+    /// Whether an edit of the ground may have moved or hidden some of its instances.
+    pub(super) is_edited: bool,
     /// `None` for a chunk in which nothing grew.
     pub(super) buffer: Option<Box<Buffer>>,
 }
@@ -30,12 +37,13 @@ impl Finished {
     pub(super) fn redo(&mut self, recipe: &Arc<Recipe>, kernel: &mut Kernel) {
         kernel.grow(recipe, self.job.key, None);
         if kernel.spans().is_empty() {
-            self.buffer = None;
+            self.output.buffer = None;
         } else {
-            let buffer = self.buffer.get_or_insert_with(|| Buffer::with_room(0));
+            let buffer = self.output.buffer.get_or_insert_with(|| Buffer::with_room(0));
             buffer.fill(kernel.instances(), kernel.spans());
         }
-        (self.fingerprint, self.edited) = (recipe.fingerprint(self.job.key), kernel.is_edited());
+        self.output.fingerprint = recipe.fingerprint(self.job.key);
+        self.output.is_edited = kernel.is_edited();
         self.job.recipe = recipe.clone();
     }
 }
@@ -80,10 +88,7 @@ impl Jobs {
             let result = catch_unwind(AssertUnwindSafe(|| self.grow(kernel, &job)));
             let mut trays = self.lock();
             match result {
-                Ok((fingerprint, buffer)) => {
-                    let edited = kernel.is_edited();
-                    trays.finished.push_back(Finished { job, fingerprint, edited, buffer });
-                }
+                Ok(output) => trays.finished.push_back(Finished { job, output }),
                 Err(panic) => {
                     // It stays owed, or a host that catches the panic would wait for it for ever.
                     trays.waiting.push_back(job);
@@ -97,8 +102,7 @@ impl Jobs {
         found
     }
 
-    /// Gives the chunk's fingerprint, and its instances.
-    fn grow(&self, kernel: &mut Kernel, job: &Job) -> (u64, Option<Box<Buffer>>) {
+    fn grow(&self, kernel: &mut Kernel, job: &Job) -> JobOutput {
         #[cfg(test)]
         assert!(job.recipe.plan.layer.name != "faulty" || job.key != [0, 0], "a worker's fault");
         kernel.grow(&job.recipe, job.key, None);
@@ -109,7 +113,8 @@ impl Jobs {
             buffer.fill(kernel.instances(), kernel.spans());
             buffer
         });
-        (job.recipe.fingerprint(job.key), buffer)
+        let fingerprint = job.recipe.fingerprint(job.key);
+        JobOutput { fingerprint, is_edited: kernel.is_edited(), buffer }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finds the resident instances of a layer that are near a line on the ground.
 
+use super::state::InstanceOrder;
 use super::{Stream, Swath};
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
@@ -52,7 +53,7 @@ impl Stream {
         let held = held.filter(|key| columns.contains(&key[0]) && rows.contains(&key[1]));
         for key in (!is_wide).then(|| cells.chunks(plan.lattice)).into_iter().flatten().chain(held)
         {
-            let Some((batches, is_in_order)) = self.chunks.shown_in(layer, key, needs_all) else {
+            let Some((batches, order)) = self.chunks.shown_in(layer, key, needs_all) else {
                 if needs_all {
                     return Err(Error::NotResident);
                 }
@@ -68,9 +69,11 @@ impl Stream {
                     }
                 };
                 let mut scan = |run: &[Instance]| with_lanes!(recipe.simd, lanes => vectorized!(lanes, swath.scan(lanes, chunk, more, run, &mut found)));
-                match is_in_order {
-                    true => runs_with(cells, key, batch.instances()).for_each(scan),
-                    false => scan(batch.instances()),
+                match order {
+                    InstanceOrder::ByBlock => {
+                        runs_with(cells, key, batch.instances()).for_each(scan)
+                    }
+                    InstanceOrder::Shuffled => scan(batch.instances()),
                 }
             }
         }

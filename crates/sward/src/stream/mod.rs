@@ -15,6 +15,7 @@ mod pump;
 mod resident;
 mod revision;
 mod solids;
+mod state;
 mod stats;
 mod swath;
 mod watchers;

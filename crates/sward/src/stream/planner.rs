@@ -8,10 +8,11 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
-use super::chunks::{Chunks, Hold};
+use super::chunks::Chunks;
 use super::dispatch::Dispatch;
 use super::foci::Foci;
 use super::live_rules::LiveRules;
+use super::state::RefKind;
 use super::watchers::{Reach, Watcher};
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::Lattice;
@@ -83,17 +84,17 @@ impl Shift {
         let gaining = !self.columns_to_gain.is_empty();
         let column = self.columns_to_gain.next().or_else(|| self.columns_to_lose.next())?;
         let mut cost = 1;
-        for hold in [Hold::Keep, Hold::Want] {
+        for kind in [RefKind::Kept, RefKind::Wanted] {
             let rows = |reach: Option<Reach>| {
-                reach.map_or(0..0, |reach| reach.rows(hold, &self.lattice, column))
+                reach.map_or(0..0, |reach| reach.rows(kind, &self.lattice, column))
             };
             let (old, new) = (rows(self.from), rows(self.to));
             let (these, not) = if gaining { (new, old) } else { (old, new) };
             for row in
                 (these.start..these.end.min(not.start)).chain(these.start.max(not.end)..these.end)
             {
-                let change = if gaining { Chunks::hold } else { Chunks::let_go };
-                change(chunks, self.layer, [column, row], hold);
+                let change = if gaining { Chunks::add_ref } else { Chunks::drop_ref };
+                change(chunks, self.layer, [column, row], kind);
                 cost += 1;
             }
         }
@@ -194,7 +195,9 @@ impl Planner {
             Phase::Rank { at } if at >= chunks.backlog.len() => Phase::Recall,
             Phase::Rank { at } => match chunks.sift_backlog(at) {
                 Some((handle, slot)) => {
-                    if let Some(recipe) = rules.recipes.get(slot.layer) {
+                    if slot.is_pending()
+                        && let Some(recipe) = rules.recipes.get(slot.layer)
+                    {
                         let rect = recipe.plan.lattice.chunk_rect(slot.key);
                         let (nearest, search_cost) = self.foci.nearest(slot.layer, &rect);
                         self.ranking.push(Reverse(((nearest as f32).to_bits(), handle)));

@@ -30,7 +30,7 @@ impl Stream {
         index: usize,
     ) -> Option<ResidentChunk<'_, impl Iterator<Item = Batch<'_>>>> {
         let (_, slot) = self.chunks.slots.at(index)?;
-        let content = slot.content.as_ref()?;
+        let content = slot.content()?;
         let (key, plan, buffer) = (slot.key, &content.plan, content.buffer.as_ref()?);
         let batches =
             buffer.spans.iter().map(move |span| Batch::new(plan, key, span, &buffer.instances));

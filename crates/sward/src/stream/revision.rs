@@ -3,6 +3,7 @@
 use super::chunks::Chunks;
 use super::events::Event;
 use super::pool::Buffer;
+use super::state::InstanceOrder;
 use crate::BatchId;
 use crate::base::slab::Handle;
 use crate::math::simd::{Ints, Lanes, vectorized, with_lanes};
@@ -160,7 +161,8 @@ impl Chunks {
         events: &mut Vec<FollowEvent>,
     ) -> bool {
         let Some(slot) = self.slots.get_mut(handle) else { return false };
-        let Some(content) = &mut slot.content else { return false };
+        let key = slot.key;
+        let Some(content) = slot.content_mut() else { return false };
         let (old_spans, old_instances) = match content.buffer.as_deref() {
             Some(Buffer { spans, instances, .. }) => (&spans[..], &instances[..]),
             None => (&[][..], &[][..]),
@@ -174,12 +176,13 @@ impl Chunks {
 
         revision.instances.clear();
         revision.spans.clear();
+        let mut order = content.order();
         let is_new = |span: &&Span| Span::of_mesh(old_spans, span.mesh()).is_none();
         for span in old_spans.iter().chain(kernel.spans().iter().filter(is_new)) {
             let (mesh, nothing) = (span.mesh(), Span::empty(span.mesh()));
             let (old, id) = (Span::of_mesh(old_spans, mesh), content.id(handle.index, mesh));
             let new = Span::of_mesh(kernel.spans(), mesh).unwrap_or(&nothing);
-            let batch = Batch::new(&content.plan, slot.key, new, kernel.instances());
+            let batch = Batch::new(&content.plan, key, new, kernel.instances());
             if old.is_none() {
                 self.log.add_late(id);
             }
@@ -187,7 +190,9 @@ impl Chunks {
             let start = revision.instances.len();
             let was_shown = old.map_or(&[][..], |old| &old_instances[old.shown()]);
             let changed = revision.merge(was_shown, batch.instances());
-            content.is_in_order &= revision.differences.keep_the_order();
+            if !revision.differences.keep_the_order() {
+                order = InstanceOrder::Shuffled;
+            }
             revision.differences.tell((id, &batch), (recipe, kernel), events);
             // A batch that the host has yet to hear of needs no corrections.
             let is_known = self.log.has_told_of(id, content.edition);
@@ -204,8 +209,8 @@ impl Chunks {
             buffer.fill(&revision.instances, &revision.spans);
         }
         self.stats.add_chunk(content.buffer.as_deref());
-        content.edited = kernel.is_edited();
-        self.solid_changes.add_chunk(&content.plan, slot.key);
+        content.finish_revision(kernel.is_edited(), order);
+        self.solid_changes.add_chunk(&content.plan, key);
         self.revisions.touch(handle.index as usize);
         true
     }

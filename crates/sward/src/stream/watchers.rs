@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::chunks::Hold;
+use super::state::RefKind;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::math::rect::Rect;
@@ -102,17 +102,17 @@ impl Reach {
     }
 
     /// The rows of the chunks that it holds in a column.
-    pub(super) fn rows(&self, hold: Hold, lattice: &Lattice, column: i32) -> Range<i32> {
-        let cells = match hold {
-            Hold::Want => self.wanted,
-            Hold::Keep => self.kept,
+    pub(super) fn rows(&self, kind: RefKind, lattice: &Lattice, column: i32) -> Range<i32> {
+        let cells = match kind {
+            RefKind::Wanted => self.wanted,
+            RefKind::Kept => self.kept,
         };
         overlap(cells.chunk_rows(lattice, column), self.on_ground.chunk_rows(lattice, column))
     }
 
     pub(super) fn wanted_chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
         self.columns().flat_map(move |column| {
-            self.rows(Hold::Want, &lattice, column).map(move |row| [column, row])
+            self.rows(RefKind::Wanted, &lattice, column).map(move |row| [column, row])
         })
     }
 }
