@@ -4,6 +4,7 @@
 mod coverage;
 mod edits;
 mod frame;
+mod palette;
 mod relief;
 mod view;
 
@@ -11,6 +12,7 @@ use std::io::{self, Write};
 use std::sync::atomic::AtomicU32;
 
 pub(crate) use coverage::Coverage;
+pub(crate) use palette::Palette;
 use sward::{Region, Transform};
 use sward_io::WorldFile;
 
@@ -19,36 +21,7 @@ use edits::Edit;
 use frame::{LegendEntry, MAP_CORNER};
 use view::View;
 
-/// The lowest layer is usually a ground cover, and the tallest a forest.
-const LOWEST: Color = [126, 178, 66];
-const TALLEST: Color = [16, 78, 52];
-const BETWEEN: [Color; 10] = [
-    [158, 84, 172],
-    [44, 132, 196],
-    [112, 80, 62],
-    [128, 128, 40],
-    [214, 138, 28],
-    [30, 170, 160],
-    [236, 120, 170],
-    [52, 56, 140],
-    [240, 208, 48],
-    [40, 40, 44],
-];
-
 const HIDDEN: Color = [222, 28, 44];
-
-/// The color of one of `count` layers, by its rank from the lowest.
-pub(crate) fn color(rank: usize, count: usize) -> Color {
-    match rank {
-        _ if rank + 1 == count => TALLEST,
-        0 => LOWEST,
-        // Each time round the palette is paler.
-        _ => {
-            let round = ((rank - 1) / BETWEEN.len()) as f32;
-            blend(BETWEEN[(rank - 1) % BETWEEN.len()], [255; 3], round / (round + 2.0))
-        }
-    }
-}
 
 pub(crate) struct Map {
     view: View,
@@ -61,7 +34,8 @@ pub(crate) struct Map {
     legend: Vec<LegendEntry>,
 }
 
-/// Paints what has been covered, but for what goes on top, and starts the count anew.
+/// Blends a color into each pixel by its coverage, and resets that to zero. Pixels that are marked
+/// `ON_TOP` are left for later.
 fn paint(colors: &mut [Color], coverage: &mut [AtomicU32], color: Color) {
     for (pixel, covered) in colors.iter_mut().zip(coverage.iter_mut().map(AtomicU32::get_mut)) {
         if (1..coverage::ON_TOP).contains(covered) {
@@ -87,7 +61,7 @@ impl Map {
         Self { view, colors, light, coverage, hidden, edits, legend: Vec::new() }
     }
 
-    /// Take the shown and the hidden instances of one layer, from any thread.
+    /// Two counters that any thread may add to: for a layer's shown instances, and for its hidden ones.
     pub(crate) fn coverages(&self) -> [Coverage<'_>; 2] {
         [(&self.coverage, false), (&self.hidden, true)].map(|(pixels, is_hidden)| Coverage {
             view: self.view,

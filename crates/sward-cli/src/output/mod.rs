@@ -19,7 +19,7 @@ use sward::{Grower, LayerPreview, Mesh};
 use sward_io::{Axes, Export, InstancesCsv, WorldFile};
 
 use crate::args::{Format, Output, RunArgs};
-use crate::map::{self, Map};
+use crate::map::{Map, Palette};
 use crate::outcome::Failure;
 use pipeline::{InOrder, Sink, Tally};
 use summary::{Line, Summary};
@@ -197,9 +197,11 @@ impl<'a> Pass<'a> {
         if let Some((cover, _)) = spacings.min_by(|a, b| a.1.total_cmp(&b.1)) {
             parts[..=cover].rotate_right(1);
         }
-        for (rank, &part) in parts.iter().enumerate() {
+        let mut palette = Palette::default();
+        for part in parts {
+            let color = palette.next(world, part.name(), &part.meshes(), part.stature(world));
             let tally = self.take(part, &Sink::Map(map.coverages()))?;
-            map.paint_layer(part.name(), map::color(rank, parts.len()), tally.instances);
+            map.paint_layer(part.name(), color, tally.instances);
         }
         map.write_png(self.lines.iter().map(|line| line.tally.hidden).sum(), file)
     }

@@ -2,7 +2,7 @@ use crate::{Folder, WORLD};
 
 /// The map's first pixel in the picture.
 const CORNER: [usize; 2] = [24, 56];
-const TALLEST_LAYER: [u8; 3] = [16, 78, 52];
+const TREE: [u8; 3] = [48, 128, 40];
 
 struct Picture {
     width: usize,
@@ -33,16 +33,15 @@ fn instances_stand_where_they_are_with_a_legend_and_a_true_scale_bar() {
     // Four pixels to a meter, and one tree, at x = 30 and z = -10.
     let picture =
         Picture::of(&Folder::with(trees), "world.toml --region -50,-30,50,45 --map-size 400");
-    let tree = (0..400 * 300)
-        .map(|at| [at % 400, at / 400])
-        .filter(|&[x, y]| picture.at(x, y) == TALLEST_LAYER);
+    let tree =
+        (0..400 * 300).map(|at| [at % 400, at / 400]).filter(|&[x, y]| picture.at(x, y) == TREE);
     let tree: Vec<_> = tree.collect();
     let middle = [0, 1]
         .map(|axis| tree.iter().map(|at| at[axis] as f64 + 0.5).sum::<f64>() / tree.len() as f64);
     assert_eq!(middle, [320.0, 80.0]);
 
     let beside_map = || picture.pixels.chunks(picture.width).map(|row| &row[CORNER[0] + 400..]);
-    assert!(beside_map().any(|row| row.contains(&TALLEST_LAYER)));
+    assert!(beside_map().any(|row| row.contains(&TREE)));
     let bar =
         beside_map().map(|row| row.iter().filter(|&&pixel| pixel == [34, 36, 40]).count()).max();
     assert_eq!(bar, Some(4 * 50));
@@ -94,6 +93,48 @@ fn odd_regions_and_many_long_foreign_names_still_make_a_map() {
     let folder = Folder::with(&(WORLD.to_owned() + &(0..60).map(layer).collect::<String>()));
     for region in ["0,0,1e-9,1e-9", "-20000,0,20000,0.001", "9999990,0,1e7,3000"] {
         let picture = Picture::of(&folder, &format!("world.toml --region {region} --map-size 256"));
-        assert!(picture.width < 1200 && picture.pixels.contains(&TALLEST_LAYER));
+        assert!(picture.width < 1200 && picture.pixels.contains(&TREE));
+    }
+}
+
+#[test]
+fn plants_are_green_rocks_are_gray_and_no_two_layers_look_alike() {
+    type Looks = fn([i32; 3]) -> bool;
+    let green: Looks = |[r, g, b]| g > r && g > b + 10;
+    let gray: Looks = |[r, g, b]| (r - g).abs() < 12 && (g - b).abs() < 12;
+    let brown: Looks = |[r, g, b]| r > g + 20 && g > b && r < 180;
+    let yellow: Looks = |[r, g, b]| r > 200 && g > 180 && b < 100;
+    let layers = [
+        ("groves", "a", "plant = 'oak'", green),
+        ("under_the_rocks", "b", "plant = 'fern'", green),
+        ("c", "c", "plant = 'rock'", gray),
+        ("d", "SM_MossyBoulder_02", "size = [2, 2, 2]", gray),
+        ("limestones", "e", "size = [2, 2, 2]", gray),
+        ("f", "pine_stump", "size = [1, 1, 1]", brown),
+        ("g", "Wildflowers", "size = [1, 0.5, 1]", yellow),
+        ("Fichten", "h", "size = [4, 20, 4]", green),
+        ("Buchen", "i", "size = [4, 18, 4]", green),
+        ("j", "j", "size = [1, 0.5, 1]", green),
+    ];
+    // One instance of each, 10 m apart along X.
+    let mut world = "format = 1\nground.flat = 0\n".to_owned();
+    for (x, (name, mesh, keys, _)) in (10..).step_by(10).zip(layers) {
+        world += &format!(
+            "[meshes.{mesh}]\n{keys}\n[[zones]]\nkind = 'room'\nrect = [{}, 9, {}, 11]\ntags = ['{name}']\n\
+             [[layers]]\nname = '{name}'\npattern = 'square'\nspacing = 10\njitter = [0, 0]\n\
+             zone = {{ kind = 'room', tags = ['{name}'] }}\nmeshes = [{{ mesh = '{mesh}' }}]\n",
+            x - 1,
+            x + 1
+        );
+    }
+    let picture =
+        Picture::of(&Folder::with(&world), "world.toml --region 0,0,110,20 --map-size 440");
+    let colors = Vec::from_iter((1..=layers.len()).map(|n| picture.at(40 * n, 40).map(i32::from)));
+    for (index, (name, _, _, looks_right)) in layers.into_iter().enumerate() {
+        assert!(looks_right(colors[index]), "{name}: {:?}", colors[index]);
+        for other in &colors[..index] {
+            let apart: i32 = (0..3).map(|c| (other[c] - colors[index][c]).abs()).sum();
+            assert!(apart > 50, "{name}: {:?} and {other:?}", colors[index]);
+        }
     }
 }
