@@ -136,6 +136,12 @@ fn c_tests() -> Result<(), String> {
     Ok(())
 }
 
+/// The manual's C and C++ snippets, which `cargo test` alone only compiles.
+fn snippets() -> Result<(), String> {
+    let mut tests = cargo("test --workspace --quiet --test manual c::");
+    run(tests.env("SWARD_C_LIBRARY", format!("{ROOT}/target/hosts/prefix/lib")))
+}
+
 fn csharp() -> Result<(), String> {
     let dotnet = |args: &str| in_examples("dotnet", args);
     for project in ["Example", "Tests"] {
@@ -152,5 +158,5 @@ pub(crate) fn check() -> Result<(), String> {
     run(&mut cargo("run --quiet --package sward-bindgen -- --check"))?;
     // The command, as the tests have built it already.
     run(&mut cargo("test --workspace --no-run --quiet"))?;
-    [install, examples, c_tests, csharp].into_iter().try_for_each(|step| step())
+    [install, examples, c_tests, snippets, csharp].into_iter().try_for_each(|step| step())
 }
