@@ -6,6 +6,7 @@ mod cross;
 mod fuzz;
 mod hosts;
 mod imports;
+mod pictures;
 mod readers;
 
 use std::process::{Command, ExitCode, Stdio};
@@ -23,7 +24,7 @@ const USAGE: &str = "cargo xtask TASK
   chart           the performance page's, from its first table
   fuzz [NAME..]   libFuzzer on each reader and on the C calls, ten minutes each
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
-  pictures        those in docs/, from the built-in world";
+  pictures [NAME] draws those in docs/pictures/, or only the ones whose paths start with NAME";
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args().skip(1).collect();
@@ -43,7 +44,7 @@ fn main() -> ExitCode {
         Some(("api", [])) => api::check(true),
         Some(("fuzz", names)) => fuzz::fuzz(names),
         Some(("cross", [])) => cross::run(),
-        Some(("pictures", [])) => pictures(),
+        Some(("pictures", names)) => pictures::draw(names),
         _ => Err(USAGE.to_owned()),
     };
     if let Err(message) = &done {
@@ -76,15 +77,6 @@ fn check_server_dependencies() -> Result<(), String> {
             "the command and the plugin for servers must have no graphics dependency:\n{listed}"
         )),
     }
-}
-
-fn pictures() -> Result<(), String> {
-    [
-        "render --size 1280x720 -o docs/pictures/valley.jpg",
-        "render --size 384x216 --edits docs/pictures/sculpting.toml --camera 925,30,1322 --look-at 960,26,1300 --sun 20,30 --time 70 --duration 2.4 --fps 10 -o docs/pictures/sculpting.gif",
-    ]
-    .into_iter()
-    .try_for_each(|args| run(&mut cargo(&format!("run --release -- {args}"))))
 }
 
 /// A program to be run in the repository's root.
