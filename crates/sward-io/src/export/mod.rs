@@ -1,6 +1,5 @@
 //! Writes a world's instances and its ground as files for other programs.
 
-mod axes;
 mod csv;
 mod gathering;
 mod glb;
@@ -9,8 +8,8 @@ mod origins;
 mod terrain;
 mod usda;
 
-pub use axes::Axes;
 pub use gathering::Export;
 pub use heightmap::{HeightmapFormat, write_heightmap};
+pub use sward::draw::Axes;
 
 pub use self::csv::InstancesCsv;

@@ -1,5 +1,6 @@
 //! Arithmetic that gives the same bits on every CPU: SIMD, trigonometry, grids and shapes.
 
+pub(crate) mod axes;
 pub(crate) mod flush;
 pub(crate) mod grid;
 pub(crate) mod mixing;

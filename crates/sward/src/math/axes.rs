@@ -1,25 +1,48 @@
 //! Other engines' axes and units.
 
-use sward::Transform;
+use super::transform::Transform;
 
-crate::document::choices! {
-    /// The axes and the unit of a transform.
-    Axes {
-        /// Meters, right-handed, Y up, as in glTF, Bevy and Godot.
-        Sward = "sward",
-        /// Centimeters, left-handed, Z up: Y and Z change places.
-        Unreal = "unreal",
-        /// Meters, left-handed, Y up: Z changes its sign.
-        Unity = "unity",
-    }
+/// The axes and the unit of an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Axes {
+    /// Meters, right-handed, Y up, as in glTF, Bevy, Godot and three.js.
+    Sward,
+    /// Centimeters, left-handed, Z up: Y and Z change places.
+    Unreal,
+    /// Meters, left-handed, Y up: Z changes its sign.
+    Unity,
 }
 
 impl Axes {
+    /// Every value, with its word in a world file or on the command line.
+    pub const ALL: &[(&str, Self)] =
+        &[("sward", Self::Sward), ("unreal", Self::Unreal), ("unity", Self::Unity)];
+
+    /// Its word in a world file or on the command line.
+    pub fn word(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+
+    pub(crate) fn units_per_meter(self) -> f64 {
+        if self == Self::Unreal { 100.0 } else { 1.0 }
+    }
+
+    #[inline]
+    pub(crate) fn apply_to_point(self, point: [f64; 3]) -> [f64; 3] {
+        self.apply(Transform::new(0, point)).position
+    }
+
+    #[inline]
+    pub(crate) fn undo_for_point(self, point: [f64; 3]) -> [f64; 3] {
+        self.undo(Transform::new(0, point)).position
+    }
+
     /// One of Sward's transforms in these axes.
     ///
     /// ```
     /// let ours = sward::Transform::new(0, [1.0, 2.0, 3.0]);
-    /// assert_eq!(sward_io::Axes::Unreal.apply(ours).position, [100.0, 300.0, 200.0]);
+    /// assert_eq!(sward::draw::Axes::Unreal.apply(ours).position, [100.0, 300.0, 200.0]);
     /// ```
     #[must_use]
     pub fn apply(self, transform: Transform) -> Transform {
