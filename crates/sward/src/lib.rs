@@ -28,6 +28,7 @@ macro_rules! scope {
 }
 
 mod base;
+pub mod draw;
 mod follow;
 mod ground;
 pub mod limits;

@@ -1,0 +1,89 @@
+//! Splits the parts near the camera and merges those far from it.
+
+use super::extent::Extent;
+use super::lods::Camera;
+use super::quadtree::{Node, TreeEditor};
+use super::store::Square;
+
+/// The most instances in a leaf near the camera, where culling saves the most.
+pub(super) const MOST_NEAR: usize = 1024;
+/// The most instances in a leaf far from the camera.
+pub(super) const MOST_FAR: usize = 16 * 1024;
+/// A leaf with this many instances or fewer is not split to give them different LODs.
+const FEW: usize = 16;
+/// A branch is merged only when it is this factor short of needing a split, so that a camera that
+/// goes to and fro does not cause uploads.
+const SLACK: f64 = 1.3;
+
+/// What the parts under a node add up to.
+#[derive(Clone, Copy)]
+struct Totals {
+    extent: Extent,
+    count: usize,
+}
+
+impl Totals {
+    const NONE: Self = Self { extent: Extent::EMPTY, count: 0 };
+
+    fn plus(self, other: Self) -> Self {
+        Self { extent: self.extent.union(other.extent), count: self.count + other.count }
+    }
+}
+
+/// One pass over the trees, for one camera.
+pub(super) struct Regrouping<'a> {
+    pub(super) camera: &'a Camera,
+    /// Merges wait for the camera to move, so that felling a tree never uploads its neighbors.
+    pub(super) merges: bool,
+    /// No node is rebuilt once the store's work has reached this.
+    pub(super) budget: usize,
+    /// Whether the budget has left some of it undone.
+    pub(super) is_unfinished: bool,
+}
+
+impl Regrouping<'_> {
+    pub(super) fn regroup(&mut self, tree: &mut TreeEditor<'_>, root: &mut Node, square: Square) {
+        self.visit(tree, root, square);
+    }
+
+    fn needs_split(&self, tree: &TreeEditor<'_>, totals: Totals, slack: f64) -> bool {
+        let (Totals { extent, count }, eye) = (totals, self.camera.position);
+        let (count, nearest) = (count as f64 * slack, extent.nearest(eye) / slack);
+        let lod = |distance| tree.style.lods.lod(tree.style.pixels(&extent, self.camera, distance));
+        let has_mixed_lods = || lod(nearest) != lod(extent.farthest(eye) * slack);
+        // From nearer than its own width, it fills much of the view.
+        let is_near = nearest < extent.width();
+        count > MOST_FAR as f64
+            || is_near && (count > MOST_NEAR as f64 || count > FEW as f64 && has_mixed_lods())
+    }
+
+    fn can_afford(&mut self, tree: &TreeEditor<'_>) -> bool {
+        self.is_unfinished |= tree.store.work >= self.budget;
+        tree.store.work < self.budget
+    }
+
+    fn visit(&mut self, tree: &mut TreeEditor<'_>, node: &mut Node, square: Square) -> Totals {
+        let mut totals = Totals::NONE;
+        match node {
+            Node::Leaf(parts) => {
+                for slots in parts.iter().map(|&part| &tree.store.get(part).slots) {
+                    totals = totals.plus(Totals { extent: slots.extent, count: slots.len() });
+                }
+                if square.level > 0 && self.needs_split(tree, totals, 1.0) && self.can_afford(tree)
+                {
+                    tree.rebuild(node, square, Node::branch());
+                    return self.visit(tree, node, square);
+                }
+            }
+            Node::Branch(quarters) => {
+                for (index, quarter) in quarters.iter_mut().enumerate() {
+                    totals = totals.plus(self.visit(tree, quarter, square.quarter(index)));
+                }
+                if self.merges && !self.needs_split(tree, totals, SLACK) && self.can_afford(tree) {
+                    tree.rebuild(node, square, Node::default());
+                }
+            }
+        }
+        totals
+    }
+}

@@ -1,0 +1,115 @@
+//! What all the parts of one layer's mesh, or of one placed group, have in common.
+
+use std::sync::Arc;
+
+use super::extent::{Extent, length};
+use super::lods::{Camera, Lods};
+use crate::scatter::batch::Span;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::plan::Plan;
+use crate::{Batch, Layer, Mesh};
+
+/// One mesh of one layer, with all that is needed to unpack its instances.
+pub(super) struct LayerMesh {
+    pub(super) plan: Arc<Plan>,
+    span: Span,
+}
+
+impl LayerMesh {
+    pub(super) fn new(plan: &Arc<Plan>, batch: &Batch<'_>) -> Self {
+        Self { plan: plan.clone(), span: Span::empty(batch.span.mesh()) }
+    }
+
+    /// A batch with no instances of its own, which can unpack those of a chunk.
+    #[inline]
+    pub(super) fn unpacker(&self, chunk: ChunkKey) -> Batch<'_> {
+        Batch::new(&self.plan, chunk, &self.span, &[])
+    }
+}
+
+pub(super) enum Source {
+    Layer(LayerMesh),
+    Group { name: String, mesh: Box<Mesh> },
+}
+
+/// A source of instances, and how they are drawn.
+pub(super) struct Style {
+    pub(super) source: Source,
+    pub(super) lods: Lods,
+    /// The radius by which LODs are chosen, in meters at scale 1.
+    radius: f64,
+    /// How far the wind can move a vertex, in meters at scale 1.
+    pub(super) wind_bound: f32,
+}
+
+impl Source {
+    pub(super) fn mesh(&self) -> &Mesh {
+        match self {
+            Self::Layer(layer) => layer.unpacker([0; 2]).mesh(),
+            Self::Group { mesh, .. } => mesh,
+        }
+    }
+
+    #[inline]
+    pub(super) fn layer(&self) -> Option<&Layer> {
+        match self {
+            Self::Layer(layer) => Some(&layer.plan.layer),
+            Self::Group { .. } => None,
+        }
+    }
+
+    /// The same as [`Self::Layer`], for code that only scattered parts reach.
+    #[inline]
+    pub(super) fn scattered(&self) -> &LayerMesh {
+        match self {
+            Self::Layer(layer) => layer,
+            Self::Group { .. } => unreachable!("a placed group has no packed instances"),
+        }
+    }
+}
+
+impl Style {
+    pub(super) fn new(source: Source, lods: Lods) -> Self {
+        let mut style = Self { source, lods: Lods::default(), radius: 0.0, wind_bound: 0.0 };
+        style.set_lods(lods);
+        style
+    }
+
+    pub(super) fn set_lods(&mut self, lods: Lods) {
+        let [low, high] = self.source.mesh().bounds;
+        let half_diagonal = 0.5 * length([0, 1, 2].map(|axis| high[axis] - low[axis]));
+        // A mesh with no size in the rules must not count as too small to see.
+        let of_the_box = if half_diagonal > 0.0 { half_diagonal } else { 1.0 };
+        (self.radius, self.lods) = (lods.radius.map_or(of_the_box, f64::from), lods);
+    }
+
+    /// How far from its pivot a vertex can be, in meters at scale 1, however it is turned and blown.
+    pub(super) fn reach(&self) -> f64 {
+        let [low, high] = self.source.mesh().bounds;
+        let corner = length([0, 1, 2].map(|axis| low[axis].abs().max(high[axis].abs())));
+        // A quaternion that is a little too long also scales.
+        1.02 * (corner + f64::from(self.wind_bound))
+    }
+
+    /// The radius on the screen, in pixels, of the largest of some instances at a distance.
+    #[inline]
+    pub(super) fn pixels(&self, extent: &Extent, camera: &Camera, distance: f64) -> f64 {
+        camera.pixels_per_meter(distance) * self.radius * f64::from(extent.max_scale)
+    }
+
+    /// The LOD that the nearest and largest of some instances needs, or `None` if none can be seen.
+    #[inline]
+    pub(super) fn lod(
+        &self,
+        extent: &Extent,
+        camera: &Camera,
+        current: Option<u32>,
+    ) -> Option<u32> {
+        let distance = extent.nearest(camera.position);
+        let fade = self.source.layer().and_then(|layer| layer.fade);
+        if distance > camera.max_distance || fade.is_some_and(|fade| distance > fade.end) {
+            return None;
+        }
+        self.lods.choose(self.pixels(extent, camera, distance), current)
+    }
+}
