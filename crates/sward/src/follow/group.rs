@@ -90,20 +90,15 @@ impl<'a> GroupState<'a> {
         Some((authored, Anchor::listing(anchored)))
     }
 
-    /// Visits at least the shown instances of a world's group that are within some meters of a
-    /// rectangle at scale 1.
-    pub(crate) fn visit_shown(&self, rect: Rect, meters: f64, visit: impl FnMut(&'a Transform)) {
-        let rect = rect.padded(1.001 * meters * f64::from(self.0.survey.largest_scale));
-        self.visit_among(&self.owned()[..self.shown()], &rect, visit);
+    /// Widens a rectangle by some meters at the group's largest scale.
+    pub(crate) fn padded(&self, rect: Rect, meters: f64) -> Rect {
+        rect.padded(1.001 * meters * f64::from(self.0.survey.largest_scale))
     }
 
-    /// Visits at least the instances of a world's group, shown or hidden, with a pivot in a rectangle.
-    pub(crate) fn visit_all(&self, rect: &Rect, visit: impl FnMut(&'a Transform)) {
-        self.visit_among(self.owned(), rect, visit);
-    }
-
+    /// Visits each instance that has its pivot in a rectangle, and perhaps a few more. `first_slots`
+    /// is all of the group's transforms, or only the shown ones.
     #[inline]
-    fn visit_among(
+    pub(crate) fn visit_in(
         &self,
         first_slots: &'a [Transform],
         rect: &Rect,
@@ -120,11 +115,6 @@ impl<'a> GroupState<'a> {
                 .filter(|transform| area.holds(point_at(transform.on_plane())))
                 .for_each(visit),
         }
-    }
-
-    /// The transforms of a group that a world owns.
-    pub(crate) fn owned(&self) -> &'a [Transform] {
-        &self.0.owned
     }
 }
 
@@ -147,8 +137,7 @@ pub(super) enum Stage {
 pub(super) struct Group {
     pub(super) owner: Owner,
     pub(super) source: Option<Source>,
-    /// Empty if the host owns the transforms.
-    pub(super) owned: Vec<Transform>,
+
     pub(super) limits: Limits,
     mesh_reach: f64,
     pub(super) survey: TransformSummary,
@@ -187,7 +176,7 @@ impl Group {
         Self {
             owner,
             source: None,
-            owned: Vec::new(),
+
             limits: Limits::of(&FollowRule::default()),
             mesh_reach: 0.0,
             survey,

@@ -20,6 +20,18 @@ pub trait Groups {
     fn transforms(&mut self, key: u64) -> Option<&mut [Transform]>;
 }
 
+/// Gives a tick the transforms of every kind of group. A world supplies those of its placed groups
+/// this way, beside the host's own.
+pub(crate) trait TransformSource {
+    fn transforms_of(&mut self, owner: Owner) -> Option<&mut [Transform]>;
+}
+
+impl<G: Groups> TransformSource for G {
+    fn transforms_of(&mut self, owner: Owner) -> Option<&mut [Transform]> {
+        if let Owner::Group(key) = owner { self.transforms(key) } else { None }
+    }
+}
+
 impl Groups for () {
     fn transforms(&mut self, _: u64) -> Option<&mut [Transform]> {
         None
@@ -111,18 +123,18 @@ impl Follow {
         self.groups.get(self.handle(owner).ok()?).map(GroupState)
     }
 
-    /// Takes over the transforms of a world's group, new or not. The rule must be valid.
+    /// Registers a world's group, new or not. The rule must be valid.
     pub(crate) fn put_placed(
         &mut self,
         id: PlacedId,
-        transforms: Vec<Transform>,
+        transforms: &[Transform],
         survey: TransformSummary,
         def: &GroupDef,
     ) {
-        let group = self.put_group(Owner::Placed(id), &transforms, survey, &def.anchor);
+        let group = self.put_group(Owner::Placed(id), transforms, survey, &def.anchor);
         group.define(def);
         group.revisions = Revisions::new(transforms.len().div_ceil(GroupState::BLOCK));
-        group.owned = transforms;
+
         self.touch(Owner::Placed(id));
         self.untold.push(FollowEvent::Changed(Owner::Placed(id)));
     }

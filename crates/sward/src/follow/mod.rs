@@ -33,6 +33,7 @@ pub use events::{FollowEvent, Owner, Reason};
 pub use followed::Followed;
 pub use group::{GroupDef, GroupState};
 pub use groups::Groups;
+pub(crate) use groups::TransformSource;
 pub(crate) use inference::infer;
 use rustc_hash::FxHashMap;
 pub use scan::{FOLLOW_TAG, LevelItem, LevelItemKind};
@@ -216,7 +217,7 @@ impl Follow {
         self.reader.as_ref().is_some_and(|reader| reader.cursor.has_changes())
     }
 
-    fn work(&mut self, groups: &mut dyn Groups) {
+    fn work(&mut self, groups: &mut dyn TransformSource) {
         scope!("sward::follow::tick");
         self.resume_lent(groups);
         if !self.has_work() {
@@ -239,7 +240,7 @@ impl Follow {
     }
 
     /// The rest of a blocking call that has begun.
-    pub(crate) fn finish(&mut self, groups: &mut impl Groups) {
+    pub(crate) fn finish(&mut self, groups: &mut dyn TransformSource) {
         self.resume_lent(groups);
         self.read_journal(self.clock.now());
         while self.tidy_one().or_else(|| self.step(groups)).is_some() {}

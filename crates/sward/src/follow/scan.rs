@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Anchor, Follow, FollowEvent, GroupDef, Groups, Owner};
+use super::{Anchor, Follow, FollowEvent, GroupDef, Groups, Owner, TransformSource};
 use crate::FollowOverrides;
 use crate::FollowRule;
 use crate::Transform;
@@ -142,7 +142,7 @@ impl Follow {
     pub fn drop_level(&mut self, level: u64, groups: &mut impl Groups) -> usize {
         let owners = self.found_in(level, None);
         for &owner in &owners {
-            let lent = if let Owner::Group(key) = owner { groups.transforms(key) } else { None };
+            let lent = groups.transforms_of(owner);
             self.untrack_either(owner, lent.map_or(&[], |transforms| transforms));
         }
         owners.len()

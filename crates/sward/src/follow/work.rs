@@ -7,7 +7,7 @@ use super::group::{Group, OutOfStep, Stage};
 use super::index::{self, Member, Place};
 use super::tree::{Branch, Tree};
 use super::visit::{Visitor, is_edited};
-use super::{Follow, FollowEvent, Groups, Owner};
+use super::{Follow, FollowEvent, TransformSource};
 use crate::Ground;
 use crate::base::slab::Handle;
 use crate::tick::agenda::{WorkItem, WorkKind};
@@ -67,13 +67,12 @@ impl Follow {
     }
 
     /// Takes up the groups that were not lent before, and are now.
-    pub(crate) fn resume_lent(&mut self, lent: &mut dyn Groups) {
+    pub(crate) fn resume_lent(&mut self, lent: &mut dyn TransformSource) {
         for handle in std::mem::take(&mut self.unlent) {
             let Some(group) = self.groups.get_mut(handle).filter(|group| group.is_unlent) else {
                 continue;
             };
-            group.is_unlent =
-                matches!(group.owner, Owner::Group(key) if lent.transforms(key).is_none());
+            group.is_unlent = lent.transforms_of(group.owner).is_none();
             if group.is_unlent {
                 self.unlent.push(handle)
             } else {
@@ -109,7 +108,7 @@ impl Follow {
     }
 
     /// Takes one step of the oldest chore, and returns the cost.
-    pub(crate) fn step(&mut self, groups: &mut dyn Groups) -> Option<usize> {
+    pub(crate) fn step(&mut self, groups: &mut dyn TransformSource) -> Option<usize> {
         self.events_with_room();
         let mut doing = match self.doing.take() {
             Some(doing) => doing,
@@ -151,7 +150,12 @@ impl Follow {
     }
 
     /// Whatever chore comes to a group that is registering sees to that first.
-    fn step_in_group(&mut self, handle: Handle, doing: &mut Doing, lent: &mut dyn Groups) -> usize {
+    fn step_in_group(
+        &mut self,
+        handle: Handle,
+        doing: &mut Doing,
+        lent: &mut dyn TransformSource,
+    ) -> usize {
         let Some(group) = self.groups.get_mut(handle) else { return 1 };
         let ground = self.reader.as_ref().map(|reader| &reader.ground);
         let leaf = match group.stage {
@@ -174,14 +178,9 @@ impl Follow {
             }
         };
 
-        let mut owned = std::mem::take(&mut group.owned);
-        let transforms = match group.owner {
-            Owner::Group(key) => lent.transforms(key),
-            _ => Some(&mut owned[..]),
-        };
         let events = &mut self.log.events;
         let (shown, told) = (group.shown, events.len());
-        let Some(transforms) = transforms else {
+        let Some(transforms) = lent.transforms_of(group.owner) else {
             (group.is_unlent, group.is_new) = (true, group.is_new || doing.registers);
             events.push(FollowEvent::OutOfStep(group.owner));
             self.unlent.push(handle);
@@ -200,7 +199,7 @@ impl Follow {
                 visitor.visit((self.simd, ground), group, leaf, transforms, events)
             }
         };
-        group.owned = owned;
+
         match wrote {
             Ok(_) => doing.group = Some(handle),
             Err(OutOfStep) => {

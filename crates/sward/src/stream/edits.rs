@@ -16,12 +16,12 @@ use super::state::{Chunk, ChunkContent, EditState, OutdatedBy};
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
-use crate::scatter::overlays::CellSet;
+use crate::scatter::overlays::Overlays;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
 use crate::tick::budget::Budget;
-use crate::{FollowEvent, Ground, GroundChanges};
+use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
 
 #[derive(Default)]
 pub(super) struct Edits {
@@ -96,6 +96,7 @@ impl Stream {
     pub(crate) fn take_changes(
         &mut self,
         mut changes: GroundChanges,
+        cursor: &GroundCursor,
         follows: bool,
         now: Duration,
     ) {
@@ -110,6 +111,7 @@ impl Stream {
                 changes.missed_a_load || changes.tiles.iter().any(|change| change.loaded);
         }
         self.live.set_ground(changes.ground);
+        cursor.hand_back(&mut self.live.old_ground);
     }
 
     /// Takes a ground that differs from the last in its edits alone.
@@ -118,23 +120,19 @@ impl Stream {
         self.revise_all(now);
     }
 
-    /// Gives chunks of a layer other removed cells. Those that are resident follow as after an edit.
-    pub(crate) fn set_removed(
+    /// Takes a snapshot of changed removals, and queues the given chunks for revision. `identity`
+    /// is the [cell identity](Plan::cell_identity) of their layer.
+    pub(crate) fn set_removals(
         &mut self,
-        owner: (u64, &str),
-        changes: Vec<(ChunkKey, Option<CellSet>)>,
+        overlays: &Overlays,
+        identity: u64,
+        changed: impl Iterator<Item = ChunkKey>,
         now: Duration,
     ) {
-        let is_for = |plan: &Plan| plan.cell_identity == owner.0;
-        let layer = self
-            .live
-            .recipes
-            .iter()
-            .find(|(_, recipe)| is_for(&recipe.plan))
-            .map(|(layer, _)| layer);
-        for (key, cells) in changes {
-            self.live.overlays.removed.set(owner.0, owner.1, key, cells);
-            if let Some(handle) = layer.and_then(|layer| self.chunks.find(layer, key))
+        let is_for = |plan: &Plan| plan.cell_identity == identity;
+        let layer = self.live.recipes.iter().find(|(_, recipe)| is_for(&recipe.plan));
+        for key in changed {
+            if let Some(handle) = layer.and_then(|(layer, _)| self.chunks.find(layer, key))
                 && let Some(content) =
                     self.chunks.slots.get_mut(handle).and_then(Chunk::content_mut)
                 && content.queue_revision()
@@ -142,12 +140,17 @@ impl Stream {
                 self.edits.stale.push_back((now, handle));
             }
         }
-        self.live.publish_site(is_for);
+        self.live.set_overlays(overlays, is_for);
     }
 
-    /// Whether ground has been loaded under chunks that may not know of it yet.
-    pub(crate) fn awaits_loaded_ground(&self) -> bool {
-        self.edits.has_loads
+    /// Checks that the chunks in a rectangle were grown with all their ground loaded, so that a
+    /// query there cannot give a false empty.
+    pub(crate) fn check_loaded(&self, rect: &Rect) -> Result<(), Error> {
+        match self.live.ground.is_loaded_in(rect) {
+            false => Err(Error::MissingGround),
+            true if self.edits.has_loads => Err(Error::NotResident),
+            true => Ok(()),
+        }
     }
 
     pub(super) fn revise_all(&mut self, now: Duration) {

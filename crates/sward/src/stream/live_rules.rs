@@ -2,23 +2,17 @@
 
 use std::sync::Arc;
 
-use super::Features;
 use crate::base::slab::Slab;
 use crate::ground::FreeQueue;
 use crate::scatter::overlays::Overlays;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::{Error, Ground, KeepOut, Rules, Simd, Zone};
+use crate::{Ground, Rules, Simd};
 
 pub(crate) struct LiveRules {
-    /// All but the zones and the keep-outs.
-    pub(crate) rules: Rules,
-    pub(crate) zones: Features<Zone>,
-    pub(crate) keep_outs: Features<KeepOut>,
-    pub(crate) overlays: Overlays,
     /// A snapshot, as of the last tick.
-    pub(crate) ground: Ground,
-    pub(crate) old_ground: FreeQueue,
+    pub(super) ground: Ground,
+    pub(super) old_ground: FreeQueue,
     pub(super) recipes: Slab<Arc<Recipe>>,
     /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
     /// perhaps every zone of an old level, in the middle of a tick.
@@ -31,27 +25,16 @@ pub(crate) struct LiveRules {
 
 impl LiveRules {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
-        let (rules, zones, keep_outs, recipes, retired, overlays, old_ground) = Default::default();
-        Self {
-            rules,
-            zones,
-            ground,
-            old_ground,
-            recipes,
-            retired,
-            holds_old_ground: false,
-            keep_outs,
-            overlays,
-            simd,
-        }
+        let (recipes, retired, old_ground) = Default::default();
+        Self { ground, old_ground, recipes, retired, holds_old_ground: false, simd }
     }
 
     /// The recipes that valid rules would have.
-    pub(super) fn prepare(&self, rules: &Rules) -> Vec<Recipe> {
+    pub(super) fn prepare(&self, rules: &Rules, overlays: &Overlays) -> Vec<Recipe> {
         let recipe = |plan| Recipe {
             plan,
             ground: self.ground.clone(),
-            overlays: self.overlays.clone(),
+            overlays: overlays.clone(),
             simd: self.simd,
         };
         let recipes = Plan::all(rules, rules.quality).into_iter().map(recipe);
@@ -60,7 +43,7 @@ impl LiveRules {
 
     /// A layer keeps its handle, and with it its chunks, while its key and its lattice stay. Says
     /// whether one of those follows the ground in another way now.
-    pub(super) fn install(&mut self, rules: Rules, mut recipes: Vec<Recipe>) -> bool {
+    pub(super) fn install(&mut self, mut recipes: Vec<Recipe>) -> bool {
         let mut follows_anew = false;
         for handle in self.recipes.handles() {
             let Some(old) = self.recipes.get_mut(handle) else { continue };
@@ -79,7 +62,7 @@ impl LiveRules {
         for recipe in recipes {
             self.recipes.insert(Arc::new(recipe));
         }
-        self.rules = rules;
+
         self.free_retired();
         follows_anew
     }
@@ -125,24 +108,16 @@ impl LiveRules {
     }
 
     /// Gives the recipes of some layers the overlays as it is now.
-    pub(super) fn publish_site(&mut self, is_for: impl Fn(&Plan) -> bool) {
+    pub(super) fn set_overlays(&mut self, overlays: &Overlays, is_for: impl Fn(&Plan) -> bool) {
         for recipe in self.recipes.values_mut().filter(|recipe| is_for(&recipe.plan)) {
             match Arc::get_mut(recipe) {
-                Some(unshared) => unshared.overlays = self.overlays.clone(),
+                Some(unshared) => unshared.overlays = overlays.clone(),
                 None => {
-                    let new = Recipe { overlays: self.overlays.clone(), ..Recipe::clone(recipe) };
+                    let new = Recipe { overlays: overlays.clone(), ..Recipe::clone(recipe) };
                     self.retired.push(std::mem::replace(recipe, Arc::new(new)));
                 }
             }
         }
         self.free_retired();
-    }
-
-    /// The plan of the layer with a key, enabled or not.
-    pub(crate) fn plan_of(&self, key: &str) -> Result<Arc<Plan>, Error> {
-        match self.recipes.iter().find(|(_, recipe)| recipe.plan.layer.key() == key) {
-            Some((_, recipe)) => Ok(recipe.plan.clone()),
-            None => Ok(Plan::of(&self.rules, &self.rules.layers[self.rules.layer_index(key)?])),
-        }
     }
 }

@@ -4,7 +4,7 @@ mod chunks;
 mod dispatch;
 mod edits;
 mod events;
-mod features;
+
 mod foci;
 mod jobs;
 mod live_rules;
@@ -22,7 +22,7 @@ mod watchers;
 mod workers;
 
 pub use events::Event;
-pub(crate) use features::{Counts, Feature, Features};
+
 pub(crate) use solids::SolidChanges;
 pub use stats::Stats;
 pub(crate) use swath::Swath;
@@ -36,6 +36,7 @@ use crate::BatchId;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::ChunkKey;
+use crate::scatter::overlays::Overlays;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::{Batch, Error, Ground, Region, Rules, Simd, limits};
@@ -52,7 +53,7 @@ const MOST_ROOM: usize = 1 << 20;
 
 /// Changes are only noted here. Chunks come and go in [`pump`](Self::pump).
 pub(crate) struct Stream {
-    pub(crate) live: LiveRules,
+    live: LiveRules,
     watchers: Slab<Watcher>,
     /// The sum of the watchers' room.
     room: usize,
@@ -69,27 +70,20 @@ impl Stream {
         Ok(Self { live, watchers, room: 0, chunks, planner, dispatch, edits })
     }
 
-    /// Takes valid rules. Their zones and keep-outs are left out, unless `with_features`.
-    pub(crate) fn install(
+    /// Makes new recipes from valid rules. It fails, and changes nothing, if a watcher would then
+    /// cover more cells than the limits allow.
+    pub(crate) fn set_rules(
         &mut self,
-        mut rules: Rules,
-        with_features: bool,
+        rules: &Rules,
+        overlays: &Overlays,
         now: Duration,
     ) -> Result<(), Error> {
-        let (zones, keep_outs) =
-            (std::mem::take(&mut rules.zones), std::mem::take(&mut rules.keep_outs));
-        let recipes = self.live.prepare(&rules);
+        let recipes = self.live.prepare(rules, overlays);
         for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
             interest.check_size(recipes.iter())?;
         }
-        if self.live.install(rules, recipes) {
+        if self.live.install(recipes) {
             self.revise_all(now);
-        }
-        if with_features {
-            self.reshape(|live| {
-                live.zones.replace(zones, &mut live.overlays);
-                live.keep_outs.replace(keep_outs, &mut live.overlays);
-            });
         }
         self.chunks.solid_changes.add_everywhere();
         self.planner.review_due = true;
@@ -97,12 +91,11 @@ impl Stream {
         Ok(())
     }
 
-    /// Changes the zones, the keep-outs or the paint, and has the chunks held against them.
-    pub(crate) fn reshape<T>(&mut self, change: impl FnOnce(&mut LiveRules) -> T) -> T {
-        let result = change(&mut self.live);
-        self.live.publish_site(|_| true);
+    /// Takes a snapshot of changed zones, keep-outs or paint. Later ticks regrow the chunks that the
+    /// change affects.
+    pub(crate) fn set_overlays(&mut self, overlays: &Overlays) {
+        self.live.set_overlays(overlays, |_| true);
         self.planner.review_due = true;
-        result
     }
 
     /// The enabled layers among some.
@@ -126,19 +119,19 @@ impl Stream {
         &mut self.chunks.solid_changes
     }
 
-    fn check(&self, interest: &Interest) -> Result<(), Error> {
+    fn check(&self, interest: &Interest, rules: &Rules) -> Result<(), Error> {
         interest.region.validate()?;
         let mut check = Check::default();
         check.numbers("radius_scale", &[interest.radius_scale], [0.0, limits::RADIUS.into()]);
         check.finish()?;
         if let Layers::Only(keys) = &interest.layers {
-            keys.iter().try_for_each(|key| self.live.rules.layer_index(key).map(drop))?;
+            keys.iter().try_for_each(|key| rules.layer_index(key).map(drop))?;
         }
         interest.check_size(self.live.recipes.iter().map(|(_, recipe)| &**recipe))
     }
 
-    pub(crate) fn watch(&mut self, interest: Interest) -> Result<Handle, Error> {
-        self.check(&interest)?;
+    pub(crate) fn watch(&mut self, interest: Interest, rules: &Rules) -> Result<Handle, Error> {
+        self.check(&interest, rules)?;
         let watcher =
             Watcher { interest: Some(interest), covers: Vec::new(), queued: false, room: 0 };
         let handle = self.watchers.insert(watcher);
@@ -151,8 +144,9 @@ impl Stream {
         &mut self,
         handle: Handle,
         interest: Option<Interest>,
+        rules: &Rules,
     ) -> Result<(), Error> {
-        interest.iter().try_for_each(|interest| self.check(interest))?;
+        interest.iter().try_for_each(|interest| self.check(interest, rules))?;
         let watcher = self.watchers.get_mut(handle).filter(|watcher| watcher.interest.is_some());
         watcher.ok_or(Error::StaleId)?.interest = interest;
         self.rematch(handle);

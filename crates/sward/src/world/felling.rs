@@ -1,6 +1,7 @@
 //! Removing instances, and bringing them back.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::World;
 use super::ledger::Key;
@@ -57,11 +58,9 @@ impl World {
         if let Some(group) = self.placed_named(layer) {
             return Ok(self.is_felled(group, id));
         }
-        let plan = self.stream.live.plan_of(layer)?;
+        let plan = self.plan_of(layer)?;
         let (key, number) = CellSet::place(plan.lattice.cell_of(id));
         Ok(self
-            .stream
-            .live
             .overlays
             .removed
             .get(plan.cell_identity, key)
@@ -71,10 +70,9 @@ impl World {
     /// All that is removed from the world's layers and placed groups. A layer's removals include
     /// the cells of a cleared area that grew nothing.
     pub fn removals(&self) -> impl Iterator<Item = Removal<'_>> {
-        let live = &self.stream.live;
-        let scattered = live.rules.layers.iter().filter_map(|layer| {
-            let sheet = live.overlays.removed.grid(cell_identity(live.rules.seed, layer))?;
-            let (plan, mut keys) = (live.plan_of(layer.key()).ok()?, sheet.keys());
+        let scattered = self.rules.layers.iter().filter_map(|layer| {
+            let sheet = self.overlays.removed.grid(cell_identity(self.rules.seed, layer))?;
+            let (plan, mut keys) = (self.plan_of(layer.key()).ok()?, sheet.keys());
             keys.sort_unstable();
             let cells = keys.into_iter().filter_map(|key| Some(sheet.get(key)?.all_in(key)));
             Some(cells.flatten().map(move |cell| Removal {
@@ -91,14 +89,14 @@ impl World {
 
     fn set_removed(&mut self, layer: &str, id: u64, removed: bool) -> Result<(), Error> {
         if let Some(group) = self.placed_named(layer) {
-            let has = |all: PlacedGroup<'_>| all.state.owned().iter().any(|one| one.id == id);
+            let has = |all: PlacedGroup<'_>| all.transforms.iter().any(|one| one.id == id);
             if !self.is_felled(group, id) && !self.placed(group).is_some_and(has) {
                 return Err(Error::StaleId);
             }
             self.fell(group, [id].into(), removed);
             return Ok(());
         }
-        let (plan, mut cells) = (self.stream.live.plan_of(layer)?, CellSet::default());
+        let (plan, mut cells) = (self.plan_of(layer)?, CellSet::default());
         let (key, number) = CellSet::place(plan.lattice.cell_of(id));
         cells.add(number);
         self.mark_cells(&plan, [(key, cells)].into(), removed);
@@ -110,9 +108,9 @@ impl World {
         area.check(&mut check);
         check.finish()?;
         self.check_names(layers)?;
-        let (pieces, live) = (AreaPiece::all(area), &self.stream.live);
-        let chosen = live.rules.layers.iter().filter(|layer| layers.contains(layer));
-        let plans = chosen.map(|layer| live.plan_of(layer.key())).collect::<Result<Vec<_>, _>>()?;
+        let pieces = AreaPiece::all(area);
+        let chosen = self.rules.layers.iter().filter(|layer| layers.contains(layer));
+        let plans = chosen.map(|layer| self.plan_of(layer.key())).collect::<Result<Vec<_>, _>>()?;
         let ground = self.ground.clone();
         let footprint = |plan: &Plan, piece: &AreaPiece| {
             plan.cells_in(&ground, &piece.bounds().intersection(&Rect::WORLD)?)
@@ -138,9 +136,7 @@ impl World {
             {
                 if removed {
                     cells_in(plan, piece, cells, &mut found);
-                } else if let Some(sheet) =
-                    self.stream.live.overlays.removed.grid(plan.cell_identity)
-                {
+                } else if let Some(sheet) = self.overlays.removed.grid(plan.cell_identity) {
                     removed_cells_in(plan, piece, sheet, cells, &mut found);
                 }
             }
@@ -148,7 +144,7 @@ impl World {
         }
         for id in self.placed_among(layers).collect::<Vec<_>>() {
             let Some(group) = self.placed(id) else { continue };
-            let all = group.state.owned().iter().chain(self.felled_in(id));
+            let all = group.transforms.iter().chain(self.felled_in(id));
             let (all, mut ids) = (all.map(|one| (one.id, one.on_plane())), BTreeSet::new());
             pieces.iter().for_each(|piece| piece.select(all.clone(), |id| _ = ids.insert(id)));
             drop(all);
@@ -157,17 +153,27 @@ impl World {
         Ok(())
     }
 
+    /// Removes some cells of a layer's chunks, or brings them back.
     fn mark_cells(&mut self, plan: &Plan, chunks: BTreeMap<[i32; 2], CellSet>, removed: bool) {
-        let (owner, overlays) =
-            ((plan.cell_identity, plan.layer.key()), &self.stream.live.overlays);
-        let change = |(key, cells): (_, CellSet)| {
-            let old = overlays.removed.get(owner.0, key).copied();
-            Some((key, old.unwrap_or_default().with(&cells, removed)))
-                .filter(|(_, new)| *new != old)
-        };
-        let changes: Vec<_> = chunks.into_iter().filter_map(change).collect();
-        changes.iter().for_each(|&(key, _)| self.ledger.note(Key::CellSet(owner.0, key)));
-        self.carried.hexagonal.insert(owner.0, plan.layer.pattern == Pattern::Hex);
-        self.stream.set_removed(owner, changes, self.clock.now());
+        let (identity, mut changed) = (plan.cell_identity, Vec::new());
+        for (key, cells) in chunks {
+            let old = self.overlays.removed.get(identity, key).copied();
+            let new = old.unwrap_or_default().with(&cells, removed);
+            if new != old {
+                self.overlays.removed.set(identity, plan.layer.key(), key, new);
+                self.ledger.note(Key::CellSet(identity, key));
+                changed.push(key);
+            }
+        }
+        self.carried.hexagonal.insert(identity, plan.layer.pattern == Pattern::Hex);
+        self.stream.set_removals(&self.overlays, identity, changed.into_iter(), self.clock.now());
+    }
+
+    /// The plan of the layer with a key, whether or not the layer is enabled.
+    fn plan_of(&self, key: &str) -> Result<Arc<Plan>, Error> {
+        match self.stream.recipe_of(key) {
+            Some((_, recipe)) => Ok(recipe.plan.clone()),
+            None => Ok(Plan::of(&self.rules, &self.rules.layers[self.rules.layer_index(key)?])),
+        }
     }
 }

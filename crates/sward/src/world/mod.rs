@@ -1,6 +1,7 @@
 //! The object that a host keeps, and ticks once a frame.
 
 mod colliders;
+mod features;
 mod felling;
 mod groups;
 mod id_bits;
@@ -20,14 +21,17 @@ use std::time::Duration;
 use crate::BatchId;
 use crate::PlacedId;
 use crate::base::slab::Slab;
+use crate::scatter::Overlays;
 use crate::stream::Stream;
 use crate::tick::budget::{self, Clock, system_clock};
 use crate::{
     Batch, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor, GroundEditor, Rules,
     Simd, Stats, Wind, WindDef, Workers,
 };
+use crate::{KeepOut, Zone};
 use colliders::Colliders;
 pub use colliders::{Collider, ColliderEvent, ColliderId};
+use features::Features;
 pub use felling::Removal;
 use groups::{Dossier, Held, Shelved};
 pub use groups::{Placed, PlacedGroup};
@@ -96,6 +100,10 @@ impl Default for WorldDef {
 /// # Ok::<(), sward::Error>(())
 /// ```
 pub struct World {
+    rules: Rules,
+    zones: Features<Zone>,
+    keep_outs: Features<KeepOut>,
+    overlays: Overlays,
     ground: Ground,
     /// The scattered layers' place in the ground's journal.
     cursor: GroundCursor,
@@ -123,6 +131,10 @@ impl World {
     pub fn new(rules: Rules, mut ground: Ground, def: WorldDef) -> Result<Self, Error> {
         let WorldDef { workers, budget, simd, clock, wind, makes_deltas } = def;
         let mut world = Self {
+            rules: Rules::default(),
+            zones: Features::default(),
+            keep_outs: Features::default(),
+            overlays: Overlays::default(),
             cursor: ground.cursor(),
             follows: true,
             stream: Stream::new(ground.clone(), workers, simd)?,

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::base::check::Check;
+use crate::math::rect::Rect;
 use crate::math::solid::{along, dot};
 use crate::stream::Swath;
 use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};
@@ -159,7 +160,7 @@ impl World {
             let found = group.shown().iter().find(|transform| transform.id == id);
             return Ok(found.map(|&transform| Found::new(group.name(), group.mesh(), transform)));
         }
-        self.stream.live.rules.layer_index(layer)?;
+        self.rules.layer_index(layer)?;
         let Some(entry @ (_, recipe)) = self.stream.recipe_of(layer) else { return Ok(None) };
         let cell = recipe.plan.lattice.cell_of(id);
         let found = self
@@ -167,10 +168,9 @@ impl World {
             .in_cell(entry, cell)?
             .map(|(batch, instance)| Found::scattered(batch, instance));
         if found.is_none() {
-            self.check_loaded(&Swath {
-                ends: [recipe.plan.pivot(cell); 2],
-                radius: recipe.plan.foot_reach(),
-            })?;
+            self.stream.check_loaded(
+                &Rect::point(recipe.plan.pivot(cell)).padded(recipe.plan.foot_reach()),
+            )?;
         }
         Ok(found)
     }
@@ -192,26 +192,16 @@ impl World {
             .recipes(layers)
             .map(|(_, recipe)| recipe.plan.solid_reach + recipe.plan.foot_reach());
         if let Some(more) = reaches.reduce(f64::max) {
-            self.check_loaded(&Swath { radius: swath.radius + more, ..swath })?;
+            self.stream.check_loaded(&swath.bounds(more))?;
         }
         all.sort_unstable_by(Found::order);
         Ok(all)
     }
 
-    /// The chunks were grown on the ground as of the last tick.
-    fn check_loaded(&self, swath: &Swath) -> Result<(), Error> {
-        let (rect, ground) = (swath.bounds(0.0), &self.stream.live.ground);
-        match ground.is_loaded_in(&rect) {
-            false => Err(Error::MissingGround),
-            true if self.stream.awaits_loaded_ground() => Err(Error::NotResident),
-            true => Ok(()),
-        }
-    }
-
     /// Refuses a key that is no layer's and no placed group's.
     pub(super) fn check_names(&self, layers: &Layers) -> Result<(), Error> {
         let Layers::Only(keys) = layers else { return Ok(()) };
-        let rules = &self.stream.live.rules;
+        let rules = &self.rules;
         keys.iter()
             .filter(|key| self.placed_named(key).is_none())
             .try_for_each(|key| rules.layer_index(key).map(drop))
@@ -232,13 +222,10 @@ impl World {
         }
         for group in self.placed_among(layers).filter_map(|id| self.placed(id)) {
             let [across, up] = group.mesh().solid().reach();
-            group.state.visit_shown(
-                swath.bounds(0.0),
-                (across * across + up * up).sqrt(),
-                |&transform| {
-                    visit(Found::new(group.name(), group.mesh(), transform));
-                },
-            );
+            let rect = group.state.padded(swath.bounds(0.0), (across * across + up * up).sqrt());
+            group.state.visit_in(group.shown(), &rect, |&transform| {
+                visit(Found::new(group.name(), group.mesh(), transform));
+            });
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Reads and changes a running world's rules.
 
+use std::mem::take;
+
 use super::World;
 use crate::{Error, FollowRule, Layer, Mask, Mesh, Rules};
 
@@ -10,7 +12,7 @@ use crate::{Error, FollowRule, Layer, Mask, Mesh, Rules};
 impl World {
     /// A copy of the rules as they are now, with the zones and keep-outs as play has left them.
     pub fn rules(&self) -> Rules {
-        let mut rules = self.stream.live.rules.clone();
+        let mut rules = self.rules.clone();
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
         rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
         rules
@@ -25,17 +27,17 @@ impl World {
 
     /// The layer with a key, or else with that name.
     pub fn layer(&self, key: &str) -> Option<&Layer> {
-        self.stream.live.rules.layer_named(key)
+        self.rules.layer_named(key)
     }
 
     /// The mesh with a name.
     pub fn mesh(&self, name: &str) -> Option<&Mesh> {
-        self.stream.live.rules.mesh(name)
+        self.rules.mesh(name)
     }
 
     /// The project's [defaults](Rules::follow), from which an actor's rule is derived.
     pub fn follow_defaults(&self) -> &FollowRule {
-        &self.stream.live.rules.follow
+        &self.rules.follow
     }
 
     /// Adds a layer, or replaces the one with the same key.
@@ -48,7 +50,7 @@ impl World {
 
     /// Removes the layer with a key.
     pub fn remove_layer(&mut self, key: &str) -> Result<(), Error> {
-        let index = self.stream.live.rules.layer_index(key)?;
+        let index = self.rules.layer_index(key)?;
         self.edit_rules(|rules| _ = rules.layers.remove(index))
     }
 
@@ -70,20 +72,27 @@ impl World {
 
     /// Changes anything but the zones and the keep-outs.
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
-        let mut rules = self.stream.live.rules.clone();
+        let mut rules = self.rules.clone();
         edit(&mut rules);
         self.install(rules, false)
     }
 
-    fn install(&mut self, rules: Rules, with_features: bool) -> Result<(), Error> {
+    fn install(&mut self, mut rules: Rules, with_features: bool) -> Result<(), Error> {
         rules.validate()?;
         let defs = self.placed_defs(&rules)?;
-        self.stream.install(rules, with_features, self.clock.now())?;
+        let (zones, keep_outs) = (take(&mut rules.zones), take(&mut rules.keep_outs));
+        self.stream.set_rules(&rules, &self.overlays, self.clock.now())?;
+        self.rules = rules;
+        if with_features {
+            self.zones.replace(zones, &mut self.overlays);
+            self.keep_outs.replace(keep_outs, &mut self.overlays);
+            self.stream.set_overlays(&self.overlays);
+        }
         defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
         self.wake_groups();
         self.refit_paint();
         if let Some(wind) = &mut self.wind {
-            wind.install(&self.stream.live.rules);
+            wind.install(&self.rules);
         }
         Ok(())
     }

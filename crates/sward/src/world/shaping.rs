@@ -27,57 +27,52 @@ pub struct KeepOutId(pub(super) Handle);
 impl World {
     /// Every zone.
     pub fn zones(&self) -> impl Iterator<Item = (ZoneId, &Zone)> {
-        self.stream.live.zones.iter().map(|(handle, zone)| (ZoneId(handle), zone))
+        self.zones.iter().map(|(handle, zone)| (ZoneId(handle), zone))
     }
 
     /// Adds a room or a corridor.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
-        let (handle, identity) =
-            self.stream.reshape(|live| live.zones.add(zone, &mut live.overlays))?;
-        self.ledger.note(Key::Zone(identity));
+        let (handle, identity) = self.zones.add(zone, &mut self.overlays)?;
+        self.overlays_changed([Key::Zone(identity)]);
         Ok(ZoneId(handle))
     }
 
     /// Changes a zone's shape and tags.
     pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
-        let identities =
-            self.stream.reshape(|live| live.zones.set(id.0, zone, &mut live.overlays))?;
-        identities.into_iter().for_each(|identity| self.ledger.note(Key::Zone(identity)));
+        let identities = self.zones.set(id.0, zone, &mut self.overlays)?;
+        self.overlays_changed(identities.map(Key::Zone));
         Ok(())
     }
 
     /// Removes a zone, and gives it back.
     pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
-        let (zone, identity) =
-            self.stream.reshape(|live| live.zones.remove(id.0, &mut live.overlays))?;
-        self.ledger.note(Key::Zone(identity));
+        let (zone, identity) = self.zones.remove(id.0, &mut self.overlays)?;
+        self.overlays_changed([Key::Zone(identity)]);
         Ok(zone)
     }
 
     /// Every keep-out.
     pub fn keep_outs(&self) -> impl Iterator<Item = (KeepOutId, &KeepOut)> {
-        self.stream.live.keep_outs.iter().map(|(handle, keep_out)| (KeepOutId(handle), keep_out))
+        self.keep_outs.iter().map(|(handle, keep_out)| (KeepOutId(handle), keep_out))
     }
 
     /// Keeps layers out of an area. What grew there comes back when it is removed. It is kept with its
     /// layers' keys, so that they may be renamed.
     pub fn add_keep_out(&mut self, mut keep_out: KeepOut) -> Result<KeepOutId, Error> {
-        let rules = &self.stream.live.rules;
+        let rules = &self.rules;
         if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_named(name).is_none()) {
             return Err(Error::UnknownLayer(name.clone()));
         }
         keep_out.layers = rules.keys_of(&keep_out.layers);
-        let (handle, identity) =
-            self.stream.reshape(|live| live.keep_outs.add(keep_out, &mut live.overlays))?;
-        self.ledger.note(Key::KeepOut(identity));
+        let (handle, identity) = self.keep_outs.add(keep_out, &mut self.overlays)?;
+        self.overlays_changed([Key::KeepOut(identity)]);
         Ok(KeepOutId(handle))
     }
 
     /// Removes a keep-out, and gives it back.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
-        let (keep_out, identity) =
-            self.stream.reshape(|live| live.keep_outs.remove(id.0, &mut live.overlays))?;
-        self.ledger.note(Key::KeepOut(identity));
+        let (keep_out, identity) = self.keep_outs.remove(id.0, &mut self.overlays)?;
+        self.overlays_changed([Key::KeepOut(identity)]);
         Ok(keep_out)
     }
 }
@@ -101,7 +96,7 @@ impl World {
         check.numbers("radius", &[radius], [1e-6, widest.min(limits::COORDINATE / 10.0)]);
         check.numbers("value", &[value], [0.0, 1.0]);
         check.finish()?;
-        let axes = MaskReader::new(&mask, &self.stream.live.overlays.paint).axes;
+        let axes = MaskReader::new(&mask, &self.overlays.paint).axes;
         self.repaint(
             &mask,
             Block::under(&Rect::point(at).padded(radius), &axes, 0),
@@ -143,7 +138,7 @@ impl World {
         let mut check = Check::default();
         check.coordinates("point", &point);
         check.finish()?;
-        Ok(MaskReader::new(&self.mask(mask)?, &self.stream.live.overlays.paint).at(point))
+        Ok(MaskReader::new(&self.mask(mask)?, &self.overlays.paint).at(point))
     }
 
     /// Changes the rules' [`quality`](crate::Rules::quality).
@@ -152,37 +147,34 @@ impl World {
     }
 
     fn mask(&self, name: &str) -> Result<Mask, Error> {
-        self.stream
-            .live
-            .rules
-            .mask(name)
-            .cloned()
-            .ok_or_else(|| Error::UnknownMask(name.to_owned()))
+        self.rules.mask(name).cloned().ok_or_else(|| Error::UnknownMask(name.to_owned()))
     }
 
     /// Gives each texel of a block what `new` makes of its value. One that ends as its image has it
     /// is not painted.
     fn repaint(&mut self, mask: &Mask, block: Block, new: impl Fn([i32; 2], u16) -> u16) {
         self.own_paint(mask);
-        let (identity, ledger) = (mask.identity(), &mut self.ledger);
-        self.stream.reshape(|live| {
-            for key in PaintTile::keys_over(block) {
-                let old = live
-                    .overlays
-                    .paint
-                    .get(identity, key)
-                    .map_or([UNPAINTED; _], |tile| tile.texels);
-                let (part, mut texels) = (PaintTile::block(key).intersection(&block), old);
-                for texel in (0..part.area()).map(|index| part.sample(index)) {
-                    let (slot, image) = (&mut texels[PaintTile::place(texel).1], mask.texel(texel));
-                    let value = new(texel, if *slot == UNPAINTED { image } else { *slot });
-                    *slot = if value == image { UNPAINTED } else { value };
-                }
-                if texels != old {
-                    live.overlays.paint.set(identity, &mask.name, key, PaintTile::new(texels));
-                    ledger.note(Key::Paint(identity, key));
-                }
+        let (identity, mut changed) = (mask.identity(), Vec::new());
+        for key in PaintTile::keys_over(block) {
+            let old =
+                self.overlays.paint.get(identity, key).map_or([UNPAINTED; _], |tile| tile.texels);
+            let (part, mut texels) = (PaintTile::block(key).intersection(&block), old);
+            for texel in (0..part.area()).map(|index| part.sample(index)) {
+                let (slot, image) = (&mut texels[PaintTile::place(texel).1], mask.texel(texel));
+                let value = new(texel, if *slot == UNPAINTED { image } else { *slot });
+                *slot = if value == image { UNPAINTED } else { value };
             }
-        });
+            if texels != old {
+                self.overlays.paint.set(identity, &mask.name, key, PaintTile::new(texels));
+                changed.push(Key::Paint(identity, key));
+            }
+        }
+        self.overlays_changed(changed);
+    }
+
+    /// Passes a change of the zones, keep-outs or paint on to the streamer, and to the next delta.
+    pub(super) fn overlays_changed(&mut self, records: impl IntoIterator<Item = Key>) {
+        self.stream.set_overlays(&self.overlays);
+        records.into_iter().for_each(|key| self.ledger.note(key));
     }
 }

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use super::groups::Held;
 use super::{RegionId, World};
+use crate::base::slab::Slab;
+use crate::follow::TransformSource;
 use crate::tick::budget::{self, Budget};
-use crate::{Error, Groups};
+use crate::{Error, Groups, Owner, Transform};
 
 /// Streaming's share of a tick that has edits or registrations to see to, in percent.
 const STREAMING_SHARE: u32 = 40;
@@ -12,6 +15,22 @@ const STREAMING_SHARE: u32 = 40;
 const LAST_CHUNK: u32 = 72;
 /// Colliders come last, to see what the tick has done.
 const COLLIDERS: u32 = 95;
+
+/// The host's groups and the world's placed groups, for `Follow` to write to during a tick.
+struct AllGroups<'a> {
+    host: &'a mut dyn Groups,
+    placed: &'a mut Slab<Held>,
+}
+
+impl TransformSource for AllGroups<'_> {
+    fn transforms_of(&mut self, owner: Owner) -> Option<&mut [Transform]> {
+        match owner {
+            Owner::Group(key) => self.host.transforms(key),
+            Owner::Placed(id) => Some(&mut self.placed.get_mut(id.0)?.transforms),
+            _ => None,
+        }
+    }
+}
 
 /// # Ticking
 impl World {
@@ -81,7 +100,7 @@ impl World {
 
     fn work(&mut self, groups: &mut dyn Groups, started: Option<Duration>) {
         scope!("sward::tick");
-        self.follow.resume_lent(groups);
+        self.follow.resume_lent(&mut AllGroups { host: groups, placed: &mut self.placed });
         if !self.has_work() {
             self.follow.begin(true);
             return self.follow.end(Duration::ZERO);
@@ -111,8 +130,7 @@ impl World {
         self.follow.begin(is_tick);
         self.follow.read_journal(now);
         if let Some(changes) = changes {
-            self.stream.take_changes(changes, self.follows, now);
-            self.cursor.hand_back(&mut self.stream.live.old_ground);
+            self.stream.take_changes(changes, &self.cursor, self.follows, now);
         }
         if std::mem::replace(&mut self.follows, self.follow.is_on()) != self.follows {
             self.stream.take_other_edits(self.followed_ground(), now);
@@ -123,7 +141,7 @@ impl World {
     fn follow_one(&mut self, groups: &mut dyn Groups) -> Option<usize> {
         match (self.follow.oldest(), self.stream.oldest_edit()) {
             (Some(placed), scattered) if scattered.is_none_or(|since| placed <= since) => {
-                self.follow.step(groups)
+                self.follow.step(&mut AllGroups { host: groups, placed: &mut self.placed })
             }
             _ => self
                 .stream
@@ -149,7 +167,7 @@ impl World {
     /// [`settle`](Self::settle), for a world that also follows the host's groups.
     pub fn settle_with(&mut self, groups: &mut impl Groups) {
         self.apply_edits();
-        self.follow.finish(groups);
+        self.follow.finish(&mut AllGroups { host: groups, placed: &mut self.placed });
         self.stream.settle();
         self.settle_colliders();
     }

@@ -13,7 +13,7 @@ impl World {
     /// What rules would place in a region of this world's ground, with its paint and its removals.
     pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
         rules.validate()?;
-        let Overlays { paint, removed, .. } = self.stream.live.overlays.clone();
+        let Overlays { paint, removed, .. } = self.overlays.clone();
         let overlays = Overlays { paint, removed, ..Overlays::of(rules) };
         Preview::with_overlays(rules, rules.quality, &self.followed_ground(), &overlays, region)
     }
@@ -21,8 +21,8 @@ impl World {
     /// A digest of all that stands in a region, for peers to compare: the layers at full quality,
     /// and the placed instances in a rectangle, or all of them for a region around a point.
     pub fn digest(&self, region: Region) -> Result<Digest, Error> {
-        let (live, ground) = (&self.stream.live, self.followed_ground());
-        let preview = Preview::with_overlays(&live.rules, 1.0, &ground, &live.overlays, region)?;
+        let ground = self.followed_ground();
+        let preview = Preview::with_overlays(&self.rules, 1.0, &ground, &self.overlays, region)?;
         if !preview.has_ground() {
             return Err(Error::MissingGround);
         }
@@ -58,7 +58,7 @@ impl World {
             Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
             Region::Around(_) => true,
         };
-        let rule = held.def.def(&self.stream.live.rules)?.rule;
+        let rule = held.def.def(&self.rules)?.rule;
         Ok(super::groups::followed(
             &rule,
             &self.followed_ground(),
@@ -80,10 +80,10 @@ impl World {
     /// # Ok::<(), sward::Error>(())
     /// ```
     pub fn explain(&self, point: [f64; 2]) -> Result<Vec<Explanation>, Error> {
-        let (live, mut check) = (&self.stream.live, Check::default());
+        let mut check = Check::default();
         check.coordinates("point", &point);
         check
             .finish()
-            .map(|()| Explanation::all(&live.rules, &self.followed_ground(), &live.overlays, point))
+            .map(|()| Explanation::all(&self.rules, &self.followed_ground(), &self.overlays, point))
     }
 }

@@ -28,14 +28,9 @@ pub(super) enum Likeness {
 }
 
 impl Held {
-    pub(super) fn likeness(
-        &self,
-        play: &GroupPlay,
-        state: GroupState<'_>,
-        rules: &Rules,
-    ) -> Option<Likeness> {
+    pub(super) fn likeness(&self, play: &GroupPlay, rules: &Rules) -> Option<Likeness> {
         match &play.origin {
-            _ if play.began_with_any(self.roster(state).all) => Some(Likeness::SamePlaces),
+            _ if play.began_with_any(self.roster().all) => Some(Likeness::SamePlaces),
             Some(origin) if self.def.saved && origin.mesh == self.def.mesh => {
                 Some(Likeness::SameMesh)
             }
@@ -51,7 +46,7 @@ impl Held {
     /// saved group differs from that play, the play holds: it may have moved or uprooted them.
     fn unmerge(&self, play: &mut GroupPlay, state: GroupState<'_>) {
         let (all, mut unchanged) = (self.first_instances(state), Vec::new());
-        let marks = self.roster(state).marks_for(&all.iter().map(|one| one.transform.id).collect());
+        let marks = self.roster().marks_for(&all.iter().map(|one| one.transform.id).collect());
         for (one, mark) in all.into_iter().zip(marks) {
             let is_same = play.planted.get(&mark.id).is_some_and(|saved| saved.as_planted() == one);
             if is_same || !self.def.saved {
@@ -110,10 +105,9 @@ impl World {
 
     /// Gives a level's group the play that is most like it, if any is.
     pub(super) fn attach(&mut self, id: PlacedId) {
-        let Some((held, state)) = self.held(id) else { return };
+        let Some(held) = self.placed.get(id.0) else { return };
         let plays = self.dossiers.get(&held.def.name).into_iter().flat_map(|all| &all.plays);
-        let likeness =
-            |(at, play)| Some((held.likeness(play, state, &self.stream.live.rules)?, at));
+        let likeness = |(at, play)| Some((held.likeness(play, &self.rules)?, at));
         let at = plays.enumerate().filter_map(likeness).max().map(|(_, at)| at);
         let mut first = FirstInstances::Unsaved;
         if let Some(at) = at
@@ -148,7 +142,7 @@ impl World {
         let mut groups = plays.filter(|(_, play)| play.makes_a_group()).filter_map(|(at, play)| {
             Some((at, play.origin.as_ref()?.group(name), play.first().unwrap_or_default()))
         });
-        let chosen = groups.rfind(|(_, group, _)| group.def(&self.stream.live.rules).is_ok());
+        let chosen = groups.rfind(|(_, group, _)| group.def(&self.rules).is_ok());
         let known = self.placed_named(name);
         let Some((at, group, first)) = chosen else {
             return known.into_iter().for_each(|id| self.release(id));
@@ -186,7 +180,7 @@ impl World {
     }
 
     fn unshelve(&mut self, name: &str) {
-        let fits = |old: &Shelved| old.placed.def(&self.stream.live.rules).is_ok();
+        let fits = |old: &Shelved| old.placed.def(&self.rules).is_ok();
         if self.shelved.get(name).is_some_and(fits)
             && let Some(Shelved { placed, source }) = self.shelved.remove(name)
         {
@@ -233,11 +227,11 @@ impl World {
             Vec::from_iter(self.dossiers.iter().filter(is_gone).map(|(name, _)| name.clone()))
         {
             let is_its_heir = |name: &&String| {
-                let group = self.level_group(name).and_then(|(id, _)| self.held(id));
-                group.filter(|_| !self.dossiers.contains_key(*name)).is_some_and(|(held, state)| {
+                let group = self.level_group(name);
+                group.filter(|_| !self.dossiers.contains_key(*name)).is_some_and(|(_, held)| {
                     self.dossiers[&old].plays.iter().any(|play| {
                         play.origin.as_ref().is_some_and(|origin| origin.mesh == held.def.mesh)
-                            && play.began_with_any(held.roster(state).all)
+                            && play.began_with_any(held.roster().all)
                     })
                 })
             };

@@ -35,6 +35,8 @@ pub(super) enum FirstInstances {
 pub(crate) struct Held {
     /// Without transforms, which follow holds.
     pub(crate) def: Placed,
+    /// Where its instances stand, the shown ones first. `Follow` moves and reorders them in ticks.
+    pub(crate) transforms: Vec<Transform>,
     pub(super) source: Source,
     pub(super) first: FirstInstances,
     /// Whether the ids of its first instances are only the numbers of their rows.
@@ -58,6 +60,7 @@ impl Held {
         let (play, aside, claims, standing, covered, lifted) = Default::default();
         Self {
             def: placed.without_instances(),
+            transforms: Vec::new(),
             source,
             first: FirstInstances::Unsaved,
             is_numbered: !placed.stable_ids.unwrap_or_else(|| !are_numbered(&placed.transforms)),
@@ -87,18 +90,22 @@ impl Held {
     }
 
     /// The instances that it was added with, standing or not. Only their ids and places are as put.
-    pub(super) fn roster<'a>(
-        &'a self,
-        state: GroupState<'a>,
-    ) -> Roster<impl Iterator<Item = &'a Transform> + Clone> {
-        let standing = state.owned().iter().filter(|one| !self.standing.contains(&one.id));
+    pub(super) fn roster(&self) -> Roster<impl Iterator<Item = &Transform> + Clone> {
+        let standing = self.transforms.iter().filter(|one| !self.standing.contains(&one.id));
         let all = standing.chain(self.aside.values().map(|one| &one.transform));
         Roster { all, is_numbered: self.is_numbered }
     }
 
+    /// The instances in `transforms` as they were put, before they followed any edit.
+    pub(super) fn authored(&self, state: GroupState<'_>) -> impl Iterator<Item = Anchored> + use<> {
+        let (all, anchor) = state.authored(&self.transforms).expect("only follow moves them");
+        Anchored::all(all, anchor)
+    }
+
     /// The same as they were put, by rising id.
     pub(super) fn first_instances(&self, state: GroupState<'_>) -> Vec<Anchored> {
-        let standing = authored(state).filter(|one| !self.standing.contains(&one.transform.id));
+        let standing =
+            self.authored(state).filter(|one| !self.standing.contains(&one.transform.id));
         let mut all = Vec::from_iter(standing.chain(self.aside.values().copied()));
         all.sort_unstable_by_key(|one| one.transform.id);
         all
@@ -117,9 +124,4 @@ impl Held {
 pub(super) fn are_numbered<'a>(transforms: impl IntoIterator<Item = &'a Transform>) -> bool {
     let mut ids = transforms.into_iter().map(|transform| transform.id);
     ids.next().is_none_or(|first| first <= 1 && ids.zip(first + 1..).all(|(id, row)| id == row))
-}
-
-/// The instances that follow has of a world's group, as they were put.
-pub(super) fn authored(state: GroupState<'_>) -> impl Iterator<Item = Anchored> + use<> {
-    Anchored::all(state.authored(state.owned()).expect("only follow writes to a world's group"))
 }

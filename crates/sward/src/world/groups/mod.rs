@@ -40,7 +40,7 @@ impl World {
     /// comes of play, unless it is not [`saved`](Placed::saved) or the loaded save knows it as the
     /// level's.
     pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
-        let (def, survey) = placed.checked(&self.stream.live.rules)?;
+        let (def, survey) = placed.checked(&self.rules)?;
         let (source, holder) = (self.source_of(&placed), self.placed_named(&placed.name));
         let is_a_stand_in = |id: PlacedId| {
             source != Source::Play
@@ -56,7 +56,7 @@ impl World {
         holder.into_iter().for_each(|id| self.release(id));
         let id = self.hold(Held::new(&placed, source));
         let transforms = std::mem::take(&mut placed.transforms);
-        self.follow.put_placed(id, transforms, survey, &GroupDef { anchor, ..def });
+        self.put_surveyed(id, transforms, survey, anchor);
         match source {
             Source::Play => self.begin_in_play(id),
             _ => self.begin_in_level(id),
@@ -116,13 +116,13 @@ impl World {
     ) -> Result<(), Error> {
         let old = &self.placed.get(id.0).ok_or(Error::StaleId)?.def;
         let new = Placed { transforms, anchor: anchor.clone(), ..old.clone() };
-        let (def, survey) = new.checked(&self.stream.live.rules)?;
+        let (def, survey) = new.checked(&self.rules)?;
         let anchor = self.anchor_of(Some(id), &new, &def)?;
         match self.placed.get_mut(id.0) {
             Some(held) if !new.saved => {
                 new.transforms.iter().for_each(|one| _ = held.aside.remove(&one.id));
                 held.claims.retain(|id, _| held.aside.contains_key(id));
-                self.follow.put_placed(id, new.transforms, survey, &GroupDef { anchor, ..def });
+                self.put_surveyed(id, new.transforms, survey, anchor);
                 self.reconcile_all(id);
             }
             _ => self.refresh_saved(id, new.transforms, survey, anchor),
@@ -182,8 +182,8 @@ impl World {
 
     /// A placed group, or `None` if it has been removed.
     pub fn placed(&self, id: PlacedId) -> Option<PlacedGroup<'_>> {
-        let (Held { def: Placed { name, mesh, .. }, .. }, state) = self.held(id)?;
-        Some(PlacedGroup { name, mesh: self.stream.live.rules.mesh(mesh)?, state })
+        let (Held { def: Placed { name, mesh, .. }, transforms, .. }, state) = self.held(id)?;
+        Some(PlacedGroup { name, mesh: self.rules.mesh(mesh)?, transforms, state })
     }
 
     /// The placed group whose id has this index, if there is one.

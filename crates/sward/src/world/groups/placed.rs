@@ -185,6 +185,7 @@ pub(crate) fn followed<'a>(
 pub struct PlacedGroup<'a> {
     pub(super) name: &'a str,
     pub(super) mesh: &'a Mesh,
+    pub(crate) transforms: &'a [Transform],
     pub(crate) state: GroupState<'a>,
 }
 
@@ -201,12 +202,12 @@ impl<'a> PlacedGroup<'a> {
 
     /// The instances to draw.
     pub fn shown(&self) -> &'a [Transform] {
-        &self.state.owned()[..self.state.shown()]
+        &self.transforms[..self.state.shown()]
     }
 
     /// The instances that are hidden for now.
     pub fn hidden(&self) -> &'a [Transform] {
-        &self.state.owned()[self.state.shown()..]
+        &self.transforms[self.state.shown()..]
     }
 
     /// See [`GroupState::changed`]. The slots count through the shown instances, then the hidden.
@@ -216,7 +217,7 @@ impl<'a> PlacedGroup<'a> {
 
     /// See [`GroupState::authored`].
     pub fn authored(&self) -> (Vec<Transform>, Anchor) {
-        self.state.authored(self.state.owned()).expect("only follow writes to a world's group")
+        self.state.authored(self.transforms).expect("only follow writes to a world's group")
     }
 
     /// See [`GroupState::bounds`].

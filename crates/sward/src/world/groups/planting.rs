@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::held::{FirstInstances, authored};
+use super::held::FirstInstances;
 use super::marks::{Fate, Mark};
 use super::play::{Anchored, Dossier, GroupPlay, Origin, Planting};
 use super::reconciling::Outdated;
@@ -19,15 +19,19 @@ impl World {
     /// from how it is now. One with an id that the group has takes that one's place, even if that was
     /// removed. The mesh's `sink` does not apply. It reads the whole group.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
-        let (held, state) = self.held(group).ok_or(Error::StaleId)?;
+        let held = self.placed.get(group.0).ok_or(Error::StaleId)?;
         held.def.check_is_saved()?;
         let anchor = Anchor::on_current(&self.ground, transforms)?;
         let mut check = Check::default();
-        check.count("transforms", state.owned().len() + transforms.len(), limits::GROUP_INSTANCES);
+        check.count(
+            "transforms",
+            held.transforms.len() + transforms.len(),
+            limits::GROUP_INSTANCES,
+        );
         check.finish()?;
         let ids = BTreeSet::from_iter(transforms.iter().map(|transform| transform.id));
         let marks = self.mark_uprooted(group, &ids);
-        for one in Anchored::all((transforms.to_vec(), anchor)) {
+        for one in Anchored::all(transforms.to_vec(), anchor) {
             self.set_planting(group, one.transform.id, Some(Planting::new(one, &self.ground)));
             self.set_felled(group, one.transform.id, false);
         }
@@ -94,13 +98,13 @@ impl World {
         survey: TransformSummary,
         anchor: Anchor,
     ) {
-        let Some((_, state)) = self.held(group) else { return };
+        let Some(held) = self.placed.get(group.0) else { return };
         let differing = |these: &[Transform], those: &[Transform]| {
             let moved =
                 these.iter().enumerate().filter(|&(slot, one)| those.get(slot) != Some(one));
             BTreeMap::from_iter(moved.map(|(_, one)| (one.id, *one)))
         };
-        let (old, new) = (differing(state.owned(), &all), differing(&all, state.owned()));
+        let (old, new) = (differing(&held.transforms, &all), differing(&all, &held.transforms));
         let ids = old.keys().chain(new.keys()).filter(|id| old.get(id) != new.get(id));
         let ids = BTreeSet::from_iter(ids.copied());
         let removed =
@@ -112,7 +116,7 @@ impl World {
             (self.placed.get_mut(group.0), self.follow.state_of(Owner::Placed(group)))
         {
             let is_first = |id| ids.contains(&id) && !held.standing.contains(&id);
-            let first = marks.then(|| authored(state)).into_iter().flatten();
+            let first = marks.then(|| held.authored(state)).into_iter().flatten();
             let first = first.filter(|one| is_first(one.transform.id));
             held.aside.extend(first.map(|one| (one.transform.id, one)));
             for id in &ids {
@@ -124,7 +128,8 @@ impl World {
         }
         self.put_surveyed(group, all, survey, anchor);
 
-        let now = self.held(group).filter(|_| !ids.is_empty()).map(|(_, state)| authored(state));
+        let now =
+            self.held(group).filter(|_| !ids.is_empty()).map(|(held, state)| held.authored(state));
         let now = now.into_iter().flatten().filter(|one| ids.contains(&one.transform.id));
         let now = BTreeMap::from_iter(now.map(|one| (one.transform.id, one)));
         for &id in &ids {
@@ -133,9 +138,8 @@ impl World {
         }
         if let Some(held) = self.placed.get_mut(group.0).filter(|_| marks)
             && let Some(play) = held.play_in(&mut self.dossiers)
-            && let Some(state) = self.follow.state_of(Owner::Placed(group))
         {
-            held.claim(play, state);
+            held.claim(play);
         }
         self.reconcile(group, Outdated { plantings: removed, ..Outdated::default() });
     }
@@ -188,11 +192,11 @@ impl World {
 
     /// The marks that some first instances have, or would get. The uprooted ones are left out.
     fn marks_of(&self, group: PlacedId, ids: &BTreeSet<u64>) -> Vec<Mark> {
-        let Some((held, state)) = self.held(group) else { return Vec::new() };
+        let Some(held) = self.placed.get(group.0) else { return Vec::new() };
         let new = ids.iter().filter(|id| !held.claims.contains_key(id)).copied().collect();
         let claims = ids.iter().filter_map(|id| held.claims.get(id));
         let known = claims.filter(|(_, fate)| *fate == Fate::Removed).map(|&(mark, _)| mark);
-        known.chain(held.roster(state).marks_for(&new)).collect()
+        known.chain(held.roster().marks_for(&new)).collect()
     }
 
     /// Says whether any of the ids was that of a first instance.

@@ -20,9 +20,7 @@ pub(crate) struct Anchored {
 }
 
 impl Anchored {
-    pub(super) fn all(
-        (transforms, anchor): (Vec<Transform>, Anchor),
-    ) -> impl Iterator<Item = Self> {
+    pub(super) fn all(transforms: Vec<Transform>, anchor: Anchor) -> impl Iterator<Item = Self> {
         transforms.into_iter().map(move |on| Self { transform: on, basis: anchor.basis(&on) })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::held::{FirstInstances, Held, authored};
+use super::held::{FirstInstances, Held};
 use super::marks::Fate;
 use super::play::{Anchored, GroupPlay, Planting};
 use crate::PlacedId;
@@ -30,8 +30,8 @@ struct Exchange {
 
 impl Held {
     /// Finds the instance of each mark. Returns the ids whose fate has changed.
-    pub(super) fn claim(&mut self, play: &mut GroupPlay, state: GroupState<'_>) -> Vec<u64> {
-        let roster = self.roster(state);
+    pub(super) fn claim(&mut self, play: &mut GroupPlay) -> Vec<u64> {
+        let roster = self.roster();
         let mut marks = roster.resolve(&play.marks);
         let placeless = marks.iter().filter(|(_, mark)| mark.place.is_none()).map(|(&id, _)| id);
         for mark in roster.marks_for(&placeless.collect()) {
@@ -66,19 +66,19 @@ impl Held {
         Outdated { marks, mut plantings, mut first }: Outdated,
     ) -> Exchange {
         if marks {
-            let changed = self.claim(play, state);
+            let changed = self.claim(play);
             first.extend(changed.iter().filter(|id| !self.aside.contains_key(id)));
             plantings.extend(changed.iter().filter(|id| play.planted.contains_key(id)));
         }
         let mut exchange = Exchange::default();
         if !first.is_empty() {
             let is_due = |id| first.contains(&id) && !self.standing.contains(&id);
-            for one in authored(state).filter(|one| is_due(one.transform.id)) {
+            for one in self.authored(state).filter(|one| is_due(one.transform.id)) {
                 exchange.leaving.insert(one.transform.id);
                 self.aside.insert(one.transform.id, one);
             }
         }
-        let roster = self.roster(state).all.take(if plantings.is_empty() { 0 } else { usize::MAX });
+        let roster = self.roster().all.take(if plantings.is_empty() { 0 } else { usize::MAX });
         let is_uprooted = |id: &u64| matches!(self.claims.get(id), Some((_, Fate::Uprooted)));
         let taken =
             roster.map(|one| one.id).filter(|id| plantings.contains(id) && !is_uprooted(id));
@@ -122,8 +122,8 @@ impl World {
             return;
         }
         let stays = |transform: &&Transform| !leaving.contains(&transform.id);
-        let mut transforms: Vec<_> = state.owned().iter().filter(stays).copied().collect();
-        let shown = state.owned()[..state.shown()].iter().filter(stays).count();
+        let mut transforms: Vec<_> = held.transforms.iter().filter(stays).copied().collect();
+        let shown = held.transforms[..state.shown()].iter().filter(stays).count();
         // The new ones must not be taken for the old that had their ids, so those go first.
         if !leaving.is_empty() && !coming.is_empty() {
             self.give_to_follow(id, transforms.clone(), Anchor::UNEDITED);
@@ -155,9 +155,11 @@ impl World {
         survey: TransformSummary,
         anchor: Anchor,
     ) {
-        let def = self.placed.get(id.0).and_then(|held| held.def.def(&self.stream.live.rules).ok());
-        if let Some(def) = def {
-            self.follow.put_placed(id, all, survey, &GroupDef { anchor, ..def });
+        if let Some(held) = self.placed.get_mut(id.0)
+            && let Ok(def) = held.def.def(&self.rules)
+        {
+            self.follow.put_placed(id, &all, survey, &GroupDef { anchor, ..def });
+            held.transforms = all;
         }
     }
 
@@ -173,7 +175,7 @@ impl World {
             let play = held.play_in(&mut self.dossiers);
             let state = self.follow.state_of(Owner::Placed(PlacedId(handle)));
             let (Some(play), Some(state)) = (play, state) else { continue };
-            state.visit_all(&area, |&Transform { id, .. }| {
+            state.visit_in(&held.transforms, &area, |&Transform { id, .. }| {
                 let is_planted = held.standing.contains(&id);
                 let planting = match is_planted {
                     true => play.planted.get_mut(&id),

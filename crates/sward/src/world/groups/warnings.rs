@@ -7,18 +7,18 @@ use crate::world::World;
 impl World {
     /// Format 1 cannot tell an instance that a patch has added from one that play has uprooted.
     pub(super) fn warn_of_first_format(&self, name: &str, check: &mut Check) {
-        let group = self.level_group(name).and_then(|(id, _)| self.held(id));
+        let group = self.level_group(name);
         let merged =
             self.dossiers.get(name).and_then(|all| all.plays.iter().find(|it| it.is_merged));
-        let (Some((held, state)), Some(play)) = (group, merged) else { return };
+        let (Some((_, held)), Some(play)) = (group, merged) else { return };
         let differs = |own: &&Transform| {
             play.planted
                 .get(&own.id)
                 .is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
         };
-        if let count @ 1.. = held.roster(state).all.filter(differs).count()
+        if let count @ 1.. = held.roster().all.filter(differs).count()
             && held.def.saved
-            && held.likeness(play, state, &self.stream.live.rules).is_some()
+            && held.likeness(play, &self.rules).is_some()
         {
             let message = format!(
                 "placed group {name:?} has {count} instances that a save of version 1 lacks or has \
@@ -30,12 +30,12 @@ impl World {
 
     /// Tells of the play under a name that is kept, but does not show.
     pub(crate) fn warn_of_unfit(&self, name: &str, check: &mut Check) {
-        let group = self.placed_named(name).and_then(|id| self.held(id));
+        let group = self.placed_named(name).and_then(|id| self.placed.get(id.0));
         let plays =
             self.dossiers.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
         let mut warn = |message: String| check.warn("placed", message);
         for (at, play) in plays {
-            if let Some((held, state)) = group.filter(|(held, _)| held.play == Some(at)) {
+            if let Some(held) = group.filter(|held| held.play == Some(at)) {
                 let marks = play.marks.keys().filter(|mark| mark.place.is_some()).count();
                 if let unfit @ 1.. = marks.saturating_sub(held.claims.len()) {
                     warn(format!(
@@ -44,7 +44,7 @@ impl World {
                 }
                 if let own @ 1.. = play.first().map_or(0, <[_]>::len)
                     && held.is_of_the_level()
-                    && !play.began_with_any(held.roster(state).all)
+                    && !play.began_with_any(held.roster().all)
                 {
                     warn(format!(
                         "placed group {name:?} is now the level's; the {own} instances that it was added with are kept, but do not show"
@@ -56,7 +56,7 @@ impl World {
                     ));
                 }
             } else if let Some(origin) = play.origin.as_ref().filter(|_| play.makes_a_group()) {
-                let cause = match origin.group(name).def(&self.stream.live.rules) {
+                let cause = match origin.group(name).def(&self.rules) {
                     Ok(_) => "another group has its name".to_owned(),
                     Err(error) => error.to_string(),
                 };

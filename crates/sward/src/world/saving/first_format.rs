@@ -202,7 +202,7 @@ impl World {
             sample.edit.get_or_insert(SampleEdit::new(None, false));
         }
         // All that it tells of its level is the grid.
-        let mut level = Level::of(self.stream.live.rules.seed, &self.ground);
+        let mut level = Level::of(self.rules.seed, &self.ground);
         level.frame ^= hash ^ grid_hash(&self.ground.def());
         Ok(Delta { number, chain, level, patches, shaping, grids: Grids::default(), groups, wind })
     }

@@ -80,7 +80,7 @@ impl World {
         let save = Save {
             progress: Progress { orders_had: so_far.orders_had.wrapping_add(orders), ..so_far },
             seconds: self.seconds,
-            rules_hash: self.stream.live.rules.existence_hash(),
+            rules_hash: self.rules.existence_hash(),
             ground: self.edit_sheets(),
             shaping,
             grids,
@@ -112,7 +112,7 @@ impl World {
             }
             (None, None) => self.carried.wind = None,
         }
-        if rules_hash != self.stream.live.rules.existence_hash() {
+        if rules_hash != self.rules.existence_hash() {
             check.warn(
                 "layers",
                 "the layers or the seed have changed since the save, so other plants may grow",
@@ -157,7 +157,7 @@ impl World {
         let delta = Delta {
             number: self.ledger.progress.number.wrapping_add(1),
             chain: self.ledger.progress.chain,
-            level: Level::of(self.stream.live.rules.seed, &self.ground),
+            level: Level::of(self.rules.seed, &self.ground),
             patches: blocks.into_iter().map(|block| self.ground.whole_patch(block)).collect(),
             shaping,
             grids,
@@ -185,7 +185,7 @@ impl World {
         } else if !is_next(&progress) {
             let expected = progress.number.wrapping_add(1);
             return Err(Error::DeltaOutOfOrder { expected, found: number });
-        } else if !level.may_be(Level::of(self.stream.live.rules.seed, &self.ground))
+        } else if !level.may_be(Level::of(self.rules.seed, &self.ground))
             || on_other_heights(&patches, &self.ground).next().is_some()
         {
             return refused("delta", "the delta is refused: its world has another seed or ground");

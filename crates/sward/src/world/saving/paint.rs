@@ -110,7 +110,7 @@ impl World {
     /// For a mask with no paint of its own: a sheet of its name that can be resampled to it.
     fn original_for(&self, mask: &Mask) -> Option<u64> {
         let PaintOrigins { grids, originals } = &self.carried.paint;
-        let real = self.stream.live.overlays.paint.iter().filter(|(identity, sheet)| {
+        let real = self.overlays.paint.iter().filter(|(identity, sheet)| {
             *sheet.name == mask.name && !originals.contains_key(identity) && !sheet.is_empty()
         });
         let real = Vec::from_iter(real.map(|(identity, _)| identity));
@@ -123,7 +123,7 @@ impl World {
 
     /// Call it after a change of the masks, or of the paint's records.
     pub(in crate::world) fn refit_paint(&mut self) {
-        let masks = &self.stream.live.rules.masks;
+        let masks = &self.rules.masks;
         let wanted =
             masks.iter().filter_map(|mask| Some((mask.identity(), self.original_for(mask)?)));
         let wanted = BTreeMap::from_iter(wanted);
@@ -132,26 +132,25 @@ impl World {
         }
         self.drop_resampled_paint();
         let grids = &self.carried.paint.grids;
-        self.stream.reshape(|live| {
-            let sources = live.overlays.paint.clone();
-            for mask in &live.rules.masks {
-                let Some(original) = wanted.get(&mask.identity()) else { continue };
-                let (sheet, from) =
-                    (sources.grid(*original).expect("it has paint"), grids[original]);
-                let keys = sheet.keys().into_iter();
-                let keys = keys.flat_map(|key| MaskGrid::of(mask).tiles_under(key, from));
-                for key in BTreeSet::from_iter(keys) {
-                    let tile = resampled(sheet, from, mask, key);
-                    live.overlays.paint.set(mask.identity(), &mask.name, key, tile);
-                }
+        let sources = self.overlays.paint.clone();
+        for mask in &self.rules.masks {
+            let Some(original) = wanted.get(&mask.identity()) else { continue };
+            let (sheet, from) = (sources.grid(*original).expect("it has paint"), grids[original]);
+            let keys = sheet.keys().into_iter();
+            let keys = keys.flat_map(|key| MaskGrid::of(mask).tiles_under(key, from));
+            for key in BTreeSet::from_iter(keys) {
+                let tile = resampled(sheet, from, mask, key);
+                self.overlays.paint.set(mask.identity(), &mask.name, key, tile);
             }
-        });
+        }
+        self.stream.set_overlays(&self.overlays);
         self.carried.paint.originals = wanted;
     }
 
     pub(super) fn drop_resampled_paint(&mut self) {
         for copy in std::mem::take(&mut self.carried.paint.originals).into_keys() {
-            self.stream.reshape(|live| clear(&mut live.overlays.paint, copy));
+            clear(&mut self.overlays.paint, copy);
+            self.stream.set_overlays(&self.overlays);
         }
     }
 
@@ -160,11 +159,10 @@ impl World {
         let own = mask.identity();
         self.carried.paint.grids.insert(own, MaskGrid::of(mask));
         let Some(original) = self.carried.paint.originals.remove(&own) else { return };
-        let gone = self.stream.reshape(|live| clear(&mut live.overlays.paint, original));
-        let kept =
-            self.stream.live.overlays.paint.grid(own).map(SparseGrid::keys).unwrap_or_default();
+        let gone = clear(&mut self.overlays.paint, original);
+        let kept = self.overlays.paint.grid(own).map(SparseGrid::keys).unwrap_or_default();
         for (identity, keys) in [(original, gone), (own, kept)] {
-            keys.into_iter().for_each(|key| self.ledger.note(Key::Paint(identity, key)));
+            self.overlays_changed(keys.into_iter().map(|key| Key::Paint(identity, key)));
         }
     }
 }

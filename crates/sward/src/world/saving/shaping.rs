@@ -11,8 +11,8 @@ use crate::base::stored::{
     take_signed, take_varint,
 };
 use crate::scatter::{CellSet, Overlays, PaintTile, SparseGrids, cell_identity};
-use crate::stream::{Counts, Feature, Features};
 use crate::world::World;
+use crate::world::features::{Counts, Feature, Features};
 use crate::world::ledger::Key;
 use crate::{Area, KeepOut, Mask, Pattern, Zone, ZoneShape, limits};
 
@@ -213,26 +213,26 @@ fn apply_copies<T: Feature>(
 impl World {
     /// The keys of all here that differs from the rules.
     pub(super) fn shaped(&self) -> impl Iterator<Item = Key> {
-        let (live, copies) = (&self.stream.live, &self.carried.paint.originals);
+        let copies = &self.carried.paint.originals;
         let paint =
-            live.overlays.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
-        (live.zones.played().map(Key::Zone))
-            .chain(live.keep_outs.played().map(Key::KeepOut))
+            self.overlays.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
+        (self.zones.played().map(Key::Zone))
+            .chain(self.keep_outs.played().map(Key::KeepOut))
             .chain(paint.map(|(identity, key)| Key::Paint(identity, key)))
-            .chain(live.overlays.removed.keys().map(|(identity, key)| Key::CellSet(identity, key)))
+            .chain(self.overlays.removed.keys().map(|(identity, key)| Key::CellSet(identity, key)))
     }
 
     pub(super) fn shaping_records(&self, keys: impl Iterator<Item = Key>) -> (Shaping, Grids) {
-        let (live, mut all) = (&self.stream.live, Shaping::default());
+        let mut all = Shaping::default();
         for key in keys {
             match key {
-                Key::Zone(identity) => all.zones.extend([copies(&live.zones, identity)]),
-                Key::KeepOut(identity) => all.keep_outs.extend([copies(&live.keep_outs, identity)]),
+                Key::Zone(identity) => all.zones.extend([copies(&self.zones, identity)]),
+                Key::KeepOut(identity) => all.keep_outs.extend([copies(&self.keep_outs, identity)]),
                 Key::Paint(identity, key) => {
-                    copy_value(&live.overlays.paint, identity, key, &mut all.paint)
+                    copy_value(&self.overlays.paint, identity, key, &mut all.paint)
                 }
                 Key::CellSet(identity, key) => {
-                    copy_value(&live.overlays.removed, identity, key, &mut all.cells)
+                    copy_value(&self.overlays.removed, identity, key, &mut all.cells)
                 }
                 Key::Group(_) | Key::GroupPart(..) => {}
             }
@@ -247,21 +247,20 @@ impl World {
 
     /// Takes back all here that some records will not overwrite.
     pub(super) fn forget_shaping(&mut self, Shaping { zones, keep_outs, .. }: &Shaping) {
-        self.stream.reshape(|live| {
-            live.zones.reset(|identity| zones.contains_key(identity), &mut live.overlays);
-            live.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut live.overlays);
-            live.overlays.paint = Default::default();
-        });
-        for (identity, sheet) in self.stream.live.overlays.removed.clone().iter() {
-            let standing = sheet.keys().into_iter().map(|key| (key, None)).collect();
-            self.stream.set_removed((identity, &sheet.name), standing, self.clock.now());
+        self.zones.reset(|identity| zones.contains_key(identity), &mut self.overlays);
+        self.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut self.overlays);
+        self.overlays.paint = Default::default();
+        self.stream.set_overlays(&self.overlays);
+        for (identity, sheet) in self.overlays.removed.clone().iter() {
+            let values = sheet.keys().into_iter().map(|key| (key, None)).collect();
+            self.apply_removals(identity, Page { name: sheet.name.clone(), values });
         }
         self.carried.hexagonal.clear();
         self.carried.paint = Default::default();
     }
 
     fn warn_of_unfit_shaping(&self, Shaping { keep_outs, cells, .. }: &Shaping, check: &mut Check) {
-        let rules = &self.stream.live.rules;
+        let rules = &self.rules;
         for (identity, Page { name, .. }) in cells {
             let cause = match rules.layer_index(name).map(|index| &rules.layers[index]) {
                 Ok(layer) if cell_identity(rules.seed, layer) == *identity => continue,
@@ -289,19 +288,19 @@ impl World {
         self.drop_resampled_paint();
         let mut painted = Vec::new();
         for (at, (identity, Page { name, values })) in pages.into_iter().enumerate() {
-            let own = self.stream.live.rules.mask(&name).map(MaskGrid::of);
+            let own = self.rules.mask(&name).map(MaskGrid::of);
             let mut known = own.into_iter().chain(grids.get(at).copied().flatten());
             let grid = known.find(|grid| grid.belongs_to(&name, identity));
             self.carried.paint.grids.extend(grid.map(|grid| (identity, grid)));
             painted.extend(values.values().any(Option::is_some).then(|| (identity, name.clone())));
-            self.stream.reshape(|live| {
-                let paint = &mut live.overlays.paint;
-                values.into_iter().for_each(|(key, tile)| paint.set(identity, &name, key, tile));
-            });
+
+            let paint = &mut self.overlays.paint;
+            values.into_iter().for_each(|(key, tile)| paint.set(identity, &name, key, tile));
+            self.stream.set_overlays(&self.overlays);
         }
         self.refit_paint();
         for (identity, name) in painted {
-            let cause = match self.stream.live.rules.mask(&name).map(Mask::identity) {
+            let cause = match self.rules.mask(&name).map(Mask::identity) {
                 Some(own) if own == identity => continue,
                 Some(own) if self.carried.paint.originals.get(&own) == Some(&identity) => {
                     "has another origin or spacing, so its paint is resampled to it"
@@ -317,29 +316,32 @@ impl World {
         self.warn_of_unfit_shaping(&shaping, check);
         let Shaping { zones, keep_outs, paint, cells } = shaping;
         if !zones.is_empty() || !keep_outs.is_empty() {
-            self.stream.reshape(|live| {
-                apply_copies(zones, &mut live.zones, &mut live.overlays, check);
-                apply_copies(keep_outs, &mut live.keep_outs, &mut live.overlays, check);
-            });
+            apply_copies(zones, &mut self.zones, &mut self.overlays, check);
+            apply_copies(keep_outs, &mut self.keep_outs, &mut self.overlays, check);
+            self.stream.set_overlays(&self.overlays);
         }
         if !paint.is_empty() {
             self.apply_paint(paint, &grids.masks, check);
         }
-        for (at, (identity, Page { name, values })) in cells.into_iter().enumerate() {
-            let rules = &self.stream.live.rules;
-            let own =
-                rules.layer_named(&name).filter(|own| cell_identity(rules.seed, own) == identity);
+        for (at, (identity, page)) in cells.into_iter().enumerate() {
+            let rules = &self.rules;
+            let own = rules
+                .layer_named(&page.name)
+                .filter(|own| cell_identity(rules.seed, own) == identity);
             let is_hex = own.map(|own| own.pattern == Pattern::Hex).or(grids
                 .hexagonal
                 .get(at)
                 .copied()
                 .flatten());
             self.carried.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
-            self.stream.set_removed(
-                (identity, &name),
-                values.into_iter().collect(),
-                self.clock.now(),
-            );
+            self.apply_removals(identity, page);
         }
+    }
+
+    fn apply_removals(&mut self, identity: u64, Page { name, values }: Page<CellSet>) {
+        values
+            .iter()
+            .for_each(|(&key, &cells)| self.overlays.removed.set(identity, &name, key, cells));
+        self.stream.set_removals(&self.overlays, identity, values.into_keys(), self.clock.now());
     }
 }
