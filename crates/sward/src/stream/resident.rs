@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Stream;
+use super::streamer::Streamer;
 use crate::Batch;
 use crate::base::slab::Handle;
 use crate::scatter::lattice::ChunkKey;
@@ -18,7 +18,7 @@ pub(crate) struct ResidentChunk<'a, B> {
     pub(crate) batches: B,
 }
 
-impl Stream {
+impl Streamer {
     /// A change counter for each slot.
     pub(crate) fn revisions(&self) -> &Revisions {
         &self.chunks.revisions
@@ -29,11 +29,11 @@ impl Stream {
         &self,
         index: usize,
     ) -> Option<ResidentChunk<'_, impl Iterator<Item = Batch<'_>>>> {
-        let (_, slot) = self.chunks.slots.at(index)?;
-        let content = slot.content()?;
-        let (key, plan, buffer) = (slot.key, &content.plan, content.buffer.as_ref()?);
+        let (_, chunk) = self.chunks.all.at(index)?;
+        let content = chunk.content()?;
+        let (key, plan, buffer) = (chunk.key, &content.plan, content.buffer.as_ref()?);
         let batches =
             buffer.spans.iter().map(move |span| Batch::new(plan, key, span, &buffer.instances));
-        Some(ResidentChunk { layer: slot.layer, key, plan, batches })
+        Some(ResidentChunk { layer: chunk.layer, key, plan, batches })
     }
 }

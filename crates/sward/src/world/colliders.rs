@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::World;
 use crate::base::hash::Hash;
 use crate::base::slab::Handle;
-use crate::stream::{SolidChanges, Swath};
+use crate::stream::{SearchArea, SolidChanges};
 use crate::tick::budget::Budget;
 use crate::tick::event_log::EventLog;
 use crate::{Layers, Solid};
@@ -178,7 +178,7 @@ impl World {
         if meters > 0.0 {
             // Chunks that are not there yet are a change when they come.
             _ = self.visit_near(
-                &Swath::around(position, leaves),
+                &SearchArea::around(position, leaves),
                 &Layers::Colliding,
                 false,
                 &mut |found| {

@@ -22,7 +22,7 @@ use crate::BatchId;
 use crate::PlacedId;
 use crate::base::slab::Slab;
 use crate::scatter::Overlays;
-use crate::stream::Stream;
+use crate::stream::Streamer;
 use crate::tick::budget::{self, Clock, system_clock};
 use crate::{
     Batch, Error, Event, Follow, FollowDef, FollowEvent, Ground, GroundCursor, GroundEditor, Rules,
@@ -109,7 +109,7 @@ pub struct World {
     cursor: GroundCursor,
     /// Whether the scattered layers know of the edits.
     follows: bool,
-    pub(crate) stream: Stream,
+    pub(crate) stream: Streamer,
     /// It also keeps the budget, the last tick's time and the follow events of the whole world.
     follow: Follow,
     placed: Slab<Held>,
@@ -137,7 +137,7 @@ impl World {
             overlays: Overlays::default(),
             cursor: ground.cursor(),
             follows: true,
-            stream: Stream::new(ground.clone(), workers, simd)?,
+            stream: Streamer::new(ground.clone(), workers, simd)?,
             follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
             placed: Slab::default(),
             names: BTreeMap::new(),

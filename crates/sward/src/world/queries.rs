@@ -4,7 +4,7 @@ use super::World;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::math::solid::{along, dot};
-use crate::stream::Swath;
+use crate::stream::SearchArea;
 use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};
 use crate::{Grower, GrownChunk, LayerPreview};
 
@@ -82,7 +82,7 @@ impl World {
         layers: &Layers,
     ) -> Result<Vec<Found<'_>>, Error> {
         check_reach(("center", center), ("radius", radius))?;
-        self.gather(Swath::around(center, radius), layers, |solid| {
+        self.gather(SearchArea::around(center, radius), layers, |solid| {
             Some(solid.distance(center)).filter(|&meters| meters <= radius)
         })
     }
@@ -100,9 +100,9 @@ impl World {
         let side = half[0].min(half[2]);
         let ends = [-1.0, 1.0]
             .map(|way| [middle[0] + way * (half[0] - side), middle[2] + way * (half[2] - side)]);
-        let (swath, rect) =
-            (Swath { ends, radius: side * std::f64::consts::SQRT_2 }, [middle, half]);
-        self.gather(swath, layers, |solid| solid.touches(rect[0], rect[1]).then_some(0.0))
+        let (area, rect) =
+            (SearchArea { ends, radius: side * std::f64::consts::SQRT_2 }, [middle, half]);
+        self.gather(area, layers, |solid| solid.touches(rect[0], rect[1]).then_some(0.0))
     }
 
     /// The instance that is nearest to a point, if there is one within `reach` meters.
@@ -145,7 +145,8 @@ impl World {
             let ends =
                 [from, to].map(|meters| along(origin, direction, meters)).map(|[x, _, z]| [x, z]);
             let met = |solid: &Solid| solid.entry(origin, direction).filter(|&meters| meters <= to);
-            let first = self.gather(Swath { ends, radius: 0.0 }, layers, met)?.into_iter().next();
+            let first =
+                self.gather(SearchArea { ends, radius: 0.0 }, layers, met)?.into_iter().next();
             if first.is_some() || to == reach {
                 return Ok(first);
             }
@@ -161,11 +162,11 @@ impl World {
             return Ok(found.map(|&transform| Found::new(group.name(), group.mesh(), transform)));
         }
         self.rules.layer_index(layer)?;
-        let Some(entry @ (_, recipe)) = self.stream.recipe_of(layer) else { return Ok(None) };
+        let Some((handle, recipe)) = self.stream.recipe_of(layer) else { return Ok(None) };
         let cell = recipe.plan.lattice.cell_of(id);
         let found = self
             .stream
-            .in_cell(entry, cell)?
+            .in_cell(handle, recipe, cell)?
             .map(|(batch, instance)| Found::scattered(batch, instance));
         if found.is_none() {
             self.stream.check_loaded(
@@ -178,13 +179,13 @@ impl World {
     /// Those that `measure` gives a distance for, in order.
     fn gather(
         &self,
-        swath: Swath,
+        area: SearchArea,
         layers: &Layers,
         measure: impl Fn(&Solid) -> Option<f64>,
     ) -> Result<Vec<Found<'_>>, Error> {
         self.check_names(layers)?;
         let mut all = Vec::new();
-        self.visit_near(&swath, layers, true, &mut |found| {
+        self.visit_near(&area, layers, true, &mut |found| {
             all.extend(measure(&found.solid).map(|distance| Found { distance, ..found }));
         })?;
         let reaches = self
@@ -192,7 +193,7 @@ impl World {
             .recipes(layers)
             .map(|(_, recipe)| recipe.plan.solid_reach + recipe.plan.foot_reach());
         if let Some(more) = reaches.reduce(f64::max) {
-            self.stream.check_loaded(&swath.bounds(more))?;
+            self.stream.check_loaded(&area.bounds(more))?;
         }
         all.sort_unstable_by(Found::order);
         Ok(all)
@@ -210,19 +211,19 @@ impl World {
     /// Visits at least the shown instances whose solids reach into a swath.
     pub(super) fn visit_near<'a>(
         &'a self,
-        swath: &Swath,
+        area: &SearchArea,
         layers: &Layers,
         needs_all: bool,
         visit: &mut dyn FnMut(Found<'a>),
     ) -> Result<(), Error> {
-        for entry in self.stream.recipes(layers) {
-            self.stream.near(entry, swath, needs_all, &mut |batch, instance| {
+        for (layer, recipe) in self.stream.recipes(layers) {
+            self.stream.near(layer, recipe, area, needs_all, &mut |batch, instance| {
                 visit(Found::scattered(batch, instance))
             })?;
         }
         for group in self.placed_among(layers).filter_map(|id| self.placed(id)) {
             let [across, up] = group.mesh().solid().reach();
-            let rect = group.state.padded(swath.bounds(0.0), (across * across + up * up).sqrt());
+            let rect = group.state.padded(area.bounds(0.0), (across * across + up * up).sqrt());
             group.state.visit_in(group.shown(), &rect, |&transform| {
                 visit(Found::new(group.name(), group.mesh(), transform));
             });

@@ -113,8 +113,8 @@ impl World {
         self.read_journal(true, budget.started());
         let follows = self.follow.oldest().or(self.stream.oldest_edit()).is_some();
         budget.run(budget::TIDYING / 2, || self.follow.tidy_one());
-        budget.run(budget::TIDYING, || self.stream.mark_one());
-        self.stream.pump(&mut budget, if follows { STREAMING_SHARE } else { 100 });
+        budget.run(budget::TIDYING, || self.stream.find_edited_one());
+        self.stream.stream_within(&mut budget, if follows { STREAMING_SHARE } else { 100 });
         let last_start = if self.stream.oldest_edit().is_some() { LAST_CHUNK } else { budget::ALL };
         budget.run(last_start, || self.follow_one(groups));
         self.stream.end();
@@ -133,7 +133,7 @@ impl World {
             self.stream.take_changes(changes, &self.cursor, self.follows, now);
         }
         if std::mem::replace(&mut self.follows, self.follow.is_on()) != self.follows {
-            self.stream.take_other_edits(self.followed_ground(), now);
+            self.stream.replace_edits(self.followed_ground(), now);
         }
     }
 
@@ -195,7 +195,7 @@ impl World {
         self.stream.begin(false);
         self.colliders.log.begin(false, |_| {});
         self.read_journal(false, self.clock.now());
-        while self.stream.mark_one().is_some() {}
+        while self.stream.find_edited_one().is_some() {}
         while self.stream.revise_one(self.follow.events_with_room()).is_some() {}
     }
 }

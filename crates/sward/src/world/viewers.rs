@@ -34,7 +34,7 @@ impl World {
     /// Starts to grow layers around a point.
     pub fn add_viewer(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
         let (position, range) = (viewer.position, viewer.collider_range);
-        let handle = self.stream.watch(interest_of(viewer)?, &self.rules)?;
+        let handle = self.stream.add_watcher(interest_of(viewer)?, &self.rules)?;
         self.colliders.place(handle, Some(position), Some(range));
         Ok(ViewerId(handle))
     }
@@ -49,25 +49,27 @@ impl World {
     /// Changes all of a viewer.
     pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
         let (position, range) = (viewer.position, viewer.collider_range);
-        self.stream.rewatch(id.0, Some(interest_of(viewer)?), &self.rules)?;
+        self.stream.set_interest(id.0, Some(interest_of(viewer)?), &self.rules)?;
         self.colliders.place(id.0, Some(position), Some(range));
         Ok(())
     }
 
     /// Removes a viewer, and with it the batches that nobody else keeps.
     pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
-        self.stream.rewatch(viewer.0, None, &self.rules)?;
+        self.stream.set_interest(viewer.0, None, &self.rules)?;
         self.colliders.place(viewer.0, None, Some(0.0));
         Ok(())
     }
 
     /// Has a region grown, and kept until it is released. It needs no viewer.
     pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
-        self.stream.watch(Interest { region, layers, radius_scale: 1.0 }, &self.rules).map(RegionId)
+        self.stream
+            .add_watcher(Interest { region, layers, radius_scale: 1.0 }, &self.rules)
+            .map(RegionId)
     }
 
     /// Lets go of a region, and with it the batches that nobody else keeps.
     pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
-        self.stream.rewatch(region.0, None, &self.rules)
+        self.stream.set_interest(region.0, None, &self.rules)
     }
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::state::RefKind;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::math::rect::Rect;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
+use crate::stream::chunks::state::RefKind;
 use crate::{Error, Layer, Region, limits};
 
 /// Some of a world's layers.
@@ -76,7 +76,7 @@ pub(crate) struct Interest {
 
 /// The cells that a watcher wants of one layer, and the few more that it keeps once grown.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Reach {
+pub(crate) struct ChunkRange {
     wanted: Footprint,
     kept: Footprint,
     /// The cells that can have ground. Far layers reach many times as far, and need no chunks there.
@@ -89,7 +89,7 @@ fn overlap(one: Range<i32>, other: Range<i32>) -> Range<i32> {
     start..one.end.min(other.end).max(start)
 }
 
-impl Reach {
+impl ChunkRange {
     /// About the most chunks that it keeps, wherever it is.
     pub(super) fn chunk_count(&self) -> usize {
         let sides = self.kept.size().into_iter().zip(self.on_ground.size());
@@ -97,12 +97,12 @@ impl Reach {
     }
 
     /// The columns of the chunks that it keeps.
-    pub(super) fn columns(&self) -> Range<i32> {
+    pub(crate) fn columns(&self) -> Range<i32> {
         overlap(self.kept.chunks_along(0), self.on_ground.chunks_along(0))
     }
 
     /// The rows of the chunks that it holds in a column.
-    pub(super) fn rows(&self, kind: RefKind, lattice: &Lattice, column: i32) -> Range<i32> {
+    pub(crate) fn rows(&self, kind: RefKind, lattice: &Lattice, column: i32) -> Range<i32> {
         let cells = match kind {
             RefKind::Wanted => self.wanted,
             RefKind::Kept => self.kept,
@@ -110,7 +110,7 @@ impl Reach {
         overlap(cells.chunk_rows(lattice, column), self.on_ground.chunk_rows(lattice, column))
     }
 
-    pub(super) fn wanted_chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
+    pub(crate) fn wanted_chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
         self.columns().flat_map(move |column| {
             self.rows(RefKind::Wanted, &lattice, column).map(move |row| [column, row])
         })
@@ -122,7 +122,7 @@ impl Interest {
         (f64::from(layer.radius) * self.radius_scale).round()
     }
 
-    pub(super) fn reach(&self, recipe: &Recipe) -> Option<Reach> {
+    pub(crate) fn reach(&self, recipe: &Recipe) -> Option<ChunkRange> {
         let radius = self.radius(&recipe.plan.layer) as i32;
         let wanted = self.region.footprint(recipe, radius)?;
         let kept = match wanted {
@@ -131,11 +131,11 @@ impl Interest {
             }
             Footprint::Block { .. } => wanted,
         };
-        Some(Reach { wanted, kept, on_ground: recipe.cells_in(&Rect::WORLD)? })
+        Some(ChunkRange { wanted, kept, on_ground: recipe.cells_in(&Rect::WORLD)? })
     }
 
     /// A rectangle that holds every ground point of what it asks for.
-    pub(super) fn ground_rect(&self, plan: &Plan) -> Rect {
+    pub(crate) fn ground_rect(&self, plan: &Plan) -> Rect {
         let cells = match self.region {
             Region::Around(_) => {
                 (self.radius(&plan.layer) + 1.0) * plan.layer.spacing + plan.jitter_reach()
@@ -146,7 +146,7 @@ impl Interest {
     }
 
     /// Checks that it asks for no more of any layer than the limits allow.
-    pub(super) fn check_size<'a>(
+    pub(crate) fn check_size<'a>(
         &self,
         recipes: impl Iterator<Item = &'a Recipe>,
     ) -> Result<(), Error> {
@@ -186,42 +186,42 @@ impl Interest {
 }
 
 /// A watcher's standing with one layer.
-pub(super) struct Cover {
-    pub(super) layer: Handle,
-    pub(super) lattice: Lattice,
+pub(crate) struct WatchedLayer {
+    pub(crate) handle: Handle,
+    pub(crate) lattice: Lattice,
     /// False once the watcher or the layer has withdrawn.
-    pub(super) active: bool,
+    pub(crate) active: bool,
     /// The chunks that it holds, or will once the planner's current step is done.
-    pub(super) held: Option<Reach>,
+    pub(crate) range: Option<ChunkRange>,
 }
 
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     /// `None` once removed. It stays until it has let go of its chunks.
-    pub(super) interest: Option<Interest>,
-    pub(super) covers: Vec<Cover>,
+    pub(crate) interest: Option<Interest>,
+    pub(crate) watched: Vec<WatchedLayer>,
     /// Whether it waits in the planner's list.
-    pub(super) queued: bool,
+    pub(crate) queued: bool,
     /// Its share of the room that was made for chunks.
-    pub(super) room: usize,
+    pub(crate) room: usize,
 }
 
 impl Watcher {
     /// Brings its covers in line with the layers. It never removes one, since the planner may be
     /// part of the way through them.
-    pub(super) fn match_layers(&mut self, recipes: &Slab<Arc<Recipe>>) {
-        self.covers.iter_mut().for_each(|cover| cover.active = false);
+    pub(crate) fn match_layers(&mut self, recipes: &Slab<Arc<Recipe>>) {
+        self.watched.iter_mut().for_each(|layer| layer.active = false);
         self.room = 0;
         let Some(interest) = &self.interest else { return };
-        for (layer, recipe) in
+        for (handle, recipe) in
             recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer))
         {
-            match self.covers.iter_mut().find(|cover| cover.layer == layer) {
-                Some(cover) => cover.active = true,
-                None => self.covers.push(Cover {
-                    layer,
+            match self.watched.iter_mut().find(|layer| layer.handle == handle) {
+                Some(layer) => layer.active = true,
+                None => self.watched.push(WatchedLayer {
+                    handle,
                     lattice: recipe.plan.lattice,
                     active: true,
-                    held: None,
+                    range: None,
                 }),
             }
             self.room += interest.reach(recipe).map_or(0, |reach| reach.chunk_count());

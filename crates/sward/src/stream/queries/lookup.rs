@@ -1,13 +1,14 @@
 //! Finds the resident instances of a layer that are near a line on the ground.
 
-use super::state::InstanceOrder;
-use super::{Stream, Swath};
+use super::search_area::SearchArea;
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, vectorized, with_lanes};
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
 use crate::scatter::overlays::CellSet;
 use crate::scatter::recipe::Recipe;
+use crate::stream::chunks::state::InstanceOrder;
+use crate::stream::streamer::Streamer;
 use crate::{Batch, Error, Instance};
 
 /// The parts of a chunk's instances that can be of some cells. The kernel lists them in blocks of
@@ -29,29 +30,30 @@ fn runs_with(
     })
 }
 
-impl Stream {
+impl Streamer {
     /// Visits at least the shown instances of a layer whose solids reach into a swath. With
     /// `needs_all`, it ends in an error at a chunk that is not resident.
     pub(crate) fn near<'a>(
         &'a self,
-        (layer, recipe): (Handle, &Recipe),
-        swath: &Swath,
+        layer: Handle,
+        recipe: &Recipe,
+        area: &SearchArea,
         needs_all: bool,
         visit: &mut dyn FnMut(Batch<'a>, Instance),
     ) -> Result<(), Error> {
-        let plan = &recipe.plan;
-        let Some(pivots) = swath.bounds(plan.solid_reach).intersection(&Rect::WORLD) else {
+        let (plan, lattice) = (&recipe.plan, &recipe.plan.lattice);
+        let Some(pivots) = area.bounds(plan.solid_reach).intersection(&Rect::WORLD) else {
             return Ok(());
         };
         let Some(cells) = recipe.cells_in(&pivots) else { return Ok(()) };
         // A wide range spans far more chunks than there are.
         let [columns, rows] = [0, 1].map(|axis| cells.chunks_along(axis));
         let is_wide =
-            !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.slots.end();
-        let slots = is_wide.then(|| self.chunks.slots.iter()).into_iter().flatten();
-        let held = slots.filter(|(_, slot)| slot.layer == layer).map(|(_, slot)| slot.key);
-        let held = held.filter(|key| columns.contains(&key[0]) && rows.contains(&key[1]));
-        for key in (!is_wide).then(|| cells.chunks(plan.lattice)).into_iter().flatten().chain(held)
+            !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.all.end();
+        let slots = is_wide.then(|| self.chunks.all.iter()).into_iter().flatten();
+        let keys = slots.filter(|(_, chunk)| chunk.layer == layer).map(|(_, chunk)| chunk.key);
+        let keys = keys.filter(|key| columns.contains(&key[0]) && rows.contains(&key[1]));
+        for key in (!is_wide).then(|| cells.chunks(plan.lattice)).into_iter().flatten().chain(keys)
         {
             let Some((batches, order)) = self.chunks.shown_in(layer, key, needs_all) else {
                 if needs_all {
@@ -62,13 +64,17 @@ impl Stream {
             // A removal counts at once, though the batch hears of it in the next tick.
             let removed = recipe.removed(key);
             for batch in batches {
-                let (chunk, more) = ((&plan.lattice, key), batch.solid_reach());
+                let more = batch.solid_reach();
                 let mut found = |instance: Instance| {
                     if !removed.is_some_and(|cells| cells.has(instance.cell_index())) {
                         visit(batch, instance);
                     }
                 };
-                let mut scan = |run: &[Instance]| with_lanes!(recipe.simd, lanes => vectorized!(lanes, swath.scan(lanes, chunk, more, run, &mut found)));
+                let mut scan = |run: &[Instance]| {
+                    with_lanes!(recipe.simd, lanes => {
+                        vectorized!(lanes, area.scan(lanes, lattice, key, more, run, &mut found))
+                    })
+                };
                 match order {
                     InstanceOrder::ByBlock => {
                         runs_with(cells, key, batch.instances()).for_each(scan)
@@ -83,7 +89,8 @@ impl Stream {
     /// What one cell of a layer shows.
     pub(crate) fn in_cell(
         &self,
-        (layer, recipe): (Handle, &Recipe),
+        layer: Handle,
+        recipe: &Recipe,
         cell: [i32; 2],
     ) -> Result<Option<(Batch<'_>, Instance)>, Error> {
         let ((key, number), pivot) = (CellSet::place(cell), Rect::point(recipe.plan.pivot(cell)));

@@ -4,85 +4,82 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::events::{BatchLog, Event};
-use super::jobs::Finished;
-use super::pool::{Buffer, Stack};
-use super::solids::SolidChanges;
+use super::buffers::{Buffer, BufferStack};
+use super::events::BatchLog;
+use super::job::Finished;
+use super::solid_changes::SolidChanges;
 use super::state::{Chunk, ChunkContent, ChunkState, InstanceOrder, JobFit, OutdatedBy, RefKind};
-use super::stats::Stats;
-use crate::BatchId;
 use crate::base::slab::{Handle, Slab, first_generation};
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
-
 use crate::scatter::recipe::Recipe;
 use crate::tick::revisions::Revisions;
-use crate::{Batch, Release};
+use crate::{Batch, BatchId, Event, Release, Stats};
 
 #[derive(Default)]
-pub(super) struct Chunks {
-    pub(super) slots: Slab<Chunk>,
+pub(crate) struct ChunkTable {
+    pub(crate) all: Slab<Chunk>,
     by_key: FxHashMap<(Handle, ChunkKey), Handle>,
     /// Every pending slot, and some that no longer are.
-    pub(super) backlog: Vec<Handle>,
+    pub(crate) backlog: Vec<Handle>,
     /// Slots that may have lost their last reason to hold anything.
-    pub(super) doubtful: Vec<Handle>,
+    pub(crate) to_evict: Vec<Handle>,
     /// Buffers on their way to the pool.
-    pub(super) departed: Stack,
-    pub(super) log: BatchLog,
-    pub(super) stats: Stats,
-    pub(super) solid_changes: SolidChanges,
+    pub(crate) freed: BufferStack,
+    pub(crate) log: BatchLog,
+    pub(crate) stats: Stats,
+    pub(crate) solid_changes: SolidChanges,
     /// By slot: changes to its batches, for the draw layer.
-    pub(super) revisions: Revisions,
+    pub(crate) revisions: Revisions,
     next_serial: u32,
 }
 
-impl Chunks {
-    pub(super) fn new() -> Self {
+impl ChunkTable {
+    pub(crate) fn new() -> Self {
         Self { next_serial: first_generation() & !0xff, ..Self::default() }
     }
 
     /// Makes room now, so that a tick need not.
-    pub(super) fn make_room(&mut self, slots: usize) {
-        self.slots.make_room(slots);
-        self.revisions.make_room(slots);
+    pub(crate) fn make_room(&mut self, count: usize) {
+        self.all.make_room(count);
+        self.revisions.make_room(count);
         // At most half full, the map clears its tombstones in place.
-        self.by_key.reserve((2 * slots).saturating_sub(self.by_key.len()));
-        self.backlog.reserve(slots.saturating_sub(self.backlog.len()));
-        self.doubtful.reserve(slots.saturating_sub(self.doubtful.len()));
-        self.log.list.events.reserve(slots.saturating_sub(self.log.list.events.len()));
+        self.by_key.reserve((2 * count).saturating_sub(self.by_key.len()));
+        self.backlog.reserve(count.saturating_sub(self.backlog.len()));
+        self.to_evict.reserve(count.saturating_sub(self.to_evict.len()));
+        self.log.list.events.reserve(count.saturating_sub(self.log.list.events.len()));
     }
 
-    pub(super) fn find(&self, layer: Handle, key: ChunkKey) -> Option<Handle> {
+    pub(crate) fn find(&self, layer: Handle, key: ChunkKey) -> Option<Handle> {
         self.by_key.get(&(layer, key)).copied()
     }
 
-    pub(super) fn is_pending(&self, handle: Handle) -> bool {
-        self.slots.get(handle).is_some_and(Chunk::is_pending)
+    pub(crate) fn is_pending(&self, handle: Handle) -> bool {
+        self.all.get(handle).is_some_and(Chunk::is_pending)
     }
 
-    pub(super) fn is_current(&self, handle: Handle) -> bool {
-        self.slots.get(handle).is_some_and(Chunk::is_current)
+    pub(crate) fn is_current(&self, handle: Handle) -> bool {
+        self.all.get(handle).is_some_and(Chunk::is_current)
     }
 
     /// Changes a slot, and keeps the count and the list of pending slots true.
     fn update(&mut self, handle: Handle, change: impl FnOnce(&mut Chunk)) {
-        let Some(slot) = self.slots.get_mut(handle) else { return };
-        self.stats.pending_chunks -= usize::from(slot.is_pending());
-        change(slot);
-        self.stats.pending_chunks += usize::from(slot.is_pending());
-        if slot.enter_backlog() {
+        let Some(chunk) = self.all.get_mut(handle) else { return };
+        self.stats.pending_chunks -= usize::from(chunk.is_pending());
+        change(chunk);
+        self.stats.pending_chunks += usize::from(chunk.is_pending());
+        if chunk.enter_backlog() {
             self.backlog.push(handle);
         }
     }
 
-    pub(super) fn add_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
-        let new = || self.slots.insert(Chunk::new(layer, key));
+    pub(crate) fn add_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
+        let new = || self.all.insert(Chunk::new(layer, key));
         let handle = *self.by_key.entry((layer, key)).or_insert_with(new);
         self.update(handle, |chunk| chunk.add_ref(kind));
     }
 
-    pub(super) fn drop_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
+    pub(crate) fn drop_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
         let Some(handle) = self.find(layer, key) else { return };
         let (mut cancelled, mut may_evict) = (false, false);
         self.update(handle, |chunk| {
@@ -99,17 +96,17 @@ impl Chunks {
         });
         self.stats.chunks_cancelled += u64::from(cancelled);
         if may_evict {
-            self.doubtful.push(handle);
+            self.to_evict.push(handle);
         }
     }
 
     /// Deletes a chunk that no watcher keeps, and empties an outdated one that no watcher wants.
-    pub(super) fn evict(&mut self, handle: Handle) {
-        let Some(chunk) = self.slots.get(handle) else { return };
+    pub(crate) fn evict(&mut self, handle: Handle) {
+        let Some(chunk) = self.all.get(handle) else { return };
         if chunk.refs(RefKind::Kept) == 0 {
             self.by_key.remove(&(chunk.layer, chunk.key));
             self.empty(handle);
-            self.slots.remove(handle);
+            self.all.remove(handle);
         } else if chunk.refs(RefKind::Wanted) == 0 && !chunk.is_current() {
             self.empty(handle);
         }
@@ -117,9 +114,9 @@ impl Chunks {
 
     /// Returns the chunk at an index of the backlog. If that chunk needs no more work, it removes
     /// the entry instead, and the last entry takes its place.
-    pub(super) fn sift_backlog(&mut self, at: usize) -> Option<(Handle, &Chunk)> {
+    pub(crate) fn sift_backlog(&mut self, at: usize) -> Option<(Handle, &Chunk)> {
         let handle = self.backlog[at];
-        if let Some(chunk) = self.slots.get_mut(handle)
+        if let Some(chunk) = self.all.get_mut(handle)
             && !chunk.leave_backlog()
         {
             return Some((handle, chunk));
@@ -130,13 +127,13 @@ impl Chunks {
 
     /// Compares a chunk with its layer's newest recipe. If the same instances grow by it, the chunk
     /// takes the new settings. Otherwise it becomes outdated.
-    pub(super) fn review(&mut self, handle: Handle, recipe: &Recipe) {
+    pub(crate) fn review(&mut self, handle: Handle, recipe: &Recipe) {
         self.update(handle, |chunk| chunk.compare_with(recipe));
-        let Some(chunk) = self.slots.get_mut(handle) else { return };
+        let Some(chunk) = self.all.get_mut(handle) else { return };
         let (key, is_current, edition) = (chunk.key, chunk.is_current(), self.log.list.edition);
         let Some(content) = chunk.content_mut() else { return };
         if !is_current {
-            self.doubtful.push(handle);
+            self.to_evict.push(handle);
         } else if !Arc::ptr_eq(&content.plan, &recipe.plan) {
             self.solid_changes.add_chunk(&content.plan, key);
             self.solid_changes.add_chunk(&recipe.plan, key);
@@ -149,50 +146,50 @@ impl Chunks {
     }
 
     /// Has a worker grow a chunk again. Its content stays visible until then.
-    pub(super) fn outdate(&mut self, handle: Handle, cause: OutdatedBy) {
-        self.doubtful.push(handle);
+    pub(crate) fn outdate(&mut self, handle: Handle, cause: OutdatedBy) {
+        self.to_evict.push(handle);
         self.update(handle, |chunk| chunk.outdate(cause));
     }
 
     /// Shows or drops a job's result, given its layer's newest recipe. Returns whether the chunk
     /// needs another job.
-    pub(super) fn accept(&mut self, finished: Finished, recipe: Option<&Arc<Recipe>>) -> bool {
+    pub(crate) fn accept(&mut self, finished: Finished, recipe: Option<&Arc<Recipe>>) -> bool {
         let Finished { job, output } = finished;
         self.stats.chunks_grown += 1;
         let is_current = |recipe| {
             Arc::ptr_eq(recipe, &job.recipe) || recipe.fingerprint(job.key) == output.fingerprint
         };
-        let (fit, plan) = match recipe.filter(|_| self.is_pending(job.slot)) {
+        let (fit, plan) = match recipe.filter(|_| self.is_pending(job.chunk)) {
             Some(recipe) if is_current(recipe) => (JobFit::Current, &recipe.plan),
             Some(_) => (JobFit::TooOld, &job.recipe.plan),
             None => (JobFit::Unneeded, &job.recipe.plan),
         };
-        if self.slots.get_mut(job.slot).is_some_and(|chunk| chunk.end_job(fit)) {
-            self.empty(job.slot);
+        if self.all.get_mut(job.chunk).is_some_and(|chunk| chunk.end_job(fit)) {
+            self.empty(job.chunk);
             self.next_serial = self.next_serial.wrapping_add(1 << 8);
             let content =
                 ChunkContent::new(plan.clone(), output, self.next_serial, self.log.list.edition);
-            self.log.list.events.extend(content.ids(job.slot.index).map(Event::BatchAdded));
+            self.log.list.events.extend(content.ids(job.chunk.index).map(Event::BatchAdded));
             self.stats.add_chunk(content.buffer.as_deref());
             self.solid_changes.add_chunk(plan, job.key);
-            self.revisions.touch(job.slot.index as usize);
-            self.update(job.slot, |chunk| chunk.show(content, fit));
+            self.revisions.touch(job.chunk.index as usize);
+            self.update(job.chunk, |chunk| chunk.show(content, fit));
         } else {
             self.release(output.buffer, job.recipe.plan.layer.release);
         }
-        recipe.is_some() && self.is_pending(job.slot)
+        recipe.is_some() && self.is_pending(job.chunk)
     }
 
     fn empty(&mut self, handle: Handle) {
-        let Some(slot) = self.slots.get_mut(handle) else { return };
-        let Some(content) = slot.take_content() else { return };
+        let Some(chunk) = self.all.get_mut(handle) else { return };
+        let Some(content) = chunk.take_content() else { return };
         let release = content.plan.layer.release;
-        self.solid_changes.add_chunk(&content.plan, slot.key);
+        self.solid_changes.add_chunk(&content.plan, chunk.key);
         self.revisions.touch(handle.index as usize);
         self.log.needs_pruning |= content.style_edition == self.log.list.edition;
         // The host has not heard of a batch that this edition added, and now never will.
         for id in content.ids(handle.index) {
-            if self.log.has_told_of(id, content.edition) {
+            if self.log.host_knows(id, content.edition) {
                 self.log.list.events.push(Event::BatchRemoved(id, release));
             }
         }
@@ -202,13 +199,13 @@ impl Chunks {
 
     fn release(&mut self, buffer: Option<Box<Buffer>>, release: Release) {
         if let (Some(buffer), Release::Pool) = (buffer, release) {
-            self.departed.push(buffer);
+            self.freed.push(buffer);
         }
     }
 
     /// Drops the events that name a batch which is gone, but for those that say so, and holds
     /// changed slots to those that there are.
-    pub(super) fn prune_events(&mut self) {
+    pub(crate) fn prune_events(&mut self) {
         if self.log.end() {
             let mut events = std::mem::take(&mut self.log.list.events);
             // An earlier blocking call's events for a batch that is gone are merged away later.
@@ -230,24 +227,24 @@ impl Chunks {
         }
     }
 
-    pub(super) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
-        let (_, slot) = self.slots.at(id.slot as usize)?;
-        let content = slot.content().filter(|content| content.serial == id.serial & !0xff)?;
+    pub(crate) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
+        let (_, chunk) = self.all.at(id.slot as usize)?;
+        let content = chunk.content().filter(|content| content.serial == id.serial & !0xff)?;
         let buffer = content.buffer.as_ref()?;
         let span = Span::of_mesh(&buffer.spans, id.serial as usize & 0xff)?;
-        Some(Batch::new(&content.plan, slot.key, span, &buffer.instances))
+        Some(Batch::new(&content.plan, chunk.key, span, &buffer.instances))
     }
 
     /// The batches that a chunk shows, current or not, and whether they are in the kernel's order.
     /// With `needs_all`, there are none if its ground has been loaded since.
     #[inline]
-    pub(super) fn shown_in(
+    pub(crate) fn shown_in(
         &self,
         layer: Handle,
         key: ChunkKey,
         needs_all: bool,
     ) -> Option<(impl Iterator<Item = Batch<'_>>, InstanceOrder)> {
-        let content = match self.slots.get(self.find(layer, key)?)?.state() {
+        let content = match self.all.get(self.find(layer, key)?)?.state() {
             ChunkState::Missing => return None,
             ChunkState::Outdated(_, OutdatedBy::Load) if needs_all => return None,
             ChunkState::Current(content) | ChunkState::Outdated(content, _) => content,
@@ -262,19 +259,19 @@ impl Chunks {
     }
 
     /// The batches of a chunk, if it is current.
-    pub(super) fn batches_of(
+    pub(crate) fn batches_of(
         &self,
         layer: Handle,
         key: ChunkKey,
     ) -> Option<impl Iterator<Item = Batch<'_>>> {
         let handle = self.find(layer, key)?;
-        let content = self.slots.get(handle).filter(|slot| slot.is_current())?.content()?;
+        let content = self.all.get(handle).filter(|chunk| chunk.is_current())?.content()?;
         Some(content.ids(handle.index).filter_map(|id| self.batch(id)))
     }
 
-    pub(super) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
+    pub(crate) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
         let contents =
-            self.slots.iter().filter_map(|(handle, slot)| Some((handle, slot.content()?)));
+            self.all.iter().filter_map(|(handle, chunk)| Some((handle, chunk.content()?)));
         let ids = contents.flat_map(|(handle, content)| content.ids(handle.index));
         ids.filter_map(|id| Some((id, self.batch(id)?)))
     }

@@ -1,26 +1,26 @@
 //! Buffers for resident chunks, and the spare ones that wait to be used again.
 
+use crate::Instance;
 use crate::scatter::batch::Span;
-use crate::scatter::instance::Instance;
 use crate::scatter::lattice::CHUNK_CELLS;
 
 /// Capacities are multiples of this many instances.
 const GRAIN: usize = 16;
 
 /// One chunk's instances, grouped by mesh.
-pub(super) struct Buffer {
-    pub(super) instances: Vec<Instance>,
-    pub(super) spans: Vec<Span>,
+pub(crate) struct Buffer {
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) spans: Vec<Span>,
     next: Option<Box<Buffer>>,
 }
 
 impl Buffer {
-    pub(super) fn with_room(instances: usize) -> Box<Self> {
+    pub(crate) fn with_room(instances: usize) -> Box<Self> {
         let instances = Vec::with_capacity(instances.next_multiple_of(GRAIN));
         Box::new(Self { instances, spans: Vec::new(), next: None })
     }
 
-    pub(super) fn fill(&mut self, instances: &[Instance], spans: &[Span]) {
+    pub(crate) fn fill(&mut self, instances: &[Instance], spans: &[Span]) {
         self.instances.clear();
         if instances.len() > self.instances.capacity() {
             self.instances.reserve_exact(instances.len().next_multiple_of(GRAIN));
@@ -31,26 +31,26 @@ impl Buffer {
         self.spans.extend_from_slice(spans);
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.instances.capacity() * size_of::<Instance>()
     }
 }
 
 /// Buffers linked through themselves, so that keeping one never allocates.
 #[derive(Default)]
-pub(super) struct Stack {
+pub(crate) struct BufferStack {
     top: Option<Box<Buffer>>,
-    pub(super) len: usize,
+    pub(crate) len: usize,
 }
 
-impl Stack {
-    pub(super) fn push(&mut self, mut buffer: Box<Buffer>) {
+impl BufferStack {
+    pub(crate) fn push(&mut self, mut buffer: Box<Buffer>) {
         buffer.next = self.top.take();
         self.top = Some(buffer);
         self.len += 1;
     }
 
-    pub(super) fn pop(&mut self) -> Option<Box<Buffer>> {
+    pub(crate) fn pop(&mut self) -> Option<Box<Buffer>> {
         let mut buffer = self.top.take()?;
         self.top = buffer.next.take();
         self.len -= 1;
@@ -58,7 +58,7 @@ impl Stack {
     }
 }
 
-impl Drop for Stack {
+impl Drop for BufferStack {
     /// One at a time: dropping the chain would recurse as deep as it is long.
     fn drop(&mut self) {
         while self.pop().is_some() {}
@@ -66,34 +66,35 @@ impl Drop for Stack {
 }
 
 /// Spare buffers by capacity.
-pub(super) struct Pool {
-    classes: [Stack; CHUNK_CELLS / GRAIN + 1],
-    pub(super) bytes: usize,
+pub(crate) struct BufferPool {
+    classes: [BufferStack; CHUNK_CELLS / GRAIN + 1],
+    pub(crate) bytes: usize,
 }
 
-impl Default for Pool {
+impl Default for BufferPool {
     fn default() -> Self {
-        Self { classes: std::array::from_fn(|_| Stack::default()), bytes: 0 }
+        Self { classes: std::array::from_fn(|_| BufferStack::default()), bytes: 0 }
     }
 }
 
-impl Pool {
-    pub(super) fn put(&mut self, buffer: Box<Buffer>) {
+impl BufferPool {
+    pub(crate) fn put(&mut self, buffer: Box<Buffer>) {
         self.bytes += buffer.bytes();
         let class = (buffer.instances.capacity() / GRAIN).min(CHUNK_CELLS / GRAIN);
         self.classes[class].push(buffer);
     }
 
     /// The smallest buffer that is large enough, unless it would waste more than about an eighth.
-    pub(super) fn take(&mut self, instances: usize) -> Option<Box<Buffer>> {
+    pub(crate) fn take(&mut self, instances: usize) -> Option<Box<Buffer>> {
         let class = instances.div_ceil(GRAIN);
-        let buffer = self.classes[class..].iter_mut().take(class / 8 + 2).find_map(Stack::pop)?;
+        let buffer =
+            self.classes[class..].iter_mut().take(class / 8 + 2).find_map(BufferStack::pop)?;
         self.bytes -= buffer.bytes();
         Some(buffer)
     }
 
     /// The buffer that is least likely to be missed.
-    pub(super) fn take_surplus(&mut self) -> Option<Box<Buffer>> {
+    pub(crate) fn take_surplus(&mut self) -> Option<Box<Buffer>> {
         let buffer = self.classes.iter_mut().rev().max_by_key(|class| class.len)?.pop()?;
         self.bytes -= buffer.bytes();
         Some(buffer)

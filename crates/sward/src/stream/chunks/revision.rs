@@ -1,10 +1,8 @@
 //! Changes a resident chunk into the same chunk on edited ground, moving as few slots as it can.
 
-use super::chunks::Chunks;
-use super::events::Event;
-use super::pool::Buffer;
+use super::buffers::Buffer;
 use super::state::InstanceOrder;
-use crate::BatchId;
+use super::table::ChunkTable;
 use crate::base::slab::Handle;
 use crate::math::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::scatter::batch::Span;
@@ -12,11 +10,11 @@ use crate::scatter::instance::Packed;
 use crate::scatter::kernel::Kernel;
 use crate::scatter::lattice::CHUNK_CELLS;
 use crate::scatter::recipe::Recipe;
-use crate::{Batch, FollowEvent, Instance, Owner, Placement, Reason, Transform};
+use crate::{Batch, BatchId, Event, FollowEvent, Instance, Owner, Placement, Reason, Transform};
 
 /// A chunk's next content, while it is put together.
 #[derive(Default)]
-pub(super) struct Revision {
+pub(crate) struct Revision {
     instances: Vec<Instance>,
     spans: Vec<Span>,
     differences: Differences,
@@ -113,10 +111,12 @@ impl Differences {
     }
 
     /// Makes them into events, and forgets them.
-    fn tell(
+    fn emit_events(
         &mut self,
-        (id, batch): (BatchId, &Batch<'_>),
-        (recipe, kernel): (&Recipe, &Kernel),
+        id: BatchId,
+        batch: &Batch<'_>,
+        recipe: &Recipe,
+        kernel: &Kernel,
         events: &mut Vec<FollowEvent>,
     ) {
         let removed = recipe.removed(batch.chunk());
@@ -150,19 +150,20 @@ impl Differences {
     }
 }
 
-impl Chunks {
+impl ChunkTable {
     /// Makes a slot's content what the kernel has just grown for it. Its batches keep their ids.
     /// Returns false, and does nothing, if other things exist there than before.
-    pub(super) fn revise(
+    pub(crate) fn revise(
         &mut self,
         handle: Handle,
-        (recipe, kernel): (&Recipe, &Kernel),
+        recipe: &Recipe,
+        kernel: &Kernel,
         revision: &mut Revision,
         events: &mut Vec<FollowEvent>,
     ) -> bool {
-        let Some(slot) = self.slots.get_mut(handle) else { return false };
-        let key = slot.key;
-        let Some(content) = slot.content_mut() else { return false };
+        let Some(chunk) = self.all.get_mut(handle) else { return false };
+        let key = chunk.key;
+        let Some(content) = chunk.content_mut() else { return false };
         let (old_spans, old_instances) = match content.buffer.as_deref() {
             Some(Buffer { spans, instances, .. }) => (&spans[..], &instances[..]),
             None => (&[][..], &[][..]),
@@ -193,9 +194,9 @@ impl Chunks {
             if !revision.differences.keep_the_order() {
                 order = InstanceOrder::Shuffled;
             }
-            revision.differences.tell((id, &batch), (recipe, kernel), events);
+            revision.differences.emit_events(id, &batch, recipe, kernel, events);
             // A batch that the host has yet to hear of needs no corrections.
-            let is_known = self.log.has_told_of(id, content.edition);
+            let is_known = self.log.host_knows(id, content.edition);
             if is_known && (changed[0] < changed[1] || was_shown.len() != batch.instances().len()) {
                 self.log.add_change(Event::BatchChanged(id, changed));
             }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use super::jobs::Jobs;
+use super::job_queue::JobQueue;
 use crate::base::check::Check;
 use crate::scatter::kernel::Kernel;
 use crate::{Error, limits};
@@ -47,11 +47,11 @@ pub trait Executor: Send + Sync {
 }
 
 /// A turn at a world's work. It is safe to run late, after the world is gone, or never.
-pub struct Task(Arc<Shared>);
+pub struct Task(Arc<SharedWork>);
 
 #[derive(Default)]
-struct Shared {
-    jobs: Jobs,
+struct SharedWork {
+    jobs: JobQueue,
     closed: AtomicBool,
     tasks_out: AtomicUsize,
     #[allow(clippy::vec_box, reason = "a kernel is too large to move")]
@@ -79,7 +79,7 @@ impl Drop for Task {
 /// tick for as long as the worker has jobs, so this asks for the policy that never does so.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn defer_to_the_waker() {
+fn use_batch_scheduling() {
     // SAFETY: `sched_param` is plain integers, and outlives the call. A refusal changes nothing.
     unsafe {
         libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_BATCH, &std::mem::zeroed())
@@ -87,19 +87,19 @@ fn defer_to_the_waker() {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn defer_to_the_waker() {}
+fn use_batch_scheduling() {}
 
 /// A world's running workers.
-pub(super) struct Crew {
-    shared: Arc<Shared>,
+pub(crate) struct ThreadPool {
+    shared: Arc<SharedWork>,
     threads: Vec<JoinHandle<()>>,
     executor: Option<Arc<dyn Executor>>,
     /// For the calling thread, once it has had to grow a chunk itself.
     own_kernel: Option<Box<Kernel>>,
 }
 
-impl Crew {
-    pub(super) fn start(workers: Workers) -> Result<Self, Error> {
+impl ThreadPool {
+    pub(crate) fn start(workers: Workers) -> Result<Self, Error> {
         let (count, executor) = match workers {
             Workers::Auto if cfg!(target_family = "wasm") => (0, None),
             Workers::Auto => {
@@ -114,48 +114,48 @@ impl Crew {
         check.numbers("threads", &[count as f64], [0.0, limits::THREADS as f64]);
         check.finish()?;
 
-        let mut crew =
+        let mut threads =
             Self { shared: Arc::default(), threads: Vec::new(), executor, own_kernel: None };
         for number in 0..count {
-            let (shared, mut kernel) = (crew.shared.clone(), Kernel::new());
+            let (shared, mut kernel) = (threads.shared.clone(), Kernel::new());
             let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
-                defer_to_the_waker();
+                use_batch_scheduling();
                 while !shared.closed.load(Ordering::Acquire) {
                     shared.jobs.work(&mut kernel, usize::MAX);
                     thread::park();
                 }
             });
-            crew.threads.push(spawned.map_err(|error| Error::Thread(error.to_string()))?);
+            threads.threads.push(spawned.map_err(|error| Error::Thread(error.to_string()))?);
         }
-        Ok(crew)
+        Ok(threads)
     }
 
-    pub(super) fn jobs(&self) -> &Jobs {
+    pub(super) fn jobs(&self) -> &JobQueue {
         &self.shared.jobs
     }
 
-    pub(super) fn is_inline(&self) -> bool {
+    pub(crate) fn is_inline(&self) -> bool {
         self.threads.is_empty() && self.executor.is_none()
     }
 
-    pub(super) fn own_kernel(&mut self) -> &mut Kernel {
+    pub(crate) fn own_kernel(&mut self) -> &mut Kernel {
         self.own_kernel.get_or_insert_with(Kernel::new)
     }
 
     /// Does up to `most` jobs on this thread, and says whether there was one.
-    pub(super) fn help(&mut self, most: usize) -> bool {
+    pub(crate) fn help(&mut self, most: usize) -> bool {
         self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)
     }
 
     /// Frees the calling thread's working memory, unless ticks need it.
-    pub(super) fn stop_helping(&mut self) {
+    pub(crate) fn stop_helping(&mut self) {
         if !self.is_inline() {
             self.own_kernel = None;
         }
     }
 
     /// Gets enough workers going for `waiting` jobs.
-    pub(super) fn wake(&self, waiting: usize) {
+    pub(crate) fn wake(&self, waiting: usize) {
         // Waking a thread costs about as much as growing a chunk or two.
         let wanted = waiting.div_ceil(8);
         self.threads.iter().take(wanted).for_each(|worker| worker.thread().unpark());
@@ -169,7 +169,7 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for ThreadPool {
     fn drop(&mut self) {
         self.shared.closed.store(true, Ordering::Release);
         self.shared.jobs.lock().waiting.clear();

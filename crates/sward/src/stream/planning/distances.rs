@@ -6,37 +6,40 @@ use crate::math::rect::Rect;
 
 /// For each layer's index, its watchers' positions in order of X.
 #[derive(Default)]
-pub(super) struct Foci(Vec<Vec<[f64; 2]>>);
+pub(crate) struct WatcherPositions(Vec<Vec<[f64; 2]>>);
 
-impl Foci {
+impl WatcherPositions {
     /// Returns its cost.
-    pub(super) fn gather(&mut self, layers: usize, watchers: &Slab<Watcher>) -> usize {
+    pub(crate) fn gather(&mut self, layers: usize, watchers: &Slab<Watcher>) -> usize {
         self.0.resize_with(layers, Vec::new);
         self.0.iter_mut().for_each(Vec::clear);
-        for (_, Watcher { interest, covers, .. }) in watchers.iter() {
+        for (_, Watcher { interest, watched, .. }) in watchers.iter() {
             let Some(interest) = interest else { continue };
-            for cover in covers.iter().filter(|cover| cover.active) {
-                self.0[cover.layer.index as usize].push(interest.region.rect().center());
+            for layer in watched.iter().filter(|layer| layer.active) {
+                self.0[layer.handle.index as usize].push(interest.region.rect().center());
             }
         }
-        self.0.iter_mut().for_each(|foci| foci.sort_unstable_by(|a, b| a[0].total_cmp(&b[0])));
+        self.0
+            .iter_mut()
+            .for_each(|positions| positions.sort_unstable_by(|a, b| a[0].total_cmp(&b[0])));
         watchers.len()
     }
 
     /// The squared distance from a rectangle to a layer's nearest watcher, and the search's cost.
-    pub(super) fn nearest(&self, layer: Handle, rect: &Rect) -> (f64, usize) {
-        let foci = self.0.get(layer.index as usize).map_or(&[][..], Vec::as_slice);
-        let (left, right) = foci.split_at(foci.partition_point(|focus| focus[0] < rect.min[0]));
+    pub(crate) fn nearest(&self, layer: Handle, rect: &Rect) -> (f64, usize) {
+        let positions = self.0.get(layer.index as usize).map_or(&[][..], Vec::as_slice);
+        let (left, right) =
+            positions.split_at(positions.partition_point(|position| position[0] < rect.min[0]));
         let (mut left, mut right) = (left.iter().rev(), right.iter());
         let (mut nearest, mut tried) = (f64::INFINITY, 0);
         // Outward both ways, until the gap along X alone is too wide.
         loop {
-            let could_win = |focus: &&[f64; 2]| rect.gap(0, focus[0]) < nearest.sqrt();
+            let could_win = |position: &&[f64; 2]| rect.gap(0, position[0]) < nearest.sqrt();
             let next = [left.next().filter(could_win), right.next().filter(could_win)];
             if next == [None, None] {
                 return (nearest, tried / 8);
             }
-            let gaps = next.into_iter().flatten().map(|&focus| rect.distance_squared(focus));
+            let gaps = next.into_iter().flatten().map(|&position| rect.distance_squared(position));
             (nearest, tried) = (gaps.fold(nearest, f64::min), tried + 2);
         }
     }

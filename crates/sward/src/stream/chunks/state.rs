@@ -30,8 +30,8 @@
 
 use std::sync::Arc;
 
-use super::jobs::JobOutput;
-use super::pool::Buffer;
+use super::buffers::Buffer;
+use super::job::JobOutput;
 use crate::BatchId;
 use crate::base::slab::Handle;
 use crate::scatter::lattice::ChunkKey;
@@ -40,7 +40,7 @@ use crate::scatter::recipe::Recipe;
 
 /// What a chunk shows, and whether that is up to date.
 #[derive(Default)]
-pub(super) enum ChunkState {
+pub(crate) enum ChunkState {
     /// It has not been grown yet, or its outdated content was dropped.
     #[default]
     Missing,
@@ -52,7 +52,7 @@ pub(super) enum ChunkState {
 
 /// Why a chunk must be grown again. A later variant overrides an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum OutdatedBy {
+pub(crate) enum OutdatedBy {
     /// The rules, zones, keep-outs or paint changed. Changing them back makes it current again.
     Rules,
     /// It missed an edit or a removal, so only a job can make it current.
@@ -64,7 +64,7 @@ pub(super) enum OutdatedBy {
 
 /// How far the work of growing a chunk has come.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum JobState {
+pub(crate) enum JobState {
     /// The chunk is not in the backlog.
     Idle,
     /// The chunk is in the backlog, and gets a job in its turn if it is still pending then.
@@ -76,7 +76,7 @@ pub(super) enum JobState {
 /// Rules that change every frame would make every result too old. So the first such result is
 /// dropped, and the second is shown anyway.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Attempt {
+pub(crate) enum Attempt {
     First,
     /// The previous result was dropped because the rules had changed.
     Second,
@@ -84,7 +84,7 @@ pub(super) enum Attempt {
 
 /// How a job's result compares with what its chunk needs when the result arrives.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum JobFit {
+pub(crate) enum JobFit {
     /// The chunk is no longer pending, or its layer is gone.
     Unneeded,
     Current,
@@ -94,7 +94,7 @@ pub(super) enum JobFit {
 
 /// How a chunk's instances relate to the edits of the ground.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum EditState {
+pub(crate) enum EditState {
     /// They are exactly what the authored ground gives.
     Unedited,
     /// An edit may have moved or hidden some, so undoing it must revise the chunk.
@@ -105,7 +105,7 @@ pub(super) enum EditState {
 
 /// The order of the instances in a chunk's batches.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum InstanceOrder {
+pub(crate) enum InstanceOrder {
     /// The kernel's order, in blocks of 8 by 8 cells, which a query can search by bisection.
     ByBlock,
     /// A revision has hidden or restored instances, so a query must scan them all.
@@ -114,7 +114,7 @@ pub(super) enum InstanceOrder {
 
 /// The two kinds of reference that a watcher has to a chunk.
 #[derive(Clone, Copy)]
-pub(super) enum RefKind {
+pub(crate) enum RefKind {
     /// The chunk is within the watcher's radius, and must be grown. A wanted chunk is also kept.
     Wanted,
     /// The chunk is within the radius plus a margin, and stays resident if it has been grown.
@@ -122,12 +122,12 @@ pub(super) enum RefKind {
 }
 
 /// A grown chunk's instances, and what they were grown from.
-pub(super) struct ChunkContent {
-    pub(super) plan: Arc<Plan>,
+pub(crate) struct ChunkContent {
+    pub(crate) plan: Arc<Plan>,
     /// The [fingerprint](Recipe::fingerprint) of the rules that grew it.
-    pub(super) fingerprint: u64,
+    pub(crate) fingerprint: u64,
     /// `None` if nothing grew.
-    pub(super) buffer: Option<Box<Buffer>>,
+    pub(crate) buffer: Option<Box<Buffer>>,
     /// The part of its batches' ids that tells them from earlier batches of the same chunk.
     pub(super) serial: u32,
     /// The edition of the event list in which it was added.
@@ -139,9 +139,9 @@ pub(super) struct ChunkContent {
 }
 
 /// A chunk that at least one watcher keeps, or did until the planner's current round.
-pub(super) struct Chunk {
-    pub(super) layer: Handle,
-    pub(super) key: ChunkKey,
+pub(crate) struct Chunk {
+    pub(crate) layer: Handle,
+    pub(crate) key: ChunkKey,
     /// The reference counts, indexed by [`RefKind`].
     refs: [u32; 2],
     state: ChunkState,
@@ -150,7 +150,7 @@ pub(super) struct Chunk {
 
 impl ChunkContent {
     /// Takes what a job has grown, to be added in the given edition of the event list.
-    pub(super) fn new(plan: Arc<Plan>, output: JobOutput, serial: u32, edition: u32) -> Self {
+    pub(crate) fn new(plan: Arc<Plan>, output: JobOutput, serial: u32, edition: u32) -> Self {
         let JobOutput { fingerprint, is_edited, buffer } = output;
         let edits = if is_edited { EditState::Edited } else { EditState::Unedited };
         let order = InstanceOrder::ByBlock;
@@ -158,31 +158,31 @@ impl ChunkContent {
     }
 
     /// The id of one mesh's batch, given the chunk's index in the chunk table.
-    pub(super) fn id(&self, index: u32, mesh: usize) -> BatchId {
+    pub(crate) fn id(&self, index: u32, mesh: usize) -> BatchId {
         BatchId { slot: index, serial: self.serial | mesh as u32 }
     }
 
-    pub(super) fn ids(&self, index: u32) -> impl Iterator<Item = BatchId> {
+    pub(crate) fn ids(&self, index: u32) -> impl Iterator<Item = BatchId> {
         let spans = self.buffer.iter().flat_map(|buffer| &buffer.spans);
         spans.map(move |span| self.id(index, span.mesh()))
     }
 
-    pub(super) fn edits(&self) -> EditState {
+    pub(crate) fn edits(&self) -> EditState {
         self.edits
     }
 
-    pub(super) fn order(&self) -> InstanceOrder {
+    pub(crate) fn order(&self) -> InstanceOrder {
         self.order
     }
 
     /// Moves to `Queued`. Returns true if the caller must add the chunk to the revision queue.
-    pub(super) fn queue_revision(&mut self) -> bool {
+    pub(crate) fn queue_revision(&mut self) -> bool {
         std::mem::replace(&mut self.edits, EditState::Queued) != EditState::Queued
     }
 
     /// Moves from `Queued` to `Edited`. Returns false in any other state, which means that a job
     /// has replaced the content that was queued.
-    pub(super) fn begin_revision(&mut self) -> bool {
+    pub(crate) fn begin_revision(&mut self) -> bool {
         let is_queued = self.edits == EditState::Queued;
         if is_queued {
             self.edits = EditState::Edited;
@@ -199,22 +199,22 @@ impl ChunkContent {
 
 /// # Reading the state
 impl Chunk {
-    pub(super) fn new(layer: Handle, key: ChunkKey) -> Self {
+    pub(crate) fn new(layer: Handle, key: ChunkKey) -> Self {
         Self { layer, key, refs: [0; 2], state: ChunkState::Missing, job: JobState::Idle }
     }
 
-    pub(super) fn state(&self) -> &ChunkState {
+    pub(crate) fn state(&self) -> &ChunkState {
         &self.state
     }
 
-    pub(super) fn content(&self) -> Option<&ChunkContent> {
+    pub(crate) fn content(&self) -> Option<&ChunkContent> {
         match &self.state {
             ChunkState::Missing => None,
             ChunkState::Current(content) | ChunkState::Outdated(content, _) => Some(content),
         }
     }
 
-    pub(super) fn content_mut(&mut self) -> Option<&mut ChunkContent> {
+    pub(crate) fn content_mut(&mut self) -> Option<&mut ChunkContent> {
         match &mut self.state {
             ChunkState::Missing => None,
             ChunkState::Current(content) | ChunkState::Outdated(content, _) => Some(content),
@@ -225,16 +225,16 @@ impl Chunk {
         self.refs[kind as usize]
     }
 
-    pub(super) fn is_current(&self) -> bool {
+    pub(crate) fn is_current(&self) -> bool {
         matches!(self.state, ChunkState::Current(_))
     }
 
-    pub(super) fn is_pending(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         self.refs(RefKind::Wanted) > 0 && !self.is_current()
     }
 
     /// Whether a recipe would grow the content that it has, apart from queued revisions.
-    pub(super) fn is_grown_by(&self, recipe: &Recipe) -> bool {
+    pub(crate) fn is_grown_by(&self, recipe: &Recipe) -> bool {
         match &self.state {
             ChunkState::Current(content) | ChunkState::Outdated(content, OutdatedBy::Rules) => {
                 content.fingerprint == recipe.fingerprint(self.key)
@@ -246,11 +246,11 @@ impl Chunk {
 
 /// # Transitions
 impl Chunk {
-    pub(super) fn add_ref(&mut self, kind: RefKind) {
+    pub(crate) fn add_ref(&mut self, kind: RefKind) {
         self.refs[kind as usize] += 1;
     }
 
-    pub(super) fn drop_ref(&mut self, kind: RefKind) {
+    pub(crate) fn drop_ref(&mut self, kind: RefKind) {
         self.refs[kind as usize] -= 1;
     }
 
@@ -273,7 +273,7 @@ impl Chunk {
     }
 
     /// Moves a chunk that has content to `Outdated`.
-    pub(super) fn outdate(&mut self, cause: OutdatedBy) {
+    pub(crate) fn outdate(&mut self, cause: OutdatedBy) {
         self.state = match std::mem::take(&mut self.state) {
             ChunkState::Missing => ChunkState::Missing,
             ChunkState::Current(content) => ChunkState::Outdated(content, cause),
@@ -309,7 +309,7 @@ impl Chunk {
     }
 
     /// Moves a pending chunk from `Waiting` to `Growing`. If so, the caller makes a job for it.
-    pub(super) fn start_job(&mut self) -> bool {
+    pub(crate) fn start_job(&mut self) -> bool {
         let JobState::Waiting(attempt) = self.job else { return false };
         if self.is_pending() {
             self.job = JobState::Growing(attempt);
@@ -319,7 +319,7 @@ impl Chunk {
 
     /// Moves from `Growing` to `Waiting`, and says whether to show the job's result. A job that
     /// was recalled counts as `Unneeded`.
-    pub(super) fn end_job(&mut self, fit: JobFit) -> bool {
+    pub(crate) fn end_job(&mut self, fit: JobFit) -> bool {
         let JobState::Growing(attempt) = self.job else { unreachable!("the chunk has no job") };
         let (shows, next) = match (fit, attempt) {
             (JobFit::Unneeded, _) => (false, attempt),

@@ -5,34 +5,31 @@
 //! meanwhile jobs are handed out in the last round's order, so nothing starves.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::chunks::Chunks;
-use super::dispatch::Dispatch;
-use super::foci::Foci;
-use super::live_rules::LiveRules;
-use super::state::RefKind;
-use super::watchers::{Reach, Watcher};
+use super::distances::WatcherPositions;
+use super::watchers::{ChunkRange, Watcher};
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::Lattice;
+use crate::stream::chunks::state::RefKind;
+use crate::stream::chunks::table::ChunkTable;
+use crate::stream::recipes::Recipes;
+use crate::stream::workers::dispatch::{Dispatch, Ranking};
 use crate::tick::budget::Budget;
-
-/// Slots by their distance from the nearest watcher, squared, as the bits of an `f32`.
-pub(super) type Ranking = BinaryHeap<Reverse<(u32, Handle)>>;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
     #[default]
     Idle,
     /// Moves watchers' holds: how many watchers are left, and the first one's next cover.
-    Cover {
+    UpdateRefs {
         watchers_left: usize,
-        cover: usize,
+        layer: usize,
     },
     /// Holds each slot against changed rules.
     Review {
-        slot: usize,
+        chunk: usize,
     },
     Evict,
     /// Orders the backlog.
@@ -44,31 +41,36 @@ enum Phase {
 }
 
 #[derive(Default)]
-pub(super) struct Planner {
+pub(crate) struct Planner {
     phase: Phase,
     moved: VecDeque<Handle>,
-    shift: Option<Shift>,
+    shift: Option<RangeChange>,
     ranking: Ranking,
-    foci: Foci,
+    positions: WatcherPositions,
     /// Whether this round answers a change of rules, and has not yet evicted.
     reviewing: bool,
-    pub(super) review_due: bool,
-    pub(super) rank_due: bool,
+    pub(crate) needs_review: bool,
+    pub(crate) needs_ranking: bool,
 }
 
 /// One cover on its way from one reach to another: first the new columns, then the old.
-struct Shift {
+struct RangeChange {
     layer: Handle,
     lattice: Lattice,
-    from: Option<Reach>,
-    to: Option<Reach>,
+    from: Option<ChunkRange>,
+    to: Option<ChunkRange>,
     columns_to_gain: Range<i32>,
     columns_to_lose: Range<i32>,
 }
 
-impl Shift {
-    fn new(layer: Handle, lattice: Lattice, from: Option<Reach>, to: Option<Reach>) -> Self {
-        let columns = |reach: Option<Reach>| reach.map_or(0..0, |reach| reach.columns());
+impl RangeChange {
+    fn new(
+        layer: Handle,
+        lattice: Lattice,
+        from: Option<ChunkRange>,
+        to: Option<ChunkRange>,
+    ) -> Self {
+        let columns = |reach: Option<ChunkRange>| reach.map_or(0..0, |reach| reach.columns());
         Self {
             layer,
             lattice,
@@ -80,12 +82,12 @@ impl Shift {
     }
 
     /// Does one column, and returns its cost.
-    fn step(&mut self, chunks: &mut Chunks) -> Option<usize> {
+    fn step(&mut self, chunks: &mut ChunkTable) -> Option<usize> {
         let gaining = !self.columns_to_gain.is_empty();
         let column = self.columns_to_gain.next().or_else(|| self.columns_to_lose.next())?;
         let mut cost = 1;
         for kind in [RefKind::Kept, RefKind::Wanted] {
-            let rows = |reach: Option<Reach>| {
+            let rows = |reach: Option<ChunkRange>| {
                 reach.map_or(0..0, |reach| reach.rows(kind, &self.lattice, column))
             };
             let (old, new) = (rows(self.from), rows(self.to));
@@ -93,7 +95,7 @@ impl Shift {
             for row in
                 (these.start..these.end.min(not.start)).chain(these.start.max(not.end)..these.end)
             {
-                let change = if gaining { Chunks::add_ref } else { Chunks::drop_ref };
+                let change = if gaining { ChunkTable::add_ref } else { ChunkTable::drop_ref };
                 change(chunks, self.layer, [column, row], kind);
                 cost += 1;
             }
@@ -103,52 +105,55 @@ impl Shift {
 }
 
 impl Planner {
-    pub(super) fn is_idle(&self) -> bool {
-        self.phase == Phase::Idle && self.moved.is_empty() && !self.review_due && !self.rank_due
+    pub(crate) fn is_idle(&self) -> bool {
+        self.phase == Phase::Idle
+            && self.moved.is_empty()
+            && !self.needs_review
+            && !self.needs_ranking
     }
 
     /// Whether every slot already knows if it is wanted and current.
-    pub(super) fn knows_what_is_pending(&self) -> bool {
+    pub(crate) fn knows_what_is_pending(&self) -> bool {
         let decided = matches!(self.phase, Phase::Idle | Phase::Rank { .. } | Phase::Recall);
-        decided && self.moved.is_empty() && !self.review_due
+        decided && self.moved.is_empty() && !self.needs_review
     }
 
     /// Whether a slot may still pass for current, or a removed layer still have batches.
-    pub(super) fn is_applying_rules(&self) -> bool {
-        self.review_due || self.reviewing
+    pub(crate) fn is_applying_rules(&self) -> bool {
+        self.needs_review || self.reviewing
     }
 
     /// Whether a watcher holds the chunks that it asks for.
-    pub(super) fn has_served(&self, handle: Handle, watcher: &Watcher) -> bool {
+    pub(crate) fn has_updated(&self, handle: Handle, watcher: &Watcher) -> bool {
         !watcher.queued && self.moved.front() != Some(&handle)
     }
 
-    pub(super) fn make_room(&mut self, slots: usize, watchers: usize) {
-        self.ranking.reserve(slots.saturating_sub(self.ranking.len()));
+    pub(crate) fn make_room(&mut self, count: usize, watchers: usize) {
+        self.ranking.reserve(count.saturating_sub(self.ranking.len()));
         // A watcher that moves during its own turn is in the list twice.
         self.moved.reserve((watchers + 1).saturating_sub(self.moved.len()));
     }
 
-    pub(super) fn note_moved(&mut self, handle: Handle, watcher: &mut Watcher) {
+    pub(crate) fn note_moved(&mut self, handle: Handle, watcher: &mut Watcher) {
         if !std::mem::replace(&mut watcher.queued, true) {
             self.moved.push_back(handle);
         }
     }
 
     /// Starts a round, if none is under way and one is needed.
-    pub(super) fn begin_round(&mut self) {
+    pub(crate) fn begin_round(&mut self) {
         if self.phase == Phase::Idle && !self.is_idle() {
-            self.phase = Phase::Cover { watchers_left: self.moved.len(), cover: 0 };
-            self.reviewing = std::mem::take(&mut self.review_due);
+            self.phase = Phase::UpdateRefs { watchers_left: self.moved.len(), layer: 0 };
+            self.reviewing = std::mem::take(&mut self.needs_review);
         }
     }
 
     /// Takes one step of the round, and returns its cost.
-    pub(super) fn step(
+    pub(crate) fn step(
         &mut self,
-        rules: &LiveRules,
+        recipes: &Recipes,
         watchers: &mut Slab<Watcher>,
-        chunks: &mut Chunks,
+        chunks: &mut ChunkTable,
         dispatch: &mut Dispatch,
     ) -> Option<usize> {
         if let Some(cost) = self.shift.as_mut().and_then(|shift| shift.step(chunks)) {
@@ -158,48 +163,50 @@ impl Planner {
         let mut cost = 1;
         self.phase = match self.phase {
             Phase::Idle => return None,
-            Phase::Cover { watchers_left: 0, .. } if self.reviewing => Phase::Review { slot: 0 },
-            Phase::Cover { watchers_left: 0, .. } => Phase::Evict,
-            Phase::Cover { watchers_left, cover } => {
-                match self.next_cover(cover, rules, watchers) {
-                    true => Phase::Cover { watchers_left, cover: cover + 1 },
-                    false => Phase::Cover { watchers_left: watchers_left - 1, cover: 0 },
+            Phase::UpdateRefs { watchers_left: 0, .. } if self.reviewing => {
+                Phase::Review { chunk: 0 }
+            }
+            Phase::UpdateRefs { watchers_left: 0, .. } => Phase::Evict,
+            Phase::UpdateRefs { watchers_left, layer } => {
+                match self.next_layer(layer, recipes, watchers) {
+                    true => Phase::UpdateRefs { watchers_left, layer: layer + 1 },
+                    false => Phase::UpdateRefs { watchers_left: watchers_left - 1, layer: 0 },
                 }
             }
-            Phase::Review { slot } if slot >= chunks.slots.end() => Phase::Evict,
-            Phase::Review { slot: index } => {
-                if let Some((handle, slot)) = chunks.slots.at(index)
-                    && let Some(recipe) = rules.recipes.get(slot.layer)
+            Phase::Review { chunk } if chunk >= chunks.all.end() => Phase::Evict,
+            Phase::Review { chunk: index } => {
+                if let Some((handle, chunk)) = chunks.all.at(index)
+                    && let Some(recipe) = recipes.by_layer.get(chunk.layer)
                 {
                     let is_plain =
                         recipe.plan.layer.zone.is_any() && recipe.plan.thinnings.is_empty();
                     cost += if is_plain { 3 } else { Budget::LONG_STEP };
                     chunks.review(handle, recipe);
                 }
-                Phase::Review { slot: index + 1 }
+                Phase::Review { chunk: index + 1 }
             }
-            Phase::Evict => match chunks.doubtful.pop() {
+            Phase::Evict => match chunks.to_evict.pop() {
                 Some(handle) => {
                     chunks.evict(handle);
                     cost += 3;
                     Phase::Evict
                 }
                 None => {
-                    (self.reviewing, self.rank_due) = (false, false);
+                    (self.reviewing, self.needs_ranking) = (false, false);
                     if !chunks.backlog.is_empty() {
-                        cost += self.foci.gather(rules.recipes.end(), watchers);
+                        cost += self.positions.gather(recipes.by_layer.end(), watchers);
                     }
                     Phase::Rank { at: 0 }
                 }
             },
             Phase::Rank { at } if at >= chunks.backlog.len() => Phase::Recall,
             Phase::Rank { at } => match chunks.sift_backlog(at) {
-                Some((handle, slot)) => {
-                    if slot.is_pending()
-                        && let Some(recipe) = rules.recipes.get(slot.layer)
+                Some((handle, chunk)) => {
+                    if chunk.is_pending()
+                        && let Some(recipe) = recipes.by_layer.get(chunk.layer)
                     {
-                        let rect = recipe.plan.lattice.chunk_rect(slot.key);
-                        let (nearest, search_cost) = self.foci.nearest(slot.layer, &rect);
+                        let rect = recipe.plan.lattice.chunk_rect(chunk.key);
+                        let (nearest, search_cost) = self.positions.nearest(chunk.layer, &rect);
                         self.ranking.push(Reverse(((nearest as f32).to_bits(), handle)));
                         cost += search_cost;
                     }
@@ -220,25 +227,26 @@ impl Planner {
 
     /// Begins to shift one cover of the first moved watcher. If it has no more, finishes with the
     /// watcher and returns false.
-    fn next_cover(
+    fn next_layer(
         &mut self,
         index: usize,
-        rules: &LiveRules,
+        recipes: &Recipes,
         watchers: &mut Slab<Watcher>,
     ) -> bool {
         let handle = self.moved[0];
         let watcher = watchers.get_mut(handle).expect("a watcher stays while it is listed");
         watcher.queued &= index > 0;
-        if let Some(cover) = watcher.covers.get_mut(index) {
-            let asked = watcher.interest.as_ref().zip(rules.recipes.get(cover.layer));
-            let reach = asked.filter(|_| cover.active).and_then(|(interest, r)| interest.reach(r));
-            if reach != cover.held {
-                self.shift = Some(Shift::new(cover.layer, cover.lattice, cover.held, reach));
-                cover.held = reach;
+        if let Some(layer) = watcher.watched.get_mut(index) {
+            let asked = watcher.interest.as_ref().zip(recipes.by_layer.get(layer.handle));
+            let reach = asked.filter(|_| layer.active).and_then(|(interest, r)| interest.reach(r));
+            if reach != layer.range {
+                self.shift =
+                    Some(RangeChange::new(layer.handle, layer.lattice, layer.range, reach));
+                layer.range = reach;
             }
             return true;
         }
-        watcher.covers.retain(|cover| cover.active || cover.held.is_some());
+        watcher.watched.retain(|layer| layer.active || layer.range.is_some());
         if watcher.interest.is_none() && !watcher.queued {
             watchers.remove(handle);
         }

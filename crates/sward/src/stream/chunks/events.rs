@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::BatchId;
-use crate::Release;
 use crate::tick::event_log::{Earlier, EventLog};
+use crate::{BatchId, Release};
 
 /// A change to the resident batches. Applied in order, events keep a mirror exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +22,8 @@ pub enum Event {
 
 /// The batch events from one tick to the next.
 #[derive(Default)]
-pub(super) struct BatchLog {
-    pub(super) list: EventLog<Event>,
+pub(crate) struct BatchLog {
+    pub(crate) list: EventLog<Event>,
     /// Whether the list may name a batch that has since gone, or slots that it has since lost.
     pub(super) needs_pruning: bool,
     has_changes: bool,
@@ -55,7 +54,7 @@ fn merge(events: &mut Vec<Event>) {
 
 impl BatchLog {
     #[inline]
-    pub(super) fn begin(&mut self, is_tick: bool) {
+    pub(crate) fn begin(&mut self, is_tick: bool) {
         let earlier = self.list.begin(is_tick, merge);
         self.needs_merging = is_tick && earlier == Earlier::Kept;
         if earlier != Earlier::None && self.has_changes {
@@ -75,12 +74,12 @@ impl BatchLog {
     }
 
     /// Whether an earlier list added a batch, given the edition that added its chunk.
-    pub(super) fn has_told_of(&self, id: BatchId, chunk_edition: u32) -> bool {
+    pub(super) fn host_knows(&self, id: BatchId, chunk_edition: u32) -> bool {
         chunk_edition != self.list.edition && !self.late.contains(&id)
     }
 
     /// Ends a call, and says whether its events may need pruning.
-    pub(super) fn end(&mut self) -> bool {
+    pub(crate) fn end(&mut self) -> bool {
         if std::mem::take(&mut self.needs_merging) {
             merge(&mut self.list.events);
         }

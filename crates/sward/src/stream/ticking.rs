@@ -1,16 +1,16 @@
 //! Drives the planner and the workers: for a budget in a tick, or until done in a blocking call.
 
-use super::Stream;
-use super::watchers::Watcher;
+use super::streamer::Streamer;
 use crate::Error;
 use crate::base::slab::Handle;
+use crate::stream::planning::watchers::Watcher;
 use crate::tick::budget::Budget;
 
 /// In percent of the budget: where planning, sending and receiving must end, so that each gets a
 /// turn. A second pass offers each what is left. The last tenth is for waking the workers.
 const FIRST_PASS: [u32; 3] = [40, 60, 90];
 
-impl Stream {
+impl Streamer {
     pub(crate) fn begin(&mut self, is_tick: bool) {
         self.chunks.log.begin(is_tick);
     }
@@ -20,7 +20,7 @@ impl Stream {
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        self.is_done_streaming() && self.edits.len() == 0 && !self.live.has_old_ground()
+        self.is_done_streaming() && self.edits.len() == 0 && !self.recipes.has_old_ground()
     }
 
     fn is_done_streaming(&self) -> bool {
@@ -28,7 +28,7 @@ impl Stream {
     }
 
     /// Streams until `share` percent of the budget is spent.
-    pub(crate) fn pump(&mut self, budget: &mut Budget<'_>, share: u32) {
+    pub(crate) fn stream_within(&mut self, budget: &mut Budget<'_>, share: u32) {
         if self.is_done_streaming() {
             return;
         }
@@ -40,36 +40,36 @@ impl Stream {
             self.pass(budget, [all; 3]);
         }
         let waiting = self.dispatch.exchange(&mut self.chunks);
-        budget.run(all, || self.dispatch.tidy_one(&mut self.chunks));
-        self.dispatch.crew.wake(waiting);
+        budget.run(all, || self.dispatch.recycle_one(&mut self.chunks));
+        self.dispatch.threads.wake(waiting);
     }
 
     fn pass(&mut self, budget: &mut Budget<'_>, [planning, sending, receiving]: [u32; 3]) {
         budget.run(planning, || self.plan_one());
-        if self.dispatch.crew.is_inline() {
+        if self.dispatch.threads.is_inline() {
             return budget.run(receiving, || self.grow_one_inline());
         }
-        budget.run(sending, || self.dispatch.send_one(&self.live, &mut self.chunks));
+        budget.run(sending, || self.dispatch.send_one(&self.recipes, &mut self.chunks));
         self.dispatch.exchange(&mut self.chunks);
         budget.run(receiving, || self.receive_one());
     }
 
     fn plan_one(&mut self) -> Option<usize> {
-        self.planner.step(&self.live, &mut self.watchers, &mut self.chunks, &mut self.dispatch)
+        self.planner.step(&self.recipes, &mut self.watchers, &mut self.chunks, &mut self.dispatch)
     }
 
     fn receive_one(&mut self) -> Option<usize> {
-        let (cost, needs_another) = self.dispatch.receive_one(&self.live, &mut self.chunks)?;
-        self.planner.rank_due |= needs_another;
+        let (cost, needs_another) = self.dispatch.receive_one(&self.recipes, &mut self.chunks)?;
+        self.planner.needs_ranking |= needs_another;
         Some(cost)
     }
 
     fn grow_one_inline(&mut self) -> Option<usize> {
-        let cost = self.dispatch.send_one(&self.live, &mut self.chunks)?;
+        let cost = self.dispatch.send_one(&self.recipes, &mut self.chunks)?;
         if self.dispatch.exchange(&mut self.chunks) == 0 {
             return Some(cost);
         }
-        self.dispatch.crew.help(1);
+        self.dispatch.threads.help(1);
         self.dispatch.exchange(&mut self.chunks);
         self.receive_one();
         Some(Budget::LONG_STEP)
@@ -77,27 +77,27 @@ impl Stream {
 
     pub(crate) fn is_settled(&self) -> bool {
         let all_is_current =
-            self.chunks.stats.pending_chunks == 0 && self.chunks.doubtful.is_empty();
+            self.chunks.stats.pending_chunks == 0 && self.chunks.to_evict.is_empty();
         self.planner.knows_what_is_pending() && all_is_current && self.edits.len() == 0
     }
 
     pub(crate) fn is_settled_for(&self, watcher: Handle) -> Result<bool, Error> {
         let mut pending = self.pending_for(watcher)?;
         // Until it holds them, current chunks may yet be evicted.
-        let holds_them =
-            self.watchers.get(watcher).is_some_and(|w| self.planner.has_served(watcher, w));
+        let has_refs =
+            self.watchers.get(watcher).is_some_and(|w| self.planner.has_updated(watcher, w));
         let is_changing = self.planner.is_applying_rules() || self.edits.len() > 0;
-        Ok(holds_them && !is_changing && pending.next().is_none())
+        Ok(has_refs && !is_changing && pending.next().is_none())
     }
 
     /// Whether all the ground that a watcher's instances can stand on is loaded.
     pub(crate) fn has_ground_for(&self, watcher: Handle) -> bool {
-        let Some(Watcher { interest: Some(interest), covers, .. }) = self.watchers.get(watcher)
+        let Some(Watcher { interest: Some(interest), watched, .. }) = self.watchers.get(watcher)
         else {
             return false;
         };
-        let active = covers.iter().filter(|cover| cover.active);
-        let mut recipes = active.filter_map(|cover| self.live.recipes.get(cover.layer));
+        let active = watched.iter().filter(|layer| layer.active);
+        let mut recipes = active.filter_map(|layer| self.recipes.by_layer.get(layer.handle));
         recipes.all(|recipe| recipe.ground.is_loaded_in(&interest.ground_rect(&recipe.plan)))
     }
 
@@ -106,11 +106,11 @@ impl Stream {
         let watcher = self.watchers.get(watcher).ok_or(Error::StaleId)?;
         let interest = watcher.interest.as_ref().ok_or(Error::StaleId)?;
 
-        let active = watcher.covers.iter().filter(|cover| cover.active).filter_map(|cover| {
-            let recipe = self.live.recipes.get(cover.layer)?;
-            let keys = interest.reach(recipe)?.wanted_chunks(cover.lattice);
-            let slots = keys.map(|key| self.chunks.find(cover.layer, key));
-            Some(slots.filter(|slot| !slot.is_some_and(|slot| self.chunks.is_current(slot))))
+        let active = watcher.watched.iter().filter(|layer| layer.active).filter_map(|layer| {
+            let recipe = self.recipes.by_layer.get(layer.handle)?;
+            let keys = interest.reach(recipe)?.wanted_chunks(layer.lattice);
+            let slots = keys.map(|key| self.chunks.find(layer.handle, key));
+            Some(slots.filter(|chunk| !chunk.is_some_and(|chunk| self.chunks.is_current(chunk))))
         });
         Ok(active.flatten())
     }
@@ -119,7 +119,7 @@ impl Stream {
     pub(crate) fn settle(&mut self) {
         while !self.is_settled() {
             self.finish_planning();
-            self.work_along();
+            self.help_workers();
         }
         self.finish_blocking();
     }
@@ -128,17 +128,17 @@ impl Stream {
     pub(crate) fn settle_for(&mut self, watcher: Handle) -> Result<(), Error> {
         loop {
             // Ranking anew empties the workers' queue, which lets these go first.
-            self.planner.rank_due = true;
+            self.planner.needs_ranking = true;
             self.finish_planning();
             let mut pending: Vec<_> = self.pending_for(watcher)?.flatten().collect();
             if pending.is_empty() {
                 self.finish_blocking();
                 return Ok(());
             }
-            pending.iter().for_each(|&slot| self.dispatch.put_first(slot));
+            pending.iter().for_each(|&chunk| self.dispatch.put_first(chunk));
             while !pending.is_empty() && self.planner.is_idle() {
-                self.work_along();
-                while pending.pop_if(|slot| !self.chunks.is_pending(*slot)).is_some() {}
+                self.help_workers();
+                while pending.pop_if(|chunk| !self.chunks.is_pending(*chunk)).is_some() {}
             }
         }
     }
@@ -151,11 +151,11 @@ impl Stream {
     }
 
     /// Feeds the workers, and does a few jobs on this thread.
-    fn work_along(&mut self) {
-        while self.dispatch.send_one(&self.live, &mut self.chunks).is_some() {}
+    fn help_workers(&mut self) {
+        while self.dispatch.send_one(&self.recipes, &mut self.chunks).is_some() {}
         let waiting = self.dispatch.exchange(&mut self.chunks);
-        self.dispatch.crew.wake(waiting);
-        if !self.dispatch.crew.help(16) {
+        self.dispatch.threads.wake(waiting);
+        if !self.dispatch.threads.help(16) {
             std::thread::yield_now();
         }
         self.dispatch.exchange(&mut self.chunks);
@@ -163,9 +163,9 @@ impl Stream {
     }
 
     fn finish_blocking(&mut self) {
-        self.dispatch.crew.stop_helping();
-        self.live.free_retired();
-        while self.dispatch.tidy_one(&mut self.chunks).is_some() {}
+        self.dispatch.threads.stop_helping();
+        self.recipes.free_retired();
+        while self.dispatch.recycle_one(&mut self.chunks).is_some() {}
         self.chunks.prune_events();
     }
 }

@@ -8,12 +8,12 @@ use crate::scatter::lattice::{ChunkKey, Lattice};
 
 /// All within a radius of a line on the ground, which may have no length.
 #[derive(Clone, Copy)]
-pub(crate) struct Swath {
+pub(crate) struct SearchArea {
     pub(crate) ends: [[f64; 2]; 2],
     pub(crate) radius: f64,
 }
 
-impl Swath {
+impl SearchArea {
     pub(crate) fn around([x, _, z]: [f64; 3], radius: f64) -> Self {
         Self { ends: [[x, z]; 2], radius }
     }
@@ -27,7 +27,8 @@ impl Swath {
     pub(super) fn scan<L: Lanes>(
         &self,
         lanes: L,
-        (lattice, key): (&Lattice, ChunkKey),
+        lattice: &Lattice,
+        key: ChunkKey,
         more: f64,
         instances: &[Instance],
         mut visit: impl FnMut(Instance),
@@ -50,11 +51,11 @@ impl Swath {
             let (start, end) = (from[axis], from[axis] + line[axis]);
             [start.min(end) - reach, start.max(end) + reach].map(|meters| meters / step[axis])
         };
-        let sieve = Sieve::new(lanes, [ends(0), ends(1)]);
+        let filter = BoxFilter::new(lanes, [ends(0), ends(1)]);
         let groups =
             (0..whole.len()).step_by(MAX_WIDTH).map(|at| at..whole.len().min(at + MAX_WIDTH));
         for group in groups {
-            if !sieve.may_hold(lanes, &whole[group.clone()]) {
+            if !filter.may_contain(lanes, &whole[group.clone()]) {
                 continue;
             }
             for at in group.step_by(L::WIDTH) {
@@ -74,25 +75,26 @@ impl Swath {
             }
         }
         if !rest.is_empty() {
-            self.scan_singly((lattice, key), more, rest, &mut visit);
+            self.scan_singly(lattice, key, more, rest, &mut visit);
         }
     }
 
     #[inline(never)]
     fn scan_singly(
         &self,
-        chunk: (&Lattice, ChunkKey),
+        lattice: &Lattice,
+        key: ChunkKey,
         more: f64,
         instances: &[Instance],
         visit: &mut dyn FnMut(Instance),
     ) {
-        self.scan(crate::math::simd::Scalar, chunk, more, instances, visit);
+        self.scan(crate::math::simd::Scalar, lattice, key, more, instances, visit);
     }
 }
 
 /// Rules out groups of instances by their X and Z words as they lie, which is several times as
 /// quick as sorting the words into vectors.
-struct Sieve<L: Lanes> {
+struct BoxFilter<L: Lanes> {
     /// For X and for Z: the lanes that hold such words.
     lanes_of: [Bools<L>; 2],
     /// Added to a position, this takes the lowest that passes to the least integer.
@@ -100,7 +102,7 @@ struct Sieve<L: Lanes> {
     past_highest: Ints<L>,
 }
 
-impl<L: Lanes> Sieve<L> {
+impl<L: Lanes> BoxFilter<L> {
     /// From the lowest and highest X, and Z, in steps.
     #[inline(always)]
     fn new(lanes: L, ranges: [[f32; 2]; 2]) -> Self {
@@ -121,7 +123,7 @@ impl<L: Lanes> Sieve<L> {
     }
 
     #[inline(always)]
-    fn may_hold(&self, lanes: L, group: &[Instance]) -> bool {
+    fn may_contain(&self, lanes: L, group: &[Instance]) -> bool {
         let Ok(words) = <&[i32; 4 * MAX_WIDTH]>::try_from(bytemuck::cast_slice(group)) else {
             return true;
         };

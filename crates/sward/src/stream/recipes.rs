@@ -9,11 +9,11 @@ use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::{Ground, Rules, Simd};
 
-pub(crate) struct LiveRules {
+pub(crate) struct Recipes {
     /// A snapshot, as of the last tick.
     pub(super) ground: Ground,
     pub(super) old_ground: FreeQueue,
-    pub(super) recipes: Slab<Arc<Recipe>>,
+    pub(super) by_layer: Slab<Arc<Recipe>>,
     /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
     /// perhaps every zone of an old level, in the middle of a tick.
     retired: Vec<Arc<Recipe>>,
@@ -23,10 +23,10 @@ pub(crate) struct LiveRules {
     simd: Simd,
 }
 
-impl LiveRules {
+impl Recipes {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
-        let (recipes, retired, old_ground) = Default::default();
-        Self { ground, old_ground, recipes, retired, holds_old_ground: false, simd }
+        let (by_layer, retired, old_ground) = Default::default();
+        Self { ground, old_ground, by_layer, retired, holds_old_ground: false, simd }
     }
 
     /// The recipes that valid rules would have.
@@ -44,32 +44,32 @@ impl LiveRules {
     /// A layer keeps its handle, and with it its chunks, while its key and its lattice stay. Says
     /// whether one of those follows the ground in another way now.
     pub(super) fn install(&mut self, mut recipes: Vec<Recipe>) -> bool {
-        let mut follows_anew = false;
-        for handle in self.recipes.handles() {
-            let Some(old) = self.recipes.get_mut(handle) else { continue };
+        let mut follow_changed = false;
+        for handle in self.by_layer.handles() {
+            let Some(old) = self.by_layer.get_mut(handle) else { continue };
             let successor = recipes.iter().position(|Recipe { plan, .. }| {
                 plan.layer.key() == old.plan.layer.key() && plan.lattice == old.plan.lattice
             });
             match successor.map(|index| recipes.swap_remove(index)) {
                 Some(new) if new.plan.is_same_as(&old.plan) => {}
                 Some(new) => {
-                    follows_anew |= new.plan.follow_hash != old.plan.follow_hash;
+                    follow_changed |= new.plan.follow_hash != old.plan.follow_hash;
                     self.retired.push(std::mem::replace(old, Arc::new(new)));
                 }
-                None => self.retired.extend(self.recipes.remove(handle)),
+                None => self.retired.extend(self.by_layer.remove(handle)),
             }
         }
         for recipe in recipes {
-            self.recipes.insert(Arc::new(recipe));
+            self.by_layer.insert(Arc::new(recipe));
         }
 
         self.free_retired();
-        follows_anew
+        follow_changed
     }
 
     pub(super) fn set_ground(&mut self, ground: Ground) {
-        self.scrap_retired();
-        for recipe in self.recipes.values_mut() {
+        self.recycle_retired();
+        for recipe in self.by_layer.values_mut() {
             match Arc::get_mut(recipe) {
                 Some(unshared) => unshared.ground = ground.clone(),
                 None => {
@@ -89,11 +89,11 @@ impl LiveRules {
 
     /// Frees a little of the snapshots that no job uses any more, and says whether it did.
     pub(super) fn free_some(&mut self) -> bool {
-        self.scrap_retired();
+        self.recycle_retired();
         self.old_ground.free_some()
     }
 
-    fn scrap_retired(&mut self) {
+    fn recycle_retired(&mut self) {
         if self.holds_old_ground {
             let unused = self.retired.extract_if(.., |recipe| Arc::strong_count(recipe) == 1);
             unused
@@ -109,7 +109,7 @@ impl LiveRules {
 
     /// Gives the recipes of some layers the overlays as it is now.
     pub(super) fn set_overlays(&mut self, overlays: &Overlays, is_for: impl Fn(&Plan) -> bool) {
-        for recipe in self.recipes.values_mut().filter(|recipe| is_for(&recipe.plan)) {
+        for recipe in self.by_layer.values_mut().filter(|recipe| is_for(&recipe.plan)) {
             match Arc::get_mut(recipe) {
                 Some(unshared) => unshared.overlays = overlays.clone(),
                 None => {

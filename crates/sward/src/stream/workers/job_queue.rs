@@ -3,75 +3,36 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
-use super::pool::{Buffer, Pool};
-use crate::base::slab::Handle;
 use crate::scatter::kernel::Kernel;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::recipe::Recipe;
-
-pub(super) struct Job {
-    pub(super) slot: Handle,
-    pub(super) key: ChunkKey,
-    pub(super) recipe: Arc<Recipe>,
-}
-
-pub(super) struct Finished {
-    pub(super) job: Job,
-    pub(super) output: JobOutput,
-}
-
-/// What growing a chunk has produced.
-pub(super) struct JobOutput {
-    /// The [fingerprint](Recipe::fingerprint) of the rules that grew it.
-    pub(super) fingerprint: u64,
-    /// Whether an edit of the ground may have moved or hidden some of its instances.
-    pub(super) is_edited: bool,
-    /// `None` for a chunk in which nothing grew.
-    pub(super) buffer: Option<Box<Buffer>>,
-}
-
-impl Finished {
-    /// Grows it again by a newer recipe, with no lock.
-    pub(super) fn redo(&mut self, recipe: &Arc<Recipe>, kernel: &mut Kernel) {
-        kernel.grow(recipe, self.job.key, None);
-        if kernel.spans().is_empty() {
-            self.output.buffer = None;
-        } else {
-            let buffer = self.output.buffer.get_or_insert_with(|| Buffer::with_room(0));
-            buffer.fill(kernel.instances(), kernel.spans());
-        }
-        self.output.fingerprint = recipe.fingerprint(self.job.key);
-        self.output.is_edited = kernel.is_edited();
-        self.job.recipe = recipe.clone();
-    }
-}
+use crate::stream::chunks::buffers::{Buffer, BufferPool};
+use crate::stream::chunks::job::{Finished, Job, JobOutput};
 
 #[derive(Default)]
-pub(super) struct Trays {
+pub(crate) struct Queues {
     /// Nearest first.
-    pub(super) waiting: VecDeque<Job>,
-    pub(super) finished: VecDeque<Finished>,
-    pub(super) pool: Pool,
+    pub(crate) waiting: VecDeque<Job>,
+    pub(crate) finished: VecDeque<Finished>,
+    pub(super) pool: BufferPool,
     /// A worker's panic, for the ticking thread to raise, so that nobody waits for ever.
     pub(super) panic: Option<Box<dyn Any + Send>>,
 }
 
 /// The lock is held only to move a few pointers, never while a chunk grows.
 #[derive(Default)]
-pub(super) struct Jobs(Mutex<Trays>);
+pub(crate) struct JobQueue(Mutex<Queues>);
 
-impl Jobs {
-    pub(super) fn lock(&self) -> MutexGuard<'_, Trays> {
+impl JobQueue {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Queues> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives up rather than sleep: the holder may have lost its core.
-    pub(super) fn try_lock(&self) -> Option<MutexGuard<'_, Trays>> {
+    pub(super) fn try_lock(&self) -> Option<MutexGuard<'_, Queues>> {
         for _ in 0..64 {
             match self.0.try_lock() {
-                Ok(trays) => return Some(trays),
+                Ok(queues) => return Some(queues),
                 Err(TryLockError::Poisoned(error)) => return Some(error.into_inner()),
                 Err(TryLockError::WouldBlock) => std::hint::spin_loop(),
             }
@@ -80,24 +41,24 @@ impl Jobs {
     }
 
     /// Does up to `most` waiting jobs, and says whether there was one.
-    pub(super) fn work(&self, kernel: &mut Kernel, most: usize) -> bool {
+    pub(crate) fn work(&self, kernel: &mut Kernel, most: usize) -> bool {
         let mut next = self.lock().waiting.pop_front();
         let found = next.is_some();
         let mut left = most;
         while let Some(job) = next {
             let result = catch_unwind(AssertUnwindSafe(|| self.grow(kernel, &job)));
-            let mut trays = self.lock();
+            let mut queues = self.lock();
             match result {
-                Ok(output) => trays.finished.push_back(Finished { job, output }),
+                Ok(output) => queues.finished.push_back(Finished { job, output }),
                 Err(panic) => {
                     // It stays owed, or a host that catches the panic would wait for it for ever.
-                    trays.waiting.push_back(job);
-                    trays.panic = Some(panic);
+                    queues.waiting.push_back(job);
+                    queues.panic = Some(panic);
                     break;
                 }
             }
             left -= 1;
-            next = if left > 0 { trays.waiting.pop_front() } else { None };
+            next = if left > 0 { queues.waiting.pop_front() } else { None };
         }
         found
     }

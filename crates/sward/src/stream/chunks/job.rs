@@ -1,0 +1,46 @@
+//! A request to grow one chunk, and its result.
+
+use std::sync::Arc;
+
+use super::buffers::Buffer;
+use crate::base::slab::Handle;
+use crate::scatter::kernel::Kernel;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::recipe::Recipe;
+
+pub(crate) struct Job {
+    pub(crate) chunk: Handle,
+    pub(crate) key: ChunkKey,
+    pub(crate) recipe: Arc<Recipe>,
+}
+
+pub(crate) struct Finished {
+    pub(crate) job: Job,
+    pub(crate) output: JobOutput,
+}
+
+/// What growing a chunk has produced.
+pub(crate) struct JobOutput {
+    /// The [fingerprint](Recipe::fingerprint) of the rules that grew it.
+    pub(crate) fingerprint: u64,
+    /// Whether an edit of the ground may have moved or hidden some of its instances.
+    pub(crate) is_edited: bool,
+    /// `None` for a chunk in which nothing grew.
+    pub(crate) buffer: Option<Box<Buffer>>,
+}
+
+impl Finished {
+    /// Grows it again by a newer recipe, with no lock.
+    pub(crate) fn redo(&mut self, recipe: &Arc<Recipe>, kernel: &mut Kernel) {
+        kernel.grow(recipe, self.job.key, None);
+        if kernel.spans().is_empty() {
+            self.output.buffer = None;
+        } else {
+            let buffer = self.output.buffer.get_or_insert_with(|| Buffer::with_room(0));
+            buffer.fill(kernel.instances(), kernel.spans());
+        }
+        self.output.fingerprint = recipe.fingerprint(self.job.key);
+        self.output.is_edited = kernel.is_edited();
+        self.job.recipe = recipe.clone();
+    }
+}

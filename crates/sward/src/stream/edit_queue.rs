@@ -1,0 +1,131 @@
+//! The changes of the ground that chunks have yet to follow, and the search for those chunks.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::recipes::Recipes;
+use crate::base::slab::Handle;
+use crate::math::rect::Rect;
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::recipe::Recipe;
+use crate::stream::chunks::revision::Revision;
+use crate::stream::chunks::state::{EditState, OutdatedBy};
+use crate::stream::chunks::table::ChunkTable;
+use crate::stream::planning::planner::Planner;
+use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
+use crate::tick::budget::Budget;
+
+#[derive(Default)]
+pub(super) struct EditQueue {
+    pub(super) agenda: Agenda<()>,
+    search: Option<ChunkSearch>,
+    /// The slots to revise, each with the time of its first change.
+    pub(super) to_revise: VecDeque<(Duration, Handle)>,
+    pub(super) revision: Revision,
+    /// Whether a loading is among the changes whose slots have yet to be found.
+    pub(super) has_loads: bool,
+}
+
+/// The search for the slots that one change reaches.
+struct ChunkSearch {
+    area: Rect,
+    loaded: bool,
+    since: Duration,
+    /// By layer, unless the area has more chunks than there are slots to go through.
+    layer: Option<usize>,
+    next: u64,
+}
+
+impl ChunkSearch {
+    /// Looks in one place, and gives the slot there if there is one. `None` at the end.
+    fn step(&mut self, recipes: &Recipes, chunks: &ChunkTable) -> Option<Option<Handle>> {
+        let at = self.next;
+        self.next += 1;
+        let Some(index) = self.layer else {
+            let chunk = || chunks.all.at(at as usize).map(|(handle, _)| handle);
+            return (at < chunks.all.end() as u64).then(chunk);
+        };
+        let layer =
+            recipes.by_layer.at(index).map(|(layer, r)| (layer, chunks_reaching(r, &self.area)));
+        let Some((layer, [columns, rows])) = layer.filter(|(_, keys)| at < count(keys)) else {
+            (self.layer, self.next) = (Some(index + 1), 0);
+            return (index < recipes.by_layer.end()).then_some(None);
+        };
+        let width = columns.len() as u64;
+        let key = [columns.start + (at % width) as i32, rows.start + (at / width) as i32];
+        Some(chunks.find(layer, key))
+    }
+}
+
+impl EditQueue {
+    /// Takes one step in finding the stale slots, or frees a little. Returns the cost.
+    pub(super) fn find_one(
+        &mut self,
+        recipes: &mut Recipes,
+        chunks: &mut ChunkTable,
+        planner: &mut Planner,
+    ) -> Option<usize> {
+        if let Some(cost) = self.agenda.file_one() {
+            return Some(cost);
+        }
+        let Some(search) = &mut self.search else {
+            let Some(WorkItem { kind, area, since }) = self.agenda.pop() else {
+                return recipes.free_some().then_some(Budget::LONG_STEP);
+            };
+            let keys = recipes.by_layer.iter().map(|(_, r)| count(&chunks_reaching(r, &area)));
+            let by_layer = keys.fold(0, u64::saturating_add) <= chunks.all.end() as u64;
+            let loaded = matches!(kind, WorkKind::Ground { loaded: true, .. });
+            let layer = by_layer.then_some(0);
+            self.search = Some(ChunkSearch { area, loaded, since, layer, next: 0 });
+            return Some(recipes.by_layer.len());
+        };
+
+        let Some(found) = search.step(recipes, chunks) else {
+            self.search = None;
+            self.has_loads &= self.agenda.len() > 0;
+            return Some(1);
+        };
+        if let Some(handle) = found
+            && let Some(chunk) = chunks.all.get_mut(handle)
+            && let Some(recipe) = recipes.by_layer.get(chunk.layer)
+            && let key = chunk.key
+            && let Some(content) = chunk.content_mut()
+            && reaches(recipe, key, &search.area)
+        {
+            if search.loaded {
+                chunks.outdate(handle, OutdatedBy::Load);
+                planner.needs_ranking = true;
+            } else if (content.edits() != EditState::Unedited || recipe.may_be_edited(key))
+                && content.queue_revision()
+            {
+                self.to_revise.push_back((search.since, handle));
+            }
+        }
+        Some(2)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.agenda.len() + usize::from(self.search.is_some()) + self.to_revise.len()
+    }
+
+    pub(super) fn oldest(&self) -> Option<Duration> {
+        let to_revise = self.to_revise.front().map(|&(since, _)| since);
+        to_revise.or(self.search.as_ref().map(|search| search.since)).or(self.agenda.oldest())
+    }
+}
+
+/// The chunk columns and rows that can have a ground point in an area.
+fn chunks_reaching(recipe: &Recipe, area: &Rect) -> [Range<i32>; 2] {
+    let near = area.padded(recipe.plan.foot_reach()).intersection(&Rect::WORLD);
+    let cells = near.and_then(|near| recipe.cells_in(&near));
+    [0, 1].map(|axis| cells.map_or(0..0, |cells| cells.chunks_along(axis)))
+}
+
+fn reaches(recipe: &Recipe, key: ChunkKey, area: &Rect) -> bool {
+    recipe.plan.pivot_rect(key).padded(recipe.plan.foot_reach()).touches(area)
+}
+
+fn count([columns, rows]: &[Range<i32>; 2]) -> u64 {
+    columns.len() as u64 * rows.len() as u64
+}

@@ -1,0 +1,5 @@
+//! Decides which chunks are needed, and in what order to grow them.
+
+pub(crate) mod distances;
+pub(crate) mod planner;
+pub(crate) mod watchers;

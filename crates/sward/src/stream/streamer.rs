@@ -1,0 +1,188 @@
+//! The streamer, and the calls that change its rules and watchers.
+
+use std::time::Duration;
+
+use super::edit_queue::EditQueue;
+use super::recipes::Recipes;
+use crate::base::check::Check;
+use crate::base::slab::{Handle, Slab};
+use crate::scatter::lattice::ChunkKey;
+use crate::scatter::overlays::Overlays;
+use crate::scatter::plan::Plan;
+use crate::scatter::recipe::Recipe;
+use crate::stream::chunks::solid_changes::SolidChanges;
+use crate::stream::chunks::table::ChunkTable;
+use crate::stream::planning::planner::Planner;
+use crate::stream::planning::watchers::{Interest, Watcher};
+use crate::stream::workers::dispatch::Dispatch;
+use crate::stream::workers::thread_pool::ThreadPool;
+use crate::{
+    Batch, BatchId, Error, Event, Ground, Layers, Region, Rules, Simd, Stats, Workers, limits,
+};
+
+/// Past this many chunks, tables grow as they fill, not beforehand.
+const MOST_RESERVED: usize = 1 << 20;
+
+/// Changes are only noted here. Chunks come and go in [`stream_within`](Self::stream_within).
+pub(crate) struct Streamer {
+    pub(super) recipes: Recipes,
+    pub(super) watchers: Slab<Watcher>,
+    /// The sum of the watchers' room.
+    room: usize,
+    pub(super) chunks: ChunkTable,
+    pub(super) planner: Planner,
+    pub(super) dispatch: Dispatch,
+    pub(super) edits: EditQueue,
+}
+
+impl Streamer {
+    pub(crate) fn new(ground: Ground, workers: Workers, simd: Simd) -> Result<Self, Error> {
+        let (recipes, dispatch) =
+            (Recipes::new(ground, simd), Dispatch::new(ThreadPool::start(workers)?));
+        let (chunks, (watchers, planner, edits)) = (ChunkTable::new(), Default::default());
+        Ok(Self { recipes, watchers, room: 0, chunks, planner, dispatch, edits })
+    }
+
+    /// Makes new recipes from valid rules. It fails, and changes nothing, if a watcher would then
+    /// cover more cells than the limits allow.
+    pub(crate) fn set_rules(
+        &mut self,
+        rules: &Rules,
+        overlays: &Overlays,
+        now: Duration,
+    ) -> Result<(), Error> {
+        let recipes = self.recipes.prepare(rules, overlays);
+        for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
+            interest.check_size(recipes.iter())?;
+        }
+        if self.recipes.install(recipes) {
+            self.revise_all(now);
+        }
+        self.chunks.solid_changes.add_everywhere();
+        self.planner.needs_review = true;
+        self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
+        Ok(())
+    }
+
+    /// Takes a snapshot of changed zones, keep-outs or paint. Later ticks regrow the chunks that the
+    /// change affects.
+    pub(crate) fn set_overlays(&mut self, overlays: &Overlays) {
+        self.recipes.set_overlays(overlays, |_| true);
+        self.planner.needs_review = true;
+    }
+
+    /// The enabled layers among some.
+    pub(crate) fn recipes<'a>(
+        &'a self,
+        layers: &Layers,
+    ) -> impl Iterator<Item = (Handle, &'a Recipe)> {
+        let all = self.recipes.by_layer.iter().map(|(handle, recipe)| (handle, &**recipe));
+        all.filter(|(_, recipe)| layers.contains(&recipe.plan.layer))
+    }
+
+    pub(crate) fn recipe_of(&self, key: &str) -> Option<(Handle, &Recipe)> {
+        self.recipes(&Layers::All).find(|(_, recipe)| recipe.plan.layer.key() == key)
+    }
+
+    pub(crate) fn has_solid_changes(&self) -> bool {
+        !self.chunks.solid_changes.is_empty()
+    }
+
+    pub(crate) fn solid_changes(&mut self) -> &mut SolidChanges {
+        &mut self.chunks.solid_changes
+    }
+
+    fn check(&self, interest: &Interest, rules: &Rules) -> Result<(), Error> {
+        interest.region.validate()?;
+        let mut check = Check::default();
+        check.numbers("radius_scale", &[interest.radius_scale], [0.0, limits::RADIUS.into()]);
+        check.finish()?;
+        if let Layers::Only(keys) = &interest.layers {
+            keys.iter().try_for_each(|key| rules.layer_index(key).map(drop))?;
+        }
+        interest.check_size(self.recipes.by_layer.iter().map(|(_, recipe)| &**recipe))
+    }
+
+    pub(crate) fn add_watcher(
+        &mut self,
+        interest: Interest,
+        rules: &Rules,
+    ) -> Result<Handle, Error> {
+        self.check(&interest, rules)?;
+        let watcher =
+            Watcher { interest: Some(interest), watched: Vec::new(), queued: false, room: 0 };
+        let handle = self.watchers.insert(watcher);
+        self.rematch(handle);
+        Ok(handle)
+    }
+
+    /// Gives a watcher another interest, or with none removes it.
+    pub(crate) fn set_interest(
+        &mut self,
+        handle: Handle,
+        interest: Option<Interest>,
+        rules: &Rules,
+    ) -> Result<(), Error> {
+        interest.iter().try_for_each(|interest| self.check(interest, rules))?;
+        let watcher = self.watchers.get_mut(handle).filter(|watcher| watcher.interest.is_some());
+        watcher.ok_or(Error::StaleId)?.interest = interest;
+        self.rematch(handle);
+        Ok(())
+    }
+
+    /// Moves a watcher to a valid point.
+    pub(crate) fn move_to(&mut self, handle: Handle, point: [f64; 2]) -> Result<(), Error> {
+        let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleId)?;
+        let region = &mut watcher.interest.as_mut().ok_or(Error::StaleId)?.region;
+        if std::mem::replace(region, Region::Around(point)) != Region::Around(point) {
+            self.planner.note_moved(handle, watcher);
+        }
+        Ok(())
+    }
+
+    /// Has a watcher's chunks planned anew, and makes room for them here rather than in a tick.
+    fn rematch(&mut self, handle: Handle) {
+        let Some(watcher) = self.watchers.get_mut(handle) else { return };
+        self.room -= watcher.room;
+        watcher.match_layers(&self.recipes.by_layer);
+        self.room += watcher.room;
+        self.planner.note_moved(handle, watcher);
+
+        let count = self.room.min(MOST_RESERVED);
+        self.chunks.make_room(count);
+        self.dispatch.make_room(count);
+        self.planner.make_room(count, self.watchers.len());
+    }
+
+    pub(crate) fn events(&self) -> &[Event] {
+        self.chunks.log.list.read()
+    }
+
+    pub(crate) fn clear_events(&mut self) {
+        self.chunks.log.list.count_as_a_tick();
+        self.begin(true);
+    }
+
+    pub(crate) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
+        self.chunks.batch(id)
+    }
+
+    pub(crate) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
+        self.chunks.batches()
+    }
+
+    /// A chunk's batches, if it is resident and grown by a plan just like this one.
+    pub(crate) fn chunk(
+        &self,
+        plan: &Plan,
+        key: ChunkKey,
+    ) -> Option<impl Iterator<Item = Batch<'_>>> {
+        let (layer, _) =
+            self.recipes.by_layer.iter().find(|(_, recipe)| recipe.plan.is_same_as(plan))?;
+        self.chunks.batches_of(layer, key)
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        Stats { queued_edits: self.edits.len(), ..self.chunks.stats }
+    }
+}

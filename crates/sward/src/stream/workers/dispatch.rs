@@ -1,0 +1,171 @@
+//! The ticking thread's side of the exchange with the workers. It never waits for them.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::sync::Arc;
+
+use super::thread_pool::ThreadPool;
+use crate::Instance;
+use crate::base::slab::Handle;
+use crate::scatter::lattice::CHUNK_CELLS;
+use crate::stream::chunks::job::{Finished, Job};
+use crate::stream::chunks::state::JobFit;
+use crate::stream::chunks::table::ChunkTable;
+use crate::stream::recipes::Recipes;
+use crate::tick::budget::Budget;
+
+/// The most jobs out at a time: enough to keep many workers busy from one frame to the next.
+const MOST_JOBS_OUT: usize = 4096;
+const FULL_CHUNK_BYTES: usize = CHUNK_CELLS * size_of::<Instance>();
+
+/// Slots by their distance from the nearest watcher, squared, as the bits of an `f32`.
+pub(crate) type Ranking = BinaryHeap<Reverse<(u32, Handle)>>;
+
+pub(crate) struct Dispatch {
+    pub(crate) threads: ThreadPool,
+    order: Ranking,
+    outbox: VecDeque<Job>,
+    inbox: VecDeque<Finished>,
+    /// Jobs that were made, and have neither come back nor been recalled.
+    jobs_out: usize,
+    /// Whether the outbox holds recalled jobs, not new ones.
+    recalling: bool,
+    pool_is_trimmed: bool,
+}
+
+impl Dispatch {
+    pub(crate) fn new(threads: ThreadPool) -> Self {
+        let (order, outbox, inbox) = Default::default();
+        Self { threads, order, outbox, inbox, jobs_out: 0, recalling: false, pool_is_trimmed: true }
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.jobs_out == 0 && self.order.is_empty() && self.pool_is_trimmed
+    }
+
+    pub(crate) fn make_room(&mut self, count: usize) {
+        fn room<T>(queue: &mut VecDeque<T>, total: usize) {
+            queue.reserve(total.saturating_sub(queue.len()));
+        }
+        self.order.reserve(count.saturating_sub(self.order.len()));
+        let jobs = count.min(self.most_jobs_out());
+        let mut queues = self.threads.jobs().lock();
+        room(&mut self.outbox, jobs);
+        room(&mut self.inbox, jobs);
+        room(&mut queues.waiting, jobs);
+        room(&mut queues.finished, jobs);
+    }
+
+    fn most_jobs_out(&self) -> usize {
+        if self.threads.is_inline() { 1 } else { MOST_JOBS_OUT }
+    }
+
+    /// Takes back one job that no worker has begun, and says whether there was one. `None` if the
+    /// workers' trays could not be had.
+    pub(crate) fn recall_one(&mut self, chunks: &mut ChunkTable) -> Option<bool> {
+        if !self.recalling && self.jobs_out > 0 {
+            self.outbox.append(&mut self.threads.jobs().try_lock()?.waiting);
+        }
+        let job = self.outbox.pop_back();
+        self.recalling = job.is_some();
+        self.jobs_out -= usize::from(self.recalling);
+        if let Some(chunk) = job.and_then(|job| chunks.all.get_mut(job.chunk)) {
+            chunk.end_job(JobFit::Unneeded);
+        }
+        Some(self.recalling)
+    }
+
+    /// Takes a new order, and leaves `ranking` empty.
+    pub(crate) fn reorder(&mut self, ranking: &mut Ranking) {
+        std::mem::swap(&mut self.order, ranking);
+        ranking.clear();
+    }
+
+    pub(crate) fn put_first(&mut self, chunk: Handle) {
+        self.order.push(Reverse((0, chunk)));
+    }
+
+    /// Makes a job for the nearest slot, if it still needs one, and returns the cost.
+    pub(crate) fn send_one(&mut self, recipes: &Recipes, chunks: &mut ChunkTable) -> Option<usize> {
+        if self.recalling || self.jobs_out >= self.most_jobs_out() {
+            return None;
+        }
+        let Reverse((_, handle)) = self.order.pop()?;
+        if let Some(chunk) = chunks.all.get_mut(handle)
+            && let Some(recipe) = recipes.by_layer.get(chunk.layer)
+            && chunk.start_job()
+        {
+            self.jobs_out += 1;
+            self.outbox.push_back(Job { chunk: handle, key: chunk.key, recipe: recipe.clone() });
+        }
+        Some(2)
+    }
+
+    /// Hands over new jobs and a handful of departed buffers, and picks up results. Returns how
+    /// many jobs wait for a worker.
+    pub(crate) fn exchange(&mut self, chunks: &mut ChunkTable) -> usize {
+        let Some(mut queues) = self.threads.jobs().try_lock() else { return self.jobs_out };
+        if let Some(panic) = queues.panic.take() {
+            drop(queues);
+            std::panic::resume_unwind(panic);
+        }
+        // Each new job may want a buffer. The rest can wait for `recycle_one`.
+        for buffer in std::iter::from_fn(|| chunks.freed.pop()).take(self.outbox.len()) {
+            queues.pool.put(buffer);
+        }
+        if !self.recalling {
+            queues.waiting.append(&mut self.outbox);
+        }
+        if self.inbox.is_empty() {
+            std::mem::swap(&mut self.inbox, &mut queues.finished);
+        }
+        self.pool_is_trimmed = false;
+        queues.waiting.len()
+    }
+
+    /// Takes in one result. Returns the cost, and whether its slot needs another job.
+    pub(crate) fn receive_one(
+        &mut self,
+        recipes: &Recipes,
+        chunks: &mut ChunkTable,
+    ) -> Option<(usize, bool)> {
+        let mut finished = self.inbox.pop_front()?;
+        self.jobs_out -= 1;
+        let Job { chunk: handle, key, .. } = finished.job;
+        let recipe = chunks.all.get(handle).and_then(|chunk| recipes.by_layer.get(chunk.layer));
+        let mut cost = 4;
+        // A chunk never shows on ground that has changed since its job was made, not for a frame.
+        if let Some(recipe) = recipe.filter(|recipe| !Arc::ptr_eq(recipe, &finished.job.recipe))
+            && chunks.is_pending(handle)
+            && recipe.may_follow_unlike(&finished.job.recipe, key)
+        {
+            finished.redo(recipe, self.threads.own_kernel());
+            cost = Budget::LONG_STEP;
+        }
+        Some((cost, chunks.accept(finished, recipe)))
+    }
+
+    /// Pools one departed buffer or frees one that the pool has too many, and returns the cost.
+    pub(crate) fn recycle_one(&mut self, chunks: &mut ChunkTable) -> Option<usize> {
+        self.pool_is_trimmed = false;
+        let mut queues = self.threads.jobs().try_lock()?;
+        if let Some(buffer) = chunks.freed.pop() {
+            queues.pool.put(buffer);
+            return Some(1);
+        }
+        // Enough for the rim that one step of a viewer drops, and for the chunks still to come.
+        let stats = &mut chunks.stats;
+        let spare = (stats.resident_bytes / 32).max(32 * FULL_CHUNK_BYTES);
+        stats.pooled_bytes = queues.pool.bytes;
+        if queues.pool.bytes
+            <= spare.saturating_add(stats.pending_chunks.saturating_mul(FULL_CHUNK_BYTES))
+        {
+            self.pool_is_trimmed = true;
+            return None;
+        }
+        let surplus = queues.pool.take_surplus();
+        drop(queues);
+        drop(surplus);
+        Some(Budget::LONG_STEP)
+    }
+}

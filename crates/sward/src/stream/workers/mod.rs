@@ -1,0 +1,5 @@
+//! Grows chunks on other threads, without ever making a tick wait.
+
+pub(crate) mod dispatch;
+pub(crate) mod job_queue;
+pub(crate) mod thread_pool;
