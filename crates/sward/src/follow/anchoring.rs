@@ -4,40 +4,36 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::area::{Point, point_at};
-use super::group::Group;
-use super::inference::{Clearance, infer};
-use super::leaf::Entry;
-use super::registration::identity;
-use super::{Anchor, Follow, Owner};
-use crate::FollowMode;
-use crate::Transform;
-use crate::{Error, Ground};
+use super::fixed_rect::{FixedPoint, point_at};
+use crate::follow::anchors::inference::{Clearance, infer};
+use crate::follow::group::records::{FullRecord, match_key};
+use crate::follow::group::tracking::Group;
+use crate::{Anchor, Error, Follow, FollowMode, Ground, Owner, Transform};
 
 /// Those of some instances that a group has, and that have yet to follow an edit under them.
-fn hanging(group: &Group, ground: &Ground, transforms: &[Transform]) -> FxHashSet<u64> {
+fn not_yet_followed(group: &Group, ground: &Ground, transforms: &[Transform]) -> FxHashSet<u64> {
     let point_of = |transform: &Transform| point_at(transform.on_plane());
-    let asked: FxHashSet<Point> = transforms.iter().map(point_of).collect();
+    let asked: FxHashSet<FixedPoint> = transforms.iter().map(point_of).collect();
     if asked.is_empty() {
         return FxHashSet::default();
     }
-    let unmoved = group.tree.leaves.iter().flat_map(|leaf| &leaf.records[leaf.kept.len()..]);
-    let known: FxHashSet<Point> =
+    let unmoved = group.tree.leaves.iter().flat_map(|leaf| &leaf.records[leaf.displaced.len()..]);
+    let known: FxHashSet<FixedPoint> =
         unmoved.map(|record| record.point).filter(|point| asked.contains(point)).collect();
     let is_nearer_authored = |Clearance { authored, current }| authored.abs() < current.abs();
-    let hangs = |on: &&Transform| {
+    let is_behind = |on: &&Transform| {
         known.contains(&point_of(on)) && Clearance::of(ground, on).is_some_and(is_nearer_authored)
     };
-    transforms.iter().filter(hangs).map(|transform| transform.id).collect()
+    transforms.iter().filter(is_behind).map(|transform| transform.id).collect()
 }
 
 impl Follow {
     /// The ground with every edit so far, which may be ahead of the last tick's.
     pub(super) fn latest_ground(&self) -> Option<Cow<'_, Ground>> {
-        let reader = self.reader.as_ref()?;
-        Some(match reader.cursor.has_changes() {
-            true => Cow::Owned(reader.cursor.ground()),
-            false => Cow::Borrowed(&reader.ground),
+        let link = self.link.as_ref()?;
+        Some(match link.cursor.has_changes() {
+            true => Cow::Owned(link.cursor.ground()),
+            false => Cow::Borrowed(&link.ground),
         })
     }
 
@@ -51,34 +47,38 @@ impl Follow {
         mode: FollowMode,
     ) -> Result<Anchor, Error> {
         // An edit of ground that is not loaded is no change to a cursor, but its snapshot has it.
-        let reader = self.reader.as_ref().filter(|_| *given != Anchor::UNEDITED);
-        let ground = reader.map(|reader| reader.cursor.ground());
+        let link = self.link.as_ref().filter(|_| *given != Anchor::UNEDITED);
+        let ground = link.map(|link| link.cursor.ground());
         let Some(ground) = ground.filter(Ground::has_edits) else {
             return Ok(given.or_unedited());
         };
         let is_group = |owner: &Owner| !matches!(owner, Owner::Actor(_));
         let handle = owner.filter(is_group).and_then(|owner| self.handle(owner).ok());
         let group = handle.and_then(|handle| self.groups.get(handle));
-        let departed = owner.map_or(&[][..], |owner| self.departed.get(owner));
+        let untracked = owner.map_or(&[][..], |owner| self.untracked.get(owner));
 
         if *given != Anchor::INFERRED {
             let Some(group) = group else { return Ok(given.clone()) };
-            let named = transforms.iter().filter(|transform| given.basis(transform).is_some());
-            let hanging = hanging(group, &ground, &Vec::from_iter(named.copied()));
-            return Ok(given.without(|id| hanging.contains(&id)));
+            let named = transforms.iter().filter(|transform| given.base(transform).is_some());
+            let not_yet_followed =
+                not_yet_followed(group, &ground, &Vec::from_iter(named.copied()));
+            return Ok(given.without(|id| not_yet_followed.contains(&id)));
         }
-        let new = if group.is_none() && departed.is_empty() {
+        let new = if group.is_none() && untracked.is_empty() {
             Cow::Borrowed(transforms)
         } else {
-            let entries = group.into_iter().flat_map(Group::kept_entries);
-            let as_left: FxHashSet<_> =
-                entries.chain(departed.iter().copied()).filter_map(Entry::identity).collect();
+            let entries = group.into_iter().flat_map(Group::displaced_records);
+            let as_left: FxHashSet<_> = entries
+                .chain(untracked.iter().copied())
+                .filter_map(FullRecord::match_key)
+                .collect();
             let is_new = |on: &&Transform| {
-                ground.may_be_edited_at(on.on_plane()) && !as_left.contains(&identity(on))
+                ground.may_be_edited_at(on.on_plane()) && !as_left.contains(&match_key(on))
             };
             let mut new = Vec::from_iter(transforms.iter().filter(is_new).copied());
-            let hanging = group.map(|group| hanging(group, &ground, &new)).unwrap_or_default();
-            new.retain(|transform| !hanging.contains(&transform.id));
+            let not_yet_followed =
+                group.map(|group| not_yet_followed(group, &ground, &new)).unwrap_or_default();
+            new.retain(|transform| !not_yet_followed.contains(&transform.id));
             Cow::Owned(new)
         };
         match infer(&ground, &new) {
@@ -89,17 +89,17 @@ impl Follow {
     }
 
     /// What a key had when it was untracked, but for the instances that an anchor names anew.
-    pub(super) fn take_departed(
+    pub(super) fn take_untracked(
         &mut self,
         owner: Owner,
         transforms: &[Transform],
         anchor: &Anchor,
-    ) -> Vec<Entry> {
-        let mut entries = self.departed.take(owner);
+    ) -> Vec<FullRecord> {
+        let mut entries = self.untracked.take(owner);
         if !entries.is_empty() && *anchor != Anchor::UNEDITED {
-            let named = transforms.iter().filter(|transform| anchor.basis(transform).is_some());
-            let named: FxHashSet<_> = named.map(identity).collect();
-            entries.retain(|entry| entry.identity().is_some_and(|known| !named.contains(&known)));
+            let named = transforms.iter().filter(|transform| anchor.base(transform).is_some());
+            let named: FxHashSet<_> = named.map(match_key).collect();
+            entries.retain(|entry| entry.match_key().is_some_and(|known| !named.contains(&known)));
         }
         entries
     }

@@ -1,8 +1,6 @@
 //! What follow did, for the game and for whoever mirrors the transforms.
 
-use crate::BatchId;
-use crate::PlacedId;
-use crate::Transform;
+use crate::{BatchId, PlacedId, Transform};
 
 /// What an instance belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,7 +98,7 @@ pub enum FollowEvent {
         /// The slot that it has.
         to: u32,
     },
-    /// A group has [changed slots](super::GroupState::changed) to upload, or a new count or
+    /// A group has [changed slots](crate::GroupState::changed) to upload, or a new count or
     /// bounds. It comes once in a list of events, and stands for all that the list does to it. The
     /// group may have been untracked since.
     Changed(Owner),

@@ -1,7 +1,7 @@
 //! Change counters for the groups that a world owns, which the draw layer reads.
 
-use super::{Follow, GroupState, Owner};
 use crate::tick::revisions::Revisions;
+use crate::{Follow, GroupState, Owner};
 
 impl<'a> GroupState<'a> {
     /// How many slots share a change counter.

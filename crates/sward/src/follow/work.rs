@@ -2,94 +2,56 @@
 
 use std::time::Duration;
 
-use super::area::Area;
-use super::group::{Group, OutOfStep, Stage};
-use super::index::{self, Member, Place};
-use super::tree::{Branch, Tree};
-use super::visit::{Visitor, is_edited};
-use super::{Follow, FollowEvent, TransformSource};
-use crate::Ground;
+use super::fixed_rect::FixedRect;
+use super::spatial_index::{SEARCH_START, Tracked};
+use super::task::CurrentTask;
 use crate::base::slab::Handle;
+use crate::follow::group::source::TransformSource;
+use crate::follow::group::tracking::{Group, GroupStage, OutOfStep};
+use crate::follow::update::leaf_updater::LeafUpdater;
 use crate::tick::agenda::{WorkItem, WorkKind};
 use crate::tick::budget::Budget;
-
-/// The chore that has been begun.
-pub(super) struct Doing {
-    pub(super) since: Duration,
-    area: Area,
-    /// For changed ground: how far the search for what stands there has come.
-    search: Option<Place>,
-    group: Option<Handle>,
-    /// Whether the walk through that group's tree has begun.
-    is_walking: bool,
-    /// Whether the walk ends a registration.
-    registers: bool,
-}
-
-impl Doing {
-    /// Leaves a group, if it is the one at hand. A chore of its own must be on the agenda.
-    pub(super) fn pass_over(&mut self, handle: Handle) {
-        self.group.take_if(|group| *group == handle);
-    }
-
-    /// The next leaf of the group at hand, whose records must be in order.
-    fn walk(
-        &mut self,
-        group: &mut Group,
-        ground: Option<&Ground>,
-        stack: &mut Vec<Branch>,
-    ) -> Option<(usize, Area)> {
-        if !std::mem::replace(&mut self.is_walking, true) {
-            self.registers = self.search.is_none() && std::mem::take(&mut group.is_new);
-            let can_move = |area: &Area| group.kept > 0 || is_edited(ground, &group.limits, *area);
-            stack.clear();
-            stack.extend(
-                group.survey.area().intersection(&self.area).filter(can_move).map(Tree::root),
-            );
-        }
-        group.tree.next_leaf(stack)
-    }
-}
+use crate::{Follow, FollowEvent};
 
 impl Follow {
-    pub(super) fn has_chores(&self) -> bool {
-        let has_scrap = !self.old_trees.is_empty() || !self.old_ground.is_empty();
-        self.oldest().is_some() || !self.untold.is_empty() || has_scrap
+    pub(super) fn has_queued_work(&self) -> bool {
+        let has_garbage = !self.old_trees.is_empty() || !self.old_ground.is_empty();
+        self.oldest().is_some() || !self.pending_events.is_empty() || has_garbage
     }
 
     pub(crate) fn oldest(&self) -> Option<Duration> {
-        self.doing.as_ref().map(|doing| doing.since).or(self.agenda.oldest())
+        self.task.as_ref().map(|task| task.since).or(self.agenda.oldest())
     }
 
-    pub(super) fn ask_for(&mut self, member: Member) {
+    pub(super) fn schedule(&mut self, tracked: Tracked) {
         self.is_quiet = false;
-        self.agenda.add(WorkKind::Other(member), self.clock.now());
+        self.agenda.add(WorkKind::Other(tracked), self.clock.now());
     }
 
     /// Takes up the groups that were not lent before, and are now.
-    pub(crate) fn resume_lent(&mut self, lent: &mut dyn TransformSource) {
-        for handle in std::mem::take(&mut self.unlent) {
-            let Some(group) = self.groups.get_mut(handle).filter(|group| group.is_unlent) else {
+    pub(crate) fn resume_missing(&mut self, groups: &mut dyn TransformSource) {
+        for handle in std::mem::take(&mut self.missing) {
+            let Some(group) = self.groups.get_mut(handle).filter(|group| group.is_missing) else {
                 continue;
             };
-            group.is_unlent = lent.transforms_of(group.owner).is_none();
-            if group.is_unlent {
-                self.unlent.push(handle)
+            group.is_missing = groups.transforms_of(group.owner).is_none();
+            if group.is_missing {
+                self.missing.push(handle)
             } else {
-                self.ask_for(Member::Group(handle))
+                self.schedule(Tracked::Group(handle))
             }
         }
     }
 
     pub(crate) fn read_journal(&mut self, now: Duration) {
         scope!("sward::follow::journal");
-        let Some(reader) = &mut self.reader else { return };
-        let Some(changes) = reader.cursor.read() else { return };
+        let Some(link) = &mut self.link else { return };
+        let Some(changes) = link.cursor.read() else { return };
         if !self.handles.is_empty() {
             changes.add_to(&mut self.agenda, now);
         }
-        self.old_ground.add(std::mem::replace(&mut reader.ground, changes.ground));
-        reader.cursor.hand_back(&mut self.old_ground);
+        self.old_ground.add(std::mem::replace(&mut link.ground, changes.ground));
+        link.cursor.hand_back(&mut self.old_ground);
     }
 
     /// Merges one change into the agenda, or frees a little. Returns the cost.
@@ -110,42 +72,42 @@ impl Follow {
     /// Takes one step of the oldest chore, and returns the cost.
     pub(crate) fn step(&mut self, groups: &mut dyn TransformSource) -> Option<usize> {
         self.events_with_room();
-        let mut doing = match self.doing.take() {
-            Some(doing) => doing,
+        let mut task = match self.task.take() {
+            Some(task) => task,
             None => {
                 let WorkItem { kind, area, since } = self.agenda.pop()?;
                 let (area, (search, group, is_walking, registers)) =
-                    (Area::around(&area), Default::default());
-                let mut doing = Doing { since, area, search, group, is_walking, registers };
+                    (FixedRect::around(&area), Default::default());
+                let mut task = CurrentTask { since, area, search, group, is_walking, registers };
                 match kind {
-                    WorkKind::Ground { .. } => doing.search = Some(index::START),
-                    WorkKind::Other(member) => self.take_up(member, &mut doing),
+                    WorkKind::Ground { .. } => task.search = Some(SEARCH_START),
+                    WorkKind::Other(tracked) => self.start_on(tracked, &mut task),
                 }
-                doing
+                task
             }
         };
         let mut cost = 4;
-        if let Some(handle) = doing.group.take() {
-            cost = self.step_in_group(handle, &mut doing, groups);
-        } else if let Some(last) = doing.search {
-            doing.search = self.index.after(last, &doing.area);
-            if let Some((_, _, Some(member))) = doing.search {
-                self.take_up(member, &mut doing);
+        if let Some(handle) = task.group.take() {
+            cost = self.step_in_group(handle, &mut task, groups);
+        } else if let Some(last) = task.search {
+            task.search = self.index.after(last, &task.area);
+            if let Some((_, _, Some(tracked))) = task.search {
+                self.start_on(tracked, &mut task);
             }
         }
-        self.doing = (doing.group.is_some() || doing.search.is_some()).then_some(doing);
+        self.task = (task.group.is_some() || task.search.is_some()).then_some(task);
         Some(cost)
     }
 
-    fn take_up(&mut self, member: Member, doing: &mut Doing) {
-        match member {
-            Member::Group(handle) => {
+    fn start_on(&mut self, tracked: Tracked, task: &mut CurrentTask) {
+        match tracked {
+            Tracked::Group(handle) => {
                 let reaches =
-                    |group: &Group| group.survey.area().intersection(&doing.area).is_some();
+                    |group: &Group| group.summary.area().intersection(&task.area).is_some();
                 let group = self.groups.get(handle).is_some_and(reaches).then_some(handle);
-                (doing.group, doing.is_walking) = (group, false);
+                (task.group, task.is_walking) = (group, false);
             }
-            Member::Actor(handle) => self.visit_actor(handle, &doing.area),
+            Tracked::Actor(handle) => self.update_actor(handle, &task.area),
         }
     }
 
@@ -153,23 +115,23 @@ impl Follow {
     fn step_in_group(
         &mut self,
         handle: Handle,
-        doing: &mut Doing,
-        lent: &mut dyn TransformSource,
+        task: &mut CurrentTask,
+        groups: &mut dyn TransformSource,
     ) -> usize {
         let Some(group) = self.groups.get_mut(handle) else { return 1 };
-        let ground = self.reader.as_ref().map(|reader| &reader.ground);
+        let ground = self.link.as_ref().map(|link| &link.ground);
         let leaf = match group.stage {
             // The registration that ends this will judge every instance.
-            Stage::OutOfStep => return 1,
-            _ if group.is_unlent => return 1,
-            Stage::Registering(_) => None,
-            Stage::Following => {
-                let Some(leaf) = doing.walk(group, ground, &mut self.stack) else {
-                    if doing.registers {
+            GroupStage::OutOfStep => return 1,
+            _ if group.is_missing => return 1,
+            GroupStage::Registering(_) => None,
+            GroupStage::Following => {
+                let Some(leaf) = task.walk(group, ground, &mut self.stack) else {
+                    if task.registers {
                         self.log.events.push(FollowEvent::Registered(group.owner));
                     }
                     // A chore of the group's own comes of a call, which may have changed its bounds.
-                    if doing.search.is_none() {
+                    if task.search.is_none() {
                         self.announce(handle);
                     }
                     return 2;
@@ -179,31 +141,31 @@ impl Follow {
         };
 
         let events = &mut self.log.events;
-        let (shown, told) = (group.shown, events.len());
-        let Some(transforms) = lent.transforms_of(group.owner) else {
-            (group.is_unlent, group.is_new) = (true, group.is_new || doing.registers);
+        let (shown, event_count) = (group.shown, events.len());
+        let Some(transforms) = groups.transforms_of(group.owner) else {
+            (group.is_missing, group.is_new) = (true, group.is_new || task.registers);
             events.push(FollowEvent::OutOfStep(group.owner));
-            self.unlent.push(handle);
+            self.missing.push(handle);
             return 1;
         };
         let wrote = match leaf {
-            _ if transforms.len() != group.survey.len => Err(OutOfStep),
+            _ if transforms.len() != group.summary.len => Err(OutOfStep),
             None => {
                 scope!("sward::follow::register");
                 let stepped = group.register_some(transforms, events);
-                stepped.map(|()| shown != group.shown || told != events.len())
+                stepped.map(|()| shown != group.shown || event_count != events.len())
             }
             Some(leaf) => {
                 scope!("sward::follow::visit");
-                let visitor = self.visitor.get_or_insert_with(Visitor::new);
-                visitor.visit((self.simd, ground), group, leaf, transforms, events)
+                let updater = self.updater.get_or_insert_with(LeafUpdater::new);
+                updater.update(self.simd, ground, group, leaf, transforms, events)
             }
         };
 
         match wrote {
-            Ok(_) => doing.group = Some(handle),
+            Ok(_) => task.group = Some(handle),
             Err(OutOfStep) => {
-                group.stage = Stage::OutOfStep;
+                group.stage = GroupStage::OutOfStep;
                 events.push(FollowEvent::OutOfStep(group.owner));
             }
         }

@@ -100,7 +100,7 @@ impl World {
 
     fn work(&mut self, groups: &mut dyn Groups, started: Option<Duration>) {
         scope!("sward::tick");
-        self.follow.resume_lent(&mut AllGroups { host: groups, placed: &mut self.placed });
+        self.follow.resume_missing(&mut AllGroups { host: groups, placed: &mut self.placed });
         if !self.has_work() {
             self.follow.begin(true);
             return self.follow.end(Duration::ZERO);

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::grounding::StripPoses;
 use super::tilt;
-use crate::follow::verdict::{judge, lean};
+use crate::follow::rule::{evaluate, lean};
 use crate::ground::{Footing, GroundReader};
 use crate::math::grid::{Probes, STRIP, StepsToGrid, load_each, store_each};
 use crate::math::simd::Lanes;
@@ -77,8 +77,8 @@ pub(super) fn follow<L: Lanes>(
         for at in vectors {
             let before = Footing::new(load_each(lanes, &before, at));
             let now = Footing::new(load_each(lanes, &now, at));
-            let verdict = judge(&mesh.follow, before, now, lanes.floats(&shifts, at));
-            let height = verdict.moves.pick(now.height, lanes.floats(&group.height, start + at));
+            let result = evaluate(&mesh.follow, before, now, lanes.floats(&shifts, at));
+            let height = result.moves.pick(now.height, lanes.floats(&group.height, start + at));
             let mut packed = group.get(lanes, start + at);
             if let Some(limit) = mesh.follow.tilt {
                 let tilt = match plan.tilt_limit.filter(|_| mesh.follows_as_grown) {
@@ -89,19 +89,19 @@ pub(super) fn follow<L: Lanes>(
                     }
                 };
                 let tilted = (packed.cell_tilt & CELL_MASK) | tilt_bits(tilt);
-                packed.cell_tilt = verdict.turns.pick_ints(tilted, packed.cell_tilt);
+                packed.cell_tilt = result.turns.pick_ints(tilted, packed.cell_tilt);
             }
 
             let in_use = group.in_use(lanes, start + at);
             let (shown, hides) =
-                (in_use & verdict.hidden.equals(0), in_use & !verdict.hidden.equals(0));
+                (in_use & result.hidden.equals(0), in_use & !result.hidden.equals(0));
             group.put(shown_count, packed, shown);
             group.put_heights(shown_count, height, shown);
             shown_count += shown.count();
             if hides.any() {
                 hidden.put(hidden_count, packed, hides);
                 hidden.put_heights(hidden_count, height, hides);
-                verdict.hidden.store_kept(hides, &mut codes, 0);
+                result.hidden.store_kept(hides, &mut codes, 0);
                 for &code in &codes[..hides.count()] {
                     let cell = hidden.cell_tilt[hidden_count] & CELL_MASK;
                     reasons[cell as usize] = code as u8;

@@ -1,6 +1,6 @@
 //! Leaning an instance to the ground's normal.
 
-use crate::follow::verdict::{self, Lean};
+use crate::follow::rule::{self, Lean};
 use crate::math::simd::{Floats, Ints, Lanes};
 use crate::scatter::instance::{Packed, TILT_UNITS};
 use crate::scatter::plan::TILT_ROUNDING;
@@ -31,8 +31,7 @@ pub(super) fn turned<L: Lanes>(
 ) -> [Ints<L>; 2] {
     let [x, z, w] = packed.lean();
     let lanes = x.lanes();
-    let [x, y, z, w] =
-        verdict::turned([x, lanes.float(0.0), z, w], verdict::turn_between(before, now));
+    let [x, y, z, w] = rule::turned([x, lanes.float(0.0), z, w], rule::turn_between(before, now));
     let factor = lanes.float(TILT_UNITS) / (w * w + y * y).max(lanes.float(1e-6)).sqrt();
     let [x, z] = [(w * x + y * z) * factor, (w * z - x * y) * factor];
 

@@ -14,7 +14,7 @@ use super::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use super::overlays::CellSet;
 use super::thinning::Thinning;
 use crate::base::hash::Hash;
-use crate::follow::verdict::Limits;
+use crate::follow::rule::RuleLimits;
 use crate::ground::Side;
 use crate::math::flush::flush_to_f32;
 use crate::math::rect::Rect;
@@ -77,7 +77,7 @@ pub(crate) struct MeshPlan {
     pub(crate) foot_rim: Option<[[f32; 3]; 8]>,
     /// Stands for the layer and the mesh in digests.
     pub(crate) identity: Hash,
-    pub(crate) follow: Limits,
+    pub(crate) follow: RuleLimits,
     /// Whether it aligns to edited ground just as its layer does to the authored.
     pub(crate) follows_as_grown: bool,
     /// The longest X and Z of a tilt within the follow rule's limit, in tilt units.
@@ -129,7 +129,7 @@ impl MeshPlan {
             ground_points: points.map(|point| point.map(flush_to_f32)).collect(),
             foot_rim: mesh.foot().map(octagon_around),
             identity: Hash::new().text(layer.key()).text(&mesh.name),
-            follow: Limits::of(rule),
+            follow: RuleLimits::of(rule),
             follow_tilt: flush_to_f32(tilt_units(rule.max_tilt)),
             follows_as_grown: rule.align == layer.align
                 && rule.max_tilt == layer.max_tilt

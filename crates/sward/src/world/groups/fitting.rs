@@ -162,7 +162,7 @@ impl World {
             }
         };
         self.give_to_follow(id, Vec::new(), Anchor::UNEDITED);
-        self.follow.tell(FollowEvent::Replaced(Owner::Placed(id)));
+        self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
         self.reconcile_all(id);
     }
 
@@ -187,7 +187,7 @@ impl World {
             self.placed_named(name).into_iter().for_each(|id| self.release(id));
             let id = self.hold(Held::new(&placed, source));
             self.give_to_follow(id, placed.transforms, placed.anchor);
-            self.follow.tell(FollowEvent::Replaced(Owner::Placed(id)));
+            self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
         }
     }
 

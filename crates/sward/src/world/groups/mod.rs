@@ -40,7 +40,7 @@ impl World {
     /// comes of play, unless it is not [`saved`](Placed::saved) or the loaded save knows it as the
     /// level's.
     pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
-        let (def, survey) = placed.checked(&self.rules)?;
+        let (def, summary) = placed.checked(&self.rules)?;
         let (source, holder) = (self.source_of(&placed), self.placed_named(&placed.name));
         let is_a_stand_in = |id: PlacedId| {
             source != Source::Play
@@ -56,7 +56,7 @@ impl World {
         holder.into_iter().for_each(|id| self.release(id));
         let id = self.hold(Held::new(&placed, source));
         let transforms = std::mem::take(&mut placed.transforms);
-        self.put_surveyed(id, transforms, survey, anchor);
+        self.put_surveyed(id, transforms, summary, anchor);
         match source {
             Source::Play => self.begin_in_play(id),
             _ => self.begin_in_level(id),
@@ -116,16 +116,16 @@ impl World {
     ) -> Result<(), Error> {
         let old = &self.placed.get(id.0).ok_or(Error::StaleId)?.def;
         let new = Placed { transforms, anchor: anchor.clone(), ..old.clone() };
-        let (def, survey) = new.checked(&self.rules)?;
+        let (def, summary) = new.checked(&self.rules)?;
         let anchor = self.anchor_of(Some(id), &new, &def)?;
         match self.placed.get_mut(id.0) {
             Some(held) if !new.saved => {
                 new.transforms.iter().for_each(|one| _ = held.aside.remove(&one.id));
                 held.claims.retain(|id, _| held.aside.contains_key(id));
-                self.put_surveyed(id, new.transforms, survey, anchor);
+                self.put_surveyed(id, new.transforms, summary, anchor);
                 self.reconcile_all(id);
             }
-            _ => self.refresh_saved(id, new.transforms, survey, anchor),
+            _ => self.refresh_saved(id, new.transforms, summary, anchor),
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::follow::infer;
-use crate::follow::verdict::Limits;
+use crate::follow::rule::RuleLimits;
 use crate::math::transform::TransformSummary;
 use crate::{
     Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
@@ -109,8 +109,8 @@ impl Placed {
 
     pub(super) fn checked(&self, rules: &Rules) -> Result<(GroupDef, TransformSummary), Error> {
         let def = self.def(rules)?;
-        let survey = self.anchor.check_with(&self.transforms);
-        Ok((def, survey.map_err(|e| e.about("placed", self.subject()))?))
+        let summary = self.anchor.check_with(&self.transforms);
+        Ok((def, summary.map_err(|e| e.about("placed", self.subject()))?))
     }
 
     pub(super) fn check_is_saved(&self) -> Result<(), Error> {
@@ -172,9 +172,9 @@ pub(crate) fn followed<'a>(
     anchor: &Anchor,
     transforms: impl Iterator<Item = &'a Transform>,
 ) -> Vec<Followed> {
-    let limits = Limits::of(rule);
+    let limits = RuleLimits::of(rule);
     let follow = |transform: &Transform| {
-        let followed = limits.apply_on(Some(ground), transform, anchor.basis(transform));
+        let followed = limits.apply_on(Some(ground), transform, anchor.base(transform));
         followed.unwrap_or(Followed { transform: *transform, hidden: None })
     };
     transforms.map(follow).collect()

@@ -95,7 +95,7 @@ impl World {
         &mut self,
         group: PlacedId,
         all: Vec<Transform>,
-        survey: TransformSummary,
+        summary: TransformSummary,
         anchor: Anchor,
     ) {
         let Some(held) = self.placed.get(group.0) else { return };
@@ -126,7 +126,7 @@ impl World {
                 held.standing.extend(new.contains_key(id).then_some(id));
             }
         }
-        self.put_surveyed(group, all, survey, anchor);
+        self.put_surveyed(group, all, summary, anchor);
 
         let now =
             self.held(group).filter(|_| !ids.is_empty()).map(|(held, state)| held.authored(state));

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::{Fate, Mark, place_of};
-use crate::follow::Basis;
+use crate::follow::BaseGround;
 use crate::{Anchor, FollowOverrides, Ground, Placed, Transform, limits};
 
 /// How far from the ground an instance may be, when its own ground is [lost](PutOn::Lost), and still
@@ -16,16 +16,16 @@ const NEAR_THE_GROUND: f64 = 0.5;
 pub(crate) struct Anchored {
     pub(crate) transform: Transform,
     /// `None` on the unedited ground.
-    pub(crate) basis: Option<Basis>,
+    pub(crate) base: Option<BaseGround>,
 }
 
 impl Anchored {
     pub(super) fn all(transforms: Vec<Transform>, anchor: Anchor) -> impl Iterator<Item = Self> {
-        transforms.into_iter().map(move |on| Self { transform: on, basis: anchor.basis(&on) })
+        transforms.into_iter().map(move |on| Self { transform: on, base: anchor.base(&on) })
     }
 
     pub(super) fn anchor_of(all: &[Self]) -> Anchor {
-        Anchor::listing(all.iter().filter_map(|one| Some((one.transform, one.basis?))))
+        Anchor::listing(all.iter().filter_map(|one| Some((one.transform, one.base?))))
     }
 }
 
@@ -36,7 +36,7 @@ pub(crate) enum PutOn {
     Unseen,
     /// Unedited ground of this height.
     Authored(f32),
-    Edited(Basis),
+    Edited(BaseGround),
     /// Unedited ground that had changed before its height was first saved.
     Lost,
 }
@@ -49,14 +49,14 @@ pub(crate) struct Planting {
 }
 
 impl Planting {
-    pub(crate) fn new(Anchored { transform, basis }: Anchored, ground: &Ground) -> Self {
-        let mut planting = Self { transform, put_on: basis.map_or(PutOn::Unseen, PutOn::Edited) };
+    pub(crate) fn new(Anchored { transform, base }: Anchored, ground: &Ground) -> Self {
+        let mut planting = Self { transform, put_on: base.map_or(PutOn::Unseen, PutOn::Edited) };
         planting.see(ground);
         planting
     }
 
     fn authored_height(&self, ground: &Ground) -> Option<f32> {
-        Basis::authored(ground, self.transform.on_plane()).map(Basis::height)
+        BaseGround::authored(ground, self.transform.on_plane()).map(BaseGround::height)
     }
 
     /// Notes the height of its ground, the first time that it is loaded.
@@ -81,8 +81,8 @@ impl Planting {
     }
 
     pub(super) fn as_planted(&self) -> Anchored {
-        let basis = if let PutOn::Edited(basis) = self.put_on { Some(basis) } else { None };
-        Anchored { transform: self.transform, basis }
+        let base = if let PutOn::Edited(base) = self.put_on { Some(base) } else { None };
+        Anchored { transform: self.transform, base }
     }
 }
 

@@ -131,7 +131,7 @@ impl World {
         // The hidden ones stay behind, so that none is drawn meanwhile.
         transforms.splice(shown..shown, coming.iter().map(|one| one.transform));
         self.give_to_follow(id, transforms, Anchored::anchor_of(&coming));
-        self.follow.tell(FollowEvent::Replaced(Owner::Placed(id)));
+        self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
     }
 
     /// The same for all of it.
@@ -143,8 +143,8 @@ impl World {
     }
 
     pub(super) fn give_to_follow(&mut self, id: PlacedId, all: Vec<Transform>, anchor: Anchor) {
-        if let Ok(survey) = TransformSummary::of(&all) {
-            self.put_surveyed(id, all, survey, anchor);
+        if let Ok(summary) = TransformSummary::of(&all) {
+            self.put_surveyed(id, all, summary, anchor);
         }
     }
 
@@ -152,13 +152,13 @@ impl World {
         &mut self,
         id: PlacedId,
         all: Vec<Transform>,
-        survey: TransformSummary,
+        summary: TransformSummary,
         anchor: Anchor,
     ) {
         if let Some(held) = self.placed.get_mut(id.0)
             && let Ok(def) = held.def.def(&self.rules)
         {
-            self.follow.put_placed(id, &all, survey, &GroupDef { anchor, ..def });
+            self.follow.put_placed(id, &all, summary, &GroupDef { anchor, ..def });
             held.transforms = all;
         }
     }

@@ -8,7 +8,7 @@ use super::records::{Delta, Level, Save};
 use super::shaping::{Grids, Ids, Shaping};
 use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, stored_fields};
-use crate::follow::Basis;
+use crate::follow::BaseGround;
 use crate::ground::EditPatch;
 use crate::math::rect::Rect;
 use crate::wind::CommandLog;
@@ -51,7 +51,7 @@ struct GroupRecord {
     collision: bool,
     /// Whether it has no instances but for these.
     is_whole: bool,
-    planted: Vec<(Transform, Option<Basis>)>,
+    planted: Vec<(Transform, Option<BaseGround>)>,
     gone: Ids,
     /// Of the authored heights under `planted`, if they were loaded.
     authored_hash: Option<u32>,
@@ -84,10 +84,10 @@ impl GroupRecord {
         let heights = self.planted.iter().map(|one| own_height(&one.0).to_bits().into());
         let were_on_it =
             self.authored_hash == Some(heights.fold(Hash::new(), Hash::word).finish() as u32);
-        self.planted.iter().map(move |&(transform, basis)| {
+        self.planted.iter().map(move |&(transform, base)| {
             let unedited =
                 if were_on_it { PutOn::Authored(own_height(&transform)) } else { unedited };
-            Planting { transform, put_on: basis.map_or(unedited, PutOn::Edited) }
+            Planting { transform, put_on: base.map_or(unedited, PutOn::Edited) }
         })
     }
 
@@ -212,11 +212,11 @@ impl World {
     pub(super) fn anchor_over_holes(&mut self) {
         let plays = self.dossiers.values_mut().flat_map(|dossier| &mut dossier.plays);
         for planting in plays.flat_map(|play| play.planted.values_mut()) {
-            if planting.put_on == PutOn::Edited(Basis::NO_GROUND)
-                && let Some(basis) = Basis::current(&self.ground, planting.transform.on_plane())
-                && basis.is_over_a_hole()
+            if planting.put_on == PutOn::Edited(BaseGround::NO_GROUND)
+                && let Some(base) = BaseGround::current(&self.ground, planting.transform.on_plane())
+                && base.is_over_a_hole()
             {
-                planting.put_on = PutOn::Edited(basis);
+                planting.put_on = PutOn::Edited(base);
             }
         }
     }

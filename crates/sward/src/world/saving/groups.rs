@@ -7,7 +7,7 @@ use crate::base::check::Check;
 use crate::base::stored::{
     Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
 };
-use crate::follow::Basis;
+use crate::follow::BaseGround;
 use crate::math::transform::TransformSummary;
 use crate::world::World;
 use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Outdated, Planting, PutOn};
@@ -39,16 +39,16 @@ stored_fields! {
 
 stored_variants!(GroupChange { 0 => Whole(dossier), 1 => Parts(parts) });
 stored_variants!(PartChange { 0 => Planted(planting), 1 => Uprooted(id), 2 => Felled(id, is_felled), 3 => Marked(mark, fate) });
-stored_variants!(PutOn { 0 => Unseen, 1 => Authored(height), 2 => Edited(basis), 3 => Lost });
+stored_variants!(PutOn { 0 => Unseen, 1 => Authored(height), 2 => Edited(base), 3 => Lost });
 stored_variants!(Fate { 0 => Removed, 1 => Uprooted });
 stored_variants!(FollowMode { 0 => Stay, 1 => Follow, 2 => Clear, 3 => Regrow });
 
-impl Stored for Basis {
+impl Stored for BaseGround {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.0.put(bytes);
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
-        Stored::take(bytes).map(Self).filter(|basis| basis.is_valid())
+        Stored::take(bytes).map(Self).filter(|base| base.is_valid())
     }
 }
 

@@ -1,10 +1,8 @@
 //! Tells from the heights of instances which ground they were put on, where the caller has not said.
 
-use super::Anchor;
 use super::anchor::refused;
-use super::basis::Basis;
-use crate::Transform;
-use crate::{Error, Ground};
+use super::base_ground::BaseGround;
+use crate::{Anchor, Error, Ground, Transform};
 
 /// The meters above the ground at which a pivot is taken to stand on it: from a sunk trunk to the
 /// middle of a crate.
@@ -16,17 +14,18 @@ const ADVICE: &str =
 
 /// How far a pivot is above each of the two grounds. It is NaN where one has none.
 #[derive(Clone, Copy)]
-pub(super) struct Clearance {
-    pub(super) authored: f64,
-    pub(super) current: f64,
+pub(crate) struct Clearance {
+    pub(crate) authored: f64,
+    pub(crate) current: f64,
 }
 
 impl Clearance {
     /// `None` where the ground is not loaded, so that nothing can have been put on it just now.
-    pub(super) fn of(ground: &Ground, transform: &Transform) -> Option<Self> {
-        let above = |basis: Basis| transform.position[1] - f64::from(basis.height());
+    pub(crate) fn of(ground: &Ground, transform: &Transform) -> Option<Self> {
+        let above = |base: BaseGround| transform.position[1] - f64::from(base.height());
         let point = transform.on_plane();
-        let (authored, current) = (Basis::authored(ground, point)?, Basis::current(ground, point)?);
+        let (authored, current) =
+            (BaseGround::authored(ground, point)?, BaseGround::current(ground, point)?);
         Some(Self { authored: above(authored), current: above(current) })
     }
 

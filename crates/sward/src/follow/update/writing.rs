@@ -1,35 +1,34 @@
 //! Carries out a decision: in the host's transforms, the side table and the events.
 
-use super::decision::{Decision, WAITS};
+use super::decision::{Decision, NOT_LOADED};
 use super::selection::Selection;
-use crate::Transform;
-use crate::follow::group::{Group, OutOfStep};
-use crate::follow::leaf::{Kept, LEAF, Leaf, slot_in};
-use crate::follow::{FollowEvent, Reason};
+use crate::follow::group::records::{LEAF, Leaf, SideEntry, slot_in};
+use crate::follow::group::tracking::{Flip, Group, OutOfStep};
 use crate::math::transform::Pose;
+use crate::{FollowEvent, Reason, Transform};
 
 /// What a visit has written, and what is left to do for it.
-pub(super) struct Writing {
+pub(crate) struct Writer {
     /// The slots of the shown instances that have moved.
     moved: [u32; LEAF],
     moved_count: usize,
     /// The same for those that are hidden, or were.
     pub(super) moved_unseen: Vec<usize>,
     /// Records to hide or to restore: the index, where it last stood, and any reason to hide.
-    pub(super) flips: Vec<(usize, Pose, Option<Reason>)>,
+    pub(super) flips: Vec<Flip>,
     /// Records that need their side entries no more, rising.
     pub(super) released: Vec<usize>,
 }
 
-impl Writing {
-    pub(super) fn new() -> Self {
+impl Writer {
+    pub(crate) fn new() -> Self {
         let (moved_unseen, flips, released) = Default::default();
         Self { moved: [0; _], moved_count: 0, moved_unseen, flips, released }
     }
 
     /// First those that have a side entry, and then those that need one from now on.
     #[inline(always)]
-    pub(super) fn write(
+    pub(crate) fn write(
         &mut self,
         leaf: &mut Leaf,
         selection: &Selection,
@@ -40,14 +39,14 @@ impl Writing {
         self.moved_unseen.clear();
         self.flips.clear();
         self.released.clear();
-        let (first_plain, starting) = (selection.kept, decision.starting());
+        let (first_plain, starting) = (selection.displaced, decision.starting());
 
-        let (kept, mut count) = (&mut leaf.kept[..], 0);
+        let (displaced, mut count) = (&mut leaf.displaced[..], 0);
         for at in 0..first_plain.min(LEAF) {
             let (index, word) = (selection.indices[at] as usize, selection.words[at]);
-            let (kept, transform) = (&mut kept[index], &mut transforms[slot_in(word)]);
-            let (old, new) = (transform.pose(), decision.pose(at, kept.authored.y));
-            if kept.mark != old.mark(transform.id) {
+            let (displaced, transform) = (&mut displaced[index], &mut transforms[slot_in(word)]);
+            let (old, new) = (transform.pose(), decision.pose(at, displaced.authored.y));
+            if displaced.mark != old.mark(transform.id) {
                 self.moved_count = count;
                 return Err(OutOfStep);
             }
@@ -55,8 +54,8 @@ impl Writing {
             let code = decision.codes[at];
             let stays_shown = code | (word >> 31) == 0;
             if !stays_shown || decision.rises[at] == 0.0 {
-                let home = (index >= leaf.anchors.len()).then_some(kept.authored);
-                if !self.note_unusual((index, word), code, [old, new], home) {
+                let home = (index >= leaf.anchors.len()).then_some(displaced.authored);
+                if !self.note_unusual(index, word, code, [old, new], home) {
                     continue;
                 }
             } else if new == old {
@@ -64,11 +63,11 @@ impl Writing {
             }
             self.moved[count % LEAF] = word as u32;
             count += usize::from(stays_shown);
-            kept.mark = new.mark(transform.id);
+            displaced.mark = new.mark(transform.id);
             transform.set_pose(new);
         }
 
-        leaf.kept.reserve_exact(starting.len());
+        leaf.displaced.reserve_exact(starting.len());
         for &at in starting {
             let at = at as usize % LEAF;
             let (index, word, code) =
@@ -76,7 +75,7 @@ impl Writing {
             let transform = &mut transforms[slot_in(word)];
             let (old, new) = (transform.pose(), decision.pose(at, transform.position[1]));
             if code != 0 {
-                if !self.note_unusual((leaf.kept.len(), word), code, [old, new], None) {
+                if !self.note_unusual(leaf.displaced.len(), word, code, [old, new], None) {
                     continue;
                 }
             } else if new == old {
@@ -84,7 +83,10 @@ impl Writing {
             }
             self.moved[count % LEAF] = word as u32;
             count += usize::from(code == 0);
-            leaf.keep(index as usize, Kept { authored: old, mark: new.mark(transform.id) });
+            leaf.displace(
+                index as usize,
+                SideEntry { authored: old, mark: new.mark(transform.id) },
+            );
             transform.set_pose(new);
         }
         self.moved_count = count;
@@ -96,17 +98,18 @@ impl Writing {
     #[inline(never)]
     fn note_unusual(
         &mut self,
-        (index, word): (usize, i32),
+        index: usize,
+        word: i32,
         code: i32,
         [old, new]: [Pose; 2],
         home: Option<Pose>,
     ) -> bool {
-        if code == WAITS {
+        if code == NOT_LOADED {
             return false;
         }
         let (was_hidden, hides) = (word < 0, code != 0);
         if was_hidden != hides {
-            self.flips.push((index, old, Reason::from_code(code)));
+            self.flips.push(Flip { index, last_pose: old, hide: Reason::from_code(code) });
         }
         if new != old && (was_hidden || hides) {
             self.moved_unseen.push(slot_in(word));
@@ -119,13 +122,13 @@ impl Writing {
 
     /// Says whether anything has moved.
     #[inline(always)]
-    pub(super) fn report(
+    pub(crate) fn report(
         &self,
-        Group { owner, changed, survey, .. }: &mut Group,
+        Group { owner, changed, summary, .. }: &mut Group,
         transforms: &[Transform],
         events: &mut Vec<FollowEvent>,
     ) -> bool {
-        let (moved, owner, mut grown) = (&self.moved[..self.moved_count], *owner, *survey);
+        let (moved, owner, mut grown) = (&self.moved[..self.moved_count], *owner, *summary);
         // A local list keeps its length in a register.
         let mut reported = std::mem::take(events);
         reported.reserve(moved.len());
@@ -142,7 +145,7 @@ impl Writing {
             grown.include(1, transforms[slot].position[1]);
             changed.add(slot);
         }
-        *survey = grown;
+        *summary = grown;
         moved.len() + self.moved_unseen.len() > 0
     }
 }

@@ -12,9 +12,9 @@ const NEARLY_ZERO: f32 = 1e-15;
 /// The bits of a height and a gradient. The height is NaN where there was no ground at all. Over a
 /// hole that an edit has cut, it is that of the ground once the hole is mended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Basis(pub(crate) [u32; 3]);
+pub(crate) struct BaseGround(pub(crate) [u32; 3]);
 
-impl Basis {
+impl BaseGround {
     pub(crate) const NO_GROUND: Self = Self([f32::NAN.to_bits(), 0, 0]);
 
     fn on(footing: [f32; 3]) -> Self {

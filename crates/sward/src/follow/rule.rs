@@ -1,18 +1,50 @@
-//! The follow rule. Scattered instances, placed ones and actors all go through [`judge`].
+//! The follow rule. Scattered instances, placed ones and actors all go through [`evaluate`].
 
-use super::{Followed, Reason};
-use crate::FollowMode;
-use crate::FollowRule;
-use crate::Transform;
-use crate::ground::Footing;
+use crate::follow::anchors::base_ground::BaseGround;
+use crate::ground::{Footing, Side};
 use crate::math::flush::flush_to_f32;
 use crate::math::quaternion::{Quaternion, then};
 use crate::math::simd::{Bools, Floats, Ints, Lanes, Scalar};
 use crate::math::trig::tan_degrees;
+use crate::{FollowMode, FollowRule, Ground, GroundSample, Reason, Transform};
+
+/// Where something stands by the follow rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Followed {
+    /// On the current ground even if it is hidden, or as authored if there is none.
+    pub transform: Transform,
+    /// Why it is hidden, if it is.
+    pub hidden: Option<Reason>,
+}
+
+impl FollowRule {
+    /// The rule itself: where something stands that was authored on the ground `before`, now that
+    /// the ground under its pivot is `now`. [`FollowMode::Regrow`] counts as `Follow` here.
+    ///
+    /// ```
+    /// use sward::{FollowRule, Ground, Transform};
+    ///
+    /// let mut ground = Ground::flat(Default::default(), 10.0)?;
+    /// let (tree, before) = (Transform::new(0, [0.0, 9.75, 0.0]), ground.sample([0.0, 0.0]));
+    /// ground.edit().raise([0.0, 0.0], 8.0, 2.0)?;
+    /// let followed = FollowRule::default().apply(&tree, before, ground.sample([0.0, 0.0]));
+    /// assert_eq!((followed.transform.position[1], followed.hidden), (11.75, None));
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn apply(
+        &self,
+        authored: &Transform,
+        before: Option<GroundSample>,
+        now: Option<GroundSample>,
+    ) -> Followed {
+        RuleLimits::of(self).apply(authored, Footing::of(before), Footing::of(now))
+    }
+}
 
 /// A rule, worked out into the constants that are compared.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Limits {
+pub(crate) struct RuleLimits {
     pub(crate) mode: FollowMode,
     /// The square of the steepest gradient.
     steepness: f32,
@@ -29,7 +61,7 @@ pub(crate) struct Tilt {
 }
 
 /// What the rule says of an instance, in each lane.
-pub(crate) struct Verdict<L: Lanes> {
+pub(crate) struct RuleResult<L: Lanes> {
     /// Whether it stands on the current ground. If not, it is where it was authored.
     pub(crate) moves: Bools<L>,
     /// Whether it also turns with the normal, if the rule aligns.
@@ -40,12 +72,12 @@ pub(crate) struct Verdict<L: Lanes> {
 
 /// `shift` is the farthest that the ground has risen or sunk under any of its ground points.
 #[inline(always)]
-pub(crate) fn judge<L: Lanes>(
-    limits: &Limits,
+pub(crate) fn evaluate<L: Lanes>(
+    limits: &RuleLimits,
     before: Footing<L>,
     now: Footing<L>,
     shift: Floats<L>,
-) -> Verdict<L> {
+) -> RuleResult<L> {
     let lanes = shift.lanes();
     let [x, z] = now.gradient;
     let has_ground = now.height.is_number();
@@ -60,10 +92,14 @@ pub(crate) fn judge<L: Lanes>(
     let cleared = reason(lanes.float(limits.margin).less(shift), Reason::Cleared, lanes.int(0));
     let steep = reason(lanes.float(limits.steepness).less(x * x + z * z), Reason::Slope, cleared);
     let moves = reacts & has_ground;
-    Verdict { moves, turns: moves & !same_normal, hidden: reason(!has_ground, Reason::Hole, steep) }
+    RuleResult {
+        moves,
+        turns: moves & !same_normal,
+        hidden: reason(!has_ground, Reason::Hole, steep),
+    }
 }
 
-impl<L: Lanes> Verdict<L> {
+impl<L: Lanes> RuleResult<L> {
     /// What to add to the authored height of something that stands on its pivot. A negative zero
     /// leaves every number as it is.
     #[inline(always)]
@@ -107,7 +143,23 @@ fn flushed<L: Lanes>(part: Floats<L>) -> Floats<L> {
     part.abs().less(part.lanes().float(1e-7)).pick(part.lanes().float(0.0), part)
 }
 
-impl Limits {
+impl RuleLimits {
+    /// The rule on a ground, or with none where follow is off. `None` if the thing must wait.
+    pub(crate) fn apply_on(
+        &self,
+        ground: Option<&Ground>,
+        authored: &Transform,
+        anchor: Option<BaseGround>,
+    ) -> Option<Followed> {
+        let Some(ground) = ground.filter(|_| self.mode != FollowMode::Stay) else {
+            return Some(Followed { transform: *authored, hidden: None });
+        };
+        let read = |side| ground.footing(side, authored.on_plane());
+        let now = read(Side::Current)?;
+        let anchored = anchor.map(|base| Footing::from_numbers(base.before(now.get()[0])));
+        Some(self.apply(authored, anchored.or_else(|| read(Side::Authored))?, now))
+    }
+
     pub(crate) fn of(rule: &FollowRule) -> Self {
         let gradient = flush_to_f32(tan_degrees(rule.slope_limit));
         let [tangent, half_tangent] =
@@ -131,15 +183,15 @@ impl Limits {
         before: Footing<Scalar>,
         now: Footing<Scalar>,
     ) -> Followed {
-        let verdict = judge(self, before, now, (now.height - before.height).abs());
+        let result = evaluate(self, before, now, (now.height - before.height).abs());
         let mut pose = authored.pose();
-        pose.y += f64::from(verdict.rise(before, now).get());
-        if let Some(limit) = self.tilt.filter(|_| verdict.turns.any()) {
+        pose.y += f64::from(result.rise(before, now).get());
+        if let Some(limit) = self.tilt.filter(|_| result.turns.any()) {
             let turn = turn_between(lean(before.gradient, limit), lean(now.gradient, limit));
             let rotation = pose.rotation.map(|part| Scalar.float(part));
             pose.rotation = turned(rotation, turn).map(Floats::get);
         }
-        let hidden = Reason::from_code(verdict.hidden.get());
+        let hidden = Reason::from_code(result.hidden.get());
         Followed { transform: authored.in_pose(pose), hidden }
     }
 }

@@ -4,18 +4,29 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::changed_slots::ChangedSlots;
-use super::{Follow, FollowEvent};
 use crate::base::slab::Handle;
+use crate::follow::group::changed_slots::ChangedSlots;
 use crate::tick::event_log::Earlier;
+use crate::{Follow, FollowEvent, Owner};
 
 /// Room for this many events is kept when nothing happens.
 const IDLE_EVENTS: usize = 1024;
 const BUSY_EVENTS: usize = 32 * 1024;
 
 impl Follow {
+    /// Adds an event to the next tick's.
+    pub(crate) fn queue_event(&mut self, event: FollowEvent) {
+        self.pending_events.push(event);
+        self.is_quiet = false;
+    }
+
+    /// Whether the current events change one of a world's groups.
+    pub(crate) fn has_changed_placed(&self) -> bool {
+        self.log.read().iter().any(|event| matches!(event, FollowEvent::Changed(Owner::Placed(_))))
+    }
+
     /// Drops the last tick's events. Those of blocking calls stay, with one `Changed` for each group.
-    fn begin_list(&mut self, is_tick: bool) {
+    pub(super) fn begin_list(&mut self, is_tick: bool) {
         let earlier = self.log.begin(is_tick, |events| {
             let mut seen = FxHashSet::default();
             events.retain(
@@ -29,15 +40,15 @@ impl Follow {
         for &handle in self.announced.iter().filter(|_| earlier != Earlier::None) {
             let Some(group) = self.groups.get_mut(handle) else { continue };
             group.announced = is_tick && earlier == Earlier::Kept;
-            let (held_back, slots) = (group.held_back.take(), group.survey.len);
+            let (carried_over, slots) = (group.carried_over.take(), group.summary.len);
             if earlier == Earlier::Dropped {
                 group.changed.clear();
                 continue;
             }
-            held_back.inspect(|held_back| group.changed.add_all(held_back, slots));
+            carried_over.inspect(|carried_over| group.changed.add_all(carried_over, slots));
             if !is_tick {
                 let so_far = std::mem::replace(&mut group.changed, ChangedSlots::none(slots));
-                group.held_back = Some(Box::new(so_far));
+                group.carried_over = Some(Box::new(so_far));
             }
         }
         if earlier == Earlier::Dropped {
@@ -45,18 +56,11 @@ impl Follow {
         }
     }
 
-    /// Drops the current [events](Self::events). Call it if you have applied those of
-    /// [`settle`](Self::settle), or the next tick gives them again.
-    pub fn clear_events(&mut self) {
-        self.log.count_as_a_tick();
-        self.begin_list(true);
-    }
-
     /// Begins a tick's events or a blocking call's, with those of the calls since the last.
     pub(crate) fn begin(&mut self, is_tick: bool) {
         self.is_quiet = false;
         self.begin_list(is_tick);
-        for event in std::mem::take(&mut self.untold) {
+        for event in std::mem::take(&mut self.pending_events) {
             let FollowEvent::Changed(owner) = event else {
                 self.log.events.push(event);
                 continue;
@@ -65,7 +69,7 @@ impl Follow {
             if let Ok(handle) = self.handle(owner)
                 && let Some(group) = self.groups.get_mut(handle)
             {
-                group.changed = ChangedSlots::all(group.survey.len);
+                group.changed = ChangedSlots::all(group.summary.len);
                 self.announce(handle);
             }
         }
@@ -75,8 +79,8 @@ impl Follow {
     pub(crate) fn end(&mut self, took: Duration) {
         self.last_tick = took;
         self.count_changed_slots();
-        let has_loose_ends = !self.log.events.is_empty() || !self.unlent.is_empty();
-        self.is_quiet = !self.has_chores() && !has_loose_ends && took.is_zero();
+        let has_loose_ends = !self.log.events.is_empty() || !self.missing.is_empty();
+        self.is_quiet = !self.has_queued_work() && !has_loose_ends && took.is_zero();
         if self.is_quiet && self.log.events.capacity() > IDLE_EVENTS {
             self.log.events = Vec::new();
         }

@@ -1,60 +1,10 @@
 //! The calls that start, renew and end the following of a group.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::BuildHasher;
-
-use super::group::{Group, Stage};
-use super::index::Member;
-use super::{Anchor, Follow, FollowEvent, GroupDef, GroupState, Owner};
-use crate::Error;
-use crate::PlacedId;
-use crate::Transform;
+use crate::follow::group::tracking::{Group, GroupStage};
+use crate::follow::spatial_index::Tracked;
 use crate::math::transform::TransformSummary;
 use crate::tick::revisions::Revisions;
-
-/// Lends follow the transforms of the host's groups, for the length of a call.
-///
-/// Maps from keys to vectors are such, and so is a vector of vectors, by index. `()` lends none.
-pub trait Groups {
-    /// All of a group's transforms, the hidden ones too.
-    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]>;
-}
-
-/// Gives a tick the transforms of every kind of group. A world supplies those of its placed groups
-/// this way, beside the host's own.
-pub(crate) trait TransformSource {
-    fn transforms_of(&mut self, owner: Owner) -> Option<&mut [Transform]>;
-}
-
-impl<G: Groups> TransformSource for G {
-    fn transforms_of(&mut self, owner: Owner) -> Option<&mut [Transform]> {
-        if let Owner::Group(key) = owner { self.transforms(key) } else { None }
-    }
-}
-
-impl Groups for () {
-    fn transforms(&mut self, _: u64) -> Option<&mut [Transform]> {
-        None
-    }
-}
-
-impl Groups for Vec<Vec<Transform>> {
-    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]> {
-        Some(self.get_mut(usize::try_from(key).ok()?)?)
-    }
-}
-
-impl<S: BuildHasher> Groups for HashMap<u64, Vec<Transform>, S> {
-    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]> {
-        Some(self.get_mut(&key)?)
-    }
-}
-
-impl Groups for BTreeMap<u64, Vec<Transform>> {
-    fn transforms(&mut self, key: u64) -> Option<&mut [Transform]> {
-        Some(self.get_mut(&key)?)
-    }
-}
+use crate::{Anchor, Error, Follow, FollowEvent, GroupDef, GroupState, Owner, PlacedId, Transform};
 
 /// # Groups
 ///
@@ -82,10 +32,10 @@ impl Follow {
         transforms: &[Transform],
         def: &GroupDef,
     ) -> Result<(), Error> {
-        let survey = def.validate(transforms)?;
+        let summary = def.validate(transforms)?;
         let owner = Owner::Group(key);
         let anchor = self.anchor_for(Some(owner), transforms, &def.anchor, def.rule.mode)?;
-        self.put_group(owner, transforms, survey, &anchor).define(def);
+        self.put_group(owner, transforms, summary, &anchor).define(def);
         Ok(())
     }
 
@@ -99,9 +49,9 @@ impl Follow {
     ) -> Result<(), Error> {
         let owner = Owner::Group(key);
         let mode = self.state_of(owner).ok_or(Error::StaleId)?.0.limits.mode;
-        let survey = anchor.check_with(transforms)?;
+        let summary = anchor.check_with(transforms)?;
         let anchor = self.anchor_for(Some(owner), transforms, anchor, mode)?;
-        self.put_group(owner, transforms, survey, &anchor);
+        self.put_group(owner, transforms, summary, &anchor);
         Ok(())
     }
 
@@ -128,15 +78,15 @@ impl Follow {
         &mut self,
         id: PlacedId,
         transforms: &[Transform],
-        survey: TransformSummary,
+        summary: TransformSummary,
         def: &GroupDef,
     ) {
-        let group = self.put_group(Owner::Placed(id), transforms, survey, &def.anchor);
+        let group = self.put_group(Owner::Placed(id), transforms, summary, &def.anchor);
         group.define(def);
         group.revisions = Revisions::new(transforms.len().div_ceil(GroupState::BLOCK));
 
         self.touch(Owner::Placed(id));
-        self.untold.push(FollowEvent::Changed(Owner::Placed(id)));
+        self.pending_events.push(FollowEvent::Changed(Owner::Placed(id)));
     }
 
     /// Gives a world's group another valid rule or mesh.
@@ -147,7 +97,7 @@ impl Follow {
         let (limits, bounds) = (group.limits, GroupState(group).bounds());
         group.define(def);
         if (limits, bounds) != (group.limits, GroupState(group).bounds()) {
-            self.ask_for(Member::Group(handle));
+            self.schedule(Tracked::Group(handle));
         }
     }
 
@@ -155,34 +105,40 @@ impl Follow {
         &mut self,
         owner: Owner,
         transforms: &[Transform],
-        survey: TransformSummary,
+        summary: TransformSummary,
         anchor: &Anchor,
     ) -> &mut Group {
-        let loose = self.take_departed(owner, transforms, anchor);
-        let new = || self.groups.insert(Group::new(owner, survey, loose));
+        let unindexed = self.take_untracked(owner, transforms, anchor);
+        let new = || self.groups.insert(Group::new(owner, summary, unindexed));
         let handle = *self.handles.entry(owner).or_insert_with(new);
-        self.ask_for(Member::Group(handle));
+        self.schedule(Tracked::Group(handle));
         let group = self.groups.get_mut(handle).expect("every key has its group");
         // A group that changes faster than it can be registered must hold up nothing else, and no
         // walk can go on in a tree that is built anew.
-        if matches!(group.stage, Stage::Registering(_)) || group.tree.is_worn(survey.len) {
-            self.doing.iter_mut().for_each(|doing| doing.pass_over(handle));
+        if matches!(group.stage, GroupStage::Registering(_))
+            || group.tree.is_too_sparse(summary.len)
+        {
+            self.task.iter_mut().for_each(|task| task.skip_group(handle));
         }
-        self.index.remove(Member::Group(handle), &group.survey.area());
-        self.index.insert(Member::Group(handle), &survey.area());
-        group.restart(transforms, survey, anchor);
+        self.index.remove(Tracked::Group(handle), &group.summary.area());
+        self.index.insert(Tracked::Group(handle), &summary.area());
+        group.restart(transforms, summary, anchor);
         group
     }
 
-    pub(crate) fn drop_group(&mut self, owner: Owner, lent: &[Transform]) -> Result<(), Error> {
+    pub(crate) fn drop_group(
+        &mut self,
+        owner: Owner,
+        transforms: &[Transform],
+    ) -> Result<(), Error> {
         let handle = self.handles.remove(&owner).ok_or(Error::StaleId)?;
         let mut group = self.groups.remove(handle).ok_or(Error::StaleId)?;
-        self.index.remove(Member::Group(handle), &group.survey.area());
-        group.restore_all(lent, &mut self.untold);
-        if !lent.is_empty() {
-            let mut entries = Vec::from_iter(group.kept_entries());
+        self.index.remove(Tracked::Group(handle), &group.summary.area());
+        group.restore_all(transforms, &mut self.pending_events);
+        if !transforms.is_empty() {
+            let mut entries = Vec::from_iter(group.displaced_records());
             entries.iter_mut().for_each(|entry| entry.record.set(0, false));
-            self.departed.add(owner, entries);
+            self.untracked.add(owner, entries);
         }
         self.forget(owner, group.source);
         self.touch(owner);

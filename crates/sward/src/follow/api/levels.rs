@@ -3,66 +3,13 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Anchor, Follow, FollowEvent, GroupDef, Groups, Owner, TransformSource};
-use crate::FollowOverrides;
-use crate::FollowRule;
-use crate::Transform;
 use crate::base::check::Check;
-use crate::{Error, Mesh};
-
-/// The tag that has something in a level followed, though it is not foliage.
-pub const FOLLOW_TAG: &str = "sward.follow";
-
-/// One thing in a level, for [`Follow::scan`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct LevelItem<'a> {
-    /// The host's key for it as a group or an actor.
-    pub key: u64,
-    /// What it is.
-    pub kind: LevelItemKind<'a>,
-    /// The host's key for the object that it is a part of. Default: its own key.
-    pub object: u64,
-    /// Its tags, or its object's. Default: none.
-    pub tags: &'a [&'a str],
-    /// Its mesh, whose overrides and box apply. Default: none.
-    pub mesh: Option<&'a Mesh>,
-    /// Its own overrides.
-    pub follow: FollowOverrides,
-}
-
-/// What a [`LevelItem`] is.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum LevelItemKind<'a> {
-    /// Painted foliage, which is always followed.
-    Foliage(&'a [Transform]),
-    /// Other instances, which are followed if they have the [`FOLLOW_TAG`].
-    Instances(&'a [Transform]),
-    /// An actor, which is followed if it has the [`FOLLOW_TAG`].
-    Actor(Transform),
-}
-
-impl<'a> LevelItem<'a> {
-    /// An object of its own, with no tags, mesh or overrides.
-    pub fn new(key: u64, kind: LevelItemKind<'a>) -> Self {
-        Self { key, kind, object: key, tags: &[], mesh: None, follow: FollowOverrides::default() }
-    }
-
-    fn is_followed(&self) -> bool {
-        matches!(self.kind, LevelItemKind::Foliage(_)) || self.tags.contains(&FOLLOW_TAG)
-    }
-
-    fn owner(&self) -> Owner {
-        match self.kind {
-            LevelItemKind::Actor(_) => Owner::Actor(self.key),
-            _ => Owner::Group(self.key),
-        }
-    }
-}
-
-/// The level and the object in which a scan found something.
-pub(super) type Source = (u64, u64);
+use crate::follow::group::source::TransformSource;
+use crate::follow::level_item::LevelSource;
+use crate::{
+    Anchor, Error, Follow, FollowEvent, FollowRule, GroupDef, Groups, LevelItem, LevelItemKind,
+    Owner, Transform,
+};
 
 /// # Levels
 impl Follow {
@@ -94,11 +41,11 @@ impl Follow {
                 if !owners.insert(item.owner()) {
                     check.error("key", format!("an earlier item has the key {} too", item.key));
                 }
-                let survey = check.finish().and_then(|()| def.validate(transforms_of(item)));
+                let summary = check.finish().and_then(|()| def.validate(transforms_of(item)));
                 let about = |e: Error| e.about(format!("items[{index}]"), format!("item {index}"));
-                let survey = survey.map_err(about)?;
+                let summary = summary.map_err(about)?;
                 def.anchor = self.anchor_in_scan(item, &def.rule).map_err(about)?;
-                valid.push((item, survey, def));
+                valid.push((item, summary, def));
             }
         }
 
@@ -106,16 +53,16 @@ impl Follow {
         for owner in self.found_in(level, object).into_iter().filter(|o| !owners.contains(o)) {
             self.untrack_either(owner, listed.get(&owner).map_or(&[], |item| transforms_of(item)));
         }
-        for (item, survey, def) in &valid {
+        for (item, summary, def) in &valid {
             let (owner, source) = (item.owner(), (level, item.object));
             let earlier = if let LevelItemKind::Actor(transform) = item.kind {
                 let known = self.handle(owner).ok().and_then(|handle| self.actors.get_mut(handle));
-                let is_as_left = known.is_some_and(|actor| actor.restyle(&transform));
-                let place = (!is_as_left).then_some((transform, &def.anchor));
+                let is_unchanged = known.is_some_and(|actor| actor.restyle(&transform));
+                let place = (!is_unchanged).then_some((transform, &def.anchor));
                 self.put_actor(item.key, Some(&def.rule), place)
                     .and_then(|a| a.source.replace(source))
             } else {
-                let group = self.put_group(owner, transforms_of(item), *survey, &def.anchor);
+                let group = self.put_group(owner, transforms_of(item), *summary, &def.anchor);
                 group.define(def);
                 group.source.replace(source)
             };
@@ -130,7 +77,7 @@ impl Follow {
     fn anchor_in_scan(&self, item: &LevelItem<'_>, rule: &FollowRule) -> Result<Anchor, Error> {
         let Ok(handle) = self.handle(item.owner()) else { return Ok(Anchor::UNEDITED) };
         if let LevelItemKind::Actor(transform) = &item.kind
-            && self.actors.get(handle).is_some_and(|actor| actor.is_as_left(transform))
+            && self.actors.get(handle).is_some_and(|actor| actor.is_unchanged(transform))
         {
             return Ok(Anchor::UNEDITED);
         }
@@ -142,8 +89,8 @@ impl Follow {
     pub fn drop_level(&mut self, level: u64, groups: &mut impl Groups) -> usize {
         let owners = self.found_in(level, None);
         for &owner in &owners {
-            let lent = groups.transforms_of(owner);
-            self.untrack_either(owner, lent.map_or(&[], |transforms| transforms));
+            let transforms = groups.transforms_of(owner);
+            self.untrack_either(owner, transforms.map_or(&[], |transforms| transforms));
         }
         owners.len()
     }
@@ -156,11 +103,11 @@ impl Follow {
     }
 
     /// The last step in untracking anything.
-    pub(super) fn forget(&mut self, owner: Owner, source: Option<Source>) {
+    pub(super) fn forget(&mut self, owner: Owner, source: Option<LevelSource>) {
         if let Some(source) = source {
             self.found.remove(&(source, Some(owner)));
         }
-        self.untold.push(FollowEvent::Untracked(owner));
+        self.pending_events.push(FollowEvent::Untracked(owner));
         self.is_quiet = false;
     }
 

@@ -1,45 +1,54 @@
 //! Works out where each selected instance is to stand. It changes nothing.
 
-use super::ROOM;
-use super::selection::{Selection, folded};
-use crate::Transform;
-use crate::follow::area::{Area, point_at};
-use crate::follow::group::OutOfStep;
-use crate::follow::leaf::{Leaf, slot_in};
-use crate::follow::verdict::{Limits, Tilt, judge, lean, turn_between, turned};
-use crate::ground::{Footing, Ground, GroundReader, Side};
+use super::selection::{CAPACITY, Selection, folded};
+use crate::follow::fixed_rect::{FixedRect, point_at};
+use crate::follow::group::records::{Leaf, slot_in};
+use crate::follow::group::tracking::OutOfStep;
+use crate::follow::rule::{RuleLimits, Tilt, evaluate, lean, turn_between, turned};
+use crate::ground::{Footing, GroundReader, Side};
 use crate::math::grid::{Block, GridCoord, Probes, STRIP, load_each, store_each};
 use crate::math::simd::{Ints, Lanes, vectorized};
 use crate::math::transform::Pose;
+use crate::{Ground, Transform};
 
 /// In place of a verdict's code: the ground is not loaded.
-pub(super) const WAITS: i32 = -1;
+pub(super) const NOT_LOADED: i32 = -1;
+
+/// The records to decide on, and what they follow.
+pub(crate) struct LeafContext<'a> {
+    /// `None` if everything is to stand as it was authored.
+    pub(crate) ground: Option<&'a Ground>,
+    pub(crate) limits: &'a RuleLimits,
+    pub(crate) leaf: &'a Leaf,
+    /// Contains every selected record.
+    pub(crate) area: FixedRect,
+}
 
 /// Each array has an entry for each selected record.
 #[repr(C, align(64))]
-pub(super) struct Decision {
+pub(crate) struct Decision {
     /// The authored rotations, and in the end the new ones.
-    rotations: [[f32; 4]; ROOM],
+    rotations: [[f32; 4]; CAPACITY],
     /// From the authored height.
-    pub(super) rises: [f32; ROOM],
+    pub(crate) rises: [f32; CAPACITY],
     /// Those of the verdicts.
-    pub(super) codes: [i32; ROOM],
+    pub(crate) codes: [i32; CAPACITY],
     /// The entries without a side entry that are to move or hide.
-    starting: [i32; ROOM],
-    positions: [[f64; ROOM]; 2],
+    starting: [i32; CAPACITY],
+    positions: [[f64; CAPACITY]; 2],
     /// By axis: the quads, and the fractions' bits.
-    places: [[[i32; ROOM]; 2]; 2],
+    places: [[[i32; CAPACITY]; 2]; 2],
     /// Before and now: heights and gradients, and later leans.
-    footings: [[[f32; ROOM]; 3]; 2],
-    is_turning: [i32; ROOM],
-    turns: [[f32; ROOM]; 4],
+    footings: [[[f32; CAPACITY]; 3]; 2],
+    is_turning: [i32; CAPACITY],
+    turns: [[f32; CAPACITY]; 4],
     probes: Probes,
     len: usize,
     starting_count: usize,
 }
 
 impl Decision {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             rotations: [[0.0; 4]; _],
             rises: [0.0; _],
@@ -60,8 +69,7 @@ impl Decision {
     pub(super) fn make<L: Lanes>(
         &mut self,
         lanes: L,
-        (ground, limits): (Option<&Ground>, &Limits),
-        (leaf, area): (&Leaf, Area),
+        LeafContext { ground, limits, leaf, area }: LeafContext<'_>,
         selection: &Selection,
         transforms: &[Transform],
     ) -> Result<(), OutOfStep> {
@@ -81,12 +89,12 @@ impl Decision {
         }
         let anchors =
             selection.indices[..self.len].iter().map_while(|&i| leaf.anchors.get(i as usize));
-        for (at, basis) in anchors.enumerate() {
-            let before = basis.before(self.footings[1][0][at]);
+        for (at, base) in anchors.enumerate() {
+            let before = base.before(self.footings[1][0][at]);
             self.footings[0].iter_mut().zip(before).for_each(|(part, value)| part[at] = value);
         }
-        if vectorized!(lanes, self.judge(lanes, limits, selection.kept)) {
-            self.mark_those_that_wait(ground);
+        if vectorized!(lanes, self.evaluate(lanes, limits, selection.displaced)) {
+            self.mark_unloaded(ground);
         }
         if let Some(tilt) = limits.tilt {
             vectorized!(lanes, self.turn(lanes, tilt));
@@ -100,7 +108,7 @@ impl Decision {
 
     /// Where an entry is to stand, given its authored height.
     #[inline(always)]
-    pub(super) fn pose(&self, at: usize, authored: f64) -> Pose {
+    pub(crate) fn pose(&self, at: usize, authored: f64) -> Pose {
         Pose { y: authored + f64::from(self.rises[at]), rotation: self.rotations[at] }
     }
 
@@ -120,9 +128,9 @@ impl Decision {
             let transform = &transforms[slot_in(word)];
             ([*x, *z], *rotation) = (transform.on_plane(), transform.rotation);
         }
-        let kept = &selection.indices[..selection.kept];
-        for (rotation, &index) in self.rotations.iter_mut().zip(kept) {
-            *rotation = leaf.kept[index as usize].authored.rotation;
+        let displaced = &selection.indices[..selection.displaced];
+        for (rotation, &index) in self.rotations.iter_mut().zip(displaced) {
+            *rotation = leaf.displaced[index as usize].authored.rotation;
         }
     }
 
@@ -161,18 +169,18 @@ impl Decision {
 
     /// Says whether any lacks ground.
     #[inline(always)]
-    fn judge<L: Lanes>(&mut self, lanes: L, limits: &Limits, kept: usize) -> bool {
+    fn evaluate<L: Lanes>(&mut self, lanes: L, limits: &RuleLimits, displaced: usize) -> bool {
         let (mut lacks_ground, mut count) = (lanes.all(false), 0);
         for at in (0..self.len).step_by(L::WIDTH) {
             let before = Footing::new(load_each(lanes, &self.footings[0], at));
             let now = Footing::new(load_each(lanes, &self.footings[1], at));
-            let verdict = judge(limits, before, now, (now.height - before.height).abs());
-            verdict.rise(before, now).store(&mut self.rises, at);
-            verdict.turns.pick_ints(lanes.int(1), lanes.int(0)).store(&mut self.is_turning, at);
-            verdict.hidden.store(&mut self.codes, at);
+            let result = evaluate(limits, before, now, (now.height - before.height).abs());
+            result.rise(before, now).store(&mut self.rises, at);
+            result.turns.pick_ints(lanes.int(1), lanes.int(0)).store(&mut self.is_turning, at);
+            result.hidden.store(&mut self.codes, at);
             let in_use = lanes.counting(at).less(lanes.int(self.len as i32));
-            let starts = lanes.counting(at).in_span([kept as i32, self.len as i32])
-                & (verdict.moves | !verdict.hidden.equals(0));
+            let starts = lanes.counting(at).in_span([displaced as i32, self.len as i32])
+                & (result.moves | !result.hidden.equals(0));
             lanes.counting(at).store_kept(starts, &mut self.starting, count);
             count += starts.count();
             lacks_ground = lacks_ground | (in_use & !now.height.is_number());
@@ -181,10 +189,10 @@ impl Decision {
         lacks_ground.any()
     }
 
-    fn mark_those_that_wait(&mut self, ground: &Ground) {
+    fn mark_unloaded(&mut self, ground: &Ground) {
         for at in (0..self.len).filter(|&at| self.footings[1][0][at].is_nan()) {
             if ground.footing(Side::Current, self.positions.each_ref().map(|p| p[at])).is_none() {
-                self.codes[at] = WAITS;
+                self.codes[at] = NOT_LOADED;
             }
         }
     }

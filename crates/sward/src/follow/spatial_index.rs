@@ -6,41 +6,41 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use super::area::Area;
+use super::fixed_rect::FixedRect;
 use crate::base::slab::Handle;
 
 /// The finest cells are 2¹¹ points, or 16 m, across.
 const FINEST: u32 = 11;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Member {
+pub(super) enum Tracked {
     Group(Handle),
     Actor(Handle),
 }
 
 /// A grid, a cell of it, and a member. With `None` it comes just before the cell's members.
-pub(super) type Place = (u32, [i64; 2], Option<Member>);
-pub(super) const START: Place = (0, [0; 2], None);
+pub(super) type IndexEntry = (u32, [i64; 2], Option<Tracked>);
+pub(super) const SEARCH_START: IndexEntry = (0, [0; 2], None);
 
 #[derive(Default)]
-pub(super) struct Index(BTreeSet<Place>);
+pub(super) struct SpatialIndex(BTreeSet<IndexEntry>);
 
-fn place(member: Member, area: &Area) -> Place {
+fn place(tracked: Tracked, area: &FixedRect) -> IndexEntry {
     let grid = (u32::BITS - area.side(0).max(area.side(1)).leading_zeros()).max(FINEST);
-    (grid, area.min.map(|at| i64::from(at) >> grid), Some(member))
+    (grid, area.min.map(|at| i64::from(at) >> grid), Some(tracked))
 }
 
-impl Index {
-    pub(super) fn insert(&mut self, member: Member, area: &Area) {
-        self.0.insert(place(member, area));
+impl SpatialIndex {
+    pub(super) fn insert(&mut self, tracked: Tracked, area: &FixedRect) {
+        self.0.insert(place(tracked, area));
     }
 
-    pub(super) fn remove(&mut self, member: Member, area: &Area) {
-        self.0.remove(&place(member, area));
+    pub(super) fn remove(&mut self, tracked: Tracked, area: &FixedRect) {
+        self.0.remove(&place(tracked, area));
     }
 
     /// One step of a search: the next place to go on from, with a member if one may be in the area.
-    pub(super) fn after(&self, last: Place, area: &Area) -> Option<Place> {
+    pub(super) fn after(&self, last: IndexEntry, area: &FixedRect) -> Option<IndexEntry> {
         let found = *self.0.range((Bound::Excluded(last), Bound::Unbounded)).next()?;
         let (grid, [x, z], _) = found;
         let first = area.min.map(|at| (i64::from(at) >> grid) - 1);

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::basis::Basis;
-use crate::Transform;
+use super::base_ground::BaseGround;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::math::transform::TransformSummary;
-use crate::{Error, Ground};
+use crate::{Error, Ground, Transform};
 
 /// Format 2 adds instances over holes. An anchor with none is written in format 1.
 const FORMATS: std::ops::RangeInclusive<u8> = 1..=2;
@@ -30,30 +29,30 @@ const ENTRY_BYTES: usize = 24;
 /// # Ok::<(), sward::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Anchor(Kind);
+pub struct Anchor(AnchorKind);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-enum Kind {
+enum AnchorKind {
     #[default]
     Inferred,
     Unedited,
     /// Sorted by id, and never empty. All other instances are on the unedited ground.
-    Listed(Arc<[Entry]>),
+    Listed(Arc<[AnchorEntry]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Entry {
+struct AnchorEntry {
     id: u64,
     /// A hash of the instance's X and Z.
-    spot: u32,
-    basis: Basis,
+    position_hash: u32,
+    base: BaseGround,
 }
 
-fn spot_of(transform: &Transform) -> u32 {
+fn position_hash(transform: &Transform) -> u32 {
     Hash::new().numbers(&transform.on_plane()).finish() as u32
 }
 
-pub(super) fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
+pub(crate) fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
     let mut check = Check::default();
     check.error("anchor", cause);
     Err(Error::Invalid(check.problems))
@@ -61,13 +60,13 @@ pub(super) fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
 
 impl Anchor {
     /// For instances that were authored on the unedited ground. They catch up with earlier edits.
-    pub const UNEDITED: Self = Self(Kind::Unedited);
+    pub const UNEDITED: Self = Self(AnchorKind::Unedited);
 
     /// Has the call tell from their heights whether its new instances are on the unedited ground or
     /// on the current one. A pivot counts as on a ground from 0.5 m below it to 1 m above. Where the
     /// heights fit both grounds or neither, and are not exactly on one, the call is refused and needs
     /// one of the other anchors. So is one that may be on edited ground that is not loaded.
-    pub const INFERRED: Self = Self(Kind::Inferred);
+    pub const INFERRED: Self = Self(AnchorKind::Inferred);
 
     /// For instances that stand on the ground as it is now. It holds 24 bytes for each that is on
     /// edited ground. Edited ground that is not loaded is [`Error::MissingGround`].
@@ -77,27 +76,32 @@ impl Anchor {
         TransformSummary::of(transforms)?;
         let mut listed = Vec::new();
         for transform in transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane())) {
-            let now = Basis::current(ground, transform.on_plane()).ok_or(Error::MissingGround)?;
-            if Basis::authored(ground, transform.on_plane()) != Some(now) {
+            let now =
+                BaseGround::current(ground, transform.on_plane()).ok_or(Error::MissingGround)?;
+            if BaseGround::authored(ground, transform.on_plane()) != Some(now) {
                 listed.push((*transform, now));
             }
         }
         Ok(Self::listing(listed))
     }
 
-    pub(crate) fn listing(bases: impl IntoIterator<Item = (Transform, Basis)>) -> Self {
-        let entry = |(on, basis): (Transform, _)| Entry { id: on.id, spot: spot_of(&on), basis };
+    pub(crate) fn listing(bases: impl IntoIterator<Item = (Transform, BaseGround)>) -> Self {
+        let entry = |(on, base): (Transform, _)| AnchorEntry {
+            id: on.id,
+            position_hash: position_hash(&on),
+            base,
+        };
         let mut entries: Vec<_> = bases.into_iter().map(entry).collect();
         entries.sort_unstable_by_key(|entry| entry.id);
         Self::of(entries)
     }
 
-    fn of(entries: Vec<Entry>) -> Self {
-        if entries.is_empty() { Self::UNEDITED } else { Self(Kind::Listed(entries.into())) }
+    fn of(entries: Vec<AnchorEntry>) -> Self {
+        if entries.is_empty() { Self::UNEDITED } else { Self(AnchorKind::Listed(entries.into())) }
     }
 
-    fn entries(&self) -> &[Entry] {
-        if let Kind::Listed(entries) = &self.0 { entries } else { &[] }
+    fn entries(&self) -> &[AnchorEntry] {
+        if let AnchorKind::Listed(entries) = &self.0 { entries } else { &[] }
     }
 
     /// For where there is nothing to infer.
@@ -105,19 +109,21 @@ impl Anchor {
         if *self == Self::INFERRED { Self::UNEDITED } else { self.clone() }
     }
 
-    pub(super) fn without(&self, is_left_out: impl Fn(u64) -> bool) -> Self {
+    pub(crate) fn without(&self, is_left_out: impl Fn(u64) -> bool) -> Self {
         Self::of(self.entries().iter().filter(|entry| !is_left_out(entry.id)).copied().collect())
     }
 
     /// The same bytes on every machine, to send or to store. [`INFERRED`](Self::INFERRED) says
     /// nothing yet, and reads back as [`UNEDITED`](Self::UNEDITED).
     pub fn to_bytes(&self) -> Vec<u8> {
-        let has_holes = self.entries().iter().any(|entry| entry.basis.is_over_a_hole());
+        let has_holes = self.entries().iter().any(|entry| entry.base.is_over_a_hole());
         let mut bytes = vec![*if has_holes { FORMATS.end() } else { FORMATS.start() }];
         bytes.extend((self.entries().len() as u32).to_le_bytes());
-        for Entry { id, spot, basis: Basis([height, x, z]) } in self.entries() {
+        for AnchorEntry { id, position_hash, base: BaseGround([height, x, z]) } in self.entries() {
             bytes.extend(id.to_le_bytes());
-            bytes.extend([spot, height, x, z].into_iter().flat_map(|word| word.to_le_bytes()));
+            bytes.extend(
+                [position_hash, height, x, z].into_iter().flat_map(|word| word.to_le_bytes()),
+            );
         }
         bytes
     }
@@ -135,11 +141,15 @@ impl Anchor {
         }
         let entry = |record: &[u8; ENTRY_BYTES]| {
             let words: [[u8; 4]; 6] = bytemuck::cast(*record);
-            let [low, high, spot, basis @ ..] = words.map(u32::from_le_bytes);
-            Entry { id: u64::from(high) << 32 | u64::from(low), spot, basis: Basis(basis) }
+            let [low, high, position_hash, base @ ..] = words.map(u32::from_le_bytes);
+            AnchorEntry {
+                id: u64::from(high) << 32 | u64::from(low),
+                position_hash,
+                base: BaseGround(base),
+            }
         };
         let entries: Vec<_> = records.iter().map(entry).collect();
-        let are_valid = entries.iter().all(|entry| entry.basis.is_valid());
+        let are_valid = entries.iter().all(|entry| entry.base.is_valid());
         if !are_valid || !entries.is_sorted_by(|a, b| a.id < b.id) {
             return refused("the anchor is damaged");
         }
@@ -147,19 +157,19 @@ impl Anchor {
     }
 
     /// The ground on which an instance was put, unless that was as authored.
-    pub(crate) fn basis(&self, transform: &Transform) -> Option<Basis> {
+    pub(crate) fn base(&self, transform: &Transform) -> Option<BaseGround> {
         let entries = self.entries();
         let entry = entries[entries.binary_search_by_key(&transform.id, |entry| entry.id).ok()?];
-        (entry.spot == spot_of(transform)).then_some(entry.basis)
+        (entry.position_hash == position_hash(transform)).then_some(entry.base)
     }
 
     /// Checks the instances, and then that it was made for them, or for some of them.
     pub(crate) fn check_with(&self, transforms: &[Transform]) -> Result<TransformSummary, Error> {
-        let survey = TransformSummary::of(transforms)?;
+        let summary = TransformSummary::of(transforms)?;
         let count = self.entries().len();
-        let found = transforms.iter().filter(|transform| self.basis(transform).is_some());
+        let found = transforms.iter().filter(|transform| self.base(transform).is_some());
         match count - found.take(count).count() {
-            0 => Ok(survey),
+            0 => Ok(summary),
             lost => refused(format!(
                 "{lost} of the anchor's {count} instances are not among these transforms, \
                  or not at the same X and Z"

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// A bit for each slot, and one for each 64 of those, so that a few in millions are found at once.
 #[derive(Default)]
-pub(super) struct ChangedSlots {
+pub(crate) struct ChangedSlots {
     words: Vec<u64>,
     summary: Vec<u64>,
 }
@@ -23,11 +23,11 @@ fn used_words(summary: &[u64]) -> impl Iterator<Item = usize> {
 }
 
 impl ChangedSlots {
-    pub(super) fn none(slots: usize) -> Self {
+    pub(crate) fn none(slots: usize) -> Self {
         Self { words: vec![0; slots.div_ceil(64)], summary: vec![0; slots.div_ceil(64 * 64)] }
     }
 
-    pub(super) fn all(slots: usize) -> Self {
+    pub(crate) fn all(slots: usize) -> Self {
         let ones = |bits: usize| {
             let word = |at: usize| u64::MAX >> (64 * (at + 1)).saturating_sub(bits);
             (0..bits.div_ceil(64)).map(word).collect()
@@ -36,7 +36,7 @@ impl ChangedSlots {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, slot: usize) {
+    pub(crate) fn add(&mut self, slot: usize) {
         let word = &mut self.words[slot / 64];
         if std::mem::replace(word, *word | 1 << (slot % 64)) == 0 {
             self.summary[slot / (64 * 64)] |= 1 << (slot / 64 % 64);
@@ -44,23 +44,23 @@ impl ChangedSlots {
     }
 
     /// Adds those of another that are among so many slots.
-    pub(super) fn add_all(&mut self, other: &Self, slots: usize) {
+    pub(crate) fn add_all(&mut self, other: &Self, slots: usize) {
         let own = other.ranges(0).flatten().take_while(|&slot| slot < slots);
         own.for_each(|slot| self.add(slot));
     }
 
     /// The blocks of 64 slots that have a changed one.
-    pub(super) fn blocks(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = usize> {
         used_words(&self.summary)
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         used_words(&self.summary).for_each(|at| self.words[at] = 0);
         self.summary.fill(0);
     }
 
     /// In rising order. Two ranges with up to `gap` slots between them come as one.
-    pub(super) fn ranges(&self, gap: usize) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn ranges(&self, gap: usize) -> impl Iterator<Item = Range<usize>> {
         let in_word = |at: usize| set_bits(self.words[at]).map(move |bit| 64 * at + bit);
         let mut slots = used_words(&self.summary).flat_map(in_word).peekable();
         std::iter::from_fn(move || {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Owner;
-use super::leaf::Entry;
+use crate::Owner;
+use crate::follow::group::records::FullRecord;
 
 /// Most keys are never tracked again, so the oldest are forgotten past this many keys or instances.
 /// Their anchors are then inferred.
@@ -14,15 +14,15 @@ const MOST_INSTANCES: usize = 1 << 18;
 
 /// The side entries of groups and actors, as they were when they were untracked.
 #[derive(Default)]
-pub(super) struct Departed {
+pub(super) struct UntrackedCache {
     /// By the order in which they left.
-    all: BTreeMap<u64, (Owner, Vec<Entry>)>,
+    all: BTreeMap<u64, (Owner, Vec<FullRecord>)>,
     serials: FxHashMap<Owner, u64>,
     instances: usize,
 }
 
-impl Departed {
-    pub(super) fn add(&mut self, owner: Owner, entries: Vec<Entry>) {
+impl UntrackedCache {
+    pub(super) fn add(&mut self, owner: Owner, entries: Vec<FullRecord>) {
         if entries.is_empty() {
             return;
         }
@@ -38,11 +38,11 @@ impl Departed {
         self.all.insert(serial, (owner, entries));
     }
 
-    pub(super) fn get(&self, owner: Owner) -> &[Entry] {
+    pub(super) fn get(&self, owner: Owner) -> &[FullRecord] {
         self.serials.get(&owner).map_or(&[], |serial| &self.all[serial].1)
     }
 
-    pub(super) fn take(&mut self, owner: Owner) -> Vec<Entry> {
+    pub(super) fn take(&mut self, owner: Owner) -> Vec<FullRecord> {
         let left = self.serials.remove(&owner).and_then(|serial| self.all.remove(&serial));
         let entries = left.map_or(Vec::new(), |(_, entries)| entries);
         self.instances -= entries.len();

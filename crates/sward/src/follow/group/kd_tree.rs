@@ -4,10 +4,10 @@
 //! not depend on the order in which instances come. Nodes never move, so a walk can pause while
 //! the tree grows.
 
-use super::area::{Area, Point, point_at};
-use super::leaf::{Entry, Kept, LEAF, Leaf, Record};
+use super::records::{FullRecord, LEAF, Leaf, Record, SideEntry};
 use crate::Transform;
 use crate::base::hash::Hash;
+use crate::follow::fixed_rect::{FixedPoint, FixedRect, point_at};
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -20,40 +20,47 @@ enum Node {
         low: u32,
     },
     /// Instances on one point are parted by the bits of their ids' hashes.
-    Pile {
+    SamePoint {
         bit: u8,
         low: u32,
     },
 }
 
-pub(super) struct Tree {
-    pub(super) area: Area,
+pub(crate) struct KdTree {
+    pub(crate) area: FixedRect,
     nodes: Vec<Node>,
-    pub(super) leaves: Vec<Leaf>,
-    has_piles: bool,
+    pub(crate) leaves: Vec<Leaf>,
+    has_same_points: bool,
 }
 
 /// A node, and the part of its cell that is of interest.
 #[derive(Clone, Copy)]
-pub(super) struct Branch(u32, Area);
+pub(crate) struct Branch(u32, FixedRect);
+
+/// A leaf's index, and the part of its cell that a search has asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct LeafPart {
+    pub(crate) leaf: usize,
+    pub(crate) area: FixedRect,
+}
 
 impl Node {
     /// The child that has an instance, if it has children.
     #[inline(always)]
-    fn child(self, point: Point, id: u64) -> Option<usize> {
+    fn child(self, point: FixedPoint, id: u64) -> Option<usize> {
         match self {
             Self::Empty | Self::Leaf(_) => None,
             Self::Cut { axis, split, low } => {
                 Some(low as usize + usize::from(point[usize::from(axis & 1)] >= split))
             }
-            Self::Pile { bit, low } => {
+            Self::SamePoint { bit, low } => {
                 Some(low as usize + (Hash::new().word(id).finish() >> bit & 1) as usize)
             }
         }
     }
 
     /// Its children's parts of an area.
-    fn halves(self, area: Area) -> [Area; 2] {
+    fn halves(self, area: FixedRect) -> [FixedRect; 2] {
         let [mut low, mut high] = [area; 2];
         if let Self::Cut { axis, split, .. } = self {
             let axis = usize::from(axis);
@@ -66,7 +73,7 @@ impl Node {
 
 /// The node without children to which an instance belongs.
 #[inline(always)]
-fn descend(nodes: &[Node], point: Point, id: u64) -> usize {
+fn descend(nodes: &[Node], point: FixedPoint, id: u64) -> usize {
     let mut at = 0;
     while let Some(child) = nodes[at].child(point, id) {
         at = child;
@@ -74,13 +81,13 @@ fn descend(nodes: &[Node], point: Point, id: u64) -> usize {
     at
 }
 
-impl Tree {
-    pub(super) fn new(area: Area) -> Self {
-        Self { area, nodes: vec![Node::Empty], leaves: Vec::new(), has_piles: false }
+impl KdTree {
+    pub(crate) fn new(area: FixedRect) -> Self {
+        Self { area, nodes: vec![Node::Empty], leaves: Vec::new(), has_same_points: false }
     }
 
     /// Widens its outer cells to an area, and makes room now so that a tick need not.
-    pub(super) fn make_room(&mut self, area: Area, instances: usize) {
+    pub(super) fn make_room(&mut self, area: FixedRect, instances: usize) {
         self.area = if self.leaves.is_empty() { area } else { self.area.union(&area) };
         if self.leaves.is_empty() {
             self.nodes.reserve(4 * instances / LEAF);
@@ -89,12 +96,12 @@ impl Tree {
     }
 
     /// Whether it has far more leaves than some instances need. They are never merged.
-    pub(super) fn is_worn(&self, instances: usize) -> bool {
+    pub(crate) fn is_too_sparse(&self, instances: usize) -> bool {
         self.leaves.len() > 4 + instances / (LEAF / 8)
     }
 
     /// Gives back the spare room of up to `most` leaves from one on, and returns the next.
-    pub(super) fn trim(&mut self, first: usize, most: usize) -> Option<usize> {
+    pub(crate) fn trim(&mut self, first: usize, most: usize) -> Option<usize> {
         let roomy =
             self.leaves.iter_mut().enumerate().skip(first).filter(|(_, leaf)| leaf.has_room());
         let mut next = None;
@@ -110,9 +117,9 @@ impl Tree {
     }
 
     /// `None` if the transforms are not those that were surveyed.
-    pub(super) fn insert(&mut self, entry: Entry, transforms: &[Transform]) -> Option<()> {
+    pub(crate) fn insert(&mut self, entry: FullRecord, transforms: &[Transform]) -> Option<()> {
         let (point, id) = (entry.record.point, transforms[entry.record.slot()].id);
-        self.area.holds(point).then_some(())?;
+        self.area.contains(point).then_some(())?;
         loop {
             let at = descend(&self.nodes, point, id);
             match self.nodes[at] {
@@ -127,16 +134,16 @@ impl Tree {
     }
 
     /// Visits the slot of each record in an area, from a node down.
-    pub(super) fn within(&self, node: usize, area: Area, visit: &mut impl FnMut(usize)) {
+    pub(crate) fn within(&self, node: usize, area: FixedRect, visit: &mut impl FnMut(usize)) {
         match self.nodes[node] {
             Node::Empty => {}
             Node::Leaf(leaf) => {
                 let records = self.leaves[leaf as usize].records.iter();
                 records
-                    .filter(|record| area.holds(record.point))
+                    .filter(|record| area.contains(record.point))
                     .for_each(|record| visit(record.slot()));
             }
-            parent @ (Node::Cut { low, .. } | Node::Pile { low, .. }) => {
+            parent @ (Node::Cut { low, .. } | Node::SamePoint { low, .. }) => {
                 let halves = (low as usize..).zip(parent.halves(area));
                 for (child, half) in halves.filter(|(_, half)| half.intersection(half).is_some()) {
                     self.within(child, half, visit);
@@ -151,25 +158,31 @@ impl Tree {
     }
 
     /// Cuts the leaf to which an instance belongs.
-    fn split(&mut self, leaf: u32, point: Point, id: u64, transforms: &[Transform]) -> Option<()> {
+    fn split(
+        &mut self,
+        leaf: u32,
+        point: FixedPoint,
+        id: u64,
+        transforms: &[Transform],
+    ) -> Option<()> {
         let (mut at, mut cell, mut bit) = (0, self.area, 0);
         while let Some(child) = self.nodes[at].child(point, id) {
-            bit += u8::from(matches!(self.nodes[at], Node::Pile { .. }));
+            bit += u8::from(matches!(self.nodes[at], Node::SamePoint { .. }));
             // Children are added in pairs, after the root.
             (at, cell) = (child, self.nodes[at].halves(cell)[1 - child % 2]);
         }
         let (axis, low) = (usize::from(cell.side(1) > cell.side(0)), self.nodes.len() as u32);
-        let is_pile = cell.side(axis) == 0;
-        let node = match is_pile {
+        let is_same_point = cell.side(axis) == 0;
+        let node = match is_same_point {
             true if bit == 64 => return None,
-            true => Node::Pile { bit, low },
+            true => Node::SamePoint { bit, low },
             false => {
                 let split = cell.min[axis] + cell.side(axis).div_ceil(2) as i32;
                 Node::Cut { axis: axis as u8, split, low }
             }
         };
         let is_high = |record: &Record| {
-            let id = if is_pile { transforms[record.slot()].id } else { 0 };
+            let id = if is_same_point { transforms[record.slot()].id } else { 0 };
             node.child(record.point, id) != Some(low as usize)
         };
         let old = &mut self.leaves[leaf as usize];
@@ -182,32 +195,33 @@ impl Tree {
                 [Node::Leaf(leaf), self.add(high)]
             }
         };
-        (self.nodes[at], self.has_piles) = (node, self.has_piles || is_pile);
+        (self.nodes[at], self.has_same_points) = (node, self.has_same_points || is_same_point);
         self.nodes.extend(children);
         Some(())
     }
 
     /// Keeps the records for which `id_of` gives their instance's id, and shows them to `visit`.
-    /// Of the others, those with a side entry go to `loose`. Returns how many side entries stay.
-    pub(super) fn retain(
+    /// Of the others, those with a side entry go to `unindexed`. Returns how many side entries stay.
+    pub(crate) fn retain(
         &mut self,
-        id_of: impl Fn(Record, Option<&Kept>) -> Option<u64>,
+        id_of: impl Fn(Record, Option<&SideEntry>) -> Option<u64>,
         mut visit: impl FnMut(Record),
-        loose: &mut Vec<Entry>,
+        unindexed: &mut Vec<FullRecord>,
     ) -> usize {
-        let Self { nodes, leaves, has_piles, .. } = self;
+        let Self { nodes, leaves, has_same_points, .. } = self;
         for (leaf, index) in leaves.iter_mut().zip(0..) {
             // In a pile, another instance on the same point belongs elsewhere.
             let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], Node::Leaf(at) if at == index);
             leaf.extract(
-                |record, kept| {
-                    id_of(record, kept).is_none_or(|id| *has_piles && !belongs(record.point, id))
+                |record, displaced| {
+                    id_of(record, displaced)
+                        .is_none_or(|id| *has_same_points && !belongs(record.point, id))
                 },
-                |entry| loose.extend(entry.kept.map(|_| entry)),
+                |entry| unindexed.extend(entry.displaced.map(|_| entry)),
             );
             leaf.records.iter().copied().for_each(&mut visit);
         }
-        leaves.iter().map(|leaf| leaf.kept.len()).sum()
+        leaves.iter().map(|leaf| leaf.displaced.len()).sum()
     }
 
     /// The record of the instance in a slot.
@@ -220,20 +234,20 @@ impl Tree {
         found.filter(|record| record.point == point)
     }
 
-    pub(super) fn root(area: Area) -> Branch {
+    pub(crate) fn root(area: FixedRect) -> Branch {
         Branch(0, area)
     }
 
     /// Takes the next leaf off a stack of branches, and gives its part of the area.
-    pub(super) fn next_leaf(&self, stack: &mut Vec<Branch>) -> Option<(usize, Area)> {
+    pub(crate) fn next_leaf(&self, stack: &mut Vec<Branch>) -> Option<LeafPart> {
         loop {
             let Branch(at, area) = stack.pop()?;
             match self.nodes[at as usize] {
                 Node::Empty => {}
-                Node::Leaf(leaf) => return Some((leaf as usize, area)),
-                node @ (Node::Cut { low, .. } | Node::Pile { low, .. }) => {
+                Node::Leaf(leaf) => return Some(LeafPart { leaf: leaf as usize, area }),
+                node @ (Node::Cut { low, .. } | Node::SamePoint { low, .. }) => {
                     let children = [low, low + 1].into_iter().zip(node.halves(area)).rev();
-                    let touched = children.filter(|(_, half)| half.holds(half.min));
+                    let touched = children.filter(|(_, half)| half.contains(half.min));
                     stack.extend(touched.map(|(child, half)| Branch(child, half)));
                 }
             }

@@ -3,11 +3,11 @@
 use crate::math::rect::Rect;
 
 /// A world X and Z in 128ths of a meter, which holds the whole world in 32 bits.
-pub(super) type Point = [i32; 2];
+pub(super) type FixedPoint = [i32; 2];
 const PER_METER: f64 = 128.0;
 
 #[inline(always)]
-pub(super) fn point_at([x, z]: [f64; 2]) -> Point {
+pub(super) fn point_at([x, z]: [f64; 2]) -> FixedPoint {
     // Doubles near 1.5 · 2⁵² are one apart, so the sum's low bits are the nearest integer.
     let nearest = |meters: f64| (meters * PER_METER + 6_755_399_441_055_744.0).to_bits() as i32;
     [nearest(x), nearest(z)]
@@ -15,12 +15,12 @@ pub(super) fn point_at([x, z]: [f64; 2]) -> Point {
 
 /// A rectangle of points, edges included.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Area {
-    pub(super) min: Point,
-    pub(super) max: Point,
+pub(crate) struct FixedRect {
+    pub(super) min: FixedPoint,
+    pub(super) max: FixedPoint,
 }
 
-impl Area {
+impl FixedRect {
     /// It holds the point of every position in the rectangle that is within the world.
     pub(super) fn around(rect: &Rect) -> Self {
         let held = |meters: f64| meters.clamp(Rect::WORLD.min[0], Rect::WORLD.max[0]);
@@ -35,7 +35,7 @@ impl Area {
     }
 
     #[inline(always)]
-    pub(super) fn holds(&self, [x, z]: Point) -> bool {
+    pub(super) fn contains(&self, [x, z]: FixedPoint) -> bool {
         (self.min[0] <= x) & (x <= self.max[0]) & (self.min[1] <= z) & (z <= self.max[1])
     }
 

@@ -1,0 +1,181 @@
+//! Single things that follow the ground, and that the game may also move.
+
+use crate::base::slab::Handle;
+use crate::follow::actor::Actor;
+use crate::follow::anchors::base_ground::BaseGround;
+use crate::follow::anchors::inference::infer;
+use crate::follow::fixed_rect::FixedRect;
+use crate::follow::group::records::match_key;
+use crate::follow::rule::RuleLimits;
+use crate::follow::spatial_index::Tracked;
+use crate::{Anchor, Error, Follow, FollowEvent, FollowRule, Followed, Owner, Reason, Transform};
+
+/// # Actors
+///
+/// Follow keeps a copy of an actor's transform, and tells of each change in an event.
+impl Follow {
+    /// Follows an actor, under a key of the host's that no other actor has.
+    pub fn track_actor(
+        &mut self,
+        key: u64,
+        transform: Transform,
+        rule: &FollowRule,
+        anchor: &Anchor,
+    ) -> Result<(), Error> {
+        self.check_unused(Owner::Actor(key))?;
+        rule.validate_for_placing()?;
+        anchor.check_with(&[transform])?;
+        let anchor = self.anchor_for(Some(Owner::Actor(key)), &[transform], anchor, rule.mode)?;
+        self.put_actor(key, Some(rule), Some((transform, &anchor)));
+        Ok(())
+    }
+
+    /// Says that the game has put an actor somewhere, from where it follows from now on. Where
+    /// [`Anchor::INFERRED`] cannot tell, it is on the current ground. If only its scale or `custom` is new, it
+    /// keeps its authored place.
+    ///
+    /// An actor that is moved at its last reported height still follows the edits that no tick has
+    /// applied to it yet.
+    pub fn move_actor(
+        &mut self,
+        key: u64,
+        transform: Transform,
+        anchor: &Anchor,
+    ) -> Result<(), Error> {
+        let handle = self.handle(Owner::Actor(key))?;
+        anchor.check_with(&[transform])?;
+        if !self.actors.get_mut(handle).is_some_and(|actor| actor.restyle(&transform)) {
+            let anchor = self.anchor_of_move(handle, transform, anchor)?;
+            self.put_actor(key, None, Some((transform, &anchor)));
+        }
+        Ok(())
+    }
+
+    fn anchor_of_move(
+        &self,
+        actor: Handle,
+        to: Transform,
+        given: &Anchor,
+    ) -> Result<Anchor, Error> {
+        let (Some(latest), Some(link), Some(actor)) =
+            (self.latest_ground(), &self.link, self.actors.get(actor))
+        else {
+            return Ok(given.or_unedited());
+        };
+        let current = Anchor::on_current(&latest, &[to]);
+        if *given != Anchor::INFERRED && current.as_ref() != Ok(given) {
+            return Ok(given.clone());
+        }
+        let meant = actor.ground_meant(&to, &link.ground, &latest);
+        match meant {
+            Some(base) => Ok(Anchor::listing([(to, base)])),
+            None if *given == Anchor::INFERRED => infer(&latest, &[to]).or(current),
+            None => current,
+        }
+    }
+
+    /// Where an actor was put and on which ground, if it is tracked: what to save, or to send to a
+    /// late joiner.
+    pub fn authored_actor(&self, key: u64) -> Option<(Transform, Anchor)> {
+        let actor = self.actors.get(self.handle(Owner::Actor(key)).ok()?)?;
+        Some((actor.authored, Anchor::listing(actor.anchor.map(|base| (actor.authored, base)))))
+    }
+
+    /// Where an actor stands as of the last tick, if it is tracked.
+    pub fn actor(&self, key: u64) -> Option<Followed> {
+        Some(self.actors.get(self.handle(Owner::Actor(key)).ok()?)?.now)
+    }
+
+    /// Restores an actor if it is hidden, and leaves it where it stands. If the key is tracked
+    /// again from there, the actor gets its authored place back.
+    pub fn untrack_actor(&mut self, key: u64) -> Result<(), Error> {
+        let owner = Owner::Actor(key);
+        let handle = self.handles.remove(&owner).ok_or(Error::StaleId)?;
+        let actor = self.actors.remove(handle).ok_or(Error::StaleId)?;
+        self.index.remove(Tracked::Actor(handle), &actor.area());
+
+        if actor.now.hidden.is_some() {
+            let (transform, reason) = (actor.now.transform, Reason::Untracked);
+            self.pending_events.push(FollowEvent::Restored { owner, slot: 0, transform, reason });
+        }
+        self.untracked.add(owner, Vec::from_iter(actor.side_entry()));
+        self.forget(owner, actor.source);
+        Ok(())
+    }
+
+    /// Gives an actor a valid rule, a valid place, or both, as a new one needs.
+    pub(super) fn put_actor(
+        &mut self,
+        key: u64,
+        rule: Option<&FollowRule>,
+        place: Option<(Transform, &Anchor)>,
+    ) -> Option<&mut Actor> {
+        let handle = match self.handle(Owner::Actor(key)) {
+            Ok(handle) => handle,
+            Err(_) => {
+                let (limits, authored) = (RuleLimits::of(rule?), place?.0);
+                let now = Followed { transform: authored, hidden: None };
+                let actor = Actor {
+                    key,
+                    source: None,
+                    limits,
+                    authored,
+                    anchor: None,
+                    now,
+                    stands_on: None,
+                };
+                *self.handles.entry(Owner::Actor(key)).or_insert(self.actors.insert(actor))
+            }
+        };
+        self.schedule(Tracked::Actor(handle));
+        if let Some((transform, anchor)) = place {
+            self.place_actor(handle, key, transform, anchor);
+        }
+        let actor = self.actors.get_mut(handle)?;
+        actor.limits = rule.map_or(actor.limits, RuleLimits::of);
+        Some(actor)
+    }
+
+    fn place_actor(&mut self, handle: Handle, key: u64, transform: Transform, anchor: &Anchor) {
+        let untracked = self.take_untracked(Owner::Actor(key), &[transform], anchor);
+        let known =
+            untracked.into_iter().find(|left| left.match_key() == Some(match_key(&transform)));
+        let base = known.map_or(anchor.base(&transform), |left| left.anchor);
+        let as_authored = || BaseGround::authored(&*self.latest_ground()?, transform.on_plane());
+        let stands_on = base.or_else(as_authored).filter(|_| known.is_none());
+        let Some(actor) = self.actors.get_mut(handle) else { return };
+        self.index.remove(Tracked::Actor(handle), &actor.area());
+        actor.authored = known
+            .and_then(|left| left.displaced)
+            .map_or(transform, |displaced| transform.in_pose(displaced.authored));
+        (actor.now.transform, actor.anchor, actor.stands_on) = (transform, base, stands_on);
+        self.index.insert(Tracked::Actor(handle), &actor.area());
+    }
+
+    pub(crate) fn update_actor(&mut self, handle: Handle, area: &FixedRect) {
+        let Some(actor) = self.actors.get_mut(handle).filter(|a| area.contains(a.area().min))
+        else {
+            return;
+        };
+        let ground = self.link.as_ref().map(|link| &link.ground);
+        let Some(now) = actor.limits.apply_on(ground, &actor.authored, actor.anchor) else {
+            return;
+        };
+        actor.stands_on =
+            ground.and_then(|ground| BaseGround::current(ground, now.transform.on_plane()));
+        let was = std::mem::replace(&mut actor.now, now);
+        let (owner, slot, transform) = (Owner::Actor(actor.key), 0, now.transform);
+        self.log.events.extend(match (was.hidden, now.hidden) {
+            (None, Some(reason)) => {
+                Some(FollowEvent::Hidden { owner, slot, transform: was.transform, reason })
+            }
+            (Some(_), None) => {
+                Some(FollowEvent::Restored { owner, slot, transform, reason: Reason::Fit })
+            }
+            (None, None) if was.transform.pose() != transform.pose() => {
+                Some(FollowEvent::Moved { owner, slot, transform })
+            }
+            _ => None,
+        });
+    }
+}

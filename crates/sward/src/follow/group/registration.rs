@@ -1,0 +1,231 @@
+//! Brings a group's records in line with transforms that the host has changed.
+//!
+//! The call itself finds the records that still hold, and takes the others out. Ticks then file the
+//! slots that have none. So the work of one registration is not lost to the next, and a group that
+//! gains an instance every frame still follows the ground.
+
+use rustc_hash::FxHashMap;
+
+use super::changed_slots::ChangedSlots;
+use super::kd_tree::KdTree;
+use super::records::{FullRecord, Record, SideEntry, match_key};
+use super::tracking::{Group, GroupStage, OutOfStep, Registration, RegistrationStep};
+use crate::follow::fixed_rect::point_at;
+use crate::math::transform::TransformSummary;
+use crate::{Anchor, FollowEvent, Reason, Transform};
+
+/// How many slots one step files or trades, and how many leaves it trims.
+const SLOTS: usize = 128;
+const LEAVES: usize = 32;
+
+impl Registration {
+    fn has_record(&self, slot: usize) -> bool {
+        self.recorded[slot / 64] >> (slot % 64) & 1 == 1
+    }
+
+    fn next_without_record(&self, from: usize) -> usize {
+        let mut slot = from;
+        while self.recorded.get(slot / 64).is_some_and(|&word| word >> (slot % 64) & 1 == 1) {
+            slot += (self.recorded[slot / 64] >> (slot % 64)).trailing_ones() as usize;
+        }
+        slot
+    }
+}
+
+impl Group {
+    /// Finds which record, side entry and anchor goes with each of the transforms now.
+    pub(super) fn match_records(
+        &mut self,
+        transforms: &[Transform],
+        anchor: &Anchor,
+    ) -> Registration {
+        let (recorded, next) =
+            (vec![0; transforms.len().div_ceil(64)], RegistrationStep::Insert { slot: 0 });
+        let mut work = Registration { recorded, hidden_slots: Vec::new(), next };
+        let (mut unindexed, starts_over) =
+            (std::mem::take(&mut self.unindexed), self.tree.is_too_sparse(transforms.len()));
+        self.displaced = self.tree.retain(
+            |record, displaced| {
+                let transform = transforms.get(record.slot())?;
+                let is_unchanged = match displaced {
+                    Some(displaced) => match_key(transform) == (displaced.mark, record.point),
+                    None => {
+                        point_at(transform.on_plane()) == record.point
+                            && anchor.base(transform).is_none()
+                    }
+                };
+                (is_unchanged && !starts_over).then_some(transform.id)
+            },
+            |record| {
+                work.recorded[record.slot() / 64] |= 1 << (record.slot() % 64);
+                work.hidden_slots.extend(record.is_hidden().then_some(record.slot() as u32));
+            },
+            &mut unindexed,
+        );
+
+        if starts_over {
+            self.tree = KdTree::new(self.tree.area);
+        }
+
+        let known = unindexed.into_iter().filter_map(|e| Some((e.match_key()?, e)));
+        let mut known: FxHashMap<_, _> = known.collect();
+        if !known.is_empty() || *anchor != Anchor::UNEDITED {
+            for (slot, transform) in transforms.iter().enumerate().rev() {
+                if work.has_record(slot) {
+                    continue;
+                }
+                let key @ (mark, point) = match_key(transform);
+                let found = known.remove(&key).or_else(|| {
+                    let (anchor, authored) = (Some(anchor.base(transform)?), transform.pose());
+                    Some(FullRecord {
+                        record: Record::new(point, slot),
+                        displaced: Some(SideEntry { authored, mark }),
+                        anchor,
+                    })
+                });
+                if let Some(mut entry) = found {
+                    entry.record.set(slot, entry.record.is_hidden());
+                    work.hidden_slots.extend(entry.record.is_hidden().then_some(slot as u32));
+                    self.unindexed.push(entry);
+                }
+            }
+        }
+        (self.displaced, self.hidden) =
+            (self.displaced + self.unindexed.len(), work.hidden_slots.len());
+        work
+    }
+
+    pub(crate) fn restart(
+        &mut self,
+        transforms: &[Transform],
+        summary: TransformSummary,
+        anchor: &Anchor,
+    ) {
+        let work = self.match_records(transforms, anchor);
+        self.tree.make_room(summary.area(), summary.len);
+        // Until the hidden ones are parted off, what was behind the shown ones is not drawn.
+        let most = summary.len - self.hidden;
+        let is_partitioned = work.hidden_slots.iter().all(|&slot| slot as usize >= most);
+        self.shown = if is_partitioned { most } else { self.shown.min(most) };
+        self.stage = GroupStage::Registering(Box::new(work));
+        let mut changed = ChangedSlots::none(summary.len);
+        changed.add_all(&self.changed, summary.len);
+        (self.summary, self.changed, self.is_new, self.is_missing) =
+            (summary, changed, true, false);
+    }
+
+    /// Tells of each hidden instance that it is shown again, where it is.
+    pub(crate) fn restore_all(&mut self, transforms: &[Transform], events: &mut Vec<FollowEvent>) {
+        if self.hidden == 0 || transforms.is_empty() {
+            return;
+        }
+        let (owner, reason) = (self.owner, Reason::Untracked);
+        let mut slots = self.match_records(transforms, &Anchor::UNEDITED).hidden_slots;
+        slots.sort_unstable();
+        events.extend(slots.into_iter().map(|slot| FollowEvent::Restored {
+            owner,
+            slot,
+            transform: transforms[slot as usize],
+            reason,
+        }));
+    }
+
+    /// Takes one step, if it is registering.
+    pub(crate) fn register_some(
+        &mut self,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<(), OutOfStep> {
+        let GroupStage::Registering(work) = &mut self.stage else { return Ok(()) };
+        match work.next {
+            RegistrationStep::Insert { mut slot } => {
+                for _ in 0..SLOTS {
+                    slot = work.next_without_record(slot);
+                    let Some(transform) = transforms.get(slot) else {
+                        (self.unindexed, work.next) =
+                            (Vec::new(), RegistrationStep::Trim { leaf: 0 });
+                        return Ok(());
+                    };
+                    let record = Record::new(point_at(transform.on_plane()), slot);
+                    let unindexed =
+                        self.unindexed.last().filter(|entry| entry.record.slot() == slot);
+                    let entry = unindexed.copied().unwrap_or(FullRecord {
+                        record,
+                        displaced: None,
+                        anchor: None,
+                    });
+                    self.tree.insert(entry, transforms).ok_or(OutOfStep)?;
+                    self.unindexed.pop_if(|entry| entry.record.slot() == slot);
+                    slot += 1;
+                }
+                work.next = RegistrationStep::Insert { slot };
+            }
+            RegistrationStep::Trim { leaf } => {
+                work.next = match self.tree.trim(leaf, LEAVES) {
+                    Some(leaf) => RegistrationStep::Trim { leaf },
+                    None => RegistrationStep::Partition { border: transforms.len() - self.hidden },
+                };
+            }
+            RegistrationStep::Partition { border } => {
+                let mut misplaced = std::mem::take(&mut work.hidden_slots);
+                let border = self.partition_some(border, &mut misplaced, transforms, events)?;
+                match &mut self.stage {
+                    GroupStage::Registering(work) if !misplaced.is_empty() => {
+                        (work.hidden_slots, work.next) =
+                            (misplaced, RegistrationStep::Partition { border });
+                    }
+                    _ => {
+                        (self.stage, self.shown) =
+                            (GroupStage::Following, transforms.len() - self.hidden)
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes some hidden slots off a list, and trades those that lie among the shown for the next
+    /// shown ones from `border` on. Returns how far that has come.
+    fn partition_some(
+        &mut self,
+        mut border: usize,
+        hidden_slots: &mut Vec<u32>,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<usize, OutOfStep> {
+        for _ in 0..SLOTS {
+            let Some(slot) = hidden_slots.last().map(|&slot| slot as usize) else { break };
+            if slot < transforms.len() - self.hidden {
+                let transform = transforms.get(border).ok_or(OutOfStep)?;
+                let other = self.tree.record_mut(transform, border).ok_or(OutOfStep)?;
+                border += 1;
+                if other.is_hidden() {
+                    continue;
+                }
+                self.swap_misplaced(border - 1, slot, transforms, events)?;
+            }
+            hidden_slots.pop();
+        }
+        Ok(border)
+    }
+
+    fn swap_misplaced(
+        &mut self,
+        from: usize,
+        hidden_slot: usize,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<(), OutOfStep> {
+        // In one leaf the two could be taken for each other, if the first took its new slot at once.
+        let spare = transforms.len();
+        for (slot, was, is, hidden) in [
+            (hidden_slot, hidden_slot, spare, true),
+            (from, from, hidden_slot, false),
+            (hidden_slot, spare, from, true),
+        ] {
+            self.tree.record_mut(&transforms[slot], was).ok_or(OutOfStep)?.set(is, hidden);
+        }
+        self.swap_slots(from, hidden_slot, transforms, events);
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! One followed group: its records, and the border between its shown and its hidden slots.
+
+use super::changed_slots::ChangedSlots;
+use super::kd_tree::KdTree;
+use super::records::{FullRecord, Leaf};
+use crate::follow::fixed_rect::FixedRect;
+use crate::follow::level_item::LevelSource;
+use crate::follow::rule::RuleLimits;
+use crate::math::rect::Rect;
+use crate::math::transform::{Pose, TransformSummary};
+use crate::tick::revisions::Revisions;
+use crate::{FollowEvent, FollowRule, GroupDef, Owner, Reason, Transform};
+
+/// The host's transforms are not as they were left.
+pub(crate) struct OutOfStep;
+
+pub(crate) enum GroupStage {
+    /// Some slots have no record yet, or the hidden ones are not yet behind the shown.
+    Registering(Box<Registration>),
+    Following,
+    OutOfStep,
+}
+
+pub(crate) struct Registration {
+    /// A bit for each slot that has its record.
+    pub(super) recorded: Vec<u64>,
+    pub(super) hidden_slots: Vec<u32>,
+    pub(crate) next: RegistrationStep,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum RegistrationStep {
+    Insert {
+        slot: usize,
+    },
+    /// Gives back the room that filing left over.
+    Trim {
+        leaf: usize,
+    },
+    /// Moves the hidden instances behind the others. From the shown ones to `border` that is so.
+    Partition {
+        border: usize,
+    },
+}
+
+pub(crate) struct Group {
+    pub(crate) owner: Owner,
+    pub(crate) source: Option<LevelSource>,
+
+    pub(crate) limits: RuleLimits,
+    pub(super) mesh_reach: f64,
+    pub(crate) summary: TransformSummary,
+    pub(crate) stage: GroupStage,
+    pub(crate) tree: KdTree,
+    /// The side entries of the slots that have no record yet, the last slot first.
+    pub(crate) unindexed: Vec<FullRecord>,
+    /// Whether it has been registered since all its instances were last asked to be judged.
+    pub(crate) is_new: bool,
+    /// Whether the last tick that needed its transforms was not lent them.
+    pub(crate) is_missing: bool,
+    pub(crate) shown: usize,
+    /// How many records are marked as hidden, and how many have a side entry.
+    pub(crate) hidden: usize,
+    pub(crate) displaced: usize,
+    pub(crate) changed: ChangedSlots,
+    /// For a world's group: changes to each block of slots, for the draw layer.
+    pub(crate) revisions: Revisions,
+    /// Those that earlier blocking calls have changed, which the next tick gives again.
+    pub(crate) carried_over: Option<Box<ChangedSlots>>,
+    /// Whether the current list of events says that it has changed.
+    pub(crate) announced: bool,
+}
+
+impl TransformSummary {
+    pub(crate) fn area(&self) -> FixedRect {
+        let [min, max] = self.pivots.map(|[x, _, z]| [x, z]);
+        FixedRect::around(&Rect { min, max })
+    }
+}
+
+/// A record whose instance is to be hidden or shown again.
+#[derive(Clone, Copy)]
+pub(crate) struct Flip {
+    /// The record's index in its leaf.
+    pub(crate) index: usize,
+    /// Where the instance stood before this update, for the `Hidden` event.
+    pub(crate) last_pose: Pose,
+    /// Why it is to be hidden, or `None` if it is to be shown.
+    pub(crate) hide: Option<Reason>,
+}
+
+impl Group {
+    /// A group that has yet to be [restarted](Self::restart), with the side entries of any
+    /// instances that it may know from before.
+    pub(crate) fn new(owner: Owner, summary: TransformSummary, unindexed: Vec<FullRecord>) -> Self {
+        Self {
+            owner,
+            source: None,
+
+            limits: RuleLimits::of(&FollowRule::default()),
+            mesh_reach: 0.0,
+            summary,
+            stage: GroupStage::OutOfStep,
+            tree: KdTree::new(summary.area()),
+            unindexed,
+            is_new: true,
+            is_missing: false,
+            shown: summary.len,
+            hidden: 0,
+            displaced: 0,
+            changed: ChangedSlots::default(),
+            revisions: Revisions::default(),
+            carried_over: None,
+            announced: false,
+        }
+    }
+
+    /// The entries of the instances that are moved, hidden or anchored.
+    pub(crate) fn displaced_records(&self) -> impl Iterator<Item = FullRecord> {
+        self.tree
+            .leaves
+            .iter()
+            .flat_map(Leaf::displaced_records)
+            .chain(self.unindexed.iter().copied())
+    }
+
+    pub(crate) fn define(&mut self, def: &GroupDef) {
+        let [low, high] = def.mesh_bounds;
+        let [x, y, z] = [0, 1, 2].map(|axis| low[axis].abs().max(high[axis].abs()));
+        (self.limits, self.mesh_reach) =
+            (RuleLimits::of(&def.rule), (x * x + y * y + z * z).sqrt());
+    }
+
+    /// Hides or restores the instance of a record, across the border between the two kinds.
+    pub(crate) fn flip(
+        &mut self,
+        leaf: usize,
+        Flip { index, last_pose, hide }: Flip,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<(), OutOfStep> {
+        let (owner, slot) = (self.owner, self.tree.leaves[leaf].records[index].slot());
+        let border = self.shown - usize::from(hide.is_some());
+        let transform = transforms[slot];
+        if slot != border {
+            let other = self.tree.record_mut(&transforms[border], border).ok_or(OutOfStep)?;
+            other.set(slot, hide.is_none());
+        }
+        self.tree.leaves[leaf].records[index].set(border, hide.is_some());
+        match hide {
+            Some(reason) => {
+                let transform = transform.in_pose(last_pose);
+                events.push(FollowEvent::Hidden { owner, slot: slot as u32, transform, reason });
+                self.swap_slots(border, slot, transforms, events);
+                (self.shown, self.hidden) = (border, self.hidden + 1);
+            }
+            None => {
+                self.swap_slots(slot, border, transforms, events);
+                let (slot, reason) = (border as u32, Reason::Fit);
+                events.push(FollowEvent::Restored { owner, slot, transform, reason });
+                self.changed.add(border);
+                (self.shown, self.hidden) = (border + 1, self.hidden - 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a transform into the slot of a hidden one, and that into its own.
+    pub(super) fn swap_slots(
+        &mut self,
+        from: usize,
+        to: usize,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) {
+        if from != to {
+            let (owner, id) = (self.owner, transforms[from].id);
+            events.push(FollowEvent::SlotChanged { owner, id, from: from as u32, to: to as u32 });
+            transforms.swap(from, to);
+            self.changed.add(from);
+            self.changed.add(to);
+        }
+    }
+}

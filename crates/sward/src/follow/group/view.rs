@@ -1,0 +1,85 @@
+//! What the host can read of a tracked group.
+
+use std::ops::Range;
+
+use super::tracking::{Group, GroupStage};
+use crate::follow::fixed_rect::{FixedRect, point_at};
+use crate::math::rect::Rect;
+use crate::math::transform::TransformSummary;
+use crate::{Anchor, Transform};
+
+/// What a host needs to draw a group.
+#[derive(Clone, Copy)]
+pub struct GroupState<'a>(pub(crate) &'a Group);
+
+impl<'a> GroupState<'a> {
+    /// How many instances are shown. They fill the first slots. Where the host has moved hidden ones
+    /// among those, that holds again once the group is [registered](FollowEvent::Registered).
+    pub fn shown(&self) -> usize {
+        self.0.shown
+    }
+
+    /// The slots that the current list of events has written, in rising order. Two ranges with up
+    /// to `gap` slots between them come as one, since each upload has a cost of its own.
+    pub fn changed(&self, gap: usize) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        self.0.changed.ranges(gap)
+    }
+
+    /// The lowest and highest corner of a box in the world that holds every instance's mesh,
+    /// however it is turned. It grows with edits, and shrinks only at a registration or refresh.
+    pub fn bounds(&self) -> [[f64; 3]; 2] {
+        let TransformSummary { pivots: [low, high], largest_scale, .. } = self.0.summary;
+        // A quaternion that is a little too long also scales.
+        let reach = 1.02 * self.0.mesh_reach * f64::from(largest_scale);
+        [low.map(|meters| meters - reach), high.map(|meters| meters + reach)]
+    }
+
+    /// The group's transforms as they were authored, slot for slot, with an anchor for all of them:
+    /// what to save, or to send to a late joiner. `None` if `transforms` are not as follow left them.
+    pub fn authored(&self, transforms: &[Transform]) -> Option<(Vec<Transform>, Anchor)> {
+        let mut authored = (transforms.len() == self.0.summary.len).then(|| transforms.to_vec())?;
+        let mut anchored = Vec::new();
+        for entry in self.0.displaced_records() {
+            let transform = authored.get_mut(entry.record.slot())?;
+            let displaced = entry
+                .displaced
+                .filter(|displaced| displaced.mark == transform.pose().mark(transform.id))?;
+            transform.set_pose(displaced.authored);
+            anchored.extend(entry.anchor.map(|base| (*transform, base)));
+        }
+        Some((authored, Anchor::listing(anchored)))
+    }
+
+    /// Widens a rectangle by some meters at the group's largest scale.
+    pub(crate) fn padded(&self, rect: Rect, meters: f64) -> Rect {
+        rect.padded(1.001 * meters * f64::from(self.0.summary.largest_scale))
+    }
+
+    /// Visits each instance that has its pivot in a rectangle, and perhaps a few more. `first_slots`
+    /// is all of the group's transforms, or only the shown ones.
+    #[inline]
+    pub(crate) fn visit_in(
+        &self,
+        first_slots: &'a [Transform],
+        rect: &Rect,
+        mut visit: impl FnMut(&'a Transform),
+    ) {
+        let (Group { tree, stage, summary, .. }, area) = (self.0, FixedRect::around(rect));
+        match stage {
+            _ if area.intersection(&summary.area()).is_none() => {}
+            GroupStage::Following => tree.within(0, area, &mut |slot| {
+                first_slots.get(slot).into_iter().for_each(&mut visit)
+            }),
+            _ => first_slots
+                .iter()
+                .filter(|transform| area.contains(point_at(transform.on_plane())))
+                .for_each(visit),
+        }
+    }
+}
+
+impl std::fmt::Debug for GroupState<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GroupState").field("shown", &self.shown()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+//! The `Follow` object and its settings. Its public methods are in `api`.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::actor::Actor;
+use super::level_item::LevelSource;
+use super::spatial_index::{SpatialIndex, Tracked};
+use super::task::CurrentTask;
+use super::untracked::UntrackedCache;
+use crate::base::check::Check;
+use crate::base::slab::{Handle, Slab};
+use crate::follow::group::kd_tree::{Branch, KdTree};
+use crate::follow::group::tracking::Group;
+use crate::follow::update::leaf_updater::LeafUpdater;
+use crate::ground::FreeQueue;
+use crate::tick::agenda::Agenda;
+use crate::tick::budget::{self, system_clock};
+use crate::tick::event_log::EventLog;
+use crate::tick::revisions::Revisions;
+use crate::{Clock, Error, FollowEvent, Ground, GroundCursor, Owner, Simd};
+
+/// How follow does its work. None of it changes where anything stands.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct FollowDef {
+    /// The most time that a tick may take. Default: 0.5 ms.
+    pub budget: Duration,
+    /// The instruction set, though AVX2 stands in for AVX-512. Default: the best that the CPU has.
+    pub simd: Simd,
+    /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
+    /// from the work done.
+    pub clock: Arc<dyn Clock>,
+}
+
+impl Default for FollowDef {
+    fn default() -> Self {
+        Self { budget: budget::DEFAULT, simd: Simd::best(), clock: system_clock() }
+    }
+}
+
+pub(super) struct GroundLink {
+    pub(super) cursor: GroundCursor,
+    pub(super) ground: Ground,
+}
+
+/// Keeps the host's groups of instances and its actors on a ground that is being edited.
+///
+/// It needs no [`World`](crate::World) and no viewer, and starts no thread. It writes transforms
+/// in [`tick`](Self::tick) and [`settle`](Self::settle), and nowhere else. Dropping it releases
+/// its cursor, and leaves everything as it is.
+///
+/// ```
+/// use sward::{Follow, FollowDef, Ground, GroupDef, Transform};
+///
+/// let mut ground = Ground::flat(Default::default(), 0.0)?;
+/// let mut follow = Follow::new(ground.cursor(), FollowDef::default());
+/// let mut groups = vec![vec![Transform::new(0, [0.0; 3]), Transform::new(1, [20.0, 0.0, 0.0])]];
+/// follow.track(0, &groups[0], &GroupDef::default())?;
+///
+/// ground.edit().hole([0.0, 0.0], 2.0)?;
+/// ground.edit().raise([20.0, 0.0], 5.0, 1.5)?;
+/// while follow.has_work() {
+///     follow.tick(&mut groups);
+/// }
+/// let shown = &groups[0][..follow.group(0).unwrap().shown()];
+/// assert_eq!(shown, [Transform::new(1, [20.0, 1.5, 0.0])]);
+/// # Ok::<(), sward::Error>(())
+/// ```
+pub struct Follow {
+    /// `None` while it is switched off.
+    pub(super) link: Option<GroundLink>,
+    /// Whether a tick has nothing to do or to forget, unless the ground has changed.
+    pub(super) is_quiet: bool,
+    pub(super) budget: Duration,
+    pub(super) simd: Simd,
+    pub(super) clock: Arc<dyn Clock>,
+    pub(super) last_tick: Duration,
+
+    pub(super) handles: FxHashMap<Owner, Handle>,
+    pub(super) groups: Slab<Group>,
+    pub(super) actors: Slab<Actor>,
+    pub(super) index: SpatialIndex,
+    /// What scans have found. `None` is only ever searched for.
+    pub(super) found: BTreeSet<(LevelSource, Option<Owner>)>,
+    pub(super) untracked: UntrackedCache,
+
+    pub(super) agenda: Agenda<Tracked>,
+    pub(super) task: Option<CurrentTask>,
+    /// The groups to ask for in each tick, until they are lent.
+    pub(super) missing: Vec<Handle>,
+    /// What is left to walk of the tree of the group at hand.
+    pub(super) stack: Vec<Branch>,
+    /// Made when it is first needed.
+    pub(super) updater: Option<Box<LeafUpdater>>,
+    /// To be freed within the budget.
+    pub(super) old_trees: Vec<KdTree>,
+    pub(super) old_ground: FreeQueue,
+
+    pub(super) log: EventLog<FollowEvent>,
+    /// The groups that the events say have changed.
+    pub(super) announced: Vec<Handle>,
+    pub(super) placed_revisions: Revisions,
+    /// The events of calls since the last tick. They wait, so that its list stays as it is.
+    pub(super) pending_events: Vec<FollowEvent>,
+}
+
+impl Follow {
+    pub(super) fn handle(&self, owner: Owner) -> Result<Handle, Error> {
+        self.handles.get(&owner).copied().ok_or(Error::StaleId)
+    }
+
+    pub(super) fn check_unused(&self, owner: Owner) -> Result<(), Error> {
+        let mut check = Check::default();
+        if self.handles.contains_key(&owner) {
+            check.error("key", format!("{owner:?} is tracked already"));
+        }
+        check.finish()
+    }
+}

@@ -1,0 +1,50 @@
+//! The piece of work that is under way, which a tick can leave for the next to continue.
+
+use std::time::Duration;
+
+use super::fixed_rect::FixedRect;
+use super::spatial_index::IndexEntry;
+use crate::Ground;
+use crate::base::slab::Handle;
+use crate::follow::group::kd_tree::{Branch, KdTree, LeafPart};
+use crate::follow::group::tracking::Group;
+use crate::follow::update::leaf_updater::is_edited;
+
+/// The chore that has been begun.
+pub(super) struct CurrentTask {
+    pub(super) since: Duration,
+    pub(super) area: FixedRect,
+    /// For changed ground: how far the search for what stands there has come.
+    pub(super) search: Option<IndexEntry>,
+    pub(super) group: Option<Handle>,
+    /// Whether the walk through that group's tree has begun.
+    pub(super) is_walking: bool,
+    /// Whether the walk ends a registration.
+    pub(super) registers: bool,
+}
+
+impl CurrentTask {
+    /// Leaves a group, if it is the one at hand. A chore of its own must be on the agenda.
+    pub(super) fn skip_group(&mut self, handle: Handle) {
+        self.group.take_if(|group| *group == handle);
+    }
+
+    /// The next leaf of the group at hand, whose records must be in order.
+    pub(super) fn walk(
+        &mut self,
+        group: &mut Group,
+        ground: Option<&Ground>,
+        stack: &mut Vec<Branch>,
+    ) -> Option<LeafPart> {
+        if !std::mem::replace(&mut self.is_walking, true) {
+            self.registers = self.search.is_none() && std::mem::take(&mut group.is_new);
+            let can_move =
+                |area: &FixedRect| group.displaced > 0 || is_edited(ground, &group.limits, *area);
+            stack.clear();
+            stack.extend(
+                group.summary.area().intersection(&self.area).filter(can_move).map(KdTree::root),
+            );
+        }
+        group.tree.next_leaf(stack)
+    }
+}

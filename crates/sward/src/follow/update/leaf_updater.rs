@@ -1,0 +1,76 @@
+//! Applies the follow rule to the records of one leaf, by running the three stages in order.
+
+use super::decision::{Decision, LeafContext};
+use super::selection::Selection;
+use super::writing::Writer;
+use crate::follow::fixed_rect::FixedRect;
+use crate::follow::group::kd_tree::LeafPart;
+use crate::follow::group::tracking::{Group, OutOfStep};
+use crate::follow::rule::RuleLimits;
+use crate::math::grid::Block;
+use crate::math::simd::{Lanes, vectorized, with_lanes};
+use crate::{FollowEvent, FollowMode, Ground, Simd, Transform};
+
+/// Working memory.
+pub(crate) struct LeafUpdater {
+    selection: Selection,
+    decision: Decision,
+    writer: Writer,
+}
+
+/// Whether anything in an area can have to leave its authored place.
+pub(crate) fn is_edited(ground: Option<&Ground>, limits: &RuleLimits, area: FixedRect) -> bool {
+    let under = |ground: &Ground| Block::under(&area.rect(), ground.axes(), 0);
+    limits.mode != FollowMode::Stay && ground.is_some_and(|g| g.may_be_edited(under(g)))
+}
+
+impl LeafUpdater {
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self {
+            selection: Selection::new(),
+            decision: Decision::new(),
+            writer: Writer::new(),
+        })
+    }
+
+    /// With no ground, everything goes back to where it was authored. Says whether it wrote.
+    pub(crate) fn update(
+        &mut self,
+        simd: Simd,
+        ground: Option<&Ground>,
+        group: &mut Group,
+        LeafPart { leaf: at, area }: LeafPart,
+        transforms: &mut [Transform],
+        events: &mut Vec<FollowEvent>,
+    ) -> Result<bool, OutOfStep> {
+        let (leaves, limits) = (&group.tree.leaves, &group.limits);
+        let (leaf, is_edited) = (&leaves[at], is_edited(ground, limits, area));
+        let ground = ground.filter(|_| limits.mode != FollowMode::Stay);
+
+        let (Self { selection, decision, writer }, displaced_before) = (self, leaf.displaced.len());
+        let (written, moved) = with_lanes!(simd, lanes => {
+            vectorized!(lanes, selection.take(lanes, leaf, area, is_edited));
+            if selection.len == 0 {
+                return Ok(false);
+            }
+            let context = LeafContext { ground, limits, leaf, area };
+            decision.make(lanes, context, selection, transforms)?;
+
+            let leaf = &mut group.tree.leaves[at];
+            let written = vectorized!(lanes, writer.write(leaf, selection, decision, transforms));
+            (written, vectorized!(lanes, writer.report(group, transforms, events)))
+        });
+
+        let flipped =
+            writer.flips.iter().try_for_each(|&flip| group.flip(at, flip, transforms, events));
+        let leaf = &mut group.tree.leaves[at];
+        if flipped.is_ok() {
+            writer.released.iter().rev().for_each(|&index| leaf.release(index));
+        }
+        if leaf.has_room() {
+            leaf.trim();
+        }
+        group.displaced = group.displaced + leaf.displaced.len() - displaced_before;
+        written.and(flipped).map(|()| moved || !writer.flips.is_empty())
+    }
+}

@@ -1,0 +1,71 @@
+//! The records of a leaf that lie in an area.
+
+use crate::follow::fixed_rect::{FixedPoint, FixedRect};
+use crate::follow::group::records::{LEAF, Leaf};
+use crate::math::simd::{Lanes, MAX_WIDTH};
+
+/// With room to store a whole vector at the end.
+pub(super) const CAPACITY: usize = LEAF + MAX_WIDTH;
+
+#[repr(C, align(64))]
+pub(crate) struct Selection {
+    /// Into the leaf, rising.
+    pub(super) indices: [i32; CAPACITY],
+    /// Each record's [word](crate::follow::group::records::Record::word).
+    pub(crate) words: [i32; CAPACITY],
+    /// Each record's point, [folded](folded).
+    pub(crate) points: [i32; CAPACITY],
+    inside: [i32; CAPACITY],
+    pub(crate) len: usize,
+    /// How many of them have a side entry.
+    pub(crate) displaced: usize,
+}
+
+/// Both coordinates in one word, which is enough to notice that an instance has been moved.
+#[inline(always)]
+pub(crate) fn folded([x, z]: FixedPoint) -> i32 {
+    x ^ z.rotate_left(16)
+}
+
+impl Selection {
+    pub(crate) fn new() -> Self {
+        Self {
+            indices: [0; _],
+            words: [0; _],
+            points: [0; _],
+            inside: [0; _],
+            len: 0,
+            displaced: 0,
+        }
+    }
+
+    /// On unedited ground, only those with a side entry can have anywhere to go.
+    #[inline(always)]
+    pub(crate) fn take<L: Lanes>(
+        &mut self,
+        lanes: L,
+        leaf: &Leaf,
+        area: FixedRect,
+        is_edited: bool,
+    ) {
+        let records =
+            if is_edited { &leaf.records[..] } else { &leaf.records[..leaf.displaced.len()] };
+        let columns = self.inside.iter_mut().zip(&mut self.words).zip(&mut self.points);
+        for (((inside, word), point), record) in columns.zip(records) {
+            (*inside, *word, *point) =
+                (area.contains(record.point).into(), record.word(), folded(record.point));
+        }
+        lanes.int(0).store(&mut self.inside, records.len());
+        let (mut len, mut displaced) = (0, 0);
+        for at in (0..records.len()).step_by(L::WIDTH) {
+            let inside = lanes.ints(&self.inside, at).equals(1);
+            lanes.counting(at).store_kept(inside, &mut self.indices, len);
+            lanes.ints(&self.words, at).store_kept(inside, &mut self.words, len);
+            lanes.ints(&self.points, at).store_kept(inside, &mut self.points, len);
+            len += inside.count();
+            displaced +=
+                (inside & lanes.counting(at).less(lanes.int(leaf.displaced.len() as i32))).count();
+        }
+        (self.len, self.displaced) = (len, displaced);
+    }
+}
