@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::World;
 use crate::base::hash::Hash;
 use crate::base::slab::Handle;
 use crate::stream::{SearchArea, SolidChanges};
-use crate::tick::budget::Budget;
 use crate::tick::event_log::EventLog;
-use crate::{Layers, Solid};
+use crate::{Found, Solid};
 
 /// A viewer's colliders are looked for anew when it has moved by this share of its range. They
 /// enter from that much further out, and leave at three times as much.
@@ -60,32 +58,36 @@ pub enum ColliderEvent {
 }
 
 /// A hash of a layer's key, and an instance's id.
-type Name = (u64, u64);
+type SolidKey = (u64, u64);
+
+fn solid_key(layer: &str, id: u64) -> SolidKey {
+    (Hash::new().text(layer).finish(), id)
+}
 
 #[derive(Default)]
-struct Range {
+struct ViewerRange {
     position: [f64; 3],
     meters: f64,
     /// Where it was when its colliders were last looked for.
-    looked_from: [f64; 3],
+    updated_at: [f64; 3],
     /// Sorted.
-    held: Vec<Name>,
-    is_due: bool,
+    solids: Vec<SolidKey>,
+    is_queued: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Colliders {
-    ranges: BTreeMap<Handle, Range>,
-    due: VecDeque<Handle>,
+    ranges: BTreeMap<Handle, ViewerRange>,
+    queue: VecDeque<Handle>,
     /// Each with the number of ranges that hold it.
-    present: FxHashMap<Name, (Collider, u32)>,
+    present: FxHashMap<SolidKey, (Collider, u32)>,
     next_id: u64,
     pub(super) log: EventLog<ColliderEvent>,
 }
 
 impl Colliders {
     /// Moves a viewer, and perhaps gives it another range. With 0 it has none.
-    pub(super) fn place(
+    pub(super) fn set_viewer(
         &mut self,
         viewer: Handle,
         position: Option<[f64; 3]>,
@@ -97,10 +99,12 @@ impl Colliders {
         let Some(range) = self.ranges.get_mut(&viewer) else { return };
         (range.position, range.meters) =
             (position.unwrap_or(range.position), meters.unwrap_or(range.meters));
-        let gone = Solid::Capsule { ends: [range.looked_from; 2], radius: SLACK * range.meters }
-            .distance(range.position);
-        if (gone > 0.0 || meters.is_some()) && !std::mem::replace(&mut range.is_due, true) {
-            self.due.push_back(viewer);
+        let past_slack =
+            Solid::Capsule { ends: [range.updated_at; 2], radius: SLACK * range.meters }
+                .distance(range.position);
+        if (past_slack > 0.0 || meters.is_some()) && !std::mem::replace(&mut range.is_queued, true)
+        {
+            self.queue.push_back(viewer);
         }
     }
 
@@ -110,9 +114,9 @@ impl Colliders {
             return;
         }
         for (&viewer, range) in &mut self.ranges {
-            let ([x, _, z], [_, leaves]) = (range.looked_from, reaches(range.meters));
-            if changes.reach([x, z], leaves) && !std::mem::replace(&mut range.is_due, true) {
-                self.due.push_back(viewer);
+            let ([x, _, z], [_, leaves]) = (range.updated_at, reaches(range.meters));
+            if changes.reach([x, z], leaves) && !std::mem::replace(&mut range.is_queued, true) {
+                self.queue.push_back(viewer);
             }
         }
         changes.clear();
@@ -124,85 +128,75 @@ impl Colliders {
 
     #[inline]
     pub(super) fn has_work(&self, has_changes: impl FnOnce() -> bool) -> bool {
-        self.are_wanted() && (!self.due.is_empty() || has_changes())
+        self.are_wanted() && (!self.queue.is_empty() || has_changes())
+    }
+
+    pub(super) fn next_viewer(&mut self) -> Option<Handle> {
+        self.queue.pop_front()
+    }
+
+    /// Brings one viewer's colliders up to date. `search` must visit each solid that reaches into an
+    /// area. A viewer with no range is forgotten.
+    pub(super) fn update<'a>(
+        &mut self,
+        viewer: Handle,
+        search: impl FnOnce(&SearchArea, &mut dyn FnMut(Found<'a>)),
+    ) {
+        let Some(ViewerRange { position, meters, solids: before, .. }) =
+            self.ranges.remove(&viewer)
+        else {
+            return;
+        };
+        let ([enters, leaves], mut solids) = (reaches(meters), Vec::new());
+        if meters > 0.0 {
+            search(&SearchArea::around(position, leaves), &mut |found| {
+                let key = solid_key(found.layer, found.transform.id);
+                let is_new = before.binary_search(&key).is_err();
+                if found.solid.distance(position) <= if is_new { enters } else { leaves } {
+                    self.add_ref(key, found.layer, found.solid, is_new);
+                    solids.push(key);
+                }
+            });
+        }
+        solids.sort_unstable();
+        let gone = before.into_iter().filter(|key| solids.binary_search(key).is_err());
+        gone.for_each(|key| self.drop_ref(key));
+        if meters > 0.0 {
+            let (updated_at, is_queued) = (position, false);
+            self.ranges
+                .insert(viewer, ViewerRange { position, meters, updated_at, solids, is_queued });
+        }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Collider> {
+        self.present.values().map(|(collider, _)| collider)
     }
 
     /// Notes a solid that a range holds, for the first time or still.
-    fn hold(&mut self, name: Name, (layer, solid): (&str, Solid), is_new: bool) {
-        let (collider, holders) = self.present.entry(name).or_insert_with(|| {
+    fn add_ref(&mut self, key: SolidKey, layer: &str, solid: Solid, is_new: bool) {
+        let (collider, refs) = self.present.entry(key).or_insert_with(|| {
             self.next_id += 1;
             let collider = Collider {
                 id: ColliderId(self.next_id),
                 layer: layer.into(),
-                instance: name.1,
+                instance: key.1,
                 solid,
             };
             self.log.events.push(ColliderEvent::Entered(collider.clone()));
             (collider, 0)
         });
-        *holders += u32::from(is_new);
+        *refs += u32::from(is_new);
         if std::mem::replace(&mut collider.solid, solid) != solid {
             self.log.events.push(ColliderEvent::Moved(collider.clone()));
         }
     }
 
-    fn let_go(&mut self, name: Name) {
-        let Some((collider, holders)) = self.present.get_mut(&name) else { return };
-        *holders -= 1;
-        if *holders == 0 {
+    fn drop_ref(&mut self, key: SolidKey) {
+        let Some((collider, refs)) = self.present.get_mut(&key) else { return };
+        *refs -= 1;
+        if *refs == 0 {
             self.log.events.push(ColliderEvent::Left(collider.id));
-            self.present.remove(&name);
+            self.present.remove(&key);
         }
-    }
-}
-
-impl World {
-    /// How the solids within each viewer's [`collider_range`](crate::Viewer::collider_range) have
-    /// changed. They are read as [`events`](Self::events) are.
-    pub fn collider_events(&self) -> &[ColliderEvent] {
-        self.colliders.log.read()
-    }
-
-    /// Every collider that has entered and not left, in no particular order: for a host that has
-    /// missed some events.
-    pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
-        self.colliders.present.values().map(|(collider, _)| collider)
-    }
-
-    /// Brings one viewer's colliders up to date, and returns the cost.
-    pub(super) fn look_for_colliders(&mut self) -> Option<usize> {
-        let viewer = self.colliders.due.pop_front()?;
-        let Range { position, meters, held: before, .. } = self.colliders.ranges.remove(&viewer)?;
-        let (mut colliders, mut held) = (std::mem::take(&mut self.colliders), Vec::new());
-        let [enters, leaves] = reaches(meters);
-        if meters > 0.0 {
-            // Chunks that are not there yet are a change when they come.
-            _ = self.visit_near(
-                &SearchArea::around(position, leaves),
-                &Layers::Colliding,
-                false,
-                &mut |found| {
-                    let name = (Hash::new().text(found.layer).finish(), found.transform.id);
-                    let is_new = before.binary_search(&name).is_err();
-                    if found.solid.distance(position) <= if is_new { enters } else { leaves } {
-                        colliders.hold(name, (found.layer, found.solid), is_new);
-                        held.push(name);
-                    }
-                },
-            );
-        }
-        held.sort_unstable();
-        before
-            .into_iter()
-            .filter(|name| held.binary_search(name).is_err())
-            .for_each(|name| colliders.let_go(name));
-        if meters > 0.0 {
-            colliders.ranges.insert(
-                viewer,
-                Range { position, meters, looked_from: position, held, is_due: false },
-            );
-        }
-        self.colliders = colliders;
-        Some(Budget::LONG_STEP)
     }
 }

@@ -32,10 +32,10 @@ impl Layers {
     }
 
     pub(crate) fn contains(&self, layer: &Layer) -> bool {
-        self.holds(layer.key(), layer.collision)
+        self.includes(layer.key(), layer.collision)
     }
 
-    pub(crate) fn holds(&self, name: &str, collision: bool) -> bool {
+    pub(crate) fn includes(&self, name: &str, collision: bool) -> bool {
         match self {
             Self::All => true,
             Self::Colliding => collision,

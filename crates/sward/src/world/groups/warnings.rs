@@ -1,24 +1,23 @@
 //! Says what a save holds of placed groups that does not fit the level.
 
-use crate::Transform;
 use crate::base::check::Check;
-use crate::world::World;
+use crate::{Transform, World};
 
 impl World {
     /// Format 1 cannot tell an instance that a patch has added from one that play has uprooted.
     pub(super) fn warn_of_first_format(&self, name: &str, check: &mut Check) {
         let group = self.level_group(name);
         let merged =
-            self.dossiers.get(name).and_then(|all| all.plays.iter().find(|it| it.is_merged));
-        let (Some((_, held)), Some(play)) = (group, merged) else { return };
+            self.histories.get(name).and_then(|all| all.plays.iter().find(|it| it.is_merged));
+        let (Some((_, owned)), Some(play)) = (group, merged) else { return };
         let differs = |own: &&Transform| {
             play.planted
                 .get(&own.id)
                 .is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
         };
-        if let count @ 1.. = held.roster().all.filter(differs).count()
-            && held.def.saved
-            && held.likeness(play, &self.rules).is_some()
+        if let count @ 1.. = owned.originals().all.filter(differs).count()
+            && owned.def.saved
+            && owned.match_quality(play, &self.rules).is_some()
         {
             let message = format!(
                 "placed group {name:?} has {count} instances that a save of version 1 lacks or has \
@@ -29,30 +28,30 @@ impl World {
     }
 
     /// Tells of the play under a name that is kept, but does not show.
-    pub(crate) fn warn_of_unfit(&self, name: &str, check: &mut Check) {
+    pub(crate) fn warn_of_unmatched(&self, name: &str, check: &mut Check) {
         let group = self.placed_named(name).and_then(|id| self.placed.get(id.0));
         let plays =
-            self.dossiers.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
+            self.histories.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
         let mut warn = |message: String| check.warn("placed", message);
         for (at, play) in plays {
-            if let Some(held) = group.filter(|held| held.play == Some(at)) {
+            if let Some(owned) = group.filter(|owned| owned.play == Some(at)) {
                 let marks = play.marks.keys().filter(|mark| mark.place.is_some()).count();
-                if let unfit @ 1.. = marks.saturating_sub(held.claims.len()) {
+                if let unfit @ 1.. = marks.saturating_sub(owned.marked.len()) {
                     warn(format!(
                         "placed group {name:?} lacks {unfit} of the instances that were removed; their removals are kept"
                     ));
                 }
                 if let own @ 1.. = play.first().map_or(0, <[_]>::len)
-                    && held.is_of_the_level()
-                    && !play.began_with_any(held.roster().all)
+                    && owned.is_of_the_level()
+                    && !play.began_with_any(owned.originals().all)
                 {
                     warn(format!(
                         "placed group {name:?} is now the level's; the {own} instances that it was added with are kept, but do not show"
                     ));
                 }
-                if let covered @ 1.. = held.covered.len() {
+                if let shadowed @ 1.. = owned.shadowed.len() {
                     warn(format!(
-                        "placed group {name:?} now has the ids of {covered} instances that were planted in it; those are kept, but do not show"
+                        "placed group {name:?} now has the ids of {shadowed} instances that were planted in it; those are kept, but do not show"
                     ));
                 }
             } else if let Some(origin) = play.origin.as_ref().filter(|_| play.makes_a_group()) {

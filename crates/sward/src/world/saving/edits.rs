@@ -9,31 +9,11 @@ use crate::base::stored::{
     Stored, put_runs, put_varint, stored_fields, stored_variants, take_runs, take_varint,
 };
 use crate::ground::{EditPatch, PatchSample};
-use crate::world::World;
-use crate::{Ground, GroundDef, SampleEdit, Surface, limits};
+use crate::world::play::preserved::{EditSheet, PreservedEdits, SheetGrid};
+use crate::{Ground, GroundDef, SampleEdit, Surface, World, limits};
 
 /// How many samples a map is looked for to have grown or shrunk by, under a save of format 1.
 const SHIFTS: i32 = 8192;
-
-#[derive(Clone)]
-pub(super) struct EditSheet {
-    pub(super) grid: SheetGrid,
-    pub(super) patches: Vec<EditPatch>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum SheetGrid {
-    Known(GroundDef),
-    /// Format 1 had only a [hash](grid_hash).
-    Hashed(u32),
-}
-
-/// The sheets that do not simply lie on the ground.
-pub(super) struct CarriedEdits {
-    sheets: Vec<EditSheet>,
-    /// The edits that they make on it. Whatever differs from those is later play.
-    shown: Ground,
-}
 
 stored_fields! {
     EditSheet { grid, patches }
@@ -114,7 +94,7 @@ fn earlier_grid(hash: u32, now: GroundDef) -> Option<GroundDef> {
 }
 
 impl EditSheet {
-    pub(super) fn is_valid(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         !matches!(self.grid, SheetGrid::Known(def) if Ground::flat(def, 0.0).is_err())
     }
 
@@ -150,7 +130,7 @@ impl EditSheet {
 }
 
 /// The patches of a ground's own grid under which its authored heights are not as they were.
-pub(super) fn on_other_heights<'a>(
+pub(crate) fn on_other_heights<'a>(
     patches: &'a [EditPatch],
     ground: &'a Ground,
 ) -> impl Iterator<Item = &'a EditPatch> {
@@ -162,9 +142,9 @@ pub(super) fn on_other_heights<'a>(
 }
 
 impl World {
-    pub(super) fn edit_sheets(&self) -> Vec<EditSheet> {
-        let (mut sheets, patches) = match &self.carried.edits {
-            Some(CarriedEdits { sheets, shown }) => {
+    pub(crate) fn edit_sheets(&self) -> Vec<EditSheet> {
+        let (mut sheets, patches) = match &self.preserved.edits {
+            Some(PreservedEdits { sheets, shown }) => {
                 (sheets.clone(), self.ground.patches_over(shown))
             }
             None => (Vec::new(), self.ground.patches_over(&self.ground.blank())),
@@ -175,7 +155,7 @@ impl World {
     }
 
     /// Replaces all the ground's edits.
-    pub(super) fn load_edits(&mut self, mut sheets: Vec<EditSheet>, check: &mut Check) {
+    pub(crate) fn load_edits(&mut self, mut sheets: Vec<EditSheet>, check: &mut Check) {
         let ground = &mut self.ground;
         for sheet in &mut sheets {
             if let SheetGrid::Hashed(hash) = sheet.grid {
@@ -214,6 +194,6 @@ impl World {
         ground.copy_edits(&shown);
         own.iter().for_each(|patch| ground.apply_patch(patch));
         ground.edit().forget_steps();
-        self.carried.edits = (!sheets.is_empty()).then_some(CarriedEdits { sheets, shown });
+        self.preserved.edits = (!sheets.is_empty()).then_some(PreservedEdits { sheets, shown });
     }
 }

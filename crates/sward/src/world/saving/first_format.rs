@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::edits::{EditSheet, SheetGrid, grid_hash};
+use super::edits::grid_hash;
 use super::groups::{GroupChange, are_valid};
-use super::records::{Delta, Level, Save};
+use super::records::{Delta, LevelHash, SAVE, Save};
 use super::shaping::{Grids, Ids, Shaping};
 use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, stored_fields};
@@ -12,40 +12,41 @@ use crate::follow::BaseGround;
 use crate::ground::EditPatch;
 use crate::math::rect::Rect;
 use crate::wind::CommandLog;
-use crate::world::World;
-use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Planting, PutOn};
-use crate::world::ledger::Progress;
-use crate::{Error, FollowOverrides, Ground, SampleEdit, Transform};
+use crate::world::play::delta_log::DeltaPosition;
+use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Planting, PutOn};
+use crate::world::play::marks::{Mark, MarkKind};
+use crate::world::play::preserved::{EditSheet, SheetGrid};
+use crate::{Error, FollowOverrides, Ground, SampleEdit, Transform, World};
 
-pub(super) const SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };
-pub(super) const DELTA: Format = Format { mark: *b"SwDl", version: 1, what: "delta" };
+pub(crate) const FIRST_SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };
+pub(crate) const FIRST_DELTA: Format = Format { mark: *b"SwDl", version: 1, what: "delta" };
 
 struct FirstSave {
-    progress: Progress,
+    position: DeltaPosition,
     seconds: f64,
     rules_hash: u64,
-    records: Records,
+    records: FirstRecords,
     wind: Option<Vec<u8>>,
 }
 
 struct FirstDelta {
     number: u64,
     chain: u32,
-    records: Records,
+    records: FirstRecords,
     wind: CommandLog,
 }
 
-struct Records {
+struct FirstRecords {
     grid_hash: u32,
     patches: Vec<EditPatch>,
     shaping: Shaping,
     /// By group: the ids that are removed, and those that no longer are.
     felled: BTreeMap<String, [Ids; 2]>,
     /// `None` for a group that is gone.
-    groups: BTreeMap<String, Option<GroupRecord>>,
+    groups: BTreeMap<String, Option<FirstGroup>>,
 }
 
-struct GroupRecord {
+struct FirstGroup {
     mesh: String,
     follow: FollowOverrides,
     collision: bool,
@@ -58,13 +59,13 @@ struct GroupRecord {
 }
 
 stored_fields! {
-    FirstSave { progress, seconds, rules_hash, records, wind }
+    FirstSave { position, seconds, rules_hash, records, wind }
     FirstDelta { number, chain, records, wind }
-    Records { grid_hash, patches, shaping, felled, groups }
-    GroupRecord { mesh, follow, collision, is_whole, planted, gone, authored_hash }
+    FirstRecords { grid_hash, patches, shaping, felled, groups }
+    FirstGroup { mesh, follow, collision, is_whole, planted, gone, authored_hash }
 }
 
-impl GroupRecord {
+impl FirstGroup {
     /// Whether the authored ground under it is known to have changed.
     fn has_lost_its_ground(&self, ground: &Ground) -> bool {
         let (ground, points) = (ground.unedited(), self.planted.iter().map(|one| one.0.on_plane()));
@@ -78,7 +79,7 @@ impl GroupRecord {
 
     fn plantings(&self, ground: Option<&Ground>) -> impl Iterator<Item = Planting> {
         let is_lost = ground.is_some_and(|ground| self.has_lost_its_ground(ground));
-        let unedited = if is_lost { PutOn::Lost } else { PutOn::Unseen };
+        let unedited = if is_lost { PutOn::Lost } else { PutOn::NotLoaded };
         // The hash can confirm that each stood right on the authored ground, with none of that loaded.
         let own_height = |transform: &Transform| transform.position[1] as f32;
         let heights = self.planted.iter().map(|one| own_height(&one.0).to_bits().into());
@@ -96,7 +97,7 @@ impl GroupRecord {
         if self.is_whole {
             let (mesh, first) = (mesh.clone(), Some(Vec::new()));
             let origin = Some(Origin { mesh, follow: *follow, collision: *collision, first });
-            let removed = play.marks.iter().filter(|(_, fate)| **fate == Fate::Removed);
+            let removed = play.marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed);
             let felled =
                 removed.map(|(mark, _)| mark.id).chain(play.felled.iter().copied()).collect();
             *play = GroupPlay { origin, felled, is_merged: true, ..GroupPlay::default() };
@@ -105,28 +106,28 @@ impl GroupRecord {
         for id in self.gone.0.iter().copied().chain(plantings.iter().map(|one| one.transform.id)) {
             play.planted.remove(&id);
             if !play.is_merged {
-                set_fate(play, id, Some(Fate::Uprooted));
+                set_mark_by_id(play, id, Some(MarkKind::Uprooted));
             }
         }
         play.planted.extend(plantings.into_iter().map(|one| (one.transform.id, one)));
-        ground.into_iter().for_each(|ground| play.see(ground));
+        ground.into_iter().for_each(|ground| play.note_ground(ground));
     }
 }
 
 /// Of the instance with an id, among those that a group was added with.
-fn set_fate(play: &mut GroupPlay, id: u64, fate: Option<Fate>) {
+fn set_mark_by_id(play: &mut GroupPlay, id: u64, kind: Option<MarkKind>) {
     let by_id = Mark { id, place: None, neighbors: None };
     let known = play.marks.range(by_id..).next().filter(|(mark, _)| mark.id == id);
     let mark = match known {
-        Some((_, Fate::Uprooted)) => return,
+        Some((_, MarkKind::Uprooted)) => return,
         Some((&mark, _)) => mark,
         None => by_id,
     };
     play.marks.remove(&mark);
-    play.marks.extend(fate.map(|fate| (mark, fate)));
+    play.marks.extend(kind.map(|kind| (mark, kind)));
 }
 
-impl Records {
+impl FirstRecords {
     fn are_valid(&self) -> bool {
         let mut groups = self.groups.values().flatten();
         self.shaping.is_valid()
@@ -134,17 +135,17 @@ impl Records {
     }
 
     /// What each name that they tell of has afterwards, given what it had.
-    fn dossiers(
+    fn histories(
         &self,
-        before: impl Fn(&str) -> Dossier,
+        before: impl Fn(&str) -> GroupHistory,
         ground: Option<&Ground>,
-    ) -> BTreeMap<String, Dossier> {
-        let dossier = |name: &String| {
-            let mut dossier = before(name);
-            let mut play = dossier.plays.pop().unwrap_or_default();
+    ) -> BTreeMap<String, GroupHistory> {
+        let history = |name: &String| {
+            let mut history = before(name);
+            let mut play = history.plays.pop().unwrap_or_default();
             match self.groups.get(name) {
                 Some(Some(group)) => group.apply(&mut play, ground),
-                Some(None) => (play, dossier.level_is_removed) = (GroupPlay::default(), true),
+                Some(None) => (play, history.level_is_removed) = (GroupPlay::default(), true),
                 None => {}
             }
             let lists =
@@ -153,32 +154,32 @@ impl Records {
                 lists.flat_map(|(Ids(ids), it)| ids.iter().map(move |&id| (id, it)))
             {
                 if !play.is_merged && !play.planted.contains_key(&id) {
-                    set_fate(&mut play, id, removed.then_some(Fate::Removed));
+                    set_mark_by_id(&mut play, id, removed.then_some(MarkKind::Removed));
                 }
                 _ = if removed { play.felled.insert(id) } else { play.felled.remove(&id) };
             }
             play.felled.retain(|id| play.planted.contains_key(id));
-            dossier.plays.extend((play != GroupPlay::default()).then_some(play));
-            (name.clone(), dossier)
+            history.plays.extend((play != GroupPlay::default()).then_some(play));
+            (name.clone(), history)
         };
         BTreeSet::from_iter(self.groups.keys().chain(self.felled.keys()))
             .into_iter()
-            .map(dossier)
+            .map(history)
             .collect()
     }
 }
 
 /// With the ground that it is loaded onto, it can tell whether that has changed under what was planted.
-pub(super) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
-    let FirstSave { progress, seconds, rules_hash, records, wind } =
-        stored::unseal(&SAVE, bytes, |save: &FirstSave| save.records.are_valid())?;
-    let mut groups = records.dossiers(|_| Dossier::default(), ground);
-    groups.retain(|_, dossier| *dossier != Dossier::default());
-    let Records { grid_hash, patches, shaping, .. } = records;
+fn read_first_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
+    let FirstSave { position, seconds, rules_hash, records, wind } =
+        stored::unseal(&FIRST_SAVE, bytes, |save: &FirstSave| save.records.are_valid())?;
+    let mut groups = records.histories(|_| GroupHistory::default(), ground);
+    groups.retain(|_, history| *history != GroupHistory::default());
+    let FirstRecords { grid_hash, patches, shaping, .. } = records;
     let grid = SheetGrid::Hashed(grid_hash);
     let ground = Vec::from_iter((!patches.is_empty()).then_some(EditSheet { grid, patches }));
     Ok(Save {
-        progress,
+        position,
         seconds,
         rules_hash,
         ground,
@@ -190,27 +191,27 @@ pub(super) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, E
 }
 
 impl World {
-    pub(super) fn read_first_delta(&self, bytes: &[u8]) -> Result<Delta, Error> {
+    pub(crate) fn read_first_delta(&self, bytes: &[u8]) -> Result<Delta, Error> {
         let FirstDelta { number, chain, records, wind } =
-            stored::unseal(&DELTA, bytes, |delta: &FirstDelta| delta.records.are_valid())?;
-        let dossiers = records.dossiers(|name| self.dossier_to_save(name), Some(&self.ground));
+            stored::unseal(&FIRST_DELTA, bytes, |delta: &FirstDelta| delta.records.are_valid())?;
+        let histories = records.histories(|name| self.history_to_save(name), Some(&self.ground));
         let groups =
-            dossiers.into_iter().map(|(name, all)| (name, GroupChange::Whole(all))).collect();
-        let Records { grid_hash: hash, mut patches, shaping, .. } = records;
+            histories.into_iter().map(|(name, all)| (name, GroupChange::Whole(all))).collect();
+        let FirstRecords { grid_hash: hash, mut patches, shaping, .. } = records;
         // Its patches write every sample.
         for sample in patches.iter_mut().flat_map(|patch| &mut patch.samples) {
             sample.edit.get_or_insert(SampleEdit::new(None, false));
         }
         // All that it tells of its level is the grid.
-        let mut level = Level::of(self.rules.seed, &self.ground);
+        let mut level = LevelHash::of(self.rules.seed, &self.ground);
         level.frame ^= hash ^ grid_hash(&self.ground.def());
         Ok(Delta { number, chain, level, patches, shaping, grids: Grids::default(), groups, wind })
     }
 
     /// Format 1 kept no ground for what was planted over a cut hole. While that is still cut, the
     /// ground that mending it gives is known.
-    pub(super) fn anchor_over_holes(&mut self) {
-        let plays = self.dossiers.values_mut().flat_map(|dossier| &mut dossier.plays);
+    pub(crate) fn anchor_over_holes(&mut self) {
+        let plays = self.histories.values_mut().flat_map(|history| &mut history.plays);
         for planting in plays.flat_map(|play| play.planted.values_mut()) {
             if planting.put_on == PutOn::Edited(BaseGround::NO_GROUND)
                 && let Some(base) = BaseGround::current(&self.ground, planting.transform.on_plane())
@@ -219,5 +220,13 @@ impl World {
                 planting.put_on = PutOn::Edited(base);
             }
         }
+    }
+}
+
+/// Of any format. An earlier one needs the ground that it is loaded onto, if it is.
+pub(crate) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
+    match FIRST_SAVE.opens(bytes) {
+        true => read_first_save(bytes, ground),
+        false => stored::unseal(&SAVE, bytes, Save::is_valid),
     }
 }

@@ -9,27 +9,28 @@ use crate::base::stored::{
 };
 use crate::follow::BaseGround;
 use crate::math::transform::TransformSummary;
-use crate::world::World;
-use crate::world::groups::{Dossier, Fate, GroupPlay, Mark, Origin, Outdated, Planting, PutOn};
-use crate::world::ledger::{GroupPart, Key};
-use crate::{FollowMode, FollowOverrides, Transform, limits};
+use crate::world::groups::syncing::SyncScope;
+use crate::world::play::delta_log::{GroupPart, RecordKey};
+use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Planting, PutOn};
+use crate::world::play::marks::{Mark, MarkKind};
+use crate::{FollowMode, FollowOverrides, Transform, World, limits};
 
 /// What a delta says under one name.
-pub(super) enum GroupChange {
-    Whole(Dossier),
+pub(crate) enum GroupChange {
+    Whole(GroupHistory),
     /// Each with the place of its play in the dossier.
     Parts(Vec<(u32, PartChange)>),
 }
 
-pub(super) enum PartChange {
+pub(crate) enum PartChange {
     Planted(Planting),
     Uprooted(u64),
     Felled(u64, bool),
-    Marked(Mark, Option<Fate>),
+    Marked(Mark, Option<MarkKind>),
 }
 
 stored_fields! {
-    Dossier { level_is_removed, plays }
+    GroupHistory { level_is_removed, plays }
     Origin { mesh, follow, collision, first }
     Planting { transform, put_on }
     Mark { id, place, neighbors }
@@ -37,10 +38,10 @@ stored_fields! {
     FollowOverrides { mode, slope_limit, align, max_tilt, clear_margin }
 }
 
-stored_variants!(GroupChange { 0 => Whole(dossier), 1 => Parts(parts) });
-stored_variants!(PartChange { 0 => Planted(planting), 1 => Uprooted(id), 2 => Felled(id, is_felled), 3 => Marked(mark, fate) });
-stored_variants!(PutOn { 0 => Unseen, 1 => Authored(height), 2 => Edited(base), 3 => Lost });
-stored_variants!(Fate { 0 => Removed, 1 => Uprooted });
+stored_variants!(GroupChange { 0 => Whole(history), 1 => Parts(parts) });
+stored_variants!(PartChange { 0 => Planted(planting), 1 => Uprooted(id), 2 => Felled(id, is_felled), 3 => Marked(mark, kind) });
+stored_variants!(PutOn { 0 => NotLoaded, 1 => Authored(height), 2 => Edited(base), 3 => Lost });
+stored_variants!(MarkKind { 0 => Removed, 1 => Uprooted });
 stored_variants!(FollowMode { 0 => Stay, 1 => Follow, 2 => Clear, 3 => Regrow });
 
 impl Stored for BaseGround {
@@ -58,12 +59,12 @@ const HAS_PLACE: u8 = 2;
 const HAS_NEIGHBORS: u8 = 4;
 
 /// A level may have thousands of marks, so each one's id and place are steps from the last's.
-fn put_marks(marks: &BTreeMap<Mark, Fate>, bytes: &mut Vec<u8>) {
+fn put_marks(marks: &BTreeMap<Mark, MarkKind>, bytes: &mut Vec<u8>) {
     Ids(marks.keys().map(|mark| mark.id).collect()).put(bytes);
     let mut last = [0i32; 2];
-    for (Mark { place, neighbors, .. }, fate) in marks {
+    for (Mark { place, neighbors, .. }, kind) in marks {
         let flags = [
-            (*fate == Fate::Uprooted, UPROOTED),
+            (*kind == MarkKind::Uprooted, UPROOTED),
             (place.is_some(), HAS_PLACE),
             (neighbors.is_some(), HAS_NEIGHBORS),
         ];
@@ -75,7 +76,7 @@ fn put_marks(marks: &BTreeMap<Mark, Fate>, bytes: &mut Vec<u8>) {
     }
 }
 
-fn take_marks(bytes: &mut &[u8]) -> Option<BTreeMap<Mark, Fate>> {
+fn take_marks(bytes: &mut &[u8]) -> Option<BTreeMap<Mark, MarkKind>> {
     let (Ids(ids), mut last) = (Stored::take(bytes)?, [0i32; 2]);
     let mark = |id: u64| {
         let flags = u8::take(bytes).filter(|flags| *flags < 8)?;
@@ -90,7 +91,7 @@ fn take_marks(bytes: &mut &[u8]) -> Option<BTreeMap<Mark, Fate>> {
         if flags & HAS_NEIGHBORS != 0 {
             mark.neighbors = Some(Stored::take(bytes)?);
         }
-        Some((mark, if flags & UPROOTED != 0 { Fate::Uprooted } else { Fate::Removed }))
+        Some((mark, if flags & UPROOTED != 0 { MarkKind::Uprooted } else { MarkKind::Removed }))
     };
     ids.into_iter().map(mark).collect()
 }
@@ -103,7 +104,7 @@ impl Stored for GroupPlay {
         Ids(self.felled.iter().copied().collect()).put(bytes);
         put_marks(&self.marks, bytes);
         self.is_merged.put(bytes);
-        self.was_the_levels.put(bytes);
+        self.was_in_level.put(bytes);
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let origin = Stored::take(bytes)?;
@@ -117,7 +118,7 @@ impl Stored for GroupPlay {
             felled,
             marks: take_marks(bytes)?,
             is_merged: Stored::take(bytes)?,
-            was_the_levels: Stored::take(bytes)?,
+            was_in_level: Stored::take(bytes)?,
         })
     }
 }
@@ -130,8 +131,8 @@ pub(super) fn are_valid<'a>(plantings: impl IntoIterator<Item = &'a Planting>) -
     })
 }
 
-impl Dossier {
-    pub(super) fn is_valid(&self) -> bool {
+impl GroupHistory {
+    pub(crate) fn is_valid(&self) -> bool {
         self.plays.iter().all(|play| {
             let first = play.first().unwrap_or_default();
             first.is_sorted_by(|a, b| a.transform.id < b.transform.id)
@@ -141,9 +142,9 @@ impl Dossier {
 }
 
 impl GroupChange {
-    pub(super) fn is_valid(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         match self {
-            Self::Whole(dossier) => dossier.is_valid(),
+            Self::Whole(history) => history.is_valid(),
             Self::Parts(parts) => are_valid(parts.iter().filter_map(|(_, part)| match part {
                 PartChange::Planted(planting) => Some(planting),
                 _ => None,
@@ -163,7 +164,7 @@ impl PartChange {
         }
     }
 
-    fn apply(self, play: &mut GroupPlay, outdated: &mut Outdated) {
+    fn apply(self, play: &mut GroupPlay, scope: &mut SyncScope) {
         let id = match self {
             Self::Planted(planting @ Planting { transform: Transform { id, .. }, .. }) => {
                 play.planted.insert(id, planting);
@@ -177,32 +178,35 @@ impl PartChange {
                 _ = if is_felled { play.felled.insert(id) } else { play.felled.remove(&id) };
                 id
             }
-            Self::Marked(mark, fate) => {
+            Self::Marked(mark, kind) => {
                 // The server may have found the place of a mark of format 1, where this world has not.
                 play.marks.remove(&Mark { id: mark.id, place: None, neighbors: None });
                 play.marks.remove(&mark);
-                play.marks.extend(fate.map(|fate| (mark, fate)));
-                outdated.marks = true;
+                play.marks.extend(kind.map(|kind| (mark, kind)));
+                scope.marks = true;
                 return;
             }
         };
-        outdated.plantings.insert(id);
+        scope.plantings.insert(id);
     }
 }
 
 impl World {
-    pub(super) fn group_changes(&self, keys: &BTreeSet<Key>) -> BTreeMap<String, GroupChange> {
+    pub(crate) fn group_changes(
+        &self,
+        keys: &BTreeSet<RecordKey>,
+    ) -> BTreeMap<String, GroupChange> {
         let mut changes = BTreeMap::new();
         // The keys of whole dossiers come first.
         for key in keys {
             match key {
-                Key::Group(name) => {
-                    changes.insert(name.clone(), GroupChange::Whole(self.dossier_to_save(name)));
+                RecordKey::Group(name) => {
+                    changes.insert(name.clone(), GroupChange::Whole(self.history_to_save(name)));
                 }
-                Key::GroupPart(name, at, part) => {
+                RecordKey::GroupPart(name, at, part) => {
                     let change =
                         changes.entry(name.clone()).or_insert(GroupChange::Parts(Vec::new()));
-                    let play = self.dossiers.get(name).and_then(|all| all.plays.get(*at));
+                    let play = self.histories.get(name).and_then(|all| all.plays.get(*at));
                     if let (GroupChange::Parts(parts), Some(play)) = (change, play) {
                         parts.push((*at as u32, PartChange::of(*part, play)));
                     }
@@ -213,7 +217,7 @@ impl World {
         changes
     }
 
-    pub(super) fn apply_group_change(
+    pub(crate) fn apply_group_change(
         &mut self,
         name: &str,
         change: GroupChange,
@@ -221,25 +225,26 @@ impl World {
     ) {
         let parts = match change {
             GroupChange::Parts(parts) => parts,
-            GroupChange::Whole(dossier) => {
-                self.dossiers.remove(name);
-                self.dossiers
-                    .extend((dossier != Dossier::default()).then(|| (name.to_owned(), dossier)));
-                self.refit(name);
-                return self.warn_of_unfit(name, check);
+            GroupChange::Whole(history) => {
+                self.histories.remove(name);
+                self.histories.extend(
+                    (history != GroupHistory::default()).then(|| (name.to_owned(), history)),
+                );
+                self.match_group(name);
+                return self.warn_of_unmatched(name, check);
             }
         };
-        let mut outdated = BTreeMap::<usize, Outdated>::new();
+        let mut scope = BTreeMap::<usize, SyncScope>::new();
         for (at, part) in parts {
-            match self.dossiers.get_mut(name).and_then(|all| all.plays.get_mut(at as usize)) {
-                Some(play) => part.apply(play, outdated.entry(at as usize).or_default()),
+            match self.histories.get_mut(name).and_then(|all| all.plays.get_mut(at as usize)) {
+                Some(play) => part.apply(play, scope.entry(at as usize).or_default()),
                 None => check.warn("placed", format!("this world has changed the placed group {name:?} by itself; load a new save")),
             }
         }
-        for (at, outdated) in outdated {
+        for (at, scope) in scope {
             match self.group_showing(name, at) {
-                Some(id) => self.reconcile(id, outdated),
-                None if self.placed_named(name).is_none() => self.refit(name),
+                Some(id) => self.sync_group(id, scope),
+                None if self.placed_named(name).is_none() => self.match_group(name),
                 None => {}
             }
         }

@@ -10,31 +10,16 @@ use crate::base::stored::stored_fields;
 use crate::math::grid::{Axis, Block, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::scatter::{PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED};
-use crate::world::World;
-use crate::world::ledger::Key;
-use crate::{Mask, limits};
-
-/// Where a mask's texels lie.
-#[derive(Clone, Copy)]
-pub(super) struct MaskGrid {
-    origin: [f64; 2],
-    spacing: [f64; 2],
-}
+use crate::world::play::delta_log::RecordKey;
+use crate::world::play::preserved::{MaskGrid, PaintOrigins};
+use crate::{Mask, World, limits};
 
 stored_fields! {
     MaskGrid { origin, spacing }
 }
 
-/// Each by the identity of a sheet of paint.
-#[derive(Default)]
-pub(in crate::world) struct PaintOrigins {
-    pub(super) grids: BTreeMap<u64, MaskGrid>,
-    /// For a resampled copy, its original.
-    pub(super) originals: BTreeMap<u64, u64>,
-}
-
 impl MaskGrid {
-    pub(super) fn of(mask: &Mask) -> Self {
+    pub(crate) fn of(mask: &Mask) -> Self {
         Self { origin: mask.origin, spacing: mask.spacing }
     }
 
@@ -109,7 +94,7 @@ fn clear(paint: &mut SparseGrids<PaintTile>, identity: u64) -> Vec<[i32; 2]> {
 impl World {
     /// For a mask with no paint of its own: a sheet of its name that can be resampled to it.
     fn original_for(&self, mask: &Mask) -> Option<u64> {
-        let PaintOrigins { grids, originals } = &self.carried.paint;
+        let PaintOrigins { grids, originals } = &self.preserved.paint;
         let real = self.overlays.paint.iter().filter(|(identity, sheet)| {
             *sheet.name == mask.name && !originals.contains_key(identity) && !sheet.is_empty()
         });
@@ -122,16 +107,16 @@ impl World {
     }
 
     /// Call it after a change of the masks, or of the paint's records.
-    pub(in crate::world) fn refit_paint(&mut self) {
+    pub(crate) fn resample_paint(&mut self) {
         let masks = &self.rules.masks;
         let wanted =
             masks.iter().filter_map(|mask| Some((mask.identity(), self.original_for(mask)?)));
         let wanted = BTreeMap::from_iter(wanted);
-        if wanted == self.carried.paint.originals {
+        if wanted == self.preserved.paint.originals {
             return;
         }
         self.drop_resampled_paint();
-        let grids = &self.carried.paint.grids;
+        let grids = &self.preserved.paint.grids;
         let sources = self.overlays.paint.clone();
         for mask in &self.rules.masks {
             let Some(original) = wanted.get(&mask.identity()) else { continue };
@@ -144,25 +129,25 @@ impl World {
             }
         }
         self.stream.set_overlays(&self.overlays);
-        self.carried.paint.originals = wanted;
+        self.preserved.paint.originals = wanted;
     }
 
     pub(super) fn drop_resampled_paint(&mut self) {
-        for copy in std::mem::take(&mut self.carried.paint.originals).into_keys() {
+        for copy in std::mem::take(&mut self.preserved.paint.originals).into_keys() {
             clear(&mut self.overlays.paint, copy);
             self.stream.set_overlays(&self.overlays);
         }
     }
 
     /// Makes what shows on a mask its own paint, before play changes that.
-    pub(in crate::world) fn own_paint(&mut self, mask: &Mask) {
+    pub(crate) fn own_paint(&mut self, mask: &Mask) {
         let own = mask.identity();
-        self.carried.paint.grids.insert(own, MaskGrid::of(mask));
-        let Some(original) = self.carried.paint.originals.remove(&own) else { return };
+        self.preserved.paint.grids.insert(own, MaskGrid::of(mask));
+        let Some(original) = self.preserved.paint.originals.remove(&own) else { return };
         let gone = clear(&mut self.overlays.paint, original);
         let kept = self.overlays.paint.grid(own).map(SparseGrid::keys).unwrap_or_default();
         for (identity, keys) in [(original, gone), (own, kept)] {
-            self.overlays_changed(keys.into_iter().map(|key| Key::Paint(identity, key)));
+            self.overlays_changed(keys.into_iter().map(|key| RecordKey::Paint(identity, key)));
         }
     }
 }

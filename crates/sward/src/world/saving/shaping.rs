@@ -3,47 +3,45 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Carried;
-use super::paint::MaskGrid;
 use crate::base::check::Check;
 use crate::base::stored::{
     Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
     take_signed, take_varint,
 };
 use crate::scatter::{CellSet, Overlays, PaintTile, SparseGrids, cell_identity};
-use crate::world::World;
-use crate::world::features::{Counts, Feature, Features};
-use crate::world::ledger::Key;
-use crate::{Area, KeepOut, Mask, Pattern, Zone, ZoneShape, limits};
+use crate::world::play::delta_log::RecordKey;
+use crate::world::play::preserved::{MaskGrid, Preserved};
+use crate::world::play::shapes::{Shape, ShapeCounts, ShapeSet};
+use crate::{Area, KeepOut, Mask, Pattern, World, Zone, ZoneShape, limits};
 
 /// Each by identity.
 #[derive(Default)]
-pub(super) struct Shaping {
-    pub(super) zones: BTreeMap<u64, Copies<Zone>>,
-    pub(super) keep_outs: BTreeMap<u64, Copies<KeepOut>>,
-    pub(super) paint: BTreeMap<u64, Page<PaintTile>>,
-    pub(super) cells: BTreeMap<u64, Page<CellSet>>,
+pub(crate) struct Shaping {
+    pub(crate) zones: BTreeMap<u64, ShapeRecord<Zone>>,
+    pub(crate) keep_outs: BTreeMap<u64, ShapeRecord<KeepOut>>,
+    pub(crate) paint: BTreeMap<u64, Page<PaintTile>>,
+    pub(crate) cells: BTreeMap<u64, Page<CellSet>>,
 }
 
 /// What format 1 did not say of each page, in the pages' order.
 #[derive(Default)]
-pub(super) struct Grids {
-    pub(super) hexagonal: Vec<Option<bool>>,
+pub(crate) struct Grids {
+    pub(crate) hexagonal: Vec<Option<bool>>,
     masks: Vec<Option<MaskGrid>>,
 }
 
 /// How many of one zone or keep-out there are and how many the rules have, and one of them.
-pub(super) type Copies<T> = ([u32; 2], Option<T>);
+pub(crate) type ShapeRecord<T> = ([u32; 2], Option<T>);
 
 /// Some values of a mask's or a layer's sheet. `None` is one that has become empty.
-pub(super) struct Page<T> {
-    pub(super) name: Arc<str>,
-    pub(super) values: BTreeMap<[i32; 2], Option<T>>,
+pub(crate) struct Page<T> {
+    pub(crate) name: Arc<str>,
+    pub(crate) values: BTreeMap<[i32; 2], Option<T>>,
 }
 
 /// In rising order.
 #[derive(Default)]
-pub(super) struct Ids(pub(super) Vec<u64>);
+pub(crate) struct Ids(pub(crate) Vec<u64>);
 
 stored_fields! {
     Shaping { zones, keep_outs, paint, cells }
@@ -75,7 +73,7 @@ impl Stored for Zone {
 }
 
 /// A value of a sheet, or its absence, in few bytes.
-pub(super) trait Compact: Sized {
+pub(crate) trait Compact: Sized {
     fn put(value: Option<&Self>, bytes: &mut Vec<u8>);
     fn take(bytes: &mut &[u8]) -> Option<Option<Self>>;
 }
@@ -151,26 +149,26 @@ impl<T: Compact> Stored for Page<T> {
     }
 }
 
-fn are_valid<T: Feature>(features: &BTreeMap<u64, Copies<T>>) -> bool {
+fn are_valid<T: Shape>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> bool {
     let mut check = Check::default();
-    let total: u64 = features.values().map(|([count, _], _)| u64::from(*count)).sum();
+    let total: u64 = shapes.values().map(|([count, _], _)| u64::from(*count)).sum();
     let mut given =
-        features.iter().filter_map(|(identity, (_, feature))| Some((*identity, feature.as_ref()?)));
-    given.clone().for_each(|(_, feature)| feature.check(&mut check));
+        shapes.iter().filter_map(|(identity, (_, shape))| Some((*identity, shape.as_ref()?)));
+    given.clone().for_each(|(_, shape)| shape.check(&mut check));
     total <= limits::ZONES as u64
         && check.finish().is_ok()
-        && given.all(|(identity, feature)| identity == feature.identity())
+        && given.all(|(identity, shape)| identity == shape.identity())
 }
 
 impl Shaping {
-    pub(super) fn is_valid(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         are_valid(&self.zones) && are_valid(&self.keep_outs)
     }
 }
 
-fn copies<T: Feature>(features: &Features<T>, identity: u64) -> (u64, Copies<T>) {
-    let (Counts { left, authored }, feature) = features.record(identity);
-    (identity, ([left as u32, authored as u32], feature.cloned()))
+fn copies<T: Shape>(shapes: &ShapeSet<T>, identity: u64) -> (u64, ShapeRecord<T>) {
+    let (ShapeCounts { left, authored }, shape) = shapes.record(identity);
+    (identity, ([left as u32, authored as u32], shape.cloned()))
 }
 
 fn copy_value<T: Clone>(
@@ -186,17 +184,17 @@ fn copy_value<T: Clone>(
     page.values.insert(key, sheet.get(key).cloned());
 }
 
-fn apply_copies<T: Feature>(
-    all: BTreeMap<u64, Copies<T>>,
-    features: &mut Features<T>,
+fn apply_copies<T: Shape>(
+    all: BTreeMap<u64, ShapeRecord<T>>,
+    shapes: &mut ShapeSet<T>,
     overlays: &mut Overlays,
     check: &mut Check,
 ) {
     let (mut changed, mut past_limits) = (0, 0);
-    for (identity, ([left, authored], feature)) in all {
-        changed += usize::from(left < authored && features.authored(identity) == 0);
-        let counts = Counts { left: left as usize, authored: authored as usize };
-        past_limits += features.set_record(identity, counts, feature, overlays);
+    for (identity, ([left, authored], shape)) in all {
+        changed += usize::from(left < authored && shapes.authored(identity) == 0);
+        let counts = ShapeCounts { left: left as usize, authored: authored as usize };
+        past_limits += shapes.set_record(identity, counts, shape, overlays);
     }
     let name = T::NAME;
     if past_limits > 0 {
@@ -212,32 +210,42 @@ fn apply_copies<T: Feature>(
 
 impl World {
     /// The keys of all here that differs from the rules.
-    pub(super) fn shaped(&self) -> impl Iterator<Item = Key> {
-        let copies = &self.carried.paint.originals;
+    pub(crate) fn shaped(&self) -> impl Iterator<Item = RecordKey> {
+        let copies = &self.preserved.paint.originals;
         let paint =
             self.overlays.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
-        (self.zones.played().map(Key::Zone))
-            .chain(self.keep_outs.played().map(Key::KeepOut))
-            .chain(paint.map(|(identity, key)| Key::Paint(identity, key)))
-            .chain(self.overlays.removed.keys().map(|(identity, key)| Key::CellSet(identity, key)))
+        (self.zones.played().map(RecordKey::Zone))
+            .chain(self.keep_outs.played().map(RecordKey::KeepOut))
+            .chain(paint.map(|(identity, key)| RecordKey::Paint(identity, key)))
+            .chain(
+                self.overlays
+                    .removed
+                    .keys()
+                    .map(|(identity, key)| RecordKey::CellSet(identity, key)),
+            )
     }
 
-    pub(super) fn shaping_records(&self, keys: impl Iterator<Item = Key>) -> (Shaping, Grids) {
+    pub(crate) fn shaping_records(
+        &self,
+        keys: impl Iterator<Item = RecordKey>,
+    ) -> (Shaping, Grids) {
         let mut all = Shaping::default();
         for key in keys {
             match key {
-                Key::Zone(identity) => all.zones.extend([copies(&self.zones, identity)]),
-                Key::KeepOut(identity) => all.keep_outs.extend([copies(&self.keep_outs, identity)]),
-                Key::Paint(identity, key) => {
+                RecordKey::Zone(identity) => all.zones.extend([copies(&self.zones, identity)]),
+                RecordKey::KeepOut(identity) => {
+                    all.keep_outs.extend([copies(&self.keep_outs, identity)])
+                }
+                RecordKey::Paint(identity, key) => {
                     copy_value(&self.overlays.paint, identity, key, &mut all.paint)
                 }
-                Key::CellSet(identity, key) => {
+                RecordKey::CellSet(identity, key) => {
                     copy_value(&self.overlays.removed, identity, key, &mut all.cells)
                 }
-                Key::Group(_) | Key::GroupPart(..) => {}
+                RecordKey::Group(_) | RecordKey::GroupPart(..) => {}
             }
         }
-        let Carried { hexagonal, paint, .. } = &self.carried;
+        let Preserved { hexagonal, paint, .. } = &self.preserved;
         let grids = Grids {
             hexagonal: all.cells.keys().map(|identity| hexagonal.get(identity).copied()).collect(),
             masks: all.paint.keys().map(|identity| paint.grids.get(identity).copied()).collect(),
@@ -246,7 +254,7 @@ impl World {
     }
 
     /// Takes back all here that some records will not overwrite.
-    pub(super) fn forget_shaping(&mut self, Shaping { zones, keep_outs, .. }: &Shaping) {
+    pub(crate) fn forget_shaping(&mut self, Shaping { zones, keep_outs, .. }: &Shaping) {
         self.zones.reset(|identity| zones.contains_key(identity), &mut self.overlays);
         self.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut self.overlays);
         self.overlays.paint = Default::default();
@@ -255,11 +263,15 @@ impl World {
             let values = sheet.keys().into_iter().map(|key| (key, None)).collect();
             self.apply_removals(identity, Page { name: sheet.name.clone(), values });
         }
-        self.carried.hexagonal.clear();
-        self.carried.paint = Default::default();
+        self.preserved.hexagonal.clear();
+        self.preserved.paint = Default::default();
     }
 
-    fn warn_of_unfit_shaping(&self, Shaping { keep_outs, cells, .. }: &Shaping, check: &mut Check) {
+    fn warn_of_unmatched_shaping(
+        &self,
+        Shaping { keep_outs, cells, .. }: &Shaping,
+        check: &mut Check,
+    ) {
         let rules = &self.rules;
         for (identity, Page { name, .. }) in cells {
             let cause = match rules.layer_index(name).map(|index| &rules.layers[index]) {
@@ -291,18 +303,18 @@ impl World {
             let own = self.rules.mask(&name).map(MaskGrid::of);
             let mut known = own.into_iter().chain(grids.get(at).copied().flatten());
             let grid = known.find(|grid| grid.belongs_to(&name, identity));
-            self.carried.paint.grids.extend(grid.map(|grid| (identity, grid)));
+            self.preserved.paint.grids.extend(grid.map(|grid| (identity, grid)));
             painted.extend(values.values().any(Option::is_some).then(|| (identity, name.clone())));
 
             let paint = &mut self.overlays.paint;
             values.into_iter().for_each(|(key, tile)| paint.set(identity, &name, key, tile));
             self.stream.set_overlays(&self.overlays);
         }
-        self.refit_paint();
+        self.resample_paint();
         for (identity, name) in painted {
             let cause = match self.rules.mask(&name).map(Mask::identity) {
                 Some(own) if own == identity => continue,
-                Some(own) if self.carried.paint.originals.get(&own) == Some(&identity) => {
+                Some(own) if self.preserved.paint.originals.get(&own) == Some(&identity) => {
                     "has another origin or spacing, so its paint is resampled to it"
                 }
                 Some(_) => "has another origin or spacing, so its paint is kept but does not show",
@@ -312,8 +324,8 @@ impl World {
         }
     }
 
-    pub(super) fn apply_shaping(&mut self, shaping: Shaping, grids: &Grids, check: &mut Check) {
-        self.warn_of_unfit_shaping(&shaping, check);
+    pub(crate) fn apply_shaping(&mut self, shaping: Shaping, grids: &Grids, check: &mut Check) {
+        self.warn_of_unmatched_shaping(&shaping, check);
         let Shaping { zones, keep_outs, paint, cells } = shaping;
         if !zones.is_empty() || !keep_outs.is_empty() {
             apply_copies(zones, &mut self.zones, &mut self.overlays, check);
@@ -333,7 +345,7 @@ impl World {
                 .get(at)
                 .copied()
                 .flatten());
-            self.carried.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
+            self.preserved.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
             self.apply_removals(identity, page);
         }
     }

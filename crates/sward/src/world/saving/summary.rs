@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::read_save;
+use super::first_format::read_save;
 use super::records::Save;
-use super::shaping::Copies;
+use super::shaping::ShapeRecord;
 use crate::Error;
 use crate::ground::{EditPatch, TILE};
 use crate::scatter::{CellSet, cell_id};
-use crate::world::groups::{Dossier, Fate, GroupPlay};
+use crate::world::play::group_history::{GroupHistory, GroupPlay};
+use crate::world::play::marks::MarkKind;
 
 /// What a [save](crate::World::save) holds: for a menu, or a tool.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,11 +49,12 @@ pub struct SavedRemoval {
 }
 
 /// The ids and places of what is removed under a group's name.
-fn removed_in(dossier: &Dossier) -> impl Iterator<Item = (u64, Option<[f64; 2]>)> {
-    dossier.plays.iter().flat_map(|GroupPlay { planted, felled, marks, .. }| {
-        let marks = marks.iter().filter(|(_, fate)| **fate == Fate::Removed).map(|(mark, _)| {
-            (mark.id, mark.place.map(|place| place.map(|at| f64::from(at) / 100.0)))
-        });
+fn removed_in(history: &GroupHistory) -> impl Iterator<Item = (u64, Option<[f64; 2]>)> {
+    history.plays.iter().flat_map(|GroupPlay { planted, felled, marks, .. }| {
+        let marks =
+            marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed).map(|(mark, _)| {
+                (mark.id, mark.place.map(|place| place.map(|at| f64::from(at) / 100.0)))
+            });
         marks.chain(
             felled
                 .iter()
@@ -77,18 +79,18 @@ impl SavedRemoval {
                 position: None,
             })
         });
-        let placed = groups.into_iter().flat_map(|(name, dossier)| {
+        let placed = groups.into_iter().flat_map(|(name, history)| {
             let layer = Arc::<str>::from(name);
             let one =
                 |(id, position)| Self { layer: layer.clone(), id: Some(id), cell: None, position };
-            Vec::from_iter(removed_in(&dossier).map(one))
+            Vec::from_iter(removed_in(&history).map(one))
         });
         Ok(scattered.chain(placed))
     }
 }
 
-fn differing<T>(features: &BTreeMap<u64, Copies<T>>) -> u64 {
-    features.values().map(|([count, in_rules], _)| u64::from(count.abs_diff(*in_rules))).sum()
+fn differing<T>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> u64 {
+    shapes.values().map(|([count, in_rules], _)| u64::from(count.abs_diff(*in_rules))).sum()
 }
 
 /// Neighboring tiles' patches both hold the samples on their border.
@@ -128,7 +130,7 @@ impl SaveSummary {
             *removed.entry(name).or_default() += count;
         }
         let size = |play: &GroupPlay| {
-            let uprooted = play.marks.values().filter(|fate| **fate == Fate::Uprooted).count();
+            let uprooted = play.marks.values().filter(|kind| **kind == MarkKind::Uprooted).count();
             (play.first().map_or(0, <[_]>::len).saturating_sub(uprooted) + play.planted.len())
                 as u64
         };

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::marks::{Fate, Mark, Roster};
-use super::play::{Anchored, Dossier, GroupPlay, Planting};
+use super::group_history::{Anchored, GroupHistory, GroupPlay, Planting};
+use super::marks::{Mark, MarkKind, Originals};
 use crate::{GroupState, Placed, Transform};
 
 /// Who added a group.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(crate) enum AddedBy {
     /// The host, as part of the level. A load leaves it there.
     Level {
         /// The world's time, if it had ticked. If the save of a time before this has no play either,
@@ -23,7 +23,7 @@ pub(super) enum Source {
 
 /// Where the instances that a group was added with are kept.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum FirstInstances {
+pub(crate) enum FirstInstances {
     /// They are the level's, and saves leave them out.
     Unsaved,
     /// They are the level's, and saves copy them for worlds that lack the group.
@@ -32,87 +32,87 @@ pub(super) enum FirstInstances {
     InPlay,
 }
 
-pub(crate) struct Held {
+pub(crate) struct OwnedGroup {
     /// Without transforms, which follow holds.
     pub(crate) def: Placed,
     /// Where its instances stand, the shown ones first. `Follow` moves and reorders them in ticks.
     pub(crate) transforms: Vec<Transform>,
-    pub(super) source: Source,
-    pub(super) first: FirstInstances,
+    pub(crate) added_by: AddedBy,
+    pub(crate) first: FirstInstances,
     /// Whether the ids of its first instances are only the numbers of their rows.
-    pub(super) is_numbered: bool,
+    pub(crate) is_numbered: bool,
     /// Its place among the plays under its name, if it has one.
-    pub(super) play: Option<usize>,
+    pub(crate) play: Option<usize>,
     /// The first instances that are removed or uprooted, and the marks that say so.
-    pub(super) aside: BTreeMap<u64, Anchored>,
-    pub(super) claims: BTreeMap<u64, (Mark, Fate)>,
+    pub(crate) withheld: BTreeMap<u64, Anchored>,
+    pub(crate) marked: BTreeMap<u64, (Mark, MarkKind)>,
     /// The plantings that follow has.
-    pub(super) standing: BTreeSet<u64>,
+    pub(crate) standing: BTreeSet<u64>,
     /// The plantings that do not show, since a first instance has their id.
-    pub(super) covered: BTreeSet<u64>,
+    pub(crate) shadowed: BTreeSet<u64>,
     /// The heights that follow was given, where the authored ground has changed since the planting.
-    pub(super) lifted: BTreeMap<u64, f64>,
+    pub(crate) adjusted_y: BTreeMap<u64, f64>,
 }
 
-impl Held {
+impl OwnedGroup {
     /// Takes all but the transforms and the anchor.
-    pub(super) fn new(placed: &Placed, source: Source) -> Self {
-        let (play, aside, claims, standing, covered, lifted) = Default::default();
+    pub(crate) fn new(placed: &Placed, added_by: AddedBy) -> Self {
+        let (play, withheld, marked, standing, shadowed, adjusted_y) = Default::default();
         Self {
             def: placed.without_instances(),
             transforms: Vec::new(),
-            source,
+            added_by,
             first: FirstInstances::Unsaved,
             is_numbered: !placed.stable_ids.unwrap_or_else(|| !are_numbered(&placed.transforms)),
             play,
-            aside,
-            claims,
+            withheld,
+            marked,
             standing,
-            covered,
-            lifted,
+            shadowed,
+            adjusted_y,
         }
     }
 
-    pub(super) fn is_of_the_level(&self) -> bool {
-        matches!(self.source, Source::Level { .. })
+    pub(crate) fn is_of_the_level(&self) -> bool {
+        matches!(self.added_by, AddedBy::Level { .. })
     }
 
-    pub(super) fn play_in<'a>(
+    pub(crate) fn play_in<'a>(
         &self,
-        all: &'a mut BTreeMap<String, Dossier>,
+        all: &'a mut BTreeMap<String, GroupHistory>,
     ) -> Option<&'a mut GroupPlay> {
         all.get_mut(&self.def.name)?.plays.get_mut(self.play?)
     }
 
     /// Whether follow has any instance that its play holds.
-    pub(super) fn has_plantings(&self) -> bool {
+    pub(crate) fn has_plantings(&self) -> bool {
         !self.standing.is_empty() || self.first == FirstInstances::InPlay
     }
 
     /// The instances that it was added with, standing or not. Only their ids and places are as put.
-    pub(super) fn roster(&self) -> Roster<impl Iterator<Item = &Transform> + Clone> {
+    pub(crate) fn originals(&self) -> Originals<impl Iterator<Item = &Transform> + Clone> {
         let standing = self.transforms.iter().filter(|one| !self.standing.contains(&one.id));
-        let all = standing.chain(self.aside.values().map(|one| &one.transform));
-        Roster { all, is_numbered: self.is_numbered }
+        let all = standing.chain(self.withheld.values().map(|one| &one.transform));
+        Originals { all, is_numbered: self.is_numbered }
     }
 
     /// The instances in `transforms` as they were put, before they followed any edit.
-    pub(super) fn authored(&self, state: GroupState<'_>) -> impl Iterator<Item = Anchored> + use<> {
+    pub(crate) fn authored(&self, state: GroupState<'_>) -> impl Iterator<Item = Anchored> + use<> {
         let (all, anchor) = state.authored(&self.transforms).expect("only follow moves them");
         Anchored::all(all, anchor)
     }
 
     /// The same as they were put, by rising id.
-    pub(super) fn first_instances(&self, state: GroupState<'_>) -> Vec<Anchored> {
+    pub(crate) fn first_instances(&self, state: GroupState<'_>) -> Vec<Anchored> {
         let standing =
             self.authored(state).filter(|one| !self.standing.contains(&one.transform.id));
-        let mut all = Vec::from_iter(standing.chain(self.aside.values().copied()));
+        let mut all = Vec::from_iter(standing.chain(self.withheld.values().copied()));
         all.sort_unstable_by_key(|one| one.transform.id);
         all
     }
 
     /// What its play has of an instance that follow has.
-    pub(super) fn planting<'a>(&self, play: &'a GroupPlay, id: u64) -> Option<&'a Planting> {
+    pub(crate) fn planting<'a>(&self, play: &'a GroupPlay, id: u64) -> Option<&'a Planting> {
         if self.standing.contains(&id) {
             return play.planted.get(&id);
         }
@@ -121,7 +121,13 @@ impl Held {
     }
 }
 
-pub(super) fn are_numbered<'a>(transforms: impl IntoIterator<Item = &'a Transform>) -> bool {
+pub(crate) fn are_numbered<'a>(transforms: impl IntoIterator<Item = &'a Transform>) -> bool {
     let mut ids = transforms.into_iter().map(|transform| transform.id);
     ids.next().is_none_or(|first| first <= 1 && ids.zip(first + 1..).all(|(id, row)| id == row))
+}
+
+/// A level's saved group that play has removed. Loading an earlier save brings it back.
+pub(crate) struct StashedGroup {
+    pub(crate) placed: Placed,
+    pub(crate) added_by: AddedBy,
 }

@@ -1,8 +1,23 @@
 //! Ids as numbers, for bindings to other languages.
 
-use super::{KeepOutId, RegionId, ViewerId, ZoneId};
 use crate::PlacedId;
 use crate::base::slab::Handle;
+
+/// Names a viewer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewerId(pub(crate) Handle);
+
+/// Names a requested region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegionId(pub(crate) Handle);
+
+/// Names a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ZoneId(pub(crate) Handle);
+
+/// Names a keep-out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KeepOutId(pub(crate) Handle);
 
 /// Each kind has a mark of its own, so that an id of one kind names nothing as another.
 macro_rules! as_bits {

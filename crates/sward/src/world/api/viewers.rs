@@ -1,18 +1,8 @@
 //! The viewers and regions that a world grows around.
 
-use super::World;
 use crate::base::check::Check;
-use crate::base::slab::Handle;
 use crate::stream::Interest;
-use crate::{Error, Layers, Region, Viewer, limits};
-
-/// Names a viewer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ViewerId(pub(super) Handle);
-
-/// Names a requested region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RegionId(pub(super) Handle);
+use crate::{Error, Layers, Region, RegionId, Viewer, ViewerId, World, limits};
 
 fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
     let mut check = Check::default();
@@ -35,14 +25,14 @@ impl World {
     pub fn add_viewer(&mut self, viewer: Viewer) -> Result<ViewerId, Error> {
         let (position, range) = (viewer.position, viewer.collider_range);
         let handle = self.stream.add_watcher(interest_of(viewer)?, &self.rules)?;
-        self.colliders.place(handle, Some(position), Some(range));
+        self.colliders.set_viewer(handle, Some(position), Some(range));
         Ok(ViewerId(handle))
     }
 
     /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
     pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
         self.stream.move_to(viewer.0, ground_point(position)?)?;
-        self.colliders.place(viewer.0, Some(position), None);
+        self.colliders.set_viewer(viewer.0, Some(position), None);
         Ok(())
     }
 
@@ -50,14 +40,14 @@ impl World {
     pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
         let (position, range) = (viewer.position, viewer.collider_range);
         self.stream.set_interest(id.0, Some(interest_of(viewer)?), &self.rules)?;
-        self.colliders.place(id.0, Some(position), Some(range));
+        self.colliders.set_viewer(id.0, Some(position), Some(range));
         Ok(())
     }
 
     /// Removes a viewer, and with it the batches that nobody else keeps.
     pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
         self.stream.set_interest(viewer.0, None, &self.rules)?;
-        self.colliders.place(viewer.0, None, Some(0.0));
+        self.colliders.set_viewer(viewer.0, None, Some(0.0));
         Ok(())
     }
 
@@ -71,5 +61,23 @@ impl World {
     /// Lets go of a region, and with it the batches that nobody else keeps.
     pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
         self.stream.set_interest(region.0, None, &self.rules)
+    }
+
+    /// Whether all of a region's ground is loaded, and its chunks are resident and current.
+    pub fn is_region_settled(&self, region: RegionId) -> Result<bool, Error> {
+        Ok(self.stream.is_settled_for(region.0)?
+            && !self.has_ground_changes()
+            && self.stream.has_ground_for(region.0))
+    }
+
+    /// Blocks until a region [is settled](Self::is_region_settled). Its chunks go ahead of all
+    /// others, and this thread works too. If some of its ground is not loaded, it does the rest
+    /// and returns [`Error::MissingGround`].
+    pub fn settle_region(&mut self, region: RegionId) -> Result<(), Error> {
+        self.stream.is_settled_for(region.0)?;
+        self.apply_edits();
+        self.stream.settle_for(region.0)?;
+        self.settle_colliders();
+        self.stream.has_ground_for(region.0).then_some(()).ok_or(Error::MissingGround)
     }
 }

@@ -11,7 +11,7 @@ use crate::scatter::overlays::Overlays;
 use crate::{Error, KeepOut, Zone, limits};
 
 /// Something that lies on the ground and shapes what grows. Two with one hash are the same.
-pub(crate) trait Feature: Clone {
+pub(crate) trait Shape: Clone {
     const NAME: &str;
     fn identity(&self) -> u64;
     fn check(&self, check: &mut Check);
@@ -19,7 +19,7 @@ pub(crate) trait Feature: Clone {
     fn leave(&self, number: u32, overlays: &mut Overlays);
 }
 
-impl Feature for Zone {
+impl Shape for Zone {
     const NAME: &str = "zone";
     fn identity(&self) -> u64 {
         self.hash()
@@ -35,7 +35,7 @@ impl Feature for Zone {
     }
 }
 
-impl Feature for KeepOut {
+impl Shape for KeepOut {
     const NAME: &str = "keep_out";
     fn identity(&self) -> u64 {
         self.shape_hash().tags(&self.layers).text(&self.name).finish()
@@ -53,12 +53,12 @@ impl Feature for KeepOut {
 
 /// How many of one zone or keep-out play has left, and how many the rules had then.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Counts {
+pub(crate) struct ShapeCounts {
     pub(crate) left: usize,
     pub(crate) authored: usize,
 }
 
-impl Counts {
+impl ShapeCounts {
     /// How many there are under rules that have some. Rules with just as many as play has left
     /// hold that play already, as those of [`World::rules`](crate::World::rules) do.
     fn under(self, in_rules: usize) -> usize {
@@ -70,27 +70,27 @@ impl Counts {
 }
 
 /// What play has done to one zone or keep-out. It is kept as it is when the rules change.
-struct Played<T> {
-    counts: Counts,
+struct PlayedShape<T> {
+    counts: ShapeCounts,
     /// How many the rules have now.
     in_rules: usize,
     /// `None` for one that a save has removed, and that the rules have never had.
-    feature: Option<T>,
+    shape: Option<T>,
 }
 
-pub(crate) struct Features<T> {
+pub(crate) struct ShapeSet<T> {
     all: Slab<T>,
     by_identity: FxHashMap<u64, Vec<Handle>>,
-    played: BTreeMap<u64, Played<T>>,
+    played: BTreeMap<u64, PlayedShape<T>>,
 }
 
-impl<T> Default for Features<T> {
+impl<T> Default for ShapeSet<T> {
     fn default() -> Self {
         Self { all: Slab::default(), by_identity: FxHashMap::default(), played: BTreeMap::new() }
     }
 }
 
-impl<T: Feature> Features<T> {
+impl<T: Shape> ShapeSet<T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
         self.all.iter()
     }
@@ -107,13 +107,13 @@ impl<T: Feature> Features<T> {
     }
 
     /// What a save holds of an identity: its counts, and one of them if play has left any.
-    pub(crate) fn record(&self, identity: u64) -> (Counts, Option<&T>) {
-        let (count, feature) = self.copies(identity);
+    pub(crate) fn record(&self, identity: u64) -> (ShapeCounts, Option<&T>) {
+        let (count, shape) = self.copies(identity);
         match self.played.get(&identity) {
-            Some(Played { counts, feature, .. }) => {
-                (*counts, feature.as_ref().filter(|_| counts.left > 0))
+            Some(PlayedShape { counts, shape, .. }) => {
+                (*counts, shape.as_ref().filter(|_| counts.left > 0))
             }
-            None => (Counts { left: count, authored: count }, feature),
+            None => (ShapeCounts { left: count, authored: count }, shape),
         }
     }
 
@@ -122,10 +122,10 @@ impl<T: Feature> Features<T> {
         self.played.keys().copied()
     }
 
-    fn check(feature: &T, total: usize) -> Result<(), Error> {
+    fn check(shape: &T, total: usize) -> Result<(), Error> {
         let mut check = Check::default();
         check.count(T::NAME, total, limits::ZONES);
-        feature.check(check.about(T::NAME, T::NAME));
+        shape.check(check.about(T::NAME, T::NAME));
         check.finish()
     }
 
@@ -140,27 +140,27 @@ impl<T: Feature> Features<T> {
         check.finish().map(|()| count)
     }
 
-    fn link(&mut self, handle: Handle, feature: &T, overlays: &mut Overlays) {
-        feature.enter(handle.index, overlays);
-        self.by_identity.entry(feature.identity()).or_default().push(handle);
+    fn link(&mut self, handle: Handle, shape: &T, overlays: &mut Overlays) {
+        shape.enter(handle.index, overlays);
+        self.by_identity.entry(shape.identity()).or_default().push(handle);
     }
 
-    fn unlink(&mut self, handle: Handle, feature: &T, overlays: &mut Overlays) {
-        feature.leave(handle.index, overlays);
+    fn unlink(&mut self, handle: Handle, shape: &T, overlays: &mut Overlays) {
+        shape.leave(handle.index, overlays);
         let (identity, mut handles) =
-            self.by_identity.remove_entry(&feature.identity()).unwrap_or_default();
+            self.by_identity.remove_entry(&shape.identity()).unwrap_or_default();
         handles.iter().rposition(|&known| known == handle).map(|at| handles.remove(at));
         self.by_identity.extend((!handles.is_empty()).then_some((identity, handles)));
     }
 
     /// Notes that play has changed a feature's number from what it was.
-    fn note(&mut self, feature: &T, before: usize) -> u64 {
-        let identity = feature.identity();
+    fn note(&mut self, shape: &T, before: usize) -> u64 {
+        let identity = shape.identity();
         let in_rules = self.played.remove(&identity).map_or(before, |played| played.in_rules);
-        let counts = Counts { left: self.copies(identity).0, authored: in_rules };
+        let counts = ShapeCounts { left: self.copies(identity).0, authored: in_rules };
         if counts.left != in_rules {
             self.played
-                .insert(identity, Played { counts, in_rules, feature: Some(feature.clone()) });
+                .insert(identity, PlayedShape { counts, in_rules, shape: Some(shape.clone()) });
         }
         identity
     }
@@ -168,14 +168,14 @@ impl<T: Feature> Features<T> {
     /// Each of these three gives the identities that it has changed the number of.
     pub(crate) fn add(
         &mut self,
-        feature: T,
+        shape: T,
         overlays: &mut Overlays,
     ) -> Result<(Handle, u64), Error> {
-        Self::check(&feature, self.all.len() + 1)?;
-        let before = self.check_room(feature.identity())?;
-        let handle = self.all.insert(feature.clone());
-        self.link(handle, &feature, overlays);
-        Ok((handle, self.note(&feature, before)))
+        Self::check(&shape, self.all.len() + 1)?;
+        let before = self.check_room(shape.identity())?;
+        let handle = self.all.insert(shape.clone());
+        self.link(handle, &shape, overlays);
+        Ok((handle, self.note(&shape, before)))
     }
 
     pub(crate) fn remove(
@@ -211,7 +211,7 @@ impl<T: Feature> Features<T> {
         &mut self,
         identity: u64,
         count: usize,
-        feature: Option<&T>,
+        shape: Option<&T>,
         overlays: &mut Overlays,
     ) {
         while let Some(&handle) = self
@@ -223,11 +223,11 @@ impl<T: Feature> Features<T> {
         {
             self.unlink(handle, &old, overlays);
         }
-        while let Some(feature) = feature
+        while let Some(shape) = shape
             && self.copies(identity).0 < count
         {
-            let handle = self.all.insert(feature.clone());
-            self.link(handle, feature, overlays);
+            let handle = self.all.insert(shape.clone());
+            self.link(handle, shape, overlays);
         }
     }
 
@@ -235,19 +235,19 @@ impl<T: Feature> Features<T> {
     pub(crate) fn set_record(
         &mut self,
         identity: u64,
-        counts: Counts,
-        feature: Option<T>,
+        counts: ShapeCounts,
+        shape: Option<T>,
         overlays: &mut Overlays,
     ) -> usize {
         let (in_rules, (present, own)) = (self.authored(identity), self.copies(identity));
-        let feature = feature.or(own.cloned());
-        let earlier = self.played.remove(&identity).and_then(|played| played.feature);
-        let (feature, wanted) = (feature.or(earlier), counts.under(in_rules));
+        let shape = shape.or(own.cloned());
+        let earlier = self.played.remove(&identity).and_then(|played| played.shape);
+        let (shape, wanted) = (shape.or(earlier), counts.under(in_rules));
         let room = (limits::ZONES + present).saturating_sub(self.all.len());
         let count = wanted.min(limits::COPIES.min(room).max(in_rules));
-        self.set_count(identity, count, feature.as_ref(), overlays);
+        self.set_count(identity, count, shape.as_ref(), overlays);
         if counts.left != counts.authored {
-            self.played.insert(identity, Played { counts, in_rules, feature });
+            self.played.insert(identity, PlayedShape { counts, in_rules, shape });
         }
         wanted - count
     }
@@ -255,22 +255,22 @@ impl<T: Feature> Features<T> {
     /// Takes back all that play has done, but to some identities.
     pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, overlays: &mut Overlays) {
         let undone = Vec::from_iter(self.played.extract_if(.., |identity, _| !stays(identity)));
-        for (identity, Played { in_rules, feature, .. }) in undone {
-            self.set_count(identity, in_rules, feature.as_ref(), overlays);
+        for (identity, PlayedShape { in_rules, shape, .. }) in undone {
+            self.set_count(identity, in_rules, shape.as_ref(), overlays);
         }
     }
 
     /// Takes the valid list of new rules, and keeps what play has added and removed. Those that stay
     /// keep their handles.
-    pub(crate) fn replace(&mut self, features: Vec<T>, overlays: &mut Overlays) {
+    pub(crate) fn replace(&mut self, shapes: Vec<T>, overlays: &mut Overlays) {
         let mut listed = FxHashMap::<u64, usize>::default();
-        for feature in features {
-            let identity = feature.identity();
+        for shape in shapes {
+            let identity = shape.identity();
             let count = *listed.entry(identity).and_modify(|count| *count += 1).or_insert(1);
             if let Some(played) = self.played.get_mut(&identity) {
-                played.feature = Some(feature);
+                played.shape = Some(shape);
             } else if self.copies(identity).0 < count {
-                self.set_count(identity, count, Some(&feature), overlays);
+                self.set_count(identity, count, Some(&shape), overlays);
             }
         }
         let listed = |identity: &u64| listed.get(identity).copied().unwrap_or(0);
@@ -279,12 +279,12 @@ impl<T: Feature> Features<T> {
             self.set_count(identity, listed(&identity), None, overlays);
         }
         let mut played = std::mem::take(&mut self.played);
-        for (identity, Played { counts, in_rules, feature }) in &mut played {
+        for (identity, PlayedShape { counts, in_rules, shape }) in &mut played {
             // As many as there are now: these are the world's own rules, handed back.
             if listed(identity) != self.copies(*identity).0 {
                 *in_rules = listed(identity);
                 let count = counts.under(*in_rules).min(limits::COPIES.max(*in_rules));
-                self.set_count(*identity, count, feature.as_ref(), overlays);
+                self.set_count(*identity, count, shape.as_ref(), overlays);
             }
         }
         self.played = played;

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::World;
-use super::ledger::Key;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
-use crate::{Area, Error, Layers, Pattern, PlacedGroup, limits};
+use crate::world::play::delta_log::RecordKey;
+use crate::{Area, Error, Layers, Pattern, PlacedGroup, World, limits};
 
 /// An instance that has been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,11 +160,11 @@ impl World {
             let new = old.unwrap_or_default().with(&cells, removed);
             if new != old {
                 self.overlays.removed.set(identity, plan.layer.key(), key, new);
-                self.ledger.note(Key::CellSet(identity, key));
+                self.delta_log.note(RecordKey::CellSet(identity, key));
                 changed.push(key);
             }
         }
-        self.carried.hexagonal.insert(identity, plan.layer.pattern == Pattern::Hex);
+        self.preserved.hexagonal.insert(identity, plan.layer.pattern == Pattern::Hex);
         self.stream.set_removals(&self.overlays, identity, changed.into_iter(), self.clock.now());
     }
 

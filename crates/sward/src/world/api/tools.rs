@@ -1,12 +1,14 @@
 //! What stands in a world, computed from nothing: previews, digests and explanations.
 
-use super::World;
 use crate::base::check::Check;
-use crate::math::rect::Rect;
 use crate::scatter::Overlays;
-use crate::{Digest, Error, Explanation, Followed, Preview, Region, Rules, Transform};
+use crate::world::placed::followed;
+use crate::{
+    Error, Explanation, Followed, Grower, GrownChunk, LayerPreview, PlacedId, Preview, Region,
+    Rules, Transform, World,
+};
 
-/// # From nothing
+/// # Tools and debugging
 ///
 /// These need no viewer, and touch no resident chunk.
 impl World {
@@ -18,48 +20,17 @@ impl World {
         Preview::with_overlays(rules, rules.quality, &self.followed_ground(), &overlays, region)
     }
 
-    /// A digest of all that stands in a region, for peers to compare: the layers at full quality,
-    /// and the placed instances in a rectangle, or all of them for a region around a point.
-    pub fn digest(&self, region: Region) -> Result<Digest, Error> {
-        let ground = self.followed_ground();
-        let preview = Preview::with_overlays(&self.rules, 1.0, &ground, &self.overlays, region)?;
-        if !preview.has_ground() {
-            return Err(Error::MissingGround);
-        }
-        let mut digest = preview.digest();
-        for (id, group) in self.placed_groups() {
-            let all = self.preview_placed(id, region)?;
-            if !all
-                .iter()
-                .all(|followed| ground.is_loaded_in(&Rect::point(followed.transform.on_plane())))
-            {
-                return Err(Error::MissingGround);
-            }
-            let shown = all.into_iter().filter(|followed| followed.hidden.is_none());
-            digest.add_placed(
-                group.name(),
-                &group.mesh().name,
-                &Vec::from_iter(shown.map(|followed| followed.transform)),
-            );
-        }
-        Ok(digest)
-    }
-
     /// Where a placed group's instances stand once it is settled: those in a rectangle, or all for
     /// a region around a point. The removed ones are left out.
-    pub fn preview_placed(
-        &self,
-        id: crate::PlacedId,
-        region: Region,
-    ) -> Result<Vec<Followed>, Error> {
-        let (held, (transforms, anchor)) =
+    pub fn preview_placed(&self, id: PlacedId, region: Region) -> Result<Vec<Followed>, Error> {
+        let (owned, (transforms, anchor)) =
             self.placed.get(id.0).zip(self.standing_in(id)).ok_or(Error::StaleId)?;
         let is_inside = |&Transform { position: [x, _, z], .. }: &Transform| match region {
             Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
             Region::Around(_) => true,
         };
-        let rule = held.def.def(&self.rules)?.rule;
-        Ok(super::groups::followed(
+        let rule = owned.def.def(&self.rules)?.rule;
+        Ok(followed(
             &rule,
             &self.followed_ground(),
             &anchor,
@@ -85,5 +56,19 @@ impl World {
         check
             .finish()
             .map(|()| Explanation::all(&self.rules, &self.followed_ground(), &self.overlays, point))
+    }
+}
+
+impl Grower {
+    /// The same chunk as a running world holds it now, read and not grown. `None` if it is not
+    /// resident there by the same rules. Its batches keep the bounds that they have in the world,
+    /// and all its cells are counted.
+    pub fn read<'a>(
+        &'a mut self,
+        world: &World,
+        layer: &'a LayerPreview,
+        index: u64,
+    ) -> Option<GrownChunk<'a>> {
+        self.copy(layer, index, |plan, key| world.stream.chunk(plan, key))
     }
 }

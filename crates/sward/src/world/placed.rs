@@ -129,7 +129,7 @@ impl Placed {
     }
 
     /// Checks all but its transforms.
-    pub(in crate::world) fn def(&self, rules: &Rules) -> Result<GroupDef, Error> {
+    pub(super) fn def(&self, rules: &Rules) -> Result<GroupDef, Error> {
         let mut check = Check::default();
         check.about("placed", self.subject()).name("name", &self.name);
         if rules.layers.iter().any(|layer| [&layer.name, layer.key()].contains(&&*self.name)) {

@@ -2,8 +2,7 @@
 
 use std::mem::take;
 
-use super::World;
-use crate::{Error, FollowRule, Layer, Mask, Mesh, Rules};
+use crate::{Error, Layer, Mask, Mesh, Rules, World};
 
 /// # Changing the rules
 ///
@@ -33,11 +32,6 @@ impl World {
     /// The mesh with a name.
     pub fn mesh(&self, name: &str) -> Option<&Mesh> {
         self.rules.mesh(name)
-    }
-
-    /// The project's [defaults](Rules::follow), from which an actor's rule is derived.
-    pub fn follow_defaults(&self) -> &FollowRule {
-        &self.rules.follow
     }
 
     /// Adds a layer, or replaces the one with the same key.
@@ -70,6 +64,11 @@ impl World {
         })
     }
 
+    /// Changes the rules' [`quality`](crate::Rules::quality).
+    pub fn set_quality(&mut self, quality: f64) -> Result<(), Error> {
+        self.edit_rules(|rules| rules.quality = quality)
+    }
+
     /// Changes anything but the zones and the keep-outs.
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
         let mut rules = self.rules.clone();
@@ -77,20 +76,20 @@ impl World {
         self.install(rules, false)
     }
 
-    fn install(&mut self, mut rules: Rules, with_features: bool) -> Result<(), Error> {
+    fn install(&mut self, mut rules: Rules, with_shapes: bool) -> Result<(), Error> {
         rules.validate()?;
         let defs = self.placed_defs(&rules)?;
         let (zones, keep_outs) = (take(&mut rules.zones), take(&mut rules.keep_outs));
         self.stream.set_rules(&rules, &self.overlays, self.clock.now())?;
         self.rules = rules;
-        if with_features {
+        if with_shapes {
             self.zones.replace(zones, &mut self.overlays);
             self.keep_outs.replace(keep_outs, &mut self.overlays);
             self.stream.set_overlays(&self.overlays);
         }
         defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
-        self.wake_groups();
-        self.refit_paint();
+        self.restore_groups();
+        self.resample_paint();
         if let Some(wind) = &mut self.wind {
             wind.install(&self.rules);
         }

@@ -1,58 +1,22 @@
-//! What stands in a sphere, in a box, along a ray, or nearest to a point.
+//! The calls that ask what stands somewhere.
 
-use super::World;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::math::solid::{along, dot};
 use crate::stream::SearchArea;
-use crate::{Batch, Error, Instance, Layers, Mesh, Solid, Transform, limits};
-use crate::{Grower, GrownChunk, LayerPreview};
+use crate::{Collider, ColliderEvent, Error, Found, Layers, Solid, World, limits};
 
 /// A ray is followed in pieces of this many cells.
 const PIECE_CELLS: f64 = 8.0;
 
-/// An instance that a query has found.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Found<'a> {
-    /// Its layer's key, or its placed group's name. With the transform's id, this names it for good.
-    pub layer: &'a str,
-    /// Its mesh.
-    pub mesh: &'a Mesh,
-    /// Where it stands.
-    pub transform: Transform,
-    /// Its mesh's [`collider`](Mesh::collider), or else its box, in the world.
-    pub solid: Solid,
-    /// The meters to its solid from a sphere's center or a point, or along a ray. Otherwise 0.
-    pub distance: f64,
-}
-
-impl<'a> Found<'a> {
-    #[inline]
-    fn new(layer: &'a str, mesh: &'a Mesh, transform: Transform) -> Self {
-        Self { layer, mesh, transform, solid: mesh.solid().placed(&transform), distance: 0.0 }
-    }
-
-    #[inline]
-    fn scattered(batch: Batch<'a>, instance: Instance) -> Self {
-        Self::new(batch.layer().key(), batch.mesh(), batch.placement(instance).into())
-    }
-
-    /// Nearest first, and otherwise in an order that no path walked can change.
-    fn order(&self, other: &Self) -> std::cmp::Ordering {
-        let name = |found: &Self| (found.layer, found.transform.id);
-        self.distance.total_cmp(&other.distance).then_with(|| name(self).cmp(&name(other)))
-    }
-}
-
-fn check_reach(point: (&str, [f64; 3]), (key, meters): (&str, f64)) -> Result<(), Error> {
+fn check_reach(point_key: &str, point: [f64; 3], key: &str, meters: f64) -> Result<(), Error> {
     let mut check = Check::default();
-    check.coordinates(point.0, &point.1);
+    check.coordinates(point_key, &point);
     check.numbers(key, &[meters], [0.0, limits::QUERY_REACH]);
     check.finish()
 }
 
-/// # Queries
+/// # Queries and colliders
 ///
 /// They test each shown instance's [solid](Found::solid), as of the last tick, but know of every
 /// removal at once. `layers` may also name placed groups. Where the answer depends on a chunk that
@@ -81,7 +45,7 @@ impl World {
         radius: f64,
         layers: &Layers,
     ) -> Result<Vec<Found<'_>>, Error> {
-        check_reach(("center", center), ("radius", radius))?;
+        check_reach("center", center, "radius", radius)?;
         self.gather(SearchArea::around(center, radius), layers, |solid| {
             Some(solid.distance(center)).filter(|&meters| meters <= radius)
         })
@@ -95,7 +59,7 @@ impl World {
             [0, 1, 2].map(|a| 0.5 * (high[a] - low[a])),
         );
         half.into_iter()
-            .try_for_each(|half| check_reach(("corners", middle), ("half the size", half)))?;
+            .try_for_each(|half| check_reach("corners", middle, "half the size", half))?;
         // A line along its longer side, and a radius that takes in the corners.
         let side = half[0].min(half[2]);
         let ends = [-1.0, 1.0]
@@ -112,7 +76,7 @@ impl World {
         reach: f64,
         layers: &Layers,
     ) -> Result<Option<Found<'_>>, Error> {
-        check_reach(("point", point), ("reach", reach))?;
+        check_reach("point", point, "reach", reach)?;
         let mut radius = reach.min(1.0);
         loop {
             let nearest = self.in_sphere(point, radius, layers)?.into_iter().next();
@@ -131,7 +95,7 @@ impl World {
         reach: f64,
         layers: &Layers,
     ) -> Result<Option<Found<'_>>, Error> {
-        check_reach(("origin", origin), ("reach", reach))?;
+        check_reach("origin", origin, "reach", reach)?;
         let (length, mut check) = (dot(direction, direction).sqrt(), Check::default());
         crate::wind::check_direction(&direction, &mut check);
         check.finish()?;
@@ -176,72 +140,15 @@ impl World {
         Ok(found)
     }
 
-    /// Those that `measure` gives a distance for, in order.
-    fn gather(
-        &self,
-        area: SearchArea,
-        layers: &Layers,
-        measure: impl Fn(&Solid) -> Option<f64>,
-    ) -> Result<Vec<Found<'_>>, Error> {
-        self.check_names(layers)?;
-        let mut all = Vec::new();
-        self.visit_near(&area, layers, true, &mut |found| {
-            all.extend(measure(&found.solid).map(|distance| Found { distance, ..found }));
-        })?;
-        let reaches = self
-            .stream
-            .recipes(layers)
-            .map(|(_, recipe)| recipe.plan.solid_reach + recipe.plan.foot_reach());
-        if let Some(more) = reaches.reduce(f64::max) {
-            self.stream.check_loaded(&area.bounds(more))?;
-        }
-        all.sort_unstable_by(Found::order);
-        Ok(all)
+    /// How the solids within each viewer's [`collider_range`](crate::Viewer::collider_range) have
+    /// changed. They are read as [`events`](Self::events) are.
+    pub fn collider_events(&self) -> &[ColliderEvent] {
+        self.colliders.log.read()
     }
 
-    /// Refuses a key that is no layer's and no placed group's.
-    pub(super) fn check_names(&self, layers: &Layers) -> Result<(), Error> {
-        let Layers::Only(keys) = layers else { return Ok(()) };
-        let rules = &self.rules;
-        keys.iter()
-            .filter(|key| self.placed_named(key).is_none())
-            .try_for_each(|key| rules.layer_index(key).map(drop))
-    }
-
-    /// Visits at least the shown instances whose solids reach into a swath.
-    pub(super) fn visit_near<'a>(
-        &'a self,
-        area: &SearchArea,
-        layers: &Layers,
-        needs_all: bool,
-        visit: &mut dyn FnMut(Found<'a>),
-    ) -> Result<(), Error> {
-        for (layer, recipe) in self.stream.recipes(layers) {
-            self.stream.near(layer, recipe, area, needs_all, &mut |batch, instance| {
-                visit(Found::scattered(batch, instance))
-            })?;
-        }
-        for group in self.placed_among(layers).filter_map(|id| self.placed(id)) {
-            let [across, up] = group.mesh().solid().reach();
-            let rect = group.state.padded(area.bounds(0.0), (across * across + up * up).sqrt());
-            group.state.visit_in(group.shown(), &rect, |&transform| {
-                visit(Found::new(group.name(), group.mesh(), transform));
-            });
-        }
-        Ok(())
-    }
-}
-
-impl Grower {
-    /// The same chunk as a running world holds it now, read and not grown. `None` if it is not
-    /// resident there by the same rules. Its batches keep the bounds that they have in the world,
-    /// and all its cells are counted.
-    pub fn read<'a>(
-        &'a mut self,
-        world: &World,
-        layer: &'a LayerPreview,
-        index: u64,
-    ) -> Option<GrownChunk<'a>> {
-        self.copy(layer, index, |plan, key| world.stream.chunk(plan, key))
+    /// Every collider that has entered and not left, in no particular order: for a host that has
+    /// missed some events.
+    pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.colliders.iter()
     }
 }

@@ -1,26 +1,14 @@
 //! Shaping a running world: zones, keep-outs, paint and quality.
 
-use super::World;
-use super::ledger::Key;
 use crate::base::check::Check;
-use crate::base::slab::Handle;
 use crate::math::grid::Block;
 use crate::math::rect::Rect;
-use crate::rules::FULL;
-use crate::rules::check_texels;
-use crate::rules::texel_of;
+use crate::rules::{FULL, check_texels, texel_of};
 use crate::scatter::{MaskReader, PaintTile, UNPAINTED};
-use crate::{Error, KeepOut, Mask, Zone, limits};
+use crate::world::play::delta_log::RecordKey;
+use crate::{Error, KeepOut, KeepOutId, Mask, World, Zone, ZoneId, limits};
 
-/// Names a zone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ZoneId(pub(super) Handle);
-
-/// Names a keep-out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct KeepOutId(pub(super) Handle);
-
-/// # Zones and keep-outs
+/// # Zones, keep-outs and paint
 ///
 /// Only the chunks under one are grown again. Saves and deltas hold how they differ from the rules'.
 /// An id lasts through a load for as long as its zone or keep-out does.
@@ -33,21 +21,21 @@ impl World {
     /// Adds a room or a corridor.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
         let (handle, identity) = self.zones.add(zone, &mut self.overlays)?;
-        self.overlays_changed([Key::Zone(identity)]);
+        self.overlays_changed([RecordKey::Zone(identity)]);
         Ok(ZoneId(handle))
     }
 
     /// Changes a zone's shape and tags.
     pub fn set_zone(&mut self, id: ZoneId, zone: Zone) -> Result<(), Error> {
         let identities = self.zones.set(id.0, zone, &mut self.overlays)?;
-        self.overlays_changed(identities.map(Key::Zone));
+        self.overlays_changed(identities.map(RecordKey::Zone));
         Ok(())
     }
 
     /// Removes a zone, and gives it back.
     pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
         let (zone, identity) = self.zones.remove(id.0, &mut self.overlays)?;
-        self.overlays_changed([Key::Zone(identity)]);
+        self.overlays_changed([RecordKey::Zone(identity)]);
         Ok(zone)
     }
 
@@ -65,22 +53,17 @@ impl World {
         }
         keep_out.layers = rules.keys_of(&keep_out.layers);
         let (handle, identity) = self.keep_outs.add(keep_out, &mut self.overlays)?;
-        self.overlays_changed([Key::KeepOut(identity)]);
+        self.overlays_changed([RecordKey::KeepOut(identity)]);
         Ok(KeepOutId(handle))
     }
 
     /// Removes a keep-out, and gives it back.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
         let (keep_out, identity) = self.keep_outs.remove(id.0, &mut self.overlays)?;
-        self.overlays_changed([Key::KeepOut(identity)]);
+        self.overlays_changed([RecordKey::KeepOut(identity)]);
         Ok(keep_out)
     }
-}
 
-/// # Masks and quality
-///
-/// Paint lies over a mask's image, and stays where it is in the world while the mask keeps its name.
-impl World {
     /// Paints a mask toward a value from 0 to 1: fully inside half the radius around an `[x, z]`,
     /// and less and less out to the radius.
     pub fn paint(
@@ -141,11 +124,6 @@ impl World {
         Ok(MaskReader::new(&self.mask(mask)?, &self.overlays.paint).at(point))
     }
 
-    /// Changes the rules' [`quality`](crate::Rules::quality).
-    pub fn set_quality(&mut self, quality: f64) -> Result<(), Error> {
-        self.edit_rules(|rules| rules.quality = quality)
-    }
-
     fn mask(&self, name: &str) -> Result<Mask, Error> {
         self.rules.mask(name).cloned().ok_or_else(|| Error::UnknownMask(name.to_owned()))
     }
@@ -166,15 +144,15 @@ impl World {
             }
             if texels != old {
                 self.overlays.paint.set(identity, &mask.name, key, PaintTile::new(texels));
-                changed.push(Key::Paint(identity, key));
+                changed.push(RecordKey::Paint(identity, key));
             }
         }
         self.overlays_changed(changed);
     }
 
     /// Passes a change of the zones, keep-outs or paint on to the streamer, and to the next delta.
-    pub(super) fn overlays_changed(&mut self, records: impl IntoIterator<Item = Key>) {
+    pub(crate) fn overlays_changed(&mut self, records: impl IntoIterator<Item = RecordKey>) {
         self.stream.set_overlays(&self.overlays);
-        records.into_iter().for_each(|key| self.ledger.note(key));
+        records.into_iter().for_each(|key| self.delta_log.note(key));
     }
 }

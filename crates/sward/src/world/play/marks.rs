@@ -31,17 +31,17 @@ pub(crate) struct Mark {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fate {
+pub(crate) enum MarkKind {
     /// It can be brought back.
     Removed,
     Uprooted,
 }
 
 /// The instances that a group was added with. `all` may be gone through several times.
-pub(super) struct Roster<I> {
-    pub(super) all: I,
+pub(crate) struct Originals<I> {
+    pub(crate) all: I,
     /// Whether their ids are only the numbers of their rows.
-    pub(super) is_numbered: bool,
+    pub(crate) is_numbered: bool,
 }
 
 type Places = FxHashMap<u64, Option<Centimeters>>;
@@ -54,7 +54,7 @@ fn neighbors_of(id: u64, places: &Places) -> u16 {
     Hash::new().word(word(id.wrapping_sub(1))).word(word(id.wrapping_add(1))).finish() as u16
 }
 
-impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
+impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
     /// Of some ids, and of those before and after them.
     fn places_around(&self, ids: impl Iterator<Item = u64>) -> Places {
         let around = ids.flat_map(|id| [id.wrapping_sub(1), id, id.wrapping_add(1)]);
@@ -68,7 +68,7 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
     }
 
     /// A mark for each of some ids that it has.
-    pub(super) fn marks_for(&self, ids: &BTreeSet<u64>) -> Vec<Mark> {
+    pub(crate) fn marks_for(&self, ids: &BTreeSet<u64>) -> Vec<Mark> {
         let places = self.places_around(ids.iter().copied());
         let mark = |&id: &u64| {
             let neighbors = self.is_numbered.then(|| neighbors_of(id, &places));
@@ -78,28 +78,28 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
     }
 
     /// The mark that each marked instance has, by its id now. A mark that fits none is left out.
-    pub(super) fn resolve(&self, marks: &BTreeMap<Mark, Fate>) -> BTreeMap<u64, Mark> {
+    pub(crate) fn resolve(&self, marks: &BTreeMap<Mark, MarkKind>) -> BTreeMap<u64, Mark> {
         let places = self.places_around(marks.keys().map(|mark| mark.id));
-        let (mut open, mut claims) = (Vec::from_iter(marks.keys().copied()), BTreeMap::new());
+        let (mut open, mut marked) = (Vec::from_iter(marks.keys().copied()), BTreeMap::new());
         let by_id =
-            |open: &mut Vec<Mark>, claims: &mut BTreeMap<_, _>, fits: &dyn Fn(&Mark) -> bool| {
+            |open: &mut Vec<Mark>, marked: &mut BTreeMap<_, _>, fits: &dyn Fn(&Mark) -> bool| {
                 open.retain(|mark| {
                     let is_it =
-                        places[&mark.id].is_some() && !claims.contains_key(&mark.id) && fits(mark);
-                    claims.extend(is_it.then_some((mark.id, *mark)));
+                        places[&mark.id].is_some() && !marked.contains_key(&mark.id) && fits(mark);
+                    marked.extend(is_it.then_some((mark.id, *mark)));
                     !is_it
                 })
             };
-        by_id(&mut open, &mut claims, &|mark| mark.place == places[&mark.id]);
+        by_id(&mut open, &mut marked, &|mark| mark.place == places[&mark.id]);
         // An id that is an instance's own goes with it wherever it is moved.
-        by_id(&mut open, &mut claims, &|mark| {
+        by_id(&mut open, &mut marked, &|mark| {
             mark.place.is_none() || (mark.neighbors.is_none() && !self.is_numbered)
         });
         if !open.is_empty() {
-            self.resolve_by_place(&mut open, &mut claims);
+            self.resolve_by_place(&mut open, &mut marked);
         }
         // A row between the same two rows is the same row, edited, unless it is far away.
-        by_id(&mut open, &mut claims, &|mark| {
+        by_id(&mut open, &mut marked, &|mark| {
             let is_near = |(then, now): (Centimeters, Centimeters)| {
                 (0..2).all(|axis| then[axis].abs_diff(now[axis]) <= NUDGE)
             };
@@ -108,10 +108,10 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
                     && mark.place.zip(places[&mark.id]).is_some_and(is_near)
             })
         });
-        claims
+        marked
     }
 
-    fn resolve_by_place(&self, open: &mut Vec<Mark>, claims: &mut BTreeMap<u64, Mark>) {
+    fn resolve_by_place(&self, open: &mut Vec<Mark>, marked: &mut BTreeMap<u64, Mark>) {
         let around = |[x, z]: Centimeters, reach: i32| {
             let steps = (-reach..=reach).flat_map(move |a| (-reach..=reach).map(move |b| [a, b]));
             steps.map(move |[a, b]| [x.wrapping_add(a), z.wrapping_add(b)])
@@ -120,7 +120,7 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
             open.iter().filter_map(|mark| mark.place).flat_map(|at| around(at, SLACK)).collect();
         let mut free = FxHashMap::<Centimeters, VecDeque<u64>>::default();
         for transform in self.all.clone().filter(|one| wanted.contains(&place_of(one))) {
-            let is_free = !claims.contains_key(&transform.id);
+            let is_free = !marked.contains_key(&transform.id);
             free.entry(place_of(transform)).or_default().extend(is_free.then_some(transform.id));
         }
         free.values_mut().for_each(|ids| ids.make_contiguous().sort_unstable());
@@ -128,7 +128,7 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Roster<I> {
             open.retain(|mark| {
                 let mut near = mark.place.into_iter().flat_map(|place| around(place, reach));
                 let id = near.find_map(|place| free.get_mut(&place)?.pop_front());
-                claims.extend(id.map(|id| (id, *mark)));
+                marked.extend(id.map(|id| (id, *mark)));
                 id.is_none()
             });
         }

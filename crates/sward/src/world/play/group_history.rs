@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::marks::{Fate, Mark, place_of};
+use super::marks::{Mark, MarkKind, place_of};
 use crate::follow::BaseGround;
 use crate::{Anchor, FollowOverrides, Ground, Placed, Transform, limits};
 
@@ -20,11 +20,11 @@ pub(crate) struct Anchored {
 }
 
 impl Anchored {
-    pub(super) fn all(transforms: Vec<Transform>, anchor: Anchor) -> impl Iterator<Item = Self> {
+    pub(crate) fn all(transforms: Vec<Transform>, anchor: Anchor) -> impl Iterator<Item = Self> {
         transforms.into_iter().map(move |on| Self { transform: on, base: anchor.base(&on) })
     }
 
-    pub(super) fn anchor_of(all: &[Self]) -> Anchor {
+    pub(crate) fn anchor_of(all: &[Self]) -> Anchor {
         Anchor::listing(all.iter().filter_map(|one| Some((one.transform, one.base?))))
     }
 }
@@ -33,7 +33,7 @@ impl Anchored {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PutOn {
     /// Unedited ground that has not been loaded since, or none.
-    Unseen,
+    NotLoaded,
     /// Unedited ground of this height.
     Authored(f32),
     Edited(BaseGround),
@@ -50,8 +50,8 @@ pub(crate) struct Planting {
 
 impl Planting {
     pub(crate) fn new(Anchored { transform, base }: Anchored, ground: &Ground) -> Self {
-        let mut planting = Self { transform, put_on: base.map_or(PutOn::Unseen, PutOn::Edited) };
-        planting.see(ground);
+        let mut planting = Self { transform, put_on: base.map_or(PutOn::NotLoaded, PutOn::Edited) };
+        planting.note_ground(ground);
         planting
     }
 
@@ -60,8 +60,8 @@ impl Planting {
     }
 
     /// Notes the height of its ground, the first time that it is loaded.
-    pub(super) fn see(&mut self, ground: &Ground) {
-        if self.put_on == PutOn::Unseen
+    pub(crate) fn note_ground(&mut self, ground: &Ground) {
+        if self.put_on == PutOn::NotLoaded
             && let Some(height) = self.authored_height(ground).filter(|height| !height.is_nan())
         {
             self.put_on = PutOn::Authored(height);
@@ -69,7 +69,7 @@ impl Planting {
     }
 
     /// Its height on the authored ground as that is now. `None` while that is not loaded.
-    pub(super) fn height_on(&self, ground: &Ground) -> Option<f64> {
+    pub(crate) fn height_on(&self, ground: &Ground) -> Option<f64> {
         let (y, now) = (self.transform.position[1], f64::from(self.authored_height(ground)?));
         Some(match self.put_on {
             PutOn::Authored(then) if (now - f64::from(then)).abs() > 0.0 => {
@@ -80,7 +80,7 @@ impl Planting {
         })
     }
 
-    pub(super) fn as_planted(&self) -> Anchored {
+    pub(crate) fn as_planted(&self) -> Anchored {
         let base = if let PutOn::Edited(base) = self.put_on { Some(base) } else { None };
         Anchored { transform: self.transform, base }
     }
@@ -97,7 +97,7 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(super) fn of(placed: &Placed, first: Option<Vec<Planting>>) -> Self {
+    pub(crate) fn of(placed: &Placed, first: Option<Vec<Planting>>) -> Self {
         Self {
             mesh: placed.mesh.clone(),
             follow: placed.follow,
@@ -107,7 +107,7 @@ impl Origin {
     }
 
     /// Without instances.
-    pub(super) fn group(&self, name: &str) -> Placed {
+    pub(crate) fn group(&self, name: &str) -> Placed {
         let Self { mesh, follow, collision, .. } = self;
         let empty = Placed::new(name, mesh, Vec::new());
         Placed { follow: *follow, collision: *collision, anchor: Anchor::UNEDITED, ..empty }
@@ -123,11 +123,11 @@ pub(crate) struct GroupPlay {
     /// Those of `planted` that are removed.
     pub(crate) felled: BTreeSet<u64>,
     /// What has become of instances that the group was added with.
-    pub(crate) marks: BTreeMap<Mark, Fate>,
+    pub(crate) marks: BTreeMap<Mark, MarkKind>,
     /// Whether `planted` also has the instances that the group was added with, as in format 1.
     pub(crate) is_merged: bool,
     /// Whether it is of a saved group that was part of the level.
-    pub(crate) was_the_levels: bool,
+    pub(crate) was_in_level: bool,
 }
 
 impl GroupPlay {
@@ -135,32 +135,32 @@ impl GroupPlay {
         self.origin.as_ref()?.first.as_deref()
     }
 
-    pub(super) fn first_mut(&mut self, id: u64) -> Option<&mut Planting> {
+    pub(crate) fn first_mut(&mut self, id: u64) -> Option<&mut Planting> {
         let first = self.origin.as_mut()?.first.as_mut()?;
         let at = first.binary_search_by_key(&id, |one| one.transform.id).ok()?;
         first.get_mut(at)
     }
 
     /// Whether a world with no such group gets one from it.
-    pub(super) fn makes_a_group(&self) -> bool {
+    pub(crate) fn makes_a_group(&self) -> bool {
         self.first().is_some() || (self.origin.is_some() && !self.planted.is_empty())
     }
 
     /// Whether it was added with an instance in the place of one of these, and so is their group.
-    pub(super) fn began_with_any<'a>(&self, all: impl IntoIterator<Item = &'a Transform>) -> bool {
+    pub(crate) fn began_with_any<'a>(&self, all: impl IntoIterator<Item = &'a Transform>) -> bool {
         let merged = self.planted.values().filter(|_| self.is_merged);
         let own = self.first().into_iter().flatten().chain(merged);
         share_a_place(own.map(|one| &one.transform), all)
     }
 
     /// Notes the height of any ground that has been loaded under its instances.
-    pub(crate) fn see(&mut self, ground: &Ground) {
+    pub(crate) fn note_ground(&mut self, ground: &Ground) {
         let first = self.origin.iter_mut().flat_map(|origin| origin.first.iter_mut().flatten());
-        first.chain(self.planted.values_mut()).for_each(|planting| planting.see(ground));
+        first.chain(self.planted.values_mut()).for_each(|planting| planting.note_ground(ground));
     }
 }
 
-pub(super) fn share_a_place<'a, 'b>(
+pub(crate) fn share_a_place<'a, 'b>(
     these: impl IntoIterator<Item = &'a Transform>,
     those: impl IntoIterator<Item = &'b Transform>,
 ) -> bool {
@@ -170,21 +170,21 @@ pub(super) fn share_a_place<'a, 'b>(
 
 /// All that play has done under one group's name.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Dossier {
+pub(crate) struct GroupHistory {
     /// Whether play has removed the level's saved group of this name.
     pub(crate) level_is_removed: bool,
     /// At most one shows. There are more once a patch has given the name to another group.
     pub(crate) plays: Vec<GroupPlay>,
 }
 
-impl Dossier {
+impl GroupHistory {
     /// Whether anything has been planted or removed under its name.
     pub(crate) fn has_play(&self) -> bool {
         let is_played = |play: &GroupPlay| !play.planted.is_empty() || !play.marks.is_empty();
         self.plays.iter().any(is_played)
     }
 
-    pub(super) fn was_the_levels(&self) -> bool {
-        self.plays.iter().any(|play| play.was_the_levels)
+    pub(crate) fn was_in_level(&self) -> bool {
+        self.plays.iter().any(|play| play.was_in_level)
     }
 }

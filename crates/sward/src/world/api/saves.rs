@@ -1,0 +1,205 @@
+//! The calls that save and load play, and send it to other machines.
+
+use crate::base::check::Check;
+use crate::base::stored;
+use crate::math::rect::Rect;
+use crate::world::play::delta_log::{DeltaLog, DeltaPosition};
+use crate::world::play::group_history::GroupHistory;
+use crate::world::saving::edits::on_other_heights;
+use crate::world::saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
+use crate::world::saving::records::{DELTA, Delta, LevelHash, SAVE, Save};
+use crate::{Digest, Error, Preview, Problem, Region, World};
+
+fn refused<T>(key: &str, cause: &str) -> Result<T, Error> {
+    let mut check = Check::default();
+    check.error(key, cause);
+    Err(Error::Invalid(check.problems))
+}
+
+/// # Saves and multiplayer
+///
+/// They hold the ground's edits, removals, paint, the zones and keep-outs that differ from the
+/// rules', the placed groups that are [saved](crate::Placed::saved), and the wind: never a scattered
+/// instance. The same play gives the same bytes on every machine.
+impl World {
+    /// All that play has changed. It is also what a late joiner loads, to go on with the next delta.
+    ///
+    /// ```
+    /// # use sward::*;
+    /// # let mut rules = Rules::new(7);
+    /// # rules.meshes.push(Mesh::from_size("pine", [4.0, 12.0, 4.0]));
+    /// # rules.layers.push(Layer::new("forest", "pine"));
+    /// let start = || World::new(rules.clone(), Ground::flat(Default::default(), 0.0)?, WorldDef::default());
+    /// let (mut world, mut later) = (start()?, start()?);
+    /// world.remove_in(&Area::Circle([0.0, 0.0], 9.0), &Layers::All)?;
+    /// assert!(later.load(&world.save())?.is_empty());
+    /// let region = Region::Around([0.0, 0.0]);
+    /// assert_eq!(later.digest(region)?, world.digest(region)?);
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn save(&self) -> Vec<u8> {
+        let orders = self.wind.as_ref().map_or(0, |wind| wind.logged_commands() as u32);
+        let so_far = self.delta_log.position;
+        let (shaping, grids) = self.shaping_records(self.shaped());
+        let groups = self.histories.keys().map(|name| (name.clone(), self.history_to_save(name)));
+        let wind = self.wind.as_ref().map(|wind| wind.snapshot_for_peers());
+        let save = Save {
+            position: DeltaPosition {
+                commands_had: so_far.commands_had.wrapping_add(orders),
+                ..so_far
+            },
+            seconds: self.seconds,
+            rules_hash: self.rules.existence_hash(),
+            ground: self.edit_sheets(),
+            shaping,
+            grids,
+            groups: groups.collect(),
+            wind: wind.or_else(|| self.preserved.wind.clone()),
+        };
+        stored::seal(&SAVE, &save)
+    }
+
+    /// Replaces all that play has changed with a [`save`](Self::save), and forgets the steps to
+    /// undo. A damaged save is refused, and changes nothing.
+    ///
+    /// The level may have been patched since. What no longer fits it gets a warning, is kept in
+    /// later saves, and shows again when it does fit.
+    ///
+    /// Afterwards, tick on from [`seconds`](Self::seconds): an earlier time takes the wind back.
+    pub fn load(&mut self, save: &[u8]) -> Result<Vec<Problem>, Error> {
+        let Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind } =
+            read_save(save, Some(&self.ground))?;
+        let mut check = Check::default();
+        match (&mut self.wind, wind) {
+            (Some(wind), Some(snapshot)) => check.problems = wind.restore(&snapshot)?,
+            (Some(_), None) => {
+                check.warn("wind", "the save has no wind, so this world's goes on as it is")
+            }
+            (None, Some(snapshot)) => {
+                check.warn("wind", "the save has wind, but this world has none; it is kept");
+                self.preserved.wind = Some(snapshot);
+            }
+            (None, None) => self.preserved.wind = None,
+        }
+        if rules_hash != self.rules.existence_hash() {
+            check.warn(
+                "layers",
+                "the layers or the seed have changed since the save, so other plants may grow",
+            );
+        }
+        let has_play = !(ground.is_empty() && shaping.paint.is_empty() && shaping.cells.is_empty())
+            || groups.values().any(GroupHistory::has_play);
+        (self.seconds, self.histories) = (seconds, groups);
+        self.load_edits(ground, &mut check);
+        self.forget_shaping(&shaping);
+        self.apply_shaping(shaping, &grids, &mut check);
+        if FIRST_SAVE.opens(save) {
+            self.anchor_over_holes();
+        }
+        self.match_all_groups(has_play, &mut check);
+        self.wind.iter_mut().for_each(|wind| _ = wind.take_command_log());
+
+        // Loading is a change that no delta tells of, so only those who load too can follow on.
+        self.delta_log = DeltaLog::new(self.delta_log.makes_deltas(), &mut self.ground);
+        self.delta_log.has_played = true;
+        (self.delta_log.position, self.delta_log.after_load) = match self.delta_log.makes_deltas() {
+            true => (position.after(save), None),
+            false => (position, Some(position.after(save))),
+        };
+        Ok(check.problems)
+    }
+
+    /// What play has changed since the last delta, or `None` if nothing. The world must
+    /// [make deltas](crate::WorldDef::makes_deltas). Changes of the rules are not in them, nor are
+    /// benders.
+    pub fn take_delta(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        let Some(keys) = self.delta_log.unsent.as_mut().map(std::mem::take) else {
+            return refused("makes_deltas", "this world was started without `makes_deltas`");
+        };
+        let blocks = self.ground.take_unsent();
+        let wind = self.wind.as_mut().map(|wind| wind.take_command_log()).unwrap_or_default();
+        if keys.is_empty() && blocks.is_empty() && wind.is_empty() {
+            return Ok(None);
+        }
+        let groups = self.group_changes(&keys);
+        let (shaping, grids) = self.shaping_records(keys.into_iter());
+        let delta = Delta {
+            number: self.delta_log.position.number.wrapping_add(1),
+            chain: self.delta_log.position.chain,
+            level: LevelHash::of(self.rules.seed, &self.ground),
+            patches: blocks.into_iter().map(|block| self.ground.whole_patch(block)).collect(),
+            shaping,
+            grids,
+            groups,
+            wind,
+        };
+        let bytes = stored::seal(&DELTA, &delta);
+        self.delta_log.position = self.delta_log.position.after(&bytes);
+        Ok(Some(bytes))
+    }
+
+    /// Applies the next delta of the world that this one follows, and returns warnings as
+    /// [`load`](Self::load) does. Any other than the next is [`Error::DeltaOutOfOrder`], and one from
+    /// a world with another seed or ground is [`Error::Invalid`].
+    pub fn apply_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
+        let Delta { number, chain, level, patches, shaping, grids, groups, wind } =
+            match FIRST_DELTA.opens(delta) {
+                true => self.read_first_delta(delta)?,
+                false => stored::unseal(&DELTA, delta, Delta::is_valid)?,
+            };
+        let is_next = |at: &DeltaPosition| (number, chain) == (at.number.wrapping_add(1), at.chain);
+        let position = self.delta_log.after_load.filter(is_next).unwrap_or(self.delta_log.position);
+        if self.delta_log.makes_deltas() {
+            return refused("makes_deltas", "a world that makes deltas cannot follow another's");
+        } else if !is_next(&position) {
+            let expected = position.number.wrapping_add(1);
+            return Err(Error::DeltaOutOfOrder { expected, found: number });
+        } else if !level.may_be(LevelHash::of(self.rules.seed, &self.ground))
+            || on_other_heights(&patches, &self.ground).next().is_some()
+        {
+            return refused("delta", "the delta is refused: its world has another seed or ground");
+        }
+
+        let mut check = Check::default();
+        patches.iter().for_each(|patch| self.ground.apply_patch(patch));
+        self.apply_shaping(shaping, &grids, &mut check);
+        for (name, change) in groups {
+            self.apply_group_change(&name, change, &mut check);
+        }
+        if let Some(own) = &mut self.wind {
+            for error in own.replay_commands(wind, position.commands_had as usize) {
+                check.warn("wind", format!("a wind command was not taken: {error}"));
+            }
+        }
+        self.delta_log.has_played = true;
+        (self.delta_log.position, self.delta_log.after_load) = (position.after(delta), None);
+        Ok(check.problems)
+    }
+
+    /// A digest of all that stands in a region, for peers to compare: the layers at full quality,
+    /// and the placed instances in a rectangle, or all of them for a region around a point.
+    pub fn digest(&self, region: Region) -> Result<Digest, Error> {
+        let ground = self.followed_ground();
+        let preview = Preview::with_overlays(&self.rules, 1.0, &ground, &self.overlays, region)?;
+        if !preview.has_ground() {
+            return Err(Error::MissingGround);
+        }
+        let mut digest = preview.digest();
+        for (id, group) in self.placed_groups() {
+            let all = self.preview_placed(id, region)?;
+            if !all
+                .iter()
+                .all(|followed| ground.is_loaded_in(&Rect::point(followed.transform.on_plane())))
+            {
+                return Err(Error::MissingGround);
+            }
+            let shown = all.into_iter().filter(|followed| followed.hidden.is_none());
+            digest.add_placed(
+                group.name(),
+                &group.mesh().name,
+                &Vec::from_iter(shown.map(|followed| followed.transform)),
+            );
+        }
+        Ok(digest)
+    }
+}

@@ -1,0 +1,37 @@
+//! What a query returns.
+
+use crate::{Batch, Instance, Mesh, Solid, Transform};
+
+/// An instance that a query has found.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Found<'a> {
+    /// Its layer's key, or its placed group's name. With the transform's id, this names it for good.
+    pub layer: &'a str,
+    /// Its mesh.
+    pub mesh: &'a Mesh,
+    /// Where it stands.
+    pub transform: Transform,
+    /// Its mesh's [`collider`](Mesh::collider), or else its box, in the world.
+    pub solid: Solid,
+    /// The meters to its solid from a sphere's center or a point, or along a ray. Otherwise 0.
+    pub distance: f64,
+}
+
+impl<'a> Found<'a> {
+    #[inline]
+    pub(super) fn new(layer: &'a str, mesh: &'a Mesh, transform: Transform) -> Self {
+        Self { layer, mesh, transform, solid: mesh.solid().placed(&transform), distance: 0.0 }
+    }
+
+    #[inline]
+    pub(super) fn scattered(batch: Batch<'a>, instance: Instance) -> Self {
+        Self::new(batch.layer().key(), batch.mesh(), batch.placement(instance).into())
+    }
+
+    /// Nearest first, and otherwise in an order that no path walked can change.
+    pub(super) fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let name = |found: &Self| (found.layer, found.transform.id);
+        self.distance.total_cmp(&other.distance).then_with(|| name(self).cmp(&name(other)))
+    }
+}

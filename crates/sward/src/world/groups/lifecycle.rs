@@ -1,0 +1,97 @@
+//! Adds placed groups to the world, finds them, and deletes them.
+
+use crate::world::play::group_history::{GroupPlay, Origin, Planting};
+use crate::world::play::owned_group::{FirstInstances, OwnedGroup};
+use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, Rules, World};
+
+impl World {
+    pub(crate) fn anchor_of(
+        &self,
+        id: Option<PlacedId>,
+        placed: &Placed,
+        def: &GroupDef,
+    ) -> Result<Anchor, Error> {
+        let Placed { transforms, anchor, .. } = placed;
+        let owner = id.map(Owner::Placed);
+        placed.or_as_a_level(self.follow.anchor_for(owner, transforms, anchor, def.rule.mode))
+    }
+
+    pub(crate) fn begin_in_level(&mut self, id: PlacedId) {
+        self.attach(id);
+        let Some(owned) = self.placed.get_mut(id.0).filter(|owned| owned.def.saved) else { return };
+        self.stashed.remove(&owned.def.name);
+        self.histories.entry(owned.def.name.clone()).and_modify(|all| all.level_is_removed = false);
+        if owned.play.is_none() {
+            owned.first = FirstInstances::Copied;
+            self.play_mut(id);
+        }
+    }
+
+    pub(crate) fn begin_in_play(&mut self, id: PlacedId) {
+        let Some((owned, state)) = self.with_state(id) else { return };
+        let first = owned.first_instances(state).into_iter();
+        let first = first.map(|one| Planting::new(one, &self.ground)).collect();
+        let origin = Origin::of(&owned.def, Some(first));
+        // Removals that have waited for a group of this name are its own.
+        let mut plays = self.histories.get(&owned.def.name).into_iter().flat_map(|all| &all.plays);
+        let waiting = plays.position(|play| play.origin.is_none());
+        if let Some(owned) = self.placed.get_mut(id.0) {
+            (owned.play, owned.first) = (waiting, FirstInstances::InPlay);
+        }
+        if let Some((_, _, play)) = self.play_mut(id) {
+            play.origin = Some(origin);
+        }
+        self.sync_whole_group(id);
+    }
+
+    pub(crate) fn insert_group(&mut self, owned: OwnedGroup) -> PlacedId {
+        let name = owned.def.name.clone();
+        let id = PlacedId(self.placed.insert(owned));
+        self.names.insert(name, id);
+        id
+    }
+
+    /// Takes a group out of the world, and leaves its play as it is.
+    pub(crate) fn delete_group(&mut self, id: PlacedId) {
+        if let Some(owned) = self.placed.remove(id.0) {
+            self.names.remove(&owned.def.name);
+            self.stream.solid_changes().add_everywhere();
+            _ = self.follow.drop_group(Owner::Placed(id), &[]);
+        }
+    }
+
+    pub(crate) fn with_state(&self, id: PlacedId) -> Option<(&OwnedGroup, GroupState<'_>)> {
+        self.placed.get(id.0).zip(self.follow.state_of(Owner::Placed(id)))
+    }
+
+    pub(super) fn play_of(&self, owned: &OwnedGroup) -> Option<&GroupPlay> {
+        self.histories.get(&owned.def.name)?.plays.get(owned.play?)
+    }
+
+    /// The group that shows one of the plays under a name, if any does.
+    pub(crate) fn group_showing(&self, name: &str, play: usize) -> Option<PlacedId> {
+        self.placed_named(name)
+            .filter(|id| self.placed.get(id.0).is_some_and(|it| it.play == Some(play)))
+    }
+
+    /// The placed group whose id has this index, if there is one.
+    pub(crate) fn placed_at(&self, index: usize) -> Option<PlacedId> {
+        self.placed.at(index).map(|(handle, _)| PlacedId(handle))
+    }
+
+    pub(crate) fn placed_among(&self, layers: &Layers) -> impl Iterator<Item = PlacedId> {
+        let chosen = self
+            .placed
+            .iter()
+            .filter(|(_, OwnedGroup { def, .. })| layers.includes(&def.name, def.collision));
+        chosen.map(|(handle, _)| PlacedId(handle))
+    }
+
+    /// What each placed group would be under other rules.
+    pub(crate) fn placed_defs(&self, rules: &Rules) -> Result<Vec<(PlacedId, GroupDef)>, Error> {
+        self.placed
+            .iter()
+            .map(|(handle, owned)| Ok((PlacedId(handle), owned.def.def(rules)?)))
+            .collect()
+    }
+}

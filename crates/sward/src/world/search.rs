@@ -1,0 +1,75 @@
+//! What stands in a sphere, in a box, along a ray, or nearest to a point.
+
+use crate::stream::SearchArea;
+use crate::tick::budget::Budget;
+use crate::{Error, Found, Layers, Solid, World};
+
+impl World {
+    /// Those that `measure` gives a distance for, in order.
+    pub(super) fn gather(
+        &self,
+        area: SearchArea,
+        layers: &Layers,
+        measure: impl Fn(&Solid) -> Option<f64>,
+    ) -> Result<Vec<Found<'_>>, Error> {
+        self.check_names(layers)?;
+        let mut all = Vec::new();
+        self.visit_near(&area, layers, true, &mut |found| {
+            all.extend(measure(&found.solid).map(|distance| Found { distance, ..found }));
+        })?;
+        let reaches = self
+            .stream
+            .recipes(layers)
+            .map(|(_, recipe)| recipe.plan.solid_reach + recipe.plan.foot_reach());
+        if let Some(more) = reaches.reduce(f64::max) {
+            self.stream.check_loaded(&area.bounds(more))?;
+        }
+        all.sort_unstable_by(Found::order);
+        Ok(all)
+    }
+
+    /// Refuses a key that is no layer's and no placed group's.
+    pub(super) fn check_names(&self, layers: &Layers) -> Result<(), Error> {
+        let Layers::Only(keys) = layers else { return Ok(()) };
+        let rules = &self.rules;
+        keys.iter()
+            .filter(|key| self.placed_named(key).is_none())
+            .try_for_each(|key| rules.layer_index(key).map(drop))
+    }
+
+    /// Visits at least the shown instances whose solids reach into a swath.
+    pub(super) fn visit_near<'a>(
+        &'a self,
+        area: &SearchArea,
+        layers: &Layers,
+        needs_all: bool,
+        visit: &mut dyn FnMut(Found<'a>),
+    ) -> Result<(), Error> {
+        for (layer, recipe) in self.stream.recipes(layers) {
+            self.stream.near(layer, recipe, area, needs_all, &mut |batch, instance| {
+                visit(Found::scattered(batch, instance))
+            })?;
+        }
+        for group in self.placed_among(layers).filter_map(|id| self.placed(id)) {
+            let [across, up] = group.mesh().solid().reach();
+            let rect = group.state.padded(area.bounds(0.0), (across * across + up * up).sqrt());
+            group.state.visit_in(group.shown(), &rect, |&transform| {
+                visit(Found::new(group.name(), group.mesh(), transform));
+            });
+        }
+        Ok(())
+    }
+
+    /// Brings the colliders of the next queued viewer up to date, and returns the cost.
+    pub(super) fn update_one_viewer(&mut self) -> Option<usize> {
+        // The search borrows the whole world, so the colliders are taken out of it meanwhile.
+        let viewer = self.colliders.next_viewer()?;
+        let mut colliders = std::mem::take(&mut self.colliders);
+        colliders.update(viewer, |area, visit| {
+            // A chunk that is not resident yet counts as a change when it arrives.
+            _ = self.visit_near(area, &Layers::Colliding, false, visit);
+        });
+        self.colliders = colliders;
+        Some(Budget::LONG_STEP)
+    }
+}
