@@ -27,7 +27,8 @@ pub(crate) use tiles::{FreeQueue, Side};
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::math::grid::{Axis, Block, FRACTION_BITS};
+use crate::math::axis::{Axis, FRACTION_BITS};
+use crate::math::grid::Block;
 use crate::math::rect::Rect;
 use crate::{Error, limits};
 use history::History;

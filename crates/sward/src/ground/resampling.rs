@@ -3,7 +3,8 @@
 use super::patches::{EditPatch, PatchSample};
 use super::{Ground, GroundDef, SampleEdit};
 use crate::limits;
-use crate::math::grid::{Axis, Corners, GridCoord};
+use crate::math::axis::Axis;
+use crate::math::grid::{Corners, GridCoord};
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar};
 

@@ -3,48 +3,9 @@
 //! A position becomes a quad and a 20-bit fraction of it, by `f64` arithmetic on the world
 //! position alone. So the result is the same from every chunk, and as exact far out as near.
 
-use crate::math::rect::Rect;
-use crate::math::simd::{Floats, Ints, Lanes, Scalar};
-
-pub(crate) const FRACTION_BITS: u32 = 20;
-/// Doubles near 1.5 · 2³² are 2⁻²⁰ apart, so adding this leaves a fixed-point number in the bits.
-pub(crate) const SHIFTER: f64 = 6_442_450_944.0;
-
-/// Where a grid's samples lie along X or Z.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Axis {
-    pub(crate) origin: f64,
-    pub(crate) per_meter: f64,
-}
-
-impl Axis {
-    pub(crate) fn new(origin: f64, spacing: f64) -> Self {
-        Self { origin, per_meter: 1.0 / spacing }
-    }
-
-    /// The quad that holds a coordinate, and the fraction's bits.
-    #[inline(always)]
-    pub(crate) fn locate(&self, meters: f64) -> (i32, i32) {
-        let bits = ((meters - self.origin) * self.per_meter + SHIFTER).to_bits();
-        ((bits >> FRACTION_BITS) as i32 ^ i32::MIN, bits as i32 & ((1 << FRACTION_BITS) - 1))
-    }
-}
-
-/// Takes a chunk's lattice steps to a grid's quads, along one axis.
-pub(crate) struct StepsToGrid {
-    /// The chunk's origin, in steps from the world's.
-    pub(crate) first_step: f64,
-    /// Meters in a step.
-    pub(crate) step: f64,
-    pub(crate) axis: Axis,
-}
-
-impl StepsToGrid {
-    #[inline(always)]
-    pub(crate) fn locate(&self, steps: i32) -> (i32, i32) {
-        self.axis.locate((f64::from(steps) + self.first_step) * self.step)
-    }
-}
+use super::axis::{Axis, FRACTION_BITS};
+use super::rect::Rect;
+use super::simd::{Floats, Ints, Lanes, Scalar};
 
 /// A place along one axis: a quad, and how far through it, from 0 to 1.
 #[derive(Clone, Copy)]

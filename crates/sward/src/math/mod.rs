@@ -1,8 +1,10 @@
 //! Arithmetic that gives the same bits on every CPU: SIMD, trigonometry, grids and shapes.
 
 pub(crate) mod axes;
+pub(crate) mod axis;
 pub(crate) mod flush;
 pub(crate) mod grid;
+pub(crate) mod interpolation;
 pub(crate) mod mixing;
 pub(crate) mod outline;
 pub(crate) mod quaternion;
@@ -11,8 +13,3 @@ pub(crate) mod simd;
 pub(crate) mod solid;
 pub(crate) mod transform;
 pub(crate) mod trig;
-
-#[inline]
-pub(crate) fn lerp([from, to]: [f64; 2], share: f64) -> f64 {
-    from + (to - from) * share
-}

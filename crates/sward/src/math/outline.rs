@@ -3,7 +3,7 @@
 //! The loops over points have no branches, so the compiler vectorizes them. It neither fuses nor
 //! reorders arithmetic, so the bits are the same either way.
 
-use crate::math::rect::Rect;
+use super::rect::Rect;
 
 /// How many points are tested together.
 pub(crate) const GROUP: usize = 64;

@@ -1,6 +1,6 @@
 //! Unit quaternions as x, y, z, w, in each lane.
 
-use crate::math::simd::{Floats, Lanes, Scalar};
+use super::simd::{Floats, Lanes, Scalar};
 
 pub(crate) type Quaternion<L> = [Floats<L>; 4];
 

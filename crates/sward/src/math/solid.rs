@@ -1,7 +1,8 @@
 //! The simple shapes that instances are queried by, and that colliders have.
 
+use super::transform::Transform;
 use crate::base::check::Check;
-use crate::{Transform, limits};
+use crate::limits;
 
 type Point3 = [f64; 3];
 

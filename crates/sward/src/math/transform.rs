@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::trig::sin_degrees;
 use crate::base::check::Check;
-use crate::math::trig::sin_degrees;
 use crate::{Error, limits};
 
 /// A placed instance or an actor, at full precision: 64 bytes, ready for a GPU buffer.

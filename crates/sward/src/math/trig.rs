@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::math::simd::{Floats, Ints, Lanes};
+use super::simd::{Floats, Ints, Lanes};
 
 const SIN: [f32; 3] = [-0.16666651, 0.008331979, -0.00019495636];
 const COS: [f32; 3] = [-0.49999896, 0.041656293, -0.0013597823];

@@ -6,13 +6,13 @@
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::limits;
-use crate::math::grid::{Axis, Block, Corners, GridCoord, Window};
+use crate::math::axis::Axis;
+use crate::math::grid::{Block, Corners, GridCoord, Window};
 use crate::math::mixing::mix;
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 use crate::rules::Biome;
 use crate::rules::validate::check_biome;
-use crate::{Error, Rules};
+use crate::{Error, Rules, limits};
 
 const MOST_NODES_IN_A_PATCH: i32 = 128;
 /// One node's advance through the first octave, at the most nodes, in 65,536ths of a noise cell.

@@ -6,7 +6,7 @@
 pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
 
-use crate::math::grid::{Axis, StepsToGrid};
+use crate::math::axis::{Axis, StepsToGrid};
 use crate::math::rect::Rect;
 use crate::rules::{Layer, Pattern};
 

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::frame::Push;
-use super::smoothstep;
 use super::time::{Micros, micros, seconds};
 use crate::base::check::Check;
 use crate::limits;
+use crate::math::interpolation::smoothstep;
 use crate::math::trig::unit_vector;
 
 /// How many gaps between marks make up the time of recovery.

@@ -4,11 +4,11 @@
 //! so has every length. All rounds then blow the same amount, which makes the sum up to any time
 //! a product, though the schedule never repeats.
 
-use super::smoothstep;
 use super::time::{Micros, STEP_SECONDS, micros, seconds};
 use crate::Gusts;
 use crate::base::hash::Hash;
-use crate::math::lerp;
+use crate::math::interpolation::lerp;
+use crate::math::interpolation::smoothstep;
 
 /// Amounts are in steps at the level of the strongest gust, with this many bits of fraction.
 pub(super) const AMOUNT_BITS: u32 = 12;

@@ -84,13 +84,6 @@ pub struct Wind {
     previous: Frame,
 }
 
-/// From 0 up to `x` = 0 to 1 from `x` = 1, with no kink.
-#[inline]
-fn smoothstep(x: f64) -> f64 {
-    let x = x.clamp(0.0, 1.0);
-    x * x * (3.0 - 2.0 * x)
-}
-
 impl Wind {
     /// The wind at time 0. Of the rules it uses only the seed and the meshes.
     pub fn new(rules: &Rules, def: &WindDef) -> Result<Self, Error> {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::def::check_direction;
 use super::frame::Push;
-use super::smoothstep;
 use super::time::{Micros, seconds};
 use crate::base::check::Check;
 use crate::limits;
+use crate::math::interpolation::smoothstep;
 
 /// A source takes this long to start, and to stop.
 const FADE: Micros = 500_000;

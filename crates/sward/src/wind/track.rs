@@ -8,7 +8,7 @@ use super::gusts::{AMOUNT_BITS, Schedule};
 use super::time::{Instant, STEP, STEP_SECONDS};
 use crate::Gusts;
 use crate::Response;
-use crate::math::lerp;
+use crate::math::interpolation::lerp;
 use crate::math::trig::nearest_whole;
 
 /// What the phases count.

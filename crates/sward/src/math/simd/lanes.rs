@@ -5,7 +5,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use crate::math::grid::StepsToGrid;
+use crate::math::axis::StepsToGrid;
 
 /// The most lanes that any back end has. Columns are padded by this much.
 pub(crate) const MAX_WIDTH: usize = 16;
@@ -127,11 +127,11 @@ pub(crate) trait Lanes: Copy {
 
 /// One `f32` in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Floats<L: Lanes>(L::F, L);
+pub(crate) struct Floats<L: Lanes>(pub(super) L::F, L);
 
 /// One wrapping `i32` in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Ints<L: Lanes>(L::I, L);
+pub(crate) struct Ints<L: Lanes>(pub(super) L::I, L);
 
 /// One `bool` in each lane.
 #[derive(Clone, Copy)]
@@ -382,17 +382,5 @@ impl<L: Lanes> Not for Bools<L> {
     #[inline(always)]
     fn not(self) -> Self {
         Self(!self.0, self.1)
-    }
-}
-
-impl Floats<super::Scalar> {
-    pub(crate) fn get(self) -> f32 {
-        self.0
-    }
-}
-
-impl Ints<super::Scalar> {
-    pub(crate) fn get(self) -> i32 {
-        self.0.0
     }
 }

@@ -2,8 +2,8 @@
 
 use std::num::Wrapping;
 
-use super::Lanes;
-use crate::math::grid::StepsToGrid;
+use super::lanes::{Floats, Ints, Lanes};
+use crate::math::axis::StepsToGrid;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar;
@@ -128,5 +128,17 @@ impl Lanes for Scalar {
     fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I) {
         let (quad, fraction) = map.locate(steps.0);
         (Wrapping(quad), Wrapping(fraction))
+    }
+}
+
+impl Floats<Scalar> {
+    pub(crate) fn get(self) -> f32 {
+        self.0
+    }
+}
+
+impl Ints<Scalar> {
+    pub(crate) fn get(self) -> i32 {
+        self.0.0
     }
 }

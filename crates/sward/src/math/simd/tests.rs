@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::hash::Hash;
-use crate::math::grid::{Axis, StepsToGrid};
+use crate::math::axis::{Axis, StepsToGrid};
 
 const COUNT: usize = 4096;
 

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::Lanes;
-use crate::math::grid::{FRACTION_BITS, SHIFTER, StepsToGrid};
+use super::lanes::Lanes;
+use crate::math::axis::{FRACTION_BITS, SHIFTER, StepsToGrid};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S>(pub(crate) S);

@@ -39,7 +39,7 @@ impl Curve {
             self.points.split_at(self.points.partition_point(|p| p[0] <= strength));
         match (below.last(), above.first()) {
             (Some(a), Some(b)) => {
-                crate::math::lerp([a[1], b[1]], (strength - a[0]) / (b[0] - a[0]))
+                crate::math::interpolation::lerp([a[1], b[1]], (strength - a[0]) / (b[0] - a[0]))
             }
             (a, b) => a.or(b).map_or(0.0, |end| end[1]),
         }

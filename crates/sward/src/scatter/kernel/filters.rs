@@ -3,9 +3,8 @@
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
 use crate::ground::GroundReader;
-use crate::math::grid::{
-    Block, GridCoord, Probes, STRIP, StepsToGrid, Window, load_each, store_each,
-};
+use crate::math::axis::StepsToGrid;
+use crate::math::grid::{Block, GridCoord, Probes, STRIP, Window, load_each, store_each};
 use crate::math::rect::Rect;
 use crate::math::simd::{Floats, Lanes};
 use crate::scatter::biome::{Noise, between};

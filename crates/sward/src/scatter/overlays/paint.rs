@@ -2,7 +2,8 @@
 
 use super::{SparseGrid, SparseGrids};
 use crate::base::hash::Hash;
-use crate::math::grid::{Axis, Block, FRACTION_BITS};
+use crate::math::axis::{Axis, FRACTION_BITS};
+use crate::math::grid::Block;
 use crate::math::rect::Rect;
 use crate::rules::{FULL, Mask};
 
