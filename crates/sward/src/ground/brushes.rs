@@ -1,8 +1,10 @@
 //! Round brushes. They use only `f64` arithmetic and square roots, so every CPU agrees.
 
+use super::def::{HEIGHTS, stored};
 use super::editor::GroundEditor;
+use super::heightfield::Ground;
 use super::tile::{SampleEdit, is_missing};
-use super::{Ground, HEIGHTS, Side, stored};
+use super::tiles::Side;
 use crate::base::check::Check;
 use crate::math::grid::Block;
 use crate::math::rect::Rect;

@@ -1,8 +1,10 @@
 //! Every way to change the ground but the brushes: loading, writing rectangles, undo and redo.
 
+use super::def::{GroundDef, HEIGHTS, check, stored};
+use super::heightfield::{Ground, new_stamp};
 use super::history::{History, Step};
 use super::tile::{HOLE, MISSING, SampleEdit};
-use super::{Ground, HEIGHTS, Side, check, stored};
+use super::tiles::Side;
 use crate::base::check::Check;
 use crate::math::grid::Block;
 use crate::{Error, limits};
@@ -22,6 +24,21 @@ use crate::{Error, limits};
 #[derive(Debug)]
 pub struct GroundEditor<'a> {
     pub(super) ground: &'a mut Ground,
+}
+
+impl Ground {
+    /// A heightfield from rows of `columns` heights each, in meters.
+    pub fn from_heights(def: GroundDef, columns: u32, heights: &[f32]) -> Result<Self, Error> {
+        let rows = heights.len().div_ceil(columns.max(1) as usize);
+        let mut ground = Self::empty(def, [columns, rows.try_into().unwrap_or(u32::MAX)])?;
+        ground.edit().load_heights([0, 0], columns, heights)?;
+        Ok(ground)
+    }
+
+    /// Loads or edits it.
+    pub fn edit(&mut self) -> GroundEditor<'_> {
+        GroundEditor { ground: self }
+    }
 }
 
 /// # Authored ground
@@ -74,7 +91,7 @@ impl GroundEditor<'_> {
 
     fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) {
         let touched = self.ground.tiles.load(block, height);
-        self.ground.stamp = super::new_stamp();
+        self.ground.stamp = new_stamp();
         self.ground.publish(touched, true);
     }
 

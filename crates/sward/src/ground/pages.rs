@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 /// A tile's column and row.
-pub(crate) type TileKey = [i32; 2];
+pub(super) type TileKey = [i32; 2];
 
 /// Tiles along a page's side.
 const PAGE: i32 = 8;

@@ -1,7 +1,8 @@
 //! Edits as patches, which a save holds and which can be laid over another ground.
 
-use super::tile::{SIDE, SampleEdit};
-use super::{Ground, Side};
+use super::heightfield::Ground;
+use super::tile::{MISSING, SIDE, SampleEdit};
+use super::tiles::{Side, Tiles};
 use crate::math::grid::Block;
 
 /// The edits of a rectangle of samples, at most a tile. Neighboring tiles' patches share their
@@ -58,7 +59,7 @@ fn is_beside_new_heights(samples: &[PatchSample], [columns, rows]: [usize; 2], a
 impl Ground {
     /// The same grid with nothing on it, to hold edits alone.
     pub(crate) fn blank(&self) -> Self {
-        Self { tiles: super::Tiles::new(super::MISSING), ..self.clone() }
+        Self { tiles: Tiles::new(MISSING), ..self.clone() }
     }
 
     /// A patch that writes every sample of a block, for a delta.
@@ -124,5 +125,11 @@ impl Ground {
             }
             self.edit().commit(block, &edits);
         }
+    }
+
+    /// The blocks whose edits have changed since the last call. It keeps track from the first on.
+    pub(crate) fn take_unsent(&mut self) -> Vec<Block> {
+        let unsent = self.unsent.replace(Box::default());
+        unsent.map_or(Vec::new(), |unsent| unsent.0.into_values().collect())
     }
 }

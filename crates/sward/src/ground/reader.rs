@@ -1,9 +1,10 @@
 //! Reads the ground under many points of one area, a strip at a time.
 
+use super::heightfield::Ground;
+use super::sample::Footing;
 use super::surface::SurfacePoint;
 use super::tile::{SIDE, TILE, Tile};
-use super::tiles::Quads;
-use super::{Footing, Ground, Side};
+use super::tiles::{Quads, Side};
 use crate::math::grid::{Block, GridCoord, Probes, Window};
 use crate::math::simd::{Lanes, vectorized};
 

@@ -1,7 +1,9 @@
 //! Carries edits over to a ground with another origin or spacing, to where they were in the world.
 
+use super::def::GroundDef;
+use super::heightfield::Ground;
 use super::patches::{EditPatch, PatchSample};
-use super::{Ground, GroundDef, SampleEdit};
+use super::tile::SampleEdit;
 use crate::limits;
 use crate::math::axis::Axis;
 use crate::math::grid::{Corners, GridCoord};

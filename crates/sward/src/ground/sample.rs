@@ -1,8 +1,9 @@
 //! The ground's height and normal at points that the host chooses.
 
+use super::heightfield::Ground;
 use super::surface::SurfacePoint;
 use super::tile::is_missing;
-use super::{Ground, Side};
+use super::tiles::Side;
 use crate::limits;
 use crate::math::grid::{Block, Corners, GridCoord};
 use crate::math::simd::{Floats, Lanes, Scalar};

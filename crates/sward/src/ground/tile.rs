@@ -1,5 +1,6 @@
 //! One tile of heights, as authored or with its edits. Whatever is not ground is a NaN.
 
+use super::def::stored;
 use std::ops::Range;
 
 use super::pages::TileKey;
@@ -70,8 +71,8 @@ impl SampleEdit {
     /// A new height, unless it has the authored one, and whether it is cut.
     pub fn new(height: Option<f32>, cut: bool) -> Self {
         // Infinity is refused where it is written, and a NaN must be too.
-        let height = height
-            .map(|height| if height.is_nan() { f32::INFINITY } else { super::stored(height) });
+        let height =
+            height.map(|height| if height.is_nan() { f32::INFINITY } else { stored(height) });
         Self { height: height.unwrap_or(f32::NAN), cut }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pages::{Pages, TileKey, UnfreedPages};
+use super::pages::{Pages, TileKey};
 use super::tile::{
     EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing, overwrite,
 };
@@ -21,8 +21,8 @@ pub(super) type Touched = Vec<(TileKey, Block)>;
 
 #[derive(Clone)]
 pub(super) struct Tiles {
-    authored: Pages<Tile>,
-    edited: Pages<EditedTile>,
+    pub(super) authored: Pages<Tile>,
+    pub(super) edited: Pages<EditedTile>,
     /// Stands in wherever there is no tile. Its heights are all alike.
     blank: Arc<Tile>,
 }
@@ -224,32 +224,5 @@ impl Quads<'_> {
             *recent = (key, self.tiles.tile(self.side, key));
         }
         recent.1.quad(row.rem_euclid(TILE) as usize * SIDE + column.rem_euclid(TILE) as usize)
-    }
-}
-
-/// Discarded snapshots. After an edit of the whole map, freeing one at once would take many
-/// times a tick's budget.
-#[derive(Default)]
-pub(crate) struct FreeQueue {
-    authored: UnfreedPages<Tile>,
-    edited: UnfreedPages<EditedTile>,
-    /// How many have been added since it was last empty.
-    pub(super) snapshots: usize,
-}
-
-impl FreeQueue {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.authored.is_empty() && self.edited.is_empty()
-    }
-
-    pub(crate) fn add(&mut self, snapshot: super::Ground) {
-        self.snapshots = if self.is_empty() { 1 } else { self.snapshots + 1 };
-        self.authored.add(snapshot.tiles.authored);
-        self.edited.add(snapshot.tiles.edited);
-    }
-
-    /// Frees a few tiles, and says whether there were any.
-    pub(crate) fn free_some(&mut self) -> bool {
-        self.edited.free_some() || self.authored.free_some()
     }
 }

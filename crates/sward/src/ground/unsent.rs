@@ -5,13 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Ground;
 use super::tile::{Overlap, SampleEdit};
 use crate::math::grid::Block;
 
 /// For each tile, a block around the samples whose edits have changed.
 #[derive(Default)]
-pub(super) struct Unsent(BTreeMap<[i32; 2], Block>);
+pub(super) struct Unsent(pub(super) BTreeMap<[i32; 2], Block>);
 
 impl Unsent {
     pub(super) fn note(&mut self, block: Block, old: &[SampleEdit], new: &[SampleEdit]) {
@@ -26,13 +25,5 @@ impl Unsent {
                 *known = known.union(&changed);
             }
         }
-    }
-}
-
-impl Ground {
-    /// The blocks whose edits have changed since the last call. It keeps track from the first on.
-    pub(crate) fn take_unsent(&mut self) -> Vec<Block> {
-        let unsent = self.unsent.replace(Box::default());
-        unsent.map_or(Vec::new(), |unsent| unsent.0.into_values().collect())
     }
 }

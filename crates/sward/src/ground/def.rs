@@ -1,0 +1,37 @@
+//! How a ground is laid out, and which heights it accepts.
+
+use super::surface::Surface;
+use crate::base::check::Check;
+use crate::limits;
+
+/// Where the ground's samples lie, and what is between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GroundDef {
+    /// Meters between samples, along X and Z. Default: 1.
+    pub spacing: [f64; 2],
+    /// The world X and Z of the first sample. Columns run along +X, rows along +Z.
+    pub origin: [f64; 2],
+    /// How each quad of four samples is filled in.
+    pub surface: Surface,
+}
+
+impl Default for GroundDef {
+    fn default() -> Self {
+        Self { spacing: [1.0; 2], origin: [0.0; 2], surface: Surface::default() }
+    }
+}
+
+pub(super) const HEIGHTS: [f64; 2] = [-limits::HEIGHT, limits::HEIGHT];
+
+/// Heights within a micrometer of zero become zero. That keeps arithmetic away from subnormal
+/// numbers, which some hosts flush.
+pub(super) fn stored(height: f32) -> f32 {
+    if height.abs() < 1e-6 { 0.0 } else { height }
+}
+
+pub(super) fn check() -> Check {
+    let mut check = Check::default();
+    check.about("ground", "ground");
+    check
+}

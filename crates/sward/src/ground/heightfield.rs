@@ -1,0 +1,328 @@
+//! `Ground` itself: its state, its constructors, and the calls that read whole rectangles of it.
+
+use super::def::{GroundDef, HEIGHTS, check, stored};
+use super::history::History;
+use super::journal::{DEFAULT_CAPACITY, JournalLink, TileChange};
+use super::tile::{MISSING, SIDE, SampleEdit, TILE, is_missing};
+use super::tiles::{Side, Tiles};
+use super::unsent::Unsent;
+use crate::base::check::Check;
+use crate::base::hash::Hash;
+use crate::math::axis::{Axis, FRACTION_BITS};
+use crate::math::grid::Block;
+use crate::math::rect::Rect;
+use crate::{Error, limits};
+
+/// What everything stands on: the heights as they were authored, and the edits since.
+///
+/// There is no ground beyond the edge, nor in a quad that touches a hole. A clone is a snapshot:
+/// it takes constant time, can be read from any thread, and never sees a later change. It has the
+/// edits, but neither the steps to undo nor the [cursors](Self::cursor).
+///
+/// ```
+/// use sward::{Ground, GroundDef};
+///
+/// let ramp = Ground::from_heights(GroundDef::default(), 2, &[0.0, 4.0, 0.0, 4.0])?;
+/// assert_eq!(ramp.sample([0.25, 0.5]).unwrap().height, 1.0);
+/// assert_eq!(ramp.sample([1.5, 0.5]), None);
+/// # Ok::<(), sward::Error>(())
+/// ```
+pub struct Ground {
+    pub(super) def: GroundDef,
+    pub(super) size: Option<[u32; 2]>,
+    pub(super) axes: [Axis; 2],
+    pub(super) tiles: Tiles,
+    pub(super) history: History,
+    pub(super) unsent: Option<Box<Unsent>>,
+    pub(super) journal: JournalLink<Self>,
+    pub(super) journal_capacity: usize,
+    pub(super) stamp: u64,
+}
+
+impl Clone for Ground {
+    fn clone(&self) -> Self {
+        let (history, journal) = Default::default();
+        Self { tiles: self.tiles.clone(), history, unsent: None, journal, ..*self }
+    }
+}
+
+/// Whether a block has more tiles than a chunk has cells, so that a guess is the quicker answer.
+fn is_vast(block: Block) -> bool {
+    block.size.iter().any(|&side| side > 2048)
+}
+
+/// A number that no other authored ground has had.
+pub(super) fn new_stamp() -> u64 {
+    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
+}
+
+impl Ground {
+    /// An endless plain at `height` meters.
+    pub fn flat(def: GroundDef, height: f64) -> Result<Self, Error> {
+        let mut check = check();
+        check.numbers("flat", &[height], HEIGHTS);
+        Self::new(def, None, stored(height as f32), check)
+    }
+
+    /// A heightfield of `[columns, rows]` samples of which none is loaded yet.
+    pub fn empty(def: GroundDef, size: [u32; 2]) -> Result<Self, Error> {
+        let mut check = check();
+        check.numbers("size", &size.map(f64::from), [2.0, limits::GROUND_SAMPLES.into()]);
+        Self::new(def, Some(size), MISSING, check)
+    }
+
+    fn new(
+        def: GroundDef,
+        size: Option<[u32; 2]>,
+        elsewhere: f32,
+        mut check: Check,
+    ) -> Result<Self, Error> {
+        check.numbers("spacing", &def.spacing, limits::SPACING);
+        check.coordinates("origin", &def.origin);
+        check.finish()?;
+        let axes = [0, 1].map(|axis| Axis::new(def.origin[axis], def.spacing[axis]));
+        let (tiles, (history, journal)) = (Tiles::new(elsewhere), Default::default());
+        let journal_capacity = DEFAULT_CAPACITY;
+        let (unsent, stamp) = (None, new_stamp());
+        let ground =
+            Self { def, size, axes, tiles, history, unsent, journal, journal_capacity, stamp };
+        if ground.extent().is_some_and(|[.., x, z]| x.max(z) > limits::COORDINATE) {
+            let limit = limits::COORDINATE;
+            check.error("spacing", format!("its far edge is more than {limit} m from zero"));
+        }
+        check.finish().map(|()| ground)
+    }
+
+    /// A snapshot of the authored ground alone.
+    pub fn unedited(&self) -> Self {
+        Self { tiles: self.tiles.without_edits(), ..self.clone() }
+    }
+
+    /// Every tile that has an edit, whole, row after row.
+    pub fn edited_tiles(&self) -> Vec<TileChange> {
+        let mut keys: Vec<_> = self.tiles.edited_tiles().collect();
+        keys.sort_unstable_by_key(|&[column, row]| [row, column]);
+        let whole = |key| self.tile_change(key, self.all_samples(), false);
+        keys.into_iter().filter_map(whole).collect()
+    }
+
+    /// The current heights of a rectangle of `[columns, rows]` samples, row after row. A hole, or a
+    /// sample that is not loaded, is a NaN.
+    pub fn heights(&self, first: [i32; 2], size: [u32; 2]) -> Result<Vec<f32>, Error> {
+        let block = self.block(first, size.map(|side| side as usize), check())?;
+        Ok(self.tiles.heights(Side::Current, block))
+    }
+
+    /// The edits of a rectangle of samples, row after row, whether or not they are loaded. With
+    /// [`write_edits`](GroundEditor::write_edits) they bring another machine's ground up to date.
+    ///
+    /// ```
+    /// let mut server = sward::Ground::flat(Default::default(), 0.0)?;
+    /// let mut client = server.clone();
+    /// server.edit().raise([0.0, 0.0], 9.0, 2.0)?;
+    /// for tile in server.edited_tiles() {
+    ///     let edits = server.edits(tile.first, tile.size)?;
+    ///     client.edit().write_edits(tile.first, tile.size[0], &edits)?;
+    /// }
+    /// assert_eq!(client.sample([3.0, -5.0]), server.sample([3.0, -5.0]));
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn edits(&self, first: [i32; 2], size: [u32; 2]) -> Result<Vec<SampleEdit>, Error> {
+        let block = self.block(first, size.map(|side| side as usize), check())?;
+        Ok(self.tiles.edits(block))
+    }
+
+    /// How many steps can be undone, and how many redone.
+    pub fn undo_steps(&self) -> [usize; 2] {
+        self.history.counts()
+    }
+
+    /// Checks that a rectangle of samples lies on the ground.
+    pub(super) fn block(
+        &self,
+        first: [i32; 2],
+        size: [usize; 2],
+        mut check: Check,
+    ) -> Result<Block, Error> {
+        let all = self.all_samples();
+        for (axis, name) in ["columns", "rows"].into_iter().enumerate() {
+            let ends = |Block { first, size }: Block| {
+                [0, size[axis].saturating_sub(1)].map(|by| f64::from(first[axis]) + by as f64)
+            };
+            let ([from, to], [low, high]) = (ends(Block { first, size }), ends(all));
+            if from < low || to > high {
+                check.error(name, format!("the rectangle has the {name} {from} to {to}, but the ground has {low} to {high}"));
+            }
+            check.numbers("size", &[size[axis] as f64], [0.0, limits::GROUND_SAMPLES.into()]);
+        }
+        check.finish().map(|()| Block { first, size })
+    }
+
+    pub(super) fn all_samples(&self) -> Block {
+        match self.size {
+            Some(size) => Block { first: [0; 2], size: size.map(|side| side as usize) },
+            None => Block::under(&Rect::WORLD, &self.axes, 0),
+        }
+    }
+
+    /// The corners of the quads that a rectangle touches, as far as the ground goes.
+    pub(super) fn samples_under(&self, rect: &Rect) -> Block {
+        let Some(rect) = rect.intersection(&Rect::WORLD) else { return Block::default() };
+        Block::under(&rect, &self.axes, 0).intersection(&self.all_samples())
+    }
+
+    pub(super) fn position_of(&self, sample: [i32; 2]) -> [f64; 2] {
+        let GroundDef { origin, spacing, .. } = self.def;
+        [0, 1].map(|axis| origin[axis] + f64::from(sample[axis]) * spacing[axis])
+    }
+
+    /// The definition that it was made with.
+    pub fn def(&self) -> GroundDef {
+        self.def
+    }
+
+    /// The number of columns and rows, or `None` for endless ground.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        self.size
+    }
+
+    /// `[x0, z0, x1, z1]`, from the first sample to the last, or `None` for endless ground.
+    pub fn extent(&self) -> Option<[f64; 4]> {
+        let last = self.position_of(self.size?.map(|side| side as i32 - 1));
+        Some(Rect { min: self.def.origin, max: last }.sides())
+    }
+
+    /// The lowest and the highest current sample, or `None` if all are holes.
+    pub fn height_range(&self) -> Option<[f32; 2]> {
+        Some(self.tiles.range()).filter(|[low, high]| low <= high)
+    }
+
+    /// A range that holds every height in a block, from the tiles' own ranges; reversed if there
+    /// is no ground.
+    pub(crate) fn heights_in(&self, side: Side, block: Block) -> [f32; 2] {
+        if is_vast(block) {
+            return [f32::NEG_INFINITY, f32::INFINITY];
+        }
+        self.tiles.range_in(side, block)
+    }
+
+    /// False only if a block is as authored.
+    pub(crate) fn may_be_edited(&self, block: Block) -> bool {
+        self.tiles.has_edits() && (is_vast(block) || self.tiles.has_edits_in(block))
+    }
+
+    /// False only if the ground at a point is as authored.
+    pub(crate) fn may_be_edited_at(&self, point: [f64; 2]) -> bool {
+        self.has_edits() && self.may_be_edited(Block::under(&Rect::point(point), &self.axes, 0))
+    }
+
+    pub(crate) fn has_edits(&self) -> bool {
+        self.tiles.has_edits()
+    }
+
+    /// False only if a block is the same in another snapshot of this ground.
+    pub(crate) fn may_differ_from(&self, other: &Self, block: Block) -> bool {
+        !self.tiles.is_shared_with(&other.tiles)
+            && (is_vast(block) || !self.tiles.shares(&other.tiles, block))
+    }
+
+    /// Whether every quad is loaded in `[x0, z0, x1, z1]`. Nothing is scattered
+    /// on one that is not, so ask this before taking a preview or a world's batches for complete.
+    pub fn is_loaded(&self, rect: [f64; 4]) -> bool {
+        self.is_loaded_in(&Rect::from_sides(rect))
+    }
+
+    pub(crate) fn is_loaded_in(&self, rect: &Rect) -> bool {
+        self.tiles.is_loaded(self.samples_under(rect))
+    }
+
+    /// Where a change can show: its area, and the points that are rounded into it.
+    pub(crate) fn reach_of(&self, change: &TileChange) -> Rect {
+        Rect::from_sides(change.area).padded(self.rounding())
+    }
+
+    fn rounding(&self) -> f64 {
+        self.def.spacing[0].max(self.def.spacing[1]) / f64::from(1 << FRACTION_BITS)
+    }
+
+    /// The part of a rectangle that can have ground, with the points that are rounded onto an edge.
+    pub(crate) fn clip(&self, rect: &Rect) -> Option<Rect> {
+        let Some(extent) = self.extent() else { return Some(*rect) };
+        Rect::from_sides(extent).padded(self.rounding()).intersection(rect)
+    }
+
+    /// Equal only for snapshots with the same authored ground.
+    pub(crate) fn authored_stamp(&self) -> u64 {
+        self.stamp
+    }
+
+    /// Of the authored heights in a block on the ground, if they are all loaded.
+    pub(crate) fn authored_hash(&self, block: Block) -> Option<u32> {
+        let word = |height: f32| if height.is_nan() { 1 << 32 } else { height.to_bits().into() };
+        let hash = || {
+            self.tiles
+                .heights(Side::Authored, block)
+                .into_iter()
+                .map(word)
+                .fold(Hash::new(), Hash::word)
+        };
+        self.tiles.is_loaded(block).then(|| hash().finish() as u32)
+    }
+
+    /// Of some authored heights from all over it, if those are loaded. It tells most grounds apart.
+    pub(crate) fn spot_check(&self) -> Option<u32> {
+        const SPOTS: u32 = 16;
+        let mut quads = self.tiles.quads(Side::Authored);
+        let size = self.size.unwrap_or([1; 2]);
+        let hash = (0..SPOTS * SPOTS).try_fold(Hash::new(), |hash, spot| {
+            let [column, row] = [(spot % SPOTS, size[0]), (spot / SPOTS, size[1])]
+                .map(|(step, samples)| (step * (samples - 1) / (SPOTS - 1)) as i32);
+            let height = Some(quads.get(column, row)[0][0]).filter(|&h| !is_missing(h))?;
+            Some(hash.word(height.to_bits().into()))
+        });
+        hash.map(|hash| hash.finish() as u32)
+    }
+
+    pub(crate) fn axes(&self) -> &[Axis; 2] {
+        &self.axes
+    }
+
+    pub(crate) fn hash(&self, hash: Hash) -> Hash {
+        let GroundDef { spacing, origin, surface } = self.def;
+        let size = self.size.map(|size| size.map(f64::from));
+        self.tiles.hash(hash.numbers(&spacing).numbers(&origin).word(surface as u64).range(size))
+    }
+
+    /// `None` for a tile beyond the ground's edge, which only repeats the samples on that edge.
+    pub(super) fn tile_change(
+        &self,
+        tile: [i32; 2],
+        samples: Block,
+        loaded: bool,
+    ) -> Option<TileChange> {
+        let own = Block { first: tile.map(|at| at * TILE), size: [SIDE; 2] }
+            .intersection(&self.all_samples());
+        let Block { first, size } = samples.intersection(&own);
+        let around = Block { first: first.map(|at| at - 1), size: size.map(|side| side + 2) }
+            .intersection(&own);
+        let last = [0, 1].map(|axis| around.end(axis) as i32 - 1);
+        let [min, max] = [around.first, last].map(|sample| self.position_of(sample));
+        let area = Rect { min, max }.sides();
+        let size = size.map(|side| side as u32);
+        own.size.iter().all(|&side| side > 1).then_some(TileChange {
+            tile,
+            first,
+            size,
+            area,
+            loaded,
+        })
+    }
+}
+
+impl std::fmt::Debug for Ground {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Ground");
+        fields.field("def", &self.def).field("size", &self.size).finish_non_exhaustive()
+    }
+}
