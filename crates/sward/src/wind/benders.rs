@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::frame::Push;
+use super::push::Push;
 use super::time::{Micros, micros, seconds};
 use crate::base::check::Check;
 use crate::limits;

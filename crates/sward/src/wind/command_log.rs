@@ -1,21 +1,11 @@
 //! The commands that a world sends on in its deltas.
 
-use super::Wind;
-use super::commands::Command;
+use super::command::{Command, CommandLog};
+use super::state::Wind;
 use super::time::{Micros, micros};
 use crate::base::check::Check;
 use crate::base::stored::Stored;
 use crate::{Error, limits};
-
-/// Valid commands, in the order that they were given.
-#[derive(Clone, Default)]
-pub(crate) struct CommandLog(pub(super) Vec<(Micros, Command)>);
-
-impl CommandLog {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
 
 impl Stored for CommandLog {
     fn put(&self, bytes: &mut Vec<u8>) {

@@ -1,71 +1,39 @@
 //! The wind at one instant: what a renderer uploads, and what gameplay asks.
 
-use bytemuck::Zeroable;
-
-use super::sway::{self, InstanceAir, MotionSizes, Vector};
+use super::def::FULL_WIND_SPEED;
+use super::state::{Frame, Wind};
+use super::sway::{self, InstanceAir, MotionSizes, Sway, Vector};
 use super::track::Reading;
-use super::{FULL_WIND_SPEED, Sway, Wind};
 use crate::base::check::Check;
-use crate::math::flush::flush_to_f32;
 use crate::math::transform::TransformSummary;
-use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock, from_origin};
+use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock};
 use crate::{Error, Transform};
-
-/// A local source or a piece of a trail, placed in the world.
-#[derive(Clone, Copy)]
-pub(super) struct Push {
-    position: [f64; 3],
-    block: PushBlock,
-}
-
-impl Push {
-    /// Around a point.
-    pub(super) fn new(position: [f64; 3], radius: f64, flow: [f64; 3], weights: [f64; 2]) -> Self {
-        let (radius, flow, weights) =
-            (radius as f32, flow.map(flush_to_f32), weights.map(flush_to_f32));
-        Self { position, block: PushBlock { radius, flow, weights, ..PushBlock::zeroed() } }
-    }
-
-    /// Around a line instead, whose direction is not zero.
-    pub(super) fn along(mut self, direction: [f64; 3], span: f64) -> Self {
-        let length = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
-        (self.block.axis, self.block.span) =
-            (direction.map(|part| flush_to_f32(part / length)), flush_to_f32(span));
-        self
-    }
-
-    pub(super) fn pulsing(mut self, pulse: [f64; 2]) -> Self {
-        self.block.pulse = pulse.map(flush_to_f32);
-        self
-    }
-
-    pub(super) fn bending(mut self, share: f64) -> Self {
-        self.block.share = share.max(1e-9) as f32;
-        self
-    }
-
-    fn seen_from(&self, origin: [f64; 3]) -> PushBlock {
-        PushBlock { position: from_origin(self.position, origin), ..self.block }
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Frame {
-    /// In the order of the wind's plants.
-    pub(super) plants: Vec<(StateBlock, GiveBlock)>,
-    /// The air's, between the fronts.
-    pub(super) velocity: [f32; 3],
-    pub(super) fronts: FrontsBlock,
-    pub(super) pushes: Vec<Push>,
-}
 
 /// The wind at one instant. Its blocks are for the [shader library](crate::shader).
 ///
 /// A mesh with no profile has no blocks. Zeroed ones draw it still.
 #[derive(Clone, Copy)]
 pub struct WindFrame<'a> {
-    pub(super) wind: &'a Wind,
-    pub(super) frame: &'a Frame,
+    wind: &'a Wind,
+    frame: &'a Frame,
+}
+
+impl Wind {
+    /// The wind as of the last [`advance`](Self::advance).
+    pub fn frame(&self) -> WindFrame<'_> {
+        WindFrame { wind: self, frame: &self.frame }
+    }
+
+    /// The wind as of the advance before that, for motion vectors.
+    pub fn previous_frame(&self) -> WindFrame<'_> {
+        WindFrame { wind: self, frame: &self.previous }
+    }
+
+    /// The air's velocity at a point in the world, in meters a second: the forest's wind with its
+    /// gusts and fronts, and the local sources. It knows of no walls, and benders are not in it.
+    pub fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
+        self.frame().wind_at(position)
+    }
 }
 
 impl<'a> WindFrame<'a> {
@@ -105,7 +73,7 @@ impl<'a> WindFrame<'a> {
         self.pushes(position).fold(air, |air, push| air.pushed(&push))
     }
 
-    pub(super) fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
+    fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
         let mut check = Check::default();
         check.coordinates("position", &position);
         check.finish()?;

@@ -1,251 +1,37 @@
 //! Wind: turns profiles, timed commands and the time into constants for the shader library.
+//!
+//! - A `track` follows one strength and heading through time, with `easing` and `gusts`.
+//! - The `forest_air` has one track, and so has each `plant`, which means each mesh with a profile.
+//! - `sources` and `benders` are local, and each frame they become a list of `push` blocks.
+//! - `state` has `Wind`, which owns all of those. `control` applies a `command` to it, `advance`
+//!   moves it through time, and `snapshot` saves it.
+//! - A `frame` is the result, and `sway` repeats on the CPU what the shaders do with it.
 
-mod air;
+mod advance;
 mod benders;
+mod command;
 mod command_log;
-mod commands;
+mod control;
 mod def;
 mod easing;
+mod forest_air;
 mod frame;
 mod gusts;
 mod plant;
 mod profile_table;
+mod push;
 mod snapshot;
 mod sources;
+mod state;
 mod sway;
 mod time;
 mod track;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
-
-use crate::WindProfile;
-use crate::math::trig::turns_of;
-use crate::{Error, Rules, limits};
-use air::{Drift, ForestAir};
 pub use benders::Bender;
-use benders::Benders;
-pub(crate) use command_log::CommandLog;
-use commands::{Command, flushed_strength};
+pub(crate) use command::CommandLog;
 pub(crate) use def::check_direction;
 pub use def::{FULL_WIND_SPEED, Fronts, WindChange, WindDef};
-use frame::Frame;
 pub use frame::WindFrame;
-use plant::{Authored, Plant};
-use sources::Sources;
 pub use sources::{WindSource, WindSourceKind};
+pub use state::Wind;
 pub use sway::{Sway, Swayed, WindWeights};
-use time::{Instant, Micros, micros};
-use track::{Target, TrackStep};
-
-/// The wind of a forest: a state for each mesh that has a [`WindProfile`], gust fronts, local
-/// sources and benders.
-///
-/// It depends only on the profiles, the seed, the timed commands and the time. The frame rate and
-/// the CPU never change one bit. It works alone, or [in a world](crate::WorldDef::wind).
-///
-/// ```
-/// use sward::{Mesh, Rules, Wind, WindDef, WindProfile};
-///
-/// let mut pine = Mesh::from_size("pine", [4.0, 12.0, 4.0]);
-/// pine.wind = Some(WindProfile::conifer().into());
-/// let mut rules = Rules::new(7);
-/// rules.meshes.push(pine);
-///
-/// let mut wind = Wind::new(&rules, &WindDef::default())?;
-/// wind.set_speed(10.0, 20.0)?; // A gale, from the tenth second.
-/// wind.advance(30.0);
-///
-/// let state = wind.frame().state("pine").unwrap();
-/// assert!(state.strength >= 0.8);
-/// assert_eq!(state.bytes().len(), 192);
-/// assert!(wind.wind_at([5.0, 1.0, 5.0])?[0] > 5.0);
-/// # Ok::<(), sward::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Wind {
-    now: Micros,
-    /// The time of the last command that [steers](Command::steers).
-    steered: Micros,
-    air: ForestAir,
-    /// By name.
-    plants: Vec<Plant>,
-    /// What a snapshot had of meshes that have no wind here.
-    absent: BTreeMap<Arc<str>, snapshot::PlantRecord>,
-    sources: Sources,
-    benders: Benders,
-    /// All later than now, by time and then in the order that they were given.
-    pending: VecDeque<(Micros, Command)>,
-    /// The first of their times, as of the last advance.
-    next_due: Option<Micros>,
-    /// The commands since the last delta, in a world that makes them.
-    unsent: Option<CommandLog>,
-    frame: Frame,
-    previous: Frame,
-}
-
-impl Wind {
-    /// The wind at time 0. Of the rules it uses only the seed and the meshes.
-    pub fn new(rules: &Rules, def: &WindDef) -> Result<Self, Error> {
-        rules.validate()?;
-        def.validate()?;
-        let target =
-            Target { strength: flushed_strength(def.strength), heading: turns_of(def.direction) };
-        let mut air = ForestAir::resume(rules.seed, def, target, TrackStep::default());
-        let steady = if def.preroll { target } else { Target { strength: 0.0, ..target } };
-        air.track.begin(0, steady, [0; 4], &Drift);
-        let (plants, sources, benders, pending, frame, previous) = Default::default();
-        let mut wind = Self {
-            now: 0,
-            steered: 0,
-            air,
-            plants,
-            absent: BTreeMap::new(),
-            sources,
-            benders,
-            pending,
-            next_due: None,
-            unsent: None,
-            frame,
-            previous,
-        };
-        wind.install(rules);
-
-        let mut changes = def.changes.clone();
-        changes.sort_by_key(|change| micros(change.at));
-        for WindChange { at, strength, direction, preroll } in changes {
-            let commands = [
-                strength.map(|strength| Command::Strength(None, strength)),
-                direction.map(|direction| Command::Direction(None, direction)),
-                preroll.then_some(Command::Preroll),
-            ];
-            commands.into_iter().flatten().for_each(|command| wind.enqueue(micros(at), command));
-        }
-        wind.start_frames();
-        Ok(wind)
-    }
-
-    /// Takes the seed and the meshes of new rules. A mesh that stays goes on, and blends to its new
-    /// profile if it has one. A new mesh starts from the wind as the forest's last command found it.
-    pub fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
-        rules.validate().map(|()| self.install(rules))
-    }
-
-    /// [`set_rules`](Self::set_rules), for rules that are valid.
-    pub(crate) fn install(&mut self, rules: &Rules) {
-        let (seed, time) = (rules.seed, Instant::at(self.now));
-        if seed != self.air.seed {
-            let ForestAir { track, def, .. } = &mut self.air;
-            track.set_target(time.step, track.target(), &Drift);
-            self.air = ForestAir::resume(seed, def, track.target(), track.anchor());
-            self.steered = self.now;
-        }
-        let mut meshes: Vec<_> =
-            rules.meshes.iter().filter_map(|mesh| Some((mesh, mesh.wind.clone()?))).collect();
-        meshes.sort_by_key(|(mesh, _)| &mesh.name);
-
-        let frames = [&mut self.frame.plants, &mut self.previous.plants].map(std::mem::take);
-        let mut old = std::mem::take(&mut self.plants).into_iter().enumerate().peekable();
-        for (mesh, profile) in meshes {
-            while old.next_if(|(_, plant)| *plant.name < *mesh.name).is_some() {}
-            let authored = Authored { seed, profile, bounds: mesh.bounds, sink: mesh.sink };
-            let (plant, blocks) = match old.next_if(|(_, plant)| *plant.name == *mesh.name) {
-                Some((index, mut plant)) => {
-                    if plant.authored != authored {
-                        plant.retune(time, |plant| plant.reauthor(authored));
-                        self.steered = self.now;
-                    }
-                    (plant, frames.each_ref().map(|frame| frame[index]))
-                }
-                None => {
-                    let name = Arc::from(&*mesh.name);
-                    let mut plant = match self.absent.remove(&name) {
-                        Some(record) => record.resume(name, authored, &self.air),
-                        None => Plant::join(name, authored, &self.air),
-                    };
-                    let blocks = plant.blocks(time);
-                    (plant, [blocks; 2])
-                }
-            };
-            self.plants.push(plant);
-            self.frame.plants.push(blocks[0]);
-            self.previous.plants.push(blocks[1]);
-        }
-    }
-
-    /// Goes to an absolute time in seconds, which counts to the microsecond. The frame that was
-    /// current becomes the previous one. A jump of any length costs about as much as the easing in it.
-    ///
-    /// A time that is not finite, or is past [the limit](limits::WIND_SECONDS), counts as the last
-    /// one again. Going back is exact as far as the last command. Before that the plants move on
-    /// under the strength and direction that it found, and no command is undone or repeated. Blasts,
-    /// sources and trails that have ended stay ended.
-    pub fn advance(&mut self, seconds: f64) {
-        scope!("sward::wind");
-        if seconds.abs() <= limits::WIND_SECONDS {
-            self.now = micros(seconds);
-        }
-        while let Some((at, command)) = self.pending.pop_front_if(|(at, _)| *at <= self.now) {
-            self.apply(at, command);
-        }
-        self.next_due = self.pending.front().map(|(at, _)| *at);
-        std::mem::swap(&mut self.frame, &mut self.previous);
-        let (time, frame) = (Instant::at(self.now), &mut self.frame);
-        (frame.velocity, frame.fronts) = self.air.read(time);
-        for (blocks, plant) in frame.plants.iter_mut().zip(&mut self.plants) {
-            *blocks = plant.blocks(time);
-        }
-        frame.pushes.clear();
-        self.sources.read(self.now, &mut frame.pushes);
-        self.benders.read(self.now, &mut frame.pushes);
-    }
-
-    /// Makes both frames those of now.
-    fn start_frames(&mut self) {
-        self.advance(f64::NAN);
-        self.previous.clone_from(&self.frame);
-    }
-
-    /// The time that it has advanced to.
-    pub fn seconds(&self) -> f64 {
-        self.now as f64 / 1e6
-    }
-
-    /// The wind as of the last [`advance`](Self::advance).
-    pub fn frame(&self) -> WindFrame<'_> {
-        WindFrame { wind: self, frame: &self.frame }
-    }
-
-    /// The wind as of the advance before that, for motion vectors.
-    pub fn previous_frame(&self) -> WindFrame<'_> {
-        WindFrame { wind: self, frame: &self.previous }
-    }
-
-    /// The air's velocity at a point in the world, in meters a second: the forest's wind with its
-    /// gusts and fronts, and the local sources. It knows of no walls, and benders are not in it.
-    pub fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
-        self.frame().wind_at(position)
-    }
-
-    /// The profile that a mesh moves by now.
-    pub fn profile(&self, mesh: &str) -> Option<&WindProfile> {
-        self.find(mesh).map(|index| &**self.plants[index].profile())
-    }
-
-    fn find(&self, mesh: &str) -> Option<usize> {
-        self.plants.binary_search_by(|plant| (*plant.name).cmp(mesh)).ok()
-    }
-
-    fn index_of(&self, mesh: &str) -> Result<usize, Error> {
-        self.find(mesh).ok_or_else(|| Error::UnknownMesh(mesh.to_owned()))
-    }
-}
-
-impl std::fmt::Debug for Wind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Wind")
-            .field("seconds", &self.seconds())
-            .field("meshes", &self.plants.len())
-            .finish_non_exhaustive()
-    }
-}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::air::ForestAir;
+use super::forest_air::ForestAir;
 use super::profile_table::{ProfileRow, ProfileTable};
 use super::time::{Instant, Micros, seconds};
 use super::track::{Target, Track, TrackStep};
@@ -168,5 +168,20 @@ impl Plant {
             None => self.table.row(reading.strength).blocks(&reading, self.table.bounds),
             Some(_) => self.row(time.micros, reading.strength).blocks(&reading, self.table.bounds),
         }
+    }
+}
+
+/// What a snapshot stores for one mesh.
+#[derive(Clone)]
+pub(super) struct PlantRecord {
+    /// Of the profile and the box in the rules.
+    pub(super) mesh_hash: u32,
+    pub(super) anchor: TrackStep,
+    pub(super) adjustments: Adjustments,
+}
+
+impl PlantRecord {
+    pub(super) fn resume(self, name: Arc<str>, authored: Authored, air: &ForestAir) -> Plant {
+        Plant::resume(name, authored, self.adjustments, air.track.target(), self.anchor)
     }
 }

@@ -5,26 +5,20 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::air::ForestAir;
-use super::benders::{Benders, Trail};
-use super::commands::Command;
+use super::benders::{Bender, Benders, Trail};
+use super::command::Command;
 use super::easing::Eased;
-use super::plant::{Adjustments, Authored, Blend, Overrides, Plant};
+use super::forest_air::ForestAir;
+use super::plant::{Adjustments, Blend, Overrides, Plant, PlantRecord};
 use super::profile_table::ProfileRow;
-use super::sources::{Blast, Sources, Started};
+use super::sources::{Blast, Sources, Started, WindSource, WindSourceKind};
+use super::state::Wind;
 use super::time::{Micros, STEP, micros};
 use super::track::{Keyframe, Target, TrackStep};
-use super::{Bender, Wind, WindSource, WindSourceKind};
-use crate::Curve;
-use crate::Gusts;
-use crate::Response;
-use crate::WindLevel;
-use crate::WindProfile;
-use crate::WindRipple;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, Stored, stored_fields, stored_variants};
-use crate::{Error, Problem, limits};
+use crate::{Curve, Error, Gusts, Problem, Response, WindLevel, WindProfile, WindRipple, limits};
 
 const FORMAT: Format = Format { mark: *b"SwWi", version: 1, what: "wind snapshot" };
 
@@ -39,14 +33,6 @@ struct Snapshot {
     sources: Sources,
     benders: Benders,
     pending: VecDeque<(Micros, Command)>,
-}
-
-#[derive(Clone)]
-pub(super) struct PlantRecord {
-    /// Of the profile and the box in the rules.
-    mesh_hash: u32,
-    anchor: TrackStep,
-    adjustments: Adjustments,
 }
 
 stored_fields! {
@@ -85,12 +71,6 @@ stored_variants!(Command {
     6 => Blast(blast),
     7 => Bender(key, bender)
 });
-
-impl PlantRecord {
-    pub(super) fn resume(self, name: Arc<str>, authored: Authored, air: &ForestAir) -> Plant {
-        Plant::resume(name, authored, self.adjustments, air.track.target(), self.anchor)
-    }
-}
 
 impl Stored for ProfileRow {
     fn put(&self, bytes: &mut Vec<u8>) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::def::check_direction;
-use super::frame::Push;
+use super::push::Push;
 use super::time::{Micros, seconds};
 use crate::base::check::Check;
 use crate::limits;

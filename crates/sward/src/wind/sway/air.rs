@@ -1,7 +1,7 @@
 //! What one instance feels: `sward_air` and `sward_push`.
 
-use super::Vector;
 use super::noise::wave;
+use super::vector::Vector;
 use crate::shader::{FrontsBlock, PushBlock, place_of};
 
 #[derive(Clone, Copy, Default)]

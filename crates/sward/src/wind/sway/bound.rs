@@ -3,8 +3,11 @@
 //! Each stage of the motion is a rotation of a known length by a limited angle, or a limited
 //! shift, and the displacement is at most the sum of their chords.
 
-use super::{MOST_LEAN, TRAMPLED_LEAN};
 use crate::shader::{GiveBlock, LevelBlock, StateBlock};
+
+/// In radians.
+pub(super) const MOST_LEAN: f32 = 4.0;
+pub(super) const TRAMPLED_LEAN: f32 = 3.5;
 
 /// The sizes of what moves an instance.
 pub(in crate::wind) struct MotionSizes {

@@ -9,18 +9,17 @@ mod vector;
 pub(super) use air::InstanceAir;
 pub(super) use bound::MotionSizes;
 use bytemuck::{Pod, Zeroable};
-use noise::{own_phase, stir};
-pub(super) use vector::Vector;
 
-use super::FULL_WIND_SPEED;
+use super::def::FULL_WIND_SPEED;
 use crate::Transform;
 use crate::shader::{GiveBlock, LevelBlock, StateBlock, place_of};
+use bound::{MOST_LEAN, TRAMPLED_LEAN};
+use noise::{own_phase, stir};
+
+pub(super) use vector::Vector;
 
 /// The most local wind that a plant feels, as a share of full strength.
 pub(super) const MOST_NEARBY: f32 = 1.5;
-/// In radians.
-const MOST_LEAN: f32 = 4.0;
-const TRAMPLED_LEAN: f32 = 3.5;
 
 /// A vertex's wind data: 44 bytes. With the default, it only sways with the whole plant.
 ///

@@ -1,6 +1,6 @@
 //! The oscillation that all levels share, and how instances differ in it.
 
-use super::Vector;
+use super::vector::Vector;
 use crate::shader::PLACE_BITS;
 
 /// Close to minus the sine of an angle in turns, and never past 1.

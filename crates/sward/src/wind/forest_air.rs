@@ -4,9 +4,9 @@
 //! the wind are faded in, and the others out. A pattern that turned with the wind would sweep over
 //! distant land at a great speed.
 
+use super::def::{FULL_WIND_SPEED, WindDef};
 use super::time::Instant;
 use super::track::{PhaseSpeeds, Target, Track, TrackStep};
-use super::{FULL_WIND_SPEED, WindDef};
 use crate::base::hash::Hash;
 use crate::math::flush::flush_to_f32;
 use crate::math::trig::{nearest_whole, unit_vector};

@@ -2,62 +2,19 @@
 
 use std::sync::Arc;
 
-use super::air::Drift;
-use super::def::{check_direction, check_strength, check_time};
+use super::benders::Bender;
+use super::command::Command;
+use super::def::{FULL_WIND_SPEED, check_time};
+use super::forest_air::Drift;
 use super::plant::{Overrides, Plant};
-use super::sources::Blast;
+use super::sources::{Blast, WindSource};
+use super::state::Wind;
 use super::time::{Instant, Micros, micros};
 use super::track::Target;
-use super::{Bender, FULL_WIND_SPEED, Wind, WindSource};
-use crate::WindProfile;
 use crate::base::check::Check;
 use crate::math::flush::flush_to_f32;
 use crate::math::trig::turns_of;
-use crate::{Error, limits};
-
-/// A mesh's name, or `None` for the whole forest.
-type MeshOrForest = Option<Arc<str>>;
-
-#[derive(Clone)]
-pub(super) enum Command {
-    Strength(MeshOrForest, f64),
-    Direction(MeshOrForest, [f64; 2]),
-    Preroll,
-    HandBack(Arc<str>),
-    Profile(Arc<str>, Arc<WindProfile>),
-    Source(u64, Option<WindSource>),
-    Blast(Blast),
-    Bender(u64, Option<Bender>),
-}
-
-impl Command {
-    pub(super) fn check(&self, check: &mut Check) {
-        match self {
-            Self::Strength(_, strength) => check_strength(*strength, check),
-            Self::Direction(_, direction) => check_direction(direction, check),
-            Self::Profile(_, profile) => profile.check("", check),
-            Self::Source(_, Some(source)) => source.check(check),
-            Self::Blast(blast) => blast.check(check),
-            Self::Bender(_, Some(bender)) => bender.check(check),
-            Self::Preroll | Self::HandBack(_) | Self::Source(_, None) | Self::Bender(_, None) => {}
-        }
-    }
-
-    /// Whether it shapes the tracks, which can take commands only in the order of their times.
-    fn steers(&self) -> bool {
-        !matches!(self, Self::Source(..) | Self::Blast(_) | Self::Bender(..))
-    }
-
-    fn replaces(&self, earlier: &Self) -> bool {
-        match (self, earlier) {
-            (Self::Strength(a, _), Self::Strength(b, _))
-            | (Self::Direction(a, _), Self::Direction(b, _)) => a == b,
-            (Self::Source(a, Some(_)), Self::Source(b, Some(_)))
-            | (Self::Bender(a, Some(_)), Self::Bender(b, Some(_))) => a == b,
-            _ => false,
-        }
-    }
-}
+use crate::{Error, WindProfile, limits};
 
 /// A strength so small that it could turn subnormal is none.
 pub(super) fn flushed_strength(strength: f64) -> f64 {

@@ -1,0 +1,138 @@
+//! Creates a wind, gives it its meshes, and advances it through time.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::command::Command;
+use super::control::flushed_strength;
+use super::def::{WindChange, WindDef};
+use super::forest_air::{Drift, ForestAir};
+use super::plant::{Authored, Plant};
+use super::state::Wind;
+use super::time::{Instant, micros};
+use super::track::{Target, TrackStep};
+use crate::math::trig::turns_of;
+use crate::{Error, Rules, limits};
+
+impl Wind {
+    /// The wind at time 0. Of the rules it uses only the seed and the meshes.
+    pub fn new(rules: &Rules, def: &WindDef) -> Result<Self, Error> {
+        rules.validate()?;
+        def.validate()?;
+        let target =
+            Target { strength: flushed_strength(def.strength), heading: turns_of(def.direction) };
+        let mut air = ForestAir::resume(rules.seed, def, target, TrackStep::default());
+        let steady = if def.preroll { target } else { Target { strength: 0.0, ..target } };
+        air.track.begin(0, steady, [0; 4], &Drift);
+        let (plants, sources, benders, pending, frame, previous) = Default::default();
+        let mut wind = Self {
+            now: 0,
+            steered: 0,
+            air,
+            plants,
+            absent: BTreeMap::new(),
+            sources,
+            benders,
+            pending,
+            next_due: None,
+            unsent: None,
+            frame,
+            previous,
+        };
+        wind.install(rules);
+
+        let mut changes = def.changes.clone();
+        changes.sort_by_key(|change| micros(change.at));
+        for WindChange { at, strength, direction, preroll } in changes {
+            let commands = [
+                strength.map(|strength| Command::Strength(None, strength)),
+                direction.map(|direction| Command::Direction(None, direction)),
+                preroll.then_some(Command::Preroll),
+            ];
+            commands.into_iter().flatten().for_each(|command| wind.enqueue(micros(at), command));
+        }
+        wind.start_frames();
+        Ok(wind)
+    }
+
+    /// Takes the seed and the meshes of new rules. A mesh that stays goes on, and blends to its new
+    /// profile if it has one. A new mesh starts from the wind as the forest's last command found it.
+    pub fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
+        rules.validate().map(|()| self.install(rules))
+    }
+
+    /// [`set_rules`](Self::set_rules), for rules that are valid.
+    pub(crate) fn install(&mut self, rules: &Rules) {
+        let (seed, time) = (rules.seed, Instant::at(self.now));
+        if seed != self.air.seed {
+            let ForestAir { track, def, .. } = &mut self.air;
+            track.set_target(time.step, track.target(), &Drift);
+            self.air = ForestAir::resume(seed, def, track.target(), track.anchor());
+            self.steered = self.now;
+        }
+        let mut meshes: Vec<_> =
+            rules.meshes.iter().filter_map(|mesh| Some((mesh, mesh.wind.clone()?))).collect();
+        meshes.sort_by_key(|(mesh, _)| &mesh.name);
+
+        let frames = [&mut self.frame.plants, &mut self.previous.plants].map(std::mem::take);
+        let mut old = std::mem::take(&mut self.plants).into_iter().enumerate().peekable();
+        for (mesh, profile) in meshes {
+            while old.next_if(|(_, plant)| *plant.name < *mesh.name).is_some() {}
+            let authored = Authored { seed, profile, bounds: mesh.bounds, sink: mesh.sink };
+            let (plant, blocks) = match old.next_if(|(_, plant)| *plant.name == *mesh.name) {
+                Some((index, mut plant)) => {
+                    if plant.authored != authored {
+                        plant.retune(time, |plant| plant.reauthor(authored));
+                        self.steered = self.now;
+                    }
+                    (plant, frames.each_ref().map(|frame| frame[index]))
+                }
+                None => {
+                    let name = Arc::from(&*mesh.name);
+                    let mut plant = match self.absent.remove(&name) {
+                        Some(record) => record.resume(name, authored, &self.air),
+                        None => Plant::join(name, authored, &self.air),
+                    };
+                    let blocks = plant.blocks(time);
+                    (plant, [blocks; 2])
+                }
+            };
+            self.plants.push(plant);
+            self.frame.plants.push(blocks[0]);
+            self.previous.plants.push(blocks[1]);
+        }
+    }
+
+    /// Goes to an absolute time in seconds, which counts to the microsecond. The frame that was
+    /// current becomes the previous one. A jump of any length costs about as much as the easing in it.
+    ///
+    /// A time that is not finite, or is past [the limit](limits::WIND_SECONDS), counts as the last
+    /// one again. Going back is exact as far as the last command. Before that the plants move on
+    /// under the strength and direction that it found, and no command is undone or repeated. Blasts,
+    /// sources and trails that have ended stay ended.
+    pub fn advance(&mut self, seconds: f64) {
+        scope!("sward::wind");
+        if seconds.abs() <= limits::WIND_SECONDS {
+            self.now = micros(seconds);
+        }
+        while let Some((at, command)) = self.pending.pop_front_if(|(at, _)| *at <= self.now) {
+            self.apply(at, command);
+        }
+        self.next_due = self.pending.front().map(|(at, _)| *at);
+        std::mem::swap(&mut self.frame, &mut self.previous);
+        let (time, frame) = (Instant::at(self.now), &mut self.frame);
+        (frame.velocity, frame.fronts) = self.air.read(time);
+        for (blocks, plant) in frame.plants.iter_mut().zip(&mut self.plants) {
+            *blocks = plant.blocks(time);
+        }
+        frame.pushes.clear();
+        self.sources.read(self.now, &mut frame.pushes);
+        self.benders.read(self.now, &mut frame.pushes);
+    }
+
+    /// Makes both frames those of now.
+    pub(super) fn start_frames(&mut self) {
+        self.advance(f64::NAN);
+        self.previous.clone_from(&self.frame);
+    }
+}
