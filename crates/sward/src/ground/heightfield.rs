@@ -8,8 +8,8 @@ use super::tiles::{Side, Tiles};
 use super::unsent::Unsent;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::math::axis::{Axis, FRACTION_BITS};
 use crate::math::grid::Block;
+use crate::math::grid_axis::{Axis, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::{Error, limits};
 

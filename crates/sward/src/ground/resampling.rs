@@ -5,8 +5,8 @@ use super::heightfield::Ground;
 use super::patches::{EditPatch, PatchSample};
 use super::tile::SampleEdit;
 use crate::limits;
-use crate::math::axis::Axis;
 use crate::math::grid::{Corners, GridCoord};
+use crate::math::grid_axis::Axis;
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar};
 

@@ -3,7 +3,7 @@
 //! A position becomes a quad and a 20-bit fraction of it, by `f64` arithmetic on the world
 //! position alone. So the result is the same from every chunk, and as exact far out as near.
 
-use super::axis::{Axis, FRACTION_BITS};
+use super::grid_axis::{Axis, FRACTION_BITS};
 use super::rect::Rect;
 use super::simd::{Floats, Ints, Lanes, Scalar};
 

@@ -1,9 +1,9 @@
 //! Arithmetic that gives the same bits on every CPU: SIMD, trigonometry, grids and shapes.
 
 pub(crate) mod axes;
-pub(crate) mod axis;
 pub(crate) mod flush;
 pub(crate) mod grid;
+pub(crate) mod grid_axis;
 pub(crate) mod interpolation;
 pub(crate) mod mixing;
 pub(crate) mod outline;

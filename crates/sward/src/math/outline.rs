@@ -138,7 +138,7 @@ impl Outline {
 
     /// Which points are inside or on the outline, as -1 or 0.
     #[inline(always)]
-    pub(crate) fn holds(&self, points: &Points) -> [i64; GROUP] {
+    pub(crate) fn contains(&self, points: &Points) -> [i64; GROUP] {
         let (mut inside, mut on_outline) = ([0; GROUP], [0; GROUP]);
         for [a, b] in self.edges() {
             for at in 0..GROUP {

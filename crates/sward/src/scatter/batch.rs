@@ -1,5 +1,6 @@
 //! What the host draws: the instances of one mesh in one chunk of one layer.
 
+use crate::shader::BatchPacking;
 use std::ops::Range;
 
 use super::instance::Instance;
@@ -24,19 +25,28 @@ pub(crate) struct Span {
     bounds: [[f32; 3]; 2],
 }
 
+/// How many of a span's instances are in each state.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SpanCounts {
+    pub(super) shown: usize,
+    pub(super) hidden: usize,
+    pub(super) removed: usize,
+}
+
 impl Span {
-    pub(crate) fn new(
+    pub(super) fn new(
         mesh: usize,
         start: usize,
-        counts: [usize; 3],
+        counts: SpanCounts,
         bounds: [[f32; 3]; 2],
     ) -> Self {
-        let [shown, hidden, removed] = counts.map(|count| count as u16);
+        let [shown, hidden, removed] =
+            [counts.shown, counts.hidden, counts.removed].map(|count| count as u16);
         Self { mesh: mesh as u16, start: start as u16, shown, hidden, removed, bounds }
     }
 
     pub(crate) fn empty(mesh: usize) -> Self {
-        Self::new(mesh, 0, [0; 3], [[0.0; 3]; 2])
+        Self::new(mesh, 0, SpanCounts::default(), [[0.0; 3]; 2])
     }
 
     pub(crate) fn of_mesh(spans: &[Self], mesh: usize) -> Option<&Self> {
@@ -183,14 +193,14 @@ impl<'a> Batch<'a> {
     /// All that the [shader library](crate::shader) needs to unpack and fade its instances. Their
     /// positions come out measured from `origin`.
     pub fn shader_block(&self, origin: [f64; 3]) -> BatchBlock {
-        let scales = self.plan.scales;
-        BatchBlock::new(
-            [self.origin(), origin],
-            self.plan.lattice.step,
-            [scales.range[0], scales.step],
-            self.plan.seed.variation_base(self.key.map(|at| at * CHUNK)),
-            self.layer().fade.map(|fade| [fade.start, fade.end]),
-        )
+        let packing = BatchPacking {
+            position: self.origin(),
+            step: self.plan.lattice.step,
+            lowest_scale: self.plan.scales.range[0],
+            scale_step: self.plan.scales.step,
+            variation: self.plan.seed.variation_base(self.key.map(|at| at * CHUNK)),
+        };
+        BatchBlock::new(packing, origin, self.layer().fade.map(|fade| [fade.start, fade.end]))
     }
 
     /// The lowest and highest corner of the tightest box around every shown instance's turned,

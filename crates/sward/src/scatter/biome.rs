@@ -6,8 +6,8 @@
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
-use crate::math::axis::Axis;
 use crate::math::grid::{Block, Corners, GridCoord, Window};
+use crate::math::grid_axis::Axis;
 use crate::math::mixing::mix;
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 use crate::rules::Biome;

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use super::batch::Batch;
+use super::cell_set::CellSet;
 use super::draws::SHARES;
 use super::kernel::{Kernel, RejectionDetail, Trim};
-use super::overlays::{CellSet, Overlays};
-use super::plan::Plan;
+use super::overlays::Overlays;
+use super::plan::{OtherLayer, Plan, Thinning};
 use super::recipe::Recipe;
-use super::thinning::Thinning;
-use super::zones::GROUP;
+use crate::math::outline::GROUP;
 use crate::math::rect::Rect;
 use crate::rules::{Area, KeepOut, Layer, ZoneFilter};
 use crate::{Ground, Reason, Rules, Simd};
@@ -149,9 +149,9 @@ impl RejectionDetail<'_> {
                 "there is no ground".to_owned()
             }
             Self::NoGround => "the ground is not loaded".to_owned(),
-            Self::Slope(steepness) => outside("slope", (degrees(steepness), 1, "°"), layer.slope),
-            Self::Altitude(meters) => outside("altitude", (meters.into(), 1, " m"), layer.altitude),
-            Self::Biome(value) => outside("biome", (value.into(), 2, ""), layer.biome),
+            Self::Slope(steepness) => outside("slope", degrees(steepness), 1, "°", layer.slope),
+            Self::Altitude(meters) => outside("altitude", meters.into(), 1, " m", layer.altitude),
+            Self::Biome(value) => outside("biome", value.into(), 2, "", layer.biome),
             Self::Zone => {
                 let place = recipe.overlays.zones.describe(&layer.zone, pivot);
                 format!("zone wants {}, but this is {place}", wanted(&layer.zone))
@@ -196,11 +196,7 @@ fn degrees(steepness: f32) -> f64 {
 }
 
 /// With as many more decimals as it takes for the value to look outside.
-fn outside(
-    what: &str,
-    (value, decimals, unit): (f64, usize, &str),
-    range: Option<[f64; 2]>,
-) -> String {
+fn outside(what: &str, value: f64, decimals: usize, unit: &str, range: Option<[f64; 2]>) -> String {
     let [low, high] = range.unwrap_or_default();
     let looks_outside =
         |text: &String| text.parse().is_ok_and(|shown: f64| !(low..=high).contains(&shown));
@@ -240,7 +236,8 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
             }
             (_, what) => format!("it is inside the keep_out {what}"),
         },
-        Thinning::Avoid((other, meters)) => {
+        Thinning::Avoid(index) => {
+            let OtherLayer { plan: other, distance: meters } = &recipe.plan.neighbors[*index];
             let found = f64::from(value).sqrt() * meters;
             format!(
                 "avoid keeps it {meters} m from {}, and one is {found:.2} m away",

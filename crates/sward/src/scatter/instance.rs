@@ -110,7 +110,8 @@ impl<L: Lanes> Packed<L> {
     /// The yaw and then the tilt, as a quaternion: x, y, z, w.
     #[inline(always)]
     pub(crate) fn rotation(self) -> [Floats<L>; 4] {
-        self.tilted(self.half_yaw())
+        let (sin, cos) = self.half_yaw();
+        self.tilted(sin, cos)
     }
 
     /// The sine and cosine of half the yaw.
@@ -121,7 +122,7 @@ impl<L: Lanes> Packed<L> {
 
     /// The second half of [`rotation`](Self::rotation).
     #[inline(always)]
-    pub(crate) fn tilted(self, (sin, cos): (Floats<L>, Floats<L>)) -> [Floats<L>; 4] {
+    pub(crate) fn tilted(self, sin: Floats<L>, cos: Floats<L>) -> [Floats<L>; 4] {
         let [x, z, w] = self.lean();
         [x * cos - z * sin, w * sin, z * cos + x * sin, w * cos]
     }

@@ -6,7 +6,7 @@
 pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
 
-use crate::math::axis::{Axis, StepsToGrid};
+use crate::math::grid_axis::{Axis, StepsToGrid};
 use crate::math::rect::Rect;
 use crate::rules::{Layer, Pattern};
 

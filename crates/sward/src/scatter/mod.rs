@@ -1,31 +1,37 @@
-//! Scatter: decides what exists, from the rules, the seed and the ground.
+//! Scatter: a pure function from a recipe to the instances of one chunk.
+//!
+//! - A `plan` is one layer's rules, compiled. A `recipe` adds the ground and the `overlays`: zones,
+//!   keep-outs, paint and removals.
+//! - The `kernel` grows one chunk of the layer's `lattice` from a recipe, using `draws` and `biome`.
+//! - Its result is a `batch` for each mesh, which is an array of the packed `instance`.
+//! - `preview`, `digest`, `explain` and `warnings` are the public calls that need no world.
 
 pub(crate) mod batch;
-pub(crate) mod biome;
-pub(crate) mod digest;
-pub(crate) mod draws;
-pub(crate) mod explain;
+mod biome;
+mod cell_set;
+mod digest;
+mod draws;
+mod explain;
 mod inputs;
 pub(crate) mod instance;
 pub(crate) mod kernel;
 pub(crate) mod lattice;
-pub(crate) mod overlays;
+mod overlays;
 pub(crate) mod plan;
-pub(crate) mod preview;
+mod preview;
 pub(crate) mod recipe;
-pub(crate) mod region;
-pub(crate) mod thinning;
+mod region;
 mod warnings;
-pub(crate) mod zones;
 
 pub use batch::{Batch, Placement};
+pub(crate) use cell_set::CellSet;
 pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
 pub(crate) use lattice::cell_id;
 pub(crate) use overlays::{
-    AreaPiece, CellSet, MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids,
-    UNPAINTED, cells_in, removed_cells_in,
+    AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED,
+    cells_in, removed_cells_in,
 };
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};

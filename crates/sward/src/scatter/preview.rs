@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::batch::Batch;
+use super::cell_set::CellSet;
 use super::digest::Digest;
 use super::explain::Cause;
 use super::kernel::{Kernel, Trim};
 use super::lattice::{CHUNK_CELLS, ChunkKey, Footprint};
-use super::overlays::{CellSet, Overlays};
+use super::overlays::Overlays;
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::region::Region;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::cell_set::CellSet;
 use super::lattice::{ChunkKey, Footprint};
-use super::overlays::{CellSet, Overlays};
+use super::overlays::Overlays;
 use super::plan::Plan;
 use crate::base::hash::Hash;
 use crate::math::grid::Block;

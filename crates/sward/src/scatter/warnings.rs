@@ -1,10 +1,9 @@
 //! Rules that are valid, but probably not what was meant.
 
+use super::plan::{draw_spans, first_uncovered};
 use crate::base::check::Check;
 use crate::rules::validate::{about_layer, about_mesh, check_rules};
-use crate::scatter::plan::{draw_spans, first_uncovered};
-use crate::{Ground, limits};
-use crate::{Layer, Problem, Rules, ZoneKind};
+use crate::{Ground, Layer, Problem, Rules, ZoneKind, limits};
 
 /// No plant is this large; a mesh that is was probably made in centimeters.
 const SUSPECT_REACH: f64 = 500.0;

@@ -135,14 +135,21 @@ pub struct BatchBlock {
     variation: u32,
 }
 
+/// What a shader must know about a batch to unpack its instances.
+pub(crate) struct BatchPacking {
+    /// The world position from which the instances are measured.
+    pub(crate) position: [f64; 3],
+    /// The meters in one step, along X and Z.
+    pub(crate) step: [f64; 2],
+    pub(crate) lowest_scale: f32,
+    pub(crate) scale_step: f32,
+    /// The word from which the variation of the chunk's first cell is made.
+    pub(crate) variation: u32,
+}
+
 impl BatchBlock {
-    pub(crate) fn new(
-        [position, origin]: [[f64; 3]; 2],
-        step: [f64; 2],
-        [lowest_scale, scale_step]: [f32; 2],
-        variation: u32,
-        fade: Option<[f64; 2]>,
-    ) -> Self {
+    pub(crate) fn new(packing: BatchPacking, origin: [f64; 3], fade: Option<[f64; 2]>) -> Self {
+        let BatchPacking { position, step, lowest_scale, scale_step, variation } = packing;
         let fade = fade.map_or([1e18, 2e18], |fade| fade.map(|meters| meters as f32));
         let (offset, place) = (from_origin(position, origin), place_of(position));
         let places = step.map(|meters| meters * PLACES_IN_A_METER);

@@ -15,7 +15,7 @@ mod translate;
 pub use blocks::{
     BatchBlock, FrontsBlock, GiveBlock, LevelBlock, OriginBlock, PushBlock, RippleBlock, StateBlock,
 };
-pub(crate) use blocks::{PLACE_BITS, from_origin, place_of};
+pub(crate) use blocks::{BatchPacking, PLACE_BITS, from_origin, place_of};
 
 /// The library's one source.
 pub const WGSL: &str = include_str!("sward.wgsl");

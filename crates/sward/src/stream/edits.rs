@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::streamer::Streamer;
 use crate::math::rect::Rect;
+use crate::scatter::Overlays;
 use crate::scatter::lattice::ChunkKey;
-use crate::scatter::overlays::Overlays;
 use crate::scatter::plan::Plan;
 use crate::stream::chunks::state::{Chunk, ChunkContent, OutdatedBy};
 use crate::tick::agenda::WorkKind;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::slab::Slab;
 use crate::ground::FreeQueue;
-use crate::scatter::overlays::Overlays;
+use crate::scatter::Overlays;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
 use crate::{Ground, Rules, Simd};

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use crate::math::axis::StepsToGrid;
+use crate::math::grid_axis::StepsToGrid;
 
 /// The most lanes that any back end has. Columns are padded by this much.
 pub(crate) const MAX_WIDTH: usize = 16;

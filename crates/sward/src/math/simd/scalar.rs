@@ -3,7 +3,7 @@
 use std::num::Wrapping;
 
 use super::lanes::{Floats, Ints, Lanes};
-use crate::math::axis::StepsToGrid;
+use crate::math::grid_axis::StepsToGrid;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar;

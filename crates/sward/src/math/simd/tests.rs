@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::hash::Hash;
-use crate::math::axis::{Axis, StepsToGrid};
+use crate::math::grid_axis::{Axis, StepsToGrid};
 
 const COUNT: usize = 4096;
 

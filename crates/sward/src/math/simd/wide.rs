@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::lanes::Lanes;
-use crate::math::axis::{FRACTION_BITS, SHIFTER, StepsToGrid};
+use crate::math::grid_axis::{FRACTION_BITS, SHIFTER, StepsToGrid};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S>(pub(crate) S);

@@ -46,8 +46,8 @@ pub(super) fn choose<L: Lanes>(lanes: L, plan: &Plan, key: ChunkKey, candidates:
         // Backwards, so that the first span to hold a draw has the last word.
         for &(span, mesh) in plan.choices.iter().rev() {
             for at in vectors.clone() {
-                let held = lanes.ints(&draws, at).in_span(span);
-                held.pick_ints(lanes.int(mesh), lanes.ints(choice, at)).store(choice, at);
+                let inside = lanes.ints(&draws, at).in_span(span);
+                inside.pick_ints(lanes.int(mesh), lanes.ints(choice, at)).store(choice, at);
             }
         }
     }

@@ -1,12 +1,12 @@
 //! The cells of a chunk on their way to being instances, one array for each word.
 
+use crate::math::outline::{GROUP, Points};
 use crate::math::rect::Rect;
 use crate::math::simd::{Bools, Floats, Lanes, MAX_WIDTH, Scalar};
+use crate::scatter::cell_set::CellSet;
 use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey, Lattice};
-use crate::scatter::overlays::CellSet;
-use crate::scatter::zones::{GROUP, Points};
 
 /// With room to store a whole vector at the end.
 pub(super) const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;

@@ -2,14 +2,16 @@
 
 use super::columns::{Candidates, REJECTED};
 use super::shaping::{Shaper, thinnings};
-use super::{Kernel, Trim, cells, filters, jitter};
+use super::state::Kernel;
+use super::trim::Trim;
+use super::{cells, filters, jitter};
 use crate::Reason;
 use crate::math::simd::{Lanes, Scalar};
+use crate::scatter::cell_set::CellSet;
 use crate::scatter::draws::Purpose;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
-use crate::scatter::overlays::CellSet;
+use crate::scatter::plan::Thinning;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::thinning::Thinning;
 
 /// Why a cell shows nothing, with what was measured.
 #[derive(Clone, Copy)]
@@ -77,7 +79,7 @@ impl Kernel {
             numbers.iter().filter(|&&n| !kept.has(n)).for_each(|&n| note(n, detail))
         };
         if let Some(own) = &plan.own_distance {
-            shaper.grid.thin(Scalar, (plan, own), key, candidates);
+            shaper.grid.thin(Scalar, plan, own, key, candidates);
             note_others(candidates.survivors(), RejectionDetail::OwnDistance);
             candidates.list_all(recipe, key, trim);
         }
@@ -90,17 +92,22 @@ impl Kernel {
         let (is_edited, mut fits) = (recipe.may_be_edited(key), Vec::new());
         for (at, &number) in numbers.iter().enumerate() {
             let (fit, [height, steepness]) =
-                judge_cell((recipe, key), (candidates, at), is_edited, |detail| {
-                    note(number, detail)
-                });
+                check_cell(recipe, key, candidates, at, is_edited, |detail| note(number, detail));
             (candidates.columns.height[at], shaper.steepness[at]) = (height, steepness);
             fits.push(fit);
         }
         shaper.begin(Scalar, plan, key, &candidates.columns);
         for thinning in thinnings(plan, recipe.meets_keep_outs(key)) {
-            shaper.measure(Scalar, (recipe, key), thinning, &candidates.columns);
+            shaper.measure(
+                Scalar,
+                recipe,
+                key,
+                thinning,
+                &candidates.columns,
+                &mut Self::pivots_from(&mut self.other_kernel),
+            );
             for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
-                let (share, is_kept) = shaper.judge(Scalar, thinning, at);
+                let (share, is_kept) = shaper.evaluate(Scalar, thinning, at);
                 if !is_kept.any() && fit.allows(thinning) {
                     note(
                         number,
@@ -148,9 +155,11 @@ impl WithinRanges {
 }
 
 /// The rules that need no other cell. It also gives the ground's height and steepness.
-fn judge_cell<'a>(
-    (Recipe { plan, ground, .. }, key): (&Recipe, ChunkKey),
-    (candidates, at): (&Candidates, usize),
+fn check_cell<'a>(
+    Recipe { plan, ground, .. }: &Recipe,
+    key: ChunkKey,
+    candidates: &Candidates,
+    at: usize,
     is_edited: bool,
     mut note: impl FnMut(RejectionDetail<'a>),
 ) -> (WithinRanges, [f32; 2]) {

@@ -3,15 +3,16 @@
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
 use crate::ground::GroundReader;
-use crate::math::axis::StepsToGrid;
 use crate::math::grid::{Block, GridCoord, Probes, STRIP, Window, load_each, store_each};
+use crate::math::grid_axis::StepsToGrid;
+use crate::math::outline::GROUP;
 use crate::math::rect::Rect;
 use crate::math::simd::{Floats, Lanes};
 use crate::scatter::biome::{Noise, between};
 use crate::scatter::instance::{Packed, tilt_bits};
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::overlays::ZoneIndex;
 use crate::scatter::plan::Plan;
-use crate::scatter::zones::{GROUP, ZoneIndex};
 
 /// What a survey says of a whole chunk.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +35,8 @@ pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bo
 pub(super) fn cache_noise<L: Lanes>(
     lanes: L,
     noise: &Noise,
-    (pivots, cells): (&Rect, usize),
+    pivots: &Rect,
+    cells: usize,
     window: &mut Window,
 ) -> Option<[f32; 2]> {
     let block = Block::under(pivots, &noise.axes, 0);
@@ -91,7 +93,7 @@ pub(super) fn biome_coverage<L: Lanes>(
 ) -> BiomeCoverage {
     const SLACK: f32 = 1e-5;
     let Some((noise, [low, high])) = &plan.biome else { return BiomeCoverage::AllPass };
-    let Some([least, greatest]) = cache_noise(lanes, noise, (pivots, CHUNK_CELLS), window) else {
+    let Some([least, greatest]) = cache_noise(lanes, noise, pivots, CHUNK_CELLS, window) else {
         return BiomeCoverage::Mixed { in_window: false };
     };
     let (least, greatest) = (least - SLACK, greatest + SLACK);

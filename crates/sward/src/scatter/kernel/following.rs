@@ -5,8 +5,8 @@ use super::grounding::StripPoses;
 use super::tilt;
 use crate::follow::rule::{evaluate, lean};
 use crate::ground::{Footing, GroundReader};
-use crate::math::axis::StepsToGrid;
 use crate::math::grid::{Probes, STRIP, load_each, store_each};
+use crate::math::grid_axis::StepsToGrid;
 use crate::math::simd::Lanes;
 use crate::scatter::instance::tilt_bits;
 use crate::scatter::lattice::CHUNK_CELLS;
@@ -15,7 +15,7 @@ use crate::scatter::plan::{MeshPlan, Plan};
 const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
 
 /// The instances that the rule hides, and room to read a second ground.
-pub(super) struct Hidden {
+pub(super) struct FollowBuffers {
     /// Those of the last mesh.
     pub(super) columns: Columns,
     /// For each cell of the chunk, the code of a reason, or 0.
@@ -23,7 +23,14 @@ pub(super) struct Hidden {
     pub(super) probes: Probes,
 }
 
-impl Hidden {
+/// What this stage needs in a chunk with edits: the current ground, and where to put what it hides.
+pub(super) struct EditedGround<'a> {
+    pub(super) reader: GroundReader<'a>,
+    pub(super) hidden: &'a mut Columns,
+    pub(super) reasons: &'a mut [u8; CHUNK_CELLS],
+}
+
+impl FollowBuffers {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self { columns: Columns::new(), reasons: [0; _], probes: Probes::new() })
     }
@@ -31,13 +38,14 @@ impl Hidden {
 
 /// Gives each instance its height and tilt on the current ground, and takes the hidden ones out.
 #[inline(always)]
-pub(super) fn follow<L: Lanes>(
+pub(super) fn follow<'a, L: Lanes>(
     lanes: L,
-    (plan, mesh): (&Plan, &MeshPlan),
+    plan: &Plan,
+    mesh: &MeshPlan,
     onto: &[StepsToGrid; 2],
     group: &mut Columns,
-    (hidden, reasons): (&mut Columns, &mut [u8; CHUNK_CELLS]),
-    [authored, current]: [&mut GroundReader<'_>; 2],
+    authored: &mut GroundReader<'a>,
+    EditedGround { reader: current, hidden, reasons }: &mut EditedGround<'a>,
 ) {
     let mut poses = StripPoses::new();
     // Heights and gradients.

@@ -1,27 +1,32 @@
 //! How far a chunk's cells are from the instances of another layer, which is grown to find out.
 
-use super::Kernel;
 use super::columns::Columns;
 use crate::math::rect::Rect;
-use crate::scatter::batch::Batch;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
+use crate::scatter::plan::OtherLayer;
 use crate::scatter::recipe::Recipe;
-use crate::scatter::thinning::OtherLayer;
 
 /// Many chunks of a dense layer lie in one of a sparse one, and chunks come in rings around a viewer.
 /// So this many are remembered, with no more than so many pivots in all.
 const MOST_CHUNKS: usize = 256;
 const MOST_PIVOTS: usize = 32 * CHUNK_CELLS;
 
-/// The pivots of another layer's chunk, under all that they depend on: its rules, its place and
-/// the authored ground.
-type Grown = ((u64, ChunkKey, u64), Vec<[f64; 2]>);
+/// Grows a chunk, and appends the world X and Z of each instance that it shows to a list.
+pub(super) type GrowPivots<'a> = dyn FnMut(&Recipe, ChunkKey, &mut Vec<[f64; 2]>) + 'a;
 
+/// Everything that the pivots of another layer's chunk depend on.
+#[derive(PartialEq)]
+struct CacheKey {
+    rules: u64,
+    chunk: ChunkKey,
+    authored_ground: u64,
+}
+
+/// A cache of the pivots of other layers' chunks, and scratch memory for measuring distances to them.
 #[derive(Default)]
 pub(super) struct Neighbors {
-    kernel: Option<Box<Kernel>>,
     /// The last one used comes last.
-    grown: Vec<Grown>,
+    grown: Vec<(CacheKey, Vec<[f64; 2]>)>,
     /// The room for pivots in all of those.
     room: usize,
     /// For each cell of the chunk: its pivot, or NaN, and its least squared distance.
@@ -34,10 +39,12 @@ impl Neighbors {
     #[inline(never)]
     pub(super) fn approach(
         &mut self,
-        (recipe, key): (&Recipe, ChunkKey),
-        (other, distance): &OtherLayer,
+        recipe: &Recipe,
+        key: ChunkKey,
+        OtherLayer { plan: other, distance }: &OtherLayer,
         candidates: &Columns,
         values: &mut [f32],
+        grow: &mut GrowPivots<'_>,
     ) {
         let plan = &recipe.plan;
         let Some(rect) = plan.pivot_rect(key).padded(*distance).intersection(&Rect::WORLD) else {
@@ -57,7 +64,7 @@ impl Neighbors {
         for their_key in
             theirs.cells_in(&rect).into_iter().flat_map(|cells| cells.chunks(other.lattice))
         {
-            self.grow(&theirs, their_key);
+            self.load(&theirs, their_key, grow);
             let pivots = self.grown.iter().last().into_iter().flat_map(|(_, pivots)| pivots);
             for &[x, z] in pivots.filter(|pivot| rect.touches(&Rect::point(**pivot))) {
                 let [first, last] =
@@ -89,8 +96,9 @@ impl Neighbors {
     }
 
     /// Makes a chunk the last of those that are remembered.
-    fn grow(&mut self, recipe: &Recipe, key: ChunkKey) {
-        let name = (recipe.fingerprint(key), key, recipe.ground.authored_stamp());
+    fn load(&mut self, recipe: &Recipe, key: ChunkKey, grow: &mut GrowPivots<'_>) {
+        let (rules, authored_ground) = (recipe.fingerprint(key), recipe.ground.authored_stamp());
+        let name = CacheKey { rules, chunk: key, authored_ground };
         if let Some(at) = self.grown.iter().rposition(|(known, _)| *known == name) {
             return self.grown[at..].rotate_left(1);
         }
@@ -99,19 +107,8 @@ impl Neighbors {
             pivots = self.grown.remove(0).1;
             self.room -= pivots.capacity();
         }
-        let kernel = self.kernel.get_or_insert_with(Kernel::new);
-        kernel.grow(recipe, key, None);
         pivots.clear();
-        for span in kernel.spans() {
-            let batch = Batch::new(&recipe.plan, key, span, kernel.instances());
-            pivots.extend(
-                batch
-                    .instances()
-                    .iter()
-                    .map(|&instance| batch.position(instance))
-                    .map(|[x, _, z]| [x, z]),
-            );
-        }
+        grow(recipe, key, &mut pivots);
         self.room += pivots.capacity();
         self.grown.push((name, pivots));
     }

@@ -50,7 +50,7 @@ pub(super) fn pack<L: Lanes>(
         }
         for at in vectors.clone() {
             let [sin, cos] = load_each(lanes, &turns, at);
-            store_each(group.get(lanes, start + at).tilted((sin, cos)), &mut turns, at);
+            store_each(group.get(lanes, start + at).tilted(sin, cos), &mut turns, at);
         }
         for at in vectors {
             let rows = rotation_rows(load_each(lanes, &turns, at));

@@ -2,9 +2,10 @@
 
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::filters::{self, NoiseStrip};
-use super::neighbors::Neighbors;
+use super::neighbors::{GrowPivots, Neighbors};
 use super::spacing::SpacingGrid;
 use crate::math::grid::{Probes, STRIP, Window};
+use crate::math::outline::GROUP;
 use crate::math::simd::{Bools, Floats, Lanes, vectorized};
 use crate::math::trig::sin_cos;
 use crate::scatter::biome::Noise;
@@ -12,10 +13,8 @@ use crate::scatter::draws::{CellSeed, Purpose, SHARES};
 use crate::scatter::instance::{TILT_UNITS, position_word, tilt_bits};
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
 use crate::scatter::overlays::MaskReader;
-use crate::scatter::plan::Plan;
+use crate::scatter::plan::{Plan, Thinning, eased};
 use crate::scatter::recipe::Recipe;
-use crate::scatter::thinning::{Thinning, eased};
-use crate::scatter::zones::GROUP;
 
 /// Its arrays go by a candidate's place in the list.
 pub(super) struct Shaper {
@@ -58,9 +57,11 @@ impl Shaper {
     pub(super) fn shape<L: Lanes>(
         &mut self,
         lanes: L,
-        (recipe, key): (&Recipe, ChunkKey),
+        recipe: &Recipe,
+        key: ChunkKey,
         meets_keep_outs: bool,
         candidates: &mut Candidates,
+        grow_other: &mut GrowPivots<'_>,
     ) {
         let plan = &*recipe.plan;
         vectorized!(lanes, {
@@ -71,11 +72,11 @@ impl Shaper {
             if candidates.columns.len == 0 {
                 return;
             }
-            self.measure(lanes, (recipe, key), thinning, &candidates.columns);
+            self.measure(lanes, recipe, key, thinning, &candidates.columns, grow_other);
             vectorized!(lanes, {
                 let Candidates { choice, columns } = &mut *candidates;
                 for at in (0..columns.len).step_by(L::WIDTH) {
-                    let (share, is_kept) = self.judge(lanes, thinning, at);
+                    let (share, is_kept) = self.evaluate(lanes, thinning, at);
                     is_kept
                         .pick_ints(lanes.ints(choice, at), lanes.int(REJECTED))
                         .store(choice, at);
@@ -124,9 +125,11 @@ impl Shaper {
     pub(super) fn measure<L: Lanes>(
         &mut self,
         lanes: L,
-        (recipe, key): (&Recipe, ChunkKey),
+        recipe: &Recipe,
+        key: ChunkKey,
         thinning: &Thinning,
         columns: &Columns,
+        grow_other: &mut GrowPivots<'_>,
     ) {
         let plan = &*recipe.plan;
         match thinning {
@@ -135,8 +138,8 @@ impl Shaper {
             Thinning::Biome(_) => plan
                 .biome
                 .iter()
-                .for_each(|(noise, _)| self.read_noise(lanes, (plan, key), noise, columns)),
-            Thinning::Clumps(noise, _) => self.read_noise(lanes, (plan, key), noise, columns),
+                .for_each(|(noise, _)| self.read_noise(lanes, plan, key, noise, columns)),
+            Thinning::Clumps(noise, _) => self.read_noise(lanes, plan, key, noise, columns),
             Thinning::Mask(mask) => {
                 let mut reader = MaskReader::new(mask, &recipe.overlays.paint);
                 if let Some(value) = reader.all_over(&plan.pivot_rect(key)) {
@@ -147,12 +150,20 @@ impl Shaper {
                 }
             }
             Thinning::KeepOut => {
-                vectorized!(lanes, self.read_keep_outs(lanes, (recipe, key), columns))
+                vectorized!(lanes, self.read_keep_outs(lanes, recipe, key, columns))
             }
             Thinning::Avoid(_) | Thinning::Near(_) => {
                 self.values.fill(2.0);
-                for other in thinning.neighbors() {
-                    self.neighbors.approach((recipe, key), other, columns, &mut self.values);
+                for &index in thinning.neighbors() {
+                    let other = &plan.neighbors[index];
+                    self.neighbors.approach(
+                        recipe,
+                        key,
+                        other,
+                        columns,
+                        &mut self.values,
+                        grow_other,
+                    );
                 }
             }
         }
@@ -161,13 +172,16 @@ impl Shaper {
     fn read_noise<L: Lanes>(
         &mut self,
         lanes: L,
-        (plan, key): (&Plan, ChunkKey),
+        plan: &Plan,
+        key: ChunkKey,
         noise: &Noise,
         columns: &Columns,
     ) {
         vectorized!(lanes, {
-            let cells = (&plan.pivot_rect(key), columns.len);
-            let in_window = filters::cache_noise(lanes, noise, cells, &mut self.window).is_some();
+            let pivots = plan.pivot_rect(key);
+            let in_window =
+                filters::cache_noise(lanes, noise, &pivots, columns.len, &mut self.window)
+                    .is_some();
             let strip = NoiseStrip {
                 noise,
                 onto: plan.lattice.onto(key, &noise.axes),
@@ -188,7 +202,8 @@ impl Shaper {
     fn read_keep_outs<L: Lanes>(
         &mut self,
         lanes: L,
-        (Recipe { plan, overlays, .. }, key): (&Recipe, ChunkKey),
+        Recipe { plan, overlays, .. }: &Recipe,
+        key: ChunkKey,
         columns: &Columns,
     ) {
         self.values.fill(1.0);
@@ -210,7 +225,7 @@ impl Shaper {
 
     /// The share that a rule keeps by what it has measured, and the candidates that are in it.
     #[inline(always)]
-    pub(super) fn judge<L: Lanes>(
+    pub(super) fn evaluate<L: Lanes>(
         &self,
         lanes: L,
         thinning: &Thinning,

@@ -28,7 +28,7 @@ impl Trim {
     }
 
     #[inline(always)]
-    pub(super) fn holds<L: Lanes>(self, hex: bool, packed: Packed<L>) -> Bools<L> {
+    pub(super) fn contains<L: Lanes>(self, hex: bool, packed: Packed<L>) -> Bools<L> {
         match self {
             Self::Steps([across, along]) => {
                 let [x, z] = packed.steps();
@@ -51,7 +51,7 @@ impl Trim {
     pub(super) fn apply<L: Lanes>(self, lanes: L, hex: bool, candidates: &mut Candidates) -> usize {
         let (mut inside_count, mut len) = (0, 0);
         for at in (0..candidates.columns.len).step_by(L::WIDTH) {
-            let inside = self.holds(hex, candidates.columns.get(lanes, at));
+            let inside = self.contains(hex, candidates.columns.get(lanes, at));
             inside_count += inside.count();
             len += candidates.keep_passing(lanes, at, len, inside);
         }

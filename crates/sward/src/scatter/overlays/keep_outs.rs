@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::rect_tree::RectTree;
+use super::search_area::{ROUNDING, SearchArea};
+use crate::math::outline::{GROUP, Outline, Points, approach_segment};
 use crate::math::rect::Rect;
 use crate::rules::{Area, KeepOut, Layer};
-use crate::scatter::zones::{
-    GROUP, Outline, Points, ROUNDING, RectTree, SearchArea, approach_segment,
-};
 
 /// A part of an area.
 pub(crate) enum AreaPiece {
@@ -43,8 +43,8 @@ impl AreaPiece {
         match self {
             Self::Outline(outline) => {
                 outline.approach(points, &mut gaps);
-                for (gap, held) in gaps.iter_mut().zip(outline.holds(points)) {
-                    *gap = if held != 0 { 0.0 } else { gap.sqrt() };
+                for (gap, inside) in gaps.iter_mut().zip(outline.contains(points)) {
+                    *gap = if inside != 0 { 0.0 } else { gap.sqrt() };
                 }
             }
             Self::Stroke(ends, radius) => {

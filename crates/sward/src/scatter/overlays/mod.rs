@@ -2,20 +2,25 @@
 
 mod keep_outs;
 mod paint;
+mod rect_tree;
 mod removals;
+mod search_area;
 mod sparse_grid;
+mod zone_filter;
+mod zones;
 
-pub(crate) use keep_outs::{AreaPiece, KeepOuts};
+pub(crate) use keep_outs::AreaPiece;
 pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
-pub(crate) use removals::{CellSet, cells_in, removed_cells_in};
+pub(crate) use removals::{cells_in, removed_cells_in};
 pub(crate) use sparse_grid::{SparseGrid, SparseGrids};
+pub(super) use zones::ZoneIndex;
 
-use super::plan::Plan;
-use super::thinning::Thinning;
-use super::zones::ZoneIndex;
+use super::cell_set::CellSet;
+use super::plan::{Plan, Thinning};
 use crate::base::hash::Hash;
 use crate::math::rect::Rect;
 use crate::rules::Rules;
+use keep_outs::KeepOuts;
 
 /// A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]
@@ -52,9 +57,9 @@ impl Overlays {
             if let Thinning::Mask(mask) = thinning {
                 hash = hash.word(MaskReader::new(mask, &self.paint).fingerprint(rect));
             }
-            for (other, distance) in thinning.neighbors() {
-                hash = self.hash(hash, other, &rect.padded(*distance));
-            }
+        }
+        for other in &plan.neighbors {
+            hash = self.hash(hash, &other.plan, &rect.padded(other.distance));
         }
         hash
     }

@@ -1,9 +1,9 @@
 //! What has been painted over a mask, and reading the two together.
 
-use super::{SparseGrid, SparseGrids};
+use super::sparse_grid::{SparseGrid, SparseGrids};
 use crate::base::hash::Hash;
-use crate::math::axis::{Axis, FRACTION_BITS};
 use crate::math::grid::Block;
+use crate::math::grid_axis::{Axis, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::rules::{FULL, Mask};
 

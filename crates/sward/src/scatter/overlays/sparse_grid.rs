@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::rect_tree::RectTree;
+use super::search_area::SearchArea;
 use crate::math::rect::Rect;
-use crate::scatter::zones::{RectTree, SearchArea};
 
 /// The values of one layer or mask, by column and row.
 pub(crate) struct SparseGrid<T> {

@@ -1,10 +1,12 @@
 //! The hashes by which a change of the rules is noticed.
 
-use super::MeshPlan;
+use super::layer::{OtherLayer, Plan};
+use super::mesh::MeshPlan;
+use super::thinning::Thinning;
 use crate::base::hash::Hash;
-use crate::scatter::thinning::Thinning;
 use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 
+/// Computes [`Plan::follow_hash`].
 pub(super) fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> u64 {
     let plain = Layer { follow: Default::default(), ..layer.clone() };
     let implied = FollowRule::default().for_layer(&plain, &Mesh::from_size("", [0.0; 3]));
@@ -15,12 +17,10 @@ pub(super) fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> 
     overridden.fold(0, u64::wrapping_add)
 }
 
-pub(super) fn placement_hash(
-    rules: &Rules,
-    layer: &Layer,
-    (choices, meshes): (&[([i32; 2], i32)], &[MeshPlan]),
-    (thinnings, own_distance, thinned): (&[Thinning], Option<f64>, Option<i32>),
-) -> u64 {
+/// Computes [`Plan::placement_hash`] from the plan's other fields.
+pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
+    let Plan { layer, choices, meshes, thinnings, .. } = plan;
+    let own_distance = plan.own_distance.as_ref().map(|own| own.meters);
     // No `..`: a new field must be sorted into those that move plants and those that do not.
     let &Layer {
         name: _,
@@ -83,8 +83,24 @@ pub(super) fn placement_hash(
         ]);
         hash = hash
             .range(clumps.map(|clumps| [clumps.size, clumps.cover]))
-            .unordered(thinnings.iter().map(Thinning::hash));
+            .unordered(thinnings.iter().map(|thinning| thinning_hash(plan, thinning)));
     }
-    hash = thinned.map_or(hash, |density| hash.word(density as u64));
+    if plan.density < plan.full_density {
+        hash = hash.word(plan.density as u64);
+    }
     hash.finish()
+}
+
+/// Hashes what a thinning depends on beyond the layer's own keys: its mask, or other layers.
+fn thinning_hash(plan: &Plan, thinning: &Thinning) -> u64 {
+    let others = thinning.neighbors().iter().map(|&index| {
+        let OtherLayer { plan, distance } = &plan.neighbors[index];
+        Hash::new().word(plan.placement_hash).numbers(&[*distance]).finish()
+    });
+    match thinning {
+        Thinning::Mask(mask) => mask.hash(Hash::new()).finish(),
+        Thinning::Avoid(_) => Hash::new().word(0).unordered(others).finish(),
+        Thinning::Near(_) => Hash::new().word(1).unordered(others).finish(),
+        _ => 0,
+    }
 }

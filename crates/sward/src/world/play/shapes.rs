@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::rules::check_zone;
-use crate::scatter::overlays::Overlays;
+use crate::scatter::Overlays;
 use crate::{Error, KeepOut, Zone, limits};
 
 /// Something that lies on the ground and shapes what grows. Two with one hash are the same.

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::check::Check;
 use crate::base::stored::stored_fields;
-use crate::math::axis::{Axis, FRACTION_BITS};
 use crate::math::grid::Block;
+use crate::math::grid_axis::{Axis, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::scatter::{PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED};
 use crate::world::play::delta_log::RecordKey;

@@ -2,7 +2,7 @@
 
 use crate::math::rect::Rect;
 
-pub(crate) enum SearchArea {
+pub(super) enum SearchArea {
     Touching(Rect),
     /// What is no farther than a rival point from some point of the rectangle.
     AsNearAs([f64; 2], Rect),
@@ -10,7 +10,7 @@ pub(crate) enum SearchArea {
 
 impl SearchArea {
     /// Whether anything within `bounds` could be in reach.
-    pub(crate) fn meets(&self, bounds: &Rect) -> bool {
+    pub(super) fn meets(&self, bounds: &Rect) -> bool {
         match self {
             Self::Touching(rect) => rect.touches(bounds),
             // The difference of the squared distances is a sum over the axes of convex functions,
@@ -30,4 +30,4 @@ impl SearchArea {
 }
 
 /// Far more than rounding can add to a distance, in meters.
-pub(crate) const ROUNDING: f64 = 1e-5;
+pub(super) const ROUNDING: f64 = 1e-5;

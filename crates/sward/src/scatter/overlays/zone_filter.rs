@@ -2,8 +2,8 @@
 //!
 //! Zones are combined only by least and greatest, so their order makes no difference.
 
-use super::reach::SearchArea;
-use super::{NearZones, ZoneIndex, needs_corridors, needs_nearest_room, reach_of_nearest};
+use super::search_area::SearchArea;
+use super::zones::{NearZones, ZoneIndex, nearest_room_area, needs_corridors, needs_nearest_room};
 use crate::math::outline::{GROUP, Points, approach_segment, greater, lesser};
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar, vectorized};
@@ -89,9 +89,9 @@ impl NearZones<'_> {
                     true => [0.0; GROUP],
                     false => [IN_MISFIT_ROOM; GROUP],
                 };
-                let held = room.outline.holds(points);
+                let inside = room.outline.contains(points);
                 for at in 0..GROUP {
-                    let share = if held[at] != 0 { shares[at] } else { IN_NO_ROOM };
+                    let share = if inside[at] != 0 { shares[at] } else { IN_NO_ROOM };
                     least[at] = lesser(share, least[at]);
                 }
             });
@@ -119,9 +119,9 @@ impl NearZones<'_> {
                 approach_segment(segment.ends, points, &mut gaps);
                 for at in 0..GROUP {
                     let depth = (segment.half_width - gaps[at].sqrt()) / segment.half_width;
-                    let held = if fits { depth } else { IN_MISFIT_CORRIDOR };
+                    let inside = if fits { depth } else { IN_MISFIT_CORRIDOR };
                     deepest[at] =
-                        greater(if depth >= 0.0 { held } else { IN_NO_CORRIDOR }, deepest[at]);
+                        greater(if depth >= 0.0 { inside } else { IN_NO_CORRIDOR }, deepest[at]);
                 }
             });
         });
@@ -139,14 +139,14 @@ impl NearZones<'_> {
         rect: &Rect,
     ) -> [bool; GROUP] {
         let (mut to_fitting, mut to_other) = ([f64::INFINITY; GROUP], [f64::INFINITY; GROUP]);
-        let reach = reach_of_nearest(&self.rooms, rect);
+        let area = nearest_room_area(&self.rooms, rect);
         // Where all the rooms within reach agree, it does not matter which is nearest.
         let mut seen = [false; 2];
-        self.rooms.within(&reach, |room| seen[usize::from(filter.fits(&room.tags))] = true);
+        self.rooms.within(&area, |room| seen[usize::from(filter.fits(&room.tags))] = true);
         if seen != [true; 2] {
             return [seen[1]; GROUP];
         }
-        self.rooms.within(&reach, |room| {
+        self.rooms.within(&area, |room| {
             let nearest = if filter.fits(&room.tags) { &mut to_fitting } else { &mut to_other };
             vectorized!(lanes, room.outline.approach(points, nearest));
         });

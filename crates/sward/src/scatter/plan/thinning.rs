@@ -1,15 +1,12 @@
 //! The rules that keep a share of a layer's cells, by a draw of their own. Each only takes away.
 
-use std::sync::Arc;
-
-use super::biome::Noise;
-use super::draws::Purpose;
-use super::plan::Plan;
 use crate::base::hash::Hash;
 use crate::math::flush::flush_to_f32;
 use crate::math::simd::{Floats, Lanes};
 use crate::math::trig::tan_degrees;
 use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
+use crate::scatter::biome::Noise;
+use crate::scatter::draws::Purpose;
 
 /// Clumps thin out over this much of their noise's range.
 const CLUMP_EDGE: f64 = 0.2;
@@ -68,9 +65,6 @@ pub(crate) fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
     x * x * (x * -2.0 + 3.0)
 }
 
-/// Another layer as it grows at full quality, and a distance.
-pub(crate) type OtherLayer = (Arc<Plan>, f64);
-
 pub(crate) enum Thinning {
     /// Over the tangent of half the slope, which is near enough to the angle.
     Slope(Edges),
@@ -80,9 +74,10 @@ pub(crate) enum Thinning {
     Mask(Mask),
     /// Any layer may meet one, so no plan lists it.
     KeepOut,
-    Avoid(OtherLayer),
+    /// The index of the layer to avoid, in the plan's `neighbors`.
+    Avoid(usize),
     /// Any of these will do.
-    Near(Vec<OtherLayer>),
+    Near(Vec<usize>),
 }
 
 impl Thinning {
@@ -90,7 +85,7 @@ impl Thinning {
     pub(crate) fn all(
         rules: &Rules,
         layer: &Layer,
-        mut plan_of: impl FnMut(&Layer) -> Option<Arc<Plan>>,
+        mut add_neighbor: impl FnMut(&Layer, f64) -> Option<usize>,
     ) -> Vec<Self> {
         let heights = [-2.0, 2.0].map(|factor| factor * crate::limits::HEIGHT);
         let clumps = |Clumps { size, cover }| {
@@ -103,7 +98,7 @@ impl Thinning {
         let mut other = |entry: &Neighbor| {
             let other =
                 rules.layer_named(&entry.layer).filter(|other| other.key() != layer.key())?;
-            Some((plan_of(other)?, entry.distance))
+            add_neighbor(other, entry.distance)
         };
         let mut all: Vec<_> = [
             Edges::inside(layer.slope, layer.soft.slope, [0.0, 90.0], |degrees| {
@@ -128,7 +123,7 @@ impl Thinning {
         all
     }
 
-    pub(crate) fn neighbors(&self) -> &[OtherLayer] {
+    pub(crate) fn neighbors(&self) -> &[usize] {
         match self {
             Self::Avoid(other) => std::slice::from_ref(other),
             Self::Near(others) => others,
@@ -145,19 +140,6 @@ impl Thinning {
             Self::Mask(_) => Purpose::Mask,
             // The last two keep all or none, so any draw will do.
             Self::KeepOut | Self::Avoid(_) | Self::Near(_) => Purpose::KeepOut,
-        }
-    }
-
-    /// Of what the layer's own keys do not say.
-    pub(crate) fn hash(&self) -> u64 {
-        let others = self.neighbors().iter().map(|(plan, meters)| {
-            Hash::new().word(plan.placement_hash).numbers(&[*meters]).finish()
-        });
-        match self {
-            Self::Mask(mask) => mask.hash(Hash::new()).finish(),
-            Self::Avoid(_) => Hash::new().word(0).unordered(others).finish(),
-            Self::Near(_) => Hash::new().word(1).unordered(others).finish(),
-            _ => 0,
         }
     }
 }

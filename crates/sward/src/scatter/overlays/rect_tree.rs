@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use super::reach::SearchArea;
+use super::search_area::SearchArea;
 use crate::math::rect::Rect;
 
-pub(crate) struct RectTree<T>(Option<Arc<RectNode<T>>>);
+pub(super) struct RectTree<T>(Option<Arc<RectNode<T>>>);
 
 struct RectNode<T> {
     bounds: Rect,
@@ -73,12 +73,12 @@ fn without<T>(node: &Arc<RectNode<T>>, key: u128) -> Option<Arc<RectNode<T>>> {
 }
 
 impl<T> RectNode<T> {
-    fn within<'a>(&'a self, reach: &SearchArea, visit: &mut impl FnMut(&'a T)) {
+    fn within<'a>(&'a self, area: &SearchArea, visit: &mut impl FnMut(&'a T)) {
         match &self.content {
             NodeKind::Item(item) => visit(item),
             NodeKind::Branch { children, .. } => {
-                for child in children.iter().filter(|child| reach.meets(&child.bounds)) {
-                    child.within(reach, visit);
+                for child in children.iter().filter(|child| area.meets(&child.bounds)) {
+                    child.within(area, visit);
                 }
             }
         }
@@ -112,7 +112,7 @@ impl<T> RectNode<T> {
 
 impl<T> RectTree<T> {
     /// No two items may have the same `serial`.
-    pub(crate) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
+    pub(super) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
         let key = key_of(&bounds, serial);
         let leaf = Arc::new(RectNode { bounds, key, content: NodeKind::Item(item) });
         self.0 = Some(match &self.0 {
@@ -121,15 +121,15 @@ impl<T> RectTree<T> {
         });
     }
 
-    pub(crate) fn remove(&mut self, bounds: Rect, serial: u64) {
+    pub(super) fn remove(&mut self, bounds: Rect, serial: u64) {
         self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
-    pub(crate) fn whole(&self) -> Subtrees<'_, T> {
+    pub(super) fn whole(&self) -> Subtrees<'_, T> {
         let mut nodes = [None; MOST_SUBTREES];
         nodes[0] = self.0.as_deref();
         Subtrees(nodes)
@@ -139,7 +139,7 @@ impl<T> RectTree<T> {
 const MOST_SUBTREES: usize = 12;
 
 /// Some of a tree's items, as the nodes that hold them. The places in use come first.
-pub(crate) struct Subtrees<'a, T>([Option<&'a RectNode<T>>; MOST_SUBTREES]);
+pub(super) struct Subtrees<'a, T>([Option<&'a RectNode<T>>; MOST_SUBTREES]);
 
 impl<'a, T> Subtrees<'a, T> {
     fn nodes(&self) -> impl Iterator<Item = &'a RectNode<T>> {
@@ -148,19 +148,19 @@ impl<'a, T> Subtrees<'a, T> {
 
     /// At least the items within a reach. Going down to them once saves each later query
     /// within it the way from the root.
-    pub(crate) fn pruned(mut self, reach: &SearchArea) -> Self {
+    pub(super) fn pruned(mut self, area: &SearchArea) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
             match &node.content {
-                _ if !reach.meets(&node.bounds) => {
+                _ if !area.meets(&node.bounds) => {
                     len -= 1;
                     self.0.swap(at, len);
                     self.0[len] = None;
                 }
                 NodeKind::Branch { children: [a, b], .. } if len < MOST_SUBTREES => {
-                    let (first, second) = if reach.meets(&a.bounds) { (a, b) } else { (b, a) };
+                    let (first, second) = if area.meets(&a.bounds) { (a, b) } else { (b, a) };
                     self.0[at] = Some(first);
-                    if reach.meets(&second.bounds) {
+                    if area.meets(&second.bounds) {
                         self.0[len] = Some(second);
                         len += 1;
                     }
@@ -172,15 +172,15 @@ impl<'a, T> Subtrees<'a, T> {
     }
 
     /// Visits each item whose bounds meet a reach.
-    pub(crate) fn within(&self, reach: &SearchArea, mut visit: impl FnMut(&'a T)) {
-        for node in self.nodes().filter(|node| reach.meets(&node.bounds)) {
-            node.within(reach, &mut visit);
+    pub(super) fn within(&self, area: &SearchArea, mut visit: impl FnMut(&'a T)) {
+        for node in self.nodes().filter(|node| area.meets(&node.bounds)) {
+            node.within(area, &mut visit);
         }
     }
 
     /// What `measure` finds for the nearest item. The squared distance that it gives with it must
     /// never be below that from the point to the item's bounds.
-    pub(crate) fn nearest<R>(
+    pub(super) fn nearest<R>(
         &self,
         point: [f64; 2],
         measure: impl Fn(&T) -> (f64, R),

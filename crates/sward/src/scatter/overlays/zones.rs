@@ -1,31 +1,25 @@
 //! Rooms and corridors, indexed so that a cell pays only for the zones near it.
 
-mod filter;
-mod reach;
-mod tree;
-
 use std::sync::Arc;
 
-pub(crate) use crate::math::outline::{GROUP, Outline, Points, approach_segment};
-
+use super::rect_tree::{RectTree, Subtrees};
+use super::search_area::{ROUNDING, SearchArea};
 use crate::base::hash::Hash;
+use crate::math::outline::Outline;
 use crate::math::rect::Rect;
 use crate::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
-pub(crate) use reach::{ROUNDING, SearchArea};
-pub(crate) use tree::RectTree;
-use tree::Subtrees;
 
-struct Room {
-    outline: Outline,
-    tags: Vec<String>,
+pub(super) struct Room {
+    pub(super) outline: Outline,
+    pub(super) tags: Vec<String>,
     hash: u64,
 }
 
 /// One straight piece of a corridor.
-struct Segment {
-    ends: [[f64; 2]; 2],
-    half_width: f64,
-    tags: Arc<[String]>,
+pub(super) struct Segment {
+    pub(super) ends: [[f64; 2]; 2],
+    pub(super) half_width: f64,
+    pub(super) tags: Arc<[String]>,
     hash: u64,
 }
 
@@ -100,9 +94,9 @@ impl ZoneIndex {
     }
 
     /// Takes in every room that can affect what a filter says within `rect`.
-    fn room_reach(&self, filter: &ZoneFilter, rect: &Rect) -> SearchArea {
+    fn room_search_area(&self, filter: &ZoneFilter, rect: &Rect) -> SearchArea {
         if needs_nearest_room(filter) {
-            reach_of_nearest(&self.rooms.whole(), rect)
+            nearest_room_area(&self.rooms.whole(), rect)
         } else {
             SearchArea::Touching(*rect)
         }
@@ -111,7 +105,7 @@ impl ZoneIndex {
     /// The zones that can affect what a filter says within a rectangle.
     pub(crate) fn near(&self, filter: &ZoneFilter, rect: &Rect) -> NearZones<'_> {
         NearZones {
-            rooms: self.rooms.whole().pruned(&self.room_reach(filter, rect)),
+            rooms: self.rooms.whole().pruned(&self.room_search_area(filter, rect)),
             segments: self.segments.whole().pruned(&SearchArea::Touching(*rect)),
         }
     }
@@ -123,9 +117,9 @@ impl ZoneIndex {
         } else if needs_nearest_room(filter) {
             return None;
         }
-        let (reach, mut is_all_wall) = (SearchArea::Touching(*rect), true);
-        self.rooms.whole().within(&reach, |_| is_all_wall = false);
-        self.segments.whole().within(&reach, |_| is_all_wall = false);
+        let (area, mut is_all_wall) = (SearchArea::Touching(*rect), true);
+        self.rooms.whole().within(&area, |_| is_all_wall = false);
+        self.segments.whole().within(&area, |_| is_all_wall = false);
         is_all_wall.then(|| filter.admits(ZoneKind::Wall))
     }
 
@@ -135,8 +129,8 @@ impl ZoneIndex {
         if filter.is_any() {
             return sum;
         }
-        let reach = self.room_reach(filter, rect);
-        self.rooms.whole().within(&reach, |room| sum = sum.wrapping_add(room.hash));
+        let area = self.room_search_area(filter, rect);
+        self.rooms.whole().within(&area, |room| sum = sum.wrapping_add(room.hash));
         if needs_corridors(filter) {
             self.segments.whole().within(&SearchArea::Touching(*rect), |segment| {
                 sum = sum.wrapping_add(segment.hash)
@@ -148,21 +142,21 @@ impl ZoneIndex {
 
 /// The zones around one chunk.
 pub(crate) struct NearZones<'a> {
-    rooms: Subtrees<'a, Room>,
-    segments: Subtrees<'a, Segment>,
+    pub(super) rooms: Subtrees<'a, Room>,
+    pub(super) segments: Subtrees<'a, Segment>,
 }
 
 /// Takes in the nearest room of every point in `rect`, and every room that holds one.
-fn reach_of_nearest(rooms: &Subtrees<'_, Room>, rect: &Rect) -> SearchArea {
+pub(super) fn nearest_room_area(rooms: &Subtrees<'_, Room>, rect: &Rect) -> SearchArea {
     let center = rect.center();
     let rival = rooms.nearest(center, |room| room.outline.nearest_point(center));
     rival.map_or(SearchArea::Touching(*rect), |rival| SearchArea::AsNearAs(rival, *rect))
 }
 
-fn needs_nearest_room(filter: &ZoneFilter) -> bool {
+pub(super) fn needs_nearest_room(filter: &ZoneFilter) -> bool {
     filter.admits(ZoneKind::Wall) && !filter.tags.is_empty()
 }
 
-fn needs_corridors(filter: &ZoneFilter) -> bool {
+pub(super) fn needs_corridors(filter: &ZoneFilter) -> bool {
     filter.admits(ZoneKind::Corridor) || filter.admits(ZoneKind::Wall)
 }

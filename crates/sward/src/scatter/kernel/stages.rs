@@ -1,0 +1,386 @@
+//! The order of the stages, and the condition on which each one runs.
+
+use super::columns::{Candidates, Columns};
+use super::filters::BiomeCoverage;
+use super::following::{EditedGround, FollowBuffers};
+use super::shaping::Shaper;
+use super::state::Kernel;
+use super::trim::Trim;
+use super::{cells, filters, following, grounding, jitter, packing};
+use crate::FollowMode;
+use crate::ground::{GroundReader, Side};
+use crate::math::grid::{Block, Probes, Window};
+use crate::math::grid_axis::StepsToGrid;
+use crate::math::rect::Rect;
+use crate::math::simd::{Lanes, vectorized, with_lanes};
+use crate::scatter::batch::{Batch, Span, SpanCounts};
+use crate::scatter::instance::Instance;
+use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
+use crate::scatter::plan::MeshPlan;
+use crate::scatter::recipe::Recipe;
+
+impl Kernel {
+    /// Grows a chunk, or a part of it, and returns how many cells that is.
+    pub(crate) fn grow(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) -> usize {
+        self.spans.clear();
+        self.is_edited = recipe.may_be_edited(key);
+        if let Some(hidden) = self.hidden.as_mut().filter(|_| self.is_edited) {
+            hidden.reasons.fill(0);
+        }
+        let (mut cells, is_edited) = (0, self.is_edited);
+        for side in [Side::Authored, Side::Current] {
+            if recipe.plan.meshes.iter().any(|mesh| mesh.grows_on(is_edited) == side) {
+                cells = with_lanes!(recipe.simd, lanes => self.stages(Pass { lanes, recipe, side, key, trim }));
+            }
+        }
+        cells
+    }
+
+    /// Grows the meshes of one pass, and returns how many cells the pass covers.
+    fn stages<L: Lanes>(&mut self, pass: Pass<'_, L>) -> usize {
+        let Self { candidates, group, probes, biome_window, ground_window, shaper, .. } = self;
+
+        let chunk = pass.check_whole_chunk(biome_window);
+        if chunk.is_ruled_out() && pass.trim.is_none() {
+            return CHUNK_CELLS;
+        }
+        pass.choose_cells(candidates);
+        pass.keep_own_distance(candidates, shaper);
+        pass.drop_rejected(candidates);
+        pass.jitter(candidates);
+        let cell_count = pass.trim(candidates, &chunk);
+        if chunk.is_ruled_out() {
+            return cell_count;
+        }
+        pass.filter_by_biome(candidates, &chunk, biome_window, probes);
+        pass.filter_by_zones(candidates, &chunk);
+
+        let reads = pass.ground_reads(candidates, &chunk);
+        let mut ground = pass.open_ground(&reads, ground_window, probes);
+        let mut shaping = pass.start_shaping(shaper);
+        pass.filter_by_ground(candidates, &reads, &mut ground, &mut shaping);
+        pass.shape(candidates, shaping, &mut self.other_kernel);
+
+        // The biome has finished with its window, so the edited ground can use it.
+        let mut edited = pass.open_edited(self.is_edited, &reads, biome_window, &mut self.hidden);
+        let removals = pass.recipe.removed(pass.key);
+        for (index, mesh) in pass.meshes(self.is_edited) {
+            pass.select_mesh(candidates, index, group);
+            pass.stand_on_ground_points(group, mesh, &reads, &mut ground);
+            if group.len == 0 {
+                continue;
+            }
+            let removed = removals.map_or(0, |cells| group.drop_cells(cells));
+            pass.follow_edits(group, mesh, &reads, &mut ground, &mut edited);
+            pass.lower_feet(group, mesh, &reads, &mut ground, &mut edited);
+            pass.pack(group, index, &edited, removed, &mut self.instances, &mut self.spans);
+        }
+        cell_count
+    }
+
+    /// The callback with which the shaping stage grows other layers, in a second kernel.
+    pub(super) fn pivots_from(
+        kernel: &mut Option<Box<Self>>,
+    ) -> impl FnMut(&Recipe, ChunkKey, &mut Vec<[f64; 2]>) {
+        |recipe, key, pivots| {
+            let kernel = kernel.get_or_insert_with(Self::new);
+            kernel.grow(recipe, key, None);
+            for span in kernel.spans() {
+                let batch = Batch::new(&recipe.plan, key, span, kernel.instances());
+                let positions = batch.instances().iter().map(|&instance| batch.position(instance));
+                pivots.extend(positions.map(|[x, _, z]| [x, z]));
+            }
+        }
+    }
+}
+
+/// One run of the stages over a chunk. A chunk needs a second pass only if it has edits, and some of
+/// its meshes regrow on the current ground while others grow on the authored ground.
+#[derive(Clone, Copy)]
+struct Pass<'a, L> {
+    lanes: L,
+    recipe: &'a Recipe,
+    /// The ground that decides which instances exist.
+    side: Side,
+    key: ChunkKey,
+    trim: Option<Trim>,
+}
+
+/// What is known about a chunk as a whole, before any of its cells is looked at.
+struct WholeChunk {
+    /// The ground samples that its instances can read.
+    samples: Block,
+    is_within_world: bool,
+    /// The zone filter's answer, if it is the same for every cell.
+    zones_pass: Option<bool>,
+    /// This is also `NonePass` if something other than the biome rules the chunk out.
+    biome: BiomeCoverage,
+}
+
+impl WholeChunk {
+    fn is_ruled_out(&self) -> bool {
+        self.biome == BiomeCoverage::NonePass
+    }
+}
+
+/// Where a pass reads the ground, and at about how many points.
+struct GroundReads {
+    samples: Block,
+    count: usize,
+    onto: [StepsToGrid; 2],
+}
+
+/// The shaping stage's working memory, in a chunk that needs that stage.
+struct Shaping<'a> {
+    shaper: &'a mut Shaper,
+    meets_keep_outs: bool,
+}
+
+// Every method is inlined into `stages`, so the split into methods costs nothing. Each `vectorized!`
+// becomes one function that is compiled for the instruction set of `lanes`.
+impl<'a, L: Lanes> Pass<'a, L> {
+    /// The world's limits, the zones, the ground's range of heights and the biome's range of values
+    /// can each rule out a whole chunk.
+    #[inline(always)]
+    fn check_whole_chunk(self, window: &mut Window) -> WholeChunk {
+        let Self { lanes, recipe: recipe @ Recipe { plan, ground, overlays, .. }, key, .. } = self;
+        let pivots = plan.pivot_rect(key);
+        let zones_pass = overlays.zones.decides(&plan.layer.zone, &pivots);
+        let samples = recipe.ground_under(key).filter(|&samples| {
+            zones_pass != Some(false)
+                && !filters::altitude_rules_out(plan, ground.heights_in(self.side, samples))
+        });
+        let biome = match samples {
+            Some(_) => vectorized!(lanes, filters::biome_coverage(lanes, plan, &pivots, window)),
+            None => BiomeCoverage::NonePass,
+        };
+        let is_within_world = Rect::WORLD.intersection(&pivots) == Some(pivots);
+        WholeChunk { samples: samples.unwrap_or_default(), is_within_world, zones_pass, biome }
+    }
+
+    #[inline(always)]
+    fn choose_cells(self, candidates: &mut Candidates) {
+        let (lanes, plan, key) = (self.lanes, &self.recipe.plan, self.key);
+        vectorized!(lanes, cells::choose(lanes, plan, key, candidates));
+    }
+
+    #[inline(always)]
+    fn keep_own_distance(self, candidates: &mut Candidates, shaper: &mut Option<Box<Shaper>>) {
+        let (lanes, plan, key) = (self.lanes, &self.recipe.plan, self.key);
+        let Some(own) = &plan.own_distance else { return };
+        let grid = &mut shaper.get_or_insert_with(Shaper::new).grid;
+        vectorized!(lanes, grid.thin(lanes, plan, own, key, candidates));
+    }
+
+    /// A trim counts every cell inside it, so with a trim the rejected cells must stay in the list.
+    #[inline(always)]
+    fn drop_rejected(self, candidates: &mut Candidates) {
+        let lanes = self.lanes;
+        if self.recipe.plan.leaves_gaps && self.trim.is_none() {
+            vectorized!(lanes, candidates.drop_rejected(lanes));
+        }
+    }
+
+    #[inline(always)]
+    fn jitter(self, candidates: &mut Candidates) {
+        let (lanes, plan) = (self.lanes, &self.recipe.plan);
+        vectorized!(lanes, jitter::place(lanes, plan, candidates));
+    }
+
+    /// Drops the cells outside the trim or the world, and returns how many are inside the trim.
+    #[inline(always)]
+    fn trim(self, candidates: &mut Candidates, chunk: &WholeChunk) -> usize {
+        let (lanes, lattice) = (self.lanes, &self.recipe.plan.lattice);
+        let cell_count = match self.trim {
+            Some(trim) => vectorized!(lanes, trim.apply(lanes, lattice.hex, candidates)),
+            None => CHUNK_CELLS,
+        };
+        if !chunk.is_within_world {
+            let edge = Trim::to_rect(lattice, self.key, &Rect::WORLD);
+            vectorized!(lanes, edge.apply(lanes, lattice.hex, candidates));
+        }
+        cell_count
+    }
+
+    #[inline(always)]
+    fn filter_by_biome(
+        self,
+        candidates: &mut Candidates,
+        chunk: &WholeChunk,
+        window: &Window,
+        probes: &mut Probes,
+    ) {
+        let (lanes, plan, key) = (self.lanes, &self.recipe.plan, self.key);
+        let BiomeCoverage::Mixed { in_window } = chunk.biome else { return };
+        let window = in_window.then_some(window);
+        vectorized!(lanes, filters::biome(lanes, plan, key, candidates, window, probes));
+    }
+
+    #[inline(always)]
+    fn filter_by_zones(self, candidates: &mut Candidates, chunk: &WholeChunk) {
+        let Self { lanes, recipe: Recipe { plan, overlays, .. }, key, .. } = self;
+        if chunk.zones_pass.is_none() {
+            vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &overlays.zones));
+        }
+    }
+
+    #[inline(always)]
+    fn ground_reads(self, candidates: &Candidates, chunk: &WholeChunk) -> GroundReads {
+        let Recipe { plan, ground, .. } = self.recipe;
+        let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
+        let count = candidates.columns.len * (1 + most_points);
+        GroundReads {
+            samples: chunk.samples,
+            count,
+            onto: plan.lattice.onto(self.key, ground.axes()),
+        }
+    }
+
+    #[inline(always)]
+    fn open_ground(
+        self,
+        reads: &GroundReads,
+        window: &'a mut Window,
+        probes: &'a mut Probes,
+    ) -> GroundReader<'a> {
+        let Self { lanes, recipe: Recipe { ground, .. }, side, .. } = self;
+        let GroundReads { samples, count, .. } = *reads;
+        vectorized!(lanes, GroundReader::new(ground, side, samples, count, Some(window), probes))
+    }
+
+    #[inline(always)]
+    fn start_shaping(self, shaper: &mut Option<Box<Shaper>>) -> Option<Shaping<'_>> {
+        let meets_keep_outs = self.recipe.meets_keep_outs(self.key);
+        (self.recipe.plan.is_shaped() || meets_keep_outs)
+            .then(|| Shaping { shaper: shaper.get_or_insert_with(Shaper::new), meets_keep_outs })
+    }
+
+    #[inline(always)]
+    fn filter_by_ground(
+        self,
+        candidates: &mut Candidates,
+        reads: &GroundReads,
+        ground: &mut GroundReader<'_>,
+        shaping: &mut Option<Shaping<'_>>,
+    ) {
+        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+        let steepness = shaping.as_mut().map(|shaping| &mut shaping.shaper.steepness);
+        vectorized!(lanes, filters::ground(lanes, plan, onto, candidates, ground, steepness));
+    }
+
+    #[inline(always)]
+    fn shape(
+        self,
+        candidates: &mut Candidates,
+        shaping: Option<Shaping<'_>>,
+        other_kernel: &mut Option<Box<Kernel>>,
+    ) {
+        let Some(Shaping { shaper, meets_keep_outs }) = shaping else { return };
+        let grow_other = &mut Kernel::pivots_from(other_kernel);
+        shaper.shape(self.lanes, self.recipe, self.key, meets_keep_outs, candidates, grow_other);
+    }
+
+    /// Only instances that grew on the authored ground have edits to follow.
+    #[inline(always)]
+    fn open_edited(
+        self,
+        is_edited: bool,
+        reads: &GroundReads,
+        window: &'a mut Window,
+        buffers: &'a mut Option<Box<FollowBuffers>>,
+    ) -> Option<EditedGround<'a>> {
+        let (ground, &GroundReads { samples, count, .. }) = (&self.recipe.ground, reads);
+        (is_edited && self.side == Side::Authored).then(|| {
+            let FollowBuffers { columns, reasons, probes } =
+                &mut **buffers.get_or_insert_with(FollowBuffers::new);
+            let reader =
+                GroundReader::new(ground, Side::Current, samples, count, Some(window), probes);
+            EditedGround { reader, hidden: columns, reasons }
+        })
+    }
+
+    /// The meshes that grow in this pass, each with its index in the plan.
+    #[inline(always)]
+    fn meshes(self, is_edited: bool) -> impl Iterator<Item = (usize, &'a MeshPlan)> {
+        let (meshes, side) = (self.recipe.plan.meshes.iter().enumerate(), self.side);
+        meshes.filter(move |(_, mesh)| mesh.grows_on(is_edited) == side)
+    }
+
+    #[inline(always)]
+    fn select_mesh(self, candidates: &Candidates, index: usize, group: &mut Columns) {
+        let lanes = self.lanes;
+        vectorized!(lanes, candidates.copy_mesh(lanes, index, group));
+    }
+
+    #[inline(always)]
+    fn stand_on_ground_points(
+        self,
+        group: &mut Columns,
+        mesh: &MeshPlan,
+        reads: &GroundReads,
+        ground: &mut GroundReader<'_>,
+    ) {
+        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+        if !mesh.ground_points.is_empty() {
+            vectorized!(lanes, grounding::lowest(lanes, plan, mesh, onto, group, ground));
+        }
+    }
+
+    #[inline(always)]
+    fn follow_edits(
+        self,
+        group: &mut Columns,
+        mesh: &MeshPlan,
+        reads: &GroundReads,
+        ground: &mut GroundReader<'a>,
+        edited: &mut Option<EditedGround<'a>>,
+    ) {
+        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+        let Some(edited) = edited else { return };
+        vectorized!(lanes, following::follow(lanes, plan, mesh, onto, group, ground, edited));
+    }
+
+    /// A foot stands on the edited ground, unless the follow rule makes its mesh stay.
+    #[inline(always)]
+    fn lower_feet(
+        self,
+        group: &mut Columns,
+        mesh: &MeshPlan,
+        reads: &GroundReads,
+        ground: &mut GroundReader<'a>,
+        edited: &mut Option<EditedGround<'a>>,
+    ) {
+        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+        let Some(rim) = &mesh.foot_rim else { return };
+        let reader = match edited {
+            Some(edited) if mesh.follow.mode != FollowMode::Stay => &mut edited.reader,
+            _ => ground,
+        };
+        vectorized!(lanes, grounding::lower_foot(lanes, plan, rim, onto, group, reader));
+    }
+
+    /// Appends one mesh's span to the result: its shown instances, and then its hidden ones.
+    #[inline(always)]
+    fn pack(
+        self,
+        group: &Columns,
+        index: usize,
+        edited: &Option<EditedGround<'_>>,
+        removed: usize,
+        instances: &mut [Instance],
+        spans: &mut Vec<Span>,
+    ) {
+        let (lanes, plan) = (self.lanes, &self.recipe.plan);
+        let (mesh, start) = (&plan.meshes[index], spans.last().map_or(0, |span| span.whole().end));
+        let mut pack = |columns: &Columns, at: usize| {
+            vectorized!(lanes, packing::pack(lanes, plan, mesh, columns, &mut instances[at..]))
+        };
+        let bounds = pack(group, start);
+        let mut counts = SpanCounts { shown: group.len, hidden: 0, removed };
+        if let Some(EditedGround { hidden, .. }) = edited {
+            pack(hidden, start + group.len);
+            counts.hidden = hidden.len;
+        }
+        spans.push(Span::new(index, start, counts, bounds));
+    }
+}

@@ -1,0 +1,117 @@
+//! One thread's working memory for growing chunks, and the result that is left in it.
+
+use super::columns::{Candidates, Columns};
+use super::following::FollowBuffers;
+use super::shaping::Shaper;
+use super::trim::Trim;
+use crate::Reason;
+use crate::math::grid::{Probes, Window};
+use crate::math::simd::MAX_WIDTH;
+use crate::scatter::batch::{Batch, Span, SpanCounts};
+use crate::scatter::cell_set::CellSet;
+use crate::scatter::instance::Instance;
+use crate::scatter::lattice::CHUNK_CELLS;
+
+/// One thread's working memory, and the last chunk that it grew.
+pub(crate) struct Kernel {
+    pub(super) candidates: Candidates,
+    /// The survivors that chose one mesh.
+    pub(super) group: Columns,
+    pub(super) probes: Probes,
+    pub(super) biome_window: Window,
+    pub(super) ground_window: Window,
+    pub(super) instances: [Instance; CHUNK_CELLS + MAX_WIDTH],
+    pub(super) spans: Vec<Span>,
+    pub(super) is_edited: bool,
+    /// Made for the first chunk on edited ground.
+    pub(super) hidden: Option<Box<FollowBuffers>>,
+    /// Made for the first chunk that is shaped.
+    pub(super) shaper: Option<Box<Shaper>>,
+    /// Grows the layers that a layer avoids or grows near. It is allocated when first needed.
+    pub(super) other_kernel: Option<Box<Self>>,
+}
+
+impl Kernel {
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self {
+            candidates: Candidates::new(),
+            group: Columns::new(),
+            probes: Probes::new(),
+            biome_window: Window::new(),
+            ground_window: Window::new(),
+            instances: [bytemuck::Zeroable::zeroed(); _],
+            spans: Vec::new(),
+            is_edited: false,
+            hidden: None,
+            shaper: None,
+            other_kernel: None,
+        })
+    }
+
+    /// The last chunk's instances, grouped by mesh.
+    pub(crate) fn instances(&self) -> &[Instance] {
+        &self.instances[..self.spans.last().map_or(0, |span| span.whole().end)]
+    }
+
+    /// The last chunk's groups. Each has an instance: shown, hidden or removed.
+    pub(crate) fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    /// False only if the last chunk is as it grows on the authored ground.
+    pub(crate) fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// Why an instance's cell is hidden in the last chunk, if it is.
+    pub(crate) fn reason_for_hiding(&self, instance: Instance) -> Option<Reason> {
+        let hidden = self.hidden.as_ref().filter(|_| self.is_edited)?;
+        Reason::from_code(hidden.reasons[instance.cell_index()].into())
+    }
+
+    /// Takes batches in place of growing them, without what is outside a trim.
+    pub(crate) fn copy<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        trim: Option<Trim>,
+    ) {
+        self.copy_where(batches, false, |batch, instance| {
+            trim.is_none_or(|trim| trim.contains(batch.plan.lattice.hex, instance.unpack().0).any())
+        });
+    }
+
+    /// Takes a chunk's batches in place of growing them, without the cells that have been removed.
+    pub(crate) fn copy_standing<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        removed: &CellSet,
+    ) {
+        self.copy_where(batches, true, |_, instance| !removed.has(instance.cell_index()));
+    }
+
+    fn copy_where<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        keeps_capacity: bool,
+        stays: impl Fn(&Batch<'_>, Instance) -> bool,
+    ) {
+        self.spans.clear();
+        self.is_edited = false;
+        let mut len = 0;
+        for batch in batches {
+            let start = len;
+            let [shown, hidden] = [batch.instances(), batch.hidden()].map(|instances| {
+                let kept = instances.iter().filter(|&&instance| stays(&batch, instance));
+                let copies = self.instances[len..].iter_mut().zip(kept);
+                let count = copies.map(|(copy, instance)| *copy = *instance).count();
+                len += count;
+                count
+            });
+            let removed = if keeps_capacity { batch.capacity() - shown - hidden } else { 0 };
+            if len + removed > start {
+                let counts = SpanCounts { shown, hidden, removed };
+                self.spans.push(Span::new(batch.span.mesh(), start, counts, batch.bounds()));
+            }
+        }
+    }
+}

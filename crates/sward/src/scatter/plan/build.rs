@@ -1,0 +1,138 @@
+//! Builds plans from rules.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::choices::{draw_spans, first_uncovered};
+use super::hashes::{follow_hash, placement_hash};
+use super::jitter::Jitter;
+use super::layer::{OtherLayer, Plan, jitter_reach};
+use super::mesh::{MeshPlan, TILT_ROUNDING, tilt_units};
+use super::own_distance::OwnDistance;
+use super::thinning::Thinning;
+use crate::base::hash::Hash;
+use crate::math::flush::flush_to_f32;
+use crate::math::trig::tan_degrees;
+use crate::rules::{Layer, MeshesByName, Rules};
+use crate::scatter::biome::Noise;
+use crate::scatter::draws::{LayerSeed, SHARES};
+use crate::scatter::instance::Scales;
+use crate::scatter::lattice::Lattice;
+
+/// Plans layers that may need each other's plans.
+struct Planning<'a> {
+    rules: &'a Rules,
+    meshes: MeshesByName<'a>,
+    /// By key, at full quality.
+    done: FxHashMap<String, Arc<Plan>>,
+}
+
+impl<'a> Planning<'a> {
+    fn new(rules: &'a Rules) -> Self {
+        Self { rules, meshes: MeshesByName::new(&rules.meshes), done: FxHashMap::default() }
+    }
+
+    fn plan(&mut self, layer: &Layer, quality: f64) -> Arc<Plan> {
+        if quality < 1.0 && layer.thins && !layer.collision {
+            return Arc::new(Plan::new(self, layer, quality));
+        }
+        if !self.done.contains_key(layer.key()) {
+            let plan = Arc::new(Plan::new(self, layer, 1.0));
+            self.done.insert(layer.key().to_owned(), plan);
+        }
+        self.done[layer.key()].clone()
+    }
+}
+
+/// Equal for two layers whose ids name the same cells, with the same draws.
+pub(crate) fn cell_identity(seed: u64, layer: &Layer) -> u64 {
+    Hash::new()
+        .word(seed)
+        .text(layer.key())
+        .word(layer.pattern as u64)
+        .numbers(&[layer.spacing])
+        .finish()
+}
+
+impl Plan {
+    /// A plan for each enabled layer of valid rules, at a quality.
+    pub(crate) fn all(rules: &Rules, quality: f64) -> Vec<Arc<Self>> {
+        let mut planner = Planning::new(rules);
+        let enabled = rules.layers.iter().filter(|layer| layer.enabled);
+        enabled.map(|layer| planner.plan(layer, quality)).collect()
+    }
+
+    /// The plan of one layer of valid rules, enabled or not.
+    pub(crate) fn of(rules: &Rules, layer: &Layer) -> Arc<Self> {
+        Planning::new(rules).plan(layer, rules.quality)
+    }
+
+    fn new(planning: &mut Planning<'_>, layer: &Layer, quality: f64) -> Self {
+        let rules = planning.rules;
+        let mut neighbors = Vec::new();
+        let thinnings = Thinning::all(rules, layer, |other, distance| {
+            let plan = other.enabled.then(|| planning.plan(other, 1.0))?;
+            neighbors.push(OtherLayer { plan, distance });
+            Some(neighbors.len() - 1)
+        });
+        let by_name = &planning.meshes;
+        let mut meshes: Vec<MeshPlan> = Vec::new();
+        let mut choices = Vec::new();
+        let spans = draw_spans(&layer.meshes);
+        for (choice, &span) in layer.meshes.iter().zip(&spans) {
+            let known = meshes.iter().position(|known| known.mesh.name == choice.mesh);
+            choices.push((span, known.unwrap_or(meshes.len()) as i32));
+            if known.is_none() {
+                let mesh = by_name.get(&choice.mesh).expect("validation found every mesh");
+                meshes.push(MeshPlan::new(layer, mesh, &rules.follow.for_layer(layer, mesh)));
+            }
+        }
+        let points = meshes.iter().flat_map(|mesh| &mesh.ground_points).map(|&[x, z]| [x, 0.0, z]);
+        let points = points.chain(meshes.iter().flat_map(|mesh| mesh.foot_rim).flatten());
+        let foot_reach = points.map(|[x, y, z]| (x * x + y * y + z * z).sqrt()).fold(0.0, f32::max);
+        let [gentlest, steepest] = layer.slope.unwrap_or([0.0, 90.0]).map(|degrees| {
+            let gradient = flush_to_f32(tan_degrees(degrees));
+            gradient * gradient
+        });
+        let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
+        let biome = layer.biome_band();
+        let [density, full_density] = [quality, 1.0]
+            .map(|factor| (layer.density * factor * f64::from(SHARES)).round() as i32);
+        let (lattice, own_distance) = (Lattice::of(layer), layer.own_distance(rules));
+        let plan = Self {
+            lattice,
+            full_density,
+            jitter: Jitter::new(layer, &lattice),
+            own_distance: own_distance
+                .map(|meters| OwnDistance::new(lattice, meters, jitter_reach(layer, &lattice))),
+            lean: flush_to_f32(tilt_units(layer.lean) - TILT_ROUNDING).max(0.0),
+            neighbor_reach: neighbors
+                .iter()
+                .map(|other| other.distance + other.plan.foot_reach())
+                .fold(0.0, f64::max),
+            solid_reach: meshes.iter().map(|mesh| mesh.solid_reach).fold(0.0, f64::max),
+            cell_identity: cell_identity(rules.seed, layer),
+            seed: LayerSeed::new(rules.seed, layer.key()),
+            density,
+            leaves_gaps: density < SHARES
+                || own_distance.is_some()
+                || first_uncovered(&spans, 0) < SHARES,
+            scales: Scales::new([layer.scale[0] * layer.edge_scale, layer.scale[1]]),
+            biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(flush_to_f32))),
+            altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(flush_to_f32)),
+            // Never zero, so that a subnormal square passes whether or not the host flushes it.
+            steepness: [gentlest, steepest.max(f32::MIN_POSITIVE)],
+            tilt_limit: layer.align.then(|| flush_to_f32(tilt_limit.max(0.0))),
+            ground_reach: f64::from(foot_reach) * layer.scale[1],
+            placement_hash: 0,
+            follow_hash: follow_hash(rules, layer, &meshes),
+            layer: layer.clone(),
+            choices,
+            meshes,
+            thinnings,
+            neighbors,
+        };
+        Self { placement_hash: placement_hash(rules, &plan), ..plan }
+    }
+}

@@ -1,0 +1,27 @@
+//! Divides the range of random draws among the entries of a layer's `meshes`.
+
+use crate::rules::MeshChoice;
+use crate::scatter::draws::SHARES;
+
+/// For each entry, the draws that it holds: from the first number up to the second.
+pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
+    let total: f64 = choices.iter().filter_map(|choice| choice.weight).sum();
+    let mut taken = 0.0;
+    let shares = choices.iter().map(|choice| match choice.weight {
+        Some(weight) if total > 0.0 => {
+            let before = taken;
+            taken += weight;
+            [before / total, taken / total]
+        }
+        Some(_) => [0.0; 2],
+        None => choice.range.unwrap_or([0.0, 2.0]),
+    });
+    shares.map(|span| span.map(|end| (end.min(1.0) * f64::from(SHARES)).round() as i32)).collect()
+}
+
+/// The first draw from `start` on that none of the spans holds.
+pub(crate) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
+    let mut sorted = spans.to_vec();
+    sorted.sort_unstable();
+    sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })
+}

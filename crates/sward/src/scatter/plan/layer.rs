@@ -1,0 +1,134 @@
+//! A valid layer, worked out into the constants that the kernel reads.
+
+use std::sync::Arc;
+
+use super::jitter::Jitter;
+use super::mesh::MeshPlan;
+use super::own_distance::OwnDistance;
+use super::thinning::Thinning;
+use crate::Ground;
+use crate::math::rect::Rect;
+use crate::math::simd::{Ints, Lanes, Scalar};
+use crate::rules::Layer;
+use crate::scatter::biome::Noise;
+use crate::scatter::cell_set::CellSet;
+use crate::scatter::draws::{CellSeed, LayerSeed, Purpose};
+use crate::scatter::instance::Scales;
+use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
+
+pub(crate) struct Plan {
+    pub(crate) layer: Layer,
+    pub(crate) lattice: Lattice,
+    pub(crate) seed: LayerSeed,
+    /// A cell is kept if its draw is below this.
+    pub(crate) density: i32,
+    /// The same at full quality.
+    pub(crate) full_density: i32,
+    pub(crate) jitter: Jitter,
+    pub(crate) own_distance: Option<OwnDistance>,
+    pub(crate) thinnings: Vec<Thinning>,
+    /// The layers that this one avoids or grows near. Its thinnings refer to them by index.
+    pub(crate) neighbors: Vec<OtherLayer>,
+    /// The longest random lean, in tilt units.
+    pub(crate) lean: f32,
+    /// How far from a pivot it reads the authored ground through other layers, in meters.
+    pub(super) neighbor_reach: f64,
+    /// The farthest that a solid gets from its pivot, across the ground.
+    pub(crate) solid_reach: f64,
+    /// What its removals belong to.
+    pub(crate) cell_identity: u64,
+    /// Spans of draws in the order in which they are tried, each with an index into `meshes`.
+    pub(crate) choices: Vec<([i32; 2], i32)>,
+    /// Whether the density or the choices leave some cells empty.
+    pub(crate) leaves_gaps: bool,
+    /// The layer's meshes, each once.
+    pub(crate) meshes: Vec<MeshPlan>,
+    pub(crate) scales: Scales,
+    pub(crate) biome: Option<(Noise, [f32; 2])>,
+    pub(crate) altitude: [f32; 2],
+    /// The slope filter, as squares of the ground's gradient.
+    pub(crate) steepness: [f32; 2],
+    /// If instances align: the longest that a tilt's X and Z may be, in tilt units.
+    pub(crate) tilt_limit: Option<f32>,
+    /// The farthest that a ground point gets from its pivot, in meters.
+    pub(crate) ground_reach: f64,
+    /// Equal for two plans that grow the same batches on unedited ground.
+    pub(crate) placement_hash: u64,
+    /// Equal for two of those that also follow alike. Zero if no follow rule is overridden.
+    pub(crate) follow_hash: u64,
+}
+
+pub(super) fn jitter_reach(layer: &Layer, lattice: &Lattice) -> f64 {
+    layer.jitter[1] * layer.spacing + 2.0 * lattice.step[1]
+}
+
+/// A layer that another one avoids or grows near.
+pub(crate) struct OtherLayer {
+    /// The plan at full quality, so that the quality setting never moves the first layer's plants.
+    pub(crate) plan: Arc<Plan>,
+    /// The distance that the rule states, in meters.
+    pub(crate) distance: f64,
+}
+
+impl Plan {
+    /// Whether batches of the two would be alike in every way that the host can see.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let same_meshes = self.meshes.iter().zip(&other.meshes).all(|(a, b)| a.mesh == b.mesh);
+        (self.placement_hash, self.follow_hash) == (other.placement_hash, other.follow_hash)
+            && self.layer == other.layer
+            && same_meshes
+            && self.has_neighbors_named_as(other)
+    }
+
+    /// Keep-outs may know those by name.
+    fn has_neighbors_named_as(&self, other: &Self) -> bool {
+        self.neighbors.iter().zip(&other.neighbors).all(|(a, b)| {
+            a.plan.layer.name == b.plan.layer.name && a.plan.has_neighbors_named_as(&b.plan)
+        })
+    }
+
+    /// The farthest that a pivot gets from its cell's center, rounding included.
+    pub(crate) fn jitter_reach(&self) -> f64 {
+        jitter_reach(&self.layer, &self.lattice)
+    }
+
+    /// The farthest from its pivot that the ground has a say in an instance.
+    pub(crate) fn foot_reach(&self) -> f64 {
+        (1.001 * self.ground_reach).max(self.neighbor_reach)
+    }
+
+    /// Whether it needs the shaping stage, even with no keep-out near.
+    pub(crate) fn is_shaped(&self) -> bool {
+        !self.thinnings.is_empty() || self.layer.edge_scale < 1.0 || self.lean > 0.0
+    }
+
+    /// The seeds of cells, by their columns and rows from a chunk's first.
+    #[inline(always)]
+    pub(crate) fn cell_seed<L: Lanes>(
+        &self,
+        key: ChunkKey,
+        [column, row]: [Ints<L>; 2],
+    ) -> CellSeed<L> {
+        let q = column + key[0].wrapping_mul(CHUNK);
+        self.seed
+            .cell([q, row + key[1].wrapping_mul(CHUNK) - ((q >> 1) & -i32::from(self.lattice.hex))])
+    }
+
+    /// The world X and Z at which the cell in a column and row has, or would have, its instance.
+    pub(crate) fn pivot(&self, cell: [i32; 2]) -> [f64; 2] {
+        let (key, cell) = (CellSet::place(cell).0, cell.map(|at| Scalar.int(at.rem_euclid(CHUNK))));
+        let offset = self.jitter.steps(self.cell_seed(key, cell).draw(Purpose::Jitter));
+        let [x, z] = self.jitter.around(cell, offset);
+        [self.lattice.meters(key, 0, x.get()), self.lattice.meters(key, 1, z.get())]
+    }
+
+    /// The cells that can have a pivot in a rectangle, if any of it has ground.
+    pub(crate) fn cells_in(&self, ground: &Ground, rect: &Rect) -> Option<Footprint> {
+        Some(Footprint::under(&self.lattice, &ground.clip(rect)?.padded(self.jitter_reach())))
+    }
+
+    /// A rectangle that holds every pivot of a chunk.
+    pub(crate) fn pivot_rect(&self, key: ChunkKey) -> Rect {
+        self.lattice.chunk_rect(key).padded(self.jitter_reach())
+    }
+}

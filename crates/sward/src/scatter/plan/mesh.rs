@@ -1,0 +1,98 @@
+//! The constants for one mesh of a layer.
+
+use crate::base::hash::Hash;
+use crate::follow::rule::RuleLimits;
+use crate::ground::Side;
+use crate::math::flush::flush_to_f32;
+use crate::math::trig::sin_degrees;
+use crate::rules::{Layer, Mesh};
+use crate::scatter::instance::TILT_UNITS;
+use crate::{FollowMode, FollowRule, Foot};
+
+pub(crate) struct MeshPlan {
+    pub(crate) mesh: Mesh,
+    pub(crate) center: [f32; 3],
+    pub(crate) half_size: [f32; 3],
+    /// The pivot's height above what grounding finds, at scale 1.
+    pub(crate) lift: f32,
+    /// The X and Z of its ground points. Empty if it stands on its pivot.
+    pub(crate) ground_points: Vec<[f32; 2]>,
+    /// The corners of an octagon around its foot, if it has one.
+    pub(crate) foot_rim: Option<[[f32; 3]; 8]>,
+    /// Stands for the layer and the mesh in digests.
+    pub(crate) identity: Hash,
+    pub(crate) follow: RuleLimits,
+    /// Whether it aligns to edited ground just as its layer does to the authored.
+    pub(crate) follows_as_grown: bool,
+    /// The longest X and Z of a tilt within the follow rule's limit, in tilt units.
+    pub(crate) follow_tilt: f32,
+    /// The farthest that its solid gets from its pivot, across the ground.
+    pub(crate) solid_reach: f64,
+}
+
+/// Rounding moves a tilt by up to half a unit's diagonal, and must not take it past a limit.
+pub(crate) const TILT_ROUNDING: f64 = 0.71;
+
+pub(super) fn tilt_units(degrees: f64) -> f64 {
+    sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
+}
+
+/// On a plane, no part of a disk is lower than the lowest of these. Corner `n ^ 3` is opposite `n`.
+fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8] {
+    let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
+    std::array::from_fn(|corner| {
+        let [along_x, along_z] = if corner & 4 == 0 { [far, near] } else { [near, far] };
+        let signed = |meters: f64, bit: usize| if corner & bit == 0 { meters } else { -meters };
+        [x + signed(along_x, 1), y, z + signed(along_z, 2)].map(flush_to_f32)
+    })
+}
+
+impl MeshPlan {
+    pub(super) fn new(layer: &Layer, mesh: &Mesh, rule: &FollowRule) -> Self {
+        let [min, max] = mesh.bounds;
+        let center = [0, 1, 2].map(|axis| 0.5 * (min[axis] + max[axis]));
+        let corners = [[min[0], min[2]], [max[0], min[2]], [min[0], max[2]], [max[0], max[2]]];
+        let midpoints =
+            [[center[0], min[2]], [center[0], max[2]], [min[0], center[2]], [max[0], center[2]]];
+        let tilts =
+            [(layer.align, layer.max_tilt), (true, layer.lean), (rule.align, 2.0 * rule.max_tilt)];
+        let tilt = tilts
+            .into_iter()
+            .map(|(tilts, degrees)| if tilts { degrees } else { 0.0 })
+            .sum::<f64>();
+        let [across, up] = mesh.solid().reach();
+        let tilted = across + up * sin_degrees((1.1 * tilt).min(90.0));
+        let point_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };
+        let points = corners.iter().chain(&midpoints).take(point_count);
+        let sunk = min[1] + mesh.sink * (max[1] - min[1]);
+        Self {
+            mesh: mesh.clone(),
+            center: center.map(flush_to_f32),
+            half_size: [0, 1, 2].map(|axis| flush_to_f32(0.5 * (max[axis] - min[axis]))),
+            lift: flush_to_f32(-mesh.foot().map_or(sunk, |foot| foot.depth)),
+            ground_points: points.map(|point| point.map(flush_to_f32)).collect(),
+            foot_rim: mesh.foot().map(octagon_around),
+            identity: Hash::new().text(layer.key()).text(&mesh.name),
+            follow: RuleLimits::of(rule),
+            follow_tilt: flush_to_f32(tilt_units(rule.max_tilt)),
+            follows_as_grown: rule.align == layer.align
+                && rule.max_tilt == layer.max_tilt
+                && layer.lean == 0.0,
+            solid_reach: 1.001 * layer.scale[1] * tilted.min((across * across + up * up).sqrt()),
+        }
+    }
+
+    /// How many points of the ground it reads, beside its pivot.
+    pub(crate) fn points_read(&self) -> usize {
+        self.ground_points.len() + self.foot_rim.map_or(0, |rim| rim.len() + 1)
+    }
+
+    pub(crate) fn regrows(&self) -> bool {
+        self.follow.mode == FollowMode::Regrow
+    }
+
+    /// The ground that decides where it exists, in a chunk that may be edited or not.
+    pub(crate) fn grows_on(&self, is_edited: bool) -> Side {
+        if is_edited && self.regrows() { Side::Current } else { Side::Authored }
+    }
+}

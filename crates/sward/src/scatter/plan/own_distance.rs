@@ -1,0 +1,77 @@
+//! The constants for a layer that keeps a distance between its own instances. The stage that uses
+//! them is `kernel/spacing.rs`.
+
+use crate::scatter::lattice::{CELL_STEPS, CHUNK, Lattice};
+
+/// A layer's distance from itself, worked out for its lattice.
+pub(crate) struct OwnDistance {
+    pub(crate) meters: f64,
+    /// In steps along Z, and a hair more for rounding.
+    pub(crate) squared: f32,
+    /// The square of a step along X, in steps along Z.
+    pub(crate) aspect: f32,
+    /// The most columns and rows between two cells that can be too near.
+    pub(crate) reach: [i32; 2],
+    /// Each such cell: how far off in the grid, and how far its center is in steps.
+    pub(crate) offsets: Vec<(isize, [f32; 2])>,
+    stride: i32,
+    lattice: Lattice,
+}
+
+impl OwnDistance {
+    pub(crate) fn new(lattice: Lattice, meters: f64, jitter_reach: f64) -> Self {
+        let [step_x, step_z] = lattice.step;
+        let (farthest, half_row) =
+            (meters + 2.0 * jitter_reach, if lattice.hex { 0.5 } else { 0.0 });
+        let most = 2 * (farthest / lattice.pitch(0)) as i32 + 1;
+        let center = |[q, r]: [i32; 2]| {
+            [f64::from(q), f64::from(r) + half_row * f64::from(q)]
+                .map(|cells| cells * f64::from(CELL_STEPS))
+        };
+        let is_near = |cell: &[i32; 2]| {
+            let [x, z] = center(*cell);
+            *cell != [0; 2]
+                && (x * step_x) * (x * step_x) + (z * step_z) * (z * step_z) < farthest * farthest
+        };
+        let near: Vec<_> = (-most..=most)
+            .flat_map(|q| (-most..=most).map(move |r| [q, r]))
+            .filter(is_near)
+            .collect();
+        let cells = |axis: usize| {
+            near.iter()
+                .map(|&cell| (center(cell)[axis].abs() / f64::from(CELL_STEPS)).ceil() as i32)
+                .max()
+        };
+        let reach = [0, 1].map(|axis| cells(axis).unwrap_or(0));
+        let stride = CHUNK + 6 * reach[1] + 1;
+        Self {
+            meters,
+            squared: ((meters / step_z) * (meters / step_z) * (1.0 + 1e-6)) as f32,
+            aspect: ((step_x / step_z) * (step_x / step_z)) as f32,
+            offsets: near
+                .iter()
+                .map(|&[q, r]| {
+                    ((q * stride + r) as isize, center([q, r]).map(|steps| steps as f32))
+                })
+                .collect(),
+            reach,
+            stride,
+            lattice,
+        }
+    }
+
+    /// Where a cell of the chunk or its apron is in the grid. Columns are skewed as axial
+    /// coordinates are, so that a neighbor is equally far off from every cell.
+    #[inline(always)]
+    pub(crate) fn index(&self, column: i32, row: i32) -> usize {
+        ((column + 3 * self.reach[0] + 1) * self.stride + row + 3 * self.reach[1]
+            - self.lattice.skew(column)) as usize
+    }
+
+    /// The column and first row of each vector that covers the chunk and some reaches around it.
+    #[inline(always)]
+    pub(crate) fn vectors(&self, reaches: i32, width: usize) -> impl Iterator<Item = [i32; 2]> {
+        let [columns, rows] = self.reach.map(|reach| -reaches * reach..CHUNK + reaches * reach);
+        columns.flat_map(move |column| rows.clone().step_by(width).map(move |row| [column, row]))
+    }
+}
