@@ -105,12 +105,12 @@ impl Trail {
             while let Some(same) = marks.next_if(|mark| mark.1 == older.1 && older.1 == newer.1) {
                 older = same;
             }
-            self.add_piece([older, newer], time, pushes);
+            self.add_piece(older, newer, time, pushes);
             newer = older;
         }
     }
 
-    fn add_piece(&self, [older, newer]: [TrailMark; 2], time: Micros, pushes: &mut Vec<Push>) {
+    fn add_piece(&self, older: TrailMark, newer: TrailMark, time: Micros, pushes: &mut Vec<Push>) {
         let Bender { radius, recovery, .. } = self.bender;
         let ages = [older.0, newer.0].map(|then| (seconds(time - then) / recovery).clamp(0.0, 1.0));
         let share = ages[0] - ages[1];

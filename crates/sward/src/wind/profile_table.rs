@@ -28,7 +28,7 @@ pub(super) struct ProfileRow {
 }
 
 impl ProfileRow {
-    fn new(profile: &WindProfile, [height, sink]: [f64; 2], strength: f64) -> Self {
+    fn new(profile: &WindProfile, height: f64, sink: f64, strength: f64) -> Self {
         let on = |enabled: bool, value: f64| if enabled { value } else { 0.0 };
         let level = |level: &WindLevel, at: f64| {
             let [bend, oscillation] =
@@ -179,10 +179,8 @@ impl ProfileTable {
                 speeds.map(|(curve, factor)| flush_to_f32(curve.at(strength.into()) * factor)),
             )
         };
-        let rows: Vec<_> = strengths
-            .iter()
-            .map(|&at| ProfileRow::new(profile, [height, sink], at.into()))
-            .collect();
+        let rows: Vec<_> =
+            strengths.iter().map(|&at| ProfileRow::new(profile, height, sink, at.into())).collect();
         Self {
             strengths: strengths.iter().enumerate().map(entry).collect(),
             most: rows.iter().fold(ProfileRow::zeroed(), |most, row| most.with(row, f32::max)),

@@ -108,7 +108,7 @@ impl Track {
         phases: [u64; 4],
         pace: &impl PhaseSpeeds,
     ) {
-        let first = self.coast(Keyframe::at_rest(steady, phases), [0, step], pace);
+        let first = self.coast(Keyframe::at_rest(steady, phases), 0, step, pace);
         self.anchor = TrackStep { step, ends: [first, self.next(first, step, pace)] };
         self.latest = self.anchor;
     }
@@ -146,7 +146,8 @@ impl Track {
     fn coast(
         &mut self,
         mut keyframe: Keyframe,
-        [from, to]: [i64; 2],
+        from: i64,
+        to: i64,
         pace: &impl PhaseSpeeds,
     ) -> Keyframe {
         let (strength, heading) = (keyframe.strength.value, keyframe.heading.value);
@@ -183,7 +184,7 @@ impl Track {
         if keyframe.heading.rate != 0.0 {
             keyframe.heading.value = wrapped(keyframe.heading.value);
         }
-        self.coast(keyframe, [step, step + 1], pace)
+        self.coast(keyframe, step, step + 1, pace)
     }
 
     #[inline]
@@ -197,7 +198,7 @@ impl Track {
         if step < self.anchor.step {
             // What came before the last command is forgotten, so the wind is as that found it.
             let TrackStep { step: from, ends: [found, _] } = self.anchor;
-            let ends = [step, step + 1].map(|to| self.coast(found, [from, to], pace));
+            let ends = [step, step + 1].map(|to| self.coast(found, from, to, pace));
             self.latest = TrackStep { step, ends };
             return;
         }
@@ -207,7 +208,7 @@ impl Track {
         while self.latest.step < step {
             let (mut at, mut keyframe) = (self.latest.step + 1, self.latest.ends[1]);
             if at < step && keyframe.rests_at(self.target) {
-                (at, keyframe) = (step, self.coast(keyframe, [at, step], pace));
+                (at, keyframe) = (step, self.coast(keyframe, at, step, pace));
             }
             self.latest = TrackStep { step: at, ends: [keyframe, self.next(keyframe, at, pace)] };
         }

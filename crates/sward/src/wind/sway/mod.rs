@@ -116,7 +116,7 @@ impl Sway {
         let across = swing * (level.turbulence * mirror.0[0] * mirror.0[2]);
         let phase = Vector(level.noise_position) + sway.phase * level.independence;
         sway.leans = [0.0, level.flexibility].map(|lag| {
-            ((lean + trampled + stir([swing, across], phase, lag)) * Vector([1.0, 0.0, 1.0]))
+            ((lean + trampled + stir(swing, across, phase, lag)) * Vector([1.0, 0.0, 1.0]))
                 .at_most(MOST_LEAN)
         });
         sway
@@ -129,14 +129,15 @@ impl Sway {
 
     fn branch_turn(
         &self,
-        (index, level): (usize, LevelBlock),
+        index: usize,
+        level: LevelBlock,
         [x, y, z, weight]: [f32; 4],
         phase: f32,
     ) -> Vector {
         let [lean, swing] = self.blown([level.bend, level.oscillation], index);
         let own = Vector([1.0, 2.0, 3.0]) * (phase * level.independence);
         let phase = Vector(level.noise_position) + self.phase + own;
-        let stirred = stir([swing, swing * level.turbulence], phase, level.flexibility * weight);
+        let stirred = stir(swing, swing * level.turbulence, phase, level.flexibility * weight);
         Vector([x, y, z]).cross(lean + stirred) * (0.25 * weight)
     }
 
@@ -145,7 +146,7 @@ impl Sway {
         let own = Vector([position.dot(Vector([0.6, 0.64, 0.48])), z, x]) * ripple.independence;
         let [planar, directional] = self.blown([ripple.planar, ripple.directional], 3);
         let phase = Vector(ripple.noise_position) + self.phase + own;
-        stir([directional, planar], phase, ripple.flexibility * weight) * weight
+        stir(directional, planar, phase, ripple.flexibility * weight) * weight
     }
 
     /// Half the trunk's angle, at a share of the way from where it starts to bend up to its tip.
@@ -190,8 +191,8 @@ impl Sway {
         };
         let arm2 = arm(weights.branch2, state.branch2_stretch_limit);
         let arm1 = arm(weights.branch1, state.branch1_stretch_limit);
-        let turn2 = self.branch_turn((2, state.branch2), weights.branch2, weights.branch2_phase);
-        let turn1 = self.branch_turn((1, state.branch1), weights.branch1, weights.branch1_phase);
+        let turn2 = self.branch_turn(2, state.branch2, weights.branch2, weights.branch2_phase);
+        let turn1 = self.branch_turn(1, state.branch1, weights.branch1, weights.branch1_phase);
         shift = shift + arm2.turning(turn2) + arm1.turning(turn1);
 
         let [bottom, top] = [state.bounds_min[1], state.bounds_max[1]];

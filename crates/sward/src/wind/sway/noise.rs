@@ -10,7 +10,7 @@ pub(super) fn wave(turns: f32) -> f32 {
 }
 
 /// Motion along a vector, and both ways off another. The main phase is `lag` half turns late.
-pub(super) fn stir([along, off]: [Vector; 2], Vector([x, y, z]): Vector, lag: f32) -> Vector {
+pub(super) fn stir(along: Vector, off: Vector, Vector([x, y, z]): Vector, lag: f32) -> Vector {
     let [a, b, c, d] = [0.0, y, -z, z - y].map(|beat| wave(x - 0.5 * lag + beat));
     let (across, up) = (0.25 * c - 0.15 * b + 0.6 * d, 0.6 * b - 0.4 * c);
     along * (0.62 * a + 0.22 * b + 0.16 * c)
