@@ -65,8 +65,8 @@ impl Neighbors {
             theirs.cells_in(&rect).into_iter().flat_map(|cells| cells.chunks(other.lattice))
         {
             self.load(&theirs, their_key, grow);
-            let pivots = self.grown.iter().last().into_iter().flat_map(|(_, pivots)| pivots);
-            for &[x, z] in pivots.filter(|pivot| rect.touches(&Rect::point(**pivot))) {
+            let Some((_, pivots)) = self.grown.last() else { continue };
+            for &[x, z] in pivots.iter().filter(|pivot| rect.touches(&Rect::point(**pivot))) {
                 let [first, last] =
                     Footprint::under(&plan.lattice, &Rect::point([x, z]).padded(reach)).corners();
                 let [columns, rows] = [0, 1].map(|axis| {
