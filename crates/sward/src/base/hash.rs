@@ -10,7 +10,8 @@ impl Hash {
         Self(0)
     }
 
-    /// A word that equals the state erases it, so never add a hash that began as this one did.
+    /// Mixes in one word. A word that equals the current state cancels it, so never mix in a hash
+    /// that was built from the same beginning as this one.
     #[inline]
     pub(crate) fn word(self, word: u64) -> Self {
         let mut x = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -19,7 +20,7 @@ impl Hash {
         Self(x ^ (x >> 31))
     }
 
-    /// Both zeros hash alike.
+    /// Mixes in floating-point numbers. Positive and negative zero give the same hash.
     pub(crate) fn numbers(self, numbers: &[f64]) -> Self {
         numbers.iter().fold(self, |hash, number| hash.word((number + 0.0).to_bits()))
     }
@@ -45,7 +46,7 @@ impl Hash {
         self.unordered(tags.iter().map(|tag| Self::new().text(tag).finish()))
     }
 
-    /// A number from 0 up to 1.
+    /// The hash as a random number from 0 up to, but not including, 1.
     pub(crate) fn share(self) -> f64 {
         (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }

@@ -1,8 +1,10 @@
-//! Values behind generational handles: a handle to a removed value never finds another.
+//! A slot map: values are stored behind generational handles, so that a handle to a removed value
+//! never finds the value that reuses its slot.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// Far from every other that it has given, so that one world's ids name nothing in the next.
+/// A starting generation that is far from all earlier ones, so that an id from one world finds
+/// nothing in another.
 pub(crate) fn first_generation() -> u32 {
     static COUNT: AtomicU32 = AtomicU32::new(0);
     COUNT.fetch_add(1, Ordering::Relaxed).wrapping_mul(0x9e37_79b1)
@@ -36,7 +38,7 @@ impl<T> Slab<T> {
         self.entries.len()
     }
 
-    /// Makes room, so that nothing allocates while there are at most `total` values.
+    /// Reserves memory, so that nothing allocates while there are at most `total` values.
     pub(crate) fn make_room(&mut self, total: usize) {
         self.entries.reserve(total.saturating_sub(self.entries.len()));
         self.vacant.reserve(total.saturating_sub(self.vacant.len()));
@@ -70,7 +72,7 @@ impl<T> Slab<T> {
         entry.as_mut().filter(|_| *generation == handle.generation)
     }
 
-    /// Whatever lives at an index now.
+    /// The value that is stored at an index, whatever its generation, and its handle.
     pub(crate) fn at(&self, index: usize) -> Option<(Handle, &T)> {
         let (generation, entry) = self.entries.get(index)?;
         Some((Handle { index: index as u32, generation: *generation }, entry.as_ref()?))

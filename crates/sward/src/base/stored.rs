@@ -1,4 +1,4 @@
-//! Values as little-endian bytes that are the same on every machine.
+//! Binary serialization, as little-endian bytes that are the same on every machine.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -7,13 +7,16 @@ use crate::Error;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 
+/// A type that can be written to bytes, and read back from them.
 pub(crate) trait Stored: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
-    /// Reads from the front. `None` if the bytes end, or cannot be such a value.
+    /// Reads a value from the front of `bytes`, and advances the slice. Returns `None` if the bytes
+    /// end too soon or are not a valid value.
     fn take(bytes: &mut &[u8]) -> Option<Self>;
 }
 
-/// Stores a struct as its fields, in the order given. That order is part of the format.
+/// Implements [`Stored`] for structs by storing their fields in the order given. That order is part
+/// of the format.
 macro_rules! stored_fields {
     ($($name:ty { $($field:ident),* })*) => {$(
         impl $crate::base::stored::Stored for $name {
@@ -27,7 +30,8 @@ macro_rules! stored_fields {
     )*};
 }
 
-/// Stores an enum as a byte that names the variant, and then its values.
+/// Implements [`Stored`] for an enum: one byte identifies the variant, and the variant's values
+/// follow.
 macro_rules! stored_variants {
     ($name:ty { $($tag:literal => $variant:ident $(($($value:ident),*))?),* }) => {
         impl $crate::base::stored::Stored for $name {
@@ -138,7 +142,8 @@ impl Stored for String {
     }
 }
 
-/// A count, and that many values. Memory grows as they are read, so a false count takes none.
+/// Reads a count and then that many values. Memory is allocated only as values are read, so a
+/// corrupt count cannot cause a huge allocation.
 fn take_all<T: Stored, All: FromIterator<T>>(bytes: &mut &[u8]) -> Option<All> {
     (0..u32::take(bytes)?).map(|_| T::take(bytes)).collect()
 }
@@ -172,7 +177,8 @@ impl<K: Stored + Ord, V: Stored> Stored for BTreeMap<K, V> {
     }
 }
 
-/// Seven bits to a byte, the lowest first. The highest bit says that more follow.
+/// Writes a variable-length integer: seven bits in each byte, lowest bits first. The top bit of a
+/// byte is set if another byte follows.
 pub(crate) fn put_varint(mut value: u64, bytes: &mut Vec<u8>) {
     while value >= 0x80 {
         bytes.push(value as u8 | 0x80);
@@ -190,7 +196,7 @@ pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
         .try_fold(0u64, |value, digit| Some(value.checked_mul(128)? | u64::from(digit & 0x7f)))
 }
 
-/// A varint with the sign in its lowest bit.
+/// Writes a signed integer as a zigzag varint, which has the sign in its lowest bit.
 pub(crate) fn put_signed(value: i32, bytes: &mut Vec<u8>) {
     put_varint(((value << 1 ^ value >> 31) as u32).into(), bytes);
 }
@@ -200,7 +206,7 @@ pub(crate) fn take_signed(bytes: &mut &[u8]) -> Option<i32> {
     Some((folded >> 1) as i32 ^ -((folded & 1) as i32))
 }
 
-/// Each run of equal values, as its length and the value.
+/// Run-length encoding: writes each run of equal values as its length and then the value.
 pub(crate) fn put_runs<T: Stored + PartialEq>(values: &[T], bytes: &mut Vec<u8>) {
     for run in values.chunk_by(T::eq) {
         put_varint(run.len() as u64, bytes);
@@ -218,22 +224,23 @@ pub(crate) fn take_runs<T: Stored + Clone>(count: usize, bytes: &mut &[u8]) -> O
     Some(values)
 }
 
-/// A kind of sealed bytes: its mark, its version, a value, and a 64-bit hash of all those. Each
-/// step of the hash can be undone, so a change of any one byte changes it.
+/// A container format: a four-byte magic number, a version, one value, and a 64-bit checksum of all
+/// three. Every step of the hash is reversible, so changing any one byte changes the checksum.
 pub(crate) struct Format {
     pub(crate) mark: [u8; 4],
     pub(crate) version: u8,
-    /// What messages call it.
+    /// The name of the format in error messages.
     pub(crate) what: &'static str,
 }
 
 impl Format {
-    /// Whether some bytes begin as this format's do.
+    /// Whether `bytes` begin with this format's magic number and version.
     pub(crate) fn opens(&self, bytes: &[u8]) -> bool {
         bytes.strip_prefix(&self.mark).and_then(<[u8]>::first) == Some(&self.version)
     }
 }
 
+/// Writes a value in a container, with its header and checksum.
 pub(crate) fn seal(format: &Format, value: &impl Stored) -> Vec<u8> {
     let mut bytes = [&format.mark[..], &[format.version]].concat();
     value.put(&mut bytes);
@@ -241,6 +248,8 @@ pub(crate) fn seal(format: &Format, value: &impl Stored) -> Vec<u8> {
     bytes
 }
 
+/// The reverse of [`seal`]. The error says whether the format, the version, the checksum or the
+/// value is wrong.
 pub(crate) fn unseal<T: Stored>(
     Format { mark, version, what }: &Format,
     bytes: &[u8],

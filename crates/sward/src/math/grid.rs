@@ -1,13 +1,12 @@
-//! Reading values that are given on a regular grid, as the ground's heights and the biome are.
-//!
-//! A position becomes a quad and a 20-bit fraction of it, by `f64` arithmetic on the world
-//! position alone. So the result is the same from every chunk, and as exact far out as near.
+//! Reads values that are stored on a regular grid, such as the ground's heights and the biome
+//! noise, at many points at once.
 
 use super::grid_axis::{Axis, FRACTION_BITS};
 use super::rect::Rect;
 use super::simd::{Floats, Ints, Lanes, Scalar};
 
-/// A place along one axis: a quad, and how far through it, from 0 to 1.
+/// A position along one axis of a grid, in each lane: the index of a quad, and the fraction of the
+/// way through it, from 0 to 1.
 #[derive(Clone, Copy)]
 pub(crate) struct GridCoord<L: Lanes> {
     pub(crate) quad: Ints<L>,
@@ -20,7 +19,7 @@ impl<L: Lanes> GridCoord<L> {
         Self { quad, fraction: fraction.to_float() * (1.0 / (1 << FRACTION_BITS) as f32) }
     }
 
-    /// The place that is a number of quads further on.
+    /// This position, offset by a distance that is measured in quads.
     #[inline(always)]
     pub(crate) fn moved(self, quads: Floats<L>) -> Self {
         let through = self.fraction + quads;
@@ -37,14 +36,15 @@ impl GridCoord<Scalar> {
     }
 }
 
-/// The values at a quad's corners. `near` is the row of lower Z; each pair runs along X.
+/// The values at the four corners of a quad. `near` is the row with the lower Z, and each pair is
+/// in order of rising X.
 #[derive(Clone, Copy)]
 pub(crate) struct Corners<L: Lanes> {
     pub(crate) near: (Floats<L>, Floats<L>),
     pub(crate) far: (Floats<L>, Floats<L>),
 }
 
-/// A block of samples: the first column and row, and how many of each.
+/// A rectangle of a grid's samples: its first column and row, and its number of columns and rows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Block {
     pub(crate) first: [i32; 2],
@@ -52,7 +52,8 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// The corners of every quad that a rectangle touches, and `spare` more on each side.
+    /// The block that has the corners of every quad that `rect` touches, and `spare` more samples
+    /// on each side.
     pub(crate) fn under(rect: &Rect, axes: &[Axis; 2], spare: i32) -> Self {
         let first = [0, 1].map(|axis| axes[axis].locate(rect.min[axis]).0 - spare);
         let last = [0, 1].map(|axis| axes[axis].locate(rect.max[axis]).0 + 1 + spare);
@@ -63,13 +64,13 @@ impl Block {
         self.size[0].saturating_mul(self.size[1])
     }
 
-    /// The column and row of a sample, by its index.
+    /// The column and row of the sample with an index in the block, counted row by row.
     pub(crate) fn sample(&self, index: usize) -> [i32; 2] {
         let [columns, _] = self.size;
         [self.first[0] + (index % columns) as i32, self.first[1] + (index / columns) as i32]
     }
 
-    /// One past its last column or row.
+    /// One past the last column (axis 0) or the last row (axis 1).
     pub(crate) fn end(&self, axis: usize) -> i64 {
         i64::from(self.first[axis]) + self.size[axis] as i64
     }
@@ -79,7 +80,7 @@ impl Block {
         Self::from_ends(first, [0, 1].map(|axis| self.end(axis).max(other.end(axis))))
     }
 
-    /// It has no area if they do not meet.
+    /// The samples that both blocks have. Its area is zero if they do not overlap.
     pub(crate) fn intersection(&self, other: &Self) -> Self {
         let first = [0, 1].map(|axis| self.first[axis].max(other.first[axis]));
         Self::from_ends(first, [0, 1].map(|axis| self.end(axis).min(other.end(axis))))
@@ -90,10 +91,10 @@ impl Block {
     }
 }
 
-/// How many points are read at a time: few enough to stay in the first-level cache.
+/// Points are processed in strips of this many, which is few enough to stay in the L1 cache.
 pub(crate) const STRIP: usize = 128;
 
-/// Hands vectors from one loop over a strip to the next.
+/// Stores one vector into each of several scratch arrays, for the next loop over the strip to load.
 #[inline(always)]
 pub(crate) fn store_each<L: Lanes, const N: usize, const LEN: usize>(
     values: [Floats<L>; N],
@@ -118,10 +119,11 @@ pub(crate) fn load_each<L: Lanes, const N: usize, const LEN: usize>(
     values
 }
 
-/// A strip of points on a grid, and the corners fetched for them.
+/// A strip of points on a grid, and the corner values that have been fetched for them.
 ///
-/// Not every instruction set can gather, and plain loads of pairs are as quick where one can. So
-/// a read is three loops: place the points, fetch their corners one by one, and interpolate.
+/// Not every instruction set has a gather instruction, and where there is one, plain loads of pairs
+/// are as fast. A read is therefore three loops: locate the points, fetch their corners one at a
+/// time, and interpolate.
 #[repr(align(64))]
 pub(crate) struct Probes {
     pub(crate) quads: [[i32; STRIP]; 2],
@@ -168,7 +170,7 @@ impl Probes {
 const WINDOW_AREA: usize = 16_384;
 const WINDOW_WIDTH: usize = 1024;
 
-/// A block of samples copied side by side, so that fetching a quad is two loads.
+/// A contiguous copy of a block of samples, from which fetching a quad takes two loads.
 pub(crate) struct Window {
     block: Block,
     values: Vec<f32>,
@@ -183,13 +185,15 @@ impl Window {
         block.area() <= WINDOW_AREA && block.size[0] <= WINDOW_WIDTH
     }
 
-    /// Gives the samples to fill in, row after row, followed by spare room.
+    /// Makes this a window onto `block`, and returns the memory that the caller must fill row by
+    /// row. The slice has spare room at its end.
     pub(crate) fn open(&mut self, block: Block) -> &mut [f32] {
         self.block = block;
         &mut self.values
     }
 
-    /// Fetches the corners of the first `count` probes. One outside the block gets any values.
+    /// Fetches the corners of the first `count` probes. A probe outside the block gets arbitrary
+    /// values.
     #[inline(always)]
     pub(crate) fn fetch<L: Lanes>(&self, lanes: L, probes: &mut Probes, count: usize) {
         let Block { first, size: [width, _] } = self.block;
@@ -198,7 +202,7 @@ impl Window {
             let row = lanes.ints(&probes.quads[1], at) - first[1];
             (row * width as i32 + column).store(&mut probes.offsets, at);
         }
-        // Slices of a known length and a masked offset leave no bounds check in the loop.
+        // With slices of a known length and a masked offset, the loop needs no bounds check.
         let near = &self.values[..=WINDOW_AREA];
         let far = &self.values[width..][..=WINDOW_AREA];
         let fetched = probes.near.iter_mut().zip(&mut probes.far);

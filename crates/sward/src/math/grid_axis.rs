@@ -5,7 +5,8 @@
 
 pub(crate) const FRACTION_BITS: u32 = 20;
 
-/// Doubles near 1.5 · 2³² are 2⁻²⁰ apart, so adding this leaves a fixed-point number in the bits.
+/// Doubles near 1.5 · 2³² are 2⁻²⁰ apart. Adding this constant therefore turns the low bits of a
+/// double into a fixed-point number with 20 bits of fraction.
 pub(crate) const SHIFTER: f64 = 6_442_450_944.0;
 
 /// Where a grid's samples lie along X or Z.
@@ -20,7 +21,8 @@ impl Axis {
         Self { origin, per_meter: 1.0 / spacing }
     }
 
-    /// The quad that holds a coordinate, and the fraction's bits.
+    /// Returns the index of the quad that contains a coordinate, and the position inside that quad
+    /// as a 20-bit fraction.
     #[inline(always)]
     pub(crate) fn locate(&self, meters: f64) -> (i32, i32) {
         let bits = ((meters - self.origin) * self.per_meter + SHIFTER).to_bits();
@@ -28,11 +30,12 @@ impl Axis {
     }
 }
 
-/// Takes a chunk's lattice steps to a grid's quads, along one axis.
+/// Converts positions in a chunk, which are measured in lattice steps, to quads of a grid along one
+/// axis.
 pub(crate) struct StepsToGrid {
-    /// The chunk's origin, in steps from the world's.
+    /// The chunk's origin, in steps from the world's origin.
     pub(crate) first_step: f64,
-    /// Meters in a step.
+    /// The length of one step, in meters.
     pub(crate) step: f64,
     pub(crate) axis: Axis,
 }

@@ -6,7 +6,7 @@ pub(crate) fn lerp([from, to]: [f64; 2], share: f64) -> f64 {
     from + (to - from) * share
 }
 
-/// From 0 up to `x` = 0 to 1 from `x` = 1, with no kink.
+/// A smooth ramp from 0 where `x` is 0 or less, to 1 where `x` is 1 or more.
 #[inline]
 pub(crate) fn smoothstep(x: f64) -> f64 {
     let x = x.clamp(0.0, 1.0);

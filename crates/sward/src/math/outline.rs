@@ -1,14 +1,14 @@
-//! The geometry of rooms and corridors, for a group of points at a time.
+//! Tests a group of points against polygons and line segments, for zones and keep-outs.
 //!
-//! The loops over points have no branches, so the compiler vectorizes them. It neither fuses nor
-//! reorders arithmetic, so the bits are the same either way.
+//! The loops over points have no branches, so the compiler vectorizes them. It never fuses or
+//! reorders floating-point arithmetic, so the result has the same bits as scalar code.
 
 use super::rect::Rect;
 
 /// How many points are tested together.
 pub(crate) const GROUP: usize = 64;
 
-/// The X and the Z of a group's points.
+/// The X coordinates and then the Z coordinates of a group of points.
 pub(crate) type Points = [[f64; GROUP]; 2];
 
 type Point2 = [f64; 2];
@@ -38,7 +38,7 @@ pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-/// A segment, ready for many points.
+/// A line segment, with the values precomputed that measuring many points needs.
 struct Line {
     start: Point2,
     along: Point2,
@@ -54,7 +54,7 @@ impl Line {
         Self { start, along, per_length_squared }
     }
 
-    /// The way to a point from the segment's nearest one.
+    /// The vector to `point` from the nearest point of the segment.
     #[inline(always)]
     fn gap_to(&self, point: Point2) -> Point2 {
         let (point, along) = (minus(point, self.start), self.along);
@@ -63,7 +63,8 @@ impl Line {
     }
 }
 
-/// Lowers each of `nearest` to its point's squared distance from a segment.
+/// For each point, replaces its entry in `nearest` with its squared distance from a segment, if
+/// that is smaller.
 #[inline(always)]
 pub(crate) fn approach_segment(ends: [Point2; 2], points: &Points, nearest: &mut [f64; GROUP]) {
     let line = Line::new(ends);
@@ -73,7 +74,7 @@ pub(crate) fn approach_segment(ends: [Point2; 2], points: &Points, nearest: &mut
     }
 }
 
-/// A room's closed outline.
+/// A closed polygon, such as the outline of a room.
 pub(crate) struct Outline {
     corners: Vec<Point2>,
     centroid: Point2,
@@ -86,7 +87,7 @@ impl Outline {
         Self { centroid, ..Self::polygon(&[[x0, z0], [x1, z0], [x1, z1], [x0, z1]]) }
     }
 
-    /// From at least one point. A point that repeats the one before it is dropped.
+    /// `points` must not be empty. A point that repeats the one before it is dropped.
     pub(crate) fn polygon(points: &[Point2]) -> Self {
         let mut corners = points.to_vec();
         corners.dedup();
@@ -115,7 +116,7 @@ impl Outline {
         Rect::around(self.corners.iter().copied())
     }
 
-    /// Why it cannot be a room.
+    /// Says why the polygon is invalid, if it intersects itself or has no area.
     pub(crate) fn fault(&self) -> Option<String> {
         let straddles = |[a, b]: [Point2; 2], [c, d]: [Point2; 2]| {
             cross(minus(b, a), minus(c, a)) * cross(minus(b, a), minus(d, a)) <= 0.0
@@ -123,7 +124,8 @@ impl Outline {
         let meet =
             |e, f| straddles(e, f) && straddles(f, e) && Rect::around(e).touches(&Rect::around(f));
         for (index, edge) in self.edges().enumerate() {
-            // Neighbors share a corner, and the last edge is the first one's neighbor.
+            // Skip the edge's neighbors, which share a corner with it. The last edge is a neighbor
+            // of the first.
             let is_last = index + 1 == self.corners.len();
             let mut earlier = self.edges().take(index.saturating_sub(1)).skip(is_last.into());
             if let Some(other) = earlier.find(|&e| meet(edge, e)) {
@@ -136,7 +138,7 @@ impl Outline {
         (self.double_area.abs() < 1e-9).then(|| "encloses no area".to_owned())
     }
 
-    /// Which points are inside or on the outline, as -1 or 0.
+    /// For each point, -1 if it is inside the polygon or on its outline, and otherwise 0.
     #[inline(always)]
     pub(crate) fn contains(&self, points: &Points) -> [i64; GROUP] {
         let (mut inside, mut on_outline) = ([0; GROUP], [0; GROUP]);
@@ -156,8 +158,9 @@ impl Outline {
         inside
     }
 
-    /// For points inside: the distance from the centroid, over that of the first place at or
-    /// beyond the point where the same ray meets the outline.
+    /// For each point inside the polygon, how far out it is: 0 at the centroid and 1 on the
+    /// outline. This is measured along the ray from the centroid through the point, up to the first
+    /// place at or beyond the point where that ray meets the outline.
     #[inline(always)]
     pub(crate) fn shares_from_center(&self, points: &Points) -> [f64; GROUP] {
         let mut shares = [0.0; GROUP];
@@ -168,7 +171,7 @@ impl Outline {
             for (at, best) in shares.iter_mut().enumerate() {
                 let point = minus([points[0][at], points[1][at]], self.centroid);
                 let (past_a, before_b) = (cross(a, point), cross(point, b));
-                // An edge in line with the centroid gives no finite share, and is passed over.
+                // An edge that is in line with the centroid divides by zero here, and is ignored.
                 let share = (past_a + before_b) / wedge;
                 let meets = (past_a >= 0.0) & (before_b >= 0.0) & (share <= 1.0 + 1e-9);
                 *best = greater(if meets { lesser(share, 1.0) } else { 0.0 }, *best);
@@ -177,7 +180,8 @@ impl Outline {
         shares
     }
 
-    /// Lowers each of `nearest` to its point's squared distance from the outline.
+    /// For each point, replaces its entry in `nearest` with its squared distance from the outline,
+    /// if that is smaller.
     #[inline(always)]
     pub(crate) fn approach(&self, points: &Points, nearest: &mut [f64; GROUP]) {
         for edge in self.edges() {
@@ -185,7 +189,8 @@ impl Outline {
         }
     }
 
-    /// The outline's nearest point to another, after the squared distance between the two.
+    /// Returns the squared distance from `point` to the outline, and the nearest point on the
+    /// outline.
     pub(crate) fn nearest_point(&self, point: Point2) -> (f64, Point2) {
         let gaps = self.edges().map(|edge| Line::new(edge).gap_to(point));
         let gap = gaps.min_by(|&a, &b| dot(a, a).total_cmp(&dot(b, b))).unwrap_or_default();

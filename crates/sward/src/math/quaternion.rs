@@ -1,10 +1,10 @@
-//! Unit quaternions as x, y, z, w, in each lane.
+//! Arithmetic on unit quaternions, with one in each SIMD lane. Their order is x, y, z, w.
 
 use super::simd::{Floats, Lanes, Scalar};
 
 pub(crate) type Quaternion<L> = [Floats<L>; 4];
 
-/// The rotation that is `first`, and `second` after it.
+/// The rotation that applies `first` and then `second`.
 #[inline(always)]
 pub(crate) fn then<L: Lanes>(first: Quaternion<L>, second: Quaternion<L>) -> Quaternion<L> {
     let ([x, y, z, w], [a, b, c, d]) = (first, second);
@@ -16,7 +16,7 @@ pub(crate) fn then<L: Lanes>(first: Quaternion<L>, second: Quaternion<L>) -> Qua
     ]
 }
 
-/// The rows of its rotation matrix.
+/// The rows of a quaternion's rotation matrix.
 #[inline(always)]
 pub(crate) fn rotation_rows<L: Lanes>([x, y, z, w]: Quaternion<L>) -> [[Floats<L>; 3]; 3] {
     let one = x.lanes().float(1.0);

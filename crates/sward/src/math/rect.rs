@@ -1,4 +1,4 @@
-//! An upright rectangle on the ground plane, edges included.
+//! An axis-aligned rectangle on the XZ plane. It includes its edges.
 
 use crate::limits;
 
@@ -9,7 +9,8 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
-    /// Where anything may stand. The extra micrometer keeps the limit itself in a half-open span.
+    /// The area in which instances may stand. Some tests exclude a rectangle's upper edges, and the
+    /// extra micrometer keeps the limit itself inside for them.
     pub(crate) const WORLD: Self =
         Self { min: [-limits::COORDINATE; 2], max: [limits::COORDINATE + 1e-6; 2] };
 
@@ -22,7 +23,7 @@ impl Rect {
         Self { min: point, max: point }
     }
 
-    /// From the public form: the least X and Z, and then the greatest.
+    /// Converts from `[x0, z0, x1, z1]`, which is how the public API writes a rectangle.
     pub(crate) fn from_sides([x0, z0, x1, z1]: [f64; 4]) -> Self {
         Self { min: [x0, z0], max: [x1, z1] }
     }
@@ -57,13 +58,13 @@ impl Rect {
         [0, 1].map(|axis| 0.5 * (self.min[axis] + self.max[axis]))
     }
 
-    /// Zero for a point inside.
+    /// The squared distance from a point to the rectangle, which is zero for a point inside.
     pub(crate) fn distance_squared(&self, point: [f64; 2]) -> f64 {
         let (x, z) = (self.gap(0, point[0]), self.gap(1, point[1]));
         x * x + z * z
     }
 
-    /// How far a coordinate is outside it along one axis.
+    /// How far a coordinate is outside the rectangle along one axis, or zero if it is inside.
     pub(crate) fn gap(&self, axis: usize, at: f64) -> f64 {
         (self.min[axis] - at).max(at - self.max[axis]).max(0.0)
     }

@@ -1,4 +1,4 @@
-//! The simple shapes that instances are queried by, and that colliders have.
+//! Boxes and capsules: the shapes that queries test, and that colliders have.
 
 use super::transform::Transform;
 use crate::base::check::Check;
@@ -6,24 +6,25 @@ use crate::limits;
 
 type Point3 = [f64; 3];
 
-/// A simple shape: in a mesh's axes as its [`collider`](crate::Mesh::collider), or else in the world.
+/// A box or a capsule. As a mesh's [`collider`](crate::Mesh::collider) it is in the mesh's local
+/// space. Everywhere else it is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Solid {
-    /// A box.
+    /// An oriented box.
     Box {
-        /// Its middle.
+        /// The center of the box.
         center: [f64; 3],
-        /// A unit quaternion: x, y, z, w. As a mesh's collider it must be unturned.
+        /// A unit quaternion: x, y, z, w. In a mesh's collider it must be the identity.
         rotation: [f32; 4],
-        /// From its middle to its faces, along its own axes.
+        /// The distance from the center to the faces, along the box's own axes.
         half_size: [f64; 3],
     },
-    /// All within a radius of a line. With equal ends it is a sphere.
+    /// All points within a radius of a line segment. If its two ends are equal, it is a sphere.
     Capsule {
-        /// The centers of its two caps.
+        /// The ends of the segment, which are the centers of the two caps.
         ends: [[f64; 3]; 2],
-        /// In meters.
+        /// The radius in meters.
         radius: f64,
     },
 }
@@ -54,7 +55,7 @@ fn cross(a: Point3, b: Point3) -> Point3 {
     each(|axis| a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3])
 }
 
-/// Where a quaternion of about length 1 takes X, Y and Z.
+/// The X, Y and Z axes, rotated by a quaternion whose length is about 1.
 #[inline]
 fn axes_of([x, y, z, w]: [f32; 4]) -> [Point3; 3] {
     let (x, y, z, w) = (f64::from(x), f64::from(y), f64::from(z), f64::from(w));
@@ -66,14 +67,15 @@ fn axes_of([x, y, z, w]: [f32; 4]) -> [Point3; 3] {
     ]
 }
 
-/// The distance to a box around zero.
+/// The distance from a point to an axis-aligned box that is centered on the origin.
 #[inline]
 fn box_gap(point: Point3, half_size: Point3) -> f64 {
     let gap = each(|axis| (point[axis].abs() - half_size[axis]).max(0.0));
     dot(gap, gap).sqrt()
 }
 
-/// How far along a ray with a unit direction it enters a sphere that it starts outside of.
+/// The distance along a ray at which it enters a sphere. The ray must start outside the sphere, and
+/// its direction must have length 1.
 fn sphere_entry(to_center: Point3, direction: Point3, radius: f64) -> Option<f64> {
     let nearest = dot(to_center, direction);
     let off = along(to_center, direction, -nearest);
@@ -82,14 +84,15 @@ fn sphere_entry(to_center: Point3, direction: Point3, radius: f64) -> Option<f64
 }
 
 impl Solid {
-    /// An unturned box between a lowest and a highest corner.
+    /// An axis-aligned box, from its minimum and its maximum corner.
     pub fn between([low, high]: [[f64; 3]; 2]) -> Self {
         let (center, half_size) =
             (each(|a| 0.5 * (low[a] + high[a])), each(|a| 0.5 * (high[a] - low[a])));
         Self::Box { center, rotation: UNTURNED, half_size }
     }
 
-    /// An upright capsule for a trunk. It has its full radius at the pivot, and ends at `height`.
+    /// An upright capsule for a tree's trunk. It has its full radius at the pivot, and its top is
+    /// at `height`.
     pub fn trunk(radius: f64, height: f64) -> Self {
         Self::Capsule { ends: [[0.0; 3], [0.0, (height - radius).max(0.0), 0.0]], radius }
     }
@@ -112,7 +115,7 @@ impl Solid {
         }
     }
 
-    /// How far a mesh's solid gets from the pivot: across the ground, and up or down.
+    /// How far a mesh's solid extends from the pivot: horizontally, and vertically.
     pub(crate) fn reach(&self) -> [f64; 2] {
         let far = |[x, y, z]: Point3, more: f64| [(x * x + z * z).sqrt() + more, y.abs() + more];
         match *self {
@@ -125,7 +128,8 @@ impl Solid {
         }
     }
 
-    /// A mesh's solid, on an instance. A capsule's radius takes the greater scale along X and Z.
+    /// Transforms a mesh's solid into world space. A capsule's radius is multiplied by the greater
+    /// of the X and Z scales.
     #[inline]
     pub(crate) fn placed(&self, &Transform { position, rotation, scale, .. }: &Transform) -> Self {
         let ([x, y, z], scale) = (axes_of(rotation), each(|axis| scale[axis].into()));
@@ -148,7 +152,7 @@ impl Solid {
         }
     }
 
-    /// The meters from a point to it: 0 from inside.
+    /// The distance in meters from a point to the solid. It is 0 for a point inside.
     #[inline]
     pub fn distance(&self, point: [f64; 3]) -> f64 {
         match *self {
@@ -168,10 +172,11 @@ impl Solid {
         }
     }
 
-    /// Whether it touches an unturned box.
+    /// Whether the solid touches an axis-aligned box, given by its center and its half size.
     pub(crate) fn touches(&self, middle: Point3, half: Point3) -> bool {
         match *self {
-            // Two boxes are apart if they are along one of fifteen axes (Gottschalk, 1996).
+            // The separating axis test: two boxes are apart if they are apart along one of fifteen
+            // axes (Gottschalk, 1996).
             Self::Box { center, rotation, half_size } => {
                 let (own, world, offset) =
                     (axes_of(rotation), axes_of(UNTURNED), minus(center, middle));
@@ -185,7 +190,8 @@ impl Solid {
                         <= extent(own, half_size, line) + extent(world, half, line) + 1e-12
                 })
             }
-            // The distance along the line is convex, so thirds close in on its least.
+            // The distance to the box is a convex function along the segment, so a ternary search
+            // finds its minimum.
             Self::Capsule { ends: [a, b], radius } => {
                 let gap = |share: f64| box_gap(along(minus(a, middle), minus(b, a), share), half);
                 let (length, mut span) = (dot(minus(b, a), minus(b, a)).sqrt(), [0.0, 1.0]);
@@ -201,7 +207,8 @@ impl Solid {
         }
     }
 
-    /// How far along a ray with a unit direction it is first met: 0 from inside.
+    /// The distance along a ray at which it first hits the solid, or 0 if it starts inside. The
+    /// direction must have length 1.
     pub(crate) fn entry(&self, origin: Point3, direction: Point3) -> Option<f64> {
         match *self {
             _ if self.distance(origin) == 0.0 => Some(0.0),
@@ -219,7 +226,7 @@ impl Solid {
                 (enter <= leave).then_some(enter)
             }
             Self::Capsule { ends: [a, b], radius } => {
-                // Seen along its line, its side is a circle.
+                // Looking along the capsule's axis, its side is a circle.
                 let (line, to_a) = (minus(b, a), minus(a, origin));
                 let across = |v: Point3| along(v, line, -dot(v, line) / dot(line, line).max(1e-30));
                 let (way, pace) =

@@ -1,4 +1,4 @@
-//! The 64 bytes of an instance that someone put there.
+//! The 64-byte transform of a placed instance or an actor.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -6,32 +6,34 @@ use super::trig::sin_degrees;
 use crate::base::check::Check;
 use crate::{Error, limits};
 
-/// A placed instance or an actor, at full precision: 64 bytes, ready for a GPU buffer.
+/// The transform of a placed instance or an actor, at full precision. It is 64 bytes, and can be
+/// copied straight into a GPU buffer.
 ///
-/// Follow changes only the height and the rotation.
+/// Following the ground changes only its height and its rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Transform {
-    /// The pivot in the world, in meters.
+    /// The world position of the pivot, in meters.
     pub position: [f64; 3],
-    /// Unique in its group, and never changes.
+    /// The instance's id. It must be unique in its group, and never changes.
     pub id: u64,
     /// A unit quaternion: x, y, z, w.
     pub rotation: [f32; 4],
-    /// Along the mesh's own axes.
+    /// The scale along the mesh's local axes.
     pub scale: [f32; 3],
-    /// The host's own. It travels with the instance when its slot changes. A scattered instance has
-    /// its [variation](crate::Placement::variation) here, as a number from 0 to 65,535.
+    /// User data, which stays with the instance when its slot changes. For a scattered instance,
+    /// Sward puts the [variation](crate::Placement::variation) here, as a number from 0 to 65,535.
     pub custom: u32,
 }
 
 impl Transform {
-    /// Upright, unturned and at scale 1.
+    /// A transform with no rotation and a scale of 1.
     pub fn new(id: u64, position: [f64; 3]) -> Self {
         Self { position, id, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3], custom: 0 }
     }
 
-    /// Upright, and turned by some degrees from +Z toward +X. The same bits on every CPU.
+    /// Replaces the rotation with an upright one, turned by `degrees` from +Z toward +X. The result
+    /// has the same bits on every CPU.
     #[must_use]
     pub fn with_yaw(self, degrees: f64) -> Self {
         let half = degrees.rem_euclid(360.0) / 2.0;
@@ -41,14 +43,17 @@ impl Transform {
         Self { rotation: [0.0, part(sin), 0.0, part(cos)], ..self }
     }
 
-    /// The four columns of its matrix. `origin` is subtracted from its position before narrowing,
-    /// so pass one near the camera in a large world.
+    /// The transform as a column-major 4×4 matrix. `origin` is subtracted from the position before
+    /// that is converted to `f32`, so in a large world pass a point near the camera.
     pub fn matrix(&self, origin: [f64; 3]) -> [[f32; 4]; 4] {
         crate::math::quaternion::matrix(self.position, self.rotation, self.scale, origin)
     }
 
-    /// A number from 0 up to 1 that is its id's own, for a tint or the like. Shaders get the same.
-    /// This is for placed instances: a scattered one has its batch's in [`custom`](Self::custom).
+    /// A random number from 0 up to 1 that depends only on the id, for choosing a tint or a
+    /// variant. The shader library computes the same number.
+    ///
+    /// Use this for placed instances. A scattered instance has its variation in
+    /// [`custom`](Self::custom).
     pub fn variation(&self) -> f32 {
         let high = ((self.id >> 32) as u32).wrapping_mul(0x6e62_4eb7);
         super::mixing::variation((self.id as u32).wrapping_add(high).wrapping_add(1))
@@ -89,7 +94,7 @@ impl Transform {
     }
 }
 
-/// What follow changes of a transform.
+/// The parts of a transform that following the ground changes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Pose {
@@ -98,8 +103,9 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// With its point, this tells an instance as it was left from any other. It is only compared,
-    /// and is made for every write, so it is a cheap mix and no real hash.
+    /// A checksum of the pose and the id. Together with the X and Z, it shows whether an instance
+    /// is still as Sward left it. It is computed on every write and only ever compared, so it is a
+    /// cheap mix and not a good hash.
     #[inline(always)]
     pub(crate) fn mark(self, id: u64) -> u64 {
         let [y, xy, zw]: [u64; 3] = bytemuck::cast(self);
@@ -108,7 +114,7 @@ impl Pose {
 }
 
 impl PartialEq for Pose {
-    /// Bit for bit.
+    /// Compares the bits, and not the numbers.
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         let [a, b]: [[u64; 3]; 2] = bytemuck::cast([*self, *other]);
@@ -116,17 +122,18 @@ impl PartialEq for Pose {
     }
 }
 
-/// What one pass over valid transforms has found.
+/// The count, bounds and largest scale of a list of transforms that has been validated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TransformSummary {
     pub(crate) len: usize,
-    /// The box around the pivots. All zero if there are none.
+    /// The bounding box of the pivots, or all zeros if the list is empty.
     pub(crate) pivots: [[f64; 3]; 2],
     pub(crate) largest_scale: f32,
 }
 
 impl TransformSummary {
-    /// Refuses the first transform that is not valid, or an id that comes twice.
+    /// Validates and summarizes a list in one pass. Fails on the first invalid transform, or on a
+    /// duplicate id.
     pub(crate) fn of(transforms: &[Transform]) -> Result<Self, Error> {
         let mut check = Check::default();
         check.count("transforms", transforms.len(), limits::GROUP_INSTANCES);
@@ -168,7 +175,7 @@ impl TransformSummary {
 
 fn duplicate_id(transforms: &[Transform], highest: u64) -> Option<u64> {
     let mut ids = transforms.iter().map(|transform| transform.id);
-    // Most ids are counted from zero, and a bit for each is much quicker than sorting.
+    // Ids are usually counted up from zero, and then a bit set is much faster than sorting.
     if highest / 64 < transforms.len() as u64 {
         let mut seen = vec![0u64; highest as usize / 64 + 1];
         return ids.find(|id| {
@@ -183,7 +190,8 @@ fn duplicate_id(transforms: &[Transform], highest: u64) -> Option<u64> {
 
 #[test]
 fn one_more_than_a_group_holds_is_refused_unread() {
-    // Address space that is never touched, which the other tests' counting allocator would fill.
+    // This only reserves address space. It is a unit test because the counting allocator of the
+    // other tests would write to all of it.
     let Ok(all) = bytemuck::allocation::try_zeroed_vec(crate::limits::GROUP_INSTANCES + 1) else {
         return sward_scenes::skip("6.4 GB of address space");
     };

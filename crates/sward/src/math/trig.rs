@@ -1,4 +1,4 @@
-//! Sine and cosine from polynomials, since the standard library's differ between platforms.
+//! Trigonometry from polynomials, because the standard library's results differ between platforms.
 
 use std::f64::consts::PI;
 
@@ -7,13 +7,15 @@ use super::simd::{Floats, Ints, Lanes};
 const SIN: [f32; 3] = [-0.16666651, 0.008331979, -0.00019495636];
 const COS: [f32; 3] = [-0.49999896, 0.041656293, -0.0013597823];
 
-/// Sine and cosine of any angle, in 65,536ths of a turn. Exact at each quarter turn.
+/// The sine and cosine of an angle that is given in 65,536ths of a turn. They are exact at each
+/// quarter turn.
 #[inline(always)]
 pub(crate) fn sin_cos<L: Lanes>(angle: Ints<L>) -> (Floats<L>, Floats<L>) {
     let quarter = (angle + 0x2000) >> 14;
     let x = (angle - (quarter << 14)).to_float() * (PI / 32768.0) as f32;
     let xx = x * x;
-    // Minimax fits on an eighth of a turn, grouped to keep the chains of dependence short.
+    // These are minimax fits on an eighth of a turn. The terms are grouped to keep dependency
+    // chains short.
     let fourth = xx * xx;
     let sin = (xx * SIN[0] + 1.0 + (xx * SIN[2] + SIN[1]) * fourth) * x;
     let cos = xx * COS[0] + 1.0 + (xx * COS[2] + COS[1]) * fourth;
@@ -49,17 +51,18 @@ pub(crate) fn unit_vector(turns: f64) -> [f64; 2] {
     [[cos, sin], [-sin, cos], [-cos, -sin], [sin, -cos]][(quarters as i64 & 3) as usize]
 }
 
-/// Rounds a number under 2⁵¹, without the call that `round` is on a plain x86-64.
+/// Rounds a number below 2⁵¹ to the nearest integer. Unlike `round`, it needs no library call on
+/// baseline x86-64.
 #[inline]
 pub(crate) fn nearest_whole(value: f64) -> f64 {
     const NO_FRACTION: f64 = 1.5 * (1u64 << 52) as f64;
     value + NO_FRACTION - NO_FRACTION
 }
 
-/// The angle of a vector that is not zero, in turns from -0.5 to 0.5.
+/// `atan2` in turns: the angle of a nonzero vector, from -0.5 to 0.5.
 pub(crate) fn turns_of([x, y]: [f64; 2]) -> f64 {
     let tangent = x.abs().min(y.abs()) / x.abs().max(y.abs());
-    // Halving the angle twice makes the series short.
+    // Halving the angle twice makes the series converge in few terms.
     let half = |tangent: f64| tangent / (1.0 + (1.0 + tangent * tangent).sqrt());
     let t = if tangent < 1e-12 { 0.0 } else { half(half(tangent)) };
     let series = (0..12).rev().fold(0.0, |tail, n| 1.0 / f64::from(2 * n + 1) - t * t * tail);

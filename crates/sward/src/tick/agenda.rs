@@ -1,4 +1,4 @@
-//! Work that waits for a tick, oldest first. What is asked for twice is done once.
+//! A queue of work for later ticks, oldest first. Requests for the same work are merged into one.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
@@ -6,12 +6,15 @@ use std::time::Duration;
 
 use crate::math::rect::Rect;
 
-/// Past this many changes that are not merged yet, looking at everything is the lesser work.
+/// The most requests that may wait to be merged. Beyond that, it is less work to recheck the whole
+/// world.
 const MOST_UNFILED: usize = 1 << 14;
 
+/// What must be done. `K` is for the kinds of work that only the queue's owner knows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum WorkKind<K> {
-    /// The ground has changed in a tile, or with `None` anywhere.
+    /// The ground has changed in one tile, or anywhere if `tile` is `None`. `loaded` says whether
+    /// authored ground was loaded or unloaded.
     Ground {
         tile: Option<[i32; 2]>,
         loaded: bool,
@@ -19,19 +22,22 @@ pub(crate) enum WorkKind<K> {
     Other(K),
 }
 
+/// One request for work in an area.
 #[derive(Clone, Copy)]
 pub(crate) struct WorkItem<K> {
     pub(crate) kind: WorkKind<K>,
     pub(crate) area: Rect,
-    /// When it was first asked for.
+    /// When the work was first requested.
     pub(crate) since: Duration,
 }
 
 pub(crate) struct Agenda<K> {
-    /// A whole map's tiles can come at once, so even merging them is done within the budget.
+    /// Requests that have not been merged yet. All the tiles of a map can arrive at once, so even
+    /// merging is done within the budget.
     unfiled: VecDeque<WorkItem<K>>,
     order: VecDeque<(Duration, WorkKind<K>)>,
-    /// A tree, since a hash map that grows would stall a tick.
+    /// The area of each queued kind of work. It is a tree because growing a hash map would stall a
+    /// tick.
     areas: BTreeMap<WorkKind<K>, Rect>,
 }
 
@@ -51,13 +57,13 @@ impl<K: Copy + Ord> Agenda<K> {
         unfiled.into_iter().chain(self.order.front().map(|&(since, _)| since)).min()
     }
 
-    /// Asks for something that is not limited to an area.
+    /// Requests work that is not limited to an area.
     pub(crate) fn add(&mut self, kind: WorkKind<K>, now: Duration) {
         self.file(WorkItem { kind, area: Rect::WORLD, since: now });
     }
 
-    /// Queues entries to be merged with the rest later. Returns false, and queues nothing, if there
-    /// are too many.
+    /// Queues requests, to be merged with the rest later. Returns false, and queues nothing, if
+    /// there are too many.
     pub(crate) fn add_all(&mut self, entries: impl ExactSizeIterator<Item = WorkItem<K>>) -> bool {
         let fits = self.unfiled.len() + entries.len() <= MOST_UNFILED;
         if fits {
@@ -66,7 +72,8 @@ impl<K: Copy + Ord> Agenda<K> {
         fits
     }
 
-    /// Merges one change into the rest, and returns the cost.
+    /// Merges one waiting request into the queue. Returns the cost in budget units, or `None` if no
+    /// request was waiting.
     pub(crate) fn file_one(&mut self) -> Option<usize> {
         let item = self.unfiled.pop_front()?;
         self.file(item);

@@ -1,11 +1,12 @@
-//! Keeps a tick within its time.
+//! Keeps a tick within its time budget.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A source of time for budgets. Any `Fn() -> Duration` is one.
+/// The clock that time budgets are measured with. Any `Fn() -> Duration` implements it.
 ///
-/// It never affects what stands in the world, only how much of the work one tick does.
+/// The clock never affects what stands in the world. It only affects how much of the work one tick
+/// does.
 pub trait Clock: Send + Sync {
     /// The time since any fixed moment.
     fn now(&self) -> Duration;
@@ -23,7 +24,8 @@ pub(crate) fn system_clock() -> Arc<dyn Clock> {
     Arc::new(move || start.elapsed())
 }
 
-/// Bare wasm has no clock, so each reading counts as the usual time between two.
+/// Bare WebAssembly has no clock. This one advances on each reading by the typical time between two
+/// readings.
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub(crate) fn system_clock() -> Arc<dyn Clock> {
     use std::sync::atomic::{AtomicU64, Ordering};
@@ -32,18 +34,20 @@ pub(crate) fn system_clock() -> Arc<dyn Clock> {
 }
 
 pub(crate) const DEFAULT: Duration = Duration::from_micros(500);
-/// In percent of the budget: where sorting out the work must end, and where all work must.
+/// Deadlines in percent of the budget: `TIDYING` for sorting out which work there is, and `ALL` for
+/// all work.
 pub(crate) const TIDYING: u32 = 20;
 pub(crate) const ALL: u32 = 84;
 
-/// How long ago something was, or zero for nothing.
+/// The time that has passed since `since`, or zero for `None`.
 pub(crate) fn age(clock: &dyn Clock, since: Option<Duration>) -> Duration {
     since.map_or(Duration::ZERO, |since| clock.now().saturating_sub(since))
 }
 
-/// The clock is read after this much work, where a unit is about one table look-up.
+/// The clock is read once for this many units of work. One unit is about one table lookup.
 const UNITS_PER_READING: usize = 32;
 
+/// Measures how much of its time one tick has used.
 pub(crate) struct Budget<'a> {
     clock: &'a dyn Clock,
     start: Duration,
@@ -54,7 +58,7 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// The cost of a step after which the clock must be read.
+    /// The cost to report for a slow step, so that the clock is read right after it.
     pub(crate) const LONG_STEP: usize = UNITS_PER_READING;
 
     pub(crate) fn start(clock: &'a dyn Clock, total: Duration) -> Self {
@@ -63,13 +67,14 @@ impl<'a> Budget<'a> {
         Self { clock, start, total, elapsed: zero, longest_step: zero, unclocked_units: 0 }
     }
 
-    /// Counts what has been done since an earlier moment as spent.
+    /// Moves the start back to an earlier time, so that the time since then counts as spent.
     pub(crate) fn count_from(&mut self, start: Duration) {
         (self.elapsed, self.start) = (self.start.saturating_sub(start), start);
     }
 
-    /// Takes steps until there are no more, or another might end past `percent` of the budget. It
-    /// always takes one, so that no work starves. A step returns its cost in units.
+    /// Calls `step` until it returns `None`, or until another call might end later than `percent`
+    /// of the budget. Each call returns its cost in units. There is always at least one call, so
+    /// that no work starves.
     pub(crate) fn run(&mut self, percent: u32, mut step: impl FnMut() -> Option<usize>) {
         while let Some(units) = step() {
             self.unclocked_units += units;

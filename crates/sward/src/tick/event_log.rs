@@ -1,21 +1,22 @@
-//! Collects events from one tick to the next. Reading them changes nothing.
+//! Collects events from one tick to the next.
 
-/// A tick's list has the events of any blocking calls since the last tick, and then its own.
+/// The events that the host reads. After a tick, the list has the events of any blocking calls
+/// since the previous tick, followed by the tick's own.
 pub(crate) struct EventLog<E> {
     pub(crate) events: Vec<E>,
-    /// Counts the calls that have begun after some events, which the host may have read.
+    /// Goes up whenever a call begins while there are events, because the host may have read those.
     pub(crate) edition: u32,
-    /// Where the events of the last call begin, if it was a blocking one.
+    /// If the last call was a blocking one, the index of its first event.
     pub(crate) blocking_from: Option<usize>,
 }
 
-/// What the beginning of a call has done with the events before it.
+/// What [`EventLog::begin`] did with the events that were already in the log.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Earlier {
     None,
-    /// They were a tick's.
+    /// They came from a tick, and have been dropped.
     Dropped,
-    /// They are of blocking calls, and wait for a tick.
+    /// They came from blocking calls, and are kept for the next tick to report.
     Kept,
 }
 
@@ -30,7 +31,8 @@ impl<E> EventLog<E> {
         &self.events[self.blocking_from.unwrap_or(0)..]
     }
 
-    /// `merge` may take out of the kept events what cancels or repeats.
+    /// Starts a tick or a blocking call. If earlier events are kept, `merge` may remove those that
+    /// cancel or repeat each other.
     #[inline]
     pub(crate) fn begin(&mut self, is_tick: bool, merge: impl FnOnce(&mut Vec<E>)) -> Earlier {
         let earlier = match self.blocking_from {
@@ -48,7 +50,7 @@ impl<E> EventLog<E> {
         earlier
     }
 
-    /// Has the next call drop them all, as it would a tick's.
+    /// Makes the next call drop all the events, as if they had come from a tick.
     pub(crate) fn count_as_a_tick(&mut self) {
         self.blocking_from = None;
     }

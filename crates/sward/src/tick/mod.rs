@@ -1,4 +1,5 @@
-//! What a tick is made of: its time budget, its queue of work and its log of events.
+//! The parts that a tick is built from: a time budget, a work queue, an event log and change
+//! counters.
 
 pub(crate) mod agenda;
 pub(crate) mod budget;

@@ -1,16 +1,18 @@
-//! The operations that give the same bits on every back end, and no others.
+//! Portable SIMD types, with only those operations that give the same bits on every back end.
 //!
-//! Fused multiply-add, hardware minimum and maximum, float-to-int casts and approximate
-//! reciprocals differ between CPUs, so they are absent, or held to one definition.
+//! Fused multiply-add, hardware minimum and maximum, float-to-int casts and approximate reciprocals
+//! differ between CPUs. Each is either left out, or has one definition that every back end must
+//! match.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use crate::math::grid_axis::StepsToGrid;
 
-/// The most lanes that any back end has. Columns are padded by this much.
+/// The most lanes that any back end has. Arrays that vectors are stored to have this much padding.
 pub(crate) const MAX_WIDTH: usize = 16;
 
-/// A back end. Kernels use it through [`Floats`], [`Ints`] and [`Bools`].
+/// A SIMD back end, which is one instruction set. Kernels do not call its `raw_` methods, but use
+/// them through [`Floats`], [`Ints`] and [`Bools`].
 pub(crate) trait Lanes: Copy {
     const WIDTH: usize;
     type F: Copy
@@ -18,7 +20,7 @@ pub(crate) trait Lanes: Copy {
         + Sub<Output = Self::F>
         + Mul<Output = Self::F>
         + Div<Output = Self::F>;
-    /// Arithmetic wraps.
+    /// A vector of `i32`, whose arithmetic wraps on overflow.
     type I: Copy
         + Add<Output = Self::I>
         + Sub<Output = Self::I>
@@ -28,8 +30,9 @@ pub(crate) trait Lanes: Copy {
         + BitXor<Output = Self::I>;
     type M: Copy + BitAnd<Output = Self::M> + BitOr<Output = Self::M> + Not<Output = Self::M>;
 
-    /// Compiles `body` with this back end's instructions. Only inlined code gets them, which is
-    /// why everything generic over `Lanes` is `#[inline(always)]`.
+    /// Runs `body`, compiled with this back end's instructions. Only code that is inlined into
+    /// `body` gets those instructions, which is why everything generic over `Lanes` is
+    /// `#[inline(always)]`.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
 
     fn raw_splat(self, value: i32) -> Self::I;
@@ -86,7 +89,8 @@ pub(crate) trait Lanes: Copy {
         self.ints(bytemuck::cast_slice(column), at).as_float_bits()
     }
 
-    /// The first and the second halves of consecutive pairs.
+    /// Loads consecutive pairs, and returns a vector of their first values and one of their second
+    /// values.
     #[inline(always)]
     fn pairs(self, column: &[[f32; 2]], at: usize) -> (Floats<Self>, Floats<Self>) {
         let flat: &[i32] = bytemuck::cast_slice(&column[at..at + Self::WIDTH]);
@@ -94,7 +98,7 @@ pub(crate) trait Lanes: Copy {
         (Ints(a, self).as_float_bits(), Ints(b, self).as_float_bits())
     }
 
-    /// The four words of consecutive records, each in a vector of its own.
+    /// Loads consecutive records of four words, and transposes them into one vector for each word.
     #[inline(always)]
     fn records(self, words: &[i32], record: usize) -> [Floats<Self>; 4] {
         let (words, width) = (&words[4 * record..4 * (record + Self::WIDTH)], Self::WIDTH);
@@ -111,13 +115,13 @@ pub(crate) trait Lanes: Copy {
         ]
     }
 
-    /// The same in every lane.
+    /// The same `bool` in every lane.
     #[inline(always)]
     fn all(self, value: bool) -> Bools<Self> {
         self.int(value.into()).equals(1)
     }
 
-    /// `first`, `first + 1` and so on.
+    /// A vector of `first`, `first + 1`, `first + 2` and so on.
     #[inline(always)]
     fn counting(self, first: usize) -> Ints<Self> {
         const COUNT: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -193,7 +197,7 @@ impl<L: Lanes> Floats<L> {
         (self.bits() & i32::MAX).as_float_bits()
     }
 
-    /// The nearest integer, ties to even, for values within ±2²².
+    /// Rounds to the nearest integer, with ties to even. The value must be within ±2²².
     #[inline(always)]
     pub(crate) fn round(self) -> Ints<L> {
         // Floats near 1.5 · 2²³ are one apart, so the sum's low bits are the integer.
@@ -211,13 +215,13 @@ impl<L: Lanes> Floats<L> {
         Bools(L::raw_at_most(self.0, other.0), self.1)
     }
 
-    /// The two zeros are equal, and NaN equals nothing.
+    /// Compares as IEEE 754 does: the two zeros are equal, and NaN equals nothing.
     #[inline(always)]
     pub(crate) fn equals(self, other: Self) -> Bools<L> {
         self.at_most(other) & other.at_most(self)
     }
 
-    /// Whether the value lies in an inclusive range. NaN does not.
+    /// Whether the value lies in an inclusive range. This is false for NaN.
     #[inline(always)]
     pub(crate) fn within(self, [low, high]: [f32; 2]) -> Bools<L> {
         self.1.float(low).at_most(self) & self.at_most(self.1.float(high))
@@ -240,7 +244,8 @@ impl<L: Lanes> Floats<L> {
         Self(L::raw_max(self.0, other.0), self.1)
     }
 
-    /// The least and the greatest lane. Zeros come back positive, whichever lane held them.
+    /// The least and the greatest value among the lanes. A zero is always returned as positive, so
+    /// that the result does not depend on the order of the lanes.
     #[inline(always)]
     pub(crate) fn extremes(self) -> [f32; 2] {
         let mut values = [0.0; MAX_WIDTH];
@@ -297,13 +302,13 @@ impl<L: Lanes> Ints<L> {
         Floats(L::raw_to_float(self.0), self.1)
     }
 
-    /// Shifts right and fills with zeros, where `>>` keeps the sign.
+    /// A logical shift right, which fills with zeros. The `>>` operator keeps the sign.
     #[inline(always)]
     pub(crate) fn shift_unsigned(self, by: u32) -> Self {
         Self(L::raw_shift_unsigned(self.0, by), self.1)
     }
 
-    /// The two's complement number in `width` bits from bit `first` up.
+    /// Extracts the signed bit field that is `width` bits wide and starts at bit `first`.
     #[inline(always)]
     pub(crate) fn signed_field(self, first: u32, width: u32) -> Self {
         (self << (32 - first - width)) >> (32 - width)
@@ -325,7 +330,8 @@ impl<L: Lanes> Ints<L> {
         !self.less(self.1.int(start)) & self.less(self.1.int(end))
     }
 
-    /// Stores the kept lanes side by side from `at` on. The rest of a vector's room gets anything.
+    /// Stores the lanes for which `keep` is true contiguously, starting at `at`. It may overwrite a
+    /// whole vector's width, and the values after the kept ones are arbitrary.
     #[inline(always)]
     pub(crate) fn store_kept(self, keep: Bools<L>, column: &mut [i32], at: usize) {
         L::raw_store_kept(self.0, keep.0, &mut column[at..at + L::WIDTH]);

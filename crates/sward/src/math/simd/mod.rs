@@ -1,4 +1,4 @@
-//! Run-time choice of the instruction set. Each kernel is written once, generic over [`Lanes`].
+//! Chooses the instruction set at run time. Each kernel is written once, generic over [`Lanes`].
 
 mod lanes;
 mod scalar;
@@ -11,7 +11,8 @@ mod wide;
 pub(crate) use lanes::{Bools, Floats, Ints, Lanes, MAX_WIDTH};
 pub(crate) use scalar::Scalar;
 
-/// An instruction set that this CPU has. All of them give the same bits.
+/// A SIMD instruction set that this CPU supports. All of them give exactly the same results, so the
+/// choice only affects speed.
 ///
 /// ```
 /// use sward::Simd;
@@ -75,24 +76,24 @@ macro_rules! vectorized {
 pub(crate) use vectorized;
 
 impl Simd {
-    /// Plain arithmetic, one cell at a time.
+    /// No SIMD: plain arithmetic on one cell at a time.
     pub fn scalar() -> Self {
         Self(Backend::Scalar)
     }
 
-    /// The widest instruction set that this CPU has.
+    /// The widest instruction set that this CPU supports. This is the default.
     pub fn best() -> Self {
         Self::available().pop().unwrap_or(Self::scalar())
     }
 
-    /// AVX2 in place of AVX-512, whose units take longer to wake on Intel's CPUs than a burst of
-    /// work that waits on memory can make up for.
+    /// Replaces AVX-512 with AVX2. On Intel CPUs the AVX-512 units take time to power up, and a
+    /// short burst of memory-bound work does not win that time back.
     pub(crate) fn for_short_bursts(self) -> Self {
         let narrower = Self::available().into_iter().find(|simd| simd.name() == "avx2");
         narrower.filter(|_| self.name() == "avx512").unwrap_or(self)
     }
 
-    /// Every instruction set that this CPU has, from scalar to the widest.
+    /// Every instruction set that this CPU supports, in order from scalar to the widest.
     pub fn available() -> Vec<Self> {
         #[allow(unused_variables, reason = "some targets have no vector back end")]
         let level = fearless_simd::Level::new();
@@ -114,7 +115,8 @@ impl Simd {
         found.into_iter().flatten().map(Self).collect()
     }
 
-    /// `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or `simd128`.
+    /// The name of the instruction set: `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or
+    /// `simd128`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Backend::Scalar => "scalar",

@@ -1,4 +1,4 @@
-//! One lane of plain arithmetic: the definition that every other back end must match.
+//! The scalar back end, with one lane. It defines the results that every other back end must match.
 
 use std::num::Wrapping;
 

@@ -4,7 +4,7 @@ use crate::math::grid_axis::{Axis, StepsToGrid};
 
 const COUNT: usize = 4096;
 
-/// Every pairing of the values on which CPUs are known to disagree, then random ones.
+/// Every pair of the values on which CPUs are known to disagree, followed by random pairs.
 fn inputs() -> [Vec<f32>; 2] {
     let awkward = [0.0, -0.0, 0.5, -0.5, 1.5, 2.5, -1.0, f32::NAN, f32::INFINITY, 4_194_303.5];
     [0, 1].map(|side| {
@@ -28,7 +28,7 @@ fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
     for at in (0..COUNT).step_by(L::WIDTH) {
         let (a, b) = lanes.pairs(&pairs, at);
         let (i, j) = (lanes.floats(&left, at).bits(), b.bits());
-        // A NaN's sign and payload may differ, and never reach a result.
+        // The sign and payload of a NaN may differ between CPUs. They never reach a result.
         let bits = |x: Floats<L>| x.is_number().pick_ints(x.bits(), lanes.int(-1));
         let (quad, fraction) = i.signed_field(0, 20).locate(&map);
         let row_values = [

@@ -1,4 +1,4 @@
-//! The vector back ends, on `fearless_simd`.
+//! The vector back ends, which are built on the `fearless_simd` crate.
 
 use fearless_simd::prelude::*;
 
@@ -59,7 +59,7 @@ impl<S: Simd> Lanes for Wide<S> {
         value.floor()
     }
 
-    // Only on x86 do the instructions treat NaN and zeros as the definition does.
+    // Only x86 has minimum and maximum instructions that treat NaN and zeros as `Lanes` defines.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
     fn raw_min(a: Self::F, b: Self::F) -> Self::F {
@@ -124,7 +124,7 @@ impl<S: Simd> Lanes for Wide<S> {
 
     #[inline(always)]
     fn raw_store_kept(value: Self::I, keep: Self::M, to: &mut [i32]) {
-        // SSE2 has no shuffle by a vector, and its stand-in is much slower than this.
+        // SSE2 has no variable shuffle, and the emulation of one is much slower than this loop.
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if matches!(value.token().level(), fearless_simd::Level::Sse2(_)) {
             let (kept, mut count) = (Self::raw_bitmask(keep), 0);
@@ -149,7 +149,7 @@ impl<S: Simd> Lanes for Wide<S> {
 
     #[inline(always)]
     fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I) {
-        // Steps within a chunk fit in 20 bits, so the way through `f32` is exact.
+        // Steps within a chunk fit in 20 bits, so converting them through `f32` is exact.
         let (low, high) = Self::raw_to_float(steps).widen();
         let (low, high) = (fixed_point::<S>(low, map), fixed_point::<S>(high, map));
         let quad = (low >> FRACTION_BITS).narrow(high >> FRACTION_BITS).cast_signed();
