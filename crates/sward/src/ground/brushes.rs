@@ -1,4 +1,5 @@
-//! Round brushes. They use only `f64` arithmetic and square roots, so every CPU agrees.
+//! Round brushes that edit the ground. They use only `f64` arithmetic and square roots, so every
+//! CPU gets the same result.
 
 use super::def::{HEIGHTS, stored};
 use super::editor::GroundEditor;
@@ -10,7 +11,7 @@ use crate::math::grid::Block;
 use crate::math::rect::Rect;
 use crate::{Error, limits};
 
-/// The samples under a brush.
+/// A working copy of the samples under a brush.
 struct Stroke {
     block: Block,
     at: [f64; 2],
@@ -26,7 +27,7 @@ fn check() -> Check {
 }
 
 impl Stroke {
-    /// Takes in the samples that are up to `spare` meters further along X and Z, too.
+    /// Copies the samples within `radius` of `at`, and a margin of `spare` meters along X and Z.
     fn new(
         ground: &Ground,
         at: [f64; 2],
@@ -65,8 +66,8 @@ impl Stroke {
         (x * x + z * z).sqrt()
     }
 
-    /// Offers each sample within the radius to `change`: its index in the block, its distance, its
-    /// authored height and its edit.
+    /// Calls `change` for each sample within the radius, with its index in the block, its distance
+    /// from the center, its authored height and its edit.
     fn apply(&mut self, ground: &Ground, mut change: impl FnMut(usize, f64, f32, &mut SampleEdit)) {
         let Block { first, size: [columns, rows] } = self.block;
         for row in 0..rows {
@@ -85,7 +86,8 @@ impl Stroke {
         self.edits[index].height(self.authored[index]).into()
     }
 
-    /// For each sample, the mean of the heights that are up to `reach` samples away along X and Z.
+    /// A box blur: for each sample, the mean of the heights up to `reach` samples away along X and
+    /// Z.
     fn means(&self, reach: [usize; 2]) -> Vec<f64> {
         let weighed = |height: f64| if height.is_nan() { [0.0; 2] } else { [height, 1.0] };
         let mut sums: Vec<_> = (0..self.block.area()).map(|at| weighed(self.height(at))).collect();
@@ -101,7 +103,8 @@ impl Stroke {
                     running.push([0, 1].map(|part| running[at][part] + sums[index(at)][part]));
                 }
                 for at in 0..length {
-                    // Even on both sides, or the ground's edge would bend a plane.
+                    // The box stays symmetric. Otherwise smoothing would bend a plane at the
+                    // ground's edge.
                     let reach = reach.min(at).min(length - 1 - at);
                     let (before, after) = (running[at - reach], running[at + reach + 1]);
                     sums[index(at)] = [0, 1].map(|part| after[part] - before[part]);
@@ -112,7 +115,7 @@ impl Stroke {
     }
 }
 
-/// 1 inside half the radius, and falling smoothly to 0 at the radius.
+/// A brush's falloff: 1 inside half the radius, and then smoothly down to 0 at the radius.
 fn strength(distance: f64, radius: f64) -> f64 {
     let t = (2.0 * (radius - distance) / radius).min(1.0);
     t * t * (3.0 - 2.0 * t)
@@ -120,13 +123,14 @@ fn strength(distance: f64, radius: f64) -> f64 {
 
 /// # Brushes
 ///
-/// Each acts around a world `[x, z]`. One that changes heights has its full effect inside half its
-/// radius and fades smoothly to nothing at the radius. It also moves the heights of cut samples,
-/// so that they fit in when they are mended. Authored holes stay holes.
+/// Each brush acts on a circle around the world position `at`, which is `[x, z]`. A brush that
+/// changes heights has its full effect inside half its radius, and fades smoothly to nothing at the
+/// radius. It also changes the heights of samples that are cut out by [`hole`](Self::hole), so that
+/// they fit in when the hole is filled. Holes in the authored ground always stay holes.
 ///
-/// A brush that reaches ground which is not loaded is [`Error::MissingGround`].
+/// A brush that reaches ground that is not loaded fails with [`Error::MissingGround`].
 impl GroundEditor<'_> {
-    /// Raises the ground by some meters. A negative `by` digs.
+    /// Raises the ground by `by` meters. A negative value digs.
     pub fn raise(&mut self, at: [f64; 2], radius: f64, by: f64) -> Result<(), Error> {
         let mut check = check();
         check.numbers("by", &[by], HEIGHTS.map(|height| 2.0 * height));
@@ -134,7 +138,7 @@ impl GroundEditor<'_> {
         self.sculpt(stroke, |_, height| height + by)
     }
 
-    /// Levels the ground to a height.
+    /// Levels the ground to the height `to`.
     pub fn flatten(&mut self, at: [f64; 2], radius: f64, to: f64) -> Result<(), Error> {
         let mut check = check();
         check.numbers("to", &[to], HEIGHTS);
@@ -142,8 +146,8 @@ impl GroundEditor<'_> {
         self.sculpt(stroke, |_, _| to)
     }
 
-    /// Takes each sample to the mean of those in a square around it, which reaches an eighth of
-    /// the radius to each side, and at least one sample.
+    /// Smooths the ground, by moving each sample to the mean height of a square around it. The
+    /// square extends an eighth of the radius to each side, and at least one sample.
     pub fn smooth(&mut self, at: [f64; 2], radius: f64) -> Result<(), Error> {
         let spacing = self.ground.def.spacing;
         let reach = spacing.map(|meters| (radius / 8.0 / meters).floor().max(1.0));
@@ -153,12 +157,13 @@ impl GroundEditor<'_> {
         self.sculpt(stroke, |index, _| means[index])
     }
 
-    /// Cuts the samples within the radius, and with them every quad that touches one.
+    /// Cuts a hole. The samples within the radius are cut out, and so is every quad that touches
+    /// one.
     pub fn hole(&mut self, at: [f64; 2], radius: f64) -> Result<(), Error> {
         self.cut(at, radius, true)
     }
 
-    /// Mends the samples within the radius that were cut.
+    /// Fills the holes that were cut within the radius.
     pub fn fill(&mut self, at: [f64; 2], radius: f64) -> Result<(), Error> {
         self.cut(at, radius, false)
     }
@@ -170,7 +175,8 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
-    /// `goal` gives a sample's height at full strength, from its index and its height now.
+    /// Blends each sample toward the height that `goal` returns for its index and its current
+    /// height.
     fn sculpt(
         &mut self,
         mut stroke: Stroke,

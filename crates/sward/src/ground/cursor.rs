@@ -14,14 +14,14 @@ use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GroundChanges {
-    /// A snapshot with all these changes in it, and no later one.
+    /// A snapshot of the ground that has all these changes, and no later ones.
     pub ground: Ground,
-    /// Oldest first. A tile may come more than once.
+    /// The tiles that changed, oldest first. A tile may be listed more than once.
     pub tiles: Vec<TileChange>,
-    /// The journal no longer holds all that this cursor missed, and `tiles` is empty. Take
-    /// everything from `ground` anew; later reads go on from there.
+    /// True if the cursor missed more changes than the journal remembers. `tiles` is then empty,
+    /// and you must reread everything from `ground`. Later reads continue from that snapshot.
     pub fell_behind: bool,
-    /// Whether loading or unloading is among what was missed.
+    /// Whether the changes that the cursor missed include loading or unloading.
     pub(crate) missed_a_load: bool,
 }
 
@@ -41,8 +41,9 @@ impl GroundChanges {
 }
 
 impl Ground {
-    /// A new reader of the changes that are made to this ground from now on. Dropping it releases
-    /// it. A clone of the ground has a journal of its own.
+    /// Creates a cursor, which reads the changes made to this ground from now on. Use one to keep a
+    /// physics engine or a navmesh up to date, and drop it when you are done. A clone of the ground
+    /// has its own journal, so the cursor does not see changes to clones.
     ///
     /// ```
     /// let mut ground = sward::Ground::flat(Default::default(), 0.0)?;
@@ -68,12 +69,12 @@ impl Ground {
         GroundCursor { next: journal.end.load(Ordering::Acquire), journal }
     }
 
-    /// How many cursors are reading its changes.
+    /// The number of cursors that exist for this ground.
     pub fn cursor_count(&self) -> usize {
         locked(&self.journal.0).strong_count()
     }
 
-    /// Shows a finished change to the cursors, all of it at once.
+    /// Adds a finished change to the journal, so that cursors see all of it at once.
     pub(super) fn publish(&self, touched: Touched, loaded: bool) {
         let Some(journal) = locked(&self.journal.0).upgrade() else { return };
         let mut guard = locked(&journal.state);
@@ -107,14 +108,14 @@ impl Ground {
             std::mem::take(&mut state.handed_back),
         );
         journal.end.store(end, Ordering::Release);
-        // Freeing its tiles can take long, and a reader may be in a tick.
+        // Unlock first: freeing old tiles can be slow, and a reader may be waiting in a tick.
         drop(guard);
         drop(outdated);
     }
 }
 
-/// One reader's place in a ground's change journal. It may live on any thread, and a clone reads
-/// on from the same place.
+/// One reader's position in a ground's journal of changes. Get one from [`Ground::cursor`]. It can
+/// be used on any thread, and a clone continues from the same position.
 #[derive(Clone)]
 pub struct GroundCursor {
     journal: Arc<Journal<Ground>>,
@@ -122,7 +123,7 @@ pub struct GroundCursor {
 }
 
 impl GroundCursor {
-    /// Whether [`read`](Self::read) has anything to tell. One atomic load.
+    /// Whether [`read`](Self::read) would return any changes. This costs one atomic load.
     #[inline]
     pub fn has_changes(&self) -> bool {
         self.journal.end.load(Ordering::Acquire) != self.next
@@ -148,14 +149,15 @@ impl GroundCursor {
         Some(changes)
     }
 
-    /// Leaves old snapshots for the editor to free, if they come faster than ticks can.
+    /// Passes old snapshots to the thread that edits, for it to free, if they pile up faster than
+    /// ticks can free them.
     pub(crate) fn hand_back(&self, free_queue: &mut FreeQueue) {
         if free_queue.snapshots > 4 && !free_queue.is_empty() {
             locked(&self.journal.state).handed_back.push(std::mem::take(free_queue));
         }
     }
 
-    /// A snapshot of the ground as it is now, which may be ahead of what has been read.
+    /// A snapshot of the latest ground. It may have changes that this cursor has not read yet.
     pub fn ground(&self) -> Ground {
         locked(&self.journal.state).latest.clone()
     }

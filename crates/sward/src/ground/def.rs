@@ -4,15 +4,15 @@ use super::surface::Surface;
 use crate::base::check::Check;
 use crate::limits;
 
-/// Where the ground's samples lie, and what is between them.
+/// The layout of a ground: where its samples are, and the shape of the surface between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GroundDef {
-    /// Meters between samples, along X and Z. Default: 1.
+    /// The distance in meters between samples, along X and Z. Default: 1.
     pub spacing: [f64; 2],
     /// The world X and Z of the first sample. Columns run along +X, rows along +Z.
     pub origin: [f64; 2],
-    /// How each quad of four samples is filled in.
+    /// How the surface is interpolated inside each quad of four samples.
     pub surface: Surface,
 }
 
@@ -24,8 +24,8 @@ impl Default for GroundDef {
 
 pub(super) const HEIGHTS: [f64; 2] = [-limits::HEIGHT, limits::HEIGHT];
 
-/// Heights within a micrometer of zero become zero. That keeps arithmetic away from subnormal
-/// numbers, which some hosts flush.
+/// Flushes a height within a micrometer of zero to zero. This keeps arithmetic away from subnormal
+/// numbers, which some hosts flush and others do not.
 pub(super) fn stored(height: f32) -> f32 {
     if height.abs() < 1e-6 { 0.0 } else { height }
 }

@@ -1,4 +1,4 @@
-//! Every way to change the ground but the brushes: loading, writing rectangles, undo and redo.
+//! The editor's calls apart from the brushes: loading, writing rectangles, undo and redo.
 
 use super::def::{GroundDef, HEIGHTS, check, stored};
 use super::heightfield::{Ground, new_stamp};
@@ -9,8 +9,10 @@ use crate::base::check::Check;
 use crate::math::grid::Block;
 use crate::{Error, limits};
 
-/// Changes a [`Ground`]. Each call is one change, which readers see whole or not at all. A call
-/// that is refused changes nothing.
+/// Loads and edits a [`Ground`]. Get one from [`Ground::edit`].
+///
+/// Each call is atomic: readers see all of its changes or none. A call that returns an error
+/// changes nothing.
 ///
 /// ```
 /// let mut ground = sward::Ground::flat(Default::default(), 10.0)?;
@@ -27,7 +29,7 @@ pub struct GroundEditor<'a> {
 }
 
 impl Ground {
-    /// A heightfield from rows of `columns` heights each, in meters.
+    /// Creates a heightfield. `heights` is in meters, and has rows of `columns` values each.
     pub fn from_heights(def: GroundDef, columns: u32, heights: &[f32]) -> Result<Self, Error> {
         let rows = heights.len().div_ceil(columns.max(1) as usize);
         let mut ground = Self::empty(def, [columns, rows.try_into().unwrap_or(u32::MAX)])?;
@@ -35,7 +37,7 @@ impl Ground {
         Ok(ground)
     }
 
-    /// Loads or edits it.
+    /// Returns an editor, with which you can load or edit this ground.
     pub fn edit(&mut self) -> GroundEditor<'_> {
         GroundEditor { ground: self }
     }
@@ -43,10 +45,12 @@ impl Ground {
 
 /// # Authored ground
 ///
-/// Loading is not an edit: it is not undone, and edits stay on top of whatever is loaded. So load
-/// the heights that the level was made with, never those that an engine has edited since.
+/// These calls set the ground as the level was made. Loading is not an edit: it cannot be undone,
+/// and existing edits stay on top of whatever is loaded. So always load the level's original
+/// heights, and never heights that your engine has edited since.
 impl GroundEditor<'_> {
-    /// Authors a rectangle: rows of `columns` heights each, from the sample `[column, row]` on.
+    /// Loads a rectangle of authored heights. `heights` has rows of `columns` values each, and
+    /// `first` is the `[column, row]` of its first sample.
     pub fn load_heights(
         &mut self,
         first: [i32; 2],
@@ -58,7 +62,8 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
-    /// The same with a NaN for each hole, as [`Ground::heights`] gives them.
+    /// Like [`load_heights`](Self::load_heights), but a NaN marks a hole, as in the result of
+    /// [`Ground::heights`].
     pub fn load_heights_and_holes(
         &mut self,
         first: [i32; 2],
@@ -74,15 +79,15 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
-    /// Authors a rectangle of holes, `[columns, rows]` samples large.
+    /// Loads a rectangle of authored holes. `size` is its `[columns, rows]` in samples.
     pub fn load_holes(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
         let block = self.blank_block(first, size)?;
         self.load(block, |_| HOLE);
         Ok(())
     }
 
-    /// Forgets a rectangle of authored samples, and keeps their edits. Until they are loaded
-    /// again, what was placed on their quads waits as it is, and nothing is scattered there.
+    /// Unloads a rectangle of authored samples, but keeps their edits. Until they are loaded again,
+    /// nothing is scattered on their quads, and placed instances there stay as they are.
     pub fn unload(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
         let block = self.blank_block(first, size)?;
         self.load(block, |_| MISSING);
@@ -95,7 +100,8 @@ impl GroundEditor<'_> {
         self.ground.publish(touched, true);
     }
 
-    /// On endless ground even a rectangle of nothing takes memory, so it has a brush's limit.
+    /// Validates a rectangle for which no heights are passed. On endless ground even such a
+    /// rectangle takes memory, so it has the same size limit as a brush.
     fn blank_block(&self, first: [i32; 2], size: [u32; 2]) -> Result<Block, Error> {
         let mut check = check();
         if self.ground.size.is_none() {
@@ -147,11 +153,11 @@ fn rows_of(columns: u32, key: &str, count: usize, check: &mut Check) -> [usize; 
 
 /// # Mirroring an engine's terrain
 ///
-/// Heights and holes are kept apart, as engines keep them. Both may be written where the ground is
-/// not loaded.
+/// Use these calls to copy changes from your engine's terrain into Sward. Heights and holes are
+/// written separately, as engines store them. You may write both where the ground is not loaded.
 impl GroundEditor<'_> {
-    /// Edits a rectangle: rows of `columns` heights each, from the sample `[column, row]` on. A
-    /// sample that is cut stays cut.
+    /// Edits the heights of a rectangle. `heights` has rows of `columns` values each, and `first`
+    /// is the `[column, row]` of its first sample. A sample that is cut out stays cut out.
     pub fn write_heights(
         &mut self,
         first: [i32; 2],
@@ -168,7 +174,7 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
-    /// Cuts the samples of a rectangle that are `true`, and mends the others.
+    /// Edits the holes of a rectangle: `true` cuts a sample out, and `false` fills it in again.
     pub fn write_holes(
         &mut self,
         first: [i32; 2],
@@ -184,7 +190,8 @@ impl GroundEditor<'_> {
         Ok(())
     }
 
-    /// Replaces the edits of a rectangle with [those of another ground](Ground::edits).
+    /// Replaces the edits of a rectangle with those that [`Ground::edits`] returned for another
+    /// ground.
     pub fn write_edits(
         &mut self,
         first: [i32; 2],
@@ -215,20 +222,22 @@ impl GroundEditor<'_> {
 
 /// # Undo, and the journal
 impl GroundEditor<'_> {
-    /// Keeps up to this many bytes of steps to undo, and drops the oldest beyond that. A step
-    /// takes 8 bytes for each sample in the rectangle around it. Default: 0, for no undo.
+    /// Sets how many bytes the undo history may use. The oldest steps are dropped when it is full.
+    /// A step takes 8 bytes for each sample in its bounding rectangle. The default is 0, which
+    /// turns undo off.
     pub fn set_undo_cap(&mut self, bytes: usize) {
         self.ground.history.set_cap(bytes);
     }
 
-    /// Takes back the last brush or written rectangle exactly, even one that changed nothing.
-    /// Says whether there was one.
+    /// Undoes the last brush or `write_` call exactly, even if that call changed nothing. Returns
+    /// false if there is nothing to undo.
     #[must_use]
     pub fn undo(&mut self) -> bool {
         self.swap(History::back)
     }
 
-    /// Does again what was last undone, unless there has been an edit since. Says whether it did.
+    /// Redoes the last step that was undone. Returns false if there is none, or if there has been
+    /// an edit since.
     #[must_use]
     pub fn redo(&mut self) -> bool {
         self.swap(History::forward)
@@ -246,8 +255,9 @@ impl GroundEditor<'_> {
         true
     }
 
-    /// How many changed tiles the journal holds, at about 100 bytes each. A cursor that misses
-    /// more [falls behind](super::GroundChanges::fell_behind). Default: 4096.
+    /// Sets how many changed tiles the journal remembers, at about 100 bytes each. A cursor that
+    /// misses more than that [falls behind](super::GroundChanges::fell_behind). The default is
+    /// 4096.
     pub fn set_journal_capacity(&mut self, tiles: usize) {
         self.ground.journal_capacity = tiles;
     }

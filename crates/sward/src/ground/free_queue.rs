@@ -4,13 +4,13 @@ use super::pages::UnfreedPages;
 use super::tile::{EditedTile, Tile};
 use super::tiles::Tiles;
 
-/// Discarded snapshots. After an edit of the whole map, freeing one at once would take many
-/// times a tick's budget.
+/// Discarded snapshots that wait to be freed. After an edit of the whole map, freeing one snapshot
+/// at once would take many times a tick's budget.
 #[derive(Default)]
 pub(crate) struct FreeQueue {
     authored: UnfreedPages<Tile>,
     edited: UnfreedPages<EditedTile>,
-    /// How many have been added since it was last empty.
+    /// How many snapshots have been added since the queue was last empty.
     pub(super) snapshots: usize,
 }
 
@@ -25,7 +25,7 @@ impl FreeQueue {
         self.edited.add(tiles.edited);
     }
 
-    /// Frees a few tiles, and says whether there were any.
+    /// Frees a few tiles. Returns false if there was nothing left to free.
     pub(crate) fn free_some(&mut self) -> bool {
         self.edited.free_some() || self.authored.free_some()
     }

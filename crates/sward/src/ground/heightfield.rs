@@ -13,11 +13,13 @@ use crate::math::grid_axis::{Axis, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::{Error, limits};
 
-/// What everything stands on: the heights as they were authored, and the edits since.
+/// The terrain that everything stands on: the authored heights, and the edits made since.
 ///
-/// There is no ground beyond the edge, nor in a quad that touches a hole. A clone is a snapshot:
-/// it takes constant time, can be read from any thread, and never sees a later change. It has the
-/// edits, but neither the steps to undo nor the [cursors](Self::cursor).
+/// There is no ground beyond the edge, or in a quad that touches a hole.
+///
+/// A clone is a snapshot. Cloning takes constant time, and the clone can be read from any thread
+/// and never sees a later change. It has the edits, but not the undo history or the
+/// [cursors](Self::cursor).
 ///
 /// ```
 /// use sward::{Ground, GroundDef};
@@ -46,26 +48,28 @@ impl Clone for Ground {
     }
 }
 
-/// Whether a block has more tiles than a chunk has cells, so that a guess is the quicker answer.
+/// Whether a block spans more tiles than a chunk has cells. A conservative answer is then cheaper
+/// than looking at the tiles.
 fn is_vast(block: Block) -> bool {
     block.size.iter().any(|&side| side > 2048)
 }
 
-/// A number that no other authored ground has had.
+/// A unique number for one version of an authored ground.
 pub(super) fn new_stamp() -> u64 {
     static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
     NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
 }
 
 impl Ground {
-    /// An endless plain at `height` meters.
+    /// Creates an endless plain at `height` meters.
     pub fn flat(def: GroundDef, height: f64) -> Result<Self, Error> {
         let mut check = check();
         check.numbers("flat", &[height], HEIGHTS);
         Self::new(def, None, stored(height as f32), check)
     }
 
-    /// A heightfield of `[columns, rows]` samples of which none is loaded yet.
+    /// Creates a heightfield of `[columns, rows]` samples with nothing loaded, for terrain that is
+    /// streamed in with [`GroundEditor::load_heights`](crate::GroundEditor::load_heights).
     pub fn empty(def: GroundDef, size: [u32; 2]) -> Result<Self, Error> {
         let mut check = check();
         check.numbers("size", &size.map(f64::from), [2.0, limits::GROUND_SAMPLES.into()]);
@@ -94,12 +98,12 @@ impl Ground {
         check.finish().map(|()| ground)
     }
 
-    /// A snapshot of the authored ground alone.
+    /// A snapshot of the authored ground, without the edits.
     pub fn unedited(&self) -> Self {
         Self { tiles: self.tiles.without_edits(), ..self.clone() }
     }
 
-    /// Every tile that has an edit, whole, row after row.
+    /// Lists every tile that has an edit, row by row. Each entry covers its whole tile.
     pub fn edited_tiles(&self) -> Vec<TileChange> {
         let mut keys: Vec<_> = self.tiles.edited_tiles().collect();
         keys.sort_unstable_by_key(|&[column, row]| [row, column]);
@@ -107,15 +111,16 @@ impl Ground {
         keys.into_iter().filter_map(whole).collect()
     }
 
-    /// The current heights of a rectangle of `[columns, rows]` samples, row after row. A hole, or a
-    /// sample that is not loaded, is a NaN.
+    /// The current heights of a rectangle, row by row. `first` is its first `[column, row]`, and
+    /// `size` is its `[columns, rows]`. A hole, or a sample that is not loaded, is a NaN.
     pub fn heights(&self, first: [i32; 2], size: [u32; 2]) -> Result<Vec<f32>, Error> {
         let block = self.block(first, size.map(|side| side as usize), check())?;
         Ok(self.tiles.heights(Side::Current, block))
     }
 
-    /// The edits of a rectangle of samples, row after row, whether or not they are loaded. With
-    /// [`write_edits`](GroundEditor::write_edits) they bring another machine's ground up to date.
+    /// The edits of a rectangle of samples, row by row, whether or not those samples are loaded.
+    /// Pass them to [`write_edits`](crate::GroundEditor::write_edits) to bring another machine's
+    /// ground up to date.
     ///
     /// ```
     /// let mut server = sward::Ground::flat(Default::default(), 0.0)?;
@@ -133,7 +138,7 @@ impl Ground {
         Ok(self.tiles.edits(block))
     }
 
-    /// How many steps can be undone, and how many redone.
+    /// Returns how many steps can be undone, and how many can be redone.
     pub fn undo_steps(&self) -> [usize; 2] {
         self.history.counts()
     }
@@ -166,7 +171,7 @@ impl Ground {
         }
     }
 
-    /// The corners of the quads that a rectangle touches, as far as the ground goes.
+    /// The corner samples of the quads that a rectangle touches, clipped to the ground.
     pub(super) fn samples_under(&self, rect: &Rect) -> Block {
         let Some(rect) = rect.intersection(&Rect::WORLD) else { return Block::default() };
         Block::under(&rect, &self.axes, 0).intersection(&self.all_samples())
@@ -177,7 +182,7 @@ impl Ground {
         [0, 1].map(|axis| origin[axis] + f64::from(sample[axis]) * spacing[axis])
     }
 
-    /// The definition that it was made with.
+    /// The definition that the ground was created with.
     pub fn def(&self) -> GroundDef {
         self.def
     }
@@ -187,19 +192,21 @@ impl Ground {
         self.size
     }
 
-    /// `[x0, z0, x1, z1]`, from the first sample to the last, or `None` for endless ground.
+    /// The world rectangle `[x0, z0, x1, z1]` from the first sample to the last, or `None` for
+    /// endless ground.
     pub fn extent(&self) -> Option<[f64; 4]> {
         let last = self.position_of(self.size?.map(|side| side as i32 - 1));
         Some(Rect { min: self.def.origin, max: last }.sides())
     }
 
-    /// The lowest and the highest current sample, or `None` if all are holes.
+    /// The lowest and the highest current height, or `None` if every sample is a hole or not
+    /// loaded.
     pub fn height_range(&self) -> Option<[f32; 2]> {
         Some(self.tiles.range()).filter(|[low, high]| low <= high)
     }
 
-    /// A range that holds every height in a block, from the tiles' own ranges; reversed if there
-    /// is no ground.
+    /// Conservative bounds on the heights in a block, from the range that each tile stores. The low
+    /// end is above the high end if the block has no ground.
     pub(crate) fn heights_in(&self, side: Side, block: Block) -> [f32; 2] {
         if is_vast(block) {
             return [f32::NEG_INFINITY, f32::INFINITY];
@@ -207,12 +214,12 @@ impl Ground {
         self.tiles.range_in(side, block)
     }
 
-    /// False only if a block is as authored.
+    /// Whether a block may have edits. If this is false, it certainly has none.
     pub(crate) fn may_be_edited(&self, block: Block) -> bool {
         self.tiles.has_edits() && (is_vast(block) || self.tiles.has_edits_in(block))
     }
 
-    /// False only if the ground at a point is as authored.
+    /// Whether the quad at a point may have edits. If this is false, it certainly has none.
     pub(crate) fn may_be_edited_at(&self, point: [f64; 2]) -> bool {
         self.has_edits() && self.may_be_edited(Block::under(&Rect::point(point), &self.axes, 0))
     }
@@ -221,14 +228,16 @@ impl Ground {
         self.tiles.has_edits()
     }
 
-    /// False only if a block is the same in another snapshot of this ground.
+    /// Whether a block may differ in another snapshot of this ground. If this is false, it is
+    /// certainly the same.
     pub(crate) fn may_differ_from(&self, other: &Self, block: Block) -> bool {
         !self.tiles.is_shared_with(&other.tiles)
             && (is_vast(block) || !self.tiles.shares(&other.tiles, block))
     }
 
-    /// Whether every quad is loaded in `[x0, z0, x1, z1]`. Nothing is scattered
-    /// on one that is not, so ask this before taking a preview or a world's batches for complete.
+    /// Whether every quad in the world rectangle `[x0, z0, x1, z1]` is loaded. Nothing is scattered
+    /// on a quad that is not loaded, so check this before you treat a preview or a world's batches
+    /// as complete.
     pub fn is_loaded(&self, rect: [f64; 4]) -> bool {
         self.is_loaded_in(&Rect::from_sides(rect))
     }
@@ -237,7 +246,7 @@ impl Ground {
         self.tiles.is_loaded(self.samples_under(rect))
     }
 
-    /// Where a change can show: its area, and the points that are rounded into it.
+    /// The area that a change can affect, including the points just outside it that round into it.
     pub(crate) fn reach_of(&self, change: &TileChange) -> Rect {
         Rect::from_sides(change.area).padded(self.rounding())
     }
@@ -246,18 +255,21 @@ impl Ground {
         self.def.spacing[0].max(self.def.spacing[1]) / f64::from(1 << FRACTION_BITS)
     }
 
-    /// The part of a rectangle that can have ground, with the points that are rounded onto an edge.
+    /// Clips a rectangle to the ground's extent, including the points just outside that round onto
+    /// an edge.
     pub(crate) fn clip(&self, rect: &Rect) -> Option<Rect> {
         let Some(extent) = self.extent() else { return Some(*rect) };
         Rect::from_sides(extent).padded(self.rounding()).intersection(rect)
     }
 
-    /// Equal only for snapshots with the same authored ground.
+    /// A version number of the authored ground. Snapshots with equal numbers have the same authored
+    /// ground.
     pub(crate) fn authored_stamp(&self) -> u64 {
         self.stamp
     }
 
-    /// Of the authored heights in a block on the ground, if they are all loaded.
+    /// A hash of the authored heights in a block that lies on the ground, or `None` unless all are
+    /// loaded.
     pub(crate) fn authored_hash(&self, block: Block) -> Option<u32> {
         let word = |height: f32| if height.is_nan() { 1 << 32 } else { height.to_bits().into() };
         let hash = || {
@@ -270,7 +282,8 @@ impl Ground {
         self.tiles.is_loaded(block).then(|| hash().finish() as u32)
     }
 
-    /// Of some authored heights from all over it, if those are loaded. It tells most grounds apart.
+    /// A hash of 16 by 16 authored heights spread over the ground, or `None` unless those are
+    /// loaded. It is cheap, and tells most grounds apart.
     pub(crate) fn spot_check(&self) -> Option<u32> {
         const SPOTS: u32 = 16;
         let mut quads = self.tiles.quads(Side::Authored);
@@ -294,7 +307,8 @@ impl Ground {
         self.tiles.hash(hash.numbers(&spacing).numbers(&origin).word(surface as u64).range(size))
     }
 
-    /// `None` for a tile beyond the ground's edge, which only repeats the samples on that edge.
+    /// Describes a change of some samples in a tile. Returns `None` for a tile beyond the ground's
+    /// edge, which only repeats the samples on that edge.
     pub(super) fn tile_change(
         &self,
         tile: [i32; 2],

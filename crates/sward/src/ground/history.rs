@@ -1,11 +1,11 @@
-//! The steps that can be undone and redone, within a cap on their memory.
+//! The undo and redo history, with a cap on its memory.
 
 use std::collections::VecDeque;
 
 use super::tile::SampleEdit;
 use crate::math::grid::Block;
 
-/// The edits of a block of samples, as they were or are to be.
+/// The edits that undoing or redoing one step restores to a block of samples.
 #[derive(Default)]
 pub(super) struct Step {
     pub(super) block: Block,
@@ -40,7 +40,8 @@ impl History {
         *self = Self { cap: self.cap, ..Self::default() };
     }
 
-    /// The oldest steps go first, and then those that are farthest from being redone.
+    /// Drops steps until the history fits: first the oldest undo steps, and then the last redo
+    /// steps.
     pub(super) fn set_cap(&mut self, cap: usize) {
         self.cap = cap;
         while self.bytes > cap {
@@ -54,7 +55,7 @@ impl History {
         }
     }
 
-    /// Takes what a new edit replaced.
+    /// Records the edits that a new edit is about to replace, and drops all redo steps.
     pub(super) fn record(&mut self, before: Step) {
         self.bytes -= self.steps.drain(self.done..).map(|step| step.bytes()).sum::<usize>();
         self.bytes += before.bytes();
@@ -63,13 +64,13 @@ impl History {
         self.set_cap(self.cap);
     }
 
-    /// The step to swap with the ground's edits, to undo one.
+    /// Moves back one step. The caller undoes it by swapping its edits with the ground's.
     pub(super) fn back(&mut self) -> Option<&mut Step> {
         self.done = self.done.checked_sub(1)?;
         self.steps.get_mut(self.done)
     }
 
-    /// The same, to redo one.
+    /// Moves forward one step. The caller redoes it by swapping its edits with the ground's.
     pub(super) fn forward(&mut self) -> Option<&mut Step> {
         let step = self.steps.get_mut(self.done)?;
         self.done += 1;

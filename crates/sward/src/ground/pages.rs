@@ -1,7 +1,8 @@
 //! A copy-on-write map of tiles.
 //!
-//! Tiles hang from pages, and pages from one map. A snapshot shares the map. The first write
-//! after it copies the map, one page and one tile, which stays small for the largest ground.
+//! One map points to pages, and each page points to tiles. A snapshot shares the map. The first
+//! write after a snapshot copies the map, one page and one tile, which is little even for the
+//! largest ground.
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use rustc_hash::FxHashMap;
 /// A tile's column and row.
 pub(super) type TileKey = [i32; 2];
 
-/// Tiles along a page's side.
+/// The number of tiles along one side of a page.
 const PAGE: i32 = 8;
 
 type TilePage<T> = [Option<Arc<T>>; (PAGE * PAGE) as usize];
@@ -32,12 +33,12 @@ impl<T: Clone> Pages<T> {
         self.0.is_empty()
     }
 
-    /// Whether nothing has been written since one was cloned from the other.
+    /// Whether the two are clones, and neither has been written to since.
     pub(super) fn is_shared_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// The same for one tile.
+    /// Whether the two still share the memory of one tile, or both lack it.
     pub(super) fn shares(&self, other: &Self, tile: TileKey) -> bool {
         self.get(tile).map(std::ptr::from_ref) == other.get(tile).map(std::ptr::from_ref)
     }
@@ -64,7 +65,7 @@ impl<T: Clone> Pages<T> {
         }
     }
 
-    /// In no particular order.
+    /// Every tile with its key, in no particular order.
     pub(super) fn iter(&self) -> impl Iterator<Item = (TileKey, &T)> {
         self.0.iter().flat_map(|(page, tiles)| {
             tiles.iter().zip(0..).filter_map(|(tile, slot)| {
@@ -75,7 +76,7 @@ impl<T: Clone> Pages<T> {
     }
 }
 
-/// The pages that only a discarded snapshot held, to be freed a few tiles at a time.
+/// Pages that only a discarded snapshot referred to. They are freed a few tiles at a time.
 pub(super) struct UnfreedPages<T>(Vec<Arc<TilePage<T>>>);
 
 impl<T> Default for UnfreedPages<T> {
@@ -94,7 +95,7 @@ impl<T> UnfreedPages<T> {
         self.0.extend(pages.filter(|page| Arc::strong_count(page) == 1));
     }
 
-    /// Says whether there was anything to free.
+    /// Frees up to eight tiles. Returns false if there was nothing left to free.
     pub(super) fn free_some(&mut self) -> bool {
         let Some(page) = self.0.last_mut() else { return false };
         let tiles = Arc::get_mut(page).into_iter().flatten();

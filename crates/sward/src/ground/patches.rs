@@ -1,27 +1,28 @@
-//! Edits as patches, which a save holds and which can be laid over another ground.
+//! Ground edits as patches, which saves and deltas store, and which can be applied to another
+//! ground.
 
 use super::heightfield::Ground;
 use super::tile::{MISSING, SIDE, SampleEdit};
 use super::tiles::{Side, Tiles};
 use crate::math::grid::Block;
 
-/// The edits of a rectangle of samples, at most a tile. Neighboring tiles' patches share their
-/// border, so every quad lies in one patch.
+/// The edits of a rectangle of samples that is at most one tile large. The patches of neighboring
+/// tiles share their border, so every quad lies inside one patch.
 #[derive(Clone)]
 pub(crate) struct EditPatch {
     pub(crate) first: [i32; 2],
     pub(crate) columns: u32,
-    /// Of the authored heights under it, if they were loaded.
+    /// A hash of the authored heights under the patch, if they were loaded when it was made.
     pub(crate) authored_hash: Option<u32>,
     pub(crate) samples: Vec<PatchSample>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct PatchSample {
-    /// `None` if the patch leaves it as it is.
+    /// `None` if the patch does not change this sample.
     pub(crate) edit: Option<SampleEdit>,
-    /// Its height, if it gets no new one but a neighbor does. Resampling then needs no authored
-    /// ground, which a machine may not have loaded.
+    /// The sample's height, if it gets no new height but a neighbor does. With it, resampling does
+    /// not need the authored ground, which a machine may not have loaded.
     pub(crate) rim: Option<f32>,
 }
 
@@ -57,7 +58,7 @@ fn is_beside_new_heights(samples: &[PatchSample], [columns, rows]: [usize; 2], a
 }
 
 impl Ground {
-    /// The same grid with nothing on it, to hold edits alone.
+    /// A ground with the same grid and nothing loaded, for storing only edits.
     pub(crate) fn blank(&self) -> Self {
         Self { tiles: Tiles::new(MISSING), ..self.clone() }
     }
@@ -73,7 +74,8 @@ impl Ground {
         EditPatch { first: block.first, columns, authored_hash, samples }
     }
 
-    /// The patches that make the edits of `base`, which has the same grid, into this ground's.
+    /// The patches that turn the edits of `base` into the edits of this ground. Both must have the
+    /// same grid.
     pub(crate) fn patches_over(&self, base: &Self) -> Vec<EditPatch> {
         let mut tiles = [self.edited_tiles(), base.edited_tiles()].concat();
         tiles.sort_unstable_by_key(|tile| [tile.first[1], tile.first[0]]);
@@ -103,19 +105,20 @@ impl Ground {
         patch.block().intersection(&self.all_samples()).area() == patch.samples.len()
     }
 
-    /// Applies a patch of the same grid, as far as it lies on the ground.
+    /// Applies a patch that was made on the same grid. Any part beyond the ground's edge is
+    /// ignored.
     pub(crate) fn apply_patch(&mut self, patch: &EditPatch) {
         self.rewrite(patch.block(), |sample| patch.at(sample)?.edit);
     }
 
-    /// Takes the edits of another ground with the same grid, in place of its own.
+    /// Replaces all edits with those of another ground that has the same grid.
     pub(crate) fn copy_edits(&mut self, other: &Self) {
         for tile in [self.edited_tiles(), other.edited_tiles()].concat() {
             self.edit().commit(tile.samples(), &other.tiles.edits(tile.samples()));
         }
     }
 
-    /// Gives the samples of a block the edits that `new` has for them.
+    /// Sets the edit of each sample in a block for which `new` returns one.
     pub(super) fn rewrite(&mut self, block: Block, new: impl Fn([i32; 2]) -> Option<SampleEdit>) {
         let block = block.intersection(&self.all_samples());
         if block.area() > 0 {
@@ -127,7 +130,8 @@ impl Ground {
         }
     }
 
-    /// The blocks whose edits have changed since the last call. It keeps track from the first on.
+    /// Returns the blocks whose edits have changed since the last call. Tracking starts with the
+    /// first call.
     pub(crate) fn take_unsent(&mut self) -> Vec<Block> {
         let unsent = self.unsent.replace(Box::default());
         unsent.map_or(Vec::new(), |unsent| unsent.0.into_values().collect())

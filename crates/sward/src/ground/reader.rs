@@ -1,4 +1,4 @@
-//! Reads the ground under many points of one area, a strip at a time.
+//! Reads the ground at many points of one area with SIMD, one strip of points at a time.
 
 use super::heightfield::Ground;
 use super::sample::Footing;
@@ -12,16 +12,17 @@ use crate::math::simd::{Lanes, vectorized};
 const SAMPLES_PER_LOOKUP: usize = 24;
 const MOST_LISTED_TILES: usize = 128;
 
-/// The quickest way to a quad, for so many points in so large an area.
+/// Where a reader fetches quads from. The fastest choice depends on the number of points and the
+/// size of the area.
 #[allow(clippy::large_enum_variant, reason = "there is one at a time, and a box would allocate")]
 enum QuadSource<'a> {
-    /// A copy of the area.
+    /// A contiguous copy of the area, for dense points.
     Window(&'a Window),
     List(TileList<'a>),
     Search(Side),
 }
 
-/// An area's tiles, row after row from a first one.
+/// The tiles of an area, row by row, starting with the tile `first`.
 struct TileList<'a> {
     first: [i32; 2],
     columns: i32,
@@ -29,7 +30,8 @@ struct TileList<'a> {
 }
 
 impl TileList<'_> {
-    // Inlined, this and `search` slow the kernel's loops around a window by a tenth.
+    // If this or `search` is inlined, the kernel's loops that read from a window get a tenth
+    // slower.
     #[inline(never)]
     fn fetch<L: Lanes>(&self, lanes: L, probes: &mut Probes, count: usize) {
         const TILE_BITS: u32 = TILE.ilog2();
@@ -58,6 +60,8 @@ fn search(mut quads: Quads<'_>, probes: &mut Probes, count: usize) {
     }
 }
 
+/// For each strip of points, call `set` for each vector, then `fetch` once, and then `get` or
+/// `footing` for each vector.
 pub(crate) struct GroundReader<'a> {
     ground: &'a Ground,
     source: QuadSource<'a>,
@@ -66,7 +70,8 @@ pub(crate) struct GroundReader<'a> {
 }
 
 impl<'a> GroundReader<'a> {
-    /// Prepares for about `points` reads. One outside `block` gets any ground.
+    /// Prepares to read about `points` points inside `block`. A point outside it gets arbitrary
+    /// ground.
     #[inline(always)]
     pub(crate) fn new(
         ground: &'a Ground,

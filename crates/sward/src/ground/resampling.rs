@@ -1,4 +1,5 @@
-//! Carries edits over to a ground with another origin or spacing, to where they were in the world.
+//! Resamples edits onto a ground with a different origin or spacing, so that they keep their world
+//! position.
 
 use super::def::GroundDef;
 use super::heightfield::Ground;
@@ -10,13 +11,13 @@ use crate::math::grid_axis::Axis;
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar};
 
-/// What a patch on the grid `from` does at a point, if anything.
+/// The edit that a patch on the grid `from` makes at a point, if it makes one.
 fn edit_at(
     patch: &EditPatch,
     from: &GroundDef,
     places: [GridCoord<Scalar>; 2],
 ) -> Option<SampleEdit> {
-    // On a line of the old grid, the samples beyond that line have no say.
+    // A point exactly on a line of the old grid depends only on the samples of that line.
     let [columns, rows] = places.map(|place| {
         [0, i32::from(place.fraction.get() > 0.0)].map(|step| place.quad.get().saturating_add(step))
     });
@@ -39,12 +40,13 @@ fn edit_at(
 }
 
 impl Ground {
-    /// Whether edits on another grid can be resampled to this one, within the limit.
+    /// Whether edits on another grid can be resampled to this one within [`limits::RESAMPLING`].
     pub(crate) fn can_resample(&self, from: &GroundDef) -> bool {
         (0..2).all(|axis| from.spacing[axis] <= limits::RESAMPLING * self.def.spacing[axis])
     }
 
-    /// Applies a patch of another grid. Where samples of the two coincide, it is exact.
+    /// Applies a patch that was made on another grid. It is exact where samples of the two grids
+    /// coincide.
     pub(crate) fn apply_resampled_patch(&mut self, patch: &EditPatch, from: &GroundDef) {
         let (block, to) = (patch.block(), self.def);
         let meters = |axis: usize, at: i64| from.origin[axis] + at as f64 * from.spacing[axis];

@@ -1,4 +1,4 @@
-//! The ground's height and normal at points that the host chooses.
+//! Samples the ground's height and normal at single points.
 
 use super::heightfield::Ground;
 use super::surface::SurfacePoint;
@@ -8,18 +8,18 @@ use crate::limits;
 use crate::math::grid::{Block, Corners, GridCoord};
 use crate::math::simd::{Floats, Lanes, Scalar};
 
-/// The ground at a point.
+/// The height and normal of the ground at one point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GroundSample {
-    /// In meters.
+    /// The height in meters.
     pub height: f32,
-    /// The surface's own unit normal, unsmoothed.
+    /// The unit normal of the surface itself. It is not smoothed between quads.
     pub normal: [f32; 3],
     gradient: [f32; 2],
 }
 
-/// The ground under an instance, in each lane.
+/// The height and gradient of the ground under an instance, in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Footing<L: Lanes> {
     /// NaN where there is no ground.
@@ -56,13 +56,17 @@ impl Footing<Scalar> {
 }
 
 impl Ground {
-    /// The current ground at a world `[x, z]`, exactly as plants stand on it. `None` over a hole,
-    /// beyond the edge, where it is not loaded, and for a point that is not finite.
+    /// Samples the current ground at a world `[x, z]`. This is exactly the surface that plants
+    /// stand on.
+    ///
+    /// Returns `None` over a hole, beyond the edge, where the ground is not loaded, and for a point
+    /// that is not finite.
     pub fn sample(&self, point: [f64; 2]) -> Option<GroundSample> {
         self.sample_all([point]).next().flatten()
     }
 
-    /// [`sample`](Self::sample) for a batch of points. Quickest when neighbors come together.
+    /// Like [`sample`](Self::sample), for many points. It is fastest when consecutive points are
+    /// close together.
     ///
     /// ```
     /// let ground = sward::Ground::flat(Default::default(), 3.0)?;
@@ -88,12 +92,13 @@ impl Ground {
         (!height.is_nan()).then_some(GroundSample { height, normal, gradient: [x, z] })
     }
 
-    /// `None` where the ground is not loaded.
+    /// The authored or the current ground at a point, or `None` where it is not loaded.
     pub(crate) fn footing(&self, side: Side, point: [f64; 2]) -> Option<Footing<Scalar>> {
         self.footing_with(|column, row| self.tiles.quads(side).get(column, row), point)
     }
 
-    /// The current ground as it would be with every cut sample mended. `None` where it is not loaded.
+    /// The current ground at a point as it would be if every cut hole were filled, or `None` where
+    /// it is not loaded.
     pub(crate) fn mended_footing(&self, point: [f64; 2]) -> Option<Footing<Scalar>> {
         let mended = |column, row| {
             let mut quad = self.tiles.quads(Side::Authored).get(column, row);
@@ -138,8 +143,8 @@ impl Ground {
         }
     }
 
-    /// A point on the line between two quads is in the later one. On the far edge there is no
-    /// later one, so this moves it to the end of the last.
+    /// A point on the line between two quads belongs to the later quad. On the ground's far edge
+    /// there is no later quad, so this moves the point to the end of the last one.
     #[inline(always)]
     pub(super) fn clamp_to_far_edge<L: Lanes>(
         &self,

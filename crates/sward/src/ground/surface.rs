@@ -3,7 +3,8 @@
 use crate::math::grid::{Corners, GridCoord};
 use crate::math::simd::{Bools, Floats, Lanes};
 
-/// How a quad of four samples is filled in. It must match what the engine draws, or grass floats.
+/// How the surface is interpolated inside a quad of four samples. Choose the one that matches how
+/// your engine draws its terrain, or grass will float above it and sink into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Surface {
@@ -15,14 +16,14 @@ pub enum Surface {
     /// A checkerboard: `Triangles` where the quad's column and row add up to an even number, and
     /// `TrianglesFlipped` elsewhere.
     TrianglesAlternating,
-    /// One curved patch.
+    /// Bilinear interpolation, which makes each quad one curved surface.
     Bilinear,
 }
 
-/// The surface at a point.
+/// The surface at one point, in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct SurfacePoint<L: Lanes> {
-    /// False where the quad touches a hole. The other fields then mean nothing.
+    /// False where the quad touches a hole. The other fields are then meaningless.
     pub(crate) present: Bools<L>,
     pub(crate) height: Floats<L>,
     /// The change in height over one quad, along X and Z.
@@ -43,7 +44,8 @@ impl Surface {
         let twist = far_rise - near_rise;
         let present = twist.is_number();
 
-        // A triangle has two of the quad's sides, and its slopes are theirs.
+        // Each triangle has two of the quad's sides, and its slopes along X and Z are the slopes of
+        // those sides.
         let below_diagonal = v.at_most(u);
         let below_flipped = (u + v).at_most(u.lanes().float(1.0));
         let (has_near, has_left) = match self {
@@ -66,7 +68,8 @@ impl Surface {
         let rise = [has_near.pick(near_rise, far_rise), has_left.pick(left_rise, right_rise)];
         let mut above_first = rise[0] * u + rise[1] * v;
         if self != Self::Triangles {
-            // The one triangle that lacks the first corner: its plane passes `twist` below it.
+            // One triangle does not have the first corner. Its plane passes `twist` below that
+            // corner.
             above_first = (has_near | has_left).pick(above_first, above_first - twist);
         }
         SurfacePoint { present, height: near.0 + above_first, rise }

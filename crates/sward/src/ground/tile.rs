@@ -1,4 +1,5 @@
-//! One tile of heights, as authored or with its edits. Whatever is not ground is a NaN.
+//! One tile of heights, either as authored or with its edits applied. A sample with no ground is a
+//! NaN.
 
 use super::def::stored;
 use std::ops::Range;
@@ -6,14 +7,15 @@ use std::ops::Range;
 use super::pages::TileKey;
 use crate::math::grid::Block;
 
-/// Quads along a tile's side.
+/// The number of quads along one side of a tile.
 pub(crate) const TILE: i32 = 64;
-/// A tile repeats its neighbors' first row and column, so that every quad lies in one tile.
+/// The number of samples along one side of a tile. A tile repeats the first row and column of its
+/// neighbors, so that every quad lies inside one tile.
 pub(super) const SIDE: usize = TILE as usize + 1;
 const SAMPLES: usize = SIDE * SIDE;
 
 pub(super) const HOLE: f32 = f32::NAN;
-/// A sample that is not loaded. To arithmetic it is a hole; only its bits tell it apart.
+/// Marks a sample that is not loaded. It is a NaN, as a hole is, but with different bits.
 pub(super) const MISSING: f32 = f32::from_bits(0x7fc0_0001);
 
 pub(super) fn is_missing(height: f32) -> bool {
@@ -28,9 +30,10 @@ pub(super) fn widened([low, high]: [f32; 2], height: f32) -> [f32; 2] {
 
 #[derive(Clone)]
 pub(super) struct Tile {
-    /// Holds every height; reversed if there has been none. Edits only ever widen it.
+    /// Bounds on the heights, with the low end above the high end if there are none. Edits only
+    /// widen the range, so it may not be tight.
     pub(super) range: [f32; 2],
-    /// For an authored tile: whether no sample is missing.
+    /// For an authored tile, whether every sample is loaded.
     pub(super) is_whole: bool,
     pub(super) heights: [f32; SAMPLES],
 }
@@ -44,7 +47,7 @@ impl Tile {
         }
     }
 
-    /// The near and the far pair of corners, from the index of the first.
+    /// The near and the far pair of a quad's corners. `at` is the index of its first corner.
     #[inline(always)]
     pub(super) fn quad(&self, at: usize) -> [[f32; 2]; 2] {
         let corners = &self.heights[at..][..SIDE + 2];
@@ -56,32 +59,35 @@ impl Tile {
     }
 }
 
-/// What has been done to one sample. It does not depend on what is loaded.
+/// The edit of one ground sample: a new height, a cut hole, both or neither. An edit is independent
+/// of the authored ground, so it can exist where that is not loaded.
 #[derive(Clone, Copy, Debug)]
 pub struct SampleEdit {
-    /// NaN for the authored height.
+    /// The new height, or NaN if the sample has its authored height.
     height: f32,
-    /// A cut sample keeps its height, for when it is mended.
+    /// Whether a hole is cut here. The sample keeps its height for when the hole is filled.
     pub(super) cut: bool,
 }
 
 impl SampleEdit {
     pub(super) const NONE: Self = Self { height: f32::NAN, cut: false };
 
-    /// A new height, unless it has the authored one, and whether it is cut.
+    /// Creates an edit. Pass `None` as `height` to keep the authored height, and true as `cut` to
+    /// cut a hole.
     pub fn new(height: Option<f32>, cut: bool) -> Self {
-        // Infinity is refused where it is written, and a NaN must be too.
+        // A NaN would mean "no new height". Infinity takes its place, so that writing the edit
+        // fails.
         let height =
             height.map(|height| if height.is_nan() { f32::INFINITY } else { stored(height) });
         Self { height: height.unwrap_or(f32::NAN), cut }
     }
 
-    /// Its new height, unless it has the authored one.
+    /// The sample's new height, or `None` if it keeps its authored height.
     pub fn new_height(self) -> Option<f32> {
         Some(self.height).filter(|height| !height.is_nan())
     }
 
-    /// Whether it is cut.
+    /// Whether a hole is cut at the sample.
     pub fn is_cut(self) -> bool {
         self.cut
     }
@@ -115,7 +121,7 @@ const IS_CUT: u8 = 2;
 pub(super) struct EditedTile {
     pub(super) current: Tile,
     flags: [u8; SAMPLES],
-    /// Edited heights that `current` cannot show, since the sample is cut or not loaded.
+    /// Edited heights that `current` has no room for, because the sample is cut out or not loaded.
     buried: Option<Box<[f32; SAMPLES]>>,
     pub(super) edited_samples: usize,
 }
@@ -125,7 +131,7 @@ impl EditedTile {
         Self { current: authored, flags: [0; _], buried: None, edited_samples: 0 }
     }
 
-    /// The edits of a run of samples.
+    /// Copies the edits of a run of samples into `edits`.
     pub(super) fn get(&self, run: Range<usize>, edits: &mut [SampleEdit]) {
         let shown = &self.current.heights[run.clone()];
         let buried = self.buried.as_ref().map_or(shown, |buried| &buried[run.clone()]);
@@ -183,12 +189,13 @@ pub(super) struct Overlap {
 }
 
 impl Overlap {
-    /// The tiles that hold each of a block's samples once.
+    /// Splits a block into parts that cover each of its samples once.
     pub(super) fn to_read(block: Block) -> impl Iterator<Item = Self> {
         Self::all(block, TILE)
     }
 
-    /// Those, and the tiles that repeat one of them.
+    /// Splits a block into parts for every tile that stores one of its samples, including the tiles
+    /// that repeat a border.
     pub(super) fn to_write(block: Block) -> impl Iterator<Item = Self> {
         Self::all(block, SIDE as i32)
     }
@@ -212,7 +219,7 @@ impl Overlap {
         })
     }
 
-    /// Where each of its rows is in the tile, and in a block that is `width` samples wide.
+    /// For each row, its range of indices in the tile, and in a block that is `width` samples wide.
     pub(super) fn rows(&self, width: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         (0..self.size[1]).map(move |row| {
             let in_tile = (self.in_tile[1] + row) * SIDE + self.in_tile[0];
@@ -221,8 +228,8 @@ impl Overlap {
         })
     }
 
-    /// Offers each of its [rows](Self::rows) to `change`, which returns the first and the last
-    /// sample that it changed. Returns the smallest block around all those.
+    /// Calls `change` for each of the [rows](Self::rows). It must return the first and the last
+    /// sample that it changed. The result is the smallest block around all changes.
     pub(super) fn change(
         &self,
         width: usize,

@@ -1,4 +1,4 @@
-//! The authored heights, and over them the tiles that have been edited.
+//! All the tiles of a ground: the authored ones, and the edited ones that override them.
 
 use std::sync::Arc;
 
@@ -9,21 +9,21 @@ use super::tile::{
 use crate::base::hash::Hash;
 use crate::math::grid::Block;
 
-/// One of the ground's two surfaces.
+/// Selects the authored ground, or the current ground with its edits.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Side {
     Authored,
     Current,
 }
 
-/// The samples that changed in each tile.
+/// For each tile that changed, a block around its changed samples.
 pub(super) type Touched = Vec<(TileKey, Block)>;
 
 #[derive(Clone)]
 pub(super) struct Tiles {
     pub(super) authored: Pages<Tile>,
     pub(super) edited: Pages<EditedTile>,
-    /// Stands in wherever there is no tile. Its heights are all alike.
+    /// The tile that is read wherever none is stored. All its heights are equal.
     blank: Arc<Tile>,
 }
 
@@ -57,7 +57,8 @@ impl Tiles {
         edited.map(|tile| &tile.current).or_else(|| self.authored.get(key)).unwrap_or(&self.blank)
     }
 
-    /// Authors each sample of a block from its index in the block. Edits stay on top.
+    /// Sets the authored height of each sample in a block, from its index in the block. Existing
+    /// edits stay on top.
     pub(super) fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) -> Touched {
         let (width, elsewhere) = (block.size[0], self.elsewhere());
         let load_tile = |overlap: Overlap| {
@@ -86,7 +87,7 @@ impl Tiles {
         Overlap::to_write(block).filter_map(load_tile).collect()
     }
 
-    /// Replaces the edits of a block. A tile that is left with none is dropped.
+    /// Replaces the edits of a block. An edited tile that has no edits left is dropped.
     pub(super) fn set_edits(&mut self, block: Block, edits: &[SampleEdit]) -> Touched {
         let width = block.size[0];
         let edit_tile = |overlap: Overlap| {
@@ -168,20 +169,23 @@ impl Tiles {
         if is_missing(self.elsewhere()) {
             return !Overlap::to_read(block).any(lacks);
         }
-        // A block of endless ground can span far more tiles than exist.
+        // A block of endless ground can span far more tiles than are stored, so go through the
+        // stored ones.
         let whole = |key: TileKey| Block { first: key.map(|at| at * TILE), size: [SIDE - 1; 2] };
         let parts = self.authored.iter().map(|(key, _)| whole(key).intersection(&block));
         !parts.flat_map(Overlap::to_read).any(lacks)
     }
 
-    /// A range that holds every height in a block. Reversed if there are none.
+    /// Conservative bounds on the heights in a block. The low end is above the high end if there
+    /// are none.
     pub(super) fn range_in(&self, side: Side, block: Block) -> [f32; 2] {
         Overlap::to_read(block)
             .map(|overlap| self.tile(side, overlap.tile).range)
             .fold(NO_HEIGHTS, joined)
     }
 
-    /// The lowest and the highest current height. Reversed if there are none.
+    /// The lowest and the highest current height. The low end is above the high end if there are
+    /// none.
     pub(super) fn range(&self) -> [f32; 2] {
         let unedited = self.authored.iter().filter(|&(key, _)| self.edited.get(key).is_none());
         let edited = self.edited.iter().map(|(_, tile)| tile.current.exact_range());
@@ -189,7 +193,7 @@ impl Tiles {
         ranges.fold(self.blank.range, joined)
     }
 
-    /// Depends on the authored heights alone, not on which tiles happen to exist.
+    /// Hashes the authored heights. The result does not depend on which tiles happen to be stored.
     pub(super) fn hash(&self, hash: Hash) -> Hash {
         let bits = |height: &f32| u64::from(if height.is_nan() { HOLE } else { *height }.to_bits());
         let blank = bits(&self.elsewhere());
@@ -206,16 +210,17 @@ impl Tiles {
     }
 }
 
-/// Fetches single quads.
+/// Fetches single quads, with a small cache of tiles.
 pub(super) struct Quads<'a> {
     tiles: &'a Tiles,
     side: Side,
-    /// Any two by two tiles fit, so points around a tile's corner do not evict one another.
+    /// Any two by two tiles fit in the cache, so points around a tile's corner do not evict one
+    /// another.
     recent: [(TileKey, &'a Tile); 4],
 }
 
 impl Quads<'_> {
-    /// The near and the far pair of corners.
+    /// The near and the far pair of a quad's corners.
     #[inline(always)]
     pub(super) fn get(&mut self, column: i32, row: i32) -> [[f32; 2]; 2] {
         let key = [column.div_euclid(TILE), row.div_euclid(TILE)];

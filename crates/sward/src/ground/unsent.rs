@@ -1,7 +1,7 @@
-//! Where the edits have changed since a world's last delta.
+//! Tracks which edits have changed since a world's last delta.
 //!
-//! The journal cannot say: it leaves out what does not show, under a hole or on ground that is not
-//! loaded.
+//! The journal cannot be used for this, because it omits edits that are not visible: those under a
+//! hole, and those on ground that is not loaded.
 
 use std::collections::BTreeMap;
 
