@@ -1,35 +1,37 @@
-//! The blocks that the library reads. Each has one layout in Rust, C, WGSL, HLSL, MSL, std140 and
-//! std430, which never changes.
+//! The blocks of constants that the shader library reads. Each block has the same memory layout in
+//! Rust, C, WGSL, HLSL, MSL, std140 and std430, and that layout never changes.
 
 use bytemuck::{Pod, Zeroable};
 
-/// One mesh's profile at one instant: `SwardState`, 192 bytes. Angles are radians.
+/// One mesh's wind profile, evaluated at one instant. In shaders it is `SwardState`, and it has 192
+/// bytes. Angles are in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct StateBlock {
-    /// Where the wind blows to: of length 1, and level.
+    /// The direction that the wind blows toward, as a horizontal unit vector.
     pub direction: [f32; 3],
     /// The eased strength, gusts included, from 0 to 1.
     pub strength: f32,
-    /// The lowest corner of the mesh's box.
+    /// The minimum corner of the mesh's bounding box.
     pub bounds_min: [f32; 3],
-    /// The share of the box's height below which the shared sway moves nothing.
+    /// The fraction of the box's height below which the shared sway moves nothing.
     pub height_start: f32,
-    /// The highest corner of the mesh's box.
+    /// The maximum corner of the mesh's bounding box.
     pub bounds_max: [f32; 3],
-    /// The meters that a branch 1 weight of 1 stands for.
+    /// The distance in meters that a vertex's branch 1 weight of 1 stands for.
     pub branch1_stretch_limit: f32,
-    /// The whole plant. In the shaders it is `shared_level`, since they reserve this word.
+    /// The sway of the whole plant. In shaders it is called `shared_level`, because `shared` is a
+    /// reserved word there.
     pub shared: LevelBlock,
-    /// The branches.
+    /// The sway of the branches.
     pub branch1: LevelBlock,
-    /// The twigs.
+    /// The sway of the twigs.
     pub branch2: LevelBlock,
-    /// The leaves.
+    /// The flutter of the leaves.
     pub ripple: RippleBlock,
-    /// The meters that a branch 2 weight of 1 stands for.
+    /// The distance in meters that a vertex's branch 2 weight of 1 stands for.
     pub branch2_stretch_limit: f32,
-    /// Zero.
+    /// Always zero.
     pub padding: [f32; 3],
 }
 
@@ -37,17 +39,17 @@ pub struct StateBlock {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct LevelBlock {
-    /// Three phases in turns, which wrap from 1 to 0. The first runs at the level's speed.
+    /// Three phases in turns, which wrap from 1 to 0. The first advances at the level's speed.
     pub noise_position: [f32; 3],
-    /// How far out of step plants or branches are.
+    /// How far out of phase different plants or branches are.
     pub independence: f32,
-    /// The steady lean.
+    /// The angle of the steady lean.
     pub bend: f32,
-    /// The size of the sway.
+    /// The amplitude of the sway, as an angle.
     pub oscillation: f32,
     /// How much of the sway goes across the wind.
     pub turbulence: f32,
-    /// The lag from base to tip, in half sways.
+    /// How far the tip lags behind the base, in half periods of the sway.
     pub flexibility: f32,
 }
 
@@ -55,31 +57,33 @@ pub struct LevelBlock {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct RippleBlock {
-    /// Three phases in turns, which wrap from 1 to 0. The first runs at the ripple's speed.
+    /// Three phases in turns, which wrap from 1 to 0. The first advances at the ripple's speed.
     pub noise_position: [f32; 3],
-    /// In flutters for each meter between leaves.
+    /// How far out of phase leaves are, in periods for each meter between them.
     pub independence: f32,
-    /// The flutter off the wind, in meters.
+    /// The amplitude of the flutter across the wind, in meters.
     pub planar: f32,
-    /// The flutter along the wind, in meters.
+    /// The amplitude of the flutter along the wind, in meters.
     pub directional: f32,
-    /// The lag from stalk to tip, in half flutters.
+    /// How far a leaf's tip lags behind its stalk, in half periods of the flutter.
     pub flexibility: f32,
-    /// The normal's tilt for each meter of flutter.
+    /// How far the normal tilts for each meter of flutter.
     pub shimmer: f32,
 }
 
-/// How far one mesh gives to local sources and benders: `SwardGive`, 48 bytes.
+/// How far one mesh yields to local sources and benders. In shaders it is `SwardGive`, and it has
+/// 48 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct GiveBlock {
-    /// Bend and oscillation at full strength, from shared to branch 2. Then planar and directional.
+    /// The bend and oscillation at full strength of the shared, branch 1 and branch 2 levels, and
+    /// then the ripple's planar and directional amplitudes.
     pub(crate) levels: [[f32; 2]; 4],
     pub(crate) trample: f32,
     pub(crate) padding: [f32; 3],
 }
 
-/// The gust fronts: `SwardFronts`, 160 bytes.
+/// The gust fronts. In shaders this is `SwardFronts`, and it has 160 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct FrontsBlock(pub(crate) [Waves; 2]);
@@ -94,7 +98,8 @@ pub(crate) struct Waves {
     pub(crate) per_meter: [f32; 4],
 }
 
-/// A local source, or a piece of a bender's trail: `SwardPush`, 64 bytes.
+/// A local source, or a piece of a bender's trail. In shaders it is `SwardPush`, and it has 64
+/// bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct PushBlock {
@@ -109,8 +114,9 @@ pub struct PushBlock {
 }
 
 impl PushBlock {
-    /// The lowest and highest corner of the box that it acts in, from the origin that it was made
-    /// for. It moves no plant unless the vertical line from its pivot to its top meets that box.
+    /// The minimum and maximum corner of the box in which the push acts, relative to the origin
+    /// that was passed to [`pushes`](crate::WindFrame::pushes). The push only moves a plant if the
+    /// vertical line from the plant's pivot to its top touches this box.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         let reach = self.axis.map(|part| part * self.span);
         [(f32::min as fn(f32, f32) -> f32, -self.radius), (f32::max, self.radius)].map(
@@ -119,8 +125,8 @@ impl PushBlock {
     }
 }
 
-/// One batch of scattered instances: `SwardBatch`, 64 bytes, from
-/// [`Batch::shader_block`](crate::Batch::shader_block).
+/// The constants for unpacking one batch of scattered instances. In shaders it is `SwardBatch`, and
+/// it has 64 bytes. Get it from [`Batch::shader_block`](crate::Batch::shader_block).
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct BatchBlock {
@@ -167,7 +173,8 @@ impl BatchBlock {
     }
 }
 
-/// The point from which a host measures positions: `SwardOrigin`, 32 bytes.
+/// The render origin: the world position that your shaders' positions are relative to. In shaders
+/// it is `SwardOrigin`, and it has 32 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct OriginBlock {
@@ -176,7 +183,7 @@ pub struct OriginBlock {
 }
 
 impl OriginBlock {
-    /// For a point in the world: the camera, or one near it.
+    /// Creates the block for a world position, which should be at or near the camera.
     pub fn new([x, y, z]: [f64; 3]) -> Self {
         let parts = [x, y, z, 0.0];
         Self {
@@ -189,7 +196,7 @@ impl OriginBlock {
 macro_rules! bytes {
     ($($block:ty),*) => {$(
         impl $block {
-            /// Its bytes, for a GPU buffer.
+            /// The block's bytes, to copy into a GPU buffer.
             pub fn bytes(&self) -> &[u8] {
                 bytemuck::bytes_of(self)
             }
@@ -203,11 +210,12 @@ pub(crate) fn from_origin(position: [f64; 3], origin: [f64; 3]) -> [f32; 3] {
     [0, 1, 2].map(|axis| (position[axis] - origin[axis]) as f32)
 }
 
-/// Places repeat every 4,096 m, which no eye can tell. A coarser unit would let its rounding show.
+/// The bits of fraction in a place. Places wrap every 4,096 m, which is too far for anyone to
+/// notice. With a coarser unit, the rounding would be visible.
 pub(crate) const PLACE_BITS: u32 = 20;
 const PLACES_IN_A_METER: f64 = (1 << PLACE_BITS) as f64;
 
-/// World X and Z as wrapping integers.
+/// The place of a position: its world X and Z as wrapping fixed-point numbers.
 pub(crate) fn place_of([x, _, z]: [f64; 3]) -> [u32; 2] {
     [x, z].map(|meters| (meters * PLACES_IN_A_METER + 0.5).floor() as i64 as u32)
 }

@@ -1,7 +1,8 @@
 //! The shader library, and the blocks of constants that it reads.
 //!
-//! It unpacks both instance formats, fades them with distance, and moves their vertices in the
-//! wind. It has no bindings and no entry point: include it in the engine's own vertex shader.
+//! The library unpacks scattered and placed instances, fades them with distance, and moves their
+//! vertices in the wind. It has no bindings and no entry point, so include it in your engine's own
+//! vertex shader.
 //!
 //! ```
 //! use sward::shader::{self, Language};
@@ -17,24 +18,24 @@ pub use blocks::{
 };
 pub(crate) use blocks::{BatchPacking, PLACE_BITS, from_origin, place_of};
 
-/// The library's one source.
+/// The library in WGSL. The other languages are translated from this source.
 pub const WGSL: &str = include_str!("sward.wgsl");
 
 /// A shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
-    /// For WebGPU and `wgpu`.
+    /// WGSL, for WebGPU and `wgpu`.
     Wgsl,
-    /// Shader model 4 or later.
+    /// HLSL, for shader model 4 or later.
     Hlsl,
-    /// 3.30 or ES 3.00, or later. It has no `#version` line.
+    /// GLSL 3.30 or GLSL ES 3.00, or later. The source has no `#version` line, so add your own.
     Glsl,
-    /// Metal.
+    /// The Metal Shading Language.
     Msl,
 }
 
-/// The library in a language, with the same names and comments in each.
+/// The library's source code in a language. Names and comments are the same in every language.
 pub fn source(language: Language) -> String {
     let dialect = match language {
         Language::Wgsl => return WGSL.to_owned(),

@@ -1,19 +1,21 @@
 // Sward's shader library: unpacks instances, fades them, and moves their vertices in the wind.
 //
-// It declares no bindings and no entry point. Units are meters and radians, axes are right-handed
-// with Y up, and positions are measured from an origin that the host chooses. For each vertex:
+// Include it in your own vertex shader. It declares no bindings and no entry point. Units are meters
+// and radians, and axes are right-handed with Y up. Positions are relative to a render origin that
+// you choose, at or near the camera. For each vertex:
 //
-//   1. sward_unpack_scattered, sward_unpack_placed or sward_instance
-//   2. sward_air, and then sward_push for each local source and bender
-//   3. sward_sway
-//   4. sward_move
+//   1. Get the instance, with sward_unpack_scattered, sward_unpack_placed or sward_instance.
+//   2. Get the wind there with sward_air, and then call sward_push for each local source and bender.
+//   3. Compute how the instance moves, with sward_sway.
+//   4. Transform the vertex, with sward_move.
 //
 // Steps 1 to 3 are the same for all of an instance's vertices, so a compute pass can do them once.
 // For motion vectors, do steps 2 to 4 again with the previous frame's blocks.
 
 // ---- Instances ----
 
-// One batch of scattered instances: 64 bytes, from Batch::shader_block.
+// The constants for unpacking one batch of scattered instances. Fill its 64 bytes from
+// Batch::shader_block.
 struct SwardBatch {
     offset: vec3f,
     lowest_scale: f32,
@@ -26,23 +28,27 @@ struct SwardBatch {
     variation: u32,
 }
 
-// The host's origin: 32 bytes, from shader::OriginBlock.
+// The render origin, which all positions are relative to. Fill its 32 bytes from
+// shader::OriginBlock.
 struct SwardOrigin {
     meters: vec4i,
     fraction: vec4f,
 }
 
+// One instance, unpacked. Its position is relative to the origin.
 struct SwardInstance {
     position: vec3f,
     rotation: vec4f,
     scale: vec3f,
-    // World X and Z in 2^-20 meters, wrapping. No shift of the origin changes it.
+    // The world X and Z in units of 2^-20 meters, wrapping. It stays the same when the origin
+    // moves.
     place: vec2u,
-    // From 0 up to 1, and its own: for a tint or the like.
+    // A random number from 0 up to 1 that belongs to this instance, for choosing a tint or a
+    // variant.
     variation: f32,
 }
 
-// A coordinate too large for one float: the sum of the two.
+// A coordinate that is too large for one float. Its value is whole + fraction.
 struct SwardMeters {
     whole: i32,
     fraction: f32,
@@ -67,14 +73,14 @@ fn sward_variation(word: u32) -> f32 {
     return f32((x ^ (x >> 15u)) >> 8u) / 16777216.0;
 }
 
-// Expands the 16 bytes of a scattered instance.
+// Unpacks a scattered instance. Pass its 16 bytes as four unsigned words.
 fn sward_unpack_scattered(batch: SwardBatch, words: vec4u) -> SwardInstance {
     let steps: vec2i = vec2i(sward_signed_bits(words.x, 0u, 20u), sward_signed_bits(words.y, 0u, 20u));
     let meters: vec2f = vec2f(steps) * batch.step_size;
     let scale: f32 = f32(words.y >> 20u) * batch.scale_step + batch.lowest_scale;
 
-    // Half the yaw is a quarter turn and an angle within one, whose series converge quickly.
-    // The built-in sine is too coarse on some GPUs.
+    // Half the yaw is a quarter turn plus the angle a, which is small enough for short polynomials.
+    // The built-in sine is too imprecise on some GPUs.
     let a: f32 = (f32(words.x >> 20u) - 2048.0) * 0.00076699039;
     let aa: f32 = a * a;
     let yaw_sin: f32 = 1.0 + aa * (-0.49999931 + aa * (0.04166398 + aa * (aa * 0.00002319 - 0.00138559)));
@@ -94,7 +100,7 @@ fn sward_unpack_scattered(batch: SwardBatch, words: vec4u) -> SwardInstance {
     return plant;
 }
 
-// Reads a 64-bit float as three pieces, each of which a 32-bit float holds exactly.
+// Decodes a 64-bit float from its two words, in three pieces that each fit a 32-bit float exactly.
 fn sward_meters(low: u32, high: u32) -> SwardMeters {
     let exponent: u32 = max((high >> 20u) & 2047u, 980u) - 916u;
     let unit: f32 = bitcast<f32>((high & 0x80000000u) | (exponent << 23u));
@@ -107,7 +113,8 @@ fn sward_meters(low: u32, high: u32) -> SwardMeters {
     return meters;
 }
 
-// Expands the 64 bytes of a placed instance or an actor, given as four rows.
+// Unpacks a placed instance or an actor. Pass the 64 bytes of its Transform as four rows of
+// unsigned words.
 fn sward_unpack_placed(origin: SwardOrigin, xy: vec4u, z_id: vec4u, rotation: vec4u, scale: vec4u) -> SwardInstance {
     let x: SwardMeters = sward_meters(xy.x, xy.y);
     let y: SwardMeters = sward_meters(xy.z, xy.w);
@@ -122,8 +129,8 @@ fn sward_unpack_placed(origin: SwardOrigin, xy: vec4u, z_id: vec4u, rotation: ve
     return plant;
 }
 
-// An instance in the engine's own format. Its position is measured from the origin, and its
-// variation is the engine's to set.
+// Makes an instance from your engine's own instance data. The position is relative to the origin.
+// The variation is set to 0.5, and you may overwrite it.
 fn sward_instance(origin: SwardOrigin, position: vec3f, rotation: vec4f, scale: vec3f) -> SwardInstance {
     var plant: SwardInstance;
     plant.position = position;
@@ -135,12 +142,12 @@ fn sward_instance(origin: SwardOrigin, position: vec3f, rotation: vec4f, scale: 
     return plant;
 }
 
-// How much is left at a distance: 1 up to fade.x, and then a straight line to 0 at fade.y.
+// The fade factor at a distance: 1 up to fade.x meters, and then linearly down to 0 at fade.y.
 fn sward_fade(fade: vec2f, meters: f32) -> f32 {
     return clamp((fade.y - meters) / max(fade.y - fade.x, 0.000001), 0.0, 1.0);
 }
 
-// Shrinks an instance into its pivot as it fades. To dither instead, use sward_fade.
+// Fades an instance by shrinking it toward its pivot. To dither instead, use sward_fade.
 fn sward_faded(plant: SwardInstance, fade: vec2f, eye: vec3f) -> SwardInstance {
     var faded: SwardInstance = plant;
     faded.scale = plant.scale * sward_fade(fade, length(plant.position - eye));
@@ -167,7 +174,7 @@ struct SwardRipple {
     shimmer: f32,
 }
 
-// One mesh's profile at one instant: 192 bytes, from WindFrame::state.
+// One mesh's wind profile, evaluated at one instant. Fill its 192 bytes from WindFrame::state.
 struct SwardState {
     direction: vec3f,
     strength: f32,
@@ -185,13 +192,13 @@ struct SwardState {
     padding_z: f32,
 }
 
-// How far one mesh gives to local sources and benders: 48 bytes, from WindFrame::give.
+// How far one mesh yields to local sources and benders. Fill its 48 bytes from WindFrame::give.
 struct SwardGive {
-    // Bend and oscillation at full strength.
+    // Each of the three levels has its bend and its oscillation at full strength.
     shared_level: vec2f,
     branch1: vec2f,
     branch2: vec2f,
-    // Planar and directional at full strength.
+    // The planar and the directional amplitude at full strength.
     ripple: vec2f,
     trample: f32,
     padding_x: f32,
@@ -208,45 +215,46 @@ struct SwardWaves {
     per_meter: vec4f,
 }
 
-// The gust fronts: 160 bytes, from WindFrame::fronts.
+// The gust fronts. Fill its 160 bytes from WindFrame::fronts.
 struct SwardFronts {
     first: SwardWaves,
     second: SwardWaves,
 }
 
-// A local source, or a piece of a bender's trail: 64 bytes, from WindFrame::pushes.
-// It acts within its radius of the line that runs from its position along its axis.
+// A local source, or a piece of a bender's trail. Fill its 64 bytes from WindFrame::pushes. It acts
+// within its radius of the line segment that starts at its position and runs along its axis.
 struct SwardPush {
     position: vec3f,
     radius: f32,
     axis: vec3f,
     span: f32,
-    // Along the axis, away from it, and around it.
+    // The flow along the axis, away from the axis, and around the axis.
     flow: vec3f,
-    // Over 0 for a bender: this piece's say in the way that plants fall.
+    // 0 for a source. For a bender, this piece's weight in the direction that plants fall.
     share: f32,
-    // At the line's start, and at its end.
+    // The strength at the start of the line, and at its end.
     weights: vec2f,
-    // For a blast: how far its pulse has come at the center, and how much later the rim is.
+    // Only for a blast: the age of its pulse at the center, and the pulse's delay at the rim.
     pulse: vec2f,
 }
 
 // ---- For each instance ----
 
-// What one instance feels.
+// The wind at one instance.
 struct SwardAir {
-    // The fronts' factor on the mesh's wind.
+    // The factor by which the fronts multiply the mesh's wind.
     load: f32,
     height: f32,
-    // Of the local sources, in meters a second.
+    // The velocity from local sources, in meters a second.
     velocity: vec3f,
-    // The benders' weighted directions, and the sum of the weights.
+    // xyz is the weighted sum of the directions in which benders push, and w is the sum of the
+    // weights.
     aside: vec4f,
-    // How far benders press it down, and how far it has swung past upright.
+    // How far benders press the plant down, and how far it has swung back past upright.
     press: vec2f,
 }
 
-// How one instance moves, in the axes of its mesh.
+// How one instance moves, in the local space of its mesh.
 struct SwardSway {
     wind: vec3f,
     nearby: vec3f,
@@ -256,14 +264,15 @@ struct SwardSway {
     tip_lean: vec3f,
 }
 
-// Close to minus the sine of each of four angles in turns, and never past 1.
+// A fast approximation of minus the sine of four angles in turns. It never exceeds 1 in size.
 fn sward_waves(turns: vec4f) -> vec4f {
     let t: vec4f = fract(turns) - 0.5;
     let tt: vec4f = t * t;
     return t * (1.0 - 4.0 * tt) * (5.96 - 10.217 * tt);
 }
 
-// Motion along the wind, across it and up, each within 1. A whole turn of any phase changes nothing.
+// Oscillation along the wind, across it and upward, each from -1 to 1. It is periodic in each
+// phase.
 fn sward_noise(phase: vec3f) -> vec3f {
     let waves: vec4f = sward_waves(phase.x + vec4f(0.0, phase.y, -phase.z, phase.z - phase.y));
     return vec3f(dot(waves, vec4f(0.62, 0.22, 0.16, 0.0)), dot(waves, vec4f(0.0, -0.15, 0.25, 0.6)),
@@ -278,13 +287,15 @@ fn sward_at_most(v: vec3f, most: f32) -> vec3f {
     return v * (most / max(length(v), most));
 }
 
-// A plant averages out the waves that are short beside its height.
+// What four waves add to the wind. Waves that are short compared to the plant's height have less
+// effect.
 fn sward_front(waves: SwardWaves, place: vec2u, height: f32) -> f32 {
     let phase: vec4u = waves.along_x * place.x + waves.along_z * place.y + waves.phase;
     let size: vec4f = waves.per_meter * (3.0 * height);
     return dot(sward_waves(vec4f(phase) / 4294967296.0), waves.amplitude / (1.0 + size * size));
 }
 
+// The wind at an instance, with the gust fronts. Add sources and benders to it with sward_push.
 fn sward_air(state: SwardState, fronts: SwardFronts, plant: SwardInstance) -> SwardAir {
     var air: SwardAir;
     air.height = max(state.bounds_max.y, 0.0) * abs(plant.scale.y);
@@ -296,10 +307,10 @@ fn sward_air(state: SwardState, fronts: SwardFronts, plant: SwardInstance) -> Sw
     return air;
 }
 
-// Adds one local source, or one piece of a bender's trail.
+// Adds one local source, or one piece of a bender's trail, to the wind at an instance.
 fn sward_push(before: SwardAir, push: SwardPush, plant: SwardInstance) -> SwardAir {
     var air: SwardAir = before;
-    // The plant feels it at the height that is nearest to it.
+    // Use the point on the plant's vertical axis that is nearest in height to the push.
     var offset: vec3f = plant.position - push.position;
     offset.y += clamp(-offset.y, 0.0, air.height);
     let along: f32 = clamp(dot(offset, push.axis), 0.0, push.span);
@@ -319,7 +330,7 @@ fn sward_push(before: SwardAir, push: SwardPush, plant: SwardInstance) -> SwardA
         return air;
     }
     if (push.pulse.y > 0.0) {
-        // Out, back, and a little out again.
+        // A blast throws the plant outward, then back, and then a little outward again.
         let age: f32 = clamp(push.pulse.x - push.pulse.y * sqrt(squared), 0.0, 1.0);
         let envelope: f32 = min(8.0 * age, 1.0) * (1.0 - age) * (1.0 - age);
         weight *= -1.37 * sward_waves(vec4f(1.5 * age, 0.0, 0.0, 0.0)).x * envelope;
@@ -337,8 +348,8 @@ fn sward_to_mesh(plant: SwardInstance, v: vec3f) -> vec3f {
     return sward_rotate(vec4f(plant.rotation.xyz, -plant.rotation.w), v) * sward_mirror(plant);
 }
 
-// An instance's own phases, each from 0 to 3 turns. They are random at points half a meter apart,
-// and blended between those, so that a last bit's difference in its place does not show.
+// Three random phases for an instance, each from 0 to 3 turns. They are value noise on a half-meter
+// grid, so that a rounding difference in the instance's place is not visible.
 fn sward_own_phase(place: vec2u) -> vec3f {
     let cell: vec2u = place / 524288u;
     let next: vec2u = (place + 524288u) / 524288u;
@@ -353,13 +364,14 @@ fn sward_own_phase(place: vec2u) -> vec3f {
         * (3.0 / 4294967296.0);
 }
 
+// Computes how an instance moves in this frame. Pass the result to sward_move for each vertex.
 fn sward_sway(state: SwardState, give: SwardGive, plant: SwardInstance, air: SwardAir) -> SwardSway {
     var sway: SwardSway;
     sway.phase = sward_own_phase(plant.place);
     sway.wind = sward_to_mesh(plant, state.direction * air.load);
     sway.nearby = sward_to_mesh(plant, sward_at_most(air.velocity / 25.0, 1.5));
 
-    // Where benders disagree about the way to fall, it falls less.
+    // Where benders push in different directions, the plant falls less.
     let doubt: f32 = sqrt(dot(air.aside.xyz, air.aside.xyz) + 0.04 * air.aside.w * air.aside.w + 1e-20);
     let trampled: vec3f = sward_to_mesh(plant, air.aside.xyz) * (3.5 * give.trample * (air.press.x - air.press.y) / doubt);
     let loose: f32 = 1.0 - give.trample * air.press.x;
@@ -370,7 +382,7 @@ fn sward_sway(state: SwardState, give: SwardGive, plant: SwardInstance, air: Swa
     let across: vec3f = swing * (level.turbulence * mirror.x * mirror.z);
     let phase: vec3f = level.noise_position + sway.phase * level.independence;
     let late: vec3f = phase - vec3f(0.5 * level.flexibility, 0.0, 0.0);
-    // At 4 radians the tip is still above the roots.
+    // The lean is clamped to 4 radians, at which the tip is still above the roots.
     let level_plane: vec3f = vec3f(1.0, 0.0, 1.0);
     sway.base_lean = sward_at_most((lean + sward_stir(swing, across, sward_noise(phase))) * level_plane, 4.0);
     sway.tip_lean = sward_at_most((lean + sward_stir(swing, across, sward_noise(late))) * level_plane, 4.0);
@@ -379,9 +391,10 @@ fn sward_sway(state: SwardState, give: SwardGive, plant: SwardInstance, air: Swa
 
 // ---- For each vertex ----
 
-// A vertex's wind data. With all zeros, it only sways with the whole plant.
+// The wind attributes of one vertex. With all zeros, the vertex only sways with the whole plant.
 struct SwardWeights {
-    // The direction from the branch's foot to the vertex, and that distance over the stretch limit.
+    // xyz is the direction from the base of the branch to the vertex. w is that distance, divided
+    // by the stretch limit.
     branch1: vec4f,
     branch2: vec4f,
     branch1_phase: f32,
@@ -389,15 +402,16 @@ struct SwardWeights {
     ripple: f32,
 }
 
-// A vertex in the world's axes.
+// A vertex after the wind has moved it. It has the world's axes, and its position is relative to
+// the origin.
 struct SwardMoved {
     position: vec3f,
     normal: vec3f,
-    // What the wind has added to the position.
+    // How far the wind has moved the vertex.
     displacement: vec3f,
 }
 
-// From the three vertex attributes.
+// Builds the weights from the mesh's three wind attributes.
 fn sward_weights(branch1: vec4f, branch2: vec4f, phases_ripple: vec3f) -> SwardWeights {
     var weights: SwardWeights;
     weights.branch1 = branch1;
@@ -408,18 +422,21 @@ fn sward_weights(branch1: vec4f, branch2: vec4f, phases_ripple: vec3f) -> SwardW
     return weights;
 }
 
-// The detail for sward_move: 2 has all motion, 1 has no ripple, and 0 has only the shared sway.
+// Chooses the detail for sward_move from the distance to the camera. 2 has all motion, 1 has no
+// ripple, and 0 has only the shared sway.
 fn sward_detail(ripple_fade: vec2f, branch_fade: vec2f, meters: f32) -> f32 {
     return sward_fade(ripple_fade, meters) + sward_fade(branch_fade, meters);
 }
 
-// What a rotation adds to a vector. The turn is its axis times the tangent of half its angle.
+// How far a rotation moves a vector. The turn is the rotation's axis times the tangent of half its
+// angle.
 fn sward_turning(v: vec3f, turn: vec3f) -> vec3f {
     let side: vec3f = cross(turn, v);
     return (side + cross(turn, side)) * (2.0 / (1.0 + dot(turn, turn)));
 }
 
-// The turn of the line from a branch's foot to a vertex: half of the branch's own angle there.
+// The rotation of the line from a branch's base to a vertex. The branch is curved, so this is half
+// of the branch's own angle at that vertex.
 fn sward_branch_turn(level: SwardLevel, give: vec2f, sway: SwardSway, branch: vec4f, phase: f32) -> vec3f {
     let swing: vec3f = sway.wind * level.oscillation + sway.nearby * give.y;
     let own: vec3f = vec3f(1.0, 2.0, 3.0) * (phase * level.independence);
@@ -429,7 +446,7 @@ fn sward_branch_turn(level: SwardLevel, give: vec2f, sway: SwardSway, branch: ve
     return cross(branch.xyz, lean + sward_stir(swing, swing * level.turbulence, noise)) * (0.25 * branch.w);
 }
 
-// It depends on no normal, so the two sides of a seam move alike.
+// The flutter of a leaf. It does not use the normal, so both sides of a seam move together.
 fn sward_flutter(ripple: SwardRipple, give: vec2f, sway: SwardSway, position: vec3f, weight: f32) -> vec3f {
     let own: vec3f = vec3f(dot(position, vec3f(0.6, 0.64, 0.48)), position.z, position.x) * ripple.independence;
     let lag: vec3f = vec3f(0.5 * ripple.flexibility * weight, 0.0, 0.0);
@@ -438,12 +455,13 @@ fn sward_flutter(ripple: SwardRipple, give: vec2f, sway: SwardSway, position: ve
     return sward_stir(sway.wind * ripple.directional + sway.nearby * give.y, planar, noise) * weight;
 }
 
-// Half the trunk's angle, at a share of the way from where it starts to bend up to its tip.
+// Half the trunk's angle at a height. up runs from 0 where the trunk starts to bend, to 1 at its
+// tip.
 fn sward_half_lean(sway: SwardSway, up: f32) -> vec3f {
     return (sway.base_lean + (sway.tip_lean - sway.base_lean) * (0.5 * up)) * (0.5 * up);
 }
 
-// What leaning adds to a meter of trunk, which stays a meter long.
+// The displacement that leaning adds along one meter of trunk. The trunk keeps its length.
 fn sward_trunk_shift(half_lean: vec3f) -> vec3f {
     let squared: f32 = dot(half_lean, half_lean);
     return vec3f(half_lean.x, -squared, half_lean.z) / (0.5 + 0.5 * squared);
@@ -453,7 +471,8 @@ fn sward_unit(v: vec3f) -> vec3f {
     return v / sqrt(max(dot(v, v), 1e-30));
 }
 
-// Places and moves one vertex of a mesh. A constant detail compiles the finer motion away.
+// Transforms one vertex of a mesh and applies the wind. If detail is a constant, the compiler
+// removes the code for the motion that it leaves out.
 fn sward_move(state: SwardState, give: SwardGive, plant: SwardInstance, sway: SwardSway,
     position: vec3f, normal: vec3f, weights: SwardWeights, detail: f32) -> SwardMoved {
     let size: vec3f = abs(plant.scale);
@@ -467,7 +486,7 @@ fn sward_move(state: SwardState, give: SwardGive, plant: SwardInstance, sway: Sw
         facing = sward_unit(facing + sward_at_most(flutter * state.ripple.shimmer, 0.7));
     }
 
-    // Each branch turns about its foot, so it keeps its length.
+    // Each branch rotates about its base, so it keeps its length.
     var arm1: vec3f = vec3f(0.0, 0.0, 0.0);
     var arm2: vec3f = vec3f(0.0, 0.0, 0.0);
     var turns: vec3f = vec3f(0.0, 0.0, 0.0);
@@ -481,7 +500,7 @@ fn sward_move(state: SwardState, give: SwardGive, plant: SwardInstance, sway: Sw
         turns = (turn1 + turn2) * share;
     }
 
-    // The trunk carries the branch's foot along its curve, and turns the branch whole.
+    // The trunk carries the branch's base along its curve, and rotates the whole branch with it.
     let start: f32 = (state.bounds_min.y + (state.bounds_max.y - state.bounds_min.y) * state.height_start) * size.y;
     let trunk: f32 = max(state.bounds_max.y * size.y - start, 1e-9);
     let foot: f32 = position.y * size.y - arm1.y - arm2.y - start;
@@ -490,7 +509,7 @@ fn sward_move(state: SwardState, give: SwardGive, plant: SwardInstance, sway: Sw
     if (detail > 0.0) {
         shift += sward_turning(arm1 + arm2 + shift, trunk_turn);
     }
-    // Gauss's two points sum the curve up to the foot.
+    // Integrate the trunk's curve up to the branch's base, with two-point Gauss quadrature.
     let up: f32 = clamp(foot / trunk, 0.0, 1.0);
     shift += (sward_trunk_shift(sward_half_lean(sway, 0.2113249 * up))
         + sward_trunk_shift(sward_half_lean(sway, 0.7886751 * up))) * (0.5 * up * trunk);
@@ -505,7 +524,8 @@ fn sward_move(state: SwardState, give: SwardGive, plant: SwardInstance, sway: Sw
 
 // ---- For culling ----
 
-// How far a turn of this size can move the end of an arm that is a meter long.
+// How far a rotation moves the end of an arm that is a meter long. turn is the tangent of half the
+// angle.
 fn sward_chord(turn: f32) -> f32 {
     return 2.0 * turn / sqrt(1.0 + turn * turn);
 }
@@ -515,7 +535,7 @@ fn sward_branch_chord(level: SwardLevel, give: vec2f, wind: f32, nearby: f32) ->
     return sward_chord(0.25 * (wind * level.bend + nearby * give.x + swing));
 }
 
-// No vertex in the mesh's box is displaced by more than this, at any detail.
+// The farthest in meters that the wind moves any vertex inside the mesh's bounds, at any detail.
 fn sward_bound(state: SwardState, give: SwardGive, plant: SwardInstance, sway: SwardSway) -> f32 {
     let wind: f32 = length(sway.wind);
     let nearby: f32 = length(sway.nearby);
@@ -527,7 +547,7 @@ fn sward_bound(state: SwardState, give: SwardGive, plant: SwardInstance, sway: S
     let meters: f32 = trunk * sward_chord(0.5 * half_lean) + flutter
         + state.branch1_stretch_limit * (carried + sward_branch_chord(state.branch1, give.branch1, wind, nearby))
         + state.branch2_stretch_limit * (carried + sward_branch_chord(state.branch2, give.branch2, wind, nearby));
-    // The margin is for directions that were rounded to 8 bits.
+    // The 2% margin allows for directions that were rounded to 8 bits.
     let size: vec3f = abs(plant.scale);
     return 1.02 * meters * max(size.x, max(size.y, size.z));
 }

@@ -1,21 +1,24 @@
-//! Rewrites the library's WGSL line by line, so that its names, comments and shape survive.
+//! Translates the shader library from WGSL line by line, so that its names, comments and layout are
+//! kept.
 //!
-//! A compiler such as `naga` keeps none of those. In return the source keeps to the part of WGSL
-//! that differs from the C-like languages only in spelling: every variable has its type written,
-//! vectors are built from all their parts, and there are no arrays, constants or struct literals.
+//! A compiler such as `naga` would lose all of those. In return, the source must keep to the subset
+//! of WGSL that differs from the C-like languages only in spelling: every variable has an explicit
+//! type, vector constructors list all their components, and there are no arrays, constants or
+//! struct literals.
 
 pub(super) struct Dialect {
-    /// What follows the opening comment.
+    /// The text that is inserted after the opening comment.
     preamble: &'static str,
-    /// What stands before each function.
+    /// The keywords that are put before each function.
     linkage: &'static str,
-    /// Of floats, signed and unsigned integers, each followed by the number of parts.
+    /// The prefixes of the float, signed and unsigned vector types. The number of components
+    /// follows.
     vectors: [&'static str; 3],
-    /// Other words that differ.
+    /// Other words that differ, as pairs of WGSL and this language.
     words: &'static [(&'static str, &'static str)],
-    /// Reads bits as floats. `TYPE` stands for the result's type.
+    /// The function that reinterprets bits as floats. `TYPE` stands for the type of the result.
     bitcast: &'static str,
-    /// Three floats in a block, where they take 12 bytes.
+    /// The type for three floats in an uploaded block, where they must take 12 bytes.
     packed: &'static str,
 }
 
@@ -46,19 +49,19 @@ pub(super) const MSL: Dialect = Dialect {
     packed: "packed_float3",
 };
 
-/// The structs that hosts upload, and that hold three floats in a row.
+/// The structs that hosts upload and that have a `vec3f` member.
 const PACKED: [&str; 5] = ["SwardBatch", "SwardLevel", "SwardRipple", "SwardState", "SwardPush"];
 
 fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
-/// `name: type` as `type name`.
+/// Rewrites `name: type` as `type name`.
 fn declaration(wgsl: &str) -> String {
     wgsl.split_once(": ").map_or(wgsl.to_owned(), |(name, kind)| format!("{kind} {name}"))
 }
 
-/// Each `name: type` of a list, which may be cut off at either end.
+/// Rewrites each `name: type` in one line of a parameter list, which may span several lines.
 fn parameters(list: &str) -> String {
     let one = |parameter: &str| match parameter.strip_suffix(',') {
         Some(last) => declaration(last) + ",",
@@ -69,7 +72,7 @@ fn parameters(list: &str) -> String {
 
 impl Dialect {
     pub(super) fn translate(&self, wgsl: &str) -> String {
-        // A checkout may have changed the line ends.
+        // Git may have converted the line endings.
         let wgsl = wgsl.replace('\r', "");
         let (opening, items) = wgsl.split_once("\n\n").unwrap_or_default();
         let items: Vec<_> = items.split("\n\n").map(|item| self.item(item)).collect();
@@ -79,7 +82,7 @@ impl Dialect {
         )
     }
 
-    /// The lines between two blank ones.
+    /// Translates one struct or function, which is the text between two blank lines.
     fn item(&self, wgsl: &str) -> String {
         let name = wgsl.lines().find_map(|line| line.strip_prefix("struct ")?.strip_suffix(" {"));
         let result = wgsl.split_once(") -> ").and_then(|(_, rest)| Some(rest.split_once(" {")?.0));
@@ -125,7 +128,7 @@ impl Dialect {
         }
     }
 
-    /// Respells each word of some code.
+    /// Translates the type and function names in a piece of code.
     fn spell(&self, mut code: &str) -> String {
         let mut spelled = String::new();
         while let Some(start) = code.find(is_in_word) {

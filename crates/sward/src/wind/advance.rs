@@ -15,7 +15,7 @@ use crate::math::trig::turns_of;
 use crate::{Error, Rules, limits};
 
 impl Wind {
-    /// The wind at time 0. Of the rules it uses only the seed and the meshes.
+    /// Creates the wind at time 0. It uses only the seed and the meshes of the rules.
     pub fn new(rules: &Rules, def: &WindDef) -> Result<Self, Error> {
         rules.validate()?;
         def.validate()?;
@@ -55,13 +55,14 @@ impl Wind {
         Ok(wind)
     }
 
-    /// Takes the seed and the meshes of new rules. A mesh that stays goes on, and blends to its new
-    /// profile if it has one. A new mesh starts from the wind as the forest's last command found it.
+    /// Switches to the seed and the meshes of new rules. A mesh that is in both keeps moving, and
+    /// blends to its new profile if that has changed. A new mesh starts from the wind as it was at
+    /// the forest's last command.
     pub fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
         rules.validate().map(|()| self.install(rules))
     }
 
-    /// [`set_rules`](Self::set_rules), for rules that are valid.
+    /// Like [`set_rules`](Self::set_rules), for rules that have already been validated.
     pub(crate) fn install(&mut self, rules: &Rules) {
         let (seed, time) = (rules.seed, Instant::at(self.now));
         if seed != self.air.seed {
@@ -103,13 +104,16 @@ impl Wind {
         }
     }
 
-    /// Goes to an absolute time in seconds, which counts to the microsecond. The frame that was
-    /// current becomes the previous one. A jump of any length costs about as much as the easing in it.
+    /// Moves the wind to an absolute time in seconds, which is rounded to a microsecond. Call it
+    /// once a frame. The current frame becomes the previous frame. A jump of any length is cheap:
+    /// it costs about as much as the easing that happens during it.
     ///
-    /// A time that is not finite, or is past [the limit](limits::WIND_SECONDS), counts as the last
-    /// one again. Going back is exact as far as the last command. Before that the plants move on
-    /// under the strength and direction that it found, and no command is undone or repeated. Blasts,
-    /// sources and trails that have ended stay ended.
+    /// A time that is not finite, or is past [the limit](limits::WIND_SECONDS), is treated as the
+    /// previous time.
+    ///
+    /// Going back in time is exact as far back as the last command. Before that, plants keep moving
+    /// with the strength and direction that the wind had at that command, and no command is undone
+    /// or repeated. Blasts, sources and trails that have ended do not come back.
     pub fn advance(&mut self, seconds: f64) {
         scope!("sward::wind");
         if seconds.abs() <= limits::WIND_SECONDS {
@@ -130,7 +134,7 @@ impl Wind {
         self.benders.read(self.now, &mut frame.pushes);
     }
 
-    /// Makes both frames those of now.
+    /// Sets both the current and the previous frame to the current time.
     pub(super) fn start_frames(&mut self) {
         self.advance(f64::NAN);
         self.previous.clone_from(&self.frame);

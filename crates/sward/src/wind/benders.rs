@@ -1,7 +1,7 @@
-//! Characters that push grass aside, and the trails along which it springs back.
+//! Benders, such as characters, push grass aside and leave a trail along which it springs back.
 //!
-//! No plant remembers anything. A bender leaves marks at regular times, and the line between two
-//! marks presses less as they age.
+//! Plants have no state. Instead, a bender records its position at regular times. The line between
+//! two such marks presses plants down, and presses less as the marks get older.
 
 use std::collections::BTreeMap;
 
@@ -12,28 +12,28 @@ use crate::limits;
 use crate::math::interpolation::smoothstep;
 use crate::math::trig::unit_vector;
 
-/// How many gaps between marks make up the time of recovery.
+/// The recovery time is divided into this many gaps between marks.
 const GAPS: i64 = 8;
-/// A bender that appears presses fully after this time.
+/// A new bender fades in over this time.
 const ARRIVAL: Micros = 150_000;
-/// A bender that is faster than this, in meters a second, has been teleported.
+/// A bender that moves faster than this many meters a second counts as teleported.
 const TOP_SPEED: f64 = 60.0;
 
-/// Something that pushes plants aside, as far as their [`trample`](crate::WindProfile::trample)
-/// lets it.
+/// Something that pushes plants aside as it moves through them, such as a character or a wheel.
+/// Each mesh's [`trample`](crate::WindProfile::trample) sets how far its plants yield.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bender {
-    /// Where its feet are, in the world.
+    /// The world position of its feet.
     pub position: [f64; 3],
-    /// It moves the plants within this many meters, and flattens those within half of that.
+    /// The bender moves plants within this many meters, and flattens those within half of that.
     pub radius: f64,
-    /// The seconds until a plant that it has left is still again. Default: 1.5.
+    /// The seconds that a plant takes to come to rest after the bender has left it. Default: 1.5.
     pub recovery: f64,
 }
 
 impl Bender {
-    /// With the default recovery.
+    /// Creates a bender with the default recovery time.
     pub fn new(position: [f64; 3], radius: f64) -> Self {
         Self { position, radius, recovery: 1.5 }
     }
@@ -49,34 +49,37 @@ impl Bender {
     }
 }
 
-/// Where a bender was at a time.
+/// A time, and where a bender was at that time.
 pub(super) type TrailMark = (Micros, [f64; 3]);
 
+/// A bender, and the path that it has taken.
 #[derive(Clone)]
 pub(super) struct Trail {
     pub(super) bender: Bender,
     pub(super) since: Micros,
-    /// The time of its last command.
+    /// The time of the bender's last command.
     pub(super) moved: Micros,
-    /// From before that, newest first.
+    /// Where the bender was before that command, newest first.
     pub(super) marks: [TrailMark; GAPS as usize + 1],
 }
 
-/// How far a plant is pressed, at a share of the recovery time after it was let go. It holds for
-/// a gap, rises, swings a little past upright, and settles.
+/// How far a plant is pressed down. `age` is the time since the bender left it, as a fraction of
+/// the recovery time. The plant stays down for one gap, rises, swings a little past upright, and
+/// settles.
 fn pressed(age: f64) -> f64 {
     let x = ((age * GAPS as f64 - 1.0) / (GAPS - 1) as f64).clamp(0.0, 1.0);
     (1.0 - x) * (1.0 - x * x) * unit_vector(0.75 * x * (0.5 + 0.5 * x))[0]
 }
 
-/// The way from one point to another, and its length.
+/// The vector from one point to another, and its length.
 fn between(from: [f64; 3], to: [f64; 3]) -> ([f64; 3], f64) {
     let line = [0, 1, 2].map(|axis| to[axis] - from[axis]);
     (line, line.iter().map(|part| part * part).sum::<f64>().sqrt())
 }
 
 impl Trail {
-    /// Whether it could walk to a point by a time. It may have stood still for most of a long wait.
+    /// Whether the bender could have walked to `position` by `time`. At most 0.2 s count as
+    /// walking, because it may have stood still for most of a long wait.
     fn can_reach(&self, position: [f64; 3], time: Micros) -> bool {
         let most = self.bender.radius + TOP_SPEED * seconds(time - self.moved).min(0.2);
         self.moved <= time && between(self.bender.position, position).1 <= most
@@ -85,7 +88,7 @@ impl Trail {
         Self { bender, since: at, moved: at, marks: [(at, bender.position); _] }
     }
 
-    /// Leaves the marks that are due before a time, where it has stood since its last command.
+    /// Adds the marks that are due before `time`, at the position of the bender's last command.
     fn stay_until(&mut self, time: Micros) {
         let gap = self.bender.gap();
         let last = (time - 1).div_euclid(gap);
@@ -96,12 +99,12 @@ impl Trail {
         self.moved = time;
     }
 
-    /// Adds its pieces, from its head to its oldest mark.
+    /// Appends a push for each piece of the trail, from the bender back to its oldest mark.
     fn read(&self, time: Micros, pushes: &mut Vec<Push>) {
         let mut newer = (self.moved, self.bender.position);
         let mut marks = self.marks.iter().copied().peekable();
         while let Some(mut older) = marks.next() {
-            // Standing still is one piece, however long it lasted.
+            // Marks at which the bender stood still are merged into one piece.
             while let Some(same) = marks.next_if(|mark| mark.1 == older.1 && older.1 == newer.1) {
                 older = same;
             }
@@ -124,7 +127,7 @@ impl Trail {
             pushes
                 .push(Push::new(newer.1, radius, [0.0, 1.0, 0.0], [weights[1]; 2]).bending(share));
         } else {
-            // Plants fall the way that it went, as well as aside.
+            // Plants fall in the direction of travel as well as to the side.
             let flow = [0.7 * (length / radius).min(1.0), 1.0, 0.0];
             pushes
                 .push(Push::new(older.1, radius, flow, weights).along(line, length).bending(share));
@@ -135,13 +138,14 @@ impl Trail {
 #[derive(Clone, Default)]
 pub(super) struct Benders {
     pub(super) present: BTreeMap<u64, Trail>,
-    /// The trails of those that were removed or teleported.
+    /// The trails of benders that were removed or teleported.
     pub(super) left: Vec<Trail>,
     pub(super) last_removal: Micros,
 }
 
 impl Benders {
-    /// A command for a key that is dated before this would not end as if it had come on time.
+    /// The earliest time that a late command for `key` may have, and still give the same result as
+    /// if it had come on time.
     pub(super) fn earliest_time(&self, key: u64) -> Micros {
         self.present.get(&key).map_or(self.last_removal, |trail| trail.moved)
     }
@@ -164,7 +168,7 @@ impl Benders {
         }
     }
 
-    /// Adds what presses at a time, and forgets the trails that have recovered.
+    /// Appends the pushes of all trails at `time`, and drops the trails that have recovered.
     pub(super) fn read(&mut self, time: Micros, pushes: &mut Vec<Push>) {
         self.left.retain(|trail| seconds(time - trail.moved) < trail.bender.recovery);
         for mut trail in self.present.values().cloned() {

@@ -9,7 +9,7 @@ use super::time::Micros;
 use crate::WindProfile;
 use crate::base::check::Check;
 
-/// A mesh's name, or `None` for the whole forest.
+/// The name of the mesh that a command is for, or `None` for the whole forest.
 type MeshOrForest = Option<Arc<str>>;
 
 #[derive(Clone)]
@@ -37,7 +37,8 @@ impl Command {
         }
     }
 
-    /// Whether it shapes the tracks, which can take commands only in the order of their times.
+    /// Whether the command changes a track. Tracks can only take commands in the order of their
+    /// times.
     pub(super) fn steers(&self) -> bool {
         !matches!(self, Self::Source(..) | Self::Blast(_) | Self::Bender(..))
     }

@@ -1,4 +1,4 @@
-//! The commands that a world sends on in its deltas.
+//! Records the commands that a world sends in its deltas, and replays them on a peer.
 
 use super::command::{Command, CommandLog};
 use super::state::Wind;
@@ -33,7 +33,8 @@ impl Wind {
         self.unsent.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// Gives it another wind's commands, but for the first few, and says which it refused.
+    /// Submits another wind's commands, skipping the first `had`. Returns an error for each one
+    /// that is refused.
     pub(crate) fn replay_commands(
         &mut self,
         CommandLog(commands): CommandLog,

@@ -1,4 +1,4 @@
-//! What a host tells the wind, and when that takes effect.
+//! The calls that control the wind, and the code that queues and applies their commands.
 
 use std::sync::Arc;
 
@@ -16,26 +16,31 @@ use crate::math::flush::flush_to_f32;
 use crate::math::trig::turns_of;
 use crate::{Error, WindProfile, limits};
 
-/// A strength so small that it could turn subnormal is none.
+/// Flushes a strength to zero if it is so small that products of it could be subnormal.
 pub(super) fn flushed_strength(strength: f64) -> f64 {
     if flush_to_f32(strength) == 0.0 { 0.0 } else { strength }
 }
 
 /// # Commands
 ///
-/// Each takes the time `at` which it holds, in seconds, and shows from the first
-/// [`advance`](Self::advance) that reaches that time. It may lie in the future. It may also lie in
-/// the past, with the same result as if it had come on time, or else it is refused: if it is dated
-/// before the last change of strength, direction or profile, or for a source or a bender before its
-/// last command. A key that is not in use counts from the last removal of any.
+/// Each command has a time `at`, in seconds, from which it applies. Its effect shows from the first
+/// [`advance`](Self::advance) that reaches that time, so you can schedule commands for the future.
+///
+/// A command may also be dated in the past, for example when it arrives over a network. The result
+/// is then the same as if it had come on time. Where that is impossible, the command is refused:
+///
+/// - A change of strength, direction or profile must not be dated before the last such change.
+/// - A command for a source or a bender must not be dated before the last command for its key. If
+///   the key is not in use, it must not be dated before the last removal of any source or bender,
+///   respectively.
 impl Wind {
-    /// Eases the forest's wind to a strength from 0 to 1.
+    /// Eases the whole forest's wind to a strength from 0 to 1.
     pub fn set_strength(&mut self, at: f64, strength: f64) -> Result<(), Error> {
         self.submit(at, Command::Strength(None, strength))
     }
 
-    /// The same in meters a second, between gusts. Any speed past [`FULL_WIND_SPEED`] is full
-    /// strength.
+    /// Like [`set_strength`](Self::set_strength), but takes the speed between gusts in meters a
+    /// second. Any speed above [`FULL_WIND_SPEED`] gives full strength.
     pub fn set_speed(&mut self, at: f64, speed: f64) -> Result<(), Error> {
         let mut check = Check::default();
         check.numbers("speed", &[speed], [0.0, 1000.0]);
@@ -43,23 +48,24 @@ impl Wind {
         self.set_strength(at, (speed / FULL_WIND_SPEED).min(1.0))
     }
 
-    /// Turns the forest's wind to blow toward an `[x, z]`, the shorter way round. An exact half
-    /// turn goes from +X toward +Z.
+    /// Turns the whole forest's wind to blow toward the direction `[x, z]`. It turns the shorter
+    /// way around, and an exact half turn goes from +X toward +Z.
     pub fn set_direction(&mut self, at: f64, direction: [f64; 2]) -> Result<(), Error> {
         self.submit(at, Command::Direction(None, direction))
     }
 
-    /// Ends the easing of strengths, directions and profiles at once, as at the start of a level or after a cut.
+    /// Skips all easing: strengths, directions and profiles jump to their targets. Use it at the
+    /// start of a level, or after a camera cut.
     pub fn preroll(&mut self, at: f64) -> Result<(), Error> {
         self.submit(at, Command::Preroll)
     }
 
-    /// Gives one mesh a strength of its own, in place of the forest's.
+    /// Overrides the wind's strength for one mesh.
     pub fn set_mesh_strength(&mut self, at: f64, mesh: &str, strength: f64) -> Result<(), Error> {
         self.submit(at, Command::Strength(Some(self.name_of(mesh)?), strength))
     }
 
-    /// Gives one mesh a direction of its own, in place of the forest's.
+    /// Overrides the wind's direction for one mesh.
     pub fn set_mesh_direction(
         &mut self,
         at: f64,
@@ -69,13 +75,13 @@ impl Wind {
         self.submit(at, Command::Direction(Some(self.name_of(mesh)?), direction))
     }
 
-    /// Eases one mesh back to the forest's strength and direction.
+    /// Removes one mesh's overrides, so that it eases back to the forest's strength and direction.
     pub fn hand_back(&mut self, at: f64, mesh: &str) -> Result<(), Error> {
         self.submit(at, Command::HandBack(self.name_of(mesh)?))
     }
 
-    /// Blends one mesh to another profile, over half a second. It holds until the rules give that
-    /// mesh a new one.
+    /// Blends one mesh to another profile, over half a second. The override lasts until the rules
+    /// give that mesh a new profile.
     pub fn set_profile(
         &mut self,
         at: f64,
@@ -85,19 +91,20 @@ impl Wind {
         self.submit(at, Command::Profile(self.name_of(mesh)?, profile.into()))
     }
 
-    /// Starts a source, over half a second, or moves and changes the one with the same key. Keys
-    /// are the host's own. A new speed eases in as well, and all else holds at once.
+    /// Starts a source, which fades in over half a second, or updates the source that has this key.
+    /// You choose the keys. In an update a new speed eases in, and everything else changes at once.
     pub fn set_source(&mut self, at: f64, key: u64, source: WindSource) -> Result<(), Error> {
         self.submit(at, Command::Source(key, Some(source)))
     }
 
-    /// Stops the source that has a key at that time, if there is one, over half a second.
+    /// Fades out the source that has this key at time `at`, over half a second. It does nothing if
+    /// there is no such source.
     pub fn remove_source(&mut self, at: f64, key: u64) -> Result<(), Error> {
         self.submit(at, Command::Source(key, None))
     }
 
     /// Sets off a blast: a ring that spreads at 60 m/s, throws plants outward with a wind of about
-    /// `speed`, and lets them swing back. It fades to nothing at its radius, and ends by itself.
+    /// `speed`, and lets them swing back. It fades to nothing at `radius`, and needs no removing.
     pub fn blast(
         &mut self,
         at: f64,
@@ -108,13 +115,14 @@ impl Wind {
         self.submit(at, Command::Blast(Blast { position, radius, speed }))
     }
 
-    /// Adds a bender, or moves the one with the same key. Keys are the host's own. One that has
-    /// gone faster than 60 m/s was teleported, and starts a new trail.
+    /// Adds a bender, or moves the bender that has this key. You choose the keys. A bender that
+    /// moves faster than 60 m/s counts as teleported, and starts a new trail.
     pub fn set_bender(&mut self, at: f64, key: u64, bender: Bender) -> Result<(), Error> {
         self.submit(at, Command::Bender(key, Some(bender)))
     }
 
-    /// Removes the bender that has a key at that time, if there is one. Its trail springs back.
+    /// Removes the bender that has this key at time `at`, if there is one. The plants on its trail
+    /// spring back.
     pub fn remove_bender(&mut self, at: f64, key: u64) -> Result<(), Error> {
         self.submit(at, Command::Bender(key, None))
     }
@@ -142,6 +150,8 @@ impl Wind {
         Ok(())
     }
 
+    /// Applies a valid command, or queues it if it is dated in the future. Fails if it is dated too
+    /// early, or if the queue is full.
     pub(super) fn submit_valid(&mut self, at: Micros, command: Command) -> Result<(), Error> {
         let mut check = Check::default();
         let earliest_time = match command {
@@ -167,8 +177,9 @@ impl Wind {
 
     pub(super) fn enqueue(&mut self, at: Micros, command: Command) {
         let end = self.pending.partition_point(|(due, _)| *due <= at);
-        // A paused game says the same again and again for the time that is due next. Looking for
-        // that at every time would cost a frame the square of its commands.
+        // A paused game repeats the same commands every frame, for the time that is due next, so
+        // those replace each other. Searching for repeats at other times too would make a frame's
+        // cost quadratic in its commands.
         let depth = if self.next_due == Some(at) { usize::MAX } else { 0 };
         let earlier = self.pending.range_mut(..end).rev().take(depth);
         let mut same_time =
@@ -232,7 +243,7 @@ impl Wind {
         }
     }
 
-    /// `None` if the rules have lost the mesh since the command was given.
+    /// Returns `None` if the mesh has been removed from the rules since the command was given.
     fn plant_mut(&mut self, mesh: &str) -> Option<&mut Plant> {
         self.index_of(mesh).ok().map(|index| &mut self.plants[index])
     }

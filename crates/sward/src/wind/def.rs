@@ -1,57 +1,60 @@
-//! How the wind begins.
+//! The settings that a wind starts from.
 
 use crate::Gusts;
 use crate::Response;
 use crate::base::check::Check;
 use crate::{Error, limits};
 
-/// The wind's speed at full strength, in meters a second: a storm. Speed and strength are in
-/// proportion.
+/// The wind's speed at full strength, in meters a second, which is a storm. Speed is proportional
+/// to strength.
 pub const FULL_WIND_SPEED: f64 = 25.0;
 
-/// The wind of a whole forest, from time 0.
+/// The settings of a whole forest's wind at time 0, and its planned changes.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindDef {
-    /// From 0 to 1, between gusts. Default: 0.25, a moderate breeze.
+    /// The strength between gusts, from 0 to 1. Default: 0.25, a moderate breeze.
     pub strength: f64,
-    /// The `[x, z]` that it blows to, of any length but zero. Default: `[1, 0]`.
+    /// The direction `[x, z]` that the wind blows toward. It may have any length but zero. Default:
+    /// `[1, 0]`.
     pub direction: [f64; 2],
-    /// Whether it is blowing already at time 0. If not, it rises from calm. Default: true.
+    /// Whether the wind is already blowing at time 0. If not, it rises from calm. Default: true.
     pub preroll: bool,
-    /// Later weather, in any order. Of two at one time, the second wins.
+    /// Planned changes of the weather, in any order. If two have the same time, the later in the
+    /// list wins.
     pub changes: Vec<WindChange>,
     /// The gust fronts that roll across the land.
     pub fronts: Fronts,
-    /// How soon the air answers a change. The air is what [`wind_at`](crate::Wind::wind_at)
-    /// reports, and what carries the fronts. Plants go by their profiles.
+    /// How quickly the air responds to a change. The air is what [`wind_at`](crate::Wind::wind_at)
+    /// reports, and what carries the fronts. Plants respond as their own profiles say.
     pub air_response: Response,
-    /// The air's gusts.
+    /// The gusts of the air. Plants have their own, in their profiles.
     pub air_gusts: Gusts,
 }
 
-/// A change of the whole forest's wind, at a time.
+/// A planned change of the whole forest's wind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindChange {
-    /// In seconds.
+    /// The time of the change, in seconds.
     pub at: f64,
-    /// The new strength.
+    /// The new strength, or `None` to keep it.
     pub strength: Option<f64>,
-    /// The new direction.
+    /// The new direction, or `None` to keep it.
     pub direction: Option<[f64; 2]>,
-    /// Whether it is there at once, as after a cut. Default: false, and it eases in.
+    /// Whether the change is instant, as after a camera cut. Default: false, which eases it in.
     pub preroll: bool,
 }
 
-/// Bands of stronger and weaker wind, which lie across it and travel at its speed.
+/// Gust fronts: bands of stronger and weaker wind that lie across the wind and travel at its speed,
+/// like the waves in a field of grass.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fronts {
-    /// The typical meters from one to the next. Default: 16.
+    /// The typical distance between two fronts, in meters. Default: 16.
     pub size: f64,
-    /// The most that they add to the wind or take from it, as a share. Mostly it is a third of
-    /// that. With 0 there are none. Default: 0.7.
+    /// The most that fronts add to the wind or take from it, as a fraction of the wind. Typically
+    /// they reach a third of that. 0 turns them off. Default: 0.7.
     pub strength: f64,
 }
 
@@ -62,7 +65,7 @@ impl Default for Fronts {
 }
 
 impl WindChange {
-    /// A change of nothing yet.
+    /// A change at a time that changes nothing until you set its fields.
     pub fn at(seconds: f64) -> Self {
         Self { at: seconds, strength: None, direction: None, preroll: false }
     }
@@ -77,7 +80,7 @@ impl Default for WindDef {
 }
 
 impl WindDef {
-    /// Reports every value that Sward would refuse, with paths such as `wind.changes[0].at`.
+    /// Reports every invalid value, each with a path such as `wind.changes[0].at`.
     pub fn validate(&self) -> Result<(), Error> {
         let mut check = Check::default();
         check_strength(self.strength, check.about("wind", "wind"));
@@ -86,7 +89,8 @@ impl WindDef {
         check.numbers("fronts.strength", &[self.fronts.strength], [0.0, 1.0]);
         self.air_response.check("air.", &mut check);
         self.air_gusts.check("air.", &mut check);
-        // Each is up to three commands, and the host needs room for its own.
+        // Each change becomes up to three commands, and the host needs room for its own commands
+        // too.
         if check.count("changes", self.changes.len(), limits::WIND_COMMANDS / 4) {
             for (index, change) in self.changes.iter().enumerate() {
                 check.about(format!("wind.changes[{index}]"), format!("wind change {}", index + 1));

@@ -1,18 +1,18 @@
-//! A value that speeds up toward its target and brakes onto it.
+//! Eases a value by accelerating toward its target and braking to stop on it.
 //!
-//! It has momentum and no timer. So a new target, even one every frame, neither jerks it nor
-//! starts it over.
+//! The value has momentum, and there is no timer. A new target, even one in every frame, therefore
+//! neither jerks the value nor restarts the easing.
 
 use super::time::STEP_SECONDS;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Eased {
     pub(super) value: f64,
-    /// What the last step added.
+    /// The change in the last step.
     pub(super) rate: f64,
 }
 
-/// How quickly a rate may change.
+/// The limits on an eased value's rate and acceleration, for each step.
 #[derive(Clone, Copy)]
 pub(super) struct Easing {
     acceleration: f64,
@@ -26,20 +26,21 @@ impl Eased {
 }
 
 impl Easing {
-    /// It covers `distance` in `seconds`, from rest to rest.
+    /// An easing that covers `distance` in `seconds`, starting and ending at rest.
     pub(super) fn new(distance: f64, seconds: f64) -> Self {
         let steps = (seconds / STEP_SECONDS).max(2.0);
         Self { acceleration: 4.0 * distance / (steps * steps), top_rate: 2.0 * distance / steps }
     }
 
-    /// One step toward a target that is `ahead` of the value.
+    /// Takes one step toward `target`. `ahead` is the signed distance to it, which the caller wraps
+    /// for an angle.
     #[inline]
     pub(super) fn step(self, Eased { value, rate }: Eased, target: f64, ahead: f64) -> Eased {
         let Self { acceleration: a, top_rate } = self;
         if ahead.abs() <= a && rate.abs() <= 2.0 * a {
             return Eased::at_rest(target);
         }
-        // From this rate, braking at every later step ends on the target.
+        // This is the rate from which braking in every later step stops exactly on the target.
         let stopping = (a * (0.25 * a + 2.0 * ahead.abs())).sqrt() - 0.5 * a;
         let rate = stopping.copysign(ahead).clamp(rate - a, rate + a).clamp(-top_rate, top_rate);
         Eased { value: value + rate, rate }

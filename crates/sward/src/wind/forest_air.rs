@@ -1,8 +1,8 @@
-//! The air over the whole forest, and the gust fronts that it carries.
+//! The wind over the whole forest, and the gust fronts that it carries.
 //!
-//! Fronts are a sum of plane waves whose directions are fixed to the world. Those that run with
-//! the wind are faded in, and the others out. A pattern that turned with the wind would sweep over
-//! distant land at a great speed.
+//! The fronts are a sum of plane waves whose directions are fixed in the world. Waves that run with
+//! the wind are faded in, and the others are faded out. The pattern does not rotate with the wind,
+//! because a rotation would sweep it over distant land at a great speed.
 
 use super::def::{FULL_WIND_SPEED, WindDef};
 use super::time::Instant;
@@ -12,14 +12,18 @@ use crate::math::flush::flush_to_f32;
 use crate::math::trig::{nearest_whole, unit_vector};
 use crate::shader::{FrontsBlock, PLACE_BITS};
 
-/// Over half a turn, since a wave looks the same from behind.
+/// The number of wave directions. They span half a turn, because opposite directions give the same
+/// wave.
 const DIRECTIONS: usize = 16;
-/// Of the eight waves that show at once, as factors on the fronts' size.
+/// The wavelengths of the eight waves that are active at one time, as multiples of the fronts'
+/// size.
 const WAVELENGTHS: [f64; 8] = [1.0, 0.47, 1.9, 0.71, 1.31, 0.36, 2.7, 0.87];
-/// Waves run faster or slower than the wind by up to this share, so that the pattern changes.
+/// Waves run faster or slower than the wind by up to this fraction, so that the pattern keeps
+/// changing.
 const SLIP: f64 = 0.1;
 
-/// Its phases are the meters that it has drifted along X and Z, and the length of its path.
+/// Makes a track's phases count the meters that the air has drifted along X and along Z, and the
+/// length of its path.
 pub(super) struct Drift;
 
 impl PhaseSpeeds for Drift {
@@ -29,7 +33,8 @@ impl PhaseSpeeds for Drift {
     }
 }
 
-/// Its integers are in 2⁻³² turns for each unit of [place](crate::shader::place_of), wrapping.
+/// One plane wave. `along` and `slip` are in 2⁻³² turns for each unit of
+/// [`place_of`](crate::shader::place_of), and `phase` is in 2⁻³² turns. They all wrap.
 #[derive(Clone, Copy)]
 struct Wave {
     along: [u32; 2],
@@ -41,7 +46,7 @@ struct Wave {
 #[derive(Clone)]
 pub(super) struct ForestAir {
     pub(super) track: Track,
-    /// Without its changes.
+    /// The definition, with its list of `changes` left empty.
     pub(super) def: WindDef,
     pub(super) seed: u64,
     waves: [Wave; DIRECTIONS],
@@ -74,7 +79,7 @@ impl ForestAir {
         }
     }
 
-    /// Its velocity between the fronts, and the fronts.
+    /// Returns the air's velocity without the fronts, and the fronts' shader block.
     pub(super) fn read(&mut self, time: Instant) -> ([f32; 3], FrontsBlock) {
         let reading = self.track.read(time, &Drift);
         let [drift_x, drift_z, path, _] =

@@ -1,4 +1,4 @@
-//! The wind at one instant: what a renderer uploads, and what gameplay asks.
+//! The wind at one instant: the blocks that a renderer uploads, and the queries for gameplay.
 
 use super::def::FULL_WIND_SPEED;
 use super::state::{Frame, Wind};
@@ -9,9 +9,9 @@ use crate::math::transform::TransformSummary;
 use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock};
 use crate::{Error, Transform};
 
-/// The wind at one instant. Its blocks are for the [shader library](crate::shader).
+/// The wind at one instant. Upload its blocks for the [shader library](crate::shader) to read.
 ///
-/// A mesh with no profile has no blocks. Zeroed ones draw it still.
+/// A mesh with no wind profile has no blocks. Draw it with zeroed blocks, and it stands still.
 #[derive(Clone, Copy)]
 pub struct WindFrame<'a> {
     wind: &'a Wind,
@@ -24,30 +24,32 @@ impl Wind {
         WindFrame { wind: self, frame: &self.frame }
     }
 
-    /// The wind as of the advance before that, for motion vectors.
+    /// The wind as of the `advance` before the last one, for motion vectors.
     pub fn previous_frame(&self) -> WindFrame<'_> {
         WindFrame { wind: self, frame: &self.previous }
     }
 
-    /// The air's velocity at a point in the world, in meters a second: the forest's wind with its
-    /// gusts and fronts, and the local sources. It knows of no walls, and benders are not in it.
+    /// The air's velocity at a world position, in meters a second. It includes the forest's wind
+    /// with its gusts and fronts, and the local sources. It does not include benders, and walls do
+    /// not block it.
     pub fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
         self.frame().wind_at(position)
     }
 }
 
 impl<'a> WindFrame<'a> {
-    /// A mesh's state.
+    /// A mesh's state block, or `None` if the mesh has no profile.
     pub fn state(&self, mesh: &str) -> Option<&'a StateBlock> {
         self.wind.find(mesh).map(|index| &self.frame.plants[index].0)
     }
 
-    /// How far a mesh gives to local sources and benders. It changes only with its profile.
+    /// A mesh's give block, which says how far it yields to local sources and benders. The block
+    /// only changes when the mesh's profile does.
     pub fn give(&self, mesh: &str) -> Option<&'a GiveBlock> {
         self.wind.find(mesh).map(|index| &self.frame.plants[index].1)
     }
 
-    /// Each mesh that has a profile, by name, with both its blocks.
+    /// The name and the two blocks of each mesh that has a profile, sorted by name.
     pub fn meshes(
         &self,
     ) -> impl ExactSizeIterator<Item = (&'a str, &'a StateBlock, &'a GiveBlock)> + use<'a> {
@@ -60,14 +62,14 @@ impl<'a> WindFrame<'a> {
         &self.frame.fronts
     }
 
-    /// One block for each local source and about nine for each moving bender, with positions
-    /// measured from `origin`. A host may leave out those that [reach](PushBlock::bounds) no plant
-    /// of a draw.
+    /// The push blocks: one for each local source, and about nine for each moving bender. Their
+    /// positions are relative to `origin`. For each draw call, you may leave out the pushes whose
+    /// [bounds](PushBlock::bounds) reach none of its plants.
     pub fn pushes(&self, origin: [f64; 3]) -> impl ExactSizeIterator<Item = PushBlock> + use<'a> {
         self.frame.pushes.iter().map(move |push| push.seen_from(origin))
     }
 
-    /// What a plant of some height feels at a point.
+    /// The wind that acts on a plant of a given height at a world position.
     fn air_at(&self, position: [f64; 3], height: f32) -> InstanceAir {
         let air = InstanceAir::new(&self.frame.fronts, position, height);
         self.pushes(position).fold(air, |air, push| air.pushed(&push))
@@ -81,7 +83,7 @@ impl<'a> WindFrame<'a> {
         Ok((Vector(self.frame.velocity) * air.load + air.velocity).0)
     }
 
-    /// How one instance of a mesh moves, as the shader library works it out.
+    /// Computes on the CPU how one instance of a mesh moves, in the same way as the shader library.
     pub fn sway(&self, mesh: &str, instance: &Transform) -> Result<Sway, Error> {
         TransformSummary::of(std::slice::from_ref(instance))?;
         let (state, give) = self.frame.plants[self.wind.index_of(mesh)?];
@@ -89,8 +91,9 @@ impl<'a> WindFrame<'a> {
         Ok(Sway::new(state, give, instance, &self.air_at(instance.position, height)))
     }
 
-    /// The most meters by which a vertex of a mesh is displaced in this frame, anywhere in the
-    /// world, at scale 1. Times the greatest scale, it pads a batch's bounds. 0 with no profile.
+    /// The farthest that the wind moves any vertex of a mesh in this frame, in meters, at scale 1
+    /// and anywhere in the world. To pad a batch's bounds for culling, multiply this by the batch's
+    /// largest scale. It is 0 for a mesh with no profile.
     pub fn bound(&self, mesh: &str) -> f32 {
         let Some(index) = self.wind.find(mesh) else { return 0.0 };
         let [benders, sources] = [true, false].map(|bends| {
@@ -100,7 +103,8 @@ impl<'a> WindFrame<'a> {
                 .map(|push| &push.block)
                 .filter(move |push| (push.share > 0.0) == bends)
         });
-        // Past the end of a line, outward is along it.
+        // Past the end of a push's line, its outward flow points along the line, so the two can add
+        // up.
         let fastest =
             |[along, out, around]: [f32; 3]| along.abs() + Vector([0.0, out, around]).length();
         let speed = sources.map(|push| fastest(push.flow)).sum::<f32>();
@@ -110,15 +114,15 @@ impl<'a> WindFrame<'a> {
             .bound(state, give)
     }
 
-    /// The same in any wind, with any sources and benders, until its profile changes: for bounds
-    /// that are set once.
+    /// Like [`bound`](Self::bound), but valid for any wind, sources and benders, until the mesh's
+    /// profile changes. Use it for bounds that you set only once.
     pub fn greatest_bound(&self, mesh: &str) -> f32 {
         let Some(index) = self.wind.find(mesh) else { return 0.0 };
         let table = &self.wind.plants[index].table;
         let any = Reading { strength: 1.0, heading: 0.0, phases: [0; 4] };
         let (state, give) = &table.most.blocks(&any, table.bounds);
         let sizes = MotionSizes::at_most(state, give, self.most_load(), sway::MOST_NEARBY, true);
-        // A blend from another profile may be past this one's.
+        // During a blend from another profile, the current bound may be larger than this profile's.
         sizes.bound(state, give).max(self.bound(mesh))
     }
 

@@ -1,8 +1,9 @@
-//! When gusts blow, and how much they have blown in all.
+//! The schedule of gusts, and the integral of their level over time.
 //!
-//! Each interval holds one gust. In a round of four, every strength `u` has a partner `1 - u`, and
-//! so has every length. All rounds then blow the same amount, which makes the sum up to any time
-//! a product, though the schedule never repeats.
+//! Each interval has one gust, and four intervals make a round. Within a round, each random
+//! strength `u` is paired with `1 - u`, and so is each length. Every round therefore has the same
+//! integral. The integral up to any time takes one multiplication, although the schedule never
+//! repeats.
 
 use super::time::{Micros, STEP_SECONDS, micros, seconds};
 use crate::Gusts;
@@ -10,30 +11,32 @@ use crate::base::hash::Hash;
 use crate::math::interpolation::lerp;
 use crate::math::interpolation::smoothstep;
 
-/// Amounts are in steps at the level of the strongest gust, with this many bits of fraction.
+/// An amount is an integral of the gust level over time. Its unit is one step at the level of the
+/// strongest gust, and it has this many bits of fraction.
 pub(super) const AMOUNT_BITS: u32 = 12;
 
 #[derive(Clone)]
 pub(super) struct Schedule {
     seed: Hash,
     interval: Micros,
-    /// The most that a gust adds, as a share of the strength.
+    /// The most that a gust adds, as a fraction of the strength.
     most: f64,
-    /// The weakest gust, as a share of that.
+    /// The weakest gust, as a fraction of `most`.
     weakest: f64,
     hold: [f64; 2],
     rise: f64,
     fall: f64,
-    /// One over each of those two.
+    /// The reciprocals of `rise` and `fall`.
     per_second: [f64; 2],
-    /// The last one that was asked about.
+    /// A cache of the gust that was last looked up.
     gust: Gust,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Gust {
     interval_start: Micros,
-    /// The seconds into the interval at which it starts to rise, and to fall.
+    /// `rises` and `falls` are the seconds into the interval at which the gust starts to rise and
+    /// to fall.
     rises: f64,
     falls: f64,
     level: f64,
@@ -78,7 +81,7 @@ impl Schedule {
         let level_and_hold = |u, v| (lerp([self.weakest, 1.0], u), lerp(self.hold, v));
         let of_turn = |turn: u64| {
             let pair = [(u, v), (1.0 - u, v), (u, 1.0 - v), (1.0 - u, 1.0 - v)];
-            // A stride of 1 or 3, from any of the four.
+            // Shuffle the four: start at any of them, and go on with a stride of 1 or 3.
             let (u, v) =
                 pair[((draws.finish() >> 2 & 3) + turn * (draws.finish() & 2 | 1)) as usize % 4];
             level_and_hold(u, v)
@@ -97,7 +100,8 @@ impl Schedule {
         }
     }
 
-    /// The seconds since the gust of a time's interval began to rise, and began to fall.
+    /// Looks up the gust for `time`. Returns the seconds since it began to rise, and since it began
+    /// to fall.
     #[inline]
     fn seek(&mut self, time: Micros) -> [f64; 2] {
         if !(0..self.interval).contains(&(time - self.gust.interval_start)) {
@@ -107,7 +111,7 @@ impl Schedule {
         [into - self.gust.rises, into - self.gust.falls]
     }
 
-    /// From 0 between gusts to 1 in the strongest.
+    /// The gust level, from 0 between gusts to 1 in the strongest gust.
     #[inline]
     pub(super) fn level(&mut self, time: Micros) -> f64 {
         let ([rising, falling], [per_rise, per_fall]) = (self.seek(time), self.per_second);

@@ -12,24 +12,26 @@ use crate::shader::{GiveBlock, StateBlock};
 
 /// A change of profile is blended in over this time.
 const BLEND: Micros = 500_000;
-/// Independence multiplies a phase of many turns, so that blending it quickly would strobe.
+/// A change of `independence` is blended in over this longer time. It multiplies a phase of many
+/// turns, so a quick blend would make plants flicker.
 const INDEPENDENCE_BLEND: Micros = 10_000_000;
 
-/// What a mesh has in place of the forest's wind.
+/// The strength and heading that one mesh uses in place of the forest's.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Overrides {
     pub(super) strength: Option<f64>,
     pub(super) heading: Option<f64>,
 }
 
-/// By how much the last profile differed from this one, when it was changed.
+/// A change of profile that is being blended in. `difference` is the old values minus the new ones,
+/// at the time of the change.
 #[derive(Clone, Copy)]
 pub(super) struct Blend {
     pub(super) since: Micros,
     pub(super) difference: ProfileRow,
 }
 
-/// What commands have done to a mesh.
+/// Everything that commands have changed about one mesh.
 #[derive(Clone, Default)]
 pub(super) struct Adjustments {
     pub(super) overrides: Overrides,
@@ -37,7 +39,7 @@ pub(super) struct Adjustments {
     pub(super) blend: Option<Blend>,
 }
 
-/// What the rules say of a mesh.
+/// Everything in the rules that one mesh's wind depends on.
 #[derive(Clone, PartialEq)]
 pub(super) struct Authored {
     pub(super) seed: u64,
@@ -46,6 +48,7 @@ pub(super) struct Authored {
     pub(super) sink: f64,
 }
 
+/// The wind of one mesh.
 #[derive(Clone)]
 pub(super) struct Plant {
     pub(super) track: Track,
@@ -89,7 +92,8 @@ impl Plant {
         }
     }
 
-    /// It starts from the wind that the forest's last command found, whenever it joins.
+    /// Adds a mesh to a running wind. It starts from the wind as it was at the forest's last
+    /// command, so the result does not depend on when it is added.
     pub(super) fn join(name: Arc<str>, authored: Authored, air: &ForestAir) -> Self {
         let anchor @ TrackStep { step, ends: [found, _] } = air.track.anchor();
         let seed = Hash::new().word(authored.seed).text("phases");
@@ -109,7 +113,7 @@ impl Plant {
         self.adjustments.profile.as_ref().unwrap_or(&self.authored.profile)
     }
 
-    /// Heads for the forest's wind, or for its own where it has one.
+    /// Sets the target to the forest's wind, with this mesh's overrides applied.
     pub(super) fn steer(&mut self, time: Instant, forest: Target) {
         self.track.set_target(time.step, self.adjustments.overrides.over(forest), &self.table);
     }
@@ -119,7 +123,7 @@ impl Plant {
         self.adjustments.blend = None;
     }
 
-    /// A new profile in the rules ends one that a command gave.
+    /// Takes new values from the rules. A new profile there replaces one that a command has set.
     pub(super) fn reauthor(&mut self, authored: Authored) {
         if authored.profile != self.authored.profile {
             self.adjustments.profile = None;
@@ -127,7 +131,8 @@ impl Plant {
         self.authored = authored;
     }
 
-    /// Changes its profile or what the rules say. The phases go on, and the rest is blended.
+    /// Applies a change of the profile or the rules. The phases continue, and all other values are
+    /// blended.
     pub(super) fn retune(&mut self, time: Instant, change: impl FnOnce(&mut Self)) {
         let strength = self.track.read(time, &self.table).strength;
         let old = self.row(time.micros, strength);
@@ -141,7 +146,7 @@ impl Plant {
             Some(Blend { since: time.micros, difference: old.with(&new, |old, new| old - new) });
     }
 
-    /// The blend that is under way at a time.
+    /// The blend that is in progress at `time`, if any.
     #[inline]
     fn blend(&self, time: Micros) -> Option<&Blend> {
         self.adjustments
@@ -156,14 +161,15 @@ impl Plant {
         let [left, slowly] = [BLEND, INDEPENDENCE_BLEND]
             .map(|whole| (1.0 - seconds(time - since) / seconds(whole)).max(0.0) as f32);
         let blended = |left: f32| row.with(difference, |new, by| new + by * left).clamped();
-        // It starts briskly, so that it keeps up with a slider that moves every frame.
+        // The blend is fastest at its start, so that it keeps up with a slider that moves in every
+        // frame.
         blended(left * left).with_independence_of(&blended(slowly))
     }
 
     #[inline(always)]
     pub(super) fn blocks(&mut self, time: Instant) -> (StateBlock, GiveBlock) {
         let reading = self.track.read(time, &self.table);
-        // Apart, so that the usual row is never copied.
+        // The two cases are separate so that the row is not copied in the usual one.
         match self.blend(time.micros) {
             None => self.table.row(reading.strength).blocks(&reading, self.table.bounds),
             Some(_) => self.row(time.micros, reading.strength).blocks(&reading, self.table.bounds),
@@ -174,7 +180,7 @@ impl Plant {
 /// What a snapshot stores for one mesh.
 #[derive(Clone)]
 pub(super) struct PlantRecord {
-    /// Of the profile and the box in the rules.
+    /// A hash of the mesh's profile, bounds and sink in the rules.
     pub(super) mesh_hash: u32,
     pub(super) anchor: TrackStep,
     pub(super) adjustments: Adjustments,

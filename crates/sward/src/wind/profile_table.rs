@@ -1,4 +1,4 @@
-//! A profile on one mesh, worked out into a table over strength.
+//! A mesh's wind profile, compiled into a lookup table over the wind's strength.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -11,15 +11,15 @@ use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
 
 const VALUES: usize = size_of::<ProfileRow>() / 4;
 
-/// All that a profile says at one strength, in the shader's units.
+/// The values of a profile at one strength, in the shader's units.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ProfileRow {
-    /// Of the three levels: bend, oscillation, turbulence and flexibility. Then the ripple's
-    /// planar, directional, flexibility and shimmer.
+    /// The first three entries are the bend, oscillation, turbulence and flexibility of the three
+    /// levels. The last is the ripple's planar, directional, flexibility and shimmer.
     levels: [[f32; 4]; 4],
     independence: [f32; 4],
-    /// The first two values of each level, at full strength.
+    /// The first two values of each entry of `levels`, at full strength.
     give: [[f32; 2]; 4],
     strength: f32,
     height_start: f32,
@@ -75,7 +75,7 @@ impl ProfileRow {
         bytemuck::cast(values)
     }
 
-    /// Combines each of its values with the other's.
+    /// Combines each value with the same value of another row.
     #[inline]
     pub(super) fn with(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
         let [a, b]: [&[f32; VALUES]; 2] = [self, other].map(bytemuck::cast_ref);
@@ -86,7 +86,8 @@ impl ProfileRow {
         Self { independence: other.independence, ..self }
     }
 
-    /// With nothing negative, and the strength within 1, which a blend can pass by a little.
+    /// Clamps every value to at least 0, and the strength to at most 1. A blend can overshoot those
+    /// a little.
     pub(super) fn clamped(self) -> Self {
         let row =
             Self::from_values(self.values().map(|value| if value < 1e-9 { 0.0 } else { value }));
@@ -134,22 +135,26 @@ impl ProfileRow {
     }
 }
 
-/// The fraction of a phase, and of two slower ones that never fall into step with it. The ratios
-/// are whole numbers of 2⁻³², so nothing jumps when the phase wraps.
+/// Derives the shader's three noise phases from one: its own fraction, and two slower phases that
+/// never line up with it. Their ratios are multiples of 2⁻³², so nothing jumps when the phase
+/// wraps.
 #[inline]
 fn noise_position(phase: u64) -> [f32; 3] {
     let fraction = |ratio: u64| (phase.wrapping_mul(ratio) >> 40) as i32 as f32 / 16_777_216.0;
     [fraction(1 << 32), fraction(736_899_889), fraction(1_187_129_143)]
 }
 
-/// Every curve is a straight line between two neighboring strengths of the table.
+/// The table has an entry for every strength at which any curve has a point, so linear
+/// interpolation between entries is exact.
 #[derive(Clone)]
 pub(super) struct ProfileTable {
-    /// From 0 to 1, each with one over the gap to the next, and the four speeds.
+    /// For each entry, from strength 0 to 1: the strength, the reciprocal of the gap to the next
+    /// entry, and the four speeds.
     strengths: Vec<(f32, f32, [f32; 4])>,
-    /// The [levels](ProfileRow::levels) at each.
+    /// The [levels](ProfileRow::levels) of each entry.
     levels: Vec<[f32; 16]>,
-    /// The greatest of each value. Only the levels and the strength are ever less.
+    /// The maximum of each value over all entries. Only the levels and the strength differ between
+    /// entries.
     pub(super) most: ProfileRow,
     pub(super) bounds: [[f32; 3]; 2],
 }
@@ -189,7 +194,8 @@ impl ProfileTable {
         }
     }
 
-    /// The entries on both sides of a strength, and how far it is from the first to the second.
+    /// Returns the indices of the entries below and above a strength, and the interpolation factor
+    /// between them.
     #[inline]
     fn around(&self, strength: f64) -> ([usize; 2], f32) {
         let strength = flush_to_f32(strength);
@@ -220,8 +226,9 @@ fn between<const N: usize>(mut from: [f32; N], to: &[f32; N], share: f32) -> [f3
     from
 }
 
-/// Sway slows with size: a conifer of 10 m has about 0.5 Hz, and one of 30 m half that. This is
-/// the ratio of the heights to the power of 5/8, from a quarter to four.
+/// The factor on a profile's speeds for a mesh of another height. Larger plants sway more slowly: a
+/// conifer of 10 m at about 0.5 Hz, and one of 30 m at half that. The factor is the ratio of the
+/// heights to the power of 5/8, clamped to between a quarter and four.
 fn size_factor(tuned_height: f64, height: f64) -> f64 {
     let root = (tuned_height / height.max(1e-9)).sqrt();
     if tuned_height < 1e-9 { 1.0 } else { (root * root.sqrt().sqrt()).clamp(0.25, 4.0) }

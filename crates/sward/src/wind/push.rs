@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use crate::math::flush::flush_to_f32;
 use crate::shader::{PushBlock, from_origin};
 
-/// A local source or a piece of a trail, placed in the world.
+/// A local source or a piece of a bender's trail, at its world position.
 #[derive(Clone, Copy)]
 pub(super) struct Push {
     position: [f64; 3],
@@ -13,14 +13,14 @@ pub(super) struct Push {
 }
 
 impl Push {
-    /// Around a point.
+    /// A push that acts around a point.
     pub(super) fn new(position: [f64; 3], radius: f64, flow: [f64; 3], weights: [f64; 2]) -> Self {
         let (radius, flow, weights) =
             (radius as f32, flow.map(flush_to_f32), weights.map(flush_to_f32));
         Self { position, block: PushBlock { radius, flow, weights, ..PushBlock::zeroed() } }
     }
 
-    /// Around a line instead, whose direction is not zero.
+    /// Makes the push act around a line segment of length `span`. `direction` must not be zero.
     pub(super) fn along(mut self, direction: [f64; 3], span: f64) -> Self {
         let length = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
         (self.block.axis, self.block.span) =

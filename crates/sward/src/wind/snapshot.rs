@@ -1,6 +1,7 @@
-//! All that commands and time have made of a wind, as bytes.
+//! Saves and restores the whole state of a wind, as bytes.
 //!
-//! The order of the fields and the variants' numbers below are the format: a change of either needs a new version.
+//! The order of the fields and the numbers of the variants below define the format. Changing either
+//! needs a new version.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -25,7 +26,7 @@ const FORMAT: Format = Format { mark: *b"SwWi", version: 1, what: "wind snapshot
 struct Snapshot {
     now: Micros,
     steered: Micros,
-    /// Of the seed, the fronts and the air.
+    /// A hash of the seed and of the settings for the fronts and the air.
     forest_hash: u32,
     target: Target,
     air: TrackStep,
@@ -96,7 +97,8 @@ fn mesh_hash(plant: &Plant) -> u32 {
 }
 
 impl Snapshot {
-    /// A right hash does not prove that Sward wrote it.
+    /// Checks that every value is in range. A correct checksum does not prove that Sward wrote the
+    /// bytes.
     fn is_possible(&self) -> bool {
         let is_time = |time: Micros| time.unsigned_abs() <= micros(limits::WIND_SECONDS) as u64;
         let is_target =
@@ -152,13 +154,15 @@ impl Snapshot {
 
 /// # Snapshots
 impl Wind {
-    /// All that commands and time have made of it, with the commands that still wait: about 250
-    /// bytes, and 155 for each mesh. They are the same on every machine.
+    /// Saves the state of the wind, including the commands that are still waiting for their time.
+    /// It takes about 250 bytes, and 155 more for each mesh. The bytes are the same on every
+    /// machine.
     pub fn snapshot(&self) -> Vec<u8> {
         self.snapshot_with(self.benders.clone(), self.pending.clone())
     }
 
-    /// Without the benders, which no delta would ever move or remove.
+    /// A snapshot without the benders. Deltas do not carry benders, so a peer could never move or
+    /// remove them.
     pub(crate) fn snapshot_for_peers(&self) -> Vec<u8> {
         let shared =
             self.pending.iter().filter(|(_, command)| !matches!(command, Command::Bender(..)));
@@ -185,9 +189,11 @@ impl Wind {
         stored::seal(&FORMAT, &snapshot)
     }
 
-    /// Goes on from a [`snapshot`](Self::snapshot), at its time. With the same rules and
-    /// [`WindDef`](crate::WindDef), it goes on bit for bit. Otherwise it takes what still fits, keeps
-    /// what it has of meshes that are gone, and returns a warning for each difference. Damaged bytes are refused.
+    /// Restores a [`snapshot`](Self::snapshot), including its time. Damaged bytes are refused.
+    ///
+    /// With the same rules and [`WindDef`](crate::WindDef), the wind continues bit for bit.
+    /// Otherwise it restores what still applies, and returns a warning for each difference. The
+    /// state of meshes that no longer exist is kept, in case they come back.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<Vec<Problem>, Error> {
         let mut check = Check::default();
         let mut snapshot = stored::unseal(&FORMAT, snapshot, Snapshot::is_possible)?;

@@ -9,31 +9,32 @@ use crate::base::check::Check;
 use crate::limits;
 use crate::math::interpolation::smoothstep;
 
-/// A source takes this long to start, and to stop.
+/// The time over which a source fades in or out.
 const FADE: Micros = 500_000;
 /// How long a blast shakes each plant, in seconds.
 const PULSE: f64 = 1.2;
-/// How fast a blast's ring spreads, in meters a second: slow enough to be seen.
+/// How fast a blast's ring spreads, in meters a second. It is slow enough for a player to see.
 const RING_SPEED: f64 = 60.0;
 
-/// Wind in one place, which blows until it is removed.
+/// A local wind, such as a fan, which blows until it is removed.
 ///
-/// It acts within its radius of the line that runs from its position along its direction, and
-/// fades smoothly to nothing at that radius.
+/// A source acts around a line segment that starts at `position` and runs along `direction`. Its
+/// effect fades smoothly to nothing at `radius` from that line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindSource {
-    /// The shape of its flow.
+    /// The shape of the flow.
     pub kind: WindSourceKind,
-    /// Where its line starts, in the world.
+    /// The world position at which the line starts.
     pub position: [f64; 3],
-    /// The way that its line runs, of any length but zero.
+    /// The direction of the line. It may have any length but zero.
     pub direction: [f64; 3],
-    /// The length of its line, in meters.
+    /// The length of the line, in meters.
     pub reach: f64,
-    /// In meters.
+    /// How far from the line the source acts, in meters.
     pub radius: f64,
-    /// About its greatest speed, in meters a second. A negative one reverses the flow.
+    /// The approximate top speed of the flow, in meters a second. A negative speed reverses the
+    /// flow.
     pub speed: f64,
 }
 
@@ -41,11 +42,12 @@ pub struct WindSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WindSourceKind {
-    /// Along the line, and weaker along it, down to nothing at its end.
+    /// Blows along the line, and weakens to nothing at the line's end.
     Fan,
-    /// The same, and also spreading away from the line, as under a rotor.
+    /// Like `Fan`, but also spreads away from the line, as the air under a rotor does.
     Downdraft,
-    /// Around the line, counterclockwise seen from its end, and a little inward and along it.
+    /// Circles the line, counterclockwise as seen from the line's end. It also blows a little
+    /// inward and along the line.
     Vortex,
 }
 
@@ -61,7 +63,7 @@ impl WindSource {
         Self { kind: WindSourceKind::Fan, position, direction, reach, radius, speed }
     }
 
-    /// A rotor's wash, which is felt up to `reach` meters below it.
+    /// The downwash of a rotor, which acts up to `reach` meters below `position`.
     pub fn downdraft(position: [f64; 3], reach: f64, radius: f64, speed: f64) -> Self {
         Self {
             kind: WindSourceKind::Downdraft,
@@ -69,7 +71,7 @@ impl WindSource {
         }
     }
 
-    /// A whirlwind that stands on its position.
+    /// An upright whirlwind whose base is at `position`.
     pub fn vortex(position: [f64; 3], height: f64, radius: f64, speed: f64) -> Self {
         Self {
             kind: WindSourceKind::Vortex,
@@ -124,19 +126,21 @@ impl Blast {
 pub(super) struct Started {
     pub(super) source: WindSource,
     pub(super) since: Micros,
-    /// The time of its last command, and by how much it then blew faster than that asked.
+    /// `changed` is the time of the source's last command. `excess` is how much faster it blew at
+    /// that time than the command asked for.
     pub(super) changed: Micros,
     pub(super) excess: f64,
 }
 
-/// The share of a fade that has passed.
+/// How much of a fade that began at `since` has passed, from 0 to 1.
 fn faded(since: Micros, time: Micros) -> f64 {
     (seconds(time - since) / seconds(FADE)).clamp(0.0, 1.0)
 }
 
 impl Started {
     fn speed(&self, time: Micros) -> f64 {
-        // It starts briskly, so that it keeps up with a speed that is set every frame.
+        // The easing is fastest at its start, so that it keeps up with a speed that is set in every
+        // frame.
         let left = 1.0 - faded(self.changed, time);
         self.source.speed + self.excess * left * left
     }
@@ -147,17 +151,19 @@ impl Started {
     }
 }
 
+/// All the local sources and blasts.
 #[derive(Clone, Default)]
 pub(super) struct Sources {
     pub(super) blowing: BTreeMap<u64, Started>,
-    /// Each with the time of its removal.
+    /// Sources that are fading out, each with the time of its removal.
     pub(super) stopping: Vec<(Micros, Started)>,
     pub(super) last_removal: Micros,
     pub(super) blasts: Vec<(Micros, Blast)>,
 }
 
 impl Sources {
-    /// A command for a key that is dated before this would not end as if it had come on time.
+    /// The earliest time that a late command for `key` may have, and still give the same result as
+    /// if it had come on time.
     pub(super) fn earliest_time(&self, key: u64) -> Micros {
         self.blowing.get(&key).map_or(self.last_removal, |started| started.changed)
     }
@@ -174,7 +180,7 @@ impl Sources {
         self.blowing.insert(key, Started { source, since, changed: at, excess });
     }
 
-    /// Adds what blows at a time, and forgets what is over.
+    /// Appends the pushes of all sources and blasts at `time`, and drops those that have ended.
     pub(super) fn read(&mut self, time: Micros, pushes: &mut Vec<Push>) {
         self.stopping.retain(|(removed, _)| time - removed < FADE);
         self.blasts.retain(|(at, blast)| seconds(time - at) < PULSE + blast.seconds_to_rim());

@@ -16,8 +16,9 @@ use crate::{Error, WindProfile};
 /// The wind of a forest: a state for each mesh that has a [`WindProfile`], gust fronts, local
 /// sources and benders.
 ///
-/// It depends only on the profiles, the seed, the timed commands and the time. The frame rate and
-/// the CPU never change one bit. It works alone, or [in a world](crate::WorldDef::wind).
+/// The wind depends only on the profiles, the seed, the timed commands and the time. It is the
+/// same, bit for bit, at any frame rate and on any CPU. You can use it alone, or [as part of a
+/// world](crate::WorldDef::wind).
 ///
 /// ```
 /// use sward::{Mesh, Rules, Wind, WindDef, WindProfile};
@@ -40,42 +41,45 @@ use crate::{Error, WindProfile};
 #[derive(Clone)]
 pub struct Wind {
     pub(super) now: Micros,
-    /// The time of the last command that [steers](Command::steers).
+    /// The time of the last command that [changed a track](Command::steers).
     pub(super) steered: Micros,
     pub(super) air: ForestAir,
-    /// By name.
+    /// One entry for each mesh that has a profile, sorted by name.
     pub(super) plants: Vec<Plant>,
-    /// What a snapshot had of meshes that have no wind here.
+    /// Records from a restored snapshot for meshes that have no wind here, in case those meshes
+    /// come back.
     pub(super) absent: BTreeMap<Arc<str>, PlantRecord>,
     pub(super) sources: Sources,
     pub(super) benders: Benders,
-    /// All later than now, by time and then in the order that they were given.
+    /// Commands dated later than `now`, sorted by time and then by the order in which they were
+    /// given.
     pub(super) pending: VecDeque<(Micros, Command)>,
-    /// The first of their times, as of the last advance.
+    /// The time of the first pending command, as of the last `advance`.
     pub(super) next_due: Option<Micros>,
-    /// The commands since the last delta, in a world that makes them.
+    /// The commands since the last delta, if the wind belongs to a world that makes deltas.
     pub(super) unsent: Option<CommandLog>,
     pub(super) frame: Frame,
     pub(super) previous: Frame,
 }
 
+/// Everything that one `advance` computes.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
-    /// In the order of the wind's plants.
+    /// The blocks of each mesh, in the same order as the wind's `plants`.
     pub(super) plants: Vec<(StateBlock, GiveBlock)>,
-    /// The air's, between the fronts.
+    /// The air's velocity without the fronts.
     pub(super) velocity: [f32; 3],
     pub(super) fronts: FrontsBlock,
     pub(super) pushes: Vec<Push>,
 }
 
 impl Wind {
-    /// The time that it has advanced to.
+    /// The time that the wind has advanced to, in seconds.
     pub fn seconds(&self) -> f64 {
         self.now as f64 / 1e6
     }
 
-    /// The profile that a mesh moves by now.
+    /// The profile that a mesh currently uses, or `None` if it has none.
     pub fn profile(&self, mesh: &str) -> Option<&WindProfile> {
         self.find(mesh).map(|index| &**self.plants[index].profile())
     }

@@ -1,11 +1,11 @@
-//! The wind's time: whole microseconds, cut into steps.
+//! The wind's time, which is in whole microseconds and is divided into fixed steps.
 
 use crate::math::trig::nearest_whole;
 
 pub(super) type Micros = i64;
 
-/// Easing and phases are worked out at these steps, and are straight lines between them. So they
-/// depend on no frame rate.
+/// The fixed time step. Easing and phases are computed at these steps and interpolated linearly
+/// between them, so they do not depend on the frame rate.
 pub(super) const STEP: Micros = 31_250;
 pub(super) const STEP_SECONDS: f64 = seconds(STEP);
 
@@ -23,7 +23,7 @@ pub(super) const fn seconds(micros: Micros) -> f64 {
 pub(super) struct Instant {
     pub(super) micros: Micros,
     pub(super) step: i64,
-    /// The share of that step that has passed.
+    /// The fraction of that step that has passed.
     pub(super) share: f64,
 }
 

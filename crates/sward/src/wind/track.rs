@@ -1,7 +1,8 @@
-//! The eased strength, the heading and four phases of one mesh, or of the air, through time.
+//! A track: the eased strength, the heading and four phases of one mesh, or of the air, as
+//! functions of time.
 //!
-//! Phases are wrapping integers, so a long quiet stretch is one multiplication, with exactly the
-//! result of taking its steps one by one.
+//! Phases are wrapping integers. A long period with no easing can therefore be skipped with one
+//! multiplication, which gives exactly the same result as taking its steps one by one.
 
 use super::easing::{Eased, Easing};
 use super::gusts::{AMOUNT_BITS, Schedule};
@@ -11,7 +12,7 @@ use crate::Response;
 use crate::math::interpolation::lerp;
 use crate::math::trig::nearest_whole;
 
-/// What the phases count.
+/// Says how fast a track's four phases run.
 pub(super) trait PhaseSpeeds {
     /// How much each phase grows in a second, at a strength and a heading.
     fn speeds(&self, strength: f64, heading: f64) -> [f32; 4];
@@ -21,30 +22,31 @@ pub(super) trait PhaseSpeeds {
 #[derive(Clone, Copy)]
 pub(super) struct Target {
     pub(super) strength: f64,
-    /// In turns from +X toward +Z, from -0.5 to 0.5.
+    /// The direction in turns from +X toward +Z, from -0.5 to 0.5.
     pub(super) heading: f64,
 }
 
-/// A track where one step ends and the next begins.
+/// The state of a track at the boundary between two steps.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Keyframe {
     pub(super) strength: Eased,
     pub(super) heading: Eased,
-    /// With 32 bits of fraction.
+    /// Fixed-point numbers with 32 bits of fraction.
     pub(super) phases: [u64; 4],
 }
 
-/// One step of a track. A command that comes in it shapes only the steps after it.
+/// One step of a track, with the state at both its ends. A command that arrives during a step only
+/// affects the steps after it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TrackStep {
     pub(super) step: i64,
     pub(super) ends: [Keyframe; 2],
 }
 
-/// A track at one instant.
+/// The values of a track at one instant.
 #[derive(Clone, Copy)]
 pub(super) struct Reading {
-    /// With the gust.
+    /// The strength, including any gust.
     pub(super) strength: f64,
     pub(super) heading: f64,
     pub(super) phases: [u64; 4],
@@ -53,16 +55,16 @@ pub(super) struct Reading {
 #[derive(Clone)]
 pub(super) struct Track {
     target: Target,
-    /// The step of the last command. With the aim, it decides all the others.
+    /// The step of the last command. Every other step is computed from this one and the target.
     anchor: TrackStep,
-    /// The last step that was asked about.
+    /// A cache of the step that was last read.
     latest: TrackStep,
     strength_easing: Easing,
     heading_easing: Easing,
     gusts: Schedule,
 }
 
-/// The same angle, within half a turn of zero. An exact half turn is positive.
+/// Wraps an angle to within half a turn of zero. An exact half turn becomes positive.
 #[inline]
 fn wrapped(turns: f64) -> f64 {
     let within = turns - nearest_whole(turns);
@@ -82,7 +84,7 @@ impl Keyframe {
 }
 
 impl Track {
-    /// A track that goes on from an anchor.
+    /// Creates a track that continues from `anchor`.
     pub(super) fn new(
         seed: u64,
         response: &Response,
@@ -100,7 +102,8 @@ impl Track {
         }
     }
 
-    /// Starts over at a step, as if a steady wind had blown from step 0, when it had `phases`.
+    /// Restarts the track at `step`, as if the wind `steady` had blown since step 0, and the phases
+    /// had started there as `phases`.
     pub(super) fn begin(
         &mut self,
         step: i64,
@@ -121,7 +124,7 @@ impl Track {
         self.anchor
     }
 
-    /// Takes a new aim during a step.
+    /// Changes the target during a step.
     pub(super) fn set_target(&mut self, step: i64, target: Target, pace: &impl PhaseSpeeds) {
         if step != self.anchor.step {
             self.seek(step, pace);
@@ -132,7 +135,7 @@ impl Track {
         self.target = target;
     }
 
-    /// Is at its aim at once. The phases go on.
+    /// Jumps to the target without easing. The phases continue.
     pub(super) fn preroll(&mut self, step: i64, pace: &impl PhaseSpeeds) {
         self.seek(step, pace);
         self.latest.ends =
@@ -140,8 +143,9 @@ impl Track {
         self.anchor = self.latest;
     }
 
-    /// Runs the phases from one step to another, under the keyframe's own wind. In a gust, the speeds
-    /// go in a straight line toward those of the strongest.
+    /// Advances the phases from step `from` to step `to`, with the keyframe's strength and heading
+    /// held constant. During a gust, the speeds are interpolated linearly toward those of the
+    /// strongest gust.
     #[inline]
     fn coast(
         &mut self,
@@ -196,7 +200,8 @@ impl Track {
 
     fn go_to(&mut self, step: i64, pace: &impl PhaseSpeeds) {
         if step < self.anchor.step {
-            // What came before the last command is forgotten, so the wind is as that found it.
+            // The history before the last command is not stored, so extend the wind of that moment
+            // backward.
             let TrackStep { step: from, ends: [found, _] } = self.anchor;
             let ends = [step, step + 1].map(|to| self.coast(found, from, to, pace));
             self.latest = TrackStep { step, ends };

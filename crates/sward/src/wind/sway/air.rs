@@ -1,4 +1,4 @@
-//! What one instance feels: `sward_air` and `sward_push`.
+//! The wind at one instance. This is the CPU version of `sward_air` and `sward_push`.
 
 use super::noise::wave;
 use super::vector::Vector;
@@ -6,14 +6,14 @@ use crate::shader::{FrontsBlock, PushBlock, place_of};
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::wind) struct InstanceAir {
-    /// The fronts' factor on the wind.
+    /// The factor by which the fronts multiply the wind.
     pub(in crate::wind) load: f32,
-    /// Of the local sources.
+    /// The velocity from local sources, in meters a second.
     pub(in crate::wind) velocity: Vector,
     height: f32,
-    /// The benders' weighted directions, and the sum of the weights.
+    /// The weighted sum of the directions in which benders push, and the sum of the weights.
     pub(super) aside: (Vector, f32),
-    /// How far benders press it down, and how far it has swung past upright.
+    /// How far benders press the plant down, and how far it has swung back past upright.
     pub(super) press: [f32; 2],
 }
 
@@ -33,7 +33,7 @@ impl InstanceAir {
         Self { load, height, ..Self::default() }
     }
 
-    /// With a push whose position is measured from the instance.
+    /// Adds one push, whose position must be relative to the instance.
     pub(in crate::wind) fn pushed(mut self, push: &PushBlock) -> Self {
         let (axis, [x, y, z]) = (Vector(push.axis), push.position);
         let offset = Vector([-x, y.clamp(0.0, self.height) - y, -z]);

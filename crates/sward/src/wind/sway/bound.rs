@@ -1,28 +1,30 @@
-//! How far a vertex can be displaced: `sward_bound`.
+//! Bounds how far the wind can move a vertex. This is the CPU version of `sward_bound`.
 //!
-//! Each stage of the motion is a rotation of a known length by a limited angle, or a limited
-//! shift, and the displacement is at most the sum of their chords.
+//! Each level of the motion either rotates an arm of known length by a limited angle, or is a
+//! limited shift. The displacement is at most the sum of those chords and shifts.
 
 use crate::shader::{GiveBlock, LevelBlock, StateBlock};
 
-/// In radians.
+/// The largest lean of a trunk, and the lean of one that is fully trampled, in radians.
 pub(super) const MOST_LEAN: f32 = 4.0;
 pub(super) const TRAMPLED_LEAN: f32 = 3.5;
 
-/// The sizes of what moves an instance.
+/// The magnitudes of what moves an instance: the forest's wind, the local wind, and the trunk's
+/// lean.
 pub(in crate::wind) struct MotionSizes {
     pub(super) wind: f32,
     pub(super) nearby: f32,
     pub(super) lean: f32,
 }
 
-/// How far a turn of this size can move the end of an arm that is a meter long.
+/// How far a rotation moves the end of an arm that is a meter long. `turn` is the tangent of half
+/// the angle.
 fn chord(turn: f32) -> f32 {
     2.0 * turn / (1.0 + turn * turn).sqrt()
 }
 
 impl MotionSizes {
-    /// The most that any instance feels.
+    /// The largest magnitudes that any instance can have.
     pub(in crate::wind) fn at_most(
         state: &StateBlock,
         give: &GiveBlock,
@@ -41,7 +43,7 @@ impl MotionSizes {
         }
     }
 
-    /// At scale 1.
+    /// The largest displacement in meters, at scale 1.
     pub(in crate::wind) fn bound(&self, state: &StateBlock, give: &GiveBlock) -> f32 {
         const BOTH_WAYS: f32 = 1.4143;
         let Self { wind, nearby, lean } = *self;
@@ -57,7 +59,7 @@ impl MotionSizes {
             + BOTH_WAYS * (wind * state.ripple.planar + nearby * planar);
         let branches = state.branch1_stretch_limit * branch(state.branch1, give.levels[1])
             + state.branch2_stretch_limit * branch(state.branch2, give.levels[2]);
-        // The margin is for directions that were rounded to 8 bits.
+        // The 2% margin allows for directions that were rounded to 8 bits.
         1.02 * (trunk * chord(0.25 * lean) + flutter + branches)
     }
 }

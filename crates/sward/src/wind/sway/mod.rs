@@ -1,5 +1,5 @@
-//! The shader library's motion on the CPU. `sward.wgsl` must keep doing the same, and has the
-//! reasons for each step.
+//! The CPU version of the shader library's motion. It must stay in step with `shader/sward.wgsl`,
+//! whose comments explain each step.
 
 mod air;
 mod bound;
@@ -18,42 +18,46 @@ use noise::{own_phase, stir};
 
 pub(super) use vector::Vector;
 
-/// The most local wind that a plant feels, as a share of full strength.
+/// Local wind is clamped to this multiple of full strength.
 pub(super) const MOST_NEARBY: f32 = 1.5;
 
-/// A vertex's wind data: 44 bytes. With the default, it only sways with the whole plant.
+/// The wind attributes of one vertex, in 44 bytes. With the default values, the vertex only sways
+/// with the whole plant.
 ///
-/// A leaf takes its branch's values at the point where it is attached, and a twig those of branch 1.
-/// Vertices that coincide need equal data.
+/// Give a leaf the values that its branch has at the point where the leaf is attached. Likewise
+/// give a twig the branch 1 values of the point where it is attached. Vertices at the same position
+/// need equal values, or the mesh tears.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct WindWeights {
-    /// The unit direction from the branch's foot to the vertex, and then its weight: that distance
-    /// over the stretch limit, from 0 to 1.
+    /// The first three values are the unit direction from the base of the branch to the vertex. The
+    /// fourth is the weight, from 0 to 1: the distance from that base, divided by the stretch
+    /// limit.
     pub branch1: [f32; 4],
-    /// The same from the twig's foot.
+    /// Like `branch1`, but measured from the base of the twig.
     pub branch2: [f32; 4],
-    /// From 0 to 1, and the same all along one branch.
+    /// The branch's phase offset, from 0 to 1. It must be the same all along one branch.
     pub branch1_phase: f32,
-    /// From 0 to 1, and the same all along one twig.
+    /// The twig's phase offset, from 0 to 1. It must be the same all along one twig.
     pub branch2_phase: f32,
-    /// From 0 where a leaf is attached to 1 at its tip.
+    /// How much the vertex flutters: from 0 where a leaf is attached, to 1 at its tip.
     pub ripple: f32,
 }
 
-/// A vertex in the wind, in the world's axes.
+/// A vertex after the wind has moved it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Swayed {
-    /// In the world.
+    /// The world position.
     pub position: [f64; 3],
-    /// Of length 1, unless the given one was zero.
+    /// The normal. Its length is 1, unless the normal that was passed in was zero.
     pub normal: [f32; 3],
-    /// What the wind has added to the position.
+    /// How far the wind has moved the vertex.
     pub displacement: [f32; 3],
 }
 
-/// How one instance moves in one frame: what the vertex shader does, for gameplay.
+/// How one instance moves in one frame. It computes on the CPU what the vertex shader does, so that
+/// gameplay can, for example, keep a bird on a swaying branch.
 ///
 /// ```
 /// # use sward::*;
@@ -76,7 +80,7 @@ pub struct Sway {
     rotation: [f32; 4],
     size: Vector,
     mirror: Vector,
-    /// These and the leans are in the mesh's axes.
+    /// `wind`, `nearby` and `leans` are in the mesh's local space.
     wind: Vector,
     nearby: Vector,
     phase: Vector,
@@ -122,7 +126,8 @@ impl Sway {
         sway
     }
 
-    /// A level's first two values as vectors, with what the local sources add.
+    /// Turns a level's bend and oscillation into vectors along the wind, and adds the effect of
+    /// local sources.
     fn blown(&self, values: [f32; 2], level: usize) -> [Vector; 2] {
         [0, 1].map(|index| self.wind * values[index] + self.nearby * self.give.levels[level][index])
     }
@@ -149,13 +154,14 @@ impl Sway {
         stir(directional, planar, phase, ripple.flexibility * weight) * weight
     }
 
-    /// Half the trunk's angle, at a share of the way from where it starts to bend up to its tip.
+    /// Half the trunk's angle at a height. `up` runs from 0 where the trunk starts to bend, to 1 at
+    /// its tip.
     fn half_lean(&self, up: f32) -> Vector {
         let [base, tip] = self.leans;
         (base + (tip - base) * (0.5 * up)) * (0.5 * up)
     }
 
-    /// What leaning adds to a meter of trunk.
+    /// The displacement that leaning adds along one meter of trunk.
     fn trunk_shift(&self, up: f32) -> Vector {
         let half_lean @ Vector([x, _, z]) = self.half_lean(up);
         let squared = half_lean.dot(half_lean);
@@ -166,8 +172,10 @@ impl Sway {
         self.size.0.into_iter().fold(0.0, f32::max)
     }
 
-    /// Places and moves a vertex of the mesh. A `detail` of 2 has all motion, 1 has no ripple, and
-    /// 0 has only the shared sway. Between those, it fades.
+    /// Transforms a vertex of the mesh into world space, and applies the wind.
+    ///
+    /// `detail` selects the levels of motion: 2 has all of them, 1 has no ripple, and 0 has only
+    /// the shared sway. Values in between fade a level in or out.
     pub fn vertex(
         &self,
         position: [f32; 3],
@@ -219,12 +227,14 @@ impl Sway {
         }
     }
 
-    /// Where a point of the mesh is in the world, if it is on no branch.
+    /// The world position of a point of the mesh that is not on a branch, such as the top of the
+    /// trunk.
     pub fn point(&self, position: [f32; 3]) -> [f64; 3] {
         self.vertex(position, [0.0; 3], &WindWeights::default(), 0.0).position
     }
 
-    /// No vertex in the mesh's box is displaced by more meters than this, at any detail.
+    /// The farthest in meters that the wind moves any vertex inside the mesh's bounds, at any
+    /// detail.
     pub fn bound(&self) -> f32 {
         let lean = self.leans[0].length().max(self.leans[1].length());
         let sizes = MotionSizes { wind: self.wind.length(), nearby: self.nearby.length(), lean };

@@ -1,15 +1,16 @@
-//! The oscillation that all levels share, and how instances differ in it.
+//! The oscillation that every level of motion uses, and the phases that make instances differ.
 
 use super::vector::Vector;
 use crate::shader::PLACE_BITS;
 
-/// Close to minus the sine of an angle in turns, and never past 1.
+/// A fast approximation of minus the sine of an angle in turns. It never exceeds ±1.
 pub(super) fn wave(turns: f32) -> f32 {
     let t = turns - turns.floor() - 0.5;
     t * (1.0 - 4.0 * (t * t)) * (5.96 - 10.217 * (t * t))
 }
 
-/// Motion along a vector, and both ways off another. The main phase is `lag` half turns late.
+/// Oscillates along the vector `along`, and sideways and vertically by the size of `off`. The main
+/// phase is delayed by `lag` half turns.
 pub(super) fn stir(along: Vector, off: Vector, Vector([x, y, z]): Vector, lag: f32) -> Vector {
     let [a, b, c, d] = [0.0, y, -z, z - y].map(|beat| wave(x - 0.5 * lag + beat));
     let (across, up) = (0.25 * c - 0.15 * b + 0.6 * d, 0.6 * b - 0.4 * c);
@@ -17,7 +18,7 @@ pub(super) fn stir(along: Vector, off: Vector, Vector([x, y, z]): Vector, lag: f
         + Vector([-off.0[2] * across, off.length() * up, off.0[0] * across])
 }
 
-/// An instance's own phases, each from 0 to 3 turns.
+/// Three random phases for the instance at a position, each from 0 to 3 turns.
 pub(super) fn own_phase([x, z]: [u32; 2]) -> Vector {
     const CELL: u32 = 1 << (PLACE_BITS - 1);
     let sides = |place: u32| {

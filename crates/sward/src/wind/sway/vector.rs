@@ -1,4 +1,4 @@
-//! The little vector arithmetic that the shader library uses, in one fixed order.
+//! The vector arithmetic that the shader library uses, with a fixed order of operations.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -48,18 +48,19 @@ impl Vector {
         self * (most / self.length().max(most))
     }
 
-    /// Of length 1, unless it is zero.
+    /// Normalizes the vector. A zero vector stays zero.
     pub(super) fn unit(self) -> Self {
         self * (1.0 / self.dot(self).max(1e-30).sqrt())
     }
 
-    /// By a unit quaternion.
+    /// Rotates the vector by a unit quaternion.
     pub(super) fn rotated(self, [x, y, z, w]: [f32; 4]) -> Self {
         let axis = Self([x, y, z]);
         self + axis.cross(axis.cross(self) + self * w) * 2.0
     }
 
-    /// What a rotation adds to it. The turn is its axis times the tangent of half its angle.
+    /// How far a rotation moves the vector. `turn` is the rotation's axis times the tangent of half
+    /// its angle.
     pub(super) fn turning(self, turn: Self) -> Self {
         let side = turn.cross(self);
         (side + turn.cross(side)) * (2.0 / (1.0 + turn.dot(turn)))
