@@ -13,14 +13,15 @@ use crate::math::simd::Floats;
 use crate::rules::{Layer, Mesh};
 use crate::shader::BatchBlock;
 
-/// Where one mesh's instances are in their chunk's buffer: the shown ones, then the hidden.
+/// Where one mesh's instances are in their chunk's buffer. The shown instances come first, and then
+/// the hidden ones.
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
     mesh: u16,
     start: u16,
     shown: u16,
     hidden: u16,
-    /// These are only counted.
+    /// Removed instances are counted, but not stored.
     removed: u16,
     bounds: [[f32; 3]; 2],
 }
@@ -57,7 +58,7 @@ impl Span {
         Self { start: start as u16, ..self }
     }
 
-    /// An index into its plan's meshes.
+    /// The index of the mesh in the plan's `meshes`.
     pub(crate) fn mesh(&self) -> usize {
         self.mesh.into()
     }
@@ -75,8 +76,8 @@ impl Span {
     }
 }
 
-/// The instances of one mesh in one chunk of 32 by 32 cells. Only edits of the ground and
-/// removals can leave it with none to show.
+/// The instances of one mesh in one chunk of 32 by 32 cells. A batch only has nothing to show if
+/// edits of the ground or removals have taken all its instances away.
 ///
 /// ```
 /// # use sward::*;
@@ -100,25 +101,27 @@ pub struct Batch<'a> {
     chunk: &'a [Instance],
 }
 
-/// An instance, expanded.
+/// A scattered instance, unpacked into plain values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placement {
-    /// Unique in its layer, and never changes: the cell's first coordinate (i or q) in the high
-    /// 32 bits and its second (j or r) in the low 32, both in two's complement.
+    /// The instance's id, which is unique in its layer and never changes. The high 32 bits are the
+    /// cell's first coordinate (i or q), and the low 32 bits are its second (j or r), both in two's
+    /// complement.
     pub id: u64,
-    /// The pivot in the world, in meters.
+    /// The world position of the pivot, in meters.
     pub position: [f64; 3],
     /// A unit quaternion: x, y, z, w.
     pub rotation: [f32; 4],
-    /// The same along every axis.
+    /// The uniform scale.
     pub scale: f32,
-    /// See [`Batch::variation`].
+    /// A random number from 0 up to 1. See [`Batch::variation`].
     pub variation: f32,
 }
 
 impl Placement {
-    /// The cell that grew it: (i, j) on a square grid, axial (q, r) on a hex grid.
+    /// The coordinates of the instance's cell: (i, j) on a square grid, or axial (q, r) on a hex
+    /// grid.
     pub fn cell(&self) -> [i32; 2] {
         [(self.id >> 32) as i32, self.id as i32]
     }
@@ -134,7 +137,8 @@ impl<'a> Batch<'a> {
         Self { plan, key, span, chunk }
     }
 
-    /// Its layer, with the `fade`, `shadow`, `collision` and `release` that the host should apply.
+    /// The batch's layer. It has the `fade`, `shadow`, `collision` and `release` settings for you
+    /// to apply.
     pub fn layer(&self) -> &'a Layer {
         &self.plan.layer
     }
@@ -148,50 +152,55 @@ impl<'a> Batch<'a> {
         &self.plan.meshes[self.span.mesh()]
     }
 
-    /// Its chunk's column and row. With the layer and the mesh, this names the batch's content.
+    /// The column and row of the batch's chunk. Together with the layer and the mesh, they identify
+    /// what the batch contains.
     pub fn chunk(&self) -> [i32; 2] {
         self.key
     }
 
-    /// The packed instances to draw. Their order depends on the edits that the batch has seen.
+    /// The packed instances to draw. Their order depends on the edits and removals that the batch
+    /// has gone through, so use [`id`](Self::id) to remember an instance.
     pub fn instances(&self) -> &'a [Instance] {
         &self.chunk[self.span.shown()]
     }
 
-    /// How many instances it has: shown, hidden and removed. Unless the layer regrows that never
-    /// changes, so a buffer of this size never has to grow.
+    /// The number of shown, hidden and removed instances together. It never changes unless the
+    /// layer regrows on edited ground, so a buffer of this size does not have to grow.
     pub fn capacity(&self) -> usize {
         self.span.capacity()
     }
 
-    /// The instances that the follow rule hides for now.
+    /// The instances that the follow rule currently hides.
     pub fn hidden(&self) -> &'a [Instance] {
         &self.chunk[self.span.shown().end..self.span.whole().end]
     }
 
-    /// The packed instances, for a GPU buffer.
+    /// The bytes of [`instances`](Self::instances), to copy into a GPU buffer.
     pub fn bytes(&self) -> &'a [u8] {
         bytemuck::cast_slice(self.instances())
     }
 
-    /// The world position from which instances and [`bounds`](Self::bounds) are measured.
+    /// The world position that the packed instances and the [`bounds`](Self::bounds) are relative
+    /// to.
     pub fn origin(&self) -> [f64; 3] {
         let [x, z] = [0, 1].map(|axis| self.plan.lattice.meters(self.key, axis, 0));
         [x, 0.0, z]
     }
 
-    /// For a shader: the meters in one step of an instance's X, and of its Z.
+    /// The meters in one step of a packed instance's X and of its Z. You need this to unpack
+    /// instances in your own shader.
     pub fn step(&self) -> [f32; 2] {
         self.plan.lattice.step.map(|meters| meters as f32)
     }
 
-    /// For a shader: the scales that an instance's lowest and highest level stand for.
+    /// The scales that the lowest and the highest value of a packed instance's scale field stand
+    /// for. You need this to unpack instances in your own shader.
     pub fn scale_range(&self) -> [f32; 2] {
         self.plan.scales.range
     }
 
-    /// All that the [shader library](crate::shader) needs to unpack and fade its instances. Their
-    /// positions come out measured from `origin`.
+    /// The constants that the [shader library](crate::shader) needs to unpack and fade this batch's
+    /// instances. The unpacked positions are relative to `origin`.
     pub fn shader_block(&self, origin: [f64; 3]) -> BatchBlock {
         let packing = BatchPacking {
             position: self.origin(),
@@ -203,26 +212,27 @@ impl<'a> Batch<'a> {
         BatchBlock::new(packing, origin, self.layer().fade.map(|fade| [fade.start, fade.end]))
     }
 
-    /// The lowest and highest corner of the tightest box around every shown instance's turned,
-    /// scaled mesh box, from the [`origin`](Self::origin). All zero if none is shown.
+    /// The minimum and maximum corner of the batch's bounding box, relative to its
+    /// [`origin`](Self::origin). The box fits tightly around the rotated and scaled mesh bounds of
+    /// every shown instance. It is all zeros if none is shown.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         self.span.bounds
     }
 
-    /// The share of an instance that is left at a distance from the camera, from 1 to 0.
+    /// The layer's fade at a distance from the camera: 1 for fully visible, and 0 for faded out.
     pub fn fade_factor(&self, distance: f64) -> f32 {
         self.layer().fade.map_or(1.0, |fade| fade.factor(distance))
     }
 
-    /// The [id](Placement::id) of one of its instances.
+    /// The [id](Placement::id) of an instance of this batch.
     #[inline]
     pub fn id(&self, instance: Instance) -> u64 {
         let cell = instance.unpack().0.cell();
         self.plan.lattice.id_of([0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get()))
     }
 
-    /// A number from 0 up to 1 that is one of its instances' own, for a tint or the like. Shaders
-    /// get the same.
+    /// A random number from 0 up to 1 for an instance of this batch, for choosing a tint or a
+    /// variant. It never changes, and the shader library computes the same number.
     #[inline]
     pub fn variation(&self, instance: Instance) -> f32 {
         let cell = instance.unpack().0.cell();
@@ -237,7 +247,7 @@ impl<'a> Batch<'a> {
         self.mesh_plan().solid_reach
     }
 
-    /// The world position of one of its instances.
+    /// The world position of an instance of this batch.
     #[inline]
     pub fn position(&self, instance: Instance) -> [f64; 3] {
         let (packed, y) = instance.unpack();
@@ -246,13 +256,13 @@ impl<'a> Batch<'a> {
         [x, y.into(), z]
     }
 
-    /// The scale of one of its instances.
+    /// The scale of an instance of this batch.
     #[inline]
     pub fn scale(&self, instance: Instance) -> f32 {
         instance.unpack().0.scale(self.plan.scales).get()
     }
 
-    /// Expands one of its instances.
+    /// Unpacks an instance of this batch.
     #[inline]
     pub fn placement(&self, instance: Instance) -> Placement {
         Placement {
@@ -265,14 +275,15 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Expands all its instances.
+    /// Unpacks all the shown instances.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> + use<'a> {
         let batch = *self;
         self.instances().iter().map(move |&instance| batch.placement(instance))
     }
 
-    /// The four columns of an instance's matrix. `origin` is subtracted from its position before
-    /// narrowing, so pass one near the camera in a large world.
+    /// An instance's transform as a column-major 4×4 matrix. `origin` is subtracted from the
+    /// position before that is converted to `f32`, so in a large world pass a point near the
+    /// camera.
     #[inline]
     pub fn matrix(&self, instance: Instance, origin: [f64; 3]) -> [[f32; 4]; 4] {
         let rotation = instance.unpack().0.rotation().map(Floats::get);

@@ -1,8 +1,10 @@
-//! The biome: gradient noise (Perlin, 1985 and 2002), flattened to an even spread over 0 to 1.
+//! The biome: gradient noise (Perlin, 1985 and 2002), remapped to a uniform distribution from 0 to
+//! 1.
 //!
-//! The noise is evaluated only on the nodes of a grid that is fixed to the world, and is bilinear
-//! between them. A chunk then needs a few dozen evaluations instead of a thousand, and their
-//! extremes often decide all its cells at once. All of this is part of generator 1.
+//! The noise is evaluated only at the nodes of a grid that is fixed in the world, and is
+//! interpolated bilinearly between them. A chunk then needs a few dozen evaluations instead of a
+//! thousand, and the lowest and highest of them often decide all its cells at once. All of this is
+//! part of generator 1, and must never change.
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
@@ -15,11 +17,13 @@ use crate::rules::validate::check_biome;
 use crate::{Error, Rules, limits};
 
 const MOST_NODES_IN_A_PATCH: i32 = 128;
-/// One node's advance through the first octave, at the most nodes, in 65,536ths of a noise cell.
-/// With two octaves, the mean stretch above 0.5 is then one patch long. The angle hides the axes.
+/// How far the first octave's coordinates move from one node to the next on the finest grid, in
+/// 65,536ths of a noise cell. With two octaves, this makes the mean run of values above 0.5 one
+/// patch long. The stride is at an angle so that the noise does not line up with the world's axes.
 const FIRST_STRIDE: [i32; 2] = [584, 213];
-/// For 1, 2, and 3 or more octaves: an odd polynomial `p` for which `p / √(1 + p²)` is evenly
-/// spread. Fitted by least squares to the noise's measured distribution.
+/// For 1, 2, and 3 or more octaves, the coefficients of an odd polynomial `p` that makes
+/// `p / √(1 + p²)` uniformly distributed. They are least-squares fits to the noise's measured
+/// distribution.
 const FLATTENING: [[f32; 3]; 3] =
     [[2.77, 4.191, 32.974], [2.595, 3.639, 16.789], [2.441, 3.182, 10.493]];
 
@@ -44,7 +48,7 @@ impl Noise {
             let hash = Hash::new().word(seed).word(u64::MAX - octave as u64);
             let [x, z, key] = [0, 1, 2].map(|part| hash.word(part).finish() as i32);
             let [a, b] = stride;
-            // Twice as fine, and turned by 37°, so that no two octaves line up.
+            // Each octave is twice as fine and is rotated by 37°, so that no two octaves line up.
             stride = [(8 * a - 6 * b) / 5, (6 * a + 8 * b) / 5];
             let stride = [a, b].map(|part| part * (MOST_NODES_IN_A_PATCH / nodes));
             Octave { stride, offset: [x, z], key }
@@ -77,15 +81,16 @@ impl Noise {
         Corners { near: (values[0], values[1]), far: (values[2], values[3]) }
     }
 
-    /// Fills a window with a block's nodes, and returns the least and the greatest.
+    /// Fills a window with the noise at a block of nodes, and returns the least and the greatest
+    /// value.
     #[inline(always)]
     pub(crate) fn fill<L: Lanes>(&self, lanes: L, block: Block, window: &mut Window) -> [f32; 2] {
         let (values, width) = (window.open(block), block.size[0] as i32);
         let per_column = 1.0 / width as f32;
         let (mut low, mut high) = (lanes.float(1.0), lanes.float(0.0));
-        // Spare lanes run on into the next row, which only widens the range.
+        // The lanes past the end compute nodes of the next row, which can only widen the range.
         for at in (0..block.area()).step_by(L::WIDTH) {
-            // A window is small enough for this to be the exact quotient.
+            // A window is small enough for this floating-point division to give the exact row.
             let index = lanes.counting(at);
             let row = ((index.to_float() + 0.5) * per_column).floor().round();
             let value = self.node(index - row * width + block.first[0], row + block.first[1]);
@@ -101,7 +106,7 @@ impl Noise {
     }
 }
 
-/// The biome within a quad of nodes.
+/// Interpolates the noise inside a quad of nodes.
 #[inline(always)]
 pub(crate) fn between<L: Lanes>(corners: Corners<L>, [x, z]: [GridCoord<L>; 2]) -> Floats<L> {
     blend(corners, x.fraction, z.fraction)
@@ -128,8 +133,8 @@ fn gradient_noise<L: Lanes>(u: Ints<L>, v: Ints<L>, key: i32) -> Floats<L> {
     blend(corners, ease(du), ease(dv)) * (1.0 / 512.0)
 }
 
-/// A corner's random plane. Its random level keeps the noise from being zero at every corner,
-/// which would show as a grid.
+/// The random plane of one corner. It has a random height as well as a random gradient. Otherwise
+/// the noise would be zero at every corner, which would show as a grid.
 #[inline(always)]
 fn plane<L: Lanes>(corner: Ints<L>, du: Floats<L>, dv: Floats<L>) -> Floats<L> {
     let bits = mix(corner);
@@ -145,7 +150,8 @@ fn ease<L: Lanes>(t: Floats<L>) -> Floats<L> {
 }
 
 impl Rules {
-    /// The biome's value at a world `[x, z]`, from 0 to 1, exactly as layers read it.
+    /// The biome's value at a world `[x, z]`, from 0 to 1. This is exactly the value that layers
+    /// test.
     pub fn biome_at(&self, point: [f64; 2]) -> Result<f32, Error> {
         let mut check = Check::default();
         check.coordinates("point", &point);

@@ -2,13 +2,13 @@
 
 use super::lattice::{CHUNK, CHUNK_CELLS, ChunkKey};
 
-/// Some cells of one chunk: a bit for each, by its number there.
+/// A bit set of the cells of one chunk. Cells are numbered row by row.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct CellSet(pub(crate) [u64; CHUNK_CELLS / 64]);
 
 impl CellSet {
     pub(crate) const COUNT: usize = CHUNK_CELLS;
-    /// The chunk that holds a column and row, and the cell's number there.
+    /// The chunk that contains a column and row, and the cell's number in that chunk.
     pub(crate) fn place(cell: [i32; 2]) -> (ChunkKey, usize) {
         let [column, row] = cell.map(|at| at.rem_euclid(CHUNK));
         (cell.map(|at| at.div_euclid(CHUNK)), (row * CHUNK + column) as usize)
@@ -19,7 +19,7 @@ impl CellSet {
         self.0[number / 64] >> (number % 64) & 1 != 0
     }
 
-    /// The column and row of each, as cells of a chunk.
+    /// The world column and row of each cell in the set, if the set belongs to the chunk `key`.
     pub(crate) fn all_in(self, key: ChunkKey) -> impl Iterator<Item = [i32; 2]> {
         let cell =
             move |axis: usize, within: i32| key[axis].wrapping_mul(CHUNK).wrapping_add(within);
@@ -31,7 +31,8 @@ impl CellSet {
         self.0[number / 64] |= 1 << (number % 64);
     }
 
-    /// With the others added, or taken away. `None` if that leaves none.
+    /// Returns the union with `others` if `added` is true, and otherwise the difference. Returns
+    /// `None` if that is empty.
     pub(crate) fn with(mut self, others: &Self, added: bool) -> Option<Self> {
         self.0
             .iter_mut()

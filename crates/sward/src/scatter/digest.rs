@@ -1,13 +1,15 @@
-//! A short proof that two sets of instances are the same.
+//! A checksum that shows whether two sets of instances are the same.
 
 use super::batch::Batch;
 use crate::Transform;
 use crate::base::hash::Hash;
 
-/// A 64-bit sum over instances of their layer's key, mesh, id and transform.
+/// A 64-bit checksum of a set of instances. It covers each instance's layer key, mesh, id and
+/// transform.
 ///
-/// Neither their order nor how they are split into batches or regions matters. It catches
-/// accidents, not cheats. It prints as 16 hexadecimal digits.
+/// It does not depend on the order of the instances, or on how they are split into batches or
+/// regions. It detects accidents, but is not secure against cheating. It prints as 16 hexadecimal
+/// digits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digest(u64);
 
@@ -41,7 +43,8 @@ impl Digest {
         }
     }
 
-    /// A cheap step for each word and one full mix: a bake does this for every instance.
+    /// Adds one instance. A bake calls this for every instance, so it uses a cheap step for each
+    /// word and only one full mix.
     #[inline]
     fn add<const N: usize>(&mut self, identity: u64, words: [u64; N]) {
         let folded = words.into_iter().fold(identity, |state, word| {
@@ -50,12 +53,12 @@ impl Digest {
         self.0 = self.0.wrapping_add(Hash::new().word(folded).finish());
     }
 
-    /// Adds the instances that another digest stands for.
+    /// Adds all the instances that were added to another digest.
     pub fn merge(&mut self, other: Self) {
         self.0 = self.0.wrapping_add(other.0);
     }
 
-    /// The number itself.
+    /// The digest as a number.
     pub fn to_bits(self) -> u64 {
         self.0
     }

@@ -1,8 +1,9 @@
-//! Random numbers as a pure function of the seed, the layer's key, the cell and the purpose.
+//! Random numbers, called draws, as a pure function of the seed, the layer's key, the cell and a
+//! purpose.
 //!
-//! Three Feistel rounds (Luby and Rackoff, 1988) turn a cell's two coordinates into 64 bits that
-//! no other cell of the layer has. Each purpose folds those in its own way, so a new purpose
-//! disturbs no old one. All of this is part of generator 1, and must never change.
+//! Three Feistel rounds (Luby and Rackoff, 1988) turn a cell's two coordinates into 64 bits that no
+//! other cell of the layer has. Each purpose folds those bits in its own way, so adding a purpose
+//! changes no existing draw. All of this is part of generator 1, and must never change.
 
 use crate::base::hash::Hash;
 use crate::math::mixing::mix;
@@ -11,15 +12,15 @@ use crate::math::simd::{Ints, Lanes};
 const ACROSS: i32 = 0x6e62_4eb7;
 const ALONG: i32 = 0x7383_ed49;
 
-/// Each value is an odd multiplier.
+/// What a draw is used for. Each value is an odd multiplier.
 #[derive(Clone, Copy)]
 #[repr(i32)]
 pub(crate) enum Purpose {
     Density = 0x2c1b_3c6d,
     Mesh = 0x297a_2d39,
-    /// Direction in the low 16 bits, distance in the high 16.
+    /// The low 16 bits are the direction, and the high 16 bits are the distance.
     Jitter = 0x5bd1_e995,
-    /// Yaw in the low 12 bits, scale in the high 12.
+    /// The low 12 bits are the yaw, and the high 12 bits are the scale.
     Pose = 0x1b87_3593,
     Priority = 0x27d4_eb2f,
     Slope = 0x1656_67b1,
@@ -28,13 +29,14 @@ pub(crate) enum Purpose {
     Clumps = 0x6c8e_9cf5,
     Mask = 0x7fb5_d329,
     KeepOut = 0x52dc_e729,
-    /// Direction in the low 16 bits, size in the high 16.
+    /// The low 16 bits are the direction, and the high 16 bits are the size.
     Lean = 0x38b3_4ae5,
 }
 
-/// Draws that are compared with a share of cells run from 0 up to this.
+/// A draw that is compared with a probability runs from 0 up to this number, which stands for 1.
 pub(crate) const SHARES: i32 = 1 << 30;
 
+/// The keys of a layer's three Feistel rounds.
 #[derive(Clone, Copy)]
 pub(crate) struct LayerSeed([i32; 3]);
 
@@ -51,7 +53,8 @@ impl LayerSeed {
         CellSeed([q, self.round(2, q, r)])
     }
 
-    /// What a shader adds a cell's column and row in its chunk to, for its variation.
+    /// The word that a cell's variation is hashed from. It is linear in the column and the row, so
+    /// a shader can compute it from the word of the chunk's first cell.
     #[inline]
     pub(crate) fn variation_base(self, [column, row]: [i32; 2]) -> u32 {
         (self.0[0] ^ self.0[1])
@@ -59,13 +62,15 @@ impl LayerSeed {
             .wrapping_add(row.wrapping_mul(ALONG)) as u32
     }
 
-    /// Rounds 0 and 2 change a cell's second coordinate by its first, and round 1 the other way.
+    /// One Feistel round. Rounds 0 and 2 mix a cell's first coordinate into its second, and round 1
+    /// does the reverse.
     #[inline(always)]
     pub(crate) fn round<L: Lanes>(self, round: usize, read: Ints<L>, changed: Ints<L>) -> Ints<L> {
         changed ^ mix(read + self.0[round])
     }
 }
 
+/// The 64 bits that all of a cell's draws are made from, in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct CellSeed<L: Lanes>(pub(crate) [Ints<L>; 2]);
 
@@ -75,7 +80,7 @@ impl<L: Lanes> CellSeed<L> {
         mix(self.0[0] + self.0[1] * purpose as i32)
     }
 
-    /// A draw below [`SHARES`].
+    /// A draw from 0 up to [`SHARES`].
     #[inline(always)]
     pub(crate) fn share(self, purpose: Purpose) -> Ints<L> {
         self.draw(purpose).shift_unsigned(2)

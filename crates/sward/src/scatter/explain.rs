@@ -1,4 +1,4 @@
-//! Why a layer does or does not grow at a point.
+//! Explains why a layer does or does not grow at a point.
 
 use std::fmt;
 
@@ -22,35 +22,36 @@ pub enum Cause {
     Enabled,
     /// There is no ground at the pivot, or it is not loaded.
     Ground,
-    /// The slope's range, or its soft edge.
+    /// The slope is outside the layer's range, or the range's soft edge drops the cell.
     Slope,
-    /// The altitude's range, or its soft edge.
+    /// The altitude is outside the layer's range, or the range's soft edge drops the cell.
     Altitude,
-    /// The biome's band, or its soft edge.
+    /// The biome is outside the layer's band, or the band's soft edge drops the cell.
     Biome,
-    /// The zone filter.
+    /// The layer's zone filter does not match.
     Zone,
-    /// A keep-out, or its feather.
+    /// The cell is inside a keep-out, or its feather drops the cell.
     KeepOut,
-    /// The mask.
+    /// The layer's mask drops the cell.
     Mask,
-    /// The gaps between clumps.
+    /// The cell is in a gap between clumps, or at the edge of one.
     Clumps,
-    /// It is too near to another instance.
+    /// The cell is too close to an instance that the layer must `avoid`.
     Avoid,
-    /// It is not near enough to one.
+    /// The cell is too far from the instances that the layer must be `near`.
     Near,
-    /// No entry of `meshes` holds its draw.
+    /// The cell's random draw selects no entry of `meshes`.
     Meshes,
-    /// The density.
+    /// The layer's `density` drops the cell.
     Density,
-    /// The quality setting.
+    /// The quality setting drops the cell.
     Quality,
-    /// A ground point has no ground. It is only looked at if nothing else rejects.
+    /// One of the mesh's ground points has no ground. This is only tested if no other rule rejects
+    /// the cell.
     GroundPoints,
-    /// It was removed.
+    /// The game has removed the instance.
     Removed,
-    /// The follow rule hides it.
+    /// The follow rule hides the instance.
     Follow,
 }
 
@@ -85,26 +86,26 @@ impl Cause {
 pub struct Rejection {
     /// The rule.
     pub cause: Cause,
-    /// With its numbers, such as `slope 41.2° is outside 0 to 35`.
+    /// A description with the measured values, such as `slope 41.2° is outside 0 to 35`.
     pub message: String,
 }
 
-/// What one layer makes of the cell whose center is nearest a point. It prints as a line for each
-/// rejection.
+/// What one layer does with the cell whose center is nearest to a point, and why. It prints as one
+/// line for each rejection, or as one line that says what grows.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The layer's name.
     pub layer: String,
-    /// Its key, which removals and queries take.
+    /// The layer's key, which removals and queries take.
     pub key: String,
     /// The [id](crate::Placement::id) that the cell's instance has, or would have.
     pub id: u64,
-    /// The cell's jittered `[x, z]`, at which the rules are asked.
+    /// The cell's jittered `[x, z]`. This is the position at which the rules are tested.
     pub pivot: [f64; 2],
-    /// The mesh that stands there, if nothing rejects it.
+    /// The name of the mesh that grows there, if no rule rejects the cell.
     pub mesh: Option<String>,
-    /// Each rule that rejects it, and no other.
+    /// Every rule that rejects the cell.
     pub rejections: Vec<Rejection>,
 }
 
@@ -195,7 +196,8 @@ fn degrees(steepness: f32) -> f64 {
     f64::from(steepness).sqrt().atan().to_degrees()
 }
 
-/// With as many more decimals as it takes for the value to look outside.
+/// Says that a value is outside a range. If the rounded value would look inside, it gets more
+/// decimals.
 fn outside(what: &str, value: f64, decimals: usize, unit: &str, range: Option<[f64; 2]>) -> String {
     let [low, high] = range.unwrap_or_default();
     let looks_outside =
@@ -257,7 +259,8 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
     }
 }
 
-/// The gap to the keep-out that keeps the least at a point, and what it is.
+/// Finds the keep-out that thins a point the most. Returns the distance to it, and a description of
+/// it.
 fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> (f64, String) {
     let mut near = Vec::new();
     overlays.keep_outs.near(&plan.layer, &Rect::point(pivot), |piece, keep_out, _| {
@@ -283,7 +286,7 @@ fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> 
 }
 
 impl Explanation {
-    /// For each layer of valid rules, by name.
+    /// Explains a point for every layer, sorted by name. The rules must be valid.
     pub(crate) fn all(
         rules: &Rules,
         ground: &Ground,

@@ -5,9 +5,11 @@ use crate::base::hash::Hash;
 use crate::{Error, Ground, Rules, Zone};
 
 impl Rules {
-    /// A digest of all that decides the instances, for peers to compare when they join. Names,
-    /// radii, order and what is only handed to the host are not part of it. It reads the whole
-    /// authored ground, and leaves out the edits.
+    /// A digest of all the inputs that decide the instances. Peers can compare it when they
+    /// connect, to check that they have the same level.
+    ///
+    /// It reads the whole authored ground, and ignores edits. It also ignores names, radii, the
+    /// order of lists, and settings that are only passed on to the host.
     pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
         self.validate()?;
         let keep_outs = self
@@ -18,13 +20,15 @@ impl Rules {
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 
-    /// Of all that valid rules say of their layers, at full quality.
+    /// A hash of everything that the rules say about their layers, at full quality. The rules must
+    /// be valid.
     pub(crate) fn layers_hash(&self) -> u64 {
         let plans = Plan::all(self, 1.0).into_iter();
         plans.map(|plan| plan.placement_hash ^ plan.follow_hash).fold(0, u64::wrapping_add)
     }
 
-    /// The same without the meshes' feet, which decide no plant's existence.
+    /// Like [`layers_hash`](Self::layers_hash), but without the meshes' feet, which only affect
+    /// heights and not which instances exist.
     pub(crate) fn existence_hash(&self) -> u64 {
         let mut rules = self.clone();
         rules.meshes.iter_mut().for_each(|mesh| mesh.set_foot(None));

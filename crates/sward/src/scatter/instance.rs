@@ -1,11 +1,12 @@
-//! The 16 bytes of a scattered instance.
+//! The 16-byte format of a scattered instance.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::simd::{Floats, Ints, Lanes, Scalar};
 use crate::math::trig::sin_cos;
 
-/// A scattered instance, ready for a GPU buffer. Its [`Batch`](crate::Batch) expands it.
+/// A scattered instance, packed into 16 bytes that can be copied straight into a GPU buffer. Use
+/// its [`Batch`](crate::Batch) to unpack it.
 ///
 /// | Word | Bits | Holds |
 /// |---|---|---|
@@ -21,12 +22,12 @@ use crate::math::trig::sin_cos;
 pub struct Instance([u32; 4]);
 
 impl Instance {
-    /// The four words.
+    /// The four raw words, as the table above describes them.
     pub fn words(self) -> [u32; 4] {
         self.0
     }
 
-    /// Its cell's number in its chunk.
+    /// The index of the instance's cell in its chunk, counted row by row.
     pub(crate) fn cell_index(self) -> usize {
         self.0[3] as usize % 1024
     }
@@ -38,10 +39,11 @@ impl Instance {
     }
 }
 
+/// The parts of a tilt's quaternion are stored in tilt units, of which this many make 1.
 pub(crate) const TILT_UNITS: f32 = 1024.0;
 const LAST_SCALE: i32 = 4095;
 
-/// A range of scales, cut into the levels that an instance can have.
+/// A range of scales, divided into the 4096 values that an instance can store.
 #[derive(Clone, Copy)]
 pub(crate) struct Scales {
     pub(crate) range: [f32; 2],
@@ -55,7 +57,7 @@ impl Scales {
     }
 }
 
-/// All of an instance but its height, in each lane.
+/// The words of an instance apart from its height, in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Packed<L: Lanes> {
     pub(crate) x_yaw: Ints<L>,
@@ -63,7 +65,7 @@ pub(crate) struct Packed<L: Lanes> {
     pub(crate) cell_tilt: Ints<L>,
 }
 
-/// Word 0 or 1, from a position in steps and the low 12 bits of a yaw or a scale.
+/// Builds word 0 or 1, from a position in steps and the low 12 bits of a yaw or a scale.
 #[inline(always)]
 pub(crate) fn position_word<L: Lanes>(steps: Ints<L>, twelve_bits: Ints<L>) -> Ints<L> {
     (steps & 0xf_ffff) | (twelve_bits << 20)
@@ -90,7 +92,7 @@ impl<L: Lanes> Packed<L> {
         [self.cell_tilt & 31, (self.cell_tilt >> 5) & 31]
     }
 
-    /// In 65,536ths of a turn.
+    /// The yaw in 65,536ths of a turn.
     #[inline(always)]
     pub(crate) fn yaw(self) -> Ints<L> {
         self.x_yaw.shift_unsigned(20) << 4
@@ -107,7 +109,7 @@ impl<L: Lanes> Packed<L> {
         scale.min(scale.lanes().float(scales.range[1]))
     }
 
-    /// The yaw and then the tilt, as a quaternion: x, y, z, w.
+    /// The rotation that applies the yaw and then the tilt, as a quaternion: x, y, z, w.
     #[inline(always)]
     pub(crate) fn rotation(self) -> [Floats<L>; 4] {
         let (sin, cos) = self.half_yaw();
@@ -120,7 +122,7 @@ impl<L: Lanes> Packed<L> {
         sin_cos(self.yaw() >> 1)
     }
 
-    /// The second half of [`rotation`](Self::rotation).
+    /// Finishes [`rotation`](Self::rotation), from the result of [`half_yaw`](Self::half_yaw).
     #[inline(always)]
     pub(crate) fn tilted(self, sin: Floats<L>, cos: Floats<L>) -> [Floats<L>; 4] {
         let [x, z, w] = self.lean();

@@ -1,7 +1,8 @@
-//! A layer's cells, the chunks that group them, and the fine steps on which instances stand.
+//! A layer's lattice: its cells, the chunks that group them, and the fine steps in which positions
+//! are stored.
 //!
-//! Cells are addressed by column and row. Odd hex columns sit half a row further along Z, which
-//! keeps chunks rectangular; ids use the axial coordinates that users see.
+//! Cells are addressed by column and row. On a hex grid, odd columns are shifted half a row along
+//! Z, which keeps chunks rectangular. Ids use the axial coordinates that users see.
 
 pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
@@ -11,7 +12,7 @@ use crate::math::rect::Rect;
 use crate::rules::{Layer, Pattern};
 
 pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;
-/// Columns, and rows, are 2¹² steps apart.
+/// Neighboring columns, and neighboring rows, are 2¹² steps apart.
 pub(crate) const STEP_BITS: u32 = 12;
 pub(crate) const CELL_STEPS: i32 = 1 << STEP_BITS;
 const HEX_COLUMN_PITCH: f64 = 0.866_025_403_784_438_6;
@@ -22,7 +23,7 @@ pub(crate) type ChunkKey = [i32; 2];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
     pub(crate) hex: bool,
-    /// Meters in a step, along X and Z.
+    /// The length of one step in meters, along X and Z.
     pub(crate) step: [f64; 2],
 }
 
@@ -33,12 +34,12 @@ impl Lattice {
         Self { hex, step: [column_pitch, layer.spacing].map(|m| m / f64::from(CELL_STEPS)) }
     }
 
-    /// Meters between columns, or between rows.
+    /// The distance in meters between columns (axis 0) or between rows (axis 1).
     pub(crate) fn pitch(&self, axis: usize) -> f64 {
         self.step[axis] * f64::from(CELL_STEPS)
     }
 
-    /// How far a column's rows run ahead of its axial coordinate.
+    /// The difference between a cell's row and its second axial coordinate, in a column.
     pub(crate) fn skew(&self, column: i32) -> i32 {
         if self.hex { column >> 1 } else { 0 }
     }
@@ -54,12 +55,13 @@ impl Lattice {
         [column, (id as i32).wrapping_add(self.skew(column))]
     }
 
-    /// A chunk's origin in steps from the world's: a whole number, so it is exact.
+    /// A chunk's origin in steps from the world's origin. It is a whole number, so it is exact.
     pub(crate) fn first_step(key: ChunkKey, axis: usize) -> f64 {
         f64::from(key[axis]) * f64::from(CHUNK * CELL_STEPS)
     }
 
-    /// The world coordinate of a position in a chunk. The chunk's share cancels exactly.
+    /// Converts a position in a chunk to a world coordinate. The steps are added exactly before
+    /// they are scaled, so the result does not depend on which chunk they are measured from.
     #[inline(always)]
     pub(crate) fn meters(&self, key: ChunkKey, axis: usize, steps: i32) -> f64 {
         (f64::from(steps) + Self::first_step(key, axis)) * self.step[axis]
@@ -73,8 +75,8 @@ impl Lattice {
         })
     }
 
-    /// The first step of a chunk that is at or past a coordinate, held to a little beyond what an
-    /// instance can have.
+    /// The first step in a chunk that is at or past a world coordinate. It is clamped to a little
+    /// beyond the range that an instance can store.
     pub(crate) fn first_step_from(&self, key: ChunkKey, axis: usize, meters: f64) -> i32 {
         let estimate = meters / self.step[axis] - Self::first_step(key, axis);
         let near = estimate.clamp(-1e6, 1e6) as i32;
@@ -91,7 +93,8 @@ impl Lattice {
         }
     }
 
-    /// The column and row of the cell whose center is nearest a point. A tie goes to the higher.
+    /// The column and row of the cell whose center is nearest to a point. A tie goes to the higher
+    /// column or row.
     pub(crate) fn nearest_cell(&self, [x, z]: [f64; 2]) -> [i32; 2] {
         let (across, along) = (x / self.pitch(0), z / self.pitch(1));
         let nearest_in = |column: i32| {
@@ -110,14 +113,15 @@ impl Lattice {
 /// A convex set of cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Footprint {
-    /// The cells within `radius` moves of a center.
+    /// The cells at most `radius` cells from a center: a hexagon on a hex grid, and a square on a
+    /// square grid.
     Disc { center: [i32; 2], radius: i32 },
     /// The cells between two corners, both included.
     Block { first: [i32; 2], last: [i32; 2] },
 }
 
 impl Footprint {
-    /// At least the cells whose centers lie in a rectangle.
+    /// A block that includes every cell whose center lies in a rectangle, and perhaps a few more.
     pub(crate) fn under(lattice: &Lattice, rect: &Rect) -> Self {
         let cell =
             |at: [f64; 2]| [0, 1].map(|axis| (at[axis] / lattice.pitch(axis)).floor() as i32);
@@ -131,19 +135,19 @@ impl Footprint {
         }
     }
 
-    /// The columns and rows of the block around it.
+    /// The number of columns and rows in the footprint's bounding block.
     pub(crate) fn size(&self) -> [u64; 2] {
         let [first, last] = self.corners();
         [0, 1].map(|axis| u64::from(last[axis].abs_diff(first[axis])) + 1)
     }
 
-    /// The chunk columns (axis 0) or rows (axis 1) that it touches.
+    /// The chunk columns (axis 0) or chunk rows (axis 1) that the footprint touches.
     pub(crate) fn chunks_along(&self, axis: usize) -> Range<i32> {
         let [first, last] = self.corners().map(|corner| corner[axis].div_euclid(CHUNK));
         first..last + 1
     }
 
-    /// The chunk rows that it touches in one chunk column.
+    /// The chunk rows that the footprint touches in one chunk column.
     pub(crate) fn chunk_rows(&self, lattice: &Lattice, chunk_column: i32) -> Range<i32> {
         match *self {
             _ if !self.chunks_along(0).contains(&chunk_column) => 0..0,

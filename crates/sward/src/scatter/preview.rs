@@ -1,4 +1,4 @@
-//! What rules would place in a region, computed from nothing, with no world.
+//! Computes what rules scatter in a region from scratch, without a world.
 
 use std::collections::BTreeMap;
 
@@ -17,9 +17,10 @@ use crate::math::rect::Rect;
 use crate::rules::{Layer, Rules};
 use crate::{Error, Ground, Simd, limits};
 
-/// Exactly what a rule set scatters in a region, and where that stands on the ground as edited.
-/// Nothing is grown until it is asked for, and only
-/// one chunk is held at a time, so memory does not depend on the region's size.
+/// Exactly what a rule set scatters in a region, standing on the ground with its edits.
+///
+/// Chunks are grown on demand, one at a time, so memory use does not depend on the size of the
+/// region.
 ///
 /// ```
 /// use sward::{Ground, GroundDef, Layer, Mesh, Preview, Region, Rules};
@@ -45,7 +46,7 @@ pub struct Preview {
 pub struct LayerPreview {
     recipe: Recipe,
     footprint: Option<Footprint>,
-    /// Where pivots may lie, without the higher edges, if the region is a rectangle.
+    /// If the region is a rectangle, the area in which pivots may lie. It excludes its upper edges.
     clip: Rect,
 }
 
@@ -61,13 +62,15 @@ pub struct GrownChunk<'a> {
 }
 
 impl Preview {
-    /// Checks the rules and the region.
+    /// Creates a preview, but grows nothing yet. Fails if the rules or the region are invalid, or
+    /// if the region has too many cells.
     pub fn new(rules: &Rules, ground: &Ground, region: Region) -> Result<Self, Error> {
         rules.validate()?;
         Self::with_overlays(rules, rules.quality, ground, &Overlays::of(rules), region)
     }
 
-    /// Of valid rules, with the zones, keep-outs, paint and removals of a overlays in place of their own.
+    /// Creates a preview that takes its zones, keep-outs, paint and removals from `overlays`, and
+    /// not from the rules. The rules must be valid.
     pub(crate) fn with_overlays(
         rules: &Rules,
         quality: f64,
@@ -97,19 +100,19 @@ impl Preview {
         check.finish().map(|()| Self { layers })
     }
 
-    /// The same preview on another instruction set than the best. The result is the same.
+    /// Selects an instruction set in place of the best one. This does not change the result.
     #[must_use]
     pub fn with_simd(mut self, simd: Simd) -> Self {
         self.layers.iter_mut().for_each(|layer| layer.recipe.simd = simd);
         self
     }
 
-    /// The enabled layers, by name.
+    /// The enabled layers, sorted by name.
     pub fn layers(&self) -> &[LayerPreview] {
         &self.layers
     }
 
-    /// Grows everything on this thread.
+    /// Grows every chunk on this thread, and calls `visit` for each batch.
     pub fn for_each_batch(&self, mut visit: impl FnMut(Batch<'_>)) {
         let mut grower = Grower::new();
         for layer in &self.layers {
@@ -119,7 +122,7 @@ impl Preview {
         }
     }
 
-    /// Whether all the ground that decides it is loaded.
+    /// Whether all the ground that the preview depends on is loaded.
     pub(crate) fn has_ground(&self) -> bool {
         self.layers.iter().all(
             |LayerPreview { recipe: Recipe { plan, ground, .. }, footprint, .. }| {
@@ -134,7 +137,7 @@ impl Preview {
         )
     }
 
-    /// The digest of everything, grown on this thread.
+    /// Grows every chunk on this thread, and returns the digest of all the instances.
     pub fn digest(&self) -> Digest {
         let mut digest = Digest::default();
         self.for_each_batch(|batch| digest.add_batch(&batch));
@@ -143,18 +146,18 @@ impl Preview {
 }
 
 impl LayerPreview {
-    /// Its rules.
+    /// The layer's rules.
     pub fn layer(&self) -> &Layer {
         &self.recipe.plan.layer
     }
 
-    /// How many chunks there are. They are numbered along +X, row after row; some may be empty.
+    /// The number of chunks. They are numbered along +X, row by row, and some may be empty.
     pub fn chunk_count(&self) -> u64 {
         let along = |cells: Footprint, axis| cells.chunks_along(axis).len() as u64;
         self.footprint.map_or(0, |cells| along(cells, 0) * along(cells, 1))
     }
 
-    /// A chunk that has cells in the region, and how to trim it.
+    /// The key and the trim of the chunk with an index, or `None` if it has no cells in the region.
     fn chunk(&self, index: u64) -> Option<(ChunkKey, Option<Trim>)> {
         let footprint = self.footprint.filter(|_| index < self.chunk_count())?;
         let plan = &self.recipe.plan;
@@ -174,12 +177,13 @@ impl LayerPreview {
 }
 
 impl Grower {
-    /// Allocates about 200 KB.
+    /// Creates a grower, which allocates about 200 KB. Reuse it for many chunks.
     pub fn new() -> Self {
         Self(Kernel::new())
     }
 
-    /// Grows a layer's chunk. One past the [count](LayerPreview::chunk_count) is empty.
+    /// Grows one chunk of a layer. An index of [`chunk_count`](LayerPreview::chunk_count) or more
+    /// gives an empty chunk.
     pub fn grow<'a>(&'a mut self, layer: &'a LayerPreview, index: u64) -> GrownChunk<'a> {
         let (key, cells) = match layer.chunk(index) {
             Some((key, trim)) => (key, self.0.grow(&layer.recipe, key, trim)),
@@ -188,8 +192,8 @@ impl Grower {
         GrownChunk { plan: &layer.recipe.plan, key, kernel: &self.0, cells }
     }
 
-    /// Adds to the number of a chunk's cells that each rule rejects. A cell counts for every rule
-    /// that does, so this is many times slower than growing.
+    /// For each rule, adds the number of cells that it rejects in one chunk to `counts`. A cell
+    /// counts for every rule that rejects it, so this is many times slower than growing the chunk.
     pub fn count_rejections(
         &mut self,
         layer: &LayerPreview,
@@ -207,7 +211,8 @@ impl Grower {
         }
     }
 
-    /// Copies a chunk's batches from `resident`, in place of growing them.
+    /// Copies a chunk's batches from `resident` instead of growing them. Returns `None` if the
+    /// chunk is not resident.
     pub(crate) fn copy<'a, 'w, B: Iterator<Item = Batch<'w>>>(
         &'a mut self,
         layer: &'a LayerPreview,
@@ -220,7 +225,7 @@ impl Grower {
         if on_ground.is_some_and(|cells| cells.touches_chunk(&plan.lattice, key)) {
             self.0.copy(resident(plan, key)?, trim);
         } else {
-            // A world holds no chunks beyond its ground, where they are empty.
+            // A world has no chunks beyond its ground, because they would be empty.
             self.0.copy(std::iter::empty(), None);
         }
         Some(GrownChunk { plan, key, kernel: &self.0, cells: CHUNK_CELLS })
@@ -234,14 +239,14 @@ impl Default for Grower {
 }
 
 impl<'a> GrownChunk<'a> {
-    /// How many of its cells are in the region, whether or not they grew anything. In a
-    /// rectangle, those are the cells whose jittered position is in it and within the ground's
-    /// extent.
+    /// How many of the chunk's cells are in the region, whether or not they grew anything. For a
+    /// rectangle, those are the cells whose jittered position is inside both the rectangle and the
+    /// ground's extent.
     pub fn cells(&self) -> usize {
         self.cells
     }
 
-    /// One batch for each mesh that it has.
+    /// One batch for each mesh that grew in the chunk.
     pub fn batches(&self) -> impl Iterator<Item = Batch<'a>> + use<'a> {
         let Self { plan, key, kernel, cells } = *self;
         let spans = if cells > 0 { kernel.spans() } else { &[] };

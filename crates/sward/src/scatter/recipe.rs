@@ -1,4 +1,4 @@
-//! All that a worker needs to grow a layer's chunks. It never changes once made.
+//! A recipe is everything that a worker thread needs to grow a layer's chunks. It is immutable.
 
 use std::sync::Arc;
 
@@ -26,7 +26,8 @@ impl Recipe {
         Hash::new().word(self.plan.placement_hash).word(overlays).finish()
     }
 
-    /// For another layer, as those that avoid it see it: unedited, and with nothing removed.
+    /// A recipe for another layer as `avoid` and `near` see it: on the unedited ground, and with
+    /// nothing removed.
     pub(crate) fn as_authored(&self, plan: Arc<Plan>) -> Self {
         let overlays = Overlays { removed: Default::default(), ..self.overlays.clone() };
         Self { plan, ground: self.ground.unedited(), overlays, simd: self.simd }
@@ -41,7 +42,7 @@ impl Recipe {
         self.overlays.removed.get(self.plan.cell_identity, key)
     }
 
-    /// The samples that a chunk can read, unless it lies beyond the world's limits.
+    /// The ground samples that a chunk can read, or `None` if it lies beyond the world's limits.
     pub(crate) fn ground_under(&self, key: ChunkKey) -> Option<Block> {
         self.ground_within(key, self.plan.ground_reach)
     }
@@ -51,14 +52,14 @@ impl Recipe {
         Some(Block::under(&pivots.padded(meters), self.ground.axes(), 1))
     }
 
-    /// False only if no edit shows in a chunk.
+    /// Whether edits of the ground may affect a chunk. If this is false, they certainly do not.
     pub(crate) fn may_be_edited(&self, key: ChunkKey) -> bool {
         self.plan.meshes.iter().any(|mesh| mesh.follow.mode != FollowMode::Stay)
             && self.ground_under(key).is_some_and(|under| self.ground.may_be_edited(under))
     }
 
-    /// False only if a chunk's ground, how it follows that, and its removals are the same by
-    /// another recipe.
+    /// Whether another recipe may have different ground, follow rules or removals for a chunk. If
+    /// this is false, all three are certainly the same.
     pub(crate) fn may_follow_unlike(&self, other: &Self, key: ChunkKey) -> bool {
         let differs = |under| self.ground.may_differ_from(&other.ground, under);
         self.ground_within(key, self.plan.foot_reach()).is_some_and(differs)
@@ -67,7 +68,7 @@ impl Recipe {
                 && (self.may_be_edited(key) || other.may_be_edited(key)))
     }
 
-    /// The cells that can have a pivot in a rectangle, if any of it has ground.
+    /// The cells whose pivots may lie in a rectangle, or `None` if the rectangle is off the ground.
     pub(crate) fn cells_in(&self, rect: &Rect) -> Option<Footprint> {
         self.plan.cells_in(&self.ground, rect)
     }

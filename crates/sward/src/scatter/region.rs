@@ -6,13 +6,15 @@ use crate::Error;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 
-/// A part of the world.
+/// A part of the world to grow, or to keep resident.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Region {
-    /// `[x0, z0, x1, z1]`: the instances whose position has x0 ≤ x < x1 and z0 ≤ z < z1.
+    /// The rectangle `[x0, z0, x1, z1]`. It has the instances whose position has x0 ≤ x < x1 and z0
+    /// ≤ z < z1.
     Rect([f64; 4]),
-    /// The cells within each layer's `radius` of the cell whose center is nearest this `[x, z]`.
+    /// The area around a point `[x, z]`. For each layer, it has the cells within the layer's
+    /// `radius` of the cell whose center is nearest to the point.
     Around([f64; 2]),
 }
 
@@ -41,7 +43,8 @@ impl Region {
         }
     }
 
-    /// The cells of a layer that can grow something in it. `radius` applies around a point.
+    /// The cells of a layer that can grow something in the region. `radius` is only used for
+    /// `Around`.
     pub(crate) fn footprint(&self, recipe: &Recipe, radius: i32) -> Option<Footprint> {
         match *self {
             Self::Rect(_) => recipe.cells_in(&self.rect()),

@@ -1,16 +1,17 @@
-//! Rules that are valid, but probably not what was meant.
+//! Warnings about rules that are valid, but are probably mistakes.
 
 use super::plan::{draw_spans, first_uncovered};
 use crate::base::check::Check;
 use crate::rules::validate::{about_layer, about_mesh, check_rules};
 use crate::{Ground, Layer, Problem, Rules, ZoneKind, limits};
 
-/// No plant is this large; a mesh that is was probably made in centimeters.
+/// No plant extends this many meters from its pivot. A mesh that does was probably made in
+/// centimeters.
 const SUSPECT_REACH: f64 = 500.0;
 
 impl Rules {
-    /// Every error, and warnings such as a layer that can never grow. Some warnings need the
-    /// ground.
+    /// Lists every error in the rules, and also warnings, such as for a layer that can never grow.
+    /// Some warnings are only found if you pass the ground.
     pub fn problems(&self, ground: Option<&Ground>) -> Vec<Problem> {
         let mut check = Check::default();
         check_rules(self, &mut check);

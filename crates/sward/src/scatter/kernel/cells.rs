@@ -1,4 +1,4 @@
-//! Stage 1: seed each cell, choose its mesh, and thin by density.
+//! The first stage: seed each cell, choose its mesh, and thin by density.
 
 use super::columns::{Candidates, REJECTED};
 use crate::math::simd::Lanes;
@@ -7,7 +7,8 @@ use crate::scatter::instance::cell_bits;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey};
 use crate::scatter::plan::Plan;
 
-/// Lists every cell of a chunk, the rejected ones too.
+/// Fills `candidates` with every cell of a chunk, and marks the cells that grow nothing as
+/// rejected.
 #[inline(always)]
 pub(super) fn choose<L: Lanes>(lanes: L, plan: &Plan, key: ChunkKey, candidates: &mut Candidates) {
     candidates.end_at(lanes, CHUNK_CELLS);
@@ -16,8 +17,8 @@ pub(super) fn choose<L: Lanes>(lanes: L, plan: &Plan, key: ChunkKey, candidates:
     let (seed, skew_mask) = (plan.seed, if plan.lattice.hex { -1 } else { 0 });
 
     for at in vectors.clone() {
-        // Blocks of 8 by 8, so that neighbors in the list share tiles and zones. Queries
-        // rely on this order too.
+        // Cells are listed in blocks of 8 by 8, so that neighbors in the list share tiles and
+        // zones. Queries rely on this order too.
         let index = lanes.counting(at);
         let cell = [(index & 7) | ((index >> 3) & 24), ((index >> 3) & 7) | ((index >> 5) & 24)];
         cell_bits(cell).store(&mut columns.cell_tilt, at);
@@ -43,7 +44,7 @@ pub(super) fn choose<L: Lanes>(lanes: L, plan: &Plan, key: ChunkKey, candidates:
             columns.seed(lanes, at).share(Purpose::Mesh).store(&mut draws, at);
             lanes.int(REJECTED).store(choice, at);
         }
-        // Backwards, so that the first span to hold a draw has the last word.
+        // Go backward, so that the first range that contains a draw is the one that wins.
         for &(span, mesh) in plan.choices.iter().rev() {
             for at in vectors.clone() {
                 let inside = lanes.ints(&draws, at).in_span(span);

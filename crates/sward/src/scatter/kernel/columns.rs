@@ -1,4 +1,4 @@
-//! The cells of a chunk on their way to being instances, one array for each word.
+//! The cells of a chunk while they pass through the stages, as a structure of arrays.
 
 use crate::math::outline::{GROUP, Points};
 use crate::math::rect::Rect;
@@ -8,14 +8,15 @@ use crate::scatter::draws::CellSeed;
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey, Lattice};
 
-/// With room to store a whole vector at the end.
+/// The length of each array. It has padding, so that a whole vector can be stored at the last cell.
 pub(super) const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;
 
-/// The choice of a cell that grows nothing.
+/// The value of `choice` for a cell that grows nothing.
 pub(super) const REJECTED: i32 = -1;
 
-/// An instance's words. Until it is packed, `height` is the ground's. Until a cell is jittered,
-/// the two position words hold its seed.
+/// The words of a list of instances, with one array for each word. Until the packing stage,
+/// `height` is the height of the ground. Until the jitter stage, the two position words store the
+/// cell's seed.
 #[repr(C, align(64))]
 pub(super) struct Columns {
     pub(super) x_yaw: [i32; ROOM],
@@ -40,7 +41,7 @@ impl Columns {
         }
     }
 
-    /// Stores the kept lanes from `at` on.
+    /// Stores the lanes for which `keep` is true contiguously, starting at `at`.
     #[inline(always)]
     pub(super) fn put<L: Lanes>(&mut self, at: usize, packed: Packed<L>, keep: Bools<L>) {
         packed.x_yaw.store_kept(keep, &mut self.x_yaw, at);
@@ -48,7 +49,7 @@ impl Columns {
         packed.cell_tilt.store_kept(keep, &mut self.cell_tilt, at);
     }
 
-    /// Stores the kept lanes' heights from `at` on.
+    /// Like [`put`](Self::put), for the heights.
     #[inline(always)]
     pub(super) fn put_heights<L: Lanes>(&mut self, at: usize, heights: Floats<L>, keep: Bools<L>) {
         heights.bits().store_kept(keep, bytemuck::cast_slice_mut(&mut self.height), at);
@@ -59,14 +60,15 @@ impl Columns {
         CellSeed([lanes.ints(&self.x_yaw, at), lanes.ints(&self.z_scale, at)])
     }
 
-    /// The world X and Z of one that is jittered.
+    /// The world X and Z of the entry at `at`. The jitter stage must have run.
     #[inline]
     pub(super) fn pivot(&self, lattice: &Lattice, key: ChunkKey, at: usize) -> [f64; 2] {
         let [x, z] = self.get(Scalar, at).steps();
         [lattice.meters(key, 0, x.get()), lattice.meters(key, 1, z.get())]
     }
 
-    /// The same for a group from `start` on, with the rectangle around them.
+    /// The world X and Z of a group of entries that begins at `start`, and their bounding
+    /// rectangle.
     #[inline(always)]
     pub(super) fn points<L: Lanes>(
         &self,
@@ -98,7 +100,7 @@ impl Columns {
         (points, rect)
     }
 
-    /// Drops those in some cells, and returns how many they were.
+    /// Drops the entries whose cells are in a set, and returns how many it dropped.
     #[inline(never)]
     pub(super) fn drop_cells(&mut self, cells: &CellSet) -> usize {
         let (all, mut len) = (self.len, 0);
@@ -112,14 +114,15 @@ impl Columns {
         all - len
     }
 
-    /// Which lanes from `at` on are in use.
+    /// Which lanes of the vector at `at` are before the end of the list.
     #[inline(always)]
     pub(super) fn in_use<L: Lanes>(&self, lanes: L, at: usize) -> Bools<L> {
         lanes.counting(at).less(lanes.int(self.len as i32))
     }
 }
 
-/// Cells, each with the mesh that it chose. Lanes past the end count as rejected.
+/// A list of cells, each with the index of the mesh that it chose. The lanes past the end of the
+/// list are marked as rejected.
 #[repr(C, align(64))]
 pub(super) struct Candidates {
     pub(super) choice: [i32; ROOM],
@@ -131,8 +134,8 @@ impl Candidates {
         Self { choice: [REJECTED; ROOM], columns: Columns::new() }
     }
 
-    /// One step of a filter: of the lanes at `from`, moves those that pass down to `to`, and
-    /// returns how many they are.
+    /// Filters one vector in place. It moves the lanes at `from` that pass, and are not rejected,
+    /// down to `to`. Returns how many it kept.
     #[inline(always)]
     pub(super) fn keep_passing<L: Lanes>(
         &mut self,
@@ -157,8 +160,8 @@ impl Candidates {
         self.end_at(lanes, len);
     }
 
-    /// Drops the rejected ones once the ground is read, here and in more columns, if they are
-    /// enough to be worth the copying.
+    /// Drops the rejected cells if more than a quarter are rejected, which makes the copying
+    /// worthwhile. It also moves the heights, and the arrays in `more`.
     #[inline(always)]
     pub(super) fn compact<L: Lanes, const N: usize>(
         &mut self,
@@ -188,7 +191,7 @@ impl Candidates {
         lanes.int(REJECTED).store(&mut self.choice, len);
     }
 
-    /// Fills `group` with the cells that chose a mesh.
+    /// Fills `group` with the cells that chose one mesh.
     #[inline(always)]
     pub(super) fn copy_mesh<L: Lanes>(&self, lanes: L, mesh: usize, group: &mut Columns) {
         let mut len = 0;

@@ -1,4 +1,5 @@
-//! Holds every cell of a chunk against every rule, where growing stops at the first that rejects.
+//! Tests every cell of a chunk against every rule. Growing, in contrast, stops at the first rule
+//! that rejects a cell.
 
 use super::columns::{Candidates, REJECTED};
 use super::shaping::{Shaper, thinnings};
@@ -13,10 +14,10 @@ use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
 use crate::scatter::plan::Thinning;
 use crate::scatter::recipe::Recipe;
 
-/// Why a cell shows nothing, with what was measured.
+/// Why a cell shows nothing, with the value that was measured.
 #[derive(Clone, Copy)]
 pub(crate) enum RejectionDetail<'a> {
-    /// With its draw.
+    /// This variant and the next two have the cell's draw.
     NoMesh(i32),
     Density(i32),
     Quality(i32),
@@ -25,9 +26,9 @@ pub(crate) enum RejectionDetail<'a> {
     Zone,
     NoGround,
     Altitude(f32),
-    /// With the square of the gradient.
+    /// The value is the squared length of the ground's gradient.
     Slope(f32),
-    /// With its value, and the share that it keeps there.
+    /// The rule, the value that it measured, and the fraction of cells that it keeps at that value.
     Thinned(&'a Thinning, f32, f32),
     GroundPoints,
     Removed,
@@ -39,7 +40,7 @@ impl Candidates {
         self.columns.cell_tilt[..self.columns.len].iter().map(|&cell| cell as usize % CHUNK_CELLS)
     }
 
-    /// Lists all the cells in a trim, jittered and not rejected.
+    /// Lists all the cells inside a trim, jittered, and with none marked as rejected.
     fn list_all(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) {
         cells::choose(Scalar, &recipe.plan, key, self);
         self.choice[..CHUNK_CELLS].fill(0);
@@ -58,7 +59,8 @@ impl Candidates {
 }
 
 impl Kernel {
-    /// Tells of each rule that rejects a cell, by the cell's number, and leaves the chunk grown.
+    /// Calls `report` with a cell's index for each rule that rejects the cell. Afterward the kernel
+    /// has the grown chunk.
     pub(crate) fn diagnose<'a>(
         &mut self,
         recipe: &'a Recipe,
@@ -135,7 +137,7 @@ impl Kernel {
     }
 }
 
-/// Which ranges a cell is within.
+/// Which of the layer's ranges a cell is inside.
 struct WithinRanges {
     slope: bool,
     altitude: bool,
@@ -143,7 +145,7 @@ struct WithinRanges {
 }
 
 impl WithinRanges {
-    /// A soft edge says nothing of a cell that is outside its range.
+    /// Whether a thinning applies. A soft edge does not apply to a cell that is outside its range.
     fn allows(&self, thinning: &Thinning) -> bool {
         match thinning {
             Thinning::Slope(_) => self.slope,
@@ -154,7 +156,8 @@ impl WithinRanges {
     }
 }
 
-/// The rules that need no other cell. It also gives the ground's height and steepness.
+/// Tests the rules that do not depend on other cells. Also returns the ground's height and its
+/// squared gradient.
 fn check_cell<'a>(
     Recipe { plan, ground, .. }: &Recipe,
     key: ChunkKey,

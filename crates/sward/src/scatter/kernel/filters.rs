@@ -1,4 +1,5 @@
-//! Stage 4: the biome, zone, altitude and slope filters, at the jittered position.
+//! The filter stages: test the biome, the zones, the altitude and the slope at each cell's jittered
+//! position.
 
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
@@ -14,7 +15,8 @@ use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
 use crate::scatter::overlays::ZoneIndex;
 use crate::scatter::plan::Plan;
 
-/// What a survey says of a whole chunk.
+/// How much of a chunk passes the biome filter. `in_window` says whether the noise's nodes are
+/// cached in the window.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum BiomeCoverage {
     AllPass,
@@ -22,15 +24,17 @@ pub(super) enum BiomeCoverage {
     Mixed { in_window: bool },
 }
 
-/// Whether no height within `[lowest, highest]` passes. So it is if the range is reversed.
+/// Whether no height from `lowest` to `highest` passes the altitude filter. This is also true if
+/// the range is reversed, which means that there is no ground.
 pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bool {
     // Rounding can take an interpolated height this far past its corners.
     const SLACK: f32 = 0.02;
     lowest > highest || highest + SLACK < plan.altitude[0] || lowest - SLACK > plan.altitude[1]
 }
 
-/// Fills `window` with a noise's nodes under a chunk and gives their extremes, unless they
-/// outnumber the corners of so many cells.
+/// Fills `window` with a noise's nodes under `pivots`, and returns their least and greatest value.
+/// Returns `None` if they do not fit, or if evaluating four corners for each of `cells` cells is
+/// cheaper.
 #[inline(always)]
 pub(super) fn cache_noise<L: Lanes>(
     lanes: L,
@@ -46,7 +50,7 @@ pub(super) fn cache_noise<L: Lanes>(
     Some(noise.fill(lanes, block, window))
 }
 
-/// Reads a noise under a strip of pivots, from the window that a survey has filled if there is one.
+/// Reads a noise under a strip of pivots. It uses the window if [`cache_noise`] has filled one.
 pub(super) struct NoiseStrip<'a> {
     pub(super) noise: &'a Noise,
     pub(super) onto: [StepsToGrid; 2],
@@ -54,7 +58,7 @@ pub(super) struct NoiseStrip<'a> {
 }
 
 impl NoiseStrip<'_> {
-    /// Returns how many pivots there are from `start` on, up to a strip.
+    /// Prepares the strip that begins at `start`, and returns how many pivots it has.
     #[inline(always)]
     pub(super) fn fetch<L: Lanes>(
         &self,
@@ -164,7 +168,8 @@ pub(super) fn zones<L: Lanes>(
     candidates.end_at(lanes, len);
 }
 
-/// Reads the ground under each pivot, rejects by it, and keeps its height and the tilt.
+/// Reads the ground under each pivot. It rejects cells by holes, altitude and slope, and stores the
+/// height and the tilt.
 #[inline(always)]
 pub(super) fn ground<L: Lanes>(
     lanes: L,

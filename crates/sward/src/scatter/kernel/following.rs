@@ -1,4 +1,5 @@
-//! Stage 6, only where the ground is edited: apply the follow rule to one mesh's instances.
+//! The follow stage, which only runs where the ground is edited: apply the follow rule to one
+//! mesh's instances.
 
 use super::columns::Columns;
 use super::grounding::StripPoses;
@@ -14,11 +15,12 @@ use crate::scatter::plan::{MeshPlan, Plan};
 
 const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
 
-/// The instances that the rule hides, and room to read a second ground.
+/// Working memory for this stage: the instances that it hides, and probes for reading the edited
+/// ground.
 pub(super) struct FollowBuffers {
-    /// Those of the last mesh.
+    /// The hidden instances of the last mesh.
     pub(super) columns: Columns,
-    /// For each cell of the chunk, the code of a reason, or 0.
+    /// For each cell of the chunk, the code of the reason why it is hidden, or 0.
     pub(super) reasons: [u8; CHUNK_CELLS],
     pub(super) probes: Probes,
 }
@@ -36,7 +38,8 @@ impl FollowBuffers {
     }
 }
 
-/// Gives each instance its height and tilt on the current ground, and takes the hidden ones out.
+/// Gives each instance its height and tilt on the current ground, and moves the hidden ones out of
+/// `group`.
 #[inline(always)]
 pub(super) fn follow<'a, L: Lanes>(
     lanes: L,
@@ -48,7 +51,7 @@ pub(super) fn follow<'a, L: Lanes>(
     EditedGround { reader: current, hidden, reasons }: &mut EditedGround<'a>,
 ) {
     let mut poses = StripPoses::new();
-    // Heights and gradients.
+    // The height and the two parts of the gradient, on the authored and on the current ground.
     let (mut before, mut now) = ([[0.0; STRIP]; 3], [[0.0; STRIP]; 3]);
     let (mut shifts, mut codes) = ([0.0; STRIP], [0; STRIP]);
     let (mut shown_count, mut hidden_count) = (0, 0);

@@ -1,4 +1,4 @@
-//! Stage 5: find the lowest ground under a mesh's 4 or 8 ground points, or under its foot.
+//! The grounding stages: find an instance's height from its 4 or 8 ground points, or from its foot.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::math::simd::Lanes;
 use crate::math::trig::sin_cos;
 use crate::scatter::plan::{MeshPlan, Plan};
 
-/// Where a strip of instances stands on the ground's grid, and how each is turned and scaled.
+/// The positions of a strip of instances on the ground's grid, with each one's yaw and scale.
 pub(super) struct StripPoses {
     pivots: Probes,
     turns: [[f32; STRIP]; 2],
@@ -74,7 +74,8 @@ impl StripPoses {
     }
 }
 
-/// Replaces each height, and drops the instances that lack ground under a point.
+/// Sets each height to the lowest ground under the instance's ground points. Drops the instances
+/// that have no ground under one of the points.
 #[inline(always)]
 pub(super) fn lowest<L: Lanes>(
     lanes: L,
@@ -90,7 +91,7 @@ pub(super) fn lowest<L: Lanes>(
         let count = STRIP.min(group.len - start);
         poses.take(lanes, plan, onto, group, start..start + count);
 
-        // A point with no ground counts as endlessly low, and so marks its instance.
+        // A point with no ground counts as infinitely low, which marks its instance to be dropped.
         let (mut heights, no_ground) = ([f32::INFINITY; STRIP], lanes.float(f32::NEG_INFINITY));
         for &point in &mesh.ground_points {
             poses.fetch_point(lanes, point, reader);
@@ -112,9 +113,9 @@ pub(super) fn lowest<L: Lanes>(
     group.len = len;
 }
 
-/// Replaces each height with the highest at which no point of the foot's rim is above the ground, as
-/// the instance is turned and tilted. Past an edge, the ground is taken to slope on as it does from the
-/// opposite point to the middle. No instance is dropped.
+/// Sets each height to the highest one at which no point of the foot's rim is above the ground,
+/// given the instance's yaw and tilt. Where a point of the rim has no ground, the slope from the
+/// opposite point to the middle is extrapolated. No instance is dropped.
 #[inline(always)]
 pub(super) fn lower_foot<L: Lanes>(
     lanes: L,
@@ -161,7 +162,7 @@ pub(super) fn lower_foot<L: Lanes>(
             }
         }
 
-        // With no ground under any of the rim, the foot's underside goes where the pivot would.
+        // If no point of the rim has ground, the bottom of the foot goes where the pivot would be.
         for at in vectors {
             let in_middle = lanes.floats(&heights[8], at);
             let (mut lowest, scale) = (nowhere, group.get(lanes, start + at).scale(plan.scales));

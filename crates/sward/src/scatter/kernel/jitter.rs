@@ -1,4 +1,5 @@
-//! Stage 2: draw each cell's position, yaw and scale, already on their lattices.
+//! The jitter stage: draw each cell's position, yaw and scale, directly as the integers that an
+//! instance stores.
 
 use super::columns::Candidates;
 use crate::math::grid::{STRIP, load_each, store_each};

@@ -1,7 +1,9 @@
-//! Grows one chunk: a few short loops, each over all the cells that are still in the running.
+//! The kernel grows one chunk. It runs a series of stages, each of which is a few short SIMD loops
+//! over the cells that are left. Start reading at `stages.rs`, which lists the stages in order.
 //!
 //! The loops are short on purpose. A hash or a polynomial is one chain of dependent instructions,
-//! and a CPU overlaps the chains of successive iterations only if several fit in its window.
+//! and a CPU only overlaps the chains of successive iterations if several fit in its out-of-order
+//! window.
 
 mod cells;
 mod columns;

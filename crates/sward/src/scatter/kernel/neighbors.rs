@@ -1,4 +1,5 @@
-//! How far a chunk's cells are from the instances of another layer, which is grown to find out.
+//! Measures how far a chunk's cells are from the instances of another layer, for `avoid` and
+//! `near`. It has to grow that layer's chunks to do so.
 
 use super::columns::Columns;
 use crate::math::rect::Rect;
@@ -6,8 +7,9 @@ use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::plan::OtherLayer;
 use crate::scatter::recipe::Recipe;
 
-/// Many chunks of a dense layer lie in one of a sparse one, and chunks come in rings around a viewer.
-/// So this many are remembered, with no more than so many pivots in all.
+/// The size of the cache, in chunks and in pivots. Many chunks of a dense layer lie inside one
+/// chunk of a sparse layer, and chunks are grown in rings around a viewer, so the same chunks are
+/// needed again and again.
 const MOST_CHUNKS: usize = 256;
 const MOST_PIVOTS: usize = 32 * CHUNK_CELLS;
 
@@ -25,17 +27,19 @@ struct CacheKey {
 /// A cache of the pivots of other layers' chunks, and scratch memory for measuring distances to them.
 #[derive(Default)]
 pub(super) struct Neighbors {
-    /// The last one used comes last.
+    /// The cached chunks with their pivots. The most recently used one is last.
     grown: Vec<(CacheKey, Vec<[f64; 2]>)>,
-    /// The room for pivots in all of those.
+    /// The total capacity of the cached lists of pivots.
     room: usize,
-    /// For each cell of the chunk: its pivot, or NaN, and its least squared distance.
+    /// For each cell of the chunk: its pivot, or NaN if it is no candidate, and the least squared
+    /// distance found so far.
     cells: Vec<([f64; 2], f64)>,
 }
 
 impl Neighbors {
-    /// Lowers each candidate's value to its squared distance from the other layer's nearest
-    /// instance over the square of theirs, if that is 1 or less.
+    /// For each candidate, computes the squared distance to the other layer's nearest instance,
+    /// divided by the square of the rule's distance. If that is at most 1 and less than the
+    /// candidate's entry in `values`, it replaces the entry.
     #[inline(never)]
     pub(super) fn approach(
         &mut self,
@@ -86,7 +90,7 @@ impl Neighbors {
         }
         for (value, number) in values.iter_mut().zip(numbers()) {
             let (least, limit) = (self.cells[number].1, distance * distance);
-            // Narrowing must not carry one that is too near onto the limit.
+            // Rounding to `f32` must not move a cell that is too near onto the limit.
             if least < limit {
                 *value = value.min(((least / limit) as f32).min(1f32.next_down()));
             } else if least == limit {
@@ -95,7 +99,7 @@ impl Neighbors {
         }
     }
 
-    /// Makes a chunk the last of those that are remembered.
+    /// Makes a chunk the last entry of the cache, and grows it first if it is not cached.
     fn load(&mut self, recipe: &Recipe, key: ChunkKey, grow: &mut GrowPivots<'_>) {
         let (rules, authored_ground) = (recipe.fingerprint(key), recipe.ground.authored_stamp());
         let name = CacheKey { rules, chunk: key, authored_ground };

@@ -1,4 +1,5 @@
-//! Stage 7: sink each instance of one mesh, write its 16 bytes, and bound them all.
+//! The last stage: sink each instance of one mesh, write its 16 bytes, and compute the batch's
+//! bounds.
 
 use super::columns::Columns;
 use crate::math::grid::{STRIP, load_each, store_each};
@@ -7,8 +8,8 @@ use crate::math::simd::{Ints, Lanes};
 use crate::scatter::instance::Instance;
 use crate::scatter::plan::{MeshPlan, Plan};
 
-/// Returns the lowest and highest corner of the box around every instance's turned, scaled box,
-/// from the chunk's origin.
+/// Packs `group` into `instances`. Returns the minimum and maximum corner of the box around every
+/// instance's rotated and scaled mesh bounds, relative to the chunk's origin.
 #[inline(always)]
 pub(super) fn pack<L: Lanes>(
     lanes: L,
@@ -38,7 +39,8 @@ pub(super) fn pack<L: Lanes>(
             let record = [packed.x_yaw, packed.z_scale, y.bits(), packed.cell_tilt];
             Ints::store_records(record, words, start + at);
             store_each([x.to_float() * step[0], y, z.to_float() * step[1]], &mut pivots, at);
-            // A NaN never wins below, which takes the spare lanes out.
+            // The lanes past the end get a scale of NaN, which the minimum and maximum below
+            // ignore.
             group
                 .in_use(lanes, start + at)
                 .pick(scale, lanes.float(f32::NAN))

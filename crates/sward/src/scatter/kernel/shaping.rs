@@ -1,4 +1,5 @@
-//! Stage 4b, only for a layer that uses it: thin by habitat and by other layers, then shrink and lean.
+//! The shaping stage, which only runs for layers that need it: thin by soft edges, clumps, the
+//! mask, other layers and keep-outs, and then apply `edge_scale` and `lean`.
 
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::filters::{self, NoiseStrip};
@@ -16,14 +17,14 @@ use crate::scatter::overlays::MaskReader;
 use crate::scatter::plan::{Plan, Thinning, eased};
 use crate::scatter::recipe::Recipe;
 
-/// Its arrays go by a candidate's place in the list.
+/// Working memory for the shaping stage. Its arrays have the same order as the list of candidates.
 pub(super) struct Shaper {
     pub(super) grid: SpacingGrid,
-    /// The squares of the ground's gradient.
+    /// The squared length of the ground's gradient.
     pub(super) steepness: [f32; ROOM],
-    /// What the last rule measured.
+    /// The values that the current thinning has measured.
     pub(super) values: [f32; ROOM],
-    /// The product of the shares that the rules keep.
+    /// How good each place is: the product of the fractions that the thinnings keep there.
     habitat: [f32; ROOM],
     seeds: [[i32; ROOM]; 2],
     neighbors: Neighbors,
@@ -31,7 +32,7 @@ pub(super) struct Shaper {
     probes: Probes,
 }
 
-/// A layer's thinnings, and last the keep-outs if there are any near.
+/// A layer's thinnings, followed by the keep-outs if any are near.
 pub(super) fn thinnings(plan: &Plan, meets_keep_outs: bool) -> impl Iterator<Item = &Thinning> {
     plan.thinnings.iter().chain(meets_keep_outs.then_some(&Thinning::KeepOut))
 }
@@ -52,7 +53,7 @@ impl Shaper {
         })
     }
 
-    /// The ground must have been read.
+    /// Runs the stage. The ground filter must have stored the heights and `steepness` first.
     #[inline(never)]
     pub(super) fn shape<L: Lanes>(
         &mut self,
@@ -98,7 +99,8 @@ impl Shaper {
         }
     }
 
-    /// Jitter has overwritten the seeds, so they are made again.
+    /// Resets `habitat`, and computes the cells' seeds again, because the jitter stage has
+    /// overwritten them.
     #[inline(always)]
     pub(super) fn begin<L: Lanes>(
         &mut self,
@@ -120,7 +122,7 @@ impl Shaper {
         CellSeed([lanes.ints(&self.seeds[0], at), lanes.ints(&self.seeds[1], at)])
     }
 
-    /// Fills the values.
+    /// Fills `values` with what a thinning depends on, for each candidate.
     #[inline(never)]
     pub(super) fn measure<L: Lanes>(
         &mut self,
@@ -197,7 +199,8 @@ impl Shaper {
         });
     }
 
-    /// How far through the nearest feather each candidate is: 0 inside a keep-out, 1 clear of all.
+    /// Measures how far through a keep-out's feather each candidate is: 0 inside a keep-out, and 1
+    /// outside all feathers.
     #[inline(always)]
     fn read_keep_outs<L: Lanes>(
         &mut self,
@@ -223,7 +226,8 @@ impl Shaper {
         }
     }
 
-    /// The share that a rule keeps by what it has measured, and the candidates that are in it.
+    /// Returns the fraction of cells that a thinning keeps at the measured values, and which
+    /// candidates it keeps.
     #[inline(always)]
     pub(super) fn evaluate<L: Lanes>(
         &self,
@@ -243,7 +247,7 @@ impl Shaper {
             Thinning::Avoid(_) => value.less(one).pick(zero, one),
             Thinning::Near(_) => value.at_most(one).pick(one, zero),
         };
-        // 24 bits, which a float holds exactly.
+        // Use 24 bits of the draw, which an `f32` represents exactly.
         let draw = (self.seed(lanes, at).share(thinning.purpose()) >> 6).to_float();
         (share, draw.less(share * (SHARES >> 6) as f32))
     }

@@ -1,8 +1,10 @@
-//! Stage 1b, for a layer that avoids itself: which cells keep their distance from each other.
+//! The spacing stage, for a layer that avoids itself: keep only cells that are far enough from each
+//! other.
 //!
-//! Each cell draws a priority. One is kept if no stronger cell that is too near could be kept, as
-//! far as two rounds of Luby's algorithm (1986) can tell. That depends only on the cells within
-//! three such distances, so each chunk works out the same for its apron as its neighbors do.
+//! Each cell draws a priority. A cell is kept if no nearby cell of higher priority could be kept,
+//! as far as two rounds of Luby's algorithm (1986) can determine. The result depends only on the
+//! cells within three times the distance. Each chunk therefore also computes an apron of cells
+//! around itself, and agrees with its neighbors about them.
 
 use super::columns::{Candidates, REJECTED};
 use crate::math::simd::{Lanes, MAX_WIDTH};
@@ -10,20 +12,21 @@ use crate::scatter::draws::Purpose;
 use crate::scatter::lattice::{CHUNK, ChunkKey};
 use crate::scatter::plan::{OwnDistance, Plan};
 
-/// The chunk and its apron, column after column. What a vector writes past a column's end is
-/// overwritten by the next, or never used.
+/// Working memory for a chunk and its apron, stored column by column. Whatever a vector writes past
+/// the end of a column is overwritten by the next column, or is never read.
 #[derive(Default)]
 pub(super) struct SpacingGrid {
     jitters: [Vec<f32>; 2],
     priorities: Vec<i32>,
-    /// For each 32 offsets and each cell: a bit for each neighbor that is too near and stronger.
+    /// A threat is a neighbor that is too near and has a higher priority. For each cell, this has a
+    /// bit for each offset, in words of 32, that is set if the neighbor there is a threat.
     threats: Vec<i32>,
-    /// All ones for the cells that are in the running, before and after a pass.
+    /// The cells that may still be kept, as words of all ones, before and after a pass.
     running: [Vec<i32>; 2],
 }
 
 impl SpacingGrid {
-    /// Rejects the candidates that are too near to a stronger one.
+    /// Rejects the candidates that are too near to a cell of higher priority.
     #[inline(always)]
     pub(super) fn thin<L: Lanes>(
         &mut self,
@@ -64,7 +67,7 @@ impl SpacingGrid {
         }
     }
 
-    /// The first pass: those with no threat at all are kept for sure.
+    /// The first pass finds each cell's threats. A cell with none is certain to be kept.
     #[inline(always)]
     fn find_threats<L: Lanes>(&mut self, lanes: L, own: &OwnDistance, size: usize) {
         let ([across, along], priorities) = (&self.jitters, &self.priorities[..]);
@@ -81,7 +84,7 @@ impl SpacingGrid {
                         lanes.floats(across, other) - x + center[0],
                         lanes.floats(along, other) - z + center[1],
                     );
-                    // Of two with one priority, the later in the grid is the stronger.
+                    // If two cells have the same priority, the later one in the grid wins.
                     let is_stronger =
                         (priority - i32::from(offset > 0)).less(lanes.ints(priorities, other));
                     let is_threat = is_stronger
@@ -95,7 +98,8 @@ impl SpacingGrid {
         }
     }
 
-    /// Leaves those in the running that have no threat among the last pass's.
+    /// A later pass keeps the cells that have no threat among the cells that the previous pass
+    /// kept.
     #[inline(always)]
     fn pass<L: Lanes>(&mut self, lanes: L, own: &OwnDistance, size: usize, reaches: i32) {
         let [before, after] = &mut self.running;

@@ -20,7 +20,7 @@ use crate::scatter::plan::MeshPlan;
 use crate::scatter::recipe::Recipe;
 
 impl Kernel {
-    /// Grows a chunk, or a part of it, and returns how many cells that is.
+    /// Grows a chunk, or the part of it inside `trim`, and returns how many cells that covers.
     pub(crate) fn grow(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) -> usize {
         self.spans.clear();
         self.is_edited = recipe.may_be_edited(key);

@@ -15,7 +15,7 @@ use crate::scatter::lattice::CHUNK_CELLS;
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
     pub(super) candidates: Candidates,
-    /// The survivors that chose one mesh.
+    /// The cells that passed all the filters and chose the current mesh.
     pub(super) group: Columns,
     pub(super) probes: Probes,
     pub(super) biome_window: Window,
@@ -23,9 +23,9 @@ pub(crate) struct Kernel {
     pub(super) instances: [Instance; CHUNK_CELLS + MAX_WIDTH],
     pub(super) spans: Vec<Span>,
     pub(super) is_edited: bool,
-    /// Made for the first chunk on edited ground.
+    /// Allocated for the first chunk on edited ground.
     pub(super) hidden: Option<Box<FollowBuffers>>,
-    /// Made for the first chunk that is shaped.
+    /// Allocated for the first chunk that needs the spacing or the shaping stage.
     pub(super) shaper: Option<Box<Shaper>>,
     /// Grows the layers that a layer avoids or grows near. It is allocated when first needed.
     pub(super) other_kernel: Option<Box<Self>>,
@@ -53,12 +53,13 @@ impl Kernel {
         &self.instances[..self.spans.last().map_or(0, |span| span.whole().end)]
     }
 
-    /// The last chunk's groups. Each has an instance: shown, hidden or removed.
+    /// One span for each mesh that has a shown, hidden or removed instance in the last chunk.
     pub(crate) fn spans(&self) -> &[Span] {
         &self.spans
     }
 
-    /// False only if the last chunk is as it grows on the authored ground.
+    /// Whether edits of the ground may have affected the last chunk. If this is false, they
+    /// certainly have not.
     pub(crate) fn is_edited(&self) -> bool {
         self.is_edited
     }
@@ -69,7 +70,8 @@ impl Kernel {
         Reason::from_code(hidden.reasons[instance.cell_index()].into())
     }
 
-    /// Takes batches in place of growing them, without what is outside a trim.
+    /// Makes existing batches the result instead of growing them, and leaves out what is outside
+    /// `trim`.
     pub(crate) fn copy<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>>,
@@ -80,7 +82,8 @@ impl Kernel {
         });
     }
 
-    /// Takes a chunk's batches in place of growing them, without the cells that have been removed.
+    /// Makes a chunk's existing batches the result instead of growing them, and leaves out the
+    /// `removed` cells.
     pub(crate) fn copy_standing<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>>,

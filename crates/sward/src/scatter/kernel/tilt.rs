@@ -1,12 +1,12 @@
-//! Leaning an instance to the ground's normal.
+//! Tilts an instance toward the ground's normal.
 
 use crate::follow::rule::{self, Lean};
 use crate::math::simd::{Floats, Ints, Lanes};
 use crate::scatter::instance::{Packed, TILT_UNITS};
 use crate::scatter::plan::TILT_ROUNDING;
 
-/// The X and Z, in tilt units, of the quaternion that turns +Y to the normal by the shortest way,
-/// shortened to `limit`.
+/// Computes the quaternion that rotates +Y to the normal of a gradient by the shortest arc. Returns
+/// its X and Z in tilt units, with their length clamped to `limit`.
 #[inline(always)]
 pub(super) fn to_normal<L: Lanes>([x, z]: [Floats<L>; 2], limit: f32) -> [Ints<L>; 2] {
     // With n = √(1 + steepness), the quaternion is (-z, 0, x, n + 1) over √(2n(n + 1)).
@@ -20,8 +20,8 @@ pub(super) fn to_normal<L: Lanes>([x, z]: [Floats<L>; 2], limit: f32) -> [Ints<L
     [(-z * factor).round(), (x * factor).round()]
 }
 
-/// The tilt that points an instance where its own tilt does once it has turned with the normal.
-/// The twist that comes with the turn is left out, so that its yaw stays.
+/// Rotates an instance's tilt by the change in the ground's normal, and returns the new tilt. The
+/// twist about the instance's own axis is left out, so that its yaw stays the same.
 #[inline(always)]
 pub(super) fn turned<L: Lanes>(
     packed: Packed<L>,
@@ -35,7 +35,8 @@ pub(super) fn turned<L: Lanes>(
     let factor = lanes.float(TILT_UNITS) / (w * w + y * y).max(lanes.float(1e-6)).sqrt();
     let [x, z] = [(w * x + y * z) * factor, (w * z - x * y) * factor];
 
-    // One that is just within the limit, or as far as the bits go, must not be rounded past that.
+    // Rounding must not push a tilt past the limit that it is just within, or past what the bits
+    // can store.
     let length = (x * x + z * z).sqrt();
     let most = length.at_most(lanes.float(limit + 0.01));
     let most = most

@@ -1,4 +1,5 @@
-//! Stage 3, only on the border of a preview or of the world: drop what lies outside it.
+//! The trim stage, which only runs on the border of a preview or of the world: drop the cells
+//! outside it.
 
 use super::columns::Candidates;
 use crate::math::rect::Rect;
@@ -9,14 +10,14 @@ use crate::scatter::lattice::{CHUNK, ChunkKey, Lattice};
 /// The part of a chunk that is wanted.
 #[derive(Clone, Copy)]
 pub(crate) enum Trim {
-    /// Pivots within these spans of steps, along X and Z.
+    /// The pivots inside these half-open ranges of steps, along X and Z.
     Steps([[i32; 2]; 2]),
-    /// Cells within `radius` moves of a center, which is given from the chunk's first cell.
+    /// The cells at most `radius` cells from a center, which is relative to the chunk's first cell.
     Disc { center: [i32; 2], radius: i32 },
 }
 
 impl Trim {
-    /// Keeps the pivots from a rectangle's lower edges up to, but not on, its higher ones.
+    /// Keeps the pivots in a rectangle, including its lower edges but not its upper edges.
     pub(crate) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
         let span =
             |axis| [rect.min, rect.max].map(|at| lattice.first_step_from(key, axis, at[axis]));
@@ -38,7 +39,8 @@ impl Trim {
                 let [column, row] = packed.cell();
                 let near = [-radius, radius + 1];
                 let (q, rows) = (column - center[0], row - center[1]);
-                // Chunks start on even columns, so local columns skew as the world's do.
+                // Chunks start on even columns, so columns within a chunk have the same skew as
+                // world columns.
                 let r = if hex { rows - (column >> 1) + (center[0] >> 1) } else { rows };
                 let s = if hex { q + r } else { r };
                 q.in_span(near) & r.in_span(near) & s.in_span(near)
@@ -46,7 +48,8 @@ impl Trim {
         }
     }
 
-    /// Returns how many cells are inside, rejected or not.
+    /// Drops the cells outside the trim. Returns how many are inside, whether or not they are
+    /// rejected.
     #[inline(always)]
     pub(super) fn apply<L: Lanes>(self, lanes: L, hex: bool, candidates: &mut Candidates) -> usize {
         let (mut inside_count, mut len) = (0, 0);

@@ -1,4 +1,4 @@
-//! Keep-outs, indexed so that a cell pays only for those near it.
+//! A spatial index of keep-outs, so that a cell is only tested against those near it.
 
 use std::sync::Arc;
 
@@ -8,15 +8,15 @@ use crate::math::outline::{GROUP, Outline, Points, approach_segment};
 use crate::math::rect::Rect;
 use crate::rules::{Area, KeepOut, Layer};
 
-/// A part of an area.
+/// A part of an area: a polygon, a circle, or one segment of a path.
 pub(crate) enum AreaPiece {
     Outline(Outline),
-    /// All within a radius of a line. A circle's has no length.
+    /// All points within a radius of a line segment. For a circle, both ends are the center.
     Stroke([[f64; 2]; 2], f64),
 }
 
 impl AreaPiece {
-    /// Of a valid area.
+    /// Splits a valid area into its pieces.
     pub(crate) fn all(area: &Area) -> Vec<Self> {
         match area {
             Area::Circle(center, radius) => vec![Self::Stroke([*center; 2], *radius)],
@@ -36,7 +36,7 @@ impl AreaPiece {
         }
     }
 
-    /// How far each point is outside it: 0 or less for one that it holds.
+    /// How far each point is outside the piece. It is 0 or less for a point inside.
     #[inline(always)]
     pub(crate) fn gaps(&self, points: &Points) -> [f64; GROUP] {
         let mut gaps = [f64::INFINITY; GROUP];
@@ -55,7 +55,7 @@ impl AreaPiece {
         gaps
     }
 
-    /// Visits the items whose points it holds.
+    /// Calls `visit` for each item whose point is inside the piece.
     pub(crate) fn select<T: Copy>(
         &self,
         items: impl IntoIterator<Item = (T, [f64; 2])>,
@@ -90,18 +90,20 @@ struct KeepOutEntry {
 #[derive(Clone, Default)]
 pub(crate) struct KeepOuts(RectTree<KeepOutEntry>);
 
-/// A valid keep-out's pieces, each with how far it reaches and a serial number of its own.
+/// Splits a valid keep-out into pieces, each with its bounds including the feather, and a unique
+/// serial number.
 fn pieces(number: u32, keep_out: &KeepOut) -> impl Iterator<Item = (Rect, u64, AreaPiece)> {
     let numbered = AreaPiece::all(&keep_out.area).into_iter().zip(u64::from(number) << 32..);
     numbered.map(|(piece, serial)| (piece.bounds().padded(keep_out.feather), serial, piece))
 }
 
 impl KeepOuts {
-    /// No two may have the same `number`.
+    /// Adds a keep-out. `number` must be unique among the keep-outs.
     pub(crate) fn insert(&mut self, number: u32, keep_out: &KeepOut) {
         let (shared, whole) = (Arc::new(keep_out.clone()), keep_out.shape_hash());
         for (bounds, serial, piece) in pieces(number, keep_out) {
-            // Moving one end of a long road must not redo the other.
+            // Each segment has its own hash, so that moving one end of a long road does not regrow
+            // the other end.
             let hash = match piece {
                 AreaPiece::Outline(_) => whole,
                 AreaPiece::Stroke(ends, radius) => crate::base::hash::Hash::new()
@@ -120,7 +122,8 @@ impl KeepOuts {
         pieces(number, keep_out).for_each(|(bounds, serial, _)| self.0.remove(bounds, serial));
     }
 
-    /// Visits each piece that can keep a layer out of some of a rectangle.
+    /// Calls `visit` for each piece that applies to a layer and whose bounds touch a rectangle,
+    /// with its keep-out and its hash.
     pub(crate) fn near<'a>(
         &'a self,
         layer: &Layer,
@@ -137,7 +140,7 @@ impl KeepOuts {
         );
     }
 
-    /// Zero if there is none near.
+    /// A hash of the pieces that [`near`](Self::near) visits, or zero if there are none.
     pub(crate) fn fingerprint(&self, layer: &Layer, rect: &Rect) -> u64 {
         let mut sum = 0u64;
         self.near(layer, rect, |_, _, hash| sum = sum.wrapping_add(hash));

@@ -1,4 +1,5 @@
-//! All that a layer reads of a place, but for the ground: zones, keep-outs, paint and removals.
+//! The overlays are everything that a layer reads about a place, apart from the ground: zones,
+//! keep-outs, paint and removals.
 
 mod keep_outs;
 mod paint;
@@ -22,19 +23,19 @@ use crate::math::rect::Rect;
 use crate::rules::Rules;
 use keep_outs::KeepOuts;
 
-/// A clone is a snapshot, and takes constant time.
+/// All the overlays of a world or a preview. A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]
 pub(crate) struct Overlays {
     pub(crate) zones: ZoneIndex,
     pub(crate) keep_outs: KeepOuts,
-    /// By each mask's identity.
+    /// The paint, stored under each mask's identity.
     pub(crate) paint: SparseGrids<PaintTile>,
-    /// By each layer's cell identity.
+    /// The removed cells, stored under each layer's cell identity.
     pub(crate) removed: SparseGrids<CellSet>,
 }
 
 impl Overlays {
-    /// Of valid rules, with nothing painted or removed.
+    /// The zones and keep-outs of valid rules, with nothing painted or removed.
     pub(crate) fn of(rules: &Rules) -> Self {
         let mut keep_outs = KeepOuts::default();
         (0..)
@@ -43,13 +44,15 @@ impl Overlays {
         Self { zones: ZoneIndex::of(&rules.zones), keep_outs, ..Self::default() }
     }
 
-    /// A hash of all here that decides which of a layer's pivots exist in a rectangle. Removals are
-    /// not in it: they are followed as edits are.
+    /// A hash of all the overlays that decide which of a layer's instances exist in a rectangle. It
+    /// leaves out the removals, which are applied to resident chunks in the same way as edits of
+    /// the ground.
     pub(crate) fn fingerprint(&self, plan: &Plan, rect: &Rect) -> u64 {
         self.hash(Hash::new(), plan, rect).finish()
     }
 
-    /// One chain for all layers: a neighbor's own hash may equal the state so far, and cancel it.
+    /// All the layers are mixed into one running hash. A separate hash of another layer could equal
+    /// the state so far, and would then cancel it.
     fn hash(&self, mut hash: Hash, plan: &Plan, rect: &Rect) -> Hash {
         hash = hash.word(self.zones.fingerprint(&plan.layer.zone, rect));
         hash = hash.word(self.keep_outs.fingerprint(&plan.layer, rect));

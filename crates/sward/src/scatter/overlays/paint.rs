@@ -1,4 +1,4 @@
-//! What has been painted over a mask, and reading the two together.
+//! Paint on masks, and reading a mask with its paint applied.
 
 use super::sparse_grid::{SparseGrid, SparseGrids};
 use crate::base::hash::Hash;
@@ -7,30 +7,30 @@ use crate::math::grid_axis::{Axis, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::rules::{FULL, Mask};
 
-/// Texels along a tile's side.
+/// The number of texels along one side of a tile of paint.
 pub(crate) const TILE: i32 = 16;
 pub(crate) const UNPAINTED: u16 = u16::MAX;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct PaintTile {
     hash: u64,
-    /// Row after row.
+    /// The texels, row by row.
     pub(crate) texels: [u16; (TILE * TILE) as usize],
 }
 
 impl PaintTile {
-    /// `None` if nothing is painted.
+    /// Returns `None` if no texel is painted.
     pub(crate) fn new(texels: [u16; (TILE * TILE) as usize]) -> Option<Self> {
         let hash = texels.iter().fold(Hash::new(), |hash, &texel| hash.word(texel.into())).finish();
         texels.iter().any(|&texel| texel != UNPAINTED).then_some(Self { hash, texels })
     }
 
-    /// The texels of the tile with a key.
+    /// The block of texels that a tile covers.
     pub(crate) fn block(key: [i32; 2]) -> Block {
         Block { first: key.map(|at| at * TILE), size: [TILE as usize; 2] }
     }
 
-    /// The keys of the tiles that hold some texels, row after row.
+    /// The keys of the tiles that overlap a block of texels, row by row.
     pub(crate) fn keys_over(block: Block) -> impl Iterator<Item = [i32; 2]> {
         let [columns, rows] = [0, 1].map(|axis| {
             block.first[axis].div_euclid(TILE)..=(block.end(axis) as i32 - 1).div_euclid(TILE)
@@ -38,7 +38,7 @@ impl PaintTile {
         rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
     }
 
-    /// The tile that holds a texel, and its index there.
+    /// The key of the tile that contains a texel, and the texel's index in that tile.
     #[inline]
     pub(crate) fn place(texel: [i32; 2]) -> ([i32; 2], usize) {
         let [x, z] = texel;
@@ -49,18 +49,20 @@ impl PaintTile {
     }
 }
 
+/// Reads a mask, with the paint where there is any.
 pub(crate) struct MaskReader<'a> {
     mask: &'a Mask,
     pub(crate) axes: [Axis; 2],
     paint: Option<&'a SparseGrid<PaintTile>>,
-    /// The last tile looked up, for each evenness of its column and row.
+    /// A cache of tiles, indexed by whether their column and row are odd.
     tiles: [Option<([i32; 2], Option<&'a PaintTile>)>; 4],
 }
 
 impl<'a> MaskReader<'a> {
     pub(crate) fn new(mask: &'a Mask, paint: &'a SparseGrids<PaintTile>) -> Self {
         let axes = [0, 1].map(|axis| Axis::new(mask.origin[axis], mask.spacing[axis]));
-        // The identity takes longer to hash than a plain mask does to read.
+        // Hashing the identity takes longer than reading an unpainted mask, so skip it if there is
+        // no paint at all.
         let paint = paint.iter().next().and_then(|_| paint.grid(mask.identity()));
         Self { mask, axes, paint, tiles: [None; 4] }
     }
@@ -77,7 +79,8 @@ impl<'a> MaskReader<'a> {
             .unwrap_or_else(|| self.mask.texel(texel))
     }
 
-    /// Exactly 0 or 1 between texels that all are.
+    /// The mask's value at a world position, interpolated bilinearly. It is exactly 0 or 1 where
+    /// all four texels are.
     #[inline]
     pub(crate) fn at(&mut self, [x, z]: [f64; 2]) -> f32 {
         let ((column, u), (row, v)) = (self.axes[0].locate(x), self.axes[1].locate(z));
@@ -89,7 +92,8 @@ impl<'a> MaskReader<'a> {
         between(along(row), along(row + 1), v) / f32::from(FULL)
     }
 
-    /// The one value in a rectangle, if that is beyond the image and has no paint.
+    /// If a rectangle is outside the image and has no paint, returns the value that the mask has
+    /// all over it.
     pub(crate) fn all_over(&self, rect: &Rect) -> Option<f32> {
         let block = Block::under(&rect.intersection(&Rect::WORLD)?, &self.axes, 0);
         let is_beyond = |axis: usize| {
@@ -110,7 +114,7 @@ impl<'a> MaskReader<'a> {
         paint.within(corners.map(|texel| PaintTile::place(texel).0), visit);
     }
 
-    /// A hash of the paint that can be read in a rectangle.
+    /// A hash of the paint that affects a rectangle.
     pub(crate) fn fingerprint(&self, rect: &Rect) -> u64 {
         let mut sum = 0u64;
         self.tiles_in(rect, |key, tile| {

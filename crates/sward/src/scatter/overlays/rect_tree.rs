@@ -1,7 +1,8 @@
-//! A persistent tree of bounding rectangles.
+//! A persistent bounding volume hierarchy of rectangles.
 //!
 //! It is a binary radix tree over the Morton codes of the items' centers (Karras, 2012). A change
-//! copies one path, so adding a zone takes microseconds while workers go on reading the old tree.
+//! copies only one path, so adding a zone takes microseconds, and worker threads can go on reading
+//! the old tree.
 
 use std::sync::Arc;
 
@@ -12,7 +13,8 @@ pub(super) struct RectTree<T>(Option<Arc<RectNode<T>>>);
 
 struct RectNode<T> {
     bounds: Rect,
-    /// The key of any item below. They all agree above a branch's bit.
+    /// The key of one of the items below this node. All their keys are equal above a branch's
+    /// `bit`.
     key: u128,
     content: NodeKind<T>,
 }
@@ -44,7 +46,7 @@ fn side(key: u128, bit: u32) -> usize {
     (key >> bit) as usize & 1
 }
 
-/// A branch with `child` on its key's side, and `sibling` on the other.
+/// Makes a branch with `child` on the side that its key selects, and `sibling` on the other side.
 fn branch<T>(bit: u32, child: Arc<RectNode<T>>, sibling: &Arc<RectNode<T>>) -> Arc<RectNode<T>> {
     let (bounds, key) = (child.bounds.union(&sibling.bounds), child.key);
     let mut children = [child, sibling.clone()];
@@ -111,7 +113,7 @@ impl<T> RectNode<T> {
 }
 
 impl<T> RectTree<T> {
-    /// No two items may have the same `serial`.
+    /// Adds an item. `serial` must be unique in the tree.
     pub(super) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
         let key = key_of(&bounds, serial);
         let leaf = Arc::new(RectNode { bounds, key, content: NodeKind::Item(item) });
@@ -138,7 +140,8 @@ impl<T> RectTree<T> {
 
 const MOST_SUBTREES: usize = 12;
 
-/// Some of a tree's items, as the nodes that hold them. The places in use come first.
+/// A subset of a tree's items, stored as the roots of the subtrees that contain them. The entries
+/// in use come first.
 pub(super) struct Subtrees<'a, T>([Option<&'a RectNode<T>>; MOST_SUBTREES]);
 
 impl<'a, T> Subtrees<'a, T> {
@@ -146,8 +149,8 @@ impl<'a, T> Subtrees<'a, T> {
         self.0.iter().map_while(|node| *node)
     }
 
-    /// At least the items within a reach. Going down to them once saves each later query
-    /// within it the way from the root.
+    /// Returns smaller subtrees that still have every item in the area. Later searches inside that
+    /// area then do not have to descend from the root.
     pub(super) fn pruned(mut self, area: &SearchArea) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
@@ -171,15 +174,16 @@ impl<'a, T> Subtrees<'a, T> {
         self
     }
 
-    /// Visits each item whose bounds meet a reach.
+    /// Calls `visit` for each item whose bounds meet the area.
     pub(super) fn within(&self, area: &SearchArea, mut visit: impl FnMut(&'a T)) {
         for node in self.nodes().filter(|node| area.meets(&node.bounds)) {
             node.within(area, &mut visit);
         }
     }
 
-    /// What `measure` finds for the nearest item. The squared distance that it gives with it must
-    /// never be below that from the point to the item's bounds.
+    /// Finds the item nearest to `point`. `measure` returns an item's squared distance and a value,
+    /// and the nearest item's value is the result. That distance must never be less than the
+    /// distance to the item's bounds.
     pub(super) fn nearest<R>(
         &self,
         point: [f64; 2],

@@ -1,4 +1,4 @@
-//! The cells whose instances have been removed.
+//! Finds the cells in an area, in order to remove their instances or to restore them.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,8 @@ use crate::scatter::cell_set::CellSet;
 use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
 use crate::scatter::plan::Plan;
 
-/// Adds the cells of a footprint whose pivots lie in a piece, whether or not they grow anything.
+/// Adds to `found` the cells of a footprint whose pivots lie in a piece, whether or not they grow
+/// anything.
 pub(crate) fn cells_in(
     plan: &Plan,
     piece: &AreaPiece,
@@ -24,7 +25,8 @@ pub(crate) fn cells_in(
     });
 }
 
-/// The same for the cells that are removed, in time that grows only with those.
+/// Like [`cells_in`], but only finds removed cells. Its time depends on the number of those, and
+/// not on the size of the area.
 pub(crate) fn removed_cells_in(
     plan: &Plan,
     piece: &AreaPiece,

@@ -1,21 +1,23 @@
-//! Which zones can matter to the points of a rectangle.
+//! The areas that a search of a `RectTree` can cover.
 
 use crate::math::rect::Rect;
 
 pub(super) enum SearchArea {
     Touching(Rect),
-    /// What is no farther than a rival point from some point of the rectangle.
+    /// Everything that is at least as near as a given point, the rival, to some point of the
+    /// rectangle.
     AsNearAs([f64; 2], Rect),
 }
 
 impl SearchArea {
-    /// Whether anything within `bounds` could be in reach.
+    /// Whether anything inside `bounds` could be in the area.
     pub(super) fn meets(&self, bounds: &Rect) -> bool {
         match self {
             Self::Touching(rect) => rect.touches(bounds),
-            // The difference of the squared distances is a sum over the axes of convex functions,
-            // so it is greatest at a corner (Emrich and others, 2010). A circle around the
-            // rectangle would do too, but far from a dungeon it takes in hundreds of rooms.
+            // The difference of the squared distances is a sum of convex functions, one for each
+            // axis, so it is greatest at a corner (Emrich and others, 2010). A circle around the
+            // rectangle would be correct too, but far from a dungeon it would include hundreds of
+            // rooms.
             Self::AsNearAs(rival, rect) => {
                 let lead = |axis: usize, at: f64| {
                     let (to_rival, to_bounds) = (at - rival[axis], bounds.gap(axis, at));
@@ -29,5 +31,5 @@ impl SearchArea {
     }
 }
 
-/// Far more than rounding can add to a distance, in meters.
+/// A margin in meters that is far larger than the rounding error of a distance.
 pub(super) const ROUNDING: f64 = 1e-5;

@@ -1,4 +1,5 @@
-//! Sparse grids of values that are cheap to snapshot, each under an identity.
+//! Sparse grids of values that are cheap to snapshot. Each grid is stored under the identity of its
+//! layer or mask.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use crate::math::rect::Rect;
 
 /// The values of one layer or mask, by column and row.
 pub(crate) struct SparseGrid<T> {
-    /// What its owner was called, for messages.
+    /// The name of the layer or mask, for messages.
     pub(crate) name: Arc<str>,
     tree: RectTree<([i32; 2], Arc<T>)>,
 }
@@ -35,7 +36,7 @@ impl<T> Default for SparseGrids<T> {
 }
 
 impl<T> SparseGrid<T> {
-    /// Visits each value from one corner to another, both included.
+    /// Calls `visit` for each value in the rectangle between two corners, both included.
     pub(crate) fn within<'a>(
         &'a self,
         corners: [[i32; 2]; 2],

@@ -1,6 +1,6 @@
-//! Which points of a group a layer's zone filter lets through.
+//! Tests a group of points against a layer's zone filter.
 //!
-//! Zones are combined only by least and greatest, so their order makes no difference.
+//! Zones are only combined by minimum and maximum, so their order makes no difference.
 
 use super::search_area::SearchArea;
 use super::zones::{NearZones, ZoneIndex, nearest_room_area, needs_corridors, needs_nearest_room};
@@ -9,16 +9,17 @@ use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, Scalar, vectorized};
 use crate::rules::{ZoneFilter, ZoneKind};
 
-// Distances run from 0 to 1. These stand in for one, and lose to any real one.
+// `from_center` and `from_edge` run from 0 to 1. These values outside that range mark the other
+// cases, and any real value wins over them. A misfit zone is one without a matching tag.
 const IN_MISFIT_ROOM: f64 = 2.0;
 const IN_NO_ROOM: f64 = 3.0;
 const IN_MISFIT_CORRIDOR: f64 = -1.0;
 const IN_NO_CORRIDOR: f64 = -2.0;
 
 impl ZoneIndex {
-    /// What a point that a filter rejects is in, as that sees it.
+    /// Describes the zone that a rejected point is in, in terms of what the filter asks for.
     pub(crate) fn describe(&self, filter: &ZoneFilter, point: [f64; 2]) -> String {
-        // With no kind it also looks for corridors.
+        // Without a kind, the filter also searches for corridors.
         let all = ZoneFilter { kind: None, from_edge: None, ..filter.clone() };
         let tags = ZoneFilter { from_center: None, ..all.clone() };
         let (points, rect) = (point.map(|at| [at; GROUP]), Rect::point(point));
@@ -39,7 +40,8 @@ impl ZoneIndex {
 }
 
 impl NearZones<'_> {
-    /// 1 for each point that passes, else 0. `rect` must hold them all.
+    /// Returns 1 for each point that passes the filter, and otherwise 0. `rect` must contain all
+    /// the points.
     #[inline(always)]
     pub(crate) fn admit<L: Lanes>(
         &self,
@@ -72,7 +74,7 @@ impl NearZones<'_> {
         admitted
     }
 
-    /// For each point, the least `from_center` among the rooms that hold it.
+    /// For each point, the least `from_center` among the rooms that contain it.
     #[inline(always)]
     fn room_shares<L: Lanes>(
         &self,
@@ -99,7 +101,7 @@ impl NearZones<'_> {
         least
     }
 
-    /// For each point, the greatest `from_edge` among the corridors that hold it.
+    /// For each point, the greatest `from_edge` among the corridors that contain it.
     #[inline(always)]
     fn corridor_depths<L: Lanes>(
         &self,
@@ -128,8 +130,8 @@ impl NearZones<'_> {
         deepest
     }
 
-    /// For each point outside all rooms, whether the nearest has a fitting tag. Either of two
-    /// equally near rooms will do.
+    /// For each point outside all rooms, whether the nearest room has a matching tag. If two rooms
+    /// are equally near, it is enough that one matches.
     #[inline(always)]
     fn nearest_room_fits<L: Lanes>(
         &self,
@@ -140,7 +142,7 @@ impl NearZones<'_> {
     ) -> [bool; GROUP] {
         let (mut to_fitting, mut to_other) = ([f64::INFINITY; GROUP], [f64::INFINITY; GROUP]);
         let area = nearest_room_area(&self.rooms, rect);
-        // Where all the rooms within reach agree, it does not matter which is nearest.
+        // If all the candidate rooms match, or none does, it does not matter which is nearest.
         let mut seen = [false; 2];
         self.rooms.within(&area, |room| seen[usize::from(filter.fits(&room.tags))] = true);
         if seen != [true; 2] {

@@ -1,4 +1,4 @@
-//! Rooms and corridors, indexed so that a cell pays only for the zones near it.
+//! A spatial index of rooms and corridors, so that a cell is only tested against the zones near it.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub(super) struct Segment {
     hash: u64,
 }
 
-/// A clone is a snapshot, and takes constant time.
+/// All the zones of a world or a preview. A clone is a snapshot, and takes constant time.
 #[derive(Clone, Default)]
 pub(crate) struct ZoneIndex {
     rooms: RectTree<Room>,
@@ -35,7 +35,7 @@ enum ZonePiece {
     Segment(Segment),
 }
 
-/// A valid zone's pieces, each with its bounds and a serial number of its own.
+/// Splits a valid zone into pieces, each with its bounds and a unique serial number.
 fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, ZonePiece)> {
     let first_serial = u64::from(number) << 32;
     let room = |outline: Outline| {
@@ -74,7 +74,7 @@ impl ZoneIndex {
         index
     }
 
-    /// No two zones may have the same `number`.
+    /// Adds a zone. `number` must be unique among the zones.
     pub(crate) fn insert(&mut self, number: u32, zone: &Zone) {
         for (bounds, serial, piece) in pieces(number, zone) {
             match piece {
@@ -93,7 +93,7 @@ impl ZoneIndex {
         }
     }
 
-    /// Takes in every room that can affect what a filter says within `rect`.
+    /// A search area that finds every room that can affect a filter's result inside `rect`.
     fn room_search_area(&self, filter: &ZoneFilter, rect: &Rect) -> SearchArea {
         if needs_nearest_room(filter) {
             nearest_room_area(&self.rooms.whole(), rect)
@@ -102,7 +102,7 @@ impl ZoneIndex {
         }
     }
 
-    /// The zones that can affect what a filter says within a rectangle.
+    /// The zones that can affect a filter's result inside a rectangle.
     pub(crate) fn near(&self, filter: &ZoneFilter, rect: &Rect) -> NearZones<'_> {
         NearZones {
             rooms: self.rooms.whole().pruned(&self.room_search_area(filter, rect)),
@@ -110,7 +110,7 @@ impl ZoneIndex {
         }
     }
 
-    /// What a filter says of all of a rectangle, if no zone can make a difference there.
+    /// The filter's result for a whole rectangle, if no zone can make it differ between points.
     pub(crate) fn decides(&self, filter: &ZoneFilter, rect: &Rect) -> Option<bool> {
         if filter.is_any() {
             return Some(true);
@@ -123,7 +123,7 @@ impl ZoneIndex {
         is_all_wall.then(|| filter.admits(ZoneKind::Wall))
     }
 
-    /// A hash of the zones that are near.
+    /// A hash of the zones that can affect a filter's result inside a rectangle.
     pub(crate) fn fingerprint(&self, filter: &ZoneFilter, rect: &Rect) -> u64 {
         let mut sum = 0u64;
         if filter.is_any() {
@@ -146,7 +146,8 @@ pub(crate) struct NearZones<'a> {
     pub(super) segments: Subtrees<'a, Segment>,
 }
 
-/// Takes in the nearest room of every point in `rect`, and every room that holds one.
+/// A search area that finds the nearest room of every point in `rect`, and every room that contains
+/// one of those points.
 pub(super) fn nearest_room_area(rooms: &Subtrees<'_, Room>, rect: &Rect) -> SearchArea {
     let center = rect.center();
     let rival = rooms.nearest(center, |room| room.outline.nearest_point(center));

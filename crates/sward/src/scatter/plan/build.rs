@@ -20,11 +20,12 @@ use crate::scatter::draws::{LayerSeed, SHARES};
 use crate::scatter::instance::Scales;
 use crate::scatter::lattice::Lattice;
 
-/// Plans layers that may need each other's plans.
+/// Builds the plans of a rule set. A layer's plan includes the plans of the layers that it depends
+/// on.
 struct Planning<'a> {
     rules: &'a Rules,
     meshes: MeshesByName<'a>,
-    /// By key, at full quality.
+    /// The plans at full quality that are already built, by layer key.
     done: FxHashMap<String, Arc<Plan>>,
 }
 
@@ -45,7 +46,7 @@ impl<'a> Planning<'a> {
     }
 }
 
-/// Equal for two layers whose ids name the same cells, with the same draws.
+/// A hash that is equal for two layers if their ids refer to the same cells, with the same draws.
 pub(crate) fn cell_identity(seed: u64, layer: &Layer) -> u64 {
     Hash::new()
         .word(seed)
@@ -56,14 +57,14 @@ pub(crate) fn cell_identity(seed: u64, layer: &Layer) -> u64 {
 }
 
 impl Plan {
-    /// A plan for each enabled layer of valid rules, at a quality.
+    /// Builds a plan for each enabled layer, at a quality. The rules must be valid.
     pub(crate) fn all(rules: &Rules, quality: f64) -> Vec<Arc<Self>> {
         let mut planner = Planning::new(rules);
         let enabled = rules.layers.iter().filter(|layer| layer.enabled);
         enabled.map(|layer| planner.plan(layer, quality)).collect()
     }
 
-    /// The plan of one layer of valid rules, enabled or not.
+    /// Builds the plan of one layer, even if it is disabled. The rules must be valid.
     pub(crate) fn of(rules: &Rules, layer: &Layer) -> Arc<Self> {
         Planning::new(rules).plan(layer, rules.quality)
     }
@@ -121,7 +122,8 @@ impl Plan {
             scales: Scales::new([layer.scale[0] * layer.edge_scale, layer.scale[1]]),
             biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(flush_to_f32))),
             altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(flush_to_f32)),
-            // Never zero, so that a subnormal square passes whether or not the host flushes it.
+            // The upper limit is never zero, so a subnormal square passes whether or not the host
+            // flushes it.
             steepness: [gentlest, steepest.max(f32::MIN_POSITIVE)],
             tilt_limit: layer.align.then(|| flush_to_f32(tilt_limit.max(0.0))),
             ground_reach: f64::from(foot_reach) * layer.scale[1],

@@ -3,7 +3,7 @@
 use crate::rules::MeshChoice;
 use crate::scatter::draws::SHARES;
 
-/// For each entry, the draws that it holds: from the first number up to the second.
+/// For each entry, the half-open range of draws that choose it.
 pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
     let total: f64 = choices.iter().filter_map(|choice| choice.weight).sum();
     let mut taken = 0.0;
@@ -19,7 +19,7 @@ pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
     shares.map(|span| span.map(|end| (end.min(1.0) * f64::from(SHARES)).round() as i32)).collect()
 }
 
-/// The first draw from `start` on that none of the spans holds.
+/// The first draw at or after `start` that is in none of the ranges.
 pub(crate) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
     let mut sorted = spans.to_vec();
     sorted.sort_unstable();

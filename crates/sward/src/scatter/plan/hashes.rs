@@ -21,7 +21,7 @@ pub(super) fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> 
 pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
     let Plan { layer, choices, meshes, thinnings, .. } = plan;
     let own_distance = plan.own_distance.as_ref().map(|own| own.meters);
-    // No `..`: a new field must be sorted into those that move plants and those that do not.
+    // This pattern has no `..`, so that whoever adds a field must decide whether it moves plants.
     let &Layer {
         name: _,
         description: _,
@@ -35,7 +35,8 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
         collision: _,
         release: _,
         follow: _,
-        // These four come as what they name.
+        // These four are hashed below through their effects: the mask, the other layers and the
+        // density.
         mask: _,
         avoid: _,
         near: _,
@@ -71,7 +72,8 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
             hash = hash.numbers(&center).numbers(&[radius, depth]);
         }
     }
-    // A layer that uses none of these keeps the digest that it has without them.
+    // These are only hashed if the layer uses one, so that they do not affect the digests of other
+    // layers.
     if !thinnings.is_empty() || edge_scale < 1.0 || lean > 0.0 || own_distance.is_some() {
         hash = hash.numbers(&[
             soft.slope,

@@ -6,7 +6,7 @@ use crate::math::trig::sin_cos;
 use crate::rules::Layer;
 use crate::scatter::lattice::{Lattice, STEP_BITS};
 
-/// A layer's jitter, worked out for its lattice.
+/// A layer's jitter, converted to the steps of its lattice.
 #[derive(Clone, Copy)]
 pub(crate) struct Jitter {
     nearest: f32,
@@ -25,7 +25,7 @@ impl Jitter {
         }
     }
 
-    /// The steps from a cell's center that a draw stands for.
+    /// The offset from a cell's center, in steps, for a draw.
     #[inline(always)]
     pub(crate) fn steps<L: Lanes>(self, draw: Ints<L>) -> [Ints<L>; 2] {
         let (sin, cos) = sin_cos(draw);
@@ -45,7 +45,7 @@ impl Jitter {
         ]
     }
 
-    /// Those steps from the chunk's origin instead.
+    /// Converts an offset from a cell's center into steps from the chunk's origin.
     #[inline(always)]
     pub(crate) fn around<L: Lanes>(
         self,

@@ -1,4 +1,4 @@
-//! A valid layer, worked out into the constants that the kernel reads.
+//! The constants for one layer.
 
 use std::sync::Arc;
 
@@ -16,45 +16,48 @@ use crate::scatter::draws::{CellSeed, LayerSeed, Purpose};
 use crate::scatter::instance::Scales;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 
+/// A valid layer, compiled for one quality setting.
 pub(crate) struct Plan {
     pub(crate) layer: Layer,
     pub(crate) lattice: Lattice,
     pub(crate) seed: LayerSeed,
     /// A cell is kept if its draw is below this.
     pub(crate) density: i32,
-    /// The same at full quality.
+    /// The value that `density` has at full quality.
     pub(crate) full_density: i32,
     pub(crate) jitter: Jitter,
     pub(crate) own_distance: Option<OwnDistance>,
     pub(crate) thinnings: Vec<Thinning>,
     /// The layers that this one avoids or grows near. Its thinnings refer to them by index.
     pub(crate) neighbors: Vec<OtherLayer>,
-    /// The longest random lean, in tilt units.
+    /// The largest random lean, in tilt units.
     pub(crate) lean: f32,
-    /// How far from a pivot it reads the authored ground through other layers, in meters.
+    /// How far from a pivot the authored ground can matter through other layers, in meters.
     pub(super) neighbor_reach: f64,
-    /// The farthest that a solid gets from its pivot, across the ground.
+    /// The farthest that any mesh's solid extends from its pivot horizontally.
     pub(crate) solid_reach: f64,
-    /// What its removals belong to.
+    /// The [`cell_identity`](super::cell_identity) under which the layer's removals are stored.
     pub(crate) cell_identity: u64,
-    /// Spans of draws in the order in which they are tried, each with an index into `meshes`.
+    /// Half-open ranges of draws in the order in which they are tried, each with an index into
+    /// `meshes`.
     pub(crate) choices: Vec<([i32; 2], i32)>,
-    /// Whether the density or the choices leave some cells empty.
+    /// Whether the density, the choices or the spacing stage leave some cells empty.
     pub(crate) leaves_gaps: bool,
-    /// The layer's meshes, each once.
+    /// The layer's meshes, without duplicates.
     pub(crate) meshes: Vec<MeshPlan>,
     pub(crate) scales: Scales,
     pub(crate) biome: Option<(Noise, [f32; 2])>,
     pub(crate) altitude: [f32; 2],
-    /// The slope filter, as squares of the ground's gradient.
+    /// The slope filter, as a range for the squared length of the ground's gradient.
     pub(crate) steepness: [f32; 2],
-    /// If instances align: the longest that a tilt's X and Z may be, in tilt units.
+    /// If instances align to the ground, the largest length of a tilt's X and Z, in tilt units.
     pub(crate) tilt_limit: Option<f32>,
     /// The farthest that a ground point gets from its pivot, in meters.
     pub(crate) ground_reach: f64,
-    /// Equal for two plans that grow the same batches on unedited ground.
+    /// Two plans with the same value grow the same batches on unedited ground.
     pub(crate) placement_hash: u64,
-    /// Equal for two of those that also follow alike. Zero if no follow rule is overridden.
+    /// If this is equal too, the plans also respond to edits in the same way. It is zero if no
+    /// follow rule is overridden.
     pub(crate) follow_hash: u64,
 }
 
@@ -71,7 +74,7 @@ pub(crate) struct OtherLayer {
 }
 
 impl Plan {
-    /// Whether batches of the two would be alike in every way that the host can see.
+    /// Whether the batches of two plans would be the same in every way that the host can see.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let same_meshes = self.meshes.iter().zip(&other.meshes).all(|(a, b)| a.mesh == b.mesh);
         (self.placement_hash, self.follow_hash) == (other.placement_hash, other.follow_hash)
@@ -80,7 +83,7 @@ impl Plan {
             && self.has_neighbors_named_as(other)
     }
 
-    /// Keep-outs may know those by name.
+    /// The names of the other layers matter, because keep-outs can select layers by name.
     fn has_neighbors_named_as(&self, other: &Self) -> bool {
         self.neighbors.iter().zip(&other.neighbors).all(|(a, b)| {
             a.plan.layer.name == b.plan.layer.name && a.plan.has_neighbors_named_as(&b.plan)
@@ -92,17 +95,17 @@ impl Plan {
         jitter_reach(&self.layer, &self.lattice)
     }
 
-    /// The farthest from its pivot that the ground has a say in an instance.
+    /// The farthest from a pivot that the ground can affect an instance, in meters.
     pub(crate) fn foot_reach(&self) -> f64 {
         (1.001 * self.ground_reach).max(self.neighbor_reach)
     }
 
-    /// Whether it needs the shaping stage, even with no keep-out near.
+    /// Whether the layer needs the shaping stage even where no keep-out is near.
     pub(crate) fn is_shaped(&self) -> bool {
         !self.thinnings.is_empty() || self.layer.edge_scale < 1.0 || self.lean > 0.0
     }
 
-    /// The seeds of cells, by their columns and rows from a chunk's first.
+    /// The seeds of cells whose columns and rows are relative to a chunk's first cell.
     #[inline(always)]
     pub(crate) fn cell_seed<L: Lanes>(
         &self,
@@ -122,12 +125,12 @@ impl Plan {
         [self.lattice.meters(key, 0, x.get()), self.lattice.meters(key, 1, z.get())]
     }
 
-    /// The cells that can have a pivot in a rectangle, if any of it has ground.
+    /// The cells whose pivots may lie in a rectangle, or `None` if the rectangle is off the ground.
     pub(crate) fn cells_in(&self, ground: &Ground, rect: &Rect) -> Option<Footprint> {
         Some(Footprint::under(&self.lattice, &ground.clip(rect)?.padded(self.jitter_reach())))
     }
 
-    /// A rectangle that holds every pivot of a chunk.
+    /// A rectangle that contains every pivot of a chunk.
     pub(crate) fn pivot_rect(&self, key: ChunkKey) -> Rect {
         self.lattice.chunk_rect(key).padded(self.jitter_reach())
     }

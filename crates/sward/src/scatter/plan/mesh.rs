@@ -13,31 +13,34 @@ pub(crate) struct MeshPlan {
     pub(crate) mesh: Mesh,
     pub(crate) center: [f32; 3],
     pub(crate) half_size: [f32; 3],
-    /// The pivot's height above what grounding finds, at scale 1.
+    /// How far the pivot is above the height that the grounding stages find, at scale 1.
     pub(crate) lift: f32,
-    /// The X and Z of its ground points. Empty if it stands on its pivot.
+    /// The X and Z of the mesh's ground points. It is empty if the mesh stands on its pivot.
     pub(crate) ground_points: Vec<[f32; 2]>,
-    /// The corners of an octagon around its foot, if it has one.
+    /// The corners of an octagon around the mesh's foot, if it has one.
     pub(crate) foot_rim: Option<[[f32; 3]; 8]>,
-    /// Stands for the layer and the mesh in digests.
+    /// A hash of the layer's key and the mesh's name, for digests.
     pub(crate) identity: Hash,
     pub(crate) follow: RuleLimits,
-    /// Whether it aligns to edited ground just as its layer does to the authored.
+    /// Whether the mesh aligns to edited ground in the same way as its layer aligns to the authored
+    /// ground.
     pub(crate) follows_as_grown: bool,
-    /// The longest X and Z of a tilt within the follow rule's limit, in tilt units.
+    /// The follow rule's `max_tilt`, as the largest length of a tilt's X and Z in tilt units.
     pub(crate) follow_tilt: f32,
-    /// The farthest that its solid gets from its pivot, across the ground.
+    /// The farthest that the mesh's solid extends from its pivot horizontally.
     pub(crate) solid_reach: f64,
 }
 
-/// Rounding moves a tilt by up to half a unit's diagonal, and must not take it past a limit.
+/// Rounding moves a tilt by up to half the diagonal of a tilt unit. Limits are reduced by this
+/// much, so that rounding never takes a tilt past them.
 pub(crate) const TILT_ROUNDING: f64 = 0.71;
 
 pub(super) fn tilt_units(degrees: f64) -> f64 {
     sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
 }
 
-/// On a plane, no part of a disk is lower than the lowest of these. Corner `n ^ 3` is opposite `n`.
+/// The corners of an octagon that encloses a foot. If they are all in a planar ground, so is the
+/// whole foot. Corner `n ^ 3` is opposite corner `n`.
 fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8] {
     let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
     std::array::from_fn(|corner| {
@@ -82,7 +85,7 @@ impl MeshPlan {
         }
     }
 
-    /// How many points of the ground it reads, beside its pivot.
+    /// How many points of the ground an instance reads in addition to its pivot.
     pub(crate) fn points_read(&self) -> usize {
         self.ground_points.len() + self.foot_rim.map_or(0, |rim| rim.len() + 1)
     }
@@ -91,7 +94,8 @@ impl MeshPlan {
         self.follow.mode == FollowMode::Regrow
     }
 
-    /// The ground that decides where it exists, in a chunk that may be edited or not.
+    /// The ground that decides where the mesh grows. `is_edited` says whether the chunk may have
+    /// edits.
     pub(crate) fn grows_on(&self, is_edited: bool) -> Side {
         if is_edited && self.regrows() { Side::Current } else { Side::Authored }
     }

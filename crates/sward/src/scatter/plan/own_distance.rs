@@ -3,16 +3,18 @@
 
 use crate::scatter::lattice::{CELL_STEPS, CHUNK, Lattice};
 
-/// A layer's distance from itself, worked out for its lattice.
+/// The distance that a layer keeps between its own instances, converted to the steps of its
+/// lattice.
 pub(crate) struct OwnDistance {
     pub(crate) meters: f64,
-    /// In steps along Z, and a hair more for rounding.
+    /// The squared distance in steps along Z, plus a small margin for rounding.
     pub(crate) squared: f32,
-    /// The square of a step along X, in steps along Z.
+    /// The squared length of a step along X, measured in steps along Z.
     pub(crate) aspect: f32,
-    /// The most columns and rows between two cells that can be too near.
+    /// The most columns and rows by which two cells can differ and still be too near.
     pub(crate) reach: [i32; 2],
-    /// Each such cell: how far off in the grid, and how far its center is in steps.
+    /// For each neighbor that can be too near: the offset of its index in the grid, and the offset
+    /// of its center in steps.
     pub(crate) offsets: Vec<(isize, [f32; 2])>,
     stride: i32,
     lattice: Lattice,
@@ -60,15 +62,16 @@ impl OwnDistance {
         }
     }
 
-    /// Where a cell of the chunk or its apron is in the grid. Columns are skewed as axial
-    /// coordinates are, so that a neighbor is equally far off from every cell.
+    /// The index in the grid of a cell of the chunk or its apron. Columns are skewed as axial
+    /// coordinates are, so that the offset to a given neighbor is the same for every cell.
     #[inline(always)]
     pub(crate) fn index(&self, column: i32, row: i32) -> usize {
         ((column + 3 * self.reach[0] + 1) * self.stride + row + 3 * self.reach[1]
             - self.lattice.skew(column)) as usize
     }
 
-    /// The column and first row of each vector that covers the chunk and some reaches around it.
+    /// The column and the first row of each vector that is needed to cover the chunk and an apron
+    /// of `reaches` times `reach`.
     #[inline(always)]
     pub(crate) fn vectors(&self, reaches: i32, width: usize) -> impl Iterator<Item = [i32; 2]> {
         let [columns, rows] = self.reach.map(|reach| -reaches * reach..CHUNK + reaches * reach);

@@ -1,4 +1,5 @@
-//! The rules that keep a share of a layer's cells, by a draw of their own. Each only takes away.
+//! Thinnings: the rules that keep only a fraction of a layer's cells, each by its own random draw.
+//! A thinning never adds or moves an instance.
 
 use crate::base::hash::Hash;
 use crate::math::flush::flush_to_f32;
@@ -8,10 +9,10 @@ use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
 use crate::scatter::biome::Noise;
 use crate::scatter::draws::Purpose;
 
-/// Clumps thin out over this much of their noise's range.
+/// The edge of a clump is this wide, as a fraction of the range of its noise.
 const CLUMP_EDGE: f64 = 0.2;
 
-/// Rises from 0 at one end of a range to 1 a little inside it, and falls to the other.
+/// The soft edges of a range: a function that is 0 at each end, and rises to 1 a little inside.
 #[derive(Clone, Copy)]
 pub(crate) struct Edges {
     ends: [f32; 2],
@@ -19,7 +20,8 @@ pub(crate) struct Edges {
 }
 
 impl Edges {
-    /// Each end is where it is 0 and where it has become 1, unless it is open.
+    /// Each edge is given as the value at which it is 0 and the value at which it is 1. `None`
+    /// leaves that end open.
     fn new(low: Option<[f64; 2]>, high: Option<[f64; 2]>) -> Self {
         let side = |end: Option<[f64; 2]>, open: f32| {
             end.map_or((open, 1.0), |[zero, one]| {
@@ -30,7 +32,8 @@ impl Edges {
         Self { ends: [low.0, high.0], per_width: [low.1, high.1] }
     }
 
-    /// For a range within some limits, in what `measure` makes of its values.
+    /// The edges of `width` inside a range. An end that lies at its limit stays open. `measure`
+    /// converts values to the quantity that the kernel measures.
     fn inside(
         range: Option<[f64; 2]>,
         width: f64,
@@ -57,7 +60,7 @@ impl Edges {
     }
 }
 
-/// From 0 to 1 with no kink. A tiny share is none, so that no product is subnormal.
+/// Smoothstep from 0 to 1. A tiny input counts as 0, so that no product is subnormal.
 #[inline(always)]
 pub(crate) fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
     let lanes = x.lanes();
@@ -66,22 +69,24 @@ pub(crate) fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
 }
 
 pub(crate) enum Thinning {
-    /// Over the tangent of half the slope, which is near enough to the angle.
+    /// The edges are in terms of the tangent of half the slope, which is close to proportional to
+    /// the angle.
     Slope(Edges),
     Altitude(Edges),
     Biome(Edges),
     Clumps(Box<Noise>, Edges),
     Mask(Mask),
-    /// Any layer may meet one, so no plan lists it.
+    /// Keep-outs can apply to any layer, so plans do not list this thinning.
     KeepOut,
     /// The index of the layer to avoid, in the plan's `neighbors`.
     Avoid(usize),
-    /// Any of these will do.
+    /// The indices of the layers to grow near. Being near any one of them is enough.
     Near(Vec<usize>),
 }
 
 impl Thinning {
-    /// Of a valid layer. `plan_of` gives the plan of another one, unless it is disabled.
+    /// Lists the thinnings of a valid layer. `add_neighbor` records another layer with its distance
+    /// and returns its index, or returns `None` if that layer is disabled.
     pub(crate) fn all(
         rules: &Rules,
         layer: &Layer,
@@ -138,7 +143,7 @@ impl Thinning {
             Self::Biome(_) => Purpose::Biome,
             Self::Clumps(..) => Purpose::Clumps,
             Self::Mask(_) => Purpose::Mask,
-            // The last two keep all or none, so any draw will do.
+            // `Avoid` and `Near` keep all cells or none, so their draw does not matter.
             Self::KeepOut | Self::Avoid(_) | Self::Near(_) => Purpose::KeepOut,
         }
     }
