@@ -131,7 +131,7 @@ struct GroundReads {
 }
 
 /// The shaping stage's working memory, in a chunk that needs that stage.
-struct Shaping<'a> {
+struct ShapingStage<'a> {
     shaper: &'a mut Shaper,
     meets_keep_outs: bool,
 }
@@ -249,10 +249,12 @@ impl<'a, L: Lanes> Pass<'a, L> {
     }
 
     #[inline(always)]
-    fn start_shaping(self, shaper: &mut Option<Box<Shaper>>) -> Option<Shaping<'_>> {
+    fn start_shaping(self, shaper: &mut Option<Box<Shaper>>) -> Option<ShapingStage<'_>> {
         let meets_keep_outs = self.recipe.meets_keep_outs(self.key);
-        (self.recipe.plan.is_shaped() || meets_keep_outs)
-            .then(|| Shaping { shaper: shaper.get_or_insert_with(Shaper::new), meets_keep_outs })
+        (self.recipe.plan.is_shaped() || meets_keep_outs).then(|| ShapingStage {
+            shaper: shaper.get_or_insert_with(Shaper::new),
+            meets_keep_outs,
+        })
     }
 
     #[inline(always)]
@@ -261,7 +263,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
         candidates: &mut Candidates,
         reads: &GroundReads,
         ground: &mut GroundReader<'_>,
-        shaping: &mut Option<Shaping<'_>>,
+        shaping: &mut Option<ShapingStage<'_>>,
     ) {
         let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
         let steepness = shaping.as_mut().map(|shaping| &mut shaping.shaper.steepness);
@@ -272,10 +274,10 @@ impl<'a, L: Lanes> Pass<'a, L> {
     fn shape(
         self,
         candidates: &mut Candidates,
-        shaping: Option<Shaping<'_>>,
+        shaping: Option<ShapingStage<'_>>,
         other_kernel: &mut Option<Box<Kernel>>,
     ) {
-        let Some(Shaping { shaper, meets_keep_outs }) = shaping else { return };
+        let Some(ShapingStage { shaper, meets_keep_outs }) = shaping else { return };
         let grow_other = &mut Kernel::pivots_from(other_kernel);
         shaper.shape(self.lanes, self.recipe, self.key, meets_keep_outs, candidates, grow_other);
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rect_tree::RectTree;
-use super::search_area::{ROUNDING, SearchArea};
+use super::tree_query::{ROUNDING, TreeQuery};
 use crate::math::outline::{GROUP, Outline, Points, approach_segment};
 use crate::math::rect::Rect;
 use crate::rules::{Area, KeepOut, Layer};
@@ -131,7 +131,7 @@ impl KeepOuts {
         mut visit: impl FnMut(&'a AreaPiece, &'a KeepOut, u64),
     ) {
         self.0.whole().within(
-            &SearchArea::Touching(*rect),
+            &TreeQuery::Touching(*rect),
             |KeepOutEntry { piece, keep_out, hash }| {
                 if keep_out.holds_for(layer) {
                     visit(piece, keep_out, *hash);

@@ -5,8 +5,8 @@ mod keep_outs;
 mod paint;
 mod rect_tree;
 mod removals;
-mod search_area;
 mod sparse_grid;
+mod tree_query;
 mod zone_filter;
 mod zones;
 

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::search_area::SearchArea;
+use super::tree_query::TreeQuery;
 use crate::math::rect::Rect;
 
 pub(super) struct RectTree<T>(Option<Arc<RectNode<T>>>);
@@ -75,7 +75,7 @@ fn without<T>(node: &Arc<RectNode<T>>, key: u128) -> Option<Arc<RectNode<T>>> {
 }
 
 impl<T> RectNode<T> {
-    fn within<'a>(&'a self, area: &SearchArea, visit: &mut impl FnMut(&'a T)) {
+    fn within<'a>(&'a self, area: &TreeQuery, visit: &mut impl FnMut(&'a T)) {
         match &self.content {
             NodeKind::Item(item) => visit(item),
             NodeKind::Branch { children, .. } => {
@@ -151,7 +151,7 @@ impl<'a, T> Subtrees<'a, T> {
 
     /// Returns smaller subtrees that still have every item in the area. Later searches inside that
     /// area then do not have to descend from the root.
-    pub(super) fn pruned(mut self, area: &SearchArea) -> Self {
+    pub(super) fn pruned(mut self, area: &TreeQuery) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
             match &node.content {
@@ -175,7 +175,7 @@ impl<'a, T> Subtrees<'a, T> {
     }
 
     /// Calls `visit` for each item whose bounds meet the area.
-    pub(super) fn within(&self, area: &SearchArea, mut visit: impl FnMut(&'a T)) {
+    pub(super) fn within(&self, area: &TreeQuery, mut visit: impl FnMut(&'a T)) {
         for node in self.nodes().filter(|node| area.meets(&node.bounds)) {
             node.within(area, &mut visit);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::rect_tree::RectTree;
-use super::search_area::SearchArea;
+use super::tree_query::TreeQuery;
 use crate::math::rect::Rect;
 
 /// The values of one layer or mask, by column and row.
@@ -45,7 +45,7 @@ impl<T> SparseGrid<T> {
         let [min, max] = corners.map(|key| key.map(f64::from));
         self.tree
             .whole()
-            .within(&SearchArea::Touching(Rect { min, max }), |(key, value)| visit(*key, value));
+            .within(&TreeQuery::Touching(Rect { min, max }), |(key, value)| visit(*key, value));
     }
 
     pub(crate) fn get(&self, key: [i32; 2]) -> Option<&T> {

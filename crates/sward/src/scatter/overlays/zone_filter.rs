@@ -2,7 +2,7 @@
 //!
 //! Zones are only combined by minimum and maximum, so their order makes no difference.
 
-use super::search_area::SearchArea;
+use super::tree_query::TreeQuery;
 use super::zones::{NearZones, ZoneIndex, nearest_room_area, needs_corridors, needs_nearest_room};
 use crate::math::outline::{GROUP, Points, approach_segment, greater, lesser};
 use crate::math::rect::Rect;
@@ -84,7 +84,7 @@ impl NearZones<'_> {
         rect: &Rect,
     ) -> [f64; GROUP] {
         let mut least = [IN_NO_ROOM; GROUP];
-        self.rooms.within(&SearchArea::Touching(*rect), |room| {
+        self.rooms.within(&TreeQuery::Touching(*rect), |room| {
             vectorized!(lanes, {
                 let shares = match filter.fits(&room.tags) {
                     true if filter.from_center.is_some() => room.outline.shares_from_center(points),
@@ -114,7 +114,7 @@ impl NearZones<'_> {
         if !needs_corridors(filter) {
             return deepest;
         }
-        self.segments.within(&SearchArea::Touching(*rect), |segment| {
+        self.segments.within(&TreeQuery::Touching(*rect), |segment| {
             vectorized!(lanes, {
                 let fits = filter.fits(&segment.tags);
                 let mut gaps = [f64::INFINITY; GROUP];

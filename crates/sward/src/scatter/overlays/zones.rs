@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rect_tree::{RectTree, Subtrees};
-use super::search_area::{ROUNDING, SearchArea};
+use super::tree_query::{ROUNDING, TreeQuery};
 use crate::base::hash::Hash;
 use crate::math::outline::Outline;
 use crate::math::rect::Rect;
@@ -94,11 +94,11 @@ impl ZoneIndex {
     }
 
     /// A search area that finds every room that can affect a filter's result inside `rect`.
-    fn room_search_area(&self, filter: &ZoneFilter, rect: &Rect) -> SearchArea {
+    fn room_search_area(&self, filter: &ZoneFilter, rect: &Rect) -> TreeQuery {
         if needs_nearest_room(filter) {
             nearest_room_area(&self.rooms.whole(), rect)
         } else {
-            SearchArea::Touching(*rect)
+            TreeQuery::Touching(*rect)
         }
     }
 
@@ -106,7 +106,7 @@ impl ZoneIndex {
     pub(crate) fn near(&self, filter: &ZoneFilter, rect: &Rect) -> NearZones<'_> {
         NearZones {
             rooms: self.rooms.whole().pruned(&self.room_search_area(filter, rect)),
-            segments: self.segments.whole().pruned(&SearchArea::Touching(*rect)),
+            segments: self.segments.whole().pruned(&TreeQuery::Touching(*rect)),
         }
     }
 
@@ -117,7 +117,7 @@ impl ZoneIndex {
         } else if needs_nearest_room(filter) {
             return None;
         }
-        let (area, mut is_all_wall) = (SearchArea::Touching(*rect), true);
+        let (area, mut is_all_wall) = (TreeQuery::Touching(*rect), true);
         self.rooms.whole().within(&area, |_| is_all_wall = false);
         self.segments.whole().within(&area, |_| is_all_wall = false);
         is_all_wall.then(|| filter.admits(ZoneKind::Wall))
@@ -132,7 +132,7 @@ impl ZoneIndex {
         let area = self.room_search_area(filter, rect);
         self.rooms.whole().within(&area, |room| sum = sum.wrapping_add(room.hash));
         if needs_corridors(filter) {
-            self.segments.whole().within(&SearchArea::Touching(*rect), |segment| {
+            self.segments.whole().within(&TreeQuery::Touching(*rect), |segment| {
                 sum = sum.wrapping_add(segment.hash)
             });
         }
@@ -148,10 +148,10 @@ pub(crate) struct NearZones<'a> {
 
 /// A search area that finds the nearest room of every point in `rect`, and every room that contains
 /// one of those points.
-pub(super) fn nearest_room_area(rooms: &Subtrees<'_, Room>, rect: &Rect) -> SearchArea {
+pub(super) fn nearest_room_area(rooms: &Subtrees<'_, Room>, rect: &Rect) -> TreeQuery {
     let center = rect.center();
     let rival = rooms.nearest(center, |room| room.outline.nearest_point(center));
-    rival.map_or(SearchArea::Touching(*rect), |rival| SearchArea::AsNearAs(rival, *rect))
+    rival.map_or(TreeQuery::Touching(*rect), |rival| TreeQuery::AsNearAs(rival, *rect))
 }
 
 pub(super) fn needs_nearest_room(filter: &ZoneFilter) -> bool {

@@ -2,14 +2,14 @@
 
 use crate::math::rect::Rect;
 
-pub(super) enum SearchArea {
+pub(super) enum TreeQuery {
     Touching(Rect),
     /// Everything that is at least as near as a given point, the rival, to some point of the
     /// rectangle.
     AsNearAs([f64; 2], Rect),
 }
 
-impl SearchArea {
+impl TreeQuery {
     /// Whether anything inside `bounds` could be in the area.
     pub(super) fn meets(&self, bounds: &Rect) -> bool {
         match self {
