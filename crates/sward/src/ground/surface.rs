@@ -32,7 +32,7 @@ pub(crate) struct SurfacePoint<L: Lanes> {
 
 impl Surface {
     #[inline(always)]
-    pub(crate) fn at<L: Lanes>(
+    pub(super) fn at<L: Lanes>(
         self,
         corners: Corners<L>,
         [x, z]: [GridCoord<L>; 2],

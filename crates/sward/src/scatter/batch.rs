@@ -148,7 +148,7 @@ impl<'a> Batch<'a> {
         &self.mesh_plan().mesh
     }
 
-    pub(crate) fn mesh_plan(&self) -> &'a MeshPlan {
+    pub(super) fn mesh_plan(&self) -> &'a MeshPlan {
         &self.plan.meshes[self.span.mesh()]
     }
 

@@ -41,7 +41,7 @@ pub(crate) struct Noise {
 }
 
 impl Noise {
-    pub(crate) fn new(seed: u64, biome: &Biome) -> Self {
+    pub(super) fn new(seed: u64, biome: &Biome) -> Self {
         let nodes = (2 << biome.octaves).clamp(8, MOST_NODES_IN_A_PATCH);
         let mut stride = FIRST_STRIDE;
         let octaves = std::array::from_fn(|octave| {
@@ -73,7 +73,7 @@ impl Noise {
     }
 
     #[inline(always)]
-    pub(crate) fn corners<L: Lanes>(&self, [x, z]: [GridCoord<L>; 2]) -> Corners<L> {
+    pub(super) fn corners<L: Lanes>(&self, [x, z]: [GridCoord<L>; 2]) -> Corners<L> {
         let mut values = [x.fraction; 4];
         for (corner, value) in (0..).zip(&mut values) {
             *value = self.node(x.quad + (corner & 1), z.quad + (corner >> 1));
@@ -84,7 +84,7 @@ impl Noise {
     /// Fills a window with the noise at a block of nodes, and returns the least and the greatest
     /// value.
     #[inline(always)]
-    pub(crate) fn fill<L: Lanes>(&self, lanes: L, block: Block, window: &mut Window) -> [f32; 2] {
+    pub(super) fn fill<L: Lanes>(&self, lanes: L, block: Block, window: &mut Window) -> [f32; 2] {
         let (values, width) = (window.open(block), block.size[0] as i32);
         let per_column = 1.0 / width as f32;
         let (mut low, mut high) = (lanes.float(1.0), lanes.float(0.0));
@@ -100,7 +100,7 @@ impl Noise {
         [low.extremes()[0], high.extremes()[1]]
     }
 
-    pub(crate) fn at(&self, point: [f64; 2]) -> f32 {
+    pub(super) fn at(&self, point: [f64; 2]) -> f32 {
         let places = [0, 1].map(|axis| GridCoord::of(point[axis], &self.axes[axis]));
         between::<Scalar>(self.corners(places), places).get()
     }
@@ -108,7 +108,7 @@ impl Noise {
 
 /// Interpolates the noise inside a quad of nodes.
 #[inline(always)]
-pub(crate) fn between<L: Lanes>(corners: Corners<L>, [x, z]: [GridCoord<L>; 2]) -> Floats<L> {
+pub(super) fn between<L: Lanes>(corners: Corners<L>, [x, z]: [GridCoord<L>; 2]) -> Floats<L> {
     blend(corners, x.fraction, z.fraction)
 }
 

@@ -34,20 +34,20 @@ pub(crate) enum Purpose {
 }
 
 /// A draw that is compared with a probability runs from 0 up to this number, which stands for 1.
-pub(crate) const SHARES: i32 = 1 << 30;
+pub(super) const SHARES: i32 = 1 << 30;
 
 /// The keys of a layer's three Feistel rounds.
 #[derive(Clone, Copy)]
 pub(crate) struct LayerSeed([i32; 3]);
 
 impl LayerSeed {
-    pub(crate) fn new(seed: u64, key: &str) -> Self {
+    pub(super) fn new(seed: u64, key: &str) -> Self {
         let hash = Hash::new().word(seed).text(key);
         Self([0, 1, 2].map(|round| hash.word(round).finish() as i32))
     }
 
     #[inline(always)]
-    pub(crate) fn cell<L: Lanes>(self, [q, r]: [Ints<L>; 2]) -> CellSeed<L> {
+    pub(super) fn cell<L: Lanes>(self, [q, r]: [Ints<L>; 2]) -> CellSeed<L> {
         let r = self.round(0, q, r);
         let q = self.round(1, r, q);
         CellSeed([q, self.round(2, q, r)])
@@ -65,7 +65,7 @@ impl LayerSeed {
     /// One Feistel round. Rounds 0 and 2 mix a cell's first coordinate into its second, and round 1
     /// does the reverse.
     #[inline(always)]
-    pub(crate) fn round<L: Lanes>(self, round: usize, read: Ints<L>, changed: Ints<L>) -> Ints<L> {
+    pub(super) fn round<L: Lanes>(self, round: usize, read: Ints<L>, changed: Ints<L>) -> Ints<L> {
         changed ^ mix(read + self.0[round])
     }
 }
@@ -76,13 +76,13 @@ pub(crate) struct CellSeed<L: Lanes>(pub(crate) [Ints<L>; 2]);
 
 impl<L: Lanes> CellSeed<L> {
     #[inline(always)]
-    pub(crate) fn draw(self, purpose: Purpose) -> Ints<L> {
+    pub(super) fn draw(self, purpose: Purpose) -> Ints<L> {
         mix(self.0[0] + self.0[1] * purpose as i32)
     }
 
     /// A draw from 0 up to [`SHARES`].
     #[inline(always)]
-    pub(crate) fn share(self, purpose: Purpose) -> Ints<L> {
+    pub(super) fn share(self, purpose: Purpose) -> Ints<L> {
         self.draw(purpose).shift_unsigned(2)
     }
 }

@@ -22,7 +22,7 @@ impl Rules {
 
     /// A hash of everything that the rules say about their layers, at full quality. The rules must
     /// be valid.
-    pub(crate) fn layers_hash(&self) -> u64 {
+    pub(super) fn layers_hash(&self) -> u64 {
         let plans = Plan::all(self, 1.0).into_iter();
         plans.map(|plan| plan.placement_hash ^ plan.follow_hash).fold(0, u64::wrapping_add)
     }

@@ -40,7 +40,7 @@ impl Instance {
 }
 
 /// The parts of a tilt's quaternion are stored in tilt units, of which this many make 1.
-pub(crate) const TILT_UNITS: f32 = 1024.0;
+pub(super) const TILT_UNITS: f32 = 1024.0;
 const LAST_SCALE: i32 = 4095;
 
 /// A range of scales, divided into the 4096 values that an instance can store.
@@ -67,17 +67,17 @@ pub(crate) struct Packed<L: Lanes> {
 
 /// Builds word 0 or 1, from a position in steps and the low 12 bits of a yaw or a scale.
 #[inline(always)]
-pub(crate) fn position_word<L: Lanes>(steps: Ints<L>, twelve_bits: Ints<L>) -> Ints<L> {
+pub(super) fn position_word<L: Lanes>(steps: Ints<L>, twelve_bits: Ints<L>) -> Ints<L> {
     (steps & 0xf_ffff) | (twelve_bits << 20)
 }
 
 #[inline(always)]
-pub(crate) fn cell_bits<L: Lanes>([column, row]: [Ints<L>; 2]) -> Ints<L> {
+pub(super) fn cell_bits<L: Lanes>([column, row]: [Ints<L>; 2]) -> Ints<L> {
     column | (row << 5)
 }
 
 #[inline(always)]
-pub(crate) fn tilt_bits<L: Lanes>([x, z]: [Ints<L>; 2]) -> Ints<L> {
+pub(super) fn tilt_bits<L: Lanes>([x, z]: [Ints<L>; 2]) -> Ints<L> {
     ((x & 0x7ff) << 10) | (z << 21)
 }
 
@@ -118,13 +118,13 @@ impl<L: Lanes> Packed<L> {
 
     /// The sine and cosine of half the yaw.
     #[inline(always)]
-    pub(crate) fn half_yaw(self) -> (Floats<L>, Floats<L>) {
+    pub(super) fn half_yaw(self) -> (Floats<L>, Floats<L>) {
         sin_cos(self.yaw() >> 1)
     }
 
     /// Finishes [`rotation`](Self::rotation), from the result of [`half_yaw`](Self::half_yaw).
     #[inline(always)]
-    pub(crate) fn tilted(self, sin: Floats<L>, cos: Floats<L>) -> [Floats<L>; 4] {
+    pub(super) fn tilted(self, sin: Floats<L>, cos: Floats<L>) -> [Floats<L>; 4] {
         let [x, z, w] = self.lean();
         [x * cos - z * sin, w * sin, z * cos + x * sin, w * cos]
     }

@@ -13,8 +13,8 @@ use crate::rules::{Layer, Pattern};
 
 pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;
 /// Neighboring columns, and neighboring rows, are 2¹² steps apart.
-pub(crate) const STEP_BITS: u32 = 12;
-pub(crate) const CELL_STEPS: i32 = 1 << STEP_BITS;
+pub(super) const STEP_BITS: u32 = 12;
+pub(super) const CELL_STEPS: i32 = 1 << STEP_BITS;
 const HEX_COLUMN_PITCH: f64 = 0.866_025_403_784_438_6;
 
 /// A chunk's column and row.
@@ -40,7 +40,7 @@ impl Lattice {
     }
 
     /// The difference between a cell's row and its second axial coordinate, in a column.
-    pub(crate) fn skew(&self, column: i32) -> i32 {
+    pub(super) fn skew(&self, column: i32) -> i32 {
         if self.hex { column >> 1 } else { 0 }
     }
 
@@ -77,7 +77,7 @@ impl Lattice {
 
     /// The first step in a chunk that is at or past a world coordinate. It is clamped to a little
     /// beyond the range that an instance can store.
-    pub(crate) fn first_step_from(&self, key: ChunkKey, axis: usize, meters: f64) -> i32 {
+    pub(super) fn first_step_from(&self, key: ChunkKey, axis: usize, meters: f64) -> i32 {
         let estimate = meters / self.step[axis] - Self::first_step(key, axis);
         let near = estimate.clamp(-1e6, 1e6) as i32;
         (near - 1..near + 2).find(|&at| self.meters(key, axis, at) >= meters).unwrap_or(near + 2)
@@ -95,7 +95,7 @@ impl Lattice {
 
     /// The column and row of the cell whose center is nearest to a point. A tie goes to the higher
     /// column or row.
-    pub(crate) fn nearest_cell(&self, [x, z]: [f64; 2]) -> [i32; 2] {
+    pub(super) fn nearest_cell(&self, [x, z]: [f64; 2]) -> [i32; 2] {
         let (across, along) = (x / self.pitch(0), z / self.pitch(1));
         let nearest_in = |column: i32| {
             let shift = if self.hex { f64::from(column & 1) / 2.0 } else { 0.0 };
@@ -165,7 +165,7 @@ impl Footprint {
         }
     }
 
-    pub(crate) fn touches_chunk(&self, lattice: &Lattice, [column, row]: ChunkKey) -> bool {
+    pub(super) fn touches_chunk(&self, lattice: &Lattice, [column, row]: ChunkKey) -> bool {
         self.chunk_rows(lattice, column).contains(&row)
     }
 

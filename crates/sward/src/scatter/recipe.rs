@@ -33,7 +33,7 @@ impl Recipe {
         Self { plan, ground: self.ground.unedited(), overlays, simd: self.simd }
     }
 
-    pub(crate) fn meets_keep_outs(&self, key: ChunkKey) -> bool {
+    pub(super) fn meets_keep_outs(&self, key: ChunkKey) -> bool {
         self.overlays.keep_outs.fingerprint(&self.plan.layer, &self.plan.pivot_rect(key)) != 0
     }
 
@@ -43,7 +43,7 @@ impl Recipe {
     }
 
     /// The ground samples that a chunk can read, or `None` if it lies beyond the world's limits.
-    pub(crate) fn ground_under(&self, key: ChunkKey) -> Option<Block> {
+    pub(super) fn ground_under(&self, key: ChunkKey) -> Option<Block> {
         self.ground_within(key, self.plan.ground_reach)
     }
 

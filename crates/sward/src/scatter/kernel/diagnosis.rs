@@ -61,7 +61,7 @@ impl Candidates {
 impl Kernel {
     /// Calls `report` with a cell's index for each rule that rejects the cell. Afterward the kernel
     /// has the grown chunk.
-    pub(crate) fn diagnose<'a>(
+    pub(in crate::scatter) fn diagnose<'a>(
         &mut self,
         recipe: &'a Recipe,
         key: ChunkKey,

@@ -18,13 +18,13 @@ pub(crate) enum Trim {
 
 impl Trim {
     /// Keeps the pivots in a rectangle, including its lower edges but not its upper edges.
-    pub(crate) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
+    pub(in crate::scatter) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
         let span =
             |axis| [rect.min, rect.max].map(|at| lattice.first_step_from(key, axis, at[axis]));
         Self::Steps([span(0), span(1)])
     }
 
-    pub(crate) fn to_disc(key: ChunkKey, center: [i32; 2], radius: i32) -> Self {
+    pub(in crate::scatter) fn to_disc(key: ChunkKey, center: [i32; 2], radius: i32) -> Self {
         Self::Disc { center: [0, 1].map(|axis| center[axis] - key[axis] * CHUNK), radius }
     }
 

@@ -94,7 +94,7 @@ impl<'a> MaskReader<'a> {
 
     /// If a rectangle is outside the image and has no paint, returns the value that the mask has
     /// all over it.
-    pub(crate) fn all_over(&self, rect: &Rect) -> Option<f32> {
+    pub(in crate::scatter) fn all_over(&self, rect: &Rect) -> Option<f32> {
         let block = Block::under(&rect.intersection(&Rect::WORLD)?, &self.axes, 0);
         let is_beyond = |axis: usize| {
             i64::from(block.first[axis].max(0))

@@ -18,7 +18,7 @@ const IN_NO_CORRIDOR: f64 = -2.0;
 
 impl ZoneIndex {
     /// Describes the zone that a rejected point is in, in terms of what the filter asks for.
-    pub(crate) fn describe(&self, filter: &ZoneFilter, point: [f64; 2]) -> String {
+    pub(in crate::scatter) fn describe(&self, filter: &ZoneFilter, point: [f64; 2]) -> String {
         // Without a kind, the filter also searches for corridors.
         let all = ZoneFilter { kind: None, from_edge: None, ..filter.clone() };
         let tags = ZoneFilter { from_center: None, ..all.clone() };
@@ -43,7 +43,7 @@ impl NearZones<'_> {
     /// Returns 1 for each point that passes the filter, and otherwise 0. `rect` must contain all
     /// the points.
     #[inline(always)]
-    pub(crate) fn admit<L: Lanes>(
+    pub(in crate::scatter) fn admit<L: Lanes>(
         &self,
         lanes: L,
         filter: &ZoneFilter,

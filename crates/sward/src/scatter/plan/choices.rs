@@ -4,7 +4,7 @@ use crate::rules::MeshChoice;
 use crate::scatter::draws::SHARES;
 
 /// For each entry, the half-open range of draws that choose it.
-pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
+pub(in crate::scatter) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
     let total: f64 = choices.iter().filter_map(|choice| choice.weight).sum();
     let mut taken = 0.0;
     let shares = choices.iter().map(|choice| match choice.weight {
@@ -20,7 +20,7 @@ pub(crate) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
 }
 
 /// The first draw at or after `start` that is in none of the ranges.
-pub(crate) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
+pub(in crate::scatter) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
     let mut sorted = spans.to_vec();
     sorted.sort_unstable();
     sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })

@@ -101,13 +101,13 @@ impl Plan {
     }
 
     /// Whether the layer needs the shaping stage even where no keep-out is near.
-    pub(crate) fn is_shaped(&self) -> bool {
+    pub(in crate::scatter) fn is_shaped(&self) -> bool {
         !self.thinnings.is_empty() || self.layer.edge_scale < 1.0 || self.lean > 0.0
     }
 
     /// The seeds of cells whose columns and rows are relative to a chunk's first cell.
     #[inline(always)]
-    pub(crate) fn cell_seed<L: Lanes>(
+    pub(in crate::scatter) fn cell_seed<L: Lanes>(
         &self,
         key: ChunkKey,
         [column, row]: [Ints<L>; 2],

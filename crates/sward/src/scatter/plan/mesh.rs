@@ -33,7 +33,7 @@ pub(crate) struct MeshPlan {
 
 /// Rounding moves a tilt by up to half the diagonal of a tilt unit. Limits are reduced by this
 /// much, so that rounding never takes a tilt past them.
-pub(crate) const TILT_ROUNDING: f64 = 0.71;
+pub(in crate::scatter) const TILT_ROUNDING: f64 = 0.71;
 
 pub(super) fn tilt_units(degrees: f64) -> f64 {
     sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
@@ -86,7 +86,7 @@ impl MeshPlan {
     }
 
     /// How many points of the ground an instance reads in addition to its pivot.
-    pub(crate) fn points_read(&self) -> usize {
+    pub(in crate::scatter) fn points_read(&self) -> usize {
         self.ground_points.len() + self.foot_rim.map_or(0, |rim| rim.len() + 1)
     }
 
@@ -96,7 +96,7 @@ impl MeshPlan {
 
     /// The ground that decides where the mesh grows. `is_edited` says whether the chunk may have
     /// edits.
-    pub(crate) fn grows_on(&self, is_edited: bool) -> Side {
+    pub(in crate::scatter) fn grows_on(&self, is_edited: bool) -> Side {
         if is_edited && self.regrows() { Side::Current } else { Side::Authored }
     }
 }
