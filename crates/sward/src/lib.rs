@@ -41,7 +41,7 @@ mod tick;
 mod wind;
 mod world;
 
-pub use base::error::{Error, Problem, Severity};
+pub use base::error::{Error, NameKind, Problem, ProblemKind, Severity};
 pub use base::ids::{BatchId, PlacedId};
 pub use follow::{
     Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowStats, Followed, GroupDef,
@@ -54,6 +54,7 @@ pub use ground::{
 pub use math::simd::Simd;
 pub use math::solid::Solid;
 pub use math::transform::Transform;
+pub use rules::keys;
 pub use rules::{
     Area, Biome, Clumps, Curve, Fade, FollowMode, FollowOverrides, FollowRule, Foot, Gusts,
     KeepOut, Layer, Mask, Mesh, MeshChoice, Neighbor, Pattern, Release, Response, Rules, Shadow,

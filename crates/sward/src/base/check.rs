@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Error, Problem, Severity, limits};
+use crate::{Error, NameKind, Problem, ProblemKind, Severity, limits};
 
 /// Allocates nothing until it finds a problem or is given a subject.
 #[derive(Default)]
@@ -20,24 +20,49 @@ impl Check {
         self
     }
 
-    pub(crate) fn error(&mut self, key: &str, cause: impl Display) {
-        self.report(Severity::Error, key, cause);
+    pub(crate) fn error(&mut self, key: impl Display, cause: impl Display) {
+        self.error_of(ProblemKind::Other, key, cause);
+    }
+
+    pub(crate) fn error_of(&mut self, kind: ProblemKind, key: impl Display, cause: impl Display) {
+        self.report(Severity::Error, kind, &key, &cause);
     }
 
     pub(crate) fn warn(&mut self, key: &str, cause: impl Display) {
-        self.report(Severity::Warning, key, cause);
+        self.warn_of(ProblemKind::Other, key, cause);
     }
 
-    fn report(&mut self, severity: Severity, key: &str, cause: impl Display) {
-        self.problems.push(Problem {
-            severity,
-            path: format!("{}{key}", self.path),
-            message: format!("{}{cause}", self.subject),
-        });
+    pub(crate) fn warn_of(&mut self, kind: ProblemKind, key: &str, cause: impl Display) {
+        self.report(Severity::Warning, kind, &key, &cause);
+    }
+
+    fn report(
+        &mut self,
+        severity: Severity,
+        kind: ProblemKind,
+        key: &dyn Display,
+        cause: &dyn Display,
+    ) {
+        let (path, message) = (format!("{}{key}", self.path), format!("{}{cause}", self.subject));
+        self.problems.push(Problem { severity, kind, path, message });
+    }
+
+    pub(crate) fn unknown_name(&mut self, key: impl Display, kind: NameKind, name: &str) {
+        let noun = match kind {
+            NameKind::Mesh => "mesh",
+            NameKind::Mask => "mask",
+            NameKind::Layer => "layer",
+        };
+        self.error_of(ProblemKind::UnknownName(kind), key, format!("no {noun} is named {name:?}"));
     }
 
     /// Checks that each value is a number in an inclusive range.
-    pub(crate) fn numbers(&mut self, key: &str, values: &[f64], [low, high]: [f64; 2]) -> bool {
+    pub(crate) fn numbers(
+        &mut self,
+        key: impl Display + Copy,
+        values: &[f64],
+        [low, high]: [f64; 2],
+    ) -> bool {
         let Some(&value) = values.iter().find(|value| !(low..=high).contains(*value)) else {
             return true;
         };
@@ -52,7 +77,12 @@ impl Check {
     }
 
     /// Checks a `[low, high]` pair, if there is one.
-    pub(crate) fn range(&mut self, key: &str, range: Option<[f64; 2]>, allowed: [f64; 2]) -> bool {
+    pub(crate) fn range(
+        &mut self,
+        key: impl Display + Copy,
+        range: Option<[f64; 2]>,
+        allowed: [f64; 2],
+    ) -> bool {
         let Some([low, high]) = range else { return true };
         if !self.numbers(key, &[low, high], allowed) {
             return false;
@@ -63,14 +93,14 @@ impl Check {
         low <= high
     }
 
-    pub(crate) fn count(&mut self, key: &str, count: usize, most: usize) -> bool {
+    pub(crate) fn count(&mut self, key: impl Display + Copy, count: usize, most: usize) -> bool {
         if count > most {
             self.error(key, format!("`{key}` has {count} entries, but the limit is {most}"));
         }
         count <= most
     }
 
-    pub(crate) fn name(&mut self, key: &str, name: &str) {
+    pub(crate) fn name(&mut self, key: impl Display + Copy, name: &str) {
         if name.trim().is_empty() {
             self.error(key, format!("`{key}` must not be blank"));
         } else if name.len() > limits::NAME_BYTES {

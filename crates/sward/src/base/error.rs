@@ -1,4 +1,4 @@
-//! What Sward says when it refuses something.
+//! The errors and warnings that Sward reports.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
-    /// Values that Sward does not accept: all of them, not only the first.
+    /// Some values are invalid. The list has every one of them, not only the first.
     Invalid(Vec<Problem>),
     /// An id or a key that names nothing, or something that has been removed.
     StaleId,
@@ -20,42 +20,77 @@ pub enum Error {
     UnknownMask(String),
     /// The answer depends on a chunk that is not resident. Request a region there, and settle it.
     NotResident,
-    /// A delta is not the next: a lower number is a repeat, a higher one follows a gap, and the same
-    /// one is of another run. After a gap, load a new save.
+    /// A delta arrived out of order. A lower number than expected is a repeat, and a higher one means
+    /// that some were missed: load a new save then. The expected number means that the delta follows
+    /// a different history.
     DeltaOutOfOrder {
-        /// The number of the next.
+        /// The number that the next delta must have.
         expected: u64,
-        /// This one's.
+        /// The number of the delta that was given.
         found: u64,
     },
     /// The system would not start a worker thread, for this reason.
     Thread(String),
 }
 
-/// One thing that is wrong or suspect.
+/// One invalid value, or one warning.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// Whether it stops Sward from going on.
+    /// Whether this is an error or only a warning.
     pub severity: Severity,
-    /// The field at fault, such as `layers[2].spacing`.
+    /// What kind of problem it is. Code should decide by this, since messages may be reworded.
+    pub kind: ProblemKind,
+    /// The path of the field that has the problem, such as `layers[2].spacing`.
     pub path: String,
-    /// The cause, complete without the path.
+    /// What is wrong, in words for people. It can be shown without the path.
     pub message: String,
 }
 
-/// How much a [`Problem`] matters.
+/// The kind of a [`Problem`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// The rules have no mesh, mask or layer with the name that a field gives.
+    UnknownName(NameKind),
+    /// A path that was given to [`Keyed`](crate::keys::Keyed) names no key.
+    UnknownKey,
+    /// A value that was given to [`Keyed::set`](crate::keys::Keyed::set) is not of its key's type.
+    WrongType,
+    /// A save's edits of the ground were made on different ground.
+    GroundDiffers,
+    /// A save's placed groups do not match this world's.
+    PlacedDiffers,
+    /// A save's wind or wind profiles do not match this world's.
+    WindDiffers,
+    /// Any other problem. A later release may give some of these a kind of their own.
+    Other,
+}
+
+/// What a name in the rules refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NameKind {
+    /// One of the rules' meshes.
+    Mesh,
+    /// One of the rules' masks.
+    Mask,
+    /// One of the rules' layers, by its name or its key.
+    Layer,
+}
+
+/// How serious a [`Problem`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
-    /// Refused.
+    /// Sward refuses the input.
     Error,
-    /// Accepted, but probably not what was meant.
+    /// Sward accepts the input, but it is probably a mistake.
     Warning,
 }
 
 impl Error {
-    /// Puts its problems inside something larger: `items[2]`, which messages call `item 2`.
+    /// Prefixes each problem with its owner: a path such as `items[2]`, and a subject such as `item 2`.
     pub(crate) fn about(mut self, path: impl fmt::Display, subject: impl fmt::Display) -> Self {
         if let Self::Invalid(problems) = &mut self {
             for problem in problems {

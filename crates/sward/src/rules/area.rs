@@ -1,12 +1,13 @@
 //! Shapes on the ground, and the keep-outs made of them.
 
 use super::Layer;
-use super::validate::{check_path, check_polygon, check_rect};
+use super::keys::{KeyStruct, keys};
+use super::outlines::{check_path, check_polygon, check_rect};
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::limits;
 
-/// A shape on the ground, in world `[x, z]`. Its outline is part of it.
+/// A shape on the ground, in world `[x, z]`. Points on its outline count as inside.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Area {
@@ -20,18 +21,23 @@ pub enum Area {
     Path(Vec<[f64; 2]>, f64),
 }
 
-/// An area in which layers do not grow: a road, a house, a clearing. Placed groups ignore it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct KeepOut {
-    /// What explanations call it, and what a game can know it by after a load. Default: nothing.
-    pub name: String,
-    /// Where it is.
-    pub area: Area,
-    /// The names or keys of the layers that it keeps out. Default: none, which means all.
-    pub layers: Vec<String>,
-    /// The meters outside it over which the density returns. Default: 0.
-    pub feather: f64,
+keys! {
+    /// An area in which layers do not grow, such as a road, a house or a clearing. Placed groups
+    /// ignore it.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct KeepOut as "a keep-out" {
+        /// An optional name. Explanations show it, and a game can find the keep-out by it after
+        /// loading a save.
+        pub name: String,
+        /// The names or keys of the layers that it keeps out. By default it keeps out all of them.
+        pub layers: Vec<String> => name(),
+        /// The meters outside the area over which the density rises back to full.
+        pub feather: f64 = 0.0 => meters([0.0, limits::SPACING[1]]).slider(0.0, 50.0),
+    }
+    other_fields {
+        /// The area that it covers.
+        pub area: Area = Area::Rect([0.0; 4]),
+    }
 }
 
 impl Area {
@@ -66,9 +72,9 @@ impl Area {
 }
 
 impl KeepOut {
-    /// For all layers, with a hard edge.
+    /// Creates a keep-out with a hard edge, which applies to all layers.
     pub fn new(area: Area) -> Self {
-        Self { name: String::new(), area, layers: Vec::new(), feather: 0.0 }
+        Self { area, ..Self::defaults() }
     }
 
     pub(crate) fn check(&self, check: &mut Check) {
@@ -76,15 +82,14 @@ impl KeepOut {
             check.name("name", &self.name);
         }
         self.area.check(check);
-        self.layers.iter().for_each(|name| check.name("layers", name));
-        check.numbers("feather", &[self.feather], [0.0, limits::SPACING[1]]);
+        self.check_keys("", check);
     }
 
     pub(crate) fn holds_for(&self, layer: &Layer) -> bool {
         self.layers.is_empty() || self.layers.iter().any(|name| layer.is_called(name))
     }
 
-    /// Of all but the name and the layers.
+    /// Hashes everything except the name and the layers.
     pub(crate) fn shape_hash(&self) -> Hash {
         self.area.hash(Hash::new().numbers(&[self.feather]))
     }

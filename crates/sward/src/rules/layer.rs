@@ -1,125 +1,110 @@
 //! One layer's rules.
+//!
+//! To add a key, add a field to [`Layer`]. The reader, the validation, the schema and the viewer
+//! take it from there.
 
-use super::{Clumps, Neighbor, Soft, ZoneFilter};
-use crate::FollowOverrides;
+use super::keys::{
+    ANGLE, DISTANCE, Field, KeyCheck, KeyStruct, KeyType, KeyValue, SHARE, keys, words,
+};
+use super::{Clumps, FollowOverrides, Neighbor, Soft, ZoneFilter};
+use crate::base::check::Check;
+use crate::{NameKind, limits};
 
-/// A grid of cells, each of which grows at most one instance.
-///
-/// Distances are meters, angles are degrees, and a pair is an inclusive range.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Layer {
-    /// What outputs and messages call it.
-    pub name: String,
-    /// A note for people.
-    pub description: String,
-    /// A disabled layer grows nothing. Default: true.
-    pub enabled: bool,
-    /// Seeds the layer and identifies it. Default: the name. Set it to rename a layer without
-    /// moving its plants.
-    pub key: Option<String>,
-    /// The shape of its cells.
-    pub pattern: Pattern,
-    /// The distance between neighboring cells' centers. Half of it is four times the work.
-    /// Default: 1.5.
-    pub spacing: f64,
-    /// How many cells around a viewer are grown. Default: 32.
-    pub radius: u32,
-    /// What it places: all by range, or all by weight.
-    pub meshes: Vec<MeshChoice>,
-    /// The share of cells kept. Lowering it only takes instances away. Default: 1.
-    pub density: f64,
-    /// The distance from the cell's center, as a share of the spacing, in a random direction.
-    /// Default: 0 to 0.4.
-    pub jitter: [f64; 2],
-    /// A factor on the mesh's size. Default: 0.5 to 2.
-    pub scale: [f64; 2],
-    /// Whether each instance gets a random yaw. Default: true.
-    pub rotate: bool,
-    /// Whether instances lean to the ground's normal. Default: false.
-    pub align: bool,
-    /// The most that `align` leans an instance from vertical. Default: 90.
-    pub max_tilt: f64,
-    /// The slopes on which it grows. Default: any.
-    pub slope: Option<[f64; 2]>,
-    /// The heights of ground on which it grows. Default: any.
-    pub altitude: Option<[f64; 2]>,
-    /// The band of the biome in which it grows. Default: any, which `[0, 0]` also means.
-    pub biome: Option<[f64; 2]>,
-    /// The zones in which it grows. Default: any.
-    pub zone: ZoneFilter,
-    /// The name of a mask, which multiplies the density. Default: none.
-    pub mask: Option<String>,
-    /// How gently it ends within its `slope`, `altitude` and `biome`. Default: abruptly.
-    pub soft: Soft,
-    /// Patches of its own. Default: none.
-    pub clumps: Option<Clumps>,
-    /// The factor on the scale where soft edges, clumps, the mask and feathers have thinned it to
-    /// nothing. Default: 1.
-    pub edge_scale: f64,
-    /// The most that an instance leans at random, beyond what `align` does. Default: 0.
-    pub lean: f64,
-    /// It keeps each distance from that layer's instances, as they grow on the authored ground,
-    /// before removals and at full quality. It may name itself, unless it regrows: that is settled
-    /// first, so that every other rule only takes away.
-    pub avoid: Vec<Neighbor>,
-    /// Unless this is empty, it grows only within one of these distances of such an instance.
-    pub near: Vec<Neighbor>,
-    /// Whether the [quality](crate::Rules::quality) thins it. It never does with `collision`.
-    /// Default: false.
-    pub thins: bool,
-    /// For the host: where instances fade out. Default: nowhere.
-    pub fade: Option<Fade>,
-    /// For the host: how instances cast shadows.
-    pub shadow: Shadow,
-    /// For the host: whether instances should have colliders. Default: false.
-    pub collision: bool,
-    /// What becomes of a departed batch's memory, in Sward and in the host.
-    pub release: Release,
-    /// How its instances react to edits of the ground, where that is not as
-    /// [derived](crate::FollowRule::for_layer).
-    pub follow: FollowOverrides,
+/// The number of cells along one side of a chunk.
+pub(crate) const CHUNK: i32 = 32;
+
+keys! {
+    /// A grid of cells, each of which grows at most one instance.
+    ///
+    /// Distances are meters, angles are degrees, and a pair is an inclusive range.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Layer as "a layer" {
+        /// The layer's name in outputs and messages. No other layer or placed group may have it.
+        pub name: String => required().name(),
+        /// A note for people. Sward does not use it.
+        pub description: String,
+        /// Whether the layer grows at all.
+        pub enabled: bool = true,
+        /// The text that seeds the layer and identifies it in saves. By default it is the name. Set
+        /// it to the old name to rename a layer without moving its plants.
+        pub key: Option<String> => name(),
+        /// The shape of the cells: hexagons or squares.
+        pub pattern: Pattern = Pattern::Hex,
+        /// The meters between the centers of neighboring cells. Halving it makes four times as many
+        /// cells, and four times the work.
+        pub spacing: f64 = 1.5 => meters(limits::SPACING).slider(0.2, 50.0),
+        /// How far around a viewer the layer grows, counted in cells.
+        pub radius: u32 = 32 => within([0.0, limits::RADIUS as f64]).unit("cells").slider(1.0, 512.0),
+        /// The meshes that a cell can grow. Either every entry has a `weight`, or none has.
+        pub meshes: Vec<MeshChoice> => required().max_entries(limits::MESHES_IN_LAYER),
+        /// The share of cells that grow an instance. Lowering it removes instances and moves none.
+        pub density: f64 = 1.0 => within(SHARE),
+        /// The least and the most that an instance is moved from its cell's center, in a random
+        /// direction, as a share of the spacing.
+        pub jitter: [f64; 2] = [0.0, 0.4] => within([0.0, limits::JITTER]).slider(0.0, 2.0),
+        /// The range from which each instance draws a factor on its mesh's size.
+        pub scale: [f64; 2] = [0.5, 2.0] => within(limits::SCALE).slider(0.1, 4.0),
+        /// Whether each instance gets a random yaw.
+        pub rotate: bool = true,
+        /// Whether instances lean to match the ground's normal.
+        pub align: bool = false,
+        /// The most degrees that `align` leans an instance from vertical.
+        pub max_tilt: f64 = 90.0 => degrees(ANGLE),
+        /// The most degrees that an instance leans at random, on top of what `align` does.
+        pub lean: f64 = 0.0 => degrees(ANGLE).slider(0.0, 45.0),
+        /// The range of slopes on which the layer grows, in degrees. By default it grows on any.
+        pub slope: Option<[f64; 2]> => degrees(ANGLE),
+        /// The range of ground heights at which the layer grows, in meters. An end may be infinite.
+        /// By default it grows at any height.
+        pub altitude: Option<[f64; 2]>
+            => meters([f64::NEG_INFINITY, f64::INFINITY]).slider(-500.0, 5000.0),
+        /// The band of the biome noise in which the layer grows. By default it grows in all of it,
+        /// which `[0, 0]` also means.
+        pub biome: Option<[f64; 2]> => within(SHARE),
+        /// The rooms, corridors or walls in which the layer grows. By default it grows in all.
+        pub zone: ZoneFilter,
+        /// The name of a mask that multiplies the density. By default there is none.
+        pub mask: Option<String> => refers_to(NameKind::Mask),
+        /// How gradually the layer thins out toward the ends of its `slope`, `altitude` and `biome`.
+        /// By default it ends abruptly.
+        pub soft: Soft,
+        /// Makes the layer grow in patches of its own. By default it is spread evenly.
+        pub clumps: Option<Clumps>,
+        /// A factor on the scale at the very edge of the layer, where soft edges, clumps, the mask or
+        /// a keep-out's feather have thinned it to nothing. The factor rises to 1 with the density.
+        pub edge_scale: f64 = 1.0 => within([0.01, 1.0]),
+        /// Layers to keep a distance from. Their instances count as they grow on the authored ground,
+        /// at full quality and before any removal. A layer may avoid itself, unless its follow mode
+        /// is regrow. That spacing is applied first, so that every other rule only removes instances.
+        pub avoid: Vec<Neighbor> => max_entries(limits::NEIGHBORS),
+        /// Layers to grow close to. Unless the list is empty, an instance grows only within the given
+        /// distance of an instance of one of them. They count as they do for `avoid`.
+        pub near: Vec<Neighbor> => max_entries(limits::NEIGHBORS),
+        /// Whether a `quality` below 1 thins the layer. A layer with `collision` is never thinned.
+        pub thins: bool = false,
+        /// The distances from the camera at which instances start to fade and are gone, in meters.
+        /// The renderer applies it. By default they do not fade.
+        pub fade: Option<Fade> => meters(DISTANCE).slider(0.0, 1000.0),
+        /// The shadows that the renderer should give the instances.
+        pub shadow: Shadow,
+        /// Whether the instances have colliders.
+        pub collision: bool = false,
+        /// Whether a batch's memory is pooled for reuse or freed when the batch goes out of range.
+        /// This applies in Sward and in the host.
+        pub release: Release = Release::Pool,
+        /// How the instances react to edits of the ground. A key that is left out comes from the
+        /// layer's `slope`, `align` and `max_tilt`, or else from the world's follow rule.
+        pub follow: FollowOverrides,
+    }
 }
 
 impl Layer {
-    /// A layer of one mesh, with every other rule at its default.
+    /// Creates a layer of one mesh, with every other key at its default.
     pub fn new(name: impl Into<String>, mesh: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            description: String::new(),
-            enabled: true,
-            key: None,
-            pattern: Pattern::default(),
-            spacing: 1.5,
-            radius: 32,
-            meshes: vec![MeshChoice::new(mesh)],
-            density: 1.0,
-            jitter: [0.0, 0.4],
-            scale: [0.5, 2.0],
-            rotate: true,
-            align: false,
-            max_tilt: 90.0,
-            slope: None,
-            altitude: None,
-            biome: None,
-            zone: ZoneFilter::default(),
-            mask: None,
-            soft: Soft::default(),
-            clumps: None,
-            edge_scale: 1.0,
-            lean: 0.0,
-            avoid: Vec::new(),
-            near: Vec::new(),
-            thins: false,
-            fade: None,
-            shadow: Shadow::default(),
-            collision: false,
-            release: Release::default(),
-            follow: FollowOverrides::default(),
-        }
+        Self { name: name.into(), meshes: vec![MeshChoice::new(mesh)], ..Self::defaults() }
     }
 
-    /// The key if it has one, or else the name.
+    /// Returns the layer's key if it has one, or else its name.
     pub fn key(&self) -> &str {
         self.key.as_deref().unwrap_or(&self.name)
     }
@@ -128,49 +113,57 @@ impl Layer {
         self.name == name || self.key() == name
     }
 
-    /// The band of the biome, unless it is all of it.
+    /// Returns the band of the biome, or `None` if the layer grows in all of it.
     pub(crate) fn biome_band(&self) -> Option<[f64; 2]> {
         self.biome.filter(|&band| band != [0.0, 0.0] && band != [0.0, 1.0])
     }
+}
+
+/// Makes a layer the subject of the next problems.
+pub(crate) fn about_layer<'a>(check: &'a mut Check, index: usize, layer: &Layer) -> &'a mut Check {
+    check.about(format!("layers[{index}]"), format!("layer {:?}", layer.name))
 }
 
 /// The shape of a layer's cells. Below, `s` is the spacing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pattern {
-    /// Cell (i, j) is centered at (i·s, j·s). A radius of n holds (2n + 1)² cells.
+    /// Cell (i, j) is centered at (i·s, j·s). A radius of n covers (2n + 1)² cells.
     Square,
     /// Flat-top hexagons: the axial cell (q, r) is centered at (s·q·√3/2, s·(r + q/2)). A radius
-    /// of n holds 3n(n + 1) + 1 cells.
+    /// of n covers 3n(n + 1) + 1 cells.
     #[default]
     Hex,
 }
 
-/// One entry in a layer's list of meshes. Each cell makes one draw from 0 to 1 to choose.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct MeshChoice {
-    /// The mesh's name.
-    pub mesh: String,
-    /// The first entry whose range holds the draw wins, and if none does the cell stays empty.
-    /// With neither a range nor a weight, every draw is held.
-    pub range: Option<[f64; 2]>,
-    /// The entry's share of cells is its weight over the sum of the weights.
-    pub weight: Option<f64>,
+words!(Pattern { Hex = "hex", Square = "square" });
+
+keys! {
+    /// One entry in a layer's list of meshes. To choose one, each cell draws a number from 0 to 1.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct MeshChoice as "a choice of mesh (such as { mesh = \"pine\" })" {
+        /// The name of one of the world's meshes.
+        pub mesh: String => required().refers_to(NameKind::Mesh),
+        /// Each cell draws a number from 0 to 1, and grows the first entry whose range contains it.
+        /// If none does, the cell stays empty. An entry with no range and no weight takes any number.
+        pub range: Option<[f64; 2]> => within([0.0, 2.0]).slider(0.0, 1.0),
+        /// The entry's share of the cells is its weight divided by the sum of all the weights.
+        pub weight: Option<f64> => within([0.0, 1e12]).slider(0.0, 10.0),
+    }
 }
 
 impl MeshChoice {
-    /// Takes every cell that no earlier entry took.
+    /// Creates an entry that takes every cell that no earlier entry took.
     pub fn new(mesh: impl Into<String>) -> Self {
         Self { mesh: mesh.into(), range: None, weight: None }
     }
 
-    /// Takes the cells whose draw is in a range.
+    /// Creates an entry that takes the cells whose random number is in a range.
     pub fn by_range(mesh: impl Into<String>, range: [f64; 2]) -> Self {
         Self { range: Some(range), ..Self::new(mesh) }
     }
 
-    /// Takes a share of the cells.
+    /// Creates an entry that takes a share of the cells, by its weight.
     pub fn by_weight(mesh: impl Into<String>, weight: f64) -> Self {
         Self { weight: Some(weight), ..Self::new(mesh) }
     }
@@ -180,9 +173,9 @@ impl MeshChoice {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fade {
-    /// Where fading starts, in meters.
+    /// The distance at which fading starts, in meters.
     pub start: f64,
-    /// Where nothing is left, in meters.
+    /// The distance at which instances are gone, in meters.
     pub end: f64,
 }
 
@@ -192,7 +185,8 @@ impl Fade {
         Self { start, end }
     }
 
-    /// How much is left at a distance: 1 up to the start, then a straight line to 0 at the end.
+    /// Returns how visible an instance is at a distance: 1 up to the start, falling linearly to 0 at
+    /// the end.
     ///
     /// ```
     /// let fade = sward::Fade::new(50.0, 70.0);
@@ -207,34 +201,49 @@ impl Fade {
     }
 }
 
-/// How a layer's instances cast shadows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Shadow {
-    /// Whether they are drawn into shadow maps. Default: true.
-    pub cast: bool,
-    /// Whether they cast screen-space contact shadows. Default: false.
-    pub contact: bool,
-    /// The distance in meters beyond which they cast none. Default: no limit.
-    pub distance: Option<f64>,
-}
-
-impl Default for Shadow {
-    fn default() -> Self {
-        Self { cast: true, contact: false, distance: None }
+/// As a key, a fade is the range `[start, end]`.
+impl Field for Fade {
+    fn blank() -> Self {
+        Self::new(0.0, 0.0)
+    }
+    fn key_type(&self) -> KeyType {
+        KeyType::Range
+    }
+    fn to_value(&self) -> KeyValue {
+        KeyValue::Pair([self.start, self.end])
+    }
+    fn assign(&mut self, value: &KeyValue) {
+        if let &KeyValue::Pair([start, end]) = value {
+            *self = Self { start, end };
+        }
+    }
+    fn check_key(&self, key: &KeyCheck<'_>, check: &mut Check) {
+        [self.start, self.end].check_key(key, check);
     }
 }
 
-/// What becomes of a batch's memory when it departs.
+keys! {
+    /// How a layer's instances cast shadows. Sward only passes this on to the renderer.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Shadow: Default {
+        /// Whether the instances are drawn into shadow maps.
+        pub cast: bool = true,
+        /// Whether the instances cast screen-space contact shadows.
+        pub contact: bool = false,
+        /// The distance in meters beyond which they cast no shadow. By default there is no limit.
+        pub distance: Option<f64> => meters(DISTANCE).slider(0.0, 500.0),
+    }
+}
+
+/// What happens to a batch's memory when the batch goes out of range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Release {
-    /// Kept for a later batch.
+    /// It is kept in a pool, for a later batch to reuse.
     #[default]
     Pool,
-    /// Destroyed.
+    /// It is freed.
     Free,
 }
 
-/// Cells along a chunk's side.
-pub(crate) const CHUNK: i32 = 32;
+words!(Release { Pool = "pool", Free = "free" });

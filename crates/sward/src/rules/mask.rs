@@ -6,7 +6,7 @@ use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::{Error, limits};
 
-/// A texel of this value stands for 1. The one above it is left to mean "not painted".
+/// The texel value that stands for 1. `u16::MAX` is reserved to mean "not painted".
 pub(crate) const FULL: u16 = u16::MAX - 1;
 
 /// Values from 0 to 1 on a grid, read bilinearly. A layer that names it multiplies its density by
@@ -14,13 +14,13 @@ pub(crate) const FULL: u16 = u16::MAX - 1;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mask {
-    /// What layers call it.
+    /// The name by which layers refer to it.
     pub name: String,
     /// The world X and Z of the first texel. Columns run along +X, rows along +Z.
     pub origin: [f64; 2],
     /// Meters between texels, along X and Z. Default: 1.
     pub spacing: [f64; 2],
-    /// The value beyond its image.
+    /// The value everywhere outside its image.
     pub outside: f64,
     image: Image,
 }
@@ -42,7 +42,7 @@ pub(crate) fn texel_of(value: f64) -> u16 {
     (value * f64::from(FULL) + 0.5) as u16
 }
 
-/// Checks that values are shares, and gives the columns and rows that they make.
+/// Checks that the values lie from 0 to 1 and fill whole rows. Returns the columns and rows.
 pub(crate) fn check_texels(columns: u32, values: &[f32], check: &mut Check) -> [u32; 2] {
     let (count, width) = (values.len(), columns.max(1) as usize);
     if columns == 0 || !count.is_multiple_of(width) {
@@ -60,13 +60,14 @@ pub(crate) fn check_texels(columns: u32, values: &[f32], check: &mut Check) -> [
 }
 
 impl Mask {
-    /// The same value everywhere, to paint on.
+    /// Creates a mask with the same value everywhere, for a game to paint on.
     pub fn blank(name: impl Into<String>, value: f64) -> Self {
         let image = Image { size: [0; 2], hash: 0, texels: Arc::default() };
         Self { name: name.into(), origin: [0.0; 2], spacing: [1.0; 2], outside: value, image }
     }
 
-    /// From rows of `columns` values each, kept to 16 bits. Beyond them it is 0.
+    /// Creates a mask from rows of `columns` values each. They are stored with 16 bits. Outside them
+    /// the mask is 0.
     pub fn from_values(
         name: impl Into<String>,
         columns: u32,
@@ -82,7 +83,7 @@ impl Mask {
         Ok(Self { image: Image { size, hash: hash.finish(), texels }, ..Self::blank(name, 0.0) })
     }
 
-    /// The columns and rows of its image.
+    /// Returns the columns and rows of its image.
     pub fn size(&self) -> [u32; 2] {
         self.image.size
     }
@@ -103,7 +104,7 @@ impl Mask {
         }
     }
 
-    /// Paint belongs to a name and a grid, whatever the image.
+    /// Hashes the name and the grid. Paint is tied to this, so it survives a change of the image.
     pub(crate) fn identity(&self) -> u64 {
         Hash::new().text(&self.name).numbers(&self.origin).numbers(&self.spacing).finish()
     }

@@ -1,17 +1,24 @@
-//! The values that rules may not have.
+//! Validates a rule set. Each key's own limits are declared with the key. The checks here are those
+//! that compare several keys, and those of fields that are not keys.
 
 use std::collections::BTreeSet;
 
-use super::habitat::{check_chains, check_habitat};
-use super::{Biome, Layer, Mesh, Rules, Zone, ZoneKind, ZoneShape};
+use super::keys::KeyStruct;
+use super::neighbors::{check_chains, check_own_distance};
+use super::{
+    Biome, Layer, Mesh, MeshesByName, Rules, ZoneKind, about_layer, about_mesh, check_zone,
+};
 use crate::base::check::Check;
-use crate::limits;
-use crate::math::outline::Outline;
-use crate::rules::MeshesByName;
+use crate::{Error, NameKind, limits};
 
-const SHARE: [f64; 2] = [0.0, 1.0];
-const ANGLE: [f64; 2] = [0.0, 90.0];
-const DISTANCE: [f64; 2] = [0.0, limits::COORDINATE];
+impl Rules {
+    /// Checks the rules. The error lists every value that Sward would refuse.
+    pub fn validate(&self) -> Result<(), Error> {
+        let mut check = Check::default();
+        check_rules(self, &mut check);
+        check.finish()
+    }
+}
 
 pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
     if rules.generator != 1 {
@@ -23,9 +30,9 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         & check.count("zones", rules.zones.len(), limits::ZONES)
         & check.count("keep_out", rules.keep_outs.len(), limits::ZONES)
         & check.count("masks", rules.masks.len(), limits::MASKS);
-    check.numbers("quality", &[rules.quality], SHARE);
+    rules.check_keys("", check);
     check_biome(&rules.biome, check);
-    rules.follow.check("", check.about("follow", "follow"));
+    rules.follow.check_keys("", check.about("follow", "follow"));
     if !within_limits {
         return;
     }
@@ -39,10 +46,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
     }
 
     let meshes = MeshesByName::new(&rules.meshes);
-    for (index, layer) in rules.layers.iter().enumerate() {
-        check_layer(index, layer, &rules.layers[..index], &meshes, check);
-        check_habitat(layer, rules, check);
-    }
+    (0..rules.layers.len()).for_each(|index| check_layer(index, rules, &meshes, check));
     if check.problems.is_empty() {
         check_chains(rules, check);
     }
@@ -61,18 +65,8 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
     }
 }
 
-pub(crate) fn about_mesh<'a>(check: &'a mut Check, index: usize, mesh: &Mesh) -> &'a mut Check {
-    check.about(format!("meshes[{index}]"), format!("mesh {:?}", mesh.name))
-}
-
-pub(crate) fn about_layer<'a>(check: &'a mut Check, index: usize, layer: &Layer) -> &'a mut Check {
-    check.about(format!("layers[{index}]"), format!("layer {:?}", layer.name))
-}
-
 pub(crate) fn check_biome(biome: &Biome, check: &mut Check) {
-    check.about("biome", "biome");
-    check.numbers("size", &[biome.size], limits::BIOME_SIZE);
-    check.numbers("octaves", &[biome.octaves.into()], [1.0, limits::BIOME_OCTAVES.into()]);
+    biome.check_keys("", check.about("biome", "biome"));
 }
 
 fn check_mesh(mesh: &Mesh, check: &mut Check) {
@@ -84,11 +78,7 @@ fn check_mesh(mesh: &Mesh, check: &mut Check) {
     } else if (0..3).any(|axis| min[axis] > max[axis]) {
         check.error("bounds", "its box has a negative size");
     }
-    if ![1, 4, 8].contains(&mesh.ground_points) {
-        let count = mesh.ground_points;
-        check.error("ground_points", format!("`ground_points` is {count}, but must be 1, 4 or 8"));
-    }
-    check.numbers("sink", &[mesh.sink], [-1.0, 1.0]);
+    mesh.check_keys("", check);
     if let Some(foot) = mesh.foot() {
         check.numbers("foot.radius", &[foot.radius], [0.0, mesh.reach() * 2.0]);
         check.numbers("foot.depth", &[foot.depth], [-limits::MESH_REACH, limits::MESH_REACH]);
@@ -97,47 +87,34 @@ fn check_mesh(mesh: &Mesh, check: &mut Check) {
             check.error("foot.center", "its foot lies outside its box");
         }
     }
-    mesh.follow.check("follow.", check);
     mesh.collider.iter().for_each(|solid| solid.check(check));
     if let Some(profile) = &mesh.wind {
         profile.check("wind.", check);
     }
 }
 
-/// Checks a layer, and that it shares no name or key with `others`.
-fn check_layer<'a>(
-    index: usize,
-    layer: &Layer,
-    others: impl IntoIterator<Item = &'a Layer>,
-    meshes: &MeshesByName<'_>,
-    check: &mut Check,
-) {
-    about_layer(check, index, layer).name("name", &layer.name);
-    if let Some(key) = &layer.key {
-        check.name("key", key);
-    }
-    match others.into_iter().find(|other| other.name == layer.name || other.key() == layer.key()) {
+/// Checks a layer, and that no earlier layer has its name or its key.
+fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &mut Check) {
+    let (layer, mut earlier) = (&rules.layers[index], rules.layers[..index].iter());
+    let exists = |kind, name: &str| match kind {
+        NameKind::Mesh => meshes.get(name).is_some(),
+        NameKind::Mask => rules.mask(name).is_some(),
+        NameKind::Layer => rules.layer_named(name).is_some(),
+    };
+    layer.check_keys_and_names("", &exists, about_layer(check, index, layer));
+    match earlier.find(|other| other.name == layer.name || other.key() == layer.key()) {
         Some(twin) if twin.name == layer.name => check.error("name", "another layer has this name"),
         Some(twin) => {
             check.error("key", format!("layer {:?} has the same key, {:?}", twin.name, twin.key()));
         }
         None => {}
     }
-    check.numbers("spacing", &[layer.spacing], limits::SPACING);
-    check.numbers("radius", &[layer.radius.into()], [0.0, limits::RADIUS.into()]);
-    check.numbers("density", &[layer.density], SHARE);
-    check.range("jitter", Some(layer.jitter), [0.0, limits::JITTER]);
-    let scale_is_valid = check.range("scale", Some(layer.scale), limits::SCALE);
-    check.numbers("max_tilt", &[layer.max_tilt], ANGLE);
-    check.range("slope", layer.slope, ANGLE);
-    check.range("altitude", layer.altitude, [f64::NEG_INFINITY, f64::INFINITY]);
-    check.range("biome", layer.biome, SHARE);
-    check.range("fade", layer.fade.map(|fade| [fade.start, fade.end]), DISTANCE);
-    check.numbers("shadow.distance", layer.shadow.distance.as_slice(), DISTANCE);
-    layer.follow.check("follow.", check);
     check_zone_filter(layer, check);
-    check_choices(layer, meshes, check);
+    check_choices(layer, check);
+    check_own_distance(layer, rules, check);
 
+    let ([low, high], [least, greatest]) = (layer.scale, limits::SCALE);
+    let scale_is_valid = least <= low && low <= high && high <= greatest;
     let placed = layer.meshes.iter().filter_map(|choice| meshes.get(&choice.mesh));
     let most = limits::MESH_REACH;
     let mut too_large = placed.filter(|m| m.reach() <= most && m.reach() * layer.scale[1] > most);
@@ -151,76 +128,25 @@ fn check_layer<'a>(
 
 fn check_zone_filter(layer: &Layer, check: &mut Check) {
     let filter = &layer.zone;
-    for tag in &filter.tags {
-        check.name("zone.tags", tag);
-    }
     for (key, band, kind, kind_name) in [
         ("zone.from_center", filter.from_center, ZoneKind::Room, "rooms"),
         ("zone.from_edge", filter.from_edge, ZoneKind::Corridor, "corridors"),
     ] {
-        check.range(key, band, SHARE);
         if band.is_some() && !filter.admits(kind) {
             check.error(key, format!("`{key}` measures {kind_name}, which `zone.kind` rules out"));
         }
     }
 }
 
-fn check_choices(layer: &Layer, meshes: &MeshesByName<'_>, check: &mut Check) {
+fn check_choices(layer: &Layer, check: &mut Check) {
     if layer.meshes.is_empty() {
         check.error("meshes", "`meshes` must list at least one mesh");
     }
-    if !check.count("meshes", layer.meshes.len(), limits::MESHES_IN_LAYER) {
-        return;
-    }
     let by_weight = layer.meshes.iter().any(|choice| choice.weight.is_some());
-    for (index, choice) in layer.meshes.iter().enumerate() {
-        let entry = format!("meshes[{index}]");
-        if meshes.get(&choice.mesh).is_none() {
-            check.error(&format!("{entry}.mesh"), format!("no mesh is named {:?}", choice.mesh));
-        }
-        check.range(&format!("{entry}.range"), choice.range, [0.0, 2.0]);
-        check.numbers(&format!("{entry}.weight"), choice.weight.as_slice(), [0.0, 1e12]);
+    for (index, choice) in layer.meshes.iter().enumerate().take(limits::MESHES_IN_LAYER) {
         if by_weight && (choice.weight.is_none() || choice.range.is_some()) {
-            check.error(&entry, "where one mesh has a `weight`, each needs one, and no `range`");
+            let cause = "where one mesh has a `weight`, each needs one, and no `range`";
+            check.error(format!("meshes[{index}]"), cause);
         }
     }
-}
-
-pub(crate) fn check_zone(zone: &Zone, check: &mut Check) {
-    for tag in &zone.tags {
-        check.name("tags", tag);
-    }
-    match &zone.shape {
-        ZoneShape::Rect(rect) => check_rect(rect, check),
-        ZoneShape::Polygon(points) => check_polygon(points, check),
-        ZoneShape::Path(points, width) => check_path(points, *width, check),
-    }
-}
-
-fn check_points(key: &str, points: &[[f64; 2]], fewest: usize, check: &mut Check) -> bool {
-    if points.len() < fewest {
-        check.error(key, format!("`{key}` needs at least {fewest} points"));
-        return false;
-    }
-    check.count(key, points.len(), limits::ZONE_POINTS)
-        && check.coordinates(key, points.as_flattened())
-}
-
-pub(crate) fn check_rect(rect @ [x0, z0, x1, z1]: &[f64; 4], check: &mut Check) {
-    if check.coordinates("rect", rect) && (x0 >= x1 || z0 >= z1) {
-        check.error("rect", "`rect` is [x0, z0, x1, z1], and needs x0 < x1 and z0 < z1");
-    }
-}
-
-pub(crate) fn check_polygon(points: &[[f64; 2]], check: &mut Check) {
-    if check_points("polygon", points, 3, check)
-        && let Some(fault) = Outline::polygon(points).fault()
-    {
-        check.error("polygon", format!("`polygon` {fault}"));
-    }
-}
-
-pub(crate) fn check_path(points: &[[f64; 2]], width: f64, check: &mut Check) {
-    check_points("path", points, 2, check);
-    check.numbers("width", &[width], [0.001, limits::COORDINATE]);
 }

@@ -1,16 +1,22 @@
 //! Rooms and corridors, and a layer's choice among them.
 
+use super::keys::{KeyStruct, SHARE, keys, words};
+use super::outlines::{check_path, check_polygon, check_rect};
+use crate::base::check::Check;
 use crate::base::hash::Hash;
 
-/// A room or a corridor. Its outline is part of it. A room wins where the two overlap, and
-/// everything that is neither is wall.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Zone {
-    /// Where it is, which also says what kind it is.
-    pub shape: ZoneShape,
-    /// Words by which layers choose it.
-    pub tags: Vec<String>,
+keys! {
+    /// A room or a corridor. Points on its outline count as inside. Where a room and a corridor
+    /// overlap, the room wins. Everything that is neither counts as wall.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Zone as "a zone" {
+        /// Words by which a layer can choose this zone.
+        pub tags: Vec<String> => name(),
+    }
+    other_fields {
+        /// The outline, which also decides whether it is a room or a corridor.
+        pub shape: ZoneShape = ZoneShape::Rect([0.0; 4]),
+    }
 }
 
 /// A zone's outline, in world `[x, z]`.
@@ -26,12 +32,12 @@ pub enum ZoneShape {
 }
 
 impl Zone {
-    /// A zone with no tags.
+    /// Creates a zone with no tags.
     pub fn new(shape: ZoneShape) -> Self {
         Self { shape, tags: Vec::new() }
     }
 
-    /// The same zone with one more tag.
+    /// Returns the zone with one more tag.
     ///
     /// ```
     /// use sward::{Zone, ZoneKind, ZoneShape};
@@ -44,7 +50,7 @@ impl Zone {
         self
     }
 
-    /// Room or corridor.
+    /// Returns whether it is a room or a corridor.
     pub fn kind(&self) -> ZoneKind {
         match self.shape {
             ZoneShape::Rect(_) | ZoneShape::Polygon(_) => ZoneKind::Room,
@@ -65,7 +71,16 @@ impl Zone {
     }
 }
 
-/// What a point is part of.
+pub(crate) fn check_zone(zone: &Zone, check: &mut Check) {
+    zone.check_keys("", check);
+    match &zone.shape {
+        ZoneShape::Rect(rect) => check_rect(rect, check),
+        ZoneShape::Polygon(points) => check_polygon(points, check),
+        ZoneShape::Path(points, width) => check_path(points, *width, check),
+    }
+}
+
+/// The kind of zone that a point is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ZoneKind {
@@ -77,22 +92,26 @@ pub enum ZoneKind {
     Wall,
 }
 
-/// The zones in which a layer grows. The default is all of them.
-///
-/// Without a `kind`, a band limits the layer to the kind of zone that it measures. Where zones of
-/// one kind overlap, the band is measured in the one, among those with a fitting tag, in which
-/// the point lies deepest.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ZoneFilter {
-    /// Only this kind.
-    pub kind: Option<ZoneKind>,
-    /// Only zones with one of these tags, unless it is empty.
-    pub tags: Vec<String>,
-    /// A band of a room: 0 at its centroid and 1 on its outline, along the ray through the point.
-    pub from_center: Option<[f64; 2]>,
-    /// A band of a corridor: 0 at its side and 1 on its center line.
-    pub from_edge: Option<[f64; 2]>,
+words!(ZoneKind { Room = "room", Corridor = "corridor", Wall = "wall" });
+
+keys! {
+    /// The zones in which a layer grows. The default is all of them.
+    ///
+    /// Without a `kind`, `from_center` limits the layer to rooms, and `from_edge` to corridors. Where
+    /// several zones of one kind and with a fitting tag overlap, the band is measured in the one that
+    /// the point lies deepest in.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct ZoneFilter: Default {
+        /// The layer grows only in this kind of zone.
+        pub kind: Option<ZoneKind>,
+        /// The layer grows only in zones with one of these tags. An empty list allows any zone.
+        pub tags: Vec<String> => name(),
+        /// The band of a room in which the layer grows: 0 is the room's centroid and 1 its outline,
+        /// measured along the ray from the centroid through the point.
+        pub from_center: Option<[f64; 2]> => within(SHARE),
+        /// The band of a corridor in which the layer grows: 0 is its side and 1 its center line.
+        pub from_edge: Option<[f64; 2]> => within(SHARE),
+    }
 }
 
 impl ZoneFilter {

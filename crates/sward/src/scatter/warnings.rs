@@ -2,7 +2,8 @@
 
 use super::plan::{draw_spans, first_uncovered};
 use crate::base::check::Check;
-use crate::rules::validate::{about_layer, about_mesh, check_rules};
+use crate::rules::validate::check_rules;
+use crate::rules::{about_layer, about_mesh};
 use crate::{Ground, Layer, Problem, Rules, ZoneKind, limits};
 
 /// No plant extends this many meters from its pivot. A mesh that does was probably made in

@@ -1,81 +1,73 @@
-//! The settings that a wind starts from.
+//! How the wind begins.
 
 use crate::Gusts;
 use crate::Response;
 use crate::base::check::Check;
+use crate::rules::keys::{KeyStruct, SHARE, keys};
 use crate::{Error, limits};
 
 /// The wind's speed at full strength, in meters a second, which is a storm. Speed is proportional
 /// to strength.
 pub const FULL_WIND_SPEED: f64 = 25.0;
 
-/// The settings of a whole forest's wind at time 0, and its planned changes.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WindDef {
-    /// The strength between gusts, from 0 to 1. Default: 0.25, a moderate breeze.
-    pub strength: f64,
-    /// The direction `[x, z]` that the wind blows toward. It may have any length but zero. Default:
-    /// `[1, 0]`.
-    pub direction: [f64; 2],
-    /// Whether the wind is already blowing at time 0. If not, it rises from calm. Default: true.
-    pub preroll: bool,
-    /// Planned changes of the weather, in any order. If two have the same time, the later in the
-    /// list wins.
-    pub changes: Vec<WindChange>,
-    /// The gust fronts that roll across the land.
-    pub fronts: Fronts,
-    /// How quickly the air responds to a change. The air is what [`wind_at`](crate::Wind::wind_at)
-    /// reports, and what carries the fronts. Plants respond as their own profiles say.
-    pub air_response: Response,
-    /// The gusts of the air. Plants have their own, in their profiles.
-    pub air_gusts: Gusts,
+const TIMES: [f64; 2] = [0.0, limits::WIND_SECONDS];
+const COORDINATES: [f64; 2] = [-limits::COORDINATE, limits::COORDINATE];
+
+keys! {
+    /// The wind of a whole world, starting at time 0.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct WindDef: Default as "the wind" {
+        /// The strength between gusts, from 0 for calm to 1 for a storm. 0.25 is a moderate breeze.
+        pub strength: f64 = 0.25 => within(SHARE),
+        /// The `[x, z]` direction that the wind blows toward. It may have any length except zero.
+        pub direction: [f64; 2] = [1.0, 0.0] => vector().within(COORDINATES),
+        /// Whether the wind is already blowing at time 0. Otherwise it rises from calm.
+        pub preroll: bool = true,
+        /// The gust fronts that roll across the land.
+        pub fronts: Fronts,
+        /// How the air follows a change of the wind. The air is what a query of the wind at a point
+        /// reports, and what carries the fronts. Plants use their own profiles instead.
+        pub air_response: Response => at("air.response"),
+        /// The gusts of the air.
+        pub air_gusts: Gusts => at("air.gusts"),
+    }
+    other_fields {
+        /// Later changes of the weather, in any order. If two have the same time, the second wins.
+        pub changes: Vec<WindChange> = Vec::new(),
+    }
 }
 
-/// A planned change of the whole forest's wind.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WindChange {
-    /// The time of the change, in seconds.
-    pub at: f64,
-    /// The new strength, or `None` to keep it.
-    pub strength: Option<f64>,
-    /// The new direction, or `None` to keep it.
-    pub direction: Option<[f64; 2]>,
-    /// Whether the change is instant, as after a camera cut. Default: false, which eases it in.
-    pub preroll: bool,
+keys! {
+    /// A change of the whole world's wind at a given time.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct WindChange as "a wind change" {
+        /// The time of the change, in seconds.
+        pub at: f64 => required().seconds(TIMES).slider(0.0, 600.0),
+        /// The new strength, from 0 to 1. By default it stays as it is.
+        pub strength: Option<f64> => within(SHARE),
+        /// The new `[x, z]` direction that the wind blows toward. By default it stays as it is.
+        pub direction: Option<[f64; 2]> => vector().within(COORDINATES),
+        /// Whether the change is complete at once, as after a camera cut. Otherwise it eases in.
+        pub preroll: bool = false,
+    }
 }
 
-/// Gust fronts: bands of stronger and weaker wind that lie across the wind and travel at its speed,
-/// like the waves in a field of grass.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fronts {
-    /// The typical distance between two fronts, in meters. Default: 16.
-    pub size: f64,
-    /// The most that fronts add to the wind or take from it, as a fraction of the wind. Typically
-    /// they reach a third of that. 0 turns them off. Default: 0.7.
-    pub strength: f64,
-}
-
-impl Default for Fronts {
-    fn default() -> Self {
-        Self { size: 16.0, strength: 0.7 }
+keys! {
+    /// Bands of stronger and weaker wind, which lie across the wind and travel at its speed.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Fronts: Default {
+        /// The typical meters from one front to the next.
+        pub size: f64 = 16.0 => meters([1.0, 200.0]),
+        /// The most that fronts add to the wind or take from it, as a share of it. Typically they
+        /// change it by a third of that. With 0 there are no fronts.
+        pub strength: f64 = 0.7 => within(SHARE),
     }
 }
 
 impl WindChange {
-    /// A change at a time that changes nothing until you set its fields.
+    /// Creates a change at a time in seconds. It changes nothing until its fields are set.
     pub fn at(seconds: f64) -> Self {
-        Self { at: seconds, strength: None, direction: None, preroll: false }
-    }
-}
-
-impl Default for WindDef {
-    fn default() -> Self {
-        let (changes, fronts, air_response, air_gusts) = Default::default();
-        let (strength, direction) = (0.25, [1.0, 0.0]);
-        Self { strength, direction, preroll: true, changes, fronts, air_response, air_gusts }
+        Self { at: seconds, ..Self::defaults() }
     }
 }
 
@@ -83,20 +75,15 @@ impl WindDef {
     /// Reports every invalid value, each with a path such as `wind.changes[0].at`.
     pub fn validate(&self) -> Result<(), Error> {
         let mut check = Check::default();
-        check_strength(self.strength, check.about("wind", "wind"));
-        check_direction(&self.direction, &mut check);
-        check.numbers("fronts.size", &[self.fronts.size], [1.0, 200.0]);
-        check.numbers("fronts.strength", &[self.fronts.strength], [0.0, 1.0]);
-        self.air_response.check("air.", &mut check);
-        self.air_gusts.check("air.", &mut check);
-        // Each change becomes up to three commands, and the host needs room for its own commands
-        // too.
+        self.check_keys("", check.about("wind", "wind"));
+        check_not_zero(&self.direction, &mut check);
+        self.air_gusts.check_interval("air.", &mut check);
+        // Each change becomes up to three commands, and the host needs room for its own too.
         if check.count("changes", self.changes.len(), limits::WIND_COMMANDS / 4) {
             for (index, change) in self.changes.iter().enumerate() {
                 check.about(format!("wind.changes[{index}]"), format!("wind change {}", index + 1));
-                check_time(change.at, &mut check);
-                change.strength.inspect(|&strength| check_strength(strength, &mut check));
-                change.direction.inspect(|direction| check_direction(direction, &mut check));
+                change.check_keys("", &mut check);
+                change.direction.inspect(|direction| check_not_zero(direction, &mut check));
             }
         }
         check.finish()
@@ -104,16 +91,20 @@ impl WindDef {
 }
 
 pub(super) fn check_time(at: f64, check: &mut Check) {
-    check.numbers("at", &[at], [0.0, limits::WIND_SECONDS]);
+    check.numbers("at", &[at], TIMES);
 }
 
 pub(super) fn check_strength(strength: f64, check: &mut Check) {
-    check.numbers("strength", &[strength], [0.0, 1.0]);
+    check.numbers("strength", &[strength], SHARE);
 }
 
 pub(crate) fn check_direction(direction: &[f64], check: &mut Check) {
-    if check.coordinates("direction", direction) && direction.iter().all(|part| part.abs() < 1e-30)
-    {
+    check.coordinates("direction", direction);
+    check_not_zero(direction, check);
+}
+
+fn check_not_zero(direction: &[f64], check: &mut Check) {
+    if direction.iter().all(|part| part.abs() < 1e-30) {
         check.error("direction", "`direction` is zero, and so points nowhere");
     }
 }

@@ -161,7 +161,7 @@ pub(super) struct ProfileTable {
 
 impl ProfileTable {
     pub(super) fn new(profile: &WindProfile, bounds: [[f64; 3]; 2], sink: f64) -> Self {
-        let points = profile.curves().flat_map(|(_, curve, _)| &curve.points);
+        let points = profile.curves().flat_map(|curve| &curve.points);
         let mut strengths: Vec<_> =
             points.map(|point| flush_to_f32(point[0])).chain([0.0, 1.0]).collect();
         strengths.sort_by(f32::total_cmp);

@@ -19,7 +19,9 @@ use super::track::{Keyframe, Target, TrackStep};
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, Stored, stored_fields, stored_variants};
-use crate::{Curve, Error, Gusts, Problem, Response, WindLevel, WindProfile, WindRipple, limits};
+use crate::{
+    Curve, Error, Gusts, Problem, ProblemKind, Response, WindLevel, WindProfile, WindRipple, limits,
+};
 
 const FORMAT: Format = Format { mark: *b"SwWi", version: 1, what: "wind snapshot" };
 
@@ -198,12 +200,18 @@ impl Wind {
         let mut check = Check::default();
         let mut snapshot = stored::unseal(&FORMAT, snapshot, Snapshot::is_possible)?;
         if snapshot.forest_hash != forest_hash(&self.air) {
-            check.warn("wind", "the snapshot is of another seed, or of other fronts or air");
+            check.warn_of(
+                ProblemKind::WindDiffers,
+                "wind",
+                "the snapshot is of another seed, or of other fronts or air",
+            );
         }
         self.air = ForestAir::resume(self.air.seed, &self.air.def, snapshot.target, snapshot.air);
         for plant in &mut self.plants {
             let (name, authored) = (plant.name.clone(), plant.authored.clone());
-            let mut warn = |cause| check.warn("meshes", format!("mesh {name:?} {cause}"));
+            let mut warn = |cause| {
+                check.warn_of(ProblemKind::WindDiffers, "meshes", format!("mesh {name:?} {cause}"))
+            };
             *plant = match snapshot.plants.remove(&name) {
                 Some(PlantRecord { mesh_hash: hash, anchor, adjustments }) => {
                     if hash != mesh_hash(plant) {
@@ -218,7 +226,11 @@ impl Wind {
             };
         }
         for name in snapshot.plants.keys() {
-            check.warn("meshes", format!("mesh {name:?} is in the snapshot, but has no wind here"));
+            check.warn_of(
+                ProblemKind::WindDiffers,
+                "meshes",
+                format!("mesh {name:?} is in the snapshot, but has no wind here"),
+            );
         }
         Snapshot {
             now: self.now,

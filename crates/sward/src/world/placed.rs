@@ -8,9 +8,10 @@ use crate::base::hash::Hash;
 use crate::follow::infer;
 use crate::follow::rule::RuleLimits;
 use crate::math::transform::TransformSummary;
+use crate::rules::keys::KeyStruct;
 use crate::{
     Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
-    GroupState, Mesh, Problem, Rules, Transform,
+    GroupState, Mesh, NameKind, Problem, Rules, Transform,
 };
 
 pub(super) const NAME_IS_TAKEN: &str = "another group has this name";
@@ -135,9 +136,9 @@ impl Placed {
         if rules.layers.iter().any(|layer| [&layer.name, layer.key()].contains(&&*self.name)) {
             check.error("name", "a layer has this name or key");
         }
-        self.follow.check("follow.", &mut check);
+        self.follow.check_keys("follow.", &mut check);
         let Some(mesh) = rules.mesh(&self.mesh) else {
-            check.error("mesh", format!("no mesh is named {:?}", self.mesh));
+            check.unknown_name("mesh", NameKind::Mesh, &self.mesh);
             return Err(Error::Invalid(check.problems));
         };
         let def = GroupDef::for_mesh(&rules.follow, &self.follow, mesh);

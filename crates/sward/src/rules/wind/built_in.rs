@@ -7,13 +7,14 @@
 
 use super::{Curve, Gusts, Response, WindLevel, WindProfile, WindRipple};
 
-/// Reaches `full` at full strength, and grows 2.5 times with each doubling.
+/// A curve that reaches `full` at full strength, and grows 2.5 times with each doubling.
 fn load(full: f64) -> Curve {
     let points = [[0.0, 0.0], [0.125, 0.064], [0.25, 0.16], [0.5, 0.4], [1.0, 1.0]];
     Curve::through(&points.map(|[strength, share]| [strength, share * full]))
 }
 
-/// Stirs from the first breath, is plain to see at a strength, and levels off toward `full`.
+/// A curve that starts in the faintest wind, is clearly visible at the strength `seen_at`, and
+/// levels off toward `full`.
 fn stirring(seen_at: f64, full: f64) -> Curve {
     let halfway = (seen_at + 1.0) / 2.0;
     let points = [[0.0, 0.0], [seen_at / 2.0, 0.1], [seen_at, 0.3], [halfway, 0.75], [1.0, 1.0]];
@@ -53,7 +54,7 @@ impl WindProfile {
     /// The names of the built-in profiles. They may be tuned further between releases.
     pub const BUILT_IN: &[&str] = &["grass", "bush", "broadleaf", "conifer"];
 
-    /// The built-in profile with a name.
+    /// Returns the built-in profile with this name, if there is one.
     pub fn built_in(name: &str) -> Option<Self> {
         let all = [Self::grass, Self::bush, Self::broadleaf, Self::conifer];
         Self::BUILT_IN.iter().position(|known| *known == name).map(|index| all[index]())

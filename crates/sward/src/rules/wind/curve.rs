@@ -2,8 +2,10 @@
 
 use crate::base::check::Check;
 use crate::limits;
+use crate::rules::keys::{Field, KeyCheck, KeyType, KeyValue};
 
-/// A value at each strength of wind: straight lines between points, and level beyond the ends.
+/// A value that depends on the wind's strength. It is interpolated linearly between its points, and
+/// is constant beyond the first and the last.
 ///
 /// ```
 /// use sward::Curve;
@@ -15,17 +17,17 @@ use crate::limits;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Curve {
-    /// Each is a strength from 0 to 1, and the value there. Strengths rise.
+    /// The points as `[strength, value]`. The strengths must rise, within 0 to 1.
     pub points: Vec<[f64; 2]>,
 }
 
 impl Curve {
-    /// Through these `[strength, value]` points.
+    /// Creates a curve through these `[strength, value]` points.
     pub fn through(points: &[[f64; 2]]) -> Self {
         Self { points: points.to_vec() }
     }
 
-    /// Through values that are evenly spaced from calm to full strength.
+    /// Creates a curve through values that are evenly spaced from calm to full strength.
     pub fn evenly(values: &[f64]) -> Self {
         let gaps = (values.len().max(2) - 1) as f64;
         Self {
@@ -33,7 +35,7 @@ impl Curve {
         }
     }
 
-    /// Its value at a strength. A curve with no points is not valid, and gives 0.
+    /// Returns the value at a strength. A curve with no points is not valid, and gives 0.
     pub fn at(&self, strength: f64) -> f64 {
         let (below, above) =
             self.points.split_at(self.points.partition_point(|p| p[0] <= strength));
@@ -44,8 +46,24 @@ impl Curve {
             (a, b) => a.or(b).map_or(0.0, |end| end[1]),
         }
     }
+}
 
-    pub(crate) fn check(&self, key: &str, most: f64, check: &mut Check) {
+impl Field for Curve {
+    fn blank() -> Self {
+        0.0.into()
+    }
+    fn key_type(&self) -> KeyType {
+        KeyType::Curve
+    }
+    fn to_value(&self) -> KeyValue {
+        KeyValue::Curve(self.points.clone())
+    }
+    fn assign(&mut self, value: &KeyValue) {
+        if let KeyValue::Curve(points) = value {
+            self.points.clone_from(points);
+        }
+    }
+    fn check_key(&self, &KeyCheck { declared, path: key, .. }: &KeyCheck<'_>, check: &mut Check) {
         if self.points.is_empty() {
             return check.error(key, format!("`{key}` is an empty curve, and needs a value"));
         }
@@ -53,7 +71,7 @@ impl Curve {
             return;
         }
         let values: Vec<_> = self.points.iter().map(|point| point[1]).collect();
-        check.numbers(key, &values, [0.0, most]);
+        declared.limits.inspect(|&limits| _ = check.numbers(key, &values, limits));
         let rise = self.points.windows(2).all(|pair| pair[1][0] - pair[0][0] >= 1e-6);
         if !rise || !self.points.iter().all(|point| (0.0..=1.0).contains(&point[0])) {
             let cause = "has points of [strength, value], whose strengths must rise from 0 to 1";
@@ -63,7 +81,7 @@ impl Curve {
 }
 
 impl From<f64> for Curve {
-    /// The same at every strength.
+    /// Creates a curve with the same value at every strength.
     fn from(value: f64) -> Self {
         Self::evenly(&[value])
     }

@@ -1,137 +1,147 @@
-//! All that an artist tunes for one kind of plant.
+//! Everything that an artist tunes about how one kind of plant moves in the wind.
 
 use super::Curve;
 use crate::base::check::Check;
+use crate::rules::keys::{ANGLE, KeyStruct, SHARE, keys};
 use crate::{Error, limits};
 
-const SHARE: [f64; 2] = [0.0, 1.0];
-const MOST_DEGREES: f64 = 120.0;
-const MOST_HERTZ: f64 = 20.0;
+const SWING: [f64; 2] = [0.0, 120.0];
+const FREQUENCY: [f64; 2] = [0.0, 20.0];
+const FLUTTER: [f64; 2] = [0.0, 10.0];
+const STRETCH: [f64; 2] = [0.0, 100.0];
 const MOST_SECONDS: f64 = 600.0;
-/// A jump ahead takes each step of the easing in it.
-const SLOWEST_RESPONSE: f64 = 120.0;
+/// A jump ahead in time simulates every step of a response, so a response cannot be very long.
+const RESPONSE: [f64; 2] = [0.0, 120.0];
 
-/// How one kind of plant behaves in the wind. Start from a built-in one, or from the default.
-///
-/// ```
-/// use sward::{Curve, Mesh, WindProfile};
-///
-/// let mut supple = WindProfile::conifer();
-/// supple.shared.bend = Curve::evenly(&[0.0, 12.0, 30.0]);
-/// assert!(supple.validate().is_ok());
-///
-/// let mut pine = Mesh::from_size("pine", [4.0, 12.0, 4.0]);
-/// pine.wind = Some(supple.into());
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WindProfile {
-    /// The sway of the whole plant.
-    pub shared: WindLevel,
-    /// The swing of the branches that grow from the trunk.
-    pub branch1: WindLevel,
-    /// The swing of the twigs that grow from those.
-    pub branch2: WindLevel,
-    /// The flutter of leaves.
-    pub ripple: WindRipple,
-    /// The share of the mesh's height below which the shared sway moves nothing. The mesh's `sink`
-    /// counts instead if it is more, so that roots stay put.
-    pub height_start: f64,
-    /// For branch 1 and branch 2: the length that a weight of 1 stands for, as a share of the
-    /// mesh's height. A branch keeps that length while it swings.
-    pub stretch_limits: [f64; 2],
-    /// The height in meters of the plant that the speeds are tuned for. On a mesh three times as
-    /// tall, all but the ripple run at half the speed. With 0 they hold for any mesh.
-    pub tuned_height: f64,
-    /// How far a [`Bender`](crate::Bender) pushes it over: 0 is not at all, and 1 is flat.
-    pub trample: f64,
-    /// How soon it answers a change of the wind.
-    pub response: Response,
-    /// The gusts that it feels.
-    pub gusts: Gusts,
+keys! {
+    /// How one kind of plant moves in the wind. Start from a built-in profile, or from the default.
+    ///
+    /// ```
+    /// use sward::{Curve, Mesh, WindProfile};
+    ///
+    /// let mut supple = WindProfile::conifer();
+    /// supple.shared.bend = Curve::evenly(&[0.0, 12.0, 30.0]);
+    /// assert!(supple.validate().is_ok());
+    ///
+    /// let mut pine = Mesh::from_size("pine", [4.0, 12.0, 4.0]);
+    /// pine.wind = Some(supple.into());
+    /// ```
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct WindProfile as "a profile" {
+        /// The share of the mesh's height below which the shared sway moves nothing. If the mesh's
+        /// `sink` is greater, that is used instead, so that roots stay put.
+        pub height_start: f64 => within([0.0, 0.99]),
+        /// The height in meters of the plant that the speeds are tuned for. On a mesh three times as
+        /// tall, everything but the ripple runs at half the speed. With 0, height has no effect.
+        pub tuned_height: f64 => meters([0.0, limits::MESH_REACH]).slider(0.0, 50.0),
+        /// How far a bender, such as a player walking through, pushes the plant over: 0 is not at
+        /// all, and 1 is flat on the ground.
+        pub trample: f64 => within(SHARE),
+        /// The sway of the whole plant.
+        pub shared: WindLevel,
+        /// The swing of the boughs, which grow from the trunk.
+        pub branch1: WindLevel,
+        /// The swing of the twigs, which grow from the boughs.
+        pub branch2: WindLevel,
+        /// The flutter of the leaves.
+        pub ripple: WindRipple,
+        /// How quickly the plant responds to a change of the wind.
+        pub response: Response,
+        /// The gusts that the plant feels.
+        pub gusts: Gusts,
+    }
+    other_fields {
+        /// For branch 1 and branch 2: the length of a branch whose vertex weight is 1, as a share of
+        /// the mesh's height. A branch keeps that length while it swings.
+        pub stretch_limits: [f64; 2] = [0.0; 2],
+    }
+    other_keys {
+        /// The length of a bough whose vertex weight is 1, as a share of the mesh's height.
+        "branch1.stretch_limit" = stretch_limits[0] => within(STRETCH).slider(0.0, 2.0),
+        /// The length of a twig whose vertex weight is 1, as a share of the mesh's height.
+        "branch2.stretch_limit" = stretch_limits[1] => within(STRETCH).slider(0.0, 2.0),
+    }
+    defaults_from(Self::default())
 }
 
-/// One level of motion: the whole plant, or one order of branches.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WindLevel {
-    /// Whether it moves.
-    pub enabled: bool,
-    /// The steady lean downwind, in degrees at the tip. Large angles are eased: 90 gives 76.
-    pub bend: Curve,
-    /// The most that the sway adds to that or takes from it, in degrees.
-    pub oscillation: Curve,
-    /// Sways a second.
-    pub speed: Curve,
-    /// The size of the sway across the wind, as a share of that along it.
-    pub turbulence: Curve,
-    /// How far the tip lags behind the base: 0 is a stiff rod, and 1 a whip, half a sway late.
-    pub flexibility: Curve,
-    /// How far out of step plants or branches are, from 0 to 1.
-    pub independence: f64,
-}
-
-/// The flutter of leaves.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WindRipple {
-    /// Whether they flutter.
-    pub enabled: bool,
-    /// The flutter off the wind, sideways and up, in meters at scale 1.
-    pub planar: Curve,
-    /// The flutter along the wind, in meters at scale 1.
-    pub directional: Curve,
-    /// Flutters a second.
-    pub speed: Curve,
-    /// How far a leaf's tip lags behind its stalk, from 0 to 1.
-    pub flexibility: Curve,
-    /// How far out of step leaves are, in flutters for each meter between them.
-    pub independence: f64,
-    /// The degrees by which each centimeter of flutter tilts the normal, up to about 40 in all.
-    pub shimmer: f64,
-}
-
-/// How long a change of the wind takes. A quarter of the change takes half the time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Response {
-    /// Seconds from calm to full strength. Default: 4.
-    pub strength: f64,
-    /// Seconds for a half turn. Default: 5.
-    pub direction: f64,
-}
-
-/// Gusts that rise, hold and fall. Those with one interval come at about the same moments.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Gusts {
-    /// The mean seconds from one to the next. The longest gust must fit in it. Default: 17.
-    pub interval: f64,
-    /// The least and the most that one adds, as a share of the strength. `[0, 0]` is no gusts.
-    /// Near full strength they shrink, so that the sum stays within 1. Default: `[0.1, 0.65]`.
-    pub strength: [f64; 2],
-    /// The least and the most seconds that one holds. Default: `[1, 4]`.
-    pub hold: [f64; 2],
-    /// Seconds to rise. Default: 2.
-    pub rise: f64,
-    /// Seconds to fall. Default: 4.
-    pub fall: f64,
-}
-
-impl Default for Response {
-    fn default() -> Self {
-        Self { strength: 4.0, direction: 5.0 }
+keys! {
+    /// One level of motion: that of the whole plant, of its boughs or of its twigs. Each curve gives
+    /// a value for every strength of wind.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct WindLevel {
+        /// Whether this level moves.
+        pub enabled: bool,
+        /// The steady lean downwind, in degrees at the tip. Large angles are eased: 90 gives 76.
+        pub bend: Curve => degrees(SWING).slider(0.0, 90.0),
+        /// The most degrees that the sway adds to that lean or takes from it.
+        pub oscillation: Curve => degrees(SWING).slider(0.0, 60.0),
+        /// The number of sways in a second.
+        pub speed: Curve => within(FREQUENCY).unit("Hz").slider(0.0, 5.0),
+        /// The size of the sway across the wind, as a share of the sway along it.
+        pub turbulence: Curve => within(SHARE),
+        /// How far the tip lags behind the base: 0 is a stiff rod, and 1 is a whip whose tip is half
+        /// a sway late.
+        pub flexibility: Curve => within(SHARE),
+        /// How far out of step neighboring plants or branches are: with 0 they all sway together.
+        pub independence: f64 => within(SHARE),
     }
 }
 
-impl Default for Gusts {
-    fn default() -> Self {
-        Self { interval: 17.0, strength: [0.1, 0.65], hold: [1.0, 4.0], rise: 2.0, fall: 4.0 }
+keys! {
+    /// The flutter of leaves. Each curve gives a value for every strength of wind.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct WindRipple {
+        /// Whether the leaves flutter.
+        pub enabled: bool,
+        /// How far leaves flutter across the wind, sideways and up, in meters at scale 1.
+        pub planar: Curve => meters(FLUTTER).slider(0.0, 0.2),
+        /// How far leaves flutter along the wind, in meters at scale 1.
+        pub directional: Curve => meters(FLUTTER).slider(0.0, 0.2),
+        /// The number of flutters in a second.
+        pub speed: Curve => within(FREQUENCY).unit("Hz").slider(0.0, 10.0),
+        /// How far a leaf's tip lags behind its stalk, from 0 to 1.
+        pub flexibility: Curve => within(SHARE),
+        /// How far out of step leaves are, in flutters for each meter between them.
+        pub independence: f64 => within([0.0, 100.0]).slider(0.0, 10.0),
+        /// The degrees by which each centimeter of flutter tilts a leaf's normal, which makes the
+        /// leaves glitter. The whole tilt levels off at about 40 degrees.
+        pub shimmer: f64 => degrees(ANGLE),
+    }
+}
+
+keys! {
+    /// How long a change of the wind takes. A change that is a quarter as large takes half the time.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Response: Default as "a `response`" {
+        /// The seconds that it takes to go from calm to full strength.
+        pub strength: f64 = 4.0 => seconds(RESPONSE).slider(0.0, 20.0),
+        /// The seconds that it takes to turn to the opposite direction.
+        pub direction: f64 = 5.0 => seconds(RESPONSE).slider(0.0, 20.0),
+    }
+}
+
+keys! {
+    /// Gusts that rise, hold and fall. Plants whose gusts have the same interval feel them at about
+    /// the same moments.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Gusts: Default as "a `gusts`" {
+        /// The average seconds from one gust to the next. The longest gust must fit in it.
+        pub interval: f64 = 17.0 => seconds([0.1, 86_400.0]).slider(1.0, 120.0),
+        /// The least and the most that a gust adds, as a share of the wind's strength. `[0, 0]` turns
+        /// gusts off. Near full strength they shrink, so that the sum stays within 1.
+        pub strength: [f64; 2] = [0.1, 0.65] => within([0.0, 10.0]).slider(0.0, 2.0),
+        /// The least and the most seconds that a gust stays at its peak.
+        pub hold: [f64; 2] = [1.0, 4.0] => seconds([0.0, MOST_SECONDS]).slider(0.0, 20.0),
+        /// The seconds that a gust takes to rise.
+        pub rise: f64 = 2.0 => seconds([0.05, MOST_SECONDS]).slider(0.05, 20.0),
+        /// The seconds that a gust takes to fall.
+        pub fall: f64 = 4.0 => seconds([0.05, MOST_SECONDS]).slider(0.05, 20.0),
     }
 }
 
 impl WindProfile {
-    /// Reports every value that Sward would refuse, with paths such as `shared.bend`.
+    /// Checks the profile. The error lists every value that Sward would refuse, with paths such as
+    /// `shared.bend`.
     pub fn validate(&self) -> Result<(), Error> {
         let mut check = Check::default();
         self.check("", &mut check);
@@ -139,69 +149,26 @@ impl WindProfile {
     }
 
     pub(crate) fn check(&self, prefix: &str, check: &mut Check) {
-        for (name, curve, most) in self.curves() {
-            curve.check(&format!("{prefix}{}", name.join(".")), most, check);
-        }
-        for (key, value, allowed) in [
-            ("shared.independence", self.shared.independence, SHARE),
-            ("branch1.independence", self.branch1.independence, SHARE),
-            ("branch2.independence", self.branch2.independence, SHARE),
-            ("ripple.independence", self.ripple.independence, [0.0, 100.0]),
-            ("ripple.shimmer", self.ripple.shimmer, [0.0, 90.0]),
-            ("height_start", self.height_start, [0.0, 0.99]),
-            ("branch1.stretch_limit", self.stretch_limits[0], [0.0, 100.0]),
-            ("branch2.stretch_limit", self.stretch_limits[1], [0.0, 100.0]),
-            ("tuned_height", self.tuned_height, [0.0, limits::MESH_REACH]),
-            ("trample", self.trample, SHARE),
-        ] {
-            check.numbers(&format!("{prefix}{key}"), &[value], allowed);
-        }
-        self.response.check(prefix, check);
-        self.gusts.check(prefix, check);
+        self.check_keys(prefix, check);
+        self.gusts.check_interval(prefix, check);
     }
 
-    /// Each curve, with the two parts of its key and the most that it may be.
-    pub(crate) fn curves(&self) -> impl Iterator<Item = ([&'static str; 2], &Curve, f64)> {
-        let levels =
-            [("shared", &self.shared), ("branch1", &self.branch1), ("branch2", &self.branch2)];
-        let of_levels = levels.into_iter().flat_map(|(name, level)| {
-            [
-                ([name, "bend"], &level.bend, MOST_DEGREES),
-                ([name, "oscillation"], &level.oscillation, MOST_DEGREES),
-                ([name, "speed"], &level.speed, MOST_HERTZ),
-                ([name, "turbulence"], &level.turbulence, 1.0),
-                ([name, "flexibility"], &level.flexibility, 1.0),
-            ]
+    pub(crate) fn curves(&self) -> impl Iterator<Item = &Curve> {
+        let levels = [&self.shared, &self.branch1, &self.branch2].into_iter().flat_map(|level| {
+            [&level.bend, &level.oscillation, &level.speed, &level.turbulence, &level.flexibility]
         });
-        of_levels.chain([
-            (["ripple", "planar"], &self.ripple.planar, 10.0),
-            (["ripple", "directional"], &self.ripple.directional, 10.0),
-            (["ripple", "speed"], &self.ripple.speed, MOST_HERTZ),
-            (["ripple", "flexibility"], &self.ripple.flexibility, 1.0),
-        ])
-    }
-}
-
-impl Response {
-    pub(crate) fn check(&self, prefix: &str, check: &mut Check) {
-        for (key, seconds) in [("strength", self.strength), ("direction", self.direction)] {
-            check.numbers(&format!("{prefix}response.{key}"), &[seconds], [0.0, SLOWEST_RESPONSE]);
-        }
+        let WindRipple { planar, directional, speed, flexibility, .. } = &self.ripple;
+        levels.chain([planar, directional, speed, flexibility])
     }
 }
 
 impl Gusts {
-    pub(crate) fn check(&self, prefix: &str, check: &mut Check) {
-        let key = |name: &str| format!("{prefix}gusts.{name}");
-        check.range(&key("strength"), Some(self.strength), [0.0, 10.0]);
-        let times_are_valid = check.numbers(&key("interval"), &[self.interval], [0.1, 86_400.0])
-            & check.range(&key("hold"), Some(self.hold), [0.0, MOST_SECONDS])
-            & check.numbers(&key("rise"), &[self.rise], [0.05, MOST_SECONDS])
-            & check.numbers(&key("fall"), &[self.fall], [0.05, MOST_SECONDS]);
+    /// Checks that the longest gust fits in the interval.
+    pub(crate) fn check_interval(&self, prefix: &str, check: &mut Check) {
         let Self { interval, hold: [_, hold], rise, fall, .. } = *self;
-        // With a hair to spare, since 0.1 + 0.2 is more than 0.3.
-        if times_are_valid && interval + 1e-9 < rise + hold + fall {
-            let (key, longest) = (key("interval"), (rise + hold + fall) as f32);
+        // The margin allows for rounding: 0.1 + 0.2 is more than 0.3.
+        if interval + 1e-9 < rise + hold + fall && self.has_valid_keys() {
+            let (key, longest) = (format!("{prefix}gusts.interval"), (rise + hold + fall) as f32);
             let cause = "seconds to rise, hold and fall; lengthen it, or shorten those";
             check.error(
                 &key,

@@ -8,7 +8,7 @@ use crate::world::play::group_history::GroupHistory;
 use crate::world::saving::edits::on_other_heights;
 use crate::world::saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
 use crate::world::saving::records::{DELTA, Delta, LevelHash, SAVE, Save};
-use crate::{Digest, Error, Preview, Problem, Region, World};
+use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, World};
 
 fn refused<T>(key: &str, cause: &str) -> Result<T, Error> {
     let mut check = Check::default();
@@ -72,11 +72,17 @@ impl World {
         let mut check = Check::default();
         match (&mut self.wind, wind) {
             (Some(wind), Some(snapshot)) => check.problems = wind.restore(&snapshot)?,
-            (Some(_), None) => {
-                check.warn("wind", "the save has no wind, so this world's goes on as it is")
-            }
+            (Some(_), None) => check.warn_of(
+                ProblemKind::WindDiffers,
+                "wind",
+                "the save has no wind, so this world's goes on as it is",
+            ),
             (None, Some(snapshot)) => {
-                check.warn("wind", "the save has wind, but this world has none; it is kept");
+                check.warn_of(
+                    ProblemKind::WindDiffers,
+                    "wind",
+                    "the save has wind, but this world has none; it is kept",
+                );
                 self.preserved.wind = Some(snapshot);
             }
             (None, None) => self.preserved.wind = None,
@@ -168,7 +174,11 @@ impl World {
         }
         if let Some(own) = &mut self.wind {
             for error in own.replay_commands(wind, position.commands_had as usize) {
-                check.warn("wind", format!("a wind command was not taken: {error}"));
+                check.warn_of(
+                    ProblemKind::WindDiffers,
+                    "wind",
+                    format!("a wind command was not taken: {error}"),
+                );
             }
         }
         self.delta_log.has_played = true;

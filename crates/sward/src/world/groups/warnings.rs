@@ -1,7 +1,7 @@
 //! Says what a save holds of placed groups that does not fit the level.
 
 use crate::base::check::Check;
-use crate::{Transform, World};
+use crate::{ProblemKind, Transform, World};
 
 impl World {
     /// Format 1 cannot tell an instance that a patch has added from one that play has uprooted.
@@ -23,7 +23,7 @@ impl World {
                 "placed group {name:?} has {count} instances that a save of version 1 lacks or has \
                  elsewhere; they are taken to be uprooted or moved by play"
             );
-            check.warn("placed", message);
+            check.warn_of(ProblemKind::PlacedDiffers, "placed", message);
         }
     }
 
@@ -32,7 +32,8 @@ impl World {
         let group = self.placed_named(name).and_then(|id| self.placed.get(id.0));
         let plays =
             self.histories.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
-        let mut warn = |message: String| check.warn("placed", message);
+        let mut warn =
+            |message: String| check.warn_of(ProblemKind::PlacedDiffers, "placed", message);
         for (at, play) in plays {
             if let Some(owned) = group.filter(|owned| owned.play == Some(at)) {
                 let marks = play.marks.keys().filter(|mark| mark.place.is_some()).count();

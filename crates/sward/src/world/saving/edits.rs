@@ -10,7 +10,7 @@ use crate::base::stored::{
 };
 use crate::ground::{EditPatch, PatchSample};
 use crate::world::play::preserved::{EditSheet, PreservedEdits, SheetGrid};
-use crate::{Ground, GroundDef, SampleEdit, Surface, World, limits};
+use crate::{Ground, GroundDef, ProblemKind, SampleEdit, Surface, World, limits};
 
 /// How many samples a map is looked for to have grown or shrunk by, under a save of format 1.
 const SHIFTS: i32 = 8192;
@@ -168,7 +168,7 @@ impl World {
                     "{} edited tiles, the first at column {column}, row {row}",
                     changed.len()
                 );
-                check.warn("ground", format!("the authored ground has changed under {place}; the edits keep their heights"));
+                check.warn_of(ProblemKind::GroundDiffers, "ground", format!("the authored ground has changed under {place}; the edits keep their heights"));
             }
         }
 
@@ -189,7 +189,10 @@ impl World {
 
         let mut shown = ground.blank();
         for sheet in &sheets {
-            sheet.show_on(&mut shown).into_iter().for_each(|cause| check.warn("ground", cause));
+            sheet
+                .show_on(&mut shown)
+                .into_iter()
+                .for_each(|cause| check.warn_of(ProblemKind::GroundDiffers, "ground", cause));
         }
         ground.copy_edits(&shown);
         own.iter().for_each(|patch| ground.apply_patch(patch));

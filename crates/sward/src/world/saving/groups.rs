@@ -13,7 +13,7 @@ use crate::world::groups::syncing::SyncScope;
 use crate::world::play::delta_log::{GroupPart, RecordKey};
 use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Planting, PutOn};
 use crate::world::play::marks::{Mark, MarkKind};
-use crate::{FollowMode, FollowOverrides, Transform, World, limits};
+use crate::{FollowMode, FollowOverrides, ProblemKind, Transform, World, limits};
 
 /// What a delta says under one name.
 pub(crate) enum GroupChange {
@@ -238,7 +238,7 @@ impl World {
         for (at, part) in parts {
             match self.histories.get_mut(name).and_then(|all| all.plays.get_mut(at as usize)) {
                 Some(play) => part.apply(play, scope.entry(at as usize).or_default()),
-                None => check.warn("placed", format!("this world has changed the placed group {name:?} by itself; load a new save")),
+                None => check.warn_of(ProblemKind::PlacedDiffers, "placed", format!("this world has changed the placed group {name:?} by itself; load a new save")),
             }
         }
         for (at, scope) in scope {
