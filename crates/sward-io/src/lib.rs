@@ -28,7 +28,6 @@ mod mask;
 mod mesh;
 mod placed_csv;
 mod play;
-mod schema;
 mod unreal;
 mod world_file;
 
@@ -47,9 +46,8 @@ pub use placed_csv::{PlacedCsv, read_placed_csv};
 pub use play::save::write_save;
 pub use play::save::{load_save, read_save_removals, read_save_summary};
 pub use play::script::{Brush, Script, Step};
-pub use schema::world_schema;
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
-pub use world_file::{Look, OpeningView, WorldFile};
+pub use world_file::{Look, OpeningView, WorldFile, world_schema};
 
 // For the `sward` command alone, which is released with this crate. No part of the promise.
 #[doc(hidden)]

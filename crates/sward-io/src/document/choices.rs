@@ -1,4 +1,4 @@
-//! Enums that a world file names by words.
+//! Declares public enums whose variants a world file names by words.
 
 macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)* })*) => {$(
@@ -8,10 +8,10 @@ macro_rules! choices {
         pub enum $name { $($(#[$own])* $variant,)* }
 
         impl $name {
-            /// Each, with its word in a world file.
+            /// Every variant, with its word in a world file.
             pub const ALL: &[(&str, Self)] = &[$(($word, Self::$variant)),*];
 
-            /// Its word in a world file.
+            /// Returns the word for this variant in a world file.
             pub fn word(self) -> &'static str {
                 match self { $(Self::$variant => $word,)* }
             }

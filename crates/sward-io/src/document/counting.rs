@@ -18,19 +18,19 @@ pub(crate) struct Counted {
     most: usize,
     /// Whether the entries are tables under names of the user's own, and not a list.
     has_names: bool,
-    inside: &'static [Counted],
+    inside: Vec<Counted>,
 }
 
 impl Counted {
-    pub(crate) const fn list(key: &'static str, most: usize, inside: &'static [Self]) -> Self {
+    pub(crate) fn list(key: &'static str, most: usize, inside: Vec<Self>) -> Self {
         Self { key, most, has_names: false, inside }
     }
 
-    pub(crate) const fn names(key: &'static str, most: usize) -> Self {
-        Self { key, most, has_names: true, inside: &[] }
+    pub(crate) fn names(key: &'static str, most: usize) -> Self {
+        Self { key, most, has_names: true, inside: Vec::new() }
     }
 
-    pub(crate) const fn table(key: &'static str, inside: &'static [Self]) -> Self {
+    pub(crate) fn table(key: &'static str, inside: Vec<Self>) -> Self {
         Self::list(key, usize::MAX, inside)
     }
 }

@@ -1,8 +1,11 @@
 //! TOML documents, read so that every problem is reported at its place.
 
 mod choices;
+mod core_keys;
 mod counting;
+mod file_keys;
 mod report;
+mod schema;
 pub(crate) mod spelling;
 mod suggestion;
 mod syntax;
@@ -11,21 +14,27 @@ mod value;
 pub(crate) mod wind_profile;
 
 pub(crate) use choices::choices;
+pub(crate) use core_keys::read_keys;
 pub(crate) use counting::{Counted, is_within_limits};
+pub(crate) use file_keys::{FileKeys, file_keys};
 pub(crate) use report::{Finding, Report};
-pub(crate) use suggestion::nearest;
+pub(crate) use schema::Schema;
+pub(crate) use suggestion::{did_you_mean, nearest};
 use sward::Severity;
-pub(crate) use table::{Asked, TOP, Table, Value};
+pub(crate) use table::{Located, Table};
 use toml::de::DeTable;
-pub(crate) use value::{FromValue, NameOrNumber, PerAxis};
+pub(crate) use value::{FromValue, NameOrNumber, PerAxis, one_of_words, words};
 
 use crate::files::diagnostic::Source;
 use crate::{Diagnostic, Error};
 
+/// What messages call a document's outermost table.
+pub(crate) const TOP: &str = "the top of the file";
 pub(crate) const FORMAT: u32 = 1;
 pub(crate) const MOST_MEBIBYTES: u64 = 64;
 
-/// `None` if the text is not TOML, or is of another format.
+/// Parses a document. It reports an error and returns `None` if the text is not TOML, or if its
+/// `format` is one that this version cannot read.
 pub(crate) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
     let document = syntax::parse(text, report)?;
     // The keys of another format would make a flood of false errors.
@@ -40,8 +49,8 @@ pub(crate) fn parse<'a>(text: &'a str, report: &Report) -> Option<DeTable<'a>> {
     Some(document)
 }
 
-/// What was read with its warnings, or every problem if one is an error. `elsewhere` has the
-/// problems of other files.
+/// Ends the reading of a document. It returns what was read with its warnings, or every problem if
+/// any is an error. `elsewhere` has the problems of the files that the document names.
 pub(crate) fn conclude<T>(
     read: Option<T>,
     source: &Source<'_>,

@@ -31,9 +31,6 @@ pub(crate) struct Report {
     pub(super) unknown_keys: RefCell<Vec<UnknownKey>>,
     /// Every known key, with a table that has it.
     pub(super) homes: RefCell<BTreeMap<&'static str, &'static str>>,
-    /// Kept only for the schema.
-    pub(crate) asked:
-        Option<RefCell<BTreeMap<(&'static str, &'static str), Vec<serde_json::Value>>>>,
 }
 
 impl Report {

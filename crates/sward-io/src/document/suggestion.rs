@@ -37,3 +37,8 @@ pub(crate) fn nearest<'a>(
     let near = candidates.into_iter().filter_map(|one| Some((distance(&word, &plain(one))?, one)));
     near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
+
+/// Returns the end of a message that suggests the nearest name, or nothing if none is near.
+pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(name, known).map_or(String::new(), |hint| format!("; did you mean {hint:?}?"))
+}

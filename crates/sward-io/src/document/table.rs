@@ -1,9 +1,7 @@
 //! Takes typed values out of a TOML table, and reports whatever is wrong or left over.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
-use serde_json::json;
 use sward::Severity;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -12,35 +10,25 @@ use super::report::{Report, UnknownKey};
 use super::{FromValue, nearest};
 use crate::{DiagnosticKind, Error};
 
-/// What messages call the document's own table.
-pub(crate) const TOP: &str = "the top of the file";
-
-/// By table and key, the schemas of what it was read as. In those, `{ "table": NAME }` is a table's.
-pub(crate) type Asked = BTreeMap<(&'static str, &'static str), Vec<serde_json::Value>>;
-
-pub(crate) type Value<'a> = &'a Spanned<DeValue<'a>>;
+/// A value, with its place in the text.
+pub(crate) type Located<'a> = &'a Spanned<DeValue<'a>>;
 
 /// A table being read. When it is dropped, each key that nobody asked for is an error.
 pub(crate) struct Table<'a> {
     entries: &'a DeTable<'a>,
     offset: usize,
-    /// What messages call it.
+    /// What messages call this table, such as "a layer".
     what: &'static str,
     known: RefCell<Vec<&'static str>>,
     report: &'a Report,
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn root(document: &'a DeTable<'a>, report: &'a Report) -> Self {
-        Self { entries: document, offset: 0, what: TOP, known: RefCell::default(), report }
+    pub(crate) fn root(document: &'a DeTable<'a>, what: &'static str, report: &'a Report) -> Self {
+        Self { entries: document, offset: 0, what, known: RefCell::default(), report }
     }
 
-    pub(crate) fn called(mut self, what: &'static str) -> Self {
-        self.what = what;
-        self
-    }
-
-    fn nested(&self, value: Value<'a>, what: &'static str) -> Option<Self> {
+    fn nested(&self, value: Located<'a>, what: &'static str) -> Option<Self> {
         let (offset, report) = (value.span().start, self.report);
         let entries = value.get_ref().as_table();
         if entries.is_none() {
@@ -53,25 +41,10 @@ impl<'a> Table<'a> {
         entries.map(|entries| Self { entries, offset, what, known: RefCell::default(), report })
     }
 
-    fn value(&self, key: &'static str) -> Option<Value<'a>> {
+    /// Looks a key up, and records that this table knows it.
+    fn value(&self, key: &'static str) -> Option<Located<'a>> {
         self.known.borrow_mut().push(key);
-        self.report
-            .asked
-            .iter()
-            .for_each(|asked| _ = asked.borrow_mut().entry((self.what, key)).or_default());
         self.entries.get(key)
-    }
-
-    fn value_as(
-        &self,
-        key: &'static str,
-        schema: impl FnOnce() -> serde_json::Value,
-    ) -> Option<Value<'a>> {
-        if let Some(mut asked) = self.report.asked.as_ref().map(RefCell::borrow_mut) {
-            let (kinds, kind) = (asked.entry((self.what, key)).or_default(), schema());
-            kinds.extend((!kinds.contains(&kind)).then_some(kind));
-        }
-        self.value(key)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -82,16 +55,18 @@ impl<'a> Table<'a> {
         self.value(key).is_some()
     }
 
-    pub(crate) fn is_text(&self, key: &'static str) -> bool {
-        self.value(key).is_some_and(|value| value.get_ref().is_str())
+    pub(crate) fn is_empty_list(&self, key: &'static str) -> bool {
+        self.value(key)
+            .and_then(|value| value.get_ref().as_array())
+            .is_some_and(|all| all.is_empty())
     }
 
-    /// In the whole document, so far.
+    /// Counts the errors in the whole document so far.
     pub(crate) fn error_count(&self) -> usize {
         self.report.error_offsets().len()
     }
 
-    /// Where a key's value is, or the table if it has no such key.
+    /// Returns the byte offset of a key's value, or of the table if it has no such key.
     pub(crate) fn offset_of(&self, key: &str) -> usize {
         self.entries.get(key).map_or(self.offset, |value| value.span().start)
     }
@@ -141,54 +116,35 @@ impl<'a> Table<'a> {
         None
     }
 
-    /// `None` if the key is missing, or if its value is of another kind, which is reported.
+    /// Returns `None` if the key is missing, or if its value has the wrong type, which is reported.
     pub(crate) fn get<T: FromValue>(&self, key: &'static str) -> Option<T> {
-        self.get_as(key, T::schema)
-    }
-
-    fn get_as<T: FromValue>(
-        &self,
-        key: &'static str,
-        schema: impl FnOnce() -> serde_json::Value,
-    ) -> Option<T> {
-        let read = T::from_value(self.value_as(key, schema)?.get_ref());
-        if read.is_none() {
-            self.wrong_type(key, format!("`{key}` must be {}", T::expected()));
+        let value = self.value(key)?.get_ref();
+        let read = T::from_value(value);
+        match value.as_str().filter(|_| T::IS_WORD) {
+            _ if read.is_some() => {}
+            Some(word) => self.wrong_word(key, word, &T::expected()),
+            None => self.wrong_type(key, format!("`{key}` must be {}", T::expected())),
         }
         read
     }
 
-    pub(crate) fn require<T: FromValue>(&self, key: &'static str) -> Option<T> {
+    pub(super) fn wrong_word(&self, key: &str, word: &str, expected: &str) {
+        self.error(key, format!("`{key}` is {word:?}, but must be {expected}"));
+    }
+
+    /// Reports a key if it is missing. `hint` is appended to the message.
+    pub(crate) fn need(&self, key: &'static str, hint: &str) {
         if !self.has(key) {
-            self.error(key, format!("{} needs `{key}`", self.what));
+            self.error(key, format!("{} needs `{key}`{hint}", self.what));
         }
+    }
+
+    pub(crate) fn require<T: FromValue>(&self, key: &'static str) -> Option<T> {
+        self.need(key, "");
         self.get(key)
     }
 
-    /// Overwrites a default, if the key is there.
-    pub(crate) fn read<T: FromValue>(&self, key: &'static str, field: &mut T) {
-        if let Some(value) = self.get(key) {
-            *field = value;
-        }
-    }
-
-    /// What a key's word stands for, in any letter case.
-    pub(crate) fn word<T: Copy>(&self, key: &'static str, words: &[(&str, T)]) -> Option<T> {
-        let word: String = self
-            .get_as(key, || json!({ "enum": Vec::from_iter(words.iter().map(|word| word.0)) }))?;
-        let meaning = words.iter().find(|(known, _)| known.eq_ignore_ascii_case(&word));
-        let meaning = meaning.map(|&(_, meaning)| meaning);
-        if meaning.is_none() {
-            let known: Vec<_> = words.iter().map(|(known, _)| format!("{known:?}")).collect();
-            self.error(
-                key,
-                format!("`{key}` is {word:?}, but must be one of {}", known.join(", ")),
-            );
-        }
-        meaning
-    }
-
-    /// The one of these keys that it has.
+    /// Returns which one of these keys the table has. None of them, or several, is an error.
     pub(crate) fn one_of(&self, keys: &[&'static str]) -> Option<&'static str> {
         let present: Vec<_> = keys.iter().copied().filter(|key| self.has(key)).collect();
         match present[..] {
@@ -210,7 +166,7 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn table(&self, key: &'static str, what: &'static str) -> Option<Self> {
-        self.nested(self.value_as(key, || json!({ "table": what }))?, what)
+        self.nested(self.value(key)?, what)
     }
 
     /// Reads each table of a list. A wrong item gives `None`, so that the others keep their places.
@@ -220,10 +176,7 @@ impl<'a> Table<'a> {
         what: &'static str,
         mut read: impl FnMut(usize, Option<&Self>) -> T,
     ) -> Option<Vec<T>> {
-        let items = self
-            .value_as(key, || json!({ "type": "array", "items": { "table": what } }))?
-            .get_ref()
-            .as_array();
+        let items = self.value(key)?.get_ref().as_array();
         if items.is_none() {
             self.wrong_type(key, format!("`{key}` must be a list of tables, each {what}"));
         }
@@ -240,16 +193,7 @@ impl<'a> Table<'a> {
         shorthand: Option<&'static str>,
         mut read: impl FnMut(&str, Option<&Table<'_>>) -> T,
     ) -> Vec<T> {
-        let schema = || {
-            let table = json!({ "table": what });
-            let each = if shorthand.is_some() {
-                json!({ "anyOf": [table, String::schema()] })
-            } else {
-                table
-            };
-            json!({ "type": "object", "additionalProperties": each })
-        };
-        let Some(value) = self.value_as(key, schema) else { return Vec::new() };
+        let Some(value) = self.value(key) else { return Vec::new() };
         let Some(entries) = value.get_ref().as_table() else {
             self.wrong_type(
                 key,
@@ -257,7 +201,7 @@ impl<'a> Table<'a> {
             );
             return Vec::new();
         };
-        let one = |(name, item): (&Spanned<DeString<'a>>, Value<'a>)| match shorthand
+        let one = |(name, item): (&Spanned<DeString<'a>>, Located<'a>)| match shorthand
             .filter(|_| item.get_ref().is_str())
         {
             Some(key) => {

@@ -1,14 +1,18 @@
-//! What TOML values can be read as.
+//! Converts TOML values to Rust types.
 
 use serde_json::{Value, json};
+use sward::Curve;
 use toml::de::DeValue;
 
-/// What a TOML value can be read as.
+/// A type that a TOML value can be converted to.
 pub(crate) trait FromValue: Sized {
+    /// Whether the values are words from a fixed set.
+    const IS_WORD: bool = false;
+    /// Completes the message "`key` must be ...".
     fn expected() -> String;
-    /// Its JSON Schema.
+    /// Returns the JSON Schema of the type.
     fn schema() -> Value;
-    /// How to speak of several.
+    /// Completes "a list of ...".
     fn plural() -> String {
         "values".to_owned()
     }
@@ -97,3 +101,48 @@ pub(crate) struct NameOrNumber(pub(crate) String);
 from_value!(NameOrNumber, "a name in quotes, or a number", "values", { "type": ["string", "integer"] }, |value| {
     String::from_value(value).or_else(|| Some(u32::from_value(value)?.to_string())).map(Self)
 });
+
+impl FromValue for Curve {
+    fn expected() -> String {
+        "a number, a list of numbers from calm to full strength, or a list of [strength, value]"
+            .to_owned()
+    }
+
+    fn schema() -> Value {
+        json!({ "anyOf": [f64::schema(), Vec::<f64>::schema(), Vec::<[f64; 2]>::schema()] })
+    }
+
+    fn from_value(value: &DeValue<'_>) -> Option<Self> {
+        let evenly = || Vec::from_value(value).map(|values| Self::evenly(&values));
+        let through = || Vec::from_value(value).map(|points| Self::through(&points));
+        f64::from_value(value).map(Self::from).or_else(evenly).or_else(through)
+    }
+}
+
+pub(crate) fn one_of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    format!(
+        "one of {}",
+        Vec::from_iter(words.into_iter().map(|word| format!("{word:?}"))).join(", ")
+    )
+}
+
+/// Lets a type be read from a word in any letter case. The expression lists `(word, value)` pairs.
+macro_rules! words {
+    ($type:ty = $all:expr) => {
+        impl $crate::document::FromValue for $type {
+            const IS_WORD: bool = true;
+            fn expected() -> String {
+                $crate::document::one_of_words($all.iter().map(|pair| pair.0))
+            }
+            fn schema() -> serde_json::Value {
+                serde_json::json!({ "enum": Vec::from_iter($all.iter().map(|pair| pair.0)) })
+            }
+            fn from_value(value: &toml::de::DeValue<'_>) -> Option<Self> {
+                let text = value.as_str()?;
+                $all.iter().find(|pair| pair.0.eq_ignore_ascii_case(text)).map(|pair| pair.1)
+            }
+        }
+    };
+}
+
+pub(crate) use words;

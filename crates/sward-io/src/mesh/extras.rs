@@ -101,7 +101,7 @@ fn profile(keys: &Map<String, Value>) -> Result<WindProfile, String> {
     write_lines(keys, &mut Vec::new(), &mut text, &mut lines)?;
     let profile = document::parse(&text, &report).and_then(|document| {
         wind_profile::read(
-            &Table::root(&document, &report).called("a wind profile"),
+            &Table::root(&document, wind_profile::TITLE, &report),
             WindProfile::default(),
         )
     });

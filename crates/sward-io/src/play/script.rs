@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sward::{Area, Ground, GroundDef, GroundEditor, Layers, Severity, World, limits};
 
-use crate::document::{self, Report, Table};
+use crate::document::{self, Report, TOP, Table};
 use crate::files::diagnostic::Source;
 use crate::files::storage::Storage;
 use crate::{Diagnostic, Error};
@@ -95,7 +95,8 @@ impl Script {
     /// The same for text in memory. Messages name `path`.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, report) = (path.as_ref(), Report::default());
-        let steps = document::parse(text, &report).map(|root| steps(&Table::root(&root, &report)));
+        let steps =
+            document::parse(text, &report).map(|root| steps(&Table::root(&root, TOP, &report)));
         let (steps, warnings) =
             document::conclude(steps, &Source::new(path, text), report, Vec::new())?;
         let undoes = steps.iter().any(|(step, _)| matches!(step, Step::Undo(_)));

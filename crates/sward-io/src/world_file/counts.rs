@@ -1,31 +1,34 @@
 //! The lists of a world file that have a limit on their entries.
 
-use sward::limits;
+use std::sync::LazyLock;
+
+use sward::keys::{KeyTable, KeyType, Keyed};
+use sward::{Layer, limits};
 
 use crate::document::Counted;
 
-const POINTS: &[Counted] = &[
-    Counted::list("polygon", limits::ZONE_POINTS, &[]),
-    Counted::list("path", limits::ZONE_POINTS, &[]),
-];
+fn points() -> Vec<Counted> {
+    ["polygon", "path"].map(|key| Counted::list(key, limits::ZONE_POINTS, Vec::new())).into()
+}
 
-const IN_A_LAYER: &[Counted] = &[
-    Counted::list("meshes", limits::MESHES_IN_LAYER, &[]),
-    Counted::list("avoid", limits::NEIGHBORS, &[]),
-    Counted::list("near", limits::NEIGHBORS, &[]),
-];
+fn lists_in(table: &KeyTable) -> Vec<Counted> {
+    let counted = table.keys.iter().filter_map(|key| match &key.key_type {
+        KeyType::Table(inner) => Some(Counted::table(key.name, lists_in(inner))),
+        _ => Some(Counted::list(key.name, key.max_entries?, Vec::new())),
+    });
+    counted.collect()
+}
 
-/// A change is up to four of the wind's commands.
-const IN_THE_WIND: &[Counted] = &[Counted::list("changes", limits::WIND_COMMANDS / 4, &[])];
-
-pub(super) static WORLD: Counted = Counted::table(
-    "",
-    &[
-        Counted::list("keep_out", limits::ZONES, POINTS),
-        Counted::list("zones", limits::ZONES, POINTS),
-        Counted::list("layers", limits::LAYERS, IN_A_LAYER),
+pub(super) static WORLD: LazyLock<Counted> = LazyLock::new(|| {
+    // One change can take up to four of the wind's commands.
+    let changes = Counted::list("changes", limits::WIND_COMMANDS / 4, Vec::new());
+    let sections = vec![
+        Counted::list("keep_out", limits::ZONES, points()),
+        Counted::list("zones", limits::ZONES, points()),
+        Counted::list("layers", limits::LAYERS, lists_in(Layer::keys())),
         Counted::names("meshes", limits::MESHES),
         Counted::names("masks", limits::MASKS),
-        Counted::table("wind", IN_THE_WIND),
-    ],
-);
+        Counted::table("wind", vec![changes]),
+    ];
+    Counted::table("", sections)
+});

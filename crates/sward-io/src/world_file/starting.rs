@@ -1,6 +1,6 @@
 //! Starts a world from a world file.
 
-use sward::{Problem, World, WorldDef};
+use sward::{Problem, ProblemKind, World, WorldDef};
 
 use super::WorldFile;
 
@@ -8,8 +8,8 @@ impl WorldFile {
     /// Starts a world with its rules, its ground and a copy of its placed groups. Any number of
     /// worlds can start from one file.
     ///
-    /// The world has the file's budget and wind, unless `def` has another budget than the default, or
-    /// a wind.
+    /// The world uses the file's budget, unless `def` has one that is not the default. It uses the
+    /// file's wind, unless `def` has a wind.
     pub fn start(&self, mut def: WorldDef) -> Result<World, sward::Error> {
         if def.budget == WorldDef::default().budget {
             def.budget = self.budget;
@@ -20,9 +20,9 @@ impl WorldFile {
         Ok(world)
     }
 
-    /// [Starts](Self::start) a world that goes on from an `old` one, for a hot reload: it has the old
-    /// one's time and all that a [save](World::save) holds, but the new wind. With it come
-    /// [`World::load`]'s warnings, but for those about the wind.
+    /// [Starts](Self::start) a world that continues an `old` one, for a hot reload. The new world has
+    /// the old one's time and everything that a [save](World::save) contains, but it has this file's
+    /// wind. It is returned with the warnings of [`World::load`], except those about the wind.
     pub fn resume(
         &self,
         def: WorldDef,
@@ -34,7 +34,7 @@ impl WorldFile {
         if let Some((own, snapshot)) = world.wind_mut().zip(wind) {
             own.restore(&snapshot)?;
         }
-        warnings.retain(|problem| !["wind", "meshes"].contains(&&*problem.path));
+        warnings.retain(|problem| problem.kind != ProblemKind::WindDiffers);
         Ok((world, warnings))
     }
 }

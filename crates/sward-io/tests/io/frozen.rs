@@ -111,7 +111,7 @@ fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<
 }
 
 #[test]
-fn the_frozen_worlds_use_every_key_that_is_read() {
+fn the_schema_has_exactly_the_keys_that_the_frozen_worlds_use() {
     let [mut known, mut used] = [const { BTreeSet::new() }; 2];
     keys_of_schema("", &serde_json::from_str(&sward_io::world_schema()).unwrap(), &mut known);
     for text in texts().chain([with_additions()]) {
@@ -121,5 +121,7 @@ fn the_frozen_worlds_use_every_key_that_is_read() {
     // It stands in place of `strength`, and is read as that of a change is.
     known.remove(&["wind", "speed"].map(str::to_owned));
     assert!(known.len() > 150);
-    assert_eq!(Vec::from_iter(known.difference(&used)), [] as [&[String; 2]; 0]);
+    // The names of meshes, masks and profiles are the user's own.
+    used.retain(|key| known.contains(key) || !["meshes", "masks", "profiles"].contains(&&*key[0]));
+    assert_eq!(Vec::from_iter(known.symmetric_difference(&used)), [] as [&[String; 2]; 0]);
 }

@@ -136,7 +136,7 @@ fn each_mistake_in_the_wind_is_one_error_at_its_place() {
         ),
         (
             "profiles.p.branch1.oscilation = 1",
-            "20: error: a profile's branch level has no key `oscilation`; did you mean `oscillation`?",
+            "20: error: a profile's `branch1` has no key `oscilation`; did you mean `oscillation`?",
         ),
         ("profiles.p.base = 'oak'", "19: error: `base` is \"oak\", but must be one of \"grass\","),
     ] {

@@ -1,4 +1,5 @@
 mod advice;
+mod keys;
 
 use sward::*;
 use sward_io::{DiagnosticKind, WorldFile};

@@ -1,0 +1,101 @@
+//! Builds the JSON Schema of a table from the declarations of its keys.
+
+use serde_json::{Map, Value, json};
+use sward::Curve;
+use sward::keys::{KeyInfo, KeyTable, KeyType, KeyValue};
+
+use super::FromValue;
+
+/// The schema of one table. It allows no keys but its own.
+#[derive(Default)]
+pub(crate) struct Schema(Map<String, Value>);
+
+impl Schema {
+    /// Starts with the keys that the core declares for a table.
+    pub(crate) fn of(table: &KeyTable) -> Self {
+        Self(table.keys.iter().map(|key| (key.name.to_owned(), of_key(key))).collect())
+    }
+
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    pub(crate) fn with(mut self, key: &str, help: &str, schema: impl Into<Value>) -> Self {
+        let mut schema = schema.into();
+        schema["description"] = help.into();
+        self.0.insert(key.to_owned(), schema);
+        self
+    }
+
+    /// Returns the schema of a list of such tables.
+    pub(crate) fn list(self) -> Value {
+        json!({ "type": "array", "items": Value::from(self) })
+    }
+
+    /// Returns the schema of a table whose keys are the user's own names, each with this schema.
+    pub(crate) fn named(each: impl Into<Value>) -> Value {
+        json!({ "type": "object", "additionalProperties": each.into() })
+    }
+}
+
+impl From<Schema> for Value {
+    fn from(Schema(keys): Schema) -> Self {
+        json!({ "type": "object", "additionalProperties": false, "properties": keys })
+    }
+}
+
+fn of_key(key: &KeyInfo) -> Value {
+    let limited = |mut number: Value| {
+        let ends = ["minimum", "maximum"].into_iter().zip(key.limits.into_iter().flatten());
+        ends.filter(|(_, end)| end.is_finite()).for_each(|(word, end)| number[word] = end.into());
+        number
+    };
+    let numbers = |mut list: Value| {
+        list["items"] = limited(f64::schema());
+        list
+    };
+    let mut schema = match &key.key_type {
+        KeyType::Bool => bool::schema(),
+        KeyType::Integer(_) if !key.choices.is_empty() => json!({ "enum": key.choices }),
+        KeyType::Integer(_) => limited(u64::schema()),
+        KeyType::Number => limited(f64::schema()),
+        KeyType::Range | KeyType::Vector => numbers(<[f64; 2]>::schema()),
+        KeyType::Text => String::schema(),
+        KeyType::Texts => Vec::<String>::schema(),
+        KeyType::Word(words) => json!({ "enum": words }),
+        KeyType::Curve => {
+            let mut curve = Curve::schema();
+            curve["anyOf"][0] = limited(f64::schema());
+            curve["anyOf"][1] = numbers(Vec::<f64>::schema());
+            curve
+        }
+        KeyType::Table(table) => Schema::of(table).into(),
+        KeyType::List(table) => Schema::of(table).list(),
+        _ => json!({}),
+    };
+    schema["description"] = key.help.clone().into();
+    if let Some(count) = key.max_entries {
+        schema["maxItems"] = count.into();
+    }
+    if !matches!(key.default, KeyValue::Unset | KeyValue::Table(_)) {
+        schema["default"] = to_json(&key.default);
+    }
+    schema
+}
+
+/// Converts a key's value to JSON, in the form that a world file uses.
+pub(super) fn to_json(value: &KeyValue) -> Value {
+    match value {
+        KeyValue::Bool(value) => json!(value),
+        KeyValue::Integer(value) => json!(value),
+        KeyValue::Number(value) => json!(value),
+        KeyValue::Pair(value) => json!(value),
+        KeyValue::Text(value) => json!(value),
+        KeyValue::Texts(value) => json!(value),
+        KeyValue::Curve(value) => json!(value),
+        KeyValue::Table(keys) => keys.iter().map(|(name, value)| (name, to_json(value))).collect(),
+        KeyValue::List(tables) => tables.iter().map(to_json).collect(),
+        _ => Value::Null,
+    }
+}

@@ -1,0 +1,64 @@
+//! Loads the triangles and textures of a world's meshes.
+
+use std::collections::BTreeSet;
+
+use sward::Severity;
+use sward_plants::Model;
+
+use super::{Look, WorldFile};
+use crate::{Diagnostic, Error, MeshFile};
+
+impl WorldFile {
+    /// Loads or generates a mesh's triangles, materials and wind data. A mesh that has only a `size`
+    /// becomes a plain box. It returns `None` if no mesh has this name.
+    pub fn model(&self, mesh: &str) -> Option<Result<Model, Error>> {
+        let (index, mesh) =
+            self.rules.meshes.iter().enumerate().find(|(_, known)| known.name == mesh)?;
+        Some(match self.looks.get(&mesh.name) {
+            Some(Look::Plant(species)) => Ok(species.model(self.rules.seed)),
+            Some(Look::File { path, def, colors, .. }) => {
+                MeshFile::open_in(&self.storage, path, def)
+                    .and_then(|file| file.model(&mesh.wind.clone().unwrap_or_default(), *colors))
+            }
+            None => {
+                let color =
+                    [[0.1, 0.2, 0.05], [0.25, 0.24, 0.22], [0.22, 0.26, 0.05], [0.05, 0.14, 0.08]]
+                        [index % 4];
+                Ok(Model::from_box(
+                    mesh.bounds.map(|corner| corner.map(|meters| meters as f32)),
+                    color,
+                ))
+            }
+        })
+    }
+
+    /// Reads every mesh's file as [`model`](Self::model) would, including its textures, and
+    /// returns the warnings. A broken mesh is an error if a layer or a placed group uses it. Otherwise
+    /// it is a warning, since only the game's code can plant that mesh.
+    pub fn check_models(&self) -> Result<Vec<Diagnostic>, Error> {
+        let in_layers = self.rules.layers.iter().flat_map(|layer| &layer.meshes);
+        let in_groups = self.placed.iter().map(|group| &group.mesh);
+        let used = BTreeSet::from_iter(in_layers.map(|choice| &choice.mesh).chain(in_groups));
+        let mut diagnostics = Vec::new();
+        for mesh in &self.rules.meshes {
+            let Some(Look::File { path, def, colors, .. }) = self.looks.get(&mesh.name) else {
+                continue;
+            };
+            let read = MeshFile::open_in(&self.storage, path, def).and_then(|file| {
+                file.model(&mesh.wind.clone().unwrap_or_default(), *colors)?;
+                Ok(Vec::from_iter(file.doubt_about(*colors)))
+            });
+            for mut diagnostic in read.unwrap_or_else(|error| error.diagnostics) {
+                diagnostic.message = format!("as the mesh {:?}: {}", mesh.name, diagnostic.message);
+                if !used.contains(&mesh.name) {
+                    diagnostic.severity = Severity::Warning;
+                }
+                diagnostics.push(diagnostic);
+            }
+        }
+        match diagnostics.iter().any(|one| one.severity == Severity::Error) {
+            true => Err(Error { diagnostics }),
+            false => Ok(diagnostics),
+        }
+    }
+}

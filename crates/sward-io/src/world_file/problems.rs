@@ -1,0 +1,58 @@
+//! Finds the line of the world file that each of the core's problems is about.
+
+use std::collections::BTreeSet;
+
+use sward::{NameKind, Problem, ProblemKind, Rules, Severity};
+use toml::de::{DeTable, DeValue};
+
+use crate::document::{Located, Report, did_you_mean};
+
+/// Follows a path such as `layers[2].spacing` as far as the document has it.
+fn locate<'a>(path: &str, document: &'a DeTable<'a>) -> Option<Located<'a>> {
+    let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
+    let first = document.get(steps.next()?);
+    let values = std::iter::successors(first, |value| {
+        let step = steps.next()?;
+        match (value.get_ref(), step.parse::<usize>()) {
+            (DeValue::Array(items), Ok(index)) => items.get(index),
+            (DeValue::Table(named), Ok(index)) => named.values().nth(index),
+            // These two fields are not keys, but come from these keys.
+            (DeValue::Table(mesh), _) if step == "bounds" => mesh.get("file").or(mesh.get("size")),
+            (DeValue::Table(group), _) if step == "transforms" => group.get("file"),
+            (value, _) => value.as_table()?.get(step),
+        }
+    });
+    values.last()
+}
+
+fn names(kind: NameKind, rules: &Rules) -> Vec<&str> {
+    match kind {
+        NameKind::Mesh => rules.meshes.iter().map(|mesh| &*mesh.name).collect(),
+        NameKind::Mask => rules.masks.iter().map(|mask| &*mask.name).collect(),
+        NameKind::Layer => rules.layers.iter().map(|layer| &*layer.name).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Adds the core's problems to the report, each at its place.
+pub(super) fn report(
+    problems: Vec<Problem>,
+    document: &DeTable<'_>,
+    rules: &Rules,
+    report: &Report,
+) {
+    // Where a value could not be read, the core saw a placeholder, and its error would be noise.
+    let unread = BTreeSet::from_iter(report.error_offsets());
+    for Problem { severity, kind, path, mut message, .. } in problems {
+        let value = locate(&path, document);
+        let offset = value.map_or(0, |value| value.span().start);
+        if let (ProblemKind::UnknownName(kind), Some(name)) =
+            (kind, value.and_then(|value| value.get_ref().as_str()))
+        {
+            message += &did_you_mean(name, names(kind, rules));
+        }
+        if severity == Severity::Warning || !unread.contains(&offset) {
+            report.add(offset, severity, message);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The top level of a world file: reads each section, and validates the result.
+
+use serde_json::Value;
+use sward::keys::Keyed;
+use sward::{Biome, Layer, Placed, Rules, Severity};
+
+use super::assets::Assets;
+use super::sections::{areas, follow, ground, layers, masks, meshes, placed, view, wind};
+use super::{WorldFile, counts, far_from_ground, problems};
+use crate::document::{self, FORMAT, FromValue, Report, Schema, TOP, Table, read_keys};
+
+/// Returns a JSON Schema of the world file, which a text editor can use to complete and explain
+/// keys. It has every key's name, type and help, and the limits and defaults of the keys that
+/// [`sward::keys`] lists. Only loading a file checks everything.
+pub fn world_schema() -> String {
+    let sections = Schema::default()
+        .with("format", "The version of the file's format, which is 1.", u32::schema())
+        .and(Schema::of(Rules::keys()))
+        .with("ground", "The terrain that everything stands on.", ground::schema())
+        .with(
+            "biome",
+            "A noise from 0 to 1 that all layers share. Each layer can grow in its own band of it.",
+            Schema::of(Biome::keys()),
+        )
+        .with("meshes", "The meshes that can grow or be placed, by name.", meshes::schema())
+        .with(
+            "layers",
+            "Each layer is a grid of cells, and each cell grows at most one instance.",
+            Schema::of(Layer::keys()).list(),
+        )
+        .with("zones", "Rooms and corridors. Everything else counts as wall.", areas::zone_schema())
+        .with("keep_out", "Areas in which layers do not grow.", areas::keep_out_schema())
+        .with("masks", "Images that multiply a layer's density, by name.", masks::schema())
+        .with("placed", "Groups of instances whose positions come from a file.", placed::schema())
+        .with(
+            "follow",
+            "What happens to instances when the ground is edited. A layer or a mesh can override it.",
+            follow::schema(),
+        )
+        .with("wind", "The weather and the wind profiles. Without it, nothing sways.", wind::schema())
+        .with("view", "Where the viewer opens, and where pictures are taken from.", view::schema());
+    let mut schema = Value::from(sections);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "A Sward world".into();
+    format!("{schema:#}\n")
+}
+
+/// Reads a world file's text. Anything that cannot be read is reported and replaced by a
+/// placeholder, so that the rest is still checked.
+pub(super) fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFile> {
+    if !document::is_within_limits(text, &counts::WORLD, report) {
+        return None;
+    }
+    let document = &document::parse(text, report)?;
+    if document.contains_key("steps") && !document.contains_key("ground") {
+        report.add(0, Severity::Error, "this is an edit script, where a world file is expected");
+        return None;
+    }
+    let root = Table::root(document, TOP, report);
+    if !root.has("format") {
+        let cause = format!("`format` is missing; start the file with `format = {FORMAT}`");
+        root.report(Severity::Warning, "", cause);
+    }
+    root.get::<u32>("format");
+    let mut rules = Rules::default();
+    read_keys(&root, &mut rules);
+    if let Some(table) = root.table("biome", &Biome::keys().title) {
+        read_keys(&table, &mut rules.biome);
+    }
+    let ground = ground::read(&root, assets);
+    rules.layers = layers::read(&root);
+    rules.zones = areas::zones(&root);
+    rules.keep_outs = areas::keep_outs(&root, &rules);
+    rules.masks = masks::read(&root, ground.as_ref(), assets);
+    let (wind, wind_profiles) = wind::read(&root);
+    rules.meshes = meshes::read(&root, &wind_profiles, wind.is_some(), assets);
+    let budget = follow::read(&root, &mut rules.follow);
+    let placed = placed::read(&root, assets);
+    let view = view::read(&root);
+    if placed.is_empty() && !rules.layers.iter().any(|layer| layer.enabled) {
+        root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
+    }
+
+    let mut found = rules.problems(ground.as_ref());
+    found.extend(Placed::problems(&placed, &rules, ground.as_ref()));
+    problems::report(found, document, &rules, report);
+    let (warnings, files, looks) = Default::default();
+    // After an error, a mesh's box or the ground may be only a placeholder.
+    if let Some(ground) = ground.as_ref().filter(|_| root.error_count() == 0) {
+        let tables = document.get("placed").and_then(|all| all.get_ref().as_array());
+        for (group, table) in placed.iter().zip(tables.into_iter().flatten()) {
+            let offset = table.get_ref().get("file").unwrap_or(table).span().start;
+            let warning = far_from_ground::warning(group, &rules, ground);
+            warning.into_iter().for_each(|cause| report.add(offset, Severity::Warning, cause));
+        }
+    }
+    Some(WorldFile {
+        rules,
+        ground: ground?,
+        placed,
+        budget,
+        wind,
+        wind_profiles,
+        looks,
+        view,
+        warnings,
+        files,
+        storage: assets.storage.clone(),
+    })
+}

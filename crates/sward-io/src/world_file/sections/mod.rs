@@ -1,0 +1,12 @@
+//! One file for each section of a world file. Each declares the keys that the core does not know,
+//! reads the section, and gives its schema.
+
+pub(super) mod areas;
+pub(super) mod follow;
+pub(super) mod ground;
+pub(super) mod layers;
+pub(super) mod masks;
+pub(super) mod meshes;
+pub(super) mod placed;
+pub(super) mod view;
+pub(super) mod wind;
