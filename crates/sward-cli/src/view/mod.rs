@@ -2,6 +2,7 @@
 
 mod app;
 mod camera;
+mod controls;
 mod messages;
 mod overlays;
 mod session;

@@ -1,5 +1,6 @@
 //! The world that is being viewed, kept in step with its file.
 
+use sward::ProblemKind::{GroundDiffers, PlacedDiffers};
 use sward::{Viewer, ViewerId, World, WorldDef};
 use sward_io::{Look, WorldFile};
 use sward_render::Renderer;
@@ -11,7 +12,7 @@ use crate::outcome::Failure;
 use crate::picture::give_models;
 
 pub(super) struct Session {
-    /// With what the panels have changed.
+    /// The loaded file, including the panels' unsaved changes.
     pub(super) file: WorldFile,
     pub(super) world: World,
     pub(super) viewer: ViewerId,
@@ -42,8 +43,8 @@ impl Session {
         Ok(Self { file, world, viewer, source, renderer })
     }
 
-    /// Starts a world from the file as it is now, with all that was sculpted, felled and painted. If
-    /// that fails, the old one stays. Returns the file's warnings.
+    /// Reloads the file, and keeps everything that was sculpted, felled and painted. If that fails,
+    /// the old world stays. Returns the file's warnings.
     pub(super) fn reload(&mut self, inputs: &Inputs, camera: [f64; 3]) -> Result<String, Failure> {
         let (_, mut file) = self.source.read()?;
         inputs.overrule(&mut file);
@@ -74,7 +75,7 @@ impl Session {
 
         let lost = lost
             .iter()
-            .filter(|problem| ["ground", "placed"].contains(&&*problem.path))
+            .filter(|problem| [GroundDiffers, PlacedDiffers].contains(&problem.kind))
             .map(ToString::to_string);
         let warnings: Vec<_> = file.warnings.iter().map(ToString::to_string).chain(lost).collect();
         (self.file, self.world, self.viewer) = (file, world, viewer);

@@ -6,6 +6,7 @@ use eframe::egui::{
 };
 
 use super::app::{App, TICKS_SHOWN};
+use super::controls::choose;
 use super::tools::Tool;
 use super::tuning;
 use crate::outcome::{Failure, grouped};
@@ -58,8 +59,8 @@ impl App<'_> {
     }
 
     fn choose_layer(&mut self, ui: &mut Ui) {
-        let names = self.session.file.rules.layers.iter().map(|layer| &layer.name);
-        tuning::choose(ui, "layer", &mut self.layer, names);
+        let names = self.session.file.rules.layers.iter().map(|layer| &*layer.name);
+        choose(ui, "layer", &mut self.layer, names);
     }
 
     fn tool_panel(&mut self, ui: &mut Ui) -> Result<(), sward::Error> {
@@ -73,7 +74,7 @@ impl App<'_> {
         ui.add(Slider::new(&mut tools.radius, 1.0..=100.0).logarithmic(true).text("radius"));
         if tools.tool == Tool::Paint {
             let masks = &self.session.file.rules.masks;
-            tuning::choose(ui, "mask", &mut tools.mask, masks.iter().map(|mask| &mask.name));
+            choose(ui, "mask", &mut tools.mask, masks.iter().map(|mask| &*mask.name));
             ui.add(Slider::new(&mut tools.value, 0.0..=1.0).text("value"));
             if masks.is_empty() {
                 ui.label("The world has no [masks].");

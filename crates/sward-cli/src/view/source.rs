@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use sward::keys::KeyValue;
 use sward_io::WorldFile;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
@@ -22,8 +23,8 @@ pub(super) struct WatchedFile {
     stamps: BTreeMap<PathBuf, Stamp>,
     /// Whether a file other than the world's own has changed since the last good reload.
     pub(super) has_new_assets: bool,
-    /// What the panels have changed since the last save.
-    pub(super) unsaved: BTreeMap<Key, Value>,
+    /// What the panels have changed since the last save. `None` removes the key.
+    pub(super) unsaved: BTreeMap<Key, Option<Value>>,
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -31,50 +32,50 @@ fn stamp(path: &Path) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-/// Goes down one step, and makes a table there if there is none.
-fn enter<'a>(item: &'a mut Item, step: &str, depth: usize) -> Option<&'a mut dyn TableLike> {
-    let is_named = |table: &dyn TableLike| table.get("name").and_then(Item::as_str) == Some(step);
-    match item {
-        Item::ArrayOfTables(tables) => tables
-            .iter_mut()
-            .map(|table| table as &mut dyn TableLike)
-            .find(|table| is_named(*table)),
-        Item::Value(Value::Array(values)) => values
-            .iter_mut()
-            .filter_map(Value::as_inline_table_mut)
-            .map(|table| table as &mut dyn TableLike)
-            .find(|table| is_named(*table)),
+/// Finds the table with this `name` in a list, and says whether it is an inline table.
+fn entry_named<'a>(list: &'a mut Item, name: &str) -> Option<(&'a mut dyn TableLike, bool)> {
+    let is_inline = list.is_array();
+    let tables: Vec<&mut dyn TableLike> = match list {
+        Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
         _ => {
-            let mut section = Table::new();
-            section.set_implicit(true);
-            section.set_dotted(depth > 2);
-            let new = if item.is_inline_table() {
-                InlineTable::new().into()
-            } else {
-                Item::Table(section)
-            };
-            item.as_table_like_mut()?.entry(step).or_insert(new).as_table_like_mut()
-        }
-    }
-}
-
-/// `None` if the layer is no longer there.
-fn set(item: &mut Item, key: &[String], depth: usize, value: &Value) -> Option<()> {
-    let [step, rest @ ..] = key else { return None };
-    let table = match rest {
-        [] => item.as_table_like_mut()?,
-        [_] => enter(item, step, depth)?,
-        _ => {
-            // A list is entered by the next step.
-            if !item.get(step).is_some_and(|next| next.is_array() || next.is_array_of_tables()) {
-                enter(item, step, depth)?;
-            }
-            return set(item.get_mut(step)?, rest, depth + 1, value);
+            let tables = list.as_array_mut()?.iter_mut().filter_map(Value::as_inline_table_mut);
+            tables.map(|table| table as _).collect()
         }
     };
-    let (name, mut value) = (key.last()?, value.clone());
-    // The wind's `speed` says the same in other units, and hands over its comments.
-    let is_strength = key.len() == 2 && depth == 0 && name == "strength";
+    let is_named =
+        |table: &&mut dyn TableLike| table.get("name").and_then(Item::as_str) == Some(name);
+    Some((tables.into_iter().find(is_named)?, is_inline))
+}
+
+/// Finds the table at the end of some steps, and adds the tables on the way that are missing. It
+/// returns `None` if the steps name a layer that is no longer there.
+fn table_at<'a>(document: &'a mut DocumentMut, steps: &[String]) -> Option<&'a mut dyn TableLike> {
+    let (mut table, mut is_inline) = (document.as_table_mut() as &mut dyn TableLike, false);
+    let (mut steps, mut is_dotted) = (steps.iter().enumerate(), false);
+    while let Some((depth, step)) = steps.next() {
+        // A layer and a wind profile each have a header. The tables inside them get dotted keys.
+        let mut section = Table::new();
+        section.set_implicit(true);
+        section.set_dotted(is_dotted || depth > 2);
+        let new = if is_inline { InlineTable::new().into() } else { Item::Table(section) };
+        let item = table.entry(step).or_insert(new);
+        if item.is_array() || item.is_array_of_tables() {
+            ((table, is_inline), is_dotted) = (entry_named(item, steps.next()?.1)?, true);
+        } else {
+            is_inline = item.is_inline_table();
+            table = item.as_table_like_mut()?;
+        }
+    }
+    Some(table)
+}
+
+/// Writes a key's value, or removes the key if there is no value.
+fn set(document: &mut DocumentMut, key: &[String], value: Option<Value>) -> Option<()> {
+    let (name, steps) = key.split_last()?;
+    let table = table_at(document, steps)?;
+    let Some(mut value) = value else { return table.remove(name).map(drop) };
+    // The wind's `speed` says the same as `strength`, which replaces it and takes over its comments.
+    let is_strength = key == ["wind", "strength"];
     let comments = table.key("speed").filter(|_| is_strength).map(|key| key.leaf_decor().clone());
     if let Some((comments, old)) =
         comments.and_then(|comments| Some((comments, table.remove("speed")?)))
@@ -89,10 +90,26 @@ fn set(item: &mut Item, key: &[String], depth: usize, value: &Value) -> Option<(
     Some(())
 }
 
-/// All else stays as it was, with its comments and its line ends.
-fn with_changes(text: &str, changes: &BTreeMap<Key, Value>) -> Option<String> {
+/// Converts a value that a panel can give. An unset key has none.
+fn to_toml(value: KeyValue) -> Option<Value> {
+    Some(match value {
+        KeyValue::Bool(value) => value.into(),
+        KeyValue::Integer(value) => i64::try_from(value).ok()?.into(),
+        KeyValue::Number(value) => value.into(),
+        KeyValue::Pair(pair) => Value::from_iter(pair),
+        KeyValue::Text(text) => text.into(),
+        KeyValue::Curve(points) => points.into_iter().map(Value::from_iter).collect(),
+        KeyValue::Table(keys) => {
+            keys.into_iter().filter_map(|(name, value)| Some((name, to_toml(value)?))).collect()
+        }
+        _ => return None,
+    })
+}
+
+/// Applies the changes to a text. Everything else stays as it was, including comments and line ends.
+fn with_changes(text: &str, changes: &BTreeMap<Key, Option<Value>>) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
-    changes.iter().for_each(|(key, value)| _ = set(document.as_item_mut(), key, 0, value));
+    changes.iter().for_each(|(key, value)| _ = set(&mut document, key, value.clone()));
     let changed = document.to_string().replace("\r\n", "\n");
     Some(if text.contains("\r\n") { changed.replace('\n', "\r\n") } else { changed })
 }
@@ -115,7 +132,15 @@ impl WatchedFile {
     }
 
     pub(super) fn change(&mut self, key: &[&str], value: impl Into<Value>) {
-        self.unsaved.insert(key.iter().map(|&step| step.to_owned()).collect(), value.into());
+        self.unsaved.insert(key.iter().map(|&step| step.to_owned()).collect(), Some(value.into()));
+    }
+
+    /// Records a change of the key at a dotted `path`, in the table that the `owner` steps lead to.
+    pub(super) fn change_key(&mut self, owner: &[&str], path: &str, value: KeyValue) {
+        let key = Key::from_iter(owner.iter().copied().chain(path.split('.')).map(str::to_owned));
+        // A new value for a table replaces the earlier changes inside it.
+        self.unsaved.retain(|earlier, _| !earlier.starts_with(&key));
+        self.unsaved.insert(key, to_toml(value));
     }
 
     /// Whether any file has changed since the last call.
@@ -134,7 +159,7 @@ impl WatchedFile {
             Failure::Other("the built-in world has no file; `sward init` writes one".to_owned())
         })?;
         let text = WorldFile::read_text(&path)?;
-        // Its own mistakes are told of at their own lines.
+        // The unchanged text is parsed first, so that its errors have the line numbers on disk.
         let mut file = WorldFile::parse(&text, &path)?;
         let changed = with_changes(&text, &self.unsaved).filter(|_| !self.unsaved.is_empty());
         if let Some(changed) = &changed {
@@ -144,7 +169,7 @@ impl WatchedFile {
         Ok((changed.unwrap_or(text), file))
     }
 
-    /// It never writes a file that does not load.
+    /// Writes the unsaved changes into the file, unless the result would not load.
     pub(super) fn save(&mut self) -> Result<(), Failure> {
         let (text, _) = self.read()?;
         if let Some(path) = self.path.as_ref().filter(|_| !self.unsaved.is_empty()) {
@@ -196,6 +221,34 @@ mod tests {
         saved(
             "format = 1\nground.flat = 0\nmeshes.a.plant = 'oak'\nwind = { strength = 0 }\nlayers = [{ name = 'wood', meshes = [{ mesh = 'a' }] }]",
         );
+    }
+
+    #[test]
+    fn a_key_inside_a_layers_table_is_saved_and_an_unset_key_is_removed() {
+        let (layer, start) =
+            (["layers", "a"], "format = 1\nground.flat = 0\nmeshes.m.plant = 'oak'\n");
+        for layers in [
+            "[[layers]]\nname = 'a'\nmeshes = [{ mesh = 'm' }]\nslope = [0, 9]\n",
+            "[[layers]]\nname = 'a'\nmeshes = [{ mesh = 'm' }]\nslope = [0, 9]\n[layers.clumps]\nsize = 3\n",
+            "layers = [{ name = 'a', meshes = [{ mesh = 'm' }], slope = [0, 9], shadow.contact = false }]",
+        ] {
+            let mut source = WatchedFile::default();
+            source.change_key(&layer, "slope", KeyValue::Unset);
+            source.change_key(&layer, "shadow.cast", KeyValue::Bool(false));
+            source.change_key(&layer, "clumps.cover", KeyValue::Number(0.1));
+            source.change_key(&layer, "clumps", KeyValue::Unset);
+            let size = vec![("size".to_owned(), KeyValue::Number(20.0))];
+            source.change_key(&layer, "clumps", KeyValue::Table(size));
+            source.change_key(&layer, "clumps.size", KeyValue::Number(30.0));
+            let text = with_changes(&format!("{start}{layers}"), &source.unsaved).unwrap();
+            let mut expected = sward::Layer::new("a", "m");
+            (expected.shadow.cast, expected.clumps) = (false, Some(sward::Clumps::new(30.0, 0.5)));
+            assert_eq!(
+                WorldFile::parse(&text, "w.toml").unwrap().rules.layers,
+                [expected],
+                "{text}"
+            );
+        }
     }
 
     #[test]
