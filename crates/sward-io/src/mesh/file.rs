@@ -258,7 +258,7 @@ impl MeshFile {
         self.fit
     }
 
-    /// What is accepted, but probably not what was meant.
+    /// Warnings about things that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

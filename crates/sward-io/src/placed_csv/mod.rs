@@ -27,7 +27,7 @@ pub struct PlacedCsv {
     pub transforms: Vec<Transform>,
     /// Whether it has an `id` column: the value for [`sward::Placed::stable_ids`].
     pub has_ids: bool,
-    /// What is accepted, but probably not what was meant.
+    /// Warnings about things that are allowed, but are probably mistakes.
     pub warnings: Vec<Diagnostic>,
 }
 

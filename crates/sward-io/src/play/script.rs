@@ -108,7 +108,7 @@ impl Script {
         self.steps.iter().map(|(step, _)| step)
     }
 
-    /// What is accepted, but probably not what was meant.
+    /// Warnings about things that are allowed, but are probably mistakes.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
