@@ -32,7 +32,7 @@ impl Contents {
         if !path.exists() && path.to_string_lossy().contains(['*', '{']) {
             return Ok(Some(Self::Heightmap));
         }
-        let read = Storage::Disk.open(path)?.0.take(1 << 16).read_to_end(&mut start);
+        let read = Storage::Disk.open(path)?.file.take(1 << 16).read_to_end(&mut start);
         read.map_err(|error| Error::unreadable(path, error))?;
         let (extension, (text, ..)) = (extension(path), encoding_rs::UTF_8.decode(&start));
         let is_table = text.trim_start_matches('"').starts_with("---");

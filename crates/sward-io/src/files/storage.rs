@@ -15,8 +15,12 @@ pub(crate) trait Stream: BufRead + Seek {}
 
 impl<T: BufRead + Seek> Stream for T {}
 
-/// A file that is open at its start, and its length.
-pub(crate) type Opened = (Box<dyn Stream>, u64);
+/// A file that is open at its start.
+pub(crate) struct Opened {
+    pub(crate) file: Box<dyn Stream>,
+    /// The length of the file in bytes.
+    pub(crate) length: u64,
+}
 
 /// Where a host keeps its files, such as in an archive. Paths have no `.`, and no `..` that can be
 /// taken back.
@@ -112,7 +116,7 @@ impl Storage {
     pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
         if let Self::Host(files) = self {
             let bytes = files.read(&plain(path)).map_err(|error| Error::unreadable(path, error))?;
-            return Ok((Box::new(Cursor::new(bytes.clone())), bytes.len() as u64));
+            return Ok(Opened { length: bytes.len() as u64, file: Box::new(Cursor::new(bytes)) });
         }
         let cannot = |error| Error::unreadable(path, error);
         let metadata = std::fs::metadata(path).map_err(cannot)?;
@@ -121,11 +125,12 @@ impl Storage {
                 if metadata.is_dir() { "a folder, not a file" } else { "not a regular file" };
             return Err(Error::in_file(path, format!("is {what}")));
         }
-        Ok((Box::new(BufReader::new(File::open(path).map_err(cannot)?)), metadata.len()))
+        let file = Box::new(BufReader::new(File::open(path).map_err(cannot)?));
+        Ok(Opened { file, length: metadata.len() })
     }
 
     pub(crate) fn read_bytes(&self, path: &Path, most_mebibytes: u64) -> Result<Vec<u8>, Error> {
-        let (file, length) = self.open(path)?;
+        let Opened { file, length } = self.open(path)?;
         if length > most_mebibytes << 20 {
             return Err(Error::in_file(
                 path,

@@ -27,7 +27,10 @@ pub(crate) struct Exr {
 
 impl Exr {
     /// Takes the only part, or else the one with a channel of this name.
-    pub(crate) fn open((file, length): Opened, channel: Option<&String>) -> Result<Self, Fault> {
+    pub(crate) fn open(
+        Opened { file, length }: Opened,
+        channel: Option<&String>,
+    ) -> Result<Self, Fault> {
         let reader = Reader::read_from_buffered(file, false).map_err(unreadable)?;
         let parts = reader.headers();
         let names_of = |part: &exr::meta::header::Header| {

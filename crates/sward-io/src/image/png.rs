@@ -43,7 +43,10 @@ fn unreadable(error: png::DecodingError) -> String {
 
 impl Image {
     /// Reads the header. Each side must have from `fewest` to `most` pixels.
-    pub(crate) fn open((file, length): Opened, [fewest, most]: [u32; 2]) -> Result<Self, String> {
+    pub(crate) fn open(
+        Opened { file, length }: Opened,
+        [fewest, most]: [u32; 2],
+    ) -> Result<Self, String> {
         let mut decoder = png::Decoder::new(file);
         decoder.set_transformations(Transformations::EXPAND);
         decoder.set_ignore_text_chunk(true);

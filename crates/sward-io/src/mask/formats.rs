@@ -19,7 +19,7 @@ const LOSSY_SLACK: f64 = 3.0;
 
 /// Goes by the first bytes. TGA has no mark there, and goes by its extension.
 pub(super) fn read(
-    (mut file, length): Opened,
+    Opened { mut file, length }: Opened,
     extension: &str,
     channel: Option<Channel>,
 ) -> Result<Texels, Fault> {
@@ -29,12 +29,12 @@ pub(super) fn read(
     // Runs of one value cannot shrink a picture more than deflate can. WebP can, to any degree.
     let most = length.saturating_mul(BEST_COMPRESSION);
     match start[..] {
-        [0x89, b'P', b'N', b'G', ..] => png((file, length), channel),
+        [0x89, b'P', b'N', b'G', ..] => png(Opened { file, length }, channel),
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
-            tiff((file, length), channel)
+            tiff(Opened { file, length }, channel)
         }
-        [0x76, 0x2f, 0x31, 0x01, ..] => exr((file, length), channel),
-        [0xff, 0xd8, 0xff, ..] => jpeg((file, length), channel),
+        [0x76, 0x2f, 0x31, 0x01, ..] => exr(Opened { file, length }, channel),
+        [0xff, 0xd8, 0xff, ..] => jpeg(Opened { file, length }, channel),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P'] => {
             let source = ByteImage { format: "WebP", most_pixels: u64::MAX, slack: LOSSY_SLACK };
             source.read(WebPDecoder::new(file), channel)
@@ -115,7 +115,7 @@ fn exr(opened: Opened, channel: Option<Channel>) -> Result<Texels, Fault> {
     Ok(texels)
 }
 
-fn jpeg((mut file, length): Opened, channel: Option<Channel>) -> Result<Texels, Fault> {
+fn jpeg(Opened { mut file, length }: Opened, channel: Option<Channel>) -> Result<Texels, Fault> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     let jpeg = Jpeg::open(&bytes)?;

@@ -112,7 +112,7 @@ impl<'a> CsvReader<'a> {
         rest.into_records().skip(1).map_while(Result::ok).all(|record| is_blank(&record))
     }
 
-    fn report(&mut self, severity: Severity, record: &StringRecord, (place, cause): CellFault) {
+    fn report(&mut self, severity: Severity, record: &StringRecord, place: usize, cause: String) {
         let start = start_of(record, self.text);
         let row = &self.text[start..];
         let mut is_quoted = false;
@@ -131,17 +131,17 @@ impl<'a> CsvReader<'a> {
         for title in self.records().take(header.rows - 1) {
             if title.iter().filter(|field| is_number(field)).count() >= 3 {
                 let cause = "this row looks like an instance, but the header comes after it";
-                self.report(Severity::Error, &title, (0, cause.into()));
+                self.report(Severity::Error, &title, 0, cause.into());
             }
         }
-        for fault in header.errors().into_iter().take(MOST_PROBLEMS) {
-            self.report(Severity::Error, &header.record, fault);
+        for (place, cause) in header.errors().into_iter().take(MOST_PROBLEMS) {
+            self.report(Severity::Error, &header.record, place, cause);
         }
         if !self.problems.is_empty() {
             return Vec::new();
         }
-        for fault in header.warnings().take(MOST_PROBLEMS) {
-            self.report(Severity::Warning, &header.record, fault);
+        for (place, cause) in header.warnings().take(MOST_PROBLEMS) {
+            self.report(Severity::Warning, &header.record, place, cause);
         }
 
         let proven = self.records().skip(header.rows).find_map(|record| {
@@ -155,7 +155,7 @@ impl<'a> CsvReader<'a> {
             let row = CsvRow { record: &record, header, notation };
             if let Some(place) = row.label_of_totals().filter(|_| self.is_last(&record)) {
                 let cause = "this row holds totals, and is not read as an instance";
-                self.report(Severity::Warning, &record, (place, cause.into()));
+                self.report(Severity::Warning, &record, place, cause.into());
                 break;
             }
             match row.transform(number).and_then(|read| row.unique(read, &mut ids, self.text)) {
@@ -165,7 +165,7 @@ impl<'a> CsvReader<'a> {
                     if faults == MOST_PROBLEMS {
                         cause += "; the rows after this one were not read";
                     }
-                    self.report(Severity::Error, &record, (place, cause));
+                    self.report(Severity::Error, &record, place, cause);
                 }
             }
             if faults == MOST_PROBLEMS {
@@ -173,7 +173,7 @@ impl<'a> CsvReader<'a> {
             }
         }
         if transforms.is_empty() && faults == 0 {
-            self.report(Severity::Warning, &header.record, (0, "no row follows the header".into()));
+            self.report(Severity::Warning, &header.record, 0, "no row follows the header".into());
         }
         transforms.shrink_to_fit();
         transforms

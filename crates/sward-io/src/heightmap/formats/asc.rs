@@ -130,7 +130,7 @@ impl Tokens {
     }
 }
 
-pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raster, Fault> {
+pub(super) fn open(request: Request<'_>, Opened { file, length }: Opened) -> Result<Raster, Fault> {
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
     let (text, token) = (Box::new(BufReader::new(text)), Vec::new());
     let mut tokens = Tokens { text, token, place: (1, 1), ahead: (1, 1), is_after_return: false };

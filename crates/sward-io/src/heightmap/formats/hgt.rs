@@ -22,7 +22,7 @@ fn corner(name: &str) -> Option<[f64; 2]> {
     })
 }
 
-pub(super) fn open(request: Request<'_>, (file, length): Opened) -> Result<Raster, Fault> {
+pub(super) fn open(request: Request<'_>, Opened { file, length }: Opened) -> Result<Raster, Fault> {
     // Far from the equator, some tiles have half the columns.
     let sizes = [[(length / 2).isqrt(); 2], [1801, 3601], [601, 1201]];
     let size = sizes.into_iter().find(|[columns, rows]| 2 * columns * rows == length && *rows > 1);

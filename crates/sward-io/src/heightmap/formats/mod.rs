@@ -49,8 +49,8 @@ pub(super) fn open(request: Request<'_>) -> Result<Raster, Error> {
 fn choose(request: Request<'_>, mut opened: Opened) -> Result<Raster, Fault> {
     use Format::*;
     let (def, mut start) = (request.def, Vec::new());
-    opened.0.by_ref().take(256).read_to_end(&mut start)?;
-    opened.0.rewind()?;
+    opened.file.by_ref().take(256).read_to_end(&mut start)?;
+    opened.file.rewind()?;
     let is_said_to_be_raw = def.size.is_some() || def.sample_type.is_some();
     let format = Format::of(&extension(request.path), &start).or(is_said_to_be_raw.then_some(Raw));
     let Some(format) = format else {

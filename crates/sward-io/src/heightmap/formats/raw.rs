@@ -119,7 +119,10 @@ fn roughness(
     Ok(sums)
 }
 
-pub(super) fn open(request: Request<'_>, (mut file, length): Opened) -> Result<Raster, Fault> {
+pub(super) fn open(
+    request: Request<'_>,
+    Opened { mut file, length }: Opened,
+) -> Result<Raster, Fault> {
     use SampleType::*;
     let (def, mut sidecars, mut stated) = (request.def, Vec::new(), None);
     if def.size.is_none()

@@ -28,7 +28,7 @@ pub(crate) struct Tiff {
 
 impl Tiff {
     /// Opens it at the first page that is neither an overview nor a mask.
-    pub(crate) fn open((file, length): Opened) -> Result<Self, Fault> {
+    pub(crate) fn open(Opened { file, length }: Opened) -> Result<Self, Fault> {
         let decoder = Decoder::new(file).map_err(unreadable)?;
         let mut tiff = Self { decoder, length, has_several_pages: false, mask_page: None };
         let mut kinds = vec![tiff.number(Tag::NewSubfileType, 0)?];
