@@ -10,8 +10,8 @@ use crate::WorldFile;
 const WORLD: &str = include_str!("world.toml");
 
 impl WorldFile {
-    /// A generated valley, 2,048 m across, with several layers. It is a showcase, and may change
-    /// between releases; [`starter_files`] gives a copy that does not.
+    /// Returns a generated valley, 2,048 m across, with several layers. It is a showcase, and may
+    /// change between releases. `sward init` writes a copy that does not change.
     pub fn built_in() -> Self {
         let files = [
             ("world.toml", WORLD.into()),

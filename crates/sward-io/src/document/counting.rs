@@ -35,7 +35,7 @@ impl Counted {
     }
 }
 
-/// What a dotted key leads to, unless nothing there is counted.
+/// The counted key that a dotted key leads to, or `None` if nothing under it is counted.
 type Counting = Option<&'static Counted>;
 
 struct Tally {
@@ -57,7 +57,7 @@ struct Counter<'a> {
     /// The table that the last header began.
     section: Counting,
     open: Vec<Open>,
-    /// Of `[[headers]]` and of names, which may come anywhere in the text.
+    /// The counts of `[[headers]]` and of names. Their entries may be spread over the whole text.
     spread: Vec<(Tally, HashSet<Cow<'a, str>>)>,
     /// The key that is being read, or whose value is.
     place: Counting,
@@ -113,7 +113,7 @@ impl<'a> Counter<'a> {
         (self.place, self.is_at_a_key) = (within, true);
     }
 
-    /// What a value that starts now is the value of. In a list, it is counted.
+    /// Returns the key that a value starting here belongs to. In a list, it also counts the value.
     fn start_value(&mut self) -> Counting {
         let Some(Open::List { items, tally }) = self.open.last_mut() else { return self.place };
         if let Some(tally) = tally.as_mut().filter(|_| self.is_at_a_key) {

@@ -7,14 +7,14 @@ pub(crate) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
-/// As a key: in quotes only where it needs them.
+/// Spells a name as a key, in quotes only if it needs them.
 pub(crate) fn key(name: &str) -> String {
     let is_bare = !name.is_empty()
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
     if is_bare { name.to_owned() } else { quoted(name) }
 }
 
-/// The shortest that reads back exactly.
+/// Spells a number with the fewest digits that read back exactly.
 pub(crate) fn number(value: f64) -> String {
     let digits = format!("{:?}", value + 0.0).to_ascii_lowercase();
     digits.strip_suffix(".0").unwrap_or(&digits).to_owned()
@@ -24,7 +24,7 @@ pub(crate) fn numbers<const N: usize>(values: [f64; N]) -> String {
     format!("[{}]", values.map(number).join(", "))
 }
 
-/// With its links followed, as far as it exists.
+/// Makes a path absolute, and follows its symbolic links as far as it exists.
 fn real(path: &Path) -> PathBuf {
     let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
     let known = whole
@@ -33,7 +33,8 @@ fn real(path: &Path) -> PathBuf {
     crate::files::storage::plain(&known.unwrap_or(whole))
 }
 
-/// How a world file names another file: from its own folder, with forward slashes.
+/// Spells a path as a world file names it: relative to the world file's folder, with forward
+/// slashes.
 pub(crate) fn path_from(world: &Path, file: &Path) -> Result<String, String> {
     let folder_of = |path: &Path| real(path.parent().unwrap_or(Path::new("")));
     let (from, to) = (folder_of(world), folder_of(file).join(file.file_name().unwrap_or_default()));

@@ -1,13 +1,14 @@
 //! Suggests what a misspelled word was meant to be.
 
-/// In lower case, with `_` for a hyphen or a space, and without other punctuation.
+/// Normalizes a word: lower case, `_` for a hyphen or a space, and no other punctuation.
 fn plain(word: &str) -> String {
     let letters = word.trim().chars().take(64).flat_map(char::to_lowercase);
     let letters = letters.map(|letter| if matches!(letter, '-' | ' ') { '_' } else { letter });
     letters.filter(|letter| letter.is_alphanumeric() || *letter == '_').collect()
 }
 
-/// How unlike two plain words are, from 0 up, or `None` if one would not be written for the other.
+/// Measures how different two normalized words are, from 0 up. It returns `None` if one is not a
+/// plausible slip for the other.
 fn distance(word: &str, candidate: &str) -> Option<f64> {
     let [own, other] = [word, candidate].map(|text| text.chars().count());
     let (shorter, longer) = (own.min(other), own.max(other));
@@ -28,7 +29,7 @@ fn distance(word: &str, candidate: &str) -> Option<f64> {
     Some(rank + 1.0 - strsim::jaro_winkler(word, candidate) + slips as f64 / longer.max(1) as f64)
 }
 
-/// The candidate that a word is most like, if it is near any.
+/// Returns the candidate that is most like a word, if any is near it.
 pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,

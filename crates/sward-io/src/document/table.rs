@@ -169,7 +169,8 @@ impl<'a> Table<'a> {
         self.nested(self.value(key)?, what)
     }
 
-    /// Reads each table of a list. A wrong item gives `None`, so that the others keep their places.
+    /// Reads each table of a list. An item that is not a table is reported and passed as `None`, so
+    /// that the others keep their indices.
     pub(crate) fn list<T>(
         &self,
         key: &'static str,

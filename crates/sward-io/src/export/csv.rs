@@ -1,15 +1,13 @@
 //! Instances as CSV.
 
-use sward::{Batch, Transform};
+use sward::{Axes, Batch, Transform};
 
-use super::Axes;
-
-/// How instances are written as CSV. Each number is the shortest that reads back exactly: the
-/// position as 64-bit floats, the others as 32-bit ones.
+/// Writes instances as CSV. Each number has the fewest digits that read back exactly: positions as
+/// 64-bit floats, and everything else as 32-bit floats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct InstancesCsv {
-    /// Default: Sward's own.
+    /// The axes and the unit of the transforms. The default is Sward's own.
     pub axes: Axes,
     /// Whether the columns `sx,sy,sz` follow, as factors on `scale`. Without them, an instance that
     /// has a scale for each axis is refused.
@@ -33,7 +31,7 @@ impl InstancesCsv {
         transform.scale != [transform.scale[0]; 3] || transform.scale[0] <= 0.0
     }
 
-    /// The first line.
+    /// Returns the header line.
     pub fn header(&self) -> String {
         format!(
             "layer,id,mesh,x,y,z,qx,qy,qz,qw,scale{}\n",
@@ -41,8 +39,8 @@ impl InstancesCsv {
         )
     }
 
-    /// Appends a row for each instance of one chunk's batches, in the order of their cells: by the
-    /// first coordinate, then the second.
+    /// Appends a row for each instance in one chunk's batches. The rows are sorted by cell: by its
+    /// first coordinate, and then by its second.
     pub fn append_chunk<'a>(&self, chunk: impl IntoIterator<Item = Batch<'a>>, text: &mut Vec<u8>) {
         let mut names = Vec::new();
         let mut rows = Vec::new();

@@ -11,11 +11,11 @@ use super::terrain;
 use crate::WorldFile;
 
 const MOST_INSTANCES: u64 = 20_000_000;
-/// Each takes some 250 bytes of JSON, and importers give up long before this.
+/// A plain node takes about 250 bytes of JSON, and importers give up long before this many.
 const MOST_PLAIN_NODES: u64 = 2_000_000;
 
-/// Gathers instances, and writes them with their meshes as glTF or USD. The order in which they are
-/// added changes no byte.
+/// Collects instances, and writes them with their meshes as glTF or USD. The file is the same, byte
+/// for byte, in whatever order they are added.
 ///
 /// ```
 /// let world = sward_io::WorldFile::built_in();
@@ -30,28 +30,29 @@ const MOST_PLAIN_NODES: u64 = 2_000_000;
 #[derive(Debug)]
 pub struct Export<'a> {
     pub(super) world: &'a WorldFile,
-    /// By layer or group, and by mesh. `custom` picks the variant, as it does for the renderer.
+    /// The instances by layer or group, and then by mesh. `custom` picks the variant, as it does
+    /// for the renderer.
     instances: BTreeMap<String, BTreeMap<String, Vec<Transform>>>,
     pub(super) count: usize,
-    /// With its origin.
+    /// The terrain mesh, and the origin that its vertices are relative to.
     pub(super) terrain: Option<(Model, [f64; 3])>,
 }
 
 /// The instances that are written from one origin.
 pub(super) struct Square<'a> {
     pub(super) origin: [f64; 3],
-    /// By mesh and variant, in the order of their ids.
+    /// The instances by mesh and variant, sorted by id.
     pub(super) kinds: BTreeMap<(&'a str, usize), Vec<Transform>>,
 }
 
 impl<'a> Export<'a> {
-    /// With no instances yet. The meshes are the world's.
+    /// Creates an empty export. It takes its meshes from `world`.
     pub fn new(world: &'a WorldFile) -> Self {
         Self { world, instances: BTreeMap::new(), count: 0, terrain: None }
     }
 
-    /// Whether a scene may have this many instances: 20 million, or 2 million as plain nodes. A
-    /// caller that counts first can refuse a region before it takes any memory.
+    /// Checks that a scene may have this many instances. The limit is 20 million, or 2 million as
+    /// plain nodes. Count first and call this to refuse a region before it takes any memory.
     pub fn check_count(instances: u64, are_plain_nodes: bool) -> io::Result<()> {
         let (most, kind) = match are_plain_nodes {
             true => (MOST_PLAIN_NODES, " as plain nodes"),
@@ -109,14 +110,14 @@ impl<'a> Export<'a> {
         self.add(name, mesh, transforms.iter().map(|one| (*one, one.variation())))
     }
 
-    /// Adds the ground under `[x0, z0, x1, z1]` as a mesh, in place of any before. It may have as
-    /// many samples as 2049 by 2049.
+    /// Adds the ground under `[x0, z0, x1, z1]` as a mesh, replacing any earlier one. It may have
+    /// up to 2049 by 2049 samples.
     pub fn add_terrain(&mut self, ground: &Ground, rect: [f64; 4]) -> io::Result<()> {
         self.terrain = terrain::model(ground, rect)?;
         Ok(())
     }
 
-    /// The name of each mesh that has an instance.
+    /// Returns the name of each mesh that has an instance.
     pub(super) fn meshes(&self) -> std::collections::BTreeSet<&str> {
         self.instances.values().flat_map(BTreeMap::keys).map(String::as_str).collect()
     }
@@ -129,7 +130,8 @@ impl<'a> Export<'a> {
             .map_err(|error| io::Error::other(error.summary()))
     }
 
-    /// Each layer's or group's squares, given how many variants each mesh has.
+    /// Sorts each layer's or group's instances into squares. `variants` says how many variants a
+    /// mesh has.
     pub(super) fn squares(
         &self,
         variants: impl Fn(&str) -> usize,

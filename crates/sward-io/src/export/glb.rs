@@ -16,8 +16,9 @@ impl Export<'_> {
         self.glb(false, file)
     }
 
-    /// The same with a node for each instance, for importers without that extension. Its id is
-    /// `sward_id` in its `extras`. There may be 2 million.
+    /// Writes a `.glb` file with a node for each instance, for importers that lack
+    /// `EXT_mesh_gpu_instancing`. Each node has its id as `sward_id` in its `extras`. The limit is
+    /// 2 million instances.
     pub fn write_plain_glb(&self, file: &mut dyn Write) -> io::Result<()> {
         Self::check_count(self.count as u64, true)?;
         self.glb(true, file)

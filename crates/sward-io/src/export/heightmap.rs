@@ -3,11 +3,10 @@
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
-use sward::{Ground, limits};
+use sward::{Axes, Ground, limits};
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffKind, colortype};
 use tiff::tags::Tag;
 
-use super::Axes;
 use crate::{CellUnit, HeightRange, HeightmapDef, RowOrder};
 
 const NO_DATA: f32 = -32_768.0;
@@ -15,15 +14,15 @@ const NO_DATA: f32 = -32_768.0;
 crate::document::choices! {
     /// A format that the ground can be written in.
     HeightmapFormat {
-        /// 16-bit gray.
+        /// A 16-bit grayscale PNG.
         Png = "png",
         /// Bare 16-bit samples, little-endian. Unity names it `.raw`.
         R16 = "r16",
         /// Bare 32-bit floats, little-endian.
         R32 = "r32",
-        /// A GeoTIFF of floats, on a map of its own whose north is −Z.
+        /// A GeoTIFF of floats, in a local coordinate system whose north is −Z.
         Tiff = "tif",
-        /// One channel of 32-bit floats.
+        /// An EXR with one channel of 32-bit floats.
         Exr = "exr",
         /// An ESRI grid.
         Asc = "asc",
@@ -31,7 +30,7 @@ crate::document::choices! {
 }
 
 impl HeightmapFormat {
-    /// By a path's extension.
+    /// Returns the format that a path's extension stands for.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
         match &*crate::files::storage::extension(path.as_ref()) {
             "raw" => Some(Self::R16),
@@ -43,11 +42,12 @@ impl HeightmapFormat {
     }
 }
 
-/// Writes the ground as it is now: all of it, or what lies under `[x0, z0, x1, z1]`. It returns the
-/// definition that reads the file back.
+/// Writes the ground with its edits: all of it, or the part under the rectangle `[x0, z0, x1, z1]`.
+/// It returns the settings with which the file reads back as the same ground.
 ///
-/// Floats are exact. 16 bits span the ground's heights, with 0 for a hole if there is one. In
-/// Unreal's axes they have its height scale, and in Unity's the rows of a RAW file run bottom-up.
+/// A float format is exact. A 16-bit format spreads its values over the ground's range of heights,
+/// and uses 0 for holes if there are any. With Unreal's axes, the 16 bits use Unreal's height
+/// scale. With Unity's, the rows of a RAW file run from the bottom up.
 pub fn write_heightmap(
     ground: &Ground,
     rect: Option<[f64; 4]>,
@@ -144,7 +144,7 @@ fn write_lines<'a, const N: usize>(
     })
 }
 
-/// Chooses what 16 bits stand for, and gives a height's value.
+/// Chooses the heights that the 16 bits span, and returns the function from a height to its value.
 fn stepped(heights: &[f32], axes: Axes, def: &mut HeightmapDef) -> impl Fn(f32) -> u16 + use<> {
     let [low, high] = [f32::min, f32::max].map(|pick| heights.iter().copied().fold(f32::NAN, pick));
     let [low, high] = [low, high].map(|end| if end.is_nan() { 0.0 } else { f64::from(end) });

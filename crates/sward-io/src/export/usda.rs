@@ -302,8 +302,9 @@ impl Usda<'_> {
 }
 
 impl Export<'_> {
-    /// Writes a `.usda` file, with a point instancer for each layer or group. It returns the names
-    /// and the contents of its textures, which it expects in a folder beside it.
+    /// Writes a `.usda` file, with a point instancer for each layer or group. It returns the name
+    /// and the contents of each texture, which the caller must write to the folder that the file
+    /// refers to.
     pub fn write_usda(
         &self,
         file: &mut dyn Write,

@@ -60,7 +60,8 @@ impl Diagnostic {
         }
     }
 
-    /// The file, the place and the cause, to stand inside another file's diagnostic.
+    /// Returns the file, the place and the cause on one line, to be quoted in the diagnostic of
+    /// another file.
     pub(crate) fn summary(&self) -> String {
         let place = self.place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
         format!("{}{place}: {}", self.file.display(), self.message)
@@ -159,7 +160,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// As it is displayed, since this is what `?` in `main` and `unwrap` print.
+/// Prints the same as `Display`, since this is what `?` in `main` and `unwrap` show.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

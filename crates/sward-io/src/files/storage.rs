@@ -22,13 +22,15 @@ pub(crate) struct Opened {
     pub(crate) length: u64,
 }
 
-/// Where a host keeps its files, such as in an archive. Paths have no `.`, and no `..` that can be
-/// taken back.
+/// Reads files from a host's own storage, such as an archive. The paths that Sward passes are
+/// normalized: they have no `.`, and a `..` only at their start.
 pub trait Files: Send + Sync {
-    /// All of a file. It may be asked for several times, and optional ones are asked for too.
+    /// Returns the contents of a file. Sward may ask for a file several times, and also asks for
+    /// optional files that may not exist.
     fn read(&self, path: &Path) -> std::io::Result<Arc<[u8]>>;
 
-    /// The names of the files and folders in a folder, in any order. Only a pattern of tiles needs it.
+    /// Lists the names of the files and folders in a folder, in any order. It is needed only for a
+    /// heightmap that is a pattern of tiles.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
@@ -64,7 +66,7 @@ impl std::fmt::Debug for Storage {
     }
 }
 
-/// Without `.`, and with each `..` taking back the folder before it.
+/// Normalizes a path: drops each `.`, and lets each `..` cancel the folder before it.
 pub(crate) fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
@@ -77,7 +79,7 @@ pub(crate) fn plain(path: &Path) -> PathBuf {
     plain
 }
 
-/// In lower case, and empty if there is none.
+/// Returns a path's extension in lower case, or an empty text if it has none.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
@@ -97,7 +99,7 @@ impl Storage {
         }
     }
 
-    /// The names of the files and folders in a folder, sorted. None if it cannot be listed.
+    /// Lists the names in a folder, sorted. The list is empty if the folder cannot be read.
     pub(crate) fn list(&self, folder: &Path) -> Vec<String> {
         let mut names: Vec<_> = match self {
             Self::Disk => std::fs::read_dir(Path::new(".").join(folder))
@@ -112,7 +114,7 @@ impl Storage {
         names
     }
 
-    /// Only a regular file, since a device or a pipe could block, or never end.
+    /// Opens a file. It must be a regular file, since a device or a pipe could block or never end.
     pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
         if let Self::Host(files) = self {
             let bytes = files.read(&plain(path)).map_err(|error| Error::unreadable(path, error))?;
@@ -144,7 +146,7 @@ impl Storage {
         Ok(bytes)
     }
 
-    /// As [`read_text`](Self::read_text), with U+FFFD for what is not such text.
+    /// Reads text as [`read_text`](Self::read_text) does, but replaces invalid bytes with U+FFFD.
     pub(crate) fn read_lossy_text(
         &self,
         path: &Path,

@@ -4,9 +4,10 @@ use sward::{Surface, limits};
 
 use crate::document::spelling::{number, numbers, quoted};
 
-/// How a heightmap's values become ground. Its fields are the keys of a world file's `[ground]`.
+/// Says how a heightmap's values become ground. Each field is also a key of a world file's
+/// `[ground]`.
 ///
-/// A field that is set for a format that has no use for it is an error.
+/// It is an error to set a field that does not apply to the format of the file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct HeightmapDef {
@@ -18,24 +19,27 @@ pub struct HeightmapDef {
     pub surface: Surface,
     /// What the values stand for. Default: meters, or what the file says.
     pub height: Option<HeightRange>,
-    /// A factor on every height, such as 0.3048 for feet. It takes the place of the unit and the
-    /// scale in a sidecar, in a GeoTIFF's Z scale and in most vertical systems.
+    /// A factor on every height, such as 0.3048 for feet. It replaces any unit or scale that comes
+    /// from a sidecar file, from a GeoTIFF's Z scale or from most vertical coordinate systems.
     pub height_scale: Option<f64>,
     /// How a color image holds its heights.
     pub encoding: Option<Encoding>,
     /// The one channel to read: its name, or its number from 1.
     pub channel: Option<String>,
-    /// The value of a hole, in place of the one that the file names, and of its mask. NaN is always one.
+    /// The value that marks a hole. It replaces the file's own no-data value and mask. NaN always
+    /// marks a hole.
     pub no_data: Option<f64>,
     /// A RAW file's columns and rows. Default: those in its JSON sidecar, or a square.
     pub size: Option<[u32; 2]>,
-    /// A RAW file's samples. Default: by its extension and its length.
+    /// The type of a RAW file's samples. By default it follows from the file's extension and
+    /// length.
     pub sample_type: Option<SampleType>,
-    /// A RAW file's byte order. Default: little-endian, unless that is noise.
+    /// A RAW file's byte order. By default it is little-endian, unless the file looks like noise in
+    /// that order.
     pub byte_order: Option<ByteOrder>,
     /// Which edge the file's first row is. Default: the top, unless the file says otherwise.
     pub row_order: Option<RowOrder>,
-    /// The unit of the cell size of a file on a map, in place of what it says.
+    /// The unit of the cell size in a georeferenced file. It replaces the unit that the file names.
     pub cell_unit: Option<CellUnit>,
     /// How many rows and columns numbered tiles share with their neighbors.
     pub tile_overlap: Option<u32>,
@@ -82,7 +86,7 @@ crate::document::choices! {
         /// 256 R + G + B / 256 − 32768.
         Terrarium = "terrarium",
     }
-    /// One value of a RAW file.
+    /// The type of a RAW file's samples.
     SampleType {
         /// A byte.
         U8 = "u8",
@@ -93,21 +97,21 @@ crate::document::choices! {
         /// A 32-bit float.
         F32 = "f32",
     }
-    /// Which end of a value comes first.
+    /// The byte order of a RAW file's samples.
     ByteOrder {
-        /// Unity calls it "Windows".
+        /// The least significant byte comes first. Unity calls this "Windows".
         Little = "little",
-        /// Unity calls it "Mac".
+        /// The most significant byte comes first. Unity calls this "Mac".
         Big = "big",
     }
     /// Which edge a file's first row is. The ground's first row is the top, or north.
     RowOrder {
-        /// As in pictures and maps.
+        /// The first row is the top, as in pictures and maps.
         TopDown = "top-down",
-        /// As in Unity's RAW files.
+        /// The first row is the bottom, as in Unity's RAW files.
         BottomUp = "bottom-up",
     }
-    /// What a survey's coordinates count.
+    /// The unit of the coordinates in a georeferenced file.
     CellUnit {
         /// Meters on the ground.
         Meters = "meters",
@@ -151,7 +155,7 @@ impl HeightmapDef {
         keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
     }
 
-    /// Each key whose value is wrong for any file, with the cause.
+    /// Returns each key whose value would be wrong for any file, with the reason.
     pub(crate) fn problems(&self) -> Vec<(&'static str, String)> {
         let (most, [finest, coarsest]) = (limits::HEIGHT, limits::SPACING);
         let is_bad_range = |range: HeightRange| {

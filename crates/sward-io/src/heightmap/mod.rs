@@ -59,7 +59,7 @@ impl std::fmt::Debug for Heightmap {
     }
 }
 
-/// The samples to read, of so many.
+/// Returns the samples to read from a file of this size.
 fn window(crop: Option<[u32; 4]>, [columns, rows]: [u32; 2]) -> Result<Window, String> {
     let [x0, z0, x1, z1] = crop.unwrap_or([0, 0, columns - 1, rows - 1]);
     if x1 >= columns || z1 >= rows {
@@ -79,8 +79,9 @@ fn window(crop: Option<[u32; 4]>, [columns, rows]: [u32; 2]) -> Result<Window, S
 }
 
 impl Heightmap {
-    /// Reads the headers of a file, or of all that fit a pattern. In that, `{x}` and `{y}` stand
-    /// for a tile's numbers, or `*` for any text in the names of tiles that say where they lie.
+    /// Reads the header of a file, or of every file that matches a pattern. In a pattern, `{x}` and
+    /// `{y}` stand for a tile's numbers. `*` stands for any text, and is for georeferenced tiles,
+    /// which say where they lie.
     pub fn open(path: impl AsRef<Path>, def: HeightmapDef) -> Result<Self, Error> {
         Self::open_in(&Storage::Disk, path.as_ref(), def)
     }
@@ -108,7 +109,7 @@ impl Heightmap {
         Ok(heightmap)
     }
 
-    /// Of tiles with the same fault, only the first is named.
+    /// Adds a warning. If several tiles have the same one, only the first tile is named.
     fn warn(&mut self, tile: Option<usize>, cause: String) {
         let path = tile.map_or(&self.path, |index| &self.tiles[index].path);
         if self.warnings.iter().all(|earlier| earlier.message != cause) {
@@ -120,7 +121,7 @@ impl Heightmap {
         &self.tiles[0].header
     }
 
-    /// Its columns and rows, after `crop` and before `resample`.
+    /// Returns its columns and rows, after `crop` and before `resample`.
     pub fn size(&self) -> [u32; 2] {
         self.window.each_ref().map(|range| range.len() as u32)
     }
@@ -149,14 +150,14 @@ impl Heightmap {
             || self.def.height_scale.is_some()
     }
 
-    /// Whether it says where it lies, as a survey does.
+    /// Whether the file is georeferenced.
     #[doc(hidden)]
     pub fn is_on_a_map(&self) -> bool {
         self.header().grid.is_some()
     }
 
-    /// The ground meters between its samples, as the definition or else the file says. On a map in
-    /// degrees or in Mercator, they are those at its middle row.
+    /// Returns the meters between its samples, from the definition or else from the file. For a map
+    /// in degrees or in a Mercator projection, they are measured at its middle row.
     pub fn spacing(&self) -> Result<[f64; 2], Error> {
         let (Tile { header, first: [_, top], .. }, [_, rows]) = (&self.tiles[0], &self.window);
         let middle = f64::from(rows.start + rows.end - 1) / 2.0 - f64::from(*top);
@@ -175,7 +176,7 @@ impl Heightmap {
         self.def.spacing.map_or_else(own, Ok).map_err(|cause| Error::in_file(&self.path, cause))
     }
 
-    /// Its files, and those beside them that were read.
+    /// Returns the paths of its files, and of the sidecar files that were read with them.
     pub fn files(&self) -> Vec<PathBuf> {
         let each = self
             .tiles
@@ -184,7 +185,7 @@ impl Heightmap {
         each.cloned().collect()
     }
 
-    /// What has been taken for granted so far. Reading the values can add more.
+    /// Returns the warnings so far. Reading the values can add more.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

@@ -9,16 +9,17 @@ pub(crate) const BEST_COMPRESSION: u64 = 1032;
 /// The most samples along a side of a file, or of a grid of tiles. Only a crop of it can be ground.
 pub(crate) const MOST_SIDE: u32 = 1 << 20;
 
-/// Columns and rows.
+/// A rectangle of pixels, as a range of columns and a range of rows.
 pub(crate) type Window = [Range<u32>; 2];
 
-/// The place of a sample among those of a window that holds it, row after row.
+/// Returns the index of a sample within a window, counting row by row.
 pub(crate) fn index_in([columns, rows]: &Window, [column, row]: [u32; 2]) -> usize {
     (row - rows.start) as usize * columns.len() + (column - columns.start) as usize
 }
 
-/// Takes a run of one row's pixels: the column and row of the first, and a line of samples for each
-/// channel. Only the lines of the channels that were asked for are sure to be filled.
+/// A callback for a run of pixels in one row. It gets the column and row of the first pixel, and a
+/// line of samples for each channel. Only the lines of the requested channels are sure to be
+/// filled.
 pub(crate) type TakeLines<'a> = dyn FnMut([u32; 2], &[Vec<f64>]) -> Result<(), Fault> + 'a;
 
 /// The type of a file's samples, with the bits in one.

@@ -12,8 +12,9 @@ use sward::Mask;
 use crate::Error;
 use crate::files::storage::{Storage, extension};
 
-/// Reads a PNG, TGA, TIFF, BMP, JPEG, WebP or EXR of any depth as a mask with its first texel at the
-/// origin, a meter apart. Black is 0 and white 1, whatever the gamma. A color image needs a `channel`.
+/// Reads a PNG, TGA, TIFF, BMP, JPEG, WebP or EXR image of any bit depth as a mask. Its first texel
+/// is at the world's origin, and its texels are a meter apart. Black is 0 and white is 1, with no
+/// gamma correction. A color image needs a `channel`.
 pub fn read_mask(
     path: impl AsRef<Path>,
     name: &str,

@@ -9,19 +9,21 @@ use super::document::Document;
 use super::scene::{Shown, each_primitive, listed};
 use crate::Channel;
 
-/// The channels of a mesh's vertex colors that hold wind data. Those colors then do not tint it.
+/// Says which channels of a mesh's vertex colors have wind data. Colors that are used for this do
+/// not tint the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WindColors {
-    /// The weight of branch 1.
+    /// The channel with the weight of branch 1, the boughs.
     pub branch1: Option<Channel>,
-    /// The weight of branch 2.
+    /// The channel with the weight of branch 2, the twigs.
     pub branch2: Option<Channel>,
-    /// The phase of both.
+    /// The channel with the phase of both branch levels.
     pub phase: Option<Channel>,
-    /// The ripple's weight.
+    /// The channel with the weight of the leaves' ripple.
     pub ripple: Option<Channel>,
-    /// Which of the file's sets of colors: 1 for `COLOR_1`. Default: the first that is not all white.
+    /// The set of vertex colors to read, such as 1 for `COLOR_1`. By default it is the first that
+    /// is not all white.
     pub set: Option<u32>,
 }
 
@@ -34,9 +36,9 @@ impl WindColors {
 /// What a mesh's sets of colors are for.
 #[derive(Default)]
 pub(super) struct ColorSets {
-    /// The one with wind data.
+    /// The set that has the wind data.
     pub(super) wind: Option<u32>,
-    /// Why another may have been meant.
+    /// A warning, if another set may have been meant.
     pub(super) doubt: Option<String>,
 }
 

@@ -14,17 +14,18 @@ use crate::document::{self, Finding, Report, Table};
 
 pub(super) const KEY: &str = "sward_wind";
 
-/// What a glTF file says of its wind.
+/// The wind profile that a glTF file names or contains.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum MeshWind {
     /// The name of a built-in profile, or of one in the world file.
     Named(String),
-    /// A valid profile of its own.
+    /// A profile that the file spells out. It has been validated.
     Own(Box<WindProfile>),
 }
 
-/// A built-in profile's name, or a profile's keys as a JSON object, as `sward_wind` holds them.
+/// Parses a wind profile in the form that a glTF file's `sward_wind` has: the name of a built-in
+/// profile, or a JSON object with a profile's keys.
 ///
 /// ```
 /// let stiff = sward_io::parse_wind_profile(r#"{ "base": "conifer", "trample": 0.5 }"#)?;
@@ -95,7 +96,7 @@ fn read(value: &Value) -> Result<MeshWind, String> {
     }
 }
 
-/// Goes through TOML, so that both kinds of file have one reader.
+/// Converts the keys to TOML and reads that, so that world files and glTF files share one reader.
 fn profile(keys: &Map<String, Value>) -> Result<WindProfile, String> {
     let (mut text, mut lines, report) = (String::new(), Vec::new(), Report::default());
     write_lines(keys, &mut Vec::new(), &mut text, &mut lines)?;

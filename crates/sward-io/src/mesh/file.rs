@@ -21,23 +21,26 @@ use crate::{Diagnostic, Error};
 /// The tallest trees are a little over half of this.
 const PLAUSIBLE_HEIGHT: f64 = 200.0;
 
-/// Which part of a glTF file is a mesh, and how large. Its fields are keys of a world file's meshes.
+/// Says which part of a glTF file is the mesh, and how to scale it. Each field is also a key of a
+/// mesh in a world file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MeshDef {
-    /// A node's name, in which `*` stands for any text, or its number. It is taken with its
-    /// children, turned and scaled as in the file, and with its origin as the pivot. Default: all.
-    /// Hidden nodes, collision meshes and coarser levels of detail are left out, unless it names
-    /// nothing else.
+    /// The node to use, by its number or by its name, in which `*` stands for any text. The node is
+    /// taken with its children, rotated and scaled as in the file, and its origin becomes the
+    /// pivot. By default the whole scene is used. Hidden nodes, collision meshes and coarser levels
+    /// of detail are left out, unless the name matches nothing else.
     pub node: Option<String>,
-    /// A factor on its size.
+    /// A factor on the size that the mesh has in the file.
     pub scale: Option<f64>,
     /// The height of its box in meters, in place of `scale`.
     pub height: Option<f64>,
-    /// Where its pivot is. Default: as in the file, with a warning if that is beside the mesh.
+    /// Where the mesh's pivot is. By default it is the file's, with a warning if that lies beside
+    /// the mesh.
     pub pivot: Option<Pivot>,
-    /// Whether it has every copy that `EXT_mesh_gpu_instancing` makes, or only one. Default: every
-    /// copy beside nodes that are not instanced, and else one, with a warning.
+    /// Whether the mesh includes every copy that `EXT_mesh_gpu_instancing` makes, or only one. By
+    /// default it includes them all if the scene also has nodes that are not instanced. Otherwise
+    /// it has one copy, with a warning.
     pub instancing: Option<bool>,
 }
 
@@ -52,7 +55,7 @@ crate::document::choices! {
 }
 
 impl MeshDef {
-    /// Each key whose value is wrong for any file, with the cause.
+    /// Returns each key whose value would be wrong for any file, with the reason.
     pub(crate) fn problems(&self) -> Vec<(&'static str, String)> {
         let ranges = [
             ("scale", self.scale, [1e-6, 1e6]),
@@ -75,9 +78,9 @@ impl MeshDef {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MeshFit {
-    /// From the mesh's `scale` or `height`, or else 1.
+    /// The factor that the mesh's `scale` or `height` gives, or else 1.
     pub scale: f64,
-    /// In the file's units.
+    /// The pivot's position in the scene, in the file's units.
     pub pivot: [f64; 3],
 }
 
@@ -248,12 +251,13 @@ impl MeshFile {
         Error::in_file(&self.files()[0], cause)
     }
 
-    /// The lowest and the highest corner of the box around it, rounded to 0.1 mm.
+    /// Returns the lowest and the highest corner of the mesh's bounding box, rounded to 0.1 mm.
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         self.bounds
     }
 
-    /// What a host that imports the file itself must do to it. [`model`](Self::model) has done it.
+    /// Returns the scale and the pivot that a host must apply if it imports the file itself.
+    /// [`model`](Self::model) has already applied them.
     pub fn fit(&self) -> MeshFit {
         self.fit
     }
@@ -263,7 +267,8 @@ impl MeshFile {
         &self.warnings
     }
 
-    /// The file, and the buffers and images that it names. Images are read only for a model.
+    /// Returns the path of the file, and of each buffer and image that it names. The images are
+    /// read only by [`model`](Self::model).
     pub fn files(&self) -> &[PathBuf] {
         &self.document.files
     }
@@ -276,8 +281,9 @@ impl MeshFile {
 
     /// Reads its triangles, materials and textures, as one level of detail.
     ///
-    /// Its wind data comes from Sward's own attributes, if it has them, or else from `colors`. The
-    /// rest is derived from its shape, for the profile's stretch limits.
+    /// The wind data comes from Sward's own vertex attributes if the file has them, or else from
+    /// the channels that `colors` names. Whatever is missing is derived from the mesh's shape,
+    /// using the profile's stretch limits.
     pub fn model(&self, profile: &WindProfile, colors: WindColors) -> Result<Model, Error> {
         super::model::read(&self.document, &self.shown, profile, colors)
             .map_err(|cause| self.refuse(cause))

@@ -19,13 +19,13 @@ use numbers::Notation;
 const MOST_MEBIBYTES: u64 = 1024;
 const MOST_PROBLEMS: usize = 20;
 
-/// What a placed CSV holds.
+/// The instances of a CSV file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PlacedCsv {
-    /// One for each row, in the file's order.
+    /// One transform for each row, in the file's order.
     pub transforms: Vec<Transform>,
-    /// Whether it has an `id` column: the value for [`sward::Placed::stable_ids`].
+    /// Whether the file has an `id` column. Pass this on as [`sward::Placed::stable_ids`].
     pub has_ids: bool,
     /// Warnings about things that are allowed, but are probably mistakes.
     pub warnings: Vec<Diagnostic>,
@@ -37,8 +37,8 @@ type CellFault = (usize, String);
 /// Reads instances from the columns `x,y,z`, and optionally `yaw` in degrees or `qx,qy,qz,qw`,
 /// `scale`, `sx,sy,sz` and `id`. Without ids, the instances are numbered from 0.
 ///
-/// Columns may come in any order and case, parted by commas, semicolons or tabs. Decimal commas,
-/// title rows, blank rows and a byte-order mark are understood.
+/// The columns may come in any order and letter case, separated by commas, semicolons or tabs.
+/// Decimal commas, title rows, blank rows and a byte-order mark are understood.
 pub fn read_placed_csv(path: impl AsRef<Path>) -> Result<PlacedCsv, Error> {
     read_in(&Storage::Disk, path.as_ref())
 }

@@ -9,7 +9,8 @@ use crate::{Diagnostic, Error};
 
 const MOST_MEBIBYTES: u64 = 4096;
 
-/// Writes [`World::save`]. Whatever is at `path` stays as it is until the new file is whole.
+/// Writes [`World::save`] to a file. The write is atomic: any old file stays intact until the new
+/// one is complete.
 #[cfg(not(target_family = "wasm"))]
 pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
     use std::io::Write;
@@ -36,14 +37,14 @@ pub fn load_save(world: &mut World, path: impl AsRef<Path>) -> Result<Vec<Diagno
         .collect())
 }
 
-/// Checks a save, and counts what it holds, with no world.
+/// Checks a save and counts what is in it, without loading it into a world.
 pub fn read_save_summary(path: impl AsRef<Path>) -> Result<SaveSummary, Error> {
     let path = path.as_ref();
     SaveSummary::of(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
         .map_err(|error| Error::in_file(path, error))
 }
 
-/// Checks a save, and lists what it has removed, with no world.
+/// Checks a save and lists the instances that it has removed, without loading it into a world.
 pub fn read_save_removals(
     path: &Path,
 ) -> Result<impl Iterator<Item = SavedRemoval> + use<>, Error> {

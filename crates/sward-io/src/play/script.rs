@@ -21,12 +21,13 @@ const MOST_TICKS: u32 = 10_000_000;
 pub enum Step {
     /// Moves the viewer to an `[x, z]`.
     Viewer([f64; 2]),
-    /// A brush, at an `[x, z]` and with a radius.
+    /// Applies a brush at an `[x, z]`, with a radius.
     Brush(Brush, [f64; 2], f64),
-    /// Takes back this many brush steps.
+    /// Undoes this many brush steps.
     Undo(u32),
-    /// Removes what has its pivot within a radius of an `[x, z]`, from the layers and placed groups
-    /// with these names or keys, or with none from all.
+    /// Removes the instances whose pivots are within a radius of an `[x, z]`. The list has the
+    /// names or keys of the layers and placed groups to remove from. An empty list means all of
+    /// them.
     Remove([f64; 2], f64, Vec<String>),
     /// Lets this many frames pass.
     Ticks(u32),
@@ -38,9 +39,9 @@ pub enum Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Brush {
-    /// By this many meters.
+    /// Raises the ground by this many meters.
     Raise(f64),
-    /// To this height.
+    /// Flattens the ground to this height.
     Flatten(f64),
     /// See [`GroundEditor::smooth`].
     Smooth,
@@ -67,7 +68,7 @@ impl Brush {
     }
 }
 
-/// An edit script.
+/// An edit script: a list of steps that a player might take, read from TOML.
 ///
 /// ```
 /// let text = "[[steps]]\nraise = { at = [0, 0], radius = 4, by = 2 }";
@@ -78,7 +79,7 @@ impl Brush {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Script {
-    /// Each with its offset in the text.
+    /// Each step, with its byte offset in the text.
     steps: Vec<(Step, usize)>,
     warnings: Vec<Diagnostic>,
     undoes: bool,
@@ -87,12 +88,12 @@ pub struct Script {
 }
 
 impl Script {
-    /// Reads a script. An error holds every problem, not only the first.
+    /// Loads a script. An error lists every problem, not only the first.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::parse(&Storage::Disk.read_text(path.as_ref(), document::MOST_MEBIBYTES)?, path)
     }
 
-    /// The same for text in memory. Messages name `path`.
+    /// Reads a script from its text. Messages name `path`.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, report) = (path.as_ref(), Report::default());
         let steps =
@@ -103,7 +104,7 @@ impl Script {
         Ok(Self { steps, warnings, undoes, path: path.to_owned(), text: text.to_owned() })
     }
 
-    /// Its steps, in order.
+    /// Returns the steps in order.
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
         self.steps.iter().map(|(step, _)| step)
     }
@@ -113,15 +114,16 @@ impl Script {
         &self.warnings
     }
 
-    /// Where it leaves the viewer, if it moves it at all.
+    /// Returns the position of the last `viewer` step, if there is one.
     pub fn last_viewer(&self) -> Option<[f64; 2]> {
         self.steps()
             .rev()
             .find_map(|step| if let Step::Viewer(at) = step { Some(*at) } else { None })
     }
 
-    /// Does to a world what one step does to its ground or its plants, which may be nothing. A
-    /// script that undoes anything lifts the ground's cap on undo.
+    /// Applies one step to a world's ground or plants. Steps that move the viewer or let time pass
+    /// do nothing here: they are the caller's job. If the script has an `undo` step, this also
+    /// lifts the ground's limit on undo memory.
     pub fn play(&self, index: usize, world: &mut World) -> Result<(), Error> {
         let Some((Step::Remove(at, radius, names), _)) = self.steps.get(index) else {
             return self.edit(index, world.ground_mut());
@@ -138,7 +140,7 @@ impl Script {
         })
     }
 
-    /// Does every step to a ground with no world. A `remove` step is an error.
+    /// Applies every step to a ground that belongs to no world. A `remove` step is an error.
     pub fn apply_all(&self, ground: &mut Ground) -> Result<(), Error> {
         (0..self.steps.len()).try_for_each(|index| self.edit(index, ground.edit()))
     }

@@ -5,31 +5,32 @@ use std::path::PathBuf;
 crate::document::choices! {
     /// What a hexagon's `tileSize` measures.
     TileSize {
-        /// From its center to a corner.
+        /// The distance from a hexagon's center to a corner.
         Radius = "radius",
-        /// From its center to the next one's.
+        /// The distance between the centers of neighboring hexagons.
         Spacing = "spacing",
     }
     /// What `zMinNornal` and `zMaxNornal` hold.
     NormalBounds {
-        /// As the plugin documents them: 0.5 is 45°.
+        /// A share of a right angle, as the plugin documents them: 0.5 is 45°.
         Angle = "angle",
-        /// The normal's Z: 0.5 is 60°.
+        /// The Z component of the ground's normal: 0.5 is 60°.
         Cosine = "cosine",
     }
 }
 
-/// What the tables leave open.
+/// The settings of an import, for what the tables themselves do not say.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct UnrealDef {
-    /// The spawner's row, where there are several: its name, or `TABLE.ROW`.
+    /// Which spawner to import, if there are several: the row's name, or `TABLE.ROW`.
     pub row: Option<String>,
-    /// A folder with glTF files that are named after the meshes. Without one, they are boxes.
+    /// A folder with glTF files that are named after the meshes. Without one, each mesh becomes a
+    /// placeholder box.
     pub meshes: Option<PathBuf>,
-    /// Default: `Radius`.
+    /// What a hexagon's `tileSize` measures. The default is `Radius`.
     pub tile_size: TileSize,
-    /// Default: `Angle`.
+    /// How the bounds on the ground's normal are meant. The default is `Angle`.
     pub normal: NormalBounds,
 }
 

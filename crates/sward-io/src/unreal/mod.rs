@@ -21,18 +21,20 @@ pub use table::DataTable;
 
 use crate::{Error, WorldFile};
 
-/// A world file that has been made of tables.
+/// The result of an import.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// Its text, which is valid.
+    /// The text of the new world file. It is known to load.
     pub text: String,
-    /// What that reads as. Its warnings name the tables' rows and fields, and its files include them.
+    /// The world that the text loads as. Its warnings point to the tables' rows and fields, and its
+    /// `files` include the tables.
     pub world: WorldFile,
 }
 
-/// Converts the HexaSpawner plugin's tables, in any order, for a world file that will be at `world`.
-/// An error holds every problem, each with its table, row and field.
+/// Converts the HexaSpawner plugin's tables, given in any order. `world` is the path where the
+/// world file will be written, so that it can name the meshes' files. An error lists every problem,
+/// each with its table, row and field.
 pub fn import_unreal(
     tables: &[impl AsRef<Path>],
     def: &UnrealDef,

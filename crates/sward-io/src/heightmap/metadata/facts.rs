@@ -15,7 +15,7 @@ use crate::heightmap::raster::Header;
 const NEEDS_HEIGHT_UNIT: &str = "has its cells in feet or the like, and does not say what its \
                                  heights are in; set `height_scale` to 0.3048 for feet, or to 1 for meters";
 
-/// What is said of one channel.
+/// What the metadata says about one channel.
 #[derive(Clone, Default)]
 pub(in crate::heightmap) struct Band {
     pub(in crate::heightmap) no_data: Option<f64>,
@@ -47,12 +47,12 @@ pub(in crate::heightmap) struct Metadata {
 pub(in crate::heightmap) struct Values {
     pub(in crate::heightmap) channel: usize,
     pub(in crate::heightmap) plain: Plain,
-    /// Whether they are meters unless something says otherwise, as those of a survey are.
+    /// Whether the values are meters unless something says otherwise, as in elevation data.
     pub(in crate::heightmap) are_usually_meters: bool,
 }
 
 impl Metadata {
-    /// With another's facts wherever it has none.
+    /// Fills in whatever is missing from `other`.
     pub(in crate::heightmap) fn or(mut self, other: Self) -> Self {
         for (channel, other) in other.bands {
             let own = self.bands.entry(channel).or_default();

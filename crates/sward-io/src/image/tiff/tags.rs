@@ -22,7 +22,7 @@ pub(crate) struct Tiff {
     pub(super) length: u64,
     /// Whether more than one page is a picture of its own.
     pub(crate) has_several_pages: bool,
-    /// The page that says where the first has data.
+    /// The page that is a mask of where the first page has data.
     pub(crate) mask_page: Option<usize>,
 }
 

@@ -13,16 +13,16 @@ const INDICES: u32 = 34963;
 #[derive(Default)]
 pub(crate) struct Glb {
     pub(super) bytes: Vec<u8>,
-    /// Its lists, by their keys.
+    /// The top-level arrays of the glTF's JSON, by name.
     pub(super) lists: Map<String, Value>,
-    /// As text, since there may be millions.
+    /// The nodes as JSON text, which takes less memory, since there may be millions.
     pub(super) nodes: Vec<String>,
     pub(super) extensions: BTreeSet<String>,
     pub(super) required: BTreeSet<String>,
 }
 
 impl Glb {
-    /// Adds to one of its lists, and gives the place there.
+    /// Appends an item to one of the arrays, and returns its index.
     pub(super) fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self
             .lists
@@ -89,7 +89,7 @@ impl Glb {
         self.push("images", json!({ "bufferView": view, "mimeType": kind }))
     }
 
-    /// With one scene, of these nodes.
+    /// Writes the file, with one scene that has these nodes.
     pub(crate) fn write(mut self, top_nodes: &[usize], file: &mut dyn Write) -> io::Result<()> {
         self.push(
             "scenes",

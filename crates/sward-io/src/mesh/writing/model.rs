@@ -29,7 +29,7 @@ fn wrap_code(wrap: Wrap) -> u32 {
 }
 
 impl Glb {
-    /// Gives each one's place in the file.
+    /// Adds materials, and returns the index of each in the file.
     pub(crate) fn materials(&mut self, name: &str, materials: &[Material]) -> Vec<usize> {
         let add = |(index, material): (usize, &Material)| {
             let &Material { color: [red, green, blue], ref texture, cutoff, translucency, .. } =
@@ -59,7 +59,7 @@ impl Glb {
         materials.iter().enumerate().map(add).collect()
     }
 
-    /// Adds a mesh, given the places of its model's materials.
+    /// Adds one level of detail as a mesh, given the indices of its model's materials.
     pub(crate) fn level(
         &mut self,
         name: &str,
@@ -102,8 +102,9 @@ impl Glb {
     }
 }
 
-/// The bytes of a `.glb` file: one level of a valid model with its materials, its wind data in
-/// attributes, and its profile in `extras`. [`MeshFile`](crate::MeshFile) reads all of it back.
+/// Encodes one level of detail of a valid model as a `.glb` file. The file has the materials, the
+/// wind data as vertex attributes, and the wind profile in its `extras`.
+/// [`MeshFile`](crate::MeshFile) reads all of that back.
 pub fn model_to_glb(
     name: &str,
     level: &Level,
