@@ -62,7 +62,7 @@ impl Camera {
 pub struct Lods {
     /// For each LOD but the last, from the finest: the smallest radius on the screen, in pixels, at
     /// which it is drawn. `[80.0, 20.0]` describes three LODs.
-    pub min_pixels: Vec<f32>,
+    pub least_pixels: Vec<f32>,
     /// The mesh's radius in meters, at scale 1. Default: half the diagonal of its box.
     pub radius: Option<f32>,
     /// How many different models there are to choose from, up to 256. Each instance keeps the one
@@ -83,17 +83,17 @@ impl Default for Lods {
 }
 
 impl Lods {
-    /// One variant, with the given [`min_pixels`](Self::min_pixels).
-    pub fn new(min_pixels: &[f32]) -> Self {
-        let min_pixels = min_pixels.to_vec();
-        Self { min_pixels, radius: None, variants: 1, last_is_shared: false, cluster_size: 32 }
+    /// One variant, with the given [`least_pixels`](Self::least_pixels).
+    pub fn new(least_pixels: &[f32]) -> Self {
+        let least_pixels = least_pixels.to_vec();
+        Self { least_pixels, radius: None, variants: 1, last_is_shared: false, cluster_size: 32 }
     }
 
     /// The LOD for a radius on the screen, where 0 is the finest. In a shader, `sward_lod` gives
     /// the same.
     #[inline]
     pub fn lod(&self, pixels: f64) -> u32 {
-        self.min_pixels.iter().filter(|&&least| pixels < f64::from(least)).count() as u32
+        self.least_pixels.iter().filter(|&&least| pixels < f64::from(least)).count() as u32
     }
 
     /// The variant of an instance with this [variation](crate::Placement::variation).
@@ -115,14 +115,14 @@ impl Lods {
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         let mut check = Check::default();
-        let pixels = Vec::from_iter(self.min_pixels.iter().copied().map(f64::from));
-        check.count("min_pixels", pixels.len(), 15);
-        check.numbers("min_pixels", &pixels, [0.0, 1e6]);
+        let pixels = Vec::from_iter(self.least_pixels.iter().copied().map(f64::from));
+        check.count("least_pixels", pixels.len(), 15);
+        check.numbers("least_pixels", &pixels, [0.0, f32::MAX.into()]);
         if pixels.windows(2).any(|pair| pair[0] < pair[1]) {
-            check.error("min_pixels", "`min_pixels` must go from the largest to the smallest");
+            check.error("least_pixels", "`least_pixels` must go from the largest to the smallest");
         }
         let radius = f64::from(self.radius.unwrap_or(0.0));
-        check.numbers("radius", &[radius], [0.0, 2.0 * crate::limits::MESH_REACH]);
+        check.numbers("radius", &[radius], [0.0, f32::MAX.into()]);
         check.numbers("variants", &[self.variants.into()], [1.0, 256.0]);
         check.numbers("cluster_size", &[self.cluster_size.into()], [1.0, 1024.0]);
         check.finish()

@@ -126,7 +126,7 @@ impl<'a> Part<'a> {
     ) -> impl Iterator<Item = Run> + use<'a, F> {
         let Self { stored, style, def, .. } = *self;
         let camera = camera.in_swards_axes(def.axes);
-        let shared_lod = style.lods.last_is_shared.then_some(style.lods.min_pixels.len() as u32);
+        let shared_lod = style.lods.last_is_shared.then_some(style.lods.least_pixels.len() as u32);
         let mut run = move |extent: &Extent, slots, variant| {
             let lod = style.lod(extent, &camera, None)?;
             let variant = if Some(lod) == shared_lod { 0 } else { variant };

@@ -428,6 +428,19 @@ fn sward_detail(ripple_fade: vec2f, branch_fade: vec2f, meters: f32) -> f32 {
     return sward_fade(ripple_fade, meters) + sward_fade(branch_fade, meters);
 }
 
+// The LOD for a radius on the screen, where 0 is the finest. least_pixels has the smallest radius of
+// each LOD but the last, and then zeros. The draw layer makes the same choice on the CPU.
+fn sward_lod(least_pixels: vec3f, pixels: f32) -> u32 {
+    return u32(pixels < least_pixels.x) + u32(pixels < least_pixels.y) + u32(pixels < least_pixels.z);
+}
+
+// The detail for sward_move that goes with sward_lod. The ripple has faded out where LOD 0 ends, and
+// the branches where LOD 1 ends, so that no motion stops with a jump.
+fn sward_lod_detail(least_pixels: vec3f, pixels: f32) -> f32 {
+    let ripple: f32 = clamp(2.0 * pixels / max(least_pixels.x, 0.001) - 2.0, 0.0, 1.0);
+    return ripple + clamp(2.0 * pixels / max(least_pixels.y, 0.001) - 2.0, 0.0, 1.0);
+}
+
 // How far a rotation moves a vector. The turn is the rotation's axis times the tangent of half its
 // angle.
 fn sward_turning(v: vec3f, turn: vec3f) -> vec3f {
