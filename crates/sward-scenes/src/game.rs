@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use sward::*;
 
+use crate::AfterTick;
 use crate::{Mirror, Random, Scene, uploads};
 
 const COLLIDER_RANGE: f64 = 12.0;
@@ -23,6 +24,8 @@ pub struct Peer {
     mirror: Mirror,
     colliders: BTreeMap<ColliderId, Collider>,
     ticks: usize,
+    /// Another reader of the world.
+    pub after_tick: Option<AfterTick>,
 }
 
 /// A server and its clients.
@@ -67,7 +70,7 @@ impl Peer {
         let mut viewer = Viewer::at([center[0], 5.0, center[1]]);
         viewer.collider_range = COLLIDER_RANGE;
         let viewer = (world.add_viewer(viewer.clone()).unwrap(), viewer.position);
-        Self { world, viewer, mirror, colliders: BTreeMap::new(), ticks: 0 }
+        Self { world, viewer, mirror, colliders: BTreeMap::new(), ticks: 0, after_tick: None }
     }
 
     fn tick(&mut self, seconds: f64) {
@@ -75,6 +78,7 @@ impl Peer {
         world.tick(seconds);
         self.ticks += 1;
         self.mirror.follow(world);
+        self.after_tick.iter_mut().for_each(|read| read(world));
         for event in world.events() {
             let Event::BatchAdded(id) = *event else { continue };
             let batch = world.batch(id).unwrap();

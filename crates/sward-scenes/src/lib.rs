@@ -14,7 +14,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use game::{Game, Outcome, Peer};
-pub use mirror::Mirror;
+pub use mirror::{AfterTick, Mirror};
 pub use play::{Play, joined_late};
 pub use random::{Random, Scene};
 pub use weather::{Order, Weather, uploads};

@@ -186,3 +186,6 @@ pub(crate) fn transforms_of(
         _ => panic!("{owner:?} has no transforms"),
     }
 }
+
+/// A reader that random play calls after each tick.
+pub type AfterTick = Box<dyn FnMut(&World)>;

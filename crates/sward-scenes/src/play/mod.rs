@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use sward::*;
 
+use crate::AfterTick;
 use crate::{Mirror, Random, Scene};
 pub use checks::joined_late;
 use planting::Planted;
@@ -34,6 +35,8 @@ pub struct Play {
     mirror: Mirror,
     /// How many events have said moved, hidden and restored.
     pub counts: [usize; 3],
+    /// Another reader of the world.
+    pub after_tick: Option<AfterTick>,
 }
 
 impl Play {
@@ -69,6 +72,7 @@ impl Play {
             next_id,
             mirror,
             counts,
+            after_tick: None,
         }
     }
 
@@ -119,6 +123,7 @@ impl Play {
     fn tick(&mut self) {
         self.world.tick_with(0.0, &mut self.groups);
         self.read_events();
+        self.after_tick.iter_mut().for_each(|read| read(&self.world));
     }
 
     fn read_events(&mut self) {

@@ -3,6 +3,7 @@
 mod against_reference;
 mod batches;
 mod changes;
+mod draw;
 mod draws;
 mod editing;
 mod feet;

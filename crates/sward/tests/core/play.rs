@@ -6,6 +6,7 @@ use std::time::Duration;
 use sward::*;
 use sward_scenes::{Mirror, Random, Scene};
 
+use crate::draw::DrawMirror;
 use crate::fixtures::*;
 use crate::law::assert_holds;
 
@@ -41,6 +42,7 @@ struct Play {
     regions: Vec<(RegionId, Region)>,
     tasks: Arc<HeldTasks>,
     mirror: Mirror,
+    drawn: (DrawMirror, Random),
 }
 
 impl Play {
@@ -57,7 +59,8 @@ impl Play {
         def.simd = random.pick(&Simd::available());
         let world = World::new(rules.clone(), ground, def).unwrap();
         let (viewers, regions, mirror) = Default::default();
-        Self { random, center, world, rules, viewers, regions, tasks, mirror }
+        let drawn = (DrawMirror::numbered(seed as usize, &mut Random(seed)), Random(seed));
+        Self { random, center, world, rules, viewers, regions, tasks, mirror, drawn }
     }
 
     fn viewer(&mut self) -> Viewer {
@@ -182,6 +185,7 @@ impl Play {
     fn tick(&mut self) {
         self.world.tick(0.0);
         self.mirror.follow(&self.world);
+        self.drawn.0.play_frame(&self.world, &mut self.drawn.1);
     }
 
     /// Whenever the world claims that something is settled, it must be.
@@ -233,6 +237,7 @@ fn after_any_play_with_any_workers_and_budget_the_world_equals_the_result_from_n
         play.regions.iter().for_each(|(id, _)| play.world.release_region(*id).unwrap());
         play.world.settle();
         play.mirror.follow(&play.world);
+        play.drawn.0.check(&play.world);
         let stats = play.world.stats();
         assert_eq!(
             (stats.chunks, stats.resident_bytes, stats.pending_chunks),
