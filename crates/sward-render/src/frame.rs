@@ -1,20 +1,13 @@
 //! What every pass is given: the frame's constants, the shadow maps, the noise and the cover.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Mat4, Vec4};
+use glam::{Mat4, Vec4};
 use sward::shader::{FrontsBlock, OriginBlock};
 use wgpu::*;
 
 use crate::View;
-use crate::frusta::{CASCADES, Frusta, NEAR, VIEWS};
+use crate::frusta::{CASCADES, Frusta, NEAR, VIEWS, wrapped};
 use crate::gpu::{DEPTH, FILTERED, Gpu, all_layers, buffer_of, layers_of};
-
-/// The meters after which the noise and the cover repeat.
-const PERIOD: f64 = 16_384.0;
-
-pub(crate) fn wrapped([x, y, z]: [f64; 3]) -> DVec3 {
-    DVec3::new(x.rem_euclid(PERIOD), y, z.rem_euclid(PERIOD))
-}
 
 /// `shaders/frame.wgsl` says what each field is.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -130,7 +123,8 @@ impl Frames {
             gpu.texture(
                 "shadow maps",
                 [side, side, CASCADES as u32],
-                (DEPTH, 1),
+                DEPTH,
+                1,
                 TextureUsages::RENDER_ATTACHMENT,
             )
         });

@@ -3,7 +3,6 @@
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
 use crate::View;
-use crate::frame::wrapped;
 use crate::view::axes_along;
 
 pub(crate) const CASCADES: usize = 4;
@@ -12,6 +11,14 @@ pub(crate) const VIEWS: usize = 1 + CASCADES;
 pub(crate) const NEAR: f32 = 0.05;
 /// How far toward the sun a caster may be. A low sun throws a hill's shadow a long way.
 const CASTER_REACH: f32 = 3000.0;
+
+/// The meters after which the noise and the cover repeat.
+const PERIOD: f64 = 16_384.0;
+
+/// A position within one period, which is small enough for an `f32`.
+pub(crate) fn wrapped([x, y, z]: [f64; 3]) -> DVec3 {
+    DVec3::new(x.rem_euclid(PERIOD), y, z.rem_euclid(PERIOD))
+}
 
 pub(crate) struct Frusta {
     pub(crate) camera: DVec3,

@@ -147,7 +147,8 @@ impl Gpu {
         &self,
         label: &str,
         size: [u32; 3],
-        (format, sample_count): (TextureFormat, u32),
+        format: TextureFormat,
+        sample_count: u32,
         usage: TextureUsages,
     ) -> Texture {
         self.device.create_texture(&TextureDescriptor {

@@ -1,5 +1,5 @@
 //! Draws a [`sward::World`] with [`wgpu`], into a device and a target of the caller's. It uses only the
-//! core's public events and its shader library, so it is also the model for an engine integration.
+//! core's draw layer and its shader library, so it is also the model for an engine integration.
 //!
 //! ```no_run
 //! # use sward::*;

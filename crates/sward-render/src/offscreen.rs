@@ -55,7 +55,8 @@ impl Offscreen {
         let target = gpu.texture(
             "picture",
             [width, height, 1],
-            (FORMAT, 1),
+            FORMAT,
+            1,
             TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
         );
         Ok(Self { renderer, gpu, target, adapter: adapter.get_info() })

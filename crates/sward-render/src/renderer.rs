@@ -51,7 +51,8 @@ pub struct Renderer {
 
 fn depth_pass<'a>(
     encoder: &'a mut CommandEncoder,
-    (color_attachments, view): (&[Option<RenderPassColorAttachment<'_>>], &TextureView),
+    color_attachments: &[Option<RenderPassColorAttachment<'_>>],
+    view: &TextureView,
     timestamp_writes: Option<RenderPassTimestampWrites<'_>>,
 ) -> RenderPass<'a> {
     let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
@@ -124,10 +125,11 @@ impl Renderer {
         Ok(())
     }
 
-    /// Applies a world's events. Call it once after each tick or blocking call, whether or not a frame
-    /// is drawn. The first call takes all that is resident.
+    /// Uploads what has changed in a world. Call it after each tick or blocking call, whether or not a
+    /// frame is drawn. If you skip one, the plants are still right, but the ground may keep the color
+    /// of plants that were felled in it.
     pub fn take_events(&mut self, world: &World) -> Result<(), Error> {
-        self.stats.instance_bytes += self.plants.instances.take_events(&self.gpu, world)?;
+        self.stats.instance_bytes += self.plants.instances.sync(&self.gpu, world)?;
         self.cover.take_events(world);
         Ok(())
     }
@@ -175,14 +177,15 @@ impl Renderer {
 
         plants.cull(gpu, encoder, &frames.groups[0], &frame, timers.of_culling());
         for (cascade, map) in frames.shadow_maps.iter().enumerate() {
-            let mut pass = depth_pass(encoder, (&[], map), timers.of(cascade));
+            let mut pass = depth_pass(encoder, &[], map, timers.of(cascade));
             pass.set_bind_group(0, &frames.groups[1 + cascade], &[]);
             terrain.draw(&mut pass, 1 + cascade);
             plants.draw(gpu, &mut pass, 1 + cascade);
         }
         let mut pass = depth_pass(
             encoder,
-            (&screen.targets.attachments(), &screen.targets.depths),
+            &screen.targets.attachments(),
+            &screen.targets.depths,
             timers.of(CASCADES),
         );
         pass.set_bind_group(0, &frames.groups[0], &[]);

@@ -36,10 +36,18 @@ fn cleared<'a>(
 impl Targets {
     fn new(gpu: &Gpu, layout: &BindGroupLayout, size @ [width, height]: [u32; 2]) -> Self {
         let [samples, colors, contacts, depths] =
-            [(COLOR, SAMPLES), (COLOR, 1), (CONTACT, SAMPLES), (DEPTH, SAMPLES)].map(|kind| {
-                gpu.texture("screen", [width, height, 1], kind, TextureUsages::RENDER_ATTACHMENT)
+            [(COLOR, SAMPLES), (COLOR, 1), (CONTACT, SAMPLES), (DEPTH, SAMPLES)].map(
+                |(format, count)| {
+                    gpu.texture(
+                        "screen",
+                        [width, height, 1],
+                        format,
+                        count,
+                        TextureUsages::RENDER_ATTACHMENT,
+                    )
                     .create_view(&Default::default())
-            });
+                },
+            );
         let group =
             gpu.group(layout, [&colors, &depths, &contacts].map(BindingResource::TextureView));
         Self { size, samples, colors, contacts, depths, group }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use sward::draw::Lods;
 
 use crate::{Impostor, Level, Material, Model, Texture, Vertex, Wrap};
 
@@ -12,6 +13,8 @@ const TEXTURE_SIDE: u32 = 1024;
 const IMPOSTOR_MIPS: usize = 6;
 /// Above its mips' own, since the mesh that it takes over from has thinned a little with distance.
 const IMPOSTOR_CUTOFF: f32 = 0.66;
+/// A cluster of instances is drawn or culled whole, so it has about this many triangles.
+const CLUSTER_TRIANGLES: usize = 8192;
 
 /// Eight attributes, with no gap between them.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,7 +72,7 @@ struct Geometry {
 
 impl Geometry {
     /// The material goes into the vertices, so that a level is one draw.
-    fn add_level(&mut self, level: &Level, (materials, layers): (&[Material], &[u8])) {
+    fn add_level(&mut self, level: &Level, materials: &[Material], layers: &[u8]) {
         let (start, number) = (self.indices.len() as u32, self.levels.len() as u8);
         for part in &level.parts {
             let (material, mut places) =
@@ -175,7 +178,7 @@ impl Packed {
             if least_pixels[first.len() - 1] > 0.0 { model.impostors() } else { Vec::new() };
         let (mut geometry, (distinct, layers)) = (Geometry::default(), layers_of(&model.materials));
         for (variant, levels) in model.variants.iter().enumerate() {
-            levels.iter().for_each(|level| geometry.add_level(level, (&model.materials, &layers)));
+            levels.iter().for_each(|level| geometry.add_level(level, &model.materials, &layers));
             impostors
                 .get(variant)
                 .into_iter()
@@ -191,5 +194,16 @@ impl Packed {
             impostor: impostors.first().map(|first| (first.half_size, first.translucency)),
             textures: textures(&distinct, &impostors),
         }
+    }
+
+    /// Its levels and variants, as the draw layer takes them.
+    pub fn lods(&self) -> Lods {
+        let levels = self.levels.len() / self.variants as usize;
+        let mut lods = Lods::new(&self.least_pixels[..levels - 1]);
+        (lods.radius, lods.variants) = (Some(self.sphere.1), self.variants);
+        lods.last_is_shared = self.impostor.is_some();
+        lods.cluster_size =
+            (3 * CLUSTER_TRIANGLES / self.levels[0].len().max(1)).clamp(1, 256) as u32;
+        lods
     }
 }

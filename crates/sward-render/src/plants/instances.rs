@@ -1,164 +1,102 @@
-//! The world's instances in one buffer, byte for byte, kept up by events.
+//! The draw layer's parts in one GPU buffer, in Sward's own bytes.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use range_alloc::RangeAllocator;
-use sward::{BatchId, Event, FollowEvent, Owner, PlacedId, Transform, World};
+use sward::World;
+use sward::draw::{Camera, Change, DrawDef, DrawSet, Grouping, Layout, Part};
 use wgpu::{Buffer, BufferUsages};
 
 use crate::Error;
 use crate::gpu::Gpu;
 
-/// A scattered instance takes one row, and a placed one four.
+/// The bytes in a row of the buffer. A scattered instance takes one row, and a placed one four.
 const ROW: u64 = 16;
-pub(super) const PLACED_ROWS: u32 = (size_of::<Transform>() as u64 / ROW) as u32;
-/// Two changed runs of a group with this many slots between them are uploaded as one.
-const GAP: usize = 8;
 
 pub(crate) struct Instances {
     pub(super) buffer: Buffer,
-    rows: RangeAllocator<u32>,
-    /// The rows of each batch and placed group.
-    pub(super) owners: BTreeMap<Owner, Range<u32>>,
-    has_begun: bool,
+    free_rows: RangeAllocator<u32>,
+    set: DrawSet,
+    /// By the index of a part's id.
+    rows: Vec<Range<u32>>,
+}
+
+fn new_draw_set() -> DrawSet {
+    let mut def = DrawDef::default();
+    (def.layout, def.grouping) = (Layout::Packed, Grouping::Plain);
+    DrawSet::new(def)
+}
+
+/// Finds some free rows, and grows the buffer if there are none.
+fn allocate(
+    gpu: &Gpu,
+    buffer: &mut Buffer,
+    free: &mut RangeAllocator<u32>,
+    count: u64,
+) -> Result<Range<u32>, Error> {
+    // Few sizes leave few gaps.
+    let count = count.next_multiple_of(32);
+    loop {
+        if let Some(rows) =
+            u32::try_from(count).ok().and_then(|count| free.allocate_range(count).ok())
+        {
+            return Ok(rows);
+        }
+        let (old, mut encoder) =
+            (buffer.clone(), gpu.device.create_command_encoder(&Default::default()));
+        gpu.reserve(buffer, "instances", old.size() + count * ROW)?;
+        encoder.copy_buffer_to_buffer(&old, 0, buffer, 0, old.size());
+        gpu.queue.submit([encoder.finish()]);
+        free.grow_to((buffer.size() / ROW) as u32);
+    }
 }
 
 impl Instances {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let buffer =
             gpu.buffer("instances", 1 << 20, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        Self {
-            rows: RangeAllocator::new(0..(buffer.size() / ROW) as u32),
-            buffer,
-            owners: BTreeMap::new(),
-            has_begun: false,
-        }
+        let free_rows = RangeAllocator::new(0..(buffer.size() / ROW) as u32);
+        Self { buffer, free_rows, set: new_draw_set(), rows: Vec::new() }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.rows.reset();
-        (self.owners, self.has_begun) = Default::default();
+        self.free_rows.reset();
+        self.set = new_draw_set();
     }
 
-    /// Returns the bytes that it uploaded.
-    pub(crate) fn take_events(&mut self, gpu: &Gpu, world: &World) -> Result<u64, Error> {
-        let (events, follow_events, mut bytes) = (world.events(), world.follow_events(), 0);
-        if !std::mem::replace(&mut self.has_begun, true) {
-            for (id, _) in world.batches() {
-                bytes += self.put_batch(gpu, world, id, None)?;
-            }
-            for (id, _) in world.placed_groups() {
-                bytes += self.put_group(gpu, world, id, true)?;
-            }
-            return Ok(bytes);
-        }
-        // A batch that a blocking call brought, and the next tick took, is in none of that tick's events.
-        let is_gone =
-            |owner: &&Owner| matches!(owner, Owner::Batch(id) if world.batch(*id).is_none());
-        for owner in Vec::from_iter(self.owners.keys().filter(is_gone).copied()) {
-            self.free(owner);
-        }
-        for &event in events {
-            match event {
-                Event::BatchAdded(id) => bytes += self.put_batch(gpu, world, id, None)?,
-                Event::BatchChanged(id, slots) => {
-                    bytes += self.put_batch(gpu, world, id, Some(slots))?
+    /// Each part, with its first row.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (Part<'_>, u32)> {
+        self.set.parts().map(|part| (part, self.rows[part.id().index()].start))
+    }
+
+    /// Uploads what has changed, and returns the number of bytes. After an error it starts over.
+    pub(crate) fn sync(&mut self, gpu: &Gpu, world: &World) -> Result<u64, Error> {
+        self.upload(gpu, world).inspect_err(|_| self.clear())
+    }
+
+    fn upload(&mut self, gpu: &Gpu, world: &World) -> Result<u64, Error> {
+        // The GPU chooses the LODs, so any camera will do.
+        let (camera, mut uploaded) = (Camera::orthographic([0.0; 3], 1.0), 0);
+        for change in self.set.settle(world, &camera) {
+            match change {
+                Change::Added(part) => {
+                    let (index, count) =
+                        (part.id().index(), (part.capacity() * part.stride()) as u64 / ROW);
+                    self.rows.resize(self.rows.len().max(index + 1), 0..0);
+                    self.rows[index] = allocate(gpu, &mut self.buffer, &mut self.free_rows, count)?;
                 }
-                // Settings are read anew for each frame.
+                Change::Dirty(part, slots) => {
+                    let bytes = slots.start * part.stride()..slots.end * part.stride();
+                    let start =
+                        u64::from(self.rows[part.id().index()].start) * ROW + bytes.start as u64;
+                    uploaded += bytes.len() as u64;
+                    gpu.queue.write_buffer(&self.buffer, start, &part.packed_bytes()[bytes]);
+                }
+                Change::Removed(id) => self.free_rows.free_range(self.rows[id.index()].clone()),
+                // Counts, bounds and settings are read again for each frame.
                 _ => {}
             }
         }
-        for &event in follow_events {
-            match event {
-                FollowEvent::Changed(Owner::Placed(id)) => {
-                    bytes += self.put_group(gpu, world, id, false)?
-                }
-                FollowEvent::Untracked(owner) => self.free(owner),
-                _ => {}
-            }
-        }
-        Ok(bytes)
-    }
-
-    fn free(&mut self, owner: Owner) {
-        self.owners.remove(&owner).into_iter().for_each(|rows| self.rows.free_range(rows));
-    }
-
-    /// The byte at which an owner has room for some rows, and whether that room is new.
-    fn room(&mut self, gpu: &Gpu, owner: Owner, count: u64) -> Result<(u64, bool), Error> {
-        if let Some(rows) = self.owners.get(&owner).filter(|rows| rows.len() as u64 >= count) {
-            return Ok((u64::from(rows.start) * ROW, false));
-        }
-        self.free(owner);
-        // Few sizes leave few gaps.
-        let count = count.max(1).next_multiple_of(32);
-        loop {
-            if let Some(rows) =
-                u32::try_from(count).ok().and_then(|count| self.rows.allocate_range(count).ok())
-            {
-                return Ok((u64::from(self.owners.entry(owner).or_insert(rows).start) * ROW, true));
-            }
-            let (old, mut encoder) =
-                (self.buffer.clone(), gpu.device.create_command_encoder(&Default::default()));
-            gpu.reserve(&mut self.buffer, "instances", old.size() + count * ROW)?;
-            encoder.copy_buffer_to_buffer(&old, 0, &self.buffer, 0, old.size());
-            gpu.queue.submit([encoder.finish()]);
-            self.rows.grow_to((self.buffer.size() / ROW) as u32);
-        }
-    }
-
-    fn put_batch(
-        &mut self,
-        gpu: &Gpu,
-        world: &World,
-        id: BatchId,
-        slots: Option<[u32; 2]>,
-    ) -> Result<u64, Error> {
-        let Some(batch) = world.batch(id) else { return Ok(0) };
-        let (start, is_new) = self.room(gpu, Owner::Batch(id), batch.capacity() as u64)?;
-        let [from, to] = slots
-            .filter(|_| !is_new)
-            .unwrap_or([0, batch.instances().len() as u32])
-            .map(|slot| u64::from(slot) * ROW);
-        gpu.queue.write_buffer(
-            &self.buffer,
-            start + from,
-            &batch.bytes()[from as usize..to as usize],
-        );
-        Ok(to - from)
-    }
-
-    fn put_group(
-        &mut self,
-        gpu: &Gpu,
-        world: &World,
-        id: PlacedId,
-        is_whole: bool,
-    ) -> Result<u64, Error> {
-        let Some(group) = world.placed(id) else { return Ok(0) };
-        let (shown, size) = (group.shown(), size_of::<Transform>());
-        let (start, is_new) = self.room(
-            gpu,
-            Owner::Placed(id),
-            ((shown.len() + group.hidden().len()) * size) as u64 / ROW,
-        )?;
-        let whole = (is_whole || is_new).then_some(0..shown.len() + group.hidden().len());
-        let runs = group.changed(GAP).filter(|_| !is_whole && !is_new).chain(whole);
-        // The hidden ones go up too, since a registration may count some as shown with no event.
-        let upload = |run: Range<usize>| {
-            let parts = [(0, shown), (shown.len(), group.hidden())].map(|(first, all)| {
-                let [from, to] =
-                    [run.start, run.end].map(|slot| slot.saturating_sub(first).min(all.len()));
-                gpu.queue.write_buffer(
-                    &self.buffer,
-                    start + ((first + from) * size) as u64,
-                    bytemuck::cast_slice(&all[from..to]),
-                );
-                ((to - from) * size) as u64
-            });
-            parts[0] + parts[1]
-        };
-        Ok(runs.map(upload).sum())
+        Ok(uploaded)
     }
 }

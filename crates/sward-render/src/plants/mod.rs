@@ -10,7 +10,6 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
 use sward::World;
 use sward_plants::Model;
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -32,7 +31,6 @@ const PIPELINES: usize = 4;
 pub(crate) struct Plants {
     pub(crate) instances: Instances,
     models: Vec<GpuModel>,
-    bounds: Vec<[Vec3; 2]>,
     by_name: BTreeMap<String, usize>,
     level_count: u32,
     /// For each model, a bit for each view that may see it in this frame.
@@ -114,14 +112,13 @@ impl Plants {
                 .map(|label| storage(label, BufferUsages::empty()));
         let (kinds, draws) =
             (storage("kinds", BufferUsages::UNIFORM), storage("draws", BufferUsages::INDIRECT));
-        let (models, bounds, by_name, level_count, views) = Default::default();
+        let (models, by_name, level_count, views) = Default::default();
         Self {
             instances: Instances::new(gpu),
             buffers: Buffers { jobs, pushes, kinds, records, tallies, lists, draws },
             lit: pipelines(Output::Lit, ["mesh", "light_mesh"], "light_impostor"),
             casting: pipelines(Output::Shadow, ["mesh_caster", "cast_mesh"], "cast_impostor"),
             models,
-            bounds,
             by_name,
             level_count,
             views,
@@ -136,8 +133,7 @@ impl Plants {
             return Err(Error::Invalid(format!("a renderer takes at most {index} models")));
         }
         let replaced = index..self.models.len().min(index + 1);
-        self.models.splice(replaced.clone(), [GpuModel::new(gpu, &self.layouts[2], model)?]);
-        self.bounds.splice(replaced, [model.bounds().map(Vec3::from)]);
+        self.models.splice(replaced, [GpuModel::new(gpu, &self.layouts[2], model)?]);
         self.by_name.insert(mesh.to_owned(), index);
 
         self.level_count = 0;
@@ -182,8 +178,10 @@ impl Plants {
         stats: &mut FrameStats,
     ) -> Result<(), Error> {
         let kinds = self.kinds(world);
-        let (Jobs { all, pushes, views }, buffers) =
-            (Jobs::new(self, &kinds, world, frusta), &mut self.buffers);
+        let kind_of = |mesh: &str| self.by_name.get(mesh).copied();
+        let Jobs { all, pushes, views } =
+            Jobs::new(&self.instances, &kinds, kind_of, world, frusta);
+        let buffers = &mut self.buffers;
         stats.candidates = all.iter().map(|job| u64::from(job.count)).sum();
         stats.frame_bytes += gpu.put(&mut buffers.jobs, "jobs", &all)?
             + gpu.put(&mut buffers.pushes, "pushes", &pushes)?

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DQuat, DVec3, Quat};
+use glam::{DQuat, DVec3, Quat, Vec3};
 use sward::*;
 use sward_plants::Species;
 use sward_scenes::{Random, Scene};
@@ -21,7 +21,7 @@ struct Expected {
     level: Option<u32>,
 }
 
-fn expected(world: &World, (view, size): (&View, [u32; 2]), model: &Model) -> Vec<Expected> {
+fn expected(world: &World, view: &View, size: [u32; 2], model: &Model) -> Vec<Expected> {
     let scattered = world.batches().flat_map(|(_, batch)| {
         batch.placements().map(move |on| {
             (Transform::from(on), batch.mesh(), batch.layer().fade, batch.layer().shadow)
@@ -131,7 +131,7 @@ fn the_gpu_culls_and_chooses_levels_as_the_cpu_does_while_the_world_streams_and_
                 [&buffers.tallies, &buffers.lists].map(|buffer| gpu.read_all(buffer).unwrap());
             let (draws, all) = (
                 gpu.read_all::<DrawIndexedIndirectArgs>(&buffers.draws).unwrap(),
-                expected(&world, (&view, size), &model),
+                expected(&world, &view, size, &model),
             );
             for (index, total) in totals.iter_mut().enumerate() {
                 let mut drawn = BTreeSet::new();

@@ -1,6 +1,6 @@
 // Turns the instances as Sward packs them into a list for each view and level of detail.
 
-// Up to 1,024 instances of one batch or placed group.
+// The instances of one part of the draw layer.
 struct Job {
     batch: SwardBatch,
     first: u32,
@@ -48,10 +48,6 @@ fn is_in_view(view: u32, center: vec3f, radius: f32) -> bool {
     return nearest >= -radius;
 }
 
-fn level_for(least_pixels: vec3f, pixels: f32) -> u32 {
-    return u32(dot(vec3f(vec3f(pixels) < least_pixels), vec3f(1.0)));
-}
-
 // The bucket of one of a record's entries, or none. The last is the camera's coarser level.
 const NONE = 0xffffffffu;
 fn bucket_of(identity: u32, shown: u32, entry: u32) -> u32 {
@@ -81,14 +77,14 @@ fn consider(job: Job, plant: SwardInstance) {
     let least = kinds[kind].least_pixels;
     var shown = 0u;
     if ((job.views & 1u) != 0u && is_in_view(0u, center, padded)) {
-        let level = level_for(least, pixels);
+        let level = sward_lod(least, pixels);
         let turned = clamp(1.0 - (pixels / max(vec4f(least, 0.0)[level], 0.000001) - 1.0) / BLEND, 0.0, 1.0);
         shown = (level + 1u) | (u32(255.0 * turned) << 15u);
     }
     for (var view = 1u; view < VIEWS; view++) {
         let texels = radius / frame.cascade_texels[view - 1u];
         if (((job.views >> view) & 1u) != 0u && meters <= job.shadow_reach && texels > 0.7 && is_in_view(view, center, padded)) {
-            shown |= (level_for(least, min(pixels, texels)) + 1u) << (3u * view);
+            shown |= (sward_lod(least, min(pixels, texels)) + 1u) << (3u * view);
         }
     }
     if (shown == 0u) {
@@ -104,9 +100,7 @@ fn consider(job: Job, plant: SwardInstance) {
     for (var push = 0u; push < job.push_count; push++) {
         air = sward_push(air, pushes[job.first_push + push], plant);
     }
-    // Each finer motion has faded by the time that its level ends.
-    let ends = max(least.xy, vec2f(0.001)) * (1.0 + BLEND);
-    let detail = dot(clamp(2.0 * (pixels / ends - 1.0), vec2f(0.0), vec2f(1.0)), vec2f(127.0));
+    let detail = 127.0 * sward_lod_detail(least * (1.0 + BLEND), pixels);
     let identity = job.identity | (u32(256.0 * plant.variation) << 16u) | (u32(detail) << 24u);
     shown |= left << 23u;
     records[slot] = pack(plant, sward_sway(state, kinds[kind].give, plant, air), identity, shown);

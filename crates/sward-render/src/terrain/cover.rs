@@ -97,7 +97,7 @@ impl Cover {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let size = [TILE * TILES, TILE * TILES, 2 * TEXELS.len() as i32].map(|side| side as u32);
         let texture =
-            gpu.texture("cover", size, (TextureFormat::Rgba8Unorm, 1), TextureUsages::COPY_DST);
+            gpu.texture("cover", size, TextureFormat::Rgba8Unorm, 1, TextureUsages::COPY_DST);
         Self { texture, colors: BTreeMap::new(), held: [[None; _]; _], rules: None }
     }
 

@@ -97,7 +97,8 @@ fn rust_lays_out_the_state_in_its_twelve_rows() {
 
 fn add_members(
     module: &Module,
-    (name, start): (String, usize),
+    name: String,
+    start: usize,
     kind: Handle<Type>,
     offsets: &mut Offsets,
 ) {
@@ -107,7 +108,7 @@ fn add_members(
     };
     for member in members {
         let path = format!("{name}.{}", member.name.as_deref().unwrap());
-        add_members(module, (path, start + member.offset as usize), member.ty, offsets);
+        add_members(module, path, start + member.offset as usize, member.ty, offsets);
     }
 }
 
@@ -119,7 +120,7 @@ fn check_layout(module: &Module) {
         .iter()
         .filter(|(_, global)| global.space == naga::AddressSpace::Uniform)
     {
-        add_members(module, (String::new(), 0), block.ty, &mut offsets);
+        add_members(module, String::new(), 0, block.ty, &mut offsets);
     }
     let state = offsets
         .iter()
