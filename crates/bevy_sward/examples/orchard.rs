@@ -50,7 +50,8 @@ fn allow_undo(mut starts: MessageReader<WorldStarted>, mut sward: ResMut<Sward>)
 
 fn sculpt(
     mut sward: ResMut<Sward>,
-    (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
+    buttons: Res<ButtonInput<MouseButton>>,
+    keys: Res<ButtonInput<KeyCode>>,
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform)>,
 ) -> Result {

@@ -10,7 +10,7 @@ use crate::Sward;
 pub const TICK_TIME: DiagnosticPath = DiagnosticPath::const_new("sward/tick_time");
 /// The resident scattered instances that are shown.
 pub const INSTANCES: DiagnosticPath = DiagnosticPath::const_new("sward/instances");
-/// Those that the follow rule hides.
+/// The resident scattered instances that the follow rule hides.
 pub const HIDDEN: DiagnosticPath = DiagnosticPath::const_new("sward/hidden");
 /// The resident batches.
 pub const BATCHES: DiagnosticPath = DiagnosticPath::const_new("sward/batches");
@@ -20,6 +20,8 @@ pub const PENDING_CHUNKS: DiagnosticPath = DiagnosticPath::const_new("sward/pend
 pub const OLDEST_WORK: DiagnosticPath = DiagnosticPath::const_new("sward/oldest_work");
 /// The mebibytes of the resident instances.
 pub const MEMORY: DiagnosticPath = DiagnosticPath::const_new("sward/memory");
+/// The bytes of instances that a frame uploaded to the GPU. It is measured only in a game that draws.
+pub const UPLOADED_BYTES: DiagnosticPath = DiagnosticPath::const_new("sward/uploaded_bytes");
 
 type Measure = (DiagnosticPath, &'static str, fn(&Stats) -> f64);
 

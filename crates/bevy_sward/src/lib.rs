@@ -24,6 +24,7 @@ mod messages;
 mod places;
 #[cfg(feature = "render")]
 mod render;
+mod schedule;
 mod source;
 mod tags;
 mod viewers;
@@ -40,6 +41,7 @@ pub use benders::SwardBender;
 pub use messages::{Affected, ColliderMessage, FollowMessage, Subject, WorldStarted};
 #[cfg(feature = "render")]
 pub use render::{SwardModels, SwardTerrain, TerrainTile};
+pub use schedule::SwardSystems;
 pub use source::SwardSource;
 #[cfg(feature = "render")]
 pub use sward_plants;
@@ -51,21 +53,6 @@ pub use {sward, sward_io};
 #[derive(Clone, Debug)]
 pub struct SwardPlugin {
     schedule: InternedScheduleLabel,
-}
-
-/// The plugin's systems, in their order. In [`PostUpdate`] they come before transforms and
-/// visibility propagate.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SwardSystems {
-    /// Starts the world of the [`SwardSource`], or starts it anew.
-    Start,
-    /// Reads viewers, actors and benders from their entities.
-    Track,
-    /// Ticks the world. Edits before this are followed in the same frame, as far as the budget goes.
-    Tick,
-    /// Moves and hides actors, writes the messages, and updates what is drawn.
-    Apply,
 }
 
 impl SwardPlugin {

@@ -80,7 +80,8 @@ pub(crate) struct Told {
 impl Told {
     fn affected(
         &self,
-        (sward, actors): (&Sward, &Actors),
+        sward: &Sward,
+        actors: &Actors,
         owner: Owner,
         of: sward::Transform,
         reason: Reason,
@@ -140,10 +141,10 @@ pub(crate) fn write(
     }
     follows.write_batch(events.follow.iter().filter_map(|event| match *event {
         FollowEvent::Hidden { owner, transform, reason, .. } => {
-            told.affected((&sward, &actors), owner, transform, reason).map(FollowMessage::Hidden)
+            told.affected(&sward, &actors, owner, transform, reason).map(FollowMessage::Hidden)
         }
         FollowEvent::Restored { owner, transform, reason, .. } => {
-            told.affected((&sward, &actors), owner, transform, reason).map(FollowMessage::Restored)
+            told.affected(&sward, &actors, owner, transform, reason).map(FollowMessage::Restored)
         }
         FollowEvent::Registered(owner) => {
             told.registered.insert(owner);

@@ -69,7 +69,7 @@ pub(crate) fn start(
             commands.insert_resource(sward);
             started.running = Some(source.asset.id());
             #[cfg(feature = "render")]
-            models.take_from(asset);
+            models.set_from_file(&asset.models);
         }
         Err(error) => error!("{name}: {error}"),
     }

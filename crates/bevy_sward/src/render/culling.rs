@@ -1,10 +1,11 @@
-//! Lists what each view draws, and at which level of detail.
+//! Lists the draw calls of each view, from the draw layer's runs.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use bevy::camera::primitives::{Aabb, Frustum};
 use bevy::ecs::entity::EntityHashMap;
+use bevy::math::DVec3;
 use bevy::math::bounding::{Aabb3d, BoundingVolume};
 use bevy::pbr::LightEntity;
 use bevy::prelude::*;
@@ -12,16 +13,13 @@ use bevy::render::render_resource::{Buffer, BufferUsages, RawBufferVec};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
 use bytemuck::{Pod, Zeroable};
+use sward::draw::{self, Extent, Part};
 use sward::shader::BatchBlock;
 
 use super::gpu_models::{GpuModel, GpuModels};
-use super::material::Style;
-use super::mirror::{Mirror, Resident};
-use super::stand::Clump;
+use super::mirror::Mirror;
+use super::stand_ins::Style;
 use super::wind::FrameWind;
-
-/// What looks smaller than this is left out.
-const LEAST_PIXELS: f32 = 0.25;
 
 /// What all instances of a part have in common in one view. They read it as vertex attributes.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,14 +29,13 @@ pub(super) struct PartBlock {
     eye: [f32; 3],
     /// The meters from the eye beyond which nothing is drawn.
     reach: f32,
-    /// The pixels in a meter at a meter's distance, and those that it has at any distance.
+    /// The pixels that a meter covers: from a meter away in perspective, and in an orthographic view.
     lens: [f32; 2],
     padding: [f32; 2],
     batch: BatchBlock,
 }
 
-/// One draw.
-pub(super) struct Run {
+pub(super) struct DrawCall {
     pub(super) instances: Buffer,
     pub(super) block: u32,
     pub(super) indices: Range<u32>,
@@ -51,7 +48,7 @@ pub(super) struct Run {
 pub(crate) struct Visible {
     pub(super) blocks: RawBufferVec<PartBlock>,
     /// For each view, by model and style.
-    pub(super) runs: EntityHashMap<HashMap<(usize, Style), Vec<Run>>>,
+    pub(super) runs: EntityHashMap<HashMap<(usize, Style), Vec<DrawCall>>>,
 }
 
 impl Default for Visible {
@@ -60,12 +57,13 @@ impl Default for Visible {
     }
 }
 
-/// Fades and levels of detail are by a camera's distance, in its shadows too.
+/// One view. A shadow view takes its eye and lens from a camera, so that a plant's shadow has the
+/// plant's own fade and level of detail.
 struct Sight<'a> {
     frustum: &'a Frustum,
     eye: Vec3A,
     lens: [f32; 2],
-    /// In a meter, for a directional light.
+    /// The most pixels that a meter covers, which for a directional light is its resolution.
     most_pixels: f32,
     is_shadow: bool,
 }
@@ -106,76 +104,38 @@ impl<'a> Sight<'a> {
         })
     }
 
-    fn reach(&self, part: &Resident) -> Option<f32> {
-        let shadow = part.shadow.distance.filter(|_| self.is_shadow);
-        let meters = shadow
-            .into_iter()
-            .chain(part.fade.map(|fade| fade.end))
-            .fold(f32::MAX.into(), f64::min);
-        (part.shadow.cast || !self.is_shadow).then_some(meters as f32)
+    /// The meters from the eye beyond which a part is not drawn, or `None` if it is not drawn at all.
+    fn reach(&self, part: &Part<'_>) -> Option<f32> {
+        let shadow = part.shadow();
+        let limits = [shadow.distance.filter(|_| self.is_shadow), part.fade().map(|fade| fade.end)];
+        let meters = limits.into_iter().flatten().fold(f32::MAX.into(), f64::min);
+        (shadow.cast || !self.is_shadow).then_some(meters as f32)
     }
 
-    /// The level for the nearest and largest of a clump, if any of it may show.
-    fn level(&self, clump: &Clump, model: &GpuModel, reach: f32) -> Option<usize> {
-        let meters = clump.bounds.closest_point(self.eye).distance(self.eye);
-        let per_meter = (self.lens[0] / meters.max(1e-3) + self.lens[1]).min(self.most_pixels);
-        let pixels = per_meter * model.packed.sphere.1 * clump.scale;
-        let is_in_view = || {
-            let bounds = padded(clump, model);
-            let bounds = Aabb { center: bounds.center(), half_extents: bounds.half_size() };
-            // Bevy's far plane clips nothing.
-            self.frustum.intersects_obb(&bounds, &default(), true, self.is_shadow)
-        };
-        let level = model.packed.least_pixels.iter().filter(|&&least| pixels < least).count();
-        (meters <= reach && pixels >= LEAST_PIXELS && is_in_view()).then_some(level)
-    }
-}
-
-/// Around all its vertices, however they are turned and blown.
-fn padded(clump: &Clump, model: &GpuModel) -> Aabb3d {
-    let (center, radius) = model.packed.sphere;
-    clump
-        .bounds
-        .grow(Vec3A::splat((Vec3::from(center).length() + radius + model.wind_bound) * clump.scale))
-}
-
-/// Gives each run of slots, with its indices and whether it is of impostors.
-fn runs_of(
-    part: &Resident,
-    model: &GpuModel,
-    sight: &Sight,
-    reach: f32,
-    mut give: impl FnMut(bool, Range<u32>, Range<u32>),
-) {
-    let (packed, whole) = (&model.packed, &part.stand.whole);
-    let levels = packed.levels.len() / packed.variants as usize;
-    // Impostors pick their own variants, so theirs are all one draw.
-    let place = |variant: u32, level: usize| match packed.impostor.is_some() && level + 1 >= levels
-    {
-        true => (true, levels - 1),
-        false => (false, variant as usize * levels + level.min(levels - 1)),
-    };
-    let mut give = |((is_impostor, place), slots): ((bool, usize), Range<u32>)| {
-        give(is_impostor, packed.levels[place].clone(), slots)
-    };
-    match sight.level(whole, model, reach).map(|level| place(0, level)) {
-        None => return,
-        Some(impostors @ (true, _)) => return give((impostors, whole.slots.clone())),
-        Some(_) => {}
-    }
-    let mut open: Option<(_, Range<u32>)> = None;
-    for (variant, clump) in &part.stand.clumps {
-        let Some(own) = sight.level(clump, model, reach).map(|level| place(*variant, level)) else {
-            continue;
-        };
-        match &mut open {
-            Some((shown, slots)) if *shown == own && slots.end == clump.slots.start => {
-                slots.end = clump.slots.end
-            }
-            _ => open.replace((own, clump.slots.clone())).into_iter().for_each(&mut give),
+    fn camera(&self, reach: f32) -> draw::Camera {
+        let mut camera =
+            draw::Camera::orthographic(self.eye.as_dvec3().into(), self.most_pixels.into());
+        match self.lens.map(f64::from) {
+            [0.0, pixels] => camera.max_pixels_per_meter = pixels.min(self.most_pixels.into()),
+            [focal_length, _] => camera.focal_length = focal_length,
         }
+        camera.max_distance = reach.into();
+        camera
     }
-    open.into_iter().for_each(give);
+
+    fn sees(&self, bounds: Aabb3d) -> bool {
+        let bounds = Aabb { center: bounds.center(), half_extents: bounds.half_size() };
+        // Bevy's far plane clips nothing.
+        self.frustum.intersects_obb(&bounds, &default(), true, self.is_shadow)
+    }
+}
+
+/// A box around all the vertices of some instances, however they are turned and blown in this frame.
+fn padded(extent: &Extent, model: &GpuModel) -> Aabb3d {
+    let (center, radius) = model.packed.sphere;
+    let reach = Vec3::from(center).length() + radius + model.wind_bound;
+    let [min, max] = extent.padded(reach.into()).map(|corner| DVec3::from(corner).as_vec3a());
+    Aabb3d { min, max }
 }
 
 type Views<'w, 's> = Query<
@@ -187,9 +147,12 @@ type Views<'w, 's> = Query<
 
 pub(super) fn cull(
     views: Views,
-    (mirror, models): (Res<Mirror>, Res<GpuModels>),
-    (mut visible, mut wind): (ResMut<Visible>, ResMut<FrameWind>),
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    mirror: Res<Mirror>,
+    models: Res<GpuModels>,
+    mut visible: ResMut<Visible>,
+    mut wind: ResMut<FrameWind>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
 ) {
     let Visible { blocks, runs } = &mut *visible;
     blocks.clear();
@@ -202,38 +165,37 @@ pub(super) fn cull(
     });
     let sights = Vec::from_iter(sights);
 
-    for part in mirror.parts.values() {
-        let (model, mut pushes) = (&models.all[part.model], None);
+    for (part, on_gpu) in mirror.parts() {
+        let Some(place) = on_gpu.model else { continue };
+        let (model, mut pushes) = (&models.all[place], None);
+        let (packed, bounds) = (&model.packed, padded(&part.extent(), model));
+        let levels = packed.levels.len() as u32 / packed.variants;
         for (view, sight) in &sights {
-            let (Some(reach), mut block) = (sight.reach(part), None) else { continue };
-            runs_of(part, model, sight, reach, |is_impostor, indices, slots| {
+            let (Some(reach), mut block) = (sight.reach(&part), None) else { continue };
+            for run in part.runs(&sight.camera(reach), |extent| sight.sees(padded(extent, model))) {
                 let block = *block.get_or_insert_with(|| {
-                    let pushes = *pushes
-                        .get_or_insert_with(|| wind.list_pushes(padded(&part.stand.whole, model)));
                     blocks.push(PartBlock {
-                        pushes,
+                        pushes: *pushes.get_or_insert_with(|| wind.list_pushes(bounds)),
                         eye: sight.eye.into(),
                         reach,
                         lens: sight.lens,
                         padding: [0.0; 2],
-                        batch: part.block,
+                        batch: part.shader_block([0.0; 3]).unwrap_or(Zeroable::zeroed()),
                     }) as u32
                 });
-                let list = runs
-                    .entry(*view)
-                    .or_default()
-                    .entry((part.model, Style { is_placed: part.is_placed, is_impostor }));
-                list.or_default().push(Run {
-                    instances: part.instances.clone(),
+                let is_impostor = packed.impostor.is_some() && run.lod + 1 == levels;
+                let style = Style { is_placed: part.is_placed(), is_impostor };
+                runs.entry(*view).or_default().entry((place, style)).or_default().push(DrawCall {
+                    instances: on_gpu.instances.clone(),
                     block,
-                    indices,
-                    slots,
-                    meters: part.stand.whole.bounds.center().distance(sight.eye),
+                    indices: packed.levels[(run.variant * levels + run.lod) as usize].clone(),
+                    slots: run.slots.start as u32..run.slots.end as u32,
+                    meters: bounds.center().distance(sight.eye),
                 });
-            });
+            }
         }
     }
-    // The nearest hide the most.
+    // Front to back, so that the depth test rejects the most pixels.
     for list in runs.values_mut().flat_map(HashMap::values_mut) {
         list.sort_unstable_by_key(|run| (run.meters.to_bits(), run.block, run.slots.start));
     }

@@ -8,11 +8,26 @@ use bevy::render::Extract;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::sync_world::MainEntityHashMap;
+use bytemuck::{Pod, Zeroable};
+use sward::shader::{GiveBlock, StateBlock};
 use sward_plants::drawing::Packed;
 
-use super::material::Style;
-use super::models::StandIns;
-use super::wind::ModelBlock;
+use super::stand_ins::{StandIns, Style};
+
+/// `Model` in `plants.wgsl`. Each pair has this frame's block and the last frame's.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ModelBlock {
+    pub(super) states: [StateBlock; 2],
+    pub(super) gives: [GiveBlock; 2],
+    pub(super) center: [f32; 3],
+    pub(super) radius: f32,
+    pub(super) least_pixels: [f32; 3],
+    pub(super) variants: u32,
+    pub(super) impostor_size: [f32; 2],
+    pub(super) impostor_translucency: f32,
+    pub(super) padding: f32,
+}
 
 pub(super) struct GpuModel {
     pub(super) mesh: Arc<str>,
@@ -21,7 +36,7 @@ pub(super) struct GpuModel {
     pub(super) indices: Buffer,
     pub(super) textures: [TextureView; 3],
     pub(super) uniform: Buffer,
-    /// What that holds.
+    /// What was last written to `uniform`.
     pub(super) block: Option<ModelBlock>,
     /// The most meters by which the wind moves a vertex in this frame, at scale 1.
     pub(super) wind_bound: f32,
@@ -31,8 +46,8 @@ pub(super) struct GpuModel {
 pub(crate) struct GpuModels {
     pub(super) all: Vec<GpuModel>,
     places: HashMap<Arc<str>, usize>,
-    /// Counts the times that some were dropped, which gives the others new places.
-    pub(super) replacements: u64,
+    /// Goes up when a model is added or dropped. Dropping one gives the others new places.
+    pub(super) revision: u64,
     /// The model and the style that each stand-in draws.
     pub(super) stand_ins: MainEntityHashMap<(usize, Style)>,
 }
@@ -124,12 +139,13 @@ pub(super) fn extract(
     if !models.all.iter().all(is_current) {
         models.all.retain(is_current);
         models.places = models.all.iter().map(|model| model.mesh.clone()).zip(0..count).collect();
-        models.replacements += 1;
+        models.revision += 1;
     }
     models.stand_ins.clear();
     for (mesh, known) in &stand_ins.by_mesh {
         let place = *models.places.entry(mesh.clone()).or_insert_with(|| {
             models.all.push(GpuModel::new(mesh.clone(), known.model.clone(), &device, &queue));
+            models.revision += 1;
             models.all.len() - 1
         });
         models

@@ -15,15 +15,10 @@ use bevy::shader::ShaderRef;
 use sward_plants::drawing::Packed;
 
 use super::gpu_models::GpuModels;
+use super::stand_ins::Style;
 use super::wind::FrameWind;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f0d3c1e-8a57-4b0c-9d2e-5a41c7e3b896");
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Style {
-    pub(super) is_placed: bool,
-    pub(super) is_impostor: bool,
-}
 
 #[derive(Asset, TypePath, Clone)]
 pub(crate) struct PlantMaterial {

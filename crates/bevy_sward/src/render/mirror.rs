@@ -1,101 +1,99 @@
-//! The world's instances in the render world, kept up from its changes.
+//! The draw layer's parts, each in a vertex buffer.
 
-use std::collections::HashMap;
-
-use bevy::math::DVec3;
+use bevy::diagnostic::{DiagnosticMeasurement, DiagnosticsStore};
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::MainWorld;
-use bevy::render::render_resource::{Buffer, BufferInitDescriptor, BufferUsages};
-use bevy::render::renderer::RenderDevice;
-use bytemuck::{Pod, Zeroable};
-use sward::shader::BatchBlock;
-use sward::{Fade, Shadow};
+use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use sward::draw::{self, Change, DrawDef, DrawSet, Grouping, Layout, Part};
 
-use super::changes::{Changes, Part};
 use super::gpu_models::GpuModels;
-use super::stand::{Pivot, Stand};
 use crate::Sward;
-use crate::world::Serial;
+use crate::diagnostics::UPLOADED_BYTES;
 
-pub(super) struct Resident {
-    pub(super) stand: Stand,
+pub(super) struct GpuPart {
     pub(super) instances: Buffer,
-    /// The place of its model among the [`GpuModels`].
-    pub(super) model: usize,
-    pub(super) is_placed: bool,
-    pub(super) block: BatchBlock,
-    pub(super) fade: Option<Fade>,
-    pub(super) shadow: Shadow,
+    /// The place of its model among the [`GpuModels`], once it has one.
+    pub(super) model: Option<usize>,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub(super) struct Mirror {
-    /// Of the world and of the models.
-    made_for: Option<(Serial, u64)>,
-    pub(super) parts: HashMap<Part, Resident>,
+    set: DrawSet,
+    /// By the index of a part's id.
+    buffers: Vec<Option<GpuPart>>,
+    /// The revision of the models that `set` and `buffers` know of.
+    models: Option<u64>,
 }
 
-struct Uploader<'a> {
-    sward: &'a Sward,
-    changes: &'a Changes,
-    models: &'a GpuModels,
-    device: &'a RenderDevice,
+impl Default for Mirror {
+    fn default() -> Self {
+        let mut def = DrawDef::default();
+        (def.layout, def.grouping) = (Layout::Packed, Grouping::Sorted);
+        Self { set: DrawSet::new(def), buffers: Vec::new(), models: None }
+    }
 }
 
-impl Uploader<'_> {
-    fn sorted<T: Pod>(
-        &self,
-        mesh: &str,
-        instances: &[T],
-        pivot: impl Fn(&T) -> Pivot,
-    ) -> Option<Resident> {
-        let model = self.models.place_of(mesh)?;
-        let packed = &self.models.all[model].packed;
-        let (stand, order) = Stand::new(&Vec::from_iter(instances.iter().map(pivot)), packed)?;
-        let sorted = Vec::from_iter(order.into_iter().map(|index| instances[index as usize]));
-        let instances = self.device.create_buffer_with_data(&BufferInitDescriptor {
-            label: Some("sward_instances"),
-            contents: bytemuck::cast_slice(&sorted),
-            usage: BufferUsages::VERTEX,
-        });
-        Some(Resident {
-            stand,
-            instances,
-            model,
-            is_placed: false,
-            block: Zeroable::zeroed(),
-            fade: None,
-            shadow: default(),
-        })
+impl Mirror {
+    pub(super) fn parts(&self) -> impl Iterator<Item = (Part<'_>, &GpuPart)> {
+        self.set.parts().filter_map(|part| Some((part, self.buffers[part.id().index()].as_ref()?)))
     }
 
-    fn upload(&self, part: Part) -> Option<Resident> {
-        let narrowed = |position: [f64; 3]| DVec3::from(position).as_vec3a();
-        match part {
-            Part::Batch(id) => {
-                let batch = self.sward.batch(id)?;
-                let resident =
-                    self.sorted(&batch.mesh().name, batch.instances(), |&instance| Pivot {
-                        position: narrowed(batch.position(instance)),
-                        scale: batch.scale(instance),
-                        variation: batch.variation(instance),
-                    })?;
-                let (block, layer) = (batch.shader_block([0.0; 3]), batch.layer());
-                Some(Resident { block, fade: layer.fade, shadow: layer.shadow, ..resident })
-            }
-            Part::Plot(id, plot) => {
-                let instances = Vec::from_iter(self.changes.plot(id, plot)?.values().copied());
-                let resident =
-                    self.sorted(&self.sward.placed(id)?.mesh().name, &instances, |instance| {
-                        Pivot {
-                            position: narrowed(instance.position),
-                            scale: Vec3::from(instance.scale).abs().max_element(),
-                            variation: instance.variation(),
-                        }
-                    })?;
-                Some(Resident { is_placed: true, ..resident })
+    fn take_models(&mut self, models: &GpuModels) {
+        if self.models.replace(models.revision) == Some(models.revision) {
+            return;
+        }
+        for model in &models.all {
+            self.set.set_lods(&model.mesh, &model.packed.lods()).expect("the model is valid");
+        }
+        for part in self.set.parts() {
+            if let Some(own) = &mut self.buffers[part.id().index()] {
+                own.model = models.place_of(&part.mesh().name);
             }
         }
+    }
+
+    /// Uploads what has changed, and returns the number of bytes.
+    fn sync(
+        &mut self,
+        sward: &Sward,
+        models: &GpuModels,
+        device: &RenderDevice,
+        queue: &RenderQueue,
+    ) -> usize {
+        self.take_models(models);
+        // Each view chooses its own LODs, so any camera will do. The world's budget sets the pace.
+        let (camera, mut uploaded) = (draw::Camera::orthographic([0.0; 3], 1.0), 0);
+        for change in self.set.settle(sward, &camera) {
+            match change {
+                Change::Added(part) => {
+                    let instances = device.create_buffer(&BufferDescriptor {
+                        label: Some("sward_instances"),
+                        size: (part.capacity() * part.stride()) as u64,
+                        usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
+                        mapped_at_creation: false,
+                    });
+                    let (index, model) = (part.id().index(), models.place_of(&part.mesh().name));
+                    self.buffers.resize_with(self.buffers.len().max(index + 1), || None);
+                    self.buffers[index] = Some(GpuPart { instances, model });
+                }
+                Change::Dirty(part, slots) => {
+                    let Some(own) = &self.buffers[part.id().index()] else { continue };
+                    let bytes = slots.start * part.stride()..slots.end * part.stride();
+                    uploaded += bytes.len();
+                    queue.write_buffer(
+                        &own.instances,
+                        bytes.start as u64,
+                        &part.packed_bytes()[bytes],
+                    );
+                }
+                Change::Removed(id) => self.buffers[id.index()] = None,
+                // Counts, bounds and settings are read again for each frame.
+                _ => {}
+            }
+        }
+        uploaded
     }
 }
 
@@ -104,25 +102,16 @@ pub(super) fn extract(
     mut mirror: ResMut<Mirror>,
     models: Res<GpuModels>,
     device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
 ) {
-    main.resource_scope(|main, mut changes: Mut<Changes>| {
-        // The changes are of another world until the plugin's schedule has run for this one.
-        let sward = main
-            .get_resource::<Sward>()
-            .filter(|sward| !Sward::is_other(Some(sward), &mut { changes.serial }));
-        let made_for = sward.and(changes.serial).map(|serial| (serial, models.replacements));
-        if std::mem::replace(&mut mirror.made_for, made_for) != made_for {
-            mirror.parts.clear();
-            sward.into_iter().for_each(|sward| changes.mark_all(sward));
+    let Some(sward) = main.get_resource::<Sward>() else {
+        if mirror.models.is_some() {
+            *mirror = default();
         }
-        let Some(sward) = sward else { return };
-        let parts = std::mem::take(&mut changes.parts);
-        let uploader = Uploader { sward, changes: &changes, models: &models, device: &device };
-        for part in parts {
-            match uploader.upload(part) {
-                Some(resident) => mirror.parts.insert(part, resident),
-                None => mirror.parts.remove(&part),
-            };
-        }
-    });
+        return;
+    };
+    let value = mirror.sync(sward, &models, &device, &queue) as f64;
+    if let Some(uploaded) = main.resource_mut::<DiagnosticsStore>().get_mut(&UPLOADED_BYTES) {
+        uploaded.add_measurement(DiagnosticMeasurement { time: Instant::now(), value });
+    }
 }

@@ -4,22 +4,24 @@
 //! in every pass and gives them its lights. Their draw functions are then swapped for ones that
 //! draw Sward's instances.
 
-mod changes;
 mod culling;
 mod draw;
 mod gpu_models;
 mod material;
 mod mirror;
 mod models;
-mod stand;
+mod spawning;
+mod stand_ins;
 mod terrain;
 mod wind;
 
+use bevy::diagnostic::{Diagnostic, RegisterDiagnostic};
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
 
 use crate::SwardSystems;
+use crate::diagnostics::UPLOADED_BYTES;
 pub(crate) use material::PlantMaterial;
 pub use models::SwardModels;
 pub(crate) use models::{Models, models_of};
@@ -31,10 +33,10 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
         return;
     }
     material::add_shader(app);
-    let plants = (changes::note, models::spawn_stand_ins).chain();
+    let plants = (spawning::note_used_meshes, spawning::spawn_stand_ins).chain();
+    app.register_diagnostic(Diagnostic::new(UPLOADED_BYTES));
     app.add_plugins(MaterialPlugin::<PlantMaterial>::default())
-        .init_resource::<changes::Changes>()
-        .init_resource::<models::StandIns>()
+        .init_resource::<stand_ins::StandIns>()
         .add_systems(schedule, (plants, terrain::update).in_set(SwardSystems::Apply));
 
     let render = app.sub_app_mut(RenderApp);

@@ -79,13 +79,12 @@ fn plant_of(v: Vertex) -> SwardInstance {
     return plant;
 }
 
-// Each finer motion has faded by the time that its level ends.
 fn detail_of(v: Vertex, plant: SwardInstance) -> f32 {
     let size = abs(plant.scale);
     let lens = bitcast<vec2f>(v.lens.xy);
     let meters = max(distance(plant.position, bitcast<vec3f>(v.eye_reach.xyz)), 0.001);
     let pixels = (lens.x / meters + lens.y) * model.radius * max(size.x, max(size.y, size.z));
-    return dot(saturate(2.0 * (pixels / max(model.least_pixels.xy, vec2f(0.001)) - 1.0)), vec2f(1.0));
+    return sward_lod_detail(model.least_pixels, pixels);
 }
 
 // The frame is 0 for this one, and 1 for the last.

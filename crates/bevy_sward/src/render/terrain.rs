@@ -82,9 +82,11 @@ fn mesh_of(ground: &Ground, (key, is_coarser): Node) -> Option<(Mesh, Aabb, Tran
 /// Tiles are made in the frame that needs them, so that the ground never lags behind the plants.
 pub(super) fn update(
     mut commands: Commands,
-    (sward, viewers): (Option<Res<Sward>>, Res<Viewers>),
+    sward: Option<Res<Sward>>,
+    viewers: Res<Viewers>,
     entities: Query<(Entity, Ref<SwardTerrain>, Option<&RenderLayers>)>,
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
     mut terrains: Local<Terrains>,
 ) {
     let Terrains { serial, cursor, plain, tiles } = &mut *terrains;

@@ -5,29 +5,14 @@ use bevy::prelude::*;
 use bevy::render::Extract;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use bytemuck::{Pod, Zeroable};
-use sward::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock};
+use bytemuck::Zeroable;
+use sward::shader::{FrontsBlock, PushBlock};
 
-use super::gpu_models::GpuModels;
+use super::gpu_models::{GpuModels, ModelBlock};
 use crate::Sward;
 
 /// Over all that is drawn in a frame. Each part has its own copy of those that reach it.
 const MOST_PUSHES: usize = 16_384;
-
-/// `Model` in `plants.wgsl`. Pairs are of this frame, and of the last.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct ModelBlock {
-    states: [StateBlock; 2],
-    gives: [GiveBlock; 2],
-    center: [f32; 3],
-    radius: f32,
-    least_pixels: [f32; 3],
-    variants: u32,
-    impostor_size: [f32; 2],
-    impostor_translucency: f32,
-    padding: f32,
-}
 
 #[derive(Resource)]
 pub(crate) struct FrameWind {

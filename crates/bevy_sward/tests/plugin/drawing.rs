@@ -1,6 +1,7 @@
 //! What Bevy's passes draw, on any driver. A pixel is 5 cm.
 
 use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
+use bevy::diagnostic::DiagnosticsStore;
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 use bevy_sward::sward::{self, Fade, Placed};
@@ -64,6 +65,33 @@ fn scattered_and_placed_plants_stand_where_the_world_has_them() {
     assert_eq!(corners(&screen.picture().outline()), [[70, 130], [89, 139]]);
     screen.world_mut().remove_resource::<Sward>();
     assert_eq!(screen.next_picture().outline(), []);
+}
+
+#[test]
+fn a_still_frame_uploads_nothing_and_a_felled_plant_one_slot() {
+    let Some(mut screen) = Screen::new(POSTS, from_the_side()) else { return };
+    let row = (0..3000).map(|id| sward::Transform::new(id, [id as f64 / 2.0 - 700.0, 0.0, 3.0]));
+    screen.sward().add_placed(Placed::new("row", "post", row.collect())).unwrap();
+    let uploaded = |screen: &mut Screen| {
+        let frames = (0..6).map(|_| {
+            screen.sward().settle();
+            screen.update();
+            let diagnostics = screen.world().resource::<DiagnosticsStore>();
+            diagnostics.get(&diagnostics::UPLOADED_BYTES).unwrap().value().unwrap()
+        });
+        frames.sum::<f64>()
+    };
+    assert!(uploaded(&mut screen) >= 64.0 * 3000.0);
+    let before = screen.picture().outline().len();
+    assert_eq!(uploaded(&mut screen), 0.0);
+
+    screen.sward().remove("row", 1403).unwrap();
+    assert_eq!(uploaded(&mut screen), 64.0);
+    assert!(screen.picture().outline().len() < before);
+    let layers = sward::Layers::only(["posts"]);
+    let post = screen.sward().nearest([9.0, 0.0, 9.0], 9.0, &layers).unwrap().unwrap().transform.id;
+    screen.sward().remove("posts", post).unwrap();
+    assert_eq!(uploaded(&mut screen), 16.0);
 }
 
 /// Where the CPU has the middle of the post's top.
