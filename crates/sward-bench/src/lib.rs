@@ -3,6 +3,7 @@
 //! Arguments name the parts to run; with none, all run. `--quick` shrinks everything, to show that
 //! the benchmarks work: its figures mean nothing.
 
+mod drawing;
 mod following;
 mod gameplay;
 mod heap;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 16] = [
+pub const RACES: [Part; 18] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -40,6 +41,8 @@ pub const RACES: [Part; 16] = [
     Part("game", whole_game::client, [3600, 20]),
     Part("server", whole_game::server, [1800, 20]),
     Part("tenfold", tenfold::run, [3, 1]),
+    Part("expanding", drawing::expanding, [1_000_000, 4000]),
+    Part("syncing", drawing::syncing, [2_000_000, 4000]),
     Part("render", rendering::run, [36, 1]),
     Part("loading", loading::run, [16_385, 1025]),
     Part("shader", wind::instructions::run, [1, 1]),

@@ -98,7 +98,8 @@ fn flight(screen: &mut Offscreen, count: usize) {
 /// Frames of an endless forest that is seen to some meters.
 fn forest(
     screen: &mut Offscreen,
-    (spacing, sight): (f64, f64),
+    spacing: f64,
+    sight: f64,
     view: &View,
     count: usize,
 ) -> Vec<Frame> {
@@ -128,8 +129,7 @@ pub(crate) fn run(_: &Job, count: usize) {
     flight(&mut screen, count);
 
     let view = View::new([0.0, 32.0, 0.0], [100.0, 14.0, 30.0]);
-    let [short, long] =
-        [300.0, 1020.0].map(|sight| forest(&mut screen, (8.0, sight), &view, rounds));
+    let [short, long] = [300.0, 1020.0].map(|sight| forest(&mut screen, 8.0, sight, &view, rounds));
     let ratio = |of: fn(&Frame) -> f64| median(&long, of) / median(&short, of);
     heading("A forest from above its crowns, seen to 1,020 m against 300 m");
     figure(
@@ -150,7 +150,7 @@ pub(crate) fn run(_: &Job, count: usize) {
     // All are in a cascade's reach, so the CPU can rule none out.
     let mut view = View::new([0.0, 900.0, 0.0], [1000.0, 0.0, 0.0]);
     view.shadow_distance = 4000.0;
-    let frames = forest(&mut screen, (if is_quick { 40.0 } else { 4.0 }, 2300.0), &view, rounds);
+    let frames = forest(&mut screen, if is_quick { 40.0 } else { 4.0 }, 2300.0, &view, rounds);
     let millions = median(&frames, |frame| frame.stats.candidates as f64) / 1e6;
     heading(&format!(
         "Culling {millions:.2} million for the camera and four cascades, with each one's sway"
