@@ -110,7 +110,9 @@ void AFrameMakesNoGarbage()
     world.TrackActor(1, new SwardActorDef(), new SwardTransform(0, new SwardVec3(60, 10, 0)));
     world.Settle();
     var (fan, matrices, found, pushes) = (new SwardWindSourceDef(), new SwardMatrix[1024], new SwardFound[4], new SwardPushBlock[16]);
-    var (before, seen) = (0L, new int[4]);
+    using var set = SwardDrawSet.Create(new SwardDrawDef());
+    var bytes = new byte[16384 * 48];
+    var (before, seen) = (0L, new int[5]);
     for (int frame = 0; frame < 300; frame++)
     {
         before = frame == 20 ? GC.GetAllocatedBytesForCurrentThread() : before;
@@ -125,6 +127,14 @@ void AFrameMakesNoGarbage()
             if (change.Kind == SwardEventKind.Added && world.MeshWind(world.Batch(change.Batch).Mesh, false).Bound > 0)
             {
                 seen[0] += world.BatchMatrices(change.Batch, SwardAxes.Unity, default, matrices);
+            }
+        }
+        foreach (ref readonly var change in set.Sync(world, new SwardCamera { Position = at, FieldOfView = 60, Height = 1080 }))
+        {
+            if (change.Kind == SwardChangeKind.Dirty)
+            {
+                set.Write(change.Part, change.First, change.End, at, bytes);
+                seen[4] += set.Part(change.Part).Mesh.Length;
             }
         }
         foreach (ref readonly var change in world.ColliderEvents())

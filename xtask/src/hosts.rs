@@ -89,6 +89,7 @@ fn examples() -> Result<(), String> {
         "C++17, shared",
         &mut in_examples(&format!("{ROOT}/target/hosts/examples/host_cpp"), ""),
     )?;
+    run(&mut in_examples(&format!("{ROOT}/target/hosts/examples/draw_c"), ""))?;
     // As in Unreal, which also has macros with these names.
     let bare = "-fno-exceptions -DSWARD_FAIL(code,message)=__builtin_trap() -Dcheck=@ -Dverify=@ -Densure=@";
     run(&mut in_examples(
@@ -100,7 +101,17 @@ fn examples() -> Result<(), String> {
 /// Under valgrind, which also watches the library's own code, and bare, since that knows few
 /// floating-point modes.
 fn c_tests() -> Result<(), String> {
-    let files = ["main", "refusals", "structs", "following", "playing", "wind", "threads", "calls"];
+    let files = [
+        "main",
+        "refusals",
+        "structs",
+        "following",
+        "playing",
+        "drawing",
+        "wind",
+        "threads",
+        "calls",
+    ];
     let files = files.map(|name| format!("../tests/{name}.c")).join(" ");
     let (flags, program) = (
         printed(&mut in_examples("pkg-config", "--cflags --libs sward"))?,
@@ -112,7 +123,7 @@ fn c_tests() -> Result<(), String> {
     ))?;
     run(&mut in_examples(
         "clang-tidy",
-        &format!("--quiet host.c {files} -- -std=c99 -I../include"),
+        &format!("--quiet host.c draw.c {files} -- -std=c99 -I../include"),
     ))?;
     run(&mut in_examples("clang-tidy", "--quiet host.cpp -- -std=c++17 -I../include"))?;
     printed(&mut in_examples(

@@ -61,8 +61,11 @@ pub(crate) struct Api {
 ///
 /// A prefix must come before any shorter prefix that it starts with. A handle must come after those
 /// that its methods take or return, because the C++ classes are declared in this order.
-pub(crate) const HANDLES: [(&str, &str); 2] =
-    [("SwardWorldFile", "sward_world_file_"), ("SwardWorld", "sward_world_")];
+pub(crate) const HANDLES: [(&str, &str); 3] = [
+    ("SwardWorldFile", "sward_world_file_"),
+    ("SwardWorld", "sward_world_"),
+    ("SwardDrawSet", "sward_draw_set_"),
+];
 
 impl Kind {
     fn of(own: &Type) -> Self {

@@ -5,8 +5,8 @@
 //   1. Call sward_check_version(SWARD_VERSION).
 //   2. Load a world file with sward_world_file_load, and create a world with sward_world_from_file.
 //   3. Add a viewer for the camera with sward_world_add_viewer.
-//   4. Each frame, call sward_world_move_viewer and sward_world_tick. Then read sward_world_events
-//      to learn what to upload.
+//   4. Each frame, call sward_world_move_viewer and sward_world_tick. Then call sward_draw_set_sync
+//      to learn what to upload and draw.
 //
 // TERMS
 //   instance         One plant or rock: a mesh with a transform.
@@ -15,7 +15,8 @@
 //   resident         Generated and in memory, because a viewer or a requested region needs it.
 //   batch            The instances of one mesh in one chunk.
 //   placed group     Instances of one mesh that a designer or a player put in the world.
-//   slot             An instance's index in its batch or placed group. The shown ones come first.
+//   part             One mesh's instances in one place, as a draw set gives them to a renderer.
+//   slot             An instance's index in its batch, placed group or part. The shown ones come first.
 //   authored ground  The heights that the level was made with. Edits are stored on top of them.
 //   follow           To keep instances on the ground when it is edited, or hide them if they
 //                    cannot stand there.
@@ -39,7 +40,7 @@
 //
 // OWNERSHIP. Sward copies what you pass, and keeps none of your pointers after a call, except for
 // `spawn` and `spawn_context`. The arrays and text that it returns are its own, so never free them.
-// Each comment says how long they are valid, which is never past the destruction of their world.
+// Each comment says how long they are valid, which is never past the destruction of their owner.
 //
 // TEXT is UTF-8, and ends with a NUL. A list is one string with a line break between its names,
 // such as "pines\noaks". A list of layers has the layers' keys, and a layer's key is its name unless
@@ -54,6 +55,7 @@
 // THREADS. You may make any call from any thread.
 //   - Calls that take a `const SwardWorld *` may run on the same world at the same time.
 //   - A call that takes a non-const `SwardWorld *` must not overlap any other call on that world.
+//   - The same two rules hold for a SwardDrawSet.
 //   - All other calls, including sward_task_run, may run at any time. Worlds are independent.
 //
 // FLOATING POINT. Each call switches to the default floating-point mode, and restores yours before

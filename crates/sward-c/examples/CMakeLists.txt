@@ -10,5 +10,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_executable(host_c host.c)
 target_link_libraries(host_c PRIVATE sward::static)
 
+add_executable(draw_c draw.c)
+target_link_libraries(draw_c PRIVATE sward::shared)
+
 add_executable(host_cpp host.cpp)
 target_link_libraries(host_cpp PRIVATE sward::shared Threads::Threads)

@@ -1,5 +1,5 @@
 // A server and a client in C++17. The server generates chunks on its own job system, digs a pit,
-// fells some trees, and sends the client its changes. It keeps each batch as matrices in Unreal's axes.
+// fells some trees, and sends the client its changes. It keeps each part as matrices in Unreal's axes.
 
 #include <cinttypes>
 #include <cstdio>
@@ -12,7 +12,7 @@
 namespace {
 
 using Jobs = std::vector<std::future<void>>;
-using Components = std::unordered_map<SwardBatchId, std::vector<SwardMatrix>>;
+using Components = std::unordered_map<std::uint32_t, std::vector<SwardMatrix>>;
 
 void spawn(SwardTask *task, void *jobs) noexcept {
     try {
@@ -23,15 +23,19 @@ void spawn(SwardTask *task, void *jobs) noexcept {
     }
 }
 
-// Applies the latest events to the matrices that an engine would draw.
-void mirror(sward::World &world, Components &components) {
-    for (const SwardEvent &event : world.events()) {
-        if (event.kind == SWARD_EVENT_ADDED || event.kind == SWARD_EVENT_CHANGED) {
-            auto &matrices = components[event.batch];
-            matrices.resize(world.batch(event.batch).instances_count);
-            (void)world.batch_matrices(event.batch, SWARD_AXES_UNREAL, {}, matrices);
-        } else if (event.kind == SWARD_EVENT_REMOVED) {
-            components.erase(event.batch);
+// Applies a draw set's changes to the matrices that an engine would draw.
+void mirror(const sward::DrawSet &set, sward::Span<const SwardChange> changes, Components &components) {
+    for (const SwardChange &change : changes) {
+        if (change.kind == SWARD_CHANGE_REMOVED) {
+            components.erase(change.part);
+            continue;
+        }
+        auto &matrices = components[change.part];
+        matrices.resize(set.part(change.part).count);
+        if (change.kind == SWARD_CHANGE_DIRTY) {
+            auto *bytes = reinterpret_cast<std::uint8_t *>(&matrices[change.first]);
+            const std::size_t size = (change.end - change.first) * sizeof(SwardMatrix);
+            set.write(change.part, change.first, change.end, {}, {bytes, size});
         }
     }
 }
@@ -55,17 +59,24 @@ bool play(const char *path) {
     server.remove_in(glade, "pines");
     server.set_wind_strength(0.5, 0.9);
 
+    auto drawing = sward::draw_def();
+    drawing.layout = SWARD_LAYOUT_MATRIX4X4;
+    drawing.axes = SWARD_AXES_UNREAL;
+    auto set = sward::DrawSet::create(drawing);
     Components components;
+    SwardCamera camera{};
+    camera.field_of_view = 60;
+    camera.height = 1080;
     for (int frame = 0; frame <= 80; frame++) {
-        const SwardVec3 camera{50.0 * frame, 0, 1200};
-        server.move_viewer(player, sward::convert_point(SWARD_AXES_UNREAL, SWARD_AXES_SWARD, camera));
+        camera.position = {50.0 * frame, 0, 1200};
+        server.move_viewer(player, sward::convert_point(SWARD_AXES_UNREAL, SWARD_AXES_SWARD, camera.position));
         server.tick(frame / 60.0);
-        mirror(server, components);
+        mirror(set, set.sync(server, camera), components);
         client.apply_delta(server.take_delta());
         client.tick(frame / 60.0);
     }
     server.settle();
-    mirror(server, components);
+    mirror(set, set.settle(server, camera), components);
 
     std::size_t drawn = 0;
     for (const auto &[id, matrices] : components) {

@@ -40,6 +40,7 @@ void test_refusals(void);
 void test_structs(void);
 void test_following(void);
 void test_playing(void);
+void test_drawing(void);
 void test_wind(void);
 void test_threads(void);
 void test_calls(void);

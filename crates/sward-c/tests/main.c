@@ -71,6 +71,7 @@ int main(void) {
     test_structs();
     test_following();
     test_playing();
+    test_drawing();
     test_wind();
     test_threads();
     test_calls();

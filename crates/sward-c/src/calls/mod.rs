@@ -12,6 +12,7 @@ mod viewers;
 
 mod ticking;
 
+mod drawing;
 mod events;
 
 mod batches;

@@ -3,6 +3,7 @@
 mod actors;
 mod axes;
 mod batches;
+mod drawing;
 mod events;
 mod files;
 mod follow;
@@ -20,7 +21,7 @@ mod wind;
 mod world;
 
 pub(crate) use self::{
-    actors::*, axes::*, batches::*, events::*, files::*, follow::*, ground::*, jobs::*, layers::*,
-    placed::*, queries::*, rules::*, shader::*, shaping::*, values::*, viewers::*, wind::*,
-    world::*,
+    actors::*, axes::*, batches::*, drawing::*, events::*, files::*, follow::*, ground::*, jobs::*,
+    layers::*, placed::*, queries::*, rules::*, shader::*, shaping::*, values::*, viewers::*,
+    wind::*, world::*,
 };

@@ -1,0 +1,122 @@
+// A draw set holds what the batches hold, and refuses what it cannot do.
+
+#include "checks.h"
+
+static const SwardCamera CAMERA = {.position = {0, 0, 1200}, .field_of_view = 60, .height = 1080};
+
+static SwardDrawSet *draw_set(SwardLayout layout, SwardGrouping grouping) {
+    SwardDrawSet *set = NULL;
+    SwardDrawDef def;
+    SwardLodsDef lods;
+    OK(sward_draw_def_init(&def, sizeof def));
+    def.layout = layout;
+    def.grouping = grouping;
+    def.axes = SWARD_AXES_UNREAL;
+    OK(sward_draw_set_create(&def, &set));
+    OK(sward_lods_def_init(&lods, sizeof lods));
+    lods.least_pixels = (const float[]){80, 200};
+    lods.least_pixels_count = 2;
+    FAILS(SWARD_ERROR_INVALID, "least_pixels", sward_draw_set_set_lods(set, "pine", &lods));
+    lods.least_pixels = (const float[]){200, 80};
+    lods.variants = 2;
+    lods.cluster_size = 1;
+    OK(sward_draw_set_set_lods(set, "pine", &lods));
+    return set;
+}
+
+// Each matrix is that of its slot's transform.
+static void expect_matrices(const SwardDrawSet *set, uint32_t number, const SwardPart *part) {
+    static SwardMatrix written[16384];
+    static float variations[16384];
+    OK(sward_draw_set_write(set, number, 0, part->count, part->origin, (uint8_t *)written, sizeof written));
+    OK(sward_draw_set_variations(set, number, 0, variations, part->count));
+    for (uint32_t slot = 0; slot < part->count; slot += 37) {
+        SwardTransform transform;
+        SwardMatrix expected;
+        OK(sward_draw_set_transform(set, number, slot, &transform));
+        OK(sward_make_matrices(&transform, 1, part->origin, &expected, 1));
+        for (int i = 0; i < 16; i++) {
+            EXPECT(fabsf(written[slot].values[i] - expected.values[i]) < (i < 12 ? 1e-5F : 0.01F));
+        }
+        EXPECT((uint32_t)(65536 * variations[slot]) == transform.custom);
+        EXPECT(transform.position.x > part->bounds_min.x && transform.position.z < part->bounds_max.z);
+        EXPECT(strcmp(part->mesh, "pine") != 0 || (uint32_t)(256 * variations[slot]) % 2 == part->variant);
+    }
+}
+
+static void test_parts(SwardWorld *world) {
+    SwardDrawSet *set = draw_set(SWARD_LAYOUT_MATRIX4X4, SWARD_GROUPING_BY_DISTANCE);
+    const SwardChange *changes = NULL;
+    size_t count = 0;
+    uint64_t instances = 0;
+    SwardPart part = {0};
+    SwardStats stats;
+    OK(sward_draw_set_settle(set, world, &CAMERA, &changes, &count));
+    for (size_t i = 0; i < count; i++) {
+        OK(sward_draw_set_part(set, changes[i].part, &part, sizeof part));
+        if (changes[i].kind == SWARD_CHANGE_DIRTY) {
+            instances += changes[i].end - changes[i].first;
+            expect_matrices(set, changes[i].part, &part);
+        }
+    }
+    OK(sward_world_stats(world, &stats, sizeof stats));
+    EXPECT(count > 0 && instances == stats.instances && part.stride == sizeof(SwardMatrix));
+
+    const uint32_t last = changes[count - 1].part;
+    uint8_t bytes[64];
+    float variation = 0;
+    SwardTransform transform;
+    SwardBatchBlock block;
+    FAILS(SWARD_ERROR_INVALID, "room for 63", sward_draw_set_write(set, last, 0, 1, part.origin, bytes, 63));
+    FAILS(SWARD_ERROR_INVALID, "slots", sward_draw_set_write(set, last, 1, 0, part.origin, bytes, 64));
+    FAILS(SWARD_ERROR_INVALID, "slots", sward_draw_set_variations(set, last, part.count, &variation, 1));
+    FAILS(SWARD_ERROR_INVALID, "slot", sward_draw_set_transform(set, last, part.count, &transform));
+    FAILS(SWARD_ERROR_INVALID, "packed", sward_draw_set_block(set, last, part.origin, &block));
+    FAILS(SWARD_ERROR_STALE_ID, "", sward_draw_set_part(set, UINT32_MAX, &part, sizeof part));
+    FAILS(SWARD_ERROR_INVALID, "field_of_view", sward_draw_set_sync(set, world, &(SwardCamera){0}, &changes, &count));
+    FAILS(SWARD_ERROR_NULL, "set", sward_draw_set_sync(NULL, world, &CAMERA, &changes, &count));
+    OK(sward_draw_set_sync(set, world, &CAMERA, &changes, &count));
+    EXPECT(count == 0);
+    sward_draw_set_destroy(set);
+}
+
+// With one plane, the runs hold the pines on its inner side, and none that are far outside.
+static void test_runs(SwardWorld *world) {
+    static SwardRun runs[1024];
+    SwardDrawSet *set = draw_set(SWARD_LAYOUT_PACKED, SWARD_GROUPING_SORTED);
+    const SwardPlane east = {.normal = {1, 0, 0}, .offset = -5000};
+    const SwardChange *changes = NULL;
+    size_t count = 0;
+    bool is_settled = true;
+    unsigned drawn = 0;
+    OK(sward_draw_set_set_budget(set, 0));
+    OK(sward_draw_set_sync(set, world, &CAMERA, &changes, &count));
+    OK(sward_draw_set_is_settled(set, &is_settled));
+    EXPECT(count == 3 && !is_settled);
+    OK(sward_draw_set_settle(set, world, &CAMERA, &changes, &count));
+    SwardPart part;
+    for (uint32_t number = 0; sward_draw_set_part(set, number, &part, sizeof part) == SWARD_OK; number++) {
+        SwardBatchBlock block;
+        size_t run = 0;
+        OK(sward_draw_set_block(set, number, CAMERA.position, &block));
+        OK(sward_draw_set_runs(set, number, &CAMERA, &east, 1, runs, COUNT(runs), &count));
+        for (uint32_t slot = 0; slot < part.count && strcmp(part.mesh, "pine") == 0; slot++) {
+            SwardTransform pine;
+            OK(sward_draw_set_transform(set, number, slot, &pine));
+            run += run < count && slot == runs[run].first + runs[run].count;
+            const bool is_drawn = run < count && slot >= runs[run].first;
+            EXPECT(is_drawn ? pine.position.x > -3000 : pine.position.x < 5000);
+            drawn += is_drawn;
+        }
+    }
+    EXPECT(drawn > 100);
+    sward_draw_set_destroy(set);
+}
+
+void test_drawing(void) {
+    SwardViewerId viewer = 0;
+    SwardWorld *world = forest(&viewer);
+    test_parts(world);
+    test_runs(world);
+    sward_world_destroy(world);
+}
