@@ -5,8 +5,8 @@
 //   1. Call sward_check_version(SWARD_VERSION).
 //   2. Load a world file with sward_world_file_load, and create a world with sward_world_from_file.
 //   3. Add a viewer for the camera with sward_world_add_viewer.
-//   4. Each frame, call sward_world_move_viewer and sward_world_tick. Then read sward_world_events
-//      to learn what to upload.
+//   4. Each frame, call sward_world_move_viewer and sward_world_tick. Then call sward_draw_set_sync
+//      to learn what to upload and draw.
 //
 // TERMS
 //   instance         One plant or rock: a mesh with a transform.
@@ -15,7 +15,8 @@
 //   resident         Generated and in memory, because a viewer or a requested region needs it.
 //   batch            The instances of one mesh in one chunk.
 //   placed group     Instances of one mesh that a designer or a player put in the world.
-//   slot             An instance's index in its batch or placed group. The shown ones come first.
+//   part             One mesh's instances in one place, as a draw set gives them to a renderer.
+//   slot             An instance's index in its batch, placed group or part. The shown ones come first.
 //   authored ground  The heights that the level was made with. Edits are stored on top of them.
 //   follow           To keep instances on the ground when it is edited, or hide them if they
 //                    cannot stand there.
@@ -39,7 +40,7 @@
 //
 // OWNERSHIP. Sward copies what you pass, and keeps none of your pointers after a call, except for
 // `spawn` and `spawn_context`. The arrays and text that it returns are its own, so never free them.
-// Each comment says how long they are valid, which is never past the destruction of their world.
+// Each comment says how long they are valid, which is never past the destruction of their owner.
 //
 // TEXT is UTF-8, and ends with a NUL. A list is one string with a line break between its names,
 // such as "pines\noaks". A list of layers has the layers' keys, and a layer's key is its name unless
@@ -54,6 +55,7 @@
 // THREADS. You may make any call from any thread.
 //   - Calls that take a `const SwardWorld *` may run on the same world at the same time.
 //   - A call that takes a non-const `SwardWorld *` must not overlap any other call on that world.
+//   - The same two rules hold for a SwardDrawSet.
 //   - All other calls, including sward_task_run, may run at any time. Worlds are independent.
 //
 // FLOATING POINT. Each call switches to the default floating-point mode, and restores yours before
@@ -673,6 +675,297 @@ SwardResult sward_world_stats(const SwardWorld *world,
                               SwardStats *out,
                               size_t out_size);
 
+// ---- Drawing: what to upload, and at which level of detail ----
+
+// The bytes of one instance in your buffers.
+SWARD_ENUM(SwardLayout) {
+    // Sward's own bytes, which the shader library unpacks: a `SwardInstance` in a scattered part,
+    // or a `SwardTransform` in a placed one.
+    SWARD_LAYOUT_PACKED = 0,
+    // A 3x4 matrix: three rows of four floats, with the translation last in each row. It is 48
+    // bytes. Godot's `MultiMesh` and Vulkan's ray tracing use it.
+    SWARD_LAYOUT_MATRIX3X4 = 1,
+    // A 4x4 matrix: four columns of four floats, as in a `SwardMatrix`. It is 64 bytes. Unity,
+    // Unreal and three.js use it.
+    SWARD_LAYOUT_MATRIX4X4 = 2,
+};
+
+// An engine's coordinate system and unit of length.
+SWARD_ENUM(SwardAxes) {
+    // Meters, right-handed, with Y up, as in glTF and Godot.
+    SWARD_AXES_SWARD = 0,
+    // Centimeters, left-handed, with Z up. Sward's (x, y, z) becomes 100 * (x, z, y).
+    SWARD_AXES_UNREAL = 1,
+    // Meters, left-handed, with Y up. Sward's (x, y, z) becomes (x, y, -z).
+    SWARD_AXES_UNITY = 2,
+};
+
+// How a draw set sorts instances into parts. Choose by what your engine can do in one draw call.
+SWARD_ENUM(SwardGrouping) {
+    // For an engine that draws a whole buffer with one mesh. Each part has one variant and one
+    // LOD. Parts are small near the camera and large far from it, and are split and merged as it
+    // moves.
+    SWARD_GROUPING_BY_DISTANCE = 0,
+    // For an engine that can draw a range of a buffer. The parts do not depend on the camera, and
+    // `sward_draw_set_runs` gives each view the ranges to draw.
+    SWARD_GROUPING_SORTED = 1,
+    // For a renderer that culls instances and chooses their LODs on the GPU.
+    SWARD_GROUPING_PLAIN = 2,
+};
+
+// The settings of a draw set.
+typedef struct SwardDrawDef {
+    // The size of this struct in bytes, which `sward_draw_def_init` sets.
+    uint32_t size;
+    // The bytes that are written for each instance. Default: the 3x4 matrix.
+    SwardLayout layout;
+    // The axes and the unit of the matrices, and of all positions and boxes that the draw set
+    // takes or returns. Packed instances are always in Sward's axes. Default: `SWARD_AXES_SWARD`.
+    SwardAxes axes;
+    // How instances are sorted into parts. Default: `SWARD_GROUPING_BY_DISTANCE`.
+    SwardGrouping grouping;
+    // About how many bytes of instances one `sward_draw_set_sync` takes from the world: 16 for each
+    // scattered instance and 64 for each placed one. Default: 512 KiB.
+    uint64_t budget;
+    // Whether to use the CPU's SIMD instructions. Default: true.
+    bool simd;
+} SwardDrawDef;
+
+// The levels of detail (LODs) and the variants that your engine has of one mesh.
+typedef struct SwardLodsDef {
+    // The size of this struct in bytes, which `sward_lods_def_init` sets.
+    uint32_t size;
+    // For each LOD but the last, from the finest: the smallest radius on the screen, in pixels, at
+    // which it is drawn. The values 80 and 20 describe three LODs. Default: none, for one LOD.
+    const float *least_pixels;
+    // The number of elements in `least_pixels`.
+    size_t least_pixels_count;
+    // The mesh's radius in meters, at scale 1. Default: 0, for half the diagonal of its box.
+    float radius;
+    // How many different models there are to choose from, up to 256. Default: 1.
+    uint32_t variants;
+    // With `SWARD_GROUPING_SORTED`: how many neighbors are culled together and share a LOD. Use few
+    // for a detailed tree and many for grass. Default: 32.
+    uint32_t cluster_size;
+    // Whether the last LOD is one draw for all variants, because its shader picks the variant.
+    // Runs at that LOD then have variant 0. Default: false.
+    bool last_is_shared;
+} SwardLodsDef;
+
+// The parts that one renderer draws of a world: which buffers it needs, what to upload to them,
+// and at which level of detail (LOD) to draw them. It keeps its own copy of the instances, so you
+// can sync it as often or as seldom as you like, and several can read one world.
+typedef struct SwardDrawSet SwardDrawSet;
+
+// The view for which LODs are chosen. Leave the fields that you do not need at 0.
+typedef struct SwardCamera {
+    // Where the camera is, in the draw set's axes.
+    SwardVec3 position;
+    // The vertical field of view in degrees, or 0 for an orthographic camera.
+    double field_of_view;
+    // The height of the picture in pixels. Pass more to keep the finer LODs for longer.
+    double height;
+    // One meter never counts as more pixels than this. An orthographic camera needs it, and it also
+    // suits a shadow map. 0 is no limit.
+    double max_pixels_per_meter;
+    // Nothing is drawn beyond this many meters. 0 is no limit.
+    double max_distance;
+} SwardCamera;
+
+// What a renderer must do to one of its buffers. Skip the kinds that you do not know.
+SWARD_ENUM(SwardChangeKind) {
+    // Make a buffer with room for the part's `capacity`. The changes that fill it come next.
+    SWARD_CHANGE_ADDED = 0,
+    // Write the slots from `first` up to `end`, with `sward_draw_set_write`.
+    SWARD_CHANGE_DIRTY = 1,
+    // The part's count, bounds, LOD, fade or shadow settings may have changed. Read them again.
+    SWARD_CHANGE_UPDATED = 2,
+    // Drop the part's buffer, or put it in a pool. Its number may be used for a new part at once.
+    SWARD_CHANGE_REMOVED = 3,
+};
+
+// One change to the parts of a draw set.
+typedef struct SwardChange {
+    // What to do.
+    SwardChangeKind kind;
+    // The part's number. Numbers are small and are used again, so they suit an array of buffers.
+    uint32_t part;
+    // The first dirty slot.
+    uint32_t first;
+    // The slot after the last dirty one.
+    uint32_t end;
+} SwardChange;
+
+// One mesh's instances in one place, from one layer or one placed group. It becomes one instance
+// buffer in your engine. Positions are in the draw set's axes.
+typedef struct SwardPart {
+    // Its layer's key, or its placed group's name.
+    const char *layer;
+    // The name of the mesh to draw. It never changes.
+    const char *mesh;
+    // How many instances to draw, from slot 0. It is at least 1.
+    uint32_t count;
+    // How many instances its buffer must have room for. It never changes.
+    uint32_t capacity;
+    // The number of bytes that are written for each instance.
+    uint32_t stride;
+    // Which variant of the mesh to draw, with `SWARD_GROUPING_BY_DISTANCE`. It never changes.
+    uint32_t variant;
+    // The LOD to draw, with `SWARD_GROUPING_BY_DISTANCE`. 0 is the finest. It is -1 while the whole
+    // part is too far away to be seen.
+    int32_t lod;
+    // An upper limit on the scale of its instances.
+    float max_scale;
+    // A point in the middle of the part, which never changes. In a large world, write matrices from
+    // this origin and put your engine's object there.
+    SwardVec3 origin;
+    // The minimum corner of a box in the world that holds every instance, in any wind.
+    SwardVec3 bounds_min;
+    // The maximum corner of that box.
+    SwardVec3 bounds_max;
+    // The distances from the camera at which instances start to fade, and have faded out, in
+    // meters. Both are infinite if they do not fade.
+    SwardRange fade;
+    // The distance from the camera beyond which it casts no shadow, in meters. Infinite if there
+    // is no limit.
+    double shadow_distance;
+    // Whether to draw it into shadow maps.
+    bool casts_shadow;
+    // Whether it should cast screen-space contact shadows.
+    bool casts_contact_shadow;
+    // Whether it is from a placed group, and not from a scattered layer.
+    bool is_placed;
+    // Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
+    bool pools;
+} SwardPart;
+
+// The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
+// `SwardBatch`.
+typedef struct SwardBatchBlock {
+    // The block's contents, which only the shader library reads.
+    uint32_t words[16];
+} SwardBatchBlock;
+
+// One side of a view frustum, in the draw set's axes. A point is inside if its dot product with
+// `normal`, plus `offset`, is 0 or more.
+typedef struct SwardPlane {
+    // The direction toward the inside.
+    SwardVec3 normal;
+    // The plane's constant term.
+    double offset;
+} SwardPlane;
+
+// A range of a part's slots that is one draw call.
+typedef struct SwardRun {
+    // The first slot to draw.
+    uint32_t first;
+    // The number of instances to draw.
+    uint32_t count;
+    // Their LOD, where 0 is the finest.
+    uint32_t lod;
+    // Their variant of the mesh.
+    uint32_t variant;
+} SwardRun;
+
+// `out` receives a `SwardDrawDef` with its size and its defaults filled in.
+SwardResult sward_draw_def_init(SwardDrawDef *out, size_t out_size);
+
+// `out` receives a `SwardLodsDef` with its size and its defaults filled in.
+SwardResult sward_lods_def_init(SwardLodsDef *out, size_t out_size);
+
+// Creates a draw set with no parts.
+// `out` receives the draw set. Free it with `sward_draw_set_destroy`.
+SwardResult sward_draw_set_create(const SwardDrawDef *def, SwardDrawSet **out);
+
+// Frees a draw set. It does not need its world for that. Null is ignored.
+void sward_draw_set_destroy(SwardDrawSet *set);
+
+// Says which LODs and variants your engine has of the mesh with this name. Without this call a
+// mesh has one of each. Call it before the first sync: a change to the number of variants replaces
+// the mesh's parts.
+SwardResult sward_draw_set_set_lods(SwardDrawSet *set,
+                                    const char *mesh,
+                                    const SwardLodsDef *lods);
+
+// Changes the `budget` that the draw set was created with.
+SwardResult sward_draw_set_set_budget(SwardDrawSet *set, size_t bytes);
+
+// Catches up with the world and the camera, as far as the budget goes. Call it once a frame, after
+// `sward_world_tick`, and apply all its changes in order before you draw. If neither the world nor
+// the camera has changed, there are none. Given another world, it removes the old one's parts.
+// `out` receives the changes, which are valid until you next sync or settle this draw set.
+SwardResult sward_draw_set_sync(SwardDrawSet *set,
+                                const SwardWorld *world,
+                                const SwardCamera *camera,
+                                const SwardChange **out,
+                                size_t *out_count);
+
+// The same as `sward_draw_set_sync` with no budget, for a loading screen or a screenshot.
+// `out` receives the changes, which are valid until you next sync or settle this draw set.
+SwardResult sward_draw_set_settle(SwardDrawSet *set,
+                                  const SwardWorld *world,
+                                  const SwardCamera *camera,
+                                  const SwardChange **out,
+                                  size_t *out_count);
+
+// `out` receives whether the last sync caught up with everything, and left nothing for later ones.
+SwardResult sward_draw_set_is_settled(const SwardDrawSet *set, bool *out);
+
+// Reads a part by its number. It fails with `SWARD_ERROR_STALE_ID` if no part has that number.
+// `out` receives the part, as of the last sync.
+SwardResult sward_draw_set_part(const SwardDrawSet *set,
+                                uint32_t part,
+                                SwardPart *out,
+                                size_t out_size);
+
+// Writes the instances in a part's slots, from `first` up to `end`, to the start of `bytes`. That
+// needs room for `stride` bytes for each slot, and no alignment. `origin` is subtracted from the
+// positions in matrices. Several threads may write at once, while none syncs.
+SwardResult sward_draw_set_write(const SwardDrawSet *set,
+                                 uint32_t part,
+                                 uint32_t first,
+                                 uint32_t end,
+                                 SwardVec3 origin,
+                                 uint8_t *bytes,
+                                 size_t bytes_count);
+
+// Writes the variation of each instance from slot `first` on, until `variations` is full. A
+// variation is a random number from 0 up to 1, for a tint or the like.
+SwardResult sward_draw_set_variations(const SwardDrawSet *set,
+                                      uint32_t part,
+                                      uint32_t first,
+                                      float *variations,
+                                      size_t variations_count);
+
+// Reads the instance in one slot of a part. Use it to get the id of an instance that the player
+// has picked.
+// `out` receives the instance, in the draw set's axes.
+SwardResult sward_draw_set_transform(const SwardDrawSet *set,
+                                     uint32_t part,
+                                     uint32_t slot,
+                                     SwardTransform *out);
+
+// Gets the constants that the shader library needs to unpack a scattered part. The layout must be
+// `SWARD_LAYOUT_PACKED`.
+// `out` receives the block. With it, the shader measures positions from `origin`.
+SwardResult sward_draw_set_block(const SwardDrawSet *set,
+                                 uint32_t part,
+                                 SwardVec3 origin,
+                                 SwardBatchBlock *out);
+
+// Lists the draw calls of one part for one view, with `SWARD_GROUPING_SORTED`. Instances outside
+// any of the `planes` are left out, and with no planes none is culled. It writes as many runs as
+// there is room for. There are never more than the part's `count`.
+// `out` receives the number of all the runs.
+SwardResult sward_draw_set_runs(const SwardDrawSet *set,
+                                uint32_t part,
+                                const SwardCamera *camera,
+                                const SwardPlane *planes,
+                                size_t planes_count,
+                                SwardRun *runs,
+                                size_t runs_count,
+                                size_t *out);
+
 // ---- Events ----
 
 // The id of a resident batch. A batch keeps its id when the ground is edited and when instances
@@ -894,23 +1187,6 @@ typedef struct SwardBatch {
     // Whether its instances get colliders.
     bool collision;
 } SwardBatch;
-
-// The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
-// `SwardBatch`.
-typedef struct SwardBatchBlock {
-    // The block's contents, which only the shader library reads.
-    uint32_t words[16];
-} SwardBatchBlock;
-
-// An engine's coordinate system and unit of length.
-SWARD_ENUM(SwardAxes) {
-    // Meters, right-handed, with Y up, as in glTF and Godot.
-    SWARD_AXES_SWARD = 0,
-    // Centimeters, left-handed, with Z up. Sward's (x, y, z) becomes 100 * (x, z, y).
-    SWARD_AXES_UNREAL = 1,
-    // Meters, left-handed, with Y up. Sward's (x, y, z) becomes (x, y, -z).
-    SWARD_AXES_UNITY = 2,
-};
 
 // A 4x4 transform matrix, with the memory layout of Unity's `Matrix4x4` and Unreal's `FMatrix44f`.
 typedef struct SwardMatrix {

@@ -126,6 +126,20 @@ inline SwardViewerDef viewer_def() {
     return out;
 }
 
+// Returns a `SwardDrawDef` with its size and its defaults filled in.
+inline SwardDrawDef draw_def() {
+    SwardDrawDef out{};
+    or_fail(sward_draw_def_init(&out, sizeof out));
+    return out;
+}
+
+// Returns a `SwardLodsDef` with its size and its defaults filled in.
+inline SwardLodsDef lods_def() {
+    SwardLodsDef out{};
+    or_fail(sward_lods_def_init(&out, sizeof out));
+    return out;
+}
+
 // Converts a point from one engine's axes and units to another's, such as Unreal's camera position
 // to Sward's axes.
 // Returns the converted point.
@@ -1134,6 +1148,111 @@ public:
     [[nodiscard]] float mask_at(const char *mask, SwardVec2 at) const {
         float out{};
         or_fail(sward_world_mask_at(get(), mask, at, &out));
+        return out;
+    }
+};
+
+// The parts that one renderer draws of a world: which buffers it needs, what to upload to them,
+// and at which level of detail (LOD) to draw them. It keeps its own copy of the instances, so you
+// can sync it as often or as seldom as you like, and several can read one world.
+class DrawSet : public Owner<SwardDrawSet, sward_draw_set_destroy> {
+public:
+    using Owner::Owner;
+
+    // Creates a draw set with no parts.
+    // Returns the draw set. Free it with `sward_draw_set_destroy`.
+    static DrawSet create(const SwardDrawDef &def) {
+        or_fail(sward_check_version(SWARD_VERSION));
+        SwardDrawSet *out{};
+        or_fail(sward_draw_set_create(&def, &out));
+        return DrawSet(out);
+    }
+
+    // Says which LODs and variants your engine has of the mesh with this name. Without this call a
+    // mesh has one of each. Call it before the first sync: a change to the number of variants replaces
+    // the mesh's parts.
+    void set_lods(const char *mesh, const SwardLodsDef &lods) {
+        or_fail(sward_draw_set_set_lods(get(), mesh, &lods));
+    }
+
+    // Changes the `budget` that the draw set was created with.
+    void set_budget(size_t bytes) {
+        or_fail(sward_draw_set_set_budget(get(), bytes));
+    }
+
+    // Catches up with the world and the camera, as far as the budget goes. Call it once a frame, after
+    // `sward_world_tick`, and apply all its changes in order before you draw. If neither the world nor
+    // the camera has changed, there are none. Given another world, it removes the old one's parts.
+    // Returns the changes, which are valid until you next sync or settle this draw set.
+    Span<const SwardChange> sync(const World &world, const SwardCamera &camera) {
+        const SwardChange *out{};
+        size_t out_count{};
+        or_fail(sward_draw_set_sync(get(), world.get(), &camera, &out, &out_count));
+        return {out, out_count};
+    }
+
+    // The same as `sward_draw_set_sync` with no budget, for a loading screen or a screenshot.
+    // Returns the changes, which are valid until you next sync or settle this draw set.
+    Span<const SwardChange> settle(const World &world, const SwardCamera &camera) {
+        const SwardChange *out{};
+        size_t out_count{};
+        or_fail(sward_draw_set_settle(get(), world.get(), &camera, &out, &out_count));
+        return {out, out_count};
+    }
+
+    // Returns whether the last sync caught up with everything, and left nothing for later ones.
+    [[nodiscard]] bool is_settled() const {
+        bool out{};
+        or_fail(sward_draw_set_is_settled(get(), &out));
+        return out;
+    }
+
+    // Reads a part by its number. It fails with `SWARD_ERROR_STALE_ID` if no part has that number.
+    // Returns the part, as of the last sync.
+    [[nodiscard]] SwardPart part(uint32_t part) const {
+        SwardPart out{};
+        or_fail(sward_draw_set_part(get(), part, &out, sizeof out));
+        return out;
+    }
+
+    // Writes the instances in a part's slots, from `first` up to `end`, to the start of `bytes`. That
+    // needs room for `stride` bytes for each slot, and no alignment. `origin` is subtracted from the
+    // positions in matrices. Several threads may write at once, while none syncs.
+    void write(uint32_t part, uint32_t first, uint32_t end, SwardVec3 origin, Span<uint8_t> bytes) const {
+        or_fail(sward_draw_set_write(get(), part, first, end, origin, bytes.data(), bytes.size()));
+    }
+
+    // Writes the variation of each instance from slot `first` on, until `variations` is full. A
+    // variation is a random number from 0 up to 1, for a tint or the like.
+    void variations(uint32_t part, uint32_t first, Span<float> variations) const {
+        or_fail(sward_draw_set_variations(get(), part, first, variations.data(), variations.size()));
+    }
+
+    // Reads the instance in one slot of a part. Use it to get the id of an instance that the player
+    // has picked.
+    // Returns the instance, in the draw set's axes.
+    [[nodiscard]] SwardTransform transform(uint32_t part, uint32_t slot) const {
+        SwardTransform out{};
+        or_fail(sward_draw_set_transform(get(), part, slot, &out));
+        return out;
+    }
+
+    // Gets the constants that the shader library needs to unpack a scattered part. The layout must be
+    // `SWARD_LAYOUT_PACKED`.
+    // Returns the block. With it, the shader measures positions from `origin`.
+    [[nodiscard]] SwardBatchBlock block(uint32_t part, SwardVec3 origin) const {
+        SwardBatchBlock out{};
+        or_fail(sward_draw_set_block(get(), part, origin, &out));
+        return out;
+    }
+
+    // Lists the draw calls of one part for one view, with `SWARD_GROUPING_SORTED`. Instances outside
+    // any of the `planes` are left out, and with no planes none is culled. It writes as many runs as
+    // there is room for. There are never more than the part's `count`.
+    // Returns the number of all the runs.
+    [[nodiscard]] size_t runs(uint32_t part, const SwardCamera &camera, Span<const SwardPlane> planes, Span<SwardRun> runs) const {
+        size_t out{};
+        or_fail(sward_draw_set_runs(get(), part, &camera, planes.data(), planes.size(), runs.data(), runs.size(), &out));
         return out;
     }
 };

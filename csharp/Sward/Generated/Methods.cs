@@ -1495,4 +1495,163 @@ namespace Sward
             return result;
         }
     }
+
+    /// <summary>
+    /// The parts that one renderer draws of a world: which buffers it needs, what to upload to them,
+    /// and at which level of detail (LOD) to draw them. It keeps its own copy of the instances, so you
+    /// can sync it as often or as seldom as you like, and several can read one world.
+    /// </summary>
+    public sealed unsafe partial class SwardDrawSet : SafeHandle
+    {
+        private SwardDrawSet() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Native.sward_draw_set_destroy(handle);
+            return true;
+        }
+
+        /// <summary>
+        /// Creates a draw set with no parts.
+        /// Returns the draw set. Free it with <c>Destroy</c>.
+        /// </summary>
+        public static SwardDrawSet Create(SwardDrawDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardLibrary.CheckVersion(Native.Version);
+            SwardDrawSet result;
+            SwardException.Check(Native.sward_draw_set_create(&defRaw, out result));
+            return result;
+        }
+
+        /// <summary>
+        /// Says which LODs and variants your engine has of the mesh with this name. Without this call a
+        /// mesh has one of each. Call it before the first sync: a change to the number of variants replaces
+        /// the mesh's parts.
+        /// </summary>
+        public void SetLods(string mesh, SwardLodsDef lods)
+        {
+            using var scratch = Scratch.Open();
+            var lodsRaw = (lods ?? throw new ArgumentNullException(nameof(lods))).ToRaw(scratch);
+            SwardException.Check(Native.sward_draw_set_set_lods(this, scratch.Text(mesh), &lodsRaw));
+        }
+
+        /// <summary>
+        /// Changes the <c>budget</c> that the draw set was created with.
+        /// </summary>
+        public void SetBudget(int bytes)
+        {
+            SwardException.Check(Native.sward_draw_set_set_budget(this, checked((UIntPtr)bytes)));
+        }
+
+        /// <summary>
+        /// Catches up with the world and the camera, as far as the budget goes. Call it once a frame, after
+        /// <c>Tick</c>, and apply all its changes in order before you draw. If neither the world nor
+        /// the camera has changed, there are none. Given another world, it removes the old one's parts.
+        /// Returns the changes, which are valid until you next sync or settle this draw set.
+        /// </summary>
+        public ReadOnlySpan<SwardChange> Sync(SwardWorld world, SwardCamera camera)
+        {
+            SwardChange* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_draw_set_sync(this, world, &camera, &result, &resultCount));
+            return new ReadOnlySpan<SwardChange>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// The same as <c>Sync</c> with no budget, for a loading screen or a screenshot.
+        /// Returns the changes, which are valid until you next sync or settle this draw set.
+        /// </summary>
+        public ReadOnlySpan<SwardChange> Settle(SwardWorld world, SwardCamera camera)
+        {
+            SwardChange* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_draw_set_settle(this, world, &camera, &result, &resultCount));
+            return new ReadOnlySpan<SwardChange>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// Returns whether the last sync caught up with everything, and left nothing for later ones.
+        /// </summary>
+        public bool IsSettled()
+        {
+            byte result;
+            SwardException.Check(Native.sward_draw_set_is_settled(this, &result));
+            return result != 0;
+        }
+
+        /// <summary>
+        /// Reads a part by its number. It fails with <c>SwardResult.ErrorStaleId</c> if no part has that number.
+        /// Returns the part, as of the last sync.
+        /// </summary>
+        public SwardPart Part(uint part)
+        {
+            SwardPart result;
+            SwardException.Check(Native.sward_draw_set_part(this, part, &result, (UIntPtr)sizeof(SwardPart)));
+            return result;
+        }
+
+        /// <summary>
+        /// Writes the instances in a part's slots, from <c>first</c> up to <c>end</c>, to the start of <c>bytes</c>. That
+        /// needs room for <c>stride</c> bytes for each slot, and no alignment. <c>origin</c> is subtracted from the
+        /// positions in matrices. Several threads may write at once, while none syncs.
+        /// </summary>
+        public void Write(uint part, uint first, uint end, SwardVec3 origin, Span<byte> bytes)
+        {
+            fixed (byte* bytesRaw = bytes)
+                SwardException.Check(Native.sward_draw_set_write(this, part, first, end, origin, bytesRaw, (UIntPtr)bytes.Length));
+        }
+
+        /// <summary>
+        /// Writes the variation of each instance from slot <c>first</c> on, until <c>variations</c> is full. A
+        /// variation is a random number from 0 up to 1, for a tint or the like.
+        /// </summary>
+        public void Variations(uint part, uint first, Span<float> variations)
+        {
+            fixed (float* variationsRaw = variations)
+                SwardException.Check(Native.sward_draw_set_variations(this, part, first, variationsRaw, (UIntPtr)variations.Length));
+        }
+
+        /// <summary>
+        /// Reads the instance in one slot of a part. Use it to get the id of an instance that the player
+        /// has picked.
+        /// Returns the instance, in the draw set's axes.
+        /// </summary>
+        public SwardTransform Transform(uint part, uint slot)
+        {
+            SwardTransform result;
+            SwardException.Check(Native.sward_draw_set_transform(this, part, slot, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Gets the constants that the shader library needs to unpack a scattered part. The layout must be
+        /// <c>SwardLayout.Packed</c>.
+        /// Returns the block. With it, the shader measures positions from <c>origin</c>.
+        /// </summary>
+        public SwardBatchBlock Block(uint part, SwardVec3 origin)
+        {
+            SwardBatchBlock result;
+            SwardException.Check(Native.sward_draw_set_block(this, part, origin, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Lists the draw calls of one part for one view, with <c>SwardGrouping.Sorted</c>. Instances outside
+        /// any of the <c>planes</c> are left out, and with no planes none is culled. It writes as many runs as
+        /// there is room for. There are never more than the part's <c>count</c>.
+        /// Returns the number of all the runs.
+        /// </summary>
+        public int Runs(uint part, SwardCamera camera, ReadOnlySpan<SwardPlane> planes, Span<SwardRun> runs)
+        {
+            UIntPtr result;
+            fixed (SwardPlane* planesRaw = planes)
+            fixed (SwardRun* runsRaw = runs)
+                SwardException.Check(Native.sward_draw_set_runs(this, part, &camera, planesRaw, (UIntPtr)planes.Length, runsRaw, (UIntPtr)runs.Length, &result));
+            return checked((int)result);
+        }
+    }
 }

@@ -108,6 +108,51 @@ namespace Sward
         internal static extern SwardResult sward_world_stats(SwardWorld world, SwardStats* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_def_init(SwardDrawDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_lods_def_init(SwardLodsDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_create(SwardDrawDef.Raw* def, out SwardDrawSet result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void sward_draw_set_destroy(IntPtr set);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_set_lods(SwardDrawSet set, byte* mesh, SwardLodsDef.Raw* lods);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_set_budget(SwardDrawSet set, UIntPtr bytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_sync(SwardDrawSet set, SwardWorld world, SwardCamera* camera, SwardChange** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_settle(SwardDrawSet set, SwardWorld world, SwardCamera* camera, SwardChange** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_is_settled(SwardDrawSet set, byte* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_part(SwardDrawSet set, uint part, SwardPart* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_write(SwardDrawSet set, uint part, uint first, uint end, SwardVec3 origin, byte* bytes, UIntPtr bytesCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_variations(SwardDrawSet set, uint part, uint first, float* variations, UIntPtr variationsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_transform(SwardDrawSet set, uint part, uint slot, SwardTransform* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_block(SwardDrawSet set, uint part, SwardVec3 origin, SwardBatchBlock* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_runs(SwardDrawSet set, uint part, SwardCamera* camera, SwardPlane* planes, UIntPtr planesCount, SwardRun* runs, UIntPtr runsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_events(SwardWorld world, SwardEvent** result, UIntPtr* resultCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -222,6 +222,92 @@ namespace Sward
     }
 
     /// <summary>
+    /// The bytes of one instance in your buffers.
+    /// </summary>
+    public enum SwardLayout : uint
+    {
+        /// <summary>
+        /// Sward's own bytes, which the shader library unpacks: a <c>SwardInstance</c> in a scattered part,
+        /// or a <c>SwardTransform</c> in a placed one.
+        /// </summary>
+        Packed = 0,
+        /// <summary>
+        /// A 3x4 matrix: three rows of four floats, with the translation last in each row. It is 48
+        /// bytes. Godot's <c>MultiMesh</c> and Vulkan's ray tracing use it.
+        /// </summary>
+        Matrix3x4 = 1,
+        /// <summary>
+        /// A 4x4 matrix: four columns of four floats, as in a <c>SwardMatrix</c>. It is 64 bytes. Unity,
+        /// Unreal and three.js use it.
+        /// </summary>
+        Matrix4x4 = 2,
+    }
+
+    /// <summary>
+    /// An engine's coordinate system and unit of length.
+    /// </summary>
+    public enum SwardAxes : uint
+    {
+        /// <summary>
+        /// Meters, right-handed, with Y up, as in glTF and Godot.
+        /// </summary>
+        Sward = 0,
+        /// <summary>
+        /// Centimeters, left-handed, with Z up. Sward's (x, y, z) becomes 100 * (x, z, y).
+        /// </summary>
+        Unreal = 1,
+        /// <summary>
+        /// Meters, left-handed, with Y up. Sward's (x, y, z) becomes (x, y, -z).
+        /// </summary>
+        Unity = 2,
+    }
+
+    /// <summary>
+    /// How a draw set sorts instances into parts. Choose by what your engine can do in one draw call.
+    /// </summary>
+    public enum SwardGrouping : uint
+    {
+        /// <summary>
+        /// For an engine that draws a whole buffer with one mesh. Each part has one variant and one
+        /// LOD. Parts are small near the camera and large far from it, and are split and merged as it
+        /// moves.
+        /// </summary>
+        ByDistance = 0,
+        /// <summary>
+        /// For an engine that can draw a range of a buffer. The parts do not depend on the camera, and
+        /// <c>Runs</c> gives each view the ranges to draw.
+        /// </summary>
+        Sorted = 1,
+        /// <summary>
+        /// For a renderer that culls instances and chooses their LODs on the GPU.
+        /// </summary>
+        Plain = 2,
+    }
+
+    /// <summary>
+    /// What a renderer must do to one of its buffers. Skip the kinds that you do not know.
+    /// </summary>
+    public enum SwardChangeKind : uint
+    {
+        /// <summary>
+        /// Make a buffer with room for the part's <c>capacity</c>. The changes that fill it come next.
+        /// </summary>
+        Added = 0,
+        /// <summary>
+        /// Write the slots from <c>first</c> up to <c>end</c>, with <c>Write</c>.
+        /// </summary>
+        Dirty = 1,
+        /// <summary>
+        /// The part's count, bounds, LOD, fade or shadow settings may have changed. Read them again.
+        /// </summary>
+        Updated = 2,
+        /// <summary>
+        /// Drop the part's buffer, or put it in a pool. Its number may be used for a new part at once.
+        /// </summary>
+        Removed = 3,
+    }
+
+    /// <summary>
     /// What happened to a batch. Later versions may add kinds, so skip any that you do not know.
     /// </summary>
     public enum SwardEventKind : uint
@@ -388,25 +474,6 @@ namespace Sward
         /// A capsule: every point within <c>radius</c> of the line segment from <c>start</c> to <c>end</c>.
         /// </summary>
         Capsule = 2,
-    }
-
-    /// <summary>
-    /// An engine's coordinate system and unit of length.
-    /// </summary>
-    public enum SwardAxes : uint
-    {
-        /// <summary>
-        /// Meters, right-handed, with Y up, as in glTF and Godot.
-        /// </summary>
-        Sward = 0,
-        /// <summary>
-        /// Centimeters, left-handed, with Z up. Sward's (x, y, z) becomes 100 * (x, z, y).
-        /// </summary>
-        Unreal = 1,
-        /// <summary>
-        /// Meters, left-handed, with Y up. Sward's (x, y, z) becomes (x, y, -z).
-        /// </summary>
-        Unity = 2,
     }
 
     /// <summary>
@@ -1045,31 +1112,287 @@ namespace Sward
     }
 
     /// <summary>
-    /// A change to the resident batches. If you apply these in order, your copy of the batches stays
-    /// exact.
+    /// The settings of a draw set.
     /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardEvent
+    public sealed unsafe partial class SwardDrawDef
     {
         /// <summary>
-        /// The batch that the event is about.
+        /// The bytes that are written for each instance. Default: the 3x4 matrix.
         /// </summary>
-        public SwardBatchId Batch;
+        public SwardLayout Layout;
         /// <summary>
-        /// What happened to it.
+        /// The axes and the unit of the matrices, and of all positions and boxes that the draw set
+        /// takes or returns. Packed instances are always in Sward's axes. Default: <c>SwardAxes.Sward</c>.
         /// </summary>
-        public SwardEventKind Kind;
+        public SwardAxes Axes;
         /// <summary>
-        /// For <c>SwardEventKind.Changed</c>: the first slot of the dirty range.
+        /// How instances are sorted into parts. Default: <c>SwardGrouping.ByDistance</c>.
+        /// </summary>
+        public SwardGrouping Grouping;
+        /// <summary>
+        /// About how many bytes of instances one <c>Sync</c> takes from the world: 16 for each
+        /// scattered instance and 64 for each placed one. Default: 512 KiB.
+        /// </summary>
+        public ulong Budget;
+        /// <summary>
+        /// Whether to use the CPU's SIMD instructions. Default: true.
+        /// </summary>
+        public bool Simd;
+
+        /// <summary>Starts with the default values.</summary>
+        public SwardDrawDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_draw_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Layout = raw.Layout;
+            Axes = raw.Axes;
+            Grouping = raw.Grouping;
+            Budget = raw.Budget;
+            Simd = raw.Simd != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public SwardLayout Layout;
+            public SwardAxes Axes;
+            public SwardGrouping Grouping;
+            public ulong Budget;
+            public byte Simd;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Layout = Layout;
+            raw.Axes = Axes;
+            raw.Grouping = Grouping;
+            raw.Budget = Budget;
+            raw.Simd = (byte)(Simd ? 1 : 0);
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// The levels of detail (LODs) and the variants that your engine has of one mesh.
+    /// </summary>
+    public sealed unsafe partial class SwardLodsDef
+    {
+        /// <summary>
+        /// For each LOD but the last, from the finest: the smallest radius on the screen, in pixels, at
+        /// which it is drawn. The values 80 and 20 describe three LODs. Default: none, for one LOD.
+        /// </summary>
+        public float[]? LeastPixels;
+        /// <summary>
+        /// The mesh's radius in meters, at scale 1. Default: 0, for half the diagonal of its box.
+        /// </summary>
+        public float Radius;
+        /// <summary>
+        /// How many different models there are to choose from, up to 256. Default: 1.
+        /// </summary>
+        public uint Variants;
+        /// <summary>
+        /// With <c>SwardGrouping.Sorted</c>: how many neighbors are culled together and share a LOD. Use few
+        /// for a detailed tree and many for grass. Default: 32.
+        /// </summary>
+        public uint ClusterSize;
+        /// <summary>
+        /// Whether the last LOD is one draw for all variants, because its shader picks the variant.
+        /// Runs at that LOD then have variant 0. Default: false.
+        /// </summary>
+        public bool LastIsShared;
+
+        /// <summary>Starts with the default values.</summary>
+        public SwardLodsDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_lods_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Radius = raw.Radius;
+            Variants = raw.Variants;
+            ClusterSize = raw.ClusterSize;
+            LastIsShared = raw.LastIsShared != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public float* LeastPixels;
+            public UIntPtr LeastPixelsCount;
+            public float Radius;
+            public uint Variants;
+            public uint ClusterSize;
+            public byte LastIsShared;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.LeastPixels = scratch.Pin(LeastPixels);
+            raw.LeastPixelsCount = (UIntPtr)(LeastPixels?.Length ?? 0);
+            raw.Radius = Radius;
+            raw.Variants = Variants;
+            raw.ClusterSize = ClusterSize;
+            raw.LastIsShared = (byte)(LastIsShared ? 1 : 0);
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// The view for which LODs are chosen. Leave the fields that you do not need at 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardCamera
+    {
+        /// <summary>
+        /// Where the camera is, in the draw set's axes.
+        /// </summary>
+        public SwardVec3 Position;
+        /// <summary>
+        /// The vertical field of view in degrees, or 0 for an orthographic camera.
+        /// </summary>
+        public double FieldOfView;
+        /// <summary>
+        /// The height of the picture in pixels. Pass more to keep the finer LODs for longer.
+        /// </summary>
+        public double Height;
+        /// <summary>
+        /// One meter never counts as more pixels than this. An orthographic camera needs it, and it also
+        /// suits a shadow map. 0 is no limit.
+        /// </summary>
+        public double MaxPixelsPerMeter;
+        /// <summary>
+        /// Nothing is drawn beyond this many meters. 0 is no limit.
+        /// </summary>
+        public double MaxDistance;
+    }
+
+    /// <summary>
+    /// One change to the parts of a draw set.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardChange
+    {
+        /// <summary>
+        /// What to do.
+        /// </summary>
+        public SwardChangeKind Kind;
+        /// <summary>
+        /// The part's number. Numbers are small and are used again, so they suit an array of buffers.
+        /// </summary>
+        public uint Part;
+        /// <summary>
+        /// The first dirty slot.
         /// </summary>
         public uint First;
         /// <summary>
-        /// For <c>SwardEventKind.Changed</c>: one past the last slot of the dirty range.
+        /// The slot after the last dirty one.
         /// </summary>
         public uint End;
+    }
+
+    /// <summary>
+    /// A range of numbers that includes both of its ends.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardRange
+    {
+        public double Min;
+        public double Max;
+
+        public SwardRange(double min, double max)
+        {
+            Min = min;
+            Max = max;
+        }
+    }
+
+    /// <summary>
+    /// One mesh's instances in one place, from one layer or one placed group. It becomes one instance
+    /// buffer in your engine. Positions are in the draw set's axes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardPart
+    {
+        private byte* layer;
+        /// <summary>
+        /// Its layer's key, or its placed group's name.
+        /// </summary>
+        public readonly string Layer => Strings.Name(layer);
+        private byte* mesh;
+        /// <summary>
+        /// The name of the mesh to draw. It never changes.
+        /// </summary>
+        public readonly string Mesh => Strings.Name(mesh);
+        /// <summary>
+        /// How many instances to draw, from slot 0. It is at least 1.
+        /// </summary>
+        public uint Count;
+        /// <summary>
+        /// How many instances its buffer must have room for. It never changes.
+        /// </summary>
+        public uint Capacity;
+        /// <summary>
+        /// The number of bytes that are written for each instance.
+        /// </summary>
+        public uint Stride;
+        /// <summary>
+        /// Which variant of the mesh to draw, with <c>SwardGrouping.ByDistance</c>. It never changes.
+        /// </summary>
+        public uint Variant;
+        /// <summary>
+        /// The LOD to draw, with <c>SwardGrouping.ByDistance</c>. 0 is the finest. It is -1 while the whole
+        /// part is too far away to be seen.
+        /// </summary>
+        public int Lod;
+        /// <summary>
+        /// An upper limit on the scale of its instances.
+        /// </summary>
+        public float MaxScale;
+        /// <summary>
+        /// A point in the middle of the part, which never changes. In a large world, write matrices from
+        /// this origin and put your engine's object there.
+        /// </summary>
+        public SwardVec3 Origin;
+        /// <summary>
+        /// The minimum corner of a box in the world that holds every instance, in any wind.
+        /// </summary>
+        public SwardVec3 BoundsMin;
+        /// <summary>
+        /// The maximum corner of that box.
+        /// </summary>
+        public SwardVec3 BoundsMax;
+        /// <summary>
+        /// The distances from the camera at which instances start to fade, and have faded out, in
+        /// meters. Both are infinite if they do not fade.
+        /// </summary>
+        public SwardRange Fade;
+        /// <summary>
+        /// The distance from the camera beyond which it casts no shadow, in meters. Infinite if there
+        /// is no limit.
+        /// </summary>
+        public double ShadowDistance;
+        private byte castsShadow;
+        /// <summary>
+        /// Whether to draw it into shadow maps.
+        /// </summary>
+        public bool CastsShadow { readonly get => castsShadow != 0; set => castsShadow = (byte)(value ? 1 : 0); }
+        private byte castsContactShadow;
+        /// <summary>
+        /// Whether it should cast screen-space contact shadows.
+        /// </summary>
+        public bool CastsContactShadow { readonly get => castsContactShadow != 0; set => castsContactShadow = (byte)(value ? 1 : 0); }
+        private byte isPlaced;
+        /// <summary>
+        /// Whether it is from a placed group, and not from a scattered layer.
+        /// </summary>
+        public bool IsPlaced { readonly get => isPlaced != 0; set => isPlaced = (byte)(value ? 1 : 0); }
         private byte pools;
         /// <summary>
-        /// For <c>SwardEventKind.Removed</c>: whether the batch's layer asks you to keep the buffer for reuse.
+        /// Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
         /// </summary>
         public bool Pools { readonly get => pools != 0; set => pools = (byte)(value ? 1 : 0); }
     }
@@ -1140,6 +1463,99 @@ namespace Sward
         /// instance, its variation: a random number from 0 to 65,535, for a tint or the like.
         /// </summary>
         public uint Custom;
+    }
+
+    /// <summary>
+    /// The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
+    /// <c>SwardBatch</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardBatchBlock
+    {
+        private fixed uint words[16];
+        /// <summary>
+        /// The block's contents, which only the shader library reads.
+        /// </summary>
+        public uint this[int index] => (uint)index < 16 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
+    }
+
+    /// <summary>
+    /// One side of a view frustum, in the draw set's axes. A point is inside if its dot product with
+    /// <c>normal</c>, plus <c>offset</c>, is 0 or more.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardPlane
+    {
+        /// <summary>
+        /// The direction toward the inside.
+        /// </summary>
+        public SwardVec3 Normal;
+        /// <summary>
+        /// The plane's constant term.
+        /// </summary>
+        public double Offset;
+    }
+
+    /// <summary>
+    /// A range of a part's slots that is one draw call.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardRun
+    {
+        /// <summary>
+        /// The first slot to draw.
+        /// </summary>
+        public uint First;
+        /// <summary>
+        /// The number of instances to draw.
+        /// </summary>
+        public uint Count;
+        /// <summary>
+        /// Their LOD, where 0 is the finest.
+        /// </summary>
+        public uint Lod;
+        /// <summary>
+        /// Their variant of the mesh.
+        /// </summary>
+        public uint Variant;
+
+        public SwardRun(uint first, uint count, uint lod, uint variant)
+        {
+            First = first;
+            Count = count;
+            Lod = lod;
+            Variant = variant;
+        }
+    }
+
+    /// <summary>
+    /// A change to the resident batches. If you apply these in order, your copy of the batches stays
+    /// exact.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardEvent
+    {
+        /// <summary>
+        /// The batch that the event is about.
+        /// </summary>
+        public SwardBatchId Batch;
+        /// <summary>
+        /// What happened to it.
+        /// </summary>
+        public SwardEventKind Kind;
+        /// <summary>
+        /// For <c>SwardEventKind.Changed</c>: the first slot of the dirty range.
+        /// </summary>
+        public uint First;
+        /// <summary>
+        /// For <c>SwardEventKind.Changed</c>: one past the last slot of the dirty range.
+        /// </summary>
+        public uint End;
+        private byte pools;
+        /// <summary>
+        /// For <c>SwardEventKind.Removed</c>: whether the batch's layer asks you to keep the buffer for reuse.
+        /// </summary>
+        public bool Pools { readonly get => pools != 0; set => pools = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
@@ -1262,22 +1678,6 @@ namespace Sward
     }
 
     /// <summary>
-    /// A range of numbers that includes both of its ends.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardRange
-    {
-        public double Min;
-        public double Max;
-
-        public SwardRange(double min, double max)
-        {
-            Min = min;
-            Max = max;
-        }
-    }
-
-    /// <summary>
     /// The instances of one mesh in one chunk of one layer: what you draw with one instanced draw call.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1347,20 +1747,6 @@ namespace Sward
         /// Whether its instances get colliders.
         /// </summary>
         public bool Collision { readonly get => collision != 0; set => collision = (byte)(value ? 1 : 0); }
-    }
-
-    /// <summary>
-    /// The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
-    /// <c>SwardBatch</c>.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct SwardBatchBlock
-    {
-        private fixed uint words[16];
-        /// <summary>
-        /// The block's contents, which only the shader library reads.
-        /// </summary>
-        public uint this[int index] => (uint)index < 16 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>

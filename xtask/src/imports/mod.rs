@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn files_and_folders_that_import_each_other_are_circles() {
-        let count = |files| in_circles(&imports_of(files)).lines().count();
+        let count = |files: &[(&str, &str)]| in_circles(&imports_of(files)).lines().count();
         let (root, a) = (("", ""), ("a", "use b::B;"));
         assert_eq!(count(&[root, a, ("a/b", "use super::A;")]), 2);
         assert_eq!(count(&[root, a, ("a/b", "use super::c::C;"), ("a/c", "use super::B;")]), 2);
