@@ -1,6 +1,7 @@
 //! Instances as CSV.
 
-use sward::{Axes, Batch, Transform};
+use sward::draw::Axes;
+use sward::{Batch, Transform};
 
 /// Writes instances as CSV. Each number has the fewest digits that read back exactly: positions as
 /// 64-bit floats, and everything else as 32-bit floats.

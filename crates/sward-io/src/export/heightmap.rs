@@ -3,7 +3,8 @@
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
-use sward::{Axes, Ground, limits};
+use sward::draw::Axes;
+use sward::{Ground, limits};
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffKind, colortype};
 use tiff::tags::Tag;
 
