@@ -15,6 +15,7 @@ pub(crate) fn run(_: &Job, ticks: usize) {
     heading("A soak: a server and its clients, with saves and loads");
     let without_game = heap_bytes();
     let mut game = Game::new(3, 3, Simd::best(), Workers::Threads(1));
+    game.validates = false;
     game.round(20);
     let (save, mut held) = (game.peers[0].world.save(), Vec::new());
     while held.len() < 4 || game.ticks() < ticks {

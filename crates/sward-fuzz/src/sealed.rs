@@ -87,12 +87,15 @@ fn take(bytes: &[u8], read: fn(&mut World, &[u8]) -> Result<Vec<Problem>, Error>
         assert!(world.save() == before);
         return false;
     }
+    world.check_invariants(&mut ());
     assert!(world.zones().count() + world.keep_outs().count() < 16 * bytes.len());
     let mut viewer = Viewer::at(MIDDLE);
     viewer.collider_range = 9.0;
     world.add_viewer(viewer).unwrap();
     world.settle();
+    world.check_invariants(&mut ());
     world.tick(world.seconds() + 6.0);
+    world.check_invariants(&mut ());
     let wind = world.wind().unwrap();
     let sway = wind.frame().sway("tree", &Transform::new(0, MIDDLE)).unwrap();
     assert!(wind.wind_at(MIDDLE).unwrap().iter().all(|part| part.is_finite()));
@@ -100,6 +103,7 @@ fn take(bytes: &[u8], read: fn(&mut World, &[u8]) -> Result<Vec<Problem>, Error>
 
     let (mut later, region) = (start(false), Region::Around([40.0; 2]));
     later.load(&world.save()).unwrap();
+    later.check_invariants(&mut ());
     assert_eq!(later.digest(region), world.digest(region));
     true
 }

@@ -39,6 +39,8 @@ pub struct Game {
     seconds: f64,
     /// How many deltas there have been.
     pub deltas: usize,
+    /// Whether to run each world's validators after each step. Default: true. A benchmark turns it off.
+    pub validates: bool,
 }
 
 /// Digests of where a game has come to.
@@ -163,7 +165,7 @@ impl Game {
         let (random, mut schedule) = (Random(!seed), Random(schedule));
         peers[0].world.ground_mut().set_journal_capacity(schedule.pick(&[4096, 2]));
         peers[0].world.ground_mut().set_undo_cap(usize::MAX);
-        Self { random, schedule, scene, def, peers, seconds: 0.0, deltas: 0 }
+        Self { random, schedule, scene, def, peers, seconds: 0.0, deltas: 0, validates: true }
     }
 
     /// A new peer of this game's level, with no deltas of its own.
@@ -182,6 +184,7 @@ impl Game {
             assert_eq!(peer.world.load(save), Ok(Vec::new()));
             self.seconds = peer.world.seconds();
         }
+        self.validate();
     }
 
     /// Has the play and its schedule go on from a seed.
@@ -194,6 +197,7 @@ impl Game {
         for _ in 0..steps {
             self.seconds += 0.25;
             self.act();
+            self.validate();
             self.let_time_pass();
         }
         self.send();
@@ -206,6 +210,7 @@ impl Game {
         latecomer.tick(0.0);
         assert_eq!(latecomer.world.load(&self.peers[0].world.save()), Ok(Vec::new()));
         self.peers.push(latecomer);
+        self.validate();
 
         let [x, z] = self.scene.center;
         let outcome = |peer: &mut Peer| {
@@ -226,10 +231,17 @@ impl Game {
             );
             assert!(outcome.1 == outcomes[0].1, "peer {index} has another save");
         }
+        self.validate();
         self.peers.truncate(2);
         let save =
             outcomes[0].1.iter().fold(0, |state, &byte| Random(state ^ u64::from(byte)).bits());
         Outcome { standing: outcomes[0].0, save }
+    }
+
+    fn validate(&self) {
+        if self.validates {
+            self.peers.iter().for_each(|peer| peer.world.check_invariants(&mut ()));
+        }
     }
 
     fn send(&mut self) {
@@ -248,6 +260,7 @@ impl Game {
         }
         if self.schedule.chance(0.4) {
             self.send();
+            self.validate();
         }
         for peer in &mut self.peers {
             peer.world.set_budget(Duration::from_micros(self.schedule.pick(&[0, 60, 3000])));
@@ -259,7 +272,12 @@ impl Game {
             if self.schedule.chance(0.03) {
                 peer.world.set_quality(self.schedule.pick(&[0.0, 0.3, 1.0])).unwrap();
             }
-            (0..self.schedule.pick(&[0, 1, 3])).for_each(|_| peer.tick(self.seconds));
+            for _ in 0..self.schedule.pick(&[0, 1, 3]) {
+                peer.tick(self.seconds);
+                if self.validates {
+                    peer.world.check_invariants(&mut ());
+                }
+            }
         }
     }
 

@@ -18,6 +18,12 @@ use crate::{Mirror, Random, Scene};
 pub use checks::joined_late;
 use planting::Planted;
 
+/// A rectangle of the ground's samples.
+struct Samples {
+    first: [i32; 2],
+    size: [u32; 2],
+}
+
 /// A world under random play.
 pub struct Play {
     random: Random,
@@ -25,7 +31,7 @@ pub struct Play {
     center: [f64; 2],
     /// The ground as it was authored, all loaded.
     authored: Ground,
-    unloaded: Vec<([i32; 2], [u32; 2])>,
+    unloaded: Vec<Samples>,
     rules: Rules,
     world: World,
     viewer: (ViewerId, [f64; 2]),
@@ -87,6 +93,7 @@ impl Play {
                 13 => self.change_rules(),
                 _ => self.move_viewer(),
             }
+            self.world.check_invariants(&mut self.groups);
             self.let_time_pass();
         }
         self.world.set_following(true);
@@ -106,6 +113,7 @@ impl Play {
         self.world.set_budget(Duration::from_micros(self.schedule.pick(&[0, 0, 60, 200, 3000])));
         if self.schedule.chance(0.08) {
             self.world.settle_with(&mut self.groups);
+            self.world.check_invariants(&mut self.groups);
             self.check_claims();
             // The events are carried over to the next tick.
             self.do_nothing_that_counts();
@@ -122,6 +130,7 @@ impl Play {
 
     fn tick(&mut self) {
         self.world.tick_with(0.0, &mut self.groups);
+        self.world.check_invariants(&mut self.groups);
         self.read_events();
         self.after_tick.iter_mut().for_each(|read| read(&self.world));
     }
@@ -141,7 +150,8 @@ impl Play {
     fn edit(&mut self) {
         let (at, radius) =
             (self.random.near(self.center, 50.0), self.random.pick(&[1.5, 7.0, 25.0]));
-        let (amount, (first, [columns, rows])) = (self.random.between(-3.0, 3.0), self.rectangle());
+        let amount = self.random.between(-3.0, 3.0);
+        let Samples { first, size: [columns, rows] } = self.rectangle();
         let Self { random, world, .. } = self;
         let (count, mut ground) = ((columns * rows) as usize, world.ground_mut());
         let edited = match random.below(12) {
@@ -165,25 +175,26 @@ impl Play {
     }
 
     /// Some samples near the center.
-    fn rectangle(&mut self) -> ([i32; 2], [u32; 2]) {
+    fn rectangle(&mut self) -> Samples {
         let (GroundDef { origin, spacing, .. }, at) =
             (self.authored.def(), self.random.near(self.center, 40.0));
         let first = [0, 1].map(|axis| ((at[axis] - origin[axis]) / spacing[axis]) as i32);
-        (first, spacing.map(|meters| 1 + (self.random.between(0.0, 30.0) / meters) as u32))
+        let size = spacing.map(|meters| 1 + (self.random.between(0.0, 30.0) / meters) as u32);
+        Samples { first, size }
     }
 
     fn load_or_unload(&mut self) {
         match self.unloaded.pop_if(|_| self.random.chance(0.6)) {
             Some(rectangle) => self.load(rectangle),
             None => {
-                let (first, size) = self.rectangle();
+                let Samples { first, size } = self.rectangle();
                 self.world.ground_mut().unload(first, size).unwrap();
-                self.unloaded.push((first, size));
+                self.unloaded.push(Samples { first, size });
             }
         }
     }
 
-    fn load(&mut self, (first, size): ([i32; 2], [u32; 2])) {
+    fn load(&mut self, Samples { first, size }: Samples) {
         let heights = self.authored.heights(first, size).unwrap();
         let solid: Vec<_> = heights.iter().map(|&h| if h.is_nan() { 0.0 } else { h }).collect();
         let mut ground = self.world.ground_mut();

@@ -21,6 +21,7 @@ mod state;
 mod task;
 mod untracked;
 mod update;
+mod validate;
 mod work;
 
 pub use anchors::anchor::Anchor;

@@ -22,7 +22,7 @@ pub(super) enum Tracked {
 pub(super) type IndexEntry = (u32, [i64; 2], Option<Tracked>);
 pub(super) const SEARCH_START: IndexEntry = (0, [0; 2], None);
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct SpatialIndex(BTreeSet<IndexEntry>);
 
 fn place(tracked: Tracked, area: &FixedRect) -> IndexEntry {

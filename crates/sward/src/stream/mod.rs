@@ -14,6 +14,7 @@ mod recipes;
 mod resident;
 mod streamer;
 mod ticking;
+mod validate;
 mod workers;
 
 pub use chunks::events::Event;

@@ -28,7 +28,7 @@ pub(crate) struct Streamer {
     pub(super) recipes: Recipes,
     pub(super) watchers: Slab<Watcher>,
     /// The sum of the watchers' room.
-    room: usize,
+    pub(super) room: usize,
     pub(super) chunks: ChunkTable,
     pub(super) planner: Planner,
     pub(super) dispatch: Dispatch,

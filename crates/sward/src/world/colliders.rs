@@ -60,28 +60,28 @@ pub enum ColliderEvent {
 /// A hash of a layer's key, and an instance's id.
 type SolidKey = (u64, u64);
 
-fn solid_key(layer: &str, id: u64) -> SolidKey {
+pub(super) fn solid_key(layer: &str, id: u64) -> SolidKey {
     (Hash::new().text(layer).finish(), id)
 }
 
 #[derive(Default)]
-struct ViewerRange {
-    position: [f64; 3],
-    meters: f64,
+pub(super) struct ViewerRange {
+    pub(super) position: [f64; 3],
+    pub(super) meters: f64,
     /// Where it was when its colliders were last looked for.
-    updated_at: [f64; 3],
+    pub(super) updated_at: [f64; 3],
     /// Sorted.
-    solids: Vec<SolidKey>,
-    is_queued: bool,
+    pub(super) solids: Vec<SolidKey>,
+    pub(super) is_queued: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Colliders {
-    ranges: BTreeMap<Handle, ViewerRange>,
-    queue: VecDeque<Handle>,
+    pub(super) ranges: BTreeMap<Handle, ViewerRange>,
+    pub(super) queue: VecDeque<Handle>,
     /// Each with the number of ranges that hold it.
-    present: FxHashMap<SolidKey, (Collider, u32)>,
-    next_id: u64,
+    pub(super) present: FxHashMap<SolidKey, (Collider, u32)>,
+    pub(super) next_id: u64,
     pub(super) log: EventLog<ColliderEvent>,
 }
 

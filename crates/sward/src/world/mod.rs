@@ -15,6 +15,7 @@ mod saving;
 mod search;
 mod state;
 mod tick;
+mod validate;
 
 pub use api::removals::Removal;
 pub use colliders::{Collider, ColliderEvent, ColliderId};

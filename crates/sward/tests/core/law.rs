@@ -7,6 +7,7 @@ use crate::fixtures::*;
 
 /// Checks that a world has all that `rules` grow in a region, bit for bit.
 pub(crate) fn assert_holds(world: &World, rules: &Rules, region: Region) {
+    world.check_invariants(&mut ());
     let resident = resident(world);
     for (key, expected) in instances(&world.preview(rules, region).unwrap()) {
         assert_eq!(resident.get(&key), Some(&expected), "{key:?}");

@@ -177,6 +177,7 @@ impl Play {
                 .world
                 .set_budget(Duration::from_micros(self.random.pick(&[0, 0, 40, 150, 2000]))),
         }
+        self.world.check_invariants(&mut ());
         if self.random.chance(0.6) {
             self.tick();
         }
@@ -184,6 +185,7 @@ impl Play {
 
     fn tick(&mut self) {
         self.world.tick(0.0);
+        self.world.check_invariants(&mut ());
         self.mirror.follow(&self.world);
         self.drawn.0.play_frame(&self.world, &mut self.drawn.1);
     }

@@ -224,13 +224,20 @@ impl KdTree {
         leaves.iter().map(|leaf| leaf.displaced.len()).sum()
     }
 
+    /// The index of the leaf to which an instance belongs, if there is one.
+    #[inline]
+    pub(super) fn leaf_of(&self, transform: &Transform) -> Option<usize> {
+        match self.nodes[descend(&self.nodes, point_at(transform.on_plane()), transform.id)] {
+            Node::Leaf(leaf) => Some(leaf as usize),
+            _ => None,
+        }
+    }
+
     /// The record of the instance in a slot.
     pub(super) fn record_mut(&mut self, transform: &Transform, slot: usize) -> Option<&mut Record> {
         let point = point_at(transform.on_plane());
-        let Node::Leaf(leaf) = self.nodes[descend(&self.nodes, point, transform.id)] else {
-            return None;
-        };
-        let found = self.leaves[leaf as usize].records.iter_mut().find(|r| r.slot() == slot);
+        let leaf = self.leaf_of(transform)?;
+        let found = self.leaves[leaf].records.iter_mut().find(|r| r.slot() == slot);
         found.filter(|record| record.point == point)
     }
 

@@ -13,4 +13,5 @@ pub(crate) mod records;
 pub(crate) mod registration;
 pub(crate) mod source;
 pub(crate) mod tracking;
+mod validate;
 pub(crate) mod view;

@@ -114,7 +114,7 @@ impl Leaf {
         (0..self.displaced.len()).map(|index| self.entry(index))
     }
 
-    fn entry(&self, index: usize) -> FullRecord {
+    pub(crate) fn entry(&self, index: usize) -> FullRecord {
         let (displaced, anchor) =
             (self.displaced.get(index).copied(), self.anchors.get(index).copied());
         FullRecord { record: self.records[index], displaced, anchor }

@@ -8,3 +8,4 @@ pub(crate) mod solid_changes;
 pub(crate) mod state;
 pub(crate) mod stats;
 pub(crate) mod table;
+mod validate;

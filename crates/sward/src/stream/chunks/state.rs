@@ -221,7 +221,11 @@ impl Chunk {
         }
     }
 
-    pub(super) fn refs(&self, kind: RefKind) -> u32 {
+    pub(crate) fn job(&self) -> JobState {
+        self.job
+    }
+
+    pub(crate) fn refs(&self, kind: RefKind) -> u32 {
         self.refs[kind as usize]
     }
 

@@ -19,7 +19,7 @@ use crate::{Batch, BatchId, Event, Release, Stats};
 #[derive(Default)]
 pub(crate) struct ChunkTable {
     pub(crate) all: Slab<Chunk>,
-    by_key: FxHashMap<(Handle, ChunkKey), Handle>,
+    pub(super) by_key: FxHashMap<(Handle, ChunkKey), Handle>,
     /// Every pending slot, and some that no longer are.
     pub(crate) backlog: Vec<Handle>,
     /// Slots that may have lost their last reason to hold anything.

@@ -2,4 +2,5 @@
 
 pub(crate) mod distances;
 pub(crate) mod planner;
+mod validate;
 pub(crate) mod watchers;

@@ -43,8 +43,8 @@ enum Phase {
 #[derive(Default)]
 pub(crate) struct Planner {
     phase: Phase,
-    moved: VecDeque<Handle>,
-    shift: Option<RangeChange>,
+    pub(crate) moved: VecDeque<Handle>,
+    pub(crate) shift: Option<RangeChange>,
     ranking: Ranking,
     positions: WatcherPositions,
     /// Whether this round answers a change of rules, and has not yet evicted.
@@ -54,13 +54,13 @@ pub(crate) struct Planner {
 }
 
 /// One cover on its way from one reach to another: first the new columns, then the old.
-struct RangeChange {
-    layer: Handle,
-    lattice: Lattice,
-    from: Option<ChunkRange>,
-    to: Option<ChunkRange>,
-    columns_to_gain: Range<i32>,
-    columns_to_lose: Range<i32>,
+pub(crate) struct RangeChange {
+    pub(crate) layer: Handle,
+    pub(crate) lattice: Lattice,
+    pub(crate) from: Option<ChunkRange>,
+    pub(crate) to: Option<ChunkRange>,
+    pub(super) columns_to_gain: Range<i32>,
+    pub(super) columns_to_lose: Range<i32>,
 }
 
 impl RangeChange {

@@ -23,11 +23,11 @@ pub(crate) type Ranking = BinaryHeap<Reverse<(u32, Handle)>>;
 
 pub(crate) struct Dispatch {
     pub(crate) threads: ThreadPool,
-    order: Ranking,
-    outbox: VecDeque<Job>,
-    inbox: VecDeque<Finished>,
+    pub(crate) order: Ranking,
+    pub(super) outbox: VecDeque<Job>,
+    pub(super) inbox: VecDeque<Finished>,
     /// Jobs that were made, and have neither come back nor been recalled.
-    jobs_out: usize,
+    pub(super) jobs_out: usize,
     /// Whether the outbox holds recalled jobs, not new ones.
     recalling: bool,
     pool_is_trimmed: bool,

@@ -3,3 +3,4 @@
 pub(crate) mod dispatch;
 pub(crate) mod job_queue;
 pub(crate) mod thread_pool;
+mod validate;

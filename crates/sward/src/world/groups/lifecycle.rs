@@ -64,7 +64,7 @@ impl World {
         self.placed.get(id.0).zip(self.follow.state_of(Owner::Placed(id)))
     }
 
-    pub(super) fn play_of(&self, owned: &OwnedGroup) -> Option<&GroupPlay> {
+    pub(crate) fn play_of(&self, owned: &OwnedGroup) -> Option<&GroupPlay> {
         self.histories.get(&owned.def.name)?.plays.get(owned.play?)
     }
 

@@ -37,6 +37,8 @@ impl Host {
 
     fn tick(&mut self) -> Vec<FollowEvent> {
         self.follow.tick(&mut self.groups);
+        // Some tests change the transforms without saying so, so those are left out.
+        self.follow.check_invariants(&mut ());
         self.follow.events().to_vec()
     }
 

@@ -145,6 +145,7 @@ fn play(world: &mut World, random: &mut Random) {
         }
         (_, Some(group)) => world.plant(group, &new),
     };
+    world.check_invariants(&mut ());
 }
 
 fn patch(level: &mut Level, random: &mut Random) {
@@ -253,6 +254,7 @@ fn after_any_play_and_any_patches_rolling_back_gives_all_as_it_was() {
             (0..2).for_each(|_| patch(&mut level, random));
             let mut patched = start(&level, random.chance(0.8), false);
             patched.load(&save).unwrap();
+            patched.check_invariants(&mut ());
             patched.settle();
             save = patched.save();
         }
@@ -268,6 +270,7 @@ fn after_any_play_and_any_patches_rolling_back_gives_all_as_it_was() {
             play(&mut server, random);
             let delta = random.chance(0.5).then(|| server.take_delta().unwrap()).flatten();
             delta.iter().for_each(|delta| _ = client.apply_delta(delta).unwrap());
+            client.check_invariants(&mut ());
         }
         server
             .take_delta()

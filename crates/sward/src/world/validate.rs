@@ -1,0 +1,143 @@
+//! The world's validator, which tests run after each step.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::colliders::solid_key;
+use super::play::marks::MarkKind;
+use super::play::owned_group::OwnedGroup;
+use crate::stream::SearchArea;
+use crate::{Groups, Layers, Owner, PlacedId, World};
+
+impl World {
+    /// Panics if the internal state of the streamer, the groups or the colliders is inconsistent.
+    /// The host's groups are compared with their transforms if they are in `groups`. This is for
+    /// Sward's own tests: it is slow, and is no stable part of the API.
+    #[doc(hidden)]
+    pub fn check_invariants(&self, groups: &mut impl Groups) {
+        self.stream.check_invariants(&self.overlays);
+        self.follow.check_invariants(groups);
+        assert_eq!(self.names.len(), self.placed.len(), "each placed group must have one name");
+        self.placed.iter().for_each(|(handle, group)| self.check_group(PlacedId(handle), group));
+        self.check_colliders();
+    }
+
+    /// Checks that a placed group shows exactly what its play says, and that `Follow` tracks it.
+    fn check_group(&self, id: PlacedId, group: &OwnedGroup) {
+        let name = &group.def.name;
+        assert_eq!(self.placed_named(name), Some(id), "{name:?} cannot be found by its name");
+        let state =
+            self.follow.state_of(Owner::Placed(id)).expect("a placed group is not followed");
+        state.check_against(&group.transforms);
+
+        let ids = BTreeSet::from_iter(group.transforms.iter().map(|transform| transform.id));
+        assert_eq!(ids.len(), group.transforms.len(), "{name:?} has an id twice");
+        assert!(group.standing.is_subset(&ids), "{name:?} lacks a planted instance");
+        assert!(
+            group.withheld.keys().eq(group.marked.keys()),
+            "{name:?} withholds the wrong instances"
+        );
+        let none = Default::default();
+        assert_eq!(self.play_of(group).is_some(), group.play.is_some(), "{name:?} lost its play");
+        let play = self.play_of(group).unwrap_or(&none);
+        for (id, (mark, kind)) in &group.marked {
+            assert!(play.marks.get(mark) == Some(kind), "{name:?}: play has not marked {id}");
+            let is_replaced = *kind == MarkKind::Uprooted && group.standing.contains(id);
+            assert_eq!(ids.contains(id), is_replaced, "{name:?} shows {id}, which is removed");
+        }
+        let shown = play
+            .planted
+            .keys()
+            .filter(|id| !play.felled.contains(id) && !group.shadowed.contains(id));
+        assert!(shown.eq(&group.standing), "{name:?} does not show what play has planted");
+    }
+
+    /// Checks the colliders' reference counts and queue. In a settled world, it also compares each
+    /// viewer's colliders with a new search.
+    fn check_colliders(&self) {
+        let colliders = &self.colliders;
+        let queued = colliders.ranges.iter().filter(|(_, range)| range.is_queued);
+        let mut queue = Vec::from_iter(&colliders.queue);
+        queue.sort_unstable();
+        assert!(queued.map(|(viewer, _)| viewer).eq(queue), "the collider queue is wrong");
+
+        let mut recount = BTreeMap::new();
+        for range in colliders.ranges.values() {
+            assert!(range.solids.is_sorted_by(|a, b| a < b), "a viewer's solids are not sorted");
+            range.solids.iter().for_each(|&key| *recount.entry(key).or_insert(0) += 1);
+        }
+        let counts = colliders.present.iter().map(|(&key, &(_, refs))| (key, refs));
+        assert!(recount == counts.collect(), "the colliders' reference counts are wrong");
+        let ids = BTreeSet::from_iter(colliders.iter().map(|collider| collider.id));
+        assert_eq!(ids.len(), recount.len(), "two colliders have the same id");
+
+        for range in colliders.ranges.values().filter(|_| self.is_settled()) {
+            let (area, mut count) = (SearchArea::around(range.position, 1.5 * range.meters), 0);
+            _ = self.visit_near(&area, &Layers::Colliding, false, &mut |found| {
+                let key = solid_key(found.layer, found.transform.id);
+                let distance = found.solid.distance(range.position);
+                if range.solids.binary_search(&key).is_ok() {
+                    assert!(colliders.present[&key].0.solid == found.solid, "a collider is stale");
+                    count += usize::from(distance <= area.radius);
+                } else {
+                    assert!(distance > range.meters, "a solid within range has no collider");
+                }
+            });
+            assert_eq!(count, range.solids.len(), "a collider has no solid within range");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use crate::*;
+
+    /// Checks a settled world with colliders and a planted group, damages it, and checks it again.
+    fn check_after(damage: impl FnOnce(&mut World)) {
+        let mut rules = Rules::new(7);
+        rules.meshes.push(Mesh::from_size("pine", [4.0, 12.0, 4.0]));
+        rules.layers.push(Layer { radius: 20, collision: true, ..Layer::new("forest", "pine") });
+        let def = WorldDef { workers: Workers::Inline, ..WorldDef::default() };
+        let mut world =
+            World::new(rules, Ground::flat(Default::default(), 0.0).unwrap(), def).unwrap();
+        world.add_viewer(Viewer { collider_range: 9.0, ..Viewer::at([0.0; 3]) }).unwrap();
+        let garden = world.add_placed(Placed::new("garden", "pine", Vec::new())).unwrap();
+        world.plant(garden, &[Transform::new(1, [3.0, 0.0, 4.0])]).unwrap();
+        world.settle();
+        catch_unwind(AssertUnwindSafe(|| world.check_invariants(&mut ())))
+            .expect("it is valid at first");
+        damage(&mut world);
+        world.check_invariants(&mut ());
+    }
+
+    #[test]
+    #[should_panic(expected = "does not show what play has planted")]
+    fn a_felled_planting_that_still_stands_is_found() {
+        check_after(|world| {
+            _ = world.histories.get_mut("garden").unwrap().plays[0].felled.insert(1)
+        });
+    }
+
+    #[test]
+    #[should_panic(expected = "differs from its record")]
+    fn a_placed_transform_that_has_left_its_record_is_found() {
+        check_after(|world| {
+            world.placed.values_mut().for_each(|group| group.transforms[0].position[0] += 1.0)
+        });
+    }
+
+    #[test]
+    #[should_panic(expected = "reference counts are wrong")]
+    fn a_collider_with_a_reference_from_no_viewer_is_found() {
+        check_after(|world| world.colliders.present.values_mut().next().unwrap().1 += 1);
+    }
+
+    #[test]
+    #[should_panic(expected = "has no collider")]
+    fn a_viewer_that_moved_without_an_update_is_found() {
+        check_after(|world| {
+            world.colliders.ranges.values_mut().for_each(|range| range.position[0] += 9.0)
+        });
+    }
+}
