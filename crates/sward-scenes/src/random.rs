@@ -193,3 +193,30 @@ impl Scene {
         Preview::new(&self.rules, &self.ground, region).unwrap()
     }
 }
+
+impl Random {
+    /// Some of a follow rule's keys.
+    pub fn overrides(&mut self, may_regrow: bool) -> FollowOverrides {
+        use FollowMode::{Clear, Follow, Regrow, Stay};
+        let mut keys = FollowOverrides::default();
+        let last = if may_regrow { Regrow } else { Follow };
+        keys.mode =
+            self.pick(&[None, None, Some(Stay), Some(Follow), Some(Clear), Some(last), Some(last)]);
+        keys.slope_limit = self.pick(&[None, Some(20.0), Some(40.0)]);
+        keys.align = self.pick(&[None, None, Some(true), Some(true), Some(false)]);
+        keys.max_tilt = self.pick(&[None, None, Some(0.0), Some(12.0), Some(90.0)]);
+        keys.clear_margin = self.pick(&[None, Some(0.0), Some(1.0)]);
+        keys
+    }
+
+    /// Turned any way, leaning a little, and with a scale for each axis.
+    pub fn transform(&mut self, id: u64, [x, z]: [f64; 2]) -> Transform {
+        let mut transform = Transform::new(id, [x, self.between(-5.0, 20.0), z]);
+        let parts = [0.1, 1.0, 0.1, 1.0].map(|most| self.between(-most, most));
+        let length = parts.iter().map(|part| part * part).sum::<f64>().sqrt();
+        transform.rotation = parts.map(|part| (part / length) as f32);
+        transform.scale = [(); 3].map(|()| self.between(0.5, 2.0) as f32);
+        transform.custom = self.bits() as u32;
+        transform
+    }
+}

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use sward::*;
 
-use super::Play;
+use super::model::Planted;
+use super::steps::Play;
 use crate::mirror::transforms_of;
 
 /// The same ground as a client gets it that joins late: authored, and then told how it is now
@@ -82,7 +83,7 @@ impl Play {
     /// Returns what each group and actor shows.
     fn check_planted(&self, ground: &Ground) -> Vec<(Owner, Vec<Transform>)> {
         let mut hidden = 0;
-        let check = |(&owner, planted): (&Owner, &super::Planted)| {
+        let check = |(&owner, planted): (&Owner, &Planted)| {
             let derived = self.rules.follow.for_mesh(&planted.own, &self.rules.meshes[0]);
             let mut all = transforms_of(owner, &self.world, &self.groups);
             let follow = self.world.follow();

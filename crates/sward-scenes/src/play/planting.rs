@@ -1,47 +1,10 @@
 //! What the host does with groups and actors, and what it knows of them.
 
-use std::collections::BTreeMap;
-
 use sward::*;
 
-use super::Play;
+use super::model::{Planted, PutOn};
+use super::steps::Play;
 use crate::mirror::transforms_of;
-
-/// A group or an actor, as it was authored.
-pub(super) struct Planted {
-    pub(super) own: FollowOverrides,
-    /// `None` for a world's group, whose rule comes from the rules as they are.
-    pub(super) rule: Option<FollowRule>,
-    /// By id, each with the ground that it was put on.
-    pub(super) instances: BTreeMap<u64, (Transform, PutOn)>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct PutOn {
-    ground: Option<GroundSample>,
-    /// The same with every cut mended.
-    mended: Option<GroundSample>,
-}
-
-impl PutOn {
-    fn at(ground: &Ground, point: [f64; 2]) -> Self {
-        if let solid @ Some(_) = ground.sample(point) {
-            return Self { ground: solid, mended: solid };
-        }
-        let (GroundDef { origin, spacing, .. }, mut mended) = (ground.def(), ground.clone());
-        let first = [0, 1].map(|axis| ((point[axis] - origin[axis]) / spacing[axis]) as i32 - 2);
-        for sample in (0..25).map(|at| [first[0] + at % 5, first[1] + at / 5]) {
-            // Beyond the edge there is nothing to mend.
-            _ = mended.edit().write_holes(sample, 1, &[false]);
-        }
-        Self { ground: None, mended: mended.sample(point) }
-    }
-
-    /// The ground that the rule starts from. What was put over a hole follows once there is ground.
-    pub(super) fn before(self, now: Option<GroundSample>) -> Option<GroundSample> {
-        self.ground.or(now.and(self.mended))
-    }
-}
 
 type New = (Vec<(Transform, PutOn)>, Anchor);
 
