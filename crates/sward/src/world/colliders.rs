@@ -1,4 +1,4 @@
-//! Tells a physics engine of the solids near each viewer.
+//! Keeps the set of solids near each viewer, and reports its changes to a physics engine.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -11,66 +11,72 @@ use crate::stream::{SearchArea, SolidChanges};
 use crate::tick::event_log::EventLog;
 use crate::{Found, Solid};
 
-/// A viewer's colliders are looked for anew when it has moved by this share of its range. They
-/// enter from that much further out, and leave at three times as much.
+/// A viewer's colliders are updated once it has moved by this fraction of its range. To allow for
+/// that, a solid enters this much beyond the range, and leaves three times this much beyond it.
 const SLACK: f64 = 0.125;
 
-/// The meters within which a solid enters a range, and beyond which it leaves.
+/// Returns the distance within which a solid enters a range, and the distance beyond which it
+/// leaves.
 fn reaches(meters: f64) -> [f64; 2] {
     [1.0, 3.0].map(|slacks| meters * (1.0 + slacks * SLACK))
 }
 
-/// Names a collider from when it enters until it leaves. No other has the same.
+/// Identifies a collider from when it enters until it leaves. A world never uses an id twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ColliderId(u64);
 
 impl ColliderId {
-    /// As a number that is never 0, such as for a physics engine's user data.
+    /// Returns the id as a number that is never 0, for example to store in a physics engine's user
+    /// data.
     pub fn to_bits(self) -> u64 {
         self.0
     }
 }
 
-/// The solid of an instance with `collision`, near a viewer.
+/// The solid of an instance that has `collision` and is near a viewer.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider {
-    /// What later events call it.
+    /// The id by which later events refer to it.
     pub id: ColliderId,
     /// Its layer's key, or its placed group's name.
     pub layer: Arc<str>,
-    /// Its instance's id there, which [`World::remove`] takes.
+    /// The instance's id in that layer or group. Pass it to
+    /// [`World::remove`](crate::World::remove).
     pub instance: u64,
-    /// In the world.
+    /// Its shape, in world coordinates.
     pub solid: Solid,
 }
 
-/// A change to the colliders. Applied in order, events keep a mirror exact.
+/// A change to the colliders. Apply the events in order to keep your physics engine in sync.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ColliderEvent {
-    /// It has come within a viewer's range.
+    /// The collider has come within a viewer's range. Add it to your physics engine.
     Entered(Collider),
-    /// Its solid is another: the ground has moved it, or the rules have changed.
+    /// The collider has a new position or shape, because the ground or the rules have changed.
+    /// Update it in your physics engine.
     Moved(Collider),
-    /// It is out of every range, hidden or removed.
+    /// The collider is out of every viewer's range, or its instance is hidden or removed. Remove it
+    /// from your physics engine.
     Left(ColliderId),
 }
 
-/// A hash of a layer's key, and an instance's id.
+/// Identifies a solid by a hash of its layer's key, and its instance's id.
 type SolidKey = (u64, u64);
 
 pub(super) fn solid_key(layer: &str, id: u64) -> SolidKey {
     (Hash::new().text(layer).finish(), id)
 }
 
+/// One viewer that wants colliders.
 #[derive(Default)]
 pub(super) struct ViewerRange {
     pub(super) position: [f64; 3],
     pub(super) meters: f64,
-    /// Where it was when its colliders were last looked for.
+    /// The viewer's position when its colliders were last updated.
     pub(super) updated_at: [f64; 3],
-    /// Sorted.
+    /// The solids that have a collider for this viewer, sorted.
     pub(super) solids: Vec<SolidKey>,
     pub(super) is_queued: bool,
 }
@@ -78,15 +84,17 @@ pub(super) struct ViewerRange {
 #[derive(Default)]
 pub(super) struct Colliders {
     pub(super) ranges: BTreeMap<Handle, ViewerRange>,
+    /// The viewers whose colliders need an update, oldest first.
     pub(super) queue: VecDeque<Handle>,
-    /// Each with the number of ranges that hold it.
+    /// Every collider, with its reference count: the number of viewers that have it in range.
     pub(super) present: FxHashMap<SolidKey, (Collider, u32)>,
     pub(super) next_id: u64,
     pub(super) log: EventLog<ColliderEvent>,
 }
 
 impl Colliders {
-    /// Moves a viewer, and perhaps gives it another range. With 0 it has none.
+    /// Updates a viewer's position, its collider range, or both, and queues an update if one is
+    /// needed. A range of 0 means no colliders.
     pub(super) fn set_viewer(
         &mut self,
         viewer: Handle,
@@ -108,7 +116,7 @@ impl Colliders {
         }
     }
 
-    /// Has each range that a change reaches looked at again.
+    /// Queues an update for each viewer that is near a change, and clears the changes.
     pub(super) fn take_changes(&mut self, changes: &mut SolidChanges) {
         if changes.is_empty() {
             return;
@@ -172,7 +180,8 @@ impl Colliders {
         self.present.values().map(|(collider, _)| collider)
     }
 
-    /// Notes a solid that a range holds, for the first time or still.
+    /// Creates or updates the collider of a solid that is in a viewer's range. `is_new` says that
+    /// it was not in this viewer's range before, and adds a reference.
     fn add_ref(&mut self, key: SolidKey, layer: &str, solid: Solid, is_new: bool) {
         let (collider, refs) = self.present.entry(key).or_insert_with(|| {
             self.next_id += 1;

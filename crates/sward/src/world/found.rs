@@ -6,15 +6,17 @@ use crate::{Batch, Instance, Mesh, Solid, Transform};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Found<'a> {
-    /// Its layer's key, or its placed group's name. With the transform's id, this names it for good.
+    /// Its layer's key, or its placed group's name. Together with the transform's id, this
+    /// identifies the instance permanently.
     pub layer: &'a str,
     /// Its mesh.
     pub mesh: &'a Mesh,
     /// Where it stands.
     pub transform: Transform,
-    /// Its mesh's [`collider`](Mesh::collider), or else its box, in the world.
+    /// Its mesh's [`collider`](Mesh::collider), or else its bounding box, in world coordinates.
     pub solid: Solid,
-    /// The meters to its solid from a sphere's center or a point, or along a ray. Otherwise 0.
+    /// The distance in meters to its solid: from the sphere's center, from the point, or along the
+    /// ray. It is 0 for other queries.
     pub distance: f64,
 }
 
@@ -29,7 +31,8 @@ impl<'a> Found<'a> {
         Self::new(batch.layer().key(), batch.mesh(), batch.placement(instance).into())
     }
 
-    /// Nearest first, and otherwise in an order that no path walked can change.
+    /// Sorts the nearest first. Ties go by layer and id, so the order in which chunks were loaded
+    /// makes no difference.
     pub(super) fn order(&self, other: &Self) -> std::cmp::Ordering {
         let name = |found: &Self| (found.layer, found.transform.id);
         self.distance.total_cmp(&other.distance).then_with(|| name(self).cmp(&name(other)))

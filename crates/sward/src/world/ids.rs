@@ -1,34 +1,35 @@
-//! Ids as numbers, for bindings to other languages.
+//! The ids that a world hands out, and their conversion to numbers for other languages.
 
 use crate::PlacedId;
 use crate::base::slab::Handle;
 
-/// Names a viewer.
+/// Identifies a viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ViewerId(pub(crate) Handle);
 
-/// Names a requested region.
+/// Identifies a requested region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RegionId(pub(crate) Handle);
 
-/// Names a zone.
+/// Identifies a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ZoneId(pub(crate) Handle);
 
-/// Names a keep-out.
+/// Identifies a keep-out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeepOutId(pub(crate) Handle);
 
-/// Each kind has a mark of its own, so that an id of one kind names nothing as another.
+/// Each kind of id mixes its own tag into the number, so that it is stale if used as another kind.
 macro_rules! as_bits {
     ($($id:ident $kind:literal),*) => {$(
         impl $id {
-            /// As a number that is never 0. It means nothing to another world.
+            /// Returns the id as a number that is never 0. It is valid only in the world that made
+            /// it.
             pub fn to_bits(self) -> u64 {
                 self.0.to_bits($kind)
             }
 
-            /// The id that [`to_bits`](Self::to_bits) gave. Any other number is safe to use.
+            /// Restores an id from [`to_bits`](Self::to_bits). Any other number is safe to use.
             pub fn from_bits(bits: u64) -> Self {
                 Self(Handle::from_bits(bits, $kind))
             }

@@ -1,4 +1,4 @@
-//! A placed group as the host gives it, and as the host draws it.
+//! A placed group as the host defines it, and as the host reads it for drawing.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -16,34 +16,36 @@ use crate::{
 
 pub(super) const NAME_IS_TAKEN: &str = "another group has this name";
 
-/// Instances of one mesh that someone put there, such as painted foliage.
+/// The definition of a placed group: instances of one mesh that someone positioned, such as painted
+/// foliage. Pass it to [`World::add_placed`](crate::World::add_placed).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placed {
-    /// What outputs and messages call it. No other group or layer may have this name.
+    /// Its name in calls, outputs and messages. No other group or layer may have this name.
     pub name: String,
     /// The name of one of the rules' meshes.
     pub mesh: String,
-    /// Overrides the project's follow rule. The mesh's overrides come after these.
+    /// Overrides the rules' default follow rule. The mesh's overrides are applied on top of these.
     pub follow: FollowOverrides,
-    /// Where they were put. The mesh's `sink` and `ground_points` do not apply.
+    /// Where the instances were put. The mesh's `sink` and `ground_points` do not apply.
     pub transforms: Vec<Transform>,
-    /// The ground that they were put on. Default: [`Anchor::INFERRED`]. Where that cannot tell, a
-    /// group that is not saved is on the unedited ground.
+    /// The ground that they were put on. Default: [`Anchor::INFERRED`]. If that is ambiguous and
+    /// the group is not `saved`, it counts as put on the unedited ground.
     pub anchor: Anchor,
     /// Whether its instances have colliders. Default: false.
     pub collision: bool,
-    /// Whether saves and deltas hold it, so that a world that lacks it gets it, and it can be planted
-    /// in. Default: true. Of a group that every machine adds for itself, they need only the removals.
+    /// Whether saves and deltas contain the group itself, so that a world that lacks it gets it.
+    /// You can plant only in a saved group. Turn this off for a group that every machine adds for
+    /// itself, and saves store only its removals. Default: true.
     pub saved: bool,
-    /// Whether its ids stay with their instances when the level is patched. If they are only row
-    /// numbers, a save knows a removed instance by its place first. Default: `None`, which takes ids
-    /// that count up from 0 or from 1 for row numbers, and any others for stable.
+    /// Whether each instance keeps its id when the level is patched. If the ids are only row
+    /// numbers, a save recognizes a removed instance by its position first. Default: `None`, which
+    /// treats ids that count up from 0 or 1 as row numbers, and any others as stable.
     pub stable_ids: Option<bool>,
 }
 
 impl Placed {
-    /// A saved group with no overrides.
+    /// Defines a saved group with no overrides and no collision.
     pub fn new(
         name: impl Into<String>,
         mesh: impl Into<String>,
@@ -68,7 +70,8 @@ impl Placed {
         Self { follow, collision, saved, anchor: Anchor::UNEDITED, ..empty }
     }
 
-    /// A group that is not saved is a level's, unless its heights clearly say otherwise.
+    /// Falls back to the unedited ground if the anchor of an unsaved group could not be inferred,
+    /// since such a group is part of the level. Any other error gets the group's name.
     pub(super) fn or_as_a_level(&self, anchor: Result<Anchor, Error>) -> Result<Anchor, Error> {
         match anchor {
             Err(_) if !self.saved && self.anchor == Anchor::INFERRED => Ok(Anchor::UNEDITED),
@@ -76,8 +79,8 @@ impl Placed {
         }
     }
 
-    /// All that a world with these rules would refuse of some groups. With the ground it also
-    /// warns of instances that have none under them.
+    /// Lists every problem for which a world with these rules would refuse the groups. If you pass
+    /// the ground, it also warns about instances that have no ground under them.
     pub fn problems(groups: &[Self], rules: &Rules, ground: Option<&Ground>) -> Vec<Problem> {
         let (mut check, mut names) = (Check::default(), BTreeSet::new());
         for (index, group) in groups.iter().enumerate() {
@@ -108,6 +111,7 @@ impl Placed {
         check.problems
     }
 
+    /// Checks the whole definition, including the transforms and the anchor.
     pub(super) fn checked(&self, rules: &Rules) -> Result<(GroupDef, TransformSummary), Error> {
         let def = self.def(rules)?;
         let summary = self.anchor.check_with(&self.transforms);
@@ -129,7 +133,7 @@ impl Placed {
         format!("placed group {:?}", self.name)
     }
 
-    /// Checks all but its transforms.
+    /// Checks everything but the transforms, and returns the settings that `Follow` needs.
     pub(super) fn def(&self, rules: &Rules) -> Result<GroupDef, Error> {
         let mut check = Check::default();
         check.about("placed", self.subject()).name("name", &self.name);
@@ -146,8 +150,8 @@ impl Placed {
         check.finish().map(|()| GroupDef { anchor: self.anchor.clone(), ..def })
     }
 
-    /// Where each instance stands, computed from nothing, with no world. One on ground that is not
-    /// loaded is as it was put.
+    /// Computes where each instance stands, from scratch and with no world. An instance on ground
+    /// that is not loaded stays as it was put.
     pub fn preview(&self, rules: &Rules, ground: &Ground) -> Result<Vec<Followed>, Error> {
         rules.validate()?;
         let (rule, mut anchor) = (self.checked(rules)?.0.rule, self.anchor.clone());
@@ -157,8 +161,8 @@ impl Placed {
         Ok(followed(&rule, ground, &anchor, self.transforms.iter()))
     }
 
-    /// A digest of all that decides its instances, beside the ground. Add it to the
-    /// [rules' own](Rules::inputs_digest), with wrapping.
+    /// Returns a hash of everything but the ground that decides where its instances stand. Combine
+    /// it with [`Rules::inputs_digest`] by a wrapping addition.
     pub fn inputs_digest(&self, rules: &Rules) -> Result<u64, Error> {
         let mut digest = Digest::default();
         digest.add_placed(&self.name, &self.mesh, &self.transforms);
@@ -167,6 +171,7 @@ impl Placed {
     }
 }
 
+/// Applies the follow rule to each transform from scratch.
 pub(crate) fn followed<'a>(
     rule: &FollowRule,
     ground: &Ground,
@@ -181,7 +186,7 @@ pub(crate) fn followed<'a>(
     transforms.map(follow).collect()
 }
 
-/// What the host draws of a world's placed group.
+/// A view of one of a world's placed groups, with what you need to draw it.
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedGroup<'a> {
     pub(super) name: &'a str,
@@ -206,22 +211,23 @@ impl<'a> PlacedGroup<'a> {
         &self.transforms[..self.state.shown()]
     }
 
-    /// The instances that are hidden for now.
+    /// The instances that the follow rule hides at the moment.
     pub fn hidden(&self) -> &'a [Transform] {
         &self.transforms[self.state.shown()..]
     }
 
-    /// See [`GroupState::changed`]. The slots count through the shown instances, then the hidden.
+    /// The dirty ranges, as in [`GroupState::changed`]. Slots count through the shown instances
+    /// first, and then the hidden ones.
     pub fn changed(&self, gap: usize) -> impl Iterator<Item = Range<usize>> + use<'a> {
         self.state.changed(gap)
     }
 
-    /// See [`GroupState::authored`].
+    /// The transforms as they were put, with their anchor. See [`GroupState::authored`].
     pub fn authored(&self) -> (Vec<Transform>, Anchor) {
         self.state.authored(self.transforms).expect("only follow writes to a world's group")
     }
 
-    /// See [`GroupState::bounds`].
+    /// A box around every instance, in world coordinates. See [`GroupState::bounds`].
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         self.state.bounds()
     }

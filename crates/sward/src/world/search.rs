@@ -1,11 +1,11 @@
-//! What stands in a sphere, in a box, along a ray, or nearest to a point.
+//! Searches the layers and the placed groups together, for queries and for colliders.
 
 use crate::stream::SearchArea;
 use crate::tick::budget::Budget;
 use crate::{Error, Found, Layers, Solid, World};
 
 impl World {
-    /// Those that `measure` gives a distance for, in order.
+    /// Returns the instances in an area for which `measure` gives a distance, nearest first.
     pub(super) fn gather(
         &self,
         area: SearchArea,
@@ -28,7 +28,7 @@ impl World {
         Ok(all)
     }
 
-    /// Refuses a key that is no layer's and no placed group's.
+    /// Fails if `layers` has a key that belongs to no layer and no placed group.
     pub(super) fn check_names(&self, layers: &Layers) -> Result<(), Error> {
         let Layers::Only(keys) = layers else { return Ok(()) };
         let rules = &self.rules;
@@ -37,7 +37,8 @@ impl World {
             .try_for_each(|key| rules.layer_index(key).map(drop))
     }
 
-    /// Visits at least the shown instances whose solids reach into a swath.
+    /// Visits each shown instance whose solid reaches into an area, and perhaps a few more. With
+    /// `needs_all`, it fails at a chunk that is not resident. Otherwise it skips that chunk.
     pub(super) fn visit_near<'a>(
         &'a self,
         area: &SearchArea,

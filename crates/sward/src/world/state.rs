@@ -19,23 +19,24 @@ use crate::{
     Zone,
 };
 
-/// How a world does its work. None of it changes what stands in the world.
+/// Settings for how a world does its work. None of them changes what stands in the world.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct WorldDef {
-    /// Where chunks grow.
+    /// The threads that grow chunks. Default: [`Workers::Auto`].
     pub workers: Workers,
-    /// The most time that a tick may take. More fills the view in fewer frames. Default: 0.5 ms.
+    /// The most time that a tick may take. A larger budget fills the view in fewer frames. Default:
+    /// 0.5 ms.
     pub budget: Duration,
-    /// The instruction set. Default: the best that the CPU has.
+    /// The SIMD instruction set. Default: the best that the CPU has.
     pub simd: Simd,
-    /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
+    /// The clock that measures the budget. Default: the system's clock, or on bare wasm an estimate
     /// from the work done.
     pub clock: Arc<dyn Clock>,
     /// Enables wind. Default: none, which costs nothing.
     pub wind: Option<WindDef>,
-    /// Whether it keeps track of its changes for [`World::take_delta`], as a server does.
-    /// Default: false.
+    /// Whether the world records its changes for [`World::take_delta`], as a server must. Default:
+    /// false.
     pub makes_deltas: bool,
 }
 
@@ -53,10 +54,11 @@ impl Default for WorldDef {
     }
 }
 
-/// Rules and ground, kept grown around viewers and standing on the ground as it is edited.
+/// The object that a game keeps and ticks once a frame. It grows the layers around viewers, keeps
+/// everything on the ground as that is edited, and remembers what play has changed.
 ///
-/// A call that changes something only takes note. Batches come and go in [`tick`](Self::tick) and
-/// in the blocking calls, and nowhere else.
+/// A call that changes something only records the change. Batches are added, changed and removed in
+/// [`tick`](Self::tick) and in the blocking calls, and nowhere else.
 ///
 /// ```
 /// use sward::{Event, Ground, GroundDef, Layer, Mesh, Rules, Viewer, World, WorldDef};
@@ -77,22 +79,29 @@ impl Default for WorldDef {
 /// # Ok::<(), sward::Error>(())
 /// ```
 pub struct World {
+    /// The rules without their zones and keep-outs, which are in the next two fields.
     pub(super) rules: Rules,
     pub(super) zones: ShapeSet<Zone>,
     pub(super) keep_outs: ShapeSet<KeepOut>,
+    /// The paint and the layers' removals, with a spatial index of the zones and keep-outs. After a
+    /// change, the streamer must be handed a new snapshot.
     pub(super) overlays: Overlays,
     pub(super) ground: Ground,
-    /// The scattered layers' place in the ground's journal.
+    /// How far the streamer has read the ground's journal. `follow` has a cursor of its own.
     pub(super) cursor: GroundCursor,
-    /// Whether the scattered layers know of the edits.
+    /// Whether the streamer's ground includes the edits. It catches up with `follow.is_on()` in the
+    /// next tick.
     pub(super) follows: bool,
     pub(crate) stream: Streamer,
-    /// It also keeps the budget, the last tick's time and the follow events of the whole world.
+    /// Follows the placed groups, and the host's groups and actors. The host can read the budget,
+    /// the last tick's time and the follow events through it, so it stores those for the whole
+    /// world.
     pub(super) follow: Follow,
     pub(super) placed: Slab<OwnedGroup>,
     pub(super) names: BTreeMap<String, PlacedId>,
-    /// Both by the name of a placed group, which need not be there.
+    /// What play has done under each group name. No group of that name need exist at the moment.
     pub(super) histories: BTreeMap<String, GroupHistory>,
+    /// The level's groups that play has removed, by name.
     pub(super) stashed: BTreeMap<String, StashedGroup>,
     pub(super) preserved: Preserved,
     pub(super) colliders: Colliders,
@@ -104,6 +113,7 @@ pub struct World {
 }
 
 impl World {
+    /// The ground that instances stand on. It has no edits while following is off.
     pub(super) fn followed_ground(&self) -> Ground {
         if self.follow.is_on() { self.ground.clone() } else { self.ground.unedited() }
     }

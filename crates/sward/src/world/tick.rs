@@ -1,4 +1,5 @@
-//! Shares one budget between streaming, the scattered layers' edits, and groups and actors.
+//! The steps of a tick. It shares one budget between streaming, revising edited chunks, following
+//! groups and actors, and colliders.
 
 use std::time::Duration;
 
@@ -8,11 +9,11 @@ use crate::tick::budget::{self, Budget};
 use crate::world::play::owned_group::OwnedGroup;
 use crate::{Groups, Owner, Transform, World};
 
-/// Streaming's share of a tick that has edits or registrations to see to, in percent.
+/// The percentage of the budget that streaming gets in a tick that also has edits or registrations.
 const STREAMING_SHARE: u32 = 40;
-/// Revising a chunk is the longest step that there is, so none starts later than this.
+/// Revising a chunk is the longest single step, so none starts after this percentage of the budget.
 const LAST_CHUNK: u32 = 72;
-/// Colliders come last, to see what the tick has done.
+/// Colliders are updated last, so that they see what the tick has done, up to this percentage.
 const COLLIDERS: u32 = 95;
 
 /// The host's groups and the world's placed groups, for `Follow` to write to during a tick.
@@ -36,7 +37,7 @@ impl World {
         self.colliders.has_work(|| self.stream.has_solid_changes())
     }
 
-    /// Makes the colliders due that what has just been done may have changed.
+    /// Queues an update for the viewers whose colliders this tick may have changed.
     fn queue_collider_updates(&mut self) {
         if self.colliders.are_wanted() {
             if self.follow.has_changed_placed() {
@@ -46,7 +47,7 @@ impl World {
         }
     }
 
-    /// Ends a blocking call.
+    /// Updates all colliders, at the end of a blocking call.
     pub(super) fn settle_colliders(&mut self) {
         self.queue_collider_updates();
         while self.update_one_viewer().is_some() {}
@@ -56,6 +57,8 @@ impl World {
         self.cursor.has_changes() || self.follows != self.follow.is_on()
     }
 
+    /// The body of a tick that may have something to do. `started` is when the tick began, if the
+    /// clock has been read already.
     pub(super) fn work(&mut self, groups: &mut dyn Groups, started: Option<Duration>) {
         scope!("sward::tick");
         self.follow.resume_missing(&mut AllGroups { host: groups, placed: &mut self.placed });
@@ -81,7 +84,9 @@ impl World {
         self.follow.end(budget.elapsed());
     }
 
-    /// It also begins follow's list of events, which must have those of the groups that it changes.
+    /// Passes the ground's new changes to the placed groups, `Follow` and the streamer. It also
+    /// begins the list of follow events, in between, so that the list includes the groups that it
+    /// adjusts.
     fn read_journal(&mut self, is_tick: bool, now: Duration) {
         let changes = self.cursor.read();
         changes.iter().for_each(|changes| self.adjust_to_loaded_ground(changes));
@@ -95,7 +100,8 @@ impl World {
         }
     }
 
-    /// Takes one step of whichever work is older.
+    /// Takes one step of following groups and actors, or of revising chunks, whichever has waited
+    /// longer. Returns the cost.
     fn follow_one(&mut self, groups: &mut dyn Groups) -> Option<usize> {
         match (self.follow.oldest(), self.stream.oldest_edit()) {
             (Some(placed), scattered) if scattered.is_none_or(|since| placed <= since) => {
@@ -108,7 +114,7 @@ impl World {
         }
     }
 
-    /// Begins a blocking call, by bringing every resident chunk in line with the ground.
+    /// Begins a blocking call, by applying every waiting edit to the resident chunks.
     pub(super) fn apply_edits(&mut self) {
         self.stream.begin(false);
         self.colliders.log.begin(false, |_| {});

@@ -4,27 +4,29 @@ use crate::{Batch, BatchId, Event, FollowEvent, World};
 
 /// # Events and batches
 impl World {
-    /// After a tick, all that has changed since the tick before it. Every batch that is added,
-    /// restyled or changed here is resident. Reading changes nothing, so any number of systems may.
+    /// Lists the batches that the last tick added, restyled, changed or removed. Every batch that
+    /// is listed as added, restyled or changed is resident. Reading does not consume the events, so
+    /// any number of systems can read them.
     ///
-    /// Read them after each tick: the next tick or blocking call drops them. After a blocking call
-    /// they are that call's, which the next tick gives again unless they are
-    /// [cleared](Self::clear_events).
+    /// Read them after each tick, because the next tick or blocking call drops them. After a
+    /// blocking call such as [`settle`](Self::settle), the list has that call's events. The next
+    /// tick repeats those unless you call [`clear_events`](Self::clear_events).
     pub fn events(&self) -> &[Event] {
         self.stream.events()
     }
 
-    /// What moved, hid or came back, of all that the world holds. They are read as
-    /// [`events`](Self::events) are. A renderer needs them only for placed groups.
+    /// Lists the instances and actors that the last tick moved, hid or restored. The list lasts as
+    /// long as that of [`events`](Self::events). A renderer needs it only for placed groups.
     ///
-    /// A chunk arrives on the ground as it is, with no such events. A batch that one names may since
-    /// have gone, or be in the same list of `events` as added, with all of them applied.
+    /// A new chunk arrives already standing on the edited ground, and has no follow events. An
+    /// event may name a batch that has been removed since. It may also name a batch that `events`
+    /// lists as added, which then already includes the change.
     pub fn follow_events(&self) -> &[FollowEvent] {
         self.follow.events()
     }
 
-    /// Drops the current events of all three kinds. Call it if you have applied those of a blocking
-    /// call, so that the next tick does not give them again.
+    /// Drops the current batch, follow and collider events. Call it after you have applied the
+    /// events of a blocking call, or the next tick repeats them.
     pub fn clear_events(&mut self) {
         self.stream.clear_events();
         self.follow.clear_events();
@@ -32,13 +34,13 @@ impl World {
         self.colliders.log.begin(true, |_| {});
     }
 
-    /// A resident batch, or `None` if it has been removed.
+    /// Returns a resident batch, or `None` if it has been removed.
     pub fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
         self.stream.batch(id)
     }
 
-    /// Every resident batch, in no particular order. Chunks are resident whole, and a little past
-    /// the radius, so this holds more than the cells that were asked for.
+    /// Lists every resident batch, in no particular order. Sward keeps whole chunks, and keeps them
+    /// a little past the radius, so the batches cover more cells than the viewers asked for.
     pub fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
         self.stream.batches()
     }

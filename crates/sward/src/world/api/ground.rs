@@ -4,34 +4,38 @@ use crate::{Follow, FollowRule, Ground, GroundEditor, World};
 
 /// # The ground, and following it
 impl World {
-    /// The ground.
+    /// Gives read access to the ground, with all edits so far.
     pub fn ground(&self) -> &Ground {
         &self.ground
     }
 
-    /// Edits or loads the ground. The next ticks follow it.
+    /// Returns an editor with which to edit, load or unload the ground. The next ticks make the
+    /// instances follow.
     pub fn ground_mut(&mut self) -> GroundEditor<'_> {
         self.ground.edit()
     }
 
-    /// What follows the placed groups, and any groups and actors of the host's.
+    /// Gives read access to the world's [`Follow`], which tracks the placed groups, and any groups
+    /// and actors of your own.
     pub fn follow(&self) -> &Follow {
         &self.follow
     }
 
-    /// To track the host's own groups and actors within the world's budget. Lend the groups through
-    /// [`tick_with`](Self::tick_with).
+    /// Lets you track your own groups and actors within the world's budget. Pass the groups to
+    /// [`tick_with`](Self::tick_with). Tick the world, and not this `Follow`: only the world can
+    /// pass it the transforms of the placed groups.
     pub fn follow_mut(&mut self) -> &mut Follow {
         &mut self.follow
     }
 
-    /// The project's [defaults](Rules::follow), from which an actor's rule is derived.
+    /// Returns the rules' [default follow rule](crate::Rules::follow), from which you derive an
+    /// actor's rule.
     pub fn follow_defaults(&self) -> &FollowRule {
         &self.rules.follow
     }
 
-    /// Switches follow on or off. While it is off, as in an editor's world, everything stands as it
-    /// was authored, whatever the edits.
+    /// Switches following on or off. While it is off, everything stands as it was authored and
+    /// ignores the edits, which is what a level editor wants.
     pub fn set_following(&mut self, on: bool) {
         match (self.follow.is_on(), on) {
             (false, true) => self.follow.switch_on(self.ground.cursor()),

@@ -11,17 +11,19 @@ use crate::world::play::group_history::{Anchored, Planting};
 use crate::world::play::owned_group::{AddedBy, OwnedGroup};
 use crate::{Anchor, Error, Placed, PlacedGroup, PlacedId, Transform, World, limits};
 
-/// # Placed groups
+/// # Placed groups and planting
 ///
-/// They are followed everywhere, with or without a viewer, and told of in
-/// [`follow_events`](Self::follow_events).
+/// A placed group follows the ground everywhere, with or without a viewer. Its changes are reported
+/// in [`follow_events`](Self::follow_events).
 impl World {
-    /// Takes over a group. Its instances that have been [removed](Self::remove) are left out.
+    /// Adds a group, which the world then owns. Instances that were [removed](Self::remove) earlier
+    /// under the group's name are left out.
     ///
-    /// A group that is added before play has changed anything is the level's: a [load](Self::load)
-    /// keeps it as it is, and puts what was planted and removed in it on top. One that is added later
-    /// comes of play, unless it is not [`saved`](Placed::saved) or the loaded save knows it as the
-    /// level's.
+    /// A group that you add before play has changed anything counts as part of the level. A
+    /// [load](Self::load) keeps such a group, and applies the saved plantings and removals to it. A
+    /// group that you add later counts as play, so a load replaces it. The exceptions are a group
+    /// that is not [`saved`](Placed::saved), and one that the loaded save knows as part of the
+    /// level.
     pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
         let (def, summary) = placed.checked(&self.rules)?;
         let (added_by, holder) = (self.added_by(&placed), self.placed_named(&placed.name));
@@ -50,8 +52,8 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a group, with all its instances. Unless it is [saved](Placed::saved), their removals
-    /// stay for when it is added again.
+    /// Removes a group with all its instances. If the group is not [saved](Placed::saved), its
+    /// removals are kept, and apply again when you add a group of the same name.
     pub fn remove_placed(&mut self, id: PlacedId) -> Result<(), Error> {
         let owned = self.placed.get(id.0).ok_or(Error::StaleId)?;
         let name = owned.def.name.clone();
@@ -70,8 +72,9 @@ impl World {
         Ok(())
     }
 
-    /// Gives a group other instances. Those that are as the world has them now, shown or hidden,
-    /// are untouched, and `anchor` is for the others. In a saved group, the difference counts as play.
+    /// Gives a group a new list of instances. An instance that is exactly as the world has it,
+    /// shown or hidden, is left alone. `anchor` says which ground the others were put on. In a
+    /// [saved](Placed::saved) group, the difference counts as play.
     pub fn refresh_placed(
         &mut self,
         id: PlacedId,
@@ -94,27 +97,29 @@ impl World {
         Ok(())
     }
 
-    /// A placed group, or `None` if it has been removed.
+    /// Returns a placed group, or `None` if it has been removed.
     pub fn placed(&self, id: PlacedId) -> Option<PlacedGroup<'_>> {
         let (OwnedGroup { def: Placed { name, mesh, .. }, transforms, .. }, state) =
             self.with_state(id)?;
         Some(PlacedGroup { name, mesh: self.rules.mesh(mesh)?, transforms, state })
     }
 
-    /// The placed group with a name.
+    /// Finds a placed group's id by its name.
     pub fn placed_named(&self, name: &str) -> Option<PlacedId> {
         self.names.get(name).copied()
     }
 
-    /// Every placed group, in no particular order.
+    /// Lists every placed group, in no particular order.
     pub fn placed_groups(&self) -> impl Iterator<Item = (PlacedId, PlacedGroup<'_>)> {
         let ids = self.placed.iter().map(|(handle, _)| PlacedId(handle));
         ids.filter_map(|id| Some((id, self.placed(id)?)))
     }
 
-    /// Adds instances to a placed group, at the heights that they are given. They follow the ground
-    /// from how it is now. One with an id that the group has takes that one's place, even if that was
-    /// removed. The mesh's `sink` does not apply. It reads the whole group.
+    /// Adds instances to a [saved](Placed::saved) group, at the heights that you give. They count
+    /// as put on the current ground, and follow later edits. The mesh's `sink` does not apply.
+    ///
+    /// An instance with an id that the group already has replaces the old one, even if that was
+    /// removed. The call takes time in proportion to the size of the whole group.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
         let owned = self.placed.get(group.0).ok_or(Error::StaleId)?;
         owned.def.check_is_saved()?;
@@ -136,8 +141,8 @@ impl World {
         Ok(())
     }
 
-    /// [`plant`](Self::plant), with each pivot on the ground at its X and Z, whatever its Y. Nothing
-    /// is sunk. It is refused if one has no ground under it.
+    /// Does the same as [`plant`](Self::plant), but ignores each Y and puts the pivot exactly on
+    /// the current ground. The call fails if any instance has no ground under it.
     ///
     /// ```
     /// # use sward::*;
@@ -171,9 +176,9 @@ impl World {
         check.finish().and_then(|()| self.plant(group, &transforms))
     }
 
-    /// Takes instances out of a placed group for good: unlike those that are [removed](Self::remove),
-    /// they cannot be brought back. What was planted then takes no room in a save. It reads the whole
-    /// group.
+    /// Deletes instances from a [saved](Placed::saved) group permanently. Unlike instances that are
+    /// [removed](Self::remove), they cannot be brought back, and those that were planted take no
+    /// more room in a save. The call takes time in proportion to the size of the whole group.
     pub fn uproot(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
         self.placed.get(group.0).ok_or(Error::StaleId)?.def.check_is_saved()?;
         let ids = BTreeSet::from_iter(ids.iter().copied());

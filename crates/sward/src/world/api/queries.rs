@@ -6,7 +6,7 @@ use crate::math::solid::{along, dot};
 use crate::stream::SearchArea;
 use crate::{Collider, ColliderEvent, Error, Found, Layers, Solid, World, limits};
 
-/// A ray is followed in pieces of this many cells.
+/// A ray is tested in pieces that are this many cells long, so that a near hit ends the search.
 const PIECE_CELLS: f64 = 8.0;
 
 fn check_reach(point_key: &str, point: [f64; 3], key: &str, meters: f64) -> Result<(), Error> {
@@ -18,12 +18,14 @@ fn check_reach(point_key: &str, point: [f64; 3], key: &str, meters: f64) -> Resu
 
 /// # Queries and colliders
 ///
-/// They test each shown instance's [solid](Found::solid), as of the last tick, but know of every
-/// removal at once. `layers` may also name placed groups. Where the answer depends on a chunk that
-/// is not resident it is [`Error::NotResident`], and on ground that is not loaded
-/// [`Error::MissingGround`]: never a false empty.
+/// A query tests the [solid](Found::solid) of each shown instance, as of the last tick. A removal
+/// counts at once, without a tick. `layers` may name placed groups as well as layers.
+///
+/// A query never reports "nothing there" when it does not know. It returns [`Error::NotResident`]
+/// if the answer depends on a chunk that is not resident, and [`Error::MissingGround`] if it
+/// depends on ground that is not loaded.
 impl World {
-    /// The instances that touch a sphere, nearest first.
+    /// Finds the instances that touch a sphere, nearest first.
     ///
     /// ```
     /// # use sward::*;
@@ -51,7 +53,7 @@ impl World {
         })
     }
 
-    /// The instances that touch the unturned box between a lowest and a highest corner.
+    /// Finds the instances that touch an axis-aligned box, given as its lowest and highest corner.
     pub fn in_box(&self, corners: [[f64; 3]; 2], layers: &Layers) -> Result<Vec<Found<'_>>, Error> {
         let [low, high] = corners;
         let (middle, half) = (
@@ -60,7 +62,7 @@ impl World {
         );
         half.into_iter()
             .try_for_each(|half| check_reach("corners", middle, "half the size", half))?;
-        // A line along its longer side, and a radius that takes in the corners.
+        // Search along the box's longer side, with a radius that reaches its corners.
         let side = half[0].min(half[2]);
         let ends = [-1.0, 1.0]
             .map(|way| [middle[0] + way * (half[0] - side), middle[2] + way * (half[2] - side)]);
@@ -69,7 +71,7 @@ impl World {
         self.gather(area, layers, |solid| solid.touches(rect[0], rect[1]).then_some(0.0))
     }
 
-    /// The instance that is nearest to a point, if there is one within `reach` meters.
+    /// Finds the instance that is nearest to a point, if there is one within `reach` meters.
     pub fn nearest(
         &self,
         point: [f64; 3],
@@ -87,7 +89,8 @@ impl World {
         }
     }
 
-    /// The first instance that a ray meets within `reach` meters. The ground does not stop it.
+    /// Finds the first instance that a ray hits within `reach` meters. The ground does not stop the
+    /// ray.
     pub fn cast_ray(
         &self,
         origin: [f64; 3],
@@ -118,8 +121,8 @@ impl World {
         }
     }
 
-    /// The instance with an id in a layer or a placed group, unless it does not grow, is hidden or
-    /// was removed. A group is searched from end to end.
+    /// Finds an instance by its layer's key or its placed group's name, and its id. Returns `None`
+    /// if it does not grow, is hidden or was removed. In a placed group this is a linear search.
     pub fn find(&self, layer: &str, id: u64) -> Result<Option<Found<'_>>, Error> {
         if let Some(group) = self.placed_named(layer).and_then(|id| self.placed(id)) {
             let found = group.shown().iter().find(|transform| transform.id == id);
@@ -140,14 +143,15 @@ impl World {
         Ok(found)
     }
 
-    /// How the solids within each viewer's [`collider_range`](crate::Viewer::collider_range) have
-    /// changed. They are read as [`events`](Self::events) are.
+    /// Lists the colliders that entered a viewer's
+    /// [`collider_range`](crate::Viewer::collider_range), moved or left in the last tick. The list
+    /// lasts as long as that of [`events`](Self::events).
     pub fn collider_events(&self) -> &[ColliderEvent] {
         self.colliders.log.read()
     }
 
-    /// Every collider that has entered and not left, in no particular order: for a host that has
-    /// missed some events.
+    /// Lists every collider that has entered and not left, in no particular order. Use it to
+    /// rebuild your physics objects if you have missed some events.
     pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
         self.colliders.iter()
     }

@@ -1,4 +1,4 @@
-//! Removing instances, and bringing them back.
+//! The calls that remove instances, and bring them back.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -15,44 +15,47 @@ use crate::{Area, Error, Layers, Pattern, PlacedGroup, World, limits};
 pub struct Removal<'a> {
     /// Its layer's key, or its placed group's name.
     pub layer: &'a str,
-    /// Its id there, which [`World::bring_back`] takes.
+    /// Its id in that layer or group. Pass it to [`World::bring_back`].
     pub id: u64,
-    /// The world X and Z at which it stood, or would have.
+    /// The world X and Z at which it stood, or would have stood.
     pub position: [f64; 2],
 }
 
 /// # Removals
 ///
-/// A removal holds whether or not the instance is resident, or grows at all, until it is brought
-/// back. Nothing sprouts in its place, and nothing that avoided it comes closer. It belongs to the
-/// layer's key, pattern and spacing and the seed, or to the placed group's name.
+/// A removal lasts until you bring the instance back, whether or not the instance is resident or
+/// grows at all. Nothing else grows in its place, and plants that avoided it do not come closer. In
+/// a layer, a removal applies as long as the seed and the layer's key, pattern and spacing stay the
+/// same. In a placed group, it goes with the group's name.
 ///
-/// A batch follows in the next tick, with a [`Hidden`](crate::FollowEvent::Hidden) event, unless
-/// another change has it replaced first. A placed group is [replaced](crate::FollowEvent::Replaced) in the call, which reads all of it.
+/// A resident batch is updated in the next tick, with a [`Hidden`](crate::FollowEvent::Hidden)
+/// event, unless another change replaces the batch first. A placed group is updated during the
+/// call, which takes time in proportion to its size, and gets a
+/// [`Replaced`](crate::FollowEvent::Replaced) event.
 impl World {
-    /// Removes the instance with an id, from the layer with a key or the placed group with a name.
-    /// An id that a placed group does not have is [`Error::StaleId`].
+    /// Removes one instance, such as a felled tree. `layer` is a layer's key or a placed group's
+    /// name. If a placed group has no such id, it returns [`Error::StaleId`].
     pub fn remove(&mut self, layer: &str, id: u64) -> Result<(), Error> {
         self.set_removed(layer, id, true)
     }
 
-    /// Brings back the instance with an id, if the rules still grow it.
+    /// Takes back the removal of one instance. It shows again if the rules still grow it.
     pub fn bring_back(&mut self, layer: &str, id: u64) -> Result<(), Error> {
         self.set_removed(layer, id, false)
     }
 
-    /// Removes whatever has, or could have, its pivot in an area. `layers` may also name placed
-    /// groups.
+    /// Removes everything that has its pivot in an area, including what other rules could grow in
+    /// those cells. `layers` may name placed groups as well as layers.
     pub fn remove_in(&mut self, area: &Area, layers: &Layers) -> Result<(), Error> {
         self.set_removed_in(area, layers, true)
     }
 
-    /// Brings back whatever was removed and has its pivot in an area.
+    /// Brings back every removed instance that has its pivot in an area.
     pub fn bring_back_in(&mut self, area: &Area, layers: &Layers) -> Result<(), Error> {
         self.set_removed_in(area, layers, false)
     }
 
-    /// Whether an id has been removed.
+    /// Says whether an instance has been removed.
     pub fn is_removed(&self, layer: &str, id: u64) -> Result<bool, Error> {
         if let Some(group) = self.placed_named(layer) {
             return Ok(self.is_felled(group, id));
@@ -66,8 +69,8 @@ impl World {
             .is_some_and(|cells| cells.has(number)))
     }
 
-    /// All that is removed from the world's layers and placed groups. A layer's removals include
-    /// the cells of a cleared area that grew nothing.
+    /// Lists every removal in the world's layers and placed groups. After
+    /// [`remove_in`](Self::remove_in), this includes the cells in which nothing grew.
     pub fn removals(&self) -> impl Iterator<Item = Removal<'_>> {
         let scattered = self.rules.layers.iter().filter_map(|layer| {
             let sheet = self.overlays.removed.grid(cell_identity(self.rules.seed, layer))?;

@@ -1,15 +1,15 @@
-//! Reads and changes a running world's rules.
+//! The calls that read and change a running world's rules.
 
 use std::mem::take;
 
 use crate::{Error, Layer, Mask, Mesh, Rules, World};
 
-/// # Changing the rules
+/// # The rules
 ///
-/// Only the chunks that a change can affect are grown again, and each keeps its old batches until
-/// the new ones are ready. A new `key`, `pattern` or `spacing` makes a new layer.
+/// A change regrows only the chunks that it can affect, and each keeps its old batches until the
+/// new ones are ready. A layer with a new `key`, `pattern` or `spacing` counts as a new layer.
 impl World {
-    /// A copy of the rules as they are now, with the zones and keep-outs as play has left them.
+    /// Returns a copy of the current rules, with the zones and keep-outs as play has left them.
     pub fn rules(&self) -> Rules {
         let mut rules = self.rules.clone();
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
@@ -17,19 +17,20 @@ impl World {
         rules
     }
 
-    /// Replaces all the rules, as when a world file is reloaded. All that play has changed stays:
-    /// paint, removals, and the zones and keep-outs that it added or removed. The rules' own zones
-    /// and keep-outs keep their ids if they stay. The meshes of placed groups must stay.
+    /// Replaces all the rules, as for a hot reload. Everything that play has changed is kept:
+    /// paint, removals, and the zones and keep-outs that it added or removed. A zone or keep-out
+    /// that is in both the old and the new rules keeps its id. The call fails if the new rules lack
+    /// the mesh of a placed group.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.install(rules, true)
     }
 
-    /// The layer with a key, or else with that name.
+    /// Returns the layer that has this key, or else the layer that has this name.
     pub fn layer(&self, key: &str) -> Option<&Layer> {
         self.rules.layer_named(key)
     }
 
-    /// The mesh with a name.
+    /// Returns the mesh that has this name.
     pub fn mesh(&self, name: &str) -> Option<&Mesh> {
         self.rules.mesh(name)
     }
@@ -42,7 +43,7 @@ impl World {
         })
     }
 
-    /// Removes the layer with a key.
+    /// Removes the layer that has this key.
     pub fn remove_layer(&mut self, key: &str) -> Result<(), Error> {
         let index = self.rules.layer_index(key)?;
         self.edit_rules(|rules| _ = rules.layers.remove(index))
@@ -69,13 +70,15 @@ impl World {
         self.edit_rules(|rules| rules.quality = quality)
     }
 
-    /// Changes anything but the zones and the keep-outs.
+    /// Applies a change to the rules. The change cannot touch the zones or the keep-outs.
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
         let mut rules = self.rules.clone();
         edit(&mut rules);
         self.install(rules, false)
     }
 
+    /// Validates rules and makes them the world's. If that fails, nothing changes. The zones and
+    /// keep-outs in `rules` are ignored unless `with_shapes` is set.
     fn install(&mut self, mut rules: Rules, with_shapes: bool) -> Result<(), Error> {
         rules.validate()?;
         let defs = self.placed_defs(&rules)?;

@@ -18,11 +18,13 @@ fn refused<T>(key: &str, cause: &str) -> Result<T, Error> {
 
 /// # Saves and multiplayer
 ///
-/// They hold the ground's edits, removals, paint, the zones and keep-outs that differ from the
-/// rules', the placed groups that are [saved](crate::Placed::saved), and the wind: never a scattered
-/// instance. The same play gives the same bytes on every machine.
+/// Saves and deltas contain the ground's edits, the removals, the paint, the zones and keep-outs
+/// that differ from those in the rules, the [saved](crate::Placed::saved) placed groups, and the
+/// wind. They never contain a scattered instance. The same play gives the same bytes on every
+/// machine.
 impl World {
-    /// All that play has changed. It is also what a late joiner loads, to go on with the next delta.
+    /// Returns everything that play has changed, as bytes. A client that joins late loads such a
+    /// save from the server, and then continues with the next delta.
     ///
     /// ```
     /// # use sward::*;
@@ -59,13 +61,14 @@ impl World {
         stored::seal(&SAVE, &save)
     }
 
-    /// Replaces all that play has changed with a [`save`](Self::save), and forgets the steps to
-    /// undo. A damaged save is refused, and changes nothing.
+    /// Replaces everything that play has changed with a [`save`](Self::save), clears the ground's
+    /// undo history, and returns warnings. A damaged save is refused, and changes nothing.
     ///
-    /// The level may have been patched since. What no longer fits it gets a warning, is kept in
-    /// later saves, and shows again when it does fit.
+    /// The level may have been patched since the save was made. Anything that no longer fits the
+    /// level gets a warning. It is kept in later saves, and shows again if it fits again.
     ///
-    /// Afterwards, tick on from [`seconds`](Self::seconds): an earlier time takes the wind back.
+    /// Afterwards, continue your clock from [`seconds`](Self::seconds). Ticking with an earlier
+    /// time rewinds the wind.
     pub fn load(&mut self, save: &[u8]) -> Result<Vec<Problem>, Error> {
         let Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind } =
             read_save(save, Some(&self.ground))?;
@@ -105,7 +108,8 @@ impl World {
         self.match_all_groups(has_play, &mut check);
         self.wind.iter_mut().for_each(|wind| _ = wind.take_command_log());
 
-        // Loading is a change that no delta tells of, so only those who load too can follow on.
+        // No delta describes a load, so only clients that load the same save can apply the next
+        // delta.
         self.delta_log = DeltaLog::new(self.delta_log.makes_deltas(), &mut self.ground);
         self.delta_log.has_played = true;
         (self.delta_log.position, self.delta_log.after_load) = match self.delta_log.makes_deltas() {
@@ -115,9 +119,9 @@ impl World {
         Ok(check.problems)
     }
 
-    /// What play has changed since the last delta, or `None` if nothing. The world must
-    /// [make deltas](crate::WorldDef::makes_deltas). Changes of the rules are not in them, nor are
-    /// benders.
+    /// Returns what play has changed since the last delta, or `None` if nothing has. The world must
+    /// have been created with [`makes_deltas`](crate::WorldDef::makes_deltas). Deltas do not
+    /// include changes to the rules, or the wind's benders.
     pub fn take_delta(&mut self) -> Result<Option<Vec<u8>>, Error> {
         let Some(keys) = self.delta_log.unsent.as_mut().map(std::mem::take) else {
             return refused("makes_deltas", "this world was started without `makes_deltas`");
@@ -144,9 +148,9 @@ impl World {
         Ok(Some(bytes))
     }
 
-    /// Applies the next delta of the world that this one follows, and returns warnings as
-    /// [`load`](Self::load) does. Any other than the next is [`Error::DeltaOutOfOrder`], and one from
-    /// a world with another seed or ground is [`Error::Invalid`].
+    /// Applies the server's next delta, and returns warnings as [`load`](Self::load) does. It
+    /// returns [`Error::DeltaOutOfOrder`] for any delta but the next one, and [`Error::Invalid`]
+    /// for a delta from a world with another seed or ground.
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
         let Delta { number, chain, level, patches, shaping, grids, groups, wind } =
             match FIRST_DELTA.opens(delta) {
@@ -186,8 +190,9 @@ impl World {
         Ok(check.problems)
     }
 
-    /// A digest of all that stands in a region, for peers to compare: the layers at full quality,
-    /// and the placed instances in a rectangle, or all of them for a region around a point.
+    /// Returns a hash of everything that stands in a region, which two machines can compare to
+    /// check that they agree. It covers the layers at full quality, and the placed instances in the
+    /// rectangle. For a region around a point, it covers all placed instances.
     pub fn digest(&self, region: Region) -> Result<Digest, Error> {
         let ground = self.followed_ground();
         let preview = Preview::with_overlays(&self.rules, 1.0, &ground, &self.overlays, region)?;

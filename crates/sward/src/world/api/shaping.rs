@@ -1,4 +1,4 @@
-//! Shaping a running world: zones, keep-outs, paint and quality.
+//! The calls that change a running world's zones, keep-outs and paint.
 
 use crate::base::check::Check;
 use crate::math::grid::Block;
@@ -10,10 +10,14 @@ use crate::{Error, KeepOut, KeepOutId, Mask, World, Zone, ZoneId, limits};
 
 /// # Zones, keep-outs and paint
 ///
-/// Only the chunks under one are grown again. Saves and deltas hold how they differ from the rules'.
-/// An id lasts through a load for as long as its zone or keep-out does.
+/// A change regrows only the chunks under it, and counts as play: saves and deltas store how the
+/// zones and keep-outs differ from those in the rules. An id stays valid through a load, as long as
+/// its zone or keep-out still exists.
+///
+/// Paint covers a mask's image. It stays at the same place in the world as long as the mask keeps
+/// its name.
 impl World {
-    /// Every zone.
+    /// Lists every zone with its id.
     pub fn zones(&self) -> impl Iterator<Item = (ZoneId, &Zone)> {
         self.zones.iter().map(|(handle, zone)| (ZoneId(handle), zone))
     }
@@ -32,20 +36,20 @@ impl World {
         Ok(())
     }
 
-    /// Removes a zone, and gives it back.
+    /// Removes a zone, and returns it.
     pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone, Error> {
         let (zone, identity) = self.zones.remove(id.0, &mut self.overlays)?;
         self.overlays_changed([RecordKey::Zone(identity)]);
         Ok(zone)
     }
 
-    /// Every keep-out.
+    /// Lists every keep-out with its id.
     pub fn keep_outs(&self) -> impl Iterator<Item = (KeepOutId, &KeepOut)> {
         self.keep_outs.iter().map(|(handle, keep_out)| (KeepOutId(handle), keep_out))
     }
 
-    /// Keeps layers out of an area. What grew there comes back when it is removed. It is kept with its
-    /// layers' keys, so that they may be renamed.
+    /// Clears an area of some layers, or of all. The plants come back when you remove the keep-out.
+    /// The world stores it with the keys of its layers, so it keeps working if they are renamed.
     pub fn add_keep_out(&mut self, mut keep_out: KeepOut) -> Result<KeepOutId, Error> {
         let rules = &self.rules;
         if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_named(name).is_none()) {
@@ -57,15 +61,15 @@ impl World {
         Ok(KeepOutId(handle))
     }
 
-    /// Removes a keep-out, and gives it back.
+    /// Removes a keep-out, and returns it.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
         let (keep_out, identity) = self.keep_outs.remove(id.0, &mut self.overlays)?;
         self.overlays_changed([RecordKey::KeepOut(identity)]);
         Ok(keep_out)
     }
 
-    /// Paints a mask toward a value from 0 to 1: fully inside half the radius around an `[x, z]`,
-    /// and less and less out to the radius.
+    /// Paints a mask toward a value from 0 to 1, with a round brush at `[x, z]`. The brush has its
+    /// full effect within half the radius, and fades out from there to the radius.
     pub fn paint(
         &mut self,
         mask: &str,
@@ -96,7 +100,8 @@ impl World {
         Ok(())
     }
 
-    /// Paints a rectangle of a mask: rows of `columns` values each, from the texel `[column, row]` on.
+    /// Sets a rectangle of a mask's texels. `first` is the `[column, row]` of its first texel, and
+    /// `values` has rows of `columns` values each.
     pub fn write_mask(
         &mut self,
         mask: &str,
@@ -116,7 +121,7 @@ impl World {
         Ok(())
     }
 
-    /// A mask's value at an `[x, z]`, with its paint, exactly as layers read it.
+    /// Returns a mask's value at `[x, z]`, including its paint, exactly as layers read it.
     pub fn mask_at(&self, mask: &str, point: [f64; 2]) -> Result<f32, Error> {
         let mut check = Check::default();
         check.coordinates("point", &point);
@@ -128,8 +133,8 @@ impl World {
         self.rules.mask(name).cloned().ok_or_else(|| Error::UnknownMask(name.to_owned()))
     }
 
-    /// Gives each texel of a block what `new` makes of its value. One that ends as its image has it
-    /// is not painted.
+    /// Replaces each texel of a block with `new(texel, old_value)`. A texel that ends up equal to
+    /// the mask's image counts as not painted.
     fn repaint(&mut self, mask: &Mask, block: Block, new: impl Fn([i32; 2], u16) -> u16) {
         self.own_paint(mask);
         let (identity, mut changed) = (mask.identity(), Vec::new());

@@ -16,7 +16,8 @@ use crate::{Error, Follow, FollowDef, Ground, Groups, Rules, Stats, Wind, World,
 
 /// # Starting and ticking
 impl World {
-    /// Checks the rules and starts the workers. Nothing grows until there is a viewer or a region.
+    /// Checks the rules and starts the worker threads. Nothing grows until there is a viewer or a
+    /// region.
     pub fn new(rules: Rules, mut ground: Ground, def: WorldDef) -> Result<Self, Error> {
         let WorldDef { workers, budget, simd, clock, wind, makes_deltas } = def;
         let mut world = Self {
@@ -45,16 +46,19 @@ impl World {
         world.set_rules(rules).map(|()| world)
     }
 
-    /// Does up to a budget's worth of work, and never waits for a worker. It always makes some
-    /// progress, however small the budget.
+    /// Does up to one [budget](Self::budget) of work. Call it once a frame, and then read the
+    /// [events](Self::events). It never waits for a worker, and always makes some progress, however
+    /// small the budget is.
     ///
-    /// `seconds` is the game's time, which goes on from a [loaded](Self::load) save's. The wind
-    /// advances to it, and what stands where does not depend on it.
+    /// `seconds` is the game's time. After a [load](Self::load), continue from the save's time. The
+    /// wind advances to this time, but it has no effect on where anything stands.
     pub fn tick(&mut self, seconds: f64) {
         self.tick_with(seconds, &mut ());
     }
 
-    /// [`tick`](Self::tick), for a world that also [follows](Self::follow_mut) the host's groups.
+    /// Does the same as [`tick`](Self::tick), and also follows the groups that you track through
+    /// [`follow_mut`](Self::follow_mut). Pass every one of them. If one is missing, Sward skips it
+    /// and reports [`OutOfStep`](crate::FollowEvent::OutOfStep).
     pub fn tick_with(&mut self, seconds: f64, groups: &mut impl Groups) {
         self.has_ticked = true;
         if seconds.is_finite() {
@@ -77,12 +81,14 @@ impl World {
         }
     }
 
-    /// Blocks until the world [is settled](Self::is_settled). This thread works too.
+    /// Blocks until the world [is settled](Self::is_settled), as you would behind a loading screen.
+    /// The calling thread helps the workers meanwhile.
     pub fn settle(&mut self) {
         self.settle_with(&mut ());
     }
 
-    /// [`settle`](Self::settle), for a world that also follows the host's groups.
+    /// Does the same as [`settle`](Self::settle), and also follows your own groups, as
+    /// [`tick_with`](Self::tick_with) does.
     pub fn settle_with(&mut self, groups: &mut impl Groups) {
         self.apply_edits();
         self.follow.finish(&mut AllGroups { host: groups, placed: &mut self.placed });
@@ -90,8 +96,8 @@ impl World {
         self.settle_colliders();
     }
 
-    /// Whether all that viewers and regions ask for is resident, and every change is applied, as
-    /// far as the ground is loaded.
+    /// Says whether every chunk that a viewer or a region needs is resident and every change has
+    /// been applied, as far as the ground is loaded.
     pub fn is_settled(&self) -> bool {
         !self.has_ground_changes()
             && self.stream.is_settled()
@@ -99,7 +105,7 @@ impl World {
             && !self.has_collider_work()
     }
 
-    /// Whether a tick would do anything.
+    /// Says whether a tick would do anything.
     pub fn has_work(&self) -> bool {
         self.has_ground_changes()
             || !self.stream.is_idle()
@@ -107,12 +113,13 @@ impl World {
             || self.has_collider_work()
     }
 
-    /// The last finite time that [`tick`](Self::tick) was given, or that of a save loaded since.
+    /// Returns the last finite time that was passed to [`tick`](Self::tick), or the time of a save
+    /// that was loaded since.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
 
-    /// The most time that a tick may take.
+    /// Returns the most time that a tick may take.
     pub fn budget(&self) -> Duration {
         self.follow.budget()
     }
@@ -122,7 +129,8 @@ impl World {
         self.follow.set_budget(budget);
     }
 
-    /// What it holds and has done. For groups and actors, see [`Follow::stats`].
+    /// Returns counts of what is resident and what is waiting. For groups and actors, see
+    /// [`Follow::stats`].
     pub fn stats(&self) -> Stats {
         let oldest = self.follow.oldest().into_iter().chain(self.stream.oldest_edit()).min();
         let oldest_work = budget::age(&*self.clock, oldest);

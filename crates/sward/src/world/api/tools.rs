@@ -1,4 +1,4 @@
-//! What stands in a world, computed from nothing: previews, digests and explanations.
+//! The calls that compute what stands in a world from scratch.
 
 use crate::base::check::Check;
 use crate::scatter::Overlays;
@@ -10,9 +10,10 @@ use crate::{
 
 /// # Tools and debugging
 ///
-/// These need no viewer, and touch no resident chunk.
+/// These compute their answers from scratch, so they need no viewer and no resident chunk.
 impl World {
-    /// What rules would place in a region of this world's ground, with its paint and its removals.
+    /// Computes what a set of rules would grow in a region, with this world's ground, paint and
+    /// removals.
     pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
         rules.validate()?;
         let Overlays { paint, removed, .. } = self.overlays.clone();
@@ -20,8 +21,9 @@ impl World {
         Preview::with_overlays(rules, rules.quality, &self.followed_ground(), &overlays, region)
     }
 
-    /// Where a placed group's instances stand once it is settled: those in a rectangle, or all for
-    /// a region around a point. The removed ones are left out.
+    /// Computes where a placed group's instances will stand once the world is settled, leaving out
+    /// the removed ones. It returns those in the rectangle, or all of them for a region around a
+    /// point.
     pub fn preview_placed(&self, id: PlacedId, region: Region) -> Result<Vec<Followed>, Error> {
         let (owned, (transforms, anchor)) =
             self.placed.get(id.0).zip(self.standing_in(id)).ok_or(Error::StaleId)?;
@@ -38,7 +40,8 @@ impl World {
         ))
     }
 
-    /// Why each layer does or does not grow in the cell nearest an `[x, z]`, by the layers' names.
+    /// Says why each layer does or does not grow in the cell nearest to `[x, z]`. The list is
+    /// sorted by the layers' names.
     ///
     /// ```
     /// # use sward::*;
@@ -60,9 +63,9 @@ impl World {
 }
 
 impl Grower {
-    /// The same chunk as a running world holds it now, read and not grown. `None` if it is not
-    /// resident there by the same rules. Its batches keep the bounds that they have in the world,
-    /// and all its cells are counted.
+    /// Copies a chunk from a running world instead of growing it. Returns `None` if the world does
+    /// not have that chunk resident under the same rules. The batches keep the bounds that they
+    /// have in the world, and all of the chunk's cells are counted.
     pub fn read<'a>(
         &'a mut self,
         world: &World,

@@ -1,4 +1,4 @@
-//! The viewers and regions that a world grows around.
+//! The calls that decide which chunks are resident.
 
 use crate::base::check::Check;
 use crate::stream::Interest;
@@ -29,14 +29,14 @@ impl World {
         Ok(ViewerId(handle))
     }
 
-    /// Moves a viewer, by any distance. Work that it no longer needs is cancelled.
+    /// Moves a viewer by any distance. Work that it no longer needs is canceled.
     pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
         self.stream.move_to(viewer.0, ground_point(position)?)?;
         self.colliders.set_viewer(viewer.0, Some(position), None);
         Ok(())
     }
 
-    /// Changes all of a viewer.
+    /// Changes a viewer's position, layers, radius scale and collider range.
     pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) -> Result<(), Error> {
         let (position, range) = (viewer.position, viewer.collider_range);
         self.stream.set_interest(id.0, Some(interest_of(viewer)?), &self.rules)?;
@@ -44,34 +44,35 @@ impl World {
         Ok(())
     }
 
-    /// Removes a viewer, and with it the batches that nobody else keeps.
+    /// Removes a viewer. The next ticks remove the batches that no other viewer or region needs.
     pub fn remove_viewer(&mut self, viewer: ViewerId) -> Result<(), Error> {
         self.stream.set_interest(viewer.0, None, &self.rules)?;
         self.colliders.set_viewer(viewer.0, None, Some(0.0));
         Ok(())
     }
 
-    /// Has a region grown, and kept until it is released. It needs no viewer.
+    /// Grows a region, and keeps it resident until you release it. It needs no viewer.
     pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
         self.stream
             .add_watcher(Interest { region, layers, radius_scale: 1.0 }, &self.rules)
             .map(RegionId)
     }
 
-    /// Lets go of a region, and with it the batches that nobody else keeps.
+    /// Ends the request for a region. The next ticks remove the batches that no viewer or other
+    /// region needs.
     pub fn release_region(&mut self, region: RegionId) -> Result<(), Error> {
         self.stream.set_interest(region.0, None, &self.rules)
     }
 
-    /// Whether all of a region's ground is loaded, and its chunks are resident and current.
+    /// Says whether all of a region's ground is loaded, and its chunks are resident and up to date.
     pub fn is_region_settled(&self, region: RegionId) -> Result<bool, Error> {
         Ok(self.stream.is_settled_for(region.0)?
             && !self.has_ground_changes()
             && self.stream.has_ground_for(region.0))
     }
 
-    /// Blocks until a region [is settled](Self::is_region_settled). Its chunks go ahead of all
-    /// others, and this thread works too. If some of its ground is not loaded, it does the rest
+    /// Blocks until a region [is settled](Self::is_region_settled). Its chunks are grown before all
+    /// others, and the calling thread helps. If some of its ground is not loaded, it grows the rest
     /// and returns [`Error::MissingGround`].
     pub fn settle_region(&mut self, region: RegionId) -> Result<(), Error> {
         self.stream.is_settled_for(region.0)?;

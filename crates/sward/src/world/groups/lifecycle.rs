@@ -5,6 +5,7 @@ use crate::world::play::owned_group::{FirstInstances, OwnedGroup};
 use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, Rules, World};
 
 impl World {
+    /// Works out the anchor for a group's transforms. `id` is `None` for a new group.
     pub(crate) fn anchor_of(
         &self,
         id: Option<PlacedId>,
@@ -16,6 +17,7 @@ impl World {
         placed.or_as_a_level(self.follow.anchor_for(owner, transforms, anchor, def.rule.mode))
     }
 
+    /// Finishes adding a group that is part of the level, by applying any saved play to it.
     pub(crate) fn begin_in_level(&mut self, id: PlacedId) {
         self.attach(id);
         let Some(owned) = self.placed.get_mut(id.0).filter(|owned| owned.def.saved) else { return };
@@ -27,12 +29,13 @@ impl World {
         }
     }
 
+    /// Finishes adding a group during play, by copying its instances into its history.
     pub(crate) fn begin_in_play(&mut self, id: PlacedId) {
         let Some((owned, state)) = self.with_state(id) else { return };
         let first = owned.first_instances(state).into_iter();
         let first = first.map(|one| Planting::new(one, &self.ground)).collect();
         let origin = Origin::of(&owned.def, Some(first));
-        // Removals that have waited for a group of this name are its own.
+        // Removals that were saved for a group of this name apply to this one.
         let mut plays = self.histories.get(&owned.def.name).into_iter().flat_map(|all| &all.plays);
         let waiting = plays.position(|play| play.origin.is_none());
         if let Some(owned) = self.placed.get_mut(id.0) {
@@ -51,7 +54,7 @@ impl World {
         id
     }
 
-    /// Takes a group out of the world, and leaves its play as it is.
+    /// Takes a group out of the world, and keeps its history.
     pub(crate) fn delete_group(&mut self, id: PlacedId) {
         if let Some(owned) = self.placed.remove(id.0) {
             self.names.remove(&owned.def.name);
@@ -68,7 +71,7 @@ impl World {
         self.histories.get(&owned.def.name)?.plays.get(owned.play?)
     }
 
-    /// The group that shows one of the plays under a name, if any does.
+    /// Returns the group that shows one of the plays in a name's history, if there is one.
     pub(crate) fn group_showing(&self, name: &str, play: usize) -> Option<PlacedId> {
         self.placed_named(name)
             .filter(|id| self.placed.get(id.0).is_some_and(|it| it.play == Some(play)))
@@ -87,7 +90,7 @@ impl World {
         chosen.map(|(handle, _)| PlacedId(handle))
     }
 
-    /// What each placed group would be under other rules.
+    /// Returns the follow settings that each placed group would have under other rules.
     pub(crate) fn placed_defs(&self, rules: &Rules) -> Result<Vec<(PlacedId, GroupDef)>, Error> {
         self.placed
             .iter()

@@ -1,4 +1,4 @@
-//! Decides which group has a name, and which play belongs to it, when a save meets a level.
+//! Matches the play in a save with the groups of a level, which may have been patched since.
 
 use std::collections::BTreeSet;
 
@@ -12,14 +12,15 @@ use crate::world::play::owned_group::{
 };
 use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules, World};
 
-/// How surely some play belongs to a level's group.
+/// How sure it is that some play belongs to a group of the level, from the weakest evidence up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MatchQuality {
-    /// Its mesh is gone, so it may have been renamed.
+    /// The play's mesh no longer exists, so the mesh may have been renamed.
     LacksItsMesh,
-    /// It is of a level's group, and has no more to tell.
+    /// The play was made in a group of the level, and records nothing else to compare.
     OfALevel,
     SameMesh,
+    /// The play's group had an instance at the same position as this group has.
     SamePlaces,
 }
 
@@ -38,8 +39,9 @@ impl OwnedGroup {
         }
     }
 
-    /// Parts the instances that it was added with from those planted, in play of format 1. Where a
-    /// saved group differs from that play, the play holds: it may have moved or uprooted them.
+    /// Separates the first instances from the planted ones in play of format 1, which stored them
+    /// together. Where a saved group differs from that play, the play wins, because it may have
+    /// moved or uprooted those instances.
     fn unmerge(&self, play: &mut GroupPlay, state: GroupState<'_>) {
         let (all, mut unchanged) = (self.first_instances(state), Vec::new());
         let marks = self.originals().marks_for(&all.iter().map(|one| one.transform.id).collect());
@@ -59,7 +61,7 @@ impl OwnedGroup {
 }
 
 impl World {
-    /// Whether a group that the host adds is the level's, or comes of play.
+    /// Decides whether a group that the host adds is part of the level, or counts as play.
     pub(crate) fn added_by(&self, placed: &Placed) -> AddedBy {
         let history = self.histories.get(&placed.name);
         let is_its_play = |play: &GroupPlay| {
@@ -81,13 +83,13 @@ impl World {
         }
     }
 
-    /// The instances that a level's group was added with, as a save would hold them.
+    /// Returns the first instances of a group of the level, in the form that a save stores.
     fn copy_first(&self, owned: &OwnedGroup, state: GroupState<'_>) -> Vec<Planting> {
         let all = owned.first_instances(state).into_iter();
         all.map(|one| Planting::new(one, &self.ground)).collect()
     }
 
-    /// All that a save holds under a name.
+    /// Returns everything that a save stores under a group name.
     pub(crate) fn history_to_save(&self, name: &str) -> GroupHistory {
         let mut history = self.histories.get(name).cloned().unwrap_or_default();
         if let Some((owned, state)) = self.placed_named(name).and_then(|id| self.with_state(id))
@@ -101,7 +103,7 @@ impl World {
         history
     }
 
-    /// Gives a level's group the play that is most like it, if any is.
+    /// Applies to a group of the level the play that matches it best, if any does.
     pub(super) fn attach(&mut self, id: PlacedId) {
         let Some(owned) = self.placed.get(id.0) else { return };
         let plays = self.histories.get(&owned.def.name).into_iter().flat_map(|all| &all.plays);
@@ -117,7 +119,8 @@ impl World {
                 owned.unmerge(play, state);
             }
             if let Some(origin) = play.origin.as_mut().filter(|origin| origin.first.is_some()) {
-                // Other first instances are kept, for a world that lacks the group.
+                // If the saved first instances differ, they are kept for a world that lacks the
+                // group.
                 if !owned.def.saved {
                     origin.first = None;
                 } else if *origin == Origin::of(&owned.def, Some(self.copy_first(owned, state))) {
@@ -132,8 +135,9 @@ impl World {
         self.sync_whole_group(id);
     }
 
-    /// Makes the group that play has under a name which the level does not use, or drops the one
-    /// that is there. That keeps its id if it is defined alike.
+    /// Creates the group that play has under a name that the level does not use, or deletes the
+    /// existing group if play has none. An existing group keeps its id if its definition is the
+    /// same.
     fn restore(&mut self, name: &str) {
         let plays =
             self.histories.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
@@ -164,6 +168,7 @@ impl World {
         self.sync_whole_group(id);
     }
 
+    /// Takes a group of the level out of the world, and keeps a copy for a load to bring back.
     pub(crate) fn stash(&mut self, id: PlacedId) {
         let Some((owned, state)) = self.with_state(id) else { return };
         let first = owned.first_instances(state);
@@ -194,7 +199,7 @@ impl World {
         Some((id, self.placed.get(id.0).filter(|owned| owned.is_of_the_level())?))
     }
 
-    /// Brings the group with a name in line with its dossier.
+    /// Creates, updates or deletes the group with a name, so that it agrees with its history.
     pub(crate) fn match_group(&mut self, name: &str) {
         let is_removed = self.histories.get(name).is_some_and(|history| history.level_is_removed);
         match self.level_group(name) {
@@ -208,7 +213,7 @@ impl World {
         }
     }
 
-    /// Makes the groups that are kept, and that new rules have room for.
+    /// Creates the saved groups that the old rules did not allow, and the new rules do.
     pub(crate) fn restore_groups(&mut self) {
         let names = self.histories.keys().chain(self.stashed.keys());
         let absent =
@@ -216,7 +221,8 @@ impl World {
         absent.iter().for_each(|name| self.match_group(name));
     }
 
-    /// Gives the play of a level's group that is gone to a new one with its mesh and its places.
+    /// Handles a patch that renamed a group of the level. Its history goes to a group that has
+    /// none, and has the same mesh and an instance at one of the same positions.
     fn follow_renames(&mut self) {
         let is_gone = |(name, history): &(&String, &GroupHistory)| {
             history.was_in_level() && !self.names.contains_key(*name)
@@ -241,7 +247,9 @@ impl World {
         }
     }
 
-    /// Brings every group in line with the dossiers of a save, which is of the world's time.
+    /// Makes every group agree with the histories of a save that has just been loaded. The world's
+    /// time must already be the save's. `has_play` says whether the save has any edits, paint,
+    /// removals or plantings.
     pub(crate) fn match_all_groups(&mut self, has_play: bool, check: &mut Check) {
         for owned in self.placed.values_mut() {
             let was_in_level = !self.stashed.contains_key(&owned.def.name)

@@ -1,4 +1,4 @@
-//! Play's changes to some instances of a placed group: planting, uprooting and felling.
+//! Records the planting, uprooting and removal of single instances in a placed group's play.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use crate::world::play::owned_group::FirstInstances;
 use crate::{Anchor, Owner, PlacedId, Transform, World};
 
 impl World {
-    /// Gives follow a saved group's new transforms, and notes how they differ as play.
+    /// Gives a saved group new transforms, and records the differences as play.
     pub(crate) fn refresh_saved(
         &mut self,
         group: PlacedId,
@@ -31,7 +31,7 @@ impl World {
         let removed =
             BTreeSet::from_iter(ids.iter().filter(|&&id| self.is_felled(group, id)).copied());
 
-        // Follow is told of these by the host's own list, with no event.
+        // The host's list already has these changes, so they are applied with no `Replaced` event.
         let marks = self.mark_uprooted(group, &ids);
         if let (Some(owned), Some(state)) =
             (self.placed.get_mut(group.0), self.follow.state_of(Owner::Placed(group)))
@@ -67,7 +67,7 @@ impl World {
         self.sync_group(group, SyncScope { plantings: removed, ..SyncScope::default() });
     }
 
-    /// Whether an instance of a group is removed.
+    /// Says whether an instance of a group is removed.
     pub(crate) fn is_felled(&self, group: PlacedId, id: u64) -> bool {
         let Some(owned) = self.placed.get(group.0) else { return false };
         let is_planted = self.play_of(owned).is_some_and(|play| play.felled.contains(&id));
@@ -75,7 +75,7 @@ impl World {
             || (is_planted && !owned.shadowed.contains(&id))
     }
 
-    /// The instances of a group that are removed, as they were put.
+    /// Lists the removed instances of a group, as they were put.
     pub(crate) fn felled_in(&self, group: PlacedId) -> impl Iterator<Item = &Transform> + Clone {
         self.placed.get(group.0).into_iter().flat_map(|owned| {
             let marked = owned.marked.iter().filter(|(_, (_, kind))| *kind == MarkKind::Removed);
@@ -89,7 +89,8 @@ impl World {
 
     /// Removes instances that a group has, or brings them back.
     pub(crate) fn fell(&mut self, group: PlacedId, mut ids: BTreeSet<u64>, removed: bool) {
-        // A mark that had no instance may take one that another has let go of.
+        // This loops because a mark that matched no instance may match one that was just brought
+        // back.
         while let Some(owned) = self.placed.get(group.0) {
             ids.retain(|&id| self.is_felled(group, id) != removed);
             let is_planted = |id: &u64| match removed {
@@ -113,7 +114,7 @@ impl World {
         self.drop_empty_play(group);
     }
 
-    /// The marks that some first instances have, or would get. The uprooted ones are left out.
+    /// Returns the marks that some first instances have, or would get. It skips uprooted instances.
     fn marks_of(&self, group: PlacedId, ids: &BTreeSet<u64>) -> Vec<Mark> {
         let Some(owned) = self.placed.get(group.0) else { return Vec::new() };
         let new = ids.iter().filter(|id| !owned.marked.contains_key(id)).copied().collect();
@@ -122,7 +123,7 @@ impl World {
         known.chain(owned.originals().marks_for(&new)).collect()
     }
 
-    /// Says whether any of the ids was that of a first instance.
+    /// Marks first instances as uprooted. Returns whether any of the ids belonged to one.
     pub(crate) fn mark_uprooted(&mut self, group: PlacedId, ids: &BTreeSet<u64>) -> bool {
         let marks = self.marks_of(group, ids);
         marks.iter().for_each(|&mark| self.set_mark(group, mark, Some(MarkKind::Uprooted)));
@@ -150,7 +151,7 @@ impl World {
         });
     }
 
-    /// `change` says whether it made a difference.
+    /// Changes a group's play. If `change` returns true, the part goes into the next delta.
     fn change_play(
         &mut self,
         group: PlacedId,
@@ -164,7 +165,8 @@ impl World {
         }
     }
 
-    /// A group's name, and its play with the place of that. It is given one if it has none.
+    /// Returns a group's name, the index of its play in its history, and that play. It creates the
+    /// play if the group has none.
     pub(super) fn play_mut(&mut self, group: PlacedId) -> Option<(&str, usize, &mut GroupPlay)> {
         let owned = self.placed.get_mut(group.0)?;
         let name = &owned.def.name;
@@ -179,7 +181,7 @@ impl World {
         Some((name, at, self.histories.get_mut(name)?.plays.get_mut(at)?))
     }
 
-    /// So that play which has been taken back leaves nothing in a save.
+    /// Drops a play that has nothing left in it, so that what was undone takes no room in a save.
     pub(crate) fn drop_empty_play(&mut self, group: PlacedId) {
         let Some(owned) = self.placed.get(group.0) else { return };
         let is_empty = |play: &GroupPlay| {

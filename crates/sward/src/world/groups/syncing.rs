@@ -1,4 +1,4 @@
-//! Brings the instances that follow has of a group in line with what play has done to it.
+//! Makes a group's transforms agree with what play has done to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,16 +12,18 @@ use crate::{
     World,
 };
 
-/// What may no longer be as a group's play says.
+/// The parts of a group that may no longer agree with its play.
 #[derive(Default)]
 pub(crate) struct SyncScope {
+    /// Whether the marks have changed.
     pub(crate) marks: bool,
+    /// The ids of planted instances that were added, changed or removed.
     pub(crate) plantings: BTreeSet<u64>,
-    /// First instances to stand anew on the authored ground.
+    /// The ids of first instances whose height must be adjusted to the authored ground.
     pub(crate) first: BTreeSet<u64>,
 }
 
-/// The ids to take from follow, and then the instances to give it.
+/// The ids to take out of a group's transforms, and the instances to add after that.
 #[derive(Default)]
 struct Exchange {
     leaving: BTreeSet<u64>,
@@ -29,7 +31,8 @@ struct Exchange {
 }
 
 impl OwnedGroup {
-    /// Finds the instance of each mark. Returns the ids whose fate has changed.
+    /// Finds the instance that each mark belongs to. Returns the ids that have gained or lost a
+    /// mark, or whose mark is of another kind.
     pub(super) fn resolve_marks(&mut self, play: &mut GroupPlay) -> Vec<u64> {
         let originals = self.originals();
         let mut marks = originals.resolve(&play.marks);
@@ -48,7 +51,7 @@ impl OwnedGroup {
         old.keys().chain(self.marked.keys()).filter(differs).copied().collect()
     }
 
-    /// A planting as it stands on the authored ground.
+    /// Returns a planted instance with its height adjusted to the authored ground.
     fn stand(&mut self, planting: &mut Planting, ground: &Ground) -> Anchored {
         planting.note_ground(ground);
         let mut standing = planting.as_planted();
@@ -59,6 +62,8 @@ impl OwnedGroup {
         standing
     }
 
+    /// Updates the bookkeeping for everything in the scope, and returns how the transforms must
+    /// change.
     fn exchange(
         &mut self,
         play: &mut GroupPlay,
@@ -109,7 +114,7 @@ impl OwnedGroup {
 }
 
 impl World {
-    /// Leaves the instances that are not outdated as they stand.
+    /// Makes the instances in `scope` agree with the group's play, and leaves the others alone.
     pub(crate) fn sync_group(&mut self, id: PlacedId, scope: SyncScope) {
         let (Some(owned), Some(state)) =
             (self.placed.get_mut(id.0), self.follow.state_of(Owner::Placed(id)))
@@ -126,17 +131,18 @@ impl World {
         let stays = |transform: &&Transform| !leaving.contains(&transform.id);
         let mut transforms: Vec<_> = owned.transforms.iter().filter(stays).copied().collect();
         let shown = owned.transforms[..state.shown()].iter().filter(stays).count();
-        // The new ones must not be taken for the old that had their ids, so those go first.
+        // Take the old instances out first, or `Follow` would mistake a new one for the old one
+        // with the same id.
         if !leaving.is_empty() && !coming.is_empty() {
             self.set_transforms(id, transforms.clone(), Anchor::UNEDITED);
         }
-        // The hidden ones stay behind, so that none is drawn meanwhile.
+        // Insert before the hidden instances, so that none of those is drawn until the next tick.
         transforms.splice(shown..shown, coming.iter().map(|one| one.transform));
         self.set_transforms(id, transforms, Anchored::anchor_of(&coming));
         self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
     }
 
-    /// The same for all of it.
+    /// Makes all of a group agree with its play.
     pub(crate) fn sync_whole_group(&mut self, id: PlacedId) {
         let Some(owned) = self.placed.get(id.0) else { return };
         let planted = self.play_of(owned).into_iter().flat_map(|play| play.planted.keys());
@@ -144,12 +150,14 @@ impl World {
         self.sync_group(id, SyncScope { marks: true, plantings, ..SyncScope::default() });
     }
 
+    /// Replaces a group's transforms, and has `Follow` register them.
     pub(super) fn set_transforms(&mut self, id: PlacedId, all: Vec<Transform>, anchor: Anchor) {
         if let Ok(summary) = TransformSummary::of(&all) {
             self.set_summarized(id, all, summary, anchor);
         }
     }
 
+    /// Does the same as `set_transforms`, for transforms that have been checked already.
     pub(crate) fn set_summarized(
         &mut self,
         id: PlacedId,
@@ -165,8 +173,8 @@ impl World {
         }
     }
 
-    /// Stands what was planted on authored ground that has been loaded, where that has other heights
-    /// than it had at the planting.
+    /// Adjusts planted instances to newly loaded ground, where a patch has changed its authored
+    /// height since they were planted.
     pub(crate) fn adjust_to_loaded_ground(&mut self, changes: &GroundChanges) {
         let loaded = changes.tiles.iter().filter(|tile| tile.loaded);
         let areas = loaded.map(|tile| self.ground.reach_of(tile));
@@ -196,7 +204,8 @@ impl World {
         due.into_iter().for_each(|(id, scope)| self.sync_group(id, scope));
     }
 
-    /// A group's instances as they were put, on the authored ground as it is now.
+    /// Returns a group's instances as they were put, with their heights adjusted to the authored
+    /// ground.
     pub(crate) fn standing_in(&self, id: PlacedId) -> Option<(Vec<Transform>, Anchor)> {
         let (owned, (mut transforms, anchor)) =
             (self.placed.get(id.0)?, self.placed(id)?.authored());

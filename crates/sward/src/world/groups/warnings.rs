@@ -1,10 +1,11 @@
-//! Says what a save holds of placed groups that does not fit the level.
+//! Warns about the placed groups in a save that do not fit the level.
 
 use crate::base::check::Check;
 use crate::{ProblemKind, Transform, World};
 
 impl World {
-    /// Format 1 cannot tell an instance that a patch has added from one that play has uprooted.
+    /// Warns about instances that a save of format 1 lacks. That format cannot tell an instance
+    /// that a patch has added from one that play has uprooted.
     pub(super) fn warn_of_first_format(&self, name: &str, check: &mut Check) {
         let group = self.level_group(name);
         let merged =
@@ -27,7 +28,7 @@ impl World {
         }
     }
 
-    /// Tells of the play under a name that is kept, but does not show.
+    /// Warns about play under a group name that is kept for later saves, but does not show.
     pub(crate) fn warn_of_unmatched(&self, name: &str, check: &mut Check) {
         let group = self.placed_named(name).and_then(|id| self.placed.get(id.0));
         let plays =

@@ -1,4 +1,4 @@
-//! What has changed since the last delta, and where a world is in a run of them.
+//! Tracks what has changed since the last delta, and how far a world is in the sequence of deltas.
 
 use std::collections::BTreeSet;
 
@@ -6,17 +6,18 @@ use super::marks::Mark;
 use crate::Ground;
 use crate::base::hash::Hash;
 
-/// Names a record of a save or a delta.
+/// Identifies one record of a save or a delta.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RecordKey {
     Zone(u64),
     KeepOut(u64),
-    /// With the identity of a mask or of a layer's cells.
+    /// A tile of paint: the mask's identity, and the tile.
     Paint(u64, [i32; 2]),
+    /// The removed cells of a chunk: the layer's cell identity, and the chunk.
     CellSet(u64, [i32; 2]),
-    /// All under a placed group's name.
+    /// The whole history of a group name.
     Group(String),
-    /// A part of one of the plays under a name.
+    /// One part of a play: the group's name, the play's index in its history, and the part.
     GroupPart(String, usize, GroupPart),
 }
 
@@ -27,19 +28,20 @@ pub(crate) enum GroupPart {
     Mark(Mark),
 }
 
-/// Where a world is in a run of deltas.
+/// How far a world is in the sequence of deltas.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct DeltaPosition {
-    /// How many it has made or applied.
+    /// How many deltas it has made or applied.
     pub(crate) number: u64,
-    /// A hash of all of those.
+    /// A hash of all those deltas, which tells this sequence from another of the same length.
     pub(crate) chain: u32,
-    /// How many of the next one's wind commands it has already.
+    /// How many of the next delta's wind commands it already has, from a save.
     pub(crate) commands_had: u32,
 }
 
 impl DeltaPosition {
-    /// After a delta, or after a save that the world which makes them has loaded.
+    /// Returns the position after a delta, or after the server has loaded a save. `sealed` is the
+    /// bytes of either.
     pub(crate) fn after(self, sealed: &[u8]) -> Self {
         let chain =
             Hash::new().word(self.chain.into()).bytes(&sealed[sealed.len() - 8..]).finish() as u32;
@@ -50,11 +52,14 @@ impl DeltaPosition {
 #[derive(Default)]
 pub(crate) struct DeltaLog {
     pub(crate) position: DeltaPosition,
-    /// Where a world that makes deltas would be if it had loaded the same save as this one.
+    /// The position that the server has if it loaded the same save as this world did. The next
+    /// delta may continue from there or from `position`.
     pub(crate) after_load: Option<DeltaPosition>,
-    /// What has changed since the last delta, in a world that makes them.
+    /// The records that have changed since the last delta. It is `None` if the world makes no
+    /// deltas.
     pub(crate) unsent: Option<BTreeSet<RecordKey>>,
-    /// Whether anything has been painted, removed or planted, or a save or a delta taken in.
+    /// Whether anything has been painted, removed or planted, or a save or a delta has been
+    /// applied.
     pub(crate) has_played: bool,
 }
 
@@ -69,7 +74,8 @@ impl DeltaLog {
     }
 
     pub(crate) fn note(&mut self, key: RecordKey) {
-        // A host adds the others while it sets a level up, too.
+        // The other records do not count, because a host also changes them while it sets up a
+        // level.
         self.has_played |=
             matches!(key, RecordKey::Paint(..) | RecordKey::CellSet(..) | RecordKey::GroupPart(..));
         self.unsent.as_mut().map(|keys| keys.insert(key));

@@ -1,5 +1,7 @@
-//! What play has done to placed groups, as saves hold it. None of it is rewritten to fit a patched
-//! level: what stands is worked out from it, so a later patch finds it as it was.
+//! What play has done to placed groups, in the form that saves store.
+//!
+//! None of it is rewritten to fit a patched level. What stands is computed from it, so a later
+//! patch, or a rollback, finds it unchanged.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,15 +9,15 @@ use super::marks::{Mark, MarkKind, place_of};
 use crate::follow::BaseGround;
 use crate::{Anchor, FollowOverrides, Ground, Placed, Transform, limits};
 
-/// How far from the ground an instance may be, when its own ground is [lost](PutOn::Lost), and still
-/// be left as it is.
+/// An instance whose ground is [lost](PutOn::Lost) keeps its height if it is within this many
+/// meters of the authored ground. Otherwise it is put on that ground.
 const NEAR_THE_GROUND: f64 = 0.5;
 
-/// An instance as follow is given it.
+/// An instance with the ground that it was put on, which is what `Follow` needs.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Anchored {
     pub(crate) transform: Transform,
-    /// `None` on the unedited ground.
+    /// `None` if it was put on the unedited ground.
     pub(crate) base: Option<BaseGround>,
 }
 
@@ -32,16 +34,18 @@ impl Anchored {
 /// The ground that an instance was planted on.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PutOn {
-    /// Unedited ground that has not been loaded since, or none.
+    /// Unedited ground whose height is not known yet, because it has not been loaded or has a hole.
     NotLoaded,
     /// Unedited ground of this height.
     Authored(f32),
+    /// Edited ground.
     Edited(BaseGround),
-    /// Unedited ground that had changed before its height was first saved.
+    /// Unedited ground whose height is unknown, because a patch changed it before a save recorded
+    /// it.
     Lost,
 }
 
-/// An instance that a save holds.
+/// An instance that a save stores in full.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Planting {
     pub(crate) transform: Transform,
@@ -59,7 +63,7 @@ impl Planting {
         BaseGround::authored(ground, self.transform.on_plane()).map(BaseGround::height)
     }
 
-    /// Notes the height of its ground, the first time that it is loaded.
+    /// Records the authored height under it, the first time that the ground there is loaded.
     pub(crate) fn note_ground(&mut self, ground: &Ground) {
         if self.put_on == PutOn::NotLoaded
             && let Some(height) = self.authored_height(ground).filter(|height| !height.is_nan())
@@ -68,7 +72,8 @@ impl Planting {
         }
     }
 
-    /// Its height on the authored ground as that is now. `None` while that is not loaded.
+    /// Returns its height, adjusted for any patch of the authored ground since it was planted.
+    /// Returns `None` while that ground is not loaded.
     pub(crate) fn height_on(&self, ground: &Ground) -> Option<f64> {
         let (y, now) = (self.transform.position[1], f64::from(self.authored_height(ground)?));
         Some(match self.put_on {
@@ -86,13 +91,14 @@ impl Planting {
     }
 }
 
-/// What a world that lacks a saved group makes it from.
+/// The definition of a saved group, from which a world that lacks the group can create it.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Origin {
     pub(crate) mesh: String,
     pub(crate) follow: FollowOverrides,
     pub(crate) collision: bool,
-    /// The instances that it was added with, by rising id. `None` if they are the level's.
+    /// The instances that the group was added with, sorted by id. It is `None` if the level
+    /// supplies them.
     pub(crate) first: Option<Vec<Planting>>,
 }
 
@@ -106,7 +112,7 @@ impl Origin {
         }
     }
 
-    /// Without instances.
+    /// Returns the group's definition, with no instances.
     pub(crate) fn group(&self, name: &str) -> Placed {
         let Self { mesh, follow, collision, .. } = self;
         let empty = Placed::new(name, mesh, Vec::new());
@@ -120,13 +126,13 @@ pub(crate) struct GroupPlay {
     /// `None` for a group that is not saved.
     pub(crate) origin: Option<Origin>,
     pub(crate) planted: BTreeMap<u64, Planting>,
-    /// Those of `planted` that are removed.
+    /// The ids in `planted` that are removed, and can be brought back.
     pub(crate) felled: BTreeSet<u64>,
-    /// What has become of instances that the group was added with.
+    /// The first instances that are removed or uprooted.
     pub(crate) marks: BTreeMap<Mark, MarkKind>,
-    /// Whether `planted` also has the instances that the group was added with, as in format 1.
+    /// Whether `planted` also contains the first instances, as it does in format 1.
     pub(crate) is_merged: bool,
-    /// Whether it is of a saved group that was part of the level.
+    /// Whether it belongs to a saved group that was part of the level.
     pub(crate) was_in_level: bool,
 }
 
@@ -141,19 +147,20 @@ impl GroupPlay {
         first.get_mut(at)
     }
 
-    /// Whether a world with no such group gets one from it.
+    /// Whether a world that has no group of this name creates one from it.
     pub(crate) fn makes_a_group(&self) -> bool {
         self.first().is_some() || (self.origin.is_some() && !self.planted.is_empty())
     }
 
-    /// Whether it was added with an instance in the place of one of these, and so is their group.
+    /// Whether one of its first instances is at the position of one of `all`, which shows that both
+    /// are the same group.
     pub(crate) fn began_with_any<'a>(&self, all: impl IntoIterator<Item = &'a Transform>) -> bool {
         let merged = self.planted.values().filter(|_| self.is_merged);
         let own = self.first().into_iter().flatten().chain(merged);
         share_a_place(own.map(|one| &one.transform), all)
     }
 
-    /// Notes the height of any ground that has been loaded under its instances.
+    /// Records the authored height under each instance whose ground has been loaded.
     pub(crate) fn note_ground(&mut self, ground: &Ground) {
         let first = self.origin.iter_mut().flat_map(|origin| origin.first.iter_mut().flatten());
         first.chain(self.planted.values_mut()).for_each(|planting| planting.note_ground(ground));
@@ -168,12 +175,13 @@ pub(crate) fn share_a_place<'a, 'b>(
     !places.is_empty() && those.into_iter().any(|other| places.contains(&place_of(other)))
 }
 
-/// All that play has done under one group's name.
+/// Everything that play has done under one group name.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct GroupHistory {
     /// Whether play has removed the level's saved group of this name.
     pub(crate) level_is_removed: bool,
-    /// At most one shows. There are more once a patch has given the name to another group.
+    /// At most one of these shows. There are several once a patch has given the name to another
+    /// group.
     pub(crate) plays: Vec<GroupPlay>,
 }
 

@@ -1,4 +1,5 @@
-//! Knows a removed instance again after the level has been patched: by its id and by its place.
+//! A *mark* records that play removed or uprooted one of a group's first instances. It has the
+//! instance's id and position, so that the instance can be found again after a patch of the level.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -10,37 +11,42 @@ use crate::base::hash::Hash;
 /// A world X and Z in centimeters.
 pub(crate) type Centimeters = [i32; 2];
 
-/// How far an instance may shift and keep its place, as when it is exported with other rounding.
+/// How many centimeters an instance may shift and still count as in the same place, as happens when
+/// a level is exported with other rounding.
 const SLACK: i32 = 2;
 
-/// How far a row may be moved along X and Z, and still be the same instance.
+/// How many centimeters a numbered row may move along X and along Z, and still be the same
+/// instance.
 const NUDGE: u32 = 500;
 
 pub(super) fn place_of(transform: &Transform) -> Centimeters {
     transform.on_plane().map(|meters| (100.0 * meters + 0.5).floor() as i32)
 }
 
-/// An instance as it was when play removed it.
+/// Describes an instance as it was when play removed or uprooted it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Mark {
     pub(crate) id: u64,
-    /// `None` if it is from format 1, and its group has not been there since.
+    /// Its position. It is `None` if the mark is from format 1, and has not been matched with a
+    /// group since.
     pub(crate) place: Option<Centimeters>,
-    /// If its id was only a row's number: a hash of the places of the rows before and after it.
+    /// If its id was only a row number, this is a hash of the positions of the rows before and
+    /// after it.
     pub(crate) neighbors: Option<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum MarkKind {
-    /// It can be brought back.
+    /// The instance can be brought back.
     Removed,
+    /// The instance is gone permanently.
     Uprooted,
 }
 
-/// The instances that a group was added with. `all` may be gone through several times.
+/// The instances that a group was added with. `all` is an iterator that can be cloned.
 pub(crate) struct Originals<I> {
     pub(crate) all: I,
-    /// Whether their ids are only the numbers of their rows.
+    /// Whether their ids are only row numbers.
     pub(crate) is_numbered: bool,
 }
 
@@ -55,7 +61,7 @@ fn neighbors_of(id: u64, places: &Places) -> u16 {
 }
 
 impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
-    /// Of some ids, and of those before and after them.
+    /// Looks up the positions of some ids, and of the ids just before and after each.
     fn places_around(&self, ids: impl Iterator<Item = u64>) -> Places {
         let around = ids.flat_map(|id| [id.wrapping_sub(1), id, id.wrapping_add(1)]);
         let mut places: Places = around.map(|id| (id, None)).collect();
@@ -67,7 +73,7 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
         places
     }
 
-    /// A mark for each of some ids that it has.
+    /// Makes a mark for each of the ids that the group has.
     pub(crate) fn marks_for(&self, ids: &BTreeSet<u64>) -> Vec<Mark> {
         let places = self.places_around(ids.iter().copied());
         let mark = |&id: &u64| {
@@ -77,7 +83,8 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
         ids.iter().filter_map(mark).collect()
     }
 
-    /// The mark that each marked instance has, by its id now. A mark that fits none is left out.
+    /// Finds the instance for each mark, and returns the marks by those instances' current ids. A
+    /// mark that matches no instance is left out.
     pub(crate) fn resolve(&self, marks: &BTreeMap<Mark, MarkKind>) -> BTreeMap<u64, Mark> {
         let places = self.places_around(marks.keys().map(|mark| mark.id));
         let (mut open, mut marked) = (Vec::from_iter(marks.keys().copied()), BTreeMap::new());
@@ -91,14 +98,15 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
                 })
             };
         by_id(&mut open, &mut marked, &|mark| mark.place == places[&mark.id]);
-        // An id that is an instance's own goes with it wherever it is moved.
+        // A stable id follows its instance wherever a patch moves it.
         by_id(&mut open, &mut marked, &|mark| {
             mark.place.is_none() || (mark.neighbors.is_none() && !self.is_numbered)
         });
         if !open.is_empty() {
             self.resolve_by_place(&mut open, &mut marked);
         }
-        // A row between the same two rows is the same row, edited, unless it is far away.
+        // A row between the same two neighbors is the same row with an edited position, unless it
+        // has moved far.
         by_id(&mut open, &mut marked, &|mark| {
             let is_near = |(then, now): (Centimeters, Centimeters)| {
                 (0..2).all(|axis| then[axis].abs_diff(now[axis]) <= NUDGE)
@@ -111,6 +119,8 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
         marked
     }
 
+    /// Matches each open mark with an unmarked instance within `SLACK` of its position, nearest
+    /// first.
     fn resolve_by_place(&self, open: &mut Vec<Mark>, marked: &mut BTreeMap<u64, Mark>) {
         let around = |[x, z]: Centimeters, reach: i32| {
             let steps = (-reach..=reach).flat_map(move |a| (-reach..=reach).map(move |b| [a, b]));

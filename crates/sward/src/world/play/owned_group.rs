@@ -1,4 +1,4 @@
-//! A placed group that a world has now, and how it differs from the group as it was added.
+//! A placed group that exists in a world, and how it differs from the group as it was added.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,53 +9,57 @@ use crate::{GroupState, Placed, Transform};
 /// Who added a group.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum AddedBy {
-    /// The host, as part of the level. A load leaves it there.
+    /// The host added it as part of the level. A load keeps it.
     Level {
-        /// The world's time, if it had ticked. If the save of a time before this has no play either,
-        /// it may be this world's own, so loading it takes the group for play.
+        /// The world's time when it was added, if the world had ticked by then. A save from before
+        /// that time with no play in it may come from this same run, so loading one treats the
+        /// group as play.
         added_at: Option<f64>,
     },
-    /// The host, during play.
+    /// The host added it during play.
     Play,
-    /// A save or a delta.
+    /// A save or a delta created it.
     Save,
 }
 
-/// Where the instances that a group was added with are kept.
+/// Where a group's *first instances*, those that it was added with, are stored.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum FirstInstances {
-    /// They are the level's, and saves leave them out.
+    /// The level supplies them, and saves leave them out.
     Unsaved,
-    /// They are the level's, and saves copy them for worlds that lack the group.
+    /// The level supplies them, and saves copy them for worlds that lack the group.
     Copied,
-    /// They are in its play's origin, and stand on the authored ground as plantings do.
+    /// They are in the `Origin` of the group's play, and adjust to the authored ground as planted
+    /// instances do.
     InPlay,
 }
 
 pub(crate) struct OwnedGroup {
-    /// Without transforms, which follow holds.
+    /// Its definition, with no transforms and no anchor.
     pub(crate) def: Placed,
     /// Where its instances stand, the shown ones first. `Follow` moves and reorders them in ticks.
     pub(crate) transforms: Vec<Transform>,
     pub(crate) added_by: AddedBy,
     pub(crate) first: FirstInstances,
-    /// Whether the ids of its first instances are only the numbers of their rows.
+    /// Whether the ids of its first instances are only row numbers.
     pub(crate) is_numbered: bool,
-    /// Its place among the plays under its name, if it has one.
+    /// The index of its play in the history of its name, if it has one.
     pub(crate) play: Option<usize>,
-    /// The first instances that are removed or uprooted, and the marks that say so.
+    /// The first instances that are removed or uprooted, by id. They are not in `transforms`.
     pub(crate) withheld: BTreeMap<u64, Anchored>,
+    /// The mark of each instance in `withheld`.
     pub(crate) marked: BTreeMap<u64, (Mark, MarkKind)>,
-    /// The plantings that follow has.
+    /// The ids of the planted instances that are in `transforms`.
     pub(crate) standing: BTreeSet<u64>,
-    /// The plantings that do not show, since a first instance has their id.
+    /// The ids of the planted instances that do not show, because a first instance has the same id.
     pub(crate) shadowed: BTreeSet<u64>,
-    /// The heights that follow was given, where the authored ground has changed since the planting.
+    /// The adjusted height of each planted instance under which a patch has changed the authored
+    /// ground.
     pub(crate) adjusted_y: BTreeMap<u64, f64>,
 }
 
 impl OwnedGroup {
-    /// Takes all but the transforms and the anchor.
+    /// Copies a definition, but not its transforms or its anchor.
     pub(crate) fn new(placed: &Placed, added_by: AddedBy) -> Self {
         let (play, withheld, marked, standing, shadowed, adjusted_y) = Default::default();
         Self {
@@ -84,12 +88,13 @@ impl OwnedGroup {
         all.get_mut(&self.def.name)?.plays.get_mut(self.play?)
     }
 
-    /// Whether follow has any instance that its play holds.
+    /// Whether any instance in `transforms` is stored in its play.
     pub(crate) fn has_plantings(&self) -> bool {
         !self.standing.is_empty() || self.first == FirstInstances::InPlay
     }
 
-    /// The instances that it was added with, standing or not. Only their ids and places are as put.
+    /// Returns its first instances, including the withheld ones. Their ids, X and Z are as they
+    /// were put, but their heights and rotations may have followed the ground.
     pub(crate) fn originals(&self) -> Originals<impl Iterator<Item = &Transform> + Clone> {
         let standing = self.transforms.iter().filter(|one| !self.standing.contains(&one.id));
         let all = standing.chain(self.withheld.values().map(|one| &one.transform));
@@ -102,7 +107,7 @@ impl OwnedGroup {
         Anchored::all(all, anchor)
     }
 
-    /// The same as they were put, by rising id.
+    /// Returns its first instances exactly as they were put, sorted by id.
     pub(crate) fn first_instances(&self, state: GroupState<'_>) -> Vec<Anchored> {
         let standing =
             self.authored(state).filter(|one| !self.standing.contains(&one.transform.id));
@@ -111,7 +116,7 @@ impl OwnedGroup {
         all
     }
 
-    /// What its play has of an instance that follow has.
+    /// Returns the play's record of an instance in `transforms`, if it has one.
     pub(crate) fn planting<'a>(&self, play: &'a GroupPlay, id: u64) -> Option<&'a Planting> {
         if self.standing.contains(&id) {
             return play.planted.get(&id);
@@ -126,7 +131,7 @@ pub(crate) fn are_numbered<'a>(transforms: impl IntoIterator<Item = &'a Transfor
     ids.next().is_none_or(|first| first <= 1 && ids.zip(first + 1..).all(|(id, row)| id == row))
 }
 
-/// A level's saved group that play has removed. Loading an earlier save brings it back.
+/// A saved group of the level that play has removed. Loading an earlier save brings it back.
 pub(crate) struct StashedGroup {
     pub(crate) placed: Placed,
     pub(crate) added_by: AddedBy,

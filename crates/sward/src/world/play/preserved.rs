@@ -1,29 +1,31 @@
-//! What a world keeps from a loaded save only so that it can write it to the next save.
+//! What a world keeps only so that it can write it to the next save.
 
 use std::collections::BTreeMap;
 
 use crate::ground::EditPatch;
 use crate::{Ground, GroundDef};
 
-/// What a world holds only to save it again.
+/// Saved data that does not fit this world as it is, or that only tools need.
 #[derive(Default)]
 pub(crate) struct Preserved {
     pub(crate) edits: Option<PreservedEdits>,
     pub(crate) paint: PaintOrigins,
-    /// The snapshot of a wind that this world lacks.
+    /// The wind's snapshot from a loaded save, if this world has no wind.
     pub(crate) wind: Option<Vec<u8>>,
-    /// By the identity of a layer's cells, whether its grid is hexagonal, so that a tool can list
-    /// their ids with no world.
+    /// Whether each layer's grid is hexagonal, by cell identity. A tool needs this to list the ids
+    /// of a save's removals without a world.
     pub(crate) hexagonal: BTreeMap<u64, bool>,
 }
 
-/// The sheets that do not simply lie on the ground.
+/// Saved edits that were made on another grid, or that reach beyond this ground.
 pub(crate) struct PreservedEdits {
     pub(crate) sheets: Vec<EditSheet>,
-    /// The edits that they make on it. Whatever differs from those is later play.
+    /// The ground with only these edits on it. Any edit that differs from this was made after the
+    /// load.
     pub(crate) shown: Ground,
 }
 
+/// All the edits that were made on one grid of samples.
 #[derive(Clone)]
 pub(crate) struct EditSheet {
     pub(crate) grid: SheetGrid,
@@ -33,19 +35,20 @@ pub(crate) struct EditSheet {
 #[derive(Clone, Copy)]
 pub(crate) enum SheetGrid {
     Known(GroundDef),
-    /// Format 1 had only a [hash](grid_hash).
+    /// Format 1 stored only a hash of the grid.
     Hashed(u32),
 }
 
-/// Each by the identity of a sheet of paint.
+/// Which grid each mask's paint was made on. Both maps are by the identity of a mask, which covers
+/// its name and its grid.
 #[derive(Default)]
 pub(crate) struct PaintOrigins {
     pub(crate) grids: BTreeMap<u64, MaskGrid>,
-    /// For a resampled copy, its original.
+    /// For paint that is a resampled copy, the identity of the original paint.
     pub(crate) originals: BTreeMap<u64, u64>,
 }
 
-/// Where a mask's texels lie.
+/// The position and spacing of a mask's texels.
 #[derive(Clone, Copy)]
 pub(crate) struct MaskGrid {
     pub(crate) origin: [f64; 2],

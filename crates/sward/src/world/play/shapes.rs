@@ -1,4 +1,7 @@
 //! The zones or the keep-outs of a running world, and how play has changed them.
+//!
+//! Shapes have no names that last from one run to the next. So a save identifies a shape by a hash
+//! of its contents, its *identity*, and stores how many copies of it there are.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +13,7 @@ use crate::rules::check_zone;
 use crate::scatter::Overlays;
 use crate::{Error, KeepOut, Zone, limits};
 
-/// Something that lies on the ground and shapes what grows. Two with one hash are the same.
+/// A zone or a keep-out. Two shapes with the same identity are interchangeable.
 pub(crate) trait Shape: Clone {
     const NAME: &str;
     fn identity(&self) -> u64;
@@ -51,7 +54,7 @@ impl Shape for KeepOut {
     }
 }
 
-/// How many of one zone or keep-out play has left, and how many the rules had then.
+/// How many copies of a shape play has left, and how many the rules had at that time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ShapeCounts {
     pub(crate) left: usize,
@@ -59,8 +62,9 @@ pub(crate) struct ShapeCounts {
 }
 
 impl ShapeCounts {
-    /// How many there are under rules that have some. Rules with just as many as play has left
-    /// hold that play already, as those of [`World::rules`](crate::World::rules) do.
+    /// Returns how many copies there are under rules that have `in_rules` of them. If the rules
+    /// have exactly as many as play has left, they are taken to include that play already, as the
+    /// result of [`World::rules`](crate::World::rules) does.
     fn under(self, in_rules: usize) -> usize {
         match in_rules == self.left {
             true => in_rules,
@@ -69,15 +73,17 @@ impl ShapeCounts {
     }
 }
 
-/// What play has done to one zone or keep-out. It is kept as it is when the rules change.
+/// What play has done to one shape. A change of the rules leaves `counts` as they are.
 struct PlayedShape<T> {
     counts: ShapeCounts,
-    /// How many the rules have now.
+    /// How many copies the current rules have.
     in_rules: usize,
-    /// `None` for one that a save has removed, and that the rules have never had.
+    /// `None` if a save has removed the shape, and this world's rules have never had it.
     shape: Option<T>,
 }
 
+/// All the zones, or all the keep-outs. Each method that changes them also updates their spatial
+/// index in the overlays.
 pub(crate) struct ShapeSet<T> {
     all: Slab<T>,
     by_identity: FxHashMap<u64, Vec<Handle>>,
@@ -95,18 +101,19 @@ impl<T: Shape> ShapeSet<T> {
         self.all.iter()
     }
 
-    /// How many there are with an identity, and one of them.
+    /// Returns how many copies of a shape there are, and one of them.
     pub(crate) fn copies(&self, identity: u64) -> (usize, Option<&T>) {
         let handles = self.by_identity.get(&identity).map_or(&[][..], Vec::as_slice);
         (handles.len(), handles.first().and_then(|&handle| self.all.get(handle)))
     }
 
-    /// How many with an identity the rules have.
+    /// Returns how many copies of a shape the rules have.
     pub(crate) fn authored(&self, identity: u64) -> usize {
         self.played.get(&identity).map_or_else(|| self.copies(identity).0, |played| played.in_rules)
     }
 
-    /// What a save holds of an identity: its counts, and one of them if play has left any.
+    /// Returns what a save stores for a shape: its counts, and the shape itself if play has left
+    /// any.
     pub(crate) fn record(&self, identity: u64) -> (ShapeCounts, Option<&T>) {
         let (count, shape) = self.copies(identity);
         match self.played.get(&identity) {
@@ -117,7 +124,7 @@ impl<T: Shape> ShapeSet<T> {
         }
     }
 
-    /// The identities whose number play has changed.
+    /// Lists the identities of the shapes whose count play has changed.
     pub(crate) fn played(&self) -> impl Iterator<Item = u64> {
         self.played.keys().copied()
     }
@@ -129,7 +136,7 @@ impl<T: Shape> ShapeSet<T> {
         check.finish()
     }
 
-    /// Gives how many with an identity there are, if there may be one more.
+    /// Returns how many copies of a shape there are, or fails if the limit allows no more.
     fn check_room(&self, identity: u64) -> Result<usize, Error> {
         let (count, mut check) = (self.copies(identity).0, Check::default());
         if count >= limits::COPIES.max(self.authored(identity)) {
@@ -153,7 +160,7 @@ impl<T: Shape> ShapeSet<T> {
         self.by_identity.extend((!handles.is_empty()).then_some((identity, handles)));
     }
 
-    /// Notes that play has changed a feature's number from what it was.
+    /// Records that play has changed a shape's count from `before`, and returns its identity.
     fn note(&mut self, shape: &T, before: usize) -> u64 {
         let identity = shape.identity();
         let in_rules = self.played.remove(&identity).map_or(before, |played| played.in_rules);
@@ -165,7 +172,7 @@ impl<T: Shape> ShapeSet<T> {
         identity
     }
 
-    /// Each of these three gives the identities that it has changed the number of.
+    /// Adds a shape. Like `remove` and `set`, it returns the identity whose count has changed.
     pub(crate) fn add(
         &mut self,
         shape: T,
@@ -206,7 +213,7 @@ impl<T: Shape> ShapeSet<T> {
         Ok([gone, self.note(&new, self.copies(new.identity()).0 - 1)])
     }
 
-    /// Adds or removes copies until there are so many, as far as the limits allow. It notes no play.
+    /// Adds or removes copies until there are `count` of them. This is not recorded as play.
     fn set_count(
         &mut self,
         identity: u64,
@@ -231,7 +238,8 @@ impl<T: Shape> ShapeSet<T> {
         }
     }
 
-    /// Takes a valid [record](Self::record). Returns how many copies a limit keeps from showing.
+    /// Applies a valid [record](Self::record). Returns how many copies do not show because of a
+    /// limit.
     pub(crate) fn set_record(
         &mut self,
         identity: u64,
@@ -252,7 +260,7 @@ impl<T: Shape> ShapeSet<T> {
         wanted - count
     }
 
-    /// Takes back all that play has done, but to some identities.
+    /// Undoes all play, except on the identities for which `stays` is true.
     pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, overlays: &mut Overlays) {
         let undone = Vec::from_iter(self.played.extract_if(.., |identity, _| !stays(identity)));
         for (identity, PlayedShape { in_rules, shape, .. }) in undone {
@@ -260,8 +268,8 @@ impl<T: Shape> ShapeSet<T> {
         }
     }
 
-    /// Takes the valid list of new rules, and keeps what play has added and removed. Those that stay
-    /// keep their handles.
+    /// Takes the valid shapes of new rules, and keeps what play has added and removed. A shape that
+    /// is in both the old and the new rules keeps its handle.
     pub(crate) fn replace(&mut self, shapes: Vec<T>, overlays: &mut Overlays) {
         let mut listed = FxHashMap::<u64, usize>::default();
         for shape in shapes {
@@ -280,7 +288,8 @@ impl<T: Shape> ShapeSet<T> {
         }
         let mut played = std::mem::take(&mut self.played);
         for (identity, PlayedShape { counts, in_rules, shape }) in &mut played {
-            // As many as there are now: these are the world's own rules, handed back.
+            // If the count is the same as the world has, these are its own rules handed back, with
+            // the play already in them.
             if listed(identity) != self.copies(*identity).0 {
                 *in_rules = listed(identity);
                 let count = counts.under(*in_rules).min(limits::COPIES.max(*in_rules));

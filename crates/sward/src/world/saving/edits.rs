@@ -1,7 +1,7 @@
-//! The records of the ground's edits.
+//! Saves and loads the ground's edits.
 //!
-//! A save has a sheet for each grid that its player has sculpted on, oldest first. A sheet that does
-//! not fit the ground is shown as well as it can be, and saved again as it is.
+//! A save has one *sheet* of edits for each grid that the player has edited on, oldest first. A
+//! sheet that does not fit the ground is shown as well as possible, and is saved again unchanged.
 
 use crate::base::check::Check;
 use crate::base::hash::Hash;
@@ -12,7 +12,7 @@ use crate::ground::{EditPatch, PatchSample};
 use crate::world::play::preserved::{EditSheet, PreservedEdits, SheetGrid};
 use crate::{Ground, GroundDef, ProblemKind, SampleEdit, Surface, World, limits};
 
-/// How many samples a map is looked for to have grown or shrunk by, under a save of format 1.
+/// To find the grid of a save of format 1, origins up to this many samples away are tried.
 const SHIFTS: i32 = 8192;
 
 stored_fields! {
@@ -23,13 +23,14 @@ stored_fields! {
 stored_variants!(SheetGrid { 0 => Known(def), 1 => Hashed(hash) });
 stored_variants!(Surface { 0 => Triangles, 1 => TrianglesFlipped, 2 => TrianglesAlternating, 3 => Bilinear });
 
-/// The bits of a sample's kind. The last two came with format 2.
+/// These bits make up a sample's kind. `RESET` and `RIM` exist only in format 2.
 const NEW_HEIGHT: u8 = 1;
 const CUT: u8 = 2;
 const RESET: u8 = 4;
 const RIM: u8 = 8;
 
-/// Its place, runs of its samples' kinds, and then the heights of those that have one.
+/// A patch is stored as its position, its samples' kinds in run-length encoding, and then the
+/// heights of the samples that have one.
 impl Stored for EditPatch {
     fn put(&self, bytes: &mut Vec<u8>) {
         (self.first, (self.columns, self.authored_hash)).put(bytes);
@@ -78,8 +79,9 @@ pub(super) fn grid_hash(def: &GroundDef) -> u32 {
     Hash::new().numbers(&def.origin).numbers(&def.spacing).finish() as u32
 }
 
-/// The grid with a hash, if it is one that this grid is commonly made from: by growing or cropping
-/// the map along an axis or both, or by doubling or halving its spacing once or twice.
+/// Searches for the grid that has a hash, among those from which the current grid is commonly made:
+/// by growing or cropping the map along one or both axes, or by doubling or halving its spacing
+/// once or twice.
 fn earlier_grid(hash: u32, now: GroundDef) -> Option<GroundDef> {
     let respaced = [1.0, 2.0, 0.5, 4.0, 0.25].into_iter().flat_map(|factor| {
         let spacing = now.spacing.map(|meters| factor * meters);
@@ -103,7 +105,7 @@ impl EditSheet {
         matches!(self.grid, SheetGrid::Known(def) if (def.origin, def.spacing) == (own.origin, own.spacing))
     }
 
-    /// Lays it over a ground's edits, and says how it does not fit.
+    /// Applies the sheet on top of a ground's edits. Returns a warning if it does not fit exactly.
     fn show_on(&self, ground: &mut Ground) -> Option<String> {
         let tiles = self.patches.len();
         match self.grid {
@@ -129,7 +131,8 @@ impl EditSheet {
     }
 }
 
-/// The patches of a ground's own grid under which its authored heights are not as they were.
+/// Lists the patches under which the authored heights have changed since they were saved. The
+/// patches must be on the ground's own grid.
 pub(crate) fn on_other_heights<'a>(
     patches: &'a [EditPatch],
     ground: &'a Ground,
@@ -154,7 +157,7 @@ impl World {
         sheets
     }
 
-    /// Replaces all the ground's edits.
+    /// Replaces all the ground's edits with a save's.
     pub(crate) fn load_edits(&mut self, mut sheets: Vec<EditSheet>, check: &mut Check) {
         let ground = &mut self.ground;
         for sheet in &mut sheets {
@@ -172,7 +175,8 @@ impl World {
             }
         }
 
-        // What fits becomes the ground's own, as far as nothing that is carried lies over it.
+        // Patches that fit become ordinary edits, unless a sheet that must be preserved lies on top
+        // of them.
         let fits = |sheet: &EditSheet| {
             sheet.has_grid_of(ground) && sheet.patches.iter().all(|patch| ground.holds(patch))
         };

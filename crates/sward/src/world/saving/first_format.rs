@@ -1,4 +1,4 @@
-//! Reads saves and deltas of format 1, and makes them into today's records.
+//! Reads saves and deltas of format 1, and converts them to the records of the current format.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,9 +40,9 @@ struct FirstRecords {
     grid_hash: u32,
     patches: Vec<EditPatch>,
     shaping: Shaping,
-    /// By group: the ids that are removed, and those that no longer are.
+    /// For each group, the ids that are removed, and the ids that have been brought back.
     felled: BTreeMap<String, [Ids; 2]>,
-    /// `None` for a group that is gone.
+    /// An entry is `None` for a group that has been removed.
     groups: BTreeMap<String, Option<FirstGroup>>,
 }
 
@@ -50,11 +50,11 @@ struct FirstGroup {
     mesh: String,
     follow: FollowOverrides,
     collision: bool,
-    /// Whether it has no instances but for these.
+    /// Whether `planted` is the whole group, and not only what has changed.
     is_whole: bool,
     planted: Vec<(Transform, Option<BaseGround>)>,
     gone: Ids,
-    /// Of the authored heights under `planted`, if they were loaded.
+    /// A hash of the authored heights under `planted`, if they were loaded.
     authored_hash: Option<u32>,
 }
 
@@ -80,7 +80,8 @@ impl FirstGroup {
     fn plantings(&self, ground: Option<&Ground>) -> impl Iterator<Item = Planting> {
         let is_lost = ground.is_some_and(|ground| self.has_lost_its_ground(ground));
         let unedited = if is_lost { PutOn::Lost } else { PutOn::NotLoaded };
-        // The hash can confirm that each stood right on the authored ground, with none of that loaded.
+        // If the instances' own heights give the same hash, each stood exactly on the authored
+        // ground. That can be checked with no ground loaded.
         let own_height = |transform: &Transform| transform.position[1] as f32;
         let heights = self.planted.iter().map(|one| own_height(&one.0).to_bits().into());
         let were_on_it =
@@ -114,7 +115,7 @@ impl FirstGroup {
     }
 }
 
-/// Of the instance with an id, among those that a group was added with.
+/// Sets or clears the mark of the first instance with an id. An uprooted instance stays uprooted.
 fn set_mark_by_id(play: &mut GroupPlay, id: u64, kind: Option<MarkKind>) {
     let by_id = Mark { id, place: None, neighbors: None };
     let known = play.marks.range(by_id..).next().filter(|(mark, _)| mark.id == id);
@@ -134,7 +135,7 @@ impl FirstRecords {
             && groups.all(|group| are_valid(&Vec::from_iter(group.plantings(None))))
     }
 
-    /// What each name that they tell of has afterwards, given what it had.
+    /// Returns the new history of each name in the records. `before` gives a name's old history.
     fn histories(
         &self,
         before: impl Fn(&str) -> GroupHistory,
@@ -169,7 +170,8 @@ impl FirstRecords {
     }
 }
 
-/// With the ground that it is loaded onto, it can tell whether that has changed under what was planted.
+/// Reads a save of format 1. Given the ground that it is loaded onto, it can tell whether the
+/// authored heights under the planted instances have changed.
 fn read_first_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
     let FirstSave { position, seconds, rules_hash, records, wind } =
         stored::unseal(&FIRST_SAVE, bytes, |save: &FirstSave| save.records.are_valid())?;
@@ -198,18 +200,19 @@ impl World {
         let groups =
             histories.into_iter().map(|(name, all)| (name, GroupChange::Whole(all))).collect();
         let FirstRecords { grid_hash: hash, mut patches, shaping, .. } = records;
-        // Its patches write every sample.
+        // A patch of format 1 overwrites every sample, even those that it has no edit for.
         for sample in patches.iter_mut().flat_map(|patch| &mut patch.samples) {
             sample.edit.get_or_insert(SampleEdit::new(None, false));
         }
-        // All that it tells of its level is the grid.
+        // Format 1 identifies its level only by the grid, so the hashes match exactly if the grids
+        // do.
         let mut level = LevelHash::of(self.rules.seed, &self.ground);
         level.frame ^= hash ^ grid_hash(&self.ground.def());
         Ok(Delta { number, chain, level, patches, shaping, grids: Grids::default(), groups, wind })
     }
 
-    /// Format 1 kept no ground for what was planted over a cut hole. While that is still cut, the
-    /// ground that mending it gives is known.
+    /// Fills in the ground under instances that were planted over a hole, which format 1 did not
+    /// store. As long as the hole is still cut, the ground that filling it would give is known.
     pub(crate) fn anchor_over_holes(&mut self) {
         let plays = self.histories.values_mut().flat_map(|history| &mut history.plays);
         for planting in plays.flat_map(|play| play.planted.values_mut()) {
@@ -223,7 +226,8 @@ impl World {
     }
 }
 
-/// Of any format. An earlier one needs the ground that it is loaded onto, if it is.
+/// Reads a save of any format. Pass the ground if the save is being loaded into a world, because
+/// format 1 needs it.
 pub(crate) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
     match FIRST_SAVE.opens(bytes) {
         true => read_first_save(bytes, ground),

@@ -1,4 +1,4 @@
-//! The records of placed groups.
+//! Saves and loads the histories of placed groups.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,10 +15,10 @@ use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Plantin
 use crate::world::play::marks::{Mark, MarkKind};
 use crate::{FollowMode, FollowOverrides, ProblemKind, Transform, World, limits};
 
-/// What a delta says under one name.
+/// What a delta says about one group name.
 pub(crate) enum GroupChange {
     Whole(GroupHistory),
-    /// Each with the place of its play in the dossier.
+    /// Each change comes with the index of its play in the history.
     Parts(Vec<(u32, PartChange)>),
 }
 
@@ -53,12 +53,13 @@ impl Stored for BaseGround {
     }
 }
 
-/// The bits of a mark's flags.
+/// These bits make up a mark's flags.
 const UPROOTED: u8 = 1;
 const HAS_PLACE: u8 = 2;
 const HAS_NEIGHBORS: u8 = 4;
 
-/// A level may have thousands of marks, so each one's id and place are steps from the last's.
+/// Writes marks. There may be thousands, so each id and position is stored as the difference from
+/// the previous one.
 fn put_marks(marks: &BTreeMap<Mark, MarkKind>, bytes: &mut Vec<u8>) {
     Ids(marks.keys().map(|mark| mark.id).collect()).put(bytes);
     let mut last = [0i32; 2];
@@ -179,7 +180,8 @@ impl PartChange {
                 id
             }
             Self::Marked(mark, kind) => {
-                // The server may have found the place of a mark of format 1, where this world has not.
+                // The server may have found the position for a mark of format 1 that has none in
+                // this world.
                 play.marks.remove(&Mark { id: mark.id, place: None, neighbors: None });
                 play.marks.remove(&mark);
                 play.marks.extend(kind.map(|kind| (mark, kind)));
@@ -197,7 +199,8 @@ impl World {
         keys: &BTreeSet<RecordKey>,
     ) -> BTreeMap<String, GroupChange> {
         let mut changes = BTreeMap::new();
-        // The keys of whole dossiers come first.
+        // `Group` keys sort before `GroupPart` keys, so a whole history makes its parts
+        // unnecessary.
         for key in keys {
             match key {
                 RecordKey::Group(name) => {

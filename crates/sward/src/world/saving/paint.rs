@@ -1,7 +1,7 @@
-//! Shows paint on a mask whose grid has changed since it was painted.
+//! Resamples paint onto a mask whose origin or spacing has changed since it was painted.
 //!
-//! The original is what is saved, until play paints the mask again. Then the resampled copy takes
-//! its place.
+//! Saves keep the original paint until play paints that mask again. From then on, the resampled
+//! copy replaces the original.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +24,7 @@ impl MaskGrid {
         Self { origin: mask.origin, spacing: mask.spacing }
     }
 
-    /// Whether it is a valid grid, and that of a sheet.
+    /// Says whether this is a valid grid, and gives this identity to a mask with this name.
     pub(super) fn belongs_to(self, name: &str, identity: u64) -> bool {
         let (mut mask, mut check) = (Mask::blank(name, 0.0), Check::default());
         (mask.origin, mask.spacing) = (self.origin, self.spacing);
@@ -40,7 +40,7 @@ impl MaskGrid {
         [0, 1].map(|axis| self.origin[axis] + texel[axis] * self.spacing[axis])
     }
 
-    /// The keys of the tiles that one of another grid's tiles can affect.
+    /// Lists the tiles of this grid that one tile of another grid can affect.
     fn tiles_under(self, key: [i32; 2], other: Self) -> impl Iterator<Item = [i32; 2]> {
         let side = f64::from(PAINT_TILE);
         let [min, max] =
@@ -51,7 +51,7 @@ impl MaskGrid {
     }
 }
 
-/// One of a mask's tiles, read bilinearly from a sheet on another grid.
+/// Computes one tile of a mask's paint by bilinear filtering from paint on another grid.
 fn resampled(
     sheet: &SparseGrid<PaintTile>,
     from: MaskGrid,
@@ -85,7 +85,7 @@ fn resampled(
     }))
 }
 
-/// Gives the keys that it had.
+/// Erases all paint with an identity, and returns the keys of the tiles that it had.
 fn clear(paint: &mut SparseGrids<PaintTile>, identity: u64) -> Vec<[i32; 2]> {
     let keys = paint.grid(identity).map(SparseGrid::keys).unwrap_or_default();
     keys.iter().for_each(|&key| paint.set(identity, "", key, None));
@@ -93,7 +93,8 @@ fn clear(paint: &mut SparseGrids<PaintTile>, identity: u64) -> Vec<[i32; 2]> {
 }
 
 impl World {
-    /// For a mask with no paint of its own: a sheet of its name that can be resampled to it.
+    /// Finds paint with a mask's name that can be resampled to it, unless it has paint on its own
+    /// grid.
     fn original_for(&self, mask: &Mask) -> Option<u64> {
         let PaintOrigins { grids, originals } = &self.preserved.paint;
         let real = self.overlays.paint.iter().filter(|(identity, sheet)| {
@@ -107,7 +108,8 @@ impl World {
         found.copied().filter(|_| !real.contains(&mask.identity()))
     }
 
-    /// Call it after a change of the masks, or of the paint's records.
+    /// Updates the resampled copies. Call it after the masks have changed, or paint has been
+    /// loaded.
     pub(crate) fn resample_paint(&mut self) {
         let masks = &self.rules.masks;
         let wanted =
@@ -140,7 +142,8 @@ impl World {
         }
     }
 
-    /// Makes what shows on a mask its own paint, before play changes that.
+    /// Makes a mask's resampled copy its real paint, and drops the original. Call it before play
+    /// paints the mask.
     pub(crate) fn own_paint(&mut self, mask: &Mask) {
         let own = mask.identity();
         self.preserved.paint.grids.insert(own, MaskGrid::of(mask));

@@ -1,7 +1,7 @@
-//! A save and a delta, as the records that they are made of.
+//! The top-level layout of a save and of a delta.
 //!
-//! In this folder, the order of stored fields and the numbers of variants are the format: a change
-//! of either needs a new version.
+//! In this folder, the order of stored fields and the numbers of variants define the format.
+//! Changing either needs a new format version.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ pub(crate) const DELTA: Format = Format { mark: *b"SwDl", version: 2, what: "del
 pub(crate) struct Save {
     pub(crate) position: DeltaPosition,
     pub(crate) seconds: f64,
-    /// Of the layers' rules.
+    /// A hash of the rules that decide which instances exist.
     pub(crate) rules_hash: u64,
     pub(crate) ground: Vec<EditSheet>,
     pub(crate) shaping: Shaping,
@@ -33,8 +33,9 @@ pub(crate) struct Save {
 }
 
 pub(crate) struct Delta {
-    /// Its own number, and the chain before it.
+    /// This delta's number in the sequence, counting from 1.
     pub(crate) number: u64,
+    /// A hash of all the deltas before it.
     pub(crate) chain: u32,
     pub(crate) level: LevelHash,
     pub(crate) patches: Vec<EditPatch>,
@@ -44,7 +45,7 @@ pub(crate) struct Delta {
     pub(crate) wind: CommandLog,
 }
 
-/// What tells the level that a delta is for from another.
+/// Identifies the level that a delta was made for.
 #[derive(Clone, Copy)]
 pub(crate) struct LevelHash {
     /// A hash of the seed, and of the ground's grid and size.
@@ -72,7 +73,7 @@ impl LevelHash {
     }
 }
 
-// A right hash does not prove that Sward wrote them.
+// A correct checksum does not prove that Sward wrote the bytes, so the contents are checked too.
 
 impl Save {
     pub(crate) fn is_valid(&self) -> bool {

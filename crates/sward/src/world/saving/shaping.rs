@@ -1,4 +1,4 @@
-//! The records of zones, keep-outs, paint and the layers' removals.
+//! Saves and loads zones, keep-outs, paint and the layers' removals.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::world::play::preserved::{MaskGrid, Preserved};
 use crate::world::play::shapes::{Shape, ShapeCounts, ShapeSet};
 use crate::{Area, KeepOut, Mask, Pattern, World, Zone, ZoneShape, limits};
 
-/// Each by identity.
+/// The records of all four. Each map is by the identity of a shape, a mask or a layer's cells.
 #[derive(Default)]
 pub(crate) struct Shaping {
     pub(crate) zones: BTreeMap<u64, ShapeRecord<Zone>>,
@@ -23,23 +23,25 @@ pub(crate) struct Shaping {
     pub(crate) cells: BTreeMap<u64, Page<CellSet>>,
 }
 
-/// What format 1 did not say of each page, in the pages' order.
+/// The grid of each page in a `Shaping`, in the same order. Format 1 did not store these.
 #[derive(Default)]
 pub(crate) struct Grids {
     pub(crate) hexagonal: Vec<Option<bool>>,
     masks: Vec<Option<MaskGrid>>,
 }
 
-/// How many of one zone or keep-out there are and how many the rules have, and one of them.
+/// How many copies of a zone or keep-out play has left and how many the rules have, and the shape
+/// itself.
 pub(crate) type ShapeRecord<T> = ([u32; 2], Option<T>);
 
-/// Some values of a mask's or a layer's sheet. `None` is one that has become empty.
+/// Some tiles of one mask's paint, or some chunks of one layer's removals. A value of `None` means
+/// that the tile or chunk has become empty.
 pub(crate) struct Page<T> {
     pub(crate) name: Arc<str>,
     pub(crate) values: BTreeMap<[i32; 2], Option<T>>,
 }
 
-/// In rising order.
+/// A list of numbers in ascending order.
 #[derive(Default)]
 pub(crate) struct Ids(pub(crate) Vec<u64>);
 
@@ -72,7 +74,7 @@ impl Stored for Zone {
     }
 }
 
-/// A value of a sheet, or its absence, in few bytes.
+/// Stores a page's value, or its absence, in few bytes.
 pub(crate) trait Compact: Sized {
     fn put(value: Option<&Self>, bytes: &mut Vec<u8>);
     fn take(bytes: &mut &[u8]) -> Option<Option<Self>>;
@@ -88,7 +90,7 @@ impl Compact for PaintTile {
     }
 }
 
-/// The numbers at which the cells turn from standing to removed, and back.
+/// Cells are stored as the indices at which a run of removed cells starts or ends.
 impl Compact for CellSet {
     fn put(cells: Option<&Self>, bytes: &mut Vec<u8>) {
         let has = |number: usize| cells.is_some_and(|cells| cells.has(number));
@@ -108,7 +110,7 @@ impl Compact for CellSet {
     }
 }
 
-/// A count, and the gap before each.
+/// Ids are stored as their count, and then the difference of each from the one before.
 impl Stored for Ids {
     fn put(&self, bytes: &mut Vec<u8>) {
         put_varint(self.0.len() as u64, bytes);
@@ -125,7 +127,7 @@ impl Stored for Ids {
     }
 }
 
-/// Each key is a step from the last.
+/// Each key is stored as the difference from the one before.
 impl<T: Compact> Stored for Page<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.name.put(bytes);
@@ -209,7 +211,7 @@ fn apply_copies<T: Shape>(
 }
 
 impl World {
-    /// The keys of all here that differs from the rules.
+    /// Lists the keys of all zones, keep-outs, paint and layer removals that differ from the rules.
     pub(crate) fn shaped(&self) -> impl Iterator<Item = RecordKey> {
         let copies = &self.preserved.paint.originals;
         let paint =
@@ -253,7 +255,8 @@ impl World {
         (all, grids)
     }
 
-    /// Takes back all here that some records will not overwrite.
+    /// Undoes all paint and layer removals before a load. It also undoes the play on zones and
+    /// keep-outs that the save has no record for. Those that it has a record for keep their ids.
     pub(crate) fn forget_shaping(&mut self, Shaping { zones, keep_outs, .. }: &Shaping) {
         self.zones.reset(|identity| zones.contains_key(identity), &mut self.overlays);
         self.keep_outs.reset(|identity| keep_outs.contains_key(identity), &mut self.overlays);

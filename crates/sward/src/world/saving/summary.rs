@@ -1,4 +1,4 @@
-//! What a save holds, in numbers.
+//! Reads what a save contains without loading it into a world.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,25 +12,27 @@ use crate::scatter::{CellSet, cell_id};
 use crate::world::play::group_history::{GroupHistory, GroupPlay};
 use crate::world::play::marks::MarkKind;
 
-/// What a [save](crate::World::save) holds: for a menu, or a tool.
+/// Counts of what a [save](crate::World::save) contains, for a load menu or a tool.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SaveSummary {
-    /// The world's time.
+    /// The world's time when it was saved.
     pub seconds: f64,
-    /// How many samples of the ground have a new height, or are cut.
+    /// How many samples of the ground have a new height or a hole.
     pub edited_samples: u64,
-    /// By layer or placed group, how many cells or instances are removed. A cell may have been empty.
+    /// For each layer or placed group, how many cells or instances are removed. A removed cell may
+    /// have been empty.
     pub removed: BTreeMap<String, u64>,
-    /// By group, how many instances were planted while running.
+    /// For each saved group, how many instances the save stores: the planted ones and the ones that
+    /// the group was added with, minus the uprooted ones.
     pub planted: BTreeMap<String, u64>,
-    /// How many zones differ from the rules'.
+    /// How many zones play has added or removed.
     pub zones: u64,
-    /// How many keep-outs do.
+    /// How many keep-outs play has added or removed.
     pub keep_outs: u64,
-    /// The masks that have been painted.
+    /// The names of the masks that have been painted.
     pub painted: Vec<String>,
-    /// Whether it has the wind's snapshot.
+    /// Whether the save includes the state of the wind.
     pub has_wind: bool,
 }
 
@@ -40,15 +42,16 @@ pub struct SaveSummary {
 pub struct SavedRemoval {
     /// Its layer's key, or its placed group's name.
     pub layer: Arc<str>,
-    /// Its id when it was removed. A save of format 1 does not hold enough to tell a layer's.
+    /// Its id when it was removed. It is `None` for a layer's instance in a save of format 1, which
+    /// does not store enough to compute it.
     pub id: Option<u64>,
-    /// In a layer: its cell's column and row.
+    /// For a layer's instance, the column and row of its cell.
     pub cell: Option<[i32; 2]>,
-    /// In a placed group: its world X and Z to a centimeter, where the save has them.
+    /// For a placed instance, its world X and Z to the nearest centimeter, if the save has them.
     pub position: Option<[f64; 2]>,
 }
 
-/// The ids and places of what is removed under a group's name.
+/// Lists the id and position of each removed instance in a group's history.
 fn removed_in(history: &GroupHistory) -> impl Iterator<Item = (u64, Option<[f64; 2]>)> {
     history.plays.iter().flat_map(|GroupPlay { planted, felled, marks, .. }| {
         let marks =
@@ -64,8 +67,8 @@ fn removed_in(history: &GroupHistory) -> impl Iterator<Item = (u64, Option<[f64;
 }
 
 impl SavedRemoval {
-    /// All that a save has removed, with no world: the layers' cells, and then the placed instances.
-    /// A cell may have been empty. A damaged save is refused.
+    /// Lists every removal in a save, with no world: first the layers' cells, and then the placed
+    /// instances. A removed cell may have been empty. It fails if the save is damaged.
     pub fn all_in(save: &[u8]) -> Result<impl Iterator<Item = Self> + use<>, Error> {
         let Save { shaping, grids, groups, .. } = read_save(save, None)?;
         let scattered = shaping.cells.into_values().enumerate().flat_map(move |(at, page)| {
@@ -93,7 +96,8 @@ fn differing<T>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> u64 {
     shapes.values().map(|([count, in_rules], _)| u64::from(count.abs_diff(*in_rules))).sum()
 }
 
-/// Neighboring tiles' patches both hold the samples on their border.
+/// Counts the edited samples. A sample on the border of two tiles is in both patches, and counts
+/// once.
 fn edited_samples(patches: &[EditPatch]) -> u64 {
     let (mut inner, mut on_borders) = (0, BTreeSet::new());
     for EditPatch { first, columns, samples, .. } in patches {
@@ -114,7 +118,7 @@ fn edited_samples(patches: &[EditPatch]) -> u64 {
 }
 
 impl SaveSummary {
-    /// A damaged save is refused.
+    /// Reads the counts from a save's bytes. It fails if the save is damaged.
     pub fn of(save: &[u8]) -> Result<Self, Error> {
         let Save { seconds, ground, shaping, groups, wind, .. } = read_save(save, None)?;
         let count = |cells: &CellSet| {
