@@ -8,7 +8,8 @@ use crate::follow::group::records::{FullRecord, Record, SideEntry};
 use crate::math::rect::Rect;
 use crate::{Followed, Ground, Transform};
 
-/// A height within this of the last reported one is that height, after a host's rounding.
+/// A height within this many meters of the last reported one counts as unchanged, since the host
+/// may have rounded it.
 const SAME_HEIGHT: f64 = 2e-3;
 
 pub(super) struct Actor {
@@ -18,18 +19,18 @@ pub(super) struct Actor {
     pub(super) authored: Transform,
     pub(super) anchor: Option<BaseGround>,
     pub(super) now: Followed,
-    /// The ground that `now` stands on, if that was loaded.
+    /// The ground that `now` stands on, if that ground was loaded.
     pub(super) stands_on: Option<BaseGround>,
 }
 
 impl Actor {
-    /// Whether a transform is as follow left it, but for its scale and `custom`.
+    /// Says whether a transform is as `Follow` left it, ignoring its scale and `custom`.
     pub(super) fn is_unchanged(&self, transform: &Transform) -> bool {
         let Transform { scale, custom, .. } = *transform;
         Transform { scale, custom, ..self.now.transform } == *transform
     }
 
-    /// Takes a transform's scale and `custom`, and says so, if the rest is as it was left.
+    /// Takes a transform's scale and `custom` if nothing else has changed, and says whether it did.
     pub(super) fn restyle(&mut self, transform: &Transform) -> bool {
         let (Transform { scale, custom, .. }, is_unchanged) =
             (*transform, self.is_unchanged(transform));
@@ -40,8 +41,9 @@ impl Actor {
         is_unchanged
     }
 
-    /// For a move that keeps the last reported height: the ground at the new place as the host
-    /// knew it, if that explains the height better than the `latest` ground does.
+    /// Handles a host that moves an actor sideways at its last reported height, unaware of the
+    /// newest edits. Returns the ground at the new position as the host knew it, if that explains
+    /// the height better than the `latest` ground does.
     pub(super) fn ground_meant(
         &self,
         to: &Transform,
@@ -61,7 +63,8 @@ impl Actor {
         (step(known) < step(BaseGround::current(latest, to.on_plane())?)).then_some(known)
     }
 
-    /// What it takes to know it again, unless it stands as it was authored.
+    /// Returns what is needed to recognize the actor if it is tracked again. Returns `None` if it
+    /// stands as it was authored.
     pub(super) fn side_entry(&self) -> Option<FullRecord> {
         let (authored, left) = (self.authored.pose(), self.now.transform.pose());
         (authored != left || self.anchor.is_some()).then(|| FullRecord {

@@ -1,4 +1,5 @@
-//! Works out the anchor that a call means, from the one that it was given and what follow knows.
+//! Works out the anchor to use for a call, from the one that the host passed and what `Follow`
+//! knows.
 
 use std::borrow::Cow;
 
@@ -10,7 +11,9 @@ use crate::follow::group::records::{FullRecord, match_key};
 use crate::follow::group::tracking::Group;
 use crate::{Anchor, Error, Follow, FollowMode, Ground, Owner, Transform};
 
-/// Those of some instances that a group has, and that have yet to follow an edit under them.
+/// Returns the ids of those `transforms` that the group already has, and that have yet to follow an
+/// edit under them. They are off the ground because no tick has moved them, not because the host
+/// put them there.
 fn not_yet_followed(group: &Group, ground: &Ground, transforms: &[Transform]) -> FxHashSet<u64> {
     let point_of = |transform: &Transform| point_at(transform.on_plane());
     let asked: FxHashSet<FixedPoint> = transforms.iter().map(point_of).collect();
@@ -28,7 +31,7 @@ fn not_yet_followed(group: &Group, ground: &Ground, transforms: &[Transform]) ->
 }
 
 impl Follow {
-    /// The ground with every edit so far, which may be ahead of the last tick's.
+    /// Returns the ground with every edit so far, which may be newer than the last tick's.
     pub(super) fn latest_ground(&self) -> Option<Cow<'_, Ground>> {
         let link = self.link.as_ref()?;
         Some(match link.cursor.has_changes() {
@@ -37,8 +40,8 @@ impl Follow {
         })
     }
 
-    /// The anchor to use for the valid transforms of a group or a new actor. It names only those
-    /// that the host has put there itself.
+    /// Returns the anchor to use for the valid transforms of a group or a new actor. It lists only
+    /// the instances that the host has positioned itself.
     pub(crate) fn anchor_for(
         &self,
         owner: Option<Owner>,
@@ -46,7 +49,8 @@ impl Follow {
         given: &Anchor,
         mode: FollowMode,
     ) -> Result<Anchor, Error> {
-        // An edit of ground that is not loaded is no change to a cursor, but its snapshot has it.
+        // A cursor does not report an edit of ground that is not loaded, but its snapshot includes
+        // it.
         let link = self.link.as_ref().filter(|_| *given != Anchor::UNEDITED);
         let ground = link.map(|link| link.cursor.ground());
         let Some(ground) = ground.filter(Ground::has_edits) else {
@@ -82,13 +86,14 @@ impl Follow {
             Cow::Owned(new)
         };
         match infer(&ground, &new) {
-            // It stands where it was put, whichever ground that was.
+            // With `Stay`, nothing moves, so it does not matter which ground was meant.
             Err(_) if mode == FollowMode::Stay => Ok(Anchor::UNEDITED),
             inferred => inferred,
         }
     }
 
-    /// What a key had when it was untracked, but for the instances that an anchor names anew.
+    /// Takes the records that a key had when it was untracked, except for the instances that
+    /// `anchor` lists.
     pub(super) fn take_untracked(
         &mut self,
         owner: Owner,

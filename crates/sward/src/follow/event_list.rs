@@ -1,4 +1,5 @@
-//! The life of a list of events, and of the changed slots that go with it.
+//! Begins and ends each list of follow events, together with the groups' dirty slots, which last as
+//! long as the list does.
 
 use std::time::Duration;
 
@@ -9,23 +10,24 @@ use crate::follow::group::changed_slots::ChangedSlots;
 use crate::tick::event_log::Earlier;
 use crate::{Follow, FollowEvent, Owner};
 
-/// Room for this many events is kept when nothing happens.
+/// An idle `Follow` keeps memory for at most this many events.
 const IDLE_EVENTS: usize = 1024;
 const BUSY_EVENTS: usize = 32 * 1024;
 
 impl Follow {
-    /// Adds an event to the next tick's.
+    /// Adds an event to the list of the next tick or blocking call.
     pub(crate) fn queue_event(&mut self, event: FollowEvent) {
         self.pending_events.push(event);
         self.is_quiet = false;
     }
 
-    /// Whether the current events change one of a world's groups.
+    /// Whether the current events say that one of a world's placed groups has changed.
     pub(crate) fn has_changed_placed(&self) -> bool {
         self.log.read().iter().any(|event| matches!(event, FollowEvent::Changed(Owner::Placed(_))))
     }
 
-    /// Drops the last tick's events. Those of blocking calls stay, with one `Changed` for each group.
+    /// Drops the last tick's events and dirty slots. Those of blocking calls stay, merged into one
+    /// `Changed` event for each group.
     pub(super) fn begin_list(&mut self, is_tick: bool) {
         let earlier = self.log.begin(is_tick, |events| {
             let mut seen = FxHashSet::default();
@@ -56,7 +58,8 @@ impl Follow {
         }
     }
 
-    /// Begins a tick's events or a blocking call's, with those of the calls since the last.
+    /// Begins the list of a tick or a blocking call. It starts with the events that were queued
+    /// since the last one.
     pub(crate) fn begin(&mut self, is_tick: bool) {
         self.is_quiet = false;
         self.begin_list(is_tick);
@@ -65,7 +68,7 @@ impl Follow {
                 self.log.events.push(event);
                 continue;
             };
-            // A world's group has been given other transforms.
+            // A placed group has been given new transforms, so all its slots are dirty.
             if let Ok(handle) = self.handle(owner)
                 && let Some(group) = self.groups.get_mut(handle)
             {
@@ -75,7 +78,7 @@ impl Follow {
         }
     }
 
-    /// Notes whether the next tick can return at once.
+    /// Ends a tick, and records whether the next one can return at once.
     pub(crate) fn end(&mut self, took: Duration) {
         self.last_tick = took;
         self.count_changed_slots();
@@ -86,8 +89,8 @@ impl Follow {
         }
     }
 
-    /// The events, for a step to add to. Once there are many they get room for a whole tick's, since
-    /// moving them to a larger list would take as long as several steps.
+    /// Returns the list for a step to add events to. Once it is long, it gets room for a whole busy
+    /// tick, because each reallocation would take as long as several steps.
     pub(crate) fn events_with_room(&mut self) -> &mut Vec<FollowEvent> {
         let events = &mut self.log.events;
         if events.len() > IDLE_EVENTS / 2 {
@@ -96,7 +99,7 @@ impl Follow {
         events
     }
 
-    /// Has the list of events say, once, that a group has changed.
+    /// Adds a `Changed` event for a group, unless the list already has one.
     pub(super) fn announce(&mut self, handle: Handle) {
         if let Some(group) = self.groups.get_mut(handle).filter(|group| !group.announced) {
             group.announced = true;

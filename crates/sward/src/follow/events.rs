@@ -1,4 +1,4 @@
-//! What follow did, for the game and for whoever mirrors the transforms.
+//! The events that report what followed the ground, for gameplay and for renderers.
 
 use crate::{BatchId, PlacedId, Transform};
 
@@ -10,9 +10,9 @@ pub enum Owner {
     Batch(BatchId),
     /// A group that a world owns.
     Placed(PlacedId),
-    /// A group that the host owns, by the host's key.
+    /// A group that you own, with the key that you gave it.
     Group(u64),
-    /// An actor, by the host's key. Its slot is always 0.
+    /// An actor, with the key that you gave it. Its slot is always 0.
     Actor(u64),
 }
 
@@ -20,35 +20,37 @@ pub enum Owner {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
-    /// Hidden: there is no ground under it.
+    /// It is hidden because there is no ground under it.
     Hole = 1,
-    /// Hidden: its ground is steeper than its limit.
+    /// It is hidden because the ground under it is steeper than its `slope_limit`.
     Slope = 2,
-    /// Hidden: its ground has moved by more than its margin.
+    /// It is hidden because the ground under it has moved by more than its `clear_margin`.
     Cleared = 3,
-    /// Either: its layer was scattered anew on the edited ground.
+    /// It is hidden or restored because its layer was scattered again on the edited ground.
     Regrown = 4,
-    /// Restored: the rule lets it stand again, or it was brought back.
+    /// It is restored because the follow rule lets it stand again, or because it was brought back.
     Fit = 5,
-    /// Restored: it is no longer followed.
+    /// It is restored because it is no longer tracked.
     Untracked = 6,
-    /// Hidden: it was [removed](crate::World::remove).
+    /// It is hidden because it was [removed](crate::World::remove).
     Removed = 7,
 }
 
 impl Reason {
-    /// The reason that a verdict gives for hiding, if any.
+    /// Converts the number that the follow rule gives for hiding an instance. 0 means that it is
+    /// shown.
     #[inline(always)]
     pub(crate) fn from_code(code: i32) -> Option<Self> {
         [Self::Hole, Self::Slope, Self::Cleared].into_iter().find(|&reason| reason as i32 == code)
     }
 }
 
-/// Something that follow did. Applied in order, events keep a mirror of the shown instances exact.
-/// What the host itself adds, removes or reorders has no event: a new instance counts as shown.
+/// A change that following the ground has made. Apply the events in order to keep your own copy of
+/// the shown instances exact. There are no events for what you add, remove or reorder yourself, and
+/// a new instance counts as shown.
 ///
-/// Shown instances fill the first slots with no gap, and the hidden ones lie behind them. Each
-/// transform holds its instance's id.
+/// The shown instances fill the first slots with no gaps, and the hidden ones come after them. Each
+/// transform contains its instance's id.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FollowEvent {
@@ -62,7 +64,8 @@ pub enum FollowEvent {
         /// Where it stands now.
         transform: Transform,
     },
-    /// One instance fewer is shown. Unless it was the last, a `SlotChanged` fills its slot next.
+    /// An instance has been hidden. Unless it was in the last shown slot, the next event is a
+    /// `SlotChanged` that fills the gap.
     #[non_exhaustive]
     Hidden {
         /// What it belongs to.
@@ -71,10 +74,10 @@ pub enum FollowEvent {
         slot: u32,
         /// Where it last stood.
         transform: Transform,
-        /// Why.
+        /// Why it was hidden.
         reason: Reason,
     },
-    /// One instance more is shown.
+    /// A hidden instance is shown again.
     #[non_exhaustive]
     Restored {
         /// What it belongs to.
@@ -83,33 +86,35 @@ pub enum FollowEvent {
         slot: u32,
         /// Where it stands now.
         transform: Transform,
-        /// Why.
+        /// Why it was restored.
         reason: Reason,
     },
-    /// An instance has traded slots with a hidden one.
+    /// An instance has swapped slots with a hidden one.
     #[non_exhaustive]
     SlotChanged {
         /// What it belongs to.
         owner: Owner,
-        /// The instance.
+        /// The instance's id.
         id: u64,
-        /// The slot that it had.
+        /// Its old slot.
         from: u32,
-        /// The slot that it has.
+        /// Its new slot.
         to: u32,
     },
-    /// A group has [changed slots](crate::GroupState::changed) to upload, or a new count or
-    /// bounds. It comes once in a list of events, and stands for all that the list does to it. The
-    /// group may have been untracked since.
+    /// A group has [dirty ranges](crate::GroupState::changed) to upload, or a new count or bounds.
+    /// Each list has at most one of these for a group, which covers all its changes in that list.
+    /// The group may have been untracked since.
     Changed(Owner),
-    /// The world has given a placed group other instances, or has added it: by a removal, a
-    /// planting, a save or a delta. Read all of it anew, and skip its other events in this list.
+    /// A removal, a planting, a save or a delta has added a placed group or changed its instances.
+    /// Read the whole group again, and skip its other events in this list.
     Replaced(Owner),
-    /// A group's registration is done. Its events up to here caught up with earlier edits.
+    /// A group's registration is complete. Its events before this one caught up with edits that
+    /// were made earlier.
     Registered(Owner),
     /// A group or an actor is no longer followed.
     Untracked(Owner),
-    /// A group's transforms were not lent, or were not as follow left them. It is left alone until
-    /// they are lent, or until it is registered or refreshed.
+    /// A group was not passed to the tick, or its transforms were changed without a call of
+    /// `refresh`. Sward skips a missing group until you pass it again, and a changed one until you
+    /// register or refresh it.
     OutOfStep(Owner),
 }

@@ -1,8 +1,8 @@
-//! Positions on the ground plane, coarse enough for a record to hold.
+//! Fixed-point positions and rectangles on the ground plane, which keep records small.
 
 use crate::math::rect::Rect;
 
-/// A world X and Z in 128ths of a meter, which holds the whole world in 32 bits.
+/// A world X and Z in 128ths of a meter. That fits the whole world in 32 bits for each axis.
 pub(super) type FixedPoint = [i32; 2];
 const PER_METER: f64 = 128.0;
 
@@ -13,7 +13,7 @@ pub(super) fn point_at([x, z]: [f64; 2]) -> FixedPoint {
     [nearest(x), nearest(z)]
 }
 
-/// A rectangle of points, edges included.
+/// A rectangle of fixed points, including its edges.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct FixedRect {
     pub(super) min: FixedPoint,
@@ -21,13 +21,14 @@ pub(crate) struct FixedRect {
 }
 
 impl FixedRect {
-    /// It holds the point of every position in the rectangle that is within the world.
+    /// Returns the smallest one that contains every position of `rect` that is within the world's
+    /// limits.
     pub(super) fn around(rect: &Rect) -> Self {
         let held = |meters: f64| meters.clamp(Rect::WORLD.min[0], Rect::WORLD.max[0]);
         Self { min: point_at(rect.min.map(held)), max: point_at(rect.max.map(held)) }
     }
 
-    /// It holds every position whose point is in the area.
+    /// Returns a rectangle in meters that contains every position that rounds to one of its points.
     pub(super) fn rect(&self) -> Rect {
         let [min, max] =
             [self.min, self.max].map(|point| point.map(|at| f64::from(at) / PER_METER));

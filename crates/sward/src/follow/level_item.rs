@@ -2,24 +2,24 @@
 
 use crate::{FollowOverrides, Mesh, Owner, Transform};
 
-/// The tag that has something in a level followed, though it is not foliage.
+/// Give this tag to anything in a level that is not foliage, but should follow the ground.
 pub const FOLLOW_TAG: &str = "sward.follow";
 
-/// One thing in a level, for [`Follow::scan`].
+/// One item in a level, for [`Follow::scan`](crate::Follow::scan).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct LevelItem<'a> {
-    /// The host's key for it as a group or an actor.
+    /// Your key for it as a group or an actor.
     pub key: u64,
-    /// What it is.
+    /// Whether it is foliage, other instances or an actor.
     pub kind: LevelItemKind<'a>,
-    /// The host's key for the object that it is a part of. Default: its own key.
+    /// Your key for the scene object that it is part of. Default: its own key.
     pub object: u64,
-    /// Its tags, or its object's. Default: none.
+    /// Its tags, or those of its object. Default: none.
     pub tags: &'a [&'a str],
-    /// Its mesh, whose overrides and box apply. Default: none.
+    /// Its mesh, which supplies follow overrides and a bounding box. Default: none.
     pub mesh: Option<&'a Mesh>,
-    /// Its own overrides.
+    /// Its own overrides of the follow rule.
     pub follow: FollowOverrides,
 }
 
@@ -36,7 +36,7 @@ pub enum LevelItemKind<'a> {
 }
 
 impl<'a> LevelItem<'a> {
-    /// An object of its own, with no tags, mesh or overrides.
+    /// Makes an item that is an object of its own, with no tags, mesh or overrides.
     pub fn new(key: u64, kind: LevelItemKind<'a>) -> Self {
         Self { key, kind, object: key, tags: &[], mesh: None, follow: FollowOverrides::default() }
     }
@@ -53,5 +53,5 @@ impl<'a> LevelItem<'a> {
     }
 }
 
-/// The level and the object in which a scan found something.
+/// The keys of the level and of the object in which a scan found something.
 pub(super) type LevelSource = (u64, u64);

@@ -8,19 +8,21 @@ use crate::math::simd::{Bools, Floats, Ints, Lanes, Scalar};
 use crate::math::trig::tan_degrees;
 use crate::{FollowMode, FollowRule, Ground, GroundSample, Reason, Transform};
 
-/// Where something stands by the follow rule.
+/// The result of the follow rule for one instance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Followed {
-    /// On the current ground even if it is hidden, or as authored if there is none.
+    /// Where it stands. This is on the current ground even if it is hidden, and as authored if
+    /// there is no ground under it.
     pub transform: Transform,
     /// Why it is hidden, if it is.
     pub hidden: Option<Reason>,
 }
 
 impl FollowRule {
-    /// The rule itself: where something stands that was authored on the ground `before`, now that
-    /// the ground under its pivot is `now`. [`FollowMode::Regrow`] counts as `Follow` here.
+    /// Applies the rule to one instance, for a host that does its own bookkeeping. `before` is the
+    /// ground under its pivot when it was authored, and `now` is the current ground there.
+    /// [`FollowMode::Regrow`] counts as `Follow` here.
     ///
     /// ```
     /// use sward::{FollowRule, Ground, Transform};
@@ -42,35 +44,36 @@ impl FollowRule {
     }
 }
 
-/// A rule, worked out into the constants that are compared.
+/// A follow rule, converted to the constants that [`evaluate`] compares with.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct RuleLimits {
     pub(crate) mode: FollowMode,
-    /// The square of the steepest gradient.
+    /// The square of the steepest gradient that is allowed.
     steepness: f32,
     margin: f32,
-    /// `None` if it does not align.
+    /// `None` if instances do not align with the ground.
     pub(crate) tilt: Option<Tilt>,
 }
 
-/// The greatest tilt: the square of its tangent, and the tangent of half of it.
+/// The largest allowed tilt, as the square of its tangent and the tangent of half the angle.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Tilt {
     steepness: f32,
     half_tangent: f32,
 }
 
-/// What the rule says of an instance, in each lane.
+/// The rule's result for one instance in each SIMD lane.
 pub(crate) struct RuleResult<L: Lanes> {
-    /// Whether it stands on the current ground. If not, it is where it was authored.
+    /// Whether it moves to the current ground. If not, it stays where it was authored.
     pub(crate) moves: Bools<L>,
-    /// Whether it also turns with the normal, if the rule aligns.
+    /// Whether the ground's normal has changed, so that it rotates if the rule aligns it.
     pub(crate) turns: Bools<L>,
     /// 0 if it is shown, or else the [code](Reason::from_code) of a reason.
     pub(crate) hidden: Ints<L>,
 }
 
-/// `shift` is the farthest that the ground has risen or sunk under any of its ground points.
+/// Decides whether instances move, rotate or hide. `shift` is the farthest that the ground has
+/// risen or sunk under any of an instance's ground points.
 #[inline(always)]
 pub(crate) fn evaluate<L: Lanes>(
     limits: &RuleLimits,
@@ -100,22 +103,23 @@ pub(crate) fn evaluate<L: Lanes>(
 }
 
 impl<L: Lanes> RuleResult<L> {
-    /// What to add to the authored height of something that stands on its pivot. A negative zero
-    /// leaves every number as it is.
+    /// Returns what to add to the authored height of an instance that stands on its pivot. For one
+    /// that does not move it is -0, because adding that changes no bit of any number.
     #[inline(always)]
     pub(crate) fn rise(&self, before: Footing<L>, now: Footing<L>) -> Floats<L> {
         self.moves.pick(now.height - before.height, now.height.lanes().float(-0.0))
     }
 }
 
-/// The X, Z and W of a quaternion that has no Y, and any length.
+/// A tilt, as the X, Z and W of a quaternion whose Y is zero. It need not be normalized.
 pub(crate) type Lean<L> = [Floats<L>; 3];
 
-/// What turns +Y to the ground's normal by the shortest way, but no further than a limit.
+/// Returns the shortest rotation from +Y to the normal of a ground with this gradient, limited to
+/// the largest tilt.
 #[inline(always)]
 pub(crate) fn lean<L: Lanes>([x, z]: [Floats<L>; 2], limit: Tilt) -> Lean<L> {
-    // It is (-z, 0, x, √(1 + steepness) + 1). At the limit, its first parts have the tangent of
-    // half that angle to its last.
+    // The quaternion is (-z, 0, x, √(1 + steepness) + 1). At the limit, the length of its X and Z
+    // over its W is the tangent of half the largest tilt.
     let (lanes, steepness) = (x.lanes(), x * x + z * z);
     let too_far = lanes.float(limit.steepness).less(steepness);
     let one = too_far.pick(lanes.float(0.0), lanes.float(1.0));
@@ -123,7 +127,7 @@ pub(crate) fn lean<L: Lanes>([x, z]: [Floats<L>; 2], limit: Tilt) -> Lean<L> {
     [-z * factor, x * factor, (steepness + one).sqrt() + one]
 }
 
-/// The rotation that takes back one lean, and then makes another.
+/// Returns the rotation that undoes the first lean, and then applies the second.
 #[inline(always)]
 pub(crate) fn turn_between<L: Lanes>([d, e, f]: Lean<L>, [a, b, c]: Lean<L>) -> Quaternion<L> {
     let [x, y, z, w] = [a * f - c * d, a * e - b * d, b * f - c * e, c * f + (a * d + b * e)];
@@ -131,20 +135,21 @@ pub(crate) fn turn_between<L: Lanes>([d, e, f]: Lean<L>, [a, b, c]: Lean<L>) -> 
     [flushed(x * factor), flushed(y * factor), flushed(z * factor), flushed(w * factor)]
 }
 
-/// An authored rotation after a turn.
+/// Applies a turn on top of an authored rotation.
 #[inline(always)]
 pub(crate) fn turned<L: Lanes>([x, y, z, w]: Quaternion<L>, turn: Quaternion<L>) -> Quaternion<L> {
     then([flushed(x), flushed(y), flushed(z), flushed(w)], turn)
 }
 
-/// A part too small to matter becomes zero, so that no product is subnormal.
+/// Sets a component that is too small to matter to zero, so that no product is subnormal.
 #[inline(always)]
 fn flushed<L: Lanes>(part: Floats<L>) -> Floats<L> {
     part.abs().less(part.lanes().float(1e-7)).pick(part.lanes().float(0.0), part)
 }
 
 impl RuleLimits {
-    /// The rule on a ground, or with none where follow is off. `None` if the thing must wait.
+    /// Applies the rule to one instance on a ground. With no ground, following is off and it stands
+    /// as authored. Returns `None` if the ground under it is not loaded.
     pub(crate) fn apply_on(
         &self,
         ground: Option<&Ground>,
@@ -167,16 +172,17 @@ impl RuleLimits {
         let clears = rule.mode == FollowMode::Clear;
         Self {
             mode: rule.mode,
-            // Never zero, so that a subnormal square passes whether or not the host flushes it.
+            // This is never zero, so a subnormal square passes whether or not the host's CPU
+            // flushes it to zero.
             steepness: (gradient * gradient).max(f32::MIN_POSITIVE),
             margin: if clears { flush_to_f32(rule.clear_margin) } else { f32::INFINITY },
-            // A thousandth of a degree shows nowhere, and less would leave the range of an `f32`.
+            // Less than a thousandth of a degree is invisible, and would underflow an `f32`.
             tilt: (rule.align && rule.max_tilt >= 1e-3)
                 .then_some(Tilt { steepness: tangent * tangent, half_tangent }),
         }
     }
 
-    /// The rule for one thing that stands on its pivot.
+    /// Applies the rule to one instance that stands on its pivot.
     pub(crate) fn apply(
         &self,
         authored: &Transform,

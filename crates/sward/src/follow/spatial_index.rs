@@ -1,7 +1,7 @@
-//! Finds the groups and actors in an area, in steps that a tick can stop between.
+//! Finds the groups and actors in an area, in small steps so that a tick can stop between any two.
 //!
-//! It is a stack of grids, each twice as coarse as the last. A member is filed by its lowest
-//! corner, in the finest grid whose cells are as large as it is.
+//! It is a stack of grids, each twice as coarse as the one before. A group or an actor is stored by
+//! its lowest corner, in the finest grid whose cells are as large as it is.
 
 use std::collections::BTreeSet;
 use std::ops::Bound;
@@ -9,7 +9,7 @@ use std::ops::Bound;
 use super::fixed_rect::FixedRect;
 use crate::base::slab::Handle;
 
-/// The finest cells are 2¹¹ points, or 16 m, across.
+/// The finest cells are 2¹¹ fixed-point units across, which is 16 m.
 const FINEST: u32 = 11;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,8 @@ pub(super) enum Tracked {
     Actor(Handle),
 }
 
-/// A grid, a cell of it, and a member. With `None` it comes just before the cell's members.
+/// A grid, one of its cells, and a group or actor in it. An entry with `None` is a search position
+/// that sorts just before the cell's contents.
 pub(super) type IndexEntry = (u32, [i64; 2], Option<Tracked>);
 pub(super) const SEARCH_START: IndexEntry = (0, [0; 2], None);
 
@@ -39,7 +40,8 @@ impl SpatialIndex {
         self.0.remove(&place(tracked, area));
     }
 
-    /// One step of a search: the next place to go on from, with a member if one may be in the area.
+    /// Takes one step of a search. It returns the position to continue from, which includes a group
+    /// or an actor if one may be in the area. It returns `None` at the end.
     pub(super) fn after(&self, last: IndexEntry, area: &FixedRect) -> Option<IndexEntry> {
         let found = *self.0.range((Bound::Excluded(last), Bound::Unbounded)).next()?;
         let (grid, [x, z], _) = found;

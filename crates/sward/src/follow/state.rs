@@ -23,15 +23,16 @@ use crate::tick::event_log::EventLog;
 use crate::tick::revisions::Revisions;
 use crate::{Clock, Error, FollowEvent, Ground, GroundCursor, Owner, Simd};
 
-/// How follow does its work. None of it changes where anything stands.
+/// Settings for how a [`Follow`] does its work. None of them changes where anything stands.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct FollowDef {
     /// The most time that a tick may take. Default: 0.5 ms.
     pub budget: Duration,
-    /// The instruction set, though AVX2 stands in for AVX-512. Default: the best that the CPU has.
+    /// The SIMD instruction set. AVX2 is used in place of AVX-512. Default: the best that the CPU
+    /// has.
     pub simd: Simd,
-    /// What the budget is measured by. Default: the system's clock, or on bare wasm an estimate
+    /// The clock that measures the budget. Default: the system's clock, or on bare wasm an estimate
     /// from the work done.
     pub clock: Arc<dyn Clock>,
 }
@@ -42,16 +43,17 @@ impl Default for FollowDef {
     }
 }
 
+/// A cursor into the ground's journal, and the snapshot of the ground that it last read.
 pub(super) struct GroundLink {
     pub(super) cursor: GroundCursor,
     pub(super) ground: Ground,
 }
 
-/// Keeps the host's groups of instances and its actors on a ground that is being edited.
+/// Keeps your groups of instances and your actors on a ground that is being edited.
 ///
-/// It needs no [`World`](crate::World) and no viewer, and starts no thread. It writes transforms
-/// in [`tick`](Self::tick) and [`settle`](Self::settle), and nowhere else. Dropping it releases
-/// its cursor, and leaves everything as it is.
+/// It works without a [`World`](crate::World) or a viewer, and starts no threads. It writes to your
+/// transforms only in [`tick`](Self::tick) and [`settle`](Self::settle). Dropping it releases its
+/// cursor, and leaves everything where it stands.
 ///
 /// ```
 /// use sward::{Follow, FollowDef, Ground, GroupDef, Transform};
@@ -71,9 +73,9 @@ pub(super) struct GroundLink {
 /// # Ok::<(), sward::Error>(())
 /// ```
 pub struct Follow {
-    /// `None` while it is switched off.
+    /// `None` while following is switched off.
     pub(super) link: Option<GroundLink>,
-    /// Whether a tick has nothing to do or to forget, unless the ground has changed.
+    /// Whether a tick has no work to do and no events to drop, unless the ground has changed.
     pub(super) is_quiet: bool,
     pub(super) budget: Duration,
     pub(super) simd: Simd,
@@ -84,27 +86,29 @@ pub struct Follow {
     pub(super) groups: Slab<Group>,
     pub(super) actors: Slab<Actor>,
     pub(super) index: SpatialIndex,
-    /// What scans have found. `None` is only ever searched for.
+    /// What scans have found, sorted by level and object. `None` is never stored, and serves as the
+    /// start of a range.
     pub(super) found: BTreeSet<(LevelSource, Option<Owner>)>,
     pub(super) untracked: UntrackedCache,
 
     pub(super) agenda: Agenda<Tracked>,
     pub(super) task: Option<CurrentTask>,
-    /// The groups to ask for in each tick, until they are lent.
+    /// The groups that a tick needed but was not given. Each tick asks for them again.
     pub(super) missing: Vec<Handle>,
-    /// What is left to walk of the tree of the group at hand.
+    /// The branches that are still to be visited in the current task's group.
     pub(super) stack: Vec<Branch>,
-    /// Made when it is first needed.
+    /// Scratch memory, allocated when first needed.
     pub(super) updater: Option<Box<LeafUpdater>>,
-    /// To be freed within the budget.
+    /// Old trees and ground snapshots, which ticks free gradually within the budget.
     pub(super) old_trees: Vec<KdTree>,
     pub(super) old_ground: FreeQueue,
 
     pub(super) log: EventLog<FollowEvent>,
-    /// The groups that the events say have changed.
+    /// The groups that have a `Changed` event in the current list.
     pub(super) announced: Vec<Handle>,
     pub(super) placed_revisions: Revisions,
-    /// The events of calls since the last tick. They wait, so that its list stays as it is.
+    /// The events of calls made since the last tick. They wait for the next, so that the list that
+    /// the host is reading does not change.
     pub(super) pending_events: Vec<FollowEvent>,
 }
 

@@ -10,26 +10,28 @@ use crate::follow::group::kd_tree::{Branch, KdTree, LeafPart};
 use crate::follow::group::tracking::Group;
 use crate::follow::update::leaf_updater::is_edited;
 
-/// The chore that has been begun.
+/// One item of the agenda that is in progress: a changed area of ground, or one group or actor.
 pub(super) struct CurrentTask {
     pub(super) since: Duration,
     pub(super) area: FixedRect,
-    /// For changed ground: how far the search for what stands there has come.
+    /// For changed ground, how far the search of the spatial index has come.
     pub(super) search: Option<IndexEntry>,
+    /// The group that is being updated.
     pub(super) group: Option<Handle>,
     /// Whether the walk through that group's tree has begun.
     pub(super) is_walking: bool,
-    /// Whether the walk ends a registration.
+    /// Whether this walk completes a registration, and so ends with a `Registered` event.
     pub(super) registers: bool,
 }
 
 impl CurrentTask {
-    /// Leaves a group, if it is the one at hand. A chore of its own must be on the agenda.
+    /// Stops working on a group, if it is the current one. The agenda must have an item for that
+    /// group.
     pub(super) fn skip_group(&mut self, handle: Handle) {
         self.group.take_if(|group| *group == handle);
     }
 
-    /// The next leaf of the group at hand, whose records must be in order.
+    /// Returns the next leaf of the current group, which must be fully registered.
     pub(super) fn walk(
         &mut self,
         group: &mut Group,

@@ -1,4 +1,5 @@
-//! Remembers how untracked things were authored, so that tracking them again moves nothing twice.
+//! Remembers how untracked groups and actors were authored, so that tracking them again does not
+//! apply an edit twice.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +8,15 @@ use rustc_hash::FxHashMap;
 use crate::Owner;
 use crate::follow::group::records::FullRecord;
 
-/// Most keys are never tracked again, so the oldest are forgotten past this many keys or instances.
-/// Their anchors are then inferred.
+/// Most keys are never tracked again, so the oldest are forgotten beyond this many keys or
+/// instances. Their anchors are then inferred.
 const MOST_KEYS: usize = 4096;
 const MOST_INSTANCES: usize = 1 << 18;
 
-/// The side entries of groups and actors, as they were when they were untracked.
+/// The displaced records of groups and actors, as they were when they were untracked.
 #[derive(Default)]
 pub(super) struct UntrackedCache {
-    /// By the order in which they left.
+    /// The key is a serial number, so the oldest comes first.
     all: BTreeMap<u64, (Owner, Vec<FullRecord>)>,
     serials: FxHashMap<Owner, u64>,
     instances: usize,

@@ -1,4 +1,5 @@
-//! Follow's work, oldest first, in steps that a tick can stop between.
+//! Works through the agenda, oldest item first, in small steps so that a tick can stop between any
+//! two.
 
 use std::time::Duration;
 
@@ -28,7 +29,8 @@ impl Follow {
         self.agenda.add(WorkKind::Other(tracked), self.clock.now());
     }
 
-    /// Takes up the groups that were not lent before, and are now.
+    /// Schedules the groups that were missing from an earlier tick, and have been passed to this
+    /// one.
     pub(crate) fn resume_missing(&mut self, groups: &mut dyn TransformSource) {
         for handle in std::mem::take(&mut self.missing) {
             let Some(group) = self.groups.get_mut(handle).filter(|group| group.is_missing) else {
@@ -54,7 +56,7 @@ impl Follow {
         link.cursor.hand_back(&mut self.old_ground);
     }
 
-    /// Merges one change into the agenda, or frees a little. Returns the cost.
+    /// Merges one change into the agenda, or else frees a little old memory. Returns the cost.
     pub(crate) fn tidy_one(&mut self) -> Option<usize> {
         if let Some(cost) = self.agenda.file_one() {
             return Some(cost);
@@ -69,7 +71,7 @@ impl Follow {
         self.old_ground.free_some().then_some(Budget::LONG_STEP)
     }
 
-    /// Takes one step of the oldest chore, and returns the cost.
+    /// Takes one step of the oldest task, and returns the cost.
     pub(crate) fn step(&mut self, groups: &mut dyn TransformSource) -> Option<usize> {
         self.events_with_room();
         let mut task = match self.task.take() {
@@ -111,7 +113,8 @@ impl Follow {
         }
     }
 
-    /// Whatever chore comes to a group that is registering sees to that first.
+    /// Takes one step in a group, and returns the cost. If the group is still registering, the task
+    /// finishes that first.
     fn step_in_group(
         &mut self,
         handle: Handle,
@@ -121,7 +124,7 @@ impl Follow {
         let Some(group) = self.groups.get_mut(handle) else { return 1 };
         let ground = self.link.as_ref().map(|link| &link.ground);
         let leaf = match group.stage {
-            // The registration that ends this will judge every instance.
+            // It needs a new registration, which will update every instance anyway.
             GroupStage::OutOfStep => return 1,
             _ if group.is_missing => return 1,
             GroupStage::Registering(_) => None,
@@ -130,7 +133,8 @@ impl Follow {
                     if task.registers {
                         self.log.events.push(FollowEvent::Registered(group.owner));
                     }
-                    // A chore of the group's own comes of a call, which may have changed its bounds.
+                    // A task for one group comes from a call, which may have changed the group's
+                    // bounds.
                     if task.search.is_none() {
                         self.announce(handle);
                     }

@@ -18,27 +18,30 @@ use crate::tick::budget::Budget;
 
 #[derive(Default)]
 pub(super) struct EditQueue {
+    /// The changed tiles for which no search has begun.
     pub(super) agenda: Agenda<()>,
     search: Option<ChunkSearch>,
-    /// The slots to revise, each with the time of its first change.
+    /// The chunks to revise, oldest first, each with the time of its first change.
     pub(super) to_revise: VecDeque<(Duration, Handle)>,
     pub(super) revision: Revision,
-    /// Whether a loading is among the changes whose slots have yet to be found.
+    /// Whether ground has been loaded or unloaded under chunks that the search has yet to find.
     pub(super) has_loads: bool,
 }
 
-/// The search for the slots that one change reaches.
+/// A search for the chunks that one change of the ground affects. It can pause between steps.
 struct ChunkSearch {
     area: Rect,
     loaded: bool,
     since: Duration,
-    /// By layer, unless the area has more chunks than there are slots to go through.
+    /// The index of the layer whose chunks in the area are being looked up. It is `None` if going
+    /// through the whole chunk table is quicker.
     layer: Option<usize>,
     next: u64,
 }
 
 impl ChunkSearch {
-    /// Looks in one place, and gives the slot there if there is one. `None` at the end.
+    /// Looks in the next place, and returns the chunk there if there is one. The outer `None` means
+    /// that the search is over.
     fn step(&mut self, recipes: &Recipes, chunks: &ChunkTable) -> Option<Option<Handle>> {
         let at = self.next;
         self.next += 1;
@@ -59,7 +62,8 @@ impl ChunkSearch {
 }
 
 impl EditQueue {
-    /// Takes one step in finding the stale slots, or frees a little. Returns the cost.
+    /// Takes one step in finding the affected chunks, and returns the cost. With nothing to find,
+    /// it frees a little of the old ground.
     pub(super) fn find_one(
         &mut self,
         recipes: &mut Recipes,
@@ -115,7 +119,7 @@ impl EditQueue {
     }
 }
 
-/// The chunk columns and rows that can have a ground point in an area.
+/// Returns the columns and rows of the chunks that can have a ground point in an area.
 fn chunks_reaching(recipe: &Recipe, area: &Rect) -> [Range<i32>; 2] {
     let near = area.padded(recipe.plan.foot_reach()).intersection(&Rect::WORLD);
     let cells = near.and_then(|near| recipe.cells_in(&near));

@@ -1,7 +1,8 @@
-//! Brings resident chunks in line with a ground that has changed, oldest change first.
+//! Updates resident chunks after the ground or the removals have changed, oldest change first.
 //!
-//! A chunk under an edit is grown again on the ticking thread, so that it follows in the very
-//! tick that learns of the edit. One whose authored ground has changed goes back to the workers.
+//! A chunk under an edit is revised on the ticking thread, so that it can follow in the same tick
+//! that learns of the edit. A chunk whose authored ground was loaded or unloaded goes back to the
+//! workers.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +18,8 @@ use crate::tick::budget::Budget;
 use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
 
 impl Streamer {
-    /// Takes the ground's changes. With `follows` off, its edits are left out.
+    /// Queues the changes that `cursor` has just read. If `follows` is false, it ignores the edits
+    /// and takes only what was loaded or unloaded.
     pub(crate) fn take_changes(
         &mut self,
         mut changes: GroundChanges,
@@ -39,7 +41,8 @@ impl Streamer {
         cursor.hand_back(&mut self.recipes.old_ground);
     }
 
-    /// Takes a ground that differs from the last in its edits alone.
+    /// Switches to a ground that differs from the last one only in its edits, and rechecks every
+    /// chunk.
     pub(crate) fn replace_edits(&mut self, ground: Ground, now: Duration) {
         self.recipes.set_ground(ground);
         self.revise_all(now);
@@ -81,7 +84,7 @@ impl Streamer {
         self.edits.agenda.add(WorkKind::Ground { tile: None, loaded: false }, now);
     }
 
-    /// When the oldest change that is not yet applied came.
+    /// Returns when the oldest change that has yet to be applied was made.
     pub(crate) fn oldest_edit(&self) -> Option<Duration> {
         self.edits.oldest()
     }
@@ -91,7 +94,7 @@ impl Streamer {
         self.edits.find_one(&mut self.recipes, &mut self.chunks, &mut self.planner)
     }
 
-    /// Revises the slot that has been stale for longest, or goes on marking. Returns the cost.
+    /// Revises the chunk that has waited longest, or else continues the search. Returns the cost.
     pub(crate) fn revise_one(&mut self, events: &mut Vec<FollowEvent>) -> Option<usize> {
         let Some((_, handle)) = self.edits.to_revise.pop_front() else {
             return self.find_edited_one();
@@ -114,7 +117,8 @@ impl Streamer {
             self.chunks.revise(handle, recipe, kernel, &mut self.edits.revision, events)
         };
         if !revised {
-            // What is felled must not wait for the chunk that replaces this one, or go untold.
+            // A worker must replace this chunk. Its removals are applied at once anyway, so that a
+            // felled tree disappears without delay and gets its event.
             if let Some(removed) = recipe.removed(key).filter(|_| has_same_plan) {
                 let (kernel, shown) =
                     (self.dispatch.threads.own_kernel(), self.chunks.shown_in(layer, key, false));

@@ -1,4 +1,5 @@
-//! A running world's rules, with a recipe for each enabled layer.
+//! One *recipe* for each enabled layer. A recipe is a snapshot of everything that a worker needs to
+//! grow the layer's chunks: its plan, the ground and the overlays.
 
 use std::sync::Arc;
 
@@ -10,14 +11,15 @@ use crate::scatter::recipe::Recipe;
 use crate::{Ground, Rules, Simd};
 
 pub(crate) struct Recipes {
-    /// A snapshot, as of the last tick.
+    /// A snapshot of the ground as of the last tick.
     pub(super) ground: Ground,
     pub(super) old_ground: FreeQueue,
     pub(super) by_layer: Slab<Arc<Recipe>>,
-    /// Old recipes that jobs still use. Otherwise the last job to come back would free them, and
-    /// perhaps every zone of an old level, in the middle of a tick.
+    /// Old recipes that jobs still use. Without this list, the last job to come back would free
+    /// them in the middle of a tick, perhaps together with every zone of an old level.
     retired: Vec<Arc<Recipe>>,
-    /// Whether some of those were retired for their ground, which ticks must free.
+    /// Whether some retired recipes have an old snapshot of the ground, which ticks must free
+    /// gradually.
     holds_old_ground: bool,
 
     simd: Simd,
@@ -29,7 +31,7 @@ impl Recipes {
         Self { ground, old_ground, by_layer, retired, holds_old_ground: false, simd }
     }
 
-    /// The recipes that valid rules would have.
+    /// Makes the recipes for valid rules, without installing them.
     pub(super) fn prepare(&self, rules: &Rules, overlays: &Overlays) -> Vec<Recipe> {
         let recipe = |plan| Recipe {
             plan,
@@ -41,8 +43,8 @@ impl Recipes {
         recipes.collect()
     }
 
-    /// A layer keeps its handle, and with it its chunks, while its key and its lattice stay. Says
-    /// whether one of those follows the ground in another way now.
+    /// Replaces the recipes. A layer keeps its handle, and so its chunks, as long as its key and
+    /// its grid stay the same. Returns whether the follow rule of such a layer has changed.
     pub(super) fn install(&mut self, mut recipes: Vec<Recipe>) -> bool {
         let mut follow_changed = false;
         for handle in self.by_layer.handles() {
@@ -82,12 +84,12 @@ impl Recipes {
         self.old_ground.add(std::mem::replace(&mut self.ground, ground));
     }
 
-    /// Whether [`free_some`](Self::free_some) has work, or will when the jobs are back.
+    /// Whether [`free_some`](Self::free_some) has work, or will have once the jobs are back.
     pub(super) fn has_old_ground(&self) -> bool {
         self.holds_old_ground || !self.old_ground.is_empty()
     }
 
-    /// Frees a little of the snapshots that no job uses any more, and says whether it did.
+    /// Frees a little of the ground snapshots that no job uses any more, and says whether it did.
     pub(super) fn free_some(&mut self) -> bool {
         self.recycle_retired();
         self.old_ground.free_some()
@@ -107,7 +109,7 @@ impl Recipes {
         self.retired.retain(|recipe| Arc::strong_count(recipe) > 1);
     }
 
-    /// Gives the recipes of some layers the overlays as it is now.
+    /// Gives a new snapshot of the overlays to the layers that `is_for` selects.
     pub(super) fn set_overlays(&mut self, overlays: &Overlays, is_for: impl Fn(&Plan) -> bool) {
         for recipe in self.by_layer.values_mut().filter(|recipe| is_for(&recipe.plan)) {
             match Arc::get_mut(recipe) {

@@ -1,4 +1,4 @@
-//! The resident chunks by slot, for a reader that keeps a copy of them.
+//! Lists the resident chunks by their index in the chunk table, for the draw layer.
 
 use std::sync::Arc;
 
@@ -13,18 +13,18 @@ use crate::tick::revisions::Revisions;
 pub(crate) struct ResidentChunk<'a, B> {
     pub(crate) layer: Handle,
     pub(crate) key: ChunkKey,
-    /// What it was grown by, which may be older than the rules.
+    /// The plan that it was grown by, which may be older than the rules.
     pub(crate) plan: &'a Arc<Plan>,
     pub(crate) batches: B,
 }
 
 impl Streamer {
-    /// A change counter for each slot.
+    /// Returns a change counter for each index of the chunk table.
     pub(crate) fn revisions(&self) -> &Revisions {
         &self.chunks.revisions
     }
 
-    /// The chunk in a slot, if it has any batches.
+    /// Returns the chunk at an index of the chunk table, if it has any batches.
     pub(crate) fn resident(
         &self,
         index: usize,

@@ -20,14 +20,16 @@ use crate::{
     Batch, BatchId, Error, Event, Ground, Layers, Region, Rules, Simd, Stats, Workers, limits,
 };
 
-/// Past this many chunks, tables grow as they fill, not beforehand.
+/// Memory is reserved ahead for at most this many chunks. Beyond that, the tables grow as they
+/// fill.
 const MOST_RESERVED: usize = 1 << 20;
 
-/// Changes are only noted here. Chunks come and go in [`stream_within`](Self::stream_within).
+/// The methods in this file only record changes. Chunks are added and removed in
+/// [`stream_within`](Self::stream_within), and in the blocking calls.
 pub(crate) struct Streamer {
     pub(super) recipes: Recipes,
     pub(super) watchers: Slab<Watcher>,
-    /// The sum of the watchers' room.
+    /// How many chunks the watchers can keep together, which is what memory is reserved for.
     pub(super) room: usize,
     pub(super) chunks: ChunkTable,
     pub(super) planner: Planner,
@@ -71,7 +73,7 @@ impl Streamer {
         self.planner.needs_review = true;
     }
 
-    /// The enabled layers among some.
+    /// Lists the handle and the recipe of each selected layer that is enabled.
     pub(crate) fn recipes<'a>(
         &'a self,
         layers: &Layers,
@@ -116,7 +118,7 @@ impl Streamer {
         Ok(handle)
     }
 
-    /// Gives a watcher another interest, or with none removes it.
+    /// Changes what a watcher asks for. `None` removes the watcher.
     pub(crate) fn set_interest(
         &mut self,
         handle: Handle,
@@ -140,7 +142,8 @@ impl Streamer {
         Ok(())
     }
 
-    /// Has a watcher's chunks planned anew, and makes room for them here rather than in a tick.
+    /// Has the planner update a watcher's chunks, and reserves memory for them so that a tick does
+    /// not have to.
     fn rematch(&mut self, handle: Handle) {
         let Some(watcher) = self.watchers.get_mut(handle) else { return };
         self.room -= watcher.room;
@@ -171,7 +174,7 @@ impl Streamer {
         self.chunks.batches()
     }
 
-    /// A chunk's batches, if it is resident and grown by a plan just like this one.
+    /// Returns a chunk's batches, if it is current and was grown by a plan equal to this one.
     pub(crate) fn chunk(
         &self,
         plan: &Plan,

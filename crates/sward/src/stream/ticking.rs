@@ -1,4 +1,4 @@
-//! Drives the planner and the workers: for a budget in a tick, or until done in a blocking call.
+//! Drives the planner and the workers, within a budget in a tick, or until done in a blocking call.
 
 use super::streamer::Streamer;
 use crate::Error;
@@ -6,8 +6,9 @@ use crate::base::slab::Handle;
 use crate::stream::planning::watchers::Watcher;
 use crate::tick::budget::Budget;
 
-/// In percent of the budget: where planning, sending and receiving must end, so that each gets a
-/// turn. A second pass offers each what is left. The last tenth is for waking the workers.
+/// The percentages of the budget at which planning, sending jobs and receiving results must stop,
+/// so that each gets a turn. A second pass offers each of them what is left. The last tenth is for
+/// waking the workers.
 const FIRST_PASS: [u32; 3] = [40, 60, 90];
 
 impl Streamer {
@@ -83,7 +84,7 @@ impl Streamer {
 
     pub(crate) fn is_settled_for(&self, watcher: Handle) -> Result<bool, Error> {
         let mut pending = self.pending_for(watcher)?;
-        // Until it holds them, current chunks may yet be evicted.
+        // Until the watcher has its references, a current chunk may still be evicted.
         let has_refs =
             self.watchers.get(watcher).is_some_and(|w| self.planner.has_updated(watcher, w));
         let is_changing = self.planner.is_applying_rules() || self.edits.len() > 0;
@@ -101,7 +102,8 @@ impl Streamer {
         recipes.all(|recipe| recipe.ground.is_loaded_in(&interest.ground_rect(&recipe.plan)))
     }
 
-    /// For each chunk that a watcher wants and that is not current, its slot if it has one yet.
+    /// Lists each chunk that a watcher wants and that is not current. An item is `None` if the
+    /// chunk is not in the table yet.
     fn pending_for(&self, watcher: Handle) -> Result<impl Iterator<Item = Option<Handle>>, Error> {
         let watcher = self.watchers.get(watcher).ok_or(Error::StaleId)?;
         let interest = watcher.interest.as_ref().ok_or(Error::StaleId)?;
@@ -115,7 +117,7 @@ impl Streamer {
         Ok(active.flatten())
     }
 
-    /// There must be no edits left to apply.
+    /// Blocks until every wanted chunk is current. All edits must have been applied first.
     pub(crate) fn settle(&mut self) {
         while !self.is_settled() {
             self.finish_planning();
@@ -127,7 +129,7 @@ impl Streamer {
     /// Grows a watcher's chunks ahead of all others, and returns when they are resident.
     pub(crate) fn settle_for(&mut self, watcher: Handle) -> Result<(), Error> {
         loop {
-            // Ranking anew empties the workers' queue, which lets these go first.
+            // A new ranking empties the workers' queue, which lets these chunks go first.
             self.planner.needs_ranking = true;
             self.finish_planning();
             let mut pending: Vec<_> = self.pending_for(watcher)?.flatten().collect();
@@ -150,7 +152,7 @@ impl Streamer {
         }
     }
 
-    /// Feeds the workers, and does a few jobs on this thread.
+    /// Sends jobs to the workers, runs a few on this thread, and takes in the results.
     fn help_workers(&mut self) {
         while self.dispatch.send_one(&self.recipes, &mut self.chunks).is_some() {}
         let waiting = self.dispatch.exchange(&mut self.chunks);

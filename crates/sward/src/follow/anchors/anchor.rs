@@ -1,4 +1,4 @@
-//! The ground on which instances were planted, where that was not the authored ground.
+//! The `Anchor` type, and its format as bytes.
 
 use std::sync::Arc;
 
@@ -8,16 +8,17 @@ use crate::base::hash::Hash;
 use crate::math::transform::TransformSummary;
 use crate::{Error, Ground, Transform};
 
-/// Format 2 adds instances over holes. An anchor with none is written in format 1.
+/// Format 2 adds instances over holes. An anchor that has none is written in format 1.
 const FORMATS: std::ops::RangeInclusive<u8> = 1..=2;
 const ENTRY_BYTES: usize = 24;
 
-/// Says which ground instances were put on.
+/// Says which ground some instances were put on. Without it, Sward could not tell a crate that was
+/// put in a pit, and must stay, from one that was there before the pit was dug, and must drop.
 ///
-/// A level's instances take [`Anchor::UNEDITED`]: every machine then agrees, whenever it joins.
-/// What is planted during play takes [`Anchor::on_current`]. Another machine gets the same result
-/// from the same transforms and that anchor, whatever its own ground has been through. The default
-/// is [`Anchor::INFERRED`].
+/// Use [`Anchor::UNEDITED`] for a level's instances, so that every machine agrees, whenever it
+/// joins. Use [`Anchor::on_current`] for what is planted during play. Another machine gets the same
+/// result from the same transforms and that anchor, in whatever order its ground was edited. The
+/// default is [`Anchor::INFERRED`].
 ///
 /// ```
 /// use sward::{Anchor, Ground, Transform};
@@ -36,7 +37,8 @@ enum AnchorKind {
     #[default]
     Inferred,
     Unedited,
-    /// Sorted by id, and never empty. All other instances are on the unedited ground.
+    /// The instances that were put on edited ground, sorted by id and never empty. All others were
+    /// put on the unedited ground.
     Listed(Arc<[AnchorEntry]>),
 }
 
@@ -59,19 +61,23 @@ pub(crate) fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
 }
 
 impl Anchor {
-    /// For instances that were authored on the unedited ground. They catch up with earlier edits.
+    /// The instances were authored on the unedited ground. They move to follow any earlier edits.
     pub const UNEDITED: Self = Self(AnchorKind::Unedited);
 
-    /// Has the call tell from their heights whether its new instances are on the unedited ground or
-    /// on the current one. A pivot counts as on a ground from 0.5 m below it to 1 m above. Where the
-    /// heights fit both grounds or neither, and are not exactly on one, the call is refused and needs
-    /// one of the other anchors. So is one that may be on edited ground that is not loaded.
+    /// Lets the call work out from the new instances' heights whether they are on the unedited
+    /// ground or on the current one. A pivot counts as on a ground if it is from 0.5 m below it to
+    /// 1 m above it.
+    ///
+    /// The call fails if the heights fit both grounds or neither, and are not exactly on one of
+    /// them. It also fails if an instance may be on edited ground that is not loaded. Then use one
+    /// of the other anchors.
     pub const INFERRED: Self = Self(AnchorKind::Inferred);
 
-    /// For instances that stand on the ground as it is now. It holds 24 bytes for each that is on
-    /// edited ground. Edited ground that is not loaded is [`Error::MissingGround`].
+    /// Makes an anchor for instances that stand on the current ground. It takes 24 bytes for each
+    /// instance on edited ground. It returns [`Error::MissingGround`] if such ground is not loaded.
     ///
-    /// One that is over a cut hole stays as it is until the hole is mended, and then follows.
+    /// An instance over a hole that an edit has cut stays as it is until the hole is filled, and
+    /// follows the ground from then on.
     pub fn on_current(ground: &Ground, transforms: &[Transform]) -> Result<Self, Error> {
         TransformSummary::of(transforms)?;
         let mut listed = Vec::new();
@@ -85,6 +91,7 @@ impl Anchor {
         Ok(Self::listing(listed))
     }
 
+    /// Makes an anchor from the ground that each instance was put on.
     pub(crate) fn listing(bases: impl IntoIterator<Item = (Transform, BaseGround)>) -> Self {
         let entry = |(on, base): (Transform, _)| AnchorEntry {
             id: on.id,
@@ -104,7 +111,7 @@ impl Anchor {
         if let AnchorKind::Listed(entries) = &self.0 { entries } else { &[] }
     }
 
-    /// For where there is nothing to infer.
+    /// Replaces `INFERRED` with `UNEDITED`, for a ground that has no edits.
     pub(crate) fn or_unedited(&self) -> Self {
         if *self == Self::INFERRED { Self::UNEDITED } else { self.clone() }
     }
@@ -113,8 +120,9 @@ impl Anchor {
         Self::of(self.entries().iter().filter(|entry| !is_left_out(entry.id)).copied().collect())
     }
 
-    /// The same bytes on every machine, to send or to store. [`INFERRED`](Self::INFERRED) says
-    /// nothing yet, and reads back as [`UNEDITED`](Self::UNEDITED).
+    /// Returns the anchor as bytes to send or store, which are the same on every machine.
+    /// [`INFERRED`](Self::INFERRED) contains no information, and reads back as
+    /// [`UNEDITED`](Self::UNEDITED).
     pub fn to_bytes(&self) -> Vec<u8> {
         let has_holes = self.entries().iter().any(|entry| entry.base.is_over_a_hole());
         let mut bytes = vec![*if has_holes { FORMATS.end() } else { FORMATS.start() }];
@@ -156,14 +164,14 @@ impl Anchor {
         Ok(Self::of(entries))
     }
 
-    /// The ground on which an instance was put, unless that was as authored.
+    /// Returns the ground that an instance was put on, or `None` if that was the authored ground.
     pub(crate) fn base(&self, transform: &Transform) -> Option<BaseGround> {
         let entries = self.entries();
         let entry = entries[entries.binary_search_by_key(&transform.id, |entry| entry.id).ok()?];
         (entry.position_hash == position_hash(transform)).then_some(entry.base)
     }
 
-    /// Checks the instances, and then that it was made for them, or for some of them.
+    /// Checks that the transforms are valid, and that every instance in the anchor is among them.
     pub(crate) fn check_with(&self, transforms: &[Transform]) -> Result<TransformSummary, Error> {
         let summary = TransformSummary::of(transforms)?;
         let count = self.entries().len();

@@ -3,14 +3,15 @@
 use crate::ground::Side;
 use crate::{Ground, limits};
 
-/// A height that lies over a hole is stored times this, which is exact and leaves the range of
-/// real heights. So the flag takes no room in the millions of anchors that a group may have.
+/// A height over a hole is stored multiplied by this. The product is exact and outside the range of
+/// real heights, so the flag needs no extra bytes in the millions of anchors that a group may have.
 const OVER_A_HOLE: f32 = (1u128 << 100) as f32;
-/// Stands in for a height of zero over a hole, which no factor could mark.
+/// Stands in for a height of zero over a hole, since multiplying zero would not mark it.
 const NEARLY_ZERO: f32 = 1e-15;
 
-/// The bits of a height and a gradient. The height is NaN where there was no ground at all. Over a
-/// hole that an edit has cut, it is that of the ground once the hole is mended.
+/// The height and the two gradients of the ground under a pivot, as the bits of three `f32`s. The
+/// height is NaN where there was no ground at all. Over a hole that an edit has cut, the values are
+/// those that the ground has once the hole is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BaseGround(pub(crate) [u32; 3]);
 
@@ -26,12 +27,12 @@ impl BaseGround {
         Self::on([height * OVER_A_HOLE, x, z])
     }
 
-    /// The authored ground at a point, if it is loaded.
+    /// Reads the authored ground at a point, if it is loaded.
     pub(crate) fn authored(ground: &Ground, point: [f64; 2]) -> Option<Self> {
         Some(Self::on(ground.footing(Side::Authored, point)?.get()))
     }
 
-    /// The current ground at a point, if it is loaded.
+    /// Reads the current ground at a point, if it is loaded.
     pub(crate) fn current(ground: &Ground, point: [f64; 2]) -> Option<Self> {
         match Self::on(ground.footing(Side::Current, point)?.get()) {
             Self::NO_GROUND => Some(Self::over_a_hole(ground.mended_footing(point)?.get())),
@@ -58,15 +59,15 @@ impl BaseGround {
         self.footing()[0]
     }
 
-    /// The ground that the follow rule starts from, given the height of the ground now. What was
-    /// put over a hole stays as it was put for as long as there is one.
+    /// Returns the ground that the follow rule starts from, given the ground's current height. An
+    /// instance that was put over a hole stays as it was put for as long as the hole is there.
     #[inline(always)]
     pub(crate) fn before(self, height_now: f32) -> [f32; 3] {
         let is_as_put = self.is_over_a_hole() && height_now.is_nan();
         if is_as_put { Self::NO_GROUND } else { self }.footing()
     }
 
-    /// Whether a ground could have given it.
+    /// Says whether a real ground could have these values.
     pub(crate) fn is_valid(self) -> bool {
         let [height, x, z] = self.footing();
         let steepest = (4.0 * limits::HEIGHT / limits::SPACING[0]) as f32;

@@ -1,18 +1,18 @@
-//! Tells from the heights of instances which ground they were put on, where the caller has not said.
+//! Infers from the heights of instances which ground they were put on, if the caller has not said.
 
 use super::anchor::refused;
 use super::base_ground::BaseGround;
 use crate::{Anchor, Error, Ground, Transform};
 
-/// The meters above the ground at which a pivot is taken to stand on it: from a sunk trunk to the
-/// middle of a crate.
+/// A pivot counts as standing on the ground if it is this many meters above it. The range goes from
+/// a sunken trunk to the center of a crate.
 const STANDS: std::ops::RangeInclusive<f64> = -0.5..=1.0;
-/// Heights that differ by less count as the same.
+/// Heights that differ by less than this many meters count as the same.
 const SAME: f64 = 0.01;
 const ADVICE: &str =
     "say whether it is on the unedited ground, as in a level, or on the current ground";
 
-/// How far a pivot is above each of the two grounds. It is NaN where one has none.
+/// How far a pivot is above the authored and the current ground. A value is NaN over a hole.
 #[derive(Clone, Copy)]
 pub(crate) struct Clearance {
     pub(crate) authored: f64,
@@ -20,7 +20,7 @@ pub(crate) struct Clearance {
 }
 
 impl Clearance {
-    /// `None` where the ground is not loaded, so that nothing can have been put on it just now.
+    /// Returns `None` where the ground is not loaded.
     pub(crate) fn of(ground: &Ground, transform: &Transform) -> Option<Self> {
         let above = |base: BaseGround| transform.position[1] - f64::from(base.height());
         let point = transform.on_plane();
@@ -36,7 +36,8 @@ impl Clearance {
     }
 }
 
-/// Whether all the instances are equally high above the authored ground, and above the current.
+/// Says whether all the instances are equally high above the authored ground, and whether they are
+/// equally high above the current ground.
 fn are_level_with(ground: &Ground, transforms: &[Transform]) -> [bool; 2] {
     let all = transforms.iter().filter_map(|transform| Clearance::of(ground, transform));
     let mut all = all.filter(|one| !(one.authored + one.current).is_nan());
@@ -51,8 +52,9 @@ fn are_level_with(ground: &Ground, transforms: &[Transform]) -> [bool; 2] {
     level
 }
 
-/// Whether every instance on edited ground that is not loaded, and at least one, is near the heights
-/// that the edits there have set. The authored heights are then needed to tell.
+/// Says whether some instances are on edited ground that is not loaded, and all of those are near
+/// the heights that the edits have set. In that case, only the authored heights could tell which
+/// ground is meant.
 fn may_be_on_unloaded_edits(ground: &Ground, transforms: &[Transform]) -> bool {
     let is_near = |on: &Transform| {
         let first = [0, 1].map(|axis| ground.axes()[axis].locate(on.on_plane()[axis]).0);
@@ -67,8 +69,8 @@ fn may_be_on_unloaded_edits(ground: &Ground, transforms: &[Transform]) -> bool {
     unloaded.filter_map(is_near).reduce(|all, one| all && one).unwrap_or(false)
 }
 
-/// The anchor of valid instances that were all put on one ground. It is refused unless all the
-/// evidence points one way.
+/// Infers the anchor of valid instances that were all put on the same ground. It fails unless all
+/// the evidence points to one of the two grounds.
 pub(crate) fn infer(ground: &Ground, transforms: &[Transform]) -> Result<Anchor, Error> {
     let on_edits = transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane()));
     let in_question = on_edits

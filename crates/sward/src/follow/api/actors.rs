@@ -1,4 +1,4 @@
-//! Single things that follow the ground, and that the game may also move.
+//! The calls for actors: single objects that follow the ground, and that the game may also move.
 
 use crate::base::slab::Handle;
 use crate::follow::actor::Actor;
@@ -12,9 +12,10 @@ use crate::{Anchor, Error, Follow, FollowEvent, FollowRule, Followed, Owner, Rea
 
 /// # Actors
 ///
-/// Follow keeps a copy of an actor's transform, and tells of each change in an event.
+/// An actor is a single object, such as a crate. `Follow` keeps a copy of its transform, and
+/// reports each change in an event.
 impl Follow {
-    /// Follows an actor, under a key of the host's that no other actor has.
+    /// Starts to follow an actor. `key` is your own number for it, which no other actor may have.
     pub fn track_actor(
         &mut self,
         key: u64,
@@ -30,12 +31,12 @@ impl Follow {
         Ok(())
     }
 
-    /// Says that the game has put an actor somewhere, from where it follows from now on. Where
-    /// [`Anchor::INFERRED`] cannot tell, it is on the current ground. If only its scale or `custom` is new, it
-    /// keeps its authored place.
+    /// Reports that the game has moved an actor. It follows the ground from its new position. If
+    /// [`Anchor::INFERRED`] is ambiguous, the actor counts as put on the current ground. If only
+    /// its scale or `custom` has changed, it keeps its authored position.
     ///
-    /// An actor that is moved at its last reported height still follows the edits that no tick has
-    /// applied to it yet.
+    /// If you move an actor at the height that was last reported to you, it still follows the edits
+    /// that no tick has applied to it yet.
     pub fn move_actor(
         &mut self,
         key: u64,
@@ -74,20 +75,20 @@ impl Follow {
         }
     }
 
-    /// Where an actor was put and on which ground, if it is tracked: what to save, or to send to a
-    /// late joiner.
+    /// Returns where a tracked actor was put, and on which ground. Save this, or send it to a
+    /// client that joins late.
     pub fn authored_actor(&self, key: u64) -> Option<(Transform, Anchor)> {
         let actor = self.actors.get(self.handle(Owner::Actor(key)).ok()?)?;
         Some((actor.authored, Anchor::listing(actor.anchor.map(|base| (actor.authored, base)))))
     }
 
-    /// Where an actor stands as of the last tick, if it is tracked.
+    /// Returns where a tracked actor stands as of the last tick.
     pub fn actor(&self, key: u64) -> Option<Followed> {
         Some(self.actors.get(self.handle(Owner::Actor(key)).ok()?)?.now)
     }
 
-    /// Restores an actor if it is hidden, and leaves it where it stands. If the key is tracked
-    /// again from there, the actor gets its authored place back.
+    /// Stops following an actor, and leaves it where it stands. A hidden actor is restored. If you
+    /// track the same key again at that position, the actor gets its authored position back.
     pub fn untrack_actor(&mut self, key: u64) -> Result<(), Error> {
         let owner = Owner::Actor(key);
         let handle = self.handles.remove(&owner).ok_or(Error::StaleId)?;
@@ -103,7 +104,7 @@ impl Follow {
         Ok(())
     }
 
-    /// Gives an actor a valid rule, a valid place, or both, as a new one needs.
+    /// Sets an actor's rule, its position, or both. They must be valid, and a new actor needs both.
     pub(super) fn put_actor(
         &mut self,
         key: u64,

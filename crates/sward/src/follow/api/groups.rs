@@ -1,4 +1,4 @@
-//! The calls that start, renew and end the following of a group.
+//! The calls that start, update and stop the following of a group.
 
 use crate::follow::group::tracking::{Group, GroupStage};
 use crate::follow::spatial_index::Tracked;
@@ -8,10 +8,11 @@ use crate::{Anchor, Error, Follow, FollowEvent, GroupDef, GroupState, Owner, Pla
 
 /// # Groups
 ///
-/// The host owns a group's transforms, and names it by a key of its own. These calls read the
-/// transforms once, to refuse bad ones at once; the records are made in ticks, within the budget.
+/// You own a group's transforms, and identify the group by a key of your choice. These calls read
+/// the transforms once, so that invalid ones are refused immediately. The rest of the work, called
+/// registration, is done in ticks, within the budget.
 impl Follow {
-    /// Follows a group, under a key that no other group has.
+    /// Starts to follow a group. No other group may have the same key.
     pub fn track(
         &mut self,
         key: u64,
@@ -22,10 +23,12 @@ impl Follow {
         self.register(key, transforms, def)
     }
 
-    /// Tracks a group, or for one that is tracked takes a new definition and whatever the host has
-    /// done to its transforms. An instance with the id, position and rotation that follow left keeps
-    /// its authored place.
-    /// Any other is authored where it is now, on the ground that the anchor says.
+    /// Starts to follow a group, or gives a tracked group a new definition and takes in your
+    /// changes to its transforms.
+    ///
+    /// An instance that still has the id, position and rotation that `Follow` left it with keeps
+    /// its authored position. Any other instance counts as authored where it is, on the ground that
+    /// the anchor says.
     pub fn register(
         &mut self,
         key: u64,
@@ -39,8 +42,8 @@ impl Follow {
         Ok(())
     }
 
-    /// Says that the host has added, removed or reordered instances. The rest are untouched, and
-    /// the group keeps its rule. `anchor` is for the instances that are new, moved or turned.
+    /// Reports that you have added, removed or reordered instances. The others are left alone, and
+    /// the group keeps its rule. `anchor` applies to the instances that are new, moved or rotated.
     pub fn refresh(
         &mut self,
         key: u64,
@@ -55,16 +58,17 @@ impl Follow {
         Ok(())
     }
 
-    /// Restores a group's hidden instances, and leaves everything where it stands. All its slots
-    /// are then to be drawn. For a group that is gone, pass no transforms.
+    /// Stops following a group, and leaves everything where it stands. Its hidden instances are
+    /// restored, so draw all its slots from then on. If the group no longer exists, pass an empty
+    /// slice.
     ///
-    /// If the key is tracked again, the instances that are still as they were left get their
-    /// authored places back, so that no edit is applied twice.
+    /// If you track the same key again, the instances that you have not changed get their authored
+    /// positions back, so that no edit is applied twice.
     pub fn untrack(&mut self, key: u64, transforms: &[Transform]) -> Result<(), Error> {
         self.drop_group(Owner::Group(key), transforms)
     }
 
-    /// What to draw of a group, as of the last tick, if it is tracked.
+    /// Returns what you need to draw a tracked group, as of the last tick.
     pub fn group(&self, key: u64) -> Option<GroupState<'_>> {
         self.state_of(Owner::Group(key))
     }
@@ -73,7 +77,8 @@ impl Follow {
         self.groups.get(self.handle(owner).ok()?).map(GroupState)
     }
 
-    /// Registers a world's group, new or not. The rule must be valid.
+    /// Registers the transforms of a world's placed group, whether or not it is new. The rule must
+    /// be valid.
     pub(crate) fn put_placed(
         &mut self,
         id: PlacedId,
@@ -89,7 +94,7 @@ impl Follow {
         self.pending_events.push(FollowEvent::Changed(Owner::Placed(id)));
     }
 
-    /// Gives a world's group another valid rule or mesh.
+    /// Gives a world's placed group another valid rule or mesh.
     pub(crate) fn redefine_placed(&mut self, id: PlacedId, def: &GroupDef) {
         let Ok(handle) = self.handle(Owner::Placed(id)) else { return };
         self.touch(Owner::Placed(id));
@@ -113,8 +118,8 @@ impl Follow {
         let handle = *self.handles.entry(owner).or_insert_with(new);
         self.schedule(Tracked::Group(handle));
         let group = self.groups.get_mut(handle).expect("every key has its group");
-        // A group that changes faster than it can be registered must hold up nothing else, and no
-        // walk can go on in a tree that is built anew.
+        // A group that changes faster than it can be registered must not block other work. And a
+        // walk cannot continue in a tree that is about to be rebuilt.
         if matches!(group.stage, GroupStage::Registering(_))
             || group.tree.is_too_sparse(summary.len)
         {

@@ -1,4 +1,4 @@
-//! Tracks what a level holds, from a plain list.
+//! The calls that track everything in a level from one list.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,14 +13,15 @@ use crate::{
 
 /// # Levels
 impl Follow {
-    /// Registers all the foliage of a level, and all in it that has the [`FOLLOW_TAG`], as authored
-    /// on the unedited ground. With an `object`, it takes only that object's items.
+    /// Registers all of a level's foliage, and every item that has the [`FOLLOW_TAG`], as authored
+    /// on the unedited ground. If `object` is given, it looks only at that object's items. Returns
+    /// how many items are followed.
     ///
-    /// It may be repeated: what is as follow left it keeps its authored place, and what an earlier
-    /// scan found there and this one does not is untracked. The anchor of what has moved since is
-    /// [inferred](Anchor::INFERRED). Returns how many items are followed.
+    /// You can scan a level again. An item that is as `Follow` left it keeps its authored position,
+    /// and the anchor of one that has moved is [inferred](Anchor::INFERRED). An item that an
+    /// earlier scan found and this one does not is untracked.
     ///
-    /// Keys are shared by all levels: an item belongs to the last scan that found its key.
+    /// All levels share one set of keys. An item belongs to the last scan that found its key.
     pub fn scan(
         &mut self,
         level: u64,
@@ -84,8 +85,8 @@ impl Follow {
         self.anchor_for(Some(item.owner()), transforms_of(item), &Anchor::INFERRED, rule.mode)
     }
 
-    /// [Untracks](Self::untrack) all that scans found in a level, and returns how many items that is.
-    /// The hidden instances of the groups that are lent are restored first.
+    /// [Untracks](Self::untrack) everything that scans have found in a level, and returns the
+    /// number of items. The hidden instances of the groups that you pass are restored first.
     pub fn drop_level(&mut self, level: u64, groups: &mut impl Groups) -> usize {
         let owners = self.found_in(level, None);
         for &owner in &owners {
@@ -102,7 +103,7 @@ impl Follow {
         found.filter_map(|&(_, owner)| owner).collect()
     }
 
-    /// The last step in untracking anything.
+    /// Finishes untracking a group or an actor, and queues its `Untracked` event.
     pub(super) fn forget(&mut self, owner: Owner, source: Option<LevelSource>) {
         if let Some(source) = source {
             self.found.remove(&(source, Some(owner)));

@@ -11,33 +11,33 @@ use crate::tick::budget::{self, Budget};
 use crate::tick::revisions::Revisions;
 use crate::{Follow, FollowDef, FollowEvent, GroundCursor, Groups};
 
-/// Counts of the groups and actors that are followed, and of the work that waits.
+/// Counts of the groups and actors that are followed, and of the work that is waiting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FollowStats {
-    /// Tracked groups.
+    /// How many groups are tracked.
     pub groups: usize,
-    /// The groups that are [out of step](FollowEvent::OutOfStep).
+    /// How many groups are [out of step](FollowEvent::OutOfStep).
     pub groups_out_of_step: usize,
-    /// The instances of all groups, hidden or not.
+    /// How many instances all groups have together, including hidden ones.
     pub instances: usize,
-    /// Tracked actors.
+    /// How many actors are tracked.
     pub actors: usize,
-    /// Hidden instances and actors.
+    /// How many instances and actors are hidden.
     pub hidden: usize,
-    /// The instances that are moved, hidden or anchored, and so take more memory.
+    /// How many instances are moved, hidden or anchored. These take more memory than the others.
     pub displaced: usize,
-    /// Registrations and changed tiles that wait, or are under way.
+    /// How many registrations and changed tiles are waiting or in progress.
     pub queued: usize,
-    /// How long the oldest of those has waited. Zero if there is none.
+    /// How long the oldest of those has waited. It is zero if there is none.
     pub oldest_work: Duration,
-    /// How long the last tick took. Zero if it had nothing to do.
+    /// How long the last tick took. It is zero if that tick had nothing to do.
     pub last_tick: Duration,
 }
 
 /// # Starting and ticking
 impl Follow {
-    /// Follows the ground that a [cursor](Ground::cursor) reads.
+    /// Creates a `Follow` for the ground that a [cursor](crate::Ground::cursor) reads.
     pub fn new(cursor: GroundCursor, FollowDef { budget, simd, clock }: FollowDef) -> Self {
         let (handles, groups, actors, index, agenda, stack) = Default::default();
         let (old_trees, old_ground, log, announced, pending_events, found) = Default::default();
@@ -68,11 +68,12 @@ impl Follow {
         }
     }
 
-    /// Takes in registrations, reads the journal, and does up to a budget's worth of work, oldest
-    /// first. It always makes some progress, however small the budget.
+    /// Does up to one budget of work on new registrations and edits, oldest first. It always makes
+    /// some progress, however small the budget is. Pass every tracked group. If one is missing,
+    /// Sward skips it and reports [`OutOfStep`](FollowEvent::OutOfStep).
     ///
-    /// With nothing to do it is one atomic load. It knows nothing of the game's time, so it may
-    /// run while the game is paused.
+    /// A tick with nothing to do costs one atomic load. It does not depend on the game's time, so
+    /// it can run while the game is paused.
     #[inline]
     pub fn tick(&mut self, groups: &mut impl Groups) {
         if !self.is_quiet() {
@@ -106,13 +107,13 @@ impl Follow {
         self.end(budget.elapsed());
     }
 
-    /// Does all the work now, with no budget, as on a loading screen.
+    /// Does all the work at once, with no budget, as you would behind a loading screen.
     pub fn settle(&mut self, groups: &mut impl Groups) {
         self.begin(false);
         self.finish(groups);
     }
 
-    /// The rest of a blocking call that has begun.
+    /// Does all the work of a blocking call whose list of events has been begun.
     pub(crate) fn finish(&mut self, groups: &mut dyn TransformSource) {
         self.resume_missing(groups);
         self.read_journal(self.clock.now());
@@ -120,29 +121,30 @@ impl Follow {
         self.count_changed_slots();
     }
 
-    /// After a tick, all that has happened since the tick before it. Read them after each tick, before
-    /// you [`settle`](Self::settle) or change a group's transforms. Reading changes nothing.
+    /// Lists what the last tick did. Read the events after each tick, before you call
+    /// [`settle`](Self::settle) or change a group's transforms. Reading does not consume them.
     ///
-    /// After `settle` they are that call's, which the next tick gives again unless they are
-    /// [cleared](Self::clear_events).
+    /// After `settle`, the list has that call's events. The next tick repeats those unless you call
+    /// [`clear_events`](Self::clear_events).
     pub fn events(&self) -> &[FollowEvent] {
         self.log.read()
     }
 
-    /// Drops the current [events](Self::events). Call it if you have applied those of
-    /// [`settle`](Self::settle), or the next tick gives them again.
+    /// Drops the current [events](Self::events). Call it after you have applied the events of
+    /// [`settle`](Self::settle), or the next tick repeats them.
     pub fn clear_events(&mut self) {
         self.log.count_as_a_tick();
         self.begin_list(true);
     }
 
-    /// Whether a tick would do anything.
+    /// Says whether a tick would do anything.
     pub fn has_work(&self) -> bool {
         self.has_ground_changes() || self.has_queued_work()
     }
 
-    /// Whether every registration and every edit is applied, as far as the ground is loaded. It is
-    /// not while a group is [out of step](FollowEvent::OutOfStep), so wait on `has_work` instead.
+    /// Says whether every registration and every edit has been applied, as far as the ground is
+    /// loaded. It stays false while a group is [out of step](FollowEvent::OutOfStep), so loop on
+    /// [`has_work`](Self::has_work) instead if you want to wait.
     pub fn is_settled(&self) -> bool {
         !self.has_ground_changes()
             && self.oldest().is_none()
@@ -157,7 +159,7 @@ impl Follow {
             .count()
     }
 
-    /// What it tracks, and what waits. This goes through every group and actor.
+    /// Counts what is tracked and what is waiting. It goes through every group and actor.
     pub fn stats(&self) -> FollowStats {
         let sum = |count: fn(&Group) -> usize| self.groups.iter().map(|(_, g)| count(g)).sum();
         let hidden_actors = self.actors.iter().filter(|(_, actor)| actor.now.hidden.is_some());
@@ -174,12 +176,12 @@ impl Follow {
         }
     }
 
-    /// How long the last tick took. Zero if it had nothing to do.
+    /// Returns how long the last tick took. It is zero if that tick had nothing to do.
     pub fn last_tick(&self) -> Duration {
         self.last_tick
     }
 
-    /// The most time that a tick may take.
+    /// Returns the most time that a tick may take.
     pub fn budget(&self) -> Duration {
         self.budget
     }
@@ -189,18 +191,19 @@ impl Follow {
         self.budget = budget;
     }
 
-    /// Whether it is switched on, as it is when new.
+    /// Says whether following is switched on, as it is at first.
     pub fn is_on(&self) -> bool {
         self.link.is_some()
     }
 
-    /// Releases the cursor and ignores edits, as an editor's world should. Everything stays
-    /// tracked, and the next ticks put it back as it was authored.
+    /// Releases the cursor and ignores all edits, which is what a level editor wants. Everything
+    /// stays tracked, and the next ticks put it back as it was authored.
     pub fn switch_off(&mut self) {
         self.set_link(None);
     }
 
-    /// Follows the ground that a cursor reads, with all the edits that it has by now.
+    /// Starts to follow the ground that a cursor reads, including all the edits that it already
+    /// has.
     pub fn switch_on(&mut self, cursor: GroundCursor) {
         self.set_link(Some(GroundLink { ground: cursor.ground(), cursor }));
     }

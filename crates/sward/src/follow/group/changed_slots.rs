@@ -1,8 +1,9 @@
-//! Which slots of a group have been written.
+//! The set of a group's slots that have been written, from which the dirty ranges come.
 
 use std::ops::Range;
 
-/// A bit for each slot, and one for each 64 of those, so that a few in millions are found at once.
+/// A bit for each slot, and a summary bit for each 64 slots, so that a few among millions are found
+/// quickly.
 #[derive(Default)]
 pub(crate) struct ChangedSlots {
     words: Vec<u64>,
@@ -43,13 +44,13 @@ impl ChangedSlots {
         }
     }
 
-    /// Adds those of another that are among so many slots.
+    /// Adds the other set's slots that are below `slots`.
     pub(crate) fn add_all(&mut self, other: &Self, slots: usize) {
         let own = other.ranges(0).flatten().take_while(|&slot| slot < slots);
         own.for_each(|slot| self.add(slot));
     }
 
-    /// The blocks of 64 slots that have a changed one.
+    /// Lists the blocks of 64 slots that contain a changed one.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = usize> {
         used_words(&self.summary)
     }
@@ -59,7 +60,8 @@ impl ChangedSlots {
         self.summary.fill(0);
     }
 
-    /// In rising order. Two ranges with up to `gap` slots between them come as one.
+    /// Lists the dirty ranges in ascending order. Two ranges with at most `gap` slots between them
+    /// are merged.
     pub(crate) fn ranges(&self, gap: usize) -> impl Iterator<Item = Range<usize>> {
         let in_word = |at: usize| set_bits(self.words[at]).map(move |bit| 64 * at + bit);
         let mut slots = used_words(&self.summary).flat_map(in_word).peekable();

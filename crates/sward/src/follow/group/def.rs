@@ -4,21 +4,22 @@ use crate::base::check::Check;
 use crate::math::transform::TransformSummary;
 use crate::{Anchor, Error, FollowOverrides, FollowRule, Mesh, Transform, limits};
 
-/// How a group is followed.
+/// The settings with which a group is followed.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct GroupDef {
-    /// Its mode may not be `Regrow`.
+    /// The follow rule. Its mode may not be `Regrow`.
     pub rule: FollowRule,
-    /// The lowest and the highest corner of its mesh's box, in meters from the pivot. It counts
-    /// only for the group's [bounds](GroupState::bounds). Default: no size.
+    /// The lowest and the highest corner of its mesh's bounding box, in meters from the pivot. It
+    /// affects only the group's [bounds](crate::GroupState::bounds). Default: all zero.
     pub mesh_bounds: [[f64; 3]; 2],
-    /// The ground that it was put on. Default: [`Anchor::INFERRED`].
+    /// The ground that its instances were put on. Default: [`Anchor::INFERRED`].
     pub anchor: Anchor,
 }
 
 impl GroupDef {
-    /// For instances of a mesh, with the [derived rule](FollowRule::for_mesh).
+    /// Makes the settings for instances of a mesh, with the rule that [`FollowRule::for_mesh`]
+    /// derives.
     pub fn for_mesh(defaults: &FollowRule, group: &FollowOverrides, mesh: &Mesh) -> Self {
         let rule = defaults.for_mesh(group, mesh);
         Self { rule, mesh_bounds: mesh.bounds, anchor: Anchor::INFERRED }

@@ -1,8 +1,8 @@
-//! A group's records, in a k-d tree whose leaves are small enough for one step of a tick.
+//! A k-d tree of a group's records. Each leaf is small enough to update in one step of a tick.
 //!
-//! A full leaf is cut in the middle of its cell, not at a median, so that the tree's depth does
-//! not depend on the order in which instances come. Nodes never move, so a walk can pause while
-//! the tree grows.
+//! A full leaf is split in the middle of its cell, and not at a median, so that the tree's depth
+//! does not depend on the order of insertion. Nodes never move, so a walk can pause while the tree
+//! grows.
 
 use super::records::{FullRecord, LEAF, Leaf, Record, SideEntry};
 use crate::Transform;
@@ -13,13 +13,14 @@ use crate::follow::fixed_rect::{FixedPoint, FixedRect, point_at};
 enum Node {
     Empty,
     Leaf(u32),
-    /// The child after `low` has the points from `split` on.
+    /// Splits a cell along an axis. Child `low` has the points below `split`, and child `low + 1`
+    /// has the rest.
     Cut {
         axis: u8,
         split: i32,
         low: u32,
     },
-    /// Instances on one point are parted by the bits of their ids' hashes.
+    /// Splits instances that are all on one point, by one bit of the hashes of their ids.
     SamePoint {
         bit: u8,
         low: u32,
@@ -33,7 +34,7 @@ pub(crate) struct KdTree {
     has_same_points: bool,
 }
 
-/// A node, and the part of its cell that is of interest.
+/// A node that a walk has yet to visit, and the part of its cell that the walk covers.
 #[derive(Clone, Copy)]
 pub(crate) struct Branch(u32, FixedRect);
 
@@ -45,7 +46,7 @@ pub(crate) struct LeafPart {
 }
 
 impl Node {
-    /// The child that has an instance, if it has children.
+    /// Returns the child to which an instance belongs, if this node has children.
     #[inline(always)]
     fn child(self, point: FixedPoint, id: u64) -> Option<usize> {
         match self {
@@ -59,7 +60,7 @@ impl Node {
         }
     }
 
-    /// Its children's parts of an area.
+    /// Splits an area into the part for each child.
     fn halves(self, area: FixedRect) -> [FixedRect; 2] {
         let [mut low, mut high] = [area; 2];
         if let Self::Cut { axis, split, .. } = self {
@@ -71,7 +72,7 @@ impl Node {
     }
 }
 
-/// The node without children to which an instance belongs.
+/// Finds the leaf or empty node to which an instance belongs.
 #[inline(always)]
 fn descend(nodes: &[Node], point: FixedPoint, id: u64) -> usize {
     let mut at = 0;
@@ -86,7 +87,8 @@ impl KdTree {
         Self { area, nodes: vec![Node::Empty], leaves: Vec::new(), has_same_points: false }
     }
 
-    /// Widens its outer cells to an area, and makes room now so that a tick need not.
+    /// Extends the tree to cover an area. For a new tree it also allocates, so that a tick does not
+    /// have to.
     pub(super) fn make_room(&mut self, area: FixedRect, instances: usize) {
         self.area = if self.leaves.is_empty() { area } else { self.area.union(&area) };
         if self.leaves.is_empty() {
@@ -95,12 +97,14 @@ impl KdTree {
         }
     }
 
-    /// Whether it has far more leaves than some instances need. They are never merged.
+    /// Says whether it has far more leaves than this many instances need. Leaves are never merged,
+    /// so such a tree is rebuilt.
     pub(crate) fn is_too_sparse(&self, instances: usize) -> bool {
         self.leaves.len() > 4 + instances / (LEAF / 8)
     }
 
-    /// Gives back the spare room of up to `most` leaves from one on, and returns the next.
+    /// Frees the spare capacity of up to `most` leaves, starting at `first`. Returns where to
+    /// continue, or `None` when all are done.
     pub(crate) fn trim(&mut self, first: usize, most: usize) -> Option<usize> {
         let roomy =
             self.leaves.iter_mut().enumerate().skip(first).filter(|(_, leaf)| leaf.has_room());
@@ -116,7 +120,7 @@ impl KdTree {
         next
     }
 
-    /// `None` if the transforms are not those that were surveyed.
+    /// Inserts a record. Returns `None` if the transforms have changed since they were registered.
     pub(crate) fn insert(&mut self, entry: FullRecord, transforms: &[Transform]) -> Option<()> {
         let (point, id) = (entry.record.point, transforms[entry.record.slot()].id);
         self.area.contains(point).then_some(())?;
@@ -133,7 +137,7 @@ impl KdTree {
         }
     }
 
-    /// Visits the slot of each record in an area, from a node down.
+    /// Visits the slot of each record in an area, starting at a node.
     pub(crate) fn within(&self, node: usize, area: FixedRect, visit: &mut impl FnMut(usize)) {
         match self.nodes[node] {
             Node::Empty => {}
@@ -157,7 +161,7 @@ impl KdTree {
         Node::Leaf(self.leaves.len() as u32 - 1)
     }
 
-    /// Cuts the leaf to which an instance belongs.
+    /// Splits the leaf to which an instance belongs.
     fn split(
         &mut self,
         leaf: u32,
@@ -200,8 +204,9 @@ impl KdTree {
         Some(())
     }
 
-    /// Keeps the records for which `id_of` gives their instance's id, and shows them to `visit`.
-    /// Of the others, those with a side entry go to `unindexed`. Returns how many side entries stay.
+    /// Keeps the records for which `id_of` returns their instance's id, and passes each to `visit`.
+    /// Any other record is removed, and goes to `unindexed` if it has a side entry. Returns how
+    /// many side entries stay.
     pub(crate) fn retain(
         &mut self,
         id_of: impl Fn(Record, Option<&SideEntry>) -> Option<u64>,
@@ -210,7 +215,7 @@ impl KdTree {
     ) -> usize {
         let Self { nodes, leaves, has_same_points, .. } = self;
         for (leaf, index) in leaves.iter_mut().zip(0..) {
-            // In a pile, another instance on the same point belongs elsewhere.
+            // Under a `SamePoint` node, an instance with another id may belong in another leaf.
             let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], Node::Leaf(at) if at == index);
             leaf.extract(
                 |record, displaced| {
@@ -233,7 +238,7 @@ impl KdTree {
         }
     }
 
-    /// The record of the instance in a slot.
+    /// Finds the record of the instance in a slot.
     pub(super) fn record_mut(&mut self, transform: &Transform, slot: usize) -> Option<&mut Record> {
         let point = point_at(transform.on_plane());
         let leaf = self.leaf_of(transform)?;
@@ -245,7 +250,7 @@ impl KdTree {
         Branch(0, area)
     }
 
-    /// Takes the next leaf off a stack of branches, and gives its part of the area.
+    /// Continues a walk to its next leaf. `stack` has the branches that are still to be visited.
     pub(crate) fn next_leaf(&self, stack: &mut Vec<Branch>) -> Option<LeafPart> {
         loop {
             let Branch(at, area) = stack.pop()?;

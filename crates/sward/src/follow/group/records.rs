@@ -1,4 +1,5 @@
-//! The records of a few hundred neighboring instances, and their side table.
+//! One leaf of the k-d tree: the records of up to a few hundred neighboring instances, and their
+//! side table.
 
 use crate::Transform;
 use crate::follow::anchors::base_ground::BaseGround;
@@ -8,11 +9,11 @@ use crate::math::transform::Pose;
 /// The most records in a leaf.
 pub(crate) const LEAF: usize = 256;
 
-/// All that is known of an instance that stands as it was authored.
+/// All that is stored for an instance that stands as it was authored.
 #[derive(Clone, Copy)]
 pub(crate) struct Record {
     pub(crate) point: FixedPoint,
-    /// Its slot, and in the highest bit whether it is hidden.
+    /// Its slot, with the highest bit set if it is hidden.
     word: u32,
 }
 
@@ -28,7 +29,7 @@ impl Record {
     pub(crate) fn new(point: FixedPoint, slot: usize) -> Self {
         Self { point, word: slot as u32 }
     }
-    /// Its slot, with the sign bit set if it is hidden.
+    /// Returns its slot, with the sign bit set if it is hidden.
     #[inline(always)]
     pub(crate) fn word(self) -> i32 {
         self.word as i32
@@ -49,15 +50,16 @@ impl Record {
     }
 }
 
-/// The side table's entry for an instance that is moved, hidden or anchored.
+/// The extra data for a displaced instance, which is one that is moved, hidden or anchored.
 #[derive(Clone, Copy)]
 pub(crate) struct SideEntry {
     pub(crate) authored: Pose,
-    /// The [mark](Pose::mark) of its pose as it was left.
+    /// A [hash](Pose::mark) of its id and pose as `Follow` left them, which shows if the host has
+    /// changed it.
     pub(crate) mark: u64,
 }
 
-/// All that a leaf holds of one instance. With an anchor, it has a side entry.
+/// All that a leaf stores for one instance. If it has an anchor, it also has a side entry.
 #[derive(Clone, Copy)]
 pub(crate) struct FullRecord {
     pub(crate) record: Record,
@@ -65,19 +67,20 @@ pub(crate) struct FullRecord {
     pub(crate) anchor: Option<BaseGround>,
 }
 
-/// What tells an instance as it was left from any other.
+/// Returns a key that changes if the host changes an instance's id, position or rotation.
 pub(crate) fn match_key(transform: &Transform) -> (u64, FixedPoint) {
     (transform.pose().mark(transform.id), point_at(transform.on_plane()))
 }
 
 impl FullRecord {
-    /// What tells its instance, as that was left, from any other.
+    /// Returns the [`match_key`] of its instance as `Follow` left it, if it has a side entry.
     pub(crate) fn match_key(self) -> Option<(u64, FixedPoint)> {
         Some((self.displaced?.mark, self.record.point))
     }
 }
 
-/// The first records have an anchor, those and the next have a side entry, and the rest neither.
+/// The three lists share their indices. So the records with an anchor come first, then the other
+/// records with a side entry, and then the rest.
 #[derive(Default)]
 pub(crate) struct Leaf {
     pub(crate) records: Vec<Record>,
@@ -86,7 +89,8 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
-    /// Gives a record a side entry, and returns its new index. Later records keep theirs.
+    /// Gives a record a side entry, and returns its new index. The records after its old index keep
+    /// theirs.
     #[inline(always)]
     pub(crate) fn displace(&mut self, index: usize, displaced: SideEntry) -> usize {
         self.records.swap(index, self.displaced.len());
@@ -109,7 +113,7 @@ impl Leaf {
         }
     }
 
-    /// Those that have a side entry.
+    /// Lists the records that have a side entry.
     pub(crate) fn displaced_records(&self) -> impl Iterator<Item = FullRecord> {
         (0..self.displaced.len()).map(|index| self.entry(index))
     }
@@ -120,7 +124,8 @@ impl Leaf {
         FullRecord { record: self.records[index], displaced, anchor }
     }
 
-    /// Hands over the entries that `leaves` says so of. The others keep their order.
+    /// Removes the records for which `leaves` is true, and passes each to `take`. The others keep
+    /// their order.
     pub(super) fn extract(
         &mut self,
         leaves: impl Fn(Record, Option<&SideEntry>) -> bool,
@@ -165,7 +170,7 @@ impl Leaf {
         self.anchors.shrink_to_fit();
     }
 
-    /// Drops a side entry. Earlier records keep their indices.
+    /// Drops a record's side entry. The records before it keep their indices.
     pub(crate) fn release(&mut self, index: usize) {
         self.displaced.swap_remove(index);
         self.records.swap(index, self.displaced.len());

@@ -1,8 +1,8 @@
-//! Brings a group's records in line with transforms that the host has changed.
+//! Registration makes a group's records agree with transforms that the host has changed.
 //!
-//! The call itself finds the records that still hold, and takes the others out. Ticks then file the
-//! slots that have none. So the work of one registration is not lost to the next, and a group that
-//! gains an instance every frame still follows the ground.
+//! The host's call keeps the records that still match, and removes the others. Ticks then insert
+//! records for the slots that have none. So a new registration does not undo the work of the last,
+//! and a group that gains an instance every frame still follows the ground.
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,7 @@ use crate::follow::fixed_rect::point_at;
 use crate::math::transform::TransformSummary;
 use crate::{Anchor, FollowEvent, Reason, Transform};
 
-/// How many slots one step files or trades, and how many leaves it trims.
+/// One step inserts or swaps at most `SLOTS` slots, or trims at most `LEAVES` leaves.
 const SLOTS: usize = 128;
 const LEAVES: usize = 32;
 
@@ -33,7 +33,8 @@ impl Registration {
 }
 
 impl Group {
-    /// Finds which record, side entry and anchor goes with each of the transforms now.
+    /// Matches the existing records, side entries and anchors with new transforms, and returns the
+    /// work that is left for ticks.
     pub(super) fn match_records(
         &mut self,
         transforms: &[Transform],
@@ -95,6 +96,7 @@ impl Group {
         work
     }
 
+    /// Begins a registration.
     pub(crate) fn restart(
         &mut self,
         transforms: &[Transform],
@@ -103,7 +105,8 @@ impl Group {
     ) {
         let work = self.match_records(transforms, anchor);
         self.tree.make_room(summary.area(), summary.len);
-        // Until the hidden ones are parted off, what was behind the shown ones is not drawn.
+        // Until the hidden instances are moved to the end, do not show any slot that was not shown
+        // before.
         let most = summary.len - self.hidden;
         let is_partitioned = work.hidden_slots.iter().all(|&slot| slot as usize >= most);
         self.shown = if is_partitioned { most } else { self.shown.min(most) };
@@ -114,7 +117,7 @@ impl Group {
             (summary, changed, true, false);
     }
 
-    /// Tells of each hidden instance that it is shown again, where it is.
+    /// Adds a `Restored` event for each hidden instance, without moving it.
     pub(crate) fn restore_all(&mut self, transforms: &[Transform], events: &mut Vec<FollowEvent>) {
         if self.hidden == 0 || transforms.is_empty() {
             return;
@@ -130,7 +133,7 @@ impl Group {
         }));
     }
 
-    /// Takes one step, if it is registering.
+    /// Takes one step of the registration, if one is in progress.
     pub(crate) fn register_some(
         &mut self,
         transforms: &mut [Transform],
@@ -184,8 +187,8 @@ impl Group {
         Ok(())
     }
 
-    /// Takes some hidden slots off a list, and trades those that lie among the shown for the next
-    /// shown ones from `border` on. Returns how far that has come.
+    /// Takes some slots off the list of hidden ones. Each that lies in the shown part is swapped
+    /// with the next shown instance from `border` on. Returns the new `border`.
     fn partition_some(
         &mut self,
         mut border: usize,
@@ -216,7 +219,8 @@ impl Group {
         transforms: &mut [Transform],
         events: &mut Vec<FollowEvent>,
     ) -> Result<(), OutOfStep> {
-        // In one leaf the two could be taken for each other, if the first took its new slot at once.
+        // Go through a spare slot number, or two records in one leaf could have the same slot for a
+        // moment.
         let spare = transforms.len();
         for (slot, was, is, hidden) in [
             (hidden_slot, hidden_slot, spare, true),

@@ -5,11 +5,12 @@ use std::hash::BuildHasher;
 
 use crate::{Owner, Transform};
 
-/// Lends follow the transforms of the host's groups, for the length of a call.
+/// Gives `Follow` access to the transforms of your groups during a tick.
 ///
-/// Maps from keys to vectors are such, and so is a vector of vectors, by index. `()` lends none.
+/// It is implemented for maps from keys to vectors, and for a vector of vectors, where the key is
+/// the index. Pass `()` if you have no groups.
 pub trait Groups {
-    /// All of a group's transforms, the hidden ones too.
+    /// Returns all of a group's transforms, including the hidden ones.
     fn transforms(&mut self, key: u64) -> Option<&mut [Transform]>;
 }
 

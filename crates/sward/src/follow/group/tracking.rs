@@ -1,4 +1,5 @@
-//! One followed group: its records, and the border between its shown and its hidden slots.
+//! The state of one tracked group, and the swaps that keep its shown instances before its hidden
+//! ones.
 
 use super::changed_slots::ChangedSlots;
 use super::kd_tree::KdTree;
@@ -11,18 +12,20 @@ use crate::math::transform::{Pose, TransformSummary};
 use crate::tick::revisions::Revisions;
 use crate::{FollowEvent, FollowRule, GroupDef, Owner, Reason, Transform};
 
-/// The host's transforms are not as they were left.
+/// The error when a group's transforms are not as `Follow` left them.
 pub(crate) struct OutOfStep;
 
 pub(crate) enum GroupStage {
-    /// Some slots have no record yet, or the hidden ones are not yet behind the shown.
+    /// Some slots have no record yet, or the hidden instances are not yet after the shown ones.
     Registering(Box<Registration>),
+    /// Every slot has a record, and the shown instances come first.
     Following,
     OutOfStep,
 }
 
+/// The work that is left of a registration.
 pub(crate) struct Registration {
-    /// A bit for each slot that has its record.
+    /// A bit for each slot that kept its record from before this registration.
     pub(super) recorded: Vec<u64>,
     pub(super) hidden_slots: Vec<u32>,
     pub(crate) next: RegistrationStep,
@@ -30,14 +33,16 @@ pub(crate) struct Registration {
 
 #[derive(Clone, Copy)]
 pub(crate) enum RegistrationStep {
+    /// Inserts a record for each slot that has none, starting at `slot`.
     Insert {
         slot: usize,
     },
-    /// Gives back the room that filing left over.
+    /// Frees the spare capacity that inserting has left in the leaves.
     Trim {
         leaf: usize,
     },
-    /// Moves the hidden instances behind the others. From the shown ones to `border` that is so.
+    /// Moves the hidden instances to the end. The slots from the shown count up to `border` are
+    /// done.
     Partition {
         border: usize,
     },
@@ -52,22 +57,24 @@ pub(crate) struct Group {
     pub(crate) summary: TransformSummary,
     pub(crate) stage: GroupStage,
     pub(crate) tree: KdTree,
-    /// The side entries of the slots that have no record yet, the last slot first.
+    /// The displaced records that are not in the tree yet, sorted by descending slot.
     pub(crate) unindexed: Vec<FullRecord>,
-    /// Whether it has been registered since all its instances were last asked to be judged.
+    /// Whether it has been registered since the last walk through all its instances began.
     pub(crate) is_new: bool,
-    /// Whether the last tick that needed its transforms was not lent them.
+    /// Whether the last tick that needed its transforms was not given them.
     pub(crate) is_missing: bool,
     pub(crate) shown: usize,
-    /// How many records are marked as hidden, and how many have a side entry.
+    /// How many records are marked as hidden.
     pub(crate) hidden: usize,
+    /// How many records have a side entry.
     pub(crate) displaced: usize,
     pub(crate) changed: ChangedSlots,
-    /// For a world's group: changes to each block of slots, for the draw layer.
+    /// For a world's placed group, a change counter for each block of slots. The draw layer reads
+    /// these.
     pub(crate) revisions: Revisions,
-    /// Those that earlier blocking calls have changed, which the next tick gives again.
+    /// The slots that earlier blocking calls have changed, which the next tick reports again.
     pub(crate) carried_over: Option<Box<ChangedSlots>>,
-    /// Whether the current list of events says that it has changed.
+    /// Whether the current list of events has a `Changed` event for it.
     pub(crate) announced: bool,
 }
 
@@ -90,8 +97,8 @@ pub(crate) struct Flip {
 }
 
 impl Group {
-    /// A group that has yet to be [restarted](Self::restart), with the side entries of any
-    /// instances that it may know from before.
+    /// Creates a group, which must be [restarted](Self::restart) before use. `unindexed` has any
+    /// displaced records from when its key was last tracked.
     pub(crate) fn new(owner: Owner, summary: TransformSummary, unindexed: Vec<FullRecord>) -> Self {
         Self {
             owner,
@@ -115,7 +122,7 @@ impl Group {
         }
     }
 
-    /// The entries of the instances that are moved, hidden or anchored.
+    /// Lists the records of the instances that are moved, hidden or anchored.
     pub(crate) fn displaced_records(&self) -> impl Iterator<Item = FullRecord> {
         self.tree
             .leaves
@@ -131,7 +138,8 @@ impl Group {
             (RuleLimits::of(&def.rule), (x * x + y * y + z * z).sqrt());
     }
 
-    /// Hides or restores the instance of a record, across the border between the two kinds.
+    /// Hides or restores an instance, by swapping it across the border between the shown and the
+    /// hidden slots.
     pub(crate) fn flip(
         &mut self,
         leaf: usize,
@@ -165,7 +173,7 @@ impl Group {
         Ok(())
     }
 
-    /// Moves a transform into the slot of a hidden one, and that into its own.
+    /// Swaps the instance in slot `from` with the hidden one in slot `to`.
     pub(super) fn swap_slots(
         &mut self,
         from: usize,

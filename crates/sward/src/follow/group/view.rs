@@ -8,34 +8,38 @@ use crate::math::rect::Rect;
 use crate::math::transform::TransformSummary;
 use crate::{Anchor, Transform};
 
-/// What a host needs to draw a group.
+/// A view of a tracked group, with what you need to draw it.
 #[derive(Clone, Copy)]
 pub struct GroupState<'a>(pub(crate) &'a Group);
 
 impl<'a> GroupState<'a> {
-    /// How many instances are shown. They fill the first slots. Where the host has moved hidden ones
-    /// among those, that holds again once the group is [registered](FollowEvent::Registered).
+    /// Returns how many instances are shown. They fill the first slots. If you have moved hidden
+    /// instances into those slots, that is true again once the group is
+    /// [registered](crate::FollowEvent::Registered).
     pub fn shown(&self) -> usize {
         self.0.shown
     }
 
-    /// The slots that the current list of events has written, in rising order. Two ranges with up
-    /// to `gap` slots between them come as one, since each upload has a cost of its own.
+    /// Lists the dirty ranges: the slots that the current list of events has written, in ascending
+    /// order. Two ranges with at most `gap` slots between them are merged, since each upload has a
+    /// fixed cost.
     pub fn changed(&self, gap: usize) -> impl Iterator<Item = Range<usize>> + use<'a> {
         self.0.changed.ranges(gap)
     }
 
-    /// The lowest and highest corner of a box in the world that holds every instance's mesh,
-    /// however it is turned. It grows with edits, and shrinks only at a registration or refresh.
+    /// Returns the lowest and the highest corner of a box in the world that contains every
+    /// instance's mesh, however it is rotated. The box grows with edits, and shrinks only when the
+    /// group is registered or refreshed.
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         let TransformSummary { pivots: [low, high], largest_scale, .. } = self.0.summary;
-        // A quaternion that is a little too long also scales.
+        // Allow for quaternions that are a little too long, since those also scale the mesh.
         let reach = 1.02 * self.0.mesh_reach * f64::from(largest_scale);
         [low.map(|meters| meters - reach), high.map(|meters| meters + reach)]
     }
 
-    /// The group's transforms as they were authored, slot for slot, with an anchor for all of them:
-    /// what to save, or to send to a late joiner. `None` if `transforms` are not as follow left them.
+    /// Returns the group's transforms as they were authored, in the same slots, with one anchor for
+    /// all of them. Save these, or send them to a client that joins late. Returns `None` if
+    /// `transforms` are not as `Follow` left them.
     pub fn authored(&self, transforms: &[Transform]) -> Option<(Vec<Transform>, Anchor)> {
         let mut authored = (transforms.len() == self.0.summary.len).then(|| transforms.to_vec())?;
         let mut anchored = Vec::new();

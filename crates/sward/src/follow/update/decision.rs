@@ -1,4 +1,4 @@
-//! Works out where each selected instance is to stand. It changes nothing.
+//! The second stage: works out where each selected instance must stand, and changes nothing yet.
 
 use super::selection::{CAPACITY, Selection, folded};
 use crate::follow::fixed_rect::{FixedRect, point_at};
@@ -11,7 +11,7 @@ use crate::math::simd::{Ints, Lanes, vectorized};
 use crate::math::transform::Pose;
 use crate::{Ground, Transform};
 
-/// In place of a verdict's code: the ground is not loaded.
+/// The code for an instance that must wait because its ground is not loaded.
 pub(super) const NOT_LOADED: i32 = -1;
 
 /// The records to decide on, and what they follow.
@@ -27,18 +27,20 @@ pub(crate) struct LeafContext<'a> {
 /// Each array has an entry for each selected record.
 #[repr(C, align(64))]
 pub(crate) struct Decision {
-    /// The authored rotations, and in the end the new ones.
+    /// These start as the authored rotations, and end as the new ones.
     rotations: [[f32; 4]; CAPACITY],
-    /// From the authored height.
+    /// How far each instance is above its authored height.
     pub(crate) rises: [f32; CAPACITY],
-    /// Those of the verdicts.
+    /// 0 for a shown instance, or else `NOT_LOADED` or the reason for hiding it.
     pub(crate) codes: [i32; CAPACITY],
-    /// The entries without a side entry that are to move or hide.
+    /// The indices of the selected records that have no side entry, and are about to move or hide.
     starting: [i32; CAPACITY],
     positions: [[f64; CAPACITY]; 2],
-    /// By axis: the quads, and the fractions' bits.
+    /// For each axis, the ground's quad under each instance, and the bits of its fraction across
+    /// that quad.
     places: [[[i32; CAPACITY]; 2]; 2],
-    /// Before and now: heights and gradients, and later leans.
+    /// The height and gradients of the ground before and now. `turn` overwrites them with the
+    /// leans.
     footings: [[[f32; CAPACITY]; 3]; 2],
     is_turning: [i32; CAPACITY],
     turns: [[f32; CAPACITY]; 4],
@@ -65,7 +67,7 @@ impl Decision {
         }
     }
 
-    /// With no ground, everything is to stand as it was authored.
+    /// Fills in the decision. It fails if a transform is not at its record's position.
     pub(super) fn make<L: Lanes>(
         &mut self,
         lanes: L,
@@ -106,7 +108,7 @@ impl Decision {
         &self.starting[..self.starting_count]
     }
 
-    /// Where an entry is to stand, given its authored height.
+    /// Returns the new pose of a selected record, given its authored height.
     #[inline(always)]
     pub(crate) fn pose(&self, at: usize, authored: f64) -> Pose {
         Pose { y: authored + f64::from(self.rises[at]), rotation: self.rotations[at] }
@@ -167,7 +169,7 @@ impl Decision {
         }
     }
 
-    /// Says whether any lacks ground.
+    /// Runs the follow rule, and says whether any instance has no ground under it.
     #[inline(always)]
     fn evaluate<L: Lanes>(&mut self, lanes: L, limits: &RuleLimits, displaced: usize) -> bool {
         let (mut lacks_ground, mut count) = (lanes.all(false), 0);

@@ -11,14 +11,14 @@ use crate::math::grid::Block;
 use crate::math::simd::{Lanes, vectorized, with_lanes};
 use crate::{FollowEvent, FollowMode, Ground, Simd, Transform};
 
-/// Working memory.
+/// The scratch memory of the three stages.
 pub(crate) struct LeafUpdater {
     selection: Selection,
     decision: Decision,
     writer: Writer,
 }
 
-/// Whether anything in an area can have to leave its authored place.
+/// Says whether an edit may move or hide anything in an area.
 pub(crate) fn is_edited(ground: Option<&Ground>, limits: &RuleLimits, area: FixedRect) -> bool {
     let under = |ground: &Ground| Block::under(&area.rect(), ground.axes(), 0);
     limits.mode != FollowMode::Stay && ground.is_some_and(|g| g.may_be_edited(under(g)))
@@ -33,7 +33,8 @@ impl LeafUpdater {
         })
     }
 
-    /// With no ground, everything goes back to where it was authored. Says whether it wrote.
+    /// Updates part of a leaf, and says whether it wrote to any transform. With no ground,
+    /// everything goes back to where it was authored.
     pub(crate) fn update(
         &mut self,
         simd: Simd,

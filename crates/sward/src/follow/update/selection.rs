@@ -1,27 +1,29 @@
-//! The records of a leaf that lie in an area.
+//! The first stage: selects the records of a leaf that lie in an area.
 
 use crate::follow::fixed_rect::{FixedPoint, FixedRect};
 use crate::follow::group::records::{LEAF, Leaf};
 use crate::math::simd::{Lanes, MAX_WIDTH};
 
-/// With room to store a whole vector at the end.
+/// The length of each scratch array: a full leaf, plus room to store a whole SIMD vector at its
+/// end.
 pub(super) const CAPACITY: usize = LEAF + MAX_WIDTH;
 
 #[repr(C, align(64))]
 pub(crate) struct Selection {
-    /// Into the leaf, rising.
+    /// The index of each selected record in the leaf, in ascending order.
     pub(super) indices: [i32; CAPACITY],
     /// Each record's [word](crate::follow::group::records::Record::word).
     pub(crate) words: [i32; CAPACITY],
-    /// Each record's point, [folded](folded).
+    /// Each record's position, [`folded`] into one word.
     pub(crate) points: [i32; CAPACITY],
     inside: [i32; CAPACITY],
     pub(crate) len: usize,
-    /// How many of them have a side entry.
+    /// How many of the selected records have a side entry. Those come first.
     pub(crate) displaced: usize,
 }
 
-/// Both coordinates in one word, which is enough to notice that an instance has been moved.
+/// Mixes both coordinates into one word, which is enough to notice that the host has moved an
+/// instance.
 #[inline(always)]
 pub(crate) fn folded([x, z]: FixedPoint) -> i32 {
     x ^ z.rotate_left(16)
@@ -39,7 +41,8 @@ impl Selection {
         }
     }
 
-    /// On unedited ground, only those with a side entry can have anywhere to go.
+    /// Selects the records in an area. On unedited ground only a displaced instance can have to
+    /// move, so it skips the others.
     #[inline(always)]
     pub(crate) fn take<L: Lanes>(
         &mut self,

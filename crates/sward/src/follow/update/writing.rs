@@ -1,4 +1,4 @@
-//! Carries out a decision: in the host's transforms, the side table and the events.
+//! The third stage: writes a decision to the transforms, the side table and the events.
 
 use super::decision::{Decision, NOT_LOADED};
 use super::selection::Selection;
@@ -7,16 +7,16 @@ use crate::follow::group::tracking::{Flip, Group, OutOfStep};
 use crate::math::transform::Pose;
 use crate::{FollowEvent, Reason, Transform};
 
-/// What a visit has written, and what is left to do for it.
+/// What an update has written, and what is left to do afterwards.
 pub(crate) struct Writer {
     /// The slots of the shown instances that have moved.
     moved: [u32; LEAF],
     moved_count: usize,
-    /// The same for those that are hidden, or were.
+    /// The slots of the instances that have moved, and are hidden or were hidden.
     pub(super) moved_unseen: Vec<usize>,
-    /// Records to hide or to restore: the index, where it last stood, and any reason to hide.
+    /// The records to hide or to restore.
     pub(super) flips: Vec<Flip>,
-    /// Records that need their side entries no more, rising.
+    /// The indices of the records that no longer need a side entry, in ascending order.
     pub(super) released: Vec<usize>,
 }
 
@@ -26,7 +26,8 @@ impl Writer {
         Self { moved: [0; _], moved_count: 0, moved_unseen, flips, released }
     }
 
-    /// First those that have a side entry, and then those that need one from now on.
+    /// Writes the new poses: first for the records that have a side entry, and then for those that
+    /// need one from now on.
     #[inline(always)]
     pub(crate) fn write(
         &mut self,
@@ -93,8 +94,9 @@ impl Writer {
         Ok(())
     }
 
-    /// For all but a shown instance that stays shown and displaced. Says whether to write it.
-    /// `home` is the pose in which it needs no side entry, if there is one.
+    /// The slow path, for every case but a shown instance that stays shown and displaced. It says
+    /// whether to write the new pose. `home` is the pose in which the instance needs no side entry,
+    /// if there is one.
     #[inline(never)]
     fn note_unusual(
         &mut self,
@@ -120,7 +122,8 @@ impl Writer {
         new != old || was_hidden != hides
     }
 
-    /// Says whether anything has moved.
+    /// Adds the `Moved` events, marks the dirty slots and extends the group's bounds. Says whether
+    /// anything has moved.
     #[inline(always)]
     pub(crate) fn report(
         &self,
@@ -129,7 +132,7 @@ impl Writer {
         events: &mut Vec<FollowEvent>,
     ) -> bool {
         let (moved, owner, mut grown) = (&self.moved[..self.moved_count], *owner, *summary);
-        // A local list keeps its length in a register.
+        // Pushing to a local vector lets the compiler keep its length in a register.
         let mut reported = std::mem::take(events);
         reported.reserve(moved.len());
         for &slot in moved {

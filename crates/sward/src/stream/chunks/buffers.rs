@@ -1,10 +1,10 @@
-//! Buffers for resident chunks, and the spare ones that wait to be used again.
+//! The instance buffers of resident chunks, and the pool of spare ones.
 
 use crate::Instance;
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::CHUNK_CELLS;
 
-/// Capacities are multiples of this many instances.
+/// A buffer's capacity is a multiple of this many instances.
 const GRAIN: usize = 16;
 
 /// One chunk's instances, grouped by mesh.
@@ -36,7 +36,7 @@ impl Buffer {
     }
 }
 
-/// Buffers linked through themselves, so that keeping one never allocates.
+/// A linked list of buffers. The links are in the buffers, so pushing one never allocates.
 #[derive(Default)]
 pub(crate) struct BufferStack {
     top: Option<Box<Buffer>>,
@@ -59,13 +59,14 @@ impl BufferStack {
 }
 
 impl Drop for BufferStack {
-    /// One at a time: dropping the chain would recurse as deep as it is long.
+    /// Drops the buffers one at a time, because dropping the whole chain would recurse once for
+    /// each.
     fn drop(&mut self) {
         while self.pop().is_some() {}
     }
 }
 
-/// Spare buffers by capacity.
+/// Spare buffers, with one list for each capacity.
 pub(crate) struct BufferPool {
     classes: [BufferStack; CHUNK_CELLS / GRAIN + 1],
     pub(crate) bytes: usize,
@@ -84,7 +85,8 @@ impl BufferPool {
         self.classes[class].push(buffer);
     }
 
-    /// The smallest buffer that is large enough, unless it would waste more than about an eighth.
+    /// Takes the smallest buffer that is large enough, unless it would waste more than about an
+    /// eighth.
     pub(crate) fn take(&mut self, instances: usize) -> Option<Box<Buffer>> {
         let class = instances.div_ceil(GRAIN);
         let buffer =
@@ -93,7 +95,7 @@ impl BufferPool {
         Some(buffer)
     }
 
-    /// The buffer that is least likely to be missed.
+    /// Takes a buffer from the longest list, where it is least likely to be missed.
     pub(crate) fn take_surplus(&mut self) -> Option<Box<Buffer>> {
         let buffer = self.classes.iter_mut().rev().max_by_key(|class| class.len)?.pop()?;
         self.bytes -= buffer.bytes();

@@ -1,40 +1,44 @@
-//! What changed, for the host to mirror.
+//! The events that tell the host how the resident batches have changed.
 
 use rustc_hash::FxHashSet;
 
 use crate::tick::event_log::{Earlier, EventLog};
 use crate::{BatchId, Release};
 
-/// A change to the resident batches. Applied in order, events keep a mirror exact.
+/// A change to the resident batches. Apply the events in order to keep your own copy exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A new batch to upload.
+    /// A new batch is resident. Upload its instances.
     BatchAdded(BatchId),
-    /// A batch has the same instances, but its layer's or mesh's settings are new.
+    /// A batch has the same instances, but the settings of its layer or its mesh have changed.
     BatchRestyled(BatchId),
-    /// A batch has followed the ground, or a removal. Its count and its bounds may be new, and its instances
-    /// are from the first of these slots up to the second.
+    /// An edit of the ground or a removal has changed a batch. The two numbers are its dirty range:
+    /// upload the slots from the first up to, but not including, the second. Its instance count and
+    /// its bounds may have changed too.
     BatchChanged(BatchId, [u32; 2]),
-    /// A batch is gone. The host should keep or destroy its buffer as the layer says.
+    /// A batch is gone. Pool or destroy its GPU buffer, as the layer's [`Release`] setting says.
     BatchRemoved(BatchId, Release),
 }
 
-/// The batch events from one tick to the next.
+/// The batch events from one tick to the next. Each call that starts a new list after some events
+/// begins a new *edition*, since the host may have read the old one.
 #[derive(Default)]
 pub(crate) struct BatchLog {
     pub(crate) list: EventLog<Event>,
-    /// Whether the list may name a batch that has since gone, or slots that it has since lost.
+    /// Whether the list may name a batch that has been removed since, or slots that it no longer
+    /// has.
     pub(super) needs_pruning: bool,
+    /// Whether a revision has added events to the list.
     has_changes: bool,
-    /// Whether a tick's list has the events of blocking calls too.
+    /// Whether this tick's list also has the events of earlier blocking calls.
     needs_merging: bool,
-    /// The batches that this list adds to chunks which were there before.
+    /// The batches that a revision has added to existing chunks in this edition.
     late: FxHashSet<BatchId>,
 }
 
-/// Makes the events of several calls into those of one: a batch that came and went is left out, and
-/// none is restyled that is new or was restyled already.
+/// Combines the events of several calls as if they were one call's. It leaves out a batch that was
+/// added and then removed, and drops `BatchRestyled` for a batch that is new or already restyled.
 fn merge(events: &mut Vec<Event>) {
     let removed = |event: &Event| match *event {
         Event::BatchRemoved(id, _) => Some(id),
@@ -73,12 +77,13 @@ impl BatchLog {
         self.add_change(Event::BatchAdded(id));
     }
 
-    /// Whether an earlier list added a batch, given the edition that added its chunk.
+    /// Says whether an earlier edition added a batch, so that the host may have it. `chunk_edition`
+    /// is the edition that added its chunk.
     pub(super) fn host_knows(&self, id: BatchId, chunk_edition: u32) -> bool {
         chunk_edition != self.list.edition && !self.late.contains(&id)
     }
 
-    /// Ends a call, and says whether its events may need pruning.
+    /// Ends a tick or a blocking call, and says whether its events may need pruning.
     pub(crate) fn end(&mut self) -> bool {
         if std::mem::take(&mut self.needs_merging) {
             merge(&mut self.list.events);

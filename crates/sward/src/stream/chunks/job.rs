@@ -30,7 +30,8 @@ pub(crate) struct JobOutput {
 }
 
 impl Finished {
-    /// Grows it again by a newer recipe, with no lock.
+    /// Grows the chunk again on this thread, with a newer recipe. It takes no lock, so it does not
+    /// use the buffer pool.
     pub(crate) fn redo(&mut self, recipe: &Arc<Recipe>, kernel: &mut Kernel) {
         kernel.grow(recipe, self.job.key, None);
         if kernel.spans().is_empty() {

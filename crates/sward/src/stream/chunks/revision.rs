@@ -1,4 +1,5 @@
-//! Changes a resident chunk into the same chunk on edited ground, moving as few slots as it can.
+//! A *revision* updates a resident chunk in place after an edit or a removal. Its batches keep
+//! their ids, and as few instances as possible change their slots.
 
 use super::buffers::Buffer;
 use super::state::InstanceOrder;
@@ -12,7 +13,7 @@ use crate::scatter::lattice::CHUNK_CELLS;
 use crate::scatter::recipe::Recipe;
 use crate::{Batch, BatchId, Event, FollowEvent, Instance, Owner, Placement, Reason, Transform};
 
-/// A chunk's next content, while it is put together.
+/// Scratch memory in which a chunk's new content is put together.
 #[derive(Default)]
 pub(crate) struct Revision {
     instances: Vec<Instance>,
@@ -21,8 +22,8 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
-    /// Appends the instances that `new` shows, in the slots that they have in `old`, and notes
-    /// each difference. Returns the slots that changed, from the first up to the second.
+    /// Appends the instances of `new`, keeping the slots that they have in `old` where possible,
+    /// and records each difference. Returns the dirty range of slots, whose end is exclusive.
     fn merge(&mut self, old: &[Instance], new: &[Instance]) -> [u32; 2] {
         const GONE: u16 = u16::MAX;
         let mut by_cell = [GONE; CHUNK_CELLS];
@@ -32,7 +33,7 @@ impl Revision {
         let mut changed = [u32::MAX, 0];
         let mut note = |slot: u32| changed = [changed[0].min(slot), changed[1].max(slot + 1)];
 
-        // Backwards, so that what fills a gap has been dealt with already.
+        // Go backwards, so that the last instance, which fills each gap, is already up to date.
         for (slot, &was) in old.iter().enumerate().rev() {
             let (at, slot) = (start + slot, slot as u32);
             match std::mem::replace(&mut by_cell[was.cell_index()], GONE) {
@@ -71,14 +72,14 @@ enum Difference {
     Moved,
     Hidden,
     Restored,
-    /// From this slot.
+    /// It has moved here from this slot, to fill a gap.
     Shifted(u32),
 }
 
-/// How one batch differs from what it was, in order.
+/// How one batch has changed, in the order in which the events must be applied.
 #[derive(Default)]
 struct Differences {
-    /// Each with its slot.
+    /// Each difference, with the slot that it applies to.
     kinds: Vec<(Difference, u32)>,
     instances: Vec<Instance>,
     rotations: Vec<[f32; 4]>,
@@ -94,7 +95,8 @@ impl Differences {
         self.kinds.iter().all(|(kind, _)| matches!(kind, Difference::Moved))
     }
 
-    /// One by one, the rotations would take as long as growing the chunk.
+    /// Unpacks the rotations with SIMD. One at a time, that would take as long as growing the
+    /// chunk.
     #[inline(always)]
     fn expand_rotations<L: Lanes>(&mut self, lanes: L) {
         let count = self.kinds.len().next_multiple_of(L::WIDTH);
@@ -110,7 +112,7 @@ impl Differences {
         }
     }
 
-    /// Makes them into events, and forgets them.
+    /// Turns the differences into follow events, and clears them.
     fn emit_events(
         &mut self,
         id: BatchId,
@@ -151,8 +153,9 @@ impl Differences {
 }
 
 impl ChunkTable {
-    /// Makes a slot's content what the kernel has just grown for it. Its batches keep their ids.
-    /// Returns false, and does nothing, if other things exist there than before.
+    /// Replaces a chunk's instances with those that the kernel has just grown for it. Returns
+    /// false, and changes nothing, if a mesh that does not regrow has another number of instances
+    /// than before, counting the hidden and removed ones.
     pub(crate) fn revise(
         &mut self,
         handle: Handle,
@@ -195,7 +198,7 @@ impl ChunkTable {
                 order = InstanceOrder::Shuffled;
             }
             revision.differences.emit_events(id, &batch, recipe, kernel, events);
-            // A batch that the host has yet to hear of needs no corrections.
+            // A batch that is new in this list is uploaded whole, and needs no dirty range.
             let is_known = self.log.host_knows(id, content.edition);
             if is_known && (changed[0] < changed[1] || was_shown.len() != batch.instances().len()) {
                 self.log.add_change(Event::BatchChanged(id, changed));

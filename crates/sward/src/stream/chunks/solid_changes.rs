@@ -1,10 +1,11 @@
-//! Where solids with collision may have come, gone or moved.
+//! Records where solids with collision may have appeared, disappeared or moved, so that only the
+//! viewers near those places update their colliders.
 
 use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 
-/// More than this many places count as everywhere.
+/// With more changed places than this, every viewer is updated.
 const MOST_PLACES: usize = 64;
 
 pub(crate) struct SolidChanges {
@@ -40,7 +41,7 @@ impl SolidChanges {
         self.count = 0;
     }
 
-    /// False only if none lies within some meters of a point.
+    /// Says whether any change may lie within some meters of a point.
     pub(crate) fn reach(&self, point: [f64; 2], meters: f64) -> bool {
         let is_near = |place: &Rect| place.distance_squared(point) <= meters * meters;
         self.places.get(..self.count).is_none_or(|places| places.iter().any(is_near))

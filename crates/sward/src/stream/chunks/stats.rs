@@ -1,4 +1,4 @@
-//! Counts of what a world holds and has done.
+//! Counts of what a world has in memory, and of the work that it has done.
 
 use std::time::Duration;
 
@@ -8,29 +8,30 @@ use super::buffers::Buffer;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Resident scattered instances that are shown.
+    /// How many resident scattered instances are shown.
     pub instances: usize,
-    /// Resident scattered instances that the follow rule hides.
+    /// How many resident scattered instances the follow rule hides.
     pub hidden: usize,
-    /// Resident batches.
+    /// How many batches are resident.
     pub batches: usize,
-    /// Resident chunks, empty ones included.
+    /// How many chunks are resident, including empty ones.
     pub chunks: usize,
-    /// Chunks that are wanted, but missing or outdated.
+    /// How many chunks a viewer or a region needs that are missing or outdated.
     pub pending_chunks: usize,
-    /// Changed tiles of ground, and chunks under them, that the scattered layers have yet to follow.
+    /// How many changed tiles of ground, and chunks under them, are waiting for the scattered
+    /// layers to follow.
     pub queued_edits: usize,
-    /// How long the oldest edit or registration that is not yet applied has waited. Zero if none.
+    /// How long the oldest waiting edit or registration has waited. It is zero if there is none.
     pub oldest_work: Duration,
-    /// Chunks grown since the world was made.
+    /// How many chunks have been grown since the world was created.
     pub chunks_grown: u64,
-    /// Chunks that stopped being wanted before they arrived, since the world was made.
+    /// How many chunks stopped being needed before they were ready, since the world was created.
     pub chunks_cancelled: u64,
-    /// The size of the resident chunks' instance buffers.
+    /// The bytes in the instance buffers of resident chunks.
     pub resident_bytes: usize,
-    /// The size of the spare instance buffers.
+    /// The bytes in spare instance buffers that wait to be reused.
     pub pooled_bytes: usize,
-    /// How long the last tick took. Zero if it had nothing to do.
+    /// How long the last tick took. It is zero if that tick had nothing to do.
     pub last_tick: Duration,
 }
 

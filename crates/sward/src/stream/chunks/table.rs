@@ -1,4 +1,5 @@
-//! Every chunk that somebody watches: who wants it, what it holds, and whether that is current.
+//! The table of all chunks that a watcher references. It makes the transitions of `state`, and
+//! keeps the work lists, the events and the stats in step with them.
 
 use std::sync::Arc;
 
@@ -20,16 +21,17 @@ use crate::{Batch, BatchId, Event, Release, Stats};
 pub(crate) struct ChunkTable {
     pub(crate) all: Slab<Chunk>,
     pub(super) by_key: FxHashMap<(Handle, ChunkKey), Handle>,
-    /// Every pending slot, and some that no longer are.
+    /// The chunks whose job state is not `Idle`, which includes every pending one. It may also have
+    /// handles of deleted chunks.
     pub(crate) backlog: Vec<Handle>,
-    /// Slots that may have lost their last reason to hold anything.
+    /// The chunks that may no longer be needed. The planner checks each in its next round.
     pub(crate) to_evict: Vec<Handle>,
-    /// Buffers on their way to the pool.
+    /// The buffers of removed batches, on their way to the pool.
     pub(crate) freed: BufferStack,
     pub(crate) log: BatchLog,
     pub(crate) stats: Stats,
     pub(crate) solid_changes: SolidChanges,
-    /// By slot: changes to its batches, for the draw layer.
+    /// A change counter for each chunk, by its index in `all`. The draw layer reads these.
     pub(crate) revisions: Revisions,
     next_serial: u32,
 }
@@ -39,11 +41,11 @@ impl ChunkTable {
         Self { next_serial: first_generation() & !0xff, ..Self::default() }
     }
 
-    /// Makes room now, so that a tick need not.
+    /// Allocates room for a number of chunks, so that a tick does not have to.
     pub(crate) fn make_room(&mut self, count: usize) {
         self.all.make_room(count);
         self.revisions.make_room(count);
-        // At most half full, the map clears its tombstones in place.
+        // A hash map that is at most half full clears its tombstones without reallocating.
         self.by_key.reserve((2 * count).saturating_sub(self.by_key.len()));
         self.backlog.reserve(count.saturating_sub(self.backlog.len()));
         self.to_evict.reserve(count.saturating_sub(self.to_evict.len()));
@@ -62,7 +64,7 @@ impl ChunkTable {
         self.all.get(handle).is_some_and(Chunk::is_current)
     }
 
-    /// Changes a slot, and keeps the count and the list of pending slots true.
+    /// Changes a chunk, and updates the backlog and the count of pending chunks to match.
     fn update(&mut self, handle: Handle, change: impl FnOnce(&mut Chunk)) {
         let Some(chunk) = self.all.get_mut(handle) else { return };
         self.stats.pending_chunks -= usize::from(chunk.is_pending());
@@ -73,12 +75,15 @@ impl ChunkTable {
         }
     }
 
+    /// Adds a watcher's reference to a chunk, and creates the chunk if this is the first.
     pub(crate) fn add_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
         let new = || self.all.insert(Chunk::new(layer, key));
         let handle = *self.by_key.entry((layer, key)).or_insert_with(new);
         self.update(handle, |chunk| chunk.add_ref(kind));
     }
 
+    /// Drops a watcher's reference. The chunk is evicted later, since another watcher may take it
+    /// in the same round.
     pub(crate) fn drop_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
         let Some(handle) = self.find(layer, key) else { return };
         let (mut cancelled, mut may_evict) = (false, false);
@@ -180,6 +185,7 @@ impl ChunkTable {
         recipe.is_some() && self.is_pending(job.chunk)
     }
 
+    /// Removes a chunk's batches, which leaves it `Missing`.
     fn empty(&mut self, handle: Handle) {
         let Some(chunk) = self.all.get_mut(handle) else { return };
         let Some(content) = chunk.take_content() else { return };
@@ -187,7 +193,8 @@ impl ChunkTable {
         self.solid_changes.add_chunk(&content.plan, chunk.key);
         self.revisions.touch(handle.index as usize);
         self.log.needs_pruning |= content.style_edition == self.log.list.edition;
-        // The host has not heard of a batch that this edition added, and now never will.
+        // A batch that was added in this same edition gets no `BatchRemoved`. Its `BatchAdded` is
+        // pruned instead.
         for id in content.ids(handle.index) {
             if self.log.host_knows(id, content.edition) {
                 self.log.list.events.push(Event::BatchRemoved(id, release));
@@ -203,12 +210,12 @@ impl ChunkTable {
         }
     }
 
-    /// Drops the events that name a batch which is gone, but for those that say so, and holds
-    /// changed slots to those that there are.
+    /// Drops the events about batches that no longer exist, except for `BatchRemoved`, and clamps
+    /// each dirty range to its batch's length.
     pub(crate) fn prune_events(&mut self) {
         if self.log.end() {
             let mut events = std::mem::take(&mut self.log.list.events);
-            // An earlier blocking call's events for a batch that is gone are merged away later.
+            // The events of an earlier blocking call are kept, because merging needs them.
             let mut earlier = 0..self.log.list.blocking_from.unwrap_or(0);
             events.retain_mut(|event| {
                 let is_earlier = earlier.next().is_some();
@@ -235,8 +242,9 @@ impl ChunkTable {
         Some(Batch::new(&content.plan, chunk.key, span, &buffer.instances))
     }
 
-    /// The batches that a chunk shows, current or not, and whether they are in the kernel's order.
-    /// With `needs_all`, there are none if its ground has been loaded since.
+    /// Returns the batches that a chunk shows, even if it is outdated, and the order of their
+    /// instances. With `needs_all`, it returns `None` if ground has been loaded or unloaded under
+    /// the chunk since it was grown.
     #[inline]
     pub(crate) fn shown_in(
         &self,
@@ -258,7 +266,7 @@ impl ChunkTable {
         Some((batches, content.order()))
     }
 
-    /// The batches of a chunk, if it is current.
+    /// Returns the batches of a chunk, if it is current.
     pub(crate) fn batches_of(
         &self,
         layer: Handle,

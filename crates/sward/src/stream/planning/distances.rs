@@ -1,15 +1,15 @@
-//! Where each layer is watched from, for ranking chunks by their distance.
+//! Finds the distance from a chunk to its nearest watcher, so that near chunks grow first.
 
 use super::watchers::Watcher;
 use crate::base::slab::{Handle, Slab};
 use crate::math::rect::Rect;
 
-/// For each layer's index, its watchers' positions in order of X.
+/// For each layer, by its index, the positions of its watchers, sorted by X.
 #[derive(Default)]
 pub(crate) struct WatcherPositions(Vec<Vec<[f64; 2]>>);
 
 impl WatcherPositions {
-    /// Returns its cost.
+    /// Collects the watchers' current positions, and returns the cost.
     pub(crate) fn gather(&mut self, layers: usize, watchers: &Slab<Watcher>) -> usize {
         self.0.resize_with(layers, Vec::new);
         self.0.iter_mut().for_each(Vec::clear);
@@ -25,14 +25,15 @@ impl WatcherPositions {
         watchers.len()
     }
 
-    /// The squared distance from a rectangle to a layer's nearest watcher, and the search's cost.
+    /// Returns the squared distance from a rectangle to a layer's nearest watcher, and the cost of
+    /// the search.
     pub(crate) fn nearest(&self, layer: Handle, rect: &Rect) -> (f64, usize) {
         let positions = self.0.get(layer.index as usize).map_or(&[][..], Vec::as_slice);
         let (left, right) =
             positions.split_at(positions.partition_point(|position| position[0] < rect.min[0]));
         let (mut left, mut right) = (left.iter().rev(), right.iter());
         let (mut nearest, mut tried) = (f64::INFINITY, 0);
-        // Outward both ways, until the gap along X alone is too wide.
+        // Search outward in both directions, until the gap along X alone is too wide.
         loop {
             let could_win = |position: &&[f64; 2]| rect.gap(0, position[0]) < nearest.sqrt();
             let next = [left.next().filter(could_win), right.next().filter(could_win)];

@@ -1,8 +1,9 @@
-//! Works out which chunks to grow, drop or redo, and in what order, in steps that a tick can stop
-//! between.
+//! Works out which chunks to grow, evict or grow again, and in what order. It works in small steps,
+//! so that a tick can stop between any two.
 //!
-//! A round goes through its phases in order. Changes that come during one wait for the next, and
-//! meanwhile jobs are handed out in the last round's order, so nothing starves.
+//! A *round* goes through the phases in order. A change that comes during a round waits for the
+//! next one. Meanwhile jobs are handed out in the previous round's order, so the workers never
+//! starve.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -22,38 +23,42 @@ use crate::tick::budget::Budget;
 enum Phase {
     #[default]
     Idle,
-    /// Moves watchers' holds: how many watchers are left, and the first one's next cover.
+    /// Updates the reference counts of the chunks that enter or leave each moved watcher's range.
+    /// The fields say how many watchers are left, and which layer of the first comes next.
     UpdateRefs {
         watchers_left: usize,
         layer: usize,
     },
-    /// Holds each slot against changed rules.
+    /// Compares each chunk with the changed rules. It is skipped if they have not changed.
     Review {
         chunk: usize,
     },
+    /// Deletes or empties the chunks that are no longer needed.
     Evict,
-    /// Orders the backlog.
+    /// Sorts the backlog by distance to the nearest watcher.
     Rank {
         at: usize,
     },
-    /// Takes back the jobs that no worker has begun, since the new order covers them.
+    /// Takes back the jobs that no worker has started, so that the new order applies to them too.
     Recall,
 }
 
 #[derive(Default)]
 pub(crate) struct Planner {
     phase: Phase,
+    /// The watchers whose chunk ranges must be updated.
     pub(crate) moved: VecDeque<Handle>,
     pub(crate) shift: Option<RangeChange>,
     ranking: Ranking,
     positions: WatcherPositions,
-    /// Whether this round answers a change of rules, and has not yet evicted.
+    /// Whether this round handles a change of the rules, and has not finished evicting.
     reviewing: bool,
     pub(crate) needs_review: bool,
     pub(crate) needs_ranking: bool,
 }
 
-/// One cover on its way from one reach to another: first the new columns, then the old.
+/// Moves a watcher's references in one layer from one range to another, a column at a time. It adds
+/// the new references first, and then drops the old ones.
 pub(crate) struct RangeChange {
     pub(crate) layer: Handle,
     pub(crate) lattice: Lattice,
@@ -81,7 +86,7 @@ impl RangeChange {
         }
     }
 
-    /// Does one column, and returns its cost.
+    /// Updates one column of chunks, and returns the cost.
     fn step(&mut self, chunks: &mut ChunkTable) -> Option<usize> {
         let gaining = !self.columns_to_gain.is_empty();
         let column = self.columns_to_gain.next().or_else(|| self.columns_to_lose.next())?;
@@ -112,18 +117,19 @@ impl Planner {
             && !self.needs_ranking
     }
 
-    /// Whether every slot already knows if it is wanted and current.
+    /// Whether every chunk's reference counts and state are up to date.
     pub(crate) fn knows_what_is_pending(&self) -> bool {
         let decided = matches!(self.phase, Phase::Idle | Phase::Rank { .. } | Phase::Recall);
         decided && self.moved.is_empty() && !self.needs_review
     }
 
-    /// Whether a slot may still pass for current, or a removed layer still have batches.
+    /// Whether a change of the rules is still being applied. Until then, a chunk may wrongly count
+    /// as current, and a removed layer may still have batches.
     pub(crate) fn is_applying_rules(&self) -> bool {
         self.needs_review || self.reviewing
     }
 
-    /// Whether a watcher holds the chunks that it asks for.
+    /// Whether a watcher has references to exactly the chunks that it asks for.
     pub(crate) fn has_updated(&self, handle: Handle, watcher: &Watcher) -> bool {
         !watcher.queued && self.moved.front() != Some(&handle)
     }
@@ -225,8 +231,8 @@ impl Planner {
         Some(cost)
     }
 
-    /// Begins to shift one cover of the first moved watcher. If it has no more, finishes with the
-    /// watcher and returns false.
+    /// Starts the range change for one layer of the first moved watcher. If that watcher has no
+    /// more layers, it finishes with the watcher and returns false.
     fn next_layer(
         &mut self,
         index: usize,

@@ -1,4 +1,4 @@
-//! Viewers and requested regions: those that keep chunks resident.
+//! A *watcher* is a viewer or a requested region. Either keeps a range of chunks resident.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,21 +12,21 @@ use crate::scatter::recipe::Recipe;
 use crate::stream::chunks::state::RefKind;
 use crate::{Error, Layer, Region, limits};
 
-/// Some of a world's layers.
+/// Selects some of a world's layers.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Layers {
-    /// All, and any that are added later.
+    /// All layers, including any that are added later.
     #[default]
     All,
-    /// Those that have `collision`: what a server needs.
+    /// The layers that have `collision`, which is usually all that a server needs.
     Colliding,
-    /// Those with these keys.
+    /// The layers with these keys.
     Only(Vec<String>),
 }
 
 impl Layers {
-    /// The layers with these keys.
+    /// Selects the layers with these keys.
     pub fn only(keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::Only(keys.into_iter().map(Into::into).collect())
     }
@@ -44,64 +44,67 @@ impl Layers {
     }
 }
 
-/// Something around which layers grow: a camera, a player on a server.
+/// A point that layers grow around, such as a camera, or a player on a server.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Viewer {
-    /// In the world, in meters. Its height makes no difference to what grows.
+    /// Its position in the world, in meters. The height has no effect on what grows.
     pub position: [f64; 3],
     /// The layers that grow around it. Default: all.
     pub layers: Layers,
-    /// A factor on each layer's radius, which is then rounded to whole cells. Default: 1.
+    /// Multiplies each layer's radius. The result is rounded to whole cells. Default: 1.
     pub radius_scale: f64,
-    /// Every resident solid with `collision` within this many meters has a
-    /// [collider](crate::World::collider_events), and none beyond one and a half times as far.
-    /// Default: 0, for no colliders.
+    /// Every resident solid with `collision` within this many meters gets a
+    /// [collider](crate::World::collider_events), and none has one beyond 1.5 times that distance.
+    /// Default: 0, which means no colliders.
     pub collider_range: f64,
 }
 
 impl Viewer {
-    /// A viewer of all layers, at their own radii.
+    /// Makes a viewer that grows all layers, each out to its own radius.
     pub fn at(position: [f64; 3]) -> Self {
         Self { position, layers: Layers::All, radius_scale: 1.0, collider_range: 0.0 }
     }
 }
 
-/// What a watcher asks for.
+/// The area and the layers that a watcher asks for.
 pub(crate) struct Interest {
     pub(crate) region: Region,
     pub(crate) layers: Layers,
     pub(crate) radius_scale: f64,
 }
 
-/// The cells that a watcher wants of one layer, and the few more that it keeps once grown.
+/// The cells of one layer that a watcher wants, and the slightly larger area that it keeps once
+/// grown. The margin stops a viewer that moves to and fro from regrowing the same chunks.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ChunkRange {
     wanted: Footprint,
     kept: Footprint,
-    /// The cells that can have ground. Far layers reach many times as far, and need no chunks there.
+    /// The cells that can have ground. A layer with a large radius may reach far beyond the
+    /// ground's edge, and needs no chunks there.
     on_ground: Footprint,
 }
 
-/// An empty overlap is never reversed, so that it can be taken out of another range.
+/// Intersects two ranges. An empty result never has its end before its start, so it can be
+/// subtracted from another range.
 fn overlap(one: Range<i32>, other: Range<i32>) -> Range<i32> {
     let start = one.start.max(other.start);
     start..one.end.min(other.end).max(start)
 }
 
 impl ChunkRange {
-    /// About the most chunks that it keeps, wherever it is.
+    /// Estimates the most chunks that it can keep, wherever the watcher is.
     pub(super) fn chunk_count(&self) -> usize {
         let sides = self.kept.size().into_iter().zip(self.on_ground.size());
         sides.map(|(kept, on_ground)| kept.min(on_ground) as usize / CHUNK as usize + 2).product()
     }
 
-    /// The columns of the chunks that it keeps.
+    /// Returns the columns of the chunks that it keeps.
     pub(crate) fn columns(&self) -> Range<i32> {
         overlap(self.kept.chunks_along(0), self.on_ground.chunks_along(0))
     }
 
-    /// The rows of the chunks that it holds in a column.
+    /// Returns the rows of the chunks that it wants, or keeps, in one column.
     pub(crate) fn rows(&self, kind: RefKind, lattice: &Lattice, column: i32) -> Range<i32> {
         let cells = match kind {
             RefKind::Wanted => self.wanted,
@@ -134,7 +137,7 @@ impl Interest {
         Some(ChunkRange { wanted, kept, on_ground: recipe.cells_in(&Rect::WORLD)? })
     }
 
-    /// A rectangle that holds every ground point of what it asks for.
+    /// Returns a rectangle around every ground point of the instances that it asks for.
     pub(crate) fn ground_rect(&self, plan: &Plan) -> Rect {
         let cells = match self.region {
             Region::Around(_) => {
@@ -185,29 +188,31 @@ impl Interest {
     }
 }
 
-/// A watcher's standing with one layer.
+/// The references that one watcher has in one layer.
 pub(crate) struct WatchedLayer {
     pub(crate) handle: Handle,
     pub(crate) lattice: Lattice,
-    /// False once the watcher or the layer has withdrawn.
+    /// False once the watcher is removed, no longer asks for the layer, or the layer is gone.
     pub(crate) active: bool,
-    /// The chunks that it holds, or will once the planner's current step is done.
+    /// The chunks that it references, or will once the planner's current range change is done.
     pub(crate) range: Option<ChunkRange>,
 }
 
 pub(crate) struct Watcher {
-    /// `None` once removed. It stays until it has let go of its chunks.
+    /// `None` once the watcher is removed. It stays in the table until it has dropped its
+    /// references.
     pub(crate) interest: Option<Interest>,
     pub(crate) watched: Vec<WatchedLayer>,
-    /// Whether it waits in the planner's list.
+    /// Whether it is in the planner's list of moved watchers.
     pub(crate) queued: bool,
-    /// Its share of the room that was made for chunks.
+    /// How many chunks' worth of memory was reserved for it.
     pub(crate) room: usize,
 }
 
 impl Watcher {
-    /// Brings its covers in line with the layers. It never removes one, since the planner may be
-    /// part of the way through them.
+    /// Updates its list of layers after a change of its interest or of the rules. It only
+    /// deactivates entries and never removes one, because the planner may be partway through the
+    /// list.
     pub(crate) fn match_layers(&mut self, recipes: &Slab<Arc<Recipe>>) {
         self.watched.iter_mut().for_each(|layer| layer.active = false);
         self.room = 0;

@@ -11,8 +11,8 @@ use crate::stream::chunks::state::InstanceOrder;
 use crate::stream::streamer::Streamer;
 use crate::{Batch, Error, Instance};
 
-/// The parts of a chunk's instances that can be of some cells. The kernel lists them in blocks of
-/// 8 by 8 cells, row after row.
+/// Returns the slices of a batch that can contain some cells. The instances must be in the kernel's
+/// order: blocks of 8 by 8 cells, row after row.
 fn runs_with(
     cells: Footprint,
     key: ChunkKey,
@@ -31,8 +31,8 @@ fn runs_with(
 }
 
 impl Streamer {
-    /// Visits at least the shown instances of a layer whose solids reach into a swath. With
-    /// `needs_all`, it ends in an error at a chunk that is not resident.
+    /// Visits each shown instance of a layer whose solid reaches into an area, and perhaps a few
+    /// more. With `needs_all`, it fails at a chunk that is not resident.
     pub(crate) fn near<'a>(
         &'a self,
         layer: Handle,
@@ -46,7 +46,8 @@ impl Streamer {
             return Ok(());
         };
         let Some(cells) = recipe.cells_in(&pivots) else { return Ok(()) };
-        // A wide range spans far more chunks than there are.
+        // A very large area spans more chunks than exist, and then it is quicker to go through the
+        // table.
         let [columns, rows] = [0, 1].map(|axis| cells.chunks_along(axis));
         let is_wide =
             !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.all.end();
@@ -61,7 +62,7 @@ impl Streamer {
                 }
                 continue;
             };
-            // A removal counts at once, though the batch hears of it in the next tick.
+            // A removal counts at once, although the batch is not revised until the next tick.
             let removed = recipe.removed(key);
             for batch in batches {
                 let more = batch.solid_reach();
@@ -86,7 +87,7 @@ impl Streamer {
         Ok(())
     }
 
-    /// What one cell of a layer shows.
+    /// Returns the instance that one cell of a layer shows, if there is one.
     pub(crate) fn in_cell(
         &self,
         layer: Handle,

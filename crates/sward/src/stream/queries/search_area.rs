@@ -1,4 +1,4 @@
-//! Picks the packed instances that are near a line on the ground.
+//! Picks the packed instances that are near a line segment on the ground, with SIMD.
 
 use crate::Instance;
 use crate::math::rect::Rect;
@@ -6,7 +6,7 @@ use crate::math::simd::{Bools, Ints, Lanes, MAX_WIDTH};
 use crate::scatter::instance::Packed;
 use crate::scatter::lattice::{ChunkKey, Lattice};
 
-/// All within a radius of a line on the ground, which may have no length.
+/// Everything within a radius of a line segment on the ground. With equal ends, it is a circle.
 #[derive(Clone, Copy)]
 pub(crate) struct SearchArea {
     pub(crate) ends: [[f64; 2]; 2],
@@ -22,7 +22,8 @@ impl SearchArea {
         Rect::around(self.ends).padded(self.radius + more)
     }
 
-    /// Visits at least the instances of a chunk whose pivots are within `more` meters of it.
+    /// Visits each of a chunk's instances whose pivot is within `more` meters of the area, and
+    /// perhaps a few more.
     #[inline(always)]
     pub(super) fn scan<L: Lanes>(
         &self,
@@ -92,18 +93,19 @@ impl SearchArea {
     }
 }
 
-/// Rules out groups of instances by their X and Z words as they lie, which is several times as
-/// quick as sorting the words into vectors.
+/// Rejects whole groups of instances by a bounding box test on their packed words, as they lie in
+/// memory. That is several times faster than first gathering the X and Z words into vectors.
 struct BoxFilter<L: Lanes> {
-    /// For X and for Z: the lanes that hold such words.
+    /// Which lanes contain X words, and which contain Z words.
     lanes_of: [Bools<L>; 2],
-    /// Added to a position, this takes the lowest that passes to the least integer.
+    /// Adding this to a position maps the box's lowest value to `i32::MIN`, so that one comparison
+    /// tests both ends.
     shift: Ints<L>,
     past_highest: Ints<L>,
 }
 
 impl<L: Lanes> BoxFilter<L> {
-    /// From the lowest and highest X, and Z, in steps.
+    /// `ranges` is the lowest and highest X, and then Z, in the steps of a packed position.
     #[inline(always)]
     fn new(lanes: L, ranges: [[f32; 2]; 2]) -> Self {
         const MOST: f32 = (1 << 19) as f32 - 2.0;

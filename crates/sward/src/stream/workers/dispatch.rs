@@ -1,4 +1,5 @@
-//! The ticking thread's side of the exchange with the workers. It never waits for them.
+//! Sends jobs to the workers and takes in their results, on the ticking thread. It never waits for
+//! them.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -14,21 +15,24 @@ use crate::stream::chunks::table::ChunkTable;
 use crate::stream::recipes::Recipes;
 use crate::tick::budget::Budget;
 
-/// The most jobs out at a time: enough to keep many workers busy from one frame to the next.
+/// The most jobs that exist at a time. This is enough to keep many workers busy from one frame to
+/// the next.
 const MOST_JOBS_OUT: usize = 4096;
 const FULL_CHUNK_BYTES: usize = CHUNK_CELLS * size_of::<Instance>();
 
-/// Slots by their distance from the nearest watcher, squared, as the bits of an `f32`.
+/// A priority queue of chunks, nearest first. The key is the squared distance to the nearest
+/// watcher, as the bits of an `f32`.
 pub(crate) type Ranking = BinaryHeap<Reverse<(u32, Handle)>>;
 
 pub(crate) struct Dispatch {
     pub(crate) threads: ThreadPool,
     pub(crate) order: Ranking,
+    /// Jobs and results wait in these two queues for the next time that the lock is free.
     pub(super) outbox: VecDeque<Job>,
     pub(super) inbox: VecDeque<Finished>,
-    /// Jobs that were made, and have neither come back nor been recalled.
+    /// How many jobs have been made, and have neither come back nor been recalled.
     pub(super) jobs_out: usize,
-    /// Whether the outbox holds recalled jobs, not new ones.
+    /// Whether the outbox contains recalled jobs instead of new ones.
     recalling: bool,
     pool_is_trimmed: bool,
 }
@@ -60,8 +64,8 @@ impl Dispatch {
         if self.threads.is_inline() { 1 } else { MOST_JOBS_OUT }
     }
 
-    /// Takes back one job that no worker has begun, and says whether there was one. `None` if the
-    /// workers' trays could not be had.
+    /// Takes back one job that no worker has started, and says whether there was one. Returns
+    /// `None` if the job queue's lock is busy.
     pub(crate) fn recall_one(&mut self, chunks: &mut ChunkTable) -> Option<bool> {
         if !self.recalling && self.jobs_out > 0 {
             self.outbox.append(&mut self.threads.jobs().try_lock()?.waiting);
@@ -75,7 +79,7 @@ impl Dispatch {
         Some(self.recalling)
     }
 
-    /// Takes a new order, and leaves `ranking` empty.
+    /// Takes a new order for the jobs, and leaves `ranking` empty.
     pub(crate) fn reorder(&mut self, ranking: &mut Ranking) {
         std::mem::swap(&mut self.order, ranking);
         ranking.clear();
@@ -85,7 +89,7 @@ impl Dispatch {
         self.order.push(Reverse((0, chunk)));
     }
 
-    /// Makes a job for the nearest slot, if it still needs one, and returns the cost.
+    /// Makes a job for the nearest chunk if it still needs one, and returns the cost.
     pub(crate) fn send_one(&mut self, recipes: &Recipes, chunks: &mut ChunkTable) -> Option<usize> {
         if self.recalling || self.jobs_out >= self.most_jobs_out() {
             return None;
@@ -101,15 +105,15 @@ impl Dispatch {
         Some(2)
     }
 
-    /// Hands over new jobs and a handful of departed buffers, and picks up results. Returns how
-    /// many jobs wait for a worker.
+    /// Hands new jobs and some freed buffers to the workers, and picks up their results. Returns
+    /// how many jobs are waiting for a worker.
     pub(crate) fn exchange(&mut self, chunks: &mut ChunkTable) -> usize {
         let Some(mut queues) = self.threads.jobs().try_lock() else { return self.jobs_out };
         if let Some(panic) = queues.panic.take() {
             drop(queues);
             std::panic::resume_unwind(panic);
         }
-        // Each new job may want a buffer. The rest can wait for `recycle_one`.
+        // Each new job may need a buffer. The other buffers can wait for `recycle_one`.
         for buffer in std::iter::from_fn(|| chunks.freed.pop()).take(self.outbox.len()) {
             queues.pool.put(buffer);
         }
@@ -123,7 +127,7 @@ impl Dispatch {
         queues.waiting.len()
     }
 
-    /// Takes in one result. Returns the cost, and whether its slot needs another job.
+    /// Takes in one result. Returns the cost, and whether its chunk needs another job.
     pub(crate) fn receive_one(
         &mut self,
         recipes: &Recipes,
@@ -134,7 +138,8 @@ impl Dispatch {
         let Job { chunk: handle, key, .. } = finished.job;
         let recipe = chunks.all.get(handle).and_then(|chunk| recipes.by_layer.get(chunk.layer));
         let mut cost = 4;
-        // A chunk never shows on ground that has changed since its job was made, not for a frame.
+        // If the ground has changed since the job was made, grow the chunk again here. It must not
+        // show on old ground even for one frame.
         if let Some(recipe) = recipe.filter(|recipe| !Arc::ptr_eq(recipe, &finished.job.recipe))
             && chunks.is_pending(handle)
             && recipe.may_follow_unlike(&finished.job.recipe, key)
@@ -145,7 +150,7 @@ impl Dispatch {
         Some((cost, chunks.accept(finished, recipe)))
     }
 
-    /// Pools one departed buffer or frees one that the pool has too many, and returns the cost.
+    /// Moves one freed buffer to the pool, or frees one if the pool is too large. Returns the cost.
     pub(crate) fn recycle_one(&mut self, chunks: &mut ChunkTable) -> Option<usize> {
         self.pool_is_trimmed = false;
         let mut queues = self.threads.jobs().try_lock()?;
@@ -153,7 +158,8 @@ impl Dispatch {
             queues.pool.put(buffer);
             return Some(1);
         }
-        // Enough for the rim that one step of a viewer drops, and for the chunks still to come.
+        // Keep enough for the chunks that one step of a viewer evicts, and for those still to be
+        // grown.
         let stats = &mut chunks.stats;
         let spare = (stats.resident_bytes / 32).max(32 * FULL_CHUNK_BYTES);
         stats.pooled_bytes = queues.pool.bytes;

@@ -1,4 +1,4 @@
-//! The one place where the ticking thread and the workers meet.
+//! The queues behind the only lock that the ticking thread shares with the workers.
 
 use std::any::Any;
 use std::collections::VecDeque;
@@ -11,11 +11,12 @@ use crate::stream::chunks::job::{Finished, Job, JobOutput};
 
 #[derive(Default)]
 pub(crate) struct Queues {
-    /// Nearest first.
+    /// The jobs that no worker has started, nearest first.
     pub(crate) waiting: VecDeque<Job>,
     pub(crate) finished: VecDeque<Finished>,
     pub(super) pool: BufferPool,
-    /// A worker's panic, for the ticking thread to raise, so that nobody waits for ever.
+    /// A worker's panic. The ticking thread raises it again, so that it does not wait forever for
+    /// the result.
     pub(super) panic: Option<Box<dyn Any + Send>>,
 }
 
@@ -28,7 +29,8 @@ impl JobQueue {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Gives up rather than sleep: the holder may have lost its core.
+    /// Spins briefly and then gives up. It never sleeps, because the thread that has the lock may
+    /// have been descheduled.
     pub(super) fn try_lock(&self) -> Option<MutexGuard<'_, Queues>> {
         for _ in 0..64 {
             match self.0.try_lock() {
@@ -40,7 +42,7 @@ impl JobQueue {
         None
     }
 
-    /// Does up to `most` waiting jobs, and says whether there was one.
+    /// Runs up to `most` waiting jobs on this thread, and says whether there was one.
     pub(crate) fn work(&self, kernel: &mut Kernel, most: usize) -> bool {
         let mut next = self.lock().waiting.pop_front();
         let found = next.is_some();
@@ -51,7 +53,7 @@ impl JobQueue {
             match result {
                 Ok(output) => queues.finished.push_back(Finished { job, output }),
                 Err(panic) => {
-                    // It stays owed, or a host that catches the panic would wait for it for ever.
+                    // Put the job back, or a host that catches the panic would wait for it forever.
                     queues.waiting.push_back(job);
                     queues.panic = Some(panic);
                     break;

@@ -1,4 +1,4 @@
-//! The threads on which chunks grow: Sward's own, the host's, or none.
+//! The threads that grow chunks: Sward's own thread pool, the host's job system, or none.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,22 +9,22 @@ use crate::base::check::Check;
 use crate::scatter::kernel::Kernel;
 use crate::{Error, limits};
 
-/// Where a world grows its chunks. The result is the same for all.
+/// The threads on which a world grows its chunks. The choice has no effect on what grows.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum Workers {
-    /// A thread for each core but the host's, and at least one. `Inline` on wasm.
+    /// One thread for each CPU core except one, and at least one thread. On wasm it means `Inline`.
     #[default]
     Auto,
-    /// This many threads, which sleep when there is nothing to do. With 0, `Inline`.
+    /// This many threads, which sleep when there is nothing to do. 0 means `Inline`.
     Threads(usize),
-    /// No threads: `tick` grows chunks itself, inside its budget.
+    /// No threads. `tick` grows the chunks itself, within its budget.
     Inline,
-    /// The host's job system.
+    /// Your own job system or thread pool.
     Host(Arc<dyn Executor>),
 }
 
-/// A hook for the host's job system.
+/// Implement this to grow chunks on your own job system or thread pool.
 ///
 /// ```
 /// struct Rayon;
@@ -40,13 +40,14 @@ pub enum Workers {
 /// let workers = sward::Workers::Host(std::sync::Arc::new(Rayon));
 /// ```
 pub trait Executor: Send + Sync {
-    /// The most tasks that Sward should have out at a time.
+    /// The most tasks that Sward should have queued or running at a time.
     fn threads(&self) -> usize;
-    /// Arranges for a task to run soon, on any thread. Called from `tick`, so it should not block.
+    /// Schedules a task to run soon, on any thread. `tick` calls this, so it should not block.
     fn spawn(&self, task: Task);
 }
 
-/// A turn at a world's work. It is safe to run late, after the world is gone, or never.
+/// A piece of work for an [`Executor`] to run. It is safe to run it late, after the world has been
+/// dropped, or never.
 pub struct Task(Arc<SharedWork>);
 
 #[derive(Default)]
@@ -75,8 +76,9 @@ impl Drop for Task {
     }
 }
 
-/// Linux likes to run a thread that is woken at once, and on the waker's core. That would stall the
-/// tick for as long as the worker has jobs, so this asks for the policy that never does so.
+/// By default, Linux often runs a woken thread at once, on the core of the thread that woke it.
+/// That would stall the tick for as long as the worker has jobs. The batch scheduling policy never
+/// does this.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn use_batch_scheduling() {
@@ -94,7 +96,7 @@ pub(crate) struct ThreadPool {
     shared: Arc<SharedWork>,
     threads: Vec<JoinHandle<()>>,
     executor: Option<Arc<dyn Executor>>,
-    /// For the calling thread, once it has had to grow a chunk itself.
+    /// Scratch memory for growing chunks on the calling thread, allocated when first needed.
     own_kernel: Option<Box<Kernel>>,
 }
 
@@ -142,19 +144,20 @@ impl ThreadPool {
         self.own_kernel.get_or_insert_with(Kernel::new)
     }
 
-    /// Does up to `most` jobs on this thread, and says whether there was one.
+    /// Runs up to `most` jobs on the calling thread, and says whether there was one.
     pub(crate) fn help(&mut self, most: usize) -> bool {
         self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)
     }
 
-    /// Frees the calling thread's working memory, unless ticks need it.
+    /// Frees the calling thread's scratch memory, unless ticks need it because there are no
+    /// workers.
     pub(crate) fn stop_helping(&mut self) {
         if !self.is_inline() {
             self.own_kernel = None;
         }
     }
 
-    /// Gets enough workers going for `waiting` jobs.
+    /// Wakes enough workers for `waiting` jobs.
     pub(crate) fn wake(&self, waiting: usize) {
         // Waking a thread costs about as much as growing a chunk or two.
         let wanted = waiting.div_ceil(8);
