@@ -1,6 +1,6 @@
 //! The golden digests as a wasm module that imports nothing.
 
-/// How many instruction sets reach every digest: all, or none.
+/// Returns the number of instruction sets if all of them reach every digest, and otherwise 0.
 #[allow(unsafe_code, reason = "exporting a symbol; no other in the module has this name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_golden_passes() -> usize {

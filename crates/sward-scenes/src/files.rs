@@ -1,4 +1,5 @@
-//! Worlds that are made of files: a GeoTIFF in degrees, and glTF as a mesh, as instances and as ground.
+//! Worlds that are read from files: a GeoTIFF in degrees, and a glTF file used as a mesh, as
+//! instances and as ground.
 
 use sward::{Preview, Region, Simd};
 use sward_io::WorldFile;
@@ -26,7 +27,7 @@ file = "level.gltf"
 node = "Tree*"
 "#;
 
-/// A triangle, as three nodes show it.
+/// A glTF file in which three nodes show the same triangle.
 const LEVEL: &str = r#"{
     "asset": { "version": "2.0" },
     "nodes": [
@@ -40,7 +41,7 @@ const LEVEL: &str = r#"{
     "buffers": [{ "uri": "level.bin", "byteLength": 36 }]
 }"#;
 
-/// Of signed 16-bit meters, an arc second apart, at 47° north.
+/// Makes a GeoTIFF of signed 16-bit heights in meters, one arc second apart, at 47° north.
 fn geo_tiff() -> Vec<u8> {
     const SHORT: u16 = 3;
     const LONG: u16 = 4;

@@ -1,7 +1,7 @@
-//! Random play on a server, with clients that follow it by deltas or join late by a save.
+//! Random play on a server, with clients that receive its deltas or join late by loading a save.
 //!
-//! What happens comes from one seed. When ticks, deltas and joiners come is from another, which
-//! must make no difference.
+//! One seed decides what happens. Another decides when ticks, deltas and new clients come, and must
+//! make no difference to the result.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::{Mirror, Random, Scene, uploads};
 const COLLIDER_RANGE: f64 = 12.0;
 const NAMES: [&str; 5] = ["trees", "bushes", "grass", "orchard", "garden"];
 
-/// A world with a viewer, and all that a host mirrors of it.
+/// A server or a client: a world with a viewer, and the host's copies of its batches and colliders.
 pub struct Peer {
     /// The world.
     pub world: World,
@@ -34,26 +34,26 @@ pub struct Game {
     schedule: Random,
     scene: Scene,
     def: WorldDef,
-    /// The server comes first.
+    /// The server, and then the clients.
     pub peers: Vec<Peer>,
     seconds: f64,
-    /// How many deltas there have been.
+    /// How many deltas the server has sent.
     pub deltas: usize,
     /// Whether to run each world's validators after each step. Default: true. A benchmark turns it off.
     pub validates: bool,
 }
 
-/// Digests of where a game has come to.
+/// The digests of a game's state after a round.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outcome {
-    /// Of all that stands.
+    /// The digest of everything that stands.
     pub standing: u64,
-    /// Of the save's bytes.
+    /// A hash of the save's bytes.
     pub save: u64,
 }
 
 impl Peer {
-    /// With a level's group, "orchard", of 60 instances.
+    /// Starts a world whose level has one placed group, "orchard", of 60 instances.
     pub fn new(Scene { rules, ground, center }: &Scene, mut def: WorldDef) -> Self {
         let micros = AtomicU64::new(0);
         def.clock =
@@ -105,7 +105,8 @@ impl Peer {
         }
     }
 
-    /// Ticks until it is settled, and holds what is resident against the result from nothing.
+    /// Ticks until the world is settled, and compares what is resident with a computation from
+    /// scratch.
     fn settle(&mut self, seconds: f64) {
         self.world.set_budget(Duration::from_millis(3));
         self.tick(seconds);
@@ -151,7 +152,7 @@ impl Peer {
 }
 
 impl Game {
-    /// A server and one client.
+    /// Starts a server and one client.
     pub fn new(seed: u64, schedule: u64, simd: Simd, workers: Workers) -> Self {
         let (mut scene, mut def) = (Scene::shaped(seed), WorldDef::default());
         scene.rules.meshes[0].wind = Some(Random(seed).profile(30.0).into());
@@ -168,7 +169,7 @@ impl Game {
         Self { random, schedule, scene, def, peers, seconds: 0.0, deltas: 0, validates: true }
     }
 
-    /// A new peer of this game's level, with no deltas of its own.
+    /// Starts a new client on this game's level.
     pub fn fresh_peer(&self) -> Peer {
         Peer::new(&self.scene, self.def.clone())
     }
@@ -178,7 +179,7 @@ impl Game {
         self.peers.iter().map(|peer| peer.ticks).sum()
     }
 
-    /// Takes all back to a save of the server's.
+    /// Loads one of the server's saves on every peer.
     pub fn load(&mut self, save: &[u8]) {
         for peer in &mut self.peers {
             assert_eq!(peer.world.load(save), Ok(Vec::new()));
@@ -187,12 +188,12 @@ impl Game {
         self.validate();
     }
 
-    /// Has the play and its schedule go on from a seed.
+    /// Restarts the random play and its schedule from a seed.
     pub fn reseed(&mut self, seed: u64) {
         (self.random, self.schedule) = (Random(!seed), Random(seed));
     }
 
-    /// Plays some steps, settles and checks every peer.
+    /// Plays some steps, and then settles and checks every peer.
     pub fn round(&mut self, steps: usize) -> Outcome {
         for _ in 0..steps {
             self.seconds += 0.25;
@@ -201,7 +202,7 @@ impl Game {
             self.let_time_pass();
         }
         self.send();
-        // This one has been playing by itself.
+        // This client has played on its own before it loads the server's save.
         let mut latecomer = self.fresh_peer();
         latecomer.world.remove_in(&Area::Circle(self.scene.center, 20.0), &Layers::All).unwrap();
         latecomer.world.ground_mut().raise(self.scene.center, 20.0, 3.0).unwrap();
@@ -217,7 +218,7 @@ impl Game {
             peer.settle(self.seconds);
             let digest =
                 peer.world.digest(Region::Rect([x - 70.0, z - 70.0, x + 70.0, z + 70.0])).unwrap();
-            // A world that has only loaded counts its deltas from 0, wherever the schedule took them.
+            // Leave out the count of deltas and the checksum, because they depend on the schedule.
             let mut bytes = peer.world.save();
             bytes.drain(..21);
             bytes.truncate(bytes.len() - 8);

@@ -1,4 +1,4 @@
-//! What generator 1 grows, frozen. If a digest here changes, users' worlds have changed.
+//! The recorded digests of what generator 1 grows. If one changes, users' worlds have changed.
 
 use sward::*;
 
@@ -31,7 +31,7 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
 ];
 
-/// A line for each digest that is wrong on one of this CPU's instruction sets.
+/// Returns a line for each digest that is wrong on one of this CPU's instruction sets.
 pub fn mismatches() -> Vec<String> {
     let on = |simd: Simd| {
         GOLDEN.iter().filter_map(move |&(name, measure, expected)| {

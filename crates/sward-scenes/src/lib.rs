@@ -19,9 +19,10 @@ pub use play::{Play, joined_late};
 pub use random::{Random, Scene};
 pub use weather::{Order, Weather, uploads};
 
-/// A path in the folder of real data and sample worlds that lies beside the repository.
+/// Returns a path in the folder of real data and sample worlds that lies beside the repository.
 ///
-/// Without that folder it panics in CI, and elsewhere says that the test is skipped.
+/// If that folder is missing, it panics in CI. Elsewhere it reports that the test is skipped, and
+/// returns `None`.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
     if folder.join("data").is_dir() {
@@ -31,8 +32,8 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     None
 }
 
-/// What one of the scripts in `tools/readers` prints, when it is run in a folder. Where they are not
-/// installed it panics in CI, and elsewhere says that the test is skipped.
+/// Runs one of the scripts in `tools/readers` in a folder, and returns what it prints. If those are
+/// not installed, it panics in CI, and elsewhere reports that the test is skipped.
 pub fn other_program(script: &str, args: &[&str], folder: &Path) -> Option<Vec<u8>> {
     let tools = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tools/readers");
     if !tools.join("node_modules").is_dir() {
@@ -51,10 +52,10 @@ pub fn other_program(script: &str, args: &[&str], folder: &Path) -> Option<Vec<u
     Some(output.stdout)
 }
 
-/// For a test that lacks something: panics in CI, and elsewhere says that the test is skipped.
+/// Reports that a test is skipped because something is missing. In CI it panics instead.
 pub fn skip(needed: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI needs {needed}");
-    // Straight to the handle, since the test harness hides what a passing test prints.
+    // Write directly to stderr, since the test harness hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     let _ = writeln!(std::io::stderr(), "SKIPPED: {test} needs {needed}");
 }

@@ -1,4 +1,4 @@
-//! A host's copies of what a world holds, kept from events alone.
+//! A host's copies of a world's instances, which are updated only from its events.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,8 @@ use sward::*;
 
 type Copy = (Layer, Mesh, [i32; 2], Vec<Instance>);
 
-/// Two mirrors: a renderer's, from changed ranges, and a game's, from each instance's events.
+/// Keeps two copies: a renderer's, from dirty ranges, and a game's, from the events of single
+/// instances.
 #[derive(Default)]
 pub struct Mirror {
     batches: BTreeMap<BatchId, Copy>,
@@ -24,12 +25,13 @@ fn by_id(transforms: impl Iterator<Item = Transform>) -> BTreeMap<u64, (u32, Tra
 }
 
 impl Mirror {
-    /// Applies the events of a world that has only layers, and checks that the mirror equals it.
+    /// Applies a world's events, and checks that the copies equal the world. The host must have no
+    /// groups of its own.
     pub fn follow(&mut self, world: &World) {
         self.follow_with(world, &BTreeMap::new());
     }
 
-    /// The same, with the host's own groups.
+    /// Does the same as [`follow`](Self::follow), for a host that has groups of its own.
     pub fn follow_with(&mut self, world: &World, groups: &BTreeMap<u64, Vec<Transform>>) {
         let mut changed = Vec::new();
         let replaced = Vec::from_iter(
@@ -134,7 +136,7 @@ impl Mirror {
             FollowEvent::Registered(_) => {}
             FollowEvent::Untracked(owner) => {
                 self.buffers.remove(&owner);
-                // What the host owns stays where it stands, but a world's group is gone.
+                // The host's own group stays where it stands, but a placed group is gone.
                 if let Owner::Placed(_) = owner {
                     self.shown.remove(&owner);
                 }
@@ -147,8 +149,8 @@ impl Mirror {
         self.shown.get_mut(&owner).unwrap_or_else(|| panic!("nothing has told of {owner:?}"))
     }
 
-    /// Takes what the host itself has done: `transforms` are now a group's or an actor's, and
-    /// those of them that `is_new` are shown.
+    /// Records a change that the host made itself: `all` are the new transforms of a group or an
+    /// actor, and those for which `is_new` is true are shown.
     pub(crate) fn host_wrote(
         &mut self,
         owner: Owner,
@@ -163,7 +165,7 @@ impl Mirror {
         }
     }
 
-    /// What the events say is shown of a group or an actor, by slot.
+    /// Returns the instances of a group or an actor that the events say are shown, in slot order.
     pub(crate) fn shown(&self, owner: Owner) -> Vec<Transform> {
         let mut shown: Vec<_> = self.shown[&owner].values().copied().collect();
         shown.sort_by_key(|&(slot, _)| slot);

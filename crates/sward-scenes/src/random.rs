@@ -1,8 +1,9 @@
-//! Seeded random worlds. The golden digests rest on these, so add to them, and never change them.
+//! Seeded random worlds. The golden digests depend on these, so only add to them, and never change
+//! what a seed gives.
 
 use sward::*;
 
-/// SplitMix64: a stream that no crate's update can change.
+/// A SplitMix64 generator. It is written here so that no update of a dependency can change it.
 pub struct Random(pub u64);
 
 impl Random {
@@ -154,7 +155,8 @@ impl Random {
     }
 }
 
-/// Three layers and six zones around a center: on zero, beside it, or 1,000 km out.
+/// A random level with three layers and six zones. Its center is at zero, near zero, or 1,000 km
+/// out.
 pub struct Scene {
     /// The rules.
     pub rules: Rules,
@@ -165,7 +167,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The same for the same seed.
+    /// Makes a scene. The same seed always gives the same one.
     pub fn random(seed: u64) -> Self {
         let random = &mut Random(seed);
         let center = random.pick(&[[0.0, 0.0], [-61.3, 40.7], [1e6, -1e6]]);
@@ -195,7 +197,7 @@ impl Scene {
 }
 
 impl Random {
-    /// Some of a follow rule's keys.
+    /// Makes random overrides for some of a follow rule's keys.
     pub fn overrides(&mut self, may_regrow: bool) -> FollowOverrides {
         use FollowMode::{Clear, Follow, Regrow, Stay};
         let mut keys = FollowOverrides::default();
@@ -209,7 +211,7 @@ impl Random {
         keys
     }
 
-    /// Turned any way, leaning a little, and with a scale for each axis.
+    /// Makes a transform with any yaw, a slight lean, and a separate scale for each axis.
     pub fn transform(&mut self, id: u64, [x, z]: [f64; 2]) -> Transform {
         let mut transform = Transform::new(id, [x, self.between(-5.0, 20.0), z]);
         let parts = [0.1, 1.0, 0.1, 1.0].map(|most| self.between(-most, most));

@@ -1,4 +1,4 @@
-//! Seeded random worlds that use every shaping rule. Golden digests rest on these.
+//! Seeded random worlds that use every shaping rule. Golden digests depend on these.
 
 use sward::*;
 
@@ -24,7 +24,7 @@ impl Random {
         }
     }
 
-    /// For all of a rule set's layers or for one, with a feather or without.
+    /// Makes a keep-out for all layers or for one, with or without a feather.
     pub fn keep_out(&mut self, center: [f64; 2], rules: &Rules) -> KeepOut {
         let mut keep_out = KeepOut::new(self.area(center));
         keep_out.feather = self.pick(&[0.0, 1.5, 6.0]);

@@ -1,4 +1,4 @@
-//! Seeded random winds. A golden digest rests on these, so they use no built-in profile.
+//! Seeded random winds. A golden digest depends on these, so they use no built-in profile.
 
 use sward::*;
 
@@ -9,13 +9,13 @@ pub type Order = Box<dyn Fn(&mut Wind, f64) -> Result<(), Error>>;
 
 /// Meshes with profiles, a wind, and what happens to it in its first half minute.
 pub struct Weather {
-    /// They have only meshes, all with profiles.
+    /// Rules that have only meshes, each with a wind profile.
     pub rules: Rules,
     /// The wind at the start.
     pub def: WindDef,
     /// Sources and benders stay within 10 m of this point.
     pub center: [f64; 3],
-    /// By time.
+    /// The commands, sorted by time.
     pub orders: Vec<(f64, Order)>,
 }
 
@@ -133,7 +133,7 @@ impl Random {
 }
 
 impl Weather {
-    /// With profiles that lean by up to some degrees.
+    /// Makes random weather whose profiles lean by up to `degrees`.
     pub fn random(seed: u64, degrees: f64) -> Self {
         let (random, mut rules) = (&mut Random(seed), Rules::new(seed));
         for (name, height) in [("tuft", 0.4), ("shrub", 2.0), ("tree", 18.0)] {
@@ -164,12 +164,12 @@ impl Weather {
         Self { rules, def, center, orders }
     }
 
-    /// The wind at time 0, with no order given.
+    /// Returns the wind at time 0, with no command given.
     pub fn start(&self) -> Wind {
         Wind::new(&self.rules, &self.def).unwrap()
     }
 
-    /// The wind at time 0, with every order waiting.
+    /// Returns the wind at time 0, with every command scheduled.
     pub fn planned(&self) -> Wind {
         let mut wind = self.start();
         self.orders.iter().for_each(|(at, order)| order(&mut wind, *at).unwrap());

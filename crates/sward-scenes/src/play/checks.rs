@@ -1,4 +1,4 @@
-//! A settled world, against the result from nothing.
+//! Compares a settled world with a computation from scratch.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +8,8 @@ use super::model::Planted;
 use super::steps::Play;
 use crate::mirror::transforms_of;
 
-/// The same ground as a client gets it that joins late: authored, and then told how it is now
-/// within some meters of a point.
+/// Builds the ground as a client that joins late gets it: the authored ground, with the current
+/// heights written over it. An endless ground is written only within `reach` meters of `center`.
 pub fn joined_late(authored: &Ground, current: &Ground, center: [f64; 2], reach: f64) -> Ground {
     let GroundDef { origin, spacing, .. } = authored.def();
     let (first, size) = authored.size().map(|size| ([0; 2], size)).unwrap_or_else(|| {
@@ -43,7 +43,8 @@ impl Play {
         digest.to_bits()
     }
 
-    /// What holds even while some ground is missing, or follow is off.
+    /// Checks what must be true of a settled world even while some ground is missing, or following
+    /// is off.
     pub(super) fn check_claims(&self) {
         assert!(self.world.is_settled());
         let ground = self.world.ground();

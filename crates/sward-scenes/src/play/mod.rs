@@ -1,7 +1,7 @@
-//! Random play on a ground that is edited, beside a model of what must stand there.
+//! Random play on a ground that is edited, checked against a model of what must stand there.
 //!
-//! What happens comes from one seed. When ticks come, and with what budget and workers, comes from
-//! another, which must make no difference.
+//! One seed decides what happens. Another decides when ticks come and with what budget, and must
+//! make no difference to the result.
 
 mod checks;
 mod model;

@@ -7,16 +7,16 @@ use sward::*;
 /// A group or an actor, as it was authored.
 pub(super) struct Planted {
     pub(super) own: FollowOverrides,
-    /// `None` for a world's group, whose rule comes from the rules as they are.
+    /// `None` for a placed group, whose rule comes from the world's current rules.
     pub(super) rule: Option<FollowRule>,
-    /// By id, each with the ground that it was put on.
+    /// Its instances by id, each with the ground that it was put on.
     pub(super) instances: BTreeMap<u64, (Transform, PutOn)>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct PutOn {
     ground: Option<GroundSample>,
-    /// The same with every cut mended.
+    /// The same ground with every hole filled.
     mended: Option<GroundSample>,
 }
 
@@ -28,13 +28,14 @@ impl PutOn {
         let (GroundDef { origin, spacing, .. }, mut mended) = (ground.def(), ground.clone());
         let first = [0, 1].map(|axis| ((point[axis] - origin[axis]) / spacing[axis]) as i32 - 2);
         for sample in (0..25).map(|at| [first[0] + at % 5, first[1] + at / 5]) {
-            // Beyond the edge there is nothing to mend.
+            // This fails beyond the ground's edge, where there is nothing to fill.
             _ = mended.edit().write_holes(sample, 1, &[false]);
         }
         Self { ground: None, mended: mended.sample(point) }
     }
 
-    /// The ground that the rule starts from. What was put over a hole follows once there is ground.
+    /// Returns the ground that the rule starts from. An instance that was put over a hole follows
+    /// once there is ground.
     pub(super) fn before(self, now: Option<GroundSample>) -> Option<GroundSample> {
         self.ground.or(now.and(self.mended))
     }

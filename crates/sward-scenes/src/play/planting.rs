@@ -1,4 +1,4 @@
-//! What the host does with groups and actors, and what it knows of them.
+//! The steps that track, change and untrack groups and actors.
 
 use sward::*;
 
@@ -18,7 +18,8 @@ impl Play {
         }
     }
 
-    /// On the unedited ground, or on the current one, as told through bytes.
+    /// Makes instances on the unedited or the current ground, with an anchor that has been through
+    /// its byte format.
     fn instances(&mut self, count: usize) -> New {
         let (spot, reach) =
             (self.random.near(self.center, 30.0), self.random.pick(&[0.0, 6.0, 55.0, 55.0]));
@@ -69,7 +70,7 @@ impl Play {
         self.model.insert(owner, Planted { own, rule: (kind < 2).then_some(def.rule), instances });
     }
 
-    /// Removes some instances, adds some, and puts one somewhere else.
+    /// Removes some instances, adds some, and moves one.
     fn refresh(&mut self, owner: Owner) {
         let is_actor = matches!(owner, Owner::Actor(_));
         let count = if is_actor { 1 } else { self.random.pick(&[0, 1, 40]) };
@@ -96,7 +97,7 @@ impl Play {
         all.extend(new.iter().map(|&(transform, _)| transform));
         planted.instances.extend(new.iter().map(|&pair| (pair.0.id, pair)));
 
-        // An actor stays hidden until a tick finds otherwise.
+        // A hidden actor stays hidden until the next tick.
         self.mirror.host_wrote(owner, &all, |id| !is_actor && new.iter().any(|(t, _)| t.id == id));
         match owner {
             Owner::Actor(key) => self.world.follow_mut().move_actor(key, all[0], &anchor),

@@ -32,14 +32,14 @@ pub struct Play {
     pub(super) model: BTreeMap<Owner, Planted>,
     pub(super) next_id: u64,
     pub(super) mirror: Mirror,
-    /// How many events have said moved, hidden and restored.
+    /// How many `Moved`, `Hidden` and `Restored` events there have been.
     pub counts: [usize; 3],
     /// Another reader of the world.
     pub after_tick: Option<AfterTick>,
 }
 
 impl Play {
-    /// `def`'s budget and clock are replaced.
+    /// Starts a random world. The budget and the clock in `def` are ignored.
     pub fn new(seed: u64, schedule: u64, mut def: WorldDef) -> Self {
         let (Scene { mut rules, mut ground, center }, mut random) =
             (Scene::random(seed), Random(!seed));
@@ -115,7 +115,7 @@ impl Play {
         (0..self.schedule.pick(&[0, 1, 1, 4])).for_each(|_| self.tick());
     }
 
-    /// A reader that comes and goes, and a refused edit, must make no difference.
+    /// A cursor that is created and dropped, and a refused edit, must make no difference.
     fn do_nothing_that_counts(&mut self) {
         drop(self.world.ground().cursor());
         assert!(self.world.ground_mut().raise([f64::NAN; 2], 1.0, 1.0).is_err());
@@ -167,7 +167,7 @@ impl Play {
         );
     }
 
-    /// Some samples near the center.
+    /// Picks a rectangle of samples near the center.
     fn rectangle(&mut self) -> Samples {
         let (GroundDef { origin, spacing, .. }, at) =
             (self.authored.def(), self.random.near(self.center, 40.0));

@@ -1,4 +1,4 @@
-//! The kernel against the slow, obvious implementation.
+//! Compares the SIMD kernel with the slow, obvious implementation in `reference.rs`.
 
 use glam::{DQuat, DVec3};
 use sward::*;
@@ -72,7 +72,7 @@ fn the_extremes_of_spacing_jitter_and_distance_grow_what_the_reference_does() {
         (rules.biome.size, rules.biome.octaves) = (1.0, 8);
         let mut def = GroundDef::default();
         (def.spacing, def.origin) = ([0.01; 2], center.map(|at| -at));
-        // Inside the limit by the radius, since nothing grows beyond it.
+        // Stay one radius inside the world's limit, since nothing grows beyond it.
         let center = center.map(|at| at - at.signum() * 45.0 * spacing);
         let [grown, empty, _] =
             compare(&Scene { rules, ground: Ground::flat(def, -15_999.0).unwrap(), center });

@@ -1,4 +1,4 @@
-//! What the host is handed.
+//! The batches that a host gets: their bit layout, transforms and bounds.
 
 use sward::*;
 use sward_scenes::Scene;

@@ -174,7 +174,7 @@ fn a_tick_never_frees_the_zones_of_an_old_level() {
     world.set_rules(dungeon()).unwrap();
     let freed = -allocation_counter::measure(|| world.tick(0.0)).count_current;
     assert!(freed < 100, "{freed}");
-    // The next change does.
+    // The next change of the rules frees them.
     let freed = -allocation_counter::measure(|| world.set_rules(dungeon()).unwrap()).count_current;
     assert!(freed > 1000, "{freed}");
 }

@@ -10,11 +10,12 @@ use crate::reference::cell_center;
 
 const SIDE: usize = 400;
 const PURPOSES: [&str; 6] = ["direction", "distance", "yaw", "scale", "mesh", "density"];
-/// Tests make some thousands of comparisons, and chance passes this once in millions.
+/// The tests make some thousands of comparisons. Chance exceeds this many standard deviations once
+/// in millions.
 const SIGMAS: f64 = 5.0;
 
-/// For each purpose, a square of cells' draws from 0 to 1, row after row. Mesh and density have
-/// only 16 levels.
+/// Returns the random numbers, from 0 to 1, that a square of cells uses for each purpose, row after
+/// row. Those for the mesh and the density have only 16 levels.
 fn fields(seed: u64, key: &str, pattern: Pattern, first: [i32; 2]) -> [Vec<f64>; 6] {
     let mut rules = Rules::new(seed);
     rules.meshes = (0..16).map(|level| Mesh::from_size(level.to_string(), [1.0; 3])).collect();

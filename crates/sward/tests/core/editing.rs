@@ -113,7 +113,7 @@ fn undo_is_off_until_it_is_given_a_cap_and_then_keeps_within_it() {
     assert!((40_000..55_000).contains(&held.bytes_current), "{held:?}");
     assert!(ground.edit().undo());
 
-    // Older steps would be wrong without this one, which does not fit.
+    // This step is too large for the undo history, and the older steps would be wrong without it.
     ground.edit().raise([10.0; 2], 100.0, 1.0).unwrap();
     assert_eq!(ground.undo_steps(), [0, 0]);
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sward::*;
 
-/// By layer name and id: the mesh's name and the instance.
+/// The mesh's name and the instance, by layer name and id.
 pub(crate) type Instances = BTreeMap<(String, u64), (String, Placement)>;
 
 pub(crate) fn add_batch(instances: &mut Instances, batch: &Batch<'_>) {
@@ -57,7 +57,7 @@ pub(crate) fn lawn(change: impl FnOnce(&mut Layer)) -> Rules {
     rules
 }
 
-/// One instance on each whole meter, unturned.
+/// Makes a layer grow one unrotated instance on each whole meter.
 pub(crate) fn on_whole_meters(layer: &mut Layer) {
     (layer.pattern, layer.spacing, layer.jitter) = (Pattern::Square, 1.0, [0.0; 2]);
     (layer.rotate, layer.scale) = (false, [1.0; 2]);
@@ -83,7 +83,7 @@ pub(crate) fn watched(rules: Rules, workers: Workers, budget_micros: u64) -> (Wo
     (world, viewer)
 }
 
-/// The same, settled, and with no events left.
+/// The same world as `watched` gives, but settled, and with its events cleared.
 pub(crate) fn settled(rules: Rules, workers: Workers) -> (World, ViewerId) {
     let (mut world, viewer) = watched(rules, workers, 100_000);
     world.settle();

@@ -130,7 +130,8 @@ fn poke(ground: &mut GroundEditor<'_>, column: i32, height: f32) {
     ground.write_heights([64 * column + 9, 9], 1, &[height]).unwrap();
 }
 
-/// The column of each tile that is told of, and whether it was loaded. `None` if it fell behind.
+/// Reads a cursor, and returns the column of each changed tile and whether it was loaded. Returns
+/// `None` if the cursor fell behind.
 fn told(cursor: &mut GroundCursor) -> Option<Vec<(i32, bool)>> {
     let GroundChanges { tiles, fell_behind, .. } = cursor.read().unwrap();
     (!fell_behind).then(|| tiles.iter().map(|change| (change.tile[0], change.loaded)).collect())

@@ -1,5 +1,5 @@
-//! The limits that only calls can pass, each refused with next to no memory. Those of files are the
-//! command's tests'.
+//! The limits that only API calls can exceed. Each call must be refused while using almost no
+//! memory. The limits of files are tested with the command line.
 
 use sward::*;
 

@@ -1,4 +1,4 @@
-//! After any play, a settled world equals the result from nothing.
+//! After any random play, a settled world equals a computation from scratch.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::draw::DrawMirror;
 use crate::fixtures::*;
 use crate::law::assert_holds;
 
-/// Checks that each resident batch is the very one that the rules grow from nothing.
+/// Checks that each resident batch is exactly what the rules grow from scratch.
 fn assert_nothing_stale(world: &World, rules: &Rules) {
     for (_, batch) in world.batches() {
         let mut one_layer = rules.clone();
@@ -32,7 +32,8 @@ fn assert_nothing_stale(world: &World, rules: &Rules) {
     }
 }
 
-/// A world whose viewers, regions and rules change at random, beside what its host knows it has asked for.
+/// A world whose viewers, regions and rules change at random, with the host's own record of what it
+/// has asked for.
 struct Play {
     random: Random,
     center: [f64; 2],
@@ -129,7 +130,7 @@ impl Play {
                 rules.seed += random.below(2) as u64;
                 let dropped = rules.zones.pop();
                 world.set_rules(rules.clone()).unwrap();
-                // One that play has added outlasts the rules.
+                // A zone that play has added survives a change of the rules.
                 let left = world.zones().find(|(_, zone)| Some(*zone) == dropped.as_ref());
                 left.map(|(id, _)| id)
                     .into_iter()

@@ -315,7 +315,7 @@ fn bad_viewers_regions_and_stale_handles_are_errors_that_change_nothing() {
         assert_eq!(world.move_viewer(viewer, [0.0; 3]), Err(Error::StaleId));
         assert_eq!(world.remove_viewer(viewer), Err(Error::StaleId));
         assert_eq!(world.settle_region(region), Err(Error::StaleId));
-        // Their places are taken again.
+        // New viewers and regions reuse the removed ones' storage.
         world.settle();
         world.add_viewer(Viewer::at([0.0; 3])).unwrap();
     }

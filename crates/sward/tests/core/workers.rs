@@ -58,7 +58,7 @@ fn a_task_that_outlives_its_world_does_no_work() {
         world.tick(0.0);
         assert!(world.stats().pending_chunks > 0);
     }
-    // Its working memory, and none of the hundred chunks.
+    // It keeps its scratch memory, and none of the hundred chunks.
     assert!(allocation_counter::measure(|| held.run()).count_total < 10);
 }
 

@@ -1,4 +1,4 @@
-//! The corners of zones' meaning, which random worlds seldom hit.
+//! Edge cases of zones, which random worlds seldom hit.
 
 use sward::*;
 use sward_scenes::{Random, Scene};

@@ -1,4 +1,5 @@
-//! Things in a pit that is dug from y = 10 to 7 end on its floor, however they come there.
+//! Anchors. Whatever is in a pit that is dug from y = 10 to 7 ends on its floor, however it got
+//! there.
 
 use super::*;
 
@@ -28,7 +29,7 @@ impl Host {
         self.follow.track_actor(1, transform, &FollowRule::default(), anchor)
     }
 
-    /// Once it is settled, and if it is shown.
+    /// Settles, and returns the actor's height if it is shown.
     fn actor_height(&mut self) -> Option<f64> {
         self.settle();
         let actor = self.follow.actor(1).unwrap();
@@ -44,7 +45,7 @@ impl Host {
     }
 }
 
-/// Across the pit and its rim, some meters above a ground.
+/// Makes a line of instances across the pit and its rim, some meters above a ground.
 fn line(ground: &Ground, above: impl Fn(u64) -> f64) -> Vec<Transform> {
     let one = |id: u64| {
         let height = f64::from(ground.sample([id as f64, 0.0]).unwrap().height);
@@ -195,7 +196,8 @@ fn a_refresh_leaves_alone_what_has_yet_to_follow_whatever_its_anchor_names() {
 
 #[test]
 fn an_actor_that_is_moved_before_the_tick_still_follows_the_dig() {
-    // From where, to where and at what height, and where it ends.
+    // Each case has the start, the destination, the height given, and the height at which it must
+    // end.
     for (from, to, y, end) in [
         (0.0, 1.0, 10.0, 7.0),
         (50.0, 1.0, 10.0, 7.0),

@@ -1,4 +1,4 @@
-//! What users of other tools have met.
+//! Problems that users of other vegetation tools have reported, and that Sward must not have.
 
 use sward_scenes::{Random, joined_late};
 

@@ -1,9 +1,10 @@
-//! The rule right at its limits, where the plain version is too near to say.
+//! The follow rule exactly at its limits, where the plain version in `rule.rs` cannot decide.
 
 use super::*;
 use crate::fixtures::*;
 
-/// What becomes of something at zero, when the plain is tilted about it and lifted.
+/// Returns the rule's result for an instance at zero, when flat ground is tilted around it and
+/// lifted.
 fn followed(rule: &FollowRule, authored: &Transform, rise: f32, [x, z]: [f32; 2]) -> Followed {
     let mut ground = plain();
     let before = ground.sample([0.0; 2]);

@@ -15,7 +15,7 @@ use sward::*;
 
 use crate::fixtures::stepping_clock;
 
-/// Follow with no world, and the host's side of it.
+/// A `Follow` without a world, with the ground and the groups that its host owns.
 struct Host {
     ground: Ground,
     groups: Vec<Vec<Transform>>,
@@ -51,7 +51,7 @@ impl Host {
         events
     }
 
-    /// By id.
+    /// Returns a group's shown instances, sorted by id.
     fn shown(&self, key: usize) -> Vec<Transform> {
         let mut shown = self.groups[key][..self.follow.group(key as u64).unwrap().shown()].to_vec();
         shown.sort_by_key(|transform| transform.id);

@@ -1,4 +1,4 @@
-//! The rule, against a plain version in `f64` with `glam`.
+//! Compares the follow rule with a plain version in `f64` that uses `glam`.
 
 use glam::{DQuat, DVec3};
 use sward_scenes::Random;

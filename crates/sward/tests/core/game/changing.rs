@@ -1,4 +1,4 @@
-//! Changes that meet each other in a running world.
+//! Several kinds of change at once in a running world.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ fn drawn(world: &World) -> Digest {
     world.batches().map(|(_, batch)| batch).collect()
 }
 
-/// Settled, with one viewer that has colliders, and with its events read.
+/// Makes a settled world with one viewer that has colliders, and clears its events.
 fn colliding(ground: Ground, range: f64) -> (World, ViewerId, usize) {
     let mut rules = rules_of([layer("trees", 5.0), layer("grass", 0.5)]);
     (rules.layers[0].collision, rules.layers[0].radius, rules.layers[1].radius) = (true, 8, 150);

@@ -51,7 +51,8 @@ fn it_names_each_rule_that_would_reject_a_cell_by_itself_and_no_other() {
         let (world, region) =
             (World::new(rules.clone(), ground.clone(), inline()).unwrap(), square(center, 45.0));
         for (index, name) in ["trees", "bushes", "grass"].into_iter().enumerate() {
-            // Other layers stay as they are, so the copy that has one rule keeps this one's key.
+            // Isolate one rule in a copy of the layer. The copy keeps the key, and the other layers
+            // stay as they are.
             let with_only = |kept: Option<Cause>| {
                 let mut rules = rules.clone();
                 RULES

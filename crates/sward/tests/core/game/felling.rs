@@ -22,7 +22,7 @@ fn an_area_loses_exactly_the_pivots_in_it_and_gets_them_back() {
             let chosen = expected.iter_mut().take(if index < 2 { 3 } else { 1 });
             chosen.for_each(|plants| plants.retain(|_, plant| gap(area, on_plane(plant)) > 0.0));
         }
-        // So nothing has sprouted where the trees stood, either.
+        // This also shows that nothing has grown where the trees stood.
         assert!(all(&world) == expected && expected != before);
         areas.iter().for_each(|area| world.bring_back_in(area, &Layers::All).unwrap());
         assert!(all(&world) == before && world.save() == untouched);

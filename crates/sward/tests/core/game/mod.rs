@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use sward::*;
 
-/// By id.
+/// Instances by their ids.
 type Plants = BTreeMap<u64, Placement>;
 
 fn rules_of(layers: impl IntoIterator<Item = Layer>) -> Rules {
@@ -60,7 +60,7 @@ fn inline() -> WorldDef {
     def
 }
 
-/// Settled around the origin, with its events read.
+/// Makes a world that is settled around the origin, and clears its events.
 fn running(rules: &Rules, ground: &Ground) -> World {
     let mut world = World::new(rules.clone(), ground.clone(), inline()).unwrap();
     world.add_viewer(Viewer::at([0.0; 3])).unwrap();
@@ -132,7 +132,7 @@ fn the_same_play_again_and_again_takes_no_more_memory() {
     let mut game = sward_scenes::Game::new(3, 3, Simd::best(), Workers::Inline);
     game.round(20);
     let save = game.peers[0].world.save();
-    // Or it would take a hundred rounds to fill.
+    // At its default capacity, the journal would keep growing for a hundred rounds.
     game.peers.iter_mut().for_each(|peer| peer.world.ground_mut().set_journal_capacity(8));
     let mut total = 0;
     let held = Vec::from_iter((0..14).map(|_| {

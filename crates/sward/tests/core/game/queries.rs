@@ -1,4 +1,5 @@
-//! Queries, against `parry3d` on every instance, and the colliders of several viewers.
+//! Compares queries with `parry3d` run on every instance, and tests the colliders of several
+//! viewers.
 
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{Ray, distance};
@@ -165,7 +166,7 @@ fn what_is_not_resident_or_not_loaded_never_reads_as_empty() {
     };
     assert_eq!(errors(&world, [400.0, 1.0, 0.0]), [const { Some(Error::NotResident) }; 5]);
     assert_eq!(errors(&world, [9000.0, 1.0, 0.0]), [const { None }; 5]);
-    // A hit in front of what is not resident is an answer.
+    // A hit that comes before the first chunk that is not resident is a valid answer.
     assert!(
         world.cast_ray([0.0, 1.0, 0.0], [1.0, 0.0, 0.1], 450.0, &Layers::All).unwrap().is_some()
     );

@@ -1,4 +1,4 @@
-//! Saves and deltas. That peers agree is the model test's to show.
+//! Saves and deltas. The random-play test in `mod.rs` shows that servers and clients agree.
 
 use sward_scenes::{Game, Random};
 

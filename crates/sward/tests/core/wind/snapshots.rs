@@ -1,4 +1,4 @@
-//! A late joiner goes on bit for bit.
+//! A client that joins late continues from a snapshot, bit for bit.
 
 use sward_scenes::{Random, Weather, uploads};
 
@@ -22,7 +22,7 @@ fn a_snapshot_goes_on_bit_for_bit_from_any_moment() {
     }
 }
 
-/// One that holds every kind of thing.
+/// Makes a wind whose snapshot has every kind of record.
 fn busy() -> Wind {
     let mut wind = Weather::random(9, 60.0).start();
     let vortex = WindSource::vortex([1.0, 2.0, 3.0], 4.0, 5.0, 6.0);

@@ -63,7 +63,7 @@ fn a_command_dated_before_one_that_has_taken_effect_is_refused() {
     assert_eq!(wind.snapshot(), before);
     wind.blast(4.5, [0.0; 3], 10.0, 20.0).unwrap();
 
-    // One that was overtaken by its removal would stay for good.
+    // If its removal were applied first, a source or bender would stay forever.
     let (fan, bender) = (WindSource::vortex([0.0; 3], 5.0, 5.0, 9.0), Bender::new([0.0; 3], 1.0));
     for key in [1, 2] {
         wind.set_source(3.0, key, fan).and(wind.set_bender(3.0, key, bender)).unwrap();
@@ -118,7 +118,7 @@ fn setting_the_strength_every_frame_takes_no_memory_and_does_not_stall_it() {
     nagged.set_strength(0.0, 0.8).unwrap();
     let mut frame = |frame: u32| {
         let now = f64::from(frame) / 240.0;
-        // Paused, the game says it again.
+        // While paused, the game repeats the command.
         (0..3).for_each(|_| {
             nagged.set_strength(now, 0.8).and(nagged.set_direction(now, [1.0, 0.0])).unwrap()
         });

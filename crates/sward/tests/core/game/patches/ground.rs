@@ -11,7 +11,8 @@ fn sculpted(level: &Level) -> World {
     world
 }
 
-/// The most that two grounds differ where both lie. A hole in only one is endlessly much.
+/// Returns the largest difference in height where two grounds overlap. A hole in only one counts as
+/// infinite.
 fn greatest_difference(a: &World, b: &World) -> f32 {
     let random = &mut Random(1);
     let spots = [([64.0, 60.0], 14.0), ([11.0; 2], 3.0), ([100.0, 30.0], 6.0)];

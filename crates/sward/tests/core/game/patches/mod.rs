@@ -18,7 +18,7 @@ struct Level {
     groups: Vec<Placed>,
 }
 
-/// Instances on the unraised ground at some X, numbered as rows are.
+/// Makes instances on the unraised ground at the given X positions, with row numbers as ids.
 fn row(xs: &[f64]) -> Vec<Transform> {
     (0..).zip(xs).map(|(id, &x)| tree(id, x)).collect()
 }
@@ -116,7 +116,8 @@ fn play(world: &mut World, random: &mut Random) {
     let (at, id) = (random.near([64.0, 50.0], 50.0), random.bits() % 12);
     let name = random.pick(&["avenue", "hedge", "garden", "bed"]);
     let (group, new) = (world.placed_named(name), [random.transform(id, at)]);
-    // Ids that a group lacks and planting in the level's own are refused, which is as good as any play.
+    // Some calls are refused, such as for an id that the group lacks. A refused call is a valid
+    // step too.
     _ = match (random.below(14), group) {
         (0 | 1, _) => {
             world.ground_mut().raise(at, random.between(3.0, 20.0), random.between(-3.0, 3.0))
