@@ -72,10 +72,8 @@ impl Follow {
             Cow::Borrowed(transforms)
         } else {
             let entries = group.into_iter().flat_map(Group::displaced_records);
-            let as_left: FxHashSet<_> = entries
-                .chain(untracked.iter().copied())
-                .filter_map(FullRecord::match_key)
-                .collect();
+            let entries = entries.chain(untracked.iter().copied());
+            let as_left = FxHashSet::from_iter(entries.filter_map(FullRecord::match_key));
             let is_new = |on: &&Transform| {
                 ground.may_be_edited_at(on.on_plane()) && !as_left.contains(&match_key(on))
             };

@@ -95,11 +95,8 @@ pub(crate) fn evaluate<L: Lanes>(
     let cleared = reason(lanes.float(limits.margin).less(shift), Reason::Cleared, lanes.int(0));
     let steep = reason(lanes.float(limits.steepness).less(x * x + z * z), Reason::Slope, cleared);
     let moves = reacts & has_ground;
-    RuleResult {
-        moves,
-        turns: moves & !same_normal,
-        hidden: reason(!has_ground, Reason::Hole, steep),
-    }
+    let hidden = reason(!has_ground, Reason::Hole, steep);
+    RuleResult { moves, turns: moves & !same_normal, hidden }
 }
 
 impl<L: Lanes> RuleResult<L> {

@@ -42,7 +42,7 @@ impl Follow {
                 "{owner:?} has drifted"
             );
         }
-        assert!(self.index == index, "the spatial index differs from one built anew");
+        assert!(self.index == index, "the spatial index differs from a rebuilt one");
         assert_eq!(self.found, found, "the list of what scans have found is wrong");
         assert!(!(self.is_quiet && self.has_queued_work()), "ticks skip the work that is queued");
     }

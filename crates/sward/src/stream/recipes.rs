@@ -33,14 +33,9 @@ impl Recipes {
 
     /// Makes the recipes for valid rules, without installing them.
     pub(super) fn prepare(&self, rules: &Rules, overlays: &Overlays) -> Vec<Recipe> {
-        let recipe = |plan| Recipe {
-            plan,
-            ground: self.ground.clone(),
-            overlays: overlays.clone(),
-            simd: self.simd,
-        };
-        let recipes = Plan::all(rules, rules.quality).into_iter().map(recipe);
-        recipes.collect()
+        let (ground, simd) = (&self.ground, self.simd);
+        let new = |plan| Recipe { plan, ground: ground.clone(), overlays: overlays.clone(), simd };
+        Plan::all(rules, rules.quality).into_iter().map(new).collect()
     }
 
     /// Replaces the recipes. A layer keeps its handle, and so its chunks, as long as its key and

@@ -110,7 +110,7 @@ impl Streamer {
 
         let active = watcher.watched.iter().filter(|layer| layer.active).filter_map(|layer| {
             let recipe = self.recipes.by_layer.get(layer.handle)?;
-            let keys = interest.reach(recipe)?.wanted_chunks(layer.lattice);
+            let keys = interest.range(recipe)?.wanted_chunks(layer.lattice);
             let slots = keys.map(|key| self.chunks.find(layer.handle, key));
             Some(slots.filter(|chunk| !chunk.is_some_and(|chunk| self.chunks.is_current(chunk))))
         });

@@ -185,12 +185,8 @@ impl Colliders {
     fn add_ref(&mut self, key: SolidKey, layer: &str, solid: Solid, is_new: bool) {
         let (collider, refs) = self.present.entry(key).or_insert_with(|| {
             self.next_id += 1;
-            let collider = Collider {
-                id: ColliderId(self.next_id),
-                layer: layer.into(),
-                instance: key.1,
-                solid,
-            };
+            let id = ColliderId(self.next_id);
+            let collider = Collider { id, layer: layer.into(), instance: key.1, solid };
             self.log.events.push(ColliderEvent::Entered(collider.clone()));
             (collider, 0)
         });

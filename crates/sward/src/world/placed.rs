@@ -52,16 +52,8 @@ impl Placed {
         transforms: Vec<Transform>,
     ) -> Self {
         let (name, mesh, (follow, anchor)) = (name.into(), mesh.into(), Default::default());
-        Self {
-            name,
-            mesh,
-            follow,
-            transforms,
-            anchor,
-            collision: false,
-            saved: true,
-            stable_ids: None,
-        }
+        let (collision, saved, stable_ids) = (false, true, None);
+        Self { name, mesh, follow, transforms, anchor, collision, saved, stable_ids }
     }
 
     pub(super) fn without_instances(&self) -> Self {
@@ -95,16 +87,12 @@ impl Placed {
                 check.problems.extend(problems);
             } else if let Some(ground) = ground {
                 let points = group.transforms.iter().map(Transform::on_plane);
-                let (adrift, all) = (
-                    ground.sample_all(points).filter(Option::is_none).count(),
-                    group.transforms.len(),
-                );
+                let adrift = ground.sample_all(points).filter(Option::is_none).count();
+                let all = group.transforms.len();
                 if adrift > 0 {
                     let cause = "no ground under them, and will ignore edits";
-                    check.warn(
-                        "transforms",
-                        format!("{adrift} of its {all} instances have {cause}"),
-                    );
+                    let message = format!("{adrift} of its {all} instances have {cause}");
+                    check.warn("transforms", message);
                 }
             }
         }
@@ -121,10 +109,8 @@ impl Placed {
     pub(super) fn check_is_saved(&self) -> Result<(), Error> {
         let mut check = Check::default();
         if !self.saved {
-            check.about("placed", self.subject()).error(
-                "saved",
-                "it is not `saved`, so what is planted or uprooted in it would be lost",
-            );
+            let cause = "it is not `saved`, so what is planted or uprooted in it would be lost";
+            check.about("placed", self.subject()).error("saved", cause);
         }
         check.finish()
     }

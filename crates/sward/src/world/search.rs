@@ -17,10 +17,8 @@ impl World {
         self.visit_near(&area, layers, true, &mut |found| {
             all.extend(measure(&found.solid).map(|distance| Found { distance, ..found }));
         })?;
-        let reaches = self
-            .stream
-            .recipes(layers)
-            .map(|(_, recipe)| recipe.plan.solid_reach + recipe.plan.foot_reach());
+        let plans = self.stream.recipes(layers).map(|(_, recipe)| &recipe.plan);
+        let reaches = plans.map(|plan| plan.solid_reach + plan.foot_reach());
         if let Some(more) = reaches.reduce(f64::max) {
             self.stream.check_loaded(&area.bounds(more))?;
         }

@@ -42,10 +42,9 @@ pub struct WorldDef {
 
 impl Default for WorldDef {
     fn default() -> Self {
-        let budget = budget::DEFAULT;
         Self {
             workers: Workers::Auto,
-            budget,
+            budget: budget::DEFAULT,
             simd: Simd::best(),
             clock: system_clock(),
             wind: None,

@@ -46,11 +46,11 @@ enum AnchorKind {
 struct AnchorEntry {
     id: u64,
     /// A hash of the instance's X and Z.
-    position_hash: u32,
+    xz_hash: u32,
     base: BaseGround,
 }
 
-fn position_hash(transform: &Transform) -> u32 {
+fn xz_hash(transform: &Transform) -> u32 {
     Hash::new().numbers(&transform.on_plane()).finish() as u32
 }
 
@@ -93,11 +93,7 @@ impl Anchor {
 
     /// Makes an anchor from the ground that each instance was put on.
     pub(crate) fn listing(bases: impl IntoIterator<Item = (Transform, BaseGround)>) -> Self {
-        let entry = |(on, base): (Transform, _)| AnchorEntry {
-            id: on.id,
-            position_hash: position_hash(&on),
-            base,
-        };
+        let entry = |(on, base)| AnchorEntry { xz_hash: xz_hash(&on), id: on.id, base };
         let mut entries: Vec<_> = bases.into_iter().map(entry).collect();
         entries.sort_unstable_by_key(|entry| entry.id);
         Self::of(entries)
@@ -127,11 +123,9 @@ impl Anchor {
         let has_holes = self.entries().iter().any(|entry| entry.base.is_over_a_hole());
         let mut bytes = vec![*if has_holes { FORMATS.end() } else { FORMATS.start() }];
         bytes.extend((self.entries().len() as u32).to_le_bytes());
-        for AnchorEntry { id, position_hash, base: BaseGround([height, x, z]) } in self.entries() {
+        for AnchorEntry { id, xz_hash, base: BaseGround([height, x, z]) } in self.entries() {
             bytes.extend(id.to_le_bytes());
-            bytes.extend(
-                [position_hash, height, x, z].into_iter().flat_map(|word| word.to_le_bytes()),
-            );
+            bytes.extend([xz_hash, height, x, z].into_iter().flat_map(|word| word.to_le_bytes()));
         }
         bytes
     }
@@ -149,12 +143,9 @@ impl Anchor {
         }
         let entry = |record: &[u8; ENTRY_BYTES]| {
             let words: [[u8; 4]; 6] = bytemuck::cast(*record);
-            let [low, high, position_hash, base @ ..] = words.map(u32::from_le_bytes);
-            AnchorEntry {
-                id: u64::from(high) << 32 | u64::from(low),
-                position_hash,
-                base: BaseGround(base),
-            }
+            let [low, high, xz_hash, base @ ..] = words.map(u32::from_le_bytes);
+            let id = u64::from(high) << 32 | u64::from(low);
+            AnchorEntry { id, xz_hash, base: BaseGround(base) }
         };
         let entries: Vec<_> = records.iter().map(entry).collect();
         let are_valid = entries.iter().all(|entry| entry.base.is_valid());
@@ -168,7 +159,7 @@ impl Anchor {
     pub(crate) fn base(&self, transform: &Transform) -> Option<BaseGround> {
         let entries = self.entries();
         let entry = entries[entries.binary_search_by_key(&transform.id, |entry| entry.id).ok()?];
-        (entry.position_hash == position_hash(transform)).then_some(entry.base)
+        (entry.xz_hash == xz_hash(transform)).then_some(entry.base)
     }
 
     /// Checks that the transforms are valid, and that every instance in the anchor is among them.

@@ -116,15 +116,8 @@ impl Follow {
             Err(_) => {
                 let (limits, authored) = (RuleLimits::of(rule?), place?.0);
                 let now = Followed { transform: authored, hidden: None };
-                let actor = Actor {
-                    key,
-                    source: None,
-                    limits,
-                    authored,
-                    anchor: None,
-                    now,
-                    stands_on: None,
-                };
+                let (source, anchor, stands_on) = (None, None, None);
+                let actor = Actor { key, source, limits, authored, anchor, now, stands_on };
                 *self.handles.entry(Owner::Actor(key)).or_insert(self.actors.insert(actor))
             }
         };

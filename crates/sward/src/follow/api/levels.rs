@@ -13,7 +13,7 @@ use crate::{
 
 /// # Levels
 impl Follow {
-    /// Registers all of a level's foliage, and every item that has the [`FOLLOW_TAG`], as authored
+    /// Registers all of a level's foliage, and every item that has the [`FOLLOW_TAG`](crate::FOLLOW_TAG), as authored
     /// on the unedited ground. If `object` is given, it looks only at that object's items. Returns
     /// how many items are followed.
     ///

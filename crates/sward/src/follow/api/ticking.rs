@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::follow::group::source::TransformSource;
-use crate::follow::group::tracking::{Group, GroupStage};
+use crate::follow::group::tracking::Group;
 use crate::follow::state::GroundLink;
 use crate::follow::untracked::UntrackedCache;
 use crate::tick::agenda::WorkKind;
@@ -153,10 +153,7 @@ impl Follow {
     }
 
     fn groups_out_of_step(&self) -> usize {
-        self.groups
-            .iter()
-            .filter(|(_, group)| group.is_missing || matches!(group.stage, GroupStage::OutOfStep))
-            .count()
+        self.groups.iter().filter(|(_, group)| group.is_out_of_step()).count()
     }
 
     /// Counts what is tracked and what is waiting. It goes through every group and actor.

@@ -10,7 +10,7 @@ use crate::base::hash::Hash;
 use crate::follow::fixed_rect::{FixedPoint, FixedRect, point_at};
 
 #[derive(Clone, Copy)]
-enum Node {
+enum KdNode {
     Empty,
     Leaf(u32),
     /// Splits a cell along an axis. Child `low` has the points below `split`, and child `low + 1`
@@ -29,7 +29,7 @@ enum Node {
 
 pub(crate) struct KdTree {
     pub(crate) area: FixedRect,
-    nodes: Vec<Node>,
+    nodes: Vec<KdNode>,
     pub(crate) leaves: Vec<Leaf>,
     has_same_points: bool,
 }
@@ -45,7 +45,7 @@ pub(crate) struct LeafPart {
     pub(crate) area: FixedRect,
 }
 
-impl Node {
+impl KdNode {
     /// Returns the child to which an instance belongs, if this node has children.
     #[inline(always)]
     fn child(self, point: FixedPoint, id: u64) -> Option<usize> {
@@ -74,7 +74,7 @@ impl Node {
 
 /// Finds the leaf or empty node to which an instance belongs.
 #[inline(always)]
-fn descend(nodes: &[Node], point: FixedPoint, id: u64) -> usize {
+fn descend(nodes: &[KdNode], point: FixedPoint, id: u64) -> usize {
     let mut at = 0;
     while let Some(child) = nodes[at].child(point, id) {
         at = child;
@@ -84,7 +84,7 @@ fn descend(nodes: &[Node], point: FixedPoint, id: u64) -> usize {
 
 impl KdTree {
     pub(crate) fn new(area: FixedRect) -> Self {
-        Self { area, nodes: vec![Node::Empty], leaves: Vec::new(), has_same_points: false }
+        Self { area, nodes: vec![KdNode::Empty], leaves: Vec::new(), has_same_points: false }
     }
 
     /// Extends the tree to cover an area. For a new tree it also allocates, so that a tick does not
@@ -127,11 +127,11 @@ impl KdTree {
         loop {
             let at = descend(&self.nodes, point, id);
             match self.nodes[at] {
-                Node::Leaf(leaf) if self.leaves[leaf as usize].records.len() < LEAF => {
+                KdNode::Leaf(leaf) if self.leaves[leaf as usize].records.len() < LEAF => {
                     self.leaves[leaf as usize].push(entry);
                     return Some(());
                 }
-                Node::Leaf(leaf) => self.split(leaf, point, id, transforms)?,
+                KdNode::Leaf(leaf) => self.split(leaf, point, id, transforms)?,
                 _ => self.nodes[at] = self.add(Leaf::default()),
             }
         }
@@ -140,14 +140,14 @@ impl KdTree {
     /// Visits the slot of each record in an area, starting at a node.
     pub(crate) fn within(&self, node: usize, area: FixedRect, visit: &mut impl FnMut(usize)) {
         match self.nodes[node] {
-            Node::Empty => {}
-            Node::Leaf(leaf) => {
+            KdNode::Empty => {}
+            KdNode::Leaf(leaf) => {
                 let records = self.leaves[leaf as usize].records.iter();
                 records
                     .filter(|record| area.contains(record.point))
                     .for_each(|record| visit(record.slot()));
             }
-            parent @ (Node::Cut { low, .. } | Node::SamePoint { low, .. }) => {
+            parent @ (KdNode::Cut { low, .. } | KdNode::SamePoint { low, .. }) => {
                 let halves = (low as usize..).zip(parent.halves(area));
                 for (child, half) in halves.filter(|(_, half)| half.intersection(half).is_some()) {
                     self.within(child, half, visit);
@@ -156,9 +156,9 @@ impl KdTree {
         }
     }
 
-    fn add(&mut self, leaf: Leaf) -> Node {
+    fn add(&mut self, leaf: Leaf) -> KdNode {
         self.leaves.push(leaf);
-        Node::Leaf(self.leaves.len() as u32 - 1)
+        KdNode::Leaf(self.leaves.len() as u32 - 1)
     }
 
     /// Splits the leaf to which an instance belongs.
@@ -171,7 +171,7 @@ impl KdTree {
     ) -> Option<()> {
         let (mut at, mut cell, mut bit) = (0, self.area, 0);
         while let Some(child) = self.nodes[at].child(point, id) {
-            bit += u8::from(matches!(self.nodes[at], Node::SamePoint { .. }));
+            bit += u8::from(matches!(self.nodes[at], KdNode::SamePoint { .. }));
             // Children are added in pairs, after the root.
             (at, cell) = (child, self.nodes[at].halves(cell)[1 - child % 2]);
         }
@@ -179,10 +179,10 @@ impl KdTree {
         let is_same_point = cell.side(axis) == 0;
         let node = match is_same_point {
             true if bit == 64 => return None,
-            true => Node::SamePoint { bit, low },
+            true => KdNode::SamePoint { bit, low },
             false => {
                 let split = cell.min[axis] + cell.side(axis).div_ceil(2) as i32;
-                Node::Cut { axis: axis as u8, split, low }
+                KdNode::Cut { axis: axis as u8, split, low }
             }
         };
         let is_high = |record: &Record| {
@@ -191,12 +191,12 @@ impl KdTree {
         };
         let old = &mut self.leaves[leaf as usize];
         let children = match old.records.iter().filter(|record| is_high(record)).count() {
-            0 => [Node::Leaf(leaf), Node::Empty],
-            LEAF => [Node::Empty, Node::Leaf(leaf)],
+            0 => [KdNode::Leaf(leaf), KdNode::Empty],
+            LEAF => [KdNode::Empty, KdNode::Leaf(leaf)],
             _ => {
                 let mut high = Leaf { records: Vec::with_capacity(LEAF), ..Leaf::default() };
                 old.extract(|record, _| is_high(&record), |entry| high.push(entry));
-                [Node::Leaf(leaf), self.add(high)]
+                [KdNode::Leaf(leaf), self.add(high)]
             }
         };
         (self.nodes[at], self.has_same_points) = (node, self.has_same_points || is_same_point);
@@ -216,7 +216,7 @@ impl KdTree {
         let Self { nodes, leaves, has_same_points, .. } = self;
         for (leaf, index) in leaves.iter_mut().zip(0..) {
             // Under a `SamePoint` node, an instance with another id may belong in another leaf.
-            let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], Node::Leaf(at) if at == index);
+            let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], KdNode::Leaf(at) if at == index);
             leaf.extract(
                 |record, displaced| {
                     id_of(record, displaced)
@@ -233,7 +233,7 @@ impl KdTree {
     #[inline]
     pub(super) fn leaf_of(&self, transform: &Transform) -> Option<usize> {
         match self.nodes[descend(&self.nodes, point_at(transform.on_plane()), transform.id)] {
-            Node::Leaf(leaf) => Some(leaf as usize),
+            KdNode::Leaf(leaf) => Some(leaf as usize),
             _ => None,
         }
     }
@@ -255,9 +255,9 @@ impl KdTree {
         loop {
             let Branch(at, area) = stack.pop()?;
             match self.nodes[at as usize] {
-                Node::Empty => {}
-                Node::Leaf(leaf) => return Some(LeafPart { leaf: leaf as usize, area }),
-                node @ (Node::Cut { low, .. } | Node::SamePoint { low, .. }) => {
+                KdNode::Empty => {}
+                KdNode::Leaf(leaf) => return Some(LeafPart { leaf: leaf as usize, area }),
+                node @ (KdNode::Cut { low, .. } | KdNode::SamePoint { low, .. }) => {
                     let children = [low, low + 1].into_iter().zip(node.halves(area)).rev();
                     let touched = children.filter(|(_, half)| half.contains(half.min));
                     stack.extend(touched.map(|(child, half)| Branch(child, half)));

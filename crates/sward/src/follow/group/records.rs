@@ -131,11 +131,8 @@ impl Leaf {
         leaves: impl Fn(Record, Option<&SideEntry>) -> bool,
         mut take: impl FnMut(FullRecord),
     ) {
-        let first = self
-            .records
-            .iter()
-            .enumerate()
-            .position(|(at, &record)| leaves(record, self.displaced.get(at)));
+        let mut all = self.records.iter().enumerate();
+        let first = all.position(|(at, &record)| leaves(record, self.displaced.get(at)));
         let Some(first) = first else { return };
         let [mut records, mut displaced, mut anchors] =
             [first, self.displaced.len(), self.anchors.len()].map(|len| len.min(first));

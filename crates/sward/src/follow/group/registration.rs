@@ -78,11 +78,8 @@ impl Group {
                 let key @ (mark, point) = match_key(transform);
                 let found = known.remove(&key).or_else(|| {
                     let (anchor, authored) = (Some(anchor.base(transform)?), transform.pose());
-                    Some(FullRecord {
-                        record: Record::new(point, slot),
-                        displaced: Some(SideEntry { authored, mark }),
-                        anchor,
-                    })
+                    let displaced = Some(SideEntry { authored, mark });
+                    Some(FullRecord { record: Record::new(point, slot), displaced, anchor })
                 });
                 if let Some(mut entry) = found {
                     entry.record.set(slot, entry.record.is_hidden());
@@ -125,12 +122,10 @@ impl Group {
         let (owner, reason) = (self.owner, Reason::Untracked);
         let mut slots = self.match_records(transforms, &Anchor::UNEDITED).hidden_slots;
         slots.sort_unstable();
-        events.extend(slots.into_iter().map(|slot| FollowEvent::Restored {
-            owner,
-            slot,
-            transform: transforms[slot as usize],
-            reason,
-        }));
+        for slot in slots {
+            let transform = transforms[slot as usize];
+            events.push(FollowEvent::Restored { owner, slot, transform, reason });
+        }
     }
 
     /// Takes one step of the registration, if one is in progress.
@@ -152,12 +147,8 @@ impl Group {
                     let record = Record::new(point_at(transform.on_plane()), slot);
                     let unindexed =
                         self.unindexed.last().filter(|entry| entry.record.slot() == slot);
-                    let entry = unindexed.copied().unwrap_or(FullRecord {
-                        record,
-                        displaced: None,
-                        anchor: None,
-                    });
-                    self.tree.insert(entry, transforms).ok_or(OutOfStep)?;
+                    let plain = FullRecord { record, displaced: None, anchor: None };
+                    self.tree.insert(*unindexed.unwrap_or(&plain), transforms).ok_or(OutOfStep)?;
                     self.unindexed.pop_if(|entry| entry.record.slot() == slot);
                     slot += 1;
                 }

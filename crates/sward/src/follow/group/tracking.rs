@@ -34,18 +34,12 @@ pub(crate) struct Registration {
 #[derive(Clone, Copy)]
 pub(crate) enum RegistrationStep {
     /// Inserts a record for each slot that has none, starting at `slot`.
-    Insert {
-        slot: usize,
-    },
+    Insert { slot: usize },
     /// Frees the spare capacity that inserting has left in the leaves.
-    Trim {
-        leaf: usize,
-    },
+    Trim { leaf: usize },
     /// Moves the hidden instances to the end. The slots from the shown count up to `border` are
     /// done.
-    Partition {
-        border: usize,
-    },
+    Partition { border: usize },
 }
 
 pub(crate) struct Group {
@@ -103,7 +97,6 @@ impl Group {
         Self {
             owner,
             source: None,
-
             limits: RuleLimits::of(&FollowRule::default()),
             mesh_reach: 0.0,
             summary,
@@ -124,11 +117,12 @@ impl Group {
 
     /// Lists the records of the instances that are moved, hidden or anchored.
     pub(crate) fn displaced_records(&self) -> impl Iterator<Item = FullRecord> {
-        self.tree
-            .leaves
-            .iter()
-            .flat_map(Leaf::displaced_records)
-            .chain(self.unindexed.iter().copied())
+        let in_tree = self.tree.leaves.iter().flat_map(Leaf::displaced_records);
+        in_tree.chain(self.unindexed.iter().copied())
+    }
+
+    pub(crate) fn is_out_of_step(&self) -> bool {
+        self.is_missing || matches!(self.stage, GroupStage::OutOfStep)
     }
 
     pub(crate) fn define(&mut self, def: &GroupDef) {

@@ -26,11 +26,8 @@ pub(crate) fn is_edited(ground: Option<&Ground>, limits: &RuleLimits, area: Fixe
 
 impl LeafUpdater {
     pub(crate) fn new() -> Box<Self> {
-        Box::new(Self {
-            selection: Selection::new(),
-            decision: Decision::new(),
-            writer: Writer::new(),
-        })
+        let (selection, decision, writer) = (Selection::new(), Decision::new(), Writer::new());
+        Box::new(Self { selection, decision, writer })
     }
 
     /// Updates part of a leaf, and says whether it wrote to any transform. With no ground,

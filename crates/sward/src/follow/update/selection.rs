@@ -31,14 +31,8 @@ pub(crate) fn folded([x, z]: FixedPoint) -> i32 {
 
 impl Selection {
     pub(crate) fn new() -> Self {
-        Self {
-            indices: [0; _],
-            words: [0; _],
-            points: [0; _],
-            inside: [0; _],
-            len: 0,
-            displaced: 0,
-        }
+        let [indices, words, points, inside] = [[0; _]; 4];
+        Self { indices, words, points, inside, len: 0, displaced: 0 }
     }
 
     /// Selects the records in an area. On unedited ground only a displaced instance can have to

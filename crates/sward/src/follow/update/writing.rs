@@ -84,10 +84,8 @@ impl Writer {
             }
             self.moved[count % LEAF] = word as u32;
             count += usize::from(code == 0);
-            leaf.displace(
-                index as usize,
-                SideEntry { authored: old, mark: new.mark(transform.id) },
-            );
+            let mark = new.mark(transform.id);
+            leaf.displace(index as usize, SideEntry { authored: old, mark });
             transform.set_pose(new);
         }
         self.moved_count = count;

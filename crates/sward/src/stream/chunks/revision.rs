@@ -41,11 +41,8 @@ impl Revision {
                     all.swap_remove(at);
                     self.differences.add(Difference::Hidden, slot, was);
                     if let Some(&filler) = all.get(at) {
-                        self.differences.add(
-                            Difference::Shifted((all.len() - start) as u32),
-                            slot,
-                            filler,
-                        );
+                        let from = (all.len() - start) as u32;
+                        self.differences.add(Difference::Shifted(from), slot, filler);
                         note(slot);
                     }
                 }

@@ -258,10 +258,8 @@ impl ChunkTable {
             ChunkState::Current(content) | ChunkState::Outdated(content, _) => content,
         };
         let batches = content.buffer.iter().flat_map(move |buffer| {
-            buffer
-                .spans
-                .iter()
-                .map(move |span| Batch::new(&content.plan, key, span, &buffer.instances))
+            let spans = buffer.spans.iter();
+            spans.map(move |span| Batch::new(&content.plan, key, span, &buffer.instances))
         });
         Some((batches, content.order()))
     }

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::distances::WatcherPositions;
-use super::watchers::{ChunkRange, Watcher};
+use super::watchers::{ChunkRange, WatchedLayer, Watcher};
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::Lattice;
 use crate::stream::chunks::state::RefKind;
@@ -25,20 +25,13 @@ enum Phase {
     Idle,
     /// Updates the reference counts of the chunks that enter or leave each moved watcher's range.
     /// The fields say how many watchers are left, and which layer of the first comes next.
-    UpdateRefs {
-        watchers_left: usize,
-        layer: usize,
-    },
+    UpdateRefs { watchers_left: usize, layer: usize },
     /// Compares each chunk with the changed rules. It is skipped if they have not changed.
-    Review {
-        chunk: usize,
-    },
+    Review { chunk: usize },
     /// Deletes or empties the chunks that are no longer needed.
     Evict,
     /// Sorts the backlog by distance to the nearest watcher.
-    Rank {
-        at: usize,
-    },
+    Rank { at: usize },
     /// Takes back the jobs that no worker has started, so that the new order applies to them too.
     Recall,
 }
@@ -47,8 +40,8 @@ enum Phase {
 pub(crate) struct Planner {
     phase: Phase,
     /// The watchers whose chunk ranges must be updated.
-    pub(crate) moved: VecDeque<Handle>,
-    pub(crate) shift: Option<RangeChange>,
+    pub(super) moved: VecDeque<Handle>,
+    pub(super) change: Option<RangeChange>,
     ranking: Ranking,
     positions: WatcherPositions,
     /// Whether this round handles a change of the rules, and has not finished evicting.
@@ -60,30 +53,20 @@ pub(crate) struct Planner {
 /// Moves a watcher's references in one layer from one range to another, a column at a time. It adds
 /// the new references first, and then drops the old ones.
 pub(crate) struct RangeChange {
-    pub(crate) layer: Handle,
-    pub(crate) lattice: Lattice,
-    pub(crate) from: Option<ChunkRange>,
-    pub(crate) to: Option<ChunkRange>,
+    pub(super) layer: Handle,
+    pub(super) lattice: Lattice,
+    pub(super) from: Option<ChunkRange>,
+    pub(super) to: Option<ChunkRange>,
     pub(super) columns_to_gain: Range<i32>,
     pub(super) columns_to_lose: Range<i32>,
 }
 
 impl RangeChange {
-    fn new(
-        layer: Handle,
-        lattice: Lattice,
-        from: Option<ChunkRange>,
-        to: Option<ChunkRange>,
-    ) -> Self {
-        let columns = |reach: Option<ChunkRange>| reach.map_or(0..0, |reach| reach.columns());
-        Self {
-            layer,
-            lattice,
-            from,
-            to,
-            columns_to_gain: columns(to),
-            columns_to_lose: columns(from),
-        }
+    fn new(watched: &WatchedLayer, to: Option<ChunkRange>) -> Self {
+        let WatchedLayer { handle: layer, lattice, range: from, .. } = *watched;
+        let columns = |range: Option<ChunkRange>| range.map_or(0..0, |range| range.columns());
+        let (columns_to_gain, columns_to_lose) = (columns(to), columns(from));
+        Self { layer, lattice, from, to, columns_to_gain, columns_to_lose }
     }
 
     /// Updates one column of chunks, and returns the cost.
@@ -92,16 +75,16 @@ impl RangeChange {
         let column = self.columns_to_gain.next().or_else(|| self.columns_to_lose.next())?;
         let mut cost = 1;
         for kind in [RefKind::Kept, RefKind::Wanted] {
-            let rows = |reach: Option<ChunkRange>| {
-                reach.map_or(0..0, |reach| reach.rows(kind, &self.lattice, column))
+            let rows = |range: Option<ChunkRange>| {
+                range.map_or(0..0, |range| range.rows(kind, &self.lattice, column))
             };
             let (old, new) = (rows(self.from), rows(self.to));
             let (these, not) = if gaining { (new, old) } else { (old, new) };
             for row in
                 (these.start..these.end.min(not.start)).chain(these.start.max(not.end)..these.end)
             {
-                let change = if gaining { ChunkTable::add_ref } else { ChunkTable::drop_ref };
-                change(chunks, self.layer, [column, row], kind);
+                let count = if gaining { ChunkTable::add_ref } else { ChunkTable::drop_ref };
+                count(chunks, self.layer, [column, row], kind);
                 cost += 1;
             }
         }
@@ -162,10 +145,10 @@ impl Planner {
         chunks: &mut ChunkTable,
         dispatch: &mut Dispatch,
     ) -> Option<usize> {
-        if let Some(cost) = self.shift.as_mut().and_then(|shift| shift.step(chunks)) {
+        if let Some(cost) = self.change.as_mut().and_then(|change| change.step(chunks)) {
             return Some(cost);
         }
-        self.shift = None;
+        self.change = None;
         let mut cost = 1;
         self.phase = match self.phase {
             Phase::Idle => return None,
@@ -244,11 +227,10 @@ impl Planner {
         watcher.queued &= index > 0;
         if let Some(layer) = watcher.watched.get_mut(index) {
             let asked = watcher.interest.as_ref().zip(recipes.by_layer.get(layer.handle));
-            let reach = asked.filter(|_| layer.active).and_then(|(interest, r)| interest.reach(r));
-            if reach != layer.range {
-                self.shift =
-                    Some(RangeChange::new(layer.handle, layer.lattice, layer.range, reach));
-                layer.range = reach;
+            let range = asked.filter(|_| layer.active).and_then(|(interest, r)| interest.range(r));
+            if range != layer.range {
+                self.change = Some(RangeChange::new(layer, range));
+                layer.range = range;
             }
             return true;
         }

@@ -29,7 +29,7 @@ impl Planner {
             for layer in &watcher.watched {
                 if self.has_updated(handle, watcher) {
                     let asked = watcher.interest.as_ref().zip(recipes.by_layer.get(layer.handle));
-                    let asked = asked.and_then(|(interest, recipe)| interest.reach(recipe));
+                    let asked = asked.and_then(|(interest, recipe)| interest.range(recipe));
                     assert!(layer.active && layer.range == asked, "a watcher has an old range");
                 }
                 let Some(range) = layer.range else { continue };
@@ -42,7 +42,7 @@ impl Planner {
             }
         }
         // A watcher has its new range from the start of a change, which may be only partly applied.
-        if let Some(change) = &self.shift {
+        if let Some(change) = &self.change {
             let gains = change.columns_to_gain.clone().map(|at| (at, change.to, change.from, -1));
             let losses = change.columns_to_lose.clone().map(|at| (at, change.from, change.to, 1));
             for (column, these, others, correction) in gains.chain(losses) {

@@ -125,7 +125,7 @@ impl Interest {
         (f64::from(layer.radius) * self.radius_scale).round()
     }
 
-    pub(crate) fn reach(&self, recipe: &Recipe) -> Option<ChunkRange> {
+    pub(crate) fn range(&self, recipe: &Recipe) -> Option<ChunkRange> {
         let radius = self.radius(&recipe.plan.layer) as i32;
         let wanted = self.region.footprint(recipe, radius)?;
         let kept = match wanted {
@@ -168,20 +168,14 @@ impl Interest {
                                 .round()
                         })
                     };
-                    (
-                        "region",
-                        "a region's side",
-                        side(0).max(side(1)),
-                        limits::RESIDENT_REGION_CELLS,
-                    )
+                    let longest = side(0).max(side(1));
+                    ("region", "a region's side", longest, limits::RESIDENT_REGION_CELLS)
                 }
             };
             if cells > most.into() {
                 let name = &layer.name;
-                check.error(
-                    key,
-                    format!("layer {name:?}: {what} is {cells} cells, but the limit is {most}"),
-                );
+                let cause = format!("{what} is {cells} cells, but the limit is {most}");
+                check.error(key, format!("layer {name:?}: {cause}"));
             }
         }
         check.finish()
@@ -220,16 +214,13 @@ impl Watcher {
         for (handle, recipe) in
             recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer))
         {
+            let new =
+                WatchedLayer { handle, lattice: recipe.plan.lattice, active: true, range: None };
             match self.watched.iter_mut().find(|layer| layer.handle == handle) {
                 Some(layer) => layer.active = true,
-                None => self.watched.push(WatchedLayer {
-                    handle,
-                    lattice: recipe.plan.lattice,
-                    active: true,
-                    range: None,
-                }),
+                None => self.watched.push(new),
             }
-            self.room += interest.reach(recipe).map_or(0, |reach| reach.chunk_count());
+            self.room += interest.range(recipe).map_or(0, |range| range.chunk_count());
         }
     }
 }

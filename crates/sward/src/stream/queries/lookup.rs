@@ -96,20 +96,12 @@ impl Streamer {
     ) -> Result<Option<(Batch<'_>, Instance)>, Error> {
         let ((key, number), pivot) = (CellSet::place(cell), Rect::point(recipe.plan.pivot(cell)));
         let is_removed = recipe.removed(key).is_some_and(|cells| cells.has(number));
-        if is_removed
-            || Rect::WORLD
-                .intersection(&pivot)
-                .and_then(|pivot| recipe.ground.clip(&pivot))
-                .is_none()
-        {
+        let on_ground = Rect::WORLD.intersection(&pivot).and_then(|at| recipe.ground.clip(&at));
+        if is_removed || on_ground.is_none() {
             return Ok(None);
         }
         let (mut batches, _) = self.chunks.shown_in(layer, key, true).ok_or(Error::NotResident)?;
-        Ok(batches.find_map(|batch| {
-            Some((
-                batch,
-                *batch.instances().iter().find(|instance| instance.cell_index() == number)?,
-            ))
-        }))
+        let is_in_cell = |instance: &&Instance| instance.cell_index() == number;
+        Ok(batches.find_map(|batch| Some((batch, *batch.instances().iter().find(is_in_cell)?))))
     }
 }

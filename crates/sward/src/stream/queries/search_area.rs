@@ -117,11 +117,8 @@ impl<L: Lanes> BoxFilter<L> {
         let word = lanes.counting(0) & 3;
         let lanes_of = [word.equals(0), word.equals(1)];
         let shift = lanes_of[0].pick_ints(lanes.int(x[0]), lanes.int(z[0]));
-        Self {
-            lanes_of,
-            shift,
-            past_highest: lanes_of[0].pick_ints(lanes.int(x[1]), lanes.int(z[1])),
-        }
+        let past_highest = lanes_of[0].pick_ints(lanes.int(x[1]), lanes.int(z[1]));
+        Self { lanes_of, shift, past_highest }
     }
 
     #[inline(always)]

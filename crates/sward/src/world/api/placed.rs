@@ -125,11 +125,8 @@ impl World {
         owned.def.check_is_saved()?;
         let anchor = Anchor::on_current(&self.ground, transforms)?;
         let mut check = Check::default();
-        check.count(
-            "transforms",
-            owned.transforms.len() + transforms.len(),
-            limits::GROUP_INSTANCES,
-        );
+        let total = owned.transforms.len() + transforms.len();
+        check.count("transforms", total, limits::GROUP_INSTANCES);
         check.finish()?;
         let ids = BTreeSet::from_iter(transforms.iter().map(|transform| transform.id));
         let marks = self.mark_uprooted(group, &ids);

@@ -56,19 +56,16 @@ impl World {
     /// Finds the instances that touch an axis-aligned box, given as its lowest and highest corner.
     pub fn in_box(&self, corners: [[f64; 3]; 2], layers: &Layers) -> Result<Vec<Found<'_>>, Error> {
         let [low, high] = corners;
-        let (middle, half) = (
-            [0, 1, 2].map(|a| 0.5 * (low[a] + high[a])),
-            [0, 1, 2].map(|a| 0.5 * (high[a] - low[a])),
-        );
+        let middle = [0, 1, 2].map(|axis| 0.5 * (low[axis] + high[axis]));
+        let half = [0, 1, 2].map(|axis| 0.5 * (high[axis] - low[axis]));
         half.into_iter()
             .try_for_each(|half| check_reach("corners", middle, "half the size", half))?;
         // Search along the box's longer side, with a radius that reaches its corners.
         let side = half[0].min(half[2]);
         let ends = [-1.0, 1.0]
             .map(|way| [middle[0] + way * (half[0] - side), middle[2] + way * (half[2] - side)]);
-        let (area, rect) =
-            (SearchArea { ends, radius: side * std::f64::consts::SQRT_2 }, [middle, half]);
-        self.gather(area, layers, |solid| solid.touches(rect[0], rect[1]).then_some(0.0))
+        let area = SearchArea { ends, radius: side * std::f64::consts::SQRT_2 };
+        self.gather(area, layers, |solid| solid.touches(middle, half).then_some(0.0))
     }
 
     /// Finds the instance that is nearest to a point, if there is one within `reach` meters.
@@ -131,16 +128,13 @@ impl World {
         self.rules.layer_index(layer)?;
         let Some((handle, recipe)) = self.stream.recipe_of(layer) else { return Ok(None) };
         let cell = recipe.plan.lattice.cell_of(id);
-        let found = self
-            .stream
-            .in_cell(handle, recipe, cell)?
-            .map(|(batch, instance)| Found::scattered(batch, instance));
+        let found = self.stream.in_cell(handle, recipe, cell)?;
         if found.is_none() {
             self.stream.check_loaded(
                 &Rect::point(recipe.plan.pivot(cell)).padded(recipe.plan.foot_reach()),
             )?;
         }
-        Ok(found)
+        Ok(found.map(|(batch, instance)| Found::scattered(batch, instance)))
     }
 
     /// Lists the colliders that entered a viewer's

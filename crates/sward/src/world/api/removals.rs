@@ -62,11 +62,8 @@ impl World {
         }
         let plan = self.plan_of(layer)?;
         let (key, number) = CellSet::place(plan.lattice.cell_of(id));
-        Ok(self
-            .overlays
-            .removed
-            .get(plan.cell_identity, key)
-            .is_some_and(|cells| cells.has(number)))
+        let cells = self.overlays.removed.get(plan.cell_identity, key);
+        Ok(cells.is_some_and(|cells| cells.has(number)))
     }
 
     /// Lists every removal in the world's layers and placed groups. After
@@ -119,13 +116,8 @@ impl World {
         };
         let sizes =
             plans.iter().flat_map(|plan| pieces.iter().filter_map(|piece| footprint(plan, piece)));
-        let (cells, most) = (
-            sizes
-                .map(|cells| cells.size().map(|side| side as f64))
-                .map(|[x, z]| x * z)
-                .sum::<f64>(),
-            limits::REMOVAL_CELLS,
-        );
+        let cells: f64 = sizes.map(|cells| cells.size()).map(|[x, z]| x as f64 * z as f64).sum();
+        let most = limits::REMOVAL_CELLS;
         if removed && cells > most {
             check.error("area", format!("the area spans about {cells:.1e} cells, but the limit is {most:e}; use a keep-out"));
             return check.finish();

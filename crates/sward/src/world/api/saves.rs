@@ -41,15 +41,13 @@ impl World {
     /// ```
     pub fn save(&self) -> Vec<u8> {
         let orders = self.wind.as_ref().map_or(0, |wind| wind.logged_commands() as u32);
-        let so_far = self.delta_log.position;
+        let mut position = self.delta_log.position;
+        position.commands_had = position.commands_had.wrapping_add(orders);
         let (shaping, grids) = self.shaping_records(self.shaped());
         let groups = self.histories.keys().map(|name| (name.clone(), self.history_to_save(name)));
         let wind = self.wind.as_ref().map(|wind| wind.snapshot_for_peers());
         let save = Save {
-            position: DeltaPosition {
-                commands_had: so_far.commands_had.wrapping_add(orders),
-                ..so_far
-            },
+            position,
             seconds: self.seconds,
             rules_hash: self.rules.existence_hash(),
             ground: self.edit_sheets(),
@@ -209,11 +207,8 @@ impl World {
                 return Err(Error::MissingGround);
             }
             let shown = all.into_iter().filter(|followed| followed.hidden.is_none());
-            digest.add_placed(
-                group.name(),
-                &group.mesh().name,
-                &Vec::from_iter(shown.map(|followed| followed.transform)),
-            );
+            let shown = Vec::from_iter(shown.map(|followed| followed.transform));
+            digest.add_placed(group.name(), &group.mesh().name, &shown);
         }
         Ok(digest)
     }

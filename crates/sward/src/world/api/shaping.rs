@@ -84,19 +84,16 @@ impl World {
         check.numbers("value", &[value], [0.0, 1.0]);
         check.finish()?;
         let axes = MaskReader::new(&mask, &self.overlays.paint).axes;
-        self.repaint(
-            &mask,
-            Block::under(&Rect::point(at).padded(radius), &axes, 0),
-            |texel, old| {
-                let [x, z] = [0, 1].map(|axis| {
-                    mask.origin[axis] + f64::from(texel[axis]) * mask.spacing[axis] - at[axis]
-                });
-                let inward = (2.0 - 2.0 * (x * x + z * z).sqrt() / radius).clamp(0.0, 1.0);
-                let (share, old) =
-                    (inward * inward * (3.0 - 2.0 * inward), f64::from(old) / f64::from(FULL));
-                texel_of(old + (value - old) * share)
-            },
-        );
+        let block = Block::under(&Rect::point(at).padded(radius), &axes, 0);
+        self.repaint(&mask, block, |texel, old| {
+            let [x, z] = [0, 1].map(|axis| {
+                mask.origin[axis] + f64::from(texel[axis]) * mask.spacing[axis] - at[axis]
+            });
+            let inward = (2.0 - 2.0 * (x * x + z * z).sqrt() / radius).clamp(0.0, 1.0);
+            let (share, old) =
+                (inward * inward * (3.0 - 2.0 * inward), f64::from(old) / f64::from(FULL));
+            texel_of(old + (value - old) * share)
+        });
         Ok(())
     }
 

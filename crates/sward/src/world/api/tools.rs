@@ -32,12 +32,8 @@ impl World {
             Region::Around(_) => true,
         };
         let rule = owned.def.def(&self.rules)?.rule;
-        Ok(followed(
-            &rule,
-            &self.followed_ground(),
-            &anchor,
-            transforms.iter().filter(|on| is_inside(on)),
-        ))
+        let inside = transforms.iter().filter(|on| is_inside(on));
+        Ok(followed(&rule, &self.followed_ground(), &anchor, inside))
     }
 
     /// Says why each layer does or does not grow in the cell nearest to `[x, z]`. The list is

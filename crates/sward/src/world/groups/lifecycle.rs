@@ -83,18 +83,13 @@ impl World {
     }
 
     pub(crate) fn placed_among(&self, layers: &Layers) -> impl Iterator<Item = PlacedId> {
-        let chosen = self
-            .placed
-            .iter()
-            .filter(|(_, OwnedGroup { def, .. })| layers.includes(&def.name, def.collision));
-        chosen.map(|(handle, _)| PlacedId(handle))
+        let all = self.placed.iter().map(|(handle, owned)| (PlacedId(handle), &owned.def));
+        all.filter(|(_, def)| layers.includes(&def.name, def.collision)).map(|(id, _)| id)
     }
 
     /// Returns the follow settings that each placed group would have under other rules.
     pub(crate) fn placed_defs(&self, rules: &Rules) -> Result<Vec<(PlacedId, GroupDef)>, Error> {
-        self.placed
-            .iter()
-            .map(|(handle, owned)| Ok((PlacedId(handle), owned.def.def(rules)?)))
-            .collect()
+        let all = self.placed.iter();
+        all.map(|(handle, owned)| Ok((PlacedId(handle), owned.def.def(rules)?))).collect()
     }
 }

@@ -49,11 +49,9 @@ impl World {
         }
         self.set_summarized(group, all, summary, anchor);
 
-        let now = self
-            .with_state(group)
-            .filter(|_| !ids.is_empty())
-            .map(|(owned, state)| owned.authored(state));
-        let now = now.into_iter().flatten().filter(|one| ids.contains(&one.transform.id));
+        let now = self.with_state(group).filter(|_| !ids.is_empty());
+        let now = now.into_iter().flat_map(|(owned, state)| owned.authored(state));
+        let now = now.filter(|one| ids.contains(&one.transform.id));
         let now = BTreeMap::from_iter(now.map(|one| (one.transform.id, one)));
         for &id in &ids {
             self.set_planting(group, id, now.get(&id).map(|&one| Planting::new(one, &self.ground)));
@@ -106,10 +104,8 @@ impl World {
             marks
                 .iter()
                 .for_each(|&mark| self.set_mark(group, mark, removed.then_some(MarkKind::Removed)));
-            self.sync_group(
-                group,
-                SyncScope { marks: !marks.is_empty(), plantings, ..SyncScope::default() },
-            );
+            let marks = !marks.is_empty();
+            self.sync_group(group, SyncScope { marks, plantings, ..SyncScope::default() });
         }
         self.drop_empty_play(group);
     }

@@ -211,10 +211,8 @@ impl World {
             (self.placed.get(id.0)?, self.placed(id)?.authored());
         if let Some(play) = self.play_of(owned).filter(|_| owned.has_plantings()) {
             for Transform { id, position: [_, y, _], .. } in &mut transforms {
-                *y = owned
-                    .planting(play, *id)
-                    .and_then(|on| on.height_on(&self.ground))
-                    .unwrap_or(*y);
+                let planting = owned.planting(play, *id);
+                *y = planting.and_then(|on| on.height_on(&self.ground)).unwrap_or(*y);
             }
         }
         Some((transforms, anchor))

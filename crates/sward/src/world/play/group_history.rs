@@ -104,12 +104,8 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub(crate) fn of(placed: &Placed, first: Option<Vec<Planting>>) -> Self {
-        Self {
-            mesh: placed.mesh.clone(),
-            follow: placed.follow,
-            collision: placed.collision,
-            first,
-        }
+        let Placed { follow, collision, .. } = *placed;
+        Self { mesh: placed.mesh.clone(), follow, collision, first }
     }
 
     /// Returns the group's definition, with no instances.

@@ -163,10 +163,8 @@ impl FirstRecords {
             history.plays.extend((play != GroupPlay::default()).then_some(play));
             (name.clone(), history)
         };
-        BTreeSet::from_iter(self.groups.keys().chain(self.felled.keys()))
-            .into_iter()
-            .map(history)
-            .collect()
+        let names = BTreeSet::from_iter(self.groups.keys().chain(self.felled.keys()));
+        names.into_iter().map(history).collect()
     }
 }
 
@@ -180,16 +178,8 @@ fn read_first_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error>
     let FirstRecords { grid_hash, patches, shaping, .. } = records;
     let grid = SheetGrid::Hashed(grid_hash);
     let ground = Vec::from_iter((!patches.is_empty()).then_some(EditSheet { grid, patches }));
-    Ok(Save {
-        position,
-        seconds,
-        rules_hash,
-        ground,
-        shaping,
-        grids: Grids::default(),
-        groups,
-        wind,
-    })
+    let grids = Grids::default();
+    Ok(Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind })
 }
 
 impl World {

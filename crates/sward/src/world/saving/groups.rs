@@ -113,14 +113,9 @@ impl Stored for GroupPlay {
             .map(|_| Planting::take(bytes).map(|one| (one.transform.id, one)))
             .collect::<Option<_>>()?;
         let felled = Ids::take(bytes)?.0.into_iter().collect();
-        Some(Self {
-            origin,
-            planted,
-            felled,
-            marks: take_marks(bytes)?,
-            is_merged: Stored::take(bytes)?,
-            was_in_level: Stored::take(bytes)?,
-        })
+        let marks = take_marks(bytes)?;
+        let (is_merged, was_in_level) = (Stored::take(bytes)?, Stored::take(bytes)?);
+        Some(Self { origin, planted, felled, marks, is_merged, was_in_level })
     }
 }
 

@@ -114,10 +114,8 @@ impl Compact for CellSet {
 impl Stored for Ids {
     fn put(&self, bytes: &mut Vec<u8>) {
         put_varint(self.0.len() as u64, bytes);
-        [&0].into_iter()
-            .chain(&self.0)
-            .zip(&self.0)
-            .for_each(|(last, id)| put_varint(id - last, bytes));
+        let previous = [&0].into_iter().chain(&self.0);
+        previous.zip(&self.0).for_each(|(last, id)| put_varint(id - last, bytes));
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let mut last = 0u64;
@@ -216,15 +214,11 @@ impl World {
         let copies = &self.preserved.paint.originals;
         let paint =
             self.overlays.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
+        let removed = self.overlays.removed.keys();
         (self.zones.played().map(RecordKey::Zone))
             .chain(self.keep_outs.played().map(RecordKey::KeepOut))
             .chain(paint.map(|(identity, key)| RecordKey::Paint(identity, key)))
-            .chain(
-                self.overlays
-                    .removed
-                    .keys()
-                    .map(|(identity, key)| RecordKey::CellSet(identity, key)),
-            )
+            .chain(removed.map(|(identity, key)| RecordKey::CellSet(identity, key)))
     }
 
     pub(crate) fn shaping_records(
@@ -343,11 +337,8 @@ impl World {
             let own = rules
                 .layer_named(&page.name)
                 .filter(|own| cell_identity(rules.seed, own) == identity);
-            let is_hex = own.map(|own| own.pattern == Pattern::Hex).or(grids
-                .hexagonal
-                .get(at)
-                .copied()
-                .flatten());
+            let saved = grids.hexagonal.get(at).copied().flatten();
+            let is_hex = own.map(|own| own.pattern == Pattern::Hex).or(saved);
             self.preserved.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
             self.apply_removals(identity, page);
         }

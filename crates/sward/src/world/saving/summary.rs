@@ -58,11 +58,8 @@ fn removed_in(history: &GroupHistory) -> impl Iterator<Item = (u64, Option<[f64;
             marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed).map(|(mark, _)| {
                 (mark.id, mark.place.map(|place| place.map(|at| f64::from(at) / 100.0)))
             });
-        marks.chain(
-            felled
-                .iter()
-                .filter_map(|&id| Some((id, Some(planted.get(&id)?.transform.on_plane())))),
-        )
+        let felled = felled.iter().filter_map(|id| planted.get(id));
+        marks.chain(felled.map(|one| (one.transform.id, Some(one.transform.on_plane()))))
     })
 }
 
