@@ -14,7 +14,7 @@ impl Streamer {
         chunks.check_invariants();
         planner.check_invariants(watchers, recipes, chunks);
         self.dispatch.check_invariants(recipes, chunks, planner.is_idle());
-        assert_eq!(self.room, watchers.iter().map(|(_, watcher)| watcher.room).sum());
+        assert_eq!(self.room, watchers.iter().map(|(_, watcher)| watcher.room).sum::<usize>());
 
         let queued = FxHashSet::from_iter(self.edits.to_revise.iter().map(|&(_, handle)| handle));
         for (layer, recipe) in recipes.by_layer.iter() {
