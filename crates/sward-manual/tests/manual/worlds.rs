@@ -68,6 +68,8 @@ fn load(block: &Block) -> Result<(), String> {
         Handling::Run if has("steps") => {
             Script::parse(&text, "script.toml").map(|script| script.warnings().to_vec())
         }
+        // With no layers, it is only warned that nothing grows.
+        Handling::Run if has("format") && !has("layers") => world(text.clone()).map(|_| Vec::new()),
         Handling::Run if has("format") => world(text.clone()).map(|file| file.warnings),
         // A part may well define something that only the rest would use.
         Handling::Run => world(completed(&text, &table)).map(|_| Vec::new()),
