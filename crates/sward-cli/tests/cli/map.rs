@@ -59,7 +59,7 @@ fn a_dense_even_layer_shows_no_pattern_of_its_own_or_of_the_pixels() {
     };
     for means in [line_means(true), line_means(false)] {
         let mean = means.iter().sum::<f64>() / 254.0;
-        assert!(mean < 170.0 && means.iter().all(|line| (line - mean).abs() < 2.0), "{means:?}");
+        assert!(mean < 190.0 && means.iter().all(|line| (line - mean).abs() < 0.75), "{means:?}");
     }
 }
 
