@@ -70,17 +70,19 @@ impl Neighbors {
         {
             self.load(&theirs, their_key, grow);
             let Some((_, pivots)) = self.grown.last() else { continue };
+            let (cell_rows, _) = self.cells.as_chunks_mut::<{ CHUNK as usize }>();
             for &[x, z] in pivots.iter().filter(|pivot| rect.touches(&Rect::point(**pivot))) {
                 let [first, last] =
                     Footprint::under(&plan.lattice, &Rect::point([x, z]).padded(reach)).corners();
                 let [columns, rows] = [0, 1].map(|axis| {
-                    (first[axis] - key[axis] * CHUNK).max(0)
-                        ..(last[axis] - key[axis] * CHUNK + 1).min(CHUNK)
+                    (first[axis] - key[axis] * CHUNK).max(0) as usize
+                        ..(last[axis] - key[axis] * CHUNK + 1).clamp(0, CHUNK) as usize
                 });
-                for row in rows.filter(|_| !columns.is_empty()) {
-                    for (pivot, least) in &mut self.cells[(row * CHUNK + columns.start) as usize
-                        ..(row * CHUNK + columns.end) as usize]
-                    {
+                if columns.is_empty() || rows.is_empty() {
+                    continue;
+                }
+                for row in &mut cell_rows[rows] {
+                    for (pivot, least) in &mut row[columns.clone()] {
                         let squared =
                             (pivot[0] - x) * (pivot[0] - x) + (pivot[1] - z) * (pivot[1] - z);
                         *least = if squared < *least { squared } else { *least };
