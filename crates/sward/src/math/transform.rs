@@ -144,7 +144,7 @@ impl TransformSummary {
         for (slot, transform) in transforms.iter().enumerate() {
             if let Some((key, cause)) = transform.fault() {
                 let cause = format!("instance {}: its `{key}` {cause}", transform.id);
-                check.error(&format!("transforms[{slot}].{key}"), cause);
+                check.error(format!("transforms[{slot}].{key}"), cause);
                 return check.finish().map(|()| summary);
             }
             for (axis, &meters) in transform.position.iter().enumerate() {
