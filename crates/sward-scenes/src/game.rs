@@ -307,10 +307,11 @@ impl Game {
             8 => world.bring_back_in(&Area::Circle(at, 30.0), &layers),
             9 => world.add_keep_out(random.keep_out(*center, rules)).map(drop),
             10 => {
-                let first = world
-                    .keep_outs()
-                    .min_by(|a, b| format!("{:?}", a.1).cmp(&format!("{:?}", b.1)))
-                    .map(|(id, _)| id);
+                // The golden digests depend on this order, so it names the fields one by one.
+                let order = |KeepOut { name, area, layers, feather, .. }: &KeepOut| {
+                    format!("{name:?}, {area:?}, {layers:?}, {feather:?}")
+                };
+                let first = world.keep_outs().min_by_key(|(_, one)| order(one)).map(|(id, _)| id);
                 first.map_or(Ok(()), |id| world.remove_keep_out(id).map(drop))
             }
             11 => world
