@@ -56,6 +56,7 @@ fn main() -> ExitCode {
 fn lint() -> Result<(), String> {
     run(&mut cargo("fmt --all --check"))?;
     chart::check(false)?;
+    imports::check(&[])?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     run(&mut cargo("clippy --package sward --all-features -- -D warnings"))?;
     run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;

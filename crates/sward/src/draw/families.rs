@@ -19,10 +19,12 @@ use crate::{Batch, Transform};
 /// The largest squares of a placed group are 16 km wide.
 const PLACED_LEVEL: u32 = 16;
 
+/// A family's quadtrees, by their corners.
+type Roots = FxHashMap<[i32; 2], Node>;
+
 pub(super) struct Family {
     pub(super) style: Style,
-    /// By their corners.
-    roots: FxHashMap<[i32; 2], Node>,
+    roots: Roots,
     root_level: u32,
     /// By the id of a placed instance.
     pub(super) locations: FxHashMap<u64, Location>,
@@ -102,10 +104,7 @@ impl Families {
         }
     }
 
-    fn editor(
-        &mut self,
-        family: Handle,
-    ) -> Option<(TreeEditor<'_>, &mut FxHashMap<[i32; 2], Node>, u32)> {
+    fn editor(&mut self, family: Handle) -> Option<(TreeEditor<'_>, &mut Roots, u32)> {
         let Family { style, roots, root_level, locations } = self.all.get_mut(family)?;
         let is_by_distance = self.def.grouping == Grouping::ByDistance;
         let tree = TreeEditor {
