@@ -4,6 +4,8 @@ use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Slider, SliderClamping
 use sward::Curve;
 use sward::keys::{KeyInfo, KeyTable, KeyType, KeyValue, Keyed};
 
+const TOOLTIP_DELAY: f32 = 0.5;
+
 /// A key's dotted path, and the value that the user has just given it.
 pub(super) type Change = (String, KeyValue);
 
@@ -121,7 +123,11 @@ fn table(ui: &mut Ui, keys: &KeyTable, prefix: &str, owner: &impl Keyed) -> Opti
             })
             .inner
         });
-        if !matches!(key.key_type, KeyType::Table(_)) && row.response.contains_pointer() {
+        // The tooltip covers the next rows, so it waits until the pointer rests.
+        let rests = ui.input(|input| {
+            input.pointer.time_since_last_movement() > TOOLTIP_DELAY && !input.pointer.any_down()
+        });
+        if rests && row.response.contains_pointer() && !matches!(key.key_type, KeyType::Table(_)) {
             row.response.show_tooltip_text(&key.help);
         }
         change = change.or(row.inner);
