@@ -13,6 +13,19 @@ pub(crate) struct Check {
 }
 
 impl Check {
+    /// Runs some checks, and returns the problems that they find as an error.
+    pub(crate) fn run<T>(checks: impl FnOnce(&mut Self) -> T) -> Result<(), Error> {
+        let mut check = Self::default();
+        checks(&mut check);
+        check.finish()
+    }
+
+    /// Returns an error that has one problem.
+    pub(crate) fn refuse<T>(key: impl Display, cause: impl Display) -> Result<T, Error> {
+        let mut check = Self::default();
+        check.error(key, cause);
+        Err(Error::Invalid(check.problems))
+    }
     /// Names what the next checks are about: `layers[2]`, and `layer "forest"`.
     pub(crate) fn about(&mut self, path: impl Display, subject: impl Display) -> &mut Self {
         self.path = format!("{path}.");

@@ -64,9 +64,8 @@ impl Follow {
         if *given != Anchor::INFERRED {
             let Some(group) = group else { return Ok(given.clone()) };
             let named = transforms.iter().filter(|transform| given.base(transform).is_some());
-            let not_yet_followed =
-                not_yet_followed(group, &ground, &Vec::from_iter(named.copied()));
-            return Ok(given.without(|id| not_yet_followed.contains(&id)));
+            let behind = not_yet_followed(group, &ground, &Vec::from_iter(named.copied()));
+            return Ok(given.without(|id| behind.contains(&id)));
         }
         let new = if group.is_none() && untracked.is_empty() {
             Cow::Borrowed(transforms)
@@ -78,9 +77,8 @@ impl Follow {
                 ground.may_be_edited_at(on.on_plane()) && !as_left.contains(&match_key(on))
             };
             let mut new = Vec::from_iter(transforms.iter().filter(is_new).copied());
-            let not_yet_followed =
-                group.map(|group| not_yet_followed(group, &ground, &new)).unwrap_or_default();
-            new.retain(|transform| !not_yet_followed.contains(&transform.id));
+            let behind = group.map(|group| not_yet_followed(group, &ground, &new));
+            new.retain(|on| !behind.as_ref().is_some_and(|ids| ids.contains(&on.id)));
             Cow::Owned(new)
         };
         match infer(&ground, &new) {

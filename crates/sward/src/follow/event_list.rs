@@ -31,9 +31,7 @@ impl Follow {
     pub(super) fn begin_list(&mut self, is_tick: bool) {
         let earlier = self.log.begin(is_tick, |events| {
             let mut seen = FxHashSet::default();
-            events.retain(
-                |event| !matches!(event, FollowEvent::Changed(owner) if !seen.insert(*owner)),
-            );
+            events.retain(|e| !matches!(e, FollowEvent::Changed(owner) if !seen.insert(*owner)));
         });
         if earlier == Earlier::Kept {
             self.announced.sort_unstable();

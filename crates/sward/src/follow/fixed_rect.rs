@@ -30,9 +30,8 @@ impl FixedRect {
 
     /// Returns a rectangle in meters that contains every position that rounds to one of its points.
     pub(super) fn rect(&self) -> Rect {
-        let [min, max] =
-            [self.min, self.max].map(|point| point.map(|at| f64::from(at) / PER_METER));
-        Rect { min, max }.padded(1.0 / PER_METER)
+        let meters = |point: FixedPoint| point.map(|at| f64::from(at) / PER_METER);
+        Rect { min: meters(self.min), max: meters(self.max) }.padded(1.0 / PER_METER)
     }
 
     #[inline(always)]

@@ -118,10 +118,9 @@ impl Follow {
     }
 
     pub(super) fn check_unused(&self, owner: Owner) -> Result<(), Error> {
-        let mut check = Check::default();
-        if self.handles.contains_key(&owner) {
-            check.error("key", format!("{owner:?} is tracked already"));
+        match self.handles.contains_key(&owner) {
+            true => Check::refuse("key", format!("{owner:?} is tracked already")),
+            false => Ok(()),
         }
-        check.finish()
     }
 }

@@ -42,10 +42,9 @@ impl CurrentTask {
             self.registers = self.search.is_none() && std::mem::take(&mut group.is_new);
             let can_move =
                 |area: &FixedRect| group.displaced > 0 || is_edited(ground, &group.limits, *area);
+            let area = group.summary.area().intersection(&self.area);
             stack.clear();
-            stack.extend(
-                group.summary.area().intersection(&self.area).filter(can_move).map(KdTree::root),
-            );
+            stack.extend(area.filter(can_move).map(KdTree::root));
         }
         group.tree.next_leaf(stack)
     }

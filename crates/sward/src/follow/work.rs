@@ -8,7 +8,7 @@ use super::spatial_index::{SEARCH_START, Tracked};
 use super::task::CurrentTask;
 use crate::base::slab::Handle;
 use crate::follow::group::source::TransformSource;
-use crate::follow::group::tracking::{Group, GroupStage, OutOfStep};
+use crate::follow::group::tracking::{GroupStage, OutOfStep};
 use crate::follow::update::leaf_updater::LeafUpdater;
 use crate::tick::agenda::{WorkItem, WorkKind};
 use crate::tick::budget::Budget;
@@ -37,10 +37,9 @@ impl Follow {
                 continue;
             };
             group.is_missing = groups.transforms_of(group.owner).is_none();
-            if group.is_missing {
-                self.missing.push(handle)
-            } else {
-                self.schedule(Tracked::Group(handle))
+            match group.is_missing {
+                true => self.missing.push(handle),
+                false => self.schedule(Tracked::Group(handle)),
             }
         }
     }
@@ -78,8 +77,8 @@ impl Follow {
             Some(task) => task,
             None => {
                 let WorkItem { kind, area, since } = self.agenda.pop()?;
-                let (area, (search, group, is_walking, registers)) =
-                    (FixedRect::around(&area), Default::default());
+                let area = FixedRect::around(&area);
+                let (search, group, is_walking, registers) = Default::default();
                 let mut task = CurrentTask { since, area, search, group, is_walking, registers };
                 match kind {
                     WorkKind::Ground { .. } => task.search = Some(SEARCH_START),
@@ -104,10 +103,9 @@ impl Follow {
     fn start_on(&mut self, tracked: Tracked, task: &mut CurrentTask) {
         match tracked {
             Tracked::Group(handle) => {
-                let reaches =
-                    |group: &Group| group.summary.area().intersection(&task.area).is_some();
-                let group = self.groups.get(handle).is_some_and(reaches).then_some(handle);
-                (task.group, task.is_walking) = (group, false);
+                let area = self.groups.get(handle).map(|group| group.summary.area());
+                let overlap = area.and_then(|area| area.intersection(&task.area));
+                (task.group, task.is_walking) = (overlap.map(|_| handle), false);
             }
             Tracked::Actor(handle) => self.update_actor(handle, &task.area),
         }

@@ -103,14 +103,11 @@ impl Streamer {
         if !chunk.content_mut().is_some_and(ChunkContent::begin_revision) {
             return Some(1);
         }
-        let (Some(content), Some(recipe)) =
-            (chunk.content(), self.recipes.by_layer.get(chunk.layer))
-        else {
-            return Some(1);
-        };
+        let Some(content) = chunk.content() else { return Some(1) };
+        let Some(recipe) = self.recipes.by_layer.get(chunk.layer) else { return Some(1) };
         scope!("sward::follow::revise");
-        let (layer, key, has_same_plan) =
-            (chunk.layer, chunk.key, Arc::ptr_eq(&content.plan, &recipe.plan));
+        let (layer, key) = (chunk.layer, chunk.key);
+        let has_same_plan = Arc::ptr_eq(&content.plan, &recipe.plan);
         let revised = chunk.is_grown_by(recipe) && {
             let kernel = self.dispatch.threads.own_kernel();
             kernel.grow(recipe, chunk.key, None);
@@ -120,8 +117,8 @@ impl Streamer {
             // A worker must replace this chunk. Its removals are applied at once anyway, so that a
             // felled tree disappears without delay and gets its event.
             if let Some(removed) = recipe.removed(key).filter(|_| has_same_plan) {
-                let (kernel, shown) =
-                    (self.dispatch.threads.own_kernel(), self.chunks.shown_in(layer, key, false));
+                let kernel = self.dispatch.threads.own_kernel();
+                let shown = self.chunks.shown_in(layer, key, false);
                 kernel.copy_standing(shown.into_iter().flat_map(|(batches, _)| batches), removed);
                 self.chunks.revise(handle, recipe, kernel, &mut self.edits.revision, events);
             }

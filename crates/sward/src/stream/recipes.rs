@@ -25,6 +25,14 @@ pub(crate) struct Recipes {
     simd: Simd,
 }
 
+/// Adds a recipe to `retired` if a job still uses it, and returns whether it did. Call this before
+/// changing a recipe, so that the old one is not freed when that job comes back.
+fn retire_if_shared(recipe: &mut Arc<Recipe>, retired: &mut Vec<Arc<Recipe>>) -> bool {
+    let is_shared = Arc::get_mut(recipe).is_none();
+    retired.extend(is_shared.then(|| recipe.clone()));
+    is_shared
+}
+
 impl Recipes {
     pub(super) fn new(ground: Ground, simd: Simd) -> Self {
         let (by_layer, retired, old_ground) = Default::default();
@@ -67,14 +75,8 @@ impl Recipes {
     pub(super) fn set_ground(&mut self, ground: Ground) {
         self.recycle_retired();
         for recipe in self.by_layer.values_mut() {
-            match Arc::get_mut(recipe) {
-                Some(unshared) => unshared.ground = ground.clone(),
-                None => {
-                    let new = Recipe { ground: ground.clone(), ..Recipe::clone(recipe) };
-                    self.retired.push(std::mem::replace(recipe, Arc::new(new)));
-                    self.holds_old_ground = true;
-                }
-            }
+            self.holds_old_ground |= retire_if_shared(recipe, &mut self.retired);
+            Arc::make_mut(recipe).ground = ground.clone();
         }
         self.old_ground.add(std::mem::replace(&mut self.ground, ground));
     }
@@ -93,9 +95,7 @@ impl Recipes {
     fn recycle_retired(&mut self) {
         if self.holds_old_ground {
             let unused = self.retired.extract_if(.., |recipe| Arc::strong_count(recipe) == 1);
-            unused
-                .filter_map(Arc::into_inner)
-                .for_each(|recipe| self.old_ground.add(recipe.ground));
+            unused.filter_map(Arc::into_inner).for_each(|old| self.old_ground.add(old.ground));
             self.holds_old_ground = !self.retired.is_empty();
         }
     }
@@ -107,13 +107,8 @@ impl Recipes {
     /// Gives a new snapshot of the overlays to the layers that `is_for` selects.
     pub(super) fn set_overlays(&mut self, overlays: &Overlays, is_for: impl Fn(&Plan) -> bool) {
         for recipe in self.by_layer.values_mut().filter(|recipe| is_for(&recipe.plan)) {
-            match Arc::get_mut(recipe) {
-                Some(unshared) => unshared.overlays = overlays.clone(),
-                None => {
-                    let new = Recipe { overlays: overlays.clone(), ..Recipe::clone(recipe) };
-                    self.retired.push(std::mem::replace(recipe, Arc::new(new)));
-                }
-            }
+            retire_if_shared(recipe, &mut self.retired);
+            Arc::make_mut(recipe).overlays = overlays.clone();
         }
         self.free_retired();
     }

@@ -39,8 +39,8 @@ pub(crate) struct Streamer {
 
 impl Streamer {
     pub(crate) fn new(ground: Ground, workers: Workers, simd: Simd) -> Result<Self, Error> {
-        let (recipes, dispatch) =
-            (Recipes::new(ground, simd), Dispatch::new(ThreadPool::start(workers)?));
+        let recipes = Recipes::new(ground, simd);
+        let dispatch = Dispatch::new(ThreadPool::start(workers)?);
         let (chunks, (watchers, planner, edits)) = (ChunkTable::new(), Default::default());
         Ok(Self { recipes, watchers, room: 0, chunks, planner, dispatch, edits })
     }
@@ -96,9 +96,8 @@ impl Streamer {
 
     fn check(&self, interest: &Interest, rules: &Rules) -> Result<(), Error> {
         interest.region.validate()?;
-        let mut check = Check::default();
-        check.numbers("radius_scale", &[interest.radius_scale], [0.0, limits::RADIUS.into()]);
-        check.finish()?;
+        let allowed = [0.0, limits::RADIUS.into()];
+        Check::run(|check| check.numbers("radius_scale", &[interest.radius_scale], allowed))?;
         if let Layers::Only(keys) = &interest.layers {
             keys.iter().try_for_each(|key| rules.layer_index(key).map(drop))?;
         }
@@ -111,8 +110,7 @@ impl Streamer {
         rules: &Rules,
     ) -> Result<Handle, Error> {
         self.check(&interest, rules)?;
-        let watcher =
-            Watcher { interest: Some(interest), watched: Vec::new(), queued: false, room: 0 };
+        let watcher = Watcher { interest: Some(interest), ..Watcher::default() };
         let handle = self.watchers.insert(watcher);
         self.rematch(handle);
         Ok(handle)

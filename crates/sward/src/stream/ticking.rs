@@ -3,7 +3,6 @@
 use super::streamer::Streamer;
 use crate::Error;
 use crate::base::slab::Handle;
-use crate::stream::planning::watchers::Watcher;
 use crate::tick::budget::Budget;
 
 /// The percentages of the budget at which planning, sending jobs and receiving results must stop,
@@ -93,11 +92,9 @@ impl Streamer {
 
     /// Whether all the ground that a watcher's instances can stand on is loaded.
     pub(crate) fn has_ground_for(&self, watcher: Handle) -> bool {
-        let Some(Watcher { interest: Some(interest), watched, .. }) = self.watchers.get(watcher)
-        else {
-            return false;
-        };
-        let active = watched.iter().filter(|layer| layer.active);
+        let Some(watcher) = self.watchers.get(watcher) else { return false };
+        let Some(interest) = &watcher.interest else { return false };
+        let active = watcher.watched.iter().filter(|layer| layer.active);
         let mut recipes = active.filter_map(|layer| self.recipes.by_layer.get(layer.handle));
         recipes.all(|recipe| recipe.ground.is_loaded_in(&interest.ground_rect(&recipe.plan)))
     }

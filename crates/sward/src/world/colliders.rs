@@ -105,13 +105,11 @@ impl Colliders {
             self.ranges.entry(viewer).or_default();
         }
         let Some(range) = self.ranges.get_mut(&viewer) else { return };
-        (range.position, range.meters) =
-            (position.unwrap_or(range.position), meters.unwrap_or(range.meters));
-        let past_slack =
-            Solid::Capsule { ends: [range.updated_at; 2], radius: SLACK * range.meters }
-                .distance(range.position);
-        if (past_slack > 0.0 || meters.is_some()) && !std::mem::replace(&mut range.is_queued, true)
-        {
+        range.position = position.unwrap_or(range.position);
+        range.meters = meters.unwrap_or(range.meters);
+        let slack = Solid::Capsule { ends: [range.updated_at; 2], radius: SLACK * range.meters };
+        let needs_update = slack.distance(range.position) > 0.0 || meters.is_some();
+        if needs_update && !std::mem::replace(&mut range.is_queued, true) {
             self.queue.push_back(viewer);
         }
     }
@@ -139,10 +137,6 @@ impl Colliders {
         self.are_wanted() && (!self.queue.is_empty() || has_changes())
     }
 
-    pub(super) fn next_viewer(&mut self) -> Option<Handle> {
-        self.queue.pop_front()
-    }
-
     /// Brings one viewer's colliders up to date. `search` must visit each solid that reaches into an
     /// area. A viewer with no range is forgotten.
     pub(super) fn update<'a>(
@@ -150,11 +144,8 @@ impl Colliders {
         viewer: Handle,
         search: impl FnOnce(&SearchArea, &mut dyn FnMut(Found<'a>)),
     ) {
-        let Some(ViewerRange { position, meters, solids: before, .. }) =
-            self.ranges.remove(&viewer)
-        else {
-            return;
-        };
+        let Some(range) = self.ranges.remove(&viewer) else { return };
+        let ViewerRange { position, meters, solids: before, .. } = range;
         let ([enters, leaves], mut solids) = (reaches(meters), Vec::new());
         if meters > 0.0 {
             search(&SearchArea::around(position, leaves), &mut |found| {
@@ -170,9 +161,8 @@ impl Colliders {
         let gone = before.into_iter().filter(|key| solids.binary_search(key).is_err());
         gone.for_each(|key| self.drop_ref(key));
         if meters > 0.0 {
-            let (updated_at, is_queued) = (position, false);
-            self.ranges
-                .insert(viewer, ViewerRange { position, meters, updated_at, solids, is_queued });
+            let range = ViewerRange { updated_at: position, solids, is_queued: false, ..range };
+            self.ranges.insert(viewer, range);
         }
     }
 

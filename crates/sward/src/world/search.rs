@@ -29,10 +29,8 @@ impl World {
     /// Fails if `layers` has a key that belongs to no layer and no placed group.
     pub(super) fn check_names(&self, layers: &Layers) -> Result<(), Error> {
         let Layers::Only(keys) = layers else { return Ok(()) };
-        let rules = &self.rules;
-        keys.iter()
-            .filter(|key| self.placed_named(key).is_none())
-            .try_for_each(|key| rules.layer_index(key).map(drop))
+        let mut layer_keys = keys.iter().filter(|key| self.placed_named(key).is_none());
+        layer_keys.try_for_each(|key| self.rules.layer_index(key).map(drop))
     }
 
     /// Visits each shown instance whose solid reaches into an area, and perhaps a few more. With
@@ -62,7 +60,7 @@ impl World {
     /// Brings the colliders of the next queued viewer up to date, and returns the cost.
     pub(super) fn update_one_viewer(&mut self) -> Option<usize> {
         // The search borrows the whole world, so the colliders are taken out of it meanwhile.
-        let viewer = self.colliders.next_viewer()?;
+        let viewer = self.colliders.queue.pop_front()?;
         let mut colliders = std::mem::take(&mut self.colliders);
         colliders.update(viewer, |area, visit| {
             // A chunk that is not resident yet counts as a change when it arrives.

@@ -55,9 +55,7 @@ fn xz_hash(transform: &Transform) -> u32 {
 }
 
 pub(crate) fn refused<T>(cause: impl std::fmt::Display) -> Result<T, Error> {
-    let mut check = Check::default();
-    check.error("anchor", cause);
-    Err(Error::Invalid(check.problems))
+    Check::refuse("anchor", cause)
 }
 
 impl Anchor {
@@ -82,9 +80,9 @@ impl Anchor {
         TransformSummary::of(transforms)?;
         let mut listed = Vec::new();
         for transform in transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane())) {
-            let now =
-                BaseGround::current(ground, transform.on_plane()).ok_or(Error::MissingGround)?;
-            if BaseGround::authored(ground, transform.on_plane()) != Some(now) {
+            let point = transform.on_plane();
+            let now = BaseGround::current(ground, point).ok_or(Error::MissingGround)?;
+            if BaseGround::authored(ground, point) != Some(now) {
                 listed.push((*transform, now));
             }
         }

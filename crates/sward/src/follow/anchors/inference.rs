@@ -24,9 +24,8 @@ impl Clearance {
     pub(crate) fn of(ground: &Ground, transform: &Transform) -> Option<Self> {
         let above = |base: BaseGround| transform.position[1] - f64::from(base.height());
         let point = transform.on_plane();
-        let (authored, current) =
-            (BaseGround::authored(ground, point)?, BaseGround::current(ground, point)?);
-        Some(Self { authored: above(authored), current: above(current) })
+        let authored = above(BaseGround::authored(ground, point)?);
+        Some(Self { authored, current: above(BaseGround::current(ground, point)?) })
     }
 
     /// Whether it matters which ground is meant.
@@ -63,9 +62,8 @@ fn may_be_on_unloaded_edits(ground: &Ground, transforms: &[Transform]) -> bool {
         let (low, high) = (heights.clone().reduce(f64::min)?, heights.reduce(f64::max)?);
         Some((low + STANDS.start()..=high + STANDS.end()).contains(&on.position[1]))
     };
-    let unloaded = transforms
-        .iter()
-        .filter(|on| ground.may_be_edited_at(on.on_plane()) && Clearance::of(ground, on).is_none());
+    let on_edits = transforms.iter().filter(|on| ground.may_be_edited_at(on.on_plane()));
+    let unloaded = on_edits.filter(|on| Clearance::of(ground, on).is_none());
     unloaded.filter_map(is_near).reduce(|all, one| all && one).unwrap_or(false)
 }
 

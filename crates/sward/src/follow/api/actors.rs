@@ -58,17 +58,15 @@ impl Follow {
         to: Transform,
         given: &Anchor,
     ) -> Result<Anchor, Error> {
-        let (Some(latest), Some(link), Some(actor)) =
-            (self.latest_ground(), &self.link, self.actors.get(actor))
-        else {
+        let (latest, actor) = (self.latest_ground(), self.actors.get(actor));
+        let (Some(latest), Some(link), Some(actor)) = (latest, &self.link, actor) else {
             return Ok(given.or_unedited());
         };
         let current = Anchor::on_current(&latest, &[to]);
         if *given != Anchor::INFERRED && current.as_ref() != Ok(given) {
             return Ok(given.clone());
         }
-        let meant = actor.ground_meant(&to, &link.ground, &latest);
-        match meant {
+        match actor.ground_meant(&to, &link.ground, &latest) {
             Some(base) => Ok(Anchor::listing([(to, base)])),
             None if *given == Anchor::INFERRED => infer(&latest, &[to]).or(current),
             None => current,
@@ -132,16 +130,14 @@ impl Follow {
 
     fn place_actor(&mut self, handle: Handle, key: u64, transform: Transform, anchor: &Anchor) {
         let untracked = self.take_untracked(Owner::Actor(key), &[transform], anchor);
-        let known =
-            untracked.into_iter().find(|left| left.match_key() == Some(match_key(&transform)));
+        let known = untracked.iter().find(|left| left.match_key() == Some(match_key(&transform)));
         let base = known.map_or(anchor.base(&transform), |left| left.anchor);
         let as_authored = || BaseGround::authored(&*self.latest_ground()?, transform.on_plane());
         let stands_on = base.or_else(as_authored).filter(|_| known.is_none());
         let Some(actor) = self.actors.get_mut(handle) else { return };
         self.index.remove(Tracked::Actor(handle), &actor.area());
-        actor.authored = known
-            .and_then(|left| left.displaced)
-            .map_or(transform, |displaced| transform.in_pose(displaced.authored));
+        let displaced = known.and_then(|left| left.displaced);
+        actor.authored = displaced.map_or(transform, |entry| transform.in_pose(entry.authored));
         (actor.now.transform, actor.anchor, actor.stands_on) = (transform, base, stands_on);
         self.index.insert(Tracked::Actor(handle), &actor.area());
     }
@@ -159,17 +155,16 @@ impl Follow {
             ground.and_then(|ground| BaseGround::current(ground, now.transform.on_plane()));
         let was = std::mem::replace(&mut actor.now, now);
         let (owner, slot, transform) = (Owner::Actor(actor.key), 0, now.transform);
-        self.log.events.extend(match (was.hidden, now.hidden) {
+        let has_moved = was.transform.pose() != transform.pose();
+        self.log.events.push(match (was.hidden, now.hidden) {
             (None, Some(reason)) => {
-                Some(FollowEvent::Hidden { owner, slot, transform: was.transform, reason })
+                FollowEvent::Hidden { owner, slot, transform: was.transform, reason }
             }
             (Some(_), None) => {
-                Some(FollowEvent::Restored { owner, slot, transform, reason: Reason::Fit })
+                FollowEvent::Restored { owner, slot, transform, reason: Reason::Fit }
             }
-            (None, None) if was.transform.pose() != transform.pose() => {
-                Some(FollowEvent::Moved { owner, slot, transform })
-            }
-            _ => None,
+            (None, None) if has_moved => FollowEvent::Moved { owner, slot, transform },
+            _ => return,
         });
     }
 }

@@ -120,9 +120,8 @@ impl Follow {
         let group = self.groups.get_mut(handle).expect("every key has its group");
         // A group that changes faster than it can be registered must not block other work. And a
         // walk cannot continue in a tree that is about to be rebuilt.
-        if matches!(group.stage, GroupStage::Registering(_))
-            || group.tree.is_too_sparse(summary.len)
-        {
+        let is_registering = matches!(group.stage, GroupStage::Registering(_));
+        if is_registering || group.tree.is_too_sparse(summary.len) {
             self.task.iter_mut().for_each(|task| task.skip_group(handle));
         }
         self.index.remove(Tracked::Group(handle), &group.summary.area());

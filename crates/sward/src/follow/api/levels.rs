@@ -38,13 +38,12 @@ impl Follow {
                     mesh_bounds: item.mesh.map_or([[0.0; 3]; 2], |mesh| mesh.bounds),
                     anchor: Anchor::UNEDITED,
                 };
-                let mut check = Check::default();
-                if !owners.insert(item.owner()) {
-                    check.error("key", format!("an earlier item has the key {} too", item.key));
-                }
-                let summary = check.finish().and_then(|()| def.validate(transforms_of(item)));
                 let about = |e: Error| e.about(format!("items[{index}]"), format!("item {index}"));
-                let summary = summary.map_err(about)?;
+                if !owners.insert(item.owner()) {
+                    let cause = format!("an earlier item has the key {} too", item.key);
+                    return Check::refuse("key", cause).map_err(about);
+                }
+                let summary = def.validate(transforms_of(item)).map_err(about)?;
                 def.anchor = self.anchor_in_scan(item, &def.rule).map_err(about)?;
                 valid.push((item, summary, def));
             }

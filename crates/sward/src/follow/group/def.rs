@@ -27,9 +27,8 @@ impl GroupDef {
 
     pub(crate) fn validate(&self, transforms: &[Transform]) -> Result<TransformSummary, Error> {
         self.rule.validate_for_placing()?;
-        let (mut check, most) = (Check::default(), limits::MESH_REACH);
-        check.numbers("mesh_bounds", self.mesh_bounds.as_flattened(), [-most, most]);
-        check.finish()?;
+        let allowed = [-limits::MESH_REACH, limits::MESH_REACH];
+        Check::run(|check| check.numbers("mesh_bounds", self.mesh_bounds.as_flattened(), allowed))?;
         self.anchor.check_with(transforms)
     }
 }

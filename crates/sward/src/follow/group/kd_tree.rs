@@ -143,9 +143,8 @@ impl KdTree {
             KdNode::Empty => {}
             KdNode::Leaf(leaf) => {
                 let records = self.leaves[leaf as usize].records.iter();
-                records
-                    .filter(|record| area.contains(record.point))
-                    .for_each(|record| visit(record.slot()));
+                let inside = records.filter(|record| area.contains(record.point));
+                inside.for_each(|record| visit(record.slot()));
             }
             parent @ (KdNode::Cut { low, .. } | KdNode::SamePoint { low, .. }) => {
                 let halves = (low as usize..).zip(parent.halves(area));
@@ -217,13 +216,11 @@ impl KdTree {
         for (leaf, index) in leaves.iter_mut().zip(0..) {
             // Under a `SamePoint` node, an instance with another id may belong in another leaf.
             let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], KdNode::Leaf(at) if at == index);
-            leaf.extract(
-                |record, displaced| {
-                    id_of(record, displaced)
-                        .is_none_or(|id| *has_same_points && !belongs(record.point, id))
-                },
-                |entry| unindexed.extend(entry.displaced.map(|_| entry)),
-            );
+            let must_leave = |record: Record, displaced: Option<&SideEntry>| {
+                let id = id_of(record, displaced);
+                id.is_none_or(|id| *has_same_points && !belongs(record.point, id))
+            };
+            leaf.extract(must_leave, |entry| unindexed.extend(entry.displaced.map(|_| entry)));
             leaf.records.iter().copied().for_each(&mut visit);
         }
         leaves.iter().map(|leaf| leaf.displaced.len()).sum()

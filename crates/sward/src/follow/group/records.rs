@@ -101,11 +101,8 @@ impl Leaf {
     #[inline(always)]
     pub(crate) fn push(&mut self, FullRecord { record, displaced, anchor }: FullRecord) {
         self.records.push(record);
-        let Some(index) =
-            displaced.map(|displaced| self.displace(self.records.len() - 1, displaced))
-        else {
-            return;
-        };
+        let Some(displaced) = displaced else { return };
+        let index = self.displace(self.records.len() - 1, displaced);
         if let Some(base) = anchor {
             self.records.swap(index, self.anchors.len());
             self.displaced.swap(index, self.anchors.len());
@@ -119,9 +116,8 @@ impl Leaf {
     }
 
     pub(crate) fn entry(&self, index: usize) -> FullRecord {
-        let (displaced, anchor) =
-            (self.displaced.get(index).copied(), self.anchors.get(index).copied());
-        FullRecord { record: self.records[index], displaced, anchor }
+        let (record, displaced) = (self.records[index], self.displaced.get(index).copied());
+        FullRecord { record, displaced, anchor: self.anchors.get(index).copied() }
     }
 
     /// Removes the records for which `leaves` is true, and passes each to `take`. The others keep

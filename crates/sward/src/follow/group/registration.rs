@@ -40,11 +40,11 @@ impl Group {
         transforms: &[Transform],
         anchor: &Anchor,
     ) -> Registration {
-        let (recorded, next) =
-            (vec![0; transforms.len().div_ceil(64)], RegistrationStep::Insert { slot: 0 });
+        let recorded = vec![0; transforms.len().div_ceil(64)];
+        let next = RegistrationStep::Insert { slot: 0 };
         let mut work = Registration { recorded, hidden_slots: Vec::new(), next };
-        let (mut unindexed, starts_over) =
-            (std::mem::take(&mut self.unindexed), self.tree.is_too_sparse(transforms.len()));
+        let mut unindexed = std::mem::take(&mut self.unindexed);
+        let starts_over = self.tree.is_too_sparse(transforms.len());
         self.displaced = self.tree.retain(
             |record, displaced| {
                 let transform = transforms.get(record.slot())?;
@@ -88,8 +88,8 @@ impl Group {
                 }
             }
         }
-        (self.displaced, self.hidden) =
-            (self.displaced + self.unindexed.len(), work.hidden_slots.len());
+        self.displaced += self.unindexed.len();
+        self.hidden = work.hidden_slots.len();
         work
     }
 
@@ -110,8 +110,8 @@ impl Group {
         self.stage = GroupStage::Registering(Box::new(work));
         let mut changed = ChangedSlots::none(summary.len);
         changed.add_all(&self.changed, summary.len);
-        (self.summary, self.changed, self.is_new, self.is_missing) =
-            (summary, changed, true, false);
+        (self.summary, self.changed) = (summary, changed);
+        (self.is_new, self.is_missing) = (true, false);
     }
 
     /// Adds a `Restored` event for each hidden instance, without moving it.
@@ -140,8 +140,8 @@ impl Group {
                 for _ in 0..SLOTS {
                     slot = work.next_without_record(slot);
                     let Some(transform) = transforms.get(slot) else {
-                        (self.unindexed, work.next) =
-                            (Vec::new(), RegistrationStep::Trim { leaf: 0 });
+                        self.unindexed = Vec::new();
+                        work.next = RegistrationStep::Trim { leaf: 0 };
                         return Ok(());
                     };
                     let record = Record::new(point_at(transform.on_plane()), slot);
@@ -163,15 +163,14 @@ impl Group {
             RegistrationStep::Partition { border } => {
                 let mut misplaced = std::mem::take(&mut work.hidden_slots);
                 let border = self.partition_some(border, &mut misplaced, transforms, events)?;
-                match &mut self.stage {
-                    GroupStage::Registering(work) if !misplaced.is_empty() => {
-                        (work.hidden_slots, work.next) =
-                            (misplaced, RegistrationStep::Partition { border });
-                    }
-                    _ => {
-                        (self.stage, self.shown) =
-                            (GroupStage::Following, transforms.len() - self.hidden)
-                    }
+                if let GroupStage::Registering(work) = &mut self.stage
+                    && !misplaced.is_empty()
+                {
+                    work.hidden_slots = misplaced;
+                    work.next = RegistrationStep::Partition { border };
+                } else {
+                    self.stage = GroupStage::Following;
+                    self.shown = transforms.len() - self.hidden;
                 }
             }
         }

@@ -128,8 +128,8 @@ impl Group {
     pub(crate) fn define(&mut self, def: &GroupDef) {
         let [low, high] = def.mesh_bounds;
         let [x, y, z] = [0, 1, 2].map(|axis| low[axis].abs().max(high[axis].abs()));
-        (self.limits, self.mesh_reach) =
-            (RuleLimits::of(&def.rule), (x * x + y * y + z * z).sqrt());
+        self.limits = RuleLimits::of(&def.rule);
+        self.mesh_reach = (x * x + y * y + z * z).sqrt();
     }
 
     /// Hides or restores an instance, by swapping it across the border between the shown and the

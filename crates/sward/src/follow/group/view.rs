@@ -45,9 +45,8 @@ impl<'a> GroupState<'a> {
         let mut anchored = Vec::new();
         for entry in self.0.displaced_records() {
             let transform = authored.get_mut(entry.record.slot())?;
-            let displaced = entry
-                .displaced
-                .filter(|displaced| displaced.mark == transform.pose().mark(transform.id))?;
+            let mark = transform.pose().mark(transform.id);
+            let displaced = entry.displaced.filter(|displaced| displaced.mark == mark)?;
             transform.set_pose(displaced.authored);
             anchored.extend(entry.anchor.map(|base| (*transform, base)));
         }
@@ -69,15 +68,13 @@ impl<'a> GroupState<'a> {
         mut visit: impl FnMut(&'a Transform),
     ) {
         let (Group { tree, stage, summary, .. }, area) = (self.0, FixedRect::around(rect));
+        let is_inside = |on: &&Transform| area.contains(point_at(on.on_plane()));
         match stage {
             _ if area.intersection(&summary.area()).is_none() => {}
             GroupStage::Following => tree.within(0, area, &mut |slot| {
                 first_slots.get(slot).into_iter().for_each(&mut visit)
             }),
-            _ => first_slots
-                .iter()
-                .filter(|transform| area.contains(point_at(transform.on_plane())))
-                .for_each(visit),
+            _ => first_slots.iter().filter(is_inside).for_each(visit),
         }
     }
 }

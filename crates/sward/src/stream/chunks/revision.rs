@@ -130,11 +130,8 @@ impl Differences {
                 Difference::Moved => FollowEvent::Moved { owner, slot, transform },
                 Difference::Hidden => {
                     let is_removed = removed.is_some_and(|cells| cells.has(instance.cell_index()));
-                    let reason = kernel.reason_for_hiding(instance).unwrap_or(if is_removed {
-                        Reason::Removed
-                    } else {
-                        Reason::Regrown
-                    });
+                    let otherwise = if is_removed { Reason::Removed } else { Reason::Regrown };
+                    let reason = kernel.reason_for_hiding(instance).unwrap_or(otherwise);
                     FollowEvent::Hidden { owner, slot, transform, reason }
                 }
                 Difference::Restored => {

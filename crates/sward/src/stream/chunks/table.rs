@@ -92,11 +92,9 @@ impl ChunkTable {
             match (kind, chunk.state()) {
                 _ if chunk.refs(kind) > 0 => {}
                 (RefKind::Kept, _) => may_evict = true,
-                (RefKind::Wanted, ChunkState::Missing) => cancelled = true,
-                (RefKind::Wanted, ChunkState::Outdated(..)) => {
-                    (cancelled, may_evict) = (true, true)
-                }
-                (RefKind::Wanted, ChunkState::Current(_)) => {}
+                (_, ChunkState::Missing) => cancelled = true,
+                (_, ChunkState::Outdated(..)) => (cancelled, may_evict) = (true, true),
+                (_, ChunkState::Current(_)) => {}
             }
         });
         self.stats.chunks_cancelled += u64::from(cancelled);
@@ -276,9 +274,7 @@ impl ChunkTable {
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
-        let contents =
-            self.all.iter().filter_map(|(handle, chunk)| Some((handle, chunk.content()?)));
-        let ids = contents.flat_map(|(handle, content)| content.ids(handle.index));
-        ids.filter_map(|id| Some((id, self.batch(id)?)))
+        let ids = self.all.iter().filter_map(|(at, chunk)| Some(chunk.content()?.ids(at.index)));
+        ids.flatten().filter_map(|id| Some((id, self.batch(id)?)))
     }
 }

@@ -19,9 +19,7 @@ impl WatcherPositions {
                 self.0[layer.handle.index as usize].push(interest.region.rect().center());
             }
         }
-        self.0
-            .iter_mut()
-            .for_each(|positions| positions.sort_unstable_by(|a, b| a[0].total_cmp(&b[0])));
+        self.0.iter_mut().for_each(|all| all.sort_unstable_by(|a, b| a[0].total_cmp(&b[0])));
         watchers.len()
     }
 

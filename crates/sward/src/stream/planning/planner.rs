@@ -80,9 +80,8 @@ impl RangeChange {
             };
             let (old, new) = (rows(self.from), rows(self.to));
             let (these, not) = if gaining { (new, old) } else { (old, new) };
-            for row in
-                (these.start..these.end.min(not.start)).chain(these.start.max(not.end)..these.end)
-            {
+            let before = these.start..these.end.min(not.start);
+            for row in before.chain(these.start.max(not.end)..these.end) {
                 let count = if gaining { ChunkTable::add_ref } else { ChunkTable::drop_ref };
                 count(chunks, self.layer, [column, row], kind);
                 cost += 1;

@@ -162,13 +162,10 @@ impl Interest {
                 }
                 Region::Rect(_) => {
                     let on_ground = recipe.ground.clip(&self.region.rect());
-                    let side = |axis: usize| {
-                        on_ground.map_or(0.0, |rect| {
-                            ((rect.max[axis] - rect.min[axis]) / recipe.plan.lattice.pitch(axis))
-                                .round()
-                        })
-                    };
-                    let longest = side(0).max(side(1));
+                    let lattice = &recipe.plan.lattice;
+                    let side =
+                        |rect: Rect, i: usize| (rect.max[i] - rect.min[i]) / lattice.pitch(i);
+                    let longest = on_ground.map_or(0.0, |on| side(on, 0).max(side(on, 1))).round();
                     ("region", "a region's side", longest, limits::RESIDENT_REGION_CELLS)
                 }
             };
@@ -192,6 +189,7 @@ pub(crate) struct WatchedLayer {
     pub(crate) range: Option<ChunkRange>,
 }
 
+#[derive(Default)]
 pub(crate) struct Watcher {
     /// `None` once the watcher is removed. It stays in the table until it has dropped its
     /// references.
@@ -211,11 +209,10 @@ impl Watcher {
         self.watched.iter_mut().for_each(|layer| layer.active = false);
         self.room = 0;
         let Some(interest) = &self.interest else { return };
-        for (handle, recipe) in
-            recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer))
-        {
-            let new =
-                WatchedLayer { handle, lattice: recipe.plan.lattice, active: true, range: None };
+        let chosen = recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer));
+        for (handle, recipe) in chosen {
+            let lattice = recipe.plan.lattice;
+            let new = WatchedLayer { handle, lattice, active: true, range: None };
             match self.watched.iter_mut().find(|layer| layer.handle == handle) {
                 Some(layer) => layer.active = true,
                 None => self.watched.push(new),

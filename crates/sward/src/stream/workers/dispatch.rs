@@ -163,9 +163,8 @@ impl Dispatch {
         let stats = &mut chunks.stats;
         let spare = (stats.resident_bytes / 32).max(32 * FULL_CHUNK_BYTES);
         stats.pooled_bytes = queues.pool.bytes;
-        if queues.pool.bytes
-            <= spare.saturating_add(stats.pending_chunks.saturating_mul(FULL_CHUNK_BYTES))
-        {
+        let for_pending = stats.pending_chunks.saturating_mul(FULL_CHUNK_BYTES);
+        if queues.pool.bytes <= spare.saturating_add(for_pending) {
             self.pool_is_trimmed = true;
             return None;
         }

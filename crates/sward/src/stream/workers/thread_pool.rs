@@ -112,14 +112,13 @@ impl ThreadPool {
             Workers::Inline => (0, None),
             Workers::Host(executor) => (0, Some(executor)),
         };
-        let mut check = Check::default();
-        check.numbers("threads", &[count as f64], [0.0, limits::THREADS as f64]);
-        check.finish()?;
+        let allowed = [0.0, limits::THREADS as f64];
+        Check::run(|check| check.numbers("threads", &[count as f64], allowed))?;
 
-        let mut threads =
+        let mut pool =
             Self { shared: Arc::default(), threads: Vec::new(), executor, own_kernel: None };
         for number in 0..count {
-            let (shared, mut kernel) = (threads.shared.clone(), Kernel::new());
+            let (shared, mut kernel) = (pool.shared.clone(), Kernel::new());
             let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
                 use_batch_scheduling();
                 while !shared.closed.load(Ordering::Acquire) {
@@ -127,9 +126,9 @@ impl ThreadPool {
                     thread::park();
                 }
             });
-            threads.threads.push(spawned.map_err(|error| Error::Thread(error.to_string()))?);
+            pool.threads.push(spawned.map_err(|error| Error::Thread(error.to_string()))?);
         }
-        Ok(threads)
+        Ok(pool)
     }
 
     pub(super) fn jobs(&self) -> &JobQueue {

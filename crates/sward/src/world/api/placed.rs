@@ -32,9 +32,8 @@ impl World {
                 && self.placed.get(id.0).is_some_and(|old| old.added_by == AddedBy::Save)
         };
         if holder.is_some_and(|id| !is_from_a_save(id)) {
-            let mut check = Check::default();
-            check.about("placed", placed.subject()).error("name", NAME_IS_TAKEN);
-            check.finish()?;
+            let subject = placed.subject();
+            Check::run(|check| check.about("placed", subject).error("name", NAME_IS_TAKEN))?;
         }
         let anchor = self.anchor_of(None, &placed, &def)?;
 
@@ -99,9 +98,8 @@ impl World {
 
     /// Returns a placed group, or `None` if it has been removed.
     pub fn placed(&self, id: PlacedId) -> Option<PlacedGroup<'_>> {
-        let (OwnedGroup { def: Placed { name, mesh, .. }, transforms, .. }, state) =
-            self.with_state(id)?;
-        Some(PlacedGroup { name, mesh: self.rules.mesh(mesh)?, transforms, state })
+        let (OwnedGroup { def, transforms, .. }, state) = self.with_state(id)?;
+        Some(PlacedGroup { name: &def.name, mesh: self.rules.mesh(&def.mesh)?, transforms, state })
     }
 
     /// Finds a placed group's id by its name.
@@ -124,10 +122,8 @@ impl World {
         let owned = self.placed.get(group.0).ok_or(Error::StaleId)?;
         owned.def.check_is_saved()?;
         let anchor = Anchor::on_current(&self.ground, transforms)?;
-        let mut check = Check::default();
         let total = owned.transforms.len() + transforms.len();
-        check.count("transforms", total, limits::GROUP_INSTANCES);
-        check.finish()?;
+        Check::run(|check| check.count("transforms", total, limits::GROUP_INSTANCES))?;
         let ids = BTreeSet::from_iter(transforms.iter().map(|transform| transform.id));
         let marks = self.mark_uprooted(group, &ids);
         for one in Anchored::all(transforms.to_vec(), anchor) {

@@ -58,8 +58,7 @@ impl World {
         let [low, high] = corners;
         let middle = [0, 1, 2].map(|axis| 0.5 * (low[axis] + high[axis]));
         let half = [0, 1, 2].map(|axis| 0.5 * (high[axis] - low[axis]));
-        half.into_iter()
-            .try_for_each(|half| check_reach("corners", middle, "half the size", half))?;
+        half.iter().try_for_each(|&half| check_reach("corners", middle, "half the size", half))?;
         // Search along the box's longer side, with a radius that reaches its corners.
         let side = half[0].min(half[2]);
         let ends = [-1.0, 1.0]
@@ -96,9 +95,8 @@ impl World {
         layers: &Layers,
     ) -> Result<Option<Found<'_>>, Error> {
         check_reach("origin", origin, "reach", reach)?;
-        let (length, mut check) = (dot(direction, direction).sqrt(), Check::default());
-        crate::wind::check_direction(&direction, &mut check);
-        check.finish()?;
+        Check::run(|check| crate::wind::check_direction(&direction, check))?;
+        let length = dot(direction, direction).sqrt();
         let direction = direction.map(|part| part / length);
         let spacings = self.stream.recipes(layers).map(|(_, recipe)| recipe.plan.layer.spacing);
         let level = dot(direction, [direction[0], 0.0, direction[2]]).sqrt();
@@ -130,9 +128,8 @@ impl World {
         let cell = recipe.plan.lattice.cell_of(id);
         let found = self.stream.in_cell(handle, recipe, cell)?;
         if found.is_none() {
-            self.stream.check_loaded(
-                &Rect::point(recipe.plan.pivot(cell)).padded(recipe.plan.foot_reach()),
-            )?;
+            let foot = Rect::point(recipe.plan.pivot(cell)).padded(recipe.plan.foot_reach());
+            self.stream.check_loaded(&foot)?;
         }
         Ok(found.map(|(batch, instance)| Found::scattered(batch, instance)))
     }

@@ -103,9 +103,7 @@ impl World {
     }
 
     fn set_removed_in(&mut self, area: &Area, layers: &Layers, removed: bool) -> Result<(), Error> {
-        let mut check = Check::default();
-        area.check(&mut check);
-        check.finish()?;
+        Check::run(|check| area.check(check))?;
         self.check_names(layers)?;
         let pieces = AreaPiece::all(area);
         let chosen = self.rules.layers.iter().filter(|layer| layers.contains(layer));
@@ -119,15 +117,15 @@ impl World {
         let cells: f64 = sizes.map(|cells| cells.size()).map(|[x, z]| x as f64 * z as f64).sum();
         let most = limits::REMOVAL_CELLS;
         if removed && cells > most {
-            check.error("area", format!("the area spans about {cells:.1e} cells, but the limit is {most:e}; use a keep-out"));
-            return check.finish();
+            let cause =
+                format!("the area spans about {cells:.1e} cells, but the limit is {most:e}");
+            return Check::refuse("area", format!("{cause}; use a keep-out"));
         }
 
         for plan in &plans {
             let mut found = BTreeMap::new();
-            for (piece, cells) in
-                pieces.iter().filter_map(|piece| Some((piece, footprint(plan, piece)?)))
-            {
+            for piece in &pieces {
+                let Some(cells) = footprint(plan, piece) else { continue };
                 if removed {
                     cells_in(plan, piece, cells, &mut found);
                 } else if let Some(sheet) = self.overlays.removed.grid(plan.cell_identity) {

@@ -10,12 +10,6 @@ use crate::world::saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
 use crate::world::saving::records::{DELTA, Delta, LevelHash, SAVE, Save};
 use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, World};
 
-fn refused<T>(key: &str, cause: &str) -> Result<T, Error> {
-    let mut check = Check::default();
-    check.error(key, cause);
-    Err(Error::Invalid(check.problems))
-}
-
 /// # Saves and multiplayer
 ///
 /// Saves and deltas contain the ground's edits, the removals, the paint, the zones and keep-outs
@@ -71,28 +65,19 @@ impl World {
         let Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind } =
             read_save(save, Some(&self.ground))?;
         let mut check = Check::default();
+        let mut warn = |cause| check.warn_of(ProblemKind::WindDiffers, "wind", cause);
         match (&mut self.wind, wind) {
             (Some(wind), Some(snapshot)) => check.problems = wind.restore(&snapshot)?,
-            (Some(_), None) => check.warn_of(
-                ProblemKind::WindDiffers,
-                "wind",
-                "the save has no wind, so this world's goes on as it is",
-            ),
+            (Some(_), None) => warn("the save has no wind, so this world's goes on as it is"),
             (None, Some(snapshot)) => {
-                check.warn_of(
-                    ProblemKind::WindDiffers,
-                    "wind",
-                    "the save has wind, but this world has none; it is kept",
-                );
+                warn("the save has wind, but this world has none; it is kept");
                 self.preserved.wind = Some(snapshot);
             }
             (None, None) => self.preserved.wind = None,
         }
         if rules_hash != self.rules.existence_hash() {
-            check.warn(
-                "layers",
-                "the layers or the seed have changed since the save, so other plants may grow",
-            );
+            let cause = "the layers or the seed have changed since the save";
+            check.warn("layers", format!("{cause}, so other plants may grow"));
         }
         let has_play = !(ground.is_empty() && shaping.paint.is_empty() && shaping.cells.is_empty())
             || groups.values().any(GroupHistory::has_play);
@@ -122,7 +107,7 @@ impl World {
     /// include changes to the rules, or the wind's benders.
     pub fn take_delta(&mut self) -> Result<Option<Vec<u8>>, Error> {
         let Some(keys) = self.delta_log.unsent.as_mut().map(std::mem::take) else {
-            return refused("makes_deltas", "this world was started without `makes_deltas`");
+            return Check::refuse("makes_deltas", "this world was started without `makes_deltas`");
         };
         let blocks = self.ground.take_unsent();
         let wind = self.wind.as_mut().map(|wind| wind.take_command_log()).unwrap_or_default();
@@ -158,14 +143,16 @@ impl World {
         let is_next = |at: &DeltaPosition| (number, chain) == (at.number.wrapping_add(1), at.chain);
         let position = self.delta_log.after_load.filter(is_next).unwrap_or(self.delta_log.position);
         if self.delta_log.makes_deltas() {
-            return refused("makes_deltas", "a world that makes deltas cannot follow another's");
+            let cause = "a world that makes deltas cannot follow another's";
+            return Check::refuse("makes_deltas", cause);
         } else if !is_next(&position) {
             let expected = position.number.wrapping_add(1);
             return Err(Error::DeltaOutOfOrder { expected, found: number });
         } else if !level.may_be(LevelHash::of(self.rules.seed, &self.ground))
             || on_other_heights(&patches, &self.ground).next().is_some()
         {
-            return refused("delta", "the delta is refused: its world has another seed or ground");
+            let cause = "the delta is refused: its world has another seed or ground";
+            return Check::refuse("delta", cause);
         }
 
         let mut check = Check::default();
@@ -176,11 +163,8 @@ impl World {
         }
         if let Some(own) = &mut self.wind {
             for error in own.replay_commands(wind, position.commands_had as usize) {
-                check.warn_of(
-                    ProblemKind::WindDiffers,
-                    "wind",
-                    format!("a wind command was not taken: {error}"),
-                );
+                let cause = format!("a wind command was not taken: {error}");
+                check.warn_of(ProblemKind::WindDiffers, "wind", cause);
             }
         }
         self.delta_log.has_played = true;
@@ -200,10 +184,8 @@ impl World {
         let mut digest = preview.digest();
         for (id, group) in self.placed_groups() {
             let all = self.preview_placed(id, region)?;
-            if !all
-                .iter()
-                .all(|followed| ground.is_loaded_in(&Rect::point(followed.transform.on_plane())))
-            {
+            let mut points = all.iter().map(|followed| followed.transform.on_plane());
+            if !points.all(|point| ground.is_loaded_in(&Rect::point(point))) {
                 return Err(Error::MissingGround);
             }
             let shown = all.into_iter().filter(|followed| followed.hidden.is_none());

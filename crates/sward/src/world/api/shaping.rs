@@ -90,8 +90,8 @@ impl World {
                 mask.origin[axis] + f64::from(texel[axis]) * mask.spacing[axis] - at[axis]
             });
             let inward = (2.0 - 2.0 * (x * x + z * z).sqrt() / radius).clamp(0.0, 1.0);
-            let (share, old) =
-                (inward * inward * (3.0 - 2.0 * inward), f64::from(old) / f64::from(FULL));
+            let share = inward * inward * (3.0 - 2.0 * inward);
+            let old = f64::from(old) / f64::from(FULL);
             texel_of(old + (value - old) * share)
         });
         Ok(())
@@ -111,18 +111,15 @@ impl World {
         check.numbers("first", &first.map(f64::from), [-2e9, 2e9]);
         check.finish()?;
         self.repaint(&mask, Block { first, size }, |[column, row], _| {
-            texel_of(
-                values[(row - first[1]) as usize * size[0] + (column - first[0]) as usize].into(),
-            )
+            let index = (row - first[1]) as usize * size[0] + (column - first[0]) as usize;
+            texel_of(values[index].into())
         });
         Ok(())
     }
 
     /// Returns a mask's value at `[x, z]`, including its paint, exactly as layers read it.
     pub fn mask_at(&self, mask: &str, point: [f64; 2]) -> Result<f32, Error> {
-        let mut check = Check::default();
-        check.coordinates("point", &point);
-        check.finish()?;
+        Check::run(|check| check.coordinates("point", &point))?;
         Ok(MaskReader::new(&self.mask(mask)?, &self.overlays.paint).at(point))
     }
 

@@ -25,8 +25,8 @@ impl World {
     /// the removed ones. It returns those in the rectangle, or all of them for a region around a
     /// point.
     pub fn preview_placed(&self, id: PlacedId, region: Region) -> Result<Vec<Followed>, Error> {
-        let (owned, (transforms, anchor)) =
-            self.placed.get(id.0).zip(self.standing_in(id)).ok_or(Error::StaleId)?;
+        let owned = self.placed.get(id.0).ok_or(Error::StaleId)?;
+        let (transforms, anchor) = self.standing_in(id).ok_or(Error::StaleId)?;
         let is_inside = |&Transform { position: [x, _, z], .. }: &Transform| match region {
             Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
             Region::Around(_) => true,
@@ -50,11 +50,8 @@ impl World {
     /// # Ok::<(), sward::Error>(())
     /// ```
     pub fn explain(&self, point: [f64; 2]) -> Result<Vec<Explanation>, Error> {
-        let mut check = Check::default();
-        check.coordinates("point", &point);
-        check
-            .finish()
-            .map(|()| Explanation::all(&self.rules, &self.followed_ground(), &self.overlays, point))
+        Check::run(|check| check.coordinates("point", &point))?;
+        Ok(Explanation::all(&self.rules, &self.followed_ground(), &self.overlays, point))
     }
 }
 

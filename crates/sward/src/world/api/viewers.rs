@@ -5,17 +5,12 @@ use crate::stream::Interest;
 use crate::{Error, Layers, Region, RegionId, Viewer, ViewerId, World, limits};
 
 fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
-    let mut check = Check::default();
-    check.coordinates("position", &[x, y, z]);
-    check.finish().map(|()| [x, z])
+    Check::run(|check| check.coordinates("position", &[x, y, z])).map(|()| [x, z])
 }
 
-fn interest_of(
-    Viewer { position, layers, radius_scale, collider_range }: Viewer,
-) -> Result<Interest, Error> {
-    let mut check = Check::default();
-    check.numbers("collider_range", &[collider_range], [0.0, limits::QUERY_REACH]);
-    check.finish()?;
+fn interest_of(viewer: Viewer) -> Result<Interest, Error> {
+    let Viewer { position, layers, radius_scale, collider_range: range } = viewer;
+    Check::run(|check| check.numbers("collider_range", &[range], [0.0, limits::QUERY_REACH]))?;
     Ok(Interest { region: Region::Around(ground_point(position)?), layers, radius_scale })
 }
 
@@ -53,9 +48,8 @@ impl World {
 
     /// Grows a region, and keeps it resident until you release it. It needs no viewer.
     pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
-        self.stream
-            .add_watcher(Interest { region, layers, radius_scale: 1.0 }, &self.rules)
-            .map(RegionId)
+        let interest = Interest { region, layers, radius_scale: 1.0 };
+        self.stream.add_watcher(interest, &self.rules).map(RegionId)
     }
 
     /// Ends the request for a region. The next ticks remove the batches that no viewer or other

@@ -1,6 +1,6 @@
 //! Adds placed groups to the world, finds them, and deletes them.
 
-use crate::world::play::group_history::{GroupPlay, Origin, Planting};
+use crate::world::play::group_history::{GroupPlay, Origin};
 use crate::world::play::owned_group::{FirstInstances, OwnedGroup};
 use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, Rules, World};
 
@@ -32,12 +32,9 @@ impl World {
     /// Finishes adding a group during play, by copying its instances into its history.
     pub(crate) fn begin_in_play(&mut self, id: PlacedId) {
         let Some((owned, state)) = self.with_state(id) else { return };
-        let first = owned.first_instances(state).into_iter();
-        let first = first.map(|one| Planting::new(one, &self.ground)).collect();
-        let origin = Origin::of(&owned.def, Some(first));
+        let origin = Origin::of(&owned.def, Some(self.copy_first(owned, state)));
         // Removals that were saved for a group of this name apply to this one.
-        let mut plays = self.histories.get(&owned.def.name).into_iter().flat_map(|all| &all.plays);
-        let waiting = plays.position(|play| play.origin.is_none());
+        let waiting = self.plays_of(&owned.def.name).iter().position(|play| play.origin.is_none());
         if let Some(owned) = self.placed.get_mut(id.0) {
             (owned.play, owned.first) = (waiting, FirstInstances::InPlay);
         }
@@ -68,7 +65,12 @@ impl World {
     }
 
     pub(crate) fn play_of(&self, owned: &OwnedGroup) -> Option<&GroupPlay> {
-        self.histories.get(&owned.def.name)?.plays.get(owned.play?)
+        self.plays_of(&owned.def.name).get(owned.play?)
+    }
+
+    /// The plays in a group name's history. It is empty if the name has no history.
+    pub(super) fn plays_of(&self, name: &str) -> &[GroupPlay] {
+        self.histories.get(name).map_or(&[], |history| &history.plays)
     }
 
     /// Returns the group that shows one of the plays in a name's history, if there is one.

@@ -84,7 +84,7 @@ impl World {
     }
 
     /// Returns the first instances of a group of the level, in the form that a save stores.
-    fn copy_first(&self, owned: &OwnedGroup, state: GroupState<'_>) -> Vec<Planting> {
+    pub(super) fn copy_first(&self, owned: &OwnedGroup, state: GroupState<'_>) -> Vec<Planting> {
         let all = owned.first_instances(state).into_iter();
         all.map(|one| Planting::new(one, &self.ground)).collect()
     }
@@ -106,7 +106,7 @@ impl World {
     /// Applies to a group of the level the play that matches it best, if any does.
     pub(super) fn attach(&mut self, id: PlacedId) {
         let Some(owned) = self.placed.get(id.0) else { return };
-        let plays = self.histories.get(&owned.def.name).into_iter().flat_map(|all| &all.plays);
+        let plays = self.plays_of(&owned.def.name).iter();
         let match_quality = |(at, play)| Some((owned.match_quality(play, &self.rules)?, at));
         let at = plays.enumerate().filter_map(match_quality).max().map(|(_, at)| at);
         let mut first = FirstInstances::Unsaved;
@@ -139,8 +139,7 @@ impl World {
     /// existing group if play has none. An existing group keeps its id if its definition is the
     /// same.
     fn restore(&mut self, name: &str) {
-        let plays =
-            self.histories.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
+        let plays = self.plays_of(name).iter().enumerate();
         let mut groups = plays.filter(|(_, play)| play.makes_a_group()).filter_map(|(at, play)| {
             Some((at, play.origin.as_ref()?.group(name), play.first().unwrap_or_default()))
         });
@@ -216,9 +215,8 @@ impl World {
     /// Creates the saved groups that the old rules did not allow, and the new rules do.
     pub(crate) fn restore_groups(&mut self) {
         let names = self.histories.keys().chain(self.stashed.keys());
-        let absent =
-            BTreeSet::from_iter(names.filter(|name| !self.names.contains_key(*name)).cloned());
-        absent.iter().for_each(|name| self.match_group(name));
+        let absent = names.filter(|name| !self.names.contains_key(*name)).cloned();
+        BTreeSet::from_iter(absent).iter().for_each(|name| self.match_group(name));
     }
 
     /// Handles a patch that renamed a group of the level. Its history goes to a group that has
@@ -227,9 +225,8 @@ impl World {
         let is_gone = |(name, history): &(&String, &GroupHistory)| {
             history.was_in_level() && !self.names.contains_key(*name)
         };
-        for old in
-            Vec::from_iter(self.histories.iter().filter(is_gone).map(|(name, _)| name.clone()))
-        {
+        let gone = self.histories.iter().filter(is_gone).map(|(name, _)| name.clone());
+        for old in Vec::from_iter(gone) {
             let is_its_new_name = |name: &&String| {
                 let group = self.level_group(name);
                 group.filter(|_| !self.histories.contains_key(*name)).is_some_and(|(_, owned)| {

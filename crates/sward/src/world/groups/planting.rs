@@ -21,8 +21,7 @@ impl World {
     ) {
         let Some(owned) = self.placed.get(group.0) else { return };
         let differing = |these: &[Transform], those: &[Transform]| {
-            let moved =
-                these.iter().enumerate().filter(|&(slot, one)| those.get(slot) != Some(one));
+            let moved = these.iter().enumerate().filter(|&(at, one)| those.get(at) != Some(one));
             BTreeMap::from_iter(moved.map(|(_, one)| (one.id, *one)))
         };
         let (old, new) = (differing(&owned.transforms, &all), differing(&all, &owned.transforms));
@@ -33,9 +32,8 @@ impl World {
 
         // The host's list already has these changes, so they are applied with no `Replaced` event.
         let marks = self.mark_uprooted(group, &ids);
-        if let (Some(owned), Some(state)) =
-            (self.placed.get_mut(group.0), self.follow.state_of(Owner::Placed(group)))
-        {
+        let state = self.follow.state_of(Owner::Placed(group));
+        if let Some((owned, state)) = self.placed.get_mut(group.0).zip(state) {
             let is_first = |id| ids.contains(&id) && !owned.standing.contains(&id);
             let first = marks.then(|| owned.authored(state)).into_iter().flatten();
             let first = first.filter(|one| is_first(one.transform.id));
@@ -101,9 +99,8 @@ impl World {
                 break;
             }
             plantings.iter().for_each(|&id| self.set_felled(group, id, removed));
-            marks
-                .iter()
-                .for_each(|&mark| self.set_mark(group, mark, removed.then_some(MarkKind::Removed)));
+            let kind = removed.then_some(MarkKind::Removed);
+            marks.iter().for_each(|&mark| self.set_mark(group, mark, kind));
             let marks = !marks.is_empty();
             self.sync_group(group, SyncScope { marks, plantings, ..SyncScope::default() });
         }

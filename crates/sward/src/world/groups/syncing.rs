@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::math::rect::Rect;
 use crate::math::transform::TransformSummary;
 use crate::world::play::group_history::{Anchored, GroupPlay, Planting};
-use crate::world::play::marks::MarkKind;
+use crate::world::play::marks::{Mark, MarkKind};
 use crate::world::play::owned_group::{FirstInstances, OwnedGroup};
 use crate::{
     Anchor, FollowEvent, Ground, GroundChanges, GroupDef, GroupState, Owner, PlacedId, Transform,
@@ -44,10 +44,8 @@ impl OwnedGroup {
         drop(originals);
         let marked = marks.into_iter().map(|(id, mark)| (id, (mark, play.marks[&mark])));
         let old = std::mem::replace(&mut self.marked, marked.collect());
-        let differs = |id: &&u64| {
-            old.get(id).map(|resolve_marks| resolve_marks.1)
-                != self.marked.get(id).map(|resolve_marks| resolve_marks.1)
-        };
+        let kind = |&(_, kind): &(Mark, MarkKind)| kind;
+        let differs = |id: &&u64| old.get(id).map(kind) != self.marked.get(id).map(kind);
         old.keys().chain(self.marked.keys()).filter(differs).copied().collect()
     }
 
@@ -116,11 +114,8 @@ impl OwnedGroup {
 impl World {
     /// Makes the instances in `scope` agree with the group's play, and leaves the others alone.
     pub(crate) fn sync_group(&mut self, id: PlacedId, scope: SyncScope) {
-        let (Some(owned), Some(state)) =
-            (self.placed.get_mut(id.0), self.follow.state_of(Owner::Placed(id)))
-        else {
-            return;
-        };
+        let Some(owned) = self.placed.get_mut(id.0) else { return };
+        let Some(state) = self.follow.state_of(Owner::Placed(id)) else { return };
         let mut none = GroupPlay::default();
         let play = owned.play_in(&mut self.histories);
         let Exchange { leaving, coming } =
@@ -195,9 +190,8 @@ impl World {
                 planting.note_ground(&self.ground);
                 let given = owned.adjusted_y.get(&id).unwrap_or(&planting.transform.position[1]);
                 if planting.height_on(&self.ground).is_some_and(|height| height != *given) {
-                    let SyncScope { plantings, first, .. } =
-                        due.entry(PlacedId(handle)).or_default();
-                    if is_planted { plantings } else { first }.insert(id);
+                    let scope = due.entry(PlacedId(handle)).or_default();
+                    if is_planted { &mut scope.plantings } else { &mut scope.first }.insert(id);
                 }
             });
         }
@@ -207,8 +201,8 @@ impl World {
     /// Returns a group's instances as they were put, with their heights adjusted to the authored
     /// ground.
     pub(crate) fn standing_in(&self, id: PlacedId) -> Option<(Vec<Transform>, Anchor)> {
-        let (owned, (mut transforms, anchor)) =
-            (self.placed.get(id.0)?, self.placed(id)?.authored());
+        let owned = self.placed.get(id.0)?;
+        let (mut transforms, anchor) = self.placed(id)?.authored();
         if let Some(play) = self.play_of(owned).filter(|_| owned.has_plantings()) {
             for Transform { id, position: [_, y, _], .. } in &mut transforms {
                 let planting = owned.planting(play, *id);

@@ -8,13 +8,11 @@ impl World {
     /// that a patch has added from one that play has uprooted.
     pub(super) fn warn_of_first_format(&self, name: &str, check: &mut Check) {
         let group = self.level_group(name);
-        let merged =
-            self.histories.get(name).and_then(|all| all.plays.iter().find(|it| it.is_merged));
+        let merged = self.plays_of(name).iter().find(|play| play.is_merged);
         let (Some((_, owned)), Some(play)) = (group, merged) else { return };
         let differs = |own: &&Transform| {
-            play.planted
-                .get(&own.id)
-                .is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
+            let saved = play.planted.get(&own.id);
+            saved.is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
         };
         if let count @ 1.. = owned.originals().all.filter(differs).count()
             && owned.def.saved
@@ -31,11 +29,8 @@ impl World {
     /// Warns about play under a group name that is kept for later saves, but does not show.
     pub(crate) fn warn_of_unmatched(&self, name: &str, check: &mut Check) {
         let group = self.placed_named(name).and_then(|id| self.placed.get(id.0));
-        let plays =
-            self.histories.get(name).into_iter().flat_map(|all| all.plays.iter().enumerate());
-        let mut warn =
-            |message: String| check.warn_of(ProblemKind::PlacedDiffers, "placed", message);
-        for (at, play) in plays {
+        let mut warn = |message| check.warn_of(ProblemKind::PlacedDiffers, "placed", message);
+        for (at, play) in self.plays_of(name).iter().enumerate() {
             if let Some(owned) = group.filter(|owned| owned.play == Some(at)) {
                 let marks = play.marks.keys().filter(|mark| mark.place.is_some()).count();
                 if let unfit @ 1.. = marks.saturating_sub(owned.marked.len()) {

@@ -138,13 +138,11 @@ impl<T: Shape> ShapeSet<T> {
 
     /// Returns how many copies of a shape there are, or fails if the limit allows no more.
     fn check_room(&self, identity: u64) -> Result<usize, Error> {
-        let (count, mut check) = (self.copies(identity).0, Check::default());
-        if count >= limits::COPIES.max(self.authored(identity)) {
-            let most = limits::COPIES;
-            check
-                .error(T::NAME, format!("there are {count} just like it, and the limit is {most}"));
+        let (count, most) = (self.copies(identity).0, limits::COPIES);
+        if count < most.max(self.authored(identity)) {
+            return Ok(count);
         }
-        check.finish().map(|()| count)
+        Check::refuse(T::NAME, format!("there are {count} just like it, and the limit is {most}"))
     }
 
     fn link(&mut self, handle: Handle, shape: &T, overlays: &mut Overlays) {
@@ -166,8 +164,8 @@ impl<T: Shape> ShapeSet<T> {
         let in_rules = self.played.remove(&identity).map_or(before, |played| played.in_rules);
         let counts = ShapeCounts { left: self.copies(identity).0, authored: in_rules };
         if counts.left != in_rules {
-            self.played
-                .insert(identity, PlayedShape { counts, in_rules, shape: Some(shape.clone()) });
+            let shape = Some(shape.clone());
+            self.played.insert(identity, PlayedShape { counts, in_rules, shape });
         }
         identity
     }
@@ -221,11 +219,8 @@ impl<T: Shape> ShapeSet<T> {
         shape: Option<&T>,
         overlays: &mut Overlays,
     ) {
-        while let Some(&handle) = self
-            .by_identity
-            .get(&identity)
-            .filter(|all| all.len() > count)
-            .and_then(|all| all.last())
+        while let Some(handles) = self.by_identity.get(&identity)
+            && let Some(&handle) = handles.last().filter(|_| handles.len() > count)
             && let Some(old) = self.all.remove(handle)
         {
             self.unlink(handle, &old, overlays);

@@ -66,9 +66,8 @@ impl Stored for EditPatch {
                 _ => return None,
             };
             let edit = SampleEdit::new(height.filter(|_| kind & NEW_HEIGHT != 0), kind & CUT != 0);
-            let (edit, rim) =
-                ((kind & !RIM != 0).then_some(edit), height.filter(|_| kind & RIM != 0));
-            (kind < 16).then_some(PatchSample { edit, rim })
+            let rim = height.filter(|_| kind & RIM != 0);
+            (kind < 16).then_some(PatchSample { edit: (kind & !RIM != 0).then_some(edit), rim })
         };
         let samples = kinds.into_iter().map(sample).collect::<Option<_>>()?;
         Some(Self { first, columns, authored_hash, samples })
@@ -112,11 +111,8 @@ impl EditSheet {
             _ if self.has_grid_of(ground) => {
                 self.patches.iter().for_each(|patch| ground.apply_patch(patch));
                 let beyond = self.patches.iter().filter(|patch| !ground.holds(patch)).count();
-                (beyond > 0).then(|| {
-                    format!(
-                        "{beyond} edited tiles reach beyond the ground; what lies beyond is kept"
-                    )
-                })
+                let cause = "edited tiles reach beyond the ground; what lies beyond is kept";
+                (beyond > 0).then(|| format!("{beyond} {cause}"))
             }
             SheetGrid::Known(from) if ground.can_resample(&from) => {
                 self.patches.iter().for_each(|patch| ground.apply_resampled_patch(patch, &from));
@@ -138,9 +134,8 @@ pub(crate) fn on_other_heights<'a>(
     ground: &'a Ground,
 ) -> impl Iterator<Item = &'a EditPatch> {
     patches.iter().filter(|patch| ground.holds(patch)).filter(|patch| {
-        let hashes =
-            patch.authored_hash.and_then(|then| Some((then, ground.authored_hash(patch.block())?)));
-        hashes.is_some_and(|(then, now)| then != now)
+        let differs = |then| ground.authored_hash(patch.block()).is_some_and(|now| then != now);
+        patch.authored_hash.is_some_and(differs)
     })
 }
 
@@ -167,10 +162,8 @@ impl World {
             let own = if sheet.has_grid_of(ground) { &sheet.patches[..] } else { &[] };
             let changed = Vec::from_iter(on_other_heights(own, ground));
             if let Some([column, row]) = changed.first().map(|patch| patch.first) {
-                let place = format!(
-                    "{} edited tiles, the first at column {column}, row {row}",
-                    changed.len()
-                );
+                let first = format!("the first at column {column}, row {row}");
+                let place = format!("{} edited tiles, {first}", changed.len());
                 check.warn_of(ProblemKind::GroundDiffers, "ground", format!("the authored ground has changed under {place}; the edits keep their heights"));
             }
         }
@@ -192,11 +185,8 @@ impl World {
         sheets.retain(|sheet| !sheet.patches.is_empty());
 
         let mut shown = ground.blank();
-        for sheet in &sheets {
-            sheet
-                .show_on(&mut shown)
-                .into_iter()
-                .for_each(|cause| check.warn_of(ProblemKind::GroundDiffers, "ground", cause));
+        for cause in sheets.iter().filter_map(|sheet| sheet.show_on(&mut shown)) {
+            check.warn_of(ProblemKind::GroundDiffers, "ground", cause);
         }
         ground.copy_edits(&shown);
         own.iter().for_each(|patch| ground.apply_patch(patch));

@@ -69,9 +69,8 @@ impl FirstGroup {
     /// Whether the authored ground under it is known to have changed.
     fn has_lost_its_ground(&self, ground: &Ground) -> bool {
         let (ground, points) = (ground.unedited(), self.planted.iter().map(|one| one.0.on_plane()));
-        let heights = ground
-            .sample_all(points.clone())
-            .map(|sample| sample.map_or(1 << 32, |on| on.height.to_bits().into()));
+        let samples = ground.sample_all(points.clone());
+        let heights = samples.map(|sample| sample.map_or(1 << 32, |on| on.height.to_bits().into()));
         let hash = heights.fold(Hash::new(), Hash::word).finish() as u32;
         self.authored_hash.is_some_and(|then| then != hash)
             && points.clone().all(|point| ground.is_loaded_in(&Rect::point(point)))
@@ -149,11 +148,9 @@ impl FirstRecords {
                 Some(None) => (play, history.level_is_removed) = (GroupPlay::default(), true),
                 None => {}
             }
-            let lists =
-                self.felled.get(name).into_iter().flat_map(|both| both.iter().zip([true, false]));
-            for (id, removed) in
-                lists.flat_map(|(Ids(ids), it)| ids.iter().map(move |&id| (id, it)))
-            {
+            let lists = self.felled.get(name).into_iter().flatten().zip([true, false]);
+            let changes = lists.flat_map(|(Ids(ids), it)| ids.iter().map(move |&id| (id, it)));
+            for (id, removed) in changes {
                 if !play.is_merged && !play.planted.contains_key(&id) {
                     set_mark_by_id(&mut play, id, removed.then_some(MarkKind::Removed));
                 }

@@ -83,10 +83,9 @@ fn take_marks(bytes: &mut &[u8]) -> Option<BTreeMap<Mark, MarkKind>> {
         let flags = u8::take(bytes).filter(|flags| *flags < 8)?;
         let mut mark = Mark { id, place: None, neighbors: None };
         if flags & HAS_PLACE != 0 {
-            last = [
-                last[0].wrapping_add(take_signed(bytes)?),
-                last[1].wrapping_add(take_signed(bytes)?),
-            ];
+            for at in &mut last {
+                *at = at.wrapping_add(take_signed(bytes)?);
+            }
             mark.place = Some(last);
         }
         if flags & HAS_NEIGHBORS != 0 {
@@ -225,9 +224,9 @@ impl World {
             GroupChange::Parts(parts) => parts,
             GroupChange::Whole(history) => {
                 self.histories.remove(name);
-                self.histories.extend(
-                    (history != GroupHistory::default()).then(|| (name.to_owned(), history)),
-                );
+                if history != GroupHistory::default() {
+                    self.histories.insert(name.to_owned(), history);
+                }
                 self.match_group(name);
                 return self.warn_of_unmatched(name, check);
             }

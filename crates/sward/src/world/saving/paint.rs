@@ -79,9 +79,8 @@ fn resampled(
                 sum += along * across * u64::from(painted([column, row]).unwrap_or(image));
             }
         }
-        Some((sum >> (2 * FRACTION_BITS)) as u16)
-            .filter(|&value| value != image)
-            .unwrap_or(UNPAINTED)
+        let value = (sum >> (2 * FRACTION_BITS)) as u16;
+        if value == image { UNPAINTED } else { value }
     }))
 }
 
@@ -111,10 +110,8 @@ impl World {
     /// Updates the resampled copies. Call it after the masks have changed, or paint has been
     /// loaded.
     pub(crate) fn resample_paint(&mut self) {
-        let masks = &self.rules.masks;
-        let wanted =
-            masks.iter().filter_map(|mask| Some((mask.identity(), self.original_for(mask)?)));
-        let wanted = BTreeMap::from_iter(wanted);
+        let with_original = |mask: &Mask| Some((mask.identity(), self.original_for(mask)?));
+        let wanted = BTreeMap::from_iter(self.rules.masks.iter().filter_map(with_original));
         if wanted == self.preserved.paint.originals {
             return;
         }

@@ -130,9 +130,8 @@ impl<T: Compact> Stored for Page<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.name.put(bytes);
         put_varint(self.values.len() as u64, bytes);
-        for (last, (key, value)) in
-            [&[0; 2]].into_iter().chain(self.values.keys()).zip(&self.values)
-        {
+        let previous = [&[0; 2]].into_iter().chain(self.values.keys());
+        for (last, (key, value)) in previous.zip(&self.values) {
             (0..2).for_each(|axis| put_signed(key[axis].wrapping_sub(last[axis]), bytes));
             T::put(value.as_ref(), bytes);
         }
@@ -178,10 +177,8 @@ fn copy_value<T: Clone>(
     pages: &mut BTreeMap<u64, Page<T>>,
 ) {
     let Some(sheet) = sheets.grid(identity) else { return };
-    let page = pages
-        .entry(identity)
-        .or_insert_with(|| Page { name: sheet.name.clone(), values: BTreeMap::new() });
-    page.values.insert(key, sheet.get(key).cloned());
+    let empty = || Page { name: sheet.name.clone(), values: BTreeMap::new() };
+    pages.entry(identity).or_insert_with(empty).values.insert(key, sheet.get(key).cloned());
 }
 
 fn apply_copies<T: Shape>(
@@ -198,10 +195,8 @@ fn apply_copies<T: Shape>(
     }
     let name = T::NAME;
     if past_limits > 0 {
-        check.warn(
-            name,
-            format!("`{name}`: {past_limits} are past a limit; they are kept, but do not show"),
-        );
+        let cause = format!("{past_limits} are past a limit; they are kept, but do not show");
+        check.warn(name, format!("`{name}`: {cause}"));
     }
     if changed > 0 {
         check.warn(name, format!("`{name}`: play had removed {changed} that the rules have since changed or dropped; any that they changed are back"));
@@ -225,19 +220,14 @@ impl World {
         &self,
         keys: impl Iterator<Item = RecordKey>,
     ) -> (Shaping, Grids) {
+        let Overlays { paint, removed, .. } = &self.overlays;
         let mut all = Shaping::default();
         for key in keys {
             match key {
-                RecordKey::Zone(identity) => all.zones.extend([copies(&self.zones, identity)]),
-                RecordKey::KeepOut(identity) => {
-                    all.keep_outs.extend([copies(&self.keep_outs, identity)])
-                }
-                RecordKey::Paint(identity, key) => {
-                    copy_value(&self.overlays.paint, identity, key, &mut all.paint)
-                }
-                RecordKey::CellSet(identity, key) => {
-                    copy_value(&self.overlays.removed, identity, key, &mut all.cells)
-                }
+                RecordKey::Zone(id) => all.zones.extend([copies(&self.zones, id)]),
+                RecordKey::KeepOut(id) => all.keep_outs.extend([copies(&self.keep_outs, id)]),
+                RecordKey::Paint(id, key) => copy_value(paint, id, key, &mut all.paint),
+                RecordKey::CellSet(id, key) => copy_value(removed, id, key, &mut all.cells),
                 RecordKey::Group(_) | RecordKey::GroupPart(..) => {}
             }
         }
@@ -264,11 +254,8 @@ impl World {
         self.preserved.paint = Default::default();
     }
 
-    fn warn_of_unmatched_shaping(
-        &self,
-        Shaping { keep_outs, cells, .. }: &Shaping,
-        check: &mut Check,
-    ) {
+    fn warn_of_unmatched_shaping(&self, shaping: &Shaping, check: &mut Check) {
+        let Shaping { keep_outs, cells, .. } = shaping;
         let rules = &self.rules;
         for (identity, Page { name, .. }) in cells {
             let cause = match rules.layer_index(name).map(|index| &rules.layers[index]) {
@@ -276,10 +263,8 @@ impl World {
                 Ok(_) => "has another seed, pattern or spacing",
                 Err(_) => "is gone",
             };
-            check.warn(
-                "layers",
-                format!("layer {name:?} {cause}, so its removals are kept but remove nothing"),
-            );
+            let effect = "its removals are kept but remove nothing";
+            check.warn("layers", format!("layer {name:?} {cause}, so {effect}"));
         }
         let named =
             keep_outs.values().flat_map(|(_, one)| one).flat_map(|keep_out| &keep_out.layers);
@@ -333,10 +318,8 @@ impl World {
             self.apply_paint(paint, &grids.masks, check);
         }
         for (at, (identity, page)) in cells.into_iter().enumerate() {
-            let rules = &self.rules;
-            let own = rules
-                .layer_named(&page.name)
-                .filter(|own| cell_identity(rules.seed, own) == identity);
+            let named = self.rules.layer_named(&page.name);
+            let own = named.filter(|own| cell_identity(self.rules.seed, own) == identity);
             let saved = grids.hexagonal.get(at).copied().flatten();
             let is_hex = own.map(|own| own.pattern == Pattern::Hex).or(saved);
             self.preserved.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
@@ -345,9 +328,8 @@ impl World {
     }
 
     fn apply_removals(&mut self, identity: u64, Page { name, values }: Page<CellSet>) {
-        values
-            .iter()
-            .for_each(|(&key, &cells)| self.overlays.removed.set(identity, &name, key, cells));
+        let removed = &mut self.overlays.removed;
+        values.iter().for_each(|(&key, &cells)| removed.set(identity, &name, key, cells));
         self.stream.set_removals(&self.overlays, identity, values.into_keys(), self.clock.now());
     }
 }

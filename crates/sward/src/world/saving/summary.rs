@@ -54,10 +54,9 @@ pub struct SavedRemoval {
 /// Lists the id and position of each removed instance in a group's history.
 fn removed_in(history: &GroupHistory) -> impl Iterator<Item = (u64, Option<[f64; 2]>)> {
     history.plays.iter().flat_map(|GroupPlay { planted, felled, marks, .. }| {
-        let marks =
-            marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed).map(|(mark, _)| {
-                (mark.id, mark.place.map(|place| place.map(|at| f64::from(at) / 100.0)))
-            });
+        let meters = |place: [i32; 2]| place.map(|at| f64::from(at) / 100.0);
+        let removed = marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed);
+        let marks = removed.map(move |(mark, _)| (mark.id, mark.place.map(meters)));
         let felled = felled.iter().filter_map(|id| planted.get(id));
         marks.chain(felled.map(|one| (one.transform.id, Some(one.transform.on_plane()))))
     })
@@ -98,11 +97,9 @@ fn differing<T>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> u64 {
 fn edited_samples(patches: &[EditPatch]) -> u64 {
     let (mut inner, mut on_borders) = (0, BTreeSet::new());
     for EditPatch { first, columns, samples, .. } in patches {
+        let ([column, row], columns) = (first.map(i64::from), i64::from(*columns));
         for (at, own) in (0i64..).zip(samples) {
-            let sample = [
-                i64::from(first[0]) + at % i64::from(*columns),
-                i64::from(first[1]) + at / i64::from(*columns),
-            ];
+            let sample = [column + at % columns, row + at / columns];
             match own.edit.is_some_and(|edit| !edit.is_none()) {
                 true if sample.iter().any(|index| index % i64::from(TILE) == 0) => {
                     _ = on_borders.insert(sample)
@@ -137,13 +134,12 @@ impl SaveSummary {
         };
         let saved =
             groups.iter().filter(|(_, all)| all.plays.iter().any(|play| play.origin.is_some()));
+        let planted = saved.map(|(name, all)| (name.clone(), all.plays.iter().map(size).sum()));
         Ok(Self {
             seconds,
             edited_samples: ground.iter().map(|sheet| edited_samples(&sheet.patches)).sum(),
             removed,
-            planted: saved
-                .map(|(name, all)| (name.clone(), all.plays.iter().map(size).sum()))
-                .collect(),
+            planted: planted.collect(),
             zones: differing(&shaping.zones),
             keep_outs: differing(&shaping.keep_outs),
             painted: shaping.paint.values().map(|page| page.name.to_string()).collect(),
