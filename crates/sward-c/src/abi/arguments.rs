@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
 
-use super::result::{Failure, Outcome, SwardResult, invalid};
+use super::result::{Failure, Outcome, SwardResult, invalid, wrong_size};
 
 /// Calls a checking function with a parameter and the parameter's name, and returns early if it
 /// fails.
@@ -50,7 +50,7 @@ pub(crate) fn check_array<T>(first: *const T, count: usize, name: &str) -> Outco
         _ if first.is_null() => Err(null(name)),
         _ if !first.is_aligned() => Err(invalid(format!("`{name}` is not aligned for its type"))),
         _ if count > isize::MAX as usize / size_of::<T>() => {
-            Err(Failure(SwardResult::ErrorSize, format!("`{name}` cannot have {count} elements")))
+            Err(wrong_size(format!("`{name}` cannot have {count} elements")))
         }
         _ => Ok(()),
     }

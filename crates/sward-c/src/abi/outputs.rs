@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use super::arguments::present;
-use super::result::{Failure, Outcome, SwardResult};
+use super::result::{Outcome, wrong_size};
 
 /// Checks `out` before `work` changes anything, and writes to it only if `work` succeeds.
 pub(crate) fn answer<T>(
@@ -30,6 +30,13 @@ impl<'a, T> ArrayOut<'a, T> {
         self.1.write(values.len());
         Ok(())
     }
+
+    /// Replaces the contents of `list`, which must outlive the call, and returns it to the caller.
+    pub(crate) fn refill(self, list: &mut Vec<T>, values: impl Iterator<Item = T>) -> Outcome {
+        list.clear();
+        list.extend(values);
+        self.set(list)
+    }
 }
 
 /// Writes all the values and returns their number, or fails and writes none if they do not fit.
@@ -39,10 +46,7 @@ pub(crate) fn fill<T>(
 ) -> Outcome<usize> {
     let (count, most) = (values.len(), room.len());
     if count > most {
-        return Err(Failure(
-            SwardResult::ErrorSize,
-            format!("there are {count} to write, but room for {most}"),
-        ));
+        return Err(wrong_size(format!("there are {count} to write, but room for {most}")));
     }
     Ok(fill_some(room, values))
 }
@@ -52,9 +56,6 @@ pub(crate) fn fill_some<T>(
     room: &mut [MaybeUninit<T>],
     mut values: impl Iterator<Item = T>,
 ) -> usize {
-    room.iter_mut()
-        .zip(&mut values)
-        .map(|(place, value)| place.write(value))
-        .fold(0, |count, _| count + 1)
-        + values.count()
+    let written = room.iter_mut().zip(&mut values).map(|(place, value)| place.write(value));
+    written.fold(0, |count, _| count + 1) + values.count()
 }

@@ -81,3 +81,8 @@ pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 pub(crate) fn invalid(cause: impl ToString) -> Failure {
     Failure(SwardResult::ErrorInvalid, cause.to_string())
 }
+
+/// The failure for a struct or an array that does not have the size that the call needs.
+pub(crate) fn wrong_size(cause: String) -> Failure {
+    Failure(SwardResult::ErrorSize, cause)
+}

@@ -2,7 +2,7 @@
 
 use super::arguments::check_array;
 use super::border::call;
-use super::result::{Failure, Outcome, SwardResult};
+use super::result::{Outcome, SwardResult, wrong_size};
 
 /// A struct that later versions may add fields to. New fields must go at the end, after any padding
 /// that the struct had.
@@ -19,10 +19,7 @@ pub(crate) trait Growing: Copy {
             _ if size < Self::FIRST_SIZE => "is it not initialized?",
             _ => return Ok(()),
         };
-        Err(Failure(
-            SwardResult::ErrorSize,
-            format!("`{name}` has a size of {size}, but should have {known}; {cause}"),
-        ))
+        Err(wrong_size(format!("`{name}` has a size of {size}, but should have {known}; {cause}")))
     }
 }
 

@@ -92,12 +92,10 @@ fn update(
         let (SwardDrawSet { set, changes }, camera) =
             (named!(present, set), named!(camera_of, camera));
         let out = ArrayOut::new(out, out_count)?;
-        changes.clear();
         match settles {
-            true => changes.extend(set.settle(world, &camera).filter_map(draw_change)),
-            false => changes.extend(set.sync(world, &camera).filter_map(draw_change)),
+            true => out.refill(changes, set.settle(world, &camera).filter_map(draw_change)),
+            false => out.refill(changes, set.sync(world, &camera).filter_map(draw_change)),
         }
-        out.set(changes)
     })
 }
 
@@ -168,11 +166,8 @@ pub unsafe extern "C" fn sward_draw_set_write(
         // SAFETY: `sward.h` requires an array to have as many elements as its count. They are only
         // written.
         let bytes = unsafe { named!(array_mut, bytes, bytes_count) };
-        Ok(part_of(set, part)?.write(
-            first as usize..end as usize,
-            named!(finite, origin),
-            bytes,
-        )?)
+        let slots = first as usize..end as usize;
+        Ok(part_of(set, part)?.write(slots, named!(finite, origin), bytes)?)
     })
 }
 
@@ -191,11 +186,9 @@ pub unsafe extern "C" fn sward_draw_set_variations(
         let room = unsafe { named!(array_mut, variations, variations_count) };
         let (part, slots) =
             (part_of(set, part)?, first as usize..room.len().saturating_add(first as usize));
-        if slots.end > part.count() {
-            return Err(invalid(format!(
-                "the slots are {slots:?}, but the part has 0..{}",
-                part.count()
-            )));
+        let count = part.count();
+        if slots.end > count {
+            return Err(invalid(format!("the slots are {slots:?}, but the part has 0..{count}")));
         }
         fill(room, slots.map(|slot| part.variation(slot).unwrap_or_default())).map(drop)
     })
@@ -231,8 +224,7 @@ pub extern "C" fn sward_draw_set_block(
 ) -> SwardResult {
     call(|| {
         let block = part_of(set, part)?.shader_block(named!(finite, origin));
-        let has_none =
-            || invalid("only a scattered part in the packed layout has a block".to_owned());
+        let has_none = || invalid("only a scattered part in the packed layout has a block");
         answer(out, || block.map(bytemuck::cast).ok_or_else(has_none))
     })
 }

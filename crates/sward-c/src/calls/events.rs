@@ -10,12 +10,6 @@ use crate::types::{
     SwardColliderEvent, SwardEvent, SwardFollowEvent, batch_event, collider_event, follow_event,
 };
 
-fn refilled<T>(list: &mut Vec<T>, events: impl Iterator<Item = T>) -> &[T] {
-    list.clear();
-    list.extend(events);
-    list
-}
-
 /// Gets the batch events: what changed between the last tick and the one before it. After a call
 /// that settles, they are that call's events instead. Reading does not consume them, so several
 /// systems can each call this.
@@ -28,11 +22,8 @@ pub extern "C" fn sward_world_events(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = ArrayOut::new(out, out_count)?;
-        out.set(refilled(
-            &mut own.returned.events,
-            own.world.events().iter().filter_map(batch_event),
-        ))
+        let events = own.world.events().iter().filter_map(batch_event);
+        ArrayOut::new(out, out_count)?.refill(&mut own.returned.events, events)
     })
 }
 
@@ -48,11 +39,8 @@ pub extern "C" fn sward_world_follow_events(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = ArrayOut::new(out, out_count)?;
-        out.set(refilled(
-            &mut own.returned.follow_events,
-            own.world.follow_events().iter().filter_map(follow_event),
-        ))
+        let events = own.world.follow_events().iter().filter_map(follow_event);
+        ArrayOut::new(out, out_count)?.refill(&mut own.returned.follow_events, events)
     })
 }
 
@@ -67,9 +55,8 @@ pub extern "C" fn sward_world_collider_events(
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> SwardResult {
     change(world, |own| {
-        let out = ArrayOut::new(out, out_count)?;
-        let events = own.world.collider_events().iter();
-        out.set(refilled(&mut own.returned.collider_events, events.filter_map(collider_event)))
+        let events = own.world.collider_events().iter().filter_map(collider_event);
+        ArrayOut::new(out, out_count)?.refill(&mut own.returned.collider_events, events)
     })
 }
 
@@ -96,9 +83,6 @@ pub extern "C" fn sward_world_colliders(
     change(world, |own| {
         let out = ArrayOut::new(out, out_count)?;
         let entered = own.world.colliders().map(|one| ColliderEvent::Entered(one.clone()));
-        out.set(refilled(
-            &mut own.returned.colliders,
-            entered.filter_map(|one| collider_event(&one)),
-        ))
+        out.refill(&mut own.returned.colliders, entered.filter_map(|one| collider_event(&one)))
     })
 }

@@ -107,10 +107,9 @@ pub extern "C" fn sward_world_take_ground_changes(
     change(world, |own| {
         let (out, ground) = (ArrayOut::new(out, out_count)?, own.world.ground());
         let (tiles, is_everything) = match &mut own.cursor {
-            Some(cursor) => cursor
-                .read()
-                .map(|changes| (changes.tiles, changes.fell_behind))
-                .unwrap_or_default(),
+            Some(cursor) => {
+                cursor.read().map(|new| (new.tiles, new.fell_behind)).unwrap_or_default()
+            }
             None => {
                 own.cursor = Some(ground.cursor());
                 (ground.edited_tiles(), false)
@@ -118,10 +117,7 @@ pub extern "C" fn sward_world_take_ground_changes(
         };
         let everything =
             SwardGroundChange { samples: SwardSamples::default(), was_loaded: true, is_everything };
-        own.returned.ground_changes.clear();
-        own.returned
-            .ground_changes
-            .extend(tiles.into_iter().map(change_of).chain(is_everything.then_some(everything)));
-        out.set(&own.returned.ground_changes)
+        let changes = tiles.into_iter().map(change_of).chain(is_everything.then_some(everything));
+        out.refill(&mut own.returned.ground_changes, changes)
     })
 }

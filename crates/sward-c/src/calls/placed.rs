@@ -44,19 +44,14 @@ pub unsafe extern "C" fn sward_world_add_placed(
         if all.len() > most {
             return Err(invalid(format!("a group holds at most {most} transforms")));
         }
-        let mut placed = Placed::new(
-            named!(text, def.name),
-            named!(text, def.mesh),
-            bytemuck::cast_slice(all).to_vec(),
-        );
+        let (name, mesh) = (named!(text, def.name), named!(text, def.mesh));
+        let mut placed = Placed::new(name, mesh, bytemuck::cast_slice(all).to_vec());
         (placed.follow, placed.collision, placed.saved) =
             (def.follow.overrides()?, def.collision, def.is_saved);
         let flags =
             AnchorFlags { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
-        (placed.anchor, placed.stable_ids) = (
-            flags.anchor(own.world.ground(), &placed.transforms)?,
-            def.has_stable_ids.then_some(true),
-        );
+        placed.anchor = flags.anchor(own.world.ground(), &placed.transforms)?;
+        placed.stable_ids = def.has_stable_ids.then_some(true);
         answer(out, || Ok(own.world.add_placed(placed)?.to_bits()))
     })
 }
@@ -170,10 +165,9 @@ pub unsafe extern "C" fn sward_world_uproot(
     ids: *const u64,
     ids_count: usize,
 ) -> SwardResult {
-    // SAFETY: `sward.h` requires an array to have as many elements as its count.
     change(world, |own| {
-        Ok(own
-            .world
-            .uproot(PlacedId::from_bits(group), unsafe { named!(array, ids, ids_count) })?)
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
+        let ids = unsafe { named!(array, ids, ids_count) };
+        Ok(own.world.uproot(PlacedId::from_bits(group), ids)?)
     })
 }

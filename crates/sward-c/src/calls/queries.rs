@@ -85,12 +85,8 @@ pub extern "C" fn sward_world_cast_ray(
     out: Option<&mut MaybeUninit<SwardFound>>,
 ) -> SwardResult {
     read(world, |own| {
-        let found = own.world.cast_ray(
-            origin.into(),
-            direction.into(),
-            reach,
-            &named!(layer_set, layers),
-        )?;
+        let layers = named!(layer_set, layers);
+        let found = own.world.cast_ray(origin.into(), direction.into(), reach, &layers)?;
         answer(out, || Ok(found_of(found)))
     })
 }

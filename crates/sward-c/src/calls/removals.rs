@@ -64,11 +64,10 @@ pub unsafe extern "C" fn sward_world_bring_back_in(
     area: Option<&SwardArea>,
     layers: Text,
 ) -> SwardResult {
-    // SAFETY: `sward.h` requires an array to have as many elements as its count.
     change(world, |own| {
-        Ok(own
-            .world
-            .bring_back_in(&unsafe { named!(area_of, area) }, &named!(layer_set, layers))?)
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
+        let area = unsafe { named!(area_of, area) };
+        Ok(own.world.bring_back_in(&area, &named!(layer_set, layers))?)
     })
 }
 

@@ -60,10 +60,8 @@ pub unsafe extern "C" fn sward_world_set_mesh(
     change(world, |own| {
         // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
-        let mut mesh = Mesh::from_bounds(
-            named!(text, def.name),
-            [def.bounds_min.into(), def.bounds_max.into()],
-        );
+        let bounds = [def.bounds_min.into(), def.bounds_max.into()];
+        let mut mesh = Mesh::from_bounds(named!(text, def.name), bounds);
         (mesh.ground_points, mesh.sink) = (def.ground_points, def.sink);
         let mut foot = Foot::new(def.foot_center.into(), def.foot_radius);
         foot.depth = def.foot_depth;

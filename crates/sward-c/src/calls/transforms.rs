@@ -12,10 +12,8 @@ fn check_finite(transforms: &[Transform]) -> Outcome {
         one.position.iter().all(|part| part.is_finite())
             && one.rotation.iter().chain(&one.scale).all(|part| part.is_finite())
     };
-    transforms
-        .iter()
-        .position(|one| !is_finite(one))
-        .map_or(Ok(()), |index| Err(invalid(format!("`transforms[{index}]` is not finite"))))
+    let first_bad = transforms.iter().position(|one| !is_finite(one));
+    first_bad.map_or(Ok(()), |index| Err(invalid(format!("`transforms[{index}]` is not finite"))))
 }
 
 /// Converts a point from one engine's axes and units to another's, such as Unreal's camera position
@@ -64,12 +62,9 @@ pub unsafe extern "C" fn sward_make_matrices(
 ) -> SwardResult {
     call(|| {
         // SAFETY: `sward.h` requires an array to have as many elements as its count.
-        let (all, room) = unsafe {
-            (
-                named!(array, transforms, transforms_count),
-                named!(array_mut, matrices, matrices_count),
-            )
-        };
+        let all = unsafe { named!(array, transforms, transforms_count) };
+        // SAFETY: as above.
+        let room = unsafe { named!(array_mut, matrices, matrices_count) };
         let (all, origin) = (bytemuck::cast_slice(all), named!(finite, origin));
         check_finite(all)?;
         fill(room, all.iter().map(|one| bytemuck::cast(one.matrix(origin)))).map(drop)

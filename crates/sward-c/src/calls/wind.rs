@@ -112,13 +112,8 @@ pub unsafe extern "C" fn sward_world_set_wind_source(
     command(world, |wind| {
         // SAFETY: `sward.h` requires a definition to be as large as its `size`.
         let def = unsafe { named!(definition, def) };
-        let mut source = WindSource::fan(
-            def.position.into(),
-            def.direction.into(),
-            def.reach,
-            def.radius,
-            def.speed,
-        );
+        let (position, direction) = (def.position.into(), def.direction.into());
+        let mut source = WindSource::fan(position, direction, def.reach, def.radius, def.speed);
         source.kind = match named!(choice, def.kind) {
             SwardWindSourceKind::Fan => WindSourceKind::Fan,
             SwardWindSourceKind::Downdraft => WindSourceKind::Downdraft,

@@ -41,9 +41,8 @@ pub unsafe extern "C" fn sward_world_mesh_wind(
                 greatest_bound: frame.greatest_bound(mesh),
             })
         };
-        let wind = frame(own, previous)
-            .and_then(blocks)
-            .or_else(|| own.world.mesh(mesh).map(|_| SwardMeshWind::zeroed()));
+        let still = || own.world.mesh(mesh).map(|_| SwardMeshWind::zeroed());
+        let wind = frame(own, previous).and_then(blocks).or_else(still);
         let wind = wind.ok_or_else(|| unknown_mesh(mesh))?;
         // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &wind) }
@@ -60,11 +59,8 @@ pub extern "C" fn sward_world_fronts(
     out: Option<&mut MaybeUninit<SwardFrontsBlock>>,
 ) -> SwardResult {
     read(world, |own| {
-        answer(out, || {
-            Ok(bytemuck::cast(
-                frame(own, previous).map(|frame| *frame.fronts()).unwrap_or_default(),
-            ))
-        })
+        let fronts = || frame(own, previous).map(|frame| *frame.fronts()).unwrap_or_default();
+        answer(out, || Ok(bytemuck::cast(fronts())))
     })
 }
 

@@ -27,14 +27,12 @@ pub unsafe extern "C" fn sward_derive_wind(
 ) -> SwardResult {
     call(|| {
         // SAFETY: `sward.h` requires an array to have as many elements as its count.
-        let (positions, indices, room) = unsafe {
-            let indices = [named!(array, wood, wood_count), named!(array, leaves, leaves_count)];
-            (
-                named!(array, positions, positions_count),
-                indices,
-                named!(array_mut, weights, weights_count),
-            )
-        };
+        let indices =
+            unsafe { [named!(array, wood, wood_count), named!(array, leaves, leaves_count)] };
+        // SAFETY: as above.
+        let positions = unsafe { named!(array, positions, positions_count) };
+        // SAFETY: as above.
+        let room = unsafe { named!(array_mut, weights, weights_count) };
         let vertices =
             positions.iter().map(|&at| Vertex::new(at.into(), [0.0, 1.0, 0.0])).collect();
         let parts =

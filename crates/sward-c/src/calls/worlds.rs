@@ -34,12 +34,8 @@ impl SwardWorldDef {
         };
         let mut world = make(def)?;
         own_budget.inspect(|&budget| world.set_budget(budget));
-        Ok(Box::new(SwardWorld {
-            world,
-            is_broken: false,
-            cursor: None,
-            returned: Returned::default(),
-        }))
+        let returned = Returned::default();
+        Ok(Box::new(SwardWorld { world, is_broken: false, cursor: None, returned }))
     }
 }
 

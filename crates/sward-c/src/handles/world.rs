@@ -37,11 +37,9 @@ pub(crate) struct Returned {
 }
 
 fn check_not_broken(world: &SwardWorld) -> Outcome {
+    let cause = "this world met a fault in an earlier call, and can only be destroyed";
     match world.is_broken {
-        true => Err(Failure(
-            SwardResult::ErrorInternal,
-            "this world met a fault in an earlier call, and can only be destroyed".to_owned(),
-        )),
+        true => Err(Failure(SwardResult::ErrorInternal, cause.to_owned())),
         false => Ok(()),
     }
 }
@@ -74,11 +72,8 @@ pub(crate) fn change(
 }
 
 pub(crate) fn no_wind() -> Failure {
-    Failure(
-        SwardResult::ErrorNoWind,
-        "this world has no wind: its file has no [wind], or its definition turns that off"
-            .to_owned(),
-    )
+    let cause = "this world has no wind: its file has no [wind], or its definition turns that off";
+    Failure(SwardResult::ErrorNoWind, cause.to_owned())
 }
 
 /// `sward.h` allows threads to share these, so they must be `Send` and `Sync`.

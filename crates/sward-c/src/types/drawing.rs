@@ -231,12 +231,8 @@ pub(crate) fn draw_change(change: Change<'_>) -> Option<SwardChange> {
         Change::Removed(id) => (SwardChangeKind::Removed, id, 0..0),
         _ => return None,
     };
-    Some(SwardChange {
-        kind,
-        part: id.index() as u32,
-        first: slots.start as u32,
-        end: slots.end as u32,
-    })
+    let (first, end) = (slots.start as u32, slots.end as u32);
+    Some(SwardChange { kind, part: id.index() as u32, first, end })
 }
 
 /// One mesh's instances in one place, from one layer or one placed group. It becomes one instance

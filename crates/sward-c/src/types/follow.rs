@@ -134,9 +134,9 @@ pub(crate) struct AnchorFlags {
 impl AnchorFlags {
     pub(crate) fn anchor(self, ground: &Ground, transforms: &[Transform]) -> Outcome<Anchor> {
         match (self.current, self.unedited) {
-            (true, true) => Err(invalid(
-                "`is_on_current_ground` and `is_on_unedited_ground` are both set".to_owned(),
-            )),
+            (true, true) => {
+                Err(invalid("`is_on_current_ground` and `is_on_unedited_ground` are both set"))
+            }
             (true, false) => Ok(Anchor::on_current(ground, transforms)?),
             (false, true) => Ok(Anchor::UNEDITED),
             (false, false) => Ok(Anchor::INFERRED),

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use bytemuck::{CheckedBitPattern, Pod, Zeroable};
 use sward::{Solid, Transform};
 
-use crate::abi::{Failure, Outcome, SwardResult, choice};
+use crate::abi::{Outcome, choice, wrong_size};
 
 /// A point, a direction or a size in the horizontal plane. Points and sizes are in meters.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -163,10 +163,7 @@ impl SwardSamples {
         let Self { columns, rows, .. } = self;
         match u64::from(columns) * u64::from(rows) == count as u64 {
             true => Ok(()),
-            false => Err(Failure(
-                SwardResult::ErrorSize,
-                format!("{count} values are not {columns} by {rows}"),
-            )),
+            false => Err(wrong_size(format!("{count} values are not {columns} by {rows}"))),
         }
     }
 }

@@ -36,13 +36,8 @@ impl Growing for SwardViewerDef {}
 impl Definition for SwardViewerDef {
     fn defaults() -> Self {
         let Viewer { position, radius_scale, collider_range, .. } = Viewer::at([0.0; 3]);
-        Self {
-            size: 0,
-            position: position.into(),
-            layers: Text::NULL,
-            radius_scale,
-            collider_range,
-        }
+        let position = position.into();
+        Self { size: 0, position, layers: Text::NULL, radius_scale, collider_range }
     }
 }
 
