@@ -1,10 +1,8 @@
 //! What `Follow` knows about one actor.
 
-use super::fixed_rect::{FixedRect, point_at};
-use super::level_item::LevelSource;
-use super::rule::RuleLimits;
-use crate::follow::anchors::base_ground::BaseGround;
-use crate::follow::group::records::{FullRecord, Record, SideEntry};
+use super::{
+    BaseGround, FixedRect, FullRecord, LevelSource, Record, RuleLimits, SideEntry, point_at,
+};
 use crate::math::rect::Rect;
 use crate::{Followed, Ground, Transform};
 

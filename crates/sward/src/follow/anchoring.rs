@@ -5,10 +5,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::fixed_rect::{FixedPoint, point_at};
-use crate::follow::anchors::inference::{Clearance, infer};
-use crate::follow::group::records::{FullRecord, match_key};
-use crate::follow::group::tracking::Group;
+use super::{Clearance, FixedPoint, FullRecord, Group, infer, match_key, point_at};
 use crate::{Anchor, Error, Follow, FollowMode, Ground, Owner, Transform};
 
 /// Returns the ids of those `transforms` that the group already has, and that have yet to follow an

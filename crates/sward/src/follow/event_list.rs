@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
+use super::ChangedSlots;
 use crate::base::slab::Handle;
-use crate::follow::group::changed_slots::ChangedSlots;
 use crate::tick::event_log::Earlier;
 use crate::{Follow, FollowEvent, Owner};
 

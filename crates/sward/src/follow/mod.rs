@@ -36,3 +36,18 @@ pub use group::view::GroupState;
 pub use level_item::{FOLLOW_TAG, LevelItem, LevelItemKind};
 pub use rule::Followed;
 pub use state::{Follow, FollowDef};
+
+// These names are shared by the files of this folder.
+use actor::Actor;
+use anchors::inference::Clearance;
+use fixed_rect::{FixedPoint, FixedRect, point_at};
+use group::changed_slots::ChangedSlots;
+use group::kd_tree::{Branch, KdTree, LeafPart};
+use group::records::{FullRecord, LEAF, Leaf, Record, SideEntry, match_key, slot_in};
+use group::tracking::{Flip, Group, GroupStage, OutOfStep};
+use level_item::LevelSource;
+use rule::{RuleLimits, Tilt, evaluate, lean, turn_between, turned};
+use spatial_index::{IndexEntry, SEARCH_START, SpatialIndex, Tracked};
+use task::CurrentTask;
+use untracked::UntrackedCache;
+use update::leaf_updater::{LeafUpdater, is_edited};

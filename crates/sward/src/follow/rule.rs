@@ -1,6 +1,6 @@
 //! The follow rule. Scattered instances, placed ones and actors all go through [`evaluate`].
 
-use crate::follow::anchors::base_ground::BaseGround;
+use super::BaseGround;
 use crate::ground::{Footing, Side};
 use crate::math::flush::flush_to_f32;
 use crate::math::quaternion::{Quaternion, then};

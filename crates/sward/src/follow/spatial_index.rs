@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use super::fixed_rect::FixedRect;
+use super::FixedRect;
 use crate::base::slab::Handle;
 
 /// The finest cells are 2¹¹ fixed-point units across, which is 16 m.

@@ -6,16 +6,12 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::actor::Actor;
-use super::level_item::LevelSource;
-use super::spatial_index::{SpatialIndex, Tracked};
-use super::task::CurrentTask;
-use super::untracked::UntrackedCache;
+use super::{
+    Actor, Branch, CurrentTask, Group, KdTree, LeafUpdater, LevelSource, SpatialIndex, Tracked,
+    UntrackedCache,
+};
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
-use crate::follow::group::kd_tree::{Branch, KdTree};
-use crate::follow::group::tracking::Group;
-use crate::follow::update::leaf_updater::LeafUpdater;
 use crate::ground::FreeQueue;
 use crate::tick::agenda::Agenda;
 use crate::tick::budget::{self, system_clock};

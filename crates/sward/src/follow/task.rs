@@ -2,13 +2,9 @@
 
 use std::time::Duration;
 
-use super::fixed_rect::FixedRect;
-use super::spatial_index::IndexEntry;
+use super::{Branch, FixedRect, Group, IndexEntry, KdTree, LeafPart, is_edited};
 use crate::Ground;
 use crate::base::slab::Handle;
-use crate::follow::group::kd_tree::{Branch, KdTree, LeafPart};
-use crate::follow::group::tracking::Group;
-use crate::follow::update::leaf_updater::is_edited;
 
 /// One item of the agenda that is in progress: a changed area of ground, or one group or actor.
 pub(super) struct CurrentTask {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::FullRecord;
 use crate::Owner;
-use crate::follow::group::records::FullRecord;
 
 /// Most keys are never tracked again, so the oldest are forgotten beyond this many keys or
 /// instances. Their anchors are then inferred.

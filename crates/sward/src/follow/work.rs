@@ -3,13 +3,11 @@
 
 use std::time::Duration;
 
-use super::fixed_rect::FixedRect;
-use super::spatial_index::{SEARCH_START, Tracked};
-use super::task::CurrentTask;
+use super::{
+    CurrentTask, FixedRect, GroupStage, LeafUpdater, OutOfStep, SEARCH_START, Tracked,
+    TransformSource,
+};
 use crate::base::slab::Handle;
-use crate::follow::group::source::TransformSource;
-use crate::follow::group::tracking::{GroupStage, OutOfStep};
-use crate::follow::update::leaf_updater::LeafUpdater;
 use crate::tick::agenda::{WorkItem, WorkKind};
 use crate::tick::budget::Budget;
 use crate::{Follow, FollowEvent};

@@ -4,15 +4,12 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::recipes::Recipes;
+use super::{ChunkTable, EditState, OutdatedBy, Planner, Recipes};
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::recipe::Recipe;
 use crate::stream::chunks::revision::Revision;
-use crate::stream::chunks::state::{EditState, OutdatedBy};
-use crate::stream::chunks::table::ChunkTable;
-use crate::stream::planning::planner::Planner;
 use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
 use crate::tick::budget::Budget;
 

@@ -7,12 +7,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::streamer::Streamer;
+use super::{Chunk, ChunkContent, OutdatedBy, Streamer};
 use crate::math::rect::Rect;
 use crate::scatter::Overlays;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
-use crate::stream::chunks::state::{Chunk, ChunkContent, OutdatedBy};
 use crate::tick::agenda::WorkKind;
 use crate::tick::budget::Budget;
 use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};

@@ -25,3 +25,14 @@ pub use planning::watchers::{Layers, Viewer};
 pub(crate) use queries::search_area::SearchArea;
 pub(crate) use streamer::Streamer;
 pub use workers::thread_pool::{Executor, Task, Workers};
+
+// These names are shared by the files of this folder.
+use chunks::buffers::{Buffer, BufferPool};
+use chunks::job::{Finished, Job, JobOutput};
+use chunks::state::{Chunk, ChunkContent, EditState, InstanceOrder, JobFit, OutdatedBy, RefKind};
+use chunks::table::ChunkTable;
+use planning::planner::Planner;
+use planning::watchers::Watcher;
+use recipes::Recipes;
+use workers::dispatch::{Dispatch, Ranking};
+use workers::thread_pool::ThreadPool;

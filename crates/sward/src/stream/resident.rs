@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::streamer::Streamer;
+use super::Streamer;
 use crate::Batch;
 use crate::base::slab::Handle;
 use crate::scatter::lattice::ChunkKey;

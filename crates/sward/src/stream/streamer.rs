@@ -3,19 +3,13 @@
 use std::time::Duration;
 
 use super::edit_queue::EditQueue;
-use super::recipes::Recipes;
+use super::{ChunkTable, Dispatch, Interest, Planner, Recipes, SolidChanges, ThreadPool, Watcher};
 use crate::base::check::Check;
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::Overlays;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::stream::chunks::solid_changes::SolidChanges;
-use crate::stream::chunks::table::ChunkTable;
-use crate::stream::planning::planner::Planner;
-use crate::stream::planning::watchers::{Interest, Watcher};
-use crate::stream::workers::dispatch::Dispatch;
-use crate::stream::workers::thread_pool::ThreadPool;
 use crate::{
     Batch, BatchId, Error, Event, Ground, Layers, Region, Rules, Simd, Stats, Workers, limits,
 };

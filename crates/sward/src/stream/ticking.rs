@@ -1,6 +1,6 @@
 //! Drives the planner and the workers, within a budget in a tick, or until done in a blocking call.
 
-use super::streamer::Streamer;
+use super::Streamer;
 use crate::Error;
 use crate::base::slab::Handle;
 use crate::tick::budget::Budget;

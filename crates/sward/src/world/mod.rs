@@ -24,3 +24,19 @@ pub use ids::{KeepOutId, RegionId, ViewerId, ZoneId};
 pub use placed::{Placed, PlacedGroup};
 pub use saving::summary::{SaveSummary, SavedRemoval};
 pub use state::{World, WorldDef};
+
+// These names are shared by the files of this folder.
+use colliders::Colliders;
+use groups::syncing::SyncScope;
+use placed::{NAME_IS_TAKEN, followed};
+use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey};
+use play::group_history::{
+    Anchored, GroupHistory, GroupPlay, Origin, Planting, PutOn, share_a_place,
+};
+use play::marks::{Mark, MarkKind};
+use play::owned_group::{AddedBy, FirstInstances, OwnedGroup, StashedGroup, are_numbered};
+use play::preserved::{EditSheet, MaskGrid, PaintOrigins, Preserved, PreservedEdits, SheetGrid};
+use play::shapes::{Shape, ShapeCounts, ShapeSet};
+use saving::edits::on_other_heights;
+use saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
+use saving::records::{DELTA, Delta, LevelHash, SAVE, Save};

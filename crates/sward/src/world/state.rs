@@ -4,16 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::colliders::Colliders;
+use super::{Colliders, DeltaLog, GroupHistory, OwnedGroup, Preserved, ShapeSet, StashedGroup};
 use crate::base::slab::Slab;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget::{self, system_clock};
-use crate::world::play::delta_log::DeltaLog;
-use crate::world::play::group_history::GroupHistory;
-use crate::world::play::owned_group::{OwnedGroup, StashedGroup};
-use crate::world::play::preserved::Preserved;
-use crate::world::play::shapes::ShapeSet;
 use crate::{
     Clock, Follow, Ground, GroundCursor, KeepOut, PlacedId, Rules, Simd, Wind, WindDef, Workers,
     Zone,

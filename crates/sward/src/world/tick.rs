@@ -3,10 +3,10 @@
 
 use std::time::Duration;
 
+use super::OwnedGroup;
 use crate::base::slab::Slab;
 use crate::follow::TransformSource;
 use crate::tick::budget::{self, Budget};
-use crate::world::play::owned_group::OwnedGroup;
 use crate::{Groups, Owner, Transform, World};
 
 /// The percentage of the budget that streaming gets in a tick that also has edits or registrations.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::base_ground::BaseGround;
 use crate::base::check::Check;
 use crate::base::hash::Hash;
+use crate::follow::BaseGround;
 use crate::math::transform::TransformSummary;
 use crate::{Error, Ground, Transform};
 

@@ -1,7 +1,7 @@
 //! Infers from the heights of instances which ground they were put on, if the caller has not said.
 
 use super::anchor::refused;
-use super::base_ground::BaseGround;
+use crate::follow::BaseGround;
 use crate::{Anchor, Error, Ground, Transform};
 
 /// A pivot counts as standing on the ground if it is this many meters above it. The range goes from

@@ -1,13 +1,7 @@
 //! The calls for actors: single objects that follow the ground, and that the game may also move.
 
 use crate::base::slab::Handle;
-use crate::follow::actor::Actor;
-use crate::follow::anchors::base_ground::BaseGround;
-use crate::follow::anchors::inference::infer;
-use crate::follow::fixed_rect::FixedRect;
-use crate::follow::group::records::match_key;
-use crate::follow::rule::RuleLimits;
-use crate::follow::spatial_index::Tracked;
+use crate::follow::{Actor, BaseGround, FixedRect, RuleLimits, Tracked, infer, match_key};
 use crate::{Anchor, Error, Follow, FollowEvent, FollowRule, Followed, Owner, Reason, Transform};
 
 /// # Actors

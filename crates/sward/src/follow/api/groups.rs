@@ -1,7 +1,6 @@
 //! The calls that start, update and stop the following of a group.
 
-use crate::follow::group::tracking::{Group, GroupStage};
-use crate::follow::spatial_index::Tracked;
+use crate::follow::{Group, GroupStage, Tracked};
 use crate::math::transform::TransformSummary;
 use crate::tick::revisions::Revisions;
 use crate::{Anchor, Error, Follow, FollowEvent, GroupDef, GroupState, Owner, PlacedId, Transform};

@@ -4,8 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::check::Check;
-use crate::follow::group::source::TransformSource;
-use crate::follow::level_item::LevelSource;
+use crate::follow::{LevelSource, TransformSource};
 use crate::{
     Anchor, Error, Follow, FollowEvent, FollowRule, GroupDef, Groups, LevelItem, LevelItemKind,
     Owner, Transform,

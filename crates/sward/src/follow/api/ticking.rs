@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use crate::follow::group::source::TransformSource;
-use crate::follow::group::tracking::Group;
 use crate::follow::state::GroundLink;
-use crate::follow::untracked::UntrackedCache;
+use crate::follow::{Group, TransformSource, UntrackedCache};
 use crate::tick::agenda::WorkKind;
 use crate::tick::budget::{self, Budget};
 use crate::tick::revisions::Revisions;

@@ -4,10 +4,9 @@
 //! does not depend on the order of insertion. Nodes never move, so a walk can pause while the tree
 //! grows.
 
-use super::records::{FullRecord, LEAF, Leaf, Record, SideEntry};
 use crate::Transform;
 use crate::base::hash::Hash;
-use crate::follow::fixed_rect::{FixedPoint, FixedRect, point_at};
+use crate::follow::{FixedPoint, FixedRect, FullRecord, LEAF, Leaf, Record, SideEntry, point_at};
 
 #[derive(Clone, Copy)]
 enum KdNode {

@@ -2,8 +2,7 @@
 //! side table.
 
 use crate::Transform;
-use crate::follow::anchors::base_ground::BaseGround;
-use crate::follow::fixed_rect::{FixedPoint, point_at};
+use crate::follow::{BaseGround, FixedPoint, point_at};
 use crate::math::transform::Pose;
 
 /// The most records in a leaf.

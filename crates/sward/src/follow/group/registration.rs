@@ -6,11 +6,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::changed_slots::ChangedSlots;
-use super::kd_tree::KdTree;
-use super::records::{FullRecord, Record, SideEntry, match_key};
-use super::tracking::{Group, GroupStage, OutOfStep, Registration, RegistrationStep};
-use crate::follow::fixed_rect::point_at;
+use super::tracking::{Registration, RegistrationStep};
+use crate::follow::{
+    ChangedSlots, FullRecord, Group, GroupStage, KdTree, OutOfStep, Record, SideEntry, match_key,
+    point_at,
+};
 use crate::math::transform::TransformSummary;
 use crate::{Anchor, FollowEvent, Reason, Transform};
 

@@ -1,12 +1,7 @@
 //! The state of one tracked group, and the swaps that keep its shown instances before its hidden
 //! ones.
 
-use super::changed_slots::ChangedSlots;
-use super::kd_tree::KdTree;
-use super::records::{FullRecord, Leaf};
-use crate::follow::fixed_rect::FixedRect;
-use crate::follow::level_item::LevelSource;
-use crate::follow::rule::RuleLimits;
+use crate::follow::{ChangedSlots, FixedRect, FullRecord, KdTree, Leaf, LevelSource, RuleLimits};
 use crate::math::rect::Rect;
 use crate::math::transform::{Pose, TransformSummary};
 use crate::tick::revisions::Revisions;

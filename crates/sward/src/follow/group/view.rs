@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::tracking::{Group, GroupStage};
-use crate::follow::fixed_rect::{FixedRect, point_at};
+use crate::follow::{FixedRect, Group, GroupStage, point_at};
 use crate::math::rect::Rect;
 use crate::math::transform::TransformSummary;
 use crate::{Anchor, Transform};

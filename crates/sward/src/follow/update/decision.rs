@@ -1,10 +1,10 @@
 //! The second stage: works out where each selected instance must stand, and changes nothing yet.
 
 use super::selection::{CAPACITY, Selection, folded};
-use crate::follow::fixed_rect::{FixedRect, point_at};
-use crate::follow::group::records::{Leaf, slot_in};
-use crate::follow::group::tracking::OutOfStep;
-use crate::follow::rule::{RuleLimits, Tilt, evaluate, lean, turn_between, turned};
+use crate::follow::{
+    FixedRect, Leaf, OutOfStep, RuleLimits, Tilt, evaluate, lean, point_at, slot_in, turn_between,
+    turned,
+};
 use crate::ground::{Footing, GroundReader, Side};
 use crate::math::grid::{Block, GridCoord, Probes, STRIP, load_each, store_each};
 use crate::math::simd::{Ints, Lanes, vectorized};

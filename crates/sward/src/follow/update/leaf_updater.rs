@@ -3,10 +3,7 @@
 use super::decision::{Decision, LeafContext};
 use super::selection::Selection;
 use super::writing::Writer;
-use crate::follow::fixed_rect::FixedRect;
-use crate::follow::group::kd_tree::LeafPart;
-use crate::follow::group::tracking::{Group, OutOfStep};
-use crate::follow::rule::RuleLimits;
+use crate::follow::{FixedRect, Group, LeafPart, OutOfStep, RuleLimits};
 use crate::math::grid::Block;
 use crate::math::simd::{Lanes, vectorized, with_lanes};
 use crate::{FollowEvent, FollowMode, Ground, Simd, Transform};

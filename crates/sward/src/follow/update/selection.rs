@@ -1,7 +1,6 @@
 //! The first stage: selects the records of a leaf that lie in an area.
 
-use crate::follow::fixed_rect::{FixedPoint, FixedRect};
-use crate::follow::group::records::{LEAF, Leaf};
+use crate::follow::{FixedPoint, FixedRect, LEAF, Leaf};
 use crate::math::simd::{Lanes, MAX_WIDTH};
 
 /// The length of each scratch array: a full leaf, plus room to store a whole SIMD vector at its

@@ -2,8 +2,7 @@
 
 use super::decision::{Decision, NOT_LOADED};
 use super::selection::Selection;
-use crate::follow::group::records::{LEAF, Leaf, SideEntry, slot_in};
-use crate::follow::group::tracking::{Flip, Group, OutOfStep};
+use crate::follow::{Flip, Group, LEAF, Leaf, OutOfStep, SideEntry, slot_in};
 use crate::math::transform::Pose;
 use crate::{FollowEvent, Reason, Transform};
 

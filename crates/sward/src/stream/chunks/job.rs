@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::buffers::Buffer;
 use crate::base::slab::Handle;
 use crate::scatter::kernel::Kernel;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::recipe::Recipe;
+use crate::stream::Buffer;
 
 pub(crate) struct Job {
     pub(crate) chunk: Handle,

@@ -1,9 +1,6 @@
 //! A *revision* updates a resident chunk in place after an edit or a removal. Its batches keep
 //! their ids, and as few instances as possible change their slots.
 
-use super::buffers::Buffer;
-use super::state::InstanceOrder;
-use super::table::ChunkTable;
 use crate::base::slab::Handle;
 use crate::math::simd::{Ints, Lanes, vectorized, with_lanes};
 use crate::scatter::batch::Span;
@@ -11,6 +8,7 @@ use crate::scatter::instance::Packed;
 use crate::scatter::kernel::Kernel;
 use crate::scatter::lattice::CHUNK_CELLS;
 use crate::scatter::recipe::Recipe;
+use crate::stream::{Buffer, ChunkTable, InstanceOrder};
 use crate::{Batch, BatchId, Event, FollowEvent, Instance, Owner, Placement, Reason, Transform};
 
 /// Scratch memory in which a chunk's new content is put together.

@@ -30,13 +30,12 @@
 
 use std::sync::Arc;
 
-use super::buffers::Buffer;
-use super::job::JobOutput;
 use crate::BatchId;
 use crate::base::slab::Handle;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
+use crate::stream::{Buffer, JobOutput};
 
 /// What a chunk shows, and whether that is up to date.
 #[derive(Default)]

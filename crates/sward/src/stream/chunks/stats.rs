@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::buffers::Buffer;
+use crate::stream::Buffer;
 
 /// A world's counts, as of its last tick or blocking call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::buffers::{Buffer, BufferStack};
+use super::buffers::BufferStack;
 use super::events::BatchLog;
-use super::job::Finished;
-use super::solid_changes::SolidChanges;
-use super::state::{Chunk, ChunkContent, ChunkState, InstanceOrder, JobFit, OutdatedBy, RefKind};
+use super::state::ChunkState;
 use crate::base::slab::{Handle, Slab, first_generation};
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::recipe::Recipe;
+use crate::stream::{
+    Buffer, Chunk, ChunkContent, Finished, InstanceOrder, JobFit, OutdatedBy, RefKind, SolidChanges,
+};
 use crate::tick::revisions::Revisions;
 use crate::{Batch, BatchId, Event, Release, Stats};
 

@@ -1,8 +1,8 @@
 //! Finds the distance from a chunk to its nearest watcher, so that near chunks grow first.
 
-use super::watchers::Watcher;
 use crate::base::slab::{Handle, Slab};
 use crate::math::rect::Rect;
+use crate::stream::Watcher;
 
 /// For each layer, by its index, the positions of its watchers, sorted by X.
 #[derive(Default)]

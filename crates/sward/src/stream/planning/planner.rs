@@ -10,13 +10,10 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::distances::WatcherPositions;
-use super::watchers::{ChunkRange, WatchedLayer, Watcher};
+use super::watchers::{ChunkRange, WatchedLayer};
 use crate::base::slab::{Handle, Slab};
 use crate::scatter::lattice::Lattice;
-use crate::stream::chunks::state::RefKind;
-use crate::stream::chunks::table::ChunkTable;
-use crate::stream::recipes::Recipes;
-use crate::stream::workers::dispatch::{Dispatch, Ranking};
+use crate::stream::{ChunkTable, Dispatch, Ranking, Recipes, RefKind, Watcher};
 use crate::tick::budget::Budget;
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -9,7 +9,7 @@ use crate::math::rect::Rect;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
 use crate::scatter::plan::Plan;
 use crate::scatter::recipe::Recipe;
-use crate::stream::chunks::state::RefKind;
+use crate::stream::RefKind;
 use crate::{Error, Layer, Region, limits};
 
 /// Selects some of a world's layers.

@@ -1,14 +1,12 @@
 //! Finds the resident instances of a layer that are near a line on the ground.
 
-use super::search_area::SearchArea;
 use crate::base::slab::Handle;
 use crate::math::rect::Rect;
 use crate::math::simd::{Lanes, vectorized, with_lanes};
 use crate::scatter::CellSet;
 use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
 use crate::scatter::recipe::Recipe;
-use crate::stream::chunks::state::InstanceOrder;
-use crate::stream::streamer::Streamer;
+use crate::stream::{InstanceOrder, SearchArea, Streamer};
 use crate::{Batch, Error, Instance};
 
 /// Returns the slices of a batch that can contain some cells. The instances must be in the kernel's

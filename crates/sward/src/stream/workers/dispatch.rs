@@ -5,14 +5,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 
-use super::thread_pool::ThreadPool;
 use crate::Instance;
 use crate::base::slab::Handle;
 use crate::scatter::lattice::CHUNK_CELLS;
-use crate::stream::chunks::job::{Finished, Job};
-use crate::stream::chunks::state::JobFit;
-use crate::stream::chunks::table::ChunkTable;
-use crate::stream::recipes::Recipes;
+use crate::stream::{ChunkTable, Finished, Job, JobFit, Recipes, ThreadPool};
 use crate::tick::budget::Budget;
 
 /// The most jobs that exist at a time. This is enough to keep many workers busy from one frame to

@@ -6,8 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use crate::scatter::kernel::Kernel;
-use crate::stream::chunks::buffers::{Buffer, BufferPool};
-use crate::stream::chunks::job::{Finished, Job, JobOutput};
+use crate::stream::{Buffer, BufferPool, Finished, Job, JobOutput};
 
 #[derive(Default)]
 pub(crate) struct Queues {

@@ -4,11 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::check::Check;
 use crate::math::rect::Rect;
-use crate::world::groups::syncing::SyncScope;
-use crate::world::placed::NAME_IS_TAKEN;
-use crate::world::play::delta_log::RecordKey;
-use crate::world::play::group_history::{Anchored, Planting};
-use crate::world::play::owned_group::{AddedBy, OwnedGroup};
+use crate::world::{AddedBy, Anchored, NAME_IS_TAKEN, OwnedGroup, Planting, RecordKey, SyncScope};
 use crate::{Anchor, Error, Placed, PlacedGroup, PlacedId, Transform, World, limits};
 
 /// # Placed groups and planting

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::check::Check;
 use crate::math::rect::Rect;
 use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
-use crate::world::play::delta_log::RecordKey;
+use crate::world::RecordKey;
 use crate::{Area, Error, Layers, Pattern, PlacedGroup, World, limits};
 
 /// An instance that has been removed.

@@ -3,11 +3,10 @@
 use crate::base::check::Check;
 use crate::base::stored;
 use crate::math::rect::Rect;
-use crate::world::play::delta_log::{DeltaLog, DeltaPosition};
-use crate::world::play::group_history::GroupHistory;
-use crate::world::saving::edits::on_other_heights;
-use crate::world::saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
-use crate::world::saving::records::{DELTA, Delta, LevelHash, SAVE, Save};
+use crate::world::{
+    DELTA, Delta, DeltaLog, DeltaPosition, FIRST_DELTA, FIRST_SAVE, GroupHistory, LevelHash, SAVE,
+    Save, on_other_heights, read_save,
+};
 use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, World};
 
 /// # Saves and multiplayer

@@ -5,7 +5,7 @@ use crate::math::grid::Block;
 use crate::math::rect::Rect;
 use crate::rules::{FULL, check_texels, texel_of};
 use crate::scatter::{MaskReader, PaintTile, UNPAINTED};
-use crate::world::play::delta_log::RecordKey;
+use crate::world::RecordKey;
 use crate::{Error, KeepOut, KeepOutId, Mask, World, Zone, ZoneId, limits};
 
 /// # Zones, keep-outs and paint

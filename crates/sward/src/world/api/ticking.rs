@@ -7,11 +7,8 @@ use crate::base::slab::Slab;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget;
-use crate::world::colliders::Colliders;
-use crate::world::play::delta_log::DeltaLog;
-use crate::world::play::preserved::Preserved;
-use crate::world::play::shapes::ShapeSet;
 use crate::world::tick::AllGroups;
+use crate::world::{Colliders, DeltaLog, Preserved, ShapeSet};
 use crate::{Error, Follow, FollowDef, Ground, Groups, Rules, Stats, Wind, World, WorldDef};
 
 /// # Starting and ticking

@@ -2,7 +2,7 @@
 
 use crate::base::check::Check;
 use crate::scatter::Overlays;
-use crate::world::placed::followed;
+use crate::world::followed;
 use crate::{
     Error, Explanation, Followed, Grower, GrownChunk, LayerPreview, PlacedId, Preview, Region,
     Rules, Transform, World,

@@ -1,7 +1,6 @@
 //! Adds placed groups to the world, finds them, and deletes them.
 
-use crate::world::play::group_history::{GroupPlay, Origin};
-use crate::world::play::owned_group::{FirstInstances, OwnedGroup};
+use crate::world::{FirstInstances, GroupPlay, Origin, OwnedGroup};
 use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, Rules, World};
 
 impl World {

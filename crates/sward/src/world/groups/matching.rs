@@ -3,12 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::base::check::Check;
-use crate::world::play::group_history::{
-    Anchored, GroupHistory, GroupPlay, Origin, Planting, share_a_place,
-};
-use crate::world::play::marks::MarkKind;
-use crate::world::play::owned_group::{
-    AddedBy, FirstInstances, OwnedGroup, StashedGroup, are_numbered,
+use crate::world::{
+    AddedBy, Anchored, FirstInstances, GroupHistory, GroupPlay, MarkKind, Origin, OwnedGroup,
+    Planting, StashedGroup, are_numbered, share_a_place,
 };
 use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules, World};
 

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::syncing::SyncScope;
 use crate::math::transform::TransformSummary;
-use crate::world::play::delta_log::{GroupPart, RecordKey};
-use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Planting};
-use crate::world::play::marks::{Mark, MarkKind};
-use crate::world::play::owned_group::FirstInstances;
+use crate::world::{
+    FirstInstances, GroupHistory, GroupPart, GroupPlay, Mark, MarkKind, Origin, Planting,
+    RecordKey, SyncScope,
+};
 use crate::{Anchor, Owner, PlacedId, Transform, World};
 
 impl World {

@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::math::rect::Rect;
 use crate::math::transform::TransformSummary;
-use crate::world::play::group_history::{Anchored, GroupPlay, Planting};
-use crate::world::play::marks::{Mark, MarkKind};
-use crate::world::play::owned_group::{FirstInstances, OwnedGroup};
+use crate::world::{Anchored, FirstInstances, GroupPlay, Mark, MarkKind, OwnedGroup, Planting};
 use crate::{
     Anchor, FollowEvent, Ground, GroundChanges, GroupDef, GroupState, Owner, PlacedId, Transform,
     World,

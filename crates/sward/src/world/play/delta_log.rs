@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::marks::Mark;
 use crate::Ground;
 use crate::base::hash::Hash;
+use crate::world::Mark;
 
 /// Identifies one record of a save or a delta.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::marks::{Mark, MarkKind, place_of};
+use super::marks::place_of;
 use crate::follow::BaseGround;
+use crate::world::{Mark, MarkKind};
 use crate::{Anchor, FollowOverrides, Ground, Placed, Transform, limits};
 
 /// An instance whose ground is [lost](PutOn::Lost) keeps its height if it is within this many

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::group_history::{Anchored, GroupHistory, GroupPlay, Planting};
-use super::marks::{Mark, MarkKind, Originals};
+use super::marks::Originals;
+use crate::world::{Anchored, GroupHistory, GroupPlay, Mark, MarkKind, Planting};
 use crate::{GroupState, Placed, Transform};
 
 /// Who added a group.

@@ -9,7 +9,7 @@ use crate::base::stored::{
     Stored, put_runs, put_varint, stored_fields, stored_variants, take_runs, take_varint,
 };
 use crate::ground::{EditPatch, PatchSample};
-use crate::world::play::preserved::{EditSheet, PreservedEdits, SheetGrid};
+use crate::world::{EditSheet, PreservedEdits, SheetGrid};
 use crate::{Ground, GroundDef, ProblemKind, SampleEdit, Surface, World, limits};
 
 /// To find the grid of a save of format 1, origins up to this many samples away are tried.

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::edits::grid_hash;
 use super::groups::{GroupChange, are_valid};
-use super::records::{Delta, LevelHash, SAVE, Save};
 use super::shaping::{Grids, Ids, Shaping};
 use crate::base::hash::Hash;
 use crate::base::stored::{self, Format, stored_fields};
@@ -12,10 +11,10 @@ use crate::follow::BaseGround;
 use crate::ground::EditPatch;
 use crate::math::rect::Rect;
 use crate::wind::CommandLog;
-use crate::world::play::delta_log::DeltaPosition;
-use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Planting, PutOn};
-use crate::world::play::marks::{Mark, MarkKind};
-use crate::world::play::preserved::{EditSheet, SheetGrid};
+use crate::world::{
+    Delta, DeltaPosition, EditSheet, GroupHistory, GroupPlay, LevelHash, Mark, MarkKind, Origin,
+    Planting, PutOn, SAVE, Save, SheetGrid,
+};
 use crate::{Error, FollowOverrides, Ground, SampleEdit, Transform, World};
 
 pub(crate) const FIRST_SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };

@@ -9,10 +9,10 @@ use crate::base::stored::{
 };
 use crate::follow::BaseGround;
 use crate::math::transform::TransformSummary;
-use crate::world::groups::syncing::SyncScope;
-use crate::world::play::delta_log::{GroupPart, RecordKey};
-use crate::world::play::group_history::{GroupHistory, GroupPlay, Origin, Planting, PutOn};
-use crate::world::play::marks::{Mark, MarkKind};
+use crate::world::{
+    GroupHistory, GroupPart, GroupPlay, Mark, MarkKind, Origin, Planting, PutOn, RecordKey,
+    SyncScope,
+};
 use crate::{FollowMode, FollowOverrides, ProblemKind, Transform, World, limits};
 
 /// What a delta says about one group name.

@@ -11,8 +11,7 @@ use crate::math::grid::Block;
 use crate::math::grid_axis::{Axis, FRACTION_BITS};
 use crate::math::rect::Rect;
 use crate::scatter::{PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED};
-use crate::world::play::delta_log::RecordKey;
-use crate::world::play::preserved::{MaskGrid, PaintOrigins};
+use crate::world::{MaskGrid, PaintOrigins, RecordKey};
 use crate::{Mask, World, limits};
 
 stored_fields! {

@@ -13,9 +13,7 @@ use crate::base::hash::Hash;
 use crate::base::stored::{Format, stored_fields};
 use crate::ground::EditPatch;
 use crate::wind::CommandLog;
-use crate::world::play::delta_log::DeltaPosition;
-use crate::world::play::group_history::GroupHistory;
-use crate::world::play::preserved::EditSheet;
+use crate::world::{DeltaPosition, EditSheet, GroupHistory};
 
 pub(crate) const SAVE: Format = Format { mark: *b"SwSv", version: 2, what: "save" };
 pub(crate) const DELTA: Format = Format { mark: *b"SwDl", version: 2, what: "delta" };

@@ -9,9 +9,7 @@ use crate::base::stored::{
     take_signed, take_varint,
 };
 use crate::scatter::{CellSet, Overlays, PaintTile, SparseGrids, cell_identity};
-use crate::world::play::delta_log::RecordKey;
-use crate::world::play::preserved::{MaskGrid, Preserved};
-use crate::world::play::shapes::{Shape, ShapeCounts, ShapeSet};
+use crate::world::{MaskGrid, Preserved, RecordKey, Shape, ShapeCounts, ShapeSet};
 use crate::{Area, KeepOut, Mask, Pattern, World, Zone, ZoneShape, limits};
 
 /// The records of all four. Each map is by the identity of a shape, a mask or a layer's cells.

@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::first_format::read_save;
-use super::records::Save;
 use super::shaping::ShapeRecord;
 use crate::Error;
 use crate::ground::{EditPatch, TILE};
 use crate::scatter::{CellSet, cell_id};
-use crate::world::play::group_history::{GroupHistory, GroupPlay};
-use crate::world::play::marks::MarkKind;
+use crate::world::{GroupHistory, GroupPlay, MarkKind, Save, read_save};
 
 /// Counts of what a [save](crate::World::save) contains, for a load menu or a tool.
 #[derive(Clone, Debug, PartialEq)]
