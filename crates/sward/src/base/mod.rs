@@ -6,3 +6,7 @@ pub(crate) mod hash;
 pub(crate) mod ids;
 pub(crate) mod slab;
 pub(crate) mod stored;
+
+pub(crate) use check::Check;
+pub(crate) use hash::Hash;
+pub(crate) use slab::first_generation;

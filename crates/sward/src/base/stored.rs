@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use super::check::Check;
+use super::hash::Hash;
 use crate::Error;
-use crate::base::check::Check;
-use crate::base::hash::Hash;
 
 /// A type that can be written to bytes, and read back from them.
 pub(crate) trait Stored: Sized {

@@ -2,13 +2,9 @@
 //! CPU gets the same result.
 
 use super::def::{HEIGHTS, stored};
-use super::editor::GroundEditor;
-use super::heightfield::Ground;
-use super::tile::{SampleEdit, is_missing};
-use super::tiles::Side;
-use crate::base::check::Check;
-use crate::math::grid::Block;
-use crate::math::rect::Rect;
+use super::{Ground, GroundEditor, SampleEdit, Side, is_missing};
+use crate::base::Check;
+use crate::math::{Block, Rect};
 use crate::{Error, limits};
 
 /// A working copy of the samples under a brush.

@@ -4,10 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::free_queue::FreeQueue;
-use super::heightfield::Ground;
-use super::journal::{Journal, JournalState, TileChange, locked};
-use super::tiles::Touched;
+use super::journal::{Journal, JournalState, locked};
+use super::{FreeQueue, Ground, TileChange, Touched};
 use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
 
 /// What has happened to the ground since a cursor last read.

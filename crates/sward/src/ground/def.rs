@@ -1,7 +1,7 @@
 //! How a ground is laid out, and which heights it accepts.
 
-use super::surface::Surface;
-use crate::base::check::Check;
+use super::Surface;
+use crate::base::Check;
 use crate::limits;
 
 /// The layout of a ground: where its samples are, and the shape of the surface between them.

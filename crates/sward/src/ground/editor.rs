@@ -1,12 +1,10 @@
 //! The editor's calls apart from the brushes: loading, writing rectangles, undo and redo.
 
-use super::def::{GroundDef, HEIGHTS, check, stored};
-use super::heightfield::{Ground, new_stamp};
+use super::def::{HEIGHTS, check, stored};
 use super::history::{History, Step};
-use super::tile::{HOLE, MISSING, SampleEdit};
-use super::tiles::Side;
-use crate::base::check::Check;
-use crate::math::grid::Block;
+use super::{Ground, GroundDef, HOLE, MISSING, SampleEdit, Side, new_stamp};
+use crate::base::Check;
+use crate::math::Block;
 use crate::{Error, limits};
 
 /// Loads and edits a [`Ground`]. Get one from [`Ground::edit`].

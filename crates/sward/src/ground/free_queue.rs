@@ -1,8 +1,7 @@
 //! Frees discarded snapshots of the ground a few tiles at a time.
 
 use super::pages::UnfreedPages;
-use super::tile::{EditedTile, Tile};
-use super::tiles::Tiles;
+use super::{EditedTile, Tile, Tiles};
 
 /// Discarded snapshots that wait to be freed. After an edit of the whole map, freeing one snapshot
 /// at once would take many times a tick's budget.

@@ -1,16 +1,12 @@
 //! `Ground` itself: its state, its constructors, and the calls that read whole rectangles of it.
 
-use super::def::{GroundDef, HEIGHTS, check, stored};
+use super::def::{HEIGHTS, check, stored};
 use super::history::History;
-use super::journal::{DEFAULT_CAPACITY, JournalLink, TileChange};
-use super::tile::{MISSING, SIDE, SampleEdit, TILE, is_missing};
-use super::tiles::{Side, Tiles};
+use super::journal::{DEFAULT_CAPACITY, JournalLink};
 use super::unsent::Unsent;
-use crate::base::check::Check;
-use crate::base::hash::Hash;
-use crate::math::grid::Block;
-use crate::math::grid_axis::{Axis, FRACTION_BITS};
-use crate::math::rect::Rect;
+use super::{GroundDef, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles, is_missing};
+use crate::base::{Check, Hash};
+use crate::math::{Axis, Block, FRACTION_BITS, Rect};
 use crate::{Error, limits};
 
 /// The terrain that everything stands on: the authored heights, and the edits made since.

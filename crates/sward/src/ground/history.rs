@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::tile::SampleEdit;
-use crate::math::grid::Block;
+use super::SampleEdit;
+use crate::math::Block;
 
 /// The edits that undoing or redoing one step restores to a block of samples.
 #[derive(Default)]

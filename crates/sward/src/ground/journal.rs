@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 
-use super::free_queue::FreeQueue;
-use crate::math::grid::Block;
+use super::FreeQueue;
+use crate::math::Block;
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
 

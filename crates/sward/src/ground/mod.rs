@@ -38,3 +38,9 @@ pub use surface::Surface;
 pub use tile::SampleEdit;
 pub(crate) use tile::TILE;
 pub(crate) use tiles::Side;
+
+// These names are shared by the files of this folder.
+use heightfield::new_stamp;
+use surface::SurfacePoint;
+use tile::{EditedTile, HOLE, MISSING, NO_HEIGHTS, Overlap, SIDE, Tile, is_missing};
+use tiles::{Quads, Tiles, Touched};

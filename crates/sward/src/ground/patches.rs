@@ -1,10 +1,8 @@
 //! Ground edits as patches, which saves and deltas store, and which can be applied to another
 //! ground.
 
-use super::heightfield::Ground;
-use super::tile::{MISSING, SIDE, SampleEdit};
-use super::tiles::{Side, Tiles};
-use crate::math::grid::Block;
+use super::{Ground, MISSING, SIDE, SampleEdit, Side, Tiles};
+use crate::math::Block;
 
 /// The edits of a rectangle of samples that is at most one tile large. The patches of neighboring
 /// tiles share their border, so every quad lies inside one patch.

@@ -1,12 +1,7 @@
 //! Reads the ground at many points of one area with SIMD, one strip of points at a time.
 
-use super::heightfield::Ground;
-use super::sample::Footing;
-use super::surface::SurfacePoint;
-use super::tile::{SIDE, TILE, Tile};
-use super::tiles::{Quads, Side};
-use crate::math::grid::{Block, GridCoord, Probes, Window};
-use crate::math::simd::{Lanes, vectorized};
+use super::{Footing, Ground, Quads, SIDE, Side, SurfacePoint, TILE, Tile};
+use crate::math::{Block, GridCoord, Lanes, Probes, Window, vectorized};
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
 const SAMPLES_PER_LOOKUP: usize = 24;

@@ -1,15 +1,9 @@
 //! Resamples edits onto a ground with a different origin or spacing, so that they keep their world
 //! position.
 
-use super::def::GroundDef;
-use super::heightfield::Ground;
-use super::patches::{EditPatch, PatchSample};
-use super::tile::SampleEdit;
+use super::{EditPatch, Ground, GroundDef, PatchSample, SampleEdit};
 use crate::limits;
-use crate::math::grid::{Corners, GridCoord};
-use crate::math::grid_axis::Axis;
-use crate::math::rect::Rect;
-use crate::math::simd::{Lanes, Scalar};
+use crate::math::{Axis, Corners, GridCoord, Lanes, Rect, Scalar};
 
 /// The edit that a patch on the grid `from` makes at a point, if it makes one.
 fn edit_at(

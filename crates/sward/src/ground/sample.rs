@@ -1,12 +1,8 @@
 //! Samples the ground's height and normal at single points.
 
-use super::heightfield::Ground;
-use super::surface::SurfacePoint;
-use super::tile::is_missing;
-use super::tiles::Side;
+use super::{Ground, Side, SurfacePoint, is_missing};
 use crate::limits;
-use crate::math::grid::{Block, Corners, GridCoord};
-use crate::math::simd::{Floats, Lanes, Scalar};
+use crate::math::{Block, Corners, Floats, GridCoord, Lanes, Scalar};
 
 /// The height and normal of the ground at one point.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,6 @@
 //! The shape of the ground between its samples.
 
-use crate::math::grid::{Corners, GridCoord};
-use crate::math::simd::{Bools, Floats, Lanes};
+use crate::math::{Bools, Corners, Floats, GridCoord, Lanes};
 
 /// How the surface is interpolated inside a quad of four samples. Choose the one that matches how
 /// your engine draws its terrain, or grass will float above it and sink into it.

@@ -2,10 +2,9 @@
 //! NaN.
 
 use super::def::stored;
-use std::ops::Range;
-
 use super::pages::TileKey;
-use crate::math::grid::Block;
+use crate::math::Block;
+use std::ops::Range;
 
 /// The number of quads along one side of a tile.
 pub(crate) const TILE: i32 = 64;

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::pages::{Pages, TileKey};
-use super::tile::{
-    EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing, overwrite,
-};
-use crate::base::hash::Hash;
-use crate::math::grid::Block;
+use super::tile::overwrite;
+use super::{EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing};
+use crate::base::Hash;
+use crate::math::Block;
 
 /// Selects the authored ground, or the current ground with its edits.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::tile::{Overlap, SampleEdit};
-use crate::math::grid::Block;
+use super::{Overlap, SampleEdit};
+use crate::math::Block;
 
 /// For each tile, a block around the samples whose edits have changed.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Boxes and capsules: the shapes that queries test, and that colliders have.
 
 use super::transform::Transform;
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::limits;
 
 type Point3 = [f64; 3];

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::trig::sin_degrees;
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::{Error, limits};
 
 /// The transform of a placed instance or an actor, at full precision. It is 64 bytes, and can be

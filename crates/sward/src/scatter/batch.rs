@@ -1,17 +1,10 @@
 //! What the host draws: the instances of one mesh in one chunk of one layer.
 
-use crate::shader::BatchPacking;
+use super::{CHUNK, ChunkKey, Instance, MeshPlan, Plan};
+use crate::math::{Floats, quaternion, variation};
+use crate::shader::{BatchBlock, BatchPacking};
+use crate::{Layer, Mesh, Transform};
 use std::ops::Range;
-
-use super::instance::Instance;
-use super::lattice::{CHUNK, ChunkKey};
-use super::plan::{MeshPlan, Plan};
-use crate::Transform;
-use crate::math::mixing::variation;
-use crate::math::quaternion;
-use crate::math::simd::Floats;
-use crate::rules::{Layer, Mesh};
-use crate::shader::BatchBlock;
 
 /// Where one mesh's instances are in their chunk's buffer. The shown instances come first, and then
 /// the hidden ones.

@@ -6,15 +6,10 @@
 //! thousand, and the lowest and highest of them often decide all its cells at once. All of this is
 //! part of generator 1, and must never change.
 
-use crate::base::check::Check;
-use crate::base::hash::Hash;
-use crate::math::grid::{Block, Corners, GridCoord, Window};
-use crate::math::grid_axis::Axis;
-use crate::math::mixing::mix;
-use crate::math::simd::{Floats, Ints, Lanes, Scalar};
-use crate::rules::Biome;
+use crate::base::{Check, Hash};
+use crate::math::{Axis, Block, Corners, Floats, GridCoord, Ints, Lanes, Scalar, Window, mix};
 use crate::rules::validate::check_biome;
-use crate::{Error, Rules, limits};
+use crate::{Biome, Error, Rules, limits};
 
 const MOST_NODES_IN_A_PATCH: i32 = 128;
 /// How far the first octave's coordinates move from one node to the next on the finest grid, in

@@ -1,6 +1,6 @@
 //! A set of the cells of one chunk.
 
-use super::lattice::{CHUNK, CHUNK_CELLS, ChunkKey};
+use super::{CHUNK, CHUNK_CELLS, ChunkKey};
 
 /// A bit set of the cells of one chunk. Cells are numbered row by row.
 #[derive(Clone, Copy, Default, PartialEq)]

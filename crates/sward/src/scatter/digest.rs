@@ -1,8 +1,8 @@
 //! A checksum that shows whether two sets of instances are the same.
 
-use super::batch::Batch;
+use super::Batch;
 use crate::Transform;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 
 /// A 64-bit checksum of a set of instances. It covers each instance's layer key, mesh, id and
 /// transform.

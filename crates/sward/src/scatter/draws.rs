@@ -5,9 +5,8 @@
 //! other cell of the layer has. Each purpose folds those bits in its own way, so adding a purpose
 //! changes no existing draw. All of this is part of generator 1, and must never change.
 
-use crate::base::hash::Hash;
-use crate::math::mixing::mix;
-use crate::math::simd::{Ints, Lanes};
+use crate::base::Hash;
+use crate::math::{Ints, Lanes, mix};
 
 const ACROSS: i32 = 0x6e62_4eb7;
 const ALONG: i32 = 0x7383_ed49;

@@ -2,17 +2,12 @@
 
 use std::fmt;
 
-use super::batch::Batch;
-use super::cell_set::CellSet;
-use super::draws::SHARES;
-use super::kernel::{Kernel, RejectionDetail, Trim};
-use super::overlays::Overlays;
-use super::plan::{OtherLayer, Plan, Thinning};
-use super::recipe::Recipe;
-use crate::math::outline::GROUP;
-use crate::math::rect::Rect;
-use crate::rules::{Area, KeepOut, Layer, ZoneFilter};
-use crate::{Ground, Reason, Rules, Simd};
+use super::{
+    Batch, CellSet, Kernel, OtherLayer, Overlays, Plan, Recipe, RejectionDetail, SHARES, Thinning,
+    Trim,
+};
+use crate::math::{GROUP, Rect};
+use crate::{Area, Ground, KeepOut, Layer, Reason, Rules, Simd, ZoneFilter};
 
 /// A rule that can keep a cell from showing an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,7 @@
 //! Digests of everything that decides what grows.
 
-use super::plan::Plan;
-use crate::base::hash::Hash;
+use super::Plan;
+use crate::base::Hash;
 use crate::{Error, Ground, Rules, Zone};
 
 impl Rules {

@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::simd::{Floats, Ints, Lanes, Scalar};
-use crate::math::trig::sin_cos;
+use crate::math::{Floats, Ints, Lanes, Scalar, sin_cos};
 
 /// A scattered instance, packed into 16 bytes that can be copied straight into a GPU buffer. Use
 /// its [`Batch`](crate::Batch) to unpack it.

@@ -7,8 +7,7 @@
 pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
 
-use crate::math::grid_axis::{Axis, StepsToGrid};
-use crate::math::rect::Rect;
+use crate::math::{Axis, Rect, StepsToGrid};
 use crate::rules::{Layer, Pattern};
 
 pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;

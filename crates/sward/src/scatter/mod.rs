@@ -36,3 +36,16 @@ pub(crate) use overlays::{
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub use region::Region;
+
+// These names are shared by the files of this folder.
+use batch::{Span, SpanCounts};
+use biome::Noise;
+use draws::{CellSeed, LayerSeed, Purpose, SHARES};
+use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};
+use kernel::{Kernel, RejectionDetail, Trim};
+use lattice::{CELL_STEPS, CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, STEP_BITS};
+use overlays::ZoneIndex;
+use plan::{
+    MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning, draw_spans, eased, first_uncovered,
+};
+use recipe::Recipe;

@@ -2,20 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::batch::Batch;
-use super::cell_set::CellSet;
-use super::digest::Digest;
-use super::explain::Cause;
-use super::kernel::{Kernel, Trim};
-use super::lattice::{CHUNK_CELLS, ChunkKey, Footprint};
-use super::overlays::Overlays;
-use super::plan::Plan;
-use super::recipe::Recipe;
-use super::region::Region;
-use crate::base::check::Check;
-use crate::math::rect::Rect;
-use crate::rules::{Layer, Rules};
-use crate::{Error, Ground, Simd, limits};
+use super::{
+    Batch, CHUNK_CELLS, Cause, CellSet, ChunkKey, Digest, Footprint, Kernel, Overlays, Plan,
+    Recipe, Region, Trim,
+};
+use crate::base::Check;
+use crate::math::Rect;
+use crate::{Error, Ground, Layer, Rules, Simd, limits};
 
 /// Exactly what a rule set scatters in a region, standing on the ground with its edits.
 ///

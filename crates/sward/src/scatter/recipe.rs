@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use super::cell_set::CellSet;
-use super::lattice::{ChunkKey, Footprint};
-use super::overlays::Overlays;
-use super::plan::Plan;
-use crate::base::hash::Hash;
-use crate::math::grid::Block;
-use crate::math::rect::Rect;
+use super::{CellSet, ChunkKey, Footprint, Overlays, Plan};
+use crate::base::Hash;
+use crate::math::{Block, Rect};
 use crate::{FollowMode, Ground, Simd};
 
 #[derive(Clone)]

@@ -1,10 +1,9 @@
 //! A part of the world to grow.
 
-use super::lattice::Footprint;
-use super::recipe::Recipe;
+use super::{Footprint, Recipe};
 use crate::Error;
-use crate::base::check::Check;
-use crate::math::rect::Rect;
+use crate::base::Check;
+use crate::math::Rect;
 
 /// A part of the world to grow, or to keep resident.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Warnings about rules that are valid, but are probably mistakes.
 
-use super::plan::{draw_spans, first_uncovered};
-use crate::base::check::Check;
+use super::{draw_spans, first_uncovered};
+use crate::base::Check;
 use crate::rules::validate::check_rules;
 use crate::rules::{about_layer, about_mesh};
 use crate::{Ground, Layer, Problem, Rules, ZoneKind, limits};

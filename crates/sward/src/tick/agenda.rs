@@ -4,7 +4,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use crate::math::rect::Rect;
+use crate::math::Rect;
 
 /// The most requests that may wait to be merged. Beyond that, it is less work to recheck the whole
 /// world.

@@ -1,7 +1,7 @@
 //! Change counters for the items of a list, so that any number of readers can each find out what
 //! has changed since they last looked, however long ago that was.
 
-use crate::base::slab::first_generation;
+use crate::base::first_generation;
 
 /// A counter for each item, by index, which goes up whenever the item changes.
 pub(crate) struct Revisions {

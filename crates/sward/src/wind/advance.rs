@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::command::Command;
 use super::control::flushed_strength;
-use super::def::{WindChange, WindDef};
-use super::forest_air::{Drift, ForestAir};
-use super::plant::{Authored, Plant};
-use super::state::Wind;
-use super::time::{Instant, micros};
-use super::track::{Target, TrackStep};
-use crate::math::trig::turns_of;
+use super::forest_air::Drift;
+use super::{
+    Authored, Command, ForestAir, Instant, Plant, Target, TrackStep, Wind, WindChange, WindDef,
+    micros,
+};
+use crate::math::turns_of;
 use crate::{Error, Rules, limits};
 
 impl Wind {

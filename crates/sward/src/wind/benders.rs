@@ -5,12 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use super::push::Push;
-use super::time::{Micros, micros, seconds};
-use crate::base::check::Check;
+use super::{Micros, Push, micros, seconds};
+use crate::base::Check;
 use crate::limits;
-use crate::math::interpolation::smoothstep;
-use crate::math::trig::unit_vector;
+use crate::math::{smoothstep, unit_vector};
 
 /// The recovery time is divided into this many gaps between marks.
 const GAPS: i64 = 8;

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::benders::Bender;
-use super::def::{check_direction, check_strength};
-use super::sources::{Blast, WindSource};
-use super::time::Micros;
+use super::def::check_strength;
+use super::{Bender, Blast, Micros, WindSource, check_direction};
 use crate::WindProfile;
-use crate::base::check::Check;
+use crate::base::Check;
 
 /// The name of the mesh that a command is for, or `None` for the whole forest.
 type MeshOrForest = Option<Arc<str>>;

@@ -1,9 +1,7 @@
 //! Records the commands that a world sends in its deltas, and replays them on a peer.
 
-use super::command::{Command, CommandLog};
-use super::state::Wind;
-use super::time::{Micros, micros};
-use crate::base::check::Check;
+use super::{Command, CommandLog, Micros, Wind, micros};
+use crate::base::Check;
 use crate::base::stored::Stored;
 use crate::{Error, limits};
 

@@ -2,18 +2,14 @@
 
 use std::sync::Arc;
 
-use super::benders::Bender;
-use super::command::Command;
-use super::def::{FULL_WIND_SPEED, check_time};
+use super::def::check_time;
 use super::forest_air::Drift;
-use super::plant::{Overrides, Plant};
-use super::sources::{Blast, WindSource};
-use super::state::Wind;
-use super::time::{Instant, Micros, micros};
-use super::track::Target;
-use crate::base::check::Check;
-use crate::math::flush::flush_to_f32;
-use crate::math::trig::turns_of;
+use super::{
+    Bender, Blast, Command, FULL_WIND_SPEED, Instant, Micros, Overrides, Plant, Target, Wind,
+    WindSource, micros,
+};
+use crate::base::Check;
+use crate::math::{flush_to_f32, turns_of};
 use crate::{Error, WindProfile, limits};
 
 /// Flushes a strength to zero if it is so small that products of it could be subnormal.

@@ -1,10 +1,8 @@
 //! How the wind begins.
 
-use crate::Gusts;
-use crate::Response;
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::rules::keys::{KeyStruct, SHARE, keys};
-use crate::{Error, limits};
+use crate::{Error, Gusts, Response, limits};
 
 /// The wind's speed at full strength, in meters a second, which is a storm. Speed is proportional
 /// to strength.

@@ -3,7 +3,7 @@
 //! The value has momentum, and there is no timer. A new target, even one in every frame, therefore
 //! neither jerks the value nor restarts the easing.
 
-use super::time::STEP_SECONDS;
+use super::STEP_SECONDS;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Eased {

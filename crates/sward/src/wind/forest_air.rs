@@ -4,12 +4,9 @@
 //! the wind are faded in, and the others are faded out. The pattern does not rotate with the wind,
 //! because a rotation would sweep it over distant land at a great speed.
 
-use super::def::{FULL_WIND_SPEED, WindDef};
-use super::time::Instant;
-use super::track::{PhaseSpeeds, Target, Track, TrackStep};
-use crate::base::hash::Hash;
-use crate::math::flush::flush_to_f32;
-use crate::math::trig::{nearest_whole, unit_vector};
+use super::{FULL_WIND_SPEED, Instant, PhaseSpeeds, Target, Track, TrackStep, WindDef};
+use crate::base::Hash;
+use crate::math::{flush_to_f32, nearest_whole, unit_vector};
 use crate::shader::{FrontsBlock, PLACE_BITS};
 
 /// The number of wave directions. They span half a turn, because opposite directions give the same

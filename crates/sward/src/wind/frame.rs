@@ -1,11 +1,9 @@
 //! The wind at one instant: the blocks that a renderer uploads, and the queries for gameplay.
 
-use super::def::FULL_WIND_SPEED;
-use super::state::{Frame, Wind};
-use super::sway::{self, InstanceAir, MotionSizes, Sway, Vector};
-use super::track::Reading;
-use crate::base::check::Check;
-use crate::math::transform::TransformSummary;
+use super::sway::{self, InstanceAir, MotionSizes, Vector};
+use super::{FULL_WIND_SPEED, Frame, Reading, Sway, Wind};
+use crate::base::Check;
+use crate::math::TransformSummary;
 use crate::shader::{FrontsBlock, GiveBlock, PushBlock, StateBlock};
 use crate::{Error, Transform};
 

@@ -5,11 +5,10 @@
 //! integral. The integral up to any time takes one multiplication, although the schedule never
 //! repeats.
 
-use super::time::{Micros, STEP_SECONDS, micros, seconds};
+use super::{Micros, STEP_SECONDS, micros, seconds};
 use crate::Gusts;
-use crate::base::hash::Hash;
-use crate::math::interpolation::lerp;
-use crate::math::interpolation::smoothstep;
+use crate::base::Hash;
+use crate::math::{lerp, smoothstep};
 
 /// An amount is an integral of the gust level over time. Its unit is one step at the level of the
 /// strongest gust, and it has this many bits of fraction.

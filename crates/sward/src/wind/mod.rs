@@ -35,3 +35,15 @@ pub use frame::WindFrame;
 pub use sources::{WindSource, WindSourceKind};
 pub use state::Wind;
 pub use sway::{Sway, Swayed, WindWeights};
+
+// These names are shared by the files of this folder.
+use benders::{Benders, Trail};
+use command::Command;
+use forest_air::ForestAir;
+use plant::{Adjustments, Authored, Blend, Overrides, Plant, PlantRecord};
+use profile_table::{ProfileRow, ProfileTable};
+use push::Push;
+use sources::{Blast, Sources, Started};
+use state::Frame;
+use time::{Instant, Micros, STEP, STEP_SECONDS, micros, seconds};
+use track::{Keyframe, PhaseSpeeds, Reading, Target, Track, TrackStep};

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::forest_air::ForestAir;
-use super::profile_table::{ProfileRow, ProfileTable};
-use super::time::{Instant, Micros, seconds};
-use super::track::{Target, Track, TrackStep};
+use super::{
+    ForestAir, Instant, Micros, ProfileRow, ProfileTable, Target, Track, TrackStep, seconds,
+};
 use crate::WindProfile;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::shader::{GiveBlock, StateBlock};
 
 /// A change of profile is blended in over this time.

@@ -2,12 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::track::{PhaseSpeeds, Reading};
-use crate::WindLevel;
-use crate::WindProfile;
-use crate::math::flush::flush_to_f32;
-use crate::math::trig::unit_vector;
+use super::{PhaseSpeeds, Reading};
+use crate::math::{flush_to_f32, unit_vector};
 use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
+use crate::{WindLevel, WindProfile};
 
 const VALUES: usize = size_of::<ProfileRow>() / 4;
 

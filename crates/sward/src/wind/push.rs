@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::math::flush::flush_to_f32;
+use crate::math::flush_to_f32;
 use crate::shader::{PushBlock, from_origin};
 
 /// A local source or a piece of a bender's trail, at its world position.

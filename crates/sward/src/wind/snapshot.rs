@@ -6,19 +6,14 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::benders::{Bender, Benders, Trail};
-use super::command::Command;
 use super::easing::Eased;
-use super::forest_air::ForestAir;
-use super::plant::{Adjustments, Blend, Overrides, Plant, PlantRecord};
-use super::profile_table::ProfileRow;
-use super::sources::{Blast, Sources, Started, WindSource, WindSourceKind};
-use super::state::Wind;
-use super::time::{Micros, STEP, micros};
-use super::track::{Keyframe, Target, TrackStep};
-use crate::base::check::Check;
-use crate::base::hash::Hash;
+use super::{
+    Adjustments, Bender, Benders, Blast, Blend, Command, ForestAir, Keyframe, Micros, Overrides,
+    Plant, PlantRecord, ProfileRow, STEP, Sources, Started, Target, TrackStep, Trail, Wind,
+    WindSource, WindSourceKind, micros,
+};
 use crate::base::stored::{self, Format, Stored, stored_fields, stored_variants};
+use crate::base::{Check, Hash};
 use crate::{
     Curve, Error, Gusts, Problem, ProblemKind, Response, WindLevel, WindProfile, WindRipple, limits,
 };

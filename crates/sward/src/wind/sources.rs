@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::def::check_direction;
-use super::push::Push;
-use super::time::{Micros, seconds};
-use crate::base::check::Check;
+use super::{Micros, Push, check_direction, seconds};
+use crate::base::Check;
 use crate::limits;
-use crate::math::interpolation::smoothstep;
+use crate::math::smoothstep;
 
 /// The time over which a source fades in or out.
 const FADE: Micros = 500_000;

@@ -3,13 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::benders::Benders;
-use super::command::{Command, CommandLog};
-use super::forest_air::ForestAir;
-use super::plant::{Plant, PlantRecord};
-use super::push::Push;
-use super::sources::Sources;
-use super::time::Micros;
+use super::{Benders, Command, CommandLog, ForestAir, Micros, Plant, PlantRecord, Push, Sources};
 use crate::shader::{FrontsBlock, GiveBlock, StateBlock};
 use crate::{Error, WindProfile};
 

@@ -1,6 +1,6 @@
 //! The wind's time, which is in whole microseconds and is divided into fixed steps.
 
-use crate::math::trig::nearest_whole;
+use crate::math::nearest_whole;
 
 pub(super) type Micros = i64;
 

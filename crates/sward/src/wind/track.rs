@@ -6,11 +6,9 @@
 
 use super::easing::{Eased, Easing};
 use super::gusts::{AMOUNT_BITS, Schedule};
-use super::time::{Instant, STEP, STEP_SECONDS};
-use crate::Gusts;
-use crate::Response;
-use crate::math::interpolation::lerp;
-use crate::math::trig::nearest_whole;
+use super::{Instant, STEP, STEP_SECONDS};
+use crate::math::{lerp, nearest_whole};
+use crate::{Gusts, Response};
 
 /// Says how fast a track's four phases run.
 pub(super) trait PhaseSpeeds {

@@ -1,11 +1,8 @@
 //! The first stage: seed each cell, choose its mesh, and thin by density.
 
 use super::columns::{Candidates, REJECTED};
-use crate::math::simd::Lanes;
-use crate::scatter::draws::{Purpose, SHARES};
-use crate::scatter::instance::cell_bits;
-use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey};
-use crate::scatter::plan::Plan;
+use crate::math::Lanes;
+use crate::scatter::{CHUNK, CHUNK_CELLS, ChunkKey, Plan, Purpose, SHARES, cell_bits};
 
 /// Fills `candidates` with every cell of a chunk, and marks the cells that grow nothing as
 /// rejected.

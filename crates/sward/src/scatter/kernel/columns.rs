@@ -1,12 +1,7 @@
 //! The cells of a chunk while they pass through the stages, as a structure of arrays.
 
-use crate::math::outline::{GROUP, Points};
-use crate::math::rect::Rect;
-use crate::math::simd::{Bools, Floats, Lanes, MAX_WIDTH, Scalar};
-use crate::scatter::cell_set::CellSet;
-use crate::scatter::draws::CellSeed;
-use crate::scatter::instance::Packed;
-use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey, Lattice};
+use crate::math::{Bools, Floats, GROUP, Lanes, MAX_WIDTH, Points, Rect, Scalar};
+use crate::scatter::{CHUNK_CELLS, CellSeed, CellSet, ChunkKey, Lattice, Packed};
 
 /// The length of each array. It has padding, so that a whole vector can be stored at the last cell.
 pub(super) const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;

@@ -7,12 +7,8 @@ use super::state::Kernel;
 use super::trim::Trim;
 use super::{cells, filters, jitter};
 use crate::Reason;
-use crate::math::simd::{Lanes, Scalar};
-use crate::scatter::cell_set::CellSet;
-use crate::scatter::draws::Purpose;
-use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
-use crate::scatter::plan::Thinning;
-use crate::scatter::recipe::Recipe;
+use crate::math::{Lanes, Scalar};
+use crate::scatter::{CHUNK_CELLS, CellSet, ChunkKey, Purpose, Recipe, Thinning};
 
 /// Why a cell shows nothing, with the value that was measured.
 #[derive(Clone, Copy)]

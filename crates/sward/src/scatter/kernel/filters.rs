@@ -4,16 +4,12 @@
 use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::tilt;
 use crate::ground::GroundReader;
-use crate::math::grid::{Block, GridCoord, Probes, STRIP, Window, load_each, store_each};
-use crate::math::grid_axis::StepsToGrid;
-use crate::math::outline::GROUP;
-use crate::math::rect::Rect;
-use crate::math::simd::{Floats, Lanes};
-use crate::scatter::biome::{Noise, between};
-use crate::scatter::instance::{Packed, tilt_bits};
-use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
-use crate::scatter::overlays::ZoneIndex;
-use crate::scatter::plan::Plan;
+use crate::math::{
+    Block, Floats, GROUP, GridCoord, Lanes, Probes, Rect, STRIP, StepsToGrid, Window, load_each,
+    store_each,
+};
+use crate::scatter::biome::between;
+use crate::scatter::{CHUNK_CELLS, ChunkKey, Noise, Packed, Plan, ZoneIndex, tilt_bits};
 
 /// How much of a chunk passes the biome filter. `in_window` says whether the noise's nodes are
 /// cached in the window.

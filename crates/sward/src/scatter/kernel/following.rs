@@ -6,12 +6,8 @@ use super::grounding::StripPoses;
 use super::tilt;
 use crate::follow::rule::{evaluate, lean};
 use crate::ground::{Footing, GroundReader};
-use crate::math::grid::{Probes, STRIP, load_each, store_each};
-use crate::math::grid_axis::StepsToGrid;
-use crate::math::simd::Lanes;
-use crate::scatter::instance::tilt_bits;
-use crate::scatter::lattice::CHUNK_CELLS;
-use crate::scatter::plan::{MeshPlan, Plan};
+use crate::math::{Lanes, Probes, STRIP, StepsToGrid, load_each, store_each};
+use crate::scatter::{CHUNK_CELLS, MeshPlan, Plan, tilt_bits};
 
 const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
 

@@ -5,12 +5,10 @@ use std::ops::Range;
 use super::columns::Columns;
 use super::filters::places;
 use crate::ground::GroundReader;
-use crate::math::grid::{Probes, STRIP, load_each, store_each};
-use crate::math::grid_axis::StepsToGrid;
-use crate::math::quaternion::rotation_rows;
-use crate::math::simd::Lanes;
-use crate::math::trig::sin_cos;
-use crate::scatter::plan::{MeshPlan, Plan};
+use crate::math::{
+    Lanes, Probes, STRIP, StepsToGrid, load_each, rotation_rows, sin_cos, store_each,
+};
+use crate::scatter::{MeshPlan, Plan};
 
 /// The positions of a strip of instances on the ground's grid, with each one's yaw and scale.
 pub(super) struct StripPoses {

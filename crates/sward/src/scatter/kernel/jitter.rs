@@ -2,12 +2,8 @@
 //! instance stores.
 
 use super::columns::Candidates;
-use crate::math::grid::{STRIP, load_each, store_each};
-use crate::math::simd::Lanes;
-use crate::math::trig::sin_cos;
-use crate::scatter::draws::Purpose;
-use crate::scatter::instance::position_word;
-use crate::scatter::plan::Plan;
+use crate::math::{Lanes, STRIP, load_each, sin_cos, store_each};
+use crate::scatter::{Plan, Purpose, position_word};
 
 #[inline(always)]
 pub(super) fn place<L: Lanes>(lanes: L, plan: &Plan, candidates: &mut Candidates) {

@@ -2,10 +2,8 @@
 //! `near`. It has to grow that layer's chunks to do so.
 
 use super::columns::Columns;
-use crate::math::rect::Rect;
-use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
-use crate::scatter::plan::OtherLayer;
-use crate::scatter::recipe::Recipe;
+use crate::math::Rect;
+use crate::scatter::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, OtherLayer, Recipe};
 
 /// The size of the cache, in chunks and in pivots. Many chunks of a dense layer lie inside one
 /// chunk of a sparse layer, and chunks are grown in rings around a viewer, so the same chunks are

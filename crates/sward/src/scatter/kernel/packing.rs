@@ -2,11 +2,8 @@
 //! bounds.
 
 use super::columns::Columns;
-use crate::math::grid::{STRIP, load_each, store_each};
-use crate::math::quaternion::rotation_rows;
-use crate::math::simd::{Ints, Lanes};
-use crate::scatter::instance::Instance;
-use crate::scatter::plan::{MeshPlan, Plan};
+use crate::math::{Ints, Lanes, STRIP, load_each, rotation_rows, store_each};
+use crate::scatter::{Instance, MeshPlan, Plan};
 
 /// Packs `group` into `instances`. Returns the minimum and maximum corner of the box around every
 /// instance's rotated and scaled mesh bounds, relative to the chunk's origin.

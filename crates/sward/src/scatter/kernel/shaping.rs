@@ -5,17 +5,11 @@ use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::filters::{self, NoiseStrip};
 use super::neighbors::{GrowPivots, Neighbors};
 use super::spacing::SpacingGrid;
-use crate::math::grid::{Probes, STRIP, Window};
-use crate::math::outline::GROUP;
-use crate::math::simd::{Bools, Floats, Lanes, vectorized};
-use crate::math::trig::sin_cos;
-use crate::scatter::biome::Noise;
-use crate::scatter::draws::{CellSeed, Purpose, SHARES};
-use crate::scatter::instance::{TILT_UNITS, position_word, tilt_bits};
-use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
-use crate::scatter::overlays::MaskReader;
-use crate::scatter::plan::{Plan, Thinning, eased};
-use crate::scatter::recipe::Recipe;
+use crate::math::{Bools, Floats, GROUP, Lanes, Probes, STRIP, Window, sin_cos, vectorized};
+use crate::scatter::{
+    CHUNK_CELLS, CellSeed, ChunkKey, MaskReader, Noise, Plan, Purpose, Recipe, SHARES, TILT_UNITS,
+    Thinning, eased, position_word, tilt_bits,
+};
 
 /// Working memory for the shaping stage. Its arrays have the same order as the list of candidates.
 pub(super) struct Shaper {

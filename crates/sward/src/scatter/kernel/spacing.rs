@@ -7,10 +7,8 @@
 //! around itself, and agrees with its neighbors about them.
 
 use super::columns::{Candidates, REJECTED};
-use crate::math::simd::{Lanes, MAX_WIDTH};
-use crate::scatter::draws::Purpose;
-use crate::scatter::lattice::{CHUNK, ChunkKey};
-use crate::scatter::plan::{OwnDistance, Plan};
+use crate::math::{Lanes, MAX_WIDTH};
+use crate::scatter::{CHUNK, ChunkKey, OwnDistance, Plan, Purpose};
 
 /// Working memory for a chunk and its apron, stored column by column. Whatever a vector writes past
 /// the end of a column is overwritten by the next column, or is never read.

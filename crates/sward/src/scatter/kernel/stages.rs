@@ -9,15 +9,8 @@ use super::trim::Trim;
 use super::{cells, filters, following, grounding, jitter, packing};
 use crate::FollowMode;
 use crate::ground::{GroundReader, Side};
-use crate::math::grid::{Block, Probes, Window};
-use crate::math::grid_axis::StepsToGrid;
-use crate::math::rect::Rect;
-use crate::math::simd::{Lanes, vectorized, with_lanes};
-use crate::scatter::batch::{Batch, Span, SpanCounts};
-use crate::scatter::instance::Instance;
-use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
-use crate::scatter::plan::MeshPlan;
-use crate::scatter::recipe::Recipe;
+use crate::math::{Block, Lanes, Probes, Rect, StepsToGrid, Window, vectorized, with_lanes};
+use crate::scatter::{Batch, CHUNK_CELLS, ChunkKey, Instance, MeshPlan, Recipe, Span, SpanCounts};
 
 impl Kernel {
     /// Grows a chunk, or the part of it inside `trim`, and returns how many cells that covers.

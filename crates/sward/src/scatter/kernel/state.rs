@@ -5,12 +5,8 @@ use super::following::FollowBuffers;
 use super::shaping::Shaper;
 use super::trim::Trim;
 use crate::Reason;
-use crate::math::grid::{Probes, Window};
-use crate::math::simd::MAX_WIDTH;
-use crate::scatter::batch::{Batch, Span, SpanCounts};
-use crate::scatter::cell_set::CellSet;
-use crate::scatter::instance::Instance;
-use crate::scatter::lattice::CHUNK_CELLS;
+use crate::math::{MAX_WIDTH, Probes, Window};
+use crate::scatter::{Batch, CHUNK_CELLS, CellSet, Instance, Span, SpanCounts};
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {

@@ -1,9 +1,8 @@
 //! Tilts an instance toward the ground's normal.
 
 use crate::follow::rule::{self, Lean};
-use crate::math::simd::{Floats, Ints, Lanes};
-use crate::scatter::instance::{Packed, TILT_UNITS};
-use crate::scatter::plan::TILT_ROUNDING;
+use crate::math::{Floats, Ints, Lanes};
+use crate::scatter::{Packed, TILT_ROUNDING, TILT_UNITS};
 
 /// Computes the quaternion that rotates +Y to the normal of a gradient by the shortest arc. Returns
 /// its X and Z in tilt units, with their length clamped to `limit`.

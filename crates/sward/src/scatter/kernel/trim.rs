@@ -2,10 +2,8 @@
 //! outside it.
 
 use super::columns::Candidates;
-use crate::math::rect::Rect;
-use crate::math::simd::{Bools, Lanes};
-use crate::scatter::instance::Packed;
-use crate::scatter::lattice::{CHUNK, ChunkKey, Lattice};
+use crate::math::{Bools, Lanes, Rect};
+use crate::scatter::{CHUNK, ChunkKey, Lattice, Packed};
 
 /// The part of a chunk that is wanted.
 #[derive(Clone, Copy)]

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::rect_tree::RectTree;
 use super::tree_query::{ROUNDING, TreeQuery};
-use crate::math::outline::{GROUP, Outline, Points, approach_segment};
-use crate::math::rect::Rect;
+use crate::math::{GROUP, Outline, Points, Rect, approach_segment};
 use crate::rules::{Area, KeepOut, Layer};
 
 /// A part of an area: a polygon, a circle, or one segment of a path.

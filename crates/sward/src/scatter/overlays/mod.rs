@@ -16,10 +16,9 @@ pub(crate) use removals::{cells_in, removed_cells_in};
 pub(crate) use sparse_grid::{SparseGrid, SparseGrids};
 pub(super) use zones::ZoneIndex;
 
-use super::cell_set::CellSet;
-use super::plan::{Plan, Thinning};
-use crate::base::hash::Hash;
-use crate::math::rect::Rect;
+use super::{CellSet, Plan, Thinning};
+use crate::base::Hash;
+use crate::math::Rect;
 use crate::rules::Rules;
 use keep_outs::KeepOuts;
 

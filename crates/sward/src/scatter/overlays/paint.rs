@@ -1,10 +1,8 @@
 //! Paint on masks, and reading a mask with its paint applied.
 
 use super::sparse_grid::{SparseGrid, SparseGrids};
-use crate::base::hash::Hash;
-use crate::math::grid::Block;
-use crate::math::grid_axis::{Axis, FRACTION_BITS};
-use crate::math::rect::Rect;
+use crate::base::Hash;
+use crate::math::{Axis, Block, FRACTION_BITS, Rect};
 use crate::rules::{FULL, Mask};
 
 /// The number of texels along one side of a tile of paint.

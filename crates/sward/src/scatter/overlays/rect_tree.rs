@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::tree_query::TreeQuery;
-use crate::math::rect::Rect;
+use crate::math::Rect;
 
 pub(super) struct RectTree<T>(Option<Arc<RectNode<T>>>);
 

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use super::keep_outs::AreaPiece;
 use super::sparse_grid::SparseGrid;
-use crate::scatter::cell_set::CellSet;
-use crate::scatter::lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint};
-use crate::scatter::plan::Plan;
+use crate::scatter::{CHUNK, CHUNK_CELLS, CellSet, ChunkKey, Footprint, Plan};
 
 /// Adds to `found` the cells of a footprint whose pivots lie in a piece, whether or not they grow
 /// anything.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::rect_tree::RectTree;
 use super::tree_query::TreeQuery;
-use crate::math::rect::Rect;
+use crate::math::Rect;
 
 /// The values of one layer or mask, by column and row.
 pub(crate) struct SparseGrid<T> {

@@ -1,6 +1,6 @@
 //! The areas that a search of a `RectTree` can cover.
 
-use crate::math::rect::Rect;
+use crate::math::Rect;
 
 pub(super) enum TreeQuery {
     Touching(Rect),

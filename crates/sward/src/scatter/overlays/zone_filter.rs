@@ -4,9 +4,9 @@
 
 use super::tree_query::TreeQuery;
 use super::zones::{NearZones, ZoneIndex, nearest_room_area, needs_corridors, needs_nearest_room};
-use crate::math::outline::{GROUP, Points, approach_segment, greater, lesser};
-use crate::math::rect::Rect;
-use crate::math::simd::{Lanes, Scalar, vectorized};
+use crate::math::{
+    GROUP, Lanes, Points, Rect, Scalar, approach_segment, greater, lesser, vectorized,
+};
 use crate::rules::{ZoneFilter, ZoneKind};
 
 // `from_center` and `from_edge` run from 0 to 1. These values outside that range mark the other

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::rect_tree::{RectTree, Subtrees};
 use super::tree_query::{ROUNDING, TreeQuery};
-use crate::base::hash::Hash;
-use crate::math::outline::Outline;
-use crate::math::rect::Rect;
+use crate::base::Hash;
+use crate::math::{Outline, Rect};
 use crate::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
 
 pub(super) struct Room {

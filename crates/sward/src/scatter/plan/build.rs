@@ -11,14 +11,10 @@ use super::layer::{OtherLayer, Plan, jitter_reach};
 use super::mesh::{MeshPlan, TILT_ROUNDING, tilt_units};
 use super::own_distance::OwnDistance;
 use super::thinning::Thinning;
-use crate::base::hash::Hash;
-use crate::math::flush::flush_to_f32;
-use crate::math::trig::tan_degrees;
+use crate::base::Hash;
+use crate::math::{flush_to_f32, tan_degrees};
 use crate::rules::{Layer, MeshesByName, Rules};
-use crate::scatter::biome::Noise;
-use crate::scatter::draws::{LayerSeed, SHARES};
-use crate::scatter::instance::Scales;
-use crate::scatter::lattice::Lattice;
+use crate::scatter::{Lattice, LayerSeed, Noise, SHARES, Scales};
 
 /// Builds the plans of a rule set. A layer's plan includes the plans of the layers that it depends
 /// on.

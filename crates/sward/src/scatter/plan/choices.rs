@@ -1,7 +1,7 @@
 //! Divides the range of random draws among the entries of a layer's `meshes`.
 
 use crate::rules::MeshChoice;
-use crate::scatter::draws::SHARES;
+use crate::scatter::SHARES;
 
 /// For each entry, the half-open range of draws that choose it.
 pub(in crate::scatter) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {

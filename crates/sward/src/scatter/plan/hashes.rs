@@ -3,7 +3,7 @@
 use super::layer::{OtherLayer, Plan};
 use super::mesh::MeshPlan;
 use super::thinning::Thinning;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 
 /// Computes [`Plan::follow_hash`].

@@ -1,10 +1,8 @@
 //! Turns a random draw into the offset of an instance from the center of its cell.
 
-use crate::math::flush::flush_to_f32;
-use crate::math::simd::{Floats, Ints, Lanes};
-use crate::math::trig::sin_cos;
+use crate::math::{Floats, Ints, Lanes, flush_to_f32, sin_cos};
 use crate::rules::Layer;
-use crate::scatter::lattice::{Lattice, STEP_BITS};
+use crate::scatter::{Lattice, STEP_BITS};
 
 /// A layer's jitter, converted to the steps of its lattice.
 #[derive(Clone, Copy)]

@@ -6,15 +6,11 @@ use super::jitter::Jitter;
 use super::mesh::MeshPlan;
 use super::own_distance::OwnDistance;
 use super::thinning::Thinning;
-use crate::Ground;
-use crate::math::rect::Rect;
-use crate::math::simd::{Ints, Lanes, Scalar};
-use crate::rules::Layer;
-use crate::scatter::biome::Noise;
-use crate::scatter::cell_set::CellSet;
-use crate::scatter::draws::{CellSeed, LayerSeed, Purpose};
-use crate::scatter::instance::Scales;
-use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
+use crate::math::{Ints, Lanes, Rect, Scalar};
+use crate::scatter::{
+    CHUNK, CellSeed, CellSet, ChunkKey, Footprint, Lattice, LayerSeed, Noise, Purpose, Scales,
+};
+use crate::{Ground, Layer};
 
 /// A valid layer, compiled for one quality setting.
 pub(crate) struct Plan {

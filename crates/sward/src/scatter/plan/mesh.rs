@@ -1,13 +1,11 @@
 //! The constants for one mesh of a layer.
 
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::follow::rule::RuleLimits;
 use crate::ground::Side;
-use crate::math::flush::flush_to_f32;
-use crate::math::trig::sin_degrees;
-use crate::rules::{Layer, Mesh};
-use crate::scatter::instance::TILT_UNITS;
-use crate::{FollowMode, FollowRule, Foot};
+use crate::math::{flush_to_f32, sin_degrees};
+use crate::scatter::TILT_UNITS;
+use crate::{FollowMode, FollowRule, Foot, Layer, Mesh};
 
 pub(crate) struct MeshPlan {
     pub(crate) mesh: Mesh,

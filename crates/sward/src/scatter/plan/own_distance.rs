@@ -1,7 +1,7 @@
 //! The constants for a layer that keeps a distance between its own instances. The stage that uses
 //! them is `kernel/spacing.rs`.
 
-use crate::scatter::lattice::{CELL_STEPS, CHUNK, Lattice};
+use crate::scatter::{CELL_STEPS, CHUNK, Lattice};
 
 /// The distance that a layer keeps between its own instances, converted to the steps of its
 /// lattice.

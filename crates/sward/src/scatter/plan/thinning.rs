@@ -1,13 +1,10 @@
 //! Thinnings: the rules that keep only a fraction of a layer's cells, each by its own random draw.
 //! A thinning never adds or moves an instance.
 
-use crate::base::hash::Hash;
-use crate::math::flush::flush_to_f32;
-use crate::math::simd::{Floats, Lanes};
-use crate::math::trig::tan_degrees;
+use crate::base::Hash;
+use crate::math::{Floats, Lanes, flush_to_f32, tan_degrees};
 use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
-use crate::scatter::biome::Noise;
-use crate::scatter::draws::Purpose;
+use crate::scatter::{Noise, Purpose};
 
 /// The edge of a clump is this wide, as a fraction of the range of its noise.
 const CLUMP_EDGE: f64 = 0.2;

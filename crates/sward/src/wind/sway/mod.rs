@@ -10,7 +10,7 @@ pub(super) use air::InstanceAir;
 pub(super) use bound::MotionSizes;
 use bytemuck::{Pod, Zeroable};
 
-use super::def::FULL_WIND_SPEED;
+use super::FULL_WIND_SPEED;
 use crate::Transform;
 use crate::shader::{GiveBlock, LevelBlock, StateBlock, place_of};
 use bound::{MOST_LEAN, TRAMPLED_LEAN};
