@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::{Model, Texture, Vertex};
+use crate::{Material, Model, Texture, Vertex};
 
 /// Pixels along the side of one picture.
 const TILE: u32 = 128;
@@ -53,11 +53,8 @@ fn rasterize([a, b, c]: [Vec2; 3], mut visit: impl FnMut(u32, u32, Vec3)) {
         .map(|corner| (corner + 0.5).as_uvec2().min([TILE; 2].into()));
     for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
         let at = Vec2::new(x as f32, y as f32) + 0.5;
-        let shares = Vec3::new(
-            (b - at).perp_dot(c - at),
-            (c - at).perp_dot(a - at),
-            (a - at).perp_dot(b - at),
-        ) / area;
+        let facing = |from: Vec2, to: Vec2| (from - at).perp_dot(to - at);
+        let shares = Vec3::new(facing(b, c), facing(c, a), facing(a, b)) / area;
         if shares.cmpge(Vec3::ZERO).all() {
             visit(x, y, shares);
         }
@@ -75,65 +72,45 @@ impl Model {
         let small = |texture: &Texture, cutoff| {
             texture.mips(cutoff).into_iter().find(|mip| mip.size().iter().all(|&side| side <= 64))
         };
-        let textures: Vec<_> = self
-            .materials
-            .iter()
-            .map(|material| small(material.texture.as_ref()?, material.cutoff))
-            .collect();
+        let texture_of = |material: &Material| small(material.texture.as_ref()?, material.cutoff);
+        let textures = Vec::from_iter(self.materials.iter().map(texture_of));
         let size = [Impostor::COLUMNS * TILE, Impostor::ROWS * TILE];
         let draw = |level: &crate::Level| {
             let mut fragments: Vec<Option<Fragment>> = vec![None; (size[0] * size[1]) as usize];
-            for (column, row) in (0..Impostor::ROWS)
-                .flat_map(|row| (0..Impostor::COLUMNS).map(move |column| (column, row)))
-            {
-                let (around, above) = (
-                    column as f32 * TAU / Impostor::COLUMNS as f32,
-                    (row as f32 * Impostor::ROW_DEGREES).to_radians(),
-                );
+            for view in 0..Impostor::ROWS * Impostor::COLUMNS {
+                let (column, row) = (view % Impostor::COLUMNS, view / Impostor::COLUMNS);
+                let around = column as f32 * TAU / Impostor::COLUMNS as f32;
+                let above = (row as f32 * Impostor::ROW_DEGREES).to_radians();
                 let right = Vec3::new(around.cos(), 0.0, -around.sin());
                 let toward = right.cross(Vec3::Y) * above.cos() + Vec3::Y * above.sin();
                 let down = right.cross(toward) / (half.y * above.cos() + half.x * above.sin());
                 let project = |offset: Vec3| {
-                    (Vec2::new(offset.dot(right) / half.x, offset.dot(down)) + 1.0)
-                        * 0.5
-                        * TILE as f32
+                    let in_view = Vec2::new(offset.dot(right) / half.x, offset.dot(down));
+                    (in_view + 1.0) * 0.5 * TILE as f32
                 };
                 for (index, corners) in level.triangles() {
                     let (corners, material) =
                         (corners.map(|at| &level.vertices[at]), &self.materials[index]);
-                    rasterize(
-                        corners.map(|vertex| project(vertex.at() - center)),
-                        |x, y, shares| {
-                            let mix = |part: fn(&Vertex) -> Vec3| {
-                                (0..3).map(|at| part(corners[at]) * shares[at]).sum::<Vec3>()
-                            };
-                            let (depth, slot) = (
-                                mix(Vertex::at).dot(toward),
-                                &mut fragments
-                                    [((row * TILE + y) * size[0] + column * TILE + x) as usize],
-                            );
-                            if slot.is_some_and(|nearer| nearer.depth >= depth) {
-                                return;
-                            }
-                            let [u, v, openness] = mix(|vertex| {
-                                Vec3::new(vertex.uv[0], vertex.uv[1], vertex.openness)
-                            })
-                            .into();
-                            if let (color, true) = material.at(textures[index].as_ref(), [u, v]) {
-                                let (color, normal) = (
-                                    color * mix(|vertex| vertex.color.into()),
-                                    mix(|vertex| vertex.normal.into()),
-                                );
-                                *slot = Some(Fragment {
-                                    depth,
-                                    color,
-                                    normal,
-                                    openness,
-                                    translucency: material.translucency,
-                                });
-                            }
-                        },
-                    );
+                    let on_screen = corners.map(|vertex| project(vertex.at() - center));
+                    rasterize(on_screen, |x, y, shares| {
+                        let mix = |part: fn(&Vertex) -> Vec3| {
+                            (0..3).map(|at| part(corners[at]) * shares[at]).sum::<Vec3>()
+                        };
+                        let depth = mix(Vertex::at).dot(toward);
+                        let pixel = ((row * TILE + y) * size[0] + column * TILE + x) as usize;
+                        if fragments[pixel].is_some_and(|nearer| nearer.depth >= depth) {
+                            return;
+                        }
+                        let [u, v, openness] =
+                            mix(|at| Vec3::new(at.uv[0], at.uv[1], at.openness)).into();
+                        if let (color, true) = material.at(textures[index].as_ref(), [u, v]) {
+                            let color = color * mix(|vertex| vertex.color.into());
+                            let normal = mix(|vertex| vertex.normal.into());
+                            let translucency = material.translucency;
+                            fragments[pixel] =
+                                Some(Fragment { depth, color, normal, openness, translucency });
+                        }
+                    });
                 }
             }
             developed(&fragments, size, half.into())
@@ -149,11 +126,8 @@ fn developed(fragments: &[Option<Fragment>], size: [u32; 2], half_size: [f32; 2]
         |part: fn(&Fragment) -> Vec4| fragments.iter().flatten().map(part).sum::<Vec4>() / count;
     let texture = |is_data: bool, part: fn(&Fragment) -> Vec4| {
         let clear = mean(part) * Vec4::new(1.0, 1.0, 1.0, f32::from(is_data));
-        Texture::from_values(
-            size,
-            is_data,
-            fragments.iter().map(|fragment| fragment.as_ref().map_or(clear, part)),
-        )
+        let values = fragments.iter().map(|fragment| fragment.as_ref().map_or(clear, part));
+        Texture::from_values(size, is_data, values)
     };
     Impostor {
         color: texture(false, |fragment| fragment.color.extend(1.0)),

@@ -82,14 +82,8 @@ impl Default for Material {
 impl Vertex {
     /// White, in the open, and with no wind data.
     pub fn new(position: [f32; 3], normal: [f32; 3]) -> Self {
-        Self {
-            position,
-            normal,
-            uv: [0.0; 2],
-            color: [1.0; 3],
-            openness: 1.0,
-            wind: Default::default(),
-        }
+        let wind = WindWeights::default();
+        Self { position, normal, uv: [0.0; 2], color: [1.0; 3], openness: 1.0, wind }
     }
 
     pub(crate) fn at(&self) -> Vec3 {
@@ -148,16 +142,13 @@ impl Model {
             }
             indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         }
-        Self::new(
-            vec![Material { color, ..Material::default() }],
-            Level::new(vertices, vec![Part::new(0, indices)]),
-        )
+        let level = Level::new(vertices, vec![Part::new(0, indices)]);
+        Self::new(vec![Material { color, ..Material::default() }], level)
     }
 
     /// The other methods need a model that passes.
     pub fn validate(&self) -> Result<(), Invalid> {
-        let (levels, all) =
-            (self.variants.first().map_or(0, Vec::len), self.variants.iter().flatten());
+        let levels = self.variants.first().map_or(0, Vec::len);
         let is_whole = |level: &Level| {
             let is_part = |part: &Part| {
                 part.material < self.materials.len()
@@ -174,28 +165,23 @@ impl Model {
             levels.is_sorted_by(|a, b| a.least_pixels > b.least_pixels)
                 && levels.iter().all(|level| (0.0..f32::MAX).contains(&level.least_pixels))
         };
-        let faults = [
-            (self.materials.len() > 256, "it has over 256 materials"),
-            (!(1..=16).contains(&self.variants.len()), "it needs from 1 to 16 variants"),
-            (
-                !(1..=3).contains(&levels)
-                    || self.variants.iter().any(|other| other.len() != levels),
-                "each variant needs the same number of levels, from 1 to 3",
-            ),
-            (
-                !self.variants.iter().all(is_graded),
-                "each level needs a lower `least_pixels` than the last, and 0 or more",
-            ),
-            (
-                !all.clone().all(is_whole),
-                "a level has no triangle, or names a vertex or a material that it lacks",
-            ),
-            (
-                !self.vertices().all(is_finite),
-                "a position is past 10⁹, or it or a texture coordinate is not finite",
-            ),
-        ];
-        faults.iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(Invalid(fault.1.to_owned())))
+        let are_alike = self.variants.iter().all(|other| other.len() == levels);
+        let fault = if self.materials.len() > 256 {
+            "it has over 256 materials"
+        } else if !(1..=16).contains(&self.variants.len()) {
+            "it needs from 1 to 16 variants"
+        } else if !(1..=3).contains(&levels) || !are_alike {
+            "each variant needs the same number of levels, from 1 to 3"
+        } else if !self.variants.iter().all(is_graded) {
+            "each level needs a lower `least_pixels` than the last, and 0 or more"
+        } else if !self.variants.iter().flatten().all(is_whole) {
+            "a level has no triangle, or names a vertex or a material that it lacks"
+        } else if !self.vertices().all(is_finite) {
+            "a position is past 10⁹, or it or a texture coordinate is not finite"
+        } else {
+            return Ok(());
+        };
+        Err(Invalid(fault.to_owned()))
     }
 
     pub(crate) fn vertices(&self) -> impl Iterator<Item = &Vertex> {
@@ -212,10 +198,8 @@ impl Model {
     pub fn sphere(&self) -> ([f32; 3], f32) {
         let [low, high] = self.bounds().map(Vec3::from);
         let center = low.midpoint(high);
-        (
-            center.into(),
-            self.vertices().map(|vertex| vertex.at().distance(center)).fold(1e-6, f32::max),
-        )
+        let distances = self.vertices().map(|vertex| vertex.at().distance(center));
+        (center.into(), distances.fold(1e-6, f32::max))
     }
 
     /// Its mean linear color, as seen from afar.

@@ -44,10 +44,8 @@ pub(crate) fn level(angle: f32) -> Vec3 {
 /// Value noise from 0 to 1, which repeats after `period` along each axis.
 pub(crate) fn noise(seed: u32, at: Vec3, period: IVec3) -> f32 {
     let (cell, part) = (at.floor().as_ivec3(), at - at.floor());
-    let (ease, ends) = (
-        part * part * (3.0 - 2.0 * part),
-        [cell, cell + 1].map(|end| end.rem_euclid(period).as_uvec3()),
-    );
+    let ease = part * part * (3.0 - 2.0 * part);
+    let ends = [cell, cell + 1].map(|end| end.rem_euclid(period).as_uvec3());
     let corner = |x: usize, y: usize, z: usize| {
         let bits = (ends[x].x | ends[y].y << 10 | ends[z].z << 20)
             .wrapping_add(seed.wrapping_mul(0x632b_e5ab));
@@ -56,13 +54,8 @@ pub(crate) fn noise(seed: u32, at: Vec3, period: IVec3) -> f32 {
         (bits >> 8) as f32 / (1 << 24) as f32
     };
     let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
-    let plane = |z| {
-        mix(
-            mix(corner(0, 0, z), corner(1, 0, z), ease.x),
-            mix(corner(0, 1, z), corner(1, 1, z), ease.x),
-            ease.y,
-        )
-    };
+    let row = |y, z| mix(corner(0, y, z), corner(1, y, z), ease.x);
+    let plane = |z| mix(row(0, z), row(1, z), ease.y);
     if ease.z == 0.0 { plane(0) } else { mix(plane(0), plane(1), ease.z) }
 }
 

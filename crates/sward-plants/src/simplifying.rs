@@ -34,12 +34,8 @@ fn thinned(level: &Level, materials: &[Material], share: f32, [low, high]: [Vec3
         }
     }
     for Part { indices, .. } in &mut thinned.parts {
-        *indices = indices
-            .chunks(3)
-            .filter(|corners| !is_dropped[corners[0] as usize])
-            .flatten()
-            .copied()
-            .collect();
+        let kept = indices.chunks(3).filter(|corners| !is_dropped[corners[0] as usize]);
+        *indices = kept.flatten().copied().collect();
     }
     thinned
 }
@@ -47,22 +43,17 @@ fn thinned(level: &Level, materials: &[Material], share: f32, [low, high]: [Vec3
 /// `error` is a share of its size.
 fn simplify(level: &mut Level, materials: &[Material], share: f32, error: f32) {
     let positions: Vec<_> = level.vertices.iter().flat_map(|vertex| vertex.position).collect();
-    let looks: Vec<_> = level
-        .vertices
-        .iter()
-        .flat_map(|vertex| vertex.uv.into_iter().chain(vertex.color))
-        .collect();
+    let looks = level.vertices.iter().flat_map(|vertex| vertex.uv.into_iter().chain(vertex.color));
+    let looks = Vec::from_iter(looks);
     let Ok(points) = VertexDataAdapter::new(meshopt::typed_to_bytes(&positions), 12, 0) else {
         return;
     };
     let locks = vec![false; level.vertices.len()];
     for Part { material, indices } in &mut level.parts {
         // The rim of a card is not the outline of its leaves.
-        let options = if materials[*material].cutoff > 0.0 {
-            SimplifyOptions::LockBorder
-        } else {
-            SimplifyOptions::Permissive
-        };
+        let is_cut_out = materials[*material].cutoff > 0.0;
+        let options =
+            if is_cut_out { SimplifyOptions::LockBorder } else { SimplifyOptions::Permissive };
         let target = (indices.len() as f32 * share) as usize;
         let fewer = meshopt::simplify_with_attributes_and_locks(
             indices, &points, &looks, &[0.3; 5], 20, &locks, target, error, options, None,
@@ -85,11 +76,9 @@ impl Model {
     /// or only a few triangles, stays as it is.
     pub fn add_levels(&mut self) {
         let bounds = self.bounds().map(Vec3::from);
-        if self
-            .variants
-            .iter()
-            .any(|levels| levels.len() > 1 || levels[0].triangle_count() < FEWEST_TRIANGLES)
-        {
+        let is_done =
+            |levels: &Vec<Level>| levels.len() > 1 || levels[0].triangle_count() < FEWEST_TRIANGLES;
+        if self.variants.iter().any(is_done) {
             return;
         }
         for levels in &mut self.variants {

@@ -68,9 +68,8 @@ impl Texture {
     pub fn new(size: [u32; 2], pixels: Vec<[u8; 4]>) -> Result<Self, Invalid> {
         let ([width, height], count) = (size, pixels.len());
         if count == 0 || u64::from(width) * u64::from(height) != count as u64 {
-            return Err(Invalid(format!(
-                "{count} pixels do not make a texture of {width} by {height}"
-            )));
+            let cause = format!("{count} pixels do not make a texture of {width} by {height}");
+            return Err(Invalid(cause));
         }
         Ok(Self { size, pixels, is_data: false, wrap: Default::default() })
     }
@@ -158,11 +157,8 @@ impl Texture {
             let (mut sum, mut weights, mut count) = (Vec4::ZERO, 0.0, 0.0);
             for value in span(1, row).flat_map(|y| span(0, column).map(move |x| self.value(x, y))) {
                 let weight = if by_alpha { value.w + 1e-3 } else { 1.0 };
-                (sum, weights, count) = (
-                    sum + (value.truncate() * weight).extend(value.w),
-                    weights + weight,
-                    count + 1.0,
-                );
+                sum += (value.truncate() * weight).extend(value.w);
+                (weights, count) = (weights + weight, count + 1.0);
             }
             (sum.truncate() / weights).extend(sum.w / count)
         };

@@ -103,9 +103,7 @@ impl<'a> Anatomy<'a> {
             let is_sheet = facing.is_sheet();
             // One cut-out material may have both the leaves and the bark in its texture.
             let is_bark = !is_sheet
-                && faces
-                    .iter()
-                    .all(|&(material, corners)| is_whole(level, &materials[material], corners));
+                && faces.iter().all(|&(at, corners)| is_whole(level, &materials[at], corners));
             let mut has_leaf = false;
             for (face, corners) in faces.iter().zip(&triangles) {
                 let is_leaf = (materials[face.0].translucency > 0.0 && !is_bark)

@@ -52,11 +52,8 @@ fn holds(level: &Level, materials: &[Material]) -> Vec<Hold> {
                 Hold { arms: [(at - root) * up, Vec3::ZERO], phases: [phase, 0.0], ripple: up * up }
             } else if hangs {
                 let Hold { arms: [arm, _], phases: [own, _], .. } = trunk.hold(foot);
-                Hold {
-                    arms: [arm, at - foot],
-                    phases: [own, phase],
-                    ripple: (at.distance(foot) / piece.size().max(1e-9)).min(1.0),
-                }
+                let ripple = (at.distance(foot) / piece.size().max(1e-9)).min(1.0);
+                Hold { arms: [arm, at - foot], phases: [own, phase], ripple }
             } else {
                 let trunk = &trunks[owners[index]];
                 let field = trunk.hold(at);

@@ -44,11 +44,8 @@ impl Trunk {
         let free = (meters - self.radius.min(0.15 * self.height)).max(0.0)
             * ramp(0.04, 0.25, (at.y - self.ground) / self.height);
         let phase = 0.6 * noise(1, at * 3.0 / self.height, IVec3::splat(64));
-        Hold {
-            arms: [(way + 0.3 * Vec3::Y).normalize() * free, Vec3::ZERO],
-            phases: [phase, 0.0],
-            ripple: 0.0,
-        }
+        let arm = (way + 0.3 * Vec3::Y).normalize() * free;
+        Hold { arms: [arm, Vec3::ZERO], phases: [phase, 0.0], ripple: 0.0 }
     }
 }
 
@@ -165,9 +162,8 @@ impl Grove {
             // A plant of cards alone grows from the middle of its lowest part.
             0 => {
                 let points = (0..count).map(|vertex| anatomy.at(vertex));
-                let foot = Section::around(
-                    points.filter(|at| at.y <= anatomy.ground + anatomy.height / 16.0),
-                );
+                let top_of_foot = anatomy.ground + anatomy.height / 16.0;
+                let foot = Section::around(points.filter(|at| at.y <= top_of_foot));
                 let radius = foot.radius.min(0.06 * anatomy.height);
                 grove.trunks.push(Trunk::new(anatomy.ground, Section { radius, ..foot }));
             }
@@ -195,12 +191,9 @@ impl Grove {
                     (1..=CUTS).map(|step| tip.lerp(tip.with_y(top), step as f32 / CUTS as f32));
                 anchors.extend(above.filter(|_| !are_sheets).map(|point| (point, at)));
             }
-            for (organ, _) in
-                anatomy.organs.iter().zip(&*is_owned).filter(|(_, is_owned)| **is_owned)
-            {
-                anchors.extend(
-                    organ.piece.vertices.iter().map(|&at| (anatomy.at(at), self.owners[at])),
-                );
+            for (organ, _) in anatomy.organs.iter().zip(&*is_owned).filter(|(_, owned)| **owned) {
+                let vertices = organ.piece.vertices.iter();
+                anchors.extend(vertices.map(|&at| (anatomy.at(at), self.owners[at])));
             }
             let anchors = Nearest::new(anchors);
             for (organ, is_owned) in anatomy.organs.iter().zip(&mut *is_owned) {

@@ -92,30 +92,19 @@ impl Key {
             let (at, height) = (samples[own as usize], heights[own as usize]);
             // Toward a hole it is taken as level.
             let toward = |offset: i32| {
-                let (other, run) = (
-                    heights[(own + offset) as usize],
-                    (samples[(own + offset) as usize] - at) * DVec2::from(def.spacing),
-                );
-                Vec3::new(
-                    run.x as f32,
-                    if other.is_nan() { 0.0 } else { other - height },
-                    run.y as f32,
-                )
+                let other = (own + offset) as usize;
+                let run = (samples[other] - at) * DVec2::from(def.spacing);
+                let rise = if heights[other].is_nan() { 0.0 } else { heights[other] - height };
+                Vec3::new(run.x as f32, rise, run.y as f32)
             };
             let normal =
                 (toward(WIDE) - toward(-WIDE)).cross(toward(1) - toward(-1)).normalize_or(Vec3::Y);
-            let hollow: f32 = [1, -1, WIDE, -WIDE]
-                .map(|offset| toward(APRON * offset).normalize_or_zero().y)
-                .iter()
-                .sum();
-            let normal_openness = normal
-                .extend((1.0 - 0.45 * hollow).clamp(0.4, 1.0))
-                .to_array()
-                .map(|part| (part * 127.0).round() as i8);
-            GroundVertex {
-                position: [(at.x - first.x) as f32, height, (at.y - first.y) as f32],
-                normal_openness,
-            }
+            let rise = |offset: i32| toward(APRON * offset).normalize_or_zero().y;
+            let hollow: f32 = [1, -1, WIDE, -WIDE].map(rise).iter().sum();
+            let parts = normal.extend((1.0 - 0.45 * hollow).clamp(0.4, 1.0)).to_array();
+            let position = [(at.x - first.x) as f32, height, (at.y - first.y) as f32];
+            let normal_openness = parts.map(|part| (part * 127.0).round() as i8);
+            GroundVertex { position, normal_openness }
         };
         (0..SIDE * SIDE).map(vertex).collect()
     }
@@ -124,13 +113,9 @@ impl Key {
     fn height(self, ground: &Ground, at: DVec2) -> f32 {
         let own = height(ground, at);
         let is_open = |way: DVec2| height(ground, at + way * self.stride() / 2.0).is_nan();
-        match own.is_nan()
-            && self.level > 0
-            && ![DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].into_iter().any(is_open)
-        {
-            true => height(&ground.unedited(), at),
-            false => own,
-        }
+        let ways = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
+        let is_small_hole = own.is_nan() && self.level > 0 && !ways.into_iter().any(is_open);
+        if is_small_hole { height(&ground.unedited(), at) } else { own }
     }
 
     /// Along a side with a coarser neighbor, each odd vertex falls onto the one before it.
@@ -143,11 +128,9 @@ impl Key {
         let index = |x: i32, z: i32| {
             let on_side =
                 |at: i32, sides: &[bool]| (at == 0 && sides[0]) || (at == QUADS && sides[1]);
-            let (x, z) = (
-                x & !i32::from(on_side(z, &is_coarser[2..])),
-                z & !i32::from(on_side(x, &is_coarser)),
-            );
-            (z * SIDE + x) as u16
+            let column = x & !i32::from(on_side(z, &is_coarser[2..]));
+            let row = z & !i32::from(on_side(x, &is_coarser));
+            (row * SIDE + column) as u16
         };
         let mut indices = Vec::new();
         for (x, z) in (0..QUADS * QUADS).map(|quad| (quad % QUADS, quad / QUADS)) {

@@ -77,12 +77,20 @@ impl Geometry {
         for part in &level.parts {
             let (material, mut places) =
                 (&materials[part.material], vec![None; level.vertices.len()]);
+            let numbers =
+                [number, layers[part.material], byte(material.cutoff), wrap_bits(material)];
             for &index in &part.indices {
                 self.indices.push(*places[index as usize].get_or_insert_with(|| {
                     let Vertex { position, uv, normal: [x, y, z], color, openness, wind, .. } =
                         level.vertices[index as usize];
                     let [red, green, blue] =
                         [0, 1, 2].map(|channel| (color[channel] * material.color[channel]).sqrt());
+                    let shares = [
+                        wind.branch1_phase,
+                        wind.branch2_phase,
+                        wind.ripple,
+                        material.translucency,
+                    ];
                     self.vertices.push(PackedVertex {
                         position,
                         uv,
@@ -90,19 +98,8 @@ impl Geometry {
                         color: [red, green, blue, openness].map(byte),
                         branches: [wind.branch1, wind.branch2]
                             .map(|branch| branch.map(|part| (part * 32_767.0).round() as i16)),
-                        phases_ripple_translucency: [
-                            wind.branch1_phase,
-                            wind.branch2_phase,
-                            wind.ripple,
-                            material.translucency,
-                        ]
-                        .map(byte),
-                        numbers: [
-                            number,
-                            layers[part.material],
-                            byte(material.cutoff),
-                            wrap_bits(material),
-                        ],
+                        phases_ripple_translucency: shares.map(byte),
+                        numbers,
                     });
                     self.vertices.len() as u32 - 1
                 }));
@@ -114,16 +111,15 @@ impl Geometry {
     fn add_impostor(&mut self, variant: usize, impostor: &Impostor) {
         let (start, first) = (self.indices.len() as u32, self.vertices.len() as u32);
         self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
-        self.vertices.extend([[0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 0.0]].map(
-            |uv @ [u, v]| PackedVertex {
-                position: [2.0 * u - 1.0, 1.0 - 2.0 * v, 0.0],
-                uv,
-                color: [255; 4],
-                phases_ripple_translucency: [0, 0, 0, byte(impostor.translucency)],
-                numbers: [self.levels.len() as u8, variant as u8, byte(IMPOSTOR_CUTOFF), 0],
-                ..PackedVertex::zeroed()
-            },
-        ));
+        let corners = [[0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 0.0]];
+        self.vertices.extend(corners.map(|uv @ [u, v]| PackedVertex {
+            position: [2.0 * u - 1.0, 1.0 - 2.0 * v, 0.0],
+            uv,
+            color: [255; 4],
+            phases_ripple_translucency: [0, 0, 0, byte(impostor.translucency)],
+            numbers: [self.levels.len() as u8, variant as u8, byte(IMPOSTOR_CUTOFF), 0],
+            ..PackedVertex::zeroed()
+        }));
         self.levels.push(start..start + 6);
     }
 }
@@ -145,15 +141,9 @@ fn layers_of(materials: &[Material]) -> (Vec<&Material>, Vec<u8>) {
 
 fn textures(materials: &[&Material], impostors: &[Impostor]) -> [Vec<Vec<Texture>>; 3] {
     let white = Texture::new([1; 2], vec![[255; 4]]).expect("one pixel makes a square");
-    let images = materials
-        .iter()
-        .map(|material| (material.texture.as_deref().unwrap_or(&white), material.cutoff));
-    let side = images
-        .clone()
-        .flat_map(|(image, _)| image.size())
-        .fold(1, u32::max)
-        .min(TEXTURE_SIDE)
-        .next_power_of_two();
+    let images = materials.iter().map(|own| (own.texture.as_deref().unwrap_or(&white), own.cutoff));
+    let largest = images.clone().flat_map(|(image, _)| image.size()).fold(1, u32::max);
+    let side = largest.min(TEXTURE_SIDE).next_power_of_two();
     let layers: Vec<_> =
         images.map(|(image, cutoff)| image.resized([side; 2], cutoff > 0.0).mips(cutoff)).collect();
     let pictures = |image: fn(&Impostor) -> &Texture, cutoff| match impostors {
@@ -179,10 +169,9 @@ impl Packed {
         let (mut geometry, (distinct, layers)) = (Geometry::default(), layers_of(&model.materials));
         for (variant, levels) in model.variants.iter().enumerate() {
             levels.iter().for_each(|level| geometry.add_level(level, &model.materials, &layers));
-            impostors
-                .get(variant)
-                .into_iter()
-                .for_each(|impostor| geometry.add_impostor(variant, impostor));
+            if let Some(impostor) = impostors.get(variant) {
+                geometry.add_impostor(variant, impostor);
+            }
         }
         Self {
             vertices: geometry.vertices,

@@ -22,11 +22,9 @@ impl Camera {
     fn new(ground: &Ground, [x, y, z]: [f64; 3]) -> Self {
         let (def, below) = (ground.def(), ground.sample([x, z]));
         let spacing = DVec2::from(def.spacing);
-        Self {
-            at: (DVec2::new(x, z) - DVec2::from(def.origin)) / spacing,
-            above_ground: below.map_or(0.0, |below| y - f64::from(below.height))
-                / spacing.max_element(),
-        }
+        let at = (DVec2::new(x, z) - DVec2::from(def.origin)) / spacing;
+        let meters = below.map_or(0.0, |below| y - f64::from(below.height));
+        Self { at, above_ground: meters / spacing.max_element() }
     }
 
     fn distance(&self, key: Key) -> f64 {
@@ -58,13 +56,11 @@ pub fn nodes_around(ground: &Ground, cameras: &[[f64; 3]]) -> Vec<(Key, [bool; 4
         let is_beyond = |size: [u32; 2]| {
             high.min_element() <= 0.0 || low.cmpge(DVec2::from(size.map(f64::from)) - 1.0).any()
         };
+        let is_coarser = |parent| key.level < level && !is_split(parent);
         match ground.size().is_some_and(is_beyond) {
             true => {}
             false if is_split(key) => open.extend(key.children()),
-            false => leaves.push((
-                key,
-                key.parents_beside().map(|parent| key.level < level && !is_split(parent)),
-            )),
+            false => leaves.push((key, key.parents_beside().map(is_coarser))),
         }
     }
     leaves.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));

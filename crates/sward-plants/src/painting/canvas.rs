@@ -49,10 +49,7 @@ impl Canvas {
     pub(super) fn finish(self) -> Texture {
         let sum: Vec4 = self.0.iter().sum();
         let color = |pixel: Vec4| if pixel.w > 0.01 { pixel / pixel.w } else { sum / sum.w };
-        Texture::from_values(
-            [SIDE; 2],
-            false,
-            self.0.iter().map(|&pixel| color(pixel).with_w(pixel.w)),
-        )
+        let values = self.0.iter().map(|&pixel| color(pixel).with_w(pixel.w));
+        Texture::from_values([SIDE; 2], false, values)
     }
 }

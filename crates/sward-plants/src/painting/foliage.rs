@@ -31,10 +31,8 @@ fn grow(
     let (count, spread, share) = forks.get(depth).copied().unwrap_or((0, 0.0, 0.0));
     let (steps, mut at) = (count + 2, from);
     for step in 0..steps {
-        let (next, left) = (
-            at + Vec2::from_angle(angle) * length / steps as f32,
-            1.0 - step as f32 / steps as f32,
-        );
+        let next = at + Vec2::from_angle(angle) * length / steps as f32;
+        let left = 1.0 - step as f32 / steps as f32;
         all.push(Shoot { ends: [at, next], half_width: 0.0016 + 0.007 * length * left, depth });
         (at, angle) = (next, angle + random.within(0.35 / (steps as f32).sqrt()));
         if step < count {
@@ -55,13 +53,10 @@ fn twig(length: f32, forks: &Forks, wood: u32, random: &mut Random) -> (Canvas, 
 /// Points every so often along the shoots, but for the bare foot, each with the shoot's direction.
 fn buds(shoots: &[Shoot], gap: f32, random: &mut Random) -> Vec<(Vec2, Vec2)> {
     let mut buds = Vec::new();
-    for Shoot { ends: [from, to], .. } in
-        shoots.iter().filter(|shoot| shoot.depth > 0 || shoot.ends[0].y > 0.15)
-    {
-        let count = (from.distance(*to) / gap + random.share()) as usize;
-        buds.extend(
-            (0..count).map(|_| (from.lerp(*to, random.share()), (*to - *from).normalize())),
-        );
+    let bearing = shoots.iter().filter(|shoot| shoot.depth > 0 || shoot.ends[0].y > 0.15);
+    for &Shoot { ends: [from, to], .. } in bearing {
+        let count = (from.distance(to) / gap + random.share()) as usize;
+        buds.extend((0..count).map(|_| (from.lerp(to, random.share()), (to - from).normalize())));
     }
     buds.sort_by_cached_key(|_| random.bits());
     buds
@@ -91,19 +86,16 @@ pub(crate) fn leaves(leaves: &Leaves, random: &mut Random) -> Texture {
         // Each is seen at its own slant, and the first ones lie in the shade of the later.
         let widest = length * leaves.half_width * random.between(0.55, 1.0);
         let shade = (0.55 + 0.45 * index as f32 / buds.len() as f32) * random.between(0.85, 1.1);
-        let (color, fold) = (
-            hex(leaves.colors[0]).lerp(hex(leaves.colors[1]), random.share()) * shade,
-            random.within(0.16),
-        );
+        let color = hex(leaves.colors[0]).lerp(hex(leaves.colors[1]), random.share()) * shade;
+        let fold = random.within(0.16);
         if is_inside(tip) && is_inside(bud) {
             canvas.stroke([bud, tip], widest, |along, across| {
                 let lobe =
                     1.0 - 0.16 * leaves.lobes.min(1.0) * (1.0 + (along * leaves.lobes * TAU).cos());
                 let rib = if across.abs() < 0.0014 { 1.3 } else { 1.0 + fold * across.signum() };
-                (
-                    widest * (PI * along.powf(leaves.belly)).sin().max(0.0).powf(0.7) * lobe,
-                    color * rib * (0.85 + 0.25 * along),
-                )
+                let half_width =
+                    widest * (PI * along.powf(leaves.belly)).sin().max(0.0).powf(0.7) * lobe;
+                (half_width, color * rib * (0.85 + 0.25 * along))
             });
         }
     }
@@ -156,10 +148,8 @@ pub(crate) fn blossom() -> Texture {
     for petal in 0..9 {
         let tip = middle + Vec2::from_angle(petal as f32 * TAU / 9.0) * 0.48;
         canvas.stroke([middle, tip], 0.13, |along, across| {
-            (
-                0.13 * (PI * along.powf(1.7)).sin().max(0.0).sqrt(),
-                Vec3::splat(0.6 + 0.35 * along - across.abs()),
-            )
+            let half_width = 0.13 * (PI * along.powf(1.7)).sin().max(0.0).sqrt();
+            (half_width, Vec3::splat(0.6 + 0.35 * along - across.abs()))
         });
     }
     canvas.stroke([middle - Vec2::X * 0.12, middle + Vec2::X * 0.12], 0.12, |along, _| {

@@ -202,16 +202,14 @@ pub(super) fn textures(species: Species, random: &mut Random) -> (Texture, Textu
         colors: [0x456628, 0x738a36],
     };
     match species {
-        Species::Pine => (
-            furrowed([9, 4], [0x33251c, 0x7d5e48]),
-            foliage::needles(false, [0x3c5632, 0x627a3e], random),
-            0.45,
-        ),
-        Species::Spruce => (
-            furrowed([14, 12], [0x33291f, 0x756354]),
-            foliage::needles(true, [0x36502f, 0x58743c], random),
-            0.35,
-        ),
+        Species::Pine => {
+            let needles = foliage::needles(false, [0x3c5632, 0x627a3e], random);
+            (furrowed([9, 4], [0x33251c, 0x7d5e48]), needles, 0.45)
+        }
+        Species::Spruce => {
+            let needles = foliage::needles(true, [0x36502f, 0x58743c], random);
+            (furrowed([14, 12], [0x33291f, 0x756354]), needles, 0.35)
+        }
         Species::Birch => {
             let leaves = Leaves {
                 length: 0.07,
@@ -224,14 +222,8 @@ pub(super) fn textures(species: Species, random: &mut Random) -> (Texture, Textu
             (surfaces::papery(seed), foliage::leaves(&leaves, random), 1.0)
         }
         Species::Bush => {
-            let leaves = Leaves {
-                length: 0.13,
-                belly: 0.9,
-                lobes: 0.0,
-                gap: 0.046,
-                colors: [0x40642c, 0x6a8a3a],
-                ..oak
-            };
+            let colors = [0x40642c, 0x6a8a3a];
+            let leaves = Leaves { length: 0.13, belly: 0.9, lobes: 0.0, gap: 0.046, colors, ..oak };
             (furrowed([6, 3], [0x3a3024, 0x6c5e48]), foliage::leaves(&leaves, random), 0.85)
         }
         _ => (furrowed([16, 3], [0x2a241c, 0x7b6f5c]), foliage::leaves(&oak, random), 0.9),

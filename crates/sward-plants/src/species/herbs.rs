@@ -27,15 +27,8 @@ impl Ribbon {
         let (start, shade) = (random.between(0.03, 0.4), random.between(0.75, 1.15));
         let (length, half_width) = (random.between(0.25, 0.56), random.between(0.004, 0.0075));
         let lean = [start, start + random.between(0.3, 1.7)];
-        Self {
-            root,
-            way,
-            length,
-            lean,
-            half_width,
-            colors: colors.map(|color| color * shade),
-            phase: random.share(),
-        }
+        let colors = colors.map(|color| color * shade);
+        Self { root, way, length, lean, half_width, colors, phase: random.share() }
     }
 
     /// The point at a share of its length, and its direction there.
@@ -50,11 +43,8 @@ impl Ribbon {
 
     fn point(&self, share: f32, across: f32) -> Point {
         let ((middle, tangent), side) = (self.at(share), self.way.cross(Vec3::Y));
-        let hold = Hold {
-            arms: [middle - self.root, Vec3::ZERO],
-            phases: [self.phase, 0.0],
-            ripple: share * share,
-        };
+        let arms = [middle - self.root, Vec3::ZERO];
+        let hold = Hold { arms, phases: [self.phase, 0.0], ripple: share * share };
         // Mostly upward, so that a meadow is lit as its ground is.
         let normal =
             (Vec3::Y + 0.4 * tangent.cross(side) + 0.25 * side * across.signum()).normalize();
@@ -93,15 +83,12 @@ const BLADES: [BladeDetail; 3] = [
     BladeDetail { least_pixels: 0.0, share: 0.13, pieces: 1 },
 ];
 
-fn draw_blades(
-    blades: &[Ribbon],
-    BladeDetail { least_pixels, share, pieces }: BladeDetail,
-) -> Sketch {
+fn draw_blades(blades: &[Ribbon], detail: BladeDetail) -> Sketch {
+    let BladeDetail { least_pixels, share, pieces } = detail;
     let mut sketch = Sketch::new(least_pixels);
     let widening = share.powf(-0.8) * if pieces == 1 { 1.4 } else { 1.0 };
-    blades[..(blades.len() as f32 * share).ceil() as usize]
-        .iter()
-        .for_each(|blade| blade.draw(&mut sketch, pieces, widening));
+    let count = (blades.len() as f32 * share).ceil() as usize;
+    blades[..count].iter().for_each(|blade| blade.draw(&mut sketch, pieces, widening));
     sketch
 }
 
@@ -131,20 +118,13 @@ pub(super) fn flowers(variant: usize, random: &mut Random) -> Vec<Sketch> {
         (hex([0xffffff, 0xffd83a, 0xa98cf0][variant % 3]), [hex(0x3d5c1e), hex(0x6f9438)]);
     let stalk = |_| {
         let blade = Ribbon::blade(0.22, Vec3::ZERO, green, random);
-        let stalk = Ribbon {
-            length: random.between(0.45, 0.66),
-            lean: [0.05, random.between(0.2, 0.6)],
-            half_width: 0.003,
-            ..blade
-        };
+        let (length, lean) = (random.between(0.45, 0.66), [0.05, random.between(0.2, 0.6)]);
+        let stalk = Ribbon { length, lean, half_width: 0.003, ..blade };
         (stalk, random.between(0.026, 0.04), (Vec3::Y + 0.8 * random.direction()).normalize())
     };
     let stalks: Vec<_> = (0..12).map(stalk).collect();
-    let leaves = (0..14).map(|_| Ribbon {
-        half_width: 0.012,
-        length: 0.28,
-        ..Ribbon::blade(0.15, Vec3::ZERO, green, random)
-    });
+    let blades = (0..14).map(|_| Ribbon::blade(0.15, Vec3::ZERO, green, random));
+    let leaves = blades.map(|blade| Ribbon { half_width: 0.012, length: 0.28, ..blade });
     let ribbons: Vec<_> = stalks.iter().map(|stalk| stalk.0).chain(leaves).collect();
     let sketch = |detail @ BladeDetail { share, .. }| {
         let mut sketch = draw_blades(&ribbons, detail);
@@ -164,21 +144,12 @@ pub(super) fn flowers(variant: usize, random: &mut Random) -> Vec<Sketch> {
 
 pub(super) fn fern(random: &mut Random) -> Vec<Sketch> {
     let frond = |index: usize| {
-        let (way, start) = (
-            level(2.4 * index as f32 + random.within(0.4)),
-            0.1 + 0.8 * (index * 7 % 18) as f32 / 18.0,
-        );
+        let way = level(2.4 * index as f32 + random.within(0.4));
+        let start = 0.1 + 0.8 * (index * 7 % 18) as f32 / 18.0;
         let (length, shade) = (random.between(0.8, 1.1), Vec3::splat(random.between(0.6, 1.0)));
         let lean = [start, start + random.between(1.3, 1.9)];
-        Ribbon {
-            root: way * 0.04,
-            way,
-            length,
-            lean,
-            half_width: 0.17 * length,
-            colors: [shade * 0.5, shade],
-            phase: random.share(),
-        }
+        let (half_width, colors) = (0.17 * length, [shade * 0.5, shade]);
+        Ribbon { root: way * 0.04, way, length, lean, half_width, colors, phase: random.share() }
     };
     let fronds: Vec<_> = (0..18).map(frond).collect();
     let sketch = |least_pixels: f32, count: usize, pieces: usize| {
@@ -192,13 +163,8 @@ pub(super) fn fern(random: &mut Random) -> Vec<Sketch> {
                 Point { at: point.at - sag, uv: Vec2::new(0.5 + 0.5 * side, 1.0 - share), ..point }
             };
             let sides: &[f32] = if pieces > 4 { &[-1.0, 0.0, 1.0] } else { &[-1.0, 1.0] };
-            sketch.sheet(
-                0,
-                sides.len(),
-                (0..=pieces)
-                    .flat_map(|piece| sides.iter().map(move |&side| (piece, side)))
-                    .map(point),
-            );
+            let row = |piece| sides.iter().map(move |&side| (piece, side));
+            sketch.sheet(0, sides.len(), (0..=pieces).flat_map(row).map(point));
         }
         sketch
     };

@@ -19,9 +19,8 @@ pub(super) fn sketches(random: &mut Random) -> Vec<Sketch> {
         for face in [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z] {
             let right = Vec3::new(face.y, face.z, face.x);
             let point = |index: usize| {
-                let steps = Vec2::new((index % (quads + 1)) as f32, (index / (quads + 1)) as f32)
-                    * 2.0
-                    - quads as f32;
+                let corner = Vec2::new((index % (quads + 1)) as f32, (index / (quads + 1)) as f32);
+                let steps = corner * 2.0 - quads as f32;
                 let way = (face * quads as f32 + right * steps.x + face.cross(right) * steps.y)
                     .normalize();
                 let (at, (a, b)) = (surface(way), way.any_orthonormal_pair());

@@ -70,12 +70,8 @@ impl Limb {
         let index = (place as usize).min(self.joints.len() - 2);
         let ([a, b], share) = ([self.joints[index], self.joints[index + 1]], place - index as f32);
         let arms = [0, 1].map(|level| a.hold.arms[level].lerp(b.hold.arms[level], share));
-        Joint {
-            at: a.at.lerp(b.at, share),
-            radius: a.radius + (b.radius - a.radius) * share,
-            hold: Hold { arms, ..a.hold },
-            ..a
-        }
+        let radius = a.radius + (b.radius - a.radius) * share;
+        Joint { at: a.at.lerp(b.at, share), radius, hold: Hold { arms, ..a.hold }, ..a }
     }
 
     fn children(&self, rules: &Limbs, random: &mut Random) -> Vec<Self> {
@@ -88,19 +84,12 @@ impl Limb {
             }
             let share = (index as f32 + random.share()) / count as f32;
             let mut foot = self.joint_at(rules.start + (1.0 - rules.start) * share);
-            let beside = foot
-                .way
-                .cross(Vec3::Y)
-                .try_normalize()
-                .filter(|_| self.depth > 0)
-                .unwrap_or(foot.way.any_orthonormal_vector());
-            let around = Quat::from_axis_angle(
-                foot.way,
-                (sides[index % 5] as f32 + random.share()) * TAU / 5.0,
-            ) * beside;
-            let side = around
-                .lerp(beside * if index.is_multiple_of(2) { 1.0 } else { -1.0 }, rules.flatness)
-                .normalize_or(beside);
+            let level = foot.way.cross(Vec3::Y).try_normalize().filter(|_| self.depth > 0);
+            let beside = level.unwrap_or(foot.way.any_orthonormal_vector());
+            let turn = (sides[index % 5] as f32 + random.share()) * TAU / 5.0;
+            let around = Quat::from_axis_angle(foot.way, turn) * beside;
+            let flat = beside * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let side = around.lerp(flat, rules.flatness).normalize_or(beside);
             let angle = (between(&rules.angle, share) + random.within(9.0)).to_radians();
             let length = self.length
                 * between(rules.lengths, share)
@@ -118,11 +107,7 @@ impl Limb {
         let bare = [0.96, 0.55, 0.15][self.depth];
         let count =
             1 + (rules.per_meter * self.length * (1.0 - bare) + 0.5 * random.share()) as usize;
-        let tint = Vec3::new(
-            random.between(0.78, 1.0),
-            random.between(0.86, 1.0),
-            random.between(0.75, 1.0),
-        );
+        let tint = Vec3::from([0.78, 0.86, 0.75].map(|least| random.between(least, 1.0)));
         let card = |index: usize| {
             let foot = self.joint_at(1.0 - (1.0 - bare) * index as f32 / count as f32);
             let stray = random.direction() * rules.spread * if index == 0 { 0.3 } else { 1.0 };

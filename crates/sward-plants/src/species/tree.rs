@@ -57,15 +57,10 @@ fn card(sketch: &mut Sketch, card: &Card, growth: f32, shade: &Shade) {
     let face = card.across.cross(card.along).normalize();
     let columns: &[f32] = if growth == 1.0 { &[-1.0, 0.0, 1.0] } else { &[-1.0, 1.0] };
     let point = |(up, across): (f32, f32)| {
-        let fold = if growth == 1.0 {
-            face * -0.14 * across.abs() * card.along.length()
-        } else {
-            Vec3::ZERO
-        };
-        let at = card.foot.at
-            + card.along * (0.6 + (up - 0.6) * growth)
-            + card.across * across * growth
-            + fold;
+        let crease = face * -0.14 * across.abs() * card.along.length();
+        let fold = if growth == 1.0 { crease } else { Vec3::ZERO };
+        let on_rib = card.foot.at + card.along * (0.6 + (up - 0.6) * growth);
+        let at = on_rib + card.across * across * growth + fold;
         let (outward, openness) = shade.at(at);
         let normal = (outward + face * 0.55 * face.dot(outward).signum()).normalize();
         Point {

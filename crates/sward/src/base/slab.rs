@@ -98,9 +98,7 @@ impl Handle {
     }
 
     pub(crate) fn from_bits(bits: u64, kind: u8) -> Self {
-        Self {
-            index: (bits as u32).wrapping_sub(1),
-            generation: (bits >> 32) as u32 ^ (u32::from(kind) << 24),
-        }
+        let generation = (bits >> 32) as u32 ^ (u32::from(kind) << 24);
+        Self { index: (bits as u32).wrapping_sub(1), generation }
     }
 }

@@ -190,10 +190,8 @@ pub(crate) fn put_varint(mut value: u64, bytes: &mut Vec<u8>) {
 pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     let (digits, rest) = bytes.split_at(bytes.iter().take(10).position(|byte| *byte < 0x80)? + 1);
     *bytes = rest;
-    digits
-        .iter()
-        .rev()
-        .try_fold(0u64, |value, digit| Some(value.checked_mul(128)? | u64::from(digit & 0x7f)))
+    let append = |value: u64, digit: &u8| Some(value.checked_mul(128)? | u64::from(digit & 0x7f));
+    digits.iter().rev().try_fold(0, append)
 }
 
 /// Writes a signed integer as a zigzag varint, which has the sign in its lowest bit.

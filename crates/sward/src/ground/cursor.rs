@@ -101,10 +101,8 @@ impl Ground {
                 }
             }
         }
-        let outdated = (
-            std::mem::replace(&mut state.latest, self.clone()),
-            std::mem::take(&mut state.handed_back),
-        );
+        let earlier = std::mem::replace(&mut state.latest, self.clone());
+        let outdated = (earlier, std::mem::take(&mut state.handed_back));
         journal.end.store(end, Ordering::Release);
         // Unlock first: freeing old tiles can be slow, and a reader may be waiting in a tick.
         drop(guard);

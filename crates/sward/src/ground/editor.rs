@@ -68,12 +68,8 @@ impl GroundEditor<'_> {
         columns: u32,
         heights: &[f32],
     ) -> Result<(), Error> {
-        let block = self
-            .block_unless(first, columns, heights, |height| height.abs() > limits::HEIGHT as f32)?;
-        self.load(
-            block,
-            |index| if heights[index].is_nan() { HOLE } else { stored(heights[index]) },
-        );
+        let block = self.block_unless(first, columns, heights, is_too_far)?;
+        self.load(block, |at| if heights[at].is_nan() { HOLE } else { stored(heights[at]) });
         Ok(())
     }
 
@@ -115,9 +111,7 @@ impl GroundEditor<'_> {
         columns: u32,
         heights: &[f32],
     ) -> Result<Block, Error> {
-        self.block_unless(first, columns, heights, |height| {
-            height.is_nan() || height.abs() > limits::HEIGHT as f32
-        })
+        self.block_unless(first, columns, heights, |height| height.is_nan() || is_too_far(height))
     }
 
     fn block_unless(
@@ -147,6 +141,10 @@ fn rows_of(columns: u32, key: &str, count: usize, check: &mut Check) -> [usize; 
         check.error(key, format!("{count} {key} do not make rows of {columns}"));
     }
     [width, count / width]
+}
+
+fn is_too_far(height: &f32) -> bool {
+    height.abs() > limits::HEIGHT as f32
 }
 
 /// # Mirroring an engine's terrain

@@ -268,14 +268,9 @@ impl Ground {
     /// loaded.
     pub(crate) fn authored_hash(&self, block: Block) -> Option<u32> {
         let word = |height: f32| if height.is_nan() { 1 << 32 } else { height.to_bits().into() };
-        let hash = || {
-            self.tiles
-                .heights(Side::Authored, block)
-                .into_iter()
-                .map(word)
-                .fold(Hash::new(), Hash::word)
-        };
-        self.tiles.is_loaded(block).then(|| hash().finish() as u32)
+        let heights =
+            self.tiles.is_loaded(block).then(|| self.tiles.heights(Side::Authored, block))?;
+        Some(heights.into_iter().map(word).fold(Hash::new(), Hash::word).finish() as u32)
     }
 
     /// A hash of 16 by 16 authored heights spread over the ground, or `None` unless those are
@@ -320,13 +315,8 @@ impl Ground {
         let [min, max] = [around.first, last].map(|sample| self.position_of(sample));
         let area = Rect { min, max }.sides();
         let size = size.map(|side| side as u32);
-        own.size.iter().all(|&side| side > 1).then_some(TileChange {
-            tile,
-            first,
-            size,
-            area,
-            loaded,
-        })
+        let has_quads = own.size.iter().all(|&side| side > 1);
+        has_quads.then_some(TileChange { tile, first, size, area, loaded })
     }
 }
 

@@ -85,11 +85,10 @@ impl Ground {
                 rim: None,
             };
             let mut samples = Vec::from_iter(edits.iter().zip(base.tiles.edits(block)).map(sample));
-            for (at, authored) in self.tiles.heights(Side::Authored, block).into_iter().enumerate()
-            {
-                if samples[at].new_height().is_none()
-                    && is_beside_new_heights(&samples, block.size, at)
-                {
+            let heights = self.tiles.heights(Side::Authored, block);
+            for (at, authored) in heights.into_iter().enumerate() {
+                let is_sculpted = samples[at].new_height().is_some();
+                if !is_sculpted && is_beside_new_heights(&samples, block.size, at) {
                     samples[at].rim = Some(edits[at].height(authored)).filter(|h| !h.is_nan());
                 }
             }

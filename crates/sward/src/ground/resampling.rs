@@ -50,13 +50,8 @@ impl Ground {
         };
         let axes = [0, 1].map(|axis| Axis::new(from.origin[axis], from.spacing[axis]));
         self.rewrite(self.samples_under(&area), |sample| {
-            let place = |axis: usize| {
-                GridCoord::of(
-                    to.origin[axis] + f64::from(sample[axis]) * to.spacing[axis],
-                    &axes[axis],
-                )
-            };
-            edit_at(patch, from, [place(0), place(1)])
+            let at = |axis: usize| to.origin[axis] + f64::from(sample[axis]) * to.spacing[axis];
+            edit_at(patch, from, [0, 1].map(|axis| GridCoord::of(at(axis), &axes[axis])))
         });
     }
 }

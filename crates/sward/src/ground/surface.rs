@@ -57,11 +57,8 @@ impl Surface {
             }
             Self::Bilinear => {
                 let rise = [near_rise + twist * v, left_rise + twist * u];
-                return SurfacePoint {
-                    present,
-                    height: near.0 + (near_rise * u + rise[1] * v),
-                    rise,
-                };
+                let height = near.0 + (near_rise * u + rise[1] * v);
+                return SurfacePoint { present, height, rise };
             }
         };
         let rise = [has_near.pick(near_rise, far_rise), has_left.pick(left_rise, right_rise)];

@@ -39,11 +39,8 @@ pub(super) struct Tile {
 
 impl Tile {
     pub(super) fn level(height: f32) -> Self {
-        Self {
-            range: widened(NO_HEIGHTS, height),
-            is_whole: !is_missing(height),
-            heights: [height; _],
-        }
+        let range = widened(NO_HEIGHTS, height);
+        Self { range, is_whole: !is_missing(height), heights: [height; _] }
     }
 
     /// The near and the far pair of a quad's corners. `at` is the index of its first corner.
@@ -134,9 +131,8 @@ impl EditedTile {
     pub(super) fn get(&self, run: Range<usize>, edits: &mut [SampleEdit]) {
         let shown = &self.current.heights[run.clone()];
         let buried = self.buried.as_ref().map_or(shown, |buried| &buried[run.clone()]);
-        for (((edit, &flags), &shown), &buried) in
-            edits.iter_mut().zip(&self.flags[run]).zip(shown).zip(buried)
-        {
+        let samples = edits.iter_mut().zip(&self.flags[run]).zip(shown).zip(buried);
+        for (((edit, &flags), &shown), &buried) in samples {
             let height = if shown.is_nan() { buried } else { shown };
             let height = if flags & HAS_HEIGHT != 0 { height } else { f32::NAN };
             *edit = SampleEdit { height, cut: flags & IS_CUT != 0 };
@@ -154,9 +150,8 @@ impl EditedTile {
         let flags = &mut self.flags[run.clone()];
         self.edited_samples -= flags.iter().filter(|&&flags| flags != 0).count();
         let mut buries = false;
-        for (((shown, flags), edit), &authored) in
-            shown.iter_mut().zip(&mut *flags).zip(edits).zip(authored)
-        {
+        let samples = shown.iter_mut().zip(&mut *flags).zip(edits).zip(authored);
+        for (((shown, flags), edit), &authored) in samples {
             let height = if edit.cut { HOLE } else { edit.height(authored) };
             (*shown, *flags) = (if is_missing(authored) { MISSING } else { height }, edit.flags());
             buries |= shown.is_nan() & !edit.height.is_nan();

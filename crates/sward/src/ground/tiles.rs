@@ -32,11 +32,8 @@ fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
 
 impl Tiles {
     pub(super) fn new(elsewhere: f32) -> Self {
-        Self {
-            authored: Pages::new(),
-            edited: Pages::new(),
-            blank: Arc::new(Tile::level(elsewhere)),
-        }
+        let blank = Arc::new(Tile::level(elsewhere));
+        Self { authored: Pages::new(), edited: Pages::new(), blank }
     }
 
     pub(super) fn without_edits(&self) -> Self {
@@ -160,10 +157,8 @@ impl Tiles {
     pub(super) fn is_loaded(&self, block: Block) -> bool {
         let lacks = |overlap: Overlap| {
             let Tile { heights, is_whole, .. } = self.tile(Side::Authored, overlap.tile);
-            !is_whole
-                && overlap
-                    .rows(block.size[0])
-                    .any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
+            let mut rows = overlap.rows(block.size[0]);
+            !is_whole && rows.any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
         };
         if is_missing(self.elsewhere()) {
             return !Overlap::to_read(block).any(lacks);
@@ -178,9 +173,8 @@ impl Tiles {
     /// Conservative bounds on the heights in a block. The low end is above the high end if there
     /// are none.
     pub(super) fn range_in(&self, side: Side, block: Block) -> [f32; 2] {
-        Overlap::to_read(block)
-            .map(|overlap| self.tile(side, overlap.tile).range)
-            .fold(NO_HEIGHTS, joined)
+        let ranges = Overlap::to_read(block).map(|overlap| self.tile(side, overlap.tile).range);
+        ranges.fold(NO_HEIGHTS, joined)
     }
 
     /// The lowest and the highest current height. The low end is above the high end if there are

@@ -46,9 +46,8 @@ impl Axes {
     /// ```
     #[must_use]
     pub fn apply(self, transform: Transform) -> Transform {
-        let Transform {
-            position: [x, y, z], rotation: [qx, qy, qz, qw], scale: [sx, sy, sz], ..
-        } = transform;
+        let Transform { position: [x, y, z], rotation: [qx, qy, qz, qw], .. } = transform;
+        let [sx, sy, sz] = transform.scale;
         // In a mirror, a turn goes the other way around its mirrored axis.
         let (position, rotation, scale) = match self {
             Self::Sward => return transform,

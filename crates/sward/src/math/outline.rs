@@ -130,9 +130,8 @@ impl Outline {
             let mut earlier = self.edges().take(index.saturating_sub(1)).skip(is_last.into());
             if let Some(other) = earlier.find(|&e| meet(edge, e)) {
                 let ([a, b], [c, d]) = (other, edge);
-                return Some(format!(
-                    "crosses or touches itself: {a:?} to {b:?} meets {c:?} to {d:?}"
-                ));
+                let place = format!("{a:?} to {b:?} meets {c:?} to {d:?}");
+                return Some(format!("crosses or touches itself: {place}"));
             }
         }
         (self.double_area.abs() < 1e-9).then(|| "encloses no area".to_owned())

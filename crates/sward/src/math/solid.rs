@@ -140,11 +140,10 @@ impl Solid {
             })
         };
         match *self {
-            Self::Box { center, half_size, .. } => Self::Box {
-                center: place(center),
-                rotation,
-                half_size: each(|a| half_size[a] * scale[a].abs()),
-            },
+            Self::Box { center, half_size, .. } => {
+                let half_size = each(|a| half_size[a] * scale[a].abs());
+                Self::Box { center: place(center), rotation, half_size }
+            }
             Self::Capsule { ends: [a, b], radius } => Self::Capsule {
                 ends: [place(a), place(b)],
                 radius: radius * scale[0].abs().max(scale[2].abs()),
@@ -162,11 +161,8 @@ impl Solid {
             }
             Self::Capsule { ends: [a, b], radius } => {
                 let (line, offset) = (minus(b, a), minus(point, a));
-                let gap = along(
-                    offset,
-                    line,
-                    -(dot(offset, line) / dot(line, line).max(1e-30)).clamp(0.0, 1.0),
-                );
+                let share = (dot(offset, line) / dot(line, line).max(1e-30)).clamp(0.0, 1.0);
+                let gap = along(offset, line, -share);
                 (dot(gap, gap).sqrt() - radius).max(0.0)
             }
         }
@@ -237,10 +233,8 @@ impl Solid {
                     (0.0..=dot(line, line)).contains(&-dot(along(to_a, direction, -meters), line))
                 };
                 let caps = [a, b].map(|end| sphere_entry(minus(end, origin), direction, radius));
-                caps.into_iter()
-                    .chain([side.filter(|_| a != b).filter(is_between)])
-                    .flatten()
-                    .reduce(f64::min)
+                let side = side.filter(|_| a != b).filter(is_between);
+                caps.into_iter().chain([side]).flatten().reduce(f64::min)
             }
         }
     }

@@ -157,9 +157,7 @@ impl TransformSummary {
             ids_rise &= highest_id < Some(transform.id);
             highest_id = highest_id.max(Some(transform.id));
         }
-        if let Some(id) =
-            highest_id.filter(|_| !ids_rise).and_then(|id| duplicate_id(transforms, id))
-        {
+        if !ids_rise && let Some(id) = highest_id.and_then(|id| duplicate_id(transforms, id)) {
             check.error("transforms", format!("two instances have the id {id}"));
         }
         check.finish().map(|()| summary)

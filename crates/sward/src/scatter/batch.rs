@@ -220,20 +220,21 @@ impl<'a> Batch<'a> {
     /// The [id](Placement::id) of an instance of this batch.
     #[inline]
     pub fn id(&self, instance: Instance) -> u64 {
+        self.plan.lattice.id_of(self.cell(instance))
+    }
+
+    /// An instance's column and row in the whole lattice.
+    #[inline(always)]
+    fn cell(&self, instance: Instance) -> [i32; 2] {
         let cell = instance.unpack().0.cell();
-        self.plan.lattice.id_of([0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get()))
+        [0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get())
     }
 
     /// A random number from 0 up to 1 for an instance of this batch, for choosing a tint or a
     /// variant. It never changes, and the shader library computes the same number.
     #[inline]
     pub fn variation(&self, instance: Instance) -> f32 {
-        let cell = instance.unpack().0.cell();
-        variation(
-            self.plan
-                .seed
-                .variation_base([0, 1].map(|axis| self.key[axis] * CHUNK + cell[axis].get())),
-        )
+        variation(self.plan.seed.variation_base(self.cell(instance)))
     }
 
     pub(crate) fn solid_reach(&self) -> f64 {

@@ -34,10 +34,9 @@ impl CellSet {
     /// Returns the union with `others` if `added` is true, and otherwise the difference. Returns
     /// `None` if that is empty.
     pub(crate) fn with(mut self, others: &Self, added: bool) -> Option<Self> {
-        self.0
-            .iter_mut()
-            .zip(others.0)
-            .for_each(|(word, other)| *word = if added { *word | other } else { *word & !other });
+        for (word, other) in self.0.iter_mut().zip(others.0) {
+            *word = if added { *word | other } else { *word & !other };
+        }
         Some(self).filter(|cells| *cells != Self::default())
     }
 }

@@ -7,7 +7,7 @@ use super::{
     Trim,
 };
 use crate::math::{GROUP, Rect};
-use crate::{Area, Ground, KeepOut, Layer, Reason, Rules, Simd, ZoneFilter};
+use crate::{Area, Ground, KeepOut, Layer, Neighbor, Reason, Rules, Simd, ZoneFilter};
 
 /// A rule that can keep a cell from showing an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,10 +108,8 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { layer, pivot: [x, z], mesh, rejections, .. } = self;
         let grows = mesh.iter().map(|mesh| format!("{layer}: grows {mesh} at {x:.2},{z:.2}"));
-        let lines: Vec<_> = grows
-            .chain(rejections.iter().map(|rejection| format!("{layer}: {}", rejection.message)))
-            .collect();
-        f.write_str(&lines.join("\n"))
+        let rejected = rejections.iter().map(|rejection| format!("{layer}: {}", rejection.message));
+        f.write_str(&Vec::from_iter(grows.chain(rejected)).join("\n"))
     }
 }
 
@@ -162,17 +160,13 @@ impl RejectionDetail<'_> {
             Self::NoMesh(draw) => {
                 format!("no range of meshes holds this cell's draw, {:.3}", share(draw))
             }
-            Self::Density(draw) => format!(
-                "density {} leaves out this cell, whose draw is {:.3}",
-                layer.density,
-                share(draw)
-            ),
+            Self::Density(draw) => {
+                let (density, draw) = (layer.density, share(draw));
+                format!("density {density} leaves out this cell, whose draw is {draw:.3}")
+            }
             Self::Quality(draw) => {
-                let density = share(plan.density);
-                format!(
-                    "quality thins it to {density:.3}, and this cell's draw is {:.3}",
-                    share(draw)
-                )
+                let (density, draw) = (share(plan.density), share(draw));
+                format!("quality thins it to {density:.3}, and this cell's draw is {draw:.3}")
             }
             Self::GroundPoints => "one of its mesh's ground_points has no ground".to_owned(),
             Self::Removed => "it was removed".to_owned(),
@@ -235,20 +229,12 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
         },
         Thinning::Avoid(index) => {
             let OtherLayer { plan: other, distance: meters } = &recipe.plan.neighbors[*index];
-            let found = f64::from(value).sqrt() * meters;
-            format!(
-                "avoid keeps it {meters} m from {}, and one is {found:.2} m away",
-                other.layer.name
-            )
+            let (name, found) = (&other.layer.name, f64::from(value).sqrt() * meters);
+            format!("avoid keeps it {meters} m from {name}, and one is {found:.2} m away")
         }
         Thinning::Near(_) => {
-            let wanted: Vec<_> = recipe
-                .plan
-                .layer
-                .near
-                .iter()
-                .map(|near| format!("{} within {} m", near.layer, near.distance))
-                .collect();
+            let describe = |near: &Neighbor| format!("{} within {} m", near.layer, near.distance);
+            let wanted = Vec::from_iter(recipe.plan.layer.near.iter().map(describe));
             format!("near needs {}, and there is none", wanted.join(" or "))
         }
     }
@@ -274,10 +260,8 @@ fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> 
             false => (gap, format!("{:?}", keep_out.name)),
         }
     };
-    near.into_iter()
-        .min_by(|a, b| through(a).total_cmp(&through(b)))
-        .map(describe)
-        .unwrap_or_default()
+    let nearest = near.into_iter().min_by(|a, b| through(a).total_cmp(&through(b)));
+    nearest.map(describe).unwrap_or_default()
 }
 
 impl Explanation {
@@ -307,10 +291,8 @@ impl Explanation {
         let mut mesh = None;
         if plan.layer.enabled {
             kernel.diagnose(recipe, key, Some(Trim::to_disc(key, cell, 0)), &mut |_, detail| {
-                rejections.push(Rejection {
-                    cause: detail.cause(),
-                    message: detail.message(recipe, pivot),
-                });
+                let message = detail.message(recipe, pivot);
+                rejections.push(Rejection { cause: detail.cause(), message });
             });
             let shown = kernel.spans().iter().find(|span| !span.shown().is_empty());
             mesh = shown.map(|span| Batch::new(plan, key, span, &[]).mesh().name.clone());
@@ -319,13 +301,7 @@ impl Explanation {
                 .push(Rejection { cause: Cause::Enabled, message: "it is disabled".to_owned() });
         }
         rejections.sort_by_key(|rejection| rejection.cause);
-        Self {
-            layer: plan.layer.name.clone(),
-            key: plan.layer.key().to_owned(),
-            id: plan.lattice.id_of(cell),
-            pivot,
-            mesh,
-            rejections,
-        }
+        let (layer, key) = (plan.layer.name.clone(), plan.layer.key().to_owned());
+        Self { layer, key, id: plan.lattice.id_of(cell), pivot, mesh, rejections }
     }
 }

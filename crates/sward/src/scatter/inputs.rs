@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::base::Hash;
-use crate::{Error, Ground, Rules, Zone};
+use crate::{Error, Ground, KeepOut, Rules, Zone};
 
 impl Rules {
     /// A digest of all the inputs that decide the instances. Peers can compare it when they
@@ -12,10 +12,10 @@ impl Rules {
     /// order of lists, and settings that are only passed on to the host.
     pub fn inputs_digest(&self, ground: &Ground) -> Result<u64, Error> {
         self.validate()?;
-        let keep_outs = self
-            .keep_outs
-            .iter()
-            .map(|keep_out| keep_out.shape_hash().tags(&self.keys_of(&keep_out.layers)).finish());
+        let hash = |keep_out: &KeepOut| {
+            keep_out.shape_hash().tags(&self.keys_of(&keep_out.layers)).finish()
+        };
+        let keep_outs = self.keep_outs.iter().map(hash);
         let features = self.zones.iter().map(Zone::hash).chain(keep_outs);
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }

@@ -117,17 +117,16 @@ impl Preview {
 
     /// Whether all the ground that the preview depends on is loaded.
     pub(crate) fn has_ground(&self) -> bool {
-        self.layers.iter().all(
-            |LayerPreview { recipe: Recipe { plan, ground, .. }, footprint, .. }| {
-                let corners = footprint.iter().flat_map(|cells| cells.corners());
-                let centers = corners.map(|cell| {
-                    [0, 1].map(|axis| f64::from(cell[axis]) * plan.lattice.pitch(axis))
-                });
-                let rect = Rect::around(centers)
-                    .padded(plan.layer.spacing + plan.jitter_reach() + plan.foot_reach());
-                footprint.is_none() || ground.is_loaded_in(&rect)
-            },
-        )
+        self.layers.iter().all(|LayerPreview { recipe, footprint, .. }| {
+            let Recipe { plan, ground, .. } = recipe;
+            let corners = footprint.iter().flat_map(|cells| cells.corners());
+            let center = |cell: [i32; 2]| {
+                [0, 1].map(|axis| f64::from(cell[axis]) * plan.lattice.pitch(axis))
+            };
+            let reach = plan.layer.spacing + plan.jitter_reach() + plan.foot_reach();
+            footprint.is_none()
+                || ground.is_loaded_in(&Rect::around(corners.map(center)).padded(reach))
+        })
     }
 
     /// Grows every chunk on this thread, and returns the digest of all the instances.

@@ -23,10 +23,8 @@ impl Region {
         match self {
             Self::Rect(rect @ [x0, z0, x1, z1]) => {
                 if check.coordinates("region", rect) && (x0 >= x1 || z0 >= z1) {
-                    check.error(
-                        "region",
-                        "`region` is x0, z0, x1, z1, and needs x0 < x1 and z0 < z1",
-                    );
+                    let cause = "`region` is x0, z0, x1, z1, and needs x0 < x1 and z0 < z1";
+                    check.error("region", cause);
                 }
             }
             Self::Around(point) => _ = check.coordinates("around", point),

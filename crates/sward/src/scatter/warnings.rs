@@ -80,15 +80,11 @@ fn warn_of_missing_zones(layer: &Layer, rules: &Rules, check: &mut Check) {
     let has_a_place = (in_walls && filter.tags.is_empty())
         || fitting.any(|z| filter.admits(z.kind()) || (in_walls && z.kind() == ZoneKind::Room));
     if !has_a_place {
-        let tags = if filter.tags.is_empty() {
-            String::new()
-        } else {
-            format!(" and a tag among {:?}", filter.tags)
-        };
-        check.warn(
-            "zone",
-            format!("can never grow until there is a zone with a fitting kind{tags}"),
-        );
+        let mut cause = "can never grow until there is a zone with a fitting kind".to_owned();
+        if !filter.tags.is_empty() {
+            cause += &format!(" and a tag among {:?}", filter.tags);
+        }
+        check.warn("zone", cause);
     }
 }
 
@@ -112,10 +108,8 @@ fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
 
 fn warn_of_idle_settings(layer: &Layer, rules: &Rules, check: &mut Check) {
     let mut meshes = layer.meshes.iter().filter_map(|choice| rules.mesh(&choice.mesh));
-    if !layer.align
-        && layer.max_tilt < 90.0
-        && !meshes.any(|mesh| rules.follow.for_layer(layer, mesh).align)
-    {
+    let follows_aligned = |mesh| rules.follow.for_layer(layer, mesh).align;
+    if !layer.align && layer.max_tilt < 90.0 && !meshes.any(follows_aligned) {
         check.warn("max_tilt", "`max_tilt` does nothing without `align = true`");
     }
     let reach = f64::from(layer.radius) * layer.spacing;
@@ -139,10 +133,8 @@ fn warn_of_idle_habitat(layer: &Layer, rules: &Rules, check: &mut Check) {
         }
     }
     if layer.thins && layer.collision {
-        check.warn(
-            "thins",
-            "`thins` does nothing with `collision`, which every player must have alike",
-        );
+        let cause = "`thins` does nothing with `collision`, which every player must have alike";
+        check.warn("thins", cause);
     }
     if layer.clumps.is_some_and(|clumps| clumps.cover == 0.0) {
         check.warn("clumps.cover", "can never grow: its clumps cover nothing");

@@ -86,16 +86,14 @@ impl Dialect {
     fn item(&self, wgsl: &str) -> String {
         let name = wgsl.lines().find_map(|line| line.strip_prefix("struct ")?.strip_suffix(" {"));
         let result = wgsl.split_once(") -> ").and_then(|(_, rest)| Some(rest.split_once(" {")?.0));
+        let result = result.unwrap_or_default();
         let line = |line: &str| {
             let code = line.trim_start();
             let indent = &line[..line.len() - code.len()];
             match name {
                 _ if code.starts_with("//") => line.to_owned(),
                 Some(name) => format!("{indent}{}", self.spell(&self.in_struct(name, code))),
-                None => format!(
-                    "{indent}{}",
-                    self.spell(&self.in_function(result.unwrap_or_default(), code))
-                ),
+                None => format!("{indent}{}", self.spell(&self.in_function(result, code))),
             }
         };
         wgsl.lines().map(line).collect::<Vec<_>>().join("\n")
@@ -135,16 +133,13 @@ impl Dialect {
             let (before, rest) = code.split_at(start);
             let (word, rest) =
                 rest.split_at(rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()));
-            let cast = rest
-                .strip_prefix('<')
-                .and_then(|rest| rest.split_once('>'))
-                .filter(|_| word == "bitcast");
-            spelled += before;
-            spelled += &cast.map_or_else(
-                || self.word(word),
-                |(kind, _)| self.bitcast.replace("TYPE", &self.word(kind)),
-            );
-            code = cast.map_or(rest, |(_, rest)| rest);
+            let (text, rest) = match rest.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
+                Some((kind, rest)) if word == "bitcast" => {
+                    (self.bitcast.replace("TYPE", &self.word(kind)), rest)
+                }
+                _ => (self.word(word), rest),
+            };
+            (spelled, code) = (spelled + before + &text, rest);
         }
         spelled + code
     }

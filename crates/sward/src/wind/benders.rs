@@ -121,15 +121,14 @@ impl Trail {
         let arrived = smoothstep(seconds(time - self.since) / seconds(ARRIVAL));
         let weights = ages.map(|age| arrived * pressed(age));
         let (line, length) = between(older.1, newer.1);
-        if length < 1e-9 {
-            pushes
-                .push(Push::new(newer.1, radius, [0.0, 1.0, 0.0], [weights[1]; 2]).bending(share));
+        let push = if length < 1e-9 {
+            Push::new(newer.1, radius, [0.0, 1.0, 0.0], [weights[1]; 2])
         } else {
             // Plants fall in the direction of travel as well as to the side.
             let flow = [0.7 * (length / radius).min(1.0), 1.0, 0.0];
-            pushes
-                .push(Push::new(older.1, radius, flow, weights).along(line, length).bending(share));
-        }
+            Push::new(older.1, radius, flow, weights).along(line, length)
+        };
+        pushes.push(push.bending(share));
     }
 }
 

@@ -38,10 +38,7 @@ impl Wind {
         CommandLog(commands): CommandLog,
         had: usize,
     ) -> Vec<Error> {
-        commands
-            .into_iter()
-            .skip(had)
-            .filter_map(|(at, command)| self.submit_valid(at, command).err())
-            .collect()
+        let new = commands.into_iter().skip(had);
+        new.filter_map(|(at, command)| self.submit_valid(at, command).err()).collect()
     }
 }

@@ -133,16 +133,12 @@ impl Wind {
         command.check(&mut check);
 
         check.finish()?;
-        let copy = self
-            .unsent
-            .as_ref()
-            .filter(|_| !matches!(command, Command::Bender(..)))
-            .map(|_| command.clone());
+        let is_logged = self.unsent.is_some() && !matches!(command, Command::Bender(..));
+        let copy = is_logged.then(|| command.clone());
         self.submit_valid(micros(seconds), command)?;
-        self.unsent
-            .iter_mut()
-            .zip(copy)
-            .for_each(|(unsent, copy)| unsent.0.push((micros(seconds), copy)));
+        if let (Some(unsent), Some(copy)) = (&mut self.unsent, copy) {
+            unsent.0.push((micros(seconds), copy));
+        }
         Ok(())
     }
 
@@ -159,10 +155,8 @@ impl Wind {
         let earliest = earliest_time.min(self.now);
         if at < earliest {
             let [seconds, earliest] = [at, earliest].map(|time| time as f64 / 1e6);
-            check.error(
-                "at",
-                format!("`at` is {seconds}, but the wind is decided up to {earliest} s"),
-            );
+            let cause = format!("`at` is {seconds}, but the wind is decided up to {earliest} s");
+            check.error("at", cause);
         } else if at <= self.now {
             self.apply(at, command);
         } else if check.count("commands", self.pending.len() + 1, limits::WIND_COMMANDS) {
@@ -199,14 +193,10 @@ impl Wind {
                 self.steer(time, Target { heading: turns_of(direction), ..forest })
             }
             Command::Strength(Some(mesh), strength) => {
-                self.steer_one(time, &mesh, |overrides| {
-                    overrides.strength = Some(flushed_strength(strength))
-                });
+                self.steer_one(time, &mesh, |own| own.strength = Some(flushed_strength(strength)));
             }
             Command::Direction(Some(mesh), direction) => {
-                self.steer_one(time, &mesh, |overrides| {
-                    overrides.heading = Some(turns_of(direction))
-                });
+                self.steer_one(time, &mesh, |own| own.heading = Some(turns_of(direction)));
             }
             Command::HandBack(mesh) => {
                 self.steer_one(time, &mesh, |overrides| *overrides = Overrides::default())
@@ -241,6 +231,6 @@ impl Wind {
 
     /// Returns `None` if the mesh has been removed from the rules since the command was given.
     fn plant_mut(&mut self, mesh: &str) -> Option<&mut Plant> {
-        self.index_of(mesh).ok().map(|index| &mut self.plants[index])
+        self.find(mesh).map(|index| &mut self.plants[index])
     }
 }

@@ -60,20 +60,12 @@ impl ForestAir {
                 nearest_whole(share * per_meter * f64::from(1 << (32 - PLACE_BITS))) as i32 as u32
             };
             let along = unit_vector(index as f64 / (2 * DIRECTIONS) as f64).map(fixed);
-            Wave {
-                along,
-                slip: fixed(SLIP * slip),
-                phase: draws.finish() as u32,
-                per_meter: per_meter as f32,
-            }
+            let (slip, phase) = (fixed(SLIP * slip), draws.finish() as u32);
+            Wave { along, slip, phase, per_meter: per_meter as f32 }
         };
         let track = Track::new(seed, &def.air_response, &def.air_gusts, target, anchor);
-        Self {
-            track,
-            def: WindDef { changes: Vec::new(), ..*def },
-            seed,
-            waves: std::array::from_fn(wave),
-        }
+        let def = WindDef { changes: Vec::new(), ..*def };
+        Self { track, def, seed, waves: std::array::from_fn(wave) }
     }
 
     /// Returns the air's velocity without the fronts, and the fronts' shader block.

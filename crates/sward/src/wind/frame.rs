@@ -94,13 +94,9 @@ impl<'a> WindFrame<'a> {
     /// largest scale. It is 0 for a mesh with no profile.
     pub fn bound(&self, mesh: &str) -> f32 {
         let Some(index) = self.wind.find(mesh) else { return 0.0 };
-        let [benders, sources] = [true, false].map(|bends| {
-            self.frame
-                .pushes
-                .iter()
-                .map(|push| &push.block)
-                .filter(move |push| (push.share > 0.0) == bends)
-        });
+        let pushes = self.frame.pushes.iter().map(|push| &push.block);
+        let [benders, sources] = [true, false]
+            .map(|bends| pushes.clone().filter(move |push| (push.share > 0.0) == bends));
         // Past the end of a push's line, its outward flow points along the line, so the two can add
         // up.
         let fastest =

@@ -52,17 +52,8 @@ impl Schedule {
         let seed = Hash::new().word(seed).text("gusts");
         let (most, weakest) = if most < 1e-9 { (0.0, 0.0) } else { (most, least / most) };
         let (interval, gust) = (micros(interval), Gust::default());
-        let schedule = Self {
-            seed,
-            interval,
-            most,
-            weakest,
-            hold,
-            rise,
-            fall,
-            per_second: [1.0 / rise, 1.0 / fall],
-            gust,
-        };
+        let per_second = [1.0 / rise, 1.0 / fall];
+        let schedule = Self { seed, interval, most, weakest, hold, rise, fall, per_second, gust };
         Self { gust: schedule.gust_of(0), ..schedule }
     }
 
@@ -90,13 +81,9 @@ impl Schedule {
         let earlier = (0..turn).fold(0.0, |sum, earlier| sum + blown(of_turn(earlier)));
         let (level, hold) = of_turn(turn);
         let rises = start * (seconds(self.interval) - (self.rise + hold + self.fall));
-        Gust {
-            interval_start: index * self.interval,
-            rises,
-            falls: rises + self.rise + hold,
-            level,
-            amount_before: rounds.wrapping_add(amount(earlier)),
-        }
+        let (interval_start, falls) = (index * self.interval, rises + self.rise + hold);
+        let amount_before = rounds.wrapping_add(amount(earlier));
+        Gust { interval_start, rises, falls, level, amount_before }
     }
 
     /// Looks up the gust for `time`. Returns the seconds since it began to rise, and since it began

@@ -75,20 +75,10 @@ impl Plant {
         anchor: TrackStep,
     ) -> Self {
         let profile = adjustments.profile.as_ref().unwrap_or(&authored.profile);
-        let track = Track::new(
-            authored.seed,
-            &profile.response,
-            &profile.gusts,
-            adjustments.overrides.over(forest),
-            anchor,
-        );
-        Self {
-            track,
-            table: ProfileTable::new(profile, authored.bounds, authored.sink),
-            adjustments,
-            authored,
-            name,
-        }
+        let target = adjustments.overrides.over(forest);
+        let track = Track::new(authored.seed, &profile.response, &profile.gusts, target, anchor);
+        let table = ProfileTable::new(profile, authored.bounds, authored.sink);
+        Self { track, table, adjustments, authored, name }
     }
 
     /// Adds a mesh to a running wind. It starts from the wind as it was at the forest's last
@@ -99,12 +89,8 @@ impl Plant {
         let mut plant =
             Self::resume(name, authored, Adjustments::default(), air.track.target(), anchor);
         let steady = Target { strength: found.strength.value, heading: found.heading.value };
-        plant.track.begin(
-            step,
-            steady,
-            [0, 1, 2, 3].map(|level| seed.word(level).finish()),
-            &plant.table,
-        );
+        let phases = [0, 1, 2, 3].map(|level| seed.word(level).finish());
+        plant.track.begin(step, steady, phases, &plant.table);
         plant
     }
 
@@ -148,10 +134,8 @@ impl Plant {
     /// The blend that is in progress at `time`, if any.
     #[inline]
     fn blend(&self, time: Micros) -> Option<&Blend> {
-        self.adjustments
-            .blend
-            .as_ref()
-            .filter(|blend| (0..INDEPENDENCE_BLEND).contains(&(time - blend.since)))
+        let blend = self.adjustments.blend.as_ref();
+        blend.filter(|blend| (0..INDEPENDENCE_BLEND).contains(&(time - blend.since)))
     }
 
     fn row(&self, time: Micros, strength: f64) -> ProfileRow {

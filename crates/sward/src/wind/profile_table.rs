@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{PhaseSpeeds, Reading};
 use crate::math::{flush_to_f32, unit_vector};
 use crate::shader::{GiveBlock, LevelBlock, RippleBlock, StateBlock};
-use crate::{WindLevel, WindProfile};
+use crate::{Curve, WindLevel, WindProfile};
 
 const VALUES: usize = size_of::<ProfileRow>() / 4;
 
@@ -37,24 +37,15 @@ impl ProfileRow {
         let levels = |at: f64| {
             let [planar, directional] =
                 [&ripple.planar, &ripple.directional].map(|c| on(ripple.enabled, c.at(at)));
-            let flutter = [
-                planar,
-                directional,
-                ripple.flexibility.at(at),
-                100.0 * ripple.shimmer.to_radians(),
-            ];
+            let shimmer = 100.0 * ripple.shimmer.to_radians();
+            let flutter = [planar, directional, ripple.flexibility.at(at), shimmer];
             [level(shared, at), level(branch1, at), level(branch2, at), flutter]
                 .map(|four| four.map(flush_to_f32))
         };
+        let [trunk, first, second] = [shared, branch1, branch2].map(|level| level.independence);
         Self {
             levels: levels(strength),
-            independence: [
-                shared.independence,
-                branch1.independence,
-                branch2.independence,
-                ripple.independence,
-            ]
-            .map(flush_to_f32),
+            independence: [trunk, first, second, ripple.independence].map(flush_to_f32),
             give: levels(1.0).map(|[first, second, ..]| [first, second]),
             strength: flush_to_f32(strength),
             height_start: flush_to_f32(profile.height_start.max(sink)),
@@ -108,6 +99,8 @@ impl ProfileRow {
         let [planar, directional, flexibility, shimmer] = self.levels[3];
         let (noise_position, independence) =
             (noise_position(reading.phases[3]), self.independence[3]);
+        let ripple =
+            RippleBlock { noise_position, independence, planar, directional, flexibility, shimmer };
         let state = StateBlock {
             direction: [flush_to_f32(x), 0.0, flush_to_f32(z)],
             strength: self.strength,
@@ -118,14 +111,7 @@ impl ProfileRow {
             shared: level(0),
             branch1: level(1),
             branch2: level(2),
-            ripple: RippleBlock {
-                noise_position,
-                independence,
-                planar,
-                directional,
-                flexibility,
-                shimmer,
-            },
+            ripple,
             branch2_stretch_limit: self.stretch_limits[1],
             padding: [0.0; 3],
         };
@@ -168,19 +154,13 @@ impl ProfileTable {
         let height = bounds[1][1] - bounds[0][1];
         let size = size_factor(profile.tuned_height, height);
         let WindProfile { shared, branch1, branch2, ripple, .. } = profile;
-        let speeds = [
-            (&shared.speed, size),
-            (&branch1.speed, size),
-            (&branch2.speed, size),
-            (&ripple.speed, 1.0),
-        ];
+        let [trunk, first, second] = [shared, branch1, branch2].map(|level| (&level.speed, size));
+        let speeds = [trunk, first, second, (&ripple.speed, 1.0)];
         let entry = |(index, &strength): (usize, &f32)| {
             let per_gap = strengths.get(index + 1).map_or(0.0, |next| 1.0 / (next - strength));
-            (
-                strength,
-                per_gap,
-                speeds.map(|(curve, factor)| flush_to_f32(curve.at(strength.into()) * factor)),
-            )
+            let speed =
+                |(curve, factor): (&Curve, f64)| flush_to_f32(curve.at(strength.into()) * factor);
+            (strength, per_gap, speeds.map(speed))
         };
         let rows: Vec<_> =
             strengths.iter().map(|&at| ProfileRow::new(profile, height, sink, at.into())).collect();

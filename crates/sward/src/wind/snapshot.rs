@@ -111,23 +111,18 @@ impl Snapshot {
         let mut times = vec![self.now, self.steered];
         let mut is_possible =
             is_target(self.target.strength, self.target.heading) && is_step(&self.air);
-        for PlantRecord {
-            anchor, adjustments: Adjustments { overrides, profile, blend }, ..
-        } in self.plants.values()
-        {
+        for PlantRecord { anchor, adjustments, .. } in self.plants.values() {
+            let Adjustments { overrides, profile, blend } = adjustments;
             is_possible &= is_step(anchor)
                 && is_target(overrides.strength.unwrap_or(0.0), overrides.heading.unwrap_or(0.0));
-            is_possible &= blend
-                .iter()
-                .flat_map(|blend| blend.difference.values())
-                .all(|value| value.abs() < 1e7);
+            let mut differences = blend.iter().flat_map(|blend| blend.difference.values());
+            is_possible &= differences.all(|value| value.abs() < 1e7);
             profile.iter().for_each(|profile| profile.check("", &mut check));
             times.extend(blend.map(|blend| blend.since));
         }
         let Sources { blowing, stopping, blasts, .. } = &self.sources;
-        for Started { source, since, changed, excess } in
-            blowing.values().chain(stopping.iter().map(|(_, started)| started))
-        {
+        let stopped = stopping.iter().map(|(_, started)| started);
+        for Started { source, since, changed, excess } in blowing.values().chain(stopped) {
             source.check(&mut check);
             is_possible &= excess.abs() < 1e4;
             times.extend([*since, *changed]);
@@ -194,19 +189,14 @@ impl Wind {
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<Vec<Problem>, Error> {
         let mut check = Check::default();
         let mut snapshot = stored::unseal(&FORMAT, snapshot, Snapshot::is_possible)?;
+        let mut warn = |key, cause: &str| check.warn_of(ProblemKind::WindDiffers, key, cause);
         if snapshot.forest_hash != forest_hash(&self.air) {
-            check.warn_of(
-                ProblemKind::WindDiffers,
-                "wind",
-                "the snapshot is of another seed, or of other fronts or air",
-            );
+            warn("wind", "the snapshot is of another seed, or of other fronts or air");
         }
         self.air = ForestAir::resume(self.air.seed, &self.air.def, snapshot.target, snapshot.air);
         for plant in &mut self.plants {
             let (name, authored) = (plant.name.clone(), plant.authored.clone());
-            let mut warn = |cause| {
-                check.warn_of(ProblemKind::WindDiffers, "meshes", format!("mesh {name:?} {cause}"))
-            };
+            let mut warn = |cause| warn("meshes", &format!("mesh {name:?} {cause}"));
             *plant = match snapshot.plants.remove(&name) {
                 Some(PlantRecord { mesh_hash: hash, anchor, adjustments }) => {
                     if hash != mesh_hash(plant) {
@@ -221,11 +211,7 @@ impl Wind {
             };
         }
         for name in snapshot.plants.keys() {
-            check.warn_of(
-                ProblemKind::WindDiffers,
-                "meshes",
-                format!("mesh {name:?} is in the snapshot, but has no wind here"),
-            );
+            warn("meshes", &format!("mesh {name:?} is in the snapshot, but has no wind here"));
         }
         Snapshot {
             now: self.now,

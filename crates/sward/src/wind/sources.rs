@@ -63,18 +63,14 @@ impl WindSource {
 
     /// The downwash of a rotor, which acts up to `reach` meters below `position`.
     pub fn downdraft(position: [f64; 3], reach: f64, radius: f64, speed: f64) -> Self {
-        Self {
-            kind: WindSourceKind::Downdraft,
-            ..Self::fan(position, [0.0, -1.0, 0.0], reach, radius, speed)
-        }
+        let fan = Self::fan(position, [0.0, -1.0, 0.0], reach, radius, speed);
+        Self { kind: WindSourceKind::Downdraft, ..fan }
     }
 
     /// An upright whirlwind whose base is at `position`.
     pub fn vortex(position: [f64; 3], height: f64, radius: f64, speed: f64) -> Self {
-        Self {
-            kind: WindSourceKind::Vortex,
-            ..Self::fan(position, [0.0, 1.0, 0.0], height, radius, speed)
-        }
+        let fan = Self::fan(position, [0.0, 1.0, 0.0], height, radius, speed);
+        Self { kind: WindSourceKind::Vortex, ..fan }
     }
 
     pub(super) fn check(&self, check: &mut Check) {
@@ -183,11 +179,9 @@ impl Sources {
         self.stopping.retain(|(removed, _)| time - removed < FADE);
         self.blasts.retain(|(at, blast)| seconds(time - at) < PULSE + blast.seconds_to_rim());
         pushes.extend(self.blowing.values().map(|started| started.push(time, 1.0)));
-        pushes.extend(
-            self.stopping.iter().map(|(removed, started)| {
-                started.push(time, 1.0 - smoothstep(faded(*removed, time)))
-            }),
-        );
+        for (removed, started) in &self.stopping {
+            pushes.push(started.push(time, 1.0 - smoothstep(faded(*removed, time))));
+        }
         pushes.extend(self.blasts.iter().map(|(at, blast)| blast.push(seconds(time - at))));
     }
 }

@@ -90,14 +90,10 @@ impl Track {
         target: Target,
         anchor: TrackStep,
     ) -> Self {
-        Self {
-            target,
-            anchor,
-            latest: anchor,
-            strength_easing: Easing::new(1.0, response.strength),
-            heading_easing: Easing::new(0.5, response.direction),
-            gusts: Schedule::new(seed, gusts),
-        }
+        let strength_easing = Easing::new(1.0, response.strength);
+        let heading_easing = Easing::new(0.5, response.direction);
+        let gusts = Schedule::new(seed, gusts);
+        Self { target, anchor, latest: anchor, strength_easing, heading_easing, gusts }
     }
 
     /// Restarts the track at `step`, as if the wind `steady` had blown since step 0, and the phases
@@ -172,17 +168,11 @@ impl Track {
     #[inline]
     fn next(&mut self, mut keyframe: Keyframe, step: i64, pace: &impl PhaseSpeeds) -> Keyframe {
         let Target { strength, heading } = self.target;
-        keyframe.strength = self.strength_easing.step(
-            keyframe.strength,
-            strength,
-            strength - keyframe.strength.value,
-        );
+        let ahead = strength - keyframe.strength.value;
+        keyframe.strength = self.strength_easing.step(keyframe.strength, strength, ahead);
         keyframe.strength.value = keyframe.strength.value.clamp(0.0, 1.0);
-        keyframe.heading = self.heading_easing.step(
-            keyframe.heading,
-            heading,
-            wrapped(heading - keyframe.heading.value),
-        );
+        let ahead = wrapped(heading - keyframe.heading.value);
+        keyframe.heading = self.heading_easing.step(keyframe.heading, heading, ahead);
         if keyframe.heading.rate != 0.0 {
             keyframe.heading.value = wrapped(keyframe.heading.value);
         }

@@ -27,6 +27,12 @@ impl Columns {
         Self { x_yaw: words, z_scale: words, cell_tilt: words, height: [0.0; ROOM], len: 0 }
     }
 
+    /// Each row's cell number in its chunk.
+    #[inline]
+    pub(super) fn numbers(&self) -> impl Iterator<Item = usize> {
+        self.cell_tilt[..self.len].iter().map(|&cell| cell as usize % CHUNK_CELLS)
+    }
+
     #[inline(always)]
     pub(super) fn get<L: Lanes>(&self, lanes: L, at: usize) -> Packed<L> {
         Packed {

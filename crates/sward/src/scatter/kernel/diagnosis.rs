@@ -32,10 +32,6 @@ pub(crate) enum RejectionDetail<'a> {
 }
 
 impl Candidates {
-    fn numbers(&self) -> impl Iterator<Item = usize> {
-        self.columns.cell_tilt[..self.columns.len].iter().map(|&cell| cell as usize % CHUNK_CELLS)
-    }
-
     /// Lists all the cells inside a trim, jittered, and with none marked as rejected.
     fn list_all(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) {
         cells::choose(Scalar, &recipe.plan, key, self);
@@ -46,10 +42,9 @@ impl Candidates {
 
     fn survivors(&self) -> CellSet {
         let mut cells = CellSet::default();
-        self.numbers()
-            .zip(self.choice)
-            .filter(|(_, choice)| *choice != REJECTED)
-            .for_each(|(number, _)| cells.add(number));
+        let kept =
+            self.columns.numbers().zip(self.choice).filter(|(_, choice)| *choice != REJECTED);
+        kept.for_each(|(number, _)| cells.add(number));
         cells
     }
 }
@@ -72,7 +67,7 @@ impl Kernel {
         let (plan, candidates) = (&*recipe.plan, &mut self.candidates);
         let shaper = self.shaper.get_or_insert_with(Shaper::new);
         candidates.list_all(recipe, key, trim);
-        let numbers: Vec<_> = candidates.numbers().collect();
+        let numbers: Vec<_> = candidates.columns.numbers().collect();
         let mut note_others = |kept: CellSet, detail| {
             numbers.iter().filter(|&&n| !kept.has(n)).for_each(|&n| note(n, detail))
         };
@@ -96,21 +91,13 @@ impl Kernel {
         }
         shaper.begin(Scalar, plan, key, &candidates.columns);
         for thinning in thinnings(plan, recipe.meets_keep_outs(key)) {
-            shaper.measure(
-                Scalar,
-                recipe,
-                key,
-                thinning,
-                &candidates.columns,
-                &mut Self::pivots_from(&mut self.other_kernel),
-            );
+            let grow_other = &mut Self::pivots_from(&mut self.other_kernel);
+            shaper.measure(Scalar, recipe, key, thinning, &candidates.columns, grow_other);
             for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
                 let (share, is_kept) = shaper.evaluate(Scalar, thinning, at);
                 if !is_kept.any() && fit.allows(thinning) {
-                    note(
-                        number,
-                        RejectionDetail::Thinned(thinning, shaper.values[at], share.get()),
-                    );
+                    let value = shaper.values[at];
+                    note(number, RejectionDetail::Thinned(thinning, value, share.get()));
                 }
             }
         }

@@ -127,12 +127,8 @@ pub(super) fn biome<L: Lanes>(
         (NoiseStrip { noise, onto: plan.lattice.onto(key, &noise.axes), window }, 0);
     for start in (0..candidates.columns.len).step_by(STRIP) {
         for at in (0..strip.fetch(lanes, &candidates.columns, start, probes)).step_by(L::WIDTH) {
-            len += candidates.keep_passing(
-                lanes,
-                start + at,
-                len,
-                strip.get(lanes, probes, at).within(*band),
-            );
+            let passes = strip.get(lanes, probes, at).within(*band);
+            len += candidates.keep_passing(lanes, start + at, len, passes);
         }
     }
     candidates.end_at(lanes, len);
@@ -153,12 +149,8 @@ pub(super) fn zones<L: Lanes>(
         let (points, rect) = candidates.columns.points(lanes, &plan.lattice, key, start);
         let admitted = zones.admit(lanes, &plan.layer.zone, &points, &rect);
         for at in (0..count).step_by(L::WIDTH) {
-            len += candidates.keep_passing(
-                lanes,
-                start + at,
-                len,
-                lanes.ints(&admitted, at).equals(1),
-            );
+            let passes = lanes.ints(&admitted, at).equals(1);
+            len += candidates.keep_passing(lanes, start + at, len, passes);
         }
     }
     candidates.end_at(lanes, len);

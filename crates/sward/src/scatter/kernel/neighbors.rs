@@ -52,20 +52,16 @@ impl Neighbors {
         let Some(rect) = plan.pivot_rect(key).padded(*distance).intersection(&Rect::WORLD) else {
             return;
         };
-        let numbers = || {
-            candidates.cell_tilt[..candidates.len].iter().map(|&cell| cell as usize % CHUNK_CELLS)
-        };
         self.cells.clear();
         self.cells.resize(CHUNK_CELLS, ([f64::NAN; 2], f64::INFINITY));
-        for (at, number) in numbers().enumerate() {
+        for (at, number) in candidates.numbers().enumerate() {
             self.cells[number].0 = candidates.pivot(&plan.lattice, key, at);
         }
 
         let theirs = recipe.as_authored(other.clone());
         let reach = distance + plan.jitter_reach();
-        for their_key in
-            theirs.cells_in(&rect).into_iter().flat_map(|cells| cells.chunks(other.lattice))
-        {
+        let footprint = theirs.cells_in(&rect);
+        for their_key in footprint.into_iter().flat_map(|cells| cells.chunks(other.lattice)) {
             self.load(&theirs, their_key, grow);
             let Some((_, pivots)) = self.grown.last() else { continue };
             let (cell_rows, _) = self.cells.as_chunks_mut::<{ CHUNK as usize }>();
@@ -88,7 +84,7 @@ impl Neighbors {
                 }
             }
         }
-        for (value, number) in values.iter_mut().zip(numbers()) {
+        for (value, number) in values.iter_mut().zip(candidates.numbers()) {
             let (least, limit) = (self.cells[number].1, distance * distance);
             // Rounding to `f32` must not move a cell that is too near onto the limit.
             if least < limit {

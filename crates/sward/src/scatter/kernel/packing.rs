@@ -38,10 +38,8 @@ pub(super) fn pack<L: Lanes>(
             store_each([x.to_float() * step[0], y, z.to_float() * step[1]], &mut pivots, at);
             // The lanes past the end get a scale of NaN, which the minimum and maximum below
             // ignore.
-            group
-                .in_use(lanes, start + at)
-                .pick(scale, lanes.float(f32::NAN))
-                .store(&mut scales, at);
+            let in_use = group.in_use(lanes, start + at);
+            in_use.pick(scale, lanes.float(f32::NAN)).store(&mut scales, at);
         }
         for at in vectors.clone() {
             let (sin, cos) = group.get(lanes, start + at).half_yaw();

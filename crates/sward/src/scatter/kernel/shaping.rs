@@ -33,17 +33,15 @@ pub(super) fn thinnings(plan: &Plan, meets_keep_outs: bool) -> impl Iterator<Ite
 
 impl Shaper {
     pub(super) fn new() -> Box<Self> {
-        let ((grid, neighbors), zeros) = (Default::default(), [0.0; ROOM]);
-        let (window, probes) = (Window::new(), Probes::new());
         Box::new(Self {
-            grid,
-            steepness: zeros,
-            values: zeros,
-            habitat: zeros,
+            grid: SpacingGrid::default(),
+            steepness: [0.0; ROOM],
+            values: [0.0; ROOM],
+            habitat: [0.0; ROOM],
             seeds: [[0; ROOM]; 2],
-            neighbors,
-            window,
-            probes,
+            neighbors: Neighbors::default(),
+            window: Window::new(),
+            probes: Probes::new(),
         })
     }
 
@@ -72,9 +70,8 @@ impl Shaper {
                 let Candidates { choice, columns } = &mut *candidates;
                 for at in (0..columns.len).step_by(L::WIDTH) {
                     let (share, is_kept) = self.evaluate(lanes, thinning, at);
-                    is_kept
-                        .pick_ints(lanes.ints(choice, at), lanes.int(REJECTED))
-                        .store(choice, at);
+                    let chosen = is_kept.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED));
+                    chosen.store(choice, at);
                     let habitat = (lanes.floats(&self.habitat, at) * share).max(lanes.float(1e-6));
                     habitat.store(&mut self.habitat, at);
                 }
@@ -151,15 +148,8 @@ impl Shaper {
             Thinning::Avoid(_) | Thinning::Near(_) => {
                 self.values.fill(2.0);
                 for &index in thinning.neighbors() {
-                    let other = &plan.neighbors[index];
-                    self.neighbors.approach(
-                        recipe,
-                        key,
-                        other,
-                        columns,
-                        &mut self.values,
-                        grow_other,
-                    );
+                    let (other, values) = (&plan.neighbors[index], &mut self.values);
+                    self.neighbors.approach(recipe, key, other, columns, values, grow_other);
                 }
             }
         }
@@ -175,18 +165,12 @@ impl Shaper {
     ) {
         vectorized!(lanes, {
             let pivots = plan.pivot_rect(key);
-            let in_window =
-                filters::cache_noise(lanes, noise, &pivots, columns.len, &mut self.window)
-                    .is_some();
-            let strip = NoiseStrip {
-                noise,
-                onto: plan.lattice.onto(key, &noise.axes),
-                window: in_window.then_some(&self.window),
-            };
+            let cached = filters::cache_noise(lanes, noise, &pivots, columns.len, &mut self.window);
+            let window = cached.is_some().then_some(&self.window);
+            let strip = NoiseStrip { noise, onto: plan.lattice.onto(key, &noise.axes), window };
             for start in (0..columns.len).step_by(STRIP) {
-                for at in
-                    (0..strip.fetch(lanes, columns, start, &mut self.probes)).step_by(L::WIDTH)
-                {
+                let count = strip.fetch(lanes, columns, start, &mut self.probes);
+                for at in (0..count).step_by(L::WIDTH) {
                     strip.get(lanes, &self.probes, at).store(&mut self.values, start + at);
                 }
             }
@@ -204,9 +188,8 @@ impl Shaper {
         columns: &Columns,
     ) {
         self.values.fill(1.0);
-        for (start, values) in
-            (0..columns.len).step_by(GROUP).zip(self.values.as_chunks_mut::<GROUP>().0)
-        {
+        let (groups, _) = self.values.as_chunks_mut::<GROUP>();
+        for (start, values) in (0..columns.len).step_by(GROUP).zip(groups) {
             let (points, rect) = columns.points(lanes, &plan.lattice, key, start);
             overlays.keep_outs.near(&plan.layer, &rect, |piece, keep_out, _| {
                 vectorized!(lanes, {

@@ -36,10 +36,8 @@ impl SpacingGrid {
     ) {
         let size = own.index(CHUNK + 3 * own.reach[0], 0) + 2 * MAX_WIDTH;
         self.jitters.iter_mut().for_each(|jitters| jitters.resize(size, 0.0));
-        self.running
-            .iter_mut()
-            .chain([&mut self.priorities])
-            .for_each(|words| words.resize(size, 0));
+        self.running.iter_mut().for_each(|words| words.resize(size, 0));
+        self.priorities.resize(size, 0);
         self.threats.resize(size * own.offsets.len().div_ceil(32), 0);
 
         for [column, row] in own.vectors(3, L::WIDTH) {
@@ -78,10 +76,8 @@ impl SpacingGrid {
                 let mut bits = lanes.int(0);
                 for &(offset, center) in offsets {
                     let other = at.wrapping_add_signed(offset);
-                    let (dx, dz) = (
-                        lanes.floats(across, other) - x + center[0],
-                        lanes.floats(along, other) - z + center[1],
-                    );
+                    let dx = lanes.floats(across, other) - x + center[0];
+                    let dz = lanes.floats(along, other) - z + center[1];
                     // If two cells have the same priority, the later one in the grid wins.
                     let is_stronger =
                         (priority - i32::from(offset > 0)).less(lanes.ints(priorities, other));

@@ -48,25 +48,24 @@ impl Kernel {
         pass.filter_by_biome(candidates, &chunk, biome_window, probes);
         pass.filter_by_zones(candidates, &chunk);
 
-        let reads = pass.ground_reads(candidates, &chunk);
-        let mut ground = pass.open_ground(&reads, ground_window, probes);
+        let mut ground = pass.open_ground(candidates, &chunk, ground_window, probes);
         let mut shaping = pass.start_shaping(shaper);
-        pass.filter_by_ground(candidates, &reads, &mut ground, &mut shaping);
+        pass.filter_by_ground(candidates, &mut ground, &mut shaping);
         pass.shape(candidates, shaping, &mut self.other_kernel);
 
         // The biome has finished with its window, so the edited ground can use it.
-        let mut edited = pass.open_edited(self.is_edited, &reads, biome_window, &mut self.hidden);
+        pass.open_edited(self.is_edited, &mut ground, biome_window, &mut self.hidden);
         let removals = pass.recipe.removed(pass.key);
         for (index, mesh) in pass.meshes(self.is_edited) {
             pass.select_mesh(candidates, index, group);
-            pass.stand_on_ground_points(group, mesh, &reads, &mut ground);
+            pass.stand_on_ground_points(group, mesh, &mut ground);
             if group.len == 0 {
                 continue;
             }
             let removed = removals.map_or(0, |cells| group.drop_cells(cells));
-            pass.follow_edits(group, mesh, &reads, &mut ground, &mut edited);
-            pass.lower_feet(group, mesh, &reads, &mut ground, &mut edited);
-            pass.pack(group, index, &edited, removed, &mut self.instances, &mut self.spans);
+            pass.follow_edits(group, mesh, &mut ground);
+            pass.lower_feet(group, mesh, &mut ground);
+            pass.pack(group, index, &ground.edited, removed, &mut self.instances, &mut self.spans);
         }
         cell_count
     }
@@ -116,11 +115,14 @@ impl WholeChunk {
     }
 }
 
-/// Where a pass reads the ground, and at about how many points.
-struct GroundReads {
+/// The ground under a chunk, as one pass reads it.
+struct ChunkGround<'a> {
     samples: Block,
+    /// About how many points the pass reads.
     count: usize,
     onto: [StepsToGrid; 2],
+    reader: GroundReader<'a>,
+    edited: Option<EditedGround<'a>>,
 }
 
 /// The shaping stage's working memory, in a chunk that needs that stage.
@@ -218,49 +220,40 @@ impl<'a, L: Lanes> Pass<'a, L> {
     }
 
     #[inline(always)]
-    fn ground_reads(self, candidates: &Candidates, chunk: &WholeChunk) -> GroundReads {
-        let Recipe { plan, ground, .. } = self.recipe;
-        let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
-        let count = candidates.columns.len * (1 + most_points);
-        GroundReads {
-            samples: chunk.samples,
-            count,
-            onto: plan.lattice.onto(self.key, ground.axes()),
-        }
-    }
-
-    #[inline(always)]
     fn open_ground(
         self,
-        reads: &GroundReads,
+        candidates: &Candidates,
+        chunk: &WholeChunk,
         window: &'a mut Window,
         probes: &'a mut Probes,
-    ) -> GroundReader<'a> {
-        let Self { lanes, recipe: Recipe { ground, .. }, side, .. } = self;
-        let GroundReads { samples, count, .. } = *reads;
-        vectorized!(lanes, GroundReader::new(ground, side, samples, count, Some(window), probes))
+    ) -> ChunkGround<'a> {
+        let Self { lanes, recipe: Recipe { plan, ground, .. }, side, key, .. } = self;
+        let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
+        let (samples, count) = (chunk.samples, candidates.columns.len * (1 + most_points));
+        let (onto, window) = (plan.lattice.onto(key, ground.axes()), Some(window));
+        let reader =
+            vectorized!(lanes, GroundReader::new(ground, side, samples, count, window, probes));
+        ChunkGround { samples, count, onto, reader, edited: None }
     }
 
     #[inline(always)]
     fn start_shaping(self, shaper: &mut Option<Box<Shaper>>) -> Option<ShapingStage<'_>> {
         let meets_keep_outs = self.recipe.meets_keep_outs(self.key);
-        (self.recipe.plan.is_shaped() || meets_keep_outs).then(|| ShapingStage {
-            shaper: shaper.get_or_insert_with(Shaper::new),
-            meets_keep_outs,
-        })
+        let is_needed = self.recipe.plan.is_shaped() || meets_keep_outs;
+        let shaper = is_needed.then(|| shaper.get_or_insert_with(Shaper::new))?;
+        Some(ShapingStage { shaper, meets_keep_outs })
     }
 
     #[inline(always)]
     fn filter_by_ground(
         self,
         candidates: &mut Candidates,
-        reads: &GroundReads,
-        ground: &mut GroundReader<'_>,
+        ChunkGround { onto, reader, .. }: &mut ChunkGround<'_>,
         shaping: &mut Option<ShapingStage<'_>>,
     ) {
-        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+        let (lanes, plan) = (self.lanes, &self.recipe.plan);
         let steepness = shaping.as_mut().map(|shaping| &mut shaping.shaper.steepness);
-        vectorized!(lanes, filters::ground(lanes, plan, onto, candidates, ground, steepness));
+        vectorized!(lanes, filters::ground(lanes, plan, onto, candidates, reader, steepness));
     }
 
     #[inline(always)]
@@ -280,18 +273,18 @@ impl<'a, L: Lanes> Pass<'a, L> {
     fn open_edited(
         self,
         is_edited: bool,
-        reads: &GroundReads,
+        ground: &mut ChunkGround<'a>,
         window: &'a mut Window,
         buffers: &'a mut Option<Box<FollowBuffers>>,
-    ) -> Option<EditedGround<'a>> {
-        let (ground, &GroundReads { samples, count, .. }) = (&self.recipe.ground, reads);
-        (is_edited && self.side == Side::Authored).then(|| {
+    ) {
+        if is_edited && self.side == Side::Authored {
             let FollowBuffers { columns, reasons, probes } =
                 &mut **buffers.get_or_insert_with(FollowBuffers::new);
+            let (whole, samples, count) = (&self.recipe.ground, ground.samples, ground.count);
             let reader =
-                GroundReader::new(ground, Side::Current, samples, count, Some(window), probes);
-            EditedGround { reader, hidden: columns, reasons }
-        })
+                GroundReader::new(whole, Side::Current, samples, count, Some(window), probes);
+            ground.edited = Some(EditedGround { reader, hidden: columns, reasons });
+        }
     }
 
     /// The meshes that grow in this pass, each with its index in the plan.
@@ -312,44 +305,29 @@ impl<'a, L: Lanes> Pass<'a, L> {
         self,
         group: &mut Columns,
         mesh: &MeshPlan,
-        reads: &GroundReads,
-        ground: &mut GroundReader<'_>,
+        ChunkGround { onto, reader, .. }: &mut ChunkGround<'_>,
     ) {
-        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+        let (lanes, plan) = (self.lanes, &self.recipe.plan);
         if !mesh.ground_points.is_empty() {
-            vectorized!(lanes, grounding::lowest(lanes, plan, mesh, onto, group, ground));
+            vectorized!(lanes, grounding::lowest(lanes, plan, mesh, onto, group, reader));
         }
     }
 
     #[inline(always)]
-    fn follow_edits(
-        self,
-        group: &mut Columns,
-        mesh: &MeshPlan,
-        reads: &GroundReads,
-        ground: &mut GroundReader<'a>,
-        edited: &mut Option<EditedGround<'a>>,
-    ) {
-        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
-        let Some(edited) = edited else { return };
-        vectorized!(lanes, following::follow(lanes, plan, mesh, onto, group, ground, edited));
+    fn follow_edits(self, group: &mut Columns, mesh: &MeshPlan, ground: &mut ChunkGround<'a>) {
+        let (lanes, plan) = (self.lanes, &self.recipe.plan);
+        let ChunkGround { onto, reader, edited: Some(edited), .. } = ground else { return };
+        vectorized!(lanes, following::follow(lanes, plan, mesh, onto, group, reader, edited));
     }
 
     /// A foot stands on the edited ground, unless the follow rule makes its mesh stay.
     #[inline(always)]
-    fn lower_feet(
-        self,
-        group: &mut Columns,
-        mesh: &MeshPlan,
-        reads: &GroundReads,
-        ground: &mut GroundReader<'a>,
-        edited: &mut Option<EditedGround<'a>>,
-    ) {
-        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &reads.onto);
+    fn lower_feet(self, group: &mut Columns, mesh: &MeshPlan, ground: &mut ChunkGround<'a>) {
+        let (lanes, plan, onto) = (self.lanes, &self.recipe.plan, &ground.onto);
         let Some(rim) = &mesh.foot_rim else { return };
-        let reader = match edited {
+        let reader = match &mut ground.edited {
             Some(edited) if mesh.follow.mode != FollowMode::Stay => &mut edited.reader,
-            _ => ground,
+            _ => &mut ground.reader,
         };
         vectorized!(lanes, grounding::lower_foot(lanes, plan, rim, onto, group, reader));
     }

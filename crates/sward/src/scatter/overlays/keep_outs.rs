@@ -21,10 +21,9 @@ impl AreaPiece {
             Area::Circle(center, radius) => vec![Self::Stroke([*center; 2], *radius)],
             Area::Rect(rect) => vec![Self::Outline(Outline::rect(*rect))],
             Area::Polygon(points) => vec![Self::Outline(Outline::polygon(points))],
-            Area::Path(points, width) => points
-                .windows(2)
-                .map(|pair| Self::Stroke([pair[0], pair[1]], width / 2.0))
-                .collect(),
+            Area::Path(points, width) => {
+                points.array_windows().map(|&ends| Self::Stroke(ends, width / 2.0)).collect()
+            }
         }
     }
 
@@ -71,11 +70,8 @@ impl AreaPiece {
             if group.is_empty() {
                 return;
             }
-            group
-                .drain(..)
-                .zip(self.gaps(&points))
-                .filter(|(_, gap)| *gap <= 0.0)
-                .for_each(|(item, _)| visit(item));
+            let gaps = group.drain(..).zip(self.gaps(&points));
+            gaps.filter(|(_, gap)| *gap <= 0.0).for_each(|(item, _)| visit(item));
         }
     }
 }
@@ -109,11 +105,8 @@ impl KeepOuts {
                     .numbers(ends.as_flattened())
                     .numbers(&[radius, keep_out.feather]),
             };
-            self.0.insert(
-                bounds,
-                serial,
-                KeepOutEntry { piece, keep_out: shared.clone(), hash: hash.finish() },
-            );
+            let entry = KeepOutEntry { piece, keep_out: shared.clone(), hash: hash.finish() };
+            self.0.insert(bounds, serial, entry);
         }
     }
 
@@ -129,14 +122,11 @@ impl KeepOuts {
         rect: &Rect,
         mut visit: impl FnMut(&'a AreaPiece, &'a KeepOut, u64),
     ) {
-        self.0.whole().within(
-            &TreeQuery::Touching(*rect),
-            |KeepOutEntry { piece, keep_out, hash }| {
-                if keep_out.holds_for(layer) {
-                    visit(piece, keep_out, *hash);
-                }
-            },
-        );
+        self.0.whole().within(&TreeQuery::Touching(*rect), |entry| {
+            if entry.keep_out.holds_for(layer) {
+                visit(&entry.piece, &entry.keep_out, entry.hash);
+            }
+        });
     }
 
     /// A hash of the pieces that [`near`](Self::near) visits, or zero if there are none.

@@ -40,10 +40,8 @@ impl PaintTile {
     #[inline]
     pub(crate) fn place(texel: [i32; 2]) -> ([i32; 2], usize) {
         let [x, z] = texel;
-        (
-            [x.div_euclid(TILE), z.div_euclid(TILE)],
-            (z.rem_euclid(TILE) * TILE + x.rem_euclid(TILE)) as usize,
-        )
+        let index = (z.rem_euclid(TILE) * TILE + x.rem_euclid(TILE)) as usize;
+        ([x.div_euclid(TILE), z.div_euclid(TILE)], index)
     }
 }
 
@@ -72,9 +70,8 @@ impl<'a> MaskReader<'a> {
         let known = &mut self.tiles[(key[0] & 1 | (key[1] & 1) << 1) as usize];
         let (_, tile) = *known
             .insert(known.filter(|known| known.0 == key).unwrap_or_else(|| (key, paint.get(key))));
-        tile.map(|tile| tile.texels[index])
-            .filter(|&value| value != UNPAINTED)
-            .unwrap_or_else(|| self.mask.texel(texel))
+        let painted = tile.map(|tile| tile.texels[index]).filter(|&value| value != UNPAINTED);
+        painted.unwrap_or_else(|| self.mask.texel(texel))
     }
 
     /// The mask's value at a world position, interpolated bilinearly. It is exactly 0 or 1 where

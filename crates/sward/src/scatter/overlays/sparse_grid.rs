@@ -43,9 +43,8 @@ impl<T> SparseGrid<T> {
         mut visit: impl FnMut([i32; 2], &'a T),
     ) {
         let [min, max] = corners.map(|key| key.map(f64::from));
-        self.tree
-            .whole()
-            .within(&TreeQuery::Touching(Rect { min, max }), |(key, value)| visit(*key, value));
+        let area = TreeQuery::Touching(Rect { min, max });
+        self.tree.whole().within(&area, |(key, value)| visit(*key, value));
     }
 
     pub(crate) fn get(&self, key: [i32; 2]) -> Option<&T> {
@@ -87,10 +86,8 @@ impl<T> SparseGrids<T> {
     pub(crate) fn set(&mut self, identity: u64, name: &str, key: [i32; 2], value: Option<T>) {
         let new = || SparseGrid { name: name.into(), tree: RectTree::default() };
         let tree = &mut Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree;
-        let (bounds, serial) = (
-            Rect::point(key.map(f64::from)),
-            u64::from(key[0] as u32) << 32 | u64::from(key[1] as u32),
-        );
+        let bounds = Rect::point(key.map(f64::from));
+        let serial = u64::from(key[0] as u32) << 32 | u64::from(key[1] as u32);
         tree.remove(bounds, serial);
         if let Some(value) = value {
             tree.insert(bounds, serial, (key, Arc::new(value)));

@@ -53,11 +53,8 @@ fn pieces(number: u32, zone: &Zone) -> Vec<(Rect, u64, ZonePiece)> {
                 let hash = hash.numbers(ends.as_flattened()).finish();
                 let segment = Segment { ends, half_width, tags: tags.clone(), hash };
 
-                (
-                    Rect::around(ends).padded(half_width + ROUNDING),
-                    serial,
-                    ZonePiece::Segment(segment),
-                )
+                let bounds = Rect::around(ends).padded(half_width + ROUNDING);
+                (bounds, serial, ZonePiece::Segment(segment))
             });
             segments.collect()
         }
@@ -131,9 +128,8 @@ impl ZoneIndex {
         let area = self.room_search_area(filter, rect);
         self.rooms.whole().within(&area, |room| sum = sum.wrapping_add(room.hash));
         if needs_corridors(filter) {
-            self.segments.whole().within(&TreeQuery::Touching(*rect), |segment| {
-                sum = sum.wrapping_add(segment.hash)
-            });
+            let area = TreeQuery::Touching(*rect);
+            self.segments.whole().within(&area, |segment| sum = sum.wrapping_add(segment.hash));
         }
         sum
     }

@@ -44,12 +44,8 @@ impl<'a> Planning<'a> {
 
 /// A hash that is equal for two layers if their ids refer to the same cells, with the same draws.
 pub(crate) fn cell_identity(seed: u64, layer: &Layer) -> u64 {
-    Hash::new()
-        .word(seed)
-        .text(layer.key())
-        .word(layer.pattern as u64)
-        .numbers(&[layer.spacing])
-        .finish()
+    let hash = Hash::new().word(seed).text(layer.key());
+    hash.word(layer.pattern as u64).numbers(&[layer.spacing]).finish()
 }
 
 impl Plan {
@@ -97,6 +93,7 @@ impl Plan {
         let [density, full_density] = [quality, 1.0]
             .map(|factor| (layer.density * factor * f64::from(SHARES)).round() as i32);
         let (lattice, own_distance) = (Lattice::of(layer), layer.own_distance(rules));
+        let reaches = neighbors.iter().map(|other| other.distance + other.plan.foot_reach());
         let plan = Self {
             lattice,
             full_density,
@@ -104,10 +101,7 @@ impl Plan {
             own_distance: own_distance
                 .map(|meters| OwnDistance::new(lattice, meters, jitter_reach(layer, &lattice))),
             lean: flush_to_f32(tilt_units(layer.lean) - TILT_ROUNDING).max(0.0),
-            neighbor_reach: neighbors
-                .iter()
-                .map(|other| other.distance + other.plan.foot_reach())
-                .fold(0.0, f64::max),
+            neighbor_reach: reaches.fold(0.0, f64::max),
             solid_reach: meshes.iter().map(|mesh| mesh.solid_reach).fold(0.0, f64::max),
             cell_identity: cell_identity(rules.seed, layer),
             seed: LayerSeed::new(rules.seed, layer.key()),

@@ -75,17 +75,10 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
     // These are only hashed if the layer uses one, so that they do not affect the digests of other
     // layers.
     if !thinnings.is_empty() || edge_scale < 1.0 || lean > 0.0 || own_distance.is_some() {
-        hash = hash.numbers(&[
-            soft.slope,
-            soft.altitude,
-            soft.biome,
-            edge_scale,
-            lean,
-            own_distance.unwrap_or(0.0),
-        ]);
-        hash = hash
-            .range(clumps.map(|clumps| [clumps.size, clumps.cover]))
-            .unordered(thinnings.iter().map(|thinning| thinning_hash(plan, thinning)));
+        hash = hash.numbers(&[soft.slope, soft.altitude, soft.biome]);
+        hash = hash.numbers(&[edge_scale, lean, own_distance.unwrap_or(0.0)]);
+        hash = hash.range(clumps.map(|clumps| [clumps.size, clumps.cover]));
+        hash = hash.unordered(thinnings.iter().map(|thinning| thinning_hash(plan, thinning)));
     }
     if plan.density < plan.full_density {
         hash = hash.word(plan.density as u64);

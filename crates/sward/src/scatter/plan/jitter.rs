@@ -50,9 +50,7 @@ impl Jitter {
         [column, row]: [Ints<L>; 2],
         [x, z]: [Ints<L>; 2],
     ) -> [Ints<L>; 2] {
-        [
-            (column << STEP_BITS) + x,
-            (row << STEP_BITS) + ((column & self.odd_column) << (STEP_BITS - 1)) + z,
-        ]
+        let half_row = (column & self.odd_column) << (STEP_BITS - 1);
+        [(column << STEP_BITS) + x, (row << STEP_BITS) + half_row + z]
     }
 }

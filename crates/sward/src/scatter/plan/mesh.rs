@@ -57,10 +57,8 @@ impl MeshPlan {
             [[center[0], min[2]], [center[0], max[2]], [min[0], center[2]], [max[0], center[2]]];
         let tilts =
             [(layer.align, layer.max_tilt), (true, layer.lean), (rule.align, 2.0 * rule.max_tilt)];
-        let tilt = tilts
-            .into_iter()
-            .map(|(tilts, degrees)| if tilts { degrees } else { 0.0 })
-            .sum::<f64>();
+        let tilt: f64 =
+            tilts.map(|(tilts, degrees)| if tilts { degrees } else { 0.0 }).iter().sum();
         let [across, up] = mesh.solid().reach();
         let tilted = across + up * sin_degrees((1.1 * tilt).min(90.0));
         let point_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };

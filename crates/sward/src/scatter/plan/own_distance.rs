@@ -35,27 +35,20 @@ impl OwnDistance {
             *cell != [0; 2]
                 && (x * step_x) * (x * step_x) + (z * step_z) * (z * step_z) < farthest * farthest
         };
-        let near: Vec<_> = (-most..=most)
-            .flat_map(|q| (-most..=most).map(move |r| [q, r]))
-            .filter(is_near)
-            .collect();
-        let cells = |axis: usize| {
-            near.iter()
-                .map(|&cell| (center(cell)[axis].abs() / f64::from(CELL_STEPS)).ceil() as i32)
-                .max()
-        };
-        let reach = [0, 1].map(|axis| cells(axis).unwrap_or(0));
+        let around = (-most..=most).flat_map(|q| (-most..=most).map(move |r| [q, r]));
+        let near = Vec::from_iter(around.filter(is_near));
+        let cells =
+            |cell, axis: usize| (center(cell)[axis].abs() / f64::from(CELL_STEPS)).ceil() as i32;
+        let reach = [0, 1].map(|axis| near.iter().map(|&at| cells(at, axis)).max().unwrap_or(0));
         let stride = CHUNK + 6 * reach[1] + 1;
+        let offset = |[q, r]: [i32; 2]| {
+            ((q * stride + r) as isize, center([q, r]).map(|steps| steps as f32))
+        };
         Self {
             meters,
             squared: ((meters / step_z) * (meters / step_z) * (1.0 + 1e-6)) as f32,
             aspect: ((step_x / step_z) * (step_x / step_z)) as f32,
-            offsets: near
-                .iter()
-                .map(|&[q, r]| {
-                    ((q * stride + r) as isize, center([q, r]).map(|steps| steps as f32))
-                })
-                .collect(),
+            offsets: near.into_iter().map(offset).collect(),
             reach,
             stride,
             lattice,

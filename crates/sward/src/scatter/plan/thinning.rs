@@ -1,6 +1,8 @@
 //! Thinnings: the rules that keep only a fraction of a layer's cells, each by its own random draw.
 //! A thinning never adds or moves an instance.
 
+use std::convert::identity;
+
 use crate::base::Hash;
 use crate::math::{Floats, Lanes, flush_to_f32, tan_degrees};
 use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
@@ -50,10 +52,8 @@ impl Edges {
     #[inline(always)]
     pub(crate) fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
         let (lanes, [low, high]) = (value.lanes(), self.ends);
-        eased(
-            ((value - low) * self.per_width[0])
-                .min((lanes.float(high) - value) * self.per_width[1]),
-        )
+        let above_low = (value - low) * self.per_width[0];
+        eased(above_low.min((lanes.float(high) - value) * self.per_width[1]))
     }
 }
 
@@ -102,26 +102,19 @@ impl Thinning {
                 rules.layer_named(&entry.layer).filter(|other| other.key() != layer.key())?;
             add_neighbor(other, entry.distance)
         };
-        let mut all: Vec<_> = [
-            Edges::inside(layer.slope, layer.soft.slope, [0.0, 90.0], |degrees| {
-                tan_degrees(degrees / 2.0)
-            })
-            .map(Self::Slope),
-            Edges::inside(layer.altitude, layer.soft.altitude, heights, |meters| meters)
-                .map(Self::Altitude),
-            Edges::inside(layer.biome_band(), layer.soft.biome, [0.0, 1.0], |share| share)
-                .map(Self::Biome),
+        let (soft, half_tangent) = (&layer.soft, |degrees| tan_degrees(degrees / 2.0));
+        let own = [
+            Edges::inside(layer.slope, soft.slope, [0.0, 90.0], half_tangent).map(Self::Slope),
+            Edges::inside(layer.altitude, soft.altitude, heights, identity).map(Self::Altitude),
+            Edges::inside(layer.biome_band(), soft.biome, [0.0, 1.0], identity).map(Self::Biome),
             layer.clumps.map(clumps),
             layer.mask.as_ref().and_then(|name| rules.mask(name)).cloned().map(Self::Mask),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+        ];
+        let mut all = Vec::from_iter(own.into_iter().flatten());
         all.extend(layer.avoid.iter().filter_map(&mut other).map(Self::Avoid));
-        all.extend(
-            (!layer.near.is_empty())
-                .then(|| Self::Near(layer.near.iter().filter_map(other).collect())),
-        );
+        if !layer.near.is_empty() {
+            all.push(Self::Near(layer.near.iter().filter_map(other).collect()));
+        }
         all
     }
 

@@ -21,11 +21,10 @@ impl InstanceAir {
     pub(in crate::wind) fn new(fronts: &FrontsBlock, position: [f64; 3], height: f32) -> Self {
         let [x, z] = place_of(position);
         let mut load = 1.0;
-        for (waves, lane) in fronts.0.iter().flat_map(|waves| (0..4).map(move |lane| (waves, lane)))
-        {
-            let along = waves.along_x[lane]
-                .wrapping_mul(x)
-                .wrapping_add(waves.along_z[lane].wrapping_mul(z));
+        let all = fronts.0.iter().flat_map(|waves| (0..4).map(move |lane| (waves, lane)));
+        for (waves, lane) in all {
+            let across = waves.along_x[lane].wrapping_mul(x);
+            let along = across.wrapping_add(waves.along_z[lane].wrapping_mul(z));
             let turns = along.wrapping_add(waves.phase[lane]) as f32 / 4_294_967_296.0;
             let size = waves.per_meter[lane] * (3.0 * height);
             load += wave(turns) * (waves.amplitude[lane] / (1.0 + size * size));

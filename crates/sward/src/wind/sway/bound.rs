@@ -36,11 +36,8 @@ impl MotionSizes {
         let swing = (wind * level.oscillation + nearby * oscillation)
             * (1.0 + level.turbulence * level.turbulence).sqrt();
         let trample = if trampled { TRAMPLED_LEAN * give.trample } else { 0.0 };
-        Self {
-            wind,
-            nearby,
-            lean: (wind * level.bend + nearby * bend + swing + trample).min(MOST_LEAN),
-        }
+        let lean = (wind * level.bend + nearby * bend + swing + trample).min(MOST_LEAN);
+        Self { wind, nearby, lean }
     }
 
     /// The largest displacement in meters, at scale 1.
