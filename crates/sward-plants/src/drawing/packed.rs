@@ -63,6 +63,24 @@ fn wrap_bits(material: &Material) -> u8 {
     across | down << 2
 }
 
+impl PackedVertex {
+    fn new(vertex: Vertex, material: &Material, numbers: [u8; 4]) -> Self {
+        let Vertex { position, uv, normal: [x, y, z], color, openness, wind } = vertex;
+        let [red, green, blue] = [0, 1, 2].map(|at| (color[at] * material.color[at]).sqrt());
+        let shares = [wind.branch1_phase, wind.branch2_phase, wind.ripple, material.translucency];
+        let short = |part: f32| (part * 32_767.0).round() as i16;
+        Self {
+            position,
+            uv,
+            normal: [x, y, z, 0.0].map(|part| (part * 127.0).round() as i8),
+            color: [red, green, blue, openness].map(byte),
+            branches: [wind.branch1.map(short), wind.branch2.map(short)],
+            phases_ripple_translucency: shares.map(byte),
+            numbers,
+        }
+    }
+}
+
 #[derive(Default)]
 struct Geometry {
     vertices: Vec<PackedVertex>,
@@ -81,26 +99,8 @@ impl Geometry {
                 [number, layers[part.material], byte(material.cutoff), wrap_bits(material)];
             for &index in &part.indices {
                 self.indices.push(*places[index as usize].get_or_insert_with(|| {
-                    let Vertex { position, uv, normal: [x, y, z], color, openness, wind, .. } =
-                        level.vertices[index as usize];
-                    let [red, green, blue] =
-                        [0, 1, 2].map(|channel| (color[channel] * material.color[channel]).sqrt());
-                    let shares = [
-                        wind.branch1_phase,
-                        wind.branch2_phase,
-                        wind.ripple,
-                        material.translucency,
-                    ];
-                    self.vertices.push(PackedVertex {
-                        position,
-                        uv,
-                        normal: [x, y, z, 0.0].map(|part| (part * 127.0).round() as i8),
-                        color: [red, green, blue, openness].map(byte),
-                        branches: [wind.branch1, wind.branch2]
-                            .map(|branch| branch.map(|part| (part * 32_767.0).round() as i16)),
-                        phases_ripple_translucency: shares.map(byte),
-                        numbers,
-                    });
+                    let vertex = level.vertices[index as usize];
+                    self.vertices.push(PackedVertex::new(vertex, material, numbers));
                     self.vertices.len() as u32 - 1
                 }));
             }

@@ -124,6 +124,7 @@ pub(crate) fn load_each<L: Lanes, const N: usize, const LEN: usize>(
 /// Not every instruction set has a gather instruction, and where there is one, plain loads of pairs
 /// are as fast. A read is therefore three loops: locate the points, fetch their corners one at a
 /// time, and interpolate.
+#[derive(bytemuck::Zeroable)]
 #[repr(align(64))]
 pub(crate) struct Probes {
     pub(crate) quads: [[i32; STRIP]; 2],
@@ -135,13 +136,7 @@ pub(crate) struct Probes {
 
 impl Probes {
     pub(crate) fn new() -> Self {
-        Self {
-            quads: [[0; STRIP]; 2],
-            fractions: [[0.0; STRIP]; 2],
-            offsets: [0; STRIP],
-            near: [[0.0; 2]; STRIP],
-            far: [[0.0; 2]; STRIP],
-        }
+        bytemuck::Zeroable::zeroed()
     }
 
     #[inline(always)]

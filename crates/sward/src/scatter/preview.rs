@@ -120,12 +120,10 @@ impl Preview {
         self.layers.iter().all(|LayerPreview { recipe, footprint, .. }| {
             let Recipe { plan, ground, .. } = recipe;
             let corners = footprint.iter().flat_map(|cells| cells.corners());
-            let center = |cell: [i32; 2]| {
-                [0, 1].map(|axis| f64::from(cell[axis]) * plan.lattice.pitch(axis))
-            };
+            let pitch = [0, 1].map(|axis| plan.lattice.pitch(axis));
+            let centers = corners.map(|cell| [0, 1].map(|at| f64::from(cell[at]) * pitch[at]));
             let reach = plan.layer.spacing + plan.jitter_reach() + plan.foot_reach();
-            footprint.is_none()
-                || ground.is_loaded_in(&Rect::around(corners.map(center)).padded(reach))
+            footprint.is_none() || ground.is_loaded_in(&Rect::around(centers).padded(reach))
         })
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::def::check_strength;
 use super::{Bender, Blast, Micros, WindSource, check_direction};
 use crate::WindProfile;
 use crate::base::Check;
+use crate::rules::keys::SHARE;
 
 /// The name of the mesh that a command is for, or `None` for the whole forest.
 type MeshOrForest = Option<Arc<str>>;
@@ -25,7 +25,7 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn check(&self, check: &mut Check) {
         match self {
-            Self::Strength(_, strength) => check_strength(*strength, check),
+            Self::Strength(_, strength) => _ = check.numbers("strength", &[*strength], SHARE),
             Self::Direction(_, direction) => check_direction(direction, check),
             Self::Profile(_, profile) => profile.check("", check),
             Self::Source(_, Some(source)) => source.check(check),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::def::check_time;
+use super::def::TIMES;
 use super::forest_air::Drift;
 use super::{
     Bender, Blast, Command, FULL_WIND_SPEED, Instant, Micros, Overrides, Plant, Target, Wind,
@@ -129,7 +129,7 @@ impl Wind {
 
     fn submit(&mut self, seconds: f64, command: Command) -> Result<(), Error> {
         let mut check = Check::default();
-        check_time(seconds, &mut check);
+        check.numbers("at", &[seconds], TIMES);
         command.check(&mut check);
 
         check.finish()?;

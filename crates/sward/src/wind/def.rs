@@ -8,7 +8,7 @@ use crate::{Error, Gusts, Response, limits};
 /// to strength.
 pub const FULL_WIND_SPEED: f64 = 25.0;
 
-const TIMES: [f64; 2] = [0.0, limits::WIND_SECONDS];
+pub(super) const TIMES: [f64; 2] = [0.0, limits::WIND_SECONDS];
 const COORDINATES: [f64; 2] = [-limits::COORDINATE, limits::COORDINATE];
 
 keys! {
@@ -86,14 +86,6 @@ impl WindDef {
         }
         check.finish()
     }
-}
-
-pub(super) fn check_time(at: f64, check: &mut Check) {
-    check.numbers("at", &[at], TIMES);
-}
-
-pub(super) fn check_strength(strength: f64, check: &mut Check) {
-    check.numbers("strength", &[strength], SHARE);
 }
 
 pub(crate) fn check_direction(direction: &[f64], check: &mut Check) {

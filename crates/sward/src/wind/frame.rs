@@ -31,7 +31,11 @@ impl Wind {
     /// with its gusts and fronts, and the local sources. It does not include benders, and walls do
     /// not block it.
     pub fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
-        self.frame().wind_at(position)
+        let mut check = Check::default();
+        check.coordinates("position", &position);
+        check.finish()?;
+        let air = self.frame().air_at(position, 0.0);
+        Ok((Vector(self.frame.velocity) * air.load + air.velocity).0)
     }
 }
 
@@ -71,14 +75,6 @@ impl<'a> WindFrame<'a> {
     fn air_at(&self, position: [f64; 3], height: f32) -> InstanceAir {
         let air = InstanceAir::new(&self.frame.fronts, position, height);
         self.pushes(position).fold(air, |air, push| air.pushed(&push))
-    }
-
-    fn wind_at(&self, position: [f64; 3]) -> Result<[f32; 3], Error> {
-        let mut check = Check::default();
-        check.coordinates("position", &position);
-        check.finish()?;
-        let air = self.air_at(position, 0.0);
-        Ok((Vector(self.frame.velocity) * air.load + air.velocity).0)
     }
 
     /// Computes on the CPU how one instance of a mesh moves, in the same way as the shader library.

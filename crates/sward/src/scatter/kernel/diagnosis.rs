@@ -42,9 +42,8 @@ impl Candidates {
 
     fn survivors(&self) -> CellSet {
         let mut cells = CellSet::default();
-        let kept =
-            self.columns.numbers().zip(self.choice).filter(|(_, choice)| *choice != REJECTED);
-        kept.for_each(|(number, _)| cells.add(number));
+        let all = self.columns.numbers().zip(self.choice);
+        all.filter(|(_, choice)| *choice != REJECTED).for_each(|(number, _)| cells.add(number));
         cells
     }
 }

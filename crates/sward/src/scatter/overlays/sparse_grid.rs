@@ -9,25 +9,15 @@ use super::tree_query::TreeQuery;
 use crate::math::Rect;
 
 /// The values of one layer or mask, by column and row.
+#[derive(Clone)]
 pub(crate) struct SparseGrid<T> {
     /// The name of the layer or mask, for messages.
     pub(crate) name: Arc<str>,
     tree: RectTree<([i32; 2], Arc<T>)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct SparseGrids<T>(Arc<BTreeMap<u64, SparseGrid<T>>>);
-
-impl<T> Clone for SparseGrid<T> {
-    fn clone(&self) -> Self {
-        Self { name: self.name.clone(), tree: self.tree.clone() }
-    }
-}
-
-impl<T> Clone for SparseGrids<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl<T> Default for SparseGrids<T> {
     fn default() -> Self {
@@ -83,7 +73,10 @@ impl<T> SparseGrids<T> {
         self.grid(identity)?.get(key)
     }
 
-    pub(crate) fn set(&mut self, identity: u64, name: &str, key: [i32; 2], value: Option<T>) {
+    pub(crate) fn set(&mut self, identity: u64, name: &str, key: [i32; 2], value: Option<T>)
+    where
+        T: Clone,
+    {
         let new = || SparseGrid { name: name.into(), tree: RectTree::default() };
         let tree = &mut Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree;
         let bounds = Rect::point(key.map(f64::from));
