@@ -14,9 +14,9 @@ const FEWEST_TRIANGLES: usize = 24;
 /// Edges cannot be collapsed in leaf cards, so some are dropped and the others grow.
 fn thinned(level: &Level, materials: &[Material], share: f32, [low, high]: [Vec3; 2]) -> Level {
     let (mut thinned, mut is_cut_out) = (level.clone(), vec![false; level.vertices.len()]);
-    level.triangles().for_each(|(material, [corner, ..])| {
-        is_cut_out[corner] |= materials[material].cutoff > 0.0
-    });
+    for (material, [corner, ..]) in level.triangles() {
+        is_cut_out[corner] |= materials[material].cutoff > 0.0;
+    }
     let mut cards = pieces(level);
     cards.retain(|piece| {
         piece.vertices.len() <= 32 && piece.vertices.iter().any(|&at| is_cut_out[at])

@@ -85,9 +85,8 @@ impl Model {
             for ((vertex, hold), first) in level.vertices.iter_mut().zip(holds).zip(firsts) {
                 let (mut wind, paint) = (hold.weights(profile, high[1] - low[1]), painted(first));
                 let outward = (vertex.at() - Vec3::Y * low[1]).normalize_or(Vec3::Y);
-                for (branch, weight) in
-                    [(&mut wind.branch1, paint.branch1), (&mut wind.branch2, paint.branch2)]
-                {
+                let branches = [&mut wind.branch1, &mut wind.branch2];
+                for (branch, weight) in branches.into_iter().zip([paint.branch1, paint.branch2]) {
                     let way = if branch[3] > 0.0 { Vec3::from_slice(branch) } else { outward };
                     *branch =
                         weight.map_or(*branch, |weight| way.extend(weight.clamp(0.0, 1.0)).into());

@@ -146,12 +146,11 @@ fn textures(materials: &[&Material], impostors: &[Impostor]) -> [Vec<Vec<Texture
     let side = largest.min(TEXTURE_SIDE).next_power_of_two();
     let layers: Vec<_> =
         images.map(|(image, cutoff)| image.resized([side; 2], cutoff > 0.0).mips(cutoff)).collect();
+    let first_mips =
+        |image: &Texture, cutoff| image.mips(cutoff).into_iter().take(IMPOSTOR_MIPS).collect();
     let pictures = |image: fn(&Impostor) -> &Texture, cutoff| match impostors {
         [] => vec![vec![white.clone()]],
-        _ => impostors
-            .iter()
-            .map(|impostor| image(impostor).mips(cutoff).into_iter().take(IMPOSTOR_MIPS).collect())
-            .collect(),
+        _ => impostors.iter().map(|impostor| first_mips(image(impostor), cutoff)).collect(),
     };
     [layers, pictures(|impostor| &impostor.color, 0.5), pictures(|impostor| &impostor.normal, 0.0)]
 }

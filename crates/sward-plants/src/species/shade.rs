@@ -45,9 +45,8 @@ impl Shade {
             };
             (0..RAYS).map(ray).sum()
         };
-        let corners =
-            (0..SIDE.pow(3)).map(|at| UVec3::new(at % SIDE, at / SIDE % SIDE, at / SIDE / SIDE));
-        Self { low, cell, sky: corners.map(|corner| sky(corner.as_vec3())).collect() }
+        let corner = |at| UVec3::new(at % SIDE, at / SIDE % SIDE, at / SIDE / SIDE).as_vec3();
+        Self { low, cell, sky: (0..SIDE.pow(3)).map(corner).map(sky).collect() }
     }
 
     /// The direction out of the crown, and the openness.

@@ -91,9 +91,8 @@ impl Limb {
             let flat = beside * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
             let side = around.lerp(flat, rules.flatness).normalize_or(beside);
             let angle = (between(&rules.angle, share) + random.within(9.0)).to_radians();
-            let length = self.length
-                * between(rules.lengths, share)
-                * (1.0 + rules.raggedness * random.between(-1.0, 0.5));
+            let ragged = 1.0 + rules.raggedness * random.between(-1.0, 0.5);
+            let length = self.length * between(rules.lengths, share) * ragged;
             foot.way = foot.way * angle.cos() + side * angle.sin();
             foot.radius =
                 (foot.radius * 0.65).min(0.004 + 0.011 * length + 0.0022 * length * length);
@@ -114,9 +113,8 @@ impl Limb {
             let way = (foot.way + stray - Vec3::Y * rules.droop * foot.way.with_y(0.0).length())
                 .normalize_or(Vec3::Y);
             let level = way.cross(Vec3::Y).normalize_or(Vec3::X);
-            let meters = rules.meters
-                * random.between(0.75, 1.15)
-                * (0.42 + 0.58 * (self.length / rules.meters).min(1.0));
+            let size = 0.42 + 0.58 * (self.length / rules.meters).min(1.0);
+            let meters = rules.meters * random.between(0.75, 1.15) * size;
             let across =
                 Quat::from_axis_angle(way, random.within(rules.roll)) * level * 0.5 * meters;
             Card { foot, along: way * meters, across, tint: tint * random.between(0.85, 1.0) }

@@ -125,9 +125,7 @@ impl Check {
     }
 
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
-        match std::mem::take(&mut self.problems) {
-            problems if problems.is_empty() => Ok(()),
-            problems => Err(Error::Invalid(problems)),
-        }
+        let problems = std::mem::take(&mut self.problems);
+        if problems.is_empty() { Ok(()) } else { Err(Error::Invalid(problems)) }
     }
 }

@@ -50,10 +50,9 @@ impl Stroke {
         let stroke = Self { block, at, radius, authored, edits };
         let reach = radius + (spare[0] * spare[0] + spare[1] * spare[1]).sqrt();
         let mut missing = (0..block.area()).filter(|&index| is_missing(stroke.authored[index]));
-        match missing.any(|index| stroke.distance(ground, block.sample(index)) <= reach) {
-            true => Err(Error::MissingGround),
-            false => Ok(stroke),
-        }
+        let lacks_ground =
+            missing.any(|index| stroke.distance(ground, block.sample(index)) <= reach);
+        if lacks_ground { Err(Error::MissingGround) } else { Ok(stroke) }
     }
 
     fn distance(&self, ground: &Ground, sample: [i32; 2]) -> f64 {
@@ -88,9 +87,8 @@ impl Stroke {
         let weighed = |height: f64| if height.is_nan() { [0.0; 2] } else { [height, 1.0] };
         let mut sums: Vec<_> = (0..self.block.area()).map(|at| weighed(self.height(at))).collect();
         let ([columns, rows], mut running) = (self.block.size, Vec::new());
-        for (lines, length, strides, reach) in
-            [(rows, columns, [columns, 1], reach[0]), (columns, rows, [1, columns], reach[1])]
-        {
+        let passes = [(rows, columns, [columns, 1]), (columns, rows, [1, columns])];
+        for ((lines, length, strides), reach) in passes.into_iter().zip(reach) {
             for line in 0..lines {
                 let index = |at: usize| line * strides[0] + at * strides[1];
                 running.clear();

@@ -101,7 +101,7 @@ impl Ground {
 
     /// Lists every tile that has an edit, row by row. Each entry covers its whole tile.
     pub fn edited_tiles(&self) -> Vec<TileChange> {
-        let mut keys: Vec<_> = self.tiles.edited_tiles().collect();
+        let mut keys: Vec<_> = self.tiles.edited.iter().map(|(key, _)| key).collect();
         keys.sort_unstable_by_key(|&[column, row]| [row, column]);
         let whole = |key| self.tile_change(key, self.all_samples(), false);
         keys.into_iter().filter_map(whole).collect()

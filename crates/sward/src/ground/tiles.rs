@@ -136,10 +136,6 @@ impl Tiles {
         !self.edited.is_empty()
     }
 
-    pub(super) fn edited_tiles(&self) -> impl Iterator<Item = TileKey> {
-        self.edited.iter().map(|(key, _)| key)
-    }
-
     pub(super) fn has_edits_in(&self, block: Block) -> bool {
         Overlap::to_read(block).any(|overlap| self.edited.get(overlap.tile).is_some())
     }

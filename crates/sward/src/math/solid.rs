@@ -133,12 +133,10 @@ impl Solid {
     #[inline]
     pub(crate) fn placed(&self, &Transform { position, rotation, scale, .. }: &Transform) -> Self {
         let ([x, y, z], scale) = (axes_of(rotation), each(|axis| scale[axis].into()));
-        let place = |p: Point3| {
-            each(|a| {
-                position[a]
-                    + (x[a] * p[0] * scale[0] + y[a] * p[1] * scale[1] + z[a] * p[2] * scale[2])
-            })
+        let turned = |p: Point3, a: usize| {
+            x[a] * p[0] * scale[0] + y[a] * p[1] * scale[1] + z[a] * p[2] * scale[2]
         };
+        let place = |p: Point3| each(|a| position[a] + turned(p, a));
         match *self {
             Self::Box { center, half_size, .. } => {
                 let half_size = each(|a| half_size[a] * scale[a].abs());
@@ -181,10 +179,8 @@ impl Solid {
                 };
                 let edges = own.into_iter().flat_map(|a| world.map(|b| cross(a, b)));
                 let mut lines = world.into_iter().chain(own).chain(edges);
-                lines.all(|line| {
-                    dot(offset, line).abs()
-                        <= extent(own, half_size, line) + extent(world, half, line) + 1e-12
-                })
+                let both = |line| extent(own, half_size, line) + extent(world, half, line);
+                lines.all(|line| dot(offset, line).abs() <= both(line) + 1e-12)
             }
             // The distance to the box is a convex function along the segment, so a ternary search
             // finds its minimum.

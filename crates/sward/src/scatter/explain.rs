@@ -255,10 +255,8 @@ fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> 
             Area::Polygon(points) => ("polygon from", points[0]),
             Area::Path(points, _) => ("path from", points[0]),
         };
-        match keep_out.name.is_empty() {
-            true => (gap, format!("{what} {x},{z}")),
-            false => (gap, format!("{:?}", keep_out.name)),
-        }
+        let name = &keep_out.name;
+        (gap, if name.is_empty() { format!("{what} {x},{z}") } else { format!("{name:?}") })
     };
     let nearest = near.into_iter().min_by(|a, b| through(a).total_cmp(&through(b)));
     nearest.map(describe).unwrap_or_default()

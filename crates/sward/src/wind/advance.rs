@@ -22,20 +22,19 @@ impl Wind {
         let mut air = ForestAir::resume(rules.seed, def, target, TrackStep::default());
         let steady = if def.preroll { target } else { Target { strength: 0.0, ..target } };
         air.track.begin(0, steady, [0; 4], &Drift);
-        let (plants, sources, benders, pending, frame, previous) = Default::default();
         let mut wind = Self {
             now: 0,
             steered: 0,
             air,
-            plants,
+            plants: Vec::new(),
             absent: BTreeMap::new(),
-            sources,
-            benders,
-            pending,
+            sources: Default::default(),
+            benders: Default::default(),
+            pending: Default::default(),
             next_due: None,
             unsent: None,
-            frame,
-            previous,
+            frame: Default::default(),
+            previous: Default::default(),
         };
         wind.install(rules);
 

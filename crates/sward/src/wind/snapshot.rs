@@ -137,10 +137,8 @@ impl Snapshot {
         }
         self.pending.iter().for_each(|(_, command)| command.check(&mut check));
         times.extend(self.pending.iter().map(|entry| entry.0));
-        is_possible
-            && self.pending.iter().is_sorted_by_key(|entry| entry.0)
-            && times.into_iter().all(is_time)
-            && check.finish().is_ok()
+        is_possible &= self.pending.iter().is_sorted_by_key(|entry| entry.0);
+        is_possible && times.into_iter().all(is_time) && check.finish().is_ok()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The first stage: seed each cell, choose its mesh, and thin by density.
 
-use super::columns::{Candidates, REJECTED};
+use super::{Candidates, REJECTED};
 use crate::math::Lanes;
 use crate::scatter::{CHUNK, CHUNK_CELLS, ChunkKey, Plan, Purpose, SHARES, cell_bits};
 

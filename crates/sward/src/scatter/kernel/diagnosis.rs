@@ -1,11 +1,7 @@
 //! Tests every cell of a chunk against every rule. Growing, in contrast, stops at the first rule
 //! that rejects a cell.
 
-use super::columns::{Candidates, REJECTED};
-use super::shaping::{Shaper, thinnings};
-use super::state::Kernel;
-use super::trim::Trim;
-use super::{cells, filters, jitter};
+use super::{Candidates, Kernel, REJECTED, Shaper, Trim, cells, filters, jitter, thinnings};
 use crate::Reason;
 use crate::math::{Lanes, Scalar};
 use crate::scatter::{CHUNK_CELLS, CellSet, ChunkKey, Purpose, Recipe, Thinning};

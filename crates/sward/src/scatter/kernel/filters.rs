@@ -1,8 +1,7 @@
 //! The filter stages: test the biome, the zones, the altitude and the slope at each cell's jittered
 //! position.
 
-use super::columns::{Candidates, Columns, REJECTED, ROOM};
-use super::tilt;
+use super::{Candidates, Columns, REJECTED, ROOM, tilt};
 use crate::ground::GroundReader;
 use crate::math::{
     Block, Floats, GROUP, GridCoord, Lanes, Probes, Rect, STRIP, StepsToGrid, Window, load_each,

@@ -1,9 +1,7 @@
 //! The follow stage, which only runs where the ground is edited: apply the follow rule to one
 //! mesh's instances.
 
-use super::columns::Columns;
-use super::grounding::StripPoses;
-use super::tilt;
+use super::{Columns, StripPoses, tilt};
 use crate::follow::rule::{evaluate, lean};
 use crate::ground::{Footing, GroundReader};
 use crate::math::{Lanes, Probes, STRIP, StepsToGrid, load_each, store_each};

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::columns::Columns;
-use super::filters::places;
+use super::{Columns, places};
 use crate::ground::GroundReader;
 use crate::math::{
     Lanes, Probes, STRIP, StepsToGrid, load_each, rotation_rows, sin_cos, store_each,

@@ -1,7 +1,7 @@
 //! The jitter stage: draw each cell's position, yaw and scale, directly as the integers that an
 //! instance stores.
 
-use super::columns::Candidates;
+use super::Candidates;
 use crate::math::{Lanes, STRIP, load_each, sin_cos, store_each};
 use crate::scatter::{Plan, Purpose, position_word};
 

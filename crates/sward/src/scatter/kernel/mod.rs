@@ -24,3 +24,10 @@ mod trim;
 pub(super) use diagnosis::RejectionDetail;
 pub(crate) use state::Kernel;
 pub(super) use trim::Trim;
+
+// These names are shared by the files of this folder.
+use columns::{Candidates, Columns, REJECTED, ROOM};
+use filters::{BiomeCoverage, places};
+use following::{EditedGround, FollowBuffers};
+use grounding::StripPoses;
+use shaping::{Shaper, thinnings};

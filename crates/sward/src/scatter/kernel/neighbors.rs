@@ -1,7 +1,7 @@
 //! Measures how far a chunk's cells are from the instances of another layer, for `avoid` and
 //! `near`. It has to grow that layer's chunks to do so.
 
-use super::columns::Columns;
+use super::Columns;
 use crate::math::Rect;
 use crate::scatter::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, OtherLayer, Recipe};
 

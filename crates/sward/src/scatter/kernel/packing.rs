@@ -1,7 +1,7 @@
 //! The last stage: sink each instance of one mesh, write its 16 bytes, and compute the batch's
 //! bounds.
 
-use super::columns::Columns;
+use super::Columns;
 use crate::math::{Ints, Lanes, STRIP, load_each, rotation_rows, store_each};
 use crate::scatter::{Instance, MeshPlan, Plan};
 

@@ -1,10 +1,10 @@
 //! The shaping stage, which only runs for layers that need it: thin by soft edges, clumps, the
 //! mask, other layers and keep-outs, and then apply `edge_scale` and `lean`.
 
-use super::columns::{Candidates, Columns, REJECTED, ROOM};
 use super::filters::{self, NoiseStrip};
 use super::neighbors::{GrowPivots, Neighbors};
 use super::spacing::SpacingGrid;
+use super::{Candidates, Columns, REJECTED, ROOM};
 use crate::math::{Bools, Floats, GROUP, Lanes, Probes, STRIP, Window, sin_cos, vectorized};
 use crate::scatter::{
     CHUNK_CELLS, CellSeed, ChunkKey, MaskReader, Noise, Plan, Purpose, Recipe, SHARES, TILT_UNITS,
@@ -128,10 +128,10 @@ impl Shaper {
         match thinning {
             Thinning::Slope(_) => self.values = self.steepness,
             Thinning::Altitude(_) => self.values = columns.height,
-            Thinning::Biome(_) => plan
-                .biome
-                .iter()
-                .for_each(|(noise, _)| self.read_noise(lanes, plan, key, noise, columns)),
+            Thinning::Biome(_) => {
+                let Some((noise, _)) = &plan.biome else { return };
+                self.read_noise(lanes, plan, key, noise, columns);
+            }
             Thinning::Clumps(noise, _) => self.read_noise(lanes, plan, key, noise, columns),
             Thinning::Mask(mask) => {
                 let mut reader = MaskReader::new(mask, &recipe.overlays.paint);

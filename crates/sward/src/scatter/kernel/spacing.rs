@@ -6,7 +6,7 @@
 //! cells within three times the distance. Each chunk therefore also computes an apron of cells
 //! around itself, and agrees with its neighbors about them.
 
-use super::columns::{Candidates, REJECTED};
+use super::{Candidates, REJECTED};
 use crate::math::{Lanes, MAX_WIDTH};
 use crate::scatter::{CHUNK, ChunkKey, OwnDistance, Plan, Purpose};
 

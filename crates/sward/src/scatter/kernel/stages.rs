@@ -1,12 +1,9 @@
 //! The order of the stages, and the condition on which each one runs.
 
-use super::columns::{Candidates, Columns};
-use super::filters::BiomeCoverage;
-use super::following::{EditedGround, FollowBuffers};
-use super::shaping::Shaper;
-use super::state::Kernel;
-use super::trim::Trim;
-use super::{cells, filters, following, grounding, jitter, packing};
+use super::{
+    BiomeCoverage, Candidates, Columns, EditedGround, FollowBuffers, Kernel, Shaper, Trim, cells,
+    filters, following, grounding, jitter, packing,
+};
 use crate::FollowMode;
 use crate::ground::{GroundReader, Side};
 use crate::math::{Block, Lanes, Probes, Rect, StepsToGrid, Window, vectorized, with_lanes};

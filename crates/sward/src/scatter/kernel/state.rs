@@ -1,9 +1,6 @@
 //! One thread's working memory for growing chunks, and the result that is left in it.
 
-use super::columns::{Candidates, Columns};
-use super::following::FollowBuffers;
-use super::shaping::Shaper;
-use super::trim::Trim;
+use super::{Candidates, Columns, FollowBuffers, Shaper, Trim};
 use crate::Reason;
 use crate::math::{MAX_WIDTH, Probes, Window};
 use crate::scatter::{Batch, CHUNK_CELLS, CellSet, Instance, Span, SpanCounts};

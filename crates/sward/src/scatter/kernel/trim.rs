@@ -1,7 +1,7 @@
 //! The trim stage, which only runs on the border of a preview or of the world: drop the cells
 //! outside it.
 
-use super::columns::Candidates;
+use super::Candidates;
 use crate::math::{Bools, Lanes, Rect};
 use crate::scatter::{CHUNK, ChunkKey, Lattice, Packed};
 

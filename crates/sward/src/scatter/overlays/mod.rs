@@ -37,9 +37,9 @@ impl Overlays {
     /// The zones and keep-outs of valid rules, with nothing painted or removed.
     pub(crate) fn of(rules: &Rules) -> Self {
         let mut keep_outs = KeepOuts::default();
-        (0..)
-            .zip(&rules.keep_outs)
-            .for_each(|(number, keep_out)| keep_outs.insert(number, keep_out));
+        for (number, keep_out) in (0..).zip(&rules.keep_outs) {
+            keep_outs.insert(number, keep_out);
+        }
         Self { zones: ZoneIndex::of(&rules.zones), keep_outs, ..Self::default() }
     }
 

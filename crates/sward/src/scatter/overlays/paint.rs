@@ -91,10 +91,8 @@ impl<'a> MaskReader<'a> {
     /// all over it.
     pub(in crate::scatter) fn all_over(&self, rect: &Rect) -> Option<f32> {
         let block = Block::under(&rect.intersection(&Rect::WORLD)?, &self.axes, 0);
-        let is_beyond = |axis: usize| {
-            i64::from(block.first[axis].max(0))
-                >= block.end(axis).min(self.mask.size()[axis].into())
-        };
+        let end = |axis: usize| block.end(axis).min(self.mask.size()[axis].into());
+        let is_beyond = |axis: usize| i64::from(block.first[axis].max(0)) >= end(axis);
         let mut is_plain = is_beyond(0) || is_beyond(1);
         self.tiles_in(rect, |_, _| is_plain = false);
         is_plain.then(|| f32::from(self.mask.texel([-1; 2])) / f32::from(FULL))

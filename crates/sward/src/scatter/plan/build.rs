@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::choices::{draw_spans, first_uncovered};
 use super::hashes::{follow_hash, placement_hash};
-use super::jitter::Jitter;
-use super::layer::{OtherLayer, Plan, jitter_reach};
-use super::mesh::{MeshPlan, TILT_ROUNDING, tilt_units};
-use super::own_distance::OwnDistance;
-use super::thinning::Thinning;
+use super::{
+    Jitter, MeshPlan, OtherLayer, OwnDistance, Plan, TILT_ROUNDING, Thinning, draw_spans,
+    first_uncovered, jitter_reach, tilt_units,
+};
 use crate::base::Hash;
 use crate::math::{flush_to_f32, tan_degrees};
 use crate::rules::{Layer, MeshesByName, Rules};
@@ -90,6 +88,7 @@ impl Plan {
         });
         let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
         let biome = layer.biome_band();
+        let has_unchosen_draws = first_uncovered(&spans, 0) < SHARES;
         let [density, full_density] = [quality, 1.0]
             .map(|factor| (layer.density * factor * f64::from(SHARES)).round() as i32);
         let (lattice, own_distance) = (Lattice::of(layer), layer.own_distance(rules));
@@ -106,9 +105,7 @@ impl Plan {
             cell_identity: cell_identity(rules.seed, layer),
             seed: LayerSeed::new(rules.seed, layer.key()),
             density,
-            leaves_gaps: density < SHARES
-                || own_distance.is_some()
-                || first_uncovered(&spans, 0) < SHARES,
+            leaves_gaps: density < SHARES || own_distance.is_some() || has_unchosen_draws,
             scales: Scales::new([layer.scale[0] * layer.edge_scale, layer.scale[1]]),
             biome: biome.map(|band| (Noise::new(rules.seed, &rules.biome), band.map(flush_to_f32))),
             altitude: layer.altitude.map_or([f32::MIN, f32::MAX], |range| range.map(flush_to_f32)),

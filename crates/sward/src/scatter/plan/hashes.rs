@@ -1,8 +1,6 @@
 //! The hashes by which a change of the rules is noticed.
 
-use super::layer::{OtherLayer, Plan};
-use super::mesh::MeshPlan;
-use super::thinning::Thinning;
+use super::{MeshPlan, OtherLayer, Plan, Thinning};
 use crate::base::Hash;
 use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 

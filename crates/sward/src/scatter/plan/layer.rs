@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use super::jitter::Jitter;
-use super::mesh::MeshPlan;
-use super::own_distance::OwnDistance;
-use super::thinning::Thinning;
+use super::{Jitter, MeshPlan, OwnDistance, Thinning};
 use crate::math::{Ints, Lanes, Rect, Scalar};
 use crate::scatter::{
     CHUNK, CellSeed, CellSet, ChunkKey, Footprint, Lattice, LayerSeed, Noise, Purpose, Scales,

@@ -64,6 +64,7 @@ impl MeshPlan {
         let point_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };
         let points = corners.iter().chain(&midpoints).take(point_count);
         let sunk = min[1] + mesh.sink * (max[1] - min[1]);
+        let tilts_alike = rule.align == layer.align && rule.max_tilt == layer.max_tilt;
         Self {
             mesh: mesh.clone(),
             center: center.map(flush_to_f32),
@@ -74,9 +75,7 @@ impl MeshPlan {
             identity: Hash::new().text(layer.key()).text(&mesh.name),
             follow: RuleLimits::of(rule),
             follow_tilt: flush_to_f32(tilt_units(rule.max_tilt)),
-            follows_as_grown: rule.align == layer.align
-                && rule.max_tilt == layer.max_tilt
-                && layer.lean == 0.0,
+            follows_as_grown: tilts_alike && layer.lean == 0.0,
             solid_reach: 1.001 * layer.scale[1] * tilted.min((across * across + up * up).sqrt()),
         }
     }

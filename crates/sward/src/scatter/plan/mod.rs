@@ -16,3 +16,8 @@ pub(crate) use layer::Plan;
 pub(super) use mesh::{MeshPlan, TILT_ROUNDING};
 pub(super) use own_distance::OwnDistance;
 pub(super) use thinning::{Thinning, eased};
+
+// These names are shared by the files of this folder.
+use jitter::Jitter;
+use layer::jitter_reach;
+use mesh::tilt_units;
