@@ -9,4 +9,4 @@ pub(crate) mod stored;
 
 pub(crate) use check::Check;
 pub(crate) use hash::Hash;
-pub(crate) use slab::first_generation;
+pub(crate) use slab::{Handle, Slab, first_generation};

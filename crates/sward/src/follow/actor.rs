@@ -3,7 +3,7 @@
 use super::{
     BaseGround, FixedRect, FullRecord, LevelSource, Record, RuleLimits, SideEntry, point_at,
 };
-use crate::math::rect::Rect;
+use crate::math::Rect;
 use crate::{Followed, Ground, Transform};
 
 /// A height within this many meters of the last reported one counts as unchanged, since the host

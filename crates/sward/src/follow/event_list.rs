@@ -6,8 +6,8 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::ChangedSlots;
-use crate::base::slab::Handle;
-use crate::tick::event_log::Earlier;
+use crate::base::Handle;
+use crate::tick::Earlier;
 use crate::{Follow, FollowEvent, Owner};
 
 /// An idle `Follow` keeps memory for at most this many events.

@@ -1,6 +1,6 @@
 //! Fixed-point positions and rectangles on the ground plane, which keep records small.
 
-use crate::math::rect::Rect;
+use crate::math::Rect;
 
 /// A world X and Z in 128ths of a meter. That fits the whole world in 32 bits for each axis.
 pub(super) type FixedPoint = [i32; 2];

@@ -1,6 +1,6 @@
 //! Change counters for the groups that a world owns, which the draw layer reads.
 
-use crate::tick::revisions::Revisions;
+use crate::tick::Revisions;
 use crate::{Follow, GroupState, Owner};
 
 impl<'a> GroupState<'a> {

@@ -2,10 +2,8 @@
 
 use super::BaseGround;
 use crate::ground::{Footing, Side};
-use crate::math::flush::flush_to_f32;
 use crate::math::quaternion::{Quaternion, then};
-use crate::math::simd::{Bools, Floats, Ints, Lanes, Scalar};
-use crate::math::trig::tan_degrees;
+use crate::math::{Bools, Floats, Ints, Lanes, Scalar, flush_to_f32, tan_degrees};
 use crate::{FollowMode, FollowRule, Ground, GroundSample, Reason, Transform};
 
 /// The result of the follow rule for one instance.

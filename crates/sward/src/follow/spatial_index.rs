@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use super::FixedRect;
-use crate::base::slab::Handle;
+use crate::base::Handle;
 
 /// The finest cells are 2¹¹ fixed-point units across, which is 16 m.
 const FINEST: u32 = 11;

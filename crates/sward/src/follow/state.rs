@@ -10,13 +10,10 @@ use super::{
     Actor, Branch, CurrentTask, Group, KdTree, LeafUpdater, LevelSource, SpatialIndex, Tracked,
     UntrackedCache,
 };
-use crate::base::check::Check;
-use crate::base::slab::{Handle, Slab};
+use crate::base::{Check, Handle, Slab};
 use crate::ground::FreeQueue;
-use crate::tick::agenda::Agenda;
 use crate::tick::budget::{self, system_clock};
-use crate::tick::event_log::EventLog;
-use crate::tick::revisions::Revisions;
+use crate::tick::{Agenda, EventLog, Revisions};
 use crate::{Clock, Error, FollowEvent, Ground, GroundCursor, Owner, Simd};
 
 /// Settings for how a [`Follow`] does its work. None of them changes where anything stands.

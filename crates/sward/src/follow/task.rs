@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Branch, FixedRect, Group, IndexEntry, KdTree, LeafPart, is_edited};
 use crate::Ground;
-use crate::base::slab::Handle;
+use crate::base::Handle;
 
 /// One item of the agenda that is in progress: a changed area of ground, or one group or actor.
 pub(super) struct CurrentTask {

@@ -7,9 +7,8 @@ use super::{
     CurrentTask, FixedRect, GroupStage, LeafUpdater, OutOfStep, SEARCH_START, Tracked,
     TransformSource,
 };
-use crate::base::slab::Handle;
-use crate::tick::agenda::{WorkItem, WorkKind};
-use crate::tick::budget::Budget;
+use crate::base::Handle;
+use crate::tick::{Budget, WorkItem, WorkKind};
 use crate::{Follow, FollowEvent};
 
 impl Follow {

@@ -23,5 +23,5 @@ pub(crate) use outline::{GROUP, Outline, Points, approach_segment, greater, less
 pub(crate) use quaternion::rotation_rows;
 pub(crate) use rect::Rect;
 pub(crate) use simd::{Bools, Floats, Ints, Lanes, MAX_WIDTH, Scalar, vectorized, with_lanes};
-pub(crate) use transform::TransformSummary;
+pub(crate) use transform::{Pose, TransformSummary};
 pub(crate) use trig::{nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector};

@@ -23,29 +23,31 @@ pub(crate) mod recipe;
 mod region;
 mod warnings;
 
+pub(crate) use batch::Span;
 pub use batch::{Batch, Placement};
 pub(crate) use cell_set::CellSet;
 pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
-pub(crate) use lattice::cell_id;
+pub(crate) use kernel::Kernel;
+pub(crate) use lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, cell_id};
 pub(crate) use overlays::{
     AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED,
     cells_in, removed_cells_in,
 };
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
+pub(crate) use recipe::Recipe;
 pub use region::Region;
 
 // These names are shared by the files of this folder.
-use batch::{Span, SpanCounts};
+use batch::SpanCounts;
 use biome::Noise;
 use draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};
-use kernel::{Kernel, RejectionDetail, Trim};
-use lattice::{CELL_STEPS, CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, STEP_BITS};
+use kernel::{RejectionDetail, Trim};
+use lattice::{CELL_STEPS, STEP_BITS};
 use overlays::ZoneIndex;
 use plan::{
     MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning, draw_spans, eased, first_uncovered,
 };
-use recipe::Recipe;

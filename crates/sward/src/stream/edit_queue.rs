@@ -5,13 +5,11 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::{ChunkTable, EditState, OutdatedBy, Planner, Recipes};
-use crate::base::slab::Handle;
-use crate::math::rect::Rect;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::recipe::Recipe;
+use crate::base::Handle;
+use crate::math::Rect;
+use crate::scatter::{ChunkKey, Recipe};
 use crate::stream::chunks::revision::Revision;
-use crate::tick::agenda::{Agenda, WorkItem, WorkKind};
-use crate::tick::budget::Budget;
+use crate::tick::{Agenda, Budget, WorkItem, WorkKind};
 
 #[derive(Default)]
 pub(super) struct EditQueue {

@@ -8,12 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Chunk, ChunkContent, OutdatedBy, Streamer};
-use crate::math::rect::Rect;
-use crate::scatter::Overlays;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
-use crate::tick::agenda::WorkKind;
-use crate::tick::budget::Budget;
+use crate::math::Rect;
+use crate::scatter::{ChunkKey, Overlays, Plan};
+use crate::tick::{Budget, WorkKind};
 use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
 
 impl Streamer {

@@ -3,11 +3,9 @@
 
 use std::sync::Arc;
 
-use crate::base::slab::Slab;
+use crate::base::Slab;
 use crate::ground::FreeQueue;
-use crate::scatter::Overlays;
-use crate::scatter::plan::Plan;
-use crate::scatter::recipe::Recipe;
+use crate::scatter::{Overlays, Plan, Recipe};
 use crate::{Ground, Rules, Simd};
 
 pub(crate) struct Recipes {

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::Streamer;
 use crate::Batch;
-use crate::base::slab::Handle;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
-use crate::tick::revisions::Revisions;
+use crate::base::Handle;
+use crate::scatter::{ChunkKey, Plan};
+use crate::tick::Revisions;
 
 /// A chunk that has been grown.
 pub(crate) struct ResidentChunk<'a, B> {

@@ -4,12 +4,8 @@ use std::time::Duration;
 
 use super::edit_queue::EditQueue;
 use super::{ChunkTable, Dispatch, Interest, Planner, Recipes, SolidChanges, ThreadPool, Watcher};
-use crate::base::check::Check;
-use crate::base::slab::{Handle, Slab};
-use crate::scatter::Overlays;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
-use crate::scatter::recipe::Recipe;
+use crate::base::{Check, Handle, Slab};
+use crate::scatter::{ChunkKey, Overlays, Plan, Recipe};
 use crate::{
     Batch, BatchId, Error, Event, Ground, Layers, Region, Rules, Simd, Stats, Workers, limits,
 };

@@ -2,8 +2,8 @@
 
 use super::Streamer;
 use crate::Error;
-use crate::base::slab::Handle;
-use crate::tick::budget::Budget;
+use crate::base::Handle;
+use crate::tick::Budget;
 
 /// The percentages of the budget at which planning, sending jobs and receiving results must stop,
 /// so that each gets a turn. A second pass offers each of them what is left. The last tenth is for

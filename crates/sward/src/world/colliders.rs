@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::hash::Hash;
-use crate::base::slab::Handle;
+use crate::base::{Handle, Hash};
 use crate::stream::{SearchArea, SolidChanges};
-use crate::tick::event_log::EventLog;
+use crate::tick::EventLog;
 use crate::{Found, Solid};
 
 /// A viewer's colliders are updated once it has moved by this fraction of its range. To allow for

@@ -1,7 +1,7 @@
 //! The ids that a world hands out, and their conversion to numbers for other languages.
 
 use crate::PlacedId;
-use crate::base::slab::Handle;
+use crate::base::Handle;
 
 /// Identifies a viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

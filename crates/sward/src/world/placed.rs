@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::base::check::Check;
-use crate::base::hash::Hash;
+use crate::base::{Check, Hash};
 use crate::follow::infer;
 use crate::follow::rule::RuleLimits;
-use crate::math::transform::TransformSummary;
+use crate::math::TransformSummary;
 use crate::rules::keys::KeyStruct;
 use crate::{
     Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,

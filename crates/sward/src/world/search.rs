@@ -1,7 +1,7 @@
 //! Searches the layers and the placed groups together, for queries and for colliders.
 
 use crate::stream::SearchArea;
-use crate::tick::budget::Budget;
+use crate::tick::Budget;
 use crate::{Error, Found, Layers, Solid, World};
 
 impl World {

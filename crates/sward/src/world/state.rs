@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Colliders, DeltaLog, GroupHistory, OwnedGroup, Preserved, ShapeSet, StashedGroup};
-use crate::base::slab::Slab;
+use crate::base::Slab;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget::{self, system_clock};

@@ -4,9 +4,10 @@
 use std::time::Duration;
 
 use super::OwnedGroup;
-use crate::base::slab::Slab;
+use crate::base::Slab;
 use crate::follow::TransformSource;
-use crate::tick::budget::{self, Budget};
+use crate::tick::Budget;
+use crate::tick::budget;
 use crate::{Groups, Owner, Transform, World};
 
 /// The percentage of the budget that streaming gets in a tick that also has edits or registrations.

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::check::Check;
-use crate::base::hash::Hash;
+use crate::base::{Check, Hash};
 use crate::follow::BaseGround;
-use crate::math::transform::TransformSummary;
+use crate::math::TransformSummary;
 use crate::{Error, Ground, Transform};
 
 /// Format 2 adds instances over holes. An anchor that has none is written in format 1.

@@ -1,6 +1,6 @@
 //! The calls for actors: single objects that follow the ground, and that the game may also move.
 
-use crate::base::slab::Handle;
+use crate::base::Handle;
 use crate::follow::{Actor, BaseGround, FixedRect, RuleLimits, Tracked, infer, match_key};
 use crate::{Anchor, Error, Follow, FollowEvent, FollowRule, Followed, Owner, Reason, Transform};
 

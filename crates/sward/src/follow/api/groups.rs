@@ -1,8 +1,8 @@
 //! The calls that start, update and stop the following of a group.
 
 use crate::follow::{Group, GroupStage, Tracked};
-use crate::math::transform::TransformSummary;
-use crate::tick::revisions::Revisions;
+use crate::math::TransformSummary;
+use crate::tick::Revisions;
 use crate::{Anchor, Error, Follow, FollowEvent, GroupDef, GroupState, Owner, PlacedId, Transform};
 
 /// # Groups

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::follow::{LevelSource, TransformSource};
 use crate::{
     Anchor, Error, Follow, FollowEvent, FollowRule, GroupDef, Groups, LevelItem, LevelItemKind,

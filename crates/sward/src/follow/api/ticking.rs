@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use crate::follow::state::GroundLink;
 use crate::follow::{Group, TransformSource, UntrackedCache};
-use crate::tick::agenda::WorkKind;
-use crate::tick::budget::{self, Budget};
-use crate::tick::revisions::Revisions;
+use crate::tick::budget;
+use crate::tick::{Budget, Revisions, WorkKind};
 use crate::{Follow, FollowDef, FollowEvent, GroundCursor, Groups};
 
 /// Counts of the groups and actors that are followed, and of the work that is waiting.

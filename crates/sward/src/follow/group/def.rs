@@ -1,7 +1,7 @@
 //! The settings with which a group is tracked.
 
-use crate::base::check::Check;
-use crate::math::transform::TransformSummary;
+use crate::base::Check;
+use crate::math::TransformSummary;
 use crate::{Anchor, Error, FollowOverrides, FollowRule, Mesh, Transform, limits};
 
 /// The settings with which a group is followed.

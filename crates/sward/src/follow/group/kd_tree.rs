@@ -5,7 +5,7 @@
 //! grows.
 
 use crate::Transform;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::follow::{FixedPoint, FixedRect, FullRecord, LEAF, Leaf, Record, SideEntry, point_at};
 
 #[derive(Clone, Copy)]

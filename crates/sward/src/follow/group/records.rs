@@ -3,7 +3,7 @@
 
 use crate::Transform;
 use crate::follow::{BaseGround, FixedPoint, point_at};
-use crate::math::transform::Pose;
+use crate::math::Pose;
 
 /// The most records in a leaf.
 pub(crate) const LEAF: usize = 256;

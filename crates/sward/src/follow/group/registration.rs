@@ -11,7 +11,7 @@ use crate::follow::{
     ChangedSlots, FullRecord, Group, GroupStage, KdTree, OutOfStep, Record, SideEntry, match_key,
     point_at,
 };
-use crate::math::transform::TransformSummary;
+use crate::math::TransformSummary;
 use crate::{Anchor, FollowEvent, Reason, Transform};
 
 /// One step inserts or swaps at most `SLOTS` slots, or trims at most `LEAVES` leaves.

@@ -2,9 +2,8 @@
 //! ones.
 
 use crate::follow::{ChangedSlots, FixedRect, FullRecord, KdTree, Leaf, LevelSource, RuleLimits};
-use crate::math::rect::Rect;
-use crate::math::transform::{Pose, TransformSummary};
-use crate::tick::revisions::Revisions;
+use crate::math::{Pose, Rect, TransformSummary};
+use crate::tick::Revisions;
 use crate::{FollowEvent, FollowRule, GroupDef, Owner, Reason, Transform};
 
 /// The error when a group's transforms are not as `Follow` left them.

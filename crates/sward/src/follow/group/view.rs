@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use crate::follow::{FixedRect, Group, GroupStage, point_at};
-use crate::math::rect::Rect;
-use crate::math::transform::TransformSummary;
+use crate::math::{Rect, TransformSummary};
 use crate::{Anchor, Transform};
 
 /// A view of a tracked group, with what you need to draw it.

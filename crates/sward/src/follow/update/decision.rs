@@ -6,9 +6,9 @@ use crate::follow::{
     turned,
 };
 use crate::ground::{Footing, GroundReader, Side};
-use crate::math::grid::{Block, GridCoord, Probes, STRIP, load_each, store_each};
-use crate::math::simd::{Ints, Lanes, vectorized};
-use crate::math::transform::Pose;
+use crate::math::{
+    Block, GridCoord, Ints, Lanes, Pose, Probes, STRIP, load_each, store_each, vectorized,
+};
 use crate::{Ground, Transform};
 
 /// The code for an instance that must wait because its ground is not loaded.
@@ -25,6 +25,7 @@ pub(crate) struct LeafContext<'a> {
 }
 
 /// Each array has an entry for each selected record.
+#[derive(bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Decision {
     /// These start as the authored rotations, and end as the new ones.
@@ -50,23 +51,6 @@ pub(crate) struct Decision {
 }
 
 impl Decision {
-    pub(crate) fn new() -> Self {
-        Self {
-            rotations: [[0.0; 4]; _],
-            rises: [0.0; _],
-            codes: [0; _],
-            positions: [[0.0; _]; 2],
-            places: [[[0; _]; 2]; 2],
-            footings: [[[0.0; _]; 3]; 2],
-            is_turning: [0; _],
-            turns: [[0.0; _]; 4],
-            probes: Probes::new(),
-            len: 0,
-            starting: [0; _],
-            starting_count: 0,
-        }
-    }
-
     /// Fills in the decision. It fails if a transform is not at its record's position.
     pub(super) fn make<L: Lanes>(
         &mut self,

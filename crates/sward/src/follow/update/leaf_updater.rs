@@ -1,11 +1,12 @@
 //! Applies the follow rule to the records of one leaf, by running the three stages in order.
 
+use bytemuck::Zeroable;
+
 use super::decision::{Decision, LeafContext};
 use super::selection::Selection;
 use super::writing::Writer;
 use crate::follow::{FixedRect, Group, LeafPart, OutOfStep, RuleLimits};
-use crate::math::grid::Block;
-use crate::math::simd::{Lanes, vectorized, with_lanes};
+use crate::math::{Block, Lanes, vectorized, with_lanes};
 use crate::{FollowEvent, FollowMode, Ground, Simd, Transform};
 
 /// The scratch memory of the three stages.
@@ -23,7 +24,8 @@ pub(crate) fn is_edited(ground: Option<&Ground>, limits: &RuleLimits, area: Fixe
 
 impl LeafUpdater {
     pub(crate) fn new() -> Box<Self> {
-        let (selection, decision, writer) = (Selection::new(), Decision::new(), Writer::new());
+        let (selection, decision, writer) =
+            (Selection::zeroed(), Decision::zeroed(), Writer::new());
         Box::new(Self { selection, decision, writer })
     }
 

@@ -1,12 +1,13 @@
 //! The first stage: selects the records of a leaf that lie in an area.
 
 use crate::follow::{FixedPoint, FixedRect, LEAF, Leaf};
-use crate::math::simd::{Lanes, MAX_WIDTH};
+use crate::math::{Lanes, MAX_WIDTH};
 
 /// The length of each scratch array: a full leaf, plus room to store a whole SIMD vector at its
 /// end.
 pub(super) const CAPACITY: usize = LEAF + MAX_WIDTH;
 
+#[derive(bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Selection {
     /// The index of each selected record in the leaf, in ascending order.
@@ -29,11 +30,6 @@ pub(crate) fn folded([x, z]: FixedPoint) -> i32 {
 }
 
 impl Selection {
-    pub(crate) fn new() -> Self {
-        let [indices, words, points, inside] = [[0; _]; 4];
-        Self { indices, words, points, inside, len: 0, displaced: 0 }
-    }
-
     /// Selects the records in an area. On unedited ground only a displaced instance can have to
     /// move, so it skips the others.
     #[inline(always)]

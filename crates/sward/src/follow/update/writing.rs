@@ -3,7 +3,7 @@
 use super::decision::{Decision, NOT_LOADED};
 use super::selection::Selection;
 use crate::follow::{Flip, Group, LEAF, Leaf, OutOfStep, SideEntry, slot_in};
-use crate::math::transform::Pose;
+use crate::math::Pose;
 use crate::{FollowEvent, Reason, Transform};
 
 /// What an update has written, and what is left to do afterwards.

@@ -1,8 +1,7 @@
 //! The instance buffers of resident chunks, and the pool of spare ones.
 
 use crate::Instance;
-use crate::scatter::batch::Span;
-use crate::scatter::lattice::CHUNK_CELLS;
+use crate::scatter::{CHUNK_CELLS, Span};
 
 /// A buffer's capacity is a multiple of this many instances.
 const GRAIN: usize = 16;

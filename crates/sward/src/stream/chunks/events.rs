@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::tick::event_log::{Earlier, EventLog};
+use crate::tick::{Earlier, EventLog};
 use crate::{BatchId, Release};
 
 /// A change to the resident batches. Apply the events in order to keep your own copy exact.

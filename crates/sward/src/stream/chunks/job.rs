@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::slab::Handle;
-use crate::scatter::kernel::Kernel;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::recipe::Recipe;
+use crate::base::Handle;
+use crate::scatter::{ChunkKey, Kernel, Recipe};
 use crate::stream::Buffer;
 
 pub(crate) struct Job {

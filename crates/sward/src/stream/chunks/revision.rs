@@ -1,13 +1,10 @@
 //! A *revision* updates a resident chunk in place after an edit or a removal. Its batches keep
 //! their ids, and as few instances as possible change their slots.
 
-use crate::base::slab::Handle;
-use crate::math::simd::{Ints, Lanes, vectorized, with_lanes};
-use crate::scatter::batch::Span;
+use crate::base::Handle;
+use crate::math::{Ints, Lanes, vectorized, with_lanes};
 use crate::scatter::instance::Packed;
-use crate::scatter::kernel::Kernel;
-use crate::scatter::lattice::CHUNK_CELLS;
-use crate::scatter::recipe::Recipe;
+use crate::scatter::{CHUNK_CELLS, Kernel, Recipe, Span};
 use crate::stream::{Buffer, ChunkTable, InstanceOrder};
 use crate::{Batch, BatchId, Event, FollowEvent, Instance, Owner, Placement, Reason, Transform};
 

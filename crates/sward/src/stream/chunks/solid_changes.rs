@@ -1,9 +1,8 @@
 //! Records where solids with collision may have appeared, disappeared or moved, so that only the
 //! viewers near those places update their colliders.
 
-use crate::math::rect::Rect;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
+use crate::math::Rect;
+use crate::scatter::{ChunkKey, Plan};
 
 /// With more changed places than this, every viewer is updated.
 const MOST_PLACES: usize = 64;

@@ -31,10 +31,8 @@
 use std::sync::Arc;
 
 use crate::BatchId;
-use crate::base::slab::Handle;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
-use crate::scatter::recipe::Recipe;
+use crate::base::Handle;
+use crate::scatter::{ChunkKey, Plan, Recipe};
 use crate::stream::{Buffer, JobOutput};
 
 /// What a chunk shows, and whether that is up to date.

@@ -8,14 +8,12 @@ use rustc_hash::FxHashMap;
 use super::buffers::BufferStack;
 use super::events::BatchLog;
 use super::state::ChunkState;
-use crate::base::slab::{Handle, Slab, first_generation};
-use crate::scatter::batch::Span;
-use crate::scatter::lattice::ChunkKey;
-use crate::scatter::recipe::Recipe;
+use crate::base::{Handle, Slab, first_generation};
+use crate::scatter::{ChunkKey, Recipe, Span};
 use crate::stream::{
     Buffer, Chunk, ChunkContent, Finished, InstanceOrder, JobFit, OutdatedBy, RefKind, SolidChanges,
 };
-use crate::tick::revisions::Revisions;
+use crate::tick::Revisions;
 use crate::{Batch, BatchId, Event, Release, Stats};
 
 #[derive(Default)]

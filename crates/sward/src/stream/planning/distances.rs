@@ -1,7 +1,7 @@
 //! Finds the distance from a chunk to its nearest watcher, so that near chunks grow first.
 
-use crate::base::slab::{Handle, Slab};
-use crate::math::rect::Rect;
+use crate::base::{Handle, Slab};
+use crate::math::Rect;
 use crate::stream::Watcher;
 
 /// For each layer, by its index, the positions of its watchers, sorted by X.

@@ -11,10 +11,10 @@ use std::ops::Range;
 
 use super::distances::WatcherPositions;
 use super::watchers::{ChunkRange, WatchedLayer};
-use crate::base::slab::{Handle, Slab};
-use crate::scatter::lattice::Lattice;
+use crate::base::{Handle, Slab};
+use crate::scatter::Lattice;
 use crate::stream::{ChunkTable, Dispatch, Ranking, Recipes, RefKind, Watcher};
-use crate::tick::budget::Budget;
+use crate::tick::Budget;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
@@ -212,16 +212,11 @@ impl Planner {
 
     /// Starts the range change for one layer of the first moved watcher. If that watcher has no
     /// more layers, it finishes with the watcher and returns false.
-    fn next_layer(
-        &mut self,
-        index: usize,
-        recipes: &Recipes,
-        watchers: &mut Slab<Watcher>,
-    ) -> bool {
+    fn next_layer(&mut self, at: usize, recipes: &Recipes, watchers: &mut Slab<Watcher>) -> bool {
         let handle = self.moved[0];
         let watcher = watchers.get_mut(handle).expect("a watcher stays while it is listed");
-        watcher.queued &= index > 0;
-        if let Some(layer) = watcher.watched.get_mut(index) {
+        watcher.queued &= at > 0;
+        if let Some(layer) = watcher.watched.get_mut(at) {
             let asked = watcher.interest.as_ref().zip(recipes.by_layer.get(layer.handle));
             let range = asked.filter(|_| layer.active).and_then(|(interest, r)| interest.range(r));
             if range != layer.range {

@@ -3,12 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::check::Check;
-use crate::base::slab::{Handle, Slab};
-use crate::math::rect::Rect;
-use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint, Lattice};
-use crate::scatter::plan::Plan;
-use crate::scatter::recipe::Recipe;
+use crate::base::{Check, Handle, Slab};
+use crate::math::Rect;
+use crate::scatter::{CHUNK, ChunkKey, Footprint, Lattice, Plan, Recipe};
 use crate::stream::RefKind;
 use crate::{Error, Layer, Region, limits};
 

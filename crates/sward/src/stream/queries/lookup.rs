@@ -1,21 +1,14 @@
 //! Finds the resident instances of a layer that are near a line on the ground.
 
-use crate::base::slab::Handle;
-use crate::math::rect::Rect;
-use crate::math::simd::{Lanes, vectorized, with_lanes};
-use crate::scatter::CellSet;
-use crate::scatter::lattice::{CHUNK, ChunkKey, Footprint};
-use crate::scatter::recipe::Recipe;
+use crate::base::Handle;
+use crate::math::{Lanes, Rect, vectorized, with_lanes};
+use crate::scatter::{CHUNK, CellSet, ChunkKey, Footprint, Recipe};
 use crate::stream::{InstanceOrder, SearchArea, Streamer};
 use crate::{Batch, Error, Instance};
 
 /// Returns the slices of a batch that can contain some cells. The instances must be in the kernel's
 /// order: blocks of 8 by 8 cells, row after row.
-fn runs_with(
-    cells: Footprint,
-    key: ChunkKey,
-    all: &[Instance],
-) -> impl Iterator<Item = &[Instance]> {
+fn runs_in(cells: Footprint, key: ChunkKey, all: &[Instance]) -> impl Iterator<Item = &[Instance]> {
     let [first, last] = cells.corners().map(|corner| {
         [0, 1].map(|axis| (corner[axis] - key[axis] * CHUNK).clamp(0, CHUNK - 1) as usize / 8)
     });
@@ -75,9 +68,7 @@ impl Streamer {
                     })
                 };
                 match order {
-                    InstanceOrder::ByBlock => {
-                        runs_with(cells, key, batch.instances()).for_each(scan)
-                    }
+                    InstanceOrder::ByBlock => runs_in(cells, key, batch.instances()).for_each(scan),
                     InstanceOrder::Shuffled => scan(batch.instances()),
                 }
             }

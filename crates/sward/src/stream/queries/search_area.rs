@@ -1,10 +1,9 @@
 //! Picks the packed instances that are near a line segment on the ground, with SIMD.
 
 use crate::Instance;
-use crate::math::rect::Rect;
-use crate::math::simd::{Bools, Ints, Lanes, MAX_WIDTH};
+use crate::math::{Bools, Ints, Lanes, MAX_WIDTH, Rect};
 use crate::scatter::instance::Packed;
-use crate::scatter::lattice::{ChunkKey, Lattice};
+use crate::scatter::{ChunkKey, Lattice};
 
 /// Everything within a radius of a line segment on the ground. With equal ends, it is a circle.
 #[derive(Clone, Copy)]

@@ -6,10 +6,10 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 
 use crate::Instance;
-use crate::base::slab::Handle;
-use crate::scatter::lattice::CHUNK_CELLS;
+use crate::base::Handle;
+use crate::scatter::CHUNK_CELLS;
 use crate::stream::{ChunkTable, Finished, Job, JobFit, Recipes, ThreadPool};
-use crate::tick::budget::Budget;
+use crate::tick::Budget;
 
 /// The most jobs that exist at a time. This is enough to keep many workers busy from one frame to
 /// the next.

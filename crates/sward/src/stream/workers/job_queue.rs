@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
-use crate::scatter::kernel::Kernel;
+use crate::scatter::Kernel;
 use crate::stream::{Buffer, BufferPool, Finished, Job, JobOutput};
 
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use super::job_queue::JobQueue;
-use crate::base::check::Check;
-use crate::scatter::kernel::Kernel;
+use crate::base::Check;
+use crate::scatter::Kernel;
 use crate::{Error, limits};
 
 /// The threads on which a world grows its chunks. The choice has no effect on what grows.

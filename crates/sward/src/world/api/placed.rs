@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::check::Check;
-use crate::math::rect::Rect;
+use crate::base::Check;
+use crate::math::Rect;
 use crate::world::{AddedBy, Anchored, NAME_IS_TAKEN, OwnedGroup, Planting, RecordKey, SyncScope};
 use crate::{Anchor, Error, Placed, PlacedGroup, PlacedId, Transform, World, limits};
 

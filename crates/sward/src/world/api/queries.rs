@@ -1,7 +1,7 @@
 //! The calls that ask what stands somewhere.
 
-use crate::base::check::Check;
-use crate::math::rect::Rect;
+use crate::base::Check;
+use crate::math::Rect;
 use crate::math::solid::{along, dot};
 use crate::stream::SearchArea;
 use crate::{Collider, ColliderEvent, Error, Found, Layers, Solid, World, limits};

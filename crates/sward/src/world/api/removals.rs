@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::base::check::Check;
-use crate::math::rect::Rect;
+use crate::base::Check;
+use crate::math::Rect;
 use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
 use crate::world::RecordKey;
 use crate::{Area, Error, Layers, Pattern, PlacedGroup, World, limits};

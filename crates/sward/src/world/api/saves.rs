@@ -1,8 +1,7 @@
 //! The calls that save and load play, and send it to other machines.
 
-use crate::base::check::Check;
-use crate::base::stored;
-use crate::math::rect::Rect;
+use crate::base::{Check, stored};
+use crate::math::Rect;
 use crate::world::{
     DELTA, Delta, DeltaLog, DeltaPosition, FIRST_DELTA, FIRST_SAVE, GroupHistory, LevelHash, SAVE,
     Save, on_other_heights, read_save,
@@ -158,7 +157,7 @@ impl World {
         patches.iter().for_each(|patch| self.ground.apply_patch(patch));
         self.apply_shaping(shaping, &grids, &mut check);
         for (name, change) in groups {
-            self.apply_group_change(&name, change, &mut check);
+            self.change_group(&name, change, &mut check);
         }
         if let Some(own) = &mut self.wind {
             for error in own.replay_commands(wind, position.commands_had as usize) {

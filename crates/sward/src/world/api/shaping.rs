@@ -1,8 +1,7 @@
 //! The calls that change a running world's zones, keep-outs and paint.
 
-use crate::base::check::Check;
-use crate::math::grid::Block;
-use crate::math::rect::Rect;
+use crate::base::Check;
+use crate::math::{Block, Rect};
 use crate::rules::{FULL, check_texels, texel_of};
 use crate::scatter::{MaskReader, PaintTile, UNPAINTED};
 use crate::world::RecordKey;

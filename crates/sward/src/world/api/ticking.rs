@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::base::slab::Slab;
+use crate::base::Slab;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget;

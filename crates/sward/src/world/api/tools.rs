@@ -1,6 +1,6 @@
 //! The calls that compute what stands in a world from scratch.
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::scatter::Overlays;
 use crate::world::followed;
 use crate::{

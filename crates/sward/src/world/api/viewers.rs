@@ -1,6 +1,6 @@
 //! The calls that decide which chunks are resident.
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::stream::Interest;
 use crate::{Error, Layers, Region, RegionId, Viewer, ViewerId, World, limits};
 

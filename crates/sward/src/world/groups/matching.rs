@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::world::{
     AddedBy, Anchored, FirstInstances, GroupHistory, GroupPlay, MarkKind, Origin, OwnedGroup,
     Planting, StashedGroup, are_numbered, share_a_place,

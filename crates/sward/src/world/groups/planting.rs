@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::math::transform::TransformSummary;
+use crate::math::TransformSummary;
 use crate::world::{
     FirstInstances, GroupHistory, GroupPart, GroupPlay, Mark, MarkKind, Origin, Planting,
     RecordKey, SyncScope,

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::math::rect::Rect;
-use crate::math::transform::TransformSummary;
+use crate::math::{Rect, TransformSummary};
 use crate::world::{Anchored, FirstInstances, GroupPlay, Mark, MarkKind, OwnedGroup, Planting};
 use crate::{
     Anchor, FollowEvent, Ground, GroundChanges, GroupDef, GroupState, Owner, PlacedId, Transform,

@@ -1,6 +1,6 @@
 //! Warns about the placed groups in a save that do not fit the level.
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::{ProblemKind, Transform, World};
 
 impl World {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::Ground;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::world::Mark;
 
 /// Identifies one record of a save or a delta.

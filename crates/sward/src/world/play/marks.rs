@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Transform;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 
 /// A world X and Z in centimeters.
 pub(crate) type Centimeters = [i32; 2];

@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::check::Check;
-use crate::base::slab::{Handle, Slab};
+use crate::base::{Check, Handle, Slab};
 use crate::rules::check_zone;
 use crate::scatter::Overlays;
 use crate::{Error, KeepOut, Zone, limits};
@@ -171,16 +170,12 @@ impl<T: Shape> ShapeSet<T> {
     }
 
     /// Adds a shape. Like `remove` and `set`, it returns the identity whose count has changed.
-    pub(crate) fn add(
-        &mut self,
-        shape: T,
-        overlays: &mut Overlays,
-    ) -> Result<(Handle, u64), Error> {
-        Self::check(&shape, self.all.len() + 1)?;
-        let before = self.check_room(shape.identity())?;
-        let handle = self.all.insert(shape.clone());
-        self.link(handle, &shape, overlays);
-        Ok((handle, self.note(&shape, before)))
+    pub(crate) fn add(&mut self, new: T, overlays: &mut Overlays) -> Result<(Handle, u64), Error> {
+        Self::check(&new, self.all.len() + 1)?;
+        let before = self.check_room(new.identity())?;
+        let handle = self.all.insert(new.clone());
+        self.link(handle, &new, overlays);
+        Ok((handle, self.note(&new, before)))
     }
 
     pub(crate) fn remove(

@@ -3,11 +3,10 @@
 //! A save has one *sheet* of edits for each grid that the player has edited on, oldest first. A
 //! sheet that does not fit the ground is shown as well as possible, and is saved again unchanged.
 
-use crate::base::check::Check;
-use crate::base::hash::Hash;
 use crate::base::stored::{
     Stored, put_runs, put_varint, stored_fields, stored_variants, take_runs, take_varint,
 };
+use crate::base::{Check, Hash};
 use crate::ground::{EditPatch, PatchSample};
 use crate::world::{EditSheet, PreservedEdits, SheetGrid};
 use crate::{Ground, GroundDef, ProblemKind, SampleEdit, Surface, World, limits};

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::edits::grid_hash;
 use super::groups::{GroupChange, are_valid};
 use super::shaping::{Grids, Ids, Shaping};
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::base::stored::{self, Format, stored_fields};
 use crate::follow::BaseGround;
 use crate::ground::EditPatch;
-use crate::math::rect::Rect;
+use crate::math::Rect;
 use crate::wind::CommandLog;
 use crate::world::{
     Delta, DeltaPosition, EditSheet, GroupHistory, GroupPlay, LevelHash, Mark, MarkKind, Origin,

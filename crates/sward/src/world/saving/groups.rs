@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::shaping::Ids;
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::base::stored::{
     Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
 };
 use crate::follow::BaseGround;
-use crate::math::transform::TransformSummary;
+use crate::math::TransformSummary;
 use crate::world::{
     GroupHistory, GroupPart, GroupPlay, Mark, MarkKind, Origin, Planting, PutOn, RecordKey,
     SyncScope,
@@ -214,12 +214,7 @@ impl World {
         changes
     }
 
-    pub(crate) fn apply_group_change(
-        &mut self,
-        name: &str,
-        change: GroupChange,
-        check: &mut Check,
-    ) {
+    pub(crate) fn change_group(&mut self, name: &str, change: GroupChange, check: &mut Check) {
         let parts = match change {
             GroupChange::Parts(parts) => parts,
             GroupChange::Whole(history) => {

@@ -5,11 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::base::stored::stored_fields;
-use crate::math::grid::Block;
-use crate::math::grid_axis::{Axis, FRACTION_BITS};
-use crate::math::rect::Rect;
+use crate::math::{Axis, Block, FRACTION_BITS, Rect};
 use crate::scatter::{PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED};
 use crate::world::{MaskGrid, PaintOrigins, RecordKey};
 use crate::{Mask, World, limits};

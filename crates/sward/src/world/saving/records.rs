@@ -9,7 +9,7 @@ use super::edits::grid_hash;
 use super::groups::GroupChange;
 use super::shaping::{Grids, Shaping};
 use crate::Ground;
-use crate::base::hash::Hash;
+use crate::base::Hash;
 use crate::base::stored::{Format, stored_fields};
 use crate::ground::EditPatch;
 use crate::wind::CommandLog;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::base::check::Check;
+use crate::base::Check;
 use crate::base::stored::{
     Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
     take_signed, take_varint,
@@ -40,7 +40,6 @@ pub(crate) struct Page<T> {
 }
 
 /// A list of numbers in ascending order.
-#[derive(Default)]
 pub(crate) struct Ids(pub(crate) Vec<u64>);
 
 stored_fields! {
