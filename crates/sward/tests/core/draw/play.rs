@@ -65,7 +65,10 @@ fn a_large_group_that_changes_while_it_is_read_ends_up_right() {
         for step in 0..40 {
             let at = random.near([0.0; 2], 150.0);
             match random.below(6) {
-                0 => world.remove("rocks", random.below(12_000) as u64).unwrap(),
+                0 => {
+                    let id = random.pick(world.placed(group).unwrap().shown()).id;
+                    world.remove("rocks", id).unwrap();
+                }
                 1 => world.plant(group, &[somewhere(random, 20_000 + step)]).unwrap(),
                 2 => world.ground_mut().hole(at, 40.0).unwrap(),
                 3 => world.ground_mut().fill(at, 90.0).unwrap(),
