@@ -50,7 +50,19 @@ fn errors(cases: &Cases, results: &[u8]) -> [f64; 2] {
     worst
 }
 
+/// Each probe also chooses a LOD, for as many pixels as its case's index.
+fn check_lods(results: &[u8]) {
+    let lods = sward::draw::Lods::new(&[80.0, 20.0, 5.0]);
+    for (result, pixels) in results.chunks(48).zip(0..200u8) {
+        let ramp = |from: f32| ((f32::from(pixels) - from) / (from / 2.0)).clamp(0.0, 1.0);
+        let expected = 4.0 * lods.lod(pixels.into()) as f32 + ramp(80.0) + ramp(20.0);
+        let found: f32 = bytemuck::pod_read_unaligned(&result[28..32]);
+        assert!((found - expected).abs() < 1e-4, "{found} for {pixels} pixels");
+    }
+}
+
 fn check(cases: &Cases, results: &[u8]) {
+    check_lods(results);
     let moved = cases.expected.iter().filter(|e| e.swayed.displacement[0].abs() > 0.01 * e.height);
     assert!(moved.count() > cases.cases.len() / 2 && cases.pushes.len() > 1000);
     let [share, tilt] = errors(cases, results);

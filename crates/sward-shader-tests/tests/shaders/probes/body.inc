@@ -36,7 +36,9 @@ void probe(uint index) {
     SwardWeights weights = sward_weights(c.branch1, c.branch2, c.phases_ripple.xyz);
     SwardMoved moved = sward_move(c.state, c.give, plant, sway, c.position.xyz, c.normal.xyz, weights, detail);
     results[3u * index] = FLOAT4(moved.position, plant.variation);
-    results[3u * index + 1u] = FLOAT4(moved.normal, 0.0);
+    FLOAT4 lod = FLOAT4(80.0, 20.0, 5.0, float(index % 200u));
+    float lod_and_detail = 4.0 * float(sward_lod(lod.xyz, lod.w)) + sward_lod_detail(lod.xyz, lod.w);
+    results[3u * index + 1u] = FLOAT4(moved.normal, lod_and_detail);
     results[3u * index + 2u] = FLOAT4(moved.displacement, sward_bound(c.state, c.give, plant, sway));
 }
 

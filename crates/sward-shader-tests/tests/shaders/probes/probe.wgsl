@@ -38,6 +38,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let weights = sward_weights(c.branch1, c.branch2, c.phases_ripple.xyz);
     let moved = sward_move(c.state, c.give, plant, sway, c.position.xyz, c.normal.xyz, weights, detail);
     results[3u * id.x] = vec4f(moved.position, plant.variation);
-    results[3u * id.x + 1u] = vec4f(moved.normal, 0.0);
+    let lod = vec4f(80.0, 20.0, 5.0, f32(id.x % 200u));
+    let lod_and_detail = 4.0 * f32(sward_lod(lod.xyz, lod.w)) + sward_lod_detail(lod.xyz, lod.w);
+    results[3u * id.x + 1u] = vec4f(moved.normal, lod_and_detail);
     results[3u * id.x + 2u] = vec4f(moved.displacement, sward_bound(c.state, c.give, plant, sway));
 }
