@@ -7,7 +7,7 @@ use bevy::prelude::*;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SwardSystems {
-    /// Starts the world of the [`SwardSource`], or starts it anew.
+    /// Starts the world of the [`SwardSource`](crate::SwardSource), or starts it anew.
     Start,
     /// Reads viewers, actors and benders from their entities.
     Track,
