@@ -85,6 +85,7 @@ impl Check {
         false
     }
 
+    #[inline]
     pub(crate) fn coordinates(&mut self, key: &str, values: &[f64]) -> bool {
         self.numbers(key, values, [-limits::COORDINATE, limits::COORDINATE])
     }
@@ -124,6 +125,7 @@ impl Check {
         }
     }
 
+    #[inline]
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
         let problems = std::mem::take(&mut self.problems);
         if problems.is_empty() { Ok(()) } else { Err(Error::Invalid(problems)) }

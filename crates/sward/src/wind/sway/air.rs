@@ -18,6 +18,7 @@ pub(in crate::wind) struct InstanceAir {
 }
 
 impl InstanceAir {
+    #[inline]
     pub(in crate::wind) fn new(fronts: &FrontsBlock, position: [f64; 3], height: f32) -> Self {
         let [x, z] = place_of(position);
         let mut load = 1.0;
@@ -33,6 +34,7 @@ impl InstanceAir {
     }
 
     /// Adds one push, whose position must be relative to the instance.
+    #[inline]
     pub(in crate::wind) fn pushed(mut self, push: &PushBlock) -> Self {
         let (axis, [x, y, z]) = (Vector(push.axis), push.position);
         let offset = Vector([-x, y.clamp(0.0, self.height) - y, -z]);

@@ -4,6 +4,7 @@ use super::vector::Vector;
 use crate::shader::PLACE_BITS;
 
 /// A fast approximation of minus the sine of an angle in turns. It never exceeds ±1.
+#[inline]
 pub(super) fn wave(turns: f32) -> f32 {
     let t = turns - turns.floor() - 0.5;
     t * (1.0 - 4.0 * (t * t)) * (5.96 - 10.217 * (t * t))
@@ -11,6 +12,7 @@ pub(super) fn wave(turns: f32) -> f32 {
 
 /// Oscillates along the vector `along`, and sideways and vertically by the size of `off`. The main
 /// phase is delayed by `lag` half turns.
+#[inline]
 pub(super) fn stir(along: Vector, off: Vector, Vector([x, y, z]): Vector, lag: f32) -> Vector {
     let [a, b, c, d] = [0.0, y, -z, z - y].map(|beat| wave(x - 0.5 * lag + beat));
     let (across, up) = (0.25 * c - 0.15 * b + 0.6 * d, 0.6 * b - 0.4 * c);
@@ -19,6 +21,7 @@ pub(super) fn stir(along: Vector, off: Vector, Vector([x, y, z]): Vector, lag: f
 }
 
 /// Three random phases for the instance at a position, each from 0 to 3 turns.
+#[inline]
 pub(super) fn own_phase([x, z]: [u32; 2]) -> Vector {
     const CELL: u32 = 1 << (PLACE_BITS - 1);
     let sides = |place: u32| {
