@@ -9,8 +9,9 @@ use super::store::Square;
 pub(super) const MOST_NEAR: usize = 1024;
 /// The most instances in a leaf far from the camera.
 pub(super) const MOST_FAR: usize = 16 * 1024;
-/// A leaf with this many instances or fewer is not split to give them different LODs.
-const FEW: usize = 16;
+/// A leaf with no more instances than this for each variant is not split to give them different
+/// LODs. The draw calls would cost more than the coarser LODs save.
+const FEW: u32 = 32;
 /// A branch is merged only when it is this factor short of needing a split, so that a camera that
 /// goes to and fro does not cause uploads.
 const SLACK: f64 = 1.3;
@@ -51,10 +52,11 @@ impl Regrouping<'_> {
         let (count, nearest) = (count as f64 * slack, extent.nearest(eye) / slack);
         let lod = |distance| tree.style.lods.lod(tree.style.pixels(&extent, self.camera, distance));
         let has_mixed_lods = || lod(nearest) != lod(extent.farthest(eye) * slack);
+        let few = f64::from(FEW * tree.style.lods.variants);
         // From nearer than its own width, it fills much of the view.
         let is_near = nearest < extent.width();
         count > MOST_FAR as f64
-            || is_near && (count > MOST_NEAR as f64 || count > FEW as f64 && has_mixed_lods())
+            || is_near && (count > MOST_NEAR as f64 || count > few && has_mixed_lods())
     }
 
     fn can_afford(&mut self, tree: &TreeEditor<'_>) -> bool {
