@@ -187,7 +187,7 @@ impl Packed {
     /// Its levels and variants, as the draw layer takes them.
     pub fn lods(&self) -> Lods {
         let levels = self.levels.len() / self.variants as usize;
-        let mut lods = Lods::new(&self.least_pixels[..levels - 1]);
+        let mut lods = Lods::new(&self.least_pixels.map(|least| least.min(1e9))[..levels - 1]);
         (lods.radius, lods.variants) = (Some(self.sphere.1), self.variants);
         lods.last_is_shared = self.impostor.is_some();
         lods.cluster_size =

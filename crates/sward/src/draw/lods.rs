@@ -117,12 +117,12 @@ impl Lods {
         let mut check = Check::default();
         let pixels = Vec::from_iter(self.least_pixels.iter().copied().map(f64::from));
         check.count("least_pixels", pixels.len(), 15);
-        check.numbers("least_pixels", &pixels, [0.0, f32::MAX.into()]);
+        check.numbers("least_pixels", &pixels, [0.0, 1e10]);
         if pixels.windows(2).any(|pair| pair[0] < pair[1]) {
             check.error("least_pixels", "`least_pixels` must go from the largest to the smallest");
         }
         let radius = f64::from(self.radius.unwrap_or(0.0));
-        check.numbers("radius", &[radius], [0.0, f32::MAX.into()]);
+        check.numbers("radius", &[radius], [0.0, 1e10]);
         check.numbers("variants", &[self.variants.into()], [1.0, 256.0]);
         check.numbers("cluster_size", &[self.cluster_size.into()], [1.0, 1024.0]);
         check.finish()
