@@ -1,6 +1,7 @@
 // A whole integration in C99: it loads a world, walks through it, and keeps an instance buffer of
 // matrices and a level of detail (LOD) for each part. Replace `Buffer` with your engine's own.
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,26 +14,26 @@ typedef struct {
 
 static Buffer buffers[4096]; // By the part's number. A game would let this array grow.
 
-static void check(bool is_fine) {
-    if (!is_fine) {
-        (void)fprintf(stderr, "It failed. Sward's last error: %s\n", sward_last_error());
+static void check(SwardResult result) {
+    if (result != SWARD_OK) {
+        (void)fprintf(stderr, "%s\n", sward_last_error());
         exit(EXIT_FAILURE);
     }
 }
 
 static void apply(const SwardDrawSet *set, SwardChange change) {
-    check(change.part < sizeof buffers / sizeof *buffers);
+    assert(change.part < sizeof buffers / sizeof *buffers);
     Buffer *buffer = &buffers[change.part];
     const SwardPart *part = &buffer->part;
     if (change.kind == SWARD_CHANGE_ADDED || change.kind == SWARD_CHANGE_UPDATED) {
-        check(sward_draw_set_part(set, change.part, &buffer->part, sizeof *part) == SWARD_OK);
+        check(sward_draw_set_part(set, change.part, &buffer->part, sizeof *part));
     }
     if (change.kind == SWARD_CHANGE_ADDED) {
         buffer->bytes = calloc(part->capacity, part->stride);
     } else if (change.kind == SWARD_CHANGE_DIRTY) {
         uint8_t *start = buffer->bytes + (size_t)change.first * part->stride;
         const size_t size = (size_t)(change.end - change.first) * part->stride;
-        check(sward_draw_set_write(set, change.part, change.first, change.end, part->origin, start, size) == SWARD_OK);
+        check(sward_draw_set_write(set, change.part, change.first, change.end, part->origin, start, size));
     } else if (change.kind == SWARD_CHANGE_REMOVED) {
         free(buffer->bytes);
         *buffer = (Buffer){0};
@@ -45,30 +46,30 @@ int main(int argc, char **argv) {
     SwardWorldDef world_def;
     SwardViewerDef viewer_def;
     SwardViewerId viewer = 0;
-    check(sward_world_file_load(argc > 1 ? argv[1] : "forest.toml", &file) == SWARD_OK);
-    check(sward_world_def_init(&world_def, sizeof world_def) == SWARD_OK);
-    check(sward_world_from_file(&world_def, file, &world) == SWARD_OK);
-    check(sward_viewer_def_init(&viewer_def, sizeof viewer_def) == SWARD_OK);
-    check(sward_world_add_viewer(world, &viewer_def, &viewer) == SWARD_OK);
-    check(sward_world_settle(world) == SWARD_OK); // Waits for the first chunks, as behind a loading screen.
+    check(sward_world_file_load(argc > 1 ? argv[1] : "forest.toml", &file));
+    check(sward_world_def_init(&world_def, sizeof world_def));
+    check(sward_world_from_file(&world_def, file, &world));
+    check(sward_viewer_def_init(&viewer_def, sizeof viewer_def));
+    check(sward_world_add_viewer(world, &viewer_def, &viewer));
+    check(sward_world_settle(world)); // Waits for the first chunks, as behind a loading screen.
 
     SwardDrawSet *set = NULL;
     SwardDrawDef draw_def;
     SwardLodsDef lods;
-    check(sward_draw_def_init(&draw_def, sizeof draw_def) == SWARD_OK);
-    check(sward_draw_set_create(&draw_def, &set) == SWARD_OK);
-    check(sward_lods_def_init(&lods, sizeof lods) == SWARD_OK);
+    check(sward_draw_def_init(&draw_def, sizeof draw_def));
+    check(sward_draw_set_create(&draw_def, &set));
+    check(sward_lods_def_init(&lods, sizeof lods));
     lods.least_pixels = (const float[]){200, 80}; // The engine has three LODs of the pine.
     lods.least_pixels_count = 2;
-    check(sward_draw_set_set_lods(set, "pine", &lods) == SWARD_OK);
+    check(sward_draw_set_set_lods(set, "pine", &lods));
 
     for (int frame = 0; frame < 120; frame++) {
         const SwardCamera camera = {.position = {0.25 * frame, 12, 0}, .field_of_view = 60, .height = 1080};
         const SwardChange *changes = NULL;
         size_t count = 0;
-        check(sward_world_move_viewer(world, viewer, camera.position) == SWARD_OK);
-        check(sward_world_tick(world, frame / 60.0) == SWARD_OK);
-        check(sward_draw_set_sync(set, world, &camera, &changes, &count) == SWARD_OK);
+        check(sward_world_move_viewer(world, viewer, camera.position));
+        check(sward_world_tick(world, frame / 60.0));
+        check(sward_draw_set_sync(set, world, &camera, &changes, &count));
         for (size_t i = 0; i < count; i++) {
             apply(set, changes[i]);
         }
