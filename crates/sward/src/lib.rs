@@ -1,23 +1,25 @@
-//! Vegetation middleware for games: grows grass, trees and rocks around moving viewers, from
-//! layered rules, keeps plants and actors on the ground while it is dug and raised, and moves them
-//! in the wind.
+//! Vegetation middleware for games. Sward grows grass, trees and rocks around moving viewers, from
+//! layered rules. It keeps plants and actors on the ground while that is dug and raised, and moves
+//! them in the wind.
 //!
-//! What stands in the world is a pure function of the [`Rules`], their seed, the [`Ground`] and
-//! the removals.
-//! Threads, instruction set, CPU, budget, the path walked and the order of loading never change
-//! one bit.
+//! What stands in the world is a pure function of the [`Rules`], their seed, the [`Ground`] and the
+//! player's removals. Threads, instruction set, CPU, budget, the path walked and the order of loading
+//! never change one bit.
 //!
-//! - A [`World`] streams [`Batch`]es of 16-byte [`Instance`]s around its [`Viewer`]s, and tells of
-//!   them in [`Event`]s.
-//! - A [`GroundEditor`] changes the ground. The world follows it within a budget, and tells of that
-//!   in [`FollowEvent`]s. A [`Follow`] does so alone, for [`Transform`]s that the host owns.
-//! - A game asks a world what it has [`Found`] near a point, fells it, hears of [`Collider`]s, and
-//!   [saves](World::save) it.
-//! - A [`Wind`] turns each mesh's [`WindProfile`] into constants for the [`shader`] library.
-//! - A [`Preview`] computes a [`Region`] from nothing, with no world.
+//! | To do this | Start with |
+//! |---|---|
+//! | Keep plants grown around the player | A [`World`] with a [`Viewer`]. Call [`World::tick`] once a frame |
+//! | Get the plants into your renderer | The [`draw`] module. Or read the world's [`Batch`]es and [`Event`]s yourself |
+//! | Dig and raise the ground | A [`GroundEditor`]. [`FollowEvent`]s report what moved, hid or came back |
+//! | Keep only your own objects on the ground | A [`Follow`], which needs no world |
+//! | Find, fell and collide with plants | [`World::nearest`], [`World::remove`] and [`Collider`] |
+//! | Save a game, or keep clients in step | [`World::save`] and [`World::take_delta`] |
+//! | Move plants in the wind | A [`Wind`], a [`WindProfile`] for each mesh, and the [`shader`] library |
+//! | Compute what grows in a [`Region`], with no running world | A [`Preview`] |
+//! | List and set the rules' keys by name, as an editor does | The [`keys`] module |
 //!
 //! Units are meters and degrees. Axes are right-handed with Y up, as in glTF. This crate reads no
-//! files; `sward-io` does.
+//! files: `sward-io` does that. The repository's `docs/` folder has a tutorial and guides.
 
 /// Names the rest of a block for a profiler, with the `profiling` feature.
 macro_rules! scope {
