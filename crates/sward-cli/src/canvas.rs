@@ -66,11 +66,8 @@ impl Canvas {
         for (index, glyph) in glyphs.enumerate() {
             for (y, row) in glyph.raster().iter().enumerate() {
                 for (x, &ink) in row.iter().enumerate() {
-                    self.blend(
-                        [left + index * LETTER_WIDTH + x, top + y],
-                        color,
-                        f32::from(ink) / 255.0,
-                    );
+                    let pixel = [left + index * LETTER_WIDTH + x, top + y];
+                    self.blend(pixel, color, f32::from(ink) / 255.0);
                 }
             }
         }

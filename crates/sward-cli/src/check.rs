@@ -40,15 +40,13 @@ pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
         counted(warnings.len() as u64, "warning", "warnings"),
     ];
     let (path, counts) = (path.display(), counts.join(", "));
-    Ok(Report {
-        text: format!(
-            "{path} is valid: {counts}\nThe ground is {land}.\nInputs digest: {digest}\n"
-        ),
-        json: json!({
-            "ok": true,
-            "problems": outcome::to_json(warnings),
-            "inputs_digest": digest,
-            "ground": { "extent": ground.extent(), "heights": ground.height_range() },
-        }),
-    })
+    let text =
+        format!("{path} is valid: {counts}\nThe ground is {land}.\nInputs digest: {digest}\n");
+    let json = json!({
+        "ok": true,
+        "problems": outcome::to_json(warnings),
+        "inputs_digest": digest,
+        "ground": { "extent": ground.extent(), "heights": ground.height_range() },
+    });
+    Ok(Report { text, json })
 }

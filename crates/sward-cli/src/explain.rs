@@ -19,8 +19,6 @@ pub(crate) fn run(args: &ExplainArgs) -> Result<Report, Failure> {
     };
     let json = json!({ "ok": true, "at": args.at, "layers": layers.iter().map(one).collect::<Vec<_>>(), "problems": to_json(&file.warnings) });
     let text = layers.iter().map(|layer| format!("{layer}\n")).collect();
-    Ok(Report {
-        text: if layers.is_empty() { "The world has no layers.\n".to_owned() } else { text },
-        json,
-    })
+    let text = if layers.is_empty() { "The world has no layers.\n".to_owned() } else { text };
+    Ok(Report { text, json })
 }

@@ -42,10 +42,8 @@ fn complete(
     let (side, [low, high]) =
         (f64::from(heightmap.size().into_iter().fold(1, u32::max)), survey.usual_range());
     let is_share = heightmap.integer_range().is_none() && low > -0.5 && high < 2.0;
-    let span = heightmap
-        .integer_range()
-        .or(is_share.then_some([0.0, 1.0]))
-        .filter(|_| !heightmap.has_height_unit());
+    let values = heightmap.integer_range().or(is_share.then_some([0.0, 1.0]));
+    let span = values.filter(|_| !heightmap.has_height_unit());
     let spacing = match heightmap.spacing() {
         Ok(spacing) => spacing,
         // A survey's spacing is a fact, and only its unit is in doubt.
@@ -76,10 +74,9 @@ fn complete(
     }
     if def.resample.is_none() && spacing.iter().any(|&meters| meters > limits::SPACING[1]) {
         def.resample = Some([limits::SPACING[1]; 2]);
-        chosen.push(
-            "Its samples are farther apart than the ground's may be, so `resample` was chosen."
-                .to_owned(),
-        );
+        let note =
+            "Its samples are farther apart than the ground's may be, so `resample` was chosen.";
+        chosen.push(note.to_owned());
     }
     Ok(chosen)
 }
@@ -169,13 +166,10 @@ pub(crate) fn run(args: &InitArgs) -> Result<Report, Failure> {
 
     let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     let world = names.last().map_or("", |name| name);
+    let is_special = |letter: char| !letter.is_alphanumeric() && !"/\\._-:".contains(letter);
     let quoted = match world {
         _ if world.contains(['"', '$', '`', '!']) => format!("'{}'", world.replace('\'', r"'\''")),
-        _ if world
-            .contains(|letter: char| !letter.is_alphanumeric() && !"/\\._-:".contains(letter)) =>
-        {
-            format!("\"{world}\"")
-        }
+        _ if world.contains(is_special) => format!("\"{world}\""),
         _ => world.to_owned(),
     };
     let said = String::from_iter(notes.iter().map(|note| format!("{note}\n")));

@@ -15,12 +15,7 @@ pub(crate) fn run(args: &PlantArgs) -> Result<Report, Failure> {
     let bytes = sward_io::model_to_glb(name, level, &model.materials, mesh.wind.as_deref());
     output::file::write(&args.output, &[], |file| file.write_all(&bytes))?;
     let (triangles, vertices) = (level.triangle_count(), level.vertices.len());
-    Ok(Report {
-        text: format!(
-            "Wrote {}, with {} triangles.\n",
-            args.output.display(),
-            grouped(triangles as u64)
-        ),
-        json: json!({ "ok": true, "triangles": triangles, "vertices": vertices, "problems": [] }),
-    })
+    let json = json!({ "ok": true, "triangles": triangles, "vertices": vertices, "problems": [] });
+    let (path, triangles) = (args.output.display(), grouped(triangles as u64));
+    Ok(Report { text: format!("Wrote {path}, with {triangles} triangles.\n"), json })
 }

@@ -17,10 +17,8 @@ pub(crate) fn run(ShadersArgs { lang, output }: &ShadersArgs) -> Result<Report, 
         LanguageChoice::Msl => Language::Msl,
     });
     let Some(path) = output else {
-        return Ok(Report {
-            json: json!({ "ok": true, "problems": [], "source": source }),
-            text: source,
-        });
+        let json = json!({ "ok": true, "problems": [], "source": source });
+        return Ok(Report { text: source, json });
     };
     file::write(path, &[], |file| file.write_all(source.as_bytes()))?;
     let json = json!({ "ok": true, "problems": [] });

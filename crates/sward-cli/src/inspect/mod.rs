@@ -29,10 +29,9 @@ fn heightmap(args: &InspectArgs) -> Result<Findings, Failure> {
         (None, _) => "Values: none".to_owned(),
     });
     if !heightmap.has_height_unit() {
-        lines.push(
-            "It does not say what they stand for: without `height`, they are taken as meters"
-                .to_owned(),
-        );
+        let note =
+            "It does not say what they stand for: without `height`, they are taken as meters";
+        lines.push(note.to_owned());
     }
     lines.push(format!("Holes: {}", grouped(survey.holes)));
     lines.push(match &spacing {
@@ -69,20 +68,14 @@ fn mesh(args: &InspectArgs) -> Result<Findings, Failure> {
         format!("a glTF with {}", counted(summary.triangles, "triangle", "triangles")),
         format!("Box: {}", spanned(bounds)),
     ];
-    let nodes = Value::from_iter(
-        summary
-            .nodes
-            .iter()
-            .map(|(index, name, depth)| json!({ "index": index, "name": name, "depth": depth, "left_out": summary.left_out.contains(index) })),
-    );
+    let nodes = Value::from_iter(summary.nodes.iter().map(|(index, name, depth)| {
+        let is_left_out = summary.left_out.contains(index);
+        json!({ "index": index, "name": name, "depth": depth, "left_out": is_left_out })
+    }));
     let mut json = json!({ "bounds_min": low, "bounds_max": high, "triangles": summary.triangles, "nodes": nodes });
     if let Some((copies, triangles, bounds @ [low, high])) = summary.instanced {
-        lines.push(format!(
-            "Instanced: {} with {} triangles, {}",
-            counted(copies, "copy", "copies"),
-            grouped(triangles),
-            spanned(bounds)
-        ));
+        let (count, span) = (counted(copies, "copy", "copies"), spanned(bounds));
+        lines.push(format!("Instanced: {count} with {} triangles, {span}", grouped(triangles)));
         (json["instances"], json["instanced_triangles"]) = (copies.into(), triangles.into());
         (json["instanced_bounds_min"], json["instanced_bounds_max"]) = (json!(low), json!(high));
     }
@@ -104,40 +97,28 @@ fn table(path: &Path) -> Result<Findings, Failure> {
     let which = role.map_or("not one of the HexaSpawner plugin's tables".to_owned(), |role| {
         format!("the HexaSpawner plugin's {role} table")
     });
+    let count = counted(rows.len() as u64, "row", "rows");
     let lines = vec![
-        format!(
-            "an Unreal DataTable with {}, which is {which}",
-            counted(rows.len() as u64, "row", "rows")
-        ),
+        format!("an Unreal DataTable with {count}, which is {which}"),
         format!("Rows: {}", names(&rows)),
         format!("Fields: {}", names(&fields)),
     ];
-    Ok(Findings {
-        kind: "table",
-        lines,
-        json: json!({ "rows": rows.len(), "row_names": rows, "fields": fields, "role": role }),
-        warnings: Vec::new(),
-    })
+    let json = json!({ "rows": rows.len(), "row_names": rows, "fields": fields, "role": role });
+    Ok(Findings { kind: "table", lines, json, warnings: Vec::new() })
 }
 
 fn placed(path: &Path) -> Result<Findings, Failure> {
     let read = sward_io::read_placed_csv(path)?;
     let corner = |pick: fn(f64, f64) -> f64| {
-        read.transforms
-            .iter()
-            .map(|one| one.position)
-            .reduce(|a, b| [0, 1, 2].map(|axis| pick(a[axis], b[axis])))
+        let positions = read.transforms.iter().map(|one| one.position);
+        positions.reduce(|a, b| [0, 1, 2].map(|axis| pick(a[axis], b[axis])))
     };
     let (count, low, high) = (read.transforms.len() as u64, corner(f64::min), corner(f64::max));
     let mut lines =
         vec![format!("a CSV with {}", counted(count, "placed instance", "placed instances"))];
     lines.extend(low.zip(high).map(|(low, high)| format!("Pivots: from {low:?} to {high:?}")));
-    Ok(Findings {
-        kind: "placed",
-        lines,
-        json: json!({ "instances": count, "bounds_min": low, "bounds_max": high }),
-        warnings: read.warnings,
-    })
+    let json = json!({ "instances": count, "bounds_min": low, "bounds_max": high });
+    Ok(Findings { kind: "placed", lines, json, warnings: read.warnings })
 }
 
 pub(crate) fn run(args: &InspectArgs) -> Result<Report, Failure> {

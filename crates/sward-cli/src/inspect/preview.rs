@@ -28,12 +28,9 @@ pub(super) fn draw(survey: &Survey, samples: [u32; 2], spacing: Option<[f64; 2]>
             .map(|rise| if rise.is_nan() { 0.0 } else { rise })
     };
     // The values may be in any unit, so the light is fitted to the usual slope.
-    let mut slopes = Vec::from_iter(
-        (0..means.len())
-            .map(|index| rises(index % columns, index / columns))
-            .map(|[x, z]| x.hypot(z))
-            .filter(|&slope| slope > 0.0),
-    );
+    let all_rises = (0..means.len()).map(|index| rises(index % columns, index / columns));
+    let mut slopes: Vec<_> =
+        all_rises.map(|[x, z]| x.hypot(z)).filter(|&slope| slope > 0.0).collect();
     slopes.sort_by(f64::total_cmp);
     let steep = slopes.get(slopes.len() * 9 / 10).copied().unwrap_or(1.0);
 

@@ -29,12 +29,9 @@ pub(super) fn findings(path: &Path, lists_removals: bool) -> Result<Findings, Fa
             .join(", ")
     };
     let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
+    let with_or_without = if save.has_wind { "with" } else { "without" };
     let mut lines = vec![
-        format!(
-            "a save at {} s, {} wind",
-            save.seconds as f32,
-            if save.has_wind { "with" } else { "without" }
-        ),
+        format!("a save at {} s, {with_or_without} wind", save.seconds as f32),
         format!("Edited samples: {}", grouped(save.edited_samples)),
         format!("Removed cells and instances: {}", or_none(each(&save.removed))),
         format!("Planted: {}", or_none(each(&save.planted))),

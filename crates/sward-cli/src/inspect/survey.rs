@@ -24,12 +24,11 @@ impl Survey {
             let line = &mut sums[row as usize / step * size[0]..];
             for (&value, column) in values.iter().zip(first as usize..) {
                 let (sum, count) = &mut line[column / step];
-                match value.is_nan() {
-                    true => holes += 1,
-                    false => {
-                        (*sum, *count, min, max) =
-                            (*sum + value, *count + 1.0, min.min(value), max.max(value))
-                    }
+                if value.is_nan() {
+                    holes += 1;
+                } else {
+                    (*sum, *count) = (*sum + value, *count + 1.0);
+                    (min, max) = (min.min(value), max.max(value));
                 }
             }
         })?;

@@ -27,10 +27,8 @@ fn letters(text: &str) -> usize {
 /// A canvas with everything but the map itself.
 pub(super) fn frame(view: &View, legend: &[LegendEntry]) -> Canvas {
     let shown = &legend[..legend.len().min(MOST_LEGEND_LINES)];
-    let lines: Vec<_> = shown
-        .iter()
-        .map(|e| (shortened(&e.name), e.instances.map(grouped).unwrap_or_default()))
-        .collect();
+    let line = |e: &LegendEntry| (shortened(&e.name), e.instances.map(grouped).unwrap_or_default());
+    let lines: Vec<_> = shown.iter().map(line).collect();
     let widest = lines.iter().map(|(name, count)| letters(name) + 2 + letters(count)).max();
     let legend_width = (LINE + widest.unwrap_or(0) * LETTER_WIDTH).max(SCALE_BAR_ROOM + LINE);
     let [first, last] = view.corners.map(|corner| {
@@ -57,11 +55,8 @@ pub(super) fn frame(view: &View, legend: &[LegendEntry]) -> Canvas {
         top += LINE;
     }
     if legend.len() > shown.len() {
-        canvas.text(
-            [left + LINE, top],
-            &format!("and {} more", legend.len() - shown.len()),
-            FAINT_INK,
-        );
+        let rest = format!("and {} more", legend.len() - shown.len());
+        canvas.text([left + LINE, top], &rest, FAINT_INK);
     }
     scale_bar(&mut canvas, [left, top + 2 * LINE], view.meters_per_pixel);
     canvas

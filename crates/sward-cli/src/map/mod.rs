@@ -63,11 +63,8 @@ impl Map {
 
     /// Two counters that any thread may add to: for a layer's shown instances, and for its hidden ones.
     pub(crate) fn coverages(&self) -> [Coverage<'_>; 2] {
-        [(&self.coverage, false), (&self.hidden, true)].map(|(pixels, is_hidden)| Coverage {
-            view: self.view,
-            pixels,
-            is_hidden,
-        })
+        let coverage = |pixels, is_hidden| Coverage { view: self.view, pixels, is_hidden };
+        [coverage(&self.coverage, false), coverage(&self.hidden, true)]
     }
 
     /// Paints what has been covered since the last layer.

@@ -35,10 +35,9 @@ impl Tally {
         self.instances += other.instances;
         self.hidden += other.hidden;
         self.digest.merge(other.digest);
-        other
-            .rejections
-            .iter()
-            .for_each(|(&cause, count)| *self.rejections.entry(cause).or_default() += count);
+        for (&cause, count) in &other.rejections {
+            *self.rejections.entry(cause).or_default() += count;
+        }
     }
 }
 
@@ -84,10 +83,8 @@ struct Turn<'a> {
 
 impl<'a> InOrder<'a> {
     pub(super) fn new(file: &'a mut (dyn Write + Send)) -> Self {
-        Self {
-            turn: Mutex::new(Turn { first_chunk: 0, file, failed: false }),
-            turn_passed: Condvar::new(),
-        }
+        let turn = Mutex::new(Turn { first_chunk: 0, file, failed: false });
+        Self { turn, turn_passed: Condvar::new() }
     }
 
     /// Returns whether to go on. Only the thread whose write fails gets the error.

@@ -51,11 +51,8 @@ impl Scene<'_> {
 
     /// Around a point, it takes in every placed instance too.
     pub(super) fn rect(&self) -> [f64; 4] {
-        let placed = self
-            .groups
-            .iter()
-            .flat_map(|group| &group.shown)
-            .filter(|_| matches!(self.region, Region::Around(_)));
+        let is_around = matches!(self.region, Region::Around(_));
+        let placed = self.groups.iter().flat_map(|group| &group.shown).filter(|_| is_around);
         placed.fold(rect_of(self.region, &self.file.rules), |[x0, z0, x1, z1], one| {
             let [x, _, z] = one.position;
             [x0.min(x - 1.0), z0.min(z - 1.0), x1.max(x + 1.0), z1.max(z + 1.0)]
@@ -70,12 +67,8 @@ impl Scene<'_> {
         file: &mut AtomicWriteFile,
     ) -> io::Result<HeightmapDef> {
         let is_part = matches!(self.region, Region::Rect(_)) || self.file.ground.size().is_none();
-        sward_io::write_heightmap(
-            &self.file.ground,
-            is_part.then(|| self.rect()),
-            (format, axes),
-            file,
-        )
+        let rect = is_part.then(|| self.rect());
+        sward_io::write_heightmap(&self.file.ground, rect, (format, axes), file)
     }
 }
 
@@ -87,10 +80,8 @@ pub(super) fn usda(
     file: &mut AtomicWriteFile,
 ) -> io::Result<()> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name = format!(
-        "{}_textures",
-        stem.replace(|letter: char| letter.is_control() || "@\\".contains(letter), "_")
-    );
+    let stem = stem.replace(|letter: char| letter.is_control() || "@\\".contains(letter), "_");
+    let name = format!("{stem}_textures");
     let (textures, folder) = (export.write_usda(file, &name)?, path.with_file_name(&name));
     for (name, bytes) in textures {
         let made =

@@ -30,9 +30,8 @@ impl<W: Write> Encoder<W> {
                 encoder.set_color(png::ColorType::Rgb);
                 encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
                 if frames > 1 {
-                    encoder
-                        .set_animated(frames, 0)
-                        .and_then(|()| encoder.set_frame_delay(1, fps))?;
+                    encoder.set_animated(frames, 0)?;
+                    encoder.set_frame_delay(1, fps)?;
                 }
                 Self::Png(encoder.write_header()?)
             }
@@ -55,12 +54,8 @@ impl<W: Write> Encoder<W> {
             }
             Self::Gif(encoder, [width, height], delay) => {
                 let picture = image::RgbaImage::from_raw(*width, *height, pixels.into_flattened());
-                encoder.encode_frame(image::Frame::from_parts(
-                    picture.ok_or("a frame has the wrong size")?,
-                    0,
-                    0,
-                    *delay,
-                ))?;
+                let picture = picture.ok_or("a frame has the wrong size")?;
+                encoder.encode_frame(image::Frame::from_parts(picture, 0, 0, *delay))?;
             }
         }
         Ok(())

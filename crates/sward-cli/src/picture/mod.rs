@@ -6,6 +6,7 @@ mod vantage;
 use std::time::Instant;
 
 use serde_json::json;
+use sward::limits::COORDINATE;
 use sward::{Viewer, World, WorldDef};
 use sward_io::{Script, WorldFile};
 use sward_render::{Offscreen, Renderer, View};
@@ -34,12 +35,11 @@ pub(crate) fn opening_view(
     view.sun = sun.unwrap_or(view.sun);
     view.validate()?;
     let [x, y, z] = view.camera;
-    if let Some(ground) =
-        world.ground().sample([x, z]).filter(|ground| f64::from(ground.height) > y)
+    if let Some(height) = world.ground().sample([x, z]).map(|ground| ground.height)
+        && f64::from(height) > y
     {
         crate::outcome::tell(format_args!(
-            "warning: the camera is under the ground, which is at a height of {:.1} there",
-            ground.height
+            "warning: the camera is under the ground, which is at a height of {height:.1} there"
         ));
     }
     Ok(view)
@@ -80,10 +80,8 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
     };
     play_up_to(if frames == 1 { steps } else { 0 }, &mut world)?;
     let (view, start) = (opening_view(scene, &file, &world)?, args.time.unwrap_or(world.seconds()));
-    world.add_viewer(Viewer::at(
-        view.camera
-            .map(|meters| meters.clamp(-sward::limits::COORDINATE, sward::limits::COORDINATE)),
-    ))?;
+    world
+        .add_viewer(Viewer::at(view.camera.map(|meters| meters.clamp(-COORDINATE, COORDINATE))))?;
 
     Progress::during("Drawing", frames.into(), |progress| {
         give_models(&mut screen.renderer, &file, &world, |_| true)?;
@@ -91,10 +89,9 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
         let mut encoder =
             Encoder::new(&mut written, *format, scene.size, frames, args.fps).map_err(failed)?;
         for frame in 0..frames {
-            play_up_to(
-                if frames == 1 { steps } else { steps * frame as usize / (frames as usize - 1) },
-                &mut world,
-            )?;
+            let end =
+                if frames == 1 { steps } else { steps * frame as usize / (frames as usize - 1) };
+            play_up_to(end, &mut world)?;
             world.settle();
             world.tick(start + f64::from(frame) / f64::from(args.fps));
             screen.renderer.take_events(&world)?;

@@ -22,13 +22,8 @@ fn height(mesh: &Mesh) -> f64 {
 fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
     let mut rules = world.rules();
     let stature = |layer: &sward::Layer| {
-        layer
-            .meshes
-            .iter()
-            .filter_map(|choice| rules.mesh(&choice.mesh))
-            .map(height)
-            .fold(0.0, f64::max)
-            * layer.scale[1]
+        let meshes = layer.meshes.iter().filter_map(|choice| rules.mesh(&choice.mesh));
+        meshes.map(height).fold(0.0, f64::max) * layer.scale[1]
     };
     let statures: Vec<_> =
         rules.layers.iter().map(|layer| if layer.enabled { stature(layer) } else { 0.0 }).collect();
@@ -36,40 +31,25 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
         Some(height(group.mesh()) * f64::from(group.shown().first()?.scale[1]))
     });
     let tallest = statures.iter().copied().chain(placed).fold(0.0, f64::max);
-    rules
-        .layers
-        .iter_mut()
-        .zip(statures)
-        .for_each(|(layer, stature)| layer.enabled &= stature >= 0.5 * tallest);
-    let reach = rules
-        .layers
-        .iter()
-        .filter(|layer| layer.enabled)
-        .map(|layer| 150.0 * layer.spacing)
-        .fold(1000.0, f64::min);
+    for (layer, stature) in rules.layers.iter_mut().zip(statures) {
+        layer.enabled &= stature >= 0.5 * tallest;
+    }
+    let tall_layers = rules.layers.iter().filter(|layer| layer.enabled);
+    let reach = tall_layers.map(|layer| 150.0 * layer.spacing).fold(1000.0, f64::min);
 
     let mut plants = Vec::new();
-    for preview in world
-        .preview(
-            &rules,
-            Region::Rect([center.x - reach, center.y - reach, center.x + reach, center.y + reach]),
-        )
-        .iter()
-    {
+    let rect = [center.x - reach, center.y - reach, center.x + reach, center.y + reach];
+    if let Ok(preview) = world.preview(&rules, Region::Rect(rect)) {
         preview.for_each_batch(|batch| {
-            plants.extend(
-                batch
-                    .placements()
-                    .map(|on| (on.position.into(), height(batch.mesh()) * f64::from(on.scale))),
-            )
+            for on in batch.placements() {
+                plants.push((on.position.into(), height(batch.mesh()) * f64::from(on.scale)));
+            }
         });
     }
     for (_, group) in world.placed_groups() {
-        plants.extend(
-            group.shown().iter().map(|on| {
-                (on.position.into(), height(group.mesh()) * f64::from(on.scale[1].abs()))
-            }),
-        );
+        for on in group.shown() {
+            plants.push((on.position.into(), height(group.mesh()) * f64::from(on.scale[1].abs())));
+        }
     }
     (plants, reach)
 }
@@ -89,16 +69,11 @@ fn worth(ground: &Ground, camera: DVec3, way: DVec2, near: &[Plant], size: f64) 
             blocked += if is_in_the_way { (height / meters).powi(2) } else { 0.0 };
         }
     }
-    let variety: f64 = counts[1..]
-        .iter()
-        .zip([2.0, 6.0, 20.0, 60.0, 200.0])
-        .map(|(count, enough)| (count / enough).min(1.0))
-        .sum();
+    let bands = counts[1..].iter().zip([2.0, 6.0, 20.0, 60.0, 200.0]);
+    let variety: f64 = bands.map(|(count, enough)| (count / enough).min(1.0)).sum();
     let rise = |meters: f64| {
-        Some(
-            (f64::from(ground.sample((camera.xz() + way * meters).into())?.height) - camera.y)
-                / meters,
-        )
+        let there = ground.sample((camera.xz() + way * meters).into())?;
+        Some((f64::from(there.height) - camera.y) / meters)
     };
     let land = |sizes: f64| {
         rise(sizes * size).map_or(-0.5, |rise| {
@@ -113,33 +88,20 @@ fn worth(ground: &Ground, camera: DVec3, way: DVec2, near: &[Plant], size: f64) 
 
 pub(super) fn choose(world: &World) -> View {
     let ground = world.ground();
-    let placed = world
-        .placed_groups()
-        .find_map(|(_, group)| group.shown().first())
-        .filter(|_| ground.extent().is_none());
+    let first_placed = world.placed_groups().find_map(|(_, group)| group.shown().first());
+    let placed = first_placed.filter(|_| ground.extent().is_none());
     let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
     let (plants, reach) = plants(world, center);
-    let (size, stride) = (
-        0.8 * plants.iter().map(|plant| plant.1).reduce(f64::max).unwrap_or(10.0),
-        plants.len().div_ceil(MOST_PLANTS).max(1),
-    );
-    let corners = plants
-        .iter()
-        .map(|plant| [plant.0.xz(); 2])
-        .reduce(|[a, b], [at, _]| [a.min(at), b.max(at)]);
+    let size = 0.8 * plants.iter().map(|plant| plant.1).reduce(f64::max).unwrap_or(10.0);
+    let stride = plants.len().div_ceil(MOST_PLANTS).max(1);
+    let points = plants.iter().map(|plant| [plant.0.xz(); 2]);
+    let corners = points.reduce(|[a, b], [at, _]| [a.min(at), b.max(at)]);
     let [low, high] = corners.map_or([center - reach, center + reach], |[low, high]| {
         [low - 5.0 * size, high + 5.0 * size]
     });
 
-    let mut best = (
-        f64::NEG_INFINITY,
-        DVec3::new(
-            center.x,
-            ground.height_range().map_or(0.0, |[_, top]| top.into()) + size,
-            center.y,
-        ),
-        DVec2::NEG_Y,
-    );
+    let summit = ground.height_range().map_or(0.0, |[_, top]| f64::from(top));
+    let mut best = (f64::NEG_INFINITY, DVec3::new(center.x, summit + size, center.y), DVec2::NEG_Y);
     for place in 0..PLACES * PLACES {
         let at = low
             + (high - low) * DVec2::new((place % PLACES).into(), (place / PLACES).into())
@@ -166,21 +128,16 @@ pub(super) fn choose(world: &World) -> View {
     let ahead = camera.xz() + way * 7.0 * size;
     let level =
         ground.sample(ahead.into()).map_or(camera.y, |there| f64::from(there.height) + 0.5 * size);
-    let mut view = View::new(
-        camera.into(),
-        [ahead.x, level.clamp(camera.y - 1.8 * size, camera.y + size), ahead.y],
-    );
+    let aim = level.clamp(camera.y - 1.8 * size, camera.y + size);
+    let mut view = View::new(camera.into(), [ahead.x, aim, ahead.y]);
     // From the side, light shows shapes best. Of the two, it takes the one with lower hills.
     let skyline = |degrees: f64| {
         let way = DVec2::new(degrees.to_radians().sin(), degrees.to_radians().cos());
         let rise = |meters: f64| {
             Some((f64::from(ground.sample((ahead + way * meters).into())?.height) - level) / meters)
         };
-        (1..40)
-            .filter_map(|step| rise(25.0 * f64::from(step)))
-            .fold(0.0, f64::max)
-            .atan()
-            .to_degrees()
+        let rises = (1..40).filter_map(|step| rise(25.0 * f64::from(step)));
+        rises.fold(0.0, f64::max).atan().to_degrees()
     };
     let [left, right] = [100.0, -100.0]
         .map(|turn| way.x.atan2(way.y).to_degrees() + turn)

@@ -26,17 +26,10 @@ pub(super) const TICKS_SHOWN: usize = 120;
 const LOOK_AT_FILES: Duration = Duration::from_millis(400);
 /// On a slow machine a frame is owed the ticks that a game would have had meanwhile, up to this many.
 const MOST_TICKS: f64 = 60.0;
-const NUMBER_KEYS: [Key; 9] = [
-    Key::Num1,
-    Key::Num2,
-    Key::Num3,
-    Key::Num4,
-    Key::Num5,
-    Key::Num6,
-    Key::Num7,
-    Key::Num8,
-    Key::Num9,
-];
+const NUMBER_KEYS: [Key; 9] = {
+    use Key::*;
+    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]
+};
 
 pub(super) struct App<'a> {
     pub(super) session: Session,
@@ -180,24 +173,17 @@ impl<'a> App<'a> {
     }
 
     fn scene(&mut self, ui: &mut Ui, gpu: &RenderState) -> Result<(), Failure> {
-        let (response, painter) = ui.allocate_painter(
-            ui.available_size().max(egui::Vec2::splat(1.0)),
-            Sense::click_and_drag(),
-        );
+        let size = ui.available_size().max(egui::Vec2::splat(1.0));
+        let (response, painter) = ui.allocate_painter(size, Sense::click_and_drag());
         let seconds = self.frame_seconds.min(0.25);
         let Self { session: Session { world, .. }, camera, tools, .. } = &mut *self;
         let (input, has_keys) = (ui.input(Clone::clone), !ui.ctx().egui_wants_keyboard_input());
-        let turn = if response.dragged_by(PointerButton::Secondary) {
-            response.drag_delta()
-        } else {
-            egui::Vec2::ZERO
-        };
+        let is_turning = response.dragged_by(PointerButton::Secondary);
+        let turn = if is_turning { response.drag_delta() } else { egui::Vec2::ZERO };
         camera.rect = response.rect;
         camera.steer(world.ground(), turn, Some(&input).filter(|_| has_keys), seconds);
-        let way = response
-            .interact_pointer_pos()
-            .or(response.hover_pos())
-            .map(|pointer| camera.ray(pointer));
+        let pointer = response.interact_pointer_pos().or(response.hover_pos());
+        let way = pointer.map(|pointer| camera.ray(pointer));
         let ground = way.and_then(|way| camera.pick(world.ground(), way));
         if response.hovered() {
             tools.radius = (tools.radius * f64::from(input.smooth_scroll_delta.y / 400.0).exp())
@@ -219,17 +205,11 @@ impl<'a> App<'a> {
         self.advance()?;
         let picture =
             self.draw(gpu, response.rect.size() * ui.pixels_per_point() * self.resolution)?;
-        painter.image(
-            picture,
-            response.rect,
-            Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        let whole_picture = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+        painter.image(picture, response.rect, whole_picture, Color32::WHITE);
         let Self { session: Session { world, file, .. }, camera, tools, .. } = &*self;
-        let (drape, layer) = (
-            Drape { painter: &painter, camera, world },
-            file.rules.layers.iter().find(|layer| layer.name == self.layer),
-        );
+        let drape = Drape { painter: &painter, camera, world };
+        let layer = file.rules.layers.iter().find(|layer| layer.name == self.layer);
         drape.draw(&self.overlays, &file.rules, layer, ground.unwrap_or(camera.position()).xz());
         match (tools.tool, ground, &tools.explanation) {
             (Tool::Explain, _, Some((at, _))) => {
@@ -270,18 +250,15 @@ impl<'a> App<'a> {
             painter.write().free_texture(&id);
         }
         let (target, id) = self.picture.get_or_insert_with(|| {
-            let (usage, dimension) = (
-                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-                wgpu::TextureDimension::D2,
-            );
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("picture"),
                 size,
                 mip_level_count: 1,
                 sample_count: 1,
-                dimension,
+                dimension: wgpu::TextureDimension::D2,
                 format: FORMAT,
-                usage,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+                    | wgpu::TextureUsages::TEXTURE_BINDING,
                 view_formats: &[],
             };
             let view = device.create_texture(&descriptor).create_view(&Default::default());

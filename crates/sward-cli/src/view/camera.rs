@@ -49,10 +49,8 @@ impl Camera {
             } else {
                 8.0 + 0.8 * height(position).map_or(40.0, |below| (position.y - below).abs())
             };
-            position += way.normalize_or_zero()
-                * speed
-                * seconds
-                * if input.modifiers.shift { 4.0 } else { 1.0 };
+            let hurry = if input.modifiers.shift { 4.0 } else { 1.0 };
+            position += way.normalize_or_zero() * speed * seconds * hurry;
         }
         position =
             position.clamp(DVec3::splat(-limits::COORDINATE), DVec3::splat(limits::COORDINATE));
@@ -95,20 +93,15 @@ impl Camera {
         let unedited = ground.unedited();
         let is_under = |meters: f64| {
             let at = self.position() + way * meters;
-            ground
-                .sample(at.xz().into())
-                .or_else(|| unedited.sample(at.xz().into()))
-                .is_some_and(|below| f64::from(below.height) >= at.y)
+            let below = ground.sample(at.xz().into()).or_else(|| unedited.sample(at.xz().into()));
+            below.is_some_and(|below| f64::from(below.height) >= at.y)
         };
         let mut steps = std::iter::successors(Some([0.0, 0.1]), |&[_, far]| {
             (far < REACH).then_some([far, far * 1.01 + 0.1])
         });
         let halve = |[near, far]: [f64; 2], _| {
-            if is_under(near.midpoint(far)) {
-                [near, near.midpoint(far)]
-            } else {
-                [near.midpoint(far), far]
-            }
+            let middle = near.midpoint(far);
+            if is_under(middle) { [near, middle] } else { [middle, far] }
         };
         Some(self.position() + way * (0..16).fold(steps.find(|&[_, far]| is_under(far))?, halve)[1])
     }
@@ -126,12 +119,8 @@ fn a_point_that_is_picked_lies_on_the_ground_under_the_pointer() {
     assert!(DVec3::from(before[2]).distance(camera.view.axes()[2].into()) < 1e-9);
     let pointer = Pos2::new(650.0, 340.0);
     let point = camera.pick(&ground, camera.ray(pointer)).unwrap();
-    assert!(
-        point.y > 4.0
-            && (point.y - f64::from(ground.sample(point.xz().into()).unwrap().height)).abs() < 1e-3
-    );
-    assert!(
-        camera.project(point).unwrap().distance(pointer) < 0.01
-            && camera.pick(&ground, DVec3::Y).is_none()
-    );
+    let height = f64::from(ground.sample(point.xz().into()).unwrap().height);
+    assert!(point.y > 4.0 && (point.y - height).abs() < 1e-3);
+    assert!(camera.project(point).unwrap().distance(pointer) < 0.01);
+    assert!(camera.pick(&ground, DVec3::Y).is_none());
 }

@@ -26,11 +26,8 @@ pub(super) fn slider(ui: &mut Ui, key: &KeyInfo, value: f64) -> Option<f64> {
 }
 
 fn suffix(key: &KeyInfo) -> String {
-    if key.unit.is_ascii() && !key.unit.is_empty() {
-        format!(" {}", key.unit)
-    } else {
-        key.unit.into()
-    }
+    let needs_space = key.unit.is_ascii() && !key.unit.is_empty();
+    if needs_space { format!(" {}", key.unit) } else { key.unit.into() }
 }
 
 fn range(ui: &mut Ui, key: &KeyInfo, old: [f64; 2]) -> Option<[f64; 2]> {

@@ -17,6 +17,7 @@ use eframe::egui;
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupExisting};
 use serde_json::json;
 use sward::WorldDef;
+use sward::limits::COORDINATE;
 use sward_render::{Renderer, RendererDef, wgpu};
 
 use crate::args::ViewArgs;
@@ -48,10 +49,8 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
         let is_loaded = scene.inputs.load.as_deref().map(output::file::target)
             == Some(output::file::target(path));
         if path.exists() && !is_loaded {
-            return Err(Failure::writing(
-                path,
-                "it exists; go on from it with --load, or name another",
-            ));
+            let cause = "it exists; go on from it with --load, or name another";
+            return Err(Failure::writing(path, cause));
         }
         // It is tried first, so that no work is lost to a path that cannot be written.
         output::file::open(path, &file.files)?;
@@ -67,48 +66,29 @@ pub(crate) fn run(ViewArgs { scene, save }: &ViewArgs) -> Result<Report, Failure
     let (source, renderer) =
         (WatchedFile::new(scene.world.clone(), &file.files), Renderer::new(&device, &queue, def)?);
     let camera = Camera { view, walks: false, rect: egui::Rect::NOTHING };
-    let session = Session::new(
-        file,
-        world,
-        source,
-        renderer,
-        view.camera
-            .map(|meters| meters.clamp(-sward::limits::COORDINATE, sward::limits::COORDINATE)),
-    )?;
-    let mut app = App::new(
-        session,
-        camera,
-        &scene.inputs,
-        save.as_deref(),
-        if is_software { 0.6 } else { 1.0 },
-    );
-
-    let mut options = eframe::NativeOptions {
-        viewport: egui::ViewportBuilder::default()
-            .with_inner_size(scene.size.map(|side| side as f32)),
-        ..Default::default()
-    };
+    let viewer = view.camera.map(|meters| meters.clamp(-COORDINATE, COORDINATE));
+    let session = Session::new(file, world, source, renderer, viewer)?;
+    let resolution = if is_software { 0.6 } else { 1.0 };
+    let mut app = App::new(session, camera, &scene.inputs, save.as_deref(), resolution);
+    let size = scene.size.map(|side| side as f32);
+    let viewport = egui::ViewportBuilder::default().with_inner_size(size);
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
     options.wgpu_options.wgpu_setup =
         WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue });
     let window = Window(&mut app);
-    let shown = eframe::run_native(
-        "Sward",
-        options,
-        Box::new(|context| {
-            context.egui_ctx.set_theme(egui::Theme::Dark);
-            Ok(Box::new(window))
-        }),
-    );
+    let create: eframe::AppCreator<'_> = Box::new(|context| {
+        context.egui_ctx.set_theme(egui::Theme::Dark);
+        Ok(Box::new(window))
+    });
+    let shown = eframe::run_native("Sward", options, create);
 
     let saved = app.write_save(shown.is_ok());
     shown.map_err(|error| {
         Failure::Other(format!("cannot show a window: {error}. `sward render` needs none"))
     })?;
     saved?;
-    let (world, text) = (
-        &app.session.world,
-        save.iter().map(|path| format!("Wrote {}\n", path.display())).collect(),
-    );
+    let world = &app.session.world;
+    let text = save.iter().map(|path| format!("Wrote {}\n", path.display())).collect();
     let json = json!({
         "ok": true,
         "frames": app.frames,

@@ -37,12 +37,9 @@ fn corners([x0, z0, x1, z1]: [f64; 4]) -> Vec<[f64; 2]> {
 }
 
 fn polygon(center: DVec2, radius: f64, sides: u32) -> Vec<[f64; 2]> {
-    let corner = |index| {
-        center
-            + DVec2::from_angle(f64::from(index) * std::f64::consts::TAU / f64::from(sides))
-                * radius
-    };
-    (0..sides).map(corner).map(Into::into).collect()
+    let angles =
+        (0..sides).map(|index| f64::from(index) * std::f64::consts::TAU / f64::from(sides));
+    angles.map(|angle| (center + DVec2::from_angle(angle) * radius).into()).collect()
 }
 
 fn square(reach: i32) -> impl Iterator<Item = DVec2> {
@@ -52,19 +49,15 @@ fn square(reach: i32) -> impl Iterator<Item = DVec2> {
 
 impl Drape<'_> {
     fn on_screen(&self, at: DVec2) -> Option<Pos2> {
-        self.camera.project(DVec3::new(
-            at.x,
-            self.world.ground().sample(at.into())?.height.into(),
-            at.y,
-        ))
+        let height = self.world.ground().sample(at.into())?.height;
+        self.camera.project(DVec3::new(at.x, height.into(), at.y))
     }
 
     /// It follows the ground between the points.
     fn line(&self, points: &[[f64; 2]], is_closed: bool, color: Color32) {
         let eye = self.camera.position();
-        for (from, to) in
-            points.iter().zip(points.iter().skip(1).chain(points.first().filter(|_| is_closed)))
-        {
+        let next_points = points.iter().skip(1).chain(points.first().filter(|_| is_closed));
+        for (from, to) in points.iter().zip(next_points) {
             let (from, to) = (DVec2::from(*from), DVec2::from(*to));
             let gap = eye.xz().clamp(from.min(to), from.max(to)).distance(eye.xz());
             let pieces = if gap > SIGHT {
@@ -87,10 +80,8 @@ impl Drape<'_> {
 
     fn cells(&self, layer: &Layer, focus: DVec2) {
         let (pitch, is_hex) = (pitch(layer), layer.pattern == Pattern::Hex);
-        for cell in square(9)
-            .filter(|offset| offset.length() < 9.5)
-            .map(|offset| (focus / pitch).round() + offset)
-        {
+        for offset in square(9).filter(|offset| offset.length() < 9.5) {
+            let cell = (focus / pitch).round() + offset;
             let center =
                 (cell + DVec2::Y * if is_hex { cell.x.rem_euclid(2.0) / 2.0 } else { 0.0 }) * pitch;
             let [low, high] = [center - pitch / 2.0, center + pitch / 2.0];
@@ -111,11 +102,8 @@ impl Drape<'_> {
             let [low, high] = [0.0, CHUNK].map(|cells| {
                 (DVec2::from(chunk.map(f64::from)) * CHUNK + cells - 0.5) * pitch(layer)
             });
-            self.line(
-                &corners([low.x, low.y, high.x, high.y]),
-                true,
-                Color32::from_rgb(255, 220, 60),
-            );
+            let outline = corners([low.x, low.y, high.x, high.y]);
+            self.line(&outline, true, Color32::from_rgb(255, 220, 60));
         }
     }
 
@@ -158,26 +146,19 @@ impl Drape<'_> {
         const REACH: i32 = 36;
         let (step, side, mut mesh) =
             (rules.biome.size / 20.0, 2 * REACH as u32 + 1, Mesh::default());
-        let points = Vec::from_iter(
-            square(REACH)
-                .map(|offset| ((self.camera.position().xz() / step).round() + offset) * step)
-                .map(|at| {
-                    let (value, place) =
-                        (rules.biome_at(at.into()).unwrap_or(0.0), self.on_screen(at));
-                    let [red, green, blue] = [value, 1.0 - (2.0 * value - 1.0).abs(), 1.0 - value]
-                        .map(|share| (share * 255.0) as u8);
-                    mesh.colored_vertex(
-                        place.unwrap_or_default(),
-                        Color32::from_rgba_unmultiplied(red, green, blue, 100),
-                    );
-                    place
-                }),
-        );
+        let mut points = Vec::new();
+        for offset in square(REACH) {
+            let at = ((self.camera.position().xz() / step).round() + offset) * step;
+            let (value, place) = (rules.biome_at(at.into()).unwrap_or(0.0), self.on_screen(at));
+            let [red, green, blue] = [value, 1.0 - (2.0 * value - 1.0).abs(), 1.0 - value]
+                .map(|share| (share * 255.0) as u8);
+            let color = Color32::from_rgba_unmultiplied(red, green, blue, 100);
+            mesh.colored_vertex(place.unwrap_or_default(), color);
+            points.push(place);
+        }
         for at in (0..side * (side - 1)).filter(|at| at % side + 1 < side) {
-            if [at, at + 1, at + side, at + side + 1]
-                .iter()
-                .all(|&corner| points[corner as usize].is_some())
-            {
+            let quad = [at, at + 1, at + side, at + side + 1];
+            if quad.iter().all(|&corner| points[corner as usize].is_some()) {
                 mesh.indices.extend([at, at + 1, at + side, at + 1, at + side + 1, at + side]);
             }
         }
@@ -188,15 +169,10 @@ impl Drape<'_> {
         let scattered = self.world.batches().flat_map(|(_, batch)| {
             batch.hidden().iter().map(move |&instance| batch.position(instance))
         });
-        let placed = self
-            .world
-            .placed_groups()
-            .flat_map(|(_, group)| group.hidden().iter().map(|transform| transform.position));
-        let seen = placed
-            .chain(scattered)
-            .filter_map(|at| self.camera.project(at.into()))
-            .filter(|&at| self.camera.rect.contains(at));
-        let seen: Vec<_> = seen.collect();
+        let placed = self.world.placed_groups().flat_map(|(_, group)| group.hidden());
+        let positions = placed.map(|transform| transform.position).chain(scattered);
+        let projected = positions.filter_map(|at| self.camera.project(at.into()));
+        let seen: Vec<_> = projected.filter(|&at| self.camera.rect.contains(at)).collect();
         for &at in seen.iter().step_by(seen.len().div_ceil(MOST_HIDDEN).max(1)) {
             for arm in [Vec2::new(2.5, 2.5), Vec2::new(2.5, -2.5)] {
                 self.painter.line_segment([at - arm, at + arm], Stroke::new(1.2, Color32::RED));

@@ -53,11 +53,8 @@ impl Session {
 
         let (old, has_new_assets) = (&self.file, self.source.has_new_assets);
         let was_shown = |name: &str| {
-            old.rules
-                .layers
-                .iter()
-                .flat_map(|layer| &layer.meshes)
-                .any(|choice| choice.mesh == name)
+            let mut choices = old.rules.layers.iter().flat_map(|layer| &layer.meshes);
+            choices.any(|choice| choice.mesh == name)
         };
         let is_as_it_was = |name: &str| match (file.looks.get(name), old.looks.get(name)) {
             (Some(Look::Plant(new)), Some(Look::Plant(species))) => {
@@ -67,16 +64,13 @@ impl Session {
                 new == look && !has_new_assets && file.rules.mesh(name) == old.rules.mesh(name)
             }
         };
-        give_models(&mut self.renderer, &file, &world, |name| {
-            !was_shown(name) || !is_as_it_was(name)
-        })?;
+        let is_wanted = |name: &str| !was_shown(name) || !is_as_it_was(name);
+        give_models(&mut self.renderer, &file, &world, is_wanted)?;
         self.renderer.forget_world();
         self.renderer.take_events(&world)?;
 
-        let lost = lost
-            .iter()
-            .filter(|problem| [GroundDiffers, PlacedDiffers].contains(&problem.kind))
-            .map(ToString::to_string);
+        let lost = lost.iter().filter(|one| [GroundDiffers, PlacedDiffers].contains(&one.kind));
+        let lost = lost.map(ToString::to_string);
         let warnings: Vec<_> = file.warnings.iter().map(ToString::to_string).chain(lost).collect();
         (self.file, self.world, self.viewer) = (file, world, viewer);
         self.source.has_new_assets = false;

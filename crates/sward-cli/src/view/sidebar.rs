@@ -1,7 +1,7 @@
 //! The column of panels.
 
 use eframe::egui::{
-    Align2, Button, CollapsingHeader, Color32, FontId, Label, Pos2, Rect, RichText, Sense, Slider,
+    Align2, Button, CollapsingHeader, Color32, FontId, Label, Rect, RichText, Sense, Slider,
     Stroke, Ui, vec2,
 };
 
@@ -42,13 +42,8 @@ impl App<'_> {
         ui.separator();
         let source = &mut self.session.source;
         let can_save = source.path().is_some() && !source.unsaved.is_empty();
-        if ui
-            .add_enabled(
-                can_save,
-                Button::new("Save the panels into the world file").shortcut_text("Ctrl+S"),
-            )
-            .clicked()
-        {
+        let button = Button::new("Save the panels into the world file").shortcut_text("Ctrl+S");
+        if ui.add_enabled(can_save, button).clicked() {
             source.save()?;
         }
         if source.path().is_none() {
@@ -81,11 +76,13 @@ impl App<'_> {
             }
         }
         let buttons = ui.horizontal(|ui| {
-            [(tools.can_undo(), "Undo", "Ctrl+Z"), (tools.can_redo(), "Redo", "Ctrl+Shift+Z")].map(
-                |(can, name, keys)| {
-                    ui.add_enabled(can, Button::new(name).shortcut_text(keys)).clicked()
-                },
-            )
+            let mut button = |can: bool, name: &str, keys: &str| {
+                ui.add_enabled(can, Button::new(name).shortcut_text(keys)).clicked()
+            };
+            [
+                button(tools.can_undo(), "Undo", "Ctrl+Z"),
+                button(tools.can_redo(), "Redo", "Ctrl+Shift+Z"),
+            ]
         });
         match buttons.inner {
             [true, _] => tools.undo(&mut self.session.world),
@@ -97,15 +94,11 @@ impl App<'_> {
     fn overlay_panel(&mut self, ui: &mut Ui) {
         let super::overlays::Overlays { cells, chunks, zones, biome, hidden } = &mut self.overlays;
         ui.horizontal_wrapped(|ui| {
-            for (label, is_on) in [
-                ("cells", &mut *cells),
-                ("chunks", &mut *chunks),
-                ("zones", zones),
-                ("biome", biome),
-                ("hidden", hidden),
-            ] {
-                ui.checkbox(is_on, label);
-            }
+            ui.checkbox(cells, "cells");
+            ui.checkbox(chunks, "chunks");
+            ui.checkbox(zones, "zones");
+            ui.checkbox(biome, "biome");
+            ui.checkbox(hidden, "hidden");
         });
         if *cells || *chunks {
             self.choose_layer(ui);
@@ -125,13 +118,8 @@ impl App<'_> {
             for (key, values) in
                 [("camera", &view.camera[..]), ("look_at", &view.look_at), ("sun", &view.sun)]
             {
-                self.session.source.change(
-                    &["view", key],
-                    values
-                        .iter()
-                        .map(|value| (value * 100.0).round() / 100.0)
-                        .collect::<toml_edit::Array>(),
-                );
+                let rounded = values.iter().map(|value| (value * 100.0).round() / 100.0);
+                self.session.source.change(&["view", key], toml_edit::Array::from_iter(rounded));
             }
         }
     }
@@ -146,24 +134,15 @@ impl App<'_> {
         painter.rect_filled(rect, 2.0, Color32::from_gray(16));
         for (age, tick) in self.ticks.iter().rev().enumerate() {
             let (right, share) = (rect.right() - age as f32 * width, tick.as_secs_f32() / budget);
-            let bar = Rect::from_min_max(
-                Pos2::new(right - width, rect.bottom() - 1.0 - 0.5 * share * rect.height()),
-                Pos2::new(right, rect.bottom()),
-            );
-            painter.rect_filled(
-                bar,
-                0.0,
-                if share > 1.0 { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN },
-            );
+            let top = rect.bottom() - 1.0 - 0.5 * share * rect.height();
+            let bar = Rect::from_x_y_ranges(right - width..=right, top..=rect.bottom());
+            let color = if share > 1.0 { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
+            painter.rect_filled(bar, 0.0, color);
         }
         painter.hline(rect.x_range(), rect.center().y, Stroke::new(1.0, Color32::GRAY));
-        painter.text(
-            rect.left_center() + vec2(3.0, 0.0),
-            Align2::LEFT_BOTTOM,
-            format!("budget: {:.2} ms", 1e3 * budget),
-            FontId::proportional(11.0),
-            Color32::GRAY,
-        );
+        let (corner, font) = (rect.left_center() + vec2(3.0, 0.0), FontId::proportional(11.0));
+        let label = format!("budget: {:.2} ms", 1e3 * budget);
+        painter.text(corner, Align2::LEFT_BOTTOM, label, font, Color32::GRAY);
         let [instances, hidden] =
             [stats.instances, stats.hidden].map(|count| grouped(count as u64));
         ui.label(format!(

@@ -200,13 +200,8 @@ mod tests {
         assert!(source.save().is_ok() && !source.has_changed() && source.unsaved.is_empty());
         let file = WorldFile::load(&path).unwrap();
         assert_eq!(file.rules.layer_named("wood").map(|layer| layer.density), Some(0.25));
-        assert_eq!(
-            (
-                file.wind.as_ref().unwrap().strength,
-                file.rules.meshes[0].wind.as_ref().unwrap().shared.bend.at(1.0)
-            ),
-            (0.75, 4.0)
-        );
+        assert_eq!(file.wind.as_ref().unwrap().strength, 0.75);
+        assert_eq!(file.rules.meshes[0].wind.as_ref().unwrap().shared.bend.at(1.0), 4.0);
         (std::fs::read_to_string(path).unwrap(), file)
     }
 
@@ -243,11 +238,8 @@ mod tests {
             let text = with_changes(&format!("{start}{layers}"), &source.unsaved).unwrap();
             let mut expected = sward::Layer::new("a", "m");
             (expected.shadow.cast, expected.clumps) = (false, Some(sward::Clumps::new(30.0, 0.5)));
-            assert_eq!(
-                WorldFile::parse(&text, "w.toml").unwrap().rules.layers,
-                [expected],
-                "{text}"
-            );
+            let file = WorldFile::parse(&text, "w.toml").unwrap();
+            assert_eq!(file.rules.layers, [expected], "{text}");
         }
     }
 

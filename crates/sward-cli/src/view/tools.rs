@@ -24,17 +24,10 @@ pub(super) enum Tool {
 
 impl Tool {
     /// In the order of their number keys.
-    pub(super) const ALL: [Self; 9] = [
-        Self::Explain,
-        Self::Raise,
-        Self::Dig,
-        Self::Flatten,
-        Self::Cut,
-        Self::Fell,
-        Self::Paint,
-        Self::Tread,
-        Self::Blast,
-    ];
+    pub(super) const ALL: [Self; 9] = {
+        use Tool::*;
+        [Explain, Raise, Dig, Flatten, Cut, Fell, Paint, Tread, Blast]
+    };
 
     pub(super) fn hint(self) -> &'static str {
         match self {
@@ -131,15 +124,10 @@ impl Tools {
     ) -> Result<(), Error> {
         let trodden = press.filter(|_| self.tool == Tool::Tread).and_then(|press| press.ground);
         let now = world.seconds();
-        for (key, bender) in [feet.map(|at| (at, 0.9)), trodden.map(|at| (at, self.radius / 3.0))]
-            .into_iter()
-            .enumerate()
-        {
-            match (
-                world.wind_mut(),
-                bender,
-                std::mem::replace(&mut self.benders[key], bender.is_some()),
-            ) {
+        let benders = [feet.map(|at| (at, 0.9)), trodden.map(|at| (at, self.radius / 3.0))];
+        for (key, bender) in benders.into_iter().enumerate() {
+            let was_set = std::mem::replace(&mut self.benders[key], bender.is_some());
+            match (world.wind_mut(), bender, was_set) {
                 (Some(wind), Some((at, radius)), _) => {
                     wind.set_bender(now, key as u64, Bender::new(at.into(), radius))?
                 }
@@ -171,11 +159,10 @@ impl Tools {
         match self.tool {
             Tool::Raise => world.ground_mut().raise(at, radius, meters)?,
             Tool::Dig => world.ground_mut().raise(at, radius, -meters)?,
-            Tool::Flatten => world.ground_mut().flatten(
-                at,
-                radius,
-                if stroke.height.is_nan() { point.y } else { stroke.height },
-            )?,
+            Tool::Flatten => {
+                let height = if stroke.height.is_nan() { point.y } else { stroke.height };
+                world.ground_mut().flatten(at, radius, height)?
+            }
             Tool::Cut if press.is_shifted => world.ground_mut().fill(at, radius)?,
             Tool::Cut => world.ground_mut().hole(at, radius)?,
             Tool::Paint => return self.paint(world, point.xz()),
@@ -196,12 +183,8 @@ impl Tools {
     }
 
     fn paint(&mut self, world: &mut World, at: DVec2) -> Result<(), Error> {
-        let (Some(stroke), Some(mask)) = (
-            &mut self.current,
-            world.rules().masks.into_iter().find(|mask| mask.name == self.mask),
-        ) else {
-            return Ok(());
-        };
+        let mask = world.rules().masks.into_iter().find(|mask| mask.name == self.mask);
+        let (Some(stroke), Some(mask)) = (&mut self.current, mask) else { return Ok(()) };
         let (origin, spacing) = (DVec2::from(mask.origin), DVec2::from(mask.spacing));
         // A fine mask under a wide brush would be too much to remember.
         let radius = self.radius.min(200.0 * spacing.min_element());
@@ -271,11 +254,8 @@ fn tree_under(world: &World, Press { camera, way, ground, .. }: Press) -> Option
     let beside = |step: usize| {
         world.nearest((camera + way * step as f64).into(), 2.5, &Layers::Colliding).ok()?
     };
-    let solid = world
-        .cast_ray(camera.into(), way.into(), reach, &Layers::Colliding)
-        .ok()
-        .flatten()
-        .or_else(|| (4..=reach as usize).find_map(beside));
+    let hit = world.cast_ray(camera.into(), way.into(), reach, &Layers::Colliding).ok().flatten();
+    let solid = hit.or_else(|| (4..=reach as usize).find_map(beside));
     solid.or_else(|| world.nearest(ground?.into(), 2.0, &Layers::All).ok()?).map(named)
 }
 
@@ -294,13 +274,8 @@ fn each_stroke_changes_the_world_and_is_undone_and_redone_whole() {
         for x in [0.0, 3.0, 5.0] {
             let (camera, ground) =
                 (DVec3::new(0.0, 5.0, 20.0), DVec3::new(x + saves.len() as f64, 0.0, 0.0));
-            let press = Press {
-                camera,
-                way: (ground - camera).normalize(),
-                ground: Some(ground),
-                is_shifted: false,
-                seconds: 0.1,
-            };
+            let (way, ground) = ((ground - camera).normalize(), Some(ground));
+            let press = Press { camera, way, ground, is_shifted: false, seconds: 0.1 };
             tools.apply(&mut world, Some(press), None).unwrap();
         }
         tools.apply(&mut world, None, None).unwrap();

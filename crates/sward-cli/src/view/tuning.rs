@@ -27,10 +27,8 @@ pub(super) fn wind(
     }
     let mut degrees =
         def.direction[0].atan2(def.direction[1]).to_degrees().round().rem_euclid(360.0);
-    if ui
-        .add(Slider::new(&mut degrees, 0.0..=359.0).integer().suffix("°").text("direction"))
-        .changed()
-    {
+    let dial = Slider::new(&mut degrees, 0.0..=359.0).integer().suffix("°").text("direction");
+    if ui.add(dial).changed() {
         def.direction = [degrees.to_radians().sin(), degrees.to_radians().cos()].map(tidy);
         wind.set_direction(now, def.direction)?;
         source.change_key(&["wind"], "direction", KeyValue::Pair(def.direction));

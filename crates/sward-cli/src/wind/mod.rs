@@ -48,9 +48,8 @@ fn trace(world: &WorldFile, args: &WindArgs) -> Result<Vec<Row>, Failure> {
         let time = args.from + f64::from(index) / args.fps;
         wind.advance(time);
         let sway = wind.frame().sway(STEM, &Transform::new(0, [0.0; 3]))?;
-        let [x, _, z] = sway
-            .vertex([0.0, STEM_HEIGHT, 0.0], [0.0; 3], &WindWeights::default(), 2.0)
-            .displacement;
+        let tip = sway.vertex([0.0, STEM_HEIGHT, 0.0], [0.0; 3], &WindWeights::default(), 2.0);
+        let [x, _, z] = tip.displacement;
         let strength = wind.frame().state(STEM).map_or(0.0, |state| state.strength);
         // Adding zero turns -0 into 0.
         Ok(Row { time, strength, tip: [x + 0.0, z + 0.0] })

@@ -60,20 +60,14 @@ impl<'a> Chart<'a> {
         for (pixel, text) in x.ticks((longest + unit.len() + 3) * LETTER_WIDTH) {
             let text = format!("{text} {unit}");
             canvas.fill([LEFT + pixel, top], [1, height], GRID);
-            canvas.text(
-                [LEFT + pixel - text.len() * LETTER_WIDTH / 2, top + height + 10],
-                &text,
-                FAINT_INK,
-            );
+            let left = LEFT + pixel - text.len() * LETTER_WIDTH / 2;
+            canvas.text([left, top + height + 10], &text, FAINT_INK);
         }
         for (pixel, text) in y.ticks(LETTER_HEIGHT + 10) {
             let row = top + height - pixel;
             canvas.fill([LEFT, row], [WIDTH, 1], GRID);
-            canvas.text(
-                [LEFT.saturating_sub((text.len() + 1) * LETTER_WIDTH), row - LETTER_HEIGHT / 2],
-                &text,
-                FAINT_INK,
-            );
+            let left = LEFT.saturating_sub((text.len() + 1) * LETTER_WIDTH);
+            canvas.text([left, row - LETTER_HEIGHT / 2], &text, FAINT_INK);
         }
         Self { canvas, top, x, y }
     }
@@ -131,30 +125,24 @@ pub(super) fn draw(profile: &str, rows: &[Row], spectrum: &Spectrum) -> Canvas {
     Chart::new(&mut canvas, [60, 220], times, "s", [0.0, 1.0])
         .title(&[(&format!("{}:", shortened(profile)), INK), ("strength, gusts included", GREEN)])
         .line(over_time(|row| row.strength), GREEN);
-    Chart::new(
-        &mut canvas,
-        [390, 360],
-        times,
-        "s",
-        around(rows.iter().flat_map(|row| row.tip.map(f64::from))),
-    )
-    .title(&[("The top of a 10 m stem, in meters:", INK), ("along X", BLUE), ("along Z", ORANGE)])
-    .line(over_time(|row| row.tip[1]), ORANGE)
-    .line(over_time(|row| row.tip[0]), BLUE);
+    let meters = around(rows.iter().flat_map(|row| row.tip.map(f64::from)));
+    Chart::new(&mut canvas, [390, 360], times, "s", meters)
+        .title(&[
+            ("The top of a 10 m stem, in meters:", INK),
+            ("along X", BLUE),
+            ("along Z", ORANGE),
+        ])
+        .line(over_time(|row| row.tip[1]), ORANGE)
+        .line(over_time(|row| row.tip[0]), BLUE);
 
     let highest = spectrum.peak().map_or(HIGHEST_HERTZ, |peak| 3.0 * peak);
     let shown = || spectrum.points.iter().copied().filter(|point| point[0] <= highest);
     let peak = spectrum
         .peak()
         .map_or("it shows no sway".to_owned(), |hertz| format!("it sways at {hertz:.2} Hz"));
-    Chart::new(
-        &mut canvas,
-        [860, 220],
-        [0.0, highest],
-        "Hz",
-        around(shown().map(|point| point[1])),
-    )
-    .title(&[("Its spectrum, in meters:", INK), (&peak, BLUE)])
-    .line(shown(), BLUE);
+    let amplitudes = around(shown().map(|point| point[1]));
+    Chart::new(&mut canvas, [860, 220], [0.0, highest], "Hz", amplitudes)
+        .title(&[("Its spectrum, in meters:", INK), (&peak, BLUE)])
+        .line(shown(), BLUE);
     canvas
 }

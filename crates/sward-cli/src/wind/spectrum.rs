@@ -27,10 +27,8 @@ impl Spectrum {
             let tips = || piece.iter().map(|row| f64::from(row.tip[axis]));
             let mean = tips().sum::<f64>() / length as f64;
             let hann = |index: usize| 1.0 - (TAU * index as f64 / length as f64).cos();
-            let mut bins: Vec<_> = tips()
-                .enumerate()
-                .map(|(at, tip)| Complex::from((tip - mean) * hann(at)))
-                .collect();
+            let windowed = tips().enumerate().map(|(at, tip)| (tip - mean) * hann(at));
+            let mut bins: Vec<_> = windowed.map(Complex::from).collect();
             fft.process(&mut bins);
             power.iter_mut().zip(bins).for_each(|(sum, bin)| *sum += bin.norm_sqr());
         }
@@ -45,9 +43,7 @@ impl Spectrum {
     /// change of weather would win.
     pub(super) fn peak(&self) -> Option<f64> {
         let moving = self.points.iter().filter(|[_, meters]| *meters > 1e-6);
-        moving
-            .max_by(|a, b| (a[0] * a[1]).total_cmp(&(b[0] * b[1])))
-            .map(|point| point[0])
-            .filter(|&hertz| hertz > 2.4 * self.points[0][0])
+        let fastest = moving.max_by(|a, b| (a[0] * a[1]).total_cmp(&(b[0] * b[1])));
+        fastest.map(|point| point[0]).filter(|&hertz| hertz > 2.4 * self.points[0][0])
     }
 }

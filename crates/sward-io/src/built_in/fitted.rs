@@ -44,26 +44,20 @@ pub fn fitted_world(
     let looks = (0..LOOKS * LOOKS).map(|look| [at(0, look % LOOKS), at(1, look / LOOKS)]);
     let samples: Vec<_> = ground.sample_all(looks).flatten().collect();
     if samples.is_empty() {
-        return Err(Error::in_file(
-            heightmap,
-            "has next to no ground, so there is nothing to fit a world to",
-        ));
+        let cause = "has next to no ground, so there is nothing to fit a world to";
+        return Err(Error::in_file(heightmap, cause));
     }
 
     let all = Sorted::of(samples.iter().map(|sample| sample.height));
-    let level = Sorted::of(
-        samples.iter().filter(|sample| sample.normal[1] == 1.0).map(|sample| sample.height),
-    );
+    let level = samples.iter().filter(|sample| sample.normal[1] == 1.0);
+    let level = Sorted::of(level.map(|sample| sample.height));
     let is_water = |run: &&[f64]| {
         run.len() as f64 > WATER_SHARE * samples.len() as f64
             && run[0] <= all.at(0.1)
             && run[0] < all.at(0.9)
     };
-    let shore = level
-        .0
-        .chunk_by(|a, b| a == b)
-        .rfind(is_water)
-        .map_or(f64::NEG_INFINITY, |run| run[0] + 0.1);
+    let water = level.0.chunk_by(|a, b| a == b).rfind(is_water);
+    let shore = water.map_or(f64::NEG_INFINITY, |run| run[0] + 0.1);
     let land = samples.iter().filter(|sample| f64::from(sample.height) > shore);
     let heights = Sorted::of(land.clone().map(|sample| sample.height));
     let slopes = Sorted::of(land.map(|sample| libm::acosf(sample.normal[1].min(1.0)).to_degrees()));
@@ -75,11 +69,9 @@ pub fn fitted_world(
     let band = |from: f64, to: f64| numbers([down(from).max(bottom), up(to).max(bottom)]);
     let path =
         path_from(world.as_ref(), heightmap).map_err(|cause| Error::in_file(heightmap, cause))?;
+    let shorter_side = (last[0] - first[0]).min(last[1] - first[1]);
     let values = [
-        (
-            "$patch",
-            number(((last[0] - first[0]).min(last[1] - first[1]) / 8.0).round().clamp(20.0, 300.0)),
-        ),
+        ("$patch", number((shorter_side / 8.0).round().clamp(20.0, 300.0))),
         ("$wooded", number(slopes.at(0.8).ceil().clamp(32.0, 85.0))),
         ("$grassy", number(slopes.at(0.96).ceil().clamp(42.0, 90.0))),
         ("$rocky", number(slopes.at(0.93).floor().min(60.0))),
@@ -89,7 +81,6 @@ pub fn fitted_world(
         // Last, since a path may hold any of the others.
         ("$ground", format!("heightmap = {path}\n{}", def.to_toml())),
     ];
-    Ok(values.iter().fold(include_str!("fitted.toml").to_owned(), |text, (mark, value)| {
-        text.replace(mark, value)
-    }))
+    let template = include_str!("fitted.toml").to_owned();
+    Ok(values.iter().fold(template, |text, (mark, value)| text.replace(mark, value)))
 }

@@ -13,10 +13,8 @@ impl WorldFile {
     /// Returns a generated valley, 2,048 m across, with several layers. It is a showcase, and may
     /// change between releases. `sward init` writes a copy that does not change.
     pub fn built_in() -> Self {
-        let files = [
-            ("world.toml", WORLD.into()),
-            ("heightmap.png", heightmap(png::Compression::NoCompression)),
-        ];
+        let png = heightmap(png::Compression::NoCompression);
+        let files = [("world.toml", WORLD.into()), ("heightmap.png", png)];
         let mut world =
             Self::from_memory("world.toml", files).expect("the built-in world is valid");
         (world.files, world.storage) = Default::default();

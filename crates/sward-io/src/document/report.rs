@@ -40,22 +40,15 @@ impl Report {
     }
 
     pub(crate) fn error(&self, offset: usize, kind: DiagnosticKind, message: String) {
-        self.findings.borrow_mut().push(Finding {
-            offset,
-            severity: Severity::Error,
-            kind,
-            message,
-        });
+        let finding = Finding { offset, severity: Severity::Error, kind, message };
+        self.findings.borrow_mut().push(finding);
     }
 
     /// The offset of each error so far, apart from unknown keys.
     pub(crate) fn error_offsets(&self) -> Vec<usize> {
         let findings = self.findings.borrow();
-        findings
-            .iter()
-            .filter(|one| one.severity == Severity::Error)
-            .map(|one| one.offset)
-            .collect()
+        let errors = findings.iter().filter(|one| one.severity == Severity::Error);
+        errors.map(|one| one.offset).collect()
     }
 
     /// Returns every problem, in the file's order.

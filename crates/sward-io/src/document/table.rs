@@ -32,11 +32,8 @@ impl<'a> Table<'a> {
         let (offset, report) = (value.span().start, self.report);
         let entries = value.get_ref().as_table();
         if entries.is_none() {
-            report.error(
-                offset,
-                DiagnosticKind::WrongType,
-                format!("{what} must be a table of keys"),
-            );
+            let message = format!("{what} must be a table of keys");
+            report.error(offset, DiagnosticKind::WrongType, message);
         }
         entries.map(|entries| Self { entries, offset, what, known: RefCell::default(), report })
     }
@@ -56,9 +53,8 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn is_empty_list(&self, key: &'static str) -> bool {
-        self.value(key)
-            .and_then(|value| value.get_ref().as_array())
-            .is_some_and(|all| all.is_empty())
+        let items = self.value(key).and_then(|value| value.get_ref().as_array());
+        items.is_some_and(|all| all.is_empty())
     }
 
     /// Counts the errors in the whole document so far.
@@ -97,21 +93,16 @@ impl<'a> Table<'a> {
             Err(_) => Vec::new(),
         };
         for sward::Problem { path, message, .. } in problems {
-            let mut steps = path
-                .trim_start_matches(prefix)
-                .split(['.', '[', ']'])
-                .filter(|step| !step.is_empty());
+            let path = path.trim_start_matches(prefix);
+            let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
             let first = steps.next().and_then(|key| self.entries.get(key));
             let values =
                 std::iter::successors(first, |value| match (value.get_ref(), steps.next()?) {
                     (DeValue::Array(items), step) => items.get(step.parse::<usize>().ok()?),
                     (value, step) => value.as_table()?.get(step),
                 });
-            self.report.add(
-                values.last().map_or(self.offset, |value| value.span().start),
-                Severity::Error,
-                message,
-            );
+            let offset = values.last().map_or(self.offset, |value| value.span().start);
+            self.report.add(offset, Severity::Error, message);
         }
         None
     }
@@ -196,28 +187,19 @@ impl<'a> Table<'a> {
     ) -> Vec<T> {
         let Some(value) = self.value(key) else { return Vec::new() };
         let Some(entries) = value.get_ref().as_table() else {
-            self.wrong_type(
-                key,
-                format!("`{key}` must be tables with names, such as [{key}.NAME]"),
-            );
+            let message = format!("`{key}` must be tables with names, such as [{key}.NAME]");
+            self.wrong_type(key, message);
             return Vec::new();
         };
-        let one = |(name, item): (&Spanned<DeString<'a>>, Located<'a>)| match shorthand
-            .filter(|_| item.get_ref().is_str())
-        {
-            Some(key) => {
-                let entries =
-                    &DeTable::from_iter([(Spanned::new(item.span(), key.into()), item.clone())]);
-                let table = Table {
-                    entries,
-                    offset: item.span().start,
-                    what,
-                    known: RefCell::default(),
-                    report: self.report,
-                };
-                read(name.get_ref(), Some(&table))
-            }
-            None => read(name.get_ref(), self.nested(item, what).as_ref()),
+        let one = |(name, item): (&Spanned<DeString<'a>>, Located<'a>)| {
+            let Some(key) = shorthand.filter(|_| item.get_ref().is_str()) else {
+                return read(name.get_ref(), self.nested(item, what).as_ref());
+            };
+            let entries =
+                DeTable::from_iter([(Spanned::new(item.span(), key.into()), item.clone())]);
+            let mut table = Table::root(&entries, what, self.report);
+            table.offset = item.span().start;
+            read(name.get_ref(), Some(&table))
         };
         entries.iter().map(one).collect()
     }

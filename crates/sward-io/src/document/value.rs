@@ -120,10 +120,8 @@ impl FromValue for Curve {
 }
 
 pub(crate) fn one_of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    format!(
-        "one of {}",
-        Vec::from_iter(words.into_iter().map(|word| format!("{word:?}"))).join(", ")
-    )
+    let quoted: Vec<_> = words.into_iter().map(|word| format!("{word:?}")).collect();
+    format!("one of {}", quoted.join(", "))
 }
 
 /// Lets a type be read from a word in any letter case. The expression lists `(word, value)` pairs.

@@ -34,10 +34,8 @@ impl InstancesCsv {
 
     /// Returns the header line.
     pub fn header(&self) -> String {
-        format!(
-            "layer,id,mesh,x,y,z,qx,qy,qz,qw,scale{}\n",
-            if self.has_axis_scales { ",sx,sy,sz" } else { "" }
-        )
+        let axis_scales = if self.has_axis_scales { ",sx,sy,sz" } else { "" };
+        format!("layer,id,mesh,x,y,z,qx,qy,qz,qw,scale{axis_scales}\n")
     }
 
     /// Appends a row for each instance in one chunk's batches. The rows are sorted by cell: by its
@@ -93,9 +91,8 @@ impl InstancesCsv {
         let [x, y, z] = transform.scale;
         let scales =
             if Self::needs_axis_scales(&transform) { [1.0, x, y, z] } else { [x, 1.0, 1.0, 1.0] };
-        for &value in
-            transform.rotation.iter().chain(&scales[..if self.has_axis_scales { 4 } else { 1 }])
-        {
+        let scales = &scales[..if self.has_axis_scales { 4 } else { 1 }];
+        for &value in transform.rotation.iter().chain(scales) {
             number(float.format(value + 0.0));
         }
         text.push(b'\n');

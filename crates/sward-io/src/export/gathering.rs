@@ -75,28 +75,17 @@ impl<'a> Export<'a> {
         Self::check_count((self.count + more.len()) as u64, false)?;
         if more.len() > 0 {
             self.count += more.len();
-            let list = self
-                .instances
-                .entry(name.to_owned())
-                .or_default()
-                .entry(mesh.to_owned())
-                .or_default();
-            list.extend(
-                more.map(|(one, variation)| Transform {
-                    custom: (256.0 * variation) as u32,
-                    ..one
-                }),
-            );
+            let meshes = self.instances.entry(name.to_owned()).or_default();
+            let varied = |(one, variation)| Transform { custom: (256.0 * variation) as u32, ..one };
+            meshes.entry(mesh.to_owned()).or_default().extend(more.map(varied));
         }
         Ok(())
     }
 
     /// Adds a batch's shown instances. A scene may have 20 million in all.
     pub fn add_batch(&mut self, batch: &Batch<'_>) -> io::Result<()> {
-        let each = batch
-            .instances()
-            .iter()
-            .map(|&one| (batch.placement(one).into(), batch.variation(one)));
+        let instances = batch.instances().iter();
+        let each = instances.map(|&one| (batch.placement(one).into(), batch.variation(one)));
         self.add(&batch.layer().name, &batch.mesh().name, each)
     }
 
@@ -124,10 +113,8 @@ impl<'a> Export<'a> {
 
     pub(super) fn model(&self, mesh: &str) -> io::Result<Model> {
         let unknown = || io::Error::other(format!("the world has no mesh named {mesh:?}"));
-        self.world
-            .model(mesh)
-            .ok_or_else(unknown)?
-            .map_err(|error| io::Error::other(error.summary()))
+        let model = self.world.model(mesh).ok_or_else(unknown)?;
+        model.map_err(|error| io::Error::other(error.summary()))
     }
 
     /// Sorts each layer's or group's instances into squares. `variants` says how many variants a
@@ -142,20 +129,14 @@ impl<'a> Export<'a> {
                 let variants = variants(mesh);
                 for one in all {
                     let kinds = squares.entry(square_of(one.position)).or_default();
-                    kinds
-                        .entry((mesh.as_str(), one.custom as usize % variants))
-                        .or_default()
-                        .push(*one);
+                    let kind = (mesh.as_str(), one.custom as usize % variants);
+                    kinds.entry(kind).or_default().push(*one);
                 }
             }
-            squares
-                .values_mut()
-                .flat_map(BTreeMap::values_mut)
-                .for_each(|all| all.sort_by_key(|one| one.id));
-            let squares = squares
-                .into_iter()
-                .map(|(square, kinds)| Square { origin: middle_of(square), kinds });
-            (name.as_str(), squares.collect())
+            let lists = squares.values_mut().flat_map(BTreeMap::values_mut);
+            lists.for_each(|all| all.sort_by_key(|one| one.id));
+            let square = |(square, kinds)| Square { origin: middle_of(square), kinds };
+            (name.as_str(), squares.into_iter().map(square).collect())
         })
     }
 }

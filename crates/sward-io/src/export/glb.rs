@@ -33,11 +33,8 @@ impl Export<'_> {
         }
         let model = self.model(name)?;
         let materials = glb.materials(name, &model.materials);
-        Ok(model
-            .variants
-            .iter()
-            .map(|levels| glb.level(name, &levels[0], &materials, false))
-            .collect())
+        let finest = model.variants.iter().map(|levels| &levels[0]);
+        Ok(finest.map(|level| glb.level(name, level, &materials, false)).collect())
     }
 
     fn glb(&self, is_plain: bool, file: &mut dyn Write) -> io::Result<()> {

@@ -71,12 +71,8 @@ pub fn write_heightmap(
     }
     let (mut heights, own) = (ground.heights(first, size).map_err(io::Error::other)?, ground.def());
     let origin = [0, 1].map(|axis| own.origin[axis] + f64::from(first[axis]) * own.spacing[axis]);
-    let mut def = HeightmapDef {
-        spacing: Some(own.spacing),
-        origin,
-        surface: own.surface,
-        ..HeightmapDef::default()
-    };
+    let (spacing, surface) = (Some(own.spacing), own.surface);
+    let mut def = HeightmapDef { spacing, origin, surface, ..HeightmapDef::default() };
     if matches!(format, R16 | R32) {
         def.size = Some(size);
         // Without it, a ground of one-sample spikes would be taken for noise.
@@ -116,11 +112,8 @@ pub fn write_heightmap(
             use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
             let pixel = |Vec2(x, y): Vec2<usize>| (heights[y * columns as usize + x],);
             let channels = SpecificChannels::build().with_channel("Y").with_pixel_fn(pixel);
-            let image = Image::from_encoded_channels(
-                (columns as usize, rows as usize),
-                Encoding::SMALL_LOSSLESS,
-                channels,
-            );
+            let size = (columns as usize, rows as usize);
+            let image = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels);
             image.write().non_parallel().to_unbuffered(file).map_err(io::Error::other)?;
         }
         Asc => {
@@ -155,9 +148,8 @@ fn stepped(heights: &[f32], axes: Axes, def: &mut HeightmapDef) -> impl Fn(f32) 
             (low.abs().max(high.abs()) * 12_800.0 / 32_767.0).ceil().clamp(100.0, 6250.0),
         ),
         _ => {
-            let low = (low - f64::from(has_holes) * (0.01 + (high - low) / 60_000.0))
-                .floor()
-                .clamp(-most, most - 1.0);
+            let room_for_holes = f64::from(has_holes) * (0.01 + (high - low) / 60_000.0);
+            let low = (low - room_for_holes).floor().clamp(-most, most - 1.0);
             HeightRange::Meters([low, high.ceil().max(low + 1.0)])
         }
     };

@@ -16,11 +16,8 @@ struct Names(BTreeSet<String>);
 impl Names {
     /// They differ in more than case, since files are named after them.
     fn take(&mut self, name: &str) -> String {
-        let mut plain = name
-            .chars()
-            .take(80)
-            .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
-            .collect::<String>();
+        let plain_letter = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+        let mut plain: String = name.chars().take(80).map(plain_letter).collect();
         if !plain.starts_with(|first: char| first.is_ascii_alphabetic()) {
             plain.insert(0, '_');
         }
@@ -88,6 +85,12 @@ impl Usda<'_> {
         self.line("}")
     }
 
+    /// Writes a shader prim that holds `lines`.
+    fn shader(&mut self, name: &str, lines: &[&str]) -> io::Result<()> {
+        let head = format_args!(r#"def Shader "{name}""#);
+        self.prim(head, |usda| lines.iter().try_for_each(|line| usda.line(line)))
+    }
+
     fn shift(&mut self, origin: [f64; 3]) -> io::Result<()> {
         self.line(format_args!("double3 xformOp:translate = {}", Tuple(origin)))?;
         self.line(r#"uniform token[] xformOpOrder = ["xformOp:translate"]"#)
@@ -127,9 +130,8 @@ impl Usda<'_> {
                 ))?;
                 usda.line(format_args!("float inputs:opacityThreshold = {}", material.cutoff))?;
             }
-            ["float inputs:roughness = 0.9", "token outputs:surface"]
-                .iter()
-                .try_for_each(|line| usda.line(line))
+            usda.line("float inputs:roughness = 0.9")?;
+            usda.line("token outputs:surface")
         })?;
         if is_painted {
             let reader = [
@@ -137,9 +139,7 @@ impl Usda<'_> {
                 r#"string inputs:varname = "displayColor""#,
                 "float3 outputs:result",
             ];
-            self.prim(r#"def Shader "Colors""#, |usda| {
-                reader.iter().try_for_each(|line| usda.line(line))
-            })?;
+            self.shader("Colors", &reader)?;
         }
         let Some(texture) = &material.texture else { return Ok(()) };
         self.textures.entry(texture_name.to_owned()).or_insert_with(|| crate::mesh::png(texture));
@@ -165,12 +165,8 @@ impl Usda<'_> {
             "float3 outputs:rgb",
             "float outputs:a",
         ];
-        self.prim(r#"def Shader "Coordinates""#, |usda| {
-            reader.iter().try_for_each(|line| usda.line(line))
-        })?;
-        self.prim(r#"def Shader "Texture""#, |usda| {
-            lookup.iter().try_for_each(|line| usda.line(line))
-        })
+        self.shader("Coordinates", &reader)?;
+        self.shader("Texture", &lookup)
     }
 
     /// A mesh and a material for each part, inside the prim at `path`.
@@ -200,55 +196,35 @@ impl Usda<'_> {
             let is_painted = material.texture.is_none()
                 && vertices.clone().any(|vertex| vertex.color != first_color);
             let material_path = format!("{path}/material{number}");
-            self.prim(
-                format_args!(
-                    r#"def Mesh "part{number}" (prepend apiSchemas = ["MaterialBindingAPI"])"#
-                ),
-                |usda| {
-                    usda.line(r#"uniform token subdivisionScheme = "none""#)?;
-                    usda.line("uniform bool doubleSided = true")?;
-                    usda.line(format_args!("rel material:binding = <{material_path}>"))?;
-                    usda.array("float3[] extent", [ends(f32::min), ends(f32::max)], "")?;
-                    usda.array(
-                        "int[] faceVertexCounts",
-                        std::iter::repeat_n(3, part.indices.len() / 3),
-                        "",
-                    )?;
-                    usda.array(
-                        "int[] faceVertexIndices",
-                        part.indices.iter().map(|index| used.partition_point(|at| at < index)),
-                        "",
-                    )?;
-                    usda.array(
-                        "point3f[] points",
-                        vertices.clone().map(|vertex| Tuple(vertex.position)),
-                        "",
-                    )?;
-                    usda.array(
-                        "normal3f[] normals",
-                        vertices.clone().map(|vertex| Tuple(vertex.normal)),
-                        EACH_VERTEX,
-                    )?;
-                    match material.texture {
-                        // USD's textures start at the bottom.
-                        Some(_) => usda.array(
-                            "texCoord2f[] primvars:st",
-                            vertices
-                                .clone()
-                                .map(|vertex| Tuple([vertex.uv[0], 1.0 - vertex.uv[1]])),
-                            EACH_VERTEX,
-                        ),
-                        None if is_painted => usda.array(
-                            "color3f[] primvars:displayColor",
-                            vertices.clone().map(|vertex| {
-                                Tuple([0, 1, 2].map(|at| material.color[at] * vertex.color[at]))
-                            }),
-                            EACH_VERTEX,
-                        ),
-                        None => usda.array("color3f[] primvars:displayColor", [Tuple(color)], ""),
+            let head = format_args!(
+                r#"def Mesh "part{number}" (prepend apiSchemas = ["MaterialBindingAPI"])"#
+            );
+            self.prim(head, |usda| {
+                usda.line(r#"uniform token subdivisionScheme = "none""#)?;
+                usda.line("uniform bool doubleSided = true")?;
+                usda.line(format_args!("rel material:binding = <{material_path}>"))?;
+                usda.array("float3[] extent", [ends(f32::min), ends(f32::max)], "")?;
+                let counts = std::iter::repeat_n(3, part.indices.len() / 3);
+                usda.array("int[] faceVertexCounts", counts, "")?;
+                let indices = part.indices.iter().map(|own| used.partition_point(|at| at < own));
+                usda.array("int[] faceVertexIndices", indices, "")?;
+                let points = vertices.clone().map(|vertex| Tuple(vertex.position));
+                usda.array("point3f[] points", points, "")?;
+                let normals = vertices.clone().map(|vertex| Tuple(vertex.normal));
+                usda.array("normal3f[] normals", normals, EACH_VERTEX)?;
+                // USD's textures start at the bottom.
+                let uvs = vertices.clone().map(|vertex| Tuple([vertex.uv[0], 1.0 - vertex.uv[1]]));
+                let colors = vertices
+                    .clone()
+                    .map(|vertex| Tuple([0, 1, 2].map(|at| material.color[at] * vertex.color[at])));
+                match material.texture {
+                    Some(_) => usda.array("texCoord2f[] primvars:st", uvs, EACH_VERTEX),
+                    None if is_painted => {
+                        usda.array("color3f[] primvars:displayColor", colors, EACH_VERTEX)
                     }
-                },
-            )?;
+                    None => usda.array("color3f[] primvars:displayColor", [Tuple(color)], ""),
+                }
+            })?;
             let texture_name = format!("{stem}-{}.png", part.material + 1);
             self.prim(format_args!(r#"def Material "material{number}""#), |usda| {
                 usda.material(&material_path, material, color, is_painted, &texture_name)
@@ -271,16 +247,10 @@ impl Usda<'_> {
         };
         let turn = |&Transform { rotation: [x, y, z, w], .. }: &Transform| Tuple([w, x, y, z]);
         self.shift(*origin)?;
-        self.array(
-            "rel prototypes",
-            names.clone().map(|(_, name)| format!("<{path}/Prototypes/{name}>")),
-            "",
-        )?;
-        self.array(
-            "int[] protoIndices",
-            kinds.values().enumerate().flat_map(|(at, all)| std::iter::repeat_n(at, all.len())),
-            "",
-        )?;
+        let paths = names.clone().map(|(_, name)| format!("<{path}/Prototypes/{name}>"));
+        self.array("rel prototypes", paths, "")?;
+        let indices = kinds.values().enumerate().flat_map(|(at, all)| all.iter().map(move |_| at));
+        self.array("int[] protoIndices", indices, "")?;
         self.array("int64[] ids", all().map(|one| one.id.cast_signed()), "")?;
         self.array("point3f[] positions", all().map(near), "")?;
         // Every reader knows the first, which has 16 bits. Those since USD 24.03 prefer the second.
@@ -289,13 +259,8 @@ impl Usda<'_> {
         self.array("float3[] scales", all().map(|one| Tuple(one.scale)), "")?;
         self.prim(r#"def Scope "Prototypes""#, |usda| {
             names.into_iter().try_for_each(|(mesh, name)| {
-                usda.prim(
-                    format_args!(
-                        "def Xform \"{name}\" (prepend references = </Meshes/{name}>; {})",
-                        called(mesh)
-                    ),
-                    |_| Ok(()),
-                )
+                let metadata = format!("prepend references = </Meshes/{name}>; {}", called(mesh));
+                usda.prim(format_args!("def Xform \"{name}\" ({metadata})"), |_| Ok(()))
             })
         })
     }

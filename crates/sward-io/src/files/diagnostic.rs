@@ -50,14 +50,8 @@ pub struct Error {
 
 impl Diagnostic {
     pub(crate) fn in_file(severity: Severity, file: &Path, cause: impl fmt::Display) -> Self {
-        Self {
-            severity,
-            kind: DiagnosticKind::Other,
-            file: file.to_owned(),
-            place: None,
-            message: cause.to_string(),
-            quote: None,
-        }
+        let (file, message) = (file.to_owned(), cause.to_string());
+        Self { severity, kind: DiagnosticKind::Other, file, place: None, message, quote: None }
     }
 
     /// Returns the file, the place and the cause on one line, to be quoted in the diagnostic of
@@ -127,14 +121,8 @@ impl<'a> Source<'a> {
             self.text[offset..].chars().take(QUOTED).take_while(|c| !matches!(c, '\n' | '\r'));
         let quoted = before[first_quoted..].chars().chain(after);
         let quote = quoted.map(|c| if c.is_control() { ' ' } else { c }).collect();
-        Diagnostic {
-            severity,
-            kind: DiagnosticKind::Other,
-            file: self.file.to_owned(),
-            place: Some((line, column + 1)),
-            message,
-            quote: Some((quote, column.min(QUOTED))),
-        }
+        let (place, quote) = (Some((line, column + 1)), Some((quote, column.min(QUOTED))));
+        Diagnostic { place, quote, ..Diagnostic::in_file(severity, self.file, message) }
     }
 }
 

@@ -41,10 +41,8 @@ pub(crate) struct InMemory(BTreeMap<PathBuf, Arc<[u8]>>);
 
 impl Files for InMemory {
     fn read(&self, path: &Path) -> std::io::Result<Arc<[u8]>> {
-        self.0
-            .get(path)
-            .cloned()
-            .ok_or_else(|| std::io::Error::other("it is not among the files given"))
+        let bytes = self.0.get(path).cloned();
+        bytes.ok_or_else(|| std::io::Error::other("it is not among the files given"))
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
@@ -134,16 +132,12 @@ impl Storage {
     pub(crate) fn read_bytes(&self, path: &Path, most_mebibytes: u64) -> Result<Vec<u8>, Error> {
         let Opened { file, length } = self.open(path)?;
         if length > most_mebibytes << 20 {
-            return Err(Error::in_file(
-                path,
-                format!("is larger than the limit of {most_mebibytes} MiB"),
-            ));
+            let cause = format!("is larger than the limit of {most_mebibytes} MiB");
+            return Err(Error::in_file(path, cause));
         }
         let mut bytes = Vec::with_capacity(length as usize);
-        file.take(length)
-            .read_to_end(&mut bytes)
-            .map_err(|error| Error::unreadable(path, error))?;
-        Ok(bytes)
+        let read = file.take(length).read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(|error| Error::unreadable(path, error))
     }
 
     /// Reads text as [`read_text`](Self::read_text) does, but replaces invalid bytes with U+FFFD.
@@ -164,12 +158,7 @@ impl Storage {
         }
         let message = format!("this is not {} text; save the file as UTF-8", encoding.name());
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        Err(Error {
-            diagnostics: vec![Source::new(path, &text).diagnostic(
-                Severity::Error,
-                offset,
-                message,
-            )],
-        })
+        let diagnostic = Source::new(path, &text).diagnostic(Severity::Error, offset, message);
+        Err(Error { diagnostics: vec![diagnostic] })
     }
 }

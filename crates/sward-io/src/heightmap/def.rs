@@ -164,44 +164,34 @@ impl HeightmapDef {
         };
         let is_spacing = |meters: &f64| (finest..=coarsest).contains(meters);
         let is_unreal = matches!(self.height, Some(HeightRange::Unreal(_)));
-        let checks = [
-            (
-                if is_unreal { "z_scale" } else { "height" },
-                self.height.is_some_and(is_bad_range),
-                match is_unreal {
-                    true => {
-                        format!("must be more than 0, and at most {}", most * 12_800.0 / 32_768.0)
-                    }
-                    false => format!("must have its lower end first, and lie within ±{most} m"),
-                },
-            ),
-            (
-                "height_scale",
-                self.height_scale.is_some_and(|factor| !factor.is_normal()),
-                "must be a finite number other than 0".to_owned(),
-            ),
-            (
-                "channel",
-                self.channel.is_some() && self.encoding.is_some(),
-                "picks one channel, but `encoding` reads three; keep one of them".to_owned(),
-            ),
-            (
-                "crop",
-                self.crop.is_some_and(|[x0, z0, x1, z1]| x0 >= x1 || z0 >= z1),
-                "is the first column and row, and then the last, which must be greater".to_owned(),
-            ),
-            (
-                "spacing",
-                self.spacing.is_some_and(|both| !both.iter().all(|m| m.is_normal() && *m > 0.0)),
-                "must be finite, and more than 0".to_owned(),
-            ),
-            (
-                "resample",
-                self.resample.is_some_and(|both| !both.iter().all(is_spacing)),
-                format!("must be from {finest} to {coarsest}"),
-            ),
-        ];
-        let failed = checks.into_iter().filter(|(_, is_wrong, _)| *is_wrong);
-        failed.map(|(key, _, cause)| (key, format!("`{key}` {cause}"))).collect()
+        let mut problems = Vec::new();
+        let mut refuse = |key, cause: &str| problems.push((key, format!("`{key}` {cause}")));
+        if self.height.is_some_and(is_bad_range) {
+            if is_unreal {
+                let most_scale = most * 12_800.0 / 32_768.0;
+                refuse("z_scale", &format!("must be more than 0, and at most {most_scale}"));
+            } else {
+                refuse(
+                    "height",
+                    &format!("must have its lower end first, and lie within ±{most} m"),
+                );
+            }
+        }
+        if self.height_scale.is_some_and(|factor| !factor.is_normal()) {
+            refuse("height_scale", "must be a finite number other than 0");
+        }
+        if self.channel.is_some() && self.encoding.is_some() {
+            refuse("channel", "picks one channel, but `encoding` reads three; keep one of them");
+        }
+        if self.crop.is_some_and(|[x0, z0, x1, z1]| x0 >= x1 || z0 >= z1) {
+            refuse("crop", "is the first column and row, and then the last, which must be greater");
+        }
+        if self.spacing.is_some_and(|both| !both.iter().all(|m| m.is_normal() && *m > 0.0)) {
+            refuse("spacing", "must be finite, and more than 0");
+        }
+        if self.resample.is_some_and(|both| !both.iter().all(is_spacing)) {
+            refuse("resample", &format!("must be from {finest} to {coarsest}"));
+        }
+        problems
     }
 }

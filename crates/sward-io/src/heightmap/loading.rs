@@ -25,9 +25,9 @@ impl Scale {
         let is_unreals = header.integers == Some([0.0, 65_535.0]);
         let (values, meters) = match (def.height, header.meters) {
             (Some(HeightRange::Unreal(_)), _) if !is_unreals => {
+                let samples = &header.samples;
                 return Err(format!(
-                    "has {}, but Unreal's `height` is for 16-bit unsigned ones",
-                    header.samples
+                    "has {samples}, but Unreal's `height` is for 16-bit unsigned ones"
                 ));
             }
             (Some(range), _) => (header.integers.unwrap_or([0.0, 1.0]), range.ends()),
@@ -60,12 +60,8 @@ impl Scale {
             return Ok(());
         }
         let at = meters.iter().position(is_out).unwrap_or(0);
-        Err(format!(
-            "the sample at column {}, row {row} is {}, {}",
-            column + at as u32,
-            values[at],
-            self.advice
-        ))
+        let (column, value) = (column + at as u32, values[at]);
+        Err(format!("the sample at column {column}, row {row} is {value}, {}", self.advice))
     }
 }
 

@@ -145,9 +145,8 @@ impl Heightmap {
     /// Whether the file, its format or the definition says what its values are in meters.
     #[doc(hidden)]
     pub fn has_height_unit(&self) -> bool {
-        self.header().meters.is_some()
-            || self.def.height.is_some()
-            || self.def.height_scale.is_some()
+        let HeightmapDef { height, height_scale, .. } = self.def;
+        self.header().meters.is_some() || height.is_some() || height_scale.is_some()
     }
 
     /// Whether the file is georeferenced.
@@ -178,11 +177,9 @@ impl Heightmap {
 
     /// Returns the paths of its files, and of the sidecar files that were read with them.
     pub fn files(&self) -> Vec<PathBuf> {
-        let each = self
-            .tiles
-            .iter()
-            .flat_map(|tile| std::iter::once(&tile.path).chain(&tile.header.sidecars));
-        each.cloned().collect()
+        let each =
+            self.tiles.iter().map(|tile| std::iter::once(&tile.path).chain(&tile.header.sidecars));
+        each.flatten().cloned().collect()
     }
 
     /// Returns the warnings so far. Reading the values can add more.

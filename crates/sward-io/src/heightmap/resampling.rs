@@ -84,9 +84,8 @@ pub(super) fn resample(
         let reach = down.reach(row);
         while first + lines.len() <= *reach.end() {
             let line = old.heights([0, (first + lines.len()) as i32], [across.count, 1])?;
-            lines.push_back(
-                (0..columns).map(|column| across.height(column, |at| line[at])).collect(),
-            );
+            let resampled = (0..columns).map(|column| across.height(column, |at| line[at]));
+            lines.push_back(resampled.collect());
         }
         lines.drain(..reach.start() - first);
         first = *reach.start();

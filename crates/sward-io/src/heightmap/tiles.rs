@@ -143,9 +143,8 @@ pub(super) fn open(request: Request<'_>) -> Result<Vec<Tile>, Error> {
     let text = path.to_string_lossy().replace("{-y}", "{y}");
     let is_numbered = !storage.has(path) && (text.contains("{x}") || text.contains("{y}"));
     if def.tile_overlap.is_some() && !is_numbered {
-        return Err(refuse(
-            "has no use for `tile_overlap`, which is for tiles named by {x} and {y}",
-        ));
+        let cause = "has no use for `tile_overlap`, which is for tiles named by {x} and {y}";
+        return Err(refuse(cause));
     } else if !is_numbered && (storage.has(path) || !text.contains('*')) {
         return Ok(vec![tile(path)?]);
     }
@@ -170,9 +169,8 @@ pub(super) fn open(request: Request<'_>) -> Result<Vec<Tile>, Error> {
     for (tile, place) in tiles.iter_mut().zip(&places) {
         let first = [0, 1].map(|axis| place[axis] - least[axis]);
         if (0..2).any(|axis| first[axis] + i64::from(tile.header.size[axis]) > MOST_SIDE.into()) {
-            return Err(refuse(&format!(
-                "its tiles span more than the limit of {MOST_SIDE} samples"
-            )));
+            let cause = format!("its tiles span more than the limit of {MOST_SIDE} samples");
+            return Err(refuse(&cause));
         }
         tile.first = first.map(|at| at as u32);
     }

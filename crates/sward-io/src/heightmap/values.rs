@@ -99,16 +99,10 @@ pub(super) fn read(
     };
     (raster.decode)(&[columns, rows], &mut place)
         .map_err(|fault: Fault| fault.in_file(&tile.path))?;
-    if given
-        != windows
-            .iter()
-            .map(|[columns, rows]| columns.len() as u64 * rows.len() as u64)
-            .sum::<u64>()
-    {
-        return Err(Error::in_file(
-            &tile.path,
-            "is damaged: a part of it is missing, or is there twice",
-        ));
+    let area = |[columns, rows]: &Window| columns.len() as u64 * rows.len() as u64;
+    if given != windows.iter().map(area).sum::<u64>() {
+        let cause = "is damaged: a part of it is missing, or is there twice";
+        return Err(Error::in_file(&tile.path, cause));
     }
     let (value, count) = voids.met;
     let value = if value.abs() < HUGE { format!("{value}") } else { format!("{value:e}") };

@@ -73,13 +73,8 @@ impl Image {
         };
         let reader = decoder.read_info().map_err(unreadable)?;
         let (color, depth) = reader.output_color_type();
-        Ok(Self {
-            size: [columns, rows],
-            top,
-            channels: color.samples(),
-            is_wide: depth == BitDepth::Sixteen,
-            reader,
-        })
+        let (channels, is_wide) = (color.samples(), depth == BitDepth::Sixteen);
+        Ok(Self { size: [columns, rows], top, channels, is_wide, reader })
     }
 
     /// Hands over each row, with its number.

@@ -159,9 +159,8 @@ impl ByteImage {
         let mut decoder = decoder.map_err(unreadable)?;
         let (columns, rows) = decoder.dimensions();
         if u64::from(columns) * u64::from(rows) > self.most_pixels {
-            return Err(
-                format!("claims {columns} by {rows} pixels, more than its bytes can hold").into()
-            );
+            let cause = format!("claims {columns} by {rows} pixels, more than its bytes can hold");
+            return Err(cause.into());
         }
         let channels = usize::from(decoder.color_type().channel_count());
         let layout = Layout {

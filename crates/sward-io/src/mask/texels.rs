@@ -78,11 +78,10 @@ impl Texels {
 
     fn upright_columns(&self) -> u32 {
         use Orientation::*;
-        let is_on_its_side = matches!(
-            self.layout.orientation,
-            Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH
-        );
-        self.layout.size[usize::from(is_on_its_side)]
+        match self.layout.orientation {
+            Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => self.layout.size[1],
+            _ => self.layout.size[0],
+        }
     }
 
     /// Where a stored pixel is in `values`.

@@ -94,14 +94,8 @@ fn elements<const N: usize>(
     accessor: &Accessor,
     component: ComponentType,
 ) -> Option<Vec<[f64; N]>> {
-    let run = |view, offset: u64, count| Run {
-        view,
-        offset,
-        count,
-        component,
-        normalized: accessor.normalized,
-    };
-    let count = accessor.count.0;
+    let (count, normalized) = (accessor.count.0, accessor.normalized);
+    let run = |view, offset: u64, count| Run { view, offset, count, component, normalized };
     let mut elements = match accessor.buffer_view {
         Some(view) => {
             run(view, accessor.byte_offset.unwrap_or_default().0, count).read(document)?

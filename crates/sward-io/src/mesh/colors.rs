@@ -6,6 +6,7 @@ use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked;
 
 use super::document::Document;
+use super::primitive::Attributes;
 use super::scene::{Shown, each_primitive, listed};
 use crate::Channel;
 
@@ -57,33 +58,26 @@ impl ColorSets {
         }
         // Blender writes a white `COLOR_0` ahead of the colors that no material uses.
         let (mut present, mut painted) = (BTreeSet::new(), BTreeSet::new());
-        each_primitive(
-            document,
-            shown,
-            |all| {
-                let sets = all.primitive.attributes.keys().filter_map(|key| match key {
-                    Checked::Valid(Semantic::Colors(set)) => Some(*set),
-                    _ => None,
-                });
-                let is_white =
-                    |colors: Vec<[f32; 4]>| colors.iter().all(|color| *color == [1.0; 4]);
-                sets.map(|set| Ok((set, all.colors(set)?.is_none_or(is_white)))).collect()
-            },
-            |sets, _| {
-                present.extend(sets.iter().map(|&(set, _)| set));
-                painted.extend(sets.iter().filter(|(_, is_white)| !is_white).map(|&(set, _)| set));
-                Ok(())
-            },
-        )?;
+        let whiteness = |all: &Attributes<'_>| {
+            let sets = all.primitive.attributes.keys().filter_map(|key| match key {
+                Checked::Valid(Semantic::Colors(set)) => Some(*set),
+                _ => None,
+            });
+            let is_white = |colors: Vec<[f32; 4]>| colors.iter().all(|color| *color == [1.0; 4]);
+            sets.map(|set| Ok((set, all.colors(set)?.is_none_or(is_white)))).collect()
+        };
+        each_primitive(document, shown, whiteness, |sets, _| {
+            present.extend(sets.iter().map(|&(set, _)| set));
+            painted.extend(sets.iter().filter(|(_, is_white)| !is_white).map(|&(set, _)| set));
+            Ok(())
+        })?;
         let Some(&first) = painted.first().or(present.first()) else {
             return Err("`wind_colors` names channels, but it has no vertex colors".to_owned());
         };
         let set = colors.set.unwrap_or(first);
         if !present.contains(&set) {
-            return Err(format!(
-                "`set` in `wind_colors` is {set}, but it has only {}",
-                names(&present)
-            ));
+            let present = names(&present);
+            return Err(format!("`set` in `wind_colors` is {set}, but it has only {present}"));
         }
         let doubt = (colors.set.is_none() && painted.len() > 1).then(|| {
             format!(

@@ -86,10 +86,8 @@ impl Document {
                         // A game need not ship the uncompressed copy.
                         Err(_) if is_fallback => Vec::new(),
                         Err(fault) => {
-                            return Err(Fault {
-                                cause: format!("buffer {index}: {}", fault.cause),
-                                ..fault
-                            });
+                            let cause = format!("buffer {index}: {}", fault.cause);
+                            return Err(Fault { cause, ..fault });
                         }
                     }
                 }

@@ -9,8 +9,7 @@ use sward::WindProfile;
 use super::document::Document;
 use super::scene::Shown;
 use crate::DiagnosticKind;
-use crate::document::wind_profile;
-use crate::document::{self, Finding, Report, Table};
+use crate::document::{self, Finding, Report, Table, wind_profile};
 
 pub(super) const KEY: &str = "sward_wind";
 
@@ -36,10 +35,8 @@ pub fn parse_wind_profile(text: &str) -> Result<WindProfile, String> {
     match read(&text.into())? {
         MeshWind::Own(profile) => Ok(*profile),
         MeshWind::Named(name) => WindProfile::built_in(&name).ok_or_else(|| {
-            format!(
-                "{name:?} is neither a JSON object nor one of {}",
-                WindProfile::BUILT_IN.join(", ")
-            )
+            let built_in = WindProfile::BUILT_IN.join(", ");
+            format!("{name:?} is neither a JSON object nor one of {built_in}")
         }),
     }
 }
@@ -101,16 +98,12 @@ fn profile(keys: &Map<String, Value>) -> Result<WindProfile, String> {
     let (mut text, mut lines, report) = (String::new(), Vec::new(), Report::default());
     write_lines(keys, &mut Vec::new(), &mut text, &mut lines)?;
     let profile = document::parse(&text, &report).and_then(|document| {
-        wind_profile::read(
-            &Table::root(&document, wind_profile::TITLE, &report),
-            WindProfile::default(),
-        )
+        let table = Table::root(&document, wind_profile::TITLE, &report);
+        wind_profile::read(&table, WindProfile::default())
     });
     // A message about a type names only the last part of its key, and JSON has no line to show.
-    let describe = |Finding { offset, kind, message, .. }| match lines
-        .iter()
-        .rfind(|(start, _)| *start <= offset)
-    {
+    let line_at = |offset: usize| lines.iter().rfind(|(start, _)| *start <= offset);
+    let describe = |Finding { offset, kind, message, .. }| match line_at(offset) {
         Some((_, key)) if kind == DiagnosticKind::WrongType && key.contains('.') => {
             format!("at `{key}`, {message}")
         }
@@ -128,9 +121,8 @@ fn write_lines<'a>(
     lines: &mut Vec<(usize, String)>,
 ) -> Result<(), String> {
     fn is_plain(value: &Value) -> bool {
-        value
-            .as_array()
-            .map_or(!value.is_null() && !value.is_object(), |items| items.iter().all(is_plain))
+        let is_scalar = !value.is_null() && !value.is_object();
+        value.as_array().map_or(is_scalar, |items| items.iter().all(is_plain))
     }
     for (key, value) in keys {
         path.push(key);
@@ -143,10 +135,8 @@ fn write_lines<'a>(
                 let _ = writeln!(text, "{} = {value}", quoted.join("."));
             }
             _ => {
-                return Err(format!(
-                    "`{}` holds a null or an object, where no profile has one",
-                    path.join(".")
-                ));
+                let key = path.join(".");
+                return Err(format!("`{key}` holds a null or an object, where no profile has one"));
             }
         }
         path.pop();

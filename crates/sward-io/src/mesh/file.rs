@@ -11,7 +11,7 @@ use super::colors::ColorSets;
 use super::document::Document;
 use super::extensions::INSTANCING;
 use super::instancing::{self, is_instanced};
-use super::primitive::drawn_positions;
+use super::primitive::{drawn_positions, triangles};
 use super::scene::{self, Entry, Scene, Shown};
 use super::selection::{Purpose, Selection};
 use super::{MeshWind, WindColors};
@@ -65,10 +65,8 @@ impl MeshDef {
             let value = value.filter(|value| !(low..=high).contains(value))?;
             Some((key, format!("`{key}` is {value}, but must be from {low} to {high}")))
         });
-        let both = self
-            .scale
-            .and(self.height)
-            .map(|_| ("height", "`height` and `scale` both set its size; keep one".to_owned()));
+        let cause = "`height` and `scale` both set its size; keep one";
+        let both = self.scale.and(self.height).map(|_| ("height", cause.to_owned()));
         wrong.chain(both).collect()
     }
 }
@@ -130,24 +128,18 @@ impl std::fmt::Debug for MeshFile {
 /// The box around every vertex.
 pub(super) fn measure(document: &Document, shown: &[Shown]) -> Result<[[f64; 3]; 2], String> {
     let [mut low, mut high] = [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]];
-    scene::each_primitive(
-        document,
-        shown,
-        drawn_positions,
-        |positions, Shown { node, transform, .. }| {
-            for &position in positions {
-                let point = transform.point(position);
-                if !point.iter().all(|part| part.is_finite()) {
-                    return Err(format!(
-                        "node {node} has a vertex or a transform that is not finite"
-                    ));
-                }
-                low = [0, 1, 2].map(|axis| low[axis].min(point[axis]));
-                high = [0, 1, 2].map(|axis| high[axis].max(point[axis]));
+    scene::each_primitive(document, shown, drawn_positions, |positions, place| {
+        let Shown { node, transform, .. } = place;
+        for &position in positions {
+            let point = transform.point(position);
+            if !point.iter().all(|part| part.is_finite()) {
+                return Err(format!("node {node} has a vertex or a transform that is not finite"));
             }
-            Ok(())
-        },
-    )?;
+            low = [0, 1, 2].map(|axis| low[axis].min(point[axis]));
+            high = [0, 1, 2].map(|axis| high[axis].max(point[axis]));
+        }
+        Ok(())
+    })?;
     if low[0] > high[0] { Err("its scene has no vertices".to_owned()) } else { Ok([low, high]) }
 }
 
@@ -205,10 +197,9 @@ impl MeshFile {
             return Err("is flat, so it cannot be given a `height`; set `scale`".to_owned());
         }
         let fit = Affine::scaled_about(pivot, factor);
-        shown
-            .iter_mut()
-            .chain(&mut nodes)
-            .for_each(|one| one.transform = fit.after(&one.transform));
+        for one in shown.iter_mut().chain(&mut nodes) {
+            one.transform = fit.after(&one.transform);
+        }
         let bounds @ [low, high] = rounded([low, high].map(|corner| fit.point(corner)));
 
         let height = high[1] - low[1];
@@ -300,15 +291,10 @@ impl MeshFile {
     pub fn summary(&self) -> Result<MeshSummary, Error> {
         let count = |shown: &[Shown]| {
             let mut count = 0;
-            scene::each_primitive(
-                &self.document,
-                shown,
-                super::primitive::triangles,
-                |triangles, _| {
-                    count += triangles.len() as u64;
-                    Ok(())
-                },
-            )
+            scene::each_primitive(&self.document, shown, triangles, |all, _| {
+                count += all.len() as u64;
+                Ok(())
+            })
             .map(|()| count)
         };
         let summary = || {
@@ -316,11 +302,9 @@ impl MeshFile {
             let copies =
                 has_any.then(|| instancing::copies(&self.document, &self.nodes)).transpose()?;
             let instanced = |copies: Vec<Shown>| {
-                Ok::<_, String>((
-                    copies.len() as u64,
-                    count(&copies)?,
-                    rounded(measure(&self.document, &copies)?),
-                ))
+                let triangles = count(&copies)?;
+                let bounds = rounded(measure(&self.document, &copies)?);
+                Ok::<_, String>((copies.len() as u64, triangles, bounds))
             };
             let scene = Scene::of(&self.document)?;
             let line =

@@ -87,8 +87,8 @@ impl<'a> Materials<'a> {
     fn read(&mut self, index: Index<gltf::json::Material>) -> Result<(Material, Mapping), String> {
         let own = self.document.get(index, "material")?;
         let json = &self.document.json["materials"][index.value()];
-        let converted: Option<PbrMetallicRoughness> = converted_base(json)
-            .map(|base| serde::Deserialize::deserialize(&base))
+        let converted = converted_base(json).map(|base| serde::Deserialize::deserialize(&base));
+        let converted: Option<PbrMetallicRoughness> = converted
             .transpose()
             .map_err(|error| format!("material {index}: {SPECULAR_GLOSSINESS}: {error}"))?;
         let base = converted.as_ref().unwrap_or(&own.pbr_metallic_roughness);

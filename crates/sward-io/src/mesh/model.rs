@@ -76,17 +76,15 @@ impl Gathered<'_> {
                 for at in corners {
                     // With no normals it is flat, and shares no vertex.
                     if normals.is_none() || places[at].is_none_or(|known| known < first_own) {
+                        let of_face = (second - first).cross(third - first);
                         let normal =
-                            normals.as_ref().map_or((second - first).cross(third - first), |all| {
-                                turning.normal(&all[at])
-                            });
+                            normals.as_ref().map_or(of_face, |all| turning.normal(&all[at]));
                         let mut vertex =
                             Vertex::new(place(at).into(), normal.normalize_or(Vec3::Y).into());
                         let [u, v] = uvs.as_ref().map_or([0.0; 2], |all| all[at]);
                         vertex.uv = rows.map(|[by_u, by_v, shift]| by_u * u + by_v * v + shift);
-                        vertex.color = tints
-                            .as_ref()
-                            .map_or([1.0; 3], |all| [0, 1, 2].map(|own| all[at][own]));
+                        let tint = tints.as_ref().map_or([1.0; 4], |all| all[at]);
+                        vertex.color = [tint[0], tint[1], tint[2]];
                         vertex.openness =
                             openness.as_ref().map_or(1.0, |all| all[at].clamp(0.0, 1.0));
                         places[at] = Some(self.vertices.len() as u32);

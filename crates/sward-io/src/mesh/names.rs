@@ -87,10 +87,9 @@ impl Words {
     /// The level that it names, as in `Tree_LOD1`, `LOD_1` or `Tree_Billboard`.
     pub(super) fn detail(&self) -> Option<Detail> {
         let words = &self.0;
-        let numbered = words
-            .windows(2)
-            .enumerate()
-            .find_map(|(at, pair)| (pair[0] == "lod").then_some((at, pair[1].parse().ok()?)));
+        let mut pairs = words.windows(2).enumerate();
+        let numbered =
+            pairs.find_map(|(at, pair)| (pair[0] == "lod").then_some((at, pair[1].parse().ok()?)));
         let last = || {
             let at = words.iter().rposition(|word| !is_number(word))?;
             BILLBOARD_WORDS.contains(&words[at].as_str()).then_some((at, BILLBOARD))

@@ -50,11 +50,8 @@ fn own_id(document: &Document, node: usize) -> Result<Option<u64>, &'static str>
     // An editor may write a whole number as `7.0`.
     let whole = value.as_f64().filter(|id| (0.0..9e15).contains(id) && id.fract() == 0.0);
     let id = value.as_u64().or(whole.map(|id| id as u64)).or_else(|| value.as_str()?.parse().ok());
-    if value.is_null() {
-        Ok(None)
-    } else {
-        id.map(Some).ok_or("has a `sward_id` that is not a whole number")
-    }
+    let id = (!value.is_null()).then(|| id.ok_or("has a `sward_id` that is not a whole number"));
+    id.transpose()
 }
 
 pub(crate) struct PlacedNodes {
@@ -91,10 +88,8 @@ impl GltfReader<'_> {
 
     fn warn_if_quantized(&mut self, top: &Entry<'_>, shown: &Shown) {
         if self.warning.is_none() && is_quantized(self.document, shown.mesh) {
-            self.warning = Some(self.about(
-                top,
-                "has quantized vertices, so its transform holds their scale and shift too; give the group's mesh a `file` with the same vertices, or set `node` to nodes above it",
-            ));
+            let cause = "has quantized vertices, so its transform holds their scale and shift too; give the group's mesh a `file` with the same vertices, or set `node` to nodes above it";
+            self.warning = Some(self.about(top, cause));
         }
     }
 
@@ -133,10 +128,8 @@ impl GltfReader<'_> {
         }
 
         if BTreeSet::from_iter(plain.iter().map(|one| one.mesh.value())).len() < plain.len() {
-            self.warning = Some(self.about(
-                top,
-                "is one instance, but shows a mesh several times; if it is a folder, name the nodes in it",
-            ));
+            let cause = "is one instance, but shows a mesh several times; if it is a folder, name the nodes in it";
+            self.warning = Some(self.about(top, cause));
         }
         if let Some(own) = top.shown().filter(|_| imprinted.is_none()) {
             self.warn_if_quantized(top, &own);

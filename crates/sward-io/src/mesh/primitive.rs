@@ -257,11 +257,8 @@ fn turned(matrix: DMat3, way: &[f32]) -> Vec3 {
 impl Turning {
     pub(super) fn of(transform: &Affine) -> Self {
         let linear = transform.linear();
-        Self {
-            linear,
-            for_normals: linear.inverse().transpose(),
-            is_mirrored: linear.determinant() < 0.0,
-        }
+        let for_normals = linear.inverse().transpose();
+        Self { linear, for_normals, is_mirrored: linear.determinant() < 0.0 }
     }
 
     pub(super) fn way(&self, way: &[f32]) -> Vec3 {

@@ -116,15 +116,8 @@ impl<'a> Scene<'a> {
             let (depth, origin) = (above.map_or(0, |above| above.depth + 1), transform.shift());
             let at = Some(self.entries.len());
             stack.extend(node.children.iter().flatten().rev().map(|&child| (child, at)));
-            self.entries.push(Entry {
-                index,
-                node,
-                parent,
-                depth,
-                transform,
-                origin,
-                is_hidden: false,
-            });
+            let entry = Entry { index, node, parent, depth, transform, origin, is_hidden: false };
+            self.entries.push(entry);
         }
         Ok(())
     }

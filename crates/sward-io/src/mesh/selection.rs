@@ -93,10 +93,8 @@ impl<'a> Roles<'a> {
             let mut next = Some(at);
             while let Some(at) = next.filter(|at| !levels.contains_key(at)) {
                 let Entry { index, parent, .. } = self.scene.entries[at];
-                levels.insert(
-                    at,
-                    Detail { stem: Words::of(self.scene.name(index)).stem(), level: 0 },
-                );
+                let stem = Words::of(self.scene.name(index)).stem();
+                levels.insert(at, Detail { stem, level: 0 });
                 next = parent;
             }
         }
@@ -179,10 +177,8 @@ fn named_parts(scene: &Scene<'_>, name: &str) -> Result<Vec<Range<usize>>, Strin
         let (entries, mut parts, mut at) = (&scene.entries[..among.end], Vec::new(), among.start);
         while let Some(Entry { index, depth, .. }) = entries.get(at) {
             let (start, is_it) = (at, is_it(*index));
-            at += 1 + entries[at + 1..]
-                .iter()
-                .take_while(|next| is_it && next.depth > *depth)
-                .count();
+            let inside = entries[at + 1..].iter().take_while(|next| is_it && next.depth > *depth);
+            at += 1 + inside.count();
             let has_mesh = entries[start..at].iter().any(|entry| entry.node.mesh.is_some());
             parts.extend((is_it && has_mesh).then_some(start..at));
         }

@@ -43,20 +43,16 @@ fn read(
     let scene = Scene::of(document)?;
     let shown = Selection::of(&scene, node.as_deref(), Purpose::Level)?.shown()?;
     let shown = instancing::copies(document, &shown)?;
-    let [low, high] = rounded(measure(document, &shown)?);
-    if low[1].abs().max(high[1].abs()) > limits::HEIGHT {
+    let [[x0, y0, z0], high @ [x1, y1, z1]] = rounded(measure(document, &shown)?);
+    if y0.abs().max(y1.abs()) > limits::HEIGHT {
+        let most = limits::HEIGHT;
         return Err(format!(
-            "has heights from {} to {}, but the ground's must be within ±{} m",
-            low[1],
-            high[1],
-            limits::HEIGHT
+            "has heights from {y0} to {y1}, but the ground's must be within ±{most} m"
         ));
     }
-    def.origin = if has_origin { def.origin } else { [low[0], low[2]] };
+    def.origin = if has_origin { def.origin } else { [x0, z0] };
     // A sample on an edge must not fall through for the rounding of a vertex to 32 bits.
-    let reach = [low[0], low[2], high[0], high[2]]
-        .into_iter()
-        .fold(0.0, |most, meters| meters.abs().max(most));
+    let reach = [x0, z0, x1, z1].into_iter().fold(0.0, |most, meters| meters.abs().max(most));
     let slack = def.spacing.map(|spacing| ((1e-4 + 2e-7 * reach) / spacing).min(0.25));
     let in_samples = |[x, y, z]: [f64; 3]| {
         [(x - def.origin[0]) / def.spacing[0], y, (z - def.origin[1]) / def.spacing[1]]
@@ -66,11 +62,7 @@ fn read(
         [right + slack[0], bottom + slack[1]].map(|last| last.floor().max(-1.0) + 1.0);
     if columns.min(rows) < 2.0 || columns.max(rows) > limits::GROUND_SAMPLES.into() {
         return Err(format!(
-            "reaches from x {}, z {} to x {}, z {}, which makes {columns} by {rows} samples, but each side must be from 2 to {}; change `spacing` or `origin`",
-            low[0],
-            low[2],
-            high[0],
-            high[2],
+            "reaches from x {x0}, z {z0} to x {x1}, z {z1}, which makes {columns} by {rows} samples, but each side must be from 2 to {}; change `spacing` or `origin`",
             limits::GROUND_SAMPLES
         ));
     }
@@ -81,10 +73,8 @@ fn read(
     scene::each_primitive(document, &shown, triangles, |triangles, place| {
         for corners in triangles {
             let triangle = corners.map(|corner| in_samples(place.transform.point(corner)));
-            let (across, down) = (
-                raster.range(0, triangle.map(|at| at[0])),
-                raster.range(1, triangle.map(|at| at[2])),
-            );
+            let across = raster.range(0, triangle.map(|at| at[0]));
+            let down = raster.range(1, triangle.map(|at| at[2]));
             if !across.is_empty() && !down.is_empty() && !is_wall(&triangle) {
                 let crossed = down.start / BAND_ROWS as usize..=(down.end - 1) / BAND_ROWS as usize;
                 bands[crossed].iter_mut().for_each(|band| band.push(kept.len() as u32));
@@ -133,17 +123,13 @@ impl Rasterizer {
     fn draw(&self, triangle @ [a, b, c]: &Triangle, first: usize, heights: &mut [f32]) {
         let depths = triangle.map(|corner| corner[2]);
         let (rows, [near, far]) = (self.range(1, depths), ends(depths));
-        let lines = heights
-            .chunks_mut(self.size[0])
-            .zip(first..rows.end)
-            .skip(rows.start.saturating_sub(first));
-        for (line, row) in lines {
+        let lines = heights.chunks_mut(self.size[0]).zip(first..rows.end);
+        for (line, row) in lines.skip(rows.start.saturating_sub(first)) {
             let z = (row as f64).clamp(near, far);
             let crossings = [(a, b), (b, c), (c, a)].into_iter().filter_map(|(from, to)| {
                 let t = (z - from[2]) / (to[2] - from[2]);
-                (0.0..=1.0)
-                    .contains(&t)
-                    .then(|| [0, 1].map(|axis| from[axis] + t * (to[axis] - from[axis])))
+                let along = |axis: usize| from[axis] + t * (to[axis] - from[axis]);
+                (0.0..=1.0).contains(&t).then(|| [0, 1].map(along))
             });
             let by_x = |a: &[f64; 2], b: &[f64; 2]| a[0].total_cmp(&b[0]);
             let Some((left, right)) = crossings.clone().min_by(by_x).zip(crossings.max_by(by_x))

@@ -59,10 +59,8 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
     let (transforms, has_ids) = (reading.read(), header.place("id").is_some());
 
     let source = std::cell::LazyCell::new(|| Source::new(path, &text));
-    let problems = reading.problems.into_iter();
-    let diagnostics: Vec<_> = problems
-        .map(|(severity, offset, cause)| source.diagnostic(severity, offset, cause))
-        .collect();
+    let located = |(severity, offset, cause)| source.diagnostic(severity, offset, cause);
+    let diagnostics: Vec<_> = reading.problems.into_iter().map(located).collect();
     match diagnostics.iter().any(|problem| problem.severity == Severity::Error) {
         true => Err(Error { diagnostics }),
         false => Ok(PlacedCsv { transforms, has_ids, warnings: diagnostics }),
@@ -288,16 +286,11 @@ impl CsvRow<'_> {
         ids: &mut HashMap<u64, usize>,
         text: &str,
     ) -> Result<Transform, CellFault> {
-        match self
-            .header
-            .place("id")
-            .and_then(|_| ids.insert(transform.id, start_of(self.record, text)))
-        {
-            Some(twin) => {
-                let line = Source::new(Path::new(""), text).line_at(twin);
-                Err(self.fault("id", format_args!("and so is that of line {line}")))
-            }
-            None => Ok(transform),
-        }
+        let start = self.header.place("id").map(|_| start_of(self.record, text));
+        let Some(twin) = start.and_then(|start| ids.insert(transform.id, start)) else {
+            return Ok(transform);
+        };
+        let line = Source::new(Path::new(""), text).line_at(twin);
+        Err(self.fault("id", format_args!("and so is that of line {line}")))
     }
 }

@@ -28,13 +28,9 @@ pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
 /// [Loads](World::load) a save, and returns a warning for each thing that no longer matches.
 pub fn load_save(world: &mut World, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
     let path = path.as_ref();
-    let warnings = world
-        .load(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
-        .map_err(|error| Error::in_file(path, error))?;
-    Ok(warnings
-        .into_iter()
-        .map(|warning| Diagnostic::in_file(warning.severity, path, warning))
-        .collect())
+    let bytes = Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?;
+    let warnings = world.load(&bytes).map_err(|error| Error::in_file(path, error))?;
+    Ok(warnings.into_iter().map(|one| Diagnostic::in_file(one.severity, path, one)).collect())
 }
 
 /// Checks a save and counts what is in it, without loading it into a world.

@@ -116,9 +116,8 @@ impl Script {
 
     /// Returns the position of the last `viewer` step, if there is one.
     pub fn last_viewer(&self) -> Option<[f64; 2]> {
-        self.steps()
-            .rev()
-            .find_map(|step| if let Step::Viewer(at) = step { Some(*at) } else { None })
+        let viewer = |step: &Step| if let Step::Viewer(at) = step { Some(*at) } else { None };
+        self.steps().rev().find_map(viewer)
     }
 
     /// Applies one step to a world's ground or plants. Steps that move the viewer or let time pass
@@ -221,11 +220,8 @@ fn step(table: &Table<'_>, undoable: &mut u32) -> Option<(Step, usize)> {
 }
 
 fn removal(table: &Table<'_>) -> Option<Step> {
-    let (at, radius, layers) = (
-        table.require::<[f64; 2]>("at"),
-        table.require("radius"),
-        table.get::<Vec<String>>("layers"),
-    );
+    let (at, radius) = (table.require::<[f64; 2]>("at"), table.require("radius"));
+    let layers = table.get::<Vec<String>>("layers");
     let most = limits::COORDINATE;
     if at.is_some_and(|at| !at.iter().all(|meters| meters.abs() <= most)) {
         table.error("at", format!("`at` must be within {most} m of zero"));

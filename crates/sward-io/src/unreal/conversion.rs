@@ -46,47 +46,30 @@ impl<'a> Conversion<'a> {
 
     /// The layers' rows of the spawner that is meant.
     fn layers(&self) -> Vec<Place<'a>> {
-        let (spawners, wanted) = (
-            self.index.rows_of(Kind::Spawner),
-            self.def.row.as_ref().map(|row| row.to_lowercase()),
-        );
+        let spawners = self.index.rows_of(Kind::Spawner);
+        let wanted = self.def.row.as_ref().map(|row| row.to_lowercase());
         let is_meant = |place: &&Place<'_>| {
-            let names = [
-                place.row_name().to_owned(),
-                format!("{}.{}", place.table.name(), place.row_name()),
-            ];
-            wanted
-                .as_ref()
-                .is_none_or(|wanted| names.iter().any(|name| name.to_lowercase() == *wanted))
+            let names = [place.row_name(), &format!("{}.{}", place.table.name(), place.row_name())];
+            wanted.as_ref().is_none_or(|row| names.iter().any(|name| name.to_lowercase() == *row))
         };
         let &[spawner] = &Vec::from_iter(spawners.iter().filter(is_meant))[..] else {
-            let (layers, names) = (
-                self.index.rows_of(Kind::Layer),
-                spawners
-                    .iter()
-                    .map(|place| format!("{:?}", self.index.name_of(place, Kind::Spawner))),
-            );
+            let layers = self.index.rows_of(Kind::Layer);
             match (spawners.first(), layers.first().filter(|_| wanted.is_none())) {
                 (Some(first), _) => {
-                    let cause = format!(
-                        "the spawners are {}; pick one with --row",
-                        Vec::from_iter(names).join(", ")
-                    );
+                    let name = |place| format!("{:?}", self.index.name_of(place, Kind::Spawner));
+                    let names = Vec::from_iter(spawners.iter().map(name)).join(", ");
+                    let cause = format!("the spawners are {names}; pick one with --row");
                     self.index.report(Severity::Error, &first.table.path, cause);
                 }
                 (None, Some(first)) => {
-                    self.index.report(
-                        Severity::Warning,
-                        &first.table.path,
-                        "no spawner table was given, so every layer is taken",
-                    );
+                    let cause = "no spawner table was given, so every layer is taken";
+                    self.index.report(Severity::Warning, &first.table.path, cause);
                     return layers;
                 }
-                (None, None) => self.index.report(
-                    Severity::Error,
-                    self.world,
-                    "none of the tables is a spawner, with `hexaMakerRHArray`",
-                ),
+                (None, None) => {
+                    let cause = "none of the tables is a spawner, with `hexaMakerRHArray`";
+                    self.index.report(Severity::Error, self.world, cause);
+                }
             }
             return Vec::new();
         };
@@ -96,12 +79,11 @@ impl<'a> Conversion<'a> {
         let once = |handle: &Field<'a>| {
             let layer = self.index.follow(handle, Kind::Layer)?;
             let is_new = seen.insert(self.index.name_of(&layer, Kind::Layer));
-            is_new.then_some(layer).or_else(|| {
-                handle
-                    .place
-                    .report(Severity::Warning, "it names a layer again, which is taken once");
-                None
-            })
+            if !is_new {
+                let cause = "it names a layer again, which is taken once";
+                handle.place.report(Severity::Warning, cause);
+            }
+            is_new.then_some(layer)
         };
         handles.iter().filter_map(once).collect()
     }
@@ -109,6 +91,7 @@ impl<'a> Conversion<'a> {
     /// The lines that give a mesh its shape.
     fn shape(&self, row: &Fields<'a>) -> Vec<String> {
         let (place, path) = (row.place.inner("mesh"), row.text("mesh").unwrap_or_default());
+        let refuse = |cause: String| place.refuse(cause).unwrap_or_default();
         let why = match (asset_name(&path), &self.folder) {
             (None, _) => "it names no mesh".to_owned(),
             (Some(asset), None) => format!("no folder was given with --meshes to find {asset} in"),
@@ -117,25 +100,17 @@ impl<'a> Conversion<'a> {
                 [file] => match path_from(self.world, file) {
                     // The plugin knows a mesh only by its box.
                     Ok(path) => return vec![format!("file = {path}"), "foot = false".to_owned()],
-                    Err(cause) => {
-                        return place
-                            .refuse(format_args!("{} {cause}", file.display()))
-                            .unwrap_or_default();
-                    }
+                    Err(cause) => return refuse(format!("{} {cause}", file.display())),
                 },
                 [one, other, ..] => {
                     let [one, other] = [one, other].map(|file| file.display());
-                    return place
-                        .refuse(format_args!("{asset} could be {one} or {other}; keep one"))
-                        .unwrap_or_default();
+                    return refuse(format!("{asset} could be {one} or {other}; keep one"));
                 }
             },
         };
         place.report(Severity::Warning, format_args!("{why}, so a placeholder box stands in"));
-        vec![format!(
-            "size = [1, 1, 1]   # A placeholder for {}. Put a `file` in its place.",
-            quoted(asset_name(&path).unwrap_or("None"))
-        )]
+        let asset = quoted(asset_name(&path).unwrap_or("None"));
+        vec![format!("size = [1, 1, 1]   # A placeholder for {asset}. Put a `file` in its place.")]
     }
 
     /// Converts a mesh's row the first time, and gives its name.
@@ -156,10 +131,8 @@ impl<'a> Conversion<'a> {
     }
 
     fn layer(&mut self, place: Place<'a>) -> Lines<'a> {
-        let mut keys = Keys {
-            row: Fields::of_row(place.clone()),
-            lines: vec![("[[layers]]".to_owned(), place.clone())],
-        };
+        let lines = vec![("[[layers]]".to_owned(), place.clone())];
+        let mut keys = Keys { row: Fields::of_row(place.clone()), lines };
         keys.set("name", "", Some(quoted(&self.index.name_of(&place, Kind::Layer))));
         keys.layer(self.def);
         keys.set("meshes", "meshProbaRHArray", Some("["));
@@ -175,14 +148,8 @@ impl<'a> Conversion<'a> {
                 .get("meshProbaRHArray")
                 .or_else(|| item.place.refuse("it has no handle to a mesh"));
             if let Some(mesh) = handle.and_then(|handle| self.index.follow(&handle, Kind::Mesh)) {
-                keys.lines.push((
-                    format!(
-                        "  {{ mesh = {}, range = {} }},",
-                        quoted(&self.mesh(mesh)),
-                        rows::range(ends)
-                    ),
-                    item.place,
-                ));
+                let (mesh, range) = (quoted(&self.mesh(mesh)), rows::range(ends));
+                keys.lines.push((format!("  {{ mesh = {mesh}, range = {range} }},"), item.place));
             }
         }
         if keys.row.flag("enable") == Some(false) && keys.lines.len() == lines_without_meshes {

@@ -27,11 +27,8 @@ impl Place<'_> {
     }
 
     pub(super) fn inner(&self, name: &str) -> Self {
-        let dot = if self.field.is_empty() || name.is_empty() || name.starts_with('[') {
-            ""
-        } else {
-            "."
-        };
+        let needs_no_dot = self.field.is_empty() || name.is_empty() || name.starts_with('[');
+        let dot = if needs_no_dot { "" } else { "." };
         Self { field: format!("{}{dot}{name}", self.field), ..*self }
     }
 
@@ -86,11 +83,8 @@ impl<'a> Field<'a> {
             },
             Err(cause) => self.place.refuse(format_args!("it {cause}")).unwrap_or_default(),
         };
-        items
-            .into_iter()
-            .enumerate()
-            .map(|(at, value)| Self { place: self.place.inner(&format!("[{at}]")), value })
-            .collect()
+        let field = |(at, value)| Self { place: self.place.inner(&format!("[{at}]")), value };
+        items.into_iter().enumerate().map(field).collect()
     }
 
     pub(super) fn is_struct(&self) -> bool {
@@ -164,10 +158,7 @@ impl<'a> Fields<'a> {
         let all = Vec::from_iter(words.iter().map(|(word, _)| *word)).join(", ");
         self.get(name)?.parse(&format!("one of {all}"), |text| {
             let short = text.rsplit("::").next()?.replace(' ', "_");
-            words
-                .iter()
-                .find(|(word, _)| word.eq_ignore_ascii_case(&short))
-                .map(|&(_, meaning)| meaning)
+            Some(words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&short))?.1)
         })
     }
 }
@@ -180,14 +171,11 @@ impl Drop for Fields<'_> {
                 let lower = Vec::from_iter(known.iter().map(|known| known.to_ascii_lowercase()));
                 let near = nearest(name, lower.iter().map(String::as_str))
                     .filter(|near| strsim::damerau_levenshtein(near, &name.to_lowercase()) <= 2);
-                let hint = known
-                    .iter()
-                    .find(|known| near.is_some_and(|near| known.eq_ignore_ascii_case(near)));
+                let hint =
+                    near.and_then(|near| known.iter().find(|it| it.eq_ignore_ascii_case(near)));
                 let hint = hint.map_or(String::new(), |hint| format!("; did you mean `{hint}`?"));
-                self.place.inner(name).report(
-                    Severity::Warning,
-                    format_args!("it is unknown, and is left out{hint}"),
-                );
+                let cause = format!("it is unknown, and is left out{hint}");
+                self.place.inner(name).report(Severity::Warning, cause);
             }
         }
     }

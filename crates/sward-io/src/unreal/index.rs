@@ -40,17 +40,13 @@ impl<'a> Index<'a> {
             let (kind, mut rows) = (table.kind(), BTreeMap::new());
             if kind.is_none() {
                 let (count, fields) = (table.rows.len(), table.fields());
-                let fields =
-                    Vec::from_iter(fields.iter().take(8).map(|field| format!("{field:?}")))
-                        .join(", ");
+                let fields = fields.iter().take(8).map(|field| format!("{field:?}"));
+                let fields = Vec::from_iter(fields).join(", ");
                 let cause = format!(
                     "is not one of the HexaSpawner plugin's tables: its {count} rows have the fields {fields}"
                 );
-                self.report(
-                    if has_own { Severity::Warning } else { Severity::Error },
-                    &table.path,
-                    cause,
-                );
+                let severity = if has_own { Severity::Warning } else { Severity::Error };
+                self.report(severity, &table.path, cause);
             }
             for row in table.rows.iter().filter(|_| kind.is_some()) {
                 let place = Place { table, row, field: String::new(), problems: self.problems };
@@ -59,23 +55,15 @@ impl<'a> Index<'a> {
                 } else if let Some(twin) =
                     rows.insert(place.row_name().to_lowercase(), place.clone())
                 {
-                    place.report(
-                        Severity::Error,
-                        format_args!("the row at line {} has the same name", twin.row.line),
-                    );
+                    let cause = format!("the row at line {} has the same name", twin.row.line);
+                    place.report(Severity::Error, cause);
                 }
             }
-            if let Some(twin) =
-                self.tables.insert(table.name().to_lowercase(), Indexed { table, kind, rows })
-            {
-                self.report(
-                    Severity::Error,
-                    &table.path,
-                    format_args!(
-                        "has the same name as {}, so handles could mean either",
-                        twin.table.path.display()
-                    ),
-                );
+            let indexed = Indexed { table, kind, rows };
+            if let Some(twin) = self.tables.insert(table.name().to_lowercase(), indexed) {
+                let twin = twin.table.path.display();
+                let cause = format!("has the same name as {twin}, so handles could mean either");
+                self.report(Severity::Error, &table.path, cause);
             }
         }
     }
@@ -89,13 +77,9 @@ impl<'a> Index<'a> {
 
     /// A row's name in the world: with its table's, if another table of its kind has that row too.
     pub(super) fn name_of(&self, place: &Place<'_>, kind: Kind) -> String {
-        let (name, tables) = (place.row_name(), self.tables.values());
-        match tables
-            .filter(|other| {
-                other.kind == Some(kind) && other.rows.contains_key(&name.to_lowercase())
-            })
-            .count()
-        {
+        let name = place.row_name();
+        let tables = self.tables.values().filter(|other| other.kind == Some(kind));
+        match tables.filter(|other| other.rows.contains_key(&name.to_lowercase())).count() {
             1 => name.to_owned(),
             _ => format!("{}.{name}", place.table.name()),
         }
@@ -104,10 +88,8 @@ impl<'a> Index<'a> {
     /// The row that a handle names.
     pub(super) fn follow(&self, handle: &Field<'a>, kind: Kind) -> Option<Place<'a>> {
         let members = handle.members()?;
-        let (path, row) = (
-            members.text("DataTable").unwrap_or_default(),
-            members.text("RowName").unwrap_or_default(),
-        );
+        let path = members.text("DataTable").unwrap_or_default();
+        let row = members.text("RowName").unwrap_or_default();
         let Some(name) = asset_name(&path) else {
             return handle.place.refuse("its handle names no table");
         };
@@ -117,19 +99,14 @@ impl<'a> Index<'a> {
             ));
         };
         if *found != Some(kind) {
-            return handle.place.refuse(format_args!(
-                "it names the table {name}, which is not a {} table",
-                kind.word()
-            ));
+            let cause = format!("it names the table {name}, which is not a {} table", kind.word());
+            return handle.place.refuse(cause);
         }
         rows.get(&row.trim().to_lowercase()).cloned().or_else(|| {
-            let hint = nearest(&row, rows.keys().map(String::as_str))
-                .map_or(String::new(), |near| {
-                    format!("; the nearest is {:?}", rows[near].row_name())
-                });
-            handle
-                .place
-                .refuse(format_args!("it names row {row:?}, which {name} does not have{hint}"))
+            let near =
+                nearest(&row, rows.keys().map(String::as_str)).map(|near| rows[near].row_name());
+            let hint = near.map_or(String::new(), |near| format!("; the nearest is {near:?}"));
+            handle.place.refuse(format!("it names row {row:?}, which {name} does not have{hint}"))
         })
     }
 }

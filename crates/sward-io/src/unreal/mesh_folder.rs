@@ -22,15 +22,12 @@ impl MeshFolder {
             let names = Storage::Disk.list(&folder);
             entries += names.len();
             if entries > MOST_ENTRIES {
-                return Err(Error::in_file(
-                    top,
-                    format!("holds more than {MOST_ENTRIES} files; name a folder inside it"),
-                ));
+                let cause =
+                    format!("holds more than {MOST_ENTRIES} files; name a folder inside it");
+                return Err(Error::in_file(top, cause));
             } else if seen.insert(folder.canonicalize().ok()) {
-                let paths = names
-                    .iter()
-                    .filter(|name| !name.starts_with('.'))
-                    .map(|name| folder.join(name));
+                let visible = names.iter().filter(|name| !name.starts_with('.'));
+                let paths = visible.map(|name| folder.join(name));
                 let (inner, others): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_dir());
                 folders.extend(inner);
                 files.extend(others.into_iter().filter(|path| crate::mesh::is_gltf(path)));

@@ -51,10 +51,8 @@ pub fn import_unreal(
     let folder = def.meshes.as_deref().map(MeshFolder::list).transpose()?;
     let mut conversion = Conversion::new(def, world, folder, Index::of(&tables, &problems));
     let is_sound = || problems.borrow().iter().all(|problem| problem.severity != Severity::Error);
-    let made = is_sound()
-        .then(|| conversion.sections())
-        .filter(|_| is_sound())
-        .and_then(|sections| conversion.check(sections));
+    let sections = is_sound().then(|| conversion.sections()).filter(|_| is_sound());
+    let made = sections.and_then(|sections| conversion.check(sections));
 
     let (is_sound, mut diagnostics) = (is_sound(), problems.take());
     diagnostics.sort_by(|a, b| (&a.file, a.place).cmp(&(&b.file, b.place)));

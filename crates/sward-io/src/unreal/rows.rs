@@ -18,10 +18,14 @@ pub(super) fn range(ends: [f64; 2]) -> String {
     numbers(ends.map(tidy))
 }
 
+/// Spells a range that the tables give in centimeters.
+fn range_in_meters(ends: [f64; 2]) -> String {
+    range(ends.map(|centimeters| centimeters / 100.0))
+}
+
 fn inline(keys: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Option<String> {
-    let keys = Vec::from_iter(
-        keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))),
-    );
+    let pairs = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
+    let keys: Vec<_> = pairs.collect();
     (!keys.is_empty()).then(|| format!("{{ {} }}", keys.join(", ")))
 }
 
@@ -72,50 +76,26 @@ impl Keys<'_> {
         let spacing = tidy(self.row.number("tileSize").unwrap_or(150.0) / 100.0) * tiles_apart;
         self.set("spacing", "tileSize", Some(number(spacing)));
         self.set("radius", "nbHexaAround", self.row.number("nbHexaAround").map(number));
-        let jitter =
-            self.pair([("minJitterForce", 0.0), ("maxJitterForce", 0.4)]).or(Some([0.0, 0.4]));
-        self.set(
-            "jitter",
-            "maxJitterForce",
-            jitter.map(|shares| range(shares.map(|share| share / tiles_apart))),
-        );
-        self.set(
-            "scale",
-            "maxScalePercent",
-            self.pair([("minScalePercent", 0.5), ("maxScalePercent", 2.0)]).map(range),
-        );
+        let jitter = self.pair([("minJitterForce", 0.0), ("maxJitterForce", 0.4)]);
+        let jitter = jitter.unwrap_or([0.0, 0.4]).map(|share| share / tiles_apart);
+        self.set("jitter", "maxJitterForce", Some(range(jitter)));
+        let scale = self.pair([("minScalePercent", 0.5), ("maxScalePercent", 2.0)]);
+        self.set("scale", "maxScalePercent", scale.map(range));
         self.flag("rotate", "rotate");
         let align = [self.row.flag("alignToSlope"), self.row.flag("AlignToNormal")];
         self.one_of("align", ["alignToSlope", "AlignToNormal"], align);
-        self.set(
-            "max_tilt",
-            "AlignMaxAngle",
-            self.row
-                .number("AlignMaxAngle")
-                .filter(|&angle| angle != 0.0)
-                .map(|angle| number(tidy(angle.min(90.0)))),
-        );
+        let tilt = self.row.number("AlignMaxAngle").filter(|&angle| angle != 0.0);
+        self.set("max_tilt", "AlignMaxAngle", tilt.map(|angle| number(tidy(angle.min(90.0)))));
         self.filters(def);
         self.zone();
-        let cull = self
-            .pair([("cullDistanceStart", 0.0), ("cullDistanceEnd", 0.0)])
-            .filter(|&[_, end]| end != 0.0);
-        self.set(
-            "fade",
-            "cullDistanceEnd",
-            cull.map(|ends| range(ends.map(|centimeters| centimeters / 100.0))),
-        );
-        self.set(
-            "shadow",
-            "shadowBehavior",
-            self.row.get("shadowBehavior").and_then(|field| shadow(&field.members()?)),
-        );
+        let cull = self.pair([("cullDistanceStart", 0.0), ("cullDistanceEnd", 0.0)]);
+        let fade = cull.filter(|&[_, end]| end != 0.0).map(range_in_meters);
+        self.set("fade", "cullDistanceEnd", fade);
+        let shadow = self.row.get("shadowBehavior").and_then(|field| shadow(&field.members()?));
+        self.set("shadow", "shadowBehavior", shadow);
         self.flag("collision", "collision");
-        self.set(
-            "release",
-            "explicitRemove",
-            self.row.flag("explicitRemove").filter(|&is_free| is_free).map(|_| quoted("free")),
-        );
+        let is_free = self.row.flag("explicitRemove") == Some(true);
+        self.set("release", "explicitRemove", is_free.then(|| quoted("free")));
     }
 
     /// A key that both the plugin and Unreal's own foliage have a field for.
@@ -127,10 +107,8 @@ impl Keys<'_> {
     ) {
         match values {
             [Some(first), Some(second)] if first != second => {
-                self.row
-                    .place
-                    .inner(unreals)
-                    .report(Severity::Error, format_args!("it contradicts `{own}`"));
+                let cause = format!("it contradicts `{own}`");
+                self.row.place.inner(unreals).report(Severity::Error, cause);
             }
             [first @ Some(_), _] => self.set(key, own, first),
             [None, second] => self.set(key, unreals, second),
@@ -145,32 +123,20 @@ impl Keys<'_> {
         let [least, most] =
             self.pair([("zMinNornal", 0.0), ("zMaxNornal", 1.0)]).unwrap_or([0.0, 1.0]);
         // A 32-bit 0.7 is 0.699999988, which would make 27° into 27.000001°.
-        let by_normal = self
-            .row
-            .flag("withNormal")
-            .filter(|&is_on| is_on)
-            .map(|_| range([most, least].map(tidy).map(degrees)));
+        let has_normal = self.row.flag("withNormal") == Some(true);
+        let by_normal = has_normal.then(|| range([most, least].map(tidy).map(degrees)));
         let angles = self.row.get("GroundSlopeAngle").and_then(|field| field.members());
         let by_angle = angles.map(|ends| {
             range([ends.number("Min").unwrap_or(0.0), ends.number("Max").unwrap_or(45.0).min(90.0)])
         });
         self.one_of("slope", ["zMinNornal", "GroundSlopeAngle"], [by_normal, by_angle]);
 
-        let heights = self
-            .pair([("above", 0.0), ("below", 0.0)])
-            .unwrap_or_default()
-            .map(|centimeters| centimeters / 100.0);
-        self.set(
-            "altitude",
-            "above",
-            self.row.flag("withBound").filter(|&is_on| is_on).map(|_| range(heights)),
-        );
+        let heights = self.pair([("above", 0.0), ("below", 0.0)]).unwrap_or_default();
+        let has_bounds = self.row.flag("withBound") == Some(true);
+        self.set("altitude", "above", has_bounds.then(|| range_in_meters(heights)));
         let biome = self.pair([("biomeSelectLowerBound", 0.0), ("biomeSelectUpperBound", 0.0)]);
-        self.set(
-            "biome",
-            "biomeSelectUpperBound",
-            biome.filter(|&ends| ends != [0.0; 2]).map(range),
-        );
+        let biome = biome.filter(|&ends| ends != [0.0; 2]);
+        self.set("biome", "biomeSelectUpperBound", biome.map(range));
     }
 
     fn zone(&mut self) {
@@ -181,48 +147,29 @@ impl Keys<'_> {
             ("WALL", Some("wall")),
         ];
         let kind = self.row.word("roomType", &kinds).flatten();
-        let tags = self
-            .row
-            .get("onlyForRoomTag")
-            .map(|field| tags(&field))
-            .filter(|tags| !tags.is_empty());
+        let tags = self.row.get("onlyForRoomTag").map(|field| tags(&field));
+        let tags = tags.filter(|tags| !tags.is_empty());
         let shares = |for_kind: &str, [lower, upper]: [&'static str; 2]| {
             let ends = self.pair([(lower, 0.0), (upper, f64::NAN)])?;
             let ends =
                 Some([ends[0], if ends[1].is_nan() { f64::from(ends[0] != 0.0) } else { ends[1] }])
                     .filter(|&ends| ends != [0.0; 2])?;
             if kind != Some(for_kind) && !(ends[0] <= 0.0 && ends[1] >= 1.0) {
-                let cause = format_args!(
-                    "it is for a `roomType` of {}, and is left out",
-                    for_kind.to_uppercase()
-                );
+                let room_type = for_kind.to_uppercase();
+                let cause = format!("it is for a `roomType` of {room_type}, and is left out");
                 self.row.place.inner(upper).report(Severity::Warning, cause);
             }
             (kind == Some(for_kind)).then(|| range(ends))
         };
+        let to_edge =
+            ["meshSelectRateDistanceToEdgeLowerBound", "meshSelectRateDistanceToEdgeUpperBound"];
+        let to_room =
+            ["meshSelectRateDistanceToRoomLowerBound", "meshSelectRateDistanceToRoomUpperBound"];
         let zone = inline([
             ("kind", kind.map(quoted)),
             ("tags", tags.map(|tags| format!("[{}]", tags.join(", ")))),
-            (
-                "from_edge",
-                shares(
-                    "corridor",
-                    [
-                        "meshSelectRateDistanceToEdgeLowerBound",
-                        "meshSelectRateDistanceToEdgeUpperBound",
-                    ],
-                ),
-            ),
-            (
-                "from_center",
-                shares(
-                    "room",
-                    [
-                        "meshSelectRateDistanceToRoomLowerBound",
-                        "meshSelectRateDistanceToRoomUpperBound",
-                    ],
-                ),
-            ),
+            ("from_edge", shares("corridor", to_edge)),
+            ("from_center", shares("room", to_room)),
         ]);
         let field = if kind.is_some() { "roomType" } else { "onlyForRoomTag" };
         if zone.is_some() {
@@ -238,17 +185,14 @@ fn tags(field: &Field<'_>) -> Vec<String> {
     let of_item = |item: Field<'_>| match item.is_struct().then(|| item.members()).flatten() {
         Some(members) => {
             members.get("ParentTags");
-            ["TagName", "GameplayTags"]
-                .into_iter()
-                .filter_map(|name| members.get(name))
-                .flat_map(|inner| tags(&inner))
-                .collect()
+            let inner =
+                ["TagName", "GameplayTags"].into_iter().filter_map(|name| members.get(name));
+            inner.flat_map(|inner| tags(&inner)).collect()
         }
-        None => Vec::from_iter(
-            item.text()
-                .filter(|tag| !tag.eq_ignore_ascii_case("None"))
-                .map(|tag| quoted(tag.trim())),
-        ),
+        None => {
+            let tag = item.text().filter(|tag| !tag.eq_ignore_ascii_case("None"));
+            Vec::from_iter(tag.map(|tag| quoted(tag.trim())))
+        }
     };
     field.items().into_iter().flat_map(of_item).collect()
 }
@@ -259,8 +203,6 @@ fn shadow(members: &Fields<'_>) -> Option<String> {
     };
     let cast = all(&["bCastShadow", "CastShadow", "bCastDynamicShadow", "CastDynamicShadow"]);
     let contact = all(&["bCastContactShadow", "CastContactShadow"]);
-    inline(
-        [("cast", cast), ("contact", contact)]
-            .map(|(key, flag)| (key, flag.map(|flag| flag.to_string()))),
-    )
+    let [cast, contact] = [cast, contact].map(|flag| flag.map(|flag| flag.to_string()));
+    inline([("cast", cast), ("contact", contact)])
 }

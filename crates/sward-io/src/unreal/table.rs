@@ -54,14 +54,10 @@ pub struct DataTable {
 pub(super) fn plain_name(name: &str) -> &str {
     let is_mark =
         |digits: &str| digits.len() == 32 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let numbered = name
-        .trim()
-        .rsplit_once('_')
-        .filter(|(_, mark)| is_mark(mark))
-        .and_then(|(rest, _)| rest.rsplit_once('_'));
-    numbered
-        .filter(|(_, number)| number.parse::<u32>().is_ok())
-        .map_or(name.trim(), |(name, _)| name)
+    let marked = name.trim().rsplit_once('_').filter(|(_, mark)| is_mark(mark));
+    let parts = marked.and_then(|(rest, _)| rest.rsplit_once('_'));
+    let numbered = parts.filter(|(_, number)| number.parse::<u32>().is_ok());
+    numbered.map_or(name.trim(), |(name, _)| name)
 }
 
 /// By hand, since a JSON object that has a key twice would otherwise lose one unseen.
@@ -83,14 +79,12 @@ impl<'de> Deserialize<'de> for Value {
                 Ok(Value::Text("None".to_owned()))
             }
             fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-                std::iter::from_fn(|| items.next_element().transpose())
-                    .collect::<Result<_, _>>()
-                    .map(Value::List)
+                let all = std::iter::from_fn(|| items.next_element().transpose());
+                all.collect::<Result<_, _>>().map(Value::List)
             }
             fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
-                std::iter::from_fn(|| members.next_entry().transpose())
-                    .collect::<Result<_, _>>()
-                    .map(Value::Struct)
+                let all = std::iter::from_fn(|| members.next_entry().transpose());
+                all.collect::<Result<_, _>>().map(Value::Struct)
             }
         }
         deserializer.deserialize_any(Any)
@@ -106,10 +100,8 @@ fn json_rows(text: &str, source: &Source<'_>) -> Result<Vec<Row>, TextFault> {
             text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        (
-            before + error.column().saturating_sub(1),
-            format!("this is not a JSON array of rows: {cause}"),
-        )
+        let offset = before + error.column().saturating_sub(1);
+        (offset, format!("this is not a JSON array of rows: {cause}"))
     })?;
     let row = |raw: &RawValue| {
         let offset = raw.get().as_ptr().addr() - text.as_ptr().addr();
@@ -135,10 +127,8 @@ fn csv_rows(text: &str, source: &Source<'_>) -> Result<(Vec<Row>, u8), TextFault
         all.filter(move |record| !is_blank(record))
             .skip_while(|record| record[0].starts_with("sep="))
     };
-    let delimiter = [b'\t', b';', b',']
-        .into_iter()
-        .max_by_key(|&by| records(by).next().map(|header| header.len()))
-        .unwrap_or(b',');
+    let width = |&delimiter: &u8| records(delimiter).next().map(|header| header.len());
+    let delimiter = [b'\t', b';', b','].into_iter().max_by_key(width).unwrap_or(b',');
     let mut records = records(delimiter);
     let header = records.next().ok_or((0, "is empty".to_owned()))?;
     let headed = |name: &str| header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
@@ -155,23 +145,16 @@ fn csv_rows(text: &str, source: &Source<'_>) -> Result<(Vec<Row>, u8), TextFault
             || record.iter().enumerate().any(|(at, cell)| is_stray(at) && !cell.trim().is_empty())
         {
             let (cells, columns) = (record.len(), header.len());
-            return Err((
-                offset,
-                format!(
-                    "this row's {cells} cells do not fit the {columns} columns; a struct or a list must be in quotes"
-                ),
-            ));
+            let cause = format!(
+                "this row's {cells} cells do not fit the {columns} columns; a struct or a list must be in quotes"
+            );
+            return Err((offset, cause));
         }
         let cells =
             header.iter().zip(&record).enumerate().filter(|&(at, _)| at != names && !is_stray(at));
-        let members = cells
-            .map(|(_, (name, cell))| (name.to_owned(), Value::Text(cell.to_owned())))
-            .collect();
-        Ok(Row {
-            name: Some(record[names].trim().to_owned()),
-            line: source.line_at(offset),
-            members,
-        })
+        let members = cells.map(|(_, (name, cell))| (name.to_owned(), Value::Text(cell.into())));
+        let name = Some(record[names].trim().to_owned());
+        Ok(Row { name, line: source.line_at(offset), members: members.collect() })
     };
     Ok((records.map(row).collect::<Result<_, _>>()?, delimiter))
 }
@@ -195,19 +178,15 @@ impl DataTable {
 
     /// Each row's name. A row without one has its number, from 1.
     pub fn row_names(&self) -> Vec<String> {
-        self.rows
-            .iter()
-            .zip(1..)
-            .map(|(row, number)| row.name.clone().unwrap_or_else(|| format!("{number}")))
-            .collect()
+        let rows = self.rows.iter().zip(1..);
+        rows.map(|(row, number)| row.name.clone().unwrap_or_else(|| format!("{number}"))).collect()
     }
 
     /// The fields that any row has, in their order.
     pub fn fields(&self) -> Vec<&str> {
         let (all, mut seen) = (self.rows.iter().flat_map(|row| &row.members), BTreeSet::new());
-        all.map(|(name, _)| plain_name(name))
-            .filter(|name| seen.insert(name.to_ascii_lowercase()))
-            .collect()
+        let names = all.map(|(name, _)| plain_name(name));
+        names.filter(|name| seen.insert(name.to_ascii_lowercase())).collect()
     }
 
     /// Which of the HexaSpawner plugin's tables it is, if any: "spawner", "layer" or "mesh".
@@ -219,11 +198,10 @@ impl DataTable {
         let fields = self.fields();
         let is_among =
             |field: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(field));
-        let marked = Kind::MARKS
-            .into_iter()
-            .find(|(_, marks)| fields.iter().any(|field| is_among(field, marks)));
+        let has_any = |marks: &[&str]| fields.iter().any(|field| is_among(field, marks));
+        let marked = Kind::MARKS.into_iter().find(|(_, marks)| has_any(marks));
         // With its other members at their defaults, this is all that is left of a mesh table.
-        let is_bare = fields.iter().any(|field| is_among(field, &["mesh"]))
+        let is_bare = has_any(&["mesh"])
             && fields.iter().all(|field| is_among(field, &["mesh", "description"]));
         marked.map(|(kind, _)| kind).or(is_bare.then_some(Kind::Mesh))
     }

@@ -21,13 +21,10 @@ impl WorldFile {
                     .and_then(|file| file.model(&mesh.wind.clone().unwrap_or_default(), *colors))
             }
             None => {
-                let color =
-                    [[0.1, 0.2, 0.05], [0.25, 0.24, 0.22], [0.22, 0.26, 0.05], [0.05, 0.14, 0.08]]
-                        [index % 4];
-                Ok(Model::from_box(
-                    mesh.bounds.map(|corner| corner.map(|meters| meters as f32)),
-                    color,
-                ))
+                let colors =
+                    [[0.1, 0.2, 0.05], [0.25, 0.24, 0.22], [0.22, 0.26, 0.05], [0.05, 0.14, 0.08]];
+                let bounds = mesh.bounds.map(|corner| corner.map(|meters| meters as f32));
+                Ok(Model::from_box(bounds, colors[index % 4]))
             }
         })
     }

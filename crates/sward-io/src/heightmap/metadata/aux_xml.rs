@@ -23,12 +23,10 @@ fn transform(text: &str) -> Result<Option<GeoTransform>, String> {
     let numbers = text.split(',').take(7).map(number).collect::<Result<Vec<_>, _>>()?;
     match numbers[..] {
         _ if numbers == NO_TRANSFORM => Ok(None),
-        [x, a, b, y, c, d] => Ok(Some(GeoTransform {
-            origin: [x, y],
-            is_centered: false,
-            along: [a, c],
-            down: [b, d],
-        })),
+        [x, a, b, y, c, d] => {
+            let (origin, along, down) = ([x, y], [a, c], [b, d]);
+            Ok(Some(GeoTransform { origin, is_centered: false, along, down }))
+        }
         _ => Err("has a GeoTransform without six numbers".to_owned()),
     }
 }

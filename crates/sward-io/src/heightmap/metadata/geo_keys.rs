@@ -197,12 +197,10 @@ impl GeoTags {
 
     /// What it says of one of its `count` bands.
     pub(in crate::heightmap) fn band(&self, band: usize, count: usize) -> Result<Metadata, Fault> {
+        let by_z = self.ends_by_z().filter(|_| count == 1 && self.is_revised);
         let own = Band {
             no_data: self.no_data,
-            ends: self
-                .ends_by_z()
-                .filter(|_| count == 1 && self.is_revised)
-                .or(self.ends_by_items(band)?),
+            ends: by_z.or(self.ends_by_items(band)?),
             unit: self.item(band, "unittype").filter(|name| !name.is_empty()).map(str::to_owned),
         };
         Ok(Metadata { bands: [(band, own)].into(), ..Metadata::default() })

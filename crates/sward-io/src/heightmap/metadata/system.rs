@@ -45,13 +45,12 @@ impl System {
         let vertical: String = split_compound(&upper).1.split_whitespace().collect();
         // ArcInfo may give the number of units in a meter.
         let in_a_meter = word_after("ZUNITS", &upper).and_then(|word| word.parse().ok());
+        let marks_of_depth = [",DOWN]", ",DOWN,", "\"DIRECTION\",-1"];
         Self {
             name: Some(text.split_whitespace().collect()),
             cells: Some(cell_unit(&upper)),
             height_unit: plain_height_unit(text).or(in_a_meter.filter(is_size).map(f64::recip)),
-            is_depth: [",DOWN]", ",DOWN,", "\"DIRECTION\",-1"]
-                .iter()
-                .any(|mark| vertical.contains(mark)),
+            is_depth: marks_of_depth.iter().any(|mark| vertical.contains(mark)),
         }
     }
 

@@ -128,10 +128,8 @@ pub(super) fn decompress(
     for (mesh, own) in root.meshes.iter().enumerate() {
         for (at, primitive) in own.primitives.iter().enumerate() {
             if keys([mesh, at]).is_object() && !has_copy(primitive) {
-                by_view
-                    .entry(keys([mesh, at])["bufferView"].as_u64())
-                    .or_default()
-                    .push([mesh, at]);
+                let view = keys([mesh, at])["bufferView"].as_u64();
+                by_view.entry(view).or_default().push([mesh, at]);
             }
         }
     }

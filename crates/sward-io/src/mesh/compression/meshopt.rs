@@ -93,10 +93,8 @@ pub(super) fn decode_view(keys: &Value, buffers: &Buffers) -> Result<Vec<u8>, St
     let [count, stride] = ["count", "byteStride"].map(|key| keys[key].as_u64().unwrap_or(0));
     let length = count.saturating_mul(stride);
     if length == 0 || length / BEST_COMPRESSION > packed.len() as u64 {
-        return Err(format!(
-            "its {} bytes cannot hold {count} elements of {stride} bytes",
-            packed.len()
-        ));
+        let bytes = packed.len();
+        return Err(format!("its {bytes} bytes cannot hold {count} elements of {stride} bytes"));
     }
     buffers.check_room(length)?;
 

@@ -24,12 +24,8 @@ pub(crate) struct Glb {
 impl Glb {
     /// Appends an item to one of the arrays, and returns its index.
     pub(super) fn push(&mut self, list: &str, item: Value) -> usize {
-        let list = self
-            .lists
-            .entry(list)
-            .or_insert(json!([]))
-            .as_array_mut()
-            .expect("it holds only lists");
+        let list = self.lists.entry(list).or_insert(json!([]));
+        let list = list.as_array_mut().expect("it holds only lists");
         list.push(item);
         list.len() - 1
     }
@@ -91,17 +87,13 @@ impl Glb {
 
     /// Writes the file, with one scene that has these nodes.
     pub(crate) fn write(mut self, top_nodes: &[usize], file: &mut dyn Write) -> io::Result<()> {
-        self.push(
-            "scenes",
-            if top_nodes.is_empty() { json!({}) } else { json!({ "nodes": top_nodes }) },
-        );
+        let scene = if top_nodes.is_empty() { json!({}) } else { json!({ "nodes": top_nodes }) };
+        self.push("scenes", scene);
         if !self.bytes.is_empty() {
             self.push("buffers", json!({ "byteLength": self.bytes.len() }));
         }
-        for (key, names) in [
-            ("extensionsUsed", self.extensions.clone()),
-            ("extensionsRequired", self.required.clone()),
-        ] {
+        let (used, required) = (self.extensions.clone(), self.required.clone());
+        for (key, names) in [("extensionsUsed", used), ("extensionsRequired", required)] {
             names.into_iter().for_each(|name| _ = self.push(key, name.into()));
         }
         let mut text = r#"{"asset":{"version":"2.0","generator":"Sward"},"scene":0,"#.to_owned();
@@ -111,19 +103,15 @@ impl Glb {
         text += &Value::Object(self.lists).to_string()[1..];
         text.extend(std::iter::repeat_n(' ', text.len().next_multiple_of(4) - text.len()));
 
-        let chunks = [(b"JSON", text.as_bytes()), (b"BIN\0", &self.bytes)]
-            .into_iter()
-            .filter(|(_, bytes)| !bytes.is_empty());
-        let whole = u32::try_from(
-            12 + chunks.clone().map(|(_, bytes)| 8 + bytes.len() as u64).sum::<u64>(),
-        );
-        let whole = whole
+        let chunks = [(b"JSON", text.as_bytes()), (b"BIN\0", &self.bytes)];
+        let chunks = chunks.into_iter().filter(|(_, bytes)| !bytes.is_empty());
+        let whole = 12 + chunks.clone().map(|(_, bytes)| 8 + bytes.len() as u64).sum::<u64>();
+        let whole = u32::try_from(whole)
             .map_err(|_| io::Error::other("a GLB holds at most 4 GiB; take a smaller region"))?;
         file.write_all(&[*b"glTF", 2u32.to_le_bytes(), whole.to_le_bytes()].concat())?;
         for (kind, bytes) in chunks {
-            [&(bytes.len() as u32).to_le_bytes(), kind, bytes]
-                .into_iter()
-                .try_for_each(|part| file.write_all(part))?;
+            let length = (bytes.len() as u32).to_le_bytes();
+            [&length, kind, bytes].into_iter().try_for_each(|part| file.write_all(part))?;
         }
         Ok(())
     }

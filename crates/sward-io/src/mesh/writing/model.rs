@@ -13,9 +13,8 @@ pub(crate) fn png(texture: &Texture) -> Vec<u8> {
     let (mut bytes, [width, height]) = (Vec::new(), texture.size());
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(texture.pixels().as_flattened()));
+    let pixels = texture.pixels().as_flattened();
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));
     written.expect("the pixels fit the header, and memory takes any write");
     bytes
 }

@@ -66,14 +66,9 @@ impl Transplant<'_> {
         for (key, inner) in value.as_object_mut().into_iter().flatten() {
             if owner == "extensions" {
                 self.glb.extensions.insert(key.clone());
-                self.glb.required.extend(
-                    self.document
-                        .root
-                        .extensions_required
-                        .iter()
-                        .find(|name| *name == key)
-                        .cloned(),
-                );
+                if self.document.root.extensions_required.contains(key) {
+                    self.glb.required.insert(key.clone());
+                }
             }
             match (list, key.as_str()) {
                 (_, "extras") => {}

@@ -91,10 +91,8 @@ fn mask(
 
 /// Stretches a mask so that its corner texels lie on the heightmap's corner samples.
 fn stretch(mask: &mut Mask, table: &Table<'_>, ground: Option<&Ground>) {
-    table.refuse(
-        &["origin"],
-        "needs `spacing`; without both, the image is stretched over the heightmap",
-    );
+    let why = "needs `spacing`; without both, the image is stretched over the heightmap";
+    table.refuse(&["origin"], why);
     match ground.map(Ground::extent) {
         Some(Some([x0, z0, x1, z1])) if mask.size() != [0; 2] => {
             let size = mask.size();

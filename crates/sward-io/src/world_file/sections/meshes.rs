@@ -68,13 +68,10 @@ file_keys! {
 }
 
 pub(crate) fn schema() -> Value {
+    let colors_help = "Which vertex colors of the file have wind data.";
     let mesh = MeshKeys::schema()
         .and(GltfKeys::schema())
-        .with(
-            "wind_colors",
-            "Which vertex colors of the file have wind data.",
-            WindColorKeys::schema(),
-        )
+        .with("wind_colors", colors_help, WindColorKeys::schema())
         .with("collider", "The shape that queries and physics use.", ColliderKeys::schema());
     Schema::named(mesh.and(Schema::of(Mesh::keys())))
 }
@@ -109,10 +106,8 @@ impl MeshReader<'_, '_> {
             profile.and_then(|found| found.map_err(|cause| table.error("wind", cause)).ok());
         let source = table.one_of(&["file", "plant", "size"]);
         if source.is_some_and(|source| source != "file") {
-            table.refuse(
-                &[GltfKeys::NAMES, &["wind_colors"]].concat(),
-                "is for a mesh with a `file`",
-            );
+            let gltf_keys = [GltfKeys::NAMES, &["wind_colors"]].concat();
+            table.refuse(&gltf_keys, "is for a mesh with a `file`");
         }
         let has_foot = keys.foot.unwrap_or(true);
         if source.is_none() {
@@ -136,10 +131,8 @@ impl MeshReader<'_, '_> {
         if table.has("sink") || !has_foot {
             mesh.set_foot(None);
         }
-        mesh.collider = table
-            .table("collider", "a `collider`")
-            .and_then(|table| collider(&table, &mesh))
-            .or(mesh.collider);
+        let written = table.table("collider", "a `collider`");
+        mesh.collider = written.and_then(|table| collider(&table, &mesh)).or(mesh.collider);
         mesh
     }
 

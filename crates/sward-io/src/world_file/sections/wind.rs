@@ -53,10 +53,8 @@ fn speed_as_strength(table: &Table<'_>) -> Option<f64> {
     let speed = SpeedKey::read(table).speed?;
     table.refuse(&["strength"], "and `speed` say the same thing; keep one of them");
     if !(0.0..=FULL_WIND_SPEED).contains(&speed) {
-        table.error(
-            "speed",
-            format!("`speed` is {speed}, but must be from 0 to {FULL_WIND_SPEED} m/s"),
-        );
+        let cause = format!("`speed` is {speed}, but must be from 0 to {FULL_WIND_SPEED} m/s");
+        table.error("speed", cause);
         return None;
     }
     Some(speed / FULL_WIND_SPEED)
