@@ -7,8 +7,9 @@ use super::store::Square;
 
 /// The most instances in a leaf near the camera, where culling saves the most.
 pub(super) const MOST_NEAR: usize = 1024;
-/// The most instances in a leaf far from the camera.
-pub(super) const MOST_FAR: usize = 16 * 1024;
+/// The most instances in a leaf far from the camera. A block of 16 full chunks must fit with the
+/// [`SLACK`] added, or it would never be merged again.
+pub(super) const MOST_FAR: usize = 24_000;
 /// A leaf with no more instances than this for each variant is not split to give them different
 /// LODs. The draw calls would cost more than the coarser LODs save.
 const FEW: u32 = 32;

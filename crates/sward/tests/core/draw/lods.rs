@@ -78,7 +78,8 @@ fn a_camera_that_sways_changes_nothing_and_one_that_leaves_merges_the_parts() {
 
     mirror.look_from([0.0, 3000.0, 0.0]);
     mirror.check(&world);
-    assert!(mirror.buffers.len() <= 3 * 16 && mirror.buffers.len() + 20 < at_first, "{at_first}");
+    let from_above = mirror.buffers.len();
+    assert!(from_above <= 3 * 16 && from_above < at_first / 2, "{from_above} of {at_first}");
     assert!(mirror.buffers.values().all(|buffer| buffer.lod == Some(2)));
     mirror.look_from([0.0, 30_000.0, 0.0]);
     assert_eq!(mirror.settle(&world).slots, 0);
