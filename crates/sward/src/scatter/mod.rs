@@ -29,7 +29,7 @@ pub(crate) use cell_set::CellSet;
 pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};
 pub use instance::Instance;
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Kernel, Trim};
 pub(crate) use lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, cell_id};
 pub(crate) use overlays::{
     AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED,
@@ -45,7 +45,7 @@ use batch::SpanCounts;
 use biome::Noise;
 use draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};
-use kernel::{RejectionDetail, Trim};
+use kernel::RejectionDetail;
 use lattice::{CELL_STEPS, STEP_BITS};
 use overlays::ZoneIndex;
 use plan::{

@@ -29,8 +29,8 @@ impl Recipe {
         Self { plan, ground: self.ground.unedited(), overlays, simd: self.simd }
     }
 
-    pub(super) fn meets_keep_outs(&self, key: ChunkKey) -> bool {
-        self.overlays.keep_outs.fingerprint(&self.plan.layer, &self.plan.pivot_rect(key)) != 0
+    pub(super) fn meets_keep_outs(&self, pivots: &Rect) -> bool {
+        self.overlays.keep_outs.fingerprint(&self.plan.layer, pivots) != 0
     }
 
     #[inline]
@@ -38,27 +38,30 @@ impl Recipe {
         self.overlays.removed.get(self.plan.cell_identity, key)
     }
 
-    /// The ground samples that a chunk can read, or `None` if it lies beyond the world's limits.
-    pub(super) fn ground_under(&self, key: ChunkKey) -> Option<Block> {
-        self.ground_within(key, self.plan.ground_reach)
+    /// The ground samples that instances with their pivots in a rectangle can read, or `None` if it
+    /// lies beyond the world's limits.
+    pub(super) fn ground_under(&self, pivots: &Rect) -> Option<Block> {
+        self.ground_within(pivots, self.plan.ground_reach)
     }
 
-    fn ground_within(&self, key: ChunkKey, meters: f64) -> Option<Block> {
-        let pivots = Rect::WORLD.intersection(&self.plan.pivot_rect(key))?;
+    fn ground_within(&self, pivots: &Rect, meters: f64) -> Option<Block> {
+        let pivots = Rect::WORLD.intersection(pivots)?;
         Some(Block::under(&pivots.padded(meters), self.ground.axes(), 1))
     }
 
     /// Whether edits of the ground may affect a chunk. If this is false, they certainly do not.
     pub(crate) fn may_be_edited(&self, key: ChunkKey) -> bool {
         self.plan.meshes.iter().any(|mesh| mesh.follow.mode != FollowMode::Stay)
-            && self.ground_under(key).is_some_and(|under| self.ground.may_be_edited(under))
+            && self
+                .ground_under(&self.plan.pivot_rect(key))
+                .is_some_and(|under| self.ground.may_be_edited(under))
     }
 
     /// Whether another recipe may have different ground, follow rules or removals for a chunk. If
     /// this is false, all three are certainly the same.
     pub(crate) fn may_follow_unlike(&self, other: &Self, key: ChunkKey) -> bool {
         let differs = |under| self.ground.may_differ_from(&other.ground, under);
-        self.ground_within(key, self.plan.foot_reach()).is_some_and(differs)
+        self.ground_within(&self.plan.pivot_rect(key), self.plan.foot_reach()).is_some_and(differs)
             || self.removed(key) != other.removed(key)
             || (self.plan.follow_hash != other.plan.follow_hash
                 && (self.may_be_edited(key) || other.may_be_edited(key)))

@@ -1,7 +1,9 @@
 //! Tests every cell of a chunk against every rule. Growing, in contrast, stops at the first rule
 //! that rejects a cell.
 
-use super::{Candidates, Kernel, REJECTED, Shaper, Trim, cells, filters, jitter, thinnings};
+use super::{
+    Candidates, ChunkPart, Kernel, REJECTED, Shaper, Trim, cells, filters, jitter, thinnings,
+};
 use crate::Reason;
 use crate::math::{Lanes, Scalar};
 use crate::scatter::{CHUNK_CELLS, CellSet, ChunkKey, Purpose, Recipe, Thinning};
@@ -30,7 +32,7 @@ pub(crate) enum RejectionDetail<'a> {
 impl Candidates {
     /// Lists all the cells inside a trim, jittered, and with none marked as rejected.
     fn list_all(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) {
-        cells::choose(Scalar, &recipe.plan, key, self);
+        cells::choose(Scalar, &recipe.plan, &ChunkPart::whole(&recipe.plan, key), self);
         self.choice[..CHUNK_CELLS].fill(0);
         jitter::place(Scalar, &recipe.plan, self);
         trim.map(|trim| trim.apply(Scalar, recipe.plan.lattice.hex, self));
@@ -60,6 +62,7 @@ impl Kernel {
             report(number, detail);
         };
         let (plan, candidates) = (&*recipe.plan, &mut self.candidates);
+        let part = &ChunkPart::whole(plan, key);
         let shaper = self.shaper.get_or_insert_with(Shaper::new);
         candidates.list_all(recipe, key, trim);
         let numbers: Vec<_> = candidates.columns.numbers().collect();
@@ -67,12 +70,12 @@ impl Kernel {
             numbers.iter().filter(|&&n| !kept.has(n)).for_each(|&n| note(n, detail))
         };
         if let Some(own) = &plan.own_distance {
-            shaper.grid.thin(Scalar, plan, own, key, candidates);
+            shaper.grid.thin(Scalar, plan, own, part, candidates);
             note_others(candidates.survivors(), RejectionDetail::OwnDistance);
             candidates.list_all(recipe, key, trim);
         }
         if !plan.layer.zone.is_any() {
-            filters::zones(Scalar, plan, key, candidates, &recipe.overlays.zones);
+            filters::zones(Scalar, plan, part, candidates, &recipe.overlays.zones);
             note_others(candidates.survivors(), RejectionDetail::Zone);
             candidates.list_all(recipe, key, trim);
         }
@@ -84,10 +87,10 @@ impl Kernel {
             (candidates.columns.height[at], shaper.steepness[at]) = (height, steepness);
             fits.push(fit);
         }
-        shaper.begin(Scalar, plan, key, &candidates.columns);
-        for thinning in thinnings(plan, recipe.meets_keep_outs(key)) {
+        shaper.begin(Scalar, plan, part, &candidates.columns);
+        for thinning in thinnings(plan, recipe.meets_keep_outs(&part.pivots)) {
             let grow_other = &mut Self::pivots_from(&mut self.other_kernel);
-            shaper.measure(Scalar, recipe, key, thinning, &candidates.columns, grow_other);
+            shaper.measure(Scalar, recipe, part, thinning, &candidates.columns, grow_other);
             for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
                 let (share, is_kept) = shaper.evaluate(Scalar, thinning, at);
                 if !is_kept.any() && fit.allows(thinning) {

@@ -1,14 +1,14 @@
 //! The filter stages: test the biome, the zones, the altitude and the slope at each cell's jittered
 //! position.
 
-use super::{Candidates, Columns, REJECTED, ROOM, tilt};
+use super::{Candidates, ChunkPart, Columns, REJECTED, ROOM, tilt};
 use crate::ground::GroundReader;
 use crate::math::{
     Block, Floats, GROUP, GridCoord, Lanes, Probes, Rect, STRIP, StepsToGrid, Window, load_each,
     store_each,
 };
 use crate::scatter::biome::between;
-use crate::scatter::{CHUNK_CELLS, ChunkKey, Noise, Packed, Plan, ZoneIndex, tilt_bits};
+use crate::scatter::{ChunkKey, Noise, Packed, Plan, ZoneIndex, tilt_bits};
 
 /// How much of a chunk passes the biome filter. `in_window` says whether the noise's nodes are
 /// cached in the window.
@@ -87,12 +87,14 @@ impl NoiseStrip<'_> {
 pub(super) fn biome_coverage<L: Lanes>(
     lanes: L,
     plan: &Plan,
-    pivots: &Rect,
+    part: &ChunkPart,
     window: &mut Window,
 ) -> BiomeCoverage {
     const SLACK: f32 = 1e-5;
     let Some((noise, [low, high])) = &plan.biome else { return BiomeCoverage::AllPass };
-    let Some([least, greatest]) = cache_noise(lanes, noise, pivots, CHUNK_CELLS, window) else {
+    let Some([least, greatest]) =
+        cache_noise(lanes, noise, &part.pivots, part.cell_count(), window)
+    else {
         return BiomeCoverage::Mixed { in_window: false };
     };
     let (least, greatest) = (least - SLACK, greatest + SLACK);
@@ -137,15 +139,15 @@ pub(super) fn biome<L: Lanes>(
 pub(super) fn zones<L: Lanes>(
     lanes: L,
     plan: &Plan,
-    key: ChunkKey,
+    part: &ChunkPart,
     candidates: &mut Candidates,
     zones: &ZoneIndex,
 ) {
-    let zones = zones.near(&plan.layer.zone, &plan.pivot_rect(key));
+    let zones = zones.near(&plan.layer.zone, &part.pivots);
     let mut len = 0;
     for start in (0..candidates.columns.len).step_by(GROUP) {
         let count = GROUP.min(candidates.columns.len - start);
-        let (points, rect) = candidates.columns.points(lanes, &plan.lattice, key, start);
+        let (points, rect) = candidates.columns.points(lanes, &plan.lattice, part.key, start);
         let admitted = zones.admit(lanes, &plan.layer.zone, &points, &rect);
         for at in (0..count).step_by(L::WIDTH) {
             let passes = lanes.ints(&admitted, at).equals(1);

@@ -14,20 +14,24 @@ mod grounding;
 mod jitter;
 mod neighbors;
 mod packing;
+mod part;
 mod shaping;
 mod spacing;
 mod stages;
 mod state;
+#[cfg(test)]
+mod tests;
 mod tilt;
 mod trim;
 
 pub(super) use diagnosis::RejectionDetail;
 pub(crate) use state::Kernel;
-pub(super) use trim::Trim;
+pub(crate) use trim::Trim;
 
 // These names are shared by the files of this folder.
 use columns::{Candidates, Columns, REJECTED, ROOM};
 use filters::{BiomeCoverage, places};
 use following::{EditedGround, FollowBuffers};
 use grounding::StripPoses;
+use part::ChunkPart;
 use shaping::{Shaper, thinnings};

@@ -1,7 +1,7 @@
 //! Measures how far a chunk's cells are from the instances of another layer, for `avoid` and
 //! `near`. It has to grow that layer's chunks to do so.
 
-use super::Columns;
+use super::{ChunkPart, Columns};
 use crate::math::Rect;
 use crate::scatter::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, OtherLayer, Recipe};
 
@@ -42,14 +42,14 @@ impl Neighbors {
     pub(super) fn approach(
         &mut self,
         recipe: &Recipe,
-        key: ChunkKey,
+        part: &ChunkPart,
         OtherLayer { plan: other, distance }: &OtherLayer,
         candidates: &Columns,
         values: &mut [f32],
         grow: &mut GrowPivots<'_>,
     ) {
-        let plan = &recipe.plan;
-        let Some(rect) = plan.pivot_rect(key).padded(*distance).intersection(&Rect::WORLD) else {
+        let (plan, key) = (&recipe.plan, part.key);
+        let Some(rect) = part.pivots.padded(*distance).intersection(&Rect::WORLD) else {
             return;
         };
         self.cells.clear();

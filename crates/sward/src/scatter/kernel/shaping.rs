@@ -4,11 +4,11 @@
 use super::filters::{self, NoiseStrip};
 use super::neighbors::{GrowPivots, Neighbors};
 use super::spacing::SpacingGrid;
-use super::{Candidates, Columns, REJECTED, ROOM};
+use super::{Candidates, ChunkPart, Columns, REJECTED, ROOM};
 use crate::math::{Bools, Floats, GROUP, Lanes, Probes, STRIP, Window, sin_cos, vectorized};
 use crate::scatter::{
-    CHUNK_CELLS, CellSeed, ChunkKey, MaskReader, Noise, Plan, Purpose, Recipe, SHARES, TILT_UNITS,
-    Thinning, eased, position_word, tilt_bits,
+    CHUNK_CELLS, CellSeed, MaskReader, Noise, Plan, Purpose, Recipe, SHARES, TILT_UNITS, Thinning,
+    eased, position_word, tilt_bits,
 };
 
 /// Working memory for the shaping stage. Its arrays have the same order as the list of candidates.
@@ -51,7 +51,7 @@ impl Shaper {
         &mut self,
         lanes: L,
         recipe: &Recipe,
-        key: ChunkKey,
+        part: &ChunkPart,
         meets_keep_outs: bool,
         candidates: &mut Candidates,
         grow_other: &mut GrowPivots<'_>,
@@ -59,13 +59,13 @@ impl Shaper {
         let plan = &*recipe.plan;
         vectorized!(lanes, {
             candidates.compact(lanes, [bytemuck::cast_mut(&mut self.steepness)]);
-            self.begin(lanes, plan, key, &candidates.columns);
+            self.begin(lanes, plan, part, &candidates.columns);
         });
         for thinning in thinnings(plan, meets_keep_outs) {
             if candidates.columns.len == 0 {
                 return;
             }
-            self.measure(lanes, recipe, key, thinning, &candidates.columns, grow_other);
+            self.measure(lanes, recipe, part, thinning, &candidates.columns, grow_other);
             vectorized!(lanes, {
                 let Candidates { choice, columns } = &mut *candidates;
                 for at in (0..columns.len).step_by(L::WIDTH) {
@@ -97,12 +97,12 @@ impl Shaper {
         &mut self,
         lanes: L,
         plan: &Plan,
-        key: ChunkKey,
+        part: &ChunkPart,
         columns: &Columns,
     ) {
         self.habitat.fill(1.0);
         for at in (0..columns.len).step_by(L::WIDTH) {
-            let CellSeed([low, high]) = plan.cell_seed(key, columns.get(lanes, at).cell());
+            let CellSeed([low, high]) = plan.cell_seed(part.key, columns.get(lanes, at).cell());
             low.store(&mut self.seeds[0], at);
             high.store(&mut self.seeds[1], at);
         }
@@ -119,7 +119,7 @@ impl Shaper {
         &mut self,
         lanes: L,
         recipe: &Recipe,
-        key: ChunkKey,
+        part: &ChunkPart,
         thinning: &Thinning,
         columns: &Columns,
         grow_other: &mut GrowPivots<'_>,
@@ -130,26 +130,26 @@ impl Shaper {
             Thinning::Altitude(_) => self.values = columns.height,
             Thinning::Biome(_) => {
                 let Some((noise, _)) = &plan.biome else { return };
-                self.read_noise(lanes, plan, key, noise, columns);
+                self.read_noise(lanes, plan, part, noise, columns);
             }
-            Thinning::Clumps(noise, _) => self.read_noise(lanes, plan, key, noise, columns),
+            Thinning::Clumps(noise, _) => self.read_noise(lanes, plan, part, noise, columns),
             Thinning::Mask(mask) => {
                 let mut reader = MaskReader::new(mask, &recipe.overlays.paint);
-                if let Some(value) = reader.all_over(&plan.pivot_rect(key)) {
+                if let Some(value) = reader.all_over(&part.pivots) {
                     return self.values.fill(value);
                 }
                 for (at, value) in self.values[..columns.len].iter_mut().enumerate() {
-                    *value = reader.at(columns.pivot(&plan.lattice, key, at));
+                    *value = reader.at(columns.pivot(&plan.lattice, part.key, at));
                 }
             }
             Thinning::KeepOut => {
-                vectorized!(lanes, self.read_keep_outs(lanes, recipe, key, columns))
+                vectorized!(lanes, self.read_keep_outs(lanes, recipe, part, columns))
             }
             Thinning::Avoid(_) | Thinning::Near(_) => {
                 self.values.fill(2.0);
                 for &index in thinning.neighbors() {
                     let (other, values) = (&plan.neighbors[index], &mut self.values);
-                    self.neighbors.approach(recipe, key, other, columns, values, grow_other);
+                    self.neighbors.approach(recipe, part, other, columns, values, grow_other);
                 }
             }
         }
@@ -159,15 +159,16 @@ impl Shaper {
         &mut self,
         lanes: L,
         plan: &Plan,
-        key: ChunkKey,
+        part: &ChunkPart,
         noise: &Noise,
         columns: &Columns,
     ) {
         vectorized!(lanes, {
-            let pivots = plan.pivot_rect(key);
+            let pivots = part.pivots;
             let cached = filters::cache_noise(lanes, noise, &pivots, columns.len, &mut self.window);
             let window = cached.is_some().then_some(&self.window);
-            let strip = NoiseStrip { noise, onto: plan.lattice.onto(key, &noise.axes), window };
+            let strip =
+                NoiseStrip { noise, onto: plan.lattice.onto(part.key, &noise.axes), window };
             for start in (0..columns.len).step_by(STRIP) {
                 let count = strip.fetch(lanes, columns, start, &mut self.probes);
                 for at in (0..count).step_by(L::WIDTH) {
@@ -184,13 +185,13 @@ impl Shaper {
         &mut self,
         lanes: L,
         Recipe { plan, overlays, .. }: &Recipe,
-        key: ChunkKey,
+        part: &ChunkPart,
         columns: &Columns,
     ) {
         self.values.fill(1.0);
         let (groups, _) = self.values.as_chunks_mut::<GROUP>();
         for (start, values) in (0..columns.len).step_by(GROUP).zip(groups) {
-            let (points, rect) = columns.points(lanes, &plan.lattice, key, start);
+            let (points, rect) = columns.points(lanes, &plan.lattice, part.key, start);
             overlays.keep_outs.near(&plan.layer, &rect, |piece, keep_out, _| {
                 vectorized!(lanes, {
                     let per_meter = 1.0 / keep_out.feather.max(1e-12);

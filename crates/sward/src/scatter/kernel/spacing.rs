@@ -6,9 +6,9 @@
 //! cells within three times the distance. Each chunk therefore also computes an apron of cells
 //! around itself, and agrees with its neighbors about them.
 
-use super::{Candidates, REJECTED};
+use super::{Candidates, ChunkPart, REJECTED};
 use crate::math::{Lanes, MAX_WIDTH};
-use crate::scatter::{CHUNK, ChunkKey, OwnDistance, Plan, Purpose};
+use crate::scatter::{CHUNK, OwnDistance, Plan, Purpose};
 
 /// Working memory for a chunk and its apron, stored column by column. Whatever a vector writes past
 /// the end of a column is overwritten by the next column, or is never read.
@@ -31,7 +31,7 @@ impl SpacingGrid {
         lanes: L,
         plan: &Plan,
         own: &OwnDistance,
-        key: ChunkKey,
+        part: &ChunkPart,
         candidates: &mut Candidates,
     ) {
         let size = own.index(CHUNK + 3 * own.reach[0], 0) + 2 * MAX_WIDTH;
@@ -40,21 +40,22 @@ impl SpacingGrid {
         self.priorities.resize(size, 0);
         self.threats.resize(size * own.offsets.len().div_ceil(32), 0);
 
-        for [column, row] in own.vectors(3, L::WIDTH) {
+        for [column, row] in own.vectors(part.cells, 3, L::WIDTH) {
             let (at, cell) = (own.index(column, row), [lanes.int(column), lanes.counting(0) + row]);
-            let seed = plan.cell_seed(key, cell);
+            let seed = plan.cell_seed(part.key, cell);
             seed.share(Purpose::Priority).store(&mut self.priorities, at);
             seed.draw(Purpose::Jitter).store(&mut self.running[0], at);
         }
-        for at in (0..size - MAX_WIDTH).step_by(L::WIDTH) {
+        for [column, row] in own.vectors(part.cells, 3, L::WIDTH) {
+            let at = own.index(column, row);
             let [x, z] = plan.jitter.steps(lanes.ints(&self.running[0], at));
             x.to_float().store(&mut self.jitters[0], at);
             z.to_float().store(&mut self.jitters[1], at);
         }
-        self.find_threats(lanes, own, size);
+        self.find_threats(lanes, own, part, size);
         for reaches in [1, 0] {
             self.running.swap(0, 1);
-            self.pass(lanes, own, size, reaches);
+            self.pass(lanes, own, part, size, reaches);
         }
 
         let Candidates { choice, columns } = candidates;
@@ -65,9 +66,15 @@ impl SpacingGrid {
 
     /// The first pass finds each cell's threats. A cell with none is certain to be kept.
     #[inline(always)]
-    fn find_threats<L: Lanes>(&mut self, lanes: L, own: &OwnDistance, size: usize) {
+    fn find_threats<L: Lanes>(
+        &mut self,
+        lanes: L,
+        own: &OwnDistance,
+        part: &ChunkPart,
+        size: usize,
+    ) {
         let ([across, along], priorities) = (&self.jitters, &self.priorities[..]);
-        for [column, row] in own.vectors(2, L::WIDTH) {
+        for [column, row] in own.vectors(part.cells, 2, L::WIDTH) {
             let at = own.index(column, row);
             let (x, z, priority) =
                 (lanes.floats(across, at), lanes.floats(along, at), lanes.ints(priorities, at));
@@ -95,9 +102,16 @@ impl SpacingGrid {
     /// A later pass keeps the cells that have no threat among the cells that the previous pass
     /// kept.
     #[inline(always)]
-    fn pass<L: Lanes>(&mut self, lanes: L, own: &OwnDistance, size: usize, reaches: i32) {
+    fn pass<L: Lanes>(
+        &mut self,
+        lanes: L,
+        own: &OwnDistance,
+        part: &ChunkPart,
+        size: usize,
+        reaches: i32,
+    ) {
         let [before, after] = &mut self.running;
-        for [column, row] in own.vectors(reaches, L::WIDTH) {
+        for [column, row] in own.vectors(part.cells, reaches, L::WIDTH) {
             let (at, mut any) = (own.index(column, row), lanes.int(0));
             for (offsets, threats) in own.offsets.chunks(32).zip(self.threats.chunks(size)) {
                 let mut bits = lanes.int(0);

@@ -1,8 +1,8 @@
 //! The order of the stages, and the condition on which each one runs.
 
 use super::{
-    BiomeCoverage, Candidates, Columns, EditedGround, FollowBuffers, Kernel, Shaper, Trim, cells,
-    filters, following, grounding, jitter, packing,
+    BiomeCoverage, Candidates, ChunkPart, Columns, EditedGround, FollowBuffers, Kernel, Shaper,
+    Trim, cells, filters, following, grounding, jitter, packing,
 };
 use crate::FollowMode;
 use crate::ground::{GroundReader, Side};
@@ -11,16 +11,24 @@ use crate::scatter::{Batch, CHUNK_CELLS, ChunkKey, Instance, MeshPlan, Recipe, S
 
 impl Kernel {
     /// Grows a chunk, or the part of it inside `trim`, and returns how many cells that covers.
+    ///
+    /// The cells inside a trim get the same instances, in the same order, as in the whole chunk. The
+    /// spans' bounds and counts only cover those cells.
     pub(crate) fn grow(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) -> usize {
         self.spans.clear();
         self.is_edited = recipe.may_be_edited(key);
         if let Some(hidden) = self.hidden.as_mut().filter(|_| self.is_edited) {
             hidden.reasons.fill(0);
         }
+        let plan = &recipe.plan;
+        let part = &trim.map_or_else(|| ChunkPart::whole(plan, key), |trim| trim.part(plan, key));
+        if part.cell_count() == 0 {
+            return 0;
+        }
         let (mut cells, is_edited) = (0, self.is_edited);
         for side in [Side::Authored, Side::Current] {
             if recipe.plan.meshes.iter().any(|mesh| mesh.grows_on(is_edited) == side) {
-                cells = with_lanes!(recipe.simd, lanes => self.stages(Pass { lanes, recipe, side, key, trim }));
+                cells = with_lanes!(recipe.simd, lanes => self.stages(Pass { lanes, recipe, side, part, trim }));
             }
         }
         cells
@@ -52,7 +60,7 @@ impl Kernel {
 
         // The biome has finished with its window, so the edited ground can use it.
         pass.open_edited(self.is_edited, &mut ground, biome_window, &mut self.hidden);
-        let removals = pass.recipe.removed(pass.key);
+        let removals = pass.recipe.removed(pass.part.key);
         for (index, mesh) in pass.meshes(self.is_edited) {
             pass.select_mesh(candidates, index, group);
             pass.stand_on_ground_points(group, mesh, &mut ground);
@@ -91,7 +99,7 @@ struct Pass<'a, L> {
     recipe: &'a Recipe,
     /// The ground that decides which instances exist.
     side: Side,
-    key: ChunkKey,
+    part: &'a ChunkPart,
     trim: Option<Trim>,
 }
 
@@ -135,15 +143,15 @@ impl<'a, L: Lanes> Pass<'a, L> {
     /// can each rule out a whole chunk.
     #[inline(always)]
     fn check_whole_chunk(self, window: &mut Window) -> WholeChunk {
-        let Self { lanes, recipe: recipe @ Recipe { plan, ground, overlays, .. }, key, .. } = self;
-        let pivots = plan.pivot_rect(key);
+        let Self { lanes, recipe: recipe @ Recipe { plan, ground, overlays, .. }, part, .. } = self;
+        let pivots = part.pivots;
         let zones_pass = overlays.zones.decides(&plan.layer.zone, &pivots);
-        let samples = recipe.ground_under(key).filter(|&samples| {
+        let samples = recipe.ground_under(&pivots).filter(|&samples| {
             zones_pass != Some(false)
                 && !filters::altitude_rules_out(plan, ground.heights_in(self.side, samples))
         });
         let biome = match samples {
-            Some(_) => vectorized!(lanes, filters::biome_coverage(lanes, plan, &pivots, window)),
+            Some(_) => vectorized!(lanes, filters::biome_coverage(lanes, plan, part, window)),
             None => BiomeCoverage::NonePass,
         };
         let is_within_world = Rect::WORLD.intersection(&pivots) == Some(pivots);
@@ -152,16 +160,16 @@ impl<'a, L: Lanes> Pass<'a, L> {
 
     #[inline(always)]
     fn choose_cells(self, candidates: &mut Candidates) {
-        let (lanes, plan, key) = (self.lanes, &self.recipe.plan, self.key);
-        vectorized!(lanes, cells::choose(lanes, plan, key, candidates));
+        let (lanes, plan, part) = (self.lanes, &self.recipe.plan, self.part);
+        vectorized!(lanes, cells::choose(lanes, plan, part, candidates));
     }
 
     #[inline(always)]
     fn keep_own_distance(self, candidates: &mut Candidates, shaper: &mut Option<Box<Shaper>>) {
-        let (lanes, plan, key) = (self.lanes, &self.recipe.plan, self.key);
+        let (lanes, plan, part) = (self.lanes, &self.recipe.plan, self.part);
         let Some(own) = &plan.own_distance else { return };
         let grid = &mut shaper.get_or_insert_with(Shaper::new).grid;
-        vectorized!(lanes, grid.thin(lanes, plan, own, key, candidates));
+        vectorized!(lanes, grid.thin(lanes, plan, own, part, candidates));
     }
 
     /// A trim counts every cell inside it, so with a trim the rejected cells must stay in the list.
@@ -188,7 +196,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
             None => CHUNK_CELLS,
         };
         if !chunk.is_within_world {
-            let edge = Trim::to_rect(lattice, self.key, &Rect::WORLD);
+            let edge = Trim::to_rect(lattice, self.part.key, &Rect::WORLD);
             vectorized!(lanes, edge.apply(lanes, lattice.hex, candidates));
         }
         cell_count
@@ -202,17 +210,17 @@ impl<'a, L: Lanes> Pass<'a, L> {
         window: &Window,
         probes: &mut Probes,
     ) {
-        let (lanes, plan, key) = (self.lanes, &self.recipe.plan, self.key);
+        let (lanes, plan, part) = (self.lanes, &self.recipe.plan, self.part);
         let BiomeCoverage::Mixed { in_window } = chunk.biome else { return };
         let window = in_window.then_some(window);
-        vectorized!(lanes, filters::biome(lanes, plan, key, candidates, window, probes));
+        vectorized!(lanes, filters::biome(lanes, plan, part.key, candidates, window, probes));
     }
 
     #[inline(always)]
     fn filter_by_zones(self, candidates: &mut Candidates, chunk: &WholeChunk) {
-        let Self { lanes, recipe: Recipe { plan, overlays, .. }, key, .. } = self;
+        let Self { lanes, recipe: Recipe { plan, overlays, .. }, part, .. } = self;
         if chunk.zones_pass.is_none() {
-            vectorized!(lanes, filters::zones(lanes, plan, key, candidates, &overlays.zones));
+            vectorized!(lanes, filters::zones(lanes, plan, part, candidates, &overlays.zones));
         }
     }
 
@@ -224,10 +232,10 @@ impl<'a, L: Lanes> Pass<'a, L> {
         window: &'a mut Window,
         probes: &'a mut Probes,
     ) -> ChunkGround<'a> {
-        let Self { lanes, recipe: Recipe { plan, ground, .. }, side, key, .. } = self;
+        let Self { lanes, recipe: Recipe { plan, ground, .. }, side, part, .. } = self;
         let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
         let (samples, count) = (chunk.samples, candidates.columns.len * (1 + most_points));
-        let (onto, window) = (plan.lattice.onto(key, ground.axes()), Some(window));
+        let (onto, window) = (plan.lattice.onto(part.key, ground.axes()), Some(window));
         let reader =
             vectorized!(lanes, GroundReader::new(ground, side, samples, count, window, probes));
         ChunkGround { samples, count, onto, reader, edited: None }
@@ -235,7 +243,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
 
     #[inline(always)]
     fn start_shaping(self, shaper: &mut Option<Box<Shaper>>) -> Option<ShapingStage<'_>> {
-        let meets_keep_outs = self.recipe.meets_keep_outs(self.key);
+        let meets_keep_outs = self.recipe.meets_keep_outs(&self.part.pivots);
         let is_needed = self.recipe.plan.is_shaped() || meets_keep_outs;
         let shaper = is_needed.then(|| shaper.get_or_insert_with(Shaper::new))?;
         Some(ShapingStage { shaper, meets_keep_outs })
@@ -262,7 +270,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
     ) {
         let Some(ShapingStage { shaper, meets_keep_outs }) = shaping else { return };
         let grow_other = &mut Kernel::pivots_from(other_kernel);
-        shaper.shape(self.lanes, self.recipe, self.key, meets_keep_outs, candidates, grow_other);
+        shaper.shape(self.lanes, self.recipe, self.part, meets_keep_outs, candidates, grow_other);
     }
 
     /// Only instances that grew on the authored ground have edits to follow.

@@ -1,9 +1,9 @@
-//! The trim stage, which only runs on the border of a preview or of the world: drop the cells
-//! outside it.
+//! The trim stage, which only runs if a part of a chunk is wanted, or on the border of the world:
+//! drop the cells outside it.
 
-use super::Candidates;
+use super::{Candidates, ChunkPart};
 use crate::math::{Bools, Lanes, Rect};
-use crate::scatter::{CHUNK, ChunkKey, Lattice, Packed};
+use crate::scatter::{CELL_STEPS, CHUNK, ChunkKey, Lattice, Packed, Plan, STEP_BITS};
 
 /// The part of a chunk that is wanted.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub(crate) enum Trim {
 
 impl Trim {
     /// Keeps the pivots in a rectangle, including its lower edges but not its upper edges.
-    pub(in crate::scatter) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
+    pub(crate) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
         let span =
             |axis| [rect.min, rect.max].map(|at| lattice.first_step_from(key, axis, at[axis]));
         Self::Steps([span(0), span(1)])
@@ -24,6 +24,22 @@ impl Trim {
 
     pub(in crate::scatter) fn to_disc(key: ChunkKey, center: [i32; 2], radius: i32) -> Self {
         Self::Disc { center: [0, 1].map(|axis| center[axis] - key[axis] * CHUNK), radius }
+    }
+
+    /// A block that includes every cell of a chunk that can be inside the trim.
+    pub(super) fn part(self, plan: &Plan, key: ChunkKey) -> ChunkPart {
+        let lattice = &plan.lattice;
+        let cells = [0, 1].map(|axis| match self {
+            Self::Steps(spans) => {
+                let [start, end] = spans[axis];
+                let jitter = (plan.jitter_reach() / lattice.step[axis]) as i32 + 1;
+                let odd_column = if lattice.hex && axis == 1 { CELL_STEPS / 2 } else { 0 };
+                let lowest_center = start - jitter - odd_column;
+                [lowest_center, end + jitter].map(|steps| (steps + CELL_STEPS - 1) >> STEP_BITS)
+            }
+            Self::Disc { center, radius } => [center[axis] - radius, center[axis] + radius + 1],
+        });
+        ChunkPart::new(plan, key, cells)
     }
 
     #[inline(always)]

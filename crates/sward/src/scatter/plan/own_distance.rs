@@ -63,11 +63,19 @@ impl OwnDistance {
             - self.lattice.skew(column)) as usize
     }
 
-    /// The column and the first row of each vector that is needed to cover the chunk and an apron
-    /// of `reaches` times `reach`.
+    /// The column and the first row of each vector that is needed to cover a block of cells and
+    /// an apron of `reaches` times `reach`. `cells` has half-open ranges of columns and of rows.
     #[inline(always)]
-    pub(crate) fn vectors(&self, reaches: i32, width: usize) -> impl Iterator<Item = [i32; 2]> {
-        let [columns, rows] = self.reach.map(|reach| -reaches * reach..CHUNK + reaches * reach);
+    pub(crate) fn vectors(
+        &self,
+        cells: [[i32; 2]; 2],
+        reaches: i32,
+        width: usize,
+    ) -> impl Iterator<Item = [i32; 2]> {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let apron = reaches * self.reach[axis];
+            cells[axis][0] - apron..cells[axis][1] + apron
+        });
         columns.flat_map(move |column| rows.clone().step_by(width).map(move |row| [column, row]))
     }
 }
