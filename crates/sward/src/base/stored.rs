@@ -1,6 +1,7 @@
 //! Binary serialization, as little-endian bytes that are the same on every machine.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::check::Check;
@@ -204,22 +205,27 @@ pub(crate) fn take_signed(bytes: &mut &[u8]) -> Option<i32> {
     Some((folded >> 1) as i32 ^ -((folded & 1) as i32))
 }
 
-/// Run-length encoding: writes each run of equal values as its length and then the value.
-pub(crate) fn put_runs<T: Stored + PartialEq>(values: &[T], bytes: &mut Vec<u8>) {
-    for run in values.chunk_by(T::eq) {
-        put_varint(run.len() as u64, bytes);
-        run[0].put(bytes);
+/// Run-length encoding: writes a run of equal values as its length and then the value. An empty run
+/// takes no bytes.
+pub(crate) fn put_run(length: usize, value: &impl Stored, bytes: &mut Vec<u8>) {
+    if length > 0 {
+        put_varint(length as u64, bytes);
+        value.put(bytes);
     }
 }
 
-pub(crate) fn take_runs<T: Stored + Clone>(count: usize, bytes: &mut &[u8]) -> Option<Vec<T>> {
-    let mut values = Vec::new();
-    while values.len() < count {
-        let length =
-            take_varint(bytes).filter(|&length| length <= (count - values.len()) as u64)?;
-        values.resize(values.len() + length as usize, T::take(bytes)?);
+/// Reads runs that have `count` values in all. Returns the indices and the value of each run.
+pub(crate) fn take_runs<T: Stored>(
+    count: usize,
+    bytes: &mut &[u8],
+) -> Option<Vec<(Range<usize>, T)>> {
+    let (mut runs, mut end) = (Vec::new(), 0);
+    while end < count {
+        let length = take_varint(bytes).filter(|&length| length <= (count - end) as u64)? as usize;
+        runs.push((end..end + length, T::take(bytes)?));
+        end += length;
     }
-    Some(values)
+    Some(runs)
 }
 
 /// A container format: a four-byte magic number, a version, one value, and a 64-bit checksum of all

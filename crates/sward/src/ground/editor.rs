@@ -239,10 +239,6 @@ impl GroundEditor<'_> {
         self.swap(History::forward)
     }
 
-    pub(crate) fn forget_steps(&mut self) {
-        self.ground.history.forget();
-    }
-
     fn swap(&mut self, next: fn(&mut History) -> Option<&mut Step>) -> bool {
         let Ground { tiles, history, .. } = self.ground;
         let Some(Step { block, edits }) = next(history) else { return false };

@@ -3,8 +3,9 @@
 use super::def::{HEIGHTS, check, stored};
 use super::history::History;
 use super::journal::{DEFAULT_CAPACITY, JournalLink};
+use super::tiles::is_vast;
 use super::unsent::Unsent;
-use super::{GroundDef, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles, is_missing};
+use super::{GroundDef, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles};
 use crate::base::{Check, Hash};
 use crate::math::{Axis, Block, FRACTION_BITS, Rect};
 use crate::{Error, limits};
@@ -42,12 +43,6 @@ impl Clone for Ground {
         let (history, journal) = Default::default();
         Self { tiles: self.tiles.clone(), history, unsent: None, journal, ..*self }
     }
-}
-
-/// Whether a block spans more tiles than a chunk has cells. A conservative answer is then cheaper
-/// than looking at the tiles.
-fn is_vast(block: Block) -> bool {
-    block.size.iter().any(|&side| side > 2048)
 }
 
 /// A unique number for one version of an authored ground.
@@ -212,12 +207,14 @@ impl Ground {
 
     /// Whether a block may have edits. If this is false, it certainly has none.
     pub(crate) fn may_be_edited(&self, block: Block) -> bool {
-        self.tiles.has_edits() && (is_vast(block) || self.tiles.has_edits_in(block))
+        self.tiles.has_edits() && (is_vast(block) || self.tiles.may_have_edits_in(block))
     }
 
-    /// Whether the quad at a point may have edits. If this is false, it certainly has none.
+    /// Whether the quad at a point touches a tile with edits. If not, it certainly has none. The
+    /// answer depends only on the edits, and not on the order in which they were made.
     pub(crate) fn may_be_edited_at(&self, point: [f64; 2]) -> bool {
-        self.has_edits() && self.may_be_edited(Block::under(&Rect::point(point), &self.axes, 0))
+        self.has_edits()
+            && self.tiles.has_edited_tile_under(Block::under(&Rect::point(point), &self.axes, 0))
     }
 
     pub(crate) fn has_edits(&self) -> bool {
@@ -262,30 +259,6 @@ impl Ground {
     /// ground.
     pub(crate) fn authored_stamp(&self) -> u64 {
         self.stamp
-    }
-
-    /// A hash of the authored heights in a block that lies on the ground, or `None` unless all are
-    /// loaded.
-    pub(crate) fn authored_hash(&self, block: Block) -> Option<u32> {
-        let word = |height: f32| if height.is_nan() { 1 << 32 } else { height.to_bits().into() };
-        let heights =
-            self.tiles.is_loaded(block).then(|| self.tiles.heights(Side::Authored, block))?;
-        Some(heights.into_iter().map(word).fold(Hash::new(), Hash::word).finish() as u32)
-    }
-
-    /// A hash of 16 by 16 authored heights spread over the ground, or `None` unless those are
-    /// loaded. It is cheap, and tells most grounds apart.
-    pub(crate) fn spot_check(&self) -> Option<u32> {
-        const SPOTS: u32 = 16;
-        let mut quads = self.tiles.quads(Side::Authored);
-        let size = self.size.unwrap_or([1; 2]);
-        let hash = (0..SPOTS * SPOTS).try_fold(Hash::new(), |hash, spot| {
-            let [column, row] = [(spot % SPOTS, size[0]), (spot / SPOTS, size[1])]
-                .map(|(step, samples)| (step * (samples - 1) / (SPOTS - 1)) as i32);
-            let height = Some(quads.get(column, row)[0][0]).filter(|&h| !is_missing(h))?;
-            Some(hash.word(height.to_bits().into()))
-        });
-        hash.map(|hash| hash.finish() as u32)
     }
 
     pub(crate) fn axes(&self) -> &[Axis; 2] {

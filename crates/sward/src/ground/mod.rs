@@ -1,24 +1,28 @@
 //! The ground: a tiled heightfield with holes, or an endless plain.
 //!
-//! - `tile`, `pages` and `tiles` store the heights, copy-on-write.
+//! - `tile`, `edited_tile`, `pages` and `tiles` store the heights, copy-on-write.
 //! - `heightfield` has `Ground`, which owns those tiles, an undo `history` and a `journal`.
 //! - `editor` and `brushes` change it, and a `cursor` reads what has changed.
 //! - `sample` reads it at one point, and `reader` at many points with SIMD.
-//! - `patches` and `resampling` carry its edits into saves and back.
+//! - `patches`, `hashes` and `resampling` carry its edits into saves and back.
 
 mod brushes;
 mod cursor;
 mod def;
+mod edited_tile;
 mod editor;
 mod free_queue;
+mod hashes;
 mod heightfield;
 mod history;
 mod journal;
+mod overlap;
 mod pages;
 mod patches;
 mod reader;
 mod resampling;
 mod sample;
+mod sample_edit;
 mod surface;
 mod tile;
 mod tiles;
@@ -34,13 +38,15 @@ pub(crate) use patches::{EditPatch, PatchSample};
 pub(crate) use reader::GroundReader;
 pub(crate) use sample::Footing;
 pub use sample::GroundSample;
+pub use sample_edit::SampleEdit;
 pub use surface::Surface;
-pub use tile::SampleEdit;
 pub(crate) use tile::TILE;
 pub(crate) use tiles::Side;
 
 // These names are shared by the files of this folder.
+use edited_tile::{EditedTile, TileView};
 use heightfield::new_stamp;
+use overlap::Overlap;
 use surface::SurfacePoint;
-use tile::{EditedTile, HOLE, MISSING, NO_HEIGHTS, Overlap, SIDE, Tile, is_missing};
+use tile::{HOLE, MISSING, NO_HEIGHTS, SIDE, Tile, is_missing, quad_in};
 use tiles::{Quads, Tiles, Touched};

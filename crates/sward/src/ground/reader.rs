@@ -1,6 +1,8 @@
 //! Reads the ground at many points of one area with SIMD, one strip of points at a time.
 
-use super::{Footing, Ground, Quads, SIDE, Side, SurfacePoint, TILE, Tile};
+use super::{
+    EditedTile, Footing, Ground, Quads, SIDE, Side, SurfacePoint, TILE, TileView, quad_in,
+};
 use crate::math::{Block, GridCoord, Lanes, Probes, Window, vectorized};
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
@@ -21,7 +23,9 @@ enum QuadSource<'a> {
 struct TileList<'a> {
     first: [i32; 2],
     columns: i32,
-    tiles: [&'a Tile; MOST_LISTED_TILES],
+    tiles: [TileView<'a>; MOST_LISTED_TILES],
+    /// Whether any of the tiles has spans of edited heights.
+    has_spans: bool,
 }
 
 impl TileList<'_> {
@@ -30,7 +34,7 @@ impl TileList<'_> {
     #[inline(never)]
     fn fetch<L: Lanes>(&self, lanes: L, probes: &mut Probes, count: usize) {
         const TILE_BITS: u32 = TILE.ilog2();
-        let (Self { first, columns, tiles }, Probes { quads, offsets, near, far, .. }) =
+        let (Self { first, columns, tiles, has_spans }, Probes { quads, offsets, near, far, .. }) =
             (self, probes);
         vectorized!(lanes, {
             for at in (0..count).step_by(L::WIDTH) {
@@ -40,9 +44,18 @@ impl TileList<'_> {
                 ((tile << 16) | in_tile).store(offsets, at);
             }
         });
-        for (&offset, (near, far)) in offsets[..count].iter().zip(near.iter_mut().zip(far)) {
-            let tile = tiles[(offset >> 16) as usize % MOST_LISTED_TILES];
-            [*near, *far] = tile.quad(offset as u16 as usize);
+        let fetched = offsets[..count].iter().zip(near.iter_mut().zip(far));
+        let tile_at = |offset: i32| tiles[(offset >> 16) as usize % MOST_LISTED_TILES];
+        if *has_spans {
+            for (&offset, (near, far)) in fetched {
+                let TileView { heights, spans } = tile_at(offset);
+                let (spans, at) = (spans.unwrap_or(EditedTile::NONE), offset as u16 as usize);
+                [*near, *far] = spans.quad(heights, at % SIDE, at / SIDE);
+            }
+        } else {
+            for (&offset, (near, far)) in fetched {
+                [*near, *far] = quad_in(tile_at(offset).heights, offset as u16 as usize);
+            }
         }
     }
 }
@@ -85,10 +98,12 @@ impl<'a> GroundReader<'a> {
             QuadSource::Window(window)
         } else if columns * rows <= points.min(MOST_LISTED_TILES) as i64 {
             let (columns, mut tiles) = (columns as i32, [ground.tiles.blank(); MOST_LISTED_TILES]);
+            let mut has_spans = false;
             for (tile, at) in tiles.iter_mut().zip(0..columns * rows as i32) {
                 *tile = ground.tiles.tile(side, [first[0] + at % columns, first[1] + at / columns]);
+                has_spans |= tile.spans.is_some();
             }
-            QuadSource::List(TileList { first, columns, tiles })
+            QuadSource::List(TileList { first, columns, tiles, has_spans })
         } else {
             QuadSource::Search(side)
         };

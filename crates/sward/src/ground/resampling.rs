@@ -3,11 +3,26 @@
 
 use super::{EditPatch, Ground, GroundDef, PatchSample, SampleEdit};
 use crate::limits;
-use crate::math::{Axis, Corners, GridCoord, Lanes, Rect, Scalar};
+use crate::math::{Axis, Block, Corners, GridCoord, Lanes, Rect, Scalar};
+
+/// A patch with all its samples, row by row.
+struct ExpandedPatch {
+    block: Block,
+    samples: Vec<PatchSample>,
+}
+
+impl ExpandedPatch {
+    fn at(&self, sample: [i32; 2]) -> Option<PatchSample> {
+        let Block { first, size: [columns, _] } = self.block;
+        let [column, row] = [0, 1].map(|axis| i64::from(sample[axis]) - i64::from(first[axis]));
+        let index = usize::try_from(row * columns as i64 + column).ok();
+        self.samples.get(index.filter(|_| (0..columns as i64).contains(&column))?).copied()
+    }
+}
 
 /// The edit that a patch on the grid `from` makes at a point, if it makes one.
 fn edit_at(
-    patch: &EditPatch,
+    patch: &ExpandedPatch,
     from: &GroundDef,
     places: [GridCoord<Scalar>; 2],
 ) -> Option<SampleEdit> {
@@ -42,7 +57,8 @@ impl Ground {
     /// Applies a patch that was made on another grid. It is exact where samples of the two grids
     /// coincide.
     pub(crate) fn apply_resampled_patch(&mut self, patch: &EditPatch, from: &GroundDef) {
-        let (block, to) = (patch.block(), self.def);
+        let (block, to) = (patch.block, self.def);
+        let patch = &ExpandedPatch { block, samples: patch.expanded() };
         let meters = |axis: usize, at: i64| from.origin[axis] + at as f64 * from.spacing[axis];
         let area = Rect {
             min: [0, 1].map(|axis| meters(axis, block.first[axis].into())),
@@ -53,5 +69,17 @@ impl Ground {
             let at = |axis: usize| to.origin[axis] + f64::from(sample[axis]) * to.spacing[axis];
             edit_at(patch, from, [0, 1].map(|axis| GridCoord::of(at(axis), &axes[axis])))
         });
+    }
+
+    /// Sets the edit of each sample in a block for which `new` returns one. The block must lie on
+    /// the ground.
+    fn rewrite(&mut self, block: Block, new: impl Fn([i32; 2]) -> Option<SampleEdit>) {
+        if block.area() > 0 {
+            let mut edits = self.tiles.edits(block);
+            for (at, edit) in edits.iter_mut().enumerate() {
+                *edit = new(block.sample(at)).unwrap_or(*edit);
+            }
+            self.edit().commit(block, &edits);
+        }
     }
 }

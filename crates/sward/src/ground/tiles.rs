@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::pages::{Pages, TileKey};
-use super::tile::overwrite;
-use super::{EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, is_missing};
+use super::tile::{differing, joined, overwrite, range_of};
+use super::{
+    EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, TileView, is_missing,
+};
 use crate::base::Hash;
 use crate::math::Block;
 
@@ -26,8 +28,9 @@ pub(super) struct Tiles {
     blank: Arc<Tile>,
 }
 
-fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [a[0].min(b[0]), a[1].max(b[1])]
+/// Whether a block spans more tiles than a chunk has cells. Looking at each of them is then slow.
+pub(super) fn is_vast(block: Block) -> bool {
+    block.size.iter().any(|&side| side > 2048)
 }
 
 impl Tiles {
@@ -40,17 +43,36 @@ impl Tiles {
         Self { edited: Pages::new(), ..self.clone() }
     }
 
-    pub(super) fn blank(&self) -> &Tile {
-        &self.blank
+    pub(super) fn blank(&self) -> TileView<'_> {
+        TileView::of(&self.blank.heights)
     }
 
     fn elsewhere(&self) -> f32 {
         self.blank.heights[0]
     }
 
-    pub(super) fn tile(&self, side: Side, key: TileKey) -> &Tile {
-        let edited = if side == Side::Current { self.edited.get(key) } else { None };
-        edited.map(|tile| &tile.current).or_else(|| self.authored.get(key)).unwrap_or(&self.blank)
+    #[inline]
+    pub(super) fn authored_tile(&self, key: TileKey) -> &Tile {
+        self.authored.get(key).unwrap_or(&self.blank)
+    }
+
+    #[inline]
+    fn edited_tile(&self, side: Side, key: TileKey) -> Option<&EditedTile> {
+        if side == Side::Current { self.edited.get(key) } else { None }
+    }
+
+    pub(super) fn edits_of(&self, key: TileKey) -> &EditedTile {
+        self.edited.get(key).unwrap_or(EditedTile::NONE)
+    }
+
+    /// The authored or the current heights of a tile.
+    #[inline]
+    pub(super) fn tile(&self, side: Side, key: TileKey) -> TileView<'_> {
+        let edited = self.edited_tile(side, key);
+        match edited.and_then(EditedTile::all_heights) {
+            Some(heights) => TileView::of(heights),
+            None => TileView { heights: &self.authored_tile(key).heights, spans: edited },
+        }
     }
 
     /// Sets the authored height of each sample in a block, from its index in the block. Existing
@@ -64,15 +86,15 @@ impl Tiles {
                 new.iter_mut().zip(in_block).for_each(|(new, index)| *new = height(index));
                 overwrite(&mut tile.heights[in_tile], new)
             });
-            tile.range = tile.exact_range();
+            tile.range = range_of(&tile.heights);
             tile.is_whole =
                 !tile.heights.iter().fold(false, |any, &height| any | is_missing(height));
             if self.edited.get(overlap.tile).is_some() {
-                let edited = self.edited.get_mut(overlap.tile, || EditedTile::new(tile.clone()));
+                let edited = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone());
                 for (run, _) in overlap.rows(width) {
                     let edits = &mut [SampleEdit::NONE; SIDE][..run.len()];
                     edited.get(run.clone(), edits);
-                    edited.set(run.clone(), edits, &tile.heights[run]);
+                    edited.set(run, edits, &tile.heights);
                 }
             }
             if tile.heights.iter().all(|height| height.to_bits() == elsewhere.to_bits()) {
@@ -87,22 +109,47 @@ impl Tiles {
     pub(super) fn set_edits(&mut self, block: Block, edits: &[SampleEdit]) -> Touched {
         let width = block.size[0];
         let edit_tile = |overlap: Overlap| {
-            let mut new = overlap.rows(width).flat_map(|(_, in_block)| &edits[in_block]);
-            if self.edited.get(overlap.tile).is_none() && new.all(|edit| edit.is_none()) {
+            let new_rows = || overlap.rows(width).map(|(run, in_block)| (run, &edits[in_block]));
+            let has_edits = new_rows().flat_map(|(_, edits)| edits).any(|edit| !edit.is_none());
+            if !has_edits && self.edited.get(overlap.tile).is_none() {
                 return None;
             }
-            let authored = self.authored.get(overlap.tile).unwrap_or(&self.blank);
-            let blank = || EditedTile::new(authored.clone());
-            let tile = self.edited.get_mut(overlap.tile, blank);
-            let changed = overlap.change(width, |run, in_block| {
-                tile.set(run.clone(), &edits[in_block], &authored.heights[run])
-            });
-            if tile.edited_samples == 0 {
+            let authored = &self.authored.get(overlap.tile).unwrap_or(&self.blank).heights;
+            let tile = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone());
+            tile.make_room(new_rows(), authored);
+            let changed =
+                overlap.change(width, |run, in_block| tile.set(run, &edits[in_block], authored));
+            if tile.is_empty() {
                 self.edited.remove(overlap.tile);
             }
             Some((overlap.tile, changed?))
         };
         Overlap::to_write(block).filter_map(edit_tile).collect()
+    }
+
+    /// Replaces all edits with those of other tiles that have the same authored heights.
+    pub(super) fn replace_edits(&mut self, new: Self) -> Touched {
+        let old = std::mem::replace(self, new);
+        let mut keys = Vec::from_iter(old.edited.iter().chain(self.edited.iter()).map(|one| one.0));
+        keys.sort_unstable_by_key(|&[column, row]| [row, column]);
+        keys.dedup();
+        keys.into_iter().filter_map(|key| Some((key, self.difference(&old, key)?))).collect()
+    }
+
+    /// The smallest block around the samples of a tile whose current heights differ in `other`,
+    /// which must have the same authored heights.
+    fn difference(&self, other: &Self, key: TileKey) -> Option<Block> {
+        let edited = [self, other].map(|tiles| tiles.edits_of(key));
+        let views = [self, other].map(|tiles| tiles.tile(Side::Current, key));
+        let [mut own, mut others] = [[0.0; SIDE]; 2];
+        Overlap::whole(key).change(SIDE, |run, _| {
+            if edited.iter().all(|tile| tile.columns(run.start / SIDE).is_empty()) {
+                return None;
+            }
+            views[0].read(run.clone(), &mut own);
+            views[1].read(run, &mut others);
+            differing(&own, &others)
+        })
     }
 
     pub(super) fn edits(&self, block: Block) -> Vec<SampleEdit> {
@@ -123,6 +170,9 @@ impl Tiles {
             for (in_tile, in_block) in overlap.rows(block.size[0]) {
                 heights[in_block].copy_from_slice(&tile.heights[in_tile]);
             }
+            if let Some(spans) = tile.spans {
+                spans.overlay(&overlap, block.size[0], heights);
+            }
         }
     }
 
@@ -136,8 +186,15 @@ impl Tiles {
         !self.edited.is_empty()
     }
 
-    pub(super) fn has_edits_in(&self, block: Block) -> bool {
+    /// Whether any tile under a block has an edit, inside the block or not.
+    pub(super) fn has_edited_tile_under(&self, block: Block) -> bool {
         Overlap::to_read(block).any(|overlap| self.edited.get(overlap.tile).is_some())
+    }
+
+    /// Whether a block may have edits. If this is false, it certainly has none.
+    pub(super) fn may_have_edits_in(&self, block: Block) -> bool {
+        Overlap::to_read(block)
+            .any(|overlap| self.edited.get(overlap.tile).is_some_and(|tile| tile.meets(&overlap)))
     }
 
     pub(super) fn is_shared_with(&self, other: &Self) -> bool {
@@ -152,11 +209,11 @@ impl Tiles {
 
     pub(super) fn is_loaded(&self, block: Block) -> bool {
         let lacks = |overlap: Overlap| {
-            let Tile { heights, is_whole, .. } = self.tile(Side::Authored, overlap.tile);
+            let Tile { heights, is_whole, .. } = self.authored_tile(overlap.tile);
             let mut rows = overlap.rows(block.size[0]);
             !is_whole && rows.any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
         };
-        if is_missing(self.elsewhere()) {
+        if is_missing(self.elsewhere()) || !is_vast(block) {
             return !Overlap::to_read(block).any(lacks);
         }
         // A block of endless ground can span far more tiles than are stored, so go through the
@@ -169,7 +226,10 @@ impl Tiles {
     /// Conservative bounds on the heights in a block. The low end is above the high end if there
     /// are none.
     pub(super) fn range_in(&self, side: Side, block: Block) -> [f32; 2] {
-        let ranges = Overlap::to_read(block).map(|overlap| self.tile(side, overlap.tile).range);
+        let ranges = Overlap::to_read(block).map(|Overlap { tile, .. }| {
+            let edited = self.edited_tile(side, tile).map_or(NO_HEIGHTS, |edited| edited.range);
+            joined(self.authored_tile(tile).range, edited)
+        });
         ranges.fold(NO_HEIGHTS, joined)
     }
 
@@ -177,7 +237,13 @@ impl Tiles {
     /// none.
     pub(super) fn range(&self) -> [f32; 2] {
         let unedited = self.authored.iter().filter(|&(key, _)| self.edited.get(key).is_none());
-        let edited = self.edited.iter().map(|(_, tile)| tile.current.exact_range());
+        let edited = self.edited.iter().map(|(key, _)| {
+            let (tile, mut row) = (self.tile(Side::Current, key), [0.0; SIDE]);
+            Overlap::whole(key).rows(SIDE).fold(NO_HEIGHTS, |range, (run, _)| {
+                tile.read(run, &mut row);
+                joined(range, range_of(&row))
+            })
+        });
         let ranges = unedited.map(|(_, tile)| tile.range).chain(edited);
         ranges.fold(self.blank.range, joined)
     }
@@ -205,7 +271,7 @@ pub(super) struct Quads<'a> {
     side: Side,
     /// Any two by two tiles fit in the cache, so points around a tile's corner do not evict one
     /// another.
-    recent: [(TileKey, &'a Tile); 4],
+    recent: [(TileKey, TileView<'a>); 4],
 }
 
 impl Quads<'_> {
@@ -217,6 +283,6 @@ impl Quads<'_> {
         if recent.0 != key {
             *recent = (key, self.tiles.tile(self.side, key));
         }
-        recent.1.quad(row.rem_euclid(TILE) as usize * SIDE + column.rem_euclid(TILE) as usize)
+        recent.1.quad(column.rem_euclid(TILE) as usize, row.rem_euclid(TILE) as usize)
     }
 }

@@ -37,6 +37,5 @@ use play::marks::{Mark, MarkKind};
 use play::owned_group::{AddedBy, FirstInstances, OwnedGroup, StashedGroup, are_numbered};
 use play::preserved::{EditSheet, MaskGrid, PaintOrigins, Preserved, PreservedEdits, SheetGrid};
 use play::shapes::{Shape, ShapeCounts, ShapeSet};
-use saving::edits::on_other_heights;
 use saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
 use saving::records::{DELTA, Delta, LevelHash, SAVE, Save};

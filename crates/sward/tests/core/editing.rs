@@ -157,8 +157,101 @@ fn the_authored_ground_costs_memory_only_where_it_is_edited_and_unloading_frees_
     let mut bytes = |change: fn(GroundEditor<'_>) -> Result<(), Error>| {
         allocation_counter::measure(|| change(ground.edit()).unwrap()).bytes_current
     };
-    assert!((17_000..25_000).contains(&bytes(|mut ground| ground.raise([100.0; 2], 9.0, 1.0))));
+    assert!((1500..3000).contains(&bytes(|mut ground| ground.raise([100.0; 2], 9.0, 1.0))));
+    assert!((17_000..25_000).contains(&bytes(|mut ground| ground.raise([160.0; 2], 30.0, 1.0))));
     assert!(bytes(|mut ground| ground.unload([0; 2], [1024; 2])) < -(4 << 20));
+}
+
+#[test]
+fn a_small_dig_takes_under_a_kilobyte_and_copies_little_however_many_came_before() {
+    let (mut ground, random) = (plain(), &mut Random(1));
+    // With a cursor, there is a snapshot after each edit.
+    let _cursor = ground.cursor();
+    let mut dig = |count: usize| {
+        let mut dig = |_| ground.edit().raise(random.near([0.0; 2], 4000.0), 2.0, -1.0).unwrap();
+        allocation_counter::measure(|| (0..count).for_each(&mut dig))
+    };
+    let (all, last) = (dig(20_000), dig(100));
+    assert!(all.bytes_current < 20_000 * 1000, "{all:?}");
+    assert!(last.bytes_total < 100 * 8000, "{last:?}");
+}
+
+/// A square ground as plain arrays, with one entry for each sample.
+struct PlainGround {
+    /// `None` where it is not loaded, and NaN in a hole.
+    authored: Vec<Option<f32>>,
+    edits: Vec<(Option<f32>, bool)>,
+}
+
+impl PlainGround {
+    const SIDE: usize = 150;
+
+    /// Makes the same random change here and in `ground`. Most are only a few samples large.
+    fn change(&mut self, ground: &mut Ground, random: &mut Random) {
+        let most = random.pick(&[1, 1, 3, 3, 3, 5, 9, 9, 70]);
+        let size = [(); 2].map(|()| 1 + random.below(most));
+        let first = size.map(|side| random.below(Self::SIDE - side + 1));
+        let index = |at| (first[1] + at / size[0]) * Self::SIDE + first[0] + at % size[0];
+        let indices = Vec::from_iter((0..size[0] * size[1]).map(index));
+        let (first, size) = (first.map(|at| at as i32), size.map(|side| side as u32));
+        match random.below(8) {
+            0 => {
+                indices.iter().for_each(|&at| self.authored[at] = None);
+                ground.edit().unload(first, size).unwrap();
+            }
+            1 | 2 => {
+                let heights = indices.iter().map(|_| random.pick(&[f32::NAN, 1.0, 2.0, 3.0, 4.0]));
+                let heights = Vec::from_iter(heights);
+                indices.iter().zip(&heights).for_each(|(&at, &new)| self.authored[at] = Some(new));
+                ground.edit().load_heights_and_holes(first, size[0], &heights).unwrap();
+            }
+            _ => {
+                let share = random.pick(&[0.0, 0.1, 0.9]);
+                let edits = Vec::from_iter(indices.iter().map(|&at| {
+                    let height = random.chance(share).then(|| random.between(5.0, 9.0) as f32);
+                    self.edits[at] = (height, random.chance(share / 8.0));
+                    SampleEdit::new(height, self.edits[at].1)
+                }));
+                ground.edit().write_edits(first, size[0], &edits).unwrap();
+            }
+        }
+    }
+
+    fn heights(&self) -> Vec<f32> {
+        let shown = self.authored.iter().zip(&self.edits).map(|(authored, (height, is_cut))| {
+            authored.filter(|_| !is_cut).map_or(f32::NAN, |authored| height.unwrap_or(authored))
+        });
+        shown.collect()
+    }
+}
+
+#[test]
+fn any_mix_of_edits_and_loads_reads_as_plain_arrays_of_them_do() {
+    let (side, count) = (PlainGround::SIDE as u32, PlainGround::SIDE.pow(2));
+    let numbers = |heights: &[f32]| Vec::from_iter(heights.iter().map(|height| height.max(-1.0)));
+    for seed in 0..12 {
+        let random = &mut Random(seed);
+        let heights = Vec::from_iter((0..count).map(|_| random.between(1.0, 4.0) as f32));
+        let mut ground = Ground::from_heights(GroundDef::default(), side, &heights).unwrap();
+        let authored = heights.into_iter().map(Some).collect();
+        let mut plain = PlainGround { authored, edits: vec![(None, false); count] };
+        for _ in 0..8 {
+            let (snapshot, before) = (ground.clone(), plain.heights());
+            (0..12).for_each(|_| plain.change(&mut ground, random));
+            let heights = plain.heights();
+            for (ground, heights) in [(&ground, &heights), (&snapshot, &before)] {
+                assert!(numbers(&ground.heights([0; 2], [side; 2]).unwrap()) == numbers(heights));
+            }
+            let edits = ground.edits([0; 2], [side; 2]).unwrap().into_iter();
+            assert!(edits.map(|edit| (edit.new_height(), edit.is_cut())).eq(plain.edits.clone()));
+
+            let mut unedited = Ground::empty(GroundDef::default(), [side; 2]).unwrap();
+            unedited.edit().load_heights_and_holes([0; 2], side, &heights).unwrap();
+            let quads = (0..side * side).map(|at| [at % side, at / side].map(|at| at as f64 + 0.3));
+            assert!(ground.sample_all(quads.clone()).eq(unedited.sample_all(quads)), "{seed}");
+            assert_eq!(ground.height_range(), unedited.height_range());
+        }
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::base::{Check, stored};
 use crate::math::Rect;
 use crate::world::{
     DELTA, Delta, DeltaLog, DeltaPosition, FIRST_DELTA, FIRST_SAVE, GroupHistory, LevelHash, SAVE,
-    Save, on_other_heights, read_save,
+    Save, read_save,
 };
 use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, World};
 
@@ -118,7 +118,7 @@ impl World {
             number: self.delta_log.position.number.wrapping_add(1),
             chain: self.delta_log.position.chain,
             level: LevelHash::of(self.rules.seed, &self.ground),
-            patches: blocks.into_iter().map(|block| self.ground.whole_patch(block)).collect(),
+            patches: self.ground.whole_patches(blocks),
             shaping,
             grids,
             groups,
@@ -147,7 +147,7 @@ impl World {
             let expected = position.number.wrapping_add(1);
             return Err(Error::DeltaOutOfOrder { expected, found: number });
         } else if !level.may_be(LevelHash::of(self.rules.seed, &self.ground))
-            || on_other_heights(&patches, &self.ground).next().is_some()
+            || !self.ground.on_other_heights(&patches).is_empty()
         {
             let cause = "the delta is refused: its world has another seed or ground";
             return Check::refuse("delta", cause);

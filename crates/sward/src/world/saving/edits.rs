@@ -4,10 +4,11 @@
 //! sheet that does not fit the ground is shown as well as possible, and is saved again unchanged.
 
 use crate::base::stored::{
-    Stored, put_runs, put_varint, stored_fields, stored_variants, take_runs, take_varint,
+    Stored, put_run, put_varint, stored_fields, stored_variants, take_runs, take_varint,
 };
 use crate::base::{Check, Hash};
 use crate::ground::{EditPatch, PatchSample};
+use crate::math::Block;
 use crate::world::{EditSheet, PreservedEdits, SheetGrid};
 use crate::{Ground, GroundDef, ProblemKind, SampleEdit, Surface, World, limits};
 
@@ -28,48 +29,58 @@ const CUT: u8 = 2;
 const RESET: u8 = 4;
 const RIM: u8 = 8;
 
+fn kind_of(PatchSample { edit, rim }: PatchSample) -> u8 {
+    let own = edit.map_or(0, |edit| match edit.is_none() {
+        true => RESET,
+        false => {
+            (u8::from(edit.new_height().is_some()) * NEW_HEIGHT) | (u8::from(edit.is_cut()) * CUT)
+        }
+    });
+    own | (u8::from(rim.is_some()) * RIM)
+}
+
+/// Makes a sample of a kind, and reads its height if that kind has one.
+fn take_sample(kind: u8, bytes: &mut &[u8]) -> Option<PatchSample> {
+    let height = match kind & (NEW_HEIGHT | RIM) {
+        0 => None,
+        NEW_HEIGHT | RIM => Some(f32::take(bytes).filter(|h| h.abs() <= limits::HEIGHT as f32)?),
+        _ => return None,
+    };
+    let edit = SampleEdit::new(height.filter(|_| kind & NEW_HEIGHT != 0), kind & CUT != 0);
+    let rim = height.filter(|_| kind & RIM != 0);
+    (kind < 16).then_some(PatchSample { edit: (kind & !RIM != 0).then_some(edit), rim })
+}
+
 /// A patch is stored as its position, its samples' kinds in run-length encoding, and then the
-/// heights of the samples that have one.
+/// heights of the samples that have one. The samples that it does not list are of kind 0.
 impl Stored for EditPatch {
     fn put(&self, bytes: &mut Vec<u8>) {
-        (self.first, (self.columns, self.authored_hash)).put(bytes);
-        let kind = |PatchSample { edit, rim }: &PatchSample| {
-            let own = edit.map_or(0, |edit| match edit.is_none() {
-                true => RESET,
-                false => {
-                    (u8::from(edit.new_height().is_some()) * NEW_HEIGHT)
-                        | (u8::from(edit.is_cut()) * CUT)
-                }
-            });
-            own | (u8::from(rim.is_some()) * RIM)
-        };
-        put_varint(self.samples.len() as u64, bytes);
-        put_runs(&Vec::from_iter(self.samples.iter().map(kind)), bytes);
-        let heights = self.samples.iter().filter_map(|one| one.new_height().or(one.rim));
+        let Self { block, authored_hash, samples } = self;
+        (block.first, (block.size[0] as u32, *authored_hash)).put(bytes);
+        put_varint(block.area() as u64, bytes);
+        let mut end = 0;
+        for run in samples.chunk_by(|a, b| a.0 + 1 == b.0 && kind_of(a.1) == kind_of(b.1)) {
+            let (start, first) = (usize::from(run[0].0), run[0].1);
+            put_run(start - end, &0u8, bytes);
+            put_run(run.len(), &kind_of(first), bytes);
+            end = start + run.len();
+        }
+        put_run(block.area() - end, &0u8, bytes);
+        let heights = samples.iter().filter_map(|(_, one)| one.new_height().or(one.rim));
         heights.for_each(|height| height.put(bytes));
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let (first, (columns, authored_hash)): (_, (u32, _)) = Stored::take(bytes)?;
-        let (count, most) = (take_varint(bytes)?, Self::MOST_COLUMNS);
-        let is_a_tile = (1..=most).contains(&columns)
-            && count.is_multiple_of(columns.into())
-            && count / u64::from(columns) <= most.into();
-        let kinds: Vec<u8> = take_runs(is_a_tile.then_some(count as usize)?, bytes)?;
-        let sample = |kind: u8| {
-            let height = match kind & (NEW_HEIGHT | RIM) {
-                0 => None,
-                NEW_HEIGHT | RIM => {
-                    Some(f32::take(bytes).filter(|h| h.abs() <= limits::HEIGHT as f32)?)
-                }
-                _ => return None,
-            };
-            let edit = SampleEdit::new(height.filter(|_| kind & NEW_HEIGHT != 0), kind & CUT != 0);
-            let rim = height.filter(|_| kind & RIM != 0);
-            (kind < 16).then_some(PatchSample { edit: (kind & !RIM != 0).then_some(edit), rim })
-        };
-        let samples = kinds.into_iter().map(sample).collect::<Option<_>>()?;
-        Some(Self { first, columns, authored_hash, samples })
+        let (columns, count) = (columns as usize, usize::try_from(take_varint(bytes)?).ok()?);
+        let is_a_tile = (1..=Self::MOST_COLUMNS).contains(&columns)
+            && count.is_multiple_of(columns)
+            && count / columns <= Self::MOST_COLUMNS;
+        let block = is_a_tile.then(|| Block { first, size: [columns, count / columns] })?;
+        let runs = take_runs::<u8>(count, bytes)?.into_iter().filter(|(_, kind)| *kind != 0);
+        let kinds = runs.flat_map(|(run, kind)| run.map(move |at| (at as u16, kind)));
+        let samples = kinds.map(|(at, kind)| Some((at, take_sample(kind, bytes)?)));
+        Some(Self { block, authored_hash, samples: samples.collect::<Option<_>>()? })
     }
 }
 
@@ -126,18 +137,6 @@ impl EditSheet {
     }
 }
 
-/// Lists the patches under which the authored heights have changed since they were saved. The
-/// patches must be on the ground's own grid.
-pub(crate) fn on_other_heights<'a>(
-    patches: &'a [EditPatch],
-    ground: &'a Ground,
-) -> impl Iterator<Item = &'a EditPatch> {
-    patches.iter().filter(|patch| ground.holds(patch)).filter(|patch| {
-        let differs = |then| ground.authored_hash(patch.block()).is_some_and(|now| then != now);
-        patch.authored_hash.is_some_and(differs)
-    })
-}
-
 impl World {
     pub(crate) fn edit_sheets(&self) -> Vec<EditSheet> {
         let (mut sheets, patches) = match &self.preserved.edits {
@@ -159,8 +158,8 @@ impl World {
                 sheet.grid = earlier_grid(hash, ground.def()).map_or(sheet.grid, SheetGrid::Known);
             }
             let own = if sheet.has_grid_of(ground) { &sheet.patches[..] } else { &[] };
-            let changed = Vec::from_iter(on_other_heights(own, ground));
-            if let Some([column, row]) = changed.first().map(|patch| patch.first) {
+            let changed = ground.on_other_heights(own);
+            if let Some([column, row]) = changed.first().map(|patch| patch.block.first) {
                 let first = format!("the first at column {column}, row {row}");
                 let place = format!("{} edited tiles, {first}", changed.len());
                 check.warn_of(ProblemKind::GroundDiffers, "ground", format!("the authored ground has changed under {place}; the edits keep their heights"));
@@ -187,9 +186,9 @@ impl World {
         for cause in sheets.iter().filter_map(|sheet| sheet.show_on(&mut shown)) {
             check.warn_of(ProblemKind::GroundDiffers, "ground", cause);
         }
-        ground.copy_edits(&shown);
-        own.iter().for_each(|patch| ground.apply_patch(patch));
-        ground.edit().forget_steps();
+        let mut loaded = ground.with_edits_of(&shown);
+        own.iter().for_each(|patch| loaded.apply_patch(patch));
+        ground.replace_edits(loaded);
         self.preserved.edits = (!sheets.is_empty()).then_some(PreservedEdits { sheets, shown });
     }
 }

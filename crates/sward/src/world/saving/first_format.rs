@@ -15,7 +15,7 @@ use crate::world::{
     Delta, DeltaPosition, EditSheet, GroupHistory, GroupPlay, LevelHash, Mark, MarkKind, Origin,
     Planting, PutOn, SAVE, Save, SheetGrid,
 };
-use crate::{Error, FollowOverrides, Ground, SampleEdit, Transform, World};
+use crate::{Error, FollowOverrides, Ground, Transform, World};
 
 pub(crate) const FIRST_SAVE: Format = Format { mark: *b"SwSv", version: 1, what: "save" };
 pub(crate) const FIRST_DELTA: Format = Format { mark: *b"SwDl", version: 1, what: "delta" };
@@ -187,9 +187,7 @@ impl World {
             histories.into_iter().map(|(name, all)| (name, GroupChange::Whole(all))).collect();
         let FirstRecords { grid_hash: hash, mut patches, shaping, .. } = records;
         // A patch of format 1 overwrites every sample, even those that it has no edit for.
-        for sample in patches.iter_mut().flat_map(|patch| &mut patch.samples) {
-            sample.edit.get_or_insert(SampleEdit::new(None, false));
-        }
+        patches.iter_mut().for_each(EditPatch::reset_the_rest);
         // Format 1 identifies its level only by the grid, so the hashes match exactly if the grids
         // do.
         let mut level = LevelHash::of(self.rules.seed, &self.ground);

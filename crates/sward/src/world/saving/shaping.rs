@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use crate::base::Check;
 use crate::base::stored::{
-    Stored, put_runs, put_signed, put_varint, stored_fields, stored_variants, take_runs,
+    Stored, put_run, put_signed, put_varint, stored_fields, stored_variants, take_runs,
     take_signed, take_varint,
 };
-use crate::scatter::{CellSet, Overlays, PaintTile, SparseGrids, cell_identity};
+use crate::scatter::{
+    CellSet, Overlays, PAINT_TILE, PaintTile, SparseGrids, UNPAINTED, cell_identity,
+};
 use crate::world::{MaskGrid, Preserved, RecordKey, Shape, ShapeCounts, ShapeSet};
 use crate::{Area, KeepOut, Mask, Pattern, World, Zone, ZoneShape, limits};
 
@@ -79,11 +81,15 @@ pub(crate) trait Compact: Sized {
 
 impl Compact for PaintTile {
     fn put(tile: Option<&Self>, bytes: &mut Vec<u8>) {
-        put_runs(&tile.map_or([crate::scatter::UNPAINTED; _], |tile| tile.texels), bytes);
+        let texels = tile.map_or([UNPAINTED; _], |tile| tile.texels);
+        texels.chunk_by(u16::eq).for_each(|run| put_run(run.len(), &run[0], bytes));
     }
     fn take(bytes: &mut &[u8]) -> Option<Option<Self>> {
-        let side = crate::scatter::PAINT_TILE as usize;
-        Some(Self::new(take_runs(side * side, bytes)?.try_into().ok()?))
+        let mut texels = [UNPAINTED; (PAINT_TILE * PAINT_TILE) as usize];
+        for (run, texel) in take_runs(texels.len(), bytes)? {
+            texels[run].fill(texel);
+        }
+        Some(Self::new(texels))
     }
 }
 

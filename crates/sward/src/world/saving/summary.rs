@@ -93,15 +93,12 @@ fn differing<T>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> u64 {
 /// once.
 fn edited_samples(patches: &[EditPatch]) -> u64 {
     let (mut inner, mut on_borders) = (0, BTreeSet::new());
-    for EditPatch { first, columns, samples, .. } in patches {
-        let ([column, row], columns) = (first.map(i64::from), i64::from(*columns));
-        for (at, own) in (0i64..).zip(samples) {
-            let sample = [column + at % columns, row + at / columns];
-            match own.edit.is_some_and(|edit| !edit.is_none()) {
-                true if sample.iter().any(|index| index % i64::from(TILE) == 0) => {
-                    _ = on_borders.insert(sample)
-                }
-                is_edited => inner += u64::from(is_edited),
+    for patch in patches {
+        for (place, _) in patch.edits().filter(|(_, edit)| !edit.is_none()) {
+            let sample = [0, 1].map(|axis| i64::from(patch.block.first[axis]) + place[axis] as i64);
+            match sample.iter().any(|index| index % i64::from(TILE) == 0) {
+                true => _ = on_borders.insert(sample),
+                false => inner += 1,
             }
         }
     }
