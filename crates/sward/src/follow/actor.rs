@@ -1,9 +1,9 @@
 //! What `Follow` knows about one actor.
 
-use super::{
-    BaseGround, FixedRect, FullRecord, LevelSource, Record, RuleLimits, SideEntry, point_at,
-};
+use super::{BaseGround, FullRecord, LevelSource, Record, RuleLimits, SideEntry};
+use crate::math::FixedRect;
 use crate::math::Rect;
+use crate::math::point_at;
 use crate::{Followed, Ground, Transform};
 
 /// A height within this many meters of the last reported one counts as unchanged, since the host

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::{Clearance, FixedPoint, FullRecord, Group, infer, match_key, point_at};
+use super::{Clearance, FullRecord, Group, infer, match_key};
+use crate::math::FixedPoint;
+use crate::math::point_at;
 use crate::{Anchor, Error, Follow, FollowMode, Ground, Owner, Transform};
 
 /// Returns the ids of those `transforms` that the group already has, and that have yet to follow an

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::ChangedSlots;
 use crate::base::Handle;
 use crate::tick::Earlier;
-use crate::{Follow, FollowEvent, Owner};
+use crate::{Follow, FollowEvent};
 
 /// An idle `Follow` keeps memory for at most this many events.
 const IDLE_EVENTS: usize = 1024;
@@ -21,9 +21,10 @@ impl Follow {
         self.is_quiet = false;
     }
 
-    /// Whether the current events say that one of a world's placed groups has changed.
-    pub(crate) fn has_changed_placed(&self) -> bool {
-        self.log.read().iter().any(|event| matches!(event, FollowEvent::Changed(Owner::Placed(_))))
+    /// The events that the current call has added. A tick's list may also have those of earlier
+    /// blocking calls.
+    pub(crate) fn newest_events(&self) -> &[FollowEvent] {
+        self.log.events.get(self.first_new_event..).unwrap_or_default()
     }
 
     /// Drops the last tick's events and dirty slots. Those of blocking calls stay, merged into one
@@ -61,6 +62,7 @@ impl Follow {
     pub(crate) fn begin(&mut self, is_tick: bool) {
         self.is_quiet = false;
         self.begin_list(is_tick);
+        self.first_new_event = self.log.events.len();
         for event in std::mem::take(&mut self.pending_events) {
             let FollowEvent::Changed(owner) = event else {
                 self.log.events.push(event);

@@ -2,7 +2,7 @@
 //!
 //! `rule` decides where one instance stands, and scattered layers use it too. The rest applies that
 //! rule to many instances within a time budget: `work` takes the changed tiles in order, finds the
-//! groups and actors there through `spatial_index`, and has `update` process one leaf at a time.
+//! groups and actors there through a spatial index, and has `update` process one leaf at a time.
 //! Nothing here knows about scatter or about a world.
 
 mod actor;
@@ -11,12 +11,10 @@ mod anchors;
 mod api;
 mod event_list;
 mod events;
-mod fixed_rect;
 mod group;
 mod level_item;
 mod revisions;
 pub(crate) mod rule;
-mod spatial_index;
 mod state;
 mod task;
 mod untracked;
@@ -40,14 +38,12 @@ pub use state::{Follow, FollowDef};
 // These names are shared by the files of this folder.
 use actor::Actor;
 use anchors::inference::Clearance;
-use fixed_rect::{FixedPoint, FixedRect, point_at};
 use group::changed_slots::ChangedSlots;
 use group::kd_tree::{Branch, KdTree, LeafPart};
 use group::records::{FullRecord, LEAF, Leaf, Record, SideEntry, match_key, slot_in};
 use group::tracking::{Flip, Group, GroupStage, OutOfStep};
 use level_item::LevelSource;
 use rule::{RuleLimits, Tilt, evaluate, lean, turn_between, turned};
-use spatial_index::{IndexEntry, SEARCH_START, SpatialIndex, Tracked};
-use task::CurrentTask;
+use task::{CurrentTask, Tracked};
 use untracked::UntrackedCache;
 use update::leaf_updater::{LeafUpdater, is_edited};

@@ -7,11 +7,13 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Actor, Branch, CurrentTask, Group, KdTree, LeafUpdater, LevelSource, SpatialIndex, Tracked,
-    UntrackedCache,
+    Actor, Branch, CurrentTask, Group, KdTree, LeafUpdater, LevelSource, Tracked, UntrackedCache,
 };
+use crate::PlacedId;
 use crate::base::{Check, Handle, Slab};
 use crate::ground::FreeQueue;
+use crate::math::FixedRect;
+use crate::math::SpatialIndex;
 use crate::tick::budget::{self, system_clock};
 use crate::tick::{Agenda, EventLog, Revisions};
 use crate::{Clock, Error, FollowEvent, Ground, GroundCursor, Owner, Simd};
@@ -78,7 +80,7 @@ pub struct Follow {
     pub(super) handles: FxHashMap<Owner, Handle>,
     pub(super) groups: Slab<Group>,
     pub(super) actors: Slab<Actor>,
-    pub(super) index: SpatialIndex,
+    pub(super) index: SpatialIndex<Tracked>,
     /// What scans have found, sorted by level and object. `None` is never stored, and serves as the
     /// start of a range.
     pub(super) found: BTreeSet<(LevelSource, Option<Owner>)>,
@@ -97,9 +99,13 @@ pub struct Follow {
     pub(super) old_ground: FreeQueue,
 
     pub(super) log: EventLog<FollowEvent>,
+    pub(super) first_new_event: usize,
     /// The groups that have a `Changed` event in the current list.
     pub(super) announced: Vec<Handle>,
     pub(super) placed_revisions: Revisions,
+    /// Where ticks have moved, hidden or restored instances of a world's groups, as rectangles
+    /// around their pivots. The world empties it.
+    pub(crate) moved_places: Vec<(PlacedId, FixedRect)>,
     /// The events of calls made since the last tick. They wait for the next, so that the list that
     /// the host is reading does not change.
     pub(super) pending_events: Vec<FollowEvent>,

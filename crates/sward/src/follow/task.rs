@@ -2,16 +2,25 @@
 
 use std::time::Duration;
 
-use super::{Branch, FixedRect, Group, IndexEntry, KdTree, LeafPart, is_edited};
+use super::{Branch, Group, KdTree, LeafPart, is_edited};
 use crate::Ground;
 use crate::base::Handle;
+use crate::math::FixedRect;
+use crate::math::IndexEntry;
+
+/// A group or an actor.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tracked {
+    Group(Handle),
+    Actor(Handle),
+}
 
 /// One item of the agenda that is in progress: a changed area of ground, or one group or actor.
 pub(super) struct CurrentTask {
     pub(super) since: Duration,
     pub(super) area: FixedRect,
     /// For changed ground, how far the search of the spatial index has come.
-    pub(super) search: Option<IndexEntry>,
+    pub(super) search: Option<IndexEntry<Tracked>>,
     /// The group that is being updated.
     pub(super) group: Option<Handle>,
     /// Whether the walk through that group's tree has begun.

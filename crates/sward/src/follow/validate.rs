@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::group::source::TransformSource;
 use super::group::tracking::GroupStage;
-use super::spatial_index::{SpatialIndex, Tracked};
+use super::task::Tracked;
+use crate::math::SpatialIndex;
 use crate::{Follow, GroupState, Groups, Owner};
 
 impl Follow {

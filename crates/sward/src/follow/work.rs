@@ -3,13 +3,12 @@
 
 use std::time::Duration;
 
-use super::{
-    CurrentTask, FixedRect, GroupStage, LeafUpdater, OutOfStep, SEARCH_START, Tracked,
-    TransformSource,
-};
+use super::{CurrentTask, GroupStage, LeafUpdater, OutOfStep, Tracked, TransformSource};
 use crate::base::Handle;
+use crate::math::FixedRect;
+use crate::math::SpatialIndex;
 use crate::tick::{Budget, WorkItem, WorkKind};
-use crate::{Follow, FollowEvent};
+use crate::{Follow, FollowEvent, Owner};
 
 impl Follow {
     pub(super) fn has_queued_work(&self) -> bool {
@@ -78,7 +77,7 @@ impl Follow {
                 let (search, group, is_walking, registers) = Default::default();
                 let mut task = CurrentTask { since, area, search, group, is_walking, registers };
                 match kind {
-                    WorkKind::Ground { .. } => task.search = Some(SEARCH_START),
+                    WorkKind::Ground { .. } => task.search = Some(SpatialIndex::START),
                     WorkKind::Other(tracked) => self.start_on(tracked, &mut task),
                 }
                 task
@@ -161,6 +160,9 @@ impl Follow {
             }
         };
 
+        if let (Owner::Placed(id), Some(leaf), Ok(true)) = (group.owner, leaf, &wrote) {
+            self.moved_places.push((id, leaf.area));
+        }
         match wrote {
             Ok(_) => task.group = Some(handle),
             Err(OutOfStep) => {

@@ -1,6 +1,7 @@
 //! Arithmetic that gives the same bits on every CPU: SIMD, trigonometry, grids and shapes.
 
 pub(crate) mod axes;
+pub(crate) mod fixed_rect;
 pub(crate) mod flush;
 pub(crate) mod grid;
 pub(crate) mod grid_axis;
@@ -11,9 +12,11 @@ pub(crate) mod quaternion;
 pub(crate) mod rect;
 pub(crate) mod simd;
 pub(crate) mod solid;
+pub(crate) mod spatial_index;
 pub(crate) mod transform;
 pub(crate) mod trig;
 
+pub(crate) use fixed_rect::{FixedPoint, FixedRect, point_at};
 pub(crate) use flush::flush_to_f32;
 pub(crate) use grid::{Block, Corners, GridCoord, Probes, STRIP, Window, load_each, store_each};
 pub(crate) use grid_axis::{Axis, FRACTION_BITS, StepsToGrid};
@@ -23,5 +26,6 @@ pub(crate) use outline::{GROUP, Outline, Points, approach_segment, greater, less
 pub(crate) use quaternion::rotation_rows;
 pub(crate) use rect::Rect;
 pub(crate) use simd::{Bools, Floats, Ints, Lanes, MAX_WIDTH, Scalar, vectorized, with_lanes};
+pub(crate) use spatial_index::{IndexEntry, SpatialIndex};
 pub(crate) use transform::{Pose, TransformSummary};
 pub(crate) use trig::{nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector};

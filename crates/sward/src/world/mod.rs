@@ -2,10 +2,11 @@
 //!
 //! `state` defines it. It owns the rules, the ground and everything that play has changed (`play`),
 //! and hands the streamer and `Follow` what they read. `api` has its public methods, which do their
-//! work through `tick`, `search`, `groups` and `saving`.
+//! work through `tick`, `colliding`, `search`, `groups` and `saving`.
 
 mod api;
 mod colliders;
+mod colliding;
 mod found;
 mod groups;
 mod ids;
@@ -18,7 +19,7 @@ mod tick;
 mod validate;
 
 pub use api::removals::Removal;
-pub use colliders::{Collider, ColliderEvent, ColliderId};
+pub use colliders::events::{Collider, ColliderEvent, ColliderId};
 pub use found::Found;
 pub use ids::{KeepOutId, RegionId, ViewerId, ZoneId};
 pub use placed::{Placed, PlacedGroup};
@@ -26,7 +27,8 @@ pub use saving::summary::{SaveSummary, SavedRemoval};
 pub use state::{World, WorldDef};
 
 // These names are shared by the files of this folder.
-use colliders::Colliders;
+use colliders::ranges::Colliders;
+use colliders::table::layer_hash;
 use groups::syncing::SyncScope;
 use placed::{NAME_IS_TAKEN, followed};
 use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey};

@@ -212,6 +212,12 @@ impl<'a> PlacedGroup<'a> {
         self.state.authored(self.transforms).expect("only follow writes to a world's group")
     }
 
+    /// How far from its pivot the solid of any of its instances may reach.
+    pub(super) fn solid_reach(&self) -> f64 {
+        let [across, up] = self.mesh.solid().reach();
+        1.001 * (across * across + up * up).sqrt() * self.state.largest_scale()
+    }
+
     /// A box around every instance, in world coordinates. See [`GroupState::bounds`].
     pub fn bounds(&self) -> [[f64; 3]; 2] {
         self.state.bounds()

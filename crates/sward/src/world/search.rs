@@ -1,7 +1,6 @@
 //! Searches the layers and the placed groups together, for queries and for colliders.
 
 use crate::stream::SearchArea;
-use crate::tick::Budget;
 use crate::{Error, Found, Layers, Solid, World};
 
 impl World {
@@ -47,26 +46,12 @@ impl World {
                 visit(Found::scattered(batch, instance))
             })?;
         }
-        for group in self.placed_among(layers).filter_map(|id| self.placed(id)) {
-            let [across, up] = group.mesh().solid().reach();
-            let rect = group.state.padded(area.bounds(0.0), (across * across + up * up).sqrt());
+        for (_, group) in self.placed_near(&area.bounds(0.0), layers) {
+            let rect = area.bounds(group.solid_reach());
             group.state.visit_in(group.shown(), &rect, |&transform| {
                 visit(Found::new(group.name(), group.mesh(), transform));
             });
         }
         Ok(())
-    }
-
-    /// Brings the colliders of the next queued viewer up to date, and returns the cost.
-    pub(super) fn update_one_viewer(&mut self) -> Option<usize> {
-        // The search borrows the whole world, so the colliders are taken out of it meanwhile.
-        let viewer = self.colliders.queue.pop_front()?;
-        let mut colliders = std::mem::take(&mut self.colliders);
-        colliders.update(viewer, |area, visit| {
-            // A chunk that is not resident yet counts as a change when it arrives.
-            _ = self.visit_near(area, &Layers::Colliding, false, visit);
-        });
-        self.colliders = colliders;
-        Some(Budget::LONG_STEP)
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{Colliders, DeltaLog, GroupHistory, OwnedGroup, Preserved, ShapeSet, StashedGroup};
 use crate::base::Slab;
+use crate::math::SpatialIndex;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget::{self, system_clock};
@@ -92,6 +93,7 @@ pub struct World {
     /// world.
     pub(super) follow: Follow,
     pub(super) placed: Slab<OwnedGroup>,
+    pub(super) placed_index: SpatialIndex<PlacedId>,
     pub(super) names: BTreeMap<String, PlacedId>,
     /// What play has done under each group name. No group of that name need exist at the moment.
     pub(super) histories: BTreeMap<String, GroupHistory>,

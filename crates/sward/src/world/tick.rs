@@ -34,26 +34,6 @@ impl TransformSource for AllGroups<'_> {
 }
 
 impl World {
-    pub(super) fn has_collider_work(&self) -> bool {
-        self.colliders.has_work(|| self.stream.has_solid_changes())
-    }
-
-    /// Queues an update for the viewers whose colliders this tick may have changed.
-    fn queue_collider_updates(&mut self) {
-        if self.colliders.are_wanted() {
-            if self.follow.has_changed_placed() {
-                self.stream.solid_changes().add_everywhere();
-            }
-            self.colliders.take_changes(self.stream.solid_changes());
-        }
-    }
-
-    /// Updates all colliders, at the end of a blocking call.
-    pub(super) fn settle_colliders(&mut self) {
-        self.queue_collider_updates();
-        while self.update_one_viewer().is_some() {}
-    }
-
     pub(super) fn has_ground_changes(&self) -> bool {
         self.cursor.has_changes() || self.follows != self.follow.is_on()
     }
@@ -80,7 +60,8 @@ impl World {
         let last_start = if self.stream.oldest_edit().is_some() { LAST_CHUNK } else { budget::ALL };
         budget.run(last_start, || self.follow_one(groups));
         self.stream.end();
-        self.queue_collider_updates();
+        self.note_solid_changes();
+        budget.run(COLLIDERS, || self.queue_one_change());
         budget.run(COLLIDERS, || self.update_one_viewer());
         self.follow.end(budget.elapsed());
     }
@@ -118,7 +99,7 @@ impl World {
     /// Begins a blocking call, by applying every waiting edit to the resident chunks.
     pub(super) fn apply_edits(&mut self) {
         self.stream.begin(false);
-        self.colliders.log.begin(false, |_| {});
+        self.colliders.table.log.begin(false, |_| {});
         self.read_journal(false, self.clock.now());
         while self.stream.find_edited_one().is_some() {}
         while self.stream.revise_one(self.follow.events_with_room()).is_some() {}

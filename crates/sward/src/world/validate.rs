@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::colliders::solid_key;
+use super::colliders::table::layer_hash;
 use super::play::marks::MarkKind;
 use super::play::owned_group::OwnedGroup;
+use crate::math::SpatialIndex;
 use crate::stream::SearchArea;
 use crate::{Groups, Layers, Owner, PlacedId, World};
 
@@ -18,6 +19,11 @@ impl World {
         self.follow.check_invariants(groups);
         assert_eq!(self.names.len(), self.placed.len(), "each placed group must have one name");
         self.placed.iter().for_each(|(handle, group)| self.check_group(PlacedId(handle), group));
+        let mut index = SpatialIndex::default();
+        self.placed
+            .iter()
+            .for_each(|(handle, group)| index.insert(PlacedId(handle), &group.extent));
+        assert!(self.placed_index == index, "the index of groups differs from a rebuilt one");
         self.check_colliders();
     }
 
@@ -28,6 +34,7 @@ impl World {
         let state =
             self.follow.state_of(Owner::Placed(id)).expect("a placed group is not followed");
         state.check_against(&group.transforms);
+        assert!(self.extent_of(id) == Some(group.extent), "{name:?} has outgrown its extent");
 
         let ids = BTreeSet::from_iter(group.transforms.iter().map(|transform| transform.id));
         assert_eq!(ids.len(), group.transforms.len(), "{name:?} has an id twice");
@@ -60,23 +67,32 @@ impl World {
         queue.sort_unstable();
         assert!(queued.map(|(viewer, _)| viewer).eq(queue), "the collider queue is wrong");
 
-        let mut recount = BTreeMap::new();
-        for range in colliders.ranges.values() {
-            assert!(range.solids.is_sorted_by(|a, b| a < b), "a viewer's solids are not sorted");
-            range.solids.iter().for_each(|&key| *recount.entry(key).or_insert(0) += 1);
+        let (table, mut recount, mut index) =
+            (&colliders.table, BTreeMap::new(), SpatialIndex::default());
+        for (&viewer, range) in &colliders.ranges {
+            assert!(
+                range.solids.is_sorted_by(|a, b| a.0 < b.0),
+                "a viewer's solids are not sorted"
+            );
+            let live = range.solids.iter().filter(|(_, handle)| table.all.get(*handle).is_some());
+            live.for_each(|&(_, handle)| *recount.entry(handle).or_insert(0) += 1);
+            range.watched.iter().for_each(|area| index.insert(viewer, area));
         }
-        let counts = colliders.present.iter().map(|(&key, &(_, refs))| (key, refs));
+        assert!(colliders.index == index, "the index of viewers differs from a rebuilt one");
+        let counts = table.all.iter().map(|(handle, shared)| (handle, shared.viewers));
         assert!(recount == counts.collect(), "the colliders' reference counts are wrong");
-        let ids = BTreeSet::from_iter(colliders.iter().map(|collider| collider.id));
-        assert_eq!(ids.len(), recount.len(), "two colliders have the same id");
+        let solids = BTreeSet::from_iter(table.iter().map(|it| (&it.layer, it.instance)));
+        let ids = BTreeSet::from_iter(table.iter().map(|collider| collider.id));
+        assert_eq!([ids.len(), solids.len()], [recount.len(); 2], "a collider exists twice");
 
         for range in colliders.ranges.values().filter(|_| self.is_settled()) {
             let (area, mut count) = (SearchArea::around(range.position, 1.5 * range.meters), 0);
             _ = self.visit_near(&area, &Layers::Colliding, false, &mut |found| {
-                let key = solid_key(found.layer, found.transform.id);
+                let key = (found.transform.id, layer_hash(found.layer));
                 let distance = found.solid.distance(range.position);
-                if range.solids.binary_search(&key).is_ok() {
-                    assert!(colliders.present[&key].0.solid == found.solid, "a collider is stale");
+                let own = range.solids.iter().find(|(own, _)| *own == key);
+                if let Some(shared) = own.and_then(|&(_, handle)| table.all.get(handle)) {
+                    assert!(shared.collider.solid == found.solid, "a collider is stale");
                     count += usize::from(distance <= area.radius);
                 } else {
                     assert!(distance > range.meters, "a solid within range has no collider");
@@ -130,7 +146,7 @@ mod tests {
     #[test]
     #[should_panic(expected = "reference counts are wrong")]
     fn a_collider_with_a_reference_from_no_viewer_is_found() {
-        check_after(|world| world.colliders.present.values_mut().next().unwrap().1 += 1);
+        check_after(|world| world.colliders.table.all.values_mut().next().unwrap().viewers += 1);
     }
 
     #[test]

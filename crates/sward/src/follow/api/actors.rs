@@ -1,7 +1,8 @@
 //! The calls for actors: single objects that follow the ground, and that the game may also move.
 
 use crate::base::Handle;
-use crate::follow::{Actor, BaseGround, FixedRect, RuleLimits, Tracked, infer, match_key};
+use crate::follow::{Actor, BaseGround, RuleLimits, Tracked, infer, match_key};
+use crate::math::FixedRect;
 use crate::{Anchor, Error, Follow, FollowEvent, FollowRule, Followed, Owner, Reason, Transform};
 
 /// # Actors

@@ -6,7 +6,10 @@
 
 use crate::Transform;
 use crate::base::Hash;
-use crate::follow::{FixedPoint, FixedRect, FullRecord, LEAF, Leaf, Record, SideEntry, point_at};
+use crate::follow::{FullRecord, LEAF, Leaf, Record, SideEntry};
+use crate::math::FixedPoint;
+use crate::math::FixedRect;
+use crate::math::point_at;
 
 #[derive(Clone, Copy)]
 enum KdNode {

@@ -2,8 +2,10 @@
 //! side table.
 
 use crate::Transform;
-use crate::follow::{BaseGround, FixedPoint, point_at};
+use crate::follow::BaseGround;
+use crate::math::FixedPoint;
 use crate::math::Pose;
+use crate::math::point_at;
 
 /// The most records in a leaf.
 pub(crate) const LEAF: usize = 256;

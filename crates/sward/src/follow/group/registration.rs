@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::tracking::{Registration, RegistrationStep};
 use crate::follow::{
     ChangedSlots, FullRecord, Group, GroupStage, KdTree, OutOfStep, Record, SideEntry, match_key,
-    point_at,
 };
 use crate::math::TransformSummary;
+use crate::math::point_at;
 use crate::{Anchor, FollowEvent, Reason, Transform};
 
 /// One step inserts or swaps at most `SLOTS` slots, or trims at most `LEAVES` leaves.

@@ -1,7 +1,8 @@
 //! The state of one tracked group, and the swaps that keep its shown instances before its hidden
 //! ones.
 
-use crate::follow::{ChangedSlots, FixedRect, FullRecord, KdTree, Leaf, LevelSource, RuleLimits};
+use crate::follow::{ChangedSlots, FullRecord, KdTree, Leaf, LevelSource, RuleLimits};
+use crate::math::FixedRect;
 use crate::math::{Pose, Rect, TransformSummary};
 use crate::tick::Revisions;
 use crate::{FollowEvent, FollowRule, GroupDef, Owner, Reason, Transform};

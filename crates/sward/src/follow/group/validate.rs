@@ -2,7 +2,7 @@
 
 use super::records::{FullRecord, LEAF, match_key};
 use super::tracking::{Group, GroupStage};
-use crate::follow::fixed_rect::point_at;
+use crate::math::point_at;
 use crate::{GroupState, Transform};
 
 impl Group {

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::follow::{FixedRect, Group, GroupStage, point_at};
+use crate::follow::{Group, GroupStage};
+use crate::math::FixedRect;
+use crate::math::point_at;
 use crate::math::{Rect, TransformSummary};
 use crate::{Anchor, Transform};
 
@@ -51,9 +53,13 @@ impl<'a> GroupState<'a> {
         Some((authored, Anchor::listing(anchored)))
     }
 
-    /// Widens a rectangle by some meters at the group's largest scale.
-    pub(crate) fn padded(&self, rect: Rect, meters: f64) -> Rect {
-        rect.padded(1.001 * meters * f64::from(self.0.summary.largest_scale))
+    pub(crate) fn largest_scale(&self) -> f64 {
+        self.0.summary.largest_scale.into()
+    }
+
+    /// A rectangle that contains every pivot.
+    pub(crate) fn pivots(&self) -> Rect {
+        self.0.summary.area().rect()
     }
 
     /// Visits each instance that has its pivot in a rectangle, and perhaps a few more. `first_slots`

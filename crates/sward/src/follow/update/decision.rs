@@ -2,10 +2,11 @@
 
 use super::selection::{CAPACITY, Selection, folded};
 use crate::follow::{
-    FixedRect, Leaf, OutOfStep, RuleLimits, Tilt, evaluate, lean, point_at, slot_in, turn_between,
-    turned,
+    Leaf, OutOfStep, RuleLimits, Tilt, evaluate, lean, slot_in, turn_between, turned,
 };
 use crate::ground::{Footing, GroundReader, Side};
+use crate::math::FixedRect;
+use crate::math::point_at;
 use crate::math::{
     Block, GridCoord, Ints, Lanes, Pose, Probes, STRIP, load_each, store_each, vectorized,
 };

@@ -5,7 +5,8 @@ use bytemuck::Zeroable;
 use super::decision::{Decision, LeafContext};
 use super::selection::Selection;
 use super::writing::Writer;
-use crate::follow::{FixedRect, Group, LeafPart, OutOfStep, RuleLimits};
+use crate::follow::{Group, LeafPart, OutOfStep, RuleLimits};
+use crate::math::FixedRect;
 use crate::math::{Block, Lanes, vectorized, with_lanes};
 use crate::{FollowEvent, FollowMode, Ground, Simd, Transform};
 

@@ -1,6 +1,8 @@
 //! The first stage: selects the records of a leaf that lie in an area.
 
-use crate::follow::{FixedPoint, FixedRect, LEAF, Leaf};
+use crate::follow::{LEAF, Leaf};
+use crate::math::FixedPoint;
+use crate::math::FixedRect;
 use crate::math::{Lanes, MAX_WIDTH};
 
 /// The length of each scratch array: a full leaf, plus room to store a whole SIMD vector at its

@@ -4,45 +4,44 @@
 use crate::math::Rect;
 use crate::scatter::{ChunkKey, Plan};
 
-/// With more changed places than this, every viewer is updated.
-const MOST_PLACES: usize = 64;
-
+#[derive(Default)]
 pub(crate) struct SolidChanges {
-    places: [Rect; MOST_PLACES],
-    count: usize,
-}
-
-impl Default for SolidChanges {
-    fn default() -> Self {
-        Self { places: [Rect::WORLD; MOST_PLACES], count: 0 }
-    }
+    /// Whether any viewer has colliders. Until one does, nothing is recorded.
+    is_wanted: bool,
+    places: Vec<Rect>,
 }
 
 impl SolidChanges {
+    pub(crate) fn set_wanted(&mut self, is_wanted: bool) {
+        self.is_wanted = is_wanted;
+        if !is_wanted {
+            self.places.clear();
+        }
+    }
+
+    /// Records a rectangle that contains the whole of each solid that has changed.
+    pub(crate) fn add(&mut self, place: Rect) {
+        if self.is_wanted && self.places.last() != Some(&place) {
+            self.places.push(place);
+        }
+    }
+
     pub(super) fn add_chunk(&mut self, plan: &Plan, key: ChunkKey) {
         if plan.layer.collision {
-            if let Some(place) = self.places.get_mut(self.count) {
-                *place = plan.pivot_rect(key).padded(plan.solid_reach);
-            }
-            self.count = (self.count + 1).min(MOST_PLACES + 1);
+            self.add(plan.pivot_rect(key).padded(plan.solid_reach));
         }
     }
 
     pub(crate) fn add_everywhere(&mut self) {
-        self.count = MOST_PLACES + 1;
+        self.places.clear();
+        self.add(Rect::WORLD);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.count == 0
+        self.places.is_empty()
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.count = 0;
-    }
-
-    /// Says whether any change may lie within some meters of a point.
-    pub(crate) fn reach(&self, point: [f64; 2], meters: f64) -> bool {
-        let is_near = |place: &Rect| place.distance_squared(point) <= meters * meters;
-        self.places.get(..self.count).is_none_or(|places| places.iter().any(is_near))
+    pub(crate) fn pop(&mut self) -> Option<Rect> {
+        self.places.pop()
     }
 }

@@ -30,8 +30,8 @@ impl World {
     pub fn clear_events(&mut self) {
         self.stream.clear_events();
         self.follow.clear_events();
-        self.colliders.log.count_as_a_tick();
-        self.colliders.log.begin(true, |_| {});
+        self.colliders.table.log.count_as_a_tick();
+        self.colliders.table.log.begin(true, |_| {});
     }
 
     /// Returns a resident batch, or `None` if it has been removed.

@@ -138,12 +138,12 @@ impl World {
     /// [`collider_range`](crate::Viewer::collider_range), moved or left in the last tick. The list
     /// lasts as long as that of [`events`](Self::events).
     pub fn collider_events(&self) -> &[ColliderEvent] {
-        self.colliders.log.read()
+        self.colliders.table.log.read()
     }
 
     /// Lists every collider that has entered and not left, in no particular order. Use it to
     /// rebuild your physics objects if you have missed some events.
     pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
-        self.colliders.iter()
+        self.colliders.table.iter()
     }
 }

@@ -90,7 +90,10 @@ impl World {
             self.keep_outs.replace(keep_outs, &mut self.overlays);
             self.stream.set_overlays(&self.overlays);
         }
-        defs.iter().for_each(|(id, def)| self.follow.redefine_placed(*id, def));
+        for (id, def) in defs {
+            self.follow.redefine_placed(id, &def);
+            self.update_extent(id);
+        }
         self.restore_groups();
         self.resample_paint();
         if let Some(wind) = &mut self.wind {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::base::Slab;
+use crate::math::SpatialIndex;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget;
@@ -27,6 +28,7 @@ impl World {
             stream: Streamer::new(ground.clone(), workers, simd)?,
             follow: Follow::new(ground.cursor(), FollowDef { budget, simd, clock: clock.clone() }),
             placed: Slab::default(),
+            placed_index: SpatialIndex::default(),
             names: BTreeMap::new(),
             histories: BTreeMap::new(),
             stashed: BTreeMap::new(),
@@ -68,7 +70,7 @@ impl World {
             wind.advance(seconds);
         }
         self.stream.begin(true);
-        self.colliders.log.begin(true, |_| {});
+        self.colliders.table.log.begin(true, |_| {});
         if !self.follow.is_quiet()
             || !self.stream.is_idle()
             || self.has_ground_changes()

@@ -1,5 +1,6 @@
 //! Adds placed groups to the world, finds them, and deletes them.
 
+use crate::math::FixedRect;
 use crate::world::{FirstInstances, GroupPlay, Origin, OwnedGroup};
 use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, Rules, World};
 
@@ -47,14 +48,16 @@ impl World {
         let name = owned.def.name.clone();
         let id = PlacedId(self.placed.insert(owned));
         self.names.insert(name, id);
+        self.placed_index.insert(id, &FixedRect::default());
         id
     }
 
     /// Takes a group out of the world, and keeps its history.
     pub(crate) fn delete_group(&mut self, id: PlacedId) {
+        self.note_all_solids_of(id);
         if let Some(owned) = self.placed.remove(id.0) {
             self.names.remove(&owned.def.name);
-            self.stream.solid_changes().add_everywhere();
+            self.placed_index.remove(id, &owned.extent);
             _ = self.follow.drop_group(Owner::Placed(id), &[]);
         }
     }

@@ -151,7 +151,7 @@ impl World {
         owned.withheld = first.iter().map(|one| (one.transform.id, one.as_planted())).collect();
         let id = match known.and_then(|id| Some((id, self.placed.get_mut(id.0)?))) {
             Some((id, old)) if old.def == group => {
-                *old = owned;
+                *old = OwnedGroup { extent: old.extent, ..owned };
                 id
             }
             _ => {

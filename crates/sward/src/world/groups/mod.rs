@@ -5,6 +5,7 @@
 //! stores only the play, so the level can be patched underneath it.
 
 pub(crate) mod lifecycle;
+pub(crate) mod locating;
 pub(crate) mod matching;
 pub(crate) mod planting;
 pub(crate) mod syncing;

@@ -162,6 +162,9 @@ impl World {
         {
             self.follow.put_placed(id, &all, summary, &GroupDef { anchor, ..def });
             owned.transforms = all;
+            self.note_all_solids_of(id);
+            self.update_extent(id);
+            self.note_all_solids_of(id);
         }
     }
 

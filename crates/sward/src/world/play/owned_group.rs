@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::Originals;
+use crate::math::FixedRect;
 use crate::world::{Anchored, GroupHistory, GroupPlay, Mark, MarkKind, Planting};
 use crate::{GroupState, Placed, Transform};
 
@@ -39,6 +40,8 @@ pub(crate) struct OwnedGroup {
     pub(crate) def: Placed,
     /// Where its instances stand, the shown ones first. `Follow` moves and reorders them in ticks.
     pub(crate) transforms: Vec<Transform>,
+    /// Contains all its pivots and solids. This is its area in the world's index of groups.
+    pub(crate) extent: FixedRect,
     pub(crate) added_by: AddedBy,
     pub(crate) first: FirstInstances,
     /// Whether the ids of its first instances are only row numbers.
@@ -65,6 +68,7 @@ impl OwnedGroup {
         Self {
             def: placed.without_instances(),
             transforms: Vec::new(),
+            extent: FixedRect::default(),
             added_by,
             first: FirstInstances::Unsaved,
             is_numbered: !placed.stable_ids.unwrap_or_else(|| !are_numbered(&placed.transforms)),
