@@ -2,6 +2,7 @@
 //! keep-outs, paint and removals.
 
 mod keep_outs;
+mod key_tree;
 mod paint;
 mod rect_tree;
 mod removals;

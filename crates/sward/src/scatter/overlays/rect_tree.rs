@@ -127,10 +127,6 @@ impl<T> RectTree<T> {
         self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     pub(super) fn whole(&self) -> Subtrees<'_, T> {
         let mut nodes = [None; MOST_SUBTREES];
         nodes[0] = self.0.as_deref();

@@ -4,16 +4,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::rect_tree::RectTree;
-use super::tree_query::TreeQuery;
-use crate::math::Rect;
+use super::key_tree::KeyTree;
 
 /// The values of one layer or mask, by column and row.
 #[derive(Clone)]
 pub(crate) struct SparseGrid<T> {
     /// The name of the layer or mask, for messages.
     pub(crate) name: Arc<str>,
-    tree: RectTree<([i32; 2], Arc<T>)>,
+    tree: KeyTree<T>,
 }
 
 #[derive(Clone)]
@@ -32,15 +30,16 @@ impl<T> SparseGrid<T> {
         corners: [[i32; 2]; 2],
         mut visit: impl FnMut([i32; 2], &'a T),
     ) {
-        let [min, max] = corners.map(|key| key.map(f64::from));
-        let area = TreeQuery::Touching(Rect { min, max });
-        self.tree.whole().within(&area, |(key, value)| visit(*key, value));
+        self.tree.within(corners, &mut visit);
     }
 
     pub(crate) fn get(&self, key: [i32; 2]) -> Option<&T> {
-        let mut found = None;
-        self.within([key; 2], |_, value| found = Some(value));
-        found
+        self.shared(key).map(|value| &**value)
+    }
+
+    /// Returns a value in the form that another grid or thread can keep without copying it.
+    pub(crate) fn shared(&self, key: [i32; 2]) -> Option<&Arc<T>> {
+        self.tree.get(key)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -77,13 +76,19 @@ impl<T> SparseGrids<T> {
     where
         T: Clone,
     {
-        let new = || SparseGrid { name: name.into(), tree: RectTree::default() };
-        let tree = &mut Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree;
-        let bounds = Rect::point(key.map(f64::from));
-        let serial = u64::from(key[0] as u32) << 32 | u64::from(key[1] as u32);
-        tree.remove(bounds, serial);
-        if let Some(value) = value {
-            tree.insert(bounds, serial, (key, Arc::new(value)));
-        }
+        self.set_shared(identity, name, key, value.map(Arc::new));
+    }
+
+    pub(crate) fn set_shared(
+        &mut self,
+        identity: u64,
+        name: &str,
+        key: [i32; 2],
+        value: Option<Arc<T>>,
+    ) where
+        T: Clone,
+    {
+        let new = || SparseGrid { name: name.into(), tree: KeyTree::default() };
+        Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree.set(key, value);
     }
 }
