@@ -14,21 +14,21 @@ pub(crate) struct Span {
     start: u16,
     shown: u16,
     hidden: u16,
-    /// Removed instances are counted, but not stored.
+    /// The kernel only counts these. A resident chunk also stores them, after the hidden ones.
     removed: u16,
     bounds: [[f32; 3]; 2],
 }
 
 /// How many of a span's instances are in each state.
 #[derive(Clone, Copy, Default)]
-pub(super) struct SpanCounts {
-    pub(super) shown: usize,
-    pub(super) hidden: usize,
-    pub(super) removed: usize,
+pub(crate) struct SpanCounts {
+    pub(crate) shown: usize,
+    pub(crate) hidden: usize,
+    pub(crate) removed: usize,
 }
 
 impl Span {
-    pub(super) fn new(
+    pub(crate) fn new(
         mesh: usize,
         start: usize,
         counts: SpanCounts,
@@ -54,6 +54,10 @@ impl Span {
     /// The index of the mesh in the plan's `meshes`.
     pub(crate) fn mesh(&self) -> usize {
         self.mesh.into()
+    }
+
+    pub(crate) fn bounds(&self) -> [[f32; 3]; 2] {
+        self.bounds
     }
 
     pub(crate) fn shown(&self) -> Range<usize> {

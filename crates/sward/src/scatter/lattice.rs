@@ -94,7 +94,7 @@ impl Lattice {
 
     /// The column and row of the cell whose center is nearest to a point. A tie goes to the higher
     /// column or row.
-    pub(super) fn nearest_cell(&self, [x, z]: [f64; 2]) -> [i32; 2] {
+    pub(crate) fn nearest_cell(&self, [x, z]: [f64; 2]) -> [i32; 2] {
         let (across, along) = (x / self.pitch(0), z / self.pitch(1));
         let nearest_in = |column: i32| {
             let shift = if self.hex { f64::from(column & 1) / 2.0 } else { 0.0 };
@@ -141,12 +141,14 @@ impl Footprint {
     }
 
     /// The chunk columns (axis 0) or chunk rows (axis 1) that the footprint touches.
+    #[inline]
     pub(crate) fn chunks_along(&self, axis: usize) -> Range<i32> {
         let [first, last] = self.corners().map(|corner| corner[axis].div_euclid(CHUNK));
         first..last + 1
     }
 
     /// The chunk rows that the footprint touches in one chunk column.
+    #[inline]
     pub(crate) fn chunk_rows(&self, lattice: &Lattice, chunk_column: i32) -> Range<i32> {
         match *self {
             _ if !self.chunks_along(0).contains(&chunk_column) => 0..0,

@@ -23,8 +23,8 @@ pub(crate) mod recipe;
 mod region;
 mod warnings;
 
-pub(crate) use batch::Span;
 pub use batch::{Batch, Placement};
+pub(crate) use batch::{Span, SpanCounts};
 pub(crate) use cell_set::CellSet;
 pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};
@@ -41,7 +41,6 @@ pub(crate) use recipe::Recipe;
 pub use region::Region;
 
 // These names are shared by the files of this folder.
-use batch::SpanCounts;
 use biome::Noise;
 use draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};

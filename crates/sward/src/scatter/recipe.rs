@@ -57,12 +57,11 @@ impl Recipe {
                 .is_some_and(|under| self.ground.may_be_edited(under))
     }
 
-    /// Whether another recipe may have different ground, follow rules or removals for a chunk. If
-    /// this is false, all three are certainly the same.
+    /// Whether another recipe may have different ground or follow rules for a chunk. If this is
+    /// false, both are certainly the same.
     pub(crate) fn may_follow_unlike(&self, other: &Self, key: ChunkKey) -> bool {
         let differs = |under| self.ground.may_differ_from(&other.ground, under);
         self.ground_within(&self.plan.pivot_rect(key), self.plan.foot_reach()).is_some_and(differs)
-            || self.removed(key) != other.removed(key)
             || (self.plan.follow_hash != other.plan.follow_hash
                 && (self.may_be_edited(key) || other.may_be_edited(key)))
     }

@@ -1,23 +1,27 @@
-//! The changes of the ground that chunks have yet to follow, and the search for those chunks.
+//! The removals and the changes of the ground that chunks have yet to follow, and the search for
+//! the cells under those changes.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
 
+use super::dirty_cells::DirtyCells;
 use super::{ChunkTable, EditState, OutdatedBy, Planner, Recipes};
+use crate::Simd;
 use crate::base::Handle;
 use crate::math::Rect;
-use crate::scatter::{ChunkKey, Recipe};
+use crate::scatter::{CellSet, Footprint, Recipe};
 use crate::stream::chunks::revision::Revision;
 use crate::tick::{Agenda, Budget, WorkItem, WorkKind};
 
-#[derive(Default)]
 pub(super) struct EditQueue {
     /// The changed tiles for which no search has begun.
     pub(super) agenda: Agenda<()>,
     search: Option<ChunkSearch>,
-    /// The chunks to revise, oldest first, each with the time of its first change.
-    pub(super) to_revise: VecDeque<(Duration, Handle)>,
+    /// The cells that the search has found.
+    pub(super) on_edited_ground: DirtyCells,
+    /// The cells that were removed or brought back. They have a queue of their own, so that they
+    /// need not wait for a large edit.
+    pub(super) removals: DirtyCells,
     pub(super) revision: Revision,
     /// Whether ground has been loaded or unloaded under chunks that the search has yet to find.
     pub(super) has_loads: bool,
@@ -35,6 +39,20 @@ struct ChunkSearch {
 }
 
 impl ChunkSearch {
+    /// Returns the cells of a layer that the change can affect. Loading also affects the plants that
+    /// avoid or seek those on the new ground, but an edit only affects those that stand on it.
+    fn cells(&self, recipe: &Recipe) -> Option<Footprint> {
+        let plan = &recipe.plan;
+        let reach = if self.loaded { plan.foot_reach() } else { 1.001 * plan.ground_reach };
+        recipe.cells_in(&self.area.padded(reach).intersection(&Rect::WORLD)?)
+    }
+
+    /// Returns the columns and rows of the chunks that have such cells.
+    fn chunks(&self, recipe: &Recipe) -> [Range<i32>; 2] {
+        let cells = self.cells(recipe);
+        [0, 1].map(|axis| cells.map_or(0..0, |cells| cells.chunks_along(axis)))
+    }
+
     /// Looks in the next place, and returns the chunk there if there is one. The outer `None` means
     /// that the search is over.
     fn step(&mut self, recipes: &Recipes, chunks: &ChunkTable) -> Option<Option<Handle>> {
@@ -44,8 +62,7 @@ impl ChunkSearch {
             let chunk = || chunks.all.at(at as usize).map(|(handle, _)| handle);
             return (at < chunks.all.end() as u64).then(chunk);
         };
-        let layer =
-            recipes.by_layer.at(index).map(|(layer, r)| (layer, chunks_reaching(r, &self.area)));
+        let layer = recipes.by_layer.at(index).map(|(layer, r)| (layer, self.chunks(r)));
         let Some((layer, [columns, rows])) = layer.filter(|(_, keys)| at < count(keys)) else {
             (self.layer, self.next) = (Some(index + 1), 0);
             return (index < recipes.by_layer.end()).then_some(None);
@@ -57,6 +74,18 @@ impl ChunkSearch {
 }
 
 impl EditQueue {
+    pub(super) fn new(simd: Simd) -> Self {
+        let (agenda, search, on_edited_ground, removals, has_loads) = Default::default();
+        Self {
+            agenda,
+            search,
+            on_edited_ground,
+            removals,
+            revision: Revision::new(simd),
+            has_loads,
+        }
+    }
+
     /// Takes one step in finding the affected chunks, and returns the cost. With nothing to find,
     /// it frees a little of the old ground.
     pub(super) fn find_one(
@@ -72,11 +101,11 @@ impl EditQueue {
             let Some(WorkItem { kind, area, since }) = self.agenda.pop() else {
                 return recipes.free_some().then_some(Budget::LONG_STEP);
             };
-            let keys = recipes.by_layer.iter().map(|(_, r)| count(&chunks_reaching(r, &area)));
-            let by_layer = keys.fold(0, u64::saturating_add) <= chunks.all.end() as u64;
             let loaded = matches!(kind, WorkKind::Ground { loaded: true, .. });
-            let layer = by_layer.then_some(0);
-            self.search = Some(ChunkSearch { area, loaded, since, layer, next: 0 });
+            let search = ChunkSearch { area, loaded, since, layer: None, next: 0 };
+            let keys = recipes.by_layer.iter().map(|(_, recipe)| count(&search.chunks(recipe)));
+            let by_layer = keys.fold(0, u64::saturating_add) <= chunks.all.end() as u64;
+            self.search = Some(ChunkSearch { layer: by_layer.then_some(0), ..search });
             return Some(recipes.by_layer.len());
         };
 
@@ -86,43 +115,33 @@ impl EditQueue {
             return Some(1);
         };
         if let Some(handle) = found
-            && let Some(chunk) = chunks.all.get_mut(handle)
+            && let Some(chunk) = chunks.all.get(handle)
             && let Some(recipe) = recipes.by_layer.get(chunk.layer)
-            && let key = chunk.key
-            && let Some(content) = chunk.content_mut()
-            && reaches(recipe, key, &search.area)
+            && let Some(content) = chunk.content()
+            && let Some(cells) = search.cells(recipe)
+            && let cells = CellSet::between(chunk.key, cells.corners())
+            && !cells.is_empty()
         {
             if search.loaded {
                 chunks.outdate(handle, OutdatedBy::Load);
                 planner.needs_ranking = true;
-            } else if (content.edits() != EditState::Unedited || recipe.may_be_edited(key))
-                && content.queue_revision()
-            {
-                self.to_revise.push_back((search.since, handle));
+            } else if content.edits() != EditState::Unedited || recipe.may_be_edited(chunk.key) {
+                self.on_edited_ground.add(handle, &cells, search.since);
             }
         }
         Some(2)
     }
 
     pub(super) fn len(&self) -> usize {
-        self.agenda.len() + usize::from(self.search.is_some()) + self.to_revise.len()
+        let chunks = self.on_edited_ground.len() + self.removals.len();
+        self.agenda.len() + usize::from(self.search.is_some()) + chunks
     }
 
     pub(super) fn oldest(&self) -> Option<Duration> {
-        let to_revise = self.to_revise.front().map(|&(since, _)| since);
-        to_revise.or(self.search.as_ref().map(|search| search.since)).or(self.agenda.oldest())
+        let searched = self.search.as_ref().map(|search| search.since);
+        let edit = self.on_edited_ground.oldest().or(searched).or(self.agenda.oldest());
+        edit.into_iter().chain(self.removals.oldest()).min()
     }
-}
-
-/// Returns the columns and rows of the chunks that can have a ground point in an area.
-fn chunks_reaching(recipe: &Recipe, area: &Rect) -> [Range<i32>; 2] {
-    let near = area.padded(recipe.plan.foot_reach()).intersection(&Rect::WORLD);
-    let cells = near.and_then(|near| recipe.cells_in(&near));
-    [0, 1].map(|axis| cells.map_or(0..0, |cells| cells.chunks_along(axis)))
-}
-
-fn reaches(recipe: &Recipe, key: ChunkKey, area: &Rect) -> bool {
-    recipe.plan.pivot_rect(key).padded(recipe.plan.foot_reach()).touches(area)
 }
 
 fn count([columns, rows]: &[Range<i32>; 2]) -> u64 {

@@ -1,15 +1,16 @@
 //! Updates resident chunks after the ground or the removals have changed, oldest change first.
 //!
-//! A chunk under an edit is revised on the ticking thread, so that it can follow in the same tick
-//! that learns of the edit. A chunk whose authored ground was loaded or unloaded goes back to the
-//! workers.
+//! The cells under an edit are revised on the ticking thread, so that they can follow in the same
+//! tick that learns of the edit. A chunk whose authored ground was loaded or unloaded goes back to
+//! the workers.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Chunk, ChunkContent, OutdatedBy, Streamer};
+use super::chunks::revision::Regrowth;
+use super::{Chunk, EditState, OutdatedBy, Streamer};
+use crate::base::Handle;
 use crate::math::Rect;
-use crate::scatter::{ChunkKey, Overlays, Plan};
+use crate::scatter::{CellSet, ChunkKey, Overlays, Trim};
 use crate::tick::{Budget, WorkKind};
 use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
 
@@ -44,8 +45,8 @@ impl Streamer {
         self.revise_all(now);
     }
 
-    /// Takes a snapshot of changed removals, and queues the given chunks for revision. `identity`
-    /// is the [cell identity](Plan::cell_identity) of their layer.
+    /// Copies the removals of the given chunks, and queues the cells that differ for revision.
+    /// `identity` is the [cell identity](crate::scatter::Plan::cell_identity) of their layer.
     pub(crate) fn set_removals(
         &mut self,
         overlays: &Overlays,
@@ -53,17 +54,19 @@ impl Streamer {
         changed: impl Iterator<Item = ChunkKey>,
         now: Duration,
     ) {
-        let is_for = |plan: &Plan| plan.cell_identity == identity;
-        let layer = self.recipes.by_layer.iter().find(|(_, recipe)| is_for(&recipe.plan));
+        let Some(grid) = overlays.removed.grid(identity) else { return };
+        let layer = self.recipes.by_layer.iter().find(|(_, it)| it.plan.cell_identity == identity);
+        let (layer, copy) = (layer.map(|(layer, _)| layer), &mut self.recipes.removed);
         for key in changed {
-            if let Some(handle) = layer.and_then(|(layer, _)| self.chunks.find(layer, key))
-                && let Some(content) = self.chunks.all.get_mut(handle).and_then(Chunk::content_mut)
-                && content.queue_revision()
+            let [old, new] = [copy.get(identity, key), grid.get(key)].map(|it| it.copied());
+            copy.set_shared(identity, &grid.name, key, grid.shared(key).cloned());
+            if let Some(handle) = layer.and_then(|layer| self.chunks.find(layer, key))
+                && self.chunks.all.get(handle).is_some_and(|chunk| chunk.content().is_some())
             {
-                self.edits.to_revise.push_back((now, handle));
+                let cells = old.unwrap_or_default().symmetric_difference(&new.unwrap_or_default());
+                self.edits.removals.add(handle, &cells, now);
             }
         }
-        self.recipes.set_overlays(overlays, is_for);
     }
 
     /// Checks that the chunks in a rectangle were grown with all their ground loaded, so that a
@@ -90,37 +93,80 @@ impl Streamer {
         self.edits.find_one(&mut self.recipes, &mut self.chunks, &mut self.planner)
     }
 
-    /// Revises the chunk that has waited longest, or else continues the search. Returns the cost.
+    /// Revises some cells of the chunk that has waited longest, or else continues the search.
+    /// Returns the cost.
     pub(crate) fn revise_one(&mut self, events: &mut Vec<FollowEvent>) -> Option<usize> {
-        let Some((_, handle)) = self.edits.to_revise.pop_front() else {
-            return self.find_edited_one();
-        };
-        let Some(chunk) = self.chunks.all.get_mut(handle) else { return Some(1) };
-        if !chunk.content_mut().is_some_and(ChunkContent::begin_revision) {
-            return Some(1);
-        }
-        let Some(content) = chunk.content() else { return Some(1) };
-        let Some(recipe) = self.recipes.by_layer.get(chunk.layer) else { return Some(1) };
-        scope!("sward::follow::revise");
-        let (layer, key) = (chunk.layer, chunk.key);
-        let has_same_plan = Arc::ptr_eq(&content.plan, &recipe.plan);
-        let revised = chunk.is_grown_by(recipe) && {
-            let kernel = self.dispatch.threads.own_kernel();
-            kernel.grow(recipe, chunk.key, None);
-            self.chunks.revise(handle, recipe, kernel, &mut self.edits.revision, events)
-        };
-        if !revised {
-            // A worker must replace this chunk. Its removals are applied at once anyway, so that a
-            // felled tree disappears without delay and gets its event.
-            if let Some(removed) = recipe.removed(key).filter(|_| has_same_plan) {
-                let kernel = self.dispatch.threads.own_kernel();
-                let shown = self.chunks.shown_in(layer, key, false);
-                kernel.copy_standing(shown.into_iter().flat_map(|(batches, _)| batches), removed);
-                self.chunks.revise(handle, recipe, kernel, &mut self.edits.revision, events);
+        match (self.edits.removals.oldest(), self.edits.on_edited_ground.oldest()) {
+            (None, None) => self.find_edited_one(),
+            (Some(removal), edit) if edit.is_none_or(|edit| removal <= edit) => {
+                self.apply_one_removal(events)
             }
+            _ => {
+                let (handle, cells) = self.edits.on_edited_ground.pop()?;
+                Some(self.grow_cells(handle, &cells, events))
+            }
+        }
+    }
+
+    /// Revises some cells whose instances were removed or brought back, and returns the cost.
+    pub(crate) fn apply_one_removal(&mut self, events: &mut Vec<FollowEvent>) -> Option<usize> {
+        let (handle, cells) = self.edits.removals.pop()?;
+        let Some(chunk) = self.chunks.all.get(handle) else { return Some(1) };
+        let Some(content) = chunk.content() else { return Some(1) };
+        scope!("sward::follow::remove");
+        let removed = self.recipes.removed_in(&content.plan, chunk.key);
+        let removed = removed.map_or_else(CellSet::default, |all| all.intersection(&cells));
+
+        // Removing needs no recipe, so it works even in a chunk that a worker must replace.
+        let mut cost = 4;
+        if let Some(buffer) = content.buffer.as_ref().filter(|_| !removed.is_empty()) {
+            self.edits.revision.remove(buffer, &removed);
+            cost += self.edits.revision.apply(&mut self.chunks, handle, events);
+        }
+        if removed != cells {
+            cost += self.grow_cells(handle, &cells.difference(&removed), events);
+        }
+        Some(cost)
+    }
+
+    /// Grows some cells of a chunk again and revises them, or sends the chunk back to the workers
+    /// if that is not possible. Returns the cost.
+    fn grow_cells(
+        &mut self,
+        handle: Handle,
+        cells: &CellSet,
+        events: &mut Vec<FollowEvent>,
+    ) -> usize {
+        if self.chunks.all.get(handle).and_then(Chunk::content).is_none() {
+            return 1;
+        }
+        scope!("sward::follow::revise");
+        if let Some(edits) = self.prepare_regrowth(handle, cells) {
+            self.edits.revision.apply(&mut self.chunks, handle, events);
+            let content = self.chunks.all.get_mut(handle).and_then(Chunk::content_mut);
+            content.into_iter().for_each(|content| content.raise_edits(edits));
+        } else {
             self.chunks.outdate(handle, OutdatedBy::Edit);
             self.planner.needs_ranking = true;
         }
-        Some(Budget::LONG_STEP)
+        Budget::LONG_STEP
+    }
+
+    /// Grows the cells, and prepares their revision. Returns how edits have affected them, or
+    /// `None` if the rules or the authored ground are not those that the chunk was grown from.
+    fn prepare_regrowth(&mut self, handle: Handle, cells: &CellSet) -> Option<EditState> {
+        let chunk = self.chunks.all.get(handle)?;
+        let recipe = self.recipes.by_layer.get(chunk.layer).filter(|it| chunk.is_grown_by(it))?;
+        let (content, plan, key) = (chunk.content()?, &*recipe.plan, chunk.key);
+        let refit = self.recipes.for_refitting(chunk.layer, content.edits());
+        let kernel = self.dispatch.threads.own_kernel();
+        let [first, last] = cells.corners()?;
+        let trim = Trim::Cells([0, 1].map(|axis| [first[axis], last[axis] + 1]));
+        kernel.grow(refit.as_deref().unwrap_or(recipe), key, Some(trim));
+
+        let removed = self.recipes.removed_in(plan, key).map(|cells| &**cells);
+        let regrowth = Regrowth { kernel, is_refit: refit.is_some(), plan, removed };
+        let fits = self.edits.revision.take_grown(content.buffer.as_deref(), cells, regrowth);
+        fits.then(|| EditState::of(kernel, recipe))
     }
 }

@@ -6,6 +6,7 @@
 //! `edits` updates resident chunks in place when the ground changes or an instance is removed.
 
 mod chunks;
+mod dirty_cells;
 mod edit_queue;
 mod edits;
 mod planning;
@@ -28,8 +29,8 @@ pub use workers::thread_pool::{Executor, Task, Workers};
 
 // These names are shared by the files of this folder.
 use chunks::buffers::{Buffer, BufferPool};
-use chunks::job::{Finished, Job, JobOutput};
-use chunks::state::{Chunk, ChunkContent, EditState, InstanceOrder, JobFit, OutdatedBy, RefKind};
+use chunks::job::{EditState, Finished, Job, JobOutput};
+use chunks::state::{Chunk, ChunkContent, JobFit, OutdatedBy, RefKind};
 use chunks::table::ChunkTable;
 use planning::planner::Planner;
 use planning::watchers::Watcher;

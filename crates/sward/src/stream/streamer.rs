@@ -31,7 +31,8 @@ impl Streamer {
     pub(crate) fn new(ground: Ground, workers: Workers, simd: Simd) -> Result<Self, Error> {
         let recipes = Recipes::new(ground, simd);
         let dispatch = Dispatch::new(ThreadPool::start(workers)?);
-        let (chunks, (watchers, planner, edits)) = (ChunkTable::new(), Default::default());
+        let (chunks, edits) = (ChunkTable::new(), EditQueue::new(simd));
+        let (watchers, planner) = Default::default();
         Ok(Self { recipes, watchers, room: 0, chunks, planner, dispatch, edits })
     }
 
@@ -47,19 +48,20 @@ impl Streamer {
         for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
             interest.check_size(recipes.iter())?;
         }
-        if self.recipes.install(recipes) {
+        if self.recipes.install(recipes, rules) {
             self.revise_all(now);
         }
         self.chunks.solid_changes.add_everywhere();
         self.planner.needs_review = true;
         self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
+        self.make_room();
         Ok(())
     }
 
     /// Takes a snapshot of changed zones, keep-outs or paint. Later ticks regrow the chunks that the
     /// change affects.
     pub(crate) fn set_overlays(&mut self, overlays: &Overlays) {
-        self.recipes.set_overlays(overlays, |_| true);
+        self.recipes.set_overlays(overlays);
         self.planner.needs_review = true;
     }
 
@@ -103,6 +105,7 @@ impl Streamer {
         let watcher = Watcher { interest: Some(interest), ..Watcher::default() };
         let handle = self.watchers.insert(watcher);
         self.rematch(handle);
+        self.make_room();
         Ok(handle)
     }
 
@@ -117,6 +120,7 @@ impl Streamer {
         let watcher = self.watchers.get_mut(handle).filter(|watcher| watcher.interest.is_some());
         watcher.ok_or(Error::StaleId)?.interest = interest;
         self.rematch(handle);
+        self.make_room();
         Ok(())
     }
 
@@ -124,21 +128,24 @@ impl Streamer {
     pub(crate) fn move_to(&mut self, handle: Handle, point: [f64; 2]) -> Result<(), Error> {
         let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleId)?;
         let region = &mut watcher.interest.as_mut().ok_or(Error::StaleId)?.region;
-        if std::mem::replace(region, Region::Around(point)) != Region::Around(point) {
+        let has_moved = std::mem::replace(region, Region::Around(point)) != Region::Around(point);
+        if has_moved && watcher.leeway.is_none_or(|leeway| leeway.margin(point) <= 0.0) {
             self.planner.note_moved(handle, watcher);
         }
         Ok(())
     }
 
-    /// Has the planner update a watcher's chunks, and reserves memory for them so that a tick does
-    /// not have to.
+    /// Has the planner update a watcher's chunks.
     fn rematch(&mut self, handle: Handle) {
         let Some(watcher) = self.watchers.get_mut(handle) else { return };
         self.room -= watcher.room;
         watcher.match_layers(&self.recipes.by_layer);
         self.room += watcher.room;
         self.planner.note_moved(handle, watcher);
+    }
 
+    /// Reserves memory for the watchers' chunks, so that a tick does not have to.
+    fn make_room(&mut self) {
         let count = self.room.min(MOST_RESERVED);
         self.chunks.make_room(count);
         self.dispatch.make_room(count);

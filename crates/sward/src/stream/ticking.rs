@@ -162,7 +162,6 @@ impl Streamer {
     }
 
     fn finish_blocking(&mut self) {
-        self.dispatch.threads.stop_helping();
         self.recipes.free_retired();
         while self.dispatch.recycle_one(&mut self.chunks).is_some() {}
         self.chunks.prune_events();

@@ -55,6 +55,8 @@ impl World {
         self.read_journal(true, budget.started());
         let follows = self.follow.oldest().or(self.stream.oldest_edit()).is_some();
         budget.run(budget::TIDYING / 2, || self.follow.tidy_one());
+        budget
+            .run(budget::TIDYING, || self.stream.apply_one_removal(self.follow.events_with_room()));
         budget.run(budget::TIDYING, || self.stream.find_edited_one());
         self.stream.stream_within(&mut budget, if follows { STREAMING_SHARE } else { 100 });
         let last_start = if self.stream.oldest_edit().is_some() { LAST_CHUNK } else { budget::ALL };

@@ -348,3 +348,56 @@ fn a_region_may_be_as_long_as_the_limit_and_no_longer() {
         ["region"]
     );
 }
+
+#[test]
+fn a_crowd_that_creeps_walks_and_jumps_has_the_chunks_that_it_would_get_standing_there() {
+    for pattern in [Pattern::Hex, Pattern::Square] {
+        let mut rules = lawn_and_wood();
+        rules.layers.iter_mut().for_each(|layer| (layer.pattern, layer.radius) = (pattern, 20));
+        let start = || World::new(rules.clone(), plain(), def(Workers::Inline, 400)).unwrap();
+        let (mut world, mut random) = (start(), sward_scenes::Random(5));
+        let mut crowd = Vec::from_iter((0..40).map(|_| {
+            (world.add_viewer(Viewer::at([0.0; 3])).unwrap(), random.near([0.0; 2], 900.0))
+        }));
+        for _ in 0..150 {
+            for (id, place) in &mut crowd {
+                let reach =
+                    if random.chance(0.01) { 500.0 } else { random.pick(&[0.05, 0.4, 3.0]) };
+                *place = random.near(*place, reach);
+                world.move_viewer(*id, [place[0], 0.0, place[1]]).unwrap();
+            }
+            world.tick(0.0);
+            world.check_invariants(&mut ());
+        }
+        while world.has_work() {
+            world.tick(0.0);
+        }
+        let mut fresh = start();
+        crowd
+            .iter()
+            .for_each(|&(_, [x, z])| _ = fresh.add_viewer(Viewer::at([x, 0.0, z])).unwrap());
+        fresh.settle();
+        let chunks = |world: &World| {
+            let names = world.batches().map(|(_, it)| (it.layer().name.clone(), it.chunk()));
+            std::collections::BTreeSet::from_iter(names)
+        };
+        assert!(chunks(&fresh).len() > 200 && chunks(&fresh).is_subset(&chunks(&world)));
+    }
+}
+
+#[test]
+fn a_teleported_viewer_goes_ahead_of_another_viewers_distant_chunks() {
+    let rules = lawn(|layer| (layer.radius, layer.density) = (700, 0.01));
+    let (mut world, _) = watched(rules, Workers::Inline, 500);
+    let mut small = Viewer::at([1e4, 0.0, 0.0]);
+    small.radius_scale = 0.01;
+    let small = world.add_viewer(small).unwrap();
+    while world.stats().chunks < 100 {
+        world.tick(0.0);
+    }
+    world.move_viewer(small, [2e4, 0.0, 0.0]).unwrap();
+    while world.in_sphere([2e4, 0.0, 0.0], 1.0, &Layers::All).is_err() {
+        world.tick(0.0);
+    }
+    assert!(world.stats().pending_chunks > 1000);
+}

@@ -3,7 +3,7 @@
 use super::{Candidates, Columns, FollowBuffers, Shaper, Trim};
 use crate::Reason;
 use crate::math::{MAX_WIDTH, Probes, Window};
-use crate::scatter::{Batch, CHUNK_CELLS, CellSet, Instance, Span, SpanCounts};
+use crate::scatter::{Batch, CHUNK_CELLS, Instance, Span, SpanCounts};
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
@@ -70,27 +70,9 @@ impl Kernel {
         batches: impl Iterator<Item = Batch<'a>>,
         trim: Option<Trim>,
     ) {
-        self.copy_where(batches, false, |batch, instance| {
+        let stays = |batch: &Batch<'_>, instance: Instance| {
             trim.is_none_or(|trim| trim.contains(batch.plan.lattice.hex, instance.unpack().0).any())
-        });
-    }
-
-    /// Makes a chunk's existing batches the result instead of growing them, and leaves out the
-    /// `removed` cells.
-    pub(crate) fn copy_standing<'a>(
-        &mut self,
-        batches: impl Iterator<Item = Batch<'a>>,
-        removed: &CellSet,
-    ) {
-        self.copy_where(batches, true, |_, instance| !removed.has(instance.cell_index()));
-    }
-
-    fn copy_where<'a>(
-        &mut self,
-        batches: impl Iterator<Item = Batch<'a>>,
-        keeps_capacity: bool,
-        stays: impl Fn(&Batch<'_>, Instance) -> bool,
-    ) {
+        };
         self.spans.clear();
         self.is_edited = false;
         let mut len = 0;
@@ -103,9 +85,8 @@ impl Kernel {
                 len += count;
                 count
             });
-            let removed = if keeps_capacity { batch.capacity() - shown - hidden } else { 0 };
-            if len + removed > start {
-                let counts = SpanCounts { shown, hidden, removed };
+            if len > start {
+                let counts = SpanCounts { shown, hidden, removed: 0 };
                 self.spans.push(Span::new(batch.span.mesh(), start, counts, batch.bounds()));
             }
         }

@@ -12,11 +12,13 @@ pub(crate) enum Trim {
     Steps([[i32; 2]; 2]),
     /// The cells at most `radius` cells from a center, which is relative to the chunk's first cell.
     Disc { center: [i32; 2], radius: i32 },
+    /// The cells in these half-open ranges of columns and rows, counted from the chunk's first cell.
+    Cells([[i32; 2]; 2]),
 }
 
 impl Trim {
     /// Keeps the pivots in a rectangle, including its lower edges but not its upper edges.
-    pub(crate) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
+    pub(in crate::scatter) fn to_rect(lattice: &Lattice, key: ChunkKey, rect: &Rect) -> Self {
         let span =
             |axis| [rect.min, rect.max].map(|at| lattice.first_step_from(key, axis, at[axis]));
         Self::Steps([span(0), span(1)])
@@ -38,6 +40,7 @@ impl Trim {
                 [lowest_center, end + jitter].map(|steps| (steps + CELL_STEPS - 1) >> STEP_BITS)
             }
             Self::Disc { center, radius } => [center[axis] - radius, center[axis] + radius + 1],
+            Self::Cells(spans) => spans[axis],
         });
         ChunkPart::new(plan, key, cells)
     }
@@ -58,6 +61,10 @@ impl Trim {
                 let r = if hex { rows - (column >> 1) + (center[0] >> 1) } else { rows };
                 let s = if hex { q + r } else { r };
                 q.in_span(near) & r.in_span(near) & s.in_span(near)
+            }
+            Self::Cells([columns, rows]) => {
+                let [column, row] = packed.cell();
+                column.in_span(columns) & row.in_span(rows)
             }
         }
     }

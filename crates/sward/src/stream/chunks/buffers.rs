@@ -1,33 +1,71 @@
 //! The instance buffers of resident chunks, and the pool of spare ones.
 
+use super::block_masks::BlockMasks;
 use crate::Instance;
 use crate::scatter::{CHUNK_CELLS, Span};
 
 /// A buffer's capacity is a multiple of this many instances.
 const GRAIN: usize = 16;
 
-/// One chunk's instances, grouped by mesh.
+/// One chunk's instances, grouped by mesh. That includes the hidden and the removed ones.
 pub(crate) struct Buffer {
     pub(crate) instances: Vec<Instance>,
     pub(crate) spans: Vec<Span>,
+    pub(crate) masks: BlockMasks,
     next: Option<Box<Buffer>>,
 }
 
 impl Buffer {
     pub(crate) fn with_room(instances: usize) -> Box<Self> {
         let instances = Vec::with_capacity(instances.next_multiple_of(GRAIN));
-        Box::new(Self { instances, spans: Vec::new(), next: None })
+        Box::new(Self { instances, spans: Vec::new(), masks: BlockMasks::EMPTY, next: None })
     }
 
-    pub(crate) fn fill(&mut self, instances: &[Instance], spans: &[Span]) {
+    /// Empties the buffer, and makes room for a number of instances and spans.
+    pub(super) fn clear(&mut self, instances: usize, spans: usize) {
         self.instances.clear();
-        if instances.len() > self.instances.capacity() {
-            self.instances.reserve_exact(instances.len().next_multiple_of(GRAIN));
-        }
-        self.instances.extend_from_slice(instances);
+        self.make_room(instances);
         self.spans.clear();
-        self.spans.reserve_exact(spans.len());
+        self.spans.reserve_exact(spans);
+    }
+
+    fn make_room(&mut self, total: usize) {
+        if total > self.instances.capacity() {
+            self.instances.reserve_exact(total.next_multiple_of(GRAIN) - self.instances.len());
+        }
+    }
+
+    /// Takes a copy of what the kernel has grown.
+    pub(super) fn fill(&mut self, instances: &[Instance], spans: &[Span]) {
+        self.clear(instances.len(), spans.len());
+        self.instances.extend_from_slice(instances);
         self.spans.extend_from_slice(spans);
+        self.masks = BlockMasks::EMPTY;
+        for span in spans {
+            self.masks.add_sorted(instances, span.shown());
+            self.masks.add_sorted(instances, span.shown().end..span.whole().end);
+        }
+    }
+
+    pub(super) fn set(&mut self, index: usize, instance: Instance) {
+        self.instances[index] = instance;
+        self.masks.add(index, instance);
+    }
+
+    /// Moves all the instances from one index on to another index, which changes the length.
+    pub(super) fn move_tail(&mut self, from: usize, to: usize) {
+        let old = self.instances.len();
+        let new = old + to - from;
+        self.make_room(new);
+        self.instances.resize(old.max(new), bytemuck::Zeroable::zeroed());
+        self.instances.copy_within(from..old, to);
+        self.instances.truncate(new);
+        self.masks = BlockMasks::of(&self.instances);
+    }
+
+    /// Returns the span that an index of the instances belongs to.
+    pub(super) fn span_at(&self, index: usize) -> &Span {
+        &self.spans[self.spans.partition_point(|span| span.shown().start <= index) - 1]
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -33,6 +33,8 @@ pub(crate) struct BatchLog {
     has_changes: bool,
     /// Whether this tick's list also has the events of earlier blocking calls.
     needs_merging: bool,
+    /// The index of the first event of the current tick or blocking call.
+    first_of_call: usize,
     /// The batches that a revision has added to existing chunks in this edition.
     late: FxHashSet<BatchId>,
 }
@@ -60,6 +62,7 @@ impl BatchLog {
     #[inline]
     pub(crate) fn begin(&mut self, is_tick: bool) {
         let earlier = self.list.begin(is_tick, merge);
+        self.first_of_call = self.list.events.len();
         self.needs_merging = is_tick && earlier == Earlier::Kept;
         if earlier != Earlier::None && self.has_changes {
             self.has_changes = earlier == Earlier::Kept;
@@ -67,7 +70,22 @@ impl BatchLog {
         }
     }
 
-    pub(super) fn add_change(&mut self, event: Event) {
+    /// Reports that some slots of a batch have changed. Successive steps in one chunk share their
+    /// events, so that a host does not upload a batch several times.
+    pub(super) fn add_dirty_range(&mut self, id: BatchId, slots: [u32; 2]) {
+        for event in self.list.events[self.first_of_call..].iter_mut().rev() {
+            match event {
+                Event::BatchChanged(other, known) if *other == id => {
+                    return *known = [known[0].min(slots[0]), known[1].max(slots[1])];
+                }
+                Event::BatchChanged(other, _) if other.slot == id.slot => {}
+                _ => break,
+            }
+        }
+        self.add_change(Event::BatchChanged(id, slots));
+    }
+
+    fn add_change(&mut self, event: Event) {
         self.has_changes = true;
         self.list.events.push(event);
     }

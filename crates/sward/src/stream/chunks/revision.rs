@@ -1,210 +1,189 @@
-//! A *revision* updates a resident chunk in place after an edit or a removal. Its batches keep
-//! their ids, and as few instances as possible change their slots.
+//! A *revision* updates some cells of a resident chunk in place, after an edit or a removal. The
+//! chunk's batches keep their ids, and as few instances as possible change their slots.
 
+use std::ops::Range;
+
+use super::bounds::{Bounds, MeshRuler};
+use super::differences::{Difference, Differences};
+use super::outcomes::{Outcome, Outcomes};
+use super::slots::{BatchSlots, Section};
 use crate::base::Handle;
-use crate::math::{Ints, Lanes, vectorized, with_lanes};
-use crate::scatter::instance::Packed;
-use crate::scatter::{CHUNK_CELLS, Kernel, Recipe, Span};
-use crate::stream::{Buffer, ChunkTable, InstanceOrder};
-use crate::{Batch, BatchId, Event, FollowEvent, Instance, Owner, Placement, Reason, Transform};
+use crate::math::Rect;
+use crate::scatter::{CellSet, Kernel, Plan, Span};
+use crate::stream::{Buffer, ChunkTable};
+use crate::{Batch, FollowEvent, Instance, Reason, Simd};
 
-/// Scratch memory in which a chunk's new content is put together.
-#[derive(Default)]
+/// Revises one chunk at a time: first call [`remove`](Self::remove) or
+/// [`take_grown`](Self::take_grown), and then [`apply`](Self::apply). The lists are scratch memory.
 pub(crate) struct Revision {
-    instances: Vec<Instance>,
-    spans: Vec<Span>,
+    simd: Simd,
+    outcomes: Outcomes,
+    /// The instances that must be put into another section of the current batch, or are new to it.
+    arrivals: Vec<Outcome>,
     differences: Differences,
+    /// Each instance that the current batch has started or stopped showing. One that has moved is
+    /// listed as it was and as it is.
+    touched: Vec<Instance>,
+}
+
+/// What the kernel has grown for a revision.
+pub(crate) struct Regrowth<'a> {
+    pub(crate) kernel: &'a Kernel,
+    /// Whether it was grown by a [refit plan](crate::stream::Recipes::for_refitting), which also
+    /// grows instances that do not exist.
+    pub(crate) is_refit: bool,
+    /// The plan that says which meshes regrow.
+    pub(crate) plan: &'a Plan,
+    pub(crate) removed: Option<&'a CellSet>,
 }
 
 impl Revision {
-    /// Appends the instances of `new`, keeping the slots that they have in `old` where possible,
-    /// and records each difference. Returns the dirty range of slots, whose end is exclusive.
-    fn merge(&mut self, old: &[Instance], new: &[Instance]) -> [u32; 2] {
-        const GONE: u16 = u16::MAX;
-        let mut by_cell = [GONE; CHUNK_CELLS];
-        new.iter().zip(0..).for_each(|(instance, index)| by_cell[instance.cell_index()] = index);
-        let (all, start) = (&mut self.instances, self.spans.last().map_or(0, |s| s.whole().end));
-        all.extend_from_slice(old);
-        let mut changed = [u32::MAX, 0];
-        let mut note = |slot: u32| changed = [changed[0].min(slot), changed[1].max(slot + 1)];
-
-        // Go backwards, so that the last instance, which fills each gap, is already up to date.
-        for (slot, &was) in old.iter().enumerate().rev() {
-            let (at, slot) = (start + slot, slot as u32);
-            match std::mem::replace(&mut by_cell[was.cell_index()], GONE) {
-                GONE => {
-                    all.swap_remove(at);
-                    self.differences.add(Difference::Hidden, slot, was);
-                    if let Some(&filler) = all.get(at) {
-                        let from = (all.len() - start) as u32;
-                        self.differences.add(Difference::Shifted(from), slot, filler);
-                        note(slot);
-                    }
-                }
-                index if new[usize::from(index)] != was => {
-                    all[at] = new[usize::from(index)];
-                    self.differences.add(Difference::Moved, slot, all[at]);
-                    note(slot);
-                }
-                _ => {}
-            }
-        }
-        for &instance in new.iter().filter(|instance| by_cell[instance.cell_index()] != GONE) {
-            let slot = (all.len() - start) as u32;
-            all.push(instance);
-            self.differences.add(Difference::Restored, slot, instance);
-            note(slot);
-        }
-        changed
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Difference {
-    Moved,
-    Hidden,
-    Restored,
-    /// It has moved here from this slot, to fill a gap.
-    Shifted(u32),
-}
-
-/// How one batch has changed, in the order in which the events must be applied.
-#[derive(Default)]
-struct Differences {
-    /// Each difference, with the slot that it applies to.
-    kinds: Vec<(Difference, u32)>,
-    instances: Vec<Instance>,
-    rotations: Vec<[f32; 4]>,
-}
-
-impl Differences {
-    fn add(&mut self, kind: Difference, slot: u32, instance: Instance) {
-        self.kinds.push((kind, slot));
-        self.instances.push(instance);
+    pub(crate) fn new(simd: Simd) -> Self {
+        let (outcomes, arrivals, differences, touched) = Default::default();
+        Self { simd, outcomes, arrivals, differences, touched }
     }
 
-    fn keep_the_order(&self) -> bool {
-        self.kinds.iter().all(|(kind, _)| matches!(kind, Difference::Moved))
+    /// Prepares to remove the instances in some cells.
+    pub(crate) fn remove(&mut self, buffer: &Buffer, cells: &CellSet) {
+        self.outcomes.remove(buffer, cells);
     }
 
-    /// Unpacks the rotations with SIMD. One at a time, that would take as long as growing the
-    /// chunk.
-    #[inline(always)]
-    fn expand_rotations<L: Lanes>(&mut self, lanes: L) {
-        let count = self.kinds.len().next_multiple_of(L::WIDTH);
-        self.instances.resize(count, bytemuck::Zeroable::zeroed());
-        self.rotations.resize(count, [0.0; 4]);
-        for at in (0..count).step_by(L::WIDTH) {
-            let [x, z, _, cell] = lanes.records(bytemuck::cast_slice(&self.instances), at);
-            let packed = Packed { x_yaw: x.bits(), z_scale: z.bits(), cell_tilt: cell.bits() };
-            // Adding zero turns -0 into 0.
-            let [x, y, z, w] = packed.rotation();
-            let parts = [(x + 0.0).bits(), (y + 0.0).bits(), (z + 0.0).bits(), (w + 0.0).bits()];
-            Ints::store_records(parts, bytemuck::cast_slice_mut(&mut self.rotations), at);
-        }
-    }
-
-    /// Turns the differences into follow events, and clears them.
-    fn emit_events(
+    /// Prepares to give some cells what the kernel has grown in them. Returns false if that would
+    /// add or drop an instance of a mesh that does not regrow, which only a job may do.
+    pub(crate) fn take_grown(
         &mut self,
-        id: BatchId,
-        batch: &Batch<'_>,
-        recipe: &Recipe,
-        kernel: &Kernel,
-        events: &mut Vec<FollowEvent>,
-    ) {
-        let removed = recipe.removed(batch.chunk());
-        with_lanes!(recipe.simd, lanes => vectorized!(lanes, self.expand_rotations(lanes)));
-        let (owner, regrows) = (Owner::Batch(id), recipe.plan.meshes[batch.span.mesh()].regrows());
-        let all = self.kinds.iter().zip(&self.instances).zip(&self.rotations);
-        events.extend(all.map(|((&(kind, slot), &instance), &rotation)| {
-            let (id, position) = (batch.id(instance), batch.position(instance));
-            let (scale, variation) = (batch.scale(instance), batch.variation(instance));
-            let transform = Transform::from(Placement { id, position, rotation, scale, variation });
-            match kind {
-                Difference::Moved => FollowEvent::Moved { owner, slot, transform },
-                Difference::Hidden => {
-                    let is_removed = removed.is_some_and(|cells| cells.has(instance.cell_index()));
-                    let otherwise = if is_removed { Reason::Removed } else { Reason::Regrown };
-                    let reason = kernel.reason_for_hiding(instance).unwrap_or(otherwise);
-                    FollowEvent::Hidden { owner, slot, transform, reason }
-                }
-                Difference::Restored => {
-                    let reason = if regrows { Reason::Regrown } else { Reason::Fit };
-                    FollowEvent::Restored { owner, slot, transform, reason }
-                }
-                Difference::Shifted(from) => FollowEvent::SlotChanged { owner, id, from, to: slot },
-            }
-        }));
-        self.kinds.clear();
-        self.instances.clear();
-    }
-}
-
-impl ChunkTable {
-    /// Replaces a chunk's instances with those that the kernel has just grown for it. Returns
-    /// false, and changes nothing, if a mesh that does not regrow has another number of instances
-    /// than before, counting the hidden and removed ones.
-    pub(crate) fn revise(
-        &mut self,
-        handle: Handle,
-        recipe: &Recipe,
-        kernel: &Kernel,
-        revision: &mut Revision,
-        events: &mut Vec<FollowEvent>,
+        buffer: Option<&Buffer>,
+        cells: &CellSet,
+        Regrowth { kernel, is_refit, plan, removed }: Regrowth<'_>,
     ) -> bool {
-        let Some(chunk) = self.all.get_mut(handle) else { return false };
-        let key = chunk.key;
-        let Some(content) = chunk.content_mut() else { return false };
-        let (old_spans, old_instances) = match content.buffer.as_deref() {
-            Some(Buffer { spans, instances, .. }) => (&spans[..], &instances[..]),
-            None => (&[][..], &[][..]),
-        };
-        let regrows = |mesh: usize| recipe.plan.meshes[mesh].regrows();
-        let size = |spans, mesh| Span::of_mesh(spans, mesh).map_or(0, Span::capacity);
-        let mut meshes = old_spans.iter().chain(kernel.spans()).map(Span::mesh);
-        if meshes.any(|m| !regrows(m) && size(old_spans, m) != size(kernel.spans(), m)) {
-            return false;
+        self.outcomes.take_grown(buffer, cells, kernel, removed);
+        if is_refit {
+            self.outcomes.newcomers.clear();
+        }
+        self.outcomes.resized_meshes(buffer).all(|mesh| plan.meshes[mesh].regrows())
+    }
+
+    /// Changes the chunk as prepared, and reports that. Returns the number of follow events.
+    pub(crate) fn apply(
+        &mut self,
+        chunks: &mut ChunkTable,
+        handle: Handle,
+        events: &mut Vec<FollowEvent>,
+    ) -> usize {
+        let ChunkTable { all, log, stats, solid_changes, revisions, .. } = chunks;
+        let Some(chunk) = all.get_mut(handle) else { return 0 };
+        let (key, first_event) = (chunk.key, events.len());
+        let Some(content) = chunk.content_mut() else { return 0 };
+        stats.remove_chunk(content.buffer.as_deref());
+        for new in &self.outcomes.newcomers {
+            if content.add_batch(new.mesh.into()) {
+                log.add_late(content.id(handle.index, new.mesh.into()));
+            }
         }
 
-        revision.instances.clear();
-        revision.spans.clear();
-        let mut order = content.order();
-        let is_new = |span: &&Span| Span::of_mesh(old_spans, span.mesh()).is_none();
-        for span in old_spans.iter().chain(kernel.spans().iter().filter(is_new)) {
-            let (mesh, nothing) = (span.mesh(), Span::empty(span.mesh()));
-            let (old, id) = (Span::of_mesh(old_spans, mesh), content.id(handle.index, mesh));
-            let new = Span::of_mesh(kernel.spans(), mesh).unwrap_or(&nothing);
-            let batch = Batch::new(&content.plan, key, new, kernel.instances());
-            if old.is_none() {
-                self.log.add_late(id);
+        // Go backward, because a batch that changes its size moves the later ones.
+        let mut unvisited = self.outcomes.stored.len();
+        for index in (0..content.buffer.as_ref().map_or(0, |buffer| buffer.spans.len())).rev() {
+            let Some(buffer) = content.buffer.as_deref_mut() else { break };
+            let (start, end) = (buffer.spans[index].shown().start, unvisited);
+            unvisited = self.outcomes.stored[..end].partition_point(|&at| usize::from(at) < start);
+            self.revise_batch(buffer, index, &content.plan, unvisited..end);
+            if self.differences.len() == 0 {
+                continue;
             }
-
-            let start = revision.instances.len();
-            let was_shown = old.map_or(&[][..], |old| &old_instances[old.shown()]);
-            let changed = revision.merge(was_shown, batch.instances());
-            if !revision.differences.keep_the_order() {
-                order = InstanceOrder::Shuffled;
-            }
-            revision.differences.emit_events(id, &batch, recipe, kernel, events);
+            let Some(buffer) = &content.buffer else { break };
+            let batch = Batch::new(&content.plan, key, &buffer.spans[index], &buffer.instances);
+            let id = content.id(handle.index, batch.span.mesh());
             // A batch that is new in this list is uploaded whole, and needs no dirty range.
-            let is_known = self.log.host_knows(id, content.edition);
-            if is_known && (changed[0] < changed[1] || was_shown.len() != batch.instances().len()) {
-                self.log.add_change(Event::BatchChanged(id, changed));
+            if log.host_knows(id, content.edition) {
+                log.add_dirty_range(id, self.differences.dirty_range());
             }
-            revision.instances.extend_from_slice(batch.hidden());
-            revision.spans.push(new.moved_to(start));
+            if content.plan.layer.collision {
+                solid_changes.add(self.touched_area(&batch));
+            }
+            self.differences.emit_events(id, &batch, self.simd, events);
+            revisions.touch(handle.index as usize);
+        }
+        stats.add_chunk(content.buffer.as_deref());
+        events.len() - first_event
+    }
+
+    /// Changes one batch, and records its differences. `stored` is its part of the outcomes' list
+    /// of that name.
+    fn revise_batch(
+        &mut self,
+        buffer: &mut Buffer,
+        index: usize,
+        plan: &Plan,
+        stored: Range<usize>,
+    ) {
+        self.differences.clear();
+        self.touched.clear();
+        self.arrivals.clear();
+        let span: Span = buffer.spans[index];
+        let newcomers = self.outcomes.newcomers.iter();
+        self.arrivals.extend(newcomers.filter(|new| usize::from(new.mesh) == span.mesh()));
+        if stored.is_empty() && self.arrivals.is_empty() {
+            return;
         }
 
-        self.stats.remove_chunk(content.buffer.as_deref());
-        if !revision.spans.is_empty() {
-            let buffer = content.buffer.get_or_insert_with(|| Buffer::with_room(0));
-            buffer.fill(&revision.instances, &revision.spans);
+        // Go backward, so that the last instance, which fills each gap, is already up to date.
+        let mut slots = BatchSlots::open(buffer, index);
+        for entry in stored.rev() {
+            let slot = usize::from(self.outcomes.stored[entry]) - span.shown().start;
+            self.revise_slot(&mut slots, slot, self.outcomes.of_stored[entry]);
         }
-        self.stats.add_chunk(content.buffer.as_deref());
-        content.finish_revision(kernel.is_edited(), order);
-        self.solid_changes.add_chunk(&content.plan, key);
-        self.revisions.touch(handle.index as usize);
-        true
+        let regrows = plan.meshes[span.mesh()].regrows();
+        self.put_arrivals(&mut slots, if regrows { Reason::Regrown } else { Reason::Fit });
+        let ruler = MeshRuler { plan, mesh: span.mesh(), simd: self.simd };
+        let bounds = self.new_bounds(ruler, span.bounds(), slots.shown());
+        slots.finish(bounds);
+    }
+
+    /// Overwrites an instance that stays in its section, and takes out any other.
+    fn revise_slot(&mut self, slots: &mut BatchSlots<'_>, slot: usize, outcome: Option<Outcome>) {
+        let (was, section) = slots.get(slot);
+        if let Some(Outcome { instance, .. }) = outcome.filter(|new| new.section == section) {
+            slots.set(slot, instance);
+            if section == Section::Shown && instance != was {
+                self.differences.add(Difference::Moved, slot, instance);
+                self.touched.extend([was, instance]);
+            }
+            return;
+        }
+        slots.take_out(slot);
+        self.arrivals.extend(outcome);
+        if section == Section::Shown {
+            let reason = outcome.and_then(|new| new.reason).unwrap_or(Reason::Regrown);
+            self.differences.add(Difference::Hidden(reason), slot, was);
+            self.touched.push(was);
+            if let Some(&filler) = slots.shown().get(slot) {
+                self.differences.add(Difference::Shifted(slots.shown().len() as u32), slot, filler);
+            }
+        }
+    }
+
+    fn put_arrivals(&mut self, slots: &mut BatchSlots<'_>, reason: Reason) {
+        slots.make_room(self.arrivals.len());
+        for &Outcome { instance, section, .. } in &self.arrivals {
+            let slot = slots.put(instance, section);
+            if section == Section::Shown {
+                self.differences.add(Difference::Restored(reason), slot, instance);
+                self.touched.push(instance);
+            }
+        }
+    }
+
+    /// A few instances rarely reach a side of the bounds, and then the others need not be read.
+    fn new_bounds(&self, ruler: MeshRuler<'_>, old: Bounds, shown: &[Instance]) -> Bounds {
+        let are_few = 4 * self.touched.len() < shown.len();
+        let stay = self.touched.is_empty() || are_few && ruler.are_inside(&self.touched, old);
+        if stay { old } else { ruler.bounds(shown) }
+    }
+
+    /// Returns a rectangle around the solids of the touched instances.
+    fn touched_area(&self, batch: &Batch<'_>) -> Rect {
+        let pivots = self.touched.iter().map(|&one| batch.position(one)).map(|[x, _, z]| [x, z]);
+        Rect::around(pivots).padded(batch.solid_reach())
     }
 }

@@ -26,14 +26,14 @@
 //! | `Waiting` | The planner finds that it is not pending | `Idle` |
 //!
 //! Edits of the ground and removals need no job. They are applied in place, which is called a
-//! *revision*, and [`EditState`] tracks that for a chunk that has content.
+//! *revision*. [`EditState`] says how much edits have affected a chunk's content.
 
 use std::sync::Arc;
 
 use crate::BatchId;
 use crate::base::Handle;
-use crate::scatter::{ChunkKey, Plan, Recipe};
-use crate::stream::{Buffer, JobOutput};
+use crate::scatter::{ChunkKey, Plan, Recipe, Span};
+use crate::stream::{Buffer, EditState, JobOutput};
 
 /// What a chunk shows, and whether that is up to date.
 #[derive(Default)]
@@ -75,7 +75,7 @@ pub(crate) enum JobState {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Attempt {
     First,
-    /// The previous result was dropped because the rules had changed.
+    /// The previous result was dropped because it was too old.
     Second,
 }
 
@@ -85,28 +85,8 @@ pub(crate) enum JobFit {
     /// The chunk is no longer pending, or its layer is gone.
     Unneeded,
     Current,
-    /// The rules changed while the job ran.
+    /// The rules, or something else that decides which instances exist, changed while the job ran.
     TooOld,
-}
-
-/// How a chunk's instances relate to the edits of the ground.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum EditState {
-    /// They are exactly what the authored ground gives.
-    Unedited,
-    /// An edit may have moved or hidden some, so undoing it must revise the chunk.
-    Edited,
-    /// An edit or a removal has yet to be applied, and the chunk is in the revision queue.
-    Queued,
-}
-
-/// The order of the instances in a chunk's batches.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum InstanceOrder {
-    /// The kernel's order, in blocks of 8 by 8 cells, which a query can search by bisection.
-    ByBlock,
-    /// A revision has hidden or restored instances, so a query must scan them all.
-    Shuffled,
 }
 
 /// The two kinds of reference that a watcher has to a chunk.
@@ -132,7 +112,6 @@ pub(crate) struct ChunkContent {
     /// The last edition that tells the host to read its settings.
     pub(super) style_edition: u32,
     edits: EditState,
-    order: InstanceOrder,
 }
 
 /// A chunk that at least one watcher keeps, or did until the planner's current round.
@@ -148,10 +127,8 @@ pub(crate) struct Chunk {
 impl ChunkContent {
     /// Takes what a job has grown, to be added in the given edition of the event list.
     pub(crate) fn new(plan: Arc<Plan>, output: JobOutput, serial: u32, edition: u32) -> Self {
-        let JobOutput { fingerprint, is_edited, buffer } = output;
-        let edits = if is_edited { EditState::Edited } else { EditState::Unedited };
-        let order = InstanceOrder::ByBlock;
-        Self { plan, fingerprint, buffer, serial, edition, style_edition: edition, edits, order }
+        let JobOutput { fingerprint, edits, buffer } = output;
+        Self { plan, fingerprint, buffer, serial, edition, style_edition: edition, edits }
     }
 
     /// The id of one mesh's batch, given the chunk's index in the chunk table.
@@ -168,29 +145,20 @@ impl ChunkContent {
         self.edits
     }
 
-    pub(crate) fn order(&self) -> InstanceOrder {
-        self.order
+    /// Records how edits have affected the cells of a revision. The state never goes back, because
+    /// the chunk's other cells keep theirs.
+    pub(crate) fn raise_edits(&mut self, edits: EditState) {
+        self.edits = self.edits.max(edits);
     }
 
-    /// Moves to `Queued`. Returns true if the caller must add the chunk to the revision queue.
-    pub(crate) fn queue_revision(&mut self) -> bool {
-        std::mem::replace(&mut self.edits, EditState::Queued) != EditState::Queued
-    }
-
-    /// Moves from `Queued` to `Edited`. Returns false in any other state, which means that a job
-    /// has replaced the content that was queued.
-    pub(crate) fn begin_revision(&mut self) -> bool {
-        let is_queued = self.edits == EditState::Queued;
-        if is_queued {
-            self.edits = EditState::Edited;
+    /// Adds an empty batch for a mesh, and returns true, unless there is one already.
+    pub(super) fn add_batch(&mut self, mesh: usize) -> bool {
+        let buffer = self.buffer.get_or_insert_with(|| Buffer::with_room(0));
+        let is_new = Span::of_mesh(&buffer.spans, mesh).is_none();
+        if is_new {
+            buffer.spans.push(Span::empty(mesh).moved_to(buffer.instances.len()));
         }
-        is_queued
-    }
-
-    /// Records whether any edit shows after a revision, and the order that the revision left.
-    pub(super) fn finish_revision(&mut self, is_edited: bool, order: InstanceOrder) {
-        self.edits = if is_edited { EditState::Edited } else { EditState::Unedited };
-        self.order = order;
+        is_new
     }
 }
 

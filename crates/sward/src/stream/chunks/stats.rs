@@ -48,8 +48,9 @@ impl Stats {
         count(&mut self.chunks, 1);
         if let Some(buffer) = buffer {
             let shown = buffer.spans.iter().map(|span| span.shown().len()).sum();
+            let standing: usize = buffer.spans.iter().map(|span| span.whole().len()).sum();
             count(&mut self.instances, shown);
-            count(&mut self.hidden, buffer.instances.len() - shown);
+            count(&mut self.hidden, standing - shown);
             count(&mut self.batches, buffer.spans.len());
             count(&mut self.resident_bytes, buffer.bytes());
         }

@@ -3,15 +3,14 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::buffers::BufferStack;
 use super::events::BatchLog;
+use super::index::ChunkIndex;
 use super::state::ChunkState;
 use crate::base::{Handle, Slab, first_generation};
 use crate::scatter::{ChunkKey, Recipe, Span};
 use crate::stream::{
-    Buffer, Chunk, ChunkContent, Finished, InstanceOrder, JobFit, OutdatedBy, RefKind, SolidChanges,
+    Buffer, Chunk, ChunkContent, Finished, JobFit, OutdatedBy, RefKind, SolidChanges,
 };
 use crate::tick::Revisions;
 use crate::{Batch, BatchId, Event, Release, Stats};
@@ -19,10 +18,12 @@ use crate::{Batch, BatchId, Event, Release, Stats};
 #[derive(Default)]
 pub(crate) struct ChunkTable {
     pub(crate) all: Slab<Chunk>,
-    pub(super) by_key: FxHashMap<(Handle, ChunkKey), Handle>,
+    pub(super) by_key: ChunkIndex,
     /// The chunks whose job state is not `Idle`, which includes every pending one. It may also have
     /// handles of deleted chunks.
     pub(crate) backlog: Vec<Handle>,
+    /// The chunks that a new reference has made pending since the planner last ranked any.
+    pub(crate) newly_wanted: Vec<Handle>,
     /// The chunks that may no longer be needed. The planner checks each in its next round.
     pub(crate) to_evict: Vec<Handle>,
     /// The buffers of removed batches, on their way to the pool.
@@ -44,15 +45,21 @@ impl ChunkTable {
     pub(crate) fn make_room(&mut self, count: usize) {
         self.all.make_room(count);
         self.revisions.make_room(count);
-        // A hash map that is at most half full clears its tombstones without reallocating.
-        self.by_key.reserve((2 * count).saturating_sub(self.by_key.len()));
+        self.by_key.make_room(count);
+        self.newly_wanted.reserve(count.saturating_sub(self.newly_wanted.len()));
         self.backlog.reserve(count.saturating_sub(self.backlog.len()));
         self.to_evict.reserve(count.saturating_sub(self.to_evict.len()));
         self.log.list.events.reserve(count.saturating_sub(self.log.list.events.len()));
     }
 
+    #[inline]
+    fn lookup(&self, layer: Handle, key: ChunkKey) -> Option<(Handle, &Chunk)> {
+        let mut candidates = self.by_key.candidates(layer, key).filter_map(|at| self.all.at(at));
+        candidates.find(|(_, chunk)| (chunk.layer, chunk.key) == (layer, key))
+    }
+
     pub(crate) fn find(&self, layer: Handle, key: ChunkKey) -> Option<Handle> {
-        self.by_key.get(&(layer, key)).copied()
+        self.lookup(layer, key).map(|(handle, _)| handle)
     }
 
     pub(crate) fn is_pending(&self, handle: Handle) -> bool {
@@ -76,9 +83,16 @@ impl ChunkTable {
 
     /// Adds a watcher's reference to a chunk, and creates the chunk if this is the first.
     pub(crate) fn add_ref(&mut self, layer: Handle, key: ChunkKey, kind: RefKind) {
-        let new = || self.all.insert(Chunk::new(layer, key));
-        let handle = *self.by_key.entry((layer, key)).or_insert_with(new);
+        let handle = self.find(layer, key).unwrap_or_else(|| {
+            let handle = self.all.insert(Chunk::new(layer, key));
+            self.by_key.insert(layer, key, handle.index);
+            handle
+        });
+        let were_pending = self.stats.pending_chunks;
         self.update(handle, |chunk| chunk.add_ref(kind));
+        if self.stats.pending_chunks > were_pending {
+            self.newly_wanted.push(handle);
+        }
     }
 
     /// Drops a watcher's reference. The chunk is evicted later, since another watcher may take it
@@ -106,7 +120,7 @@ impl ChunkTable {
     pub(crate) fn evict(&mut self, handle: Handle) {
         let Some(chunk) = self.all.get(handle) else { return };
         if chunk.refs(RefKind::Kept) == 0 {
-            self.by_key.remove(&(chunk.layer, chunk.key));
+            self.by_key.remove(handle.index);
             self.empty(handle);
             self.all.remove(handle);
         } else if chunk.refs(RefKind::Wanted) == 0 && !chunk.is_current() {
@@ -182,6 +196,13 @@ impl ChunkTable {
         recipe.is_some() && self.is_pending(job.chunk)
     }
 
+    /// Drops a result that is too old. Its chunk must be on its first attempt, and needs another job.
+    pub(crate) fn reject(&mut self, Finished { job, output }: Finished) {
+        self.stats.chunks_grown += 1;
+        self.update(job.chunk, |chunk| _ = chunk.end_job(JobFit::TooOld));
+        self.release(output.buffer, job.recipe.plan.layer.release);
+    }
+
     /// Removes a chunk's batches, which leaves it `Missing`.
     fn empty(&mut self, handle: Handle) {
         let Some(chunk) = self.all.get_mut(handle) else { return };
@@ -239,26 +260,20 @@ impl ChunkTable {
         Some(Batch::new(&content.plan, chunk.key, span, &buffer.instances))
     }
 
-    /// Returns the batches that a chunk shows, even if it is outdated, and the order of their
-    /// instances. With `needs_all`, it returns `None` if ground has been loaded or unloaded under
-    /// the chunk since it was grown.
+    /// Returns what a chunk shows, even if it is outdated. With `needs_all`, it returns `None` if
+    /// ground has been loaded or unloaded under the chunk since it was grown.
     #[inline]
     pub(crate) fn shown_in(
         &self,
         layer: Handle,
         key: ChunkKey,
         needs_all: bool,
-    ) -> Option<(impl Iterator<Item = Batch<'_>>, InstanceOrder)> {
-        let content = match self.all.get(self.find(layer, key)?)?.state() {
-            ChunkState::Missing => return None,
-            ChunkState::Outdated(_, OutdatedBy::Load) if needs_all => return None,
-            ChunkState::Current(content) | ChunkState::Outdated(content, _) => content,
-        };
-        let batches = content.buffer.iter().flat_map(move |buffer| {
-            let spans = buffer.spans.iter();
-            spans.map(move |span| Batch::new(&content.plan, key, span, &buffer.instances))
-        });
-        Some((batches, content.order()))
+    ) -> Option<&ChunkContent> {
+        match self.lookup(layer, key)?.1.state() {
+            ChunkState::Missing => None,
+            ChunkState::Outdated(_, OutdatedBy::Load) if needs_all => None,
+            ChunkState::Current(content) | ChunkState::Outdated(content, _) => Some(content),
+        }
     }
 
     /// Returns the batches of a chunk, if it is current.

@@ -2,16 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::state::{ChunkContent, ChunkState, InstanceOrder, JobState, RefKind};
+use super::bounds::MeshRuler;
+use super::state::{ChunkContent, ChunkState, JobState, RefKind};
 use super::table::ChunkTable;
 use crate::scatter::lattice::CHUNK_CELLS;
-use crate::{Instance, Stats};
+use crate::{Simd, Stats};
 
 impl ChunkTable {
     /// Panics unless the lookup map, the backlog, the eviction list and the stats agree with the
     /// chunks' states and buffers.
     pub(crate) fn check_invariants(&self) {
-        assert_eq!(self.by_key.len(), self.all.len(), "the map must have each chunk once");
+        assert_eq!(self.by_key.count(), self.all.len(), "the map must have each chunk once");
         let backlog = FxHashSet::from_iter(&self.backlog);
         assert_eq!(backlog.len(), self.backlog.len(), "a chunk is in the backlog twice");
         let to_evict = FxHashSet::from_iter(&self.to_evict);
@@ -50,16 +51,15 @@ fn check_content(content: &ChunkContent, recount: &mut Stats) {
     for span in &buffer.spans {
         assert_eq!(span.whole().start, end, "batches must lie end to end");
         assert!(span.mesh() < content.plan.meshes.len() && meshes.insert(span.mesh()));
-        end = span.whole().end;
-        let block = |one: &Instance| (one.cell_index() / 32 / 8, one.cell_index() % 32 / 8);
-        if content.order() == InstanceOrder::ByBlock {
-            assert!(buffer.instances[span.shown()].is_sorted_by_key(block), "a batch is shuffled");
-        }
+        end += span.capacity();
+        let ruler = MeshRuler { plan: &content.plan, mesh: span.mesh(), simd: Simd::best() };
+        assert_eq!(span.bounds(), ruler.bounds(&buffer.instances[span.shown()]), "wrong bounds");
         recount.batches += 1;
         recount.instances += span.shown().len();
         recount.hidden += span.whole().len() - span.shown().len();
     }
     assert_eq!(end, buffer.instances.len(), "the batches must fill the buffer");
+    assert!(buffer.masks.cover(&buffer.instances), "a search would miss an instance");
     for instance in &buffer.instances {
         assert!(!std::mem::replace(&mut cells[instance.cell_index()], true), "a cell grew twice");
     }

@@ -4,15 +4,18 @@
 //! A *round* goes through the phases in order. A change that comes during a round waits for the
 //! next one. Meanwhile jobs are handed out in the previous round's order, so the workers never
 //! starve.
+//!
+//! A round only ranks the whole backlog again if the order may have changed much. Otherwise it adds
+//! the newly wanted chunks to the existing order.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::distances::WatcherPositions;
-use super::watchers::{ChunkRange, WatchedLayer};
+use super::watchers::{ChunkRange, Leeway, WatchedLayer};
 use crate::base::{Handle, Slab};
-use crate::scatter::Lattice;
+use crate::math::Rect;
+use crate::scatter::{CHUNK, Lattice};
 use crate::stream::{ChunkTable, Dispatch, Ranking, Recipes, RefKind, Watcher};
 use crate::tick::Budget;
 
@@ -27,6 +30,8 @@ enum Phase {
     Review { chunk: usize },
     /// Deletes or empties the chunks that are no longer needed.
     Evict,
+    /// Adds the newly wanted chunks to the current order. This replaces the two phases below.
+    RankNew,
     /// Sorts the backlog by distance to the nearest watcher.
     Rank { at: usize },
     /// Takes back the jobs that no worker has started, so that the new order applies to them too.
@@ -40,10 +45,13 @@ pub(crate) struct Planner {
     pub(super) moved: VecDeque<Handle>,
     pub(super) change: Option<RangeChange>,
     ranking: Ranking,
-    positions: WatcherPositions,
+    pub(super) positions: WatcherPositions,
+    /// How many chunks have become wanted since the whole backlog was last ranked.
+    wanted_since_ranking: usize,
     /// Whether this round handles a change of the rules, and has not finished evicting.
     reviewing: bool,
     pub(crate) needs_review: bool,
+    /// Whether the whole backlog must be ranked again.
     pub(crate) needs_ranking: bool,
 }
 
@@ -98,7 +106,8 @@ impl Planner {
 
     /// Whether every chunk's reference counts and state are up to date.
     pub(crate) fn knows_what_is_pending(&self) -> bool {
-        let decided = matches!(self.phase, Phase::Idle | Phase::Rank { .. } | Phase::Recall);
+        let decided =
+            matches!(self.phase, Phase::Idle | Phase::RankNew | Phase::Rank { .. } | Phase::Recall);
         decided && self.moved.is_empty() && !self.needs_review
     }
 
@@ -120,6 +129,7 @@ impl Planner {
     }
 
     pub(crate) fn note_moved(&mut self, handle: Handle, watcher: &mut Watcher) {
+        watcher.leeway = None;
         if !std::mem::replace(&mut watcher.queued, true) {
             self.moved.push_back(handle);
         }
@@ -153,9 +163,9 @@ impl Planner {
             }
             Phase::UpdateRefs { watchers_left: 0, .. } => Phase::Evict,
             Phase::UpdateRefs { watchers_left, layer } => {
-                match self.next_layer(layer, recipes, watchers) {
-                    true => Phase::UpdateRefs { watchers_left, layer: layer + 1 },
-                    false => Phase::UpdateRefs { watchers_left: watchers_left - 1, layer: 0 },
+                match self.next_change(layer, recipes, watchers, &mut cost) {
+                    Some(layer) => Phase::UpdateRefs { watchers_left, layer: layer + 1 },
+                    None => Phase::UpdateRefs { watchers_left: watchers_left - 1, layer: 0 },
                 }
             }
             Phase::Review { chunk } if chunk >= chunks.all.end() => Phase::Evict,
@@ -176,29 +186,22 @@ impl Planner {
                     cost += 3;
                     Phase::Evict
                 }
-                None => {
-                    (self.reviewing, self.needs_ranking) = (false, false);
-                    if !chunks.backlog.is_empty() {
-                        cost += self.positions.gather(recipes.by_layer.end(), watchers);
-                    }
-                    Phase::Rank { at: 0 }
+                None => self.begin_ranking(chunks),
+            },
+            Phase::RankNew => match chunks.newly_wanted.pop() {
+                Some(handle) => {
+                    let chunk = chunks.all.get(handle).map(|chunk| (handle, chunk));
+                    cost += self.positions.rank(chunk, recipes, &mut dispatch.order);
+                    Phase::RankNew
                 }
+                None => Phase::Idle,
             },
             Phase::Rank { at } if at >= chunks.backlog.len() => Phase::Recall,
-            Phase::Rank { at } => match chunks.sift_backlog(at) {
-                Some((handle, chunk)) => {
-                    if chunk.is_pending()
-                        && let Some(recipe) = recipes.by_layer.get(chunk.layer)
-                    {
-                        let rect = recipe.plan.lattice.chunk_rect(chunk.key);
-                        let (nearest, search_cost) = self.positions.nearest(chunk.layer, &rect);
-                        self.ranking.push(Reverse(((nearest as f32).to_bits(), handle)));
-                        cost += search_cost;
-                    }
-                    Phase::Rank { at: at + 1 }
-                }
-                None => Phase::Rank { at },
-            },
+            Phase::Rank { at } => {
+                let chunk = chunks.sift_backlog(at);
+                cost += self.positions.rank(chunk, recipes, &mut self.ranking);
+                Phase::Rank { at: at + usize::from(chunk.is_some()) }
+            }
             Phase::Recall => match dispatch.recall_one(chunks)? {
                 true => Phase::Recall,
                 false => {
@@ -210,26 +213,76 @@ impl Planner {
         Some(cost)
     }
 
-    /// Starts the range change for one layer of the first moved watcher. If that watcher has no
-    /// more layers, it finishes with the watcher and returns false.
-    fn next_layer(&mut self, at: usize, recipes: &Recipes, watchers: &mut Slab<Watcher>) -> bool {
+    /// Chooses how much to rank. Ranking the whole backlog once a quarter of it is new keeps the
+    /// work in proportion to the chunks that become wanted.
+    fn begin_ranking(&mut self, chunks: &mut ChunkTable) -> Phase {
+        self.wanted_since_ranking += chunks.newly_wanted.len();
+        let is_stale = 4 * self.wanted_since_ranking >= chunks.backlog.len();
+        if !(is_stale || self.reviewing || self.needs_ranking) {
+            return Phase::RankNew;
+        }
+        (self.reviewing, self.needs_ranking, self.wanted_since_ranking) = (false, false, 0);
+        chunks.newly_wanted.clear();
+        Phase::Rank { at: 0 }
+    }
+
+    /// Goes through the first moved watcher's layers, from the index `first` on. At one whose chunks
+    /// differ, it starts the range change and returns that layer's index. If there is none, it
+    /// finishes with the watcher.
+    fn next_change(
+        &mut self,
+        first: usize,
+        recipes: &Recipes,
+        watchers: &mut Slab<Watcher>,
+        cost: &mut usize,
+    ) -> Option<usize> {
         let handle = self.moved[0];
         let watcher = watchers.get_mut(handle).expect("a watcher stays while it is listed");
-        watcher.queued &= at > 0;
-        if let Some(layer) = watcher.watched.get_mut(at) {
-            let asked = watcher.interest.as_ref().zip(recipes.by_layer.get(layer.handle));
-            let range = asked.filter(|_| layer.active).and_then(|(interest, r)| interest.range(r));
-            if range != layer.range {
-                self.change = Some(RangeChange::new(layer, range));
-                layer.range = range;
+        watcher.queued &= first > 0;
+        let interest = watcher.interest.as_ref();
+        let point = interest.map_or([0.0; 2], |interest| interest.region.rect().center());
+        for (index, layer) in watcher.watched.iter_mut().enumerate().skip(first) {
+            if layer.margin(point) > 0.0 {
+                continue;
             }
-            return true;
+            *cost += 1;
+            let range = layer.next_range(interest, &recipes.by_layer);
+            let is_same = |(old, new): (ChunkRange, _)| old.has_same_chunks(&new, &layer.lattice);
+            if range != layer.range && !layer.range.zip(range).is_some_and(is_same) {
+                *cost += self.start_change(layer, range, point);
+                return Some(index);
+            }
+            layer.range = range;
         }
+
         watcher.watched.retain(|layer| layer.active || layer.range.is_some());
-        if watcher.interest.is_none() && !watcher.queued {
-            watchers.remove(handle);
+        if !watcher.queued {
+            let margins = watcher.watched.iter().map(|layer| layer.margin(point));
+            let radius = margins.fold(f64::INFINITY, f64::min);
+            watcher.leeway = Some(Leeway { center: point, radius });
+            if watcher.interest.is_none() {
+                watchers.remove(handle);
+            }
         }
         self.moved.pop_front();
-        false
+        None
+    }
+
+    /// Gives a layer of the watcher at `point` a new range, and returns the cost.
+    fn start_change(
+        &mut self,
+        layer: &mut WatchedLayer,
+        range: Option<ChunkRange>,
+        point: [f64; 2],
+    ) -> usize {
+        self.change = Some(RangeChange::new(layer, range));
+        let position = range.map(|_| point);
+        let old = std::mem::replace(&mut layer.position, position);
+        layer.range = range;
+        // After a teleport, the jobs that are already queued must not go first.
+        let side = f64::from(CHUNK) * layer.lattice.pitch(1);
+        let is_near = |(old, new)| Rect::point(old).distance_squared(new) <= side * side;
+        self.needs_ranking |= !old.zip(position).is_some_and(is_near);
+        self.positions.replace(layer.handle, old, position)
     }
 }

@@ -21,6 +21,7 @@ impl Planner {
         chunks: &ChunkTable,
     ) {
         let mut recount = FxHashMap::<_, [i64; 2]>::default();
+        let mut listed = 0;
         for (handle, watcher) in watchers.iter() {
             assert!(
                 !watcher.queued || self.moved.contains(&handle),
@@ -32,7 +33,14 @@ impl Planner {
                     let asked = asked.and_then(|(interest, recipe)| interest.range(recipe));
                     assert!(layer.active && layer.range == asked, "a watcher has an old range");
                 }
-                let Some(range) = layer.range else { continue };
+                assert_eq!(layer.position.is_some(), layer.range.is_some());
+                let Some((range, position)) = layer.range.zip(layer.position) else { continue };
+                let positions = self.positions.of(layer.handle);
+                assert!(
+                    positions.is_sorted() && positions.contains(&position),
+                    "a position is lost"
+                );
+                listed += 1;
                 for (column, kind) in range.columns().flat_map(|at| KINDS.map(|kind| (at, kind))) {
                     for row in range.rows(kind, &layer.lattice, column) {
                         recount.entry((layer.handle, [column, row])).or_default()[kind as usize] +=
@@ -41,6 +49,7 @@ impl Planner {
                 }
             }
         }
+        assert_eq!(self.positions.count(), listed, "a position has no watcher");
         // A watcher has its new range from the start of a change, which may be only partly applied.
         if let Some(change) = &self.change {
             let gains = change.columns_to_gain.clone().map(|at| (at, change.to, change.from, -1));

@@ -110,6 +110,31 @@ impl ChunkRange {
         overlap(cells.chunk_rows(lattice, column), self.on_ground.chunk_rows(lattice, column))
     }
 
+    /// Says whether another range certainly has the same chunks. A large range rarely does, so it
+    /// is not checked.
+    #[inline]
+    pub(super) fn has_same_chunks(&self, other: &Self, lattice: &Lattice) -> bool {
+        let columns = self.kept.chunks_along(0);
+        let is_same_in = |column| {
+            self.kept.chunk_rows(lattice, column) == other.kept.chunk_rows(lattice, column)
+                && self.wanted.chunk_rows(lattice, column)
+                    == other.wanted.chunk_rows(lattice, column)
+        };
+        columns == other.kept.chunks_along(0)
+            && self.on_ground == other.on_ground
+            && columns.len() <= 8
+            && columns.into_iter().all(is_same_in)
+    }
+
+    /// Returns the same range around another cell. A rectangle stays where it is.
+    fn moved_to(self, center: [i32; 2]) -> Self {
+        let moved = |cells| match cells {
+            Footprint::Disc { radius, .. } => Footprint::Disc { center, radius },
+            Footprint::Block { .. } => cells,
+        };
+        Self { wanted: moved(self.wanted), kept: moved(self.kept), ..self }
+    }
+
     pub(crate) fn wanted_chunks(self, lattice: Lattice) -> impl Iterator<Item = ChunkKey> {
         self.columns().flat_map(move |column| {
             self.rows(RefKind::Wanted, &lattice, column).map(move |row| [column, row])
@@ -176,6 +201,30 @@ impl Interest {
     }
 }
 
+/// A circle within which a viewer can move without changing its chunk ranges.
+#[derive(Clone, Copy)]
+pub(crate) struct Leeway {
+    pub(super) center: [f64; 2],
+    pub(super) radius: f64,
+}
+
+impl Leeway {
+    /// Returns the circle in which every point is nearer to one cell's center than to any other.
+    fn in_cell(lattice: &Lattice, [column, row]: [i32; 2]) -> Self {
+        let shift = if lattice.hex { f64::from(column & 1) / 2.0 } else { 0.0 };
+        let center =
+            [f64::from(column) * lattice.pitch(0), (f64::from(row) + shift) * lattice.pitch(1)];
+        Self { center, radius: 0.499 * lattice.pitch(1) }
+    }
+
+    /// Returns how far a point is inside the circle, which is negative for a point outside it.
+    #[inline]
+    pub(crate) fn margin(&self, point: [f64; 2]) -> f64 {
+        let [x, z] = [0, 1].map(|axis| point[axis] - self.center[axis]);
+        self.radius - (x * x + z * z).sqrt()
+    }
+}
+
 /// The references that one watcher has in one layer.
 pub(crate) struct WatchedLayer {
     pub(crate) handle: Handle,
@@ -184,6 +233,39 @@ pub(crate) struct WatchedLayer {
     pub(crate) active: bool,
     /// The chunks that it references, or will once the planner's current range change is done.
     pub(crate) range: Option<ChunkRange>,
+    /// Where the watcher was when its chunks last changed. It is `None` if it has no range.
+    pub(super) position: Option<[f64; 2]>,
+    /// It is `None` if the range must be computed from the interest and the rules.
+    leeway: Option<Leeway>,
+}
+
+impl WatchedLayer {
+    /// Returns the range that the layer must have now, and updates its leeway to match.
+    #[inline]
+    pub(super) fn next_range(
+        &mut self,
+        interest: Option<&Interest>,
+        recipes: &Slab<Arc<Recipe>>,
+    ) -> Option<ChunkRange> {
+        let interest = interest.filter(|_| self.active)?;
+        let range = match (interest.region, self.leeway) {
+            (Region::Around(point), Some(_)) => {
+                self.range?.moved_to(self.lattice.nearest_cell(point))
+            }
+            _ => interest.range(recipes.get(self.handle)?)?,
+        };
+        if let Footprint::Disc { center, .. } = range.wanted {
+            self.leeway = Some(Leeway::in_cell(&self.lattice, center));
+        }
+        Some(range)
+    }
+
+    /// Returns how far a viewer can move from a point before the range may change. It is zero or
+    /// less if the range may have changed already.
+    #[inline]
+    pub(super) fn margin(&self, point: [f64; 2]) -> f64 {
+        self.leeway.map_or(0.0, |leeway| leeway.margin(point))
+    }
 }
 
 #[derive(Default)]
@@ -194,6 +276,8 @@ pub(crate) struct Watcher {
     pub(crate) watched: Vec<WatchedLayer>,
     /// Whether it is in the planner's list of moved watchers.
     pub(crate) queued: bool,
+    /// A move within this circle needs no work from the planner.
+    pub(crate) leeway: Option<Leeway>,
     /// How many chunks' worth of memory was reserved for it.
     pub(crate) room: usize,
 }
@@ -203,13 +287,14 @@ impl Watcher {
     /// deactivates entries and never removes one, because the planner may be partway through the
     /// list.
     pub(crate) fn match_layers(&mut self, recipes: &Slab<Arc<Recipe>>) {
-        self.watched.iter_mut().for_each(|layer| layer.active = false);
-        self.room = 0;
+        self.watched.iter_mut().for_each(|layer| (layer.active, layer.leeway) = (false, None));
+        (self.room, self.leeway) = (0, None);
         let Some(interest) = &self.interest else { return };
         let chosen = recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer));
         for (handle, recipe) in chosen {
             let lattice = recipe.plan.lattice;
-            let new = WatchedLayer { handle, lattice, active: true, range: None };
+            let (range, position, leeway) = (None, None, None);
+            let new = WatchedLayer { handle, lattice, active: true, range, position, leeway };
             match self.watched.iter_mut().find(|layer| layer.handle == handle) {
                 Some(layer) => layer.active = true,
                 None => self.watched.push(new),

@@ -2,23 +2,17 @@
 
 use crate::base::Handle;
 use crate::math::{Lanes, Rect, vectorized, with_lanes};
-use crate::scatter::{CHUNK, CellSet, ChunkKey, Footprint, Recipe};
-use crate::stream::{InstanceOrder, SearchArea, Streamer};
+use crate::scatter::{CHUNK, CellSet, ChunkKey, Recipe};
+use crate::stream::chunks::block_masks::RUN;
+use crate::stream::{ChunkContent, SearchArea, Streamer};
 use crate::{Batch, Error, Instance};
 
-/// Returns the slices of a batch that can contain some cells. The instances must be in the kernel's
-/// order: blocks of 8 by 8 cells, row after row.
-fn runs_in(cells: Footprint, key: ChunkKey, all: &[Instance]) -> impl Iterator<Item = &[Instance]> {
-    let [first, last] = cells.corners().map(|corner| {
-        [0, 1].map(|axis| (corner[axis] - key[axis] * CHUNK).clamp(0, CHUNK - 1) as usize / 8)
-    });
-    let block =
-        |instance: &Instance| instance.cell_index() / 256 * 4 + instance.cell_index() / 8 % 4;
-    (first[1]..=last[1]).map(move |row| {
-        let rest = &all[all.partition_point(|instance| block(instance) < 4 * row + first[0])..];
-        let most = &rest[..rest.len().min(64 * (last[0] - first[0] + 1))];
-        &most[..most.partition_point(|instance| block(instance) <= 4 * row + last[0])]
-    })
+/// A search of one layer.
+struct LayerSearch<'a> {
+    area: &'a SearchArea,
+    recipe: &'a Recipe,
+    /// The first and the last world column and row in which it can find anything.
+    corners: [[i32; 2]; 2],
 }
 
 impl Streamer {
@@ -32,48 +26,69 @@ impl Streamer {
         needs_all: bool,
         visit: &mut dyn FnMut(Batch<'a>, Instance),
     ) -> Result<(), Error> {
-        let (plan, lattice) = (&recipe.plan, &recipe.plan.lattice);
-        let Some(pivots) = area.bounds(plan.solid_reach).intersection(&Rect::WORLD) else {
-            return Ok(());
-        };
-        let Some(cells) = recipe.cells_in(&pivots) else { return Ok(()) };
+        let pivots = area.bounds(recipe.plan.solid_reach).intersection(&Rect::WORLD);
+        let Some(cells) = pivots.and_then(|pivots| recipe.cells_in(&pivots)) else { return Ok(()) };
+        let search = LayerSearch { area, recipe, corners: cells.corners() };
+        let [columns, rows] = [0, 1].map(|axis| cells.chunks_along(axis));
+
         // A very large area spans more chunks than exist, and then it is quicker to go through the
         // table.
-        let [columns, rows] = [0, 1].map(|axis| cells.chunks_along(axis));
-        let is_wide =
-            !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.all.end();
-        let slots = is_wide.then(|| self.chunks.all.iter()).into_iter().flatten();
-        let keys = slots.filter(|(_, chunk)| chunk.layer == layer).map(|(_, chunk)| chunk.key);
-        let keys = keys.filter(|key| columns.contains(&key[0]) && rows.contains(&key[1]));
-        for key in (!is_wide).then(|| cells.chunks(plan.lattice)).into_iter().flatten().chain(keys)
-        {
-            let Some((batches, order)) = self.chunks.shown_in(layer, key, needs_all) else {
-                if needs_all {
-                    return Err(Error::NotResident);
+        if !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.all.end() {
+            for (_, chunk) in self.chunks.all.iter().filter(|(_, chunk)| chunk.layer == layer) {
+                let is_inside = columns.contains(&chunk.key[0]) && rows.contains(&chunk.key[1]);
+                if let Some(content) = chunk.content().filter(|_| is_inside) {
+                    self.search_chunk(&search, chunk.key, content, visit);
                 }
-                continue;
-            };
-            // A removal counts at once, although the batch is not revised until the next tick.
-            let removed = recipe.removed(key);
-            for batch in batches {
-                let more = batch.solid_reach();
-                let mut found = |instance: Instance| {
-                    if !removed.is_some_and(|cells| cells.has(instance.cell_index())) {
-                        visit(batch, instance);
-                    }
-                };
-                let mut scan = |run: &[Instance]| {
-                    with_lanes!(recipe.simd, lanes => {
-                        vectorized!(lanes, area.scan(lanes, lattice, key, more, run, &mut found))
-                    })
-                };
-                match order {
-                    InstanceOrder::ByBlock => runs_in(cells, key, batch.instances()).for_each(scan),
-                    InstanceOrder::Shuffled => scan(batch.instances()),
+            }
+            return Ok(());
+        }
+        for column in columns {
+            for key in rows.clone().map(|row| [column, row]) {
+                match self.chunks.shown_in(layer, key, needs_all) {
+                    Some(content) => self.search_chunk(&search, key, content, visit),
+                    None if needs_all => return Err(Error::NotResident),
+                    None => {}
                 }
             }
         }
         Ok(())
+    }
+
+    fn search_chunk<'a>(
+        &self,
+        LayerSearch { area, recipe, corners }: &LayerSearch<'_>,
+        key: ChunkKey,
+        content: &'a ChunkContent,
+        visit: &mut dyn FnMut(Batch<'a>, Instance),
+    ) {
+        let Some(buffer) = &content.buffer else { return };
+        let within = corners.map(|cell| [0, 1].map(|axis| cell[axis] - key[axis] * CHUNK));
+        let runs = buffer.masks.runs_in(within);
+        if runs.is_empty() {
+            return;
+        }
+        // A removal counts at once, although the batch is not revised until the next tick.
+        let is_behind = self.edits.removals.len() > 0;
+        let removed = is_behind.then(|| self.recipes.removed_in(&recipe.plan, key)).flatten();
+        for span in &buffer.spans {
+            let runs = runs.overlapping(span.shown());
+            if runs.is_empty() {
+                continue;
+            }
+            let batch = Batch::new(&content.plan, key, span, &buffer.instances);
+            let local = area.in_chunk(&recipe.plan.lattice, key, batch.solid_reach());
+            let found = |index: usize| {
+                if span.shown().contains(&index)
+                    && let instance = buffer.instances[index]
+                    && !removed.is_some_and(|cells| cells.has(instance.cell_index()))
+                {
+                    visit(batch, instance);
+                }
+            };
+            with_lanes!(recipe.simd, lanes => {
+                vectorized!(lanes, local.scan(lanes, &buffer.instances, runs, found))
+            });
+        }
     }
 
     /// Returns the instance that one cell of a layer shows, if there is one.
@@ -84,13 +99,20 @@ impl Streamer {
         cell: [i32; 2],
     ) -> Result<Option<(Batch<'_>, Instance)>, Error> {
         let ((key, number), pivot) = (CellSet::place(cell), Rect::point(recipe.plan.pivot(cell)));
-        let is_removed = recipe.removed(key).is_some_and(|cells| cells.has(number));
+        let is_removed =
+            self.recipes.removed_in(&recipe.plan, key).is_some_and(|cells| cells.has(number));
         let on_ground = Rect::WORLD.intersection(&pivot).and_then(|at| recipe.ground.clip(&at));
         if is_removed || on_ground.is_none() {
             return Ok(None);
         }
-        let (mut batches, _) = self.chunks.shown_in(layer, key, true).ok_or(Error::NotResident)?;
-        let is_in_cell = |instance: &&Instance| instance.cell_index() == number;
-        Ok(batches.find_map(|batch| Some((batch, *batch.instances().iter().find(is_in_cell)?))))
+        let content = self.chunks.shown_in(layer, key, true).ok_or(Error::NotResident)?;
+        let Some(buffer) = &content.buffer else { return Ok(None) };
+        let runs = buffer.masks.runs_in([cell.map(|at| at.rem_euclid(CHUNK)); 2]);
+        let mut indices = runs.flat_map(|start| start..buffer.instances.len().min(start + RUN));
+        let index = indices.find(|&index| buffer.instances[index].cell_index() == number);
+        Ok(index.and_then(|index| {
+            let span = buffer.spans.iter().find(|span| span.shown().contains(&index))?;
+            Some((Batch::new(&content.plan, key, span, &buffer.instances), buffer.instances[index]))
+        }))
     }
 }

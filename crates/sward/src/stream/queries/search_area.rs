@@ -1,9 +1,10 @@
 //! Picks the packed instances that are near a line segment on the ground, with SIMD.
 
 use crate::Instance;
-use crate::math::{Bools, Ints, Lanes, MAX_WIDTH, Rect};
+use crate::math::{Bools, Ints, Lanes, Rect};
 use crate::scatter::instance::Packed;
 use crate::scatter::{ChunkKey, Lattice};
+use crate::stream::chunks::block_masks::{RUN, Runs};
 
 /// Everything within a radius of a line segment on the ground. With equal ends, it is a circle.
 #[derive(Clone, Copy)]
@@ -21,45 +22,62 @@ impl SearchArea {
         Rect::around(self.ends).padded(self.radius + more)
     }
 
-    /// Visits each of a chunk's instances whose pivot is within `more` meters of the area, and
-    /// perhaps a few more.
+    /// Converts the area to a chunk's coordinates, and widens it by `more` meters.
+    #[inline]
+    pub(super) fn in_chunk(&self, lattice: &Lattice, key: ChunkKey, more: f64) -> AreaInChunk {
+        let [start, end] = self.ends;
+        let from = [0, 1].map(|axis| (start[axis] - lattice.meters(key, axis, 0)) as f32);
+        let line = [0, 1].map(|axis| (end[axis] - start[axis]) as f32);
+        let rounding =
+            1e-5 * (from[0].abs() + from[1].abs() + line[0].abs() + line[1].abs()) + 1e-4;
+        let reach = (self.radius + more) as f32 * 1.0001 + rounding;
+        AreaInChunk { from, line, reach, step: lattice.step.map(|meters| meters as f32) }
+    }
+}
+
+/// A search area in meters from a chunk's origin.
+pub(super) struct AreaInChunk {
+    from: [f32; 2],
+    /// The vector from the segment's start to its end.
+    line: [f32; 2],
+    reach: f32,
+    /// The meters in one step of a packed position.
+    step: [f32; 2],
+}
+
+impl AreaInChunk {
+    /// Calls `visit` with the index of each instance in some runs whose pivot is in the area, and
+    /// perhaps with a few more, which may be past the end.
     #[inline(always)]
     pub(super) fn scan<L: Lanes>(
         &self,
         lanes: L,
-        lattice: &Lattice,
-        key: ChunkKey,
-        more: f64,
         instances: &[Instance],
-        mut visit: impl FnMut(Instance),
+        runs: Runs,
+        mut visit: impl FnMut(usize),
     ) {
-        let [start, end] = self.ends;
-        let step = [lattice.step[0] as f32, lattice.step[1] as f32];
-        let from = [
-            (start[0] - lattice.meters(key, 0, 0)) as f32,
-            (start[1] - lattice.meters(key, 1, 0)) as f32,
-        ];
-        let line = [(end[0] - start[0]) as f32, (end[1] - start[1]) as f32];
+        let Self { from, line, reach, step } = *self;
         let per_squared = 1.0 / (line[0] * line[0] + line[1] * line[1]).max(1e-12);
-        let rounding =
-            1e-5 * (from[0].abs() + from[1].abs() + line[0].abs() + line[1].abs()) + 1e-4;
-        let reach = (self.radius + more) as f32 * 1.0001 + rounding;
-
-        let (whole, rest) = instances.split_at(instances.len() - instances.len() % L::WIDTH);
-        let mut near = [0; MAX_WIDTH];
         let ends = |axis: usize| {
             let (start, end) = (from[axis], from[axis] + line[axis]);
-            [start.min(end) - reach, start.max(end) + reach].map(|meters| meters / step[axis])
+            [(start.min(end) - reach) / step[axis], (start.max(end) + reach) / step[axis]]
         };
         let filter = BoxFilter::new(lanes, [ends(0), ends(1)]);
-        let groups =
-            (0..whole.len()).step_by(MAX_WIDTH).map(|at| at..whole.len().min(at + MAX_WIDTH));
-        for group in groups {
-            if !filter.may_contain(lanes, &whole[group.clone()]) {
+        let mut near = [0; RUN];
+        for run in runs {
+            // The last run is moved back until it is whole, or padded if that is not possible.
+            let (start, mut padded) = (run.min(instances.len().saturating_sub(RUN)), None);
+            let whole = instances[start..].first_chunk().unwrap_or_else(|| {
+                let padded = padded.insert([instances[0]; RUN]);
+                padded[..instances.len()].copy_from_slice(instances);
+                padded
+            });
+            let words: &[i32; 4 * RUN] = bytemuck::cast_ref::<[Instance; RUN], _>(whole);
+            if !filter.may_contain(lanes, words) {
                 continue;
             }
-            for at in group.step_by(L::WIDTH) {
-                let [x, z, _, cell] = lanes.records(bytemuck::cast_slice(whole), at);
+            for at in (0..RUN).step_by(L::WIDTH) {
+                let [x, z, _, cell] = lanes.records(words, at);
                 let [x, z] =
                     Packed { x_yaw: x.bits(), z_scale: z.bits(), cell_tilt: cell.bits() }.steps();
                 let (x, z) = (x.to_float() * step[0] - from[0], z.to_float() * step[1] - from[1]);
@@ -67,32 +85,19 @@ impl SearchArea {
                     .max(lanes.float(0.0))
                     .min(lanes.float(1.0));
                 let (x, z) = (x - share * line[0], z - share * line[1]);
-                let is_near = (x * x + z * z).at_most(lanes.float(reach * reach));
+                let indices = lanes.counting(start + at);
+                let is_near = (x * x + z * z).at_most(lanes.float(reach * reach))
+                    & !indices.less(lanes.int(run as i32));
                 if is_near.any() {
-                    lanes.counting(at).store_kept(is_near, &mut near, 0);
-                    near[..is_near.count()].iter().for_each(|&slot| visit(whole[slot as usize]));
+                    indices.store_kept(is_near, &mut near, 0);
+                    near[..is_near.count()].iter().for_each(|&index| visit(index as usize));
                 }
             }
         }
-        if !rest.is_empty() {
-            self.scan_singly(lattice, key, more, rest, &mut visit);
-        }
-    }
-
-    #[inline(never)]
-    fn scan_singly(
-        &self,
-        lattice: &Lattice,
-        key: ChunkKey,
-        more: f64,
-        instances: &[Instance],
-        visit: &mut dyn FnMut(Instance),
-    ) {
-        self.scan(crate::math::simd::Scalar, lattice, key, more, instances, visit);
     }
 }
 
-/// Rejects whole groups of instances by a bounding box test on their packed words, as they lie in
+/// Rejects whole runs of instances by a bounding box test on their packed words, as they lie in
 /// memory. That is several times faster than first gathering the X and Z words into vectors.
 struct BoxFilter<L: Lanes> {
     /// Which lanes contain X words, and which contain Z words.
@@ -121,10 +126,7 @@ impl<L: Lanes> BoxFilter<L> {
     }
 
     #[inline(always)]
-    fn may_contain(&self, lanes: L, group: &[Instance]) -> bool {
-        let Ok(words) = <&[i32; 4 * MAX_WIDTH]>::try_from(bytemuck::cast_slice(group)) else {
-            return true;
-        };
+    fn may_contain(&self, lanes: L, words: &[i32; 4 * RUN]) -> bool {
         let mut passes = lanes.all(false);
         for at in (0..words.len()).step_by(L::WIDTH) {
             passes = passes | ((lanes.ints(words, at) << 12) + self.shift).less(self.past_highest);

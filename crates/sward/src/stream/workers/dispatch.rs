@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::Instance;
 use crate::base::Handle;
 use crate::scatter::CHUNK_CELLS;
+use crate::stream::chunks::state::{Attempt, JobState};
 use crate::stream::{ChunkTable, Finished, Job, JobFit, Recipes, ThreadPool};
 use crate::tick::Budget;
 
@@ -28,6 +29,8 @@ pub(crate) struct Dispatch {
     pub(super) inbox: VecDeque<Finished>,
     /// How many jobs have been made, and have neither come back nor been recalled.
     pub(super) jobs_out: usize,
+    /// How many jobs each queue has room for.
+    job_room: usize,
     /// Whether the outbox contains recalled jobs instead of new ones.
     recalling: bool,
     pool_is_trimmed: bool,
@@ -35,8 +38,17 @@ pub(crate) struct Dispatch {
 
 impl Dispatch {
     pub(crate) fn new(threads: ThreadPool) -> Self {
-        let (order, outbox, inbox) = Default::default();
-        Self { threads, order, outbox, inbox, jobs_out: 0, recalling: false, pool_is_trimmed: true }
+        let (order, outbox, inbox, jobs_out, job_room) = Default::default();
+        Self {
+            threads,
+            order,
+            outbox,
+            inbox,
+            jobs_out,
+            job_room,
+            recalling: false,
+            pool_is_trimmed: true,
+        }
     }
 
     pub(crate) fn is_idle(&self) -> bool {
@@ -48,7 +60,12 @@ impl Dispatch {
             queue.reserve(total.saturating_sub(queue.len()));
         }
         self.order.reserve(count.saturating_sub(self.order.len()));
-        let jobs = count.min(self.most_jobs_out());
+        // A worker may have the lock, so it is only taken when the queues must grow.
+        let jobs = count.next_power_of_two().min(self.most_jobs_out());
+        if jobs <= self.job_room {
+            return;
+        }
+        self.job_room = jobs;
         let mut queues = self.threads.jobs().lock();
         room(&mut self.outbox, jobs);
         room(&mut self.inbox, jobs);
@@ -96,7 +113,8 @@ impl Dispatch {
             && chunk.start_job()
         {
             self.jobs_out += 1;
-            self.outbox.push_back(Job { chunk: handle, key: chunk.key, recipe: recipe.clone() });
+            let (key, removed) = (chunk.key, recipes.removed_in(&recipe.plan, chunk.key).cloned());
+            self.outbox.push_back(Job { chunk: handle, key, recipe: recipe.clone(), removed });
         }
         Some(2)
     }
@@ -123,7 +141,7 @@ impl Dispatch {
         queues.waiting.len()
     }
 
-    /// Takes in one result. Returns the cost, and whether its chunk needs another job.
+    /// Takes in one result. Returns the cost, and whether its chunk must be ranked again.
     pub(crate) fn receive_one(
         &mut self,
         recipes: &Recipes,
@@ -131,19 +149,39 @@ impl Dispatch {
     ) -> Option<(usize, bool)> {
         let mut finished = self.inbox.pop_front()?;
         self.jobs_out -= 1;
-        let Job { chunk: handle, key, .. } = finished.job;
-        let recipe = chunks.all.get(handle).and_then(|chunk| recipes.by_layer.get(chunk.layer));
-        let mut cost = 4;
-        // If the ground has changed since the job was made, grow the chunk again here. It must not
-        // show on old ground even for one frame.
-        if let Some(recipe) = recipe.filter(|recipe| !Arc::ptr_eq(recipe, &finished.job.recipe))
-            && chunks.is_pending(handle)
-            && recipe.may_follow_unlike(&finished.job.recipe, key)
-        {
-            finished.redo(recipe, self.threads.own_kernel());
-            cost = Budget::LONG_STEP;
+        let Some((chunk, recipe)) = chunks
+            .all
+            .get(finished.job.chunk)
+            .and_then(|chunk| Some((chunk, recipes.by_layer.get(chunk.layer)?)))
+        else {
+            return Some((4, chunks.accept(finished, None)));
+        };
+        // A chunk must not show on old ground, or with a removed instance, even for one frame.
+        let job = &mut finished.job;
+        let removed = recipes.removed_in(&recipe.plan, job.key);
+        let has_old_ground =
+            !Arc::ptr_eq(recipe, &job.recipe) && recipe.may_follow_unlike(&job.recipe, job.key);
+        if !chunk.is_pending() || !(has_old_ground || removed != job.removed.as_ref()) {
+            return Some((4, chunks.accept(finished, Some(recipe))));
         }
-        Some((cost, chunks.accept(finished, recipe)))
+
+        let has_same_sources = recipe.fingerprint(job.key) == finished.output.fingerprint
+            && recipe.ground.authored_stamp() == job.recipe.ground.authored_stamp();
+        let refit = recipes.for_refitting(chunk.layer, finished.output.edits);
+        (job.recipe, job.removed) = (recipe.clone(), removed.cloned());
+        // Growing the layers that this one depends on would take too long here. That is left to the
+        // workers, unless the chunk has been too old once before.
+        let is_slow = !recipe.plan.neighbors.is_empty();
+        match refit.filter(|_| has_same_sources) {
+            Some(refit) => finished.refit(&refit, self.threads.own_kernel()),
+            None if is_slow && chunk.job() == JobState::Growing(Attempt::First) => {
+                self.put_first(job.chunk);
+                chunks.reject(finished);
+                return Some((4, false));
+            }
+            None => finished.redo(self.threads.own_kernel()),
+        }
+        Some((Budget::LONG_STEP, chunks.accept(finished, Some(recipe))))
     }
 
     /// Moves one freed buffer to the pool, or frees one if the pool is too large. Returns the cost.

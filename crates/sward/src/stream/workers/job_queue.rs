@@ -67,16 +67,10 @@ impl JobQueue {
     fn grow(&self, kernel: &mut Kernel, job: &Job) -> JobOutput {
         #[cfg(test)]
         assert!(job.recipe.plan.layer.name != "faulty" || job.key != [0, 0], "a worker's fault");
-        kernel.grow(&job.recipe, job.key, None);
-        let count = kernel.instances().len();
-        let buffer = (!kernel.spans().is_empty()).then(|| {
+        job.run(kernel, |count| {
             let spare = self.lock().pool.take(count);
-            let mut buffer = spare.unwrap_or_else(|| Buffer::with_room(count));
-            buffer.fill(kernel.instances(), kernel.spans());
-            buffer
-        });
-        let fingerprint = job.recipe.fingerprint(job.key);
-        JobOutput { fingerprint, is_edited: kernel.is_edited(), buffer }
+            spare.unwrap_or_else(|| Buffer::with_room(count))
+        })
     }
 }
 

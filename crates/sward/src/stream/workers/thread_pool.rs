@@ -148,14 +148,6 @@ impl ThreadPool {
         self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)
     }
 
-    /// Frees the calling thread's scratch memory, unless ticks need it because there are no
-    /// workers.
-    pub(crate) fn stop_helping(&mut self) {
-        if !self.is_inline() {
-            self.own_kernel = None;
-        }
-    }
-
     /// Wakes enough workers for `waiting` jobs.
     pub(crate) fn wake(&self, waiting: usize) {
         // Waking a thread costs about as much as growing a chunk or two.

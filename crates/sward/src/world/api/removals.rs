@@ -98,7 +98,7 @@ impl World {
         let (plan, mut cells) = (self.plan_of(layer)?, CellSet::default());
         let (key, number) = CellSet::place(plan.lattice.cell_of(id));
         cells.add(number);
-        self.mark_cells(&plan, [(key, cells)].into(), removed);
+        self.mark_cells(&plan, [(key, cells)], removed);
         Ok(())
     }
 
@@ -146,19 +146,24 @@ impl World {
     }
 
     /// Removes some cells of a layer's chunks, or brings them back.
-    fn mark_cells(&mut self, plan: &Plan, chunks: BTreeMap<[i32; 2], CellSet>, removed: bool) {
-        let (identity, mut changed) = (plan.cell_identity, Vec::new());
+    fn mark_cells(
+        &mut self,
+        plan: &Plan,
+        chunks: impl IntoIterator<Item = ([i32; 2], CellSet)>,
+        removed: bool,
+    ) {
+        let (identity, now) = (plan.cell_identity, self.clock.now());
         for (key, cells) in chunks {
-            let old = self.overlays.removed.get(identity, key).copied();
-            let new = old.unwrap_or_default().with(&cells, removed);
+            let old = self.overlays.removed.get(identity, key).copied().unwrap_or_default();
+            let new = if removed { old.union(&cells) } else { old.difference(&cells) };
             if new != old {
+                let new = (!new.is_empty()).then_some(new);
                 self.overlays.removed.set(identity, plan.layer.key(), key, new);
                 self.delta_log.note(RecordKey::CellSet(identity, key));
-                changed.push(key);
+                self.stream.set_removals(&self.overlays, identity, [key].into_iter(), now);
             }
         }
         self.preserved.hexagonal.insert(identity, plan.layer.pattern == Pattern::Hex);
-        self.stream.set_removals(&self.overlays, identity, changed.into_iter(), self.clock.now());
     }
 
     /// The plan of the layer with a key, whether or not the layer is enabled.

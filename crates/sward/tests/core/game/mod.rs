@@ -6,6 +6,7 @@ mod explaining;
 mod felling;
 mod patches;
 mod queries;
+mod revising;
 mod saves;
 mod shaping;
 
