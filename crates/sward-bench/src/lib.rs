@@ -3,6 +3,7 @@
 //! Arguments name the parts to run; with none, all run. `--quick` shrinks everything, to show that
 //! the benchmarks work: its figures mean nothing.
 
+mod crowds;
 mod drawing;
 mod following;
 mod gameplay;
@@ -14,6 +15,7 @@ mod map_scatter_peer;
 mod plain_loop;
 mod rendering;
 mod report;
+mod revising;
 mod soak;
 mod streaming;
 mod tenfold;
@@ -27,7 +29,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 18] = [
+pub const RACES: [Part; 21] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -40,6 +42,9 @@ pub const RACES: [Part; 18] = [
     Part("storm", following::storm::run, [2000, 20]),
     Part("game", whole_game::client, [3600, 20]),
     Part("server", whole_game::server, [1800, 20]),
+    Part("crowd", crowds::run, [1000, 10]),
+    Part("felling", revising::felling, [2000, 20]),
+    Part("steps", revising::steps, [5, 1]),
     Part("tenfold", tenfold::run, [3, 1]),
     Part("expanding", drawing::expanding, [1_000_000, 4000]),
     Part("syncing", drawing::syncing, [2_000_000, 4000]),

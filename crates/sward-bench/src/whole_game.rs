@@ -70,7 +70,7 @@ fn read_events(world: &World) {
     world.wind().iter().flat_map(|wind| wind.frame().meshes()).for_each(|mesh| _ = black_box(mesh));
 }
 
-fn play(world: &mut World, drivers: &[(ViewerId, Track)], frames: usize) {
+fn play(world: &mut World, drivers: &[(ViewerId, Track)], frames: usize, median: Target) {
     world.settle();
     read_events(world);
     let (mut micros, mut fewest, mut most_pending) = (Vec::new(), usize::MAX, 0);
@@ -99,7 +99,7 @@ fn play(world: &mut World, drivers: &[(ViewerId, Track)], frames: usize) {
     }
     figure("resident instances, at their fewest", fewest as f64, "", Target::None);
     figure("chunks that were missing, at their most", most_pending as f64, "", Target::None);
-    figure("main thread, median", percentile(micros.clone(), 50), "µs", Target::None);
+    figure("main thread, median", percentile(micros.clone(), 50), "µs", median);
     figure(
         "main thread, 99th percentile",
         percentile(micros.clone(), 99),
@@ -134,7 +134,7 @@ pub(crate) fn client(_: &Job, frames: usize) {
     let mut world = start(&file, Workers::Threads(1));
     viewer.position = AROUND_THE_VALLEY.at(0.0, &world);
     let id = world.add_viewer(viewer.clone()).unwrap();
-    play(&mut world, &[(id, AROUND_THE_VALLEY)], frames);
+    play(&mut world, &[(id, AROUND_THE_VALLEY)], frames, Target::None);
 
     let jumps = frames.div_ceil(400);
     let [one, two] = [Workers::Inline, Workers::Threads(1)]
@@ -155,5 +155,5 @@ pub(crate) fn server(_: &Job, frames: usize) {
             (Layers::Colliding, 0.03, 20.0);
         (world.add_viewer(viewer).unwrap(), track)
     }));
-    play(&mut world, &drivers, frames);
+    play(&mut world, &drivers, frames, Target::AtMost(100.0));
 }
