@@ -73,6 +73,6 @@ pub use wind::{
     WindSource, WindSourceKind, WindWeights,
 };
 pub use world::{
-    Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, RegionId, Removal,
-    SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
+    Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PreparedGroup,
+    RegionId, Removal, SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
 };

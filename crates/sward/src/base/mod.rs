@@ -4,9 +4,11 @@ pub(crate) mod check;
 pub(crate) mod error;
 pub(crate) mod hash;
 pub(crate) mod ids;
+pub(crate) mod shared_map;
 pub(crate) mod slab;
 pub(crate) mod stored;
 
 pub(crate) use check::Check;
 pub(crate) use hash::Hash;
+pub(crate) use shared_map::SharedMap;
 pub(crate) use slab::{Handle, Slab, first_generation};

@@ -1,6 +1,6 @@
 //! What `Follow` knows about one actor.
 
-use super::{BaseGround, FullRecord, LevelSource, Record, RuleLimits, SideEntry};
+use super::{BaseGround, FullRecord, LevelSource, Record, RuleLimits};
 use crate::math::FixedRect;
 use crate::math::Rect;
 use crate::math::point_at;
@@ -67,7 +67,8 @@ impl Actor {
         let (authored, left) = (self.authored.pose(), self.now.transform.pose());
         (authored != left || self.anchor.is_some()).then(|| FullRecord {
             record: Record::new(point_at(self.authored.on_plane()), 0),
-            displaced: Some(SideEntry { authored, mark: left.mark(self.authored.id) }),
+            mark: Some(left.mark(self.authored.id)),
+            authored: Some(authored),
             anchor: self.anchor,
         })
     }

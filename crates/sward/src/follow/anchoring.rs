@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::{Clearance, FullRecord, Group, infer, match_key};
+use super::{Clearance, FullRecord, Group, Leaf, infer, match_key};
 use crate::math::FixedPoint;
 use crate::math::point_at;
 use crate::{Anchor, Error, Follow, FollowMode, Ground, Owner, Transform};
@@ -19,7 +19,7 @@ fn not_yet_followed(group: &Group, ground: &Ground, transforms: &[Transform]) ->
     if asked.is_empty() {
         return FxHashSet::default();
     }
-    let unmoved = group.tree.leaves.iter().flat_map(|leaf| &leaf.records[leaf.displaced.len()..]);
+    let unmoved = group.tree.leaves.iter().flat_map(Leaf::plain);
     let known: FxHashSet<FixedPoint> =
         unmoved.map(|record| record.point).filter(|point| asked.contains(point)).collect();
     let is_nearer_authored = |Clearance { authored, current }| authored.abs() < current.abs();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::ChangedSlots;
+use super::{ChangedSlots, PendingSlots};
 use crate::base::Handle;
 use crate::tick::Earlier;
 use crate::{Follow, FollowEvent};
@@ -68,11 +68,18 @@ impl Follow {
                 self.log.events.push(event);
                 continue;
             };
-            // A placed group has been given new transforms, so all its slots are dirty.
             if let Ok(handle) = self.handle(owner)
                 && let Some(group) = self.groups.get_mut(handle)
             {
-                group.changed = ChangedSlots::all(group.summary.len);
+                let count = group.summary.len;
+                match std::mem::take(&mut group.pending) {
+                    PendingSlots::Unchanged => {}
+                    PendingSlots::All => group.changed = ChangedSlots::all(count),
+                    PendingSlots::Some(slots) => {
+                        let slots = slots.into_iter().filter(|&slot| slot < count);
+                        slots.for_each(|slot| group.changed.add(slot));
+                    }
+                }
                 self.announce(handle);
             }
         }

@@ -34,6 +34,11 @@ pub enum Reason {
     Untracked = 6,
     /// It is hidden because it was [removed](crate::World::remove).
     Removed = 7,
+    /// It is shown because it was [planted](crate::World::plant).
+    Planted = 8,
+    /// It is hidden because it was [uprooted](crate::World::uproot), or because another instance was
+    /// planted with its id.
+    Uprooted = 9,
 }
 
 impl Reason {
@@ -46,8 +51,8 @@ impl Reason {
 }
 
 /// A change that following the ground has made. Apply the events in order to keep your own copy of
-/// the shown instances exact. There are no events for what you add, remove or reorder yourself, and
-/// a new instance counts as shown.
+/// the shown instances exact. There are no events for the changes in a list of transforms that you
+/// pass, and an instance that is new in such a list counts as shown.
 ///
 /// The shown instances fill the first slots with no gaps, and the hidden ones come after them. Each
 /// transform contains its instance's id.
@@ -77,7 +82,7 @@ pub enum FollowEvent {
         /// Why it was hidden.
         reason: Reason,
     },
-    /// A hidden instance is shown again.
+    /// A hidden instance is shown again, or a new one has been planted.
     #[non_exhaustive]
     Restored {
         /// What it belongs to.
@@ -105,7 +110,7 @@ pub enum FollowEvent {
     /// Each list has at most one of these for a group, which covers all its changes in that list.
     /// The group may have been untracked since.
     Changed(Owner),
-    /// A removal, a planting, a save or a delta has added a placed group or changed its instances.
+    /// A placed group has been added or sorted, or a load has changed which instances it has.
     /// Read the whole group again, and skip its other events in this list.
     Replaced(Owner),
     /// A group's registration is complete. Its events before this one caught up with edits that
@@ -117,4 +122,17 @@ pub enum FollowEvent {
     /// `refresh`. Sward skips a missing group until you pass it again, and a changed one until you
     /// register or refresh it.
     OutOfStep(Owner),
+}
+
+impl FollowEvent {
+    /// Returns the owner if this event is about a single instance.
+    pub(crate) fn owner_of_instance(&self) -> Option<Owner> {
+        match *self {
+            Self::Moved { owner, .. }
+            | Self::Hidden { owner, .. }
+            | Self::Restored { owner, .. }
+            | Self::SlotChanged { owner, .. } => Some(owner),
+            _ => None,
+        }
+    }
 }

@@ -163,6 +163,16 @@ impl TransformSummary {
         check.finish().map(|()| summary)
     }
 
+    /// Counts one more valid transform.
+    pub(crate) fn push(&mut self, Transform { position, scale, .. }: &Transform) {
+        if self.len == 0 {
+            self.pivots = [*position; 2];
+        }
+        self.len += 1;
+        (0..3).for_each(|axis| self.include(axis, position[axis]));
+        self.largest_scale = scale.iter().fold(self.largest_scale, |most, it| most.max(it.abs()));
+    }
+
     #[inline(always)]
     pub(crate) fn include(&mut self, axis: usize, meters: f64) {
         let [low, high] = &mut self.pivots;

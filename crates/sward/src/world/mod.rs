@@ -12,6 +12,7 @@ mod groups;
 mod ids;
 mod placed;
 mod play;
+mod prepared;
 mod saving;
 mod search;
 mod state;
@@ -23,17 +24,18 @@ pub use colliders::events::{Collider, ColliderEvent, ColliderId};
 pub use found::Found;
 pub use ids::{KeepOutId, RegionId, ViewerId, ZoneId};
 pub use placed::{Placed, PlacedGroup};
+pub use prepared::PreparedGroup;
 pub use saving::summary::{SaveSummary, SavedRemoval};
 pub use state::{World, WorldDef};
 
 // These names are shared by the files of this folder.
 use colliders::ranges::Colliders;
 use colliders::table::layer_hash;
-use groups::syncing::SyncScope;
+use groups::exchanging::SyncScope;
 use placed::{NAME_IS_TAKEN, followed};
 use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey};
 use play::group_history::{
-    Anchored, GroupHistory, GroupPlay, Origin, Planting, PutOn, share_a_place,
+    GroupHistory, GroupPlay, LevelInstances, Origin, Planting, PutOn, share_a_place,
 };
 use play::marks::{Mark, MarkKind};
 use play::owned_group::{AddedBy, FirstInstances, OwnedGroup, StashedGroup, are_numbered};

@@ -100,9 +100,11 @@ impl Placed {
 
     /// Checks the whole definition, including the transforms and the anchor.
     pub(super) fn checked(&self, rules: &Rules) -> Result<(GroupDef, TransformSummary), Error> {
-        let def = self.def(rules)?;
-        let summary = self.anchor.check_with(&self.transforms);
-        Ok((def, summary.map_err(|e| e.about("placed", self.subject()))?))
+        Ok((self.def(rules)?, self.checked_transforms()?))
+    }
+
+    pub(super) fn checked_transforms(&self) -> Result<TransformSummary, Error> {
+        self.anchor.check_with(&self.transforms).map_err(|e| e.about("placed", self.subject()))
     }
 
     pub(super) fn check_is_saved(&self) -> Result<(), Error> {
@@ -191,7 +193,7 @@ impl<'a> PlacedGroup<'a> {
         self.mesh
     }
 
-    /// The instances to draw.
+    /// The instances to draw. Sward chooses their order, so that neighbors have nearby slots.
     pub fn shown(&self) -> &'a [Transform] {
         &self.transforms[..self.state.shown()]
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Colliders, DeltaLog, GroupHistory, OwnedGroup, Preserved, ShapeSet, StashedGroup};
-use crate::base::Slab;
+use crate::base::{SharedMap, Slab};
 use crate::math::SpatialIndex;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
@@ -96,7 +96,7 @@ pub struct World {
     pub(super) placed_index: SpatialIndex<PlacedId>,
     pub(super) names: BTreeMap<String, PlacedId>,
     /// What play has done under each group name. No group of that name need exist at the moment.
-    pub(super) histories: BTreeMap<String, GroupHistory>,
+    pub(super) histories: SharedMap<String, GroupHistory>,
     /// The level's groups that play has removed, by name.
     pub(super) stashed: BTreeMap<String, StashedGroup>,
     pub(super) preserved: Preserved,

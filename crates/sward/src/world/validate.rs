@@ -54,7 +54,7 @@ impl World {
         let shown = play
             .planted
             .keys()
-            .filter(|id| !play.felled.contains(id) && !group.shadowed.contains(id));
+            .filter(|id| !play.felled.contains_key(id) && !group.shadowed.contains(id));
         assert!(shown.eq(&group.standing), "{name:?} does not show what play has planted");
     }
 
@@ -98,7 +98,8 @@ impl World {
                     assert!(distance > range.meters, "a solid within range has no collider");
                 }
             });
-            assert_eq!(count, range.solids.len(), "a collider has no solid within range");
+            let live = range.solids.iter().filter(|(_, handle)| table.all.get(*handle).is_some());
+            assert_eq!(count, live.count(), "a collider has no solid within range");
         }
     }
 }
@@ -131,7 +132,7 @@ mod tests {
     #[should_panic(expected = "does not show what play has planted")]
     fn a_felled_planting_that_still_stands_is_found() {
         check_after(|world| {
-            _ = world.histories.get_mut("garden").unwrap().plays[0].felled.insert(1)
+            _ = world.histories.get_mut("garden").unwrap().plays[0].set_felled(1, true)
         });
     }
 

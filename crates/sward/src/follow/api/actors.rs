@@ -131,8 +131,7 @@ impl Follow {
         let stands_on = base.or_else(as_authored).filter(|_| known.is_none());
         let Some(actor) = self.actors.get_mut(handle) else { return };
         self.index.remove(Tracked::Actor(handle), &actor.area());
-        let displaced = known.and_then(|left| left.displaced);
-        actor.authored = displaced.map_or(transform, |entry| transform.in_pose(entry.authored));
+        actor.authored = known.map_or(transform, |left| left.authored(&transform));
         (actor.now.transform, actor.anchor, actor.stands_on) = (transform, base, stands_on);
         self.index.insert(Tracked::Actor(handle), &actor.area());
     }

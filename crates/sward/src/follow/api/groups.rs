@@ -2,8 +2,7 @@
 
 use crate::follow::{Group, GroupStage, Tracked};
 use crate::math::TransformSummary;
-use crate::tick::Revisions;
-use crate::{Anchor, Error, Follow, FollowEvent, GroupDef, GroupState, Owner, PlacedId, Transform};
+use crate::{Anchor, Error, Follow, GroupDef, GroupState, Owner, Transform};
 
 /// # Groups
 ///
@@ -37,7 +36,9 @@ impl Follow {
         let summary = def.validate(transforms)?;
         let owner = Owner::Group(key);
         let anchor = self.anchor_for(Some(owner), transforms, &def.anchor, def.rule.mode)?;
-        self.put_group(owner, transforms, summary, &anchor).define(def);
+        let group = self.put_group(owner, transforms, summary, &anchor);
+        group.define(def);
+        group.moved_events = def.moved_events;
         Ok(())
     }
 
@@ -74,35 +75,6 @@ impl Follow {
 
     pub(crate) fn state_of(&self, owner: Owner) -> Option<GroupState<'_>> {
         self.groups.get(self.handle(owner).ok()?).map(GroupState)
-    }
-
-    /// Registers the transforms of a world's placed group, whether or not it is new. The rule must
-    /// be valid.
-    pub(crate) fn put_placed(
-        &mut self,
-        id: PlacedId,
-        transforms: &[Transform],
-        summary: TransformSummary,
-        def: &GroupDef,
-    ) {
-        let group = self.put_group(Owner::Placed(id), transforms, summary, &def.anchor);
-        group.define(def);
-        group.revisions = Revisions::new(transforms.len().div_ceil(GroupState::BLOCK));
-
-        self.touch(Owner::Placed(id));
-        self.pending_events.push(FollowEvent::Changed(Owner::Placed(id)));
-    }
-
-    /// Gives a world's placed group another valid rule or mesh.
-    pub(crate) fn redefine_placed(&mut self, id: PlacedId, def: &GroupDef) {
-        let Ok(handle) = self.handle(Owner::Placed(id)) else { return };
-        self.touch(Owner::Placed(id));
-        let Some(group) = self.groups.get_mut(handle) else { return };
-        let (limits, bounds) = (group.limits, GroupState(group).bounds());
-        group.define(def);
-        if (limits, bounds) != (group.limits, GroupState(group).bounds()) {
-            self.schedule(Tracked::Group(handle));
-        }
     }
 
     pub(super) fn put_group(

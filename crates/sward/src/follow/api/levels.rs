@@ -36,6 +36,7 @@ impl Follow {
                     rule: defaults.for_actor(&item.follow, item.mesh),
                     mesh_bounds: item.mesh.map_or([[0.0; 3]; 2], |mesh| mesh.bounds),
                     anchor: Anchor::UNEDITED,
+                    moved_events: true,
                 };
                 let about = |e: Error| e.about(format!("items[{index}]"), format!("item {index}"));
                 if !owners.insert(item.owner()) {

@@ -6,6 +6,8 @@ pub(crate) mod ticking;
 
 mod groups;
 
+mod placed;
+
 mod actors;
 
 mod levels;

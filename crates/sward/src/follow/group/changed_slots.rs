@@ -44,6 +44,16 @@ impl ChangedSlots {
         }
     }
 
+    /// Makes room for one more slot, which is the last.
+    pub(super) fn push_slot(&mut self, slot: usize) {
+        self.words.resize(self.words.len().max(slot / 64 + 1), 0);
+        self.summary.resize(self.words.len().div_ceil(64), 0);
+    }
+
+    pub(super) fn remove(&mut self, slot: usize) {
+        self.words[slot / 64] &= !(1 << (slot % 64));
+    }
+
     /// Adds the other set's slots that are below `slots`.
     pub(crate) fn add_all(&mut self, other: &Self, slots: usize) {
         let own = other.ranges(0).flatten().take_while(|&slot| slot < slots);

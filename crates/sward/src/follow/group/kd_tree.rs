@@ -6,9 +6,10 @@
 
 use crate::Transform;
 use crate::base::Hash;
-use crate::follow::{FullRecord, LEAF, Leaf, Record, SideEntry};
+use crate::follow::{FullRecord, LEAF, Leaf, Record};
 use crate::math::FixedPoint;
 use crate::math::FixedRect;
+use crate::math::Rect;
 use crate::math::point_at;
 
 #[derive(Clone, Copy)]
@@ -48,6 +49,27 @@ pub(crate) struct LeafPart {
 }
 
 impl KdNode {
+    /// Makes the node that splits a cell, which has `bit` `SamePoint` nodes above it. Its children
+    /// are `low` and `low + 1`.
+    fn splitting(cell: FixedRect, bit: u8, low: usize) -> Self {
+        let (axis, low) = (usize::from(cell.side(1) > cell.side(0)), low as u32);
+        match cell.side(axis) {
+            0 => Self::SamePoint { bit, low },
+            side => {
+                Self::Cut { axis: axis as u8, split: cell.min[axis] + side.div_ceil(2) as i32, low }
+            }
+        }
+    }
+
+    /// Says whether a record belongs to the second of this node's children.
+    #[inline(always)]
+    fn is_high(self, record: Record, transforms: &[Transform]) -> bool {
+        let is_by_id = matches!(self, Self::SamePoint { .. });
+        let id = if is_by_id { transforms[record.slot()].id } else { 0 };
+        // Children are added in pairs, after the root.
+        self.child(record.point, id).is_some_and(|child| child % 2 == 0)
+    }
+
     /// Returns the child to which an instance belongs, if this node has children.
     #[inline(always)]
     fn child(self, point: FixedPoint, id: u64) -> Option<usize> {
@@ -87,6 +109,58 @@ fn descend(nodes: &[KdNode], point: FixedPoint, id: u64) -> usize {
 impl KdTree {
     pub(crate) fn new(area: FixedRect) -> Self {
         Self { area, nodes: vec![KdNode::Empty], leaves: Vec::new(), has_same_points: false }
+    }
+
+    /// Builds the whole tree for valid transforms in an area. `make_leaf` gets the records of each
+    /// leaf in turn, in the order of a walk, and those of one leaf in the order of their slots.
+    pub(super) fn build(
+        area: FixedRect,
+        transforms: &[Transform],
+        mut make_leaf: impl FnMut(&[Record]) -> Leaf,
+    ) -> Self {
+        let record = |(slot, on): (usize, &Transform)| Record::new(point_at(on.on_plane()), slot);
+        let mut records = Vec::from_iter(transforms.iter().enumerate().map(record));
+        let (mut tree, mut high) = (Self::new(area), records.clone());
+        let mut stack = vec![(Self::root(area), 0, &mut records[..])];
+        while let Some((Branch(at, cell), bit, records)) = stack.pop() {
+            if records.len() <= LEAF {
+                if !records.is_empty() {
+                    tree.nodes[at as usize] = tree.add(make_leaf(records));
+                }
+                continue;
+            }
+            let first_child = tree.nodes.len();
+            let node = KdNode::splitting(cell, bit, first_child);
+            tree.set_parent(at as usize, node, [KdNode::Empty; 2]);
+            // Write each record to both halves, and count it in one, so that nothing branches.
+            let mut low_count = 0;
+            for index in 0..records.len() {
+                let record = records[index];
+                (records[low_count], high[index - low_count]) = (record, record);
+                low_count += usize::from(!node.is_high(record, transforms));
+            }
+            let (low, rest) = records.split_at_mut(low_count);
+            rest.copy_from_slice(&high[..rest.len()]);
+            let bit = bit + u8::from(matches!(node, KdNode::SamePoint { .. }));
+            let child = |side: usize| Branch((first_child + side) as u32, node.halves(cell)[side]);
+            stack.extend([(child(1), bit, rest), (child(0), bit, low)]);
+        }
+        tree.nodes.shrink_to_fit();
+        tree.leaves.shrink_to_fit();
+        tree
+    }
+
+    /// Extends the tree to cover a point. It grows by at least its own size, or planting along a
+    /// line would add a level for each leaf.
+    pub(super) fn reach(&mut self, point: FixedPoint) {
+        if self.leaves.is_empty() {
+            self.area = FixedRect { min: point, max: point };
+        } else if !self.area.contains(point) {
+            let Rect { min, max } = self.area.rect();
+            let meters = (max[0] - min[0]).max(max[1] - min[1]);
+            let around = FixedRect { min: point, max: point }.rect().padded(meters);
+            self.area = self.area.union(&FixedRect::around(&around));
+        }
     }
 
     /// Extends the tree to cover an area. For a new tree it also allocates, so that a tick does not
@@ -176,41 +250,35 @@ impl KdTree {
             // Children are added in pairs, after the root.
             (at, cell) = (child, self.nodes[at].halves(cell)[1 - child % 2]);
         }
-        let (axis, low) = (usize::from(cell.side(1) > cell.side(0)), self.nodes.len() as u32);
-        let is_same_point = cell.side(axis) == 0;
-        let node = match is_same_point {
-            true if bit == 64 => return None,
-            true => KdNode::SamePoint { bit, low },
-            false => {
-                let split = cell.min[axis] + cell.side(axis).div_ceil(2) as i32;
-                KdNode::Cut { axis: axis as u8, split, low }
-            }
-        };
-        let is_high = |record: &Record| {
-            let id = if is_same_point { transforms[record.slot()].id } else { 0 };
-            node.child(record.point, id) != Some(low as usize)
-        };
+        // Distinct ids have distinct hashes, so only duplicates can use up all the bits.
+        let node = (bit < 64).then(|| KdNode::splitting(cell, bit, self.nodes.len()))?;
+        let is_high = |record: &Record| node.is_high(*record, transforms);
         let old = &mut self.leaves[leaf as usize];
         let children = match old.records.iter().filter(|record| is_high(record)).count() {
             0 => [KdNode::Leaf(leaf), KdNode::Empty],
             LEAF => [KdNode::Empty, KdNode::Leaf(leaf)],
             _ => {
-                let mut high = Leaf { records: Vec::with_capacity(LEAF), ..Leaf::default() };
-                old.extract(|record, _| is_high(&record), |entry| high.push(entry));
+                let mut high = Leaf::with_capacity(LEAF);
+                old.extract(|entry| is_high(&entry.record), |entry| high.push(entry));
                 [KdNode::Leaf(leaf), self.add(high)]
             }
         };
-        (self.nodes[at], self.has_same_points) = (node, self.has_same_points || is_same_point);
-        self.nodes.extend(children);
+        self.set_parent(at, node, children);
         Some(())
     }
 
+    fn set_parent(&mut self, at: usize, node: KdNode, children: [KdNode; 2]) {
+        self.has_same_points |= matches!(node, KdNode::SamePoint { .. });
+        self.nodes[at] = node;
+        self.nodes.extend(children);
+    }
+
     /// Keeps the records for which `id_of` returns their instance's id, and passes each to `visit`.
-    /// Any other record is removed, and goes to `unindexed` if it has a side entry. Returns how
-    /// many side entries stay.
+    /// Any other record is removed, and goes to `unindexed` if it is displaced. Returns how many
+    /// displaced records stay.
     pub(crate) fn retain(
         &mut self,
-        id_of: impl Fn(Record, Option<&SideEntry>) -> Option<u64>,
+        id_of: impl Fn(&FullRecord) -> Option<u64>,
         mut visit: impl FnMut(Record),
         unindexed: &mut Vec<FullRecord>,
     ) -> usize {
@@ -218,14 +286,13 @@ impl KdTree {
         for (leaf, index) in leaves.iter_mut().zip(0..) {
             // Under a `SamePoint` node, an instance with another id may belong in another leaf.
             let belongs = |point, id| matches!(nodes[descend(nodes, point, id)], KdNode::Leaf(at) if at == index);
-            let must_leave = |record: Record, displaced: Option<&SideEntry>| {
-                let id = id_of(record, displaced);
-                id.is_none_or(|id| *has_same_points && !belongs(record.point, id))
+            let must_leave = |entry: &FullRecord| {
+                id_of(entry).is_none_or(|id| *has_same_points && !belongs(entry.record.point, id))
             };
-            leaf.extract(must_leave, |entry| unindexed.extend(entry.displaced.map(|_| entry)));
+            leaf.extract(must_leave, |entry| unindexed.extend(entry.mark.map(|_| entry)));
             leaf.records.iter().copied().for_each(&mut visit);
         }
-        leaves.iter().map(|leaf| leaf.displaced.len()).sum()
+        leaves.iter().map(Leaf::displaced_count).sum()
     }
 
     /// The index of the leaf to which an instance belongs, if there is one.
@@ -237,12 +304,17 @@ impl KdTree {
         }
     }
 
-    /// Finds the record of the instance in a slot.
-    pub(super) fn record_mut(&mut self, transform: &Transform, slot: usize) -> Option<&mut Record> {
-        let point = point_at(transform.on_plane());
+    /// Finds the leaf that has the record of the instance in a slot, and the record's index there.
+    pub(super) fn find(&self, transform: &Transform, slot: usize) -> Option<(usize, usize)> {
         let leaf = self.leaf_of(transform)?;
-        let found = self.leaves[leaf].records.iter_mut().find(|r| r.slot() == slot);
-        found.filter(|record| record.point == point)
+        let records = &self.leaves[leaf].records;
+        // Search backwards, because the last slots of a group are the ones that move most.
+        let index = records.iter().rposition(|record| record.slot() == slot)?;
+        (records[index].point == point_at(transform.on_plane())).then_some((leaf, index))
+    }
+
+    pub(super) fn record_mut(&mut self, transform: &Transform, slot: usize) -> Option<&mut Record> {
+        self.find(transform, slot).map(|(leaf, index)| &mut self.leaves[leaf].records[index])
     }
 
     pub(crate) fn root(area: FixedRect) -> Branch {

@@ -1,14 +1,10 @@
-//! One leaf of the k-d tree: the records of up to a few hundred neighboring instances, and their
-//! side table.
+//! What is stored for one instance of a group.
 
 use crate::Transform;
 use crate::follow::BaseGround;
 use crate::math::FixedPoint;
 use crate::math::Pose;
 use crate::math::point_at;
-
-/// The most records in a leaf.
-pub(crate) const LEAF: usize = 256;
 
 /// All that is stored for an instance that stands as it was authored.
 #[derive(Clone, Copy)]
@@ -42,7 +38,7 @@ impl Record {
     }
 
     #[inline(always)]
-    pub(super) fn is_hidden(self) -> bool {
+    pub(crate) fn is_hidden(self) -> bool {
         self.word & HIDDEN != 0
     }
 
@@ -60,11 +56,23 @@ pub(crate) struct SideEntry {
     pub(crate) mark: u64,
 }
 
-/// All that a leaf stores for one instance. If it has an anchor, it also has a side entry.
+/// The extra data for an anchored instance that stands as it was put. Its transform still is the
+/// authored one, so it needs no side entry.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+pub(crate) struct RestingEntry {
+    pub(super) mark: u64,
+    pub(super) anchor: BaseGround,
+}
+
+/// All that a leaf stores for one instance.
 #[derive(Clone, Copy)]
 pub(crate) struct FullRecord {
     pub(crate) record: Record,
-    pub(crate) displaced: Option<SideEntry>,
+    /// Its [mark](SideEntry::mark), if it is displaced.
+    pub(crate) mark: Option<u64>,
+    /// Its authored pose, if it has a side entry.
+    pub(crate) authored: Option<Pose>,
     pub(crate) anchor: Option<BaseGround>,
 }
 
@@ -74,99 +82,25 @@ pub(crate) fn match_key(transform: &Transform) -> (u64, FixedPoint) {
 }
 
 impl FullRecord {
-    /// Returns the [`match_key`] of its instance as `Follow` left it, if it has a side entry.
+    /// Makes the record of a shown instance that stands as it was put.
+    #[inline(always)]
+    pub(crate) fn as_put(transform: &Transform, slot: usize, anchor: Option<BaseGround>) -> Self {
+        let record = Record::new(point_at(transform.on_plane()), slot);
+        Self {
+            record,
+            mark: anchor.map(|_| transform.pose().mark(transform.id)),
+            authored: None,
+            anchor,
+        }
+    }
+
+    /// Returns the [`match_key`] of its instance as `Follow` left it, if it is displaced.
     pub(crate) fn match_key(self) -> Option<(u64, FixedPoint)> {
-        Some((self.displaced?.mark, self.record.point))
-    }
-}
-
-/// The three lists share their indices. So the records with an anchor come first, then the other
-/// records with a side entry, and then the rest.
-#[derive(Default)]
-pub(crate) struct Leaf {
-    pub(crate) records: Vec<Record>,
-    pub(crate) displaced: Vec<SideEntry>,
-    pub(crate) anchors: Vec<BaseGround>,
-}
-
-impl Leaf {
-    /// Gives a record a side entry, and returns its new index. The records after its old index keep
-    /// theirs.
-    #[inline(always)]
-    pub(crate) fn displace(&mut self, index: usize, displaced: SideEntry) -> usize {
-        self.records.swap(index, self.displaced.len());
-        self.displaced.push(displaced);
-        self.displaced.len() - 1
+        Some((self.mark?, self.record.point))
     }
 
-    #[inline(always)]
-    pub(crate) fn push(&mut self, FullRecord { record, displaced, anchor }: FullRecord) {
-        self.records.push(record);
-        let Some(displaced) = displaced else { return };
-        let index = self.displace(self.records.len() - 1, displaced);
-        if let Some(base) = anchor {
-            self.records.swap(index, self.anchors.len());
-            self.displaced.swap(index, self.anchors.len());
-            self.anchors.push(base);
-        }
-    }
-
-    /// Lists the records that have a side entry.
-    pub(crate) fn displaced_records(&self) -> impl Iterator<Item = FullRecord> {
-        (0..self.displaced.len()).map(|index| self.entry(index))
-    }
-
-    pub(crate) fn entry(&self, index: usize) -> FullRecord {
-        let (record, displaced) = (self.records[index], self.displaced.get(index).copied());
-        FullRecord { record, displaced, anchor: self.anchors.get(index).copied() }
-    }
-
-    /// Removes the records for which `leaves` is true, and passes each to `take`. The others keep
-    /// their order.
-    pub(super) fn extract(
-        &mut self,
-        leaves: impl Fn(Record, Option<&SideEntry>) -> bool,
-        mut take: impl FnMut(FullRecord),
-    ) {
-        let mut all = self.records.iter().enumerate();
-        let first = all.position(|(at, &record)| leaves(record, self.displaced.get(at)));
-        let Some(first) = first else { return };
-        let [mut records, mut displaced, mut anchors] =
-            [first, self.displaced.len(), self.anchors.len()].map(|len| len.min(first));
-        for index in first..self.records.len() {
-            let entry @ FullRecord { record, displaced: side, anchor } = self.entry(index);
-            if leaves(record, side.as_ref()) {
-                take(entry);
-                continue;
-            }
-            (self.records[records], records) = (record, records + 1);
-            if let Some(side) = side {
-                (self.displaced[displaced], displaced) = (side, displaced + 1);
-            }
-            if let Some(anchor) = anchor {
-                (self.anchors[anchors], anchors) = (anchor, anchors + 1);
-            }
-        }
-        self.records.truncate(records);
-        self.displaced.truncate(displaced);
-        self.anchors.truncate(anchors);
-    }
-
-    pub(crate) fn has_room(&self) -> bool {
-        self.records.capacity() > self.records.len()
-            || self.anchors.capacity() > self.anchors.len()
-            || self.displaced.capacity() > self.displaced.len() + self.displaced.len() / 16
-    }
-
-    pub(crate) fn trim(&mut self) {
-        self.records.shrink_to_fit();
-        self.displaced.shrink_to_fit();
-        self.anchors.shrink_to_fit();
-    }
-
-    /// Drops a record's side entry. The records before it keep their indices.
-    pub(crate) fn release(&mut self, index: usize) {
-        self.displaced.swap_remove(index);
-        self.records.swap(index, self.displaced.len());
+    /// Returns its instance as it was put, given where that stands.
+    pub(crate) fn authored(self, transform: &Transform) -> Transform {
+        self.authored.map_or(*transform, |pose| transform.in_pose(pose))
     }
 }

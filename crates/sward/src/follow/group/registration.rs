@@ -7,9 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tracking::{Registration, RegistrationStep};
-use crate::follow::{
-    ChangedSlots, FullRecord, Group, GroupStage, KdTree, OutOfStep, Record, SideEntry, match_key,
-};
+use crate::follow::{ChangedSlots, FullRecord, Group, GroupStage, KdTree, OutOfStep, match_key};
 use crate::math::TransformSummary;
 use crate::math::point_at;
 use crate::{Anchor, FollowEvent, Reason, Transform};
@@ -46,10 +44,10 @@ impl Group {
         let mut unindexed = std::mem::take(&mut self.unindexed);
         let starts_over = self.tree.is_too_sparse(transforms.len());
         self.displaced = self.tree.retain(
-            |record, displaced| {
+            |&FullRecord { record, mark, .. }| {
                 let transform = transforms.get(record.slot())?;
-                let is_unchanged = match displaced {
-                    Some(displaced) => match_key(transform) == (displaced.mark, record.point),
+                let is_unchanged = match mark {
+                    Some(mark) => match_key(transform) == (mark, record.point),
                     None => {
                         point_at(transform.on_plane()) == record.point
                             && anchor.base(transform).is_none()
@@ -75,12 +73,9 @@ impl Group {
                 if work.has_record(slot) {
                     continue;
                 }
-                let key @ (mark, point) = match_key(transform);
-                let found = known.remove(&key).or_else(|| {
-                    let (anchor, authored) = (Some(anchor.base(transform)?), transform.pose());
-                    let displaced = Some(SideEntry { authored, mark });
-                    Some(FullRecord { record: Record::new(point, slot), displaced, anchor })
-                });
+                let anchored =
+                    || Some(FullRecord::as_put(transform, slot, Some(anchor.base(transform)?)));
+                let found = known.remove(&match_key(transform)).or_else(anchored);
                 if let Some(mut entry) = found {
                     entry.record.set(slot, entry.record.is_hidden());
                     work.hidden_slots.extend(entry.record.is_hidden().then_some(slot as u32));
@@ -144,10 +139,9 @@ impl Group {
                         work.next = RegistrationStep::Trim { leaf: 0 };
                         return Ok(());
                     };
-                    let record = Record::new(point_at(transform.on_plane()), slot);
                     let unindexed =
                         self.unindexed.last().filter(|entry| entry.record.slot() == slot);
-                    let plain = FullRecord { record, displaced: None, anchor: None };
+                    let plain = FullRecord::as_put(transform, slot, None);
                     self.tree.insert(*unindexed.unwrap_or(&plain), transforms).ok_or(OutOfStep)?;
                     self.unindexed.pop_if(|entry| entry.record.slot() == slot);
                     slot += 1;

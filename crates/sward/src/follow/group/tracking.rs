@@ -1,6 +1,7 @@
 //! The state of one tracked group, and the swaps that keep its shown instances before its hidden
 //! ones.
 
+use super::slot_index::SlotIndex;
 use crate::follow::{ChangedSlots, FullRecord, KdTree, Leaf, LevelSource, RuleLimits};
 use crate::math::FixedRect;
 use crate::math::{Pose, Rect, TransformSummary};
@@ -37,12 +38,23 @@ pub(crate) enum RegistrationStep {
     Partition { border: usize },
 }
 
+/// The slots of a world's group that calls have written since the last tick. The next list of events
+/// reports them.
+#[derive(Default)]
+pub(crate) enum PendingSlots {
+    #[default]
+    Unchanged,
+    Some(Vec<usize>),
+    All,
+}
+
 pub(crate) struct Group {
     pub(crate) owner: Owner,
     pub(crate) source: Option<LevelSource>,
 
     pub(crate) limits: RuleLimits,
     pub(super) mesh_reach: f64,
+    pub(crate) moved_events: bool,
     pub(crate) summary: TransformSummary,
     pub(crate) stage: GroupStage,
     pub(crate) tree: KdTree,
@@ -55,12 +67,15 @@ pub(crate) struct Group {
     pub(crate) shown: usize,
     /// How many records are marked as hidden.
     pub(crate) hidden: usize,
-    /// How many records have a side entry.
+    /// How many records are displaced.
     pub(crate) displaced: usize,
     pub(crate) changed: ChangedSlots,
     /// For a world's placed group, a change counter for each block of slots. The draw layer reads
     /// these.
     pub(crate) revisions: Revisions,
+    /// Only a world's placed group has one.
+    pub(crate) slot_index: Option<Box<SlotIndex>>,
+    pub(crate) pending: PendingSlots,
     /// The slots that earlier blocking calls have changed, which the next tick reports again.
     pub(crate) carried_over: Option<Box<ChangedSlots>>,
     /// Whether the current list of events has a `Changed` event for it.
@@ -94,6 +109,7 @@ impl Group {
             source: None,
             limits: RuleLimits::of(&FollowRule::default()),
             mesh_reach: 0.0,
+            moved_events: true,
             summary,
             stage: GroupStage::OutOfStep,
             tree: KdTree::new(summary.area()),
@@ -105,6 +121,8 @@ impl Group {
             displaced: 0,
             changed: ChangedSlots::default(),
             revisions: Revisions::default(),
+            slot_index: None,
+            pending: PendingSlots::Unchanged,
             carried_over: None,
             announced: false,
         }
@@ -171,11 +189,24 @@ impl Group {
         events: &mut Vec<FollowEvent>,
     ) {
         if from != to {
-            let (owner, id) = (self.owner, transforms[from].id);
-            events.push(FollowEvent::SlotChanged { owner, id, from: from as u32, to: to as u32 });
-            transforms.swap(from, to);
+            events.push(self.swap_transforms(from, to, transforms));
             self.changed.add(from);
             self.changed.add(to);
         }
+    }
+
+    /// Does the same as `swap_slots`, but returns the event, and leaves the dirty slots to the caller.
+    pub(super) fn swap_transforms(
+        &mut self,
+        from: usize,
+        to: usize,
+        transforms: &mut [Transform],
+    ) -> FollowEvent {
+        transforms.swap(from, to);
+        if let Some(index) = &mut self.slot_index {
+            [from, to].into_iter().for_each(|slot| index.set(transforms[slot].id, Some(slot)));
+        }
+        let (owner, id) = (self.owner, transforms[to].id);
+        FollowEvent::SlotChanged { owner, id, from: from as u32, to: to as u32 }
     }
 }

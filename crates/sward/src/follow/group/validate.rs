@@ -1,6 +1,7 @@
 //! Checks one group's records against its counts, and against its transforms.
 
-use super::records::{FullRecord, LEAF, match_key};
+use super::leaf::LEAF;
+use super::records::{FullRecord, match_key};
 use super::tracking::{Group, GroupStage};
 use crate::math::point_at;
 use crate::{GroupState, Transform};
@@ -21,11 +22,17 @@ impl Group {
         }
         let (owner, is_registered) = (self.owner, matches!(self.stage, GroupStage::Following));
         for leaf in &self.tree.leaves {
-            let lengths = [leaf.anchors.len(), leaf.displaced.len(), leaf.records.len(), LEAF];
+            let lengths = [
+                leaf.anchors.len(),
+                leaf.displaced.len(),
+                leaf.displaced_count(),
+                leaf.records.len(),
+                LEAF,
+            ];
             assert!(lengths.is_sorted(), "{owner:?}: a leaf's tables have the lengths {lengths:?}");
         }
         let (mut has_record, mut hidden, mut displaced) = (vec![false; self.summary.len], 0, 0);
-        for FullRecord { record, displaced: side_entry, .. } in self.all_records() {
+        for FullRecord { record, mark, authored, .. } in self.all_records() {
             let slot = record.slot();
             assert!(
                 has_record.get(slot) == Some(&false),
@@ -33,7 +40,7 @@ impl Group {
             );
             has_record[slot] = true;
             assert!(
-                side_entry.is_some() || !record.is_hidden(),
+                authored.is_some() || !record.is_hidden(),
                 "{owner:?}: slot {slot} lacks a side entry"
             );
             assert!(
@@ -41,7 +48,7 @@ impl Group {
                 "{owner:?}: slot {slot} is on the wrong side of the shown count"
             );
             hidden += usize::from(record.is_hidden());
-            displaced += usize::from(side_entry.is_some());
+            displaced += usize::from(mark.is_some());
         }
         assert_eq!(
             (self.hidden, self.displaced),
@@ -76,6 +83,14 @@ impl GroupState<'_> {
             let is_inside =
                 |axis: usize| (low[axis]..=high[axis]).contains(&transform.position[axis]);
             assert!((0..3).all(is_inside), "{owner:?}: slot {slot} is outside the bounds");
+        }
+        if let Some(index) = &group.slot_index {
+            let is_found = |(slot, one): (usize, &Transform)| index.get(one.id) == Some(slot);
+            let is_right = transforms.iter().enumerate().all(is_found);
+            assert!(
+                is_right && index.count() == transforms.len(),
+                "{owner:?}: its index of ids is wrong"
+            );
         }
         for (index, leaf) in group.tree.leaves.iter().enumerate() {
             let leads_here = |slot: usize| group.tree.leaf_of(&transforms[slot]) == Some(index);

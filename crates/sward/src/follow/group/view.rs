@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::follow::Anchored;
 use crate::follow::{Group, GroupStage};
 use crate::math::FixedRect;
 use crate::math::point_at;
@@ -45,12 +46,23 @@ impl<'a> GroupState<'a> {
         let mut anchored = Vec::new();
         for entry in self.0.displaced_records() {
             let transform = authored.get_mut(entry.record.slot())?;
-            let mark = transform.pose().mark(transform.id);
-            let displaced = entry.displaced.filter(|displaced| displaced.mark == mark)?;
-            transform.set_pose(displaced.authored);
+            (entry.mark == Some(transform.pose().mark(transform.id))).then_some(())?;
+            *transform = entry.authored(transform);
             anchored.extend(entry.anchor.map(|base| (*transform, base)));
         }
         Some((authored, Anchor::listing(anchored)))
+    }
+
+    /// Returns the slot of an instance in one of a world's groups.
+    pub(crate) fn slot_of(&self, id: u64) -> Option<usize> {
+        self.0.slot_index.as_ref()?.get(id)
+    }
+
+    /// Returns one instance as it was put.
+    pub(crate) fn authored_in(&self, transforms: &[Transform], slot: usize) -> Option<Anchored> {
+        let (leaf, index) = self.0.tree.find(&transforms[slot], slot)?;
+        let entry = self.0.tree.leaves[leaf].entry(index);
+        Some(Anchored { transform: entry.authored(&transforms[slot]), base: entry.anchor })
     }
 
     pub(crate) fn largest_scale(&self) -> f64 {

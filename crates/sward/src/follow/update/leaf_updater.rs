@@ -41,11 +41,13 @@ impl LeafUpdater {
         transforms: &mut [Transform],
         events: &mut Vec<FollowEvent>,
     ) -> Result<bool, OutOfStep> {
+        let displaced_before = group.tree.leaves[at].displaced_count();
+        group.tree.leaves[at].wake(area, transforms);
         let (leaves, limits) = (&group.tree.leaves, &group.limits);
         let (leaf, is_edited) = (&leaves[at], is_edited(ground, limits, area));
         let ground = ground.filter(|_| limits.mode != FollowMode::Stay);
 
-        let (Self { selection, decision, writer }, displaced_before) = (self, leaf.displaced.len());
+        let Self { selection, decision, writer } = self;
         let (written, moved) = with_lanes!(simd, lanes => {
             vectorized!(lanes, selection.take(lanes, leaf, area, is_edited));
             if selection.len == 0 {
@@ -64,11 +66,12 @@ impl LeafUpdater {
         let leaf = &mut group.tree.leaves[at];
         if flipped.is_ok() {
             writer.released.iter().rev().for_each(|&index| leaf.release(index));
+            leaf.rest(transforms);
         }
         if leaf.has_room() {
             leaf.trim();
         }
-        group.displaced = group.displaced + leaf.displaced.len() - displaced_before;
+        group.displaced = group.displaced + leaf.displaced_count() - displaced_before;
         written.and(flipped).map(|()| moved || !writer.flips.is_empty())
     }
 }

@@ -124,21 +124,26 @@ impl Writer {
     #[inline(always)]
     pub(crate) fn report(
         &self,
-        Group { owner, changed, summary, .. }: &mut Group,
+        Group { owner, changed, summary, moved_events, .. }: &mut Group,
         transforms: &[Transform],
         events: &mut Vec<FollowEvent>,
     ) -> bool {
         let (moved, owner, mut grown) = (&self.moved[..self.moved_count], *owner, *summary);
-        // Pushing to a local vector lets the compiler keep its length in a register.
-        let mut reported = std::mem::take(events);
-        reported.reserve(moved.len());
-        for &slot in moved {
-            let transform = &transforms[slot as usize];
-            grown.include(1, transform.position[1]);
-            reported.push(FollowEvent::Moved { owner, slot, transform: *transform });
+        if *moved_events {
+            // Pushing to a local vector lets the compiler keep its length in a register.
+            let mut reported = std::mem::take(events);
+            reported.reserve(moved.len());
+            for &slot in moved {
+                reported.push(FollowEvent::Moved {
+                    owner,
+                    slot,
+                    transform: transforms[slot as usize],
+                });
+            }
+            *events = reported;
         }
-        *events = reported;
         for &slot in moved {
+            grown.include(1, transforms[slot as usize].position[1]);
             changed.add(slot as usize);
         }
         for &slot in &self.moved_unseen {

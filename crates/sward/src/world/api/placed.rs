@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::base::Check;
+use crate::follow::{Anchored, Report};
 use crate::math::Rect;
-use crate::world::{AddedBy, Anchored, NAME_IS_TAKEN, OwnedGroup, Planting, RecordKey, SyncScope};
-use crate::{Anchor, Error, Placed, PlacedGroup, PlacedId, Transform, World, limits};
+use crate::world::{AddedBy, OwnedGroup, Planting, RecordKey, SyncScope};
+use crate::{
+    Anchor, Error, Placed, PlacedGroup, PlacedId, PreparedGroup, Transform, World, limits,
+};
 
 /// # Placed groups and planting
 ///
@@ -20,31 +23,35 @@ impl World {
     /// group that you add later counts as play, so a load replaces it. The exceptions are a group
     /// that is not [`saved`](Placed::saved), and one that the loaded save knows as part of the
     /// level.
-    pub fn add_placed(&mut self, mut placed: Placed) -> Result<PlacedId, Error> {
-        let (def, summary) = placed.checked(&self.rules)?;
-        let (added_by, holder) = (self.added_by(&placed), self.placed_named(&placed.name));
-        let is_from_a_save = |id: PlacedId| {
-            added_by != AddedBy::Play
-                && self.placed.get(id.0).is_some_and(|old| old.added_by == AddedBy::Save)
-        };
-        if holder.is_some_and(|id| !is_from_a_save(id)) {
-            let subject = placed.subject();
-            Check::run(|check| check.about("placed", subject).error("name", NAME_IS_TAKEN))?;
-        }
+    ///
+    /// The call sorts and indexes the instances, which takes tens of milliseconds for a million. To
+    /// keep that out of a frame, use [`add_prepared`](Self::add_prepared).
+    pub fn add_placed(&mut self, placed: Placed) -> Result<PlacedId, Error> {
+        let ((def, summary), added_by) = (placed.checked(&self.rules)?, self.added_by(&placed));
+        self.check_name_is_free(&placed, added_by)?;
         let anchor = self.anchor_of(None, &placed, &def)?;
+        Ok(self.install_group(PreparedGroup::of(placed, summary, anchor), added_by))
+    }
 
-        holder.into_iter().for_each(|id| self.delete_group(id));
-        let id = self.insert_group(OwnedGroup::new(&placed, added_by));
-        let transforms = std::mem::take(&mut placed.transforms);
-        self.set_summarized(id, transforms, summary, anchor);
-        match added_by {
-            AddedBy::Play => self.begin_in_play(id),
-            _ => self.begin_in_level(id),
-        }
-        if placed.saved || holder.is_some() {
-            self.delta_log.note(RecordKey::Group(placed.name));
-        }
-        Ok(id)
+    /// Adds a group that has been prepared, perhaps on another thread. It counts as part of the
+    /// level, whenever you add it.
+    ///
+    /// The call's time does not depend on the group's size, but only on how many of its instances
+    /// play has removed or planted. The exception is a [`saved`](Placed::saved) group that a loaded
+    /// save has too, because the two are compared.
+    pub fn add_prepared(&mut self, group: PreparedGroup) -> Result<PlacedId, Error> {
+        let added_by = AddedBy::Level { added_at: None };
+        group.def.def(&self.rules)?;
+        self.check_name_is_free(&group.def, added_by)?;
+        Ok(self.install_group(group, added_by))
+    }
+
+    /// Sets whether each instance of a group that moves with the ground gets a
+    /// [`Moved`](crate::FollowEvent::Moved) event, as it does at first. The [draw
+    /// layer](crate::draw), the dirty ranges, the colliders and the other events do not need them,
+    /// and following is faster without.
+    pub fn set_moved_events(&mut self, group: PlacedId, is_on: bool) -> Result<(), Error> {
+        self.follow.set_moved_events(group, is_on).then_some(()).ok_or(Error::StaleId)
     }
 
     /// Removes a group with all its instances. If the group is not [saved](Placed::saved), its
@@ -54,7 +61,7 @@ impl World {
         let name = owned.def.name.clone();
         if owned.def.saved {
             if owned.is_of_the_level() {
-                self.histories.entry(name.clone()).or_default().level_is_removed = true;
+                self.histories.get_or_default(&name).level_is_removed = true;
                 self.delta_log.note(RecordKey::Group(name.clone()));
             }
             self.drop_play(id);
@@ -63,13 +70,16 @@ impl World {
             Some(owned) if owned.def.saved && owned.is_of_the_level() => self.stash(id),
             _ => self.delete_group(id),
         }
-        self.match_group(&name);
+        self.match_group(&name, Report::WholeGroup);
         Ok(())
     }
 
     /// Gives a group a new list of instances. An instance that is exactly as the world has it,
     /// shown or hidden, is left alone. `anchor` says which ground the others were put on. In a
     /// [saved](Placed::saved) group, the difference counts as play.
+    ///
+    /// The call takes time in proportion to the size of the whole group. [`plant`](Self::plant),
+    /// [`uproot`](Self::uproot) and [`remove`](Self::remove) do not.
     pub fn refresh_placed(
         &mut self,
         id: PlacedId,
@@ -84,8 +94,8 @@ impl World {
             Some(owned) if !new.saved => {
                 new.transforms.iter().for_each(|one| _ = owned.withheld.remove(&one.id));
                 owned.marked.retain(|id, _| owned.withheld.contains_key(id));
-                self.set_summarized(id, new.transforms, summary, anchor);
-                self.sync_whole_group(id);
+                self.refresh_transforms(id, new.transforms, summary, &anchor);
+                self.sync_whole_group(id, Report::WholeGroup);
             }
             _ => self.refresh_saved(id, new.transforms, summary, anchor),
         }
@@ -113,7 +123,7 @@ impl World {
     /// as put on the current ground, and follow later edits. The mesh's `sink` does not apply.
     ///
     /// An instance with an id that the group already has replaces the old one, even if that was
-    /// removed. The call takes time in proportion to the size of the whole group.
+    /// removed. Each new instance gets a [`Restored`](crate::FollowEvent::Restored) event.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
         let owned = self.placed.get(group.0).ok_or(Error::StaleId)?;
         owned.def.check_is_saved()?;
@@ -126,7 +136,9 @@ impl World {
             self.set_planting(group, one.transform.id, Some(Planting::new(one, &self.ground)));
             self.set_felled(group, one.transform.id, false);
         }
-        self.sync_group(group, SyncScope { marks, plantings: ids, ..SyncScope::default() });
+        let scope =
+            SyncScope { marks, plantings: ids.clone(), planted: ids, ..SyncScope::default() };
+        self.sync_group(group, scope, Report::EachInstance);
         Ok(())
     }
 
@@ -167,7 +179,7 @@ impl World {
 
     /// Deletes instances from a [saved](Placed::saved) group permanently. Unlike instances that are
     /// [removed](Self::remove), they cannot be brought back, and those that were planted take no
-    /// more room in a save. The call takes time in proportion to the size of the whole group.
+    /// more room in a save. Each gets a [`Hidden`](crate::FollowEvent::Hidden) event.
     pub fn uproot(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
         self.placed.get(group.0).ok_or(Error::StaleId)?.def.check_is_saved()?;
         let ids = BTreeSet::from_iter(ids.iter().copied());
@@ -176,7 +188,8 @@ impl World {
             self.set_planting(group, id, None);
             self.set_felled(group, id, false);
         }
-        self.sync_group(group, SyncScope { marks, plantings: ids, ..SyncScope::default() });
+        let scope = SyncScope { marks, plantings: ids, ..SyncScope::default() };
+        self.sync_group(group, scope, Report::EachInstance);
         self.drop_empty_play(group);
         Ok(())
     }

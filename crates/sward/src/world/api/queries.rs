@@ -117,10 +117,10 @@ impl World {
     }
 
     /// Finds an instance by its layer's key or its placed group's name, and its id. Returns `None`
-    /// if it does not grow, is hidden or was removed. In a placed group this is a linear search.
+    /// if it does not grow, is hidden or was removed.
     pub fn find(&self, layer: &str, id: u64) -> Result<Option<Found<'_>>, Error> {
         if let Some(group) = self.placed_named(layer).and_then(|id| self.placed(id)) {
-            let found = group.shown().iter().find(|transform| transform.id == id);
+            let found = group.state.slot_of(id).and_then(|slot| group.shown().get(slot));
             return Ok(found.map(|&transform| Found::new(group.name(), group.mesh(), transform)));
         }
         self.rules.layer_index(layer)?;

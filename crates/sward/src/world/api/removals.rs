@@ -7,7 +7,7 @@ use crate::base::Check;
 use crate::math::Rect;
 use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
 use crate::world::RecordKey;
-use crate::{Area, Error, Layers, Pattern, PlacedGroup, World, limits};
+use crate::{Area, Error, Layers, Pattern, PlacedGroup, PlacedId, Transform, World, limits};
 
 /// An instance that has been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,8 +30,7 @@ pub struct Removal<'a> {
 ///
 /// A resident batch is updated in the next tick, with a [`Hidden`](crate::FollowEvent::Hidden)
 /// event, unless another change replaces the batch first. A placed group is updated during the
-/// call, which takes time in proportion to its size, and gets a
-/// [`Replaced`](crate::FollowEvent::Replaced) event.
+/// call, and gets that event in the next tick.
 impl World {
     /// Removes one instance, such as a felled tree. `layer` is a layer's key or a placed group's
     /// name. If a placed group has no such id, it returns [`Error::StaleId`].
@@ -88,7 +87,7 @@ impl World {
 
     fn set_removed(&mut self, layer: &str, id: u64, removed: bool) -> Result<(), Error> {
         if let Some(group) = self.placed_named(layer) {
-            let has = |all: PlacedGroup<'_>| all.transforms.iter().any(|one| one.id == id);
+            let has = |all: PlacedGroup<'_>| all.state.slot_of(id).is_some();
             if !self.is_felled(group, id) && !self.placed(group).is_some_and(has) {
                 return Err(Error::StaleId);
             }
@@ -134,15 +133,39 @@ impl World {
             }
             self.mark_cells(plan, found, removed);
         }
-        for id in self.placed_among(layers).collect::<Vec<_>>() {
-            let Some(group) = self.placed(id) else { continue };
-            let all = group.transforms.iter().chain(self.felled_in(id));
-            let (all, mut ids) = (all.map(|one| (one.id, one.on_plane())), BTreeSet::new());
-            pieces.iter().for_each(|piece| piece.select(all.clone(), |id| _ = ids.insert(id)));
-            drop(all);
-            self.fell(id, ids, removed);
+        for (group, ids) in self.placed_in(&pieces, layers, !removed) {
+            self.fell(group, ids, removed);
         }
         Ok(())
+    }
+
+    /// Finds the placed instances that have their pivots in an area: the removed ones, or the others.
+    fn placed_in(
+        &self,
+        pieces: &[AreaPiece],
+        layers: &Layers,
+        are_removed: bool,
+    ) -> BTreeMap<PlacedId, BTreeSet<u64>> {
+        let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+        let point = |one: &Transform| (one.id, one.on_plane());
+        for piece in pieces {
+            let mut add = |group, near: Vec<_>| {
+                piece.select(near, |id| _ = found.entry(group).or_default().insert(id));
+            };
+            if are_removed {
+                let groups = self.placed_among(layers);
+                groups.for_each(|group| add(group, self.felled_in(group).map(point).collect()));
+                continue;
+            }
+            for (id, group) in self.placed_near(&piece.bounds(), layers) {
+                let mut near = Vec::new();
+                group
+                    .state
+                    .visit_in(group.transforms, &piece.bounds(), |one| near.push(point(one)));
+                add(id, near);
+            }
+        }
+        found
     }
 
     /// Removes some cells of a layer's chunks, or brings them back.

@@ -79,7 +79,7 @@ impl World {
         }
         let has_play = !(ground.is_empty() && shaping.paint.is_empty() && shaping.cells.is_empty())
             || groups.values().any(GroupHistory::has_play);
-        (self.seconds, self.histories) = (seconds, groups);
+        (self.seconds, self.histories) = (seconds, groups.into_iter().collect());
         self.load_edits(ground, &mut check);
         self.forget_shaping(&shaping);
         self.apply_shaping(shaping, &grids, &mut check);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::base::Slab;
+use crate::base::{SharedMap, Slab};
 use crate::math::SpatialIndex;
 use crate::scatter::Overlays;
 use crate::stream::Streamer;
@@ -30,7 +30,7 @@ impl World {
             placed: Slab::default(),
             placed_index: SpatialIndex::default(),
             names: BTreeMap::new(),
-            histories: BTreeMap::new(),
+            histories: SharedMap::default(),
             stashed: BTreeMap::new(),
             preserved: Preserved::default(),
             colliders: Colliders::default(),

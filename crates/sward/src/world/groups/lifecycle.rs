@@ -1,8 +1,18 @@
 //! Adds placed groups to the world, finds them, and deletes them.
 
+use std::sync::Arc;
+
+use crate::base::Check;
+use crate::follow::Report;
 use crate::math::FixedRect;
-use crate::world::{FirstInstances, GroupPlay, Origin, OwnedGroup};
-use crate::{Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, Rules, World};
+use crate::world::{
+    AddedBy, FirstInstances, GroupPlay, LevelInstances, NAME_IS_TAKEN, Origin, OwnedGroup,
+    RecordKey,
+};
+use crate::{
+    Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, PreparedGroup, Rules,
+    World,
+};
 
 impl World {
     /// Works out the anchor for a group's transforms. `id` is `None` for a new group.
@@ -17,22 +27,59 @@ impl World {
         placed.or_as_a_level(self.follow.anchor_for(owner, transforms, anchor, def.rule.mode))
     }
 
-    /// Finishes adding a group that is part of the level, by applying any saved play to it.
-    pub(crate) fn begin_in_level(&mut self, id: PlacedId) {
-        self.attach(id);
-        let Some(owned) = self.placed.get_mut(id.0).filter(|owned| owned.def.saved) else { return };
+    /// Adds a group whose definition and name have been checked, in place of any that a save has
+    /// created with that name.
+    pub(crate) fn install_group(&mut self, prepared: PreparedGroup, added_by: AddedBy) -> PlacedId {
+        let PreparedGroup { def, indexed, given } = prepared;
+        let holder = self.placed_named(&def.name);
+        holder.into_iter().for_each(|id| self.delete_group(id));
+        let id = self.insert_group(OwnedGroup::new(&def, added_by));
+        self.set_indexed(id, indexed);
+        match given {
+            Some(given) if added_by == AddedBy::Play => self.begin_in_play(id, &given),
+            Some(given) => self.begin_in_level(id, given),
+            None => self.attach(id, Report::WholeGroup),
+        }
+        if def.saved || holder.is_some() {
+            self.delta_log.note(RecordKey::Group(def.name));
+        }
+        id
+    }
+
+    /// Fails if a group has the name already, unless a save created it for want of the level's.
+    pub(crate) fn check_name_is_free(
+        &self,
+        placed: &Placed,
+        added_by: AddedBy,
+    ) -> Result<(), Error> {
+        let holder = self.placed_named(&placed.name).and_then(|id| self.placed.get(id.0));
+        let mut check = Check::default();
+        if holder.is_some_and(|old| added_by == AddedBy::Play || old.added_by != AddedBy::Save) {
+            check.about("placed", placed.subject()).error("name", NAME_IS_TAKEN);
+        }
+        check.finish()
+    }
+
+    /// Finishes adding a saved group that is part of the level, by applying any saved play to it.
+    fn begin_in_level(&mut self, id: PlacedId, given: LevelInstances) {
+        self.attach(id, Report::WholeGroup);
+        let Some(owned) = self.placed.get_mut(id.0) else { return };
         self.stashed.remove(&owned.def.name);
-        self.histories.entry(owned.def.name.clone()).and_modify(|all| all.level_is_removed = false);
+        if let Some(history) = self.histories.get_mut(&owned.def.name) {
+            history.level_is_removed = false;
+        }
         if owned.play.is_none() {
             owned.first = FirstInstances::Copied;
-            self.play_mut(id);
+            if let Some((_, _, play)) = self.play_mut(id) {
+                play.copied = Some(Arc::new(given));
+            }
         }
     }
 
     /// Finishes adding a group during play, by copying its instances into its history.
-    pub(crate) fn begin_in_play(&mut self, id: PlacedId) {
-        let Some((owned, state)) = self.with_state(id) else { return };
-        let origin = Origin::of(&owned.def, Some(self.copy_first(owned, state)));
+    fn begin_in_play(&mut self, id: PlacedId, given: &LevelInstances) {
+        let Some(owned) = self.placed.get(id.0) else { return };
+        let origin = Origin::of(&owned.def, Some(given.plantings(&self.ground)));
         // Removals that were saved for a group of this name apply to this one.
         let waiting = self.plays_of(&owned.def.name).iter().position(|play| play.origin.is_none());
         if let Some(owned) = self.placed.get_mut(id.0) {
@@ -41,7 +88,7 @@ impl World {
         if let Some((_, _, play)) = self.play_mut(id) {
             play.origin = Some(origin);
         }
-        self.sync_whole_group(id);
+        self.sync_whole_group(id, Report::WholeGroup);
     }
 
     pub(crate) fn insert_group(&mut self, owned: OwnedGroup) -> PlacedId {

@@ -1,13 +1,15 @@
 //! Matches the play in a save with the groups of a level, which may have been patched since.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::base::Check;
+use crate::follow::Report;
 use crate::world::{
-    AddedBy, Anchored, FirstInstances, GroupHistory, GroupPlay, MarkKind, Origin, OwnedGroup,
-    Planting, StashedGroup, are_numbered, share_a_place,
+    AddedBy, FirstInstances, GroupHistory, GroupPlay, LevelInstances, MarkKind, Origin, OwnedGroup,
+    StashedGroup, are_numbered, share_a_place,
 };
-use crate::{Anchor, FollowEvent, GroupState, Owner, Placed, PlacedId, Rules, World};
+use crate::{Anchor, GroupState, Owner, Placed, PlacedId, Rules, World};
 
 /// How sure it is that some play belongs to a group of the level, from the weakest evidence up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +26,7 @@ pub(crate) enum MatchQuality {
 impl OwnedGroup {
     pub(super) fn match_quality(&self, play: &GroupPlay, rules: &Rules) -> Option<MatchQuality> {
         match &play.origin {
-            _ if play.began_with_any(self.originals().all) => Some(MatchQuality::SamePlaces),
+            _ if play.began_with_any(self.all_first()) => Some(MatchQuality::SamePlaces),
             Some(origin) if self.def.saved && origin.mesh == self.def.mesh => {
                 Some(MatchQuality::SameMesh)
             }
@@ -41,18 +43,17 @@ impl OwnedGroup {
     /// moved or uprooted those instances.
     fn unmerge(&self, play: &mut GroupPlay, state: GroupState<'_>) {
         let (all, mut unchanged) = (self.first_instances(state), Vec::new());
-        let marks = self.originals().marks_for(&all.iter().map(|one| one.transform.id).collect());
-        for (one, mark) in all.into_iter().zip(marks) {
+        for one in all {
+            let Some(mark) = self.originals(state).mark_for(one.transform.id) else { continue };
             let is_same = play.planted.get(&mark.id).is_some_and(|saved| saved.as_planted() == one);
             if is_same || !self.def.saved {
                 unchanged.extend(is_same.then(|| play.planted.remove(&mark.id)).flatten());
-                play.marks
-                    .extend(play.felled.remove(&mark.id).then_some((mark, MarkKind::Removed)));
+                play.marks.extend(play.felled.remove(&mark.id).map(|()| (mark, MarkKind::Removed)));
             } else {
                 play.marks.insert(mark, MarkKind::Uprooted);
             }
         }
-        play.origin.iter_mut().for_each(|origin| origin.first = Some(unchanged.clone()));
+        play.origin.iter_mut().for_each(|origin| origin.first = Some(Arc::new(unchanged.clone())));
         play.is_merged = false;
     }
 }
@@ -80,36 +81,21 @@ impl World {
         }
     }
 
-    /// Returns the first instances of a group of the level, in the form that a save stores.
-    pub(super) fn copy_first(&self, owned: &OwnedGroup, state: GroupState<'_>) -> Vec<Planting> {
-        let all = owned.first_instances(state).into_iter();
-        all.map(|one| Planting::new(one, &self.ground)).collect()
-    }
-
     /// Returns everything that a save stores under a group name.
     pub(crate) fn history_to_save(&self, name: &str) -> GroupHistory {
-        let mut history = self.histories.get(name).cloned().unwrap_or_default();
-        if let Some((owned, state)) = self.placed_named(name).and_then(|id| self.with_state(id))
-            && owned.first == FirstInstances::Copied
-            && let Some(play) = owned.play.and_then(|at| history.plays.get_mut(at))
-        {
-            play.origin = Some(Origin::of(&owned.def, Some(self.copy_first(owned, state))));
-            play.was_in_level = true;
-        }
-        history.plays.iter_mut().for_each(|play| play.note_ground(&self.ground));
-        history
+        self.histories.get(name).map(|all| all.to_store(&self.ground)).unwrap_or_default()
     }
 
     /// Applies to a group of the level the play that matches it best, if any does.
-    pub(super) fn attach(&mut self, id: PlacedId) {
+    pub(super) fn attach(&mut self, id: PlacedId, report: Report) {
         let Some(owned) = self.placed.get(id.0) else { return };
         let plays = self.plays_of(&owned.def.name).iter();
         let match_quality = |(at, play)| Some((owned.match_quality(play, &self.rules)?, at));
         let at = plays.enumerate().filter_map(match_quality).max().map(|(_, at)| at);
         let mut first = FirstInstances::Unsaved;
         if let Some(at) = at
-            && let Some((name, mut history)) = self.histories.remove_entry(&owned.def.name.clone())
-            && let Some((owned, state)) = self.with_state(id)
+            && let Some(history) = self.histories.get_mut(&owned.def.name)
+            && let Some(state) = self.follow.state_of(Owner::Placed(id))
         {
             let play = &mut history.plays[at];
             if play.is_merged {
@@ -120,16 +106,18 @@ impl World {
                 // group.
                 if !owned.def.saved {
                     origin.first = None;
-                } else if *origin == Origin::of(&owned.def, Some(self.copy_first(owned, state))) {
-                    (origin.first, first) = (None, FirstInstances::Copied);
+                } else if let own = LevelInstances::of(&owned.first_instances(state))
+                    && *origin == Origin::of(&owned.def, Some(own.plantings(&self.ground)))
+                {
+                    (origin.first, play.copied) = (None, Some(Arc::new(own)));
+                    first = FirstInstances::Copied;
                 }
             }
-            self.histories.insert(name, history);
         }
         if let Some(owned) = self.placed.get_mut(id.0) {
             (owned.play, owned.first) = (at, first);
         }
-        self.sync_whole_group(id);
+        self.sync_whole_group(id, report);
     }
 
     /// Creates the group that play has under a name that the level does not use, or deletes the
@@ -159,18 +147,18 @@ impl World {
                 self.insert_group(owned)
             }
         };
-        self.set_transforms(id, Vec::new(), Anchor::UNEDITED);
-        self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
-        self.sync_whole_group(id);
+        self.replace_transforms(id, &[], &Anchor::UNEDITED);
+        self.sync_whole_group(id, Report::WholeGroup);
     }
 
     /// Takes a group of the level out of the world, and keeps a copy for a load to bring back.
     pub(crate) fn stash(&mut self, id: PlacedId) {
         let Some((owned, state)) = self.with_state(id) else { return };
-        let first = owned.first_instances(state);
+        let LevelInstances { transforms, anchor } =
+            LevelInstances::of(&owned.first_instances(state));
         let placed = Placed {
-            transforms: first.iter().map(|one| one.transform).collect(),
-            anchor: Anchored::anchor_of(&first),
+            transforms,
+            anchor,
             stable_ids: Some(!owned.is_numbered),
             ..owned.def.clone()
         };
@@ -185,8 +173,7 @@ impl World {
         {
             self.placed_named(name).into_iter().for_each(|id| self.delete_group(id));
             let id = self.insert_group(OwnedGroup::new(&placed, added_by));
-            self.set_transforms(id, placed.transforms, placed.anchor);
-            self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
+            self.replace_transforms(id, &placed.transforms, &placed.anchor);
         }
     }
 
@@ -196,7 +183,7 @@ impl World {
     }
 
     /// Creates, updates or deletes the group with a name, so that it agrees with its history.
-    pub(crate) fn match_group(&mut self, name: &str) {
+    pub(crate) fn match_group(&mut self, name: &str, report: Report) {
         let is_removed = self.histories.get(name).is_some_and(|history| history.level_is_removed);
         match self.level_group(name) {
             Some((id, owned)) if is_removed && owned.def.saved => self.stash(id),
@@ -204,7 +191,7 @@ impl World {
             _ => {}
         }
         match self.level_group(name) {
-            Some((id, _)) => self.attach(id),
+            Some((id, _)) => self.attach(id, report),
             None => self.restore(name),
         }
     }
@@ -213,7 +200,9 @@ impl World {
     pub(crate) fn restore_groups(&mut self) {
         let names = self.histories.keys().chain(self.stashed.keys());
         let absent = names.filter(|name| !self.names.contains_key(*name)).cloned();
-        BTreeSet::from_iter(absent).iter().for_each(|name| self.match_group(name));
+        BTreeSet::from_iter(absent)
+            .iter()
+            .for_each(|name| self.match_group(name, Report::WholeGroup));
     }
 
     /// Handles a patch that renamed a group of the level. Its history goes to a group that has
@@ -227,9 +216,9 @@ impl World {
             let is_its_new_name = |name: &&String| {
                 let group = self.level_group(name);
                 group.filter(|_| !self.histories.contains_key(*name)).is_some_and(|(_, owned)| {
-                    self.histories[&old].plays.iter().any(|play| {
+                    self.plays_of(&old).iter().any(|play| {
                         play.origin.as_ref().is_some_and(|origin| origin.mesh == owned.def.mesh)
-                            && play.began_with_any(owned.originals().all)
+                            && play.began_with_any(owned.all_first())
                     })
                 })
             };
@@ -261,7 +250,7 @@ impl World {
         let names = self.names.keys().chain(self.histories.keys()).chain(self.stashed.keys());
         for name in BTreeSet::from_iter(names.cloned()) {
             self.warn_of_first_format(&name, check);
-            self.match_group(&name);
+            self.match_group(&name, Report::WholeGroup);
             self.warn_of_unmatched(&name, check);
         }
     }

@@ -4,6 +4,7 @@
 //! those that play has marked as removed or uprooted, plus those that play has planted. A save
 //! stores only the play, so the level can be patched underneath it.
 
+pub(crate) mod exchanging;
 pub(crate) mod lifecycle;
 pub(crate) mod locating;
 pub(crate) mod matching;

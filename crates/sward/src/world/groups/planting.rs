@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::follow::Report;
 use crate::math::TransformSummary;
 use crate::world::{
     FirstInstances, GroupHistory, GroupPart, GroupPlay, Mark, MarkKind, Origin, Planting,
@@ -33,10 +34,10 @@ impl World {
         let marks = self.mark_uprooted(group, &ids);
         let state = self.follow.state_of(Owner::Placed(group));
         if let Some((owned, state)) = self.placed.get_mut(group.0).zip(state) {
-            let is_first = |id| ids.contains(&id) && !owned.standing.contains(&id);
-            let first = marks.then(|| owned.authored(state)).into_iter().flatten();
-            let first = first.filter(|one| is_first(one.transform.id));
-            owned.withheld.extend(first.map(|one| (one.transform.id, one)));
+            let first = ids.iter().filter(|id| !owned.standing.contains(id));
+            let first =
+                Vec::from_iter(first.filter_map(|&id| Some((id, owned.authored_one(state, id)?))));
+            owned.withheld.extend(first);
             for id in &ids {
                 owned.adjusted_y.remove(id);
                 owned.shadowed.remove(id);
@@ -44,28 +45,28 @@ impl World {
                 owned.standing.extend(new.contains_key(id).then_some(id));
             }
         }
-        self.set_summarized(group, all, summary, anchor);
+        self.refresh_transforms(group, all, summary, &anchor);
 
-        let now = self.with_state(group).filter(|_| !ids.is_empty());
-        let now = now.into_iter().flat_map(|(owned, state)| owned.authored(state));
-        let now = now.filter(|one| ids.contains(&one.transform.id));
-        let now = BTreeMap::from_iter(now.map(|one| (one.transform.id, one)));
         for &id in &ids {
-            self.set_planting(group, id, now.get(&id).map(|&one| Planting::new(one, &self.ground)));
+            let now =
+                self.with_state(group).and_then(|(owned, state)| owned.authored_one(state, id));
+            self.set_planting(group, id, now.map(|one| Planting::new(one, &self.ground)));
             self.set_felled(group, id, removed.contains(&id));
         }
-        if let Some(owned) = self.placed.get_mut(group.0).filter(|_| marks)
+        if let Some(owned) = self.placed.get_mut(group.0).filter(|_| !marks.is_empty())
             && let Some(play) = owned.play_in(&mut self.histories)
+            && let Some(state) = self.follow.state_of(Owner::Placed(group))
         {
-            owned.resolve_marks(play);
+            owned.resolve_marks(play, state);
         }
-        self.sync_group(group, SyncScope { plantings: removed, ..SyncScope::default() });
+        let scope = SyncScope { all_marks: true, plantings: removed, ..SyncScope::default() };
+        self.sync_group(group, scope, Report::WholeGroup);
     }
 
     /// Says whether an instance of a group is removed.
     pub(crate) fn is_felled(&self, group: PlacedId, id: u64) -> bool {
         let Some(owned) = self.placed.get(group.0) else { return false };
-        let is_planted = self.play_of(owned).is_some_and(|play| play.felled.contains(&id));
+        let is_planted = self.play_of(owned).is_some_and(|play| play.felled.contains_key(&id));
         matches!(owned.marked.get(&id), Some((_, MarkKind::Removed)))
             || (is_planted && !owned.shadowed.contains(&id))
     }
@@ -75,7 +76,10 @@ impl World {
         self.placed.get(group.0).into_iter().flat_map(|owned| {
             let marked = owned.marked.iter().filter(|(_, (_, kind))| *kind == MarkKind::Removed);
             let planted = self.play_of(owned).into_iter().flat_map(|play| {
-                play.felled.difference(&owned.shadowed).filter_map(|id| play.planted.get(id))
+                play.felled
+                    .keys()
+                    .filter(|id| !owned.shadowed.contains(id))
+                    .filter_map(|id| play.planted.get(id))
             });
             let first = marked.filter_map(|(id, _)| Some(&owned.withheld.get(id)?.transform));
             first.chain(planted.map(|one| &one.transform))
@@ -100,26 +104,27 @@ impl World {
             plantings.iter().for_each(|&id| self.set_felled(group, id, removed));
             let kind = removed.then_some(MarkKind::Removed);
             marks.iter().for_each(|&mark| self.set_mark(group, mark, kind));
-            let marks = !marks.is_empty();
-            self.sync_group(group, SyncScope { marks, plantings, ..SyncScope::default() });
+            let scope = SyncScope { marks, plantings, ..SyncScope::default() };
+            self.sync_group(group, scope, Report::EachInstance);
         }
         self.drop_empty_play(group);
     }
 
     /// Returns the marks that some first instances have, or would get. It skips uprooted instances.
     fn marks_of(&self, group: PlacedId, ids: &BTreeSet<u64>) -> Vec<Mark> {
-        let Some(owned) = self.placed.get(group.0) else { return Vec::new() };
-        let new = ids.iter().filter(|id| !owned.marked.contains_key(id)).copied().collect();
-        let marked = ids.iter().filter_map(|id| owned.marked.get(id));
-        let known = marked.filter(|(_, kind)| *kind == MarkKind::Removed).map(|&(mark, _)| mark);
-        known.chain(owned.originals().marks_for(&new)).collect()
+        let Some((owned, state)) = self.with_state(group) else { return Vec::new() };
+        let mark = |&id: &u64| match owned.marked.get(&id) {
+            Some(&(mark, kind)) => (kind == MarkKind::Removed).then_some(mark),
+            None => owned.originals(state).mark_for(id),
+        };
+        ids.iter().filter_map(mark).collect()
     }
 
-    /// Marks first instances as uprooted. Returns whether any of the ids belonged to one.
-    pub(crate) fn mark_uprooted(&mut self, group: PlacedId, ids: &BTreeSet<u64>) -> bool {
+    /// Marks the first instances among some ids as uprooted, and returns their marks.
+    pub(crate) fn mark_uprooted(&mut self, group: PlacedId, ids: &BTreeSet<u64>) -> Vec<Mark> {
         let marks = self.marks_of(group, ids);
         marks.iter().for_each(|&mark| self.set_mark(group, mark, Some(MarkKind::Uprooted)));
-        !marks.is_empty()
+        marks
     }
 
     fn set_mark(&mut self, group: PlacedId, mark: Mark, kind: Option<MarkKind>) {
@@ -137,10 +142,7 @@ impl World {
     }
 
     pub(crate) fn set_felled(&mut self, group: PlacedId, id: u64, is_felled: bool) {
-        self.change_play(group, GroupPart::Felled(id), |play| match is_felled {
-            true => play.felled.insert(id),
-            false => play.felled.remove(&id),
-        });
+        self.change_play(group, GroupPart::Felled(id), |play| play.set_felled(id, is_felled));
     }
 
     /// Changes a group's play. If `change` returns true, the part goes into the next delta.
@@ -163,7 +165,7 @@ impl World {
         let owned = self.placed.get_mut(group.0)?;
         let name = &owned.def.name;
         if owned.play.is_none() {
-            let plays = &mut self.histories.entry(name.clone()).or_default().plays;
+            let plays = &mut self.histories.get_or_default(name).plays;
             let origin = owned.def.saved.then(|| Origin::of(&owned.def, None));
             plays.push(GroupPlay { origin, ..GroupPlay::default() });
             owned.play = Some(plays.len() - 1);

@@ -14,7 +14,7 @@ impl World {
             let saved = play.planted.get(&own.id);
             saved.is_none_or(|saved| saved.transform.on_plane() != own.on_plane())
         };
-        if let count @ 1.. = owned.originals().all.filter(differs).count()
+        if let count @ 1.. = owned.all_first().filter(differs).count()
             && owned.def.saved
             && owned.match_quality(play, &self.rules).is_some()
         {
@@ -40,7 +40,7 @@ impl World {
                 }
                 if let own @ 1.. = play.first().map_or(0, <[_]>::len)
                     && owned.is_of_the_level()
-                    && !play.began_with_any(owned.originals().all)
+                    && !play.began_with_any(owned.all_first())
                 {
                     warn(format!(
                         "placed group {name:?} is now the level's; the {own} instances that it was added with are kept, but do not show"

@@ -3,34 +3,17 @@
 //! None of it is rewritten to fit a patched level. What stands is computed from it, so a later
 //! patch, or a rollback, finds it unchanged.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::marks::place_of;
-use crate::follow::BaseGround;
+use crate::base::SharedMap;
+use crate::follow::{Anchored, BaseGround};
 use crate::world::{Mark, MarkKind};
 use crate::{Anchor, FollowOverrides, Ground, Placed, Transform, limits};
 
 /// An instance whose ground is [lost](PutOn::Lost) keeps its height if it is within this many
 /// meters of the authored ground. Otherwise it is put on that ground.
 const NEAR_THE_GROUND: f64 = 0.5;
-
-/// An instance with the ground that it was put on, which is what `Follow` needs.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Anchored {
-    pub(crate) transform: Transform,
-    /// `None` if it was put on the unedited ground.
-    pub(crate) base: Option<BaseGround>,
-}
-
-impl Anchored {
-    pub(crate) fn all(transforms: Vec<Transform>, anchor: Anchor) -> impl Iterator<Item = Self> {
-        transforms.into_iter().map(move |on| Self { transform: on, base: anchor.base(&on) })
-    }
-
-    pub(crate) fn anchor_of(all: &[Self]) -> Anchor {
-        Anchor::listing(all.iter().filter_map(|one| Some((one.transform, one.base?))))
-    }
-}
 
 /// The ground that an instance was planted on.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,13 +83,13 @@ pub(crate) struct Origin {
     pub(crate) collision: bool,
     /// The instances that the group was added with, sorted by id. It is `None` if the level
     /// supplies them.
-    pub(crate) first: Option<Vec<Planting>>,
+    pub(crate) first: Option<Arc<Vec<Planting>>>,
 }
 
 impl Origin {
     pub(crate) fn of(placed: &Placed, first: Option<Vec<Planting>>) -> Self {
         let Placed { follow, collision, .. } = *placed;
-        Self { mesh: placed.mesh.clone(), follow, collision, first }
+        Self { mesh: placed.mesh.clone(), follow, collision, first: first.map(Arc::new) }
     }
 
     /// Returns the group's definition, with no instances.
@@ -117,31 +100,78 @@ impl Origin {
     }
 }
 
-/// What play has done to one group.
+/// The instances that a saved group of the level was added with.
+#[derive(PartialEq)]
+pub(crate) struct LevelInstances {
+    pub(crate) transforms: Vec<Transform>,
+    pub(crate) anchor: Anchor,
+}
+
+impl LevelInstances {
+    pub(crate) fn of(all: &[Anchored]) -> Self {
+        Self {
+            transforms: all.iter().map(|one| one.transform).collect(),
+            anchor: Anchored::anchor_of(all),
+        }
+    }
+
+    /// Returns them in the form that a save stores.
+    pub(crate) fn plantings(&self, ground: &Ground) -> Vec<Planting> {
+        let anchored = |&transform| Anchored { transform, base: self.anchor.base(&transform) };
+        let mut all =
+            Vec::from_iter(self.transforms.iter().map(|on| Planting::new(anchored(on), ground)));
+        all.sort_unstable_by_key(|one| one.transform.id);
+        all
+    }
+}
+
+/// What play has done to one group. A clone shares its lists, so a snapshot costs little.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct GroupPlay {
     /// `None` for a group that is not saved.
     pub(crate) origin: Option<Origin>,
-    pub(crate) planted: BTreeMap<u64, Planting>,
+    pub(crate) planted: SharedMap<u64, Planting>,
     /// The ids in `planted` that are removed, and can be brought back.
-    pub(crate) felled: BTreeSet<u64>,
+    pub(crate) felled: SharedMap<u64, ()>,
     /// The first instances that are removed or uprooted.
-    pub(crate) marks: BTreeMap<Mark, MarkKind>,
+    pub(crate) marks: SharedMap<Mark, MarkKind>,
     /// Whether `planted` also contains the first instances, as it does in format 1.
     pub(crate) is_merged: bool,
     /// Whether it belongs to a saved group that was part of the level.
     pub(crate) was_in_level: bool,
+    /// The first instances of the level's saved group that shows this play. This field is not stored.
+    /// A save copies them into the origin, for a world that lacks the group.
+    pub(crate) copied: Option<Arc<LevelInstances>>,
 }
 
 impl GroupPlay {
     pub(crate) fn first(&self) -> Option<&[Planting]> {
-        self.origin.as_ref()?.first.as_deref()
+        self.origin.as_ref()?.first.as_deref().map(Vec::as_slice)
     }
 
-    pub(crate) fn first_mut(&mut self, id: u64) -> Option<&mut Planting> {
+    /// Returns a planted instance, after [noting](Planting::note_ground) the ground under it.
+    pub(crate) fn planted_on(&mut self, id: u64, ground: &Ground) -> Option<Planting> {
+        let planting = self.planted.get_mut(&id)?;
+        planting.note_ground(ground);
+        Some(*planting)
+    }
+
+    /// Does the same for a first instance.
+    pub(crate) fn first_on(&mut self, id: u64, ground: &Ground) -> Option<Planting> {
         let first = self.origin.as_mut()?.first.as_mut()?;
         let at = first.binary_search_by_key(&id, |one| one.transform.id).ok()?;
-        first.get_mut(at)
+        let mut planting = first[at];
+        planting.note_ground(ground);
+        if planting != first[at] {
+            Arc::make_mut(first)[at] = planting;
+        }
+        Some(planting)
+    }
+
+    /// Removes a planted instance or brings it back, and returns whether that is a change.
+    pub(crate) fn set_felled(&mut self, id: u64, is_felled: bool) -> bool {
+        let old = if is_felled { self.felled.insert(id, ()) } else { self.felled.remove(&id) };
+        old.is_some() != is_felled
     }
 
     /// Whether a world that has no group of this name creates one from it.
@@ -159,7 +189,10 @@ impl GroupPlay {
 
     /// Records the authored height under each instance whose ground has been loaded.
     pub(crate) fn note_ground(&mut self, ground: &Ground) {
-        let first = self.origin.iter_mut().flat_map(|origin| origin.first.iter_mut().flatten());
+        let first = self
+            .origin
+            .iter_mut()
+            .flat_map(|origin| origin.first.iter_mut().flat_map(Arc::make_mut));
         first.chain(self.planted.values_mut()).for_each(|planting| planting.note_ground(ground));
     }
 }
@@ -183,6 +216,19 @@ pub(crate) struct GroupHistory {
 }
 
 impl GroupHistory {
+    /// Returns it as a save or a delta stores it. This takes time in proportion to its size.
+    pub(crate) fn to_store(&self, ground: &Ground) -> Self {
+        let mut history = self.clone();
+        for play in &mut history.plays {
+            if let Some((copied, origin)) = play.copied.take().zip(play.origin.as_mut()) {
+                (origin.first, play.was_in_level) =
+                    (Some(Arc::new(copied.plantings(ground))), true);
+            }
+            play.note_ground(ground);
+        }
+        history
+    }
+
     /// Whether anything has been planted or removed under its name.
     pub(crate) fn has_play(&self) -> bool {
         let is_played = |play: &GroupPlay| !play.planted.is_empty() || !play.marks.is_empty();

@@ -1,12 +1,12 @@
 //! A *mark* records that play removed or uprooted one of a group's first instances. It has the
 //! instance's id and position, so that the instance can be found again after a patch of the level.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Transform;
-use crate::base::Hash;
+use crate::base::{Hash, SharedMap};
 
 /// A world X and Z in centimeters.
 pub(crate) type Centimeters = [i32; 2];
@@ -43,61 +43,60 @@ pub(crate) enum MarkKind {
     Uprooted,
 }
 
-/// The instances that a group was added with. `all` is an iterator that can be cloned.
-pub(crate) struct Originals<I> {
+/// The instances that a group was added with.
+pub(crate) struct Originals<I, F> {
+    /// An iterator over them that can be cloned.
     pub(crate) all: I,
+    /// A function that finds one by its id.
+    pub(crate) find: F,
     /// Whether their ids are only row numbers.
     pub(crate) is_numbered: bool,
 }
 
-type Places = FxHashMap<u64, Option<Centimeters>>;
-
-fn neighbors_of(id: u64, places: &Places) -> u16 {
-    let word = |id: u64| {
-        let place = places.get(&id).copied().flatten();
-        place.map_or(u64::MAX >> 1, |[x, z]| u64::from(x as u32) << 32 | u64::from(z as u32))
-    };
-    Hash::new().word(word(id.wrapping_sub(1))).word(word(id.wrapping_add(1))).finish() as u16
-}
-
-impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
-    /// Looks up the positions of some ids, and of the ids just before and after each.
-    fn places_around(&self, ids: impl Iterator<Item = u64>) -> Places {
-        let around = ids.flat_map(|id| [id.wrapping_sub(1), id, id.wrapping_add(1)]);
-        let mut places: Places = around.map(|id| (id, None)).collect();
-        for transform in self.all.clone().take(if places.is_empty() { 0 } else { usize::MAX }) {
-            if let Some(place) = places.get_mut(&transform.id) {
-                *place = Some(place_of(transform));
-            }
-        }
-        places
+impl<'a, I, F> Originals<I, F>
+where
+    I: Iterator<Item = &'a Transform> + Clone,
+    F: Fn(u64) -> Option<&'a Transform>,
+{
+    fn place(&self, id: u64) -> Option<Centimeters> {
+        (self.find)(id).map(place_of)
     }
 
-    /// Makes a mark for each of the ids that the group has.
-    pub(crate) fn marks_for(&self, ids: &BTreeSet<u64>) -> Vec<Mark> {
-        let places = self.places_around(ids.iter().copied());
-        let mark = |&id: &u64| {
-            let neighbors = self.is_numbered.then(|| neighbors_of(id, &places));
-            Some(Mark { id, place: Some(places[&id]?), neighbors })
+    fn neighbors_of(&self, id: u64) -> u16 {
+        let word = |id: u64| {
+            let place = self.place(id);
+            place.map_or(u64::MAX >> 1, |[x, z]| u64::from(x as u32) << 32 | u64::from(z as u32))
         };
-        ids.iter().filter_map(mark).collect()
+        Hash::new().word(word(id.wrapping_sub(1))).word(word(id.wrapping_add(1))).finish() as u16
+    }
+
+    /// Makes a mark for an instance, if the group has its id.
+    pub(crate) fn mark_for(&self, id: u64) -> Option<Mark> {
+        let place = Some(self.place(id)?);
+        Some(Mark { id, place, neighbors: self.is_numbered.then(|| self.neighbors_of(id)) })
+    }
+
+    /// Says whether a mark's instance still has the same id and position. Such a mark belongs to that
+    /// instance, whatever the other marks are.
+    pub(crate) fn fits_exactly(&self, mark: &Mark) -> bool {
+        mark.place.is_some() && mark.place == self.place(mark.id)
     }
 
     /// Finds the instance for each mark, and returns the marks by those instances' current ids. A
     /// mark that matches no instance is left out.
-    pub(crate) fn resolve(&self, marks: &BTreeMap<Mark, MarkKind>) -> BTreeMap<u64, Mark> {
-        let places = self.places_around(marks.keys().map(|mark| mark.id));
+    pub(crate) fn resolve(&self, marks: &SharedMap<Mark, MarkKind>) -> BTreeMap<u64, Mark> {
         let (mut open, mut marked) = (Vec::from_iter(marks.keys().copied()), BTreeMap::new());
-        let by_id =
-            |open: &mut Vec<Mark>, marked: &mut BTreeMap<_, _>, fits: &dyn Fn(&Mark) -> bool| {
-                open.retain(|mark| {
-                    let is_it =
-                        places[&mark.id].is_some() && !marked.contains_key(&mark.id) && fits(mark);
-                    marked.extend(is_it.then_some((mark.id, *mark)));
-                    !is_it
-                })
-            };
-        by_id(&mut open, &mut marked, &|mark| mark.place == places[&mark.id]);
+        let by_id = |open: &mut Vec<Mark>,
+                     marked: &mut BTreeMap<_, _>,
+                     fits: &dyn Fn(&Mark) -> bool| {
+            open.retain(|mark| {
+                let is_it =
+                    !marked.contains_key(&mark.id) && fits(mark) && self.place(mark.id).is_some();
+                marked.extend(is_it.then_some((mark.id, *mark)));
+                !is_it
+            })
+        };
+        by_id(&mut open, &mut marked, &|mark| self.fits_exactly(mark));
         // A stable id follows its instance wherever a patch moves it.
         by_id(&mut open, &mut marked, &|mark| {
             mark.place.is_none() || (mark.neighbors.is_none() && !self.is_numbered)
@@ -112,8 +111,8 @@ impl<'a, I: Iterator<Item = &'a Transform> + Clone> Originals<I> {
                 (0..2).all(|axis| then[axis].abs_diff(now[axis]) <= NUDGE)
             };
             mark.neighbors.is_none_or(|hash| {
-                hash == neighbors_of(mark.id, &places)
-                    && mark.place.zip(places[&mark.id]).is_some_and(is_near)
+                hash == self.neighbors_of(mark.id)
+                    && mark.place.zip(self.place(mark.id)).is_some_and(is_near)
             })
         });
         marked

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::Originals;
+use crate::base::SharedMap;
+use crate::follow::Anchored;
 use crate::math::FixedRect;
-use crate::world::{Anchored, GroupHistory, GroupPlay, Mark, MarkKind, Planting};
+use crate::world::{GroupHistory, GroupPlay, Mark, MarkKind, Planting};
 use crate::{GroupState, Placed, Transform};
 
 /// Who added a group.
@@ -52,6 +54,9 @@ pub(crate) struct OwnedGroup {
     pub(crate) withheld: BTreeMap<u64, Anchored>,
     /// The mark of each instance in `withheld`.
     pub(crate) marked: BTreeMap<u64, (Mark, MarkKind)>,
+    /// Whether its play has a mark that does not [fit exactly](Originals::fits_exactly), as after a
+    /// patch. Taking away one mark may then change which instance another belongs to.
+    pub(crate) has_loose_marks: bool,
     /// The ids of the planted instances that are in `transforms`.
     pub(crate) standing: BTreeSet<u64>,
     /// The ids of the planted instances that do not show, because a first instance has the same id.
@@ -75,6 +80,7 @@ impl OwnedGroup {
             play,
             withheld,
             marked,
+            has_loose_marks: false,
             standing,
             shadowed,
             adjusted_y,
@@ -87,7 +93,7 @@ impl OwnedGroup {
 
     pub(crate) fn play_in<'a>(
         &self,
-        all: &'a mut BTreeMap<String, GroupHistory>,
+        all: &'a mut SharedMap<String, GroupHistory>,
     ) -> Option<&'a mut GroupPlay> {
         all.get_mut(&self.def.name)?.plays.get_mut(self.play?)
     }
@@ -97,24 +103,40 @@ impl OwnedGroup {
         !self.standing.is_empty() || self.first == FirstInstances::InPlay
     }
 
-    /// Returns its first instances, including the withheld ones. Their ids, X and Z are as they
-    /// were put, but their heights and rotations may have followed the ground.
-    pub(crate) fn originals(&self) -> Originals<impl Iterator<Item = &Transform> + Clone> {
+    /// Lists its first instances, including the withheld ones. Their ids, X and Z are as they were
+    /// put, but their heights and rotations may have followed the ground.
+    pub(crate) fn all_first(&self) -> impl Iterator<Item = &Transform> + Clone {
         let standing = self.transforms.iter().filter(|one| !self.standing.contains(&one.id));
-        let all = standing.chain(self.withheld.values().map(|one| &one.transform));
-        Originals { all, is_numbered: self.is_numbered }
+        standing.chain(self.withheld.values().map(|one| &one.transform))
     }
 
-    /// The instances in `transforms` as they were put, before they followed any edit.
-    pub(crate) fn authored(&self, state: GroupState<'_>) -> impl Iterator<Item = Anchored> + use<> {
-        let (all, anchor) = state.authored(&self.transforms).expect("only follow moves them");
-        Anchored::all(all, anchor)
+    /// Finds one of [those](Self::all_first) by its id.
+    pub(crate) fn find_first(&self, state: GroupState<'_>, id: u64) -> Option<&Transform> {
+        match state.slot_of(id).filter(|_| !self.standing.contains(&id)) {
+            Some(slot) => self.transforms.get(slot),
+            None => self.withheld.get(&id).map(|one| &one.transform),
+        }
+    }
+
+    pub(crate) fn originals<'a>(
+        &'a self,
+        state: GroupState<'a>,
+    ) -> Originals<impl Iterator<Item = &'a Transform> + Clone, impl Fn(u64) -> Option<&'a Transform>>
+    {
+        let find = move |id| self.find_first(state, id);
+        Originals { all: self.all_first(), find, is_numbered: self.is_numbered }
+    }
+
+    /// One of the instances in `transforms` as it was put.
+    pub(crate) fn authored_one(&self, state: GroupState<'_>, id: u64) -> Option<Anchored> {
+        state.authored_in(&self.transforms, state.slot_of(id)?)
     }
 
     /// Returns its first instances exactly as they were put, sorted by id.
     pub(crate) fn first_instances(&self, state: GroupState<'_>) -> Vec<Anchored> {
+        let (all, anchor) = state.authored(&self.transforms).expect("only follow moves them");
         let standing =
-            self.authored(state).filter(|one| !self.standing.contains(&one.transform.id));
+            Anchored::all(all, anchor).filter(|one| !self.standing.contains(&one.transform.id));
         let mut all = Vec::from_iter(standing.chain(self.withheld.values().copied()));
         all.sort_unstable_by_key(|one| one.transform.id);
         all

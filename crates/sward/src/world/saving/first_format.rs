@@ -94,11 +94,14 @@ impl FirstGroup {
     fn apply(&self, play: &mut GroupPlay, ground: Option<&Ground>) {
         let Self { mesh, follow, collision, .. } = self;
         if self.is_whole {
-            let (mesh, first) = (mesh.clone(), Some(Vec::new()));
+            let (mesh, first) = (mesh.clone(), Some(Default::default()));
             let origin = Some(Origin { mesh, follow: *follow, collision: *collision, first });
             let removed = play.marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed);
-            let felled =
-                removed.map(|(mark, _)| mark.id).chain(play.felled.iter().copied()).collect();
+            let felled = removed
+                .map(|(mark, _)| &mark.id)
+                .chain(play.felled.keys())
+                .map(|&id| (id, ()))
+                .collect();
             *play = GroupPlay { origin, felled, is_merged: true, ..GroupPlay::default() };
         }
         let plantings = Vec::from_iter(self.plantings(ground));
@@ -116,10 +119,10 @@ impl FirstGroup {
 /// Sets or clears the mark of the first instance with an id. An uprooted instance stays uprooted.
 fn set_mark_by_id(play: &mut GroupPlay, id: u64, kind: Option<MarkKind>) {
     let by_id = Mark { id, place: None, neighbors: None };
-    let known = play.marks.range(by_id..).next().filter(|(mark, _)| mark.id == id);
+    let known = play.marks.first_from(&by_id).filter(|(mark, _)| mark.id == id);
     let mark = match known {
         Some((_, MarkKind::Uprooted)) => return,
-        Some((&mark, _)) => mark,
+        Some(&(mark, _)) => mark,
         None => by_id,
     };
     play.marks.remove(&mark);
@@ -153,9 +156,10 @@ impl FirstRecords {
                 if !play.is_merged && !play.planted.contains_key(&id) {
                     set_mark_by_id(&mut play, id, removed.then_some(MarkKind::Removed));
                 }
-                _ = if removed { play.felled.insert(id) } else { play.felled.remove(&id) };
+                play.set_felled(id, removed);
             }
-            play.felled.retain(|id| play.planted.contains_key(id));
+            let planted = play.felled.keys().filter(|id| play.planted.contains_key(id));
+            play.felled = planted.map(|&id| (id, ())).collect();
             history.plays.extend((play != GroupPlay::default()).then_some(play));
             (name.clone(), history)
         };

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::shaping::Ids;
 use crate::base::Check;
+use crate::base::SharedMap;
 use crate::base::stored::{
     Stored, put_signed, put_varint, stored_fields, stored_variants, take_signed, take_varint,
 };
-use crate::follow::BaseGround;
+use crate::follow::{BaseGround, Report};
 use crate::math::TransformSummary;
 use crate::world::{
     GroupHistory, GroupPart, GroupPlay, Mark, MarkKind, Origin, Planting, PutOn, RecordKey,
@@ -60,10 +61,10 @@ const HAS_NEIGHBORS: u8 = 4;
 
 /// Writes marks. There may be thousands, so each id and position is stored as the difference from
 /// the previous one.
-fn put_marks(marks: &BTreeMap<Mark, MarkKind>, bytes: &mut Vec<u8>) {
+fn put_marks(marks: &SharedMap<Mark, MarkKind>, bytes: &mut Vec<u8>) {
     Ids(marks.keys().map(|mark| mark.id).collect()).put(bytes);
     let mut last = [0i32; 2];
-    for (Mark { place, neighbors, .. }, kind) in marks {
+    for (Mark { place, neighbors, .. }, kind) in marks.iter() {
         let flags = [
             (*kind == MarkKind::Uprooted, UPROOTED),
             (place.is_some(), HAS_PLACE),
@@ -77,7 +78,7 @@ fn put_marks(marks: &BTreeMap<Mark, MarkKind>, bytes: &mut Vec<u8>) {
     }
 }
 
-fn take_marks(bytes: &mut &[u8]) -> Option<BTreeMap<Mark, MarkKind>> {
+fn take_marks(bytes: &mut &[u8]) -> Option<SharedMap<Mark, MarkKind>> {
     let (Ids(ids), mut last) = (Stored::take(bytes)?, [0i32; 2]);
     let mark = |id: u64| {
         let flags = u8::take(bytes).filter(|flags| *flags < 8)?;
@@ -101,7 +102,7 @@ impl Stored for GroupPlay {
         self.origin.put(bytes);
         put_varint(self.planted.len() as u64, bytes);
         self.planted.values().for_each(|planting| planting.put(bytes));
-        Ids(self.felled.iter().copied().collect()).put(bytes);
+        Ids(self.felled.keys().copied().collect()).put(bytes);
         put_marks(&self.marks, bytes);
         self.is_merged.put(bytes);
         self.was_in_level.put(bytes);
@@ -111,10 +112,10 @@ impl Stored for GroupPlay {
         let planted = (0..take_varint(bytes)?)
             .map(|_| Planting::take(bytes).map(|one| (one.transform.id, one)))
             .collect::<Option<_>>()?;
-        let felled = Ids::take(bytes)?.0.into_iter().collect();
+        let felled = Ids::take(bytes)?.0.into_iter().map(|id| (id, ())).collect();
         let marks = take_marks(bytes)?;
         let (is_merged, was_in_level) = (Stored::take(bytes)?, Stored::take(bytes)?);
-        Some(Self { origin, planted, felled, marks, is_merged, was_in_level })
+        Some(Self { origin, planted, felled, marks, is_merged, was_in_level, copied: None })
     }
 }
 
@@ -154,7 +155,7 @@ impl PartChange {
             GroupPart::Planted(id) => {
                 play.planted.get(&id).map_or(Self::Uprooted(id), |&one| Self::Planted(one))
             }
-            GroupPart::Felled(id) => Self::Felled(id, play.felled.contains(&id)),
+            GroupPart::Felled(id) => Self::Felled(id, play.felled.contains_key(&id)),
             GroupPart::Mark(mark) => Self::Marked(mark, play.marks.get(&mark).copied()),
         }
     }
@@ -163,6 +164,7 @@ impl PartChange {
         let id = match self {
             Self::Planted(planting @ Planting { transform: Transform { id, .. }, .. }) => {
                 play.planted.insert(id, planting);
+                scope.planted.insert(id);
                 id
             }
             Self::Uprooted(id) => {
@@ -170,7 +172,7 @@ impl PartChange {
                 id
             }
             Self::Felled(id, is_felled) => {
-                _ = if is_felled { play.felled.insert(id) } else { play.felled.remove(&id) };
+                play.set_felled(id, is_felled);
                 id
             }
             Self::Marked(mark, kind) => {
@@ -179,7 +181,7 @@ impl PartChange {
                 play.marks.remove(&Mark { id: mark.id, place: None, neighbors: None });
                 play.marks.remove(&mark);
                 play.marks.extend(kind.map(|kind| (mark, kind)));
-                scope.marks = true;
+                scope.marks.push(mark);
                 return;
             }
         };
@@ -222,7 +224,7 @@ impl World {
                 if history != GroupHistory::default() {
                     self.histories.insert(name.to_owned(), history);
                 }
-                self.match_group(name);
+                self.match_group(name, Report::EachInstance);
                 return self.warn_of_unmatched(name, check);
             }
         };
@@ -235,8 +237,10 @@ impl World {
         }
         for (at, scope) in scope {
             match self.group_showing(name, at) {
-                Some(id) => self.sync_group(id, scope),
-                None if self.placed_named(name).is_none() => self.match_group(name),
+                Some(id) => self.sync_group(id, scope, Report::EachInstance),
+                None if self.placed_named(name).is_none() => {
+                    self.match_group(name, Report::EachInstance)
+                }
                 None => {}
             }
         }

@@ -54,7 +54,7 @@ fn removed_in(history: &GroupHistory) -> impl Iterator<Item = (u64, Option<[f64;
         let meters = |place: [i32; 2]| place.map(|at| f64::from(at) / 100.0);
         let removed = marks.iter().filter(|(_, kind)| **kind == MarkKind::Removed);
         let marks = removed.map(move |(mark, _)| (mark.id, mark.place.map(meters)));
-        let felled = felled.iter().filter_map(|id| planted.get(id));
+        let felled = felled.keys().filter_map(|id| planted.get(id));
         marks.chain(felled.map(|one| (one.transform.id, Some(one.transform.on_plane()))))
     })
 }

@@ -90,7 +90,7 @@ fn a_small_dig_touches_nothing_outside_it() {
     let id = world.add_placed(placed).unwrap();
     world.settle();
     world.clear_events();
-    let before = resident(&world);
+    let (before, painted) = (resident(&world), world.placed(id).unwrap().shown().to_vec());
 
     world.ground_mut().raise([4.0; 2], 1.5, -1.0).unwrap();
     world.tick(0.0);
@@ -105,8 +105,7 @@ fn a_small_dig_touches_nothing_outside_it() {
 
     let group = world.placed(id).unwrap();
     let written: Vec<_> = group.changed(0).flatten().collect();
-    let differing =
-        (0..10_000).zip(rows(100, 0.0)).filter(|&(slot, was)| group.shown()[slot] != was);
+    let differing = (0..10_000).zip(painted).filter(|&(slot, was)| group.shown()[slot] != was);
     assert_eq!(written, differing.map(|(slot, _)| slot).collect::<Vec<_>>());
     assert_eq!(
         group.changed(100).map(|slots| [slots.start, slots.end]).collect::<Vec<_>>(),

@@ -4,6 +4,7 @@ mod avoiding;
 mod changing;
 mod explaining;
 mod felling;
+mod logging;
 mod patches;
 mod queries;
 mod revising;
