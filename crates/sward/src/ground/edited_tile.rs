@@ -15,6 +15,9 @@ use super::tile::{
     range_of,
 };
 
+/// The number of quads along one side of a tile.
+const QUADS: usize = SIDE - 1;
+
 /// These bits make up a sample's flags.
 const HAS_HEIGHT: u8 = 1;
 const IS_CUT: u8 = 2;
@@ -33,9 +36,21 @@ impl RowSpan {
         self.first_column.into()..usize::from(self.first_column + self.len)
     }
 
+    /// Widens it to cover some columns. Its index must be updated afterward.
+    fn cover(&mut self, columns: Range<usize>) {
+        let old = if self.len > 0 { self.columns() } else { columns.clone() };
+        let (from, to) = (old.start.min(columns.start), old.end.max(columns.end));
+        (self.first_column, self.len) = (from as u8, (to - from) as u8);
+    }
+
     fn indices(self) -> Range<usize> {
         self.at.into()..usize::from(self.at) + usize::from(self.len)
     }
+}
+
+/// A bit for each of some columns of quads. The range must not be empty.
+fn bits_of(columns: Range<usize>) -> u64 {
+    u64::MAX >> (QUADS - columns.len()) << columns.start
 }
 
 /// The samples that a run of one row has in common with that row's span.
@@ -46,6 +61,8 @@ struct StoredPart {
 
 #[derive(Clone)]
 pub(super) struct EditedTile {
+    /// For each row of quads, a bit for each quad that may have an edited corner.
+    edited_quads: [u64; QUADS],
     spans: [RowSpan; SIDE],
     /// The current heights of all the spans, one span after the other.
     heights: Vec<f32>,
@@ -61,6 +78,7 @@ pub(super) struct EditedTile {
 impl EditedTile {
     /// A tile with no edits.
     pub(super) const NONE: &Self = &Self {
+        edited_quads: [0; _],
         spans: [RowSpan { at: 0, first_column: 0, len: 0 }; _],
         heights: Vec::new(),
         flags: Vec::new(),
@@ -84,11 +102,10 @@ impl EditedTile {
         self.spans[row].columns()
     }
 
-    /// Whether any span has a sample in a part of the tile.
+    /// Whether a part from [`Overlap::to_read`] may have an edit.
     pub(super) fn meets(&self, part: &Overlap) -> bool {
-        let columns = part.columns();
-        let mut spans = self.spans[part.tile_rows()].iter().map(|span| span.columns());
-        spans.any(|span| span.start < columns.end && columns.start < span.end)
+        let rows = self.edited_quads[part.tile_rows()].iter();
+        rows.fold(0, |all, quads| all | quads) & bits_of(part.columns()) != 0
     }
 
     /// `run` is a range of indices in the tile that lies in one row.
@@ -106,7 +123,10 @@ impl EditedTile {
     /// The near and the far pair of a quad's corners, given the tile's authored heights.
     #[inline(always)]
     pub(super) fn quad(&self, authored: &TileHeights, column: usize, row: usize) -> [[f32; 2]; 2] {
-        [self.pair(authored, column, row), self.pair(authored, column, row + 1)]
+        match self.edited_quads[row] >> column & 1 {
+            0 => quad_in(authored, row * SIDE + column),
+            _ => [self.pair(authored, column, row), self.pair(authored, column, row + 1)],
+        }
     }
 
     #[inline(always)]
@@ -140,10 +160,10 @@ impl EditedTile {
         }
     }
 
-    pub(super) fn edit_at(&self, column: usize, row: usize) -> SampleEdit {
-        let (mut edit, at) = ([SampleEdit::NONE], row * SIDE + column);
-        self.get(at..at + 1, &mut edit);
-        edit[0]
+    pub(super) fn edits_of_row(&self, row: usize) -> [SampleEdit; SIDE] {
+        let mut edits = [SampleEdit::NONE; SIDE];
+        self.get(row * SIDE..(row + 1) * SIDE, &mut edits);
+        edits
     }
 
     /// Copies the edits of a run in one row into `edits`, which must have no edits yet.
@@ -192,30 +212,34 @@ impl EditedTile {
         overwrite(&mut self.heights[in_arrays], shown).map(|ends| ends.map(|at| in_run.start + at))
     }
 
-    /// Widens the spans so that they cover some new edits. Each item is a run in one row, with the
-    /// edits for it.
+    /// Updates a run in one row after its authored heights have changed.
+    pub(super) fn rebase(&mut self, run: Range<usize>, authored: &TileHeights) {
+        let edits = &mut [SampleEdit::NONE; SIDE][..run.len()];
+        self.get(run.clone(), edits);
+        self.set(run, edits, authored);
+    }
+
+    /// Prepares for new edits, by marking their quads and widening the spans to cover them. Each
+    /// item is a run in one row, with the edits for it.
     pub(super) fn make_room<'a>(
         &mut self,
         runs: impl Iterator<Item = (Range<usize>, &'a [SampleEdit])>,
         authored: &TileHeights,
     ) {
-        if self.all_heights().is_some() {
-            return;
-        }
         let mut spans = self.spans;
         for (run, edits) in runs {
             let is_edit = |edit: &SampleEdit| !edit.is_none();
             let ends = edits.iter().position(is_edit).zip(edits.iter().rposition(is_edit));
             let Some((first, last)) = ends else { continue };
-            let (span, column) = (&mut spans[run.start / SIDE], run.start % SIDE);
-            let (mut from, mut to) = ((column + first).saturating_sub(1), column + last + 2);
-            if span.len > 0 {
-                (from, to) = (from.min(span.columns().start), to.max(span.columns().end));
+            let (row, column) = (run.start / SIDE, run.start % SIDE);
+            let needed = (column + first).saturating_sub(1)..SIDE.min(column + last + 2);
+            for quads in &mut self.edited_quads[row.saturating_sub(1)..QUADS.min(row + 1)] {
+                *quads |= bits_of(needed.start..needed.end - 1);
             }
-            (span.first_column, span.len) = (from as u8, (to.min(SIDE) - from) as u8);
+            spans[row].cover(needed);
         }
         let count: usize = spans.iter().map(|span| usize::from(span.len)).sum();
-        if count > SAMPLES / 2 {
+        if count > SAMPLES / 2 && self.all_heights().is_none() {
             self.widen([RowSpan { at: 0, first_column: 0, len: SIDE as u8 }; _], SAMPLES, authored);
         } else if count > self.heights.len() {
             self.widen(spans, count, authored);

@@ -1,5 +1,7 @@
 //! The editor's calls apart from the brushes: loading, writing rectangles, undo and redo.
 
+use std::ops::Range;
+
 use super::def::{HEIGHTS, check, stored};
 use super::history::{History, Step};
 use super::{Ground, GroundDef, HOLE, MISSING, SampleEdit, Side, new_stamp};
@@ -56,7 +58,7 @@ impl GroundEditor<'_> {
         heights: &[f32],
     ) -> Result<(), Error> {
         let block = self.block_of_heights(first, columns, heights)?;
-        self.load(block, |index| stored(heights[index]));
+        self.load_rows(block, heights);
         Ok(())
     }
 
@@ -69,14 +71,14 @@ impl GroundEditor<'_> {
         heights: &[f32],
     ) -> Result<(), Error> {
         let block = self.block_unless(first, columns, heights, is_too_far)?;
-        self.load(block, |at| if heights[at].is_nan() { HOLE } else { stored(heights[at]) });
+        self.load_rows(block, heights);
         Ok(())
     }
 
     /// Loads a rectangle of authored holes. `size` is its `[columns, rows]` in samples.
     pub fn load_holes(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
         let block = self.blank_block(first, size)?;
-        self.load(block, |_| HOLE);
+        self.load(block, |_, new| new.fill(HOLE));
         Ok(())
     }
 
@@ -84,12 +86,24 @@ impl GroundEditor<'_> {
     /// nothing is scattered on their quads, and placed instances there stay as they are.
     pub fn unload(&mut self, first: [i32; 2], size: [u32; 2]) -> Result<(), Error> {
         let block = self.blank_block(first, size)?;
-        self.load(block, |_| MISSING);
+        self.load(block, |_, new| new.fill(MISSING));
         Ok(())
     }
 
-    fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) {
-        let touched = self.ground.tiles.load(block, height);
+    fn load_rows(&mut self, block: Block, heights: &[f32]) {
+        self.load(
+            block,
+            #[inline(always)]
+            |run, new| {
+                for (new, &height) in new.iter_mut().zip(&heights[run]) {
+                    *new = if height.is_nan() { HOLE } else { stored(height) };
+                }
+            },
+        );
+    }
+
+    fn load(&mut self, block: Block, fill: impl Fn(Range<usize>, &mut [f32])) {
+        let touched = self.ground.tiles.load(block, fill);
         self.ground.stamp = new_stamp();
         self.ground.publish(touched, true);
     }
@@ -111,7 +125,7 @@ impl GroundEditor<'_> {
         columns: u32,
         heights: &[f32],
     ) -> Result<Block, Error> {
-        self.block_unless(first, columns, heights, |height| height.is_nan() || is_too_far(height))
+        self.block_unless(first, columns, heights, |height| height.is_nan() | is_too_far(height))
     }
 
     fn block_unless(
@@ -123,7 +137,10 @@ impl GroundEditor<'_> {
     ) -> Result<Block, Error> {
         let mut check = check();
         let size = rows_of(columns, "heights", heights.len(), &mut check);
-        if let Some(index) = heights.iter().position(is_wrong) {
+        // A loop that cannot stop early compiles to SIMD, so the search runs only after that.
+        if heights.iter().fold(false, |any, height| any | is_wrong(height))
+            && let Some(index) = heights.iter().position(is_wrong)
+        {
             let column = i64::from(first[0]) + (index % size[0]) as i64;
             let row = i64::from(first[1]) + (index / size[0]) as i64;
             let (height, [low, high]) = (heights[index], HEIGHTS);

@@ -71,6 +71,7 @@ impl Overlap {
 
     /// Calls `change` for each of the [rows](Self::rows). It must return the first and the last
     /// sample that it changed. The result is the smallest block around all changes.
+    #[inline(always)]
     pub(super) fn change(
         &self,
         width: usize,

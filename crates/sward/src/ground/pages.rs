@@ -134,8 +134,8 @@ impl<T: Clone> Pages<T> {
         }
     }
 
-    pub(super) fn get_mut(&mut self, tile: TileKey, blank: impl FnOnce() -> T) -> &mut T {
-        Arc::make_mut(self.slot_mut(tile).get_or_insert_with(|| Arc::new(blank())))
+    pub(super) fn get_mut(&mut self, tile: TileKey, blank: impl FnOnce() -> Arc<T>) -> &mut T {
+        Arc::make_mut(self.slot_mut(tile).get_or_insert_with(blank))
     }
 
     /// Finds a tile's slot, and on the way copies each page that a snapshot shares.
@@ -248,7 +248,7 @@ mod tests {
                     pages.remove(key(step / 2));
                     plain.remove(&key(step / 2));
                 } else {
-                    *pages.get_mut(key(step), || 0) += step;
+                    *pages.get_mut(key(step), Arc::default) += step;
                     *plain.entry(key(step)).or_insert(0) += step;
                 }
                 kept.extend((step % 50 == 0).then(|| (pages.clone(), plain.clone())));
@@ -265,11 +265,11 @@ mod tests {
     #[test]
     fn a_write_after_a_snapshot_copies_only_its_tile_and_the_pages_above_it() {
         let mut pages = Pages::new();
-        (0..200 * 200).for_each(|at| _ = pages.get_mut([at % 200, at / 200], || 0));
+        (0..200 * 200).for_each(|at| _ = pages.get_mut([at % 200, at / 200], Arc::default));
         let snapshot = pages.clone();
         assert!(pages.is_shared_with(&snapshot));
 
-        let memory = allocation_counter::measure(|| *pages.get_mut([1, 0], || 0) = 7);
+        let memory = allocation_counter::measure(|| *pages.get_mut([1, 0], Arc::default) = 7);
         assert_eq!((pages.get([1, 0]), snapshot.get([1, 0])), (Some(&7), Some(&0)));
         assert!(pages.shares(&snapshot, [0, 0]) && !pages.shares(&snapshot, [1, 0]));
         assert_eq!(memory.count_total, 4, "three pages and one tile");

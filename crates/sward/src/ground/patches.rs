@@ -78,12 +78,15 @@ impl TileDifference {
     fn between(old: &EditedTile, new: &EditedTile) -> Self {
         let (mut changed, mut sculpted) = ([0; SIDE], [0; SIDE]);
         for row in 0..SIDE {
-            for column in old.columns(row).chain(new.columns(row)) {
-                let edit = new.edit_at(column, row);
-                if !edit.is_same_as(old.edit_at(column, row)) {
-                    changed[row] |= 1 << column;
-                    sculpted[row] |= u128::from(edit.new_height().is_some()) << column;
-                }
+            let spans = [old, new].map(|tile| tile.columns(row)).into_iter();
+            let spans = spans.filter(|columns| !columns.is_empty());
+            let Some(columns) = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) else {
+                continue;
+            };
+            let (old, new) = (old.edits_of_row(row), new.edits_of_row(row));
+            for column in columns.filter(|&column| !new[column].is_same_as(old[column])) {
+                changed[row] |= 1 << column;
+                sculpted[row] |= u128::from(new[column].new_height().is_some()) << column;
             }
         }
         Self { changed, sculpted }
@@ -130,9 +133,12 @@ impl Ground {
         let (authored, mut samples) = (&self.tiles.authored_tile(tile.tile).heights, Vec::new());
         for row in top..top + block.size[1] {
             let (changed, rim) = (difference.changed[row], difference.rim(row));
-            let columns = if changed | rim == 0 { 0..0 } else { left..left + block.size[0] };
+            if changed | rim == 0 {
+                continue;
+            }
+            let (columns, edits) = (left..left + block.size[0], new.edits_of_row(row));
             for column in columns.filter(|column| (changed | rim) >> column & 1 != 0) {
-                let edit = new.edit_at(column, row);
+                let edit = edits[column];
                 let height = edit.height(authored[row * SIDE + column]);
                 let sample = PatchSample {
                     edit: Some(edit).filter(|_| changed >> column & 1 != 0),

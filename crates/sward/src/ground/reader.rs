@@ -47,10 +47,10 @@ impl TileList<'_> {
         let fetched = offsets[..count].iter().zip(near.iter_mut().zip(far));
         let tile_at = |offset: i32| tiles[(offset >> 16) as usize % MOST_LISTED_TILES];
         if *has_spans {
-            for (&offset, (near, far)) in fetched {
+            for ((&offset, (near, far)), (x, z)) in fetched.zip(quads[0].iter().zip(&quads[1])) {
                 let TileView { heights, spans } = tile_at(offset);
-                let (spans, at) = (spans.unwrap_or(EditedTile::NONE), offset as u16 as usize);
-                [*near, *far] = spans.quad(heights, at % SIDE, at / SIDE);
+                let [column, row] = [x, z].map(|quad| (quad & (TILE - 1)) as usize);
+                [*near, *far] = spans.unwrap_or(EditedTile::NONE).quad(heights, column, row);
             }
         } else {
             for (&offset, (near, far)) in fetched {

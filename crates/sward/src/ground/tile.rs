@@ -1,5 +1,7 @@
 //! One tile of authored heights. A sample with no ground is a NaN.
 
+use std::ops::Range;
+
 /// The number of quads along one side of a tile.
 pub(crate) const TILE: i32 = 64;
 /// The number of samples along one side of a tile. A tile repeats the first row and column of its
@@ -14,12 +16,19 @@ pub(super) const HOLE: f32 = f32::NAN;
 /// Marks a sample that is not loaded. It is a NaN, as a hole is, but with different bits.
 pub(super) const MISSING: f32 = f32::from_bits(0x7fc0_0001);
 
+#[inline(always)]
 pub(super) fn is_missing(height: f32) -> bool {
     height.to_bits() == MISSING.to_bits()
 }
 
+#[inline(always)]
+pub(super) fn count_missing(heights: &[f32]) -> usize {
+    heights.iter().map(|&height| u32::from(is_missing(height))).sum::<u32>() as usize
+}
+
 pub(super) const NO_HEIGHTS: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
+#[inline(always)]
 pub(super) fn widened([low, high]: [f32; 2], height: f32) -> [f32; 2] {
     [if height < low { height } else { low }, if height > high { height } else { high }]
 }
@@ -28,15 +37,41 @@ pub(super) fn widened([low, high]: [f32; 2], height: f32) -> [f32; 2] {
 pub(super) struct Tile {
     /// The lowest and the highest height, with the low end above the high end if there are none.
     pub(super) range: [f32; 2],
-    /// Whether every sample is loaded.
-    pub(super) is_whole: bool,
+    /// How many samples are not loaded.
+    pub(super) missing: usize,
     pub(super) heights: TileHeights,
 }
 
 impl Tile {
     pub(super) fn level(height: f32) -> Self {
         let range = widened(NO_HEIGHTS, height);
-        Self { range, is_whole: !is_missing(height), heights: [height; _] }
+        Self { range, missing: SAMPLES * usize::from(is_missing(height)), heights: [height; _] }
+    }
+
+    /// Updates `range` and `missing` after the heights have changed.
+    #[inline(always)]
+    pub(super) fn summarize(&mut self) {
+        // Many separate ranges let the compiler use SIMD.
+        const RANGES: usize = 32;
+        let (runs, rest) = self.heights.as_chunks::<RANGES>();
+        let (mut lows, mut highs) = ([NO_HEIGHTS[0]; RANGES], [NO_HEIGHTS[1]; RANGES]);
+        for run in runs {
+            for at in 0..RANGES {
+                [lows[at], highs[at]] = widened([lows[at], highs[at]], run[at]);
+            }
+        }
+        let ranges = lows.into_iter().zip(highs).map(<[f32; 2]>::from);
+        self.range = ranges.fold(range_of(rest), joined);
+        self.missing = count_missing(&self.heights);
+    }
+
+    /// Like [`summarize`](Self::summarize), after heights have been written only to a run of
+    /// samples that were not loaded.
+    #[inline(always)]
+    pub(super) fn summarize_new(&mut self, run: Range<usize>) {
+        let new = &self.heights[run];
+        self.range = joined(self.range, range_of(new));
+        self.missing -= new.len() - count_missing(new);
     }
 }
 
@@ -48,6 +83,7 @@ pub(super) fn quad_in(heights: &TileHeights, at: usize) -> [[f32; 2]; 2] {
 }
 
 /// The lowest and the highest of some heights, leaving out the NaNs.
+#[inline(always)]
 pub(super) fn range_of(heights: &[f32]) -> [f32; 2] {
     heights.iter().copied().fold(NO_HEIGHTS, widened)
 }
@@ -57,12 +93,14 @@ pub(super) fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
 }
 
 /// The first and the last index at which two runs of heights have different bits.
+#[inline(always)]
 pub(super) fn differing(old: &[f32], new: &[f32]) -> Option<[usize; 2]> {
     let differs = |(old, new): (&f32, &f32)| old.to_bits() != new.to_bits();
     Some([old.iter().zip(new).position(differs)?, old.iter().zip(new).rposition(differs)?])
 }
 
 /// Overwrites a run of heights, and returns the first and the last that changed.
+#[inline(always)]
 pub(super) fn overwrite(old: &mut [f32], new: &[f32]) -> Option<[usize; 2]> {
     differing(old, new).inspect(|_| old.copy_from_slice(new))
 }

@@ -1,14 +1,16 @@
 //! All the tiles of a ground: the authored ones, and the edited ones that override them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::pages::{Pages, TileKey};
-use super::tile::{differing, joined, overwrite, range_of};
+use super::tile::{MISSING, SAMPLES, count_missing, differing, joined, range_of};
 use super::{
     EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, TileView, is_missing,
 };
+use crate::Simd;
 use crate::base::Hash;
-use crate::math::Block;
+use crate::math::{Block, Lanes, vectorized, with_lanes};
 
 /// Selects the authored ground, or the current ground with its edits.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +33,37 @@ pub(super) struct Tiles {
 /// Whether a block spans more tiles than a chunk has cells. Looking at each of them is then slow.
 pub(super) fn is_vast(block: Block) -> bool {
     block.size.iter().any(|&side| side > 2048)
+}
+
+/// Loads the part of a block that lies in one tile, and returns a block around what has changed.
+#[inline(always)]
+fn load_part(
+    tile: &mut Tile,
+    part: &Overlap,
+    width: usize,
+    fill: &impl Fn(Range<usize>, &mut [f32]),
+) -> Option<Block> {
+    // When rows arrive in order, a tile gets its last row on its own, from the next band of rows.
+    let only_row = part.rows(width).next().filter(|_| part.tile_rows().len() == 1).map(|row| row.0);
+    let new_row = only_row.filter(|run| count_missing(&tile.heights[run.clone()]) == run.len());
+    let (was_empty, mut old) = (tile.missing == SAMPLES, [MISSING; SIDE]);
+    let changed = part.change(
+        width,
+        #[inline(always)]
+        |in_tile, in_block| {
+            let (old, new) = (&mut old[..in_tile.len()], &mut tile.heights[in_tile]);
+            if !was_empty {
+                old.copy_from_slice(new);
+            }
+            fill(in_block, new);
+            differing(old, new)
+        },
+    );
+    match new_row {
+        Some(run) => tile.summarize_new(run),
+        None => tile.summarize(),
+    }
+    changed
 }
 
 impl Tiles {
@@ -75,27 +108,23 @@ impl Tiles {
         }
     }
 
-    /// Sets the authored height of each sample in a block, from its index in the block. Existing
-    /// edits stay on top.
-    pub(super) fn load(&mut self, block: Block, height: impl Fn(usize) -> f32) -> Touched {
+    /// Sets the authored heights of a block. `fill` must write the heights for a range of indices
+    /// in the block. Existing edits stay on top.
+    pub(super) fn load(
+        &mut self,
+        block: Block,
+        fill: impl Fn(Range<usize>, &mut [f32]),
+    ) -> Touched {
         let (width, elsewhere) = (block.size[0], self.elsewhere());
+        let simd = Simd::best().for_short_bursts();
         let load_tile = |overlap: Overlap| {
-            let tile = self.authored.get_mut(overlap.tile, || Tile::level(elsewhere));
-            let changed = overlap.change(width, |in_tile, in_block| {
-                let new = &mut [0.0; SIDE][..in_tile.len()];
-                new.iter_mut().zip(in_block).for_each(|(new, index)| *new = height(index));
-                overwrite(&mut tile.heights[in_tile], new)
+            let tile = self.authored.get_mut(overlap.tile, || self.blank.clone());
+            let changed = with_lanes!(simd, lanes => {
+                vectorized!(lanes, load_part(tile, &overlap, width, &fill))
             });
-            tile.range = range_of(&tile.heights);
-            tile.is_whole =
-                !tile.heights.iter().fold(false, |any, &height| any | is_missing(height));
             if self.edited.get(overlap.tile).is_some() {
-                let edited = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone());
-                for (run, _) in overlap.rows(width) {
-                    let edits = &mut [SampleEdit::NONE; SIDE][..run.len()];
-                    edited.get(run.clone(), edits);
-                    edited.set(run, edits, &tile.heights);
-                }
+                let edited = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone().into());
+                overlap.rows(width).for_each(|(run, _)| edited.rebase(run, &tile.heights));
             }
             if tile.heights.iter().all(|height| height.to_bits() == elsewhere.to_bits()) {
                 self.authored.remove(overlap.tile);
@@ -115,7 +144,7 @@ impl Tiles {
                 return None;
             }
             let authored = &self.authored.get(overlap.tile).unwrap_or(&self.blank).heights;
-            let tile = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone());
+            let tile = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone().into());
             tile.make_room(new_rows(), authored);
             let changed =
                 overlap.change(width, |run, in_block| tile.set(run, &edits[in_block], authored));
@@ -209,9 +238,9 @@ impl Tiles {
 
     pub(super) fn is_loaded(&self, block: Block) -> bool {
         let lacks = |overlap: Overlap| {
-            let Tile { heights, is_whole, .. } = self.authored_tile(overlap.tile);
+            let Tile { heights, missing, .. } = self.authored_tile(overlap.tile);
             let mut rows = overlap.rows(block.size[0]);
-            !is_whole && rows.any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
+            *missing > 0 && rows.any(|(in_tile, _)| heights[in_tile].iter().any(|&h| is_missing(h)))
         };
         if is_missing(self.elsewhere()) || !is_vast(block) {
             return !Overlap::to_read(block).any(lacks);

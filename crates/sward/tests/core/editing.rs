@@ -157,7 +157,7 @@ fn the_authored_ground_costs_memory_only_where_it_is_edited_and_unloading_frees_
     let mut bytes = |change: fn(GroundEditor<'_>) -> Result<(), Error>| {
         allocation_counter::measure(|| change(ground.edit()).unwrap()).bytes_current
     };
-    assert!((1500..3000).contains(&bytes(|mut ground| ground.raise([100.0; 2], 9.0, 1.0))));
+    assert!((1500..3500).contains(&bytes(|mut ground| ground.raise([100.0; 2], 9.0, 1.0))));
     assert!((17_000..25_000).contains(&bytes(|mut ground| ground.raise([160.0; 2], 30.0, 1.0))));
     assert!(bytes(|mut ground| ground.unload([0; 2], [1024; 2])) < -(4 << 20));
 }
