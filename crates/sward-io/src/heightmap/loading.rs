@@ -3,12 +3,20 @@
 use sward::{Ground, limits};
 
 use super::raster::Header;
+use super::run::Run;
 use super::{HeightRange, HeightmapDef};
+use crate::image::Window;
 
 /// Rows are loaded this many at a time, so that loading needs little more memory than the ground.
-pub(crate) const BAND_ROWS: u32 = 128;
+/// It is the side of the ground's tiles, so one band fills a row of tiles.
+pub(crate) const BAND_ROWS: u32 = 64;
+
+fn is_out(meters: &f32) -> bool {
+    meters.abs() > limits::HEIGHT as f32
+}
 
 /// How a file's values become meters.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Scale {
     values: [f64; 2],
     meters: [f64; 2],
@@ -49,67 +57,116 @@ impl Scale {
     }
 
     /// Says which of a run of values, if any, is no height.
-    pub(super) fn check(
-        &self,
-        [column, row]: [u32; 2],
-        values: &[f64],
-        meters: &[f32],
-    ) -> Result<(), String> {
-        let is_out = |meters: &f32| meters.abs() > limits::HEIGHT as f32;
+    fn check(&self, [column, row]: [u32; 2], run: &Run<'_>, meters: &[f32]) -> Result<(), String> {
         if !meters.iter().fold(false, |any, meters| any | is_out(meters)) {
             return Ok(());
         }
         let at = meters.iter().position(is_out).unwrap_or(0);
-        let (column, value) = (column + at as u32, values[at]);
+        let (column, value) = (column + at as u32, run.value(at));
         Err(format!("the sample at column {column}, row {row} is {value}, {}", self.advice))
+    }
+}
+
+/// The meters of every integer that a file can have.
+struct MetersTable {
+    scale: Scale,
+    lowest: f64,
+    meters: Box<[f32; 1 << 16]>,
+    /// Whether all of them are valid heights.
+    is_in_range: bool,
+}
+
+impl MetersTable {
+    fn new(scale: Scale, lowest: f64) -> Self {
+        let meters = (0..1 << 16).map(|step| scale.meters(lowest + f64::from(step)) as f32);
+        let meters = Vec::from_iter(meters);
+        let is_in_range = !meters.iter().any(is_out);
+        let meters = meters.try_into().expect("it has an entry for each step");
+        Self { scale, lowest, meters, is_in_range }
+    }
+
+    fn look_up(&self, steps: &[u16], meters: &mut [f32]) {
+        let table = &*self.meters;
+        meters.iter_mut().zip(steps).for_each(|(meters, &step)| *meters = table[usize::from(step)]);
+    }
+}
+
+/// Converts runs to meters. It looks integers up in a table, which saves a division for each.
+#[derive(Default)]
+pub(super) struct Converter(Option<MetersTable>);
+
+impl Converter {
+    /// It fails if a value is no height. `first` is the run's first column and row in its file, for
+    /// that message.
+    pub(super) fn convert(
+        &mut self,
+        scale: &Scale,
+        first: [u32; 2],
+        run: &Run<'_>,
+        meters: &mut [f32],
+    ) -> Result<(), String> {
+        match run {
+            Run::Values(values) => {
+                let pairs = meters.iter_mut().zip(&**values);
+                pairs.for_each(|(meters, &value)| *meters = scale.meters(value) as f32);
+            }
+            Run::Integers { lowest, steps } => {
+                self.0.take_if(|table| (&table.scale, table.lowest) != (scale, *lowest));
+                let table = self.0.get_or_insert_with(|| MetersTable::new(*scale, *lowest));
+                table.look_up(steps, meters);
+                if table.is_in_range {
+                    return Ok(());
+                }
+            }
+        }
+        scale.check(first, run, meters)
     }
 }
 
 /// Gathers runs that lie one under the other, or one over the other, and loads them as one.
 pub(super) struct Bands {
     ground: Ground,
+    /// Room for `BAND_ROWS` runs. A run's place in it is its row modulo that number.
     heights: Vec<f32>,
-    columns: usize,
-    /// Where the first and the last run start.
-    ends: [[u32; 2]; 2],
+    /// The columns and rows of the runs that are not loaded yet.
+    waiting: Window,
 }
 
 impl Bands {
     pub(super) fn new(ground: Ground) -> Self {
-        Self { ground, heights: Vec::new(), columns: 0, ends: [[0; 2]; 2] }
+        Self { ground, heights: Vec::new(), waiting: Window::default() }
     }
 
-    /// Returns the run as it was stored.
+    /// Adds a run of `count` samples, and returns the memory into which its heights must be written.
     pub(super) fn add(
         &mut self,
-        at @ [column, row]: [u32; 2],
-        heights: impl ExactSizeIterator<Item = f32>,
-    ) -> Result<&[f32], sward::Error> {
-        let [[left, first], [_, last]] = self.ends;
-        let goes_on = (column, heights.len()) == (left, self.columns)
-            && row.abs_diff(last) == 1
-            && (last.abs_diff(first) + 1..BAND_ROWS).contains(&row.abs_diff(first));
-        if !goes_on || self.heights.is_empty() {
+        [column, row]: [u32; 2],
+        count: usize,
+    ) -> Result<&mut [f32], sward::Error> {
+        let (columns, [known, rows]) = (column..column + count as u32, &mut self.waiting);
+        let is_next = row == rows.end || row + 1 == rows.start;
+        if columns == *known && is_next && row / BAND_ROWS == rows.start / BAND_ROWS {
+            *rows = rows.start.min(row)..rows.end.max(row + 1);
+        } else {
             self.flush()?;
-            (self.columns, self.ends[0]) = (heights.len(), at);
+            self.waiting = [columns, row..row + 1];
         }
-        self.ends[1] = at;
-        self.heights.extend(heights);
-        Ok(&self.heights[self.heights.len() - self.columns..])
+        let start = (row % BAND_ROWS) as usize * count;
+        if self.heights.len() < start + count {
+            self.heights.resize(start + count, 0.0);
+        }
+        Ok(&mut self.heights[start..start + count])
     }
 
     fn flush(&mut self) -> Result<(), sward::Error> {
-        let [[column, first], [_, last]] = self.ends;
-        if self.heights.is_empty() {
+        let [columns, rows] = &self.waiting;
+        if columns.is_empty() {
             return Ok(());
-        } else if last < first {
-            self.heights.reverse();
-            self.heights.chunks_mut(self.columns).for_each(<[f32]>::reverse);
         }
-        let corner = [column as i32, first.min(last) as i32];
-        self.ground.edit().load_heights_and_holes(corner, self.columns as u32, &self.heights)?;
-        self.heights.clear();
-        Ok(())
+        let start = (rows.start % BAND_ROWS) as usize * columns.len();
+        let heights = &self.heights[start..][..rows.len() * columns.len()];
+        let corner = [columns.start as i32, rows.start as i32];
+        self.ground.edit().load_heights_and_holes(corner, columns.len() as u32, heights)
     }
 
     pub(super) fn finish(mut self) -> Result<Ground, sward::Error> {

@@ -10,6 +10,7 @@ mod metadata;
 mod overlaps;
 mod raster;
 mod resampling;
+mod run;
 mod tiles;
 mod values;
 
@@ -25,9 +26,10 @@ use crate::files::fault::Fault;
 use crate::files::storage::Storage;
 use crate::image::Window;
 use crate::{Diagnostic, Error};
-use loading::{Bands, Scale};
+use loading::{Bands, Converter, Scale};
 use overlaps::Overlaps;
 use raster::{Header, Request};
+use run::Run;
 use tiles::Tile;
 
 /// A heightmap whose headers have been read and checked: a PNG, a RAW file, an EXR, a GeoTIFF, an
@@ -191,8 +193,9 @@ impl Heightmap {
     /// with its first column and its row from the top left, in any order.
     #[doc(hidden)]
     pub fn read_values(&mut self, mut take: impl FnMut([u32; 2], &[f64])) -> Result<(), Error> {
-        self.read(&mut |_, at, values| {
-            take(at, values);
+        let mut buffer = Vec::new();
+        self.read(&mut |_, at, run| {
+            take(at, run.into_values(&mut buffer));
             Ok(())
         })
     }
@@ -200,28 +203,29 @@ impl Heightmap {
     /// `take` gets each run's tile too.
     fn read(
         &mut self,
-        take: &mut impl FnMut(usize, [u32; 2], &[f64]) -> Result<(), Fault>,
+        take: &mut impl FnMut(usize, [u32; 2], Run<'_>) -> Result<(), Fault>,
     ) -> Result<(), Error> {
         let [left, top] = self.window.each_ref().map(|range| range.start);
         for (tile, windows) in tiles::parts(&self.tiles, &self.window) {
-            let mut sink = |[column, row]: [u32; 2], values: &mut [f64]| {
-                take(tile.unwrap_or(0), [column - left, row - top], values)
+            let mut sink = |[column, row]: [u32; 2], run: Run<'_>| {
+                take(tile.unwrap_or(0), [column - left, row - top], run)
             };
             let warning = match tile {
                 Some(index) => {
                     let request =
                         Request { storage: &self.storage, path: &self.path, def: &self.def };
                     let mut overlaps = Overlaps::new(request, &self.tiles[index..], &self.window);
-                    values::read(request, &self.tiles[index], &windows, &mut |first, run| {
-                        overlaps.fill(first, run).map_err(Fault::quoting)?;
+                    values::read(request, &self.tiles[index], &windows, &mut |first, mut run| {
+                        overlaps.fill(first, &mut run).map_err(Fault::quoting)?;
                         sink(first, run)
                     })?
                 }
                 None => {
                     for [columns, rows] in &windows {
                         let mut holes = vec![f64::NAN; columns.len()];
-                        let given =
-                            rows.clone().try_for_each(|row| sink([columns.start, row], &mut holes));
+                        let given = rows.clone().try_for_each(|row| {
+                            sink([columns.start, row], Run::Values(&mut holes))
+                        });
                         given.map_err(|fault| fault.in_file(&self.path))?;
                     }
                     let [column, row] = windows[0].each_ref().map(|range| range.start);
@@ -285,10 +289,10 @@ impl Heightmap {
     ) -> Result<Ground, Error> {
         let (mut bands, [left, top]) =
             (Bands::new(ground), self.window.each_ref().map(|range| range.start));
-        self.read(&mut |tile, at, values| {
-            let meters =
-                bands.add(at, values.iter().map(|&value| scales[tile].meters(value) as f32))?;
-            Ok(scales[tile].check([left + at[0], top + at[1]], values, meters)?)
+        let mut converter = Converter::default();
+        self.read(&mut |tile, at, run| {
+            let meters = bands.add(at, run.len())?;
+            Ok(converter.convert(&scales[tile], [left + at[0], top + at[1]], &run, meters)?)
         })?;
         let ground = bands.finish().map_err(|error| Error::in_file(&self.path, error))?;
         if ground.height_range().is_none() {

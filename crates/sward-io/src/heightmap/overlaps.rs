@@ -2,6 +2,7 @@
 //! was reprojected has a rim of no-data, which its neighbors cover.
 
 use super::raster::Request;
+use super::run::Run;
 use super::tiles::Tile;
 use super::values;
 use crate::Error;
@@ -32,7 +33,9 @@ impl<'a> Overlaps<'a> {
         Self { request, own, all: later.iter().filter_map(overlap).collect() }
     }
 
-    pub(super) fn fill(&mut self, [first, row]: [u32; 2], run: &mut [f64]) -> Result<(), Error> {
+    pub(super) fn fill(&mut self, [first, row]: [u32; 2], run: &mut Run<'_>) -> Result<(), Error> {
+        // A run of integers has no holes.
+        let Run::Values(run) = run else { return Ok(()) };
         for Overlap { tile, window, values } in &mut self.all {
             let [columns, rows] = &*window;
             let shared = columns.start.max(first)..columns.end.min(first + run.len() as u32);
@@ -61,7 +64,9 @@ impl<'a> Overlaps<'a> {
 
 fn read(request: Request<'_>, tile: &Tile, window: &Window) -> Result<Vec<f64>, Error> {
     let mut all = vec![f64::NAN; window[0].len() * window[1].len()];
+    let mut buffer = Vec::new();
     values::read(request, tile, std::slice::from_ref(window), &mut |first, run| {
+        let run = run.into_values(&mut buffer);
         all[index_in(window, first)..][..run.len()].copy_from_slice(run);
         Ok(())
     })?;

@@ -89,9 +89,9 @@ pub(super) fn resample(
         }
         lines.drain(..reach.start() - first);
         first = *reach.start();
-        let heights =
-            (0..columns as usize).map(|column| down.height(row, |at| lines[at - first][column]));
-        bands.add([0, row], heights)?;
+        for (column, height) in bands.add([0, row], columns as usize)?.iter_mut().enumerate() {
+            *height = down.height(row, |at| lines[at - first][column]);
+        }
     }
     bands.finish()
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::raster::{Request, Sink};
+use super::run::Run;
 use super::tiles::Tile;
 use super::{Encoding, HeightmapDef, formats};
 use crate::Error;
@@ -34,6 +35,18 @@ impl Voids {
             black: if def.encoding == Some(Encoding::TerrainRgb) { -10_000.0 } else { f64::NAN },
             met: (0.0, 0),
         }
+    }
+
+    /// Whether a run may have a value that means no-data. If this is false, it certainly has none.
+    fn may_be_in(&self, run: &Run<'_>) -> bool {
+        let Run::Integers { lowest, steps } = run else { return true };
+        let may_be_between = |ends: [u16; 2]| {
+            let [low, high] = ends.map(|step| lowest + f64::from(step));
+            (low as f32..=high as f32).contains(&(self.named as f32))
+                || (self.takes_usual && low <= USUAL_VOIDS[0])
+        };
+        let widened = |[low, high]: [u16; 2], &step: &u16| [low.min(step), high.max(step)];
+        may_be_between([0, u16::MAX]) && may_be_between(steps.iter().fold([u16::MAX, 0], widened))
     }
 
     fn blank(&mut self, values: &mut [f64]) {
@@ -78,8 +91,8 @@ pub(super) fn read(
     let columns = if is_mirrored { width - columns.end..width - columns.start } else { columns };
     let rows = if tile.header.is_bottom_up { height - rows.end..height - rows.start } else { rows };
 
-    let (mut voids, mut given) = (Voids::new(tile, request.def), 0);
-    let mut place = |[column, row]: [u32; 2], values: &mut [f64]| {
+    let (mut voids, mut given, mut buffer) = (Voids::new(tile, request.def), 0, Vec::new());
+    let mut place = |[column, row]: [u32; 2], mut values: Run<'_>| {
         let row = top + if tile.header.is_bottom_up { height - 1 - row } else { row };
         let column = if is_mirrored { width - column - values.len() as u32 } else { column };
         if is_mirrored {
@@ -89,8 +102,12 @@ pub(super) fn read(
         for [columns, _] in windows.iter().filter(|[_, rows]| rows.contains(&row)) {
             let (from, to) = (start.max(columns.start), end.min(columns.end));
             if from < to {
-                let run = &mut values[(from - start) as usize..(to - start) as usize];
-                voids.blank(run);
+                let mut run = values.part((from - start) as usize..(to - start) as usize);
+                if voids.may_be_in(&run) {
+                    let values = run.into_values(&mut buffer);
+                    voids.blank(values);
+                    run = Run::Values(values);
+                }
                 given += run.len() as u64;
                 sink([from, row], run)?;
             }

@@ -35,6 +35,20 @@ impl Pixels<'_> {
             false => self.bytes[at].into(),
         }
     }
+
+    /// Copies one [channel](Self::channel) of every pixel.
+    pub(crate) fn copy_channel(&self, index: usize, values: &mut [u16]) {
+        // Plain grays get loops of their own, which compile to SIMD.
+        let values = values.iter_mut();
+        match (self.channels, self.top) {
+            (1, u16::MAX) => {
+                let pairs = values.zip(self.bytes.as_chunks().0);
+                pairs.for_each(|(value, &bytes)| *value = u16::from_be_bytes(bytes));
+            }
+            (1, 255) => values.zip(self.bytes).for_each(|(value, &byte)| *value = byte.into()),
+            _ => values.zip(0..).for_each(|(value, column)| *value = self.channel(column, index)),
+        }
+    }
 }
 
 fn unreadable(error: png::DecodingError) -> String {

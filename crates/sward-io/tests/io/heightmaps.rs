@@ -1,6 +1,6 @@
 use png::{BitDepth, ColorType};
 use sward::Ground;
-use sward_io::{HeightRange, Heightmap, HeightmapDef};
+use sward_io::{HeightRange, Heightmap, HeightmapDef, SampleType};
 
 use crate::write;
 
@@ -52,6 +52,34 @@ fn a_tall_narrow_image_keeps_its_rows_across_bands() {
     let ground =
         read(&png([3, 700], ColorType::Grayscale, BitDepth::Sixteen, &pixels), None).unwrap();
     assert_eq!(heights(&ground), values.into_iter().map(f32::from).collect::<Vec<_>>());
+}
+
+#[test]
+fn every_16_bit_value_gets_the_nearest_float_to_its_exact_meters() {
+    // Each value is there once, and the last rows repeat the first ones.
+    let (size, [low, high]) = ([260, 257], [-431.7, 8848.86]);
+    let values = Vec::from_iter((0..size[0] * size[1]).map(|at| at as u16));
+    let meters = |value: &u16| (low + (high - low) * (f64::from(*value) / 65_535.0)) as f32;
+    let bytes = |of: fn(u16) -> [u8; 2]| Vec::from_iter(values.iter().copied().flat_map(of));
+    let image = png(size, ColorType::Grayscale, BitDepth::Sixteen, &bytes(u16::to_be_bytes));
+    let signed = bytes(|value| ((i32::from(value) - 32_768) as i16).to_le_bytes());
+    let files = [
+        ("land.png", image, None),
+        ("land.raw", bytes(u16::to_le_bytes), Some(SampleType::U16)),
+        ("signed.raw", signed, Some(SampleType::I16)),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes, sample_type) in files {
+        let mut def = HeightmapDef::default();
+        (def.spacing, def.height) = (Some([1.0; 2]), Some(HeightRange::Meters([low, high])));
+        (def.sample_type, def.size) = (sample_type, sample_type.map(|_| size));
+        // Only a few rows have this value, so the others take another path to the ground.
+        def.no_data = Some(if sample_type == Some(SampleType::I16) { -2768.0 } else { 30_000.0 });
+        let ground = Heightmap::open(write(&folder, name, &bytes), def).unwrap().ground().unwrap();
+        let found = ground.heights([0; 2], size).unwrap().into_iter();
+        let expected = values.iter().map(|value| (*value != 30_000).then(|| meters(value)));
+        assert!(found.map(|height| Some(height).filter(|h| !h.is_nan())).eq(expected), "{name}");
+    }
 }
 
 /// A gray 8-bit PNG with any header, around one stored deflate block.

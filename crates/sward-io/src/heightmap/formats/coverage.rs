@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::files::fault::Fault;
 use crate::heightmap::metadata::sidecars;
 use crate::heightmap::raster::{Raster, Request, Sink};
+use crate::heightmap::run::Run;
 use crate::image::{Colors, Page, Tiff, Window, index_in};
 
 /// Makes holes of some of a run's values.
@@ -91,9 +92,11 @@ pub(super) fn masked(
         .map_err(|fault| unreadable(&path, fault))?;
     let decode = move |window: &Window, sink: &mut Sink<'_>| {
         let holes = mask.holes(channel, window).map_err(|fault| unreadable(&path, fault))?;
-        decode(window, &mut |[column, row], values| {
+        let mut buffer = Vec::new();
+        decode(window, &mut |[column, row], run| {
+            let values = run.into_values(&mut buffer);
             blank(values, |at| holes.has(column + at as u32, row));
-            sink([column, row], values)
+            sink([column, row], Run::Values(values))
         })
     };
     Ok(Raster { header, decode: Box::new(decode) })

@@ -6,11 +6,14 @@ use crate::files::fault::Fault;
 use crate::files::storage::{Opened, Stream, extension};
 use crate::heightmap::metadata::sidecars::Sidecar;
 use crate::heightmap::raster::{Decode, Header, Raster, Request, Sink};
+use crate::heightmap::run::Run;
 use crate::heightmap::{ByteOrder, SampleType};
 use crate::image::{Numbers, Window};
 
 /// How many times rougher one byte order must be than the other, to be called noise.
 const NOISE: f64 = 3.0;
+/// Whole rows are read from the file about this many bytes at a time.
+const READ_BYTES: usize = 1 << 16;
 
 impl SampleType {
     fn bytes(self) -> usize {
@@ -21,29 +24,45 @@ impl SampleType {
         }
     }
 
-    fn read(self, order: ByteOrder, bytes: &[u8], values: &mut Vec<f64>) {
-        fn each<const N: usize>(
+    /// Converts the bytes of some samples.
+    fn read<'a>(self, order: ByteOrder, bytes: &[u8], buffers: &'a mut RunBuffers) -> Run<'a> {
+        fn each<const N: usize, T>(
             order: ByteOrder,
             bytes: &[u8],
-            values: &mut Vec<f64>,
-            from_little: impl Fn([u8; N]) -> f64,
+            all: &mut Vec<T>,
+            from_little: impl Fn([u8; N]) -> T,
         ) {
             let samples = bytes.as_chunks::<N>().0.iter();
+            all.clear();
             match order {
-                ByteOrder::Little => values.extend(samples.map(|&sample| from_little(sample))),
-                ByteOrder::Big => values.extend(
+                ByteOrder::Little => all.extend(samples.map(|&sample| from_little(sample))),
+                ByteOrder::Big => all.extend(
                     samples.map(|sample| from_little(std::array::from_fn(|at| sample[N - 1 - at]))),
                 ),
             }
         }
-        values.clear();
+        let RunBuffers { values, steps } = buffers;
         match self {
-            Self::U8 => each(order, bytes, values, |[byte]| byte.into()),
-            Self::U16 => each(order, bytes, values, |bytes| u16::from_le_bytes(bytes).into()),
-            Self::I16 => each(order, bytes, values, |bytes| i16::from_le_bytes(bytes).into()),
-            Self::F32 => each(order, bytes, values, |bytes| f32::from_le_bytes(bytes).into()),
+            Self::U8 => each(order, bytes, steps, |[byte]| byte.into()),
+            Self::U16 => each(order, bytes, steps, u16::from_le_bytes),
+            Self::I16 => {
+                each(order, bytes, steps, |two| i16::from_le_bytes(two).abs_diff(i16::MIN))
+            }
+            Self::F32 => each(order, bytes, values, |four| f32::from_le_bytes(four).into()),
+        }
+        match self {
+            Self::U8 | Self::U16 => Run::Integers { lowest: 0.0, steps },
+            Self::I16 => Run::Integers { lowest: i16::MIN.into(), steps },
+            Self::F32 => Run::Values(values),
         }
     }
+}
+
+/// The memory for a run of either form.
+#[derive(Default)]
+struct RunBuffers {
+    values: Vec<f64>,
+    steps: Vec<u16>,
 }
 
 /// What Unreal's JSON sidecar says: the size, and the bits in a sample.
@@ -90,30 +109,41 @@ fn layout(
     }
 }
 
-/// How much neighbors differ along some rows, little-endian and big-endian.
+/// How much a run looks like noise.
+fn roughness_of(run: Run<'_>) -> f64 {
+    match run {
+        // With their bytes turned around, floats are of every magnitude, or too small for any.
+        Run::Values(values) => {
+            let is_wild = |value: &&f64| {
+                [1e-46..1e-12, 1e9..1e37].iter().any(|wild| wild.contains(&value.abs()))
+            };
+            values.iter().filter(is_wild).count() as f64
+        }
+        // The root keeps a cliff or the edge of a void from outweighing the rest. Its 256ths are
+        // summed as integers, because that compiles to SIMD.
+        Run::Integers { steps, .. } => {
+            let roots =
+                steps.iter().zip(&steps[1..]).map(|(a, b)| f32::from(a.abs_diff(*b)).sqrt());
+            // Adding 2^15 rounds a root to 256ths, and leaves those in the float's lowest bits.
+            let parts = roots.map(|root| u64::from((root + 32_768.0).to_bits() & 0x1_ffff));
+            parts.sum::<u64>() as f64 / 256.0
+        }
+    }
+}
+
+/// How much some rows look like noise, little-endian and big-endian.
 fn roughness(
     file: &mut dyn Stream,
     sample: SampleType,
     [columns, rows]: [u32; 2],
 ) -> Result<[f64; 2], Fault> {
-    let (mut sums, mut values) = ([0.0; 2], Vec::new());
+    let (mut sums, mut buffers) = ([0.0; 2], RunBuffers::default());
     let mut bytes = vec![0; sample.bytes() * columns as usize];
     for row in (0..rows).step_by(rows.div_ceil(64) as usize) {
         file.seek(SeekFrom::Start(u64::from(row) * bytes.len() as u64))?;
         file.read_exact(&mut bytes)?;
         for (sum, order) in sums.iter_mut().zip([ByteOrder::Little, ByteOrder::Big]) {
-            sample.read(order, &bytes, &mut values);
-            *sum += match sample {
-                // Turned around, floats are of every magnitude, or too small for any.
-                SampleType::F32 => {
-                    let is_wild = |value: &&f64| {
-                        [1e-46..1e-12, 1e9..1e37].iter().any(|wild| wild.contains(&value.abs()))
-                    };
-                    values.iter().filter(is_wild).count() as f64
-                }
-                // The root keeps a cliff or the edge of a void from outweighing the rest.
-                _ => values.windows(2).map(|pair| (pair[0] - pair[1]).abs().sqrt()).sum(),
-            };
+            *sum += roughness_of(sample.read(order, &bytes, &mut buffers));
         }
     }
     Ok(sums)
@@ -179,13 +209,18 @@ pub(super) fn decoder(
     order: ByteOrder,
 ) -> Decode {
     Box::new(move |[columns, rows]: &Window, sink: &mut Sink<'_>| {
-        let (mut bytes, mut values) = (vec![0; sample.bytes() * columns.len()], Vec::new());
-        for row in rows.clone() {
-            let first = u64::from(row) * u64::from(width) + u64::from(columns.start);
+        let row_bytes = sample.bytes() * columns.len();
+        let at_once =
+            if columns.len() == width as usize { READ_BYTES.div_ceil(row_bytes) } else { 1 };
+        let (mut bytes, mut buffers) = (Vec::new(), RunBuffers::default());
+        for top in rows.clone().step_by(at_once) {
+            let first = u64::from(top) * u64::from(width) + u64::from(columns.start);
+            bytes.resize(row_bytes * at_once.min((rows.end - top) as usize), 0);
             file.seek(SeekFrom::Start(first * sample.bytes() as u64))?;
             file.read_exact(&mut bytes)?;
-            sample.read(order, &bytes, &mut values);
-            sink([columns.start, row], &mut values)?;
+            for (row, bytes) in (top..).zip(bytes.chunks(row_bytes)) {
+                sink([columns.start, row], sample.read(order, bytes, &mut buffers))?;
+            }
         }
         Ok(())
     })
