@@ -10,6 +10,7 @@ DefinitionsCarryTextAndArrays();
 FailuresAreExceptions();
 AJobSystemGrowsTheWorld();
 AFrameMakesNoGarbage();
+ATaskSavesASnapshot();
 
 static void Expect(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
 {
@@ -97,6 +98,17 @@ void AJobSystemGrowsTheWorld()
         Parallel.ForEach(tasks, task => task.Run());
     }
     Expect(world.IsSettled() && world.Stats().Instances > 10_000);
+}
+
+void ATaskSavesASnapshot()
+{
+    using var world = SwardWorld.FromFile(new SwardWorldDef(), file);
+    world.Raise(new SwardVec2(5, 5), 4, -2);
+    var expected = world.Save().ToArray();
+    using var snapshot = world.Snapshot();
+    var saving = Task.Run(() => snapshot.Bytes().ToArray());
+    world.Raise(new SwardVec2(5, 5), 9, 3);
+    Expect(saving.Result.SequenceEqual(expected) && !world.Save().SequenceEqual(expected));
 }
 
 void AFrameMakesNoGarbage()

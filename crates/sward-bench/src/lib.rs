@@ -16,6 +16,7 @@ mod plain_loop;
 mod rendering;
 mod report;
 mod revising;
+mod saving;
 mod soak;
 mod streaming;
 mod tenfold;
@@ -29,7 +30,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 21] = [
+pub const RACES: [Part; 24] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -49,15 +50,19 @@ pub const RACES: [Part; 21] = [
     Part("expanding", drawing::expanding, [1_000_000, 4000]),
     Part("syncing", drawing::syncing, [2_000_000, 4000]),
     Part("render", rendering::run, [36, 1]),
+    Part("saving", saving::saves, [20_000, 500]),
+    Part("snapshots", saving::snapshots_of_groups, [1_000_000, 2000]),
+    Part("deltas", saving::felling_deltas, [3000, 100]),
     Part("loading", loading::run, [16_385, 1025]),
     Part("shader", wind::instructions::run, [1, 1]),
 ];
 
 /// The parts that need the counting allocator.
-pub const COUNTED: [Part; 5] = [
+pub const COUNTED: [Part; 6] = [
     Part("walking", streaming::walking, [4000, 50]),
     Part("teleporting", streaming::teleporting, [50, 2]),
     Part("follow_memory", following::scale::memory, [1, 1]),
+    Part("dig_memory", saving::memory, [20_000, 500]),
     Part("wind", wind::advancing::run, [9, 1]),
     Part("soak", soak::run, [1_000_000, 1000]),
 ];

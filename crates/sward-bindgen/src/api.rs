@@ -61,8 +61,9 @@ pub(crate) struct Api {
 ///
 /// A prefix must come before any shorter prefix that it starts with. A handle must come after those
 /// that its methods take or return, because the C++ classes are declared in this order.
-pub(crate) const HANDLES: [(&str, &str); 3] = [
+pub(crate) const HANDLES: [(&str, &str); 4] = [
     ("SwardWorldFile", "sward_world_file_"),
+    ("SwardSaveSnapshot", "sward_save_snapshot_"),
     ("SwardWorld", "sward_world_"),
     ("SwardDrawSet", "sward_draw_set_"),
 ];

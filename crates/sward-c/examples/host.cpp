@@ -49,7 +49,7 @@ bool play(const char *path) {
     def.makes_deltas = true;
     auto server = sward::World::from_file(def, file);
     auto client = sward::World::from_file(sward::world_def(), file);
-    client.load(server.save());
+    client.load(server.snapshot().bytes());
 
     const auto player = server.add_viewer(sward::viewer_def());
     SwardArea glade{};

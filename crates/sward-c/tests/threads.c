@@ -62,7 +62,49 @@ static void *query(void *world) {
     return NULL;
 }
 
+static void *make_save(void *snapshot) {
+    const uint8_t *bytes = NULL;
+    size_t count = 0;
+    OK(sward_save_snapshot_bytes(snapshot, &bytes, &count));
+    return NULL;
+}
+
+static void other_threads_save_a_snapshot_while_play_goes_on(void) {
+    SwardViewerId viewer = 0;
+    SwardWorld *world = forest(&viewer);
+    SwardSaveSnapshot *snapshot = NULL;
+    const uint8_t *expected = NULL, *bytes = NULL;
+    size_t expected_count = 0, count = 0;
+    OK(sward_world_raise(world, (SwardVec2){5, 5}, 4, -2));
+    const uint64_t digest = digest_of(world);
+    OK(sward_world_save(world, &expected, &expected_count));
+    OK(sward_world_snapshot(world, &snapshot));
+    pthread_t threads[2];
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        EXPECT(pthread_create(&threads[i], NULL, make_save, snapshot) == 0);
+    }
+    OK(sward_world_raise(world, (SwardVec2){5, 5}, 9, 3));
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        EXPECT(pthread_join(threads[i], NULL) == 0);
+    }
+    OK(sward_save_snapshot_bytes(snapshot, &bytes, &count));
+    EXPECT(count == expected_count && memcmp(bytes, expected, count) == 0);
+    EXPECT(digest_of(world) != digest);
+
+    sward_world_destroy(world);
+    world = forest(&viewer);
+    const char *path = "../../../target/hosts/snapshot.save";
+    FAILS(SWARD_ERROR_FILE, "cannot be written", sward_save_snapshot_write(snapshot, "no/such/folder"));
+    OK(sward_save_snapshot_write(snapshot, path));
+    OK(sward_world_load_save(world, path));
+    EXPECT(digest_of(world) == digest);
+    sward_save_snapshot_destroy(snapshot);
+    sward_save_snapshot_destroy(NULL);
+    sward_world_destroy(world);
+}
+
 void test_threads(void) {
+    other_threads_save_a_snapshot_while_play_goes_on();
     only_the_hosts_tasks_grow_and_they_outlive_their_world();
     SwardViewerId viewer = 0;
     SwardWorld *world = forest(&viewer);

@@ -42,9 +42,9 @@ pub use mesh::{
     MeshDef, MeshFile, MeshFit, MeshWind, Pivot, WindColors, model_to_glb, parse_wind_profile,
 };
 pub use placed_csv::{PlacedCsv, read_placed_csv};
-#[cfg(not(target_family = "wasm"))]
-pub use play::save::write_save;
 pub use play::save::{load_save, read_save_removals, read_save_summary};
+#[cfg(not(target_family = "wasm"))]
+pub use play::save::{write_save, write_snapshot};
 pub use play::script::{Brush, Script, Step};
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile, world_schema};

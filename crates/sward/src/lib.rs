@@ -74,5 +74,5 @@ pub use wind::{
 };
 pub use world::{
     Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PreparedGroup,
-    RegionId, Removal, SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
+    RegionId, Removal, SaveSnapshot, SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
 };

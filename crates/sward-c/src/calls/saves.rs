@@ -1,9 +1,12 @@
 //! Saves and multiplayer.
 
 use std::mem::MaybeUninit;
+use std::sync::OnceLock;
 
-use crate::abi::{ArrayOut, Outcome, SwardResult, Text, answer, array, lines, text};
-use crate::handles::{SwardWorld, change, read};
+use crate::abi::{
+    ArrayOut, Outcome, SwardResult, Text, answer, array, call, dispose, lines, present, text,
+};
+use crate::handles::{SwardSaveSnapshot, SwardWorld, change, read};
 use crate::types::{SwardRegion, region_of};
 
 fn keep_warnings(own: &mut SwardWorld, warnings: &[impl ToString]) -> Outcome {
@@ -57,6 +60,50 @@ pub extern "C" fn sward_world_load_save(world: Option<&mut SwardWorld>, path: Te
         let warnings = sward_io::load_save(&mut own.world, named!(text, path))?;
         keep_warnings(own, &warnings)
     })
+}
+
+/// Takes a snapshot of everything that play has changed, so that another thread can make a save
+/// from it while the game goes on. Unlike `sward_world_save`, this is quick however much has been
+/// played.
+/// `out` receives the snapshot. Free it with `sward_save_snapshot_destroy`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_snapshot(
+    world: Option<&SwardWorld>,
+    out: Option<&mut MaybeUninit<Box<SwardSaveSnapshot>>>,
+) -> SwardResult {
+    let boxed = |snapshot| Box::new(SwardSaveSnapshot { snapshot, bytes: OnceLock::new() });
+    read(world, |own| answer(out, || Ok(boxed(own.world.snapshot()))))
+}
+
+/// Makes the save that `sward_world_save` would have made when the snapshot was taken. This is the
+/// slow part of saving, so call it on another thread.
+/// `out` receives the bytes, which are valid until the snapshot is destroyed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_save_snapshot_bytes(
+    snapshot: Option<&SwardSaveSnapshot>,
+    out: Option<&mut MaybeUninit<*const u8>>,
+    out_count: Option<&mut MaybeUninit<usize>>,
+) -> SwardResult {
+    call(|| {
+        let SwardSaveSnapshot { snapshot, bytes } = named!(present, snapshot);
+        ArrayOut::new(out, out_count)?.set(bytes.get_or_init(|| snapshot.to_bytes()))
+    })
+}
+
+/// Writes a snapshot to a file as a save, which `sward_world_load_save` can load. An existing file
+/// is replaced only once the new one is complete.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_save_snapshot_write(
+    snapshot: Option<&SwardSaveSnapshot>,
+    path: Text,
+) -> SwardResult {
+    call(|| Ok(sward_io::write_snapshot(&named!(present, snapshot).snapshot, named!(text, path))?))
+}
+
+/// Frees a snapshot. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_save_snapshot_destroy(snapshot: Option<Box<SwardSaveSnapshot>>) {
+    dispose(snapshot);
 }
 
 /// Collects what play has changed since you last called this. A server sends each delta to every

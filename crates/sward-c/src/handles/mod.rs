@@ -1,7 +1,8 @@
 //! The opaque types that C owns through a pointer, and frees with a `_destroy` call.
 
 mod draw_set;
+mod save_snapshot;
 mod world;
 mod world_file;
 
-pub(crate) use self::{draw_set::*, world::*, world_file::*};
+pub(crate) use self::{draw_set::*, save_snapshot::*, world::*, world_file::*};

@@ -13,6 +13,13 @@ const MOST_MEBIBYTES: u64 = 4096;
 /// one is complete.
 #[cfg(not(target_family = "wasm"))]
 pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
+    write_snapshot(&world.snapshot(), path)
+}
+
+/// Like [`write_save`], but from a [snapshot](World::snapshot), so that another thread can write the
+/// file while the game goes on.
+#[cfg(not(target_family = "wasm"))]
+pub fn write_snapshot(snapshot: &sward::SaveSnapshot, path: impl AsRef<Path>) -> Result<(), Error> {
     use std::io::Write;
 
     use atomic_write_file::AtomicWriteFile;
@@ -21,7 +28,7 @@ pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
     // Through a link, it is the file behind it that is replaced.
     let file = AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
     let written =
-        file.and_then(|mut file| file.write_all(&world.save()).and_then(|()| file.commit()));
+        file.and_then(|mut file| file.write_all(&snapshot.to_bytes()).and_then(|()| file.commit()));
     written.map_err(|error| Error::in_file(path, format!("cannot be written: {error}")))
 }
 

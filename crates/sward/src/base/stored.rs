@@ -205,6 +205,16 @@ pub(crate) fn take_signed(bytes: &mut &[u8]) -> Option<i32> {
     Some((folded >> 1) as i32 ^ -((folded & 1) as i32))
 }
 
+/// Writes a list whose count is a varint, so that an empty list takes one byte.
+pub(crate) fn put_short_list<T: Stored>(values: &[T], bytes: &mut Vec<u8>) {
+    put_varint(values.len() as u64, bytes);
+    values.iter().for_each(|value| value.put(bytes));
+}
+
+pub(crate) fn take_short_list<T: Stored>(bytes: &mut &[u8]) -> Option<Vec<T>> {
+    (0..take_varint(bytes)?).map(|_| T::take(bytes)).collect()
+}
+
 /// Run-length encoding: writes a run of equal values as its length and then the value. An empty run
 /// takes no bytes.
 pub(crate) fn put_run(length: usize, value: &impl Stored, bytes: &mut Vec<u8>) {
@@ -255,9 +265,18 @@ pub(crate) fn seal(format: &Format, value: &impl Stored) -> Vec<u8> {
 /// The reverse of [`seal`]. The error says whether the format, the version, the checksum or the
 /// value is wrong.
 pub(crate) fn unseal<T: Stored>(
-    Format { mark, version, what }: &Format,
+    format: &Format,
     bytes: &[u8],
     is_valid: impl Fn(&T) -> bool,
+) -> Result<T, Error> {
+    unseal_with(format, bytes, |body| T::take(body).filter(is_valid))
+}
+
+/// Like [`unseal`], with a function that reads the value and returns `None` if it is not valid.
+pub(crate) fn unseal_with<T>(
+    Format { mark, version, what }: &Format,
+    bytes: &[u8],
+    take: impl FnOnce(&mut &[u8]) -> Option<T>,
 ) -> Result<T, Error> {
     let cause = match (bytes.strip_prefix(mark).map(<[u8]>::first), bytes.split_last_chunk()) {
         (None, _) => format!("it is not a {what} of Sward's"),
@@ -268,7 +287,7 @@ pub(crate) fn unseal<T: Stored>(
             if Hash::new().bytes(sealed).finish().to_le_bytes() == *hash =>
         {
             let mut body = body;
-            match T::take(&mut body).filter(|value| body.is_empty() && is_valid(value)) {
+            match take(&mut body).filter(|_| body.is_empty()) {
                 Some(value) => return Ok(value),
                 None => "it holds values that Sward never writes".to_owned(),
             }

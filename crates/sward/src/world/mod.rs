@@ -25,6 +25,7 @@ pub use found::Found;
 pub use ids::{KeepOutId, RegionId, ViewerId, ZoneId};
 pub use placed::{Placed, PlacedGroup};
 pub use prepared::PreparedGroup;
+pub use saving::snapshot::SaveSnapshot;
 pub use saving::summary::{SaveSummary, SavedRemoval};
 pub use state::{World, WorldDef};
 
@@ -33,13 +34,17 @@ use colliders::ranges::Colliders;
 use colliders::table::layer_hash;
 use groups::exchanging::SyncScope;
 use placed::{NAME_IS_TAKEN, followed};
-use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey};
+use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey, TouchedCells};
 use play::group_history::{
     GroupHistory, GroupPlay, LevelInstances, Origin, Planting, PutOn, share_a_place,
 };
 use play::marks::{Mark, MarkKind};
 use play::owned_group::{AddedBy, FirstInstances, OwnedGroup, StashedGroup, are_numbered};
 use play::preserved::{EditSheet, MaskGrid, PaintOrigins, Preserved, PreservedEdits, SheetGrid};
-use play::shapes::{Shape, ShapeCounts, ShapeSet};
+use play::shapes::{PlayedShapes, Shape, ShapeCounts, ShapeRecord, ShapeSet};
+use play::short_names::{short_name, stands_for};
 use saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
+use saving::group_names::name_to_send;
 use saving::records::{DELTA, Delta, LevelHash, SAVE, Save};
+use saving::second_format::{SECOND_DELTA, read_second_delta};
+use saving::shaping::Grids;

@@ -75,7 +75,7 @@ impl Default for WorldDef {
 /// ```
 pub struct World {
     /// The rules without their zones and keep-outs, which are in the next two fields.
-    pub(super) rules: Rules,
+    pub(super) rules: Arc<Rules>,
     pub(super) zones: ShapeSet<Zone>,
     pub(super) keep_outs: ShapeSet<KeepOut>,
     /// The paint and the layers' removals, with a spatial index of the zones and keep-outs. After a
@@ -99,6 +99,8 @@ pub struct World {
     pub(super) histories: SharedMap<String, GroupHistory>,
     /// The level's groups that play has removed, by name.
     pub(super) stashed: BTreeMap<String, StashedGroup>,
+    /// The long names of groups, by the short form that deltas have for them.
+    pub(super) long_names: BTreeMap<String, String>,
     pub(super) preserved: Preserved,
     pub(super) colliders: Colliders,
     pub(super) delta_log: DeltaLog,

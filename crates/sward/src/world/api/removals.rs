@@ -6,7 +6,6 @@ use std::sync::Arc;
 use crate::base::Check;
 use crate::math::Rect;
 use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
-use crate::world::RecordKey;
 use crate::{Area, Error, Layers, Pattern, PlacedGroup, PlacedId, Transform, World, limits};
 
 /// An instance that has been removed.
@@ -182,7 +181,7 @@ impl World {
             if new != old {
                 let new = (!new.is_empty()).then_some(new);
                 self.overlays.removed.set(identity, plan.layer.key(), key, new);
-                self.delta_log.note(RecordKey::CellSet(identity, key));
+                self.delta_log.note_cells(identity, key, &cells);
                 self.stream.set_removals(&self.overlays, identity, [key].into_iter(), now);
             }
         }

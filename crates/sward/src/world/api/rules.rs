@@ -11,7 +11,7 @@ use crate::{Error, Layer, Mask, Mesh, Rules, World};
 impl World {
     /// Returns a copy of the current rules, with the zones and keep-outs as play has left them.
     pub fn rules(&self) -> Rules {
-        let mut rules = self.rules.clone();
+        let mut rules = Rules::clone(&self.rules);
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
         rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
         rules
@@ -72,7 +72,7 @@ impl World {
 
     /// Applies a change to the rules. The change cannot touch the zones or the keep-outs.
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
-        let mut rules = self.rules.clone();
+        let mut rules = Rules::clone(&self.rules);
         edit(&mut rules);
         self.install(rules, false)
     }
@@ -84,7 +84,7 @@ impl World {
         let defs = self.placed_defs(&rules)?;
         let (zones, keep_outs) = (take(&mut rules.zones), take(&mut rules.keep_outs));
         self.stream.set_rules(&rules, &self.overlays, self.clock.now())?;
-        self.rules = rules;
+        self.rules = rules.into();
         if with_shapes {
             self.zones.replace(zones, &mut self.overlays);
             self.keep_outs.replace(keep_outs, &mut self.overlays);

@@ -3,10 +3,10 @@
 use crate::base::{Check, stored};
 use crate::math::Rect;
 use crate::world::{
-    DELTA, Delta, DeltaLog, DeltaPosition, FIRST_DELTA, FIRST_SAVE, GroupHistory, LevelHash, SAVE,
-    Save, read_save,
+    DELTA, Delta, DeltaLog, DeltaPosition, FIRST_DELTA, FIRST_SAVE, Grids, GroupHistory, LevelHash,
+    SECOND_DELTA, Save, name_to_send, read_save, read_second_delta,
 };
-use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, World};
+use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, SaveSnapshot, World};
 
 /// # Saves and multiplayer
 ///
@@ -17,6 +17,9 @@ use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, World};
 impl World {
     /// Returns everything that play has changed, as bytes. A client that joins late loads such a
     /// save from the server, and then continues with the next delta.
+    ///
+    /// It takes time in proportion to how much has been played. To save without stalling a frame,
+    /// use [`snapshot`](Self::snapshot).
     ///
     /// ```
     /// # use sward::*;
@@ -32,23 +35,39 @@ impl World {
     /// # Ok::<(), sward::Error>(())
     /// ```
     pub fn save(&self) -> Vec<u8> {
-        let orders = self.wind.as_ref().map_or(0, |wind| wind.logged_commands() as u32);
+        self.snapshot().to_bytes()
+    }
+
+    /// Takes a snapshot of everything that play has changed, from which any thread can make a
+    /// [`save`](Self::save) while the game goes on. The snapshot shares the world's memory, so this
+    /// call is quick however much has been played.
+    ///
+    /// ```
+    /// # use sward::*;
+    /// # let ground = Ground::flat(Default::default(), 0.0)?;
+    /// # let mut world = World::new(Rules::new(7), ground, WorldDef::default())?;
+    /// let (snapshot, expected) = (world.snapshot(), world.save());
+    /// let saving = std::thread::spawn(move || snapshot.to_bytes());
+    /// world.ground_mut().raise([0.0, 0.0], 4.0, -1.0)?;
+    /// assert_eq!(saving.join().unwrap(), expected);
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn snapshot(&self) -> SaveSnapshot {
+        let commands = self.wind.as_ref().map_or(0, |wind| wind.logged_commands() as u32);
         let mut position = self.delta_log.position;
-        position.commands_had = position.commands_had.wrapping_add(orders);
-        let (shaping, grids) = self.shaping_records(self.shaped());
-        let groups = self.histories.keys().map(|name| (name.clone(), self.history_to_save(name)));
-        let wind = self.wind.as_ref().map(|wind| wind.snapshot_for_peers());
-        let save = Save {
+        position.commands_had = position.commands_had.wrapping_add(commands);
+        SaveSnapshot {
             position,
             seconds: self.seconds,
-            rules_hash: self.rules.existence_hash(),
-            ground: self.edit_sheets(),
-            shaping,
-            grids,
-            groups: groups.collect(),
-            wind: wind.or_else(|| self.preserved.wind.clone()),
-        };
-        stored::seal(&SAVE, &save)
+            rules: self.rules.clone(),
+            ground: self.ground.clone(),
+            zones: self.zones.played(),
+            keep_outs: self.keep_outs.played(),
+            overlays: self.overlays.clone(),
+            histories: self.histories.clone(),
+            wind: self.wind.clone(),
+            preserved: self.preserved.clone(),
+        }
     }
 
     /// Replaces everything that play has changed with a [`save`](Self::save), clears the ground's
@@ -69,7 +88,7 @@ impl World {
             (Some(_), None) => warn("the save has no wind, so this world's goes on as it is"),
             (None, Some(snapshot)) => {
                 warn("the save has wind, but this world has none; it is kept");
-                self.preserved.wind = Some(snapshot);
+                self.preserved.wind = Some(snapshot.into());
             }
             (None, None) => self.preserved.wind = None,
         }
@@ -80,6 +99,9 @@ impl World {
         let has_play = !(ground.is_empty() && shaping.paint.is_empty() && shaping.cells.is_empty())
             || groups.values().any(GroupHistory::has_play);
         (self.seconds, self.histories) = (seconds, groups.into_iter().collect());
+        for name in Vec::from_iter(self.histories.keys().cloned()) {
+            self.received_group_name(name);
+        }
         self.load_edits(ground, &mut check);
         self.forget_shaping(&shaping);
         self.apply_shaping(shaping, &grids, &mut check);
@@ -107,21 +129,23 @@ impl World {
         let Some(keys) = self.delta_log.unsent.as_mut().map(std::mem::take) else {
             return Check::refuse("makes_deltas", "this world was started without `makes_deltas`");
         };
+        let cells = std::mem::take(&mut self.delta_log.unsent_cells);
         let blocks = self.ground.take_unsent();
         let wind = self.wind.as_mut().map(|wind| wind.take_command_log()).unwrap_or_default();
-        if keys.is_empty() && blocks.is_empty() && wind.is_empty() {
+        if keys.is_empty() && cells.is_empty() && blocks.is_empty() && wind.is_empty() {
             return Ok(None);
         }
-        let groups = self.group_changes(&keys);
-        let (shaping, grids) = self.shaping_records(keys.into_iter());
+        let (shaping, level) = (self.shaping_records(&keys), self.level_hash());
+        let groups = self.group_changes(&keys).into_iter();
         let delta = Delta {
             number: self.delta_log.position.number.wrapping_add(1),
             chain: self.delta_log.position.chain,
-            level: LevelHash::of(self.rules.seed, &self.ground),
+            level,
             patches: self.ground.whole_patches(blocks),
+            grids: Grids::of(&shaping, &self.preserved),
             shaping,
-            grids,
-            groups,
+            layers: self.layer_changes(cells),
+            groups: groups.map(|(name, change)| (name_to_send(&name, &change), change)).collect(),
             wind,
         };
         let bytes = stored::seal(&DELTA, &delta);
@@ -133,11 +157,8 @@ impl World {
     /// returns [`Error::DeltaOutOfOrder`] for any delta but the next one, and [`Error::Invalid`]
     /// for a delta from a world with another seed or ground.
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
-        let Delta { number, chain, level, patches, shaping, grids, groups, wind } =
-            match FIRST_DELTA.opens(delta) {
-                true => self.read_first_delta(delta)?,
-                false => stored::unseal(&DELTA, delta, Delta::is_valid)?,
-            };
+        let Delta { number, chain, level, patches, shaping, grids, layers, groups, wind } =
+            self.read_delta(delta)?;
         let is_next = |at: &DeltaPosition| (number, chain) == (at.number.wrapping_add(1), at.chain);
         let position = self.delta_log.after_load.filter(is_next).unwrap_or(self.delta_log.position);
         if self.delta_log.makes_deltas() {
@@ -146,7 +167,7 @@ impl World {
         } else if !is_next(&position) {
             let expected = position.number.wrapping_add(1);
             return Err(Error::DeltaOutOfOrder { expected, found: number });
-        } else if !level.may_be(LevelHash::of(self.rules.seed, &self.ground))
+        } else if !level.may_be(self.level_hash())
             || !self.ground.on_other_heights(&patches).is_empty()
         {
             let cause = "the delta is refused: its world has another seed or ground";
@@ -156,7 +177,10 @@ impl World {
         let mut check = Check::default();
         patches.iter().for_each(|patch| self.ground.apply_patch(patch));
         self.apply_shaping(shaping, &grids, &mut check);
+        let (removals, grids) = self.records_after(layers);
+        self.apply_shaping(removals, &grids, &mut check);
         for (name, change) in groups {
+            let name = self.received_group_name(name);
             self.change_group(&name, change, &mut check);
         }
         if let Some(own) = &mut self.wind {
@@ -168,6 +192,21 @@ impl World {
         self.delta_log.has_played = true;
         (self.delta_log.position, self.delta_log.after_load) = (position.after(delta), None);
         Ok(check.problems)
+    }
+
+    /// Reads a delta of any format.
+    fn read_delta(&self, bytes: &[u8]) -> Result<Delta, Error> {
+        if FIRST_DELTA.opens(bytes) {
+            self.read_first_delta(bytes)
+        } else if SECOND_DELTA.opens(bytes) {
+            read_second_delta(bytes)
+        } else {
+            stored::unseal(&DELTA, bytes, Delta::is_valid)
+        }
+    }
+
+    fn level_hash(&mut self) -> LevelHash {
+        LevelHash::of(self.rules.seed, &self.ground, self.delta_log.spot_check(&self.ground))
     }
 
     /// Returns a hash of everything that stands in a region, which two machines can compare to

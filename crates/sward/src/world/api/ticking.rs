@@ -19,7 +19,7 @@ impl World {
     pub fn new(rules: Rules, mut ground: Ground, def: WorldDef) -> Result<Self, Error> {
         let WorldDef { workers, budget, simd, clock, wind, makes_deltas } = def;
         let mut world = Self {
-            rules: Rules::default(),
+            rules: Default::default(),
             zones: ShapeSet::default(),
             keep_outs: ShapeSet::default(),
             overlays: Overlays::default(),
@@ -32,6 +32,7 @@ impl World {
             names: BTreeMap::new(),
             histories: SharedMap::default(),
             stashed: BTreeMap::new(),
+            long_names: Default::default(),
             preserved: Preserved::default(),
             colliders: Colliders::default(),
             delta_log: DeltaLog::new(makes_deltas, &mut ground),

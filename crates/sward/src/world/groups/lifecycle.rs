@@ -94,6 +94,7 @@ impl World {
     pub(crate) fn insert_group(&mut self, owned: OwnedGroup) -> PlacedId {
         let name = owned.def.name.clone();
         let id = PlacedId(self.placed.insert(owned));
+        self.learn_group_name(&name);
         self.names.insert(name, id);
         self.placed_index.insert(id, &FixedRect::default());
         id

@@ -1,20 +1,19 @@
 //! Tracks what has changed since the last delta, and how far a world is in the sequence of deltas.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Ground;
 use crate::base::Hash;
+use crate::scatter::CellSet;
 use crate::world::Mark;
 
-/// Identifies one record of a save or a delta.
+/// Identifies one record of a delta.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RecordKey {
     Zone(u64),
     KeepOut(u64),
     /// A tile of paint: the mask's identity, and the tile.
     Paint(u64, [i32; 2]),
-    /// The removed cells of a chunk: the layer's cell identity, and the chunk.
-    CellSet(u64, [i32; 2]),
     /// The whole history of a group name.
     Group(String),
     /// One part of a play: the group's name, the play's index in its history, and the part.
@@ -27,6 +26,9 @@ pub(crate) enum GroupPart {
     Felled(u64),
     Mark(Mark),
 }
+
+/// The cells that play has removed or brought back, by their layer's cell identity and their chunk.
+pub(crate) type TouchedCells = BTreeMap<u64, BTreeMap<[i32; 2], CellSet>>;
 
 /// How far a world is in the sequence of deltas.
 #[derive(Clone, Copy, Default)]
@@ -58,6 +60,10 @@ pub(crate) struct DeltaLog {
     /// The records that have changed since the last delta. It is `None` if the world makes no
     /// deltas.
     pub(crate) unsent: Option<BTreeSet<RecordKey>>,
+    /// The cells that have been touched since the last delta, if the world makes deltas.
+    pub(crate) unsent_cells: TouchedCells,
+    /// The last spot check of the ground, and the stamp of the authored ground that it is for.
+    spot_check: Option<(u64, Option<u32>)>,
     /// Whether anything has been painted, removed or planted, or a save or a delta has been
     /// applied.
     pub(crate) has_played: bool,
@@ -76,8 +82,24 @@ impl DeltaLog {
     pub(crate) fn note(&mut self, key: RecordKey) {
         // The other records do not count, because a host also changes them while it sets up a
         // level.
-        self.has_played |=
-            matches!(key, RecordKey::Paint(..) | RecordKey::CellSet(..) | RecordKey::GroupPart(..));
+        self.has_played |= matches!(key, RecordKey::Paint(..) | RecordKey::GroupPart(..));
         self.unsent.as_mut().map(|keys| keys.insert(key));
+    }
+
+    /// Records that some cells of a chunk have been removed or brought back.
+    pub(crate) fn note_cells(&mut self, identity: u64, key: [i32; 2], cells: &CellSet) {
+        self.has_played = true;
+        if self.makes_deltas() {
+            let touched = self.unsent_cells.entry(identity).or_default().entry(key).or_default();
+            *touched = touched.union(cells);
+        }
+    }
+
+    /// Returns [`Ground::spot_check`], which is computed again only after the authored ground has
+    /// changed.
+    pub(crate) fn spot_check(&mut self, ground: &Ground) -> Option<u32> {
+        let stamp = ground.authored_stamp();
+        self.spot_check.take_if(|(checked, _)| *checked != stamp);
+        self.spot_check.get_or_insert_with(|| (stamp, ground.spot_check())).1
     }
 }

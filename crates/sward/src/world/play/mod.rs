@@ -6,3 +6,4 @@ pub(crate) mod marks;
 pub(crate) mod owned_group;
 pub(crate) mod preserved;
 pub(crate) mod shapes;
+pub(crate) mod short_names;

@@ -1,17 +1,18 @@
 //! What a world keeps only so that it can write it to the next save.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::ground::EditPatch;
 use crate::{Ground, GroundDef};
 
 /// Saved data that does not fit this world as it is, or that only tools need.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Preserved {
-    pub(crate) edits: Option<PreservedEdits>,
+    pub(crate) edits: Option<Arc<PreservedEdits>>,
     pub(crate) paint: PaintOrigins,
     /// The wind's snapshot from a loaded save, if this world has no wind.
-    pub(crate) wind: Option<Vec<u8>>,
+    pub(crate) wind: Option<Arc<[u8]>>,
     /// Whether each layer's grid is hexagonal, by cell identity. A tool needs this to list the ids
     /// of a save's removals without a world.
     pub(crate) hexagonal: BTreeMap<u64, bool>,
@@ -41,7 +42,7 @@ pub(crate) enum SheetGrid {
 
 /// Which grid each mask's paint was made on. Both maps are by the identity of a mask, which covers
 /// its name and its grid.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PaintOrigins {
     pub(crate) grids: BTreeMap<u64, MaskGrid>,
     /// For paint that is a resampled copy, the identity of the original paint.

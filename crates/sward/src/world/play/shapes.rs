@@ -3,11 +3,11 @@
 //! Shapes have no names that last from one run to the next. So a save identifies a shape by a hash
 //! of its contents, its *identity*, and stores how many copies of it there are.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Check, Handle, Slab};
+use crate::base::{Check, Handle, SharedMap, Slab};
 use crate::rules::check_zone;
 use crate::scatter::Overlays;
 use crate::{Error, KeepOut, Zone, limits};
@@ -72,7 +72,12 @@ impl ShapeCounts {
     }
 }
 
+/// How many copies of a zone or keep-out play has left and how many the rules have, and the shape
+/// itself.
+pub(crate) type ShapeRecord<T> = ([u32; 2], Option<T>);
+
 /// What play has done to one shape. A change of the rules leaves `counts` as they are.
+#[derive(Clone)]
 struct PlayedShape<T> {
     counts: ShapeCounts,
     /// How many copies the current rules have.
@@ -81,17 +86,55 @@ struct PlayedShape<T> {
     shape: Option<T>,
 }
 
+impl<T: Clone> PlayedShape<T> {
+    fn record(&self) -> ShapeRecord<T> {
+        let ShapeCounts { left, authored } = self.counts;
+        ([left as u32, authored as u32], self.shape.clone().filter(|_| left > 0))
+    }
+}
+
+/// The shapes whose count play has changed, by their identity. A clone is a snapshot, and shares
+/// their memory.
+#[derive(Clone)]
+pub(crate) struct PlayedShapes<T>(SharedMap<u64, Arc<PlayedShape<T>>>);
+
+impl<T: Clone> PlayedShapes<T> {
+    fn get(&self, identity: u64) -> Option<&PlayedShape<T>> {
+        self.0.get(&identity).map(Arc::as_ref)
+    }
+
+    fn set(&mut self, identity: u64, played: Option<PlayedShape<T>>) {
+        match played {
+            Some(played) => self.0.insert(identity, Arc::new(played)),
+            None => self.0.remove(&identity),
+        };
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (u64, &PlayedShape<T>)> {
+        self.0.iter().map(|(&identity, played)| (identity, &**played))
+    }
+
+    /// Lists what a save stores for each shape.
+    pub(crate) fn records(&self) -> impl Iterator<Item = (u64, ShapeRecord<T>)> {
+        self.iter().map(|(identity, played)| (identity, played.record()))
+    }
+}
+
 /// All the zones, or all the keep-outs. Each method that changes them also updates their spatial
 /// index in the overlays.
 pub(crate) struct ShapeSet<T> {
     all: Slab<T>,
     by_identity: FxHashMap<u64, Vec<Handle>>,
-    played: BTreeMap<u64, PlayedShape<T>>,
+    played: PlayedShapes<T>,
 }
 
 impl<T> Default for ShapeSet<T> {
     fn default() -> Self {
-        Self { all: Slab::default(), by_identity: FxHashMap::default(), played: BTreeMap::new() }
+        Self {
+            all: Slab::default(),
+            by_identity: FxHashMap::default(),
+            played: PlayedShapes(Default::default()),
+        }
     }
 }
 
@@ -108,24 +151,20 @@ impl<T: Shape> ShapeSet<T> {
 
     /// Returns how many copies of a shape the rules have.
     pub(crate) fn authored(&self, identity: u64) -> usize {
-        self.played.get(&identity).map_or_else(|| self.copies(identity).0, |played| played.in_rules)
+        self.played.get(identity).map_or_else(|| self.copies(identity).0, |played| played.in_rules)
     }
 
-    /// Returns what a save stores for a shape: its counts, and the shape itself if play has left
+    /// Returns what a delta stores for a shape: its counts, and the shape itself if play has left
     /// any.
-    pub(crate) fn record(&self, identity: u64) -> (ShapeCounts, Option<&T>) {
+    pub(crate) fn record(&self, identity: u64) -> ShapeRecord<T> {
         let (count, shape) = self.copies(identity);
-        match self.played.get(&identity) {
-            Some(PlayedShape { counts, shape, .. }) => {
-                (*counts, shape.as_ref().filter(|_| counts.left > 0))
-            }
-            None => (ShapeCounts { left: count, authored: count }, shape),
-        }
+        let unplayed = || ([count as u32; 2], shape.cloned());
+        self.played.get(identity).map_or_else(unplayed, PlayedShape::record)
     }
 
-    /// Lists the identities of the shapes whose count play has changed.
-    pub(crate) fn played(&self) -> impl Iterator<Item = u64> {
-        self.played.keys().copied()
+    /// Returns a snapshot of the shapes whose count play has changed.
+    pub(crate) fn played(&self) -> PlayedShapes<T> {
+        self.played.clone()
     }
 
     fn check(shape: &T, total: usize) -> Result<(), Error> {
@@ -160,12 +199,10 @@ impl<T: Shape> ShapeSet<T> {
     /// Records that play has changed a shape's count from `before`, and returns its identity.
     fn note(&mut self, shape: &T, before: usize) -> u64 {
         let identity = shape.identity();
-        let in_rules = self.played.remove(&identity).map_or(before, |played| played.in_rules);
+        let in_rules = self.played.get(identity).map_or(before, |played| played.in_rules);
         let counts = ShapeCounts { left: self.copies(identity).0, authored: in_rules };
-        if counts.left != in_rules {
-            let shape = Some(shape.clone());
-            self.played.insert(identity, PlayedShape { counts, in_rules, shape });
-        }
+        let played = || PlayedShape { counts, in_rules, shape: Some(shape.clone()) };
+        self.played.set(identity, (counts.left != in_rules).then(played));
         identity
     }
 
@@ -238,23 +275,21 @@ impl<T: Shape> ShapeSet<T> {
         overlays: &mut Overlays,
     ) -> usize {
         let (in_rules, (present, own)) = (self.authored(identity), self.copies(identity));
-        let shape = shape.or(own.cloned());
-        let earlier = self.played.remove(&identity).and_then(|played| played.shape);
-        let (shape, wanted) = (shape.or(earlier), counts.under(in_rules));
+        let earlier = self.played.get(identity).and_then(|played| played.shape.as_ref());
+        let (shape, wanted) = (shape.or_else(|| own.or(earlier).cloned()), counts.under(in_rules));
         let room = (limits::ZONES + present).saturating_sub(self.all.len());
         let count = wanted.min(limits::COPIES.min(room).max(in_rules));
         self.set_count(identity, count, shape.as_ref(), overlays);
-        if counts.left != counts.authored {
-            self.played.insert(identity, PlayedShape { counts, in_rules, shape });
-        }
+        let played = PlayedShape { counts, in_rules, shape };
+        self.played.set(identity, (counts.left != counts.authored).then_some(played));
         wanted - count
     }
 
     /// Undoes all play, except on the identities for which `stays` is true.
     pub(crate) fn reset(&mut self, stays: impl Fn(&u64) -> bool, overlays: &mut Overlays) {
-        let undone = Vec::from_iter(self.played.extract_if(.., |identity, _| !stays(identity)));
-        for (identity, PlayedShape { in_rules, shape, .. }) in undone {
-            self.set_count(identity, in_rules, shape.as_ref(), overlays);
+        for (identity, played) in self.played().iter().filter(|(identity, _)| !stays(identity)) {
+            self.played.set(identity, None);
+            self.set_count(identity, played.in_rules, played.shape.as_ref(), overlays);
         }
     }
 
@@ -265,27 +300,26 @@ impl<T: Shape> ShapeSet<T> {
         for shape in shapes {
             let identity = shape.identity();
             let count = *listed.entry(identity).and_modify(|count| *count += 1).or_insert(1);
-            if let Some(played) = self.played.get_mut(&identity) {
-                played.shape = Some(shape);
+            if let Some(played) = self.played.get(identity) {
+                self.played.set(identity, Some(PlayedShape { shape: Some(shape), ..*played }));
             } else if self.copies(identity).0 < count {
                 self.set_count(identity, count, Some(&shape), overlays);
             }
         }
         let listed = |identity: &u64| listed.get(identity).copied().unwrap_or(0);
-        let unplayed = self.by_identity.keys().filter(|known| !self.played.contains_key(known));
+        let unplayed = self.by_identity.keys().filter(|&&known| self.played.get(known).is_none());
         for identity in Vec::from_iter(unplayed.copied()) {
             self.set_count(identity, listed(&identity), None, overlays);
         }
-        let mut played = std::mem::take(&mut self.played);
-        for (identity, PlayedShape { counts, in_rules, shape }) in &mut played {
+        for (identity, played) in self.played().iter() {
             // If the count is the same as the world has, these are its own rules handed back, with
             // the play already in them.
-            if listed(identity) != self.copies(*identity).0 {
-                *in_rules = listed(identity);
-                let count = counts.under(*in_rules).min(limits::COPIES.max(*in_rules));
-                self.set_count(*identity, count, shape.as_ref(), overlays);
+            let in_rules = listed(&identity);
+            if in_rules != self.copies(identity).0 {
+                let count = played.counts.under(in_rules).min(limits::COPIES.max(in_rules));
+                self.set_count(identity, count, played.shape.as_ref(), overlays);
+                self.played.set(identity, Some(PlayedShape { in_rules, ..played.clone() }));
             }
         }
-        self.played = played;
     }
 }

@@ -3,6 +3,8 @@
 //! A save has one *sheet* of edits for each grid that the player has edited on, oldest first. A
 //! sheet that does not fit the ground is shown as well as possible, and is saved again unchanged.
 
+use std::sync::Arc;
+
 use crate::base::stored::{
     Stored, put_run, put_varint, stored_fields, stored_variants, take_runs, take_varint,
 };
@@ -137,19 +139,18 @@ impl EditSheet {
     }
 }
 
-impl World {
-    pub(crate) fn edit_sheets(&self) -> Vec<EditSheet> {
-        let (mut sheets, patches) = match &self.preserved.edits {
-            Some(PreservedEdits { sheets, shown }) => {
-                (sheets.clone(), self.ground.patches_over(shown))
-            }
-            None => (Vec::new(), self.ground.patches_over(&self.ground.blank())),
-        };
-        let grid = SheetGrid::Known(self.ground.def());
-        sheets.extend((!patches.is_empty()).then_some(EditSheet { grid, patches }));
-        sheets
-    }
+/// The sheets to save: the preserved ones, and on top of them the edits that were made since.
+pub(super) fn edit_sheets(ground: &Ground, preserved: Option<&PreservedEdits>) -> Vec<EditSheet> {
+    let (mut sheets, patches) = match preserved {
+        Some(PreservedEdits { sheets, shown }) => (sheets.clone(), ground.patches_over(shown)),
+        None => (Vec::new(), ground.patches_over(&ground.blank())),
+    };
+    let grid = SheetGrid::Known(ground.def());
+    sheets.extend((!patches.is_empty()).then_some(EditSheet { grid, patches }));
+    sheets
+}
 
+impl World {
     /// Replaces all the ground's edits with a save's.
     pub(crate) fn load_edits(&mut self, mut sheets: Vec<EditSheet>, check: &mut Check) {
         let ground = &mut self.ground;
@@ -189,6 +190,7 @@ impl World {
         let mut loaded = ground.with_edits_of(&shown);
         own.iter().for_each(|patch| loaded.apply_patch(patch));
         ground.replace_edits(loaded);
-        self.preserved.edits = (!sheets.is_empty()).then_some(PreservedEdits { sheets, shown });
+        self.preserved.edits =
+            (!sheets.is_empty()).then(|| Arc::new(PreservedEdits { sheets, shown }));
     }
 }

@@ -194,9 +194,10 @@ impl World {
         patches.iter_mut().for_each(EditPatch::reset_the_rest);
         // Format 1 identifies its level only by the grid, so the hashes match exactly if the grids
         // do.
-        let mut level = LevelHash::of(self.rules.seed, &self.ground);
+        let mut level = LevelHash::of(self.rules.seed, &self.ground, None);
         level.frame ^= hash ^ grid_hash(&self.ground.def());
-        Ok(Delta { number, chain, level, patches, shaping, grids: Grids::default(), groups, wind })
+        let (grids, layers) = Default::default();
+        Ok(Delta { number, chain, level, patches, shaping, grids, layers, groups, wind })
     }
 
     /// Fills in the ground under instances that were planted over a hole, which format 1 did not

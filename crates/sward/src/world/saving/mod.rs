@@ -4,10 +4,14 @@
 //! rules and the authored ground give. A save has all the records, and a delta has those that
 //! changed since the previous delta. Applying a record twice does no harm.
 
+pub(crate) mod cell_changes;
 pub(crate) mod edits;
 pub(crate) mod first_format;
+pub(crate) mod group_names;
 pub(crate) mod groups;
 pub(crate) mod paint;
 pub(crate) mod records;
+pub(crate) mod second_format;
 pub(crate) mod shaping;
+pub(crate) mod snapshot;
 pub(crate) mod summary;

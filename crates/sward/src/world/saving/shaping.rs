@@ -11,8 +11,10 @@ use crate::base::stored::{
 use crate::scatter::{
     CellSet, Overlays, PAINT_TILE, PaintTile, SparseGrids, UNPAINTED, cell_identity,
 };
-use crate::world::{MaskGrid, Preserved, RecordKey, Shape, ShapeCounts, ShapeSet};
-use crate::{Area, KeepOut, Mask, Pattern, World, Zone, ZoneShape, limits};
+use crate::world::{
+    MaskGrid, Preserved, RecordKey, Shape, ShapeCounts, ShapeRecord, ShapeSet, stands_for,
+};
+use crate::{Area, KeepOut, Layer, Mask, Pattern, World, Zone, ZoneShape, limits};
 
 /// The records of all four. Each map is by the identity of a shape, a mask or a layer's cells.
 #[derive(Default)]
@@ -27,12 +29,8 @@ pub(crate) struct Shaping {
 #[derive(Default)]
 pub(crate) struct Grids {
     pub(crate) hexagonal: Vec<Option<bool>>,
-    masks: Vec<Option<MaskGrid>>,
+    pub(super) masks: Vec<Option<MaskGrid>>,
 }
-
-/// How many copies of a zone or keep-out play has left and how many the rules have, and the shape
-/// itself.
-pub(crate) type ShapeRecord<T> = ([u32; 2], Option<T>);
 
 /// Some tiles of one mask's paint, or some chunks of one layer's removals. A value of `None` means
 /// that the tile or chunk has become empty.
@@ -96,10 +94,15 @@ impl Compact for PaintTile {
 /// Cells are stored as the indices at which a run of removed cells starts or ends.
 impl Compact for CellSet {
     fn put(cells: Option<&Self>, bytes: &mut Vec<u8>) {
-        let has = |number: usize| cells.is_some_and(|cells| cells.has(number));
-        let turns = (0..Self::COUNT)
-            .filter(|&number| has(number) != number.checked_sub(1).is_some_and(has));
-        Ids(turns.map(|number| number as u64).collect()).put(bytes);
+        let (mut turns, mut carry) = (Vec::new(), 0);
+        for (first, &word) in (0..).step_by(64).zip(cells.iter().flat_map(|cells| &cells.0)) {
+            let mut differing = word ^ (word << 1 | std::mem::replace(&mut carry, word >> 63));
+            while differing != 0 {
+                turns.push(first + u64::from(differing.trailing_zeros()));
+                differing &= differing - 1;
+            }
+        }
+        Ids(turns).put(bytes);
     }
     fn take(bytes: &mut &[u8]) -> Option<Option<Self>> {
         let Ids(turns) = Stored::take(bytes)
@@ -166,11 +169,32 @@ impl Shaping {
     pub(crate) fn is_valid(&self) -> bool {
         are_valid(&self.zones) && are_valid(&self.keep_outs)
     }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        let Self { zones, keep_outs, paint, cells } = self;
+        zones.is_empty() && keep_outs.is_empty() && paint.is_empty() && cells.is_empty()
+    }
 }
 
-fn copies<T: Shape>(shapes: &ShapeSet<T>, identity: u64) -> (u64, ShapeRecord<T>) {
-    let (ShapeCounts { left, authored }, shape) = shapes.record(identity);
-    (identity, ([left as u32, authored as u32], shape.cloned()))
+impl Grids {
+    pub(crate) fn of(shaping: &Shaping, Preserved { hexagonal, paint, .. }: &Preserved) -> Self {
+        Self {
+            hexagonal: shaping.cells.keys().map(|key| hexagonal.get(key).copied()).collect(),
+            masks: shaping.paint.keys().map(|key| paint.grids.get(key).copied()).collect(),
+        }
+    }
+}
+
+/// Makes a page with all the values of each grid that has any, and whose identity `is_wanted`.
+pub(super) fn pages_of<T: Clone>(
+    sheets: &SparseGrids<T>,
+    is_wanted: impl Fn(u64) -> bool,
+) -> BTreeMap<u64, Page<T>> {
+    let mut pages = BTreeMap::new();
+    for (identity, key) in sheets.keys().filter(|&(identity, _)| is_wanted(identity)) {
+        copy_value(sheets, identity, key, &mut pages);
+    }
+    pages
 }
 
 fn copy_value<T: Clone>(
@@ -207,39 +231,20 @@ fn apply_copies<T: Shape>(
 }
 
 impl World {
-    /// Lists the keys of all zones, keep-outs, paint and layer removals that differ from the rules.
-    pub(crate) fn shaped(&self) -> impl Iterator<Item = RecordKey> {
-        let copies = &self.preserved.paint.originals;
-        let paint =
-            self.overlays.paint.keys().filter(|(identity, _)| !copies.contains_key(identity));
-        let removed = self.overlays.removed.keys();
-        (self.zones.played().map(RecordKey::Zone))
-            .chain(self.keep_outs.played().map(RecordKey::KeepOut))
-            .chain(paint.map(|(identity, key)| RecordKey::Paint(identity, key)))
-            .chain(removed.map(|(identity, key)| RecordKey::CellSet(identity, key)))
-    }
-
-    pub(crate) fn shaping_records(
-        &self,
-        keys: impl Iterator<Item = RecordKey>,
-    ) -> (Shaping, Grids) {
-        let Overlays { paint, removed, .. } = &self.overlays;
+    /// Returns the records of some zones, keep-outs and tiles of paint, for a delta.
+    pub(crate) fn shaping_records(&self, keys: &BTreeSet<RecordKey>) -> Shaping {
         let mut all = Shaping::default();
         for key in keys {
-            match key {
-                RecordKey::Zone(id) => all.zones.extend([copies(&self.zones, id)]),
-                RecordKey::KeepOut(id) => all.keep_outs.extend([copies(&self.keep_outs, id)]),
-                RecordKey::Paint(id, key) => copy_value(paint, id, key, &mut all.paint),
-                RecordKey::CellSet(id, key) => copy_value(removed, id, key, &mut all.cells),
+            match *key {
+                RecordKey::Zone(id) => all.zones.extend([(id, self.zones.record(id))]),
+                RecordKey::KeepOut(id) => all.keep_outs.extend([(id, self.keep_outs.record(id))]),
+                RecordKey::Paint(id, key) => {
+                    copy_value(&self.overlays.paint, id, key, &mut all.paint);
+                }
                 RecordKey::Group(_) | RecordKey::GroupPart(..) => {}
             }
         }
-        let Preserved { hexagonal, paint, .. } = &self.preserved;
-        let grids = Grids {
-            hexagonal: all.cells.keys().map(|identity| hexagonal.get(identity).copied()).collect(),
-            masks: all.paint.keys().map(|identity| paint.grids.get(identity).copied()).collect(),
-        };
-        (all, grids)
+        all
     }
 
     /// Undoes all paint and layer removals before a load. It also undoes the play on zones and
@@ -309,7 +314,18 @@ impl World {
         }
     }
 
-    pub(crate) fn apply_shaping(&mut self, shaping: Shaping, grids: &Grids, check: &mut Check) {
+    /// Replaces the short form of a layer's key with the key, where the rules have that layer.
+    fn expand_layer_keys(&self, pages: &mut BTreeMap<u64, Page<CellSet>>) {
+        for Page { name, .. } in pages.values_mut().filter(|page| page.name.contains('~')) {
+            let mut keys = self.rules.layers.iter().map(Layer::key);
+            if let Some(key) = keys.find(|key| stands_for(name, key)) {
+                *name = key.into();
+            }
+        }
+    }
+
+    pub(crate) fn apply_shaping(&mut self, mut shaping: Shaping, grids: &Grids, check: &mut Check) {
+        self.expand_layer_keys(&mut shaping.cells);
         self.warn_of_unmatched_shaping(&shaping, check);
         let Shaping { zones, keep_outs, paint, cells } = shaping;
         if !zones.is_empty() || !keep_outs.is_empty() {

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::shaping::ShapeRecord;
 use crate::Error;
 use crate::ground::{EditPatch, TILE};
 use crate::scatter::{CellSet, cell_id};
-use crate::world::{GroupHistory, GroupPlay, MarkKind, Save, read_save};
+use crate::world::{GroupHistory, GroupPlay, MarkKind, Save, ShapeRecord, read_save};
 
 /// Counts of what a [save](crate::World::save) contains, for a load menu or a tool.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod avoiding;
 mod changing;
+mod deltas;
 mod explaining;
 mod felling;
 mod logging;
@@ -10,6 +11,7 @@ mod queries;
 mod revising;
 mod saves;
 mod shaping;
+mod snapshots;
 
 use std::collections::BTreeMap;
 

@@ -245,6 +245,19 @@ fn a_save_and_a_delta_of_format_2_open_whole() {
 }
 
 #[test]
+fn deltas_of_format_3_open_whole() {
+    let mut world = start(&shipped(), true, false);
+    world.add_placed(unsaved("the trees along the old north road", row(&[40.0, 44.0]))).unwrap();
+    assert_eq!(world.apply_delta(include_bytes!("third_format/delta-1.bin")), Ok(Vec::new()));
+    assert_eq!(world.apply_delta(include_bytes!("third_format/delta-2.bin")), Ok(Vec::new()));
+    assert_eq!(xs(&mut world, "the trees along the old north road"), [40.0]);
+    assert_eq!(
+        world.digest(Region::Rect([0.0, 0.0, 128.0, 128.0])).unwrap().to_bits(),
+        0xcf34_c0bc_df8d_4cef
+    );
+}
+
+#[test]
 fn after_any_play_and_any_patches_rolling_back_gives_all_as_it_was() {
     let first = shipped();
     for seed in 0..std::env::var("SWARD_SEEDS").map_or(60, |count| count.parse().unwrap()) {
