@@ -60,6 +60,12 @@ impl Overlap {
         self.in_tile[1]..self.in_tile[1] + self.size[1]
     }
 
+    /// The indices in its tile from its first sample to its last.
+    pub(super) fn indices(&self) -> Range<usize> {
+        let (columns, rows) = (self.columns(), self.tile_rows());
+        rows.start * SIDE + columns.start..(rows.end - 1) * SIDE + columns.end
+    }
+
     /// For each row, its range of indices in the tile, and in a block that is `width` samples wide.
     pub(super) fn rows(&self, width: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         (0..self.size[1]).map(move |row| {

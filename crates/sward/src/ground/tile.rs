@@ -28,9 +28,16 @@ pub(super) fn count_missing(heights: &[f32]) -> usize {
 
 pub(super) const NO_HEIGHTS: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
+/// Lowers a bound to a height, unless that is NaN.
 #[inline(always)]
-pub(super) fn widened([low, high]: [f32; 2], height: f32) -> [f32; 2] {
-    [if height < low { height } else { low }, if height > high { height } else { high }]
+fn lower(low: f32, height: f32) -> f32 {
+    if height < low { height } else { low }
+}
+
+/// Raises a bound to a height, unless that is NaN.
+#[inline(always)]
+fn higher(high: f32, height: f32) -> f32 {
+    if height > high { height } else { high }
 }
 
 #[derive(Clone)]
@@ -44,29 +51,18 @@ pub(super) struct Tile {
 
 impl Tile {
     pub(super) fn level(height: f32) -> Self {
-        let range = widened(NO_HEIGHTS, height);
+        let range = range_of(&[height]);
         Self { range, missing: SAMPLES * usize::from(is_missing(height)), heights: [height; _] }
     }
 
     /// Updates `range` and `missing` after the heights have changed.
     #[inline(always)]
     pub(super) fn summarize(&mut self) {
-        // Many separate ranges let the compiler use SIMD.
-        const RANGES: usize = 32;
-        let (runs, rest) = self.heights.as_chunks::<RANGES>();
-        let (mut lows, mut highs) = ([NO_HEIGHTS[0]; RANGES], [NO_HEIGHTS[1]; RANGES]);
-        for run in runs {
-            for at in 0..RANGES {
-                [lows[at], highs[at]] = widened([lows[at], highs[at]], run[at]);
-            }
-        }
-        let ranges = lows.into_iter().zip(highs).map(<[f32; 2]>::from);
-        self.range = ranges.fold(range_of(rest), joined);
-        self.missing = count_missing(&self.heights);
+        (self.range, self.missing) = (range_of(&self.heights), count_missing(&self.heights));
     }
 
-    /// Like [`summarize`](Self::summarize), after heights have been written only to a run of
-    /// samples that were not loaded.
+    /// Like [`summarize`](Self::summarize), if heights have changed only in a run of which no
+    /// sample was loaded.
     #[inline(always)]
     pub(super) fn summarize_new(&mut self, run: Range<usize>) {
         let new = &self.heights[run];
@@ -85,11 +81,28 @@ pub(super) fn quad_in(heights: &TileHeights, at: usize) -> [[f32; 2]; 2] {
 /// The lowest and the highest of some heights, leaving out the NaNs.
 #[inline(always)]
 pub(super) fn range_of(heights: &[f32]) -> [f32; 2] {
-    heights.iter().copied().fold(NO_HEIGHTS, widened)
+    // Many separate ranges let the compiler use SIMD.
+    const RANGES: usize = 16;
+    let (runs, rest) = heights.as_chunks::<RANGES>();
+    let [mut low, mut high] = NO_HEIGHTS;
+    if !runs.is_empty() {
+        let (mut lows, mut highs) = ([low; RANGES], [high; RANGES]);
+        for run in runs {
+            for at in 0..RANGES {
+                (lows[at], highs[at]) = (lower(lows[at], run[at]), higher(highs[at], run[at]));
+            }
+        }
+        (low, high) = (lows.into_iter().fold(low, lower), highs.into_iter().fold(high, higher));
+    }
+    for &height in rest {
+        (low, high) = (lower(low, height), higher(high, height));
+    }
+    [low, high]
 }
 
+#[inline(always)]
 pub(super) fn joined(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [a[0].min(b[0]), a[1].max(b[1])]
+    [lower(a[0], b[0]), higher(a[1], b[1])]
 }
 
 /// The first and the last index at which two runs of heights have different bits.

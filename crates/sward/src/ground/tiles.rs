@@ -43,10 +43,11 @@ fn load_part(
     width: usize,
     fill: &impl Fn(Range<usize>, &mut [f32]),
 ) -> Option<Block> {
-    // When rows arrive in order, a tile gets its last row on its own, from the next band of rows.
-    let only_row = part.rows(width).next().filter(|_| part.tile_rows().len() == 1).map(|row| row.0);
-    let new_row = only_row.filter(|run| count_missing(&tile.heights[run.clone()]) == run.len());
-    let (was_empty, mut old) = (tile.missing == SAMPLES, [MISSING; SIDE]);
+    // A heightmap is usually loaded row by row into empty tiles, which is worth a shortcut.
+    let run = part.indices();
+    let was_empty =
+        tile.missing == SAMPLES || count_missing(&tile.heights[run.clone()]) == run.len();
+    let mut old = [MISSING; SIDE];
     let changed = part.change(
         width,
         #[inline(always)]
@@ -59,9 +60,10 @@ fn load_part(
             differing(old, new)
         },
     );
-    match new_row {
-        Some(run) => tile.summarize_new(run),
-        None => tile.summarize(),
+    if was_empty {
+        tile.summarize_new(run)
+    } else {
+        tile.summarize()
     }
     changed
 }
