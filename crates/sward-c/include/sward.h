@@ -1769,6 +1769,10 @@ SwardResult sward_world_explain(SwardWorld *world, SwardVec2 at, const char **ou
 
 // ---- Saves and multiplayer ----
 
+// Everything that play had changed in a world at one moment, from which any thread can make a save
+// while the game goes on. It never changes, and may outlive its world.
+typedef struct SwardSaveSnapshot SwardSaveSnapshot;
+
 // Saves everything that play has changed: ground edits, removals, plantings, saved placed groups,
 // zones, keep-outs, painted masks and the wind. Actors and viewers are not saved. A player who
 // joins late loads these bytes too.
@@ -1785,6 +1789,26 @@ SwardResult sward_world_write_save(const SwardWorld *world, const char *path);
 
 // Loads a save from a file, as `sward_world_load` does from bytes.
 SwardResult sward_world_load_save(SwardWorld *world, const char *path);
+
+// Takes a snapshot of everything that play has changed, so that another thread can make a save
+// from it while the game goes on. Unlike `sward_world_save`, this is quick however much has been
+// played.
+// `out` receives the snapshot. Free it with `sward_save_snapshot_destroy`.
+SwardResult sward_world_snapshot(const SwardWorld *world, SwardSaveSnapshot **out);
+
+// Makes the save that `sward_world_save` would have made when the snapshot was taken. This is the
+// slow part of saving, so call it on another thread.
+// `out` receives the bytes, which are valid until the snapshot is destroyed.
+SwardResult sward_save_snapshot_bytes(const SwardSaveSnapshot *snapshot,
+                                      const uint8_t **out,
+                                      size_t *out_count);
+
+// Writes a snapshot to a file as a save, which `sward_world_load_save` can load. An existing file
+// is replaced only once the new one is complete.
+SwardResult sward_save_snapshot_write(const SwardSaveSnapshot *snapshot, const char *path);
+
+// Frees a snapshot. Null is ignored.
+void sward_save_snapshot_destroy(SwardSaveSnapshot *snapshot);
 
 // Collects what play has changed since you last called this. A server sends each delta to every
 // client, reliably and in order. The world must have been created with

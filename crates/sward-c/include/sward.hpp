@@ -305,6 +305,29 @@ public:
     }
 };
 
+// Everything that play had changed in a world at one moment, from which any thread can make a save
+// while the game goes on. It never changes, and may outlive its world.
+class SaveSnapshot : public Owner<SwardSaveSnapshot, sward_save_snapshot_destroy> {
+public:
+    using Owner::Owner;
+
+    // Makes the save that `sward_world_save` would have made when the snapshot was taken. This is the
+    // slow part of saving, so call it on another thread.
+    // Returns the bytes, which are valid until the snapshot is destroyed.
+    [[nodiscard]] Span<const uint8_t> bytes() const {
+        const uint8_t *out{};
+        size_t out_count{};
+        or_fail(sward_save_snapshot_bytes(get(), &out, &out_count));
+        return {out, out_count};
+    }
+
+    // Writes a snapshot to a file as a save, which `sward_world_load_save` can load. An existing file
+    // is replaced only once the new one is complete.
+    void write(const char *path) const {
+        or_fail(sward_save_snapshot_write(get(), path));
+    }
+};
+
 // A running world. It generates instances around its viewers, keeps them on the ground when that
 // is edited, and runs the wind. A world with no layers can be used only for following the ground,
 // or only for wind.
@@ -892,6 +915,17 @@ public:
     // Loads a save from a file, as `sward_world_load` does from bytes.
     void load_save(const char *path) {
         or_fail(sward_world_load_save(get(), path));
+    }
+
+    // Takes a snapshot of everything that play has changed, so that another thread can make a save
+    // from it while the game goes on. Unlike `sward_world_save`, this is quick however much has been
+    // played.
+    // Returns the snapshot. Free it with `sward_save_snapshot_destroy`.
+    [[nodiscard]] SaveSnapshot snapshot() const {
+        or_fail(sward_check_version(SWARD_VERSION));
+        SwardSaveSnapshot *out{};
+        or_fail(sward_world_snapshot(get(), &out));
+        return SaveSnapshot(out);
     }
 
     // Collects what play has changed since you last called this. A server sends each delta to every

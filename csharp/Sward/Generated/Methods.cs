@@ -189,6 +189,46 @@ namespace Sward
     }
 
     /// <summary>
+    /// Everything that play had changed in a world at one moment, from which any thread can make a save
+    /// while the game goes on. It never changes, and may outlive its world.
+    /// </summary>
+    public sealed unsafe partial class SwardSaveSnapshot : SafeHandle
+    {
+        private SwardSaveSnapshot() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Native.sward_save_snapshot_destroy(handle);
+            return true;
+        }
+
+        /// <summary>
+        /// Makes the save that <c>Save</c> would have made when the snapshot was taken. This is the
+        /// slow part of saving, so call it on another thread.
+        /// Returns the bytes, which are valid until the snapshot is destroyed.
+        /// </summary>
+        public ReadOnlySpan<byte> Bytes()
+        {
+            byte* result;
+            UIntPtr resultCount;
+            SwardException.Check(Native.sward_save_snapshot_bytes(this, &result, &resultCount));
+            return new ReadOnlySpan<byte>(result, checked((int)resultCount));
+        }
+
+        /// <summary>
+        /// Writes a snapshot to a file as a save, which <c>LoadSave</c> can load. An existing file
+        /// is replaced only once the new one is complete.
+        /// </summary>
+        public void Write(string path)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_save_snapshot_write(this, scratch.Text(path)));
+        }
+    }
+
+    /// <summary>
     /// A running world. It generates instances around its viewers, keeps them on the ground when that
     /// is edited, and runs the wind. A world with no layers can be used only for following the ground,
     /// or only for wind.
@@ -1104,6 +1144,20 @@ namespace Sward
         {
             using var scratch = Scratch.Open();
             SwardException.Check(Native.sward_world_load_save(this, scratch.Text(path)));
+        }
+
+        /// <summary>
+        /// Takes a snapshot of everything that play has changed, so that another thread can make a save
+        /// from it while the game goes on. Unlike <c>Save</c>, this is quick however much has been
+        /// played.
+        /// Returns the snapshot. Free it with <c>Destroy</c>.
+        /// </summary>
+        public SwardSaveSnapshot Snapshot()
+        {
+            SwardLibrary.CheckVersion(Native.Version);
+            SwardSaveSnapshot result;
+            SwardException.Check(Native.sward_world_snapshot(this, out result));
+            return result;
         }
 
         /// <summary>

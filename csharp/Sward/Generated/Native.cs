@@ -336,6 +336,18 @@ namespace Sward
         internal static extern SwardResult sward_world_load_save(SwardWorld world, byte* path);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_snapshot(SwardWorld world, out SwardSaveSnapshot result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_save_snapshot_bytes(SwardSaveSnapshot snapshot, byte** result, UIntPtr* resultCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_save_snapshot_write(SwardSaveSnapshot snapshot, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void sward_save_snapshot_destroy(IntPtr snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_take_delta(SwardWorld world, byte** result, UIntPtr* resultCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
