@@ -5,6 +5,7 @@
 //! which chunks are needed, `workers` grows them, and `chunks` stores them and reports events.
 //! `edits` updates resident chunks in place when the ground changes or an instance is removed.
 
+mod chunk_search;
 mod chunks;
 mod dirty_cells;
 mod edit_queue;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::edit_queue::EditQueue;
 use super::{ChunkTable, Dispatch, Interest, Planner, Recipes, SolidChanges, ThreadPool, Watcher};
 use crate::base::{Check, Handle, Slab};
+use crate::math::Rect;
 use crate::scatter::{ChunkKey, Overlays, Plan, Recipe};
 use crate::{
     Batch, BatchId, Error, Event, Ground, Layers, Region, Rules, Simd, Stats, Workers, limits,
@@ -52,7 +53,7 @@ impl Streamer {
             self.revise_all(now);
         }
         self.chunks.solid_changes.add_everywhere();
-        self.planner.needs_review = true;
+        self.planner.review(Rect::WORLD);
         self.watchers.handles().into_iter().for_each(|handle| self.rematch(handle));
         self.make_room();
         Ok(())
@@ -61,8 +62,13 @@ impl Streamer {
     /// Takes a snapshot of changed zones, keep-outs or paint. Later ticks regrow the chunks that the
     /// change affects.
     pub(crate) fn set_overlays(&mut self, overlays: &Overlays) {
+        self.set_overlays_in(overlays, Rect::WORLD);
+    }
+
+    /// Does the same for overlays that differ from the last ones only in an area.
+    pub(crate) fn set_overlays_in(&mut self, overlays: &Overlays, area: Rect) {
         self.recipes.set_overlays(overlays);
-        self.planner.needs_review = true;
+        self.planner.review(area);
     }
 
     /// Lists the handle and the recipe of each selected layer that is enabled.

@@ -16,8 +16,12 @@ use super::watchers::{ChunkRange, Leeway, WatchedLayer};
 use crate::base::{Handle, Slab};
 use crate::math::Rect;
 use crate::scatter::{CHUNK, Lattice};
+use crate::stream::chunk_search::{Affects, ChunkSearch};
 use crate::stream::{ChunkTable, Dispatch, Ranking, Recipes, RefKind, Watcher};
 use crate::tick::Budget;
+
+/// With more changed areas than this in one round, all the chunks are reviewed.
+const MOST_AREAS: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
@@ -26,8 +30,8 @@ enum Phase {
     /// Updates the reference counts of the chunks that enter or leave each moved watcher's range.
     /// The fields say how many watchers are left, and which layer of the first comes next.
     UpdateRefs { watchers_left: usize, layer: usize },
-    /// Compares each chunk with the changed rules. It is skipped if they have not changed.
-    Review { chunk: usize },
+    /// Compares the chunks with the rules, in each area where those have changed.
+    Review,
     /// Deletes or empties the chunks that are no longer needed.
     Evict,
     /// Adds the newly wanted chunks to the current order. This replaces the two phases below.
@@ -50,7 +54,12 @@ pub(crate) struct Planner {
     wanted_since_ranking: usize,
     /// Whether this round handles a change of the rules, and has not finished evicting.
     reviewing: bool,
-    pub(crate) needs_review: bool,
+    /// The areas in which the rules, the zones, the keep-outs or the paint have changed since this
+    /// round began.
+    to_review: Vec<Rect>,
+    /// The areas that this round has yet to review, and the search of the current one.
+    in_review: Vec<Rect>,
+    search: Option<ChunkSearch>,
     /// Whether the whole backlog must be ranked again.
     pub(crate) needs_ranking: bool,
 }
@@ -100,7 +109,7 @@ impl Planner {
     pub(crate) fn is_idle(&self) -> bool {
         self.phase == Phase::Idle
             && self.moved.is_empty()
-            && !self.needs_review
+            && self.to_review.is_empty()
             && !self.needs_ranking
     }
 
@@ -108,13 +117,13 @@ impl Planner {
     pub(crate) fn knows_what_is_pending(&self) -> bool {
         let decided =
             matches!(self.phase, Phase::Idle | Phase::RankNew | Phase::Rank { .. } | Phase::Recall);
-        decided && self.moved.is_empty() && !self.needs_review
+        decided && self.moved.is_empty() && self.to_review.is_empty()
     }
 
     /// Whether a change of the rules is still being applied. Until then, a chunk may wrongly count
     /// as current, and a removed layer may still have batches.
     pub(crate) fn is_applying_rules(&self) -> bool {
-        self.needs_review || self.reviewing
+        !self.to_review.is_empty() || self.reviewing
     }
 
     /// Whether a watcher has references to exactly the chunks that it asks for.
@@ -135,11 +144,26 @@ impl Planner {
         }
     }
 
+    /// Has the next round check which chunks in an area are out of date.
+    pub(crate) fn review(&mut self, area: Rect) {
+        let contains = |known: &Rect| known.union(&area) == *known;
+        if self.to_review.iter().any(contains) {
+            return;
+        }
+        if area == Rect::WORLD || self.to_review.len() == MOST_AREAS {
+            self.to_review.clear();
+            self.to_review.push(Rect::WORLD);
+        } else {
+            self.to_review.push(area);
+        }
+    }
+
     /// Starts a round, if none is under way and one is needed.
     pub(crate) fn begin_round(&mut self) {
         if self.phase == Phase::Idle && !self.is_idle() {
             self.phase = Phase::UpdateRefs { watchers_left: self.moved.len(), layer: 0 };
-            self.reviewing = std::mem::take(&mut self.needs_review);
+            std::mem::swap(&mut self.to_review, &mut self.in_review);
+            self.reviewing = !self.in_review.is_empty();
         }
     }
 
@@ -158,28 +182,20 @@ impl Planner {
         let mut cost = 1;
         self.phase = match self.phase {
             Phase::Idle => return None,
-            Phase::UpdateRefs { watchers_left: 0, .. } if self.reviewing => {
-                Phase::Review { chunk: 0 }
-            }
-            Phase::UpdateRefs { watchers_left: 0, .. } => Phase::Evict,
+            Phase::UpdateRefs { watchers_left: 0, .. } => Phase::Review,
             Phase::UpdateRefs { watchers_left, layer } => {
                 match self.next_change(layer, recipes, watchers, &mut cost) {
                     Some(layer) => Phase::UpdateRefs { watchers_left, layer: layer + 1 },
                     None => Phase::UpdateRefs { watchers_left: watchers_left - 1, layer: 0 },
                 }
             }
-            Phase::Review { chunk } if chunk >= chunks.all.end() => Phase::Evict,
-            Phase::Review { chunk: index } => {
-                if let Some((handle, chunk)) = chunks.all.at(index)
-                    && let Some(recipe) = recipes.by_layer.get(chunk.layer)
-                {
-                    let is_plain =
-                        recipe.plan.layer.zone.is_any() && recipe.plan.thinnings.is_empty();
-                    cost += if is_plain { 3 } else { Budget::LONG_STEP };
-                    chunks.review(handle, recipe);
+            Phase::Review => match self.review_one(recipes, chunks) {
+                Some(more) => {
+                    cost += more;
+                    Phase::Review
                 }
-                Phase::Review { chunk: index + 1 }
-            }
+                None => Phase::Evict,
+            },
             Phase::Evict => match chunks.to_evict.pop() {
                 Some(handle) => {
                     chunks.evict(handle);
@@ -211,6 +227,21 @@ impl Planner {
             },
         };
         Some(cost)
+    }
+
+    /// Takes one step of the review, and returns its cost.
+    fn review_one(&mut self, recipes: &Recipes, chunks: &mut ChunkTable) -> Option<usize> {
+        let Some(found) = self.search.as_mut().and_then(|it| it.step(recipes, chunks)) else {
+            let search = |area| ChunkSearch::new(area, Affects::NeighborsToo, recipes, chunks);
+            self.search = self.in_review.pop().map(search);
+            return self.search.is_some().then_some(recipes.by_layer.len());
+        };
+        let recipe_of =
+            |handle| Some((handle, recipes.by_layer.get(chunks.all.get(handle)?.layer)?));
+        let Some((handle, recipe)) = found.and_then(recipe_of) else { return Some(0) };
+        chunks.review(handle, recipe);
+        let is_plain = recipe.plan.layer.zone.is_any() && recipe.plan.thinnings.is_empty();
+        Some(if is_plain { 3 } else { Budget::LONG_STEP })
     }
 
     /// Chooses how much to rank. Ranking the whole backlog once a quarter of it is new keeps the

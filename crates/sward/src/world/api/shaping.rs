@@ -3,9 +3,16 @@
 use crate::base::Check;
 use crate::math::{Block, Rect};
 use crate::rules::{FULL, check_texels, texel_of};
-use crate::scatter::{MaskReader, PaintTile, UNPAINTED};
+use crate::scatter::{AreaPiece, MaskReader, PAINT_TILE, PaintTile, UNPAINTED};
 use crate::world::RecordKey;
 use crate::{Error, KeepOut, KeepOutId, Mask, World, Zone, ZoneId, limits};
+
+/// Returns a rectangle around a valid keep-out and its feather.
+fn reach_of(keep_out: &KeepOut) -> Rect {
+    let pieces = AreaPiece::all(&keep_out.area);
+    let corners = pieces.iter().map(AreaPiece::bounds).flat_map(|bounds| [bounds.min, bounds.max]);
+    Rect::around(corners).padded(keep_out.feather)
+}
 
 /// # Zones, keep-outs and paint
 ///
@@ -55,15 +62,15 @@ impl World {
             return Err(Error::UnknownLayer(name.clone()));
         }
         keep_out.layers = rules.keys_of(&keep_out.layers);
-        let (handle, identity) = self.keep_outs.add(keep_out, &mut self.overlays)?;
-        self.overlays_changed([RecordKey::KeepOut(identity)]);
+        let (handle, identity) = self.keep_outs.add(keep_out.clone(), &mut self.overlays)?;
+        self.overlays_changed_in(reach_of(&keep_out), [RecordKey::KeepOut(identity)]);
         Ok(KeepOutId(handle))
     }
 
     /// Removes a keep-out, and returns it.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
         let (keep_out, identity) = self.keep_outs.remove(id.0, &mut self.overlays)?;
-        self.overlays_changed([RecordKey::KeepOut(identity)]);
+        self.overlays_changed_in(reach_of(&keep_out), [RecordKey::KeepOut(identity)]);
         Ok(keep_out)
     }
 
@@ -145,12 +152,22 @@ impl World {
                 changed.push(RecordKey::Paint(identity, key));
             }
         }
-        self.overlays_changed(changed);
+        // A chunk depends on the whole of each tile that it reads a texel of.
+        let corner = |texel: [i64; 2], more: i32| {
+            [0, 1].map(|i| mask.origin[i] + (texel[i] + i64::from(more)) as f64 * mask.spacing[i])
+        };
+        let min = corner(block.first.map(i64::from), -PAINT_TILE - 1);
+        let max = corner([block.end(0), block.end(1)], PAINT_TILE + 1);
+        self.overlays_changed_in(Rect { min, max }, changed);
     }
 
     /// Passes a change of the zones, keep-outs or paint on to the streamer, and to the next delta.
     pub(crate) fn overlays_changed(&mut self, records: impl IntoIterator<Item = RecordKey>) {
-        self.stream.set_overlays(&self.overlays);
+        self.overlays_changed_in(Rect::WORLD, records);
+    }
+
+    fn overlays_changed_in(&mut self, area: Rect, records: impl IntoIterator<Item = RecordKey>) {
+        self.stream.set_overlays_in(&self.overlays, area);
         records.into_iter().for_each(|key| self.delta_log.note(key));
     }
 }

@@ -38,11 +38,12 @@ fn assert_as_grown(world: &World, center: [f64; 2]) {
     }
 }
 
-/// Fells, digs or takes either back, and now and then changes a follow mode or moves the viewer.
+/// Fells, digs or takes either back, and now and then changes a follow mode, the paint, a keep-out
+/// or the viewer.
 fn act(world: &mut World, viewer: ViewerId, center: [f64; 2], random: &mut Random) {
     let (place, radius) = (random.near(center, 30.0), random.pick(&[0.7, 2.0, 6.0, 40.0]));
     let name = random.pick(&["trees", "bushes", "grass"]);
-    match random.below(12) {
+    match random.below(14) {
         0..3 => {
             let batches = world.batches().filter(|(_, batch)| batch.layer().name == name);
             let ids = Vec::from_iter(batches.flat_map(|(_, it)| it.placements()).map(|it| it.id));
@@ -62,6 +63,14 @@ fn act(world: &mut World, viewer: ViewerId, center: [f64; 2], random: &mut Rando
             let mut layer = world.layer(name).unwrap().clone();
             layer.follow = random.overrides(name == "grass");
             world.set_layer(layer).unwrap();
+        }
+        11 => world.paint("soil", place, radius, random.between(0.0, 1.0)).unwrap(),
+        12 => {
+            let first = world.keep_outs().map(|(id, _)| id).next();
+            match first.filter(|_| random.chance(0.5)) {
+                Some(id) => _ = world.remove_keep_out(id).unwrap(),
+                None => _ = world.add_keep_out(random.keep_out(center, &world.rules())).unwrap(),
+            }
         }
         _ => {
             let [x, z] = random.near(center, 25.0);
@@ -179,4 +188,24 @@ fn a_felled_trees_collider_leaves_in_the_next_tick() {
         world.tick(0.0);
         assert_eq!(world.collider_events(), [ColliderEvent::Left(collider.id)]);
     }
+}
+
+#[test]
+fn a_keep_out_is_applied_in_as_few_ticks_among_many_chunks_as_among_few() {
+    let [few, many] = [100, 900].map(|radius| {
+        let mut sparse = layer("a", 1.0);
+        (sparse.radius, sparse.density) = (radius, 0.02);
+        let mut world = running(&rules_of([sparse]), &flat());
+        // The first ranking after the view has filled also takes the finished chunks off its list.
+        world.add_keep_out(KeepOut::new(Area::Circle([50.0; 2], 5.0))).unwrap();
+        world.settle();
+        world.set_budget(Duration::ZERO);
+        let before = world.stats().instances;
+        world.add_keep_out(KeepOut::new(Area::Circle([0.0; 2], 20.0))).unwrap();
+        let ticks =
+            (0..).take_while(|_| (!world.is_settled()).then(|| world.tick(0.0)).is_some()).count();
+        assert!(world.stats().instances < before);
+        ticks
+    });
+    assert_eq!(few, many);
 }
