@@ -13,6 +13,7 @@ mod edits;
 mod planning;
 mod queries;
 mod recipes;
+mod reserving;
 mod resident;
 mod streamer;
 mod ticking;

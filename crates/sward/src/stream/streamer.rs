@@ -135,7 +135,7 @@ impl Streamer {
         let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleId)?;
         let region = &mut watcher.interest.as_mut().ok_or(Error::StaleId)?.region;
         let has_moved = std::mem::replace(region, Region::Around(point)) != Region::Around(point);
-        if has_moved && watcher.leeway.is_none_or(|leeway| leeway.margin(point) <= 0.0) {
+        if has_moved && !watcher.leeway.contains(point) {
             self.planner.note_moved(handle, watcher);
         }
         Ok(())

@@ -47,9 +47,9 @@ impl BlockMasks {
     }
 
     /// Returns the runs that may have an instance between two columns and rows of the chunk, both
-    /// included. The corners may lie outside the chunk.
+    /// included. The corners may lie outside the chunk. `len` is the number of instances.
     #[inline]
-    pub(crate) fn runs_in(&self, corners: [[i32; 2]; 2]) -> Runs {
+    pub(crate) fn runs_in(&self, corners: [[i32; 2]; 2], len: usize) -> Runs {
         let [first, last] = corners.map(|corner| corner.map(|at| at.clamp(0, CHUNK - 1) / 8));
         let in_row = (2u32 << last[0]) - (1 << first[0]);
         let rows = (16u32 << (4 * last[1])) - (1 << (4 * first[1]));
@@ -57,7 +57,7 @@ impl BlockMasks {
         // Test four masks at a time. The sum carries into the top bit of each that has any other
         // bit, and the product gathers the four top bits.
         const EACH: u64 = 0x0001_0001_0001_0001;
-        let fours = self.0.as_chunks::<4>().0.iter().rev();
+        let fours = self.0.as_chunks::<4>().0[..len.div_ceil(4 * RUN)].iter().rev();
         Runs(fours.fold(0, |runs, four| {
             let word = four.iter().rev().fold(0, |word, &mask| word << 16 | u64::from(mask));
             let common = word & (u64::from(blocks) * EACH);

@@ -1,6 +1,6 @@
 //! The instance buffers of resident chunks, and the pool of spare ones.
 
-use super::block_masks::BlockMasks;
+use super::block_masks::{BlockMasks, Runs};
 use crate::Instance;
 use crate::scatter::{CHUNK_CELLS, Span};
 
@@ -8,10 +8,11 @@ use crate::scatter::{CHUNK_CELLS, Span};
 const GRAIN: usize = 16;
 
 /// One chunk's instances, grouped by mesh. That includes the hidden and the removed ones.
+#[repr(C)] // The first masks share a cache line with the two lists.
 pub(crate) struct Buffer {
     pub(crate) instances: Vec<Instance>,
     pub(crate) spans: Vec<Span>,
-    pub(crate) masks: BlockMasks,
+    pub(super) masks: BlockMasks,
     next: Option<Box<Buffer>>,
 }
 
@@ -61,6 +62,12 @@ impl Buffer {
         self.instances.copy_within(from..old, to);
         self.instances.truncate(new);
         self.masks = BlockMasks::of(&self.instances);
+    }
+
+    /// Returns the runs that may have an instance between two columns and rows of the chunk.
+    #[inline]
+    pub(crate) fn runs_in(&self, corners: [[i32; 2]; 2]) -> Runs {
+        self.masks.runs_in(corners, self.instances.len())
     }
 
     /// Returns the span that an index of the instances belongs to.

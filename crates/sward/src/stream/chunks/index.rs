@@ -6,6 +6,7 @@
 
 use crate::base::Handle;
 use crate::scatter::ChunkKey;
+use crate::stream::reserving::reserve_list;
 
 const NONE: u32 = u32::MAX;
 const BUCKETS_PER_CHUNK: usize = 2;
@@ -36,8 +37,8 @@ fn hash(layer: Handle, [column, row]: ChunkKey) -> u32 {
 
 impl ChunkIndex {
     pub(super) fn make_room(&mut self, chunks: usize) {
-        self.buckets.reserve((BUCKETS_PER_CHUNK * chunks).saturating_sub(self.buckets.len()));
-        self.links.reserve(chunks.saturating_sub(self.links.len()));
+        reserve_list(&mut self.buckets, BUCKETS_PER_CHUNK * chunks);
+        reserve_list(&mut self.links, chunks);
     }
 
     /// A bucket that has been split in the current doubling uses one more bit of the hash.
@@ -51,16 +52,12 @@ impl ChunkIndex {
     /// Lists the indices of the chunks that may have a layer and a key. The caller must check them.
     #[inline]
     pub(super) fn candidates(&self, layer: Handle, key: ChunkKey) -> impl Iterator<Item = usize> {
-        let hash = hash(layer, key);
-        let mut next = self.buckets.get(self.bucket_of(hash)).copied().unwrap_or(NONE);
+        let mut first = self.buckets.get(self.bucket_of(hash(layer, key))).copied();
+        // A link is only read when the next chunk is asked for, which saves a cache miss.
+        let mut last = NONE;
         std::iter::from_fn(move || {
-            loop {
-                let (index, link) = (next as usize, self.links.get(next as usize)?);
-                next = link.next;
-                if link.hash == hash {
-                    return Some(index);
-                }
-            }
+            last = first.take().or_else(|| Some(self.links.get(last as usize)?.next))?;
+            (last != NONE).then_some(last as usize)
         })
     }
 

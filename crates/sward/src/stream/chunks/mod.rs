@@ -8,6 +8,7 @@ pub(crate) mod events;
 mod index;
 pub(crate) mod job;
 mod outcomes;
+mod paged_slab;
 pub(crate) mod revision;
 mod slots;
 pub(crate) mod solid_changes;

@@ -1,9 +1,11 @@
 //! Works out what each dirty cell of a chunk must contain, before a revision changes anything.
 
+use std::ops::Range;
+
 use super::block_masks::RUN;
 use super::buffers::Buffer;
 use super::slots::Section;
-use crate::scatter::{CHUNK_CELLS, CellSet, Kernel};
+use crate::scatter::{CHUNK_CELLS, CellSet, Kernel, Span};
 use crate::{Instance, Reason};
 
 /// What a dirty cell contains after a revision.
@@ -48,22 +50,34 @@ impl Outcome {
 }
 
 impl Outcomes {
-    /// Finds the instances that the cells have before the revision.
-    fn begin(&mut self, buffer: Option<&Buffer>, cells: &CellSet) {
+    /// Finds the instances that the cells have before the revision. `slots` gives the part of each
+    /// batch that must be searched.
+    fn begin(
+        &mut self,
+        buffer: Option<&Buffer>,
+        cells: &CellSet,
+        slots: impl Fn(&Span) -> Range<usize>,
+    ) {
         self.stored.clear();
         self.newcomers.clear();
         self.of_stored.clear();
         let Some((buffer, corners)) = buffer.zip(cells.corners()) else { return };
-        for start in buffer.masks.runs_in(corners) {
-            let run = buffer.instances[start..].iter().take(RUN).zip(start as u16..);
-            self.stored
-                .extend(run.filter(|(one, _)| cells.has(one.cell_index())).map(|(_, at)| at));
+        let (runs, most) = (buffer.runs_in(corners), cells.len());
+        for range in buffer.spans.iter().map(slots) {
+            for start in runs.overlapping(range.clone()) {
+                let run = start.max(range.start)..range.end.min(start + RUN);
+                let found = run.filter(|&at| cells.has(buffer.instances[at].cell_index()));
+                self.stored.extend(found.map(|at| at as u16));
+                if self.stored.len() == most {
+                    return;
+                }
+            }
         }
     }
 
     /// Makes the instances in some cells removed ones.
     pub(super) fn remove(&mut self, buffer: &Buffer, cells: &CellSet) {
-        self.begin(Some(buffer), cells);
+        self.begin(Some(buffer), cells, Span::whole);
         let removed = |&at: &u16| {
             let mesh = buffer.span_at(at.into()).mesh();
             Some(Outcome::removed(buffer.instances[usize::from(at)], mesh))
@@ -79,7 +93,7 @@ impl Outcomes {
         kernel: &Kernel,
         removed: Option<&CellSet>,
     ) {
-        self.begin(buffer, cells);
+        self.begin(buffer, cells, |span| span.whole().start..span.whole().start + span.capacity());
         let old = buffer.map_or(&[][..], |buffer| &buffer.instances);
         self.of_stored.resize(self.stored.len(), None);
         let mut occupied = CellSet::default();

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use super::buffers::BufferStack;
 use super::events::BatchLog;
 use super::index::ChunkIndex;
+use super::paged_slab::PagedSlab;
 use super::state::ChunkState;
-use crate::base::{Handle, Slab, first_generation};
+use crate::base::{Handle, first_generation};
 use crate::scatter::{ChunkKey, Recipe, Span};
+use crate::stream::reserving::reserve_list;
 use crate::stream::{
     Buffer, Chunk, ChunkContent, Finished, JobFit, OutdatedBy, RefKind, SolidChanges,
 };
@@ -17,7 +19,7 @@ use crate::{Batch, BatchId, Event, Release, Stats};
 
 #[derive(Default)]
 pub(crate) struct ChunkTable {
-    pub(crate) all: Slab<Chunk>,
+    pub(crate) all: PagedSlab<Chunk>,
     pub(super) by_key: ChunkIndex,
     /// The chunks whose job state is not `Idle`, which includes every pending one. It may also have
     /// handles of deleted chunks.
@@ -46,10 +48,10 @@ impl ChunkTable {
         self.all.make_room(count);
         self.revisions.make_room(count);
         self.by_key.make_room(count);
-        self.newly_wanted.reserve(count.saturating_sub(self.newly_wanted.len()));
-        self.backlog.reserve(count.saturating_sub(self.backlog.len()));
-        self.to_evict.reserve(count.saturating_sub(self.to_evict.len()));
-        self.log.list.events.reserve(count.saturating_sub(self.log.list.events.len()));
+        for list in [&mut self.backlog, &mut self.newly_wanted, &mut self.to_evict] {
+            reserve_list(list, count);
+        }
+        reserve_list(&mut self.log.list.events, count);
     }
 
     #[inline]

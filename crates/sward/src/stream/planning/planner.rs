@@ -12,11 +12,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::distances::WatcherPositions;
-use super::watchers::{ChunkRange, Leeway, WatchedLayer};
+use super::leeway::Leeway;
+use super::watchers::{ChunkRange, WatchedLayer};
 use crate::base::{Handle, Slab};
 use crate::math::Rect;
 use crate::scatter::{CHUNK, Lattice};
 use crate::stream::chunk_search::{Affects, ChunkSearch};
+use crate::stream::reserving::reserve_heap;
 use crate::stream::{ChunkTable, Dispatch, Ranking, Recipes, RefKind, Watcher};
 use crate::tick::Budget;
 
@@ -132,13 +134,13 @@ impl Planner {
     }
 
     pub(crate) fn make_room(&mut self, count: usize, watchers: usize) {
-        self.ranking.reserve(count.saturating_sub(self.ranking.len()));
+        reserve_heap(&mut self.ranking, count);
         // A watcher that moves during its own turn is in the list twice.
         self.moved.reserve((watchers + 1).saturating_sub(self.moved.len()));
     }
 
     pub(crate) fn note_moved(&mut self, handle: Handle, watcher: &mut Watcher) {
-        watcher.leeway = None;
+        watcher.leeway = Leeway::NOWHERE;
         if !std::mem::replace(&mut watcher.queued, true) {
             self.moved.push_back(handle);
         }
@@ -273,7 +275,7 @@ impl Planner {
         let interest = watcher.interest.as_ref();
         let point = interest.map_or([0.0; 2], |interest| interest.region.rect().center());
         for (index, layer) in watcher.watched.iter_mut().enumerate().skip(first) {
-            if layer.margin(point) > 0.0 {
+            if layer.leeway().contains(point) {
                 continue;
             }
             *cost += 1;
@@ -288,9 +290,8 @@ impl Planner {
 
         watcher.watched.retain(|layer| layer.active || layer.range.is_some());
         if !watcher.queued {
-            let margins = watcher.watched.iter().map(|layer| layer.margin(point));
-            let radius = margins.fold(f64::INFINITY, f64::min);
-            watcher.leeway = Some(Leeway { center: point, radius });
+            let cells = watcher.watched.iter().map(WatchedLayer::leeway);
+            watcher.leeway = cells.fold(Leeway::EVERYWHERE, |all, one| all.intersection(&one));
             if watcher.interest.is_none() {
                 watchers.remove(handle);
             }

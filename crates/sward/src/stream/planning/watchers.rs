@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::leeway::Leeway;
 use crate::base::{Check, Handle, Slab};
 use crate::math::Rect;
 use crate::scatter::{CHUNK, ChunkKey, Footprint, Lattice, Plan, Recipe};
@@ -201,30 +202,6 @@ impl Interest {
     }
 }
 
-/// A circle within which a viewer can move without changing its chunk ranges.
-#[derive(Clone, Copy)]
-pub(crate) struct Leeway {
-    pub(super) center: [f64; 2],
-    pub(super) radius: f64,
-}
-
-impl Leeway {
-    /// Returns the circle in which every point is nearer to one cell's center than to any other.
-    fn in_cell(lattice: &Lattice, [column, row]: [i32; 2]) -> Self {
-        let shift = if lattice.hex { f64::from(column & 1) / 2.0 } else { 0.0 };
-        let center =
-            [f64::from(column) * lattice.pitch(0), (f64::from(row) + shift) * lattice.pitch(1)];
-        Self { center, radius: 0.499 * lattice.pitch(1) }
-    }
-
-    /// Returns how far a point is inside the circle, which is negative for a point outside it.
-    #[inline]
-    pub(crate) fn margin(&self, point: [f64; 2]) -> f64 {
-        let [x, z] = [0, 1].map(|axis| point[axis] - self.center[axis]);
-        self.radius - (x * x + z * z).sqrt()
-    }
-}
-
 /// The references that one watcher has in one layer.
 pub(crate) struct WatchedLayer {
     pub(crate) handle: Handle,
@@ -235,12 +212,13 @@ pub(crate) struct WatchedLayer {
     pub(crate) range: Option<ChunkRange>,
     /// Where the watcher was when its chunks last changed. It is `None` if it has no range.
     pub(super) position: Option<[f64; 2]>,
-    /// It is `None` if the range must be computed from the interest and the rules.
-    leeway: Option<Leeway>,
+    /// Whether the range was made for the current interest and rules, so that a move only changes
+    /// its center.
+    is_matched: bool,
 }
 
 impl WatchedLayer {
-    /// Returns the range that the layer must have now, and updates its leeway to match.
+    /// Returns the range that the layer must have now. The caller must store it.
     #[inline]
     pub(super) fn next_range(
         &mut self,
@@ -248,23 +226,21 @@ impl WatchedLayer {
         recipes: &Slab<Arc<Recipe>>,
     ) -> Option<ChunkRange> {
         let interest = interest.filter(|_| self.active)?;
-        let range = match (interest.region, self.leeway) {
-            (Region::Around(point), Some(_)) => {
-                self.range?.moved_to(self.lattice.nearest_cell(point))
+        match (interest.region, std::mem::replace(&mut self.is_matched, true), self.range) {
+            (Region::Around(point), true, Some(range)) => {
+                Some(range.moved_to(self.lattice.nearest_cell(point)))
             }
-            _ => interest.range(recipes.get(self.handle)?)?,
-        };
-        if let Footprint::Disc { center, .. } = range.wanted {
-            self.leeway = Some(Leeway::in_cell(&self.lattice, center));
+            _ => interest.range(recipes.get(self.handle)?),
         }
-        Some(range)
     }
 
-    /// Returns how far a viewer can move from a point before the range may change. It is zero or
-    /// less if the range may have changed already.
+    /// Returns the area in which a viewer keeps this range.
     #[inline]
-    pub(super) fn margin(&self, point: [f64; 2]) -> f64 {
-        self.leeway.map_or(0.0, |leeway| leeway.margin(point))
+    pub(super) fn leeway(&self) -> Leeway {
+        match self.range.filter(|_| self.is_matched).map(|range| range.wanted) {
+            Some(Footprint::Disc { center, .. }) => Leeway::in_cell(&self.lattice, center),
+            _ => Leeway::NOWHERE,
+        }
     }
 }
 
@@ -276,8 +252,8 @@ pub(crate) struct Watcher {
     pub(crate) watched: Vec<WatchedLayer>,
     /// Whether it is in the planner's list of moved watchers.
     pub(crate) queued: bool,
-    /// A move within this circle needs no work from the planner.
-    pub(crate) leeway: Option<Leeway>,
+    /// A move within this area needs no work from the planner.
+    pub(crate) leeway: Leeway,
     /// How many chunks' worth of memory was reserved for it.
     pub(crate) room: usize,
 }
@@ -287,14 +263,14 @@ impl Watcher {
     /// deactivates entries and never removes one, because the planner may be partway through the
     /// list.
     pub(crate) fn match_layers(&mut self, recipes: &Slab<Arc<Recipe>>) {
-        self.watched.iter_mut().for_each(|layer| (layer.active, layer.leeway) = (false, None));
-        (self.room, self.leeway) = (0, None);
+        self.watched.iter_mut().for_each(|layer| (layer.active, layer.is_matched) = (false, false));
+        self.room = 0;
         let Some(interest) = &self.interest else { return };
         let chosen = recipes.iter().filter(|(_, r)| interest.layers.contains(&r.plan.layer));
         for (handle, recipe) in chosen {
             let lattice = recipe.plan.lattice;
-            let (range, position, leeway) = (None, None, None);
-            let new = WatchedLayer { handle, lattice, active: true, range, position, leeway };
+            let (range, position, is_matched) = (None, None, false);
+            let new = WatchedLayer { handle, lattice, active: true, range, position, is_matched };
             match self.watched.iter_mut().find(|layer| layer.handle == handle) {
                 Some(layer) => layer.active = true,
                 None => self.watched.push(new),

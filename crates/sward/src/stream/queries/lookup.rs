@@ -2,10 +2,12 @@
 
 use crate::base::Handle;
 use crate::math::{Lanes, Rect, vectorized, with_lanes};
-use crate::scatter::{CHUNK, CellSet, ChunkKey, Recipe};
-use crate::stream::chunks::block_masks::RUN;
-use crate::stream::{ChunkContent, SearchArea, Streamer};
+use crate::scatter::{CHUNK, CellSet, ChunkKey, Plan, Recipe};
+use crate::stream::chunks::block_masks::{RUN, Runs};
+use crate::stream::{Buffer, ChunkContent, SearchArea, Streamer};
 use crate::{Batch, Error, Instance};
+
+const CHUNKS_AT_ONCE: usize = 4;
 
 /// A search of one layer.
 struct LayerSearch<'a> {
@@ -13,6 +15,27 @@ struct LayerSearch<'a> {
     recipe: &'a Recipe,
     /// The first and the last world column and row in which it can find anything.
     corners: [[i32; 2]; 2],
+}
+
+/// The runs of one chunk that a search must read.
+#[derive(Clone, Copy)]
+struct ChunkRuns<'a> {
+    key: ChunkKey,
+    plan: &'a Plan,
+    buffer: &'a Buffer,
+    runs: Runs,
+}
+
+impl LayerSearch<'_> {
+    /// Returns `None` if the chunk has nothing near the area.
+    #[inline]
+    fn runs_of<'a>(&self, key: ChunkKey, content: &'a ChunkContent) -> Option<ChunkRuns<'a>> {
+        let buffer = content.buffer.as_deref()?;
+        let within =
+            self.corners.map(|[column, row]| [column - key[0] * CHUNK, row - key[1] * CHUNK]);
+        let runs = buffer.runs_in(within);
+        (!runs.is_empty()).then_some(ChunkRuns { key, plan: &content.plan, buffer, runs })
+    }
 }
 
 impl Streamer {
@@ -36,37 +59,37 @@ impl Streamer {
         if !needs_all && columns.len().saturating_mul(rows.len()) > self.chunks.all.end() {
             for (_, chunk) in self.chunks.all.iter().filter(|(_, chunk)| chunk.layer == layer) {
                 let is_inside = columns.contains(&chunk.key[0]) && rows.contains(&chunk.key[1]);
-                if let Some(content) = chunk.content().filter(|_| is_inside) {
-                    self.search_chunk(&search, chunk.key, content, visit);
+                let content = chunk.content().filter(|_| is_inside);
+                if let Some(chunk) = content.and_then(|content| search.runs_of(chunk.key, content))
+                {
+                    self.search_chunk(&search, chunk, visit);
                 }
             }
             return Ok(());
         }
-        for column in columns {
-            for key in rows.clone().map(|row| [column, row]) {
-                match self.chunks.shown_in(layer, key, needs_all) {
-                    Some(content) => self.search_chunk(&search, key, content, visit),
-                    None if needs_all => return Err(Error::NotResident),
-                    None => {}
+        // Several chunks are looked up before any is searched, so that their cache misses overlap.
+        let mut keys =
+            columns.flat_map(|column| rows.clone().map(move |row| [column, row])).peekable();
+        while keys.peek().is_some() {
+            let mut found = [None; CHUNKS_AT_ONCE];
+            for (entry, key) in found.iter_mut().zip(&mut keys) {
+                let content = self.chunks.shown_in(layer, key, needs_all);
+                if needs_all && content.is_none() {
+                    return Err(Error::NotResident);
                 }
+                *entry = content.and_then(|content| search.runs_of(key, content));
             }
+            found.into_iter().flatten().for_each(|chunk| self.search_chunk(&search, chunk, visit));
         }
         Ok(())
     }
 
     fn search_chunk<'a>(
         &self,
-        LayerSearch { area, recipe, corners }: &LayerSearch<'_>,
-        key: ChunkKey,
-        content: &'a ChunkContent,
+        LayerSearch { area, recipe, .. }: &LayerSearch<'_>,
+        ChunkRuns { key, plan, buffer, runs }: ChunkRuns<'a>,
         visit: &mut dyn FnMut(Batch<'a>, Instance),
     ) {
-        let Some(buffer) = &content.buffer else { return };
-        let within = corners.map(|cell| [0, 1].map(|axis| cell[axis] - key[axis] * CHUNK));
-        let runs = buffer.masks.runs_in(within);
-        if runs.is_empty() {
-            return;
-        }
         // A removal counts at once, although the batch is not revised until the next tick.
         let is_behind = self.edits.removals.len() > 0;
         let removed = is_behind.then(|| self.recipes.removed_in(&recipe.plan, key)).flatten();
@@ -75,7 +98,7 @@ impl Streamer {
             if runs.is_empty() {
                 continue;
             }
-            let batch = Batch::new(&content.plan, key, span, &buffer.instances);
+            let batch = Batch::new(plan, key, span, &buffer.instances);
             let local = area.in_chunk(&recipe.plan.lattice, key, batch.solid_reach());
             let found = |index: usize| {
                 if span.shown().contains(&index)
@@ -107,7 +130,7 @@ impl Streamer {
         }
         let content = self.chunks.shown_in(layer, key, true).ok_or(Error::NotResident)?;
         let Some(buffer) = &content.buffer else { return Ok(None) };
-        let runs = buffer.masks.runs_in([cell.map(|at| at.rem_euclid(CHUNK)); 2]);
+        let runs = buffer.runs_in([cell.map(|at| at.rem_euclid(CHUNK)); 2]);
         let mut indices = runs.flat_map(|start| start..buffer.instances.len().min(start + RUN));
         let index = indices.find(|&index| buffer.instances[index].cell_index() == number);
         Ok(index.and_then(|index| {

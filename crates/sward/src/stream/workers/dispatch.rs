@@ -9,6 +9,7 @@ use crate::Instance;
 use crate::base::Handle;
 use crate::scatter::CHUNK_CELLS;
 use crate::stream::chunks::state::{Attempt, JobState};
+use crate::stream::reserving::reserve_heap;
 use crate::stream::{ChunkTable, Finished, Job, JobFit, Recipes, ThreadPool};
 use crate::tick::Budget;
 
@@ -55,17 +56,20 @@ impl Dispatch {
         self.jobs_out == 0 && self.order.is_empty() && self.pool_is_trimmed
     }
 
+    /// Allocates the queues for a number of chunks and this thread's kernel, so that a tick does not
+    /// have to.
     pub(crate) fn make_room(&mut self, count: usize) {
         fn room<T>(queue: &mut VecDeque<T>, total: usize) {
             queue.reserve(total.saturating_sub(queue.len()));
         }
-        self.order.reserve(count.saturating_sub(self.order.len()));
+        reserve_heap(&mut self.order, count);
         // A worker may have the lock, so it is only taken when the queues must grow.
         let jobs = count.next_power_of_two().min(self.most_jobs_out());
         if jobs <= self.job_room {
             return;
         }
         self.job_room = jobs;
+        self.threads.own_kernel();
         let mut queues = self.threads.jobs().lock();
         room(&mut self.outbox, jobs);
         room(&mut self.inbox, jobs);
