@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use sward::{
-    Area, Clock, FollowMode, Ground, Layers, Neighbor, Region, Rules, Viewer, Workers, World,
-    WorldDef,
+    Area, Clock, Executor, FollowMode, Ground, Layers, Neighbor, Region, Rules, Task, Viewer,
+    Workers, World, WorldDef,
 };
 use sward_io::WorldFile;
 use sward_scenes::Random;
@@ -125,11 +125,24 @@ impl Clock for StepClock {
     }
 }
 
+/// Grows chunks with a worker's kernel, so that the ticking thread's own has nothing cached.
+struct AtOnce;
+
+impl Executor for AtOnce {
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn spawn(&self, task: Task) {
+        task.run();
+    }
+}
+
 /// Returns the real time from each reading of the clock in a tick to the next, while a world
 /// follows small and large digs, a clearing, and the undoing of that clearing.
 fn step_micros(start: &dyn Fn(WorldDef) -> World, [x, z]: [f64; 2]) -> Vec<f64> {
     let (clock, mut def) = (Arc::new(StepClock::default()), WorldDef::default());
-    (def.clock, def.workers) = (clock.clone(), Workers::Inline);
+    (def.clock, def.workers) = (clock.clone(), Workers::Host(Arc::new(AtOnce)));
     let (mut world, mut micros) = (start(def), Vec::new());
     clock.0.lock().unwrap().reserve(1 << 16);
     let clearing = Area::Circle([x + 20.0, z], 70.0);
