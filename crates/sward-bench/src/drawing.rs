@@ -18,7 +18,7 @@ fn forest(count: usize, is_placed: bool) -> (World, ViewerId) {
     (layer.radius, layer.enabled) = ((count as f64 / 3.0).sqrt() as u32, !is_placed);
     (rules.meshes, rules.layers) = (vec![Mesh::from_size("tree", [3.0, 8.0, 3.0])], vec![layer]);
     let mut def = WorldDef::default();
-    def.workers = Workers::Inline;
+    (def.workers, def.wind) = (Workers::Inline, Some(Default::default()));
     let mut world =
         World::new(rules, Ground::flat(GroundDef::default(), 0.0).unwrap(), def).unwrap();
     let (viewer, random) = (world.add_viewer(Viewer::at([0.0; 3])).unwrap(), &mut Random(1));

@@ -1,5 +1,6 @@
 //! The object that a renderer keeps, and the steps of bringing it up to date.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::chunks::ChunkReader;
@@ -52,14 +53,24 @@ pub struct DrawSet {
     camera: Option<Camera>,
     /// Whether the parts have yet to be fitted to that camera.
     is_regrouping: bool,
+    /// How far the wind can move each mesh, by name. Many families may share one mesh.
+    wind_bounds: BTreeMap<String, f32>,
     entries: Vec<Entry>,
 }
 
 impl DrawSet {
     /// A draw set with no parts.
     pub fn new(def: DrawDef) -> Self {
-        let (chunks, groups, camera, is_regrouping, entries) = Default::default();
-        Self { families: Families::new(def), chunks, groups, camera, is_regrouping, entries }
+        let (chunks, groups, camera, is_regrouping, wind_bounds, entries) = Default::default();
+        Self {
+            families: Families::new(def),
+            chunks,
+            groups,
+            camera,
+            is_regrouping,
+            wind_bounds,
+            entries,
+        }
     }
 
     /// Says which LODs and variants your engine has of the mesh with this name. Call it before the
@@ -162,9 +173,20 @@ impl DrawSet {
     /// Widens the bounds of the meshes that the wind can now move farther.
     fn pad_for_wind(&mut self, world: &World) {
         let Some(wind) = world.wind().map(|wind| wind.frame()) else { return };
+        let mut has_grown = false;
+        for (mesh, bound) in &mut self.wind_bounds {
+            has_grown |= std::mem::replace(bound, wind.greatest_bound(mesh)) < *bound;
+        }
+        if !has_grown && !self.families.store.has_news() {
+            return;
+        }
         for index in 0..self.families.all.end() {
             let Some((handle, family)) = self.families.all.at(index) else { continue };
-            let bound = wind.greatest_bound(&family.style.source.mesh().name);
+            let mesh = &family.style.source.mesh().name;
+            let bound = match self.wind_bounds.get(mesh) {
+                Some(&bound) => bound,
+                None => *self.wind_bounds.entry(mesh.clone()).or_insert(wind.greatest_bound(mesh)),
+            };
             if bound > family.style.wind_bound {
                 self.families
                     .all
