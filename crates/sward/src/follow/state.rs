@@ -90,6 +90,8 @@ pub struct Follow {
     pub(super) task: Option<CurrentTask>,
     /// The groups that a tick needed but was not given. Each tick asks for them again.
     pub(super) missing: Vec<Handle>,
+    /// The groups that have been out of step, so that looking for those skips all the others.
+    pub(super) once_out_of_step: BTreeSet<Handle>,
     /// The branches that are still to be visited in the current task's group.
     pub(super) stack: Vec<Branch>,
     /// Scratch memory, allocated when first needed.

@@ -24,6 +24,8 @@ impl Follow {
                 !group.announced || self.announced.contains(&handle),
                 "{owner:?} stays announced"
             );
+            let is_listed = self.once_out_of_step.contains(&handle);
+            assert!(is_listed || !group.is_out_of_step(), "{owner:?} is out of step unnoticed");
             if group.is_missing {
                 assert!(self.missing.contains(&handle), "{owner:?} is never asked for again");
             } else if matches!(group.stage, GroupStage::Registering(_)) {

@@ -144,6 +144,7 @@ impl Follow {
             (group.is_missing, group.is_new) = (true, group.is_new || task.registers);
             events.push(FollowEvent::OutOfStep(group.owner));
             self.missing.push(handle);
+            self.once_out_of_step.insert(handle);
             return 1;
         };
         let wrote = match leaf {
@@ -167,6 +168,7 @@ impl Follow {
             Ok(_) => task.group = Some(handle),
             Err(OutOfStep) => {
                 group.stage = GroupStage::OutOfStep;
+                self.once_out_of_step.insert(handle);
                 events.push(FollowEvent::OutOfStep(group.owner));
             }
         }

@@ -1,6 +1,6 @@
 //! The steps of a tick that keep the colliders up to date.
 
-use super::layer_hash;
+use super::{SolidKey, layer_hash};
 use crate::tick::Budget;
 use crate::{FollowEvent, Layers, Owner, World};
 
@@ -29,7 +29,9 @@ impl World {
             let FollowEvent::Hidden { owner, transform, .. } = event else { continue };
             let known = last.filter(|(known, _)| known == owner);
             let (_, layer) = *last.insert(known.unwrap_or_else(|| (*owner, self.collides(*owner))));
-            layer.into_iter().for_each(|layer| self.colliders.table.evict((transform.id, layer)));
+            layer
+                .into_iter()
+                .for_each(|layer| self.colliders.table.evict(SolidKey::new(transform.id, layer)));
         }
     }
 

@@ -31,7 +31,7 @@ pub use state::{World, WorldDef};
 
 // These names are shared by the files of this folder.
 use colliders::ranges::Colliders;
-use colliders::table::layer_hash;
+use colliders::table::{SolidKey, layer_hash};
 use groups::exchanging::SyncScope;
 use placed::{NAME_IS_TAKEN, followed};
 use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey, TouchedCells};

@@ -12,7 +12,10 @@ use crate::{Groups, Owner, Transform, World};
 
 /// The percentage of the budget that streaming gets in a tick that also has edits or registrations.
 const STREAMING_SHARE: u32 = 40;
+/// Its percentage in any other tick in which viewers are waiting for their colliders.
+const BESIDE_COLLIDERS: u32 = 70;
 /// Revising a chunk is the longest single step, so none starts after this percentage of the budget.
+/// Following stops there too if viewers are waiting for their colliders.
 const LAST_CHUNK: u32 = 72;
 /// Colliders are updated last, so that they see what the tick has done, up to this percentage.
 const COLLIDERS: u32 = 95;
@@ -58,8 +61,17 @@ impl World {
         budget
             .run(budget::TIDYING, || self.stream.apply_one_removal(self.follow.events_with_room()));
         budget.run(budget::TIDYING, || self.stream.find_edited_one());
-        self.stream.stream_within(&mut budget, if follows { STREAMING_SHARE } else { 100 });
-        let last_start = if self.stream.oldest_edit().is_some() { LAST_CHUNK } else { budget::ALL };
+        let collides = self.has_collider_work();
+        let share = if follows {
+            STREAMING_SHARE
+        } else if collides {
+            BESIDE_COLLIDERS
+        } else {
+            100
+        };
+        self.stream.stream_within(&mut budget, share);
+        let ends_early = collides || self.stream.oldest_edit().is_some();
+        let last_start = if ends_early { LAST_CHUNK } else { budget::ALL };
         budget.run(last_start, || self.follow_one(groups));
         self.stream.end();
         self.note_solid_changes();

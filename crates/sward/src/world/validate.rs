@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::colliders::table::layer_hash;
+use super::colliders::table::{SolidKey, layer_hash};
 use super::play::marks::MarkKind;
 use super::play::owned_group::OwnedGroup;
 use crate::math::SpatialIndex;
@@ -88,7 +88,7 @@ impl World {
         for range in colliders.ranges.values().filter(|_| self.is_settled()) {
             let (area, mut count) = (SearchArea::around(range.position, 1.5 * range.meters), 0);
             _ = self.visit_near(&area, &Layers::Colliding, false, &mut |found| {
-                let key = (found.transform.id, layer_hash(found.layer));
+                let key = SolidKey::new(found.transform.id, layer_hash(found.layer));
                 let distance = found.solid.distance(range.position);
                 let own = range.solids.iter().find(|(own, _)| *own == key);
                 if let Some(shared) = own.and_then(|&(_, handle)| table.all.get(handle)) {

@@ -109,6 +109,7 @@ impl Follow {
         let handle = self.handles.remove(&owner).ok_or(Error::StaleId)?;
         let mut group = self.groups.remove(handle).ok_or(Error::StaleId)?;
         self.index.remove(Tracked::Group(handle), &group.summary.area());
+        self.once_out_of_step.remove(&handle);
         group.restore_all(transforms, &mut self.pending_events);
         if !transforms.is_empty() {
             let mut entries = Vec::from_iter(group.displaced_records());

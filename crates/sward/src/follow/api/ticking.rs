@@ -52,6 +52,7 @@ impl Follow {
             agenda,
             task: None,
             missing: Vec::new(),
+            once_out_of_step: Default::default(),
             stack,
             updater: None,
             old_trees,
@@ -152,7 +153,8 @@ impl Follow {
     }
 
     fn groups_out_of_step(&self) -> usize {
-        self.groups.iter().filter(|(_, group)| group.is_out_of_step()).count()
+        let groups = self.once_out_of_step.iter().filter_map(|&handle| self.groups.get(handle));
+        groups.filter(|group| group.is_out_of_step()).count()
     }
 
     /// Counts what is tracked and what is waiting. It goes through every group and actor.

@@ -7,7 +7,10 @@ use crate::Transform;
 /// The slot of an id that the group does not have.
 const ABSENT: u32 = u32::MAX;
 
-/// The ids that the group began with have a fixed table, and later ones go into a tree. So nothing
+/// The table only grows up to this length, since it never shrinks, and growing may copy it.
+const MOST_APPENDED: usize = 1 << 16;
+
+/// The ids that the group began with have a table, and most later ones go into a tree. So nothing
 /// ever has to be rehashed.
 #[derive(Default)]
 pub(crate) struct SlotIndex {
@@ -47,6 +50,13 @@ impl SlotIndex {
         (offset < self.slots.len() as u64).then_some(offset as usize)
     }
 
+    /// Says whether the table can grow by this id, as it can when a game counts its ids up.
+    fn is_next_in_table(&self, id: u64) -> bool {
+        let follows =
+            self.slots.is_empty() || self.first_id.checked_add(self.slots.len() as u64) == Some(id);
+        follows && self.ids.is_empty() && self.added.is_empty() && self.slots.len() < MOST_APPENDED
+    }
+
     pub(crate) fn get(&self, id: u64) -> Option<usize> {
         let slot = match self.place_in_table(id) {
             Some(at) => self.slots[at],
@@ -59,6 +69,10 @@ impl SlotIndex {
     pub(super) fn set(&mut self, id: u64, slot: Option<usize>) {
         match (self.place_in_table(id), slot.map(|slot| slot as u32)) {
             (Some(at), slot) => self.slots[at] = slot.unwrap_or(ABSENT),
+            (None, Some(slot)) if self.is_next_in_table(id) => {
+                self.first_id = id - self.slots.len() as u64;
+                self.slots.push(slot);
+            }
             (None, Some(slot)) => _ = self.added.insert(id, slot),
             (None, None) => _ = self.added.remove(&id),
         }

@@ -31,6 +31,8 @@ pub(crate) struct ViewerRange {
     /// Where a change of a solid matters to it. This is its area in [`Colliders::index`].
     pub(crate) watched: Option<FixedRect>,
     pub(crate) is_queued: bool,
+    /// Whether a solid near it may have changed since then. If not, only the viewer has moved.
+    has_changes: bool,
 }
 
 #[derive(Default)]
@@ -74,6 +76,7 @@ impl Colliders {
             let Some(range) = self.ranges.get_mut(&viewer) else { continue };
             let ([x, _, z], [_, leaves]) = (range.updated_at, reaches(range.meters));
             let is_near = place.distance_squared([x, z]) <= leaves * leaves;
+            range.has_changes |= is_near;
             if is_near && !std::mem::replace(&mut range.is_queued, true) {
                 self.queue.push_back(viewer);
             }
@@ -107,11 +110,14 @@ impl Colliders {
                 if !std::ptr::eq(layer.0, found.layer) {
                     layer = (found.layer, layer_hash(found.layer));
                 }
-                let key = (found.transform.id, layer.1);
+                let key = SolidKey::new(found.transform.id, layer.1);
                 let known = before.binary_search_by_key(&key, |&(key, _)| key).ok();
-                match known.map(|at| before[at].1).filter(|&old| table.all.get(old).is_some()) {
+                let exists = |&old: &Handle| !range.has_changes || table.all.get(old).is_some();
+                match known.map(|at| before[at].1).filter(exists) {
                     Some(handle) => {
-                        table.set_solid(handle, &found.solid);
+                        if range.has_changes {
+                            table.set_solid(handle, &found.solid);
+                        }
                         solids.push((key, handle));
                     }
                     None if distance <= enters => {
@@ -131,7 +137,7 @@ impl Colliders {
         }
         range.solids.clear();
         range.solids.append(solids);
-        (range.updated_at, range.is_queued) = (position, false);
+        (range.updated_at, range.is_queued, range.has_changes) = (position, false, false);
 
         let watched = FixedRect::around(&area.bounds(0.0));
         match range.watched.replace(watched) {

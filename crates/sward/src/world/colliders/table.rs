@@ -8,8 +8,16 @@ use crate::Solid;
 use crate::base::{Handle, Hash, Slab};
 use crate::tick::EventLog;
 
-/// Identifies a solid by its instance's id, and a hash of its layer's key.
-pub(crate) type SolidKey = (u64, u64);
+/// Identifies a solid by its instance's id, and a hash of its layer's key. It is one number so that
+/// comparing two does not branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SolidKey(u128);
+
+impl SolidKey {
+    pub(crate) fn new(instance: u64, layer_hash: u64) -> Self {
+        Self(u128::from(layer_hash) << 64 | u128::from(instance))
+    }
+}
 
 pub(crate) fn layer_hash(layer: &str) -> u64 {
     Hash::new().text(layer).finish()
@@ -46,7 +54,7 @@ impl ColliderTable {
             }
             self.last_id += 1;
             let (id, layer) = (ColliderId(self.last_id), self.last_layer.clone());
-            let collider = Collider { id, layer, instance: key.0, solid: *solid };
+            let collider = Collider { id, layer, instance: key.0 as u64, solid: *solid };
             self.log.events.push(ColliderEvent::Entered(collider.clone()));
             self.all.insert(SharedCollider { collider, key, viewers: 0 })
         });
