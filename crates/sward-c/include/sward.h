@@ -1011,16 +1011,16 @@ SWARD_ENUM(SwardFollowEventKind) {
     // The instance in `slot` was hidden, for `reason`. Stop showing it. `transform` is where it
     // last stood, which is where to spawn a falling tree.
     SWARD_FOLLOW_EVENT_HIDDEN = 2,
-    // An instance is shown again, in `slot`. Show it at `transform`.
+    // An instance is shown again, or has been planted, in `slot`. Show it at `transform`.
     SWARD_FOLLOW_EVENT_RESTORED = 3,
     // An instance traded slots with a hidden one, and went from `old_slot` to `slot`. Swap any
     // data that you keep by slot. Only the id of `transform` is set.
     SWARD_FOLLOW_EVENT_SLOT_CHANGED = 4,
     // A placed group has a dirty range, or a new count or bounds. Read them with
-    // `sward_world_placed`, and upload that range.
+    // `sward_world_placed`, and upload that range. The count may have outgrown your buffer.
     SWARD_FOLLOW_EVENT_CHANGED = 5,
-    // A placed group was added, or its instances were replaced, as by a removal, a planting or a
-    // load. Upload all of it again, and skip its other events in this list.
+    // A placed group was added or sorted, or a load has changed which instances it has.
+    // Upload all of it again, and skip its other events in this list.
     SWARD_FOLLOW_EVENT_REPLACED = 6,
     // A group has caught up with the edits that were made before it was added. Its earlier events
     // were that catching up, so apply them without effects such as a falling tree.
@@ -1057,6 +1057,10 @@ SWARD_ENUM(SwardReason) {
     SWARD_REASON_UNTRACKED = 6,
     // It was hidden because it was removed, as by `sward_world_remove`.
     SWARD_REASON_REMOVED = 7,
+    // It is shown because it was planted, as by `sward_world_plant`.
+    SWARD_REASON_PLANTED = 8,
+    // It was hidden because it was uprooted, or because another instance was planted with its id.
+    SWARD_REASON_UPROOTED = 9,
 };
 
 // Reports that something moved, was hidden or came back, after an edit of the ground or a removal.
@@ -1542,6 +1546,10 @@ typedef struct SwardPlacedDef {
 // The id of a placed group.
 typedef uint64_t SwardPlacedId;
 
+// A group of a level that has been checked, sorted and indexed, so that
+// `sward_world_add_prepared` takes almost no time. It belongs to no world and no thread.
+typedef struct SwardPreparedGroup SwardPreparedGroup;
+
 // What you need to draw a placed group.
 typedef struct SwardPlaced {
     // The group's name.
@@ -1575,12 +1583,46 @@ SwardResult sward_placed_def_init(SwardPlacedDef *out, size_t out_size);
 // save then keeps those groups, and applies what players planted and removed on top. A saved group
 // that you add later counts as part of the play, so loading a save that lacks it removes it.
 //
+// Sward sorts the instances by place, so their slots are not their indices in `transforms`. That
+// takes tens of milliseconds for a million. To keep it out of a frame, use
+// `sward_prepared_group_create`.
+//
 // `out` receives the group's id.
 SwardResult sward_world_add_placed(SwardWorld *world,
                                    const SwardPlacedDef *def,
                                    const SwardTransform *transforms,
                                    size_t transforms_count,
                                    SwardPlacedId *out);
+
+// Does the slow part of adding a group of a level. It needs no world, so call it on the thread that
+// loads your level. The instances count as placed on the authored ground, so
+// `is_on_current_ground` must not be set.
+//
+// `out` receives the prepared group. Free it with `sward_prepared_group_destroy`.
+SwardResult sward_prepared_group_create(const SwardPlacedDef *def,
+                                        const SwardTransform *transforms,
+                                        size_t transforms_count,
+                                        SwardPreparedGroup **out);
+
+// Frees a prepared group, whether or not it has been added to a world. Null is ignored.
+void sward_prepared_group_destroy(SwardPreparedGroup *group);
+
+// Adds a prepared group as part of the level. The time that this takes does not depend on the
+// group's size, but on how many of its instances players have removed or planted. The exception is
+// a saved group that a loaded save has too, because the two are compared.
+//
+// The instances move into the world, and `group` is left empty even if the world refuses them.
+// `out` receives the group's id.
+SwardResult sward_world_add_prepared(SwardWorld *world,
+                                     SwardPreparedGroup *group,
+                                     SwardPlacedId *out);
+
+// Sets whether each instance of a placed group that moves with the ground gets a
+// `SWARD_FOLLOW_EVENT_MOVED`, as it does at first. Draw sets, the dirty range, the colliders and the
+// other events do not need those, and following is faster without.
+SwardResult sward_world_set_moved_events(SwardWorld *world,
+                                         SwardPlacedId group,
+                                         bool is_on);
 
 // Removes a placed group, with all of its instances.
 SwardResult sward_world_remove_placed(SwardWorld *world, SwardPlacedId group);

@@ -243,6 +243,25 @@ inline SwardMaskDef mask_def() {
     return out;
 }
 
+// A group of a level that has been checked, sorted and indexed, so that
+// `sward_world_add_prepared` takes almost no time. It belongs to no world and no thread.
+class PreparedGroup : public Owner<SwardPreparedGroup, sward_prepared_group_destroy> {
+public:
+    using Owner::Owner;
+
+    // Does the slow part of adding a group of a level. It needs no world, so call it on the thread that
+    // loads your level. The instances count as placed on the authored ground, so
+    // `is_on_current_ground` must not be set.
+    //
+    // Returns the prepared group. Free it with `sward_prepared_group_destroy`.
+    static PreparedGroup create(const SwardPlacedDef &def, Span<const SwardTransform> transforms) {
+        or_fail(sward_check_version(SWARD_VERSION));
+        SwardPreparedGroup *out{};
+        or_fail(sward_prepared_group_create(&def, transforms.data(), transforms.size(), &out));
+        return PreparedGroup(out);
+    }
+};
+
 // A loaded world file, with the ground, masks and placed groups that it refers to. It never
 // changes, so any thread may use it, and you can create any number of worlds from it.
 class WorldFile : public Owner<SwardWorldFile, sward_world_file_destroy> {
@@ -746,11 +765,34 @@ public:
     // save then keeps those groups, and applies what players planted and removed on top. A saved group
     // that you add later counts as part of the play, so loading a save that lacks it removes it.
     //
+    // Sward sorts the instances by place, so their slots are not their indices in `transforms`. That
+    // takes tens of milliseconds for a million. To keep it out of a frame, use
+    // `sward_prepared_group_create`.
+    //
     // Returns the group's id.
     SwardPlacedId add_placed(const SwardPlacedDef &def, Span<const SwardTransform> transforms) {
         SwardPlacedId out{};
         or_fail(sward_world_add_placed(get(), &def, transforms.data(), transforms.size(), &out));
         return out;
+    }
+
+    // Adds a prepared group as part of the level. The time that this takes does not depend on the
+    // group's size, but on how many of its instances players have removed or planted. The exception is
+    // a saved group that a loaded save has too, because the two are compared.
+    //
+    // The instances move into the world, and `group` is left empty even if the world refuses them.
+    // Returns the group's id.
+    SwardPlacedId add_prepared(const PreparedGroup &group) {
+        SwardPlacedId out{};
+        or_fail(sward_world_add_prepared(get(), group.get(), &out));
+        return out;
+    }
+
+    // Sets whether each instance of a placed group that moves with the ground gets a
+    // `SWARD_FOLLOW_EVENT_MOVED`, as it does at first. Draw sets, the dirty range, the colliders and the
+    // other events do not need those, and following is faster without.
+    void set_moved_events(SwardPlacedId group, bool is_on) {
+        or_fail(sward_world_set_moved_events(get(), group, is_on));
     }
 
     // Removes a placed group, with all of its instances.

@@ -104,6 +104,38 @@ static void a_group_follows_and_takes_plantings(SwardWorld *world) {
     OK(sward_world_remove_placed(world, ids[0]));
 }
 
+static void a_prepared_group_is_added_once_and_names_what_is_felled(SwardWorld *world) {
+    const SwardTransform row[] = {upright(1, 200, 10, 0), upright(2, 210, 10, 0), upright(3, 220, 10, 0)};
+    SwardPlacedDef def;
+    SwardPreparedGroup *prepared = NULL;
+    SwardPlacedId id = 0, again = 0;
+    SwardPlaced group;
+    OK(sward_placed_def_init(&def, sizeof def));
+    def.name = "prepared";
+    def.mesh = "pine";
+    def.is_on_current_ground = true;
+    FAILS(SWARD_ERROR_INVALID, "is_on_current_ground", sward_prepared_group_create(&def, row, 3, &prepared));
+    def.is_on_current_ground = false;
+    OK(sward_prepared_group_create(&def, row, 3, &prepared));
+    OK(sward_world_add_prepared(world, prepared, &id));
+    FAILS(SWARD_ERROR_INVALID, "used already", sward_world_add_prepared(world, prepared, &again));
+    sward_prepared_group_destroy(prepared);
+    OK(sward_world_set_moved_events(world, id, false));
+    OK(sward_world_settle(world));
+
+    OK(sward_world_remove(world, "prepared", 1));
+    OK(sward_world_settle(world));
+    const SwardFollowEvent *hidden = last_event(world, SWARD_OWNER_PLACED, SWARD_FOLLOW_EVENT_HIDDEN);
+    EXPECT(hidden->transform.id == 1 && hidden->reason == SWARD_REASON_REMOVED);
+    OK(sward_world_placed(world, id, &group, sizeof group));
+    EXPECT(group.transforms_count == 2 && group.changed_first == 0 && group.changed_end == 1);
+
+    OK(sward_world_plant(world, id, row, 1));
+    OK(sward_world_settle(world));
+    EXPECT(last_event(world, SWARD_OWNER_PLACED, SWARD_FOLLOW_EVENT_RESTORED)->reason == SWARD_REASON_PLANTED);
+    OK(sward_world_remove_placed(world, id));
+}
+
 static void an_actor_in_a_pit_stays_on_its_floor(SwardWorld *world) {
     SwardTransform crate = upright(0, -90, 7, 0);
     SwardActorDef def;
@@ -136,6 +168,7 @@ void test_following(void) {
     a_mirrored_terrain_is_read_back_and_undone(world);
     an_actor_sinks_hides_and_comes_back(world);
     a_group_follows_and_takes_plantings(world);
+    a_prepared_group_is_added_once_and_names_what_is_felled(world);
     an_actor_in_a_pit_stays_on_its_floor(world);
     axes_turn_both_ways();
     sward_world_destroy(world);

@@ -95,6 +95,41 @@ namespace Sward
     }
 
     /// <summary>
+    /// A group of a level that has been checked, sorted and indexed, so that
+    /// <c>AddPrepared</c> takes almost no time. It belongs to no world and no thread.
+    /// </summary>
+    public sealed unsafe partial class SwardPreparedGroup : SafeHandle
+    {
+        private SwardPreparedGroup() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Native.sward_prepared_group_destroy(handle);
+            return true;
+        }
+
+        /// <summary>
+        /// Does the slow part of adding a group of a level. It needs no world, so call it on the thread that
+        /// loads your level. The instances count as placed on the authored ground, so
+        /// <c>is_on_current_ground</c> must not be set.
+        ///
+        /// Returns the prepared group. Free it with <c>Destroy</c>.
+        /// </summary>
+        public static SwardPreparedGroup Create(SwardPlacedDef def, ReadOnlySpan<SwardTransform> transforms)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardLibrary.CheckVersion(Native.Version);
+            SwardPreparedGroup result;
+            fixed (SwardTransform* transformsRaw = transforms)
+                SwardException.Check(Native.sward_prepared_group_create(&defRaw, transformsRaw, (UIntPtr)transforms.Length, out result));
+            return result;
+        }
+    }
+
+    /// <summary>
     /// A loaded world file, with the ground, masks and placed groups that it refers to. It never
     /// changes, so any thread may use it, and you can create any number of worlds from it.
     /// </summary>
@@ -833,6 +868,10 @@ namespace Sward
         /// save then keeps those groups, and applies what players planted and removed on top. A saved group
         /// that you add later counts as part of the play, so loading a save that lacks it removes it.
         ///
+        /// Sward sorts the instances by place, so their slots are not their indices in <c>transforms</c>. That
+        /// takes tens of milliseconds for a million. To keep it out of a frame, use
+        /// <c>Create</c>.
+        ///
         /// Returns the group's id.
         /// </summary>
         public SwardPlacedId AddPlaced(SwardPlacedDef def, ReadOnlySpan<SwardTransform> transforms)
@@ -843,6 +882,31 @@ namespace Sward
             fixed (SwardTransform* transformsRaw = transforms)
                 SwardException.Check(Native.sward_world_add_placed(this, &defRaw, transformsRaw, (UIntPtr)transforms.Length, &result));
             return result;
+        }
+
+        /// <summary>
+        /// Adds a prepared group as part of the level. The time that this takes does not depend on the
+        /// group's size, but on how many of its instances players have removed or planted. The exception is
+        /// a saved group that a loaded save has too, because the two are compared.
+        ///
+        /// The instances move into the world, and <c>group</c> is left empty even if the world refuses them.
+        /// Returns the group's id.
+        /// </summary>
+        public SwardPlacedId AddPrepared(SwardPreparedGroup group)
+        {
+            SwardPlacedId result;
+            SwardException.Check(Native.sward_world_add_prepared(this, group, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Sets whether each instance of a placed group that moves with the ground gets a
+        /// <c>SwardFollowEventKind.Moved</c>, as it does at first. Draw sets, the dirty range, the colliders and the
+        /// other events do not need those, and following is faster without.
+        /// </summary>
+        public void SetMovedEvents(SwardPlacedId group, bool isOn)
+        {
+            SwardException.Check(Native.sward_world_set_moved_events(this, group, (byte)(isOn ? 1 : 0)));
         }
 
         /// <summary>

@@ -270,6 +270,18 @@ namespace Sward
         internal static extern SwardResult sward_world_add_placed(SwardWorld world, SwardPlacedDef.Raw* def, SwardTransform* transforms, UIntPtr transformsCount, SwardPlacedId* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_prepared_group_create(SwardPlacedDef.Raw* def, SwardTransform* transforms, UIntPtr transformsCount, out SwardPreparedGroup result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void sward_prepared_group_destroy(IntPtr group);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_add_prepared(SwardWorld world, SwardPreparedGroup group, SwardPlacedId* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_moved_events(SwardWorld world, SwardPlacedId group, byte isOn);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_remove_placed(SwardWorld world, SwardPlacedId group);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

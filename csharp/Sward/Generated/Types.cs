@@ -350,7 +350,7 @@ namespace Sward
         /// </summary>
         Hidden = 2,
         /// <summary>
-        /// An instance is shown again, in <c>slot</c>. Show it at <c>transform</c>.
+        /// An instance is shown again, or has been planted, in <c>slot</c>. Show it at <c>transform</c>.
         /// </summary>
         Restored = 3,
         /// <summary>
@@ -360,12 +360,12 @@ namespace Sward
         SlotChanged = 4,
         /// <summary>
         /// A placed group has a dirty range, or a new count or bounds. Read them with
-        /// <c>Placed</c>, and upload that range.
+        /// <c>Placed</c>, and upload that range. The count may have outgrown your buffer.
         /// </summary>
         Changed = 5,
         /// <summary>
-        /// A placed group was added, or its instances were replaced, as by a removal, a planting or a
-        /// load. Upload all of it again, and skip its other events in this list.
+        /// A placed group was added or sorted, or a load has changed which instances it has.
+        /// Upload all of it again, and skip its other events in this list.
         /// </summary>
         Replaced = 6,
         /// <summary>
@@ -435,6 +435,14 @@ namespace Sward
         /// It was hidden because it was removed, as by <c>Remove</c>.
         /// </summary>
         Removed = 7,
+        /// <summary>
+        /// It is shown because it was planted, as by <c>Plant</c>.
+        /// </summary>
+        Planted = 8,
+        /// <summary>
+        /// It was hidden because it was uprooted, or because another instance was planted with its id.
+        /// </summary>
+        Uprooted = 9,
     }
 
     /// <summary>

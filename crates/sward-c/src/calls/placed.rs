@@ -2,13 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use sward::{Error, Placed, PlacedId};
+use sward::{Error, Placed, PlacedId, PreparedGroup};
 
 use crate::abi::{
-    SwardResult, Text, answer, array, array_mut, definition, fill_some, initialize, intern,
-    invalid, text, write_sized,
+    Outcome, SwardResult, Text, answer, array, array_mut, call, definition, dispose, fill_some,
+    initialize, intern, invalid, present, text, write_sized,
 };
-use crate::handles::{SwardWorld, change, read};
+use crate::handles::{SwardPreparedGroup, SwardWorld, change, read};
 use crate::types::{AnchorFlags, SwardPlaced, SwardPlacedDef, SwardPlacedId, SwardTransform};
 
 /// `out` receives a `SwardPlacedDef` with its size and its defaults filled in.
@@ -21,11 +21,29 @@ pub unsafe extern "C" fn sward_placed_def_init(
     unsafe { initialize(out, out_size) }
 }
 
+/// Converts everything but the anchor.
+fn placed_of(def: &SwardPlacedDef, all: &[SwardTransform]) -> Outcome<Placed> {
+    let most = sward::limits::GROUP_INSTANCES;
+    if all.len() > most {
+        return Err(invalid(format!("a group holds at most {most} transforms")));
+    }
+    let (name, mesh) = (named!(text, def.name), named!(text, def.mesh));
+    let mut placed = Placed::new(name, mesh, bytemuck::cast_slice(all).to_vec());
+    (placed.follow, placed.collision, placed.saved) =
+        (def.follow.overrides()?, def.collision, def.is_saved);
+    placed.stable_ids = def.has_stable_ids.then_some(true);
+    Ok(placed)
+}
+
 /// Adds a placed group, with a copy of `transforms`, which may be empty. Their ids must be unique.
 ///
 /// Add a level's groups first, before you edit the ground, remove, plant or load a save. Loading a
 /// save then keeps those groups, and applies what players planted and removed on top. A saved group
 /// that you add later counts as part of the play, so loading a save that lacks it removes it.
+///
+/// Sward sorts the instances by place, so their slots are not their indices in `transforms`. That
+/// takes tens of milliseconds for a million. To keep it out of a frame, use
+/// `sward_prepared_group_create`.
 ///
 /// `out` receives the group's id.
 #[unsafe(no_mangle)]
@@ -40,20 +58,79 @@ pub unsafe extern "C" fn sward_world_add_placed(
         // SAFETY: `sward.h` requires a definition's size and an array's count to be true.
         let (def, all) =
             unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
-        let most = sward::limits::GROUP_INSTANCES;
-        if all.len() > most {
-            return Err(invalid(format!("a group holds at most {most} transforms")));
-        }
-        let (name, mesh) = (named!(text, def.name), named!(text, def.mesh));
-        let mut placed = Placed::new(name, mesh, bytemuck::cast_slice(all).to_vec());
-        (placed.follow, placed.collision, placed.saved) =
-            (def.follow.overrides()?, def.collision, def.is_saved);
+        let mut placed = placed_of(&def, all)?;
         let flags =
             AnchorFlags { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
         placed.anchor = flags.anchor(own.world.ground(), &placed.transforms)?;
-        placed.stable_ids = def.has_stable_ids.then_some(true);
         answer(out, || Ok(own.world.add_placed(placed)?.to_bits()))
     })
+}
+
+/// Does the slow part of adding a group of a level. It needs no world, so call it on the thread that
+/// loads your level. The instances count as placed on the authored ground, so
+/// `is_on_current_ground` must not be set.
+///
+/// `out` receives the prepared group. Free it with `sward_prepared_group_destroy`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_prepared_group_create(
+    def: *const SwardPlacedDef,
+    transforms: *const SwardTransform,
+    transforms_count: usize,
+    out: Option<&mut MaybeUninit<Box<SwardPreparedGroup>>>,
+) -> SwardResult {
+    call(|| {
+        // SAFETY: `sward.h` requires a definition's size and an array's count to be true.
+        let (def, all) =
+            unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
+        if def.is_on_current_ground {
+            return Err(invalid("a prepared group cannot have `is_on_current_ground`"));
+        }
+        let placed = placed_of(&def, all)?;
+        answer(out, || {
+            Ok(Box::new(SwardPreparedGroup { group: Some(PreparedGroup::new(placed)?) }))
+        })
+    })
+}
+
+/// Frees a prepared group, whether or not it has been added to a world. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_prepared_group_destroy(group: Option<Box<SwardPreparedGroup>>) {
+    dispose(group);
+}
+
+/// Adds a prepared group as part of the level. The time that this takes does not depend on the
+/// group's size, but on how many of its instances players have removed or planted. The exception is
+/// a saved group that a loaded save has too, because the two are compared.
+///
+/// The instances move into the world, and `group` is left empty even if the world refuses them.
+/// `out` receives the group's id.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_add_prepared(
+    world: Option<&mut SwardWorld>,
+    group: Option<&mut SwardPreparedGroup>,
+    out: Option<&mut MaybeUninit<SwardPlacedId>>,
+) -> SwardResult {
+    change(world, |own| {
+        let prepared = named!(present, group);
+        answer(out, || {
+            let group = prepared.group.take();
+            let group =
+                group.ok_or_else(|| invalid("this prepared group has been used already"))?;
+            Ok(own.world.add_prepared(group)?.to_bits())
+        })
+    })
+}
+
+/// Sets whether each instance of a placed group that moves with the ground gets a
+/// `SWARD_FOLLOW_EVENT_MOVED`, as it does at first. Draw sets, the dirty range, the colliders and the
+/// other events do not need those, and following is faster without.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_set_moved_events(
+    world: Option<&mut SwardWorld>,
+    group: SwardPlacedId,
+    is_on: bool,
+) -> SwardResult {
+    change(world, |own| Ok(own.world.set_moved_events(PlacedId::from_bits(group), is_on)?))
 }
 
 /// Removes a placed group, with all of its instances.
@@ -77,14 +154,15 @@ pub unsafe extern "C" fn sward_world_placed(
     read(world, |own| {
         let group = own.world.placed(PlacedId::from_bits(group)).ok_or(Error::StaleId)?;
         let (shown, [bounds_min, bounds_max]) = (group.shown(), group.bounds().map(Into::into));
-        let changed = group.changed(u32::MAX as usize / 2).next().unwrap_or_default();
+        let ranges = group.changed(0).take_while(|range| range.start < shown.len());
+        let changed = ranges.reduce(|first, last| first.start..last.end).unwrap_or_default();
         let group = SwardPlaced {
             name: intern(group.name()),
             mesh: intern(&group.mesh().name),
             transforms: bytemuck::cast_slice(shown).as_ptr(),
             transforms_count: shown.len(),
             hidden: group.hidden().len() as u32,
-            changed_first: changed.start.min(shown.len()) as u32,
+            changed_first: changed.start as u32,
             changed_end: changed.end.min(shown.len()) as u32,
             bounds_min,
             bounds_max,

@@ -1,8 +1,9 @@
 //! The opaque types that C owns through a pointer, and frees with a `_destroy` call.
 
 mod draw_set;
+mod prepared_group;
 mod save_snapshot;
 mod world;
 mod world_file;
 
-pub(crate) use self::{draw_set::*, save_snapshot::*, world::*, world_file::*};
+pub(crate) use self::{draw_set::*, prepared_group::*, save_snapshot::*, world::*, world_file::*};

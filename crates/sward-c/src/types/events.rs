@@ -52,16 +52,16 @@ pub enum SwardFollowEventKind {
     /// The instance in `slot` was hidden, for `reason`. Stop showing it. `transform` is where it
     /// last stood, which is where to spawn a falling tree.
     Hidden = 2,
-    /// An instance is shown again, in `slot`. Show it at `transform`.
+    /// An instance is shown again, or has been planted, in `slot`. Show it at `transform`.
     Restored = 3,
     /// An instance traded slots with a hidden one, and went from `old_slot` to `slot`. Swap any
     /// data that you keep by slot. Only the id of `transform` is set.
     SlotChanged = 4,
     /// A placed group has a dirty range, or a new count or bounds. Read them with
-    /// `sward_world_placed`, and upload that range.
+    /// `sward_world_placed`, and upload that range. The count may have outgrown your buffer.
     Changed = 5,
-    /// A placed group was added, or its instances were replaced, as by a removal, a planting or a
-    /// load. Upload all of it again, and skip its other events in this list.
+    /// A placed group was added or sorted, or a load has changed which instances it has.
+    /// Upload all of it again, and skip its other events in this list.
     Replaced = 6,
     /// A group has caught up with the edits that were made before it was added. Its earlier events
     /// were that catching up, so apply them without effects such as a falling tree.

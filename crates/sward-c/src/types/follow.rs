@@ -108,6 +108,10 @@ pub enum SwardReason {
     Untracked = 6,
     /// It was hidden because it was removed, as by `sward_world_remove`.
     Removed = 7,
+    /// It is shown because it was planted, as by `sward_world_plant`.
+    Planted = 8,
+    /// It was hidden because it was uprooted, or because another instance was planted with its id.
+    Uprooted = 9,
 }
 
 impl SwardReason {
@@ -120,6 +124,8 @@ impl SwardReason {
             Some(Reason::Fit) => Self::Fit,
             Some(Reason::Untracked) => Self::Untracked,
             Some(Reason::Removed) => Self::Removed,
+            Some(Reason::Planted) => Self::Planted,
+            Some(Reason::Uprooted) => Self::Uprooted,
             _ => Self::None,
         }
     }
