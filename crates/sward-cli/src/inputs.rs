@@ -53,3 +53,10 @@ impl Inputs {
         Ok((file, world, script))
     }
 }
+
+/// Turns off the `Moved` events of a world that is only drawn. The draw layer reads the dirty slots.
+pub(crate) fn skip_moved_events(world: &mut World) {
+    for id in Vec::from_iter(world.placed_groups().map(|(id, _)| id)) {
+        _ = world.set_moved_events(id, false);
+    }
+}

@@ -12,6 +12,7 @@ use sward_io::{Script, WorldFile};
 use sward_render::{Offscreen, Renderer, View};
 
 use crate::args::{RenderArgs, SceneArgs};
+use crate::inputs::skip_moved_events;
 use crate::outcome::{Failure, Report, counted, grouped, to_json};
 use crate::output::{self, Progress};
 use encoding::Encoder;
@@ -68,6 +69,7 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
         (args, Instant::now(), args.frames());
     let (file, mut world, script) =
         scene.inputs.start(scene.world.as_deref(), scene.edits.as_deref(), WorldDef::default())?;
+    skip_moved_events(&mut world);
     let inputs = Vec::from_iter(file.files.iter().chain(&scene.inputs.load).cloned());
     let mut written = output::file::open(path, &inputs)?;
     let mut screen = Offscreen::new(scene.size, Default::default())?;

@@ -1,7 +1,7 @@
 //! Finds a good place for a camera: in the open, with plants at many distances, and hills behind.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Ground, Mesh, Region, World};
+use sward::{Ground, Mesh, PlacedGroup, Region, Transform, World};
 use sward_render::View;
 
 use crate::bake::middle;
@@ -13,6 +13,11 @@ const MOST_PLANTS: usize = 20_000;
 
 /// Where a plant stands, and how tall it is.
 type Plant = (DVec3, f64);
+
+/// The shown instance with the lowest id, which is the first row of most files.
+fn first_of<'a>(group: &PlacedGroup<'a>) -> Option<&'a Transform> {
+    group.shown().iter().min_by_key(|transform| transform.id)
+}
 
 fn height(mesh: &Mesh) -> f64 {
     (mesh.bounds[1][1] - mesh.bounds[0][1]).max(1e-3)
@@ -28,7 +33,7 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
     let statures: Vec<_> =
         rules.layers.iter().map(|layer| if layer.enabled { stature(layer) } else { 0.0 }).collect();
     let placed = world.placed_groups().filter_map(|(_, group)| {
-        Some(height(group.mesh()) * f64::from(group.shown().first()?.scale[1]))
+        Some(height(group.mesh()) * f64::from(first_of(&group)?.scale[1]))
     });
     let tallest = statures.iter().copied().chain(placed).fold(0.0, f64::max);
     for (layer, stature) in rules.layers.iter_mut().zip(statures) {
@@ -88,7 +93,7 @@ fn worth(ground: &Ground, camera: DVec3, way: DVec2, near: &[Plant], size: f64) 
 
 pub(super) fn choose(world: &World) -> View {
     let ground = world.ground();
-    let first_placed = world.placed_groups().find_map(|(_, group)| group.shown().first());
+    let first_placed = world.placed_groups().find_map(|(_, group)| first_of(&group));
     let placed = first_placed.filter(|_| ground.extent().is_none());
     let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
     let (plants, reach) = plants(world, center);

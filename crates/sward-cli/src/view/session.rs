@@ -8,6 +8,7 @@ use sward_render::Renderer;
 use super::source::WatchedFile;
 use super::tools::UNDO_BYTES;
 use crate::args::Inputs;
+use crate::inputs::skip_moved_events;
 use crate::outcome::Failure;
 use crate::picture::give_models;
 
@@ -22,6 +23,7 @@ pub(super) struct Session {
 
 fn begin(world: &mut World, camera: [f64; 3]) -> Result<ViewerId, Failure> {
     world.ground_mut().set_undo_cap(UNDO_BYTES);
+    skip_moved_events(world);
     let viewer = world.add_viewer(Viewer::at(camera))?;
     world.settle();
     // The renderer begins with all that is resident.
