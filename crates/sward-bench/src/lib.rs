@@ -30,7 +30,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 24] = [
+pub const RACES: [Part; 27] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
@@ -41,6 +41,9 @@ pub const RACES: [Part; 24] = [
     Part("regrounding", following::regrounding::run, [4, 1]),
     Part("edit_cost", following::scale::edit_cost, [7, 1]),
     Part("storm", following::storm::run, [2000, 20]),
+    Part("felling", following::felling::run, [500, 10]),
+    Part("handing_over", following::logging::handing_over, [5, 1]),
+    Part("logging", following::logging::game, [20_000, 100]),
     Part("game", whole_game::client, [3600, 20]),
     Part("server", whole_game::server, [1800, 20]),
     Part("crowd", crowds::run, [1000, 10]),

@@ -1,5 +1,7 @@
 //! What following an edited ground costs.
 
+pub(crate) mod felling;
+pub(crate) mod logging;
 mod peers;
 pub(crate) mod regrounding;
 pub(crate) mod scale;

@@ -144,22 +144,30 @@ pub(super) fn grid<R: Record>(transforms: &[Transform], authored: &Heights) -> P
 /// The transforms, and the same reports that Sward gives.
 pub(super) struct Output {
     pub(super) transforms: Vec<Transform>,
-    moved: Vec<(Owner, u32, Transform)>,
+    /// `None` if only the dirty slots are reported.
+    moved: Option<Vec<(Owner, u32, Transform)>>,
+    /// The words of `changed` that have a bit set.
+    dirty_words: Vec<u32>,
     changed: Vec<u64>,
     heights: [f64; 2],
 }
 
 impl Output {
-    pub(super) fn new(transforms: &[Transform]) -> Self {
+    pub(super) fn new(transforms: &[Transform], moved_events: bool) -> Self {
         let (transforms, changed) = (transforms.to_vec(), vec![0; transforms.len() / 64 + 1]);
-        Self { transforms, moved: Vec::new(), changed, heights: [0.0; 2] }
+        Self {
+            transforms,
+            moved: moved_events.then(Vec::new),
+            dirty_words: Vec::new(),
+            changed,
+            heights: [0.0; 2],
+        }
     }
 
     /// Drops the last edit's reports.
     pub(super) fn forget(&mut self) {
-        for (_, slot, _) in self.moved.drain(..) {
-            self.changed[slot as usize / 64] = 0;
-        }
+        self.moved.iter_mut().for_each(Vec::clear);
+        self.dirty_words.drain(..).for_each(|word| self.changed[word as usize] = 0);
     }
 
     #[inline]
@@ -167,8 +175,13 @@ impl Output {
         let transform = &mut self.transforms[slot as usize];
         if (transform.position[1], transform.rotation) != (y, rotation) {
             (transform.position[1], transform.rotation) = (y, rotation);
-            self.moved.push((Owner::Group(0), slot, *transform));
-            self.changed[slot as usize / 64] |= 1 << (slot % 64);
+            if let Some(moved) = &mut self.moved {
+                moved.push((Owner::Group(0), slot, *transform));
+            }
+            let word = &mut self.changed[slot as usize / 64];
+            if std::mem::replace(word, *word | 1 << (slot % 64)) == 0 {
+                self.dirty_words.push(slot / 64);
+            }
             self.heights = [self.heights[0].min(y), self.heights[1].max(y)];
         }
     }

@@ -134,4 +134,7 @@ pub(crate) fn memory(job: &Job, _: usize) {
     follow.refresh(0, &groups[0], &anchor).unwrap();
     work(&mut follow, &mut groups);
     figure("with an anchor, if planted on edited ground", each(), "bytes", Target::AtMost(48.0));
+    follow.switch_on(ground.cursor());
+    work(&mut follow, &mut groups);
+    figure("with an anchor, and moved by a later edit", each(), "bytes", Target::AtMost(48.0));
 }

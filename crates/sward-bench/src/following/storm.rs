@@ -54,8 +54,8 @@ pub(crate) fn run(job: &Job, frames: usize) {
     let group = world.add_placed(placed).unwrap();
     let call = start.elapsed().as_secs_f64() * 1e3;
     ticks.until_settled(&mut world);
-    ticks.report("Registering a million placed instances, budget 500 µs");
-    figure("the call itself, which checks them", call, "ms", Target::None);
+    ticks.report("Adding a million placed instances, budget 500 µs");
+    figure("the call itself, which checks and indexes them", call, "ms", Target::None);
     let fewer = world.placed(group).unwrap().shown()[..instances - 1].to_vec();
     let start = Instant::now();
     world.refresh_placed(group, fewer, &Anchor::UNEDITED).unwrap();
