@@ -47,7 +47,7 @@ pub const RACES: [Part; 27] = [
     Part("game", whole_game::client, [3600, 20]),
     Part("server", whole_game::server, [1800, 20]),
     Part("crowd", crowds::run, [1000, 10]),
-    Part("felling", revising::felling, [2000, 20]),
+    Part("scattered", revising::felling, [2000, 20]),
     Part("steps", revising::steps, [5, 1]),
     Part("tenfold", tenfold::run, [3, 1]),
     Part("expanding", drawing::expanding, [1_000_000, 4000]),
