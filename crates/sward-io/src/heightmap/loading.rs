@@ -3,7 +3,7 @@
 use sward::{Ground, limits};
 
 use super::raster::Header;
-use super::run::Run;
+use super::run::SampleRun;
 use super::{HeightRange, HeightmapDef};
 use crate::image::Window;
 
@@ -57,7 +57,12 @@ impl Scale {
     }
 
     /// Says which of a run of values, if any, is no height.
-    fn check(&self, [column, row]: [u32; 2], run: &Run<'_>, meters: &[f32]) -> Result<(), String> {
+    fn check(
+        &self,
+        [column, row]: [u32; 2],
+        run: &SampleRun<'_>,
+        meters: &[f32],
+    ) -> Result<(), String> {
         if !meters.iter().fold(false, |any, meters| any | is_out(meters)) {
             return Ok(());
         }
@@ -102,15 +107,15 @@ impl Converter {
         &mut self,
         scale: &Scale,
         first: [u32; 2],
-        run: &Run<'_>,
+        run: &SampleRun<'_>,
         meters: &mut [f32],
     ) -> Result<(), String> {
         match run {
-            Run::Values(values) => {
+            SampleRun::Values(values) => {
                 let pairs = meters.iter_mut().zip(&**values);
                 pairs.for_each(|(meters, &value)| *meters = scale.meters(value) as f32);
             }
-            Run::Integers { lowest, steps } => {
+            SampleRun::Integers { lowest, steps } => {
                 self.0.take_if(|table| (&table.scale, table.lowest) != (scale, *lowest));
                 let table = self.0.get_or_insert_with(|| MetersTable::new(*scale, *lowest));
                 table.look_up(steps, meters);

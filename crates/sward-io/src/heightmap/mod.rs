@@ -29,7 +29,7 @@ use crate::{Diagnostic, Error};
 use loading::{Bands, Converter, Scale};
 use overlaps::Overlaps;
 use raster::{Header, Request};
-use run::Run;
+use run::SampleRun;
 use tiles::Tile;
 
 /// A heightmap whose headers have been read and checked: a PNG, a RAW file, an EXR, a GeoTIFF, an
@@ -203,11 +203,11 @@ impl Heightmap {
     /// `take` gets each run's tile too.
     fn read(
         &mut self,
-        take: &mut impl FnMut(usize, [u32; 2], Run<'_>) -> Result<(), Fault>,
+        take: &mut impl FnMut(usize, [u32; 2], SampleRun<'_>) -> Result<(), Fault>,
     ) -> Result<(), Error> {
         let [left, top] = self.window.each_ref().map(|range| range.start);
         for (tile, windows) in tiles::parts(&self.tiles, &self.window) {
-            let mut sink = |[column, row]: [u32; 2], run: Run<'_>| {
+            let mut sink = |[column, row]: [u32; 2], run: SampleRun<'_>| {
                 take(tile.unwrap_or(0), [column - left, row - top], run)
             };
             let warning = match tile {
@@ -224,7 +224,7 @@ impl Heightmap {
                     for [columns, rows] in &windows {
                         let mut holes = vec![f64::NAN; columns.len()];
                         let given = rows.clone().try_for_each(|row| {
-                            sink([columns.start, row], Run::Values(&mut holes))
+                            sink([columns.start, row], SampleRun::Values(&mut holes))
                         });
                         given.map_err(|fault| fault.in_file(&self.path))?;
                     }

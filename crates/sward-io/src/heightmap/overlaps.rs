@@ -2,7 +2,7 @@
 //! was reprojected has a rim of no-data, which its neighbors cover.
 
 use super::raster::Request;
-use super::run::Run;
+use super::run::SampleRun;
 use super::tiles::Tile;
 use super::values;
 use crate::Error;
@@ -33,9 +33,13 @@ impl<'a> Overlaps<'a> {
         Self { request, own, all: later.iter().filter_map(overlap).collect() }
     }
 
-    pub(super) fn fill(&mut self, [first, row]: [u32; 2], run: &mut Run<'_>) -> Result<(), Error> {
+    pub(super) fn fill(
+        &mut self,
+        [first, row]: [u32; 2],
+        run: &mut SampleRun<'_>,
+    ) -> Result<(), Error> {
         // A run of integers has no holes.
-        let Run::Values(run) = run else { return Ok(()) };
+        let SampleRun::Values(run) = run else { return Ok(()) };
         for Overlap { tile, window, values } in &mut self.all {
             let [columns, rows] = &*window;
             let shared = columns.start.max(first)..columns.end.min(first + run.len() as u32);

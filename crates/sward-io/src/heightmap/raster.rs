@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::HeightmapDef;
 use super::geography::Grid;
-use super::run::Run;
+use super::run::SampleRun;
 use crate::files::fault::Fault;
 use crate::files::storage::Storage;
 use crate::image::{Numbers, Window, checked_size};
@@ -44,7 +44,7 @@ pub(super) struct Header {
 }
 
 /// Takes a run of one row's values, with the column and row of the first.
-pub(super) type Sink<'a> = dyn FnMut([u32; 2], Run<'_>) -> Result<(), Fault> + 'a;
+pub(super) type Sink<'a> = dyn FnMut([u32; 2], SampleRun<'_>) -> Result<(), Fault> + 'a;
 
 /// Gives each value in a window once, in any order, and may give others too.
 pub(super) type Decode = Box<dyn FnOnce(&Window, &mut Sink<'_>) -> Result<(), Fault>>;

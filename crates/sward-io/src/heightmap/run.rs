@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) enum Run<'a> {
+pub(super) enum SampleRun<'a> {
     /// Any values, with NaN for no-data.
     Values(&'a mut [f64]),
     /// Integers of up to 16 bits. Most heightmaps have those, and they load several times faster in
@@ -10,7 +10,7 @@ pub(super) enum Run<'a> {
     Integers { lowest: f64, steps: &'a mut [u16] },
 }
 
-impl<'a> Run<'a> {
+impl<'a> SampleRun<'a> {
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Values(values) => values.len(),
@@ -32,11 +32,11 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub(super) fn part(&mut self, range: Range<usize>) -> Run<'_> {
+    pub(super) fn part(&mut self, range: Range<usize>) -> SampleRun<'_> {
         match self {
-            Self::Values(values) => Run::Values(&mut values[range]),
+            Self::Values(values) => SampleRun::Values(&mut values[range]),
             Self::Integers { lowest, steps } => {
-                Run::Integers { lowest: *lowest, steps: &mut steps[range] }
+                SampleRun::Integers { lowest: *lowest, steps: &mut steps[range] }
             }
         }
     }

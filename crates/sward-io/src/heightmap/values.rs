@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::raster::{Request, Sink};
-use super::run::Run;
+use super::run::SampleRun;
 use super::tiles::Tile;
 use super::{Encoding, HeightmapDef, formats};
 use crate::Error;
@@ -38,8 +38,8 @@ impl Voids {
     }
 
     /// Whether a run may have a value that means no-data. If this is false, it certainly has none.
-    fn may_be_in(&self, run: &Run<'_>) -> bool {
-        let Run::Integers { lowest, steps } = run else { return true };
+    fn may_be_in(&self, run: &SampleRun<'_>) -> bool {
+        let SampleRun::Integers { lowest, steps } = run else { return true };
         let may_be_between = |ends: [u16; 2]| {
             let [low, high] = ends.map(|step| lowest + f64::from(step));
             (low as f32..=high as f32).contains(&(self.named as f32))
@@ -92,7 +92,7 @@ pub(super) fn read(
     let rows = if tile.header.is_bottom_up { height - rows.end..height - rows.start } else { rows };
 
     let (mut voids, mut given, mut buffer) = (Voids::new(tile, request.def), 0, Vec::new());
-    let mut place = |[column, row]: [u32; 2], mut values: Run<'_>| {
+    let mut place = |[column, row]: [u32; 2], mut values: SampleRun<'_>| {
         let row = top + if tile.header.is_bottom_up { height - 1 - row } else { row };
         let column = if is_mirrored { width - column - values.len() as u32 } else { column };
         if is_mirrored {
@@ -106,7 +106,7 @@ pub(super) fn read(
                 if voids.may_be_in(&run) {
                     let values = run.into_values(&mut buffer);
                     voids.blank(values);
-                    run = Run::Values(values);
+                    run = SampleRun::Values(values);
                 }
                 given += run.len() as u64;
                 sink([from, row], run)?;

@@ -54,7 +54,7 @@ fn bits_of(columns: Range<usize>) -> u64 {
 }
 
 /// The samples that a run of one row has in common with that row's span.
-struct StoredPart {
+struct SpanPart {
     in_run: Range<usize>,
     in_arrays: Range<usize>,
 }
@@ -110,13 +110,13 @@ impl EditedTile {
 
     /// `run` is a range of indices in the tile that lies in one row.
     #[inline]
-    fn stored_part(&self, run: Range<usize>) -> Option<StoredPart> {
+    fn stored_part(&self, run: Range<usize>) -> Option<SpanPart> {
         let (span, first) = (self.spans[run.start / SIDE], run.start % SIDE);
         let columns = span.columns();
         let (from, to) = (columns.start.max(first), columns.end.min(first + run.len()));
         (from < to).then(|| {
             let at = usize::from(span.at) + from - columns.start;
-            StoredPart { in_run: from - first..to - first, in_arrays: at..at + to - from }
+            SpanPart { in_run: from - first..to - first, in_arrays: at..at + to - from }
         })
     }
 
@@ -155,7 +155,7 @@ impl EditedTile {
     }
 
     fn overlay_run(&self, run: Range<usize>, heights: &mut [f32]) {
-        if let Some(StoredPart { in_run, in_arrays }) = self.stored_part(run) {
+        if let Some(SpanPart { in_run, in_arrays }) = self.stored_part(run) {
             heights[in_run].copy_from_slice(&self.heights[in_arrays]);
         }
     }
@@ -169,7 +169,7 @@ impl EditedTile {
     /// Copies the edits of a run in one row into `edits`, which must have no edits yet.
     #[inline]
     pub(super) fn get(&self, run: Range<usize>, edits: &mut [SampleEdit]) {
-        let Some(StoredPart { in_run, in_arrays }) = self.stored_part(run) else { return };
+        let Some(SpanPart { in_run, in_arrays }) = self.stored_part(run) else { return };
         let shown = &self.heights[in_arrays.clone()];
         let buried = self.buried.get(in_arrays.clone()).unwrap_or(shown);
         let samples = edits[in_run].iter_mut().zip(&self.flags[in_arrays]).zip(shown).zip(buried);
@@ -188,7 +188,7 @@ impl EditedTile {
         edits: &[SampleEdit],
         authored: &TileHeights,
     ) -> Option<[usize; 2]> {
-        let StoredPart { in_run, in_arrays } = self.stored_part(run.clone())?;
+        let SpanPart { in_run, in_arrays } = self.stored_part(run.clone())?;
         let (edits, authored) = (&edits[in_run.clone()], &authored[run][in_run.clone()]);
         let shown = &mut [0.0; SIDE][..edits.len()];
         let flags = &mut self.flags[in_arrays.clone()];

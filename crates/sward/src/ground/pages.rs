@@ -14,12 +14,12 @@ pub(super) type TileKey = [i32; 2];
 const PAGE_BITS: u32 = 3;
 const PAGE: usize = 1 << PAGE_BITS;
 
-type Slots<T> = [Option<Arc<T>>; PAGE * PAGE];
+type PageSlots<T> = [Option<Arc<T>>; PAGE * PAGE];
 
 #[derive(Clone)]
 enum TilePage<T> {
-    Tiles(Slots<T>),
-    Pages(Slots<Self>),
+    Tiles(PageSlots<T>),
+    Pages(PageSlots<Self>),
 }
 
 /// The square of tiles that a page covers.
@@ -91,7 +91,7 @@ impl<T: Clone> TilePage<T> {
     }
 }
 
-fn filled<T>(slots: &Slots<T>) -> impl Iterator<Item = (usize, &T)> {
+fn filled<T>(slots: &PageSlots<T>) -> impl Iterator<Item = (usize, &T)> {
     slots.iter().enumerate().filter_map(|(slot, link)| Some((slot, link.as_deref()?)))
 }
 

@@ -9,7 +9,7 @@ use crate::heightmap::metadata::sidecars::{self, Sidecar};
 use crate::heightmap::metadata::system::{System, plain_height_unit};
 use crate::heightmap::metadata::{Placement, Plain, Values};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::heightmap::run::Run;
+use crate::heightmap::run::SampleRun;
 use crate::image::Window;
 
 /// `dx` and `dy` are how GDAL writes cells that are not square.
@@ -122,7 +122,7 @@ impl Tokens {
                 *value = self.number().ok_or_else(|| self.fault("is not a number"))?;
                 self.advance()?;
             }
-            sink([0, row], Run::Values(&mut values))?;
+            sink([0, row], SampleRun::Values(&mut values))?;
         }
         match self.token.is_empty() {
             true => Ok(()),

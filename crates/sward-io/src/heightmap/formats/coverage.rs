@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::files::fault::Fault;
 use crate::heightmap::metadata::sidecars;
 use crate::heightmap::raster::{Raster, Request, Sink};
-use crate::heightmap::run::Run;
+use crate::heightmap::run::SampleRun;
 use crate::image::{Colors, Page, Tiff, Window, index_in};
 
 /// Makes holes of some of a run's values.
@@ -96,7 +96,7 @@ pub(super) fn masked(
         decode(window, &mut |[column, row], run| {
             let values = run.into_values(&mut buffer);
             blank(values, |at| holes.has(column + at as u32, row));
-            sink([column, row], Run::Values(values))
+            sink([column, row], SampleRun::Values(values))
         })
     };
     Ok(Raster { header, decode: Box::new(decode) })

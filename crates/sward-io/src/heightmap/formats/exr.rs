@@ -6,7 +6,7 @@ use crate::files::storage::Opened;
 use crate::heightmap::channels::Reading;
 use crate::heightmap::metadata::{Metadata, Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::heightmap::run::Run;
+use crate::heightmap::run::SampleRun;
 use crate::image::{Exr, Window};
 
 pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault> {
@@ -25,7 +25,7 @@ pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault
         exr.read(reading.channels(), window, &mut |first, lines| {
             values.resize(lines[channel].len(), 0.0);
             reading.read(first, &mut values, |at, index| lines[index][at])?;
-            sink(first, Run::Values(&mut values))
+            sink(first, SampleRun::Values(&mut values))
         })
     };
     coverage::masked(request, Raster { header, decode: Box::new(decode) }, None, band)

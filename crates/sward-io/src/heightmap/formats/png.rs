@@ -6,7 +6,7 @@ use crate::files::storage::Opened;
 use crate::heightmap::channels::Reading;
 use crate::heightmap::metadata::{Metadata, Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::heightmap::run::Run;
+use crate::heightmap::run::SampleRun;
 use crate::image::{Image, MOST_SIDE, Numbers, Window};
 
 pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault> {
@@ -32,14 +32,14 @@ pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault
             } else if let (Reading::One(channel), None) = (reading, alpha) {
                 steps.resize(width, 0);
                 pixels.copy_channel(channel, &mut steps);
-                return sink([0, row], Run::Integers { lowest: 0.0, steps: &mut steps });
+                return sink([0, row], SampleRun::Integers { lowest: 0.0, steps: &mut steps });
             }
             values.resize(width, 0.0);
             reading.read([0, row], &mut values, |at, index| pixels.channel(at, index).into())?;
             alpha.inspect(|&alpha| {
                 coverage::blank(&mut values, |at| pixels.channel(at, alpha) == 0)
             });
-            sink([0, row], Run::Values(&mut values))
+            sink([0, row], SampleRun::Values(&mut values))
         })
     };
     coverage::masked(request, Raster { header, decode: Box::new(decode) }, None, channel)

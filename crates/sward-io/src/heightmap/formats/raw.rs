@@ -6,7 +6,7 @@ use crate::files::fault::Fault;
 use crate::files::storage::{Opened, Stream, extension};
 use crate::heightmap::metadata::sidecars::Sidecar;
 use crate::heightmap::raster::{Decode, Header, Raster, Request, Sink};
-use crate::heightmap::run::Run;
+use crate::heightmap::run::SampleRun;
 use crate::heightmap::{ByteOrder, SampleType};
 use crate::image::{Numbers, Window};
 
@@ -25,7 +25,12 @@ impl SampleType {
     }
 
     /// Converts the bytes of some samples.
-    fn read<'a>(self, order: ByteOrder, bytes: &[u8], buffers: &'a mut RunBuffers) -> Run<'a> {
+    fn read<'a>(
+        self,
+        order: ByteOrder,
+        bytes: &[u8],
+        buffers: &'a mut RunBuffers,
+    ) -> SampleRun<'a> {
         fn each<const N: usize, T>(
             order: ByteOrder,
             bytes: &[u8],
@@ -51,9 +56,9 @@ impl SampleType {
             Self::F32 => each(order, bytes, values, |four| f32::from_le_bytes(four).into()),
         }
         match self {
-            Self::U8 | Self::U16 => Run::Integers { lowest: 0.0, steps },
-            Self::I16 => Run::Integers { lowest: i16::MIN.into(), steps },
-            Self::F32 => Run::Values(values),
+            Self::U8 | Self::U16 => SampleRun::Integers { lowest: 0.0, steps },
+            Self::I16 => SampleRun::Integers { lowest: i16::MIN.into(), steps },
+            Self::F32 => SampleRun::Values(values),
         }
     }
 }
@@ -110,10 +115,10 @@ fn layout(
 }
 
 /// How much a run looks like noise.
-fn roughness_of(run: Run<'_>) -> f64 {
+fn roughness_of(run: SampleRun<'_>) -> f64 {
     match run {
         // With their bytes turned around, floats are of every magnitude, or too small for any.
-        Run::Values(values) => {
+        SampleRun::Values(values) => {
             let is_wild = |value: &&f64| {
                 [1e-46..1e-12, 1e9..1e37].iter().any(|wild| wild.contains(&value.abs()))
             };
@@ -121,7 +126,7 @@ fn roughness_of(run: Run<'_>) -> f64 {
         }
         // The root keeps a cliff or the edge of a void from outweighing the rest. Its 256ths are
         // summed as integers, because that compiles to SIMD.
-        Run::Integers { steps, .. } => {
+        SampleRun::Integers { steps, .. } => {
             let roots =
                 steps.iter().zip(&steps[1..]).map(|(a, b)| f32::from(a.abs_diff(*b)).sqrt());
             // Adding 2^15 rounds a root to 256ths, and leaves those in the float's lowest bits.

@@ -10,7 +10,7 @@ use crate::heightmap::channels::Reading;
 use crate::heightmap::metadata::geo_keys::GeoTags;
 use crate::heightmap::metadata::{Values, sidecars};
 use crate::heightmap::raster::{Header, Raster, Request, Sink};
-use crate::heightmap::run::Run;
+use crate::heightmap::run::SampleRun;
 use crate::image::{Colors, Numbers, Page, Tiff, Window};
 
 /// Whether its samples are the heights themselves, and its colors only a way to show them. That is
@@ -95,7 +95,7 @@ pub(super) fn open(request: Request<'_>, opened: Opened) -> Result<Raster, Fault
             values.resize(lines[channel].len(), 0.0);
             reading.read(first, &mut values, |at, index| lines[index][at])?;
             alpha.inspect(|&alpha| coverage::blank(&mut values, |at| lines[alpha][at] == 0.0));
-            sink(first, Run::Values(&mut values))
+            sink(first, SampleRun::Values(&mut values))
         })
     };
     coverage::masked(request, Raster { header, decode: Box::new(decode) }, mask_page, channel)
