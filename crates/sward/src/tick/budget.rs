@@ -35,7 +35,7 @@ pub(crate) fn system_clock() -> Arc<dyn Clock> {
 
 pub(crate) const DEFAULT: Duration = Duration::from_micros(500);
 /// Deadlines in percent of the budget: `TIDYING` for sorting out which work there is, and `ALL` for
-/// all work.
+/// all work. The rest is left for the last step, and for the calls that the host makes in the frame.
 pub(crate) const TIDYING: u32 = 20;
 pub(crate) const ALL: u32 = 84;
 

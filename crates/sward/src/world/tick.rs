@@ -12,13 +12,9 @@ use crate::{Groups, Owner, Transform, World};
 
 /// The percentage of the budget that streaming gets in a tick that also has edits or registrations.
 const STREAMING_SHARE: u32 = 40;
-/// Its percentage in any other tick in which viewers are waiting for their colliders.
-const BESIDE_COLLIDERS: u32 = 70;
-/// Revising a chunk is the longest single step, so none starts after this percentage of the budget.
-/// Following stops there too if viewers are waiting for their colliders.
-const LAST_CHUNK: u32 = 72;
-/// Colliders are updated last, so that they see what the tick has done, up to this percentage.
-const COLLIDERS: u32 = 95;
+/// Colliders are updated last, so that they see what the tick has done. If viewers are waiting for
+/// theirs, streaming and following stop at this percentage.
+const BESIDE_COLLIDERS: u32 = 65;
 
 /// The host's groups and the world's placed groups, for `Follow` to write to during a tick.
 pub(super) struct AllGroups<'a> {
@@ -70,13 +66,12 @@ impl World {
             100
         };
         self.stream.stream_within(&mut budget, share);
-        let ends_early = collides || self.stream.oldest_edit().is_some();
-        let last_start = if ends_early { LAST_CHUNK } else { budget::ALL };
+        let last_start = if collides { BESIDE_COLLIDERS } else { budget::ALL };
         budget.run(last_start, || self.follow_one(groups));
         self.stream.end();
         self.note_solid_changes();
-        budget.run(COLLIDERS, || self.queue_one_change());
-        budget.run(COLLIDERS, || self.update_one_viewer());
+        budget.run(budget::ALL, || self.queue_one_change());
+        budget.run(budget::ALL, || self.update_one_viewer());
         self.follow.end(budget.elapsed());
     }
 

@@ -65,7 +65,8 @@ impl World {
         let queued = colliders.ranges.iter().filter(|(_, range)| range.is_queued);
         let mut queue = Vec::from_iter(&colliders.queue);
         queue.sort_unstable();
-        assert!(queued.map(|(viewer, _)| viewer).eq(queue), "the collider queue is wrong");
+        let queued = BTreeSet::from_iter(queued.map(|(viewer, _)| viewer));
+        assert!(queued.into_iter().eq(queue), "the collider queue is wrong");
 
         let (table, mut recount, mut index) =
             (&colliders.table, BTreeMap::new(), SpatialIndex::default());

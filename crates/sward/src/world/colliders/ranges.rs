@@ -1,32 +1,33 @@
 //! Decides which solids are in each viewer's range, and when to look again.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::table::{ColliderTable, SolidKey, layer_hash};
-use crate::Solid;
 use crate::base::Handle;
+use crate::math::solid::{along, dot};
 use crate::math::{FixedRect, Rect, SpatialIndex};
 use crate::stream::SearchArea;
 use crate::world::found::Found;
 
-/// A viewer's colliders are updated once it has moved by this fraction of its range. To allow for
-/// that, a solid enters this much beyond the range, and leaves three times this much beyond it.
-const SLACK: f64 = 0.125;
-
-/// Returns the distance within which a solid enters a range, and the distance beyond which it
-/// leaves.
-fn reaches(meters: f64) -> [f64; 2] {
-    [1.0, 3.0].map(|slacks| meters * (1.0 + slacks * SLACK))
-}
+/// A viewer has the solids in a sphere that is larger than its range by this fraction. The sphere
+/// stays where it is until the viewer is that much from its center.
+const SLACK: f64 = 0.25;
+/// If a viewer keeps its direction, the sphere is put ahead of it by this fraction of the slack, so
+/// that it lasts nearly twice as long.
+const LEAD: f64 = 0.9;
 
 /// One viewer that wants colliders.
 #[derive(Default)]
 pub(crate) struct ViewerRange {
     pub(crate) position: [f64; 3],
     pub(crate) meters: f64,
-    /// The viewer's position when its colliders were last updated.
-    updated_at: [f64; 3],
-    /// The solids that were in range then, sorted, each with its collider.
+    /// The center of its sphere when its colliders were last updated.
+    center: [f64; 3],
+    /// The way that it went when it last left the sphere's center behind.
+    heading: [f64; 3],
+    /// The solids that were in the sphere then, sorted, each with its collider.
     pub(crate) solids: Vec<(SolidKey, Handle)>,
     /// Where a change of a solid matters to it. This is its area in [`Colliders::index`].
     pub(crate) watched: Option<FixedRect>,
@@ -35,9 +36,31 @@ pub(crate) struct ViewerRange {
     has_changes: bool,
 }
 
+impl ViewerRange {
+    fn radius(&self) -> f64 {
+        (1.0 + SLACK) * self.meters
+    }
+
+    /// The way from the sphere's center to the viewer, if that is longer than the slack.
+    fn strayed(&self) -> Option<[f64; 3]> {
+        let (way, slack) = (along(self.position, self.center, -1.0), SLACK * self.meters);
+        (dot(way, way) > slack * slack).then_some(way)
+    }
+
+    fn recenter(&mut self) {
+        if self.watched.is_none() {
+            self.center = self.position;
+        } else if let Some(way) = self.strayed() {
+            let keeps_direction = dot(way, std::mem::replace(&mut self.heading, way)) > 0.0;
+            let lead = if keeps_direction { LEAD * SLACK * self.meters } else { 0.0 };
+            self.center = along(self.position, way, lead / dot(way, way).sqrt());
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Colliders {
-    pub(crate) ranges: BTreeMap<Handle, ViewerRange>,
+    pub(crate) ranges: FxHashMap<Handle, ViewerRange>,
     pub(crate) index: SpatialIndex<Handle>,
     /// The viewers whose colliders need an update, oldest first.
     pub(crate) queue: VecDeque<Handle>,
@@ -61,8 +84,7 @@ impl Colliders {
         let Some(range) = self.ranges.get_mut(&viewer) else { return };
         range.position = position.unwrap_or(range.position);
         range.meters = meters.unwrap_or(range.meters);
-        let slack = Solid::Capsule { ends: [range.updated_at; 2], radius: SLACK * range.meters };
-        let needs_update = slack.distance(range.position) > 0.0 || meters.is_some();
+        let needs_update = range.strayed().is_some() || meters.is_some();
         if needs_update && !std::mem::replace(&mut range.is_queued, true) {
             self.queue.push_back(viewer);
         }
@@ -74,8 +96,8 @@ impl Colliders {
         let mut cost = 8;
         for viewer in self.index.near(FixedRect::around(place)) {
             let Some(range) = self.ranges.get_mut(&viewer) else { continue };
-            let ([x, _, z], [_, leaves]) = (range.updated_at, reaches(range.meters));
-            let is_near = place.distance_squared([x, z]) <= leaves * leaves;
+            let ([x, _, z], radius) = (range.center, range.radius());
+            let is_near = place.distance_squared([x, z]) <= radius * radius;
             range.has_changes |= is_near;
             if is_near && !std::mem::replace(&mut range.is_queued, true) {
                 self.queue.push_back(viewer);
@@ -98,13 +120,12 @@ impl Colliders {
     ) {
         let Self { ranges, index, table, next_solids: solids, .. } = self;
         let Some(range) = ranges.get_mut(&viewer) else { return };
-        let ([enters, leaves], position) = (reaches(range.meters), range.position);
-        let (area, before) = (SearchArea::around(position, leaves), &range.solids);
+        range.recenter();
+        let (area, before) = (SearchArea::around(range.center, range.radius()), &range.solids);
         if range.meters > 0.0 {
             let mut layer = ("", layer_hash(""));
             search(&area, &mut |found| {
-                let distance = found.solid.distance(position);
-                if distance > leaves {
+                if found.solid.distance(range.center) > area.radius {
                     return;
                 }
                 if !std::ptr::eq(layer.0, found.layer) {
@@ -113,18 +134,12 @@ impl Colliders {
                 let key = SolidKey::new(found.transform.id, layer.1);
                 let known = before.binary_search_by_key(&key, |&(key, _)| key).ok();
                 let exists = |&old: &Handle| !range.has_changes || table.all.get(old).is_some();
-                match known.map(|at| before[at].1).filter(exists) {
-                    Some(handle) => {
-                        if range.has_changes {
-                            table.set_solid(handle, &found.solid);
-                        }
-                        solids.push((key, handle));
-                    }
-                    None if distance <= enters => {
-                        solids.push((key, table.add_ref(key, found.layer, &found.solid)));
-                    }
-                    None => {}
-                }
+                let kept = known.map(|at| before[at].1).filter(exists);
+                kept.filter(|_| range.has_changes).inspect(|&it| table.set_solid(it, &found.solid));
+                solids.push((
+                    key,
+                    kept.unwrap_or_else(|| table.add_ref(key, found.layer, &found.solid)),
+                ));
             });
         }
         solids.sort_unstable_by_key(|&(key, _)| key);
@@ -137,7 +152,7 @@ impl Colliders {
         }
         range.solids.clear();
         range.solids.append(solids);
-        (range.updated_at, range.is_queued, range.has_changes) = (position, false, false);
+        (range.is_queued, range.has_changes) = (false, false);
 
         let watched = FixedRect::around(&area.bounds(0.0));
         match range.watched.replace(watched) {
