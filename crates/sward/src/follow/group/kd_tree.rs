@@ -106,6 +106,24 @@ fn descend(nodes: &[KdNode], point: FixedPoint, id: u64) -> usize {
     at
 }
 
+/// Splits records into the low and the high ones, keeping their order.
+fn partition<'a>(
+    records: &'a mut [Record],
+    scratch: &mut [Record],
+    is_high: impl Fn(Record) -> bool,
+) -> (&'a mut [Record], &'a mut [Record]) {
+    // Write each record to both halves, and count it in one, so that nothing branches.
+    let mut low_count = 0;
+    for index in 0..records.len() {
+        let record = records[index];
+        (records[low_count], scratch[index - low_count]) = (record, record);
+        low_count += usize::from(!is_high(record));
+    }
+    let (low, high) = records.split_at_mut(low_count);
+    high.copy_from_slice(&scratch[..high.len()]);
+    (low, high)
+}
+
 impl KdTree {
     pub(crate) fn new(area: FixedRect) -> Self {
         Self { area, nodes: vec![KdNode::Empty], leaves: Vec::new(), has_same_points: false }
@@ -132,15 +150,15 @@ impl KdTree {
             let first_child = tree.nodes.len();
             let node = KdNode::splitting(cell, bit, first_child);
             tree.set_parent(at as usize, node, [KdNode::Empty; 2]);
-            // Write each record to both halves, and count it in one, so that nothing branches.
-            let mut low_count = 0;
-            for index in 0..records.len() {
-                let record = records[index];
-                (records[low_count], high[index - low_count]) = (record, record);
-                low_count += usize::from(!node.is_high(record, transforms));
-            }
-            let (low, rest) = records.split_at_mut(low_count);
-            rest.copy_from_slice(&high[..rest.len()]);
+            let (low, rest) = match node {
+                KdNode::Cut { axis: 0, split, .. } => {
+                    partition(records, &mut high, |it| it.point[0] >= split)
+                }
+                KdNode::Cut { split, .. } => {
+                    partition(records, &mut high, |it| it.point[1] >= split)
+                }
+                _ => partition(records, &mut high, |it| node.is_high(it, transforms)),
+            };
             let bit = bit + u8::from(matches!(node, KdNode::SamePoint { .. }));
             let child = |side: usize| Branch((first_child + side) as u32, node.halves(cell)[side]);
             stack.extend([(child(1), bit, rest), (child(0), bit, low)]);
