@@ -26,12 +26,12 @@ pub(super) struct KeyTree<T>(Option<KeyNode<T>>);
 #[derive(Clone)]
 enum KeyNode<T> {
     Leaf(Place, Arc<T>),
-    Branch(Arc<Branch<T>>),
+    Branch(Arc<KeyBranch<T>>),
 }
 
 /// A square of keys.
 #[derive(Clone)]
-struct Branch<T> {
+struct KeyBranch<T> {
     /// The square's lowest corner.
     first: Place,
     /// Each child covers a square with a side of 2 to this power.
@@ -39,7 +39,7 @@ struct Branch<T> {
     children: [KeyTree<T>; SIDE * SIDE],
 }
 
-impl<T> Branch<T> {
+impl<T> KeyBranch<T> {
     /// Makes the smallest empty branch that covers two different places.
     fn around(one: Place, other: Place) -> Self {
         let shift = ((one[0] ^ other[0]) | (one[1] ^ other[1])).ilog2() / BITS * BITS;
@@ -123,7 +123,7 @@ impl<T: Clone> KeyTree<T> {
             Some(KeyNode::Leaf(at, _)) if *at != place => *at,
             _ => return self.0 = Some(KeyNode::Leaf(place, value)),
         };
-        let mut branch = Branch::around(place, other);
+        let mut branch = KeyBranch::around(place, other);
         branch.children[branch.child_at(other)].0 = self.0.take();
         branch.children[branch.child_at(place)].0 = Some(KeyNode::Leaf(place, value));
         self.0 = Some(KeyNode::Branch(Arc::new(branch)));
