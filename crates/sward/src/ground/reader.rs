@@ -1,12 +1,12 @@
 //! Reads the ground at many points of one area with SIMD, one strip of points at a time.
 
 use super::{
-    EditedTile, Footing, Ground, Quads, SIDE, Side, SurfacePoint, TILE, TileView, quad_in,
+    EditedTile, Footing, Ground, Quads, SIDE, Side, Surface, SurfacePoint, TILE, TileView, quad_in,
 };
-use crate::math::{Block, GridCoord, Lanes, Probes, Window, vectorized};
+use crate::math::{Block, GridCoord, Lanes, Probes, Window, WindowView, strip_vectors, vectorized};
 
 /// Copying this many samples into a window costs about as much as finding one quad in its tile.
-const SAMPLES_PER_LOOKUP: usize = 24;
+const SAMPLES_PER_LOOKUP: usize = 10;
 const MOST_LISTED_TILES: usize = 128;
 
 /// Where a reader fetches quads from. The fastest choice depends on the number of points and the
@@ -14,7 +14,7 @@ const MOST_LISTED_TILES: usize = 128;
 #[allow(clippy::large_enum_variant, reason = "there is one at a time, and a box would allocate")]
 enum QuadSource<'a> {
     /// A contiguous copy of the area, for dense points.
-    Window(&'a Window),
+    Window(WindowView<'a>),
     List(TileList<'a>),
     Search(Side),
 }
@@ -68,8 +68,42 @@ fn search(mut quads: Quads<'_>, probes: &mut Probes, count: usize) {
     }
 }
 
+/// The block that a window needs for reading `points` points inside `block`, or `None` if a window
+/// does not pay. It is widened to whole vectors, so that no vector straddles two tiles.
+#[inline(always)]
+fn window_block<L: Lanes>(_: L, block: Block, points: usize) -> Option<Block> {
+    let before = block.first[0].rem_euclid(L::WIDTH as i32);
+    let columns = (block.size[0] + before as usize).next_multiple_of(L::WIDTH);
+    let wide =
+        Block { first: [block.first[0] - before, block.first[1]], size: [columns, block.size[1]] };
+    (Window::can_hold(&wide) && block.area() <= points * SAMPLES_PER_LOOKUP).then_some(wide)
+}
+
+/// Fills a window straight from the tiles, unless the block has edits.
+#[inline(always)]
+fn fill_window<L: Lanes>(lanes: L, ground: &Ground, side: Side, block: Block, window: &mut Window) {
+    let plain_rows = window.open(block);
+    if side == Side::Current && ground.may_be_edited(block) {
+        ground.tiles.read(side, block, plain_rows);
+        return window.pair_rows(lanes);
+    }
+    let [columns, rows] = [0, 1].map(|axis| {
+        block.first[axis].div_euclid(TILE)..(block.end(axis) as i32 - 1).div_euclid(TILE) + 1
+    });
+    for row in rows {
+        for column in columns.clone() {
+            let whole = Block { first: [column * TILE, row * TILE], size: [TILE as usize; 2] };
+            let (quads, tile) =
+                (whole.intersection(&block), ground.tiles.authored_tile([column, row]));
+            let [x, z] = quads.first.map(|sample| sample.rem_euclid(TILE) as usize);
+            window.write_quads(lanes, quads, &tile.heights[z * SIDE + x..], SIDE);
+        }
+    }
+}
+
 /// For each strip of points, call `set` for each vector, then `fetch` once, and then `get` or
-/// `footing` for each vector.
+/// `footing` for each vector. [`fetch_all`](Self::fetch_all) and [`for_each`](Self::for_each) run
+/// those loops for you, and faster.
 pub(crate) struct GroundReader<'a> {
     ground: &'a Ground,
     source: QuadSource<'a>,
@@ -81,7 +115,8 @@ impl<'a> GroundReader<'a> {
     /// Prepares to read about `points` points inside `block`. A point outside it gets arbitrary
     /// ground.
     #[inline(always)]
-    pub(crate) fn new(
+    pub(crate) fn new<L: Lanes>(
+        lanes: L,
         ground: &'a Ground,
         side: Side,
         block: Block,
@@ -92,10 +127,9 @@ impl<'a> GroundReader<'a> {
         let first = block.first.map(|sample| sample.div_euclid(TILE));
         let [columns, rows] =
             [0, 1].map(|a| (block.end(a) - 1).div_euclid(TILE.into()) - i64::from(first[a]) + 1);
-        let is_dense = Window::can_hold(&block) && block.area() <= points * SAMPLES_PER_LOOKUP;
-        let source = if let Some(window) = window.filter(|_| is_dense) {
-            ground.tiles.read(side, block, window.open(block));
-            QuadSource::Window(window)
+        let source = if let Some((window, block)) = window.zip(window_block(lanes, block, points)) {
+            fill_window(lanes, ground, side, block, window);
+            QuadSource::Window(window.view())
         } else if columns * rows <= points.min(MOST_LISTED_TILES) as i64 {
             let (columns, mut tiles) = (columns as i32, [ground.tiles.blank(); MOST_LISTED_TILES]);
             let mut has_spans = false;
@@ -116,14 +150,18 @@ impl<'a> GroundReader<'a> {
     pub(crate) fn set<L: Lanes>(&mut self, at: usize, places: [GridCoord<L>; 2]) {
         let places =
             if self.touches_far_edge { self.ground.clamp_to_far_edge(places) } else { places };
+        if let QuadSource::Window(window) = self.source {
+            window.aim(self.probes, at, places);
+        }
         self.probes.set(at, places);
     }
 
-    /// Fetches the corners of the first `count` points that were set.
+    /// Fetches the corners of the first `count` points that were set. A window needs no fetching,
+    /// because `get` reads straight from it.
     #[inline(always)]
     pub(crate) fn fetch<L: Lanes>(&mut self, lanes: L, count: usize) {
         match &self.source {
-            QuadSource::Window(window) => window.fetch(lanes, self.probes, count),
+            QuadSource::Window(_) => {}
             QuadSource::List(list) => list.fetch(lanes, self.probes, count),
             QuadSource::Search(side) => search(self.ground.tiles.quads(*side), self.probes, count),
         }
@@ -131,7 +169,60 @@ impl<'a> GroundReader<'a> {
 
     #[inline(always)]
     pub(crate) fn get<L: Lanes>(&self, lanes: L, at: usize) -> SurfacePoint<L> {
-        self.ground.def.surface.at(self.probes.corners(lanes, at), self.probes.places(lanes, at))
+        let corners = match self.source {
+            QuadSource::Window(window) => window.corners(lanes, self.probes, at),
+            _ => self.probes.corners(lanes, at),
+        };
+        self.ground.def.surface.at(corners, self.probes.places(lanes, at))
+    }
+
+    /// Sets and fetches a strip of `count` points. `places` returns the vector at an index.
+    #[inline(always)]
+    pub(crate) fn fetch_all<L: Lanes>(
+        &mut self,
+        lanes: L,
+        count: usize,
+        mut places: impl FnMut(usize) -> [GridCoord<L>; 2],
+    ) {
+        // Only the alternating surface depends on which quad a point is in.
+        let needs_quads = self.ground.def.surface == Surface::TrianglesAlternating;
+        if let (&QuadSource::Window(window), false) =
+            (&self.source, needs_quads || self.touches_far_edge)
+        {
+            let probes = &mut *self.probes;
+            for at in strip_vectors(lanes, count) {
+                window.aim(probes, at, places(at));
+            }
+            return;
+        }
+        for at in strip_vectors(lanes, count) {
+            self.set(at, places(at));
+        }
+        self.fetch(lanes, count);
+    }
+
+    /// Calls `visit` with the index and the surface of each vector in the strip that was fetched.
+    #[inline(always)]
+    pub(crate) fn for_each<L: Lanes>(
+        &self,
+        lanes: L,
+        count: usize,
+        mut visit: impl FnMut(usize, SurfacePoint<L>),
+    ) {
+        // The usual case gets a loop of its own, with no branches in it.
+        if let (&QuadSource::Window(window), Surface::Triangles) =
+            (&self.source, self.ground.def.surface)
+        {
+            let probes = &*self.probes;
+            for at in strip_vectors(lanes, count) {
+                let corners = window.corners(lanes, probes, at);
+                visit(at, Surface::Triangles.at(corners, probes.places(lanes, at)));
+            }
+            return;
+        }
+        for at in strip_vectors(lanes, count) {
+            visit(at, self.get(lanes, at));
+        }
     }
 
     #[inline(always)]

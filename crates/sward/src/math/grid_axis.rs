@@ -32,6 +32,7 @@ impl Axis {
 
 /// Converts positions in a chunk, which are measured in lattice steps, to quads of a grid along one
 /// axis.
+#[derive(Clone, Copy)]
 pub(crate) struct StepsToGrid {
     /// The chunk's origin, in steps from the world's origin.
     pub(crate) first_step: f64,

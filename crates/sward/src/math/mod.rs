@@ -18,14 +18,20 @@ pub(crate) mod trig;
 
 pub(crate) use fixed_rect::{FixedPoint, FixedRect, point_at};
 pub(crate) use flush::flush_to_f32;
-pub(crate) use grid::{Block, Corners, GridCoord, Probes, STRIP, Window, load_each, store_each};
+pub(crate) use grid::{
+    Block, Corners, GridCoord, Probes, STRIP, Window, WindowView, load_each, store_each,
+    strip_vectors,
+};
 pub(crate) use grid_axis::{Axis, FRACTION_BITS, StepsToGrid};
 pub(crate) use interpolation::{lerp, smoothstep};
 pub(crate) use mixing::{mix, variation};
 pub(crate) use outline::{GROUP, Outline, Points, approach_segment, greater, lesser};
 pub(crate) use quaternion::rotation_rows;
 pub(crate) use rect::Rect;
-pub(crate) use simd::{Bools, Floats, Ints, Lanes, MAX_WIDTH, Scalar, vectorized, with_lanes};
+pub(crate) use simd::{
+    Bools, Floats, Ints, Lanes, MAX_UNROLLED, MAX_WIDTH, Scalar, four_times, twice, vectorized,
+    vectors, with_lanes,
+};
 pub(crate) use spatial_index::{IndexEntry, SpatialIndex};
 pub(crate) use transform::{Pose, TransformSummary};
 pub(crate) use trig::{nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector};

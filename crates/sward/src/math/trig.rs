@@ -11,20 +11,21 @@ const COS: [f32; 3] = [-0.49999896, 0.041656293, -0.0013597823];
 /// quarter turn.
 #[inline(always)]
 pub(crate) fn sin_cos<L: Lanes>(angle: Ints<L>) -> (Floats<L>, Floats<L>) {
-    let quarter = (angle + 0x2000) >> 14;
-    let x = (angle - (quarter << 14)).to_float() * (PI / 32768.0) as f32;
+    // The low 14 bits, read as a signed number, are the distance from the nearest quarter turn.
+    let x = (angle << 18).to_float() * ((PI / 32768.0) as f32 / (1 << 18) as f32);
     let xx = x * x;
     // These are minimax fits on an eighth of a turn. The terms are grouped to keep dependency
     // chains short.
     let fourth = xx * xx;
     let sin = (xx * SIN[0] + 1.0 + (xx * SIN[2] + SIN[1]) * fourth) * x;
     let cos = xx * COS[0] + 1.0 + (xx * COS[2] + COS[1]) * fourth;
-    let even = (quarter & 1).equals(0);
-    let sin_sign = (quarter & 2) << 30;
-    let cos_sign = ((quarter + 1) & 2) << 30;
+    // The number of that quarter turn is in the top two bits.
+    let quarter = (angle + 0x2000) << 16;
+    let odd_bit = quarter << 1;
+    let is_odd = odd_bit.less(angle.lanes().int(0));
     (
-        (even.pick(sin, cos).bits() ^ sin_sign).as_float_bits(),
-        (even.pick(cos, sin).bits() ^ cos_sign).as_float_bits(),
+        (is_odd.pick(cos, sin).bits() ^ (quarter & i32::MIN)).as_float_bits(),
+        (is_odd.pick(sin, cos).bits() ^ ((quarter ^ odd_bit) & i32::MIN)).as_float_bits(),
     )
 }
 

@@ -7,7 +7,9 @@
 //! part of generator 1, and must never change.
 
 use crate::base::{Check, Hash};
-use crate::math::{Axis, Block, Corners, Floats, GridCoord, Ints, Lanes, Scalar, Window, mix};
+use crate::math::{
+    Axis, Block, Corners, Floats, GridCoord, Ints, Lanes, Scalar, Window, mix, twice,
+};
 use crate::rules::validate::check_biome;
 use crate::{Biome, Error, Rules, limits};
 
@@ -82,16 +84,20 @@ impl Noise {
     pub(super) fn fill<L: Lanes>(&self, lanes: L, block: Block, window: &mut Window) -> [f32; 2] {
         let (values, width) = (window.open(block), block.size[0] as i32);
         let per_column = 1.0 / width as f32;
+        let (narrow, lanes) = (lanes, twice(lanes));
         let (mut low, mut high) = (lanes.float(1.0), lanes.float(0.0));
-        // The lanes past the end compute nodes of the next row, which can only widen the range.
-        for at in (0..block.area()).step_by(L::WIDTH) {
+        let last = lanes.float((block.area() - 1) as f32);
+        for at in (0..block.area()).step_by(2 * L::WIDTH) {
+            // The lanes past the end repeat the last node.
+            let index = lanes.counting(at).to_float().min(last);
             // A window is small enough for this floating-point division to give the exact row.
-            let index = lanes.counting(at);
-            let row = ((index.to_float() + 0.5) * per_column).floor().round();
-            let value = self.node(index - row * width + block.first[0], row + block.first[1]);
+            let row = ((index + 0.5) * per_column).floor().round();
+            let value =
+                self.node(index.round() - row * width + block.first[0], row + block.first[1]);
             value.store(values, at);
             (low, high) = (low.min(value), high.max(value));
         }
+        window.pair_rows(narrow);
         [low.extremes()[0], high.extremes()[1]]
     }
 
@@ -132,10 +138,11 @@ fn gradient_noise<L: Lanes>(u: Ints<L>, v: Ints<L>, key: i32) -> Floats<L> {
 /// the noise would be zero at every corner, which would show as a grid.
 #[inline(always)]
 fn plane<L: Lanes>(corner: Ints<L>, du: Floats<L>, dv: Floats<L>) -> Floats<L> {
-    let bits = mix(corner);
-    let level = (bits.signed_field(20, 9) | 1).to_float();
-    let along_u = (bits.signed_field(0, 10) | 1).to_float();
-    let along_v = (bits.signed_field(10, 10) | 1).to_float();
+    // Each of the three fields is made odd, so that its values are symmetric about zero.
+    let bits = mix(corner) | (1 | 1 << 10 | 1 << 20);
+    let level = bits.signed_field(20, 9).to_float();
+    let along_u = bits.signed_field(0, 10).to_float();
+    let along_v = bits.signed_field(10, 10).to_float();
     level + (along_u * du + along_v * dv)
 }
 

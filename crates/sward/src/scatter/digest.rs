@@ -1,8 +1,9 @@
 //! A checksum that shows whether two sets of instances are the same.
 
-use super::Batch;
-use crate::Transform;
+use super::{Batch, Instance, Lattice, Packed};
 use crate::base::Hash;
+use crate::math::{Lanes, MAX_WIDTH, STRIP, strip_vectors, vectorized, with_lanes};
+use crate::{Simd, Transform};
 
 /// A 64-bit checksum of a set of instances. It covers each instance's layer key, mesh, id and
 /// transform.
@@ -16,20 +17,9 @@ pub struct Digest(u64);
 impl Digest {
     /// Adds a batch's shown instances.
     pub fn add_batch(&mut self, batch: &Batch<'_>) {
-        let identity = batch.mesh_plan().identity.finish();
-        for &instance in batch.instances() {
-            let (packed, y) = instance.unpack();
-            let [x, _, z] = batch.position(instance);
-            let [tilt_x, tilt_z] = packed.tilt().map(|part| u64::from(part.get() as u16));
-            let words = [
-                batch.id(instance),
-                x.to_bits(),
-                z.to_bits(),
-                u64::from(y.to_bits()) << 32 | u64::from(batch.scale(instance).to_bits()),
-                (packed.yaw().get() as u64) << 32 | tilt_x << 16 | tilt_z,
-            ];
-            self.add(identity, words);
-        }
+        self.merge(Self(
+            with_lanes!(Simd::best(), lanes => vectorized!(lanes, sum_of(lanes, batch))),
+        ));
     }
 
     /// Adds instances of a placed group.
@@ -39,18 +29,9 @@ impl Digest {
         for &Transform { id, position, rotation: [a, b, c, d], scale, .. } in transforms {
             let [x, y, z] = position.map(f64::to_bits);
             let scale = [pair(scale[0], scale[1]), pair(scale[2], 0.0)];
-            self.add(identity, [id, x, y, z, pair(a, b), pair(c, d), scale[0], scale[1]]);
+            let words = [id, x, y, z, pair(a, b), pair(c, d), scale[0], scale[1]];
+            self.merge(Self(finish(words.into_iter().fold(identity, fold))));
         }
-    }
-
-    /// Adds one instance. A bake calls this for every instance, so it uses a cheap step for each
-    /// word and only one full mix.
-    #[inline]
-    fn add<const N: usize>(&mut self, identity: u64, words: [u64; N]) {
-        let folded = words.into_iter().fold(identity, |state, word| {
-            (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-        });
-        self.0 = self.0.wrapping_add(Hash::new().word(folded).finish());
     }
 
     /// Adds all the instances that were added to another digest.
@@ -61,6 +42,81 @@ impl Digest {
     /// The digest as a number.
     pub fn to_bits(self) -> u64 {
         self.0
+    }
+}
+
+/// Mixes one of an instance's words into its hash. A bake does this for every instance, so the step
+/// is cheap, and only [`finish`] is a full mix.
+#[inline(always)]
+fn fold(state: u64, word: u64) -> u64 {
+    (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+}
+
+#[inline(always)]
+fn finish(state: u64) -> u64 {
+    Hash::new().word(state).finish()
+}
+
+/// The sum of the hashes of a batch's shown instances.
+///
+/// Each loop over a strip makes one or two of the hash's steps. The compiler vectorizes such loops
+/// where that pays, and the CPU overlaps the multiplications of many instances.
+#[inline(always)]
+fn sum_of<L: Lanes>(lanes: L, batch: &Batch<'_>) -> u64 {
+    let (identity, lattice) = (batch.mesh_plan().identity.finish(), batch.plan.lattice);
+    let origin = [0, 1].map(|axis| Lattice::first_step(batch.key, axis));
+    let meters = |axis: usize, steps: i32| (f64::from(steps) + origin[axis]) * lattice.step[axis];
+    let joined = |high: i32, low: i32| u64::from(high as u32) << 32 | u64::from(low as u32);
+    let (mut fields, mut states, mut sum) = (Fields([[0; STRIP]; 8]), [0; STRIP], 0u64);
+    for strip in batch.instances().chunks(STRIP) {
+        fields.unpack(lanes, batch, strip);
+        let [q, r, x, z, y, scale, yaw, tilt] = &fields.0;
+        // Whole vectors leave no remainder for a scalar loop.
+        let padded = strip.len().next_multiple_of(4 * L::WIDTH).min(STRIP);
+        for at in 0..padded {
+            states[at] = fold(fold(identity, joined(q[at], r[at])), meters(0, x[at]).to_bits());
+        }
+        for at in 0..padded {
+            states[at] =
+                fold(fold(states[at], meters(1, z[at]).to_bits()), joined(y[at], scale[at]));
+        }
+        for at in 0..padded {
+            states[at] = finish(fold(states[at], joined(yaw[at], tilt[at])));
+        }
+        sum = states[..strip.len()].iter().fold(sum, |sum, &hash| sum.wrapping_add(hash));
+    }
+    sum
+}
+
+/// The 32-bit values that a strip of instances is hashed from: the two halves of the id, X and Z in
+/// steps, Y, the scale, the yaw and the tilt.
+#[repr(align(64))]
+struct Fields([[i32; STRIP]; 8]);
+
+impl Fields {
+    #[inline(always)]
+    fn unpack<L: Lanes>(&mut self, lanes: L, batch: &Batch<'_>, strip: &[Instance]) {
+        let (key, lattice, scales) = (batch.key, batch.plan.lattice, batch.plan.scales);
+        let (whole, rest) = strip.split_at(strip.len() / L::WIDTH * L::WIDTH);
+        let mut last: [Instance; MAX_WIDTH] = bytemuck::Zeroable::zeroed();
+        last[..rest.len()].copy_from_slice(rest);
+        for at in strip_vectors(lanes, strip.len()) {
+            let vector = whole.get(at..at + L::WIDTH).unwrap_or(&last[..L::WIDTH]);
+            let [x_yaw, z_scale, y, cell_tilt] = lanes.records(bytemuck::cast_slice(vector), 0);
+            let packed = Packed {
+                x_yaw: x_yaw.bits(),
+                z_scale: z_scale.bits(),
+                cell_tilt: cell_tilt.bits(),
+            };
+            let ([q, r], [x, z], tilt) =
+                (lattice.axial(key, packed.cell()), packed.steps(), packed.tilt());
+            let (scale, tilt) = (packed.scale(scales).bits(), (tilt[0] << 16) | (tilt[1] & 0xffff));
+            for (field, value) in
+                self.0.iter_mut().zip([q, r, x, z, y.bits(), scale, packed.yaw(), tilt])
+            {
+                value.store(field, at);
+            }
+        }
     }
 }
 

@@ -45,9 +45,15 @@ impl LayerSeed {
         Self([0, 1, 2].map(|round| hash.word(round).finish() as i32))
     }
 
+    /// The first round for the cells at axial coordinates. Its hash depends only on their columns.
     #[inline(always)]
-    pub(super) fn cell<L: Lanes>(self, [q, r]: [Ints<L>; 2]) -> CellSeed<L> {
-        let r = self.round(0, q, r);
+    pub(super) fn begin<L: Lanes>(self, [q, r]: [Ints<L>; 2]) -> CellSeed<L> {
+        CellSeed([q, self.round(0, q, r)])
+    }
+
+    /// The other two rounds, for the result of [`begin`](Self::begin).
+    #[inline(always)]
+    pub(super) fn finish<L: Lanes>(self, CellSeed([q, r]): CellSeed<L>) -> CellSeed<L> {
         let q = self.round(1, r, q);
         CellSeed([q, self.round(2, q, r)])
     }
@@ -64,7 +70,7 @@ impl LayerSeed {
     /// One Feistel round. Rounds 0 and 2 mix a cell's first coordinate into its second, and round 1
     /// does the reverse.
     #[inline(always)]
-    pub(super) fn round<L: Lanes>(self, round: usize, read: Ints<L>, changed: Ints<L>) -> Ints<L> {
+    fn round<L: Lanes>(self, round: usize, read: Ints<L>, changed: Ints<L>) -> Ints<L> {
         changed ^ mix(read + self.0[round])
     }
 }

@@ -111,19 +111,7 @@ impl<L: Lanes> Packed<L> {
     /// The rotation that applies the yaw and then the tilt, as a quaternion: x, y, z, w.
     #[inline(always)]
     pub(crate) fn rotation(self) -> [Floats<L>; 4] {
-        let (sin, cos) = self.half_yaw();
-        self.tilted(sin, cos)
-    }
-
-    /// The sine and cosine of half the yaw.
-    #[inline(always)]
-    pub(super) fn half_yaw(self) -> (Floats<L>, Floats<L>) {
-        sin_cos(self.yaw() >> 1)
-    }
-
-    /// Finishes [`rotation`](Self::rotation), from the result of [`half_yaw`](Self::half_yaw).
-    #[inline(always)]
-    pub(super) fn tilted(self, sin: Floats<L>, cos: Floats<L>) -> [Floats<L>; 4] {
+        let (sin, cos) = sin_cos(self.yaw() >> 1);
         let [x, z, w] = self.lean();
         [x * cos - z * sin, w * sin, z * cos + x * sin, w * cos]
     }

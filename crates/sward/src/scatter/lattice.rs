@@ -7,7 +7,7 @@
 pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
 
-use crate::math::{Axis, Rect, StepsToGrid};
+use crate::math::{Axis, Ints, Lanes, Rect, StepsToGrid};
 use crate::rules::{Layer, Pattern};
 
 pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;
@@ -41,6 +41,17 @@ impl Lattice {
     /// The difference between a cell's row and its second axial coordinate, in a column.
     pub(super) fn skew(&self, column: i32) -> i32 {
         if self.hex { column >> 1 } else { 0 }
+    }
+
+    /// The axial coordinates of cells whose columns and rows are relative to a chunk's first cell.
+    #[inline(always)]
+    pub(super) fn axial<L: Lanes>(
+        &self,
+        key: ChunkKey,
+        [column, row]: [Ints<L>; 2],
+    ) -> [Ints<L>; 2] {
+        let q = column + key[0].wrapping_mul(CHUNK);
+        [q, row + key[1].wrapping_mul(CHUNK) - ((q >> 1) & -i32::from(self.hex))]
     }
 
     /// The [id](crate::Placement::id) of the cell in a column and row.

@@ -48,5 +48,5 @@ use kernel::RejectionDetail;
 use lattice::{CELL_STEPS, STEP_BITS};
 use overlays::ZoneIndex;
 use plan::{
-    MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning, draw_spans, eased, first_uncovered,
+    MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning, draw_spans, first_uncovered,
 };

@@ -167,7 +167,7 @@ impl LayerPreview {
 }
 
 impl Grower {
-    /// Creates a grower, which allocates about 200 KB. Reuse it for many chunks.
+    /// Creates a grower, which allocates about 230 KB. Reuse it for many chunks.
     pub fn new() -> Self {
         Self(Kernel::new())
     }

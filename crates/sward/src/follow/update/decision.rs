@@ -136,7 +136,7 @@ impl Decision {
     #[inline(always)]
     fn read<L: Lanes>(&mut self, lanes: L, ground: &Ground, side: Side, block: Block) {
         let Self { places: [x, z], footings, probes, len, .. } = self;
-        let mut reader = GroundReader::new(ground, side, block, *len, None, probes);
+        let mut reader = GroundReader::new(lanes, ground, side, block, *len, None, probes);
         for start in (0..*len).step_by(STRIP) {
             let count = STRIP.min(*len - start);
             for at in (0..count).step_by(L::WIDTH) {

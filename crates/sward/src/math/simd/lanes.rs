@@ -11,6 +11,19 @@ use crate::math::grid_axis::StepsToGrid;
 /// The most lanes that any back end has. Arrays that vectors are stored to have this much padding.
 pub(crate) const MAX_WIDTH: usize = 16;
 
+/// The bytes of four consecutive words, at any alignment.
+pub(crate) type Record = [u8; 16];
+
+/// The index at which each vector starts, for a loop over the first `len` of `MOST` entries. `MOST`
+/// must be a multiple of the width. It lets the compiler drop the loop's bounds checks.
+#[inline(always)]
+pub(crate) fn vectors<L: Lanes, const MOST: usize>(
+    len: usize,
+) -> impl Iterator<Item = usize> + Clone {
+    debug_assert!(len <= MOST && MOST.is_multiple_of(L::WIDTH));
+    (0..len.div_ceil(L::WIDTH).min(MOST / L::WIDTH)).map(|index| index * L::WIDTH)
+}
+
 /// A SIMD back end, which is one instruction set. Kernels do not call its `raw_` methods, but use
 /// them through [`Floats`], [`Ints`] and [`Bools`].
 pub(crate) trait Lanes: Copy {
@@ -52,11 +65,14 @@ pub(crate) trait Lanes: Copy {
     fn raw_int_equal(a: Self::I, b: Self::I) -> Self::M;
     fn raw_select(mask: Self::M, yes: Self::F, no: Self::F) -> Self::F;
     fn raw_int_select(mask: Self::M, yes: Self::I, no: Self::I) -> Self::I;
-    fn raw_bitmask(mask: Self::M) -> u32;
+    fn raw_bitmask(mask: Self::M) -> u64;
+    fn raw_extremes(value: Self::F) -> [f32; 2];
     fn raw_store_kept(value: Self::I, keep: Self::M, to: &mut [i32]);
     fn raw_interleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
     fn raw_deinterleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
-    /// [`StepsToGrid::locate`] for each lane.
+    /// Transposes the records from number `first` on into one vector for each word.
+    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a Record) -> [Self::I; 4];
+    fn raw_store_records(self, words: [Self::I; 4], to: &mut [i32]);
     fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I);
 
     #[inline(always)]
@@ -101,12 +117,16 @@ pub(crate) trait Lanes: Copy {
     /// Loads consecutive records of four words, and transposes them into one vector for each word.
     #[inline(always)]
     fn records(self, words: &[i32], record: usize) -> [Floats<Self>; 4] {
-        let (words, width) = (&words[4 * record..4 * (record + Self::WIDTH)], Self::WIDTH);
-        let low = Self::raw_deinterleave(self.ints(words, 0).0, self.ints(words, width).0);
-        let high =
-            Self::raw_deinterleave(self.ints(words, 2 * width).0, self.ints(words, 3 * width).0);
-        let ((a, c), (b, d)) =
-            (Self::raw_deinterleave(low.0, high.0), Self::raw_deinterleave(low.1, high.1));
+        let words = &words[4 * record..4 * (record + Self::WIDTH)];
+        let records = bytemuck::cast_slice::<_, u8>(words).as_chunks().0;
+        self.gather(|lane| &records[lane])
+    }
+
+    /// Loads the record that `record` returns for each lane, and transposes them into one vector
+    /// for each word.
+    #[inline(always)]
+    fn gather<'a>(self, record: impl Fn(usize) -> &'a Record) -> [Floats<Self>; 4] {
+        let [a, b, c, d] = self.raw_gather(0, &record);
         [
             Ints(a, self).as_float_bits(),
             Ints(b, self).as_float_bits(),
@@ -124,7 +144,14 @@ pub(crate) trait Lanes: Copy {
     /// A vector of `first`, `first + 1`, `first + 2` and so on.
     #[inline(always)]
     fn counting(self, first: usize) -> Ints<Self> {
-        const COUNT: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        const COUNT: [i32; 4 * MAX_WIDTH] = {
+            let (mut count, mut lane) = ([0; _], 0);
+            while lane < 4 * MAX_WIDTH {
+                count[lane] = lane as i32;
+                lane += 1;
+            }
+            count
+        };
         self.ints(&COUNT, 0) + first as i32
     }
 }
@@ -244,17 +271,12 @@ impl<L: Lanes> Floats<L> {
         Self(L::raw_max(self.0, other.0), self.1)
     }
 
-    /// The least and the greatest value among the lanes. A zero is always returned as positive, so
-    /// that the result does not depend on the order of the lanes.
+    /// The least and the greatest value among the lanes. None of them may be NaN. A zero is
+    /// always returned as positive, so that the result does not depend on the order of the
+    /// lanes.
     #[inline(always)]
     pub(crate) fn extremes(self) -> [f32; 2] {
-        let mut values = [0.0; MAX_WIDTH];
-        self.store(&mut values, 0);
-        let [mut low, mut high] = [values[0]; 2];
-        for &value in &values[1..L::WIDTH] {
-            low = if value < low { value } else { low };
-            high = if value > high { value } else { high };
-        }
+        let [low, high] = L::raw_extremes(self.0);
         [low + 0.0, high + 0.0]
     }
 }
@@ -282,14 +304,15 @@ impl<L: Lanes> Ints<L> {
     #[inline(always)]
     pub(crate) fn store_records([a, b, c, d]: [Self; 4], words: &mut [i32], record: usize) {
         let words = &mut words[4 * record..4 * (record + L::WIDTH)];
-        let (ac_low, ac_high) = L::raw_interleave(a.0, c.0);
-        let (bd_low, bd_high) = L::raw_interleave(b.0, d.0);
-        let (first, second) = L::raw_interleave(ac_low, bd_low);
-        let (third, fourth) = L::raw_interleave(ac_high, bd_high);
-        Self(first, a.1).store(words, 0);
-        Self(second, a.1).store(words, L::WIDTH);
-        Self(third, a.1).store(words, 2 * L::WIDTH);
-        Self(fourth, a.1).store(words, 3 * L::WIDTH);
+        a.1.raw_store_records([a.0, b.0, c.0, d.0], words);
+    }
+
+    /// Stores two vectors as consecutive pairs, starting at the word `at`.
+    #[inline(always)]
+    pub(crate) fn store_pairs([a, b]: [Self; 2], words: &mut [i32], at: usize) {
+        let (words, (low, high)) = (&mut words[at..at + 2 * L::WIDTH], L::raw_interleave(a.0, b.0));
+        Self(low, a.1).store(words, 0);
+        Self(high, a.1).store(words, L::WIDTH);
     }
 
     #[inline(always)]
@@ -337,7 +360,7 @@ impl<L: Lanes> Ints<L> {
         L::raw_store_kept(self.0, keep.0, &mut column[at..at + L::WIDTH]);
     }
 
-    /// [`StepsToGrid::locate`] for each lane.
+    /// [`StepsToGrid::locate`] for the signed number in the low 20 bits of each lane.
     #[inline(always)]
     pub(crate) fn locate(self, map: &StepsToGrid) -> (Self, Self) {
         let (quad, fraction) = L::raw_locate(self.0, map);

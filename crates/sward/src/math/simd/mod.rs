@@ -1,15 +1,19 @@
 //! Chooses the instruction set at run time. Each kernel is written once, generic over [`Lanes`].
 
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx;
 mod lanes;
 mod scalar;
 #[cfg(test)]
 mod tests;
+mod twice;
 // Unused on targets that have no vector back end.
 #[allow(dead_code)]
 mod wide;
 
-pub(crate) use lanes::{Bools, Floats, Ints, Lanes, MAX_WIDTH};
+pub(crate) use lanes::{Bools, Floats, Ints, Lanes, MAX_WIDTH, vectors};
 pub(crate) use scalar::Scalar;
+pub(crate) use twice::{MAX_UNROLLED, four_times, twice};
 
 /// A SIMD instruction set that this CPU supports. All of them give exactly the same results, so the
 /// choice only affects speed.
@@ -83,18 +87,22 @@ impl Simd {
 
     /// The widest instruction set that this CPU supports. This is the default.
     pub fn best() -> Self {
-        Self::available().pop().unwrap_or(Self::scalar())
+        Self::supported().last().unwrap_or(Self::scalar())
     }
 
     /// Replaces AVX-512 with AVX2. On Intel CPUs the AVX-512 units take time to power up, and a
     /// short burst of memory-bound work does not win that time back.
     pub(crate) fn for_short_bursts(self) -> Self {
-        let narrower = Self::available().into_iter().find(|simd| simd.name() == "avx2");
+        let narrower = Self::supported().find(|simd| simd.name() == "avx2");
         narrower.filter(|_| self.name() == "avx512").unwrap_or(self)
     }
 
     /// Every instruction set that this CPU supports, in order from scalar to the widest.
     pub fn available() -> Vec<Self> {
+        Self::supported().collect()
+    }
+
+    fn supported() -> impl Iterator<Item = Self> {
         #[allow(unused_variables, reason = "some targets have no vector back end")]
         let level = fearless_simd::Level::new();
         let found = [
@@ -112,7 +120,7 @@ impl Simd {
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             level.as_wasm_simd128().map(wide::Wide).map(Backend::Simd128),
         ];
-        found.into_iter().flatten().map(Self).collect()
+        found.into_iter().flatten().map(Self)
     }
 
     /// The name of the instruction set: `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or

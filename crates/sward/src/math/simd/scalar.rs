@@ -2,7 +2,7 @@
 
 use std::num::Wrapping;
 
-use super::lanes::{Floats, Ints, Lanes};
+use super::lanes::{Floats, Ints, Lanes, Record};
 use crate::math::grid_axis::StepsToGrid;
 
 #[derive(Clone, Copy)]
@@ -105,8 +105,13 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn raw_bitmask(mask: Self::M) -> u32 {
-        u32::from(mask)
+    fn raw_bitmask(mask: Self::M) -> u64 {
+        u64::from(mask)
+    }
+
+    #[inline(always)]
+    fn raw_extremes(value: Self::F) -> [f32; 2] {
+        [value; 2]
     }
 
     #[inline(always)]
@@ -125,8 +130,18 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a Record) -> [Self::I; 4] {
+        bytemuck::cast(*record(first))
+    }
+
+    #[inline(always)]
+    fn raw_store_records(self, words: [Self::I; 4], to: &mut [i32]) {
+        to.copy_from_slice(bytemuck::cast_slice(&words));
+    }
+
+    #[inline(always)]
     fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I) {
-        let (quad, fraction) = map.locate(steps.0);
+        let (quad, fraction) = map.locate(steps.0 << 12 >> 12);
         (Wrapping(quad), Wrapping(fraction))
     }
 }

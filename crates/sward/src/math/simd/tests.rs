@@ -22,15 +22,17 @@ fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
     let [left, right] = inputs();
     let pairs: Vec<_> = left.iter().zip(&right).map(|(&a, &b)| [a, b]).collect();
     let map = StepsToGrid { first_step: -3e10, step: 0.35 / 4096.0, axis: Axis::new(-7.25, 0.3) };
-    let mut rows = vec![vec![0; COUNT]; 24];
-    let (mut kept, mut kept_count) = (vec![0; COUNT + MAX_WIDTH], 0);
-    let mut records = vec![0; 4 * COUNT];
+    let mut rows = vec![vec![0; COUNT]; 28];
+    let (mut kept, mut kept_count) = (vec![0; COUNT + MAX_UNROLLED], 0);
+    let (mut records, mut stored_pairs) = (vec![0; 4 * COUNT], vec![0; 2 * COUNT]);
+    let (bytes, mut extremes) = (bytemuck::cast_slice::<_, u8>(&right), [0.0f32; 2]);
     for at in (0..COUNT).step_by(L::WIDTH) {
         let (a, b) = lanes.pairs(&pairs, at);
         let (i, j) = (lanes.floats(&left, at).bits(), b.bits());
         // The sign and payload of a NaN may differ between CPUs. They never reach a result.
         let bits = |x: Floats<L>| x.is_number().pick_ints(x.bits(), lanes.int(-1));
-        let (quad, fraction) = i.signed_field(0, 20).locate(&map);
+        let (quad, fraction) = i.locate(&map);
+        let words = lanes.gather(|lane| bytes[(at + lane) * 37 % 9000..].first_chunk().unwrap());
         let row_values = [
             bits(a + b),
             bits(a - b),
@@ -56,6 +58,10 @@ fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
             lanes.counting(at),
             quad,
             fraction,
+            words[0].bits(),
+            words[1].bits(),
+            words[2].bits(),
+            words[3].bits(),
         ];
         for (row, value) in rows.iter_mut().zip(row_values) {
             value.store(row, at);
@@ -63,9 +69,12 @@ fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
         i.store_kept(a.less(b), &mut kept, kept_count);
         kept_count += a.less(b).count();
         Ints::store_records([i, j, quad, fraction], &mut records, at);
+        Ints::store_pairs([i, j], &mut stored_pairs, 2 * at);
+        let [least, greatest] = j.signed_field(3, 20).to_float().extremes();
+        extremes = [extremes[0].min(least), extremes[1].max(greatest)];
     }
     kept.truncate(kept_count);
-    rows.extend([kept, records]);
+    rows.extend([kept, records, stored_pairs, extremes.map(|end| end as i32).into()]);
     rows
 }
 
@@ -73,9 +82,12 @@ fn results<L: Lanes>(lanes: L) -> Vec<Vec<i32>> {
 fn each_operation_gives_the_scalar_bits_on_every_instruction_set() {
     let expected = results(Scalar);
     for simd in Simd::available() {
-        let found = with_lanes!(simd, lanes => vectorized!(lanes, results(lanes)));
-        for (operation, (found, expected)) in found.iter().zip(&expected).enumerate() {
-            assert!(found == expected, "operation {operation} differs on {simd:?}");
+        let plain = with_lanes!(simd, lanes => vectorized!(lanes, results(lanes)));
+        let unrolled = with_lanes!(simd, lanes => vectorized!(lanes, results(four_times(lanes))));
+        for found in [plain, unrolled] {
+            for (operation, (found, expected)) in found.iter().zip(&expected).enumerate() {
+                assert!(found == expected, "operation {operation} differs on {simd:?}");
+            }
         }
     }
 }

@@ -1,17 +1,18 @@
 //! The cells of a chunk while they pass through the stages, as a structure of arrays.
 
-use crate::math::{Bools, Floats, GROUP, Lanes, MAX_WIDTH, Points, Rect, Scalar};
+use crate::math::{
+    Bools, Floats, GROUP, Lanes, MAX_UNROLLED, Points, Rect, STRIP, Scalar, vectorized, vectors,
+};
 use crate::scatter::{CHUNK_CELLS, CellSeed, CellSet, ChunkKey, Lattice, Packed};
 
 /// The length of each array. It has padding, so that a whole vector can be stored at the last cell.
-pub(super) const ROOM: usize = CHUNK_CELLS + MAX_WIDTH;
+pub(super) const ROOM: usize = CHUNK_CELLS + MAX_UNROLLED;
 
 /// The value of `choice` for a cell that grows nothing.
 pub(super) const REJECTED: i32 = -1;
 
 /// The words of a list of instances, with one array for each word. Until the packing stage,
-/// `height` is the height of the ground. Until the jitter stage, the two position words store the
-/// cell's seed.
+/// `height` is the height of the ground.
 #[repr(C, align(64))]
 pub(super) struct Columns {
     pub(super) x_yaw: [i32; ROOM],
@@ -25,6 +26,20 @@ impl Columns {
     pub(super) fn new() -> Self {
         let words = [0; ROOM];
         Self { x_yaw: words, z_scale: words, cell_tilt: words, height: [0.0; ROOM], len: 0 }
+    }
+
+    /// The index at which each vector of the list starts.
+    #[inline(always)]
+    pub(super) fn vectors<L: Lanes>(&self, _: L) -> impl Iterator<Item = usize> + Clone + use<L> {
+        vectors::<L, CHUNK_CELLS>(self.len)
+    }
+
+    /// The index at which each strip of the list starts, and its length.
+    #[inline(always)]
+    pub(super) fn strips(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let len = self.len;
+        let starts = (0..len.div_ceil(STRIP).min(CHUNK_CELLS / STRIP)).map(|index| index * STRIP);
+        starts.map(move |start| (start, STRIP.min(len - start)))
     }
 
     /// Each row's cell number in its chunk.
@@ -45,6 +60,8 @@ impl Columns {
     /// Stores the lanes for which `keep` is true contiguously, starting at `at`.
     #[inline(always)]
     pub(super) fn put<L: Lanes>(&mut self, at: usize, packed: Packed<L>, keep: Bools<L>) {
+        // The remainder changes nothing, but lets the compiler drop the bounds checks.
+        let at = at % CHUNK_CELLS;
         packed.x_yaw.store_kept(keep, &mut self.x_yaw, at);
         packed.z_scale.store_kept(keep, &mut self.z_scale, at);
         packed.cell_tilt.store_kept(keep, &mut self.cell_tilt, at);
@@ -53,12 +70,11 @@ impl Columns {
     /// Like [`put`](Self::put), for the heights.
     #[inline(always)]
     pub(super) fn put_heights<L: Lanes>(&mut self, at: usize, heights: Floats<L>, keep: Bools<L>) {
-        heights.bits().store_kept(keep, bytemuck::cast_slice_mut(&mut self.height), at);
-    }
-
-    #[inline(always)]
-    pub(super) fn seed<L: Lanes>(&self, lanes: L, at: usize) -> CellSeed<L> {
-        CellSeed([lanes.ints(&self.x_yaw, at), lanes.ints(&self.z_scale, at)])
+        heights.bits().store_kept(
+            keep,
+            bytemuck::cast_slice_mut(&mut self.height),
+            at % CHUNK_CELLS,
+        );
     }
 
     /// The world X and Z of the entry at `at`. The jitter stage must have run.
@@ -115,6 +131,17 @@ impl Columns {
         all - len
     }
 
+    /// Fills the lanes past the end of the list with its last entry, so that a minimum or a maximum
+    /// can include them.
+    #[inline(always)]
+    pub(super) fn repeat_last<L: Lanes>(&mut self, lanes: L) {
+        let Some(last) = self.len.checked_sub(1) else { return };
+        for column in [&mut self.x_yaw, &mut self.z_scale, &mut self.cell_tilt] {
+            lanes.int(column[last]).store(column, self.len);
+        }
+        lanes.float(self.height[last]).store(&mut self.height, self.len);
+    }
+
     /// Which lanes of the vector at `at` are before the end of the list.
     #[inline(always)]
     pub(super) fn in_use<L: Lanes>(&self, lanes: L, at: usize) -> Bools<L> {
@@ -122,81 +149,121 @@ impl Columns {
     }
 }
 
-/// A list of cells, each with the index of the mesh that it chose. The lanes past the end of the
-/// list are marked as rejected.
+/// A list of cells, each with its seed and the index of the mesh that it chose. The lanes past the
+/// end of the list are marked as rejected.
+///
+/// A filter only marks the cells that fail it, with [`reject_unless`](Self::reject_unless). They
+/// stay in the list until there are enough of them to pay for moving the others.
 #[repr(C, align(64))]
 pub(super) struct Candidates {
     pub(super) choice: [i32; ROOM],
+    seeds: [[i32; ROOM]; 2],
     pub(super) columns: Columns,
 }
 
 impl Candidates {
     pub(super) fn new() -> Self {
-        Self { choice: [REJECTED; ROOM], columns: Columns::new() }
-    }
-
-    /// Filters one vector in place. It moves the lanes at `from` that pass, and are not rejected,
-    /// down to `to`. Returns how many it kept.
-    #[inline(always)]
-    pub(super) fn keep_passing<L: Lanes>(
-        &mut self,
-        lanes: L,
-        from: usize,
-        to: usize,
-        pass: Bools<L>,
-    ) -> usize {
-        let choice = lanes.ints(&self.choice, from);
-        let keep = pass & !choice.equals(REJECTED);
-        self.columns.put(to, self.columns.get(lanes, from), keep);
-        choice.store_kept(keep, &mut self.choice, to);
-        keep.count()
+        Self { choice: [REJECTED; ROOM], seeds: [[0; ROOM]; 2], columns: Columns::new() }
     }
 
     #[inline(always)]
-    pub(super) fn drop_rejected<L: Lanes>(&mut self, lanes: L) {
-        let mut len = 0;
-        for at in (0..self.columns.len).step_by(L::WIDTH) {
-            len += self.keep_passing(lanes, at, len, lanes.all(true));
+    pub(super) fn seed<L: Lanes>(&self, lanes: L, at: usize) -> CellSeed<L> {
+        CellSeed([lanes.ints(&self.seeds[0], at), lanes.ints(&self.seeds[1], at)])
+    }
+
+    #[inline(always)]
+    pub(super) fn set_seed<L: Lanes>(&mut self, at: usize, CellSeed([low, high]): CellSeed<L>) {
+        low.store(&mut self.seeds[0], at);
+        high.store(&mut self.seeds[1], at);
+    }
+
+    /// Which lanes of the vector at `at` are rejected, or past the end of the list.
+    #[inline(always)]
+    pub(super) fn rejected<L: Lanes>(&self, lanes: L, at: usize) -> Bools<L> {
+        lanes.ints(&self.choice, at).less(lanes.int(0))
+    }
+
+    /// Marks the lanes of the vector at `at` that do not pass as rejected.
+    #[inline(always)]
+    pub(super) fn reject_unless<L: Lanes>(&mut self, lanes: L, at: usize, pass: Bools<L>) {
+        let choice = pass.pick_ints(lanes.ints(&self.choice, at), lanes.int(REJECTED));
+        choice.store(&mut self.choice, at);
+    }
+
+    /// The least and the greatest of the values that belong to cells that are not rejected.
+    #[inline(always)]
+    pub(super) fn range_of<L: Lanes>(&self, lanes: L, values: &[f32; ROOM]) -> [f32; 2] {
+        let (mut low, mut high) = (lanes.float(f32::MAX), lanes.float(f32::MIN));
+        for at in self.columns.vectors(lanes) {
+            // The minimum and the maximum below ignore NaN.
+            let value =
+                self.rejected(lanes, at).pick(lanes.float(f32::NAN), lanes.floats(values, at));
+            (low, high) = (value.min(low), value.max(high));
         }
-        self.end_at(lanes, len);
+        [low.extremes()[0], high.extremes()[1]]
     }
 
-    /// Drops the rejected cells if more than a quarter are rejected, which makes the copying
-    /// worthwhile. It also moves the heights, and the arrays in `more`.
+    /// How many cells of the list are rejected.
+    #[inline(never)]
+    pub(super) fn rejected_count<L: Lanes>(&self, lanes: L) -> usize {
+        let padded = self.columns.len.next_multiple_of(MAX_UNROLLED).min(CHUNK_CELLS);
+        let is_kept = |&choice: &i32| u32::from(choice >= 0);
+        self.columns.len
+            - vectorized!(lanes, self.choice[..padded].iter().map(is_kept).sum::<u32>()) as usize
+    }
+
+    /// Drops the rejected cells if more than one in `one_in` is rejected. The more work the cells
+    /// still have ahead of them, the greater `one_in` should be.
     #[inline(always)]
-    pub(super) fn compact<L: Lanes, const N: usize>(
+    pub(super) fn compact<L: Lanes>(
         &mut self,
         lanes: L,
-        mut more: [&mut [i32; ROOM]; N],
+        one_in: usize,
+        more: &mut [&mut [f32; ROOM]],
     ) {
-        let all = self.columns.len;
-        let rejected = self.choice[..all].iter().map(|&choice| u32::from(choice == REJECTED));
-        if 4 * rejected.sum::<u32>() as usize <= all {
-            return;
+        if one_in * self.rejected_count(lanes) > self.columns.len {
+            self.drop_rejected(lanes, more);
         }
-        let mut len = 0;
-        for at in (0..all).step_by(L::WIDTH) {
-            let keep = !lanes.ints(&self.choice, at).equals(REJECTED);
-            for column in &mut more {
-                lanes.ints(*column, at).store_kept(keep, *column, len);
+    }
+
+    /// Drops the rejected cells, from the list and from the arrays in `more`.
+    #[inline(never)]
+    pub(super) fn drop_rejected<L: Lanes>(&mut self, lanes: L, more: &mut [&mut [f32; ROOM]]) {
+        vectorized!(lanes, {
+            for column in more {
+                let (column, mut len) = (bytemuck::cast_slice_mut(*column), 0);
+                for at in self.columns.vectors(lanes) {
+                    let keep = !self.rejected(lanes, at);
+                    lanes.ints(column, at).store_kept(keep, column, len % CHUNK_CELLS);
+                    len += keep.count();
+                }
             }
-            self.columns.put_heights(len, lanes.floats(&self.columns.height, at), keep);
-            len += self.keep_passing(lanes, at, len, keep);
-        }
-        self.end_at(lanes, len);
+            let mut len = 0;
+            for at in self.columns.vectors(lanes) {
+                let (keep, to) = (!self.rejected(lanes, at), len % CHUNK_CELLS);
+                let [low, high] = &mut self.seeds;
+                for column in [&mut self.choice, low, high] {
+                    lanes.ints(column, at).store_kept(keep, column, to);
+                }
+                self.columns.put(to, self.columns.get(lanes, at), keep);
+                self.columns.put_heights(to, lanes.floats(&self.columns.height, at), keep);
+                len += keep.count();
+            }
+            self.end_at(len);
+        })
     }
 
     #[inline(always)]
-    pub(super) fn end_at<L: Lanes>(&mut self, lanes: L, len: usize) {
+    pub(super) fn end_at(&mut self, len: usize) {
         self.columns.len = len;
-        lanes.int(REJECTED).store(&mut self.choice, len);
+        self.choice[len..][..MAX_UNROLLED].fill(REJECTED);
     }
 
     /// Fills `group` with the cells that chose one mesh.
     #[inline(always)]
     pub(super) fn copy_mesh<L: Lanes>(&self, lanes: L, mesh: usize, group: &mut Columns) {
         let mut len = 0;
-        for at in (0..self.columns.len).step_by(L::WIDTH) {
+        for at in self.columns.vectors(lanes) {
             let keep = lanes.ints(&self.choice, at).equals(mesh as i32);
             group.put(len, self.columns.get(lanes, at), keep);
             group.put_heights(len, lanes.floats(&self.columns.height, at), keep);

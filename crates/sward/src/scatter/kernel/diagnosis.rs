@@ -87,14 +87,14 @@ impl Kernel {
             (candidates.columns.height[at], shaper.steepness[at]) = (height, steepness);
             fits.push(fit);
         }
-        shaper.begin(Scalar, plan, part, &candidates.columns);
         for thinning in thinnings(plan, recipe.meets_keep_outs(&part.pivots)) {
             let grow_other = &mut Self::pivots_from(&mut self.other_kernel);
             shaper.measure(Scalar, recipe, part, thinning, &candidates.columns, grow_other);
             for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
-                let (share, is_kept) = shaper.evaluate(Scalar, thinning, at);
-                if !is_kept.any() && fit.allows(thinning) {
-                    let value = shaper.values[at];
+                let value = shaper.values[at];
+                let share = thinning.share(Scalar.float(value));
+                if !thinning.keeps(candidates.seed(Scalar, at), share).any() && fit.allows(thinning)
+                {
                     note(number, RejectionDetail::Thinned(thinning, value, share.get()));
                 }
             }

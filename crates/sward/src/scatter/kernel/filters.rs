@@ -1,11 +1,11 @@
 //! The filter stages: test the biome, the zones, the altitude and the slope at each cell's jittered
 //! position.
 
-use super::{Candidates, ChunkPart, Columns, REJECTED, ROOM, tilt};
+use super::{Candidates, ChunkPart, Columns, ROOM, tilt};
 use crate::ground::GroundReader;
 use crate::math::{
-    Block, Floats, GROUP, GridCoord, Lanes, Probes, Rect, STRIP, StepsToGrid, Window, load_each,
-    store_each,
+    Block, GROUP, GridCoord, Lanes, Probes, Rect, STRIP, StepsToGrid, Window, four_times,
+    load_each, store_each, strip_vectors, twice, vectorized,
 };
 use crate::scatter::biome::between;
 use crate::scatter::{ChunkKey, Noise, Packed, Plan, ZoneIndex, tilt_bits};
@@ -30,7 +30,7 @@ pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bo
 /// Fills `window` with a noise's nodes under `pivots`, and returns their least and greatest value.
 /// Returns `None` if they do not fit, or if evaluating four corners for each of `cells` cells is
 /// cheaper.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn cache_noise<L: Lanes>(
     lanes: L,
     noise: &Noise,
@@ -42,45 +42,54 @@ pub(super) fn cache_noise<L: Lanes>(
     if block.area() > 4 * cells || !Window::can_hold(&block) {
         return None;
     }
-    Some(noise.fill(lanes, block, window))
+    Some(vectorized!(lanes, noise.fill(lanes, block, window)))
 }
 
-/// Reads a noise under a strip of pivots. It uses the window if [`cache_noise`] has filled one.
-pub(super) struct NoiseStrip<'a> {
-    pub(super) noise: &'a Noise,
-    pub(super) onto: [StepsToGrid; 2],
-    pub(super) window: Option<&'a Window>,
+/// Interpolates the samples in a window under each pivot, and stores the results in `values`.
+#[inline(never)]
+pub(super) fn read_window<L: Lanes>(
+    lanes: L,
+    window: &Window,
+    onto: [StepsToGrid; 2],
+    columns: &Columns,
+    values: &mut [f32; ROOM],
+    probes: &mut Probes,
+) {
+    vectorized!(lanes, {
+        let (lanes, window) = (twice(lanes), window.view());
+        for (start, count) in columns.strips() {
+            for at in strip_vectors(lanes, count) {
+                window.aim(probes, at, places(columns.get(lanes, start + at), &onto));
+            }
+            for at in strip_vectors(lanes, count) {
+                let value = between(window.corners(lanes, probes, at), probes.places(lanes, at));
+                value.store(values, start + at);
+            }
+        }
+    })
 }
 
-impl NoiseStrip<'_> {
-    /// Prepares the strip that begins at `start`, and returns how many pivots it has.
-    #[inline(always)]
-    pub(super) fn fetch<L: Lanes>(
-        &self,
-        lanes: L,
-        columns: &Columns,
-        start: usize,
-        probes: &mut Probes,
-    ) -> usize {
-        let count = STRIP.min(columns.len - start);
-        for at in (0..count).step_by(L::WIDTH) {
-            probes.set(at, places(columns.get(lanes, start + at), &self.onto));
-        }
-        if let Some(window) = self.window {
-            window.fetch(lanes, probes, count);
-        }
-        count
+/// Stores a noise's value under each pivot in `values`. Pass the window if [`cache_noise`] has
+/// filled one.
+#[inline(never)]
+pub(super) fn read_noise<L: Lanes>(
+    lanes: L,
+    noise: &Noise,
+    window: Option<&Window>,
+    onto: [StepsToGrid; 2],
+    columns: &Columns,
+    values: &mut [f32; ROOM],
+    probes: &mut Probes,
+) {
+    if let Some(window) = window {
+        return read_window(lanes, window, onto, columns, values, probes);
     }
-
-    #[inline(always)]
-    pub(super) fn get<L: Lanes>(&self, lanes: L, probes: &Probes, at: usize) -> Floats<L> {
-        let places = probes.places(lanes, at);
-        let corners = match self.window {
-            Some(_) => probes.corners(lanes, at),
-            None => self.noise.corners(places),
-        };
-        between(corners, places)
-    }
+    vectorized!(lanes, {
+        for at in columns.vectors(lanes) {
+            let places = places(columns.get(lanes, at), &onto);
+            between(noise.corners(places), places).store(values, at);
+        }
+    })
 }
 
 #[inline(always)]
@@ -109,8 +118,7 @@ pub(super) fn biome_coverage<L: Lanes>(
 
 #[inline(always)]
 pub(super) fn places<L: Lanes>(packed: Packed<L>, onto: &[StepsToGrid; 2]) -> [GridCoord<L>; 2] {
-    let [x, z] = packed.steps();
-    let (x, z) = (x.locate(&onto[0]), z.locate(&onto[1]));
+    let (x, z) = (packed.x_yaw.locate(&onto[0]), packed.z_scale.locate(&onto[1]));
     [GridCoord::new(x.0, x.1), GridCoord::new(z.0, z.1)]
 }
 
@@ -124,15 +132,12 @@ pub(super) fn biome<L: Lanes>(
     probes: &mut Probes,
 ) {
     let Some((noise, band)) = &plan.biome else { return };
-    let (strip, mut len) =
-        (NoiseStrip { noise, onto: plan.lattice.onto(key, &noise.axes), window }, 0);
-    for start in (0..candidates.columns.len).step_by(STRIP) {
-        for at in (0..strip.fetch(lanes, &candidates.columns, start, probes)).step_by(L::WIDTH) {
-            let passes = strip.get(lanes, probes, at).within(*band);
-            len += candidates.keep_passing(lanes, start + at, len, passes);
-        }
+    let (onto, mut values) = (plan.lattice.onto(key, &noise.axes), [0.0; ROOM]);
+    read_noise(lanes, noise, window, onto, &candidates.columns, &mut values, probes);
+    let band = *band;
+    for at in candidates.columns.vectors(lanes) {
+        candidates.reject_unless(lanes, at, lanes.floats(&values, at).within(band));
     }
-    candidates.end_at(lanes, len);
 }
 
 #[inline(always)]
@@ -144,17 +149,14 @@ pub(super) fn zones<L: Lanes>(
     zones: &ZoneIndex,
 ) {
     let zones = zones.near(&plan.layer.zone, &part.pivots);
-    let mut len = 0;
     for start in (0..candidates.columns.len).step_by(GROUP) {
         let count = GROUP.min(candidates.columns.len - start);
         let (points, rect) = candidates.columns.points(lanes, &plan.lattice, part.key, start);
         let admitted = zones.admit(lanes, &plan.layer.zone, &points, &rect);
         for at in (0..count).step_by(L::WIDTH) {
-            let passes = lanes.ints(&admitted, at).equals(1);
-            len += candidates.keep_passing(lanes, start + at, len, passes);
+            candidates.reject_unless(lanes, start + at, lanes.ints(&admitted, at).equals(1));
         }
     }
-    candidates.end_at(lanes, len);
 }
 
 /// Reads the ground under each pivot. It rejects cells by holes, altitude and slope, and stores the
@@ -164,38 +166,45 @@ pub(super) fn ground<L: Lanes>(
     lanes: L,
     plan: &Plan,
     onto: &[StepsToGrid; 2],
-    Candidates { choice, columns }: &mut Candidates,
+    candidates: &mut Candidates,
     reader: &mut GroundReader<'_>,
     mut steepnesses: Option<&mut [f32; ROOM]>,
 ) {
-    let per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
+    let (onto, altitudes, slopes) = (*onto, plan.altitude, plan.steepness);
+    let per_meter = onto.map(|along| along.axis.per_meter as f32);
+    let (unrolled, lanes) = (four_times(lanes), twice(lanes));
     let mut gradients = [[0.0; STRIP]; 2];
-    for start in (0..columns.len).step_by(STRIP) {
-        let count = STRIP.min(columns.len - start);
-        for at in (0..count).step_by(L::WIDTH) {
-            reader.set(at, places(columns.get(lanes, start + at), onto));
-        }
-        reader.fetch(lanes, count);
-        for in_strip in (0..count).step_by(L::WIDTH) {
-            let (surface, at) = (reader.get(lanes, in_strip), start + in_strip);
-            let gradient = [surface.rise[0] * per_meter[0], surface.rise[1] * per_meter[1]];
-            let steepness = gradient[0] * gradient[0] + gradient[1] * gradient[1];
-            let fit = surface.present
-                & surface.height.within(plan.altitude)
-                & steepness.within(plan.steepness);
-            fit.pick_ints(lanes.ints(choice, at), lanes.int(REJECTED)).store(choice, at);
-            surface.height.store(&mut columns.height, at);
-            store_each(gradient, &mut gradients, in_strip);
-            if let Some(steepnesses) = &mut steepnesses {
-                steepness.store(*steepnesses, at);
-            }
-        }
+    for (start, count) in candidates.columns.strips() {
+        let columns = &candidates.columns;
+        reader.fetch_all(
+            lanes,
+            count,
+            #[inline(always)]
+            |at| places(columns.get(lanes, start + at), &onto),
+        );
+        reader.for_each(
+            lanes,
+            count,
+            #[inline(always)]
+            |in_strip, surface| {
+                let at = start + in_strip;
+                let gradient = [surface.rise[0] * per_meter[0], surface.rise[1] * per_meter[1]];
+                let steepness = gradient[0] * gradient[0] + gradient[1] * gradient[1];
+                let fits =
+                    surface.present & surface.height.within(altitudes) & steepness.within(slopes);
+                candidates.reject_unless(lanes, at, fits);
+                surface.height.store(&mut candidates.columns.height, at);
+                store_each(gradient, &mut gradients, in_strip);
+                if let Some(steepnesses) = &mut steepnesses {
+                    steepness.store(*steepnesses, at);
+                }
+            },
+        );
         let Some(limit) = plan.tilt_limit else { continue };
-        for at in (0..count).step_by(L::WIDTH) {
-            let gradient = load_each(lanes, &gradients, at);
-            let word = lanes.ints(&columns.cell_tilt, start + at)
-                | tilt_bits(tilt::to_normal(gradient, limit));
-            word.store(&mut columns.cell_tilt, start + at);
+        let words = &mut candidates.columns.cell_tilt;
+        for at in strip_vectors(unrolled, count) {
+            let tilt = tilt::to_normal(load_each(unrolled, &gradients, at), limit);
+            (unrolled.ints(words, start + at) | tilt_bits(tilt)).store(words, start + at);
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::{Columns, StripPoses, tilt};
 use crate::follow::rule::{evaluate, lean};
 use crate::ground::{Footing, GroundReader};
-use crate::math::{Lanes, Probes, STRIP, StepsToGrid, load_each, store_each};
+use crate::math::{Lanes, Probes, STRIP, StepsToGrid, load_each, store_each, strip_vectors};
 use crate::scatter::{CHUNK_CELLS, MeshPlan, Plan, tilt_bits};
 
 const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
@@ -49,10 +49,9 @@ pub(super) fn follow<'a, L: Lanes>(
     let (mut before, mut now) = ([[0.0; STRIP]; 3], [[0.0; STRIP]; 3]);
     let (mut shifts, mut codes) = ([0.0; STRIP], [0; STRIP]);
     let (mut shown_count, mut hidden_count) = (0, 0);
-    for start in (0..group.len).step_by(STRIP) {
-        let count = STRIP.min(group.len - start);
-        let vectors = (0..count).step_by(L::WIDTH);
-        poses.take(lanes, plan, onto, group, start..start + count);
+    for (start, count) in group.strips() {
+        let vectors = strip_vectors(lanes, count);
+        poses.take(lanes, plan, onto, group, start);
         for (reader, footings) in [(&mut *authored, &mut before), (&mut *current, &mut now)] {
             poses.fetch_pivots(lanes, reader);
             for at in vectors.clone() {

@@ -1,11 +1,10 @@
 //! The grounding stages: find an instance's height from its 4 or 8 ground points, or from its foot.
 
-use std::ops::Range;
-
 use super::{Columns, places};
 use crate::ground::GroundReader;
 use crate::math::{
     Lanes, Probes, STRIP, StepsToGrid, load_each, rotation_rows, sin_cos, store_each,
+    strip_vectors, twice,
 };
 use crate::scatter::{MeshPlan, Plan};
 
@@ -30,26 +29,29 @@ impl StripPoses {
         plan: &Plan,
         onto: &[StepsToGrid; 2],
         group: &Columns,
-        Range { start, end }: Range<usize>,
+        start: usize,
     ) {
         self.per_meter = [onto[0].axis.per_meter as f32, onto[1].axis.per_meter as f32];
-        self.count = end - start;
-        for at in (0..self.count).step_by(L::WIDTH) {
-            self.pivots.set(at, places(group.get(lanes, start + at), onto));
+        self.count = STRIP.min(group.len - start);
+        let (onto, scales) = (*onto, plan.scales);
+        for at in strip_vectors(lanes, self.count) {
+            self.pivots.set(at, places(group.get(lanes, start + at), &onto));
         }
-        for at in (0..self.count).step_by(L::WIDTH) {
+        for at in strip_vectors(lanes, self.count) {
             let packed = group.get(lanes, start + at);
-            let ((sin, cos), scale) = (sin_cos(packed.yaw()), packed.scale(plan.scales));
+            let ((sin, cos), scale) = (sin_cos(packed.yaw()), packed.scale(scales));
             store_each([sin * scale, cos * scale], &mut self.turns, at);
         }
     }
 
     #[inline(always)]
     pub(super) fn fetch_pivots<L: Lanes>(&self, lanes: L, reader: &mut GroundReader<'_>) {
-        for at in (0..self.count).step_by(L::WIDTH) {
-            reader.set(at, self.pivots.places(lanes, at));
-        }
-        reader.fetch(lanes, self.count);
+        reader.fetch_all(
+            lanes,
+            self.count,
+            #[inline(always)]
+            |at| self.pivots.places(lanes, at),
+        );
     }
 
     /// Fetches the ground under one ground point of each instance.
@@ -60,14 +62,18 @@ impl StripPoses {
         [x, z]: [f32; 2],
         reader: &mut GroundReader<'_>,
     ) {
-        let (per_meter, count) = (self.per_meter, self.count.min(STRIP));
-        for at in (0..count).step_by(L::WIDTH) {
-            let [sin, cos] = load_each(lanes, &self.turns, at);
-            let [across, along] = self.pivots.places(lanes, at);
-            let across = across.moved((cos * x + sin * z) * per_meter[0]);
-            reader.set(at, [across, along.moved((cos * z - sin * x) * per_meter[1])]);
-        }
-        reader.fetch(lanes, count);
+        let per_meter = self.per_meter;
+        reader.fetch_all(
+            lanes,
+            self.count,
+            #[inline(always)]
+            |at| {
+                let [sin, cos] = load_each(lanes, &self.turns, at);
+                let [across, along] = self.pivots.places(lanes, at);
+                let across = across.moved((cos * x + sin * z) * per_meter[0]);
+                [across, along.moved((cos * z - sin * x) * per_meter[1])]
+            },
+        );
     }
 }
 
@@ -82,30 +88,44 @@ pub(super) fn lowest<L: Lanes>(
     group: &mut Columns,
     reader: &mut GroundReader<'_>,
 ) {
-    let mut poses = StripPoses::new();
-    let mut len = 0;
-    for start in (0..group.len).step_by(STRIP) {
-        let count = STRIP.min(group.len - start);
-        poses.take(lanes, plan, onto, group, start..start + count);
-
-        // A point with no ground counts as infinitely low, which marks its instance to be dropped.
-        let (mut heights, no_ground) = ([f32::INFINITY; STRIP], lanes.float(f32::NEG_INFINITY));
+    let (single, lanes, mut poses) = (lanes, twice(lanes), StripPoses::new());
+    // A point with no ground counts as infinitely low, which marks its instance to be dropped.
+    let (no_ground, mut lacks_ground) = (lanes.float(f32::NEG_INFINITY), false);
+    for (start, count) in group.strips() {
+        poses.take(lanes, plan, onto, group, start);
+        let mut heights = [f32::INFINITY; STRIP];
         for &point in &mesh.ground_points {
             poses.fetch_point(lanes, point, reader);
-            for at in (0..count).step_by(L::WIDTH) {
-                let surface = reader.get(lanes, at);
-                let height = surface.present.pick(surface.height, no_ground);
-                height.min(lanes.floats(&heights, at)).store(&mut heights, at);
-            }
+            reader.for_each(
+                lanes,
+                count,
+                #[inline(always)]
+                |at, surface| {
+                    let height = surface.present.pick(surface.height, no_ground);
+                    height.min(lanes.floats(&heights, at)).store(&mut heights, at);
+                },
+            );
         }
-
-        for at in (0..count).step_by(L::WIDTH) {
+        for at in strip_vectors(lanes, count) {
             let height = lanes.floats(&heights, at);
-            let keep = no_ground.less(height) & group.in_use(lanes, start + at);
-            group.put(len, group.get(lanes, start + at), keep);
-            group.put_heights(len, height, keep);
-            len += keep.count();
+            height.store(&mut group.height, start + at);
+            lacks_ground |= (height.at_most(no_ground) & group.in_use(lanes, start + at)).any();
         }
+    }
+    if lacks_ground {
+        drop_groundless(single, group);
+    }
+}
+
+#[inline(always)]
+fn drop_groundless<L: Lanes>(lanes: L, group: &mut Columns) {
+    let mut len = 0;
+    for at in group.vectors(lanes) {
+        let height = lanes.floats(&group.height, at);
+        let keep = lanes.float(f32::NEG_INFINITY).less(height) & group.in_use(lanes, at);
+        group.put(len, group.get(lanes, at), keep);
+        group.put_heights(len, height, keep);
+        len += keep.count();
     }
     group.len = len;
 }
@@ -126,10 +146,9 @@ pub(super) fn lower_foot<L: Lanes>(
     let (mut matrices, mut rises) = ([[[0.0; STRIP]; 3]; 3], [0.0; STRIP]);
     let middle = [0, 1, 2].map(|axis| 0.5 * (rim[0][axis] + rim[3][axis]));
     let mut heights = [[0.0; STRIP]; 9];
-    for start in (0..group.len).step_by(STRIP) {
-        let count = STRIP.min(group.len - start);
-        let vectors = (0..count).step_by(L::WIDTH);
-        poses.take(lanes, plan, onto, group, start..start + count);
+    for (start, count) in group.strips() {
+        let vectors = strip_vectors(lanes, count);
+        poses.take(lanes, plan, onto, group, start);
         for at in vectors.clone() {
             let packed = group.get(lanes, start + at);
             let (rows, scale) = (rotation_rows(packed.rotation()), packed.scale(plan.scales));

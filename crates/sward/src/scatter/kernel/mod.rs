@@ -3,8 +3,9 @@
 //!
 //! The loops are short on purpose. A hash or a polynomial is one chain of dependent instructions,
 //! and a CPU only overlaps the chains of successive iterations if several fit in its out-of-order
-//! window.
+//! window. For the same reason, most loops work on two or four vectors at a time.
 
+mod bounds;
 mod cells;
 mod columns;
 mod diagnosis;
@@ -29,9 +30,11 @@ pub(crate) use state::Kernel;
 pub(crate) use trim::Trim;
 
 // These names are shared by the files of this folder.
+use bounds::Extents;
 use columns::{Candidates, Columns, REJECTED, ROOM};
 use filters::{BiomeCoverage, places};
 use following::{EditedGround, FollowBuffers};
 use grounding::StripPoses;
+use packing::Output;
 use part::ChunkPart;
 use shaping::{Shaper, thinnings};

@@ -1,15 +1,19 @@
 //! Measures how far a chunk's cells are from the instances of another layer, for `avoid` and
 //! `near`. It has to grow that layer's chunks to do so.
 
-use super::{ChunkPart, Columns};
-use crate::math::Rect;
-use crate::scatter::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, OtherLayer, Recipe};
+use super::Columns;
+use crate::math::{GROUP, Lanes, Points, Rect, lesser, vectorized};
+use crate::scatter::{CHUNK_CELLS, ChunkKey, OtherLayer, Recipe};
 
 /// The size of the cache, in chunks and in pivots. Many chunks of a dense layer lie inside one
 /// chunk of a sparse layer, and chunks are grown in rings around a viewer, so the same chunks are
 /// needed again and again.
 const MOST_CHUNKS: usize = 256;
 const MOST_PIVOTS: usize = 32 * CHUNK_CELLS;
+
+/// Cached pivots are searched in runs of this many. Consecutive instances are close together, so a
+/// run's bounding rectangle is small.
+const RUN: usize = 16;
 
 /// Grows a chunk, and appends the world X and Z of each instance that it shows to a list.
 pub(super) type GrowPivots<'a> = dyn FnMut(&Recipe, ChunkKey, &mut Vec<[f64; 2]>) + 'a;
@@ -22,76 +26,120 @@ struct CacheKey {
     authored_ground: u64,
 }
 
+/// The pivots of another layer's chunk, and the bounding rectangle of each [`RUN`] of them.
+#[derive(Default)]
+struct CachedChunk {
+    pivots: Vec<[f64; 2]>,
+    runs: Vec<Rect>,
+}
+
+/// The candidates from which distances are measured, and the layer and chunk that they belong to.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub(super) recipe: &'a Recipe,
+    pub(super) key: ChunkKey,
+    pub(super) candidates: &'a Columns,
+}
+
+/// A group of consecutive candidates.
+#[repr(C, align(64))]
+struct Searchers {
+    pivots: Points,
+    /// For each one, the least squared distance that has been found so far.
+    least: [f64; GROUP],
+    /// No instance outside this rectangle is within the rule's distance of any of them.
+    area: Rect,
+}
+
+impl Searchers {
+    #[inline(always)]
+    fn search(&mut self, chunk: &CachedChunk) {
+        let Self { pivots: [across, along], least, area } = self;
+        let runs = chunk.pivots.chunks(RUN).zip(&chunk.runs);
+        for (run, _) in runs.filter(|(_, rect)| rect.touches(area)) {
+            // Whether a pivot is inside is hard to predict, so it is not decided by a branch.
+            let mut inside = 0u32;
+            for (index, &[x, z]) in run.iter().enumerate() {
+                let along_x = (area.min[0] <= x) & (x <= area.max[0]);
+                inside |= u32::from(along_x & (area.min[1] <= z) & (z <= area.max[1])) << index;
+            }
+            while inside != 0 {
+                let [x, z] = run[inside.trailing_zeros() as usize];
+                inside &= inside - 1;
+                for at in 0..GROUP {
+                    let (dx, dz) = (across[at] - x, along[at] - z);
+                    least[at] = lesser(dx * dx + dz * dz, least[at]);
+                }
+            }
+        }
+    }
+
+    /// Lowers each value to the nearest squared distance divided by `limit`, if that is at most 1.
+    #[inline(always)]
+    fn lower(&self, limit: f64, values: &mut [f32; GROUP]) {
+        for (value, &least) in values.iter_mut().zip(&self.least) {
+            // Rounding to `f32` must not move a cell that is too near onto the limit.
+            let too_near = ((least / limit) as f32).min(1f32.next_down());
+            let found = if least < limit { too_near } else { 1.0 };
+            *value = if least <= limit && found < *value { found } else { *value };
+        }
+    }
+}
+
 /// A cache of the pivots of other layers' chunks, and scratch memory for measuring distances to them.
 #[derive(Default)]
 pub(super) struct Neighbors {
-    /// The cached chunks with their pivots. The most recently used one is last.
-    grown: Vec<(CacheKey, Vec<[f64; 2]>)>,
+    /// The most recently used chunk is last.
+    grown: Vec<(CacheKey, CachedChunk)>,
     /// The total capacity of the cached lists of pivots.
     room: usize,
-    /// For each cell of the chunk: its pivot, or NaN if it is no candidate, and the least squared
-    /// distance found so far.
-    cells: Vec<([f64; 2], f64)>,
+    groups: Vec<Searchers>,
 }
 
 impl Neighbors {
+    /// Prepares for measuring from a list of candidates.
+    #[inline(always)]
+    fn list<L: Lanes>(
+        &mut self,
+        lanes: L,
+        Search { recipe, key, candidates }: Search<'_>,
+        distance: f64,
+    ) {
+        const ROUNDING: f64 = 1e-6;
+        self.groups.clear();
+        for start in (0..candidates.len).step_by(GROUP) {
+            let (pivots, rect) = candidates.points(lanes, &recipe.plan.lattice, key, start);
+            let area = rect.padded(distance + ROUNDING);
+            self.groups.push(Searchers { pivots, least: [f64::INFINITY; GROUP], area });
+        }
+    }
+
     /// For each candidate, computes the squared distance to the other layer's nearest instance,
     /// divided by the square of the rule's distance. If that is at most 1 and less than the
     /// candidate's entry in `values`, it replaces the entry.
     #[inline(never)]
-    pub(super) fn approach(
+    pub(super) fn approach<L: Lanes>(
         &mut self,
-        recipe: &Recipe,
-        part: &ChunkPart,
+        lanes: L,
+        search: Search<'_>,
         OtherLayer { plan: other, distance }: &OtherLayer,
-        candidates: &Columns,
         values: &mut [f32],
         grow: &mut GrowPivots<'_>,
     ) {
-        let (plan, key) = (&recipe.plan, part.key);
-        let Some(rect) = part.pivots.padded(*distance).intersection(&Rect::WORLD) else {
-            return;
-        };
-        self.cells.clear();
-        self.cells.resize(CHUNK_CELLS, ([f64::NAN; 2], f64::INFINITY));
-        for (at, number) in candidates.numbers().enumerate() {
-            self.cells[number].0 = candidates.pivot(&plan.lattice, key, at);
-        }
-
-        let theirs = recipe.as_authored(other.clone());
-        let reach = distance + plan.jitter_reach();
-        let footprint = theirs.cells_in(&rect);
-        for their_key in footprint.into_iter().flat_map(|cells| cells.chunks(other.lattice)) {
+        vectorized!(lanes, self.list(lanes, search, *distance));
+        let whole = self.groups.iter().map(|group| group.area).reduce(|a, b| a.union(&b));
+        let Some(whole) = whole.and_then(|rect| rect.intersection(&Rect::WORLD)) else { return };
+        let theirs = search.recipe.as_authored(other.clone());
+        let Some(footprint) = theirs.cells_in(&whole) else { return };
+        for their_key in footprint.chunks(other.lattice) {
             self.load(&theirs, their_key, grow);
-            let Some((_, pivots)) = self.grown.last() else { continue };
-            let (cell_rows, _) = self.cells.as_chunks_mut::<{ CHUNK as usize }>();
-            for &[x, z] in pivots.iter().filter(|pivot| rect.touches(&Rect::point(**pivot))) {
-                let [first, last] =
-                    Footprint::under(&plan.lattice, &Rect::point([x, z]).padded(reach)).corners();
-                let [columns, rows] = [0, 1].map(|axis| {
-                    (first[axis] - key[axis] * CHUNK).max(0) as usize
-                        ..(last[axis] - key[axis] * CHUNK + 1).clamp(0, CHUNK) as usize
-                });
-                if columns.is_empty() || rows.is_empty() {
-                    continue;
-                }
-                for row in &mut cell_rows[rows] {
-                    for (pivot, least) in &mut row[columns.clone()] {
-                        let squared =
-                            (pivot[0] - x) * (pivot[0] - x) + (pivot[1] - z) * (pivot[1] - z);
-                        *least = if squared < *least { squared } else { *least };
-                    }
-                }
+            let Some((_, chunk)) = self.grown.last() else { continue };
+            for group in &mut self.groups {
+                vectorized!(lanes, group.search(chunk));
             }
         }
-        for (value, number) in values.iter_mut().zip(candidates.numbers()) {
-            let (least, limit) = (self.cells[number].1, distance * distance);
-            // Rounding to `f32` must not move a cell that is too near onto the limit.
-            if least < limit {
-                *value = value.min(((least / limit) as f32).min(1f32.next_down()));
-            } else if least == limit {
-                *value = value.min(1.0);
-            }
+        for (group, values) in self.groups.iter().zip(values.as_chunks_mut().0) {
+            vectorized!(lanes, group.lower(distance * distance, values));
         }
     }
 
@@ -102,14 +150,17 @@ impl Neighbors {
         if let Some(at) = self.grown.iter().rposition(|(known, _)| *known == name) {
             return self.grown[at..].rotate_left(1);
         }
-        let mut pivots = Vec::new();
+        let mut chunk = CachedChunk::default();
         while self.grown.len() >= MOST_CHUNKS || self.room > MOST_PIVOTS {
-            pivots = self.grown.remove(0).1;
-            self.room -= pivots.capacity();
+            chunk = self.grown.remove(0).1;
+            self.room -= chunk.pivots.capacity();
         }
+        let CachedChunk { pivots, runs } = &mut chunk;
         pivots.clear();
-        grow(recipe, key, &mut pivots);
+        grow(recipe, key, pivots);
+        runs.clear();
+        runs.extend(pivots.chunks(RUN).map(|run| Rect::around(run.iter().copied())));
         self.room += pivots.capacity();
-        self.grown.push((name, pivots));
+        self.grown.push((name, chunk));
     }
 }

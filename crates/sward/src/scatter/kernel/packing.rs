@@ -1,72 +1,74 @@
-//! The last stage: sink each instance of one mesh, write its 16 bytes, and compute the batch's
-//! bounds.
+//! The packing stage: sink each instance of one mesh, and write its 16 bytes.
 
-use super::Columns;
-use crate::math::{Ints, Lanes, STRIP, load_each, rotation_rows, store_each};
-use crate::scatter::{Instance, MeshPlan, Plan};
+use super::{Columns, Extents};
+use crate::math::{Ints, Lanes, MAX_WIDTH, vectorized};
+use crate::scatter::{CHUNK_CELLS, Instance, MeshPlan, Plan, Span, SpanCounts};
 
-/// Packs `group` into `instances`. Returns the minimum and maximum corner of the box around every
-/// instance's rotated and scaled mesh bounds, relative to the chunk's origin.
-#[inline(always)]
-pub(super) fn pack<L: Lanes>(
+/// A chunk's instances, grouped by mesh.
+#[repr(C, align(64))]
+pub(super) struct Output {
+    pub(super) instances: [Instance; CHUNK_CELLS + MAX_WIDTH],
+    extents: Extents,
+    pub(super) spans: Vec<Span>,
+}
+
+impl Output {
+    pub(super) fn new() -> Self {
+        Self { instances: bytemuck::Zeroable::zeroed(), extents: Extents::new(), spans: Vec::new() }
+    }
+
+    /// Appends the span of the mesh with an index: its shown instances, and then its hidden ones.
+    #[inline(always)]
+    pub(super) fn add_mesh<L: Lanes>(
+        &mut self,
+        lanes: L,
+        plan: &Plan,
+        index: usize,
+        shown: &mut Columns,
+        hidden: Option<&mut Columns>,
+        removed: usize,
+    ) {
+        let Self { instances, extents, spans } = self;
+        let (mesh, start) = (&plan.meshes[index], spans.last().map_or(0, |span| span.whole().end));
+        let (end, mut counts) =
+            (start + shown.len, SpanCounts { shown: shown.len, hidden: 0, removed });
+        pack(lanes, plan, mesh, shown, &mut instances[start..], extents);
+        let bounds = vectorized!(lanes, extents.bounds(lanes, plan, mesh, &instances[start..end]));
+        if let Some(hidden) = hidden.filter(|hidden| hidden.len > 0) {
+            pack(lanes, plan, mesh, hidden, &mut instances[end..], extents);
+            counts.hidden = hidden.len;
+        }
+        spans.push(Span::new(index, start, counts, bounds));
+    }
+}
+
+/// Packs `group` into `instances`, which needs room for one more vector, and records the instances
+/// in `extents`.
+#[inline(never)]
+fn pack<L: Lanes>(
     lanes: L,
     plan: &Plan,
     mesh: &MeshPlan,
-    group: &Columns,
+    group: &mut Columns,
     instances: &mut [Instance],
-) -> [[f32; 3]; 2] {
-    if group.len == 0 {
-        return [[0.0; 3]; 2];
-    }
-    let words = bytemuck::cast_slice_mut(instances);
-    let step = [plan.lattice.step[0] as f32, plan.lattice.step[1] as f32];
-    let (center, half) = (mesh.center, mesh.half_size);
-    let mut lows = [lanes.float(f32::INFINITY); 3];
-    let mut highs = [lanes.float(f32::NEG_INFINITY); 3];
-    let mut pivots = [[0.0; STRIP]; 3];
-    let mut scales = [0.0; STRIP];
-    let mut turns = [[0.0; STRIP]; 4];
-    for start in (0..group.len).step_by(STRIP) {
-        let vectors = (0..STRIP.min(group.len - start)).step_by(L::WIDTH);
-        for at in vectors.clone() {
-            let packed = group.get(lanes, start + at);
-            let (scale, [x, z]) = (packed.scale(plan.scales), packed.steps());
+    extents: &mut Extents,
+) {
+    vectorized!(lanes, {
+        group.repeat_last(lanes);
+        let (scales, lift, mut recorder) =
+            (plan.scales, mesh.lift, extents.record(lanes, plan, mesh));
+        let records = bytemuck::cast_slice_mut(instances).chunks_exact_mut(4 * L::WIDTH);
+        for (at, records) in group.vectors(lanes).zip(records) {
+            let packed = group.get(lanes, at);
             // Adding zero turns -0 into 0.
-            let y = lanes.floats(&group.height, start + at) + scale * mesh.lift + 0.0;
-            let record = [packed.x_yaw, packed.z_scale, y.bits(), packed.cell_tilt];
-            Ints::store_records(record, words, start + at);
-            store_each([x.to_float() * step[0], y, z.to_float() * step[1]], &mut pivots, at);
-            // The lanes past the end get a scale of NaN, which the minimum and maximum below
-            // ignore.
-            let in_use = group.in_use(lanes, start + at);
-            in_use.pick(scale, lanes.float(f32::NAN)).store(&mut scales, at);
+            let y = lanes.floats(&group.height, at) + packed.scale(scales) * lift + 0.0;
+            Ints::store_records(
+                [packed.x_yaw, packed.z_scale, y.bits(), packed.cell_tilt],
+                records,
+                0,
+            );
+            recorder.add(at, packed, y);
         }
-        for at in vectors.clone() {
-            let (sin, cos) = group.get(lanes, start + at).half_yaw();
-            store_each([sin, cos], &mut turns, at);
-        }
-        for at in vectors.clone() {
-            let [sin, cos] = load_each(lanes, &turns, at);
-            store_each(group.get(lanes, start + at).tilted(sin, cos), &mut turns, at);
-        }
-        for at in vectors {
-            let rows = rotation_rows(load_each(lanes, &turns, at));
-            let scale = lanes.floats(&scales, at);
-            for axis in 0..3 {
-                let ([a, b, c], pivot) = (rows[axis], lanes.floats(&pivots[axis], at));
-                let middle = pivot + (a * center[0] + b * center[1] + c * center[2]) * scale;
-                let reach = (a.abs() * half[0] + b.abs() * half[1] + c.abs() * half[2]) * scale;
-                lows[axis] = (middle - reach).min(lows[axis]);
-                highs[axis] = (middle + reach).max(highs[axis]);
-            }
-        }
-    }
-
-    let mut bounds = [[0.0; 3]; 2];
-    for axis in 0..3 {
-        let (low, high) = (lows[axis].extremes()[0], highs[axis].extremes()[1]);
-        let rounding = (low.abs() + high.abs()) * 1e-6 + 1e-4;
-        (bounds[0][axis], bounds[1][axis]) = (low - rounding, high + rounding);
-    }
-    bounds
+        recorder.finish();
+    })
 }

@@ -2,12 +2,16 @@
 
 use super::{
     BiomeCoverage, Candidates, ChunkPart, Columns, EditedGround, FollowBuffers, Kernel, Shaper,
-    Trim, cells, filters, following, grounding, jitter, packing,
+    Trim, cells, filters, following, grounding, jitter,
 };
 use crate::FollowMode;
 use crate::ground::{GroundReader, Side};
 use crate::math::{Block, Lanes, Probes, Rect, StepsToGrid, Window, vectorized, with_lanes};
-use crate::scatter::{Batch, CHUNK_CELLS, ChunkKey, Instance, MeshPlan, Recipe, Span, SpanCounts};
+use crate::scatter::{Batch, CHUNK_CELLS, ChunkKey, MeshPlan, Recipe};
+
+/// Before the ground is read, it pays to drop the rejected cells if more than one in this many is
+/// rejected.
+const EARLY: usize = 10;
 
 impl Kernel {
     /// Grows a chunk, or the part of it inside `trim`, and returns how many cells that covers.
@@ -15,7 +19,7 @@ impl Kernel {
     /// The cells inside a trim get the same instances, in the same order, as in the whole chunk. The
     /// spans' bounds and counts only cover those cells.
     pub(crate) fn grow(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) -> usize {
-        self.spans.clear();
+        self.output.spans.clear();
         self.is_edited = recipe.may_be_edited(key);
         if let Some(hidden) = self.hidden.as_mut().filter(|_| self.is_edited) {
             hidden.reasons.fill(0);
@@ -52,6 +56,9 @@ impl Kernel {
         }
         pass.filter_by_biome(candidates, &chunk, biome_window, probes);
         pass.filter_by_zones(candidates, &chunk);
+        if candidates.columns.len == 0 {
+            return cell_count;
+        }
 
         let mut ground = pass.open_ground(candidates, &chunk, ground_window, probes);
         let mut shaping = pass.start_shaping(shaper);
@@ -62,7 +69,7 @@ impl Kernel {
         pass.open_edited(self.is_edited, &mut ground, biome_window, &mut self.hidden);
         let removals = pass.recipe.removed(pass.part.key);
         for (index, mesh) in pass.meshes(self.is_edited) {
-            pass.select_mesh(candidates, index, group);
+            let group = pass.select_mesh(candidates, index, group);
             pass.stand_on_ground_points(group, mesh, &mut ground);
             if group.len == 0 {
                 continue;
@@ -70,7 +77,8 @@ impl Kernel {
             let removed = removals.map_or(0, |cells| group.drop_cells(cells));
             pass.follow_edits(group, mesh, &mut ground);
             pass.lower_feet(group, mesh, &mut ground);
-            pass.pack(group, index, &ground.edited, removed, &mut self.instances, &mut self.spans);
+            let hidden = ground.edited.as_mut().map(|edited| &mut *edited.hidden);
+            self.output.add_mesh(pass.lanes, &pass.recipe.plan, index, group, hidden, removed);
         }
         cell_count
     }
@@ -151,7 +159,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
                 && !filters::altitude_rules_out(plan, ground.heights_in(self.side, samples))
         });
         let biome = match samples {
-            Some(_) => vectorized!(lanes, filters::biome_coverage(lanes, plan, part, window)),
+            Some(_) => filters::biome_coverage(lanes, plan, part, window),
             None => BiomeCoverage::NonePass,
         };
         let is_within_world = Rect::WORLD.intersection(&pivots) == Some(pivots);
@@ -177,7 +185,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
     fn drop_rejected(self, candidates: &mut Candidates) {
         let lanes = self.lanes;
         if self.recipe.plan.leaves_gaps && self.trim.is_none() {
-            vectorized!(lanes, candidates.drop_rejected(lanes));
+            candidates.compact(lanes, EARLY, &mut []);
         }
     }
 
@@ -214,6 +222,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
         let BiomeCoverage::Mixed { in_window } = chunk.biome else { return };
         let window = in_window.then_some(window);
         vectorized!(lanes, filters::biome(lanes, plan, part.key, candidates, window, probes));
+        candidates.compact(lanes, EARLY, &mut []);
     }
 
     #[inline(always)]
@@ -221,6 +230,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
         let Self { lanes, recipe: Recipe { plan, overlays, .. }, part, .. } = self;
         if chunk.zones_pass.is_none() {
             vectorized!(lanes, filters::zones(lanes, plan, part, candidates, &overlays.zones));
+            candidates.compact(lanes, EARLY, &mut []);
         }
     }
 
@@ -236,8 +246,10 @@ impl<'a, L: Lanes> Pass<'a, L> {
         let most_points = plan.meshes.iter().map(MeshPlan::points_read).max().unwrap_or(0);
         let (samples, count) = (chunk.samples, candidates.columns.len * (1 + most_points));
         let (onto, window) = (plan.lattice.onto(part.key, ground.axes()), Some(window));
-        let reader =
-            vectorized!(lanes, GroundReader::new(ground, side, samples, count, window, probes));
+        let reader = vectorized!(
+            lanes,
+            GroundReader::new(lanes, ground, side, samples, count, window, probes)
+        );
         ChunkGround { samples, count, onto, reader, edited: None }
     }
 
@@ -286,8 +298,18 @@ impl<'a, L: Lanes> Pass<'a, L> {
             let FollowBuffers { columns, reasons, probes } =
                 &mut **buffers.get_or_insert_with(FollowBuffers::new);
             let (whole, samples, count) = (&self.recipe.ground, ground.samples, ground.count);
-            let reader =
-                GroundReader::new(whole, Side::Current, samples, count, Some(window), probes);
+            let reader = vectorized!(
+                self.lanes,
+                GroundReader::new(
+                    self.lanes,
+                    whole,
+                    Side::Current,
+                    samples,
+                    count,
+                    Some(window),
+                    probes
+                )
+            );
             ground.edited = Some(EditedGround { reader, hidden: columns, reasons });
         }
     }
@@ -299,10 +321,21 @@ impl<'a, L: Lanes> Pass<'a, L> {
         meshes.filter(move |(_, mesh)| mesh.grows_on(is_edited) == side)
     }
 
+    /// Returns the cells that chose a mesh. They are copied to `group`, unless they are all of the
+    /// candidates.
     #[inline(always)]
-    fn select_mesh(self, candidates: &Candidates, index: usize, group: &mut Columns) {
+    fn select_mesh<'b>(
+        self,
+        candidates: &'b mut Candidates,
+        index: usize,
+        group: &'b mut Columns,
+    ) -> &'b mut Columns {
         let lanes = self.lanes;
+        if self.recipe.plan.meshes.len() == 1 && candidates.rejected_count(lanes) == 0 {
+            return &mut candidates.columns;
+        }
         vectorized!(lanes, candidates.copy_mesh(lanes, index, group));
+        group
     }
 
     #[inline(always)]
@@ -335,30 +368,5 @@ impl<'a, L: Lanes> Pass<'a, L> {
             _ => &mut ground.reader,
         };
         vectorized!(lanes, grounding::lower_foot(lanes, plan, rim, onto, group, reader));
-    }
-
-    /// Appends one mesh's span to the result: its shown instances, and then its hidden ones.
-    #[inline(always)]
-    fn pack(
-        self,
-        group: &Columns,
-        index: usize,
-        edited: &Option<EditedGround<'_>>,
-        removed: usize,
-        instances: &mut [Instance],
-        spans: &mut Vec<Span>,
-    ) {
-        let (lanes, plan) = (self.lanes, &self.recipe.plan);
-        let (mesh, start) = (&plan.meshes[index], spans.last().map_or(0, |span| span.whole().end));
-        let mut pack = |columns: &Columns, at: usize| {
-            vectorized!(lanes, packing::pack(lanes, plan, mesh, columns, &mut instances[at..]))
-        };
-        let bounds = pack(group, start);
-        let mut counts = SpanCounts { shown: group.len, hidden: 0, removed };
-        if let Some(EditedGround { hidden, .. }) = edited {
-            pack(hidden, start + group.len);
-            counts.hidden = hidden.len;
-        }
-        spans.push(Span::new(index, start, counts, bounds));
     }
 }

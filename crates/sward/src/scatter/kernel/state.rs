@@ -1,9 +1,9 @@
 //! One thread's working memory for growing chunks, and the result that is left in it.
 
-use super::{Candidates, Columns, FollowBuffers, Shaper, Trim};
+use super::{Candidates, Columns, FollowBuffers, Output, Shaper, Trim};
 use crate::Reason;
-use crate::math::{MAX_WIDTH, Probes, Window};
-use crate::scatter::{Batch, CHUNK_CELLS, Instance, Span, SpanCounts};
+use crate::math::{Probes, Window};
+use crate::scatter::{Batch, Instance, Span, SpanCounts};
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
@@ -13,8 +13,7 @@ pub(crate) struct Kernel {
     pub(super) probes: Probes,
     pub(super) biome_window: Window,
     pub(super) ground_window: Window,
-    pub(super) instances: [Instance; CHUNK_CELLS + MAX_WIDTH],
-    pub(super) spans: Vec<Span>,
+    pub(super) output: Output,
     pub(super) is_edited: bool,
     /// Allocated for the first chunk on edited ground.
     pub(super) hidden: Option<Box<FollowBuffers>>,
@@ -32,8 +31,7 @@ impl Kernel {
             probes: Probes::new(),
             biome_window: Window::new(),
             ground_window: Window::new(),
-            instances: [bytemuck::Zeroable::zeroed(); _],
-            spans: Vec::new(),
+            output: Output::new(),
             is_edited: false,
             hidden: None,
             shaper: None,
@@ -43,12 +41,12 @@ impl Kernel {
 
     /// The last chunk's instances, grouped by mesh.
     pub(crate) fn instances(&self) -> &[Instance] {
-        &self.instances[..self.spans.last().map_or(0, |span| span.whole().end)]
+        &self.output.instances[..self.output.spans.last().map_or(0, |span| span.whole().end)]
     }
 
     /// One span for each mesh that has a shown, hidden or removed instance in the last chunk.
     pub(crate) fn spans(&self) -> &[Span] {
-        &self.spans
+        &self.output.spans
     }
 
     /// Whether edits of the ground may have affected the last chunk. If this is false, they
@@ -73,21 +71,21 @@ impl Kernel {
         let stays = |batch: &Batch<'_>, instance: Instance| {
             trim.is_none_or(|trim| trim.contains(batch.plan.lattice.hex, instance.unpack().0).any())
         };
-        self.spans.clear();
+        self.output.spans.clear();
         self.is_edited = false;
         let mut len = 0;
         for batch in batches {
             let start = len;
             let [shown, hidden] = [batch.instances(), batch.hidden()].map(|instances| {
                 let kept = instances.iter().filter(|&&instance| stays(&batch, instance));
-                let copies = self.instances[len..].iter_mut().zip(kept);
+                let copies = self.output.instances[len..].iter_mut().zip(kept);
                 let count = copies.map(|(copy, instance)| *copy = *instance).count();
                 len += count;
                 count
             });
             if len > start {
                 let counts = SpanCounts { shown, hidden, removed: 0 };
-                self.spans.push(Span::new(batch.span.mesh(), start, counts, batch.bounds()));
+                self.output.spans.push(Span::new(batch.span.mesh(), start, counts, batch.bounds()));
             }
         }
     }

@@ -1,7 +1,7 @@
 use super::{Kernel, Trim};
 use crate::base::Hash;
-use crate::math::Rect;
-use crate::scatter::{ChunkKey, Instance, Overlays, Plan, Recipe};
+use crate::math::{Floats, Rect, rotation_rows};
+use crate::scatter::{Batch, ChunkKey, Instance, MeshPlan, Overlays, Plan, Recipe};
 use crate::{
     Area, Clumps, FollowMode, Ground, GroundDef, KeepOut, Layer, Mesh, MeshChoice, Neighbor,
     Pattern, Reason, Rules, Simd, Zone, ZoneKind, ZoneShape,
@@ -94,4 +94,57 @@ fn a_trimmed_chunk_has_the_whole_chunks_instances_and_reasons_inside_the_trim() 
         }
     }
     assert!(counts[0] > 10_000 && counts[1] > 500, "{counts:?} were shown and hidden");
+}
+
+/// A batch's bounds, from rotating the mesh's box for every instance.
+fn bounds_of_all(plan: &Plan, mesh: &MeshPlan, instances: &[Instance]) -> [[f32; 3]; 2] {
+    let (mut low, mut high) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+    for instance in instances {
+        let (packed, y) = instance.unpack();
+        let [x, z] = [0, 1].map(|a| packed.steps()[a].get() as f32 * plan.lattice.step[a] as f32);
+        let (scale, rows) = (packed.scale(plan.scales).get(), rotation_rows(packed.rotation()));
+        let dot = |a: [f32; 3], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        for (axis, pivot) in [x, y, z].into_iter().enumerate() {
+            let row = rows[axis].map(Floats::get);
+            let middle = pivot + dot(row, mesh.center) * scale;
+            let reach = dot(row.map(f32::abs), mesh.half_size) * scale;
+            (low[axis], high[axis]) =
+                (low[axis].min(middle - reach), high[axis].max(middle + reach));
+        }
+    }
+    let rounding = [0, 1, 2].map(|axis| (low[axis].abs() + high[axis].abs()) * 1e-6 + 1e-4);
+    [[0, 1, 2].map(|a| low[a] - rounding[a]), [0, 1, 2].map(|a| high[a] + rounding[a])]
+}
+
+#[test]
+fn bounds_have_the_same_bits_as_if_every_instance_were_rotated() {
+    let mut kernel = Kernel::new();
+    for (seed, simd) in (0..2000).zip(Simd::available().into_iter().cycle()) {
+        let (mut between, mut rules) = (random(seed), Rules::new(seed));
+        let mut one_of = |values: &[f64]| values[between(0.0, values.len() as f64) as usize];
+        let mut layer = Layer::new("plants", "plant");
+        (layer.density, layer.spacing) = (one_of(&[1.0, 0.3, 0.02]), one_of(&[0.01, 0.4, 1.5]));
+        layer.scale = [one_of(&[0.001, 0.5, 1.0]), one_of(&[1.0, 3.0])];
+        (layer.align, layer.lean) = (one_of(&[0.0, 1.0]) > 0.0, one_of(&[0.0, 0.0, 2.0, 45.0]));
+        layer.rotate = one_of(&[0.0, 1.0, 1.0]) > 0.0;
+        let (level, roughness) = (one_of(&[0.0, 9000.0]), one_of(&[0.0, 0.05, 3.0]));
+        let size = one_of(&[0.001, 0.3, 4.0]);
+        // The pivot is often outside the box.
+        let min = [(); 3].map(|()| size * between(-1.0, 0.3));
+        rules
+            .meshes
+            .push(Mesh::from_bounds("plant", [min, min.map(|low| low + size * between(0.1, 2.0))]));
+        rules.layers.push(layer);
+        rules.validate().unwrap();
+        let heights: Vec<_> =
+            (0..60 * 60).map(|_| between(level, level + roughness) as f32).collect();
+        let ground = Ground::from_heights(GroundDef::default(), 60, &heights).unwrap();
+        let (plan, overlays) = (Plan::of(&rules, &rules.layers[0]), Overlays::of(&rules));
+        let recipe = Recipe { plan, ground, overlays, simd };
+
+        kernel.grow(&recipe, [0, 0], None);
+        let batch = Batch::new(&recipe.plan, [0, 0], &kernel.spans()[0], kernel.instances());
+        let expected = bounds_of_all(&recipe.plan, &recipe.plan.meshes[0], batch.instances());
+        assert_eq!(batch.bounds(), expected, "seed {seed}");
+    }
 }

@@ -73,13 +73,13 @@ impl Trim {
     /// rejected.
     #[inline(always)]
     pub(super) fn apply<L: Lanes>(self, lanes: L, hex: bool, candidates: &mut Candidates) -> usize {
-        let (mut inside_count, mut len) = (0, 0);
-        for at in (0..candidates.columns.len).step_by(L::WIDTH) {
+        let mut inside_count = 0;
+        for at in candidates.columns.vectors(lanes) {
             let inside = self.contains(hex, candidates.columns.get(lanes, at));
-            inside_count += inside.count();
-            len += candidates.keep_passing(lanes, at, len, inside);
+            inside_count += (inside & candidates.columns.in_use(lanes, at)).count();
+            candidates.reject_unless(lanes, at, inside);
         }
-        candidates.end_at(lanes, len);
+        candidates.drop_rejected(lanes, &mut []);
         inside_count
     }
 }

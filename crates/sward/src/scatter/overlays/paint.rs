@@ -87,6 +87,22 @@ impl<'a> MaskReader<'a> {
         between(along(row), along(row + 1), v) / f32::from(FULL)
     }
 
+    /// The texels that the values in a rectangle depend on, or `None` if it reaches beyond the
+    /// world's limits.
+    pub(in crate::scatter) fn texels_under(&self, rect: &Rect) -> Option<Block> {
+        (rect.intersection(&Rect::WORLD) == Some(*rect)).then(|| Block::under(rect, &self.axes, 0))
+    }
+
+    /// Copies a block of texels into `values`, row by row.
+    pub(in crate::scatter) fn read(&mut self, block: Block, values: &mut [f32]) {
+        let rows = values[..block.area()].chunks_exact_mut(block.size[0]);
+        for (values, row) in rows.zip(block.first[1]..) {
+            for (value, column) in values.iter_mut().zip(block.first[0]..) {
+                *value = self.texel([column, row]).into();
+            }
+        }
+    }
+
     /// If a rectangle is outside the image and has no paint, returns the value that the mask has
     /// all over it.
     pub(in crate::scatter) fn all_over(&self, rect: &Rect) -> Option<f32> {

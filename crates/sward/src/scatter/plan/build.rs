@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::choices::mesh_changes;
 use super::hashes::{follow_hash, placement_hash};
 use super::{
     Jitter, MeshPlan, OtherLayer, OwnDistance, Plan, TILT_ROUNDING, Thinning, draw_spans,
@@ -117,6 +118,7 @@ impl Plan {
             placement_hash: 0,
             follow_hash: follow_hash(rules, layer, &meshes),
             layer: layer.clone(),
+            mesh_changes: mesh_changes(&choices),
             choices,
             meshes,
             thinnings,

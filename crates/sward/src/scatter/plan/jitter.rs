@@ -1,6 +1,6 @@
 //! Turns a random draw into the offset of an instance from the center of its cell.
 
-use crate::math::{Floats, Ints, Lanes, flush_to_f32, sin_cos};
+use crate::math::{Ints, Lanes, flush_to_f32, sin_cos};
 use crate::rules::Layer;
 use crate::scatter::{Lattice, STEP_BITS};
 
@@ -26,16 +26,7 @@ impl Jitter {
     /// The offset from a cell's center, in steps, for a draw.
     #[inline(always)]
     pub(crate) fn steps<L: Lanes>(self, draw: Ints<L>) -> [Ints<L>; 2] {
-        let (sin, cos) = sin_cos(draw);
-        self.toward(draw, [cos, sin])
-    }
-
-    #[inline(always)]
-    pub(crate) fn toward<L: Lanes>(
-        self,
-        draw: Ints<L>,
-        [across, along]: [Floats<L>; 2],
-    ) -> [Ints<L>; 2] {
+        let (along, across) = sin_cos(draw);
         let distance = draw.shift_unsigned(16).to_float() * self.per_level + self.nearest;
         [
             (distance * across * self.steps_in_spacing[0]).round(),

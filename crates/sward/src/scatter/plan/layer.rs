@@ -34,6 +34,9 @@ pub(crate) struct Plan {
     /// Half-open ranges of draws in the order in which they are tried, each with an index into
     /// `meshes`.
     pub(crate) choices: Vec<([i32; 2], i32)>,
+    /// The draws at which the chosen mesh changes, in rising order and starting at 0, each with the
+    /// index of the mesh from there on.
+    pub(crate) mesh_changes: Vec<(i32, Option<i32>)>,
     /// Whether the density, the choices or the spacing stage leave some cells empty.
     pub(crate) leaves_gaps: bool,
     /// The layer's meshes, without duplicates.
@@ -103,11 +106,9 @@ impl Plan {
     pub(in crate::scatter) fn cell_seed<L: Lanes>(
         &self,
         key: ChunkKey,
-        [column, row]: [Ints<L>; 2],
+        cell: [Ints<L>; 2],
     ) -> CellSeed<L> {
-        let q = column + key[0].wrapping_mul(CHUNK);
-        self.seed
-            .cell([q, row + key[1].wrapping_mul(CHUNK) - ((q >> 1) & -i32::from(self.lattice.hex))])
+        self.seed.finish(self.seed.begin(self.lattice.axial(key, cell)))
     }
 
     /// The world X and Z at which the cell in a column and row has, or would have, its instance.

@@ -15,7 +15,7 @@ pub(super) use layer::OtherLayer;
 pub(crate) use layer::Plan;
 pub(super) use mesh::{MeshPlan, TILT_ROUNDING};
 pub(super) use own_distance::OwnDistance;
-pub(super) use thinning::{Thinning, eased};
+pub(super) use thinning::Thinning;
 
 // These names are shared by the files of this folder.
 use jitter::Jitter;

@@ -1,6 +1,8 @@
 //! The constants for a layer that keeps a distance between its own instances. The stage that uses
 //! them is `kernel/spacing.rs`.
 
+use std::ops::Range;
+
 use crate::scatter::{CELL_STEPS, CHUNK, Lattice};
 
 /// The distance that a layer keeps between its own instances, converted to the steps of its
@@ -13,11 +15,21 @@ pub(crate) struct OwnDistance {
     pub(crate) aspect: f32,
     /// The most columns and rows by which two cells can differ and still be too near.
     pub(crate) reach: [i32; 2],
-    /// For each neighbor that can be too near: the offset of its index in the grid, and the offset
-    /// of its center in steps.
-    pub(crate) offsets: Vec<(isize, [f32; 2])>,
+    pub(crate) near: Vec<NearCell>,
     stride: i32,
     lattice: Lattice,
+}
+
+/// A neighboring cell whose instance can be too near.
+#[derive(Clone, Copy)]
+pub(crate) struct NearCell {
+    /// The offset of its index in the grid.
+    pub(crate) offset: isize,
+    /// The offset of its center, in steps.
+    pub(crate) center: [f32; 2],
+    /// If two cells have the same priority, the later one in the grid wins. This is 1 if that is the
+    /// neighbor, and otherwise 0.
+    pub(crate) wins_ties: i32,
 }
 
 impl OwnDistance {
@@ -41,14 +53,15 @@ impl OwnDistance {
             |cell, axis: usize| (center(cell)[axis].abs() / f64::from(CELL_STEPS)).ceil() as i32;
         let reach = [0, 1].map(|axis| near.iter().map(|&at| cells(at, axis)).max().unwrap_or(0));
         let stride = CHUNK + 6 * reach[1] + 1;
-        let offset = |[q, r]: [i32; 2]| {
-            ((q * stride + r) as isize, center([q, r]).map(|steps| steps as f32))
+        let near_cell = |[q, r]: [i32; 2]| {
+            let (offset, center) = (q * stride + r, center([q, r]).map(|steps| steps as f32));
+            NearCell { offset: offset as isize, center, wins_ties: (offset > 0).into() }
         };
         Self {
             meters,
             squared: ((meters / step_z) * (meters / step_z) * (1.0 + 1e-6)) as f32,
             aspect: ((step_x / step_z) * (step_x / step_z)) as f32,
-            offsets: near.into_iter().map(offset).collect(),
+            near: near.into_iter().map(near_cell).collect(),
             reach,
             stride,
             lattice,
@@ -63,19 +76,19 @@ impl OwnDistance {
             - self.lattice.skew(column)) as usize
     }
 
-    /// The column and the first row of each vector that is needed to cover a block of cells and
-    /// an apron of `reaches` times `reach`. `cells` has half-open ranges of columns and of rows.
+    /// The columns and the rows of a block of cells with an apron of `reaches` times `reach`.
+    /// `cells` has half-open ranges of columns and of rows.
     #[inline(always)]
-    pub(crate) fn vectors(
-        &self,
-        cells: [[i32; 2]; 2],
-        reaches: i32,
-        width: usize,
-    ) -> impl Iterator<Item = [i32; 2]> {
-        let [columns, rows] = [0, 1].map(|axis| {
+    pub(crate) fn with_apron(&self, cells: [[i32; 2]; 2], reaches: i32) -> [Range<i32>; 2] {
+        [0, 1].map(|axis| {
             let apron = reaches * self.reach[axis];
             cells[axis][0] - apron..cells[axis][1] + apron
-        });
-        columns.flat_map(move |column| rows.clone().step_by(width).map(move |row| [column, row]))
+        })
+    }
+
+    /// The range of indices from the first to the last cell of [`with_apron`](Self::with_apron).
+    pub(crate) fn indices(&self, cells: [[i32; 2]; 2], reaches: i32) -> Range<usize> {
+        let [columns, rows] = self.with_apron(cells, reaches);
+        self.index(columns.start, rows.start)..self.index(columns.end - 1, rows.end)
     }
 }

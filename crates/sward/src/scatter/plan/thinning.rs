@@ -4,9 +4,9 @@
 use std::convert::identity;
 
 use crate::base::Hash;
-use crate::math::{Floats, Lanes, flush_to_f32, tan_degrees};
+use crate::math::{Bools, Floats, Lanes, Scalar, flush_to_f32, tan_degrees};
 use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
-use crate::scatter::{Noise, Purpose};
+use crate::scatter::{CellSeed, Noise, Purpose, SHARES};
 
 /// The edge of a clump is this wide, as a fraction of the range of its noise.
 const CLUMP_EDGE: f64 = 0.2;
@@ -50,16 +50,28 @@ impl Edges {
     }
 
     #[inline(always)]
-    pub(crate) fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
+    fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
         let (lanes, [low, high]) = (value.lanes(), self.ends);
         let above_low = (value - low) * self.per_width[0];
         eased(above_low.min((lanes.float(high) - value) * self.per_width[1]))
     }
+
+    /// Whether neither edge reaches into an inclusive range.
+    fn is_full_within(&self, [low, high]: [f32; 2]) -> bool {
+        (low - self.ends[0]) * self.per_width[0] >= 1.0
+            && (self.ends[1] - high) * self.per_width[1] >= 1.0
+    }
+}
+
+/// The tangent of half a slope's angle, from the squared length of its gradient.
+#[inline(always)]
+fn half_tangent_of<L: Lanes>(steepness: Floats<L>) -> Floats<L> {
+    steepness.sqrt() / ((steepness + 1.0).sqrt() + 1.0)
 }
 
 /// Smoothstep from 0 to 1. A tiny input counts as 0, so that no product is subnormal.
 #[inline(always)]
-pub(crate) fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
+fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
     let lanes = x.lanes();
     let x = lanes.float(1e-3).less(x).pick(x.min(lanes.float(1.0)), lanes.float(0.0));
     x * x * (x * -2.0 + 3.0)
@@ -126,7 +138,44 @@ impl Thinning {
         }
     }
 
-    pub(crate) fn purpose(&self) -> Purpose {
+    /// The fraction of cells that this keeps where the shaping stage has measured `value`.
+    #[inline(always)]
+    pub(crate) fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
+        let (zero, one) = (value.lanes().float(0.0), value.lanes().float(1.0));
+        match self {
+            Self::Slope(edges) => edges.share(half_tangent_of(value)),
+            Self::Altitude(edges) | Self::Biome(edges) | Self::Clumps(_, edges) => {
+                edges.share(value)
+            }
+            Self::Mask(_) => value,
+            Self::KeepOut => eased(value),
+            Self::Avoid(_) => value.less(one).pick(zero, one),
+            Self::Near(_) => value.at_most(one).pick(one, zero),
+        }
+    }
+
+    /// Whether this keeps a cell, where its [`share`](Self::share) has the given value.
+    #[inline(always)]
+    pub(crate) fn keeps<L: Lanes>(&self, seed: CellSeed<L>, share: Floats<L>) -> Bools<L> {
+        // Use 24 bits of the draw, which an `f32` represents exactly.
+        (seed.share(self.purpose()) >> 6).to_float().less(share * (SHARES >> 6) as f32)
+    }
+
+    /// Whether [`share`](Self::share) is certainly 1 for every value in an inclusive range.
+    pub(crate) fn keeps_all_within(&self, [low, high]: [f32; 2]) -> bool {
+        match self {
+            Self::Slope(edges) => {
+                // Rounding can make the tangent fall by a few bits where the slope rises.
+                let [low, high] = [low, high].map(|end| half_tangent_of(Scalar.float(end)).get());
+                edges.is_full_within([low * (1.0 - 1e-5), high * (1.0 + 1e-5)])
+            }
+            Self::Altitude(edges) => edges.is_full_within([low, high]),
+            Self::Mask(_) => low == 1.0 && high == 1.0,
+            _ => false,
+        }
+    }
+
+    fn purpose(&self) -> Purpose {
         match self {
             Self::Slope(_) => Purpose::Slope,
             Self::Altitude(_) => Purpose::Altitude,
