@@ -49,6 +49,11 @@ impl Canvas {
         }
     }
 
+    /// The `len` pixels of a row that start at a position. They must be on the canvas.
+    pub(crate) fn row_mut(&mut self, [x, y]: [usize; 2], len: usize) -> &mut [Color] {
+        &mut self.pixels[y * self.size[0] + x..][..len]
+    }
+
     pub(crate) fn fill(
         &mut self,
         [left, top]: [usize; 2],
@@ -76,6 +81,10 @@ impl Canvas {
     pub(crate) fn write_png(&self, file: &mut impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(file, self.size[0] as u32, self.size[1] as u32);
         encoder.set_color(png::ColorType::Rgb);
+        // Compressing a large map well takes longer than growing its plants, and saves little.
+        if self.pixels.len() > 1 << 20 {
+            encoder.set_compression(png::Compression::Fast);
+        }
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         Ok(writer.finish()?)

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use sward::{Batch, Instance, Mesh, Transform};
 
+use super::patch::Patch;
 use super::view::View;
 
 /// A fully covered pixel.
@@ -13,6 +14,9 @@ pub(super) const FULL: f32 = (1 << 20) as f32;
 
 /// Marks a pixel of a large plant's cross, which is painted last so that no taller layer covers it.
 pub(super) const ON_TOP: u32 = 1 << 31;
+
+/// A dot with a radius of less than this many pixels is drawn as a [`speck`].
+const SPECK: f64 = 0.7;
 
 pub(crate) struct Coverage<'a> {
     pub(super) view: View,
@@ -28,10 +32,31 @@ impl Coverage<'_> {
         // drawn large enough to see.
         let spacing = batch.layer().spacing / self.view.meters_per_pixel;
         let (smallest, largest) = ((0.36 * spacing).min(2.0), 0.5 * spacing);
-        for &instance in instances {
+        let dots = instances.iter().map(|&instance| {
             let radius = radius_at_scale_1 * f64::from(batch.scale(instance));
-            self.mark(batch.position(instance), radius.clamp(smallest, largest));
+            (batch.position(instance), radius.clamp(smallest, largest))
+        });
+        let are_specks = largest < SPECK && !self.is_hidden;
+        match are_specks.then(|| self.patch_under(batch)).flatten() {
+            Some(mut patch) => {
+                for (position, radius) in dots {
+                    let (pixel, shares) = speck(self.center_of(position), radius);
+                    patch.add(pixel, shares.map(|row| row.map(counts)));
+                }
+                patch.for_each(|pixel, sum| _ = self.add_counts(pixel, sum));
+            }
+            None => dots.for_each(|(position, radius)| self.mark(position, radius)),
         }
+    }
+
+    /// Private counters for the pixels that a batch's specks touch, if there are few enough of them
+    /// to pay. Adding to a shared counter is many times slower than adding to a private one.
+    fn patch_under(&self, batch: &Batch<'_>) -> Option<Patch> {
+        // A chunk has 32 by 32 cells, and on a hex grid its odd columns are shifted by half a cell.
+        let (spacing, jitter) = (batch.layer().spacing, batch.layer().jitter[1]);
+        let [low, high] = [-jitter, 32.0 + jitter]
+            .map(|cells| self.center_of(batch.origin().map(|meters| meters + cells * spacing)));
+        Patch::around(low, high, 4 * batch.instances().len())
     }
 
     pub(crate) fn add_placed(&self, mesh: &Mesh, transforms: &[Transform]) {
@@ -46,25 +71,26 @@ impl Coverage<'_> {
         0.2 * (max[0] - min[0] + max[2] - min[2]) / self.view.meters_per_pixel
     }
 
+    /// A world position in pixels, measured from the center of the first one.
     #[inline]
-    fn mark(&self, [x, _, z]: [f64; 3], radius: f64) {
+    fn center_of(&self, [x, _, z]: [f64; 3]) -> [f64; 2] {
         let ([left, top], per_meter) = (self.view.corners[0], 1.0 / self.view.meters_per_pixel);
-        let center = [(x - left) * per_meter - 0.5, (z - top) * per_meter - 0.5];
+        [(x - left) * per_meter - 0.5, (z - top) * per_meter - 0.5]
+    }
+
+    #[inline]
+    fn mark(&self, position: [f64; 3], radius: f64) {
+        let center = self.center_of(position);
         // What is hidden is a cross, or where that would be too small a dot of half the size.
         let is_cross = self.is_hidden && radius >= 3.0;
         let radius = if self.is_hidden && !is_cross { 0.6 * radius } else { radius };
-        if radius < 0.7 { self.speck(center, radius) } else { self.disc(center, radius, is_cross) }
-    }
-
-    /// Spreads a dot's area over the four nearest pixels. Giving it all to one would set the cells
-    /// beating against the pixels, in a pattern that the world does not have.
-    fn speck(&self, center: [f64; 2], radius: f64) {
-        let area = std::f64::consts::PI * radius * radius;
-        let [x, y] = center.map(|at| (at + 4.0) as i64 - 4);
-        let (u, v) = (center[0] - x as f64, center[1] - y as f64);
-        for (down, row_share) in [(0, 1.0 - v), (1, v)] {
-            self.cover(x, y + down, area * row_share * (1.0 - u));
-            self.cover(x + 1, y + down, area * row_share * u);
+        if radius >= SPECK {
+            return self.disc(center, radius, is_cross);
+        }
+        let ([x, y], shares) = speck(center, radius);
+        for (y, [left, right]) in (y..).zip(shares) {
+            self.cover(x, y, left);
+            self.cover(x + 1, y, right);
         }
     }
 
@@ -90,13 +116,36 @@ impl Coverage<'_> {
 
     /// Returns the pixel, if it has covered any of one.
     fn cover(&self, x: i64, y: i64, share: f64) -> Option<&AtomicU32> {
+        (share > 0.0).then(|| self.add_counts([x, y], counts(share)))?
+    }
+
+    /// Returns the pixel, if it is on the map.
+    fn add_counts(&self, [x, y]: [i64; 2], counts: u32) -> Option<&AtomicU32> {
         let [width, height] = self.view.size;
-        let is_inside = share > 0.0 && (x as usize) < width && (y as usize) < height;
+        let is_inside = (x as usize) < width && (y as usize) < height;
         let pixel = self.pixels.get(is_inside.then(|| y as usize * width + x as usize)?)?;
-        // Placed instances can pile up without end, and the sum must not wrap.
+        // Placed instances can pile up without end, and the sum must not wrap. Anything above
+        // `FULL` is painted alike.
         if pixel.load(Ordering::Relaxed) & !ON_TOP < 1 << 30 {
-            pixel.fetch_add((share * f64::from(FULL) + 0.5) as u32, Ordering::Relaxed);
+            pixel.fetch_add(counts.min(1 << 22), Ordering::Relaxed);
         }
         Some(pixel)
     }
+}
+
+/// Converts a share of a pixel to the integer that is summed.
+#[inline]
+fn counts(share: f64) -> u32 {
+    (share * f64::from(FULL) + 0.5) as u32
+}
+
+/// Spreads a small dot's area over the four nearest pixels, and returns the first of them and their
+/// shares, row by row. Giving it all to one would set the cells beating against the pixels, in a
+/// pattern that the world does not have.
+#[inline]
+fn speck(center: [f64; 2], radius: f64) -> ([i64; 2], [[f64; 2]; 2]) {
+    let area = std::f64::consts::PI * radius * radius;
+    let [x, y] = center.map(|at| (at + 4.0) as i64 - 4);
+    let (u, v) = (center[0] - x as f64, center[1] - y as f64);
+    ([x, y], [1.0 - v, v].map(|row_share| [area * row_share * (1.0 - u), area * row_share * u]))
 }

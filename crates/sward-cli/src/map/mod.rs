@@ -5,6 +5,7 @@ mod coverage;
 mod edits;
 mod frame;
 mod palette;
+mod patch;
 mod relief;
 mod view;
 
@@ -93,9 +94,12 @@ impl Map {
         }
 
         let mut canvas = frame::frame(&self.view, &self.legend);
-        for (index, (color, light)) in self.colors.iter().zip(&self.light).enumerate() {
-            let lit = color.map(|channel| (f32::from(channel) * light) as u8);
-            canvas.blend([MAP_CORNER[0] + index % width, MAP_CORNER[1] + index / width], lit, 1.0);
+        let rows = self.colors.chunks(width).zip(self.light.chunks(width));
+        for (y, (colors, lights)) in (MAP_CORNER[1]..).zip(rows) {
+            let pixels = canvas.row_mut([MAP_CORNER[0], y], width);
+            for ((pixel, color), light) in pixels.iter_mut().zip(colors).zip(lights) {
+                *pixel = color.map(|channel| (f32::from(channel) * light) as u8);
+            }
         }
         canvas.write_png(file)
     }

@@ -17,7 +17,7 @@ pub(super) fn heights(ground: &Ground, view: &View) -> impl Iterator<Item = f32>
 
 /// Each pixel's color, and how much light falls on it: 1 on level ground.
 pub(super) fn relief(ground: &Ground, view: &View) -> (Vec<Color>, Vec<f32>) {
-    let width = view.size[0];
+    let [width, height] = view.size;
     let heights: Vec<_> = heights(ground, view).collect();
 
     let [lowest, highest] = ground.height_range().unwrap_or_default();
@@ -33,20 +33,33 @@ pub(super) fn relief(ground: &Ground, view: &View) -> (Vec<Color>, Vec<f32>) {
     // Slopes are taken across a whole quad, or a close map would show every triangle.
     let reach =
         ground.def().spacing.map(|meters| ((0.5 * meters / view.meters_per_pixel) as usize).max(1));
-    let at = |[x, y]: [usize; 2]| heights[y * width + x];
-    let slope = |pixel: [usize; 2], axis: usize| {
-        let (mut before, mut after) = (pixel, pixel);
-        before[axis] = pixel[axis].saturating_sub(reach[axis]);
-        after[axis] = (pixel[axis] + reach[axis]).min(view.size[axis] - 1);
-        let [before, after] = [before, after].map(|end| if at(end).is_nan() { pixel } else { end });
-        let run = (after[axis] - before[axis]).max(1) as f64 * view.meters_per_pixel;
-        (at(after) - at(before)) / run as f32
-    };
-    let light = view.pixels().map(|pixel| {
-        let (x, z) = (slope(pixel, 0), slope(pixel, 1));
-        // The sun is 45° up, and the sky gives the rest.
-        let sun = (1.0 + (x + z) * std::f32::consts::FRAC_1_SQRT_2) / (1.0 + x * x + z * z).sqrt();
-        if sun.is_nan() { 1.0 } else { 0.48 + 0.52 * sun.max(0.0) }
-    });
-    (heights.iter().map(color).collect(), light.collect())
+    let row = |y: usize| &heights[y * width..][..width];
+    let mut light = Vec::with_capacity(heights.len());
+    for y in 0..height {
+        let (up, down) = (reach[1].min(y), reach[1].min(height - 1 - y));
+        let (above, own, below) = (row(y - up), row(y), row(y + down));
+        light.extend((0..width).map(|x| {
+            let (left, right) = (reach[0].min(x), reach[0].min(width - 1 - x));
+            let across = slope(view, own[x], [own[x - left], own[x + right]], [left, right]);
+            light_on(across, slope(view, own[x], [above[x], below[x]], [up, down]))
+        }));
+    }
+    (heights.iter().map(color).collect(), light)
+}
+
+/// The slope between the two `ends`, which are `pixels` before and after a pixel. That pixel's own
+/// height takes the place of an end with no ground.
+#[inline(always)]
+fn slope(view: &View, own: f32, ends: [f32; 2], pixels: [usize; 2]) -> f32 {
+    let end = |at: usize| if ends[at].is_nan() { (own, 0) } else { (ends[at], pixels[at] as i32) };
+    let ((before, back), (after, forward)) = (end(0), end(1));
+    (after - before) / (f64::from((back + forward).max(1)) * view.meters_per_pixel) as f32
+}
+
+/// The light on ground with the given slopes along X and Z.
+#[inline(always)]
+fn light_on(x: f32, z: f32) -> f32 {
+    // The sun is 45° up, and the sky gives the rest.
+    let sun = (1.0 + (x + z) * std::f32::consts::FRAC_1_SQRT_2) / (1.0 + x * x + z * z).sqrt();
+    if sun.is_nan() { 1.0 } else { 0.48 + 0.52 * sun.max(0.0) }
 }
