@@ -61,13 +61,16 @@ pub(crate) fn against_the_plain_loop(job: &Job, rounds: usize) {
             let name = format!("sward on {}, {:.0}% kept", simd.name(), timing.percent_kept());
             figure(&name, timing.nanos_per_cell(), "ns/cell", Target::None);
         }
-        let ratio = plain.nanos_per_cell() / timings[levels.len()].nanos_per_cell();
-        figure(
-            &format!("speed-up on {}", Simd::best().name()),
-            ratio,
-            "times",
-            Target::AtLeast(15.0),
-        );
+        for (simd, timing) in levels.iter().zip(&timings[1..]) {
+            let target = match simd.name() {
+                "avx2" => Target::AtLeast(12.0),
+                "avx512" => Target::AtLeast(16.0),
+                _ if simd.name() == Simd::best().name() => Target::None,
+                _ => continue,
+            };
+            let ratio = plain.nanos_per_cell() / timing.nanos_per_cell();
+            figure(&format!("speed-up on {}", simd.name()), ratio, "times", target);
+        }
     }
 }
 

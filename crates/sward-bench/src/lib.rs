@@ -3,6 +3,7 @@
 //! Arguments name the parts to run; with none, all run. `--quick` shrinks everything, to show that
 //! the benchmarks work: its figures mean nothing.
 
+mod baking;
 mod crowds;
 mod drawing;
 mod following;
@@ -32,6 +33,9 @@ pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 /// The parts that run on the system's allocator.
 pub const RACES: [Part; 27] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
+    Part("valley", baking::valley, [5, 1]),
+    Part("digest", baking::digest, [5, 1]),
+    Part("small_parts", baking::small_parts, [20, 1]),
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
     Part("zones", kernel::zones, [9, 1]),
