@@ -31,7 +31,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 27] = [
+pub const RACES: [Part; 30] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("valley", baking::valley, [5, 1]),
     Part("digest", baking::digest, [5, 1]),

@@ -67,7 +67,7 @@ fn sum_of<L: Lanes>(lanes: L, batch: &Batch<'_>) -> u64 {
     let origin = [0, 1].map(|axis| Lattice::first_step(batch.key, axis));
     let meters = |axis: usize, steps: i32| (f64::from(steps) + origin[axis]) * lattice.step[axis];
     let joined = |high: i32, low: i32| u64::from(high as u32) << 32 | u64::from(low as u32);
-    let (mut fields, mut states, mut sum) = (Fields([[0; STRIP]; 8]), [0; STRIP], 0u64);
+    let (mut fields, mut states, mut sum) = (HashedFields([[0; STRIP]; 8]), [0; STRIP], 0u64);
     for strip in batch.instances().chunks(STRIP) {
         fields.unpack(lanes, batch, strip);
         let [q, r, x, z, y, scale, yaw, tilt] = &fields.0;
@@ -91,9 +91,9 @@ fn sum_of<L: Lanes>(lanes: L, batch: &Batch<'_>) -> u64 {
 /// The 32-bit values that a strip of instances is hashed from: the two halves of the id, X and Z in
 /// steps, Y, the scale, the yaw and the tilt.
 #[repr(align(64))]
-struct Fields([[i32; STRIP]; 8]);
+struct HashedFields([[i32; STRIP]; 8]);
 
-impl Fields {
+impl HashedFields {
     #[inline(always)]
     fn unpack<L: Lanes>(&mut self, lanes: L, batch: &Batch<'_>, strip: &[Instance]) {
         let (key, lattice, scales) = (batch.key, batch.plan.lattice, batch.plan.scales);

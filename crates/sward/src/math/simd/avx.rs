@@ -10,7 +10,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, i32x8, i32x16, kernel, u8x16};
 
-use super::lanes::Record;
+use super::lanes::FourWords;
 
 /// For each set of eight lanes, the indices of its members, one in each byte.
 static KEPT_LANES: [u64; 256] = {
@@ -68,7 +68,7 @@ kernel!(
 fn two_records<'a, S: Simd>(
     simd: S,
     first: usize,
-    record: &impl Fn(usize) -> &'a Record,
+    record: &impl Fn(usize) -> &'a FourWords,
 ) -> i32x8<S> {
     let low = u8x16::from_slice(simd, record(first));
     low.combine(u8x16::from_slice(simd, record(first + 4))).bitcast()
@@ -79,7 +79,7 @@ fn two_records<'a, S: Simd>(
 pub(super) fn gather_8<'a>(
     avx2: Avx2,
     first: usize,
-    record: &impl Fn(usize) -> &'a Record,
+    record: &impl Fn(usize) -> &'a FourWords,
 ) -> [i32x8<Avx2>; 4] {
     let mut rows = [i32x8::splat(avx2, 0); 4];
     for (at, row) in (first..).zip(&mut rows) {
@@ -93,7 +93,7 @@ pub(super) fn gather_8<'a>(
 pub(super) fn gather_16<'a>(
     avx512: Avx512,
     first: usize,
-    record: &impl Fn(usize) -> &'a Record,
+    record: &impl Fn(usize) -> &'a FourWords,
 ) -> [i32x16<Avx512>; 4] {
     let mut rows = [i32x16::splat(avx512, 0); 4];
     for (at, row) in (first..).zip(&mut rows) {

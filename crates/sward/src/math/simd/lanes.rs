@@ -12,7 +12,7 @@ use crate::math::grid_axis::StepsToGrid;
 pub(crate) const MAX_WIDTH: usize = 16;
 
 /// The bytes of four consecutive words, at any alignment.
-pub(crate) type Record = [u8; 16];
+pub(crate) type FourWords = [u8; 16];
 
 /// The index at which each vector starts, for a loop over the first `len` of `MOST` entries. `MOST`
 /// must be a multiple of the width. It lets the compiler drop the loop's bounds checks.
@@ -71,7 +71,8 @@ pub(crate) trait Lanes: Copy {
     fn raw_interleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
     fn raw_deinterleave(a: Self::I, b: Self::I) -> (Self::I, Self::I);
     /// Transposes the records from number `first` on into one vector for each word.
-    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a Record) -> [Self::I; 4];
+    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a FourWords)
+    -> [Self::I; 4];
     fn raw_store_records(self, words: [Self::I; 4], to: &mut [i32]);
     fn raw_locate(steps: Self::I, map: &StepsToGrid) -> (Self::I, Self::I);
 
@@ -125,7 +126,7 @@ pub(crate) trait Lanes: Copy {
     /// Loads the record that `record` returns for each lane, and transposes them into one vector
     /// for each word.
     #[inline(always)]
-    fn gather<'a>(self, record: impl Fn(usize) -> &'a Record) -> [Floats<Self>; 4] {
+    fn gather<'a>(self, record: impl Fn(usize) -> &'a FourWords) -> [Floats<Self>; 4] {
         let [a, b, c, d] = self.raw_gather(0, &record);
         [
             Ints(a, self).as_float_bits(),

@@ -2,7 +2,7 @@
 
 use std::num::Wrapping;
 
-use super::lanes::{Floats, Ints, Lanes, Record};
+use super::lanes::{Floats, FourWords, Ints, Lanes};
 use crate::math::grid_axis::StepsToGrid;
 
 #[derive(Clone, Copy)]
@@ -130,7 +130,11 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a Record) -> [Self::I; 4] {
+    fn raw_gather<'a>(
+        self,
+        first: usize,
+        record: &impl Fn(usize) -> &'a FourWords,
+    ) -> [Self::I; 4] {
         bytemuck::cast(*record(first))
     }
 

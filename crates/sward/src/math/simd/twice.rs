@@ -6,7 +6,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Not, Sub};
 
-use super::lanes::{Lanes, Record};
+use super::lanes::{FourWords, Lanes};
 use crate::math::grid_axis::StepsToGrid;
 
 /// The most lanes that a loop works on at a time, which is four of the widest vectors.
@@ -143,7 +143,11 @@ impl<L: Lanes> Lanes for Twice<L> {
     }
 
     #[inline(always)]
-    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a Record) -> [Self::I; 4] {
+    fn raw_gather<'a>(
+        self,
+        first: usize,
+        record: &impl Fn(usize) -> &'a FourWords,
+    ) -> [Self::I; 4] {
         let [a, b, c, d] = self.0.raw_gather(first, record);
         let high = self.0.raw_gather(first + L::WIDTH, record);
         [Halves(a, high[0]), Halves(b, high[1]), Halves(c, high[2]), Halves(d, high[3])]

@@ -6,7 +6,7 @@ use fearless_simd::{Level, i32x8};
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 use super::avx;
-use super::lanes::{Lanes, Record};
+use super::lanes::{FourWords, Lanes};
 use crate::math::grid_axis::{FRACTION_BITS, SHIFTER, StepsToGrid};
 
 #[derive(Clone, Copy)]
@@ -162,7 +162,11 @@ impl<S: Simd> Lanes for Wide<S> {
     }
 
     #[inline(always)]
-    fn raw_gather<'a>(self, first: usize, record: &impl Fn(usize) -> &'a Record) -> [Self::I; 4] {
+    fn raw_gather<'a>(
+        self,
+        first: usize,
+        record: &impl Fn(usize) -> &'a FourWords,
+    ) -> [Self::I; 4] {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         match self.0.level() {
             Level::Avx2(avx2) => return retyped(self.0, avx::gather_8(avx2, first, record)),

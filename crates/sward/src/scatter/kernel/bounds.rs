@@ -12,9 +12,9 @@ use crate::math::{
 use crate::scatter::{CHUNK_CELLS, Instance, MeshPlan, Packed, Plan, Scales, TILT_UNITS};
 
 /// The minimum and the maximum corner of a box.
-type Bounds = [[f32; 3]; 2];
+type BoxCorners = [[f32; 3]; 2];
 
-const NOTHING: Bounds = [[f32::INFINITY; 3], [f32::NEG_INFINITY; 3]];
+const NOTHING: BoxCorners = [[f32::INFINITY; 3], [f32::NEG_INFINITY; 3]];
 
 /// Where the instances that were packed last are, before they are rotated.
 #[repr(C, align(64))]
@@ -24,7 +24,7 @@ pub(super) struct Extents {
     /// The indices of the instances that have to be rotated.
     outermost: [i32; ROOM],
     /// The box around the pivots along X and Z, and around the untilted instances along Y.
-    upright: Bounds,
+    upright: BoxCorners,
     /// The sine of half the greatest angle of tilt.
     most_tilt: f32,
 }
@@ -32,7 +32,7 @@ pub(super) struct Extents {
 /// Fills [`Extents`] during the packing stage, which has already unpacked most of what they need.
 pub(super) struct ExtentRecorder<'a, L: Lanes> {
     extents: &'a mut Extents,
-    shape: Shape,
+    shape: MeshBox,
     upright: LaneBounds<L>,
     most_tilt_squared: Floats<L>,
 }
@@ -41,7 +41,7 @@ impl<L: Lanes> ExtentRecorder<'_, L> {
     /// Every lane must have one of the batch's instances.
     #[inline(always)]
     pub(super) fn add(&mut self, at: usize, packed: Packed<L>, y: Floats<L>) {
-        let Shape { scales, center, half, .. } = self.shape;
+        let MeshBox { scales, center, half, .. } = self.shape;
         let (scale, [x, z]) = (packed.scale(scales), self.shape.pivot(packed));
         let (middle, reach) = (y + scale * center[1], scale * half[1]);
         let (bottom, top) = (middle - reach, middle + reach);
@@ -72,7 +72,7 @@ impl Extents {
         plan: &Plan,
         mesh: &MeshPlan,
     ) -> ExtentRecorder<'_, L> {
-        let (shape, upright) = (Shape::new(plan, mesh), LaneBounds::new(lanes, NOTHING));
+        let (shape, upright) = (MeshBox::new(plan, mesh), LaneBounds::new(lanes, NOTHING));
         ExtentRecorder { extents: self, shape, upright, most_tilt_squared: lanes.float(0.0) }
     }
 
@@ -85,11 +85,11 @@ impl Extents {
         plan: &Plan,
         mesh: &MeshPlan,
         instances: &[Instance],
-    ) -> Bounds {
+    ) -> BoxCorners {
         if instances.is_empty() {
             return [[0.0; 3]; 2];
         }
-        let shape = Shape::new(plan, mesh);
+        let shape = MeshBox::new(plan, mesh);
         let estimate = shape.estimate(self.upright, self.most_tilt);
         let count = self.find_outermost(lanes, &estimate, instances.len());
         let mut bounds = LaneBounds::new(lanes, estimate.inner);
@@ -131,7 +131,7 @@ impl Extents {
 
 /// A mesh's box, and the constants for unpacking its instances.
 #[derive(Clone, Copy)]
-struct Shape {
+struct MeshBox {
     step: [f32; 2],
     scales: Scales,
     center: [f32; 3],
@@ -141,14 +141,14 @@ struct Shape {
 /// What is known about a batch's box before any instance is rotated.
 struct Estimate {
     /// Each face of the batch's box is at least as far out as the same face of this one.
-    inner: Bounds,
+    inner: BoxCorners,
     /// The farthest that an instance at scale 1 extends from its pivot along X or Z.
     reach: f32,
     /// The most that its tilt moves the top or the bottom of an instance at scale 1.
     tilt_shift: f32,
 }
 
-impl Shape {
+impl MeshBox {
     #[inline(always)]
     fn new(plan: &Plan, mesh: &MeshPlan) -> Self {
         let step = plan.lattice.step.map(|meters| meters as f32);
@@ -164,7 +164,7 @@ impl Shape {
     }
 
     #[inline(always)]
-    fn estimate(self, [low, high]: Bounds, tilt: f32) -> Estimate {
+    fn estimate(self, [low, high]: BoxCorners, tilt: f32) -> Estimate {
         let length = |[x, y, z]: [f32; 3]| (x * x + y * y + z * z).sqrt();
         let [x, tall, z] = [0, 1, 2].map(|axis| self.center[axis].abs() + self.half[axis]);
         let (wide, radius, sine) =
@@ -230,7 +230,7 @@ struct LaneBounds<L: Lanes>([[Floats<L>; 3]; 2]);
 
 impl<L: Lanes> LaneBounds<L> {
     #[inline(always)]
-    fn new(lanes: L, [low, high]: Bounds) -> Self {
+    fn new(lanes: L, [low, high]: BoxCorners) -> Self {
         Self([
             [lanes.float(low[0]), lanes.float(low[1]), lanes.float(low[2])],
             [lanes.float(high[0]), lanes.float(high[1]), lanes.float(high[2])],
@@ -246,7 +246,7 @@ impl<L: Lanes> LaneBounds<L> {
     }
 
     #[inline(always)]
-    fn merged(self) -> Bounds {
+    fn merged(self) -> BoxCorners {
         let (Self([lows, highs]), [mut low, mut high]) = (self, NOTHING);
         for axis in 0..3 {
             (low[axis], high[axis]) = (lows[axis].extremes()[0], highs[axis].extremes()[1]);

@@ -35,6 +35,6 @@ use columns::{Candidates, Columns, REJECTED, ROOM};
 use filters::{BiomeCoverage, places};
 use following::{EditedGround, FollowBuffers};
 use grounding::StripPoses;
-use packing::Output;
+use packing::PackedChunk;
 use part::ChunkPart;
 use shaping::{Shaper, thinnings};

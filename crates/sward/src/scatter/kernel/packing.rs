@@ -6,13 +6,13 @@ use crate::scatter::{CHUNK_CELLS, Instance, MeshPlan, Plan, Span, SpanCounts};
 
 /// A chunk's instances, grouped by mesh.
 #[repr(C, align(64))]
-pub(super) struct Output {
+pub(super) struct PackedChunk {
     pub(super) instances: [Instance; CHUNK_CELLS + MAX_WIDTH],
     extents: Extents,
     pub(super) spans: Vec<Span>,
 }
 
-impl Output {
+impl PackedChunk {
     pub(super) fn new() -> Self {
         Self { instances: bytemuck::Zeroable::zeroed(), extents: Extents::new(), spans: Vec::new() }
     }

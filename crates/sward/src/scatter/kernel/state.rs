@@ -1,6 +1,6 @@
 //! One thread's working memory for growing chunks, and the result that is left in it.
 
-use super::{Candidates, Columns, FollowBuffers, Output, Shaper, Trim};
+use super::{Candidates, Columns, FollowBuffers, PackedChunk, Shaper, Trim};
 use crate::Reason;
 use crate::math::{Probes, Window};
 use crate::scatter::{Batch, Instance, Span, SpanCounts};
@@ -13,7 +13,7 @@ pub(crate) struct Kernel {
     pub(super) probes: Probes,
     pub(super) biome_window: Window,
     pub(super) ground_window: Window,
-    pub(super) output: Output,
+    pub(super) output: PackedChunk,
     pub(super) is_edited: bool,
     /// Allocated for the first chunk on edited ground.
     pub(super) hidden: Option<Box<FollowBuffers>>,
@@ -31,7 +31,7 @@ impl Kernel {
             probes: Probes::new(),
             biome_window: Window::new(),
             ground_window: Window::new(),
-            output: Output::new(),
+            output: PackedChunk::new(),
             is_edited: false,
             hidden: None,
             shaper: None,
