@@ -55,12 +55,13 @@ pub enum SwardFollowEventKind {
     /// An instance is shown again, or has been planted, in `slot`. Show it at `transform`.
     Restored = 3,
     /// An instance traded slots with a hidden one, and went from `old_slot` to `slot`. Swap any
-    /// data that you keep by slot. Only the id of `transform` is set.
+    /// data that you keep by slot. After a planting, `slot` may be one past the end of that data.
+    /// Only the id of `transform` is set.
     SlotChanged = 4,
     /// A placed group has a dirty range, or a new count or bounds. Read them with
     /// `sward_world_placed`, and upload that range. The count may have outgrown your buffer.
     Changed = 5,
-    /// A placed group was added or sorted, or a load has changed which instances it has.
+    /// A placed group changed in a way that no other event describes, as by a load or by sorting.
     /// Upload all of it again, and skip its other events in this list.
     Replaced = 6,
     /// A group has caught up with the edits that were made before it was added. Its earlier events

@@ -94,7 +94,8 @@ pub enum FollowEvent {
         /// Why it was restored.
         reason: Reason,
     },
-    /// An instance has swapped slots with a hidden one.
+    /// An instance has swapped slots with a hidden one. If that is about to be planted, `to` is a new
+    /// slot at the end of the group.
     #[non_exhaustive]
     SlotChanged {
         /// What it belongs to.
@@ -110,7 +111,7 @@ pub enum FollowEvent {
     /// Each list has at most one of these for a group, which covers all its changes in that list.
     /// The group may have been untracked since.
     Changed(Owner),
-    /// A placed group has been added or sorted, or a load has changed which instances it has.
+    /// A placed group has changed in a way that no other event describes, as by a load or by sorting.
     /// Read the whole group again, and skip its other events in this list.
     Replaced(Owner),
     /// A group's registration is complete. Its events before this one caught up with edits that

@@ -10,7 +10,7 @@ use super::chunks::revision::Regrowth;
 use super::{Chunk, EditState, OutdatedBy, Streamer};
 use crate::base::Handle;
 use crate::math::Rect;
-use crate::scatter::{CellSet, ChunkKey, Overlays, Trim};
+use crate::scatter::{CellSet, ChunkKey, Overlays, Plan, Trim};
 use crate::tick::{Budget, WorkKind};
 use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
 
@@ -46,7 +46,7 @@ impl Streamer {
     }
 
     /// Copies the removals of the given chunks, and queues the cells that differ for revision.
-    /// `identity` is the [cell identity](crate::scatter::Plan::cell_identity) of their layer.
+    /// `identity` is the [cell identity](Plan::cell_identity) of their layer.
     pub(crate) fn set_removals(
         &mut self,
         overlays: &Overlays,
@@ -55,7 +55,10 @@ impl Streamer {
         now: Duration,
     ) {
         let Some(grid) = overlays.removed.grid(identity) else { return };
-        let layer = self.recipes.by_layer.iter().find(|(_, it)| it.plan.cell_identity == identity);
+        // After a change of the seed, the layer may still have chunks of its old identity.
+        let is_for =
+            |plan: &Plan| plan.cell_identity == identity || *plan.layer.key() == *grid.name;
+        let layer = self.recipes.by_layer.iter().find(|(_, recipe)| is_for(&recipe.plan));
         let (layer, copy) = (layer.map(|(layer, _)| layer), &mut self.recipes.removed);
         for key in changed {
             let [old, new] = [copy.get(identity, key), grid.get(key)].map(|it| it.copied());

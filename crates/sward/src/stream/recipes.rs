@@ -86,7 +86,8 @@ impl Recipes {
     }
 
     /// Replaces the recipes. A layer keeps its handle, and so its chunks, as long as its key and
-    /// its grid stay the same. Returns whether the follow rule of such a layer has changed.
+    /// its grid stay the same. Returns whether such a layer has another follow rule, or another
+    /// reach, by which the cells under an edit are chosen.
     pub(super) fn install(&mut self, mut recipes: Vec<Recipe>, rules: &Rules) -> bool {
         let mut follow_changed = false;
         for handle in self.by_layer.handles() {
@@ -97,7 +98,9 @@ impl Recipes {
             match successor.map(|index| recipes.swap_remove(index)) {
                 Some(new) if new.plan.is_same_as(&old.plan) => {}
                 Some(new) => {
-                    follow_changed |= new.plan.follow_hash != old.plan.follow_hash;
+                    let following =
+                        |plan: &Plan| (plan.follow_hash, plan.ground_reach, plan.jitter_reach());
+                    follow_changed |= following(&new.plan) != following(&old.plan);
                     self.retired.push(std::mem::replace(old, Arc::new(new)));
                 }
                 None => self.retired.extend(self.by_layer.remove(handle)),

@@ -1,7 +1,7 @@
 //! One leaf of the k-d tree: the records of up to a few hundred neighboring instances, and their
 //! side tables.
 
-use super::records::{FullRecord, Record, RestingEntry, SideEntry};
+use super::records::{FullRecord, Record, RestingEntry, SideEntry, match_key};
 use crate::Transform;
 use crate::follow::BaseGround;
 use crate::math::FixedRect;
@@ -131,10 +131,14 @@ impl Leaf {
     }
 
     /// Gives the resting records side entries if any of them is in an area, so that an update can
-    /// move them.
-    pub(crate) fn wake(&mut self, area: FixedRect, transforms: &[Transform]) {
+    /// move them. It fails if the host has changed one, whose transform is then not the authored one.
+    pub(crate) fn wake(&mut self, area: FixedRect, transforms: &[Transform]) -> Option<()> {
         let records = &self.records[self.first_resting()..];
         if records.iter().any(|record| area.contains(record.point)) {
+            let is_as_left = |(record, resting): (&Record, &RestingEntry)| {
+                match_key(&transforms[record.slot()]) == (resting.mark, record.point)
+            };
+            records.iter().zip(&self.resting).all(is_as_left).then_some(())?;
             let resting = std::mem::take(&mut self.resting);
             let sides = records.iter().zip(&resting).map(|(record, resting)| SideEntry {
                 authored: transforms[record.slot()].pose(),
@@ -144,6 +148,7 @@ impl Leaf {
             self.anchors.splice(..0, resting.iter().map(|resting| resting.anchor));
             self.records.rotate_right(resting.len());
         }
+        Some(())
     }
 
     /// Drops the side entries of the anchored instances that stand as they were put.

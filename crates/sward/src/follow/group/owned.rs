@@ -22,9 +22,13 @@ pub(crate) struct IndexedGroup {
 }
 
 impl IndexedGroup {
+    /// How much room to leave for planting in a list of transforms, since growing it may copy it.
+    pub(crate) fn spare_slots(count: usize) -> usize {
+        count / 16
+    }
+
     pub(crate) fn new(given: &[Transform], summary: TransformSummary, anchor: &Anchor) -> Self {
-        // Leave room to plant, since growing the list may copy all of it.
-        let mut transforms = Vec::with_capacity(given.len() + given.len() / 16);
+        let mut transforms = Vec::with_capacity(given.len() + Self::spare_slots(given.len()));
         let mut is_reordered = false;
         let mut group = Box::new(Group::new(Owner::Group(0), summary, Vec::new()));
         group.tree = KdTree::build(summary.area(), given, |records| {

@@ -42,7 +42,7 @@ impl LeafUpdater {
         events: &mut Vec<FollowEvent>,
     ) -> Result<bool, OutOfStep> {
         let displaced_before = group.tree.leaves[at].displaced_count();
-        group.tree.leaves[at].wake(area, transforms);
+        group.tree.leaves[at].wake(area, transforms).ok_or(OutOfStep)?;
         let (leaves, limits) = (&group.tree.leaves, &group.limits);
         let (leaf, is_edited) = (&leaves[at], is_edited(ground, limits, area));
         let ground = ground.filter(|_| limits.mode != FollowMode::Stay);

@@ -89,6 +89,11 @@ impl<T> SparseGrids<T> {
         T: Clone,
     {
         let new = || SparseGrid { name: name.into(), tree: KeyTree::default() };
-        Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new).tree.set(key, value);
+        let grid = Arc::make_mut(&mut self.0).entry(identity).or_insert_with(new);
+        // A delta may have given only the short form of a long name.
+        if name.len() > grid.name.len() {
+            grid.name = name.into();
+        }
+        grid.tree.set(key, value);
     }
 }

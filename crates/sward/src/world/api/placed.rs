@@ -37,8 +37,8 @@ impl World {
     /// level, whenever you add it.
     ///
     /// The call's time does not depend on the group's size, but only on how many of its instances
-    /// play has removed or planted. The exception is a [`saved`](Placed::saved) group that a loaded
-    /// save has too, because the two are compared.
+    /// play has removed or planted. A large group should not be [`saved`](Placed::saved): the next
+    /// delta would contain all of it, and it would be compared with the copy in a loaded save.
     pub fn add_prepared(&mut self, group: PreparedGroup) -> Result<PlacedId, Error> {
         let added_by = AddedBy::Level { added_at: None };
         group.def.def(&self.rules)?;
@@ -123,7 +123,8 @@ impl World {
     /// as put on the current ground, and follow later edits. The mesh's `sink` does not apply.
     ///
     /// An instance with an id that the group already has replaces the old one, even if that was
-    /// removed. Each new instance gets a [`Restored`](crate::FollowEvent::Restored) event.
+    /// removed. Each new instance that shows gets a [`Restored`](crate::FollowEvent::Restored)
+    /// event.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
         let owned = self.placed.get(group.0).ok_or(Error::StaleId)?;
         owned.def.check_is_saved()?;
@@ -179,7 +180,7 @@ impl World {
 
     /// Deletes instances from a [saved](Placed::saved) group permanently. Unlike instances that are
     /// [removed](Self::remove), they cannot be brought back, and those that were planted take no
-    /// more room in a save. Each gets a [`Hidden`](crate::FollowEvent::Hidden) event.
+    /// more room in a save. Each that was shown gets a [`Hidden`](crate::FollowEvent::Hidden) event.
     pub fn uproot(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
         self.placed.get(group.0).ok_or(Error::StaleId)?.def.check_is_saved()?;
         let ids = BTreeSet::from_iter(ids.iter().copied());

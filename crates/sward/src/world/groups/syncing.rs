@@ -32,7 +32,12 @@ impl World {
         let gone = gone.filter_map(|&(id, _)| owned.transforms.get(state.slot_of(id)?));
         let changed = gone.chain(coming.iter().map(|(one, _)| &one.transform));
         let pivots = Vec::from_iter(changed.map(Transform::on_plane));
+        let is_emptied = !leaving.is_empty() && leaving.len() == owned.transforms.len();
         self.follow.exchange(id, &mut owned.transforms, &exchange, report);
+        if is_emptied {
+            // Its extent starts afresh with the next instance.
+            self.note_all_solids_of(id);
+        }
         if !coming.is_empty() {
             self.update_extent(id);
         }
@@ -83,6 +88,7 @@ impl World {
         anchor: &Anchor,
     ) {
         if let Some(owned) = self.placed.get_mut(id.0) {
+            all.reserve_exact(IndexedGroup::spare_slots(all.len()));
             self.follow.refresh_placed(id, &mut all, summary, anchor);
             owned.transforms = all;
             self.note_new_transforms(id);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Transform;
 use crate::base::{Hash, SharedMap};
+use crate::math::Rect;
 
 /// A world X and Z in centimeters.
 pub(crate) type Centimeters = [i32; 2];
@@ -44,18 +45,18 @@ pub(crate) enum MarkKind {
 }
 
 /// The instances that a group was added with.
-pub(crate) struct Originals<I, F> {
-    /// An iterator over them that can be cloned.
-    pub(crate) all: I,
+pub(crate) struct Originals<N, F> {
+    /// A function that lists those in some rectangles, and perhaps others or some twice.
+    pub(crate) near: N,
     /// A function that finds one by its id.
     pub(crate) find: F,
     /// Whether their ids are only row numbers.
     pub(crate) is_numbered: bool,
 }
 
-impl<'a, I, F> Originals<I, F>
+impl<'a, N, F> Originals<N, F>
 where
-    I: Iterator<Item = &'a Transform> + Clone,
+    N: Fn(&[Rect]) -> Vec<&'a Transform>,
     F: Fn(u64) -> Option<&'a Transform>,
 {
     fn place(&self, id: u64) -> Option<Centimeters> {
@@ -128,11 +129,17 @@ where
         let wanted: FxHashSet<_> =
             open.iter().filter_map(|mark| mark.place).flat_map(|at| around(at, SLACK)).collect();
         let mut free = FxHashMap::<Centimeters, VecDeque<u64>>::default();
-        for transform in self.all.clone().filter(|one| wanted.contains(&place_of(one))) {
+        let meters = |at: Centimeters| Rect::point(at.map(|part| f64::from(part) / 100.0));
+        let places = open.iter().filter_map(|mark| mark.place);
+        let rects =
+            Vec::from_iter(places.map(|at| meters(at).padded(f64::from(SLACK + 1) / 100.0)));
+        let mut near = (self.near)(&rects);
+        near.sort_unstable_by_key(|one| one.id);
+        near.dedup_by_key(|one| one.id);
+        for transform in near.into_iter().filter(|one| wanted.contains(&place_of(one))) {
             let is_free = !marked.contains_key(&transform.id);
             free.entry(place_of(transform)).or_default().extend(is_free.then_some(transform.id));
         }
-        free.values_mut().for_each(|ids| ids.make_contiguous().sort_unstable());
         for reach in 0..=SLACK {
             open.retain(|mark| {
                 let mut near = mark.place.into_iter().flat_map(|place| around(place, reach));

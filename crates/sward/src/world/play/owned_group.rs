@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::marks::Originals;
 use crate::base::SharedMap;
 use crate::follow::Anchored;
-use crate::math::FixedRect;
+use crate::math::{FixedRect, Rect};
 use crate::world::{GroupHistory, GroupPlay, Mark, MarkKind, Planting};
 use crate::{GroupState, Placed, Transform};
 
@@ -121,10 +121,22 @@ impl OwnedGroup {
     pub(crate) fn originals<'a>(
         &'a self,
         state: GroupState<'a>,
-    ) -> Originals<impl Iterator<Item = &'a Transform> + Clone, impl Fn(u64) -> Option<&'a Transform>>
+    ) -> Originals<impl Fn(&[Rect]) -> Vec<&'a Transform>, impl Fn(u64) -> Option<&'a Transform>>
     {
-        let find = move |id| self.find_first(state, id);
-        Originals { all: self.all_first(), find, is_numbered: self.is_numbered }
+        let near = move |rects: &[Rect]| {
+            let mut near = Vec::new();
+            rects
+                .iter()
+                .for_each(|rect| state.visit_in(&self.transforms, rect, |one| near.push(one)));
+            near.retain(|one| !self.standing.contains(&one.id));
+            near.extend(self.withheld.values().map(|one| &one.transform));
+            near
+        };
+        Originals {
+            near,
+            find: move |id| self.find_first(state, id),
+            is_numbered: self.is_numbered,
+        }
     }
 
     /// One of the instances in `transforms` as it was put.

@@ -77,7 +77,7 @@ impl Stored for EditPatch {
         let (columns, count) = (columns as usize, usize::try_from(take_varint(bytes)?).ok()?);
         let is_a_tile = (1..=Self::MOST_COLUMNS).contains(&columns)
             && count.is_multiple_of(columns)
-            && count / columns <= Self::MOST_COLUMNS;
+            && (1..=Self::MOST_COLUMNS).contains(&(count / columns));
         let block = is_a_tile.then(|| Block { first, size: [columns, count / columns] })?;
         let runs = take_runs::<u8>(count, bytes)?.into_iter().filter(|(_, kind)| *kind != 0);
         let kinds = runs.flat_map(|(run, kind)| run.map(move |at| (at as u16, kind)));

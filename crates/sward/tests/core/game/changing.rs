@@ -121,3 +121,49 @@ fn a_digest_needs_the_ground_under_its_placed_instances() {
     world.add_placed(Placed::new("far", "m", vec![Transform::new(0, [4.0; 3])])).unwrap();
     assert_eq!(world.digest(Region::Around([900.0; 2])), Err(Error::MissingGround));
 }
+
+fn resident_plants(world: &World) -> Plants {
+    world
+        .batches()
+        .flat_map(|(_, batch)| batch.placements())
+        .map(|plant| (plant.id, plant))
+        .collect()
+}
+
+#[test]
+fn a_dig_under_rules_that_are_taken_back_reaches_the_feet_of_the_first_rules() {
+    let mut rules = rules_of([layer("trees", 1.0)]);
+    (rules.layers[0].radius, rules.meshes[0]) = (20, Mesh::from_size("m", [12.0, 4.0, 12.0]));
+    let [narrow, wide] = [1, 4].map(|points| {
+        rules.meshes[0].ground_points = points;
+        rules.meshes[0].clone()
+    });
+    let mut world = running(&rules, &flat());
+    world.set_budget(Duration::ZERO);
+    world.set_mesh(narrow).unwrap();
+    world.ground_mut().raise([0.0; 2], 2.0, -0.3).unwrap();
+    world.tick(0.0);
+    world.set_mesh(wide).unwrap();
+    world.settle();
+    let (fresh, resident) =
+        (grown(&rules, world.ground(), square([0.0; 2], 12.0), "trees"), resident_plants(&world));
+    assert!(
+        fresh.values().any(|plant| on_plane(plant).length() > 6.0 && plant.position[1] < -0.01)
+    );
+    assert!(fresh.iter().all(|(id, plant)| resident[id] == *plant));
+}
+
+#[test]
+fn a_removal_that_a_load_takes_back_under_another_seed_is_taken_back_in_resident_chunks() {
+    let (rules, mut other) = (rules_of([layer("trees", 3.0)]), rules_of([layer("trees", 3.0)]));
+    other.seed += 1;
+    let mut world = running(&rules, &flat());
+    let (save, all) = (world.save(), resident_plants(&world));
+    world.remove("trees", *all.keys().next().unwrap()).unwrap();
+    world.settle();
+    world.set_rules(other).unwrap();
+    world.load(&save).unwrap();
+    world.set_rules(rules).unwrap();
+    world.settle();
+    assert!(resident_plants(&world) == all);
+}

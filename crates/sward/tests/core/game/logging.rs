@@ -287,3 +287,39 @@ fn random_logging_agrees_with_a_plain_model_on_the_server_a_client_and_their_mir
         }
     }
 }
+
+#[test]
+fn a_group_that_is_emptied_replanted_elsewhere_and_removed_leaves_no_collider() {
+    let (mut world, id) = world_with(wood("wood", 1, 1), false);
+    add_player(&mut world, [0.0; 3]);
+    settle(&mut world);
+    assert_eq!(world.colliders().count(), 1);
+    world.uproot(id, &[0]).unwrap();
+    world.plant(id, &[Transform::new(1, [900.0, 0.0, 0.0])]).unwrap();
+    world.remove_placed(id).unwrap();
+    world.settle();
+    assert_eq!(world.colliders().count(), 0);
+}
+
+#[test]
+fn anchored_instances_that_a_host_swaps_unannounced_keep_their_own_heights() {
+    let mut ground = flat();
+    ground.edit().raise([0.0; 2], 20.0, 1.0).unwrap();
+    let mut follow = Follow::new(ground.cursor(), FollowDef::default());
+    let mut groups =
+        vec![vec![Transform::new(0, [0.0, 1.0, 0.0]), Transform::new(1, [1.0, 5.0, 0.0])]];
+    let mut def = GroupDef::default();
+    def.anchor = Anchor::on_current(&ground, &groups[0]).unwrap();
+    follow.track(0, &groups[0], &def).unwrap();
+    follow.settle(&mut groups);
+    groups[0].swap(0, 1);
+    ground.edit().raise([0.0; 2], 20.0, 1.0).unwrap();
+    follow.settle(&mut groups);
+    assert!(follow.events().contains(&FollowEvent::OutOfStep(Owner::Group(0))));
+    follow.refresh(0, &groups[0], &Anchor::UNEDITED).unwrap();
+    follow.settle(&mut groups);
+    assert_eq!(
+        Vec::from_iter(groups[0].iter().map(|one| (one.id, one.position[1]))),
+        [(1, 6.0), (0, 2.0)]
+    );
+}
