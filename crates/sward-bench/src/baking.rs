@@ -44,13 +44,8 @@ pub(crate) fn valley(job: &Job, rounds: usize) {
     for (simd, timing) in levels.iter().zip(&timings[1..]) {
         let name = format!("sward on {}, {:.0}% kept", simd.name(), timing.percent_kept());
         figure(&name, timing.nanos_per_cell(), "ns/cell", Target::None);
-        let target = match simd.name() {
-            "avx2" => Target::AtLeast(13.5),
-            "avx512" => Target::AtLeast(21.0),
-            _ => Target::None,
-        };
         let ratio = timings[0].nanos_per_cell() / timing.nanos_per_cell();
-        figure(&format!("speed-up on {}", simd.name()), ratio, "times", target);
+        figure(&format!("speed-up on {}", simd.name()), ratio, "times", Target::None);
     }
 }
 

@@ -92,7 +92,7 @@ fn step_costs(digs: usize) -> [f64; 5] {
         let (digging, felling) = (timed(|| server.dig()).0, timed(|| server.fell()).0);
         let (taking, delta) = timed(|| server.world.take_delta().unwrap().unwrap());
         let applying = timed(|| client.apply_delta(&delta).unwrap()).0;
-        [&mut server.world, &mut client].map(|world| world.tick(0.0));
+        [&mut server.world, &mut client].into_iter().for_each(|world| world.tick(0.0));
         [snapshotting, digging, felling, taking, applying]
     }));
     std::array::from_fn(|call| percentile(steps.iter().map(|step| step[call]).collect(), 50))

@@ -13,6 +13,7 @@ fn type_of(kind: &Kind) -> String {
         Kind::Array(item, is_const) => {
             format!("Span<{}{item}> ", if *is_const { "const " } else { "" })
         }
+        Kind::Pointer(_, false) if kind.is_handle() => format!("{} &", class_of(kind.name())),
         Kind::Pointer(..) if kind.is_handle() => format!("const {} &", class_of(kind.name())),
         Kind::Pointer(..) => format!("const {} &", kind.name()),
         _ => format!("{} ", kind.name()),

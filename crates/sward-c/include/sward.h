@@ -1014,12 +1014,13 @@ SWARD_ENUM(SwardFollowEventKind) {
     // An instance is shown again, or has been planted, in `slot`. Show it at `transform`.
     SWARD_FOLLOW_EVENT_RESTORED = 3,
     // An instance traded slots with a hidden one, and went from `old_slot` to `slot`. Swap any
-    // data that you keep by slot. Only the id of `transform` is set.
+    // data that you keep by slot. After a planting, `slot` may be one past the end of that data.
+    // Only the id of `transform` is set.
     SWARD_FOLLOW_EVENT_SLOT_CHANGED = 4,
     // A placed group has a dirty range, or a new count or bounds. Read them with
     // `sward_world_placed`, and upload that range. The count may have outgrown your buffer.
     SWARD_FOLLOW_EVENT_CHANGED = 5,
-    // A placed group was added or sorted, or a load has changed which instances it has.
+    // A placed group changed in a way that no other event describes, as by a load or by sorting.
     // Upload all of it again, and skip its other events in this list.
     SWARD_FOLLOW_EVENT_REPLACED = 6,
     // A group has caught up with the edits that were made before it was added. Its earlier events
@@ -1608,8 +1609,9 @@ SwardResult sward_prepared_group_create(const SwardPlacedDef *def,
 void sward_prepared_group_destroy(SwardPreparedGroup *group);
 
 // Adds a prepared group as part of the level. The time that this takes does not depend on the
-// group's size, but on how many of its instances players have removed or planted. The exception is
-// a saved group that a loaded save has too, because the two are compared.
+// group's size, but on how many of its instances players have removed or planted. Turn
+// `is_saved` off for a large group: the next delta would contain all of it, and it would be compared
+// with the copy in a loaded save.
 //
 // The instances move into the world, and `group` is left empty even if the world refuses them.
 // `out` receives the group's id.

@@ -777,12 +777,13 @@ public:
     }
 
     // Adds a prepared group as part of the level. The time that this takes does not depend on the
-    // group's size, but on how many of its instances players have removed or planted. The exception is
-    // a saved group that a loaded save has too, because the two are compared.
+    // group's size, but on how many of its instances players have removed or planted. Turn
+    // `is_saved` off for a large group: the next delta would contain all of it, and it would be compared
+    // with the copy in a loaded save.
     //
     // The instances move into the world, and `group` is left empty even if the world refuses them.
     // Returns the group's id.
-    SwardPlacedId add_prepared(const PreparedGroup &group) {
+    SwardPlacedId add_prepared(PreparedGroup &group) {
         SwardPlacedId out{};
         or_fail(sward_world_add_prepared(get(), group.get(), &out));
         return out;

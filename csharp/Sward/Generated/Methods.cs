@@ -886,8 +886,9 @@ namespace Sward
 
         /// <summary>
         /// Adds a prepared group as part of the level. The time that this takes does not depend on the
-        /// group's size, but on how many of its instances players have removed or planted. The exception is
-        /// a saved group that a loaded save has too, because the two are compared.
+        /// group's size, but on how many of its instances players have removed or planted. Turn
+        /// <c>is_saved</c> off for a large group: the next delta would contain all of it, and it would be compared
+        /// with the copy in a loaded save.
         ///
         /// The instances move into the world, and <c>group</c> is left empty even if the world refuses them.
         /// Returns the group's id.

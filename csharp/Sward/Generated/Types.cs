@@ -355,7 +355,8 @@ namespace Sward
         Restored = 3,
         /// <summary>
         /// An instance traded slots with a hidden one, and went from <c>old_slot</c> to <c>slot</c>. Swap any
-        /// data that you keep by slot. Only the id of <c>transform</c> is set.
+        /// data that you keep by slot. After a planting, <c>slot</c> may be one past the end of that data.
+        /// Only the id of <c>transform</c> is set.
         /// </summary>
         SlotChanged = 4,
         /// <summary>
@@ -364,7 +365,7 @@ namespace Sward
         /// </summary>
         Changed = 5,
         /// <summary>
-        /// A placed group was added or sorted, or a load has changed which instances it has.
+        /// A placed group changed in a way that no other event describes, as by a load or by sorting.
         /// Upload all of it again, and skip its other events in this list.
         /// </summary>
         Replaced = 6,

@@ -107,6 +107,8 @@ pub struct World {
     pub(super) wind: Option<Box<Wind>>,
     pub(super) clock: Arc<dyn Clock>,
     pub(super) seconds: f64,
+    /// The time of the host's calls since the last tick.
+    pub(super) spent: Duration,
     pub(super) has_ticked: bool,
 }
 

@@ -47,7 +47,7 @@ impl World {
             return self.follow.end(Duration::ZERO);
         }
         let clock = self.clock.clone();
-        let mut budget = Budget::start(&*clock, self.budget());
+        let mut budget = Budget::start(&*clock, self.budget_left());
         if let Some(started) = started {
             budget.count_from(started);
         }

@@ -1,5 +1,6 @@
 //! The calls that read and edit the ground, and control what follows it.
 
+use crate::world::GROUND_EDIT;
 use crate::{Follow, FollowRule, Ground, GroundEditor, World};
 
 /// # The ground, and following it
@@ -12,6 +13,7 @@ impl World {
     /// Returns an editor with which to edit, load or unload the ground. The next ticks make the
     /// instances follow.
     pub fn ground_mut(&mut self) -> GroundEditor<'_> {
+        self.spend(GROUND_EDIT);
         self.ground.edit()
     }
 

@@ -43,7 +43,7 @@ impl World {
         let added_by = AddedBy::Level { added_at: None };
         group.def.def(&self.rules)?;
         self.check_name_is_free(&group.def, added_by)?;
-        Ok(self.install_group(group, added_by))
+        Ok(self.timed(|world| world.install_group(group, added_by)))
     }
 
     /// Sets whether each instance of a group that moves with the ground gets a
@@ -126,6 +126,10 @@ impl World {
     /// removed. Each new instance that shows gets a [`Restored`](crate::FollowEvent::Restored)
     /// event.
     pub fn plant(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
+        self.timed(|world| world.add_plantings(group, transforms))
+    }
+
+    fn add_plantings(&mut self, group: PlacedId, transforms: &[Transform]) -> Result<(), Error> {
         let owned = self.placed.get(group.0).ok_or(Error::StaleId)?;
         owned.def.check_is_saved()?;
         let anchor = Anchor::on_current(&self.ground, transforms)?;
@@ -182,6 +186,10 @@ impl World {
     /// [removed](Self::remove), they cannot be brought back, and those that were planted take no
     /// more room in a save. Each that was shown gets a [`Hidden`](crate::FollowEvent::Hidden) event.
     pub fn uproot(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
+        self.timed(|world| world.delete_instances(group, ids))
+    }
+
+    fn delete_instances(&mut self, group: PlacedId, ids: &[u64]) -> Result<(), Error> {
         self.placed.get(group.0).ok_or(Error::StaleId)?.def.check_is_saved()?;
         let ids = BTreeSet::from_iter(ids.iter().copied());
         let marks = self.mark_uprooted(group, &ids);

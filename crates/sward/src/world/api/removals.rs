@@ -34,23 +34,23 @@ impl World {
     /// Removes one instance, such as a felled tree. `layer` is a layer's key or a placed group's
     /// name. If a placed group has no such id, it returns [`Error::StaleId`].
     pub fn remove(&mut self, layer: &str, id: u64) -> Result<(), Error> {
-        self.set_removed(layer, id, true)
+        self.timed(|world| world.set_removed(layer, id, true))
     }
 
     /// Takes back the removal of one instance. It shows again if the rules still grow it.
     pub fn bring_back(&mut self, layer: &str, id: u64) -> Result<(), Error> {
-        self.set_removed(layer, id, false)
+        self.timed(|world| world.set_removed(layer, id, false))
     }
 
     /// Removes everything that has its pivot in an area, including what other rules could grow in
     /// those cells. `layers` may name placed groups as well as layers.
     pub fn remove_in(&mut self, area: &Area, layers: &Layers) -> Result<(), Error> {
-        self.set_removed_in(area, layers, true)
+        self.timed(|world| world.set_removed_in(area, layers, true))
     }
 
     /// Brings back every removed instance that has its pivot in an area.
     pub fn bring_back_in(&mut self, area: &Area, layers: &Layers) -> Result<(), Error> {
-        self.set_removed_in(area, layers, false)
+        self.timed(|world| world.set_removed_in(area, layers, false))
     }
 
     /// Says whether an instance has been removed.

@@ -126,6 +126,10 @@ impl World {
     /// have been created with [`makes_deltas`](crate::WorldDef::makes_deltas). Deltas do not
     /// include changes to the rules, or the wind's benders.
     pub fn take_delta(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        self.timed(Self::make_delta)
+    }
+
+    fn make_delta(&mut self) -> Result<Option<Vec<u8>>, Error> {
         let Some(keys) = self.delta_log.unsent.as_mut().map(std::mem::take) else {
             return Check::refuse("makes_deltas", "this world was started without `makes_deltas`");
         };
@@ -157,6 +161,10 @@ impl World {
     /// returns [`Error::DeltaOutOfOrder`] for any delta but the next one, and [`Error::Invalid`]
     /// for a delta from a world with another seed or ground.
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
+        self.timed(|world| world.follow_delta(delta))
+    }
+
+    fn follow_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
         let Delta { number, chain, level, patches, shaping, grids, layers, groups, wind } =
             self.read_delta(delta)?;
         let is_next = |at: &DeltaPosition| (number, chain) == (at.number.wrapping_add(1), at.chain);

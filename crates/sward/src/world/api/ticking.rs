@@ -40,6 +40,7 @@ impl World {
             ground,
             clock,
             seconds: 0.0,
+            spent: Duration::ZERO,
             has_ticked: false,
         };
         world.wind.iter_mut().filter(|_| makes_deltas).for_each(|wind| wind.start_command_log());
@@ -48,7 +49,8 @@ impl World {
 
     /// Does up to one [budget](Self::budget) of work. Call it once a frame, and then read the
     /// [events](Self::events). It never waits for a worker, and always makes some progress, however
-    /// small the budget is.
+    /// small the budget is. The time of your edits, fellings, plantings, deltas and viewer moves since
+    /// the last tick counts against the budget, up to half of it.
     ///
     /// `seconds` is the game's time. After a [load](Self::load), continue from the save's time. The
     /// wind advances to this time, but it has no effect on where anything stands.
@@ -79,6 +81,7 @@ impl World {
         {
             self.work(groups, started);
         }
+        self.spent = Duration::ZERO;
     }
 
     /// Blocks until the world [is settled](Self::is_settled), as you would behind a loading screen.

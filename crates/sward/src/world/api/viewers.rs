@@ -2,6 +2,7 @@
 
 use crate::base::Check;
 use crate::stream::Interest;
+use crate::world::VIEWER_MOVE;
 use crate::{Error, Layers, Region, RegionId, Viewer, ViewerId, World, limits};
 
 fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
@@ -28,6 +29,7 @@ impl World {
     pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
         self.stream.move_to(viewer.0, ground_point(position)?)?;
         self.colliders.set_viewer(viewer.0, Some(position), None);
+        self.spend(VIEWER_MOVE);
         Ok(())
     }
 

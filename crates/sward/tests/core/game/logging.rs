@@ -323,3 +323,26 @@ fn anchored_instances_that_a_host_swaps_unannounced_keep_their_own_heights() {
         [(1, 6.0), (0, 2.0)]
     );
 }
+
+#[test]
+fn a_tick_leaves_room_for_the_calls_before_it_but_keeps_half_its_budget() {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    // Each reading of this clock takes a microsecond.
+    let (mut def, micros) = (inline(), AtomicU64::new(0));
+    def.clock =
+        std::sync::Arc::new(move || Duration::from_micros(micros.fetch_add(1, Ordering::Relaxed)));
+    def.budget = Duration::from_micros(100);
+    let mut world = World::new(rules_of([]), flat(), def).unwrap();
+    world.add_placed(wood("wood", 300, 1)).unwrap();
+    world.ground_mut().raise([450.0; 2], 900.0, 1.0).unwrap();
+    world.tick(0.0);
+    let [calm, busy, flooded] = [0..0, 0..20, 20..900].map(|ids| {
+        ids.for_each(|id| world.remove("wood", id).unwrap());
+        world.tick(0.0);
+        world.stats().last_tick.as_micros()
+    });
+    assert!(
+        (80..90).contains(&calm) && (55..75).contains(&busy) && (38..50).contains(&flooded),
+        "{calm} {busy} {flooded}"
+    );
+}
