@@ -10,9 +10,9 @@ const CHART: &str = "docs/pictures/performance.svg";
 /// The X at which the bars start, in pixels. It stands for the same speed as the peer.
 const EQUAL_X: f64 = 400.0;
 /// The scale is logarithmic: a bar gets this many pixels longer when its ratio doubles.
-const DOUBLING: f64 = 56.0;
+const DOUBLING: f64 = 46.0;
 /// The scale ends at 2 to the power of this.
-const DOUBLINGS: u32 = 8;
+const DOUBLINGS: u32 = 10;
 const ROW: usize = 28;
 
 /// One row of the table.
