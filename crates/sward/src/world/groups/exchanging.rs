@@ -30,7 +30,7 @@ impl OwnedGroup {
         state: GroupState<'_>,
     ) -> Vec<u64> {
         let originals = self.originals(state);
-        let mut marks = originals.resolve(&play.marks);
+        let mut marks = originals.resolve(&play.marks, |rects| self.first_near(state, rects));
         for (&id, old) in marks.iter_mut().filter(|(_, mark)| mark.place.is_none()) {
             if let Some((new, kind)) = originals.mark_for(id).zip(play.marks.remove(old)) {
                 play.marks.insert(new, kind);

@@ -45,20 +45,14 @@ pub(crate) enum MarkKind {
 }
 
 /// The instances that a group was added with.
-pub(crate) struct Originals<N, F> {
-    /// A function that lists those in some rectangles, and perhaps others or some twice.
-    pub(crate) near: N,
+pub(crate) struct Originals<F> {
     /// A function that finds one by its id.
     pub(crate) find: F,
     /// Whether their ids are only row numbers.
     pub(crate) is_numbered: bool,
 }
 
-impl<'a, N, F> Originals<N, F>
-where
-    N: Fn(&[Rect]) -> Vec<&'a Transform>,
-    F: Fn(u64) -> Option<&'a Transform>,
-{
+impl<'a, F: Fn(u64) -> Option<&'a Transform>> Originals<F> {
     fn place(&self, id: u64) -> Option<Centimeters> {
         (self.find)(id).map(place_of)
     }
@@ -84,8 +78,13 @@ where
     }
 
     /// Finds the instance for each mark, and returns the marks by those instances' current ids. A
-    /// mark that matches no instance is left out.
-    pub(crate) fn resolve(&self, marks: &SharedMap<Mark, MarkKind>) -> BTreeMap<u64, Mark> {
+    /// mark that matches no instance is left out. `near` must list the instances in some rectangles,
+    /// and may list others, or some twice.
+    pub(crate) fn resolve(
+        &self,
+        marks: &SharedMap<Mark, MarkKind>,
+        near: impl Fn(&[Rect]) -> Vec<&'a Transform>,
+    ) -> BTreeMap<u64, Mark> {
         let (mut open, mut marked) = (Vec::from_iter(marks.keys().copied()), BTreeMap::new());
         let by_id = |open: &mut Vec<Mark>,
                      marked: &mut BTreeMap<_, _>,
@@ -103,7 +102,7 @@ where
             mark.place.is_none() || (mark.neighbors.is_none() && !self.is_numbered)
         });
         if !open.is_empty() {
-            self.resolve_by_place(&mut open, &mut marked);
+            Self::resolve_by_place(&mut open, &mut marked, near);
         }
         // A row between the same two neighbors is the same row with an edited position, unless it
         // has moved far.
@@ -121,7 +120,11 @@ where
 
     /// Matches each open mark with an unmarked instance within `SLACK` of its position, nearest
     /// first.
-    fn resolve_by_place(&self, open: &mut Vec<Mark>, marked: &mut BTreeMap<u64, Mark>) {
+    fn resolve_by_place(
+        open: &mut Vec<Mark>,
+        marked: &mut BTreeMap<u64, Mark>,
+        near: impl Fn(&[Rect]) -> Vec<&'a Transform>,
+    ) {
         let around = |[x, z]: Centimeters, reach: i32| {
             let steps = (-reach..=reach).flat_map(move |a| (-reach..=reach).map(move |b| [a, b]));
             steps.map(move |[a, b]| [x.wrapping_add(a), z.wrapping_add(b)])
@@ -133,7 +136,7 @@ where
         let places = open.iter().filter_map(|mark| mark.place);
         let rects =
             Vec::from_iter(places.map(|at| meters(at).padded(f64::from(SLACK + 1) / 100.0)));
-        let mut near = (self.near)(&rects);
+        let mut near = near(&rects);
         near.sort_unstable_by_key(|one| one.id);
         near.dedup_by_key(|one| one.id);
         for transform in near.into_iter().filter(|one| wanted.contains(&place_of(one))) {

@@ -121,22 +121,21 @@ impl OwnedGroup {
     pub(crate) fn originals<'a>(
         &'a self,
         state: GroupState<'a>,
-    ) -> Originals<impl Fn(&[Rect]) -> Vec<&'a Transform>, impl Fn(u64) -> Option<&'a Transform>>
-    {
-        let near = move |rects: &[Rect]| {
-            let mut near = Vec::new();
-            rects
-                .iter()
-                .for_each(|rect| state.visit_in(&self.transforms, rect, |one| near.push(one)));
-            near.retain(|one| !self.standing.contains(&one.id));
-            near.extend(self.withheld.values().map(|one| &one.transform));
-            near
-        };
-        Originals {
-            near,
-            find: move |id| self.find_first(state, id),
-            is_numbered: self.is_numbered,
-        }
+    ) -> Originals<impl Fn(u64) -> Option<&'a Transform>> {
+        Originals { find: move |id| self.find_first(state, id), is_numbered: self.is_numbered }
+    }
+
+    /// Lists the first instances in some rectangles, and all the withheld ones.
+    pub(crate) fn first_near<'a>(
+        &'a self,
+        state: GroupState<'a>,
+        rects: &[Rect],
+    ) -> Vec<&'a Transform> {
+        let mut near = Vec::new();
+        rects.iter().for_each(|rect| state.visit_in(&self.transforms, rect, |one| near.push(one)));
+        near.retain(|one| !self.standing.contains(&one.id));
+        near.extend(self.withheld.values().map(|one| &one.transform));
+        near
     }
 
     /// One of the instances in `transforms` as it was put.
