@@ -216,12 +216,12 @@ fn viewers_share_colliders_which_move_with_the_ground_and_leave_with_the_last() 
     assert_eq!(counts(&mut world), [0; 3]);
     viewer.collider_range = 8.0;
     let [first, second] = [(); 2].map(|()| world.add_viewer(viewer.clone()).unwrap());
-    let near = world.in_sphere([0.0; 3], 9.0, &Layers::Colliding).unwrap().len();
+    let near = world.in_sphere([0.0; 3], 10.0, &Layers::Colliding).unwrap().len();
     assert_eq!(counts(&mut world), [near, 0, 0]);
     // Pacing back and forth changes nothing after the first step.
-    let paces = [1.2, 0.0, 1.2, 0.0]
+    let paces = [2.5, 0.6, 2.5, 0.6]
         .map(|x| world.move_viewer(first, [x, 0.0, 0.0]).map(|()| counts(&mut world)).unwrap());
-    assert!(paces[1..] == [[0; 3]; 3] && !world.has_work());
+    assert!(paces[0][0] > 0 && paces[1..] == [[0; 3]; 3] && !world.has_work());
     world.ground_mut().raise([0.0; 2], 40.0, -0.01).unwrap();
     world.remove_viewer(first).unwrap();
     assert_eq!(counts(&mut world)[2], paces[0][0]);
