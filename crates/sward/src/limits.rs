@@ -76,3 +76,16 @@ pub const NEIGHBOR_CHUNKS: f64 = 50_000.0;
 pub const REMOVAL_CELLS: f64 = 100_000_000.0;
 /// The farthest that a query or a viewer's colliders may reach, in meters.
 pub const QUERY_REACH: f64 = 100_000.0;
+/// The most masks that one layer may multiply.
+pub const MASKS_IN_LAYER: usize = 16;
+/// The most colors in a tint's gradient.
+pub const TINT_COLORS: usize = 16;
+/// The most waters in a rule set or a world.
+pub const WATERS: usize = 100_000;
+/// The most shared paths in a rule set or a world.
+pub const PATHS: usize = 100_000;
+/// The farthest that a layer may read the land, in meters. It limits each finite end of `from_water`,
+/// the `distance` of `cliff_foot`, and the `radius` of `relief`, `slope` and `aspect`.
+pub const REACH: f64 = 100_000.0;
+/// The same limit, counted in ground samples.
+pub const REACH_SAMPLES: u32 = 2048;

@@ -54,8 +54,8 @@ fn with_placed<'a>(
 /// What the widest layer reaches from a point, without what lies beyond the ground.
 fn around(world: &WorldFile, center: [f64; 2]) -> [[f64; 2]; 2] {
     let layers = world.rules.layers.iter().filter(|layer| layer.enabled);
-    let reaches =
-        layers.map(|layer| (f64::from(layer.radius) + 1.0 + layer.jitter[1]) * layer.spacing);
+    let reaches = layers
+        .map(|layer| (f64::from(layer.radius_in_cells()) + 1.0 + layer.jitter[1]) * layer.spacing);
     let reach = reaches.reduce(f64::max).unwrap_or(100.0);
     let whole @ [min, max] = [-reach, reach].map(|by| center.map(|at| at + by));
     let Some([x0, z0, x1, z1]) = world.ground.extent() else { return whole };

@@ -14,8 +14,9 @@ use crate::outcome::Failure;
 
 /// Around a point, it reaches as far as the farthest layer does.
 fn rect_of(region: Region, rules: &Rules) -> [f64; 4] {
-    let reach =
-        |layer: &sward::Layer| layer.spacing * (f64::from(layer.radius) + 1.0 + layer.jitter[1]);
+    let reach = |layer: &sward::Layer| {
+        layer.spacing * (f64::from(layer.radius_in_cells()) + 1.0 + layer.jitter[1])
+    };
     let reach = rules.layers.iter().filter(|layer| layer.enabled).map(reach).fold(0.0, f64::max);
     match region {
         Region::Rect(rect) => rect,

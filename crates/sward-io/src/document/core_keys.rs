@@ -1,7 +1,8 @@
 //! Reads any table whose keys the core declares.
 
 use sward::Curve;
-use sward::keys::{KeyInfo, KeyTable, KeyType, KeyValue, Keyed};
+use sward::keys::{KeyInfo, KeyTable, KeyType, KeyValue, Keyed, parse_color};
+use toml::de::DeValue;
 
 use super::{Table, one_of_words};
 
@@ -26,12 +27,60 @@ fn read_key(table: &Table<'_>, key: &'static KeyInfo) -> Option<KeyValue> {
         }
         _ => table.need(name, ""),
     }
-    Some(match &key.key_type {
+    read_value(table, name, &key.key_type)
+}
+
+/// Reads a value that is written in place of the table with these keys.
+fn read_short_form(
+    table: &Table<'_>,
+    name: &'static str,
+    keys: &'static KeyTable,
+) -> Option<KeyValue> {
+    read_value(table, name, &keys.short_key()?.key_type)
+}
+
+fn read_colors(table: &Table<'_>, name: &'static str) -> Option<KeyValue> {
+    let texts: Vec<String> = table.get(name)?;
+    if let Some(text) = texts.iter().find(|text| parse_color(text).is_none()) {
+        table
+            .error(name, format!("`{name}` holds {text:?}, but a color is written as \"#rrggbb\""));
+        return None;
+    }
+    Some(KeyValue::Texts(texts))
+}
+
+fn read_one_of(
+    table: &Table<'_>,
+    name: &'static str,
+    word: &str,
+    keys: &'static KeyTable,
+) -> Option<KeyValue> {
+    let names = Vec::from_iter(keys.keys.iter().map(|key| key.name));
+    if table.has_such(name, DeValue::is_str) {
+        let text: String = table.get(name)?;
+        if !word.eq_ignore_ascii_case(&text) {
+            let expected = format!("{word:?}, or a table with `{}`", names.join("` or `"));
+            table.wrong_word(name, &text, &expected);
+            return None;
+        }
+        return Some(KeyValue::Text(text));
+    }
+    let inner = table.table(name, &keys.title)?;
+    let key = keys.find(inner.one_of(&names)?)?;
+    Some(KeyValue::Table(vec![(key.name.to_owned(), read_key(&inner, key)?)]))
+}
+
+fn read_value(
+    table: &Table<'_>,
+    name: &'static str,
+    key_type: &'static KeyType,
+) -> Option<KeyValue> {
+    Some(match key_type {
         KeyType::Bool => KeyValue::Bool(table.get(name)?),
         KeyType::Integer(u64::MAX) => KeyValue::Integer(table.get(name)?),
         KeyType::Integer(_) => KeyValue::Integer(table.get::<u32>(name)?.into()),
         KeyType::Number => KeyValue::Number(table.get(name)?),
-        KeyType::Range | KeyType::Vector => KeyValue::Pair(table.get(name)?),
+        KeyType::Range | KeyType::Vector | KeyType::Sector => KeyValue::Pair(table.get(name)?),
         KeyType::Text => KeyValue::Text(table.get(name)?),
         KeyType::Texts => KeyValue::Texts(table.get(name)?),
         KeyType::Curve => KeyValue::Curve(table.get::<Curve>(name)?.points),
@@ -43,9 +92,27 @@ fn read_key(table: &Table<'_>, key: &'static KeyInfo) -> Option<KeyValue> {
             }
             KeyValue::Text(text)
         }
+        KeyType::Colors => read_colors(table, name)?,
+        KeyType::OneOf(word, keys) => read_one_of(table, name, word, keys)?,
+        KeyType::Table(keys)
+            if keys.short_form.is_some() && !table.has_such(name, DeValue::is_table) =>
+        {
+            read_short_form(table, name, keys)?
+        }
+        KeyType::List(keys)
+            if keys.short_form.is_some() && table.has_such(name, DeValue::is_table) =>
+        {
+            KeyValue::List(vec![read_table(Some(&table.table(name, &keys.title)?), keys)])
+        }
+        KeyType::List(keys)
+            if keys.short_form.is_some() && !table.has_such(name, DeValue::is_array) =>
+        {
+            read_short_form(table, name, keys)?
+        }
         KeyType::Table(keys) => read_table(Some(&table.table(name, &keys.title)?), keys),
         KeyType::List(keys) => {
-            KeyValue::List(table.list(name, &keys.title, |_, entry| read_table(entry, keys))?)
+            let entry = |_, entry: Option<&Table<'_>>| read_table(entry, keys);
+            KeyValue::List(table.list_with(name, &keys.title, keys.short_form, entry)?)
         }
         other => unreachable!("{other:?} has no TOML form, though the core is of this version"),
     })

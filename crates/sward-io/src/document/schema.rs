@@ -45,6 +45,15 @@ impl From<Schema> for Value {
     }
 }
 
+/// Allows the table, or its short form if it has one.
+fn of_table(table: &KeyTable) -> Value {
+    let whole = Value::from(Schema::of(table));
+    match table.short_key() {
+        Some(key) => json!({ "anyOf": [of_key(key), whole] }),
+        None => whole,
+    }
+}
+
 fn of_key(key: &KeyInfo) -> Value {
     let limited = |mut number: Value| {
         let ends = ["minimum", "maximum"].into_iter().zip(key.limits.into_iter().flatten());
@@ -60,7 +69,7 @@ fn of_key(key: &KeyInfo) -> Value {
         KeyType::Integer(_) if !key.choices.is_empty() => json!({ "enum": key.choices }),
         KeyType::Integer(_) => limited(u64::schema()),
         KeyType::Number => limited(f64::schema()),
-        KeyType::Range | KeyType::Vector => numbers(<[f64; 2]>::schema()),
+        KeyType::Range | KeyType::Vector | KeyType::Sector => numbers(<[f64; 2]>::schema()),
         KeyType::Text => String::schema(),
         KeyType::Texts => Vec::<String>::schema(),
         KeyType::Word(words) => json!({ "enum": words }),
@@ -70,7 +79,19 @@ fn of_key(key: &KeyInfo) -> Value {
             curve["anyOf"][1] = numbers(Vec::<f64>::schema());
             curve
         }
-        KeyType::Table(table) => Schema::of(table).into(),
+        KeyType::Colors => {
+            let color = json!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" });
+            json!({ "type": "array", "items": color, "minItems": 1 })
+        }
+        KeyType::OneOf(word, table) => {
+            let mut one = Value::from(Schema::of(table));
+            (one["minProperties"], one["maxProperties"]) = (1.into(), 1.into());
+            json!({ "anyOf": [{ "enum": [word] }, one] })
+        }
+        KeyType::Table(table) => of_table(table),
+        KeyType::List(table) if table.short_form.is_some() => {
+            json!({ "anyOf": [of_table(table), { "type": "array", "items": of_table(table) }] })
+        }
         KeyType::List(table) => Schema::of(table).list(),
         _ => json!({}),
     };

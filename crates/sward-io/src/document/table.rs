@@ -52,9 +52,13 @@ impl<'a> Table<'a> {
         self.value(key).is_some()
     }
 
+    /// Whether the table has a key, with a value that passes a test.
+    pub(crate) fn has_such(&self, key: &'static str, test: fn(&DeValue<'a>) -> bool) -> bool {
+        self.value(key).is_some_and(|value| test(value.get_ref()))
+    }
+
     pub(crate) fn is_empty_list(&self, key: &'static str) -> bool {
-        let items = self.value(key).and_then(|value| value.get_ref().as_array());
-        items.is_some_and(|all| all.is_empty())
+        self.has_such(key, |value| value.as_array().is_some_and(|all| all.is_empty()))
     }
 
     /// Counts the errors in the whole document so far.
@@ -166,14 +170,42 @@ impl<'a> Table<'a> {
         &self,
         key: &'static str,
         what: &'static str,
-        mut read: impl FnMut(usize, Option<&Self>) -> T,
+        read: impl FnMut(usize, Option<&Table<'_>>) -> T,
+    ) -> Option<Vec<T>> {
+        self.list_with(key, what, None, read)
+    }
+
+    /// Does the same. With a `shorthand` key, a text stands for a table that has only that.
+    pub(crate) fn list_with<T>(
+        &self,
+        key: &'static str,
+        what: &'static str,
+        shorthand: Option<&'static str>,
+        mut read: impl FnMut(usize, Option<&Table<'_>>) -> T,
     ) -> Option<Vec<T>> {
         let items = self.value(key)?.get_ref().as_array();
         if items.is_none() {
             self.wrong_type(key, format!("`{key}` must be a list of tables, each {what}"));
         }
         let items = items?.iter().enumerate();
-        Some(items.map(|(index, item)| read(index, self.nested(item, what).as_ref())).collect())
+        let one = |(index, item)| self.open(item, what, shorthand, |table| read(index, table));
+        Some(items.map(one).collect())
+    }
+
+    fn open<T>(
+        &self,
+        item: Located<'a>,
+        what: &'static str,
+        shorthand: Option<&'static str>,
+        read: impl FnOnce(Option<&Table<'_>>) -> T,
+    ) -> T {
+        let Some(key) = shorthand.filter(|_| item.get_ref().is_str()) else {
+            return read(self.nested(item, what).as_ref());
+        };
+        let entries = DeTable::from_iter([(Spanned::new(item.span(), key.into()), item.clone())]);
+        let mut table = Table::root(&entries, what, self.report);
+        table.offset = item.span().start;
+        read(Some(&table))
     }
 
     /// Reads each table of a table whose keys are the user's own names.
@@ -192,14 +224,7 @@ impl<'a> Table<'a> {
             return Vec::new();
         };
         let one = |(name, item): (&Spanned<DeString<'a>>, Located<'a>)| {
-            let Some(key) = shorthand.filter(|_| item.get_ref().is_str()) else {
-                return read(name.get_ref(), self.nested(item, what).as_ref());
-            };
-            let entries =
-                DeTable::from_iter([(Spanned::new(item.span(), key.into()), item.clone())]);
-            let mut table = Table::root(&entries, what, self.report);
-            table.offset = item.span().start;
-            read(name.get_ref(), Some(&table))
+            self.open(item, what, shorthand, |table| read(name.get_ref(), table))
         };
         entries.iter().map(one).collect()
     }

@@ -8,7 +8,9 @@ use sward::{Layer, limits};
 use crate::document::Counted;
 
 fn points() -> Vec<Counted> {
-    ["polygon", "path"].map(|key| Counted::list(key, limits::ZONE_POINTS, Vec::new())).into()
+    ["polygon", "path", "levels"]
+        .map(|key| Counted::list(key, limits::ZONE_POINTS, Vec::new()))
+        .into()
 }
 
 fn lists_in(table: &KeyTable) -> Vec<Counted> {
@@ -25,6 +27,8 @@ pub(super) static WORLD: LazyLock<Counted> = LazyLock::new(|| {
     let sections = vec![
         Counted::list("keep_out", limits::ZONES, points()),
         Counted::list("zones", limits::ZONES, points()),
+        Counted::list("water", limits::WATERS, points()),
+        Counted::names("paths", limits::PATHS),
         Counted::list("layers", limits::LAYERS, lists_in(Layer::keys())),
         Counted::names("meshes", limits::MESHES),
         Counted::names("masks", limits::MASKS),

@@ -30,6 +30,7 @@ fn names(kind: NameKind, rules: &Rules) -> Vec<&str> {
         NameKind::Mesh => rules.meshes.iter().map(|mesh| &*mesh.name).collect(),
         NameKind::Mask => rules.masks.iter().map(|mask| &*mask.name).collect(),
         NameKind::Layer => rules.layers.iter().map(|layer| &*layer.name).collect(),
+        NameKind::Path => rules.paths.keys().map(String::as_str).collect(),
         _ => Vec::new(),
     }
 }

@@ -5,7 +5,9 @@ use sward::keys::Keyed;
 use sward::{Biome, Layer, Placed, Rules, Severity};
 
 use super::assets::Assets;
-use super::sections::{areas, follow, ground, layers, masks, meshes, placed, view, wind};
+use super::sections::{
+    areas, follow, ground, layers, masks, meshes, paths, placed, view, water, wind,
+};
 use super::{WorldFile, counts, far_from_ground, problems};
 use crate::document::{self, FORMAT, FromValue, Report, Schema, TOP, Table, read_keys};
 
@@ -30,6 +32,8 @@ pub fn world_schema() -> String {
         )
         .with("zones", "Rooms and corridors. Everything else counts as wall.", areas::zone_schema())
         .with("keep_out", "Areas in which layers do not grow.", areas::keep_out_schema())
+        .with("water", "Seas, lakes and rivers.", water::schema())
+        .with("paths", "Lines that keep-outs, rivers and rows can share, by name.", paths::schema())
         .with("masks", "Images that multiply a layer's density, by name.", masks::schema())
         .with("placed", "Groups of instances whose positions come from a file.", placed::schema())
         .with(
@@ -71,6 +75,8 @@ pub(super) fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Opti
     rules.layers = layers::read(&root);
     rules.zones = areas::zones(&root);
     rules.keep_outs = areas::keep_outs(&root, &rules);
+    rules.paths = paths::read(&root);
+    rules.waters = water::read(&root);
     rules.masks = masks::read(&root, ground.as_ref(), assets);
     let (wind, wind_profiles) = wind::read(&root);
     rules.meshes = meshes::read(&root, &wind_profiles, wind.is_some(), assets);

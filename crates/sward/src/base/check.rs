@@ -65,6 +65,7 @@ impl Check {
             NameKind::Mesh => "mesh",
             NameKind::Mask => "mask",
             NameKind::Layer => "layer",
+            NameKind::Path => "path",
         };
         self.error_of(ProblemKind::UnknownName(kind), key, format!("no {noun} is named {name:?}"));
     }

@@ -77,6 +77,8 @@ pub enum NameKind {
     Mask,
     /// One of the rules' layers, by its name or its key.
     Layer,
+    /// One of the rules' shared paths.
+    Path,
 }
 
 /// How serious a [`Problem`] is.

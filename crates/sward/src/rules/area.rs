@@ -2,7 +2,7 @@
 
 use super::Layer;
 use super::keys::{KeyStruct, keys};
-use super::outlines::{check_path, check_polygon, check_rect};
+use super::outlines::{check_path, check_polygon, check_rect, check_width};
 use crate::base::check::Check;
 use crate::base::hash::Hash;
 use crate::limits;
@@ -19,11 +19,13 @@ pub enum Area {
     Polygon(Vec<[f64; 2]>),
     /// A center line and a width. Its ends and bends are round.
     Path(Vec<[f64; 2]>, f64),
+    /// The same, along the one of the rules' [paths](crate::Rules::paths) that has this name.
+    Along(String, f64),
 }
 
 keys! {
     /// An area in which layers do not grow, such as a road, a house or a clearing. Placed groups
-    /// ignore it.
+    /// and rows ignore it.
     #[derive(Clone, Debug, PartialEq)]
     pub struct KeepOut as "a keep-out" {
         /// An optional name. Explanations show it, and a game can find the keep-out by it after
@@ -33,6 +35,9 @@ keys! {
         pub layers: Vec<String> => name(),
         /// The meters outside the area over which the density rises back to full.
         pub feather: f64 = 0.0 => meters([0.0, limits::SPACING[1]]).slider(0.0, 50.0),
+        /// Whether whole plants are kept out, and not only their pivots. No crown then hangs into the
+        /// area, as far as the scaled width of its mesh tells.
+        pub whole: bool = false,
     }
     other_fields {
         /// The area that it covers.
@@ -41,6 +46,14 @@ keys! {
 }
 
 impl Area {
+    /// Returns the name of the shared path that it lies along, if it does.
+    pub fn path_name(&self) -> Option<&str> {
+        match self {
+            Self::Along(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     pub(crate) fn check(&self, check: &mut Check) {
         match self {
             Self::Circle(center, radius) => {
@@ -56,10 +69,14 @@ impl Area {
             Self::Rect(rect) => check_rect(rect, check),
             Self::Polygon(points) => check_polygon(points, check),
             Self::Path(points, width) => check_path(points, *width, check),
+            Self::Along(name, width) => {
+                check.name("path", name);
+                check_width(*width, check);
+            }
         }
     }
 
-    fn hash(&self, hash: Hash) -> Hash {
+    pub(super) fn hash(&self, hash: Hash) -> Hash {
         match self {
             Self::Circle(center, radius) => hash.word(0).numbers(center).numbers(&[*radius]),
             Self::Rect(rect) => hash.word(1).numbers(rect),
@@ -67,6 +84,7 @@ impl Area {
             Self::Path(points, width) => {
                 hash.word(3).numbers(points.as_flattened()).numbers(&[*width])
             }
+            Self::Along(name, width) => hash.word(4).text(name).numbers(&[*width]),
         }
     }
 }
@@ -91,6 +109,12 @@ impl KeepOut {
 
     /// Hashes everything except the name and the layers.
     pub(crate) fn shape_hash(&self) -> Hash {
-        self.area.hash(Hash::new().numbers(&[self.feather]))
+        self.area.hash(self.edge_hash())
+    }
+
+    /// Hashes what happens at its edge.
+    pub(crate) fn edge_hash(&self) -> Hash {
+        let hash = Hash::new().numbers(&[self.feather]);
+        if self.whole { hash.text("whole") } else { hash }
     }
 }

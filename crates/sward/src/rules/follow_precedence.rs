@@ -7,6 +7,7 @@ impl FollowRule {
     ///
     /// 1. This rule.
     /// 2. The layer's steepest `slope`, and its `align` and `max_tilt` unless they have their defaults.
+    ///    A slope that is averaged over a radius does not count, and a layer that floats never aligns.
     /// 3. The layer's `follow`.
     /// 4. The mesh's `follow`.
     ///
@@ -22,8 +23,8 @@ impl FollowRule {
     #[must_use]
     pub fn for_layer(&self, layer: &Layer, mesh: &Mesh) -> Self {
         let from_scatter = FollowOverrides {
-            slope_limit: layer.slope.map(|[_, steepest]| steepest),
-            align: layer.align.then_some(true),
+            slope_limit: layer.slope.filter(|_| layer.slope_radius == 0.0).map(|[_, most]| most),
+            align: if layer.floats { Some(false) } else { layer.align.then_some(true) },
             max_tilt: Some(layer.max_tilt).filter(|&degrees| degrees < 90.0),
             ..FollowOverrides::default()
         };

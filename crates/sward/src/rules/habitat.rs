@@ -1,6 +1,7 @@
-//! The keys that make a layer look natural: soft edges, clumps, and distances to other layers.
+//! The keys that make a layer look natural: soft edges, clumps, masks, and distances to other layers.
 
 use super::keys::{ANGLE, SHARE, keys};
+use super::land::REACH;
 use crate::{NameKind, limits};
 
 keys! {
@@ -33,6 +34,16 @@ keys! {
         pub altitude: f64 = 0.0 => meters([0.0, 2.0 * limits::HEIGHT]).slider(0.0, 200.0),
         /// The part of the noise inside each end of `biome` over which the density rises to full.
         pub biome: f64 = 0.0 => within(SHARE),
+        /// The degrees inside each end of `aspect` over which the density rises to full.
+        pub aspect: f64 = 0.0 => degrees([0.0, 180.0]),
+        /// The meters inside each end of `depth` over which the density rises to full.
+        pub depth: f64 = 0.0 => meters([0.0, 2.0 * limits::HEIGHT]).slider(0.0, 5.0),
+        /// The meters inside each end of `from_water` over which the density rises to full.
+        pub from_water: f64 = 0.0 => meters(REACH).slider(0.0, 100.0),
+        /// The meters inside each end of `relief` over which the density rises to full.
+        pub relief: f64 = 0.0 => meters([0.0, 2.0 * limits::HEIGHT]).slider(0.0, 20.0),
+        /// The meters inside the `distance` of `cliff_foot` over which the density rises to full.
+        pub cliff_foot: f64 = 0.0 => meters(REACH).slider(0.0, 50.0),
     }
 }
 
@@ -51,5 +62,30 @@ impl Clumps {
     /// Creates clumps with a width in meters, which cover a share of the land.
     pub fn new(size: f64, cover: f64) -> Self {
         Self { size, cover }
+    }
+}
+
+keys! {
+    /// One of the masks by which a layer multiplies its density.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct MaskFactor as "a mask (such as { name = \"wet\", invert = true })" {
+        /// The name of one of the world's masks.
+        pub name: String => short_form().refers_to(NameKind::Mask),
+        /// The values of the mask that count as 0 and as 1. Values beyond them are clamped.
+        pub range: [f64; 2] = [0.0, 1.0] => within(SHARE),
+        /// Whether the factor is turned over after `range`, so that the layer grows where the mask is
+        /// dark.
+        pub invert: bool = false,
+    }
+}
+
+impl MaskFactor {
+    /// Uses a mask's values as they are.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), range: SHARE, invert: false }
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        self.range == SHARE && !self.invert
     }
 }

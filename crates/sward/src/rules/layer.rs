@@ -4,9 +4,12 @@
 //! take it from there.
 
 use super::keys::{
-    ANGLE, DISTANCE, Field, KeyCheck, KeyStruct, KeyType, KeyValue, SHARE, keys, words,
+    ANGLE, DISTANCE, Field, KeyCheck, KeyStruct, KeyType, KeyValue, KeyView, SHARE, keys, words,
 };
-use super::{Clumps, FollowOverrides, Neighbor, Soft, ZoneFilter};
+use super::land::{ANY_NUMBER, AspectKey, SlopeKey};
+use super::{
+    CliffFoot, Clumps, FollowOverrides, MaskFactor, Neighbor, Relief, Soft, Tint, ZoneFilter,
+};
 use crate::base::check::Check;
 use crate::{NameKind, limits};
 
@@ -35,6 +38,8 @@ keys! {
         pub spacing: f64 = 1.5 => meters(limits::SPACING).slider(0.2, 50.0),
         /// How far around a viewer the layer grows, counted in cells.
         pub radius: u32 = 32 => within([0.0, limits::RADIUS as f64]).unit("cells").slider(1.0, 512.0),
+        /// How far around a viewer the layer grows, in meters. It takes the place of `radius`.
+        pub view_distance: Option<f64> => meters(DISTANCE).slider(10.0, 2000.0),
         /// The meshes that a cell can grow. Either every entry has a `weight`, or none has.
         pub meshes: Vec<MeshChoice> => required().max_entries(limits::MESHES_IN_LAYER),
         /// The share of cells that grow an instance. Lowering it removes instances and moves none.
@@ -53,20 +58,36 @@ keys! {
         /// The most degrees that an instance leans at random, on top of what `align` does.
         pub lean: f64 = 0.0 => degrees(ANGLE).slider(0.0, 45.0),
         /// The range of slopes on which the layer grows, in degrees. By default it grows on any.
-        pub slope: Option<[f64; 2]> => degrees(ANGLE),
+        pub slope: Option<[f64; 2]> as Option<SlopeKey>,
+        /// The compass degrees that slopes must face, from the first number clockwise to the second.
+        /// North is −Z and 0, and east is +X and 90. Level ground faces nowhere. By default any will do.
+        pub aspect: Option<[f64; 2]> as Option<AspectKey>,
         /// The range of ground heights at which the layer grows, in meters. An end may be infinite.
         /// By default it grows at any height.
         pub altitude: Option<[f64; 2]>
-            => meters([f64::NEG_INFINITY, f64::INFINITY]).slider(-500.0, 5000.0),
+            => meters(ANY_NUMBER).slider(-500.0, 5000.0),
+        /// Makes the layer grow only on ridges, or only in hollows.
+        pub relief: Option<Relief>,
+        /// Makes the layer grow only below cliffs.
+        pub cliff_foot: Option<CliffFoot>,
+        /// The range of depths of water in which the layer grows, in meters. The upper end may be
+        /// infinite. Without this, and without a `from_water` below 0, it grows only on dry ground.
+        pub depth: Option<[f64; 2]> => meters([0.0, f64::INFINITY]).slider(0.0, 10.0),
+        /// The range of distances from the nearest shore at which the layer grows, in meters. A
+        /// negative distance is in the water. An end may be infinite.
+        pub from_water: Option<[f64; 2]> => meters(ANY_NUMBER).slider(-50.0, 200.0),
+        /// Whether instances in water stand upright on its surface, and not on the ground under it.
+        pub floats: bool = false,
         /// The band of the biome noise in which the layer grows. By default it grows in all of it,
         /// which `[0, 0]` also means.
         pub biome: Option<[f64; 2]> => within(SHARE),
         /// The rooms, corridors or walls in which the layer grows. By default it grows in all.
         pub zone: ZoneFilter,
-        /// The name of a mask that multiplies the density. By default there is none.
-        pub mask: Option<String> => refers_to(NameKind::Mask),
-        /// How gradually the layer thins out toward the ends of its `slope`, `altitude` and `biome`.
-        /// By default it ends abruptly.
+        /// The mask that multiplies the density. With several, their product does. By default there is
+        /// none.
+        pub mask: Option<String> as Vec<MaskFactor> => max_entries(limits::MASKS_IN_LAYER),
+        /// How gradually the layer thins out toward the ends of its ranges, such as `slope` and
+        /// `altitude`. By default it ends abruptly.
         pub soft: Soft,
         /// Makes the layer grow in patches of its own. By default it is spread evenly.
         pub clumps: Option<Clumps>,
@@ -85,6 +106,8 @@ keys! {
         /// The distances from the camera at which instances start to fade and are gone, in meters.
         /// The renderer applies it. By default they do not fade.
         pub fade: Option<Fade> => meters(DISTANCE).slider(0.0, 1000.0),
+        /// The colors of the instances. By default they have those of their meshes.
+        pub tint: Option<Tint>,
         /// The shadows that the renderer should give the instances.
         pub shadow: Shadow,
         /// Whether the instances have colliders.
@@ -95,6 +118,16 @@ keys! {
         /// How the instances react to edits of the ground. A key that is left out comes from the
         /// layer's `slope`, `align` and `max_tilt`, or else from the world's follow rule.
         pub follow: FollowOverrides,
+    }
+    other_fields {
+        /// The radius in meters over which `slope` is averaged. In a world file it is `slope.radius`.
+        /// Default: 0, for the slope right under the instance.
+        pub slope_radius: f64 = 0.0,
+        /// The same for `aspect`.
+        pub aspect_radius: f64 = 0.0,
+        /// More masks that multiply the density, each with its own range. In a world file they are all
+        /// in the list `mask`.
+        pub masks: Vec<MaskFactor> = Vec::new(),
     }
 }
 
@@ -109,6 +142,30 @@ impl Layer {
         self.key.as_deref().unwrap_or(&self.name)
     }
 
+    /// Lists all its masks: the one in `mask`, and then those in `masks`.
+    pub fn mask_factors(&self) -> Vec<MaskFactor> {
+        self.mask.iter().map(MaskFactor::new).chain(self.masks.iter().cloned()).collect()
+    }
+
+    /// Returns its `radius`, or else its `view_distance` as a number of cells.
+    pub fn radius_in_cells(&self) -> u32 {
+        self.view_distance.map_or(self.radius, |meters| cells_in(meters, self.spacing))
+    }
+
+    /// Returns the radius in cells that a viewer keeps. A hexagon's sides are nearer than its
+    /// corners, so it must be larger to contain the whole circle of `view_distance`.
+    pub(crate) fn viewer_radius(&self) -> u32 {
+        match self.view_distance.filter(|_| self.pattern == Pattern::Hex) {
+            Some(meters) => cells_in(meters, self.spacing * 0.75f64.sqrt()),
+            None => self.radius_in_cells(),
+        }
+    }
+
+    /// Whether the layer may grow in water at all.
+    pub(crate) fn grows_in_water(&self) -> bool {
+        self.depth.is_some() || self.from_water.is_some_and(|[low, _]| low < 0.0)
+    }
+
     pub(crate) fn is_called(&self, name: &str) -> bool {
         self.name == name || self.key() == name
     }
@@ -116,6 +173,43 @@ impl Layer {
     /// Returns the band of the biome, or `None` if the layer grows in all of it.
     pub(crate) fn biome_band(&self) -> Option<[f64; 2]> {
         self.biome.filter(|&band| band != [0.0, 0.0] && band != [0.0, 1.0])
+    }
+}
+
+/// Rounds up, but not for the rounding error of a distance that is a whole number of cells.
+fn cells_in(meters: f64, spacing: f64) -> u32 {
+    (meters / spacing - 1e-9).ceil() as u32
+}
+
+impl KeyView<Layer> for Option<SlopeKey> {
+    fn of(layer: &Layer) -> Self {
+        layer.slope.map(|range| SlopeKey { range, radius: layer.slope_radius })
+    }
+    fn store(self, layer: &mut Layer) {
+        layer.slope = self.map(|key| key.range);
+        layer.slope_radius = self.map_or(0.0, |key| key.radius);
+    }
+}
+
+impl KeyView<Layer> for Option<AspectKey> {
+    fn of(layer: &Layer) -> Self {
+        layer.aspect.map(|range| AspectKey { range, radius: layer.aspect_radius })
+    }
+    fn store(self, layer: &mut Layer) {
+        layer.aspect = self.map(|key| key.range);
+        layer.aspect_radius = self.map_or(0.0, |key| key.radius);
+    }
+}
+
+impl KeyView<Layer> for Vec<MaskFactor> {
+    fn of(layer: &Layer) -> Self {
+        layer.mask_factors()
+    }
+    fn store(self, layer: &mut Layer) {
+        (layer.mask, layer.masks) = match &self[..] {
+            [only] if only.is_plain() => (Some(only.name.clone()), Vec::new()),
+            _ => (None, self),
+        };
     }
 }
 

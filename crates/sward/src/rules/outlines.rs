@@ -1,10 +1,15 @@
-//! Checks the outlines that zones and keep-outs share.
+//! Checks the outlines that zones, keep-outs and waters share.
 
 use crate::base::check::Check;
 use crate::limits;
 use crate::math::outline::Outline;
 
-fn check_points(key: &str, points: &[[f64; 2]], fewest: usize, check: &mut Check) -> bool {
+pub(super) fn check_points(
+    key: &str,
+    points: &[[f64; 2]],
+    fewest: usize,
+    check: &mut Check,
+) -> bool {
     if points.len() < fewest {
         check.error(key, format!("`{key}` needs at least {fewest} points"));
         return false;
@@ -29,5 +34,9 @@ pub(super) fn check_polygon(points: &[[f64; 2]], check: &mut Check) {
 
 pub(super) fn check_path(points: &[[f64; 2]], width: f64, check: &mut Check) {
     check_points("path", points, 2, check);
+    check_width(width, check);
+}
+
+pub(super) fn check_width(width: f64, check: &mut Check) {
     check.numbers("width", &[width], [0.001, limits::COORDINATE]);
 }

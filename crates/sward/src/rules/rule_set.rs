@@ -1,7 +1,9 @@
 //! The whole set of rules.
 
+use std::collections::BTreeMap;
+
 use super::keys::{KeyStruct, SHARE, keys};
-use super::{FollowRule, KeepOut, Layer, Mask, Mesh, Zone};
+use super::{FollowRule, KeepOut, Layer, Mask, Mesh, Path, Water, Zone};
 use crate::{Error, limits};
 
 keys! {
@@ -40,6 +42,10 @@ keys! {
         pub zones: Vec<Zone> = Vec::new(),
         /// The areas in which layers do not grow. Their order never matters.
         pub keep_outs: Vec<KeepOut> = Vec::new(),
+        /// Seas, lakes and rivers. Their order never matters.
+        pub waters: Vec<Water> = Vec::new(),
+        /// The lines that keep-outs, rivers and rows can share, by name.
+        pub paths: BTreeMap<String, Path> = BTreeMap::new(),
         /// The masks that a layer can name as its `mask`.
         pub masks: Vec<Mask> = Vec::new(),
         /// The project's defaults for following the ground.

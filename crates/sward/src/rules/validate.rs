@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use super::keys::KeyStruct;
 use super::neighbors::{check_chains, check_own_distance};
 use super::{
-    Biome, Layer, Mesh, MeshesByName, Rules, ZoneKind, about_layer, about_mesh, check_zone,
+    Biome, Layer, Mesh, MeshesByName, Path, Rules, ZoneKind, about_layer, about_mesh,
+    check_path_exists, check_zone,
 };
 use crate::base::check::Check;
 use crate::{Error, NameKind, limits};
@@ -29,6 +30,8 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         & check.count("layers", rules.layers.len(), limits::LAYERS)
         & check.count("zones", rules.zones.len(), limits::ZONES)
         & check.count("keep_out", rules.keep_outs.len(), limits::ZONES)
+        & check.count("water", rules.waters.len(), limits::WATERS)
+        & check.count("paths", rules.paths.len(), limits::PATHS)
         & check.count("masks", rules.masks.len(), limits::MASKS);
     rules.check_keys("", check);
     check_biome(&rules.biome, check);
@@ -56,13 +59,31 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
             check.error("name", "an earlier mask has the same name");
         }
     }
+    let find_path = &|name: &str| rules.paths.get(name);
     for (index, keep_out) in rules.keep_outs.iter().enumerate() {
         keep_out
             .check(check.about(format!("keep_out[{index}]"), format!("keep-out {}", index + 1)));
+        check_path_exists(keep_out.area.path_name(), find_path, check);
+    }
+    for (name, path) in &rules.paths {
+        check_named_path(name, path, check);
+    }
+    for (index, water) in rules.waters.iter().enumerate() {
+        water.check(about_water(check, index));
+        water.check_with_paths(find_path, check);
     }
     for (index, zone) in rules.zones.iter().enumerate() {
         check_zone(zone, check.about(format!("zones[{index}]"), format!("zone {}", index + 1)));
     }
+}
+
+pub(crate) fn about_water(check: &mut Check, index: usize) -> &mut Check {
+    check.about(format!("water[{index}]"), format!("water {}", index + 1))
+}
+
+pub(crate) fn check_named_path(name: &str, path: &Path, check: &mut Check) {
+    check.about(format!("paths.{name}"), format!("path {name:?}")).name("name", name);
+    path.check("points", check);
 }
 
 pub(crate) fn check_biome(biome: &Biome, check: &mut Check) {
@@ -100,6 +121,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
         NameKind::Mesh => meshes.get(name).is_some(),
         NameKind::Mask => rules.mask(name).is_some(),
         NameKind::Layer => rules.layer_named(name).is_some(),
+        NameKind::Path => rules.paths.contains_key(name),
     };
     layer.check_keys_and_names("", &exists, about_layer(check, index, layer));
     match earlier.find(|other| other.name == layer.name || other.key() == layer.key()) {
@@ -109,6 +131,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
         }
         None => {}
     }
+    check_view_distance(layer, check);
     check_zone_filter(layer, check);
     check_choices(layer, check);
     check_own_distance(layer, rules, check);
@@ -123,6 +146,15 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
             "scale",
             format!("`scale` takes mesh {name:?} more than {most} m from its pivot"),
         );
+    }
+}
+
+fn check_view_distance(layer: &Layer, check: &mut Check) {
+    let (cells, most) = (layer.viewer_radius(), limits::RADIUS);
+    if layer.view_distance.is_some() && cells > most && layer.has_valid_keys() {
+        let cause =
+            format!("`view_distance` is a radius of {cells} cells, but the limit is {most}");
+        check.error("view_distance", format!("{cause}; lower it, or raise `spacing`"));
     }
 }
 

@@ -254,6 +254,10 @@ fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> 
             Area::Rect([x, z, ..]) => ("rect from", [*x, *z]),
             Area::Polygon(points) => ("polygon from", points[0]),
             Area::Path(points, _) => ("path from", points[0]),
+            Area::Along(path, _) if keep_out.name.is_empty() => {
+                return (gap, format!("along {path:?}"));
+            }
+            Area::Along(..) => Default::default(),
         };
         let name = &keep_out.name;
         (gap, if name.is_empty() { format!("{what} {x},{z}") } else { format!("{name:?}") })

@@ -32,8 +32,8 @@ pub use instance::Instance;
 pub(crate) use kernel::{Kernel, Trim};
 pub(crate) use lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, cell_id};
 pub(crate) use overlays::{
-    AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED,
-    cells_in, removed_cells_in,
+    AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, Paths, SparseGrid, SparseGrids,
+    UNPAINTED, cells_in, removed_cells_in,
 };
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};

@@ -75,7 +75,7 @@ impl Preview {
         let simd = Simd::best();
         let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
         let layers = Plan::all(rules, quality).into_iter().map(|plan| {
-            let radius = plan.layer.radius as i32;
+            let radius = plan.layer.radius_in_cells() as i32;
             let recipe = Recipe { plan, ground: ground.clone(), overlays: overlays.clone(), simd };
             LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip }
         });

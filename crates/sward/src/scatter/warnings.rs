@@ -112,7 +112,7 @@ fn warn_of_idle_settings(layer: &Layer, rules: &Rules, check: &mut Check) {
     if !layer.align && layer.max_tilt < 90.0 && !meshes.any(follows_aligned) {
         check.warn("max_tilt", "`max_tilt` does nothing without `align = true`");
     }
-    let reach = f64::from(layer.radius) * layer.spacing;
+    let reach = f64::from(layer.radius_in_cells()) * layer.spacing;
     if let Some(fade) = layer.fade.filter(|fade| fade.start > reach) {
         let start = fade.start;
         let cause = format!("`fade` starts at {start} m, but `radius` reaches only {reach:.1} m");

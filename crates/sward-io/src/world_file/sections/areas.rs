@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 use sward::keys::Keyed;
-use sward::{Area, KeepOut, Rules, Zone, ZoneKind, ZoneShape};
+use sward::{Area, KeepOut, Route, Rules, Zone, ZoneKind, ZoneShape};
 
 use crate::document::{FileKeys, Schema, Table, did_you_mean, file_keys, read_keys, words};
+
+/// The keys of which an area has one.
+pub(super) const OUTLINES: &[&str] = &["circle", "rect", "polygon", "path"];
 
 words!(ZoneKind = [("room", ZoneKind::Room), ("corridor", ZoneKind::Corridor)]);
 
@@ -14,8 +17,17 @@ file_keys! {
         rect: [f64; 4],
         /// The corners of an outline, each as [x, z]. It must not cross or touch itself.
         polygon: Vec<[f64; 2]>,
+    }
+    struct CorridorKeys {
         /// The points of a center line, each as [x, z]. It needs a `width`.
         path: Vec<[f64; 2]>,
+        /// The width of the `path` in meters.
+        width: f64,
+    }
+    struct StripKeys {
+        /// The points of a center line, each as [x, z], or the name of one of the [paths]. It needs a
+        /// `width`.
+        path: Route,
         /// The width of the `path` in meters.
         width: f64,
     }
@@ -30,11 +42,16 @@ file_keys! {
 }
 
 pub(crate) fn zone_schema() -> Value {
-    ZoneKindKey::schema().and(OutlineKeys::schema()).and(Schema::of(Zone::keys())).list()
+    let outlines = OutlineKeys::schema().and(CorridorKeys::schema());
+    ZoneKindKey::schema().and(outlines).and(Schema::of(Zone::keys())).list()
 }
 
 pub(crate) fn keep_out_schema() -> Value {
-    CircleKey::schema().and(OutlineKeys::schema()).and(Schema::of(KeepOut::keys())).list()
+    closed_area_schema().and(StripKeys::schema()).and(Schema::of(KeepOut::keys())).list()
+}
+
+pub(super) fn closed_area_schema() -> Schema {
+    CircleKey::schema().and(OutlineKeys::schema())
 }
 
 pub(crate) fn zones(root: &Table<'_>) -> Vec<Zone> {
@@ -48,7 +65,7 @@ pub(crate) fn zones(root: &Table<'_>) -> Vec<Zone> {
 }
 
 fn zone_shape(table: &Table<'_>) -> Option<ZoneShape> {
-    let keys = OutlineKeys::read(table);
+    let (keys, corridor) = (OutlineKeys::read(table), CorridorKeys::read(table));
     table.need("kind", ": \"room\" or \"corridor\"");
     if ZoneKindKey::read(table).kind? == ZoneKind::Room {
         table.refuse(&["path", "width"], "is for corridors; a room has `rect` or `polygon`");
@@ -58,7 +75,7 @@ fn zone_shape(table: &Table<'_>) -> Option<ZoneShape> {
     table.refuse(&["rect", "polygon"], "is for rooms; a corridor has `path` and `width`");
     table.need("path", "");
     table.need("width", "");
-    Some(ZoneShape::Path(keys.path?, keys.width?))
+    Some(ZoneShape::Path(corridor.path?, corridor.width?))
 }
 
 pub(crate) fn keep_outs(root: &Table<'_>, rules: &Rules) -> Vec<KeepOut> {
@@ -82,12 +99,21 @@ fn keep_out(table: Option<&Table<'_>>, rules: &Rules) -> KeepOut {
 }
 
 fn area(table: &Table<'_>) -> Option<Area> {
-    let (keys, circle) = (OutlineKeys::read(table), CircleKey::read(table).circle);
-    if table.one_of(&["circle", "rect", "polygon", "path"])? == "path" {
-        table.need("width", "");
-        return Some(Area::Path(keys.path?, keys.width?));
+    let (closed, strip) = (closed_area(table), StripKeys::read(table));
+    if table.one_of(OUTLINES)? != "path" {
+        table.refuse(&["width"], "is for a `path`");
+        return closed;
     }
-    table.refuse(&["width"], "is for a `path`");
+    table.need("width", "");
+    match strip.path? {
+        Route::Own(path) => Some(Area::Path(path.points, strip.width?)),
+        named => Some(Area::Along(named.name()?.to_owned(), strip.width?)),
+    }
+}
+
+/// Reads a `circle`, a `rect` or a `polygon`.
+pub(super) fn closed_area(table: &Table<'_>) -> Option<Area> {
+    let (keys, circle) = (OutlineKeys::read(table), CircleKey::read(table).circle);
     let circle = circle.map(|[x, z, radius]| Area::Circle([x, z], radius));
     circle.or(keys.rect.map(Area::Rect)).or(keys.polygon.map(Area::Polygon))
 }

@@ -14,6 +14,9 @@ fn layer(index: usize, table: Option<&Table<'_>>) -> Layer {
     let mut layer = Layer::new(format!("number {}", index + 1), "");
     let Some(table) = table else { return layer };
     read_keys(table, &mut layer);
+    if table.has("radius") && table.has("view_distance") {
+        table.error("view_distance", "a layer has `radius` or `view_distance`, not both");
+    }
     if let Err(cause) = check_csv_name(&layer.name) {
         table.report(Severity::Warning, "name", cause);
     }

@@ -7,6 +7,8 @@ pub(super) mod ground;
 pub(super) mod layers;
 pub(super) mod masks;
 pub(super) mod meshes;
+pub(super) mod paths;
 pub(super) mod placed;
 pub(super) mod view;
+pub(super) mod water;
 pub(super) mod wind;

@@ -1,5 +1,6 @@
 //! Gets and sets keys by name.
 
+use super::colors::parse_color;
 use super::field::Field;
 use super::table::{KeyInfo, KeyTable, KeyType};
 use super::value::KeyValue;
@@ -23,7 +24,7 @@ pub trait Keyed {
     ///
     /// An `Integer` is accepted for a number, a whole `Number` for an integer, and a word in any
     /// letter case. Setting a key in an optional table that is unset gives the table's other keys
-    /// their defaults.
+    /// their defaults. A table's [short form](KeyTable::short_form) sets only that key of it.
     ///
     /// This does not check the key's limits. They are checked with everything else when the struct
     /// is used, as by [`World::set_layer`](crate::World::set_layer) or
@@ -69,6 +70,9 @@ pub(crate) fn set<T: Keyed + Field>(
 
 /// Converts each value in a table to its key's own type, and reports those that cannot be.
 fn conform_table(table: &KeyTable, prefix: &str, value: &mut KeyValue, check: &mut Check) {
+    if let Some(name) = table.short_form.filter(|_| !matches!(value, KeyValue::Table(_))) {
+        *value = KeyValue::Table(vec![(name.to_owned(), value.clone())]);
+    }
     let KeyValue::Table(entries) = value else {
         let cause = format!("{} must be a table of keys", table.title);
         return check.error_of(ProblemKind::WrongType, prefix.trim_end_matches('.'), cause);
@@ -88,13 +92,23 @@ fn conform(key: &KeyInfo, prefix: &str, value: &mut KeyValue, check: &mut Check)
         (_, Value::Unset) if key.is_optional => {}
         (Type::Bool, Value::Bool(_))
         | (Type::Number, Value::Number(_))
-        | (Type::Range | Type::Vector, Value::Pair(_))
+        | (Type::Range | Type::Vector | Type::Sector, Value::Pair(_))
         | (Type::Text, Value::Text(_))
         | (Type::Texts, Value::Texts(_))
         | (Type::Curve, Value::Curve(_)) => {}
         (Type::Integer(max), Value::Integer(number)) if *number <= *max => {}
         (Type::Word(words), Value::Text(text))
             if words.iter().any(|word| word.eq_ignore_ascii_case(text)) => {}
+        (Type::Colors, Value::Texts(texts))
+            if texts.iter().all(|text| parse_color(text).is_some()) => {}
+        (Type::OneOf(word, _), Value::Text(text)) if word.eq_ignore_ascii_case(text) => {}
+        (Type::OneOf(_, inner), Value::Table(entries)) if entries.len() == 1 => {
+            conform_table(inner, &format!("{path}."), value, check);
+        }
+        (Type::List(inner), Value::Text(_)) if inner.short_form.is_some() => {
+            *value = Value::List(vec![value.clone()]);
+            conform(key, prefix, value, check);
+        }
         (Type::Number, &mut Value::Integer(number)) => *value = Value::Number(number as f64),
         // Past 2⁵³, a float may not be the whole number that was meant.
         (Type::Integer(max), &mut Value::Number(number))
@@ -113,10 +127,12 @@ fn conform(key: &KeyInfo, prefix: &str, value: &mut KeyValue, check: &mut Check)
                 Type::Bool => "true or false".to_owned(),
                 Type::Integer(max) => format!("a whole number from 0 to {max}"),
                 Type::Number => "a number".to_owned(),
-                Type::Range | Type::Vector => "a pair of numbers".to_owned(),
+                Type::Range | Type::Vector | Type::Sector => "a pair of numbers".to_owned(),
                 Type::Text => "a text".to_owned(),
                 Type::Word(words) => format!("one of {words:?}"),
                 Type::Texts => "a list of texts".to_owned(),
+                Type::Colors => "a list of colors, each written as #rrggbb".to_owned(),
+                Type::OneOf(word, _) => format!("{word:?}, or a table of one key"),
                 Type::Curve => "a curve".to_owned(),
                 Type::Table(_) | Type::List(_) => "a list of tables".to_owned(),
             };

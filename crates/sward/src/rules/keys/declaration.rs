@@ -9,6 +9,14 @@ pub(crate) const SHARE: [f64; 2] = [0.0, 1.0];
 pub(crate) const ANGLE: [f64; 2] = [0.0, 90.0];
 pub(crate) const DISTANCE: [f64; 2] = [0.0, limits::COORDINATE];
 
+/// What a pair of numbers stands for.
+#[derive(Clone, Copy)]
+pub(super) enum PairKind {
+    Range,
+    Vector,
+    Sector,
+}
+
 /// The constant part of a [`KeyInfo`]. Validation reads it directly, so that it allocates nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Declaration {
@@ -22,7 +30,8 @@ pub(crate) struct Declaration {
     pub(super) refers_to: Option<NameKind>,
     is_required: bool,
     pub(super) is_name: bool,
-    pub(super) is_vector: bool,
+    pub(super) pair: PairKind,
+    pub(super) is_short_form: bool,
 }
 
 impl Declaration {
@@ -38,7 +47,8 @@ impl Declaration {
             refers_to: None,
             is_required: false,
             is_name: false,
-            is_vector: false,
+            pair: PairKind::Range,
+            is_short_form: false,
         }
     }
 
@@ -95,14 +105,28 @@ impl Declaration {
 
     /// Marks a pair as an `[x, z]` vector. Other pairs are ranges.
     pub(crate) const fn vector(self) -> Self {
-        Self { is_vector: true, ..self }
+        Self { pair: PairKind::Vector, ..self }
+    }
+
+    /// Marks a pair as the compass degrees from its first number clockwise to its second.
+    pub(crate) const fn sector(self) -> Self {
+        Self { pair: PairKind::Sector, ..self.degrees([0.0, 360.0]) }
+    }
+
+    /// Lets this key's value be written in place of the whole table that it is in.
+    pub(crate) const fn short_form(self) -> Self {
+        Self { is_short_form: true, ..self.required() }
     }
 
     pub(super) fn to_key(self, key_type: KeyType, is_optional: bool) -> KeyInfo {
         KeyInfo {
             name: self.path,
             help: Vec::from_iter(self.doc.split_whitespace()).join(" "),
-            key_type: if self.is_vector { KeyType::Vector } else { key_type },
+            key_type: match self.pair {
+                PairKind::Range => key_type,
+                PairKind::Vector => KeyType::Vector,
+                PairKind::Sector => KeyType::Sector,
+            },
             default: KeyValue::Unset,
             is_required: self.is_required,
             is_optional,

@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use super::declaration::Declaration;
+use super::declaration::{Declaration, PairKind};
 use super::table::KeyType;
 use super::value::KeyValue;
 use crate::NameKind;
@@ -32,6 +32,21 @@ pub(crate) trait Field {
     fn assign(&mut self, value: &KeyValue);
     /// Reports how the value breaks the key's declaration.
     fn check_key(&self, _: &KeyCheck<'_>, _: &mut Check) {}
+}
+
+/// The value of a key that `Owner` keeps in several fields.
+pub(crate) trait KeyView<Owner>: Field + PartialEq + Sized {
+    fn of(owner: &Owner) -> Self;
+    fn store(self, owner: &mut Owner);
+
+    /// Lets `edit` change the value, and writes the fields only if it has.
+    fn change(owner: &mut Owner, edit: impl FnOnce(&mut Self)) {
+        let mut view = Self::of(owner);
+        edit(&mut view);
+        if view != Self::of(owner) {
+            view.store(owner);
+        }
+    }
 }
 
 macro_rules! plain_field {
@@ -85,9 +100,9 @@ fn check_integer(number: &u32, key: &KeyCheck<'_>, check: &mut Check) {
 
 fn check_pair(pair: &[f64; 2], key: &KeyCheck<'_>, check: &mut Check) {
     let limits = key.declared.limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-    match key.declared.is_vector {
-        true => check.numbers(key.path, pair, limits),
-        false => check.range(key.path, Some(*pair), limits),
+    match key.declared.pair {
+        PairKind::Range => check.range(key.path, Some(*pair), limits),
+        PairKind::Vector | PairKind::Sector => check.numbers(key.path, pair, limits),
     };
 }
 

@@ -15,7 +15,8 @@
 /// That one entry is the field, its default, its validation, its key in the reader and the schema,
 /// and its control in an editor. The field's type must implement `Field`. Without `= default` it
 /// starts as zero, false, empty or `None`. The calls after `=>` are methods of `Declaration`.
-/// `: Default` also implements that trait.
+/// `: Default` also implements that trait. With `field: Type as View`, the key's value is a
+/// [`KeyView`](super::KeyView), which can span several fields.
 ///
 /// Three optional blocks may follow the struct, in this order:
 ///
@@ -25,9 +26,10 @@
 macro_rules! keys {
     (
         $(#[$meta:meta])*
-        pub struct $name:ident $(: $default_trait:ident)? $(as $title:literal)? {$(
+        $struct_vis:vis struct $name:ident $(: $default_trait:ident)? $(as $title:literal)? {$(
             $(#[doc = $doc:literal])+
-            pub $field:ident: $type:ty $(= $default:expr)? $(=> $($rule:ident $args:tt).+)?,
+            pub $field:ident: $type:ty $(as $view:ty)? $(= $default:expr)?
+                $(=> $($rule:ident $args:tt).+)?,
         )*}
         $(other_fields {$(
             $(#[$other_meta:meta])* $vis:vis $other:ident: $other_type:ty = $other_default:expr,
@@ -40,7 +42,7 @@ macro_rules! keys {
     ) => {
         $(#[$meta])*
         #[non_exhaustive]
-        pub struct $name {
+        $struct_vis struct $name {
             $(
                 $(#[doc = $doc])+
                 $(#[doc = concat!(" Default: `", stringify!($default), "`.")])?
@@ -63,9 +65,9 @@ macro_rules! keys {
                 }
 
                 keys::keys!(@visitors
-                    $([$field] Declaration::new(stringify!($field), concat!($($doc),+))
+                    $([$field] [$($view)?] Declaration::new(stringify!($field), concat!($($doc),+))
                         $($(.$rule $args)+)?;)*
-                    $($([$array[$index]] Declaration::new($path, concat!($($path_doc),+))
+                    $($([$array[$index]] [] Declaration::new($path, concat!($($path_doc),+))
                         $(.$path_rule $path_args)+;)*)?
                 );
             }
@@ -93,13 +95,25 @@ macro_rules! keys {
         };
     };
     (@first $first:expr, $($rest:expr,)*) => { $first };
-    (@visitors $([$($place:tt)+] $declared:expr;)*) => {
+    (@visitors $([$($place:tt)+] $view:tt $declared:expr;)*) => {
         fn each_field(&self, mut visit: impl FnMut(&Declaration, &dyn Field)) {
-            $(visit(&const { $declared }, &self.$($place)+);)*
+            $(keys::keys!(@read self, visit, [$($place)+] $view $declared);)*
         }
         fn each_field_mut(&mut self, mut visit: impl FnMut(&Declaration, &mut dyn Field)) {
-            $(visit(&const { $declared }, &mut self.$($place)+);)*
+            $(keys::keys!(@write self, visit, [$($place)+] $view $declared);)*
         }
+    };
+    (@read $owner:ident, $visit:ident, [$($place:tt)+] [] $declared:expr) => {
+        $visit(&const { $declared }, &$owner.$($place)+)
+    };
+    (@read $owner:ident, $visit:ident, $place:tt [$view:ty] $declared:expr) => {
+        $visit(&const { $declared }, &<$view as keys::KeyView<Self>>::of($owner))
+    };
+    (@write $owner:ident, $visit:ident, [$($place:tt)+] [] $declared:expr) => {
+        $visit(&const { $declared }, &mut $owner.$($place)+)
+    };
+    (@write $owner:ident, $visit:ident, $place:tt [$view:ty] $declared:expr) => {
+        <$view as keys::KeyView<Self>>::change($owner, |view| $visit(&const { $declared }, view))
     };
 }
 

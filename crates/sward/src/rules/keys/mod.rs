@@ -25,17 +25,20 @@
 //! JSON schema lists them together with these.
 
 mod access;
+mod colors;
 mod declaration;
 mod field;
 mod macros;
+mod short_forms;
 mod structs;
 mod table;
 mod value;
 
 pub use access::Keyed;
 pub(crate) use access::{get, set};
+pub use colors::{format_color, parse_color};
 pub(crate) use declaration::{ANGLE, DISTANCE, Declaration, SHARE};
-pub(crate) use field::{Field, KeyCheck};
+pub(crate) use field::{Field, KeyCheck, KeyView};
 pub(crate) use macros::{keys, words};
 pub(crate) use structs::{KeyStruct, describe};
 pub use table::{KeyInfo, KeyTable, KeyType};

@@ -63,7 +63,12 @@ impl<T: KeyStruct> Field for T {
         });
     }
     fn check_key(&self, key: &KeyCheck<'_>, check: &mut Check) {
-        self.check_keys_and_names(format_args!("{}.", key.path), key.exists, check);
+        self.each_field(|declared, field| {
+            // A short form is known by the name of its table, which is how it is usually written.
+            let (dot, name) = if declared.is_short_form { ("", "") } else { (".", declared.path) };
+            let path = format_args!("{}{dot}{name}", key.path);
+            field.check_key(&KeyCheck { declared, path, exists: key.exists }, check);
+        });
     }
 }
 
@@ -95,11 +100,14 @@ impl<T: KeyStruct> Field for Vec<T> {
 
 /// Builds a struct's table, with the values in `defaults` as its defaults.
 pub(crate) fn describe<T: KeyStruct>(defaults: &T) -> KeyTable {
-    let mut table = KeyTable { title: T::TITLE.to_owned(), keys: Vec::new() };
+    let mut table = KeyTable { title: T::TITLE.to_owned(), ..KeyTable::default() };
     defaults.each_field(|declared, field| {
         let mut key = declared.to_key(field.key_type(), field.is_optional());
         if !key.is_required {
             key.default = field.to_value();
+        }
+        if declared.is_short_form {
+            table.short_form = Some(key.name);
         }
         add(&mut table, key);
     });
@@ -109,7 +117,7 @@ pub(crate) fn describe<T: KeyStruct>(defaults: &T) -> KeyTable {
 /// Adds a key to a table, or to a table within it if the key's name is a dotted path.
 fn add(table: &mut KeyTable, mut key: KeyInfo) {
     let Some((name, rest)) = key.name.split_once('.') else {
-        if let KeyType::Table(inner) = &mut key.key_type
+        if let KeyType::Table(inner) | KeyType::OneOf(_, inner) = &mut key.key_type
             && inner.title.is_empty()
         {
             inner.title = format!("{}'s `{}`", table.title, key.name);

@@ -11,6 +11,9 @@ pub struct KeyTable {
     pub title: String,
     /// Its keys. Some of them are tables themselves.
     pub keys: Vec<KeyInfo>,
+    /// The name of the key whose value may be given in place of the whole table, as in
+    /// `slope = [0, 30]` for `slope = { range = [0, 30] }`. It also stands for a list of one such table.
+    pub short_form: Option<&'static str>,
 }
 
 /// The description of one key.
@@ -57,18 +60,25 @@ pub enum KeyType {
     Range,
     /// A [`KeyValue::Pair`] that is a horizontal vector.
     Vector,
+    /// A [`KeyValue::Pair`] of compass degrees, from the first clockwise to the second.
+    Sector,
     /// A [`KeyValue::Text`].
     Text,
     /// A [`KeyValue::Text`] that is one of these words.
     Word(&'static [&'static str]),
     /// A [`KeyValue::Texts`].
     Texts,
+    /// A [`KeyValue::Texts`] of sRGB colors, each written as `#rrggbb`.
+    Colors,
     /// A [`KeyValue::Curve`]. The key's limits apply to the curve's values.
     Curve,
     /// A [`KeyValue::Table`] with these keys.
     Table(KeyTable),
     /// A [`KeyValue::List`] of tables with these keys.
     List(KeyTable),
+    /// A [`KeyValue::Text`] that is this word, or a [`KeyValue::Table`] with exactly one of these
+    /// keys. It is read and set as a whole.
+    OneOf(&'static str, KeyTable),
 }
 
 impl KeyTable {

@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use super::rect_tree::RectTree;
 use super::tree_query::{ROUNDING, TreeQuery};
+use crate::base::SharedMap;
 use crate::math::{GROUP, Outline, Points, Rect, approach_segment};
-use crate::rules::{Area, KeepOut, Layer};
+use crate::rules::{Area, KeepOut, Layer, Path};
+
+/// The shared paths, by name.
+pub(crate) type Paths = SharedMap<String, Arc<Path>>;
 
 /// A part of an area: a polygon, a circle, or one segment of a path.
 pub(crate) enum AreaPiece {
@@ -15,14 +19,18 @@ pub(crate) enum AreaPiece {
 }
 
 impl AreaPiece {
-    /// Splits a valid area into its pieces.
-    pub(crate) fn all(area: &Area) -> Vec<Self> {
+    /// Splits a valid area into its pieces. It has none if its path does not exist.
+    pub(crate) fn all(area: &Area, paths: &Paths) -> Vec<Self> {
+        let along = |points: &[[f64; 2]], width: f64| {
+            points.array_windows().map(|&ends| Self::Stroke(ends, width / 2.0)).collect()
+        };
         match area {
             Area::Circle(center, radius) => vec![Self::Stroke([*center; 2], *radius)],
             Area::Rect(rect) => vec![Self::Outline(Outline::rect(*rect))],
             Area::Polygon(points) => vec![Self::Outline(Outline::polygon(points))],
-            Area::Path(points, width) => {
-                points.array_windows().map(|&ends| Self::Stroke(ends, width / 2.0)).collect()
+            Area::Path(points, width) => along(points, *width),
+            Area::Along(name, width) => {
+                along(&paths.get(name).map(|path| path.line()).unwrap_or_default(), *width)
             }
         }
     }
@@ -87,31 +95,36 @@ pub(crate) struct KeepOuts(RectTree<KeepOutEntry>);
 
 /// Splits a valid keep-out into pieces, each with its bounds including the feather, and a unique
 /// serial number.
-fn pieces(number: u32, keep_out: &KeepOut) -> impl Iterator<Item = (Rect, u64, AreaPiece)> {
-    let numbered = AreaPiece::all(&keep_out.area).into_iter().zip(u64::from(number) << 32..);
+fn pieces(
+    number: u32,
+    keep_out: &KeepOut,
+    paths: &Paths,
+) -> impl Iterator<Item = (Rect, u64, AreaPiece)> {
+    let numbered = AreaPiece::all(&keep_out.area, paths).into_iter().zip(u64::from(number) << 32..);
     numbered.map(|(piece, serial)| (piece.bounds().padded(keep_out.feather), serial, piece))
 }
 
 impl KeepOuts {
     /// Adds a keep-out. `number` must be unique among the keep-outs.
-    pub(crate) fn insert(&mut self, number: u32, keep_out: &KeepOut) {
+    pub(crate) fn insert(&mut self, number: u32, keep_out: &KeepOut, paths: &Paths) {
         let (shared, whole) = (Arc::new(keep_out.clone()), keep_out.shape_hash());
-        for (bounds, serial, piece) in pieces(number, keep_out) {
+        for (bounds, serial, piece) in pieces(number, keep_out, paths) {
             // Each segment has its own hash, so that moving one end of a long road does not regrow
             // the other end.
             let hash = match piece {
                 AreaPiece::Outline(_) => whole,
-                AreaPiece::Stroke(ends, radius) => crate::base::hash::Hash::new()
-                    .numbers(ends.as_flattened())
-                    .numbers(&[radius, keep_out.feather]),
+                AreaPiece::Stroke(ends, radius) => {
+                    keep_out.edge_hash().numbers(ends.as_flattened()).numbers(&[radius])
+                }
             };
             let entry = KeepOutEntry { piece, keep_out: shared.clone(), hash: hash.finish() };
             self.0.insert(bounds, serial, entry);
         }
     }
 
-    pub(crate) fn remove(&mut self, number: u32, keep_out: &KeepOut) {
-        pieces(number, keep_out).for_each(|(bounds, serial, _)| self.0.remove(bounds, serial));
+    pub(crate) fn remove(&mut self, number: u32, keep_out: &KeepOut, paths: &Paths) {
+        pieces(number, keep_out, paths)
+            .for_each(|(bounds, serial, _)| self.0.remove(bounds, serial));
     }
 
     /// Calls `visit` for each piece that applies to a layer and whose bounds touch a rectangle,

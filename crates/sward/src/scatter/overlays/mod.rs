@@ -11,7 +11,7 @@ mod tree_query;
 mod zone_filter;
 mod zones;
 
-pub(crate) use keep_outs::AreaPiece;
+pub(crate) use keep_outs::{AreaPiece, Paths};
 pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
 pub(crate) use removals::{cells_in, removed_cells_in};
 pub(crate) use sparse_grid::{SparseGrid, SparseGrids};
@@ -28,6 +28,7 @@ use keep_outs::KeepOuts;
 pub(crate) struct Overlays {
     pub(crate) zones: ZoneIndex,
     pub(crate) keep_outs: KeepOuts,
+    pub(crate) paths: Paths,
     /// The paint, stored under each mask's identity.
     pub(crate) paint: SparseGrids<PaintTile>,
     /// The removed cells, stored under each layer's cell identity.
@@ -37,11 +38,13 @@ pub(crate) struct Overlays {
 impl Overlays {
     /// The zones and keep-outs of valid rules, with nothing painted or removed.
     pub(crate) fn of(rules: &Rules) -> Self {
+        let paths = rules.paths.iter().map(|(name, path)| (name.clone(), path.clone().into()));
+        let paths: Paths = paths.collect();
         let mut keep_outs = KeepOuts::default();
         for (number, keep_out) in (0..).zip(&rules.keep_outs) {
-            keep_outs.insert(number, keep_out);
+            keep_outs.insert(number, keep_out, &paths);
         }
-        Self { zones: ZoneIndex::of(&rules.zones), keep_outs, ..Self::default() }
+        Self { zones: ZoneIndex::of(&rules.zones), keep_outs, paths, ..Self::default() }
     }
 
     /// A hash of all the overlays that decide which of a layer's instances exist in a rectangle. It

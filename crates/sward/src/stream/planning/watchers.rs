@@ -145,7 +145,7 @@ impl ChunkRange {
 
 impl Interest {
     fn radius(&self, layer: &Layer) -> f64 {
-        (f64::from(layer.radius) * self.radius_scale).round()
+        (f64::from(layer.viewer_radius()) * self.radius_scale).round()
     }
 
     pub(crate) fn range(&self, recipe: &Recipe) -> Option<ChunkRange> {

@@ -103,7 +103,7 @@ impl World {
     fn set_removed_in(&mut self, area: &Area, layers: &Layers, removed: bool) -> Result<(), Error> {
         Check::run(|check| area.check(check))?;
         self.check_names(layers)?;
-        let pieces = AreaPiece::all(area);
+        let pieces = AreaPiece::all(area, &self.overlays.paths);
         let chosen = self.rules.layers.iter().filter(|layer| layers.contains(layer));
         let plans = chosen.map(|layer| self.plan_of(layer.key())).collect::<Result<Vec<_>, _>>()?;
         let ground = self.ground.clone();

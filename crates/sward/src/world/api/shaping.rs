@@ -3,13 +3,13 @@
 use crate::base::Check;
 use crate::math::{Block, Rect};
 use crate::rules::{FULL, check_texels, texel_of};
-use crate::scatter::{AreaPiece, MaskReader, PAINT_TILE, PaintTile, UNPAINTED};
+use crate::scatter::{AreaPiece, MaskReader, PAINT_TILE, PaintTile, Paths, UNPAINTED};
 use crate::world::RecordKey;
 use crate::{Error, KeepOut, KeepOutId, Mask, World, Zone, ZoneId, limits};
 
 /// Returns a rectangle around a valid keep-out and its feather.
-fn reach_of(keep_out: &KeepOut) -> Rect {
-    let pieces = AreaPiece::all(&keep_out.area);
+fn reach_of(keep_out: &KeepOut, paths: &Paths) -> Rect {
+    let pieces = AreaPiece::all(&keep_out.area, paths);
     let corners = pieces.iter().map(AreaPiece::bounds).flat_map(|bounds| [bounds.min, bounds.max]);
     Rect::around(corners).padded(keep_out.feather)
 }
@@ -63,14 +63,20 @@ impl World {
         }
         keep_out.layers = rules.keys_of(&keep_out.layers);
         let (handle, identity) = self.keep_outs.add(keep_out.clone(), &mut self.overlays)?;
-        self.overlays_changed_in(reach_of(&keep_out), [RecordKey::KeepOut(identity)]);
+        self.overlays_changed_in(
+            reach_of(&keep_out, &self.overlays.paths),
+            [RecordKey::KeepOut(identity)],
+        );
         Ok(KeepOutId(handle))
     }
 
     /// Removes a keep-out, and returns it.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
         let (keep_out, identity) = self.keep_outs.remove(id.0, &mut self.overlays)?;
-        self.overlays_changed_in(reach_of(&keep_out), [RecordKey::KeepOut(identity)]);
+        self.overlays_changed_in(
+            reach_of(&keep_out, &self.overlays.paths),
+            [RecordKey::KeepOut(identity)],
+        );
         Ok(keep_out)
     }
 

@@ -46,10 +46,10 @@ impl Shape for KeepOut {
         self.check(check);
     }
     fn enter(&self, number: u32, overlays: &mut Overlays) {
-        overlays.keep_outs.insert(number, self);
+        overlays.keep_outs.insert(number, self, &overlays.paths);
     }
     fn leave(&self, number: u32, overlays: &mut Overlays) {
-        overlays.keep_outs.remove(number, self);
+        overlays.keep_outs.remove(number, self, &overlays.paths);
     }
 }
 

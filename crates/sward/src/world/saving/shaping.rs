@@ -45,10 +45,28 @@ pub(crate) struct Ids(pub(crate) Vec<u64>);
 stored_fields! {
     Shaping { zones, keep_outs, paint, cells }
     Grids { hexagonal, masks }
-    KeepOut { name, area, layers, feather }
 }
 
-stored_variants!(Area { 0 => Circle(center, radius), 1 => Rect(rect), 2 => Polygon(points), 3 => Path(points, width) });
+stored_variants!(Area { 0 => Circle(center, radius), 1 => Rect(rect), 2 => Polygon(points), 3 => Path(points, width), 4 => Along(name, width) });
+
+/// Stands before the area of a whole keep-out. No area begins with this byte.
+const WHOLE: u8 = 0xff;
+
+impl Stored for KeepOut {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.name.put(bytes);
+        bytes.extend(self.whole.then_some(WHOLE));
+        self.area.put(bytes);
+        self.layers.put(bytes);
+        self.feather.put(bytes);
+    }
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let name = Stored::take(bytes)?;
+        let whole = bytes.strip_prefix(&[WHOLE]).map(|rest| *bytes = rest).is_some();
+        let (area, (layers, feather)) = Stored::take(bytes)?;
+        Some(Self { name, area, layers, feather, whole })
+    }
+}
 
 impl Stored for Zone {
     fn put(&self, bytes: &mut Vec<u8>) {
@@ -65,7 +83,7 @@ impl Stored for Zone {
             Area::Rect(rect) => ZoneShape::Rect(rect),
             Area::Polygon(points) => ZoneShape::Polygon(points),
             Area::Path(points, width) => ZoneShape::Path(points, width),
-            Area::Circle(..) => return None,
+            Area::Circle(..) | Area::Along(..) => return None,
         };
         Some(Self { shape, tags: Stored::take(bytes)? })
     }
