@@ -32,13 +32,16 @@ pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
     outcome::show(warnings);
     let digest = format!("{:016x}", file.inputs_digest()?);
     let land = describe(ground);
-    let counts = [
+    let mut counts = vec![
         counted(rules.layers.len() as u64, "layer", "layers"),
         counted(rules.meshes.len() as u64, "mesh", "meshes"),
         counted(rules.zones.len() as u64, "zone", "zones"),
         counted(placed.len() as u64, "placed group", "placed groups"),
         counted(warnings.len() as u64, "warning", "warnings"),
     ];
+    if !rules.rows.is_empty() {
+        counts.insert(4, counted(rules.rows.len() as u64, "row", "rows"));
+    }
     let (path, counts) = (path.display(), counts.join(", "));
     let text =
         format!("{path} is valid: {counts}\nThe ground is {land}.\nInputs digest: {digest}\n");

@@ -58,10 +58,10 @@ pub use math::solid::Solid;
 pub use math::transform::Transform;
 pub use rules::keys;
 pub use rules::{
-    Area, Biome, CliffFoot, Clumps, Curve, Fade, FollowMode, FollowOverrides, FollowRule, Foot,
-    Gusts, KeepOut, Layer, Mask, MaskFactor, Mesh, MeshChoice, Neighbor, Path, Pattern, Release,
-    Relief, Response, Route, Rules, Shadow, Soft, Tint, TintBy, Water, WaterShape, WindLevel,
-    WindProfile, WindRipple, Zone, ZoneFilter, ZoneKind, ZoneShape,
+    Area, Biome, CliffFoot, Clumps, Curve, Face, Fade, FollowMode, FollowOverrides, FollowRule,
+    Foot, Gusts, KeepOut, Layer, Mask, MaskFactor, Mesh, MeshChoice, Neighbor, Path, Pattern,
+    Release, Relief, Response, Route, Row, Rules, Shadow, Soft, Tint, TintBy, Water, WaterShape,
+    WindLevel, WindProfile, WindRipple, Zone, ZoneFilter, ZoneKind, ZoneShape,
 };
 pub use scatter::{
     Batch, Cause, Digest, Explanation, Grower, GrownChunk, Instance, LayerPreview, Placement,

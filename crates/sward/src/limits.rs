@@ -89,3 +89,11 @@ pub const PATHS: usize = 100_000;
 pub const REACH: f64 = 100_000.0;
 /// The same limit, counted in ground samples.
 pub const REACH_SAMPLES: u32 = 2048;
+/// The most rows in a rule set or a world.
+pub const ROWS: usize = 16_384;
+/// The most lines in one row, which is the most numbers in its `offset`.
+pub const ROW_LINES: usize = 64;
+/// The farthest that a row's line may be from its path, in meters.
+pub const ROW_OFFSET: f64 = 1000.0;
+/// The most instances in all the rows together, before `density` thins them.
+pub const ROW_INSTANCES: usize = 10_000_000;

@@ -29,6 +29,10 @@ pub(crate) struct Summary {
 impl Summary {
     pub(super) fn of(mut lines: Vec<Line>, source: Source) -> Self {
         lines.sort_by(|a, b| a.name.cmp(&b.name));
+        // A row has a group for each of its meshes.
+        lines.dedup_by(|next, first| {
+            (next.name == first.name).then(|| first.tally.add(&next.tally)).is_some()
+        });
         let mut total = Tally::default();
         for Line { tally, .. } in &lines {
             total.add(tally);

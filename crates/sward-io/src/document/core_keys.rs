@@ -4,6 +4,7 @@ use sward::Curve;
 use sward::keys::{KeyInfo, KeyTable, KeyType, KeyValue, Keyed, parse_color};
 use toml::de::DeValue;
 
+use super::value::NumberOrList;
 use super::{Table, one_of_words};
 
 /// Sets each key of `target` that the table has. A key that cannot be read is reported and keeps
@@ -82,6 +83,7 @@ fn read_value(
         KeyType::Number => KeyValue::Number(table.get(name)?),
         KeyType::Range | KeyType::Vector | KeyType::Sector => KeyValue::Pair(table.get(name)?),
         KeyType::Text => KeyValue::Text(table.get(name)?),
+        KeyType::Numbers => KeyValue::Numbers(table.get::<NumberOrList>(name)?.0),
         KeyType::Texts => KeyValue::Texts(table.get(name)?),
         KeyType::Curve => KeyValue::Curve(table.get::<Curve>(name)?.points),
         KeyType::Word(words) => {

@@ -71,6 +71,9 @@ fn of_key(key: &KeyInfo) -> Value {
         KeyType::Number => limited(f64::schema()),
         KeyType::Range | KeyType::Vector | KeyType::Sector => numbers(<[f64; 2]>::schema()),
         KeyType::Text => String::schema(),
+        KeyType::Numbers => {
+            json!({ "anyOf": [limited(f64::schema()), numbers(Vec::<f64>::schema())] })
+        }
         KeyType::Texts => Vec::<String>::schema(),
         KeyType::Word(words) => json!({ "enum": words }),
         KeyType::Curve => {
@@ -113,6 +116,7 @@ pub(super) fn to_json(value: &KeyValue) -> Value {
         KeyValue::Number(value) => json!(value),
         KeyValue::Pair(value) => json!(value),
         KeyValue::Text(value) => json!(value),
+        KeyValue::Numbers(value) => json!(value),
         KeyValue::Texts(value) => json!(value),
         KeyValue::Curve(value) => json!(value),
         KeyValue::Table(keys) => keys.iter().map(|(name, value)| (name, to_json(value))).collect(),

@@ -95,6 +95,13 @@ from_value!(PerAxis, "a number, or [x, z]", "values", { "anyOf": [f64::schema(),
     f64::from_value(value).map(|both| [both; 2]).or_else(|| FromValue::from_value(value)).map(Self)
 });
 
+/// A list of numbers, or one number that stands for a list of it.
+pub(crate) struct NumberOrList(pub(crate) Vec<f64>);
+
+from_value!(NumberOrList, "a number, or a list of numbers", "values", { "anyOf": [f64::schema(), Vec::<f64>::schema()] }, |value| {
+    f64::from_value(value).map(|one| vec![one]).or_else(|| Vec::from_value(value)).map(Self)
+});
+
 /// Something in another file, by its name or by its number.
 pub(crate) struct NameOrNumber(pub(crate) String);
 

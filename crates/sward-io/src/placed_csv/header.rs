@@ -23,15 +23,20 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    /// The first row that names `x`, `y` and `z`, by whichever delimiter makes it do so.
+    /// The first row that names `x`, `y` and `z`, by whichever delimiter makes it do so. If there is
+    /// none, it is the first that names `x` and `z`.
     pub(super) fn find(text: &str) -> Option<Self> {
+        Self::with(&["x", "y", "z"], text).or_else(|| Self::with(&["x", "z"], text))
+    }
+
+    fn with(needed: &[&str], text: &str) -> Option<Self> {
         let by = |delimiter: u8| {
             let records = rows(text, delimiter).into_records().take(MOST_TITLE_ROWS);
             records.map_while(Result::ok).enumerate().find_map(|(before, record)| {
                 let place =
                     |name: &str| record.iter().position(|f| f.trim().eq_ignore_ascii_case(name));
                 let places = COLUMNS.map(place);
-                let has_position = places[..3].iter().all(Option::is_some);
+                let has_position = needed.iter().all(|name| place(name).is_some());
                 has_position.then_some(Self { delimiter, rows: before + 1, record, places })
             })
         };

@@ -27,6 +27,9 @@ pub struct PlacedCsv {
     pub transforms: Vec<Transform>,
     /// Whether the file has an `id` column. Pass this on as [`sward::Placed::stable_ids`].
     pub has_ids: bool,
+    /// Whether the file has a `y` column. If not, every height is 0, and the group should be
+    /// [`on_ground`](sward::Placed::on_ground).
+    pub has_heights: bool,
     /// Warnings about things that are allowed, but are probably mistakes.
     pub warnings: Vec<Diagnostic>,
 }
@@ -34,7 +37,7 @@ pub struct PlacedCsv {
 /// A column's place in its row, and what is wrong there.
 type CellFault = (usize, String);
 
-/// Reads instances from the columns `x,y,z`, and optionally `yaw` in degrees or `qx,qy,qz,qw`,
+/// Reads instances from the columns `x,z`, and optionally `y`, `yaw` in degrees or `qx,qy,qz,qw`,
 /// `scale`, `sx,sy,sz` and `id`. Without ids, the instances are numbered from 0.
 ///
 /// The columns may come in any order and letter case, separated by commas, semicolons or tabs.
@@ -47,7 +50,7 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
     // Only titles and unused columns can be other than ASCII, so any code page reads alike.
     let text = storage.read_lossy_text(path, MOST_MEBIBYTES)?;
     let Some(header) = Columns::find(&text) else {
-        let cause = "has no header with all of the columns `x`, `y` and `z`: one of its first rows \
+        let cause = "has no header with the columns `x` and `z`, and perhaps `y`: one of its first rows \
                      must have just those names, parted by commas, semicolons or tabs";
         return Err(Error::in_file(path, cause));
     };
@@ -57,13 +60,14 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
     }
     let mut reading = CsvReader { text: &text, header: &header, problems: Vec::new() };
     let (transforms, has_ids) = (reading.read(), header.place("id").is_some());
+    let has_heights = header.place("y").is_some();
 
     let source = std::cell::LazyCell::new(|| Source::new(path, &text));
     let located = |(severity, offset, cause)| source.diagnostic(severity, offset, cause);
     let diagnostics: Vec<_> = reading.problems.into_iter().map(located).collect();
     match diagnostics.iter().any(|problem| problem.severity == Severity::Error) {
         true => Err(Error { diagnostics }),
-        false => Ok(PlacedCsv { transforms, has_ids, warnings: diagnostics }),
+        false => Ok(PlacedCsv { transforms, has_ids, has_heights, warnings: diagnostics }),
     }
 }
 
@@ -76,7 +80,7 @@ fn has_too_many_rows(text: &str, header: &Columns) -> bool {
         let next = || reader.read_byte_record(&mut row).ok()?.then(|| has_digit(row.as_slice()));
         std::iter::from_fn(next).filter(|has_digit| *has_digit).nth(most)
     };
-    text.len() / "0,0,0\n".len() >= most && rows().is_some()
+    text.len() / "0,0\n".len() >= most && rows().is_some()
 }
 
 pub(crate) fn has_header(text: &str) -> bool {
@@ -126,8 +130,9 @@ impl<'a> CsvReader<'a> {
     fn read(&mut self) -> Vec<Transform> {
         let header = self.header;
         let is_number = |field: &str| field.trim().replace(',', ".").parse::<f64>().is_ok();
+        let coordinates = if header.place("y").is_some() { 3 } else { 2 };
         for title in self.records().take(header.rows - 1) {
-            if title.iter().filter(|field| is_number(field)).count() >= 3 {
+            if title.iter().filter(|field| is_number(field)).count() >= coordinates {
                 let cause = "this row looks like an instance, but the header comes after it";
                 self.report(Severity::Error, &title, 0, cause.into());
             }
@@ -235,7 +240,8 @@ impl CsvRow<'_> {
     fn transform(&self, number: u64) -> Result<Transform, CellFault> {
         self.check_length()?;
         let coordinate = |column| self.required(column, [-limits::COORDINATE, limits::COORDINATE]);
-        let position = [coordinate("x")?, coordinate("y")?, coordinate("z")?];
+        let height = || self.header.place("y").map_or(Ok(0.0), |_| coordinate("y"));
+        let position = [coordinate("x")?, height()?, coordinate("z")?];
         let mut transform = Transform::new(self.id()?.unwrap_or(number), position);
         if let Some(degrees) = self.number("yaw", [-1e6, 1e6])? {
             transform = transform.with_yaw(degrees);

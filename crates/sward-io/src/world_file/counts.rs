@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sward::keys::{KeyTable, KeyType, Keyed};
-use sward::{Layer, limits};
+use sward::{Layer, Row, limits};
 
 use crate::document::Counted;
 
@@ -24,10 +24,12 @@ fn lists_in(table: &KeyTable) -> Vec<Counted> {
 pub(super) static WORLD: LazyLock<Counted> = LazyLock::new(|| {
     // One change can take up to four of the wind's commands.
     let changes = Counted::list("changes", limits::WIND_COMMANDS / 4, Vec::new());
+    let in_row = points().into_iter().chain(lists_in(Row::keys())).collect();
     let sections = vec![
         Counted::list("keep_out", limits::ZONES, points()),
         Counted::list("zones", limits::ZONES, points()),
         Counted::list("water", limits::WATERS, points()),
+        Counted::list("rows", limits::ROWS, in_row),
         Counted::names("paths", limits::PATHS),
         Counted::list("layers", limits::LAYERS, lists_in(Layer::keys())),
         Counted::names("meshes", limits::MESHES),

@@ -37,7 +37,7 @@ fn gap(transform: &Transform, mesh: &Mesh, ground: &Ground) -> Option<f64> {
 /// not meant to be on the ground.
 pub(super) fn warning(group: &Placed, rules: &Rules, ground: &Ground) -> Option<String> {
     let mesh = rules.meshes.iter().find(|mesh| mesh.name == group.mesh)?;
-    if group.follow.mode == Some(FollowMode::Stay) {
+    if group.on_ground || group.follow.mode == Some(FollowMode::Stay) {
         return None;
     }
     let mut count = 0;

@@ -30,12 +30,13 @@ impl WorldFile {
     }
 
     /// Reads every mesh's file as [`model`](Self::model) would, including its textures, and
-    /// returns the warnings. A broken mesh is an error if a layer or a placed group uses it. Otherwise
+    /// returns the warnings. A broken mesh is an error if a layer, a row or a group uses it. Otherwise
     /// it is a warning, since only the game's code can plant that mesh.
     pub fn check_models(&self) -> Result<Vec<Diagnostic>, Error> {
         let in_layers = self.rules.layers.iter().flat_map(|layer| &layer.meshes);
+        let choices = in_layers.chain(self.rules.rows.iter().flat_map(|row| &row.meshes));
         let in_groups = self.placed.iter().map(|group| &group.mesh);
-        let used = BTreeSet::from_iter(in_layers.map(|choice| &choice.mesh).chain(in_groups));
+        let used = BTreeSet::from_iter(choices.map(|choice| &choice.mesh).chain(in_groups));
         let mut diagnostics = Vec::new();
         for mesh in &self.rules.meshes {
             let Some(Look::File { path, def, colors, .. }) = self.looks.get(&mesh.name) else {

@@ -6,7 +6,7 @@ use sward::{Biome, Layer, Placed, Rules, Severity};
 
 use super::assets::Assets;
 use super::sections::{
-    areas, follow, ground, layers, masks, meshes, paths, placed, view, water, wind,
+    areas, follow, ground, layers, masks, meshes, paths, placed, rows, view, water, wind,
 };
 use super::{WorldFile, counts, far_from_ground, problems};
 use crate::document::{self, FORMAT, FromValue, Report, Schema, TOP, Table, read_keys};
@@ -32,6 +32,7 @@ pub fn world_schema() -> String {
         )
         .with("zones", "Rooms and corridors. Everything else counts as wall.", areas::zone_schema())
         .with("keep_out", "Areas in which layers do not grow.", areas::keep_out_schema())
+        .with("rows", "Instances along a line, such as an avenue or a fence.", rows::schema())
         .with("water", "Seas, lakes and rivers.", water::schema())
         .with("paths", "Lines that keep-outs, rivers and rows can share, by name.", paths::schema())
         .with("masks", "Images that multiply a layer's density, by name.", masks::schema())
@@ -76,6 +77,7 @@ pub(super) fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Opti
     rules.zones = areas::zones(&root);
     rules.keep_outs = areas::keep_outs(&root, &rules);
     rules.paths = paths::read(&root);
+    rules.rows = rows::read(&root);
     rules.waters = water::read(&root);
     rules.masks = masks::read(&root, ground.as_ref(), assets);
     let (wind, wind_profiles) = wind::read(&root);
@@ -83,7 +85,8 @@ pub(super) fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Opti
     let budget = follow::read(&root, &mut rules.follow);
     let placed = placed::read(&root, assets);
     let view = view::read(&root);
-    if placed.is_empty() && !rules.layers.iter().any(|layer| layer.enabled) {
+    if placed.is_empty() && rules.rows.is_empty() && !rules.layers.iter().any(|layer| layer.enabled)
+    {
         root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
     }
 

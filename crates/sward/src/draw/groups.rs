@@ -51,7 +51,14 @@ pub(super) struct GroupReader {
 }
 
 fn source_of(group: &PlacedGroup<'_>) -> Source {
-    Source::Group { name: group.name().to_owned(), mesh: Box::new(group.mesh().clone()) }
+    let (name, mesh) = (group.name().to_owned(), Box::new(group.mesh().clone()));
+    Source::Group { name, mesh, row: group.row.cloned() }
+}
+
+fn looks_alike(group: &PlacedGroup<'_>, source: &Source) -> bool {
+    let tint = source.row().and_then(|row| row.tint.as_ref());
+    (group.mesh(), group.fade(), group.shadow(), group.tint())
+        == (source.mesh(), source.fade(), source.shadow(), tint)
 }
 
 impl GroupCopy {
@@ -128,7 +135,7 @@ impl GroupReader {
             if let Some((copy, family)) = old {
                 let (mesh, handle) = (family.style.source.mesh(), copy.family);
                 match now.filter(|(id, group)| *id == copy.id && group.mesh().name == mesh.name) {
-                    Some((_, group)) if group.mesh() == mesh => {}
+                    Some((_, group)) if looks_alike(&group, &family.style.source) => {}
                     Some((_, group)) => families.restyle(handle, source_of(&group)),
                     None => {
                         families.remove(handle);

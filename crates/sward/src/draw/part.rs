@@ -70,12 +70,12 @@ impl<'a> Part<'a> {
 
     /// The distances over which its instances fade out, if they do.
     pub fn fade(&self) -> Option<Fade> {
-        self.style.source.layer()?.fade
+        self.style.source.fade()
     }
 
     /// Its shadow settings.
     pub fn shadow(&self) -> Shadow {
-        self.style.source.layer().map(|layer| layer.shadow).unwrap_or_default()
+        self.style.source.shadow()
     }
 
     /// Whether its layer wants the buffer pooled or destroyed when the part is removed.

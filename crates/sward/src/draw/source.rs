@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::extent::{Extent, length};
 use super::lods::{Camera, Lods};
+use crate::scatter::RowPlan;
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
-use crate::{Batch, Layer, Mesh};
+use crate::{Batch, Fade, Layer, Mesh, Row, Shadow};
 
 /// One mesh of one layer, with all that is needed to unpack its instances.
 pub(super) struct LayerMesh {
@@ -29,7 +30,7 @@ impl LayerMesh {
 
 pub(super) enum Source {
     Layer(LayerMesh),
-    Group { name: String, mesh: Box<Mesh> },
+    Group { name: String, mesh: Box<Mesh>, row: Option<Arc<RowPlan>> },
 }
 
 /// A source of instances, and how they are drawn.
@@ -56,6 +57,24 @@ impl Source {
             Self::Layer(layer) => Some(&layer.plan.layer),
             Self::Group { .. } => None,
         }
+    }
+
+    #[inline]
+    pub(super) fn row(&self) -> Option<&Row> {
+        match self {
+            Self::Layer(_) => None,
+            Self::Group { row, .. } => Some(&row.as_ref()?.row),
+        }
+    }
+
+    #[inline]
+    pub(super) fn fade(&self) -> Option<Fade> {
+        self.layer().map_or_else(|| self.row()?.fade, |layer| layer.fade)
+    }
+
+    pub(super) fn shadow(&self) -> Shadow {
+        let of_row = self.row().map(|row| row.shadow);
+        self.layer().map(|layer| layer.shadow).or(of_row).unwrap_or_default()
     }
 
     /// The same as [`Self::Layer`], for code that only scattered parts reach.
@@ -106,7 +125,7 @@ impl Style {
         current: Option<u32>,
     ) -> Option<u32> {
         let distance = extent.nearest(camera.position);
-        let fade = self.source.layer().and_then(|layer| layer.fade);
+        let fade = self.source.fade();
         if distance > camera.max_distance || fade.is_some_and(|fade| distance > fade.end) {
             return None;
         }

@@ -26,7 +26,9 @@ pub enum Reason {
     Slope = 2,
     /// It is hidden because the ground under it has moved by more than its `clear_margin`.
     Cleared = 3,
-    /// It is hidden or restored because its layer was scattered again on the edited ground.
+    /// It is hidden or restored because its layer was scattered again on the edited ground. For a row
+    /// or a group that is on the ground, it is because the row has changed, or the ground under it has
+    /// been loaded or unloaded.
     Regrown = 4,
     /// It is restored because the follow rule lets it stand again, or because it was brought back.
     Fit = 5,

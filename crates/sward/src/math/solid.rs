@@ -67,6 +67,13 @@ fn axes_of([x, y, z, w]: [f32; 4]) -> [Point3; 3] {
     ]
 }
 
+/// Where a point of a mesh is from the pivot of an instance, in the world's axes.
+pub(crate) fn offset_in(&Transform { rotation, scale, .. }: &Transform, point: Point3) -> Point3 {
+    let ([x, y, z], scaled) =
+        (axes_of(rotation), each(|axis| point[axis] * f64::from(scale[axis])));
+    each(|axis| dot([x[axis], y[axis], z[axis]], scaled))
+}
+
 /// The distance from a point to an axis-aligned box that is centered on the origin.
 #[inline]
 fn box_gap(point: Point3, half_size: Point3) -> f64 {

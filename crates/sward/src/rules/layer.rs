@@ -263,6 +263,19 @@ impl MeshChoice {
     }
 }
 
+pub(super) fn check_choices(meshes: &[MeshChoice], check: &mut Check) {
+    if meshes.is_empty() {
+        check.error("meshes", "`meshes` must list at least one mesh");
+    }
+    let by_weight = meshes.iter().any(|choice| choice.weight.is_some());
+    for (index, choice) in meshes.iter().enumerate().take(limits::MESHES_IN_LAYER) {
+        if by_weight && (choice.weight.is_none() || choice.range.is_some()) {
+            let cause = "where one mesh has a `weight`, each needs one, and no `range`";
+            check.error(format!("meshes[{index}]"), cause);
+        }
+    }
+}
+
 /// The distances from the camera over which instances fade out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

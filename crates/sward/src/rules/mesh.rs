@@ -93,6 +93,11 @@ impl Mesh {
         self.collider.unwrap_or_else(|| Solid::between(self.bounds))
     }
 
+    /// Returns the length of the box along Z.
+    pub(crate) fn length(&self) -> f64 {
+        self.bounds[1][2] - self.bounds[0][2]
+    }
+
     /// Returns the farthest that the box gets from the pivot along an axis.
     pub(crate) fn reach(&self) -> f64 {
         self.bounds.as_flattened().iter().fold(0.0, |far, side| side.abs().max(far))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::keys::{KeyStruct, SHARE, keys};
-use super::{FollowRule, KeepOut, Layer, Mask, Mesh, Path, Water, Zone};
+use super::{FollowRule, KeepOut, Layer, Mask, Mesh, Path, Row, Water, Zone};
 use crate::{Error, limits};
 
 keys! {
@@ -44,6 +44,8 @@ keys! {
         pub keep_outs: Vec<KeepOut> = Vec::new(),
         /// Seas, lakes and rivers. Their order never matters.
         pub waters: Vec<Water> = Vec::new(),
+        /// Instances along lines. Their order never matters.
+        pub rows: Vec<Row> = Vec::new(),
         /// The lines that keep-outs, rivers and rows can share, by name.
         pub paths: BTreeMap<String, Path> = BTreeMap::new(),
         /// The masks that a layer can name as its `mask`.

@@ -4,7 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::keys::KeyStruct;
+use super::layer::check_choices;
 use super::neighbors::{check_chains, check_own_distance};
+use super::row_checks::check_rows;
 use super::{
     Biome, Layer, Mesh, MeshesByName, Path, Rules, ZoneKind, about_layer, about_mesh,
     check_path_exists, check_zone,
@@ -31,6 +33,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         & check.count("zones", rules.zones.len(), limits::ZONES)
         & check.count("keep_out", rules.keep_outs.len(), limits::ZONES)
         & check.count("water", rules.waters.len(), limits::WATERS)
+        & check.count("rows", rules.rows.len(), limits::ROWS)
         & check.count("paths", rules.paths.len(), limits::PATHS)
         & check.count("masks", rules.masks.len(), limits::MASKS);
     rules.check_keys("", check);
@@ -72,6 +75,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         water.check(about_water(check, index));
         water.check_with_paths(find_path, check);
     }
+    check_rows(rules, &meshes, check);
     for (index, zone) in rules.zones.iter().enumerate() {
         check_zone(zone, check.about(format!("zones[{index}]"), format!("zone {}", index + 1)));
     }
@@ -133,7 +137,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
     }
     check_view_distance(layer, check);
     check_zone_filter(layer, check);
-    check_choices(layer, check);
+    check_choices(&layer.meshes, check);
     check_own_distance(layer, rules, check);
 
     let ([low, high], [least, greatest]) = (layer.scale, limits::SCALE);
@@ -166,19 +170,6 @@ fn check_zone_filter(layer: &Layer, check: &mut Check) {
     ] {
         if band.is_some() && !filter.admits(kind) {
             check.error(key, format!("`{key}` measures {kind_name}, which `zone.kind` rules out"));
-        }
-    }
-}
-
-fn check_choices(layer: &Layer, check: &mut Check) {
-    if layer.meshes.is_empty() {
-        check.error("meshes", "`meshes` must list at least one mesh");
-    }
-    let by_weight = layer.meshes.iter().any(|choice| choice.weight.is_some());
-    for (index, choice) in layer.meshes.iter().enumerate().take(limits::MESHES_IN_LAYER) {
-        if by_weight && (choice.weight.is_none() || choice.range.is_some()) {
-            let cause = "where one mesh has a `weight`, each needs one, and no `range`";
-            check.error(format!("meshes[{index}]"), cause);
         }
     }
 }

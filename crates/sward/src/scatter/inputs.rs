@@ -1,7 +1,8 @@
 //! Digests of everything that decides what grows.
 
-use super::Plan;
+use super::{Plan, RowPlan};
 use crate::base::Hash;
+use crate::rules::MeshesByName;
 use crate::{Error, Ground, KeepOut, Rules, Zone};
 
 impl Rules {
@@ -16,8 +17,17 @@ impl Rules {
             keep_out.shape_hash().tags(&self.keys_of(&keep_out.layers)).finish()
         };
         let keep_outs = self.keep_outs.iter().map(hash);
-        let features = self.zones.iter().map(Zone::hash).chain(keep_outs);
+        let features = self.zones.iter().map(Zone::hash).chain(keep_outs).chain(self.row_hashes());
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
+    }
+
+    fn row_hashes(&self) -> impl Iterator<Item = u64> {
+        let meshes = MeshesByName::new(&self.meshes);
+        self.rows.iter().map(move |row| {
+            let plan = RowPlan::new(self, &meshes, row);
+            let rules = plan.meshes.iter().map(|(mesh, _)| self.follow.for_mesh(&row.follow, mesh));
+            rules.fold(plan.hash(), |hash, rule| rule.hash(hash)).finish()
+        })
     }
 
     /// A hash of everything that the rules say about their layers, at full quality. The rules must

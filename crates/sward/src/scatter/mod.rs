@@ -4,6 +4,7 @@
 //!   keep-outs, paint and removals.
 //! - The `kernel` grows one chunk of the layer's `lattice` from a recipe, using `draws` and `biome`.
 //! - Its result is a `batch` for each mesh, which is an array of the packed `instance`.
+//! - `rows` computes the instances along a path, and a `stance` stands any one of those.
 //! - `preview`, `digest`, `explain` and `warnings` are the public calls that need no world.
 
 pub(crate) mod batch;
@@ -21,6 +22,8 @@ pub(crate) mod plan;
 mod preview;
 pub(crate) mod recipe;
 mod region;
+mod rows;
+mod stance;
 mod warnings;
 
 pub use batch::{Batch, Placement};
@@ -39,6 +42,8 @@ pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
 pub(crate) use recipe::Recipe;
 pub use region::Region;
+pub(crate) use rows::{RUN, RowPlan, Spot};
+pub(crate) use stance::{NoFooting, Stance};
 
 // These names are shared by the files of this folder.
 use biome::Noise;

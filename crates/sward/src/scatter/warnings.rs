@@ -1,10 +1,11 @@
 //! Warnings about rules that are valid, but are probably mistakes.
 
-use super::{draw_spans, first_uncovered};
+use super::{NoFooting, RowPlan, draw_spans, first_uncovered};
 use crate::base::Check;
+use crate::math::Rect;
 use crate::rules::validate::check_rules;
-use crate::rules::{about_layer, about_mesh};
-use crate::{Ground, Layer, Problem, Rules, ZoneKind, limits};
+use crate::rules::{MeshesByName, about_layer, about_mesh, about_row};
+use crate::{Ground, Layer, MeshChoice, Problem, Rules, ZoneKind, limits};
 
 /// No plant extends this many meters from its pivot. A mesh that does was probably made in
 /// centimeters.
@@ -16,7 +17,11 @@ impl Rules {
     pub fn problems(&self, ground: Option<&Ground>) -> Vec<Problem> {
         let mut check = Check::default();
         check_rules(self, &mut check);
+        let is_valid = check.problems.is_empty();
         warn(self, ground, &mut check);
+        if is_valid {
+            warn_of_rows(self, ground, &mut check);
+        }
         check.problems
     }
 }
@@ -45,7 +50,7 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
             about_layer(check, index, layer);
             warn_of_barren_filters(layer, heights.flatten(), check);
             warn_of_missing_zones(layer, rules, check);
-            warn_of_unchosen_meshes(layer, check);
+            warn_of_unchosen_meshes(&layer.meshes, check);
             warn_of_idle_settings(layer, rules, check);
             warn_of_idle_habitat(layer, rules, check);
         }
@@ -88,8 +93,8 @@ fn warn_of_missing_zones(layer: &Layer, rules: &Rules, check: &mut Check) {
     }
 }
 
-fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
-    let spans = draw_spans(&layer.meshes);
+fn warn_of_unchosen_meshes(meshes: &[MeshChoice], check: &mut Check) {
+    let spans = draw_spans(meshes);
     if spans.iter().all(|[start, end]| start >= end) {
         return check.warn("meshes", "can never grow: no draw from 0 to 1 chooses a mesh");
     }
@@ -100,7 +105,7 @@ fn warn_of_unchosen_meshes(layer: &Layer, check: &mut Check) {
             } else {
                 "earlier entries take all its draws; give each a `range` or a `weight`"
             };
-            let name = &layer.meshes[index].mesh;
+            let name = &meshes[index].mesh;
             check.warn(&format!("meshes[{index}]"), format!("{name:?} is never chosen: {cause}"));
         }
     }
@@ -142,5 +147,32 @@ fn warn_of_idle_habitat(layer: &Layer, rules: &Rules, check: &mut Check) {
     let is_off = |name: &str| rules.layer_named(name).is_some_and(|other| !other.enabled);
     if !layer.near.is_empty() && layer.near.iter().all(|near| is_off(&near.layer)) {
         check.warn("near", "can never grow: every layer that it grows `near` is disabled");
+    }
+}
+
+/// The rules must be valid.
+fn warn_of_rows(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
+    let meshes = MeshesByName::new(&rules.meshes);
+    for (index, row) in rules.rows.iter().enumerate() {
+        warn_of_unchosen_meshes(&row.meshes, about_row(check, index, row));
+        let plan = RowPlan::new(rules, &meshes, row);
+        if row.density == 0.0 {
+            check.warn("density", "it is empty, since `density` is 0");
+        } else if plan.tracks_unlike(None).next().is_none() {
+            check.warn("path", "it is empty, since its path has no length");
+        }
+        if (1..row.offset.len()).any(|line| row.offset[..line].contains(&row.offset[line])) {
+            check.warn("offset", "`offset` has a number twice, so two lines are in the same place");
+        }
+        let Some(ground) = ground else { continue };
+        let (mut all, mut adrift) = (0, 0);
+        for spot in plan.spots_near(Rect::WORLD) {
+            all += 1;
+            adrift += u64::from(plan.stand(&spot, ground) == Err(NoFooting::NoGround));
+        }
+        if adrift > 0 {
+            let cause = "have no ground under them, and are left out";
+            check.warn("path", format!("{adrift} of its {all} instances {cause}"));
+        }
     }
 }

@@ -71,6 +71,12 @@ impl Streamer {
         self.planner.review(area);
     }
 
+    /// Lists the middle of each viewer and region.
+    pub(crate) fn watched_points(&self) -> impl Iterator<Item = [f64; 2]> {
+        let interests = self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref());
+        interests.map(|interest| interest.region.rect().center())
+    }
+
     /// Lists the handle and the recipe of each selected layer that is enabled.
     pub(crate) fn recipes<'a>(
         &'a self,

@@ -13,6 +13,7 @@ mod ids;
 mod placed;
 mod play;
 mod prepared;
+mod runs;
 mod saving;
 mod search;
 mod spending;
@@ -39,11 +40,16 @@ use play::delta_log::{DeltaLog, DeltaPosition, GroupPart, RecordKey, TouchedCell
 use play::group_history::{
     GroupHistory, GroupPlay, LevelInstances, Origin, Planting, PutOn, share_a_place,
 };
-use play::marks::{Mark, MarkKind};
-use play::owned_group::{AddedBy, FirstInstances, OwnedGroup, StashedGroup, are_numbered};
+use play::marks::{Mark, MarkKind, place_of};
+use play::on_ground::{OnGround, PlacedRun};
+use play::owned_group::{
+    AddedBy, FirstInstances, HeightFrom, OwnedGroup, StashedGroup, are_numbered,
+};
+use play::owned_row::{OwnedRow, OwnedRows};
 use play::preserved::{EditSheet, MaskGrid, PaintOrigins, Preserved, PreservedEdits, SheetGrid};
 use play::shapes::{PlayedShapes, Shape, ShapeCounts, ShapeRecord, ShapeSet};
 use play::short_names::{short_name, stands_for};
+use runs::{RunKey, RunOwner, RunState, Runs};
 use saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
 use saving::group_names::name_to_send;
 use saving::records::{DELTA, Delta, LevelHash, SAVE, Save};

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::base::{Check, Hash};
 use crate::follow::infer;
 use crate::follow::rule::RuleLimits;
 use crate::math::TransformSummary;
 use crate::rules::keys::KeyStruct;
+use crate::scatter::{NoFooting, RowPlan, Stance};
 use crate::{
-    Anchor, Digest, Error, FollowMode, FollowOverrides, FollowRule, Followed, Ground, GroupDef,
-    GroupState, Mesh, NameKind, Problem, Rules, Transform,
+    Anchor, Digest, Error, Fade, FollowMode, FollowOverrides, FollowRule, Followed, Ground,
+    GroupDef, GroupState, Mesh, NameKind, Problem, Row, Rules, Shadow, Tint, Transform,
 };
 
 pub(super) const NAME_IS_TAKEN: &str = "another group has this name";
@@ -26,8 +28,16 @@ pub struct Placed {
     pub mesh: String,
     /// Overrides the rules' default follow rule. The mesh's overrides are applied on top of these.
     pub follow: FollowOverrides,
-    /// Where the instances were put. The mesh's `sink` and `ground_points` do not apply.
+    /// Where the instances were put. The mesh's `sink` and `ground_points` apply only with
+    /// `on_ground`.
     pub transforms: Vec<Transform>,
+    /// Whether the instances stand on the authored ground as scattered ones do. Their own heights
+    /// and the `anchor` are then ignored, and one that has no ground under it is left out.
+    ///
+    /// In a group that is not [`saved`](Self::saved), each instance appears once its ground is
+    /// loaded. A saved group gets its heights when you add it, so its ground must be loaded by then.
+    /// Default: false.
+    pub on_ground: bool,
     /// The ground that they were put on. Default: [`Anchor::INFERRED`]. If that is ambiguous and
     /// the group is not `saved`, it counts as put on the unedited ground.
     pub anchor: Anchor,
@@ -51,14 +61,14 @@ impl Placed {
         transforms: Vec<Transform>,
     ) -> Self {
         let (name, mesh, (follow, anchor)) = (name.into(), mesh.into(), Default::default());
-        let (collision, saved, stable_ids) = (false, true, None);
-        Self { name, mesh, follow, transforms, anchor, collision, saved, stable_ids }
+        let (on_ground, collision, saved, stable_ids) = (false, false, true, None);
+        Self { name, mesh, follow, transforms, on_ground, anchor, collision, saved, stable_ids }
     }
 
     pub(super) fn without_instances(&self) -> Self {
-        let Self { follow, collision, saved, .. } = *self;
+        let Self { follow, on_ground, collision, saved, .. } = *self;
         let empty = Self::new(&self.name, &self.mesh, Vec::new());
-        Self { follow, collision, saved, anchor: Anchor::UNEDITED, ..empty }
+        Self { follow, on_ground, collision, saved, anchor: Anchor::UNEDITED, ..empty }
     }
 
     /// Falls back to the unedited ground if the anchor of an unsaved group could not be inferred,
@@ -86,16 +96,42 @@ impl Placed {
                 check.problems.extend(problems);
             } else if let Some(ground) = ground {
                 let points = group.transforms.iter().map(Transform::on_plane);
-                let adrift = ground.sample_all(points).filter(Option::is_none).count();
+                let (adrift, result) = match group.stood(rules, ground) {
+                    Some(all) => {
+                        (all.filter(|one| *one == Err(NoFooting::NoGround)).count(), "are left out")
+                    }
+                    None => (
+                        ground.sample_all(points).filter(Option::is_none).count(),
+                        "will ignore edits",
+                    ),
+                };
                 let all = group.transforms.len();
                 if adrift > 0 {
-                    let cause = "no ground under them, and will ignore edits";
+                    let cause = format!("no ground under them, and {result}");
                     let message = format!("{adrift} of its {all} instances have {cause}");
                     check.warn("transforms", message);
                 }
             }
         }
         check.problems
+    }
+
+    /// Stands each valid instance, if the group is on the ground.
+    fn stood(
+        &self,
+        rules: &Rules,
+        ground: &Ground,
+    ) -> Option<impl Iterator<Item = Result<Transform, NoFooting>>> {
+        let stance = Stance::of(rules.mesh(&self.mesh).filter(|_| self.on_ground)?);
+        Some(self.transforms.iter().map(move |one| stance.stand(one, ground)))
+    }
+
+    /// Turns a valid saved group that is on the ground into one that has heights of its own.
+    pub(super) fn with_heights(self, rules: &Rules, ground: &Ground) -> Result<Self, Error> {
+        let all = self.stood(rules, ground).into_iter().flatten();
+        let transforms = all.filter(|one| *one != Err(NoFooting::NoGround));
+        let transforms = transforms.collect::<Result<_, _>>().map_err(|_| Error::MissingGround)?;
+        Ok(Self { transforms, on_ground: false, anchor: Anchor::UNEDITED, ..self })
     }
 
     /// Checks the whole definition, including the transforms and the anchor.
@@ -127,6 +163,9 @@ impl Placed {
         if rules.layers.iter().any(|layer| [&layer.name, layer.key()].contains(&&*self.name)) {
             check.error("name", "a layer has this name or key");
         }
+        if rules.rows.iter().any(|row| row.name == self.name) {
+            check.error("name", "a row has this name");
+        }
         self.follow.check_keys("follow.", &mut check);
         let Some(mesh) = rules.mesh(&self.mesh) else {
             check.unknown_name("mesh", NameKind::Mesh, &self.mesh);
@@ -138,11 +177,14 @@ impl Placed {
     }
 
     /// Computes where each instance stands, from scratch and with no world. An instance on ground
-    /// that is not loaded stays as it was put.
+    /// that is not loaded stays as it was put, or is left out if the group is `on_ground`.
     pub fn preview(&self, rules: &Rules, ground: &Ground) -> Result<Vec<Followed>, Error> {
         rules.validate()?;
         let (rule, mut anchor) = (self.checked(rules)?.0.rule, self.anchor.clone());
-        if anchor == Anchor::INFERRED && rule.mode != FollowMode::Stay {
+        if let Some(all) = self.stood(rules, ground) {
+            let standing = Vec::from_iter(all.flatten());
+            return Ok(followed(&rule, ground, &Anchor::UNEDITED, standing.iter()));
+        } else if anchor == Anchor::INFERRED && rule.mode != FollowMode::Stay {
             anchor = self.or_as_a_level(infer(ground, &self.transforms))?;
         }
         Ok(followed(&rule, ground, &anchor, self.transforms.iter()))
@@ -154,7 +196,9 @@ impl Placed {
         let mut digest = Digest::default();
         digest.add_placed(&self.name, &self.mesh, &self.transforms);
         let hash = self.anchor.to_bytes().into_iter().map(u64::from).fold(Hash::new(), Hash::word);
-        Ok(self.checked(rules)?.0.rule.hash(hash.word(digest.to_bits())).finish())
+        let hash = self.checked(rules)?.0.rule.hash(hash.word(digest.to_bits()));
+        let stance = rules.mesh(&self.mesh).filter(|_| self.on_ground).map(Stance::of);
+        Ok(stance.map_or(hash, |stance| stance.hash(hash)).finish())
     }
 }
 
@@ -178,12 +222,13 @@ pub(crate) fn followed<'a>(
 pub struct PlacedGroup<'a> {
     pub(super) name: &'a str,
     pub(super) mesh: &'a Mesh,
+    pub(crate) row: Option<&'a Arc<RowPlan>>,
     pub(crate) transforms: &'a [Transform],
     pub(crate) state: GroupState<'a>,
 }
 
 impl<'a> PlacedGroup<'a> {
-    /// Its name.
+    /// Its name. The groups of a row all have the row's name.
     pub fn name(&self) -> &'a str {
         self.name
     }
@@ -191,6 +236,26 @@ impl<'a> PlacedGroup<'a> {
     /// The mesh to draw.
     pub fn mesh(&self) -> &'a Mesh {
         self.mesh
+    }
+
+    /// The row that it belongs to, if it does.
+    pub fn row(&self) -> Option<&'a Row> {
+        Some(&self.row?.row)
+    }
+
+    /// The distances over which its instances fade out. Only a row's can.
+    pub fn fade(&self) -> Option<Fade> {
+        self.row()?.fade
+    }
+
+    /// Its shadow settings, which are the defaults unless it belongs to a row.
+    pub fn shadow(&self) -> Shadow {
+        self.row().map(|row| row.shadow).unwrap_or_default()
+    }
+
+    /// How its instances are colored. Only a row's can be.
+    pub fn tint(&self) -> Option<&'a Tint> {
+        self.row()?.tint.as_ref()
     }
 
     /// The instances to draw. Sward chooses their order, so that neighbors have nearby slots.

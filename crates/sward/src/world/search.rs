@@ -21,6 +21,7 @@ impl World {
         if let Some(more) = reaches.reduce(f64::max) {
             self.stream.check_loaded(&area.bounds(more))?;
         }
+        self.check_all_stand(&area.bounds(0.0), layers)?;
         all.sort_unstable_by(Found::order);
         Ok(all)
     }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Colliders, DeltaLog, GroupHistory, OwnedGroup, Preserved, ShapeSet, StashedGroup};
+use super::{
+    Colliders, DeltaLog, GroupHistory, OwnedGroup, OwnedRows, Preserved, Runs, ShapeSet,
+    StashedGroup,
+};
 use crate::base::{SharedMap, Slab};
 use crate::math::SpatialIndex;
 use crate::scatter::Overlays;
@@ -94,7 +97,10 @@ pub struct World {
     pub(super) follow: Follow,
     pub(super) placed: Slab<OwnedGroup>,
     pub(super) placed_index: SpatialIndex<PlacedId>,
+    /// The placed groups by name, except those of rows.
     pub(super) names: BTreeMap<String, PlacedId>,
+    pub(super) rows: OwnedRows,
+    pub(super) runs: Runs,
     /// What play has done under each group name. No group of that name need exist at the moment.
     pub(super) histories: SharedMap<String, GroupHistory>,
     /// The level's groups that play has removed, by name.

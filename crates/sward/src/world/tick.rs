@@ -8,10 +8,12 @@ use crate::base::Slab;
 use crate::follow::TransformSource;
 use crate::tick::Budget;
 use crate::tick::budget;
-use crate::{Groups, Owner, Transform, World};
+use crate::{GroundChanges, Groups, Owner, Transform, World};
 
 /// The percentage of the budget that streaming gets in a tick that also has edits or registrations.
 const STREAMING_SHARE: u32 = 40;
+/// The percentage that standing rows and groups on the ground gets in a tick that has other work.
+const STANDING_SHARE: u32 = 25;
 /// Colliders are updated last, so that they see what the tick has done. If viewers are waiting for
 /// theirs, streaming and following stop at this percentage.
 const BESIDE_COLLIDERS: u32 = 65;
@@ -51,7 +53,15 @@ impl World {
         if let Some(started) = started {
             budget.count_from(started);
         }
-        self.read_journal(true, budget.started());
+        let changes = self.take_loads();
+        if self.runs.has_work() {
+            let is_alone =
+                changes.is_none() && self.stream.is_idle() && self.follow.oldest().is_none();
+            self.runs.hurry_near(self.stream.watched_points());
+            budget
+                .run(if is_alone { BESIDE_COLLIDERS } else { STANDING_SHARE }, || self.stand_one());
+        }
+        self.read_journal(changes, true, budget.started());
         let follows = self.follow.oldest().or(self.stream.oldest_edit()).is_some();
         budget.run(budget::TIDYING / 2, || self.follow.tidy_one());
         budget
@@ -75,12 +85,17 @@ impl World {
         self.follow.end(budget.elapsed());
     }
 
-    /// Passes the ground's new changes to the placed groups, `Follow` and the streamer. It also
-    /// begins the list of follow events, in between, so that the list includes the groups that it
-    /// adjusts.
-    fn read_journal(&mut self, is_tick: bool, now: Duration) {
-        let changes = self.cursor.read();
-        changes.iter().for_each(|changes| self.adjust_to_loaded_ground(changes));
+    /// Reads the ground's new changes, and tells the placed groups and rows where it was loaded.
+    fn take_loads(&mut self) -> Option<GroundChanges> {
+        let changes = self.cursor.read()?;
+        self.adjust_to_loaded_ground(&changes);
+        self.runs.note_loads(&changes);
+        Some(changes)
+    }
+
+    /// Passes the ground's new changes to `Follow` and the streamer. It first begins the list of
+    /// follow events, which then includes what this call has done to the placed groups so far.
+    fn read_journal(&mut self, changes: Option<GroundChanges>, is_tick: bool, now: Duration) {
         self.follow.begin(is_tick);
         self.follow.read_journal(now);
         if let Some(changes) = changes {
@@ -109,7 +124,9 @@ impl World {
     pub(super) fn apply_edits(&mut self) {
         self.stream.begin(false);
         self.colliders.table.log.begin(false, |_| {});
-        self.read_journal(false, self.clock.now());
+        let changes = self.take_loads();
+        while self.stand_one().is_some() {}
+        self.read_journal(changes, false, self.clock.now());
         while self.stream.find_edited_one().is_some() {}
         while self.stream.revise_one(self.follow.events_with_room()).is_some() {}
     }

@@ -7,7 +7,7 @@ use super::play::marks::MarkKind;
 use super::play::owned_group::OwnedGroup;
 use crate::math::SpatialIndex;
 use crate::stream::SearchArea;
-use crate::{Groups, Layers, Owner, PlacedId, World};
+use crate::{Groups, Layers, Owner, PlacedId, Region, Transform, World};
 
 impl World {
     /// Panics if the internal state of the streamer, the groups or the colliders is inconsistent.
@@ -17,7 +17,13 @@ impl World {
     pub fn check_invariants(&self, groups: &mut impl Groups) {
         self.stream.check_invariants(&self.overlays);
         self.follow.check_invariants(groups);
-        assert_eq!(self.names.len(), self.placed.len(), "each placed group must have one name");
+        self.runs.check_invariants();
+        let in_rows: usize = self.rows.all.iter().map(|(_, row)| row.groups.len()).sum();
+        assert_eq!(
+            self.names.len() + in_rows,
+            self.placed.len(),
+            "each placed group must have one name"
+        );
         self.placed.iter().for_each(|(handle, group)| self.check_group(PlacedId(handle), group));
         let mut index = SpatialIndex::default();
         self.placed
@@ -30,7 +36,8 @@ impl World {
     /// Checks that a placed group shows exactly what its play says, and that `Follow` tracks it.
     fn check_group(&self, id: PlacedId, group: &OwnedGroup) {
         let name = &group.def.name;
-        assert_eq!(self.placed_named(name), Some(id), "{name:?} cannot be found by its name");
+        let is_named = self.placed_named(name) == Some(id) || self.row_groups(name).contains(&id);
+        assert!(is_named, "{name:?} cannot be found by its name");
         let state =
             self.follow.state_of(Owner::Placed(id)).expect("a placed group is not followed");
         state.check_against(&group.transforms);
@@ -39,8 +46,21 @@ impl World {
         let ids = BTreeSet::from_iter(group.transforms.iter().map(|transform| transform.id));
         assert_eq!(ids.len(), group.transforms.len(), "{name:?} has an id twice");
         assert!(group.standing.is_subset(&ids), "{name:?} lacks a planted instance");
+        let is_waiting = |id: &&u64| group.on_ground().is_some() && !group.marked.contains_key(id);
+        assert!(group.withheld.keys().filter(is_waiting).all(|id| !ids.contains(id)));
+        if group.row().is_some() {
+            assert!(self.felled_ids(name).is_disjoint(&ids), "{name:?} shows a removed instance");
+        }
+        if let Some(stood) = self.stand_afresh(id, Region::Around([0.0; 2]))
+            && self.is_settled()
+        {
+            let by_id = |one: Transform| (one.id, one);
+            let standing = state.authored(&group.transforms).into_iter().flat_map(|(all, _)| all);
+            let stood = BTreeMap::from_iter(stood.into_iter().flatten().map(by_id));
+            assert!(stood == standing.map(by_id).collect(), "{name:?} stands wrongly");
+        }
         assert!(
-            group.withheld.keys().eq(group.marked.keys()),
+            group.withheld.keys().filter(|id| !is_waiting(id)).eq(group.marked.keys()),
             "{name:?} withholds the wrong instances"
         );
         let none = Default::default();

@@ -17,11 +17,14 @@ file_keys! {
         name: String,
         /// The name of one of the [meshes].
         mesh: String,
-        /// The file with the instances: a CSV with the columns x,y,z, or a glTF file.
+        /// The file with the instances: a CSV with the columns x,y,z or x,z, or a glTF file.
         file: String,
         /// The nodes of the glTF file that are the instances, by name or number. In a name, *
         /// stands for any text.
         node: NameOrNumber,
+        /// Whether the instances stand on the ground as scattered ones do, whatever heights the file
+        /// has. The default is true for a CSV with no y column, and otherwise false.
+        on_ground: bool,
         /// Whether the instances have colliders. The default is false.
         collision: bool,
     }
@@ -58,6 +61,10 @@ fn group(index: usize, table: Option<&Table<'_>>, assets: &mut Assets<'_>) -> Pl
         let node = keys.node.map(|NameOrNumber(name)| name);
         read_instances(table, assets.path(&file), node.as_deref(), assets, &mut placed);
     }
+    if placed.on_ground && keys.on_ground == Some(false) {
+        table.error("on_ground", "`on_ground` is false, but the `file` has no `y` column");
+    }
+    placed.on_ground |= keys.on_ground == Some(true);
     placed
 }
 
@@ -81,6 +88,7 @@ fn read_instances(
         let read = assets.take(table, "file", &path, placed_csv::read_in(assets.storage, &path))?;
         assets.diagnostics.extend(read.warnings);
         assets.files.push(path);
+        placed.on_ground = !read.has_heights;
         (read.transforms, Some(read.has_ids))
     };
     (placed.transforms, placed.stable_ids) = read;

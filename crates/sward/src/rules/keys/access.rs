@@ -94,6 +94,7 @@ fn conform(key: &KeyInfo, prefix: &str, value: &mut KeyValue, check: &mut Check)
         | (Type::Number, Value::Number(_))
         | (Type::Range | Type::Vector | Type::Sector, Value::Pair(_))
         | (Type::Text, Value::Text(_))
+        | (Type::Numbers, Value::Numbers(_))
         | (Type::Texts, Value::Texts(_))
         | (Type::Curve, Value::Curve(_)) => {}
         (Type::Integer(max), Value::Integer(number)) if *number <= *max => {}
@@ -110,6 +111,8 @@ fn conform(key: &KeyInfo, prefix: &str, value: &mut KeyValue, check: &mut Check)
             conform(key, prefix, value, check);
         }
         (Type::Number, &mut Value::Integer(number)) => *value = Value::Number(number as f64),
+        (Type::Numbers, &mut Value::Integer(one)) => *value = Value::Numbers(vec![one as f64]),
+        (Type::Numbers, &mut Value::Number(one)) => *value = Value::Numbers(vec![one]),
         // Past 2⁵³, a float may not be the whole number that was meant.
         (Type::Integer(max), &mut Value::Number(number))
             if number.fract() == 0.0 && (0.0..=(*max as f64).min(9e15)).contains(&number) =>
@@ -130,6 +133,7 @@ fn conform(key: &KeyInfo, prefix: &str, value: &mut KeyValue, check: &mut Check)
                 Type::Range | Type::Vector | Type::Sector => "a pair of numbers".to_owned(),
                 Type::Text => "a text".to_owned(),
                 Type::Word(words) => format!("one of {words:?}"),
+                Type::Numbers => "a number, or a list of numbers".to_owned(),
                 Type::Texts => "a list of texts".to_owned(),
                 Type::Colors => "a list of colors, each written as #rrggbb".to_owned(),
                 Type::OneOf(word, _) => format!("{word:?}, or a table of one key"),

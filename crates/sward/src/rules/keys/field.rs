@@ -77,6 +77,7 @@ plain_field!(bool, KeyType::Bool, Bool);
 plain_field!(u64, KeyType::Integer(u64::MAX), Integer);
 plain_field!(u32, KeyType::Integer(u32::MAX.into()), Integer, check_integer);
 plain_field!(f64, KeyType::Number, Number, check_number);
+plain_field!(Vec<f64>, KeyType::Numbers, Numbers, check_numbers);
 plain_field!([f64; 2], KeyType::Range, Pair, check_pair);
 plain_field!(String, KeyType::Text, Text, check_text);
 plain_field!(Vec<String>, KeyType::Texts, Texts, check_texts);
@@ -84,6 +85,14 @@ plain_field!(Vec<String>, KeyType::Texts, Texts, check_texts);
 fn check_number(number: &f64, key: &KeyCheck<'_>, check: &mut Check) {
     if let Some(limits) = key.declared.limits {
         check.numbers(key.path, &[*number], limits);
+    }
+}
+
+fn check_numbers(numbers: &[f64], key: &KeyCheck<'_>, check: &mut Check) {
+    if check.count(key.path, numbers.len(), key.declared.max_entries.unwrap_or(usize::MAX))
+        && let Some(limits) = key.declared.limits
+    {
+        check.numbers(key.path, numbers, limits);
     }
 }
 

@@ -46,6 +46,7 @@ impl KeyInfo {
                     _ => KeyValue::List(entries),
                 }
             }
+            (_, KeyValue::Numbers(all)) if all.len() == 1 => KeyValue::Number(all[0]),
             (_, value) => value,
         }
     }

@@ -56,6 +56,8 @@ pub enum KeyType {
     Integer(u64),
     /// A [`KeyValue::Number`].
     Number,
+    /// A [`KeyValue::Numbers`]. One number may be given in place of a list of one.
+    Numbers,
     /// A [`KeyValue::Pair`] that is an inclusive range, with the lower end first.
     Range,
     /// A [`KeyValue::Pair`] that is a horizontal vector.

@@ -12,6 +12,8 @@ pub enum KeyValue {
     Integer(u64),
     /// Any number.
     Number(f64),
+    /// A list of numbers.
+    Numbers(Vec<f64>),
     /// A range as `[low, high]`, or a vector as `[x, z]`.
     Pair([f64; 2]),
     /// Free text, or one word from a fixed set.

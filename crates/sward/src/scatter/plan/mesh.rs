@@ -39,7 +39,9 @@ pub(super) fn tilt_units(degrees: f64) -> f64 {
 
 /// The corners of an octagon that encloses a foot. If they are all in a planar ground, so is the
 /// whole foot. Corner `n ^ 3` is opposite corner `n`.
-fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8] {
+pub(in crate::scatter) fn octagon_around(
+    Foot { center: [x, y, z], radius, .. }: Foot,
+) -> [[f32; 3]; 8] {
     let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
     std::array::from_fn(|corner| {
         let [along_x, along_z] = if corner & 4 == 0 { [far, near] } else { [near, far] };
@@ -48,22 +50,31 @@ fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8]
     })
 }
 
+/// The X and Z of a mesh's ground points. There are none if it stands on its pivot.
+pub(in crate::scatter) fn ground_points_of(mesh: &Mesh) -> impl Iterator<Item = [f64; 2]> {
+    let [[x0, _, z0], [x1, _, z1]] = mesh.bounds;
+    let (x, z) = (0.5 * (x0 + x1), 0.5 * (z0 + z1));
+    let all = [[x0, z0], [x1, z0], [x0, z1], [x1, z1], [x, z0], [x, z1], [x0, z], [x1, z]];
+    all.into_iter().take(if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize })
+}
+
+/// The height in a mesh that its `sink` puts level with the ground.
+pub(in crate::scatter) fn sunk_height(mesh: &Mesh) -> f64 {
+    let [[_, low, _], [_, high, _]] = mesh.bounds;
+    low + mesh.sink * (high - low)
+}
+
 impl MeshPlan {
     pub(super) fn new(layer: &Layer, mesh: &Mesh, rule: &FollowRule) -> Self {
         let [min, max] = mesh.bounds;
         let center = [0, 1, 2].map(|axis| 0.5 * (min[axis] + max[axis]));
-        let corners = [[min[0], min[2]], [max[0], min[2]], [min[0], max[2]], [max[0], max[2]]];
-        let midpoints =
-            [[center[0], min[2]], [center[0], max[2]], [min[0], center[2]], [max[0], center[2]]];
         let tilts =
             [(layer.align, layer.max_tilt), (true, layer.lean), (rule.align, 2.0 * rule.max_tilt)];
         let tilt: f64 =
             tilts.map(|(tilts, degrees)| if tilts { degrees } else { 0.0 }).iter().sum();
         let [across, up] = mesh.solid().reach();
         let tilted = across + up * sin_degrees((1.1 * tilt).min(90.0));
-        let point_count = if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize };
-        let points = corners.iter().chain(&midpoints).take(point_count);
-        let sunk = min[1] + mesh.sink * (max[1] - min[1]);
+        let (points, sunk) = (ground_points_of(mesh), sunk_height(mesh));
         let tilts_alike = rule.align == layer.align && rule.max_tilt == layer.max_tilt;
         Self {
             mesh: mesh.clone(),

@@ -13,7 +13,7 @@ pub(crate) use build::cell_identity;
 pub(super) use choices::{draw_spans, first_uncovered};
 pub(super) use layer::OtherLayer;
 pub(crate) use layer::Plan;
-pub(super) use mesh::{MeshPlan, TILT_ROUNDING};
+pub(super) use mesh::{MeshPlan, TILT_ROUNDING, ground_points_of, octagon_around, sunk_height};
 pub(super) use own_distance::OwnDistance;
 pub(super) use thinning::Thinning;
 

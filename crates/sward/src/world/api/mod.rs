@@ -8,6 +8,7 @@ mod viewers;
 
 mod events;
 
+mod rows;
 mod rules;
 
 mod shaping;

@@ -22,7 +22,8 @@ fn check_reach(point_key: &str, point: [f64; 3], key: &str, meters: f64) -> Resu
 /// counts at once, without a tick. `layers` may name placed groups as well as layers.
 ///
 /// A query never reports "nothing there" when it does not know. It returns [`Error::NotResident`]
-/// if the answer depends on a chunk that is not resident, and [`Error::MissingGround`] if it
+/// if the answer depends on a chunk that is not resident, or on a part of a row that no tick has
+/// reached yet. It returns [`Error::MissingGround`] if it
 /// depends on ground that is not loaded.
 impl World {
     /// Finds the instances that touch a sphere, nearest first.
@@ -119,7 +120,13 @@ impl World {
     /// Finds an instance by its layer's key or its placed group's name, and its id. Returns `None`
     /// if it does not grow, is hidden or was removed.
     pub fn find(&self, layer: &str, id: u64) -> Result<Option<Found<'_>>, Error> {
-        if let Some(group) = self.placed_named(layer).and_then(|id| self.placed(id)) {
+        let spot = self.spot_named(layer, id);
+        spot.iter().try_for_each(|one| self.check_stands(one))?;
+        if spot.is_none() && self.rows.named(layer).is_some() {
+            return Ok(None);
+        }
+        let group = spot.map(|one| one.group).or_else(|| self.placed_named(layer));
+        if let Some(group) = group.and_then(|id| self.placed(id)) {
             let found = group.state.slot_of(id).and_then(|slot| group.shown().get(slot));
             return Ok(found.map(|&transform| Found::new(group.name(), group.mesh(), transform)));
         }

@@ -25,7 +25,8 @@ pub struct Removal<'a> {
 /// A removal lasts until you bring the instance back, whether or not the instance is resident or
 /// grows at all. Nothing else grows in its place, and plants that avoided it do not come closer. In
 /// a layer, a removal applies as long as the seed and the layer's key, pattern and spacing stay the
-/// same. In a placed group, it goes with the group's name.
+/// same. In a placed group, it goes with the group's name. In a row, it goes with the row's name and
+/// spacing, and with the two points of the path between which the instance stands.
 ///
 /// A resident batch is updated in the next tick, with a [`Hidden`](crate::FollowEvent::Hidden)
 /// event, unless another change replaces the batch first. A placed group is updated during the
@@ -55,7 +56,9 @@ impl World {
 
     /// Says whether an instance has been removed.
     pub fn is_removed(&self, layer: &str, id: u64) -> Result<bool, Error> {
-        if let Some(group) = self.placed_named(layer) {
+        if self.rows.named(layer).is_some() {
+            return Ok(self.felled_test(layer)(id));
+        } else if let Some(group) = self.placed_named(layer) {
             return Ok(self.is_felled(group, id));
         }
         let plan = self.plan_of(layer)?;
@@ -81,13 +84,19 @@ impl World {
         let placed = self.names.iter().flat_map(|(layer, &group)| {
             self.felled_in(group).map(|one| Removal { layer, id: one.id, position: one.on_plane() })
         });
-        scattered.flatten().chain(placed)
+        let rows = self.rows.by_name.keys().filter_map(|name| Some(&self.rows.named(name)?.plan));
+        let in_rows = rows.flat_map(|plan| {
+            let layer = &plan.row.name;
+            self.felled_in_row(plan).map(move |(id, position)| Removal { layer, id, position })
+        });
+        scattered.flatten().chain(placed).chain(in_rows)
     }
 
     fn set_removed(&mut self, layer: &str, id: u64, removed: bool) -> Result<(), Error> {
         if let Some(group) = self.placed_named(layer) {
             let has = |all: PlacedGroup<'_>| all.state.slot_of(id).is_some();
-            if !self.is_felled(group, id) && !self.placed(group).is_some_and(has) {
+            let exists = self.placed(group).is_some_and(has) && self.rows.named(layer).is_none();
+            if !exists && !self.is_removed(layer, id)? && self.spot_named(layer, id).is_none() {
                 return Err(Error::StaleId);
             }
             self.fell(group, [id].into(), removed);
@@ -152,11 +161,21 @@ impl World {
                 piece.select(near, |id| _ = found.entry(group).or_default().insert(id));
             };
             if are_removed {
-                let groups = self.placed_among(layers);
-                groups.for_each(|group| add(group, self.felled_in(group).map(point).collect()));
+                for group in self.placed_among(layers) {
+                    match self.placed.get(group.0).and_then(|owned| owned.row()) {
+                        Some(plan) => add(group, self.felled_in_row(plan).collect()),
+                        None => add(group, self.felled_in(group).map(point).collect()),
+                    }
+                }
                 continue;
             }
-            for (id, group) in self.placed_near(&piece.bounds(), layers) {
+            for spots in self.runs.near(&piece.bounds()).map(|run| self.spots_of(run, layers)) {
+                let points = spots.iter().map(|one| point(&one.spot.transform)).collect();
+                spots.first().inspect(|first| add(first.group, points));
+            }
+            let bounds = piece.bounds();
+            let near = self.placed_near(&bounds, layers);
+            for (id, group) in near.filter(|(_, group)| group.row.is_none()) {
                 let mut near = Vec::new();
                 group
                     .state

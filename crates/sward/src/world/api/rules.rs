@@ -81,7 +81,7 @@ impl World {
     /// keep-outs in `rules` are ignored unless `with_shapes` is set.
     fn install(&mut self, mut rules: Rules, with_shapes: bool) -> Result<(), Error> {
         rules.validate()?;
-        let defs = self.placed_defs(&rules)?;
+        self.check_groups_fit(&rules)?;
         let (zones, keep_outs) = (take(&mut rules.zones), take(&mut rules.keep_outs));
         self.stream.set_rules(&rules, &self.overlays, self.clock.now())?;
         self.rules = rules.into();
@@ -90,11 +90,7 @@ impl World {
             self.keep_outs.replace(keep_outs, &mut self.overlays);
             self.stream.set_overlays(&self.overlays);
         }
-        for (id, def) in defs {
-            self.follow.redefine_placed(id, &def);
-            self.update_extent(id);
-        }
-        self.restore_groups();
+        self.redefine_groups();
         self.resample_paint();
         if let Some(wind) = &mut self.wind {
             wind.install(&self.rules);

@@ -98,10 +98,13 @@ impl World {
         }
         let has_play = !(ground.is_empty() && shaping.paint.is_empty() && shaping.cells.is_empty())
             || groups.values().any(GroupHistory::has_play);
-        (self.seconds, self.histories) = (seconds, groups.into_iter().collect());
-        for name in Vec::from_iter(self.histories.keys().cloned()) {
-            self.received_group_name(name);
-        }
+        self.seconds = seconds;
+        self.syncing_rows(self.rows.by_name.keys().cloned().collect(), |world| {
+            world.histories = groups.into_iter().collect();
+            for name in Vec::from_iter(world.histories.keys().cloned()) {
+                world.received_group_name(name);
+            }
+        });
         self.load_edits(ground, &mut check);
         self.forget_shaping(&shaping);
         self.apply_shaping(shaping, &grids, &mut check);
@@ -228,9 +231,9 @@ impl World {
         }
         let mut digest = preview.digest();
         for (id, group) in self.placed_groups() {
-            let all = self.preview_placed(id, region)?;
+            let (all, lacks_ground) = self.follow_afresh(id, region)?;
             let mut points = all.iter().map(|followed| followed.transform.on_plane());
-            if !points.all(|point| ground.is_loaded_in(&Rect::point(point))) {
+            if lacks_ground || !points.all(|point| ground.is_loaded_in(&Rect::point(point))) {
                 return Err(Error::MissingGround);
             }
             let shown = all.into_iter().filter(|followed| followed.hidden.is_none());

@@ -9,7 +9,7 @@ use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget;
 use crate::world::tick::AllGroups;
-use crate::world::{Colliders, DeltaLog, Preserved, ShapeSet};
+use crate::world::{Colliders, DeltaLog, OwnedRows, Preserved, Runs, ShapeSet};
 use crate::{Error, Follow, FollowDef, Ground, Groups, Rules, Stats, Wind, World, WorldDef};
 
 /// # Starting and ticking
@@ -30,6 +30,8 @@ impl World {
             placed: Slab::default(),
             placed_index: SpatialIndex::default(),
             names: BTreeMap::new(),
+            rows: OwnedRows::default(),
+            runs: Runs::default(),
             histories: SharedMap::default(),
             stashed: BTreeMap::new(),
             long_names: Default::default(),
@@ -77,6 +79,7 @@ impl World {
         if !self.follow.is_quiet()
             || !self.stream.is_idle()
             || self.has_ground_changes()
+            || self.runs.has_work()
             || self.has_collider_work()
         {
             self.work(groups, started);
@@ -103,6 +106,7 @@ impl World {
     /// been applied, as far as the ground is loaded.
     pub fn is_settled(&self) -> bool {
         !self.has_ground_changes()
+            && !self.runs.has_work()
             && self.stream.is_settled()
             && self.follow.is_settled()
             && !self.has_collider_work()
@@ -112,6 +116,7 @@ impl World {
     pub fn has_work(&self) -> bool {
         self.has_ground_changes()
             || !self.stream.is_idle()
+            || self.runs.has_work()
             || self.follow.has_work()
             || self.has_collider_work()
     }

@@ -2,10 +2,9 @@
 
 use crate::base::Check;
 use crate::scatter::Overlays;
-use crate::world::followed;
 use crate::{
     Error, Explanation, Followed, Grower, GrownChunk, LayerPreview, PlacedId, Preview, Region,
-    Rules, Transform, World,
+    Rules, World,
 };
 
 /// # Tools and debugging
@@ -23,17 +22,10 @@ impl World {
 
     /// Computes where a placed group's instances will stand once the world is settled, leaving out
     /// the removed ones. It returns those in the rectangle, or all of them for a region around a
-    /// point.
+    /// point. For a row, or a group that is on the ground, it leaves out those whose ground is not
+    /// loaded.
     pub fn preview_placed(&self, id: PlacedId, region: Region) -> Result<Vec<Followed>, Error> {
-        let owned = self.placed.get(id.0).ok_or(Error::StaleId)?;
-        let (transforms, anchor) = self.standing_in(id).ok_or(Error::StaleId)?;
-        let is_inside = |&Transform { position: [x, _, z], .. }: &Transform| match region {
-            Region::Rect([x0, z0, x1, z1]) => (x0..x1).contains(&x) && (z0..z1).contains(&z),
-            Region::Around(_) => true,
-        };
-        let rule = owned.def.def(&self.rules)?.rule;
-        let inside = transforms.iter().filter(|on| is_inside(on));
-        Ok(followed(&rule, &self.followed_ground(), &anchor, inside))
+        Ok(self.follow_afresh(id, region)?.0)
     }
 
     /// Says why each layer does or does not grow in the cell nearest to `[x, z]`. The list is

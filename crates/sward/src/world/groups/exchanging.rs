@@ -110,12 +110,18 @@ impl OwnedGroup {
         }
 
         changed.extend(first);
-        if all_marks {
+        if all_marks && self.on_ground().is_none() {
             changed = self.withheld.keys().copied().collect();
         }
         changed.retain(|id| !self.marked.contains_key(id));
         for id in changed {
-            let Some(one) = self.withheld.remove(&id) else { continue };
+            let Some(mut one) = self.withheld.get(&id).copied() else { continue };
+            match self.on_ground().map(|it| it.stance.stand(&one.transform, ground)) {
+                Some(Ok(standing)) => one.transform = standing,
+                Some(Err(_)) => continue,
+                None => {}
+            }
+            self.withheld.remove(&id);
             let is_in_play = self.first == FirstInstances::InPlay;
             let planting = is_in_play.then(|| play.first_on(id, ground)).flatten();
             let one = planting.map_or(one, |planting| self.stand(planting, ground));

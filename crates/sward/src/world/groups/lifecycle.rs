@@ -30,11 +30,13 @@ impl World {
     /// Adds a group whose definition and name have been checked, in place of any that a save has
     /// created with that name.
     pub(crate) fn install_group(&mut self, prepared: PreparedGroup, added_by: AddedBy) -> PlacedId {
-        let PreparedGroup { def, indexed, given } = prepared;
+        let PreparedGroup { def, indexed, given, runs, waiting } = prepared;
         let holder = self.placed_named(&def.name);
         holder.into_iter().for_each(|id| self.delete_group(id));
-        let id = self.insert_group(OwnedGroup::new(&def, added_by));
+        let id =
+            self.insert_group(OwnedGroup { withheld: waiting, ..OwnedGroup::new(&def, added_by) });
         self.set_indexed(id, indexed);
+        self.update_footing(id, runs);
         match given {
             Some(given) if added_by == AddedBy::Play => self.begin_in_play(id, &given),
             Some(given) => self.begin_in_level(id, given),
@@ -103,8 +105,11 @@ impl World {
     /// Takes a group out of the world, and keeps its history.
     pub(crate) fn delete_group(&mut self, id: PlacedId) {
         self.note_all_solids_of(id);
+        self.update_footing(id, Some(Vec::new()));
         if let Some(owned) = self.placed.remove(id.0) {
-            self.names.remove(&owned.def.name);
+            if owned.row().is_none() {
+                self.names.remove(&owned.def.name);
+            }
             self.placed_index.remove(id, &owned.extent);
             _ = self.follow.drop_group(Owner::Placed(id), &[]);
         }
@@ -139,9 +144,26 @@ impl World {
         all.filter(|(_, def)| layers.includes(&def.name, def.collision)).map(|(id, _)| id)
     }
 
-    /// Returns the follow settings that each placed group would have under other rules.
-    pub(crate) fn placed_defs(&self, rules: &Rules) -> Result<Vec<(PlacedId, GroupDef)>, Error> {
-        let all = self.placed.iter();
-        all.map(|(handle, owned)| Ok((PlacedId(handle), owned.def.def(rules)?))).collect()
+    /// Fails if other rules would not allow one of the placed groups.
+    pub(crate) fn check_groups_fit(&self, rules: &Rules) -> Result<(), Error> {
+        let mut own = self.placed.iter().filter(|(_, owned)| owned.row().is_none());
+        own.try_for_each(|(_, owned)| owned.def.def(rules).map(drop))
+    }
+
+    /// Makes the rows and the placed groups agree with new rules.
+    pub(crate) fn redefine_groups(&mut self) {
+        self.update_rows();
+        for id in self.placed.handles().into_iter().map(PlacedId) {
+            self.follow_def(id).inspect(|def| self.follow.redefine_placed(id, def));
+            self.update_extent(id);
+            self.update_footing(id, None);
+        }
+        self.restore_groups();
+    }
+
+    /// Returns the settings with which a group is followed under the current rules.
+    pub(crate) fn follow_def(&self, id: PlacedId) -> Option<GroupDef> {
+        let Placed { follow, mesh, .. } = &self.placed.get(id.0)?.def;
+        Some(GroupDef::for_mesh(&self.rules.follow, follow, self.rules.mesh(mesh)?))
     }
 }

@@ -184,6 +184,9 @@ impl World {
 
     /// Creates, updates or deletes the group with a name, so that it agrees with its history.
     pub(crate) fn match_group(&mut self, name: &str, report: Report) {
+        if self.rows.named(name).is_some() {
+            return;
+        }
         let is_removed = self.histories.get(name).is_some_and(|history| history.level_is_removed);
         match self.level_group(name) {
             Some((id, owned)) if is_removed && owned.def.saved => self.stash(id),

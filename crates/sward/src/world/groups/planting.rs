@@ -88,6 +88,9 @@ impl World {
 
     /// Removes instances that a group has, or brings them back.
     pub(crate) fn fell(&mut self, group: PlacedId, mut ids: BTreeSet<u64>, removed: bool) {
+        if let Some(plan) = self.placed.get(group.0).and_then(|owned| owned.row().cloned()) {
+            return self.fell_in_row(&plan.row.name, ids, removed);
+        }
         // This loops because a mark that matched no instance may match one that was just brought
         // back.
         while let Some(owned) = self.placed.get(group.0) {

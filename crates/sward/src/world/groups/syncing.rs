@@ -18,7 +18,14 @@ impl World {
         let mut none = GroupPlay::default();
         let play = owned.play_in(&mut self.histories);
         let exchange = owned.exchange(play.unwrap_or(&mut none), state, &self.ground, scope);
-        let Exchange { leaving, coming } = &exchange;
+        self.apply_exchange(id, &exchange, report);
+    }
+
+    /// Takes instances out of a group's transforms, and puts others in.
+    pub(super) fn apply_exchange(&mut self, id: PlacedId, exchange: &Exchange, report: Report) {
+        let Some(owned) = self.placed.get_mut(id.0) else { return };
+        let Some(state) = self.follow.state_of(Owner::Placed(id)) else { return };
+        let Exchange { leaving, coming } = exchange;
         if leaving.is_empty() && coming.is_empty() {
             return;
         }
@@ -33,7 +40,7 @@ impl World {
         let changed = gone.chain(coming.iter().map(|(one, _)| &one.transform));
         let pivots = Vec::from_iter(changed.map(Transform::on_plane));
         let is_emptied = !leaving.is_empty() && leaving.len() == owned.transforms.len();
-        self.follow.exchange(id, &mut owned.transforms, &exchange, report);
+        self.follow.exchange(id, &mut owned.transforms, exchange, report);
         if is_emptied {
             // Its extent starts afresh with the next instance.
             self.note_all_solids_of(id);
@@ -70,8 +77,8 @@ impl World {
     }
 
     pub(crate) fn set_indexed(&mut self, id: PlacedId, indexed: IndexedGroup) {
-        if let Some(owned) = self.placed.get_mut(id.0)
-            && let Ok(def) = owned.def.def(&self.rules)
+        if let Some(def) = self.follow_def(id)
+            && let Some(owned) = self.placed.get_mut(id.0)
         {
             owned.transforms = self.follow.add_placed(id, indexed, &def);
             self.note_new_transforms(id);

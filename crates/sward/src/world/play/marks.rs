@@ -20,7 +20,7 @@ const SLACK: i32 = 2;
 /// instance.
 const NUDGE: u32 = 500;
 
-pub(super) fn place_of(transform: &Transform) -> Centimeters {
+pub(crate) fn place_of(transform: &Transform) -> Centimeters {
     transform.on_plane().map(|meters| (100.0 * meters + 0.5).floor() as i32)
 }
 

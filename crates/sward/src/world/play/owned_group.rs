@@ -1,13 +1,15 @@
 //! A placed group that exists in a world, and how it differs from the group as it was added.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::marks::Originals;
-use crate::base::SharedMap;
+use crate::base::{Check, SharedMap};
 use crate::follow::Anchored;
 use crate::math::{FixedRect, Rect};
-use crate::world::{GroupHistory, GroupPlay, Mark, MarkKind, Planting};
-use crate::{GroupState, Placed, Transform};
+use crate::scatter::RowPlan;
+use crate::world::{GroupHistory, GroupPlay, Mark, MarkKind, OnGround, Planting};
+use crate::{Error, GroupState, Placed, Transform};
 
 /// Who added a group.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +39,14 @@ pub(crate) enum FirstInstances {
     InPlay,
 }
 
+/// Where a group's instances get their heights.
+pub(crate) enum HeightFrom {
+    AsPut,
+    OnGround(OnGround),
+    /// The group has one mesh of this row. It has no play of its own, and withholds nothing.
+    Row(Arc<RowPlan>),
+}
+
 pub(crate) struct OwnedGroup {
     /// Its definition, with no transforms and no anchor.
     pub(crate) def: Placed,
@@ -45,14 +55,16 @@ pub(crate) struct OwnedGroup {
     /// Contains all its pivots and solids. This is its area in the world's index of groups.
     pub(crate) extent: FixedRect,
     pub(crate) added_by: AddedBy,
+    pub(crate) height_from: HeightFrom,
     pub(crate) first: FirstInstances,
     /// Whether the ids of its first instances are only row numbers.
     pub(crate) is_numbered: bool,
     /// The index of its play in the history of its name, if it has one.
     pub(crate) play: Option<usize>,
-    /// The first instances that are removed or uprooted, by id. They are not in `transforms`.
+    /// The first instances that are removed or uprooted, or that have no ground to stand on, by id.
+    /// They are not in `transforms`.
     pub(crate) withheld: BTreeMap<u64, Anchored>,
-    /// The mark of each instance in `withheld`.
+    /// The mark of each instance in `withheld` that is removed or uprooted.
     pub(crate) marked: BTreeMap<u64, (Mark, MarkKind)>,
     /// Whether its play has a mark that does not [fit exactly](Originals::fits_exactly), as after a
     /// patch. Taking away one mark may then change which instance another belongs to.
@@ -75,6 +87,7 @@ impl OwnedGroup {
             transforms: Vec::new(),
             extent: FixedRect::default(),
             added_by,
+            height_from: HeightFrom::AsPut,
             first: FirstInstances::Unsaved,
             is_numbered: !placed.stable_ids.unwrap_or_else(|| !are_numbered(&placed.transforms)),
             play,
@@ -85,6 +98,21 @@ impl OwnedGroup {
             shadowed,
             adjusted_y,
         }
+    }
+
+    pub(crate) fn on_ground(&self) -> Option<&OnGround> {
+        if let HeightFrom::OnGround(on_ground) = &self.height_from { Some(on_ground) } else { None }
+    }
+
+    pub(crate) fn row(&self) -> Option<&Arc<RowPlan>> {
+        if let HeightFrom::Row(plan) = &self.height_from { Some(plan) } else { None }
+    }
+
+    /// Fails for a group that its row decides about.
+    pub(crate) fn check_is_no_row(&self) -> Result<(), Error> {
+        let name = &self.def.name;
+        let cause = || format!("{name:?} is a row; use `set_row` or `remove_row` to change it");
+        self.row().map_or(Ok(()), |_| Check::refuse("placed", cause()))
     }
 
     pub(crate) fn is_of_the_level(&self) -> bool {

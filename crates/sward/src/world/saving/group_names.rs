@@ -30,10 +30,13 @@ impl World {
             self.histories.insert(name.to_owned(), history);
         }
         // Forget unused names once there are enough of them to pay for the search.
-        let Self { long_names, names, histories, stashed, .. } = self;
-        if long_names.len() > 2 * (names.len() + histories.len() + stashed.len()) {
+        let Self { long_names, names, histories, stashed, rows, .. } = self;
+        if long_names.len()
+            > 2 * (names.len() + rows.by_name.len() + histories.len() + stashed.len())
+        {
             long_names.retain(|_, name| {
                 names.contains_key(name)
+                    || rows.by_name.contains_key(name)
                     || histories.contains_key(name)
                     || stashed.contains_key(name)
             });

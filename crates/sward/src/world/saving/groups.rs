@@ -220,10 +220,13 @@ impl World {
         let parts = match change {
             GroupChange::Parts(parts) => parts,
             GroupChange::Whole(history) => {
-                self.histories.remove(name);
-                if history != GroupHistory::default() {
-                    self.histories.insert(name.to_owned(), history);
-                }
+                let row = Vec::from_iter(self.rows.named(name).map(|_| name.to_owned()));
+                self.syncing_rows(row, |world| {
+                    world.histories.remove(name);
+                    if history != GroupHistory::default() {
+                        world.histories.insert(name.to_owned(), history);
+                    }
+                });
                 self.match_group(name, Report::EachInstance);
                 return self.warn_of_unmatched(name, check);
             }
@@ -241,7 +244,7 @@ impl World {
                 None if self.placed_named(name).is_none() => {
                     self.match_group(name, Report::EachInstance)
                 }
-                None => {}
+                None => self.sync_row(name, scope.marks.iter().map(|mark| mark.id).collect()),
             }
         }
     }
