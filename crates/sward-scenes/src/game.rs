@@ -154,7 +154,13 @@ impl Peer {
 impl Game {
     /// Starts a server and one client.
     pub fn new(seed: u64, schedule: u64, simd: Simd, workers: Workers) -> Self {
-        let (mut scene, mut def) = (Scene::shaped(seed), WorldDef::default());
+        Self::on(Scene::shaped(seed), seed, schedule, simd, workers)
+    }
+
+    /// Does the same on a [shaped](Scene::shaped) scene. If that has land rules, play changes its waters
+    /// and its path too.
+    pub fn on(mut scene: Scene, seed: u64, schedule: u64, simd: Simd, workers: Workers) -> Self {
+        let mut def = WorldDef::default();
         scene.rules.meshes[0].wind = Some(Random(seed).profile(30.0).into());
         let mut wind = WindDef::default();
         (wind.strength, wind.fronts.size, wind.fronts.strength) = (0.3, 20.0, 0.5);
@@ -208,6 +214,8 @@ impl Game {
         latecomer.world.ground_mut().raise(self.scene.center, 20.0, 3.0).unwrap();
         latecomer.world.paint("soil", self.scene.center, 30.0, 0.1).unwrap();
         latecomer.world.add_keep_out(KeepOut::new(Area::Circle(self.scene.center, 9.0))).unwrap();
+        latecomer.world.add_water(Water::sea(9.0)).unwrap();
+        latecomer.world.set_path("road", Random(1).path(self.scene.center)).unwrap();
         latecomer.tick(0.0);
         assert_eq!(latecomer.world.load(&self.peers[0].world.save()), Ok(Vec::new()));
         self.peers.push(latecomer);
@@ -285,6 +293,9 @@ impl Game {
     fn act(&mut self) {
         let Self { random, scene: Scene { rules, center, .. }, peers, seconds, .. } = self;
         let Peer { world, mirror, .. } = &mut peers[0];
+        if !rules.waters.is_empty() && random.chance(0.25) {
+            return random.play_on_the_land(world, *center).unwrap();
+        }
         let (at, area, size) =
             (random.near(*center, 45.0), random.area(*center), random.between(2.0, 15.0));
         let name = NAMES[random.below(if world.placed_named("garden").is_some() { 5 } else { 4 })];
@@ -308,8 +319,8 @@ impl Game {
             9 => world.add_keep_out(random.keep_out(*center, rules)).map(drop),
             10 => {
                 // The golden digests depend on this order, so it names the fields one by one.
-                let order = |KeepOut { name, area, layers, feather, .. }: &KeepOut| {
-                    format!("{name:?}, {area:?}, {layers:?}, {feather:?}")
+                let order = |KeepOut { name, area, layers, feather, whole, .. }: &KeepOut| {
+                    (format!("{name:?}, {area:?}, {layers:?}, {feather:?}"), *whole)
                 };
                 let first = world.keep_outs().min_by_key(|(_, one)| order(one)).map(|(id, _)| id);
                 first.map_or(Ok(()), |id| world.remove_keep_out(id).map(drop))

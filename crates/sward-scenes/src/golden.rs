@@ -22,10 +22,12 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
         0xf2df_2526_d427_db24,
     ),
     (
-        "its saves, in format 2",
+        "its saves, in format 3",
         |simd| fold(shared_games(simd).map(|end| end.save)),
         0x11c1_7b90_5f76_b3f2,
     ),
+    ("layers that read the land", land_layers, 0),
+    ("play on the land", land_play, 0),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
@@ -162,6 +164,28 @@ fn shaped_layers(simd: Simd) -> u64 {
 
 fn shared_games(simd: Simd) -> impl Iterator<Item = Outcome> {
     (950..953).map(move |seed| Game::new(seed, seed, simd, Workers::Inline).round(40))
+}
+
+fn land_layers(simd: Simd) -> u64 {
+    fold((1200..1230).map(|seed| {
+        let scene = Scene::shaped(seed).with_land_rules(seed, true);
+        scene.preview(scene.region()).with_simd(simd).digest().to_bits()
+    }))
+}
+
+fn land_play(simd: Simd) -> u64 {
+    let mut def = WorldDef::default();
+    def.simd = simd;
+    let mut play = Play::on(Scene::random(1300).with_land_rules(1300, false), 1300, 1300, def);
+    let mut game = Game::on(
+        Scene::shaped(1301).with_land_rules(1301, true),
+        1301,
+        1301,
+        simd,
+        Workers::Inline,
+    );
+    let Outcome { standing, save } = game.round(30);
+    fold([play.round(40), standing, save])
 }
 
 fn wind(_: Simd) -> u64 {

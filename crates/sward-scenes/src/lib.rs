@@ -4,6 +4,7 @@
 mod files;
 mod game;
 pub mod golden;
+mod land;
 mod mirror;
 mod play;
 mod random;

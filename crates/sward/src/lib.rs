@@ -65,7 +65,7 @@ pub use rules::{
 };
 pub use scatter::{
     Batch, Cause, Digest, Explanation, Grower, GrownChunk, Instance, LayerPreview, Placement,
-    Preview, Region, Rejection,
+    Preview, Region, Rejection, WaterMap,
 };
 pub use stream::{Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use tick::budget::Clock;
@@ -75,5 +75,6 @@ pub use wind::{
 };
 pub use world::{
     Collider, ColliderEvent, ColliderId, Found, KeepOutId, Placed, PlacedGroup, PreparedGroup,
-    RegionId, Removal, SaveSnapshot, SaveSummary, SavedRemoval, ViewerId, World, WorldDef, ZoneId,
+    RegionId, Removal, SaveSnapshot, SaveSummary, SavedRemoval, ViewerId, WaterId, World, WorldDef,
+    ZoneId,
 };

@@ -40,9 +40,13 @@ pub struct Play {
 
 impl Play {
     /// Starts a random world. The budget and the clock in `def` are ignored.
-    pub fn new(seed: u64, schedule: u64, mut def: WorldDef) -> Self {
-        let (Scene { mut rules, mut ground, center }, mut random) =
-            (Scene::random(seed), Random(!seed));
+    pub fn new(seed: u64, schedule: u64, def: WorldDef) -> Self {
+        Self::on(Scene::random(seed), seed, schedule, def)
+    }
+
+    /// Does the same on a [random](Scene::random) scene. If that has land rules, they change too.
+    pub fn on(scene: Scene, seed: u64, schedule: u64, mut def: WorldDef) -> Self {
+        let (Scene { mut rules, mut ground, center }, mut random) = (scene, Random(!seed));
         rules.follow = rules.follow.with(&random.overrides(false));
         rules.layers.iter_mut().for_each(|layer| layer.follow = random.overrides(true));
         rules.meshes[0].follow = random.overrides(false);
@@ -84,6 +88,10 @@ impl Play {
                 6..8 => self.load_or_unload(),
                 8..13 => self.change_planting(),
                 13 => self.change_rules(),
+                14 if !self.rules.waters.is_empty() => {
+                    self.random.change_the_land(&mut self.rules, self.center);
+                    self.world.set_rules(self.rules.clone()).unwrap();
+                }
                 _ => self.move_viewer(),
             }
             self.world.check_invariants(&mut self.groups);

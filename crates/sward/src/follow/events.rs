@@ -41,6 +41,9 @@ pub enum Reason {
     /// It is hidden because it was [uprooted](crate::World::uproot), or because another instance was
     /// planted with its id.
     Uprooted = 9,
+    /// It is hidden because an edit has put it in water where its layer does not grow, or has raised
+    /// a water plant out of its depth.
+    Water = 10,
 }
 
 impl Reason {
@@ -48,7 +51,9 @@ impl Reason {
     /// shown.
     #[inline(always)]
     pub(crate) fn from_code(code: i32) -> Option<Self> {
-        [Self::Hole, Self::Slope, Self::Cleared].into_iter().find(|&reason| reason as i32 == code)
+        [Self::Hole, Self::Slope, Self::Cleared, Self::Water]
+            .into_iter()
+            .find(|&reason| reason as i32 == code)
     }
 }
 

@@ -73,6 +73,8 @@ pub(super) struct EditedTile {
     edited_samples: usize,
     /// Bounds on the edited heights. Edits only widen the range, so it may not be tight.
     pub(super) range: [f32; 2],
+    /// Tiles with equal versions have the same edits.
+    pub(super) version: u64,
 }
 
 impl EditedTile {
@@ -85,6 +87,7 @@ impl EditedTile {
         buried: Vec::new(),
         edited_samples: 0,
         range: NO_HEIGHTS,
+        version: 0,
     };
 
     pub(super) fn is_empty(&self) -> bool {

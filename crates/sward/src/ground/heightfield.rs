@@ -5,10 +5,13 @@ use super::history::History;
 use super::journal::{DEFAULT_CAPACITY, JournalLink};
 use super::tiles::is_vast;
 use super::unsent::Unsent;
-use super::{GroundDef, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles};
+use super::{GroundDef, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles, new_stamp};
 use crate::base::{Check, Hash};
 use crate::math::{Axis, Block, FRACTION_BITS, Rect};
 use crate::{Error, limits};
+
+/// Rounding can take an interpolated height this far past the corners of its quad.
+pub(crate) const HEIGHT_ROUNDING: f32 = 0.02;
 
 /// The terrain that everything stands on: the authored heights, and the edits made since.
 ///
@@ -43,12 +46,6 @@ impl Clone for Ground {
         let (history, journal) = Default::default();
         Self { tiles: self.tiles.clone(), history, unsent: None, journal, ..*self }
     }
-}
-
-/// A unique number for one version of an authored ground.
-pub(super) fn new_stamp() -> u64 {
-    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
 }
 
 impl Ground {
@@ -163,14 +160,20 @@ impl Ground {
     }
 
     /// The corner samples of the quads that a rectangle touches, clipped to the ground.
-    pub(super) fn samples_under(&self, rect: &Rect) -> Block {
+    pub(crate) fn samples_under(&self, rect: &Rect) -> Block {
         let Some(rect) = rect.intersection(&Rect::WORLD) else { return Block::default() };
         Block::under(&rect, &self.axes, 0).intersection(&self.all_samples())
     }
 
-    pub(super) fn position_of(&self, sample: [i32; 2]) -> [f64; 2] {
+    pub(crate) fn position_of(&self, sample: [i32; 2]) -> [f64; 2] {
         let GroundDef { origin, spacing, .. } = self.def;
         [0, 1].map(|axis| origin[axis] + f64::from(sample[axis]) * spacing[axis])
+    }
+
+    /// The world rectangle from the first sample of a block to its last.
+    pub(crate) fn rect_of(&self, block: Block) -> Rect {
+        let last = [0, 1].map(|axis| block.end(axis) as i32 - 1);
+        Rect { min: self.position_of(block.first), max: self.position_of(last) }
     }
 
     /// The definition that the ground was created with.
@@ -203,6 +206,21 @@ impl Ground {
             return [f32::NEG_INFINITY, f32::INFINITY];
         }
         self.tiles.range_in(side, block)
+    }
+
+    /// A height that the authored ground in a rectangle is nowhere below, even after rounding.
+    pub(crate) fn lowest_authored_in(&self, rect: &Rect) -> f32 {
+        self.heights_in(Side::Authored, self.samples_under(rect))[0] - HEIGHT_ROUNDING
+    }
+
+    /// Copies the heights of a block, row by row. A sample with no ground is a NaN.
+    pub(crate) fn read(&self, side: Side, block: Block, heights: &mut [f32]) {
+        self.tiles.read(side, block, heights);
+    }
+
+    /// A number that differs between two snapshots if the heights in a block do.
+    pub(crate) fn version_of(&self, side: Side, block: Block) -> u64 {
+        self.tiles.version_of(side, block)
     }
 
     /// Whether a block may have edits. If this is false, it certainly has none.
@@ -284,9 +302,7 @@ impl Ground {
         let Block { first, size } = samples.intersection(&own);
         let around = Block { first: first.map(|at| at - 1), size: size.map(|side| side + 2) }
             .intersection(&own);
-        let last = [0, 1].map(|axis| around.end(axis) as i32 - 1);
-        let [min, max] = [around.first, last].map(|sample| self.position_of(sample));
-        let area = Rect { min, max }.sides();
+        let area = self.rect_of(around).sides();
         let size = size.map(|side| side as u32);
         let has_quads = own.size.iter().all(|&side| side > 1);
         has_quads.then_some(TileChange { tile, first, size, area, loaded })

@@ -33,6 +33,7 @@ pub use def::GroundDef;
 pub use editor::GroundEditor;
 pub(crate) use free_queue::FreeQueue;
 pub use heightfield::Ground;
+pub(crate) use heightfield::HEIGHT_ROUNDING;
 pub use journal::TileChange;
 pub(crate) use patches::{EditPatch, PatchSample};
 pub(crate) use reader::GroundReader;
@@ -45,8 +46,7 @@ pub(crate) use tiles::Side;
 
 // These names are shared by the files of this folder.
 use edited_tile::{EditedTile, TileView};
-use heightfield::new_stamp;
 use overlap::Overlap;
 use surface::SurfacePoint;
-use tile::{HOLE, MISSING, NO_HEIGHTS, SIDE, Tile, is_missing, quad_in};
+use tile::{HOLE, MISSING, NO_HEIGHTS, SIDE, Tile, is_missing, new_stamp, quad_in};
 use tiles::{Quads, Tiles, Touched};

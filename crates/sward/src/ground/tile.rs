@@ -26,6 +26,12 @@ pub(super) fn count_missing(heights: &[f32]) -> usize {
     heights.iter().map(|&height| u32::from(is_missing(height))).sum::<u32>() as usize
 }
 
+/// A unique number for one version of some heights. It is never 0.
+pub(super) fn new_stamp() -> u64 {
+    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(1);
+    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
+}
+
 pub(super) const NO_HEIGHTS: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
 /// Lowers a bound to a height, unless that is NaN.
@@ -46,13 +52,16 @@ pub(super) struct Tile {
     pub(super) range: [f32; 2],
     /// How many samples are not loaded.
     pub(super) missing: usize,
+    /// Tiles with equal versions have the same heights.
+    pub(super) version: u64,
     pub(super) heights: TileHeights,
 }
 
 impl Tile {
     pub(super) fn level(height: f32) -> Self {
         let range = range_of(&[height]);
-        Self { range, missing: SAMPLES * usize::from(is_missing(height)), heights: [height; _] }
+        let missing = SAMPLES * usize::from(is_missing(height));
+        Self { range, missing, version: new_stamp(), heights: [height; _] }
     }
 
     /// Updates `range` and `missing` after the heights have changed.

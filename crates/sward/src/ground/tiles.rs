@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::pages::{Pages, TileKey};
-use super::tile::{MISSING, SAMPLES, count_missing, differing, joined, range_of};
+use super::tile::{MISSING, SAMPLES, count_missing, differing, joined, new_stamp, range_of};
 use super::{
     EditedTile, HOLE, NO_HEIGHTS, Overlap, SIDE, SampleEdit, TILE, Tile, TileView, is_missing,
 };
@@ -124,6 +124,7 @@ impl Tiles {
             let changed = with_lanes!(simd, lanes => {
                 vectorized!(lanes, load_part(tile, &overlap, width, &fill))
             });
+            changed.inspect(|_| tile.version = new_stamp());
             if self.edited.get(overlap.tile).is_some() {
                 let edited = self.edited.get_mut(overlap.tile, || EditedTile::NONE.clone().into());
                 overlap.rows(width).for_each(|(run, _)| edited.rebase(run, &tile.heights));
@@ -150,6 +151,7 @@ impl Tiles {
             tile.make_room(new_rows(), authored);
             let changed =
                 overlap.change(width, |run, in_block| tile.set(run, &edits[in_block], authored));
+            tile.version = new_stamp();
             if tile.is_empty() {
                 self.edited.remove(overlap.tile);
             }
@@ -236,6 +238,14 @@ impl Tiles {
         Overlap::to_read(block).all(|Overlap { tile, .. }| {
             self.authored.shares(&other.authored, tile) && self.edited.shares(&other.edited, tile)
         })
+    }
+
+    pub(super) fn version_of(&self, side: Side, block: Block) -> u64 {
+        let hash = Overlap::to_read(block).fold(Hash::new(), |hash, Overlap { tile, .. }| {
+            let edited = self.edited_tile(side, tile).map_or(0, |edited| edited.version);
+            hash.word(self.authored_tile(tile).version).word(edited)
+        });
+        hash.finish()
     }
 
     pub(super) fn is_loaded(&self, block: Block) -> bool {

@@ -25,7 +25,9 @@ pub(crate) use grid::{
 pub(crate) use grid_axis::{Axis, FRACTION_BITS, StepsToGrid};
 pub(crate) use interpolation::{lerp, smoothstep};
 pub(crate) use mixing::{mix, variation};
-pub(crate) use outline::{GROUP, Outline, Points, approach_segment, greater, lesser};
+pub(crate) use outline::{
+    GROUP, Outline, Points, approach_segment, greater, lesser, place_along_segment,
+};
 pub(crate) use quaternion::rotation_rows;
 pub(crate) use rect::Rect;
 pub(crate) use simd::{
@@ -34,4 +36,6 @@ pub(crate) use simd::{
 };
 pub(crate) use spatial_index::{IndexEntry, SpatialIndex};
 pub(crate) use transform::{Pose, TransformSummary};
-pub(crate) use trig::{nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector};
+pub(crate) use trig::{
+    degrees_of, nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector,
+};

@@ -57,10 +57,28 @@ impl Line {
     /// The vector to `point` from the nearest point of the segment.
     #[inline(always)]
     fn gap_to(&self, point: Point2) -> Point2 {
+        self.place(point).0
+    }
+
+    /// The same, and how far along the segment that nearest point is, from 0 to 1.
+    #[inline(always)]
+    fn place(&self, point: Point2) -> (Point2, f64) {
         let (point, along) = (minus(point, self.start), self.along);
         let share = lesser(greater(dot(point, along) * self.per_length_squared, 0.0), 1.0);
-        minus(point, [along[0] * share, along[1] * share])
+        (minus(point, [along[0] * share, along[1] * share]), share)
     }
+}
+
+/// Returns each point's squared distance from a segment, and how far along the segment it is, from 0
+/// to 1.
+#[inline(always)]
+pub(crate) fn place_along_segment(ends: [Point2; 2], points: &Points) -> [[f64; GROUP]; 2] {
+    let (line, mut squares, mut shares) = (Line::new(ends), [0.0; GROUP], [0.0; GROUP]);
+    for at in 0..GROUP {
+        let (gap, share) = line.place([points[0][at], points[1][at]]);
+        (squares[at], shares[at]) = (dot(gap, gap), share);
+    }
+    [squares, shares]
 }
 
 /// For each point, replaces its entry in `nearest` with its squared distance from a segment, if
@@ -186,6 +204,14 @@ impl Outline {
         for edge in self.edges() {
             approach_segment(edge, points, nearest);
         }
+    }
+
+    /// If the outline is well clear of a rectangle, returns whether that is inside it.
+    pub(crate) fn decides(&self, rect: &Rect) -> Option<bool> {
+        let (center, around) = (rect.center(), rect.padded(1e-3));
+        let to_corner = minus(around.max, center);
+        let is_clear = self.nearest_point(center).0 > dot(to_corner, to_corner);
+        is_clear.then(|| self.contains(&center.map(|at| [at; GROUP]))[0] != 0)
     }
 
     /// Returns the squared distance from `point` to the outline, and the nearest point on the

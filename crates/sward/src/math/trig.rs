@@ -29,6 +29,23 @@ pub(crate) fn sin_cos<L: Lanes>(angle: Ints<L>) -> (Floats<L>, Floats<L>) {
     )
 }
 
+/// The coefficients of the odd powers in an arc tangent from 0 to 1, in radians (Abramowitz and Stegun,
+/// 4.4.49).
+const ARC_TANGENT: [f32; 5] = [0.999866, -0.3302995, 0.180141, -0.085133, 0.0208351];
+
+/// The angle from 0 to 90 degrees whose tangent is `rise / run`, to within 0.001. Neither may be negative,
+/// and one must be above 1e-20. It is exact at 0, 45 and 90.
+#[inline(always)]
+pub(crate) fn degrees_of<L: Lanes>(rise: Floats<L>, run: Floats<L>) -> Floats<L> {
+    let lanes = rise.lanes();
+    let (least, most) = (rise.min(run), rise.max(run));
+    let t = (most * 1e-6).less(least).pick(least / most, lanes.float(0.0));
+    let ([a, b, c, d, e], tt) = (ARC_TANGENT, t * t);
+    let eighth = ((((tt * e + d) * tt + c) * tt + b) * tt + a) * t * (180.0 / PI) as f32;
+    let eighth = eighth.min(lanes.float(45.0));
+    run.less(rise).pick(lanes.float(90.0) - eighth, eighth)
+}
+
 /// The sine of an angle from 0 to 90 degrees.
 pub(crate) fn sin_degrees(degrees: f64) -> f64 {
     let x = degrees * (PI / 180.0);
@@ -90,6 +107,18 @@ mod tests {
             assert!((sin_degrees(degrees) - degrees.to_radians().sin()).abs() < 1e-15);
         }
         assert_eq!([0.0, 45.0, 90.0].map(tan_degrees), [0.0, 1.0, f64::INFINITY]);
+    }
+
+    #[test]
+    fn degrees_of_a_slope_agree_with_the_standard_library() {
+        let of = |rise: f64, run: f64| {
+            degrees_of(Scalar.float(rise as f32), Scalar.float(run as f32)).get()
+        };
+        for degrees in (0..=9000).map(|hundredths| f64::from(hundredths) / 100.0) {
+            let (sin, cos) = degrees.to_radians().sin_cos();
+            assert!((f64::from(of(3.0 * sin, 3.0 * cos)) - degrees).abs() < 1e-3, "{degrees}");
+        }
+        assert_eq!([of(0.0, 2.0), of(2.0, 2.0), of(2.0, 0.0)], [0.0, 45.0, 90.0]);
     }
 
     #[test]

@@ -23,7 +23,7 @@ impl FollowRule {
     #[must_use]
     pub fn for_layer(&self, layer: &Layer, mesh: &Mesh) -> Self {
         let from_scatter = FollowOverrides {
-            slope_limit: layer.slope.filter(|_| layer.slope_radius == 0.0).map(|[_, most]| most),
+            slope_limit: layer.point_slope().map(|[_, most]| most),
             align: if layer.floats { Some(false) } else { layer.align.then_some(true) },
             max_tilt: Some(layer.max_tilt).filter(|&degrees| degrees < 90.0),
             ..FollowOverrides::default()

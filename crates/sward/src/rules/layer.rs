@@ -161,6 +161,11 @@ impl Layer {
         }
     }
 
+    /// Returns its `slope`, unless that is averaged over a radius.
+    pub(crate) fn point_slope(&self) -> Option<[f64; 2]> {
+        self.slope.filter(|_| self.slope_radius == 0.0)
+    }
+
     /// Whether the layer may grow in water at all.
     pub(crate) fn grows_in_water(&self) -> bool {
         self.depth.is_some() || self.from_water.is_some_and(|[low, _]| low < 0.0)

@@ -30,6 +30,11 @@ pub(crate) enum Purpose {
     KeepOut = 0x52dc_e729,
     /// The low 16 bits are the direction, and the high 16 bits are the size.
     Lean = 0x38b3_4ae5,
+    Aspect = 0x45d9_f3b5,
+    Depth = 0x119d_e1f3,
+    FromWater = 0x72e2_a0cd,
+    Relief = 0x2545_f491,
+    CliffFoot = 0x693a_6b57,
 }
 
 /// A draw that is compared with a probability runs from 0 up to this number, which stands for 1.

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::explain_land::{outside, outside_band};
 use super::{
-    Batch, CellSet, Kernel, OtherLayer, Overlays, Plan, Recipe, RejectionDetail, SHARES, Thinning,
-    Trim,
+    Batch, CellSet, FieldSpec, Kernel, MaskReader, MaskTerm, Measure, OtherLayer, Overlays, Plan,
+    Recipe, RejectionDetail, SHARES, Thinning, Trim,
 };
 use crate::math::{GROUP, Rect};
 use crate::{Area, Ground, KeepOut, Layer, Neighbor, Reason, Rules, Simd, ZoneFilter};
@@ -48,6 +49,18 @@ pub enum Cause {
     Removed,
     /// The follow rule hides the instance.
     Follow,
+    /// The cell is under water, and the layer grows only on dry ground.
+    Water,
+    /// The depth of the water is outside the layer's range, or the range's soft edge drops the cell.
+    Depth,
+    /// The distance from the shore is outside the layer's range, or the range's soft edge drops the cell.
+    FromWater,
+    /// The slope faces another way than the layer's `aspect`, or that range's soft edge drops the cell.
+    Aspect,
+    /// The relief is outside the layer's range, or the range's soft edge drops the cell.
+    Relief,
+    /// The cell is not at the foot of a cliff, or the soft edge of that drops it.
+    CliffFoot,
 }
 
 impl Cause {
@@ -71,6 +84,12 @@ impl Cause {
             Self::GroundPoints => "ground_points",
             Self::Removed => "removed",
             Self::Follow => "follow",
+            Self::Water => "water",
+            Self::Depth => "depth",
+            Self::FromWater => "from_water",
+            Self::Aspect => "aspect",
+            Self::Relief => "relief",
+            Self::CliffFoot => "cliff_foot",
         }
     }
 }
@@ -121,6 +140,16 @@ impl RejectionDetail<'_> {
             Self::Altitude(_) | Self::Thinned(Thinning::Altitude(_), ..) => Cause::Altitude,
             Self::Biome(_) | Self::Thinned(Thinning::Biome(_), ..) => Cause::Biome,
             Self::Zone => Cause::Zone,
+            Self::Cliff(_) => Cause::CliffFoot,
+            Self::Thinned(Thinning::Band(band), ..) => match band.measure {
+                Measure::Depth if band.range[0] < 0.0 => Cause::Water,
+                Measure::Depth => Cause::Depth,
+                Measure::Aspect { .. } => Cause::Aspect,
+                Measure::Slope { .. } | Measure::Field(FieldSpec::Gradient { .. }) => Cause::Slope,
+                Measure::Field(FieldSpec::Shore { .. }) => Cause::FromWater,
+                Measure::Field(FieldSpec::Cliffs { .. }) => Cause::CliffFoot,
+                Measure::Field(FieldSpec::Relief { .. }) => Cause::Relief,
+            },
             Self::Thinned(Thinning::KeepOut, ..) => Cause::KeepOut,
             Self::Thinned(Thinning::Mask(_), ..) => Cause::Mask,
             Self::Thinned(Thinning::Clumps(..), ..) => Cause::Clumps,
@@ -144,6 +173,12 @@ impl RejectionDetail<'_> {
             }
             Self::NoGround => "the ground is not loaded".to_owned(),
             Self::Slope(steepness) => outside("slope", degrees(steepness), 1, "°", layer.slope),
+            Self::Cliff(steepness) => {
+                format!(
+                    "cliff_foot needs gentler ground, but this is a cliff of {:.1}°",
+                    degrees(steepness)
+                )
+            }
             Self::Altitude(meters) => outside("altitude", meters.into(), 1, " m", layer.altitude),
             Self::Biome(value) => outside("biome", value.into(), 2, "", layer.biome),
             Self::Zone => {
@@ -174,6 +209,9 @@ impl RejectionDetail<'_> {
             Self::Hidden(Reason::Slope) => {
                 "follow hides it, since the edited ground is too steep".to_owned()
             }
+            Self::Hidden(Reason::Water) => {
+                "follow hides it, since the edited ground is at another depth of water".to_owned()
+            }
             Self::Hidden(_) => {
                 "follow hides it, since the ground has moved past clear_margin".to_owned()
             }
@@ -183,16 +221,6 @@ impl RejectionDetail<'_> {
 
 fn degrees(steepness: f32) -> f64 {
     f64::from(steepness).sqrt().atan().to_degrees()
-}
-
-/// Says that a value is outside a range. If the rounded value would look inside, it gets more
-/// decimals.
-fn outside(what: &str, value: f64, decimals: usize, unit: &str, range: Option<[f64; 2]>) -> String {
-    let [low, high] = range.unwrap_or_default();
-    let looks_outside =
-        |text: &String| text.parse().is_ok_and(|shown: f64| !(low..=high).contains(&shown));
-    let text = (decimals..8).map(|decimals| format!("{value:.decimals$}")).find(looks_outside);
-    format!("{what} {}{unit} is outside {low} to {high}", text.unwrap_or(value.to_string()))
 }
 
 fn wanted(filter: &ZoneFilter) -> String {
@@ -214,14 +242,37 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
         format!("{what} is in the soft edge of {low} to {high}, which {keeps}")
     };
     match thinning {
+        Thinning::Band(band) => outside_band(recipe, pivot, band, value, &keeps),
         Thinning::Slope(_) => edge(format!("slope {:.1}°", degrees(value)), slope),
         Thinning::Altitude(_) => edge(format!("altitude {value:.1} m"), altitude),
         Thinning::Biome(_) => edge(format!("biome {value:.2}"), biome),
         Thinning::Clumps(..) if kept == 0.0 => "it is between clumps".to_owned(),
         Thinning::Clumps(..) => format!("the edge of one of its clumps {keeps}"),
-        Thinning::Mask(mask) if kept == 0.0 => format!("mask {:?} is 0", mask.name),
-        Thinning::Mask(mask) => format!("mask {:?} {keeps}", mask.name),
+        Thinning::Mask(terms) => match &terms[..] {
+            [MaskTerm { mask, factor }] if factor.is_plain() && kept == 0.0 => {
+                format!("mask {:?} is 0", mask.name)
+            }
+            [MaskTerm { mask, factor }] if factor.is_plain() => {
+                format!("mask {:?} {keeps}", mask.name)
+            }
+            _ => {
+                let describe = |term: &MaskTerm| {
+                    let value = MaskReader::new(&term.mask, &recipe.overlays.paint).at(pivot);
+                    let (name, factor) = (&term.mask.name, term.times(1.0, value));
+                    format!("{name:?} is {value:.2} and counts as {factor:.2}")
+                };
+                format!(
+                    "mask {}, which {keeps}",
+                    Vec::from_iter(terms.iter().map(describe)).join(", ")
+                )
+            }
+        },
         Thinning::KeepOut => match nearest_keep_out(recipe, pivot) {
+            (gap, what) if gap > 0.0 && value <= 0.0 => {
+                format!(
+                    "it is {gap:.2} m from the whole keep_out {what}, and its crown would hang in"
+                )
+            }
             (gap, what) if gap > 0.0 => {
                 format!("it is {gap:.2} m from the keep_out {what}, whose feather {keeps}")
             }
@@ -244,10 +295,12 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
 /// it.
 fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> (f64, String) {
     let mut near = Vec::new();
-    overlays.keep_outs.near(&plan.layer, &Rect::point(pivot), |piece, keep_out, _| {
+    overlays.keep_outs.near(plan, &Rect::point(pivot), |piece, keep_out, _| {
         near.push((piece.gaps(&pivot.map(|at| [at; GROUP]))[0], keep_out));
     });
-    let through = |(gap, keep_out): &(f64, &KeepOut)| gap / keep_out.feather.max(1e-12);
+    let through = |(gap, keep_out): &(f64, &KeepOut)| {
+        (gap - if keep_out.whole { plan.crown_reach } else { 0.0 }) / keep_out.feather.max(1e-12)
+    };
     let describe = |(gap, keep_out): (f64, &KeepOut)| {
         let (what, [x, z]) = match &keep_out.area {
             Area::Circle(center, _) => ("circle around", *center),

@@ -17,7 +17,12 @@ impl Rules {
             keep_out.shape_hash().tags(&self.keys_of(&keep_out.layers)).finish()
         };
         let keep_outs = self.keep_outs.iter().map(hash);
-        let features = self.zones.iter().map(Zone::hash).chain(keep_outs).chain(self.row_hashes());
+        let waters = self.waters.iter().map(|water| water.shape_hash().finish());
+        let paths =
+            self.paths.iter().map(|(name, path)| path.hash(Hash::new().text(name)).finish());
+        let features =
+            self.zones.iter().map(Zone::hash).chain(keep_outs).chain(waters).chain(paths);
+        let features = features.chain(self.row_hashes());
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 

@@ -1,7 +1,8 @@
 //! Scatter: a pure function from a recipe to the instances of one chunk.
 //!
 //! - A `plan` is one layer's rules, compiled. A `recipe` adds the ground and the `overlays`: zones,
-//!   keep-outs, paint and removals.
+//!   keep-outs, water, paint and removals.
+//! - The `fields` have what the filters that read the land need, such as the distance to the shore.
 //! - The `kernel` grows one chunk of the layer's `lattice` from a recipe, using `draws` and `biome`.
 //! - Its result is a `batch` for each mesh, which is an array of the packed `instance`.
 //! - `rows` computes the instances along a path, and a `stance` stands any one of those.
@@ -13,6 +14,9 @@ mod cell_set;
 mod digest;
 mod draws;
 mod explain;
+mod explain_land;
+mod fields;
+mod ground_checks;
 mod inputs;
 pub(crate) mod instance;
 pub(crate) mod kernel;
@@ -25,18 +29,21 @@ mod region;
 mod rows;
 mod stance;
 mod warnings;
+mod warnings_land;
+mod water_map;
 
 pub use batch::{Batch, Placement};
 pub(crate) use batch::{Span, SpanCounts};
 pub(crate) use cell_set::CellSet;
 pub use digest::Digest;
 pub use explain::{Cause, Explanation, Rejection};
+pub(crate) use fields::{FieldHolds, Patience};
 pub use instance::Instance;
 pub(crate) use kernel::{Kernel, Trim};
 pub(crate) use lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, cell_id};
 pub(crate) use overlays::{
     AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, Paths, SparseGrid, SparseGrids,
-    UNPAINTED, cells_in, removed_cells_in,
+    UNPAINTED, cells_in, has_its_ground, removed_cells_in,
 };
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
@@ -44,14 +51,17 @@ pub(crate) use recipe::Recipe;
 pub use region::Region;
 pub(crate) use rows::{RUN, RowPlan, Spot};
 pub(crate) use stance::{NoFooting, Stance};
+pub use water_map::WaterMap;
 
 // These names are shared by the files of this folder.
 use biome::Noise;
 use draws::{CellSeed, LayerSeed, Purpose, SHARES};
+use fields::{FieldAccess, FieldCache, FieldReader, FieldSpec, Land, expand_gradient, field_slack};
 use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};
 use kernel::RejectionDetail;
 use lattice::{CELL_STEPS, STEP_BITS};
-use overlays::ZoneIndex;
+use overlays::{NO_WATER, WaterIndex, WaterPiece, WaterSurface, ZoneIndex, shared_paths};
 use plan::{
-    MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning, draw_spans, first_uncovered,
+    Band, MaskTerm, Measure, MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning,
+    degrees_past, draw_spans, first_uncovered,
 };

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Batch, CHUNK_CELLS, Cause, CellSet, ChunkKey, Digest, Footprint, Kernel, Overlays, Plan,
-    Recipe, Region, Trim,
+    Batch, CHUNK_CELLS, Cause, CellSet, ChunkKey, Digest, FieldCache, Footprint, Kernel, Overlays,
+    Plan, Recipe, Region, Trim,
 };
 use crate::base::Check;
 use crate::math::Rect;
@@ -58,11 +58,11 @@ impl Preview {
     /// Creates a preview, but grows nothing yet. Fails if the rules or the region are invalid, or
     /// if the region has too many cells.
     pub fn new(rules: &Rules, ground: &Ground, region: Region) -> Result<Self, Error> {
-        rules.validate()?;
-        Self::with_overlays(rules, rules.quality, ground, &Overlays::of(rules), region)
+        rules.validate_on(ground)?;
+        Self::with_overlays(rules, rules.quality, ground, &Overlays::of(rules, ground), region)
     }
 
-    /// Creates a preview that takes its zones, keep-outs, paint and removals from `overlays`, and
+    /// Creates a preview that takes its zones, keep-outs, water, paint and removals from `overlays`, and
     /// not from the rules. The rules must be valid.
     pub(crate) fn with_overlays(
         rules: &Rules,
@@ -73,6 +73,7 @@ impl Preview {
     ) -> Result<Self, Error> {
         region.validate()?;
         let simd = Simd::best();
+        let overlays = Overlays { fields: FieldCache::for_preview(), ..overlays.clone() };
         let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
         let layers = Plan::all(rules, quality).into_iter().map(|plan| {
             let radius = plan.layer.radius_in_cells() as i32;
@@ -118,12 +119,12 @@ impl Preview {
     /// Whether all the ground that the preview depends on is loaded.
     pub(crate) fn has_ground(&self) -> bool {
         self.layers.iter().all(|LayerPreview { recipe, footprint, .. }| {
-            let Recipe { plan, ground, .. } = recipe;
+            let plan = &recipe.plan;
             let corners = footprint.iter().flat_map(|cells| cells.corners());
             let pitch = [0, 1].map(|axis| plan.lattice.pitch(axis));
             let centers = corners.map(|cell| [0, 1].map(|at| f64::from(cell[at]) * pitch[at]));
-            let reach = plan.layer.spacing + plan.jitter_reach() + plan.foot_reach();
-            footprint.is_none() || ground.is_loaded_in(&Rect::around(centers).padded(reach))
+            let reach = plan.layer.spacing + plan.jitter_reach();
+            footprint.is_none() || recipe.has_ground_for(&Rect::around(centers).padded(reach))
         })
     }
 

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CellSet, ChunkKey, Footprint, Overlays, Plan};
+use super::{
+    CellSet, ChunkKey, FieldAccess, FieldReader, FieldSpec, Footprint, Land, Overlays, Plan,
+    field_slack,
+};
 use crate::base::Hash;
+use crate::ground::Side;
 use crate::math::{Block, Rect};
 use crate::{FollowMode, Ground, Simd};
 
@@ -18,7 +22,8 @@ pub(crate) struct Recipe {
 impl Recipe {
     /// A hash of the rules that decide what exists in one chunk.
     pub(crate) fn fingerprint(&self, key: ChunkKey) -> u64 {
-        let overlays = self.overlays.fingerprint(&self.plan, &self.plan.pivot_rect(key));
+        let overlays =
+            self.overlays.fingerprint(&self.plan, &self.ground, &self.plan.pivot_rect(key));
         Hash::new().word(self.plan.placement_hash).word(overlays).finish()
     }
 
@@ -30,7 +35,38 @@ impl Recipe {
     }
 
     pub(super) fn meets_keep_outs(&self, pivots: &Rect) -> bool {
-        self.overlays.keep_outs.fingerprint(&self.plan.layer, pivots) != 0
+        self.overlays.keep_outs.fingerprint(&self.plan, pivots) != 0
+    }
+
+    /// Opens a field under some pivots, or returns `None` if they are all off the ground.
+    pub(super) fn field<'a>(
+        &'a self,
+        access: &'a mut FieldAccess,
+        field: (FieldSpec, Side),
+        pivots: &Rect,
+    ) -> Option<FieldReader<'a>> {
+        let land = Land { ground: &self.ground, water: &self.overlays.water, simd: self.simd };
+        FieldReader::new(access, &self.overlays.fields, land, field, pivots)
+    }
+
+    /// The farthest from a pivot that the authored ground or the water can affect an instance, in meters.
+    pub(crate) fn reach(&self) -> f64 {
+        self.plan.foot_reach().max(self.with_slack(self.plan.field_reach))
+    }
+
+    /// The farthest from a pivot that an edit of the ground can affect an instance, in meters.
+    pub(crate) fn edit_reach(&self) -> f64 {
+        (1.001 * self.plan.ground_reach).max(self.with_slack(self.plan.regrowing_reach))
+    }
+
+    fn with_slack(&self, field_reach: Option<f64>) -> f64 {
+        field_reach.map_or(0.0, |meters| meters + field_slack(&self.ground))
+    }
+
+    /// Whether all the ground is loaded that the instances with their pivots in a rectangle depend on.
+    pub(crate) fn has_ground_for(&self, pivots: &Rect) -> bool {
+        let around = pivots.padded(self.reach());
+        self.ground.is_loaded_in(&around) && !self.overlays.water.lacks_ground_in(&around)
     }
 
     #[inline]
@@ -51,18 +87,20 @@ impl Recipe {
 
     /// Whether edits of the ground may affect a chunk. If this is false, they certainly do not.
     pub(crate) fn may_be_edited(&self, key: ChunkKey) -> bool {
+        let reach = self.plan.ground_reach.max(self.with_slack(self.plan.regrowing_reach));
         self.plan.meshes.iter().any(|mesh| mesh.follow.mode != FollowMode::Stay)
             && self
-                .ground_under(&self.plan.pivot_rect(key))
+                .ground_within(&self.plan.pivot_rect(key), reach)
                 .is_some_and(|under| self.ground.may_be_edited(under))
     }
 
-    /// Whether another recipe may have different ground or follow rules for a chunk. If this is
-    /// false, both are certainly the same.
+    /// Whether another recipe may have different ground, water or follow rules for a chunk to follow.
+    /// If this is false, they are certainly the same.
     pub(crate) fn may_follow_unlike(&self, other: &Self, key: ChunkKey) -> bool {
+        let following = |recipe: &Self| (recipe.plan.follow_hash, recipe.overlays.water.revision());
         let differs = |under| self.ground.may_differ_from(&other.ground, under);
-        self.ground_within(&self.plan.pivot_rect(key), self.plan.foot_reach()).is_some_and(differs)
-            || (self.plan.follow_hash != other.plan.follow_hash
+        self.ground_within(&self.plan.pivot_rect(key), self.reach()).is_some_and(differs)
+            || (following(self) != following(other)
                 && (self.may_be_edited(key) || other.may_be_edited(key)))
     }
 

@@ -1,5 +1,7 @@
 //! Warnings about rules that are valid, but are probably mistakes.
 
+use super::ground_checks::check_with_ground;
+use super::warnings_land::{warn_of_dry_waters, warn_of_land_rules};
 use super::{NoFooting, RowPlan, draw_spans, first_uncovered};
 use crate::base::Check;
 use crate::math::Rect;
@@ -13,11 +15,12 @@ const SUSPECT_REACH: f64 = 500.0;
 
 impl Rules {
     /// Lists every error in the rules, and also warnings, such as for a layer that can never grow.
-    /// Some warnings are only found if you pass the ground.
+    /// Some of both are only found if you pass the ground.
     pub fn problems(&self, ground: Option<&Ground>) -> Vec<Problem> {
         let mut check = Check::default();
         check_rules(self, &mut check);
         let is_valid = check.problems.is_empty();
+        ground.inspect(|ground| check_with_ground(self, ground, &mut check));
         warn(self, ground, &mut check);
         if is_valid {
             warn_of_rows(self, ground, &mut check);
@@ -37,6 +40,7 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     if heights == Some(None) {
         check.about("ground", "ground").warn("heights", "it is all holes, so nothing can grow");
     }
+    heights.flatten().inspect(|[lowest, _]| warn_of_dry_waters(rules, *lowest, check));
     for (index, mesh) in rules.meshes.iter().enumerate() {
         let reach = mesh.reach();
         if reach > SUSPECT_REACH && !faulty.contains(&format!("meshes[{index}]")) {
@@ -53,6 +57,7 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
             warn_of_unchosen_meshes(&layer.meshes, check);
             warn_of_idle_settings(layer, rules, check);
             warn_of_idle_habitat(layer, rules, check);
+            warn_of_land_rules(layer, rules, ground, check);
         }
     }
 }
@@ -120,19 +125,25 @@ fn warn_of_idle_settings(layer: &Layer, rules: &Rules, check: &mut Check) {
     let reach = f64::from(layer.radius_in_cells()) * layer.spacing;
     if let Some(fade) = layer.fade.filter(|fade| fade.start > reach) {
         let start = fade.start;
-        let cause = format!("`fade` starts at {start} m, but `radius` reaches only {reach:.1} m");
+        let key = if layer.view_distance.is_some() { "view_distance" } else { "radius" };
+        let cause = format!("`fade` starts at {start} m, but `{key}` reaches only {reach:.1} m");
         check.warn("fade", format!("{cause}, so instances pop in"));
     }
 }
 
 fn warn_of_idle_habitat(layer: &Layer, rules: &Rules, check: &mut Check) {
     let Layer { soft, slope, altitude, .. } = layer;
-    for (key, width, range) in [
-        ("slope", soft.slope, *slope),
-        ("altitude", soft.altitude, *altitude),
-        ("biome", soft.biome, layer.biome_band()),
+    for (key, width, is_set) in [
+        ("slope", soft.slope, slope.is_some()),
+        ("altitude", soft.altitude, altitude.is_some()),
+        ("biome", soft.biome, layer.biome_band().is_some()),
+        ("aspect", soft.aspect, layer.aspect.is_some()),
+        ("depth", soft.depth, layer.depth.is_some()),
+        ("from_water", soft.from_water, layer.from_water.is_some()),
+        ("relief", soft.relief, layer.relief.is_some()),
+        ("cliff_foot", soft.cliff_foot, layer.cliff_foot.is_some()),
     ] {
-        if width > 0.0 && range.is_none() {
+        if width > 0.0 && !is_set {
             check
                 .warn(&format!("soft.{key}"), format!("`soft.{key}` does nothing without `{key}`"));
         }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::{ChunkTable, Recipes};
 use crate::base::Handle;
 use crate::math::Rect;
-use crate::scatter::{Footprint, Plan};
+use crate::scatter::{Footprint, Recipe};
 
 /// Which plants a change affects.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Affects {
     /// Only the plants that stand in the area, as an edit of the ground does.
     Standing,
-    /// Also the plants that avoid those, or grow near them.
+    /// Also the plants that avoid those or grow near them, and those that read the land there.
     NeighborsToo,
 }
 
@@ -37,16 +37,17 @@ impl ChunkSearch {
         chunks: &ChunkTable,
     ) -> Self {
         let search = Self { area, affects, layer: None, next: 0 };
-        let keys = recipes.by_layer.iter().map(|(_, recipe)| count(&search.chunks(&recipe.plan)));
+        let keys = recipes.by_layer.iter().map(|(_, recipe)| count(&search.chunks(recipe)));
         let by_layer = keys.fold(0, u64::saturating_add) <= chunks.all.end() as u64;
         Self { layer: by_layer.then_some(0), ..search }
     }
 
     /// Returns the cells of a layer that the change can affect.
-    pub(super) fn cells(&self, plan: &Plan) -> Option<Footprint> {
+    pub(super) fn cells(&self, recipe: &Recipe) -> Option<Footprint> {
+        let plan = &recipe.plan;
         let reach = match self.affects {
-            Affects::Standing => 1.001 * plan.ground_reach,
-            Affects::NeighborsToo => plan.foot_reach(),
+            Affects::Standing => recipe.edit_reach(),
+            Affects::NeighborsToo => recipe.reach(),
         };
         // One more step allows for rounding.
         let pivots = self.area.padded(reach + plan.lattice.step[1]).intersection(&Rect::WORLD)?;
@@ -54,8 +55,8 @@ impl ChunkSearch {
     }
 
     /// Returns the columns and rows of the chunks that have such cells.
-    fn chunks(&self, plan: &Plan) -> [Range<i32>; 2] {
-        let cells = self.cells(plan);
+    fn chunks(&self, recipe: &Recipe) -> [Range<i32>; 2] {
+        let cells = self.cells(recipe);
         [0, 1].map(|axis| cells.map_or(0..0, |cells| cells.chunks_along(axis)))
     }
 
@@ -72,7 +73,7 @@ impl ChunkSearch {
             let chunk = || chunks.all.at(at as usize).map(|(handle, _)| handle);
             return (at < chunks.all.end() as u64).then(chunk);
         };
-        let layer = recipes.by_layer.at(index).map(|(layer, it)| (layer, self.chunks(&it.plan)));
+        let layer = recipes.by_layer.at(index).map(|(layer, it)| (layer, self.chunks(it)));
         let Some((layer, [columns, rows])) = layer.filter(|(_, keys)| at < count(keys)) else {
             (self.layer, self.next) = (Some(index + 1), 0);
             return (index < recipes.by_layer.end()).then_some(None);

@@ -76,7 +76,7 @@ impl EditQueue {
             && let Some(chunk) = chunks.all.get(handle)
             && let Some(recipe) = recipes.by_layer.get(chunk.layer)
             && let Some(content) = chunk.content()
-            && let Some(cells) = search.chunks.cells(&recipe.plan)
+            && let Some(cells) = search.chunks.cells(recipe)
             && let cells = CellSet::between(chunk.key, cells.corners())
             && !cells.is_empty()
         {

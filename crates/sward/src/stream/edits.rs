@@ -4,14 +4,16 @@
 //! tick that learns of the edit. A chunk whose authored ground was loaded or unloaded goes back to
 //! the workers.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::chunks::revision::Regrowth;
 use super::{Chunk, EditState, OutdatedBy, Streamer};
 use crate::base::Handle;
+use crate::ground::TILE;
 use crate::math::Rect;
-use crate::scatter::{CellSet, ChunkKey, Overlays, Plan, Trim};
-use crate::tick::{Budget, WorkKind};
+use crate::scatter::{CellSet, ChunkKey, Overlays, Plan, Recipe, Trim};
+use crate::tick::{Budget, WorkItem, WorkKind};
 use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
 
 impl Streamer {
@@ -75,11 +77,34 @@ impl Streamer {
     /// Checks that the chunks in a rectangle were grown with all their ground loaded, so that a
     /// query there cannot give a false empty.
     pub(crate) fn check_loaded(&self, rect: &Rect) -> Result<(), Error> {
-        match self.recipes.ground.is_loaded_in(rect) {
+        let lacks_a_bed =
+            |(_, recipe): (_, &Arc<Recipe>)| recipe.overlays.water.lacks_ground_in(rect);
+        match self.recipes.ground.is_loaded_in(rect)
+            && !self.recipes.by_layer.iter().take(1).any(lacks_a_bed)
+        {
             false => Err(Error::MissingGround),
             true if self.edits.has_loads => Err(Error::NotResident),
             true => Ok(()),
         }
+    }
+
+    /// Takes a snapshot of overlays whose water has changed in an area. Later ticks regrow the chunks that
+    /// it reaches, and hide or restore the instances on edited ground there.
+    pub(crate) fn set_water(&mut self, overlays: &Overlays, area: Rect, now: Duration) {
+        self.set_overlays_in(overlays, area);
+        let kind = WorkKind::Ground { tile: None, loaded: false };
+        if self.recipes.ground.has_edits()
+            && !self.edits.agenda.add_all([WorkItem { kind, area, since: now }].into_iter())
+        {
+            self.revise_all(now);
+        }
+    }
+
+    /// Has later ticks check which chunks around some newly loaded or unloaded ground are reached by
+    /// water. That is decided by the range of heights in whole tiles.
+    pub(crate) fn review_water_around(&mut self, loaded: Rect) {
+        let [across, along] = self.recipes.ground.def().spacing;
+        self.planner.review(loaded.padded(f64::from(TILE + 1) * across.max(along)));
     }
 
     pub(super) fn revise_all(&mut self, now: Duration) {
@@ -156,7 +181,8 @@ impl Streamer {
     }
 
     /// Grows the cells, and prepares their revision. Returns how edits have affected them, or
-    /// `None` if the rules or the authored ground are not those that the chunk was grown from.
+    /// `None` if the rules or the authored ground are not those that the chunk was grown from, or
+    /// if a field must be made again.
     fn prepare_regrowth(&mut self, handle: Handle, cells: &CellSet) -> Option<EditState> {
         let chunk = self.chunks.all.get(handle)?;
         let recipe = self.recipes.by_layer.get(chunk.layer).filter(|it| chunk.is_grown_by(it))?;
@@ -166,6 +192,10 @@ impl Streamer {
         let [first, last] = cells.corners()?;
         let trim = Trim::Cells([0, 1].map(|axis| [first[axis], last[axis] + 1]));
         kernel.grow(refit.as_deref().unwrap_or(recipe), key, Some(trim));
+        drop(kernel.fields.take_holds());
+        if kernel.fields.is_incomplete() {
+            return None;
+        }
 
         let removed = self.recipes.removed_in(plan, key).map(|cells| &**cells);
         let regrowth = Regrowth { kernel, is_refit: refit.is_some(), plan, removed };

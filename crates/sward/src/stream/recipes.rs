@@ -98,8 +98,14 @@ impl Recipes {
             match successor.map(|index| recipes.swap_remove(index)) {
                 Some(new) if new.plan.is_same_as(&old.plan) => {}
                 Some(new) => {
-                    let following =
-                        |plan: &Plan| (plan.follow_hash, plan.ground_reach, plan.jitter_reach());
+                    let following = |plan: &Plan| {
+                        (
+                            plan.follow_hash,
+                            plan.ground_reach,
+                            plan.regrowing_reach,
+                            plan.jitter_reach(),
+                        )
+                    };
                     follow_changed |= following(&new.plan) != following(&old.plan);
                     self.retired.push(std::mem::replace(old, Arc::new(new)));
                 }
@@ -150,7 +156,7 @@ impl Recipes {
         self.retired.retain(|recipe| Arc::strong_count(recipe) > 1);
     }
 
-    /// Gives every layer a new snapshot of the zones, keep-outs and paint.
+    /// Gives every layer a new snapshot of the zones, keep-outs, water and paint.
     pub(super) fn set_overlays(&mut self, overlays: &Overlays) {
         let overlays = without_removals(overlays);
         for recipe in self.by_layer.values_mut() {

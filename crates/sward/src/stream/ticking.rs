@@ -65,11 +65,12 @@ impl Streamer {
     }
 
     fn grow_one_inline(&mut self) -> Option<usize> {
-        let cost = self.dispatch.send_one(&self.recipes, &mut self.chunks)?;
+        let cost = self.dispatch.send_one(&self.recipes, &mut self.chunks);
         if self.dispatch.exchange(&mut self.chunks) == 0 {
-            return Some(cost);
+            self.dispatch.threads.drop_awaited_fields();
+            return cost;
         }
-        self.dispatch.threads.help(1);
+        self.dispatch.threads.take_one_step();
         self.dispatch.exchange(&mut self.chunks);
         self.receive_one();
         Some(Budget::LONG_STEP)
@@ -96,7 +97,7 @@ impl Streamer {
         let Some(interest) = &watcher.interest else { return false };
         let active = watcher.watched.iter().filter(|layer| layer.active);
         let mut recipes = active.filter_map(|layer| self.recipes.by_layer.get(layer.handle));
-        recipes.all(|recipe| recipe.ground.is_loaded_in(&interest.ground_rect(&recipe.plan)))
+        recipes.all(|recipe| recipe.has_ground_for(&interest.pivot_rect(&recipe.plan)))
     }
 
     /// Lists each chunk that a watcher wants and that is not current. An item is `None` if the

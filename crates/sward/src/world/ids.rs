@@ -19,6 +19,10 @@ pub struct ZoneId(pub(crate) Handle);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeepOutId(pub(crate) Handle);
 
+/// Identifies a water.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WaterId(pub(crate) Handle);
+
 /// Each kind of id mixes its own tag into the number, so that it is stale if used as another kind.
 macro_rules! as_bits {
     ($($id:ident $kind:literal),*) => {$(
@@ -37,4 +41,4 @@ macro_rules! as_bits {
     )*};
 }
 
-as_bits!(ViewerId 0x10, RegionId 0x20, PlacedId 0x30, ZoneId 0x40, KeepOutId 0x50);
+as_bits!(ViewerId 0x10, RegionId 0x20, PlacedId 0x30, ZoneId 0x40, KeepOutId 0x50, WaterId 0x60);

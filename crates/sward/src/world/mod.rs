@@ -10,6 +10,7 @@ mod colliding;
 mod found;
 mod groups;
 mod ids;
+mod land;
 mod placed;
 mod play;
 mod prepared;
@@ -24,7 +25,7 @@ mod validate;
 pub use api::removals::Removal;
 pub use colliders::events::{Collider, ColliderEvent, ColliderId};
 pub use found::Found;
-pub use ids::{KeepOutId, RegionId, ViewerId, ZoneId};
+pub use ids::{KeepOutId, RegionId, ViewerId, WaterId, ZoneId};
 pub use placed::{Placed, PlacedGroup};
 pub use prepared::PreparedGroup;
 pub use saving::snapshot::SaveSnapshot;
@@ -41,6 +42,7 @@ use play::group_history::{
     GroupHistory, GroupPlay, LevelInstances, Origin, Planting, PutOn, share_a_place,
 };
 use play::marks::{Mark, MarkKind, place_of};
+use play::named::{NamedRecords, NamedSet};
 use play::on_ground::{OnGround, PlacedRun};
 use play::owned_group::{
     AddedBy, FirstInstances, HeightFrom, OwnedGroup, StashedGroup, are_numbered,
@@ -52,7 +54,7 @@ use play::short_names::{short_name, stands_for};
 use runs::{RunKey, RunOwner, RunState, Runs};
 use saving::first_format::{FIRST_DELTA, FIRST_SAVE, read_save};
 use saving::group_names::name_to_send;
-use saving::records::{DELTA, Delta, LevelHash, SAVE, Save};
+use saving::records::{DELTA, Delta, LevelHash, Save};
 use saving::second_format::{SECOND_DELTA, read_second_delta};
 use saving::shaping::Grids;
 use spending::{GROUND_EDIT, VIEWER_MOVE};

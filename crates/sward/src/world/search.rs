@@ -16,8 +16,8 @@ impl World {
         self.visit_near(&area, layers, true, &mut |found| {
             all.extend(measure(&found.solid).map(|distance| Found { distance, ..found }));
         })?;
-        let plans = self.stream.recipes(layers).map(|(_, recipe)| &recipe.plan);
-        let reaches = plans.map(|plan| plan.solid_reach + plan.foot_reach());
+        let recipes = self.stream.recipes(layers);
+        let reaches = recipes.map(|(_, recipe)| recipe.plan.solid_reach + recipe.reach());
         if let Some(more) = reaches.reduce(f64::max) {
             self.stream.check_loaded(&area.bounds(more))?;
         }

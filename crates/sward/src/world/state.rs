@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Colliders, DeltaLog, GroupHistory, OwnedGroup, OwnedRows, Preserved, Runs, ShapeSet,
+    Colliders, DeltaLog, GroupHistory, NamedSet, OwnedGroup, OwnedRows, Preserved, Runs, ShapeSet,
     StashedGroup,
 };
 use crate::base::{SharedMap, Slab};
@@ -14,8 +14,8 @@ use crate::scatter::Overlays;
 use crate::stream::Streamer;
 use crate::tick::budget::{self, system_clock};
 use crate::{
-    Clock, Follow, Ground, GroundCursor, KeepOut, PlacedId, Rules, Simd, Wind, WindDef, Workers,
-    Zone,
+    Clock, Follow, Ground, GroundCursor, KeepOut, Path, PlacedId, Rules, Simd, Water, Wind,
+    WindDef, Workers, Zone,
 };
 
 /// Settings for how a world does its work. None of them changes what stands in the world.
@@ -77,11 +77,14 @@ impl Default for WorldDef {
 /// # Ok::<(), sward::Error>(())
 /// ```
 pub struct World {
-    /// The rules without their zones and keep-outs, which are in the next two fields.
+    /// The rules without their zones, keep-outs and waters, which are in the next fields. Their paths
+    /// are without the play.
     pub(super) rules: Arc<Rules>,
     pub(super) zones: ShapeSet<Zone>,
     pub(super) keep_outs: ShapeSet<KeepOut>,
-    /// The paint and the layers' removals, with a spatial index of the zones and keep-outs. After a
+    pub(super) waters: ShapeSet<Water>,
+    pub(super) paths: NamedSet<Path>,
+    /// The paint and the layers' removals, with a spatial index of the fields above. After a
     /// change, the streamer must be handed a new snapshot.
     pub(super) overlays: Overlays,
     pub(super) ground: Ground,

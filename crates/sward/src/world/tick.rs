@@ -89,6 +89,7 @@ impl World {
     fn take_loads(&mut self) -> Option<GroundChanges> {
         let changes = self.cursor.read()?;
         self.adjust_to_loaded_ground(&changes);
+        self.adjust_water_to(&changes);
         self.runs.note_loads(&changes);
         Some(changes)
     }

@@ -12,6 +12,7 @@ mod follow;
 mod game;
 mod ground;
 mod journal;
+mod land;
 mod lattices;
 mod law;
 mod limits;

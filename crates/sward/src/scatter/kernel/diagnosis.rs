@@ -2,11 +2,13 @@
 //! that rejects a cell.
 
 use super::{
-    Candidates, ChunkPart, Kernel, REJECTED, Shaper, Trim, cells, filters, jitter, thinnings,
+    Candidates, ChunkPart, Kernel, REJECTED, Shaper, Sites, Surroundings, Trim, Undecided, cells,
+    filters, jitter,
 };
 use crate::Reason;
+use crate::ground::Side;
 use crate::math::{Lanes, Scalar};
-use crate::scatter::{CHUNK_CELLS, CellSet, ChunkKey, Purpose, Recipe, Thinning};
+use crate::scatter::{CHUNK_CELLS, CellSet, ChunkKey, Purpose, Recipe, Thinning, degrees_past};
 
 /// Why a cell shows nothing, with the value that was measured.
 #[derive(Clone, Copy)]
@@ -22,6 +24,8 @@ pub(crate) enum RejectionDetail<'a> {
     Altitude(f32),
     /// The value is the squared length of the ground's gradient.
     Slope(f32),
+    /// The ground is itself a cliff, for `cliff_foot`. The value is as for `Slope`.
+    Cliff(f32),
     /// The rule, the value that it measured, and the fraction of cells that it keeps at that value.
     Thinned(&'a Thinning, f32, f32),
     GroundPoints,
@@ -82,15 +86,29 @@ impl Kernel {
 
         let (is_edited, mut fits) = (recipe.may_be_edited(key), Vec::new());
         for (at, &number) in numbers.iter().enumerate() {
-            let (fit, [height, steepness]) =
+            let (fit, [height, x, z]) =
                 check_cell(recipe, key, candidates, at, is_edited, |detail| note(number, detail));
-            (candidates.columns.height[at], shaper.steepness[at]) = (height, steepness);
+            (candidates.columns.height[at], shaper.slopes.steepness[at]) = (height, x * x + z * z);
+            let gradient = [Scalar.float(x), Scalar.float(z)];
+            shaper.slopes.aspect[at] =
+                degrees_past(plan.aspect_from.unwrap_or(0.0), gradient).get();
             fits.push(fit);
         }
-        for thinning in thinnings(plan, recipe.meets_keep_outs(&part.pivots)) {
+        self.fields.clear();
+        let sides = [Side::Authored, Side::Current].into_iter();
+        let sides = sides.filter(|&side| fits.iter().any(|fit| fit.side == side));
+        let thinnings = |side| Undecided::ALL.thinnings(plan).map(move |thinning| (side, thinning));
+        for (side, thinning) in sides.flat_map(thinnings) {
             let grow_other = &mut Self::pivots_from(&mut self.other_kernel);
-            shaper.measure(Scalar, recipe, part, thinning, &candidates.columns, grow_other);
-            for (at, (&number, fit)) in numbers.iter().zip(&fits).enumerate() {
+            let around = &mut Surroundings { fields: &mut self.fields, grow_other };
+            shaper.measure(
+                Scalar,
+                Sites { recipe, part, side, columns: &candidates.columns },
+                thinning,
+                around,
+            );
+            let cells = numbers.iter().zip(&fits).enumerate();
+            for (at, (&number, fit)) in cells.filter(|(_, (_, fit))| fit.side == side) {
                 let value = shaper.values[at];
                 let share = thinning.share(Scalar.float(value));
                 if !thinning.keeps(candidates.seed(Scalar, at), share).any() && fit.allows(thinning)
@@ -100,7 +118,7 @@ impl Kernel {
             }
         }
 
-        self.grow(recipe, key, trim);
+        self.grow_keeping_fields(recipe, key, trim);
         let mut present = CellSet::default();
         for &instance in self.instances() {
             present.add(instance.cell_index());
@@ -120,6 +138,9 @@ impl Kernel {
 
 /// Which of the layer's ranges a cell is inside.
 struct WithinRanges {
+    /// The ground that the cell grows on.
+    side: Side,
+    has_ground: bool,
     slope: bool,
     altitude: bool,
     biome: bool,
@@ -129,6 +150,7 @@ impl WithinRanges {
     /// Whether a thinning applies. A soft edge does not apply to a cell that is outside its range.
     fn allows(&self, thinning: &Thinning) -> bool {
         match thinning {
+            Thinning::Band(_) => self.has_ground,
             Thinning::Slope(_) => self.slope,
             Thinning::Altitude(_) => self.altitude,
             Thinning::Biome(_) => self.biome,
@@ -138,7 +160,7 @@ impl WithinRanges {
 }
 
 /// Tests the rules that do not depend on other cells. Also returns the ground's height and its
-/// squared gradient.
+/// gradient.
 fn check_cell<'a>(
     Recipe { plan, ground, .. }: &Recipe,
     key: ChunkKey,
@@ -146,12 +168,12 @@ fn check_cell<'a>(
     at: usize,
     is_edited: bool,
     mut note: impl FnMut(RejectionDetail<'a>),
-) -> (WithinRanges, [f32; 2]) {
+) -> (WithinRanges, [f32; 3]) {
     let seed = plan.cell_seed(key, candidates.columns.get(Scalar, at).cell());
     let [mesh_draw, draw] =
         [Purpose::Mesh, Purpose::Density].map(|purpose| seed.share(purpose).get());
-    let choice = plan.choices.iter().find(|([start, end], _)| (*start..*end).contains(&mesh_draw));
-    let side = plan.meshes[choice.map_or(0, |choice| choice.1 as usize)].grows_on(is_edited);
+    let choice = plan.mesh_for(mesh_draw);
+    let side = choice.unwrap_or(&plan.meshes[0]).grows_on(is_edited);
     let point = candidates.columns.pivot(&plan.lattice, key, at);
     let [height, x, z] = ground.footing(side, point).map_or([f32::NAN; 3], |footing| footing.get());
     let (steepness, biome) =
@@ -160,6 +182,8 @@ fn check_cell<'a>(
     let is_in = |value: f32, range| Scalar.float(value).within(range).any();
     let has_ground = !height.is_nan();
     let fit = WithinRanges {
+        side,
+        has_ground,
         slope: has_ground && is_in(steepness, plan.steepness),
         altitude: is_in(height, plan.altitude),
         biome: biome.is_none_or(|(value, band)| is_in(value, band)),
@@ -172,7 +196,8 @@ fn check_cell<'a>(
         (!has_ground).then_some(RejectionDetail::NoGround),
         (has_ground && !fit.altitude).then_some(RejectionDetail::Altitude(height)),
         (has_ground && !fit.slope).then_some(RejectionDetail::Slope(steepness)),
+        (has_ground && steepness > plan.below_cliffs).then_some(RejectionDetail::Cliff(steepness)),
     ];
     findings.into_iter().flatten().for_each(&mut note);
-    (fit, [height, steepness])
+    (fit, [height, x, z])
 }

@@ -2,13 +2,13 @@
 //! position.
 
 use super::{Candidates, ChunkPart, Columns, ROOM, tilt};
-use crate::ground::GroundReader;
+use crate::ground::{GroundReader, HEIGHT_ROUNDING};
 use crate::math::{
     Block, GROUP, GridCoord, Lanes, Probes, Rect, STRIP, StepsToGrid, Window, four_times,
     load_each, store_each, strip_vectors, twice, vectorized,
 };
 use crate::scatter::biome::between;
-use crate::scatter::{ChunkKey, Noise, Packed, Plan, ZoneIndex, tilt_bits};
+use crate::scatter::{ChunkKey, Noise, Packed, Plan, ZoneIndex, degrees_past, tilt_bits};
 
 /// How much of a chunk passes the biome filter. `in_window` says whether the noise's nodes are
 /// cached in the window.
@@ -22,9 +22,8 @@ pub(super) enum BiomeCoverage {
 /// Whether no height from `lowest` to `highest` passes the altitude filter. This is also true if
 /// the range is reversed, which means that there is no ground.
 pub(super) fn altitude_rules_out(plan: &Plan, [lowest, highest]: [f32; 2]) -> bool {
-    // Rounding can take an interpolated height this far past its corners.
-    const SLACK: f32 = 0.02;
-    lowest > highest || highest + SLACK < plan.altitude[0] || lowest - SLACK > plan.altitude[1]
+    let [low, high] = plan.altitude;
+    lowest > highest || highest + HEIGHT_ROUNDING < low || lowest - HEIGHT_ROUNDING > high
 }
 
 /// Fills `window` with a noise's nodes under `pivots`, and returns their least and greatest value.
@@ -159,6 +158,15 @@ pub(super) fn zones<L: Lanes>(
     }
 }
 
+/// What the ground filter measures for the shaping stage, in the order of the list of candidates.
+#[repr(C, align(64))]
+pub(super) struct Slopes {
+    /// The squared length of the ground's gradient.
+    pub(super) steepness: [f32; ROOM],
+    /// The measure of the layer's `aspect`, if that is read at the pivot.
+    pub(super) aspect: [f32; ROOM],
+}
+
 /// Reads the ground under each pivot. It rejects cells by holes, altitude and slope, and stores the
 /// height and the tilt.
 #[inline(always)]
@@ -168,9 +176,10 @@ pub(super) fn ground<L: Lanes>(
     onto: &[StepsToGrid; 2],
     candidates: &mut Candidates,
     reader: &mut GroundReader<'_>,
-    mut steepnesses: Option<&mut [f32; ROOM]>,
+    mut measured: Option<&mut Slopes>,
 ) {
-    let (onto, altitudes, slopes) = (*onto, plan.altitude, plan.steepness);
+    let (onto, altitudes, slopes) =
+        (*onto, plan.altitude, [plan.steepness[0], plan.steepness[1].min(plan.below_cliffs)]);
     let per_meter = onto.map(|along| along.axis.per_meter as f32);
     let (unrolled, lanes) = (four_times(lanes), twice(lanes));
     let mut gradients = [[0.0; STRIP]; 2];
@@ -195,11 +204,17 @@ pub(super) fn ground<L: Lanes>(
                 candidates.reject_unless(lanes, at, fits);
                 surface.height.store(&mut candidates.columns.height, at);
                 store_each(gradient, &mut gradients, in_strip);
-                if let Some(steepnesses) = &mut steepnesses {
-                    steepness.store(*steepnesses, at);
+                if let Some(measured) = &mut measured {
+                    steepness.store(&mut measured.steepness, at);
                 }
             },
         );
+        if let Some((from, measured)) = plan.aspect_from.zip(measured.as_deref_mut()) {
+            for at in strip_vectors(lanes, count) {
+                degrees_past(from, load_each(lanes, &gradients, at))
+                    .store(&mut measured.aspect, start + at);
+            }
+        }
         let Some(limit) = plan.tilt_limit else { continue };
         let words = &mut candidates.columns.cell_tilt;
         for at in strip_vectors(unrolled, count) {

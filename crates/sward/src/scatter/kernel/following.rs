@@ -1,11 +1,12 @@
 //! The follow stage, which only runs where the ground is edited: apply the follow rule to one
 //! mesh's instances.
 
-use super::{Columns, StripPoses, tilt};
+use super::{Columns, ROOM, StripPoses, tilt};
 use crate::follow::rule::{evaluate, lean};
 use crate::ground::{Footing, GroundReader};
 use crate::math::{Lanes, Probes, STRIP, StepsToGrid, load_each, store_each, strip_vectors};
-use crate::scatter::{CHUNK_CELLS, MeshPlan, Plan, tilt_bits};
+use crate::scatter::{CHUNK_CELLS, MeshPlan, Plan, Thinning, tilt_bits};
+use crate::{FollowMode, Reason};
 
 const CELL_MASK: i32 = CHUNK_CELLS as i32 - 1;
 
@@ -17,6 +18,8 @@ pub(super) struct FollowBuffers {
     /// For each cell of the chunk, the code of the reason why it is hidden, or 0.
     pub(super) reasons: [u8; CHUNK_CELLS],
     pub(super) probes: Probes,
+    /// The level of the water at each instance of the last mesh.
+    pub(super) levels: [f32; ROOM],
 }
 
 /// What this stage needs in a chunk with edits: the current ground, and where to put what it hides.
@@ -24,11 +27,18 @@ pub(super) struct EditedGround<'a> {
     pub(super) reader: GroundReader<'a>,
     pub(super) hidden: &'a mut Columns,
     pub(super) reasons: &'a mut [u8; CHUNK_CELLS],
+    /// `None` if all the ground is dry.
+    pub(super) levels: Option<&'a mut [f32; ROOM]>,
 }
 
 impl FollowBuffers {
     pub(super) fn new() -> Box<Self> {
-        Box::new(Self { columns: Columns::new(), reasons: [0; _], probes: Probes::new() })
+        Box::new(Self {
+            columns: Columns::new(),
+            reasons: [0; _],
+            probes: Probes::new(),
+            levels: [0.0; _],
+        })
     }
 }
 
@@ -42,12 +52,15 @@ pub(super) fn follow<'a, L: Lanes>(
     onto: &[StepsToGrid; 2],
     group: &mut Columns,
     authored: &mut GroundReader<'a>,
-    EditedGround { reader: current, hidden, reasons }: &mut EditedGround<'a>,
+    EditedGround { reader: current, hidden, reasons, levels }: &mut EditedGround<'a>,
 ) {
     let mut poses = StripPoses::new();
     // The height and the two parts of the gradient, on the authored and on the current ground.
     let (mut before, mut now) = ([[0.0; STRIP]; 3], [[0.0; STRIP]; 3]);
     let (mut shifts, mut codes) = ([0.0; STRIP], [0; STRIP]);
+    let depths = plan.depth.as_ref().and_then(Thinning::band);
+    let water = depths.zip(levels.as_deref()).filter(|_| mesh.follow.mode != FollowMode::Stay);
+    let mut pivot_heights = [0.0; STRIP];
     let (mut shown_count, mut hidden_count) = (0, 0);
     for (start, count) in group.strips() {
         let vectors = strip_vectors(lanes, count);
@@ -60,6 +73,7 @@ pub(super) fn follow<'a, L: Lanes>(
         }
         for at in vectors.clone() {
             let (was, is) = (lanes.floats(&before[0], at), lanes.floats(&now[0], at));
+            is.store(&mut pivot_heights, at);
             if mesh.ground_points.is_empty() {
                 (is - was).abs().store(&mut shifts, at);
             } else {
@@ -82,7 +96,13 @@ pub(super) fn follow<'a, L: Lanes>(
         for at in vectors {
             let before = Footing::new(load_each(lanes, &before, at));
             let now = Footing::new(load_each(lanes, &now, at));
-            let result = evaluate(&mesh.follow, before, now, lanes.floats(&shifts, at));
+            let mut result = evaluate(&mesh.follow, before, now, lanes.floats(&shifts, at));
+            if let Some((depths, levels)) = water {
+                let height = lanes.floats(&pivot_heights, at);
+                let fits = depths.contains(lanes.floats(levels, start + at) - height);
+                let is_spared = fits | height.equals(before.height) | !height.is_number();
+                result.hidden = is_spared.pick_ints(result.hidden, lanes.int(Reason::Water as i32));
+            }
             let height = result.moves.pick(now.height, lanes.floats(&group.height, start + at));
             let mut packed = group.get(lanes, start + at);
             if let Some(limit) = mesh.follow.tilt {

@@ -3,7 +3,7 @@
 
 use super::Columns;
 use crate::math::{GROUP, Lanes, Points, Rect, lesser, vectorized};
-use crate::scatter::{CHUNK_CELLS, ChunkKey, OtherLayer, Recipe};
+use crate::scatter::{CHUNK_CELLS, ChunkKey, FieldAccess, OtherLayer, Recipe};
 
 /// The size of the cache, in chunks and in pivots. Many chunks of a dense layer lie inside one
 /// chunk of a sparse layer, and chunks are grown in rings around a viewer, so the same chunks are
@@ -16,7 +16,14 @@ const MOST_PIVOTS: usize = 32 * CHUNK_CELLS;
 const RUN: usize = 16;
 
 /// Grows a chunk, and appends the world X and Z of each instance that it shows to a list.
-pub(super) type GrowPivots<'a> = dyn FnMut(&Recipe, ChunkKey, &mut Vec<[f64; 2]>) + 'a;
+pub(super) type GrowPivots<'a> =
+    dyn FnMut(&Recipe, ChunkKey, &mut FieldAccess, &mut Vec<[f64; 2]>) + 'a;
+
+/// How a kernel gets at what lies around its chunk.
+pub(super) struct Surroundings<'a> {
+    pub(super) fields: &'a mut FieldAccess,
+    pub(super) grow_other: &'a mut GrowPivots<'a>,
+}
 
 /// Everything that the pivots of another layer's chunk depend on.
 #[derive(PartialEq)]
@@ -124,7 +131,7 @@ impl Neighbors {
         search: Search<'_>,
         OtherLayer { plan: other, distance }: &OtherLayer,
         values: &mut [f32],
-        grow: &mut GrowPivots<'_>,
+        around: &mut Surroundings<'_>,
     ) {
         vectorized!(lanes, self.list(lanes, search, *distance));
         let whole = self.groups.iter().map(|group| group.area).reduce(|a, b| a.union(&b));
@@ -132,7 +139,7 @@ impl Neighbors {
         let theirs = search.recipe.as_authored(other.clone());
         let Some(footprint) = theirs.cells_in(&whole) else { return };
         for their_key in footprint.chunks(other.lattice) {
-            self.load(&theirs, their_key, grow);
+            self.load(&theirs, their_key, around);
             let Some((_, chunk)) = self.grown.last() else { continue };
             for group in &mut self.groups {
                 vectorized!(lanes, group.search(chunk));
@@ -144,7 +151,7 @@ impl Neighbors {
     }
 
     /// Makes a chunk the last entry of the cache, and grows it first if it is not cached.
-    fn load(&mut self, recipe: &Recipe, key: ChunkKey, grow: &mut GrowPivots<'_>) {
+    fn load(&mut self, recipe: &Recipe, key: ChunkKey, around: &mut Surroundings<'_>) {
         let (rules, authored_ground) = (recipe.fingerprint(key), recipe.ground.authored_stamp());
         let name = CacheKey { rules, chunk: key, authored_ground };
         if let Some(at) = self.grown.iter().rposition(|(known, _)| *known == name) {
@@ -157,7 +164,10 @@ impl Neighbors {
         }
         let CachedChunk { pivots, runs } = &mut chunk;
         pivots.clear();
-        grow(recipe, key, pivots);
+        (around.grow_other)(recipe, key, around.fields, pivots);
+        if around.fields.is_incomplete() {
+            return;
+        }
         runs.clear();
         runs.extend(pivots.chunks(RUN).map(|run| Rect::around(run.iter().copied())));
         self.room += pivots.capacity();

@@ -1,14 +1,18 @@
-//! The shaping stage, which only runs for layers that need it: thin by soft edges, clumps, the
-//! mask, other layers and keep-outs, and then apply `edge_scale` and `lean`.
+//! The shaping stage, which only runs for layers that need it: thin by the water, the land, soft
+//! edges, clumps, masks, other layers and keep-outs, and then apply `edge_scale` and `lean`.
 
-use super::neighbors::{GrowPivots, Neighbors, Search};
+use super::neighbors::{Neighbors, Search};
 use super::spacing::SpacingGrid;
-use super::{Candidates, ChunkPart, Columns, ROOM, filters};
-use crate::math::{GROUP, Lanes, Probes, Window, sin_cos, twice, vectorized};
+use super::{
+    Candidates, ChunkPart, Columns, FieldScratch, ROOM, Sites, Slopes, Surroundings, Undecided,
+    filters,
+};
+use crate::ground::Side;
+use crate::math::{Floats, GROUP, Lanes, Probes, Scalar, Window, sin_cos, twice, vectorized};
 use crate::rules::{FULL, Mask};
 use crate::scatter::{
-    CHUNK_CELLS, MaskReader, Noise, Plan, Purpose, Recipe, TILT_UNITS, Thinning, position_word,
-    tilt_bits,
+    Band, CHUNK_CELLS, MaskReader, MaskTerm, Measure, Noise, Packed, Plan, Purpose, Recipe,
+    TILT_UNITS, Thinning, position_word, tilt_bits,
 };
 
 /// In this stage, it pays to drop the rejected cells if more than one in this many is rejected.
@@ -17,8 +21,7 @@ const LATE: usize = 3;
 /// Working memory for the shaping stage. Its arrays have the same order as the list of candidates.
 #[repr(C, align(64))]
 pub(super) struct Shaper {
-    /// The squared length of the ground's gradient.
-    pub(super) steepness: [f32; ROOM],
+    pub(super) slopes: Slopes,
     /// The values that the current thinning has measured.
     pub(super) values: [f32; ROOM],
     /// How good each place is: the product of the fractions that the thinnings keep there.
@@ -29,16 +32,11 @@ pub(super) struct Shaper {
     probes: Probes,
 }
 
-/// A layer's thinnings, followed by the keep-outs if any are near.
-pub(super) fn thinnings(plan: &Plan, meets_keep_outs: bool) -> impl Iterator<Item = &Thinning> {
-    plan.thinnings.iter().chain(meets_keep_outs.then_some(&Thinning::KeepOut))
-}
-
 impl Shaper {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self {
             grid: SpacingGrid::default(),
-            steepness: [0.0; ROOM],
+            slopes: Slopes { steepness: [0.0; ROOM], aspect: [0.0; ROOM] },
             values: [0.0; ROOM],
             habitat: [0.0; ROOM],
             neighbors: Neighbors::default(),
@@ -47,21 +45,20 @@ impl Shaper {
         })
     }
 
-    /// Runs the stage. The ground filter must have stored the heights and `steepness` first.
+    /// Runs the stage. The ground filter must have stored the heights and `slopes` first.
     #[inline(never)]
     pub(super) fn shape<L: Lanes>(
         &mut self,
         lanes: L,
-        recipe: &Recipe,
-        part: &ChunkPart,
-        meets_keep_outs: bool,
+        (recipe, part, side): (&Recipe, &ChunkPart, Side),
+        undecided: Undecided,
         candidates: &mut Candidates,
-        grow_other: &mut GrowPivots<'_>,
+        around: &mut Surroundings<'_>,
     ) {
         let plan = &*recipe.plan;
-        candidates.compact(lanes, LATE, &mut [&mut self.steepness]);
+        self.compact(lanes, plan, candidates, false);
         self.habitat[..candidates.columns.len].fill(1.0);
-        for thinning in thinnings(plan, meets_keep_outs) {
+        for thinning in undecided.thinnings(plan) {
             if candidates.columns.len == 0 {
                 return;
             }
@@ -69,9 +66,17 @@ impl Shaper {
             if range.is_some_and(|range| thinning.keeps_all_within(range)) {
                 continue;
             }
-            self.measure(lanes, recipe, part, thinning, &candidates.columns, grow_other);
-            vectorized!(lanes, self.thin(twice(lanes), thinning, candidates));
-            candidates.compact(lanes, LATE, &mut [&mut self.steepness, &mut self.habitat]);
+            self.measure(
+                lanes,
+                Sites { recipe, part, side, columns: &candidates.columns },
+                thinning,
+                around,
+            );
+            match thinning.band().filter(|band| band.is_hard()) {
+                Some(band) => vectorized!(lanes, self.cut(twice(lanes), band, candidates)),
+                None => vectorized!(lanes, self.thin(twice(lanes), thinning, candidates)),
+            }
+            self.compact(lanes, plan, candidates, true);
         }
         if plan.layer.edge_scale < 1.0 {
             vectorized!(lanes, self.shrink(twice(lanes), plan, &mut candidates.columns));
@@ -81,27 +86,48 @@ impl Shaper {
         }
     }
 
+    /// Drops the rejected cells if there are many, from the list and from those arrays that are in use.
+    #[inline(always)]
+    fn compact<L: Lanes>(
+        &mut self,
+        lanes: L,
+        plan: &Plan,
+        candidates: &mut Candidates,
+        has_habitat: bool,
+    ) {
+        let arrays = &mut [&mut self.slopes.aspect, &mut self.slopes.steepness, &mut self.habitat];
+        let in_use = usize::from(plan.aspect_from.is_none())..2 + usize::from(has_habitat);
+        candidates.compact(lanes, LATE, &mut arrays[in_use]);
+    }
+
     /// Fills `values` with what a thinning depends on, for each candidate.
     #[inline(never)]
     pub(super) fn measure<L: Lanes>(
         &mut self,
         lanes: L,
-        recipe: &Recipe,
-        part: &ChunkPart,
+        sites: Sites<'_>,
         thinning: &Thinning,
-        columns: &Columns,
-        grow_other: &mut GrowPivots<'_>,
+        around: &mut Surroundings<'_>,
     ) {
+        let Sites { recipe, part, columns, .. } = sites;
         let plan = &*recipe.plan;
         match thinning {
-            Thinning::Slope(_) => self.values = self.steepness,
+            Thinning::Band(Band { measure: Measure::Aspect { radius: 0.0, .. }, .. }) => {
+                self.values = self.slopes.aspect;
+            }
+            Thinning::Band(band) => {
+                let Self { window, probes, values, .. } = self;
+                FieldScratch { access: around.fields, window, probes }
+                    .measure(lanes, sites, band, values);
+            }
+            Thinning::Slope(_) => self.values = self.slopes.steepness,
             Thinning::Altitude(_) => self.values = columns.height,
             Thinning::Biome(_) => {
                 let Some((noise, _)) = &plan.biome else { return };
                 self.read_noise(lanes, plan, part, noise, columns);
             }
             Thinning::Clumps(noise, _) => self.read_noise(lanes, plan, part, noise, columns),
-            Thinning::Mask(mask) => self.read_mask(lanes, recipe, part, mask, columns),
+            Thinning::Mask(terms) => self.read_masks(lanes, sites, terms),
             Thinning::KeepOut => {
                 vectorized!(lanes, self.read_keep_outs(lanes, recipe, part, columns))
             }
@@ -110,7 +136,7 @@ impl Shaper {
                 let search = Search { recipe, key: part.key, candidates: columns };
                 for &index in thinning.neighbors() {
                     let (other, values) = (&plan.neighbors[index], &mut self.values);
-                    self.neighbors.approach(lanes, search, other, values, grow_other);
+                    self.neighbors.approach(lanes, search, other, values, around);
                 }
             }
         }
@@ -137,6 +163,30 @@ impl Shaper {
             &mut self.values,
             &mut self.probes,
         );
+    }
+
+    /// Reads the product of a layer's masks.
+    fn read_masks<L: Lanes>(
+        &mut self,
+        lanes: L,
+        Sites { recipe, part, columns, .. }: Sites<'_>,
+        terms: &[MaskTerm],
+    ) {
+        if let [MaskTerm { mask, factor }] = terms
+            && factor.is_plain()
+        {
+            return self.read_mask(lanes, recipe, part, mask, columns);
+        }
+        let mut product = [1.0; ROOM];
+        for term in terms {
+            self.read_mask(lanes, recipe, part, &term.mask, columns);
+            let values = product.iter_mut().zip(&self.values[..columns.len]);
+            vectorized!(
+                lanes,
+                values.for_each(|(product, &value)| *product = term.times(*product, value))
+            );
+        }
+        self.values = product;
     }
 
     /// Reads a mask through the window, unless it has many more texels here than there are cells.
@@ -181,11 +231,18 @@ impl Shaper {
         let (groups, _) = self.values.as_chunks_mut::<GROUP>();
         for (start, values) in (0..columns.len).step_by(GROUP).zip(groups) {
             let (points, rect) = columns.points(lanes, &plan.lattice, part.key, start);
-            overlays.keep_outs.near(&plan.layer, &rect, |piece, keep_out, _| {
+            let mut crowns = None;
+            overlays.keep_outs.near(plan, &rect, |piece, keep_out, _| {
+                let crowns = match keep_out.whole {
+                    true => crowns.get_or_insert_with(|| crowns_of(plan, part, columns, start)),
+                    false => &[0.0; GROUP],
+                };
                 vectorized!(lanes, {
                     let per_meter = 1.0 / keep_out.feather.max(1e-12);
-                    for (value, gap) in values.iter_mut().zip(piece.gaps(&points)) {
-                        let through = (gap * per_meter) as f32;
+                    for ((value, gap), crown) in
+                        values.iter_mut().zip(piece.gaps(&points)).zip(crowns)
+                    {
+                        let through = ((gap - crown) * per_meter) as f32;
                         *value = if through < *value { through } else { *value };
                     }
                 });
@@ -205,15 +262,26 @@ impl Shaper {
         candidates: &Candidates,
     ) -> Option<[f32; 2]> {
         let values = match thinning {
-            Thinning::Slope(_) => &self.steepness,
+            Thinning::Slope(_) => &self.slopes.steepness,
             Thinning::Altitude(_) => &candidates.columns.height,
-            Thinning::Mask(mask) => {
-                let reader = MaskReader::new(mask, &recipe.overlays.paint);
-                return reader.all_over(&part.pivots).map(|value| [value; 2]);
+            Thinning::Mask(terms) => {
+                let product = terms.iter().try_fold(1.0, |product, term| {
+                    let reader = MaskReader::new(&term.mask, &recipe.overlays.paint);
+                    Some(term.times(product, reader.all_over(&part.pivots)?))
+                });
+                return product.map(|value| [value; 2]);
             }
             _ => return None,
         };
         Some(vectorized!(lanes, candidates.range_of(twice(lanes), values)))
+    }
+
+    /// Rejects the candidates whose measured values are outside a band with no soft edge.
+    #[inline(always)]
+    fn cut<L: Lanes>(&self, lanes: L, band: &Band, candidates: &mut Candidates) {
+        for at in candidates.columns.vectors(lanes) {
+            candidates.reject_unless(lanes, at, band.contains(lanes.floats(&self.values, at)));
+        }
     }
 
     /// Rejects the candidates that a thinning does not keep at the measured values.
@@ -229,19 +297,35 @@ impl Shaper {
 
     #[inline(always)]
     fn shrink<L: Lanes>(&self, lanes: L, plan: &Plan, columns: &mut Columns) {
-        let (at_edge, [low, high]) =
-            (plan.layer.edge_scale as f32, plan.layer.scale.map(|scale| scale as f32));
+        let at_edge = plan.layer.edge_scale as f32;
         let (least, step) = (plan.scales.range[0], plan.scales.step.max(1e-20));
         for at in columns.vectors(lanes) {
             let packed = columns.get(lanes, at);
-            let drawn =
-                packed.z_scale.shift_unsigned(20).to_float() * ((high - low) / 4095.0) + low;
-            let scale = drawn * (lanes.floats(&self.habitat, at) * (1.0 - at_edge) + at_edge);
+            let scale = drawn_scale(plan, packed)
+                * (lanes.floats(&self.habitat, at) * (1.0 - at_edge) + at_edge);
             let level = (scale - least) / step;
             let level = level.min(lanes.float(4095.0)).max(lanes.float(0.0)).round();
             position_word(packed.z_scale, level).store(&mut columns.z_scale, at);
         }
     }
+}
+
+/// The scale that a cell has drawn, before `edge_scale` shrinks it.
+#[inline(always)]
+fn drawn_scale<L: Lanes>(plan: &Plan, packed: Packed<L>) -> Floats<L> {
+    let [low, high] = plan.layer.scale.map(|scale| scale as f32);
+    packed.z_scale.shift_unsigned(20).to_float() * ((high - low) / 4095.0) + low
+}
+
+/// Returns how far the crown of each of a group of candidates extends from its pivot.
+#[inline(never)]
+fn crowns_of(plan: &Plan, part: &ChunkPart, columns: &Columns, start: usize) -> [f64; GROUP] {
+    std::array::from_fn(|at| {
+        let packed = columns.get(Scalar, (start + at).min(columns.len - 1));
+        let mesh =
+            plan.mesh_for(plan.cell_seed(part.key, packed.cell()).share(Purpose::Mesh).get());
+        mesh.map_or(0.0, |mesh| mesh.crown * f64::from(drawn_scale(plan, packed).get()))
+    })
 }
 
 #[inline(always)]

@@ -2,12 +2,12 @@
 
 use super::{
     BiomeCoverage, Candidates, ChunkPart, Columns, EditedGround, FollowBuffers, Kernel, Shaper,
-    Trim, cells, filters, following, grounding, jitter,
+    Sites, Surroundings, Trim, Undecided, cells, filters, following, grounding, jitter, land,
 };
 use crate::FollowMode;
-use crate::ground::{GroundReader, Side};
+use crate::ground::{GroundReader, HEIGHT_ROUNDING, Side};
 use crate::math::{Block, Lanes, Probes, Rect, StepsToGrid, Window, vectorized, with_lanes};
-use crate::scatter::{Batch, CHUNK_CELLS, ChunkKey, MeshPlan, Recipe};
+use crate::scatter::{Batch, CHUNK_CELLS, ChunkKey, FieldAccess, MeshPlan, NO_WATER, Recipe};
 
 /// Before the ground is read, it pays to drop the rejected cells if more than one in this many is
 /// rejected.
@@ -19,6 +19,17 @@ impl Kernel {
     /// The cells inside a trim get the same instances, in the same order, as in the whole chunk. The
     /// spans' bounds and counts only cover those cells.
     pub(crate) fn grow(&mut self, recipe: &Recipe, key: ChunkKey, trim: Option<Trim>) -> usize {
+        self.fields.clear();
+        self.grow_keeping_fields(recipe, key, trim)
+    }
+
+    /// Does the same, and goes on holding the tiles of fields that the kernel holds.
+    pub(super) fn grow_keeping_fields(
+        &mut self,
+        recipe: &Recipe,
+        key: ChunkKey,
+        trim: Option<Trim>,
+    ) -> usize {
         self.output.spans.clear();
         self.is_edited = recipe.may_be_edited(key);
         if let Some(hidden) = self.hidden.as_mut().filter(|_| self.is_edited) {
@@ -42,7 +53,7 @@ impl Kernel {
     fn stages<L: Lanes>(&mut self, pass: Pass<'_, L>) -> usize {
         let Self { candidates, group, probes, biome_window, ground_window, shaper, .. } = self;
 
-        let chunk = pass.check_whole_chunk(biome_window);
+        let chunk = pass.check_whole_chunk(biome_window, &mut self.fields);
         if chunk.is_ruled_out() && pass.trim.is_none() {
             return CHUNK_CELLS;
         }
@@ -61,9 +72,9 @@ impl Kernel {
         }
 
         let mut ground = pass.open_ground(candidates, &chunk, ground_window, probes);
-        let mut shaping = pass.start_shaping(shaper);
+        let mut shaping = pass.start_shaping(&chunk, shaper);
         pass.filter_by_ground(candidates, &mut ground, &mut shaping);
-        pass.shape(candidates, shaping, &mut self.other_kernel);
+        pass.shape(candidates, shaping, &mut self.other_kernel, &mut self.fields);
 
         // The biome has finished with its window, so the edited ground can use it.
         pass.open_edited(self.is_edited, &mut ground, biome_window, &mut self.hidden);
@@ -77,6 +88,7 @@ impl Kernel {
             let removed = removals.map_or(0, |cells| group.drop_cells(cells));
             pass.follow_edits(group, mesh, &mut ground);
             pass.lower_feet(group, mesh, &mut ground);
+            pass.float(group);
             let hidden = ground.edited.as_mut().map(|edited| &mut *edited.hidden);
             self.output.add_mesh(pass.lanes, &pass.recipe.plan, index, group, hidden, removed);
         }
@@ -86,10 +98,12 @@ impl Kernel {
     /// The callback with which the shaping stage grows other layers, in a second kernel.
     pub(super) fn pivots_from(
         kernel: &mut Option<Box<Self>>,
-    ) -> impl FnMut(&Recipe, ChunkKey, &mut Vec<[f64; 2]>) {
-        |recipe, key, pivots| {
+    ) -> impl FnMut(&Recipe, ChunkKey, &mut FieldAccess, &mut Vec<[f64; 2]>) {
+        |recipe, key, fields, pivots| {
             let kernel = kernel.get_or_insert_with(Self::new);
-            kernel.grow(recipe, key, None);
+            std::mem::swap(&mut kernel.fields, fields);
+            kernel.grow_keeping_fields(recipe, key, None);
+            std::mem::swap(&mut kernel.fields, fields);
             for span in kernel.spans() {
                 let batch = Batch::new(&recipe.plan, key, span, kernel.instances());
                 let positions = batch.instances().iter().map(|&instance| batch.position(instance));
@@ -120,6 +134,7 @@ struct WholeChunk {
     zones_pass: Option<bool>,
     /// This is also `NonePass` if something other than the biome rules the chunk out.
     biome: BiomeCoverage,
+    undecided: Undecided,
 }
 
 impl WholeChunk {
@@ -141,29 +156,40 @@ struct ChunkGround<'a> {
 /// The shaping stage's working memory, in a chunk that needs that stage.
 struct ShapingStage<'a> {
     shaper: &'a mut Shaper,
-    meets_keep_outs: bool,
+    undecided: Undecided,
 }
 
 // Every method is inlined into `stages`, so the split into methods costs nothing. Each `vectorized!`
 // becomes one function that is compiled for the instruction set of `lanes`.
 impl<'a, L: Lanes> Pass<'a, L> {
-    /// The world's limits, the zones, the ground's range of heights and the biome's range of values
+    /// The world's limits, the zones, and the ranges of the heights, the biome, the water and the fields
     /// can each rule out a whole chunk.
     #[inline(always)]
-    fn check_whole_chunk(self, window: &mut Window) -> WholeChunk {
+    fn check_whole_chunk(self, window: &mut Window, fields: &mut FieldAccess) -> WholeChunk {
         let Self { lanes, recipe: recipe @ Recipe { plan, ground, overlays, .. }, part, .. } = self;
         let pivots = part.pivots;
         let zones_pass = overlays.zones.decides(&plan.layer.zone, &pivots);
-        let samples = recipe.ground_under(&pivots).filter(|&samples| {
-            zones_pass != Some(false)
-                && !filters::altitude_rules_out(plan, ground.heights_in(self.side, samples))
-        });
-        let biome = match samples {
+        let samples = recipe.ground_under(&pivots).filter(|_| zones_pass != Some(false));
+        let heights = samples.map(|samples| ground.heights_in(self.side, samples));
+        let heights = heights.filter(|&heights| !filters::altitude_rules_out(plan, heights));
+        let biome = match heights {
             Some(_) => filters::biome_coverage(lanes, plan, part, window),
             None => BiomeCoverage::NonePass,
         };
+        let undecided = heights.filter(|_| biome != BiomeCoverage::NonePass);
+        let (biome, undecided) =
+            match undecided.and_then(|all| Undecided::of(recipe, &pivots, all, fields)) {
+                Some(undecided) => (biome, undecided),
+                None => (BiomeCoverage::NonePass, Undecided::ALL),
+            };
         let is_within_world = Rect::WORLD.intersection(&pivots) == Some(pivots);
-        WholeChunk { samples: samples.unwrap_or_default(), is_within_world, zones_pass, biome }
+        WholeChunk {
+            samples: samples.unwrap_or_default(),
+            is_within_world,
+            zones_pass,
+            biome,
+            undecided,
+        }
     }
 
     #[inline(always)]
@@ -254,11 +280,16 @@ impl<'a, L: Lanes> Pass<'a, L> {
     }
 
     #[inline(always)]
-    fn start_shaping(self, shaper: &mut Option<Box<Shaper>>) -> Option<ShapingStage<'_>> {
-        let meets_keep_outs = self.recipe.meets_keep_outs(&self.part.pivots);
-        let is_needed = self.recipe.plan.is_shaped() || meets_keep_outs;
+    fn start_shaping<'b>(
+        self,
+        chunk: &WholeChunk,
+        shaper: &'b mut Option<Box<Shaper>>,
+    ) -> Option<ShapingStage<'b>> {
+        let (plan, keep_outs) = (&self.recipe.plan, self.recipe.meets_keep_outs(&self.part.pivots));
+        let undecided = Undecided { keep_outs, ..chunk.undecided };
+        let is_needed = plan.is_reshaped() || undecided.thinnings(plan).next().is_some();
         let shaper = is_needed.then(|| shaper.get_or_insert_with(Shaper::new))?;
-        Some(ShapingStage { shaper, meets_keep_outs })
+        Some(ShapingStage { shaper, undecided })
     }
 
     #[inline(always)]
@@ -269,8 +300,8 @@ impl<'a, L: Lanes> Pass<'a, L> {
         shaping: &mut Option<ShapingStage<'_>>,
     ) {
         let (lanes, plan) = (self.lanes, &self.recipe.plan);
-        let steepness = shaping.as_mut().map(|shaping| &mut shaping.shaper.steepness);
-        vectorized!(lanes, filters::ground(lanes, plan, onto, candidates, reader, steepness));
+        let slopes = shaping.as_mut().map(|shaping| &mut shaping.shaper.slopes);
+        vectorized!(lanes, filters::ground(lanes, plan, onto, candidates, reader, slopes));
     }
 
     #[inline(always)]
@@ -279,10 +310,18 @@ impl<'a, L: Lanes> Pass<'a, L> {
         candidates: &mut Candidates,
         shaping: Option<ShapingStage<'_>>,
         other_kernel: &mut Option<Box<Kernel>>,
+        fields: &mut FieldAccess,
     ) {
-        let Some(ShapingStage { shaper, meets_keep_outs }) = shaping else { return };
-        let grow_other = &mut Kernel::pivots_from(other_kernel);
-        shaper.shape(self.lanes, self.recipe, self.part, meets_keep_outs, candidates, grow_other);
+        let Some(ShapingStage { shaper, undecided }) = shaping else { return };
+        let around =
+            &mut Surroundings { fields, grow_other: &mut Kernel::pivots_from(other_kernel) };
+        shaper.shape(
+            self.lanes,
+            (self.recipe, self.part, self.side),
+            undecided,
+            candidates,
+            around,
+        );
     }
 
     /// Only instances that grew on the authored ground have edits to follow.
@@ -295,7 +334,7 @@ impl<'a, L: Lanes> Pass<'a, L> {
         buffers: &'a mut Option<Box<FollowBuffers>>,
     ) {
         if is_edited && self.side == Side::Authored {
-            let FollowBuffers { columns, reasons, probes } =
+            let FollowBuffers { columns, reasons, probes, levels } =
                 &mut **buffers.get_or_insert_with(FollowBuffers::new);
             let (whole, samples, count) = (&self.recipe.ground, ground.samples, ground.count);
             let reader = vectorized!(
@@ -310,7 +349,10 @@ impl<'a, L: Lanes> Pass<'a, L> {
                     probes
                 )
             );
-            ground.edited = Some(EditedGround { reader, hidden: columns, reasons });
+            let top = self.recipe.overlays.water.level_bounds(&self.part.pivots)[1];
+            let may_be_wet = || top > whole.heights_in(Side::Current, samples)[0] - HEIGHT_ROUNDING;
+            let levels = (top > NO_WATER && may_be_wet()).then_some(levels);
+            ground.edited = Some(EditedGround { reader, hidden: columns, reasons, levels });
         }
     }
 
@@ -355,7 +397,18 @@ impl<'a, L: Lanes> Pass<'a, L> {
     fn follow_edits(self, group: &mut Columns, mesh: &MeshPlan, ground: &mut ChunkGround<'a>) {
         let (lanes, plan) = (self.lanes, &self.recipe.plan);
         let ChunkGround { onto, reader, edited: Some(edited), .. } = ground else { return };
+        if let Some(levels) = &mut edited.levels {
+            let Self { recipe, part, side, .. } = self;
+            land::read_levels(lanes, Sites { recipe, part, side, columns: group }, levels);
+        }
         vectorized!(lanes, following::follow(lanes, plan, mesh, onto, group, reader, edited));
+    }
+
+    #[inline(always)]
+    fn float(self, group: &mut Columns) {
+        if self.recipe.plan.layer.floats {
+            land::float(self.lanes, self.recipe, self.part, group);
+        }
     }
 
     /// A foot stands on the edited ground, unless the follow rule makes its mesh stay.

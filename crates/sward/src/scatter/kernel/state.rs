@@ -3,7 +3,7 @@
 use super::{Candidates, Columns, FollowBuffers, PackedChunk, Shaper, Trim};
 use crate::Reason;
 use crate::math::{Probes, Window};
-use crate::scatter::{Batch, Instance, Span, SpanCounts};
+use crate::scatter::{Batch, FieldAccess, Instance, Span, SpanCounts};
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
@@ -21,6 +21,7 @@ pub(crate) struct Kernel {
     pub(super) shaper: Option<Box<Shaper>>,
     /// Grows the layers that a layer avoids or grows near. It is allocated when first needed.
     pub(super) other_kernel: Option<Box<Self>>,
+    pub(crate) fields: FieldAccess,
 }
 
 impl Kernel {
@@ -36,6 +37,7 @@ impl Kernel {
             hidden: None,
             shaper: None,
             other_kernel: None,
+            fields: FieldAccess::default(),
         })
     }
 

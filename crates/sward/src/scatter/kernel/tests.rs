@@ -49,7 +49,7 @@ fn recipe(seed: u64, simd: Simd) -> Recipe {
     rules.keep_outs.push(KeepOut::new(Area::Circle([70.0, 80.0], 5.0)));
     rules.layers = vec![layer, trees];
     rules.validate().unwrap();
-    let (plan, overlays) = (Plan::of(&rules, &rules.layers[0]), Overlays::of(&rules));
+    let (plan, overlays) = (Plan::of(&rules, &rules.layers[0]), Overlays::of(&rules, &ground));
     Recipe { plan, ground, overlays, simd }
 }
 
@@ -139,7 +139,7 @@ fn bounds_have_the_same_bits_as_if_every_instance_were_rotated() {
         let heights: Vec<_> =
             (0..60 * 60).map(|_| between(level, level + roughness) as f32).collect();
         let ground = Ground::from_heights(GroundDef::default(), 60, &heights).unwrap();
-        let (plan, overlays) = (Plan::of(&rules, &rules.layers[0]), Overlays::of(&rules));
+        let (plan, overlays) = (Plan::of(&rules, &rules.layers[0]), Overlays::of(&rules, &ground));
         let recipe = Recipe { plan, ground, overlays, simd };
 
         kernel.grow(&recipe, [0, 0], None);

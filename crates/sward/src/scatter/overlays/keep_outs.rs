@@ -2,87 +2,13 @@
 
 use std::sync::Arc;
 
+use super::area_piece::{AreaPiece, Paths};
 use super::rect_tree::RectTree;
-use super::tree_query::{ROUNDING, TreeQuery};
-use crate::base::SharedMap;
-use crate::math::{GROUP, Outline, Points, Rect, approach_segment};
-use crate::rules::{Area, KeepOut, Layer, Path};
-
-/// The shared paths, by name.
-pub(crate) type Paths = SharedMap<String, Arc<Path>>;
-
-/// A part of an area: a polygon, a circle, or one segment of a path.
-pub(crate) enum AreaPiece {
-    Outline(Outline),
-    /// All points within a radius of a line segment. For a circle, both ends are the center.
-    Stroke([[f64; 2]; 2], f64),
-}
-
-impl AreaPiece {
-    /// Splits a valid area into its pieces. It has none if its path does not exist.
-    pub(crate) fn all(area: &Area, paths: &Paths) -> Vec<Self> {
-        let along = |points: &[[f64; 2]], width: f64| {
-            points.array_windows().map(|&ends| Self::Stroke(ends, width / 2.0)).collect()
-        };
-        match area {
-            Area::Circle(center, radius) => vec![Self::Stroke([*center; 2], *radius)],
-            Area::Rect(rect) => vec![Self::Outline(Outline::rect(*rect))],
-            Area::Polygon(points) => vec![Self::Outline(Outline::polygon(points))],
-            Area::Path(points, width) => along(points, *width),
-            Area::Along(name, width) => {
-                along(&paths.get(name).map(|path| path.line()).unwrap_or_default(), *width)
-            }
-        }
-    }
-
-    pub(crate) fn bounds(&self) -> Rect {
-        match self {
-            Self::Outline(outline) => outline.bounds().padded(ROUNDING),
-            Self::Stroke(ends, radius) => Rect::around(*ends).padded(radius + ROUNDING),
-        }
-    }
-
-    /// How far each point is outside the piece. It is 0 or less for a point inside.
-    #[inline(always)]
-    pub(crate) fn gaps(&self, points: &Points) -> [f64; GROUP] {
-        let mut gaps = [f64::INFINITY; GROUP];
-        match self {
-            Self::Outline(outline) => {
-                outline.approach(points, &mut gaps);
-                for (gap, inside) in gaps.iter_mut().zip(outline.contains(points)) {
-                    *gap = if inside != 0 { 0.0 } else { gap.sqrt() };
-                }
-            }
-            Self::Stroke(ends, radius) => {
-                approach_segment(*ends, points, &mut gaps);
-                gaps.iter_mut().for_each(|gap| *gap = gap.sqrt() - radius);
-            }
-        }
-        gaps
-    }
-
-    /// Calls `visit` for each item whose point is inside the piece.
-    pub(crate) fn select<T: Copy>(
-        &self,
-        items: impl IntoIterator<Item = (T, [f64; 2])>,
-        mut visit: impl FnMut(T),
-    ) {
-        let bounds = self.bounds();
-        let mut near = items.into_iter().filter(|(_, point)| bounds.touches(&Rect::point(*point)));
-        let (mut group, mut points) = (Vec::with_capacity(GROUP), [[0.0; GROUP]; 2]);
-        loop {
-            for (at, (item, [x, z])) in near.by_ref().take(GROUP).enumerate() {
-                (points[0][at], points[1][at]) = (x, z);
-                group.push(item);
-            }
-            if group.is_empty() {
-                return;
-            }
-            let gaps = group.drain(..).zip(self.gaps(&points));
-            gaps.filter(|(_, gap)| *gap <= 0.0).for_each(|(item, _)| visit(item));
-        }
-    }
-}
+use super::tree_query::TreeQuery;
+use crate::base::{Hash, SharedMap};
+use crate::math::Rect;
+use crate::rules::KeepOut;
+use crate::scatter::Plan;
 
 struct KeepOutEntry {
     piece: AreaPiece,
@@ -91,61 +17,95 @@ struct KeepOutEntry {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct KeepOuts(RectTree<KeepOutEntry>);
+pub(crate) struct KeepOuts {
+    pieces: RectTree<KeepOutEntry>,
+    /// The keep-outs that lie along a shared path, by their numbers.
+    along_paths: SharedMap<u32, Arc<KeepOut>>,
+    whole_count: usize,
+}
 
-/// Splits a valid keep-out into pieces, each with its bounds including the feather, and a unique
-/// serial number.
-fn pieces(
-    number: u32,
-    keep_out: &KeepOut,
-    paths: &Paths,
-) -> impl Iterator<Item = (Rect, u64, AreaPiece)> {
-    let numbered = AreaPiece::all(&keep_out.area, paths).into_iter().zip(u64::from(number) << 32..);
-    numbered.map(|(piece, serial)| (piece.bounds().padded(keep_out.feather), serial, piece))
+/// Splits a valid keep-out into pieces, each with its bounds including the feather, and a serial
+/// number.
+fn pieces(number: u32, keep_out: &Arc<KeepOut>, paths: &Paths) -> Vec<(Rect, u64, KeepOutEntry)> {
+    let entry = |piece: AreaPiece| {
+        // Each segment has its own hash, so that moving one end of a long road does not regrow the
+        // other end.
+        let hash = match piece {
+            AreaPiece::Outline(_) => keep_out.shape_hash(),
+            AreaPiece::Stroke(ends, radius) => {
+                keep_out.edge_hash().numbers(ends.as_flattened()).numbers(&[radius])
+            }
+        };
+        let (bounds, hash) = (piece.bounds().padded(keep_out.feather), hash.finish());
+        let serial = Hash::new().word(hash).word(number.into()).finish();
+        (bounds, serial, KeepOutEntry { piece, keep_out: keep_out.clone(), hash })
+    };
+    AreaPiece::all(&keep_out.area, paths).into_iter().map(entry).collect()
+}
+
+fn places(number: u32, keep_out: &Arc<KeepOut>, paths: &Paths) -> Vec<(Rect, u64)> {
+    pieces(number, keep_out, paths)
+        .into_iter()
+        .map(|(bounds, serial, _)| (bounds, serial))
+        .collect()
 }
 
 impl KeepOuts {
     /// Adds a keep-out. `number` must be unique among the keep-outs.
     pub(crate) fn insert(&mut self, number: u32, keep_out: &KeepOut, paths: &Paths) {
-        let (shared, whole) = (Arc::new(keep_out.clone()), keep_out.shape_hash());
-        for (bounds, serial, piece) in pieces(number, keep_out, paths) {
-            // Each segment has its own hash, so that moving one end of a long road does not regrow
-            // the other end.
-            let hash = match piece {
-                AreaPiece::Outline(_) => whole,
-                AreaPiece::Stroke(ends, radius) => {
-                    keep_out.edge_hash().numbers(ends.as_flattened()).numbers(&[radius])
-                }
-            };
-            let entry = KeepOutEntry { piece, keep_out: shared.clone(), hash: hash.finish() };
-            self.0.insert(bounds, serial, entry);
+        let keep_out = Arc::new(keep_out.clone());
+        self.pieces.replace(&[], pieces(number, &keep_out, paths));
+        self.whole_count += usize::from(keep_out.whole);
+        if keep_out.area.path_name().is_some() {
+            self.along_paths.insert(number, keep_out);
         }
     }
 
     pub(crate) fn remove(&mut self, number: u32, keep_out: &KeepOut, paths: &Paths) {
-        pieces(number, keep_out, paths)
-            .for_each(|(bounds, serial, _)| self.0.remove(bounds, serial));
+        self.pieces.replace(&places(number, &Arc::new(keep_out.clone()), paths), Vec::new());
+        self.whole_count -= usize::from(keep_out.whole);
+        self.along_paths.remove(&number);
     }
 
-    /// Calls `visit` for each piece that applies to a layer and whose bounds touch a rectangle,
+    /// Lists the keep-outs that lie along a shared path, with their numbers.
+    pub(crate) fn along(&self, path: &str) -> impl Iterator<Item = (&u32, &Arc<KeepOut>)> {
+        self.along_paths.iter().filter(move |(_, one)| one.area.path_name() == Some(path))
+    }
+
+    /// Moves the keep-outs along a path that differs between two sets of paths. Returns a rectangle
+    /// around what has changed.
+    pub(super) fn follow_path(&mut self, path: &str, old: &Paths, new: &Paths) -> Option<Rect> {
+        let along = Vec::from_iter(self.along(path).map(|(&number, one)| (number, one.clone())));
+        let moved = along.iter().filter_map(|(number, keep_out)| {
+            self.pieces.replace(&places(*number, keep_out, old), pieces(*number, keep_out, new))
+        });
+        moved.reduce(|all, one| all.union(&one))
+    }
+
+    /// Calls `visit` for each piece that applies to a layer and can affect its pivots in a rectangle,
     /// with its keep-out and its hash.
     pub(crate) fn near<'a>(
         &'a self,
-        layer: &Layer,
+        plan: &Plan,
         rect: &Rect,
         mut visit: impl FnMut(&'a AreaPiece, &'a KeepOut, u64),
     ) {
-        self.0.whole().within(&TreeQuery::Touching(*rect), |entry| {
-            if entry.keep_out.holds_for(layer) {
-                visit(&entry.piece, &entry.keep_out, entry.hash);
+        let crowns = if self.whole_count > 0 { rect.padded(plan.crown_reach) } else { *rect };
+        self.pieces.whole().within(&TreeQuery::Touching(crowns), |entry| {
+            let KeepOutEntry { piece, keep_out, hash } = entry;
+            let is_near = || piece.bounds().padded(keep_out.feather).touches(rect);
+            if keep_out.holds_for(&plan.layer)
+                && (self.whole_count == 0 || keep_out.whole || is_near())
+            {
+                visit(piece, keep_out, *hash);
             }
         });
     }
 
     /// A hash of the pieces that [`near`](Self::near) visits, or zero if there are none.
-    pub(crate) fn fingerprint(&self, layer: &Layer, rect: &Rect) -> u64 {
+    pub(crate) fn fingerprint(&self, plan: &Plan, rect: &Rect) -> u64 {
         let mut sum = 0u64;
-        self.near(layer, rect, |_, _, hash| sum = sum.wrapping_add(hash));
+        self.near(plan, rect, |_, _, hash| sum = sum.wrapping_add(hash));
         sum
     }
 }

@@ -1,26 +1,34 @@
 //! The overlays are everything that a layer reads about a place, apart from the ground: zones,
-//! keep-outs, paint and removals.
+//! keep-outs, water, paint and removals.
 
+mod area_piece;
 mod keep_outs;
 mod key_tree;
 mod paint;
 mod rect_tree;
 mod removals;
+mod river;
 mod sparse_grid;
 mod tree_query;
+mod water_surface;
+mod waters;
 mod zone_filter;
 mod zones;
 
-pub(crate) use keep_outs::{AreaPiece, Paths};
+pub(crate) use area_piece::{AreaPiece, Paths};
 pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
 pub(crate) use removals::{cells_in, removed_cells_in};
 pub(crate) use sparse_grid::{SparseGrid, SparseGrids};
+pub(crate) use water_surface::{NO_WATER, WaterPiece, WaterSurface};
+pub(crate) use waters::{WaterIndex, has_its_ground};
 pub(super) use zones::ZoneIndex;
 
-use super::{CellSet, Plan, Thinning};
+use std::sync::Arc;
+
+use super::{CellSet, FieldCache, Plan, Thinning, field_slack};
 use crate::base::Hash;
 use crate::math::Rect;
-use crate::rules::Rules;
+use crate::{Ground, Path, Rules};
 use keep_outs::KeepOuts;
 
 /// All the overlays of a world or a preview. A clone is a snapshot, and takes constant time.
@@ -29,6 +37,9 @@ pub(crate) struct Overlays {
     pub(crate) zones: ZoneIndex,
     pub(crate) keep_outs: KeepOuts,
     pub(crate) paths: Paths,
+    pub(crate) water: WaterIndex,
+    /// All snapshots of one world share this.
+    pub(crate) fields: Arc<FieldCache>,
     /// The paint, stored under each mask's identity.
     pub(crate) paint: SparseGrids<PaintTile>,
     /// The removed cells, stored under each layer's cell identity.
@@ -36,37 +47,63 @@ pub(crate) struct Overlays {
 }
 
 impl Overlays {
-    /// The zones and keep-outs of valid rules, with nothing painted or removed.
-    pub(crate) fn of(rules: &Rules) -> Self {
-        let paths = rules.paths.iter().map(|(name, path)| (name.clone(), path.clone().into()));
-        let paths: Paths = paths.collect();
-        let mut keep_outs = KeepOuts::default();
+    /// The zones, keep-outs and waters of valid rules, with nothing painted or removed.
+    pub(crate) fn of(rules: &Rules, ground: &Ground) -> Self {
+        let (paths, zones) = (shared_paths(rules), ZoneIndex::of(&rules.zones));
+        let mut all = Self { zones, paths, ..Self::default() };
         for (number, keep_out) in (0..).zip(&rules.keep_outs) {
-            keep_outs.insert(number, keep_out, &paths);
+            all.keep_outs.insert(number, keep_out, &all.paths);
         }
-        Self { zones: ZoneIndex::of(&rules.zones), keep_outs, paths, ..Self::default() }
+        (0..).zip(&rules.waters).for_each(|(number, water)| all.water.insert(number, water));
+        all.water.update(&all.paths, ground);
+        all
+    }
+
+    /// Adds, changes or removes a shared path, and moves the keep-outs along it. Returns a rectangle
+    /// around what has changed of those. Its waters move in their next update.
+    pub(crate) fn set_path(&mut self, name: &str, path: Option<Arc<Path>>) -> Option<Rect> {
+        let old = self.paths.clone();
+        match path {
+            _ if old.get(name) == path.as_ref() => return None,
+            Some(path) => self.paths.insert(name.to_owned(), path),
+            None => self.paths.remove(name),
+        };
+        self.water.follow_path(name);
+        self.keep_outs.follow_path(name, &old, &self.paths)
     }
 
     /// A hash of all the overlays that decide which of a layer's instances exist in a rectangle. It
     /// leaves out the removals, which are applied to resident chunks in the same way as edits of
     /// the ground.
-    pub(crate) fn fingerprint(&self, plan: &Plan, rect: &Rect) -> u64 {
-        self.hash(Hash::new(), plan, rect).finish()
+    pub(crate) fn fingerprint(&self, plan: &Plan, ground: &Ground, rect: &Rect) -> u64 {
+        self.hash(Hash::new(), plan, ground, rect).finish()
     }
 
     /// All the layers are mixed into one running hash. A separate hash of another layer could equal
     /// the state so far, and would then cancel it.
-    fn hash(&self, mut hash: Hash, plan: &Plan, rect: &Rect) -> Hash {
+    fn hash(&self, mut hash: Hash, plan: &Plan, ground: &Ground, rect: &Rect) -> Hash {
         hash = hash.word(self.zones.fingerprint(&plan.layer.zone, rect));
-        hash = hash.word(self.keep_outs.fingerprint(&plan.layer, rect));
-        for thinning in &plan.thinnings {
-            if let Thinning::Mask(mask) = thinning {
-                hash = hash.word(MaskReader::new(mask, &self.paint).fingerprint(rect));
-            }
+        hash = hash.word(self.keep_outs.fingerprint(plan, rect));
+        hash = hash.word(self.water_fingerprint(plan, ground, rect));
+        for term in plan.thinnings.iter().flat_map(Thinning::masks) {
+            hash = hash.word(MaskReader::new(&term.mask, &self.paint).fingerprint(rect));
         }
         for other in &plan.neighbors {
-            hash = self.hash(hash, &other.plan, &rect.padded(other.distance));
+            hash = self.hash(hash, &other.plan, ground, &rect.padded(other.distance));
         }
         hash
     }
+
+    fn water_fingerprint(&self, plan: &Plan, ground: &Ground, rect: &Rect) -> u64 {
+        if self.water.is_empty() {
+            return 0;
+        }
+        let around =
+            rect.padded(plan.shore_reach.map_or(0.0, |meters| meters + field_slack(ground)));
+        self.water.fingerprint(&around, || ground.lowest_authored_in(&around))
+    }
+}
+
+pub(crate) fn shared_paths(rules: &Rules) -> Paths {
+    rules.paths.iter().map(|(name, path)| (name.clone(), path.clone().into())).collect()
 }

@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::tree_query::TreeQuery;
 use crate::math::Rect;
 
@@ -125,6 +127,37 @@ impl<T> RectTree<T> {
 
     pub(super) fn remove(&mut self, bounds: Rect, serial: u64) {
         self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
+    }
+
+    /// Exchanges one list of items for another, and leaves alone those whose serial is in both. A
+    /// serial may be repeated in a list. Returns a rectangle around the items that came or went.
+    pub(super) fn replace(
+        &mut self,
+        old: &[(Rect, u64)],
+        new: Vec<(Rect, u64, T)>,
+    ) -> Option<Rect> {
+        let mut present = FxHashSet::from_iter(old.iter().map(|&(_, serial)| serial));
+        let wanted = FxHashSet::from_iter(new.iter().map(|&(_, serial, _)| serial));
+        let mut changed = None::<Rect>;
+        let mut note =
+            |bounds: Rect| changed = Some(changed.map_or(bounds, |all| all.union(&bounds)));
+        for &(bounds, serial) in old {
+            if !wanted.contains(&serial) && present.remove(&serial) {
+                self.remove(bounds, serial);
+                note(bounds);
+            }
+        }
+        for (bounds, serial, item) in new {
+            if present.insert(serial) {
+                self.insert(bounds, serial, item);
+                note(bounds);
+            }
+        }
+        changed
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_none()
     }
 
     pub(super) fn whole(&self) -> Subtrees<'_, T> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::keep_outs::AreaPiece;
+use super::area_piece::AreaPiece;
 use super::sparse_grid::SparseGrid;
 use crate::scatter::{CellSet, ChunkKey, Footprint, Plan};
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::band::{Band, Measure, steepness_of};
 use super::choices::mesh_changes;
 use super::hashes::{follow_hash, placement_hash};
 use super::{
@@ -11,9 +12,9 @@ use super::{
     first_uncovered, jitter_reach, tilt_units,
 };
 use crate::base::Hash;
-use crate::math::{flush_to_f32, tan_degrees};
+use crate::math::flush_to_f32;
 use crate::rules::{Layer, MeshesByName, Rules};
-use crate::scatter::{Lattice, LayerSeed, Noise, SHARES, Scales};
+use crate::scatter::{FieldSpec, Lattice, LayerSeed, Noise, SHARES, Scales};
 
 /// Builds the plans of a rule set. A layer's plan includes the plans of the layers that it depends
 /// on.
@@ -83,10 +84,7 @@ impl Plan {
         let points = meshes.iter().flat_map(|mesh| &mesh.ground_points).map(|&[x, z]| [x, 0.0, z]);
         let points = points.chain(meshes.iter().flat_map(|mesh| mesh.foot_rim).flatten());
         let foot_reach = points.map(|[x, y, z]| (x * x + y * y + z * z).sqrt()).fold(0.0, f32::max);
-        let [gentlest, steepest] = layer.slope.unwrap_or([0.0, 90.0]).map(|degrees| {
-            let gradient = flush_to_f32(tan_degrees(degrees));
-            gradient * gradient
-        });
+        let [gentlest, steepest] = layer.point_slope().unwrap_or([0.0, 90.0]).map(steepness_of);
         let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
         let biome = layer.biome_band();
         let has_unchosen_draws = first_uncovered(&spans, 0) < SHARES;
@@ -94,8 +92,31 @@ impl Plan {
             .map(|factor| (layer.density * factor * f64::from(SHARES)).round() as i32);
         let (lattice, own_distance) = (Lattice::of(layer), layer.own_distance(rules));
         let reaches = neighbors.iter().map(|other| other.distance + other.plan.foot_reach());
+        let bands = || thinnings.iter().filter_map(Thinning::band);
+        let reach_of = |is_wanted: fn(Measure) -> bool| {
+            bands().filter(|band| is_wanted(band.measure)).filter_map(Band::reach).reduce(f64::max)
+        };
+        let theirs =
+            neighbors.iter().filter_map(|other| Some(other.distance + other.plan.field_reach?));
         let plan = Self {
             lattice,
+            depth: Band::of_depth(layer).map(Thinning::Band),
+            field_reach: theirs.chain(reach_of(|_| true)).reduce(f64::max),
+            shore_reach: reach_of(|measure| {
+                matches!(measure, Measure::Field(FieldSpec::Shore { .. }))
+            }),
+            regrowing_reach: reach_of(|measure| !matches!(measure, Measure::Field(_)))
+                .filter(|_| meshes.iter().any(MeshPlan::regrows)),
+            aspect_from: bands().find_map(|band| match band.measure {
+                Measure::Aspect { from, radius: 0.0 } => Some(from),
+                _ => None,
+            }),
+            crown_reach: 1.001
+                * layer.scale[1]
+                * meshes.iter().map(|mesh| mesh.crown).fold(0.0, f64::max),
+            below_cliffs: layer
+                .cliff_foot
+                .map_or(f32::INFINITY, |foot| steepness_of(foot.slope).next_down()),
             full_density,
             jitter: Jitter::new(layer, &lattice),
             own_distance: own_distance
@@ -113,7 +134,7 @@ impl Plan {
             // The upper limit is never zero, so a subnormal square passes whether or not the host
             // flushes it.
             steepness: [gentlest, steepest.max(f32::MIN_POSITIVE)],
-            tilt_limit: layer.align.then(|| flush_to_f32(tilt_limit.max(0.0))),
+            tilt_limit: (layer.align && !layer.floats).then(|| flush_to_f32(tilt_limit.max(0.0))),
             ground_reach: f64::from(foot_reach) * layer.scale[1],
             placement_hash: 0,
             follow_hash: follow_hash(rules, layer, &meshes),

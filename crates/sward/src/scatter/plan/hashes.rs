@@ -1,6 +1,7 @@
 //! The hashes by which a change of the rules is noticed.
 
-use super::{MeshPlan, OtherLayer, Plan, Thinning};
+use super::band::hash_land_keys;
+use super::{MaskTerm, MeshPlan, OtherLayer, Plan, Thinning};
 use crate::base::Hash;
 use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 
@@ -28,6 +29,14 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
         radius: _,
         view_distance: _,
         tint: _,
+        meshes: _,
+        biome: _,
+        fade: _,
+        shadow: _,
+        collision: _,
+        release: _,
+        follow: _,
+        // `hash_land_keys` has these.
         aspect: _,
         aspect_radius: _,
         slope_radius: _,
@@ -36,17 +45,9 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
         depth: _,
         from_water: _,
         floats: _,
-        masks: _,
-        meshes: _,
-        biome: _,
-        fade: _,
-        shadow: _,
-        collision: _,
-        release: _,
-        follow: _,
-        // These four are hashed below through their effects: the mask, the other layers and the
-        // density.
+        // These are hashed below through their effects: the masks, the other layers and the density.
         mask: _,
+        masks: _,
         avoid: _,
         near: _,
         thins: _,
@@ -92,17 +93,23 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
     if plan.density < plan.full_density {
         hash = hash.word(plan.density as u64);
     }
-    hash.finish()
+    hash_land_keys(hash, layer).finish()
 }
 
-/// Hashes what a thinning depends on beyond the layer's own keys: its mask, or other layers.
+/// Hashes what a thinning depends on beyond the layer's own keys: its masks, or other layers.
 fn thinning_hash(plan: &Plan, thinning: &Thinning) -> u64 {
     let others = thinning.neighbors().iter().map(|&index| {
         let OtherLayer { plan, distance } = &plan.neighbors[index];
         Hash::new().word(plan.placement_hash).numbers(&[*distance]).finish()
     });
     match thinning {
-        Thinning::Mask(mask) => mask.hash(Hash::new()).finish(),
+        Thinning::Mask(terms) => {
+            let term = |hash, MaskTerm { mask, factor }: &MaskTerm| match factor.is_plain() {
+                true => mask.hash(hash),
+                false => mask.hash(hash).numbers(&factor.range).word(factor.invert.into()),
+            };
+            terms.iter().fold(Hash::new(), term).finish()
+        }
         Thinning::Avoid(_) => Hash::new().word(0).unordered(others).finish(),
         Thinning::Near(_) => Hash::new().word(1).unordered(others).finish(),
         _ => 0,

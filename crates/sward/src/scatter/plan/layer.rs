@@ -20,7 +20,21 @@ pub(crate) struct Plan {
     pub(crate) full_density: i32,
     pub(crate) jitter: Jitter,
     pub(crate) own_distance: Option<OwnDistance>,
+    /// The bands that read the land come first.
     pub(crate) thinnings: Vec<Thinning>,
+    /// The band of depths in which the layer grows, unless any will do. Even a layer with no rule about
+    /// water has one, for dry ground.
+    pub(crate) depth: Option<Thinning>,
+    /// How far from a pivot its own fields and those of its neighbors read the ground, in meters.
+    pub(crate) field_reach: Option<f64>,
+    /// How far from a pivot the layer reads the distance to the shore.
+    pub(crate) shore_reach: Option<f64>,
+    /// How far from a pivot a mesh that regrows reads the current ground through a field.
+    pub(crate) regrowing_reach: Option<f64>,
+    /// The compass direction at which the layer's `aspect` starts, if that is read at the pivot.
+    pub(crate) aspect_from: Option<f32>,
+    /// The farthest that a crown extends from its pivot, for whole keep-outs.
+    pub(crate) crown_reach: f64,
     /// The layers that this one avoids or grows near. Its thinnings refer to them by index.
     pub(crate) neighbors: Vec<OtherLayer>,
     /// The largest random lean, in tilt units.
@@ -46,6 +60,8 @@ pub(crate) struct Plan {
     pub(crate) altitude: [f32; 2],
     /// The slope filter, as a range for the squared length of the ground's gradient.
     pub(crate) steepness: [f32; 2],
+    /// With `cliff_foot`, the greatest squared gradient that is no cliff.
+    pub(crate) below_cliffs: f32,
     /// If instances align to the ground, the largest length of a tilt's X and Z, in tilt units.
     pub(crate) tilt_limit: Option<f32>,
     /// The farthest that a ground point gets from its pivot, in meters.
@@ -91,14 +107,21 @@ impl Plan {
         jitter_reach(&self.layer, &self.lattice)
     }
 
-    /// The farthest from a pivot that the ground can affect an instance, in meters.
+    /// The farthest from a pivot that the ground can affect an instance, in meters, apart from
+    /// through its fields. [`Recipe::reach`](crate::scatter::Recipe::reach) includes those.
     pub(crate) fn foot_reach(&self) -> f64 {
         (1.001 * self.ground_reach).max(self.neighbor_reach)
     }
 
-    /// Whether the layer needs the shaping stage even where no keep-out is near.
-    pub(in crate::scatter) fn is_shaped(&self) -> bool {
-        !self.thinnings.is_empty() || self.layer.edge_scale < 1.0 || self.lean > 0.0
+    /// Whether the layer needs the shaping stage even where nothing thins it.
+    pub(in crate::scatter) fn is_reshaped(&self) -> bool {
+        self.layer.edge_scale < 1.0 || self.lean > 0.0
+    }
+
+    /// The mesh that a cell's draw chooses, if any does.
+    pub(in crate::scatter) fn mesh_for(&self, draw: i32) -> Option<&MeshPlan> {
+        let choice = self.choices.iter().find(|([start, end], _)| (*start..*end).contains(&draw));
+        choice.map(|&(_, index)| &self.meshes[index as usize])
     }
 
     /// The seeds of cells whose columns and rows are relative to a chunk's first cell.

@@ -27,6 +27,8 @@ pub(crate) struct MeshPlan {
     pub(crate) follow_tilt: f32,
     /// The farthest that the mesh's solid extends from its pivot horizontally.
     pub(crate) solid_reach: f64,
+    /// The farthest that a side of the mesh's box is from its pivot horizontally, at scale 1.
+    pub(crate) crown: f64,
 }
 
 /// Rounding moves a tilt by up to half the diagonal of a tilt unit. Limits are reduced by this
@@ -86,6 +88,9 @@ impl MeshPlan {
             identity: Hash::new().text(layer.key()).text(&mesh.name),
             follow: RuleLimits::of(rule),
             follow_tilt: flush_to_f32(tilt_units(rule.max_tilt)),
+            crown: [min[0], min[2], max[0], max[2]]
+                .iter()
+                .fold(0.0, |far, side| side.abs().max(far)),
             follows_as_grown: tilts_alike && layer.lean == 0.0,
             solid_reach: 1.001 * layer.scale[1] * tilted.min((across * across + up * up).sqrt()),
         }

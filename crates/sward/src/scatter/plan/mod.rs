@@ -1,7 +1,9 @@
 //! Plans: the rules of a layer, compiled once into the constants that the kernel reads.
 
+mod band;
 mod build;
 mod choices;
+mod edges;
 mod hashes;
 mod jitter;
 mod layer;
@@ -9,13 +11,14 @@ mod mesh;
 mod own_distance;
 mod thinning;
 
+pub(super) use band::{Band, Measure, degrees_past};
 pub(crate) use build::cell_identity;
 pub(super) use choices::{draw_spans, first_uncovered};
 pub(super) use layer::OtherLayer;
 pub(crate) use layer::Plan;
 pub(super) use mesh::{MeshPlan, TILT_ROUNDING, ground_points_of, octagon_around, sunk_height};
 pub(super) use own_distance::OwnDistance;
-pub(super) use thinning::Thinning;
+pub(super) use thinning::{MaskTerm, Thinning};
 
 // These names are shared by the files of this folder.
 use jitter::Jitter;

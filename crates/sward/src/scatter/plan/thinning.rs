@@ -3,65 +3,15 @@
 
 use std::convert::identity;
 
+use super::band::Band;
+use super::edges::{Edges, eased};
 use crate::base::Hash;
 use crate::math::{Bools, Floats, Lanes, Scalar, flush_to_f32, tan_degrees};
-use crate::rules::{Biome, Clumps, Layer, Mask, Neighbor, Rules};
+use crate::rules::{Biome, Clumps, Layer, Mask, MaskFactor, Neighbor, Rules};
 use crate::scatter::{CellSeed, Noise, Purpose, SHARES};
 
 /// The edge of a clump is this wide, as a fraction of the range of its noise.
 const CLUMP_EDGE: f64 = 0.2;
-
-/// The soft edges of a range: a function that is 0 at each end, and rises to 1 a little inside.
-#[derive(Clone, Copy)]
-pub(crate) struct Edges {
-    ends: [f32; 2],
-    per_width: [f32; 2],
-}
-
-impl Edges {
-    /// Each edge is given as the value at which it is 0 and the value at which it is 1. `None`
-    /// leaves that end open.
-    fn new(low: Option<[f64; 2]>, high: Option<[f64; 2]>) -> Self {
-        let side = |end: Option<[f64; 2]>, open: f32| {
-            end.map_or((open, 1.0), |[zero, one]| {
-                (flush_to_f32(zero), flush_to_f32(1.0 / (one - zero).abs().max(1e-9)))
-            })
-        };
-        let (low, high) = (side(low, -1e30), side(high, 1e30));
-        Self { ends: [low.0, high.0], per_width: [low.1, high.1] }
-    }
-
-    /// The edges of `width` inside a range. An end that lies at its limit stays open. `measure`
-    /// converts values to the quantity that the kernel measures.
-    fn inside(
-        range: Option<[f64; 2]>,
-        width: f64,
-        limits: [f64; 2],
-        measure: fn(f64) -> f64,
-    ) -> Option<Self> {
-        let [low, high] = range.filter(|_| width > 0.0)?;
-        let end = |zero: f64, one: f64| {
-            [zero, one].map(|value| measure(value.clamp(limits[0], limits[1])))
-        };
-        Some(Self::new(
-            (low > limits[0]).then(|| end(low, low + width)),
-            (high < limits[1]).then(|| end(high, high - width)),
-        ))
-    }
-
-    #[inline(always)]
-    fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
-        let (lanes, [low, high]) = (value.lanes(), self.ends);
-        let above_low = (value - low) * self.per_width[0];
-        eased(above_low.min((lanes.float(high) - value) * self.per_width[1]))
-    }
-
-    /// Whether neither edge reaches into an inclusive range.
-    fn is_full_within(&self, [low, high]: [f32; 2]) -> bool {
-        (low - self.ends[0]) * self.per_width[0] >= 1.0
-            && (self.ends[1] - high) * self.per_width[1] >= 1.0
-    }
-}
 
 /// The tangent of half a slope's angle, from the squared length of its gradient.
 #[inline(always)]
@@ -69,22 +19,40 @@ fn half_tangent_of<L: Lanes>(steepness: Floats<L>) -> Floats<L> {
     steepness.sqrt() / ((steepness + 1.0).sqrt() + 1.0)
 }
 
-/// Smoothstep from 0 to 1. A tiny input counts as 0, so that no product is subnormal.
-#[inline(always)]
-fn eased<L: Lanes>(x: Floats<L>) -> Floats<L> {
-    let lanes = x.lanes();
-    let x = lanes.float(1e-3).less(x).pick(x.min(lanes.float(1.0)), lanes.float(0.0));
-    x * x * (x * -2.0 + 3.0)
+/// One of the masks whose product thins a layer.
+pub(crate) struct MaskTerm {
+    pub(crate) mask: Mask,
+    pub(crate) factor: MaskFactor,
+}
+
+impl MaskTerm {
+    /// Multiplies a product by this term, where its mask has a value.
+    #[inline(always)]
+    pub(crate) fn times(&self, product: f32, value: f32) -> f32 {
+        let [low, high] = self.factor.range.map(flush_to_f32);
+        let mapped = if value >= high {
+            1.0
+        } else if value <= low {
+            0.0
+        } else {
+            (value - low) / (high - low)
+        };
+        let product = product * if self.factor.invert { 1.0 - mapped } else { mapped };
+        // This keeps later products from being subnormal.
+        if product < 1e-12 { 0.0 } else { product }
+    }
 }
 
 pub(crate) enum Thinning {
+    /// One of the rules that read the land or the water.
+    Band(Band),
     /// The edges are in terms of the tangent of half the slope, which is close to proportional to
     /// the angle.
     Slope(Edges),
     Altitude(Edges),
     Biome(Edges),
     Clumps(Box<Noise>, Edges),
-    Mask(Mask),
+    Mask(Vec<MaskTerm>),
     /// Keep-outs can apply to any layer, so plans do not list this thinning.
     KeepOut,
     /// The index of the layer to avoid, in the plan's `neighbors`.
@@ -115,14 +83,19 @@ impl Thinning {
             add_neighbor(other, entry.distance)
         };
         let (soft, half_tangent) = (&layer.soft, |degrees| tan_degrees(degrees / 2.0));
+        let term =
+            |factor: MaskFactor| Some(MaskTerm { mask: rules.mask(&factor.name)?.clone(), factor });
+        let masks = Vec::from_iter(layer.mask_factors().into_iter().filter_map(term));
         let own = [
-            Edges::inside(layer.slope, soft.slope, [0.0, 90.0], half_tangent).map(Self::Slope),
+            Edges::inside(layer.point_slope(), soft.slope, [0.0, 90.0], half_tangent)
+                .map(Self::Slope),
             Edges::inside(layer.altitude, soft.altitude, heights, identity).map(Self::Altitude),
             Edges::inside(layer.biome_band(), soft.biome, [0.0, 1.0], identity).map(Self::Biome),
             layer.clumps.map(clumps),
-            layer.mask.as_ref().and_then(|name| rules.mask(name)).cloned().map(Self::Mask),
+            (!masks.is_empty()).then_some(Self::Mask(masks)),
         ];
-        let mut all = Vec::from_iter(own.into_iter().flatten());
+        let mut all = Vec::from_iter(Band::of_the_land(layer).map(Self::Band));
+        all.extend(own.into_iter().flatten());
         all.extend(layer.avoid.iter().filter_map(&mut other).map(Self::Avoid));
         if !layer.near.is_empty() {
             all.push(Self::Near(layer.near.iter().filter_map(other).collect()));
@@ -138,11 +111,20 @@ impl Thinning {
         }
     }
 
+    pub(crate) fn masks(&self) -> &[MaskTerm] {
+        if let Self::Mask(terms) = self { terms } else { &[] }
+    }
+
+    pub(crate) fn band(&self) -> Option<&Band> {
+        if let Self::Band(band) = self { Some(band) } else { None }
+    }
+
     /// The fraction of cells that this keeps where the shaping stage has measured `value`.
     #[inline(always)]
     pub(crate) fn share<L: Lanes>(&self, value: Floats<L>) -> Floats<L> {
         let (zero, one) = (value.lanes().float(0.0), value.lanes().float(1.0));
         match self {
+            Self::Band(band) => band.share(value),
             Self::Slope(edges) => edges.share(half_tangent_of(value)),
             Self::Altitude(edges) | Self::Biome(edges) | Self::Clumps(_, edges) => {
                 edges.share(value)
@@ -177,6 +159,7 @@ impl Thinning {
 
     fn purpose(&self) -> Purpose {
         match self {
+            Self::Band(band) => band.purpose(),
             Self::Slope(_) => Purpose::Slope,
             Self::Altitude(_) => Purpose::Altitude,
             Self::Biome(_) => Purpose::Biome,

@@ -6,7 +6,7 @@ use super::block_masks::BlockMasks;
 use super::bounds::MeshRuler;
 use super::buffers::Buffer;
 use crate::base::Handle;
-use crate::scatter::{CellSet, ChunkKey, Kernel, Recipe, Span, SpanCounts};
+use crate::scatter::{CellSet, ChunkKey, FieldHolds, Kernel, Recipe, Span, SpanCounts};
 
 pub(crate) struct Job {
     pub(crate) chunk: Handle,
@@ -28,6 +28,8 @@ pub(crate) struct JobOutput {
     pub(crate) edits: EditState,
     /// `None` for a chunk in which nothing grew.
     pub(crate) buffer: Option<Box<Buffer>>,
+    /// The tiles of the fields that it has read.
+    pub(crate) fields: FieldHolds,
 }
 
 /// How much the edits of the ground may have affected a chunk's instances. A later variant
@@ -70,7 +72,12 @@ impl Job {
             buffer
         });
         let edits = EditState::of(kernel, &self.recipe);
-        JobOutput { fingerprint: self.recipe.fingerprint(self.key), edits, buffer }
+        JobOutput {
+            fingerprint: self.recipe.fingerprint(self.key),
+            edits,
+            buffer,
+            fields: kernel.fields.take_holds(),
+        }
     }
 
     /// Fills a buffer with what the kernel has grown in some cells. Each batch gets its removed
@@ -118,11 +125,13 @@ impl Finished {
     /// Does the same as [`redo`](Self::redo) for a chunk in which the same instances exist as
     /// before. `refit` is the job's recipe [for refitting](crate::stream::Recipes::for_refitting).
     pub(crate) fn refit(&mut self, refit: &Recipe, kernel: &mut Kernel) {
+        kernel.fields.clear();
         let Some(buffer) = &mut self.output.buffer else { return };
         let mut existing = CellSet::default();
         buffer.instances.iter().for_each(|instance| existing.add(instance.cell_index()));
         kernel.grow(refit, self.job.key, None);
         self.job.sort_into(buffer, kernel, &existing);
         self.output.edits = EditState::of(kernel, refit);
+        self.output.fields.add(kernel.fields.take_holds());
     }
 }

@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 use crate::BatchId;
 use crate::base::Handle;
-use crate::scatter::{ChunkKey, Plan, Recipe, Span};
+use crate::scatter::{ChunkKey, FieldHolds, Plan, Recipe, Span};
 use crate::stream::{Buffer, EditState, JobOutput};
 
 /// What a chunk shows, and whether that is up to date.
@@ -112,6 +112,8 @@ pub(crate) struct ChunkContent {
     /// The last edition that tells the host to read its settings.
     pub(super) style_edition: u32,
     edits: EditState,
+    /// Keeps the fields around the chunk in memory, for its neighbors and for revising it.
+    _fields: FieldHolds,
 }
 
 /// A chunk that at least one watcher keeps, or did until the planner's current round.
@@ -127,8 +129,17 @@ pub(crate) struct Chunk {
 impl ChunkContent {
     /// Takes what a job has grown, to be added in the given edition of the event list.
     pub(crate) fn new(plan: Arc<Plan>, output: JobOutput, serial: u32, edition: u32) -> Self {
-        let JobOutput { fingerprint, edits, buffer } = output;
-        Self { plan, fingerprint, buffer, serial, edition, style_edition: edition, edits }
+        let JobOutput { fingerprint, edits, buffer, fields } = output;
+        Self {
+            plan,
+            fingerprint,
+            buffer,
+            serial,
+            edition,
+            style_edition: edition,
+            edits,
+            _fields: fields,
+        }
     }
 
     /// The id of one mesh's batch, given the chunk's index in the chunk table.

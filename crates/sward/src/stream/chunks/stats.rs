@@ -31,6 +31,8 @@ pub struct Stats {
     pub resident_bytes: usize,
     /// The bytes in spare instance buffers that wait to be reused.
     pub pooled_bytes: usize,
+    /// The bytes in the fields that layers read the land by, such as the distance to the shore.
+    pub field_bytes: usize,
     /// How long the last tick took. It is zero if that tick had nothing to do.
     pub last_tick: Duration,
 }

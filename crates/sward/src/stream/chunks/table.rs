@@ -198,10 +198,11 @@ impl ChunkTable {
         recipe.is_some() && self.is_pending(job.chunk)
     }
 
-    /// Drops a result that is too old. Its chunk must be on its first attempt, and needs another job.
-    pub(crate) fn reject(&mut self, Finished { job, output }: Finished) {
+    /// Drops a result that is too old to show. Its chunk needs another job. `fit` may be `TooOld` only on
+    /// the first attempt.
+    pub(crate) fn reject(&mut self, Finished { job, output }: Finished, fit: JobFit) {
         self.stats.chunks_grown += 1;
-        self.update(job.chunk, |chunk| _ = chunk.end_job(JobFit::TooOld));
+        self.update(job.chunk, |chunk| _ = chunk.end_job(fit));
         self.release(output.buffer, job.recipe.plan.layer.release);
     }
 

@@ -160,15 +160,15 @@ impl Interest {
         Some(ChunkRange { wanted, kept, on_ground: recipe.cells_in(&Rect::WORLD)? })
     }
 
-    /// Returns a rectangle around every ground point of the instances that it asks for.
-    pub(crate) fn ground_rect(&self, plan: &Plan) -> Rect {
+    /// Returns a rectangle around the pivots of the instances that it asks for.
+    pub(crate) fn pivot_rect(&self, plan: &Plan) -> Rect {
         let cells = match self.region {
             Region::Around(_) => {
                 (self.radius(&plan.layer) + 1.0) * plan.layer.spacing + plan.jitter_reach()
             }
             Region::Rect(_) => 0.0,
         };
-        self.region.rect().padded(cells + plan.foot_reach())
+        self.region.rect().padded(cells)
     }
 
     /// Checks that it asks for no more of any layer than the limits allow.

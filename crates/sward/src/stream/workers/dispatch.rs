@@ -180,10 +180,16 @@ impl Dispatch {
             Some(refit) => finished.refit(&refit, self.threads.own_kernel()),
             None if is_slow && chunk.job() == JobState::Growing(Attempt::First) => {
                 self.put_first(job.chunk);
-                chunks.reject(finished);
+                chunks.reject(finished, JobFit::TooOld);
                 return Some((4, false));
             }
             None => finished.redo(self.threads.own_kernel()),
+        }
+        // Only a worker makes a field.
+        if self.threads.own_kernel().fields.is_incomplete() {
+            self.put_first(finished.job.chunk);
+            chunks.reject(finished, JobFit::Unneeded);
+            return Some((Budget::LONG_STEP, false));
         }
         Some((Budget::LONG_STEP, chunks.accept(finished, Some(recipe))))
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
-use crate::scatter::Kernel;
+use crate::scatter::{FieldHolds, Kernel};
 use crate::stream::{Buffer, BufferPool, Finished, Job, JobOutput};
 
 #[derive(Default)]
@@ -17,6 +17,14 @@ pub(crate) struct Queues {
     /// A worker's panic. The ticking thread raises it again, so that it does not wait forever for
     /// the result.
     pub(super) panic: Option<Box<dyn Any + Send>>,
+}
+
+/// What a thread has done with the waiting jobs.
+pub(crate) enum Worked {
+    Nothing,
+    Some,
+    /// It has put a job back, because some of these tiles must be made first.
+    GaveUp(FieldHolds),
 }
 
 /// The lock is held only to move a few pointers, never while a chunk grows.
@@ -41,15 +49,20 @@ impl JobQueue {
         None
     }
 
-    /// Runs up to `most` waiting jobs on this thread, and says whether there was one.
-    pub(crate) fn work(&self, kernel: &mut Kernel, most: usize) -> bool {
+    /// Runs up to `most` waiting jobs on this thread.
+    pub(crate) fn work(&self, kernel: &mut Kernel, most: usize) -> Worked {
         let mut next = self.lock().waiting.pop_front();
-        let found = next.is_some();
+        let worked = if next.is_some() { Worked::Some } else { Worked::Nothing };
         let mut left = most;
         while let Some(job) = next {
             let result = catch_unwind(AssertUnwindSafe(|| self.grow(kernel, &job)));
             let mut queues = self.lock();
             match result {
+                Ok(output) if kernel.fields.is_incomplete() => {
+                    output.buffer.into_iter().for_each(|buffer| queues.pool.put(buffer));
+                    queues.waiting.push_front(job);
+                    return Worked::GaveUp(output.fields);
+                }
                 Ok(output) => queues.finished.push_back(Finished { job, output }),
                 Err(panic) => {
                     // Put the job back, or a host that catches the panic would wait for it forever.
@@ -61,7 +74,7 @@ impl JobQueue {
             left -= 1;
             next = if left > 0 { queues.waiting.pop_front() } else { None };
         }
-        found
+        worked
     }
 
     fn grow(&self, kernel: &mut Kernel, job: &Job) -> JobOutput {

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use super::job_queue::JobQueue;
+use super::job_queue::Worked;
 use crate::base::Check;
-use crate::scatter::Kernel;
+use crate::scatter::{FieldHolds, Kernel, Patience};
 use crate::{Error, limits};
 
 /// The threads on which a world grows its chunks. The choice has no effect on what grows.
@@ -98,6 +99,14 @@ pub(crate) struct ThreadPool {
     executor: Option<Arc<dyn Executor>>,
     /// Scratch memory for growing chunks on the calling thread, allocated when first needed.
     own_kernel: Option<Box<Kernel>>,
+    /// With no workers, the tiles of fields that the next job waits for.
+    awaited: FieldHolds,
+}
+
+fn kernel_with(kernel: &mut Option<Box<Kernel>>, patience: Patience) -> &mut Kernel {
+    let kernel = kernel.get_or_insert_with(Kernel::new);
+    kernel.fields.patience = patience;
+    kernel
 }
 
 impl ThreadPool {
@@ -115,8 +124,13 @@ impl ThreadPool {
         let allowed = [0.0, limits::THREADS as f64];
         Check::run(|check| check.numbers("threads", &[count as f64], allowed))?;
 
-        let mut pool =
-            Self { shared: Arc::default(), threads: Vec::new(), executor, own_kernel: None };
+        let mut pool = Self {
+            shared: Arc::default(),
+            threads: Vec::new(),
+            executor,
+            own_kernel: None,
+            awaited: FieldHolds::default(),
+        };
         for number in 0..count {
             let (shared, mut kernel) = (pool.shared.clone(), Kernel::new());
             let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
@@ -139,13 +153,32 @@ impl ThreadPool {
         self.threads.is_empty() && self.executor.is_none()
     }
 
+    /// Returns the kernel for work in a tick. It makes no field, but leaves its chunk incomplete.
     pub(crate) fn own_kernel(&mut self) -> &mut Kernel {
-        self.own_kernel.get_or_insert_with(Kernel::new)
+        kernel_with(&mut self.own_kernel, Patience::GivesUp)
+    }
+
+    /// Runs the next job on the calling thread, or takes one short step in making a field for it.
+    pub(crate) fn take_one_step(&mut self) {
+        if !self.awaited.step() {
+            let kernel = kernel_with(&mut self.own_kernel, Patience::GivesUp);
+            match self.shared.jobs.work(kernel, 1) {
+                Worked::GaveUp(holds) => self.awaited.add(holds),
+                Worked::Some | Worked::Nothing => self.drop_awaited_fields(),
+            }
+        }
+    }
+
+    pub(crate) fn drop_awaited_fields(&mut self) {
+        self.awaited = FieldHolds::default();
     }
 
     /// Runs up to `most` jobs on the calling thread, and says whether there was one.
     pub(crate) fn help(&mut self, most: usize) -> bool {
-        self.shared.jobs.work(self.own_kernel.get_or_insert_with(Kernel::new), most)
+        let worked =
+            self.shared.jobs.work(kernel_with(&mut self.own_kernel, Patience::Waits), most);
+        self.drop_awaited_fields();
+        !matches!(worked, Worked::Nothing)
     }
 
     /// Wakes enough workers for `waiting` jobs.

@@ -23,6 +23,7 @@ mod queries;
 
 mod saves;
 
+mod water;
 mod wind;
 
 mod tools;

@@ -135,7 +135,7 @@ impl World {
         let cell = recipe.plan.lattice.cell_of(id);
         let found = self.stream.in_cell(handle, recipe, cell)?;
         if found.is_none() {
-            let foot = Rect::point(recipe.plan.pivot(cell)).padded(recipe.plan.foot_reach());
+            let foot = Rect::point(recipe.plan.pivot(cell)).padded(recipe.reach());
             self.stream.check_loaded(&foot)?;
         }
         Ok(found.map(|(batch, instance)| Found::scattered(batch, instance)))

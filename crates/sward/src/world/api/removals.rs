@@ -111,6 +111,7 @@ impl World {
 
     fn set_removed_in(&mut self, area: &Area, layers: &Layers, removed: bool) -> Result<(), Error> {
         Check::run(|check| area.check(check))?;
+        self.check_path_exists(area.path_name())?;
         self.check_names(layers)?;
         let pieces = AreaPiece::all(area, &self.overlays.paths);
         let chosen = self.rules.layers.iter().filter(|layer| layers.contains(layer));

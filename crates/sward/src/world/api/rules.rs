@@ -9,16 +9,18 @@ use crate::{Error, Layer, Mask, Mesh, Rules, World};
 /// A change regrows only the chunks that it can affect, and each keeps its old batches until the
 /// new ones are ready. A layer with a new `key`, `pattern` or `spacing` counts as a new layer.
 impl World {
-    /// Returns a copy of the current rules, with the zones and keep-outs as play has left them.
+    /// Returns a copy of the current rules, with the zones, keep-outs, waters and paths as play has left them.
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::clone(&self.rules);
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
         rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
+        rules.waters.extend(self.waters().map(|(_, water)| water.clone()));
+        rules.paths = self.paths().map(|(name, path)| (name.to_owned(), path.clone())).collect();
         rules
     }
 
     /// Replaces all the rules, as for a hot reload. Everything that play has changed is kept:
-    /// paint, removals, and the zones and keep-outs that it added or removed. A zone or keep-out
+    /// paint, removals, and the zones, keep-outs, waters and paths that it added, changed or removed. One
     /// that is in both the old and the new rules keeps its id. The call fails if the new rules lack
     /// the mesh of a placed group.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
@@ -70,22 +72,29 @@ impl World {
         self.edit_rules(|rules| rules.quality = quality)
     }
 
-    /// Applies a change to the rules. The change cannot touch the zones or the keep-outs.
+    /// Applies a change to the rules. The change cannot touch the zones, keep-outs, waters or paths.
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
         let mut rules = Rules::clone(&self.rules);
         edit(&mut rules);
         self.install(rules, false)
     }
 
-    /// Validates rules and makes them the world's. If that fails, nothing changes. The zones and
-    /// keep-outs in `rules` are ignored unless `with_shapes` is set.
+    /// Validates rules and makes them the world's. If that fails, nothing changes. The zones,
+    /// keep-outs, waters and paths in `rules` are ignored unless `with_shapes` is set.
     fn install(&mut self, mut rules: Rules, with_shapes: bool) -> Result<(), Error> {
-        rules.validate()?;
+        rules.validate_on(&self.ground)?;
         self.check_groups_fit(&rules)?;
         let (zones, keep_outs) = (take(&mut rules.zones), take(&mut rules.keep_outs));
+        let waters = take(&mut rules.waters);
         self.stream.set_rules(&rules, &self.overlays, self.clock.now())?;
         self.rules = rules.into();
         if with_shapes {
+            self.paths
+                .replace(self.rules.paths.clone())
+                .iter()
+                .for_each(|name| self.move_with_path(name));
+            self.waters.replace(waters, &mut self.overlays);
+            self.update_water();
             self.zones.replace(zones, &mut self.overlays);
             self.keep_outs.replace(keep_outs, &mut self.overlays);
             self.stream.set_overlays(&self.overlays);

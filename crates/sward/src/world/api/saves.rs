@@ -10,8 +10,8 @@ use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, SaveSnapshot, 
 
 /// # Saves and multiplayer
 ///
-/// Saves and deltas contain the ground's edits, the removals, the paint, the zones and keep-outs
-/// that differ from those in the rules, the [saved](crate::Placed::saved) placed groups, and the
+/// Saves and deltas contain the ground's edits, the removals, the paint, the zones, keep-outs,
+/// waters and paths that differ from those in the rules, the [saved](crate::Placed::saved) placed groups, and the
 /// wind. They never contain a scattered instance. The same play gives the same bytes on every
 /// machine.
 impl World {
@@ -63,6 +63,8 @@ impl World {
             ground: self.ground.clone(),
             zones: self.zones.played(),
             keep_outs: self.keep_outs.played(),
+            waters: self.waters.played(),
+            paths: self.paths.clone(),
             overlays: self.overlays.clone(),
             histories: self.histories.clone(),
             wind: self.wind.clone(),
@@ -79,7 +81,7 @@ impl World {
     /// Afterwards, continue your clock from [`seconds`](Self::seconds). Ticking with an earlier
     /// time rewinds the wind.
     pub fn load(&mut self, save: &[u8]) -> Result<Vec<Problem>, Error> {
-        let Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind } =
+        let Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind, land } =
             read_save(save, Some(&self.ground))?;
         let mut check = Check::default();
         let mut warn = |cause| check.warn_of(ProblemKind::WindDiffers, "wind", cause);
@@ -108,6 +110,7 @@ impl World {
         self.load_edits(ground, &mut check);
         self.forget_shaping(&shaping);
         self.apply_shaping(shaping, &grids, &mut check);
+        self.load_land(land, &mut check);
         if FIRST_SAVE.opens(save) {
             self.anchor_over_holes();
         }
@@ -154,6 +157,7 @@ impl World {
             layers: self.layer_changes(cells),
             groups: groups.map(|(name, change)| (name_to_send(&name, &change), change)).collect(),
             wind,
+            land: self.land_records(&keys),
         };
         let bytes = stored::seal(&DELTA, &delta);
         self.delta_log.position = self.delta_log.position.after(&bytes);
@@ -168,7 +172,7 @@ impl World {
     }
 
     fn follow_delta(&mut self, delta: &[u8]) -> Result<Vec<Problem>, Error> {
-        let Delta { number, chain, level, patches, shaping, grids, layers, groups, wind } =
+        let Delta { number, chain, level, patches, shaping, grids, layers, groups, wind, land } =
             self.read_delta(delta)?;
         let is_next = |at: &DeltaPosition| (number, chain) == (at.number.wrapping_add(1), at.chain);
         let position = self.delta_log.after_load.filter(is_next).unwrap_or(self.delta_log.position);
@@ -188,6 +192,7 @@ impl World {
         let mut check = Check::default();
         patches.iter().for_each(|patch| self.ground.apply_patch(patch));
         self.apply_shaping(shaping, &grids, &mut check);
+        self.apply_land(land, &mut check);
         let (removals, grids) = self.records_after(layers);
         self.apply_shaping(removals, &grids, &mut check);
         for (name, change) in groups {
@@ -212,7 +217,7 @@ impl World {
         } else if SECOND_DELTA.opens(bytes) {
             read_second_delta(bytes)
         } else {
-            stored::unseal(&DELTA, bytes, Delta::is_valid)
+            Delta::read(bytes)
         }
     }
 

@@ -3,16 +3,9 @@
 use crate::base::Check;
 use crate::math::{Block, Rect};
 use crate::rules::{FULL, check_texels, texel_of};
-use crate::scatter::{AreaPiece, MaskReader, PAINT_TILE, PaintTile, Paths, UNPAINTED};
+use crate::scatter::{AreaPiece, MaskReader, PAINT_TILE, PaintTile, UNPAINTED};
 use crate::world::RecordKey;
 use crate::{Error, KeepOut, KeepOutId, Mask, World, Zone, ZoneId, limits};
-
-/// Returns a rectangle around a valid keep-out and its feather.
-fn reach_of(keep_out: &KeepOut, paths: &Paths) -> Rect {
-    let pieces = AreaPiece::all(&keep_out.area, paths);
-    let corners = pieces.iter().map(AreaPiece::bounds).flat_map(|bounds| [bounds.min, bounds.max]);
-    Rect::around(corners).padded(keep_out.feather)
-}
 
 /// # Zones, keep-outs and paint
 ///
@@ -61,23 +54,25 @@ impl World {
         if let Some(name) = keep_out.layers.iter().find(|name| rules.layer_named(name).is_none()) {
             return Err(Error::UnknownLayer(name.clone()));
         }
+        self.check_path_exists(keep_out.area.path_name())?;
         keep_out.layers = rules.keys_of(&keep_out.layers);
         let (handle, identity) = self.keep_outs.add(keep_out.clone(), &mut self.overlays)?;
-        self.overlays_changed_in(
-            reach_of(&keep_out, &self.overlays.paths),
-            [RecordKey::KeepOut(identity)],
-        );
+        self.keep_out_changed(&keep_out, identity);
         Ok(KeepOutId(handle))
     }
 
     /// Removes a keep-out, and returns it.
     pub fn remove_keep_out(&mut self, id: KeepOutId) -> Result<KeepOut, Error> {
         let (keep_out, identity) = self.keep_outs.remove(id.0, &mut self.overlays)?;
-        self.overlays_changed_in(
-            reach_of(&keep_out, &self.overlays.paths),
-            [RecordKey::KeepOut(identity)],
-        );
+        self.keep_out_changed(&keep_out, identity);
         Ok(keep_out)
+    }
+
+    fn keep_out_changed(&mut self, keep_out: &KeepOut, identity: u64) {
+        let pieces = AreaPiece::all(&keep_out.area, &self.overlays.paths);
+        let bounds = pieces.iter().map(AreaPiece::bounds).reduce(|all, one| all.union(&one));
+        bounds.into_iter().for_each(|all| self.keep_outs_changed_in(all.padded(keep_out.feather)));
+        self.delta_log.note(RecordKey::KeepOut(identity));
     }
 
     /// Paints a mask toward a value from 0 to 1, with a round brush at `[x, z]`. The brush has its

@@ -22,6 +22,8 @@ impl World {
             rules: Default::default(),
             zones: ShapeSet::default(),
             keep_outs: ShapeSet::default(),
+            waters: ShapeSet::default(),
+            paths: Default::default(),
             overlays: Overlays::default(),
             cursor: ground.cursor(),
             follows: true,
@@ -142,7 +144,8 @@ impl World {
     pub fn stats(&self) -> Stats {
         let oldest = self.follow.oldest().into_iter().chain(self.stream.oldest_edit()).min();
         let oldest_work = budget::age(&*self.clock, oldest);
-        Stats { oldest_work, last_tick: self.follow.last_tick(), ..self.stream.stats() }
+        let (last_tick, field_bytes) = (self.follow.last_tick(), self.overlays.fields.bytes());
+        Stats { oldest_work, last_tick, field_bytes, ..self.stream.stats() }
     }
 }
 

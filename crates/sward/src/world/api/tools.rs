@@ -14,9 +14,9 @@ impl World {
     /// Computes what a set of rules would grow in a region, with this world's ground, paint and
     /// removals.
     pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
-        rules.validate()?;
+        rules.validate_on(&self.ground)?;
         let Overlays { paint, removed, .. } = self.overlays.clone();
-        let overlays = Overlays { paint, removed, ..Overlays::of(rules) };
+        let overlays = Overlays { paint, removed, ..Overlays::of(rules, &self.ground) };
         Preview::with_overlays(rules, rules.quality, &self.followed_ground(), &overlays, region)
     }
 

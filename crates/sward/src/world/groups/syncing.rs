@@ -112,10 +112,7 @@ impl World {
     /// Adjusts planted instances to newly loaded ground, where a patch has changed its authored
     /// height since they were planted.
     pub(crate) fn adjust_to_loaded_ground(&mut self, changes: &GroundChanges) {
-        let loaded = changes.tiles.iter().filter(|tile| tile.loaded);
-        let areas = loaded.map(|tile| self.ground.reach_of(tile));
-        let areas = areas.chain(changes.missed_a_load.then_some(Rect::WORLD));
-        let Some(area) = areas.reduce(|all, one| all.union(&one)) else { return };
+        let Some(area) = self.loaded_area(changes) else { return };
         let mut due = BTreeMap::<PlacedId, SyncScope>::new();
         for group in Vec::from_iter(self.placed_near(&area, &Layers::All).map(|(id, _)| id)) {
             let Some(owned) = self.placed.get(group.0).filter(|it| it.has_plantings()) else {

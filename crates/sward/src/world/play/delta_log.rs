@@ -12,6 +12,8 @@ use crate::world::Mark;
 pub(crate) enum RecordKey {
     Zone(u64),
     KeepOut(u64),
+    Water(u64),
+    Path(String),
     /// A tile of paint: the mask's identity, and the tile.
     Paint(u64, [i32; 2]),
     /// The whole history of a group name.

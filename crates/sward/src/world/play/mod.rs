@@ -3,6 +3,7 @@
 pub(crate) mod delta_log;
 pub(crate) mod group_history;
 pub(crate) mod marks;
+pub(crate) mod named;
 pub(crate) mod on_ground;
 pub(crate) mod owned_group;
 pub(crate) mod owned_row;

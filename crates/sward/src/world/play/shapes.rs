@@ -1,4 +1,4 @@
-//! The zones or the keep-outs of a running world, and how play has changed them.
+//! The zones, the keep-outs or the waters of a running world, and how play has changed them.
 //!
 //! Shapes have no names that last from one run to the next. So a save identifies a shape by a hash
 //! of its contents, its *identity*, and stores how many copies of it there are.
@@ -10,11 +10,13 @@ use rustc_hash::FxHashMap;
 use crate::base::{Check, Handle, SharedMap, Slab};
 use crate::rules::check_zone;
 use crate::scatter::Overlays;
-use crate::{Error, KeepOut, Zone, limits};
+use crate::{Error, KeepOut, Water, Zone, limits};
 
-/// A zone or a keep-out. Two shapes with the same identity are interchangeable.
+/// A zone, a keep-out or a water. Two shapes with the same identity are interchangeable.
 pub(crate) trait Shape: Clone {
     const NAME: &str;
+    /// The most that a world may have.
+    const LIMIT: usize = limits::ZONES;
     fn identity(&self) -> u64;
     fn check(&self, check: &mut Check);
     fn enter(&self, number: u32, overlays: &mut Overlays);
@@ -50,6 +52,24 @@ impl Shape for KeepOut {
     }
     fn leave(&self, number: u32, overlays: &mut Overlays) {
         overlays.keep_outs.remove(number, self, &overlays.paths);
+    }
+}
+
+/// The index must be updated after a water has entered or left.
+impl Shape for Water {
+    const NAME: &str = "water";
+    const LIMIT: usize = limits::WATERS;
+    fn identity(&self) -> u64 {
+        self.shape_hash().text(&self.name).finish()
+    }
+    fn check(&self, check: &mut Check) {
+        self.check(check);
+    }
+    fn enter(&self, number: u32, overlays: &mut Overlays) {
+        overlays.water.insert(number, self);
+    }
+    fn leave(&self, number: u32, overlays: &mut Overlays) {
+        overlays.water.remove(number);
     }
 }
 
@@ -120,7 +140,7 @@ impl<T: Clone> PlayedShapes<T> {
     }
 }
 
-/// All the zones, or all the keep-outs. Each method that changes them also updates their spatial
+/// All the zones, all the keep-outs or all the waters. Each method that changes them also updates their spatial
 /// index in the overlays.
 pub(crate) struct ShapeSet<T> {
     all: Slab<T>,
@@ -169,7 +189,7 @@ impl<T: Shape> ShapeSet<T> {
 
     fn check(shape: &T, total: usize) -> Result<(), Error> {
         let mut check = Check::default();
-        check.count(T::NAME, total, limits::ZONES);
+        check.count(T::NAME, total, T::LIMIT);
         shape.check(check.about(T::NAME, T::NAME));
         check.finish()
     }
@@ -277,7 +297,7 @@ impl<T: Shape> ShapeSet<T> {
         let (in_rules, (present, own)) = (self.authored(identity), self.copies(identity));
         let earlier = self.played.get(identity).and_then(|played| played.shape.as_ref());
         let (shape, wanted) = (shape.or_else(|| own.or(earlier).cloned()), counts.under(in_rules));
-        let room = (limits::ZONES + present).saturating_sub(self.all.len());
+        let room = (T::LIMIT + present).saturating_sub(self.all.len());
         let count = wanted.min(limits::COPIES.min(room).max(in_rules));
         self.set_count(identity, count, shape.as_ref(), overlays);
         let played = PlayedShape { counts, in_rules, shape };

@@ -13,7 +13,7 @@ use crate::math::Rect;
 use crate::wind::CommandLog;
 use crate::world::{
     Delta, DeltaPosition, EditSheet, GroupHistory, GroupPlay, LevelHash, Mark, MarkKind, Origin,
-    Planting, PutOn, SAVE, Save, SheetGrid,
+    Planting, PutOn, Save, SheetGrid,
 };
 use crate::{Error, FollowOverrides, Ground, Transform, World};
 
@@ -179,7 +179,17 @@ fn read_first_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error>
     let grid = SheetGrid::Hashed(grid_hash);
     let ground = Vec::from_iter((!patches.is_empty()).then_some(EditSheet { grid, patches }));
     let grids = Grids::default();
-    Ok(Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind })
+    Ok(Save {
+        position,
+        seconds,
+        rules_hash,
+        ground,
+        shaping,
+        grids,
+        groups,
+        wind,
+        land: Default::default(),
+    })
 }
 
 impl World {
@@ -197,7 +207,18 @@ impl World {
         let mut level = LevelHash::of(self.rules.seed, &self.ground, None);
         level.frame ^= hash ^ grid_hash(&self.ground.def());
         let (grids, layers) = Default::default();
-        Ok(Delta { number, chain, level, patches, shaping, grids, layers, groups, wind })
+        Ok(Delta {
+            number,
+            chain,
+            level,
+            patches,
+            shaping,
+            grids,
+            layers,
+            groups,
+            wind,
+            land: Default::default(),
+        })
     }
 
     /// Fills in the ground under instances that were planted over a hole, which format 1 did not
@@ -220,6 +241,6 @@ impl World {
 pub(crate) fn read_save(bytes: &[u8], ground: Option<&Ground>) -> Result<Save, Error> {
     match FIRST_SAVE.opens(bytes) {
         true => read_first_save(bytes, ground),
-        false => stored::unseal(&SAVE, bytes, Save::is_valid),
+        false => Save::read(bytes),
     }
 }

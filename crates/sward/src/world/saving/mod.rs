@@ -9,6 +9,7 @@ pub(crate) mod edits;
 pub(crate) mod first_format;
 pub(crate) mod group_names;
 pub(crate) mod groups;
+pub(crate) mod land;
 pub(crate) mod paint;
 pub(crate) mod records;
 pub(crate) mod second_format;

@@ -8,18 +8,24 @@ use std::collections::BTreeMap;
 use super::cell_changes::LayerChange;
 use super::edits::grid_hash;
 use super::groups::GroupChange;
+use super::land::LandRecords;
 use super::shaping::{Grids, Shaping};
-use crate::Ground;
 use crate::base::Hash;
 use crate::base::stored::{
     Format, Stored, put_short_list, put_varint, stored_fields, take_short_list, take_varint,
+    unseal, unseal_with,
 };
 use crate::ground::EditPatch;
 use crate::wind::CommandLog;
 use crate::world::{DeltaPosition, EditSheet, GroupHistory};
+use crate::{Error, Ground};
 
-pub(crate) const SAVE: Format = Format { mark: *b"SwSv", version: 2, what: "save" };
-pub(crate) const DELTA: Format = Format { mark: *b"SwDl", version: 3, what: "delta" };
+pub(crate) const SAVE: Format = Format { mark: *b"SwSv", version: 3, what: "save" };
+pub(crate) const DELTA: Format = Format { mark: *b"SwDl", version: 4, what: "delta" };
+
+// These versions end before the `land`, and are otherwise the same.
+const SECOND_SAVE: Format = Format { version: 2, ..SAVE };
+const THIRD_DELTA: Format = Format { version: 3, ..DELTA };
 
 pub(crate) struct Save {
     pub(crate) position: DeltaPosition,
@@ -31,6 +37,7 @@ pub(crate) struct Save {
     pub(crate) grids: Grids,
     pub(crate) groups: BTreeMap<String, GroupHistory>,
     pub(crate) wind: Option<Vec<u8>>,
+    pub(crate) land: LandRecords,
 }
 
 pub(crate) struct Delta {
@@ -47,6 +54,7 @@ pub(crate) struct Delta {
     /// A key may be the short form of a group's name.
     pub(crate) groups: BTreeMap<String, GroupChange>,
     pub(crate) wind: CommandLog,
+    pub(crate) land: LandRecords,
 }
 
 /// Identifies the level that a delta was made for.
@@ -60,8 +68,54 @@ pub(crate) struct LevelHash {
 
 stored_fields! {
     DeltaPosition { number, chain, commands_had }
-    Save { position, seconds, rules_hash, ground, shaping, grids, groups, wind }
     LevelHash { frame, heights }
+}
+
+fn put_land(land: &LandRecords, bytes: &mut Vec<u8>) {
+    (!land.is_empty()).put(bytes);
+    if !land.is_empty() {
+        land.put(bytes);
+    }
+}
+
+fn take_land(bytes: &mut &[u8]) -> Option<LandRecords> {
+    <Option<LandRecords> as Stored>::take(bytes).map(Option::unwrap_or_default)
+}
+
+impl Stored for Save {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        (self.position, (self.seconds, self.rules_hash)).put(bytes);
+        self.ground.put(bytes);
+        self.shaping.put(bytes);
+        self.grids.put(bytes);
+        self.groups.put(bytes);
+        self.wind.put(bytes);
+        put_land(&self.land, bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let start = Self::take_until_land(bytes)?;
+        Some(Self { land: take_land(bytes)?, ..start })
+    }
+}
+
+impl Save {
+    fn take_until_land(bytes: &mut &[u8]) -> Option<Self> {
+        let (position, (seconds, rules_hash)) = Stored::take(bytes)?;
+        let (ground, (shaping, grids)) = Stored::take(bytes)?;
+        let ((groups, wind), land) = (Stored::take(bytes)?, LandRecords::default());
+        Some(Self { position, seconds, rules_hash, ground, shaping, grids, groups, wind, land })
+    }
+
+    /// Reads a save of format 2 or later.
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
+        match SECOND_SAVE.opens(bytes) {
+            true => unseal_with(&SECOND_SAVE, bytes, |body| {
+                Self::take_until_land(body).filter(Self::is_valid)
+            }),
+            false => unseal(&SAVE, bytes, Self::is_valid),
+        }
+    }
 }
 
 /// Most deltas are tiny, so each part that a delta does not use takes one byte.
@@ -85,9 +139,27 @@ impl Stored for Delta {
         if !self.wind.is_empty() {
             self.wind.put(bytes);
         }
+        put_land(&self.land, bytes);
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let start = Self::take_until_land(bytes)?;
+        Some(Self { land: take_land(bytes)?, ..start })
+    }
+}
+
+impl Delta {
+    /// Reads a delta of format 3 or later.
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
+        match THIRD_DELTA.opens(bytes) {
+            true => unseal_with(&THIRD_DELTA, bytes, |body| {
+                Self::take_until_land(body).filter(Self::is_valid)
+            }),
+            false => unseal(&DELTA, bytes, Self::is_valid),
+        }
+    }
+
+    fn take_until_land(bytes: &mut &[u8]) -> Option<Self> {
         let (number, (chain, level)) = (take_varint(bytes)?, Stored::take(bytes)?);
         let patches = take_short_list(bytes)?;
         let (shaping, grids) =
@@ -98,7 +170,8 @@ impl Stored for Delta {
         });
         let groups = groups.collect::<Option<_>>()?;
         let wind = <Option<CommandLog> as Stored>::take(bytes)?.unwrap_or_default();
-        Some(Self { number, chain, level, patches, shaping, grids, layers, groups, wind })
+        let land = LandRecords::default();
+        Some(Self { number, chain, level, patches, shaping, grids, layers, groups, wind, land })
     }
 }
 
@@ -122,11 +195,14 @@ impl Save {
         self.ground.iter().all(EditSheet::is_valid)
             && self.shaping.is_valid()
             && self.groups.values().all(GroupHistory::is_valid)
+            && self.land.is_valid()
     }
 }
 
 impl Delta {
     pub(crate) fn is_valid(&self) -> bool {
-        self.shaping.is_valid() && self.groups.values().all(GroupChange::is_valid)
+        self.shaping.is_valid()
+            && self.groups.values().all(GroupChange::is_valid)
+            && self.land.is_valid()
     }
 }

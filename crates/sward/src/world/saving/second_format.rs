@@ -23,6 +23,7 @@ fn take_delta(bytes: &mut &[u8]) -> Option<Delta> {
         layers: Vec::new(),
         groups: BTreeMap::<String, GroupChange>::take(bytes)?,
         wind: Stored::take(bytes)?,
+        land: Default::default(),
     })
 }
 

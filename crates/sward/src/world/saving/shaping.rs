@@ -14,7 +14,7 @@ use crate::scatter::{
 use crate::world::{
     MaskGrid, Preserved, RecordKey, Shape, ShapeCounts, ShapeRecord, ShapeSet, stands_for,
 };
-use crate::{Area, KeepOut, Layer, Mask, Pattern, World, Zone, ZoneShape, limits};
+use crate::{Area, KeepOut, Layer, Mask, Pattern, World, Zone, ZoneShape};
 
 /// The records of all four. Each map is by the identity of a shape, a mask or a layer's cells.
 #[derive(Default)]
@@ -172,13 +172,13 @@ impl<T: Compact> Stored for Page<T> {
     }
 }
 
-fn are_valid<T: Shape>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> bool {
+pub(super) fn are_valid<T: Shape>(shapes: &BTreeMap<u64, ShapeRecord<T>>) -> bool {
     let mut check = Check::default();
     let total: u64 = shapes.values().map(|([count, _], _)| u64::from(*count)).sum();
     let mut given =
         shapes.iter().filter_map(|(identity, (_, shape))| Some((*identity, shape.as_ref()?)));
     given.clone().for_each(|(_, shape)| shape.check(&mut check));
-    total <= limits::ZONES as u64
+    total <= T::LIMIT as u64
         && check.finish().is_ok()
         && given.all(|(identity, shape)| identity == shape.identity())
 }
@@ -226,7 +226,7 @@ fn copy_value<T: Clone>(
     pages.entry(identity).or_insert_with(empty).values.insert(key, sheet.get(key).cloned());
 }
 
-fn apply_copies<T: Shape>(
+pub(super) fn apply_copies<T: Shape>(
     all: BTreeMap<u64, ShapeRecord<T>>,
     shapes: &mut ShapeSet<T>,
     overlays: &mut Overlays,
@@ -259,7 +259,7 @@ impl World {
                 RecordKey::Paint(id, key) => {
                     copy_value(&self.overlays.paint, id, key, &mut all.paint);
                 }
-                RecordKey::Group(_) | RecordKey::GroupPart(..) => {}
+                _ => {}
             }
         }
         all

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::edits::edit_sheets;
+use super::land::LandRecords;
 use super::records::{SAVE, Save};
 use super::shaping::{Grids, Shaping, pages_of};
 use crate::base::{SharedMap, stored};
 use crate::scatter::Overlays;
-use crate::world::{DeltaPosition, GroupHistory, PlayedShapes, Preserved};
-use crate::{Ground, KeepOut, Rules, Wind, Zone};
+use crate::world::{DeltaPosition, GroupHistory, NamedSet, PlayedShapes, Preserved};
+use crate::{Ground, KeepOut, Path, Rules, Water, Wind, Zone};
 
 /// Everything that play had changed at one moment. Get one from
 /// [`World::snapshot`](crate::World::snapshot), and send it to another thread to write a save
@@ -23,6 +24,8 @@ pub struct SaveSnapshot {
     pub(crate) ground: Ground,
     pub(crate) zones: PlayedShapes<Zone>,
     pub(crate) keep_outs: PlayedShapes<KeepOut>,
+    pub(crate) waters: PlayedShapes<Water>,
+    pub(crate) paths: NamedSet<Path>,
     pub(crate) overlays: Overlays,
     pub(crate) histories: SharedMap<String, GroupHistory>,
     pub(crate) wind: Option<Box<Wind>>,
@@ -55,6 +58,10 @@ impl SaveSnapshot {
                 .map(|(name, all)| (name.clone(), all.to_store(&self.ground)))
                 .collect(),
             wind: wind.or_else(|| preserved.wind.as_deref().map(Vec::from)),
+            land: LandRecords {
+                waters: self.waters.records().collect(),
+                paths: self.paths.records(),
+            },
         };
         stored::seal(&SAVE, &save)
     }

@@ -26,6 +26,10 @@ pub struct SaveSummary {
     pub zones: u64,
     /// How many keep-outs play has added or removed.
     pub keep_outs: u64,
+    /// How many waters play has added or removed. Changing one counts as both.
+    pub waters: u64,
+    /// The names of the shared paths that play has added, changed or removed.
+    pub paths: Vec<String>,
     /// The names of the masks that have been painted.
     pub painted: Vec<String>,
     /// Whether the save includes the state of the wind.
@@ -107,7 +111,7 @@ fn edited_samples(patches: &[EditPatch]) -> u64 {
 impl SaveSummary {
     /// Reads the counts from a save's bytes. It fails if the save is damaged.
     pub fn of(save: &[u8]) -> Result<Self, Error> {
-        let Save { seconds, ground, shaping, groups, wind, .. } = read_save(save, None)?;
+        let Save { seconds, ground, shaping, groups, wind, land, .. } = read_save(save, None)?;
         let count = |cells: &CellSet| {
             (0..CellSet::COUNT).filter(|&number| cells.has(number)).count() as u64
         };
@@ -135,6 +139,8 @@ impl SaveSummary {
             planted: planted.collect(),
             zones: differing(&shaping.zones),
             keep_outs: differing(&shaping.keep_outs),
+            waters: differing(&land.waters),
+            paths: land.paths.into_keys().collect(),
             painted: shaping.paint.values().map(|page| page.name.to_string()).collect(),
             has_wind: wind.is_some(),
         })

@@ -1,0 +1,173 @@
+//! The distance to the nearest cliff, for the samples that have a higher cliff within reach.
+//!
+//! A cliff is a quad that is steep enough, and its height is that of its middle. So the rim of a
+//! plateau is above its cliff, and is no foot.
+
+use super::distances::to_seeds;
+use super::spec::{FieldLayout, MOST, field_slack};
+use super::steps::pause;
+use crate::Ground;
+use crate::ground::Side;
+use crate::math::Block;
+
+const NO_CLIFF: f32 = f32::NEG_INFINITY;
+
+/// Returns the distances of a tile's samples. `block` is the tile with its margin.
+pub(super) async fn distances(
+    ground: &Ground,
+    steepness: f32,
+    layout: &FieldLayout,
+    block: Block,
+) -> Vec<i16> {
+    let (spacing, side) = (ground.def().spacing, layout.tile_side);
+    let (tops, seeds) = cliff_tops(ground, steepness, block).await;
+    let mut distances = to_seeds(&seeds, layout, spacing).await;
+    // The search looks a little farther than the rule, so that interpolated distances end it.
+    let reach = layout.spec.reach() + 0.4 * field_slack(ground);
+    let (cliffs, within) =
+        (Pyramid::new(tops, spacing, reach).await, (reach / layout.unit()) as i16);
+
+    let (mut heights, mut witness) = (vec![0.0; side], None);
+    for (distances, row) in distances.chunks_mut(side).zip(layout.margin[1]..) {
+        let first = [block.first[0] + layout.margin[0] as i32, block.first[1] + row as i32];
+        ground.read(Side::Authored, Block { first, size: [side, 1] }, &mut heights);
+        for ((distance, &height), column) in
+            distances.iter_mut().zip(&heights).zip(layout.margin[0]..)
+        {
+            // The cliff that was found for the last sample usually does for this one.
+            let search = CliffSearch { cliffs: &cliffs, from: [column, row], height };
+            let found = (*distance <= within)
+                .then(|| witness.filter(|&node| search.may_have(0, node)).or_else(|| search.find()))
+                .flatten();
+            witness = found.or(witness);
+            *distance = if found.is_some() { *distance } else { MOST };
+            if column % 256 == 0 {
+                pause().await;
+            }
+        }
+        pause().await;
+    }
+    distances
+}
+
+/// For each sample, returns the height of the highest cliff that it is a corner of, and whether there
+/// is one.
+async fn cliff_tops(ground: &Ground, steepness: f32, block: Block) -> (Level, Vec<bool>) {
+    let [width, height] = block.size;
+    let per_span = ground.def().spacing.map(|meters| (0.5 / meters) as f32);
+    let (mut tops, mut seeds) =
+        (Vec::with_capacity(block.area()), Vec::with_capacity(block.area()));
+    // The quads above and below a row of samples, with one that is no cliff at each end.
+    let (mut above, mut below) = (vec![NO_CLIFF; width + 1], vec![NO_CLIFF; width + 1]);
+    let mut heights = vec![0.0; 2 * width];
+    for row in 0..height {
+        let first = [block.first[0], block.first[1] + row as i32];
+        ground.read(Side::Authored, Block { first, size: [width, 2] }, &mut heights);
+        let (near, far) = heights.split_at(width);
+        let quads = near.array_windows().zip(far.array_windows());
+        for (top, (&[a, b], &[c, d])) in below[1..].iter_mut().zip(quads) {
+            let (x, z) = (((b - a) + (d - c)) * per_span[0], ((c - a) + (d - b)) * per_span[1]);
+            *top = if x * x + z * z >= steepness { 0.25 * ((a + b) + (c + d)) } else { NO_CLIFF };
+        }
+        let corners = above.array_windows().zip(below.array_windows());
+        tops.extend(corners.map(|(&[a, b], &[c, d])| highest([a, b, c, d])));
+        seeds.extend(tops[row * width..].iter().map(|&top| top > NO_CLIFF));
+        std::mem::swap(&mut above, &mut below);
+        pause().await;
+    }
+    (Level { size: block.size, tops }, seeds)
+}
+
+#[inline(always)]
+fn highest(tops: [f32; 4]) -> f32 {
+    let higher = |a: f32, b: f32| if a > b { a } else { b };
+    higher(higher(tops[0], tops[1]), higher(tops[2], tops[3]))
+}
+
+/// The highest cliff in each square of samples, for one size of square.
+struct Level {
+    size: [usize; 2],
+    tops: Vec<f32>,
+}
+
+impl Level {
+    fn get(&self, [column, row]: [usize; 2]) -> f32 {
+        let is_inside = column < self.size[0] && row < self.size[1];
+        if is_inside { self.tops[row * self.size[0] + column] } else { NO_CLIFF }
+    }
+}
+
+/// Level `n` has squares of `2ⁿ` samples a side.
+struct Pyramid {
+    levels: Vec<Level>,
+    /// The reach in samples along X and Z.
+    reach: [usize; 2],
+    /// The spacing along X and Z, as a share of the reach.
+    shares: [f32; 2],
+}
+
+impl Pyramid {
+    async fn new(finest: Level, spacing: [f64; 2], meters: f64) -> Self {
+        let (mut levels, reach) =
+            (vec![finest], spacing.map(|spacing| (meters / spacing) as usize + 1));
+        for _ in 0..reach[0].max(reach[1]).next_power_of_two().ilog2() {
+            let finer = &levels[levels.len() - 1];
+            let (size, mut tops) = (finer.size.map(|side| side.div_ceil(2)), Vec::new());
+            tops.reserve_exact(size[0] * size[1]);
+            for row in 0..size[1] {
+                let top = |column| highest(children([column, row]).map(|child| finer.get(child)));
+                tops.extend((0..size[0]).map(top));
+                pause().await;
+            }
+            levels.push(Level { size, tops });
+        }
+        Self { levels, reach, shares: spacing.map(|spacing| (spacing / meters) as f32) }
+    }
+}
+
+fn children([column, row]: [usize; 2]) -> [[usize; 2]; 4] {
+    [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| [2 * column + right, 2 * row + down])
+}
+
+/// A search for any cliff that is within reach of a sample, and higher than it.
+struct CliffSearch<'a> {
+    cliffs: &'a Pyramid,
+    from: [usize; 2],
+    height: f32,
+}
+
+impl CliffSearch<'_> {
+    /// Whether a square may have such a cliff. On level 0 the answer is exact.
+    #[inline(always)]
+    fn may_have(&self, level: usize, node: [usize; 2]) -> bool {
+        self.cliffs.levels[level].get(node) > self.height && {
+            let [x, z] = [0, 1].map(|axis| {
+                let (first, last) = (node[axis] << level, ((node[axis] + 1) << level) - 1);
+                let gap = self.from[axis].abs_diff(self.from[axis].clamp(first, last));
+                gap as i32 as f32 * self.cliffs.shares[axis]
+            });
+            x * x + z * z <= 1.0
+        }
+    }
+
+    fn find(&self) -> Option<[usize; 2]> {
+        let level = self.cliffs.levels.len() - 1;
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (from, reach) = (self.from[axis], self.cliffs.reach[axis]);
+            from.saturating_sub(reach) >> level..=(from + reach) >> level
+        });
+        // The samples are visited from left to right, so a cliff on the right stays in reach longest.
+        let mut nodes = columns.rev().flat_map(|column| rows.clone().map(move |row| [column, row]));
+        nodes.find_map(|node| self.find_in(level, node))
+    }
+
+    #[inline(always)]
+    fn find_in(&self, level: usize, node: [usize; 2]) -> Option<[usize; 2]> {
+        self.may_have(level, node).then(|| self.descend(level, node))?
+    }
+
+    fn descend(&self, level: usize, node: [usize; 2]) -> Option<[usize; 2]> {
+        let Some(finer) = level.checked_sub(1) else { return Some(node) };
+        children(node).into_iter().rev().find_map(|child| self.find_in(finer, child))
+    }
+}
