@@ -46,7 +46,7 @@ impl Point {
 
 pub(crate) struct Sketch {
     pub(crate) points: Vec<Point>,
-    parts: [Vec<u32>; 2],
+    parts: [Vec<u32>; 4],
     least_pixels: f32,
 }
 
@@ -76,18 +76,22 @@ impl Sketch {
     }
 }
 
-/// Stretches a variant's levels to fill a box that has the pivot at the center of its bottom.
-pub(crate) fn fitted(sketches: Vec<Sketch>, size: Vec3, profile: &WindProfile) -> Vec<Level> {
+/// Stretches a variant's levels to fill a box that is centered on the pivot along X and Z.
+pub(crate) fn fitted(
+    sketches: Vec<Sketch>,
+    [bottom, corner]: [Vec3; 2],
+    profile: &WindProfile,
+) -> Vec<Level> {
     let [low, high] = bounds_of(sketches[0].points.iter().map(|point| point.at));
-    let corner = size * Vec3::new(0.5, 1.0, 0.5);
     let scale = corner / high.max(-low).with_y(high.y);
     let vertex = |Point { at, normal, uv, color, openness, hold }| Vertex {
-        position: (at * scale).clamp(-corner.with_y(0.0), corner).into(),
+        position: (at * scale).clamp(-corner.with_y(bottom.y.abs()), corner).into(),
         normal: (normal / scale).normalize_or(Vec3::Y).into(),
         uv: uv.into(),
         color: color.min(Vec3::ONE).into(),
         openness,
-        wind: Hold { arms: hold.arms.map(|arm| arm * scale), ..hold }.weights(profile, size.y),
+        wind: Hold { arms: hold.arms.map(|arm| arm * scale), ..hold }
+            .weights(profile, corner.y - bottom.y),
     };
     let level = |Sketch { points, parts, least_pixels }| {
         let parts = (0..).zip(parts).map(|(material, indices)| Part { material, indices });

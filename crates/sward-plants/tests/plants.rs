@@ -3,7 +3,7 @@
 #[path = "plants/groves.rs"]
 mod groves;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
 use sward::{WindProfile, WindWeights};
@@ -38,6 +38,10 @@ fn what_the_rules_know_of_each_species_never_changes() {
         "birch [3.5, 14.0, 3.5] 0.02 1 true",
         "fern [0.85, 0.8, 0.85] 0.04 1 false",
         "flowers [0.35, 0.65, 0.35] 0.04 1 false",
+        "reeds [0.65, 2.2, 0.65] 0.04 1 false",
+        "lily [0.7, 0.14, 0.7] 0 1 false",
+        "fence [0.08, 1.2, 1.25] 0.25 1 false",
+        "hut [3.0, 6.0, 4.0] 0.2 1 true",
     ];
     assert_eq!(Vec::from_iter(facts), expected);
 }
@@ -56,7 +60,7 @@ fn each_species_fills_its_box_and_has_variants_levels_and_wind_data() {
         let ([low, high], declared) =
             (model.bounds().map(Vec3::from), glam::DVec3::from(mesh.bounds[1]).as_vec3());
         assert!(
-            low.y == 0.0 && high.max(-low).abs_diff_eq(declared, 1e-4),
+            low.y == mesh.bounds[0][1] as f32 && high.max(-low).abs_diff_eq(declared, 1e-4),
             "{name}: {low} to {high}"
         );
         for levels in &model.variants {
@@ -73,7 +77,7 @@ fn each_species_fills_its_box_and_has_variants_levels_and_wind_data() {
             let moves = |weight: fn(&WindWeights) -> f32| {
                 all.iter().any(|vertex| weight(&vertex.wind) > 0.3)
             };
-            let is_woody = mesh.collider.is_some() || species == Species::Bush;
+            let is_woody = mesh.foot().is_some() || species == Species::Bush;
             let expected = [mesh.wind.is_some(), is_woody, mesh.wind.is_some()];
             assert_eq!(
                 [
@@ -86,6 +90,52 @@ fn each_species_fills_its_box_and_has_variants_levels_and_wind_data() {
             );
         }
     }
+}
+
+#[test]
+fn the_pivots_of_the_lily_the_fence_and_the_hut_are_at_the_surface() {
+    for species in [Species::Lily, Species::Fence, Species::Hut] {
+        let mesh = species.mesh("");
+        let [low, high] = mesh.bounds.map(|corner| corner[1]);
+        assert!((low + mesh.sink * (high - low)).abs() < 1e-12, "{species:?}");
+    }
+}
+
+#[test]
+fn any_two_fence_pieces_have_the_same_outline_where_they_meet() {
+    let model = Species::Fence.model(3);
+    let outline = |level: &Level, end: f32| {
+        let at_end = level.vertices.iter().filter(|vertex| vertex.position[2] * end > 1.2499);
+        let millimeters = |meters: f32| (meters * 1000.0).round() as i32;
+        BTreeSet::from_iter(at_end.map(|at| [at.position[0], at.position[1]].map(millimeters)))
+    };
+    for level in 0..3 {
+        let first = outline(&model.variants[0][level], 1.0);
+        assert!(first.len() >= 2, "{level}");
+        for levels in &model.variants {
+            assert!(
+                [-1.0, 1.0].iter().all(|&end| outline(&levels[level], end) == first),
+                "{level}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_huts_collider_holds_its_walls_but_not_its_eaves() {
+    let (collider, model) = (Species::Hut.mesh("").collider.unwrap(), Species::Hut.model(0));
+    let level = &model.variants[0][0];
+    let farthest = |material: usize| {
+        let part = level.parts.iter().find(|part| part.material == material).unwrap();
+        let corners = part.indices.iter().map(|&index| level.vertices[index as usize].position);
+        corners.map(|corner| collider.distance(corner.map(f64::from))).fold(0.0, f64::max)
+    };
+    assert!((0.3..0.6).contains(&farthest(3)), "the roof reaches {} m beyond it", farthest(3));
+    let low = level.vertices.iter().filter(|vertex| vertex.position[1] < 2.5);
+    let outside = low.map(|vertex| collider.distance(vertex.position.map(f64::from)));
+    // Only the doorstep and the window sills stand out.
+    assert!(outside.clone().all(|meters| meters < 0.4));
+    assert!(outside.clone().filter(|&meters| meters > 0.06).count() * 50 < outside.count());
 }
 
 #[test]
@@ -145,7 +195,7 @@ fn derived_wind_data_finds_the_trunk_the_leaves_and_the_blades() {
     let mut grass = stripped(Species::Grass);
     grass.derive_wind(&WindProfile::grass());
     let level = &grass.variants[0][0];
-    let phases: std::collections::BTreeSet<_> =
+    let phases: BTreeSet<_> =
         level.vertices.iter().map(|vertex| vertex.wind.branch1_phase.to_bits()).collect();
     assert!(
         phases.len() == 84

@@ -87,7 +87,7 @@ impl RenderArgs {
 
 #[derive(Args)]
 pub(crate) struct PlantArgs {
-    /// pine, oak, bush, grass, rock, spruce, birch, fern or flowers
+    /// pine, oak, bush, grass, rock, spruce, birch, fern, flowers, reeds, lily, fence or hut
     #[arg(value_parser = species)]
     pub(crate) name: (&'static str, Species),
     /// A world's plants come from its own seed

@@ -1,4 +1,4 @@
-//! Whole twigs with their leaves, a frond and a blossom.
+//! Whole twigs with their leaves, a frond, a blossom and a lily pad.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -154,6 +154,22 @@ pub(crate) fn blossom() -> Texture {
     }
     canvas.stroke([middle - Vec2::X * 0.12, middle + Vec2::X * 0.12], 0.12, |along, _| {
         (0.24 * (along * (1.0 - along)).sqrt(), hex(0xd9a520))
+    });
+    canvas.finish()
+}
+
+/// Round, with a notch, and veins from its middle.
+pub(crate) fn pad() -> Texture {
+    let mut canvas = Canvas::new();
+    canvas.stroke([Vec2::new(0.02, 0.5), Vec2::new(0.98, 0.5)], 0.48, |along, across| {
+        let at = Vec2::new(2.0 * along - 1.0, across / 0.48);
+        let (angle, radius) = (at.to_angle().abs(), at.length());
+        let rim = 0.97 + 0.02 * (9.0 * angle).cos() - 0.25 * (-9.0 * angle).exp();
+        let vein = (1.0 - (7.0 * angle).sin().abs() * radius * 9.0).max(0.0) * (1.0 - radius);
+        let green = hex(0x3a5e30).lerp(hex(0x4e6c34), radius * radius);
+        let color =
+            green.lerp(hex(0x748a4c), 0.7 * vein).lerp(hex(0x584624), (radius / rim).powi(40));
+        (if radius < rim && angle > 0.16 { 1.0 } else { -1.0 }, color.clamp(Vec3::ZERO, Vec3::ONE))
     });
     canvas.finish()
 }

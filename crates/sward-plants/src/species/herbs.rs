@@ -1,4 +1,6 @@
-//! Grass, flowers and ferns: curved ribbons that rise from the ground.
+//! Grass, flowers, ferns and reeds: curved ribbons that rise from the ground.
+
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
@@ -169,4 +171,54 @@ pub(super) fn fern(random: &mut Random) -> Vec<Sketch> {
         sketch
     };
     vec![sketch(70.0, 18, 7), sketch(22.0, 13, 3), sketch(0.0, 8, 2)]
+}
+
+/// The brown spike near the tip of a cattail's stalk.
+fn draw_spike(sketch: &mut Sketch, stalk: &Ribbon, sides: usize, radius: f32) {
+    let ring = |(share, width): (f32, f32)| {
+        let middle = stalk.point(share, 0.0);
+        (0..=sides).map(move |side| {
+            let way = level(-((side % sides) as f32) * TAU / sides as f32);
+            let normal = (way + 0.5 * Vec3::Y).normalize();
+            Point { at: middle.at + way * radius * width, normal, color: hex(0x3a2618), ..middle }
+        })
+    };
+    let rings = [(0.82, 0.1), (0.828, 1.0), (0.925, 0.95), (0.933, 0.1)];
+    let rings = if sides > 3 { &rings[..] } else { &rings[1..3] };
+    sketch.sheet(0, sides + 1, rings.iter().copied().flat_map(ring));
+}
+
+pub(super) fn reeds(variant: usize, random: &mut Random) -> Vec<Sketch> {
+    let (lean, tip) =
+        (level(random.angle()) * 0.5, hex([0x6c7e3a, 0x5c763a, 0x7c8044][variant % 3]));
+    let leaf = |index: usize| {
+        let colors = match index % 9 {
+            4 => [hex(0x5c522e), hex(0x968654)],
+            _ => [hex(0x384e24), tip],
+        };
+        let (blade, start) = (Ribbon::blade(0.36, lean, colors, random), random.between(0.0, 0.12));
+        let (length, half_width) = (random.between(1.0, 1.95), random.between(0.011, 0.018));
+        let droop = 0.1 + 0.9 * random.share().powi(3);
+        Ribbon { length, half_width, lean: [start, start + droop], ..blade }
+    };
+    let leaves = Vec::from_iter((0..64).map(leaf));
+    let stalk = |_| {
+        let blade = Ribbon::blade(0.3, lean, [hex(0x465826), hex(0x7c7844)], random);
+        let (length, lean) = (random.between(1.7, 2.2), [0.02, random.between(0.08, 0.25)]);
+        Ribbon { length, lean, half_width: 0.008, ..blade }
+    };
+    let stalks = Vec::from_iter((0..[7, 4, 9][variant % 3]).map(stalk));
+    let sketch = |least_pixels: f32, share: f32, pieces: usize| {
+        let mut sketch = draw_blades(&leaves, BladeDetail { least_pixels, share, pieces });
+        let widening = share.powf(-0.3);
+        for stalk in &stalks[..(stalks.len() as f32 * share.sqrt()).ceil() as usize] {
+            stalk.draw(&mut sketch, pieces, widening);
+            draw_spike(&mut sketch, stalk, if pieces > 3 { 6 } else { 3 }, 0.02 * widening);
+        }
+        for point in &mut sketch.points {
+            point.openness = 0.3 + 0.7 * (point.at.y / 1.3).clamp(0.0, 1.0);
+        }
+        sketch
+    };
+    vec![sketch(70.0, 1.0, 5), sketch(22.0, 0.42, 3), sketch(0.0, 0.16, 1)]
 }

@@ -1,6 +1,6 @@
 //! The list of the built-in plants.
 
-/// A plant, or a rock, that needs no file.
+/// A plant, a rock or a building that needs no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Species {
@@ -22,6 +22,16 @@ pub enum Species {
     Fern,
     /// A bunch 0.65 m tall. Each variant has another color.
     Flowers,
+    /// A clump of reeds and cattails, 2.2 m tall.
+    Reeds,
+    /// A water lily 1.4 m wide: pads and a flower, which lie on the water at the pivot's height.
+    Lily,
+    /// One piece of a wooden fence, 2.5 m long along Z and 1.2 m tall. Its pivot is in its middle,
+    /// at the ground.
+    Fence,
+    /// A house, 6 by 8 m with its eaves, whose door faces +Z. Its pivot is at the ground, and its
+    /// plinth reaches 1.5 m below that.
+    Hut,
 }
 
 impl Species {
@@ -36,5 +46,9 @@ impl Species {
         ("birch", Self::Birch),
         ("fern", Self::Fern),
         ("flowers", Self::Flowers),
+        ("reeds", Self::Reeds),
+        ("lily", Self::Lily),
+        ("fence", Self::Fence),
+        ("hut", Self::Hut),
     ];
 }

@@ -1,8 +1,12 @@
 //! The built-in plants.
 
+mod carpentry;
+mod fence;
 mod habits;
 mod herbs;
+mod hut;
 mod kinds;
+mod lily;
 mod rock;
 mod shade;
 mod skeleton;
@@ -24,6 +28,13 @@ fn material(texture: Option<Texture>, translucency: f32) -> Material {
     Material { color: [1.0; 3], texture: texture.map(Into::into), cutoff, translucency }
 }
 
+/// A mesh whose pivot is at the ground, and which reaches `depth` meters into it.
+fn founded(name: impl Into<String>, corner @ [x, top, z]: [f64; 3], depth: f64) -> Mesh {
+    let mut mesh = Mesh::from_bounds(name, [[-x, -depth, -z], corner]);
+    mesh.sink = depth / (top + depth);
+    mesh
+}
+
 impl Species {
     /// What the rules need of it. Its box, sink, foot, ground points and collider never change, so
     /// that better looks move no instance.
@@ -40,6 +51,14 @@ impl Species {
             }
             Self::Fern => ([1.7, 0.8, 1.7], 0.04, None, Some(WindProfile::bush)),
             Self::Flowers => ([0.7, 0.65, 0.7], 0.04, None, Some(WindProfile::grass)),
+            Self::Reeds => ([1.3, 2.2, 1.3], 0.04, None, Some(WindProfile::bush)),
+            Self::Lily => ([1.4, 0.14, 1.4], 0.0, None, None),
+            Self::Fence => return founded(name, fence::CORNER, fence::DEPTH),
+            Self::Hut => {
+                let mut mesh = founded(name, hut::CORNER, hut::DEPTH);
+                mesh.collider = Some(Solid::between(hut::SOLID));
+                return mesh;
+            }
         };
         let mut mesh = Mesh::from_size(name, size);
         (mesh.sink, mesh.wind) = (sink, wind.map(|profile| profile().into()));
@@ -63,10 +82,13 @@ impl Species {
     /// Generates its variants, each with three levels of detail, within its [mesh](Self::mesh)'s box.
     pub fn model(self, seed: u64) -> Model {
         let (mesh, random) = (self.mesh(""), &mut Random(Random(seed).bits() ^ self as u64));
-        let size = (DVec3::from(mesh.bounds[1]) - DVec3::from(mesh.bounds[0])).as_vec3();
+        let bounds = mesh.bounds.map(|corner| DVec3::from(corner).as_vec3());
         let (habit, profile) = (habits::of(self), mesh.wind.unwrap_or_default());
         let materials = match self {
-            Self::Grass => vec![material(None, 0.42)],
+            Self::Grass | Self::Reeds => vec![material(None, 0.42)],
+            Self::Lily => vec![material(Some(foliage::pad()), 0.1), material(None, 0.3)],
+            Self::Fence => vec![material(Some(surfaces::timber(random.bits() as u32)), 0.0)],
+            Self::Hut => hut::textures(random).map(|texture| material(Some(texture), 0.0)).into(),
             Self::Rock => vec![material(Some(surfaces::stone(random.bits() as u32)), 0.0)],
             Self::Fern => vec![material(Some(foliage::frond(random)), 0.9)],
             Self::Flowers => vec![material(None, 0.42), material(Some(foliage::blossom()), 0.3)],
@@ -76,13 +98,18 @@ impl Species {
             }
         };
         let variant = |index| match (self, &habit) {
-            (_, Some(habit)) => tree::sketches(habit, size.y, random),
+            (_, Some(habit)) => tree::sketches(habit, bounds[1].y, random),
             (Self::Rock, _) => rock::sketches(random),
             (Self::Fern, _) => herbs::fern(random),
             (Self::Flowers, _) => herbs::flowers(index, random),
+            (Self::Reeds, _) => herbs::reeds(index, random),
+            (Self::Lily, _) => lily::sketches(index, random),
+            (Self::Fence, _) => fence::sketches(index, random),
+            (Self::Hut, _) => hut::sketches(index, random),
             _ => herbs::grass(index, random),
         };
-        let variants = (0..VARIANTS).map(variant).map(|sketches| fitted(sketches, size, &profile));
+        let variants =
+            (0..VARIANTS).map(variant).map(|sketches| fitted(sketches, bounds, &profile));
         Model { materials, variants: variants.collect() }
     }
 }
