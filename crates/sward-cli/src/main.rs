@@ -7,6 +7,7 @@ mod args;
 mod bake;
 mod canvas;
 mod check;
+mod derive;
 mod explain;
 mod import;
 mod init;
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
         Command::Schema { output } => schema::run(output.as_deref()),
         Command::Check { world } => check::run(&world),
         Command::Bake(args) => bake::run(&args),
+        Command::Derive(args) => derive::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Explain(args) => explain::run(&args),
         #[cfg(feature = "graphics")]

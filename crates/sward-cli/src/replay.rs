@@ -95,8 +95,10 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<Report, Failure> {
         .placed_groups()
         .map(|(_, group)| Group::new(&group, group.shown().to_vec(), group.hidden().to_vec()));
     let (region, groups) = (Region::Around(at), groups.collect());
-    let summary = Scene { file: &file, world: &world, region, groups, source: Source::Resident }
-        .write(&args.run)?;
+    let preview = world.preview(&file.rules, region)?.with_simd(args.run.simd());
+    let scene =
+        Scene { file: &file, world: &world, region, preview, groups, source: Source::Resident };
+    let summary = scene.write(&args.run, None)?;
 
     busy_ticks.sort_by(f64::total_cmp);
     let [p50, p99, max] = [50, 99, 100].map(|percent| {

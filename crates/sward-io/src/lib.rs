@@ -19,6 +19,7 @@
 
 mod built_in;
 mod contents;
+mod derive;
 mod document;
 mod export;
 mod files;
@@ -31,6 +32,7 @@ mod play;
 mod unreal;
 mod world_file;
 
+pub use derive::{DerivedMask, FlowDef, SunDef};
 pub use export::{Axes, Export, HeightmapFormat, write_heightmap};
 pub use files::diagnostic::{Diagnostic, DiagnosticKind, Error};
 pub use files::storage::Files;
@@ -47,13 +49,14 @@ pub use play::save::{load_save, read_save_removals, read_save_summary};
 pub use play::save::{write_save, write_snapshot};
 pub use play::script::{Brush, Script, Step};
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
-pub use world_file::{Look, OpeningView, WorldFile, world_schema};
+pub use world_file::{Look, OpeningView, WorldFile, WorldGround, world_schema};
 
 // For the `sward` command alone, which is released with this crate. No part of the promise.
 #[doc(hidden)]
 pub use {
     built_in::{fitted_world, starter_files},
     contents::Contents,
+    document::did_you_mean,
     export::InstancesCsv,
     files::csv_name::check_csv_name,
     mesh::MeshSummary,

@@ -9,7 +9,10 @@ use sward_io::{Axes, HeightmapFormat};
 
 use super::files;
 use super::inputs::Inputs;
-use super::values::{FORMATS, Format, Output, budget, coordinates, heightmap, output, region};
+use super::threads::Threads;
+use super::values::{
+    FORMATS, Format, Output, budget, coordinates, heightmap, output, region, within,
+};
 
 #[derive(Args)]
 pub(crate) struct BakeArgs {
@@ -23,6 +26,15 @@ pub(crate) struct BakeArgs {
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
     #[arg(conflicts_with = "around")]
     pub(crate) region: Option<[f64; 4]>,
+    /// Take only these layers, placed groups and rows, as they grow among the rest
+    #[arg(long, value_name = "A,B")]
+    pub(crate) layers: Vec<String>,
+    /// Write a file for each square tile of this side, such as FILE_x0_z1.csv. Without --region,
+    /// take the whole level
+    #[arg(long, value_name = "METERS", allow_hyphen_values = true)]
+    #[arg(value_parser = within([1.0, limits::COORDINATE]))]
+    #[arg(conflicts_with = "around", requires = "output")]
+    pub(crate) tiles: Option<f64>,
     /// Do the steps of an edit script first
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) edits: Option<PathBuf>,
@@ -81,9 +93,8 @@ pub(crate) struct RunArgs {
     /// The map's longer side, without its legend [default: 1600]
     #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(256..=8192))]
     pub(crate) map_size: Option<u32>,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// The instruction set; the result is the same
     #[arg(long, value_enum, ignore_case = true, default_value_t = SimdChoice::Auto)]
     simd: SimdChoice,
@@ -132,8 +143,7 @@ impl RunArgs {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.map_or_else(cores, usize::from).min(limits::THREADS)
+        self.threads.count()
     }
 
     pub(crate) fn simd(&self) -> Simd {

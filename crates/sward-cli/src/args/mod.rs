@@ -1,9 +1,11 @@
 //! The command line.
 
+mod deriving;
 mod files;
 mod growing;
 mod inputs;
 mod pictures;
+mod threads;
 mod values;
 mod wind;
 
@@ -12,6 +14,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub(crate) use deriving::{DeriveArgs, MaskArgs};
 pub(crate) use files::{HeightmapArgs, ImportArgs, InitArgs, InspectArgs};
 pub(crate) use growing::{BakeArgs, ExplainArgs, ReplayArgs, RunArgs};
 pub(crate) use inputs::Inputs;
@@ -68,6 +71,9 @@ pub(crate) enum Command {
     },
     /// Compute a part of a world from nothing: a summary, a map, a CSV, glTF or USD
     Bake(BakeArgs),
+    /// Compute a mask from the ground: where rain collects, or the sunlight that it gets
+    #[command(subcommand)]
+    Derive(DeriveArgs),
     /// Play an edit script through a running world, tick by tick
     Replay(ReplayArgs),
     /// Draw a picture or an animation, with no window

@@ -32,9 +32,14 @@ pub(crate) fn keep_earlier(path: &Path, new: &[u8]) -> Result<Option<PathBuf>, F
     let Some(earlier) = earlier.filter(|bytes| !bytes.is_empty() && bytes != new) else {
         return Ok(None);
     };
-    let mut names = (1..).map(|number| path.with_added_extension(format!("old{number}")));
-    let free = names.find(|name| name.symlink_metadata().is_err()).expect("the names never end");
+    let free = free_name(path);
     write(&free, &[], |file| file.write_all(&earlier)).map(|()| Some(free))
+}
+
+/// The name under which the file at `path` can be kept.
+pub(super) fn free_name(path: &Path) -> PathBuf {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("old{number}")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
 }
 
 /// A line that says where an earlier file is kept, if one is.
@@ -49,16 +54,23 @@ pub(crate) fn target(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
 }
 
+/// Fails if there is something at `path` that an output may not replace.
+pub(super) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let (target, Ok(old)) = (target(path), path.metadata()) else { return Ok(()) };
+    let is_input = |input: &PathBuf| input.canonicalize().is_ok_and(|input| input == target);
+    let causes = [
+        (inputs.iter().any(is_input), "it is one of the inputs"),
+        (!old.is_file(), "it is not a regular file"),
+        (old.permissions().readonly(), "it is read-only"),
+    ];
+    let cause = causes.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause));
+    cause.map_or(Ok(()), |cause| Err(Failure::writing(path, cause)))
+}
+
 /// Opens a stand-in for `path`. Until it is committed, whatever is at `path` stays as it is.
 pub(crate) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
+    check_replaceable(path, inputs)?;
     let target = target(path);
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        return Err(Failure::writing(path, "it is one of the inputs"));
-    }
-    match target.metadata() {
-        Ok(old) if !old.is_file() => Err(Failure::writing(path, "it is not a regular file")),
-        Ok(old) if old.permissions().readonly() => Err(Failure::writing(path, "it is read-only")),
-        _ => interrupts::watching(&target, || AtomicWriteFile::open(&target))
-            .map_err(|error| Failure::writing(path, error)),
-    }
+    interrupts::watching(&target, || AtomicWriteFile::open(&target))
+        .map_err(|error| Failure::writing(path, error))
 }

@@ -35,7 +35,10 @@ pub(super) fn watching<T>(output: &Path, open: impl FnOnce() -> T) -> T {
 /// The caller keeps the lock until the process ends, so that no more are made.
 fn remove_stand_ins() -> MutexGuard<'static, Vec<PathBuf>> {
     let stand_ins = hold_off();
-    stand_ins.iter().for_each(|path| _ = std::fs::remove_file(path));
+    for path in stand_ins.iter() {
+        // The stand-in for a set of tiles is a folder.
+        _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
+    }
     stand_ins
 }
 

@@ -104,7 +104,7 @@ impl<'a> InOrder<'a> {
 }
 
 pub(super) fn group(
-    Group { name, mesh, shown, hidden }: &Group,
+    Group { name, mesh, shown, hidden, .. }: &Group,
     rules: &Rules,
     sink: &Sink<'_, '_>,
 ) -> io::Result<Tally> {

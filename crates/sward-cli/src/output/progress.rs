@@ -37,6 +37,11 @@ impl Progress {
         })
     }
 
+    /// For work whose steps are too small to show.
+    pub(crate) fn unseen() -> Self {
+        Self { verb: "", steps: 0, done: AtomicU64::new(0) }
+    }
+
     pub(crate) fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Ordering::Relaxed);
     }

@@ -1,10 +1,11 @@
 //! Writes what has been gathered as glTF or USD, and the ground as a heightmap.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use sward::{Grower, LayerPreview, Region, Rules};
+use sward::{Grower, Region, Rules};
 use sward_io::{Axes, Export, HeightmapDef, HeightmapFormat};
 
 use super::pipeline::{self, SceneCount, Sink};
@@ -28,26 +29,18 @@ fn rect_of(region: Region, rules: &Rules) -> [f64; 4] {
 impl Scene<'_> {
     /// Refuses a glTF or USD scene with too many instances, before any is kept. Growing them twice
     /// costs little beside writing them.
-    pub(super) fn check_size(
-        &self,
-        layers: &[LayerPreview],
-        args: &RunArgs,
-    ) -> Result<(), Failure> {
-        let Some(Output { path, format: Format::Glb | Format::Usda }) = &args.output else {
+    pub(super) fn check_size(&self, args: &RunArgs, progress: &Progress) -> io::Result<()> {
+        let Some(Output { format: Format::Glb | Format::Usda, .. }) = &args.output else {
             return Ok(());
         };
         let count = SceneCount::new(args.plain_nodes);
         let source = if self.source == Source::Resident { self.source } else { Source::Grown };
         let mut growers = Vec::from_iter((0..args.threads()).map(|_| Grower::new()));
-        let chunks = layers.iter().map(LayerPreview::chunk_count).sum();
-        let counted = Progress::during("Counting", chunks, |progress| {
-            self.groups.iter().try_for_each(|group| count.add(group.shown.len()))?;
-            layers.iter().try_for_each(|layer| {
-                let sink = Sink::Counted(&count);
-                pipeline::layer(layer, self.world, source, &mut growers, &sink, progress).map(drop)
-            })
-        });
-        counted.map_err(|error| Failure::writing(path, error))
+        self.groups.iter().try_for_each(|group| count.add(group.shown.len()))?;
+        self.preview.layers().iter().try_for_each(|layer| {
+            let sink = Sink::Counted(&count);
+            pipeline::layer(layer, self.world, source, &mut growers, &sink, progress).map(drop)
+        })
     }
 
     /// Around a point, it takes in every placed instance too.
@@ -73,23 +66,41 @@ impl Scene<'_> {
     }
 }
 
-/// Its textures go into a folder that is named after it.
-pub(super) fn usda(
-    export: &Export<'_>,
-    path: &Path,
-    inputs: &[PathBuf],
-    file: &mut AtomicWriteFile,
-) -> io::Result<()> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let stem = stem.replace(|letter: char| letter.is_control() || "@\\".contains(letter), "_");
-    let name = format!("{stem}_textures");
-    let (textures, folder) = (export.write_usda(file, &name)?, path.with_file_name(&name));
-    for (name, bytes) in textures {
-        let made =
-            std::fs::create_dir_all(&folder).map_err(|error| Failure::writing(&folder, error));
-        let written = made
-            .and_then(|()| file::write(&folder.join(name), inputs, |file| file.write_all(&bytes)));
-        written.map_err(|failure| io::Error::other(failure.to_string()))?;
+/// The textures of USD files. They go into a folder that is named after the output, which all its
+/// tiles share.
+pub(super) struct Textures<'a> {
+    output: &'a Path,
+    inputs: &'a [PathBuf],
+    written: BTreeSet<String>,
+}
+
+impl<'a> Textures<'a> {
+    pub(super) fn of(output: &'a Path, inputs: &'a [PathBuf]) -> Self {
+        Self { output, inputs, written: BTreeSet::new() }
     }
-    Ok(())
+
+    /// Writes a USD file, and those of its textures that are not written yet.
+    pub(super) fn write_with(
+        &mut self,
+        export: &Export<'_>,
+        file: &mut impl Write,
+    ) -> io::Result<()> {
+        let stem = self.output.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.replace(|letter: char| letter.is_control() || "@\\".contains(letter), "_");
+        let name = format!("{stem}_textures");
+        let (textures, folder) =
+            (export.write_usda(file, &name)?, self.output.with_file_name(&name));
+        for (name, bytes) in textures {
+            if !self.written.insert(name.clone()) {
+                continue;
+            }
+            let made =
+                std::fs::create_dir_all(&folder).map_err(|error| Failure::writing(&folder, error));
+            let written = made.and_then(|()| {
+                file::write(&folder.join(name), self.inputs, |file| file.write_all(&bytes))
+            });
+            written.map_err(|failure| io::Error::other(failure.to_string()))?;
+        }
+        Ok(())
+    }
 }

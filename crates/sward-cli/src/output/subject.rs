@@ -1,12 +1,16 @@
 //! What a bake or a replay writes: a region of a world, with its placed groups.
 
-use sward::{PlacedGroup, Region, Transform, World};
-use sward_io::WorldFile;
+use std::collections::BTreeMap;
+
+use sward::{PlacedGroup, Preview, Region, Transform, World};
+use sward_io::{Axes, InstancesCsv, WorldFile};
 
 /// A placed group, as it stands.
 pub(crate) struct Group {
     pub(super) name: String,
     pub(super) mesh: String,
+    /// The factor on the height of one of its instances.
+    pub(super) typical_scale: f64,
     /// By id.
     pub(super) shown: Vec<Transform>,
     pub(super) hidden: Vec<Transform>,
@@ -19,16 +23,48 @@ impl Group {
         hidden: Vec<Transform>,
     ) -> Self {
         shown.sort_unstable_by_key(|transform| transform.id);
-        Self { name: group.name().to_owned(), mesh: group.mesh().name.clone(), shown, hidden }
+        let typical_scale = shown.first().map_or(1.0, |first| first.scale[1].into());
+        let (name, mesh) = (group.name().to_owned(), group.mesh().name.clone());
+        Self { name, mesh, typical_scale, shown, hidden }
+    }
+
+    /// The same group with other instances.
+    fn with(&self, [shown, hidden]: [Vec<Transform>; 2]) -> Self {
+        Self { name: self.name.clone(), mesh: self.mesh.clone(), shown, hidden, ..*self }
     }
 }
 
 pub(crate) struct Scene<'a> {
     pub(crate) file: &'a WorldFile,
     pub(crate) region: Region,
+    /// The layers to write. It is of the region, unless the scene is only written in tiles.
+    pub(crate) preview: Preview,
     pub(crate) groups: Vec<Group>,
     pub(crate) world: &'a World,
     pub(crate) source: Source,
+}
+
+impl Scene<'_> {
+    /// A part of the scene. `placed` has its shown and hidden instances, by the number of their group.
+    pub(super) fn within(
+        &self,
+        region: Region,
+        mut placed: BTreeMap<usize, [Vec<Transform>; 2]>,
+    ) -> Result<Self, sward::Error> {
+        let groups = self.groups.iter().zip(0..);
+        let groups =
+            groups.map(|(group, number)| group.with(placed.remove(&number).unwrap_or_default()));
+        let preview = self.preview.clone().with_region(region)?;
+        Ok(Self { region, preview, groups: groups.collect(), ..*self })
+    }
+
+    /// The columns of the scene's CSV, which all its tiles have too.
+    pub(super) fn csv(&self, axes: Axes) -> InstancesCsv {
+        let mut placed = self.groups.iter().flat_map(|group| &group.shown);
+        let mut csv = InstancesCsv::default();
+        (csv.axes, csv.has_axis_scales) = (axes, placed.any(InstancesCsv::needs_axis_scales));
+        csv
+    }
 }
 
 /// Where the layers' instances come from.

@@ -1,14 +1,18 @@
 //! What a bake or a replay says of the instances when it is done.
 
+use std::path::PathBuf;
+
 use serde_json::json;
 use sward_io::WorldFile;
 
 use super::Source;
 use super::pipeline::Tally;
+use super::tile_files::Committed;
 use crate::args::RunArgs;
 use crate::check::describe;
-use crate::outcome::{Report, grouped, to_json};
+use crate::outcome::{Report, counted, grouped, to_json};
 
+#[derive(Clone)]
 pub(super) struct Line {
     pub(super) name: String,
     /// `None` for a placed group.
@@ -23,7 +27,8 @@ pub(crate) struct Summary {
     /// How to read the heightmap that was written.
     pub(super) ground_keys: Option<String>,
     /// Where the save that was replaced is kept.
-    pub(super) earlier_save: Option<std::path::PathBuf>,
+    pub(super) earlier_save: Option<PathBuf>,
+    pub(super) tiles: Option<Committed>,
 }
 
 impl Summary {
@@ -38,7 +43,20 @@ impl Summary {
             total.add(tally);
             total.scatter_time += tally.scatter_time;
         }
-        Self { lines, total, source, ground_keys: None, earlier_save: None }
+        Self { lines, total, source, ground_keys: None, earlier_save: None, tiles: None }
+    }
+
+    /// Adds the summary of another tile, which has the same layers and groups.
+    pub(super) fn add(&mut self, other: &Self) {
+        let add = |own: &mut Tally, other: &Tally| {
+            own.add(other);
+            own.scatter_time += other.scatter_time;
+        };
+        add(&mut self.total, &other.total);
+        if self.lines.is_empty() {
+            return self.lines.clone_from(&other.lines);
+        }
+        self.lines.iter_mut().zip(&other.lines).for_each(|(a, b)| add(&mut a.tally, &b.tally));
     }
 
     /// Puts the table and the digest around what the command itself has to say.
@@ -48,7 +66,9 @@ impl Summary {
         if self.total.instances + self.total.hidden == 0 {
             text += &format!("Nothing grows here. The ground is {}.\n", describe(&world.ground));
         }
-        let written = args.output.iter().map(|output| &output.path).chain(&args.save);
+        text.extend(self.tiles.as_ref().map(about_tiles));
+        let whole = args.output.iter().filter(|_| self.tiles.is_none());
+        let written = whole.map(|output| &output.path).chain(&args.save);
         text.extend(written.map(|path| format!("Wrote {}\n", path.display())));
         text += &super::file::remark_on(self.earlier_save.as_deref());
 
@@ -82,6 +102,13 @@ impl Summary {
         }
         if args.save.is_some() {
             json["earlier"] = self.earlier_save.as_ref().map(|path| path.to_string_lossy()).into();
+        }
+        if let Some(Committed { index, tiles, removed, kept, strangers }) = &self.tiles {
+            let names =
+                |paths: &[PathBuf]| paths.iter().map(|path| path.to_string_lossy()).collect();
+            (json["tiles"], json["index"]) = (tiles.clone().into(), index.to_string_lossy().into());
+            json["removed_tiles"] = (*removed).into();
+            (json["kept"], json["other_files"]) = (names(kept), names(strangers));
         }
         self.ground_keys.iter().for_each(|keys| json["ground_keys"] = keys.as_str().into());
         (json["layers"], json["problems"]) = (layers.collect(), to_json(&world.warnings));
@@ -119,4 +146,26 @@ impl Summary {
         }
         text
     }
+}
+
+fn about_tiles(Committed { index, tiles, removed, kept, strangers }: &Committed) -> String {
+    let count = counted(tiles.len() as u64, "tile", "tiles");
+    let names =
+        [tiles.first(), tiles.last()].map(|tile| tile.and_then(|tile| tile["file"].as_str()));
+    let names = match names {
+        [Some(first), Some(last)] if first != last => format!(", from {first} to {last}"),
+        [only, _] => only.map_or(String::new(), |only| format!(", {only}")),
+    };
+    let mut text = format!("Wrote {count}{names}, and the index {}\n", index.display());
+    if *removed > 0 {
+        let count = counted(*removed, "tile", "tiles");
+        text += &format!("Deleted {count} of the last bake, which this one does not have.\n");
+    }
+    for path in kept {
+        text += &format!("A file that was not as a bake left it is now {}.\n", path.display());
+    }
+    for path in strangers {
+        text += &format!("{} is named like a tile, but is not of this bake.\n", path.display());
+    }
+    text
 }

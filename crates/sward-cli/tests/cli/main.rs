@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod bake;
+mod derive;
 mod exports;
 mod failures;
 mod files_in;
@@ -11,6 +12,7 @@ mod map;
 mod pictures;
 mod playing;
 mod replay;
+mod tiles;
 mod wind;
 
 use std::process::Command;

@@ -40,6 +40,6 @@ pub(crate) fn nearest<'a>(
 }
 
 /// Returns the end of a message that suggests the nearest name, or nothing if none is near.
-pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(name, known).map_or(String::new(), |hint| format!("; did you mean {hint:?}?"))
 }

@@ -285,13 +285,17 @@ impl Export<'_> {
         usda.line("#usda 1.0\n(\n    defaultPrim = \"World\"\n    metersPerUnit = 1\n    upAxis = \"Y\"\n)\n")?;
         // Each mesh is written once, in a class, which nothing draws.
         let (mut names, mut prototypes) = (Names::default(), BTreeMap::<_, Vec<_>>::new());
+        // A texture's name does not depend on which meshes are here, so scenes can share a folder.
+        let all = BTreeSet::from_iter(self.world.rules.meshes.iter().map(|mesh| &*mesh.name));
+        let mut taken = Names::default();
+        let stems = BTreeMap::from_iter(all.into_iter().map(|mesh| (mesh, taken.take(mesh))));
         usda.prim(r#"class "Meshes""#, |usda| {
             for mesh in self.meshes() {
                 let (Model { materials, variants, .. }, own) =
                     (self.model(mesh)?, prototypes.entry(mesh).or_default());
                 for levels in &variants {
                     own.push(names.take(mesh));
-                    let (stem, name) = (&own[0], &own[own.len() - 1]);
+                    let (stem, name) = (&stems[mesh], &own[own.len() - 1]);
                     usda.prim(format_args!("def Xform \"{name}\""), |usda| {
                         usda.level(&format!("/Meshes/{name}"), stem, &levels[0], &materials)
                     })?;

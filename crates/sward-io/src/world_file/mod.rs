@@ -4,6 +4,7 @@ mod assets;
 mod counts;
 mod far_from_ground;
 mod file;
+mod ground_only;
 mod loading;
 mod looks;
 mod models;
@@ -13,6 +14,7 @@ mod sections;
 mod starting;
 
 pub use file::WorldFile;
+pub use ground_only::WorldGround;
 pub use looks::{Look, OpeningView};
 pub use root::world_schema;
 pub use sections::follow::budget_from_millis;

@@ -1,5 +1,6 @@
 //! The readers, through their public API.
 
+mod deriving;
 mod feet;
 mod following;
 mod frozen;

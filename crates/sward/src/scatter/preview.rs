@@ -82,7 +82,10 @@ impl Preview {
         });
         let mut layers: Vec<_> = layers.collect();
         layers.sort_by(|a, b| a.layer().name.cmp(&b.layer().name));
+        Self::within_limit(layers)
+    }
 
+    fn within_limit(layers: Vec<LayerPreview>) -> Result<Self, Error> {
         let sizes = layers.iter().filter_map(|layer| Some(layer.footprint?.size()));
         let cells: f64 = sizes.map(|[columns, rows]| columns as f64 * rows as f64).sum();
         let (mut check, most) = (Check::default(), limits::PREVIEW_CELLS as f64);
@@ -99,6 +102,24 @@ impl Preview {
     pub fn with_simd(mut self, simd: Simd) -> Self {
         self.layers.iter_mut().for_each(|layer| layer.recipe.simd = simd);
         self
+    }
+
+    /// Keeps only the layers for which `is_wanted` is true. They grow as they do among the rest.
+    #[must_use]
+    pub fn with_layers(mut self, mut is_wanted: impl FnMut(&Layer) -> bool) -> Self {
+        self.layers.retain(|layer| is_wanted(layer.layer()));
+        self
+    }
+
+    /// Moves the preview to another region, without checking and preparing the rules again. Fails
+    /// if the region is invalid, or has too many cells.
+    pub fn with_region(mut self, region: Region) -> Result<Self, Error> {
+        region.validate()?;
+        for LayerPreview { recipe, footprint, clip } in &mut self.layers {
+            *footprint = region.footprint(recipe, recipe.plan.layer.radius_in_cells() as i32);
+            *clip = recipe.ground.clip(&region.rect()).unwrap_or(region.rect());
+        }
+        Self::within_limit(self.layers)
     }
 
     /// The enabled layers, sorted by name.
