@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use sward::draw::{Camera, Change, DrawDef, DrawSet, Grouping, Layout, Lods};
+use sward::draw::{Camera, Change, ColorFormat, DrawDef, DrawSet, Grouping, Layout, Lods};
 use sward::*;
 use sward_scenes::Random;
 
@@ -85,6 +85,43 @@ pub(crate) fn expanding(_: &Job, count: usize) {
             figure(&format!("{name} matrices"), own, "ns each", Target::None);
             figure(&format!("{name} matrices, against the copy"), own / copy, "times", target);
         }
+    }
+    coloring(count / 10);
+}
+
+fn coloring(count: usize) {
+    let (mut world, _) = forest(count, false);
+    let instances = world.stats().instances;
+    heading(&format!("Writing the colors of {instances} instances, against their 3×4 matrices"));
+    world.set_mask(Mask::blank("dry", 0.5)).unwrap();
+    world.paint("dry", [0.0; 2], 200.0, 1.0).unwrap();
+    for (name, by) in [
+        ("At random", TintBy::Random),
+        ("By noise", TintBy::Noise(30.0)),
+        ("By altitude", TintBy::Altitude([-9.0, 9.0])),
+        ("By a mask", TintBy::Mask("dry".to_owned())),
+    ] {
+        let mut layer = world.layer("forest").unwrap().clone();
+        layer.tint = Some(Tint::new([[255; 3], [255, 200, 100]], by));
+        world.set_layer(layer).unwrap();
+        let set = &draw_set(&world, Layout::Matrix3x4, Grouping::Plain);
+        let contender = |writes_colors: bool| -> Contender<'_> {
+            let mut out = vec![0; 48 * 1024];
+            Box::new(move || {
+                for part in set.parts() {
+                    let written = match writes_colors {
+                        true => part.write_colors(0..part.count(), ColorFormat::Srgba8, &mut out),
+                        false => part.write(0..part.count(), part.origin(), &mut out),
+                    };
+                    black_box((written.is_ok(), &out));
+                }
+                Work { cells: instances, instances: 0 }
+            })
+        };
+        let timings = race(11, vec![contender(true), contender(false)]);
+        let [colors, matrices] = [0, 1].map(|at| timings[at].nanos_per_cell());
+        figure(name, colors, "ns each", Target::None);
+        figure(&format!("{name}, against the matrices"), colors / matrices, "times", Target::None);
     }
 }
 

@@ -776,9 +776,11 @@ typedef struct SwardCamera {
 SWARD_ENUM(SwardChangeKind) {
     // Make a buffer with room for the part's `capacity`. The changes that fill it come next.
     SWARD_CHANGE_ADDED = 0,
-    // Write the slots from `first` up to `end`, with `sward_draw_set_write`.
+    // Write the slots from `first` up to `end`, with `sward_draw_set_write`. If you keep colors,
+    // write theirs too, with `sward_draw_set_write_colors`.
     SWARD_CHANGE_DIRTY = 1,
-    // The part's count, bounds, LOD, fade or shadow settings may have changed. Read them again.
+    // The part's count, bounds, LOD, fade, tint or shadow settings may have changed. Read them
+    // again.
     SWARD_CHANGE_UPDATED = 2,
     // Drop the part's buffer, or put it in a pool. Its number may be used for a new part at once.
     SWARD_CHANGE_REMOVED = 3,
@@ -837,6 +839,10 @@ typedef struct SwardPart {
     bool is_placed;
     // Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
     bool pools;
+    // Unused. It is always 0.
+    uint64_t reserved;
+    // Whether its layer or row has a tint. When this becomes true, all its slots are dirty.
+    bool is_tinted;
 } SwardPart;
 
 // The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
@@ -930,7 +936,7 @@ SwardResult sward_draw_set_write(const SwardDrawSet *set,
                                  size_t bytes_count);
 
 // Writes the variation of each instance from slot `first` on, until `variations` is full. A
-// variation is a random number from 0 up to 1, for a tint or the like.
+// variation is a random number from 0 up to 1, for effects of your own.
 SwardResult sward_draw_set_variations(const SwardDrawSet *set,
                                       uint32_t part,
                                       uint32_t first,
@@ -1146,6 +1152,52 @@ SwardResult sward_world_clear_events(SwardWorld *world);
 SwardResult sward_world_colliders(SwardWorld *world,
                                   const SwardColliderEvent **out,
                                   size_t *out_count);
+
+// ---- Tints: the colors of instances ----
+
+// The bytes of one instance's color in your buffers. Alpha is always opaque.
+SWARD_ENUM(SwardColorFormat) {
+    // Red, green, blue and alpha as one byte each, in sRGB. It is 4 bytes.
+    SWARD_COLOR_FORMAT_SRGBA8 = 0,
+    // Red, green and blue as floats, in linear light. It is 12 bytes. three.js uses it.
+    SWARD_COLOR_FORMAT_LINEAR_RGB = 1,
+    // Red, green, blue and alpha as floats, in linear light. It is 16 bytes. Godot, Unity and
+    // Unreal use it.
+    SWARD_COLOR_FORMAT_LINEAR_RGBA = 2,
+};
+
+// The tint of one layer or row. Upload it as the shader library's `SwardTint`.
+typedef struct SwardTintBlock {
+    // The block's contents, which only the shader library reads.
+    uint32_t words[28];
+} SwardTintBlock;
+
+// Writes the colors of the instances in a part's slots, from `first` up to `end`, to the start of
+// `bytes`. That needs room for one color for each slot, and no alignment. Multiply the mesh's color
+// by them. They are white unless the part `is_tinted`. Write them for each `SWARD_CHANGE_DIRTY`.
+SwardResult sward_draw_set_write_colors(const SwardDrawSet *set,
+                                        uint32_t part,
+                                        uint32_t first,
+                                        uint32_t end,
+                                        SwardColorFormat format,
+                                        uint8_t *bytes,
+                                        size_t bytes_count);
+
+// Gets the constants from which `sward_tint` in the shader library computes a part's colors.
+// `origin` is the point that the shader measures positions from. Get the block again when that
+// changes, and for each `SWARD_CHANGE_UPDATED`.
+// `out` receives the block, which gives white if the part has no tint.
+SwardResult sward_draw_set_tint_block(const SwardDrawSet *set,
+                                      uint32_t part,
+                                      SwardVec3 origin,
+                                      SwardTintBlock *out);
+
+// Gets the same block for a layer or a row, by its key or name, for a renderer with no draw set.
+// `out` receives the block, which gives white if there is no tint.
+SwardResult sward_world_tint_block(const SwardWorld *world,
+                                   const char *layer,
+                                   SwardVec3 origin,
+                                   SwardTintBlock *out);
 
 // ---- Reading batches of scattered instances ----
 

@@ -541,6 +541,14 @@ public:
         return {out, out_count};
     }
 
+    // Gets the same block for a layer or a row, by its key or name, for a renderer with no draw set.
+    // Returns the block, which gives white if there is no tint.
+    [[nodiscard]] SwardTintBlock tint_block(const char *layer, SwardVec3 origin) const {
+        SwardTintBlock out{};
+        or_fail(sward_world_tint_block(get(), layer, origin, &out));
+        return out;
+    }
+
     // Gets what you need to draw a batch. It fails with `SWARD_ERROR_STALE_ID` if the batch is no
     // longer resident.
     // Returns the batch.
@@ -1300,7 +1308,7 @@ public:
     }
 
     // Writes the variation of each instance from slot `first` on, until `variations` is full. A
-    // variation is a random number from 0 up to 1, for a tint or the like.
+    // variation is a random number from 0 up to 1, for effects of your own.
     void variations(uint32_t part, uint32_t first, Span<float> variations) const {
         or_fail(sward_draw_set_variations(get(), part, first, variations.data(), variations.size()));
     }
@@ -1330,6 +1338,23 @@ public:
     [[nodiscard]] size_t runs(uint32_t part, const SwardCamera &camera, Span<const SwardPlane> planes, Span<SwardRun> runs) const {
         size_t out{};
         or_fail(sward_draw_set_runs(get(), part, &camera, planes.data(), planes.size(), runs.data(), runs.size(), &out));
+        return out;
+    }
+
+    // Writes the colors of the instances in a part's slots, from `first` up to `end`, to the start of
+    // `bytes`. That needs room for one color for each slot, and no alignment. Multiply the mesh's color
+    // by them. They are white unless the part `is_tinted`. Write them for each `SWARD_CHANGE_DIRTY`.
+    void write_colors(uint32_t part, uint32_t first, uint32_t end, SwardColorFormat format, Span<uint8_t> bytes) const {
+        or_fail(sward_draw_set_write_colors(get(), part, first, end, format, bytes.data(), bytes.size()));
+    }
+
+    // Gets the constants from which `sward_tint` in the shader library computes a part's colors.
+    // `origin` is the point that the shader measures positions from. Get the block again when that
+    // changes, and for each `SWARD_CHANGE_UPDATED`.
+    // Returns the block, which gives white if the part has no tint.
+    [[nodiscard]] SwardTintBlock tint_block(uint32_t part, SwardVec3 origin) const {
+        SwardTintBlock out{};
+        or_fail(sward_draw_set_tint_block(get(), part, origin, &out));
         return out;
     }
 };

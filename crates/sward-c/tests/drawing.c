@@ -113,7 +113,53 @@ static void test_runs(SwardWorld *world) {
     sward_draw_set_destroy(set);
 }
 
+// A layer on level ground, halfway up a gradient from black to (200, 100, 0).
+static void test_colors(void) {
+    static const char WORLD[] = "format = 1\nground = { flat = 10 }\nmeshes.tuft = { size = [1, 1, 1], sink = 0 }\n"
+                                "[[layers]]\nname = 'lawn'\nmeshes = [{ mesh = 'tuft' }]\nradius = 3\n"
+                                "tint = { colors = ['#000000', '#c86400'], by = { altitude = [0, 20] } }\n";
+    const SwardMemoryFile files[] = {{"a.toml", (const uint8_t *)WORLD, sizeof WORLD - 1}};
+    SwardWorldFile *file = NULL;
+    SwardWorld *world = NULL;
+    SwardWorldDef def;
+    SwardViewerDef viewer;
+    SwardViewerId id = 0;
+    OK(sward_world_def_init(&def, sizeof def));
+    OK(sward_viewer_def_init(&viewer, sizeof viewer));
+    OK(sward_world_file_from_memory("a.toml", files, 1, &file));
+    OK(sward_world_from_file(&def, file, &world));
+    OK(sward_world_add_viewer(world, &viewer, &id));
+    OK(sward_world_settle(world));
+
+    SwardDrawSet *set = draw_set(SWARD_LAYOUT_MATRIX4X4, SWARD_GROUPING_PLAIN);
+    const SwardChange *changes = NULL;
+    size_t count = 0;
+    SwardPart part;
+    uint8_t bytes[4];
+    float linear[4];
+    OK(sward_draw_set_settle(set, world, &CAMERA, &changes, &count));
+    OK(sward_draw_set_part(set, 0, &part, sizeof part));
+    OK(sward_draw_set_write_colors(set, 0, 0, 1, SWARD_COLOR_FORMAT_SRGBA8, bytes, sizeof bytes));
+    OK(sward_draw_set_write_colors(set, 0, 0, 1, SWARD_COLOR_FORMAT_LINEAR_RGBA, (uint8_t *)linear, sizeof linear));
+    EXPECT(part.is_tinted && memcmp(bytes, (const uint8_t[]){100, 50, 0, 255}, 4) == 0);
+    EXPECT(fabsf(linear[0] - 0.12744F) < 1e-5F && linear[3] == 1);
+    FAILS(SWARD_ERROR_INVALID, "room for 4",
+          sward_draw_set_write_colors(set, 0, 0, 1, SWARD_COLOR_FORMAT_LINEAR_RGB, bytes, sizeof bytes));
+
+    // The draw set has Unreal's axes, and the world has Sward's.
+    SwardTintBlock of_part;
+    SwardTintBlock of_layer;
+    OK(sward_draw_set_tint_block(set, 0, (SwardVec3){0, 0, 500}, &of_part));
+    OK(sward_world_tint_block(world, "lawn", (SwardVec3){0, 5, 0}, &of_layer));
+    EXPECT(of_part.words[0] != 0 && memcmp(&of_part, &of_layer, sizeof of_part) == 0);
+    FAILS(SWARD_ERROR_UNKNOWN_NAME, "lwan", sward_world_tint_block(world, "lwan", part.origin, &of_layer));
+    sward_draw_set_destroy(set);
+    sward_world_destroy(world);
+    sward_world_file_destroy(file);
+}
+
 void test_drawing(void) {
+    test_colors();
     SwardViewerId viewer = 0;
     SwardWorld *world = forest(&viewer);
     test_parts(world);

@@ -83,6 +83,10 @@ impl Scene {
             .extend(random.chance(0.6).then(|| Neighbor::new("trees", random.between(3.0, 8.0))));
         grass.avoid =
             ["trees", "bushes"].map(|other| Neighbor::new(other, random.between(0.0, 2.0))).into();
+        let tint = |by| Some(Tint::new([[250, 0, 0], [0, 250, 0], [0, 0, 250]], by));
+        (trees.tint, bushes.tint) =
+            (tint(TintBy::Altitude([-9.0, 20.0])), tint(TintBy::Noise(8.0)));
+        grass.tint = tint(TintBy::Mask("soil".to_owned()));
         rules.keep_outs = (0..3).map(|_| random.keep_out(center, &rules)).collect();
         rules.quality = random.pick(&[1.0, 0.5]);
         Self { rules, ground: random.ground(center), center }

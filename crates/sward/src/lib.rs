@@ -65,7 +65,7 @@ pub use rules::{
 };
 pub use scatter::{
     Batch, Cause, Digest, Explanation, Grower, GrownChunk, Instance, LayerPreview, Placement,
-    Preview, Region, Rejection, WaterMap,
+    Preview, Region, Rejection, Tinter, WaterMap,
 };
 pub use stream::{Event, Executor, Layers, Stats, Task, Viewer, Workers};
 pub use tick::budget::Clock;

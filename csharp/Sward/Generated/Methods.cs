@@ -545,6 +545,18 @@ namespace Sward
         }
 
         /// <summary>
+        /// Gets the same block for a layer or a row, by its key or name, for a renderer with no draw set.
+        /// Returns the block, which gives white if there is no tint.
+        /// </summary>
+        public SwardTintBlock TintBlock(string layer, SwardVec3 origin)
+        {
+            using var scratch = Scratch.Open();
+            SwardTintBlock result;
+            SwardException.Check(Native.sward_world_tint_block(this, scratch.Text(layer), origin, &result));
+            return result;
+        }
+
+        /// <summary>
         /// Gets what you need to draw a batch. It fails with <c>SwardResult.ErrorStaleId</c> if the batch is no
         /// longer resident.
         /// Returns the batch.
@@ -1726,7 +1738,7 @@ namespace Sward
 
         /// <summary>
         /// Writes the variation of each instance from slot <c>first</c> on, until <c>variations</c> is full. A
-        /// variation is a random number from 0 up to 1, for a tint or the like.
+        /// variation is a random number from 0 up to 1, for effects of your own.
         /// </summary>
         public void Variations(uint part, uint first, Span<float> variations)
         {
@@ -1771,6 +1783,30 @@ namespace Sward
             fixed (SwardRun* runsRaw = runs)
                 SwardException.Check(Native.sward_draw_set_runs(this, part, &camera, planesRaw, (UIntPtr)planes.Length, runsRaw, (UIntPtr)runs.Length, &result));
             return checked((int)result);
+        }
+
+        /// <summary>
+        /// Writes the colors of the instances in a part's slots, from <c>first</c> up to <c>end</c>, to the start of
+        /// <c>bytes</c>. That needs room for one color for each slot, and no alignment. Multiply the mesh's color
+        /// by them. They are white unless the part <c>is_tinted</c>. Write them for each <c>SwardChangeKind.Dirty</c>.
+        /// </summary>
+        public void WriteColors(uint part, uint first, uint end, SwardColorFormat format, Span<byte> bytes)
+        {
+            fixed (byte* bytesRaw = bytes)
+                SwardException.Check(Native.sward_draw_set_write_colors(this, part, first, end, format, bytesRaw, (UIntPtr)bytes.Length));
+        }
+
+        /// <summary>
+        /// Gets the constants from which <c>sward_tint</c> in the shader library computes a part's colors.
+        /// <c>origin</c> is the point that the shader measures positions from. Get the block again when that
+        /// changes, and for each <c>SwardChangeKind.Updated</c>.
+        /// Returns the block, which gives white if the part has no tint.
+        /// </summary>
+        public SwardTintBlock TintBlock(uint part, SwardVec3 origin)
+        {
+            SwardTintBlock result;
+            SwardException.Check(Native.sward_draw_set_tint_block(this, part, origin, &result));
+            return result;
         }
     }
 }

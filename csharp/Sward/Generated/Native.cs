@@ -168,6 +168,15 @@ namespace Sward
         internal static extern SwardResult sward_world_colliders(SwardWorld world, SwardColliderEvent** result, UIntPtr* resultCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_write_colors(SwardDrawSet set, uint part, uint first, uint end, SwardColorFormat format, byte* bytes, UIntPtr bytesCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_draw_set_tint_block(SwardDrawSet set, uint part, SwardVec3 origin, SwardTintBlock* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_tint_block(SwardWorld world, byte* layer, SwardVec3 origin, SwardTintBlock* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_batch(SwardWorld world, SwardBatchId batch, SwardBatch* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -294,11 +294,13 @@ namespace Sward
         /// </summary>
         Added = 0,
         /// <summary>
-        /// Write the slots from <c>first</c> up to <c>end</c>, with <c>Write</c>.
+        /// Write the slots from <c>first</c> up to <c>end</c>, with <c>Write</c>. If you keep colors,
+        /// write theirs too, with <c>WriteColors</c>.
         /// </summary>
         Dirty = 1,
         /// <summary>
-        /// The part's count, bounds, LOD, fade or shadow settings may have changed. Read them again.
+        /// The part's count, bounds, LOD, fade, tint or shadow settings may have changed. Read them
+        /// again.
         /// </summary>
         Updated = 2,
         /// <summary>
@@ -483,6 +485,26 @@ namespace Sward
         /// A capsule: every point within <c>radius</c> of the line segment from <c>start</c> to <c>end</c>.
         /// </summary>
         Capsule = 2,
+    }
+
+    /// <summary>
+    /// The bytes of one instance's color in your buffers. Alpha is always opaque.
+    /// </summary>
+    public enum SwardColorFormat : uint
+    {
+        /// <summary>
+        /// Red, green, blue and alpha as one byte each, in sRGB. It is 4 bytes.
+        /// </summary>
+        Srgba8 = 0,
+        /// <summary>
+        /// Red, green and blue as floats, in linear light. It is 12 bytes. three.js uses it.
+        /// </summary>
+        LinearRgb = 1,
+        /// <summary>
+        /// Red, green, blue and alpha as floats, in linear light. It is 16 bytes. Godot, Unity and
+        /// Unreal use it.
+        /// </summary>
+        LinearRgba = 2,
     }
 
     /// <summary>
@@ -1404,6 +1426,15 @@ namespace Sward
         /// Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
         /// </summary>
         public bool Pools { readonly get => pools != 0; set => pools = (byte)(value ? 1 : 0); }
+        /// <summary>
+        /// Unused. It is always 0.
+        /// </summary>
+        public ulong Reserved;
+        private byte isTinted;
+        /// <summary>
+        /// Whether its layer or row has a tint. When this becomes true, all its slots are dirty.
+        /// </summary>
+        public bool IsTinted { readonly get => isTinted != 0; set => isTinted = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
@@ -1670,6 +1701,19 @@ namespace Sward
         /// The collider's shape, in world space.
         /// </summary>
         public SwardSolid Solid;
+    }
+
+    /// <summary>
+    /// The tint of one layer or row. Upload it as the shader library's <c>SwardTint</c>.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardTintBlock
+    {
+        private fixed uint words[28];
+        /// <summary>
+        /// The block's contents, which only the shader library reads.
+        /// </summary>
+        public uint this[int index] => (uint)index < 28 ? words[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>

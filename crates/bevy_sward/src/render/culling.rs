@@ -31,12 +31,14 @@ pub(super) struct PartBlock {
     reach: f32,
     /// The pixels that a meter covers: from a meter away in perspective, and in an orthographic view.
     lens: [f32; 2],
-    padding: [f32; 2],
+    is_tinted: u32,
+    padding: u32,
     batch: BatchBlock,
 }
 
 pub(super) struct DrawCall {
     pub(super) instances: Buffer,
+    pub(super) colors: Option<Buffer>,
     pub(super) block: u32,
     pub(super) indices: Range<u32>,
     pub(super) slots: Range<u32>,
@@ -170,6 +172,7 @@ pub(super) fn cull(
         let (model, mut pushes) = (&models.all[place], None);
         let (packed, bounds) = (&model.packed, padded(&part.extent(), model));
         let levels = packed.levels.len() as u32 / packed.variants;
+        let colors = part.tinter().and(on_gpu.colors.as_ref());
         for (view, sight) in &sights {
             let (Some(reach), mut block) = (sight.reach(&part), None) else { continue };
             for run in part.runs(&sight.camera(reach), |extent| sight.sees(padded(extent, model))) {
@@ -179,7 +182,8 @@ pub(super) fn cull(
                         eye: sight.eye.into(),
                         reach,
                         lens: sight.lens,
-                        padding: [0.0; 2],
+                        is_tinted: colors.is_some().into(),
+                        padding: 0,
                         batch: part.shader_block([0.0; 3]).unwrap_or(Zeroable::zeroed()),
                     }) as u32
                 });
@@ -187,6 +191,7 @@ pub(super) fn cull(
                 let style = Style { is_placed: part.is_placed(), is_impostor };
                 runs.entry(*view).or_default().entry((place, style)).or_default().push(DrawCall {
                     instances: on_gpu.instances.clone(),
+                    colors: colors.cloned(),
                     block,
                     indices: packed.levels[(run.variant * levels + run.lod) as usize].clone(),
                     slots: run.slots.start as u32..run.slots.end as u32,

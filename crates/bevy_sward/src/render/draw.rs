@@ -69,6 +69,8 @@ impl<P: PhaseItem> RenderCommand<P> for DrawRuns {
                 blocks.slice(u64::from(run.block) * size_of::<PartBlock>() as u64..),
             );
             pass.set_vertex_buffer(2, run.instances.slice(..));
+            // The shader ignores the colors of a part with no tint, so any large enough buffer will do.
+            pass.set_vertex_buffer(3, run.colors.as_ref().unwrap_or(&run.instances).slice(..));
             pass.draw_indexed(run.indices.clone(), 0, run.slots.clone());
         }
         RenderCommandResult::Success

@@ -102,11 +102,11 @@ impl AsBindGroup for PlantMaterial {
     }
 }
 
-/// The model's vertices, the instances, and one block that all instances share.
+/// The model's vertices, one block that all instances share, the instances, and their colors. A
+/// scattered instance takes all 16 attributes that a device must have.
 fn buffers(style: Style) -> Vec<VertexBufferLayout> {
     use VertexFormat::*;
-    let vertex =
-        [Float32x3, Float32x2, Snorm8x4, Unorm8x4, Snorm16x4, Snorm16x4, Unorm8x4, Uint8x4];
+    let vertex = [Float32x3, Float32x2, Snorm8x4, Unorm8x4, Uint32x4, Unorm8x4, Uint8x4];
     let (words, block) = match style.is_placed {
         true => (4, 3),
         false => (1, 7),
@@ -119,6 +119,8 @@ fn buffers(style: Style) -> Vec<VertexBufferLayout> {
         shared.offset_locations_by(8),
         VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, [Uint32x4].repeat(words))
             .offset_locations_by(8 + block as u32),
+        VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, [Unorm8x4])
+            .offset_locations_by(7),
     ]
 }
 

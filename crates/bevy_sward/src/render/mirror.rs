@@ -1,4 +1,4 @@
-//! The draw layer's parts, each in a vertex buffer.
+//! The draw layer's parts, each in a vertex buffer, with another for the colors of a tinted one.
 
 use bevy::diagnostic::{DiagnosticMeasurement, DiagnosticsStore};
 use bevy::platform::time::Instant;
@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::render::MainWorld;
 use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use sward::draw::{self, Change, DrawDef, DrawSet, Grouping, Layout, Part};
+use sward::draw::{self, Change, ColorFormat, DrawDef, DrawSet, Grouping, Layout, Part};
 
 use super::gpu_models::GpuModels;
 use crate::Sward;
@@ -14,6 +14,8 @@ use crate::diagnostics::UPLOADED_BYTES;
 
 pub(super) struct GpuPart {
     pub(super) instances: Buffer,
+    /// From when the part first has a tint.
+    pub(super) colors: Option<Buffer>,
     /// The place of its model among the [`GpuModels`], once it has one.
     pub(super) model: Option<usize>,
 }
@@ -65,21 +67,24 @@ impl Mirror {
         self.take_models(models);
         // Each view chooses its own LODs, so any camera will do. The world's budget sets the pace.
         let (camera, mut uploaded) = (draw::Camera::orthographic([0.0; 3], 1.0), 0);
+        let new_buffer = |label, size: usize| {
+            device.create_buffer(&BufferDescriptor {
+                label: Some(label),
+                size: size as u64,
+                usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        };
         for change in self.set.settle(sward, &camera) {
             match change {
                 Change::Added(part) => {
-                    let instances = device.create_buffer(&BufferDescriptor {
-                        label: Some("sward_instances"),
-                        size: (part.capacity() * part.stride()) as u64,
-                        usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
-                        mapped_at_creation: false,
-                    });
+                    let instances = new_buffer("sward_instances", part.capacity() * part.stride());
                     let (index, model) = (part.id().index(), models.place_of(&part.mesh().name));
                     self.buffers.resize_with(self.buffers.len().max(index + 1), || None);
-                    self.buffers[index] = Some(GpuPart { instances, model });
+                    self.buffers[index] = Some(GpuPart { instances, colors: None, model });
                 }
                 Change::Dirty(part, slots) => {
-                    let Some(own) = &self.buffers[part.id().index()] else { continue };
+                    let Some(own) = &mut self.buffers[part.id().index()] else { continue };
                     let bytes = slots.start * part.stride()..slots.end * part.stride();
                     uploaded += bytes.len();
                     queue.write_buffer(
@@ -87,6 +92,14 @@ impl Mirror {
                         bytes.start as u64,
                         &part.packed_bytes()[bytes],
                     );
+                    if part.tinter().is_some() {
+                        let new = || new_buffer("sward_colors", 4 * part.capacity());
+                        let (start, mut bytes) = (4 * slots.start as u64, vec![0; 4 * slots.len()]);
+                        part.write_colors(slots, ColorFormat::Srgba8, &mut bytes)
+                            .expect("dirty slots are in use");
+                        uploaded += bytes.len();
+                        queue.write_buffer(own.colors.get_or_insert_with(new), start, &bytes);
+                    }
                 }
                 Change::Removed(id) => self.buffers[id.index()] = None,
                 // Counts, bounds and settings are read again for each frame.

@@ -23,14 +23,17 @@ struct Vertex {
     @location(2) normal: vec4f,
     // The square root of the color, and the openness.
     @location(3) color: vec4f,
-    @location(4) branch: vec4f,
-    @location(5) twig: vec4f,
-    @location(6) phases_ripple_translucency: vec4f,
+    // The branch and the twig, each as four signed 16-bit shares.
+    @location(4) branches: vec4u,
+    @location(5) phases_ripple_translucency: vec4f,
     // Its level, its texture's layer, its cutoff, and two bits of wrap for each axis.
-    @location(7) numbers: vec4u,
+    @location(6) numbers: vec4u,
+    // The instance's sRGB color, if its part is tinted.
+    @location(7) tint: vec4f,
     // `PartBlock`, and then the instance.
     @location(8) push_ranges: vec4u,
     @location(9) eye_reach: vec4u,
+    // Z says whether the part is tinted.
     @location(10) lens: vec4u,
     @location(11) row_a: vec4u,
     @location(12) row_b: vec4u,
@@ -95,7 +98,9 @@ fn blown(v: Vertex, plant: SwardInstance, position: vec3f, frame: u32) -> SwardM
         air = sward_push(air, pushes[index], plant);
     }
     let sway = sward_sway(state, model.gives[frame], plant, air);
-    let weights = sward_weights(v.branch, v.twig, v.phases_ripple_translucency.xyz);
+    let branch = vec4f(unpack2x16snorm(v.branches.x), unpack2x16snorm(v.branches.y));
+    let twig = vec4f(unpack2x16snorm(v.branches.z), unpack2x16snorm(v.branches.w));
+    let weights = sward_weights(branch, twig, v.phases_ripple_translucency.xyz);
 #ifdef SWARD_IMPOSTOR
     let detail = 0.0;
 #else
@@ -150,7 +155,10 @@ fn vertex(v: Vertex) -> Varyings {
 #endif
 
     let own = fract(plant.variation * vec2f(1.0, 37.0)) - 0.5;
-    let tint = (1.0 + 0.36 * own.x) * (1.0 + vec3f(0.4, 0.08, -0.1) * own.y * min(3.0 * out.material.z, 1.0));
-    out.color = vec4f(v.color.rgb * v.color.rgb * tint, v.color.a);
+    var shade = (1.0 + 0.36 * own.x) * (1.0 + vec3f(0.4, 0.08, -0.1) * own.y * min(3.0 * out.material.z, 1.0));
+    if (v.lens.z != 0u) {
+        shade *= sward_linear(v.tint.rgb);
+    }
+    out.color = vec4f(v.color.rgb * v.color.rgb * shade, v.color.a);
     return out;
 }

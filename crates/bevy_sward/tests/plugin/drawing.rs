@@ -94,6 +94,33 @@ fn a_still_frame_uploads_nothing_and_a_felled_plant_one_slot() {
     assert_eq!(uploaded(&mut screen), 16.0);
 }
 
+#[test]
+fn a_tint_multiplies_a_plants_color_and_follows_its_mask() {
+    let world = calm_post().replace("[meshes]", "[masks]\ndry = { value = 0 }\n[meshes]");
+    let Some(mut screen) = Screen::new(&world, from_the_side()) else { return };
+    let white = sward_plants::Model::from_box([[-0.2, 0.0, -0.2], [0.2, 3.0, 0.2]], [1.0; 3]);
+    screen.world_mut().resource_mut::<SwardModels>().set("post", &white).unwrap();
+    screen.insert_resource(GlobalAmbientLight { brightness: 600.0, ..default() });
+    let color = |screen: &mut Screen| {
+        let [red, green, blue] = screen.picture().0[(80, 110)].0;
+        Color::srgb_u8(red, green, blue).to_linear().to_vec3()
+    };
+    let plain = color(&mut screen);
+    assert!(plain.cmpgt(Vec3::splat(0.2)).all() && plain.cmplt(Vec3::ONE).all(), "{plain}");
+    let expect = |screen: &mut Screen, factors: [f32; 3]| {
+        let found = color(screen) / plain;
+        assert!(found.abs_diff_eq(factors.into(), 0.04), "{found} is not {factors:?}");
+    };
+
+    let tint = sward::Tint::new([[255, 188, 0], [0, 255, 188]], sward::TintBy::Mask("dry".into()));
+    restyle(&mut screen, |layer| layer.tint = Some(tint));
+    expect(&mut screen, [1.0, 0.5, 0.0]);
+    screen.sward().paint("dry", [0.0; 2], 5.0, 1.0).unwrap();
+    expect(&mut screen, [0.0, 1.0, 0.5]);
+    restyle(&mut screen, |layer| layer.tint = None);
+    expect(&mut screen, [1.0; 3]);
+}
+
 /// Where the CPU has the middle of the post's top.
 fn tip(screen: &mut Screen) -> Vec3 {
     let sward = screen.sward();

@@ -172,7 +172,7 @@ pub unsafe extern "C" fn sward_draw_set_write(
 }
 
 /// Writes the variation of each instance from slot `first` on, until `variations` is full. A
-/// variation is a random number from 0 up to 1, for a tint or the like.
+/// variation is a random number from 0 up to 1, for effects of your own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_draw_set_variations(
     set: Option<&SwardDrawSet>,

@@ -13,7 +13,9 @@ mod viewers;
 mod ticking;
 
 mod drawing;
+
 mod events;
+mod tints;
 
 mod batches;
 mod transforms;

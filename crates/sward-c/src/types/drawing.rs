@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
-use sward::draw::{Camera, Change, DrawDef, Grouping, Layout, Lods, Part};
+use sward::draw::{Camera, Change, ColorFormat, DrawDef, Grouping, Layout, Lods, Part};
 use sward::{Release, Simd};
 
 use super::axes::{SwardAxes, axes_of};
@@ -24,6 +24,31 @@ pub enum SwardLayout {
     /// A 4x4 matrix: four columns of four floats, as in a `SwardMatrix`. It is 64 bytes. Unity,
     /// Unreal and three.js use it.
     Matrix4x4 = 2,
+}
+
+/// The bytes of one instance's color in your buffers. Alpha is always opaque.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[allow(dead_code, reason = "only C constructs these values")]
+#[repr(u32)]
+pub enum SwardColorFormat {
+    /// Red, green, blue and alpha as one byte each, in sRGB. It is 4 bytes.
+    Srgba8 = 0,
+    /// Red, green and blue as floats, in linear light. It is 12 bytes. three.js uses it.
+    LinearRgb = 1,
+    /// Red, green, blue and alpha as floats, in linear light. It is 16 bytes. Godot, Unity and
+    /// Unreal use it.
+    LinearRgba = 2,
+}
+
+pub(crate) fn color_format_of(
+    format: MaybeUninit<SwardColorFormat>,
+    name: &str,
+) -> Outcome<ColorFormat> {
+    Ok(match choice(format, name)? {
+        SwardColorFormat::Srgba8 => ColorFormat::Srgba8,
+        SwardColorFormat::LinearRgb => ColorFormat::LinearRgb,
+        SwardColorFormat::LinearRgba => ColorFormat::LinearRgba,
+    })
 }
 
 /// How a draw set sorts instances into parts. Choose by what your engine can do in one draw call.
@@ -201,9 +226,11 @@ pub(crate) fn camera_of(camera: Option<&SwardCamera>, name: &str) -> Outcome<Cam
 pub enum SwardChangeKind {
     /// Make a buffer with room for the part's `capacity`. The changes that fill it come next.
     Added = 0,
-    /// Write the slots from `first` up to `end`, with `sward_draw_set_write`.
+    /// Write the slots from `first` up to `end`, with `sward_draw_set_write`. If you keep colors,
+    /// write theirs too, with `sward_draw_set_write_colors`.
     Dirty = 1,
-    /// The part's count, bounds, LOD, fade or shadow settings may have changed. Read them again.
+    /// The part's count, bounds, LOD, fade, tint or shadow settings may have changed. Read them
+    /// again.
     Updated = 2,
     /// Drop the part's buffer, or put it in a pool. Its number may be used for a new part at once.
     Removed = 3,
@@ -278,9 +305,15 @@ pub struct SwardPart {
     pub is_placed: bool,
     /// Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
     pub pools: bool,
+    /// Unused. It is always 0.
+    pub reserved: u64,
+    /// Whether its layer or row has a tint. When this becomes true, all its slots are dirty.
+    pub is_tinted: bool,
 }
 
-impl Growing for SwardPart {}
+impl Growing for SwardPart {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, reserved);
+}
 
 impl SwardPart {
     pub(crate) fn of(part: &Part<'_>) -> Self {
@@ -303,6 +336,8 @@ impl SwardPart {
             casts_contact_shadow: shadow.contact,
             is_placed: part.is_placed(),
             pools: part.release() == Release::Pool,
+            reserved: 0,
+            is_tinted: part.tinter().is_some(),
         }
     }
 }

@@ -78,6 +78,14 @@ pub struct SwardOriginBlock {
     pub words: [u32; 8],
 }
 
+/// The tint of one layer or row. Upload it as the shader library's `SwardTint`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwardTintBlock {
+    /// The block's contents, which only the shader library reads.
+    pub words: [u32; 28],
+}
+
 /// What you need to draw one mesh in the wind. It is all zero if the mesh has no wind profile or
 /// the world has no wind, and zeroed blocks draw the mesh still.
 #[derive(Clone, Copy, Zeroable)]

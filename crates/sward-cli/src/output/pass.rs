@@ -100,7 +100,7 @@ impl<'a> Pass<'a> {
                     pipeline::layer(layer, world, source, &mut self.growers, sink, self.progress)?;
                 (Some(layer.layer().key().to_owned()), tally)
             }
-            Part::Group(group) => (None, pipeline::group(group, &self.scene.file.rules, sink)?),
+            Part::Group(group) => (None, pipeline::group(group, self.scene.world, sink)?),
         };
         self.lines.push(Line { name: part.name().to_owned(), key, tally: tally.clone() });
         Ok(tally)

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sward::{Cause, Digest, Grower, LayerPreview, Rules, World};
+use sward::{Cause, Digest, Grower, LayerPreview, World};
 use sward_io::{Export, InstancesCsv};
 
 use super::progress::Progress;
@@ -105,20 +105,22 @@ impl<'a> InOrder<'a> {
 
 pub(super) fn group(
     Group { name, mesh, shown, hidden, .. }: &Group,
-    rules: &Rules,
+    world: &World,
     sink: &Sink<'_, '_>,
 ) -> io::Result<Tally> {
     let mut tally =
         Tally { instances: shown.len() as u64, hidden: hidden.len() as u64, ..Tally::default() };
     tally.digest.add_placed(name, mesh, shown);
-    match (sink, rules.mesh(mesh)) {
+    match (sink, world.mesh(mesh)) {
         (Sink::Scene(export), _) => {
             export.lock().unwrap_or_else(PoisonError::into_inner).add_placed(name, mesh, shown)?
         }
         (Sink::Csv(csv, file), _) => {
+            let tinter = world.tinter(name);
             for (run, transforms) in (0..).zip(shown.chunks(4096)) {
                 let mut text = Vec::new();
-                csv.append_placed(name, mesh, transforms, &mut text).map_err(io::Error::other)?;
+                csv.append_tinted_placed(name, mesh, transforms, tinter.as_ref(), &mut text)
+                    .map_err(io::Error::other)?;
                 file.write(run * RUN, &text)?;
             }
         }
@@ -170,7 +172,9 @@ pub(super) fn layer(
                 }
                 match sink {
                     Sink::Nowhere | Sink::Counted(_) => {}
-                    Sink::Csv(csv, _) => csv.append_chunk(chunk.batches(), &mut text),
+                    Sink::Csv(csv, _) => {
+                        csv.append_tinted_chunk(chunk.batches(), layer.tinter(), &mut text)
+                    }
                     Sink::Scene(export) => {
                         let mut export = export.lock().unwrap_or_else(PoisonError::into_inner);
                         chunk.batches().try_for_each(|batch| export.add_batch(&batch))?;

@@ -63,6 +63,10 @@ impl Scene<'_> {
         let mut placed = self.groups.iter().flat_map(|group| &group.shown);
         let mut csv = InstancesCsv::default();
         (csv.axes, csv.has_axis_scales) = (axes, placed.any(InstancesCsv::needs_axis_scales));
+        // By all the layers and rows, so that the columns do not depend on which are written.
+        let mut layers = self.file.rules.layers.iter().filter(|layer| layer.enabled);
+        csv.has_tints = layers.any(|layer| layer.tint.is_some())
+            || self.world.rows().any(|row| row.tint.is_some());
         csv
     }
 }

@@ -13,6 +13,7 @@ mod pictures;
 mod playing;
 mod replay;
 mod tiles;
+mod tints;
 mod wind;
 
 use std::process::Command;

@@ -1,7 +1,7 @@
 //! Instances as CSV.
 
 use sward::draw::Axes;
-use sward::{Batch, Transform};
+use sward::{Batch, Tinter, Transform};
 
 /// Writes instances as CSV. Each number has the fewest digits that read back exactly: positions as
 /// 64-bit floats, and everything else as 32-bit floats.
@@ -13,11 +13,14 @@ pub struct InstancesCsv {
     /// Whether the columns `sx,sy,sz` follow, as factors on `scale`. Without them, an instance that
     /// has a scale for each axis is refused.
     pub has_axis_scales: bool,
+    /// Whether the last column is `tint`, with each instance's sRGB color as `#rrggbb`. It is white
+    /// for the instances that you append with no tinter.
+    pub has_tints: bool,
 }
 
 impl Default for InstancesCsv {
     fn default() -> Self {
-        Self { axes: Axes::Sward, has_axis_scales: false }
+        Self { axes: Axes::Sward, has_axis_scales: false, has_tints: false }
     }
 }
 
@@ -35,12 +38,23 @@ impl InstancesCsv {
     /// Returns the header line.
     pub fn header(&self) -> String {
         let axis_scales = if self.has_axis_scales { ",sx,sy,sz" } else { "" };
-        format!("layer,id,mesh,x,y,z,qx,qy,qz,qw,scale{axis_scales}\n")
+        let tint = if self.has_tints { ",tint" } else { "" };
+        format!("layer,id,mesh,x,y,z,qx,qy,qz,qw,scale{axis_scales}{tint}\n")
     }
 
     /// Appends a row for each instance in one chunk's batches. The rows are sorted by cell: by its
     /// first coordinate, and then by its second.
     pub fn append_chunk<'a>(&self, chunk: impl IntoIterator<Item = Batch<'a>>, text: &mut Vec<u8>) {
+        self.append_tinted_chunk(chunk, None, text);
+    }
+
+    /// The same as [`append_chunk`](Self::append_chunk), with the layer's tinter for the column `tint`.
+    pub fn append_tinted_chunk<'a>(
+        &self,
+        chunk: impl IntoIterator<Item = Batch<'a>>,
+        tinter: Option<&Tinter>,
+        text: &mut Vec<u8>,
+    ) {
         let mut names = Vec::new();
         let mut rows = Vec::new();
         for batch in chunk {
@@ -50,6 +64,7 @@ impl InstancesCsv {
         rows.sort_by_key(|(placement, _)| placement.cell());
         for (placement, batch) in rows {
             self.append_row(&names[batch], placement.into(), text);
+            self.end_row(tinter, placement.position, placement.variation, text);
         }
     }
 
@@ -61,6 +76,18 @@ impl InstancesCsv {
         transforms: &[Transform],
         text: &mut Vec<u8>,
     ) -> Result<(), String> {
+        self.append_tinted_placed(name, mesh, transforms, None, text)
+    }
+
+    /// The same as [`append_placed`](Self::append_placed), with a row's tinter for the column `tint`.
+    pub fn append_tinted_placed(
+        &self,
+        name: &str,
+        mesh: &str,
+        transforms: &[Transform],
+        tinter: Option<&Tinter>,
+        text: &mut Vec<u8>,
+    ) -> Result<(), String> {
         if let Some(Transform { id, .. }) =
             transforms.iter().find(|one| !self.has_axis_scales && Self::needs_axis_scales(one))
         {
@@ -69,7 +96,10 @@ impl InstancesCsv {
             ));
         }
         let names = [name, mesh].map(field);
-        transforms.iter().for_each(|&transform| self.append_row(&names, transform, text));
+        for transform in transforms {
+            self.append_row(&names, *transform, text);
+            self.end_row(tinter, transform.position, transform.variation(), text);
+        }
         Ok(())
     }
 
@@ -94,6 +124,21 @@ impl InstancesCsv {
         let scales = &scales[..if self.has_axis_scales { 4 } else { 1 }];
         for &value in transform.rotation.iter().chain(scales) {
             number(float.format(value + 0.0));
+        }
+    }
+
+    fn end_row(
+        &self,
+        tinter: Option<&Tinter>,
+        position: [f64; 3],
+        variation: f32,
+        text: &mut Vec<u8>,
+    ) {
+        if self.has_tints {
+            let color = tinter.map_or([255; 3], |tinter| tinter.color(position, variation));
+            let digits = color.into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+            text.extend_from_slice(b",#");
+            text.extend(digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]));
         }
         text.push(b'\n');
     }

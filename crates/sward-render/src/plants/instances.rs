@@ -1,10 +1,11 @@
-//! The draw layer's parts in one GPU buffer, in Sward's own bytes.
+//! The draw layer's parts in one GPU buffer, in Sward's own bytes, with the colors of those that
+//! have a tint.
 
 use std::ops::Range;
 
 use range_alloc::RangeAllocator;
 use sward::World;
-use sward::draw::{Camera, Change, DrawDef, DrawSet, Grouping, Layout, Part};
+use sward::draw::{Camera, Change, ColorFormat, DrawDef, DrawSet, Grouping, Layout, Part};
 use wgpu::{Buffer, BufferUsages};
 
 use crate::Error;
@@ -18,7 +19,15 @@ pub(crate) struct Instances {
     free_rows: RangeAllocator<u32>,
     set: DrawSet,
     /// By the index of a part's id.
-    rows: Vec<Range<u32>>,
+    rows: Vec<PartRows>,
+}
+
+/// Where a part is in the buffer.
+#[derive(Clone, Default)]
+pub(super) struct PartRows {
+    pub(super) instances: Range<u32>,
+    /// Four colors to a row, from when the part first has a tint.
+    pub(super) colors: Option<Range<u32>>,
 }
 
 fn new_draw_set() -> DrawSet {
@@ -64,9 +73,9 @@ impl Instances {
         self.set = new_draw_set();
     }
 
-    /// Each part, with its first row.
-    pub(super) fn parts(&self) -> impl Iterator<Item = (Part<'_>, u32)> {
-        self.set.parts().map(|part| (part, self.rows[part.id().index()].start))
+    /// Each part, with its rows.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (Part<'_>, &PartRows)> {
+        self.set.parts().map(|part| (part, &self.rows[part.id().index()]))
     }
 
     /// Uploads what has changed, and returns the number of bytes. After an error it starts over.
@@ -82,17 +91,38 @@ impl Instances {
                 Change::Added(part) => {
                     let (index, count) =
                         (part.id().index(), (part.capacity() * part.stride()) as u64 / ROW);
-                    self.rows.resize(self.rows.len().max(index + 1), 0..0);
-                    self.rows[index] = allocate(gpu, &mut self.buffer, &mut self.free_rows, count)?;
+                    self.rows.resize(self.rows.len().max(index + 1), PartRows::default());
+                    let instances = allocate(gpu, &mut self.buffer, &mut self.free_rows, count)?;
+                    self.rows[index] = PartRows { instances, colors: None };
                 }
                 Change::Dirty(part, slots) => {
                     let bytes = slots.start * part.stride()..slots.end * part.stride();
-                    let start =
-                        u64::from(self.rows[part.id().index()].start) * ROW + bytes.start as u64;
+                    let PartRows { instances, colors } = &mut self.rows[part.id().index()];
+                    let start = u64::from(instances.start) * ROW + bytes.start as u64;
                     uploaded += bytes.len() as u64;
                     gpu.queue.write_buffer(&self.buffer, start, &part.packed_bytes()[bytes]);
+                    if part.tinter().is_none() {
+                        continue;
+                    }
+                    let count = (4 * part.capacity() as u64).div_ceil(ROW);
+                    let rows = colors.clone().map_or_else(
+                        || allocate(gpu, &mut self.buffer, &mut self.free_rows, count),
+                        Ok,
+                    )?;
+                    let start = u64::from(colors.insert(rows).start) * ROW + 4 * slots.start as u64;
+                    let mut bytes = vec![0; 4 * slots.len()];
+                    part.write_colors(slots, ColorFormat::Srgba8, &mut bytes)
+                        .expect("dirty slots are in use");
+                    uploaded += bytes.len() as u64;
+                    gpu.queue.write_buffer(&self.buffer, start, &bytes);
                 }
-                Change::Removed(id) => self.free_rows.free_range(self.rows[id.index()].clone()),
+                Change::Removed(id) => {
+                    let PartRows { instances, colors } = std::mem::take(&mut self.rows[id.index()]);
+                    colors
+                        .into_iter()
+                        .chain([instances])
+                        .for_each(|rows| self.free_rows.free_range(rows));
+                }
                 // Counts, bounds and settings are read again for each frame.
                 _ => {}
             }

@@ -17,7 +17,7 @@ pub(super) struct Job {
     first: u32,
     pub(super) count: u32,
     identity: u32,
-    is_placed: u32,
+    first_color: u32,
     first_push: u32,
     push_count: u32,
     views: u32,
@@ -46,7 +46,7 @@ impl Jobs {
             Vec::from_iter(world.wind().iter().flat_map(|wind| wind.frame().pushes(camera)));
         let from_camera = |corner: [f64; 3]| (DVec3::from(corner) - frusta.camera).as_vec3();
         let mut jobs = Self { views: vec![0; kinds.len()], ..Self::default() };
-        for (part, first_row) in instances.parts() {
+        for (part, rows) in instances.parts() {
             let Some(index) = kind_of(&part.mesh().name) else { continue };
             let (kind, extent, shadow) = (&kinds[index], part.extent(), part.shadow());
             let [low, high] = extent.pivots.map(from_camera);
@@ -70,10 +70,15 @@ impl Jobs {
             jobs.views[index] |= views;
             jobs.all.push(Job {
                 batch: part.shader_block(camera).unwrap_or(Zeroable::zeroed()),
-                first: first_row,
+                first: rows.instances.start,
                 count: part.count() as u32,
-                identity: index as u32 | u32::from(shadow.contact) << 15,
-                is_placed: part.is_placed().into(),
+                identity: index as u32
+                    | u32::from(part.is_placed()) << 14
+                    | u32::from(shadow.contact) << 15,
+                first_color: part
+                    .tinter()
+                    .and(rows.colors.as_ref())
+                    .map_or(u32::MAX, |rows| rows.start),
                 first_push,
                 push_count: jobs.pushes.len() as u32 - first_push,
                 views,

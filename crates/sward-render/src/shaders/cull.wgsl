@@ -5,9 +5,10 @@ struct Job {
     batch: SwardBatch,
     first: u32,
     count: u32,
-    // Its kind, and whether it casts contact shadows, as in a record.
+    // Its kind, whether it is placed, and whether it casts contact shadows, as in a record.
     identity: u32,
-    is_placed: u32,
+    // The row of its first four colors, or NONE if it has no tint.
+    first_color: u32,
     first_push: u32,
     push_count: u32,
     // A bit for each view that it may show in.
@@ -61,14 +62,25 @@ fn bucket_of(identity: u32, shown: u32, entry: u32) -> u32 {
     return view * frame.level_count + kinds[kind].first_level + variant * kinds[kind].levels + level - 1u + entry / VIEWS;
 }
 
-fn consider(job: Job, plant: SwardInstance) {
+fn is_scattered(job: Job) -> bool {
+    return (job.identity & 0x4000u) == 0u;
+}
+
+fn color_of(job: Job, slot: u32) -> u32 {
+    if (job.first_color == NONE) {
+        return WHITE;
+    }
+    return instances[job.first_color + slot / 4u][slot % 4u] & WHITE;
+}
+
+fn consider(job: Job, own: u32, plant: SwardInstance) {
     let kind = job.identity & 0x3fffu;
     let size = max(abs(plant.scale.x), max(abs(plant.scale.y), abs(plant.scale.z)));
     let center = plant.position + sward_rotate(plant.rotation, kinds[kind].center * plant.scale);
     let radius = kinds[kind].radius * size;
     let padded = radius + kinds[kind].wind_bound * size;
     let meters = length(plant.position);
-    let left = select(255u, u32(255.0 * sward_fade(job.batch.fade, meters) + 0.5), job.is_placed == 0u);
+    let left = select(255u, u32(255.0 * sward_fade(job.batch.fade, meters) + 0.5), is_scattered(job));
     let pixels = frame.pixels * radius / max(length(center), 0.001);
     if (left == 0u || pixels < 0.25) {
         return;
@@ -103,7 +115,7 @@ fn consider(job: Job, plant: SwardInstance) {
     let detail = 127.0 * sward_lod_detail(least * (1.0 + BLEND), pixels);
     let identity = job.identity | (u32(256.0 * plant.variation) << 16u) | (u32(detail) << 24u);
     shown |= left << 23u;
-    records[slot] = pack(plant, sward_sway(state, kinds[kind].give, plant, air), identity, shown);
+    records[slot] = pack(plant, sward_sway(state, kinds[kind].give, plant, air), identity, shown, color_of(job, own));
     for (var entry = 0u; entry <= VIEWS; entry++) {
         let bucket = bucket_of(identity, shown, entry);
         if (bucket != NONE) {
@@ -118,13 +130,13 @@ fn cull(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
         let job = jobs[index];
         for (var slot = own; slot < job.count; slot += 256u) {
             var plant: SwardInstance;
-            if (job.is_placed == 0u) {
+            if (is_scattered(job)) {
                 plant = sward_unpack_scattered(job.batch, instances[job.first + slot]);
             } else {
                 let at = job.first + 4u * slot;
                 plant = sward_unpack_placed(frame.origin, instances[at], instances[at + 1u], instances[at + 2u], instances[at + 3u]);
             }
-            consider(job, plant);
+            consider(job, slot, plant);
         }
     }
 }

@@ -63,8 +63,11 @@ fn varyings(v: Vertex, entry: u32, record: Record, plant: SwardInstance, positio
     out.span = left * select(vec2f(turned, 1.0), vec2f(0.0, turned), (entry & COARSER) != 0u);
 
     let own = fract(plant.variation * vec2f(1.0, 37.0)) - 0.5;
-    let tint = (1.0 + 0.36 * own.x) * (1.0 + vec3f(0.4, 0.08, -0.1) * own.y * min(3.0 * out.material.z, 1.0));
-    out.color = vec4f(v.color.rgb * v.color.rgb * tint, v.color.a);
+    var shade = (1.0 + 0.36 * own.x) * (1.0 + vec3f(0.4, 0.08, -0.1) * own.y * min(3.0 * out.material.z, 1.0));
+    if ((record.color & WHITE) != WHITE) {
+        shade *= sward_linear(sward_unpack_color(record.color));
+    }
+    out.color = vec4f(v.color.rgb * v.color.rgb * shade, v.color.a);
     return out;
 }
 

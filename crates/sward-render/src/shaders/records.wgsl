@@ -22,12 +22,14 @@ struct Kind {
 // An instance that some view shows, with its sway worked out once for all its vertices.
 struct Record {
     position: vec3f,
-    // From the lowest bit: its kind in 14 bits, a spare one, whether it casts contact shadows,
+    // From the lowest bit: its kind in 14 bits, whether it is placed, whether it casts contact shadows,
     // and 8 bits each of its variation and of the wind's detail.
     identity: u32,
     rotation: vec2u,
     // Its scale and its sway, in half floats.
-    halves: array<u32, 9>,
+    halves: array<u32, 8>,
+    // 24 bits of its tint, and the next 8 bits of its variation.
+    color: u32,
     // For each view, 3 bits of its level plus one. Then 8 bits of how far it has turned into the next
     // level, and 8 of what its fade leaves.
     shown: u32,
@@ -42,13 +44,15 @@ struct Unpacked {
 // Marks the entry of a list that draws the coarser of two levels.
 const COARSER = 0x80000000u;
 
-fn pack(plant: SwardInstance, sway: SwardSway, identity: u32, shown: u32) -> Record {
+const WHITE = 0xffffffu;
+
+fn pack(plant: SwardInstance, sway: SwardSway, identity: u32, shown: u32, color: u32) -> Record {
     let halves = array(
         pack2x16float(plant.scale.xy), pack2x16float(vec2f(plant.scale.z, sway.wind.x)), pack2x16float(sway.wind.yz),
         pack2x16float(sway.nearby.xy), pack2x16float(vec2f(sway.nearby.z, sway.phase.x)), pack2x16float(sway.phase.yz),
-        pack2x16float(sway.base_lean.xz), pack2x16float(sway.tip_lean.xz), pack2x16float(vec2f(plant.variation, 0.0)));
+        pack2x16float(sway.base_lean.xz), pack2x16float(sway.tip_lean.xz));
     let rotation = vec2u(pack2x16snorm(plant.rotation.xy), pack2x16snorm(plant.rotation.zw));
-    return Record(plant.position, identity, rotation, halves, shown);
+    return Record(plant.position, identity, rotation, halves, color | (u32(65536.0 * plant.variation) << 24u), shown);
 }
 
 fn unpack(record: Record) -> Unpacked {
@@ -59,7 +63,7 @@ fn unpack(record: Record) -> Unpacked {
     it.plant.position = record.position;
     it.plant.rotation = normalize(vec4f(unpack2x16snorm(record.rotation.x), unpack2x16snorm(record.rotation.y)));
     it.plant.scale = a.xyz;
-    it.plant.variation = unpack2x16float(record.halves[8]).x;
+    it.plant.variation = f32(((record.identity >> 8u) & 0xff00u) | (record.color >> 24u)) / 65536.0;
     it.sway = SwardSway(vec3f(a.w, unpack2x16float(record.halves[2])), b.xyz, vec3f(b.w, unpack2x16float(record.halves[5])),
         vec3f(leans.x, 0.0, leans.y), vec3f(leans.z, 0.0, leans.w));
     it.detail = f32(record.identity >> 24u) / 127.0;

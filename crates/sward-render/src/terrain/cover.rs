@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec4};
-use sward::{Batch, FollowEvent, Pattern, Reason, Region, Rules, World};
+use sward::{Batch, FollowEvent, LayerPreview, Pattern, Reason, Region, Rules, Tinter, World};
 use wgpu::*;
 
 use crate::FrameStats;
@@ -65,19 +65,20 @@ struct Sums {
 
 impl Sums {
     /// Each of its instances stands for some that the real layer has.
-    fn add(&mut self, batch: &Batch<'_>, color: Vec3, stands_for: f64) {
+    fn add(&mut self, batch: &Batch<'_>, color: Vec3, tinter: Option<&Tinter>, stands_for: f64) {
         let ([low, high], per_texel) = (batch.mesh().bounds, 1.0 / self.texel);
         let is_crown =
             high[1] * f64::from(batch.scale_range()[1]) > CROWN_METERS && high[0] - low[0] > 1.5;
         for &instance in batch.instances() {
-            let ([x, _, z], radius) = (
+            let (position @ [x, _, z], radius) = (
                 batch.position(instance),
                 0.25 * (high[0] - low[0] + high[2] - low[2]) * f64::from(batch.scale(instance)),
             );
             let at = ((DVec2::new(x, z) - self.first) * per_texel - 0.5).as_vec2();
             let reach = (radius.min(WIDEST) * per_texel).max(1.0) as f32;
+            let tint = |tinter: &Tinter| tinter.linear_color(position, batch.variation(instance));
             // The weights of a tent add up to its reach squared.
-            let value = color.extend(1.0)
+            let value = (color * Vec3::from(tinter.map_or([1.0; 3], tint))).extend(1.0)
                 * (3.0 * (radius * per_texel).powi(2) * stands_for) as f32
                 / (reach * reach);
             let [from, to] = [
@@ -205,9 +206,17 @@ impl Cover {
             world.preview(&coarse[level], Region::Rect([low.x, low.y, high.x, high.y])).iter()
         {
             preview.for_each_batch(|batch| {
-                let layer = real.layers.iter().find(|layer| layer.key() == batch.layer().key());
+                let key = batch.layer().key();
+                let layer = real.layers.iter().find(|layer| layer.key() == key);
+                let grown = preview.layers().iter().find(|grown| grown.layer().key() == key);
                 if let Some((layer, &color)) = layer.zip(self.colors.get(&batch.mesh().name)) {
-                    sums.add(&batch, color, (batch.layer().spacing / layer.spacing).powi(2));
+                    let tinter = grown.and_then(LayerPreview::tinter);
+                    sums.add(
+                        &batch,
+                        color,
+                        tinter,
+                        (batch.layer().spacing / layer.spacing).powi(2),
+                    );
                 }
             });
         }

@@ -3,6 +3,7 @@
 mod ground;
 mod plants;
 mod refusals;
+mod tints;
 mod uploads;
 
 use glam::DVec3;

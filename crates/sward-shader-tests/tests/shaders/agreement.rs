@@ -1,25 +1,19 @@
 //! Each language's library against the CPU's version, which is the reference.
 
-use sward::shader::{self, Language};
-use sward_shader_tests::{glslang, run};
-use wgpu::ShaderSource;
+use sward::shader::Language;
 
 use crate::cases::{Cases, Expected};
-use crate::{gpu, needs};
+use crate::languages::Probe;
 
-const BODY: &str = include_str!("probes/body.inc");
+const PROBE: Probe = Probe {
+    wgsl: include_str!("probes/probe.wgsl"),
+    body: include_str!("probes/body.inc"),
+    clang_flags: "",
+};
 
-fn inputs(cases: &Cases) -> [&[u8]; 2] {
-    [bytemuck::cast_slice(&cases.cases), bytemuck::cast_slice(&cases.pushes)]
-}
-
-fn on_gpu(source: ShaderSource<'_>, cases: &Cases) -> Option<Vec<u8>> {
-    let count = cases.cases.len();
-    gpu::run(source, inputs(cases), count as u32, 48 * count as u64)
-}
-
-fn wgsl() -> ShaderSource<'static> {
-    ShaderSource::Wgsl([shader::WGSL, include_str!("probes/probe.wgsl")].concat().into())
+fn results_in(language: Language, cases: &Cases) -> Option<Vec<u8>> {
+    let inputs = [bytemuck::cast_slice(&cases.cases), bytemuck::cast_slice(&cases.pushes)];
+    PROBE.run(language, inputs, cases.cases.len())
 }
 
 /// The greatest errors: of positions, displacements and bounds as shares of the plant's height,
@@ -74,56 +68,34 @@ fn check(cases: &Cases, results: &[u8]) {
     assert!(share < 1e-4 && tilt < 1e-3);
 }
 
+fn agrees(language: Language) {
+    let cases = Cases::new();
+    results_in(language, &cases).inspect(|results| check(&cases, results));
+}
+
 #[test]
 fn the_wgsl_agrees_with_the_cpu_within_a_ten_thousandth_of_the_height() {
-    let cases = Cases::new();
-    on_gpu(wgsl(), &cases).inspect(|results| check(&cases, results));
+    agrees(Language::Wgsl);
 }
 
 #[test]
 fn zeroed_blocks_draw_a_mesh_still() {
     let cases = Cases::new().without_wind();
-    on_gpu(wgsl(), &cases).inspect(|results| assert!(errors(&cases, results)[0] < 1e-4));
-}
-
-fn through_glslang(language: Language, names: &str) {
-    if needs("glslangValidator") {
-        let (cases, spirv) = (Cases::new(), glslang(language, "comp", &[names, BODY].concat()));
-        on_gpu(wgpu::util::make_spirv(&spirv), &cases).inspect(|results| check(&cases, results));
-    }
+    results_in(Language::Wgsl, &cases)
+        .inspect(|results| assert!(errors(&cases, results)[0] < 1e-4));
 }
 
 #[test]
 fn the_glsl_agrees_with_the_cpu() {
-    through_glslang(Language::Glsl, include_str!("probes/probe.glsl"));
+    agrees(Language::Glsl);
 }
 
 #[test]
 fn the_hlsl_agrees_with_the_cpu() {
-    through_glslang(Language::Hlsl, include_str!("probes/probe.hlsl"));
+    agrees(Language::Hlsl);
 }
 
 #[test]
 fn the_msl_compiled_as_cpp_agrees_with_the_cpu() {
-    if needs("clang++") {
-        let cases = Cases::new();
-        let source =
-            [&shader::source(Language::Msl), include_str!("probes/probe.cpp"), BODY].concat();
-        let files = [
-            ("probe.cpp", source.as_bytes()),
-            ("metal_stdlib", include_bytes!("probes/metal_stdlib")),
-            ("cases", inputs(&cases)[0]),
-            ("pushes", inputs(&cases)[1]),
-        ];
-        // Metal has no doubles, so its literals are floats.
-        let flags = "-std=c++20 -O1 -Wall -Werror -Wno-unused-result -flax-vector-conversions=none -Xclang -cl-single-precision-constant";
-        check(
-            &cases,
-            &run(
-                &format!("clang++ {flags} -I. probe.cpp -o probe && ./probe"),
-                &files,
-                Some("results"),
-            ),
-        );
-    }
+    agrees(Language::Msl);
 }

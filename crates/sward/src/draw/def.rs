@@ -50,6 +50,30 @@ pub enum Layout {
     Matrix4x4,
 }
 
+/// The bytes of one instance's color in a buffer. Alpha is always opaque.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColorFormat {
+    /// Red, green, blue and alpha as one byte each, in sRGB: 4 bytes.
+    Srgba8,
+    /// Red, green and blue as `f32`, in linear light: 12 bytes. three.js uses this.
+    LinearRgb,
+    /// Red, green, blue and alpha as `f32`, in linear light: 16 bytes. Godot, Unity and Unreal use
+    /// this.
+    LinearRgba,
+}
+
+impl ColorFormat {
+    /// The number of bytes in one color.
+    pub fn stride(self) -> usize {
+        match self {
+            Self::Srgba8 => 4,
+            Self::LinearRgb => 12,
+            Self::LinearRgba => 16,
+        }
+    }
+}
+
 /// How instances are sorted into parts. Choose by what your engine can do in one draw call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

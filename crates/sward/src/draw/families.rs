@@ -1,6 +1,7 @@
 //! The families of a draw set. A family is all the parts of one layer's mesh, or of one placed group.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +15,7 @@ use super::store::{Square, Store};
 use crate::base::slab::{Handle, Slab};
 use crate::rules::CHUNK;
 use crate::scatter::lattice::ChunkKey;
-use crate::{Batch, Transform};
+use crate::{Batch, Tinter, Transform};
 
 /// The largest squares of a placed group are 16 km wide.
 const PLACED_LEVEL: u32 = 16;
@@ -28,6 +29,13 @@ pub(super) struct Family {
     root_level: u32,
     /// By the id of a placed instance.
     pub(super) locations: FxHashMap<u64, Location>,
+    pub(super) tinter: Option<Arc<Tinter>>,
+}
+
+impl Family {
+    pub(super) fn for_each_part(&self, mut visit: impl FnMut(Handle)) {
+        self.roots.values().for_each(|root| root.for_each_part(&mut visit));
+    }
 }
 
 pub(super) struct Families {
@@ -37,12 +45,14 @@ pub(super) struct Families {
     /// By the name of a mesh.
     lods: BTreeMap<String, Lods>,
     has_new_lods: bool,
+    /// The families whose tinter must be compared with the world's.
+    pub(super) unchecked_tints: Vec<Handle>,
 }
 
 impl Families {
     pub(super) fn new(def: DrawDef) -> Self {
-        let (all, store, lods, has_new_lods) = Default::default();
-        Self { def, all, store, lods, has_new_lods }
+        let (all, store, lods, has_new_lods, unchecked_tints) = Default::default();
+        Self { def, all, store, lods, has_new_lods, unchecked_tints }
     }
 
     pub(super) fn handles(&self) -> Vec<Handle> {
@@ -57,8 +67,10 @@ impl Families {
             Source::Layer(_) => CHUNK_LEVEL,
         };
         let lods = self.lods.get(&source.mesh().name).cloned().unwrap_or_default();
-        let (roots, locations) = Default::default();
-        self.all.insert(Family { style: Style::new(source, lods), roots, root_level, locations })
+        let (style, (roots, locations, tinter)) = (Style::new(source, lods), Default::default());
+        let handle = self.all.insert(Family { style, roots, root_level, locations, tinter });
+        self.unchecked_tints.push(handle);
+        handle
     }
 
     pub(super) fn remove(&mut self, handle: Handle) {
@@ -77,8 +89,8 @@ impl Families {
 
     /// Has each part of a family reported as updated.
     pub(super) fn touch_all(&mut self, handle: Handle) {
-        for root in self.all.get(handle).iter().flat_map(|family| family.roots.values()) {
-            root.for_each_part(&mut |part| _ = self.store.touch(part));
+        if let Some(family) = self.all.get(handle) {
+            family.for_each_part(|part| _ = self.store.touch(part));
         }
     }
 
@@ -105,7 +117,7 @@ impl Families {
     }
 
     fn editor(&mut self, family: Handle) -> Option<(TreeEditor<'_>, &mut Roots, u32)> {
-        let Family { style, roots, root_level, locations } = self.all.get_mut(family)?;
+        let Family { style, roots, root_level, locations, .. } = self.all.get_mut(family)?;
         let is_by_distance = self.def.grouping == Grouping::ByDistance;
         let tree = TreeEditor {
             store: &mut self.store,

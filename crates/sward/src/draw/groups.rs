@@ -147,6 +147,7 @@ impl GroupReader {
             let Some((id, group)) = now else { return };
             let new = || GroupCopy::new(id, families.add(source_of(&group)));
             let copy = self.copies.entry(index).or_insert_with(new);
+            families.unchecked_tints.push(copy.family);
             let was_idle = copy.pending_blocks.is_empty();
             copy.catch_up(&group);
             if was_idle && !copy.pending_blocks.is_empty() {

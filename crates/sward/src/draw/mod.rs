@@ -49,6 +49,7 @@ mod lods;
 mod matrices;
 mod part;
 mod quadtree;
+mod recoloring;
 mod regrouping;
 mod set;
 mod slots;
@@ -57,7 +58,7 @@ mod store;
 
 pub use crate::math::axes::Axes;
 pub use clusters::Run;
-pub use def::{DrawDef, Grouping, Layout};
+pub use def::{ColorFormat, DrawDef, Grouping, Layout};
 pub use extent::Extent;
 pub use lods::{Camera, Lods};
 pub use part::Part;

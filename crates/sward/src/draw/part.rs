@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use super::clusters::{Run, joined};
-use super::def::{DrawDef, Layout};
+use super::def::{ColorFormat, DrawDef, Layout};
 use super::extent::Extent;
 use super::lods::Camera;
 use super::matrices::MatrixWriter;
 use super::source::{Source, Style};
 use super::store::{PartId, StoredPart};
 use crate::base::check::Check;
+use crate::math::linear_of;
 use crate::math::simd::{Lanes, vectorized, with_lanes};
-use crate::shader::BatchBlock;
-use crate::{Error, Fade, Instance, Mesh, Release, Shadow, Transform};
+use crate::shader::{BatchBlock, TintBlock};
+use crate::{Error, Fade, Instance, Mesh, Release, Shadow, Tinter, Transform};
 
 /// One mesh's instances in one place, from one layer or one placed group. It is never empty, and
 /// its instances fill the slots from 0 up to [`count`](Self::count).
@@ -34,10 +35,7 @@ impl<'a> Part<'a> {
     /// Its layer's key or its placed group's name, as [`World::remove`](crate::World::remove)
     /// takes it.
     pub fn layer(&self) -> &'a str {
-        match &self.style.source {
-            Source::Layer(layer) => layer.plan.layer.key(),
-            Source::Group { name, .. } => name,
-        }
+        self.style.source.name()
     }
 
     /// Whether it is from a placed group, and not from a scattered layer.
@@ -89,7 +87,7 @@ impl<'a> Part<'a> {
         Some(self.def.axes.apply(self.stored.slots.transform(&self.style.source, slot)?))
     }
 
-    /// The [variation](crate::Placement::variation) of the instance in a slot, for a tint.
+    /// The [variation](crate::Placement::variation) of the instance in a slot.
     pub fn variation(&self, slot: usize) -> Option<f32> {
         (slot < self.count()).then(|| self.stored.slots.pivot(&self.style.source, slot).1)
     }
@@ -180,7 +178,7 @@ impl<'a> Part<'a> {
     ) -> Result<(), Error> {
         let (Range { start, end }, stride) = (slots.clone(), self.stride());
         if start > end || end > self.count() || out.len() < slots.len() * stride {
-            return self.refuse(slots, out.len());
+            return self.refuse(slots, stride, out.len());
         }
         let (out, axes) = (&mut out[..slots.len() * stride], self.def.axes);
         let origin = axes.undo_for_point(origin);
@@ -213,12 +211,12 @@ impl<'a> Part<'a> {
     }
 
     #[cold]
-    fn refuse(&self, slots: Range<usize>, room: usize) -> Result<(), Error> {
+    fn refuse(&self, slots: Range<usize>, stride: usize, room: usize) -> Result<(), Error> {
         let (mut check, count) = (Check::default(), self.count());
         if slots.start > slots.end || slots.end > count {
             check.error("slots", format!("the slots are {slots:?}, but the part has 0..{count}"));
         } else {
-            let needed = slots.len() * self.stride();
+            let needed = slots.len() * stride;
             check.error(
                 "out",
                 format!("the slots take {needed} bytes, but there is room for {room}"),
@@ -244,6 +242,49 @@ impl<'a> Part<'a> {
             with_lanes!(simd, lanes => vectorized!(lanes, writer.scattered(lanes, &batch, instances, own)));
             out = rest;
         }
+    }
+}
+
+/// # Colors
+impl<'a> Part<'a> {
+    /// What colors its instances, or `None` if its layer or row has no tint. When a part gets a
+    /// tinter, all its slots are dirty. After that, only those whose color changes are.
+    pub fn tinter(&self) -> Option<&'a Tinter> {
+        self.stored.tinter.as_deref()
+    }
+
+    /// Writes the colors of the instances in some slots to the start of `out`, which needs no
+    /// alignment. With no tint they are white.
+    ///
+    /// It fails, and writes nothing, if the slots are not all in use or `out` is too small.
+    pub fn write_colors(
+        &self,
+        slots: Range<usize>,
+        format: ColorFormat,
+        out: &mut [u8],
+    ) -> Result<(), Error> {
+        let stride = format.stride();
+        if slots.start > slots.end || slots.end > self.count() || out.len() < slots.len() * stride {
+            return self.refuse(slots, stride, out.len());
+        }
+        let colors = self.stored.slots.colors(&self.style.source, self.tinter(), slots);
+        for (color @ [red, green, blue], out) in colors.zip(out.chunks_exact_mut(stride)) {
+            if format == ColorFormat::Srgba8 {
+                out.copy_from_slice(&[red, green, blue, 255]);
+            } else {
+                let [red, green, blue] = linear_of(color);
+                out.copy_from_slice(&bytemuck::bytes_of(&[red, green, blue, 1.0])[..stride]);
+            }
+        }
+        Ok(())
+    }
+
+    /// The constants from which the shader library computes the same colors, for positions that are
+    /// measured from `origin`, as in [`shader_block`](Self::shader_block). With no tint, they give
+    /// white.
+    pub fn tint_block(&self, origin: [f64; 3]) -> TintBlock {
+        let origin = self.def.axes.undo_for_point(origin);
+        self.tinter().map(|tinter| tinter.shader_block(origin)).unwrap_or_default()
     }
 }
 

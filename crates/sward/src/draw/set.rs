@@ -10,6 +10,7 @@ use super::families::Families;
 use super::groups::GroupReader;
 use super::lods::{Camera, Lods};
 use super::part::Part;
+use super::recoloring::Recoloring;
 use super::regrouping::Regrouping;
 use super::store::PartId;
 use crate::base::slab::Handle;
@@ -23,9 +24,11 @@ pub enum Change<'a> {
     /// Make a buffer with room for the part's [capacity](Part::capacity). A `Dirty` for all its
     /// instances and an `Updated` come next.
     Added(Part<'a>),
-    /// [Write](Part::write) these slots of the part's buffer.
+    /// [Write](Part::write) these slots of the part's buffer. If you keep
+    /// [colors](Part::write_colors), write theirs too.
     Dirty(Part<'a>, Range<usize>),
-    /// The part's count, bounds, LOD, fade or shadow settings may have changed. Read them again.
+    /// The part's count, bounds, LOD, fade, tint or shadow settings may have changed. Read them
+    /// again.
     Updated(Part<'a>),
     /// Drop the part's buffer, or put it in a pool.
     Removed(PartId),
@@ -49,6 +52,7 @@ pub struct DrawSet {
     families: Families,
     chunks: ChunkReader,
     groups: GroupReader,
+    recoloring: Recoloring,
     /// The camera of the last call, in Sward's axes.
     camera: Option<Camera>,
     /// Whether the parts have yet to be fitted to that camera.
@@ -66,6 +70,7 @@ impl DrawSet {
             families: Families::new(def),
             chunks,
             groups,
+            recoloring: Recoloring::default(),
             camera,
             is_regrouping,
             wind_bounds,
@@ -109,7 +114,8 @@ impl DrawSet {
 
     /// Whether the last call caught up with everything, and left nothing for later ones.
     pub fn is_settled(&self) -> bool {
-        self.chunks.is_settled() && self.groups.is_settled() && !self.is_regrouping
+        let has_read_all = self.chunks.is_settled() && self.groups.is_settled();
+        has_read_all && self.recoloring.is_settled() && !self.is_regrouping
     }
 
     /// The changes that the last `sync` or `settle` returned.
@@ -149,6 +155,8 @@ impl DrawSet {
         self.families.store.work = 0;
         self.families.take_new_lods();
         self.read_world(world, &camera, budget);
+        self.recoloring.catch_up(world, &mut self.families);
+        self.recoloring.recolor(&mut self.families, budget);
         self.pad_for_wind(world);
         let is_by_distance = self.families.def.grouping == Grouping::ByDistance;
         if is_by_distance && (has_moved || self.is_regrouping || self.families.store.has_news()) {
@@ -258,6 +266,7 @@ impl DrawSet {
             // A part that has grown once is likely to grow again.
             let spare = if part.capacity > 0 { count } else { count / 8 };
             part.capacity = part.most_instances.unwrap_or((count + spare + 1).next_multiple_of(8));
+            part.tinter.clone_from(&family.tinter);
             part.slots.mark(0..count);
             self.entries.push(Entry::Added(id));
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::extent::Extent;
 use super::source::Source;
 use crate::scatter::lattice::{CHUNK_CELLS, ChunkKey};
-use crate::{Batch, Instance, Transform};
+use crate::{Batch, Instance, Tinter, Transform};
 
 /// A part holds chunks from a block of at most `1 << BLOCK_BITS` chunks along each side.
 pub(super) const BLOCK_BITS: u32 = 2;
@@ -114,6 +114,22 @@ impl Slots {
         let (batch, instance) = (layer.unpacker(self.chunk_of(slot)), self.packed[slot]);
         let extent = Extent::of_one(batch.position(instance), [batch.scale(instance); 3]);
         (extent, batch.variation(instance))
+    }
+
+    /// The sRGB colors of the instances in some slots that are in use. With no tinter they are white.
+    pub(super) fn colors<'a>(
+        &'a self,
+        source: &'a Source,
+        tinter: Option<&'a Tinter>,
+        slots: Range<usize>,
+    ) -> impl Iterator<Item = [u8; 3]> + 'a {
+        let mut color_of = tinter.map(Tinter::colors);
+        slots.map(move |slot| {
+            color_of.as_mut().map_or([255; 3], |color_of| {
+                let (extent, variation) = self.pivot(source, slot);
+                color_of(extent.pivots[0], variation)
+            })
+        })
     }
 
     /// Makes `new` all the instances that this part has of the chunk of `batch`, and writes as few

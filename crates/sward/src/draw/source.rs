@@ -44,6 +44,14 @@ pub(super) struct Style {
 }
 
 impl Source {
+    /// Its layer's key, or its group's name.
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Self::Layer(layer) => layer.plan.layer.key(),
+            Self::Group { name, .. } => name,
+        }
+    }
+
     pub(super) fn mesh(&self) -> &Mesh {
         match self {
             Self::Layer(layer) => layer.unpacker([0; 2]).mesh(),

@@ -1,7 +1,10 @@
 //! All the parts of a draw set, and which of them have news for the renderer.
 
+use std::sync::Arc;
+
 use super::clusters::Cluster;
 use super::slots::Slots;
+use crate::Tinter;
 use crate::base::slab::{Handle, Slab};
 
 /// Names a part, from its `Added` to its `Removed`.
@@ -55,6 +58,10 @@ pub(super) struct StoredPart {
     pub(super) origin: [f64; 3],
     pub(super) lod: Option<u32>,
     pub(super) clusters: Vec<Cluster>,
+    /// What the renderer's colors come from. It may be older than its family's.
+    pub(super) tinter: Option<Arc<Tinter>>,
+    /// Whether it is queued to get its family's tinter.
+    pub(super) awaits_tinter: bool,
     is_touched: bool,
 }
 
@@ -81,6 +88,8 @@ impl Store {
             origin: [0.0; 3],
             lod: None,
             clusters: Vec::new(),
+            tinter: None,
+            awaits_tinter: false,
             is_touched: false,
         });
         self.touch(handle);

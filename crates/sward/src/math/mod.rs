@@ -13,6 +13,7 @@ pub(crate) mod rect;
 pub(crate) mod simd;
 pub(crate) mod solid;
 pub(crate) mod spatial_index;
+pub(crate) mod srgb;
 pub(crate) mod transform;
 pub(crate) mod trig;
 
@@ -35,6 +36,7 @@ pub(crate) use simd::{
     vectors, with_lanes,
 };
 pub(crate) use spatial_index::{IndexEntry, SpatialIndex};
+pub(crate) use srgb::linear_of;
 pub(crate) use transform::{Pose, TransformSummary};
 pub(crate) use trig::{
     degrees_of, nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector,

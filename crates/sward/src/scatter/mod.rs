@@ -28,6 +28,7 @@ pub(crate) mod recipe;
 mod region;
 mod rows;
 mod stance;
+mod tinter;
 mod warnings;
 mod warnings_land;
 mod water_map;
@@ -51,6 +52,7 @@ pub(crate) use recipe::Recipe;
 pub use region::Region;
 pub(crate) use rows::{RUN, RowPlan, Spot};
 pub(crate) use stance::{NoFooting, Stance};
+pub use tinter::Tinter;
 pub use water_map::WaterMap;
 
 // These names are shared by the files of this folder.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Batch, CHUNK_CELLS, Cause, CellSet, ChunkKey, Digest, FieldCache, Footprint, Kernel, Overlays,
-    Plan, Recipe, Region, Trim,
+    Plan, Recipe, Region, Tinter, Trim,
 };
 use crate::base::Check;
 use crate::math::Rect;
@@ -41,6 +41,7 @@ pub struct LayerPreview {
     footprint: Option<Footprint>,
     /// If the region is a rectangle, the area in which pivots may lie. It excludes its upper edges.
     clip: Rect,
+    tinter: Option<Tinter>,
 }
 
 /// One thread's working memory for growing the chunks of previews.
@@ -77,8 +78,10 @@ impl Preview {
         let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
         let layers = Plan::all(rules, quality).into_iter().map(|plan| {
             let radius = plan.layer.radius_in_cells() as i32;
+            let tint = plan.layer.tint.as_ref();
+            let tinter = tint.map(|tint| Tinter::new(tint, rules, &overlays.paint));
             let recipe = Recipe { plan, ground: ground.clone(), overlays: overlays.clone(), simd };
-            LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip }
+            LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip, tinter }
         });
         let mut layers: Vec<_> = layers.collect();
         layers.sort_by(|a, b| a.layer().name.cmp(&b.layer().name));
@@ -161,6 +164,11 @@ impl LayerPreview {
     /// The layer's rules.
     pub fn layer(&self) -> &Layer {
         &self.recipe.plan.layer
+    }
+
+    /// What colors the layer's instances, or `None` if it has no tint.
+    pub fn tinter(&self) -> Option<&Tinter> {
+        self.tinter.as_ref()
     }
 
     /// The number of chunks. They are numbered along +X, row by row, and some may be empty.

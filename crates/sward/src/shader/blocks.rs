@@ -193,6 +193,35 @@ impl OriginBlock {
     }
 }
 
+/// The constants for one layer's or row's tint. In shaders it is `SwardTint`, and it has 112 bytes.
+/// Get it from [`Tinter::shader_block`](crate::Tinter::shader_block). The default is all zeros, which
+/// gives white.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct TintBlock {
+    // `sward.wgsl` says what each field is.
+    pub(crate) by: u32,
+    last: u32,
+    seed: u32,
+    pub(crate) per_meter: f32,
+    pub(crate) cells: [u32; 4],
+    pub(crate) offsets: [f32; 4],
+    colors: [u32; 16],
+}
+
+const _: () = assert!(crate::limits::TINT_COLORS <= 16, "a tint's block has room for 16 colors");
+
+impl TintBlock {
+    /// Takes from 1 to 16 colors.
+    pub(crate) fn new(colors: &[[u8; 3]], seed: u32) -> Self {
+        let mut block = Self { last: colors.len() as u32 - 1, seed, ..Self::default() };
+        for (word, &[red, green, blue]) in block.colors.iter_mut().zip(colors) {
+            *word = u32::from_le_bytes([red, green, blue, 0]);
+        }
+        block
+    }
+}
+
 macro_rules! bytes {
     ($($block:ty),*) => {$(
         impl $block {
@@ -204,7 +233,7 @@ macro_rules! bytes {
     )*};
 }
 
-bytes!(StateBlock, GiveBlock, FrontsBlock, PushBlock, BatchBlock, OriginBlock);
+bytes!(StateBlock, GiveBlock, FrontsBlock, PushBlock, BatchBlock, OriginBlock, TintBlock);
 
 pub(crate) fn from_origin(position: [f64; 3], origin: [f64; 3]) -> [f32; 3] {
     [0, 1, 2].map(|axis| (position[axis] - origin[axis]) as f32)

@@ -1,7 +1,7 @@
 //! The shader library, and the blocks of constants that it reads.
 //!
-//! The library unpacks scattered and placed instances, fades them with distance, and moves their
-//! vertices in the wind. It has no bindings and no entry point, so include it in your engine's own
+//! The library unpacks scattered and placed instances, fades them with distance, tints them, and
+//! moves their vertices in the wind. It has no bindings and no entry point, so include it in your engine's own
 //! vertex shader.
 //!
 //! ```
@@ -14,7 +14,8 @@ mod blocks;
 mod translate;
 
 pub use blocks::{
-    BatchBlock, FrontsBlock, GiveBlock, LevelBlock, OriginBlock, PushBlock, RippleBlock, StateBlock,
+    BatchBlock, FrontsBlock, GiveBlock, LevelBlock, OriginBlock, PushBlock, RippleBlock,
+    StateBlock, TintBlock,
 };
 pub(crate) use blocks::{BatchPacking, PLACE_BITS, from_origin, place_of};
 

@@ -1,4 +1,4 @@
-// Sward's shader library: unpacks instances, fades them, and moves their vertices in the wind.
+// Sward's shader library: unpacks instances, fades and tints them, and moves them in the wind.
 //
 // Include it in your own vertex shader. It declares no bindings and no entry point. Units are meters
 // and radians, and axes are right-handed with Y up. Positions are relative to a render origin that
@@ -10,6 +10,7 @@
 //   4. Transform the vertex, with sward_move.
 //
 // Steps 1 to 3 are the same for all of an instance's vertices, so a compute pass can do them once.
+// If the layer or the row has a tint, multiply the material's color by sward_tint.
 // For motion vectors, do steps 2 to 4 again with the previous frame's blocks.
 
 // ---- Instances ----
@@ -152,6 +153,100 @@ fn sward_faded(plant: SwardInstance, fade: vec2f, eye: vec3f) -> SwardInstance {
     var faded: SwardInstance = plant;
     faded.scale = plant.scale * sward_fade(fade, length(plant.position - eye));
     return faded;
+}
+
+// ---- Tints ----
+
+// One layer's or row's tint. Fill its 112 bytes from Tinter::shader_block. All zeros give white.
+struct SwardTint {
+    // 0 for no tint, 1 for random, 2 for noise, 3 for altitude and 4 for a mask.
+    by: u32,
+    // The index of the last color.
+    last: u32,
+    seed: u32,
+    // How much of a noise's patch, or of the range of altitudes, one meter is.
+    per_meter: f32,
+    // The noise's cells that the origin is in: two coordinates for each of two octaves.
+    cells: vec4u,
+    // Where the origin is in those cells. For altitudes, x is its height above the range's start.
+    offsets: vec4f,
+    // 16 sRGB colors, each with red in its lowest byte.
+    colors_a: vec4u,
+    colors_b: vec4u,
+    colors_c: vec4u,
+    colors_d: vec4u,
+}
+
+// Value noise from 0 to 1, at a point that is measured from the corner of a cell.
+fn sward_value_noise(seed: u32, cell: vec2u, at: vec2f) -> f32 {
+    let whole: vec2f = floor(at);
+    let rest: vec2f = at - whole;
+    let ease: vec2f = rest * rest * (3.0 - 2.0 * rest);
+    let own: vec2u = cell + vec2u(vec2i(whole));
+    let word: u32 = seed + own.x * 0x6e624eb7u + own.y * 0x7383ed49u;
+    let corners: vec4f = vec4f(sward_variation(word), sward_variation(word + 0x6e624eb7u),
+        sward_variation(word + 0x7383ed49u), sward_variation(word + 0xe1e63c00u));
+    let rows: vec2f = corners.xz + (corners.yw - corners.xz) * ease.x;
+    return rows.x + (rows.y - rows.x) * ease.y;
+}
+
+// An instance's place along a tint's gradient, from 0 to 1.
+fn sward_tint_share(tint: SwardTint, plant: SwardInstance, mask: f32) -> f32 {
+    var share: f32 = mask;
+    if (tint.by == 1u) {
+        share = sward_variation(tint.seed + u32(65536.0 * plant.variation));
+    } else if (tint.by == 2u) {
+        let at: vec4f = tint.offsets + (vec4f(1.2, -0.9, 1.1, 2.9) * plant.position.x
+            + vec4f(0.9, 1.2, -2.9, 1.1) * plant.position.z) * tint.per_meter;
+        let sum: f32 = 0.7 * sward_value_noise(tint.seed, tint.cells.xy, at.xy)
+            + 0.3 * sward_value_noise(~tint.seed, tint.cells.zw, at.zw);
+        let spread: f32 = clamp(1.5 * sum - 0.25, 0.0, 1.0);
+        share = spread * spread * (3.0 - 2.0 * spread);
+    } else if (tint.by == 3u) {
+        share = (plant.position.y + tint.offsets.x) * tint.per_meter;
+    }
+    return clamp(share, 0.0, 1.0);
+}
+
+// Unpacks a color that has red in its lowest byte, to numbers from 0 to 1. They are still sRGB.
+fn sward_unpack_color(word: u32) -> vec3f {
+    return vec3f(f32(word & 255u), f32((word >> 8u) & 255u), f32((word >> 16u) & 255u)) / 255.0;
+}
+
+fn sward_tint_stop(tint: SwardTint, index: u32) -> vec3f {
+    var four: vec4u = tint.colors_a;
+    if (index >= 12u) {
+        four = tint.colors_d;
+    } else if (index >= 8u) {
+        four = tint.colors_c;
+    } else if (index >= 4u) {
+        four = tint.colors_b;
+    }
+    return sward_unpack_color(four[index & 3u]);
+}
+
+// An instance's color in sRGB. mask is the value of the tint's mask at the instance's pivot. It is
+// ignored unless the tint is by a mask.
+fn sward_tint_srgb(tint: SwardTint, plant: SwardInstance, mask: f32) -> vec3f {
+    if (tint.by == 0u) {
+        return vec3f(1.0, 1.0, 1.0);
+    }
+    let place: f32 = sward_tint_share(tint, plant, mask) * f32(tint.last);
+    let before: vec3f = sward_tint_stop(tint, u32(place));
+    let after: vec3f = sward_tint_stop(tint, u32(min(place + 1.0, f32(tint.last))));
+    return before + (after - before) * fract(place);
+}
+
+// Converts an sRGB color to linear light.
+fn sward_linear(srgb: vec3f) -> vec3f {
+    let curve: vec3f = pow((abs(srgb) + 0.055) / 1.055, vec3f(2.4, 2.4, 2.4));
+    let is_bright: vec3f = step(vec3f(0.04045, 0.04045, 0.04045), srgb);
+    return curve * is_bright + srgb * (1.0 - is_bright) / 12.92;
+}
+
+// An instance's color in linear light. Multiply the material's base color by it.
+fn sward_tint(tint: SwardTint, plant: SwardInstance, mask: f32) -> vec3f {
+    return sward_linear(sward_tint_srgb(tint, plant, mask));
 }
 
 // ---- The wind's blocks ----

@@ -23,6 +23,7 @@ mod tick;
 mod validate;
 
 pub use api::removals::Removal;
+pub(crate) use api::tints::TintInputs;
 pub use colliders::events::{Collider, ColliderEvent, ColliderId};
 pub use found::Found;
 pub use ids::{KeepOutId, RegionId, ViewerId, WaterId, ZoneId};

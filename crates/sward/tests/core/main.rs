@@ -20,6 +20,7 @@ mod play;
 mod reference;
 mod rules;
 mod streaming;
+mod tints;
 mod wind;
 mod workers;
 mod zones;

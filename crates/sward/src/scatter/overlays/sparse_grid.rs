@@ -54,6 +54,11 @@ impl<T> SparseGrid<T> {
 }
 
 impl<T> SparseGrids<T> {
+    /// Whether one is a snapshot of the other, and neither has changed since.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn grid(&self, identity: u64) -> Option<&SparseGrid<T>> {
         self.0.get(&identity)
     }

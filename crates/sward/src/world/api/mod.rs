@@ -26,4 +26,6 @@ mod saves;
 mod water;
 mod wind;
 
+pub(crate) mod tints;
+
 mod tools;

@@ -13,6 +13,9 @@ pub(crate) struct Buffer {
     stride: usize,
     /// The id of the instance that was last written to each slot.
     pub(crate) ids: Vec<u64>,
+    /// From when the part first has a tint.
+    pub(crate) colors: Option<Vec<[u8; 4]>>,
+    tint: shader::TintBlock,
     origin: [f64; 3],
     block: Option<shader::BatchBlock>,
     pub(crate) layer: String,
@@ -44,6 +47,7 @@ struct Expected<'a> {
     transform: Transform,
     mesh: &'a Mesh,
     packed: Vec<u8>,
+    variation: f32,
     block: Option<shader::BatchBlock>,
 }
 
@@ -65,14 +69,28 @@ fn all_in(world: &World) -> BTreeMap<(&str, &str, u64), Vec<Expected<'_>>> {
             let transform = Transform::from(batch.placement(instance));
             let packed = bytemuck::bytes_of(&instance).to_vec();
             let name = (batch.layer().key(), &*mesh.name, transform.id);
-            all.entry(name).or_default().push(Expected { transform, mesh, packed, block });
+            let variation = batch.variation(instance);
+            all.entry(name).or_default().push(Expected {
+                transform,
+                mesh,
+                packed,
+                variation,
+                block,
+            });
         }
     }
     for (_, group) in world.placed_groups() {
         for &transform in group.shown() {
             let (mesh, packed) = (group.mesh(), bytemuck::bytes_of(&transform).to_vec());
             let name = (group.name(), &*mesh.name, transform.id);
-            all.entry(name).or_default().push(Expected { transform, mesh, packed, block: None });
+            let (variation, block) = (transform.variation(), None);
+            all.entry(name).or_default().push(Expected {
+                transform,
+                mesh,
+                packed,
+                variation,
+                block,
+            });
         }
     }
     all
@@ -124,6 +142,8 @@ impl DrawMirror {
                         bytes: vec![0xee; part.capacity() * part.stride()],
                         stride: part.stride(),
                         ids: vec![u64::MAX; part.capacity()],
+                        colors: None,
+                        tint: Default::default(),
                         origin: part.origin(),
                         block: part.shader_block([0.0; 3]),
                         layer: part.layer().to_owned(),
@@ -140,6 +160,11 @@ impl DrawMirror {
                     let buffer = self.buffers.get_mut(&part.id()).unwrap();
                     let bytes = &mut buffer.bytes[slots.start * buffer.stride..];
                     part.write(slots.clone(), buffer.origin, bytes).unwrap();
+                    if part.tinter().is_some() || buffer.colors.is_some() {
+                        let all = buffer.colors.get_or_insert(vec![[0; 4]; part.capacity()]);
+                        let bytes = all[slots.start..].as_flattened_mut();
+                        part.write_colors(slots.clone(), ColorFormat::Srgba8, bytes).unwrap();
+                    }
                     uploads.slots += slots.len();
                     slots.for_each(|slot| buffer.ids[slot] = part.transform(slot).unwrap().id);
                 }
@@ -148,6 +173,7 @@ impl DrawMirror {
                     (buffer.count, buffer.bounds) = (part.count(), part.bounds());
                     (buffer.lod, buffer.fade) = (part.lod(), part.fade());
                     buffer.block = part.shader_block([0.0; 3]);
+                    buffer.tint = part.tint_block([0.0; 3]);
                     assert!((1..=buffer.ids.len()).contains(&buffer.count));
                     uploads.updated += 1;
                 }
@@ -203,12 +229,23 @@ impl DrawMirror {
         let (mut all, has_settled, basis) =
             (all_in(world), world.is_settled(), basis(self.def.axes));
         for buffer in self.buffers.values() {
+            let tinter = world.tinter(&buffer.layer);
+            assert_eq!(
+                buffer.tint,
+                tinter.as_ref().map(|own| own.shader_block([0.0; 3])).unwrap_or_default()
+            );
             for (slot, &id) in buffer.ids[..buffer.count].iter().enumerate() {
                 let name = (&*buffer.layer, &*buffer.mesh, id);
                 let twins = all.get_mut(&name).unwrap_or_else(|| panic!("{name:?} is not there"));
                 let at = twins.iter().position(|expected| self.shows(buffer, slot, expected));
-                let Expected { transform, mesh, block, .. } =
+                let Expected { transform, mesh, block, variation, .. } =
                     twins.swap_remove(at.expect("it is not as in the world"));
+                assert_eq!(
+                    buffer.colors.as_ref().map_or(&[255; 3][..], |all| &all[slot][..3]),
+                    tinter
+                        .as_ref()
+                        .map_or([255; 3], |own| own.color(transform.position, variation))
+                );
                 if has_settled {
                     assert!(self.def.layout != Layout::Packed || buffer.block == block);
                     assert_eq!(

@@ -1,5 +1,6 @@
 //! The draw layer.
 
+mod colors;
 mod lods;
 mod mirror;
 mod play;
