@@ -40,7 +40,7 @@ pub use asset::SwardAsset;
 pub use benders::SwardBender;
 pub use messages::{Affected, ColliderMessage, FollowMessage, Subject, WorldStarted};
 #[cfg(feature = "render")]
-pub use render::{SwardModels, SwardTerrain, TerrainTile};
+pub use render::{SwardModels, SwardTerrain, TerrainTile, WaterTile};
 pub use schedule::SwardSystems;
 pub use source::SwardSource;
 #[cfg(feature = "render")]

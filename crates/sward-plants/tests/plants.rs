@@ -2,6 +2,8 @@
 
 #[path = "plants/groves.rs"]
 mod groves;
+#[path = "plants/water.rs"]
+mod water;
 
 use std::collections::{BTreeSet, HashMap};
 

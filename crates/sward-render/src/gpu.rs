@@ -21,6 +21,8 @@ pub(crate) struct Gpu {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Output {
     Lit,
+    /// Over what is lit already, with a color that is multiplied by its opacity.
+    Blended,
     Shadow,
     Caller(TextureFormat),
 }
@@ -237,6 +239,15 @@ impl Gpu {
         let options = || PipelineCompilationOptions { constants, ..Default::default() };
         let targets = match output {
             Output::Lit => vec![Some(COLOR.into()), Some(CONTACT.into())],
+            Output::Blended => {
+                // What it covers keeps only some of its share of sunlight, and nothing is added to that.
+                let alpha =
+                    BlendComponent { src_factor: BlendFactor::Zero, ..BlendComponent::OVER };
+                let blend = Some(BlendState { color: BlendComponent::OVER, alpha });
+                let contact =
+                    ColorTargetState { write_mask: ColorWrites::empty(), ..CONTACT.into() };
+                vec![Some(ColorTargetState { blend, ..COLOR.into() }), Some(contact)]
+            }
             Output::Shadow => Vec::new(),
             Output::Caller(format) => vec![Some(format.into())],
         };
@@ -262,7 +273,7 @@ impl Gpu {
             primitive: Default::default(),
             depth_stencil: (!matches!(output, Output::Caller(_))).then_some(depth),
             multisample: MultisampleState {
-                count: if output == Output::Lit { SAMPLES } else { 1 },
+                count: if matches!(output, Output::Lit | Output::Blended) { SAMPLES } else { 1 },
                 ..Default::default()
             },
             fragment: fragment.map(|name| FragmentState {

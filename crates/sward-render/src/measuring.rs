@@ -16,7 +16,7 @@ const PASSES: u32 = 3 + crate::frusta::CASCADES as u32;
 pub struct FrameStats {
     /// The bytes of instances that were uploaded.
     pub instance_bytes: u64,
-    /// Those of terrain and cover.
+    /// Those of terrain, water and cover.
     pub terrain_bytes: u64,
     /// Those of constants, and of the list of batches to cull.
     pub frame_bytes: u64,

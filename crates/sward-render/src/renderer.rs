@@ -169,6 +169,9 @@ impl Renderer {
         let frusta = Frusta::new(view, size, def.shadow_size);
         let mut frame = Frame::new(view, &frusta);
         terrain.take_changes(world.ground(), |area| cover.forget(area));
+        if terrain.take_water(world.water_map()) {
+            cover.forget(None);
+        }
         terrain.prepare(gpu, &frusta, &mut frame, stats)?;
         cover.prepare(gpu, world, view.camera, def.cover_budget.filter(|_| self.has_drawn), stats);
         plants.prepare(gpu, world, &frusta, &mut frame, stats)?;
@@ -193,6 +196,7 @@ impl Renderer {
         plants.draw(gpu, &mut pass, 0);
         pass.set_pipeline(&screen.sky);
         pass.draw(0..3, 0..1);
+        terrain.draw_water(&mut pass);
         drop(pass);
         screen.finish(encoder, &frames.groups[0], target, timers.of(CASCADES + 1));
         self.has_drawn = true;

@@ -1,4 +1,4 @@
-//! Draws the plants and the terrain through Bevy's own passes.
+//! Draws the plants, the terrain and the water through Bevy's own passes.
 //!
 //! Each model has a few entities with a [`PlantMaterial`] and a stand-in mesh, so Bevy queues them
 //! in every pass and gives them its lights. Their draw functions are then swapped for ones that
@@ -13,6 +13,7 @@ mod models;
 mod spawning;
 mod stand_ins;
 mod terrain;
+mod water;
 mod wind;
 
 use bevy::diagnostic::{Diagnostic, RegisterDiagnostic};
@@ -26,6 +27,7 @@ pub(crate) use material::PlantMaterial;
 pub use models::SwardModels;
 pub(crate) use models::{Models, models_of};
 pub use terrain::{SwardTerrain, TerrainTile};
+pub use water::WaterTile;
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     app.init_resource::<SwardModels>();

@@ -1,4 +1,4 @@
-//! Meshes of the ground around the viewers, which follow its edits.
+//! Meshes of the ground around the viewers, and of its water, which follow their changes.
 
 use std::collections::BTreeMap;
 
@@ -6,33 +6,46 @@ use bevy::asset::RenderAssetUsages;
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::{NoAutoAabb, RenderLayers};
 use bevy::ecs::entity::EntityHashMap;
+use bevy::light::NotShadowCaster;
 use bevy::math::DVec2;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPool};
-use sward::{Ground, GroundCursor};
+use sward::{Ground, GroundCursor, WaterMap};
 use sward_plants::drawing::{Key, nodes_around};
 
+use super::water::{self, WaterTile};
 use crate::Sward;
 use crate::viewers::Viewers;
 use crate::world::Serial;
 
-/// Draws the ground, as [`TerrainTile`]s under this entity. Leave its transform as it is.
+/// Draws the ground as [`TerrainTile`]s under this entity, and its water as [`WaterTile`]s. Leave its
+/// transform as it is.
 ///
 /// Near a viewer they are the very surface that plants stand on. Their UVs are the world's X and Z
 /// in meters.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug)]
 #[require(Transform, Visibility)]
 #[non_exhaustive]
 pub struct SwardTerrain {
     /// Default: a plain dark green.
     pub material: Option<Handle<StandardMaterial>>,
+    /// Whether to draw the seas, lakes and rivers. Default: true.
+    pub draws_water: bool,
+    /// Default: a glossy, blended material that shows the tiles' vertex colors.
+    pub water_material: Option<Handle<StandardMaterial>>,
+}
+
+impl Default for SwardTerrain {
+    fn default() -> Self {
+        Self { material: None, draws_water: true, water_material: None }
+    }
 }
 
 impl SwardTerrain {
     /// With the game's own material.
     pub fn new(material: Handle<StandardMaterial>) -> Self {
-        Self { material: Some(material) }
+        Self { material: Some(material), ..default() }
     }
 }
 
@@ -49,11 +62,32 @@ pub(super) struct Terrains {
     serial: Option<Serial>,
     cursor: Option<GroundCursor>,
     plain: Option<Handle<StandardMaterial>>,
-    /// A node that is all hole has no tile.
-    tiles: EntityHashMap<BTreeMap<Node, Option<Entity>>>,
+    plain_water: Option<Handle<StandardMaterial>>,
+    /// The revision of the water that the tiles were made for.
+    water_revision: u64,
+    tiles: EntityHashMap<BTreeMap<Node, NodeTiles>>,
 }
 
-fn mesh_of(ground: &Ground, (key, is_coarser): Node) -> Option<(Mesh, Aabb, Transform)> {
+/// The entities of one node. One that is all hole has neither.
+#[derive(Default)]
+struct NodeTiles {
+    ground: Option<Entity>,
+    water: Option<Entity>,
+    has_current_water: bool,
+}
+
+struct NodeMeshes {
+    ground: Mesh,
+    bounds: Aabb,
+    water: Option<Mesh>,
+    transform: Transform,
+}
+
+fn meshes_of(
+    ground: &Ground,
+    water: Option<&WaterMap>,
+    (key, is_coarser): Node,
+) -> Option<NodeMeshes> {
     let (def, vertices) = (ground.def(), key.vertices(ground));
     let indices = key.indices(&vertices, def.surface, is_coarser);
     let spacing = DVec2::from(def.spacing);
@@ -71,12 +105,19 @@ fn mesh_of(ground: &Ground, (key, is_coarser): Node) -> Option<(Mesh, Aabb, Tran
         .iter()
         .map(|vertex| Vec4::from(vertex.normal_openness.map(f32::from)).xyz().normalize());
     let uvs = Vec::from_iter(positions.iter().map(|position| corner + position.xz()));
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+    let water = water.and_then(|water| key.water(ground, water, &vertices, &indices));
+    let ground = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(normals))
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
         .with_inserted_indices(Indices::U16(indices));
-    Some((mesh, bounds, Transform::from_xyz(corner.x, 0.0, corner.y)))
+    let water = water.map(|mesh| water::mesh_of(mesh, corner, stretch));
+    Some(NodeMeshes {
+        ground,
+        bounds,
+        water,
+        transform: Transform::from_xyz(corner.x, 0.0, corner.y),
+    })
 }
 
 /// Tiles are made in the frame that needs them, so that the ground never lags behind the plants.
@@ -89,7 +130,7 @@ pub(super) fn update(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut terrains: Local<Terrains>,
 ) {
-    let Terrains { serial, cursor, plain, tiles } = &mut *terrains;
+    let Terrains { serial, cursor, plain, plain_water, water_revision, tiles } = &mut *terrains;
     let sward = sward.as_deref().filter(|_| !entities.is_empty());
     let is_new = Sward::is_other(sward, serial);
     if is_new {
@@ -111,16 +152,29 @@ pub(super) fn update(
         let gone = tiles.extract_if(.., |node, _| {
             !is_kept || is_edited(node.0) || wanted.binary_search(node).is_err()
         });
-        gone.filter_map(|(_, tile)| tile).for_each(|tile| commands.entity(tile).try_despawn());
+        gone.flat_map(|(_, own)| [own.ground, own.water])
+            .flatten()
+            .for_each(|tile| commands.entity(tile).try_despawn());
         is_kept
     });
 
-    let Some(ground) = sward.map(|sward| sward.ground()) else { return };
+    let Some((ground, water)) = sward.map(|sward| (sward.ground(), sward.water_map())) else {
+        return;
+    };
+    if std::mem::replace(water_revision, water.revision()) != water.revision() {
+        for own in tiles.values_mut().flat_map(BTreeMap::values_mut) {
+            own.has_current_water = false;
+            own.water.take().into_iter().for_each(|tile| commands.entity(tile).try_despawn());
+        }
+    }
     for (terrain, settings, layers) in &entities {
         let tiles = tiles.entry(terrain).or_default();
+        let water = Some(&water).filter(|_| settings.draws_water);
+        let is_current =
+            |node| tiles.get(node).is_some_and(|own: &NodeTiles| own.has_current_water);
         let made = ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
-            for &node in wanted.iter().filter(|node| !tiles.contains_key(node)) {
-                scope.spawn(async move { (node, mesh_of(ground, node)) });
+            for &node in wanted.iter().filter(|node| !is_current(*node)) {
+                scope.spawn(async move { (node, meshes_of(ground, water, node)) });
             }
         });
         let material = settings.material.as_ref().unwrap_or_else(|| {
@@ -135,17 +189,22 @@ pub(super) fn update(
             })
         });
         for (node, made) in made {
-            let tile = made.map(|(mesh, bounds, transform)| {
-                let looks = (
-                    Mesh3d(meshes.add(mesh)),
-                    MeshMaterial3d(material.clone()),
-                    layers.cloned().unwrap_or_default(),
-                );
-                commands
-                    .spawn((TerrainTile {}, looks, bounds, NoAutoAabb, transform, ChildOf(terrain)))
-                    .id()
+            let own = tiles.entry(node).or_default();
+            own.has_current_water = true;
+            let Some(NodeMeshes { ground, bounds, water, transform }) = made else { continue };
+            let mut tile = |mesh, material: &Handle<StandardMaterial>| {
+                let looks = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()));
+                (looks, layers.cloned().unwrap_or_default(), transform, ChildOf(terrain))
+            };
+            own.ground.get_or_insert_with(|| {
+                commands.spawn((TerrainTile {}, tile(ground, material), bounds, NoAutoAabb)).id()
             });
-            tiles.insert(node, tile);
+            own.water = water.map(|mesh| {
+                let material = settings.water_material.as_ref().unwrap_or_else(|| {
+                    plain_water.get_or_insert_with(|| materials.add(water::plain_material()))
+                });
+                commands.spawn((WaterTile {}, tile(mesh, material), NotShadowCaster)).id()
+            });
         }
     }
 }

@@ -241,6 +241,32 @@ fn the_terrain_follows_mounds_and_holes() {
 }
 
 #[test]
+fn the_terrain_draws_water_up_to_its_shore_and_follows_its_changes() {
+    let above = Transform::from_xyz(0.0, 10.0, 0.0).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);
+    let Some(mut screen) = Screen::new(&calm_post(), above) else { return };
+    screen.sward().remove_layer("posts").unwrap();
+    screen.sward().ground_mut().raise([0.0; 2], 3.5, -2.0).unwrap();
+    let terrain = screen.spawn(SwardTerrain::default());
+    screen.spawn((DirectionalLight::default(), above.with_rotation(Quat::from_rotation_x(-0.8))));
+    let dry = screen.picture();
+    let expect_level = |screen: &mut Screen, level: f32| {
+        let picture = screen.picture();
+        for (x, z, pixel) in picture.0.enumerate_pixels() {
+            let at = [x, z].map(|place| (f64::from(place) + 0.5 - 80.0) / 20.0);
+            let depth = level - screen.sward().ground().sample(at).unwrap().height;
+            assert!(depth.abs() < 0.01 || (*pixel != dry.0[(x, z)]) == (depth > 0.0), "{at:?}");
+        }
+        picture
+    };
+    let sea = screen.sward().add_water(sward::Water::sea(-0.3)).unwrap();
+    expect_level(&mut screen, -0.3).keep("water");
+    screen.sward().set_water(sea, sward::Water::sea(-1.2)).unwrap();
+    expect_level(&mut screen, -1.2);
+    screen.part::<SwardTerrain>(terrain).draws_water = false;
+    expect_level(&mut screen, -9.0);
+}
+
+#[test]
 fn a_meadow_has_no_entity_for_each_tuft() {
     let meadow = POSTS
         .replace("spacing = 4", "spacing = 0.3")

@@ -4,7 +4,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use sward::{Batch, Instance, Mesh, Transform};
+use glam::DVec2;
+use sward::{Batch, Instance, Mesh, Solid, Transform};
 
 use super::patch::Patch;
 use super::view::View;
@@ -17,6 +18,9 @@ pub(super) const ON_TOP: u32 = 1 << 31;
 
 /// A dot with a radius of less than this many pixels is drawn as a [`speck`].
 const SPECK: f64 = 0.7;
+
+/// The farthest that a rectangle reaches from its center, in pixels.
+const MOST_HALF_SIDE: f64 = 256.0;
 
 pub(crate) struct Coverage<'a> {
     pub(super) view: View,
@@ -59,10 +63,47 @@ impl Coverage<'_> {
         Patch::around(low, high, 4 * batch.instances().len())
     }
 
+    /// What is long, such as a fence, or has a box for its collider, such as a house, is a rectangle.
     pub(crate) fn add_placed(&self, mesh: &Mesh, transforms: &[Transform]) {
+        let [width, depth] = [0, 2].map(|axis| mesh.bounds[1][axis] - mesh.bounds[0][axis]);
+        let is_long = width.max(depth) > 3.0 * width.min(depth);
+        if !self.is_hidden && (is_long || matches!(mesh.collider, Some(Solid::Box { .. }))) {
+            // The pieces of a fence keep their length, so that they add up to a line.
+            let least = |own: f64, other: f64| if is_long && own > other { 0.0 } else { 0.75 };
+            let least = [least(width, depth), least(depth, width)];
+            return transforms.iter().for_each(|one| self.rectangle(mesh.bounds, one, least));
+        }
         for Transform { position, scale: [x, _, z], .. } in transforms {
             let radius = self.radius_of(mesh) * f64::from(x.abs() + z.abs()) / 2.0;
             self.mark(*position, radius.clamp(1.5, 64.0));
+        }
+    }
+
+    /// Draws a box from above. `least` is the least half size along its X and its Z, in pixels.
+    fn rectangle(&self, [low, high]: [[f64; 3]; 2], transform: &Transform, least: [f64; 2]) {
+        let matrix = transform.matrix(transform.position);
+        let [across, along] =
+            [0, 2].map(|axis| DVec2::new(matrix[axis][0].into(), matrix[axis][2].into()));
+        let middle = across * low[0].midpoint(high[0]) + along * low[2].midpoint(high[2]);
+        let center =
+            DVec2::from(self.center_of(transform.position)) + middle / self.view.meters_per_pixel;
+        let meters =
+            DVec2::new(across.length() * (high[0] - low[0]), along.length() * (high[2] - low[2]));
+        let half = (0.5 * meters / self.view.meters_per_pixel)
+            .max(least.into())
+            .min(DVec2::splat(MOST_HALF_SIDE));
+        let way = along.normalize_or(DVec2::Y);
+        let reach = way.perp().abs() * (half.x + 0.5) + way.abs() * (half.y + 0.5);
+        let last = DVec2::from(self.view.size.map(|side| side as f64));
+        let [from, to] =
+            [(center - reach).ceil().max(DVec2::ZERO), (center + reach).floor().min(last)];
+        for y in from.y as i64..=to.y as i64 {
+            for x in from.x as i64..=to.x as i64 {
+                let offset = DVec2::new(x as f64, y as f64) - center;
+                let at = DVec2::new(offset.perp_dot(way), offset.dot(way));
+                let overlap = (at + 0.5).min(half) - (at - 0.5).max(-half);
+                self.cover(x, y, overlap.max(DVec2::ZERO).element_product());
+            }
         }
     }
 

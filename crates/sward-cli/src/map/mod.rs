@@ -1,5 +1,5 @@
-//! The map: shaded relief, with instances colored by layer, and edits marked. Its memory depends
-//! on its pixels alone.
+//! The map: shaded relief and water, with instances colored by layer, and edits marked. Its memory
+//! depends on its pixels alone.
 
 mod coverage;
 mod edits;
@@ -8,13 +8,14 @@ mod palette;
 mod patch;
 mod relief;
 mod view;
+mod water;
 
 use std::io::{self, Write};
 use std::sync::atomic::AtomicU32;
 
 pub(crate) use coverage::Coverage;
 pub(crate) use palette::Palette;
-use sward::{Region, Transform};
+use sward::{Region, Transform, WaterMap};
 use sward_io::WorldFile;
 
 use crate::canvas::{Color, blend};
@@ -32,6 +33,8 @@ pub(crate) struct Map {
     /// These two are empty if the ground has no edits.
     hidden: Vec<AtomicU32>,
     edits: Vec<Option<Edit>>,
+    /// The water's greatest depth, if the map has any.
+    deepest: Option<f32>,
     legend: Vec<LegendEntry>,
 }
 
@@ -49,17 +52,21 @@ fn paint(colors: &mut [Color], coverage: &mut [AtomicU32], color: Color) {
 impl Map {
     pub(crate) fn new<'a>(
         world: &WorldFile,
+        water: &WaterMap,
         region: Region,
         placed: impl Iterator<Item = &'a Transform>,
         longer_side: u32,
     ) -> Self {
         let view = View::new(world, region, placed, longer_side);
-        let (mut colors, light) = relief::relief(&world.ground, &view);
+        let heights = Vec::from_iter(relief::heights(&world.ground, &view));
+        let (mut colors, mut light) = relief::relief(&world.ground, &view, &heights);
+        let deepest = water::paint(water, &view, &heights, &mut colors, &mut light);
+        drop(heights);
         let edits = edits::edits(&world.ground, &view);
         edits::tint(&mut colors, &edits);
         let [coverage, hidden] =
             [colors.len(), edits.len()].map(|len| (0..len).map(|_| AtomicU32::new(0)).collect());
-        Self { view, colors, light, coverage, hidden, edits, legend: Vec::new() }
+        Self { view, colors, light, coverage, hidden, edits, deepest, legend: Vec::new() }
     }
 
     /// Two counters that any thread may add to: for a layer's shown instances, and for its hidden ones.
@@ -72,7 +79,10 @@ impl Map {
     pub(crate) fn paint_layer(&mut self, name: &str, color: Color, instances: u64) {
         paint(&mut self.colors, &mut self.coverage, color);
         paint(&mut self.colors, &mut self.hidden, HIDDEN);
-        let (name, instances) = (name.to_owned(), Some(instances));
+        // A row comes once for each of its meshes.
+        let earlier = self.legend.iter().position(|entry| entry.name == name);
+        let earlier = earlier.and_then(|at| self.legend.remove(at).instances).unwrap_or(0);
+        let (name, instances) = (name.to_owned(), Some(earlier + instances));
         self.legend.insert(0, LegendEntry { name, color, instances });
     }
 
@@ -86,6 +96,7 @@ impl Map {
             let (name, instances) = ("(hidden)".to_owned(), Some(hidden));
             self.legend.push(LegendEntry { name, color: HIDDEN, instances });
         }
+        self.legend.extend(self.deepest.into_iter().flat_map(water::legend));
         for (edit, word) in
             Edit::ALL.into_iter().filter(|(edit, _)| self.edits.contains(&Some(*edit)))
         {

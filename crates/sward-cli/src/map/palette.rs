@@ -1,5 +1,7 @@
 //! Gives each layer a color that a person would guess: greens for plants, gray for rocks, and so on.
 
+use std::collections::BTreeMap;
+
 use sward_io::{Look, WorldFile};
 use sward_plants::Species;
 
@@ -29,9 +31,14 @@ const BUSH: Kind = Kind {
 const FERN: Kind =
     Kind { words: "fern bracken moss ivy", colors: &[[52, 172, 104], [20, 136, 84]] };
 const GRASS: Kind = Kind {
-    words: "grass tuft reed sedge weed clover wheat",
+    words: "grass tuft weed clover wheat",
     colors: &[[138, 186, 76], [186, 174, 84], [124, 188, 136], [190, 224, 120]],
 };
+const REED: Kind = Kind {
+    words: "reed sedge rush rushes cattail bulrush",
+    colors: &[[176, 150, 52], [140, 128, 70]],
+};
+const LILY: Kind = Kind { words: "lily lilies lotus", colors: &[[244, 186, 214], [250, 240, 244]] };
 const FLOWER: Kind = Kind {
     words: "flower blossom daisy daisies poppy poppies tulip rose heather",
     colors: &[[250, 214, 40], [236, 120, 170], [158, 84, 172]],
@@ -44,7 +51,12 @@ const WOOD: Kind = Kind {
     words: "log stump branch twig stick mushroom fence post crate barrel",
     colors: &[[124, 82, 50], [166, 116, 76], [80, 50, 32]],
 };
-const KINDS: [&Kind; 8] = [&CONIFER, &TREE, &BUSH, &FERN, &GRASS, &FLOWER, &ROCK, &WOOD];
+const BUILDING: Kind = Kind {
+    words: "hut house cabin cottage barn shed building tower",
+    colors: &[[184, 78, 44], [140, 52, 60], [214, 120, 72]],
+};
+const KINDS: [&Kind; 11] =
+    [&CONIFER, &TREE, &BUSH, &FERN, &GRASS, &REED, &LILY, &FLOWER, &ROCK, &WOOD, &BUILDING];
 
 /// The kind that a name such as `SM_PineStump_02` speaks of. Its last known word decides.
 fn kind_named(name: &str) -> Option<&'static Kind> {
@@ -65,7 +77,11 @@ fn kind_named(name: &str) -> Option<&'static Kind> {
 
 /// Hands out colors, a different one for each layer.
 #[derive(Default)]
-pub(crate) struct Palette(Vec<&'static Kind>);
+pub(crate) struct Palette {
+    kinds: Vec<&'static Kind>,
+    /// The groups of a row have one name, and share a color.
+    by_name: BTreeMap<String, Color>,
+}
 
 impl Palette {
     /// The color of a layer or a placed group that is about `height` meters tall. Its kind comes
@@ -77,6 +93,9 @@ impl Palette {
         meshes: &[&str],
         height: f64,
     ) -> Color {
+        if let Some(&color) = self.by_name.get(name) {
+            return color;
+        }
         let of_mesh = |mesh: &&str| match file.looks.get(*mesh) {
             Some(Look::Plant(plant)) => {
                 kind_named(Species::ALL.iter().find(|one| one.1 == *plant)?.0)
@@ -89,10 +108,12 @@ impl Palette {
                 1.0.. => &BUSH,
                 _ => &GRASS,
             });
-        let earlier = self.0.iter().filter(|used| **used == kind).count();
-        self.0.push(kind);
+        let earlier = self.kinds.iter().filter(|used| **used == kind).count();
+        self.kinds.push(kind);
         // Each time that a kind's colors run out, they are used again, paler.
         let round = (earlier / kind.colors.len()) as f32;
-        blend(kind.colors[earlier % kind.colors.len()], [255; 3], round / (round + 3.0))
+        let color =
+            blend(kind.colors[earlier % kind.colors.len()], [255; 3], round / (round + 3.0));
+        *self.by_name.entry(name.to_owned()).or_insert(color)
     }
 }

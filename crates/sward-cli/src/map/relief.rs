@@ -16,10 +16,8 @@ pub(super) fn heights(ground: &Ground, view: &View) -> impl Iterator<Item = f32>
 }
 
 /// Each pixel's color, and how much light falls on it: 1 on level ground.
-pub(super) fn relief(ground: &Ground, view: &View) -> (Vec<Color>, Vec<f32>) {
+pub(super) fn relief(ground: &Ground, view: &View, heights: &[f32]) -> (Vec<Color>, Vec<f32>) {
     let [width, height] = view.size;
-    let heights: Vec<_> = heights(ground, view).collect();
-
     let [lowest, highest] = ground.height_range().unwrap_or_default();
     let color = |&meters: &f32| match meters.is_nan() {
         true => NO_GROUND,

@@ -140,7 +140,7 @@ impl<'a> Pass<'a> {
     ) -> io::Result<()> {
         let Scene { file: world, region, groups, .. } = self.scene;
         let placed = groups.iter().flat_map(|group| group.shown.iter().chain(&group.hidden));
-        let mut map = Map::new(world, *region, placed, side);
+        let mut map = Map::new(world, &self.scene.world.water_map(), *region, placed, side);
         parts.sort_by(|a, b| a.stature(world).total_cmp(&b.stature(world)));
         // The finest layer is the ground cover, and would hide anything lower.
         let lower = parts[..parts.len().saturating_sub(1)].iter().enumerate();

@@ -42,6 +42,10 @@ pub(crate) fn opening_view(
         crate::outcome::tell(format_args!(
             "warning: the camera is under the ground, which is at a height of {height:.1} there"
         ));
+    } else if let Some(level) = world.water_map().level_at([x, z]).filter(|&level| level > y) {
+        crate::outcome::tell(format_args!(
+            "warning: the camera is under the water, which is at a height of {level:.1} there"
+        ));
     }
     Ok(view)
 }

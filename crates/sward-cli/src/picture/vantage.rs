@@ -1,7 +1,7 @@
 //! Finds a good place for a camera: in the open, with plants at many distances, and hills behind.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Ground, Mesh, PlacedGroup, Region, Transform, World};
+use sward::{Ground, Mesh, PlacedGroup, Region, Transform, WaterMap, World};
 use sward_render::View;
 
 use crate::bake::middle;
@@ -91,8 +91,14 @@ fn worth(ground: &Ground, camera: DVec3, way: DVec2, near: &[Plant], size: f64) 
         + [0.3, 0.7, 2.0, 5.0, 15.0, 40.0].map(land).iter().sum::<f64>()
 }
 
+/// The height of the ground, or of the water over it.
+fn surface(ground: &Ground, water: &WaterMap, at: DVec2) -> Option<f64> {
+    let height = f64::from(ground.sample(at.into())?.height);
+    Some(water.level_at(at.into()).map_or(height, |level| level.max(height)))
+}
+
 pub(super) fn choose(world: &World) -> View {
-    let ground = world.ground();
+    let (ground, water) = (world.ground(), &world.water_map());
     let first_placed = world.placed_groups().find_map(|(_, group)| first_of(&group));
     let placed = first_placed.filter(|_| ground.extent().is_none());
     let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
@@ -106,15 +112,16 @@ pub(super) fn choose(world: &World) -> View {
     });
 
     let summit = ground.height_range().map_or(0.0, |[_, top]| f64::from(top));
+    let summit = water.level_at(center.into()).map_or(summit, |level| level.max(summit));
     let mut best = (f64::NEG_INFINITY, DVec3::new(center.x, summit + size, center.y), DVec2::NEG_Y);
     for place in 0..PLACES * PLACES {
         let at = low
             + (high - low) * DVec2::new((place % PLACES).into(), (place / PLACES).into())
                 / f64::from(PLACES - 1);
-        let Some(below) = ground.sample(at.into()) else { continue };
+        let Some(below) = surface(ground, water, at) else { continue };
         // At eye level, or above the crowns where there is no gap between them.
         for above in [(0.25 * size).max(1.7), 2.2 * size] {
-            let camera = DVec3::new(at.x, f64::from(below.height) + above, at.y);
+            let camera = DVec3::new(at.x, below + above, at.y);
             // All that could be in the way, and a sample of the rest.
             let counts = |&(index, plant): &(usize, &Plant)| {
                 plant.0.distance(camera) < size * if index % stride == 0 { 32.0 } else { 3.0 }
@@ -131,8 +138,7 @@ pub(super) fn choose(world: &World) -> View {
     }
     let (_, camera, way) = best;
     let ahead = camera.xz() + way * 7.0 * size;
-    let level =
-        ground.sample(ahead.into()).map_or(camera.y, |there| f64::from(there.height) + 0.5 * size);
+    let level = surface(ground, water, ahead).map_or(camera.y, |there| there + 0.5 * size);
     let aim = level.clamp(camera.y - 1.8 * size, camera.y + size);
     let mut view = View::new(camera.into(), [ahead.x, aim, ahead.y]);
     // From the side, light shows shapes best. Of the two, it takes the one with lower hills.

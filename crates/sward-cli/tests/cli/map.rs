@@ -138,3 +138,61 @@ fn plants_are_green_rocks_are_gray_and_no_two_layers_look_alike() {
         }
     }
 }
+
+#[test]
+fn water_darkens_with_depth_and_has_both_ends_in_the_legend() {
+    let world = "format = 1\nground.flat = 0\n\
+        water = [{ level = 4, circle = [20, 20, 10] }, { level = 1, rect = [50, 10, 70, 30] },\
+        { level = -1, circle = [85, 20, 10] }]";
+    let picture =
+        Picture::of(&Folder::with(world), "world.toml --region 0,0,256,40 --map-size 256");
+    let (shallow, deep, dry) = ([150, 200, 222], [87, 132, 179], picture.at(0, 0));
+    let row = [9, 10, 29, 30, 60, 85].map(|x| picture.at(x, 20));
+    assert_eq!(row, [dry, deep, deep, dry, [125, 173, 205], dry]);
+    let beside_map = || picture.pixels.chunks(picture.width).map(|row| &row[CORNER[0] + 256..]);
+    assert!([shallow, deep].iter().all(|color| beside_map().any(|row| row.contains(color))));
+}
+
+#[test]
+fn a_keep_out_along_a_named_path_shows_as_one_with_its_own_points() {
+    let pixels = |keep_out: &str| {
+        let folder = Folder::with(&format!("{WORLD}{keep_out}"));
+        Picture::of(&folder, "world.toml --region -40,-40,40,40 --map-size 256").pixels
+    };
+    let points = "[[-40, -9], [0, 5], [40, 30]]";
+    let own = pixels(&format!("[[keep_out]]\npath = {points}\nwidth = 8"));
+    let named = format!("[paths.road]\npoints = {points}\n[[keep_out]]\npath = 'road'\nwidth = 8");
+    assert!(own != pixels("") && own == pixels(&named));
+}
+
+#[test]
+fn a_fence_is_a_line_and_a_hut_a_rectangle() {
+    let world = "format = 1\nground.flat = 0\nmeshes = { fence.plant = 'fence', hut.plant = 'hut' }\n\
+        [[rows]]\nname = 'fence'\nmeshes = [{ mesh = 'fence' }]\nstretch = true\npath = [[5, 5.25], [44, 5.25]]\n\
+        [[rows]]\nname = 'village'\nmeshes = [{ mesh = 'hut' }]\nspacing = 99\npath = [[20, 15], [40, 15]]";
+    // Two pixels to a meter.
+    let picture =
+        Picture::of(&Folder::with(world), "world.toml --region 0,0,128,25 --map-size 256");
+    let is_near = |a: [u8; 3], b: [u8; 3]| (0..3).all(|at| a[at].abs_diff(b[at]) <= 2);
+    assert!((10..88).all(|x| is_near(picture.at(x, 10), [124, 82, 50])));
+    assert!((0..100).all(|x| picture.at(x, 12) == picture.at(0, 0)));
+    for (x, y) in (25..55).flat_map(|x| (18..42).map(move |y| (x, y))) {
+        let is_inside = (32..48).contains(&x) && (24..36).contains(&y);
+        assert_eq!(is_near(picture.at(x, y), [184, 78, 44]), is_inside, "{x}, {y}");
+    }
+}
+
+#[test]
+fn a_row_of_two_meshes_has_one_color_and_one_line_in_the_legend() {
+    let world = "format = 1\nground.flat = 0\nmeshes = { oak.plant = 'oak', birch.plant = 'birch' }\n\
+        [[rows]]\nname = 'avenue'\nspacing = 9\npath = [[0, 20], [200, 20]]\n";
+    let legend = |meshes: &str| {
+        let folder = Folder::with(&format!("{world}meshes = [{meshes}]"));
+        let picture = Picture::of(&folder, "world.toml --region 0,0,256,40 --map-size 256");
+        Vec::from_iter(
+            picture.pixels.chunks(picture.width).flat_map(|row| row[CORNER[0] + 256..].to_vec()),
+        )
+    };
+    let mixed = legend("{ mesh = 'oak', weight = 1 }, { mesh = 'birch', weight = 1 }");
+    assert!(mixed.contains(&TREE) && mixed == legend("{ mesh = 'oak' }"));
+}

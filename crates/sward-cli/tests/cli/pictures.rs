@@ -44,6 +44,23 @@ impl Folder {
 }
 
 #[test]
+fn the_chosen_camera_is_above_the_water_and_one_under_it_gets_a_warning() {
+    if has_driver() {
+        let folder = Folder::with(&format!("{MEADOW}depth = [0, 99]\n[[water]]\nlevel = 30"));
+        assert!(
+            folder.render("world.toml --size 32x32 -o a.png")["camera"][1].as_f64() > Some(30.0)
+        );
+        let run =
+            folder.run("render world.toml --size 32x32 --camera 0,2,0 --look-at 5,0,0 -o a.png");
+        assert!(
+            run.stderr.contains("under the water, which is at a height of 30.0"),
+            "{}",
+            run.stderr
+        );
+    }
+}
+
+#[test]
 fn the_built_in_valley_has_sky_above_and_green_below() {
     if has_driver() {
         let folder = Folder::with("");

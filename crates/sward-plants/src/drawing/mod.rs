@@ -6,8 +6,10 @@ mod packed;
 mod quadtree;
 #[cfg(test)]
 mod tests;
+mod water;
 
 pub use node::{GroundVertex, Key};
 #[cfg(feature = "simplify")]
 pub use packed::{Packed, PackedVertex};
 pub use quadtree::nodes_around;
+pub use water::{WaterMesh, WaterVertex};

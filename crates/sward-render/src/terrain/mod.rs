@@ -1,11 +1,12 @@
-//! The ground as a quadtree of meshes around the camera, kept up from its journal.
+//! The ground as a quadtree of meshes around the camera, kept up from its journal, and its water.
 
 mod cover;
+mod water;
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Ground, GroundCursor};
+use sward::{Ground, GroundCursor, WaterMap};
 use sward_plants::drawing::{GroundVertex, Key, nodes_around};
 use wgpu::*;
 
@@ -14,6 +15,7 @@ use crate::frusta::Frusta;
 use crate::gpu::{Gpu, Output, Stages};
 use crate::{Error, FrameStats};
 pub(crate) use cover::Cover;
+use water::NodeWater;
 
 struct Node {
     vertices: Vec<GroundVertex>,
@@ -22,17 +24,23 @@ struct Node {
     heights: [f32; 2],
     /// With the sides that they were made for. A node that is all hole has none.
     indices: Option<([bool; 4], Option<Buffer>)>,
+    /// It is made with the indices.
+    water: Option<NodeWater>,
 }
 
 pub(crate) struct Terrain {
     /// With the snapshot that it has read up to.
     source: Option<(GroundCursor, Ground)>,
+    water: WaterMap,
     tree_line: [f32; 2],
     nodes: BTreeMap<Key, Node>,
     /// This frame's, nearest first, each with a bit for each view that sees it.
     shown: Vec<(Key, u32)>,
+    /// Those of them whose water the camera sees, each with its place among the corners.
+    shown_water: Vec<(Key, u32)>,
     corners: Buffer,
     pipelines: [RenderPipeline; 2],
+    water_pipeline: RenderPipeline,
 }
 
 impl Terrain {
@@ -61,12 +69,15 @@ impl Terrain {
                     Stages { module, vertex: "vertex", fragment, buffers, constants: &[] },
                 )
             });
-        let (source, tree_line, nodes, shown) = Default::default();
+        let (source, tree_line, nodes, shown, shown_water) = Default::default();
         Self {
             source,
             tree_line,
             nodes,
             shown,
+            shown_water,
+            water: WaterMap::default(),
+            water_pipeline: water::pipeline(gpu, frame, buffers[1].clone()),
             corners: gpu.buffer("corners", 4096, BufferUsages::VERTEX),
             pipelines,
         }
@@ -100,6 +111,16 @@ impl Terrain {
         }
     }
 
+    /// Takes the world's water, and returns whether that has changed.
+    pub(crate) fn take_water(&mut self, water: WaterMap) -> bool {
+        let has_changed = water.revision() != self.water.revision();
+        if has_changed {
+            self.nodes.values_mut().for_each(|node| node.indices = None);
+        }
+        self.water = water;
+        has_changed
+    }
+
     pub(crate) fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -116,6 +137,7 @@ impl Terrain {
         };
         let mut corners = Vec::new();
         self.shown.clear();
+        self.shown_water.clear();
         for (key, is_coarser) in nodes_around(ground, &[frusta.camera.into()]) {
             let node = self.nodes.entry(key).or_insert(old.remove(&key).unwrap_or_else(|| {
                 let vertices = key.vertices(ground);
@@ -127,22 +149,30 @@ impl Terrain {
                     vertices,
                     heights,
                     indices: None,
+                    water: None,
                 }
             }));
             if node.indices.as_ref().is_none_or(|(sides, _)| *sides != is_coarser) {
                 let indices = key.indices(&node.vertices, def.surface, is_coarser);
+                let water = key.water(ground, &self.water, &node.vertices, &indices);
+                node.water = water.map(|mesh| NodeWater::new(&mesh, &mut upload));
                 node.indices = Some((
                     is_coarser,
                     (!indices.is_empty())
                         .then(|| upload(bytemuck::cast_slice(&indices), BufferUsages::INDEX)),
                 ));
             }
-            let corner = |end: usize| {
-                let across = (key.corners()[end] - in_samples) * DVec2::from(def.spacing);
-                DVec3::new(across.x, f64::from(node.heights[end]) - frusta.camera.y, across.y)
-                    .as_vec3()
+            let views_of = |heights: [f32; 2]| {
+                frusta.views_of([0, 1].map(|end| {
+                    let across = (key.corners()[end] - in_samples) * DVec2::from(def.spacing);
+                    DVec3::new(across.x, f64::from(heights[end]) - frusta.camera.y, across.y)
+                        .as_vec3()
+                }))
             };
-            self.shown.push((key, frusta.views_of([0, 1].map(corner))));
+            self.shown.push((key, views_of(node.heights)));
+            if node.water.as_ref().is_some_and(|water| views_of(water.heights) & 1 == 1) {
+                self.shown_water.push((key, corners.len() as u32));
+            }
             corners.push((key.corners()[0] - in_samples.floor()).as_vec2());
         }
         stats.terrain_triangles = self.seen_in(0).map(|(_, _, indices)| indices.size() / 6).sum();
@@ -160,6 +190,17 @@ impl Terrain {
             let node = self.nodes.get(key)?;
             Some((place, &node.buffer, node.indices.as_ref()?.1.as_ref()?))
         })
+    }
+
+    /// For the camera, after all that is opaque. The farthest comes first, to be blended over.
+    pub(crate) fn draw_water(&self, pass: &mut RenderPass<'_>) {
+        pass.set_pipeline(&self.water_pipeline);
+        pass.set_vertex_buffer(1, self.corners.slice(..));
+        for (key, place) in self.shown_water.iter().rev() {
+            if let Some(water) = self.nodes.get(key).and_then(|node| node.water.as_ref()) {
+                water.draw(pass, *place);
+            }
+        }
     }
 
     pub(crate) fn draw(&self, pass: &mut RenderPass<'_>, view: usize) {

@@ -5,6 +5,7 @@ mod plants;
 mod refusals;
 mod tints;
 mod uploads;
+mod water;
 
 use glam::DVec3;
 use sward::*;

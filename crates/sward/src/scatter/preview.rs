@@ -118,7 +118,7 @@ impl Preview {
     /// if the region is invalid, or has too many cells.
     pub fn with_region(mut self, region: Region) -> Result<Self, Error> {
         region.validate()?;
-        for LayerPreview { recipe, footprint, clip } in &mut self.layers {
+        for LayerPreview { recipe, footprint, clip, .. } in &mut self.layers {
             *footprint = region.footprint(recipe, recipe.plan.layer.radius_in_cells() as i32);
             *clip = recipe.ground.clip(&region.rect()).unwrap_or(region.rect());
         }
