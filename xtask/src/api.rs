@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::{ROOT, cargo, run};
 
-const CRATES: [&str; 5] = ["sward", "sward_io", "sward_plants", "sward_render", "bevy_sward"];
+const CRATES: [&str; 6] =
+    ["sward", "sward_io", "sward_edit", "sward_plants", "sward_render", "bevy_sward"];
 
 /// Without the modules in the paths of other crates' types, which may be private and may move.
 fn shortened(line: &str, own: &str) -> String {

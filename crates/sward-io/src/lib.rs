@@ -51,7 +51,7 @@ pub use play::script::{Brush, Script, Step};
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile, WorldGround, world_schema};
 
-// For the `sward` command alone, which is released with this crate. No part of the promise.
+// For the `sward` command and `sward-edit` alone, which are released with this crate. No part of the promise.
 #[doc(hidden)]
 pub use {
     built_in::{fitted_world, starter_files},
@@ -59,6 +59,7 @@ pub use {
     document::did_you_mean,
     export::InstancesCsv,
     files::csv_name::check_csv_name,
+    files::storage::plain as normalized_path,
     mesh::MeshSummary,
     unreal::DataTable,
     world_file::budget_from_millis,

@@ -9,8 +9,16 @@ use std::path::Path;
 use crate::ROOT;
 use graph::{Import, Module};
 
-const CRATES: [&str; 7] =
-    ["sward", "sward-c", "sward-io", "sward-plants", "sward-render", "sward-cli", "bevy_sward"];
+const CRATES: [&str; 8] = [
+    "sward",
+    "sward-c",
+    "sward-io",
+    "sward-edit",
+    "sward-plants",
+    "sward-render",
+    "sward-cli",
+    "bevy_sward",
+];
 
 /// The core's folders, from the lowest floor up. Folders on one floor do not use each other.
 const FLOORS: [&[&str]; 10] = [

@@ -58,7 +58,10 @@ pub(crate) struct RenderArgs {
 pub(crate) struct ViewArgs {
     #[command(flatten)]
     pub(crate) scene: SceneArgs,
-    /// Keep what is sculpted, felled and painted in this save: a new one, or the one that is loaded
+    /// Start by playing, and not by editing the level. --save, --load and --edits do that too
+    #[arg(long)]
+    pub(crate) play: bool,
+    /// Keep what is done while playing in this save: a new one, or the one that is loaded
     #[arg(long, value_name = "SAVE")]
     pub(crate) save: Option<PathBuf>,
 }

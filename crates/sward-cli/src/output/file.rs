@@ -25,6 +25,12 @@ pub(crate) fn commit(path: &Path, file: AtomicWriteFile) -> Result<(), Failure> 
     file.commit().map_err(|error| Failure::writing(path, error))
 }
 
+/// Runs something that writes `path` and other files, and makes an interrupt wait until it is done.
+#[cfg(feature = "graphics")]
+pub(crate) fn uninterrupted<T>(path: &Path, write: impl FnOnce() -> T) -> T {
+    interrupts::watching(&target(path), write)
+}
+
 /// Copies the file at `path` to a free name, and gives that, if it has other contents than `new`.
 pub(crate) fn keep_earlier(path: &Path, new: &[u8]) -> Result<Option<PathBuf>, Failure> {
     let earlier = path.is_file().then(|| std::fs::read(path)).transpose();

@@ -5,20 +5,19 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{
-    self, Color32, Key, Modifiers, PointerButton, Rect, Sense, TextureId, Ui, ViewportCommand,
-};
+use eframe::egui::{self, Color32, PointerButton, Rect, Sense, TextureId, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
-use glam::Vec3Swizzles;
+use glam::{DVec3, Vec3Swizzles};
 use sward_io::DiagnosticKind;
 use sward_render::wgpu;
 
 use super::camera::Camera;
+use super::editing::{Bench, EditTool, Editor};
+use super::gestures::{self, Gesture};
 use super::overlays::{Drape, Overlays};
-use super::session::Session;
-use super::tools::{Owed, Press, Tool, Tools};
-use crate::args::Inputs;
-use crate::outcome::Failure;
+use super::playing::{Owed, Press, Tool, Tools};
+use super::session::{Mode, Session};
+use crate::outcome::{Failure, counted};
 
 /// `egui` wants sRGB values in a plain texture.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -26,15 +25,16 @@ pub(super) const TICKS_SHOWN: usize = 120;
 const LOOK_AT_FILES: Duration = Duration::from_millis(400);
 /// On a slow machine a frame is owed the ticks that a game would have had meanwhile, up to this many.
 const MOST_TICKS: f64 = 60.0;
-const NUMBER_KEYS: [Key; 9] = {
-    use Key::*;
-    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]
-};
 
 pub(super) struct App<'a> {
     pub(super) session: Session,
     pub(super) camera: Camera,
+    pub(super) editor: Editor,
     pub(super) tools: Tools,
+    /// What the Explain tool has said, and where.
+    pub(super) explanation: Option<(DVec3, String)>,
+    /// What the sidebar's buttons have asked for, to be done in the next frame.
+    pub(super) asked: Vec<Gesture>,
     pub(super) overlays: Overlays,
     /// The ones that the panels show.
     pub(super) layer: String,
@@ -44,11 +44,12 @@ pub(super) struct App<'a> {
     pub(super) ticks: VecDeque<Duration>,
     pub(super) frame_seconds: f64,
     pub(super) frames: u64,
-    inputs: &'a Inputs,
     picture: Option<(wgpu::TextureView, TextureId)>,
     /// Why the file on disk is not what is shown, and what else the user should know.
     pub(super) file_error: Option<Failure>,
     pub(super) notice: String,
+    /// What the last save of the level did.
+    pub(super) status: String,
     last_frame: Instant,
     last_look: Instant,
     pub(super) title: String,
@@ -60,17 +61,20 @@ impl<'a> App<'a> {
     pub(super) fn new(
         session: Session,
         camera: Camera,
-        inputs: &'a Inputs,
         save: Option<&'a Path>,
         resolution: f32,
     ) -> Self {
         let (overlays, layer, profile, ticks, frame_seconds, frames) = Default::default();
-        let (picture, file_error, notice, title) = Default::default();
+        let (picture, file_error, notice, title, explanation, asked, status) = Default::default();
         let (tools, last_frame, last_look) = (Tools::new(), Instant::now(), Instant::now());
         Self {
             session,
             camera,
+            editor: Editor::new(),
             tools,
+            explanation,
+            asked,
+            status,
             overlays,
             layer,
             profile,
@@ -78,7 +82,6 @@ impl<'a> App<'a> {
             ticks,
             frame_seconds,
             frames,
-            inputs,
             picture,
             file_error,
             notice,
@@ -93,34 +96,61 @@ impl<'a> App<'a> {
         self.frame_seconds =
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         self.frames += 1;
-        self.look_at_files();
-        let keys = self.shortcuts(ui.ctx());
+        if self.last_look.elapsed() >= LOOK_AT_FILES {
+            self.look_at_files();
+        }
+        self.fit_names();
+        let gestures =
+            [std::mem::take(&mut self.asked), gestures::of_frame(ui.ctx(), self.camera.rect)];
+        for gesture in gestures.concat() {
+            let result = self.handle(gesture, ui.ctx());
+            self.report(result);
+        }
+        if ui.input(|input| input.viewport().close_requested()) {
+            self.ask_before_losing(ui.ctx());
+        }
         let panels = egui::Panel::left("panels")
-            .default_size(270.0)
+            .default_size(280.0)
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.sidebar(ui)).inner)
             .inner;
         let scene = egui::CentralPanel::no_frame().show(ui, |ui| self.scene(ui, gpu)).inner;
-        if let Err(failure) = keys.and(panels).and(scene).and(self.write_save(false)) {
-            self.notice = failure.to_string();
+        let result = panels.and(scene).and(self.write_save(false));
+        self.report(result);
+        // This ends the drag of a slider.
+        if !self.editor.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
+            self.session.level.end_stroke();
         }
         self.messages(ui.ctx());
         ui.ctx().request_repaint();
     }
 
-    fn look_at_files(&mut self) {
-        if self.last_look.elapsed() < LOOK_AT_FILES || self.session.source.path().is_none() {
-            return;
+    fn report(&mut self, result: Result<(), Failure>) {
+        if let Err(failure) = result {
+            self.notice = failure.to_string();
         }
+    }
+
+    /// The tools need a layer, a mesh and a mask even before their menus have been shown.
+    fn fit_names(&mut self) {
+        let layers = &self.session.level.settings().rules.layers;
+        if !layers.iter().any(|layer| layer.name == self.layer) {
+            self.layer = layers.first().map(|layer| layer.name.clone()).unwrap_or_default();
+        }
+        self.editor.fit_names(&self.session.level);
+    }
+
+    fn look_at_files(&mut self) {
         self.last_look = Instant::now();
         // A file that is missing cannot be watched.
         let lacks_a_file = matches!(&self.file_error, Some(Failure::Input(error)) if error.has(DiagnosticKind::Unreadable));
-        if !self.session.source.has_changed() && !lacks_a_file {
+        if !self.session.has_changed_on_disk() && !lacks_a_file {
             return;
         }
-        match self.session.reload(self.inputs, self.camera.view.camera) {
+        match self.session.reload() {
             Ok(warnings) => {
                 (self.file_error, self.notice) = (None, warnings);
                 self.tools.forget();
+                self.editor.forget();
             }
             Err(failure) => self.file_error = Some(failure),
         }
@@ -129,101 +159,159 @@ impl<'a> App<'a> {
     /// After each stroke, so that no crash loses more than one.
     pub(super) fn write_save(&mut self, is_leaving: bool) -> Result<(), Failure> {
         let changes = self.tools.strokes + self.tools.undone + self.tools.redone;
-        let Some((path, held)) = &mut self.save else { return Ok(()) };
+        let Some(((path, held), game)) = self.save.as_mut().zip(self.session.game()) else {
+            return Ok(());
+        };
         if std::mem::replace(held, changes) == changes && !is_leaving {
             return Ok(());
         }
-        let Session { file, world, .. } = &self.session;
-        crate::output::file::write(path, &file.files, |file| file.write_all(&world.save()))
+        let inputs = &self.session.level.settings().files;
+        crate::output::file::write(path, inputs, |file| file.write_all(&game.save()))
     }
 
-    fn shortcuts(&mut self, context: &egui::Context) -> Result<(), Failure> {
-        let pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
-        if pressed(Modifiers::COMMAND, Key::Q) {
-            context.send_viewport_cmd(ViewportCommand::Close);
+    fn save_level(&mut self) -> Result<(), Failure> {
+        self.look_at_files();
+        let saved = self.session.save()?;
+        let note = |(old, new): &(String, String)| {
+            format!(
+                "{old} cannot be written back as it was, so it is untouched. The level now uses {new}."
+            )
+        };
+        self.notice = Vec::from_iter(saved.superseded.iter().map(note)).join("\n");
+        self.status = format!("Saved {}.", counted(saved.files.len() as u64, "file", "files"));
+        Ok(())
+    }
+
+    fn switch_mode(&mut self) -> Result<(), Failure> {
+        self.session.level.end_stroke();
+        self.editor.forget();
+        self.tools.forget();
+        let other = if self.session.mode == Mode::Editing { Mode::Playing } else { Mode::Editing };
+        self.notice = self.session.restart(other)?.join("\n");
+        Ok(())
+    }
+
+    /// Lets the editing tools work on the level.
+    fn edit(
+        &mut self,
+        work: impl FnOnce(&mut Editor, &mut Bench<'_>) -> Result<(), sward_edit::Error>,
+    ) -> Result<(), Failure> {
+        let Self { session: Session { level, live, .. }, editor, camera, layer, .. } = self;
+        let seconds = self.frame_seconds.min(0.25);
+        Ok(work(editor, &mut Bench { level, world: &live.world, camera, layer, seconds })?)
+    }
+
+    fn handle(&mut self, gesture: Gesture, context: &egui::Context) -> Result<(), Failure> {
+        match (gesture, self.session.mode) {
+            (Gesture::Quit, _) => context.send_viewport_cmd(ViewportCommand::Close),
+            (Gesture::Save, _) => self.save_level()?,
+            (Gesture::SwitchMode, _) => self.switch_mode()?,
+            (Gesture::Walk, _) => self.camera.walks ^= true,
+            (Gesture::Press(..), Mode::Editing) => {
+                self.notice.clear();
+                self.edit(|editor, bench| editor.handle(gesture, bench))?;
+            }
+            (_, Mode::Editing) => self.edit(|editor, bench| editor.handle(gesture, bench))?,
+            (Gesture::Undo, _) => self.tools.owed.push(Owed::Undo),
+            (Gesture::Redo, _) => self.tools.owed.push(Owed::Redo),
+            (Gesture::Tool(index), _) => self.tools.tool = Tool::ALL[index],
+            _ => {}
         }
-        if context.input(|input| input.viewport().close_requested()) {
-            self.ask_before_losing(context);
+        Ok(())
+    }
+
+    pub(super) fn is_explaining(&self) -> bool {
+        match self.session.mode {
+            Mode::Editing => self.editor.tool == EditTool::Explain,
+            Mode::Playing => self.tools.tool == Tool::Explain,
         }
-        if pressed(Modifiers::COMMAND, Key::S) {
-            self.session.source.save()?;
-            self.notice.clear();
+    }
+
+    /// Does a frame's work of the tool that is in use.
+    fn use_tool(&mut self, press: Option<Press>) -> Result<(), Failure> {
+        if let Some(at) = press.and_then(|press| press.ray.ground).filter(|_| self.is_explaining())
+        {
+            let lines = self.session.live.world.explain(at.xz().into())?;
+            self.explanation =
+                Some((at, Vec::from_iter(lines.iter().map(ToString::to_string)).join("\n")));
         }
-        if context.egui_wants_keyboard_input() {
-            return Ok(());
-        }
-        // Ctrl+Z also matches with Shift held, so it is asked for last.
-        let redoes = pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
-            || pressed(Modifiers::COMMAND, Key::Y);
-        self.tools.owed.extend(pressed(Modifiers::COMMAND, Key::Z).then_some(Owed::Undo));
-        self.tools.owed.extend(redoes.then_some(Owed::Redo));
+        let (world, is_playing) =
+            (&mut self.session.live.world, self.session.mode == Mode::Playing);
+        self.tools.apply(world, press.filter(|_| is_playing), self.camera.feet())?;
         if !self.tools.is_in_a_stroke() {
             for owed in std::mem::take(&mut self.tools.owed) {
                 match owed {
-                    Owed::Undo => self.tools.undo(&mut self.session.world)?,
-                    Owed::Redo => self.tools.redo(&mut self.session.world)?,
+                    Owed::Undo => self.tools.undo(world)?,
+                    Owed::Redo => self.tools.redo(world)?,
                 }
             }
         }
-        self.camera.walks ^= pressed(Modifiers::NONE, Key::F);
-        let chosen =
-            NUMBER_KEYS.into_iter().zip(Tool::ALL).find(|&(key, _)| pressed(Modifiers::NONE, key));
-        self.tools.tool = chosen.map_or(self.tools.tool, |(_, tool)| tool);
-        Ok(())
+        self.edit(Editor::hold)
     }
 
     fn scene(&mut self, ui: &mut Ui, gpu: &RenderState) -> Result<(), Failure> {
         let size = ui.available_size().max(egui::Vec2::splat(1.0));
         let (response, painter) = ui.allocate_painter(size, Sense::click_and_drag());
         let seconds = self.frame_seconds.min(0.25);
-        let Self { session: Session { world, .. }, camera, tools, .. } = &mut *self;
+        let Self { session: Session { live, mode, .. }, camera, .. } = &mut *self;
         let (input, has_keys) = (ui.input(Clone::clone), !ui.ctx().egui_wants_keyboard_input());
         let is_turning = response.dragged_by(PointerButton::Secondary);
         let turn = if is_turning { response.drag_delta() } else { egui::Vec2::ZERO };
         camera.rect = response.rect;
-        camera.steer(world.ground(), turn, Some(&input).filter(|_| has_keys), seconds);
+        camera.steer(live.world.ground(), turn, Some(&input).filter(|_| has_keys), seconds);
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
-        let way = pointer.map(|pointer| camera.ray(pointer));
-        let ground = way.and_then(|way| camera.pick(world.ground(), way));
+        let ray = pointer.map(|pointer| camera.cast(live.world.ground(), pointer));
         if response.hovered() {
-            tools.radius = (tools.radius * f64::from(input.smooth_scroll_delta.y / 400.0).exp())
-                .clamp(1.0, 100.0);
+            let factor = f64::from(input.smooth_scroll_delta.y / 400.0).exp();
+            match mode {
+                Mode::Editing => {
+                    self.editor.brush.radius = (self.editor.brush.radius * factor).clamp(0.5, 200.0)
+                }
+                Mode::Playing => self.tools.radius = (self.tools.radius * factor).clamp(1.0, 100.0),
+            }
         }
         // A click may begin and end between two frames.
         let is_down = (response.is_pointer_button_down_on() && input.pointer.primary_down())
             || response.clicked()
             || response.drag_stopped_by(PointerButton::Primary);
-        let press = way.filter(|_| is_down).map(|way| Press {
-            camera: camera.position(),
-            way,
-            ground,
+        let press = ray.filter(|_| is_down).map(|ray| Press {
+            ray,
             is_shifted: input.modifiers.shift,
             seconds,
         });
-        let used = tools.apply(world, press, camera.feet());
+        let used = self.use_tool(press).and(self.session.update(self.camera.view.camera));
 
         self.advance()?;
         let picture =
             self.draw(gpu, response.rect.size() * ui.pixels_per_point() * self.resolution)?;
         let whole_picture = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         painter.image(picture, response.rect, whole_picture, Color32::WHITE);
-        let Self { session: Session { world, file, .. }, camera, tools, .. } = &*self;
-        let drape = Drape { painter: &painter, camera, world };
-        let layer = file.rules.layers.iter().find(|layer| layer.name == self.layer);
-        drape.draw(&self.overlays, &file.rules, layer, ground.unwrap_or(camera.position()).xz());
-        match (tools.tool, ground, &tools.explanation) {
-            (Tool::Explain, _, Some((at, _))) => {
-                drape.circle(at.xz(), 0.01 * at.distance(camera.position()) + 0.2, Color32::WHITE)
-            }
-            (Tool::Explain | Tool::Fell, ..) | (_, None, _) => {}
-            (_, Some(at), _) => drape.circle(at.xz(), tools.radius, Color32::WHITE),
+        self.mark(&painter, ray.and_then(|ray| ray.ground));
+        self.show_mode(&painter);
+        used
+    }
+
+    /// Draws the overlays and the tool's marks. `under` is the ground under the pointer.
+    fn mark(&self, painter: &egui::Painter, under: Option<DVec3>) {
+        let Self { session: Session { level, live, mode, .. }, camera, tools, .. } = self;
+        let (drape, rules) =
+            (Drape { painter, camera, world: &live.world }, &level.settings().rules);
+        let layer = rules.layers.iter().find(|layer| layer.name == self.layer);
+        drape.draw(&self.overlays, rules, layer, under.unwrap_or(camera.position()).xz());
+        if let Some((at, _)) = self.explanation.as_ref().filter(|_| self.is_explaining()) {
+            drape.circle(at.xz(), 0.01 * at.distance(camera.position()) + 0.2, Color32::WHITE);
         }
-        Ok(used?)
+        match (mode, tools.tool, under) {
+            (Mode::Editing, ..) => {
+                self.editor.mark(&drape, level, &self.layer, under.map(|at| at.xz()))
+            }
+            (_, Tool::Explain | Tool::Fell, _) | (.., None) => {}
+            (.., Some(at)) => drape.circle(at.xz(), tools.radius, Color32::WHITE),
+        }
     }
 
     fn advance(&mut self) -> Result<(), Failure> {
-        let Session { world, renderer, viewer, .. } = &mut self.session;
-        world.move_viewer(*viewer, self.camera.view.camera)?;
+        let (world, renderer) = (&mut self.session.live.world, &mut self.session.renderer);
         self.tools.repainted.drain(..).for_each(|area| renderer.recolor_ground(Some(area)));
         let now = world.seconds() + self.frame_seconds.min(1.0);
         for _ in 0..(self.frame_seconds * 60.0).clamp(1.0, MOST_TICKS) as usize {
@@ -267,7 +355,12 @@ impl<'a> App<'a> {
             (view, id)
         });
         let mut encoder = device.create_command_encoder(&Default::default());
-        self.session.renderer.draw(&self.session.world, &self.camera.view, &mut encoder, target)?;
+        self.session.renderer.draw(
+            &self.session.live.world,
+            &self.camera.view,
+            &mut encoder,
+            target,
+        )?;
         queue.submit([encoder.finish()]);
         Ok(*id)
     }

@@ -5,6 +5,8 @@ use glam::{DVec3, Vec3Swizzles};
 use sward::{Ground, limits};
 use sward_render::View;
 
+use super::picking::Ray;
+
 const EYE_HEIGHT: f64 = 1.7;
 /// How far the pointer reaches.
 const REACH: f64 = 5000.0;
@@ -88,8 +90,19 @@ impl Camera {
         })
     }
 
+    /// Where the ground at `[x, z]` is on the screen.
+    pub(super) fn project_ground(&self, ground: &Ground, [x, z]: [f64; 2]) -> Option<Pos2> {
+        self.project(DVec3::new(x, ground.sample([x, z])?.height.into(), z))
+    }
+
+    /// The ray through a point of the screen.
+    pub(super) fn cast(&self, ground: &Ground, pointer: Pos2) -> Ray {
+        let way = self.ray(pointer);
+        Ray { camera: self.position(), way, ground: self.pick(ground, way) }
+    }
+
     /// Where a ray from the camera first meets the ground. A hole is met where it was cut.
-    pub(super) fn pick(&self, ground: &Ground, way: DVec3) -> Option<DVec3> {
+    fn pick(&self, ground: &Ground, way: DVec3) -> Option<DVec3> {
         let unedited = ground.unedited();
         let is_under = |meters: f64| {
             let at = self.position() + way * meters;

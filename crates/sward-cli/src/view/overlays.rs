@@ -1,7 +1,7 @@
 //! Lines and marks over the picture. Nothing hides them.
 
 use eframe::egui::{Color32, Mesh, Painter, Pos2, Stroke, Vec2};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, Vec3Swizzles};
 use sward::{Area, Layer, Pattern, Rules, World, ZoneShape};
 
 use super::camera::Camera;
@@ -49,12 +49,11 @@ fn square(reach: i32) -> impl Iterator<Item = DVec2> {
 
 impl Drape<'_> {
     fn on_screen(&self, at: DVec2) -> Option<Pos2> {
-        let height = self.world.ground().sample(at.into())?.height;
-        self.camera.project(DVec3::new(at.x, height.into(), at.y))
+        self.camera.project_ground(self.world.ground(), at.into())
     }
 
     /// It follows the ground between the points.
-    fn line(&self, points: &[[f64; 2]], is_closed: bool, color: Color32) {
+    pub(super) fn line(&self, points: &[[f64; 2]], is_closed: bool, color: Color32) {
         let eye = self.camera.position();
         let next_points = points.iter().skip(1).chain(points.first().filter(|_| is_closed));
         for (from, to) in points.iter().zip(next_points) {
@@ -107,20 +106,25 @@ impl Drape<'_> {
         }
     }
 
-    /// With round ends.
-    fn path(&self, points: &[[f64; 2]], width: f64, color: Color32) {
+    /// The two edges of a strip.
+    pub(super) fn sides(&self, points: &[[f64; 2]], width: f64, color: Color32) {
         for [from, to] in points.windows(2).map(|pair| [pair[0], pair[1]].map(DVec2::from)) {
             let side = (to - from).normalize_or_zero().perp() * width / 2.0;
             [side, -side].into_iter().for_each(|side| {
                 self.line(&[(from + side).into(), (to + side).into()], false, color)
             });
         }
+    }
+
+    /// With round ends.
+    fn path(&self, points: &[[f64; 2]], width: f64, color: Color32) {
+        self.sides(points, width, color);
         points
             .iter()
             .for_each(|&point| self.line(&polygon(point.into(), width / 2.0, 12), true, color));
     }
 
-    fn zones(&self) {
+    fn zones(&self, rules: &Rules) {
         let (blue, orange) = (Color32::from_rgb(80, 200, 255), Color32::from_rgb(255, 130, 50));
         for (_, zone) in self.world.zones() {
             match &zone.shape {
@@ -136,6 +140,13 @@ impl Drape<'_> {
                 Area::Rect(rect) => self.line(&corners(*rect), true, orange),
                 Area::Polygon(points) => self.line(points, true, orange),
                 Area::Path(points, width) => self.path(points, *width, orange),
+                Area::Along(name, width) => {
+                    rules
+                        .paths
+                        .get(name)
+                        .into_iter()
+                        .for_each(|path| self.sides(&path.line(), *width, orange));
+                }
                 _ => {}
             }
         }
@@ -194,7 +205,7 @@ impl Drape<'_> {
         layer.filter(|_| overlays.cells).into_iter().for_each(|layer| self.cells(layer, focus));
         layer.filter(|_| overlays.chunks).into_iter().for_each(|layer| self.chunks(layer));
         if overlays.zones {
-            self.zones();
+            self.zones(rules);
         }
         if overlays.hidden {
             self.hidden();

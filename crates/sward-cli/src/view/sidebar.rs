@@ -6,8 +6,10 @@ use eframe::egui::{
 };
 
 use super::app::{App, TICKS_SHOWN};
-use super::controls::choose;
-use super::tools::Tool;
+use super::fields::choose;
+use super::gestures::Gesture;
+use super::playing::Tool;
+use super::session::Mode;
 use super::tuning;
 use crate::outcome::{Failure, grouped};
 
@@ -25,40 +27,79 @@ fn section<T>(
 
 impl App<'_> {
     pub(super) fn sidebar(&mut self, ui: &mut Ui) -> Result<(), Failure> {
+        self.header(ui);
+        let [x, _, z] = self.camera.view.camera;
         let results = [
-            section(ui, "Tools", true, |ui| self.tool_panel(ui)),
-            section(ui, "Wind", true, |ui| tuning::wind(ui, &mut self.session)),
+            section(ui, "Tools", true, |ui| match self.session.mode {
+                Mode::Editing => {
+                    self.editor.panel(ui, &mut self.session.level, &mut self.layer, [x, z])
+                }
+                Mode::Playing => {
+                    self.play_panel(ui);
+                    Ok(())
+                }
+            }),
+            section(ui, "Wind", true, |ui| tuning::wind(ui, &mut self.session.level)),
             section(ui, "Wind profiles", false, |ui| {
-                tuning::profile(ui, &mut self.session, &mut self.profile)
+                tuning::profile(ui, &mut self.session.level, &mut self.profile)
             }),
             section(ui, "Layers", false, |ui| {
-                self.choose_layer(ui);
-                tuning::layer(ui, &mut self.session, &self.layer)
+                tuning::layer(ui, &mut self.session.level, &mut self.layer)
             }),
+            section(ui, "Camera and light", false, |ui| self.camera_panel(ui)),
         ];
         section(ui, "Overlays", true, |ui| self.overlay_panel(ui));
-        section(ui, "Camera and light", false, |ui| self.camera_panel(ui));
         section(ui, "Ticks", true, |ui| self.tick_panel(ui));
         ui.separator();
-        let source = &mut self.session.source;
-        let can_save = source.path().is_some() && !source.unsaved.is_empty();
-        let button = Button::new("Save the panels into the world file").shortcut_text("Ctrl+S");
-        if ui.add_enabled(can_save, button).clicked() {
-            source.save()?;
-        }
-        if source.path().is_none() {
-            ui.weak("The built-in world has no file. `sward init` writes one.");
-        }
         ui.weak(KEYS);
         Ok(results.into_iter().flatten().collect::<Result<(), _>>()?)
     }
 
+    /// The mode, undo and redo, and saving.
+    fn header(&mut self, ui: &mut Ui) {
+        let (session, tools) = (&self.session, &self.tools);
+        let [can_undo, can_redo] = match session.mode {
+            Mode::Editing => [session.level.can_undo(), session.level.can_redo()],
+            Mode::Playing => [tools.can_undo(), tools.can_redo()],
+        };
+        let is_unsaved = session.level.is_unsaved();
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            for (mode, name) in [(Mode::Editing, "Edit"), (Mode::Playing, "Play")] {
+                let response =
+                    ui.selectable_label(session.mode == mode, name).on_hover_text("P switches");
+                self.asked.extend(
+                    (response.clicked() && session.mode != mode).then_some(Gesture::SwitchMode),
+                );
+            }
+            ui.separator();
+            for (gesture, can, name, keys) in [
+                (Gesture::Undo, can_undo, "Undo", "Ctrl+Z"),
+                (Gesture::Redo, can_redo, "Redo", "Ctrl+Shift+Z"),
+                (Gesture::Save, is_unsaved && session.has_files(), "Save level", "Ctrl+S"),
+            ] {
+                self.asked.extend(
+                    ui.add_enabled(can, Button::new(name))
+                        .on_hover_text(keys)
+                        .clicked()
+                        .then_some(gesture),
+                );
+            }
+        });
+        ui.weak(match (session.has_files(), is_unsaved) {
+            (false, _) => "It has no files. `sward init` writes a copy.",
+            (_, true) => "The level has unsaved changes.",
+            _ if self.status.is_empty() => "The level is as in its files.",
+            _ => &self.status,
+        });
+    }
+
     fn choose_layer(&mut self, ui: &mut Ui) {
-        let names = self.session.file.rules.layers.iter().map(|layer| &*layer.name);
+        let names = self.session.level.settings().rules.layers.iter().map(|layer| &*layer.name);
         choose(ui, "layer", &mut self.layer, names);
     }
 
-    fn tool_panel(&mut self, ui: &mut Ui) -> Result<(), sward::Error> {
+    fn play_panel(&mut self, ui: &mut Ui) {
         let tools = &mut self.tools;
         ui.horizontal_wrapped(|ui| {
             (1..).zip(Tool::ALL).for_each(|(key, tool)| {
@@ -68,26 +109,12 @@ impl App<'_> {
         ui.add(Label::new(RichText::new(tools.tool.hint()).weak()).truncate());
         ui.add(Slider::new(&mut tools.radius, 1.0..=100.0).logarithmic(true).text("radius"));
         if tools.tool == Tool::Paint {
-            let masks = &self.session.file.rules.masks;
+            let masks = &self.session.level.settings().rules.masks;
             choose(ui, "mask", &mut tools.mask, masks.iter().map(|mask| &*mask.name));
             ui.add(Slider::new(&mut tools.value, 0.0..=1.0).text("value"));
             if masks.is_empty() {
                 ui.label("The world has no [masks].");
             }
-        }
-        let buttons = ui.horizontal(|ui| {
-            let mut button = |can: bool, name: &str, keys: &str| {
-                ui.add_enabled(can, Button::new(name).shortcut_text(keys)).clicked()
-            };
-            [
-                button(tools.can_undo(), "Undo", "Ctrl+Z"),
-                button(tools.can_redo(), "Redo", "Ctrl+Shift+Z"),
-            ]
-        });
-        match buttons.inner {
-            [true, _] => tools.undo(&mut self.session.world),
-            [_, true] => tools.redo(&mut self.session.world),
-            _ => Ok(()),
         }
     }
 
@@ -105,7 +132,7 @@ impl App<'_> {
         }
     }
 
-    fn camera_panel(&mut self, ui: &mut Ui) {
+    fn camera_panel(&mut self, ui: &mut Ui) -> Result<(), sward_edit::Error> {
         let view = &mut self.camera.view;
         ui.checkbox(&mut self.camera.walks, "walk");
         ui.add(Slider::new(&mut view.sun[0], -360.0..=360.0).text("sun's direction"));
@@ -115,19 +142,15 @@ impl App<'_> {
         let [x, y, z] = view.camera;
         ui.label(format!("At {x:.1}, {y:.1}, {z:.1}"));
         if ui.button("Open here from now on").clicked() {
-            for (key, values) in
-                [("camera", &view.camera[..]), ("look_at", &view.look_at), ("sun", &view.sun)]
-            {
-                let rounded = values.iter().map(|value| (value * 100.0).round() / 100.0);
-                self.session.source.change(&["view", key], toml_edit::Array::from_iter(rounded));
-            }
+            self.session.level.set_view(view.camera, view.look_at, view.sun)?;
         }
+        Ok(())
     }
 
     /// A bar for each tick. The budget is halfway up.
     fn tick_panel(&self, ui: &mut Ui) {
         let (stats, budget) =
-            (self.session.world.stats(), self.session.world.budget().as_secs_f32());
+            (self.session.live.world.stats(), self.session.live.world.budget().as_secs_f32());
         let (response, painter) =
             ui.allocate_painter(vec2(ui.available_width(), 60.0), Sense::hover());
         let (rect, width) = (response.rect, response.rect.width() / TICKS_SHOWN as f32);

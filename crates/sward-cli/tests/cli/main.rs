@@ -14,6 +14,8 @@ mod playing;
 mod replay;
 mod tiles;
 mod tints;
+#[cfg(all(feature = "graphics", target_os = "linux"))]
+mod viewer;
 mod wind;
 
 use std::process::Command;

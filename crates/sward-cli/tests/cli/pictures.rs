@@ -1,15 +1,14 @@
-//! `render`, and `view` in a real window.
+//! `render`.
 
-use std::io::{BufRead, BufReader, Cursor};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::io::Cursor;
+use std::process::Command;
 
 use image::AnimationDecoder;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::Folder;
 
-const MEADOW: &str = "format = 1
+pub(crate) const MEADOW: &str = "format = 1
 [ground]
 flat = 0
 [wind]
@@ -22,7 +21,7 @@ radius = 12
 meshes = [{ mesh = 'grass' }]
 ";
 
-fn has_driver() -> bool {
+pub(crate) fn has_driver() -> bool {
     let found = sward_render::open_device(&Default::default()).is_ok();
     if !found {
         sward_scenes::skip("a graphics driver, such as Debian's mesa-vulkan-drivers");
@@ -161,107 +160,6 @@ fn with_no_driver_it_says_what_to_install_and_bad_flags_are_refused() {
         assert_eq!(folder.run(&format!("render world.toml {flags}")).status, 2, "{flags}");
     }
     assert_eq!(folder.names(), ["world.toml"]);
-}
-
-/// Ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_window_sculpts_undoes_reloads_saves_its_panels_and_quits() {
-    let is_installed = |program| Command::new(program).arg("-version").output().is_ok();
-    if !is_installed("Xvfb") || !is_installed("xdotool") {
-        return sward_scenes::skip("Xvfb and xdotool");
-    } else if !has_driver() {
-        return;
-    }
-    let (folder, mut number) = (Folder::with(MEADOW), String::new());
-    let mut server = Running(
-        Command::new("Xvfb")
-            .args(["-displayfd", "1", "-screen", "0", "800x600x24"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
-    BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-    let on_display = |program: &str, args: &str| {
-        let mut command = Command::new(program);
-        command
-            .args(args.split(' '))
-            .env("DISPLAY", format!(":{}", number.trim()))
-            .env_remove("WAYLAND_DISPLAY")
-            .current_dir(folder.0.path());
-        command
-    };
-    let flags =
-        "view world.toml --size 520x400 --camera 0,6,9 --look-at 0,0,0 --save play.save --json";
-    let mut viewer = Running(
-        on_display(env!("CARGO_BIN_EXE_sward"), flags).stdout(Stdio::piped()).spawn().unwrap(),
-    );
-    let xdotool = |args: &str| {
-        String::from_utf8(on_display("xdotool", args).output().unwrap().stdout).unwrap()
-    };
-    let wait_for = |states: &str| {
-        let (start, title) = (Instant::now(), || xdotool("search --name ^Sward getwindowname"));
-        while title() != format!("Sward: world.toml{states}\n") {
-            assert!(
-                start.elapsed() < Duration::from_secs(180),
-                "the title is {:?}, not {states:?}",
-                title()
-            );
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    };
-    wait_for("");
-    xdotool("search --name ^Sward windowfocus --sync");
-    let sculpt = || {
-        xdotool("key 2 mousemove 400 220 sleep 0.3 mousedown 1");
-        wait_for(" (sculpted)");
-        xdotool("mouseup 1");
-    };
-    sculpt();
-    for (keys, states) in [("ctrl+z", ""), ("ctrl+shift+z", " (sculpted)"), ("ctrl+z", "")] {
-        xdotool(&format!("key {keys}"));
-        wait_for(states);
-    }
-
-    // What is sculpted stays through a bad edit of the file, and a good one.
-    sculpt();
-    for good in [MEADOW.replace("flat = 0", "flat = 0\nspacing = 2"), MEADOW.to_owned()] {
-        folder.write("world.toml", &MEADOW.replace("radius = 12", "radius = 'far'"));
-        wait_for(" (sculpted) (error)");
-        folder.write("world.toml", &good.replace("radius = 12", "radius = 9"));
-        wait_for(" (sculpted)");
-    }
-    assert!(folder.run("view world.toml --save play.save").stderr.contains("play.save: it exists"));
-    xdotool("mousemove 40 176 sleep 0.3 mousedown 1");
-    wait_for(" (sculpted) (unsaved)");
-    xdotool("mouseup 1 key ctrl+s");
-    wait_for(" (sculpted)");
-    xdotool("key ctrl+q");
-
-    let said: Value = serde_json::from_reader(viewer.0.stdout.take().unwrap()).unwrap();
-    assert!(viewer.0.wait().unwrap().success());
-    assert_eq!(json!([said["strokes"], said["undone"], said["redone"]]), json!([2, 2, 1]));
-    let text = String::from_utf8(folder.read("world.toml")).unwrap();
-    assert!(
-        text.contains("radius = 9")
-            && text.contains(" # Brisk.")
-            && !text.contains("strength = 0.5 "),
-        "{text}"
-    );
-    let [played, plain] = ["--load play.save", ""]
-        .map(|flag| folder.run(&format!("bake world.toml --json {flag}")).stdout);
-    assert_ne!(
-        serde_json::from_str::<Value>(&played).unwrap()["digest"],
-        serde_json::from_str::<Value>(&plain).unwrap()["digest"]
-    );
 }
 
 #[test]

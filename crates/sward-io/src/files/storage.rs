@@ -39,6 +39,13 @@ pub trait Files: Send + Sync {
 #[derive(Default)]
 pub(crate) struct InMemory(BTreeMap<PathBuf, Arc<[u8]>>);
 
+impl InMemory {
+    fn of(files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Arc<[u8]>>)>) -> Arc<Self> {
+        let files = files.into_iter().map(|(path, bytes)| (plain(path.as_ref()), bytes.into()));
+        Arc::new(Self(files.collect()))
+    }
+}
+
 impl Files for InMemory {
     fn read(&self, path: &Path) -> std::io::Result<Arc<[u8]>> {
         let bytes = self.0.get(path).cloned();
@@ -56,6 +63,8 @@ pub(crate) enum Storage {
     #[default]
     Disk,
     Host(Arc<dyn Files>),
+    /// Some files in memory, in front of another storage.
+    Covered(Arc<InMemory>, Box<Storage>),
 }
 
 impl std::fmt::Debug for Storage {
@@ -65,7 +74,7 @@ impl std::fmt::Debug for Storage {
 }
 
 /// Normalizes a path: drops each `.`, and lets each `..` cancel the folder before it.
-pub(crate) fn plain(path: &Path) -> PathBuf {
+pub fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
@@ -86,14 +95,22 @@ impl Storage {
     pub(crate) fn of(
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Arc<[u8]>>)>,
     ) -> Self {
-        let files = files.into_iter().map(|(path, bytes)| (plain(path.as_ref()), bytes.into()));
-        Self::Host(Arc::new(InMemory(files.collect())))
+        Self::Host(InMemory::of(files))
+    }
+
+    /// Returns this storage as it would be with some more files, or other contents for some.
+    pub(crate) fn with(
+        &self,
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Arc<[u8]>>)>,
+    ) -> Self {
+        Self::Covered(InMemory::of(files), Box::new(self.clone()))
     }
 
     pub(crate) fn has(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_file(),
             Self::Host(files) => files.read(&plain(path)).is_ok(),
+            Self::Covered(files, rest) => files.0.contains_key(&plain(path)) || rest.has(path),
         }
     }
 
@@ -106,6 +123,7 @@ impl Storage {
                 .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
                 .collect(),
             Self::Host(files) => files.list(&plain(folder)),
+            Self::Covered(files, rest) => [files.list(&plain(folder)), rest.list(folder)].concat(),
         };
         names.sort();
         names.dedup();
@@ -114,7 +132,12 @@ impl Storage {
 
     /// Opens a file. It must be a regular file, since a device or a pipe could block or never end.
     pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
-        if let Self::Host(files) = self {
+        if let Self::Covered(files, rest) = self {
+            return match files.0.contains_key(&plain(path)) {
+                true => Self::Host(files.clone()).open(path),
+                false => rest.open(path),
+            };
+        } else if let Self::Host(files) = self {
             let bytes = files.read(&plain(path)).map_err(|error| Error::unreadable(path, error))?;
             return Ok(Opened { length: bytes.len() as u64, file: Box::new(Cursor::new(bytes)) });
         }

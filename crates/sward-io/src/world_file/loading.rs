@@ -39,16 +39,10 @@ impl WorldFile {
         Self::load_in(Storage::Host(files), path.as_ref())
     }
 
-    fn load_in(storage: Storage, path: &Path) -> Result<Self, Error> {
+    pub(super) fn load_in(storage: Storage, path: &Path) -> Result<Self, Error> {
         let mut world = Self::parse_in(&storage, &storage.read_text(path, MOST_MEBIBYTES)?, path)?;
         world.files.insert(0, path.to_owned());
         Ok(world)
-    }
-
-    /// Returns a world file's text, decoded as [`load`](Self::load) does it, for an editor.
-    #[doc(hidden)]
-    pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
-        Storage::Disk.read_text(path.as_ref(), MOST_MEBIBYTES)
     }
 
     /// Loads a world from its text. Messages name `path`, and the files that the text names are read
@@ -61,7 +55,7 @@ impl WorldFile {
         let report = Report::default();
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut assets = Assets::new(folder, storage);
-        let world = root::read(text, &mut assets, &report);
+        let world = root::read(text, None, &mut assets, &report);
         let (world, warnings) =
             document::conclude(world, &Source::new(path, text), report, assets.diagnostics)?;
         Ok(Self { warnings, files: assets.files, looks: assets.looks, ..world })

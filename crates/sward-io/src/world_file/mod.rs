@@ -9,6 +9,7 @@ mod loading;
 mod looks;
 mod models;
 mod problems;
+mod revising;
 mod root;
 mod sections;
 mod starting;

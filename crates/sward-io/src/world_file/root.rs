@@ -51,8 +51,14 @@ pub fn world_schema() -> String {
 }
 
 /// Reads a world file's text. Anything that cannot be read is reported and replaced by a
-/// placeholder, so that the rest is still checked.
-pub(super) fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<WorldFile> {
+/// placeholder, so that the rest is still checked. The sections that name other files are taken from
+/// an `earlier` version of the file, if one is given.
+pub(super) fn read(
+    text: &str,
+    earlier: Option<&WorldFile>,
+    assets: &mut Assets<'_>,
+    report: &Report,
+) -> Option<WorldFile> {
     if !document::is_within_limits(text, &counts::WORLD, report) {
         return None;
     }
@@ -72,18 +78,27 @@ pub(super) fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Opti
     if let Some(table) = root.table("biome", &Biome::keys().title) {
         read_keys(&table, &mut rules.biome);
     }
-    let ground = ground::read(&root, assets);
+    let kept = |section| earlier.inspect(|_| _ = root.has(section));
+    let ground = kept("ground")
+        .map_or_else(|| ground::read(&root, assets), |file| Some(file.ground.clone()));
     rules.layers = layers::read(&root);
     rules.zones = areas::zones(&root);
     rules.keep_outs = areas::keep_outs(&root, &rules);
     rules.paths = paths::read(&root);
     rules.rows = rows::read(&root);
     rules.waters = water::read(&root);
-    rules.masks = masks::read(&root, ground.as_ref(), assets);
+    rules.masks = match kept("masks") {
+        Some(file) => file.rules.masks.clone(),
+        None => masks::read(&root, ground.as_ref(), assets),
+    };
     let (wind, wind_profiles) = wind::read(&root);
-    rules.meshes = meshes::read(&root, &wind_profiles, wind.is_some(), assets);
+    rules.meshes = match kept("meshes") {
+        Some(file) => wind::with_profiles(&file.rules.meshes, &file.wind_profiles, &wind_profiles),
+        None => meshes::read(&root, &wind_profiles, wind.is_some(), assets),
+    };
     let budget = follow::read(&root, &mut rules.follow);
-    let placed = placed::read(&root, assets);
+    let placed =
+        kept("placed").map_or_else(|| placed::read(&root, assets), |file| file.placed.clone());
     let view = view::read(&root);
     if placed.is_empty() && rules.rows.is_empty() && !rules.layers.iter().any(|layer| layer.enabled)
     {

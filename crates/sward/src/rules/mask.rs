@@ -88,6 +88,11 @@ impl Mask {
         self.image.size
     }
 
+    /// Returns the value of the texel at `[column, row]`, which may be outside the image.
+    pub fn texel_value(&self, texel: [i32; 2]) -> f32 {
+        f32::from(self.texel(texel)) / f32::from(FULL)
+    }
+
     pub(crate) fn check(&self, check: &mut Check) {
         check.name("name", &self.name);
         check.coordinates("origin", &self.origin);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sward::keys::Keyed;
-use sward::{FULL_WIND_SPEED, WindChange, WindDef, WindProfile};
+use sward::{FULL_WIND_SPEED, Mesh, WindChange, WindDef, WindProfile};
 
 use crate::document::{FileKeys, Schema, Table, did_you_mean, file_keys, read_keys, wind_profile};
 
@@ -69,6 +69,16 @@ fn change(_: usize, table: Option<&Table<'_>>) -> WindChange {
         table.error("", "a wind change needs `strength`, `speed`, `direction` or `preroll`");
     }
     change
+}
+
+/// Copies meshes. Each that has one of the `old` profiles gets the `new` one of the same name.
+pub(crate) fn with_profiles(meshes: &[Mesh], old: &Profiles, new: &Profiles) -> Vec<Mesh> {
+    let mut meshes = meshes.to_vec();
+    for own in meshes.iter_mut().filter_map(|mesh| mesh.wind.as_mut()) {
+        let name = old.iter().find(|(_, profile)| Arc::ptr_eq(profile, own)).map(|(name, _)| name);
+        *own = name.and_then(|name| new.get(name)).unwrap_or(own).clone();
+    }
+    meshes
 }
 
 /// Finds a profile by name, or says that there is none.

@@ -1,9 +1,11 @@
-//! What the pointer does to the world, and taking that back.
+//! The tools that do what a player would, and taking that back.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Bender, Error, Layers, Mask, World};
+use sward::{Bender, Error, Mask, World};
+
+use super::picking::Ray;
 
 /// The bytes of ground that can be taken back.
 pub(super) const UNDO_BYTES: usize = 512 << 20;
@@ -64,9 +66,7 @@ pub(super) enum Owed {
 /// The pointer while its button is down.
 #[derive(Clone, Copy)]
 pub(super) struct Press {
-    pub(super) camera: DVec3,
-    pub(super) way: DVec3,
-    pub(super) ground: Option<DVec3>,
+    pub(super) ray: Ray,
     pub(super) is_shifted: bool,
     /// Since the last frame.
     pub(super) seconds: f64,
@@ -78,8 +78,6 @@ pub(super) struct Tools {
     pub(super) radius: f64,
     pub(super) mask: String,
     pub(super) value: f64,
-    /// Where, and the lines.
-    pub(super) explanation: Option<(DVec3, String)>,
     /// Where the ground's color is out of date.
     pub(super) repainted: Vec<[f64; 4]>,
     pub(super) owed: Vec<Owed>,
@@ -122,7 +120,7 @@ impl Tools {
         press: Option<Press>,
         feet: Option<DVec3>,
     ) -> Result<(), Error> {
-        let trodden = press.filter(|_| self.tool == Tool::Tread).and_then(|press| press.ground);
+        let trodden = press.filter(|_| self.tool == Tool::Tread).and_then(|press| press.ray.ground);
         let now = world.seconds();
         let benders = [feet.map(|at| (at, 0.9)), trodden.map(|at| (at, self.radius / 3.0))];
         for (key, bender) in benders.into_iter().enumerate() {
@@ -146,14 +144,17 @@ impl Tools {
         };
         let is_new = self.current.is_none();
         let stroke = self.current.get_or_insert_with(|| Stroke {
-            height: press.ground.map_or(f64::NAN, |at| at.y),
+            height: press.ray.ground.map_or(f64::NAN, |at| at.y),
             ..Stroke::default()
         });
         if self.tool == Tool::Fell && is_new {
-            stroke.felled = tree_under(world, press);
+            stroke.felled = press
+                .ray
+                .instance(world, 2.5)
+                .map(|found| (found.layer.to_owned(), found.transform.id));
             return stroke.felled.iter().try_for_each(|(layer, id)| world.remove(layer, *id));
         }
-        let Some(point) = press.ground else { return Ok(()) };
+        let Some(point) = press.ray.ground else { return Ok(()) };
         let (at, radius, meters) =
             (point.xz().into(), self.radius, 0.5 * self.radius * press.seconds);
         match self.tool {
@@ -170,11 +171,6 @@ impl Tools {
                 return world
                     .wind_mut()
                     .map_or(Ok(()), |wind| wind.blast(now, point.into(), 6.0 * radius, 40.0));
-            }
-            Tool::Explain => {
-                let lines: Vec<_> = world.explain(at)?.iter().map(ToString::to_string).collect();
-                self.explanation = Some((point, lines.join("\n")));
-                return Ok(());
             }
             _ => return Ok(()),
         }
@@ -247,18 +243,6 @@ fn value_of(world: &World, mask: &Mask, texel: [i32; 2]) -> Result<f32, Error> {
     world.mask_at(&mask.name, point)
 }
 
-/// A trunk is a thin thing to hit, so one that the ray passes close by will do.
-fn tree_under(world: &World, Press { camera, way, ground, .. }: Press) -> Option<(String, u64)> {
-    let reach = ground.map_or(300.0, |at| at.distance(camera));
-    let named = |found: sward::Found<'_>| (found.layer.to_owned(), found.transform.id);
-    let beside = |step: usize| {
-        world.nearest((camera + way * step as f64).into(), 2.5, &Layers::Colliding).ok()?
-    };
-    let hit = world.cast_ray(camera.into(), way.into(), reach, &Layers::Colliding).ok().flatten();
-    let solid = hit.or_else(|| (4..=reach as usize).find_map(beside));
-    solid.or_else(|| world.nearest(ground?.into(), 2.0, &Layers::All).ok()?).map(named)
-}
-
 #[test]
 fn each_stroke_changes_the_world_and_is_undone_and_redone_whole() {
     let text = "format = 1\nground.flat = 0\nmasks.wet.value = 0.6\nmeshes.oak.plant = 'oak'\n[[layers]]\nname = 'wood'\nmask = 'wet'\nspacing = 4\ncollision = true\nmeshes = [{ mesh = 'oak' }]";
@@ -275,7 +259,7 @@ fn each_stroke_changes_the_world_and_is_undone_and_redone_whole() {
             let (camera, ground) =
                 (DVec3::new(0.0, 5.0, 20.0), DVec3::new(x + saves.len() as f64, 0.0, 0.0));
             let (way, ground) = ((ground - camera).normalize(), Some(ground));
-            let press = Press { camera, way, ground, is_shifted: false, seconds: 0.1 };
+            let press = Press { ray: Ray { camera, way, ground }, is_shifted: false, seconds: 0.1 };
             tools.apply(&mut world, Some(press), None).unwrap();
         }
         tools.apply(&mut world, None, None).unwrap();
