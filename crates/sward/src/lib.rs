@@ -59,9 +59,9 @@ pub use math::transform::Transform;
 pub use rules::keys;
 pub use rules::{
     Area, Biome, CliffFoot, Clumps, Curve, Face, Fade, FollowMode, FollowOverrides, FollowRule,
-    Foot, Gusts, KeepOut, Layer, Mask, MaskFactor, Mesh, MeshChoice, Neighbor, Path, Pattern,
-    Release, Relief, Response, Route, Row, Rules, Shadow, Soft, Tint, TintBy, Water, WaterShape,
-    WindLevel, WindProfile, WindRipple, Zone, ZoneFilter, ZoneKind, ZoneShape,
+    Foot, Gusts, KeepOut, Layer, Mask, MaskFactor, Mesh, MeshChoice, Neighbor, NeighborGroup, Path,
+    Pattern, Release, Relief, Response, Route, Row, Rules, Shadow, Soft, Tint, TintBy, Water,
+    WaterShape, WindLevel, WindProfile, WindRipple, Zone, ZoneFilter, ZoneKind, ZoneShape,
 };
 pub use scatter::{
     Batch, Cause, Digest, Explanation, Grower, GrownChunk, Instance, LayerPreview, Placement,

@@ -97,3 +97,7 @@ pub const ROW_LINES: usize = 64;
 pub const ROW_OFFSET: f64 = 1000.0;
 /// The most instances in all the rows together, before `density` thins them.
 pub const ROW_INSTANCES: usize = 10_000_000;
+/// The most placed groups that the layers of a rule set may avoid or grow near.
+pub const NEIGHBOR_GROUPS: usize = 4096;
+/// The greatest `distance` from a placed group or a row in `avoid` or `near`, in meters.
+pub const GROUP_DISTANCE: f64 = 1000.0;

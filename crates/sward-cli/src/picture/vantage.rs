@@ -1,7 +1,9 @@
 //! Finds a good place for a camera: in the open, with plants at many distances, and hills behind.
 
+use std::borrow::Cow;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Ground, Mesh, PlacedGroup, Region, Transform, WaterMap, World};
+use sward::{Ground, Mesh, Region, Transform, WaterMap, World};
 use sward_render::View;
 
 use crate::bake::middle;
@@ -14,9 +16,19 @@ const MOST_PLANTS: usize = 20_000;
 /// Where a plant stands, and how tall it is.
 type Plant = (DVec3, f64);
 
-/// The shown instance with the lowest id, which is the first row of most files.
-fn first_of<'a>(group: &PlacedGroup<'a>) -> Option<&'a Transform> {
-    group.shown().iter().min_by_key(|transform| transform.id)
+/// Lists each placed group's mesh and its shown instances. A row's need not stand in the world yet.
+fn groups(world: &World) -> impl Iterator<Item = (&Mesh, Cow<'_, [Transform]>)> {
+    world.placed_groups().map(|(id, group)| {
+        let of_row =
+            group.row().and_then(|_| world.preview_placed(id, Region::Around([0.0; 2])).ok());
+        let of_row = of_row.map(|all| all.iter().map(|one| one.transform).collect());
+        (group.mesh(), of_row.unwrap_or(Cow::Borrowed(group.shown())))
+    })
+}
+
+/// The instance with the lowest id, which is the first row of most files.
+fn first_of(all: &[Transform]) -> Option<Transform> {
+    all.iter().min_by_key(|transform| transform.id).copied()
 }
 
 fn height(mesh: &Mesh) -> f64 {
@@ -32,9 +44,8 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
     };
     let statures: Vec<_> =
         rules.layers.iter().map(|layer| if layer.enabled { stature(layer) } else { 0.0 }).collect();
-    let placed = world.placed_groups().filter_map(|(_, group)| {
-        Some(height(group.mesh()) * f64::from(first_of(&group)?.scale[1]))
-    });
+    let placed = groups(world)
+        .filter_map(|(mesh, all)| Some(height(mesh) * f64::from(first_of(&all)?.scale[1])));
     let tallest = statures.iter().copied().chain(placed).fold(0.0, f64::max);
     for (layer, stature) in rules.layers.iter_mut().zip(statures) {
         layer.enabled &= stature >= 0.5 * tallest;
@@ -51,9 +62,9 @@ fn plants(world: &World, center: DVec2) -> (Vec<Plant>, f64) {
             }
         });
     }
-    for (_, group) in world.placed_groups() {
-        for on in group.shown() {
-            plants.push((on.position.into(), height(group.mesh()) * f64::from(on.scale[1].abs())));
+    for (mesh, all) in groups(world) {
+        for on in all.iter() {
+            plants.push((on.position.into(), height(mesh) * f64::from(on.scale[1].abs())));
         }
     }
     (plants, reach)
@@ -99,7 +110,7 @@ fn surface(ground: &Ground, water: &WaterMap, at: DVec2) -> Option<f64> {
 
 pub(super) fn choose(world: &World) -> View {
     let (ground, water) = (world.ground(), &world.water_map());
-    let first_placed = world.placed_groups().find_map(|(_, group)| first_of(&group));
+    let first_placed = groups(world).find_map(|(_, all)| first_of(&all));
     let placed = first_placed.filter(|_| ground.extent().is_none());
     let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
     let (plants, reach) = plants(world, center);

@@ -29,7 +29,10 @@ fn names(kind: NameKind, rules: &Rules) -> Vec<&str> {
     match kind {
         NameKind::Mesh => rules.meshes.iter().map(|mesh| &*mesh.name).collect(),
         NameKind::Mask => rules.masks.iter().map(|mask| &*mask.name).collect(),
-        NameKind::Layer => rules.layers.iter().map(|layer| &*layer.name).collect(),
+        NameKind::Layer => {
+            let rows = rules.rows.iter().map(|row| &*row.name);
+            rules.layers.iter().map(|layer| &*layer.name).chain(rows).collect()
+        }
         NameKind::Path => rules.paths.keys().map(String::as_str).collect(),
         _ => Vec::new(),
     }

@@ -105,7 +105,10 @@ pub(super) fn read(
         root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
     }
 
+    // Whatever is wrong with a neighbor group is reported for its placed group.
+    _ = rules.set_neighbor_groups(&placed);
     let mut found = rules.problems(ground.as_ref());
+    found.retain(|problem| !problem.path.starts_with("neighbor_groups["));
     found.extend(Placed::problems(&placed, &rules, ground.as_ref()));
     problems::report(found, document, &rules, report);
     let (warnings, files, looks) = Default::default();

@@ -10,6 +10,8 @@ pub(crate) mod mixing;
 pub(crate) mod outline;
 pub(crate) mod quaternion;
 pub(crate) mod rect;
+pub(crate) mod rect_levels;
+pub(crate) mod silhouette;
 pub(crate) mod simd;
 pub(crate) mod solid;
 pub(crate) mod spatial_index;
@@ -31,6 +33,8 @@ pub(crate) use outline::{
 };
 pub(crate) use quaternion::rotation_rows;
 pub(crate) use rect::Rect;
+pub(crate) use rect_levels::{RectLevels, sort_by_place};
+pub(crate) use silhouette::Silhouette;
 pub(crate) use simd::{
     Bools, Floats, Ints, Lanes, MAX_UNROLLED, MAX_WIDTH, Scalar, four_times, twice, vectorized,
     vectors, with_lanes,

@@ -1,7 +1,7 @@
 //! Boxes and capsules: the shapes that queries test, and that colliders have.
 
 use super::transform::Transform;
-use crate::base::Check;
+use crate::base::{Check, Hash};
 use crate::limits;
 
 type Point3 = [f64; 3];
@@ -57,7 +57,7 @@ fn cross(a: Point3, b: Point3) -> Point3 {
 
 /// The X, Y and Z axes, rotated by a quaternion whose length is about 1.
 #[inline]
-fn axes_of([x, y, z, w]: [f32; 4]) -> [Point3; 3] {
+pub(super) fn axes_of([x, y, z, w]: [f32; 4]) -> [Point3; 3] {
     let (x, y, z, w) = (f64::from(x), f64::from(y), f64::from(z), f64::from(w));
     let two = 2.0 / (x * x + y * y + z * z + w * w);
     [
@@ -118,6 +118,17 @@ impl Solid {
             Self::Capsule { ends, radius } => {
                 _ = check.numbers("collider.radius", &[*radius], sizes)
                     && check.numbers("collider", ends.as_flattened(), places);
+            }
+        }
+    }
+
+    pub(crate) fn hash(&self, hash: Hash) -> Hash {
+        match self {
+            Self::Box { center, rotation, half_size } => {
+                hash.word(0).numbers(center).numbers(&rotation.map(f64::from)).numbers(half_size)
+            }
+            Self::Capsule { ends, radius } => {
+                hash.word(1).numbers(ends.as_flattened()).numbers(&[*radius])
             }
         }
     }

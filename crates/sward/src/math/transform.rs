@@ -59,6 +59,10 @@ impl Transform {
         super::mixing::variation((self.id as u32).wrapping_add(high).wrapping_add(1))
     }
 
+    pub(crate) fn largest_scale(&self) -> f64 {
+        self.scale.iter().fold(0f32, |most, factor| most.max(factor.abs())).into()
+    }
+
     pub(crate) fn on_plane(&self) -> [f64; 2] {
         [self.position[0], self.position[2]]
     }

@@ -8,15 +8,16 @@ keys! {
     /// An entry of a layer's `avoid` or `near`.
     #[derive(Clone, Debug, PartialEq)]
     pub struct Neighbor as "a neighbor (such as { layer = \"oaks\", distance = 3 })" {
-        /// The name or the key of a layer.
+        /// The name or the key of a layer, or the name of a placed group or a row.
         pub layer: String => required().refers_to(NameKind::Layer),
-        /// The horizontal distance between the pivots of two instances, in meters.
+        /// The horizontal distance between the pivots of two instances, in meters. For a placed group
+        /// or a row it is measured from the outline of each instance's solid, so 0 is that outline.
         pub distance: f64 => required().meters([0.0, limits::SPACING[1]]).slider(0.0, 50.0),
     }
 }
 
 impl Neighbor {
-    /// Creates an entry for a layer, with a distance in meters.
+    /// Creates an entry for a layer, a placed group or a row, with a distance in meters.
     pub fn new(layer: impl Into<String>, distance: f64) -> Self {
         Self { layer: layer.into(), distance }
     }

@@ -94,11 +94,12 @@ keys! {
         /// A factor on the scale at the very edge of the layer, where soft edges, clumps, the mask or
         /// a keep-out's feather have thinned it to nothing. The factor rises to 1 with the density.
         pub edge_scale: f64 = 1.0 => within([0.01, 1.0]),
-        /// Layers to keep a distance from. Their instances count as they grow on the authored ground,
-        /// at full quality and before any removal. A layer may avoid itself, unless its follow mode
+        /// Layers, placed groups or rows to keep a distance from. Their instances count as they are on
+        /// the authored ground, at full quality and before any removal. A layer may avoid itself, unless its follow mode
         /// is regrow. That spacing is applied first, so that every other rule only removes instances.
         pub avoid: Vec<Neighbor> => max_entries(limits::NEIGHBORS),
-        /// Layers to grow close to. Unless the list is empty, an instance grows only within the given
+        /// Layers, placed groups or rows to grow close to.
+        /// Unless the list is empty, an instance grows only within the given
         /// distance of an instance of one of them. They count as they do for `avoid`.
         pub near: Vec<Neighbor> => max_entries(limits::NEIGHBORS),
         /// Whether a `quality` below 1 thins the layer. A layer with `collision` is never thinned.

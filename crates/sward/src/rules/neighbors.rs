@@ -1,9 +1,11 @@
-//! Checks how layers depend on each other through `avoid` and `near`.
+//! Checks how layers depend on each other, and on placed groups and rows, through `avoid` and `near`.
+
+use std::collections::BTreeSet;
 
 use super::keys::KeyStruct;
-use super::{CHUNK, FollowMode, Layer, Neighbor, Rules, about_layer};
+use super::{CHUNK, FollowMode, Layer, MeshesByName, Neighbor, Rules, about_layer};
 use crate::base::check::Check;
-use crate::limits;
+use crate::{NameKind, limits};
 
 impl Layer {
     /// Returns the distance that the layer's instances keep from each other, if it avoids itself.
@@ -20,7 +22,7 @@ impl Layer {
     }
 
     /// Lists each entry of `avoid` and `near`, with the list's name and the entry's index in it.
-    fn neighbors(&self) -> impl Iterator<Item = (&'static str, usize, &Neighbor)> {
+    pub(crate) fn neighbors(&self) -> impl Iterator<Item = (&'static str, usize, &Neighbor)> {
         let lists = [("avoid", &self.avoid), ("near", &self.near)].into_iter();
         lists.flat_map(|(key, list)| {
             list.iter().enumerate().map(move |(at, entry)| (key, at, entry))
@@ -49,6 +51,40 @@ pub(super) fn check_own_distance(layer: &Layer, rules: &Rules, check: &mut Check
                 format!("its distance from itself and twice its jitter come to over {most} cells");
             let advice = "a `spacing` of 0.8 times the distance is enough";
             check.error(key("distance"), format!("{cause}; {advice}"));
+        }
+    }
+}
+
+/// Checks the entries in which a layer names a placed group or a row.
+pub(super) fn check_group_distances(layer: &Layer, rules: &Rules, check: &mut Check) {
+    for (list, at, entry) in layer.neighbors().take(2 * limits::NEIGHBORS) {
+        let (meters, most) = (entry.distance, limits::GROUP_DISTANCE);
+        if meters > most && entry.has_valid_keys() && rules.has_outlines(&entry.layer) {
+            let cause =
+                format!("`distance` is {meters}, but from a group or a row the limit is {most}");
+            check.error(format!("{list}[{at}].distance"), cause);
+        }
+    }
+}
+
+impl Rules {
+    /// Whether a row or a neighbor group has this name.
+    pub(crate) fn has_outlines(&self, name: &str) -> bool {
+        self.row(name).is_some() || self.neighbor_group(name).is_some()
+    }
+}
+
+pub(super) fn check_neighbor_groups(rules: &Rules, meshes: &MeshesByName<'_>, check: &mut Check) {
+    let mut names = BTreeSet::from_iter(rules.rows.iter().map(|row| &*row.name));
+    for (index, group) in rules.neighbor_groups.iter().enumerate() {
+        let name = group.name();
+        check.about(format!("neighbor_groups[{index}]"), format!("neighbor group {name:?}"));
+        check.name("name", name);
+        if !names.insert(name) || rules.layer_named(name).is_some() {
+            check.error("name", "a layer, a row or another group has this name");
+        }
+        if meshes.get(group.mesh()).is_none() {
+            check.unknown_name("mesh", NameKind::Mesh, group.mesh());
         }
     }
 }
@@ -83,10 +119,10 @@ impl Chains<'_> {
         let mut work = Work { chunks: 1.0, depth: 0 };
         self.path.push(index);
         for (list, at, entry) in layer.neighbors() {
-            let other = self.rules.index_called(&entry.layer)?;
-            if other == index {
+            let Some(other) = self.rules.index_called(&entry.layer).filter(|&it| it != index)
+            else {
                 continue;
-            }
+            };
             let fault = |cause: String, check: &mut Check| {
                 about_layer(check, index, layer).error(format!("{list}[{at}]"), cause);
                 None

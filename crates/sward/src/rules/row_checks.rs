@@ -4,33 +4,51 @@ use std::collections::BTreeSet;
 
 use super::keys::KeyStruct;
 use super::layer::check_choices;
-use super::path::{check_path_exists, length};
+use super::path::{FindPath, check_path_exists, length};
 use super::{Face, FollowMode, Mesh, MeshesByName, Path, Row, Rules, about_row};
 use crate::base::check::Check;
 use crate::{NameKind, limits};
 
 pub(super) fn check_rows(rules: &Rules, meshes: &MeshesByName<'_>, check: &mut Check) {
-    let (mut names, mut total, most) = (BTreeSet::new(), 0.0, limits::ROW_INSTANCES as f64);
+    let (mut names, mut total) = (BTreeSet::new(), 0.0);
     for (index, row) in rules.rows.iter().enumerate() {
-        let known_problems = about_row(check, index, row).problems.len();
+        about_row(check, index, row);
         if !names.insert(&row.name) {
             check.error("name", "another row has this name");
-        } else if rules.layer_named(&row.name).is_some() {
-            check.error("name", "a layer has this name or key");
         }
-        check_keys(row, rules, meshes, check);
-        let own = Vec::from_iter(row.meshes.iter().filter_map(|choice| meshes.get(&choice.mesh)));
-        if check.problems.len() == known_problems {
-            check_meshes(row, &own, rules, check);
-        }
-        let path = row.route.path(&|name| rules.paths.get(name));
-        if let Some(path) = path.filter(|_| check.problems.is_empty()) {
-            total += size(row, path, row.spacing_with(own));
-            if total > most {
-                let cause = format!("the rows come to about {total:.1e} instances");
-                check.error("spacing", format!("{cause}, but the limit is {most:e}"));
-            }
-        }
+        total += check_row(row, rules, meshes, &|name| rules.paths.get(name), check);
+        check_row_total(total, check);
+    }
+}
+
+/// Checks a row, and returns about how many instances it has. That is 0 once there is any problem.
+pub(crate) fn check_row<'a>(
+    row: &'a Row,
+    rules: &Rules,
+    meshes: &MeshesByName<'_>,
+    find_path: FindPath<'a, '_>,
+    check: &mut Check,
+) -> f64 {
+    let known_problems = check.problems.len();
+    if rules.layer_named(&row.name).is_some() {
+        check.error("name", "a layer has this name or key");
+    }
+    check_keys(row, rules, meshes, check);
+    check_path_exists(row.route.name(), find_path, check);
+    let own = Vec::from_iter(row.meshes.iter().filter_map(|choice| meshes.get(&choice.mesh)));
+    if check.problems.len() == known_problems {
+        check_meshes(row, &own, rules, check);
+    }
+    let path = row.route.path(find_path).filter(|_| check.problems.is_empty());
+    path.map_or(0.0, |path| size(row, path, row.spacing_with(own)))
+}
+
+/// Checks the number of instances in all the rows up to the current one.
+pub(crate) fn check_row_total(total: f64, check: &mut Check) {
+    let most = limits::ROW_INSTANCES as f64;
+    if total > most && check.problems.is_empty() {
+        let cause = format!("the rows come to about {total:.1e} instances");
+        check.error("spacing", format!("{cause}, but the limit is {most:e}"));
     }
 }
 
@@ -42,7 +60,6 @@ fn check_keys(row: &Row, rules: &Rules, meshes: &MeshesByName<'_>, check: &mut C
     row.check_keys_and_names("", &exists, check);
     check_choices(&row.meshes, check);
     row.route.check(check);
-    check_path_exists(row.route.name(), &|name| rules.paths.get(name), check);
     if row.offset.is_empty() {
         check.error("offset", "`offset` must list at least one line");
     }

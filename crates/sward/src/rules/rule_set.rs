@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::keys::{KeyStruct, SHARE, keys};
-use super::{FollowRule, KeepOut, Layer, Mask, Mesh, Path, Row, Water, Zone};
+use super::{FollowRule, KeepOut, Layer, Mask, Mesh, NeighborGroup, Path, Row, Water, Zone};
 use crate::{Error, limits};
 
 keys! {
@@ -46,6 +46,8 @@ keys! {
         pub waters: Vec<Water> = Vec::new(),
         /// Instances along lines. Their order never matters.
         pub rows: Vec<Row> = Vec::new(),
+        /// The placed groups that a layer can name in its `avoid` or `near`. Their order never matters.
+        pub neighbor_groups: Vec<NeighborGroup> = Vec::new(),
         /// The lines that keep-outs, rivers and rows can share, by name.
         pub paths: BTreeMap<String, Path> = BTreeMap::new(),
         /// The masks that a layer can name as its `mask`.
@@ -81,6 +83,15 @@ impl Rules {
     /// Finds a mask by its name.
     pub fn mask(&self, name: &str) -> Option<&Mask> {
         self.masks.iter().find(|mask| mask.name == name)
+    }
+
+    /// Finds a row by its name.
+    pub fn row(&self, name: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| row.name == name)
+    }
+
+    pub(crate) fn neighbor_group(&self, name: &str) -> Option<&NeighborGroup> {
+        self.neighbor_groups.iter().find(|group| group.name() == name)
     }
 
     /// Finds a layer by its key, or else by its name.

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use super::keys::KeyStruct;
 use super::layer::check_choices;
-use super::neighbors::{check_chains, check_own_distance};
+use super::neighbors::{
+    check_chains, check_group_distances, check_neighbor_groups, check_own_distance,
+};
 use super::row_checks::check_rows;
 use super::{
     Biome, Layer, Mesh, MeshesByName, Path, Rules, ZoneKind, about_layer, about_mesh,
@@ -34,6 +36,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         & check.count("keep_out", rules.keep_outs.len(), limits::ZONES)
         & check.count("water", rules.waters.len(), limits::WATERS)
         & check.count("rows", rules.rows.len(), limits::ROWS)
+        & check.count("neighbor_groups", rules.neighbor_groups.len(), limits::NEIGHBOR_GROUPS)
         & check.count("paths", rules.paths.len(), limits::PATHS)
         & check.count("masks", rules.masks.len(), limits::MASKS);
     rules.check_keys("", check);
@@ -76,6 +79,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         water.check_with_paths(find_path, check);
     }
     check_rows(rules, &meshes, check);
+    check_neighbor_groups(rules, &meshes, check);
     for (index, zone) in rules.zones.iter().enumerate() {
         check_zone(zone, check.about(format!("zones[{index}]"), format!("zone {}", index + 1)));
     }
@@ -124,7 +128,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
     let exists = |kind, name: &str| match kind {
         NameKind::Mesh => meshes.get(name).is_some(),
         NameKind::Mask => rules.mask(name).is_some(),
-        NameKind::Layer => rules.layer_named(name).is_some(),
+        NameKind::Layer => rules.layer_named(name).is_some() || rules.has_outlines(name),
         NameKind::Path => rules.paths.contains_key(name),
     };
     layer.check_keys_and_names("", &exists, about_layer(check, index, layer));
@@ -139,6 +143,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
     check_zone_filter(layer, check);
     check_choices(&layer.meshes, check);
     check_own_distance(layer, rules, check);
+    check_group_distances(layer, rules, check);
 
     let ([low, high], [least, greatest]) = (layer.scale, limits::SCALE);
     let scale_is_valid = least <= low && low <= high && high <= greatest;

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::explain_land::{outside, outside_band};
 use super::{
-    Batch, CellSet, FieldSpec, Kernel, MaskReader, MaskTerm, Measure, OtherLayer, Overlays, Plan,
-    Recipe, RejectionDetail, SHARES, Thinning, Trim,
+    Batch, CellSet, FieldSpec, Kernel, MaskReader, MaskTerm, Measure, OtherGroup, OtherLayer,
+    Overlays, Plan, Recipe, RejectionDetail, SHARES, Thinning, Trim,
 };
 use crate::math::{GROUP, Rect};
 use crate::{Area, Ground, KeepOut, Layer, Neighbor, Reason, Rules, Simd, ZoneFilter};
@@ -153,7 +153,9 @@ impl RejectionDetail<'_> {
             Self::Thinned(Thinning::KeepOut, ..) => Cause::KeepOut,
             Self::Thinned(Thinning::Mask(_), ..) => Cause::Mask,
             Self::Thinned(Thinning::Clumps(..), ..) => Cause::Clumps,
-            Self::OwnDistance | Self::Thinned(Thinning::Avoid(_), ..) => Cause::Avoid,
+            Self::OwnDistance | Self::Thinned(Thinning::Avoid(_) | Thinning::AvoidGroup(_), ..) => {
+                Cause::Avoid
+            }
             Self::Thinned(Thinning::Near(_), ..) => Cause::Near,
             Self::NoMesh(_) => Cause::Meshes,
             Self::Density(_) => Cause::Density,
@@ -282,6 +284,14 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
             let OtherLayer { plan: other, distance: meters } = &recipe.plan.neighbors[*index];
             let (name, found) = (&other.layer.name, f64::from(value).sqrt() * meters);
             format!("avoid keeps it {meters} m from {name}, and one is {found:.2} m away")
+        }
+        Thinning::AvoidGroup(index) => {
+            let OtherGroup { name, distance: meters, .. } = &recipe.plan.groups[*index];
+            let found = match f64::from(value).sqrt() * meters {
+                0.0 => "it is inside the outline of one".to_owned(),
+                found => format!("the outline of one is {found:.2} m away"),
+            };
+            format!("avoid keeps it {meters} m from {name}, and {found}")
         }
         Thinning::Near(_) => {
             let describe = |near: &Neighbor| format!("{} within {} m", near.layer, near.distance);

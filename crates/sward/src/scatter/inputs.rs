@@ -20,9 +20,10 @@ impl Rules {
         let waters = self.waters.iter().map(|water| water.shape_hash().finish());
         let paths =
             self.paths.iter().map(|(name, path)| path.hash(Hash::new().text(name)).finish());
+        let outlines = Plan::all(self, 1.0).into_iter().map(|plan| plan.outlines_hash);
         let features =
             self.zones.iter().map(Zone::hash).chain(keep_outs).chain(waters).chain(paths);
-        let features = features.chain(self.row_hashes());
+        let features = features.chain(self.row_hashes()).chain(outlines);
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 

@@ -64,6 +64,6 @@ use kernel::RejectionDetail;
 use lattice::{CELL_STEPS, STEP_BITS};
 use overlays::{NO_WATER, WaterIndex, WaterPiece, WaterSurface, ZoneIndex, shared_paths};
 use plan::{
-    Band, MaskTerm, Measure, MeshPlan, OtherLayer, OwnDistance, TILT_ROUNDING, Thinning,
-    degrees_past, draw_spans, first_uncovered,
+    Band, MaskTerm, Measure, MeshPlan, OtherGroup, OtherLayer, OwnDistance, TILT_ROUNDING,
+    Thinning, degrees_past, draw_spans, first_uncovered,
 };

@@ -1,6 +1,6 @@
 //! Stands one instance on the authored ground, as the kernel stands a chunk of them.
 
-use super::plan::{ground_points_of, octagon_around, sunk_height};
+use super::plan::mesh::{ground_points_of, octagon_around, sunk_height};
 use crate::base::Hash;
 use crate::ground::Side;
 use crate::math::solid::offset_in;

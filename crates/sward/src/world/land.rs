@@ -16,8 +16,11 @@ impl World {
         }
     }
 
-    /// Moves everything that lies along a path to where that is now. The water must be updated afterward.
+    /// Moves everything that lies along a path to where that is now. The water and the rows must be
+    /// updated afterward.
     pub(super) fn move_with_path(&mut self, name: &str) {
+        let along = Vec::from_iter(self.rows_along(name).map(|row| row.name.clone()));
+        self.rows.outdated.extend(along);
         if let Some(area) = self.overlays.set_path(name, self.paths.get(name).cloned()) {
             self.keep_outs_changed_in(area);
         }

@@ -12,7 +12,8 @@ use crate::rules::keys::KeyStruct;
 use crate::scatter::{NoFooting, RowPlan, Stance};
 use crate::{
     Anchor, Digest, Error, Fade, FollowMode, FollowOverrides, FollowRule, Followed, Ground,
-    GroupDef, GroupState, Mesh, NameKind, Problem, Row, Rules, Shadow, Tint, Transform,
+    GroupDef, GroupState, Mesh, NameKind, NeighborGroup, Problem, Row, Rules, Shadow, Tint,
+    Transform,
 };
 
 pub(super) const NAME_IS_TAKEN: &str = "another group has this name";
@@ -152,6 +153,11 @@ impl Placed {
         check.finish()
     }
 
+    pub(super) fn as_neighbor(&self) -> Result<NeighborGroup, Error> {
+        let group = NeighborGroup::new(&self.name, &self.mesh, &self.transforms);
+        group.map_err(|error| error.about("placed", self.subject()))
+    }
+
     pub(super) fn subject(&self) -> String {
         format!("placed group {:?}", self.name)
     }
@@ -163,7 +169,7 @@ impl Placed {
         if rules.layers.iter().any(|layer| [&layer.name, layer.key()].contains(&&*self.name)) {
             check.error("name", "a layer has this name or key");
         }
-        if rules.rows.iter().any(|row| row.name == self.name) {
+        if rules.row(&self.name).is_some() {
             check.error("name", "a row has this name");
         }
         self.follow.check_keys("follow.", &mut check);
@@ -199,6 +205,36 @@ impl Placed {
         let hash = self.checked(rules)?.0.rule.hash(hash.word(digest.to_bits()));
         let stance = rules.mesh(&self.mesh).filter(|_| self.on_ground).map(Stance::of);
         Ok(stance.map_or(hash, |stance| stance.hash(hash)).finish())
+    }
+}
+
+impl Rules {
+    /// Replaces the [neighbor groups](Self::neighbor_groups) with those of `placed` that a layer names
+    /// in its `avoid` or `near`. Call it again after you change those lists, or move an instance.
+    ///
+    /// ```
+    /// use sward::{Layer, Mesh, Neighbor, Placed, Rules, Transform};
+    ///
+    /// let village = Placed::new("village", "hut", vec![Transform::new(0, [8.0, 0.0, 3.0])]);
+    /// let mut grass = Layer::new("grass", "tuft");
+    /// grass.avoid.push(Neighbor::new("village", 0.0));
+    ///
+    /// let mut rules = Rules::new(7);
+    /// rules.meshes = vec![Mesh::from_size("tuft", [0.3; 3]), Mesh::from_size("hut", [5.0; 3])];
+    /// rules.layers.push(grass);
+    /// rules.set_neighbor_groups([&village])?;
+    /// rules.validate()?;
+    /// # Ok::<(), sward::Error>(())
+    /// ```
+    pub fn set_neighbor_groups<'a>(
+        &mut self,
+        placed: impl IntoIterator<Item = &'a Placed>,
+    ) -> Result<(), Error> {
+        let entries = self.layers.iter().flat_map(|layer| layer.neighbors());
+        let named = BTreeSet::from_iter(entries.map(|(_, _, entry)| &entry.layer));
+        let groups = placed.into_iter().filter(|group| named.contains(&group.name));
+        self.neighbor_groups = groups.map(Placed::as_neighbor).collect::<Result<_, _>>()?;
+        Ok(())
     }
 }
 

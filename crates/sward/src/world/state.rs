@@ -77,8 +77,8 @@ impl Default for WorldDef {
 /// # Ok::<(), sward::Error>(())
 /// ```
 pub struct World {
-    /// The rules without their zones, keep-outs and waters, which are in the next fields. Their paths
-    /// are without the play.
+    /// The rules without their zones, keep-outs and waters, which are in the next fields. Their rows
+    /// are as play has left them, and so are their paths, which are only those that rows lie along.
     pub(super) rules: Arc<Rules>,
     pub(super) zones: ShapeSet<Zone>,
     pub(super) keep_outs: ShapeSet<KeepOut>,

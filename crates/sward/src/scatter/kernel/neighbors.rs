@@ -1,9 +1,10 @@
 //! Measures how far a chunk's cells are from the instances of another layer, for `avoid` and
-//! `near`. It has to grow that layer's chunks to do so.
+//! `near`. It has to grow that layer's chunks to do so. It measures from the outlines of a placed
+//! group or a row in the same way.
 
 use super::Columns;
 use crate::math::{GROUP, Lanes, Points, Rect, lesser, vectorized};
-use crate::scatter::{CHUNK_CELLS, ChunkKey, FieldAccess, OtherLayer, Recipe};
+use crate::scatter::{CHUNK_CELLS, ChunkKey, FieldAccess, OtherGroup, OtherLayer, Recipe};
 
 /// The size of the cache, in chunks and in pivots. Many chunks of a dense layer lie inside one
 /// chunk of a sparse layer, and chunks are grown in rings around a viewer, so the same chunks are
@@ -147,6 +148,35 @@ impl Neighbors {
         }
         for (group, values) in self.groups.iter().zip(values.as_chunks_mut().0) {
             vectorized!(lanes, group.lower(distance * distance, values));
+        }
+    }
+
+    /// Does the same for the nearest outline of a placed group or a row.
+    #[inline(never)]
+    pub(super) fn approach_outlines<L: Lanes>(
+        &mut self,
+        lanes: L,
+        search: Search<'_>,
+        OtherGroup { outlines, distance, .. }: &OtherGroup,
+        values: &mut [f32],
+    ) {
+        // Most chunks are far from any.
+        let (pivots, mut is_listed) = (search.recipe.plan.pivot_rect(search.key), false);
+        outlines.visit(&pivots.padded(*distance), |outline| {
+            if !std::mem::replace(&mut is_listed, true) {
+                vectorized!(lanes, self.list(lanes, search, *distance));
+            }
+            let bounds = outline.bounds();
+            for group in self.groups.iter_mut().filter(|group| group.area.touches(&bounds)) {
+                vectorized!(lanes, outline.approach(&group.pivots, &mut group.least));
+            }
+        });
+        // With a distance of 0, a cell inside an outline must still count as too near.
+        let limit = distance.max(1e-9) * distance.max(1e-9);
+        for (group, values) in
+            self.groups.iter().zip(values.as_chunks_mut().0).filter(|_| is_listed)
+        {
+            vectorized!(lanes, group.lower(limit, values));
         }
     }
 

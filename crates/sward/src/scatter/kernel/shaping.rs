@@ -131,12 +131,15 @@ impl Shaper {
             Thinning::KeepOut => {
                 vectorized!(lanes, self.read_keep_outs(lanes, recipe, part, columns))
             }
-            Thinning::Avoid(_) | Thinning::Near(_) => {
+            Thinning::Avoid(_) | Thinning::AvoidGroup(_) | Thinning::Near(_) => {
                 self.values.fill(2.0);
                 let search = Search { recipe, key: part.key, candidates: columns };
                 for &index in thinning.neighbors() {
                     let (other, values) = (&plan.neighbors[index], &mut self.values);
                     self.neighbors.approach(lanes, search, other, values, around);
+                }
+                for other in thinning.groups(&plan.groups) {
+                    self.neighbors.approach_outlines(lanes, search, other, &mut self.values);
                 }
             }
         }

@@ -88,6 +88,9 @@ impl Overlays {
         for term in plan.thinnings.iter().flat_map(Thinning::masks) {
             hash = hash.word(MaskReader::new(&term.mask, &self.paint).fingerprint(rect));
         }
+        for other in &plan.groups {
+            hash = hash.word(other.outlines.fingerprint(&rect.padded(other.distance)));
+        }
         for other in &plan.neighbors {
             hash = self.hash(hash, &other.plan, ground, &rect.padded(other.distance));
         }

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::band::{Band, Measure, steepness_of};
 use super::choices::mesh_changes;
-use super::hashes::{follow_hash, placement_hash};
+use super::hashes::{follow_hash, outlines_hash, placement_hash};
 use super::{
-    Jitter, MeshPlan, OtherLayer, OwnDistance, Plan, TILT_ROUNDING, Thinning, draw_spans,
-    first_uncovered, jitter_reach, tilt_units,
+    Jitter, MeshPlan, OtherGroup, OtherLayer, Outlines, OwnDistance, Plan, TILT_ROUNDING, Thinning,
+    draw_spans, first_uncovered, jitter_reach, tilt_units,
 };
 use crate::base::Hash;
 use crate::math::flush_to_f32;
@@ -23,11 +23,28 @@ struct Planning<'a> {
     meshes: MeshesByName<'a>,
     /// The plans at full quality that are already built, by layer key.
     done: FxHashMap<String, Arc<Plan>>,
+    /// By the name of a placed group or a row.
+    outlines: FxHashMap<String, Arc<Outlines>>,
 }
 
 impl<'a> Planning<'a> {
     fn new(rules: &'a Rules) -> Self {
-        Self { rules, meshes: MeshesByName::new(&rules.meshes), done: FxHashMap::default() }
+        let (done, outlines) = Default::default();
+        Self { rules, meshes: MeshesByName::new(&rules.meshes), done, outlines }
+    }
+
+    /// Lists the placed groups and rows that a layer avoids or grows near.
+    fn groups(&mut self, layer: &Layer) -> Vec<OtherGroup> {
+        let groups = layer.neighbors().filter_map(|(list, _, entry)| {
+            let outlines = match self.outlines.get(&entry.layer) {
+                Some(known) => known.clone(),
+                None => Arc::new(Outlines::named(self.rules, &self.meshes, &entry.layer)?),
+            };
+            let (name, distance, attracts) = (entry.layer.clone(), entry.distance, list == "near");
+            self.outlines.insert(name.clone(), outlines.clone());
+            Some(OtherGroup { name, outlines, distance, attracts })
+        });
+        groups.collect()
     }
 
     fn plan(&mut self, layer: &Layer, quality: f64) -> Arc<Plan> {
@@ -63,8 +80,8 @@ impl Plan {
 
     fn new(planning: &mut Planning<'_>, layer: &Layer, quality: f64) -> Self {
         let rules = planning.rules;
-        let mut neighbors = Vec::new();
-        let thinnings = Thinning::all(rules, layer, |other, distance| {
+        let (mut neighbors, groups) = (Vec::new(), planning.groups(layer));
+        let thinnings = Thinning::all(rules, layer, &groups, |other, distance| {
             let plan = other.enabled.then(|| planning.plan(other, 1.0))?;
             neighbors.push(OtherLayer { plan, distance });
             Some(neighbors.len() - 1)
@@ -138,12 +155,14 @@ impl Plan {
             ground_reach: f64::from(foot_reach) * layer.scale[1],
             placement_hash: 0,
             follow_hash: follow_hash(rules, layer, &meshes),
+            outlines_hash: outlines_hash(&groups, &neighbors),
             layer: layer.clone(),
             mesh_changes: mesh_changes(&choices),
             choices,
             meshes,
             thinnings,
             neighbors,
+            groups,
         };
         Self { placement_hash: placement_hash(rules, &plan), ..plan }
     }

@@ -1,7 +1,7 @@
 //! The hashes by which a change of the rules is noticed.
 
 use super::band::hash_land_keys;
-use super::{MaskTerm, MeshPlan, OtherLayer, Plan, Thinning};
+use super::{MaskTerm, MeshPlan, OtherGroup, OtherLayer, Plan, Thinning};
 use crate::base::Hash;
 use crate::{FollowRule, Foot, Layer, Mesh, Rules};
 
@@ -14,6 +14,12 @@ pub(super) fn follow_hash(rules: &Rules, layer: &Layer, meshes: &[MeshPlan]) -> 
         (rule != implied).then(|| rule.hash(*identity).finish())
     });
     overridden.fold(0, u64::wrapping_add)
+}
+
+/// Computes [`Plan::outlines_hash`].
+pub(super) fn outlines_hash(groups: &[OtherGroup], layers: &[OtherLayer]) -> u64 {
+    let theirs = layers.iter().map(|other| other.plan.outlines_hash);
+    groups.iter().map(OtherGroup::whole_hash).chain(theirs).fold(0, u64::wrapping_add)
 }
 
 /// Computes [`Plan::placement_hash`] from the plan's other fields.
@@ -102,6 +108,7 @@ fn thinning_hash(plan: &Plan, thinning: &Thinning) -> u64 {
         let OtherLayer { plan, distance } = &plan.neighbors[index];
         Hash::new().word(plan.placement_hash).numbers(&[*distance]).finish()
     });
+    let others = others.chain(thinning.groups(&plan.groups).map(OtherGroup::rule_hash));
     match thinning {
         Thinning::Mask(terms) => {
             let term = |hash, MaskTerm { mask, factor }: &MaskTerm| match factor.is_plain() {
@@ -110,7 +117,9 @@ fn thinning_hash(plan: &Plan, thinning: &Thinning) -> u64 {
             };
             terms.iter().fold(Hash::new(), term).finish()
         }
-        Thinning::Avoid(_) => Hash::new().word(0).unordered(others).finish(),
+        Thinning::Avoid(_) | Thinning::AvoidGroup(_) => {
+            Hash::new().word(0).unordered(others).finish()
+        }
         Thinning::Near(_) => Hash::new().word(1).unordered(others).finish(),
         _ => 0,
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Jitter, MeshPlan, OwnDistance, Thinning};
+use super::{Jitter, MeshPlan, OtherGroup, OwnDistance, Thinning};
 use crate::math::{Ints, Lanes, Rect, Scalar};
 use crate::scatter::{
     CHUNK, CellSeed, CellSet, ChunkKey, Footprint, Lattice, LayerSeed, Noise, Purpose, Scales,
@@ -37,6 +37,11 @@ pub(crate) struct Plan {
     pub(crate) crown_reach: f64,
     /// The layers that this one avoids or grows near. Its thinnings refer to them by index.
     pub(crate) neighbors: Vec<OtherLayer>,
+    /// The placed groups and rows that it avoids or grows near.
+    pub(crate) groups: Vec<OtherGroup>,
+    /// A hash of all their outlines, and those of its neighbors, or zero if there are none. The
+    /// placement hash leaves the outlines out, and a chunk's fingerprint has only those near it.
+    pub(crate) outlines_hash: u64,
     /// The largest random lean, in tilt units.
     pub(crate) lean: f32,
     /// How far from a pivot the authored ground can matter through other layers, in meters.
@@ -90,6 +95,7 @@ impl Plan {
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let same_meshes = self.meshes.iter().zip(&other.meshes).all(|(a, b)| a.mesh == b.mesh);
         (self.placement_hash, self.follow_hash) == (other.placement_hash, other.follow_hash)
+            && self.outlines_hash == other.outlines_hash
             && self.layer == other.layer
             && same_meshes
             && self.has_neighbors_named_as(other)

@@ -2,12 +2,13 @@
 
 mod band;
 mod build;
-mod choices;
+pub(super) mod choices;
 mod edges;
 mod hashes;
 mod jitter;
 mod layer;
-mod mesh;
+pub(super) mod mesh;
+mod other_group;
 mod own_distance;
 mod thinning;
 
@@ -16,7 +17,8 @@ pub(crate) use build::cell_identity;
 pub(super) use choices::{draw_spans, first_uncovered};
 pub(super) use layer::OtherLayer;
 pub(crate) use layer::Plan;
-pub(super) use mesh::{MeshPlan, TILT_ROUNDING, ground_points_of, octagon_around, sunk_height};
+pub(super) use mesh::{MeshPlan, TILT_ROUNDING};
+pub(super) use other_group::OtherGroup;
 pub(super) use own_distance::OwnDistance;
 pub(super) use thinning::{MaskTerm, Thinning};
 
@@ -24,3 +26,4 @@ pub(super) use thinning::{MaskTerm, Thinning};
 use jitter::Jitter;
 use layer::jitter_reach;
 use mesh::tilt_units;
+use other_group::Outlines;

@@ -5,6 +5,7 @@ use std::convert::identity;
 
 use super::band::Band;
 use super::edges::{Edges, eased};
+use super::other_group::OtherGroup;
 use crate::base::Hash;
 use crate::math::{Bools, Floats, Lanes, Scalar, flush_to_f32, tan_degrees};
 use crate::rules::{Biome, Clumps, Layer, Mask, MaskFactor, Neighbor, Rules};
@@ -57,7 +58,10 @@ pub(crate) enum Thinning {
     KeepOut,
     /// The index of the layer to avoid, in the plan's `neighbors`.
     Avoid(usize),
-    /// The indices of the layers to grow near. Being near any one of them is enough.
+    /// The index of the placed group or the row to avoid, in the plan's `groups`.
+    AvoidGroup(usize),
+    /// The indices of the layers to grow near. Being near any one of them is enough, and so is being
+    /// near one of the plan's `groups` that attracts.
     Near(Vec<usize>),
 }
 
@@ -67,6 +71,7 @@ impl Thinning {
     pub(crate) fn all(
         rules: &Rules,
         layer: &Layer,
+        groups: &[OtherGroup],
         mut add_neighbor: impl FnMut(&Layer, f64) -> Option<usize>,
     ) -> Vec<Self> {
         let heights = [-2.0, 2.0].map(|factor| factor * crate::limits::HEIGHT);
@@ -97,6 +102,7 @@ impl Thinning {
         let mut all = Vec::from_iter(Band::of_the_land(layer).map(Self::Band));
         all.extend(own.into_iter().flatten());
         all.extend(layer.avoid.iter().filter_map(&mut other).map(Self::Avoid));
+        all.extend((0..groups.len()).filter(|&at| !groups[at].attracts).map(Self::AvoidGroup));
         if !layer.near.is_empty() {
             all.push(Self::Near(layer.near.iter().filter_map(other).collect()));
         }
@@ -109,6 +115,16 @@ impl Thinning {
             Self::Near(others) => others,
             _ => &[],
         }
+    }
+
+    /// Lists those of a plan's placed groups and rows that this measures from.
+    pub(crate) fn groups<'a>(&self, all: &'a [OtherGroup]) -> impl Iterator<Item = &'a OtherGroup> {
+        let is_own = move |(index, group): &(usize, &OtherGroup)| match self {
+            Self::AvoidGroup(own) => own == index,
+            Self::Near(_) => group.attracts,
+            _ => false,
+        };
+        all.iter().enumerate().filter(is_own).map(|(_, group)| group)
     }
 
     pub(crate) fn masks(&self) -> &[MaskTerm] {
@@ -131,7 +147,7 @@ impl Thinning {
             }
             Self::Mask(_) => value,
             Self::KeepOut => eased(value),
-            Self::Avoid(_) => value.less(one).pick(zero, one),
+            Self::Avoid(_) | Self::AvoidGroup(_) => value.less(one).pick(zero, one),
             Self::Near(_) => value.at_most(one).pick(one, zero),
         }
     }
@@ -166,7 +182,9 @@ impl Thinning {
             Self::Clumps(..) => Purpose::Clumps,
             Self::Mask(_) => Purpose::Mask,
             // `Avoid` and `Near` keep all cells or none, so their draw does not matter.
-            Self::KeepOut | Self::Avoid(_) | Self::Near(_) => Purpose::KeepOut,
+            Self::KeepOut | Self::Avoid(_) | Self::AvoidGroup(_) | Self::Near(_) => {
+                Purpose::KeepOut
+            }
         }
     }
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::spot::{Piece, Spot, facing};
 use super::tracks::{RUN, Track, TrackPoint, Tracks, to_the_right, way_of};
 use crate::base::Hash;
-use crate::math::{Rect, unit_vector};
+use crate::math::{Rect, RectLevels, unit_vector};
 use crate::rules::{MeshesByName, length};
 use crate::scatter::draws::SHARES;
-use crate::scatter::plan::{draw_spans, sunk_height};
+use crate::scatter::plan::choices::draw_spans;
+use crate::scatter::plan::mesh::sunk_height;
 use crate::scatter::stance::{NoFooting, Stance};
 use crate::{Face, Ground, Mesh, Path, Row, Rules, Solid, Transform, limits};
 
@@ -41,6 +42,8 @@ pub(crate) struct RowPlan {
     /// A hash of everything but the tracks that decides where the instances stand.
     settings: u64,
     tracks: Tracks,
+    /// Around all that each track touches.
+    areas: RectLevels,
 }
 
 fn distance_to_segment(point: [f64; 2], ends @ [from, _]: [[f64; 2]; 2]) -> f64 {
@@ -78,7 +81,10 @@ impl RowPlan {
         let spacing = row.spacing_with(meshes.iter().map(|(mesh, _)| mesh));
         let (settings, tracks) = (settings.finish(), Tracks::new(row, path, spacing));
         let (row, path) = (row.clone(), path.clone());
-        Self { row, path, meshes, choices, seed, spacing, settings, tracks }
+        let areas = RectLevels::default();
+        let plan = Self { row, path, meshes, choices, seed, spacing, settings, tracks, areas };
+        let areas = plan.tracks.all.iter().map(|track| track.bounds.padded(plan.reach_from(track)));
+        Self { areas: RectLevels::new(areas), ..plan }
     }
 
     /// Whether [`new`](Self::new) would give this plan again.
@@ -92,6 +98,11 @@ impl RowPlan {
     /// A hash of everything but the ground that decides where its instances stand.
     pub(crate) fn hash(&self) -> Hash {
         Hash::new().word(self.settings).unordered(self.tracks.all.iter().map(|track| track.hash))
+    }
+
+    /// How many places it has, with those that it leaves empty.
+    pub(crate) fn size(&self) -> u64 {
+        self.tracks.places
     }
 
     /// Lists its tracks that another plan lacks, or has with other instances.
@@ -131,21 +142,46 @@ impl RowPlan {
         track.offset.abs() + jitter + reaches.fold(0.0, f64::max)
     }
 
+    /// A rectangle around all that some consecutive runs of a track touch. They count from 0.
+    fn area_of(&self, track: &Track, runs: Range<u64>, reach: f64) -> Rect {
+        let ends = [runs.start, runs.end].map(|run| track.distance_to(run * RUN));
+        self.tracks.bounds_between(track, ends).padded(reach)
+    }
+
     /// Lists the first id of each run of a track, with a rectangle around all that it touches.
     pub(crate) fn run_areas(&self, track: &Track) -> impl Iterator<Item = (u64, Rect)> {
-        let reach = self.reach_from(track);
-        Self::runs_of(track).map(move |run| {
-            let ends = [0, RUN].map(|more| track.distance_to(run - track.first_id + more));
-            (run, self.tracks.bounds_between(track, ends).padded(reach))
-        })
+        let (runs, reach) = (Self::runs_of(track).zip(0..), self.reach_from(track));
+        runs.map(move |(run, index)| (run, self.area_of(track, index..index + 1, reach)))
+    }
+
+    /// Visits the track and the first id of each run that may touch a rectangle.
+    pub(crate) fn visit_runs(&self, rect: &Rect, mut visit: impl FnMut(&Track, u64)) {
+        let mut parts = Vec::new();
+        self.areas.visit(rect, &mut |index| {
+            let track = &self.tracks.all[index];
+            let reach = self.reach_from(track);
+            parts.push(0..track.count.div_ceil(RUN));
+            while let Some(Range { start, end }) = parts.pop() {
+                match end - start {
+                    0 => {}
+                    _ if !self.area_of(track, start..end, reach).touches(rect) => {}
+                    1 => visit(track, track.first_id + start * RUN),
+                    count => parts.extend([start + count / 2..end, start..start + count / 2]),
+                }
+            }
+        });
+    }
+
+    /// A hash of everything but the ground that decides the instances of a run.
+    pub(crate) fn run_hash(&self, track: &Track, run: u64) -> u64 {
+        Hash::new().word(self.settings).word(track.hash).word(run).finish()
     }
 
     /// Lists the instances that may touch a rectangle.
     pub(crate) fn spots_near(&self, rect: Rect) -> impl Iterator<Item = Spot> {
-        let is_near =
-            move |track: &&Track| track.bounds.padded(self.reach_from(track)).touches(&rect);
-        let runs = self.tracks.all.iter().filter(is_near).flat_map(|track| self.run_areas(track));
-        runs.filter(move |(_, area)| area.touches(&rect)).flat_map(|(run, _)| self.spots_of(run))
+        let mut runs = Vec::new();
+        self.visit_runs(&rect, |_, run| runs.push(run));
+        runs.into_iter().flat_map(|run| self.spots_of(run))
     }
 
     pub(crate) fn spots_of(&self, run: u64) -> impl Iterator<Item = Spot> {

@@ -50,8 +50,7 @@ impl Spot {
 
     /// A rectangle around all that it touches, given the stance of its mesh.
     pub(crate) fn bounds(&self, stance: &Stance) -> Rect {
-        let scale = self.transform.scale.iter().fold(0f32, |most, factor| most.max(factor.abs()));
-        Rect::point(self.transform.on_plane()).padded(stance.reach(scale.into()))
+        Rect::point(self.transform.on_plane()).padded(stance.reach(self.transform.largest_scale()))
     }
 
     /// Stands it on the authored ground.

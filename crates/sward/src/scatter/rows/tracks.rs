@@ -69,6 +69,8 @@ pub(super) struct TrackPoint {
 #[derive(Default)]
 pub(super) struct Tracks {
     pub(super) all: Vec<Track>,
+    /// The sum of their counts.
+    pub(super) places: u64,
     corners: Vec<Corner>,
     by_first_id: FxHashMap<u64, usize>,
 }
@@ -186,6 +188,7 @@ impl Tracks {
         let hash = Hash::new().word(first_id).numbers(&spread).numbers(&[offset]);
         let hash = points.chain(beyond).fold(hash, |hash, point| hash.numbers(&point)).finish();
         let count = (count as u64).min(NUMBER_MASK);
+        self.places += count;
         self.by_first_id.insert(first_id, self.all.len());
         self.all.push(Track {
             first_id,

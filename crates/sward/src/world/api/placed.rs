@@ -8,7 +8,8 @@ use crate::math::Rect;
 use crate::scatter::Stance;
 use crate::world::{AddedBy, OwnedGroup, Planting, RecordKey, SyncScope};
 use crate::{
-    Anchor, Error, Placed, PlacedGroup, PlacedId, PreparedGroup, Transform, World, limits,
+    Anchor, Error, FollowEvent, Owner, Placed, PlacedGroup, PlacedId, PreparedGroup, Transform,
+    World, limits,
 };
 
 /// # Placed groups and planting
@@ -31,7 +32,9 @@ impl World {
         let ((def, summary), added_by) = (placed.checked(&self.rules)?, self.added_by(&placed));
         self.check_name_is_free(&placed, added_by)?;
         if placed.on_ground && placed.saved {
-            return self.add_placed(placed.with_heights(&self.rules, &self.ground)?);
+            let id = self.add_placed(placed.with_heights(&self.rules, &self.ground)?)?;
+            self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
+            return Ok(id);
         } else if let Some(mesh) = self.rules.mesh(&placed.mesh).filter(|_| placed.on_ground) {
             let stance = Stance::of(mesh);
             let group =

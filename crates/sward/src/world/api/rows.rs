@@ -1,6 +1,8 @@
 //! The calls that read and change a running world's rows.
 
-use crate::{Error, PlacedId, Row, World};
+use crate::base::Check;
+use crate::world::RecordKey;
+use crate::{Error, PlacedId, Row, World, limits};
 
 /// # Rows
 ///
@@ -25,16 +27,32 @@ impl World {
     }
 
     /// Adds a row, or replaces the one with the same name. Only the instances that differ are redone.
+    ///
+    /// This counts as play: saves and deltas store how the rows differ from those in the rules. To
+    /// change the level itself, as an editor does, use [`set_rules`](Self::set_rules).
     pub fn set_row(&mut self, row: Row) -> Result<(), Error> {
-        self.edit_rules(|rules| match rules.rows.iter_mut().find(|old| old.name == row.name) {
-            Some(old) => *old = row,
-            None => rules.rows.push(row),
-        })
+        let count = self.rows.by_name.len() + usize::from(self.row(&row.name).is_none());
+        Check::run(|check| check.count("rows", count, limits::ROWS))?;
+        self.check_rows_fit(&[&row], &self.paths)?;
+        self.play_on_row(row.name.clone(), Some(row));
+        Ok(())
     }
 
-    /// Removes a row with all its instances. Its removals are kept for a later row of that name.
+    /// Removes a row with all its instances and their removals, which counts as play. A layer
+    /// that avoids it or grows near it finds no instance.
     pub fn remove_row(&mut self, name: &str) -> Result<(), Error> {
-        self.row(name).ok_or_else(|| Error::UnknownLayer(name.to_owned()))?;
-        self.edit_rules(|rules| rules.rows.retain(|row| row.name != name))
+        self.rows.played.get(name).ok_or_else(|| Error::UnknownLayer(name.to_owned()))?;
+        if self.row(name).is_some() {
+            self.drop_row_play(name);
+        }
+        self.play_on_row(name.to_owned(), None);
+        Ok(())
+    }
+
+    fn play_on_row(&mut self, name: String, row: Option<Row>) {
+        self.rows.played.set(&name, row);
+        self.delta_log.note(RecordKey::Row(name.clone()));
+        self.rows.outdated.insert(name);
+        self.timed(Self::update_outdated_rows);
     }
 }

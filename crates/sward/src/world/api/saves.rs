@@ -11,7 +11,8 @@ use crate::{Digest, Error, Preview, Problem, ProblemKind, Region, SaveSnapshot, 
 /// # Saves and multiplayer
 ///
 /// Saves and deltas contain the ground's edits, the removals, the paint, the zones, keep-outs,
-/// waters and paths that differ from those in the rules, the [saved](crate::Placed::saved) placed groups, and the
+/// waters, paths and rows that differ from those in the rules, the [saved](crate::Placed::saved)
+/// placed groups, and the
 /// wind. They never contain a scattered instance. The same play gives the same bytes on every
 /// machine.
 impl World {
@@ -65,6 +66,7 @@ impl World {
             keep_outs: self.keep_outs.played(),
             waters: self.waters.played(),
             paths: self.paths.clone(),
+            rows: self.rows.played.clone(),
             overlays: self.overlays.clone(),
             histories: self.histories.clone(),
             wind: self.wind.clone(),
@@ -115,6 +117,7 @@ impl World {
             self.anchor_over_holes();
         }
         self.match_all_groups(has_play, &mut check);
+        self.finish_loading_rows(&mut check);
         self.wind.iter_mut().for_each(|wind| _ = wind.take_command_log());
 
         // No delta describes a load, so only clients that load the same save can apply the next
@@ -192,12 +195,16 @@ impl World {
         let mut check = Check::default();
         patches.iter().for_each(|patch| self.ground.apply_patch(patch));
         self.apply_shaping(shaping, &grids, &mut check);
+        let may_change_rows = !land.is_empty();
         self.apply_land(land, &mut check);
         let (removals, grids) = self.records_after(layers);
         self.apply_shaping(removals, &grids, &mut check);
         for (name, change) in groups {
             let name = self.received_group_name(name);
             self.change_group(&name, change, &mut check);
+        }
+        if may_change_rows {
+            self.finish_loading_rows(&mut check);
         }
         if let Some(own) = &mut self.wind {
             for error in own.replay_commands(wind, position.commands_had as usize) {

@@ -64,6 +64,7 @@ impl World {
     pub fn is_region_settled(&self, region: RegionId) -> Result<bool, Error> {
         Ok(self.stream.is_settled_for(region.0)?
             && !self.has_ground_changes()
+            && !self.runs.has_work()
             && self.stream.has_ground_for(region.0))
     }
 

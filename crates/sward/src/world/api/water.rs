@@ -94,6 +94,9 @@ impl World {
             .water
             .along(name)
             .try_for_each(|(_, water)| self.check_water(water, &paths))?;
+        let mut played = self.paths.clone();
+        played.set(name, Some(path.clone()));
+        self.check_rows_fit(&Vec::from_iter(self.rows_along(name)), &played)?;
         self.play_on_path(name, Some(path));
         Ok(())
     }
@@ -102,7 +105,9 @@ impl World {
     pub fn remove_path(&mut self, name: &str) -> Result<(), Error> {
         self.check_path_exists(Some(name))?;
         let keep_outs = self.overlays.keep_outs.along(name).map(|_| "keep-out");
-        if let Some(user) = keep_outs.chain(self.overlays.water.along(name).map(|_| "water")).next()
+        let waters = self.overlays.water.along(name).map(|_| "water");
+        if let Some(user) =
+            keep_outs.chain(waters).chain(self.rows_along(name).map(|_| "row")).next()
         {
             return Check::refuse("path", format!("a {user} still lies along the path {name:?}"));
         }
@@ -116,9 +121,12 @@ impl World {
     }
 
     fn play_on_path(&mut self, name: &str, path: Option<Path>) {
-        self.paths.set(name, path);
-        self.move_with_path(name);
-        self.update_water();
+        self.timed(|world| {
+            world.paths.set(name, path);
+            world.move_with_path(name);
+            world.update_water();
+            world.update_outdated_rows();
+        });
         self.delta_log.note(RecordKey::Path(name.to_owned()));
     }
 }

@@ -10,8 +10,8 @@ use crate::world::{
     RecordKey,
 };
 use crate::{
-    Anchor, Error, GroupDef, GroupState, Layers, Owner, Placed, PlacedId, PreparedGroup, Rules,
-    World,
+    Anchor, Error, FollowEvent, GroupDef, GroupState, Layers, Owner, Placed, PlacedId,
+    PreparedGroup, Rules, World,
 };
 
 impl World {
@@ -36,6 +36,10 @@ impl World {
         let id =
             self.insert_group(OwnedGroup { withheld: waiting, ..OwnedGroup::new(&def, added_by) });
         self.set_indexed(id, indexed);
+        if runs.is_some() {
+            // Its instances are not as the host has passed them.
+            self.follow.queue_event(FollowEvent::Replaced(Owner::Placed(id)));
+        }
         self.update_footing(id, runs);
         match given {
             Some(given) if added_by == AddedBy::Play => self.begin_in_play(id, &given),
@@ -152,13 +156,15 @@ impl World {
 
     /// Makes the rows and the placed groups agree with new rules.
     pub(crate) fn redefine_groups(&mut self) {
-        self.update_rows();
-        for id in self.placed.handles().into_iter().map(PlacedId) {
-            self.follow_def(id).inspect(|def| self.follow.redefine_placed(id, def));
-            self.update_extent(id);
-            self.update_footing(id, None);
-        }
+        self.update_rows(|_| true);
+        self.placed.handles().into_iter().for_each(|handle| self.redefine_group(PlacedId(handle)));
         self.restore_groups();
+    }
+
+    pub(super) fn redefine_group(&mut self, id: PlacedId) {
+        self.follow_def(id).inspect(|def| self.follow.redefine_placed(id, def));
+        self.update_extent(id);
+        self.update_footing(id, None);
     }
 
     /// Returns the settings with which a group is followed under the current rules.

@@ -9,6 +9,7 @@ pub(crate) mod lifecycle;
 pub(crate) mod locating;
 pub(crate) mod matching;
 pub(crate) mod planting;
+pub(crate) mod played_rows;
 pub(crate) mod row_removals;
 pub(crate) mod rows;
 pub(crate) mod standing;

@@ -60,17 +60,24 @@ impl World {
             };
             self.delta_log.note(RecordKey::GroupPart(name.to_owned(), at, GroupPart::Mark(mark)));
         }
-        let is_undone = play.marks.is_empty();
-        if is_undone {
+        if play.marks.is_empty() {
+            self.drop_row_play(name);
+        } else if known.is_none() {
+            self.delta_log.note(RecordKey::Group(name.to_owned()));
+        }
+        self.sync_row(name, ids);
+    }
+
+    /// Forgets all the removals under a row's name.
+    pub(crate) fn drop_row_play(&mut self, name: &str) {
+        let at = self.row_play(name).map(|(at, _)| at);
+        if let Some((at, history)) = at.zip(self.histories.get_mut(name)) {
             history.plays.remove(at);
             if *history == GroupHistory::default() {
                 self.histories.remove(name);
             }
-        }
-        if is_undone || known.is_none() {
             self.delta_log.note(RecordKey::Group(name.to_owned()));
         }
-        self.sync_row(name, ids);
     }
 
     /// Makes some instances of a row agree with its removals, at once.

@@ -16,8 +16,9 @@ fn run_key(row: Handle, number: u64) -> RunKey {
 }
 
 impl World {
-    /// Adds, changes and removes rows. Later ticks stand the runs that differ.
-    pub(crate) fn update_rows(&mut self) {
+    /// Adds, changes and removes rows. Later ticks stand the runs that differ. It compares only
+    /// the rows that `may_differ`.
+    pub(crate) fn update_rows(&mut self, may_differ: impl Fn(&str) -> bool) {
         if self.rules.rows.is_empty() && self.rows.by_name.is_empty() {
             return;
         }
@@ -26,7 +27,7 @@ impl World {
         let names = BTreeSet::from_iter(rules.rows.iter().map(|row| &row.name));
         let gone = self.rows.by_name.extract_if(.., |name, _| !names.contains(name));
         Vec::from_iter(gone).into_iter().for_each(|(_, handle)| self.delete_row(handle));
-        for row in &rules.rows {
+        for row in rules.rows.iter().filter(|row| may_differ(&row.name)) {
             let old = self.rows.named(&row.name);
             if !old.is_some_and(|old| old.plan.is_for(&rules, &meshes, row)) {
                 self.install_row(Arc::new(RowPlan::new(&rules, &meshes, row)));
@@ -79,7 +80,12 @@ impl World {
             |id: &PlacedId| self.placed.get(id.0).is_some_and(|it| it.def.mesh == def.mesh);
         let known = old.iter().position(has_mesh).map(|at| old.swap_remove(at));
         if let Some((id, owned)) = known.and_then(|id| Some((id, self.placed.get_mut(id.0)?))) {
+            let (has_other_solids, extent) =
+                (owned.def.collision != def.collision, owned.extent.rect());
             (owned.def, owned.height_from) = (new.def, new.height_from);
+            if has_other_solids {
+                self.stream.solid_changes().add(extent);
+            }
             return id;
         }
         let id = PlacedId(self.placed.insert(new));

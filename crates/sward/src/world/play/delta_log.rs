@@ -14,6 +14,7 @@ pub(crate) enum RecordKey {
     KeepOut(u64),
     Water(u64),
     Path(String),
+    Row(String),
     /// A tile of paint: the mask's identity, and the tile.
     Paint(u64, [i32; 2]),
     /// The whole history of a group name.

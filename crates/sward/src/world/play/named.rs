@@ -64,6 +64,11 @@ impl<T: Clone + PartialEq> NamedSet<T> {
         }
     }
 
+    /// Lists the names that play has set or removed.
+    pub(crate) fn played_names(&self) -> impl Iterator<Item = &String> {
+        self.played.keys()
+    }
+
     /// Lists what a save stores.
     pub(crate) fn records(&self) -> NamedRecords<T> {
         self.played.keys().map(|name| (name.clone(), self.record(name))).collect()

@@ -1,4 +1,4 @@
-//! Saves and loads waters and shared paths.
+//! Saves and loads waters, shared paths and rows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,17 +8,18 @@ use crate::base::stored::{Stored, stored_fields, stored_variants};
 use crate::rules::validate::check_named_path;
 use crate::world::play::named::NamedRecord;
 use crate::world::{NamedRecords, RecordKey, ShapeRecord};
-use crate::{Path, Route, Water, WaterShape, World, limits};
+use crate::{Path, Route, Row, Water, WaterShape, World, limits};
 
-/// What play has done to the waters, by their identity, and to the paths, by their name.
+/// What play has done to the waters, by their identity, and to the paths and rows, by their name.
 #[derive(Default)]
 pub(crate) struct LandRecords {
     pub(crate) waters: BTreeMap<u64, ShapeRecord<Water>>,
     pub(crate) paths: NamedRecords<Path>,
+    pub(crate) rows: NamedRecords<Row>,
 }
 
 stored_fields! {
-    LandRecords { waters, paths }
+    LandRecords { waters, paths, rows }
     Water { name, shape }
     Path { points, smooth, closed }
 }
@@ -66,8 +67,8 @@ impl<T: Stored> Stored for NamedRecord<T> {
 
 impl LandRecords {
     pub(crate) fn is_empty(&self) -> bool {
-        let Self { waters, paths } = self;
-        waters.is_empty() && paths.is_empty()
+        let Self { waters, paths, rows } = self;
+        waters.is_empty() && paths.is_empty() && rows.is_empty()
     }
 
     pub(crate) fn is_valid(&self) -> bool {
@@ -77,12 +78,18 @@ impl LandRecords {
                 check_named_path(name, path, &mut check);
             }
         }
-        are_valid(&self.waters) && self.paths.len() <= 2 * limits::PATHS && check.finish().is_ok()
+        // All else about a row is checked against the level, whenever that or the row changes.
+        let has_its_name = |(name, record): (&String, &NamedRecord<Row>)| !matches!(record, NamedRecord::Set(row) if row.name != *name);
+        self.rows.iter().all(has_its_name)
+            && self.rows.len() <= 2 * limits::ROWS
+            && are_valid(&self.waters)
+            && self.paths.len() <= 2 * limits::PATHS
+            && check.finish().is_ok()
     }
 }
 
 impl World {
-    /// Returns the records of some waters and paths, for a delta.
+    /// Returns the records of some waters, paths and rows, for a delta.
     pub(crate) fn land_records(&self, keys: &BTreeSet<RecordKey>) -> LandRecords {
         let mut all = LandRecords::default();
         for key in keys {
@@ -91,32 +98,44 @@ impl World {
                 RecordKey::Path(name) => {
                     all.paths.extend([(name.clone(), self.paths.record(name))])
                 }
+                RecordKey::Row(name) => {
+                    all.rows.extend([(name.clone(), self.rows.played.record(name))])
+                }
                 _ => {}
             }
         }
         all
     }
 
-    /// Replaces all play on the waters and paths with that of a save. Call it after the save's keep-outs
+    /// Replaces all play on the waters, paths and rows with that of a save. Call it after the save's keep-outs
     /// have been applied.
     pub(crate) fn load_land(&mut self, mut land: LandRecords, check: &mut Check) {
         self.waters.reset(|identity| land.waters.contains_key(identity), &mut self.overlays);
         self.paths.undo_others(&mut land.paths);
+        self.rows.played.undo_others(&mut land.rows);
         self.apply_land(land, check);
         self.warn_of_lost_paths(check);
     }
 
     pub(crate) fn apply_land(
         &mut self,
-        LandRecords { waters, paths }: LandRecords,
+        LandRecords { waters, paths, rows }: LandRecords,
         check: &mut Check,
     ) {
+        let may_change_rows = !(paths.is_empty() && rows.is_empty());
         for (name, record) in paths {
             self.paths.set_record(&name, record);
             self.move_with_path(&name);
         }
         apply_copies(waters, &mut self.waters, &mut self.overlays, check);
         self.update_water();
+        for (name, record) in rows {
+            self.rows.played.set_record(&name, record);
+            self.rows.outdated.insert(name);
+        }
+        if may_change_rows {
+            self.update_outdated_rows();
+        }
     }
 
     /// Warns where a patch of the level has left something without its path, or with other points.

@@ -12,6 +12,7 @@ pub(crate) mod groups;
 pub(crate) mod land;
 pub(crate) mod paint;
 pub(crate) mod records;
+mod rows;
 pub(crate) mod second_format;
 pub(crate) mod shaping;
 pub(crate) mod snapshot;

@@ -9,7 +9,7 @@ use super::shaping::{Grids, Shaping, pages_of};
 use crate::base::{SharedMap, stored};
 use crate::scatter::Overlays;
 use crate::world::{DeltaPosition, GroupHistory, NamedSet, PlayedShapes, Preserved};
-use crate::{Ground, KeepOut, Path, Rules, Water, Wind, Zone};
+use crate::{Ground, KeepOut, Path, Row, Rules, Water, Wind, Zone};
 
 /// Everything that play had changed at one moment. Get one from
 /// [`World::snapshot`](crate::World::snapshot), and send it to another thread to write a save
@@ -26,6 +26,7 @@ pub struct SaveSnapshot {
     pub(crate) keep_outs: PlayedShapes<KeepOut>,
     pub(crate) waters: PlayedShapes<Water>,
     pub(crate) paths: NamedSet<Path>,
+    pub(crate) rows: NamedSet<Row>,
     pub(crate) overlays: Overlays,
     pub(crate) histories: SharedMap<String, GroupHistory>,
     pub(crate) wind: Option<Box<Wind>>,
@@ -61,6 +62,7 @@ impl SaveSnapshot {
             land: LandRecords {
                 waters: self.waters.records().collect(),
                 paths: self.paths.records(),
+                rows: self.rows.records(),
             },
         };
         stored::seal(&SAVE, &save)

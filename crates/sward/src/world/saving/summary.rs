@@ -30,6 +30,8 @@ pub struct SaveSummary {
     pub waters: u64,
     /// The names of the shared paths that play has added, changed or removed.
     pub paths: Vec<String>,
+    /// The names of the rows that play has added, changed or removed.
+    pub rows: Vec<String>,
     /// The names of the masks that have been painted.
     pub painted: Vec<String>,
     /// Whether the save includes the state of the wind.
@@ -141,6 +143,7 @@ impl SaveSummary {
             keep_outs: differing(&shaping.keep_outs),
             waters: differing(&land.waters),
             paths: land.paths.into_keys().collect(),
+            rows: land.rows.into_keys().collect(),
             painted: shaping.paint.values().map(|page| page.name.to_string()).collect(),
             has_wind: wind.is_some(),
         })
