@@ -17,6 +17,7 @@ mod plain_loop;
 mod rendering;
 mod report;
 mod revising;
+mod rows;
 mod saving;
 mod soak;
 mod streaming;
@@ -31,7 +32,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 30] = [
+pub const RACES: [Part; 32] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("valley", baking::valley, [5, 1]),
     Part("digest", baking::digest, [5, 1]),
@@ -52,6 +53,8 @@ pub const RACES: [Part; 30] = [
     Part("server", whole_game::server, [1800, 20]),
     Part("crowd", crowds::run, [1000, 10]),
     Part("scattered", revising::felling, [2000, 20]),
+    Part("fence", rows::fence, [100, 2]),
+    Part("houses", rows::houses, [10_000, 100]),
     Part("steps", revising::steps, [5, 1]),
     Part("tenfold", tenfold::run, [3, 1]),
     Part("expanding", drawing::expanding, [1_000_000, 4000]),

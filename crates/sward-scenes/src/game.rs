@@ -53,8 +53,9 @@ pub struct Outcome {
 }
 
 impl Peer {
-    /// Starts a world whose level has one placed group, "orchard", of 60 instances.
-    pub fn new(Scene { rules, ground, center }: &Scene, mut def: WorldDef) -> Self {
+    /// Starts a world whose level has one placed group, "orchard", of 60 instances. A scene with
+    /// rows also has its village.
+    pub fn new(scene @ Scene { rules, ground, center }: &Scene, mut def: WorldDef) -> Self {
         let micros = AtomicU64::new(0);
         def.clock =
             Arc::new(move || Duration::from_micros(micros.fetch_add(10, Ordering::Relaxed)));
@@ -69,6 +70,9 @@ impl Peer {
         (orchard.saved, orchard.collision) = (false, true);
         let (mut mirror, transforms) = (Mirror::default(), orchard.transforms.clone());
         mirror.host_wrote(Owner::Placed(world.add_placed(orchard).unwrap()), &transforms, |_| true);
+        if !rules.rows.is_empty() {
+            world.add_placed(scene.village()).unwrap();
+        }
         let mut viewer = Viewer::at([center[0], 5.0, center[1]]);
         viewer.collider_range = COLLIDER_RANGE;
         let viewer = (world.add_viewer(viewer.clone()).unwrap(), viewer.position);
@@ -158,7 +162,7 @@ impl Game {
     }
 
     /// Does the same on a [shaped](Scene::shaped) scene. If that has land rules, play changes its waters
-    /// and its path too.
+    /// and its path too. If it has rows, play changes those.
     pub fn on(mut scene: Scene, seed: u64, schedule: u64, simd: Simd, workers: Workers) -> Self {
         let mut def = WorldDef::default();
         scene.rules.meshes[0].wind = Some(Random(seed).profile(30.0).into());
@@ -293,6 +297,9 @@ impl Game {
     fn act(&mut self) {
         let Self { random, scene: Scene { rules, center, .. }, peers, seconds, .. } = self;
         let Peer { world, mirror, .. } = &mut peers[0];
+        if !rules.rows.is_empty() && random.chance(0.4) {
+            return random.play_with_rows(world, *center).unwrap();
+        }
         if !rules.waters.is_empty() && random.chance(0.25) {
             return random.play_on_the_land(world, *center).unwrap();
         }

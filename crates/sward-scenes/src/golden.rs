@@ -28,6 +28,7 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ),
     ("layers that read the land", land_layers, 0),
     ("play on the land", land_play, 0),
+    ("rows and their neighbors", rows, 0x829a_3712_f9da_49b9),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
@@ -186,6 +187,21 @@ fn land_play(simd: Simd) -> u64 {
     );
     let Outcome { standing, save } = game.round(30);
     fold([play.round(40), standing, save])
+}
+
+fn rows(simd: Simd) -> u64 {
+    let levels = (1100..1112).map(Scene::with_rows).flat_map(|scene| {
+        let (Scene { rules, ground, center: [x, z] }, mut def) = (&scene, WorldDef::default());
+        def.workers = Workers::Inline;
+        let mut world = World::new(rules.clone(), ground.clone(), def).unwrap();
+        world.add_placed(scene.village()).unwrap();
+        let standing =
+            world.digest(Region::Rect([x - 80.0, z - 80.0, x + 80.0, z + 80.0])).unwrap();
+        let layers = scene.preview(scene.region()).with_simd(simd).digest();
+        [standing.to_bits(), layers.to_bits(), rules.inputs_digest(ground).unwrap()]
+    });
+    let played = Game::on(Scene::with_rows(1112), 1, 1, simd, Workers::Inline).round(40);
+    fold(levels.chain([played.standing, played.save]))
 }
 
 fn wind(_: Simd) -> u64 {

@@ -8,6 +8,7 @@ mod land;
 mod mirror;
 mod play;
 mod random;
+mod rows;
 mod shaped;
 mod weather;
 

@@ -12,6 +12,7 @@ mod map;
 mod pictures;
 mod playing;
 mod replay;
+mod rows;
 mod tiles;
 mod tints;
 #[cfg(all(feature = "graphics", target_os = "linux"))]

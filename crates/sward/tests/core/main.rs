@@ -18,6 +18,7 @@ mod law;
 mod limits;
 mod play;
 mod reference;
+mod rows;
 mod rules;
 mod streaming;
 mod tints;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use sward::*;
-use sward_scenes::{AfterTick, Game, Play, Random};
+use sward_scenes::{AfterTick, Game, Play, Random, Scene};
 
 use super::DrawMirror;
 use crate::fixtures::*;
@@ -45,6 +45,17 @@ fn mirrors_in_each_layout_follow_felling_paint_deltas_and_loads() {
         game.round(10);
     }
     assert!(*checks.borrow() > 50, "{checks:?}");
+}
+
+#[test]
+fn mirrors_in_each_layout_follow_rows_as_play_changes_them() {
+    let checks = Rc::default();
+    for seed in 0..4 {
+        let mut game = Game::on(Scene::with_rows(seed), seed, seed, Simd::best(), Workers::Inline);
+        game.peers[seed as usize % 2].after_tick = Some(two_readers(seed, &checks));
+        (0..2).for_each(|_| _ = game.round(25));
+    }
+    assert!(*checks.borrow() > 15, "{checks:?}");
 }
 
 #[test]
