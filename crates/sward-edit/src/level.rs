@@ -148,7 +148,8 @@ impl Level {
         self.generation += 1;
     }
 
-    /// The rules with the overrides, and with other images for some masks.
+    /// The rules with the overrides and the groups' latest instances, and with other images for some
+    /// masks.
     pub(crate) fn rules_with(&self, mut other: impl FnMut(&Mask) -> Option<Mask>) -> Rules {
         let (mut rules, (seed, quality)) = (self.file.rules.clone(), self.overrides);
         (rules.seed, rules.quality) =
@@ -156,7 +157,14 @@ impl Level {
         for mask in &mut rules.masks {
             *mask = other(mask).unwrap_or_else(|| mask.clone());
         }
+        let neighbors = Vec::from_iter(self.neighbor_groups().map(Group::placed));
+        rules.set_neighbor_groups(&neighbors).expect("each edit leaves a group valid");
         rules
+    }
+
+    /// The groups that a layer avoids or grows near.
+    pub(crate) fn neighbor_groups(&self) -> impl Iterator<Item = &Group> {
+        self.file.rules.neighbor_groups.iter().filter_map(|named| self.groups.get(named.name()))
     }
 
     /// The groups that the document lists.

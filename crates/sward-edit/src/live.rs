@@ -6,14 +6,14 @@ use std::sync::Arc;
 use sward::{Mask, Placed, Problem, WindDef, World, WorldDef};
 use sward_io::WorldFile;
 
-use crate::state::{Block, Canvas, Heights, PaintedTiles, TILE, differing};
+use crate::state::{Block, Canvas, Group, Heights, PaintedTiles, TILE, differing};
 use crate::{Error, Level};
 
 /// What [`LiveWorld::update`] has done.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Update {
     /// It changed the paint or the ground in these rectangles, each as `[x0, z0, x1, z1]`. The list is
-    /// empty if nothing has changed, or only placed instances have.
+    /// empty if nothing has changed, or only placed instances that no layer names have.
     Areas(Vec<[f64; 4]>),
     /// It changed the rules, and perhaps anything else.
     Rules,
@@ -108,7 +108,11 @@ impl LiveWorld {
         {
             return Ok(Update::NeedsRestart);
         }
-        let has_new_rules = shown.text != level.document.text;
+        let has_moved = |group: &Group| {
+            shown.groups.get(&group.def.name).is_none_or(|&(_, stamp)| stamp != group.stamp)
+        };
+        let has_new_rules =
+            shown.text != level.document.text || level.neighbor_groups().any(has_moved);
         let mut areas = self.sculpt(level)?;
         // A mask that is about to go loses its paint first, so that none is left if it comes back.
         areas.extend(self.paint(level)?);

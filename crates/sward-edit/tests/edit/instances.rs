@@ -2,7 +2,7 @@
 
 use sward_edit::{Error, Paint};
 
-use crate::fixtures::{Desk, dot, hard};
+use crate::fixtures::{Desk, PNG_GROUND, WORLD, dot, hard};
 
 #[test]
 fn deleting_a_scattered_instance_takes_away_that_one_alone() {
@@ -115,4 +115,25 @@ fn what_cannot_be_placed_or_moved_is_refused_and_changes_nothing() {
             .contains("part of the row \"avenue\"")
     );
     assert!(!level.is_unsaved() && tree.layer == "wood");
+}
+
+#[test]
+fn a_layer_that_avoids_a_group_follows_an_instance_that_is_moved() {
+    let text = WORLD.replace("GROUND", PNG_GROUND);
+    let mut desk =
+        Desk::of(&text.replace(
+            "{ layer = 'wood', d",
+            "{ layer = 'stones', distance = 9 }, { layer = 'wood', d",
+        ));
+    let lawn_at = |desk: &mut Desk, at| desk.near(at, 9.0, &["lawn"]).len();
+    let tuft = desk.near([64.0; 2], 30.0, &["lawn"]).remove(0).transform.position;
+    let (from, to) = ([90.0, 90.0], [tuft[0], tuft[2]]);
+    assert!(lawn_at(&mut desk, from) == 0 && lawn_at(&mut desk, to) > 0);
+
+    let mut stone = desk.near(from, 1.0, &["stones"]).remove(0);
+    desk.level.move_instance(&mut stone, to).unwrap();
+    assert_eq!(lawn_at(&mut desk, to), 0);
+    desk.level.set_layer_key("wood", "density", sward::keys::KeyValue::Number(0.6)).unwrap();
+    assert_eq!(lawn_at(&mut desk, to), 0);
+    desk.save();
 }
