@@ -117,7 +117,7 @@ impl World {
         let (old_count, runs) = (old.len(), runs.unwrap_or(old));
         (runs.len()..old_count).for_each(|number| self.runs.remove(key(number)));
         runs.iter().enumerate().for_each(|(at, run)| self.runs.set(key(at), &run.area(&stance)));
-        owned.height_from = HeightFrom::OnGround(OnGround { stance, runs });
+        owned.height_from = HeightFrom::OnGround(Box::new(OnGround { stance, runs }));
     }
 
     /// Gives a group that stands on the ground a new list of valid instances. Those that are removed

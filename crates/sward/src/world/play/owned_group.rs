@@ -42,7 +42,7 @@ pub(crate) enum FirstInstances {
 /// Where a group's instances get their heights.
 pub(crate) enum HeightFrom {
     AsPut,
-    OnGround(OnGround),
+    OnGround(Box<OnGround>),
     /// The group has one mesh of this row. It has no play of its own, and withholds nothing.
     Row(Arc<RowPlan>),
 }
