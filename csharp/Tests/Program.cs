@@ -7,6 +7,7 @@ using Sward;
 using var file = SwardWorldFile.Load("forest.toml");
 var around = new SwardRegion();
 DefinitionsCarryTextAndArrays();
+WaterAndRowsAreThoseOfAFile();
 FailuresAreExceptions();
 AJobSystemGrowsTheWorld();
 AFrameMakesNoGarbage();
@@ -64,6 +65,46 @@ void DefinitionsCarryTextAndArrays()
     Expect(world.TryFind("森", transforms[0].Id, out var kept) == SwardResult.Ok);
     world.Dispose();
     Expect(kept is { Exists: true, Solid.Kind: SwardSolidKind.Box, Layer: "森" });
+}
+
+void WaterAndRowsAreThoseOfAFile()
+{
+    byte[] text = """
+        format = 1
+        ground.flat = 0
+        masks.wet.value = 0.5
+        meshes.post = { size = [2, 9, 2] }
+        paths.road = { points = [[0, 20], [10, 25], [30, 20]], smooth = true }
+        water = [{ polygon = [[0, 0], [20, 0], [0, 20]], level = 2 }]
+        rows = [{ name = "avenue", path = "road", spacing = 5, offset = [-3, 3], meshes = [{ mesh = "post" }] }]
+        layers = [{ name = "reeds", depth = [1, 3], mask = [{ name = "wet", range = [0, 0.8], invert = true }], meshes = [{ mesh = "post" }] }]
+        """u8.ToArray();
+    using var read = SwardWorldFile.FromMemory("a.toml", [new SwardMemoryFile { Path = "a.toml", Bytes = text }]);
+    using var fromFile = SwardWorld.FromFile(new SwardWorldDef(), read);
+    using var world = SwardWorld.Create(new SwardWorldDef(), new SwardRulesDef(), new SwardGroundDef());
+    world.SetMesh(new SwardMeshDef { Name = "post", BoundsMin = new SwardVec3(-1, 0, -1), BoundsMax = new SwardVec3(1, 9, 1) });
+    world.SetMask(new SwardMaskDef { Name = "wet", Outside = 0.5 });
+    world.SetPath(new SwardPathDef { Name = "road", Points = [new(0, 20), new(10, 25), new(30, 20)], Smooth = true });
+    world.SetRow(new SwardRowDef { Name = "avenue", Path = "road", Spacing = 5, Offsets = [-3, 3], Meshes = [new() { Mesh = "post" }] });
+    world.SetLayer(new SwardLayerDef
+    {
+        Name = "reeds",
+        Depth = new SwardRange(1, 3),
+        Masks = [new() { Name = "wet", Range = new SwardRange(0, 0.8), Invert = true }],
+        TintColors = [0x80a040, 0xffffff],
+        Meshes = [new() { Mesh = "post" }],
+    });
+    var dry = world.Digest(around);
+    var outline = new SwardArea { Kind = SwardAreaKind.Polygon, Points = [new(0, 0), new(20, 0), new(0, 20)] };
+    var pond = world.AddWater(new SwardWaterDef { Kind = SwardWaterKind.Lake, Outline = outline, Level = 2 });
+    Expect(world.Digest(around) == fromFile.Digest(around) && world.Digest(around) != dry && dry != 0);
+
+    var (levels, groups) = (new double[2], new SwardPlacedId[1]);
+    world.SetWaterLevel(pond, 4);
+    world.WaterLevelsAt([new(2, 2), new(19, 19)], levels);
+    Expect(levels is [4, double.NegativeInfinity] && world.Digest(around) == dry);
+    world.Settle();
+    Expect(world.RowGroups("avenue", groups) == 1 && world.Placed(groups[0]) is { IsRow: true, Transforms.Length: > 10 });
 }
 
 void FailuresAreExceptions()

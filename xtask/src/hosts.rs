@@ -105,6 +105,7 @@ fn c_tests() -> Result<(), String> {
         "main",
         "refusals",
         "structs",
+        "land",
         "following",
         "playing",
         "drawing",

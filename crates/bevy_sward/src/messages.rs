@@ -55,7 +55,7 @@ pub enum Subject {
     Entity(Entity),
     /// A scattered or placed instance, as [`sward::World::remove`] names it.
     Instance {
-        /// Its layer's key, or its placed group's name.
+        /// Its layer's key, or its placed group's or row's name.
         layer: Arc<str>,
         /// Its id there.
         id: u64,

@@ -40,6 +40,31 @@ void mirror(const sward::DrawSet &set, sward::Span<const SwardChange> changes, C
     }
 }
 
+// Adds a pond and an avenue on the server, far from the player, and checks that the client gets both.
+bool landscape(sward::World &server, sward::World &client) {
+    auto pond = sward::water_def();
+    pond.kind = SWARD_WATER_LAKE;
+    pond.outline.center = {2000, 0};
+    pond.outline.radius = 30;
+    pond.level = 11;
+    server.set_water_level(server.add_water(pond), 12);
+
+    const std::vector<SwardVec2> road{{2000, 50}, {2095, 50}};
+    const SwardMeshChoice pine{"pine", 0, {}};
+    auto avenue = sward::row_def();
+    avenue.name = "avenue";
+    avenue.points = road.data();
+    avenue.points_count = road.size();
+    avenue.spacing = 10;
+    avenue.meshes = &pine;
+    avenue.meshes_count = 1;
+    server.set_row(avenue);
+
+    client.apply_delta(server.take_delta());
+    client.settle();
+    return client.water_level_at({2010, 0}) == 12 && client.placed(client.placed_named("avenue")).transforms_count == 10;
+}
+
 bool play(const char *path) {
     Jobs jobs;
     const auto file = sward::WorldFile::load(path);
@@ -86,7 +111,8 @@ bool play(const char *path) {
     around.center = {40, 0};
     std::printf("%zu plants, in a wind of %.1f m/s.\n", drawn, client.wind_at({40, 12, 0}).x);
     std::printf("Digest: %016" PRIx64 "\n", client.digest(around));
-    return drawn == server.stats().instances && client.digest(around) == server.digest(around);
+    const bool is_in_step = drawn == server.stats().instances && client.digest(around) == server.digest(around);
+    return is_in_step && landscape(server, client);
 }
 
 } // namespace

@@ -81,7 +81,7 @@
 #endif
 
 // The revision of this header. It increases whenever something is added. Nothing is ever removed.
-#define SWARD_VERSION 2
+#define SWARD_VERSION 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -634,6 +634,9 @@ typedef struct SwardStats {
     double oldest_work_ms;
     // How long the last tick took, in milliseconds. 0 if it had nothing to do.
     double last_tick_ms;
+    // The size of the fields by which layers read the land, such as the distance to the shore, in
+    // bytes.
+    uint64_t field_bytes;
 } SwardStats;
 
 // Updates the world. Call it once per frame, and then read the events. It advances the wind,
@@ -1068,6 +1071,9 @@ SWARD_ENUM(SwardReason) {
     SWARD_REASON_PLANTED = 8,
     // It was hidden because it was uprooted, or because another instance was planted with its id.
     SWARD_REASON_UPROOTED = 9,
+    // It was hidden because an edit put it in water where its layer does not grow, or raised a water
+    // plant out of its depth.
+    SWARD_REASON_WATER = 10,
 };
 
 // Reports that something moved, was hidden or came back, after an edit of the ground or a removal.
@@ -1594,6 +1600,13 @@ typedef struct SwardPlacedDef {
     // level. Otherwise Sward treats such ids as row numbers, and a save finds its removed
     // instances by their positions first. Other ids always count as stable. Default: false.
     bool has_stable_ids;
+    // Unused. Leave it at 0.
+    uint64_t reserved_2;
+    // Set this to stand the instances on the authored ground, as scattered ones stand, with the
+    // mesh's `sink` and foot. Their own heights are then ignored, and one with no ground under it
+    // is left out. A saved group needs its ground loaded when you add it. In any other group, each
+    // instance appears once its ground is loaded. Default: false.
+    bool on_ground;
 } SwardPlacedDef;
 
 // The id of a placed group.
@@ -1605,7 +1618,7 @@ typedef struct SwardPreparedGroup SwardPreparedGroup;
 
 // What you need to draw a placed group.
 typedef struct SwardPlaced {
-    // The group's name.
+    // The group's name. The groups of a row all have the row's name.
     const char *name;
     // The name of the mesh to draw.
     const char *mesh;
@@ -1625,6 +1638,17 @@ typedef struct SwardPlaced {
     SwardVec3 bounds_min;
     // The maximum corner of that box.
     SwardVec3 bounds_max;
+    // The distances from the camera at which instances start to fade, and have faded out, in
+    // meters. Both are infinite if it does not fade. Only a row can.
+    SwardRange fade;
+    // The distance from the camera beyond which it casts no shadow, in meters. It may be infinite.
+    double shadow_distance;
+    // Whether it should be drawn into shadow maps.
+    bool casts_shadow;
+    // Whether it should cast screen-space contact shadows.
+    bool casts_contact_shadow;
+    // Whether it belongs to a row.
+    bool is_row;
 } SwardPlaced;
 
 // `out` receives a `SwardPlacedDef` with its size and its defaults filled in.
@@ -1694,7 +1718,8 @@ SwardResult sward_world_placed_named(const SwardWorld *world,
                                      const char *name,
                                      SwardPlacedId *out);
 
-// Lists the placed groups, in no particular order. It writes as many as fit into `ids`.
+// Lists the placed groups, including those of rows, in no particular order. It writes as many as
+// fit into `ids`.
 // `out` receives the total number, which may be more than were written.
 SwardResult sward_world_placed_ids(const SwardWorld *world,
                                    SwardPlacedId *ids,
@@ -2244,7 +2269,7 @@ SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
 
 // Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
 // the differences affect are generated again. Everything that play has changed is kept, including
-// zones and keep-outs. The file must still have the meshes of the placed groups.
+// zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
 //
 // The file's ground and placed groups are ignored. To change those, create a new world.
 SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
@@ -2278,11 +2303,13 @@ typedef struct SwardMeshChoice {
     SwardRange range;
 } SwardMeshChoice;
 
-// A distance to the instances of a layer, for `SwardLayerDef.avoid` and `SwardLayerDef.near_to`.
+// A distance to the instances of a layer, a placed group or a row, for `SwardLayerDef.avoid` and
+// `SwardLayerDef.near_to`.
 typedef struct SwardNeighbor {
-    // The name or the key of that layer.
+    // The name or the key of that layer, or the name of that group or row.
     const char *layer;
-    // The horizontal distance between pivots, in meters.
+    // The horizontal distance in meters. It is measured from a layer's pivots, and from the outlines
+    // of a group's or a row's solids.
     double distance;
 } SwardNeighbor;
 
@@ -2296,6 +2323,29 @@ SWARD_ENUM(SwardZoneKind) {
     SWARD_ZONE_CORRIDOR = 2,
     // The layer grows only outside all rooms and corridors.
     SWARD_ZONE_WALL = 3,
+};
+
+// One of the masks that multiply a layer's density, for `SwardLayerDef.masks`.
+typedef struct SwardMaskFactor {
+    // The name of one of the world's masks.
+    const char *name;
+    // The values of the mask that count as 0 and as 1. A range of (0, 0) stands for (0, 1).
+    SwardRange range;
+    // Whether the factor is turned over after `range`, so that the layer grows where the mask is
+    // dark.
+    bool invert;
+} SwardMaskFactor;
+
+// What chooses an instance's place along the gradient of its tint.
+SWARD_ENUM(SwardTintBy) {
+    // Each instance has a random place.
+    SWARD_TINT_BY_RANDOM = 0,
+    // A noise, whose patches are about `tint_noise` meters across.
+    SWARD_TINT_BY_NOISE = 1,
+    // The instance's height, within `tint_altitude`.
+    SWARD_TINT_BY_ALTITUDE = 2,
+    // The value of the mask `tint_mask`.
+    SWARD_TINT_BY_MASK = 3,
 };
 
 // The rules for scattering one kind of vegetation. A layer is a grid of cells, each of which grows
@@ -2366,13 +2416,13 @@ typedef struct SwardLayerDef {
     double edge_scale;
     // The name of a mask whose values multiply the density. Default: null, for none.
     const char *mask;
-    // The layers that its instances keep a distance from. A layer may list itself, unless its mode
-    // is `SWARD_MODE_REGROW`. Default: none.
+    // The layers, placed groups and rows that its instances keep a distance from. A layer may list
+    // itself, unless its mode is `SWARD_MODE_REGROW`. Default: none.
     const SwardNeighbor *avoid;
     // The number of elements in `avoid`.
     size_t avoid_count;
-    // If this is not empty, it grows only within the given distance of one of these layers'
-    // instances. Default: none.
+    // If this is not empty, it grows only within the given distance of an instance of one of
+    // these. Default: none.
     const SwardNeighbor *near_to;
     // The number of elements in `near_to`.
     size_t near_to_count;
@@ -2404,12 +2454,69 @@ typedef struct SwardLayerDef {
     // Whether the memory of a removed batch is pooled for reuse, both by Sward and by you.
     // Default: true.
     bool pools;
+    // How far around a viewer it is generated, in meters. Default: 0, which uses `radius`.
+    double view_distance;
+    // The radius over which `slope` is averaged, in meters. Rough or terraced ground needs one.
+    // Default: 0, for the slope right under the instance.
+    double slope_radius;
+    // The compass degrees that its slopes face, from `min` clockwise to `max`. North is -Z and 0,
+    // and east is +X and 90, so (315, 45) passes through north. Default: (0, 0), for any ground.
+    SwardRange aspect;
+    // The radius over which `aspect` is averaged, in meters. Default: 0.
+    double aspect_radius;
+    // The meters by which its ground stands above the mean height within `relief_radius`. Ridges
+    // are positive, and hollows are negative. Default: (0, 0), for any ground.
+    SwardRange relief;
+    // The radius in which that mean is taken, in meters. It is required with `relief`.
+    double relief_radius;
+    // Makes the layer grow only on gentler ground within this many meters of a higher cliff.
+    // Default: 0, for any ground.
+    double cliff_foot_distance;
+    // How steep ground must be to count as such a cliff, in degrees. Default: 45.
+    double cliff_foot_slope;
+    // The depths of water that it grows in, in meters. Default: (0, 0), for dry ground only, unless
+    // `from_water` goes below 0.
+    SwardRange depth;
+    // The distances from the nearest shore that it grows at, in meters. A negative one is in the
+    // water. Default: (0, 0), for any distance.
+    SwardRange from_water;
+    // The soft edge for `aspect`, in degrees. Default: 0.
+    double soft_aspect;
+    // The soft edge for `relief`, in meters. Default: 0.
+    double soft_relief;
+    // The soft edge for `cliff_foot_distance`, in meters. Default: 0.
+    double soft_cliff_foot;
+    // The soft edge for `depth`, in meters. Default: 0.
+    double soft_depth;
+    // The soft edge for `from_water`, in meters. Default: 0.
+    double soft_from_water;
+    // More masks that multiply the density, beside `mask`. Default: none.
+    const SwardMaskFactor *masks;
+    // The number of elements in `masks`.
+    size_t masks_count;
+    // The sRGB colors of a gradient, each as 0xRRGGBB. An instance's color along it multiplies
+    // that of its mesh. Default: none, for no tint.
+    const uint32_t *tint_colors;
+    // The number of elements in `tint_colors`.
+    size_t tint_colors_count;
+    // For `SWARD_TINT_BY_NOISE`: the width of a typical patch of one color, in meters.
+    double tint_noise;
+    // For `SWARD_TINT_BY_ALTITUDE`: the heights at which the gradient starts and ends, in meters.
+    SwardRange tint_altitude;
+    // For `SWARD_TINT_BY_MASK`: the mask's name. The gradient runs from where it is 0 to where it
+    // is 1.
+    const char *tint_mask;
+    // What chooses an instance's place along the gradient. Default: `SWARD_TINT_BY_RANDOM`.
+    SwardTintBy tint_by;
+    // Whether instances in water stand on its surface, and not on the ground under it.
+    // Default: false.
+    bool floats;
 } SwardLayerDef;
 
 // `out` receives a `SwardLayerDef` with its size and its defaults filled in.
 SwardResult sward_layer_def_init(SwardLayerDef *out, size_t out_size);
 
-// Adds a layer, or replaces the layer that has the same key. The meshes, the mask and the other
+// Adds a layer, or replaces the layer that has the same key. The meshes, the masks and the other
 // layers that it refers to must already exist.
 SwardResult sward_world_set_layer(SwardWorld *world, const SwardLayerDef *def);
 
@@ -2431,6 +2538,12 @@ typedef struct SwardKeepOutDef {
     // The width of the band around the area in which the density rises back to full, in meters.
     // Default: 0.
     double feather;
+    // The name of a shared path to lie along, and to move with. The area must then be a
+    // `SWARD_AREA_PATH` with a `width` and no points. Default: null.
+    const char *path;
+    // Whether whole plants are kept out, and not only their pivots. No crown then hangs into the
+    // area, as far as the scaled width of its mesh tells. Default: false.
+    bool whole;
 } SwardKeepOutDef;
 
 // A density map: a grid of values from 0 to 1, which is read bilinearly. A layer that names it in
@@ -2480,7 +2593,7 @@ SwardResult sward_world_add_zone(SwardWorld *world,
 SwardResult sward_world_remove_zone(SwardWorld *world, SwardZoneId zone);
 
 // Adds a keep-out, which stops layers from growing in an area, such as under a house. Placed
-// groups ignore it.
+// groups and rows ignore it.
 // `out` receives the keep-out's id.
 SwardResult sward_world_add_keep_out(SwardWorld *world,
                                      const SwardArea *area,
@@ -2521,6 +2634,246 @@ SwardResult sward_world_mask_at(const SwardWorld *world,
                                 const char *mask,
                                 SwardVec2 at,
                                 float *out);
+
+// ---- Water ----
+
+// The kind of a water, which decides the fields of `SwardWaterDef` that are used.
+SWARD_ENUM(SwardWaterKind) {
+    // A surface with no end, at `level`.
+    SWARD_WATER_SEA = 0,
+    // A surface at `level`, within `outline`.
+    SWARD_WATER_LAKE = 1,
+    // A surface along `points` or `path`, which has a `width` and may have `levels`.
+    SWARD_WATER_RIVER = 2,
+};
+
+// A sea, a lake or a river. It is wherever its surface is above the ground. Where waters overlap,
+// the highest surface counts.
+typedef struct SwardWaterDef {
+    // The size of this struct in bytes, which `sward_water_def_init` sets.
+    uint32_t size;
+    // What it is. Default: `SWARD_WATER_SEA`.
+    SwardWaterKind kind;
+    // A name to find it by after a save is loaded, with `sward_world_water_named`. Default: null.
+    const char *name;
+    // The height of a sea's or a lake's surface, in meters. Default: 0.
+    double level;
+    // A lake's outline. It may be wider than the lake, since higher ground in it stays dry.
+    SwardArea outline;
+    // The name of the shared path that a river runs along, in place of `points`. Default: null.
+    const char *path;
+    // The points of a river's center line.
+    const SwardVec2 *points;
+    // The number of elements in `points`.
+    size_t points_count;
+    // A river's full width, in meters.
+    double width;
+    // The height of a river's surface at each point of its line. Default: none, so that it fills
+    // its bed and never runs uphill. All the ground under it must then be loaded.
+    const double *levels;
+    // The number of elements in `levels`.
+    size_t levels_count;
+    // Whether a river is a curve through its `points`. Default: false.
+    bool smooth;
+    // Whether a river returns from the last of its `points` to the first. Default: false.
+    bool closed;
+} SwardWaterDef;
+
+// The id of a water.
+typedef uint64_t SwardWaterId;
+
+// `out` receives a `SwardWaterDef` with its size and its defaults filled in.
+SwardResult sward_water_def_init(SwardWaterDef *out, size_t out_size);
+
+// Adds a sea, a lake or a river. Only the chunks that it reaches are generated again. Changes of the
+// water are in saves and deltas.
+// `out` receives the water's id.
+SwardResult sward_world_add_water(SwardWorld *world,
+                                  const SwardWaterDef *def,
+                                  SwardWaterId *out);
+
+// Replaces a water's definition. It keeps its id.
+SwardResult sward_world_set_water(SwardWorld *world,
+                                  SwardWaterId water,
+                                  const SwardWaterDef *def);
+
+// Moves the surface of a sea or a lake to another height, in meters, and keeps the rest of it.
+SwardResult sward_world_set_water_level(SwardWorld *world, SwardWaterId water, double level);
+
+// Removes a water. What grows on dry ground comes back.
+SwardResult sward_world_remove_water(SwardWorld *world, SwardWaterId water);
+
+// Finds a water by its name.
+// `out` receives its id, or 0 if there is no such water.
+SwardResult sward_world_water_named(const SwardWorld *world,
+                                    const char *name,
+                                    SwardWaterId *out);
+
+// Lists the waters, in no particular order. It writes as many as fit into `ids`.
+// `out` receives the total number, which may be more than were written.
+SwardResult sward_world_water_ids(const SwardWorld *world,
+                                  SwardWaterId *ids,
+                                  size_t ids_count,
+                                  size_t *out);
+
+// Finds the highest water surface at a point. The point is wet if its ground is lower than that.
+// `out` receives the height in meters, or minus infinity outside the outlines of all waters.
+SwardResult sward_world_water_level_at(const SwardWorld *world,
+                                       SwardVec2 at,
+                                       double *out);
+
+// Does what `sward_world_water_level_at` does for many points, such as the vertices of your water's
+// mesh. It is fastest if consecutive points are close together. `levels` needs room for them all.
+SwardResult sward_world_water_levels_at(const SwardWorld *world,
+                                        const SwardVec2 *points,
+                                        size_t points_count,
+                                        double *levels,
+                                        size_t levels_count);
+
+// Tells you when to build your water's mesh again.
+// `out` receives a number that changes whenever a surface does, as by a call, a load or a delta.
+SwardResult sward_world_water_revision(const SwardWorld *world, uint64_t *out);
+
+// ---- Shared paths ----
+
+// A line on the ground, such as the middle of a road. Keep-outs, rivers and rows can share one.
+typedef struct SwardPathDef {
+    // The size of this struct in bytes, which `sward_path_def_init` sets.
+    uint32_t size;
+    // The name by which other definitions refer to it. It is required.
+    const char *name;
+    // The points that it passes through. It needs two, or three if it is closed.
+    const SwardVec2 *points;
+    // The number of elements in `points`.
+    size_t points_count;
+    // Whether it is a curve through its points, and not straight between them. Default: false.
+    bool smooth;
+    // Whether it returns from its last point to its first. Default: false.
+    bool closed;
+} SwardPathDef;
+
+// `out` receives a `SwardPathDef` with its size and its defaults filled in.
+SwardResult sward_path_def_init(SwardPathDef *out, size_t out_size);
+
+// Adds a shared path, or replaces the path that has the same name. The keep-outs, rivers and rows
+// along it move with it. Changes of paths are in saves and deltas.
+SwardResult sward_world_set_path(SwardWorld *world, const SwardPathDef *def);
+
+// Removes a shared path. It fails while anything lies along it.
+SwardResult sward_world_remove_path(SwardWorld *world, const char *name);
+
+// Gets the corners of a shared path's line, such as to draw the road. A smooth path is cut into
+// short, straight pieces. It writes as many as fit into `points`.
+// `out` receives the total number, which may be more than were written.
+SwardResult sward_world_path_line(const SwardWorld *world,
+                                  const char *name,
+                                  SwardVec2 *points,
+                                  size_t points_count,
+                                  size_t *out);
+
+// ---- Rows: avenues, fences and walls ----
+
+// Which way the instances of a row face.
+SWARD_ENUM(SwardFace) {
+    // The mesh's +Z points along the path.
+    SWARD_FACE_ALONG = 0,
+    // Each instance has a random yaw.
+    SWARD_FACE_RANDOM = 1,
+};
+
+// Instances along a line, such as an avenue or a fence. The fields have the same meanings and
+// defaults as a row's keys in a world file.
+typedef struct SwardRowDef {
+    // The size of this struct in bytes, which `sward_row_def_init` sets.
+    uint32_t size;
+    // Which way the instances face. Default: `SWARD_FACE_ALONG`.
+    SwardFace face;
+    // The row's name, which also seeds it. It is required, and no layer or placed group may have it.
+    const char *name;
+    // The meshes that it chooses from. It needs at least one.
+    const SwardMeshChoice *meshes;
+    // The number of elements in `meshes`.
+    size_t meshes_count;
+    // The name of the shared path that it runs along, in place of `points`. Default: null.
+    const char *path;
+    // The points of its own line.
+    const SwardVec2 *points;
+    // The number of elements in `points`.
+    size_t points_count;
+    // The distance between instances along the path, measured horizontally, in meters. Default: 0,
+    // for the length along Z of the longest mesh.
+    double spacing;
+    // The meters to the right of the path at which the instances stand. Each number makes a line
+    // of its own. Default: none, for one line on the path itself.
+    const double *offsets;
+    // The number of elements in `offsets`.
+    size_t offsets_count;
+    // The fraction of the places that have an instance, from 0 to 1. Default: 1.
+    double density;
+    // How far an instance is moved in a random direction, as a fraction of the spacing. Default:
+    // (0, 0).
+    SwardRange jitter;
+    // The range of each instance's random scale factor. Default: (1, 1).
+    SwardRange scale;
+    // The row's overrides for following the ground.
+    SwardFollowOverrides follow;
+    // The distances from the camera at which instances start to fade, and have faded out, in
+    // meters. Default: (0, 0), for no fading.
+    SwardRange fade;
+    // The distance from the camera beyond which it casts no shadow, in meters. Default: 0, for no
+    // limit.
+    double shadow_distance;
+    // The sRGB colors of a gradient, each as 0xRRGGBB. An instance's color along it multiplies
+    // that of its mesh. Default: none, for no tint.
+    const uint32_t *tint_colors;
+    // The number of elements in `tint_colors`.
+    size_t tint_colors_count;
+    // For `SWARD_TINT_BY_NOISE`: the width of a typical patch of one color, in meters.
+    double tint_noise;
+    // For `SWARD_TINT_BY_ALTITUDE`: the heights at which the gradient starts and ends, in meters.
+    SwardRange tint_altitude;
+    // For `SWARD_TINT_BY_MASK`: the mask's name. The gradient runs from where it is 0 to where it
+    // is 1.
+    const char *tint_mask;
+    // What chooses an instance's place along the gradient. Default: `SWARD_TINT_BY_RANDOM`.
+    SwardTintBy tint_by;
+    // Whether its line is a curve through its `points`. Default: false.
+    bool smooth;
+    // Whether its line returns from the last of its `points` to the first. Default: false.
+    bool closed;
+    // Whether a whole number of pieces fills the line between each two points, each scaled and
+    // pitched to meet the next, as in a fence. Default: false.
+    bool stretch;
+    // Whether it should be drawn into shadow maps. Default: true.
+    bool casts_shadow;
+    // Whether it should cast screen-space contact shadows. Default: false.
+    bool casts_contact_shadow;
+    // Whether its instances get colliders. Default: false.
+    bool collision;
+} SwardRowDef;
+
+// `out` receives a `SwardRowDef` with its size and its defaults filled in.
+SwardResult sward_row_def_init(SwardRowDef *out, size_t out_size);
+
+// Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
+// already exist. Only the instances that differ are made again.
+//
+// Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
+// Draw, remove and query them as you do a placed group's, by the row's name.
+SwardResult sward_world_set_row(SwardWorld *world,
+                                const SwardRowDef *def);
+
+// Removes a row, with all of its instances.
+SwardResult sward_world_remove_row(SwardWorld *world, const char *name);
+
+// Lists the placed groups that have a row's instances, one for each of its meshes. It writes as
+// many as fit into `ids`.
+// `out` receives the total number, which may be more than were written.
+SwardResult sward_world_row_groups(const SwardWorld *world,
+                                   const char *name,
+                                   SwardPlacedId *ids,
+                                   size_t ids_count,
+                                   size_t *out);
 
 #ifdef __cplusplus
 }  // extern "C"

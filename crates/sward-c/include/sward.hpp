@@ -243,6 +243,27 @@ inline SwardMaskDef mask_def() {
     return out;
 }
 
+// Returns a `SwardWaterDef` with its size and its defaults filled in.
+inline SwardWaterDef water_def() {
+    SwardWaterDef out{};
+    or_fail(sward_water_def_init(&out, sizeof out));
+    return out;
+}
+
+// Returns a `SwardPathDef` with its size and its defaults filled in.
+inline SwardPathDef path_def() {
+    SwardPathDef out{};
+    or_fail(sward_path_def_init(&out, sizeof out));
+    return out;
+}
+
+// Returns a `SwardRowDef` with its size and its defaults filled in.
+inline SwardRowDef row_def() {
+    SwardRowDef out{};
+    or_fail(sward_row_def_init(&out, sizeof out));
+    return out;
+}
+
 // A group of a level that has been checked, sorted and indexed, so that
 // `sward_world_add_prepared` takes almost no time. It belongs to no world and no thread.
 class PreparedGroup : public Owner<SwardPreparedGroup, sward_prepared_group_destroy> {
@@ -825,7 +846,8 @@ public:
         return out;
     }
 
-    // Lists the placed groups, in no particular order. It writes as many as fit into `ids`.
+    // Lists the placed groups, including those of rows, in no particular order. It writes as many as
+    // fit into `ids`.
     // Returns the total number, which may be more than were written.
     [[nodiscard]] size_t placed_ids(Span<SwardPlacedId> ids) const {
         size_t out{};
@@ -1145,7 +1167,7 @@ public:
 
     // Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
     // the differences affect are generated again. Everything that play has changed is kept, including
-    // zones and keep-outs. The file must still have the meshes of the placed groups.
+    // zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
     //
     // The file's ground and placed groups are ignored. To change those, create a new world.
     void set_rules(const WorldFile &file) {
@@ -1163,7 +1185,7 @@ public:
         or_fail(sward_world_set_mesh(get(), &def));
     }
 
-    // Adds a layer, or replaces the layer that has the same key. The meshes, the mask and the other
+    // Adds a layer, or replaces the layer that has the same key. The meshes, the masks and the other
     // layers that it refers to must already exist.
     void set_layer(const SwardLayerDef &def) {
         or_fail(sward_world_set_layer(get(), &def));
@@ -1190,7 +1212,7 @@ public:
     }
 
     // Adds a keep-out, which stops layers from growing in an area, such as under a house. Placed
-    // groups ignore it.
+    // groups and rows ignore it.
     // Returns the keep-out's id.
     SwardKeepOutId add_keep_out(const SwardArea &area, const SwardKeepOutDef &def) {
         SwardKeepOutId out{};
@@ -1233,6 +1255,111 @@ public:
     [[nodiscard]] float mask_at(const char *mask, SwardVec2 at) const {
         float out{};
         or_fail(sward_world_mask_at(get(), mask, at, &out));
+        return out;
+    }
+
+    // Adds a sea, a lake or a river. Only the chunks that it reaches are generated again. Changes of the
+    // water are in saves and deltas.
+    // Returns the water's id.
+    SwardWaterId add_water(const SwardWaterDef &def) {
+        SwardWaterId out{};
+        or_fail(sward_world_add_water(get(), &def, &out));
+        return out;
+    }
+
+    // Replaces a water's definition. It keeps its id.
+    void set_water(SwardWaterId water, const SwardWaterDef &def) {
+        or_fail(sward_world_set_water(get(), water, &def));
+    }
+
+    // Moves the surface of a sea or a lake to another height, in meters, and keeps the rest of it.
+    void set_water_level(SwardWaterId water, double level) {
+        or_fail(sward_world_set_water_level(get(), water, level));
+    }
+
+    // Removes a water. What grows on dry ground comes back.
+    void remove_water(SwardWaterId water) {
+        or_fail(sward_world_remove_water(get(), water));
+    }
+
+    // Finds a water by its name.
+    // Returns its id, or 0 if there is no such water.
+    [[nodiscard]] SwardWaterId water_named(const char *name) const {
+        SwardWaterId out{};
+        or_fail(sward_world_water_named(get(), name, &out));
+        return out;
+    }
+
+    // Lists the waters, in no particular order. It writes as many as fit into `ids`.
+    // Returns the total number, which may be more than were written.
+    [[nodiscard]] size_t water_ids(Span<SwardWaterId> ids) const {
+        size_t out{};
+        or_fail(sward_world_water_ids(get(), ids.data(), ids.size(), &out));
+        return out;
+    }
+
+    // Finds the highest water surface at a point. The point is wet if its ground is lower than that.
+    // Returns the height in meters, or minus infinity outside the outlines of all waters.
+    [[nodiscard]] double water_level_at(SwardVec2 at) const {
+        double out{};
+        or_fail(sward_world_water_level_at(get(), at, &out));
+        return out;
+    }
+
+    // Does what `sward_world_water_level_at` does for many points, such as the vertices of your water's
+    // mesh. It is fastest if consecutive points are close together. `levels` needs room for them all.
+    void water_levels_at(Span<const SwardVec2> points, Span<double> levels) const {
+        or_fail(sward_world_water_levels_at(get(), points.data(), points.size(), levels.data(), levels.size()));
+    }
+
+    // Tells you when to build your water's mesh again.
+    // Returns a number that changes whenever a surface does, as by a call, a load or a delta.
+    [[nodiscard]] uint64_t water_revision() const {
+        uint64_t out{};
+        or_fail(sward_world_water_revision(get(), &out));
+        return out;
+    }
+
+    // Adds a shared path, or replaces the path that has the same name. The keep-outs, rivers and rows
+    // along it move with it. Changes of paths are in saves and deltas.
+    void set_path(const SwardPathDef &def) {
+        or_fail(sward_world_set_path(get(), &def));
+    }
+
+    // Removes a shared path. It fails while anything lies along it.
+    void remove_path(const char *name) {
+        or_fail(sward_world_remove_path(get(), name));
+    }
+
+    // Gets the corners of a shared path's line, such as to draw the road. A smooth path is cut into
+    // short, straight pieces. It writes as many as fit into `points`.
+    // Returns the total number, which may be more than were written.
+    [[nodiscard]] size_t path_line(const char *name, Span<SwardVec2> points) const {
+        size_t out{};
+        or_fail(sward_world_path_line(get(), name, points.data(), points.size(), &out));
+        return out;
+    }
+
+    // Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
+    // already exist. Only the instances that differ are made again.
+    //
+    // Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
+    // Draw, remove and query them as you do a placed group's, by the row's name.
+    void set_row(const SwardRowDef &def) {
+        or_fail(sward_world_set_row(get(), &def));
+    }
+
+    // Removes a row, with all of its instances.
+    void remove_row(const char *name) {
+        or_fail(sward_world_remove_row(get(), name));
+    }
+
+    // Lists the placed groups that have a row's instances, one for each of its meshes. It writes as
+    // many as fit into `ids`.
+    // Returns the total number, which may be more than were written.
+    [[nodiscard]] size_t row_groups(const char *name, Span<SwardPlacedId> ids) const {
+        size_t out{};
+        or_fail(sward_world_row_groups(get(), name, ids.data(), ids.size(), &out));
         return out;
     }
 };

@@ -103,6 +103,9 @@ static SwardResult change_rules(Play *play) {
         layer.radius = byte(play) % 4;
         layer.mask = byte(play) % 4 ? NULL : name(play);
         layer.zone_kind = byte(play) % 5;
+        layer.from_water.max = byte(play) % 4 ? 0 : number(play);
+        layer.depth.max = byte(play) % 4 ? 0 : number(play);
+        layer.relief.max = layer.relief_radius = byte(play) % 4 ? 0 : number(play);
         layer.collision = layer.align = layer.thins = byte(play) % 2;
         return sward_world_set_layer(play->world, &layer);
     }
@@ -159,6 +162,50 @@ static SwardResult use_an_area(Play *play) {
     case 6: return sward_world_request_region(play->world, &region, def.layers, own);
     case 7: return sward_world_settle_region(play->world, *own);
     default: return sward_world_release_region(play->world, *own);
+    }
+}
+
+static SwardResult draw_lines(Play *play) {
+    SwardVec2 points[3];
+    double numbers[3];
+    SwardPathDef path;
+    SwardWaterDef water;
+    SwardRowDef row;
+    OK(sward_path_def_init(&path, sizeof path));
+    OK(sward_water_def_init(&water, sizeof water));
+    OK(sward_row_def_init(&row, sizeof row));
+    for (size_t i = 0; i < COUNT(points); i++) {
+        points[i] = spot(play);
+        numbers[i] = number(play);
+    }
+    const unsigned bits = byte(play);
+    uint64_t *own = id(play);
+    path.name = water.name = name(play);
+    path.points = water.points = row.points = points;
+    path.points_count = 3;
+    path.smooth = row.stretch = bits & 1U;
+    path.closed = row.collision = bits & 2U;
+    water.path = row.path = bits & 4U ? path.name : NULL;
+    water.points_count = row.points_count = bits & 12U ? 0 : 3;
+    water.levels = row.offsets = numbers;
+    water.levels_count = row.offsets_count = bits & 16U ? 3 : 0;
+    water.kind = byte(play) % 4;
+    water.outline.radius = water.kind == SWARD_WATER_LAKE ? numbers[0] : 0;
+    water.width = row.spacing = number(play);
+    water.level = water.kind == SWARD_WATER_RIVER ? 0 : water.width;
+    row.name = bits & 32U ? "bed" : "hedge";
+    row.meshes = &(SwardMeshChoice){.mesh = "a"};
+    row.meshes_count = 1;
+    switch (byte(play) % 9) {
+    case 0: return sward_world_set_path(play->world, &path);
+    case 1: return sward_world_remove_path(play->world, path.name);
+    case 2: return sward_world_add_water(play->world, &water, own);
+    case 3: return sward_world_set_water(play->world, *own, &water);
+    case 4: return sward_world_set_water_level(play->world, *own, water.level);
+    case 5: return sward_world_remove_water(play->world, *own);
+    case 6: return sward_world_water_levels_at(play->world, points, 3, numbers, 3);
+    case 7: return sward_world_set_row(play->world, &row);
+    default: return sward_world_remove_row(play->world, row.name);
     }
 }
 
@@ -285,7 +332,8 @@ static SwardWorld *small_world(void) {
 
 // Returns how many calls succeeded.
 static size_t play_out(const uint8_t *bytes, size_t count) {
-    static SwardResult (*const kinds[])(Play *) = {change_rules, edit_ground, use_an_area, move_things, blow, ask, pass_time};
+    static SwardResult (*const kinds[])(Play *) = {change_rules, edit_ground, use_an_area, draw_lines,
+                                                   move_things, blow, ask, pass_time};
     Play play = {.bytes = bytes, .left = count, .world = small_world(), .ids = {0, 1, UINT64_MAX}};
     size_t done = 0;
     while (play.left > 0) {

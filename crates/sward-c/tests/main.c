@@ -69,6 +69,7 @@ static void print_live_instances(void) {
 int main(void) {
     test_refusals();
     test_structs();
+    test_land();
     test_following();
     test_playing();
     test_drawing();

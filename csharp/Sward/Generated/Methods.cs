@@ -954,7 +954,8 @@ namespace Sward
         }
 
         /// <summary>
-        /// Lists the placed groups, in no particular order. It writes as many as fit into <c>ids</c>.
+        /// Lists the placed groups, including those of rows, in no particular order. It writes as many as
+        /// fit into <c>ids</c>.
         /// Returns the total number, which may be more than were written.
         /// </summary>
         public int PlacedIds(Span<SwardPlacedId> ids)
@@ -1477,7 +1478,7 @@ namespace Sward
         /// <summary>
         /// Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
         /// the differences affect are generated again. Everything that play has changed is kept, including
-        /// zones and keep-outs. The file must still have the meshes of the placed groups.
+        /// zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
         ///
         /// The file's ground and placed groups are ignored. To change those, create a new world.
         /// </summary>
@@ -1506,7 +1507,7 @@ namespace Sward
         }
 
         /// <summary>
-        /// Adds a layer, or replaces the layer that has the same key. The meshes, the mask and the other
+        /// Adds a layer, or replaces the layer that has the same key. The meshes, the masks and the other
         /// layers that it refers to must already exist.
         /// </summary>
         public void SetLayer(SwardLayerDef def)
@@ -1550,7 +1551,7 @@ namespace Sward
 
         /// <summary>
         /// Adds a keep-out, which stops layers from growing in an area, such as under a house. Placed
-        /// groups ignore it.
+        /// groups and rows ignore it.
         /// Returns the keep-out's id.
         /// </summary>
         public SwardKeepOutId AddKeepOut(SwardArea area, SwardKeepOutDef def)
@@ -1624,6 +1625,174 @@ namespace Sward
             float result;
             SwardException.Check(Native.sward_world_mask_at(this, scratch.Text(mask), at, &result));
             return result;
+        }
+
+        /// <summary>
+        /// Adds a sea, a lake or a river. Only the chunks that it reaches are generated again. Changes of the
+        /// water are in saves and deltas.
+        /// Returns the water's id.
+        /// </summary>
+        public SwardWaterId AddWater(SwardWaterDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardWaterId result;
+            SwardException.Check(Native.sward_world_add_water(this, &defRaw, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Replaces a water's definition. It keeps its id.
+        /// </summary>
+        public void SetWater(SwardWaterId water, SwardWaterDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_water(this, water, &defRaw));
+        }
+
+        /// <summary>
+        /// Moves the surface of a sea or a lake to another height, in meters, and keeps the rest of it.
+        /// </summary>
+        public void SetWaterLevel(SwardWaterId water, double level)
+        {
+            SwardException.Check(Native.sward_world_set_water_level(this, water, level));
+        }
+
+        /// <summary>
+        /// Removes a water. What grows on dry ground comes back.
+        /// </summary>
+        public void RemoveWater(SwardWaterId water)
+        {
+            SwardException.Check(Native.sward_world_remove_water(this, water));
+        }
+
+        /// <summary>
+        /// Finds a water by its name.
+        /// Returns its id, or 0 if there is no such water.
+        /// </summary>
+        public SwardWaterId WaterNamed(string name)
+        {
+            using var scratch = Scratch.Open();
+            SwardWaterId result;
+            SwardException.Check(Native.sward_world_water_named(this, scratch.Text(name), &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Lists the waters, in no particular order. It writes as many as fit into <c>ids</c>.
+        /// Returns the total number, which may be more than were written.
+        /// </summary>
+        public int WaterIds(Span<SwardWaterId> ids)
+        {
+            UIntPtr result;
+            fixed (SwardWaterId* idsRaw = ids)
+                SwardException.Check(Native.sward_world_water_ids(this, idsRaw, (UIntPtr)ids.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// Finds the highest water surface at a point. The point is wet if its ground is lower than that.
+        /// Returns the height in meters, or minus infinity outside the outlines of all waters.
+        /// </summary>
+        public double WaterLevelAt(SwardVec2 at)
+        {
+            double result;
+            SwardException.Check(Native.sward_world_water_level_at(this, at, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Does what <c>WaterLevelAt</c> does for many points, such as the vertices of your water's
+        /// mesh. It is fastest if consecutive points are close together. <c>levels</c> needs room for them all.
+        /// </summary>
+        public void WaterLevelsAt(ReadOnlySpan<SwardVec2> points, Span<double> levels)
+        {
+            fixed (SwardVec2* pointsRaw = points)
+            fixed (double* levelsRaw = levels)
+                SwardException.Check(Native.sward_world_water_levels_at(this, pointsRaw, (UIntPtr)points.Length, levelsRaw, (UIntPtr)levels.Length));
+        }
+
+        /// <summary>
+        /// Tells you when to build your water's mesh again.
+        /// Returns a number that changes whenever a surface does, as by a call, a load or a delta.
+        /// </summary>
+        public ulong WaterRevision()
+        {
+            ulong result;
+            SwardException.Check(Native.sward_world_water_revision(this, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Adds a shared path, or replaces the path that has the same name. The keep-outs, rivers and rows
+        /// along it move with it. Changes of paths are in saves and deltas.
+        /// </summary>
+        public void SetPath(SwardPathDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_path(this, &defRaw));
+        }
+
+        /// <summary>
+        /// Removes a shared path. It fails while anything lies along it.
+        /// </summary>
+        public void RemovePath(string name)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_remove_path(this, scratch.Text(name)));
+        }
+
+        /// <summary>
+        /// Gets the corners of a shared path's line, such as to draw the road. A smooth path is cut into
+        /// short, straight pieces. It writes as many as fit into <c>points</c>.
+        /// Returns the total number, which may be more than were written.
+        /// </summary>
+        public int PathLine(string name, Span<SwardVec2> points)
+        {
+            using var scratch = Scratch.Open();
+            UIntPtr result;
+            fixed (SwardVec2* pointsRaw = points)
+                SwardException.Check(Native.sward_world_path_line(this, scratch.Text(name), pointsRaw, (UIntPtr)points.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
+        /// already exist. Only the instances that differ are made again.
+        ///
+        /// Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
+        /// Draw, remove and query them as you do a placed group's, by the row's name.
+        /// </summary>
+        public void SetRow(SwardRowDef def)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_row(this, &defRaw));
+        }
+
+        /// <summary>
+        /// Removes a row, with all of its instances.
+        /// </summary>
+        public void RemoveRow(string name)
+        {
+            using var scratch = Scratch.Open();
+            SwardException.Check(Native.sward_world_remove_row(this, scratch.Text(name)));
+        }
+
+        /// <summary>
+        /// Lists the placed groups that have a row's instances, one for each of its meshes. It writes as
+        /// many as fit into <c>ids</c>.
+        /// Returns the total number, which may be more than were written.
+        /// </summary>
+        public int RowGroups(string name, Span<SwardPlacedId> ids)
+        {
+            using var scratch = Scratch.Open();
+            UIntPtr result;
+            fixed (SwardPlacedId* idsRaw = ids)
+                SwardException.Check(Native.sward_world_row_groups(this, scratch.Text(name), idsRaw, (UIntPtr)ids.Length, &result));
+            return checked((int)result);
         }
     }
 

@@ -9,7 +9,7 @@ namespace Sward
 {
     internal static unsafe partial class Native
     {
-        internal const uint Version = 2;
+        internal const uint Version = 3;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_check_version(uint version);
@@ -496,5 +496,59 @@ namespace Sward
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_mask_at(SwardWorld world, byte* mask, SwardVec2 at, float* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_water_def_init(SwardWaterDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_add_water(SwardWorld world, SwardWaterDef.Raw* def, SwardWaterId* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_water(SwardWorld world, SwardWaterId water, SwardWaterDef.Raw* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_water_level(SwardWorld world, SwardWaterId water, double level);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_remove_water(SwardWorld world, SwardWaterId water);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_water_named(SwardWorld world, byte* name, SwardWaterId* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_water_ids(SwardWorld world, SwardWaterId* ids, UIntPtr idsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_water_level_at(SwardWorld world, SwardVec2 at, double* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_water_levels_at(SwardWorld world, SwardVec2* points, UIntPtr pointsCount, double* levels, UIntPtr levelsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_water_revision(SwardWorld world, ulong* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_path_def_init(SwardPathDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_path(SwardWorld world, SwardPathDef.Raw* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_remove_path(SwardWorld world, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_path_line(SwardWorld world, byte* name, SwardVec2* points, UIntPtr pointsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_row_def_init(SwardRowDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_row(SwardWorld world, SwardRowDef.Raw* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_remove_row(SwardWorld world, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_row_groups(SwardWorld world, byte* name, SwardPlacedId* ids, UIntPtr idsCount, UIntPtr* result);
     }
 }

@@ -57,6 +57,14 @@ namespace Sward
     }
 
     /// <summary>
+    /// The id of a water.
+    /// </summary>
+    public enum SwardWaterId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
     /// Whether a call succeeded. A call that fails changes nothing and writes no output, and
     /// <c>LastError</c> has its message. Later versions may add codes, so treat any code that you do
     /// not know as a failure.
@@ -446,6 +454,11 @@ namespace Sward
         /// It was hidden because it was uprooted, or because another instance was planted with its id.
         /// </summary>
         Uprooted = 9,
+        /// <summary>
+        /// It was hidden because an edit put it in water where its layer does not grow, or raised a water
+        /// plant out of its depth.
+        /// </summary>
+        Water = 10,
     }
 
     /// <summary>
@@ -586,6 +599,63 @@ namespace Sward
         /// The layer grows only outside all rooms and corridors.
         /// </summary>
         Wall = 3,
+    }
+
+    /// <summary>
+    /// What chooses an instance's place along the gradient of its tint.
+    /// </summary>
+    public enum SwardTintBy : uint
+    {
+        /// <summary>
+        /// Each instance has a random place.
+        /// </summary>
+        Random = 0,
+        /// <summary>
+        /// A noise, whose patches are about <c>tint_noise</c> meters across.
+        /// </summary>
+        Noise = 1,
+        /// <summary>
+        /// The instance's height, within <c>tint_altitude</c>.
+        /// </summary>
+        Altitude = 2,
+        /// <summary>
+        /// The value of the mask <c>tint_mask</c>.
+        /// </summary>
+        Mask = 3,
+    }
+
+    /// <summary>
+    /// The kind of a water, which decides the fields of <c>SwardWaterDef</c> that are used.
+    /// </summary>
+    public enum SwardWaterKind : uint
+    {
+        /// <summary>
+        /// A surface with no end, at <c>level</c>.
+        /// </summary>
+        Sea = 0,
+        /// <summary>
+        /// A surface at <c>level</c>, within <c>outline</c>.
+        /// </summary>
+        Lake = 1,
+        /// <summary>
+        /// A surface along <c>points</c> or <c>path</c>, which has a <c>width</c> and may have <c>levels</c>.
+        /// </summary>
+        River = 2,
+    }
+
+    /// <summary>
+    /// Which way the instances of a row face.
+    /// </summary>
+    public enum SwardFace : uint
+    {
+        /// <summary>
+        /// The mesh's +Z points along the path.
+        /// </summary>
+        Along = 0,
+        /// <summary>
+        /// Each instance has a random yaw.
+        /// </summary>
+        Random = 1,
     }
 
     /// <summary>
@@ -1140,6 +1210,11 @@ namespace Sward
         /// How long the last tick took, in milliseconds. 0 if it had nothing to do.
         /// </summary>
         public double LastTickMs;
+        /// <summary>
+        /// The size of the fields by which layers read the land, such as the distance to the shore, in
+        /// bytes.
+        /// </summary>
+        public ulong FieldBytes;
     }
 
     /// <summary>
@@ -2064,6 +2139,17 @@ namespace Sward
         /// instances by their positions first. Other ids always count as stable. Default: false.
         /// </summary>
         public bool HasStableIds;
+        /// <summary>
+        /// Unused. Leave it at 0.
+        /// </summary>
+        public ulong Reserved2;
+        /// <summary>
+        /// Set this to stand the instances on the authored ground, as scattered ones stand, with the
+        /// mesh's <c>sink</c> and foot. Their own heights are then ignored, and one with no ground under it
+        /// is left out. A saved group needs its ground loaded when you add it. In any other group, each
+        /// instance appears once its ground is loaded. Default: false.
+        /// </summary>
+        public bool OnGround;
 
         /// <summary>Starts with the default values.</summary>
         public SwardPlacedDef()
@@ -2077,6 +2163,8 @@ namespace Sward
             Reserved = raw.Reserved;
             IsOnUneditedGround = raw.IsOnUneditedGround != 0;
             HasStableIds = raw.HasStableIds != 0;
+            Reserved2 = raw.Reserved2;
+            OnGround = raw.OnGround != 0;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -2092,6 +2180,8 @@ namespace Sward
             public ulong Reserved;
             public byte IsOnUneditedGround;
             public byte HasStableIds;
+            public ulong Reserved2;
+            public byte OnGround;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -2107,6 +2197,8 @@ namespace Sward
             raw.Reserved = Reserved;
             raw.IsOnUneditedGround = (byte)(IsOnUneditedGround ? 1 : 0);
             raw.HasStableIds = (byte)(HasStableIds ? 1 : 0);
+            raw.Reserved2 = Reserved2;
+            raw.OnGround = (byte)(OnGround ? 1 : 0);
             return raw;
         }
     }
@@ -2119,7 +2211,7 @@ namespace Sward
     {
         private byte* name;
         /// <summary>
-        /// The group's name.
+        /// The group's name. The groups of a row all have the row's name.
         /// </summary>
         public readonly string Name => Strings.Name(name);
         private byte* mesh;
@@ -2155,6 +2247,30 @@ namespace Sward
         /// The maximum corner of that box.
         /// </summary>
         public SwardVec3 BoundsMax;
+        /// <summary>
+        /// The distances from the camera at which instances start to fade, and have faded out, in
+        /// meters. Both are infinite if it does not fade. Only a row can.
+        /// </summary>
+        public SwardRange Fade;
+        /// <summary>
+        /// The distance from the camera beyond which it casts no shadow, in meters. It may be infinite.
+        /// </summary>
+        public double ShadowDistance;
+        private byte castsShadow;
+        /// <summary>
+        /// Whether it should be drawn into shadow maps.
+        /// </summary>
+        public bool CastsShadow { readonly get => castsShadow != 0; set => castsShadow = (byte)(value ? 1 : 0); }
+        private byte castsContactShadow;
+        /// <summary>
+        /// Whether it should cast screen-space contact shadows.
+        /// </summary>
+        public bool CastsContactShadow { readonly get => castsContactShadow != 0; set => castsContactShadow = (byte)(value ? 1 : 0); }
+        private byte isRow;
+        /// <summary>
+        /// Whether it belongs to a row.
+        /// </summary>
+        public bool IsRow { readonly get => isRow != 0; set => isRow = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
@@ -2654,16 +2770,18 @@ namespace Sward
     }
 
     /// <summary>
-    /// A distance to the instances of a layer, for <c>SwardLayerDef.Avoid</c> and <c>SwardLayerDef.NearTo</c>.
+    /// A distance to the instances of a layer, a placed group or a row, for <c>SwardLayerDef.Avoid</c> and
+    /// <c>SwardLayerDef.NearTo</c>.
     /// </summary>
     public unsafe partial struct SwardNeighbor
     {
         /// <summary>
-        /// The name or the key of that layer.
+        /// The name or the key of that layer, or the name of that group or row.
         /// </summary>
         public string? Layer;
         /// <summary>
-        /// The horizontal distance between pivots, in meters.
+        /// The horizontal distance in meters. It is measured from a layer's pivots, and from the outlines
+        /// of a group's or a row's solids.
         /// </summary>
         public double Distance;
 
@@ -2679,6 +2797,43 @@ namespace Sward
             Raw raw = default;
             raw.Layer = scratch.Text(Layer);
             raw.Distance = Distance;
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// One of the masks that multiply a layer's density, for <c>SwardLayerDef.Masks</c>.
+    /// </summary>
+    public unsafe partial struct SwardMaskFactor
+    {
+        /// <summary>
+        /// The name of one of the world's masks.
+        /// </summary>
+        public string? Name;
+        /// <summary>
+        /// The values of the mask that count as 0 and as 1. A range of (0, 0) stands for (0, 1).
+        /// </summary>
+        public SwardRange Range;
+        /// <summary>
+        /// Whether the factor is turned over after <c>range</c>, so that the layer grows where the mask is
+        /// dark.
+        /// </summary>
+        public bool Invert;
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public byte* Name;
+            public SwardRange Range;
+            public byte Invert;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Name = scratch.Text(Name);
+            raw.Range = Range;
+            raw.Invert = (byte)(Invert ? 1 : 0);
             return raw;
         }
     }
@@ -2801,13 +2956,13 @@ namespace Sward
         /// </summary>
         public string? Mask;
         /// <summary>
-        /// The layers that its instances keep a distance from. A layer may list itself, unless its mode
-        /// is <c>SwardFollowMode.Regrow</c>. Default: none.
+        /// The layers, placed groups and rows that its instances keep a distance from. A layer may list
+        /// itself, unless its mode is <c>SwardFollowMode.Regrow</c>. Default: none.
         /// </summary>
         public SwardNeighbor[]? Avoid;
         /// <summary>
-        /// If this is not empty, it grows only within the given distance of one of these layers'
-        /// instances. Default: none.
+        /// If this is not empty, it grows only within the given distance of an instance of one of
+        /// these. Default: none.
         /// </summary>
         public SwardNeighbor[]? NearTo;
         /// <summary>
@@ -2860,6 +3015,103 @@ namespace Sward
         /// Default: true.
         /// </summary>
         public bool Pools;
+        /// <summary>
+        /// How far around a viewer it is generated, in meters. Default: 0, which uses <c>radius</c>.
+        /// </summary>
+        public double ViewDistance;
+        /// <summary>
+        /// The radius over which <c>slope</c> is averaged, in meters. Rough or terraced ground needs one.
+        /// Default: 0, for the slope right under the instance.
+        /// </summary>
+        public double SlopeRadius;
+        /// <summary>
+        /// The compass degrees that its slopes face, from <c>min</c> clockwise to <c>max</c>. North is -Z and 0,
+        /// and east is +X and 90, so (315, 45) passes through north. Default: (0, 0), for any ground.
+        /// </summary>
+        public SwardRange Aspect;
+        /// <summary>
+        /// The radius over which <c>aspect</c> is averaged, in meters. Default: 0.
+        /// </summary>
+        public double AspectRadius;
+        /// <summary>
+        /// The meters by which its ground stands above the mean height within <c>relief_radius</c>. Ridges
+        /// are positive, and hollows are negative. Default: (0, 0), for any ground.
+        /// </summary>
+        public SwardRange Relief;
+        /// <summary>
+        /// The radius in which that mean is taken, in meters. It is required with <c>relief</c>.
+        /// </summary>
+        public double ReliefRadius;
+        /// <summary>
+        /// Makes the layer grow only on gentler ground within this many meters of a higher cliff.
+        /// Default: 0, for any ground.
+        /// </summary>
+        public double CliffFootDistance;
+        /// <summary>
+        /// How steep ground must be to count as such a cliff, in degrees. Default: 45.
+        /// </summary>
+        public double CliffFootSlope;
+        /// <summary>
+        /// The depths of water that it grows in, in meters. Default: (0, 0), for dry ground only, unless
+        /// <c>from_water</c> goes below 0.
+        /// </summary>
+        public SwardRange Depth;
+        /// <summary>
+        /// The distances from the nearest shore that it grows at, in meters. A negative one is in the
+        /// water. Default: (0, 0), for any distance.
+        /// </summary>
+        public SwardRange FromWater;
+        /// <summary>
+        /// The soft edge for <c>aspect</c>, in degrees. Default: 0.
+        /// </summary>
+        public double SoftAspect;
+        /// <summary>
+        /// The soft edge for <c>relief</c>, in meters. Default: 0.
+        /// </summary>
+        public double SoftRelief;
+        /// <summary>
+        /// The soft edge for <c>cliff_foot_distance</c>, in meters. Default: 0.
+        /// </summary>
+        public double SoftCliffFoot;
+        /// <summary>
+        /// The soft edge for <c>depth</c>, in meters. Default: 0.
+        /// </summary>
+        public double SoftDepth;
+        /// <summary>
+        /// The soft edge for <c>from_water</c>, in meters. Default: 0.
+        /// </summary>
+        public double SoftFromWater;
+        /// <summary>
+        /// More masks that multiply the density, beside <c>mask</c>. Default: none.
+        /// </summary>
+        public SwardMaskFactor[]? Masks;
+        /// <summary>
+        /// The sRGB colors of a gradient, each as 0xRRGGBB. An instance's color along it multiplies
+        /// that of its mesh. Default: none, for no tint.
+        /// </summary>
+        public uint[]? TintColors;
+        /// <summary>
+        /// For <c>SwardTintBy.Noise</c>: the width of a typical patch of one color, in meters.
+        /// </summary>
+        public double TintNoise;
+        /// <summary>
+        /// For <c>SwardTintBy.Altitude</c>: the heights at which the gradient starts and ends, in meters.
+        /// </summary>
+        public SwardRange TintAltitude;
+        /// <summary>
+        /// For <c>SwardTintBy.Mask</c>: the mask's name. The gradient runs from where it is 0 to where it
+        /// is 1.
+        /// </summary>
+        public string? TintMask;
+        /// <summary>
+        /// What chooses an instance's place along the gradient. Default: <c>SwardTintBy.Random</c>.
+        /// </summary>
+        public SwardTintBy TintBy;
+        /// <summary>
+        /// Whether instances in water stand on its surface, and not on the ground under it.
+        /// Default: false.
+        /// </summary>
+        public bool Floats;
 
         /// <summary>Starts with the default values.</summary>
         public SwardLayerDef()
@@ -2897,6 +3149,25 @@ namespace Sward
             CastsContactShadow = raw.CastsContactShadow != 0;
             Collision = raw.Collision != 0;
             Pools = raw.Pools != 0;
+            ViewDistance = raw.ViewDistance;
+            SlopeRadius = raw.SlopeRadius;
+            Aspect = raw.Aspect;
+            AspectRadius = raw.AspectRadius;
+            Relief = raw.Relief;
+            ReliefRadius = raw.ReliefRadius;
+            CliffFootDistance = raw.CliffFootDistance;
+            CliffFootSlope = raw.CliffFootSlope;
+            Depth = raw.Depth;
+            FromWater = raw.FromWater;
+            SoftAspect = raw.SoftAspect;
+            SoftRelief = raw.SoftRelief;
+            SoftCliffFoot = raw.SoftCliffFoot;
+            SoftDepth = raw.SoftDepth;
+            SoftFromWater = raw.SoftFromWater;
+            TintNoise = raw.TintNoise;
+            TintAltitude = raw.TintAltitude;
+            TintBy = raw.TintBy;
+            Floats = raw.Floats != 0;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -2944,6 +3215,30 @@ namespace Sward
             public byte CastsContactShadow;
             public byte Collision;
             public byte Pools;
+            public double ViewDistance;
+            public double SlopeRadius;
+            public SwardRange Aspect;
+            public double AspectRadius;
+            public SwardRange Relief;
+            public double ReliefRadius;
+            public double CliffFootDistance;
+            public double CliffFootSlope;
+            public SwardRange Depth;
+            public SwardRange FromWater;
+            public double SoftAspect;
+            public double SoftRelief;
+            public double SoftCliffFoot;
+            public double SoftDepth;
+            public double SoftFromWater;
+            public SwardMaskFactor.Raw* Masks;
+            public UIntPtr MasksCount;
+            public uint* TintColors;
+            public UIntPtr TintColorsCount;
+            public double TintNoise;
+            public SwardRange TintAltitude;
+            public byte* TintMask;
+            public SwardTintBy TintBy;
+            public byte Floats;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -3006,6 +3301,35 @@ namespace Sward
             raw.CastsContactShadow = (byte)(CastsContactShadow ? 1 : 0);
             raw.Collision = (byte)(Collision ? 1 : 0);
             raw.Pools = (byte)(Pools ? 1 : 0);
+            raw.ViewDistance = ViewDistance;
+            raw.SlopeRadius = SlopeRadius;
+            raw.Aspect = Aspect;
+            raw.AspectRadius = AspectRadius;
+            raw.Relief = Relief;
+            raw.ReliefRadius = ReliefRadius;
+            raw.CliffFootDistance = CliffFootDistance;
+            raw.CliffFootSlope = CliffFootSlope;
+            raw.Depth = Depth;
+            raw.FromWater = FromWater;
+            raw.SoftAspect = SoftAspect;
+            raw.SoftRelief = SoftRelief;
+            raw.SoftCliffFoot = SoftCliffFoot;
+            raw.SoftDepth = SoftDepth;
+            raw.SoftFromWater = SoftFromWater;
+            if (Masks != null)
+            {
+                var all = scratch.Room<SwardMaskFactor.Raw>(Masks.Length);
+                for (int i = 0; i < Masks.Length; i++) all[i] = Masks[i].ToRaw(scratch);
+                raw.Masks = all;
+            }
+            raw.MasksCount = (UIntPtr)(Masks?.Length ?? 0);
+            raw.TintColors = scratch.Pin(TintColors);
+            raw.TintColorsCount = (UIntPtr)(TintColors?.Length ?? 0);
+            raw.TintNoise = TintNoise;
+            raw.TintAltitude = TintAltitude;
+            raw.TintMask = scratch.Text(TintMask);
+            raw.TintBy = TintBy;
+            raw.Floats = (byte)(Floats ? 1 : 0);
             return raw;
         }
     }
@@ -3030,6 +3354,16 @@ namespace Sward
         /// Default: 0.
         /// </summary>
         public double Feather;
+        /// <summary>
+        /// The name of a shared path to lie along, and to move with. The area must then be a
+        /// <c>SwardAreaKind.Path</c> with a <c>width</c> and no points. Default: null.
+        /// </summary>
+        public string? Path;
+        /// <summary>
+        /// Whether whole plants are kept out, and not only their pivots. No crown then hangs into the
+        /// area, as far as the scaled width of its mesh tells. Default: false.
+        /// </summary>
+        public bool Whole;
 
         /// <summary>Starts with the default values.</summary>
         public SwardKeepOutDef()
@@ -3037,6 +3371,7 @@ namespace Sward
             Raw raw;
             SwardException.Check(Native.sward_keep_out_def_init(&raw, (UIntPtr)sizeof(Raw)));
             Feather = raw.Feather;
+            Whole = raw.Whole != 0;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -3046,6 +3381,8 @@ namespace Sward
             public byte* Name;
             public byte* Layers;
             public double Feather;
+            public byte* Path;
+            public byte Whole;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -3055,6 +3392,8 @@ namespace Sward
             raw.Name = scratch.Text(Name);
             raw.Layers = scratch.Text(Layers);
             raw.Feather = Feather;
+            raw.Path = scratch.Text(Path);
+            raw.Whole = (byte)(Whole ? 1 : 0);
             return raw;
         }
     }
@@ -3126,6 +3465,369 @@ namespace Sward
             raw.Origin = Origin;
             raw.Spacing = Spacing;
             raw.Outside = Outside;
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// A sea, a lake or a river. It is wherever its surface is above the ground. Where waters overlap,
+    /// the highest surface counts.
+    /// </summary>
+    public sealed unsafe partial class SwardWaterDef
+    {
+        /// <summary>
+        /// What it is. Default: <c>SwardWaterKind.Sea</c>.
+        /// </summary>
+        public SwardWaterKind Kind;
+        /// <summary>
+        /// A name to find it by after a save is loaded, with <c>WaterNamed</c>. Default: null.
+        /// </summary>
+        public string? Name;
+        /// <summary>
+        /// The height of a sea's or a lake's surface, in meters. Default: 0.
+        /// </summary>
+        public double Level;
+        /// <summary>
+        /// A lake's outline. It may be wider than the lake, since higher ground in it stays dry.
+        /// </summary>
+        public SwardArea Outline;
+        /// <summary>
+        /// The name of the shared path that a river runs along, in place of <c>points</c>. Default: null.
+        /// </summary>
+        public string? Path;
+        /// <summary>
+        /// The points of a river's center line.
+        /// </summary>
+        public SwardVec2[]? Points;
+        /// <summary>
+        /// A river's full width, in meters.
+        /// </summary>
+        public double Width;
+        /// <summary>
+        /// The height of a river's surface at each point of its line. Default: none, so that it fills
+        /// its bed and never runs uphill. All the ground under it must then be loaded.
+        /// </summary>
+        public double[]? Levels;
+        /// <summary>
+        /// Whether a river is a curve through its <c>points</c>. Default: false.
+        /// </summary>
+        public bool Smooth;
+        /// <summary>
+        /// Whether a river returns from the last of its <c>points</c> to the first. Default: false.
+        /// </summary>
+        public bool Closed;
+
+        /// <summary>Starts with the default values.</summary>
+        public SwardWaterDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_water_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Kind = raw.Kind;
+            Level = raw.Level;
+            Width = raw.Width;
+            Smooth = raw.Smooth != 0;
+            Closed = raw.Closed != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public SwardWaterKind Kind;
+            public byte* Name;
+            public double Level;
+            public SwardArea.Raw Outline;
+            public byte* Path;
+            public SwardVec2* Points;
+            public UIntPtr PointsCount;
+            public double Width;
+            public double* Levels;
+            public UIntPtr LevelsCount;
+            public byte Smooth;
+            public byte Closed;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Kind = Kind;
+            raw.Name = scratch.Text(Name);
+            raw.Level = Level;
+            raw.Outline = Outline.ToRaw(scratch);
+            raw.Path = scratch.Text(Path);
+            raw.Points = scratch.Pin(Points);
+            raw.PointsCount = (UIntPtr)(Points?.Length ?? 0);
+            raw.Width = Width;
+            raw.Levels = scratch.Pin(Levels);
+            raw.LevelsCount = (UIntPtr)(Levels?.Length ?? 0);
+            raw.Smooth = (byte)(Smooth ? 1 : 0);
+            raw.Closed = (byte)(Closed ? 1 : 0);
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// A line on the ground, such as the middle of a road. Keep-outs, rivers and rows can share one.
+    /// </summary>
+    public sealed unsafe partial class SwardPathDef
+    {
+        /// <summary>
+        /// The name by which other definitions refer to it. It is required.
+        /// </summary>
+        public string? Name;
+        /// <summary>
+        /// The points that it passes through. It needs two, or three if it is closed.
+        /// </summary>
+        public SwardVec2[]? Points;
+        /// <summary>
+        /// Whether it is a curve through its points, and not straight between them. Default: false.
+        /// </summary>
+        public bool Smooth;
+        /// <summary>
+        /// Whether it returns from its last point to its first. Default: false.
+        /// </summary>
+        public bool Closed;
+
+        /// <summary>Starts with the default values.</summary>
+        public SwardPathDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_path_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Smooth = raw.Smooth != 0;
+            Closed = raw.Closed != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public byte* Name;
+            public SwardVec2* Points;
+            public UIntPtr PointsCount;
+            public byte Smooth;
+            public byte Closed;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Name = scratch.Text(Name);
+            raw.Points = scratch.Pin(Points);
+            raw.PointsCount = (UIntPtr)(Points?.Length ?? 0);
+            raw.Smooth = (byte)(Smooth ? 1 : 0);
+            raw.Closed = (byte)(Closed ? 1 : 0);
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// Instances along a line, such as an avenue or a fence. The fields have the same meanings and
+    /// defaults as a row's keys in a world file.
+    /// </summary>
+    public sealed unsafe partial class SwardRowDef
+    {
+        /// <summary>
+        /// Which way the instances face. Default: <c>SwardFace.Along</c>.
+        /// </summary>
+        public SwardFace Face;
+        /// <summary>
+        /// The row's name, which also seeds it. It is required, and no layer or placed group may have it.
+        /// </summary>
+        public string? Name;
+        /// <summary>
+        /// The meshes that it chooses from. It needs at least one.
+        /// </summary>
+        public SwardMeshChoice[]? Meshes;
+        /// <summary>
+        /// The name of the shared path that it runs along, in place of <c>points</c>. Default: null.
+        /// </summary>
+        public string? Path;
+        /// <summary>
+        /// The points of its own line.
+        /// </summary>
+        public SwardVec2[]? Points;
+        /// <summary>
+        /// The distance between instances along the path, measured horizontally, in meters. Default: 0,
+        /// for the length along Z of the longest mesh.
+        /// </summary>
+        public double Spacing;
+        /// <summary>
+        /// The meters to the right of the path at which the instances stand. Each number makes a line
+        /// of its own. Default: none, for one line on the path itself.
+        /// </summary>
+        public double[]? Offsets;
+        /// <summary>
+        /// The fraction of the places that have an instance, from 0 to 1. Default: 1.
+        /// </summary>
+        public double Density;
+        /// <summary>
+        /// How far an instance is moved in a random direction, as a fraction of the spacing. Default:
+        /// (0, 0).
+        /// </summary>
+        public SwardRange Jitter;
+        /// <summary>
+        /// The range of each instance's random scale factor. Default: (1, 1).
+        /// </summary>
+        public SwardRange Scale;
+        /// <summary>
+        /// The row's overrides for following the ground.
+        /// </summary>
+        public SwardFollowOverrides Follow;
+        /// <summary>
+        /// The distances from the camera at which instances start to fade, and have faded out, in
+        /// meters. Default: (0, 0), for no fading.
+        /// </summary>
+        public SwardRange Fade;
+        /// <summary>
+        /// The distance from the camera beyond which it casts no shadow, in meters. Default: 0, for no
+        /// limit.
+        /// </summary>
+        public double ShadowDistance;
+        /// <summary>
+        /// The sRGB colors of a gradient, each as 0xRRGGBB. An instance's color along it multiplies
+        /// that of its mesh. Default: none, for no tint.
+        /// </summary>
+        public uint[]? TintColors;
+        /// <summary>
+        /// For <c>SwardTintBy.Noise</c>: the width of a typical patch of one color, in meters.
+        /// </summary>
+        public double TintNoise;
+        /// <summary>
+        /// For <c>SwardTintBy.Altitude</c>: the heights at which the gradient starts and ends, in meters.
+        /// </summary>
+        public SwardRange TintAltitude;
+        /// <summary>
+        /// For <c>SwardTintBy.Mask</c>: the mask's name. The gradient runs from where it is 0 to where it
+        /// is 1.
+        /// </summary>
+        public string? TintMask;
+        /// <summary>
+        /// What chooses an instance's place along the gradient. Default: <c>SwardTintBy.Random</c>.
+        /// </summary>
+        public SwardTintBy TintBy;
+        /// <summary>
+        /// Whether its line is a curve through its <c>points</c>. Default: false.
+        /// </summary>
+        public bool Smooth;
+        /// <summary>
+        /// Whether its line returns from the last of its <c>points</c> to the first. Default: false.
+        /// </summary>
+        public bool Closed;
+        /// <summary>
+        /// Whether a whole number of pieces fills the line between each two points, each scaled and
+        /// pitched to meet the next, as in a fence. Default: false.
+        /// </summary>
+        public bool Stretch;
+        /// <summary>
+        /// Whether it should be drawn into shadow maps. Default: true.
+        /// </summary>
+        public bool CastsShadow;
+        /// <summary>
+        /// Whether it should cast screen-space contact shadows. Default: false.
+        /// </summary>
+        public bool CastsContactShadow;
+        /// <summary>
+        /// Whether its instances get colliders. Default: false.
+        /// </summary>
+        public bool Collision;
+
+        /// <summary>Starts with the default values.</summary>
+        public SwardRowDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_row_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            Face = raw.Face;
+            Spacing = raw.Spacing;
+            Density = raw.Density;
+            Jitter = raw.Jitter;
+            Scale = raw.Scale;
+            Follow = raw.Follow;
+            Fade = raw.Fade;
+            ShadowDistance = raw.ShadowDistance;
+            TintNoise = raw.TintNoise;
+            TintAltitude = raw.TintAltitude;
+            TintBy = raw.TintBy;
+            Smooth = raw.Smooth != 0;
+            Closed = raw.Closed != 0;
+            Stretch = raw.Stretch != 0;
+            CastsShadow = raw.CastsShadow != 0;
+            CastsContactShadow = raw.CastsContactShadow != 0;
+            Collision = raw.Collision != 0;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public SwardFace Face;
+            public byte* Name;
+            public SwardMeshChoice.Raw* Meshes;
+            public UIntPtr MeshesCount;
+            public byte* Path;
+            public SwardVec2* Points;
+            public UIntPtr PointsCount;
+            public double Spacing;
+            public double* Offsets;
+            public UIntPtr OffsetsCount;
+            public double Density;
+            public SwardRange Jitter;
+            public SwardRange Scale;
+            public SwardFollowOverrides Follow;
+            public SwardRange Fade;
+            public double ShadowDistance;
+            public uint* TintColors;
+            public UIntPtr TintColorsCount;
+            public double TintNoise;
+            public SwardRange TintAltitude;
+            public byte* TintMask;
+            public SwardTintBy TintBy;
+            public byte Smooth;
+            public byte Closed;
+            public byte Stretch;
+            public byte CastsShadow;
+            public byte CastsContactShadow;
+            public byte Collision;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.Face = Face;
+            raw.Name = scratch.Text(Name);
+            if (Meshes != null)
+            {
+                var all = scratch.Room<SwardMeshChoice.Raw>(Meshes.Length);
+                for (int i = 0; i < Meshes.Length; i++) all[i] = Meshes[i].ToRaw(scratch);
+                raw.Meshes = all;
+            }
+            raw.MeshesCount = (UIntPtr)(Meshes?.Length ?? 0);
+            raw.Path = scratch.Text(Path);
+            raw.Points = scratch.Pin(Points);
+            raw.PointsCount = (UIntPtr)(Points?.Length ?? 0);
+            raw.Spacing = Spacing;
+            raw.Offsets = scratch.Pin(Offsets);
+            raw.OffsetsCount = (UIntPtr)(Offsets?.Length ?? 0);
+            raw.Density = Density;
+            raw.Jitter = Jitter;
+            raw.Scale = Scale;
+            raw.Follow = Follow;
+            raw.Fade = Fade;
+            raw.ShadowDistance = ShadowDistance;
+            raw.TintColors = scratch.Pin(TintColors);
+            raw.TintColorsCount = (UIntPtr)(TintColors?.Length ?? 0);
+            raw.TintNoise = TintNoise;
+            raw.TintAltitude = TintAltitude;
+            raw.TintMask = scratch.Text(TintMask);
+            raw.TintBy = TintBy;
+            raw.Smooth = (byte)(Smooth ? 1 : 0);
+            raw.Closed = (byte)(Closed ? 1 : 0);
+            raw.Stretch = (byte)(Stretch ? 1 : 0);
+            raw.CastsShadow = (byte)(CastsShadow ? 1 : 0);
+            raw.CastsContactShadow = (byte)(CastsContactShadow ? 1 : 0);
+            raw.Collision = (byte)(Collision ? 1 : 0);
             return raw;
         }
     }

@@ -4,6 +4,7 @@ mod actors;
 mod drawing;
 mod examples;
 mod game;
+mod land;
 mod loading;
 mod motion;
 mod screen;

@@ -69,6 +69,10 @@ fn described(api: &Api, Item { name, doc, members }: &Item) -> String {
                 };
                 to_raw += &format!("raw.{own}Count = (UIntPtr)({own}?.Length ?? 0);\n");
             }
+            Kind::Named(item) if api.is_described(item) => {
+                fields += &format!("{doc}public {item} {own};\n");
+                to_raw += &format!("raw.{own} = {own}.ToRaw(scratch);\n");
+            }
             _ => {
                 to_raw += &format!("raw.{own} = {};\n", lowered(kind, &own));
                 let (seen, default) = match kind {

@@ -1,8 +1,8 @@
 //! Layers.
 
-use crate::abi::{SwardResult, Text, array, definition, initialize, text};
+use crate::abi::{SwardResult, Text, definition, initialize, text};
 use crate::handles::{SwardWorld, change};
-use crate::types::{SwardLayerDef, choices, layer_of, neighbors};
+use crate::types::{SwardLayerDef, layer_of};
 
 /// `out` receives a `SwardLayerDef` with its size and its defaults filled in.
 #[unsafe(no_mangle)]
@@ -14,7 +14,7 @@ pub unsafe extern "C" fn sward_layer_def_init(
     unsafe { initialize(out, out_size) }
 }
 
-/// Adds a layer, or replaces the layer that has the same key. The meshes, the mask and the other
+/// Adds a layer, or replaces the layer that has the same key. The meshes, the masks and the other
 /// layers that it refers to must already exist.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_set_layer(
@@ -22,15 +22,8 @@ pub unsafe extern "C" fn sward_world_set_layer(
     def: *const SwardLayerDef,
 ) -> SwardResult {
     change(world, |own| {
-        // SAFETY: `sward.h` requires a definition to be as large as its `size`.
-        let def = unsafe { named!(definition, def) };
-        let mut layer = layer_of(&def)?;
-        // SAFETY: `sward.h` requires an array to have as many elements as its count.
-        unsafe {
-            layer.meshes = choices(named!(array, def.meshes, def.meshes_count))?;
-            layer.avoid = neighbors(named!(array, def.avoid, def.avoid_count))?;
-            layer.near = neighbors(named!(array, def.near_to, def.near_to_count))?;
-        }
+        // SAFETY: `sward.h` requires a definition's size and an array's count to be true.
+        let layer = unsafe { layer_of(&named!(definition, def))? };
         Ok(own.world.set_layer(layer)?)
     })
 }

@@ -10,7 +10,7 @@ use crate::abi::{Failure, LAST_ERROR, SwardResult, Text, answer, c_text, call, c
 use crate::types::SwardLanguage;
 
 /// The revision of this header. It increases whenever something is added. Nothing is ever removed.
-pub const SWARD_VERSION: u32 = 2;
+pub const SWARD_VERSION: u32 = 3;
 
 /// Checks that the library has everything that this header declares. Call it once at startup with
 /// `SWARD_VERSION`. It fails with `SWARD_ERROR_VERSION` if the library is older.

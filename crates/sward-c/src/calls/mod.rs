@@ -39,6 +39,10 @@ mod rules;
 
 mod layers;
 mod shaping;
+mod water;
+
+mod paths;
+mod rows;
 
 #[cfg(test)]
 mod tests;

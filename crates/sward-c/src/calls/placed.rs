@@ -31,6 +31,10 @@ fn placed_of(def: &SwardPlacedDef, all: &[SwardTransform]) -> Outcome<Placed> {
     let mut placed = Placed::new(name, mesh, bytemuck::cast_slice(all).to_vec());
     (placed.follow, placed.collision, placed.saved) =
         (def.follow.overrides()?, def.collision, def.is_saved);
+    if def.on_ground && def.is_on_current_ground {
+        return Err(invalid("`on_ground` and `is_on_current_ground` are both set"));
+    }
+    placed.on_ground = def.on_ground;
     placed.stable_ids = def.has_stable_ids.then_some(true);
     Ok(placed)
 }
@@ -59,8 +63,8 @@ pub unsafe extern "C" fn sward_world_add_placed(
         let (def, all) =
             unsafe { (named!(definition, def), named!(array, transforms, transforms_count)) };
         let mut placed = placed_of(&def, all)?;
-        let flags =
-            AnchorFlags { current: def.is_on_current_ground, unedited: def.is_on_unedited_ground };
+        let unedited = def.is_on_unedited_ground || def.on_ground;
+        let flags = AnchorFlags { current: def.is_on_current_ground, unedited };
         placed.anchor = flags.anchor(own.world.ground(), &placed.transforms)?;
         answer(out, || Ok(own.world.add_placed(placed)?.to_bits()))
     })
@@ -167,6 +171,11 @@ pub unsafe extern "C" fn sward_world_placed(
             changed_end: changed.end.min(shown.len()) as u32,
             bounds_min,
             bounds_max,
+            fade: group.fade().map_or([f64::INFINITY; 2], |fade| [fade.start, fade.end]).into(),
+            shadow_distance: group.shadow().distance.unwrap_or(f64::INFINITY),
+            casts_shadow: group.shadow().cast,
+            casts_contact_shadow: group.shadow().contact,
+            is_row: group.row().is_some(),
         };
         // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &group) }
@@ -186,7 +195,8 @@ pub extern "C" fn sward_world_placed_named(
     })
 }
 
-/// Lists the placed groups, in no particular order. It writes as many as fit into `ids`.
+/// Lists the placed groups, including those of rows, in no particular order. It writes as many as
+/// fit into `ids`.
 /// `out` receives the total number, which may be more than were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_placed_ids(

@@ -68,7 +68,7 @@ pub extern "C" fn sward_world_remove_zone(
 }
 
 /// Adds a keep-out, which stops layers from growing in an area, such as under a house. Placed
-/// groups ignore it.
+/// groups and rows ignore it.
 /// `out` receives the keep-out's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_add_keep_out(
@@ -87,7 +87,14 @@ pub unsafe extern "C" fn sward_world_add_keep_out(
             sward::Layers::Only(keys) => keys,
             _ => return Err(invalid("a keep-out needs its layers by their keys")),
         };
-        keep_out.feather = def.feather;
+        (keep_out.feather, keep_out.whole) = (def.feather, def.whole);
+        keep_out.area = match (named!(optional_text, def.path), keep_out.area) {
+            (None, area) => area,
+            (Some(path), Area::Path(points, width)) if points.is_empty() => {
+                Area::Along(path.to_owned(), width)
+            }
+            _ => return Err(invalid("with a `path`, the area must be a path with no points")),
+        };
         answer(out, || Ok(own.world.add_keep_out(keep_out)?.to_bits()))
     })
 }

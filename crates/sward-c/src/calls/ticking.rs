@@ -101,6 +101,7 @@ pub unsafe extern "C" fn sward_world_stats(
             bytes: (stats.resident_bytes + stats.pooled_bytes) as u64,
             oldest_work_ms: 1e3 * stats.oldest_work.as_secs_f64(),
             last_tick_ms: 1e3 * stats.last_tick.as_secs_f64(),
+            field_bytes: stats.field_bytes as u64,
         };
         // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &stats) }

@@ -112,6 +112,9 @@ pub enum SwardReason {
     Planted = 8,
     /// It was hidden because it was uprooted, or because another instance was planted with its id.
     Uprooted = 9,
+    /// It was hidden because an edit put it in water where its layer does not grow, or raised a water
+    /// plant out of its depth.
+    Water = 10,
 }
 
 impl SwardReason {
@@ -126,6 +129,7 @@ impl SwardReason {
             Some(Reason::Removed) => Self::Removed,
             Some(Reason::Planted) => Self::Planted,
             Some(Reason::Uprooted) => Self::Uprooted,
+            Some(Reason::Water) => Self::Water,
             _ => Self::None,
         }
     }

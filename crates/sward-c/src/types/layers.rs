@@ -3,15 +3,19 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
-use sward::{Clumps, Fade, Layer, MeshChoice, Neighbor, Pattern, Release, ZoneKind};
+use sward::{
+    CliffFoot, Clumps, Fade, Layer, MaskFactor, MeshChoice, Neighbor, Pattern, Release, Relief,
+    ZoneKind,
+};
 
 use super::follow::SwardFollowOverrides;
+use super::tints::{SwardTintBy, TintFields};
 use super::values::SwardRange;
-use crate::abi::{Definition, Growing, Outcome, Text, choice, list, optional_text, text};
+use crate::abi::{Definition, Growing, Outcome, Text, array, choice, list, optional_text, text};
 
 const ANY_SLOPE: [f64; 2] = [0.0, 90.0];
 const ANY_ALTITUDE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-const UNSET: [f64; 2] = [0.0; 2];
+pub(super) const UNSET: [f64; 2] = [0.0; 2];
 
 /// The grid that a layer's cells lie on.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -53,14 +57,29 @@ pub struct SwardMeshChoice {
     pub range: SwardRange,
 }
 
-/// A distance to the instances of a layer, for `SwardLayerDef.avoid` and `SwardLayerDef.near_to`.
+/// A distance to the instances of a layer, a placed group or a row, for `SwardLayerDef.avoid` and
+/// `SwardLayerDef.near_to`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardNeighbor {
-    /// The name or the key of that layer.
+    /// The name or the key of that layer, or the name of that group or row.
     pub layer: Text,
-    /// The horizontal distance between pivots, in meters.
+    /// The horizontal distance in meters. It is measured from a layer's pivots, and from the outlines
+    /// of a group's or a row's solids.
     pub distance: f64,
+}
+
+/// One of the masks that multiply a layer's density, for `SwardLayerDef.masks`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SwardMaskFactor {
+    /// The name of one of the world's masks.
+    pub name: Text,
+    /// The values of the mask that count as 0 and as 1. A range of (0, 0) stands for (0, 1).
+    pub range: SwardRange,
+    /// Whether the factor is turned over after `range`, so that the layer grows where the mask is
+    /// dark.
+    pub invert: bool,
 }
 
 /// The rules for scattering one kind of vegetation. A layer is a grid of cells, each of which grows
@@ -133,13 +152,13 @@ pub struct SwardLayerDef {
     pub edge_scale: f64,
     /// The name of a mask whose values multiply the density. Default: null, for none.
     pub mask: Text,
-    /// The layers that its instances keep a distance from. A layer may list itself, unless its mode
-    /// is `SWARD_MODE_REGROW`. Default: none.
+    /// The layers, placed groups and rows that its instances keep a distance from. A layer may list
+    /// itself, unless its mode is `SWARD_MODE_REGROW`. Default: none.
     pub avoid: *const SwardNeighbor,
     /// The number of elements in `avoid`.
     pub avoid_count: usize,
-    /// If this is not empty, it grows only within the given distance of one of these layers'
-    /// instances. Default: none.
+    /// If this is not empty, it grows only within the given distance of an instance of one of
+    /// these. Default: none.
     pub near_to: *const SwardNeighbor,
     /// The number of elements in `near_to`.
     pub near_to_count: usize,
@@ -171,9 +190,68 @@ pub struct SwardLayerDef {
     /// Whether the memory of a removed batch is pooled for reuse, both by Sward and by you.
     /// Default: true.
     pub pools: bool,
+    /// How far around a viewer it is generated, in meters. Default: 0, which uses `radius`.
+    pub view_distance: f64,
+    /// The radius over which `slope` is averaged, in meters. Rough or terraced ground needs one.
+    /// Default: 0, for the slope right under the instance.
+    pub slope_radius: f64,
+    /// The compass degrees that its slopes face, from `min` clockwise to `max`. North is -Z and 0,
+    /// and east is +X and 90, so (315, 45) passes through north. Default: (0, 0), for any ground.
+    pub aspect: SwardRange,
+    /// The radius over which `aspect` is averaged, in meters. Default: 0.
+    pub aspect_radius: f64,
+    /// The meters by which its ground stands above the mean height within `relief_radius`. Ridges
+    /// are positive, and hollows are negative. Default: (0, 0), for any ground.
+    pub relief: SwardRange,
+    /// The radius in which that mean is taken, in meters. It is required with `relief`.
+    pub relief_radius: f64,
+    /// Makes the layer grow only on gentler ground within this many meters of a higher cliff.
+    /// Default: 0, for any ground.
+    pub cliff_foot_distance: f64,
+    /// How steep ground must be to count as such a cliff, in degrees. Default: 45.
+    pub cliff_foot_slope: f64,
+    /// The depths of water that it grows in, in meters. Default: (0, 0), for dry ground only, unless
+    /// `from_water` goes below 0.
+    pub depth: SwardRange,
+    /// The distances from the nearest shore that it grows at, in meters. A negative one is in the
+    /// water. Default: (0, 0), for any distance.
+    pub from_water: SwardRange,
+    /// The soft edge for `aspect`, in degrees. Default: 0.
+    pub soft_aspect: f64,
+    /// The soft edge for `relief`, in meters. Default: 0.
+    pub soft_relief: f64,
+    /// The soft edge for `cliff_foot_distance`, in meters. Default: 0.
+    pub soft_cliff_foot: f64,
+    /// The soft edge for `depth`, in meters. Default: 0.
+    pub soft_depth: f64,
+    /// The soft edge for `from_water`, in meters. Default: 0.
+    pub soft_from_water: f64,
+    /// More masks that multiply the density, beside `mask`. Default: none.
+    pub masks: *const SwardMaskFactor,
+    /// The number of elements in `masks`.
+    pub masks_count: usize,
+    /// The sRGB colors of a gradient, each as 0xRRGGBB. An instance's color along it multiplies
+    /// that of its mesh. Default: none, for no tint.
+    pub tint_colors: *const u32,
+    /// The number of elements in `tint_colors`.
+    pub tint_colors_count: usize,
+    /// For `SWARD_TINT_BY_NOISE`: the width of a typical patch of one color, in meters.
+    pub tint_noise: f64,
+    /// For `SWARD_TINT_BY_ALTITUDE`: the heights at which the gradient starts and ends, in meters.
+    pub tint_altitude: SwardRange,
+    /// For `SWARD_TINT_BY_MASK`: the mask's name. The gradient runs from where it is 0 to where it
+    /// is 1.
+    pub tint_mask: Text,
+    /// What chooses an instance's place along the gradient. Default: `SWARD_TINT_BY_RANDOM`.
+    pub tint_by: MaybeUninit<SwardTintBy>,
+    /// Whether instances in water stand on its surface, and not on the ground under it.
+    /// Default: false.
+    pub floats: bool,
 }
 
-impl Growing for SwardLayerDef {}
+impl Growing for SwardLayerDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, view_distance);
+}
 
 impl Definition for SwardLayerDef {
     fn defaults() -> Self {
@@ -221,11 +299,35 @@ impl Definition for SwardLayerDef {
             casts_contact_shadow: layer.shadow.contact,
             collision: layer.collision,
             pools: true,
+            view_distance: 0.0,
+            slope_radius: layer.slope_radius,
+            aspect: unset,
+            aspect_radius: layer.aspect_radius,
+            relief: unset,
+            relief_radius: 0.0,
+            cliff_foot_distance: 0.0,
+            cliff_foot_slope: 45.0,
+            depth: unset,
+            from_water: unset,
+            soft_aspect: 0.0,
+            soft_relief: 0.0,
+            soft_cliff_foot: 0.0,
+            soft_depth: 0.0,
+            soft_from_water: 0.0,
+            masks: std::ptr::null(),
+            masks_count: 0,
+            tint_colors: std::ptr::null(),
+            tint_colors_count: 0,
+            tint_noise: 0.0,
+            tint_altitude: unset,
+            tint_mask: Text::NULL,
+            tint_by: MaybeUninit::new(SwardTintBy::Random),
+            floats: layer.floats,
         }
     }
 }
 
-pub(crate) fn choices(all: &[SwardMeshChoice]) -> Outcome<Vec<MeshChoice>> {
+pub(super) fn choices(all: &[SwardMeshChoice]) -> Outcome<Vec<MeshChoice>> {
     let is_by_weight = all.iter().any(|entry| entry.weight != 0.0);
     let each = |entry: &SwardMeshChoice| {
         let mut own = MeshChoice::new(named!(text, entry.mesh));
@@ -235,15 +337,55 @@ pub(crate) fn choices(all: &[SwardMeshChoice]) -> Outcome<Vec<MeshChoice>> {
     all.iter().map(each).collect()
 }
 
-pub(crate) fn neighbors(all: &[SwardNeighbor]) -> Outcome<Vec<Neighbor>> {
+fn neighbors(all: &[SwardNeighbor]) -> Outcome<Vec<Neighbor>> {
     all.iter()
         .map(|neighbor| Ok(Neighbor::new(named!(text, neighbor.layer), neighbor.distance)))
         .collect()
 }
 
-/// Converts everything but the arrays of meshes and neighbors, which need `unsafe` to read.
-pub(crate) fn layer_of(def: &SwardLayerDef) -> Outcome<Layer> {
+fn mask_factors(all: &[SwardMaskFactor]) -> Outcome<Vec<MaskFactor>> {
+    let each = |factor: &SwardMaskFactor| {
+        let mut own = MaskFactor::new(named!(text, factor.name));
+        (own.range, own.invert) = (factor.range.unless(UNSET).unwrap_or(own.range), factor.invert);
+        Ok(own)
+    };
+    all.iter().map(each).collect()
+}
+
+/// Sets the keys that read the water and the shape of the land.
+fn set_land(layer: &mut Layer, def: &SwardLayerDef) {
+    (layer.slope_radius, layer.aspect_radius) = (def.slope_radius, def.aspect_radius);
+    // With a radius, even the widest range is a rule, and so is checked.
+    layer.slope = def.slope.unless(ANY_SLOPE).or((def.slope_radius != 0.0).then_some(ANY_SLOPE));
+    layer.aspect = def.aspect.unless(UNSET);
+    layer.relief = def.relief.unless(UNSET).map(|range| Relief::new(range, def.relief_radius));
+    layer.cliff_foot = (def.cliff_foot_distance != 0.0)
+        .then(|| CliffFoot::new(def.cliff_foot_slope, def.cliff_foot_distance));
+    (layer.depth, layer.from_water) = (def.depth.unless(UNSET), def.from_water.unless(UNSET));
+    layer.floats = def.floats;
+    let soft = &mut layer.soft;
+    (soft.aspect, soft.relief, soft.cliff_foot) =
+        (def.soft_aspect, def.soft_relief, def.soft_cliff_foot);
+    (soft.depth, soft.from_water) = (def.soft_depth, def.soft_from_water);
+}
+
+/// # Safety
+/// Each of the definition's arrays must have as many elements as its count.
+pub(crate) unsafe fn layer_of(def: &SwardLayerDef) -> Outcome<Layer> {
     let mut layer = Layer::new(named!(text, def.name), "");
+    // SAFETY: this function's own requirement covers it.
+    let tint_colors = unsafe {
+        layer.meshes = choices(named!(array, def.meshes, def.meshes_count))?;
+        layer.avoid = neighbors(named!(array, def.avoid, def.avoid_count))?;
+        layer.near = neighbors(named!(array, def.near_to, def.near_to_count))?;
+        layer.masks = mask_factors(named!(array, def.masks, def.masks_count))?;
+        named!(array, def.tint_colors, def.tint_colors_count)
+    };
+    let SwardLayerDef { tint_by, tint_noise, tint_altitude, tint_mask, .. } = *def;
+    layer.tint =
+        TintFields { tint_colors, tint_by, tint_noise, tint_altitude, tint_mask }.tint()?;
+    layer.view_distance = Some(def.view_distance).filter(|&meters| meters != 0.0);
+    set_land(&mut layer, def);
     layer.key = named!(optional_text, def.key).map(str::to_owned);
     layer.mask = named!(optional_text, def.mask).map(str::to_owned);
     layer.pattern = match named!(choice, def.pattern) {
@@ -255,8 +397,7 @@ pub(crate) fn layer_of(def: &SwardLayerDef) -> Outcome<Layer> {
         (def.enabled, def.rotate, def.align, def.thins);
     (layer.max_tilt, layer.lean, layer.edge_scale) = (def.max_tilt, def.lean, def.edge_scale);
     (layer.jitter, layer.scale) = (def.jitter.into(), def.scale.into());
-    (layer.slope, layer.altitude) =
-        (def.slope.unless(ANY_SLOPE), def.altitude.unless(ANY_ALTITUDE));
+    layer.altitude = def.altitude.unless(ANY_ALTITUDE);
     (layer.biome, layer.soft.biome) = (def.biome.unless(UNSET), def.soft_biome);
     (layer.soft.slope, layer.soft.altitude) = (def.soft_slope, def.soft_altitude);
     layer.clumps = (def.clumps_size != 0.0).then(|| Clumps::new(def.clumps_size, def.clumps_cover));

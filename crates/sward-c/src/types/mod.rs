@@ -10,18 +10,22 @@ mod follow;
 mod ground;
 mod jobs;
 mod layers;
+mod paths;
 mod placed;
 mod queries;
+mod rows;
 mod rules;
 mod shader;
 mod shaping;
+mod tints;
 mod values;
 mod viewers;
+mod water;
 mod wind;
 mod world;
 
 pub(crate) use self::{
     actors::*, axes::*, batches::*, drawing::*, events::*, files::*, follow::*, ground::*, jobs::*,
-    layers::*, placed::*, queries::*, rules::*, shader::*, shaping::*, values::*, viewers::*,
-    wind::*, world::*,
+    layers::*, paths::*, placed::*, queries::*, rows::*, rules::*, shader::*, shaping::*,
+    values::*, viewers::*, water::*, wind::*, world::*,
 };

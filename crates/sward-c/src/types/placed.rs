@@ -1,7 +1,7 @@
 //! Placed groups: instances that a designer or a player put in the world.
 
 use super::follow::SwardFollowOverrides;
-use super::values::{SwardTransform, SwardVec3};
+use super::values::{SwardRange, SwardTransform, SwardVec3};
 use crate::abi::{Definition, Growing, Text};
 
 /// The id of a placed group.
@@ -41,6 +41,13 @@ pub struct SwardPlacedDef {
     /// level. Otherwise Sward treats such ids as row numbers, and a save finds its removed
     /// instances by their positions first. Other ids always count as stable. Default: false.
     pub has_stable_ids: bool,
+    /// Unused. Leave it at 0.
+    pub reserved_2: u64,
+    /// Set this to stand the instances on the authored ground, as scattered ones stand, with the
+    /// mesh's `sink` and foot. Their own heights are then ignored, and one with no ground under it
+    /// is left out. A saved group needs its ground loaded when you add it. In any other group, each
+    /// instance appears once its ground is loaded. Default: false.
+    pub on_ground: bool,
 }
 
 impl Growing for SwardPlacedDef {
@@ -60,6 +67,8 @@ impl Definition for SwardPlacedDef {
             reserved: 0,
             is_on_unedited_ground: false,
             has_stable_ids: false,
+            reserved_2: 0,
+            on_ground: false,
         }
     }
 }
@@ -68,7 +77,7 @@ impl Definition for SwardPlacedDef {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardPlaced {
-    /// The group's name.
+    /// The group's name. The groups of a row all have the row's name.
     pub name: Text,
     /// The name of the mesh to draw.
     pub mesh: Text,
@@ -88,6 +97,19 @@ pub struct SwardPlaced {
     pub bounds_min: SwardVec3,
     /// The maximum corner of that box.
     pub bounds_max: SwardVec3,
+    /// The distances from the camera at which instances start to fade, and have faded out, in
+    /// meters. Both are infinite if it does not fade. Only a row can.
+    pub fade: SwardRange,
+    /// The distance from the camera beyond which it casts no shadow, in meters. It may be infinite.
+    pub shadow_distance: f64,
+    /// Whether it should be drawn into shadow maps.
+    pub casts_shadow: bool,
+    /// Whether it should cast screen-space contact shadows.
+    pub casts_contact_shadow: bool,
+    /// Whether it belongs to a row.
+    pub is_row: bool,
 }
 
-impl Growing for SwardPlaced {}
+impl Growing for SwardPlaced {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, fade);
+}

@@ -81,13 +81,22 @@ pub struct SwardKeepOutDef {
     /// The width of the band around the area in which the density rises back to full, in meters.
     /// Default: 0.
     pub feather: f64,
+    /// The name of a shared path to lie along, and to move with. The area must then be a
+    /// `SWARD_AREA_PATH` with a `width` and no points. Default: null.
+    pub path: Text,
+    /// Whether whole plants are kept out, and not only their pivots. No crown then hangs into the
+    /// area, as far as the scaled width of its mesh tells. Default: false.
+    pub whole: bool,
 }
 
-impl Growing for SwardKeepOutDef {}
+impl Growing for SwardKeepOutDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, path);
+}
 
 impl Definition for SwardKeepOutDef {
     fn defaults() -> Self {
-        Self { size: 0, name: Text::NULL, layers: Text::NULL, feather: 0.0 }
+        let [name, layers, path] = [Text::NULL; 3];
+        Self { size: 0, name, layers, feather: 0.0, path, whole: false }
     }
 }
 

@@ -79,6 +79,11 @@ pub struct SwardStats {
     pub oldest_work_ms: f64,
     /// How long the last tick took, in milliseconds. 0 if it had nothing to do.
     pub last_tick_ms: f64,
+    /// The size of the fields by which layers read the land, such as the distance to the shore, in
+    /// bytes.
+    pub field_bytes: u64,
 }
 
-impl Growing for SwardStats {}
+impl Growing for SwardStats {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, field_bytes);
+}
