@@ -1695,6 +1695,18 @@ SwardResult sward_world_add_prepared(SwardWorld *world,
                                      SwardPreparedGroup *group,
                                      SwardPlacedId *out);
 
+// Lets layers name a placed group in `SwardLayerDef.avoid` and `SwardLayerDef.near_to`, or tells
+// those that do where its instances are now. Pass the group's name, its mesh and all its instances,
+// before you set such a layer. A world file does this itself.
+//
+// The instances are copied into the rules, which saves and deltas do not contain. So planting in
+// the group, felling in it or removing it makes no difference to layers. A row needs no such call.
+SwardResult sward_world_set_neighbor_group(SwardWorld *world,
+                                           const char *name,
+                                           const char *mesh,
+                                           const SwardTransform *transforms,
+                                           size_t transforms_count);
+
 // Sets whether each instance of a placed group that moves with the ground gets a
 // `SWARD_FOLLOW_EVENT_MOVED`, as it does at first. Draw sets, the dirty range, the colliders and the
 // other events do not need those, and following is faster without.
@@ -2269,10 +2281,11 @@ SwardResult sward_mesh_def_init(SwardMeshDef *out, size_t out_size);
 
 // Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
 // the differences affect are generated again. Everything that play has changed is kept, including
-// zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
+// zones, keep-outs, waters, paths and rows. The file must still have the meshes of the placed groups.
 //
 // The file's ground and placed groups are ignored. To change those, create a new world.
-SwardResult sward_world_set_rules(SwardWorld *world, const SwardWorldFile *file);
+SwardResult sward_world_set_rules(SwardWorld *world,
+                                  const SwardWorldFile *file);
 
 // Sets the graphics quality, from 0 to 1, which multiplies the density of each layer that has
 // `thins`. The default is 1. It is not in saves or deltas, so each player can have their own.
@@ -2306,7 +2319,8 @@ typedef struct SwardMeshChoice {
 // A distance to the instances of a layer, a placed group or a row, for `SwardLayerDef.avoid` and
 // `SwardLayerDef.near_to`.
 typedef struct SwardNeighbor {
-    // The name or the key of that layer, or the name of that group or row.
+    // The name or the key of that layer, or the name of that row or group. A group must have been
+    // passed to `sward_world_set_neighbor_group`.
     const char *layer;
     // The horizontal distance in meters. It is measured from a layer's pivots, and from the outlines
     // of a group's or a row's solids.
@@ -2856,7 +2870,8 @@ typedef struct SwardRowDef {
 SwardResult sward_row_def_init(SwardRowDef *out, size_t out_size);
 
 // Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
-// already exist. Only the instances that differ are made again.
+// already exist. Only the instances that differ are made again. Changes of rows are in saves
+// and deltas.
 //
 // Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
 // Draw, remove and query them as you do a placed group's, by the row's name.

@@ -818,6 +818,16 @@ public:
         return out;
     }
 
+    // Lets layers name a placed group in `SwardLayerDef.avoid` and `SwardLayerDef.near_to`, or tells
+    // those that do where its instances are now. Pass the group's name, its mesh and all its instances,
+    // before you set such a layer. A world file does this itself.
+    //
+    // The instances are copied into the rules, which saves and deltas do not contain. So planting in
+    // the group, felling in it or removing it makes no difference to layers. A row needs no such call.
+    void set_neighbor_group(const char *name, const char *mesh, Span<const SwardTransform> transforms) {
+        or_fail(sward_world_set_neighbor_group(get(), name, mesh, transforms.data(), transforms.size()));
+    }
+
     // Sets whether each instance of a placed group that moves with the ground gets a
     // `SWARD_FOLLOW_EVENT_MOVED`, as it does at first. Draw sets, the dirty range, the colliders and the
     // other events do not need those, and following is faster without.
@@ -1167,7 +1177,7 @@ public:
 
     // Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
     // the differences affect are generated again. Everything that play has changed is kept, including
-    // zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
+    // zones, keep-outs, waters, paths and rows. The file must still have the meshes of the placed groups.
     //
     // The file's ground and placed groups are ignored. To change those, create a new world.
     void set_rules(const WorldFile &file) {
@@ -1341,7 +1351,8 @@ public:
     }
 
     // Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
-    // already exist. Only the instances that differ are made again.
+    // already exist. Only the instances that differ are made again. Changes of rows are in saves
+    // and deltas.
     //
     // Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
     // Draw, remove and query them as you do a placed group's, by the row's name.

@@ -141,6 +141,8 @@ static void add_rows_and_huts(SwardWorld *world) {
     huts.on_ground = huts.is_on_current_ground = true;
     FAILS(SWARD_ERROR_INVALID, "both set", sward_world_add_placed(world, &huts, at, COUNT(at), &id));
     huts.is_on_current_ground = false;
+    FAILS(SWARD_ERROR_INVALID, "shed", sward_world_set_neighbor_group(world, "huts", "shed", at, COUNT(at)));
+    OK(sward_world_set_neighbor_group(world, "huts", "hut", at, COUNT(at)));
     OK(sward_world_add_placed(world, &huts, at, COUNT(at), &id));
 }
 

@@ -913,6 +913,21 @@ namespace Sward
         }
 
         /// <summary>
+        /// Lets layers name a placed group in <c>SwardLayerDef.Avoid</c> and <c>SwardLayerDef.NearTo</c>, or tells
+        /// those that do where its instances are now. Pass the group's name, its mesh and all its instances,
+        /// before you set such a layer. A world file does this itself.
+        ///
+        /// The instances are copied into the rules, which saves and deltas do not contain. So planting in
+        /// the group, felling in it or removing it makes no difference to layers. A row needs no such call.
+        /// </summary>
+        public void SetNeighborGroup(string name, string mesh, ReadOnlySpan<SwardTransform> transforms)
+        {
+            using var scratch = Scratch.Open();
+            fixed (SwardTransform* transformsRaw = transforms)
+                SwardException.Check(Native.sward_world_set_neighbor_group(this, scratch.Text(name), scratch.Text(mesh), transformsRaw, (UIntPtr)transforms.Length));
+        }
+
+        /// <summary>
         /// Sets whether each instance of a placed group that moves with the ground gets a
         /// <c>SwardFollowEventKind.Moved</c>, as it does at first. Draw sets, the dirty range, the colliders and the
         /// other events do not need those, and following is faster without.
@@ -1478,7 +1493,7 @@ namespace Sward
         /// <summary>
         /// Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
         /// the differences affect are generated again. Everything that play has changed is kept, including
-        /// zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
+        /// zones, keep-outs, waters, paths and rows. The file must still have the meshes of the placed groups.
         ///
         /// The file's ground and placed groups are ignored. To change those, create a new world.
         /// </summary>
@@ -1760,7 +1775,8 @@ namespace Sward
 
         /// <summary>
         /// Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
-        /// already exist. Only the instances that differ are made again.
+        /// already exist. Only the instances that differ are made again. Changes of rows are in saves
+        /// and deltas.
         ///
         /// Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
         /// Draw, remove and query them as you do a placed group's, by the row's name.

@@ -288,6 +288,9 @@ namespace Sward
         internal static extern SwardResult sward_world_add_prepared(SwardWorld world, SwardPreparedGroup group, SwardPlacedId* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_neighbor_group(SwardWorld world, byte* name, byte* mesh, SwardTransform* transforms, UIntPtr transformsCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_set_moved_events(SwardWorld world, SwardPlacedId group, byte isOn);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

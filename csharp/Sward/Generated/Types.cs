@@ -2776,7 +2776,8 @@ namespace Sward
     public unsafe partial struct SwardNeighbor
     {
         /// <summary>
-        /// The name or the key of that layer, or the name of that group or row.
+        /// The name or the key of that layer, or the name of that row or group. A group must have been
+        /// passed to <c>SetNeighborGroup</c>.
         /// </summary>
         public string? Layer;
         /// <summary>

@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 use sward::{Error, Placed, PlacedId, PreparedGroup};
 
 use crate::abi::{
-    Outcome, SwardResult, Text, answer, array, array_mut, call, definition, dispose, fill_some,
-    initialize, intern, invalid, present, text, write_sized,
+    Definition, Outcome, SwardResult, Text, answer, array, array_mut, call, definition, dispose,
+    fill_some, initialize, intern, invalid, present, text, write_sized,
 };
 use crate::handles::{SwardPreparedGroup, SwardWorld, change, read};
 use crate::types::{AnchorFlags, SwardPlaced, SwardPlacedDef, SwardPlacedId, SwardTransform};
@@ -123,6 +123,28 @@ pub extern "C" fn sward_world_add_prepared(
                 group.ok_or_else(|| invalid("this prepared group has been used already"))?;
             Ok(own.world.add_prepared(group)?.to_bits())
         })
+    })
+}
+
+/// Lets layers name a placed group in `SwardLayerDef.avoid` and `SwardLayerDef.near_to`, or tells
+/// those that do where its instances are now. Pass the group's name, its mesh and all its instances,
+/// before you set such a layer. A world file does this itself.
+///
+/// The instances are copied into the rules, which saves and deltas do not contain. So planting in
+/// the group, felling in it or removing it makes no difference to layers. A row needs no such call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sward_world_set_neighbor_group(
+    world: Option<&mut SwardWorld>,
+    name: Text,
+    mesh: Text,
+    transforms: *const SwardTransform,
+    transforms_count: usize,
+) -> SwardResult {
+    change(world, |own| {
+        // SAFETY: `sward.h` requires an array to have as many elements as its count.
+        let all = unsafe { named!(array, transforms, transforms_count) };
+        let def = SwardPlacedDef { name, mesh, ..SwardPlacedDef::defaults() };
+        Ok(own.world.set_neighbor_group(&placed_of(&def, all)?)?)
     })
 }
 

@@ -16,7 +16,8 @@ pub unsafe extern "C" fn sward_row_def_init(out: *mut SwardRowDef, out_size: usi
 }
 
 /// Adds a row, or replaces the row that has the same name. Its meshes and its shared path must
-/// already exist. Only the instances that differ are made again.
+/// already exist. Only the instances that differ are made again. Changes of rows are in saves
+/// and deltas.
 ///
 /// Its instances are in one placed group for each mesh, and appear as ticks stand them on the ground.
 /// Draw, remove and query them as you do a placed group's, by the row's name.

@@ -30,7 +30,7 @@ pub unsafe extern "C" fn sward_mesh_def_init(
 
 /// Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
 /// the differences affect are generated again. Everything that play has changed is kept, including
-/// zones, keep-outs, waters and paths. The file must still have the meshes of the placed groups.
+/// zones, keep-outs, waters, paths and rows. The file must still have the meshes of the placed groups.
 ///
 /// The file's ground and placed groups are ignored. To change those, create a new world.
 #[unsafe(no_mangle)]

@@ -62,7 +62,8 @@ pub struct SwardMeshChoice {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SwardNeighbor {
-    /// The name or the key of that layer, or the name of that group or row.
+    /// The name or the key of that layer, or the name of that row or group. A group must have been
+    /// passed to `sward_world_set_neighbor_group`.
     pub layer: Text,
     /// The horizontal distance in meters. It is measured from a layer's pivots, and from the outlines
     /// of a group's or a row's solids.
