@@ -2,7 +2,7 @@
 //! instances and as ground.
 
 use sward::{Preview, Region, Simd};
-use sward_io::WorldFile;
+use sward_io::{DerivedMask, WorldFile};
 
 use crate::Random;
 
@@ -110,5 +110,18 @@ pub(crate) fn digests(simd: Simd) -> impl Iterator<Item = u64> {
         preview.for_each_batch(|batch| count += batch.instances().len());
         assert!(count > 50 && world.placed[0].transforms.len() == 2);
         [world.inputs_digest().unwrap(), preview.with_simd(simd).digest().to_bits()]
+    })
+}
+
+/// The bytes of the masks of flow and sun on the GeoTIFF's ground, and of their amounts.
+pub(crate) fn derived_masks() -> impl Iterator<Item = u8> {
+    let text = b"format = 1\nground.heightmap = 'land.tif'".to_vec();
+    let files = [("w.toml", text), ("land.tif", geo_tiff())];
+    let ground = WorldFile::from_memory("w.toml", files).unwrap().ground;
+    let flow = DerivedMask::flow(&ground, &Default::default());
+    [flow, DerivedMask::sun(&ground, &Default::default())].into_iter().flatten().flat_map(|mask| {
+        let mut bytes = Vec::from_iter(mask.amounts().iter().flat_map(|one| one.to_le_bytes()));
+        mask.write_png(&mut bytes).unwrap();
+        bytes
     })
 }

@@ -32,6 +32,12 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
+    #[cfg(feature = "files")]
+    (
+        "derived masks",
+        |_| fold(crate::files::derived_masks().map(u64::from)),
+        0x19ee_f30e_291f_7331,
+    ),
 ];
 
 /// Returns a line for each digest that is wrong on one of this CPU's instruction sets.
