@@ -91,6 +91,9 @@ impl Told {
             Owner::Batch(id) => {
                 Subject::Instance { layer: self.layers.get(&id)?.clone(), id: of.id }
             }
+            // The instances of a row or of a group on the ground come and go with their ground and
+            // their path. Like a layer's that stream in, they were never hidden.
+            Owner::Placed(_) if reason == Reason::Regrown => return None,
             Owner::Placed(id) => {
                 Subject::Instance { layer: sward.placed(id)?.name().into(), id: of.id }
             }

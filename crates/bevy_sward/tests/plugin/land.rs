@@ -99,6 +99,7 @@ fn systems_change_the_files_water_paths_and_rows_and_a_reload_keeps_that() {
     game.sward().remove_row("avenue").unwrap();
     physics.catch_up(&mut game);
     assert!(physics.of("avenue").is_empty());
+    assert_eq!(game.heard::<FollowMessage>(), []);
 }
 
 #[test]
