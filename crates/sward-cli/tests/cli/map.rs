@@ -142,11 +142,11 @@ fn plants_are_green_rocks_are_gray_and_no_two_layers_look_alike() {
 #[test]
 fn water_darkens_with_depth_and_has_both_ends_in_the_legend() {
     let world = "format = 1\nground.flat = 0\n\
-        water = [{ level = 4, circle = [20, 20, 10] }, { level = 1, rect = [50, 10, 70, 30] },\
-        { level = -1, circle = [85, 20, 10] }]";
+        water = [{ level = 4, circle = [20, 20, 10] }, { level = 1, rect = [50, 10, 70, 30] }]\n\
+        meshes.oak.plant = 'oak'\nlayers = [{ name = 'far', spacing = 900, meshes = [{ mesh = 'oak' }] }]";
     let picture =
         Picture::of(&Folder::with(world), "world.toml --region 0,0,256,40 --map-size 256");
-    let (shallow, deep, dry) = ([150, 200, 222], [87, 132, 179], picture.at(0, 0));
+    let (shallow, deep, dry) = ([150, 200, 222], [87, 132, 179], picture.at(100, 20));
     let row = [9, 10, 29, 30, 60, 85].map(|x| picture.at(x, 20));
     assert_eq!(row, [dry, deep, deep, dry, [125, 173, 205], dry]);
     let beside_map = || picture.pixels.chunks(picture.width).map(|row| &row[CORNER[0] + 256..]);
