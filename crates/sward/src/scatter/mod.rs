@@ -11,6 +11,7 @@
 pub(crate) mod batch;
 mod biome;
 mod cell_set;
+mod choices;
 mod digest;
 mod draws;
 mod explain;
@@ -57,6 +58,7 @@ pub use water_map::WaterMap;
 
 // These names are shared by the files of this folder.
 use biome::Noise;
+use choices::{draw_spans, first_uncovered};
 use draws::{CellSeed, LayerSeed, Purpose, SHARES};
 use fields::{FieldAccess, FieldCache, FieldReader, FieldSpec, Land, expand_gradient, field_slack};
 use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};
@@ -65,5 +67,5 @@ use lattice::{CELL_STEPS, STEP_BITS};
 use overlays::{NO_WATER, WaterIndex, WaterPiece, WaterSurface, ZoneIndex, shared_paths};
 use plan::{
     Band, MaskTerm, Measure, MeshPlan, OtherGroup, OtherLayer, OwnDistance, TILT_ROUNDING,
-    Thinning, degrees_past, draw_spans, first_uncovered,
+    Thinning, degrees_past,
 };

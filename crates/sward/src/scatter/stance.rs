@@ -1,10 +1,10 @@
 //! Stands one instance on the authored ground, as the kernel stands a chunk of them.
 
-use super::plan::mesh::{ground_points_of, octagon_around, sunk_height};
 use crate::base::Hash;
 use crate::ground::Side;
+use crate::math::flush_to_f32;
 use crate::math::solid::offset_in;
-use crate::{Ground, Mesh, Transform, limits};
+use crate::{Foot, Ground, Mesh, Transform, limits};
 
 /// Why an instance cannot stand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,31 @@ pub(crate) enum NoFooting {
 pub(super) fn height_at(ground: &Ground, point: [f64; 2]) -> Result<f64, NoFooting> {
     let [height, ..] = ground.footing(Side::Authored, point).ok_or(NoFooting::NotLoaded)?.get();
     if height.is_nan() { Err(NoFooting::NoGround) } else { Ok(height.into()) }
+}
+
+/// The corners of an octagon that encloses a foot. If they are all in a planar ground, so is the
+/// whole foot. Corner `n ^ 3` is opposite corner `n`.
+pub(super) fn octagon_around(Foot { center: [x, y, z], radius, .. }: Foot) -> [[f32; 3]; 8] {
+    let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
+    std::array::from_fn(|corner| {
+        let [along_x, along_z] = if corner & 4 == 0 { [far, near] } else { [near, far] };
+        let signed = |meters: f64, bit: usize| if corner & bit == 0 { meters } else { -meters };
+        [x + signed(along_x, 1), y, z + signed(along_z, 2)].map(flush_to_f32)
+    })
+}
+
+/// The X and Z of a mesh's ground points. There are none if it stands on its pivot.
+pub(super) fn ground_points_of(mesh: &Mesh) -> impl Iterator<Item = [f64; 2]> {
+    let [[x0, _, z0], [x1, _, z1]] = mesh.bounds;
+    let (x, z) = (0.5 * (x0 + x1), 0.5 * (z0 + z1));
+    let all = [[x0, z0], [x1, z0], [x0, z1], [x1, z1], [x, z0], [x, z1], [x0, z], [x1, z]];
+    all.into_iter().take(if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize })
+}
+
+/// The height in a mesh that its `sink` puts level with the ground.
+pub(super) fn sunk_height(mesh: &Mesh) -> f64 {
+    let [[_, low, _], [_, high, _]] = mesh.bounds;
+    low + mesh.sink * (high - low)
 }
 
 /// How a mesh rests on the ground.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::band::{Band, Measure, steepness_of};
-use super::choices::mesh_changes;
 use super::hashes::{follow_hash, outlines_hash, placement_hash};
 use super::{
     Jitter, MeshPlan, OtherGroup, OtherLayer, Outlines, OwnDistance, Plan, TILT_ROUNDING, Thinning,
-    draw_spans, first_uncovered, jitter_reach, tilt_units,
+    jitter_reach, tilt_units,
 };
 use crate::base::Hash;
 use crate::math::flush_to_f32;
 use crate::rules::{Layer, MeshesByName, Rules};
+use crate::scatter::choices::{draw_spans, first_uncovered, mesh_changes};
 use crate::scatter::{FieldSpec, Lattice, LayerSeed, Noise, SHARES, Scales};
 
 /// Builds the plans of a rule set. A layer's plan includes the plans of the layers that it depends

@@ -5,7 +5,8 @@ use crate::follow::rule::RuleLimits;
 use crate::ground::Side;
 use crate::math::{flush_to_f32, sin_degrees};
 use crate::scatter::TILT_UNITS;
-use crate::{FollowMode, FollowRule, Foot, Layer, Mesh};
+use crate::scatter::stance::{ground_points_of, octagon_around, sunk_height};
+use crate::{FollowMode, FollowRule, Layer, Mesh};
 
 pub(crate) struct MeshPlan {
     pub(crate) mesh: Mesh,
@@ -37,33 +38,6 @@ pub(in crate::scatter) const TILT_ROUNDING: f64 = 0.71;
 
 pub(super) fn tilt_units(degrees: f64) -> f64 {
     sin_degrees(degrees / 2.0) * f64::from(TILT_UNITS)
-}
-
-/// The corners of an octagon that encloses a foot. If they are all in a planar ground, so is the
-/// whole foot. Corner `n ^ 3` is opposite corner `n`.
-pub(in crate::scatter) fn octagon_around(
-    Foot { center: [x, y, z], radius, .. }: Foot,
-) -> [[f32; 3]; 8] {
-    let (far, near) = (radius, radius * (std::f64::consts::SQRT_2 - 1.0));
-    std::array::from_fn(|corner| {
-        let [along_x, along_z] = if corner & 4 == 0 { [far, near] } else { [near, far] };
-        let signed = |meters: f64, bit: usize| if corner & bit == 0 { meters } else { -meters };
-        [x + signed(along_x, 1), y, z + signed(along_z, 2)].map(flush_to_f32)
-    })
-}
-
-/// The X and Z of a mesh's ground points. There are none if it stands on its pivot.
-pub(in crate::scatter) fn ground_points_of(mesh: &Mesh) -> impl Iterator<Item = [f64; 2]> {
-    let [[x0, _, z0], [x1, _, z1]] = mesh.bounds;
-    let (x, z) = (0.5 * (x0 + x1), 0.5 * (z0 + z1));
-    let all = [[x0, z0], [x1, z0], [x0, z1], [x1, z1], [x, z0], [x, z1], [x0, z], [x1, z]];
-    all.into_iter().take(if mesh.ground_points == 1 { 0 } else { mesh.ground_points as usize })
-}
-
-/// The height in a mesh that its `sink` puts level with the ground.
-pub(in crate::scatter) fn sunk_height(mesh: &Mesh) -> f64 {
-    let [[_, low, _], [_, high, _]] = mesh.bounds;
-    low + mesh.sink * (high - low)
 }
 
 impl MeshPlan {

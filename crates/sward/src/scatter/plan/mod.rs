@@ -2,19 +2,17 @@
 
 mod band;
 mod build;
-pub(super) mod choices;
 mod edges;
 mod hashes;
 mod jitter;
 mod layer;
-pub(super) mod mesh;
+mod mesh;
 mod other_group;
 mod own_distance;
 mod thinning;
 
 pub(super) use band::{Band, Measure, degrees_past};
 pub(crate) use build::cell_identity;
-pub(super) use choices::{draw_spans, first_uncovered};
 pub(super) use layer::OtherLayer;
 pub(crate) use layer::Plan;
 pub(super) use mesh::{MeshPlan, TILT_ROUNDING};

@@ -7,10 +7,9 @@ use super::tracks::{RUN, Track, TrackPoint, Tracks, to_the_right, way_of};
 use crate::base::Hash;
 use crate::math::{Rect, RectLevels, unit_vector};
 use crate::rules::{MeshesByName, length};
+use crate::scatter::choices::draw_spans;
 use crate::scatter::draws::SHARES;
-use crate::scatter::plan::choices::draw_spans;
-use crate::scatter::plan::mesh::sunk_height;
-use crate::scatter::stance::{NoFooting, Stance};
+use crate::scatter::stance::{NoFooting, Stance, sunk_height};
 use crate::{Face, Ground, Mesh, Path, Row, Rules, Solid, Transform, limits};
 
 /// On the inside of a corner, a place is left empty if it is nearer to the other side of the corner

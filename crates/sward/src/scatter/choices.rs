@@ -1,10 +1,10 @@
-//! Divides the range of random draws among the entries of a layer's `meshes`.
+//! Divides the range of random draws among the entries of a layer's or a row's `meshes`.
 
 use crate::rules::MeshChoice;
 use crate::scatter::SHARES;
 
 /// For each entry, the half-open range of draws that choose it.
-pub(in crate::scatter) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
+pub(super) fn draw_spans(choices: &[MeshChoice]) -> Vec<[i32; 2]> {
     let total: f64 = choices.iter().filter_map(|choice| choice.weight).sum();
     let mut taken = 0.0;
     let shares = choices.iter().map(|choice| match choice.weight {
@@ -35,7 +35,7 @@ pub(super) fn mesh_changes(choices: &[([i32; 2], i32)]) -> Vec<(i32, Option<i32>
 }
 
 /// The first draw at or after `start` that is in none of the ranges.
-pub(in crate::scatter) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
+pub(super) fn first_uncovered(spans: &[[i32; 2]], start: i32) -> i32 {
     let mut sorted = spans.to_vec();
     sorted.sort_unstable();
     sorted.iter().fold(start, |at, &[from, to]| if from <= at { at.max(to) } else { at })
