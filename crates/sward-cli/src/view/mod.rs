@@ -1,5 +1,6 @@
 //! `sward view`.
 
+mod actions;
 mod app;
 mod camera;
 mod controls;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Store;
+use super::interface::Store;
 use crate::Error;
 
 pub(crate) struct Disk;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sward_io::{Files, normalized_path};
 
-use super::Store;
+use super::interface::Store;
 use crate::Error;
 
 /// Files in memory, for a browser or a test. Saving a level changes them in place.
