@@ -62,7 +62,7 @@ spacing = 2
 radius = 60
 align = true
 mask = [{ name = 'soil', invert = true }, { name = 'red', range = [0, 0.6] }, 'blank']
-avoid = [{ layer = 'wood', distance = 2 }]
+avoid = [{ layer = 'wood', distance = 2 }, { layer = 'village', distance = 1 }, { layer = 'avenue', distance = 0 }]
 meshes = [{ mesh = 'tuft' }]
 [layers.clumps]
 size = 30 # Broad.

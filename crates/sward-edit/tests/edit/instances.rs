@@ -90,6 +90,21 @@ fn a_new_instance_joins_the_group_of_its_mesh_and_a_csv_with_other_columns_is_ke
 }
 
 #[test]
+fn a_layer_that_avoids_a_group_follows_its_instances() {
+    let (mut desk, at) = (Desk::new(), [100.0, 50.0]);
+    desk.level.paint("lawn", Paint::In, hard(100.0), dot([64.0; 2])).unwrap();
+    let lawn = |desk: &mut Desk| desk.near(at, 4.0, &["lawn", "lawn-painted"]);
+    let before = lawn(&mut desk);
+    assert!(!before.is_empty());
+    let mut hut = desk.level.place("hut", at, 0.0, 2.0).unwrap();
+    assert!(lawn(&mut desk).is_empty());
+    desk.save();
+    desk.level.move_instance(&mut hut, [20.0, 70.0]).unwrap();
+    assert_eq!(lawn(&mut desk), before);
+    desk.save();
+}
+
+#[test]
 fn what_cannot_be_placed_or_moved_is_refused_and_changes_nothing() {
     let mut desk = Desk::new();
     let mut tree = desk.near([30.0, 70.0], 20.0, &["wood"]).remove(0);
