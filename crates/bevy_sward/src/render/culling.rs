@@ -33,7 +33,17 @@ pub(super) struct PartBlock {
     lens: [f32; 2],
     is_tinted: u32,
     padding: u32,
+    /// A placed part has only its fade here, in the first two floats.
     batch: BatchBlock,
+}
+
+fn batch_block(part: &Part<'_>) -> BatchBlock {
+    part.shader_block([0.0; 3]).unwrap_or_else(|| {
+        let (mut floats, fade) = ([0.0f32; 16], part.fade());
+        [floats[0], floats[1]] =
+            fade.map_or([1e18, 2e18], |fade| [fade.start as f32, fade.end as f32]);
+        bytemuck::cast(floats)
+    })
 }
 
 pub(super) struct DrawCall {
@@ -184,7 +194,7 @@ pub(super) fn cull(
                         lens: sight.lens,
                         is_tinted: colors.is_some().into(),
                         padding: 0,
-                        batch: part.shader_block([0.0; 3]).unwrap_or(Zeroable::zeroed()),
+                        batch: batch_block(&part),
                     }) as u32
                 });
                 let is_impostor = packed.impostor.is_some() && run.lod + 1 == levels;

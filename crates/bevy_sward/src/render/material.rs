@@ -102,13 +102,13 @@ impl AsBindGroup for PlantMaterial {
     }
 }
 
-/// The model's vertices, one block that all instances share, the instances, and their colors. A
-/// scattered instance takes all 16 attributes that a device must have.
+/// The model's vertices, one block that all instances share, the instances, and their colors. They
+/// take all 16 attributes that a device must have.
 fn buffers(style: Style) -> Vec<VertexBufferLayout> {
     use VertexFormat::*;
     let vertex = [Float32x3, Float32x2, Snorm8x4, Unorm8x4, Uint32x4, Unorm8x4, Uint8x4];
     let (words, block) = match style.is_placed {
-        true => (4, 3),
+        true => (4, 4),
         false => (1, 7),
     };
     let mut shared =

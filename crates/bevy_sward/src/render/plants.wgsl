@@ -39,9 +39,7 @@ struct Vertex {
     @location(12) row_b: vec4u,
     @location(13) row_c: vec4u,
     @location(14) row_d: vec4u,
-#ifndef SWARD_PLACED
     @location(15) words: vec4u,
-#endif
 }
 
 struct Varyings {
@@ -70,7 +68,8 @@ const ROW_ANGLE = 0.4537856;
 fn plant_of(v: Vertex) -> SwardInstance {
     let eye_reach = bitcast<vec4f>(v.eye_reach);
 #ifdef SWARD_PLACED
-    var plant = sward_unpack_placed(SwardOrigin(), v.row_a, v.row_b, v.row_c, v.row_d);
+    let placed = sward_unpack_placed(SwardOrigin(), v.row_b, v.row_c, v.row_d, v.words);
+    var plant = sward_faded(placed, bitcast<vec2f>(v.row_a.xy), eye_reach.xyz);
 #else
     let a = bitcast<vec4f>(v.row_a);
     let d = bitcast<vec3f>(v.row_d.xyz);

@@ -68,6 +68,19 @@ fn scattered_and_placed_plants_stand_where_the_world_has_them() {
 }
 
 #[test]
+fn a_rows_plant_has_half_its_size_halfway_through_its_fade() {
+    let Some(mut screen) = Screen::new(&calm_post(), from_the_side()) else { return };
+    screen.sward().remove_layer("posts").unwrap();
+    let path = sward::Path::new([[0.0, 0.0], [0.0, -1.0]]);
+    let mut row = sward::Row::new("row", "post", sward::Route::Own(path));
+    let meters = f64::from(from_the_side().translation.length());
+    (row.spacing, row.fade) = (Some(9.0), Some(Fade::new(meters - 1.0, meters + 1.0)));
+    screen.sward().set_row(row).unwrap();
+    screen.sward().settle();
+    assert_eq!(corners(&screen.picture().outline()), [[78, 110], [81, 139]]);
+}
+
+#[test]
 fn a_still_frame_uploads_nothing_and_a_felled_plant_one_slot() {
     let Some(mut screen) = Screen::new(POSTS, from_the_side()) else { return };
     let row = (0..3000).map(|id| sward::Transform::new(id, [id as f64 / 2.0 - 700.0, 0.0, 3.0]));

@@ -22,6 +22,8 @@ pub(super) struct Job {
     push_count: u32,
     views: u32,
     shadow_reach: f32,
+    fade: [f32; 2],
+    padding: [u32; 2],
 }
 
 #[derive(Default)]
@@ -83,6 +85,8 @@ impl Jobs {
                 push_count: jobs.pushes.len() as u32 - first_push,
                 views,
                 shadow_reach,
+                fade: part.fade().map_or([1e18, 2e18], |fade| [fade.start as f32, fade.end as f32]),
+                padding: [0; 2],
             });
         }
         jobs

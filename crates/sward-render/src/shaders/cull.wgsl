@@ -14,6 +14,8 @@ struct Job {
     // A bit for each view that it may show in.
     views: u32,
     shadow_reach: f32,
+    // A row's part has a fade, but no batch.
+    @size(16) fade: vec2f,
 }
 
 struct Bucket {
@@ -80,7 +82,7 @@ fn consider(job: Job, own: u32, plant: SwardInstance) {
     let radius = kinds[kind].radius * size;
     let padded = radius + kinds[kind].wind_bound * size;
     let meters = length(plant.position);
-    let left = select(255u, u32(255.0 * sward_fade(job.batch.fade, meters) + 0.5), is_scattered(job));
+    let left = u32(255.0 * sward_fade(job.fade, meters) + 0.5);
     let pixels = frame.pixels * radius / max(length(center), 0.001);
     if (left == 0u || pixels < 0.25) {
         return;

@@ -74,3 +74,16 @@ fn the_far_ground_takes_the_tint_of_its_grass() {
     let picture = studio.first(&mut world, View::new([500.0, 150.0, 0.0], [500.0, 0.0, 0.0]));
     assert_eq!([460.0, 540.0].map(|x| reds(&picture.around([x, 0.0, 0.0], 3))), [0, 49]);
 }
+
+#[test]
+fn a_row_shows_its_tint_and_each_of_its_instances_fades_by_its_own_distance() {
+    let white = Model::from_box([[-0.5, 0.0, -0.5], [0.5, 0.1, 0.5]], [0.5; 3]);
+    let Some(mut studio) = Studio::new([200; 2], &[("tile", &white)]) else { return };
+    let mut world =
+        world_of(vec![Mesh::from_size("tile", [1.0, 0.1, 1.0])], Vec::new(), flat(), 0.0);
+    let mut row = Row::new("tiles", "tile", Route::Own(Path::new([[-9.0, 0.0], [9.0, 0.0]])));
+    (row.tint, row.fade) = (Some(Tint::new([RED], TintBy::Random)), Some(Fade::new(20.2, 20.6)));
+    world.set_row(row).unwrap();
+    let picture = studio.first(&mut world, View::new([0.0, 20.0, 0.0], [0.0; 3]));
+    assert_eq!([-7.0, 0.0, 7.0].map(|x| reds(&picture.around([x, 0.0, 0.0], 1))), [0, 9, 0]);
+}
