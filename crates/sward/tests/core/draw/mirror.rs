@@ -248,10 +248,9 @@ impl DrawMirror {
                 );
                 if has_settled {
                     assert!(self.def.layout != Layout::Packed || buffer.block == block);
-                    assert_eq!(
-                        buffer.fade,
-                        block.and(world.layer(&buffer.layer)).and_then(|layer| layer.fade)
-                    );
+                    let of_layer = block.and(world.layer(&buffer.layer)).map(|layer| layer.fade);
+                    let of_row = world.row(&buffer.layer).map(|row| row.fade);
+                    assert_eq!(buffer.fade, of_layer.or(of_row).flatten());
                     let corner = mesh.bounds[slot % 2].map(|meters| meters as f32);
                     let corner = Mat4::from_cols_array_2d(&transform.matrix(transform.position))
                         .transform_point3(corner.into());
