@@ -197,12 +197,16 @@ impl Level {
         let is_sidecar = |other: &PathBuf| {
             let extension = other.extension().unwrap_or_default().to_ascii_lowercase();
             let stem = other.with_extension("");
-            ["pgw", "pngw", "wld", "prj", "xml", "msk"].iter().any(|known| extension == *known)
+            ["pgw", "pngw", "wld", "tab", "prj", "xml", "msk"]
+                .iter()
+                .any(|known| extension == *known)
                 && [path.with_extension(""), path.clone(), path.with_added_extension("aux")]
                     .contains(&stem)
         };
+        let real = self.store.resolve(&self.path_of(name));
         relative.components().all(|part| matches!(part, std::path::Component::Normal(_)))
-            && read.iter().filter(|other| **other == path).count() <= 1
+            && real.starts_with(self.store.resolve(&self.path_of("")))
+            && self.file.files.iter().filter(|other| self.store.resolve(other) == real).count() <= 1
             && !read.iter().any(is_sidecar)
     }
 }

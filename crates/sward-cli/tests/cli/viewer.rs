@@ -117,7 +117,7 @@ fn the_window_edits_the_level_and_a_bake_gives_what_it_showed() {
         ),
         (format!("key 3 {}", drag("540 320", "545 320")), "world.toml", "heightmap = 'land.r16'"),
         (format!("key 7 {}", drag("440 200", "440 240")), "world.toml", "name = \"deleted\""),
-        (format!("key 6 {}", click("360 340")), "placed-post.csv", "\n1,"),
+        (format!("key 6 {}", click("360 340")), "placed-post.csv", "id,x,z"),
         (
             format!(
                 "key 8 {} {} {} key Return",
@@ -140,6 +140,7 @@ fn the_window_edits_the_level_and_a_bake_gives_what_it_showed() {
         assert!(text(file).contains(expected), "after {gestures}:\n{}", text(file));
     }
     assert_eq!(text("world.toml").matches("\"deleted\"").count(), 2);
+    assert_eq!(text("placed-post.csv").lines().count(), 3, "a moved post and a new one");
     assert_ne!(folder.read("land.r16"), land);
     let paint = image::load_from_memory(&folder.read("posts-paint.png")).unwrap().into_luma8();
     assert!(paint.contains(&0) && paint.contains(&255));

@@ -111,7 +111,23 @@ fn matches(from: &Item, to: &Item) -> Vec<Option<usize>> {
         let has_name = from[index].get("name").is_some();
         *slot = has_name.then(|| left.iter().position(is_twin)).flatten().map(|at| left.remove(at));
     }
+    // An entry that was renamed, or has no name and was changed, is known by its place among the rest.
+    left.sort_unstable();
+    let unmatched = Vec::from_iter((0..found.len()).filter(|&index| found[index].is_none()));
+    if unmatched.len() == left.len() {
+        for (index, other) in unmatched.into_iter().zip(left) {
+            found[index] = is_mostly_same(&from[index], &to[other]).then_some(other);
+        }
+    }
     found
+}
+
+/// Whether two entries agree in at least half of the keys that the first has.
+fn is_mostly_same(from: &Item, to: &Item) -> bool {
+    let Some(keys) = from.as_table_like() else { return false };
+    let agrees =
+        |(key, item): &(&str, &Item)| to.get(key).is_some_and(|other| is_same_item(item, other));
+    2 * keys.iter().filter(agrees).count() >= keys.len()
 }
 
 fn merge_list(base: &Item, ours: &Item, theirs: &mut Item) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sward::Ground;
+use sward::{Ground, Mask};
 use sward_io::WorldFile;
 
 use super::plan::{Plan, Saved};
@@ -120,6 +120,18 @@ impl Level {
                     "nothing was saved, since {what} would not read back as it is"
                 )));
             }
+        }
+        // A mask with no grid of its own lies differently on a ground of another size.
+        let is_moved = |mask: &&Mask| {
+            let read =
+                loaded.rules.mask(&mask.name).filter(|_| !self.canvases.contains_key(&mask.name));
+            read.is_some_and(|read| (read.origin, read.spacing) != (mask.origin, mask.spacing))
+        };
+        if let Some(Mask { name, .. }) = self.file.rules.masks.iter().find(is_moved) {
+            let cause = format!(
+                "the mask {name:?} would lie elsewhere; give it a `spacing` and an `origin`"
+            );
+            return Err(Error::Refused(format!("nothing was saved, since {cause}")));
         }
         Ok(Ready { files, document, pointers, parts, superseded, loaded })
     }

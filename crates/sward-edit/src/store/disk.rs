@@ -95,6 +95,11 @@ impl Store for Disk {
         path.symlink_metadata().is_ok()
     }
 
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let path = Path::new(".").join(path);
+        path.canonicalize().unwrap_or(path)
+    }
+
     /// After a link to a folder, `..` does not lead back, so only the system can resolve a path.
     fn address(&self, path: &Path) -> PathBuf {
         path.to_owned()

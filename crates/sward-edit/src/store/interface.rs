@@ -15,6 +15,11 @@ pub trait Store: sward_io::Files {
         self.read(path).is_ok()
     }
 
+    /// Returns where a file or a folder really is, if the store has links. By default it has none.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        sward_io::normalized_path(path)
+    }
+
     /// Turns a path into the one that the other methods are given. By default it has no `.`, and a
     /// `..` only at its start.
     #[doc(hidden)]

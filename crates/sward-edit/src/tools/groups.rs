@@ -5,7 +5,7 @@ use sward::{Anchor, FollowMode, Placed, Transform};
 use super::picked::Picked;
 use crate::document::Spot;
 use crate::formats::csv;
-use crate::state::{Group, Splice};
+use crate::state::{Group, Splice, fingerprint};
 use crate::{Error, Level};
 
 /// What a group must be like to take a new instance.
@@ -55,14 +55,11 @@ impl Level {
 
         self.prepare_for_csv(&name);
         let Group { transforms, saved, .. } = &self.groups[&name];
-        // The id of a deleted instance may be in a player's save, so it is not used again.
-        let ids = || transforms.iter().chain(&**saved).map(|other| other.id);
-        let first_free = || {
-            let used = std::collections::BTreeSet::from_iter(ids());
-            (0..).find(|id| !used.contains(id)).unwrap_or_default()
-        };
-        transform.id =
-            ids().max().map_or(Some(0), |id| id.checked_add(1)).unwrap_or_else(first_free);
+        // The id of a deleted instance may be in a player's save, and the file does not remember it. So
+        // a new id comes from the position. It has ten digits at most, which a spreadsheet keeps.
+        let place = fingerprint(transform.position.map(f64::to_le_bytes).as_flattened()) >> 33;
+        let is_free = |id: &u64| transforms.iter().chain(&**saved).all(|other| other.id != *id);
+        transform.id = (place..).find(is_free).expect("a group has fewer instances than ids");
         let (index, transform) = (transforms.len(), csv::as_it_reads_back(transform));
         self.change_instance(&name, Splice { index, removes: false, inserts: Some(transform) });
         Ok(Picked { layer: name, mesh: kind.mesh.to_owned(), transform })

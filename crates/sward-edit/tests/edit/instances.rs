@@ -78,15 +78,28 @@ fn a_plain_csv_is_rewritten_with_ids_so_that_a_deletion_renumbers_nothing() {
 fn a_new_instance_joins_the_group_of_its_mesh_and_a_csv_with_other_columns_is_kept() {
     let mut desk = Desk::new();
     let hut = desk.level.place("hut", [50.0, 50.123_456], 90.0, 1.0).unwrap();
-    assert_eq!((&*hut.layer, hut.transform.id), ("village", 2));
+    let id = hut.transform.id;
+    assert_eq!(hut.layer, "village");
     assert_eq!(desk.save(), ["data/village-edited.csv", "world.toml"]);
     assert_eq!(
         desk.text("data/village-edited.csv"),
-        "id,x,z,yaw,scale\n0,70.5,70,0,1\n1,80,75,0,1\n2,50,50.123,90,1\n"
+        format!("id,x,z,yaw,scale\n0,70.5,70,0,1\n1,80,75,0,1\n{id},50,50.123,90,1\n")
     );
     assert!(desk.text("world.toml").contains(
         "# file = 'data/village.csv' # Ann's list.\nfile = \"data/village-edited.csv\"\n"
     ));
+}
+
+#[test]
+fn a_new_instance_does_not_get_the_id_of_one_that_an_earlier_save_deleted() {
+    let mut desk = Desk::new();
+    let first = desk.level.place("hut", [50.0, 50.0], 0.0, 1.0).unwrap();
+    desk.save();
+    desk.level.delete_instance(&first).unwrap();
+    desk.save();
+    let later =
+        [(); 2].map(|()| desk.level.place("hut", [30.0, 50.0], 0.0, 1.0).unwrap().transform.id);
+    assert!(!later.contains(&first.transform.id) && later[0] != later[1]);
 }
 
 #[test]

@@ -59,7 +59,21 @@ fn a_save_takes_in_a_change_of_the_world_file_that_it_has_not_seen() {
     let text = desk.text("world.toml").replace("name = 'lawn'", "name = 'meadow'");
     desk.store.insert("world.toml", text.replace("0.7", "0.9").as_bytes());
     desk.level.save().unwrap();
-    assert_eq!(desk.text("world.toml"), text.replace("0.7", "0.25"));
+    let expected = text.replace("0.7", "0.25");
+    assert_eq!(desk.text("world.toml").replace("density = 0.5\n", ""), expected);
+    let meadow = desk.world().layer("meadow").unwrap();
+    assert_eq!(meadow.density, 0.5, "an edit follows its layer to a new name");
+}
+
+#[test]
+fn a_shape_with_no_name_that_both_have_changed_stays_one_shape() {
+    let mut desk = Desk::new();
+    let river = desk.level.shapes().iter().find(|shape| !shape.levels.is_empty()).unwrap().id;
+    desk.level.set_river_level(river, 2, 0.5).unwrap();
+    let text = desk.text("world.toml").replace("width = 1\n", "width = 1.5\n");
+    desk.store.insert("world.toml", text.as_bytes());
+    desk.level.save().unwrap();
+    assert_eq!(desk.text("world.toml"), text.replace("[3, 2, 1]", "[3, 2, 0.5]"));
 }
 
 #[test]

@@ -128,6 +128,26 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     paths.filter_map(|path| Some((path.clone(), std::fs::read(path).ok()?))).collect()
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_that_a_link_leads_to_outside_the_folder_is_not_replaced() {
+    let [folder, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    std::fs::create_dir(folder.path().join("data")).unwrap();
+    for (name, bytes) in files(&WORLD.replace("GROUND", PNG_GROUND)) {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let [link, real] = [&folder, &outside].map(|folder| folder.path().join("land.png"));
+    std::fs::rename(&link, &real).unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    let (path, before) = (folder.path().join("world.toml"), contents(outside.path()));
+    let mut level = Level::open(&path).unwrap();
+    raise(&mut level);
+    level.save().unwrap();
+    assert!(contents(outside.path()) == before);
+    let saved = WorldFile::load(&path).unwrap().ground;
+    assert_eq!(saved.sample([10.0, 110.0]), level.ground().sample([10.0, 110.0]));
+}
+
 #[test]
 fn a_save_that_fails_on_disk_changes_no_file_and_can_be_tried_again() {
     let folder = tempfile::tempdir().unwrap();
