@@ -11,7 +11,7 @@ use crate::report::{Target, figure, heading};
 use crate::timing::{Contender, Work, race};
 
 /// Grows a preview's one layer, and like the peers keeps every instance in memory.
-fn sward<'a>(preview: Preview, threads: usize) -> Contender<'a> {
+pub(crate) fn sward<'a>(preview: Preview, threads: usize) -> Contender<'a> {
     let mut workers: Vec<_> = (0..threads).map(|_| (Grower::new(), Vec::new())).collect();
     Box::new(move || {
         let (layer, next) = (&preview.layers()[0], AtomicU64::new(0));
@@ -40,7 +40,7 @@ fn sward<'a>(preview: Preview, threads: usize) -> Contender<'a> {
     })
 }
 
-fn preview(job: &Job, rules: &Rules, region: Region) -> Preview {
+pub(crate) fn preview(job: &Job, rules: &Rules, region: Region) -> Preview {
     Preview::new(rules, &job.ground, region).unwrap()
 }
 

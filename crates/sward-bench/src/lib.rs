@@ -11,6 +11,7 @@ mod gameplay;
 mod heap;
 mod job;
 mod kernel;
+mod land;
 mod loading;
 mod map_scatter_peer;
 mod plain_loop;
@@ -32,7 +33,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 32] = [
+pub const RACES: [Part; 35] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("valley", baking::valley, [5, 1]),
     Part("digest", baking::digest, [5, 1]),
@@ -40,6 +41,9 @@ pub const RACES: [Part; 32] = [
     Part("map_scatter", kernel::against_map_scatter, [3, 1]),
     Part("scaling", kernel::scaling, [8, 1]),
     Part("zones", kernel::zones, [9, 1]),
+    Part("land", land::filters, [9, 1]),
+    Part("fields", land::making_fields, [3, 1]),
+    Part("land_walk", land::walking, [3000, 20]),
     Part("poisson", gameplay::against_fast_poisson, [5, 1]),
     Part("keep_outs", gameplay::keep_outs, [7, 1]),
     Part("queries", gameplay::queries, [7, 1]),

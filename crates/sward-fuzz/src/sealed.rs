@@ -32,7 +32,21 @@ fn start(makes_deltas: bool) -> World {
 type Play = fn(&mut World) -> Result<(), Error>;
 
 /// Each leaves other kinds of record.
-const PLAYS: [Play; 6] = [
+const PLAYS: [Play; 8] = [
+    |world| {
+        world.set_path("bed", Path::new([[30.0, 30.0], [45.0, 31.0], [40.0, 50.0]]))?;
+        world.add_water(Water::river(
+            Route::Named("bed".into()),
+            2.0,
+            Some(vec![3.0, 2.0, 1.0]),
+        ))?;
+        world.add_water(Water::lake(Area::Circle([44.0; 2], 3.0), 1.0))?;
+        world.add_keep_out(KeepOut::new(Area::Along("bed".into(), 3.0))).map(drop)
+    },
+    |world| {
+        world.set_row(Row::new("avenue", "tree", Route::Own(Path::new([[30.0; 2], [50.0; 2]]))))?;
+        world.remove_in(&Area::Circle([40.0; 2], 3.0), &Layers::only(["avenue"]))
+    },
     |world| {
         world.ground_mut().raise([40.0; 2], 2.0, 1.0)?;
         world.ground_mut().hole([44.0; 2], 1.0)
@@ -70,10 +84,10 @@ fn reseal(bytes: &mut [u8]) {
 
 fn resealed(bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
-    // A save ends with the wind's snapshot, which is sealed too.
-    let end = bytes.len().saturating_sub(8);
-    if let Some(start) = bytes[..end].windows(4).position(|mark| mark == b"SwWi") {
-        reseal(&mut bytes[start..end]);
+    // The wind's snapshot in a save is sealed too. Its length comes before it.
+    if let Some(at) = bytes.windows(8).position(|head| head.ends_with(b"SwWi")) {
+        let (length, rest) = bytes[at..].split_first_chunk_mut().unwrap();
+        rest.get_mut(..u32::from_le_bytes(*length) as usize).into_iter().for_each(reseal);
     }
     reseal(&mut bytes);
     bytes

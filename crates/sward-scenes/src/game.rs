@@ -176,6 +176,8 @@ impl Game {
         let (random, mut schedule) = (Random(!seed), Random(schedule));
         peers[0].world.ground_mut().set_journal_capacity(schedule.pick(&[4096, 2]));
         peers[0].world.ground_mut().set_undo_cap(usize::MAX);
+        // A group that is added before the first tick is part of the level, and not play.
+        peers[0].tick(0.0);
         Self { random, schedule, scene, def, peers, seconds: 0.0, deltas: 0, validates: true }
     }
 

@@ -24,11 +24,11 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     (
         "its saves, in format 3",
         |simd| fold(shared_games(simd).map(|end| end.save)),
-        0x11c1_7b90_5f76_b3f2,
+        0x8f0e_fa85_2025_ff2b,
     ),
-    ("layers that read the land", land_layers, 0),
-    ("play on the land", land_play, 0),
-    ("rows and their neighbors", rows, 0x829a_3712_f9da_49b9),
+    ("layers that read the land", land_layers, 0x8e64_1a69_2353_c0a6),
+    ("play on the land", land_play, 0x2b85_e22c_5ead_e1b4),
+    ("rows and their neighbors", rows, 0xb0ec_238e_a216_2c4c),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),

@@ -36,6 +36,7 @@ pub(super) fn findings(path: &Path, lists_removals: bool) -> Result<Findings, Fa
         format!("Removed cells and instances: {}", or_none(each(&save.removed))),
         format!("Planted: {}", or_none(each(&save.planted))),
         format!("Changed zones: {}, and keep-outs: {}", save.zones, save.keep_outs),
+        format!("Changed waters: {}, and paths: {}", save.waters, or_none(names(&save.paths))),
         format!("Painted masks: {}", or_none(names(&save.painted))),
     ];
     let mut json = json!({
@@ -45,6 +46,8 @@ pub(super) fn findings(path: &Path, lists_removals: bool) -> Result<Findings, Fa
         "planted": save.planted,
         "zones": save.zones,
         "keep_outs": save.keep_outs,
+        "waters": save.waters,
+        "paths": save.paths,
         "painted": save.painted,
         "wind": save.has_wind,
     });

@@ -125,7 +125,7 @@ impl Outline {
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = [Point2; 2]> + Clone {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = [Point2; 2]> + Clone {
         let next = self.corners.iter().skip(1).chain(self.corners.first());
         self.corners.iter().zip(next).map(|(&a, &b)| [a, b])
     }

@@ -34,6 +34,7 @@ pub(crate) use mesh::MeshesByName;
 pub(crate) use mesh::about_mesh;
 pub use mesh::{Foot, Mesh};
 pub use neighbor_group::NeighborGroup;
+pub(crate) use neighbors::regrows;
 pub use path::{Path, Route};
 pub(crate) use path::{check_path_exists, length};
 pub(crate) use row::about_row;

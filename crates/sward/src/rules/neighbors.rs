@@ -89,7 +89,8 @@ pub(super) fn check_neighbor_groups(rules: &Rules, meshes: &MeshesByName<'_>, ch
     }
 }
 
-fn regrows(layer: &Layer, rules: &Rules) -> bool {
+/// Whether any of a layer's meshes is scattered again on edited ground.
+pub(crate) fn regrows(layer: &Layer, rules: &Rules) -> bool {
     let mut meshes = layer.meshes.iter().filter_map(|choice| rules.mesh(&choice.mesh));
     meshes.any(|mesh| rules.follow.for_layer(layer, mesh).mode == FollowMode::Regrow)
 }

@@ -44,7 +44,7 @@ fn too_far(layer: &Layer, ground: &Ground) -> Option<(&'static str, String)> {
     // On a grid that is much coarser along one axis, even a short reach is many fine samples.
     let allowed = finest * f64::from(samples + 4) - field_slack(ground);
     let most = allowed.clamp(0.0, limits::REACH);
-    Band::of_the_land(layer).find_map(|band| {
+    Band::of_the_land(layer, false).find_map(|band| {
         let (key, meters) =
             (band.key(), band.reach().filter(|&meters| meters > most + 1e-6 || allowed < 0.0)?);
         let limit = format!("the limit is {most:.0} m, or {samples} ground samples");

@@ -1,13 +1,14 @@
 //! Scatter: a pure function from a recipe to the instances of one chunk.
 //!
 //! - A `plan` is one layer's rules, compiled. A `recipe` adds the ground and the `overlays`: zones,
-//!   keep-outs, water, paint and removals.
+//!   keep-outs, `water`, paint and removals. The first three are made of `areas`.
 //! - The `fields` have what the filters that read the land need, such as the distance to the shore.
 //! - The `kernel` grows one chunk of the layer's `lattice` from a recipe, using `draws` and `biome`.
 //! - Its result is a `batch` for each mesh, which is an array of the packed `instance`.
 //! - `rows` computes the instances along a path, and a `stance` stands any one of those.
 //! - `preview`, `digest`, `explain` and `warnings` are the public calls that need no world.
 
+mod areas;
 pub(crate) mod batch;
 mod biome;
 mod cell_set;
@@ -32,8 +33,10 @@ mod stance;
 mod tinter;
 mod warnings;
 mod warnings_land;
+mod water;
 mod water_map;
 
+pub(crate) use areas::area_piece::{AreaPiece, Paths};
 pub use batch::{Batch, Placement};
 pub(crate) use batch::{Span, SpanCounts};
 pub(crate) use cell_set::CellSet;
@@ -44,8 +47,8 @@ pub use instance::Instance;
 pub(crate) use kernel::{Kernel, Trim};
 pub(crate) use lattice::{CHUNK, CHUNK_CELLS, ChunkKey, Footprint, Lattice, cell_id};
 pub(crate) use overlays::{
-    AreaPiece, MaskReader, Overlays, PAINT_TILE, PaintTile, Paths, SparseGrid, SparseGrids,
-    UNPAINTED, cells_in, has_its_ground, removed_cells_in,
+    MaskReader, Overlays, PAINT_TILE, PaintTile, SparseGrid, SparseGrids, UNPAINTED, cells_in,
+    removed_cells_in,
 };
 pub(crate) use plan::{Plan, cell_identity};
 pub use preview::{Grower, GrownChunk, LayerPreview, Preview};
@@ -54,6 +57,7 @@ pub use region::Region;
 pub(crate) use rows::{RUN, RowPlan, Spot};
 pub(crate) use stance::{NoFooting, Stance};
 pub use tinter::Tinter;
+pub(crate) use water::has_its_ground;
 pub use water_map::WaterMap;
 
 // These names are shared by the files of this folder.
@@ -64,8 +68,9 @@ use fields::{FieldAccess, FieldCache, FieldReader, FieldSpec, Land, expand_gradi
 use instance::{Packed, Scales, TILT_UNITS, cell_bits, position_word, tilt_bits};
 use kernel::RejectionDetail;
 use lattice::{CELL_STEPS, STEP_BITS};
-use overlays::{NO_WATER, WaterIndex, WaterPiece, WaterSurface, ZoneIndex, shared_paths};
+use overlays::{ZoneIndex, shared_paths};
 use plan::{
     Band, MaskTerm, Measure, MeshPlan, OtherGroup, OtherLayer, OwnDistance, TILT_ROUNDING,
     Thinning, degrees_past,
 };
+use water::{NO_WATER, WaterIndex, WaterPiece, WaterSurface};

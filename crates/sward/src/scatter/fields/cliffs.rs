@@ -11,6 +11,8 @@ use crate::ground::Side;
 use crate::math::Block;
 
 const NO_CLIFF: f32 = f32::NEG_INFINITY;
+/// How many samples of a row are searched from together.
+const RUN: usize = 8;
 
 /// Returns the distances of a tile's samples. `block` is the tile with its margin.
 pub(super) async fn distances(
@@ -19,29 +21,35 @@ pub(super) async fn distances(
     layout: &FieldLayout,
     block: Block,
 ) -> Vec<i16> {
-    let (spacing, side) = (ground.def().spacing, layout.tile_side);
+    let (spacing, [columns, _]) = (ground.def().spacing, layout.size_within(block));
     let (tops, seeds) = cliff_tops(ground, steepness, block).await;
-    let mut distances = to_seeds(&seeds, layout, spacing).await;
+    let mut distances = to_seeds(&seeds, layout, block, spacing).await;
     // The search looks a little farther than the rule, so that interpolated distances end it.
     let reach = layout.spec.reach() + 0.4 * field_slack(ground);
     let (cliffs, within) =
         (Pyramid::new(tops, spacing, reach).await, (reach / layout.unit()) as i16);
 
-    let (mut heights, mut witness) = (vec![0.0; side], None);
-    for (distances, row) in distances.chunks_mut(side).zip(layout.margin[1]..) {
+    let (mut heights, mut witness) = (vec![0.0; columns], None);
+    for (distances, row) in distances.chunks_mut(columns).zip(layout.margin[1]..) {
         let first = [block.first[0] + layout.margin[0] as i32, block.first[1] + row as i32];
-        ground.read(Side::Authored, Block { first, size: [side, 1] }, &mut heights);
-        for ((distance, &height), column) in
-            distances.iter_mut().zip(&heights).zip(layout.margin[0]..)
-        {
-            // The cliff that was found for the last sample usually does for this one.
-            let search = CliffSearch { cliffs: &cliffs, from: [column, row], height };
-            let found = (*distance <= within)
-                .then(|| witness.filter(|&node| search.may_have(0, node)).or_else(|| search.find()))
-                .flatten();
-            witness = found.or(witness);
-            *distance = if found.is_some() { *distance } else { MOST };
-            if column % 256 == 0 {
+        ground.read(Side::Authored, Block { first, size: [columns, 1] }, &mut heights);
+        let runs = distances.chunks_mut(RUN).zip(heights.chunks(RUN));
+        for ((distances, heights), first) in runs.zip((layout.margin[0]..).step_by(RUN)) {
+            let search = |columns, height| CliffSearch { cliffs: &cliffs, columns, row, height };
+            let mut may_have_any = None;
+            for ((distance, &height), column) in distances.iter_mut().zip(heights).zip(first..) {
+                // The cliff that was found for the last sample usually does for this one. Above all the
+                // cliffs, one search rules out a whole run.
+                let own = search([column; 2], height);
+                let is_foot = *distance <= within
+                    && (witness.is_some_and(|node| own.may_have(0, node))
+                        || *may_have_any.get_or_insert_with(|| {
+                            let lowest = heights.iter().copied().fold(f32::INFINITY, f32::min);
+                            search([first, first + RUN - 1], lowest).find().is_some()
+                        }) && own.find().inspect(|&node| witness = Some(node)).is_some());
+                *distance = if is_foot { *distance } else { MOST };
+            }
+            if first % 256 < RUN {
                 pause().await;
             }
         }
@@ -91,6 +99,11 @@ struct Level {
 }
 
 impl Level {
+    fn row(&self, row: usize) -> &[f32] {
+        &self.tops[row * self.size[0]..][..self.size[0]]
+    }
+
+    #[inline(always)]
     fn get(&self, [column, row]: [usize; 2]) -> f32 {
         let is_inside = column < self.size[0] && row < self.size[1];
         if is_inside { self.tops[row * self.size[0] + column] } else { NO_CLIFF }
@@ -115,8 +128,13 @@ impl Pyramid {
             let (size, mut tops) = (finer.size.map(|side| side.div_ceil(2)), Vec::new());
             tops.reserve_exact(size[0] * size[1]);
             for row in 0..size[1] {
-                let top = |column| highest(children([column, row]).map(|child| finer.get(child)));
-                tops.extend((0..size[0]).map(top));
+                // The last row or column may have no partner, and is then paired with itself.
+                let (near, far) =
+                    (finer.row(2 * row), finer.row((2 * row + 1).min(finer.size[1] - 1)));
+                let squares = near.chunks(2).zip(far.chunks(2));
+                tops.extend(
+                    squares.map(|(a, b)| highest([a[0], a[a.len() - 1], b[0], b[b.len() - 1]])),
+                );
                 pause().await;
             }
             levels.push(Level { size, tops });
@@ -125,14 +143,12 @@ impl Pyramid {
     }
 }
 
-fn children([column, row]: [usize; 2]) -> [[usize; 2]; 4] {
-    [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| [2 * column + right, 2 * row + down])
-}
-
-/// A search for any cliff that is within reach of a sample, and higher than it.
+/// A search for any cliff that is within reach of some samples of a row, and above a height.
 struct CliffSearch<'a> {
     cliffs: &'a Pyramid,
-    from: [usize; 2],
+    /// The first and the last of the samples.
+    columns: [usize; 2],
+    row: usize,
     height: f32,
 }
 
@@ -141,33 +157,36 @@ impl CliffSearch<'_> {
     #[inline(always)]
     fn may_have(&self, level: usize, node: [usize; 2]) -> bool {
         self.cliffs.levels[level].get(node) > self.height && {
-            let [x, z] = [0, 1].map(|axis| {
-                let (first, last) = (node[axis] << level, ((node[axis] + 1) << level) - 1);
-                let gap = self.from[axis].abs_diff(self.from[axis].clamp(first, last));
-                gap as i32 as f32 * self.cliffs.shares[axis]
-            });
+            let gap = |node: usize, [from, to]: [usize; 2]| {
+                let (first, last) = (node << level, ((node + 1) << level) - 1);
+                (first.saturating_sub(to) + from.saturating_sub(last)) as i32 as f32
+            };
+            let x = gap(node[0], self.columns) * self.cliffs.shares[0];
+            let z = gap(node[1], [self.row; 2]) * self.cliffs.shares[1];
             x * x + z * z <= 1.0
         }
     }
 
     fn find(&self) -> Option<[usize; 2]> {
-        let level = self.cliffs.levels.len() - 1;
-        let [columns, rows] = [0, 1].map(|axis| {
-            let (from, reach) = (self.from[axis], self.cliffs.reach[axis]);
-            from.saturating_sub(reach) >> level..=(from + reach) >> level
-        });
+        let (level, [across, along]) = (self.cliffs.levels.len() - 1, self.cliffs.reach);
+        let near = |[from, to]: [usize; 2], reach: usize| {
+            from.saturating_sub(reach) >> level..((to + reach) >> level) + 1
+        };
         // The samples are visited from left to right, so a cliff on the right stays in reach longest.
-        let mut nodes = columns.rev().flat_map(|column| rows.clone().map(move |row| [column, row]));
-        nodes.find_map(|node| self.find_in(level, node))
+        near(self.columns, across).rev().find_map(|column| {
+            near([self.row; 2], along).find_map(|row| self.find_in(level, [column, row]))
+        })
     }
 
     #[inline(always)]
     fn find_in(&self, level: usize, node: [usize; 2]) -> Option<[usize; 2]> {
-        self.may_have(level, node).then(|| self.descend(level, node))?
+        if self.may_have(level, node) { self.descend(level, node) } else { None }
     }
 
-    fn descend(&self, level: usize, node: [usize; 2]) -> Option<[usize; 2]> {
-        let Some(finer) = level.checked_sub(1) else { return Some(node) };
-        children(node).into_iter().rev().find_map(|child| self.find_in(finer, child))
+    fn descend(&self, level: usize, [column, row]: [usize; 2]) -> Option<[usize; 2]> {
+        let Some(finer) = level.checked_sub(1) else { return Some([column, row]) };
+        (0..4)
+            .rev()
+            .find_map(|child| self.find_in(finer, [2 * column + child / 2, 2 * row + child % 2]))
     }
 }

@@ -3,22 +3,28 @@
 
 use super::spec::{FieldLayout, MOST};
 use super::steps::pause;
+use crate::math::Block;
 
 /// Squared distances are integers, in units of the field's unit squared over this.
 const FINE: f64 = 256.0;
 
 /// Returns the distances of a tile's samples, row by row and in the field's units, up to [`MOST`].
-/// `seeds` has the tile with its margin, row by row.
-pub(super) async fn to_seeds(seeds: &[bool], layout: &FieldLayout, spacing: [f64; 2]) -> Vec<i16> {
-    let FieldLayout { tile_side: side, margin, .. } = *layout;
-    let width = side + 2 * margin[0];
-    let gaps = gaps_in_columns(seeds, width, margin[1], side).await;
+/// `seeds` has `block`, which is the tile with its margin, row by row.
+pub(super) async fn to_seeds(
+    seeds: &[bool],
+    layout: &FieldLayout,
+    block: Block,
+    spacing: [f64; 2],
+) -> Vec<i16> {
+    let ([columns, rows], margin, width) =
+        (layout.size_within(block), layout.margin, block.size[0]);
+    let gaps = gaps_in_columns(seeds, width, margin[1], rows).await;
     let weights = spacing.map(|meters| meters / layout.unit()).map(|by| (by * by * FINE) as i64);
-    let (mut distances, mut envelope) = (Vec::with_capacity(side * side), Vec::new());
+    let (mut distances, mut envelope) = (Vec::with_capacity(columns * rows), Vec::new());
     for row in gaps.chunks(width) {
         lower_envelope(row, margin[1] as u16, weights, &mut envelope);
         let mut parabolas = &envelope[..];
-        distances.extend((margin[0] as i64..).take(side).map(|column| {
+        distances.extend((margin[0] as i64..).take(columns).map(|column| {
             while parabolas.get(1).is_some_and(|next| next.from <= column) {
                 parabolas = &parabolas[1..];
             }
@@ -31,11 +37,11 @@ pub(super) async fn to_seeds(seeds: &[bool], layout: &FieldLayout, spacing: [f64
 }
 
 /// For each sample in the tile's own rows, returns how many rows away the nearest seed in its column is.
-async fn gaps_in_columns(seeds: &[bool], width: usize, margin: usize, side: usize) -> Vec<u16> {
-    let (mut gaps, height) = (vec![0; side * width], side + 2 * margin);
+async fn gaps_in_columns(seeds: &[bool], width: usize, margin: usize, rows: usize) -> Vec<u16> {
+    let (mut gaps, height) = (vec![0; rows * width], rows + 2 * margin);
     for is_second_sweep in [false, true] {
         let mut since = vec![u16::MAX; width];
-        for step in 0..margin + side {
+        for step in 0..margin + rows {
             let row = if is_second_sweep { height - 1 - step } else { step };
             for (since, &is_seed) in since.iter_mut().zip(&seeds[row * width..][..width]) {
                 *since = if is_seed { 0 } else { since.saturating_add(1) };

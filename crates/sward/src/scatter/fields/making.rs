@@ -72,7 +72,7 @@ impl Land<'_> {
                     means::gradients(&ground, simd, axis, &layout, block).await
                 }
             };
-            FieldTile::new(layout.tile_side, values).await
+            FieldTile::new(layout.block(key), values).await
         })
     }
 }

@@ -29,7 +29,7 @@ pub(super) async fn relief(
     block: Block,
 ) -> Vec<i16> {
     let height =
-        |[_, here, _]: [&[f32]; 3], at: usize| (!here[at].is_nan()).then(|| fixed(here[at]));
+        |[_, here, _]: [&[f32]; 3], at: usize| [(!here[at].is_nan()).then(|| fixed(here[at])); 2];
     let per_unit = 1.0 / (f64::from(PER_METER) * layout.unit());
     let tables = Tables::new(ground, layout, block, height).await;
     tables.means(ground, simd, |mean, height| (fixed(height) as f64 - mean) * per_unit).await
@@ -43,17 +43,14 @@ pub(super) async fn gradients(
     layout: &FieldLayout,
     block: Block,
 ) -> Vec<i16> {
-    // The rise over two samples. Beside a hole or the edge, it is twice that on the other side.
+    // A sample's halves are the rises on each side of it.
     let rise = |[above, here, below]: [&[f32]; 3], at: usize| {
         let [before, after] =
             if axis == 0 { [here[at - 1], here[at + 1]] } else { [above[at], below[at]] };
-        match [before, here[at], after].map(|height| (!height.is_nan()).then(|| fixed(height))) {
-            [Some(before), Some(_), Some(after)] => Some(after - before),
-            [Some(low), Some(high), None] | [None, Some(low), Some(high)] => Some(2 * (high - low)),
-            _ => None,
-        }
+        let rise = |from: f32, to: f32| (!(to - from).is_nan()).then(|| fixed(to) - fixed(from));
+        [rise(before, here[at]), rise(here[at], after)]
     };
-    let per_rise = 1.0 / (2.0 * f64::from(PER_METER) * ground.def().spacing[axis]);
+    let per_rise = 1.0 / (f64::from(PER_METER) * ground.def().spacing[axis]);
     let compress =
         |mean: f64, _| mean * per_rise / (1.0 + (mean * per_rise).abs()) * f64::from(MOST);
     Tables::new(ground, layout, block, rise).await.means(ground, simd, compress).await
@@ -138,17 +135,18 @@ struct Tables<'a> {
     /// The samples that the tables have.
     block: Block,
     values: SummedArea,
-    /// Counts the samples that have no value. It is only made if there is one.
+    /// Counts the halves of samples that have no value. It is only made if there is one.
     gaps: Option<SummedArea>,
 }
 
 impl<'a> Tables<'a> {
-    /// `value_of` gets three rows of heights, and the index of a sample in the middle one.
+    /// `value_of` gets three rows of heights, and the index of a sample in the middle one. It returns
+    /// a value for each half of the sample.
     async fn new(
         ground: &Ground,
         layout: &'a FieldLayout,
         block: Block,
-        value_of: impl Fn([&[f32]; 3], usize) -> Option<i64>,
+        value_of: impl Fn([&[f32]; 3], usize) -> [Option<i64>; 2],
     ) -> Self {
         let [width, height] = block.size;
         let (mut values, mut gaps) = (SummedArea::new(block.size), None);
@@ -158,9 +156,9 @@ impl<'a> Tables<'a> {
             ground.read(layout.side, Block { first, size: [width + 2, 3] }, &mut heights);
             let rows = [0, 1, 2].map(|row| &heights[row * (width + 2)..][..width + 2]);
             let (each, mut has_gaps) = ((1..width + 1).map(|at| value_of(rows, at)), false);
-            values.push_row(each.clone().map(|value| {
-                has_gaps |= value.is_none();
-                value.unwrap_or(0)
+            values.push_row(each.clone().map(|[first, second]| {
+                has_gaps |= first.is_none() | second.is_none();
+                first.unwrap_or(0) + second.unwrap_or(0)
             }));
             if has_gaps && gaps.is_none() {
                 let earlier = gaps.insert(SummedArea::new(block.size));
@@ -169,8 +167,10 @@ impl<'a> Tables<'a> {
                     pause().await;
                 }
             }
-            gaps.iter_mut()
-                .for_each(|gaps| gaps.push_row(each.clone().map(|one| one.is_none().into())));
+            let missing = |halves: [Option<i64>; 2]| {
+                halves.map(|half| i64::from(half.is_none())).iter().sum()
+            };
+            gaps.iter_mut().for_each(|gaps| gaps.push_row(each.clone().map(missing)));
             pause().await;
         }
         Self { layout, block, values, gaps }
@@ -183,15 +183,17 @@ impl<'a> Tables<'a> {
         simd: Simd,
         value_of: impl Fn(f64, f32) -> f64,
     ) -> Vec<i16> {
-        let FieldLayout { tile_side: side, margin, spec, .. } = *self.layout;
+        let FieldLayout { margin, spec, .. } = *self.layout;
+        let [columns, rows] = self.layout.size_within(self.block);
         let circle = circle(spec.reach(), ground.def().spacing);
         let area: usize =
             circle.iter().map(|slab| slab.rows.len() * (2 * slab.half_width + 1)).sum();
-        let (mut totals, mut gaps, mut heights) = (vec![0; side], vec![0; side], vec![0.0; side]);
-        let mut stored = Vec::with_capacity(side * side);
-        for row in margin[1]..margin[1] + side {
+        let (mut totals, mut gaps, mut heights) =
+            (vec![0; columns], vec![0; columns], vec![0.0; columns]);
+        let mut stored = Vec::with_capacity(columns * rows);
+        for row in margin[1]..margin[1] + rows {
             let first = [self.block.first[0] + margin[0] as i32, self.block.first[1] + row as i32];
-            ground.read(self.layout.side, Block { first, size: [side, 1] }, &mut heights);
+            ground.read(self.layout.side, Block { first, size: [columns, 1] }, &mut heights);
             with_lanes!(simd, lanes => vectorized!(lanes, {
                 self.values.sum_circles(&circle, [margin[0], row], &mut totals);
                 if let Some(table) = &self.gaps {
@@ -200,7 +202,8 @@ impl<'a> Tables<'a> {
             }));
             stored.extend(totals.iter().zip(&gaps).zip(&heights).map(
                 |((&total, &gaps), &height)| {
-                    let value = value_of(total as f64 / (area as i64 - gaps).max(1) as f64, height);
+                    let value =
+                        value_of(total as f64 / (2 * area as i64 - gaps).max(1) as f64, height);
                     if height.is_nan() { 0 } else { (value + 0.5f64.copysign(value)) as i16 }
                 },
             ));

@@ -1,7 +1,7 @@
 //! Fields: what the filters that read the land need to know at each ground sample, such as the distance
 //! to the shore.
 //!
-//! - A `spec` says what a field holds, and how it is cut into square tiles.
+//! - A `spec` says what a field holds, and how it is cut into tiles.
 //! - `making` computes one `tile`, with `shore`, `cliffs` or `means`. It can stop between `steps`.
 //! - The `cache` shares tiles between chunks and layers, and a `reader` interpolates them.
 //!

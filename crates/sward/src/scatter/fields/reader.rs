@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cache::{FieldAccess, FieldCache};
 use super::making::Land;
 use super::spec::{FieldLayout, FieldSpec};
-use super::tile::{FieldTile, NO_VALUES, joined};
+use super::tile::{FieldTile, NO_VALUES, joined, whole_patches};
 use crate::ground::Side;
 use crate::math::{Block, Probes, Rect};
 
@@ -17,7 +17,7 @@ pub(crate) struct FieldReader<'a> {
     cache: &'a FieldCache,
     land: Land<'a>,
     layout: FieldLayout,
-    /// The samples that the chunk's pivots lie between.
+    /// The samples that the chunk's pivots lie between, widened to whole patches along X.
     pub(crate) block: Block,
     /// The tiles that were used last, by whether their column and row are odd.
     recent: [Option<([i32; 2], Arc<FieldTile>)>; 4],
@@ -33,11 +33,18 @@ impl<'a> FieldReader<'a> {
         pivots: &Rect,
     ) -> Option<Self> {
         let pivots = land.ground.clip(pivots)?.intersection(&Rect::WORLD)?;
-        let (block, layout) = (
-            Block::under(&pivots, land.ground.axes(), 0),
-            FieldLayout::new(spec, side, land.ground),
-        );
-        Some(Self { access, cache, land, layout, block, recent: Default::default() })
+        let layout = FieldLayout::new(spec, side, land.ground);
+        let mut block = layout.clip(Block::under(&pivots, land.ground.axes(), 0));
+        let wide = whole_patches(block);
+        (block.first[0], block.size[0]) = (wide.first[0], wide.size[0]);
+        (block.area() > 0).then(|| Self {
+            access,
+            cache,
+            land,
+            layout,
+            block,
+            recent: Default::default(),
+        })
     }
 
     /// What one step of a stored value stands for.
@@ -84,10 +91,7 @@ impl<'a> FieldReader<'a> {
         for (key, part) in self.parts() {
             let ([left, top], tile) =
                 ([0, 1].map(|i| (part.first[i] - block.first[i]) as usize), self.tile(key));
-            for row in 0..part.size[1] {
-                let run = &mut values[(top + row) * block.size[0] + left..][..part.size[0]];
-                tile.read_row([part.first[0], part.first[1] + row as i32], run);
-            }
+            tile.read(part, &mut values[top * block.size[0] + left..], block.size[0]);
         }
     }
 

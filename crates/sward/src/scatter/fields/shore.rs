@@ -7,7 +7,7 @@ use super::distances::to_seeds;
 use super::spec::FieldLayout;
 use super::steps::pause;
 use crate::ground::Side;
-use crate::math::{Block, GROUP, Lanes, Rect, vectorized, with_lanes};
+use crate::math::{Block, GROUP, GridCoord, Lanes, Rect, vectorized, with_lanes};
 use crate::rules::path::length;
 use crate::scatter::{AreaPiece, WaterIndex, WaterPiece, WaterSurface};
 use crate::{Ground, Simd};
@@ -15,6 +15,7 @@ use crate::{Ground, Simd};
 /// The state of a sample. One with no ground has neither bit.
 const DRY: u8 = 1;
 const WET: u8 = 2;
+const BESIDE_THIN_WATER: u8 = 4;
 
 /// The water is looked up for squares of this many samples a side.
 const PART: usize = 32;
@@ -37,10 +38,24 @@ pub(super) async fn distances(
             pause().await;
         }
     }
-    let mut pieces = Vec::new();
+    let (mut pieces, spacing) = (Vec::new(), ground.def().spacing);
     water.near(&ground.rect_of(block), |piece| pieces.push(piece));
     for piece in pieces {
-        mark_thin_water(ground, piece, block, &mut states);
+        let lines = match &piece.area {
+            Some(AreaPiece::Stroke(ends, radius)) if *radius < spacing[0].max(spacing[1]) => {
+                vec![*ends]
+            }
+            Some(AreaPiece::Outline(outline)) => outline.edges().collect(),
+            _ => Vec::new(),
+        };
+        for line in lines {
+            mark_thin_water(ground, piece, line, block, &mut states);
+            pause().await;
+        }
+    }
+    for rows in states.chunks_mut(64 * width) {
+        rows.iter_mut()
+            .for_each(|state| *state = if *state >= BESIDE_THIN_WATER { WET } else { *state });
         pause().await;
     }
 
@@ -55,10 +70,10 @@ pub(super) async fn distances(
         pause().await;
     }
 
-    let (spacing, side) = (ground.def().spacing, layout.tile_side);
-    let mut distances = to_seeds(&seeds, layout, spacing).await;
+    let [columns, _] = layout.size_within(block);
+    let mut distances = to_seeds(&seeds, layout, block, spacing).await;
     let to_shore = ((spacing[0] + spacing[1]) / 4.0 / layout.unit()) as i16;
-    for (distances, row) in distances.chunks_mut(side).zip(layout.margin[1]..) {
+    for (distances, row) in distances.chunks_mut(columns).zip(layout.margin[1]..) {
         for (distance, &state) in
             distances.iter_mut().zip(&states[row * width + layout.margin[0]..])
         {
@@ -102,45 +117,37 @@ fn read_levels(ground: &Ground, surface: &WaterSurface<'_>, part: Block, levels:
     }
 }
 
-/// The line along the middle of a piece, if the piece is so narrow that it may pass between samples.
-fn thin_middle(piece: &WaterPiece, spacing: f64) -> Option<[[f64; 2]; 2]> {
-    match piece.area.as_ref()? {
-        AreaPiece::Stroke(ends, radius) => (*radius < spacing).then_some(*ends),
-        AreaPiece::Outline(outline) => {
-            let (bounds, center) = (outline.bounds(), outline.bounds().center());
-            let is_thin = |axis: usize| bounds.max[axis] - bounds.min[axis] < 2.0 * spacing;
-            let end =
-                |corner: [f64; 2]| [0, 1].map(|i| if is_thin(i) { center[i] } else { corner[i] });
-            (is_thin(0) || is_thin(1)).then(|| [end(bounds.min), end(bounds.max)])
-        }
-    }
-}
-
-/// Makes the nearest samples wet along a brook or a puddle that is narrower than the ground's quads.
-fn mark_thin_water(ground: &Ground, piece: &WaterPiece, block: Block, states: &mut [u8]) {
-    let (def, rect) = (ground.def(), ground.rect_of(block));
-    let Some([from, to]) = thin_middle(piece, def.spacing[0].max(def.spacing[1])) else { return };
+/// Marks the nearest samples along a line of a piece, wherever that is wet in a quad whose corners are
+/// not. Such water is narrower than the quads, as a brook or a ditch may be.
+fn mark_thin_water(
+    ground: &Ground,
+    piece: &WaterPiece,
+    [from, to]: [[f64; 2]; 2],
+    block: Block,
+    states: &mut [u8],
+) {
+    let (def, rect, width) = (ground.def(), ground.rect_of(block), block.size[0]);
     let count = (2.0 * length([from, to]) / def.spacing[0].min(def.spacing[1])).ceil().max(1.0);
-    // The steps depend only on the piece, but only those near the block are taken.
+    // The steps depend only on the line, but only those near the block are taken.
     let axis = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
     let step_at = |corner: [f64; 2]| count * (corner[axis] - from[axis]) / (to[axis] - from[axis]);
     let (a, b) = if from == to { (0.0, 0.0) } else { (step_at(rect.min), step_at(rect.max)) };
     for step in a.min(b).max(0.0) as u64..=a.max(b).min(count) as u64 {
         let share = step as f64 / count;
         let point = [0, 1].map(|i| from[i] + (to[i] - from[i]) * share);
-        let [column, row] = [0, 1].map(|i| {
-            ((point[i] - def.origin[i]) / def.spacing[i] + 0.5).floor() as i64
-                - i64::from(block.first[i])
-        });
-        let is_wet = || {
-            let footing = ground.footing(Side::Authored, point);
-            footing.is_some_and(|footing| footing.height.get() < piece.level_at(share))
-        };
-        if (0..block.size[0] as i64).contains(&column)
-            && (0..block.size[1] as i64).contains(&row)
-            && is_wet()
+        let [x, z] = [0, 1].map(|i| GridCoord::of(point[i], &ground.axes()[i]));
+        let [column, row] = [x.quad.get() - block.first[0], z.quad.get() - block.first[1]];
+        if !(0..width as i32 - 1).contains(&column) || !(0..block.size[1] as i32 - 1).contains(&row)
         {
-            states[row as usize * block.size[0] + column as usize] = WET;
+            continue;
+        }
+        let first = row as usize * width + column as usize;
+        let is_seen = [0, 1, width, width + 1].iter().any(|by| states[first + by] & WET != 0);
+        let height =
+            || ground.footing(Side::Authored, point).map_or(f32::NAN, |it| it.height.get());
+        if !is_seen && height() < piece.level_at(share) {
+            let [right, down] = [x, z].map(|place| usize::from(place.fraction.get() >= 0.5));
+            states[first + down * width + right] |= BESIDE_THIN_WATER;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a field holds, and how it lies on a ground's grid.
 
+use super::tile::whole_patches;
 use crate::Ground;
 use crate::base::Hash;
 use crate::ground::Side;
@@ -65,9 +66,11 @@ pub(super) struct FieldLayout {
     pub(super) largest: f64,
     /// How many samples around a tile its values depend on, along X and Z.
     pub(super) margin: [usize; 2],
-    /// The number of samples along a side of a tile. It is a power of two that grows with the
+    /// The number of samples along a side of a whole tile. It is a power of two that grows with the
     /// margin, so that a sample costs about the same at any reach.
     pub(super) tile_side: usize,
+    /// The patches that a point on the ground can read, unless that is endless. Tiles end there.
+    extent: Option<Block>,
 }
 
 impl FieldLayout {
@@ -89,11 +92,17 @@ impl FieldLayout {
             }
             FieldSpec::Gradient { axis, .. } => (spec, side, 1.0, -3.0 - axis as f64),
         };
-        let id = Hash::new().numbers(&[kind, spec.reach(), largest]).word(side as u64).finish();
+        let size = ground.size().map(|size| size.map(|samples| samples as usize + 1));
+        let extent = size.map(|size| whole_patches(Block { first: [0; 2], size }));
+        let [columns, rows] = size.unwrap_or_default().map(|samples| samples as f64);
+        let id = Hash::new()
+            .numbers(&[kind, spec.reach(), largest, columns, rows])
+            .word(side as u64)
+            .finish();
         let margin = spacing.map(|spacing| ((spec.reach() + slack) / spacing) as usize);
         let tile_side =
             (margin[0].max(margin[1]) * 3 / 2).next_power_of_two().clamp(SIDES[0], SIDES[1]);
-        Self { spec, side, id, largest, margin, tile_side }
+        Self { spec, side, id, largest, margin, tile_side, extent }
     }
 
     /// What one step of a stored value stands for.
@@ -107,9 +116,20 @@ impl FieldLayout {
         sample.map(|at| at >> self.tile_side.trailing_zeros())
     }
 
+    /// The part of a block that tiles have.
+    pub(super) fn clip(&self, block: Block) -> Block {
+        self.extent.map_or(block, |extent| block.intersection(&extent))
+    }
+
     /// The samples of a tile.
     pub(super) fn block(&self, key: [i32; 2]) -> Block {
-        Block { first: key.map(|at| at * self.tile_side as i32), size: [self.tile_side; 2] }
+        let first = key.map(|at| at * self.tile_side as i32);
+        self.clip(Block { first, size: [self.tile_side; 2] })
+    }
+
+    /// The columns and rows of the tile that depends on a block.
+    pub(super) fn size_within(&self, source: Block) -> [usize; 2] {
+        [0, 1].map(|axis| source.size[axis] - 2 * self.margin[axis])
     }
 
     /// The samples that a tile depends on.

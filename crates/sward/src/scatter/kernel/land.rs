@@ -124,7 +124,7 @@ impl FieldScratch<'_> {
         let Some(mut reader) = recipe.field(access, (spec, side), &part.pivots) else { return };
         let (onto, unit) =
             (recipe.plan.lattice.onto(part.key, recipe.ground.axes()), reader.unit());
-        if Window::can_hold(&reader.block) && reader.block.area() <= 8 * columns.len {
+        if Window::can_hold(&reader.block) && reader.block.area() <= 16 * columns.len {
             vectorized!(lanes, {
                 reader.read(window.open(reader.block));
                 window.pair_rows(lanes);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::area_piece::{AreaPiece, Paths};
-use super::rect_tree::RectTree;
-use super::tree_query::TreeQuery;
 use crate::base::{Hash, SharedMap};
 use crate::math::Rect;
 use crate::rules::KeepOut;
 use crate::scatter::Plan;
+use crate::scatter::areas::area_piece::{AreaPiece, Paths};
+use crate::scatter::areas::rect_tree::RectTree;
+use crate::scatter::areas::tree_query::TreeQuery;
 
 struct KeepOutEntry {
     piece: AreaPiece,

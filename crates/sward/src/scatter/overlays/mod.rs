@@ -1,31 +1,22 @@
 //! The overlays are everything that a layer reads about a place, apart from the ground: zones,
 //! keep-outs, water, paint and removals.
 
-mod area_piece;
 mod keep_outs;
 mod key_tree;
 mod paint;
-mod rect_tree;
 mod removals;
-mod river;
 mod sparse_grid;
-mod tree_query;
-mod water_surface;
-mod waters;
 mod zone_filter;
 mod zones;
 
-pub(crate) use area_piece::{AreaPiece, Paths};
 pub(crate) use paint::{MaskReader, PaintTile, TILE as PAINT_TILE, UNPAINTED};
 pub(crate) use removals::{cells_in, removed_cells_in};
 pub(crate) use sparse_grid::{SparseGrid, SparseGrids};
-pub(crate) use water_surface::{NO_WATER, WaterPiece, WaterSurface};
-pub(crate) use waters::{WaterIndex, has_its_ground};
 pub(super) use zones::ZoneIndex;
 
 use std::sync::Arc;
 
-use super::{CellSet, FieldCache, Plan, Thinning, field_slack};
+use super::{CellSet, FieldCache, Paths, Plan, Thinning, WaterIndex, field_slack};
 use crate::base::Hash;
 use crate::math::Rect;
 use crate::{Ground, Path, Rules};

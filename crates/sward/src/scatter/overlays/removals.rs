@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::area_piece::AreaPiece;
 use super::sparse_grid::SparseGrid;
+use crate::scatter::areas::area_piece::AreaPiece;
 use crate::scatter::{CellSet, ChunkKey, Footprint, Plan};
 
 /// Any number of cells of one layer, by their chunk.

@@ -2,12 +2,12 @@
 //!
 //! Zones are only combined by minimum and maximum, so their order makes no difference.
 
-use super::tree_query::TreeQuery;
 use super::zones::{NearZones, ZoneIndex, nearest_room_area, needs_corridors, needs_nearest_room};
 use crate::math::{
     GROUP, Lanes, Points, Rect, Scalar, approach_segment, greater, lesser, vectorized,
 };
 use crate::rules::{ZoneFilter, ZoneKind};
+use crate::scatter::areas::tree_query::TreeQuery;
 
 // `from_center` and `from_edge` run from 0 to 1. These values outside that range mark the other
 // cases, and any real value wins over them. A misfit zone is one without a matching tag.

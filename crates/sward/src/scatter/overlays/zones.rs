@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::rect_tree::{RectTree, Subtrees};
-use super::tree_query::{ROUNDING, TreeQuery};
 use crate::base::Hash;
 use crate::math::{Outline, Rect};
 use crate::rules::{Zone, ZoneFilter, ZoneKind, ZoneShape};
+use crate::scatter::areas::rect_tree::{RectTree, Subtrees};
+use crate::scatter::areas::tree_query::{ROUNDING, TreeQuery};
 
 pub(super) struct Room {
     pub(super) outline: Outline,

@@ -73,8 +73,9 @@ impl Band {
         }
     }
 
-    /// Lists the bands of a valid layer that read the land, apart from its depth.
-    pub(crate) fn of_the_land(layer: &Layer) -> impl Iterator<Item = Self> + use<> {
+    /// Lists the bands of a valid layer that read the land, apart from its depth. `regrows` says
+    /// whether any of its meshes does.
+    pub(crate) fn of_the_land(layer: &Layer, regrows: bool) -> impl Iterator<Item = Self> + use<> {
         let soft = layer.soft;
         let aspect = layer.aspect.map(|[from, to]| {
             let measure =
@@ -93,11 +94,14 @@ impl Band {
             let spec = FieldSpec::Cliffs { steepness: steepness_of(slope), reach: distance };
             Self::new(Measure::Field(spec), [ANY[0], distance], soft.cliff_foot, ANY)
         });
-        [aspect, slope, Self::of_from_water(layer), cliff_foot, relief].into_iter().flatten()
+        [aspect, slope, Self::of_from_water(layer, regrows), cliff_foot, relief]
+            .into_iter()
+            .flatten()
     }
 
-    fn of_from_water(layer: &Layer) -> Option<Self> {
-        let mut range = layer.from_water?;
+    fn of_from_water(layer: &Layer, regrows: bool) -> Option<Self> {
+        let stated = layer.from_water?;
+        let mut range = stated;
         // The depth tells exactly which side of the shore a pivot is on, so an end of 0 is left to it.
         match range {
             [0.0, _] if layer.depth.is_none() => range[0] = ANY[0],
@@ -105,7 +109,10 @@ impl Band {
             _ => {}
         }
         let spec = FieldSpec::Shore { reach: farthest(range, layer.soft.from_water) };
-        (range != ANY).then(|| Self::new(Measure::Field(spec), range, layer.soft.from_water, ANY))
+        let band = Self::new(Measure::Field(spec), range, layer.soft.from_water, ANY);
+        // A layer that regrows has the depth of the edited ground, which says nothing of the shore.
+        let range = if regrows { stated } else { range };
+        (range != ANY).then_some(Self { range: range.map(flush_to_f32), ..band })
     }
 
     /// How far from a pivot it reads the ground, in meters, if it has a field.

@@ -121,6 +121,7 @@ fn thinning_hash(plan: &Plan, thinning: &Thinning) -> u64 {
             Hash::new().word(0).unordered(others).finish()
         }
         Thinning::Near(_) => Hash::new().word(1).unordered(others).finish(),
+        Thinning::Band(band) => Hash::new().numbers(&band.range.map(f64::from)).finish(),
         _ => 0,
     }
 }

@@ -8,7 +8,7 @@ use super::edges::{Edges, eased};
 use super::other_group::OtherGroup;
 use crate::base::Hash;
 use crate::math::{Bools, Floats, Lanes, Scalar, flush_to_f32, tan_degrees};
-use crate::rules::{Biome, Clumps, Layer, Mask, MaskFactor, Neighbor, Rules};
+use crate::rules::{Biome, Clumps, Layer, Mask, MaskFactor, Neighbor, Rules, regrows};
 use crate::scatter::{CellSeed, Noise, Purpose, SHARES};
 
 /// The edge of a clump is this wide, as a fraction of the range of its noise.
@@ -99,7 +99,8 @@ impl Thinning {
             layer.clumps.map(clumps),
             (!masks.is_empty()).then_some(Self::Mask(masks)),
         ];
-        let mut all = Vec::from_iter(Band::of_the_land(layer).map(Self::Band));
+        let mut all =
+            Vec::from_iter(Band::of_the_land(layer, regrows(layer, rules)).map(Self::Band));
         all.extend(own.into_iter().flatten());
         all.extend(layer.avoid.iter().filter_map(&mut other).map(Self::Avoid));
         all.extend((0..groups.len()).filter(|&at| !groups[at].attracts).map(Self::AvoidGroup));

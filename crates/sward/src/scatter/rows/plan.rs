@@ -220,7 +220,8 @@ impl RowPlan {
 
     fn spot_on(&self, track: &Track, id: u64) -> Option<Spot> {
         let number = id - track.first_id;
-        if number >= track.count || self.draw(id, RowDraw::Density) >= self.row.density {
+        let is_on_it = number < track.count && track.distance_to(number) >= 0.0;
+        if !is_on_it || self.draw(id, RowDraw::Density) >= self.row.density {
             return None;
         }
         let draw = (self.draw(id, RowDraw::Mesh) * f64::from(SHARES)) as i32;

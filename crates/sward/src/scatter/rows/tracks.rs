@@ -37,7 +37,8 @@ pub(crate) struct Track {
     /// The id of its first place. The others count up from there.
     pub(super) first_id: u64,
     pub(super) count: u64,
-    /// The meters from its start to its first place, and between two places.
+    /// The meters from its start to its first place, and between two places. A first place that lies
+    /// before the start is the previous track's, and is empty in this one.
     phase: f64,
     pub(super) step: f64,
     /// The meters to the right of its corners at which the places lie.
@@ -126,7 +127,13 @@ impl Tracks {
             let places_before = |meters: f64| ((meters - SAME) / spacing).ceil().max(0.0);
             let margin = if is_open_end(spans.len() - 1) { 2.0 * SAME } else { 0.0 };
             let [from, to] = [start, start + meters + margin].map(places_before);
-            let spread = [(from * spacing - start).max(0.0), spacing, to - from];
+            // A place is numbered by the nearest multiple of the spacing from the track's start. So on a
+            // path of round lengths, a place keeps its id as an earlier edit slides it either way.
+            let phase = (from * spacing - start).max(0.0);
+            let spread = match to > from && phase > spacing / 2.0 {
+                true => [phase - spacing, spacing, to - from + 1.0],
+                false => [phase, spacing, to - from],
+            };
             for (&offset, id) in lines {
                 tracks.add(id, corners.clone(), beyond, offset, spread);
             }

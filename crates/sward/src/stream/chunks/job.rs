@@ -116,22 +116,26 @@ impl Job {
 
 impl Finished {
     /// Runs the job again on this thread, after it has been given a newer recipe or newer removals.
-    /// It takes no lock, so it does not use the buffer pool.
-    pub(crate) fn redo(&mut self, kernel: &mut Kernel) {
+    /// It takes no lock, so it does not use the buffer pool. Returns false if a field was not ready,
+    /// which leaves the output wrong.
+    pub(crate) fn redo(&mut self, kernel: &mut Kernel) -> bool {
         let old = self.output.buffer.take();
-        self.output = self.job.run(kernel, |count| old.unwrap_or_else(|| Buffer::with_room(count)));
+        let new = self.job.run(kernel, |count| old.unwrap_or_else(|| Buffer::with_room(count)));
+        let earlier = std::mem::replace(&mut self.output, new);
+        self.output.fields.add(earlier.fields);
+        !kernel.fields.is_incomplete()
     }
 
     /// Does the same as [`redo`](Self::redo) for a chunk in which the same instances exist as
     /// before. `refit` is the job's recipe [for refitting](crate::stream::Recipes::for_refitting).
-    pub(crate) fn refit(&mut self, refit: &Recipe, kernel: &mut Kernel) {
-        kernel.fields.clear();
-        let Some(buffer) = &mut self.output.buffer else { return };
+    pub(crate) fn refit(&mut self, refit: &Recipe, kernel: &mut Kernel) -> bool {
+        let Some(buffer) = &mut self.output.buffer else { return true };
         let mut existing = CellSet::default();
         buffer.instances.iter().for_each(|instance| existing.add(instance.cell_index()));
         kernel.grow(refit, self.job.key, None);
         self.job.sort_into(buffer, kernel, &existing);
         self.output.edits = EditState::of(kernel, refit);
         self.output.fields.add(kernel.fields.take_holds());
+        !kernel.fields.is_incomplete()
     }
 }

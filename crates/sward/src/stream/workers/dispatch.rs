@@ -10,7 +10,7 @@ use crate::base::Handle;
 use crate::scatter::CHUNK_CELLS;
 use crate::stream::chunks::state::{Attempt, JobState};
 use crate::stream::reserving::reserve_heap;
-use crate::stream::{ChunkTable, Finished, Job, JobFit, Recipes, ThreadPool};
+use crate::stream::{ChunkTable, Finished, Job, JobFit, OutdatedBy, Recipes, ThreadPool};
 use crate::tick::Budget;
 
 /// The most jobs that exist at a time. This is enough to keep many workers busy from one frame to
@@ -172,26 +172,34 @@ impl Dispatch {
         let has_same_sources = recipe.fingerprint(job.key) == finished.output.fingerprint
             && recipe.ground.authored_stamp() == job.recipe.ground.authored_stamp();
         let refit = recipes.for_refitting(chunk.layer, finished.output.edits);
-        (job.recipe, job.removed) = (recipe.clone(), removed.cloned());
+        let (handle, own_recipe) = (job.chunk, std::mem::replace(&mut job.recipe, recipe.clone()));
+        job.removed = removed.cloned();
         // Growing the layers that this one depends on would take too long here. That is left to the
-        // workers, unless the chunk has been too old once before.
-        let is_slow = !recipe.plan.neighbors.is_empty();
-        match refit.filter(|_| has_same_sources) {
-            Some(refit) => finished.refit(&refit, self.threads.own_kernel()),
-            None if is_slow && chunk.job() == JobState::Growing(Attempt::First) => {
-                self.put_first(job.chunk);
-                chunks.reject(finished, JobFit::TooOld);
-                return Some((4, false));
-            }
-            None => finished.redo(self.threads.own_kernel()),
-        }
-        // Only a worker makes a field.
-        if self.threads.own_kernel().fields.is_incomplete() {
-            self.put_first(finished.job.chunk);
-            chunks.reject(finished, JobFit::Unneeded);
+        // workers, unless the chunk has been too old once before. So is making a field.
+        let (is_slow, is_first) =
+            (!recipe.plan.neighbors.is_empty(), chunk.job() == JobState::Growing(Attempt::First));
+        let kernel = self.threads.own_kernel();
+        let is_renewed = match refit.filter(|_| has_same_sources) {
+            Some(refit) => finished.refit(&refit, kernel),
+            None => !(is_slow && is_first) && finished.redo(kernel),
+        };
+        if is_renewed {
+            return Some((Budget::LONG_STEP, chunks.accept(finished, Some(recipe))));
+        } else if is_first {
+            self.put_first(handle);
+            chunks.reject(finished, JobFit::TooOld);
             return Some((Budget::LONG_STEP, false));
         }
-        Some((Budget::LONG_STEP, chunks.accept(finished, Some(recipe))))
+
+        // What its fields read changes in every frame. It is shown a little behind, and grown again.
+        finished.job.recipe = own_recipe;
+        if finished.redo(kernel) {
+            chunks.accept(finished, Some(recipe));
+            chunks.outdate(handle, OutdatedBy::Edit);
+        } else {
+            chunks.reject(finished, JobFit::Unneeded);
+        }
+        Some((Budget::LONG_STEP, true))
     }
 
     /// Moves one freed buffer to the pool, or frees one if the pool is too large. Returns the cost.

@@ -25,7 +25,9 @@ impl World {
         WaterMap(self.overlays.water.clone())
     }
 
-    /// Adds a sea, a lake or a river. A river without levels needs all the ground under it to be loaded.
+    /// Adds a sea, a lake or a river. A river without levels needs all the ground under it to be
+    /// loaded. If it has a path of its own, it is stored with the levels that it has now, so that a save
+    /// or a client does not need that ground.
     ///
     /// ```
     /// # use sward::*;
@@ -37,7 +39,7 @@ impl World {
     /// # Ok::<(), sward::Error>(())
     /// ```
     pub fn add_water(&mut self, water: Water) -> Result<WaterId, Error> {
-        self.check_water(&water, &self.overlays.paths)?;
+        let water = self.to_store(water)?;
         let (handle, identity) = self.waters.add(water, &mut self.overlays)?;
         self.waters_changed([identity]);
         Ok(WaterId(handle))
@@ -45,7 +47,7 @@ impl World {
 
     /// Changes a water, such as to raise its level.
     pub fn set_water(&mut self, id: WaterId, water: Water) -> Result<(), Error> {
-        self.check_water(&water, &self.overlays.paths)?;
+        let water = self.to_store(water)?;
         let identities = self.waters.set(id.0, water, &mut self.overlays)?;
         self.waters_changed(identities);
         Ok(())
@@ -56,6 +58,11 @@ impl World {
         let (water, identity) = self.waters.remove(id.0, &mut self.overlays)?;
         self.waters_changed([identity]);
         Ok(water)
+    }
+
+    fn to_store(&self, mut water: Water) -> Result<Water, Error> {
+        self.check_water(&water, &self.overlays.paths)?;
+        water.fill_bed(&|_| None, &self.ground).map(|()| water)
     }
 
     fn check_water(&self, water: &Water, paths: &Paths) -> Result<(), Error> {

@@ -52,6 +52,15 @@ impl<T: Clone + PartialEq> NamedSet<T> {
     ) -> BTreeSet<String> {
         let new = all.into_iter().map(|(name, value)| (name, Arc::new(value))).collect();
         let old = std::mem::replace(&mut self.authored, new);
+        // A value that is just as play has left it comes from the world's own rules, handed back.
+        for (name, played) in self.played.iter() {
+            if self.authored.get(name) == played.as_ref() {
+                match old.get(name) {
+                    Some(value) => self.authored.insert(name.clone(), value.clone()),
+                    None => self.authored.remove(name),
+                };
+            }
+        }
         let names = old.keys().chain(self.authored.keys());
         names.filter(|name| old.get(*name) != self.authored.get(*name)).cloned().collect()
     }

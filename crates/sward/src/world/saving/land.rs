@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::shaping::{apply_copies, are_valid};
 use crate::base::Check;
 use crate::base::stored::{Stored, stored_fields, stored_variants};
+use crate::math::Rect;
 use crate::rules::validate::check_named_path;
 use crate::world::play::named::NamedRecord;
 use crate::world::{NamedRecords, RecordKey, ShapeRecord};
@@ -128,7 +129,13 @@ impl World {
             self.move_with_path(&name);
         }
         apply_copies(waters, &mut self.waters, &mut self.overlays, check);
+        let lacked_ground = self.overlays.water.lacks_ground_in(&Rect::WORLD);
         self.update_water();
+        if !lacked_ground && self.overlays.water.lacks_ground_in(&Rect::WORLD) {
+            let cause =
+                "a river without `levels` does not show until all the ground under it is loaded";
+            check.warn("water", cause);
+        }
         for (name, record) in rows {
             self.rows.played.set_record(&name, record);
             self.rows.outdated.insert(name);

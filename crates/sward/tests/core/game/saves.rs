@@ -44,7 +44,7 @@ fn every_truncation_and_any_flipped_bit_is_refused_with_the_world_as_it_was() {
     }
     assert_eq!(
         world.load(b"SwSv\x07").unwrap_err().to_string(),
-        "the save is refused: it is of version 7, but this Sward reads none after 2"
+        "the save is refused: it is of version 7, but this Sward reads none after 3"
     );
     assert!(world.save() == before);
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn ids(rules: &Rules) -> Vec<u64> {
+fn ids(rules: &Rules) -> BTreeSet<u64> {
     placements(rules, &plain(), square(60.0)).iter().map(|one| one.id).collect()
 }
 
@@ -34,7 +34,10 @@ fn several_masks_grow_what_one_mask_of_their_product_grows() {
         (None, vec![factor("half", [0.1, 0.2], false), factor("half", [0.5, 0.5], false)], 1.0),
         (Some("half"), vec![factor("full", [0.0, 1.0], true)], 0.0),
     ] {
-        assert_eq!(with(mask, masks, 0.0), with(Some("product"), Vec::new(), product), "{product}");
+        // A mask's value has 16 bits, which may put one draw in thousands on the other side.
+        let (several, one) = (with(mask, masks, 0.0), with(Some("product"), Vec::new(), product));
+        assert!(several.symmetric_difference(&one).count() <= 1, "{product}");
+        assert!((several.len() as f64 / ids(&lawn(|_| {})).len() as f64 - product).abs() < 0.02);
     }
 }
 
@@ -158,7 +161,7 @@ fn explain_names_each_rule_with_what_it_measured() {
             Cause::Depth,
             "it is on dry ground, but its depth needs water",
         ),
-        (|it| it.depth = Some([0.0, 2.0]), -31.0, Cause::Depth, "depth 3.2 m is outside 0 to 2"),
+        (|it| it.depth = Some([0.0, 2.0]), -31.0, Cause::Depth, "depth 3.1 m is outside 0 to 2"),
         (
             |it| it.from_water = Some([8.0, 12.0]),
             5.0,

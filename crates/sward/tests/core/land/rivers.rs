@@ -90,6 +90,39 @@ fn a_river_follows_new_authored_ground_and_keeps_its_levels_while_that_is_unload
 }
 
 #[test]
+fn a_river_that_play_adds_loads_without_its_ground() {
+    let start = |ground| World::new(Rules::new(1), ground, WorldDef::default()).unwrap();
+    let (mut played, whole) = (start(valley()), valley());
+    played.add_water(filling([[-90.0, 0.0], [90.0, 0.0]]).waters.remove(0)).unwrap();
+    let mut streamed = start(Ground::empty(whole.def(), whole.size().unwrap()).unwrap());
+    assert_eq!(streamed.load(&played.save()), Ok(Vec::new()));
+    let [own, theirs] = [played, streamed].map(|world| world.water_map().level_at([30.0, 0.0]));
+    assert!(own.is_some() && own == theirs);
+}
+
+#[test]
+fn splitting_a_river_in_two_changes_the_water_where_they_overlap() {
+    let river = |ends: &[f64]| {
+        let points = Vec::from_iter(ends.iter().map(|&x| [x, 0.0]));
+        Water::river(
+            Route::Own(Path::new(points)),
+            20.0,
+            Some(ends.iter().map(|x| 9.0 - 0.1 * x).collect()),
+        )
+    };
+    let rules = |waters| {
+        with_water(lawn(|layer| (layer.depth, layer.floats) = (Some([0.0, 99.0]), true)), waters)
+    };
+    let (mut world, _) = settled(rules(vec![river(&[-40.0, 0.0, 40.0])]), Workers::Inline);
+    let (before, split) =
+        (world.water_map().revision(), rules(vec![river(&[-40.0, 0.0]), river(&[0.0, 40.0])]));
+    world.set_rules(split.clone()).unwrap();
+    world.settle();
+    assert_ne!(world.water_map().revision(), before);
+    crate::law::assert_holds(&world, &split, Region::Around([0.0; 2]));
+}
+
+#[test]
 fn a_smooth_path_passes_through_its_points_and_a_moved_point_changes_only_four_stretches() {
     let on_circle = |index: i32| (f64::from(index) * std::f64::consts::TAU / 12.0).sin_cos();
     let mut path =

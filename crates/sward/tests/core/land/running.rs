@@ -80,6 +80,18 @@ fn layers_share_their_fields_which_go_with_their_chunks() {
 }
 
 #[test]
+fn a_field_ends_with_the_ground() {
+    let rules =
+        lawn(|layer| (layer.relief, layer.spacing) = (Some(Relief::new([0.0, 9.0], 200.0)), 4.0));
+    let mut world =
+        World::new(rules, terrain(128.0, [1.0; 2], hills), WorldDef::default()).unwrap();
+    world.request_region(square(200.0), Layers::All).unwrap();
+    world.settle();
+    // The 257 samples of a side take 17 patches, each with its values and their range.
+    assert_eq!(world.stats().field_bytes, 17 * 17 * (2 * 16 * 16 + 4));
+}
+
+#[test]
 fn streamed_ground_gives_the_whole_grounds_plants_once_their_reach_is_loaded() {
     let (rules, whole) = (reading_everything(), terrain(400.0, [1.0; 2], hills));
     let empty = Ground::empty(whole.def(), whole.size().unwrap()).unwrap();
@@ -173,4 +185,39 @@ fn a_path_cannot_be_taken_from_under_what_lies_along_it() {
     world.remove_water(river).unwrap();
     world.remove_path("road").unwrap();
     assert_eq!(world.save(), settled(lawn(|_| {}), Workers::Inline).0.save());
+}
+
+#[test]
+fn handing_a_world_its_own_rules_does_not_make_a_played_path_part_of_the_level() {
+    let [level, moved] = [9.0, 20.0].map(|end| Path::new([[0.0; 2], [end; 2]]));
+    let mut rules = lawn(|_| {});
+    rules.paths.insert("road".into(), level.clone());
+    let (mut world, _) = settled(rules, Workers::Inline);
+    let before = world.save();
+    world.set_path("road", moved.clone()).unwrap();
+    world.set_rules(world.rules()).unwrap();
+    assert_eq!(world.path("road"), Some(&moved));
+    world.load(&before).unwrap();
+    assert_eq!(world.path("road"), Some(&level));
+}
+
+#[test]
+fn chunks_on_edited_ground_arrive_while_the_tide_changes_in_every_frame() {
+    let tasks = Arc::new(HeldTasks::default());
+    let (mut world, _) = watching_hills(Workers::Host(tasks.clone()), 100_000);
+    world.ground_mut().raise([0.0; 2], 250.0, 0.5).unwrap();
+    let sea = world.waters().next().unwrap().0;
+    for frame in 0..12 {
+        world.set_water(sea, Water::sea(-6.0 + 0.01 * f64::from(frame))).unwrap();
+        world.tick(0.0);
+        world.check_invariants(&mut ());
+        tasks.run();
+    }
+    let during = world.stats().chunks;
+    while !world.is_settled() {
+        tasks.run();
+        world.tick(0.0);
+    }
+    assert_eq!(during, world.stats().chunks);
+    assert_holds(&world, &world.rules(), Region::Around([0.0; 2]));
 }

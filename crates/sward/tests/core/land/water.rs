@@ -94,6 +94,26 @@ fn a_brook_that_passes_between_the_samples_still_has_shores() {
 }
 
 #[test]
+fn so_has_a_ditch_that_runs_askew_between_them() {
+    let corners = vec![[-400.0, -386.0], [400.0, 414.0], [400.0, 416.0], [-400.0, -384.0]];
+    let rules = lawn(|layer| (layer.from_water, layer.spacing) = (Some([0.0, 90.0]), 10.0));
+    let rules = with_water(rules, [Water::lake(Area::Polygon(corners), 1.0)]);
+    let from_ditch =
+        |x: f64, z: f64| clearly_in((z - x - 15.0).abs() / 2f64.sqrt(), [0.0, 90.0], 30.0);
+    check_cells(&rules, &plain_at(0.0, 30.0), square(250.0), from_ditch);
+}
+
+#[test]
+fn a_pit_is_no_shore_for_a_regrowing_layer() {
+    let rules = lawn(|layer| {
+        (layer.from_water, layer.follow.mode) = (Some([-10.0, 0.0]), Some(FollowMode::Regrow))
+    });
+    let mut ground = plain();
+    ground.edit().raise([0.0; 2], 20.0, -3.0).unwrap();
+    assert_eq!(placements(&with_water(rules, [Water::sea(-1.0)]), &ground, square(30.0)), []);
+}
+
+#[test]
 fn the_edge_of_the_ground_and_of_a_hole_is_no_shore() {
     let mut ground = terrain(40.0, [1.0; 2], |_, _| 0.0);
     ground.edit().load_holes([30, 30], [9, 9]).unwrap();
@@ -205,7 +225,7 @@ fn an_edit_that_floods_a_plant_hides_it_until_its_ground_is_back() {
             world.explain([3.0; 2]).unwrap()[0].rejections.iter().map(|one| one.cause),
         );
         assert_eq!(causes, Vec::from_iter(hides.then_some(Cause::Follow)));
-        assert!(world.ground_mut().undo());
+        world.ground_mut().write_heights([3, 3], 1, &[0.0]).unwrap();
         world.tick(0.0);
         assert!(resident(&world) == before);
     }

@@ -92,6 +92,25 @@ fn editing_one_stretch_neither_fells_nor_brings_back_an_instance_on_another() {
 }
 
 #[test]
+fn a_gap_stays_at_its_stump_when_an_earlier_stretch_gets_a_little_longer_or_shorter() {
+    let from = |start: f64| {
+        let mut row = avenue();
+        *path_of(&mut row) = Path::new([[start, 0.0], [100.0, 0.0], [200.0, 0.0]]);
+        (row.spacing, row.offset) = (Some(10.0), vec![0.0]);
+        row
+    };
+    let mut world = start(rules_with([from(0.0)]), flat());
+    world.remove_in(&Area::Circle([130.0, 0.0], 1.0), &Layers::All).unwrap();
+    for shift in [-0.2, 0.2, -4.0, 13.0, -27.0] {
+        world.set_rules(rules_with([from(shift)])).unwrap();
+        settle(&mut world);
+        let (all, now) = (standing(from(shift), flat()), shown(&world, "row"));
+        let gaps = Vec::from_iter(all.iter().filter(|one| !now.contains(one)));
+        assert_eq!(gaps, [&nearest(&all, [130.0, 0.0])], "{shift}");
+    }
+}
+
+#[test]
 fn undoing_an_edit_of_a_stretch_restores_its_removals() {
     let (mut world, mut moved) = (start(rules_with([avenue()]), flat()), avenue());
     world.remove_in(&Area::Circle([20.0, 0.0], 9.0), &Layers::All).unwrap();
@@ -211,7 +230,7 @@ fn a_played_row_is_saved_whole_and_waits_for_a_level_that_it_fits() {
 
 #[test]
 fn peers_agree_on_rows_and_their_neighbors_whatever_their_schedules() {
-    let seeds = std::env::var("SWARD_SEEDS").map_or(6, |count| count.parse().unwrap());
+    let seeds = std::env::var("SWARD_SEEDS").map_or(12, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let ways = [(1, Simd::scalar(), Workers::Inline), (2, Simd::best(), Workers::Threads(2))];
         let [mut one, mut other] = ways.map(|(schedule, simd, workers)| {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::tree_query::TreeQuery;
 use crate::math::Rect;
 
-pub(super) struct RectTree<T>(Option<Arc<RectNode<T>>>);
+pub(crate) struct RectTree<T>(Option<Arc<RectNode<T>>>);
 
 struct RectNode<T> {
     bounds: Rect,
@@ -116,7 +116,7 @@ impl<T> RectNode<T> {
 
 impl<T> RectTree<T> {
     /// Adds an item. `serial` must be unique in the tree.
-    pub(super) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
+    pub(crate) fn insert(&mut self, bounds: Rect, serial: u64, item: T) {
         let key = key_of(&bounds, serial);
         let leaf = Arc::new(RectNode { bounds, key, content: NodeKind::Item(item) });
         self.0 = Some(match &self.0 {
@@ -125,13 +125,13 @@ impl<T> RectTree<T> {
         });
     }
 
-    pub(super) fn remove(&mut self, bounds: Rect, serial: u64) {
+    pub(crate) fn remove(&mut self, bounds: Rect, serial: u64) {
         self.0 = self.0.as_ref().and_then(|root| without(root, key_of(&bounds, serial)));
     }
 
     /// Exchanges one list of items for another, and leaves alone those whose serial is in both. A
     /// serial may be repeated in a list. Returns a rectangle around the items that came or went.
-    pub(super) fn replace(
+    pub(crate) fn replace(
         &mut self,
         old: &[(Rect, u64)],
         new: Vec<(Rect, u64, T)>,
@@ -156,11 +156,11 @@ impl<T> RectTree<T> {
         changed
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
-    pub(super) fn whole(&self) -> Subtrees<'_, T> {
+    pub(crate) fn whole(&self) -> Subtrees<'_, T> {
         let mut nodes = [None; MOST_SUBTREES];
         nodes[0] = self.0.as_deref();
         Subtrees(nodes)
@@ -171,7 +171,7 @@ const MOST_SUBTREES: usize = 12;
 
 /// A subset of a tree's items, stored as the roots of the subtrees that contain them. The entries
 /// in use come first.
-pub(super) struct Subtrees<'a, T>([Option<&'a RectNode<T>>; MOST_SUBTREES]);
+pub(crate) struct Subtrees<'a, T>([Option<&'a RectNode<T>>; MOST_SUBTREES]);
 
 impl<'a, T> Subtrees<'a, T> {
     fn nodes(&self) -> impl Iterator<Item = &'a RectNode<T>> {
@@ -180,7 +180,7 @@ impl<'a, T> Subtrees<'a, T> {
 
     /// Returns smaller subtrees that still have every item in the area. Later searches inside that
     /// area then do not have to descend from the root.
-    pub(super) fn pruned(mut self, area: &TreeQuery) -> Self {
+    pub(crate) fn pruned(mut self, area: &TreeQuery) -> Self {
         let (mut at, mut len) = (0, self.nodes().count());
         while let Some(&Some(node)) = self.0.get(at) {
             match &node.content {
@@ -204,7 +204,7 @@ impl<'a, T> Subtrees<'a, T> {
     }
 
     /// Calls `visit` for each item whose bounds meet the area.
-    pub(super) fn within(&self, area: &TreeQuery, mut visit: impl FnMut(&'a T)) {
+    pub(crate) fn within(&self, area: &TreeQuery, mut visit: impl FnMut(&'a T)) {
         for node in self.nodes().filter(|node| area.meets(&node.bounds)) {
             node.within(area, &mut visit);
         }
@@ -213,7 +213,7 @@ impl<'a, T> Subtrees<'a, T> {
     /// Finds the item nearest to `point`. `measure` returns an item's squared distance and a value,
     /// and the nearest item's value is the result. That distance must never be less than the
     /// distance to the item's bounds.
-    pub(super) fn nearest<R>(
+    pub(crate) fn nearest<R>(
         &self,
         point: [f64; 2],
         measure: impl Fn(&T) -> (f64, R),

@@ -2,7 +2,7 @@
 
 use crate::math::Rect;
 
-pub(super) enum TreeQuery {
+pub(crate) enum TreeQuery {
     Touching(Rect),
     /// Everything that is at least as near as a given point, the rival, to some point of the
     /// rectangle.
@@ -11,7 +11,7 @@ pub(super) enum TreeQuery {
 
 impl TreeQuery {
     /// Whether anything inside `bounds` could be in the area.
-    pub(super) fn meets(&self, bounds: &Rect) -> bool {
+    pub(crate) fn meets(&self, bounds: &Rect) -> bool {
         match self {
             Self::Touching(rect) => rect.touches(bounds),
             // The difference of the squared distances is a sum of convex functions, one for each
@@ -32,4 +32,4 @@ impl TreeQuery {
 }
 
 /// A margin in meters that is far larger than the rounding error of a distance.
-pub(super) const ROUNDING: f64 = 1e-5;
+pub(crate) const ROUNDING: f64 = 1e-5;

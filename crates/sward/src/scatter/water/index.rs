@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::area_piece::{AreaPiece, Paths};
-use super::rect_tree::RectTree;
 use super::river::{Station, stations};
-use super::tree_query::TreeQuery;
-use super::water_surface::{NO_WATER, WaterPiece, WaterSurface};
+use super::surface::{NO_WATER, WaterPiece, WaterSurface};
 use crate::base::{Hash, SharedMap};
 use crate::math::{Rect, flush_to_f32};
+use crate::scatter::areas::area_piece::{AreaPiece, Paths};
+use crate::scatter::areas::rect_tree::RectTree;
+use crate::scatter::areas::tree_query::TreeQuery;
 use crate::{Ground, Water, WaterShape};
 
 /// A change takes two steps, since a river may need the ground: [`insert`](Self::insert) or
@@ -69,10 +69,15 @@ fn pieces_of(
                 let area = AreaPiece::Stroke([from.point, to.point], width / 2.0);
                 piece(Some(area), [from.level, to.level])
             };
-            stations(path, *width, levels.as_deref(), ground)?
+            let mut all: Vec<_> = stations(path, *width, levels.as_deref(), ground)?
                 .array_windows()
                 .map(stretch)
-                .collect()
+                .collect();
+            // Two rivers that meet end to end have another surface than one with the same stretches.
+            if let Some(last) = all.last_mut() {
+                last.hash = Hash::new().word(last.hash).text("mouth").finish();
+            }
+            all
         }
     })
 }
@@ -112,7 +117,7 @@ impl WaterIndex {
     }
 
     /// Has the next update move the waters along a path.
-    pub(super) fn follow_path(&mut self, path: &str) {
+    pub(crate) fn follow_path(&mut self, path: &str) {
         let numbers = Vec::from_iter(self.along(path).map(|(&number, _)| number));
         numbers.into_iter().for_each(|number| self.touch(number));
     }
@@ -197,11 +202,20 @@ impl WaterIndex {
         [sea, top]
     }
 
-    /// A hash of the pieces in a rectangle. It is zero if none of them is above the height that
-    /// `lowest_ground` returns, since they then make nothing wet.
-    pub(crate) fn fingerprint(&self, rect: &Rect, lowest_ground: impl FnOnce() -> f32) -> u64 {
-        let (mut sum, mut top) = (0u64, NO_WATER);
-        self.near(rect, |piece| (sum, top) = (sum.wrapping_add(piece.hash), top.max(piece.top())));
-        if sum != 0 && top > lowest_ground() { sum } else { 0 }
+    /// A hash of the pieces in a rectangle. It leaves out those that make nothing wet, because they are not
+    /// above the height that `lowest_ground` returns.
+    pub(crate) fn fingerprint(&self, rect: &Rect, lowest_ground: impl Fn() -> f32) -> u64 {
+        let (mut sum, mut of_strokes, mut has_wet_stroke, mut lowest) = (0u64, 0u64, false, None);
+        self.near(rect, |piece| {
+            let is_wet = piece.top() > *lowest.get_or_insert_with(&lowest_ground);
+            // A dry stretch of a river still counts beside a wet one, since it may be the nearer.
+            if let Some(AreaPiece::Stroke(..)) = piece.area {
+                (of_strokes, has_wet_stroke) =
+                    (of_strokes.wrapping_add(piece.hash), has_wet_stroke | is_wet);
+            } else if is_wet {
+                sum = sum.wrapping_add(piece.hash);
+            }
+        });
+        sum.wrapping_add(if has_wet_stroke { of_strokes } else { 0 })
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the height of the water's surface at points.
 
-use super::area_piece::AreaPiece;
 use crate::math::{GROUP, Points, Rect, place_along_segment};
+use crate::scatter::areas::area_piece::AreaPiece;
 
 /// The level where no water is. It is far below any ground.
 pub(crate) const NO_WATER: f32 = -1e30;

@@ -2,7 +2,7 @@
 
 use crate::ground::Side;
 use crate::rules::path::length;
-use crate::{Error, Ground, Path, Route, Rules, WaterShape, limits};
+use crate::{Error, Ground, Path, Route, Rules, Water, WaterShape, limits};
 
 /// A river that fills its bed stays this many meters below its lower bank. Otherwise rounding would
 /// decide whether a plain with no bed is wet.
@@ -104,16 +104,27 @@ impl Rules {
         self.validate()?;
         let mut waters = self.waters.clone();
         for water in &mut waters {
-            if let WaterShape::River { route, width, levels: levels @ None } = &mut water.shape
-                && let Some(path) = route.path(&|name| self.paths.get(name))
-            {
-                let all = filling_bed(path, *width, ground).ok_or(Error::MissingGround)?;
-                let (points, found): (Vec<_>, _) =
-                    all.iter().map(|one| (one.point, one.level)).unzip();
-                (*route, *levels) = (Route::Own(Path::new(points)), Some(found));
-            }
+            water.fill_bed(&|name| self.paths.get(name), ground)?;
         }
         self.waters = waters;
+        Ok(())
+    }
+}
+
+impl Water {
+    /// If this is a valid river that fills its bed, gives it levels and a path of its own.
+    pub(crate) fn fill_bed<'a>(
+        &mut self,
+        find: &dyn Fn(&str) -> Option<&'a Path>,
+        ground: &Ground,
+    ) -> Result<(), Error> {
+        let WaterShape::River { route, width, levels: levels @ None } = &mut self.shape else {
+            return Ok(());
+        };
+        let Some(path) = route.path(&|name| find(name)) else { return Ok(()) };
+        let all = filling_bed(path, *width, ground).ok_or(Error::MissingGround)?;
+        let (points, found): (Vec<_>, _) = all.iter().map(|one| (one.point, one.level)).unzip();
+        (*route, *levels) = (Route::Own(Path::new(points)), Some(found));
         Ok(())
     }
 }
