@@ -10,10 +10,21 @@ const OF_THE_VALLEY: [(&str, &str); 3] = [
     ("valley.jpg", "render --size 1280x720"),
     (
         "sculpting.gif",
-        "render --size 384x216 --edits docs/pictures/sculpting.toml --camera 925,30,1322 \
-         --look-at 960,26,1300 --sun 20,30 --time 70 --duration 2.4 --fps 10",
+        "render --size 384x216 --edits docs/pictures/sculpting.toml --camera 931,29,1322 \
+         --look-at 942,24,1287 --sun 20,30 --time 70 --duration 2.4 --fps 10",
     ),
     ("map.png", "bake --region 0,0,2048,2048 --map-size 512"),
+];
+
+/// The pictures in `docs/pictures/land`, which show the valley from these cameras.
+const OF_THE_LAND: [(&str, &str); 7] = [
+    ("valley", "--camera 930,75,1330 --look-at 1090,15,1130 --sun 320,35"),
+    ("north", "--camera 1990,260,900 --look-at 1200,60,1060 --sun 20,45"),
+    ("lake", "--camera 580,94.5,1764 --look-at 596,91.5,1750 --sun 320,40"),
+    ("cliffs", "--camera 992,64,792 --look-at 935,65,780 --sun 20,30"),
+    ("avenue", "--camera 905,10.5,1220 --look-at 850,11,1232 --sun 20,40"),
+    ("village", "--camera 1122,33,1226 --look-at 1075,14,1180 --sun 330,35"),
+    ("ridges", "--camera 1550,212,1580 --look-at 1450,150,1400 --sun 60,35"),
 ];
 
 fn sward(args: &str, picture: &str) -> Result<(), String> {
@@ -51,6 +62,12 @@ pub(crate) fn draw(wanted: &[String]) -> Result<(), String> {
 
     for (picture, args) in OF_THE_VALLEY.into_iter().filter(|(name, _)| is_wanted(name)) {
         sward(args, picture)?;
+    }
+    for (name, camera) in OF_THE_LAND {
+        let picture = format!("land/{name}.jpg");
+        if is_wanted(&picture) {
+            sward(&format!("render --size 800x450 {camera}"), &picture)?;
+        }
     }
     let worlds = shaping_worlds().map_err(|error| format!("docs/pictures/shaping: {error}"))?;
     for name in worlds.iter().filter(|name| is_wanted(name)) {

@@ -94,7 +94,7 @@ fn the_built_in_world_grows_every_layer_and_is_baked_around_its_middle() {
     let summary = folder.json("bake --region 0,0,2048,2048");
     let layers = summary["layers"].as_array().unwrap();
     assert!(
-        layers.len() >= 5 && layers.iter().all(|layer| layer["instances"].as_u64() > Some(100))
+        layers.len() >= 15 && layers.iter().all(|layer| layer["instances"].as_u64() > Some(10))
     );
     assert_eq!(folder.json("bake")["digest"], folder.json("bake --around 1024,1024")["digest"]);
     // Only the part that has ground counts toward the limit, and toward the work.

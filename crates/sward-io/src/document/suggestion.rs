@@ -15,14 +15,19 @@ fn distance(word: &str, candidate: &str) -> Option<f64> {
     let slips = strsim::damerau_levenshtein(word, candidate);
     let is_part_of = |part: &str, whole: &str| shorter > 2 && whole.split('_').any(|p| p == part);
     let stem = word.chars().zip(candidate.chars()).take_while(|(a, b)| a == b).count();
-    let rank = if 3 * slips <= longer {
+    let rank = if slips == 0 {
         0.0
-    } else if is_part_of(candidate, word) || is_part_of(word, candidate) {
-        // `min_slope` for `slope`, or `tilt` for `max_tilt`.
+    } else if is_part_of(word, candidate) {
+        // `tilt` is more likely `max_tilt` than `tint`.
         1.0
+    } else if 3 * slips <= longer {
+        2.0
+    } else if is_part_of(candidate, word) {
+        // `min_slope` for `slope`.
+        3.0
     } else if stem > 3 && 3 * stem >= 2 * shorter {
         // `rotation` for `rotate`.
-        2.0
+        4.0
     } else {
         return None;
     };

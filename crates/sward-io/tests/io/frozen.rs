@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
-use sward::{Layers, Region, Viewer, WorldDef};
+use sward::{Area, Layers, Region, Viewer, WorldDef};
 use sward_io::WorldFile;
 use sward_scenes::Random;
 
@@ -15,6 +15,10 @@ fn texts() -> impl Iterator<Item = String> {
 
 fn with_additions() -> String {
     texts().next().unwrap() + include_str!("frozen-2/additions.toml")
+}
+
+fn with_land() -> String {
+    texts().next().unwrap() + include_str!("frozen-3/additions.toml")
 }
 
 fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
@@ -66,6 +70,46 @@ fn so_does_one_with_the_keys_that_came_later() {
     assert_eq!(line_for(&with_additions()), include_str!("frozen-2/digests.txt").trim());
 }
 
+#[test]
+fn so_does_one_with_water_rows_and_the_rules_that_read_the_land() {
+    assert_eq!(line_for(&with_land()), include_str!("frozen-3/digests.txt").trim());
+}
+
+/// The valley as `sward init` first wrote it.
+fn first_valley() -> WorldFile {
+    let mut files = sward_io::starter_files();
+    files.retain(|(name, _)| *name != "world.toml");
+    files.push(("world.toml", include_str!("frozen-1/valley.toml").into()));
+    WorldFile::from_memory("world.toml", files).unwrap()
+}
+
+#[test]
+fn the_first_valley_grows_what_it_did_and_its_saves_fit_the_built_in_one() {
+    let mut first = first_valley().start(WorldDef::default()).unwrap();
+    let digest = first.digest(Region::Rect([700.0, 1000.0, 1400.0, 1500.0])).unwrap();
+    assert_eq!(digest.to_bits(), 0xc02d_52a7_e3d1_5ce5);
+
+    let (at, felled) = ([950.0, 1150.0], Region::Rect([930.0, 1130.0, 970.0, 1170.0]));
+    first.remove_in(&Area::Circle(at, 40.0), &Layers::All).unwrap();
+    first.ground_mut().raise(at, 9.0, 2.0).unwrap();
+    ["trees", "meadow"].into_iter().for_each(|mask| first.paint(mask, at, 9.0, 0.0).unwrap());
+    let file = WorldFile::built_in();
+    let mut world = file.start(WorldDef::default()).unwrap();
+    let warnings =
+        Vec::from_iter(world.load(&first.save()).unwrap().into_iter().map(|one| one.message));
+    assert_eq!(
+        warnings,
+        [
+            "mesh \"reeds\" is not in the snapshot",
+            "the layers or the seed have changed since the save, so other plants may grow"
+        ]
+    );
+    assert_eq!(world.ground().sample(at), first.ground().sample(at));
+    world.preview(&file.rules, felled).unwrap().for_each_batch(|batch| {
+        assert!(batch.instances().is_empty() || first.layer(batch.layer().key()).is_none());
+    });
+}
+
 /// Heights on a foot are a correction, so without feet the digests are the first release's.
 #[test]
 fn feet_are_all_that_has_changed_in_those_worlds() {
@@ -73,6 +117,9 @@ fn feet_are_all_that_has_changed_in_those_worlds() {
     let found = Vec::from_iter(texts().map(footless));
     assert_eq!(found, Vec::from_iter(include_str!("frozen-1/without-feet.txt").lines()));
 }
+
+/// The tables whose keys are the user's own names.
+const NAMED: [&str; 4] = ["meshes", "masks", "profiles", "paths"];
 
 /// Each key with that of the table that it is in. What a user names counts as its table.
 fn keys_of_schema(table: &str, schema: &Value, keys: &mut BTreeSet<[String; 2]>) {
@@ -88,7 +135,7 @@ fn keys_of_schema(table: &str, schema: &Value, keys: &mut BTreeSet<[String; 2]>)
 
 fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<[String; 2]>) {
     for (key, inner) in value.as_table().into_iter().flatten() {
-        let is_named = ["meshes", "masks", "profiles"].contains(&table)
+        let is_named = NAMED.contains(&table)
             && inner.get_ref().is_table()
             && ![
                 "follow",
@@ -114,14 +161,13 @@ fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<
 fn the_schema_has_exactly_the_keys_that_the_frozen_worlds_use() {
     let [mut known, mut used] = [const { BTreeSet::new() }; 2];
     keys_of_schema("", &serde_json::from_str(&sward_io::world_schema()).unwrap(), &mut known);
-    for text in texts().chain([with_additions()]) {
+    for text in texts().chain([with_additions(), with_land()]) {
         let top = toml::de::DeTable::parse(&text).unwrap().into_inner();
         keys_of_file("", &toml::de::DeValue::Table(top), &mut used);
     }
     // It stands in place of `strength`, and is read as that of a change is.
     known.remove(&["wind", "speed"].map(str::to_owned));
     assert!(known.len() > 150);
-    // The names of meshes, masks and profiles are the user's own.
-    used.retain(|key| known.contains(key) || !["meshes", "masks", "profiles"].contains(&&*key[0]));
+    used.retain(|key| known.contains(key) || !NAMED.contains(&&*key[0]));
     assert_eq!(Vec::from_iter(known.symmetric_difference(&used)), [] as [&[String; 2]; 0]);
 }

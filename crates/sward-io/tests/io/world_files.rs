@@ -1,5 +1,6 @@
 mod advice;
 mod keys;
+mod land;
 
 use sward::*;
 use sward_io::{DiagnosticKind, WorldFile};

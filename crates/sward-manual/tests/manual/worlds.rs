@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use sward_io::{Files, Script, WorldFile};
+use sward_io::{Diagnostic, Files, Script, WorldFile};
 use sward_manual::{Block, Handling, ROOT, pages, tutorial_steps};
 use sward_plants::Species;
 use toml::de::DeTable;
@@ -23,6 +23,9 @@ static GLB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let model = Species::Pine.model(0);
     sward_io::model_to_glb("Landscape", &model.variants[0][2], &model.materials, None)
 });
+
+static BUILT_IN_WARNINGS: LazyLock<Vec<Diagnostic>> =
+    LazyLock::new(|| WorldFile::built_in().warnings);
 
 /// A folder with a world file, and a stand-in for each file that it may name.
 struct StandIns(String);
@@ -60,6 +63,10 @@ fn load(block: &Block) -> Result<(), String> {
     let has = |key: &str| table.contains_key(key);
     let world = |text: String| WorldFile::from_files("world.toml", Arc::new(StandIns(text)));
     let warnings = match &block.handling {
+        // Its heightmap is generated.
+        Handling::From(path) if path.ends_with("built_in/world.toml") => {
+            Ok(BUILT_IN_WARNINGS.clone())
+        }
         Handling::From(path) if !has("steps") => {
             WorldFile::load(Path::new(ROOT).join(path)).map(|file| file.warnings)
         }

@@ -34,7 +34,10 @@ fn a_suggestion_is_made_for_a_slip_and_not_for_another_word() {
         let said = format!("a layer has no key `{written}`; did you mean `{meant}`?");
         assert_eq!(problems(&format!("{LAYER}{written} = 1"), ""), [said]);
     }
-    assert_eq!(problems(&format!("meshes.b.tint = 1\n{LAYER}"), ""), ["a mesh has no key `tint`"]);
+    assert_eq!(
+        problems(&format!("meshes.b.shine = 1\n{LAYER}"), ""),
+        ["a mesh has no key `shine`"]
+    );
     assert_eq!(problems(&format!("{LAYER}color = 1"), ""), ["a layer has no key `color`"]);
     for name in ["houses", "a"] {
         let text = format!("keep_out = [{{ circle = [0, 0, 1], layers = ['{name}'] }}]\n{LAYER}");

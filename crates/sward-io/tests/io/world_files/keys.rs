@@ -67,8 +67,9 @@ fn setting_an_unknown_key_or_a_wrong_type_is_refused_and_changes_nothing() {
 fn each_listed_default_is_the_value_of_a_new_struct() {
     fn count_defaults<T: Keyed>(new: T) -> usize {
         let paths = T::keys().paths().into_iter().filter(|(_, key)| !key.is_required);
-        // The keys inside `clumps` have defaults only once it is set.
-        let paths = paths.filter(|(path, _)| !path.starts_with("clumps."));
+        // The keys inside an optional table, such as `clumps`, have defaults only once it is set.
+        let is_optional = |(table, _): (&str, &str)| T::keys().find(table).unwrap().is_optional;
+        let paths = paths.filter(|(path, _)| !path.split_once('.').is_some_and(is_optional));
         paths
             .inspect(|(path, key)| assert_eq!(new.get(path).unwrap(), key.default, "{path}"))
             .count()
@@ -80,20 +81,40 @@ fn each_listed_default_is_the_value_of_a_new_struct() {
 
 #[test]
 fn a_file_is_refused_just_past_each_listed_limit_and_not_at_it() {
+    const REQUIRED: [(&str, &str); 7] = [
+        ("clumps.size", "5"),
+        ("slope.range", "[0, 9]"),
+        ("aspect.range", "[0, 9]"),
+        ("relief.range", "[0, 9]"),
+        ("relief.radius", "200"),
+        ("cliff_foot.slope", "45"),
+        ("cliff_foot.distance", "5"),
+    ];
     let mut count = 0;
     for (path, key) in Layer::keys().paths() {
         let Some([low, high]) = key.limits.filter(|ends| ends[0].is_finite()) else { continue };
         let text = |number: f64| {
-            let size = if path == "clumps.cover" { "clumps.size = 5\n" } else { "" };
+            let is_sibling = |(other, _): &&(&str, &str)| {
+                *other != path && other.split('.').next() == path.split('.').next()
+            };
+            let needed =
+                REQUIRED.iter().filter(is_sibling).map(|(key, value)| format!("{key} = {value}\n"));
+            // A coarse ground and a wide spacing leave only the key's own limits.
+            let mut start =
+                SMALL.replace("flat = 0", "flat = 0\nspacing = 100") + &needed.collect::<String>();
+            start += if path == "view_distance" { "spacing = 10000\n" } else { "" };
             match key.key_type {
-                KeyType::Range => format!("{SMALL}{size}{path} = [{number}, {number}]"),
-                _ => format!("{SMALL}{size}{path} = {number}"),
+                KeyType::Range | KeyType::Sector => format!("{start}{path} = [{number}, {number}]"),
+                _ => format!("{start}{path} = {number}"),
             }
         };
-        for (limit, past) in [(low, low - 1.0), (high, high + 1.0)] {
+        let named = path.trim_end_matches(".range");
+        for (limit, past) in
+            [(low, low - 1.0), (high, high + 1.0)].into_iter().filter(|(end, _)| end.is_finite())
+        {
             assert!(WorldFile::parse(&text(limit), "w.toml").is_ok(), "{path} = {limit}");
             let errors = errors(&text(past));
-            assert!(errors.len() == 1 && errors[0].contains(&format!("`{path}`")), "{errors:?}");
+            assert!(errors.len() == 1 && errors[0].contains(&format!("`{named}`")), "{errors:?}");
         }
         count += 1;
     }
@@ -120,7 +141,7 @@ fn the_schema_has_limits_defaults_and_help() {
     let spacing = ["minimum", "maximum", "default"].map(|word| layer["spacing"][word].as_f64());
     assert_eq!(spacing, [0.01, 10_000.0, 1.5].map(Some));
     assert_eq!(
-        layer["slope"]["items"],
+        layer["slope"]["anyOf"][0]["items"],
         json!({ "type": "number", "minimum": 0.0, "maximum": 90.0 })
     );
     assert_eq!(layer["altitude"]["items"], json!({ "type": "number" }));
