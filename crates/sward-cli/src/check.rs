@@ -10,7 +10,7 @@ use crate::outcome::{self, Failure, Report, counted};
 
 pub(crate) fn describe(ground: &Ground) -> String {
     let [low, high] = ground.height_range().unwrap_or_default();
-    match ground.extent() {
+    match ground.extent().map(|sides| sides.map(|side| (side * 1e3).round() / 1e3)) {
         Some([x0, z0, x1, z1]) => {
             format!("at x {x0} to {x1}, z {z0} to {z1}, heights {low:.1} to {high:.1}")
         }

@@ -26,8 +26,8 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
         |simd| fold(shared_games(simd).map(|end| end.save)),
         0x8f0e_fa85_2025_ff2b,
     ),
-    ("layers that read the land", land_layers, 0x8e64_1a69_2353_c0a6),
-    ("play on the land", land_play, 0x2b85_e22c_5ead_e1b4),
+    ("layers that read the land", land_layers, 0xc683_eacd_830d_4939),
+    ("play on the land", land_play, 0x5260_4f7c_51f7_73a3),
     ("rows and their neighbors", rows, 0xb0ec_238e_a216_2c4c),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]

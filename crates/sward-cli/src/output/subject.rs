@@ -60,10 +60,13 @@ impl Scene<'_> {
 
     /// The columns of the scene's CSV, which all its tiles have too.
     pub(super) fn csv(&self, axes: Axes) -> InstancesCsv {
-        let mut placed = self.groups.iter().flat_map(|group| &group.shown);
+        // By the whole world, so that the columns do not depend on the region or on the layers.
         let mut csv = InstancesCsv::default();
-        (csv.axes, csv.has_axis_scales) = (axes, placed.any(InstancesCsv::needs_axis_scales));
-        // By all the layers and rows, so that the columns do not depend on which are written.
+        csv.axes = axes;
+        csv.has_axis_scales = self.world.placed_groups().any(|(_, group)| match group.row() {
+            Some(row) => row.stretch,
+            None => group.authored().0.iter().any(InstancesCsv::needs_axis_scales),
+        });
         let mut layers = self.file.rules.layers.iter().filter(|layer| layer.enabled);
         csv.has_tints = layers.any(|layer| layer.tint.is_some())
             || self.world.rows().any(|row| row.tint.is_some());

@@ -61,6 +61,9 @@ fn read_index(path: &Path) -> Option<BTreeMap<String, Value>> {
 impl<'a> TileFiles<'a> {
     pub(super) fn new(output: &'a Path, inputs: &'a [PathBuf]) -> Result<Self, Failure> {
         let (index, beside) = (index_of(output), file::target(&index_of(output)));
+        if let Some(folder) = output.parent() {
+            std::fs::create_dir_all(folder).map_err(|error| Failure::writing(output, error))?;
+        }
         drop(file::open(&index, inputs)?);
         let mut name = OsString::from(".");
         name.push(index.file_name().unwrap_or_default());

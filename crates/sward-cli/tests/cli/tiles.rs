@@ -81,7 +81,7 @@ fn a_layer_that_is_unknown_or_off_and_tiles_that_make_no_sense_are_refused() {
         ("world.toml --tiles 0 -o a.csv", 2, "from 1 to"),
         ("world.toml --tiles 10 --around 0,0 -o a.csv", 2, "--around"),
         ("world.toml --tiles 10 --region 500,0,600,9 -o a.csv", 1, "has no tiles"),
-        ("world.toml --tiles 10 -o none/a.csv", 1, "cannot write none/a.csv"),
+        ("world.toml --tiles 10 -o land.asc/a.csv", 1, "cannot write land.asc/a.csv"),
         ("plain.toml --tiles 10 -o a.csv", 1, "needs a --region"),
         ("plain.toml --tiles 1 --region -1e7,-1e7,1e7,1e7 -o a.csv", 1, "limit is 100,000"),
     ] {
@@ -201,4 +201,12 @@ fn a_scene_in_tiles_takes_the_memory_of_one_tile() {
     assert_ne!(folder.shell(bake).status, 0);
     let run = folder.shell(&format!("{bake} --tiles 200"));
     assert!(run.status == 0 && run.stdout.contains("Wrote 25 tiles"), "{}", run.stderr);
+}
+
+#[test]
+fn a_missing_folder_is_made_and_every_region_has_the_same_columns() {
+    let folder = level();
+    json(&folder, &format!("bake world.toml {ALL} --tiles 50 -o new/folder/all.csv"));
+    json(&folder, "bake world.toml --region 20,20,30,30 -o part.csv");
+    assert_eq!(lines(&folder, "part.csv")[0], lines(&folder, "new/folder/all_x0_z0.csv")[0]);
 }

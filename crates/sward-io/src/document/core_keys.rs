@@ -101,6 +101,12 @@ fn read_value(
         {
             read_short_form(table, name, keys)?
         }
+        KeyType::Table(keys) if table.has_such(name, |value| !value.is_table()) => {
+            let names = Vec::from_iter(keys.keys.iter().map(|key| key.name)).join(", ");
+            table
+                .wrong_type(name, format!("{} must be a table of keys: {{ {names} }}", keys.title));
+            return None;
+        }
         KeyType::List(keys)
             if keys.short_form.is_some() && table.has_such(name, DeValue::is_table) =>
         {

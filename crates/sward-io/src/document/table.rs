@@ -79,7 +79,7 @@ impl<'a> Table<'a> {
         self.report(Severity::Error, key, message);
     }
 
-    fn wrong_type(&self, key: &str, message: String) {
+    pub(crate) fn wrong_type(&self, key: &str, message: String) {
         self.report.error(self.offset_of(key), DiagnosticKind::WrongType, message);
     }
 

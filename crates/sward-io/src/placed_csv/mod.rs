@@ -51,7 +51,7 @@ pub(crate) fn read_in(storage: &Storage, path: &Path) -> Result<PlacedCsv, Error
     let text = storage.read_lossy_text(path, MOST_MEBIBYTES)?;
     let Some(header) = Columns::find(&text) else {
         let cause = "has no header with the columns `x` and `z`, and perhaps `y`: one of its first rows \
-                     must have just those names, parted by commas, semicolons or tabs";
+                     must have those names, parted by commas, semicolons or tabs";
         return Err(Error::in_file(path, cause));
     };
     if has_too_many_rows(&text, &header) {

@@ -53,7 +53,11 @@ pub(super) fn report(
         if let (ProblemKind::UnknownName(kind), Some(name)) =
             (kind, value.and_then(|value| value.get_ref().as_str()))
         {
-            message += &did_you_mean(name, names(kind, rules));
+            let is_water = rules.waters.iter().any(|water| water.name == name);
+            message += &match kind {
+                NameKind::Layer if is_water => "; for a water, use `from_water`".to_owned(),
+                _ => did_you_mean(name, names(kind, rules)),
+            };
         }
         if severity == Severity::Warning || !unread.contains(&offset) {
             report.add(offset, severity, message);

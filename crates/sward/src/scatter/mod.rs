@@ -73,4 +73,4 @@ use plan::{
     Band, MaskTerm, Measure, MeshPlan, OtherGroup, OtherLayer, OwnDistance, TILT_ROUNDING,
     Thinning, degrees_past,
 };
-use water::{NO_WATER, WaterIndex, WaterPiece, WaterSurface};
+use water::{NO_WATER, Shoreline, WaterIndex, WaterPiece, WaterSurface, shore_zone};

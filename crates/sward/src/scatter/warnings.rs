@@ -1,7 +1,7 @@
 //! Warnings about rules that are valid, but are probably mistakes.
 
 use super::ground_checks::check_with_ground;
-use super::warnings_land::{warn_of_dry_waters, warn_of_land_rules};
+use super::warnings_land::{warn_of_land_rules, warn_of_waters};
 use super::{NoFooting, RowPlan, draw_spans, first_uncovered};
 use crate::base::Check;
 use crate::math::Rect;
@@ -23,6 +23,7 @@ impl Rules {
         ground.inspect(|ground| check_with_ground(self, ground, &mut check));
         warn(self, ground, &mut check);
         if is_valid {
+            warn_of_waters(self, ground, &mut check);
             warn_of_rows(self, ground, &mut check);
         }
         check.problems
@@ -40,7 +41,6 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     if heights == Some(None) {
         check.about("ground", "ground").warn("heights", "it is all holes, so nothing can grow");
     }
-    heights.flatten().inspect(|[lowest, _]| warn_of_dry_waters(rules, *lowest, check));
     for (index, mesh) in rules.meshes.iter().enumerate() {
         let reach = mesh.reach();
         if reach > SUSPECT_REACH && !faulty.contains(&format!("meshes[{index}]")) {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use sward::keys::Keyed;
-use sward::{Water, WaterShape};
+use sward::{Water, WaterShape, limits};
 
 use super::{areas, paths};
 use crate::document::{FileKeys, Schema, Table, file_keys, read_keys};
@@ -26,7 +26,8 @@ pub(crate) fn schema() -> Value {
 
 pub(crate) fn read(root: &Table<'_>) -> Vec<Water> {
     let water = |_, table: Option<&Table<'_>>| {
-        let mut water = table.and_then(shape).map_or(Water::sea(0.0), Water::new);
+        // In place of one that cannot be read, this is a water that nothing warns about.
+        let mut water = table.and_then(shape).map_or(Water::sea(limits::HEIGHT), Water::new);
         table.inspect(|table| read_keys(table, &mut water));
         water
     };

@@ -77,7 +77,9 @@ fn each_kind_of_water_is_read() {
         [sea, Water::lake(Area::Circle([1.0, 2.0], 3.0), 2.0), named, own]
     );
     let KeepOut { area, whole, .. } = &file.rules.keep_outs[0];
-    assert_eq!((area, whole, file.warnings), (&Area::Along("creek".into(), 5.0), &true, vec![]));
+    assert_eq!((area, whole), (&Area::Along("creek".into(), 5.0), &true));
+    // The ground is flat, so it has no bed for the creek to fill.
+    assert!(matches!(&file.warnings[..], [one] if one.message.contains("draw it along a bed")));
 }
 
 #[test]
@@ -87,7 +89,7 @@ fn each_mistake_gets_one_error_at_its_place() {
         ("slope = 'steep'", "9:9", "`slope` must be a list of 2 numbers"),
         ("slope = { radius = 5 }", "9:9", "needs `range`"),
         ("slope = { range = [0, 9], radus = 5 }", "9:27", "radius"),
-        ("aspect = [-45, 45]", "9:10", "`aspect` holds -45, but must be from 0 to 360"),
+        ("aspect = [-45, 45]", "9:10", "to pass through north, write [315, 45]"),
         ("relief = { range = [1, 9] }", "9:10", "needs `radius`"),
         ("from_water = [0, 9000]", "9:14", "the limit is 2048 m"),
         ("mask = ['wet', 'snu']", "9:16", "no mask is named \"snu\"; did you mean \"sun\"?"),

@@ -120,7 +120,10 @@ fn add(table: &mut KeyTable, mut key: KeyInfo) {
         if let KeyType::Table(inner) | KeyType::OneOf(_, inner) = &mut key.key_type
             && inner.title.is_empty()
         {
-            inner.title = format!("{}'s `{}`", table.title, key.name);
+            inner.title = match table.title.is_empty() {
+                true => format!("`{}`", key.name),
+                false => format!("{}'s `{}`", table.title, key.name),
+            };
         }
         return table.keys.push(key);
     };

@@ -101,12 +101,14 @@ impl Kernel {
         for (side, thinning) in sides.flat_map(thinnings) {
             let grow_other = &mut Self::pivots_from(&mut self.other_kernel);
             let around = &mut Surroundings { fields: &mut self.fields, grow_other };
-            shaper.measure(
-                Scalar,
-                Sites { recipe, part, side, columns: &candidates.columns },
-                thinning,
-                around,
-            );
+            let sites = Sites { recipe, part, side, columns: &candidates.columns };
+            shaper.measure(Scalar, sites, thinning, around);
+            // The kernel leaves this out where it decides nothing, but a message shows the value.
+            if thinning.band().and_then(|band| band.depends_on_shoreline(&recipe.ground))
+                == Some(false)
+            {
+                super::land::find_shore(sites, &mut shaper.values);
+            }
             let cells = numbers.iter().zip(&fits).enumerate();
             for (at, (&number, fit)) in cells.filter(|(_, (_, fit))| fit.side == side) {
                 let value = shaper.values[at];

@@ -7,8 +7,8 @@ use crate::math::{
 };
 use crate::scatter::biome::between;
 use crate::scatter::{
-    Band, FieldAccess, FieldSpec, Measure, NO_WATER, Plan, Recipe, Thinning, degrees_past,
-    expand_gradient,
+    Band, FieldAccess, FieldSpec, Measure, NO_WATER, Plan, Recipe, Shoreline, Thinning,
+    degrees_past, expand_gradient, shore_zone,
 };
 
 /// The thinnings that must look at the cells of a chunk one by one.
@@ -50,11 +50,15 @@ impl Undecided {
         let mut settled = 0;
         for (index, band) in plan.thinnings.iter().map_while(Thinning::band).enumerate() {
             let Measure::Field(spec) = band.measure else { continue };
-            match recipe
-                .field(fields, (spec, Side::Authored), pivots)?
-                .range()
-                .and_then(|all| band.decides(all))
+            let mut range = recipe.field(fields, (spec, Side::Authored), pivots)?.range();
+            let zone = shore_zone(&recipe.ground);
+            if let (FieldSpec::Shore { .. }, Some([low, high])) = (spec, &mut range)
+                && *low < zone
+                && *high > -zone
             {
+                (*low, *high) = (low.min(-zone), high.max(zone));
+            }
+            match range.and_then(|all| band.decides(all)) {
                 Some(false) => return None,
                 Some(true) => settled |= 1 << index,
                 None => {}
@@ -98,6 +102,24 @@ pub(super) fn read_levels<L: Lanes>(
             let (points, rect) = columns.points(lanes, &recipe.plan.lattice, part.key, start);
             *levels = surface.levels(&points, &rect);
         });
+    }
+}
+
+/// Corrects the distances that a field has given to the pivots that are close to a shore.
+#[inline(never)]
+pub(super) fn find_shore(Sites { recipe, part, columns, .. }: Sites<'_>, values: &mut [f32; ROOM]) {
+    let zone = shore_zone(&recipe.ground);
+    let close = Vec::from_iter((0..columns.len).filter(|&at| values[at].abs() < zone));
+    if close.is_empty() {
+        return;
+    }
+    let shoreline = Shoreline::new(&recipe.overlays.water, &recipe.ground, &part.pivots);
+    for group in close.chunks(GROUP) {
+        let sites = std::array::from_fn(|index| {
+            let at = group[index.min(group.len() - 1)];
+            (columns.pivot(&recipe.plan.lattice, part.key, at), values[at])
+        });
+        group.iter().zip(shoreline.correct(sites)).for_each(|(&at, meters)| values[at] = meters);
     }
 }
 
@@ -159,7 +181,13 @@ impl FieldScratch<'_> {
     ) {
         let columns = sites.columns;
         let (radius, from) = match band.measure {
-            Measure::Field(spec) => return self.read(lanes, sites, spec, values),
+            Measure::Field(spec) => {
+                self.read(lanes, sites, spec, values);
+                if band.depends_on_shoreline(&sites.recipe.ground) == Some(true) {
+                    find_shore(sites, values);
+                }
+                return;
+            }
             Measure::Depth => {
                 read_levels(lanes, sites, values);
                 let depths = values.iter_mut().zip(&columns.height[..columns.len]);

@@ -5,8 +5,8 @@ use std::convert::identity;
 use super::edges::Edges;
 use crate::base::Hash;
 use crate::math::{Bools, Floats, Lanes, degrees_of, flush_to_f32, tan_degrees};
-use crate::scatter::{FieldSpec, Purpose};
-use crate::{CliffFoot, Layer, Relief};
+use crate::scatter::{FieldSpec, Purpose, shore_zone};
+use crate::{CliffFoot, Ground, Layer, Relief};
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
@@ -145,6 +145,13 @@ impl Band {
             Measure::Field(FieldSpec::Cliffs { .. }) => Purpose::CliffFoot,
             Measure::Field(FieldSpec::Relief { .. }) => Purpose::Relief,
         }
+    }
+
+    /// For `from_water`, says whether it tells apart the places that are close to a shore.
+    pub(crate) fn depends_on_shoreline(&self, ground: &Ground) -> Option<bool> {
+        let zone = shore_zone(ground);
+        matches!(self.measure, Measure::Field(FieldSpec::Shore { .. }))
+            .then(|| self.decides([-zone, zone]).is_none())
     }
 
     pub(crate) fn is_hard(&self) -> bool {

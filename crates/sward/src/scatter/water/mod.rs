@@ -2,7 +2,10 @@
 
 mod index;
 mod river;
+mod shoreline;
 mod surface;
 
 pub(crate) use index::{WaterIndex, has_its_ground};
+pub(super) use river::{Station, stations};
+pub(crate) use shoreline::{Shoreline, shore_zone};
 pub(crate) use surface::{NO_WATER, WaterPiece, WaterSurface};

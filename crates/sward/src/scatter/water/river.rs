@@ -10,14 +10,14 @@ const FREEBOARD: f64 = 0.01;
 
 /// A point of a river's center line, and the height of the surface there.
 #[derive(Clone, Copy)]
-pub(super) struct Station {
-    pub(super) point: [f64; 2],
-    pub(super) level: f64,
+pub(crate) struct Station {
+    pub(crate) point: [f64; 2],
+    pub(crate) level: f64,
 }
 
 /// Returns the stations between which a river is straight, or `None` if it fills its bed and some of
 /// the ground under it is not loaded.
-pub(super) fn stations(
+pub(crate) fn stations(
     path: &Path,
     width: f64,
     levels: Option<&[f64]>,

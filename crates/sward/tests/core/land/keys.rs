@@ -217,3 +217,28 @@ fn explain_names_each_rule_with_what_it_measured() {
         assert_eq!(found, [(cause, message)]);
     }
 }
+
+#[test]
+fn a_water_that_cannot_show_gets_a_warning_with_its_cause() {
+    let slope = terrain(100.0, [2.0; 2], |x, _| 20.0 + 0.1 * x);
+    let river = |levels: Option<[f64; 3]>| {
+        let path = Path::new([[-50.0, 0.0], [0.0, 0.0], [50.0, 0.0]]);
+        Water::river(Route::Own(path), 6.0, levels.map(Vec::from))
+    };
+    for (water, expected) in [
+        (Water::lake(Area::Circle([50.0, 0.0], 9.0), 23.0), Some("no ground is below")),
+        (Water::lake(Area::Circle([50.0, 0.0], 9.0), 25.0), None),
+        (Water::lake(Area::Circle([500.0, 0.0], 9.0), 25.0), Some("outside the ground")),
+        (
+            river(Some([1.0, 2.0, 3.0])),
+            Some("at 0,0 its surface is at 2.0 m, and the ground at 20.0 m"),
+        ),
+        (river(Some([16.0, 30.0, 26.0])), Some("runs uphill")),
+        (river(Some([16.0, 21.0, 26.0])), None),
+        (river(None), Some("draw it along a bed")),
+    ] {
+        let problems = with_water(lawn(|_| {}), [water]).problems(Some(&slope));
+        assert_eq!(problems.len(), usize::from(expected.is_some()), "{problems:?}");
+        assert!(expected.is_none_or(|text| problems[0].message.contains(text)), "{problems:?}");
+    }
+}

@@ -104,6 +104,27 @@ fn so_has_a_ditch_that_runs_askew_between_them() {
 }
 
 #[test]
+fn reeds_keep_to_the_waterline_between_samples_that_are_far_apart() {
+    let reeds =
+        |waters: [Water; 1]| with_water(lawn(|layer| layer.from_water = Some([-3.5, 2.0])), waters);
+    for turn in [0.0f64, 0.3, 0.8, 2.0] {
+        let from_line = |x: f64, z: f64| x * turn.cos() + z * turn.sin() - 7.0;
+        let near_line = |x, z| clearly_in(from_line(x, z), [-3.5, 2.0], 0.05);
+        let bank = terrain(150.0, [30.0; 2], |x, z| 0.2 * from_line(x, z));
+        check_cells(&reeds([Water::sea(0.0)]), &bank, square(60.0), near_line);
+
+        let ends = [-400.0, 400.0]
+            .map(|by| [7.0 * turn.cos() - by * turn.sin(), 7.0 * turn.sin() + by * turn.cos()]);
+        for width in [3.0, 10.0, 70.0] {
+            let river = Water::river(Route::Own(Path::new(ends)), width, Some(vec![1.0, 0.5]));
+            let near_bank =
+                |x, z| clearly_in(from_line(x, z).abs() - width / 2.0, [-3.5, 2.0], 0.05);
+            check_cells(&reeds([river]), &plain_at(0.0, 30.0), square(60.0), near_bank);
+        }
+    }
+}
+
+#[test]
 fn a_pit_is_no_shore_for_a_regrowing_layer() {
     let rules = lawn(|layer| {
         (layer.from_water, layer.follow.mode) = (Some([-10.0, 0.0]), Some(FollowMode::Regrow))
