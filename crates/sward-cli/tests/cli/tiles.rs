@@ -60,8 +60,8 @@ fn the_chosen_layers_are_written_as_they_grow_among_the_rest() {
     assert_eq!(lawn["layers"].as_array().unwrap()[..], [whole["layers"][0].clone()]);
     assert!((500..1500).contains(&lawn["instances"].as_u64().unwrap()));
     let all = lines(&folder, "all.csv");
-    let of_lawn = all.iter().filter_map(|line| line.strip_prefix("lawn")?.strip_suffix(",1,1,1"));
-    assert!(of_lawn.eq(lines(&folder, "lawn.csv")[1..].iter().map(|line| &line[4..])));
+    let of_lawn = all.iter().filter(|line| line.starts_with("lawn"));
+    assert!(of_lawn.eq(lines(&folder, "lawn.csv")[1..].iter()));
 
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sward"));
     command.args(["bake", "world.toml", "--json", "--layers", "stones, old"]);

@@ -113,7 +113,8 @@ fn check_pair(pair: &[f64; 2], key: &KeyCheck<'_>, check: &mut Check) {
         PairKind::Range => check.range(key.path, Some(*pair), limits),
         PairKind::Sector if (-360.0..0.0).contains(&pair[0]) && pair[1] >= 0.0 => {
             let meant = format!("to pass through north, write [{}, {}]", pair[0] + 360.0, pair[1]);
-            return check.error(key.path, format!("`{}` must be from 0 to 360; {meant}", key.path));
+            check.error(key.path, format!("`{}` must be from 0 to 360; {meant}", key.path));
+            false
         }
         PairKind::Vector | PairKind::Sector => check.numbers(key.path, pair, limits),
     };
