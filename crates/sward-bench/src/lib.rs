@@ -22,6 +22,7 @@ mod rows;
 mod saving;
 mod soak;
 mod streaming;
+mod surfaces;
 mod tenfold;
 mod timing;
 mod whole_game;
@@ -33,7 +34,7 @@ use std::process::ExitCode;
 pub struct Part(&'static str, fn(&job::Job, usize), [usize; 2]);
 
 /// The parts that run on the system's allocator.
-pub const RACES: [Part; 35] = [
+pub const RACES: [Part; 37] = [
     Part("plain", kernel::against_the_plain_loop, [5, 1]),
     Part("valley", baking::valley, [5, 1]),
     Part("digest", baking::digest, [5, 1]),
@@ -59,6 +60,8 @@ pub const RACES: [Part; 35] = [
     Part("scattered", revising::felling, [2000, 20]),
     Part("fence", rows::fence, [100, 2]),
     Part("houses", rows::houses, [10_000, 100]),
+    Part("surfaces", surfaces::large_mesh, [5_000_000, 50_000]),
+    Part("voxels", surfaces::voxel_block, [200, 3]),
     Part("steps", revising::steps, [5, 1]),
     Part("tenfold", tenfold::run, [3, 1]),
     Part("expanding", drawing::expanding, [1_000_000, 4000]),
@@ -72,10 +75,11 @@ pub const RACES: [Part; 35] = [
 ];
 
 /// The parts that need the counting allocator.
-pub const COUNTED: [Part; 6] = [
+pub const COUNTED: [Part; 7] = [
     Part("walking", streaming::walking, [4000, 50]),
     Part("teleporting", streaming::teleporting, [50, 2]),
     Part("follow_memory", following::scale::memory, [1, 1]),
+    Part("surface_memory", surfaces::memory, [5_000_000, 20_000]),
     Part("dig_memory", saving::memory, [20_000, 500]),
     Part("wind", wind::advancing::run, [9, 1]),
     Part("soak", soak::run, [1_000_000, 1000]),

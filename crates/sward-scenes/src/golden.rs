@@ -2,7 +2,7 @@
 
 use sward::*;
 
-use crate::{Game, Outcome, Play, Random, Scene, Weather, uploads};
+use crate::{Game, Outcome, Play, Random, Scene, SurfacePlay, Weather, uploads};
 
 type Measure = fn(Simd) -> u64;
 
@@ -29,6 +29,7 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ("layers that read the land", land_layers, 0xc683_eacd_830d_4939),
     ("play on the land", land_play, 0x5260_4f7c_51f7_73a3),
     ("rows and their neighbors", rows, 0xb0ec_238e_a216_2c4c),
+    ("play on surfaces", surfaces, 0),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),
@@ -58,6 +59,27 @@ fn fold(words: impl IntoIterator<Item = u64>) -> u64 {
 
 fn bits(floats: &[f32]) -> u64 {
     fold(floats.iter().map(|float| float.to_bits().into()))
+}
+
+fn surfaces(simd: Simd) -> u64 {
+    fold((900..906).map(|seed| {
+        let mut def = WorldDef::default();
+        (def.simd, def.workers) = (simd, Workers::Inline);
+        let mut play = SurfacePlay::new(seed, seed, def);
+        let (mut sum, region) = (play.round(6), Region::Rect([-45.0, -45.0, 45.0, 45.0]));
+        let preview = play.world.preview(&play.world.rules(), region).unwrap().with_simd(simd);
+        preview.for_each_batch(|batch| {
+            for (instance, one) in batch.instances().iter().zip(batch.placements()) {
+                let words = instance
+                    .words()
+                    .map(u64::from)
+                    .into_iter()
+                    .chain(one.position.map(f64::to_bits));
+                sum = sum.wrapping_add(fold(words.chain([one.id, bits(&one.rotation)])));
+            }
+        });
+        sum
+    }))
 }
 
 fn regions(simd: Simd) -> u64 {

@@ -10,6 +10,7 @@ mod play;
 mod random;
 mod rows;
 mod shaped;
+mod surfaces;
 mod weather;
 
 use std::io::Write;
@@ -19,6 +20,7 @@ pub use game::{Game, Outcome, Peer};
 pub use mirror::{AfterTick, Mirror};
 pub use play::{Play, joined_late};
 pub use random::{Random, Scene};
+pub use surfaces::{Shape, SurfacePlay, Voxels};
 pub use weather::{Order, Weather, uploads};
 
 /// Returns a path in the folder of real data and sample worlds that lies beside the repository.

@@ -133,6 +133,11 @@ impl Mirror {
                     self.shown.insert(owner, by_id(group.shown().iter().copied()));
                 }
             }
+            FollowEvent::Replaced(owner @ Owner::Batch(id)) => {
+                if let Some(batch) = world.batch(id) {
+                    self.shown.insert(owner, by_id(batch.placements().map(Into::into)));
+                }
+            }
             FollowEvent::Registered(_) => {}
             FollowEvent::Untracked(owner) => {
                 self.buffers.remove(&owner);

@@ -11,6 +11,7 @@
 //! | Keep plants grown around the player | A [`World`] with a [`Viewer`]. Call [`World::tick`] once a frame |
 //! | Get the plants into your renderer | The [`draw`] module. Or read the world's [`Batch`]es and [`Event`]s yourself |
 //! | Dig and raise the ground | A [`GroundEditor`]. [`FollowEvent`]s report what moved, hid or came back |
+//! | Grow on rocks, caves, planets and voxels | A [`MeshSurface`], and a layer's [`on`](Layer::on) |
 //! | Keep only your own objects on the ground | A [`Follow`], which needs no world |
 //! | Find, fell and collide with plants | [`World::nearest`], [`World::remove`] and [`Collider`] |
 //! | Save a game, or keep clients in step | [`World::save`] and [`World::take_delta`] |
@@ -44,7 +45,7 @@ mod wind;
 mod world;
 
 pub use base::error::{Error, NameKind, Problem, ProblemKind, Severity};
-pub use base::ids::{BatchId, PlacedId};
+pub use base::ids::{BatchId, PlacedId, SurfaceId};
 pub use follow::{
     Anchor, FOLLOW_TAG, Follow, FollowDef, FollowEvent, FollowStats, Followed, GroupDef,
     GroupState, Groups, LevelItem, LevelItemKind, Owner, Reason,
@@ -59,9 +60,10 @@ pub use math::transform::Transform;
 pub use rules::keys;
 pub use rules::{
     Area, Biome, CliffFoot, Clumps, Curve, Face, Fade, FollowMode, FollowOverrides, FollowRule,
-    Foot, Gusts, KeepOut, Layer, Mask, MaskFactor, Mesh, MeshChoice, Neighbor, NeighborGroup, Path,
-    Pattern, Release, Relief, Response, Route, Row, Rules, Shadow, Soft, Tint, TintBy, Water,
-    WaterShape, WindLevel, WindProfile, WindRipple, Zone, ZoneFilter, ZoneKind, ZoneShape,
+    Foot, Gusts, KeepOut, Layer, Mask, MaskFactor, Mesh, MeshChoice, MeshSurface, Neighbor,
+    NeighborGroup, Path, Pattern, Release, Relief, Response, Route, Row, Rules, Shadow, Soft, Tint,
+    TintBy, Triangles, Water, WaterShape, WindLevel, WindProfile, WindRipple, Zone, ZoneFilter,
+    ZoneKind, ZoneShape,
 };
 pub use scatter::{
     Batch, Cause, Digest, Explanation, Grower, GrownChunk, Instance, LayerPreview, Placement,

@@ -101,3 +101,16 @@ pub const ROW_INSTANCES: usize = 10_000_000;
 pub const NEIGHBOR_GROUPS: usize = 4096;
 /// The greatest `distance` from a placed group or a row in `avoid` or `near`, in meters.
 pub const GROUP_DISTANCE: f64 = 1000.0;
+/// The most surfaces in a rule set or a world.
+pub const SURFACES: usize = 1_000_000;
+/// The most triangles in one surface. It may have three times as many vertices.
+pub const SURFACE_TRIANGLES: usize = 50_000_000;
+/// The farthest that a surface may extend from the origin along any axis in the pose that it is added
+/// with, as a multiple of the `spacing` of each layer on it. A 64-bit id reaches no farther.
+pub const SURFACE_CELLS: f64 = 480_000.0;
+/// The most chunks of 32³ cells that one layer on surfaces may have in a preview.
+pub const SURFACE_CHUNKS: usize = 1_000_000;
+/// The most names in a layer's `on`.
+pub const SURFACE_NAMES: usize = 256;
+/// The greatest `distance` from a surface in `avoid`, in meters.
+pub const SURFACE_DISTANCE: f64 = 100.0;

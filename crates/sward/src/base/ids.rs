@@ -27,3 +27,7 @@ impl BatchId {
 /// Identifies one of a world's placed groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlacedId(pub(crate) Handle);
+
+/// Identifies one of a world's surfaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SurfaceId(pub(crate) Handle);

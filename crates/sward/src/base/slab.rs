@@ -92,6 +92,9 @@ impl<T> Slab<T> {
 }
 
 impl Handle {
+    /// No handle is sorted before this one.
+    pub(crate) const LEAST: Self = Self { index: 0, generation: 0 };
+
     pub(crate) fn to_bits(self, kind: u8) -> u64 {
         u64::from(self.generation ^ (u32::from(kind) << 24)) << 32
             | u64::from(self.index.wrapping_add(1))

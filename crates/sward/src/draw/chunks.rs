@@ -117,12 +117,7 @@ impl ChunkReader {
             self.families.retain(|_, family| families.all.get(*family).is_some());
             return *self.families.entry(name).or_insert(families.add(source()));
         };
-        let old = &family.style.source;
-        let has_settings = |layer, mesh| layer == Some(batch.layer()) && mesh == Some(batch.mesh());
-        if !Arc::ptr_eq(&old.scattered().plan, plan)
-            && !has_settings(old.layer(), Some(old.mesh()))
-            && has_settings(world.layer(batch.layer().key()), world.mesh(&batch.mesh().name))
-        {
+        if source().is_newer_than(&family.style.source, world) {
             families.restyle(handle, source());
         }
         handle

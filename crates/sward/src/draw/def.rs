@@ -15,7 +15,7 @@ pub struct DrawDef {
     /// How instances are sorted into parts. Default: [`Grouping::ByDistance`].
     pub grouping: Grouping,
     /// About how many bytes of instances one `sync` takes from the world: 16 for each scattered
-    /// instance and 64 for each placed one. The rest waits for the next call, and each call makes
+    /// instance and 64 for each one that is placed or on a surface. The rest waits for the next call, and each call makes
     /// some progress. Default: 512 KiB.
     pub budget: usize,
     /// The instruction set that expands matrices. Default: the best that the CPU has.

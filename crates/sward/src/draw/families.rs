@@ -62,7 +62,7 @@ impl Families {
     pub(super) fn add(&mut self, source: Source) -> Handle {
         let merges = self.def.grouping == Grouping::ByDistance && self.def.layout != Layout::Packed;
         let root_level = match source {
-            Source::Group { .. } => PLACED_LEVEL,
+            Source::Group { .. } | Source::OnSurfaces { .. } => PLACED_LEVEL,
             Source::Layer(_) if merges => CHUNK_LEVEL + BLOCK_BITS,
             Source::Layer(_) => CHUNK_LEVEL,
         };
@@ -175,7 +175,7 @@ impl Families {
         let Some(Family { locations, .. }) = self.all.get_mut(family) else { return };
         let mut sightings = 1;
         if let Some(known) = locations.get_mut(&transform.id) {
-            known.sightings += 1;
+            known.sightings = known.sightings.saturating_add(1);
             let (part, slot) = (known.part, known.slot as usize);
             let old = &self.store.get(part).slots.transforms[slot];
             if bytemuck::bytes_of(old) == bytemuck::bytes_of(transform) {

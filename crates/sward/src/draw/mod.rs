@@ -41,6 +41,7 @@
 
 mod chunks;
 mod clusters;
+mod cubes;
 mod def;
 mod extent;
 mod families;

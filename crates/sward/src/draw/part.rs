@@ -38,9 +38,16 @@ impl<'a> Part<'a> {
         self.style.source.name()
     }
 
-    /// Whether it is from a placed group, and not from a scattered layer.
+    /// Whether it is from a placed group or a layer on surfaces, and not from a layer on the ground.
+    /// Sward's own bytes for its instances are then [`Transform`]s.
     pub fn is_placed(&self) -> bool {
-        self.style.source.layer().is_none()
+        !matches!(self.style.source, Source::Layer(_))
+    }
+
+    /// Whether it is from a layer on surfaces. In your shader, pass its wind through `sward_along_surface`.
+    /// Bits 16 to 23 of each transform's `custom` are its place along the tint's gradient.
+    pub fn is_on_surfaces(&self) -> bool {
+        matches!(self.style.source, Source::OnSurfaces { .. })
     }
 
     /// The mesh to draw. Its name never changes.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::chunks::ChunkReader;
 use super::clusters::arrange;
+use super::cubes::CubeReader;
 use super::def::{DrawDef, Grouping};
 use super::families::Families;
 use super::groups::GroupReader;
@@ -51,6 +52,7 @@ enum Entry {
 pub struct DrawSet {
     families: Families,
     chunks: ChunkReader,
+    cubes: CubeReader,
     groups: GroupReader,
     recoloring: Recoloring,
     /// The camera of the last call, in Sward's axes.
@@ -65,10 +67,12 @@ pub struct DrawSet {
 impl DrawSet {
     /// A draw set with no parts.
     pub fn new(def: DrawDef) -> Self {
-        let (chunks, groups, camera, is_regrouping, wind_bounds, entries) = Default::default();
+        let (chunks, cubes, groups, camera, is_regrouping, wind_bounds, entries) =
+            Default::default();
         Self {
             families: Families::new(def),
             chunks,
+            cubes,
             groups,
             recoloring: Recoloring::default(),
             camera,
@@ -114,7 +118,8 @@ impl DrawSet {
 
     /// Whether the last call caught up with everything, and left nothing for later ones.
     pub fn is_settled(&self) -> bool {
-        let has_read_all = self.chunks.is_settled() && self.groups.is_settled();
+        let has_read_all =
+            self.chunks.is_settled() && self.cubes.is_settled() && self.groups.is_settled();
         has_read_all && self.recoloring.is_settled() && !self.is_regrouping
     }
 
@@ -167,14 +172,25 @@ impl DrawSet {
     }
 
     fn read_world(&mut self, world: &World, camera: &Camera, budget: usize) {
-        let Self { families, chunks, groups, .. } = self;
+        let Self { families, chunks, cubes, groups, .. } = self;
         if !chunks.seen.follows(world.stream.revisions()) {
             families.handles().into_iter().for_each(|family| families.remove(family));
-            (*chunks, *groups) = Default::default();
+            (*chunks, *cubes, *groups) = Default::default();
         }
         chunks.catch_up(world, families);
         groups.catch_up(world, families);
-        groups.read(world, families, if chunks.is_settled() { budget } else { budget / 2 });
+        cubes.catch_up(world, families);
+        groups.read(
+            world,
+            families,
+            if chunks.is_settled() && cubes.is_settled() { budget } else { budget / 2 },
+        );
+        cubes.read(
+            world,
+            families,
+            camera.position,
+            if chunks.is_settled() { budget } else { budget / 4 * 3 },
+        );
         chunks.read(world, families, camera.position, budget);
     }
 

@@ -124,7 +124,11 @@ impl Slots {
         slots: Range<usize>,
     ) -> impl Iterator<Item = [u8; 3]> + 'a {
         let mut color_of = tinter.map(Tinter::colors);
+        let stored = tinter.filter(|_| matches!(source, Source::OnSurfaces { .. }));
         slots.map(move |slot| {
+            if let Some(tinter) = stored {
+                return tinter.color_at(self.transforms[slot].custom >> 16);
+            }
             color_of.as_mut().map_or([255; 3], |color_of| {
                 let (extent, variation) = self.pivot(source, slot);
                 color_of(extent.pivots[0], variation)

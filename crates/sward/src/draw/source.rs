@@ -8,7 +8,7 @@ use crate::scatter::RowPlan;
 use crate::scatter::batch::Span;
 use crate::scatter::lattice::ChunkKey;
 use crate::scatter::plan::Plan;
-use crate::{Batch, Fade, Layer, Mesh, Row, Shadow};
+use crate::{Batch, Fade, Layer, Mesh, Row, Shadow, World};
 
 /// One mesh of one layer, with all that is needed to unpack its instances.
 pub(super) struct LayerMesh {
@@ -30,7 +30,16 @@ impl LayerMesh {
 
 pub(super) enum Source {
     Layer(LayerMesh),
-    Group { name: String, mesh: Box<Mesh>, row: Option<Arc<RowPlan>> },
+    /// With the index of a mesh in the plan.
+    OnSurfaces {
+        plan: Arc<Plan>,
+        mesh: usize,
+    },
+    Group {
+        name: String,
+        mesh: Box<Mesh>,
+        row: Option<Arc<RowPlan>>,
+    },
 }
 
 /// A source of instances, and how they are drawn.
@@ -48,6 +57,7 @@ impl Source {
     pub(super) fn name(&self) -> &str {
         match self {
             Self::Layer(layer) => layer.plan.layer.key(),
+            Self::OnSurfaces { plan, .. } => plan.layer.key(),
             Self::Group { name, .. } => name,
         }
     }
@@ -55,22 +65,36 @@ impl Source {
     pub(super) fn mesh(&self) -> &Mesh {
         match self {
             Self::Layer(layer) => layer.unpacker([0; 2]).mesh(),
+            Self::OnSurfaces { plan, mesh } => &plan.meshes[*mesh].mesh,
             Self::Group { mesh, .. } => mesh,
         }
     }
 
     #[inline]
-    pub(super) fn layer(&self) -> Option<&Layer> {
+    fn plan(&self) -> Option<&Arc<Plan>> {
         match self {
-            Self::Layer(layer) => Some(&layer.plan.layer),
+            Self::Layer(LayerMesh { plan, .. }) | Self::OnSurfaces { plan, .. } => Some(plan),
             Self::Group { .. } => None,
         }
     }
 
     #[inline]
+    pub(super) fn layer(&self) -> Option<&Layer> {
+        self.plan().map(|plan| &plan.layer)
+    }
+
+    /// Whether a layer's mesh has other settings than an old source, and they are the world's newest.
+    pub(super) fn is_newer_than(&self, old: &Self, world: &World) -> bool {
+        let has_settings = |layer, mesh| layer == self.layer() && mesh == Some(self.mesh());
+        self.plan().map(Arc::as_ptr) != old.plan().map(Arc::as_ptr)
+            && !has_settings(old.layer(), Some(old.mesh()))
+            && has_settings(world.layer(self.name()), world.mesh(&self.mesh().name))
+    }
+
+    #[inline]
     pub(super) fn row(&self) -> Option<&Row> {
         match self {
-            Self::Layer(_) => None,
+            Self::Layer(_) | Self::OnSurfaces { .. } => None,
             Self::Group { row, .. } => Some(&row.as_ref()?.row),
         }
     }
@@ -90,7 +114,7 @@ impl Source {
     pub(super) fn scattered(&self) -> &LayerMesh {
         match self {
             Self::Layer(layer) => layer,
-            Self::Group { .. } => unreachable!("a placed group has no packed instances"),
+            _ => unreachable!("only a layer on the ground has packed instances"),
         }
     }
 }

@@ -44,6 +44,9 @@ pub enum Reason {
     /// It is hidden because an edit has put it in water where its layer does not grow, or has raised
     /// a water plant out of its depth.
     Water = 10,
+    /// It is hidden because its [surface](crate::World::set_surface) has lost the place where it stood,
+    /// or restored because the surface has that place again.
+    Surface = 11,
 }
 
 impl Reason {
@@ -120,6 +123,9 @@ pub enum FollowEvent {
     Changed(Owner),
     /// A placed group has changed in a way that no other event describes, as by a load or by sorting.
     /// Read the whole group again, and skip its other events in this list.
+    ///
+    /// A batch gets this event when its surface has [moved](crate::World::move_surface), and with it all
+    /// its instances. Its other events still say which have been hidden or restored.
     Replaced(Owner),
     /// A group's registration is complete. Its events before this one caught up with edits that
     /// were made earlier.

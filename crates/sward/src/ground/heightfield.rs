@@ -5,7 +5,7 @@ use super::history::History;
 use super::journal::{DEFAULT_CAPACITY, JournalLink};
 use super::tiles::is_vast;
 use super::unsent::Unsent;
-use super::{GroundDef, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles, new_stamp};
+use super::{GroundDef, HOLE, MISSING, SIDE, SampleEdit, Side, TILE, TileChange, Tiles, new_stamp};
 use crate::base::{Check, Hash};
 use crate::math::{Axis, Block, FRACTION_BITS, Rect};
 use crate::{Error, limits};
@@ -54,6 +54,12 @@ impl Ground {
         let mut check = check();
         check.numbers("flat", &[height], HEIGHTS);
         Self::new(def, None, stored(height as f32), check)
+    }
+
+    /// Creates a ground that is one endless hole, for a world in which everything grows on
+    /// [surfaces](crate::MeshSurface).
+    pub fn none() -> Self {
+        Self::new(GroundDef::default(), None, HOLE, check()).expect("the default grid is valid")
     }
 
     /// Creates a heightfield of `[columns, rows]` samples with nothing loaded, for terrain that is

@@ -1,6 +1,8 @@
 //! Arithmetic that gives the same bits on every CPU: SIMD, trigonometry, grids and shapes.
 
+pub(crate) mod affine;
 pub(crate) mod axes;
+pub(crate) mod box3;
 pub(crate) mod fixed_rect;
 pub(crate) mod flush;
 pub(crate) mod grid;
@@ -17,8 +19,11 @@ pub(crate) mod solid;
 pub(crate) mod spatial_index;
 pub(crate) mod srgb;
 pub(crate) mod transform;
+pub(crate) mod triangle_index;
 pub(crate) mod trig;
 
+pub(crate) use affine::{Affine, Motion, RigidPose, normalized, product};
+pub(crate) use box3::Box3;
 pub(crate) use fixed_rect::{FixedPoint, FixedRect, point_at};
 pub(crate) use flush::flush_to_f32;
 pub(crate) use grid::{
@@ -42,6 +47,7 @@ pub(crate) use simd::{
 pub(crate) use spatial_index::{IndexEntry, SpatialIndex};
 pub(crate) use srgb::linear_of;
 pub(crate) use transform::{Pose, TransformSummary};
+pub(crate) use triangle_index::{TriangleIndex, box_of, corners_of};
 pub(crate) use trig::{
     degrees_of, nearest_whole, sin_cos, sin_degrees, tan_degrees, turns_of, unit_vector,
 };

@@ -84,7 +84,7 @@ impl Transform {
     }
 
     #[inline(always)]
-    fn fault(&self) -> Option<(&'static str, &'static str)> {
+    pub(crate) fn fault(&self) -> Option<(&'static str, &'static str)> {
         let [x, y, z, w] = self.rotation;
         if !self.position.iter().all(|meters| meters.abs() <= limits::COORDINATE) {
             Some(("position", "must be finite, and within 10000000 m of zero"))

@@ -8,7 +8,7 @@ keys! {
     /// An entry of a layer's `avoid` or `near`.
     #[derive(Clone, Debug, PartialEq)]
     pub struct Neighbor as "a neighbor (such as { layer = \"oaks\", distance = 3 })" {
-        /// The name or the key of a layer, or the name of a placed group or a row.
+        /// The name or the key of a layer, or the name of a placed group, a row or a surface.
         pub layer: String => required().refers_to(NameKind::Layer),
         /// The horizontal distance between the pivots of two instances, in meters. For a placed group
         /// or a row it is measured from the outline of each instance's solid, so 0 is that outline.

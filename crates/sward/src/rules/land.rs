@@ -1,6 +1,6 @@
 //! The keys by which a layer reads the shape of the land around a place.
 
-use super::keys::{ANGLE, keys};
+use super::keys::{ANGLE, ANY_SLANT, keys};
 use crate::limits;
 
 /// The limits of a distance within which a rule reads the ground.
@@ -50,8 +50,9 @@ keys! {
     /// A layer's `slope` and `slope_radius` as one key.
     #[derive(Clone, Copy, PartialEq)]
     pub(super) struct SlopeKey {
-        /// The gentlest and the steepest slope, in degrees.
-        pub range: [f64; 2] = ANGLE => short_form().degrees(ANGLE),
+        /// The gentlest and the steepest slope, in degrees. The ground goes up to 90. A surface goes up
+        /// to 180, which is a ceiling.
+        pub range: [f64; 2] = ANGLE => short_form().degrees(ANY_SLANT),
         /// The radius in meters over which the slope is averaged, which rough or terraced ground
         /// needs. With 0, it is the slope right under the instance.
         pub radius: f64 = 0.0 => meters(REACH).slider(0.0, 100.0),

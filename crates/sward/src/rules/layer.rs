@@ -4,7 +4,8 @@
 //! take it from there.
 
 use super::keys::{
-    ANGLE, DISTANCE, Field, KeyCheck, KeyStruct, KeyType, KeyValue, KeyView, SHARE, keys, words,
+    ANGLE, ANY_SLANT, DISTANCE, Field, KeyCheck, KeyStruct, KeyType, KeyValue, KeyView, SHARE,
+    keys, words,
 };
 use super::land::{ANY_NUMBER, AspectKey, SlopeKey};
 use super::{
@@ -31,6 +32,8 @@ keys! {
         /// The text that seeds the layer and identifies it in saves. By default it is the name. Set
         /// it to the old name to rename a layer without moving its plants.
         pub key: Option<String> => name(),
+        /// The names of the surfaces that the layer grows on, in place of the ground.
+        pub on: Vec<String> => name().max_entries(limits::SURFACE_NAMES),
         /// The shape of the cells: hexagons or squares.
         pub pattern: Pattern = Pattern::Hex,
         /// The meters between the centers of neighboring cells. Halving it makes four times as many
@@ -53,8 +56,8 @@ keys! {
         pub rotate: bool = true,
         /// Whether instances lean to match the ground's normal.
         pub align: bool = false,
-        /// The most degrees that `align` leans an instance from vertical.
-        pub max_tilt: f64 = 90.0 => degrees(ANGLE),
+        /// The most degrees that `align` leans an instance from vertical. The default is no limit.
+        pub max_tilt: f64 = 180.0 => degrees(ANY_SLANT),
         /// The most degrees that an instance leans at random, on top of what `align` does.
         pub lean: f64 = 0.0 => degrees(ANGLE).slider(0.0, 45.0),
         /// The range of slopes on which the layer grows, in degrees. By default it grows on any.
@@ -94,7 +97,8 @@ keys! {
         /// A factor on the scale at the very edge of the layer, where soft edges, clumps, the mask or
         /// a keep-out's feather have thinned it to nothing. The factor rises to 1 with the density.
         pub edge_scale: f64 = 1.0 => within([0.01, 1.0]),
-        /// Layers, placed groups or rows to keep a distance from. Their instances count as they are on
+        /// Layers, placed groups or rows to keep a distance from, and surfaces to keep out from under.
+        /// Their instances count as they are on
         /// the authored ground, at full quality and before any removal. A layer may avoid itself, unless its follow mode
         /// is regrow. That spacing is applied first, so that every other rule only removes instances.
         pub avoid: Vec<Neighbor> => max_entries(limits::NEIGHBORS),
@@ -160,6 +164,20 @@ impl Layer {
             Some(meters) => cells_in(meters, self.spacing * 0.75f64.sqrt()),
             None => self.radius_in_cells(),
         }
+    }
+
+    pub(crate) fn grows_on(&self, surface: &str) -> bool {
+        self.on.iter().any(|name| name == surface)
+    }
+
+    /// Its `max_tilt`, up to the 90 degrees that the ground can have.
+    pub(crate) fn tilt_on_the_ground(&self) -> f64 {
+        self.max_tilt.min(ANGLE[1])
+    }
+
+    /// Whether its ids are the axial coordinates of a hex grid.
+    pub(crate) fn has_hex_ids(&self) -> bool {
+        self.pattern == Pattern::Hex && self.on.is_empty()
     }
 
     /// Returns its `slope`, unless that is averaged over a radius.

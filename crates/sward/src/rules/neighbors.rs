@@ -44,7 +44,7 @@ pub(super) fn check_own_distance(layer: &Layer, rules: &Rules, check: &mut Check
             (entry.distance / layer.spacing + 2.0 * layer.jitter[1], limits::OWN_DISTANCE);
         if list == "near" {
             check.error(key("layer"), "it cannot grow near itself; use `clumps`");
-        } else if regrows(layer, rules) {
+        } else if layer.on.is_empty() && regrows(layer, rules) {
             check.error(key("layer"), "a layer that regrows cannot avoid itself");
         } else if cells > most && entry.has_valid_keys() {
             let cause =

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::keys::{KeyStruct, SHARE, keys};
-use super::{FollowRule, KeepOut, Layer, Mask, Mesh, NeighborGroup, Path, Row, Water, Zone};
+use super::{
+    FollowRule, KeepOut, Layer, Mask, Mesh, MeshSurface, NeighborGroup, Path, Row, Water, Zone,
+};
 use crate::{Error, limits};
 
 keys! {
@@ -46,6 +48,8 @@ keys! {
         pub waters: Vec<Water> = Vec::new(),
         /// Instances along lines. Their order never matters.
         pub rows: Vec<Row> = Vec::new(),
+        /// The meshes that layers can grow on. Their order never matters.
+        pub surfaces: Vec<MeshSurface> = Vec::new(),
         /// The placed groups that a layer can name in its `avoid` or `near`. Their order never matters.
         pub neighbor_groups: Vec<NeighborGroup> = Vec::new(),
         /// The lines that keep-outs, rivers and rows can share, by name.

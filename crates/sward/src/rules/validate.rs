@@ -9,6 +9,7 @@ use super::neighbors::{
     check_chains, check_group_distances, check_neighbor_groups, check_own_distance,
 };
 use super::row_checks::check_rows;
+use super::surface_checks::{VERTEX_MASKS, check_keys_for_place, check_surfaces};
 use super::{
     Biome, Layer, Mesh, MeshesByName, Path, Rules, ZoneKind, about_layer, about_mesh,
     check_path_exists, check_zone,
@@ -37,6 +38,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         & check.count("water", rules.waters.len(), limits::WATERS)
         & check.count("rows", rules.rows.len(), limits::ROWS)
         & check.count("neighbor_groups", rules.neighbor_groups.len(), limits::NEIGHBOR_GROUPS)
+        & check.count("surfaces", rules.surfaces.len(), limits::SURFACES)
         & check.count("paths", rules.paths.len(), limits::PATHS)
         & check.count("masks", rules.masks.len(), limits::MASKS);
     rules.check_keys("", check);
@@ -79,6 +81,7 @@ pub(crate) fn check_rules(rules: &Rules, check: &mut Check) {
         water.check_with_paths(find_path, check);
     }
     check_rows(rules, &meshes, check);
+    check_surfaces(rules, check);
     check_neighbor_groups(rules, &meshes, check);
     for (index, zone) in rules.zones.iter().enumerate() {
         check_zone(zone, check.about(format!("zones[{index}]"), format!("zone {}", index + 1)));
@@ -127,8 +130,14 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
     let (layer, mut earlier) = (&rules.layers[index], rules.layers[..index].iter());
     let exists = |kind, name: &str| match kind {
         NameKind::Mesh => meshes.get(name).is_some(),
-        NameKind::Mask => rules.mask(name).is_some(),
-        NameKind::Layer => rules.layer_named(name).is_some() || rules.has_outlines(name),
+        NameKind::Mask => {
+            rules.mask(name).is_some() || (!layer.on.is_empty() && VERTEX_MASKS.contains(&name))
+        }
+        NameKind::Layer => {
+            rules.layer_named(name).is_some()
+                || rules.has_outlines(name)
+                || rules.has_surfaces_named(name)
+        }
         NameKind::Path => rules.paths.contains_key(name),
     };
     layer.check_keys_and_names("", &exists, about_layer(check, index, layer));
@@ -141,6 +150,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
     }
     check_view_distance(layer, check);
     check_zone_filter(layer, check);
+    check_keys_for_place(layer, rules, check);
     check_choices(&layer.meshes, check);
     check_own_distance(layer, rules, check);
     check_group_distances(layer, rules, check);

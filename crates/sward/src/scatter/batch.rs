@@ -1,9 +1,12 @@
 //! What the host draws: the instances of one mesh in one chunk of one layer.
 
+use super::surfaces::frame::SurfaceFrame;
+use super::surfaces::lattice::id_in;
+use super::surfaces::packing::SurfaceInstance;
 use super::{CHUNK, ChunkKey, Instance, MeshPlan, Plan};
-use crate::math::{Floats, quaternion, variation};
+use crate::math::{Box3, Floats, quaternion, variation};
 use crate::shader::{BatchBlock, BatchPacking};
-use crate::{Layer, Mesh, Transform};
+use crate::{Layer, Mesh, SurfaceId, Transform};
 use std::ops::Range;
 
 /// Where one mesh's instances are in their chunk's buffer. The shown instances come first, and then
@@ -11,11 +14,11 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
     mesh: u16,
-    start: u16,
-    shown: u16,
-    hidden: u16,
+    start: u32,
+    shown: u32,
+    hidden: u32,
     /// The kernel only counts these. A resident chunk also stores them, after the hidden ones.
-    removed: u16,
+    removed: u32,
     bounds: [[f32; 3]; 2],
 }
 
@@ -35,8 +38,8 @@ impl Span {
         bounds: [[f32; 3]; 2],
     ) -> Self {
         let [shown, hidden, removed] =
-            [counts.shown, counts.hidden, counts.removed].map(|count| count as u16);
-        Self { mesh: mesh as u16, start: start as u16, shown, hidden, removed, bounds }
+            [counts.shown, counts.hidden, counts.removed].map(|count| count as u32);
+        Self { mesh: mesh as u16, start: start as u32, shown, hidden, removed, bounds }
     }
 
     pub(crate) fn empty(mesh: usize) -> Self {
@@ -48,7 +51,7 @@ impl Span {
     }
 
     pub(crate) fn moved_to(self, start: usize) -> Self {
-        Self { start: start as u16, ..self }
+        Self { start: start as u32, ..self }
     }
 
     /// The index of the mesh in the plan's `meshes`.
@@ -61,20 +64,20 @@ impl Span {
     }
 
     pub(crate) fn shown(&self) -> Range<usize> {
-        self.start.into()..(self.start + self.shown).into()
+        self.start as usize..(self.start + self.shown) as usize
     }
 
     pub(crate) fn capacity(&self) -> usize {
-        (self.shown + self.hidden + self.removed).into()
+        (self.shown + self.hidden + self.removed) as usize
     }
 
     pub(crate) fn whole(&self) -> Range<usize> {
-        self.start.into()..(self.start + self.shown + self.hidden).into()
+        self.start as usize..(self.start + self.shown + self.hidden) as usize
     }
 }
 
 /// The instances of one mesh in one chunk of 32 by 32 cells. A batch only has nothing to show if
-/// edits of the ground or removals have taken all its instances away.
+/// edits of the ground, a change of its surface or removals have taken all its instances away.
 ///
 /// ```
 /// # use sward::*;
@@ -96,6 +99,8 @@ pub struct Batch<'a> {
     pub(crate) key: ChunkKey,
     pub(crate) span: &'a Span,
     chunk: &'a [Instance],
+    /// Only for a batch on a surface.
+    pub(super) frame: Option<&'a SurfaceFrame>,
 }
 
 /// A scattered instance, unpacked into plain values.
@@ -104,7 +109,7 @@ pub struct Batch<'a> {
 pub struct Placement {
     /// The instance's id, which is unique in its layer and never changes. The high 32 bits are the
     /// cell's first coordinate (i or q), and the low 32 bits are its second (j or r), both in two's
-    /// complement.
+    /// complement. On a surface, it names a cell in space and a direction.
     pub id: u64,
     /// The world position of the pivot, in meters.
     pub position: [f64; 3],
@@ -118,7 +123,7 @@ pub struct Placement {
 
 impl Placement {
     /// The coordinates of the instance's cell: (i, j) on a square grid, or axial (q, r) on a hex
-    /// grid.
+    /// grid. On a surface, these are only the two halves of the id.
     pub fn cell(&self) -> [i32; 2] {
         [(self.id >> 32) as i32, self.id as i32]
     }
@@ -131,7 +136,25 @@ impl<'a> Batch<'a> {
         span: &'a Span,
         chunk: &'a [Instance],
     ) -> Self {
-        Self { plan, key, span, chunk }
+        Self { plan, key, span, chunk, frame: None }
+    }
+
+    pub(super) fn on_surface(
+        plan: &'a Plan,
+        frame: &'a SurfaceFrame,
+        span: &'a Span,
+        chunk: &'a [Instance],
+    ) -> Self {
+        Self { plan, key: [frame.key[0], frame.key[2]], span, chunk, frame: Some(frame) }
+    }
+
+    /// The surface that its instances stand on, or `None` if they stand on the ground.
+    ///
+    /// On a surface, the 16 bytes of an instance have another layout, which only this batch's methods
+    /// can unpack. Draw those instances through the [draw layer](crate::draw), or by their
+    /// [matrices](Self::matrix).
+    pub fn surface(&self) -> Option<SurfaceId> {
+        self.frame.map(|frame| SurfaceId(frame.surface))
     }
 
     /// The batch's layer. It has the `fade`, `shadow`, `collision` and `release` settings for you
@@ -150,7 +173,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The column and row of the batch's chunk. Together with the layer and the mesh, they identify
-    /// what the batch contains.
+    /// what a batch on the ground contains. Several batches on surfaces can have the same.
     pub fn chunk(&self) -> [i32; 2] {
         self.key
     }
@@ -162,7 +185,8 @@ impl<'a> Batch<'a> {
     }
 
     /// The number of shown, hidden and removed instances together. It never changes unless the
-    /// layer regrows on edited ground, so a buffer of this size does not have to grow.
+    /// layer regrows on edited ground or the surface is replaced, so a buffer of this size does not
+    /// have to grow.
     pub fn capacity(&self) -> usize {
         self.span.capacity()
     }
@@ -172,7 +196,8 @@ impl<'a> Batch<'a> {
         &self.chunk[self.span.shown().end..self.span.whole().end]
     }
 
-    /// The bytes of [`instances`](Self::instances), to copy into a GPU buffer.
+    /// The bytes of [`instances`](Self::instances), to copy into a GPU buffer. Shaders cannot unpack
+    /// those of a batch on a [surface](Self::surface).
     pub fn bytes(&self) -> &'a [u8] {
         bytemuck::cast_slice(self.instances())
     }
@@ -180,6 +205,9 @@ impl<'a> Batch<'a> {
     /// The world position that the packed instances and the [`bounds`](Self::bounds) are relative
     /// to.
     pub fn origin(&self) -> [f64; 3] {
+        if let Some(frame) = self.frame {
+            return frame.carried(self.plan.surface_plan().lattice.meters(frame.key, [0; 3]));
+        }
         let [x, z] = [0, 1].map(|axis| self.plan.lattice.meters(self.key, axis, 0));
         [x, 0.0, z]
     }
@@ -197,8 +225,12 @@ impl<'a> Batch<'a> {
     }
 
     /// The constants that the [shader library](crate::shader) needs to unpack and fade this batch's
-    /// instances. The unpacked positions are relative to `origin`.
+    /// instances. The unpacked positions are relative to `origin`. For a batch on a
+    /// [surface](Self::surface) the block is all zeros, which draws nothing.
     pub fn shader_block(&self, origin: [f64; 3]) -> BatchBlock {
+        if self.frame.is_some() {
+            return bytemuck::Zeroable::zeroed();
+        }
         let packing = BatchPacking {
             position: self.origin(),
             step: self.plan.lattice.step,
@@ -211,9 +243,52 @@ impl<'a> Batch<'a> {
 
     /// The minimum and maximum corner of the batch's bounding box, relative to its
     /// [`origin`](Self::origin). The box fits tightly around the rotated and scaled mesh bounds of
-    /// every shown instance. It is all zeros if none is shown.
+    /// every shown instance. It is all zeros if none is shown. On a surface, the box is looser.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
-        self.span.bounds
+        match self.frame {
+            None => self.span.bounds,
+            Some(_) if self.instances().is_empty() => [[0.0; 3]; 2],
+            Some(_) => {
+                let (Box3 { min, max }, origin) = (self.world_bounds(), self.origin());
+                [min, max].map(|corner| [0, 1, 2].map(|at| (corner[at] - origin[at]) as f32))
+            }
+        }
+    }
+
+    /// A box around the meshes and the solids of a batch on a surface, including the removed ones.
+    pub(crate) fn world_bounds(&self) -> Box3 {
+        let Some(frame) = self.frame.filter(|_| !self.chunk.is_empty()) else {
+            return Box3::NOTHING;
+        };
+        let on = self.plan.surface_plan();
+        let [min, max] =
+            self.span.bounds.map(|steps| on.lattice.meters(frame.key, steps.map(|at| at as i32)));
+        let (at_rest, stance) = (Box3 { min, max }, &on.stances[self.span.mesh()]);
+        let now = frame.motion.as_ref().map_or(at_rest, |it| it.forward.apply_to_box(&at_rest));
+        now.padded(
+            (stance.lift.abs() + stance.reach) * f64::from(self.scale_range()[1]) + on.lattice.step,
+        )
+    }
+
+    /// The place of an instance on a surface along its layer's tint, from 0 to 255.
+    pub(crate) fn tint_byte(&self, instance: Instance) -> Option<u32> {
+        self.frame.map(|_| SurfaceInstance::of(instance).tint())
+    }
+
+    /// The position and the rotation of an instance on a surface.
+    #[inline(never)]
+    fn pose_on(&self, frame: &SurfaceFrame, instance: Instance) -> ([f64; 3], [f32; 4]) {
+        let on = self.plan.surface_plan();
+        let lift = on.stances[self.span.mesh()].lift * f64::from(self.scale(instance));
+        frame.pose(&on.lattice, SurfaceInstance::of(instance), lift)
+    }
+
+    #[inline(always)]
+    fn pose(&self, instance: Instance) -> ([f64; 3], [f32; 4]) {
+        match self.frame {
+            None => (self.position(instance), instance.unpack().0.rotation().map(Floats::get)),
+            Some(frame) => self.pose_on(frame, instance),
+        }
     }
 
     /// The layer's fade at a distance from the camera: 1 for fully visible, and 0 for faded out.
@@ -224,7 +299,10 @@ impl<'a> Batch<'a> {
     /// The [id](Placement::id) of an instance of this batch.
     #[inline]
     pub fn id(&self, instance: Instance) -> u64 {
-        self.plan.lattice.id_of(self.cell(instance))
+        match self.frame {
+            None => self.plan.lattice.id_of(self.cell(instance)),
+            Some(frame) => id_in(frame.key, SurfaceInstance::of(instance).local()),
+        }
     }
 
     /// An instance's column and row in the whole lattice.
@@ -238,7 +316,10 @@ impl<'a> Batch<'a> {
     /// variant. It never changes, and the shader library computes the same number.
     #[inline]
     pub fn variation(&self, instance: Instance) -> f32 {
-        variation(self.plan.seed.variation_base(self.cell(instance)))
+        match self.frame {
+            None => variation(self.plan.seed.variation_base(self.cell(instance))),
+            Some(_) => Transform::new(self.id(instance), [0.0; 3]).variation(),
+        }
     }
 
     pub(crate) fn solid_reach(&self) -> f64 {
@@ -248,6 +329,9 @@ impl<'a> Batch<'a> {
     /// The world position of an instance of this batch.
     #[inline]
     pub fn position(&self, instance: Instance) -> [f64; 3] {
+        if let Some(frame) = self.frame {
+            return self.pose_on(frame, instance).0;
+        }
         let (packed, y) = instance.unpack();
         let steps = packed.steps();
         let [x, z] = [0, 1].map(|axis| self.plan.lattice.meters(self.key, axis, steps[axis].get()));
@@ -263,11 +347,12 @@ impl<'a> Batch<'a> {
     /// Unpacks an instance of this batch.
     #[inline]
     pub fn placement(&self, instance: Instance) -> Placement {
+        let (position, rotation) = self.pose(instance);
         Placement {
             id: self.id(instance),
-            position: self.position(instance),
+            position,
             // Adding zero turns -0 into 0.
-            rotation: instance.unpack().0.rotation().map(|part| part.get() + 0.0),
+            rotation: rotation.map(|part| part + 0.0),
             scale: self.scale(instance),
             variation: self.variation(instance),
         }
@@ -284,8 +369,8 @@ impl<'a> Batch<'a> {
     /// camera.
     #[inline]
     pub fn matrix(&self, instance: Instance, origin: [f64; 3]) -> [[f32; 4]; 4] {
-        let rotation = instance.unpack().0.rotation().map(Floats::get);
-        quaternion::matrix(self.position(instance), rotation, [self.scale(instance); 3], origin)
+        let (position, rotation) = self.pose(instance);
+        quaternion::matrix(position, rotation, [self.scale(instance); 3], origin)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A checksum that shows whether two sets of instances are the same.
 
-use super::{Batch, Instance, Lattice, Packed};
+use super::surfaces::frame::SurfaceFrame;
+use super::{Batch, Instance, Lattice, Packed, SurfaceInstance};
 use crate::base::Hash;
 use crate::math::{Lanes, MAX_WIDTH, STRIP, strip_vectors, vectorized, with_lanes};
 use crate::{Simd, Transform};
@@ -17,6 +18,9 @@ pub struct Digest(u64);
 impl Digest {
     /// Adds a batch's shown instances.
     pub fn add_batch(&mut self, batch: &Batch<'_>) {
+        if let Some(frame) = batch.frame {
+            return self.merge(Self(sum_on_surface(batch, frame)));
+        }
         self.merge(Self(
             with_lanes!(Simd::best(), lanes => vectorized!(lanes, sum_of(lanes, batch))),
         ));
@@ -55,6 +59,21 @@ fn fold(state: u64, word: u64) -> u64 {
 #[inline(always)]
 fn finish(state: u64) -> u64 {
     Hash::new().word(state).finish()
+}
+
+/// The sum of the hashes of the instances that a batch shows on a surface. It does not depend on which
+/// surface that is.
+fn sum_on_surface(batch: &Batch<'_>, frame: &SurfaceFrame) -> u64 {
+    let (on, [low, high]) = (batch.plan.surface_plan(), batch.scale_range().map(f64::from));
+    let units = [on.lattice.step, on.stances[batch.span.mesh()].lift, low, high];
+    let identity = batch.mesh_plan().identity.numbers(&units);
+    let identity =
+        frame.motion.as_ref().map_or(identity, |it| identity.numbers(&it.numbers())).finish();
+    let hashes = batch.instances().iter().map(|&instance| {
+        let [a, b, c, d] = SurfaceInstance::of(instance).without_tint().map(u64::from);
+        finish([batch.id(instance), a << 32 | b, c << 32 | d].into_iter().fold(identity, fold))
+    });
+    hashes.fold(0, u64::wrapping_add)
 }
 
 /// The sum of the hashes of a batch's shown instances.

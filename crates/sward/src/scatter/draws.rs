@@ -35,6 +35,9 @@ pub(crate) enum Purpose {
     FromWater = 0x72e2_a0cd,
     Relief = 0x2545_f491,
     CliffFoot = 0x693a_6b57,
+    /// Where the pieces of a ray start.
+    Piece = 0x3b9a_ca07,
+    Tint = 0x5f35_6495,
 }
 
 /// A draw that is compared with a probability runs from 0 up to this number, which stands for 1.

@@ -1,136 +1,12 @@
-//! Explains why a layer does or does not grow at a point.
-
-use std::fmt;
+//! Explains why a layer on the ground does or does not grow at a point.
 
 use super::explain_land::{outside, outside_band};
 use super::{
-    Batch, CellSet, FieldSpec, Kernel, MaskReader, MaskTerm, Measure, OtherGroup, OtherLayer,
-    Overlays, Plan, Recipe, RejectionDetail, SHARES, Thinning, Trim,
+    Batch, Cause, CellSet, Explanation, FieldSpec, Kernel, MaskReader, MaskTerm, Measure,
+    OtherGroup, OtherLayer, Recipe, Rejection, RejectionDetail, SHARES, Thinning, Trim,
 };
 use crate::math::{GROUP, Rect};
-use crate::{Area, Ground, KeepOut, Layer, Neighbor, Reason, Rules, Simd, ZoneFilter};
-
-/// A rule that can keep a cell from showing an instance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The layer is disabled.
-    Enabled,
-    /// There is no ground at the pivot, or it is not loaded.
-    Ground,
-    /// The slope is outside the layer's range, or the range's soft edge drops the cell.
-    Slope,
-    /// The altitude is outside the layer's range, or the range's soft edge drops the cell.
-    Altitude,
-    /// The biome is outside the layer's band, or the band's soft edge drops the cell.
-    Biome,
-    /// The layer's zone filter does not match.
-    Zone,
-    /// The cell is inside a keep-out, or its feather drops the cell.
-    KeepOut,
-    /// The layer's mask drops the cell.
-    Mask,
-    /// The cell is in a gap between clumps, or at the edge of one.
-    Clumps,
-    /// The cell is too close to an instance that the layer must `avoid`.
-    Avoid,
-    /// The cell is too far from the instances that the layer must be `near`.
-    Near,
-    /// The cell's random draw selects no entry of `meshes`.
-    Meshes,
-    /// The layer's `density` drops the cell.
-    Density,
-    /// The quality setting drops the cell.
-    Quality,
-    /// One of the mesh's ground points has no ground. This is only tested if no other rule rejects
-    /// the cell.
-    GroundPoints,
-    /// The game has removed the instance.
-    Removed,
-    /// The follow rule hides the instance.
-    Follow,
-    /// The cell is under water, and the layer grows only on dry ground.
-    Water,
-    /// The depth of the water is outside the layer's range, or the range's soft edge drops the cell.
-    Depth,
-    /// The distance from the shore is outside the layer's range, or the range's soft edge drops the cell.
-    FromWater,
-    /// The slope faces another way than the layer's `aspect`, or that range's soft edge drops the cell.
-    Aspect,
-    /// The relief is outside the layer's range, or the range's soft edge drops the cell.
-    Relief,
-    /// The cell is not at the foot of a cliff, or the soft edge of that drops it.
-    CliffFoot,
-}
-
-impl Cause {
-    /// The rule's key in a world file, such as `keep_out`.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Enabled => "enabled",
-            Self::Ground => "ground",
-            Self::Slope => "slope",
-            Self::Altitude => "altitude",
-            Self::Biome => "biome",
-            Self::Zone => "zone",
-            Self::KeepOut => "keep_out",
-            Self::Mask => "mask",
-            Self::Clumps => "clumps",
-            Self::Avoid => "avoid",
-            Self::Near => "near",
-            Self::Meshes => "meshes",
-            Self::Density => "density",
-            Self::Quality => "quality",
-            Self::GroundPoints => "ground_points",
-            Self::Removed => "removed",
-            Self::Follow => "follow",
-            Self::Water => "water",
-            Self::Depth => "depth",
-            Self::FromWater => "from_water",
-            Self::Aspect => "aspect",
-            Self::Relief => "relief",
-            Self::CliffFoot => "cliff_foot",
-        }
-    }
-}
-
-/// One rule that rejects a cell.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Rejection {
-    /// The rule.
-    pub cause: Cause,
-    /// A description with the measured values, such as `slope 41.2° is outside 0 to 35`.
-    pub message: String,
-}
-
-/// What one layer does with the cell whose center is nearest to a point, and why. It prints as one
-/// line for each rejection, or as one line that says what grows.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Explanation {
-    /// The layer's name.
-    pub layer: String,
-    /// The layer's key, which removals and queries take.
-    pub key: String,
-    /// The [id](crate::Placement::id) that the cell's instance has, or would have.
-    pub id: u64,
-    /// The cell's jittered `[x, z]`. This is the position at which the rules are tested.
-    pub pivot: [f64; 2],
-    /// The name of the mesh that grows there, if no rule rejects the cell.
-    pub mesh: Option<String>,
-    /// Every rule that rejects the cell.
-    pub rejections: Vec<Rejection>,
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { layer, pivot: [x, z], mesh, rejections, .. } = self;
-        let grows = mesh.iter().map(|mesh| format!("{layer}: grows {mesh} at {x:.2},{z:.2}"));
-        let rejected = rejections.iter().map(|rejection| format!("{layer}: {}", rejection.message));
-        f.write_str(&Vec::from_iter(grows.chain(rejected)).join("\n"))
-    }
-}
+use crate::{Area, KeepOut, Layer, Neighbor, Reason, ZoneFilter};
 
 impl RejectionDetail<'_> {
     pub(crate) fn cause(self) -> Cause {
@@ -153,9 +29,11 @@ impl RejectionDetail<'_> {
             Self::Thinned(Thinning::KeepOut, ..) => Cause::KeepOut,
             Self::Thinned(Thinning::Mask(_), ..) => Cause::Mask,
             Self::Thinned(Thinning::Clumps(..), ..) => Cause::Clumps,
-            Self::OwnDistance | Self::Thinned(Thinning::Avoid(_) | Thinning::AvoidGroup(_), ..) => {
-                Cause::Avoid
-            }
+            Self::OwnDistance
+            | Self::Thinned(
+                Thinning::Avoid(_) | Thinning::AvoidGroup(_) | Thinning::AvoidSurface(_),
+                ..,
+            ) => Cause::Avoid,
             Self::Thinned(Thinning::Near(_), ..) => Cause::Near,
             Self::NoMesh(_) => Cause::Meshes,
             Self::Density(_) => Cause::Density,
@@ -166,7 +44,7 @@ impl RejectionDetail<'_> {
         }
     }
 
-    fn message(self, recipe: &Recipe, pivot: [f64; 2]) -> String {
+    pub(super) fn message(self, recipe: &Recipe, pivot: [f64; 2]) -> String {
         let (plan, layer) = (&recipe.plan, &recipe.plan.layer);
         let share = |draw: i32| f64::from(draw) / f64::from(SHARES);
         match self {
@@ -189,10 +67,7 @@ impl RejectionDetail<'_> {
             }
             Self::Thinned(thinning, value, kept) => thinned(recipe, pivot, thinning, value, kept),
             Self::OwnDistance => {
-                let meters = plan.own_distance.as_ref().map_or(0.0, |own| own.meters);
-                format!(
-                    "avoid keeps it {meters} m from its own layer, and a nearer cell has priority"
-                )
+                of_own_distance(plan.own_distance.as_ref().map_or(0.0, |own| own.meters))
             }
             Self::NoMesh(draw) => {
                 format!("no range of meshes holds this cell's draw, {:.3}", share(draw))
@@ -236,20 +111,48 @@ fn wanted(filter: &ZoneFilter) -> String {
     rest.into_iter().flatten().fold(kind, |text, more| text + &more)
 }
 
+pub(super) fn what_is_kept(share: f32) -> String {
+    format!("keeps {:.0}% here, and not this cell", 100.0 * share)
+}
+
+pub(super) fn of_soft_edge(what: &str, range: Option<[f64; 2]>, kept: f32) -> String {
+    let [low, high] = range.unwrap_or_default();
+    format!("{what} is in the soft edge of {low} to {high}, which {}", what_is_kept(kept))
+}
+
+pub(super) fn of_clumps(kept: f32) -> String {
+    match kept {
+        0.0 => "it is between clumps".to_owned(),
+        _ => format!("the edge of one of its clumps {}", what_is_kept(kept)),
+    }
+}
+
+pub(super) fn of_own_distance(meters: f64) -> String {
+    format!("avoid keeps it {meters} m from its own layer, and a nearer cell has priority")
+}
+
+pub(super) fn of_keep_out(recipe: &Recipe, pivot: [f64; 2], value: f32, kept: f32) -> String {
+    let keeps = what_is_kept(kept);
+    match nearest_keep_out(recipe, pivot) {
+        (gap, what) if gap > 0.0 && value <= 0.0 => {
+            format!("it is {gap:.2} m from the whole keep_out {what}, and its crown would hang in")
+        }
+        (gap, what) if gap > 0.0 => {
+            format!("it is {gap:.2} m from the keep_out {what}, whose feather {keeps}")
+        }
+        (_, what) => format!("it is inside the keep_out {what}"),
+    }
+}
+
 fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, kept: f32) -> String {
-    let keeps = format!("keeps {:.0}% here, and not this cell", 100.0 * kept);
-    let Layer { slope, altitude, biome, .. } = recipe.plan.layer;
-    let edge = |what: String, range: Option<[f64; 2]>| {
-        let [low, high] = range.unwrap_or_default();
-        format!("{what} is in the soft edge of {low} to {high}, which {keeps}")
-    };
+    let (keeps, Layer { slope, altitude, biome, .. }) = (what_is_kept(kept), &recipe.plan.layer);
+    let edge = |what: String, range: &Option<[f64; 2]>| of_soft_edge(&what, *range, kept);
     match thinning {
         Thinning::Band(band) => outside_band(recipe, pivot, band, value, &keeps),
         Thinning::Slope(_) => edge(format!("slope {:.1}°", degrees(value)), slope),
         Thinning::Altitude(_) => edge(format!("altitude {value:.1} m"), altitude),
         Thinning::Biome(_) => edge(format!("biome {value:.2}"), biome),
-        Thinning::Clumps(..) if kept == 0.0 => "it is between clumps".to_owned(),
-        Thinning::Clumps(..) => format!("the edge of one of its clumps {keeps}"),
+        Thinning::Clumps(..) => of_clumps(kept),
         Thinning::Mask(terms) => match &terms[..] {
             [MaskTerm { mask, factor }] if factor.is_plain() && kept == 0.0 => {
                 format!("mask {:?} is 0", mask.name)
@@ -269,16 +172,10 @@ fn thinned(recipe: &Recipe, pivot: [f64; 2], thinning: &Thinning, value: f32, ke
                 )
             }
         },
-        Thinning::KeepOut => match nearest_keep_out(recipe, pivot) {
-            (gap, what) if gap > 0.0 && value <= 0.0 => {
-                format!(
-                    "it is {gap:.2} m from the whole keep_out {what}, and its crown would hang in"
-                )
-            }
-            (gap, what) if gap > 0.0 => {
-                format!("it is {gap:.2} m from the keep_out {what}, whose feather {keeps}")
-            }
-            (_, what) => format!("it is inside the keep_out {what}"),
+        Thinning::KeepOut => of_keep_out(recipe, pivot, value, kept),
+        Thinning::AvoidSurface(avoided) => match avoided.distance {
+            0.0 => format!("it is under the surface {}, which it must avoid", avoided.name),
+            meters => format!("avoid keeps it {meters} m from under the surface {}", avoided.name),
         },
         Thinning::Avoid(index) => {
             let OtherLayer { plan: other, distance: meters } = &recipe.plan.neighbors[*index];
@@ -330,27 +227,7 @@ fn nearest_keep_out(Recipe { plan, overlays, .. }: &Recipe, pivot: [f64; 2]) -> 
 }
 
 impl Explanation {
-    /// Explains a point for every layer, sorted by name. The rules must be valid.
-    pub(crate) fn all(
-        rules: &Rules,
-        ground: &Ground,
-        overlays: &Overlays,
-        point: [f64; 2],
-    ) -> Vec<Self> {
-        let recipe = |layer| Recipe {
-            plan: Plan::of(rules, layer),
-            ground: ground.clone(),
-            overlays: overlays.clone(),
-            simd: Simd::best(),
-        };
-        let kernel = &mut Kernel::new();
-        let mut all: Vec<_> =
-            rules.layers.iter().map(|layer| Self::new(kernel, &recipe(layer), point)).collect();
-        all.sort_by(|a, b| a.layer.cmp(&b.layer));
-        all
-    }
-
-    fn new(kernel: &mut Kernel, recipe: &Recipe, point: [f64; 2]) -> Self {
+    pub(super) fn on_the_ground(kernel: &mut Kernel, recipe: &Recipe, point: [f64; 2]) -> Self {
         let (plan, cell) = (&*recipe.plan, recipe.plan.lattice.nearest_cell(point));
         let (key, pivot, mut rejections) = (CellSet::place(cell).0, plan.pivot(cell), Vec::new());
         let mut mesh = None;
@@ -362,11 +239,10 @@ impl Explanation {
             let shown = kernel.spans().iter().find(|span| !span.shown().is_empty());
             mesh = shown.map(|span| Batch::new(plan, key, span, &[]).mesh().name.clone());
         } else {
-            rejections
-                .push(Rejection { cause: Cause::Enabled, message: "it is disabled".to_owned() });
+            rejections.push(Rejection::disabled());
         }
         rejections.sort_by_key(|rejection| rejection.cause);
         let (layer, key) = (plan.layer.name.clone(), plan.layer.key().to_owned());
-        Self { layer, key, id: plan.lattice.id_of(cell), pivot, mesh, rejections }
+        Self { layer, key, id: plan.lattice.id_of(cell), pivot, height: None, mesh, rejections }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Plan, RowPlan};
 use crate::base::Hash;
 use crate::rules::MeshesByName;
-use crate::{Error, Ground, KeepOut, Rules, Zone};
+use crate::{Error, Ground, KeepOut, MeshSurface, Rules, Zone};
 
 impl Rules {
     /// A digest of all the inputs that decide the instances. Peers can compare it when they
@@ -24,6 +24,7 @@ impl Rules {
         let features =
             self.zones.iter().map(Zone::hash).chain(keep_outs).chain(waters).chain(paths);
         let features = features.chain(self.row_hashes()).chain(outlines);
+        let features = features.chain(self.surfaces.iter().map(MeshSurface::hash));
         Ok(ground.hash(Hash::new().word(self.layers_hash()).unordered(features)).finish())
     }
 

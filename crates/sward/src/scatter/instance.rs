@@ -16,6 +16,8 @@ use crate::math::{Floats, Ints, Lanes, Scalar, sin_cos};
 /// | 2 | 0–31 | World Y in meters, an `f32` |
 /// | 3 | 0–4, 5–9 | The cell's column and row in its chunk |
 /// | 3 | 10–20, 21–31 | X and Z of the tilt's quaternion in 1024ths, signed |
+///
+/// An instance on a [surface](crate::Batch::surface) has another layout, which is private.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Instance([u32; 4]);

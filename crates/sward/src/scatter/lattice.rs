@@ -8,7 +8,7 @@ pub(crate) use crate::rules::CHUNK;
 use std::ops::Range;
 
 use crate::math::{Axis, Ints, Lanes, Rect, StepsToGrid};
-use crate::rules::{Layer, Pattern};
+use crate::rules::Layer;
 
 pub(crate) const CHUNK_CELLS: usize = (CHUNK * CHUNK) as usize;
 /// Neighboring columns, and neighboring rows, are 2¹² steps apart.
@@ -28,7 +28,7 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     pub(crate) fn of(layer: &Layer) -> Self {
-        let hex = layer.pattern == Pattern::Hex;
+        let hex = layer.has_hex_ids();
         let column_pitch = if hex { layer.spacing * HEX_COLUMN_PITCH } else { layer.spacing };
         Self { hex, step: [column_pitch, layer.spacing].map(|m| m / f64::from(CELL_STEPS)) }
     }

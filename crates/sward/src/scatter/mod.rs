@@ -5,6 +5,7 @@
 //! - The `fields` have what the filters that read the land need, such as the distance to the shore.
 //! - The `kernel` grows one chunk of the layer's `lattice` from a recipe, using `draws` and `biome`.
 //! - Its result is a `batch` for each mesh, which is an array of the packed `instance`.
+//! - A layer on `surfaces` has a lattice in space instead, and `surface_kernel` grows its chunks.
 //! - `rows` computes the instances along a path, and a `stance` stands any one of those.
 //! - `preview`, `digest`, `explain` and `warnings` are the public calls that need no world.
 
@@ -17,6 +18,9 @@ mod digest;
 mod draws;
 mod explain;
 mod explain_land;
+mod explain_layers;
+mod explain_surfaces;
+mod explanation;
 mod fields;
 mod ground_checks;
 mod inputs;
@@ -30,9 +34,14 @@ pub(crate) mod recipe;
 mod region;
 mod rows;
 mod stance;
+mod surface_batch;
+mod surface_kernel;
+mod surface_preview;
+mod surfaces;
 mod tinter;
 mod warnings;
 mod warnings_land;
+mod warnings_surfaces;
 mod water;
 mod water_map;
 
@@ -41,7 +50,7 @@ pub use batch::{Batch, Placement};
 pub(crate) use batch::{Span, SpanCounts};
 pub(crate) use cell_set::CellSet;
 pub use digest::Digest;
-pub use explain::{Cause, Explanation, Rejection};
+pub use explanation::{Cause, Explanation, Rejection};
 pub(crate) use fields::{FieldHolds, Patience};
 pub use instance::Instance;
 pub(crate) use kernel::{Kernel, Trim};
@@ -56,6 +65,14 @@ pub(crate) use recipe::Recipe;
 pub use region::Region;
 pub(crate) use rows::{RUN, RowPlan, Spot};
 pub(crate) use stance::{NoFooting, Stance};
+pub(crate) use surface_batch::{CubeRemovals, SurfaceBatch};
+pub(crate) use surface_kernel::{SurfaceKernel, SurfaceRecipe};
+pub(crate) use surface_preview::{hits_in, places_of};
+pub(crate) use surfaces::lattice::{CubeKey, SpaceLattice, split_id};
+pub(crate) use surfaces::packing::SurfaceInstance;
+pub(crate) use surfaces::posed::PosedSurface;
+pub(crate) use surfaces::reaching::{CubeSearch, Volume};
+pub(crate) use surfaces::set::{SurfaceSet, SurfaceWalk};
 pub use tinter::Tinter;
 pub(crate) use water::has_its_ground;
 pub use water_map::WaterMap;

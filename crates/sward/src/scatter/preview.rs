@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::surface_preview::SurfaceRegion;
 use super::{
-    Batch, CHUNK_CELLS, Cause, CellSet, ChunkKey, Digest, FieldCache, Footprint, Kernel, Overlays,
-    Plan, Recipe, Region, Tinter, Trim,
+    Batch, CHUNK_CELLS, Cause, CellSet, ChunkKey, CubeKey, Digest, FieldCache, Footprint, Instance,
+    Kernel, Overlays, Plan, Recipe, Region, Span, SurfaceBatch, SurfaceRecipe, SurfaceSet, Tinter,
+    Trim,
 };
 use crate::base::Check;
 use crate::math::Rect;
@@ -39,19 +41,27 @@ pub struct Preview {
 pub struct LayerPreview {
     recipe: Recipe,
     footprint: Option<Footprint>,
+    /// Takes the place of `footprint` and `clip` for a layer on surfaces.
+    on_surfaces: Option<SurfaceRegion>,
     /// If the region is a rectangle, the area in which pivots may lie. It excludes its upper edges.
     clip: Rect,
     tinter: Option<Tinter>,
 }
 
 /// One thread's working memory for growing the chunks of previews.
-pub struct Grower(Box<Kernel>);
+pub struct Grower {
+    kernel: Box<Kernel>,
+    /// The last chunk, if that was on surfaces.
+    on_surfaces: Vec<SurfaceBatch>,
+}
 
 /// A chunk that a [`Grower`] has just grown.
 pub struct GrownChunk<'a> {
     plan: &'a Plan,
     key: ChunkKey,
-    kernel: &'a Kernel,
+    spans: &'a [Span],
+    instances: &'a [Instance],
+    on_surfaces: &'a [SurfaceBatch],
     cells: usize,
 }
 
@@ -60,10 +70,12 @@ impl Preview {
     /// if the region has too many cells.
     pub fn new(rules: &Rules, ground: &Ground, region: Region) -> Result<Self, Error> {
         rules.validate_on(ground)?;
-        Self::with_overlays(rules, rules.quality, ground, &Overlays::of(rules, ground), region)
+        let overlays =
+            Overlays { surfaces: SurfaceSet::of(&rules.surfaces), ..Overlays::of(rules, ground) };
+        Self::with_overlays(rules, rules.quality, ground, &overlays, region)
     }
 
-    /// Creates a preview that takes its zones, keep-outs, water, paint and removals from `overlays`, and
+    /// Creates a preview that takes its zones, keep-outs, water, surfaces, paint and removals from `overlays`, and
     /// not from the rules. The rules must be valid.
     pub(crate) fn with_overlays(
         rules: &Rules,
@@ -75,17 +87,14 @@ impl Preview {
         region.validate()?;
         let simd = Simd::best();
         let overlays = Overlays { fields: FieldCache::for_preview(), ..overlays.clone() };
-        let clip = ground.clip(&region.rect()).unwrap_or(region.rect());
         let layers = Plan::all(rules, quality).into_iter().map(|plan| {
-            let radius = plan.layer.radius_in_cells() as i32;
-            let tint = plan.layer.tint.as_ref();
-            let tinter = tint.map(|tint| Tinter::new(tint, rules, &overlays.paint));
+            let tinter = Tinter::of_layer(&plan.layer, rules, &overlays.paint);
             let recipe = Recipe { plan, ground: ground.clone(), overlays: overlays.clone(), simd };
-            LayerPreview { footprint: region.footprint(&recipe, radius), recipe, clip, tinter }
+            LayerPreview { footprint: None, on_surfaces: None, recipe, clip: region.rect(), tinter }
         });
         let mut layers: Vec<_> = layers.collect();
         layers.sort_by(|a, b| a.layer().name.cmp(&b.layer().name));
-        Self::within_limit(layers)
+        Self { layers }.with_region(region)
     }
 
     fn within_limit(layers: Vec<LayerPreview>) -> Result<Self, Error> {
@@ -118,7 +127,11 @@ impl Preview {
     /// if the region is invalid, or has too many cells.
     pub fn with_region(mut self, region: Region) -> Result<Self, Error> {
         region.validate()?;
-        for LayerPreview { recipe, footprint, clip, .. } in &mut self.layers {
+        for LayerPreview { recipe, footprint, on_surfaces, clip, .. } in &mut self.layers {
+            if recipe.plan.on_surfaces.is_some() {
+                *on_surfaces = Some(SurfaceRegion::new(SurfaceRecipe::of(recipe), region)?);
+                continue;
+            }
             *footprint = region.footprint(recipe, recipe.plan.layer.radius_in_cells() as i32);
             *clip = recipe.ground.clip(&region.rect()).unwrap_or(region.rect());
         }
@@ -174,7 +187,15 @@ impl LayerPreview {
     /// The number of chunks. They are numbered along +X, row by row, and some may be empty.
     pub fn chunk_count(&self) -> u64 {
         let along = |cells: Footprint, axis| cells.chunks_along(axis).len() as u64;
-        self.footprint.map_or(0, |cells| along(cells, 0) * along(cells, 1))
+        let on_surfaces = self.on_surfaces.as_ref().map_or(0, |region| region.keys.len() as u64);
+        self.footprint.map_or(on_surfaces, |cells| along(cells, 0) * along(cells, 1))
+    }
+
+    /// The key of the chunk with an index, for a layer on surfaces.
+    fn cube(&self, index: u64) -> Option<(&SurfaceRegion, SurfaceRecipe<'_>, CubeKey)> {
+        let region = self.on_surfaces.as_ref()?;
+        let key = region.keys.get(usize::try_from(index).ok()?)?;
+        Some((region, SurfaceRecipe::of(&self.recipe), *key))
     }
 
     /// The key and the trim of the chunk with an index, or `None` if it has no cells in the region.
@@ -199,17 +220,22 @@ impl LayerPreview {
 impl Grower {
     /// Creates a grower, which allocates about 230 KB. Reuse it for many chunks.
     pub fn new() -> Self {
-        Self(Kernel::new())
+        Self { kernel: Kernel::new(), on_surfaces: Vec::new() }
     }
 
     /// Grows one chunk of a layer. An index of [`chunk_count`](LayerPreview::chunk_count) or more
     /// gives an empty chunk.
     pub fn grow<'a>(&'a mut self, layer: &'a LayerPreview, index: u64) -> GrownChunk<'a> {
+        if let Some((region, recipe, key)) = layer.cube(index) {
+            let cells;
+            (self.on_surfaces, cells) = region.grow(self.kernel.on_surfaces(), recipe, key);
+            return GrownChunk::on_surfaces(recipe.plan, &self.on_surfaces, cells);
+        }
         let (key, cells) = match layer.chunk(index) {
-            Some((key, trim)) => (key, self.0.grow(&layer.recipe, key, trim)),
+            Some((key, trim)) => (key, self.kernel.grow(&layer.recipe, key, trim)),
             None => ([0; 2], 0),
         };
-        GrownChunk { plan: &layer.recipe.plan, key, kernel: &self.0, cells }
+        GrownChunk::on_the_ground(&layer.recipe.plan, key, &self.kernel, cells)
     }
 
     /// For each rule, adds the number of cells that it rejects in one chunk to `counts`. A cell
@@ -220,9 +246,12 @@ impl Grower {
         index: u64,
         counts: &mut BTreeMap<Cause, u64>,
     ) {
+        if let Some((region, recipe, key)) = layer.cube(index) {
+            return region.count_rejections(self.kernel.on_surfaces(), recipe, key, counts);
+        }
         let Some((key, trim)) = layer.chunk(index) else { return };
         let mut rejected = BTreeMap::<Cause, CellSet>::new();
-        self.0.diagnose(&layer.recipe, key, trim, &mut |number, detail| {
+        self.kernel.diagnose(&layer.recipe, key, trim, &mut |number, detail| {
             rejected.entry(detail.cause()).or_default().add(number)
         });
         for (cause, cells) in rejected {
@@ -243,12 +272,28 @@ impl Grower {
         let plan = &layer.recipe.plan;
         let on_ground = layer.recipe.cells_in(&Rect::WORLD);
         if on_ground.is_some_and(|cells| cells.touches_chunk(&plan.lattice, key)) {
-            self.0.copy(resident(plan, key)?, trim);
+            self.kernel.copy(resident(plan, key)?, trim);
         } else {
             // A world has no chunks beyond its ground, because they would be empty.
-            self.0.copy(std::iter::empty(), None);
+            self.kernel.copy(std::iter::empty(), None);
         }
-        Some(GrownChunk { plan, key, kernel: &self.0, cells: CHUNK_CELLS })
+        Some(GrownChunk::on_the_ground(plan, key, &self.kernel, CHUNK_CELLS))
+    }
+
+    /// Does the same for a layer on surfaces.
+    pub(crate) fn copy_on_surfaces<'a>(
+        &'a mut self,
+        layer: &'a LayerPreview,
+        index: u64,
+        resident: impl FnOnce(&Plan, CubeKey) -> Option<Vec<SurfaceBatch>>,
+    ) -> Option<GrownChunk<'a>> {
+        let Some((region, recipe, key)) = layer.cube(index) else {
+            return Some(self.grow(layer, index));
+        };
+        self.on_surfaces = resident(recipe.plan, key)?;
+        region.cut(recipe, key, &mut self.on_surfaces);
+        let cells = self.on_surfaces.iter().map(|batch| batch.all().len()).sum();
+        Some(GrownChunk::on_surfaces(recipe.plan, &self.on_surfaces, cells))
     }
 }
 
@@ -259,18 +304,27 @@ impl Default for Grower {
 }
 
 impl<'a> GrownChunk<'a> {
+    fn on_the_ground(plan: &'a Plan, key: ChunkKey, kernel: &'a Kernel, cells: usize) -> Self {
+        let spans = if cells > 0 { kernel.spans() } else { &[] };
+        Self { plan, key, spans, instances: kernel.instances(), on_surfaces: &[], cells }
+    }
+
+    fn on_surfaces(plan: &'a Plan, on_surfaces: &'a [SurfaceBatch], cells: usize) -> Self {
+        Self { plan, key: [0; 2], spans: &[], instances: &[], on_surfaces, cells }
+    }
+
     /// How many of the chunk's cells are in the region, whether or not they grew anything. For a
     /// rectangle, those are the cells whose jittered position is inside both the rectangle and the
-    /// ground's extent.
+    /// ground's extent. On surfaces, they are the places in the region at which an instance could stand.
     pub fn cells(&self) -> usize {
         self.cells
     }
 
     /// One batch for each mesh that grew in the chunk.
     pub fn batches(&self) -> impl Iterator<Item = Batch<'a>> + use<'a> {
-        let Self { plan, key, kernel, cells } = *self;
-        let spans = if cells > 0 { kernel.spans() } else { &[] };
-        spans.iter().map(move |span| Batch::new(plan, key, span, kernel.instances()))
+        let Self { plan, key, spans, instances, on_surfaces, .. } = *self;
+        let on_the_ground = spans.iter().map(move |span| Batch::new(plan, key, span, instances));
+        on_the_ground.chain(on_surfaces.iter().map(move |batch| batch.view(plan)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     CellSet, ChunkKey, FieldAccess, FieldReader, FieldSpec, Footprint, Land, Overlays, Plan,
-    field_slack,
+    SurfaceRecipe, field_slack,
 };
 use crate::base::Hash;
 use crate::ground::Side;
@@ -17,6 +17,12 @@ pub(crate) struct Recipe {
     pub(crate) ground: Ground,
     pub(crate) overlays: Overlays,
     pub(crate) simd: Simd,
+}
+
+impl<'a> SurfaceRecipe<'a> {
+    pub(crate) fn of(Recipe { plan, overlays, simd, .. }: &'a Recipe) -> Self {
+        Self { plan, overlays, simd: *simd }
+    }
 }
 
 impl Recipe {

@@ -13,7 +13,8 @@ pub enum Region {
     /// ≤ z < z1.
     Rect([f64; 4]),
     /// The area around a point `[x, z]`. For each layer, it has the cells within the layer's
-    /// `radius` of the cell whose center is nearest to the point.
+    /// `radius` of the cell whose center is nearest to the point. For a layer on surfaces, it has
+    /// the instances within that radius of the point, at any height.
     Around([f64; 2]),
 }
 

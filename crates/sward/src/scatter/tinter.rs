@@ -1,11 +1,11 @@
 //! Computes the color that a [`Tint`] gives an instance. `sward_tint` in the shader library does the
 //! same, step for step.
 
-use super::{MaskReader, PaintTile, SparseGrids};
+use super::{Batch, Instance, MaskReader, PaintTile, SparseGrids};
 use crate::base::Hash;
 use crate::math::{Rect, linear_of, variation};
 use crate::shader::TintBlock;
-use crate::{Mask, Rules, Tint, TintBy, limits};
+use crate::{Layer, Mask, Rules, Tint, TintBy, limits};
 
 /// How the noise's two octaves are turned and scaled: the cells that one patch spans along the
 /// octave's own first and second axis. Neither lines up with the world's axes, or with the other.
@@ -36,6 +36,8 @@ pub struct Tinter {
     seed: u32,
     /// Only for [`TintBy::Mask`].
     mask: Option<(Mask, SparseGrids<PaintTile>)>,
+    /// Whether the instances are on surfaces, and so store their place along the gradient.
+    is_stored: bool,
 }
 
 /// The noise's coordinates at a world position: two for each octave, in cells.
@@ -81,7 +83,33 @@ impl Tinter {
             _ => None,
         };
         let seed = Hash::new().word(rules.seed).text("tint").finish() as u32;
-        Self { tint: tint.clone(), seed, mask }
+        Self { tint: tint.clone(), seed, mask, is_stored: false }
+    }
+
+    pub(crate) fn of_layer(
+        layer: &Layer,
+        rules: &Rules,
+        paint: &SparseGrids<PaintTile>,
+    ) -> Option<Self> {
+        let tinter = Self::new(layer.tint.as_ref()?, rules, paint);
+        Some(if layer.on.is_empty() {
+            tinter
+        } else {
+            Self { mask: None, is_stored: true, ..tinter }
+        })
+    }
+
+    /// The sRGB color of an instance of one of its layer's batches.
+    pub fn color_of(&self, batch: &Batch<'_>, instance: Instance) -> [u8; 3] {
+        match batch.tint_byte(instance) {
+            Some(byte) => self.color_at(byte),
+            None => self.color(batch.position(instance), batch.variation(instance)),
+        }
+    }
+
+    /// The color at a place along the gradient, from 0 to 255.
+    pub(crate) fn color_at(&self, byte: u32) -> [u8; 3] {
+        self.gradient(byte as f32 / 255.0)
     }
 
     /// The tint that it applies.
@@ -92,6 +120,8 @@ impl Tinter {
     /// The sRGB color of an instance, from the world position of its pivot, in Sward's axes, and its
     /// variation. That is [`Placement::variation`](crate::Placement::variation) for a scattered
     /// instance, and [`Transform::variation`](crate::Transform::variation) for one of a row.
+    ///
+    /// On a surface, those two do not tell the color. Use [`color_of`](Self::color_of) there.
     pub fn color(&self, position: [f64; 3], variation: f32) -> [u8; 3] {
         self.colors()(position, variation)
     }
@@ -103,9 +133,12 @@ impl Tinter {
 
     /// The constants from which `sward_tint` in the [shader library](crate::shader) computes the
     /// same colors. `origin` is the point that the shader measures positions from.
+    ///
+    /// For a layer on surfaces, the tint counts as one by a mask. Pass `sward_surface_share` as its value.
     pub fn shader_block(&self, origin: [f64; 3]) -> TintBlock {
         let mut block = TintBlock::new(&self.tint.colors, self.seed);
         match self.tint.by {
+            _ if self.is_stored => block.by = 4,
             TintBy::Random => block.by = 1,
             TintBy::Noise(size) => {
                 (block.by, block.per_meter) = (2, (1.0 / size) as f32);
@@ -156,7 +189,8 @@ impl Tinter {
     /// Whether the two give the same colors, unless their masks have been painted differently.
     pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
         let masks = [self, other].map(|own| own.mask.as_ref().map(|(mask, _)| mask));
-        (&self.tint, self.seed, masks[0]) == (&other.tint, other.seed, masks[1])
+        (&self.tint, self.seed, masks[0], self.is_stored)
+            == (&other.tint, other.seed, masks[1], other.is_stored)
     }
 
     /// Whether the two were made from the very same paint, or need none.

@@ -2,6 +2,7 @@
 
 use super::ground_checks::check_with_ground;
 use super::warnings_land::{warn_of_land_rules, warn_of_waters};
+use super::warnings_surfaces::warn_of_missing_surfaces;
 use super::{NoFooting, RowPlan, draw_spans, first_uncovered};
 use crate::base::Check;
 use crate::math::Rect;
@@ -38,7 +39,9 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     let faulty: std::collections::BTreeSet<_> =
         check.problems.iter().filter_map(|p| Some(p.path.split_once('.')?.0.to_owned())).collect();
     let heights = ground.map(Ground::height_range);
-    if heights == Some(None) {
+    let only_surfaces = rules.layers.iter().all(|layer| !layer.on.is_empty())
+        && !(rules.layers.is_empty() && rules.surfaces.is_empty());
+    if heights == Some(None) && !only_surfaces {
         check.about("ground", "ground").warn("heights", "it is all holes, so nothing can grow");
     }
     for (index, mesh) in rules.meshes.iter().enumerate() {
@@ -52,7 +55,8 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     for (index, layer) in rules.layers.iter().enumerate() {
         if layer.enabled && !faulty.contains(&format!("layers[{index}]")) {
             about_layer(check, index, layer);
-            warn_of_barren_filters(layer, heights.flatten(), check);
+            warn_of_barren_filters(layer, heights.flatten().filter(|_| layer.on.is_empty()), check);
+            warn_of_missing_surfaces(layer, rules, check);
             warn_of_missing_zones(layer, rules, check);
             warn_of_unchosen_meshes(&layer.meshes, check);
             warn_of_idle_settings(layer, rules, check);
@@ -70,7 +74,7 @@ fn warn_of_barren_filters(layer: &Layer, heights: Option<[f32; 2]>, check: &mut 
     if layer.biome_band().is_some_and(|[low, high]| low == high) {
         barren("biome", "its `biome` band has no width");
     }
-    if layer.slope.is_some_and(|[low, _]| low == 90.0) {
+    if layer.on.is_empty() && layer.slope.is_some_and(|[low, _]| low == 90.0) {
         barren("slope", "no ground has a `slope` of 90");
     }
     let Some([lowest, highest]) = heights else { return };

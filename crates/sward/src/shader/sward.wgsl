@@ -208,6 +208,12 @@ fn sward_tint_share(tint: SwardTint, plant: SwardInstance, mask: f32) -> f32 {
     return clamp(share, 0.0, 1.0);
 }
 
+// The place along its tint's gradient that an instance on a surface stores. Pass the last row of its
+// Transform, and give the result to sward_tint as the mask.
+fn sward_surface_share(scale: vec4u) -> f32 {
+    return f32((scale.w >> 16u) & 255u) / 255.0;
+}
+
 // Unpacks a color that has red in its lowest byte, to numbers from 0 to 1. They are still sRGB.
 fn sward_unpack_color(word: u32) -> vec3f {
     return vec3f(f32(word & 255u), f32((word >> 8u) & 255u), f32((word >> 16u) & 255u)) / 255.0;
@@ -388,6 +394,17 @@ fn sward_front(waves: SwardWaves, place: vec2u, height: f32) -> f32 {
     let phase: vec4u = waves.along_x * place.x + waves.along_z * place.y + waves.phase;
     let size: vec4f = waves.per_meter * (3.0 * height);
     return dot(sward_waves(vec4f(phase) / 4294967296.0), waves.amplitude / (1.0 + size * size));
+}
+
+// Turns the wind for an instance on a surface, so that it blows across the instance's own axis: around a
+// planet, and along a wall. Use the result in place of the state. The wind dies down only where it
+// meets the surface head on.
+fn sward_along_surface(state: SwardState, plant: SwardInstance) -> SwardState {
+    var turned: SwardState = state;
+    let up: vec3f = sward_rotate(plant.rotation, vec3f(0.0, 1.0, 0.0));
+    let across: vec3f = state.direction - up * dot(up, state.direction);
+    turned.direction = across / max(length(across), 0.25);
+    return turned;
 }
 
 // The wind at an instance, with the gust fronts. Add sources and benders to it with sward_push.

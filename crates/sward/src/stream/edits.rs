@@ -14,7 +14,7 @@ use crate::ground::TILE;
 use crate::math::Rect;
 use crate::scatter::{CellSet, ChunkKey, Overlays, Plan, Recipe, Trim};
 use crate::tick::{Budget, WorkItem, WorkKind};
-use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor};
+use crate::{Error, FollowEvent, Ground, GroundChanges, GroundCursor, Layers};
 
 impl Streamer {
     /// Queues the changes that `cursor` has just read. If `follows` is false, it ignores the edits
@@ -62,7 +62,10 @@ impl Streamer {
             |plan: &Plan| plan.cell_identity == identity || *plan.layer.key() == *grid.name;
         let layer = self.recipes.by_layer.iter().find(|(_, recipe)| is_for(&recipe.plan));
         let (layer, copy) = (layer.map(|(layer, _)| layer), &mut self.recipes.removed);
+        let on_surfaces = self.on_surfaces.plans(&Layers::All).find(|(_, plan)| is_for(plan));
+        let on_surfaces = on_surfaces.map(|(layer, _)| layer);
         for key in changed {
+            on_surfaces.inspect(|&layer| self.on_surfaces.note_removals(layer, key));
             let [old, new] = [copy.get(identity, key), grid.get(key)].map(|it| it.copied());
             copy.set_shared(identity, &grid.name, key, grid.shared(key).cloned());
             if let Some(handle) = layer.and_then(|layer| self.chunks.find(layer, key))

@@ -4,18 +4,23 @@
 //! overlays, and it keeps one recipe for each layer from those. In each tick, `planning` works out
 //! which chunks are needed, `workers` grows them, and `chunks` stores them and reports events.
 //! `edits` updates resident chunks in place when the ground changes or an instance is removed.
+//!
+//! The layers on surfaces are streamed by `on_surfaces`, which shares the workers and the events.
 
 mod chunk_search;
 mod chunks;
 mod dirty_cells;
 mod edit_queue;
 mod edits;
+mod on_surfaces;
 mod planning;
 mod queries;
 mod recipes;
 mod reserving;
 mod resident;
 mod streamer;
+mod surface_calls;
+mod surface_jobs;
 mod ticking;
 mod validate;
 mod workers;

@@ -78,11 +78,11 @@ impl Recipes {
         Some(self.refit_plans.get(&layer).map_or(Cow::Borrowed(recipe), with))
     }
 
-    /// Makes the recipes for valid rules, without installing them.
-    pub(super) fn prepare(&self, rules: &Rules, overlays: &Overlays) -> Vec<Recipe> {
+    /// Makes the recipes of some plans, without installing them.
+    pub(super) fn prepare(&self, plans: Vec<Arc<Plan>>, overlays: &Overlays) -> Vec<Recipe> {
         let (ground, overlays, simd) = (&self.ground, without_removals(overlays), self.simd);
         let new = |plan| Recipe { plan, ground: ground.clone(), overlays: overlays.clone(), simd };
-        Plan::all(rules, rules.quality).into_iter().map(new).collect()
+        plans.into_iter().map(new).collect()
     }
 
     /// Replaces the recipes. A layer keeps its handle, and so its chunks, as long as its key and

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::edit_queue::EditQueue;
+use super::on_surfaces::SurfaceStreamer;
 use super::{ChunkTable, Dispatch, Interest, Planner, Recipes, SolidChanges, ThreadPool, Watcher};
 use crate::base::{Check, Handle, Slab};
 use crate::math::Rect;
@@ -26,6 +27,7 @@ pub(crate) struct Streamer {
     pub(super) planner: Planner,
     pub(super) dispatch: Dispatch,
     pub(super) edits: EditQueue,
+    pub(crate) on_surfaces: SurfaceStreamer,
 }
 
 impl Streamer {
@@ -34,7 +36,16 @@ impl Streamer {
         let dispatch = Dispatch::new(ThreadPool::start(workers)?);
         let (chunks, edits) = (ChunkTable::new(), EditQueue::new(simd));
         let (watchers, planner) = Default::default();
-        Ok(Self { recipes, watchers, room: 0, chunks, planner, dispatch, edits })
+        Ok(Self {
+            recipes,
+            watchers,
+            room: 0,
+            chunks,
+            planner,
+            dispatch,
+            edits,
+            on_surfaces: SurfaceStreamer::new(simd),
+        })
     }
 
     /// Makes new recipes from valid rules. It fails, and changes nothing, if a watcher would then
@@ -45,10 +56,14 @@ impl Streamer {
         overlays: &Overlays,
         now: Duration,
     ) -> Result<(), Error> {
-        let recipes = self.recipes.prepare(rules, overlays);
+        let plans = Plan::all(rules, rules.quality).into_iter();
+        let (on_surfaces, on_the_ground): (Vec<_>, _) =
+            plans.partition(|plan| plan.on_surfaces.is_some());
+        let recipes = self.recipes.prepare(on_the_ground, overlays);
         for interest in self.watchers.iter().filter_map(|(_, watcher)| watcher.interest.as_ref()) {
-            interest.check_size(recipes.iter())?;
+            interest.check_size(recipes.iter(), on_surfaces.iter())?;
         }
+        self.on_surfaces.set_plans(on_surfaces);
         if self.recipes.install(recipes, rules) {
             self.revise_all(now);
         }
@@ -69,6 +84,7 @@ impl Streamer {
     pub(crate) fn set_overlays_in(&mut self, overlays: &Overlays, area: Rect) {
         self.recipes.set_overlays(overlays);
         self.planner.review(area);
+        self.on_surfaces.set_overlays_in(overlays, area);
     }
 
     /// Lists the middle of each viewer and region.
@@ -105,7 +121,8 @@ impl Streamer {
         if let Layers::Only(keys) = &interest.layers {
             keys.iter().try_for_each(|key| rules.layer_index(key).map(drop))?;
         }
-        interest.check_size(self.recipes.by_layer.iter().map(|(_, recipe)| &**recipe))
+        let on_surfaces = self.on_surfaces.plans(&Layers::All).map(|(_, plan)| plan);
+        interest.check_size(self.recipes.by_layer.iter().map(|(_, recipe)| &**recipe), on_surfaces)
     }
 
     pub(crate) fn add_watcher(
@@ -137,9 +154,16 @@ impl Streamer {
     }
 
     /// Moves a watcher to a valid point.
-    pub(crate) fn move_to(&mut self, handle: Handle, point: [f64; 2]) -> Result<(), Error> {
+    pub(crate) fn move_to(
+        &mut self,
+        handle: Handle,
+        position @ [x, y, z]: [f64; 3],
+    ) -> Result<(), Error> {
         let watcher = self.watchers.get_mut(handle).ok_or(Error::StaleId)?;
-        let region = &mut watcher.interest.as_mut().ok_or(Error::StaleId)?.region;
+        let (Interest { region, height, .. }, point) =
+            (watcher.interest.as_mut().ok_or(Error::StaleId)?, [x, z]);
+        *height = Some(y);
+        self.on_surfaces.move_watcher(handle, position);
         let has_moved = std::mem::replace(region, Region::Around(point)) != Region::Around(point);
         if has_moved && !watcher.leeway.contains(point) {
             self.planner.note_moved(handle, watcher);
@@ -153,6 +177,7 @@ impl Streamer {
         self.room -= watcher.room;
         watcher.match_layers(&self.recipes.by_layer);
         self.room += watcher.room;
+        self.on_surfaces.match_watcher(handle, watcher.interest.as_ref());
         self.planner.note_moved(handle, watcher);
     }
 
@@ -174,11 +199,11 @@ impl Streamer {
     }
 
     pub(crate) fn batch(&self, id: BatchId) -> Option<Batch<'_>> {
-        self.chunks.batch(id)
+        self.chunks.batch(id).or_else(|| self.on_surfaces.batch(id))
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = (BatchId, Batch<'_>)> {
-        self.chunks.batches()
+        self.chunks.batches().chain(self.on_surfaces.batches())
     }
 
     /// Returns a chunk's batches, if it is current and was grown by a plan equal to this one.
@@ -193,6 +218,8 @@ impl Streamer {
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        Stats { queued_edits: self.edits.len(), ..self.chunks.stats }
+        let mut stats = Stats { queued_edits: self.edits.len(), ..self.chunks.stats };
+        self.on_surfaces.add_to(&mut stats);
+        stats
     }
 }

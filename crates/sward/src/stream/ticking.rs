@@ -16,14 +16,17 @@ impl Streamer {
     }
 
     pub(crate) fn end(&mut self) {
-        self.chunks.prune_events();
+        self.chunks.prune_events(|id| Some(self.on_surfaces.batch(id)?.instances().len()));
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        self.is_done_streaming() && self.edits.len() == 0 && !self.recipes.has_old_ground()
+        self.is_done_streaming()
+            && self.edits.len() == 0
+            && !self.recipes.has_old_ground()
+            && self.on_surfaces.is_idle()
     }
 
-    fn is_done_streaming(&self) -> bool {
+    pub(super) fn is_done_streaming(&self) -> bool {
         self.planner.is_idle() && self.dispatch.is_idle()
     }
 
@@ -77,6 +80,10 @@ impl Streamer {
     }
 
     pub(crate) fn is_settled(&self) -> bool {
+        self.is_ground_settled() && self.on_surfaces.is_settled()
+    }
+
+    fn is_ground_settled(&self) -> bool {
         let all_is_current =
             self.chunks.stats.pending_chunks == 0 && self.chunks.to_evict.is_empty();
         self.planner.knows_what_is_pending() && all_is_current && self.edits.len() == 0
@@ -88,7 +95,10 @@ impl Streamer {
         let has_refs =
             self.watchers.get(watcher).is_some_and(|w| self.planner.has_updated(watcher, w));
         let is_changing = self.planner.is_applying_rules() || self.edits.len() > 0;
-        Ok(has_refs && !is_changing && pending.next().is_none())
+        Ok(has_refs
+            && !is_changing
+            && pending.next().is_none()
+            && self.on_surfaces.is_settled_for(watcher))
     }
 
     /// Whether all the ground that a watcher's instances can stand on is loaded.
@@ -117,7 +127,7 @@ impl Streamer {
 
     /// Blocks until every wanted chunk is current. All edits must have been applied first.
     pub(crate) fn settle(&mut self) {
-        while !self.is_settled() {
+        while !self.is_ground_settled() {
             self.finish_planning();
             self.help_workers();
         }
@@ -165,6 +175,6 @@ impl Streamer {
     fn finish_blocking(&mut self) {
         self.recipes.free_retired();
         while self.dispatch.recycle_one(&mut self.chunks).is_some() {}
-        self.chunks.prune_events();
+        self.end();
     }
 }

@@ -10,6 +10,7 @@ impl Streamer {
     pub(crate) fn check_invariants(&self, overlays: &Overlays) {
         let Self { recipes, watchers, chunks, planner, .. } = self;
         chunks.check_invariants();
+        self.on_surfaces.check_invariants(overlays);
         planner.check_invariants(watchers, recipes, chunks);
         self.dispatch.check_invariants(recipes, chunks, planner.is_idle());
         assert_eq!(self.room, watchers.iter().map(|(_, watcher)| watcher.room).sum::<usize>());

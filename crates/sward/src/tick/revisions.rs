@@ -53,6 +53,11 @@ impl SeenRevisions {
         self.identity == Some(list.identity)
     }
 
+    /// Whether [`catch_up`](Self::catch_up) may have anything to report.
+    pub(crate) fn is_behind(&self, list: &Revisions) -> bool {
+        !self.follows(list) || self.total != list.total
+    }
+
     /// Reports the index of each item that has changed since the last call. For another list than
     /// last time, that is all of its items.
     pub(crate) fn catch_up(&mut self, list: &Revisions, mut changed: impl FnMut(usize)) {

@@ -79,8 +79,28 @@ impl<'a> WindFrame<'a> {
 
     /// Computes on the CPU how one instance of a mesh moves, in the same way as the shader library.
     pub fn sway(&self, mesh: &str, instance: &Transform) -> Result<Sway, Error> {
+        self.sway_with(mesh, instance, |direction| direction)
+    }
+
+    /// Does the same as [`sway`](Self::sway) for an instance on a surface, where the wind blows across
+    /// the instance's own axis. `sward_along_surface` in the shader library does that.
+    pub fn sway_on_surface(&self, mesh: &str, instance: &Transform) -> Result<Sway, Error> {
+        self.sway_with(mesh, instance, |direction| {
+            let up = Vector([0.0, 1.0, 0.0]).rotated(instance.rotation);
+            let across = Vector(direction) + up * -up.dot(Vector(direction));
+            (across * (1.0 / across.length().max(0.25))).0
+        })
+    }
+
+    fn sway_with(
+        &self,
+        mesh: &str,
+        instance: &Transform,
+        turn: impl FnOnce([f32; 3]) -> [f32; 3],
+    ) -> Result<Sway, Error> {
         TransformSummary::of(std::slice::from_ref(instance))?;
-        let (state, give) = self.frame.plants[self.wind.index_of(mesh)?];
+        let (mut state, give) = self.frame.plants[self.wind.index_of(mesh)?];
+        state.direction = turn(state.direction);
         let height = state.bounds_max[1].max(0.0) * instance.scale[1].abs();
         Ok(Sway::new(state, give, instance, &self.air_at(instance.position, height)))
     }

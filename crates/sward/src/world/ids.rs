@@ -1,7 +1,7 @@
 //! The ids that a world hands out, and their conversion to numbers for other languages.
 
-use crate::PlacedId;
 use crate::base::Handle;
+use crate::{PlacedId, SurfaceId};
 
 /// Identifies a viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,4 +41,4 @@ macro_rules! as_bits {
     )*};
 }
 
-as_bits!(ViewerId 0x10, RegionId 0x20, PlacedId 0x30, ZoneId 0x40, KeepOutId 0x50, WaterId 0x60);
+as_bits!(ViewerId 0x10, RegionId 0x20, PlacedId 0x30, ZoneId 0x40, KeepOutId 0x50, WaterId 0x60, SurfaceId 0x70);

@@ -14,11 +14,13 @@ mod land;
 mod placed;
 mod play;
 mod prepared;
+mod riding;
 mod runs;
 mod saving;
 mod search;
 mod spending;
 mod state;
+mod surfaces;
 mod tick;
 mod validate;
 

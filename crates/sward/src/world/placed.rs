@@ -12,8 +12,8 @@ use crate::rules::keys::KeyStruct;
 use crate::scatter::{NoFooting, RowPlan, Stance};
 use crate::{
     Anchor, Digest, Error, Fade, FollowMode, FollowOverrides, FollowRule, Followed, Ground,
-    GroupDef, GroupState, Mesh, NameKind, NeighborGroup, Problem, Row, Rules, Shadow, Tint,
-    Transform,
+    GroupDef, GroupState, Mesh, MeshSurface, NameKind, NeighborGroup, Problem, Row, Rules, Shadow,
+    Tint, Transform, Triangles,
 };
 
 pub(super) const NAME_IS_TAKEN: &str = "another group has this name";
@@ -194,6 +194,26 @@ impl Placed {
             anchor = self.or_as_a_level(infer(ground, &self.transforms))?;
         }
         Ok(followed(&rule, ground, &anchor, self.transforms.iter()))
+    }
+
+    /// Makes a [surface](MeshSurface) of each instance, for the rules' `surfaces`. `triangles` is the
+    /// shape of the group's mesh. A world moves these surfaces with their instances.
+    ///
+    /// A group that is `on_ground` gets its heights from `ground`, which must be loaded.
+    pub fn surfaces(
+        &self,
+        name: &str,
+        triangles: &Triangles,
+        rules: &Rules,
+        ground: &Ground,
+    ) -> Result<Vec<MeshSurface>, Error> {
+        self.checked(rules)?;
+        let stood = self.on_ground.then(|| self.clone().with_heights(rules, ground)).transpose()?;
+        let surface = |one: &Transform| MeshSurface {
+            placed: Some((self.name.clone(), one.id)),
+            ..MeshSurface::new(name, triangles.clone()).at(one)
+        };
+        Ok(stood.as_ref().unwrap_or(self).transforms.iter().map(surface).collect())
     }
 
     /// Returns a hash of everything but the ground that decides where its instances stand. Combine

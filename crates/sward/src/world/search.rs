@@ -47,6 +47,8 @@ impl World {
                 visit(Found::scattered(batch, instance))
             })?;
         }
+        let mut on_surface = |batch, instance| visit(Found::scattered(batch, instance));
+        self.stream.near_on_surfaces(area, layers, needs_all, &mut on_surface)?;
         for (_, group) in self.placed_near(&area.bounds(0.0), layers) {
             let rect = area.bounds(group.solid_reach());
             group.state.visit_in(group.shown(), &rect, |&transform| {

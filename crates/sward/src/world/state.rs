@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::surfaces::OwnedSurfaces;
 use super::{
     Colliders, DeltaLog, GroupHistory, NamedSet, OwnedGroup, OwnedRows, Preserved, Runs, ShapeSet,
     StashedGroup,
@@ -79,11 +80,13 @@ impl Default for WorldDef {
 pub struct World {
     /// The rules without their zones, keep-outs and waters, which are in the next fields. Their rows
     /// are as play has left them, and so are their paths, which are only those that rows lie along.
+    /// Of their surfaces, only the names are left.
     pub(super) rules: Arc<Rules>,
     pub(super) zones: ShapeSet<Zone>,
     pub(super) keep_outs: ShapeSet<KeepOut>,
     pub(super) waters: ShapeSet<Water>,
     pub(super) paths: NamedSet<Path>,
+    pub(super) surfaces: OwnedSurfaces,
     /// The paint and the layers' removals, with a spatial index of the fields above. After a
     /// change, the streamer must be handed a new snapshot.
     pub(super) overlays: Overlays,

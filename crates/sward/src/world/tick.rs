@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::OwnedGroup;
-use crate::base::Slab;
+use crate::base::{Handle, Slab};
 use crate::follow::TransformSource;
 use crate::tick::Budget;
 use crate::tick::budget;
@@ -75,9 +75,13 @@ impl World {
         } else {
             100
         };
+        budget.run(budget::TIDYING, || self.carry_one_rider());
+        self.stream.stream_surfaces(&mut budget, share, self.follow.events_with_room());
         self.stream.stream_within(&mut budget, share);
         let last_start = if collides { BESIDE_COLLIDERS } else { budget::ALL };
         budget.run(last_start, || self.follow_one(groups));
+        budget.run(budget::ALL, || self.carry_one_rider());
+        self.stream.catch_up_with_surfaces(self.follow.events_with_room());
         self.stream.end();
         self.note_solid_changes();
         budget.run(budget::ALL, || self.queue_one_change());
@@ -119,6 +123,12 @@ impl World {
                 .revise_one(self.follow.events_with_room())
                 .or_else(|| self.follow.tidy_one()),
         }
+    }
+
+    /// Blocks until the chunks on surfaces that one watcher needs are current, or all of them.
+    pub(super) fn settle_surfaces(&mut self, watcher: Option<Handle>) {
+        while self.carry_one_rider().is_some() {}
+        self.stream.settle_surfaces(watcher, self.follow.events_with_room());
     }
 
     /// Begins a blocking call, by applying every waiting edit to the resident chunks.

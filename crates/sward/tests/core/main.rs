@@ -21,6 +21,7 @@ mod reference;
 mod rows;
 mod rules;
 mod streaming;
+mod surfaces;
 mod tints;
 mod wind;
 mod workers;

@@ -7,6 +7,8 @@ use crate::{NameKind, limits};
 
 pub(crate) const SHARE: [f64; 2] = [0.0, 1.0];
 pub(crate) const ANGLE: [f64; 2] = [0.0, 90.0];
+/// From a floor to a ceiling.
+pub(crate) const ANY_SLANT: [f64; 2] = [0.0, 180.0];
 pub(crate) const DISTANCE: [f64; 2] = [0.0, limits::COORDINATE];
 
 /// What a pair of numbers stands for.

@@ -130,7 +130,9 @@ fn check_text(text: &str, key: &KeyCheck<'_>, check: &mut Check) {
 }
 
 fn check_texts(texts: &[String], key: &KeyCheck<'_>, check: &mut Check) {
-    texts.iter().for_each(|text| check_text(text, key, check));
+    if check.count(key.path, texts.len(), key.declared.max_entries.unwrap_or(usize::MAX)) {
+        texts.iter().for_each(|text| check_text(text, key, check));
+    }
 }
 
 impl<T: Field> Field for Option<T> {

@@ -37,7 +37,7 @@ mod value;
 pub use access::Keyed;
 pub(crate) use access::{get, set};
 pub use colors::{format_color, parse_color};
-pub(crate) use declaration::{ANGLE, DISTANCE, Declaration, SHARE};
+pub(crate) use declaration::{ANGLE, ANY_SLANT, DISTANCE, Declaration, SHARE};
 pub(crate) use field::{Field, KeyCheck, KeyView};
 pub(crate) use macros::{keys, words};
 pub(crate) use structs::{KeyStruct, describe};

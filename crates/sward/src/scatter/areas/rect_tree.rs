@@ -160,10 +160,34 @@ impl<T> RectTree<T> {
         self.0.is_none()
     }
 
+    pub(crate) fn walk(&self, area: Rect) -> RectWalk<T> {
+        RectWalk { area, stack: self.0.iter().cloned().collect() }
+    }
+
     pub(crate) fn whole(&self) -> Subtrees<'_, T> {
         let mut nodes = [None; MOST_SUBTREES];
         nodes[0] = self.0.as_deref();
         Subtrees(nodes)
+    }
+}
+
+/// A search of a snapshot of a tree, which can be stopped between any two steps.
+pub(crate) struct RectWalk<T> {
+    area: Rect,
+    stack: Vec<Arc<RectNode<T>>>,
+}
+
+impl<T: Clone> RectWalk<T> {
+    /// Looks at one more node, and returns its item if that touches the area. The outer `None` is the
+    /// end.
+    pub(crate) fn step(&mut self) -> Option<Option<T>> {
+        let node = self.stack.pop()?;
+        match &node.content {
+            _ if !node.bounds.touches(&self.area) => {}
+            NodeKind::Item(item) => return Some(Some(item.clone())),
+            NodeKind::Branch { children, .. } => self.stack.extend_from_slice(children),
+        }
+        Some(None)
     }
 }
 

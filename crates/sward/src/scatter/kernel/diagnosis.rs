@@ -152,7 +152,7 @@ impl WithinRanges {
     /// Whether a thinning applies. A soft edge does not apply to a cell that is outside its range.
     fn allows(&self, thinning: &Thinning) -> bool {
         match thinning {
-            Thinning::Band(_) => self.has_ground,
+            Thinning::Band(_) | Thinning::AvoidSurface(_) => self.has_ground,
             Thinning::Slope(_) => self.slope,
             Thinning::Altitude(_) => self.altitude,
             Thinning::Biome(_) => self.biome,

@@ -8,11 +8,12 @@ use super::{
     filters,
 };
 use crate::ground::Side;
-use crate::math::{Floats, GROUP, Lanes, Probes, Scalar, Window, sin_cos, twice, vectorized};
+use crate::math::{GROUP, Lanes, Probes, Scalar, Window, sin_cos, twice, vectorized};
 use crate::rules::{FULL, Mask};
+use crate::scatter::plan::{drawn_scale, shrunk_level};
 use crate::scatter::{
-    Band, CHUNK_CELLS, MaskReader, MaskTerm, Measure, Noise, Packed, Plan, Purpose, Recipe,
-    TILT_UNITS, Thinning, position_word, tilt_bits,
+    Band, CHUNK_CELLS, MaskReader, MaskTerm, Measure, Noise, Plan, Purpose, Recipe, TILT_UNITS,
+    Thinning, position_word, tilt_bits,
 };
 
 /// In this stage, it pays to drop the rejected cells if more than one in this many is rejected.
@@ -131,6 +132,16 @@ impl Shaper {
             Thinning::KeepOut => {
                 vectorized!(lanes, self.read_keep_outs(lanes, recipe, part, columns))
             }
+            Thinning::AvoidSurface(avoided) => {
+                let near = avoided.near(&recipe.overlays.surfaces, &part.pivots);
+                self.values.fill(1.0);
+                for at in (0..columns.len).take_while(|_| !near.is_empty()) {
+                    let ([x, z], y) =
+                        (columns.pivot(&plan.lattice, part.key, at), columns.height[at]);
+                    self.values[at] =
+                        if avoided.covers(&near, [x, y.into(), z]) { 0.0 } else { 1.0 };
+                }
+            }
             Thinning::Avoid(_) | Thinning::AvoidGroup(_) | Thinning::Near(_) => {
                 self.values.fill(2.0);
                 let search = Search { recipe, key: part.key, candidates: columns };
@@ -234,22 +245,8 @@ impl Shaper {
         let (groups, _) = self.values.as_chunks_mut::<GROUP>();
         for (start, values) in (0..columns.len).step_by(GROUP).zip(groups) {
             let (points, rect) = columns.points(lanes, &plan.lattice, part.key, start);
-            let mut crowns = None;
-            overlays.keep_outs.near(plan, &rect, |piece, keep_out, _| {
-                let crowns = match keep_out.whole {
-                    true => crowns.get_or_insert_with(|| crowns_of(plan, part, columns, start)),
-                    false => &[0.0; GROUP],
-                };
-                vectorized!(lanes, {
-                    let per_meter = 1.0 / keep_out.feather.max(1e-12);
-                    for ((value, gap), crown) in
-                        values.iter_mut().zip(piece.gaps(&points)).zip(crowns)
-                    {
-                        let through = ((gap - crown) * per_meter) as f32;
-                        *value = if through < *value { through } else { *value };
-                    }
-                });
-            });
+            let crowns = || crowns_of(plan, part, columns, start);
+            overlays.keep_outs.approach(lanes, plan, (&points, &rect), crowns, values);
         }
     }
 
@@ -300,24 +297,12 @@ impl Shaper {
 
     #[inline(always)]
     fn shrink<L: Lanes>(&self, lanes: L, plan: &Plan, columns: &mut Columns) {
-        let at_edge = plan.layer.edge_scale as f32;
-        let (least, step) = (plan.scales.range[0], plan.scales.step.max(1e-20));
         for at in columns.vectors(lanes) {
-            let packed = columns.get(lanes, at);
-            let scale = drawn_scale(plan, packed)
-                * (lanes.floats(&self.habitat, at) * (1.0 - at_edge) + at_edge);
-            let level = (scale - least) / step;
-            let level = level.min(lanes.float(4095.0)).max(lanes.float(0.0)).round();
-            position_word(packed.z_scale, level).store(&mut columns.z_scale, at);
+            let (word, habitat) = (columns.get(lanes, at).z_scale, lanes.floats(&self.habitat, at));
+            let level = shrunk_level(plan, word.shift_unsigned(20), habitat);
+            position_word(word, level).store(&mut columns.z_scale, at);
         }
     }
-}
-
-/// The scale that a cell has drawn, before `edge_scale` shrinks it.
-#[inline(always)]
-fn drawn_scale<L: Lanes>(plan: &Plan, packed: Packed<L>) -> Floats<L> {
-    let [low, high] = plan.layer.scale.map(|scale| scale as f32);
-    packed.z_scale.shift_unsigned(20).to_float() * ((high - low) / 4095.0) + low
 }
 
 /// Returns how far the crown of each of a group of candidates extends from its pivot.
@@ -327,7 +312,9 @@ fn crowns_of(plan: &Plan, part: &ChunkPart, columns: &Columns, start: usize) -> 
         let packed = columns.get(Scalar, (start + at).min(columns.len - 1));
         let mesh =
             plan.mesh_for(plan.cell_seed(part.key, packed.cell()).share(Purpose::Mesh).get());
-        mesh.map_or(0.0, |mesh| mesh.crown * f64::from(drawn_scale(plan, packed).get()))
+        mesh.map_or(0.0, |mesh| {
+            mesh.crown * f64::from(drawn_scale(plan, packed.z_scale.shift_unsigned(20)).get())
+        })
     })
 }
 

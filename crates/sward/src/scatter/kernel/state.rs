@@ -3,7 +3,7 @@
 use super::{Candidates, Columns, FollowBuffers, PackedChunk, Shaper, Trim};
 use crate::Reason;
 use crate::math::{Probes, Window};
-use crate::scatter::{Batch, FieldAccess, Instance, Span, SpanCounts};
+use crate::scatter::{Batch, FieldAccess, Instance, Span, SpanCounts, SurfaceKernel};
 
 /// One thread's working memory, and the last chunk that it grew.
 pub(crate) struct Kernel {
@@ -22,6 +22,8 @@ pub(crate) struct Kernel {
     /// Grows the layers that a layer avoids or grows near. It is allocated when first needed.
     pub(super) other_kernel: Option<Box<Self>>,
     pub(crate) fields: FieldAccess,
+    /// Allocated for the first chunk of a layer on surfaces.
+    on_surfaces: Option<Box<SurfaceKernel>>,
 }
 
 impl Kernel {
@@ -38,7 +40,12 @@ impl Kernel {
             shaper: None,
             other_kernel: None,
             fields: FieldAccess::default(),
+            on_surfaces: None,
         })
+    }
+
+    pub(crate) fn on_surfaces(&mut self) -> &mut SurfaceKernel {
+        self.on_surfaces.get_or_insert_with(SurfaceKernel::new)
     }
 
     /// The last chunk's instances, grouped by mesh.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Hash, SharedMap};
-use crate::math::Rect;
+use crate::math::{GROUP, Lanes, Points, Rect, vectorized};
 use crate::rules::KeepOut;
 use crate::scatter::Plan;
 use crate::scatter::areas::area_piece::{AreaPiece, Paths};
@@ -99,6 +99,31 @@ impl KeepOuts {
             {
                 visit(piece, keep_out, *hash);
             }
+        });
+    }
+
+    /// Lowers each value to how far its point is through the feather of a keep-out, which is 0 or less
+    /// inside one. The points lie in the rectangle, and `crowns` says how far each one's crown extends.
+    #[inline(always)]
+    pub(crate) fn approach<L: Lanes>(
+        &self,
+        lanes: L,
+        plan: &Plan,
+        (points, rect): (&Points, &Rect),
+        crowns: impl Fn() -> [f64; GROUP],
+        values: &mut [f32; GROUP],
+    ) {
+        let mut known = None;
+        self.near(plan, rect, |piece, keep_out, _| {
+            let crowns =
+                if keep_out.whole { known.get_or_insert_with(&crowns) } else { &[0.0; GROUP] };
+            vectorized!(lanes, {
+                let per_meter = 1.0 / keep_out.feather.max(1e-12);
+                for ((value, gap), crown) in values.iter_mut().zip(piece.gaps(points)).zip(crowns) {
+                    let through = ((gap - crown) * per_meter) as f32;
+                    *value = if through < *value { through } else { *value };
+                }
+            });
         });
     }
 

@@ -1,5 +1,5 @@
 //! The overlays are everything that a layer reads about a place, apart from the ground: zones,
-//! keep-outs, water, paint and removals.
+//! keep-outs, water, surfaces, paint and removals.
 
 mod keep_outs;
 mod key_tree;
@@ -16,7 +16,7 @@ pub(super) use zones::ZoneIndex;
 
 use std::sync::Arc;
 
-use super::{CellSet, FieldCache, Paths, Plan, Thinning, WaterIndex, field_slack};
+use super::{CellSet, FieldCache, Paths, Plan, SurfaceSet, Thinning, WaterIndex, field_slack};
 use crate::base::Hash;
 use crate::math::Rect;
 use crate::{Ground, Path, Rules};
@@ -29,6 +29,7 @@ pub(crate) struct Overlays {
     pub(crate) keep_outs: KeepOuts,
     pub(crate) paths: Paths,
     pub(crate) water: WaterIndex,
+    pub(crate) surfaces: SurfaceSet,
     /// All snapshots of one world share this.
     pub(crate) fields: Arc<FieldCache>,
     /// The paint, stored under each mask's identity.
@@ -38,7 +39,7 @@ pub(crate) struct Overlays {
 }
 
 impl Overlays {
-    /// The zones, keep-outs and waters of valid rules, with nothing painted or removed.
+    /// The zones, keep-outs and waters of valid rules, with no surfaces and nothing painted or removed.
     pub(crate) fn of(rules: &Rules, ground: &Ground) -> Self {
         let (paths, zones) = (shared_paths(rules), ZoneIndex::of(&rules.zones));
         let mut all = Self { zones, paths, ..Self::default() };
@@ -78,6 +79,9 @@ impl Overlays {
         hash = hash.word(self.water_fingerprint(plan, ground, rect));
         for term in plan.thinnings.iter().flat_map(Thinning::masks) {
             hash = hash.word(MaskReader::new(&term.mask, &self.paint).fingerprint(rect));
+        }
+        for avoided in plan.avoided_surfaces() {
+            hash = hash.word(avoided.fingerprint(&self.surfaces, rect));
         }
         for other in &plan.groups {
             hash = hash.word(other.outlines.fingerprint(&rect.padded(other.distance)));

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::band::{Band, Measure, steepness_of};
 use super::hashes::{follow_hash, outlines_hash, placement_hash};
 use super::{
-    Jitter, MeshPlan, OtherGroup, OtherLayer, Outlines, OwnDistance, Plan, TILT_ROUNDING, Thinning,
-    jitter_reach, tilt_units,
+    Jitter, MeshPlan, OtherGroup, OtherLayer, Outlines, OwnDistance, Plan, SurfacePlan,
+    TILT_ROUNDING, Thinning, jitter_reach, tilt_units,
 };
 use crate::base::Hash;
 use crate::math::flush_to_f32;
@@ -62,6 +62,7 @@ impl<'a> Planning<'a> {
 /// A hash that is equal for two layers if their ids refer to the same cells, with the same draws.
 pub(crate) fn cell_identity(seed: u64, layer: &Layer) -> u64 {
     let hash = Hash::new().word(seed).text(layer.key());
+    let hash = if layer.on.is_empty() { hash } else { hash.text("on") };
     hash.word(layer.pattern as u64).numbers(&[layer.spacing]).finish()
 }
 
@@ -101,8 +102,11 @@ impl Plan {
         let points = meshes.iter().flat_map(|mesh| &mesh.ground_points).map(|&[x, z]| [x, 0.0, z]);
         let points = points.chain(meshes.iter().flat_map(|mesh| mesh.foot_rim).flatten());
         let foot_reach = points.map(|[x, y, z]| (x * x + y * y + z * z).sqrt()).fold(0.0, f32::max);
-        let [gentlest, steepest] = layer.point_slope().unwrap_or([0.0, 90.0]).map(steepness_of);
-        let tilt_limit = tilt_units(layer.max_tilt) - TILT_ROUNDING;
+        let [gentlest, steepest] = layer
+            .point_slope()
+            .unwrap_or([0.0, 90.0])
+            .map(|degrees| steepness_of(degrees.min(90.0)));
+        let tilt_limit = tilt_units(layer.tilt_on_the_ground()) - TILT_ROUNDING;
         let biome = layer.biome_band();
         let has_unchosen_draws = first_uncovered(&spans, 0) < SHARES;
         let [density, full_density] = [quality, 1.0]
@@ -116,6 +120,7 @@ impl Plan {
         let theirs =
             neighbors.iter().filter_map(|other| Some(other.distance + other.plan.field_reach?));
         let plan = Self {
+            on_surfaces: SurfacePlan::new(rules, layer, &meshes),
             lattice,
             depth: Band::of_depth(layer).map(Thinning::Band),
             field_reach: theirs.chain(reach_of(|_| true)).reduce(f64::max),
@@ -137,6 +142,7 @@ impl Plan {
             full_density,
             jitter: Jitter::new(layer, &lattice),
             own_distance: own_distance
+                .filter(|_| layer.on.is_empty())
                 .map(|meters| OwnDistance::new(lattice, meters, jitter_reach(layer, &lattice))),
             lean: flush_to_f32(tilt_units(layer.lean) - TILT_ROUNDING).max(0.0),
             neighbor_reach: reaches.fold(0.0, f64::max),

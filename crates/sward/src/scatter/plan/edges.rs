@@ -2,6 +2,9 @@
 
 use crate::math::{Floats, Lanes, flush_to_f32};
 
+/// The edge of a clump is this wide, as a fraction of the range of its noise.
+const CLUMP_EDGE: f64 = 0.2;
+
 /// The soft edges of a range: a function that is 0 at each end, and rises to 1 a little inside.
 #[derive(Clone, Copy)]
 pub(crate) struct Edges {
@@ -20,6 +23,13 @@ impl Edges {
         };
         let (low, high) = (side(low, -1e30), side(high, 1e30));
         Self { ends: [low.0, high.0], per_width: [low.1, high.1] }
+    }
+
+    /// The edge of clumps that cover a share of the land, in terms of their noise.
+    pub(super) fn of_clumps(cover: f64) -> Self {
+        // The edge is centered on the cover, and narrows so that it never passes 0 or 1.
+        let half = (CLUMP_EDGE / 2.0).min(cover).min(1.0 - cover);
+        Self::new(None, (cover < 1.0).then_some([cover + half, cover - half]))
     }
 
     /// The edges of `width` inside a range. An end that lies at its limit stays open. `measure`

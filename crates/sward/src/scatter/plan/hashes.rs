@@ -68,14 +68,18 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
         scale,
         rotate,
         align,
-        max_tilt,
+        max_tilt: _,
+        on: _,
         slope,
         altitude,
         ref zone,
     } = layer;
     let mut hash = Hash::new().word(rules.generator.into()).word(rules.seed).text(layer.key());
     hash = hash.word(pattern as u64).word(rotate.into()).numbers(&[spacing, density]);
-    hash = hash.numbers(&jitter).numbers(&scale).range(align.then_some([0.0, max_tilt]));
+    hash = hash
+        .numbers(&jitter)
+        .numbers(&scale)
+        .range(align.then_some([0.0, layer.tilt_on_the_ground()]));
     hash = zone.hash(hash.range(slope).range(altitude));
     if let Some(band) = layer.biome_band() {
         hash = hash.numbers(&band).numbers(&[rules.biome.size]).word(rules.biome.octaves.into());
@@ -99,6 +103,9 @@ pub(super) fn placement_hash(rules: &Rules, plan: &Plan) -> u64 {
     if plan.density < plan.full_density {
         hash = hash.word(plan.density as u64);
     }
+    if let Some(on) = &plan.on_surfaces {
+        hash = hash.word(on.placement_hash);
+    }
     hash_land_keys(hash, layer).finish()
 }
 
@@ -120,6 +127,7 @@ fn thinning_hash(plan: &Plan, thinning: &Thinning) -> u64 {
         Thinning::Avoid(_) | Thinning::AvoidGroup(_) => {
             Hash::new().word(0).unordered(others).finish()
         }
+        Thinning::AvoidSurface(it) => Hash::new().text(&it.name).numbers(&[it.distance]).finish(),
         Thinning::Near(_) => Hash::new().word(1).unordered(others).finish(),
         Thinning::Band(band) => Hash::new().numbers(&band.range.map(f64::from)).finish(),
         _ => 0,

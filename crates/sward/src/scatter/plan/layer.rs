@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Jitter, MeshPlan, OtherGroup, OwnDistance, Thinning};
+use super::{Jitter, MeshPlan, OtherGroup, OwnDistance, SurfacePlan, Thinning};
 use crate::math::{Ints, Lanes, Rect, Scalar};
+use crate::scatter::surfaces::covering::AvoidedSurface;
 use crate::scatter::{
     CHUNK, CellSeed, CellSet, ChunkKey, Footprint, Lattice, LayerSeed, Noise, Purpose, Scales,
 };
@@ -12,6 +13,9 @@ use crate::{Ground, Layer};
 /// A valid layer, compiled for one quality setting.
 pub(crate) struct Plan {
     pub(crate) layer: Layer,
+    /// For a layer on surfaces, what takes the place of the fields that are about the ground.
+    pub(crate) on_surfaces: Option<Box<SurfacePlan>>,
+    /// For a layer on surfaces, this only says under which cell the removal of an id is stored.
     pub(crate) lattice: Lattice,
     pub(crate) seed: LayerSeed,
     /// A cell is kept if its draw is below this.
@@ -96,15 +100,34 @@ impl Plan {
         let same_meshes = self.meshes.iter().zip(&other.meshes).all(|(a, b)| a.mesh == b.mesh);
         (self.placement_hash, self.follow_hash) == (other.placement_hash, other.follow_hash)
             && self.outlines_hash == other.outlines_hash
+            && self.tint_hash() == other.tint_hash()
             && self.layer == other.layer
             && same_meshes
             && self.has_neighbors_named_as(other)
+    }
+
+    /// On surfaces, each instance stores its place along the tint's gradient.
+    fn tint_hash(&self) -> Option<u64> {
+        self.on_surfaces.as_ref().map(|on| on.tint_hash)
     }
 
     /// The names of the other layers matter, because keep-outs can select layers by name.
     fn has_neighbors_named_as(&self, other: &Self) -> bool {
         self.neighbors.iter().zip(&other.neighbors).all(|(a, b)| {
             a.plan.layer.name == b.plan.layer.name && a.plan.has_neighbors_named_as(&b.plan)
+        })
+    }
+
+    /// The same as `on_surfaces`, for code that only layers on surfaces reach.
+    #[inline]
+    pub(crate) fn surface_plan(&self) -> &SurfacePlan {
+        self.on_surfaces.as_ref().expect("the layer grows on surfaces")
+    }
+
+    pub(crate) fn avoided_surfaces(&self) -> impl Iterator<Item = &AvoidedSurface> {
+        self.thinnings.iter().filter_map(|thinning| match thinning {
+            Thinning::AvoidSurface(avoided) => Some(avoided),
+            _ => None,
         })
     }
 
@@ -146,6 +169,13 @@ impl Plan {
         let offset = self.jitter.steps(self.cell_seed(key, cell).draw(Purpose::Jitter));
         let [x, z] = self.jitter.around(cell, offset);
         [self.lattice.meters(key, 0, x.get()), self.lattice.meters(key, 1, z.get())]
+    }
+
+    /// The world X and Z that a removed cell stands for.
+    pub(crate) fn place_of_removal(&self, cell: [i32; 2]) -> [f64; 2] {
+        let in_space =
+            self.on_surfaces.as_ref().map(|on| on.lattice.place_of(self.lattice.id_of(cell)));
+        in_space.map_or_else(|| self.pivot(cell), |[x, _, z]| [x, z])
     }
 
     /// The cells whose pivots may lie in a rectangle, or `None` if the rectangle is off the ground.

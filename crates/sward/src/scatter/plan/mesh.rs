@@ -44,14 +44,17 @@ impl MeshPlan {
     pub(super) fn new(layer: &Layer, mesh: &Mesh, rule: &FollowRule) -> Self {
         let [min, max] = mesh.bounds;
         let center = [0, 1, 2].map(|axis| 0.5 * (min[axis] + max[axis]));
-        let tilts =
-            [(layer.align, layer.max_tilt), (true, layer.lean), (rule.align, 2.0 * rule.max_tilt)];
+        let tilts = [
+            (layer.align, layer.tilt_on_the_ground()),
+            (true, layer.lean),
+            (rule.align, 2.0 * rule.max_tilt),
+        ];
         let tilt: f64 =
             tilts.map(|(tilts, degrees)| if tilts { degrees } else { 0.0 }).iter().sum();
         let [across, up] = mesh.solid().reach();
         let tilted = across + up * sin_degrees((1.1 * tilt).min(90.0));
         let (points, sunk) = (ground_points_of(mesh), sunk_height(mesh));
-        let tilts_alike = rule.align == layer.align && rule.max_tilt == layer.max_tilt;
+        let tilts_alike = rule.align == layer.align && rule.max_tilt == layer.tilt_on_the_ground();
         Self {
             mesh: mesh.clone(),
             center: center.map(flush_to_f32),

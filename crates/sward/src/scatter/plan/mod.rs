@@ -7,8 +7,10 @@ mod hashes;
 mod jitter;
 mod layer;
 mod mesh;
+mod on_surfaces;
 mod other_group;
 mod own_distance;
+mod scaling;
 mod thinning;
 
 pub(super) use band::{Band, Measure, degrees_past};
@@ -16,9 +18,13 @@ pub(crate) use build::cell_identity;
 pub(super) use layer::OtherLayer;
 pub(crate) use layer::Plan;
 pub(super) use mesh::{MeshPlan, TILT_ROUNDING};
+pub(super) use on_surfaces::{
+    MOST_FOOT_SLOPE, MOST_LOWERING, MaskSource, Quantity, SurfaceFilter, SurfacePlan,
+};
 pub(super) use other_group::OtherGroup;
 pub(super) use own_distance::OwnDistance;
-pub(super) use thinning::{MaskTerm, Thinning};
+pub(super) use scaling::{drawn_scale, shrunk_level};
+pub(super) use thinning::{MaskTerm, Thinning, is_kept_by, times_mask};
 
 // These names are shared by the files of this folder.
 use jitter::Jitter;

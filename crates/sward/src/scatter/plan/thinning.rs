@@ -9,10 +9,8 @@ use super::other_group::OtherGroup;
 use crate::base::Hash;
 use crate::math::{Bools, Floats, Lanes, Scalar, flush_to_f32, tan_degrees};
 use crate::rules::{Biome, Clumps, Layer, Mask, MaskFactor, Neighbor, Rules, regrows};
+use crate::scatter::surfaces::covering::AvoidedSurface;
 use crate::scatter::{CellSeed, Noise, Purpose, SHARES};
-
-/// The edge of a clump is this wide, as a fraction of the range of its noise.
-const CLUMP_EDGE: f64 = 0.2;
 
 /// The tangent of half a slope's angle, from the squared length of its gradient.
 #[inline(always)]
@@ -30,18 +28,35 @@ impl MaskTerm {
     /// Multiplies a product by this term, where its mask has a value.
     #[inline(always)]
     pub(crate) fn times(&self, product: f32, value: f32) -> f32 {
-        let [low, high] = self.factor.range.map(flush_to_f32);
-        let mapped = if value >= high {
-            1.0
-        } else if value <= low {
-            0.0
-        } else {
-            (value - low) / (high - low)
-        };
-        let product = product * if self.factor.invert { 1.0 - mapped } else { mapped };
-        // This keeps later products from being subnormal.
-        if product < 1e-12 { 0.0 } else { product }
+        times_mask(&self.factor, product, value)
     }
+}
+
+/// Multiplies a product by one of a layer's masks, where that has a value.
+#[inline(always)]
+pub(crate) fn times_mask(factor: &MaskFactor, product: f32, value: f32) -> f32 {
+    let [low, high] = factor.range.map(flush_to_f32);
+    let mapped = if value >= high {
+        1.0
+    } else if value <= low {
+        0.0
+    } else {
+        (value - low) / (high - low)
+    };
+    let product = product * if factor.invert { 1.0 - mapped } else { mapped };
+    // This keeps later products from being subnormal.
+    if product < 1e-12 { 0.0 } else { product }
+}
+
+/// Whether a cell is among a fraction that is kept by the draw for a purpose.
+#[inline(always)]
+pub(crate) fn is_kept_by<L: Lanes>(
+    seed: CellSeed<L>,
+    purpose: Purpose,
+    share: Floats<L>,
+) -> Bools<L> {
+    // Use 24 bits of the draw, which an `f32` represents exactly.
+    (seed.share(purpose) >> 6).to_float().less(share * (SHARES >> 6) as f32)
 }
 
 pub(crate) enum Thinning {
@@ -60,6 +75,7 @@ pub(crate) enum Thinning {
     Avoid(usize),
     /// The index of the placed group or the row to avoid, in the plan's `groups`.
     AvoidGroup(usize),
+    AvoidSurface(AvoidedSurface),
     /// The indices of the layers to grow near. Being near any one of them is enough, and so is being
     /// near one of the plan's `groups` that attracts.
     Near(Vec<usize>),
@@ -77,10 +93,10 @@ impl Thinning {
         let heights = [-2.0, 2.0].map(|factor| factor * crate::limits::HEIGHT);
         let clumps = |Clumps { size, cover }| {
             let seed = Hash::new().word(rules.seed).text(layer.key()).text("clumps").finish();
-            // The edge is centered on the cover, and narrows so that it never passes 0 or 1.
-            let half = (CLUMP_EDGE / 2.0).min(cover).min(1.0 - cover);
-            let edges = Edges::new(None, (cover < 1.0).then_some([cover + half, cover - half]));
-            Self::Clumps(Box::new(Noise::new(seed, &Biome { size, octaves: 2 })), edges)
+            Self::Clumps(
+                Box::new(Noise::new(seed, &Biome { size, octaves: 2 })),
+                Edges::of_clumps(cover),
+            )
         };
         let mut other = |entry: &Neighbor| {
             let other =
@@ -104,6 +120,12 @@ impl Thinning {
         all.extend(own.into_iter().flatten());
         all.extend(layer.avoid.iter().filter_map(&mut other).map(Self::Avoid));
         all.extend((0..groups.len()).filter(|&at| !groups[at].attracts).map(Self::AvoidGroup));
+        let surfaces = layer.avoid.iter().filter(|entry| rules.means_surfaces(&entry.layer));
+        let avoided = |entry: &Neighbor| AvoidedSurface {
+            name: entry.layer.clone(),
+            distance: entry.distance,
+        };
+        all.extend(surfaces.map(avoided).map(Self::AvoidSurface));
         if !layer.near.is_empty() {
             all.push(Self::Near(layer.near.iter().filter_map(other).collect()));
         }
@@ -146,7 +168,7 @@ impl Thinning {
             Self::Altitude(edges) | Self::Biome(edges) | Self::Clumps(_, edges) => {
                 edges.share(value)
             }
-            Self::Mask(_) => value,
+            Self::Mask(_) | Self::AvoidSurface(_) => value,
             Self::KeepOut => eased(value),
             Self::Avoid(_) | Self::AvoidGroup(_) => value.less(one).pick(zero, one),
             Self::Near(_) => value.at_most(one).pick(one, zero),
@@ -156,8 +178,7 @@ impl Thinning {
     /// Whether this keeps a cell, where its [`share`](Self::share) has the given value.
     #[inline(always)]
     pub(crate) fn keeps<L: Lanes>(&self, seed: CellSeed<L>, share: Floats<L>) -> Bools<L> {
-        // Use 24 bits of the draw, which an `f32` represents exactly.
-        (seed.share(self.purpose()) >> 6).to_float().less(share * (SHARES >> 6) as f32)
+        is_kept_by(seed, self.purpose(), share)
     }
 
     /// Whether [`share`](Self::share) is certainly 1 for every value in an inclusive range.
@@ -183,9 +204,11 @@ impl Thinning {
             Self::Clumps(..) => Purpose::Clumps,
             Self::Mask(_) => Purpose::Mask,
             // `Avoid` and `Near` keep all cells or none, so their draw does not matter.
-            Self::KeepOut | Self::Avoid(_) | Self::AvoidGroup(_) | Self::Near(_) => {
-                Purpose::KeepOut
-            }
+            Self::KeepOut
+            | Self::AvoidSurface(_)
+            | Self::Avoid(_)
+            | Self::AvoidGroup(_)
+            | Self::Near(_) => Purpose::KeepOut,
         }
     }
 }

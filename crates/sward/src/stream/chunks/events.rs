@@ -13,7 +13,8 @@ pub enum Event {
     BatchAdded(BatchId),
     /// A batch has the same instances, but the settings of its layer or its mesh have changed.
     BatchRestyled(BatchId),
-    /// An edit of the ground or a removal has changed a batch. The two numbers are its dirty range:
+    /// An edit of the ground, a removal, or a change or a move of its surface has changed a batch.
+    /// The two numbers are its dirty range:
     /// upload the slots from the first up to, but not including, the second. Its instance count and
     /// its bounds may have changed too.
     BatchChanged(BatchId, [u32; 2]),
@@ -28,7 +29,7 @@ pub(crate) struct BatchLog {
     pub(crate) list: EventLog<Event>,
     /// Whether the list may name a batch that has been removed since, or slots that it no longer
     /// has.
-    pub(super) needs_pruning: bool,
+    pub(crate) needs_pruning: bool,
     /// Whether a revision has added events to the list.
     has_changes: bool,
     /// Whether this tick's list also has the events of earlier blocking calls.
@@ -72,7 +73,7 @@ impl BatchLog {
 
     /// Reports that some slots of a batch have changed. Successive steps in one chunk share their
     /// events, so that a host does not upload a batch several times.
-    pub(super) fn add_dirty_range(&mut self, id: BatchId, slots: [u32; 2]) {
+    pub(crate) fn add_dirty_range(&mut self, id: BatchId, slots: [u32; 2]) {
         for event in self.list.events[self.first_of_call..].iter_mut().rev() {
             match event {
                 Event::BatchChanged(other, known) if *other == id => {

@@ -232,8 +232,9 @@ impl ChunkTable {
     }
 
     /// Drops the events about batches that no longer exist, except for `BatchRemoved`, and clamps
-    /// each dirty range to its batch's length.
-    pub(crate) fn prune_events(&mut self) {
+    /// each dirty range to its batch's length. `others` gives the length of a batch that is not in this
+    /// table.
+    pub(crate) fn prune_events(&mut self, others: impl Fn(BatchId) -> Option<usize>) {
         if self.log.end() {
             let mut events = std::mem::take(&mut self.log.list.events);
             // The events of an earlier blocking call are kept, because merging needs them.
@@ -244,9 +245,10 @@ impl ChunkTable {
                 else {
                     return true;
                 };
-                let Some(batch) = self.batch(id) else { return is_earlier };
+                let own = self.batch(id).map(|batch| batch.instances().len());
+                let Some(len) = own.or_else(|| others(id)) else { return is_earlier };
                 if let Event::BatchChanged(_, slots) = event {
-                    let end = slots[1].min(batch.instances().len() as u32);
+                    let end = slots[1].min(len as u32);
                     *slots = [slots[0].min(end), end];
                 }
                 true

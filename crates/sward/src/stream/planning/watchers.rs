@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::leeway::Leeway;
 use crate::base::{Check, Handle, Slab};
-use crate::math::Rect;
-use crate::scatter::{CHUNK, ChunkKey, Footprint, Lattice, Plan, Recipe};
+use crate::math::{Box3, Rect};
+use crate::scatter::{CHUNK, ChunkKey, Footprint, Lattice, Plan, Recipe, Volume};
 use crate::stream::RefKind;
 use crate::{Error, Layer, Region, limits};
 
@@ -46,7 +46,8 @@ impl Layers {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Viewer {
-    /// Its position in the world, in meters. The height has no effect on what grows.
+    /// Its position in the world, in meters. The height matters only to the layers on surfaces,
+    /// which grow within a sphere around it.
     pub position: [f64; 3],
     /// The layers that grow around it. Default: all.
     pub layers: Layers,
@@ -68,6 +69,8 @@ impl Viewer {
 /// The area and the layers that a watcher asks for.
 pub(crate) struct Interest {
     pub(crate) region: Region,
+    /// A viewer's Y. A region reaches all the way up and down.
+    pub(crate) height: Option<f64>,
     pub(crate) layers: Layers,
     pub(crate) radius_scale: f64,
 }
@@ -160,6 +163,19 @@ impl Interest {
         Some(ChunkRange { wanted, kept, on_ground: recipe.cells_in(&Rect::WORLD)? })
     }
 
+    /// Returns the volume in which it asks for the instances of a layer on surfaces.
+    pub(crate) fn volume(&self, layer: &Layer) -> Volume {
+        let rect = self.region.rect();
+        let core = self.height.map_or(Box3::column(rect), |y| Box3::over(rect, [y; 2]));
+        let radius = match self.region {
+            Region::Around(_) => {
+                f64::from(layer.radius_in_cells()) * self.radius_scale * layer.spacing
+            }
+            Region::Rect(_) => 0.0,
+        };
+        Volume { core, radius }
+    }
+
     /// Returns a rectangle around the pivots of the instances that it asks for.
     pub(crate) fn pivot_rect(&self, plan: &Plan) -> Rect {
         let cells = match self.region {
@@ -175,17 +191,20 @@ impl Interest {
     pub(crate) fn check_size<'a>(
         &self,
         recipes: impl Iterator<Item = &'a Recipe>,
+        on_surfaces: impl Iterator<Item = &'a Arc<Plan>>,
     ) -> Result<(), Error> {
         let mut check = Check::default();
-        for recipe in recipes.filter(|recipe| self.layers.contains(&recipe.plan.layer)) {
-            let layer = &recipe.plan.layer;
+        let rect = self.region.rect();
+        let on_the_ground = recipes.map(|recipe| (&recipe.plan, recipe.ground.clip(&rect)));
+        let all = on_the_ground.chain(on_surfaces.map(|plan| (plan, Some(rect))));
+        for (plan, on_ground) in all.filter(|(plan, _)| self.layers.contains(&plan.layer)) {
+            let layer = &plan.layer;
             let (key, what, cells, most) = match self.region {
                 Region::Around(_) => {
                     ("radius_scale", "a viewer's radius", self.radius(layer), limits::RADIUS)
                 }
                 Region::Rect(_) => {
-                    let on_ground = recipe.ground.clip(&self.region.rect());
-                    let lattice = &recipe.plan.lattice;
+                    let lattice = &plan.lattice;
                     let side =
                         |rect: Rect, i: usize| (rect.max[i] - rect.min[i]) / lattice.pitch(i);
                     let longest = on_ground.map_or(0.0, |on| side(on, 0).max(side(on, 1))).round();

@@ -11,11 +11,13 @@ use crate::stream::chunks::block_masks::{RUN, Runs};
 pub(crate) struct SearchArea {
     pub(crate) ends: [[f64; 2]; 2],
     pub(crate) radius: f64,
+    /// The lowest and the highest Y. Only the layers on surfaces use these.
+    pub(crate) heights: [f64; 2],
 }
 
 impl SearchArea {
-    pub(crate) fn around([x, _, z]: [f64; 3], radius: f64) -> Self {
-        Self { ends: [[x, z]; 2], radius }
+    pub(crate) fn around([x, y, z]: [f64; 3], radius: f64) -> Self {
+        Self { ends: [[x, z]; 2], radius, heights: [y - radius, y + radius] }
     }
 
     pub(crate) fn bounds(&self, more: f64) -> Rect {

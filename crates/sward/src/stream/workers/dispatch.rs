@@ -126,11 +126,7 @@ impl Dispatch {
     /// Hands new jobs and some freed buffers to the workers, and picks up their results. Returns
     /// how many jobs are waiting for a worker.
     pub(crate) fn exchange(&mut self, chunks: &mut ChunkTable) -> usize {
-        let Some(mut queues) = self.threads.jobs().try_lock() else { return self.jobs_out };
-        if let Some(panic) = queues.panic.take() {
-            drop(queues);
-            std::panic::resume_unwind(panic);
-        }
+        let Some(mut queues) = self.threads.jobs().try_lock_in_tick() else { return self.jobs_out };
         // Each new job may need a buffer. The other buffers can wait for `recycle_one`.
         for buffer in std::iter::from_fn(|| chunks.freed.pop()).take(self.outbox.len()) {
             queues.pool.put(buffer);

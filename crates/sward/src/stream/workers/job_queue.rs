@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use crate::scatter::{FieldHolds, Kernel};
+use crate::stream::surface_jobs::job::{SurfaceJob, SurfaceResult};
 use crate::stream::{Buffer, BufferPool, Finished, Job, JobOutput};
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub(crate) struct Queues {
     /// The jobs that no worker has started, nearest first.
     pub(crate) waiting: VecDeque<Job>,
     pub(crate) finished: VecDeque<Finished>,
+    pub(super) waiting_on_surfaces: VecDeque<SurfaceJob>,
+    pub(super) finished_on_surfaces: VecDeque<SurfaceResult>,
     pub(super) pool: BufferPool,
     /// A worker's panic. The ticking thread raises it again, so that it does not wait forever for
     /// the result.
@@ -47,6 +50,52 @@ impl JobQueue {
             }
         }
         None
+    }
+
+    /// Takes the lock as [`try_lock`](Self::try_lock) does, and raises a worker's panic again.
+    pub(super) fn try_lock_in_tick(&self) -> Option<MutexGuard<'_, Queues>> {
+        let mut queues = self.try_lock()?;
+        if let Some(panic) = queues.panic.take() {
+            drop(queues);
+            std::panic::resume_unwind(panic);
+        }
+        Some(queues)
+    }
+
+    /// Runs jobs on this thread until none is waiting. The two kinds take turns.
+    pub(super) fn work_until_done(&self, kernel: &mut Kernel) {
+        const TURN: usize = 16;
+        while matches!(self.work(kernel, TURN), Worked::Some) | self.work_on_surfaces(kernel, TURN)
+        {
+            if self.lock().panic.is_some() {
+                break;
+            }
+        }
+    }
+
+    /// Runs up to `most` waiting jobs on surfaces, and says whether there was one.
+    pub(super) fn work_on_surfaces(&self, kernel: &mut Kernel, most: usize) -> bool {
+        for done in 0..most {
+            let Some(job) = self.lock().waiting_on_surfaces.pop_front() else { return done > 0 };
+            let result = catch_unwind(AssertUnwindSafe(|| job.run(kernel)));
+            let mut queues = self.lock();
+            match result {
+                Ok((fingerprint, grown, changes)) => {
+                    queues.finished_on_surfaces.push_back(SurfaceResult {
+                        job,
+                        fingerprint,
+                        grown,
+                        changes,
+                    });
+                }
+                Err(panic) => {
+                    queues.waiting_on_surfaces.push_back(job);
+                    queues.panic = Some(panic);
+                    break;
+                }
+            }
+        }
+        true
     }
 
     /// Runs up to `most` waiting jobs on this thread.

@@ -1,5 +1,6 @@
 //! The threads that grow chunks: Sward's own thread pool, the host's job system, or none.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -8,6 +9,7 @@ use super::job_queue::JobQueue;
 use super::job_queue::Worked;
 use crate::base::Check;
 use crate::scatter::{FieldHolds, Kernel, Patience};
+use crate::stream::surface_jobs::job::{SurfaceJob, SurfaceResult};
 use crate::{Error, limits};
 
 /// The threads on which a world grows its chunks. The choice has no effect on what grows.
@@ -66,7 +68,7 @@ impl Task {
         let kernels = || self.0.idle_kernels.lock().unwrap_or_else(PoisonError::into_inner);
         let idle = kernels().pop();
         let mut kernel = idle.unwrap_or_else(Kernel::new);
-        self.0.jobs.work(&mut kernel, usize::MAX);
+        self.0.jobs.work_until_done(&mut kernel);
         kernels().push(kernel);
     }
 }
@@ -136,7 +138,7 @@ impl ThreadPool {
             let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
                 use_batch_scheduling();
                 while !shared.closed.load(Ordering::Acquire) {
-                    shared.jobs.work(&mut kernel, usize::MAX);
+                    shared.jobs.work_until_done(&mut kernel);
                     thread::park();
                 }
             });
@@ -181,6 +183,24 @@ impl ThreadPool {
         !matches!(worked, Worked::Nothing)
     }
 
+    /// Does the same with jobs on surfaces.
+    pub(crate) fn help_on_surfaces(&mut self, most: usize) -> bool {
+        self.shared.jobs.work_on_surfaces(kernel_with(&mut self.own_kernel, Patience::Waits), most)
+    }
+
+    /// Hands jobs on surfaces to the workers, and picks up their results. Returns how many jobs are
+    /// waiting for a worker, or `None` if the lock is busy.
+    pub(crate) fn exchange_surface_jobs(
+        &self,
+        jobs: &mut VecDeque<SurfaceJob>,
+        results: &mut VecDeque<SurfaceResult>,
+    ) -> Option<usize> {
+        let mut queues = self.shared.jobs.try_lock_in_tick()?;
+        queues.waiting_on_surfaces.append(jobs);
+        results.append(&mut queues.finished_on_surfaces);
+        Some(queues.waiting_on_surfaces.len())
+    }
+
     /// Wakes enough workers for `waiting` jobs.
     pub(crate) fn wake(&self, waiting: usize) {
         // Waking a thread costs about as much as growing a chunk or two.
@@ -200,6 +220,7 @@ impl Drop for ThreadPool {
     fn drop(&mut self) {
         self.shared.closed.store(true, Ordering::Release);
         self.shared.jobs.lock().waiting.clear();
+        self.shared.jobs.lock().waiting_on_surfaces.clear();
         for worker in self.threads.drain(..) {
             worker.thread().unpark();
             // A worker catches its jobs' panics, so there is nothing to report.

@@ -34,7 +34,7 @@ impl Vector {
     }
 
     #[inline]
-    pub(super) fn dot(self, other: Self) -> f32 {
+    pub(in crate::wind) fn dot(self, other: Self) -> f32 {
         let [x, y, z] = (self * other).0;
         x + y + z
     }
@@ -63,7 +63,7 @@ impl Vector {
 
     /// Rotates the vector by a unit quaternion.
     #[inline]
-    pub(super) fn rotated(self, [x, y, z, w]: [f32; 4]) -> Self {
+    pub(in crate::wind) fn rotated(self, [x, y, z, w]: [f32; 4]) -> Self {
         let axis = Self([x, y, z]);
         self + axis.cross(axis.cross(self) + self * w) * 2.0
     }

@@ -2,6 +2,7 @@
 //!
 //! Rustdoc lists the blocks in this order. The blank lines keep rustfmt from sorting them.
 
+mod surfaces;
 mod ticking;
 
 mod viewers;

@@ -64,7 +64,11 @@ impl World {
         let side = half[0].min(half[2]);
         let ends = [-1.0, 1.0]
             .map(|way| [middle[0] + way * (half[0] - side), middle[2] + way * (half[2] - side)]);
-        let area = SearchArea { ends, radius: side * std::f64::consts::SQRT_2 };
+        let area = SearchArea {
+            ends,
+            radius: side * std::f64::consts::SQRT_2,
+            heights: [low[1], high[1]],
+        };
         self.gather(area, layers, |solid| solid.touches(middle, half).then_some(0.0))
     }
 
@@ -102,14 +106,21 @@ impl World {
         let spacings = self.stream.recipes(layers).map(|(_, recipe)| recipe.plan.layer.spacing);
         let level = dot(direction, [direction[0], 0.0, direction[2]]).sqrt();
         let piece = PIECE_CELLS * spacings.fold(4.0, f64::min) / level;
+        let on_surfaces = self.stream.on_surfaces.plans(layers).map(|(_, plan)| plan.layer.spacing);
+        let piece = on_surfaces.fold(piece, |piece, spacing| piece.min(PIECE_CELLS * spacing));
         let mut from = 0.0;
         loop {
             let to = reach.min(from + piece);
-            let ends =
-                [from, to].map(|meters| along(origin, direction, meters)).map(|[x, _, z]| [x, z]);
+            let [start, end] = [from, to].map(|meters| along(origin, direction, meters));
+            let (ends, heights) = (
+                [start, end].map(|[x, _, z]| [x, z]),
+                [start[1].min(end[1]), start[1].max(end[1])],
+            );
             let met = |solid: &Solid| solid.entry(origin, direction).filter(|&meters| meters <= to);
-            let first =
-                self.gather(SearchArea { ends, radius: 0.0 }, layers, met)?.into_iter().next();
+            let first = self
+                .gather(SearchArea { ends, radius: 0.0, heights }, layers, met)?
+                .into_iter()
+                .next();
             if first.is_some() || to == reach {
                 return Ok(first);
             }
@@ -130,7 +141,14 @@ impl World {
             let found = group.state.slot_of(id).and_then(|slot| group.shown().get(slot));
             return Ok(found.map(|&transform| Found::new(group.name(), group.mesh(), transform)));
         }
-        self.rules.layer_index(layer)?;
+        if !self.rules.layers[self.rules.layer_index(layer)?].on.is_empty() {
+            let found = if self.is_removed(layer, id)? {
+                None
+            } else {
+                self.stream.on_surfaces.with_id(layer, id)?
+            };
+            return Ok(found.map(|(batch, instance)| Found::scattered(batch, instance)));
+        }
         let Some((handle, recipe)) = self.stream.recipe_of(layer) else { return Ok(None) };
         let cell = recipe.plan.lattice.cell_of(id);
         let found = self.stream.in_cell(handle, recipe, cell)?;

@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use crate::base::Check;
 use crate::math::Rect;
-use crate::scatter::{AreaPiece, CellSet, Plan, cell_identity, cells_in, removed_cells_in};
-use crate::{Area, Error, Layers, Pattern, PlacedGroup, PlacedId, Transform, World, limits};
+use crate::scatter::{
+    AreaPiece, CellSet, Plan, SurfaceRecipe, cell_identity, cells_in, hits_in, places_of,
+    removed_cells_in,
+};
+use crate::{Area, Error, Layers, PlacedGroup, PlacedId, Simd, Transform, World, limits};
 
 /// An instance that has been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +19,8 @@ pub struct Removal<'a> {
     pub layer: &'a str,
     /// Its id in that layer or group. Pass it to [`World::bring_back`].
     pub id: u64,
-    /// The world X and Z at which it stood, or would have stood.
+    /// The world X and Z at which it stood, or would have stood. On a surface, it is the middle of its
+    /// cell, with the surface as it was added.
     pub position: [f64; 2],
 }
 
@@ -78,7 +82,7 @@ impl World {
             Some(cells.flatten().map(move |cell| Removal {
                 layer: layer.key(),
                 id: plan.lattice.id_of(cell),
-                position: plan.pivot(cell),
+                position: plan.place_of_removal(cell),
             }))
         });
         let placed = self.names.iter().flat_map(|(layer, &group)| {
@@ -116,6 +120,12 @@ impl World {
         let pieces = AreaPiece::all(area, &self.overlays.paths);
         let chosen = self.rules.layers.iter().filter(|layer| layers.contains(layer));
         let plans = chosen.map(|layer| self.plan_of(layer.key())).collect::<Result<Vec<_>, _>>()?;
+        let (on_surfaces, plans): (Vec<_>, Vec<_>) =
+            plans.into_iter().partition(|it| it.on_surfaces.is_some());
+        let on_surfaces = on_surfaces
+            .iter()
+            .map(|plan| Ok((plan, self.cells_on_surfaces(plan, &pieces, removed)?)));
+        let on_surfaces = on_surfaces.collect::<Result<Vec<_>, Error>>()?;
         let ground = self.ground.clone();
         let footprint = |plan: &Plan, piece: &AreaPiece| {
             plan.cells_in(&ground, &piece.bounds().intersection(&Rect::WORLD)?)
@@ -142,10 +152,39 @@ impl World {
             }
             self.mark_cells(plan, found, removed);
         }
+        on_surfaces.into_iter().for_each(|(plan, found)| self.mark_cells(plan, found, removed));
         for (group, ids) in self.placed_in(&pieces, layers, !removed) {
             self.fell(group, ids, removed);
         }
         Ok(())
+    }
+
+    /// Finds the ids of a layer on surfaces that are in an area, in order to remove them or else to bring
+    /// them back.
+    fn cells_on_surfaces(
+        &self,
+        plan: &Plan,
+        pieces: &[AreaPiece],
+        to_remove: bool,
+    ) -> Result<BTreeMap<[i32; 2], CellSet>, Error> {
+        let (overlays, mut found) = (self.settled_overlays(), BTreeMap::<_, CellSet>::new());
+        let recipe = SurfaceRecipe { plan, overlays: &overlays, simd: Simd::best() };
+        let mut add = |id| {
+            let (key, number) = CellSet::place(plan.lattice.cell_of(id));
+            found.entry(key).or_default().add(number);
+        };
+        if to_remove {
+            return pieces
+                .iter()
+                .try_for_each(|it| hits_in(recipe, it.bounds()).map(|all| it.select(all, &mut add)))
+                .map(|()| found);
+        }
+        let removals = self.removals().filter(|one| one.layer == plan.layer.key());
+        let places = places_of(recipe, removals.map(|one| (one.id, one.position)).collect());
+        pieces.iter().for_each(|piece| {
+            piece.select(places.iter().map(|(&id, &place)| (id, place)), &mut add)
+        });
+        Ok(found)
     }
 
     /// Finds the placed instances that have their pivots in an area: the removed ones, or the others.
@@ -205,13 +244,14 @@ impl World {
                 self.stream.set_removals(&self.overlays, identity, [key].into_iter(), now);
             }
         }
-        self.preserved.hexagonal.insert(identity, plan.layer.pattern == Pattern::Hex);
+        self.preserved.hexagonal.insert(identity, plan.lattice.hex);
     }
 
     /// The plan of the layer with a key, whether or not the layer is enabled.
     fn plan_of(&self, key: &str) -> Result<Arc<Plan>, Error> {
-        match self.stream.recipe_of(key) {
-            Some((_, recipe)) => Ok(recipe.plan.clone()),
+        let on_the_ground = self.stream.recipe_of(key).map(|(_, recipe)| &recipe.plan);
+        match on_the_ground.or_else(|| Some(self.stream.on_surfaces.plan_of(key)?.1)) {
+            Some(plan) => Ok(plan.clone()),
             None => Ok(Plan::of(&self.rules, &self.rules.layers[self.rules.layer_index(key)?])),
         }
     }

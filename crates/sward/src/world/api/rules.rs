@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
+use super::surfaces::names_only;
 use crate::{Error, Layer, Mask, Mesh, Placed, Row, Rules, World};
 
 /// # The rules
@@ -11,12 +12,14 @@ use crate::{Error, Layer, Mask, Mesh, Placed, Row, Rules, World};
 /// new ones are ready. A layer with a new `key`, `pattern` or `spacing` counts as a new layer.
 impl World {
     /// Returns a copy of the current rules, with the zones, keep-outs, waters, paths and rows as play
-    /// has left them.
+    /// has left them. Its surfaces are those that the rules came with.
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::clone(&self.rules);
         rules.zones.extend(self.zones().map(|(_, zone)| zone.clone()));
         rules.keep_outs.extend(self.keep_outs().map(|(_, keep_out)| keep_out.clone()));
         rules.waters.extend(self.waters().map(|(_, water)| water.clone()));
+        rules.surfaces =
+            self.surfaces.of_level.iter().map(|(surface, _)| surface.clone()).collect();
         rules.paths = self.paths().map(|(name, path)| (name.to_owned(), path.clone())).collect();
         rules
     }
@@ -24,7 +27,7 @@ impl World {
     /// Replaces all the rules, as for a hot reload. Everything that play has changed is kept:
     /// paint, removals, and the zones, keep-outs, waters, paths and rows that it added, changed or
     /// removed. One that is in both the old and the new rules keeps its id. The call fails if the new rules lack
-    /// the mesh of a placed group.
+    /// the mesh of a placed group. The surfaces that you have added stay too.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.install(rules, true)
     }
@@ -85,8 +88,8 @@ impl World {
         self.edit_rules(|rules| rules.quality = quality)
     }
 
-    /// Applies a change to the rules. The change cannot touch the zones, keep-outs, waters, paths
-    /// or rows.
+    /// Applies a change to the rules. The change cannot touch the zones, keep-outs, waters, paths,
+    /// surfaces or rows.
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rules)) -> Result<(), Error> {
         let mut rules = Rules::clone(&self.rules);
         edit(&mut rules);
@@ -94,7 +97,7 @@ impl World {
     }
 
     /// Validates rules and makes them the world's. If that fails, nothing changes. The zones,
-    /// keep-outs, waters and paths in `rules` are ignored unless `with_shapes` is set.
+    /// keep-outs, waters, paths and surfaces in `rules` are ignored unless `with_shapes` is set.
     fn install(&mut self, mut rules: Rules, with_shapes: bool) -> Result<(), Error> {
         rules.validate_on(&self.ground)?;
         let (mut paths, mut rows) = (self.paths.clone(), self.rows.played.clone());
@@ -109,11 +112,18 @@ impl World {
         }
         let unfit = self.put_rows_into(&mut rules, &outdated, &rows, &paths);
         self.check_groups_fit(&rules)?;
+        let surfaces = with_shapes.then(|| {
+            let (names, change) =
+                (names_only(&rules.surfaces), self.surfaces.compare_level(&rules.surfaces));
+            (std::mem::replace(&mut rules.surfaces, names), change)
+        });
+        self.check_surfaces_fit(&rules, surfaces.as_ref().map_or(&[], |(_, change)| &change.gone))?;
         let (zones, keep_outs) = (take(&mut rules.zones), take(&mut rules.keep_outs));
         let waters = take(&mut rules.waters);
         self.stream.set_rules(&rules, &self.overlays, self.clock.now())?;
         (self.rules, self.paths, self.rows.played) = (rules.into(), paths, rows);
-        if with_shapes {
+        if let Some((surfaces, change)) = surfaces {
+            self.set_level_surfaces(surfaces, change);
             moved_paths.iter().for_each(|name| self.move_with_path(name));
             self.waters.replace(waters, &mut self.overlays);
             self.update_water();

@@ -237,7 +237,8 @@ impl World {
     /// rectangle. For a region around a point, it covers all placed instances.
     pub fn digest(&self, region: Region) -> Result<Digest, Error> {
         let ground = self.followed_ground();
-        let preview = Preview::with_overlays(&self.rules, 1.0, &ground, &self.overlays, region)?;
+        let preview =
+            Preview::with_overlays(&self.rules, 1.0, &ground, &self.settled_overlays(), region)?;
         if !preview.has_ground() {
             return Err(Error::MissingGround);
         }

@@ -24,6 +24,7 @@ impl World {
             keep_outs: ShapeSet::default(),
             waters: ShapeSet::default(),
             paths: Default::default(),
+            surfaces: Default::default(),
             overlays: Overlays::default(),
             cursor: ground.cursor(),
             follows: true,
@@ -82,6 +83,7 @@ impl World {
             || !self.stream.is_idle()
             || self.has_ground_changes()
             || self.runs.has_work()
+            || self.has_rider_work()
             || self.has_collider_work()
         {
             self.work(groups, started);
@@ -100,6 +102,7 @@ impl World {
     pub fn settle_with(&mut self, groups: &mut impl Groups) {
         self.apply_edits();
         self.follow.finish(&mut AllGroups { host: groups, placed: &mut self.placed });
+        self.settle_surfaces(None);
         self.stream.settle();
         self.settle_colliders();
     }
@@ -111,6 +114,7 @@ impl World {
             && !self.runs.has_work()
             && self.stream.is_settled()
             && self.follow.is_settled()
+            && !self.has_rider_work()
             && !self.has_collider_work()
     }
 
@@ -120,6 +124,7 @@ impl World {
             || !self.stream.is_idle()
             || self.runs.has_work()
             || self.follow.has_work()
+            || self.has_rider_work()
             || self.has_collider_work()
     }
 

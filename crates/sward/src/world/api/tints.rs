@@ -29,8 +29,10 @@ impl World {
     /// Returns what colors the instances of a layer or a row, with the paint as it is now. It is
     /// `None` if that has no tint, or if no layer or row has this key or name.
     pub fn tinter(&self, layer: &str) -> Option<Tinter> {
-        let of_layer = self.layer(layer).map(|layer| &layer.tint);
-        let tint = of_layer.or_else(|| Some(&self.row(layer)?.tint))?.as_ref()?;
-        Some(Tinter::new(tint, &self.rules, &self.overlays.paint))
+        let (rules, paint) = (&self.rules, &self.overlays.paint);
+        match self.layer(layer) {
+            Some(layer) => Tinter::of_layer(layer, rules, paint),
+            None => Some(Tinter::new(self.row(layer)?.tint.as_ref()?, rules, paint)),
+        }
     }
 }

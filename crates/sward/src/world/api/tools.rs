@@ -1,6 +1,7 @@
 //! The calls that compute what stands in a world from scratch.
 
 use crate::base::Check;
+use crate::math::{Box3, Rect};
 use crate::scatter::Overlays;
 use crate::{
     Error, Explanation, Followed, Grower, GrownChunk, LayerPreview, PlacedId, Preview, Region,
@@ -12,11 +13,14 @@ use crate::{
 /// These compute their answers from scratch, so they need no viewer and no resident chunk.
 impl World {
     /// Computes what a set of rules would grow in a region, with this world's ground, paint and
-    /// removals.
+    /// removals, and with the surfaces that you have added, changed or moved.
     pub fn preview(&self, rules: &Rules, region: Region) -> Result<Preview, Error> {
         rules.validate_on(&self.ground)?;
         let Overlays { paint, removed, .. } = self.overlays.clone();
-        let overlays = Overlays { paint, removed, ..Overlays::of(rules, &self.ground) };
+        let surfaces = self.with_riders_settled(
+            self.surfaces.with_level(&self.overlays.surfaces, &rules.surfaces),
+        );
+        let overlays = Overlays { paint, removed, surfaces, ..Overlays::of(rules, &self.ground) };
         Preview::with_overlays(rules, rules.quality, &self.followed_ground(), &overlays, region)
     }
 
@@ -43,7 +47,18 @@ impl World {
     /// ```
     pub fn explain(&self, point: [f64; 2]) -> Result<Vec<Explanation>, Error> {
         Check::run(|check| check.coordinates("point", &point))?;
-        Ok(Explanation::all(&self.rules, &self.followed_ground(), &self.overlays, point))
+        Ok(self.explain_place(Box3::column(Rect::point(point))))
+    }
+
+    /// Does the same as [`explain`](Self::explain) for a point in space. For a layer on surfaces, it
+    /// explains the nearest place at which an instance could stand, where `explain` takes the highest.
+    pub fn explain_at(&self, position: [f64; 3]) -> Result<Vec<Explanation>, Error> {
+        Check::run(|check| check.coordinates("position", &position))?;
+        Ok(self.explain_place(Box3::point(position)))
+    }
+
+    fn explain_place(&self, place: Box3) -> Vec<Explanation> {
+        Explanation::all(&self.rules, &self.followed_ground(), &self.settled_overlays(), place)
     }
 }
 
@@ -57,6 +72,11 @@ impl Grower {
         layer: &'a LayerPreview,
         index: u64,
     ) -> Option<GrownChunk<'a>> {
-        self.copy(layer, index, |plan, key| world.stream.chunk(plan, key))
+        match layer.layer().on.is_empty() {
+            true => self.copy(layer, index, |plan, key| world.stream.chunk(plan, key)),
+            false => self.copy_on_surfaces(layer, index, |plan, key| {
+                world.stream.on_surfaces.copy_of(plan, key)
+            }),
+        }
     }
 }

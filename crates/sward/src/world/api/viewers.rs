@@ -12,7 +12,12 @@ fn ground_point([x, y, z]: [f64; 3]) -> Result<[f64; 2], Error> {
 fn interest_of(viewer: Viewer) -> Result<Interest, Error> {
     let Viewer { position, layers, radius_scale, collider_range: range } = viewer;
     Check::run(|check| check.numbers("collider_range", &[range], [0.0, limits::QUERY_REACH]))?;
-    Ok(Interest { region: Region::Around(ground_point(position)?), layers, radius_scale })
+    Ok(Interest {
+        region: Region::Around(ground_point(position)?),
+        height: Some(position[1]),
+        layers,
+        radius_scale,
+    })
 }
 
 /// # Viewers and regions
@@ -27,7 +32,8 @@ impl World {
 
     /// Moves a viewer by any distance. Work that it no longer needs is canceled.
     pub fn move_viewer(&mut self, viewer: ViewerId, position: [f64; 3]) -> Result<(), Error> {
-        self.stream.move_to(viewer.0, ground_point(position)?)?;
+        ground_point(position)?;
+        self.stream.move_to(viewer.0, position)?;
         self.colliders.set_viewer(viewer.0, Some(position), None);
         self.spend(VIEWER_MOVE);
         Ok(())
@@ -50,7 +56,7 @@ impl World {
 
     /// Grows a region, and keeps it resident until you release it. It needs no viewer.
     pub fn request_region(&mut self, region: Region, layers: Layers) -> Result<RegionId, Error> {
-        let interest = Interest { region, layers, radius_scale: 1.0 };
+        let interest = Interest { region, height: None, layers, radius_scale: 1.0 };
         self.stream.add_watcher(interest, &self.rules).map(RegionId)
     }
 
@@ -65,6 +71,7 @@ impl World {
         Ok(self.stream.is_settled_for(region.0)?
             && !self.has_ground_changes()
             && !self.runs.has_work()
+            && !self.has_rider_work()
             && self.stream.has_ground_for(region.0))
     }
 
@@ -74,6 +81,7 @@ impl World {
     pub fn settle_region(&mut self, region: RegionId) -> Result<(), Error> {
         self.stream.is_settled_for(region.0)?;
         self.apply_edits();
+        self.settle_surfaces(Some(region.0));
         self.stream.settle_for(region.0)?;
         self.settle_colliders();
         self.stream.has_ground_for(region.0).then_some(()).ok_or(Error::MissingGround)

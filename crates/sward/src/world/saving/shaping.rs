@@ -14,7 +14,7 @@ use crate::scatter::{
 use crate::world::{
     MaskGrid, Preserved, RecordKey, Shape, ShapeCounts, ShapeRecord, ShapeSet, stands_for,
 };
-use crate::{Area, KeepOut, Layer, Mask, Pattern, World, Zone, ZoneShape};
+use crate::{Area, KeepOut, Layer, Mask, World, Zone, ZoneShape};
 
 /// The records of all four. Each map is by the identity of a shape, a mask or a layer's cells.
 #[derive(Default)]
@@ -358,7 +358,7 @@ impl World {
             let named = self.rules.layer_named(&page.name);
             let own = named.filter(|own| cell_identity(self.rules.seed, own) == identity);
             let saved = grids.hexagonal.get(at).copied().flatten();
-            let is_hex = own.map(|own| own.pattern == Pattern::Hex).or(saved);
+            let is_hex = own.map(Layer::has_hex_ids).or(saved);
             self.preserved.hexagonal.extend(is_hex.map(|is_hex| (identity, is_hex)));
             self.apply_removals(identity, page);
         }

@@ -47,7 +47,7 @@ struct Expected<'a> {
     transform: Transform,
     mesh: &'a Mesh,
     packed: Vec<u8>,
-    variation: f32,
+    color: [u8; 3],
     block: Option<shader::BatchBlock>,
 }
 
@@ -64,33 +64,31 @@ pub(crate) fn basis(axes: Axes) -> DMat4 {
 fn all_in(world: &World) -> BTreeMap<(&str, &str, u64), Vec<Expected<'_>>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     for (_, batch) in world.batches() {
-        let (mesh, block) = (batch.mesh(), Some(batch.shader_block([0.0; 3])));
+        let (mesh, tinter) = (batch.mesh(), world.tinter(batch.layer().key()));
+        let block = batch.surface().is_none().then(|| batch.shader_block([0.0; 3]));
         for &instance in batch.instances() {
             let transform = Transform::from(batch.placement(instance));
-            let packed = bytemuck::bytes_of(&instance).to_vec();
+            // A transform on a surface is compared without its last two bytes, which have its tint.
+            let packed = if block.is_some() {
+                bytemuck::bytes_of(&instance).to_vec()
+            } else {
+                bytemuck::bytes_of(&transform)[..62].to_vec()
+            };
             let name = (batch.layer().key(), &*mesh.name, transform.id);
-            let variation = batch.variation(instance);
-            all.entry(name).or_default().push(Expected {
-                transform,
-                mesh,
-                packed,
-                variation,
-                block,
-            });
+            let color = tinter.as_ref().map_or([255; 3], |it| it.color_of(&batch, instance));
+            all.entry(name).or_default().push(Expected { transform, mesh, packed, color, block });
         }
     }
     for (_, group) in world.placed_groups() {
+        let tinter = world.tinter(group.name());
         for &transform in group.shown() {
             let (mesh, packed) = (group.mesh(), bytemuck::bytes_of(&transform).to_vec());
             let name = (group.name(), &*mesh.name, transform.id);
-            let (variation, block) = (transform.variation(), None);
-            all.entry(name).or_default().push(Expected {
-                transform,
-                mesh,
-                packed,
-                variation,
-                block,
-            });
+            let color = tinter
+                .as_ref()
+                .map_or([255; 3], |it| it.color(transform.position, transform.variation()));
+            let block = None;
+            all.entry(name).or_default().push(Expected { transform, mesh, packed, color, block });
         }
     }
     all
@@ -195,7 +193,7 @@ impl DrawMirror {
                 Mat4::from_cols_slice(&[&floats, &[0.0, 0.0, 0.0, 1.0][..]].concat()).transpose()
             }
             Layout::Matrix4x4 => Mat4::from_cols_slice(&floats),
-            _ => return bytes == expected.packed,
+            _ => return bytes.starts_with(&expected.packed),
         };
         let Transform { position, rotation, scale, .. } = expected.transform;
         let (scale, rotation) =
@@ -238,17 +236,15 @@ impl DrawMirror {
                 let name = (&*buffer.layer, &*buffer.mesh, id);
                 let twins = all.get_mut(&name).unwrap_or_else(|| panic!("{name:?} is not there"));
                 let at = twins.iter().position(|expected| self.shows(buffer, slot, expected));
-                let Expected { transform, mesh, block, variation, .. } =
+                let Expected { transform, mesh, block, color, .. } =
                     twins.swap_remove(at.expect("it is not as in the world"));
                 assert_eq!(
                     buffer.colors.as_ref().map_or(&[255; 3][..], |all| &all[slot][..3]),
-                    tinter
-                        .as_ref()
-                        .map_or([255; 3], |own| own.color(transform.position, variation))
+                    color
                 );
                 if has_settled {
                     assert!(self.def.layout != Layout::Packed || buffer.block == block);
-                    let of_layer = block.and(world.layer(&buffer.layer)).map(|layer| layer.fade);
+                    let of_layer = world.layer(&buffer.layer).map(|layer| layer.fade);
                     let of_row = world.row(&buffer.layer).map(|row| row.fade);
                     assert_eq!(buffer.fade, of_layer.or(of_row).flatten());
                     let corner = mesh.bounds[slot % 2].map(|meters| meters as f32);

@@ -1,0 +1,28 @@
+//! Warnings about surfaces, and about the layers that grow on them.
+
+use crate::base::Check;
+use crate::rules::{Layer, Rules, TintBy, VERTEX_MASKS};
+
+pub(super) fn warn_of_missing_surfaces(layer: &Layer, rules: &Rules, check: &mut Check) {
+    for name in layer.on.iter().filter(|&name| !rules.surfaces.iter().any(|it| it.name == *name)) {
+        let advice = "if the game adds them, list one of that name with no triangles";
+        check.warn("on", format!("no surface is named {name:?}; {advice}"));
+    }
+    let own = rules.surfaces.iter().filter(|surface| layer.grows_on(&surface.name));
+    let mut meshes = own.map(|surface| &surface.triangles).peekable();
+    let lack_colors = meshes.peek().is_some()
+        && meshes.all(|it| !it.indices().is_empty() && it.colors().is_empty());
+    let of_tint = layer.tint.iter().filter_map(|tint| match &tint.by {
+        TintBy::Mask(name) => Some(("tint", name.clone())),
+        _ => None,
+    });
+    let masks = layer.mask_factors().into_iter().map(|factor| ("mask", factor.name)).chain(of_tint);
+    for (key, name) in masks.filter(|_| lack_colors) {
+        if VERTEX_MASKS.contains(&&*name) && rules.mask(&name).is_none() {
+            check.warn(
+                key,
+                format!("{name:?} is 1 everywhere, since its surfaces have no vertex colors"),
+            );
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Which of a world's surfaces come from its rules, and which are the meshes of placed instances.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use rustc_hash::FxHashMap;
+
+use crate::MeshSurface;
+use crate::base::{Handle, Slab};
+use crate::scatter::SurfaceSet;
+use crate::tick::revisions::SeenRevisions;
+
+/// The surfaces themselves are in the world's overlays.
+#[derive(Default)]
+pub(crate) struct OwnedSurfaces {
+    pub(crate) handles: Slab<()>,
+    /// The rules' surfaces. The host may have changed or removed one since.
+    pub(crate) of_level: Vec<(MeshSurface, Handle)>,
+    /// By the name of a placed group.
+    pub(crate) riders: BTreeMap<String, GroupRiders>,
+    /// The groups in which some riders may have to be moved, hidden or shown.
+    pub(crate) due: VecDeque<String>,
+    pub(crate) seen_groups: SeenRevisions,
+}
+
+/// The *riders* of one placed group: the surfaces that are the meshes of its instances.
+#[derive(Default)]
+pub(crate) struct GroupRiders {
+    /// The id of each one's instance, and its handle.
+    pub(crate) all: BTreeSet<(u64, Handle)>,
+    /// The ids that the group showed in each block of its slots, when that was last read.
+    pub(crate) shown: Vec<Vec<u64>>,
+    pub(crate) shown_count: usize,
+    pub(crate) seen_blocks: SeenRevisions,
+    /// The ids whose riders must be compared with the group.
+    pub(crate) due: Vec<u64>,
+}
+
+/// How the surfaces of new rules differ from the old ones.
+pub(crate) struct LevelChange {
+    /// For each new surface, its handle if the old rules had it too.
+    pub(crate) kept: Vec<Option<Handle>>,
+    pub(crate) gone: Vec<Handle>,
+}
+
+impl OwnedSurfaces {
+    pub(crate) fn compare_level(&self, new: &[MeshSurface]) -> LevelChange {
+        let mut old = FxHashMap::<_, Vec<_>>::default();
+        self.of_level.iter().for_each(|entry| old.entry(entry.0.hash()).or_default().push(entry.1));
+        // Hashing reads every triangle, which a world that is starting can do without.
+        let mut take = |surface: &MeshSurface| {
+            (!old.is_empty()).then(|| old.get_mut(&surface.hash())?.pop()).flatten()
+        };
+        let kept = new.iter().map(&mut take).collect();
+        LevelChange { kept, gone: old.into_values().flatten().collect() }
+    }
+
+    /// Returns a world's surfaces as they would be with other rules.
+    pub(crate) fn with_level(&self, all: &SurfaceSet, new: &[MeshSurface]) -> SurfaceSet {
+        let (LevelChange { kept, gone }, mut all, mut handles) =
+            (self.compare_level(new), all.clone(), Slab::default());
+        gone.into_iter().for_each(|handle| _ = all.remove(handle));
+        let added = new.iter().zip(kept).filter(|(_, kept)| kept.is_none());
+        added.for_each(|(surface, _)| all.set(handles.insert(()), surface.clone()));
+        all
+    }
+
+    pub(crate) fn add_rider(&mut self, handle: Handle, surface: &MeshSurface) {
+        let Some((group, id)) = &surface.placed else { return };
+        let riders = self.riders.entry(group.clone()).or_default();
+        riders.all.insert((*id, handle));
+        if riders.due.is_empty() {
+            self.due.push_back(group.clone());
+        }
+        riders.due.push(*id);
+    }
+
+    pub(crate) fn remove_rider(&mut self, handle: Handle, surface: &MeshSurface) {
+        if let Some((group, id)) = &surface.placed
+            && let Some(riders) = self.riders.get_mut(group)
+        {
+            riders.all.remove(&(*id, handle));
+            if riders.all.is_empty() {
+                self.riders.remove(group);
+            }
+        }
+    }
+}
