@@ -8,6 +8,7 @@ using var file = SwardWorldFile.Load("forest.toml");
 var around = new SwardRegion();
 DefinitionsCarryTextAndArrays();
 WaterAndRowsAreThoseOfAFile();
+PlantsGrowOnASurfaceAndGoWithIt();
 FailuresAreExceptions();
 AJobSystemGrowsTheWorld();
 AFrameMakesNoGarbage();
@@ -105,6 +106,31 @@ void WaterAndRowsAreThoseOfAFile()
     Expect(levels is [4, double.NegativeInfinity] && world.Digest(around) == dry);
     world.Settle();
     Expect(world.RowGroups("avenue", groups) == 1 && world.Placed(groups[0]) is { IsRow: true, Transforms.Length: > 10 });
+}
+
+void PlantsGrowOnASurfaceAndGoWithIt()
+{
+    using var world = SwardWorld.Create(new SwardWorldDef(), new SwardRulesDef(), new SwardGroundDef { IsAbsent = true });
+    world.SetMesh(new SwardMeshDef { Name = "leaf", BoundsMin = new SwardVec3(-0.1, 0, -0.1), BoundsMax = new SwardVec3(0.1, 0.1, 0.1) });
+    world.SetLayer(new SwardLayerDef { Name = "ivy", On = "walls", Spacing = 0.5, Mask = "vertex_green", Meshes = [new() { Mesh = "leaf" }] });
+    world.AddViewer(new SwardViewerDef());
+    SwardVec3f[] corners = [new(0, 0, 0), new(9, 0, 0), new(9, 9, 0), new(0, 9, 0)];
+    var (green, black) = (new SwardVertexColor(0, 1, 0, 1), new SwardVertexColor(0, 0, 0, 1));
+    using var wall = SwardTriangles.Create(corners, [0, 1, 2, 0, 2, 3], [green, green, black, black]);
+    var id = world.AddSurface(new SwardSurfaceDef { Name = "walls" }, wall);
+    world.Settle();
+    // The wall has room for 374, and the mask keeps half of them.
+    Expect(world.Stats().Instances is > 150 and < 225);
+
+    world.MoveSurface(id, new SwardVec3(0, 0, 5), new SwardQuat(0, 0, 0, 1));
+    world.Settle();
+    Expect(world.SurfaceMesh(id) is { Name: "walls", Vertices.Length: 4, Transform.Position.Z: 5 });
+    Expect(world.InSphere(new SwardVec3(4, 1, 5), 1, null, new SwardFound[64]) > 5);
+    using var nothing = SwardTriangles.Create([], [], []);
+    world.SetSurface(id, new SwardSurfaceDef { Name = "walls" }, nothing);
+    world.Settle();
+    Expect(world.Stats().Instances == 0);
+    world.RemoveSurface(id);
 }
 
 void FailuresAreExceptions()

@@ -106,6 +106,7 @@ fn c_tests() -> Result<(), String> {
         "refusals",
         "structs",
         "land",
+        "surfaces",
         "following",
         "playing",
         "drawing",

@@ -69,6 +69,12 @@ pub(crate) fn draw(wanted: &[String]) -> Result<(), String> {
             sward(&format!("render --size 800x450 {camera}"), &picture)?;
         }
     }
+    if is_wanted("cave.jpg") {
+        sward("render examples/cave/world.toml --size 1280x720", "cave.jpg")?;
+    }
+    if is_wanted("voxels.jpg") {
+        run(&mut cargo("run --example voxels -- docs/pictures/voxels.jpg"))?;
+    }
     let worlds = shaping_worlds().map_err(|error| format!("docs/pictures/shaping: {error}"))?;
     for name in worlds.iter().filter(|name| is_wanted(name)) {
         sward(&format!("render docs/pictures/{name}.toml --size 560x350"), &format!("{name}.jpg"))?;

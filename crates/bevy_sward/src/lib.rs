@@ -20,12 +20,14 @@ mod asset;
 mod benders;
 pub mod diagnostics;
 mod files;
+mod meshes;
 mod messages;
 mod places;
 #[cfg(feature = "render")]
 mod render;
 mod schedule;
 mod source;
+mod surfaces;
 mod tags;
 mod viewers;
 mod world;
@@ -43,6 +45,7 @@ pub use messages::{Affected, ColliderMessage, FollowMessage, Subject, WorldStart
 pub use render::{SwardModels, SwardTerrain, TerrainTile, WaterTile};
 pub use schedule::SwardSystems;
 pub use source::SwardSource;
+pub use surfaces::SwardSurface;
 #[cfg(feature = "render")]
 pub use sward_plants;
 pub use viewers::SwardViewer;
@@ -82,8 +85,10 @@ impl Plugin for SwardPlugin {
                 .before(VisibilitySystems::CalculateBounds)
                 .before(AssetEventSystems),
         );
-        let tracking = (tags::find_named, viewers::track, actors::track, benders::track);
+        let tracking =
+            (tags::find_named, viewers::track, surfaces::track, actors::track, benders::track);
         app.init_resource::<viewers::Viewers>()
+            .init_resource::<surfaces::Surfaces>()
             .init_resource::<actors::Actors>()
             .init_resource::<world::TickEvents>()
             .init_resource::<benders::Benders>()

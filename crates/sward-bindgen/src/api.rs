@@ -61,7 +61,8 @@ pub(crate) struct Api {
 ///
 /// A prefix must come before any shorter prefix that it starts with. A handle must come after those
 /// that its methods take or return, because the C++ classes are declared in this order.
-pub(crate) const HANDLES: [(&str, &str); 5] = [
+pub(crate) const HANDLES: [(&str, &str); 6] = [
+    ("SwardTriangles", "sward_triangles_"),
     ("SwardPreparedGroup", "sward_prepared_group_"),
     ("SwardWorldFile", "sward_world_file_"),
     ("SwardSaveSnapshot", "sward_save_snapshot_"),

@@ -485,6 +485,9 @@ typedef struct SwardGroundDef {
     size_t heights_count;
     // The height of an endless plain, in meters. It must be 0 for a heightfield. Default: 0.
     double flat_height;
+    // Whether there is no ground at all, for a world in which everything grows on surfaces. The
+    // other fields are then ignored. Default: false.
+    bool is_absent;
 } SwardGroundDef;
 
 // `out` receives a `SwardWorldDef` with its size and its defaults filled in.
@@ -838,7 +841,7 @@ typedef struct SwardPart {
     bool casts_shadow;
     // Whether it should cast screen-space contact shadows.
     bool casts_contact_shadow;
-    // Whether it is from a placed group, and not from a scattered layer.
+    // Whether it is from a placed group or a layer on surfaces, and not from a layer on the ground.
     bool is_placed;
     // Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
     bool pools;
@@ -846,6 +849,9 @@ typedef struct SwardPart {
     uint64_t reserved;
     // Whether its layer or row has a tint. When this becomes true, all its slots are dirty.
     bool is_tinted;
+    // Whether it is from a layer on surfaces. In your shader, pass its wind through
+    // `sward_along_surface`.
+    bool is_on_surfaces;
 } SwardPart;
 
 // The constants that a shader needs to unpack and fade a batch. Upload it as the shader library's
@@ -1031,6 +1037,8 @@ SWARD_ENUM(SwardFollowEventKind) {
     SWARD_FOLLOW_EVENT_CHANGED = 5,
     // A placed group changed in a way that no other event describes, as by a load or by sorting.
     // Upload all of it again, and skip its other events in this list.
+    //
+    // A batch gets this when its surface has moved. Its other events still count.
     SWARD_FOLLOW_EVENT_REPLACED = 6,
     // A group has caught up with the edits that were made before it was added. Its earlier events
     // were that catching up, so apply them without effects such as a falling tree.
@@ -1074,6 +1082,9 @@ SWARD_ENUM(SwardReason) {
     // It was hidden because an edit put it in water where its layer does not grow, or raised a water
     // plant out of its depth.
     SWARD_REASON_WATER = 10,
+    // It was hidden because its surface has lost the place where it stood, or restored because the
+    // surface has that place again.
+    SWARD_REASON_SURFACE = 11,
 };
 
 // Reports that something moved, was hidden or came back, after an edit of the ground or a removal.
@@ -1214,6 +1225,9 @@ typedef struct SwardInstance {
     uint32_t words[4];
 } SwardInstance;
 
+// The id of a surface in a world. It is never 0.
+typedef uint64_t SwardSurfaceId;
+
 // The instances of one mesh in one chunk of one layer: what you draw with one instanced draw call.
 typedef struct SwardBatch {
     // The key of its layer.
@@ -1226,7 +1240,8 @@ typedef struct SwardBatch {
     // The number of elements in `instances`.
     size_t instances_count;
     // The number of instances, counting the hidden and removed ones too. It never changes unless
-    // the layer's mode is `SWARD_MODE_REGROW`, so use it as the size of your buffer.
+    // the layer's mode is `SWARD_MODE_REGROW` or its surface is replaced, so use it as the size of
+    // your buffer.
     uint32_t capacity;
     // The world position that the instances and the bounds are relative to, in meters.
     SwardVec3 origin;
@@ -1249,6 +1264,9 @@ typedef struct SwardBatch {
     bool casts_contact_shadow;
     // Whether its instances get colliders.
     bool collision;
+    // The surface that its instances stand on, or 0 for the ground. A shader cannot unpack the
+    // `instances` on a surface, so draw those with a draw set, or by their matrices.
+    SwardSurfaceId surface;
 } SwardBatch;
 
 // A 4x4 transform matrix, with the memory layout of Unity's `Matrix4x4` and Unreal's `FMatrix44f`.
@@ -1275,7 +1293,8 @@ SwardResult sward_world_batch_block(const SwardWorld *world,
                                     SwardBatchBlock *out);
 
 // Unpacks a batch's shown instances into `transforms`, in an engine's axes. It fails with
-// `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+// `SWARD_ERROR_SIZE` if they do not all fit. A batch on the ground never has more than
+// 1,024.
 // `out` receives the number that were written.
 SwardResult sward_world_batch_transforms(const SwardWorld *world,
                                          SwardBatchId batch,
@@ -1285,7 +1304,8 @@ SwardResult sward_world_batch_transforms(const SwardWorld *world,
                                          size_t *out);
 
 // Unpacks a batch's shown instances into `matrices`, in an engine's axes. It fails with
-// `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+// `SWARD_ERROR_SIZE` if they do not all fit. A batch on the ground never has more than
+// 1,024.
 //
 // `origin` is in the same axes. It is subtracted from each position before that is rounded to
 // single precision, so in a large world pass a point near the camera.
@@ -1900,6 +1920,13 @@ SwardResult sward_world_find(const SwardWorld *world,
 // `out` receives one line per layer. The text is valid until you call this again.
 SwardResult sward_world_explain(SwardWorld *world, SwardVec2 at, const char **out);
 
+// Does the same as `sward_world_explain` for a point in space. A layer on surfaces answers for the
+// nearest place, and not for the highest.
+// `out` receives one line per layer. The text is valid until you call either of the two again.
+SwardResult sward_world_explain_at(SwardWorld *world,
+                                   SwardVec3 position,
+                                   const char **out);
+
 // ---- Saves and multiplayer ----
 
 // Everything that play had changed in a world at one moment, from which any thread can make a save
@@ -2393,7 +2420,7 @@ typedef struct SwardLayerDef {
     // Whether `sward_world_set_quality` lowers its density. That never happens to a layer with
     // `collision`. Default: false.
     bool thins;
-    // The most that an instance may tilt from vertical, in degrees. Default: 90.
+    // The most that an instance may tilt from vertical, in degrees. Default: 180, for no limit.
     double max_tilt;
     // The most that an instance leans in a random direction, in degrees, on top of `align`.
     // Default: 0.
@@ -2405,7 +2432,8 @@ typedef struct SwardLayerDef {
     SwardRange jitter;
     // The range of each instance's random scale factor. Default: 0.5 to 2.
     SwardRange scale;
-    // The slopes that it grows on, in degrees. Default: 0 to 90.
+    // The slopes that it grows on, in degrees. On a surface, 90 is a wall and 180 is a ceiling.
+    // Default: 0 to 180.
     SwardRange slope;
     // The heights of ground that it grows on, in meters. Default: minus infinity to infinity.
     SwardRange altitude;
@@ -2431,7 +2459,8 @@ typedef struct SwardLayerDef {
     // The name of a mask whose values multiply the density. Default: null, for none.
     const char *mask;
     // The layers, placed groups and rows that its instances keep a distance from. A layer may list
-    // itself, unless its mode is `SWARD_MODE_REGROW`. Default: none.
+    // itself, unless its mode is `SWARD_MODE_REGROW`. A layer on the ground may list the name of
+    // surfaces to keep out from under. Default: none.
     const SwardNeighbor *avoid;
     // The number of elements in `avoid`.
     size_t avoid_count;
@@ -2525,6 +2554,9 @@ typedef struct SwardLayerDef {
     // Whether instances in water stand on its surface, and not on the ground under it.
     // Default: false.
     bool floats;
+    // A list of the names of the surfaces that it grows on, in place of the ground. Default: null,
+    // for the ground.
+    const char *on;
 } SwardLayerDef;
 
 // `out` receives a `SwardLayerDef` with its size and its defaults filled in.
@@ -2889,6 +2921,117 @@ SwardResult sward_world_row_groups(const SwardWorld *world,
                                    SwardPlacedId *ids,
                                    size_t ids_count,
                                    size_t *out);
+
+// ---- Surfaces: meshes that layers grow on ----
+
+// The color of a vertex, with each channel from 0 to 1. A layer can use the channels as the masks
+// "vertex_red", "vertex_green", "vertex_blue" and "vertex_alpha".
+typedef struct SwardVertexColor {
+    float red;
+    float green;
+    float blue;
+    float alpha;
+} SwardVertexColor;
+
+// A triangle mesh for plants to grow on. Any number of surfaces, worlds and threads can share one,
+// and you may destroy it as soon as you have passed it to them.
+typedef struct SwardTriangles SwardTriangles;
+
+// The name and the pose of a surface. What grows on it depends on its shape in this pose.
+typedef struct SwardSurfaceDef {
+    // The size of this struct in bytes, which `sward_surface_def_init` sets.
+    uint32_t size;
+    // Whether it is a planet, on which up points away from `center`. Default: false, so up is +Y.
+    bool is_planet;
+    // The name by which layers choose it, in `SwardLayerDef.on`. It is required. Any number of
+    // surfaces may share one.
+    const char *name;
+    // Where the mesh's origin is in the world, in meters. Default: (0, 0, 0).
+    SwardVec3 position;
+    // The mesh's rotation. Default: none.
+    SwardQuat rotation;
+    // The scale factors along the mesh's own axes. Default: 1.
+    SwardVec3f scale;
+    // For a planet, the world position of its center. Altitude is the distance from it.
+    SwardVec3 center;
+} SwardSurfaceDef;
+
+// What you need to draw a surface. Its arrays are valid until it is replaced or removed.
+typedef struct SwardSurfaceMesh {
+    // The name by which layers choose it.
+    const char *name;
+    // The positions of its vertices, before `transform` is applied.
+    const SwardVec3f *vertices;
+    // The number of elements in `vertices`.
+    size_t vertices_count;
+    // Three indices into `vertices` for each triangle.
+    const uint32_t *indices;
+    // The number of elements in `indices`.
+    size_t indices_count;
+    // Where it is now.
+    SwardTransform transform;
+    // Whether it is the mesh of a placed instance, which you already draw with its group.
+    bool is_placed;
+} SwardSurfaceMesh;
+
+// Copies a mesh, in Sward's axes. It needs no world, so call it on the thread that makes your mesh.
+//
+// Each three `indices` are one triangle. Plants grow on the side from which its corners run
+// counterclockwise. `colors` has one entry for each vertex, or none.
+//
+// `out` receives the triangles. Free them with `sward_triangles_destroy`.
+SwardResult sward_triangles_create(const SwardVec3f *vertices,
+                                   size_t vertices_count,
+                                   const uint32_t *indices,
+                                   size_t indices_count,
+                                   const SwardVertexColor *colors,
+                                   size_t colors_count,
+                                   SwardTriangles **out);
+
+// Frees your reference to some triangles. The surfaces that have them keep them. Null is ignored.
+void sward_triangles_destroy(SwardTriangles *triangles);
+
+// `out` receives a `SwardSurfaceDef` with its size and its defaults filled in.
+SwardResult sward_surface_def_init(SwardSurfaceDef *out, size_t out_size);
+
+// Adds a surface. Later ticks grow the layers that have its name in their `on`. Surfaces are not in
+// saves and deltas, so each machine adds its own. The removals of the plants on them are.
+// `out` receives the surface's id.
+SwardResult sward_world_add_surface(SwardWorld *world,
+                                    const SwardSurfaceDef *def,
+                                    const SwardTriangles *triangles,
+                                    SwardSurfaceId *out);
+
+// Replaces a surface, as after a dig. Only the plants where the shape differs change. Each one that
+// goes or comes gets a follow event with `SWARD_REASON_SURFACE`.
+SwardResult sward_world_set_surface(SwardWorld *world,
+                                    SwardSurfaceId surface,
+                                    const SwardSurfaceDef *def,
+                                    const SwardTriangles *triangles);
+
+// Moves a whole surface to another position and rotation, as a ship moves. The next tick carries its
+// plants along, and grows nothing again.
+SwardResult sward_world_move_surface(SwardWorld *world,
+                                     SwardSurfaceId surface,
+                                     SwardVec3 position,
+                                     SwardQuat rotation);
+
+// Unloads a surface. The next tick removes its batches, with no event for each plant.
+SwardResult sward_world_remove_surface(SwardWorld *world, SwardSurfaceId surface);
+
+// Lists the surfaces, both the world file's and yours. It writes as many as fit into `ids`.
+// `out` receives the total number, which may be more than were written.
+SwardResult sward_world_surface_ids(const SwardWorld *world,
+                                    SwardSurfaceId *ids,
+                                    size_t ids_count,
+                                    size_t *out);
+
+// Gets a surface's triangles, and where it is now.
+// `out` receives the mesh.
+SwardResult sward_world_surface_mesh(const SwardWorld *world,
+                                     SwardSurfaceId surface,
+                                     SwardSurfaceMesh *out,
+                                     size_t out_size);
 
 #ifdef __cplusplus
 }  // extern "C"

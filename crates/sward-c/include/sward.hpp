@@ -264,6 +264,33 @@ inline SwardRowDef row_def() {
     return out;
 }
 
+// Returns a `SwardSurfaceDef` with its size and its defaults filled in.
+inline SwardSurfaceDef surface_def() {
+    SwardSurfaceDef out{};
+    or_fail(sward_surface_def_init(&out, sizeof out));
+    return out;
+}
+
+// A triangle mesh for plants to grow on. Any number of surfaces, worlds and threads can share one,
+// and you may destroy it as soon as you have passed it to them.
+class Triangles : public Owner<SwardTriangles, sward_triangles_destroy> {
+public:
+    using Owner::Owner;
+
+    // Copies a mesh, in Sward's axes. It needs no world, so call it on the thread that makes your mesh.
+    //
+    // Each three `indices` are one triangle. Plants grow on the side from which its corners run
+    // counterclockwise. `colors` has one entry for each vertex, or none.
+    //
+    // Returns the triangles. Free them with `sward_triangles_destroy`.
+    static Triangles create(Span<const SwardVec3f> vertices, Span<const uint32_t> indices, Span<const SwardVertexColor> colors) {
+        or_fail(sward_check_version(SWARD_VERSION));
+        SwardTriangles *out{};
+        or_fail(sward_triangles_create(vertices.data(), vertices.size(), indices.data(), indices.size(), colors.data(), colors.size(), &out));
+        return Triangles(out);
+    }
+};
+
 // A group of a level that has been checked, sorted and indexed, so that
 // `sward_world_add_prepared` takes almost no time. It belongs to no world and no thread.
 class PreparedGroup : public Owner<SwardPreparedGroup, sward_prepared_group_destroy> {
@@ -590,7 +617,8 @@ public:
     }
 
     // Unpacks a batch's shown instances into `transforms`, in an engine's axes. It fails with
-    // `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+    // `SWARD_ERROR_SIZE` if they do not all fit. A batch on the ground never has more than
+    // 1,024.
     // Returns the number that were written.
     [[nodiscard]] size_t batch_transforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms) const {
         size_t out{};
@@ -599,7 +627,8 @@ public:
     }
 
     // Unpacks a batch's shown instances into `matrices`, in an engine's axes. It fails with
-    // `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+    // `SWARD_ERROR_SIZE` if they do not all fit. A batch on the ground never has more than
+    // 1,024.
     //
     // `origin` is in the same axes. It is subtracted from each position before that is rounded to
     // single precision, so in a large world pass a point near the camera.
@@ -969,6 +998,15 @@ public:
     const char *explain(SwardVec2 at) {
         const char *out{};
         or_fail(sward_world_explain(get(), at, &out));
+        return out;
+    }
+
+    // Does the same as `sward_world_explain` for a point in space. A layer on surfaces answers for the
+    // nearest place, and not for the highest.
+    // Returns one line per layer. The text is valid until you call either of the two again.
+    const char *explain_at(SwardVec3 position) {
+        const char *out{};
+        or_fail(sward_world_explain_at(get(), position, &out));
         return out;
     }
 
@@ -1371,6 +1409,48 @@ public:
     [[nodiscard]] size_t row_groups(const char *name, Span<SwardPlacedId> ids) const {
         size_t out{};
         or_fail(sward_world_row_groups(get(), name, ids.data(), ids.size(), &out));
+        return out;
+    }
+
+    // Adds a surface. Later ticks grow the layers that have its name in their `on`. Surfaces are not in
+    // saves and deltas, so each machine adds its own. The removals of the plants on them are.
+    // Returns the surface's id.
+    SwardSurfaceId add_surface(const SwardSurfaceDef &def, const Triangles &triangles) {
+        SwardSurfaceId out{};
+        or_fail(sward_world_add_surface(get(), &def, triangles.get(), &out));
+        return out;
+    }
+
+    // Replaces a surface, as after a dig. Only the plants where the shape differs change. Each one that
+    // goes or comes gets a follow event with `SWARD_REASON_SURFACE`.
+    void set_surface(SwardSurfaceId surface, const SwardSurfaceDef &def, const Triangles &triangles) {
+        or_fail(sward_world_set_surface(get(), surface, &def, triangles.get()));
+    }
+
+    // Moves a whole surface to another position and rotation, as a ship moves. The next tick carries its
+    // plants along, and grows nothing again.
+    void move_surface(SwardSurfaceId surface, SwardVec3 position, SwardQuat rotation) {
+        or_fail(sward_world_move_surface(get(), surface, position, rotation));
+    }
+
+    // Unloads a surface. The next tick removes its batches, with no event for each plant.
+    void remove_surface(SwardSurfaceId surface) {
+        or_fail(sward_world_remove_surface(get(), surface));
+    }
+
+    // Lists the surfaces, both the world file's and yours. It writes as many as fit into `ids`.
+    // Returns the total number, which may be more than were written.
+    [[nodiscard]] size_t surface_ids(Span<SwardSurfaceId> ids) const {
+        size_t out{};
+        or_fail(sward_world_surface_ids(get(), ids.data(), ids.size(), &out));
+        return out;
+    }
+
+    // Gets a surface's triangles, and where it is now.
+    // Returns the mesh.
+    [[nodiscard]] SwardSurfaceMesh surface_mesh(SwardSurfaceId surface) const {
+        SwardSurfaceMesh out{};
+        or_fail(sward_world_surface_mesh(get(), surface, &out, sizeof out));
         return out;
     }
 };

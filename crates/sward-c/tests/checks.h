@@ -39,6 +39,7 @@ SwardWorld *forest(SwardViewerId *viewer);
 void test_refusals(void);
 void test_structs(void);
 void test_land(void);
+void test_surfaces(void);
 void test_following(void);
 void test_playing(void);
 void test_drawing(void);

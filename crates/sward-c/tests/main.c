@@ -70,6 +70,7 @@ int main(void) {
     test_refusals();
     test_structs();
     test_land();
+    test_surfaces();
     test_following();
     test_playing();
     test_drawing();

@@ -7,6 +7,7 @@ use sward::{Region, World, limits};
 use sward_io::{Script, did_you_mean};
 
 use crate::args::BakeArgs;
+use crate::extent::{is_groundless, middle};
 use crate::outcome::{Failure, Report, counted};
 use crate::output::{Group, Scene, Source};
 
@@ -14,11 +15,11 @@ pub(crate) fn run(args: &BakeArgs) -> Result<Report, Failure> {
     let (mut file, world, script) =
         args.run.inputs.play(args.world.as_deref(), args.edits.as_deref())?;
     let around = args.around.or(script.as_ref().and_then(Script::last_viewer));
-    let around = Region::Around(around.unwrap_or(middle(world.ground())));
+    let around = Region::Around(around.unwrap_or(middle(&world)));
     let region = match (args.region, args.tiles) {
         (Some(rect), _) => Region::Rect(rect),
         (None, None) => around,
-        (None, Some(_)) if world.ground().extent().is_none() => {
+        (None, Some(_)) if world.ground().extent().is_none() && !is_groundless(world.ground()) => {
             return Err(Failure::Other("on endless ground, --tiles needs a --region".to_owned()));
         }
         (None, Some(_)) => Region::Rect([-1.0, -1.0, 1.0, 1.0].map(|to| to * limits::COORDINATE)),
@@ -83,9 +84,4 @@ fn chosen(lists: &[String], world: &World) -> Result<BTreeSet<String>, Failure> 
         }
     }
     Ok(chosen)
-}
-
-/// Where the viewer is until something says otherwise.
-pub(crate) fn middle(ground: &sward::Ground) -> [f64; 2] {
-    ground.extent().map_or([0.0; 2], |[x0, z0, x1, z1]| [(x0 + x1) / 2.0, (z0 + z1) / 2.0])
 }

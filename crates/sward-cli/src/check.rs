@@ -3,21 +3,10 @@
 use std::path::Path;
 
 use serde_json::json;
-use sward::Ground;
 use sward_io::WorldFile;
 
+use crate::extent::describe;
 use crate::outcome::{self, Failure, Report, counted};
-
-pub(crate) fn describe(ground: &Ground) -> String {
-    let [low, high] = ground.height_range().unwrap_or_default();
-    match ground.extent().map(|sides| sides.map(|side| (side * 1e3).round() / 1e3)) {
-        Some([x0, z0, x1, z1]) => {
-            format!("at x {x0} to {x1}, z {z0} to {z1}, heights {low:.1} to {high:.1}")
-        }
-        None if low == high => format!("endless, at height {low}"),
-        None => format!("endless, at heights {low:.1} to {high:.1}"),
-    }
-}
 
 pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
     let file = WorldFile::load(path)?;
@@ -41,6 +30,10 @@ pub(crate) fn run(path: &Path) -> Result<Report, Failure> {
     ];
     if !rules.rows.is_empty() {
         counts.insert(4, counted(rules.rows.len() as u64, "row", "rows"));
+    }
+    let surfaces = rules.surfaces.iter().filter(|it| !it.triangles.indices().is_empty()).count();
+    if !rules.surfaces.is_empty() {
+        counts.insert(2, counted(surfaces as u64, "surface", "surfaces"));
     }
     let (path, counts) = (path.display(), counts.join(", "));
     let text =

@@ -83,7 +83,7 @@ fn complete(
 
 /// The point nearest the middle that has ground.
 fn footing(ground: &Ground) -> [f64; 2] {
-    let (middle, extent) = (crate::bake::middle(ground), ground.extent().unwrap_or_default());
+    let (middle, extent) = (crate::extent::middle_of(ground), ground.extent().unwrap_or_default());
     let step = |axis: usize, steps: i32| {
         (middle[axis] + (extent[axis + 2] - extent[axis]) * f64::from(steps) / 64.0).round()
     };

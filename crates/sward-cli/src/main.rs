@@ -9,6 +9,7 @@ mod canvas;
 mod check;
 mod derive;
 mod explain;
+mod extent;
 mod import;
 mod init;
 mod inputs;

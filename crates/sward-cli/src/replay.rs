@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use serde_json::json;
-use sward::{FollowEvent, Region, Viewer, Wind, Workers, World, WorldDef};
+use sward::{FollowEvent, Layer, Layers, Region, Viewer, Wind, Workers, World, WorldDef};
 use sward_io::Step;
 
 use crate::args::ReplayArgs;
-use crate::bake::middle;
+use crate::extent::middle;
 use crate::outcome::{Failure, Report, counted, grouped};
 use crate::output::{Group, Progress, Scene, Source};
 
@@ -67,7 +67,7 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<Report, Failure> {
 
     let seconds = world.wind().map_or(0.0, Wind::seconds);
     let mut player = Player { world, seconds, ticks: 0, busy_ticks: Vec::new(), counts: [0; 3] };
-    let mut at = middle(&file.ground);
+    let mut at = middle(&player.world);
     let viewer = player.world.add_viewer(Viewer::at([at[0], 0.0, at[1]]))?;
     Progress::during("Playing", script.steps().len() as u64 + 1, |progress| {
         for (index, step) in script.steps().enumerate() {
@@ -84,6 +84,12 @@ pub(crate) fn run(args: &ReplayArgs) -> Result<Report, Failure> {
                 player.settle();
             }
             progress.advance(1);
+        }
+        // A script's viewer has no height, so it takes the plants on surfaces at every height.
+        let on_surfaces = file.rules.layers.iter().filter(|layer| !layer.on.is_empty());
+        let keys = Vec::from_iter(on_surfaces.map(Layer::key));
+        if !keys.is_empty() {
+            player.world.request_region(Region::Around(at), Layers::only(keys))?;
         }
         player.settle();
         Ok::<_, Failure>(())

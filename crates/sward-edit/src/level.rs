@@ -159,12 +159,19 @@ impl Level {
         }
         let neighbors = Vec::from_iter(self.neighbor_groups().map(Group::placed));
         rules.set_neighbor_groups(&neighbors).expect("each edit leaves a group valid");
+        let overgrown = Vec::from_iter(self.groups_with_surfaces().map(Group::placed));
+        self.file.set_surfaces(&mut rules, &overgrown, self.ground());
         rules
     }
 
     /// The groups that a layer avoids or grows near.
     pub(crate) fn neighbor_groups(&self) -> impl Iterator<Item = &Group> {
         self.file.rules.neighbor_groups.iter().filter_map(|named| self.groups.get(named.name()))
+    }
+
+    /// The groups whose instances are surfaces.
+    pub(crate) fn groups_with_surfaces(&self) -> impl Iterator<Item = &Group> {
+        self.file.groups_with_surfaces().filter_map(|name| self.groups.get(name))
     }
 
     /// The groups that the document lists.

@@ -107,11 +107,12 @@ pub(crate) fn placed_lists() -> Vec<Vec<u8>> {
 }
 
 pub(crate) fn read_world(bytes: &[u8]) -> bool {
-    judge(WorldFile::from_memory("w.toml", [("w.toml", bytes)]))
+    judge(WorldFile::from_memory("w.toml", [("w.toml", bytes), ("a.csv", b"x,y,z,yaw\n0,0,0,30")]))
 }
 
 pub(crate) fn worlds() -> Vec<Vec<u8>> {
     let rest = [
+        "placed = [{ name = 'p', mesh = 'm', file = 'a.csv' }]\nsurfaces = [{ name = 's', placed = 'p', center = [0, -3, 0] }, { name = 't' }]\n[[layers]]\nname = 'a'\non = ['s', 't']\nspacing = 0.3\nslope = [9, 170]\nalign = true\nmax_tilt = 120\nmask = 'vertex_red'\navoid = [{ layer = 'a', distance = 0.4 }]\nmeshes = [{ mesh = 'm' }]\n[[layers]]\nname = 'b'\navoid = [{ layer = 's', distance = 1 }]\nmeshes = [{ mesh = 'm' }]",
         "seed = 9\nquality = 0.5\nbiome = { size = 30, octaves = 3 }\nfollow = { mode = 'clear', budget_ms = 2, slope_limit = 50 }\nview = { camera = [0, 3, 0], look_at = [5, 1, 5], sun = [9, 9] }",
         "zones = [{ kind = 'room', polygon = [[0, 0], [9, 1], [5, 7]], tags = ['a'] }, { kind = 'corridor', path = [[0, 0], [4, 4]], width = 2 }]\nkeep_out = [{ circle = [1, 1, 2], feather = 2, layers = ['a'] }, { rect = [3, 3, 4, 4] }]\n[[layers]]\nname = 'a'\nzone = { tags = ['a'], from_center = [0.1, 1], from_edge = [0, 0.9] }\nmeshes = [{ mesh = 'm', range = [0, 0.7] }]",
         "masks.soil = { value = 0.5, spacing = 2, origin = [1, 1] }\n[[layers]]\nname = 'a'\npattern = 'square'\nspacing = 2\njitter = [0.1, 0.6]\nscale = [1, 2]\nslope = [0, 40]\naltitude = [-5, inf]\nbiome = [0.1, 0.9]\nsoft = { slope = 5, altitude = 2, biome = 0.1 }\nmask = 'soil'\nlean = 5\nalign = true\nmax_tilt = 20\nedge_scale = 0.5\nfade = [9, 20]\nmeshes = [{ mesh = 'm', weight = 2 }]",

@@ -33,6 +33,7 @@ mod offscreen;
 mod plants;
 mod renderer;
 mod screen;
+mod surfaces;
 mod terrain;
 mod view;
 

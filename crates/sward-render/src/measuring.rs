@@ -16,13 +16,13 @@ const PASSES: u32 = 3 + crate::frusta::CASCADES as u32;
 pub struct FrameStats {
     /// The bytes of instances that were uploaded.
     pub instance_bytes: u64,
-    /// Those of terrain, water and cover.
+    /// Those of terrain, surfaces, water and cover.
     pub terrain_bytes: u64,
     /// Those of constants, and of the list of batches to cull.
     pub frame_bytes: u64,
     /// The instances that the GPU culls: those of the batches that some view may see.
     pub candidates: u64,
-    /// The triangles of terrain that the camera's view was given.
+    /// The triangles of terrain and of surfaces that the camera's view was given.
     pub terrain_triangles: u64,
     /// The tiles of cover that wait for a later frame's budget.
     pub pending_tiles: usize,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sward::World;
+use sward::{Triangles, World};
 use sward_plants::Model;
 use wgpu::*;
 
@@ -12,6 +12,7 @@ use crate::gpu::Gpu;
 use crate::measuring::Timers;
 use crate::plants::Plants;
 use crate::screen::Screen;
+use crate::surfaces::Surfaces;
 use crate::terrain::{Cover, Terrain};
 use crate::{Error, FrameStats, Measured, View};
 
@@ -42,6 +43,7 @@ pub struct Renderer {
     screen: Screen,
     pub(crate) plants: Plants,
     terrain: Terrain,
+    surfaces: Surfaces,
     cover: Cover,
     timers: Timers,
     /// Of the frame to come.
@@ -104,6 +106,7 @@ impl Renderer {
             screen: Screen::new(&gpu, &frames.layout, def.format),
             plants: Plants::new(&gpu, &frames.layout),
             terrain: Terrain::new(&gpu, &frames.layout),
+            surfaces: Surfaces::new(&gpu, &frames.layout),
             timers: Timers::new(&gpu),
             stats: FrameStats::default(),
             has_drawn: false,
@@ -125,6 +128,13 @@ impl Renderer {
         Ok(())
     }
 
+    /// Says what the surfaces with some triangles look like, until the world is
+    /// [forgotten](Self::forget_world). A surface with no model is drawn as plain earth and stone.
+    pub fn set_surface_model(&mut self, triangles: &Triangles, model: &Model) -> Result<(), Error> {
+        model.validate().map_err(|cause| Error::Invalid(format!("a surface's model: {cause}")))?;
+        self.surfaces.set_model(&self.gpu, triangles, model)
+    }
+
     /// Uploads what has changed in a world. Call it after each tick or blocking call, whether or not a
     /// frame is drawn. If you skip one, the plants are still right, but the ground may keep the color
     /// of plants that were felled in it.
@@ -140,10 +150,11 @@ impl Renderer {
         self.cover.forget(area);
     }
 
-    /// Lets go of the world, and keeps the models. It then takes another as it took the first.
+    /// Lets go of the world, and keeps the models of the meshes. It then takes another as it took the first.
     pub fn forget_world(&mut self) {
         self.plants.instances.clear();
         self.terrain.clear();
+        self.surfaces.clear();
         self.cover.forget(None);
     }
 
@@ -157,7 +168,9 @@ impl Renderer {
         target: &TextureView,
     ) -> Result<FrameStats, Error> {
         view.validate()?;
-        let Self { gpu, def, frames, screen, plants, terrain, cover, timers, stats, .. } = self;
+        let Self {
+            gpu, def, frames, screen, plants, terrain, surfaces, cover, timers, stats, ..
+        } = self;
         let (size, format) =
             ([target.texture().width(), target.texture().height()], target.texture().format());
         if format.remove_srgb_suffix() != def.format.remove_srgb_suffix() {
@@ -173,6 +186,7 @@ impl Renderer {
             cover.forget(None);
         }
         terrain.prepare(gpu, &frusta, &mut frame, stats)?;
+        surfaces.prepare(gpu, world, &frusta, stats)?;
         cover.prepare(gpu, world, view.camera, def.cover_budget.filter(|_| self.has_drawn), stats);
         plants.prepare(gpu, world, &frusta, &mut frame, stats)?;
         stats.frame_bytes += frames.write(gpu, &frame);
@@ -183,6 +197,7 @@ impl Renderer {
             let mut pass = depth_pass(encoder, &[], map, timers.of(cascade));
             pass.set_bind_group(0, &frames.groups[1 + cascade], &[]);
             terrain.draw(&mut pass, 1 + cascade);
+            surfaces.draw(&mut pass, 1 + cascade);
             plants.draw(gpu, &mut pass, 1 + cascade);
         }
         let mut pass = depth_pass(
@@ -193,6 +208,7 @@ impl Renderer {
         );
         pass.set_bind_group(0, &frames.groups[0], &[]);
         terrain.draw(&mut pass, 0);
+        surfaces.draw(&mut pass, 0);
         plants.draw(gpu, &mut pass, 0);
         pass.set_pipeline(&screen.sky);
         pass.draw(0..3, 0..1);

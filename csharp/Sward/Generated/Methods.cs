@@ -95,6 +95,42 @@ namespace Sward
     }
 
     /// <summary>
+    /// A triangle mesh for plants to grow on. Any number of surfaces, worlds and threads can share one,
+    /// and you may destroy it as soon as you have passed it to them.
+    /// </summary>
+    public sealed unsafe partial class SwardTriangles : SafeHandle
+    {
+        private SwardTriangles() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Native.sward_triangles_destroy(handle);
+            return true;
+        }
+
+        /// <summary>
+        /// Copies a mesh, in Sward's axes. It needs no world, so call it on the thread that makes your mesh.
+        ///
+        /// Each three <c>indices</c> are one triangle. Plants grow on the side from which its corners run
+        /// counterclockwise. <c>colors</c> has one entry for each vertex, or none.
+        ///
+        /// Returns the triangles. Free them with <c>Destroy</c>.
+        /// </summary>
+        public static SwardTriangles Create(ReadOnlySpan<SwardVec3f> vertices, ReadOnlySpan<uint> indices, ReadOnlySpan<SwardVertexColor> colors)
+        {
+            SwardLibrary.CheckVersion(Native.Version);
+            SwardTriangles result;
+            fixed (SwardVec3f* verticesRaw = vertices)
+            fixed (uint* indicesRaw = indices)
+            fixed (SwardVertexColor* colorsRaw = colors)
+                SwardException.Check(Native.sward_triangles_create(verticesRaw, (UIntPtr)vertices.Length, indicesRaw, (UIntPtr)indices.Length, colorsRaw, (UIntPtr)colors.Length, out result));
+            return result;
+        }
+    }
+
+    /// <summary>
     /// A group of a level that has been checked, sorted and indexed, so that
     /// <c>AddPrepared</c> takes almost no time. It belongs to no world and no thread.
     /// </summary>
@@ -583,7 +619,8 @@ namespace Sward
 
         /// <summary>
         /// Unpacks a batch's shown instances into <c>transforms</c>, in an engine's axes. It fails with
-        /// <c>SwardResult.ErrorSize</c> if they do not all fit. A batch never has more than 1,024.
+        /// <c>SwardResult.ErrorSize</c> if they do not all fit. A batch on the ground never has more than
+        /// 1,024.
         /// Returns the number that were written.
         /// </summary>
         public int BatchTransforms(SwardBatchId batch, SwardAxes axes, Span<SwardTransform> transforms)
@@ -596,7 +633,8 @@ namespace Sward
 
         /// <summary>
         /// Unpacks a batch's shown instances into <c>matrices</c>, in an engine's axes. It fails with
-        /// <c>SwardResult.ErrorSize</c> if they do not all fit. A batch never has more than 1,024.
+        /// <c>SwardResult.ErrorSize</c> if they do not all fit. A batch on the ground never has more than
+        /// 1,024.
         ///
         /// <c>origin</c> is in the same axes. It is subtracted from each position before that is rounded to
         /// single precision, so in a large world pass a point near the camera.
@@ -1193,6 +1231,18 @@ namespace Sward
         {
             byte* result;
             SwardException.Check(Native.sward_world_explain(this, at, &result));
+            return Strings.Copy(result);
+        }
+
+        /// <summary>
+        /// Does the same as <c>Explain</c> for a point in space. A layer on surfaces answers for the
+        /// nearest place, and not for the highest.
+        /// Returns one line per layer. The text is valid until you call either of the two again.
+        /// </summary>
+        public string ExplainAt(SwardVec3 position)
+        {
+            byte* result;
+            SwardException.Check(Native.sward_world_explain_at(this, position, &result));
             return Strings.Copy(result);
         }
 
@@ -1809,6 +1859,71 @@ namespace Sward
             fixed (SwardPlacedId* idsRaw = ids)
                 SwardException.Check(Native.sward_world_row_groups(this, scratch.Text(name), idsRaw, (UIntPtr)ids.Length, &result));
             return checked((int)result);
+        }
+
+        /// <summary>
+        /// Adds a surface. Later ticks grow the layers that have its name in their <c>on</c>. Surfaces are not in
+        /// saves and deltas, so each machine adds its own. The removals of the plants on them are.
+        /// Returns the surface's id.
+        /// </summary>
+        public SwardSurfaceId AddSurface(SwardSurfaceDef def, SwardTriangles triangles)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardSurfaceId result;
+            SwardException.Check(Native.sward_world_add_surface(this, &defRaw, triangles, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Replaces a surface, as after a dig. Only the plants where the shape differs change. Each one that
+        /// goes or comes gets a follow event with <c>SwardReason.Surface</c>.
+        /// </summary>
+        public void SetSurface(SwardSurfaceId surface, SwardSurfaceDef def, SwardTriangles triangles)
+        {
+            using var scratch = Scratch.Open();
+            var defRaw = (def ?? throw new ArgumentNullException(nameof(def))).ToRaw(scratch);
+            SwardException.Check(Native.sward_world_set_surface(this, surface, &defRaw, triangles));
+        }
+
+        /// <summary>
+        /// Moves a whole surface to another position and rotation, as a ship moves. The next tick carries its
+        /// plants along, and grows nothing again.
+        /// </summary>
+        public void MoveSurface(SwardSurfaceId surface, SwardVec3 position, SwardQuat rotation)
+        {
+            SwardException.Check(Native.sward_world_move_surface(this, surface, position, rotation));
+        }
+
+        /// <summary>
+        /// Unloads a surface. The next tick removes its batches, with no event for each plant.
+        /// </summary>
+        public void RemoveSurface(SwardSurfaceId surface)
+        {
+            SwardException.Check(Native.sward_world_remove_surface(this, surface));
+        }
+
+        /// <summary>
+        /// Lists the surfaces, both the world file's and yours. It writes as many as fit into <c>ids</c>.
+        /// Returns the total number, which may be more than were written.
+        /// </summary>
+        public int SurfaceIds(Span<SwardSurfaceId> ids)
+        {
+            UIntPtr result;
+            fixed (SwardSurfaceId* idsRaw = ids)
+                SwardException.Check(Native.sward_world_surface_ids(this, idsRaw, (UIntPtr)ids.Length, &result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// Gets a surface's triangles, and where it is now.
+        /// Returns the mesh.
+        /// </summary>
+        public SwardSurfaceMesh SurfaceMesh(SwardSurfaceId surface)
+        {
+            SwardSurfaceMesh result;
+            SwardException.Check(Native.sward_world_surface_mesh(this, surface, &result, (UIntPtr)sizeof(SwardSurfaceMesh)));
+            return result;
         }
     }
 

@@ -348,6 +348,9 @@ namespace Sward
         internal static extern SwardResult sward_world_explain(SwardWorld world, SwardVec2 at, byte** result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_explain_at(SwardWorld world, SwardVec3 position, byte** result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_save(SwardWorld world, byte** result, UIntPtr* resultCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -553,5 +556,32 @@ namespace Sward
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_row_groups(SwardWorld world, byte* name, SwardPlacedId* ids, UIntPtr idsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_triangles_create(SwardVec3f* vertices, UIntPtr verticesCount, uint* indices, UIntPtr indicesCount, SwardVertexColor* colors, UIntPtr colorsCount, out SwardTriangles result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern void sward_triangles_destroy(IntPtr triangles);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_surface_def_init(SwardSurfaceDef.Raw* result, UIntPtr resultSize);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_add_surface(SwardWorld world, SwardSurfaceDef.Raw* def, SwardTriangles triangles, SwardSurfaceId* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_set_surface(SwardWorld world, SwardSurfaceId surface, SwardSurfaceDef.Raw* def, SwardTriangles triangles);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_move_surface(SwardWorld world, SwardSurfaceId surface, SwardVec3 position, SwardQuat rotation);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_remove_surface(SwardWorld world, SwardSurfaceId surface);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_surface_ids(SwardWorld world, SwardSurfaceId* ids, UIntPtr idsCount, UIntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_surface_mesh(SwardWorld world, SwardSurfaceId surface, SwardSurfaceMesh* result, UIntPtr resultSize);
     }
 }

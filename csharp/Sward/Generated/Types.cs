@@ -33,6 +33,14 @@ namespace Sward
     }
 
     /// <summary>
+    /// The id of a surface in a world. It is never 0.
+    /// </summary>
+    public enum SwardSurfaceId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
     /// The id of a placed group.
     /// </summary>
     public enum SwardPlacedId : ulong
@@ -377,6 +385,8 @@ namespace Sward
         /// <summary>
         /// A placed group changed in a way that no other event describes, as by a load or by sorting.
         /// Upload all of it again, and skip its other events in this list.
+        ///
+        /// A batch gets this when its surface has moved. Its other events still count.
         /// </summary>
         Replaced = 6,
         /// <summary>
@@ -459,6 +469,11 @@ namespace Sward
         /// plant out of its depth.
         /// </summary>
         Water = 10,
+        /// <summary>
+        /// It was hidden because its surface has lost the place where it stood, or restored because the
+        /// surface has that place again.
+        /// </summary>
+        Surface = 11,
     }
 
     /// <summary>
@@ -1046,6 +1061,11 @@ namespace Sward
         /// The height of an endless plain, in meters. It must be 0 for a heightfield. Default: 0.
         /// </summary>
         public double FlatHeight;
+        /// <summary>
+        /// Whether there is no ground at all, for a world in which everything grows on surfaces. The
+        /// other fields are then ignored. Default: false.
+        /// </summary>
+        public bool IsAbsent;
 
         /// <summary>Starts with the default values.</summary>
         public SwardGroundDef()
@@ -1058,6 +1078,7 @@ namespace Sward
             Columns = raw.Columns;
             Rows = raw.Rows;
             FlatHeight = raw.FlatHeight;
+            IsAbsent = raw.IsAbsent != 0;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -1072,6 +1093,7 @@ namespace Sward
             public float* Heights;
             public UIntPtr HeightsCount;
             public double FlatHeight;
+            public byte IsAbsent;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -1086,6 +1108,7 @@ namespace Sward
             raw.Heights = scratch.Pin(Heights);
             raw.HeightsCount = (UIntPtr)(Heights?.Length ?? 0);
             raw.FlatHeight = FlatHeight;
+            raw.IsAbsent = (byte)(IsAbsent ? 1 : 0);
             return raw;
         }
     }
@@ -1493,7 +1516,7 @@ namespace Sward
         public bool CastsContactShadow { readonly get => castsContactShadow != 0; set => castsContactShadow = (byte)(value ? 1 : 0); }
         private byte isPlaced;
         /// <summary>
-        /// Whether it is from a placed group, and not from a scattered layer.
+        /// Whether it is from a placed group or a layer on surfaces, and not from a layer on the ground.
         /// </summary>
         public bool IsPlaced { readonly get => isPlaced != 0; set => isPlaced = (byte)(value ? 1 : 0); }
         private byte pools;
@@ -1510,6 +1533,12 @@ namespace Sward
         /// Whether its layer or row has a tint. When this becomes true, all its slots are dirty.
         /// </summary>
         public bool IsTinted { readonly get => isTinted != 0; set => isTinted = (byte)(value ? 1 : 0); }
+        private byte isOnSurfaces;
+        /// <summary>
+        /// Whether it is from a layer on surfaces. In your shader, pass its wind through
+        /// <c>sward_along_surface</c>.
+        /// </summary>
+        public bool IsOnSurfaces { readonly get => isOnSurfaces != 0; set => isOnSurfaces = (byte)(value ? 1 : 0); }
     }
 
     /// <summary>
@@ -1830,7 +1859,8 @@ namespace Sward
         public readonly ReadOnlySpan<SwardInstance> Instances => new ReadOnlySpan<SwardInstance>(instances, checked((int)instancesCount));
         /// <summary>
         /// The number of instances, counting the hidden and removed ones too. It never changes unless
-        /// the layer's mode is <c>SwardFollowMode.Regrow</c>, so use it as the size of your buffer.
+        /// the layer's mode is <c>SwardFollowMode.Regrow</c> or its surface is replaced, so use it as the size of
+        /// your buffer.
         /// </summary>
         public uint Capacity;
         /// <summary>
@@ -1875,6 +1905,11 @@ namespace Sward
         /// Whether its instances get colliders.
         /// </summary>
         public bool Collision { readonly get => collision != 0; set => collision = (byte)(value ? 1 : 0); }
+        /// <summary>
+        /// The surface that its instances stand on, or 0 for the ground. A shader cannot unpack the
+        /// <c>instances</c> on a surface, so draw those with a draw set, or by their matrices.
+        /// </summary>
+        public SwardSurfaceId Surface;
     }
 
     /// <summary>
@@ -2890,7 +2925,7 @@ namespace Sward
         /// </summary>
         public bool Thins;
         /// <summary>
-        /// The most that an instance may tilt from vertical, in degrees. Default: 90.
+        /// The most that an instance may tilt from vertical, in degrees. Default: 180, for no limit.
         /// </summary>
         public double MaxTilt;
         /// <summary>
@@ -2912,7 +2947,8 @@ namespace Sward
         /// </summary>
         public SwardRange Scale;
         /// <summary>
-        /// The slopes that it grows on, in degrees. Default: 0 to 90.
+        /// The slopes that it grows on, in degrees. On a surface, 90 is a wall and 180 is a ceiling.
+        /// Default: 0 to 180.
         /// </summary>
         public SwardRange Slope;
         /// <summary>
@@ -2958,7 +2994,8 @@ namespace Sward
         public string? Mask;
         /// <summary>
         /// The layers, placed groups and rows that its instances keep a distance from. A layer may list
-        /// itself, unless its mode is <c>SwardFollowMode.Regrow</c>. Default: none.
+        /// itself, unless its mode is <c>SwardFollowMode.Regrow</c>. A layer on the ground may list the name of
+        /// surfaces to keep out from under. Default: none.
         /// </summary>
         public SwardNeighbor[]? Avoid;
         /// <summary>
@@ -3113,6 +3150,11 @@ namespace Sward
         /// Default: false.
         /// </summary>
         public bool Floats;
+        /// <summary>
+        /// A list of the names of the surfaces that it grows on, in place of the ground. Default: null,
+        /// for the ground.
+        /// </summary>
+        public string? On;
 
         /// <summary>Starts with the default values.</summary>
         public SwardLayerDef()
@@ -3240,6 +3282,7 @@ namespace Sward
             public byte* TintMask;
             public SwardTintBy TintBy;
             public byte Floats;
+            public byte* On;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -3331,6 +3374,7 @@ namespace Sward
             raw.TintMask = scratch.Text(TintMask);
             raw.TintBy = TintBy;
             raw.Floats = (byte)(Floats ? 1 : 0);
+            raw.On = scratch.Text(On);
             return raw;
         }
     }
@@ -3831,5 +3875,129 @@ namespace Sward
             raw.Collision = (byte)(Collision ? 1 : 0);
             return raw;
         }
+    }
+
+    /// <summary>
+    /// The color of a vertex, with each channel from 0 to 1. A layer can use the channels as the masks
+    /// "vertex_red", "vertex_green", "vertex_blue" and "vertex_alpha".
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SwardVertexColor
+    {
+        public float Red;
+        public float Green;
+        public float Blue;
+        public float Alpha;
+
+        public SwardVertexColor(float red, float green, float blue, float alpha)
+        {
+            Red = red;
+            Green = green;
+            Blue = blue;
+            Alpha = alpha;
+        }
+    }
+
+    /// <summary>
+    /// The name and the pose of a surface. What grows on it depends on its shape in this pose.
+    /// </summary>
+    public sealed unsafe partial class SwardSurfaceDef
+    {
+        /// <summary>
+        /// Whether it is a planet, on which up points away from <c>center</c>. Default: false, so up is +Y.
+        /// </summary>
+        public bool IsPlanet;
+        /// <summary>
+        /// The name by which layers choose it, in <c>SwardLayerDef.On</c>. It is required. Any number of
+        /// surfaces may share one.
+        /// </summary>
+        public string? Name;
+        /// <summary>
+        /// Where the mesh's origin is in the world, in meters. Default: (0, 0, 0).
+        /// </summary>
+        public SwardVec3 Position;
+        /// <summary>
+        /// The mesh's rotation. Default: none.
+        /// </summary>
+        public SwardQuat Rotation;
+        /// <summary>
+        /// The scale factors along the mesh's own axes. Default: 1.
+        /// </summary>
+        public SwardVec3f Scale;
+        /// <summary>
+        /// For a planet, the world position of its center. Altitude is the distance from it.
+        /// </summary>
+        public SwardVec3 Center;
+
+        /// <summary>Starts with the default values.</summary>
+        public SwardSurfaceDef()
+        {
+            Raw raw;
+            SwardException.Check(Native.sward_surface_def_init(&raw, (UIntPtr)sizeof(Raw)));
+            IsPlanet = raw.IsPlanet != 0;
+            Position = raw.Position;
+            Rotation = raw.Rotation;
+            Scale = raw.Scale;
+            Center = raw.Center;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Raw
+        {
+            public uint Size;
+            public byte IsPlanet;
+            public byte* Name;
+            public SwardVec3 Position;
+            public SwardQuat Rotation;
+            public SwardVec3f Scale;
+            public SwardVec3 Center;
+        }
+
+        internal Raw ToRaw(Scratch scratch)
+        {
+            Raw raw = default;
+            raw.Size = (uint)sizeof(Raw);
+            raw.IsPlanet = (byte)(IsPlanet ? 1 : 0);
+            raw.Name = scratch.Text(Name);
+            raw.Position = Position;
+            raw.Rotation = Rotation;
+            raw.Scale = Scale;
+            raw.Center = Center;
+            return raw;
+        }
+    }
+
+    /// <summary>
+    /// What you need to draw a surface. Its arrays are valid until it is replaced or removed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe ref partial struct SwardSurfaceMesh
+    {
+        private byte* name;
+        /// <summary>
+        /// The name by which layers choose it.
+        /// </summary>
+        public readonly string Name => Strings.Name(name);
+        private SwardVec3f* vertices;
+        private UIntPtr verticesCount;
+        /// <summary>
+        /// The positions of its vertices, before <c>transform</c> is applied.
+        /// </summary>
+        public readonly ReadOnlySpan<SwardVec3f> Vertices => new ReadOnlySpan<SwardVec3f>(vertices, checked((int)verticesCount));
+        private uint* indices;
+        private UIntPtr indicesCount;
+        /// <summary>
+        /// Three indices into <c>vertices</c> for each triangle.
+        /// </summary>
+        public readonly ReadOnlySpan<uint32_t> Indices => new ReadOnlySpan<uint32_t>(indices, checked((int)indicesCount));
+        /// <summary>
+        /// Where it is now.
+        /// </summary>
+        public SwardTransform Transform;
+        private byte isPlaced;
+        /// <summary>
+        /// Whether it is the mesh of a placed instance, which you already draw with its group.
+        /// </summary>
+        public bool IsPlaced { readonly get => isPlaced != 0; set => isPlaced = (byte)(value ? 1 : 0); }
     }
 }

@@ -32,7 +32,7 @@ pub(super) struct PartBlock {
     /// The pixels that a meter covers: from a meter away in perspective, and in an orthographic view.
     lens: [f32; 2],
     is_tinted: u32,
-    padding: u32,
+    is_on_surfaces: u32,
     /// A placed part has only its fade here, in the first two floats.
     batch: BatchBlock,
 }
@@ -193,7 +193,7 @@ pub(super) fn cull(
                         reach,
                         lens: sight.lens,
                         is_tinted: colors.is_some().into(),
-                        padding: 0,
+                        is_on_surfaces: part.is_on_surfaces().into(),
                         batch: batch_block(&part),
                     }) as u32
                 });

@@ -33,7 +33,7 @@ struct Vertex {
     // `PartBlock`, and then the instance.
     @location(8) push_ranges: vec4u,
     @location(9) eye_reach: vec4u,
-    // Z says whether the part is tinted.
+    // Z says whether the part is tinted, and W whether it is on surfaces.
     @location(10) lens: vec4u,
     @location(11) row_a: vec4u,
     @location(12) row_b: vec4u,
@@ -91,7 +91,10 @@ fn detail_of(v: Vertex, plant: SwardInstance) -> f32 {
 
 // The frame is 0 for this one, and 1 for the last.
 fn blown(v: Vertex, plant: SwardInstance, position: vec3f, frame: u32) -> SwardMoved {
-    let state = model.states[frame];
+    var state = model.states[frame];
+    if (v.lens.w != 0u) {
+        state = sward_along_surface(state, plant);
+    }
     var air = sward_air(state, both_fronts[frame], plant);
     for (var index = v.push_ranges[2u * frame]; index < v.push_ranges[2u * frame + 1u]; index++) {
         air = sward_push(air, pushes[index], plant);

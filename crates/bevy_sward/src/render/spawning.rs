@@ -25,7 +25,8 @@ pub(super) fn note_used_meshes(
 ) {
     let is_new = Sward::is_other(sward.as_deref(), &mut serial);
     let (Some(sward), used) = (sward, &mut stand_ins.used_meshes) else { return };
-    let scattered = |batch: Batch<'_>| (batch.mesh().name.as_str().into(), false);
+    let scattered =
+        |batch: Batch<'_>| (batch.mesh().name.as_str().into(), batch.surface().is_some());
     let placed = |group: PlacedGroup<'_>| (group.mesh().name.as_str().into(), true);
     if is_new {
         *used = sward.batches().map(|(_, batch)| scattered(batch)).collect();

@@ -9,3 +9,4 @@ mod loading;
 mod motion;
 mod screen;
 mod serving;
+mod surfaces;

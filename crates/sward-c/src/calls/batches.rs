@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use sward::{Batch, BatchId, Error};
+use sward::{Batch, BatchId, Error, SurfaceId};
 
 use crate::abi::{
     Outcome, SwardResult, answer, array_mut, fill, fill_some, finite, intern, write_sized,
@@ -45,6 +45,7 @@ pub unsafe extern "C" fn sward_world_batch(
             casts_shadow: layer.shadow.cast,
             casts_contact_shadow: layer.shadow.contact,
             collision: layer.collision,
+            surface: batch.surface().map_or(0, SurfaceId::to_bits),
         };
         // SAFETY: `sward.h` requires `out` to have room for `out_size` bytes.
         unsafe { write_sized(out, out_size, &batch) }
@@ -70,7 +71,8 @@ pub extern "C" fn sward_world_batch_block(
 }
 
 /// Unpacks a batch's shown instances into `transforms`, in an engine's axes. It fails with
-/// `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+/// `SWARD_ERROR_SIZE` if they do not all fit. A batch on the ground never has more than
+/// 1,024.
 /// `out` receives the number that were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sward_world_batch_transforms(
@@ -91,7 +93,8 @@ pub unsafe extern "C" fn sward_world_batch_transforms(
 }
 
 /// Unpacks a batch's shown instances into `matrices`, in an engine's axes. It fails with
-/// `SWARD_ERROR_SIZE` if they do not all fit. A batch never has more than 1,024.
+/// `SWARD_ERROR_SIZE` if they do not all fit. A batch on the ground never has more than
+/// 1,024.
 ///
 /// `origin` is in the same axes. It is subtracted from each position before that is rounded to
 /// single precision, so in a large world pass a point near the camera.

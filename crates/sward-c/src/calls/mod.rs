@@ -44,5 +44,7 @@ mod water;
 mod paths;
 mod rows;
 
+mod surfaces;
+
 #[cfg(test)]
 mod tests;

@@ -119,3 +119,20 @@ pub extern "C" fn sward_world_explain(
         })
     })
 }
+
+/// Does the same as `sward_world_explain` for a point in space. A layer on surfaces answers for the
+/// nearest place, and not for the highest.
+/// `out` receives one line per layer. The text is valid until you call either of the two again.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_explain_at(
+    world: Option<&mut SwardWorld>,
+    position: SwardVec3,
+    out: Option<&mut MaybeUninit<Text>>,
+) -> SwardResult {
+    change(world, |own| {
+        answer(out, || {
+            own.returned.explanation = lines(&own.world.explain_at(position.into())?);
+            Ok(Text::borrowed(&own.returned.explanation))
+        })
+    })
+}

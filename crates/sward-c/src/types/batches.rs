@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::surfaces::SwardSurfaceId;
 use super::values::{SwardRange, SwardVec3, SwardVec3f};
 use crate::abi::{Growing, Text};
 
@@ -41,7 +42,8 @@ pub struct SwardBatch {
     /// The number of elements in `instances`.
     pub instances_count: usize,
     /// The number of instances, counting the hidden and removed ones too. It never changes unless
-    /// the layer's mode is `SWARD_MODE_REGROW`, so use it as the size of your buffer.
+    /// the layer's mode is `SWARD_MODE_REGROW` or its surface is replaced, so use it as the size of
+    /// your buffer.
     pub capacity: u32,
     /// The world position that the instances and the bounds are relative to, in meters.
     pub origin: SwardVec3,
@@ -64,6 +66,11 @@ pub struct SwardBatch {
     pub casts_contact_shadow: bool,
     /// Whether its instances get colliders.
     pub collision: bool,
+    /// The surface that its instances stand on, or 0 for the ground. A shader cannot unpack the
+    /// `instances` on a surface, so draw those with a draw set, or by their matrices.
+    pub surface: SwardSurfaceId,
 }
 
-impl Growing for SwardBatch {}
+impl Growing for SwardBatch {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, surface);
+}

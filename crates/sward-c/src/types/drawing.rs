@@ -301,7 +301,7 @@ pub struct SwardPart {
     pub casts_shadow: bool,
     /// Whether it should cast screen-space contact shadows.
     pub casts_contact_shadow: bool,
-    /// Whether it is from a placed group, and not from a scattered layer.
+    /// Whether it is from a placed group or a layer on surfaces, and not from a layer on the ground.
     pub is_placed: bool,
     /// Whether its layer wants the buffer pooled, and not destroyed, when the part is removed.
     pub pools: bool,
@@ -309,6 +309,9 @@ pub struct SwardPart {
     pub reserved: u64,
     /// Whether its layer or row has a tint. When this becomes true, all its slots are dirty.
     pub is_tinted: bool,
+    /// Whether it is from a layer on surfaces. In your shader, pass its wind through
+    /// `sward_along_surface`.
+    pub is_on_surfaces: bool,
 }
 
 impl Growing for SwardPart {
@@ -338,6 +341,7 @@ impl SwardPart {
             pools: part.release() == Release::Pool,
             reserved: 0,
             is_tinted: part.tinter().is_some(),
+            is_on_surfaces: part.is_on_surfaces(),
         }
     }
 }

@@ -63,6 +63,8 @@ pub enum SwardFollowEventKind {
     Changed = 5,
     /// A placed group changed in a way that no other event describes, as by a load or by sorting.
     /// Upload all of it again, and skip its other events in this list.
+    ///
+    /// A batch gets this when its surface has moved. Its other events still count.
     Replaced = 6,
     /// A group has caught up with the edits that were made before it was added. Its earlier events
     /// were that catching up, so apply them without effects such as a falling tree.

@@ -115,6 +115,9 @@ pub enum SwardReason {
     /// It was hidden because an edit put it in water where its layer does not grow, or raised a water
     /// plant out of its depth.
     Water = 10,
+    /// It was hidden because its surface has lost the place where it stood, or restored because the
+    /// surface has that place again.
+    Surface = 11,
 }
 
 impl SwardReason {
@@ -130,6 +133,7 @@ impl SwardReason {
             Some(Reason::Planted) => Self::Planted,
             Some(Reason::Uprooted) => Self::Uprooted,
             Some(Reason::Water) => Self::Water,
+            Some(Reason::Surface) => Self::Surface,
             _ => Self::None,
         }
     }

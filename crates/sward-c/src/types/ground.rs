@@ -55,9 +55,14 @@ pub struct SwardGroundDef {
     pub heights_count: usize,
     /// The height of an endless plain, in meters. It must be 0 for a heightfield. Default: 0.
     pub flat_height: f64,
+    /// Whether there is no ground at all, for a world in which everything grows on surfaces. The
+    /// other fields are then ignored. Default: false.
+    pub is_absent: bool,
 }
 
-impl Growing for SwardGroundDef {}
+impl Growing for SwardGroundDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, is_absent);
+}
 
 impl Definition for SwardGroundDef {
     fn defaults() -> Self {
@@ -72,6 +77,7 @@ impl Definition for SwardGroundDef {
             heights: std::ptr::null(),
             heights_count: 0,
             flat_height: 0.0,
+            is_absent: false,
         }
     }
 }
@@ -80,6 +86,9 @@ impl SwardGroundDef {
     /// # Safety
     /// Unless it is null, `heights` must point to `heights_count` values.
     pub(crate) unsafe fn ground(&self) -> Outcome<Ground> {
+        if self.is_absent {
+            return Ok(Ground::none());
+        }
         let (mut def, size @ [columns, rows]) = (GroundDef::default(), [self.columns, self.rows]);
         def.surface = SURFACES[choice(self.surface, "ground.surface")? as usize].1;
         (def.spacing, def.origin) = (self.spacing.into(), self.origin.into());

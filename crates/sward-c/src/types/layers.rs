@@ -14,6 +14,7 @@ use super::values::SwardRange;
 use crate::abi::{Definition, Growing, Outcome, Text, array, choice, list, optional_text, text};
 
 const ANY_SLOPE: [f64; 2] = [0.0, 90.0];
+const ANY_SLANT: [f64; 2] = [0.0, 180.0];
 const ANY_ALTITUDE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 pub(super) const UNSET: [f64; 2] = [0.0; 2];
 
@@ -116,7 +117,7 @@ pub struct SwardLayerDef {
     /// Whether `sward_world_set_quality` lowers its density. That never happens to a layer with
     /// `collision`. Default: false.
     pub thins: bool,
-    /// The most that an instance may tilt from vertical, in degrees. Default: 90.
+    /// The most that an instance may tilt from vertical, in degrees. Default: 180, for no limit.
     pub max_tilt: f64,
     /// The most that an instance leans in a random direction, in degrees, on top of `align`.
     /// Default: 0.
@@ -128,7 +129,8 @@ pub struct SwardLayerDef {
     pub jitter: SwardRange,
     /// The range of each instance's random scale factor. Default: 0.5 to 2.
     pub scale: SwardRange,
-    /// The slopes that it grows on, in degrees. Default: 0 to 90.
+    /// The slopes that it grows on, in degrees. On a surface, 90 is a wall and 180 is a ceiling.
+    /// Default: 0 to 180.
     pub slope: SwardRange,
     /// The heights of ground that it grows on, in meters. Default: minus infinity to infinity.
     pub altitude: SwardRange,
@@ -154,7 +156,8 @@ pub struct SwardLayerDef {
     /// The name of a mask whose values multiply the density. Default: null, for none.
     pub mask: Text,
     /// The layers, placed groups and rows that its instances keep a distance from. A layer may list
-    /// itself, unless its mode is `SWARD_MODE_REGROW`. Default: none.
+    /// itself, unless its mode is `SWARD_MODE_REGROW`. A layer on the ground may list the name of
+    /// surfaces to keep out from under. Default: none.
     pub avoid: *const SwardNeighbor,
     /// The number of elements in `avoid`.
     pub avoid_count: usize,
@@ -248,6 +251,9 @@ pub struct SwardLayerDef {
     /// Whether instances in water stand on its surface, and not on the ground under it.
     /// Default: false.
     pub floats: bool,
+    /// A list of the names of the surfaces that it grows on, in place of the ground. Default: null,
+    /// for the ground.
+    pub on: Text,
 }
 
 impl Growing for SwardLayerDef {
@@ -275,7 +281,7 @@ impl Definition for SwardLayerDef {
             density: layer.density,
             jitter: layer.jitter.into(),
             scale: layer.scale.into(),
-            slope: ANY_SLOPE.into(),
+            slope: ANY_SLANT.into(),
             altitude: ANY_ALTITUDE.into(),
             biome: unset,
             soft_slope: 0.0,
@@ -324,6 +330,7 @@ impl Definition for SwardLayerDef {
             tint_mask: Text::NULL,
             tint_by: MaybeUninit::new(SwardTintBy::Random),
             floats: layer.floats,
+            on: Text::NULL,
         }
     }
 }
@@ -356,8 +363,11 @@ fn mask_factors(all: &[SwardMaskFactor]) -> Outcome<Vec<MaskFactor>> {
 /// Sets the keys that read the water and the shape of the land.
 fn set_land(layer: &mut Layer, def: &SwardLayerDef) {
     (layer.slope_radius, layer.aspect_radius) = (def.slope_radius, def.aspect_radius);
+    let any = if layer.on.is_empty() { ANY_SLOPE } else { ANY_SLANT };
+    // On the ground, the default upper end stands for the steepest slope that ground can have.
+    let slope = [def.slope.min, if def.slope.max == ANY_SLANT[1] { any[1] } else { def.slope.max }];
     // With a radius, even the widest range is a rule, and so is checked.
-    layer.slope = def.slope.unless(ANY_SLOPE).or((def.slope_radius != 0.0).then_some(ANY_SLOPE));
+    layer.slope = Some(slope).filter(|&slope| slope != any || def.slope_radius != 0.0);
     layer.aspect = def.aspect.unless(UNSET);
     layer.relief = def.relief.unless(UNSET).map(|range| Relief::new(range, def.relief_radius));
     layer.cliff_foot = (def.cliff_foot_distance != 0.0)
@@ -386,6 +396,7 @@ pub(crate) unsafe fn layer_of(def: &SwardLayerDef) -> Outcome<Layer> {
     layer.tint =
         TintFields { tint_colors, tint_by, tint_noise, tint_altitude, tint_mask }.tint()?;
     layer.view_distance = Some(def.view_distance).filter(|&meters| meters != 0.0);
+    layer.on = named!(list, def.on);
     set_land(&mut layer, def);
     layer.key = named!(optional_text, def.key).map(str::to_owned);
     layer.mask = named!(optional_text, def.mask).map(str::to_owned);

@@ -17,6 +17,7 @@ mod rows;
 mod rules;
 mod shader;
 mod shaping;
+mod surfaces;
 mod tints;
 mod values;
 mod viewers;
@@ -27,5 +28,5 @@ mod world;
 pub(crate) use self::{
     actors::*, axes::*, batches::*, drawing::*, events::*, files::*, follow::*, ground::*, jobs::*,
     layers::*, paths::*, placed::*, queries::*, rows::*, rules::*, shader::*, shaping::*,
-    values::*, viewers::*, water::*, wind::*, world::*,
+    surfaces::*, values::*, viewers::*, water::*, wind::*, world::*,
 };

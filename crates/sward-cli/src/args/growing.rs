@@ -11,7 +11,7 @@ use super::files;
 use super::inputs::Inputs;
 use super::threads::Threads;
 use super::values::{
-    FORMATS, Format, Output, budget, coordinates, heightmap, output, region, within,
+    FORMATS, Format, Output, Point, budget, coordinates, heightmap, output, point, region, within,
 };
 
 #[derive(Args)]
@@ -62,9 +62,10 @@ pub(crate) struct ReplayArgs {
 pub(crate) struct ExplainArgs {
     /// The world file [default: the built-in world]
     pub(crate) world: Option<PathBuf>,
-    /// The point. Each layer answers for the cell whose center is nearest
-    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = coordinates::<2>)]
-    pub(crate) at: [f64; 2],
+    /// The point. Each layer answers for the cell whose center is nearest. Without Y, a layer on
+    /// surfaces answers for the highest
+    #[arg(long, value_name = "X,[Y,]Z", allow_hyphen_values = true, value_parser = point)]
+    pub(crate) at: Point,
     /// Do the steps of an edit script first
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) edits: Option<PathBuf>,

@@ -21,7 +21,7 @@ pub(crate) use inputs::Inputs;
 #[cfg(feature = "graphics")]
 pub(crate) use pictures::{PictureFormat, SceneArgs};
 pub(crate) use pictures::{PlantArgs, RenderArgs, ViewArgs};
-pub(crate) use values::{Format, Output};
+pub(crate) use values::{Format, Output, Point};
 pub(crate) use wind::{LanguageChoice, ShadersArgs, WindArgs};
 
 /// Grows grass, trees and rocks from layered rules, keeps them on ground that is edited, and moves

@@ -65,6 +65,20 @@ pub(super) fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String
     list(text, within([-limits::COORDINATE, limits::COORDINATE]))
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Point {
+    FromAbove([f64; 2]),
+    InSpace([f64; 3]),
+}
+
+pub(super) fn point(text: &str) -> Result<Point, String> {
+    match text.split(',').count() {
+        2 => coordinates(text).map(Point::FromAbove),
+        3 => coordinates(text).map(Point::InSpace),
+        _ => Err("it takes 2 or 3 numbers, with commas between them".to_owned()),
+    }
+}
+
 pub(super) fn list<T, const N: usize>(
     text: &str,
     each: impl Fn(&str) -> Result<T, String>,

@@ -9,7 +9,7 @@ use super::Source;
 use super::pipeline::Tally;
 use super::tile_files::Committed;
 use crate::args::RunArgs;
-use crate::check::describe;
+use crate::extent::describe;
 use crate::outcome::{Report, counted, grouped, to_json};
 
 #[derive(Clone)]

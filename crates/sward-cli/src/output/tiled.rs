@@ -13,7 +13,7 @@ use super::tile_files::TileFiles;
 use super::tiling::Tiling;
 use super::{Progress, Scene};
 use crate::args::{Output, RunArgs};
-use crate::check::describe;
+use crate::extent::describe;
 use crate::outcome::Failure;
 
 impl Scene<'_> {
@@ -24,7 +24,7 @@ impl Scene<'_> {
         args: &RunArgs,
         inputs: &[PathBuf],
     ) -> Result<Summary, Failure> {
-        let tiles = tiling.tiles(&self.file.ground, &self.groups)?;
+        let tiles = tiling.tiles(self.world, &self.groups)?;
         if tiles.is_empty() {
             let ground = describe(&self.file.ground);
             return Err(Failure::Other(format!("the region has no tiles: the ground is {ground}")));

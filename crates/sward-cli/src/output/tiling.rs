@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use sward::{Ground, Transform};
+use sward::{Ground, Rules, Transform, World};
 
 use super::subject::Group;
+use crate::extent::{is_groundless, surface_boxes};
 use crate::outcome::{Failure, grouped};
 
 const MOST_TILES: u64 = 100_000;
@@ -59,12 +60,7 @@ impl Tiling {
         })
     }
 
-    /// Every tile in which something may stand.
-    pub(super) fn tiles(
-        self,
-        ground: &Ground,
-        groups: &[Group],
-    ) -> Result<BTreeMap<TileKey, Tile>, Failure> {
+    fn over_ground(self, ground: &Ground) -> Result<BTreeMap<TileKey, Tile>, Failure> {
         let extent @ [x0, z0, x1, z1] = ground.extent().unwrap_or(self.region);
         let [columns, rows] = self.over(extent);
         let count = (columns.end - columns.start) as u64 * (rows.end - rows.start) as u64;
@@ -80,6 +76,29 @@ impl Tiling {
             let has_ground = columns.contains(&x) && rows.contains(&z);
             tiles.insert(TileKey { z, x }, Tile { has_ground, ..Tile::default() });
         }
+        Ok(tiles)
+    }
+
+    /// Every tile in which something may stand.
+    pub(super) fn tiles(
+        self,
+        world: &World,
+        groups: &[Group],
+    ) -> Result<BTreeMap<TileKey, Tile>, Failure> {
+        let mut tiles = match is_groundless(world.ground()) {
+            true => BTreeMap::new(),
+            false => self.over_ground(world.ground())?,
+        };
+        let margin = pivot_reach(&world.rules());
+        for [low, high] in surface_boxes(world) {
+            let [columns, rows] =
+                self.over([low.x - margin, low.z - margin, high.x + margin, high.z + margin]);
+            check_count(columns.clone().count() as u64 * rows.clone().count() as u64)?;
+            for (z, x) in rows.flat_map(|z| columns.clone().map(move |x| (z, x))) {
+                tiles.entry(TileKey { z, x }).or_default();
+            }
+            check_count(tiles.len() as u64 / 4)?;
+        }
         for (number, group) in groups.iter().enumerate() {
             for (list, transforms) in [&group.shown, &group.hidden].into_iter().enumerate() {
                 for one @ &Transform { position: [x, _, z], .. } in transforms {
@@ -92,6 +111,15 @@ impl Tiling {
         let wanted = tiles.values().filter(|tile| tile.has_ground || !tile.placed.is_empty());
         check_count(wanted.count() as u64).map(|()| tiles)
     }
+}
+
+/// More than any pivot is away from the surface that it stands on.
+fn pivot_reach(rules: &Rules) -> f64 {
+    let reaches = rules.layers.iter().filter(|layer| !layer.on.is_empty()).flat_map(|layer| {
+        let meshes = layer.meshes.iter().filter_map(|choice| rules.mesh(&choice.mesh));
+        meshes.flat_map(|mesh| mesh.bounds.as_flattened()).map(|at| 6.0 * at.abs() * layer.scale[1])
+    });
+    reaches.fold(0.01, f64::max)
 }
 
 fn check_count(tiles: u64) -> Result<(), Failure> {

@@ -68,6 +68,22 @@ pub(crate) fn give_models(
     Ok(models.iter().try_for_each(|(name, model)| renderer.set_model(name, model))?)
 }
 
+/// A surface whose materials cannot be read is drawn as plain stone.
+pub(crate) fn give_surface_models(
+    renderer: &mut Renderer,
+    file: &WorldFile,
+) -> Result<(), Failure> {
+    for read in file.surface_models() {
+        match read {
+            Ok((triangles, model)) => renderer.set_surface_model(triangles, &model)?,
+            Err(error) => {
+                crate::outcome::tell(format_args!("a surface is drawn as plain stone: {error}"))
+            }
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
     let (RenderArgs { scene, output: (path, format), .. }, started, frames) =
         (args, Instant::now(), args.frames());
@@ -91,6 +107,7 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
 
     Progress::during("Drawing", frames.into(), |progress| {
         give_models(&mut screen.renderer, &file, &world, |_| true)?;
+        give_surface_models(&mut screen.renderer, &file)?;
         let failed = |error| Failure::writing(path, error);
         let mut encoder =
             Encoder::new(&mut written, *format, scene.size, frames, args.fps).map_err(failed)?;

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use sward::{Ground, Mesh, Region, Transform, WaterMap, World};
 use sward_render::View;
 
-use crate::bake::middle;
+use crate::extent::{box_without_ground, middle};
 
 const PLACES: i32 = 15;
 const DIRECTIONS: i32 = 12;
@@ -108,11 +108,22 @@ fn surface(ground: &Ground, water: &WaterMap, at: DVec2) -> Option<f64> {
     Some(water.level_at(at.into()).map_or(height, |level| level.max(height)))
 }
 
+/// Shows a whole box, from above one of its corners.
+fn around([low, high]: [DVec3; 2]) -> View {
+    let (center, size) = (low.midpoint(high), low.distance(high).max(1.0));
+    let mut view = View::new((center + DVec3::new(0.45, 0.4, 0.65) * size).into(), center.into());
+    view.sun = [-25.0, 45.0];
+    view
+}
+
 pub(super) fn choose(world: &World) -> View {
+    if let Some(corners) = box_without_ground(world) {
+        return around(corners);
+    }
     let (ground, water) = (world.ground(), &world.water_map());
     let first_placed = groups(world).find_map(|(_, all)| first_of(&all));
     let placed = first_placed.filter(|_| ground.extent().is_none());
-    let center = placed.map_or(middle(ground).into(), |first| DVec3::from(first.position).xz());
+    let center = placed.map_or(middle(world).into(), |first| DVec3::from(first.position).xz());
     let (plants, reach) = plants(world, center);
     let size = 0.8 * plants.iter().map(|plant| plant.1).reduce(f64::max).unwrap_or(10.0);
     let stride = plants.len().div_ceil(MOST_PLANTS).max(1);

@@ -191,7 +191,7 @@ impl Drape<'_> {
         }
     }
 
-    /// Cells and chunks are one layer's, and cells lie around `focus`.
+    /// Cells and chunks are those of one layer on the ground, and cells lie around `focus`.
     pub(super) fn draw(
         &self,
         overlays: &Overlays,
@@ -202,6 +202,7 @@ impl Drape<'_> {
         if overlays.biome {
             self.biome(rules);
         }
+        let layer = layer.filter(|layer| layer.on.is_empty());
         layer.filter(|_| overlays.cells).into_iter().for_each(|layer| self.cells(layer, focus));
         layer.filter(|_| overlays.chunks).into_iter().for_each(|layer| self.chunks(layer));
         if overlays.zones {

@@ -22,7 +22,8 @@ impl Ray {
     }
 
     /// Prefers what has `collision`. A trunk is a thin thing to hit, so one that the ray passes within
-    /// `slack` meters of will do. Failing that, it takes the plant that is nearest on the ground.
+    /// `slack` meters of will do. Failing that, it takes a plant on a surface, or the one that is
+    /// nearest on the ground.
     pub(super) fn instance<'a>(&self, world: &'a World, slack: f64) -> Option<Found<'a>> {
         let beside = |step: usize| {
             let at = self.camera + self.way * step as f64;
@@ -30,6 +31,12 @@ impl Ray {
         };
         let hit = self.first_hit(world, &Layers::Colliding);
         let solid = hit.or_else(|| (4..=self.reach() as usize).find_map(beside));
-        solid.or_else(|| world.nearest(self.ground?.into(), 2.0, &Layers::All).ok()?)
+        let on_surface = || {
+            let layers = world.rules().layers.into_iter().filter(|layer| !layer.on.is_empty());
+            self.first_hit(world, &Layers::only(layers.map(|layer| layer.key().to_owned())))
+        };
+        solid
+            .or_else(on_surface)
+            .or_else(|| world.nearest(self.ground?.into(), 2.0, &Layers::All).ok()?)
     }
 }

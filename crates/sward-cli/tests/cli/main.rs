@@ -13,6 +13,7 @@ mod pictures;
 mod playing;
 mod replay;
 mod rows;
+mod surfaces;
 mod tiles;
 mod tints;
 #[cfg(all(feature = "graphics", target_os = "linux"))]

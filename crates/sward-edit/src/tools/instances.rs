@@ -15,7 +15,8 @@ use crate::{Error, Level};
 ///
 /// A scattered instance is not listed anywhere. So deleting one adds a tiny keep-out for its layer
 /// around its pivot, named `deleted`. Moving, turning or resizing one deletes it that way, and puts a
-/// placed instance in its place. The instances of a row cannot be edited one by one.
+/// placed instance in its place. The instances of a row, and those on surfaces, cannot be edited one by
+/// one.
 impl Level {
     /// Stands a new instance of a mesh on the ground at `[x, z]`, turned by `yaw` degrees. It joins a
     /// group of that mesh that is `on_ground`, and starts one if there is none.
@@ -81,7 +82,7 @@ impl Level {
     pub fn delete_instance(&mut self, picked: &Picked) -> Result<(), Error> {
         self.in_stroke(|level| match level.file.rules.layer_named(&picked.layer).cloned() {
             Some(layer) => {
-                let dots = level.dots(&layer, picked);
+                let dots = level.dots(&layer, picked)?;
                 level.change_text(|mut root| dots(&mut root))
             }
             None => {

@@ -28,7 +28,7 @@ impl Level {
             collision: Some(layer.collision),
             floats: layer.floats,
         };
-        self.add_instance(&kind, transform, self.dots(layer, picked))
+        self.add_instance(&kind, transform, self.dots(layer, picked)?)
     }
 
     /// Returns the change of the text that deletes a scattered instance.
@@ -36,7 +36,11 @@ impl Level {
         &self,
         layer: &Layer,
         picked: &Picked,
-    ) -> impl FnOnce(&mut Spot<'_>) + use<> {
+    ) -> Result<impl FnOnce(&mut Spot<'_>) + use<>, Error> {
+        if !layer.on.is_empty() {
+            let advice = "use a keep-out, or paint the surface's vertex colors";
+            return Err(Error::Refused(format!("that grows on a surface; {advice}")));
+        }
         let [x, _, z] = picked.transform.position;
         let mut dots = vec![(layer.key().to_owned(), rounded(DOT * layer.spacing, 4).max(0.0002))];
         // Where the layer is painted in, its twin would fill the gap.
@@ -48,14 +52,14 @@ impl Level {
         {
             dots.push((self.file.rules.layers[twin].key().to_owned(), gap(layer)));
         }
-        move |root| {
+        Ok(move |root: &mut Spot<'_>| {
             for (layer, radius) in dots {
                 let mut table = root.push("keep_out");
                 table.set("name", "deleted");
                 table.set("circle", Value::from_iter([rounded(x, 4), rounded(z, 4), radius]));
                 table.set("layers", Value::from_iter([layer]));
             }
-        }
+        })
     }
 
     /// The highest value of a mask within a square around a point.

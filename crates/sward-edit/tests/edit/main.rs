@@ -9,3 +9,4 @@ mod reloading;
 mod saving;
 mod sculpting;
 mod shapes;
+mod surfaces;

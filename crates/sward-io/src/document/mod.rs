@@ -24,7 +24,7 @@ pub(crate) use suggestion::nearest;
 use sward::Severity;
 pub(crate) use table::{Located, Table};
 use toml::de::DeTable;
-pub(crate) use value::{FromValue, NameOrNumber, PerAxis, one_of_words, words};
+pub(crate) use value::{FromValue, NameOrNumber, NumberOrList, PerAxis, one_of_words, words};
 
 use crate::files::diagnostic::Source;
 use crate::{Diagnostic, Error};

@@ -58,13 +58,15 @@ impl InstancesCsv {
         let mut names = Vec::new();
         let mut rows = Vec::new();
         for batch in chunk {
-            rows.extend(batch.placements().map(|placement| (placement, names.len())));
+            let color = |one| tinter.filter(|_| self.has_tints).map(|it| it.color_of(&batch, one));
+            let all = batch.instances().iter();
+            rows.extend(all.map(|&one| (batch.placement(one), names.len(), color(one))));
             names.push([&batch.layer().name, &batch.mesh().name].map(|name| field(name)));
         }
-        rows.sort_by_key(|(placement, _)| placement.cell());
-        for (placement, batch) in rows {
+        rows.sort_by_key(|(placement, ..)| placement.cell());
+        for (placement, batch, color) in rows {
             self.append_row(&names[batch], placement.into(), text);
-            self.end_row(tinter, placement.position, placement.variation, text);
+            self.end_row(color, text);
         }
     }
 
@@ -98,7 +100,10 @@ impl InstancesCsv {
         let names = [name, mesh].map(field);
         for transform in transforms {
             self.append_row(&names, *transform, text);
-            self.end_row(tinter, transform.position, transform.variation(), text);
+            self.end_row(
+                tinter.map(|it| it.color(transform.position, transform.variation())),
+                text,
+            );
         }
         Ok(())
     }
@@ -127,15 +132,9 @@ impl InstancesCsv {
         }
     }
 
-    fn end_row(
-        &self,
-        tinter: Option<&Tinter>,
-        position: [f64; 3],
-        variation: f32,
-        text: &mut Vec<u8>,
-    ) {
+    fn end_row(&self, color: Option<[u8; 3]>, text: &mut Vec<u8>) {
         if self.has_tints {
-            let color = tinter.map_or([255; 3], |tinter| tinter.color(position, variation));
+            let color = color.unwrap_or([255; 3]);
             let digits = color.into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
             text.extend_from_slice(b",#");
             text.extend(digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]));

@@ -47,6 +47,29 @@ fn names(sets: &BTreeSet<u32>) -> String {
     listed(sets.iter().map(|set| format!("COLOR_{set}")))
 }
 
+/// The sets of colors that a mesh has, and those of them that are not all white. Blender writes a
+/// white `COLOR_0` ahead of the colors that no material uses.
+pub(super) fn painted_sets(
+    document: &Document,
+    shown: &[Shown],
+) -> Result<[BTreeSet<u32>; 2], String> {
+    let (mut present, mut painted) = (BTreeSet::new(), BTreeSet::new());
+    let whiteness = |all: &Attributes<'_>| {
+        let sets = all.primitive.attributes.keys().filter_map(|key| match key {
+            Checked::Valid(Semantic::Colors(set)) => Some(*set),
+            _ => None,
+        });
+        let is_white = |colors: Vec<[f32; 4]>| colors.iter().all(|color| *color == [1.0; 4]);
+        sets.map(|set| Ok((set, all.colors(set)?.is_none_or(is_white)))).collect()
+    };
+    each_primitive(document, shown, whiteness, |sets, _| {
+        present.extend(sets.iter().map(|&(set, _)| set));
+        painted.extend(sets.iter().filter(|(_, is_white)| !is_white).map(|&(set, _)| set));
+        Ok(())
+    })?;
+    Ok([present, painted])
+}
+
 impl ColorSets {
     pub(super) fn of(
         document: &Document,
@@ -56,21 +79,7 @@ impl ColorSets {
         if colors.channels() == [None; 4] {
             return Ok(Self::default());
         }
-        // Blender writes a white `COLOR_0` ahead of the colors that no material uses.
-        let (mut present, mut painted) = (BTreeSet::new(), BTreeSet::new());
-        let whiteness = |all: &Attributes<'_>| {
-            let sets = all.primitive.attributes.keys().filter_map(|key| match key {
-                Checked::Valid(Semantic::Colors(set)) => Some(*set),
-                _ => None,
-            });
-            let is_white = |colors: Vec<[f32; 4]>| colors.iter().all(|color| *color == [1.0; 4]);
-            sets.map(|set| Ok((set, all.colors(set)?.is_none_or(is_white)))).collect()
-        };
-        each_primitive(document, shown, whiteness, |sets, _| {
-            present.extend(sets.iter().map(|&(set, _)| set));
-            painted.extend(sets.iter().filter(|(_, is_white)| !is_white).map(|&(set, _)| set));
-            Ok(())
-        })?;
+        let [present, painted] = painted_sets(document, shown)?;
         let Some(&first) = painted.first().or(present.first()) else {
             return Err("`wind_colors` names channels, but it has no vertex colors".to_owned());
         };

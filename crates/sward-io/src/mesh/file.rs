@@ -276,7 +276,7 @@ impl MeshFile {
     /// the channels that `colors` names. Whatever is missing is derived from the mesh's shape,
     /// using the profile's stretch limits.
     pub fn model(&self, profile: &WindProfile, colors: WindColors) -> Result<Model, Error> {
-        super::model::read(&self.document, &self.shown, profile, colors)
+        super::model::read(&self.document, &self.shown, Some(profile), colors)
             .map_err(|cause| self.refuse(cause))
     }
 

@@ -1,4 +1,4 @@
-//! glTF files: as meshes, as ground, and as placed instances.
+//! glTF files: as meshes, as ground, as surfaces, and as placed instances.
 
 mod accessor;
 mod affine;
@@ -23,6 +23,7 @@ mod selection;
 mod surface;
 mod syntax;
 mod textures;
+mod triangles;
 mod writing;
 
 pub use colors::WindColors;
@@ -31,6 +32,7 @@ pub use file::{MeshDef, MeshFile, MeshFit, MeshSummary, Pivot};
 pub(crate) use imprint::Imprint;
 pub(crate) use placed::read_placed_gltf;
 pub(crate) use surface::{SurfaceDef, read_surface};
+pub(crate) use triangles::LevelFile;
 pub use writing::model_to_glb;
 pub(crate) use writing::{Glb, png};
 

@@ -127,10 +127,11 @@ pub(super) fn check_size(document: &Document, shown: &[Shown]) -> Result<(), Str
     })
 }
 
+/// Without a profile, no wind data is derived.
 pub(super) fn read(
     document: &Document,
     shown: &[Shown],
-    profile: &WindProfile,
+    profile: Option<&WindProfile>,
     colors: WindColors,
 ) -> Result<Model, String> {
     check_size(document, shown)?;
@@ -142,7 +143,7 @@ pub(super) fn read(
     let Gathered { materials, vertices, parts, paint, authored, .. } = gathered;
     let mut model = Model::new(materials.all, Level::new(vertices, parts));
     model.validate().map_err(|cause| format!("its scene cannot be drawn: {cause}"))?;
-    if authored.iter().any(Option::is_none) {
+    if let Some(profile) = profile.filter(|_| authored.iter().any(Option::is_none)) {
         model.derive_painted_wind(profile, |at| {
             let mut painted = PaintedWind::default();
             [painted.branch1, painted.branch2, painted.phase, painted.ripple] =

@@ -30,6 +30,7 @@ pub(super) static WORLD: LazyLock<Counted> = LazyLock::new(|| {
         Counted::list("zones", limits::ZONES, points()),
         Counted::list("water", limits::WATERS, points()),
         Counted::list("rows", limits::ROWS, in_row),
+        Counted::list("surfaces", limits::SURFACES, Vec::new()),
         Counted::names("paths", limits::PATHS),
         Counted::list("layers", limits::LAYERS, lists_in(Layer::keys())),
         Counted::names("meshes", limits::MESHES),

@@ -8,6 +8,7 @@ use std::time::Duration;
 use sward::{Ground, Placed, Rules, WindDef, WindProfile};
 
 use super::looks::{Look, OpeningView};
+use super::surface_entries::SurfaceEntry;
 use crate::Diagnostic;
 use crate::files::storage::Storage;
 
@@ -24,7 +25,7 @@ use crate::files::storage::Storage;
 pub struct WorldFile {
     /// The rules that say what grows where.
     pub rules: Rules,
-    /// The ground, as authored.
+    /// The ground, as authored. It is [`Ground::none`] if the file has only surfaces.
     pub ground: Ground,
     /// The groups of placed instances.
     pub placed: Vec<Placed>,
@@ -43,6 +44,7 @@ pub struct WorldFile {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read. Watch these for a hot reload.
     pub files: Vec<PathBuf>,
+    pub(crate) surface_entries: Vec<SurfaceEntry>,
     pub(crate) storage: Storage,
 }
 

@@ -13,6 +13,7 @@ mod revising;
 mod root;
 mod sections;
 mod starting;
+mod surface_entries;
 
 pub use file::WorldFile;
 pub use ground_only::WorldGround;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use sward::Severity;
+use sward::{Severity, Triangles};
 use sward_plants::Model;
 
+use super::surface_entries::SurfaceSource;
 use super::{Look, WorldFile};
+use crate::mesh::LevelFile;
 use crate::{Diagnostic, Error, MeshFile};
 
 impl WorldFile {
@@ -26,6 +28,18 @@ impl WorldFile {
                 let bounds = mesh.bounds.map(|corner| corner.map(|meters| meters as f32));
                 Ok(Model::from_box(bounds, colors[index % 4]))
             }
+        })
+    }
+
+    /// Loads the materials of each shape that the surfaces take from a `file`. A model is in the same
+    /// space as its triangles. The surface of a placed instance has none, since its group is drawn.
+    pub fn surface_models(&self) -> impl Iterator<Item = Result<(&Triangles, Model), Error>> {
+        let mut seen = BTreeSet::new();
+        self.surface_entries.iter().filter_map(move |entry| {
+            let SurfaceSource::File(path, node) = &entry.source else { return None };
+            let triangles = &entry.surface.triangles;
+            let read = || LevelFile::open(&self.storage, path, node.as_deref())?.model();
+            seen.insert(triangles.identity()).then(|| Ok((triangles, read()?)))
         })
     }
 
@@ -53,6 +67,11 @@ impl WorldFile {
                 }
                 diagnostics.push(diagnostic);
             }
+        }
+        // What grows on a surface does not depend on its materials.
+        for mut error in self.surface_models().filter_map(Result::err) {
+            error.diagnostics.iter_mut().for_each(|one| one.severity = Severity::Warning);
+            diagnostics.extend(error.diagnostics);
         }
         match diagnostics.iter().any(|one| one.severity == Severity::Error) {
             true => Err(Error { diagnostics }),

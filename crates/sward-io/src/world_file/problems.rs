@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sward::{NameKind, Problem, ProblemKind, Rules, Severity};
+use sward::{NameKind, Placed, Problem, ProblemKind, Rules, Severity};
 use toml::de::{DeTable, DeValue};
 
 use crate::document::{Located, Report, did_you_mean};
@@ -34,6 +34,7 @@ fn names(kind: NameKind, rules: &Rules) -> Vec<&str> {
             rules.layers.iter().map(|layer| &*layer.name).chain(rows).collect()
         }
         NameKind::Path => rules.paths.keys().map(String::as_str).collect(),
+        NameKind::Surface => rules.surfaces.iter().map(|surface| &*surface.name).collect(),
         _ => Vec::new(),
     }
 }
@@ -47,7 +48,7 @@ pub(super) fn report(
 ) {
     // Where a value could not be read, the core saw a placeholder, and its error would be noise.
     let unread = BTreeSet::from_iter(report.error_offsets());
-    for Problem { severity, kind, path, mut message, .. } in problems {
+    for Problem { mut severity, kind, path, mut message, .. } in problems {
         let value = locate(&path, document);
         let offset = value.map_or(0, |value| value.span().start);
         if let (ProblemKind::UnknownName(kind), Some(name)) =
@@ -59,8 +60,39 @@ pub(super) fn report(
                 _ => did_you_mean(name, names(kind, rules)),
             };
         }
+        // A program may add surfaces at any time, but a file can declare their names.
+        if kind == ProblemKind::UnknownName(NameKind::Surface) {
+            message += "; if the game adds it, list it in [[surfaces]] with only its `name`";
+            severity = Severity::Error;
+        }
         if severity == Severity::Warning || !unread.contains(&offset) {
             report.add(offset, severity, message);
         }
+    }
+}
+
+/// Reports each entry that cannot work in a file with surfaces and no `[ground]`.
+pub(super) fn refuse_what_needs_ground(
+    rules: &Rules,
+    placed: &[Placed],
+    document: &DeTable<'_>,
+    report: &Report,
+) {
+    let refuse = |section: &str, index: usize, cause: String| {
+        let offset =
+            locate(&format!("{section}[{index}]"), document).map_or(0, |it| it.span().start);
+        report.add(offset, Severity::Error, format!("{cause}, but the world has no [ground]"));
+    };
+    for (index, layer) in rules.layers.iter().enumerate() {
+        if layer.enabled && layer.on.is_empty() {
+            let cause = format!("layer {:?} has no `on`, so it grows on the ground", layer.name);
+            refuse("layers", index, cause);
+        }
+    }
+    for (index, row) in rules.rows.iter().enumerate() {
+        refuse("rows", index, format!("row {:?} stands on the ground", row.name));
+    }
+    for (index, group) in placed.iter().enumerate().filter(|(_, group)| group.on_ground) {
+        refuse("placed", index, format!("placed group {:?} stands on the ground", group.name));
     }
 }

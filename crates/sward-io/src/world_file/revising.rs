@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use sward::{Ground, Placed, Rules};
+
 use super::assets::Assets;
+use super::surface_entries::{self, SurfaceSource};
 use super::{WorldFile, root};
 use crate::Error;
 use crate::document::{self, MOST_MEBIBYTES, Report};
@@ -27,8 +30,23 @@ impl WorldFile {
         Ok(Self { storage: self.storage.clone(), ..loaded })
     }
 
-    /// Reads a changed text of this world file, and no other file. The ground, the masks, the meshes
-    /// and the placed groups are this one's, whatever the text says of them.
+    /// Lists the placed groups whose instances are surfaces.
+    #[doc(hidden)]
+    pub fn groups_with_surfaces(&self) -> impl Iterator<Item = &str> {
+        self.surface_entries.iter().filter_map(|entry| match &entry.source {
+            SurfaceSource::Placed(group) => Some(&**group),
+            _ => None,
+        })
+    }
+
+    /// Gives some rules the surfaces that this file would have with other instances, on other ground.
+    #[doc(hidden)]
+    pub fn set_surfaces(&self, rules: &mut Rules, groups: &[Placed], ground: &Ground) {
+        surface_entries::set_surfaces(rules, &self.surface_entries, groups, ground);
+    }
+
+    /// Reads a changed text of this world file, and no other file. The ground, the masks, the meshes,
+    /// the surfaces and the placed groups are this one's, whatever the text says of them.
     #[doc(hidden)]
     pub fn with_text(&self, text: &str, path: &Path) -> Result<Self, Error> {
         let (report, mut assets) = (Report::default(), Assets::new(Path::new(""), &self.storage));

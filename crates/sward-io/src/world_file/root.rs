@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 use sward::keys::Keyed;
-use sward::{Biome, Layer, Placed, Rules, Severity};
+use sward::{Biome, Ground, Layer, Placed, Rules, Severity};
 
 use super::assets::Assets;
 use super::sections::{
-    areas, follow, ground, layers, masks, meshes, paths, placed, rows, view, water, wind,
+    areas, follow, ground, layers, masks, meshes, paths, placed, rows, surfaces, view, water, wind,
 };
-use super::{WorldFile, counts, far_from_ground, problems};
+use super::{WorldFile, counts, far_from_ground, problems, surface_entries};
 use crate::document::{self, FORMAT, FromValue, Report, Schema, TOP, Table, read_keys};
 
 /// Returns a JSON Schema of the world file, which a text editor can use to complete and explain
@@ -30,6 +30,7 @@ pub fn world_schema() -> String {
             "Each layer is a grid of cells, and each cell grows at most one instance.",
             Schema::of(Layer::keys()).list(),
         )
+        .with("surfaces", "Meshes that layers can grow on, in place of the ground.", surfaces::schema())
         .with("zones", "Rooms and corridors. Everything else counts as wall.", areas::zone_schema())
         .with("keep_out", "Areas in which layers do not grow.", areas::keep_out_schema())
         .with("rows", "Instances along a line, such as an avenue or a fence.", rows::schema())
@@ -99,6 +100,13 @@ pub(super) fn read(
     let budget = follow::read(&root, &mut rules.follow);
     let placed =
         kept("placed").map_or_else(|| placed::read(&root, assets), |file| file.placed.clone());
+    let surface_entries = match kept("surfaces") {
+        Some(file) => file.surface_entries.clone(),
+        None => surfaces::read(&root, &rules.meshes, &placed, assets),
+    };
+    let stand_in = Ground::none();
+    let under = ground.as_ref().unwrap_or(&stand_in);
+    let ends = surface_entries::set_surfaces(&mut rules, &surface_entries, &placed, under);
     let view = view::read(&root);
     if placed.is_empty() && rules.rows.is_empty() && !rules.layers.iter().any(|layer| layer.enabled)
     {
@@ -109,7 +117,11 @@ pub(super) fn read(
     _ = rules.set_neighbor_groups(&placed);
     let mut found = rules.problems(ground.as_ref());
     found.retain(|problem| !problem.path.starts_with("neighbor_groups["));
-    found.extend(Placed::problems(&placed, &rules, ground.as_ref()));
+    surface_entries::point_to_entries(&mut found, &ends);
+    if !root.has("ground") && ground.is_some() {
+        problems::refuse_what_needs_ground(&rules, &placed, document, report);
+    }
+    found.extend(Placed::problems(&placed, &rules, ground.as_ref().filter(|_| root.has("ground"))));
     problems::report(found, document, &rules, report);
     let (warnings, files, looks) = Default::default();
     // After an error, a mesh's box or the ground may be only a placeholder.
@@ -132,6 +144,7 @@ pub(super) fn read(
         view,
         warnings,
         files,
+        surface_entries,
         storage: assets.storage.clone(),
     })
 }

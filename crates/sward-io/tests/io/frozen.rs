@@ -21,6 +21,10 @@ fn with_land() -> String {
     texts().next().unwrap() + include_str!("frozen-3/additions.toml")
 }
 
+fn with_surfaces() -> String {
+    texts().next().unwrap() + include_str!("frozen-4/additions.toml")
+}
+
 fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
     numbers.into_iter().fold(0, |state, number| Random(state ^ number).bits())
 }
@@ -73,6 +77,11 @@ fn so_does_one_with_the_keys_that_came_later() {
 #[test]
 fn so_does_one_with_water_rows_and_the_rules_that_read_the_land() {
     assert_eq!(line_for(&with_land()), include_str!("frozen-3/digests.txt").trim());
+}
+
+#[test]
+fn so_does_one_with_surfaces() {
+    assert_eq!(line_for(&with_surfaces()), include_str!("frozen-4/digests.txt").trim());
 }
 
 /// The valley as `sward init` first wrote it.
@@ -161,7 +170,7 @@ fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<
 fn the_schema_has_exactly_the_keys_that_the_frozen_worlds_use() {
     let [mut known, mut used] = [const { BTreeSet::new() }; 2];
     keys_of_schema("", &serde_json::from_str(&sward_io::world_schema()).unwrap(), &mut known);
-    for text in texts().chain([with_additions(), with_land()]) {
+    for text in texts().chain([with_additions(), with_land(), with_surfaces()]) {
         let top = toml::de::DeTable::parse(&text).unwrap().into_inner();
         keys_of_file("", &toml::de::DeValue::Table(top), &mut used);
     }

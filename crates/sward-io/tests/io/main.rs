@@ -11,6 +11,7 @@ mod models;
 mod placed_csv;
 mod resuming;
 mod shaping;
+mod surfaces;
 mod surveys;
 mod unreal;
 mod wind;

@@ -160,6 +160,11 @@ impl Packed {
     pub fn new(model: &Model) -> Self {
         let mut model = model.clone();
         model.add_levels();
+        Self::as_it_is(&model)
+    }
+
+    /// Of a valid model, with no more levels than it has.
+    pub fn as_it_is(model: &Model) -> Self {
         let (first, sphere) = (&model.variants[0], model.sphere());
         let least_pixels =
             [0, 1, 2].map(|level| first.get(level).map_or(0.0, |level| level.least_pixels));

@@ -23,7 +23,8 @@ pub(super) struct Job {
     views: u32,
     shadow_reach: f32,
     fade: [f32; 2],
-    padding: [u32; 2],
+    is_on_surfaces: u32,
+    padding: u32,
 }
 
 #[derive(Default)]
@@ -86,7 +87,8 @@ impl Jobs {
                 views,
                 shadow_reach,
                 fade: part.fade().map_or([1e18, 2e18], |fade| [fade.start as f32, fade.end as f32]),
-                padding: [0; 2],
+                is_on_surfaces: part.is_on_surfaces().into(),
+                padding: 0,
             });
         }
         jobs

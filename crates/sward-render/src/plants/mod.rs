@@ -21,7 +21,8 @@ use crate::gpu::{FILTERED, Gpu, Output, READ, Stages, WRITTEN, layers_of};
 use crate::{Error, FrameStats, Measured};
 use instances::Instances;
 use jobs::Jobs;
-use models::{GpuModel, Kind, VERTICES};
+pub(crate) use models::VERTICES;
+use models::{GpuModel, Kind};
 
 const RECORD_BYTES: u64 = 64;
 const WORKGROUP: u32 = 256;

@@ -35,7 +35,7 @@ pub(super) struct Kind {
     padding: [u32; 52],
 }
 
-pub(super) const VERTICES: VertexBufferLayout<'static> = VertexBufferLayout {
+pub(crate) const VERTICES: VertexBufferLayout<'static> = VertexBufferLayout {
     array_stride: size_of::<PackedVertex>() as u64,
     step_mode: VertexStepMode::Vertex,
     attributes: &vertex_attr_array![

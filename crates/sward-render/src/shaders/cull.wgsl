@@ -15,7 +15,8 @@ struct Job {
     views: u32,
     shadow_reach: f32,
     // A row's part has a fade, but no batch.
-    @size(16) fade: vec2f,
+    fade: vec2f,
+    @size(8) is_on_surfaces: u32,
 }
 
 struct Bucket {
@@ -109,7 +110,10 @@ fn consider(job: Job, own: u32, plant: SwardInstance) {
         return;
     }
 
-    let state = kinds[kind].state;
+    var state = kinds[kind].state;
+    if (job.is_on_surfaces != 0u) {
+        state = sward_along_surface(state, plant);
+    }
     var air = sward_air(state, frame.fronts, plant);
     for (var push = 0u; push < job.push_count; push++) {
         air = sward_push(air, pushes[job.first_push + push], plant);

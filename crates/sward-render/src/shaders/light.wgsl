@@ -29,6 +29,16 @@ fn noise_at(point: vec2f) -> vec4f {
     return textureSampleLevel(noises, smoothly, point, 0.0);
 }
 
+// The samplers repeat. To clamp or to mirror, this keeps the filter a pixel's width clear of the edges.
+// There are two bits of wrap for each axis.
+fn wrapped_uv(uv: vec2f, wrap: u32, texels: u32) -> vec2f {
+    let mode = vec2u(wrap & 3u, wrap >> 2u);
+    let folded = select(uv, 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), mode == vec2u(2u));
+    let pixel = max(length(dpdx(uv)), length(dpdy(uv)));
+    let margin = min(max(0.5 / f32(texels), pixel), 0.5);
+    return select(clamp(folded, vec2f(margin), vec2f(1.0 - margin)), uv, mode == vec2u(0u));
+}
+
 // Each level reaches four times as far as the last.
 fn cover_level(position: vec3f) -> f32 {
     return clamp(0.5 * log2(max(max(abs(position.x), abs(position.z)), 1.0) / 96.0) + 1.0, 0.0, 3.0);

@@ -131,18 +131,13 @@ fn samples_of(in: Varyings, alpha: f32) -> u32 {
     return u32(dot(vec4f(kept), vec4f(1.0, 2.0, 4.0, 8.0)));
 }
 
-// The sampler repeats. To clamp or to mirror, this keeps its filter a pixel's width clear of the edges.
-fn wrapped_uv(in: Varyings) -> vec2f {
-    let mode = vec2u(in.wrap & 3u, in.wrap >> 2u);
-    let folded = select(in.uv, 1.0 - abs(2.0 * fract(0.5 * in.uv) - 1.0), mode == vec2u(2u));
-    let pixel = max(length(dpdx(in.uv)), length(dpdy(in.uv)));
-    let margin = min(max(0.5 / f32(textureDimensions(textures).x), pixel), 0.5);
-    return select(clamp(folded, vec2f(margin), vec2f(1.0 - margin)), in.uv, mode == vec2u(0u));
+fn uv_of(in: Varyings) -> vec2f {
+    return wrapped_uv(in.uv, in.wrap, textureDimensions(textures).x);
 }
 
 @fragment
 fn light_mesh(in: Varyings) -> Covering {
-    let texel = textureSample(textures, finely, wrapped_uv(in), u32(in.material.x));
+    let texel = textureSample(textures, finely, uv_of(in), u32(in.material.x));
     let samples = samples_of(in, texel.a);
     // What is opaque takes its texture's brightness for relief.
     let along = dpdx(in.position);
@@ -203,7 +198,7 @@ fn cut_out(in: Varyings, alpha: f32) {
 
 @fragment
 fn cast_mesh(in: Varyings) {
-    cut_out(in, textureSample(textures, smoothly, wrapped_uv(in), u32(in.material.x)).a);
+    cut_out(in, textureSample(textures, smoothly, uv_of(in), u32(in.material.x)).a);
 }
 
 @fragment

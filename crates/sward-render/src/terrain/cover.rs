@@ -3,7 +3,7 @@
 //! Each level is a square of tiles that wraps around as the camera moves. A tile is a preview of the
 //! rules, with dense layers grown on a coarser grid, so it knows of every mask, keep-out and edit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec4};
@@ -34,7 +34,12 @@ pub(crate) struct Cover {
 /// A dense layer gets four cells to a texel, and those of no use for the map are left out.
 fn coarsened(mut rules: Rules, texel: f64) -> Rules {
     rules.quality = 1.0;
+    // The map is of the ground, and too coarse for what a surface keeps clear.
+    let on_surfaces = rules.layers.extract_if(.., |layer| !layer.on.is_empty());
+    let mut surfaces = BTreeSet::from_iter(on_surfaces.flat_map(|layer| layer.on));
+    surfaces.extend(rules.surfaces.drain(..).map(|surface| surface.name));
     for layer in &mut rules.layers {
+        layer.avoid.retain(|other| !surfaces.contains(&other.layer));
         let is_dense = layer.spacing <= texel;
         layer.enabled &= layer.near.is_empty() || !is_dense;
         if is_dense {

@@ -3,6 +3,7 @@
 mod ground;
 mod plants;
 mod refusals;
+mod surfaces;
 mod tints;
 mod uploads;
 mod water;

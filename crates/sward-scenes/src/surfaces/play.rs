@@ -107,13 +107,19 @@ impl SurfacePlay {
         let ((rules, stones), voxels) = (level(&mut random), Voxels { side: 12, digs: Vec::new() });
         let mut client_def = WorldDef::default();
         (client_def.workers, def.makes_deltas) = (Workers::Inline, true);
-        let (mut worlds, mut mirror) = ([def, client_def].map(|def| {
-            let mut world =
-                World::new(rules.clone(), Ground::flat(GroundDef::default(), 0.0).unwrap(), def)
-                    .unwrap();
-            world.add_placed(stones.clone()).unwrap();
-            world
-        }), Mirror::default());
+        let (mut worlds, mut mirror) = (
+            [def, client_def].map(|def| {
+                let mut world = World::new(
+                    rules.clone(),
+                    Ground::flat(GroundDef::default(), 0.0).unwrap(),
+                    def,
+                )
+                .unwrap();
+                world.add_placed(stones.clone()).unwrap();
+                world
+            }),
+            Mirror::default(),
+        );
         let group = Owner::Placed(worlds[0].placed_named("stones").unwrap());
         mirror.host_wrote(group, &stones.transforms, |_| true);
         let mut ship = Shape::cube(1.0, 1).surface("ship");

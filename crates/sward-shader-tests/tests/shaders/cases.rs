@@ -147,7 +147,11 @@ impl Cases {
 
                 let faded =
                     Transform { scale: instance.scale.map(|factor| factor * left), ..instance };
-                let sway = frame.sway(&mesh.name, &faded).unwrap();
+                case.format_pushes[3] = u32::from(self.cases.len() % 4 == 3);
+                let sway = match case.format_pushes[3] {
+                    0 => frame.sway(&mesh.name, &faded).unwrap(),
+                    _ => frame.sway_on_surface(&mesh.name, &faded).unwrap(),
+                };
                 let mut swayed = sway.vertex(position, normal, &weights, detail);
                 (0..3).for_each(|axis| swayed.position[axis] -= origin[axis]);
                 let height =

@@ -1,9 +1,12 @@
 //! Each language's tints against the CPU's, near the origin and 9,000 km from it.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable, cast};
+use sward::draw::{Camera, DrawDef, DrawSet, Layout};
 use sward::shader::*;
 use sward::*;
-use sward_scenes::Random;
+use sward_scenes::{Random, Shape};
 
 use crate::languages::Probe;
 
@@ -66,8 +69,45 @@ fn specimens(tint: Tint, center @ [x, z]: [f64; 2], random: &mut Random) -> Vec<
     all
 }
 
+/// The instances on a ball, as the draw layer packs them.
+fn on_a_surface() -> Vec<Specimen> {
+    let (mut rules, mut layer) = (Rules::new(11), Layer::new("moss", "tuft"));
+    layer.on.push("rock".into());
+    layer.tint = Some(Tint::new([[9, 200, 40], [255, 0, 90]], TintBy::Noise(3.0)));
+    (rules.meshes, rules.layers) = (vec![Mesh::from_size("tuft", [1.0; 3])], vec![layer]);
+    rules.surfaces.push(Shape::ball(6.0, 4).surface("rock"));
+    let mut world = World::new(rules, Ground::none(), WorldDef::default()).unwrap();
+    world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    world.settle();
+    let (tinter, mut def) = (world.tinter("moss").unwrap(), DrawDef::default());
+    def.layout = Layout::Packed;
+    let mut set = DrawSet::new(def);
+    set.settle(&world, &Camera::orthographic([0.0; 3], 1.0)).for_each(drop);
+    let all = world.batches().flat_map(|(_, it)| it.instances().iter().map(move |&one| (it, one)));
+    let colors =
+        BTreeMap::from_iter(all.map(|(it, one)| (it.placement(one).id, tinter.color_of(&it, one))));
+    let records = set.parts().flat_map(|part| part.packed_bytes().chunks(64).take(part.count()));
+    let specimen = |bytes: &[u8]| {
+        let one: Transform = bytemuck::pod_read_unaligned(bytes);
+        let (tint, color) = (tinter.shader_block([0.0; 3]), colors[&one.id]);
+        let case = TintCase {
+            tint,
+            rows: cast(one),
+            mask_is_placed: [0.0, 1.0, 1.0, 0.0],
+            ..Zeroable::zeroed()
+        };
+        let linear = |byte: u8| {
+            let share = f32::from(byte) / 255.0;
+            if share < 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4) }
+        };
+        (case, color, color.map(linear))
+    };
+    records.map(specimen).collect()
+}
+
 fn agrees(language: Language) {
-    let (random, mut all) = (&mut Random(5), Vec::new());
+    let (random, mut all) = (&mut Random(5), on_a_surface());
+    assert!(all.len() > 200);
     let kinds = [
         TintBy::Random,
         TintBy::Noise(9.0),

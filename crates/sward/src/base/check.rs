@@ -66,6 +66,7 @@ impl Check {
             NameKind::Mask => "mask",
             NameKind::Layer => "layer",
             NameKind::Path => "path",
+            NameKind::Surface => "surface",
         };
         self.error_of(ProblemKind::UnknownName(kind), key, format!("no {noun} is named {name:?}"));
     }

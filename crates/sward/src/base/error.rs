@@ -79,6 +79,8 @@ pub enum NameKind {
     Layer,
     /// One of the rules' shared paths.
     Path,
+    /// One of the rules' surfaces.
+    Surface,
 }
 
 /// How serious a [`Problem`] is.

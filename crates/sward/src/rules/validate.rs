@@ -139,6 +139,7 @@ fn check_layer(index: usize, rules: &Rules, meshes: &MeshesByName<'_>, check: &m
                 || rules.has_surfaces_named(name)
         }
         NameKind::Path => rules.paths.contains_key(name),
+        NameKind::Surface => rules.has_surfaces_named(name),
     };
     layer.check_keys_and_names("", &exists, about_layer(check, index, layer));
     match earlier.find(|other| other.name == layer.name || other.key() == layer.key()) {

@@ -2,11 +2,14 @@
 
 use crate::base::Check;
 use crate::rules::{Layer, Rules, TintBy, VERTEX_MASKS};
+use crate::{NameKind, ProblemKind};
 
 pub(super) fn warn_of_missing_surfaces(layer: &Layer, rules: &Rules, check: &mut Check) {
-    for name in layer.on.iter().filter(|&name| !rules.surfaces.iter().any(|it| it.name == *name)) {
-        let advice = "if the game adds them, list one of that name with no triangles";
-        check.warn("on", format!("no surface is named {name:?}; {advice}"));
+    for (at, name) in layer.on.iter().enumerate() {
+        if !rules.surfaces.iter().any(|surface| surface.name == *name) {
+            let kind = ProblemKind::UnknownName(NameKind::Surface);
+            check.warn_of(kind, &format!("on[{at}]"), format!("no surface is named {name:?}"));
+        }
     }
     let own = rules.surfaces.iter().filter(|surface| layer.grows_on(&surface.name));
     let mut meshes = own.map(|surface| &surface.triangles).peekable();

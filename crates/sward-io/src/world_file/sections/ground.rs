@@ -99,6 +99,9 @@ pub(crate) fn schema() -> Schema {
 
 pub(crate) fn read(root: &Table<'_>, assets: &mut Assets<'_>) -> Option<Ground> {
     if !root.has("ground") {
+        if root.has("surfaces") && !root.is_empty_list("surfaces") {
+            return Some(Ground::none());
+        }
         root.error("", "a world needs a [ground] section, with `heightmap`, `mesh` or `flat`");
     }
     let table = &root.table("ground", "[ground]")?;

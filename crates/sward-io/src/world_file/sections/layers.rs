@@ -20,12 +20,15 @@ fn layer(index: usize, table: Option<&Table<'_>>) -> Layer {
     if let Err(cause) = check_csv_name(&layer.name) {
         table.report(Severity::Warning, "name", cause);
     }
+    if !layer.on.is_empty() {
+        return layer;
+    }
     // A written `align` or `max_tilt` overrides [follow] even at its default value. The core cannot
     // tell that from a key that was left out.
     if table.has("align") && !layer.align {
         layer.follow.align.get_or_insert(false);
     }
-    if table.has("max_tilt") && layer.max_tilt == 90.0 {
+    if table.has("max_tilt") && layer.max_tilt >= 90.0 {
         layer.follow.max_tilt.get_or_insert(90.0);
     }
     layer

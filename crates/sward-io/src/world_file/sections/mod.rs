@@ -10,6 +10,7 @@ pub(super) mod meshes;
 pub(super) mod paths;
 pub(super) mod placed;
 pub(super) mod rows;
+pub(super) mod surfaces;
 pub(super) mod view;
 pub(super) mod water;
 pub(super) mod wind;

@@ -26,11 +26,15 @@ void probe(uint index) {
     } else if (c.format_pushes.x == 2u) {
         plant = sward_instance(c.origin, AS_FLOATS(c.rows[0]).xyz, AS_FLOATS(c.rows[2]), AS_FLOATS(c.rows[3]).xyz);
     }
-    SwardAir air = sward_air(c.state, c.fronts, plant);
+    SwardState state = c.state;
+    if (c.format_pushes.w == 1u) {
+        state = sward_along_surface(state, plant);
+    }
+    SwardAir air = sward_air(state, c.fronts, plant);
     for (uint i = c.format_pushes.y; i < c.format_pushes.z; i++) {
         air = sward_push(air, pushes[i], plant);
     }
-    SwardSway sway = sward_sway(c.state, c.give, plant, air);
+    SwardSway sway = sward_sway(state, c.give, plant, air);
     FLOAT4 fades = FLOAT4(10.0, 20.0, 30.0, 40.0);
     float detail = sward_detail(fades.xy, fades.zw, c.eye_meters.w);
     SwardWeights weights = sward_weights(c.branch1, c.branch2, c.phases_ripple.xyz);

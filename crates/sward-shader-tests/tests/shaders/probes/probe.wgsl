@@ -29,11 +29,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     } else if (c.format_pushes.x == 2u) {
         plant = sward_instance(c.origin, bitcast<vec3f>(c.rows[0].xyz), bitcast<vec4f>(c.rows[2]), bitcast<vec3f>(c.rows[3].xyz));
     }
-    var air = sward_air(c.state, c.fronts, plant);
+    var state = c.state;
+    if (c.format_pushes.w == 1u) {
+        state = sward_along_surface(state, plant);
+    }
+    var air = sward_air(state, c.fronts, plant);
     for (var i = c.format_pushes.y; i < c.format_pushes.z; i++) {
         air = sward_push(air, pushes[i], plant);
     }
-    let sway = sward_sway(c.state, c.give, plant, air);
+    let sway = sward_sway(state, c.give, plant, air);
     let detail = sward_detail(vec2f(10.0, 20.0), vec2f(30.0, 40.0), c.eye_meters.w);
     let weights = sward_weights(c.branch1, c.branch2, c.phases_ripple.xyz);
     let moved = sward_move(c.state, c.give, plant, sway, c.position.xyz, c.normal.xyz, weights, detail);

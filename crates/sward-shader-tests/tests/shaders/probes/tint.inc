@@ -16,9 +16,13 @@ void probe(uint index) {
     if (c.mask_is_placed.y > 0.0) {
         plant = sward_unpack_placed(c.origin, c.rows[0], c.rows[1], c.rows[2], c.rows[3]);
     }
+    float mask = c.mask_is_placed.x;
+    if (c.mask_is_placed.z > 0.0) {
+        mask = sward_surface_share(c.rows[3]);
+    }
     // Every probe binds the pushes.
-    results[3u * index] = FLOAT4(sward_tint_srgb(c.tint, plant, c.mask_is_placed.x), pushes[0].radius);
-    results[3u * index + 1u] = FLOAT4(sward_tint(c.tint, plant, c.mask_is_placed.x), 1.0);
+    results[3u * index] = FLOAT4(sward_tint_srgb(c.tint, plant, mask), pushes[0].radius);
+    results[3u * index + 1u] = FLOAT4(sward_tint(c.tint, plant, mask), 1.0);
 }
 
 ENTRY

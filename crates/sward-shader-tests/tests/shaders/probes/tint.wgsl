@@ -19,7 +19,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if (c.mask_is_placed.y > 0.0) {
         plant = sward_unpack_placed(c.origin, c.rows[0], c.rows[1], c.rows[2], c.rows[3]);
     }
+    var mask = c.mask_is_placed.x;
+    if (c.mask_is_placed.z > 0.0) {
+        mask = sward_surface_share(c.rows[3]);
+    }
     // Every probe binds the pushes.
-    results[3u * id.x] = vec4f(sward_tint_srgb(c.tint, plant, c.mask_is_placed.x), pushes[0].radius);
-    results[3u * id.x + 1u] = vec4f(sward_tint(c.tint, plant, c.mask_is_placed.x), 1.0);
+    results[3u * id.x] = vec4f(sward_tint_srgb(c.tint, plant, mask), pushes[0].radius);
+    results[3u * id.x + 1u] = vec4f(sward_tint(c.tint, plant, mask), 1.0);
 }

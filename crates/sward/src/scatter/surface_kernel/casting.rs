@@ -381,7 +381,7 @@ impl Caster {
 impl Listed {
     /// The outermost hit wins. A tie must not depend on the order of the triangles or the surfaces.
     fn beats(&self, other: &Self, surfaces: &[Arc<PosedSurface>]) -> bool {
-        let outward = if self.local.side() % 2 == 0 { 1 } else { -1 };
+        let outward = if self.local.side().is_multiple_of(2) { 1 } else { -1 };
         let rest = |hit: &Self| &surfaces[hit.facet.surface as usize].rest;
         let rank =
             |hit: &Self| (outward * hit.depth, hit.facet.normal.map(f32::to_bits), rest(hit).rank);

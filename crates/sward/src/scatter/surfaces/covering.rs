@@ -25,7 +25,9 @@ fn is_over(corners: [[f64; 3]; 3], point: [f64; 3], distance: f64) -> bool {
     }
     let edges = (0..len).map(|at| (outline[at], outline[(at + 1) % len]));
     let sides = edges.clone().map(|(a, b)| a[0] * b[1] - a[1] * b[0]);
-    let is_inside = sides.clone().all(|it| it > 0.0) || sides.clone().all(|it| it < 0.0);
+    // A corner at the point's own height makes an edge of no length.
+    let is_inside = sides.clone().sum::<f64>().abs() > 1e-12
+        && (sides.clone().all(|it| it >= 0.0) || sides.clone().all(|it| it <= 0.0));
     let is_near = |(a, b): ([f64; 2], [f64; 2])| {
         let [x, z] = [b[0] - a[0], b[1] - a[1]];
         let share = (-(a[0] * x + a[1] * z) / (x * x + z * z).max(1e-30)).clamp(0.0, 1.0);

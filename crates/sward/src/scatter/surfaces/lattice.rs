@@ -141,8 +141,11 @@ impl SpaceLattice {
     pub(crate) fn place_of(&self, id: u64) -> [f64; 3] {
         let (key, local) = split_id(id);
         let (axis, ray, mut steps) = (local.axis(), local.ray() as i32, [0; 3]);
-        let own =
-            [(local.piece() as i32) << PIECE_BITS, ray % 32 << STEP_BITS, ray / 32 << STEP_BITS];
+        let own = [
+            (local.piece() as i32) << PIECE_BITS,
+            (ray % 32) << STEP_BITS,
+            (ray / 32) << STEP_BITS,
+        ];
         (0..3).for_each(|at| steps[(axis + at) % 3] = own[at] + CELL_STEPS / 2);
         self.meters(key, steps)
     }

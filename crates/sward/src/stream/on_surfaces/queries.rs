@@ -25,6 +25,7 @@ impl SurfaceStreamer {
         query: &SurfaceQuery<'_>,
         visit: &mut dyn FnMut(Batch<'a>, Instance),
     ) -> Result<(), Error> {
+        let mut is_missing = false;
         for (layer, plan) in self.plans(query.layers) {
             let volume = Volume { core: query.bounds, radius: plan.surface_plan().reach };
             let mut surfaces = Vec::new();
@@ -40,14 +41,20 @@ impl SurfaceStreamer {
                         .content(layer, key)
                         .filter(|it| surface.serial <= it.last_serial)
                     {
+                        // It was grown by older rules, which the query does not select.
+                        Some(content) if !query.layers.contains(&content.plan.layer) => {
+                            is_missing = true
+                        }
                         Some(content) => self.search_cube(
                             query,
                             (surface, &content.plan),
                             &content.batches,
                             visit,
                         ),
-                        None if query.needs_all => return Err(Error::NotResident),
-                        None => {}
+                        None => is_missing = true,
+                    }
+                    if is_missing && query.needs_all {
+                        return Err(Error::NotResident);
                     }
                 }
             }
@@ -72,10 +79,10 @@ impl SurfaceStreamer {
             if !batch.may_have_steps_in(steps) {
                 continue;
             }
-            let is_behind = !self.felled.is_empty();
-            let removals = is_behind
-                .then(|| CubeRemovals::of(query.removed, plan, batch.frame.key))
-                .unwrap_or_default();
+            let removals = match self.felled.is_empty() {
+                true => CubeRemovals::default(),
+                false => CubeRemovals::of(query.removed, plan, batch.frame.key),
+            };
             for &instance in batch.shown() {
                 let own = SurfaceInstance::of(instance).steps();
                 if (0..3).fold(true, |all, at| all & (low[at] <= own[at]) & (own[at] <= high[at]))

@@ -97,6 +97,13 @@ impl World {
         Some(self.overlays.surfaces.get(id.0)?.transform())
     }
 
+    /// Returns the lowest and the highest corner of a box around where a surface is now, or `None` if it
+    /// has been removed or has no triangles.
+    pub fn surface_bounds(&self, id: SurfaceId) -> Option<[[f64; 3]; 2]> {
+        let bounds = self.overlays.surfaces.get(id.0)?.bounds_now();
+        (!bounds.is_empty()).then_some([bounds.min, bounds.max])
+    }
+
     /// Lists the surfaces, both those of the rules and those that you have added.
     pub fn surfaces(&self) -> impl Iterator<Item = (SurfaceId, &MeshSurface)> {
         self.overlays.surfaces.iter().map(|surface| (SurfaceId(surface.handle), &surface.rest.def))

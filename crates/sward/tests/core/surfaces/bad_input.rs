@@ -112,5 +112,5 @@ fn a_misspelled_surface_and_a_mask_with_no_colors_get_warnings() {
     let rules =
         on([MeshSurface::new("rock", plain)], |layer| layer.mask = Some("vertex_green".into()));
     let paths = Vec::from_iter(rules.problems(Some(&Ground::none())).into_iter().map(|it| it.path));
-    assert_eq!(paths, ["layers[0].on", "layers[0].mask"]);
+    assert_eq!(paths, ["layers[0].on[1]", "layers[0].mask"]);
 }

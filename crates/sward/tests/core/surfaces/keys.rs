@@ -178,7 +178,7 @@ fn a_mesh_sinks_along_its_axis_and_an_upright_trunk_has_its_whole_foot_in_a_slop
         });
     rules.meshes[0].set_foot(Some(Foot::new([0.0; 3], 0.4)));
     for Placement { position: [x, y, _], scale, .. } in plants(&rules) {
-        assert!((y - 0.5 * (x - 0.4 * f64::from(scale))).abs() < 0.001);
+        assert!((y + 0.1 * f64::from(scale) - 0.5 * (x - 0.4 * f64::from(scale))).abs() < 0.001);
     }
 }
 

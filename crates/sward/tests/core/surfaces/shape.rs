@@ -1,7 +1,7 @@
 //! Plants depend on the shape, and not on its triangles.
 
 use parry3d::math::Vector;
-use parry3d::query::{Ray, RayCast};
+use parry3d::query::{PointQueryWithLocation, Ray, RayCast};
 use parry3d::shape::TriMesh;
 
 use super::*;
@@ -122,19 +122,13 @@ fn parrys_rays_meet_the_mesh_at_each_plant_with_its_normal() {
                 0.01,
                 false,
             );
-            let is_right = hit.is_some_and(|hit| {
-                let (parry3d::shape::FeatureId::Face(face), count) =
-                    (hit.feature, shape.triangles.len() as u32)
-                else {
-                    return false;
-                };
-                let front = mesh.triangle(face % count).normal().unwrap() * scale[1].signum();
-                (hit.time_of_impact - 0.005).abs() < 0.0003 && front.dot(up) > 0.99999
-            });
+            let (nearest, (triangle, _)) =
+                mesh.project_local_point_and_get_location(position, false);
+            let front = mesh.triangle(triangle).normal().unwrap() * scale[1].signum();
+            let is_right = hit.is_some_and(|hit| (hit.time_of_impact - 0.005).abs() < 0.0003)
+                && front.dot(up) > 0.99999;
             on_edges += usize::from(!is_right);
-            let nearest =
-                parry3d::query::PointQuery::distance_to_local_point(&mesh, position, false);
-            assert!(nearest < 0.0003, "{nearest}");
+            assert!(nearest.point.distance(position) < 0.0003);
         }
         // Within rounding of an edge, the ray may meet the next triangle.
         assert!(all.len() > 3000 && on_edges * 300 < all.len(), "{on_edges} of {}", all.len());

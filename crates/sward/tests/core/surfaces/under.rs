@@ -26,18 +26,17 @@ fn no_grass_grows_through_a_boulder_and_what_is_buried_does_not_count() {
         );
         for one in &all {
             let gap = one.position[0].hypot(one.position[2]) - radius - meters;
-            assert!(gap.abs() < 0.03 || kept.contains(one) == (gap > 0.0), "{height}: {gap}");
+            assert!(
+                gap.abs() < 0.03 || kept.contains(one) == (gap > 0.0),
+                "{height}, {meters}: {one:?}"
+            );
         }
     }
 }
 
 #[test]
 fn grass_makes_way_for_a_surface_that_is_added_and_comes_back() {
-    let (mut world, _) = watched(
-        avoiding(vec![], 0.5),
-        Workers::Inline,
-        500,
-    );
+    let (mut world, _) = watched(avoiding(vec![], 0.5), Workers::Inline, 500);
     world.settle();
     let (before, cube) = (resident(&world), Shape::cube(2.0, 1).surface("rock"));
     let id = world.add_surface(cube.clone()).unwrap();
