@@ -53,8 +53,11 @@ fn check_arrays(vertices: &[[f32; 3]], indices: &[u32], colors: &[[f32; 4]], che
         let cause = format!("`indices` has {} entries, but each triangle needs 3", indices.len());
         check.error("indices", cause);
     }
-    if let Some(&index) = indices.iter().max().filter(|&&index| index as usize >= count) {
-        let triangle = indices.iter().take_while(|&&other| other != index).count() / 3;
+    // With a loop that never stops early, the check can use SIMD.
+    let is_outside = |index: &u32| *index >= count as u32;
+    if indices.iter().fold(false, |any, index| any | is_outside(index)) {
+        let at = indices.iter().take_while(|index| !is_outside(index)).count();
+        let (triangle, index) = (at / 3, indices[at]);
         let cause = format!("triangle {triangle} has vertex {index}, but there are only {count}");
         check.error("indices", cause);
     }
@@ -74,7 +77,7 @@ impl Triangles {
     /// Copies a mesh, in which each three `indices` are one triangle. It fails if a vertex is not
     /// finite, or an index is out of range.
     ///
-    /// This takes about 20 ms for a million triangles, and any thread can do it.
+    /// This takes about 40 ms for a million triangles, and any thread can do it.
     pub fn new(vertices: &[[f32; 3]], indices: &[u32]) -> Result<Self, Error> {
         Self::with_colors(vertices, indices, &[])
     }

@@ -68,7 +68,7 @@ pub(crate) use stance::{NoFooting, Stance};
 pub(crate) use surface_batch::{CubeRemovals, SurfaceBatch};
 pub(crate) use surface_kernel::{SurfaceKernel, SurfaceRecipe};
 pub(crate) use surface_preview::{hits_in, places_of};
-pub(crate) use surfaces::lattice::{CubeKey, SpaceLattice, split_id};
+pub(crate) use surfaces::lattice::{CubeKey, IdWindow, SpaceLattice, split_id};
 pub(crate) use surfaces::packing::SurfaceInstance;
 pub(crate) use surfaces::posed::PosedSurface;
 pub(crate) use surfaces::reaching::{CubeSearch, Volume};

@@ -133,7 +133,7 @@ impl SurfaceRegion {
     ) -> (Vec<SurfaceBatch>, usize) {
         let (is_inside, mut count) =
             (self.contains_all(recipe.plan.surface_plan().lattice.hits_in([key; 2])), 0);
-        let mut batches = kernel.grow(recipe, key, |hit, surface| {
+        let mut batches = kernel.grow(recipe, key, None, |hit, surface| {
             let is_known = is_inside && surface.motion.is_none();
             count += usize::from(is_known || self.contains(place_of(recipe, key, hit, surface)));
         });
@@ -168,7 +168,7 @@ fn places_in(
     key: CubeKey,
 ) -> BTreeMap<u64, [f64; 2]> {
     let (mut places, on_plane) = (BTreeMap::new(), |[x, _, z]: [f64; 3]| [x, z]);
-    let batches = kernel.grow(recipe, key, |hit, surface| {
+    let batches = kernel.grow(recipe, key, None, |hit, surface| {
         places.insert(id_in(key, hit.local), on_plane(place_of(recipe, key, hit, surface)));
     });
     let grown = batches.iter().flat_map(|batch| batch.view(recipe.plan).placements());

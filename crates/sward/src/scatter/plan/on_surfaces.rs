@@ -247,6 +247,11 @@ impl SurfacePlan {
 
     /// How far a change of a surface can affect the hits on others, in meters.
     pub(crate) fn influence(&self) -> f64 {
-        self.lattice.cell() + 3.0 * self.own_distance.unwrap_or(0.0)
+        0.51 * self.lattice.cell() + self.contest_reach()
+    }
+
+    /// How far away a hit can be, and still decide whether another keeps its distance.
+    pub(crate) fn contest_reach(&self) -> f64 {
+        self.own_distance.map_or(0.0, |meters| 3.0 * (meters + 2.0 * self.lattice.step))
     }
 }

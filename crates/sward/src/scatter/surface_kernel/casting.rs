@@ -139,7 +139,7 @@ impl Caster {
         hits.clear();
         // A rival for the same id can be half a cell away.
         let window =
-            window.padded(plan.lattice.cell()).intersection(&plan.lattice.hits_in([key; 2]));
+            window.padded(0.51 * plan.lattice.cell()).intersection(&plan.lattice.hits_in([key; 2]));
         let is_touched = |window: &Box3| surfaces.iter().any(|it| it.rest.may_touch(window));
         let Some(window) = window.filter(is_touched) else { return };
 

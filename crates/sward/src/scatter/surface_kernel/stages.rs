@@ -12,7 +12,7 @@ use crate::math::{Box3, GROUP, Lanes, Scalar, vectorized, with_lanes};
 use crate::scatter::plan::SurfacePlan;
 use crate::scatter::surface_batch::SurfaceBatch;
 use crate::scatter::surfaces::frame::SurfaceFrame;
-use crate::scatter::surfaces::lattice::CubeKey;
+use crate::scatter::surfaces::lattice::{CubeKey, IdWindow};
 use crate::scatter::surfaces::posed::PosedSurface;
 use crate::scatter::{Instance, MaskReader, Overlays, Plan};
 
@@ -76,19 +76,22 @@ impl SurfaceKernel {
 
     /// Grows a chunk, with nothing removed. There is one batch for each mesh on each surface, and its
     /// instances are sorted by their local ids. `see` is called for each hit, before any is rejected.
+    /// With a window, it grows only those ids.
     pub(crate) fn grow(
         &mut self,
         recipe: SurfaceRecipe<'_>,
         key: CubeKey,
+        window: Option<&IdWindow>,
         mut see: impl FnMut(&Hit, &PosedSurface),
     ) -> Vec<SurfaceBatch> {
         with_lanes!(recipe.simd, lanes => {
-            self.find_hits(lanes, recipe, key);
+            self.find_hits(lanes, recipe, key, window);
             self.hits.iter().for_each(|hit| see(hit, &self.surfaces[hit.facet.surface as usize]));
             if let Some(kept) = self.keep_own_distance(lanes, recipe, key) {
                 let mut kept = kept.into_iter();
                 self.hits.retain(|_| kept.next() == Some(true));
             }
+            window.inspect(|window| self.hits.retain(|hit| window.has(hit.local)));
             self.filter_and_pose(lanes, recipe, key);
         });
         let batches = self.sort_into_batches(recipe.plan, key);
@@ -104,7 +107,7 @@ impl SurfaceKernel {
         key: CubeKey,
         mut visit: impl FnMut(&Hit, &PosedSurface, Vec<Finding<'_>>),
     ) {
-        self.find_hits(Scalar, recipe, key);
+        self.find_hits(Scalar, recipe, key, None);
         let kept = self.keep_own_distance(Scalar, recipe, key);
         let mut findings = vec![Vec::new(); self.hits.len()];
         let inputs = inputs_of(recipe, key, &self.surfaces);
@@ -122,10 +125,17 @@ impl SurfaceKernel {
         }
     }
 
-    fn find_hits<L: Lanes>(&mut self, lanes: L, recipe: SurfaceRecipe<'_>, key: CubeKey) {
+    fn find_hits<L: Lanes>(
+        &mut self,
+        lanes: L,
+        recipe: SurfaceRecipe<'_>,
+        key: CubeKey,
+        ids: Option<&IdWindow>,
+    ) {
         let (plan, seed) = (recipe.plan.surface_plan(), recipe.plan.seed);
-        let window = plan.lattice.hits_in([key; 2]);
-        recipe.find_surfaces(&window, &mut self.surfaces);
+        let whole = plan.lattice.hits_in([key; 2]);
+        let window = ids.map_or(whole, |ids| ids.hits.padded(plan.contest_reach()));
+        recipe.find_surfaces(&whole, &mut self.surfaces);
         self.caster.cast(
             lanes,
             Casting { plan, seed, key, surfaces: &self.surfaces, window },

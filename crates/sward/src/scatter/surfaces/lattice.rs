@@ -76,6 +76,40 @@ impl LocalId {
     }
 }
 
+/// The ids of one chunk whose pieces have their middles in a box. Only these can change when a surface
+/// does, so a chunk that has been grown needs only these again.
+#[derive(Clone, Copy)]
+pub(crate) struct IdWindow {
+    /// A box around every hit with such an id.
+    pub(crate) hits: Box3,
+    /// For the rays along each axis: a bit for each piece in the box, each place along U, and each along V.
+    sets: [[u64; 3]; 3],
+}
+
+impl IdWindow {
+    /// It has the id of every hit in a box.
+    pub(crate) fn around(lattice: &SpaceLattice, key: CubeKey, bounds: &Box3) -> Self {
+        let (middles, first) = (bounds.padded(lattice.margin), SpaceLattice::first_steps(key));
+        let set = |axis: usize, bits: u32| {
+            let [low, high] =
+                [middles.min, middles.max].map(|at| at[axis % 3] / lattice.step - first[axis % 3]);
+            let index = |steps: f64| (steps - f64::from(CELL_STEPS / 2)) / f64::from(1 << bits);
+            let below = |end: f64| (1u128 << (end as u32).min(64)) - 1;
+            (below(index(high) + 1.0) & !below(index(low).ceil())) as u64
+        };
+        let sets = [0, 1, 2]
+            .map(|at| [set(at, PIECE_BITS), set(at + 1, STEP_BITS), set(at + 2, STEP_BITS)]);
+        Self { hits: middles.padded(lattice.margin), sets }
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, local: LocalId) -> bool {
+        let [pieces, along_u, along_v] = &self.sets[local.axis() % 3];
+        pieces >> local.piece() & along_u >> (local.ray() % 32) & along_v >> (local.ray() / 32) & 1
+            == 1
+    }
+}
+
 /// The high and the low half of the ids that some local ids have in a chunk.
 #[inline(always)]
 pub(crate) fn id_halves<L: Lanes>(key: CubeKey, local: Ints<L>) -> [Ints<L>; 2] {

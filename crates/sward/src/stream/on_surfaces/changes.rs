@@ -126,14 +126,15 @@ impl SurfaceStreamer {
             let matters = |it: &&Arc<PosedSurface>| {
                 plan.layer.grows_on(it.name()) && !it.rest.bounds.is_empty()
             };
-            let blocks = [&old, &new].into_iter().flatten().filter(matters);
-            let mut blocks = Vec::from_iter(
-                blocks.map(|it| on.lattice.chunks_in(&it.rest.bounds.padded(on.influence()))),
-            );
-            blocks.dedup();
-            self.chores.extend(
-                blocks.into_iter().map(|block| Chore::Outdate(CubeScan::new(layer, block))),
-            );
+            let both = [&old, &new].into_iter().flatten().filter(matters);
+            let mut boxes = Vec::from_iter(both.map(|it| it.rest.bounds.padded(on.influence())));
+            if let [old, new] = boxes[..]
+                && on.lattice.chunks_in(&old) == on.lattice.chunks_in(&new)
+            {
+                boxes = vec![old.union(&new)];
+            }
+            let chore = |it| Chore::Outdate(CubeScan::new(layer, on.lattice.chunks_in(&it)), it);
+            self.chores.extend(boxes.into_iter().map(chore));
             if let Some(new) = new.as_ref().filter(matters) {
                 let gain = |(view, volume)| {
                     Chore::Gain(view, CubeSearch::new(new.clone(), on.lattice, volume))
@@ -166,8 +167,8 @@ impl SurfaceStreamer {
         if let Some(chore) = self.chores.front_mut() {
             let cost = match chore {
                 Chore::Gain(view, search) => self.views.gain_one(*view, search, &mut self.table),
-                Chore::Outdate(scan) => scan.step(&self.table).map(|cube| {
-                    cube.inspect(|&cube| self.table.outdate(cube));
+                Chore::Outdate(scan, stale) => scan.step(&self.table).map(|cube| {
+                    cube.inspect(|&cube| self.table.outdate(cube, Some(*stale)));
                     2
                 }),
             };
@@ -199,7 +200,7 @@ impl SurfaceStreamer {
         let content = cube.content.as_ref().filter(|_| cube.state == CubeState::Current);
         match content.is_some_and(|content| content.fingerprint == recipe.fingerprint(cube.key)) {
             true => self.table.restyle(handle, plan, reports),
-            false => self.table.outdate(handle),
+            false => self.table.outdate(handle, None),
         }
         Some(8)
     }

@@ -7,7 +7,8 @@ use super::batches::Reports;
 use super::state::SurfaceStreamer;
 use super::table::CubeState;
 use crate::base::Handle;
-use crate::scatter::{CellSet, CubeRemovals, SparseGrids};
+use crate::math::Box3;
+use crate::scatter::{CellSet, CubeRemovals, IdWindow, SparseGrids};
 use crate::stream::ThreadPool;
 use crate::stream::surface_jobs::job::SurfaceJob;
 use crate::tick::Budget;
@@ -88,6 +89,9 @@ impl SurfaceStreamer {
             return Some(1);
         };
         let before = self.table.shown_before(cube, || CubeRemovals::of(removed, plan, cube.key));
+        // While chores are left, the snapshot may have changes that the cube does not know of.
+        let stale = cube.stale.filter(|_| self.chores.is_empty());
+        let window = stale.map(|it| IdWindow::around(&plan.surface_plan().lattice, cube.key, &it));
         let (plan, overlays) = (plan.clone(), self.overlays.clone());
         self.outbox.push_back(SurfaceJob {
             chunk: handle,
@@ -96,8 +100,10 @@ impl SurfaceStreamer {
             overlays,
             simd: self.simd,
             before,
+            window,
         });
-        self.table.all.get_mut(handle)?.state = CubeState::Growing;
+        let cube = self.table.all.get_mut(handle)?;
+        (cube.state, cube.stale) = (CubeState::Growing, Some(Box3::NOTHING));
         self.jobs_out += 1;
         Some(4)
     }

@@ -9,7 +9,7 @@ use super::batches::id_of;
 use super::table::{CubeScan, CubeTable};
 use super::views::LayerViews;
 use crate::base::{Handle, Slab};
-use crate::math::{Motion, Rect};
+use crate::math::{Box3, Motion, Rect};
 use crate::scatter::{CubeKey, CubeSearch, Overlays, Plan, SurfaceBatch};
 use crate::stream::surface_jobs::job::{SurfaceJob, SurfaceResult};
 use crate::tick::Revisions;
@@ -17,8 +17,8 @@ use crate::{Batch, BatchId, Layers, Simd, Stats};
 
 /// What is left to do after a surface has changed its shape.
 pub(super) enum Chore {
-    /// Has the cubes around it grown again.
-    Outdate(CubeScan),
+    /// Has the hits in a box around it grown again.
+    Outdate(CubeScan, Box3),
     /// Adds its cubes to a view.
     Gain(Handle, CubeSearch),
 }

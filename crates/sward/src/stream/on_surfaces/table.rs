@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::batches::{Reports, ResidentBatches, id_of};
 use crate::base::{Handle, Slab};
+use crate::math::Box3;
 use crate::scatter::{CubeKey, CubeRemovals, Plan, SurfaceBatch, SurfaceSet};
 use crate::stream::Ranking;
 use crate::stream::surface_jobs::job::{BatchChange, ShownBefore, SurfaceResult};
@@ -32,6 +33,8 @@ pub(super) struct Cube {
     /// It goes up whenever its batches or its removals change.
     pub(super) version: u32,
     pub(super) content: Option<CubeContent>,
+    /// A box around the hits that may have changed since its last job was made. `None` is everything.
+    pub(super) stale: Option<Box3>,
 }
 
 pub(super) struct CubeContent {
@@ -97,8 +100,15 @@ impl CubeTable {
     /// Adds a cube that no view references yet.
     pub(super) fn add(&mut self, layer: Handle, key: CubeKey) -> Handle {
         let state = CubeState::Waiting;
-        let handle =
-            self.all.insert(Cube { layer, key, refs: 0, state, version: 0, content: None });
+        let handle = self.all.insert(Cube {
+            layer,
+            key,
+            refs: 0,
+            state,
+            version: 0,
+            content: None,
+            stale: None,
+        });
         self.by_key.insert((layer, key), handle);
         self.stats.pending_chunks += 1;
         handle
@@ -140,8 +150,9 @@ impl CubeTable {
     }
 
     /// Has a cube grown again, ahead of those that have never been.
-    pub(super) fn outdate(&mut self, handle: Handle) {
+    pub(super) fn outdate(&mut self, handle: Handle, stale: Option<Box3>) {
         let Some(cube) = self.all.get_mut(handle) else { return };
+        cube.stale = cube.stale.zip(stale).map(|(known, more)| known.union(&more));
         match cube.state {
             CubeState::Waiting | CubeState::GrowingOutdated => {}
             CubeState::Growing => cube.state = CubeState::GrowingOutdated,
@@ -287,7 +298,7 @@ impl CubeTable {
         cube.state = CubeState::Current;
         self.stats.pending_chunks -= 1;
         if is_outdated {
-            self.outdate(handle);
+            self.outdate(handle, Some(Box3::NOTHING));
         }
         reports.events.len() - first_event
     }

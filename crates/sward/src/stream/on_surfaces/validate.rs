@@ -49,8 +49,12 @@ impl SurfaceStreamer {
             else {
                 continue;
             };
-            let grown =
-                kernel.grow(SurfaceRecipe { plan, overlays, simd: self.simd }, key, |_, _| {});
+            let grown = kernel.grow(
+                SurfaceRecipe { plan, overlays, simd: self.simd },
+                key,
+                None,
+                |_, _| {},
+            );
             let removals = CubeRemovals::of(&overlays.removed, plan, key);
             let expected = grown.iter().flat_map(|it| {
                 it.shown()

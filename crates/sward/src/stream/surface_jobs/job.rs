@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::revision::RevisedBatch;
 use crate::Simd;
 use crate::base::Handle;
-use crate::scatter::{CubeKey, CubeRemovals, Kernel, Overlays, Plan, SurfaceBatch, SurfaceRecipe};
+use crate::scatter::{
+    CubeKey, CubeRemovals, IdWindow, Kernel, Overlays, Plan, SurfaceBatch, SurfaceRecipe,
+};
 
 pub(crate) struct SurfaceJob {
     pub(crate) chunk: Handle,
@@ -14,6 +16,8 @@ pub(crate) struct SurfaceJob {
     pub(crate) overlays: Arc<Overlays>,
     pub(crate) simd: Simd,
     pub(crate) before: Option<ShownBefore>,
+    /// The ids that can differ from before, unless the rules do. With `None`, all can.
+    pub(crate) window: Option<IdWindow>,
 }
 
 /// What a chunk showed when its job was made.
@@ -49,9 +53,10 @@ impl SurfaceJob {
     pub(crate) fn run(&self, kernel: &mut Kernel) -> (u64, Vec<SurfaceBatch>, Vec<BatchChange>) {
         scope!("sward::surfaces::grow");
         let recipe = SurfaceRecipe { plan: &self.plan, overlays: &self.overlays, simd: self.simd };
-        let (fingerprint, grown) =
-            (recipe.fingerprint(self.key), kernel.on_surfaces().grow(recipe, self.key, |_, _| {}));
+        let fingerprint = recipe.fingerprint(self.key);
         let before = self.before.as_ref().filter(|before| before.fingerprint == fingerprint);
+        let window = before.and(self.window.as_ref());
+        let grown = kernel.on_surfaces().grow(recipe, self.key, window, |_, _| {});
         let changes = before.map(|before| self.changes(before, &grown)).unwrap_or_default();
         (fingerprint, grown, changes)
     }
@@ -60,7 +65,7 @@ impl SurfaceJob {
     pub(crate) fn changes(&self, before: &ShownBefore, grown: &[SurfaceBatch]) -> Vec<BatchChange> {
         let kind = |batch: &SurfaceBatch| (batch.frame.surface, batch.mesh());
         let revise = |old: &SurfaceBatch, new: &[_]| {
-            RevisedBatch::regrown(old, &self.plan, &before.removals, new)
+            RevisedBatch::regrown(old, &self.plan, &before.removals, self.window.as_ref(), new)
         };
         let mut unmatched =
             rustc_hash::FxHashMap::from_iter(grown.iter().map(|new| (kind(new), new)));

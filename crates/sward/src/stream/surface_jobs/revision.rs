@@ -1,7 +1,9 @@
 //! Changes a batch on a surface so that as few instances as possible get another slot, and lists the
 //! events that describe the change.
 
-use crate::scatter::{CubeRemovals, Plan, SurfaceBatch, SurfaceInstance};
+use rustc_hash::FxHashMap;
+
+use crate::scatter::{CubeRemovals, IdWindow, Plan, SurfaceBatch, SurfaceInstance};
 use crate::{Batch, FollowEvent, Instance, Owner, Reason};
 
 /// The events have this owner until the batch's id is known.
@@ -26,23 +28,30 @@ struct BatchRevision<'a> {
 }
 
 impl RevisedBatch {
-    /// Gives a batch the instances that have been grown for it, which are sorted by their local ids.
-    /// Returns `None` if nothing changes.
+    /// Gives a batch the instances that have been grown for it.
+    /// Those outside the window stay. Returns `None` if nothing changes.
     pub(crate) fn regrown(
         old: &SurfaceBatch,
         plan: &Plan,
         removals: &CubeRemovals,
+        window: Option<&IdWindow>,
         grown: &[Instance],
     ) -> Option<Self> {
         let local = |instance: &Instance| SurfaceInstance::of(*instance).local().0;
-        let (mut is_new, mut guess) = (vec![true; grown.len()], 0usize);
+        let is_inside =
+            |it: &Instance| window.is_none_or(|ids| ids.has(SurfaceInstance::of(*it).local()));
+        if grown.is_empty() && !old.all().iter().any(is_inside) {
+            return None;
+        }
+        let places = FxHashMap::from_iter(grown.iter().map(local).zip(0u32..));
+        let mut is_new = vec![true; grown.len()];
         let mut revision = BatchRevision::of(old, plan, removals, |old| {
-            // The old instances come last to first, and most are still in order.
-            let next = Some(guess.wrapping_sub(1))
-                .filter(|&at| grown.get(at).map(local) == Some(local(&old)));
-            guess = next.or_else(|| grown.binary_search_by_key(&local(&old), local).ok())?;
-            is_new[guess] = false;
-            Some(grown[guess])
+            if !is_inside(&old) {
+                return Some(old);
+            }
+            let at = *places.get(&local(&old))? as usize;
+            is_new[at] = false;
+            Some(grown[at])
         });
         let newcomers = grown.iter().zip(is_new).filter(|(_, is_new)| *is_new);
         newcomers.for_each(|(&instance, _)| revision.add(instance, Reason::Surface));
