@@ -221,8 +221,8 @@ pub(crate) fn large_mesh(_: &Job, instances: usize) {
 }
 
 /// Replaces the middle one of nine blocks again and again. Returns the median microseconds on the
-/// calling thread, and the block's numbers of triangles and instances.
-fn replacing(workers: Workers, rounds: usize, changes_all: bool) -> (f64, usize, usize) {
+/// calling thread, in all and in the longest frame, and the block's numbers of triangles and instances.
+fn replacing(workers: Workers, rounds: usize, changes_all: bool) -> ([f64; 2], usize, usize) {
     let (mut rules, mut voxels, mut def) =
         (rules_for(0.75), Voxels { side: 32, digs: Vec::new() }, WorldDef::default());
     let has_workers = !matches!(workers, Workers::Inline);
@@ -246,43 +246,33 @@ fn replacing(workers: Workers, rounds: usize, changes_all: bool) -> (f64, usize,
             .iter_mut()
             .filter(|_| changes_all)
             .for_each(|at| at[1] += (round % 2) as f32);
-        let mut time =
-            micros(|| world.set_surface(block, voxels.surface_of([0; 3], &shape)).unwrap());
+        let mut frames = vec![micros(|| {
+            world.set_surface(block, voxels.surface_of([0; 3], &shape)).unwrap();
+            world.tick(0.0);
+        })];
         while !world.is_settled() {
-            time += micros(|| world.tick(0.0));
             if has_workers {
                 std::thread::sleep(Duration::from_millis(2));
             }
+            frames.push(micros(|| world.tick(0.0)));
         }
-        times.push(time);
+        times.push([frames.iter().sum(), frames.into_iter().fold(0.0, f64::max)]);
     }
-    (percentile(times, 50), triangles, instances)
+    let median = |at: usize| percentile(times.iter().map(|time: &[f64; 2]| time[at]).collect(), 50);
+    ([0, 1].map(median), triangles, instances)
 }
 
 pub(crate) fn voxel_block(_: &Job, rounds: usize) {
-    let (work, triangles, instances) = replacing(Workers::Inline, rounds, false);
-    heading(&format!(
-        "Replacing a block of 32³ with {triangles} triangles and {instances} instances, until settled"
-    ));
-    figure("a dig: all the work", work, "µs", Target::AtMost(1000.0));
-    figure(
-        "of the frames, with a worker",
-        replacing(Workers::Threads(1), rounds, false).0,
-        "µs",
-        Target::AtMost(50.0),
-    );
-    figure(
-        "a shape on which every plant changes: all the work",
-        replacing(Workers::Inline, rounds, true).0,
-        "µs",
-        Target::AtMost(1000.0),
-    );
-    figure(
-        "of the frames, with a worker",
-        replacing(Workers::Threads(1), rounds, true).0,
-        "µs",
-        Target::AtMost(50.0),
-    );
+    for (what, changes_all) in [("a dig", false), ("a shape on which every plant changes", true)] {
+        let ([work, _], triangles, instances) = replacing(Workers::Inline, rounds, changes_all);
+        let ([sum, longest], ..) = replacing(Workers::Threads(1), rounds, changes_all);
+        heading(&format!(
+            "Replacing a block of 32³ with {triangles} triangles and {instances} instances: {what}"
+        ));
+        figure("all the work, until settled", work, "µs", Target::AtMost(1000.0));
+        figure("the longest frame, with a worker", longest, "µs", Target::AtMost(50.0));
+        figure("all its frames together", sum, "µs", Target::AtMost(50.0));
+    }
 }
 
 pub(crate) fn memory(_: &Job, instances: usize) {

@@ -29,7 +29,7 @@ const GOLDEN: &[(&str, Measure, u64)] = &[
     ("layers that read the land", land_layers, 0xc683_eacd_830d_4939),
     ("play on the land", land_play, 0x5260_4f7c_51f7_73a3),
     ("rows and their neighbors", rows, 0xb0ec_238e_a216_2c4c),
-    ("play on surfaces", surfaces, 0),
+    ("play on surfaces", surfaces, 0x33c3_29ac_408b_04fa),
     ("wind", wind, 0x21a4_52f9_6ad9_4f3e),
     #[cfg(feature = "files")]
     ("worlds from files", |simd| fold(crate::files::digests(simd)), 0xd457_fb57_b0ae_f630),

@@ -52,7 +52,7 @@ keys! {
     pub(super) struct SlopeKey {
         /// The gentlest and the steepest slope, in degrees. The ground goes up to 90. A surface goes up
         /// to 180, which is a ceiling.
-        pub range: [f64; 2] = ANGLE => short_form().degrees(ANY_SLANT),
+        pub range: [f64; 2] = ANGLE => short_form().degrees(ANY_SLANT).slider(0.0, 90.0),
         /// The radius in meters over which the slope is averaged, which rough or terraced ground
         /// needs. With 0, it is the slope right under the instance.
         pub radius: f64 = 0.0 => meters(REACH).slider(0.0, 100.0),

@@ -57,7 +57,7 @@ keys! {
         /// Whether instances lean to match the ground's normal.
         pub align: bool = false,
         /// The most degrees that `align` leans an instance from vertical. The default is no limit.
-        pub max_tilt: f64 = 180.0 => degrees(ANY_SLANT),
+        pub max_tilt: f64 = 180.0 => degrees(ANY_SLANT).slider(0.0, 90.0),
         /// The most degrees that an instance leans at random, on top of what `align` does.
         pub lean: f64 = 0.0 => degrees(ANGLE).slider(0.0, 45.0),
         /// The range of slopes on which the layer grows, in degrees. By default it grows on any.

@@ -103,6 +103,11 @@ fn a_file_is_refused_just_past_each_listed_limit_and_not_at_it() {
             let mut start =
                 SMALL.replace("flat = 0", "flat = 0\nspacing = 100") + &needed.collect::<String>();
             start += if path == "view_distance" { "spacing = 10000\n" } else { "" };
+            // Only a layer on surfaces can use all of a slope's range.
+            let is_overhang = path == "slope.range" && number > 90.0;
+            if is_overhang {
+                start = format!("surfaces = [{{ name = 'a' }}]\n{start}on = ['a']\n");
+            }
             match key.key_type {
                 KeyType::Range | KeyType::Sector => format!("{start}{path} = [{number}, {number}]"),
                 _ => format!("{start}{path} = {number}"),
@@ -142,7 +147,7 @@ fn the_schema_has_limits_defaults_and_help() {
     assert_eq!(spacing, [0.01, 10_000.0, 1.5].map(Some));
     assert_eq!(
         layer["slope"]["anyOf"][0]["items"],
-        json!({ "type": "number", "minimum": 0.0, "maximum": 90.0 })
+        json!({ "type": "number", "minimum": 0.0, "maximum": 180.0 })
     );
     assert_eq!(layer["altitude"]["items"], json!({ "type": "number" }));
     assert_eq!(
