@@ -47,8 +47,9 @@ impl SwardSurface {
 
 /// One mesh.
 struct Known {
-    /// It is `None` if the world has refused it.
     id: Option<SurfaceId>,
+    /// It is then tried again whenever it changes, in the pose that it has by then.
+    is_refused: bool,
     /// It keeps its first pose in every later world.
     surface: MeshSurface,
     /// Where the origin of the entity with the [`SwardSurface`] was at that time.
@@ -100,6 +101,7 @@ impl Known {
         surface.scale = place.scale().into();
         Self {
             id: None,
+            is_refused: false,
             surface,
             center: center.as_dvec3().into(),
             mesh: None,
@@ -147,12 +149,24 @@ pub(crate) fn track(mut sward: If<ResMut<Sward>>, mut surfaces: ResMut<Surfaces>
             continue;
         }
         let place = scene.place_of(entity);
+        // Something that is scaled to nothing has no rotation.
+        if place.affine().matrix3.determinant() == 0.0 {
+            continue;
+        }
         let new = || Known::new(place, scene.place_of(root).translation());
         let known = surfaces.known.entry(entity).or_insert_with(new);
         let has_moved = std::mem::replace(&mut known.place, place) != place;
         known.is_seen = true;
 
-        let mut is_other = is_new_world || settings.is_changed();
+        let is_retried = known.is_refused && has_moved;
+        if is_retried {
+            (known.surface.position, known.surface.rotation) = pose_of(&place);
+            known.center = scene.place_of(root).translation().as_dvec3().into();
+        }
+        // It may have come under another root.
+        let is_renamed = (&known.surface.name, known.surface.center.is_some())
+            != (&settings.name, settings.is_planet);
+        let mut is_other = is_new_world || settings.is_changed() || is_retried || is_renamed;
         if let Some(triangles) = settings.triangles.as_ref().filter(|_| is_other) {
             (known.surface.triangles, known.mesh) = (triangles.clone(), None);
         } else if let Some((id, mesh)) = mesh
@@ -179,7 +193,10 @@ pub(crate) fn track(mut sward: If<ResMut<Sward>>, mut surfaces: ResMut<Surfaces>
         if has_moved || is_other && has_left() {
             done = done.and_then(|()| known.carry(&mut sward));
         }
-        done.unwrap_or_else(|error| error!("the SwardSurface of {entity}: {error}"));
+        if let (Err(error), false) = (done, known.is_refused) {
+            error!("the SwardSurface of {entity}: {error}");
+        }
+        known.is_refused = known.id.is_none();
     }
     for (_, gone) in surfaces.known.extract_if(|_, known| !known.is_seen) {
         // The game may have removed it by its id.

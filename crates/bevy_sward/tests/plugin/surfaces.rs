@@ -75,6 +75,23 @@ fn a_scenes_meshes_are_overgrown_carried_reshaped_and_unloaded() {
 }
 
 #[test]
+fn a_surface_that_starts_at_no_size_or_too_far_out_grows_once_it_can_and_follows_its_root() {
+    let mut game = Game::server(MOSS);
+    game.init_asset::<Mesh>();
+    game.spawn(SwardViewer::default());
+    let mesh = game.world_mut().add_asset(Cuboid::new(4.0, 4.0, 4.0));
+    let [rock, ice] = ["rock", "ice"].map(|name| game.spawn(SwardSurface::new(name)));
+    for start in [Transform::from_scale(Vec3::ZERO), Transform::from_xyz(9e5, 0.0, 0.0)] {
+        let cube = game.spawn((Mesh3d(mesh.clone()), start, ChildOf(rock)));
+        assert!(plants(&mut game).is_empty());
+        *game.part::<Transform>(cube) = Transform::IDENTITY;
+        assert!(plants(&mut game).len() > 400);
+        game.world_mut().entity_mut(cube).insert(ChildOf(ice));
+        assert!(plants(&mut game).is_empty());
+    }
+}
+
+#[test]
 fn plants_on_a_ceiling_hang_down_in_the_picture() {
     let eye = Transform::from_xyz(0.0, 0.0, 10.0);
     let Some(mut screen) = Screen::new(MOSS, eye) else { return };

@@ -60,6 +60,9 @@ impl Scene<'_> {
         axes: Axes,
         file: &mut AtomicWriteFile,
     ) -> io::Result<HeightmapDef> {
+        if crate::extent::is_groundless(&self.file.ground) {
+            return Err(io::Error::other("the world has no ground"));
+        }
         let is_part = matches!(self.region, Region::Rect(_)) || self.file.ground.size().is_none();
         let rect = is_part.then(|| self.rect());
         sward_io::write_heightmap(&self.file.ground, rect, (format, axes), file)

@@ -135,6 +135,9 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
     let left_out = (drawn.left_out > 0).then(|| {
         format!("{} more did not fit in the device's buffers.\n", grouped(drawn.left_out))
     });
+    let left_out = left_out.or((world.stats().instances == 0 && drawn.instances == 0).then(|| {
+        "No layer grows within its `radius` or `view_distance` of the camera.\n".to_owned()
+    }));
     Ok(Report {
         text: format!(
             "Drew {plants} with {triangles} triangles on {adapter}, in {seconds:.1} s.\n{}\

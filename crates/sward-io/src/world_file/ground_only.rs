@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sward::Ground;
+use sward::{Ground, Severity};
 use toml::de::DeTable;
 
 use super::assets::Assets;
@@ -46,5 +46,9 @@ fn read(text: &str, assets: &mut Assets<'_>, report: &Report) -> Option<Ground> 
     }
     let mut sections = document::parse(text, report)?.into_iter();
     let document = DeTable::from_iter(sections.find(|(key, _)| key.get_ref() == "ground"));
+    if document.is_empty() {
+        report.add(0, Severity::Error, "this world has no [ground] section to read");
+        return None;
+    }
     ground::read(&Table::root(&document, TOP, report), assets)
 }

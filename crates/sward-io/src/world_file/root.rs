@@ -102,7 +102,7 @@ pub(super) fn read(
         kept("placed").map_or_else(|| placed::read(&root, assets), |file| file.placed.clone());
     let surface_entries = match kept("surfaces") {
         Some(file) => file.surface_entries.clone(),
-        None => surfaces::read(&root, &rules.meshes, &placed, assets),
+        None => surfaces::read(&root, &rules, &placed, assets),
     };
     let stand_in = Ground::none();
     let under = ground.as_ref().unwrap_or(&stand_in);

@@ -53,6 +53,10 @@ fn filtered(
     };
     match Scalar.float(value).within(filter.range).any() {
         true => of_soft_edge(&format!("{what} {value:.decimals$}{unit}"), range, kept),
+        false if what == "slope" && value > 179.0 => {
+            let hint = "if this is a floor, its triangles face the wrong way";
+            format!("{}; {hint}", outside(what, value.into(), decimals, unit, range))
+        }
         false => outside(what, value.into(), decimals, unit, range),
     }
 }

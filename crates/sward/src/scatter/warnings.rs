@@ -41,7 +41,7 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     let heights = ground.map(Ground::height_range);
     let only_surfaces = rules.layers.iter().all(|layer| !layer.on.is_empty())
         && !(rules.layers.is_empty() && rules.surfaces.is_empty());
-    if heights == Some(None) && !only_surfaces {
+    if heights == Some(None) && !only_surfaces && rules.surfaces.is_empty() {
         check.about("ground", "ground").warn("heights", "it is all holes, so nothing can grow");
     }
     for (index, mesh) in rules.meshes.iter().enumerate() {

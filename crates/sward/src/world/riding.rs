@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::Handle;
+use super::surfaces::GroupRiders;
 use crate::math::RigidPose;
 use crate::scatter::{Overlays, SurfaceSet};
 use crate::{GroupState, Region, Transform, World};
@@ -25,58 +25,50 @@ impl World {
         if !self.has_rider_work() {
             return None;
         }
-        let Some(name) = self.surfaces.due.front() else { return Some(self.find_due_riders()) };
-        let Some(id) = self.surfaces.riders.get_mut(name).and_then(|riders| riders.due.pop())
-        else {
-            return self.surfaces.due.pop_front().map(|_| 1);
+        let Some(name) = self.surfaces.due.pop_front() else { return Some(self.find_due_blocks()) };
+        let Some((name, mut riders)) = self.surfaces.riders.remove_entry(&name) else {
+            return Some(1);
         };
-        let group = self.placed_named(name).and_then(|group| self.placed(group));
-        let pose = group.and_then(|group| group.shown().get(group.state.slot_of(id)?)).map(pose_of);
-        let riders =
-            self.surfaces.riders[name].all.range((id, Handle::LEAST)..).take_while(|it| it.0 == id);
-        let mut riders = Vec::from_iter(riders.map(|&(_, handle)| handle));
-        riders.retain(|&handle| self.overlays.surfaces.carry(handle, pose));
-        if !riders.is_empty() {
-            self.stream.set_surfaces(&self.overlays, &riders, &[]);
+        let group = self.placed_named(&name).and_then(|group| self.placed(group));
+        let shown = group.map_or(&[][..], |group| group.shown());
+        let mut moved = Vec::new();
+        let cost = if let Some(id) = riders.due.pop() {
+            let slot = group.and_then(|it| it.state.slot_of(id)).filter(|&slot| slot < shown.len());
+            let pose = slot.map(|slot| pose_of(&shown[slot]));
+            slot.inspect(|&slot| riders.note_shown(id, slot));
+            moved.extend(riders.on(id).filter(|&it| self.overlays.surfaces.carry(it, pose)));
+            2 + 32 * moved.len()
+        } else {
+            riders.open_due_block(shown);
+            8
+        };
+        if !moved.is_empty() {
+            self.stream.set_surfaces(&self.overlays, &moved, &[]);
         }
-        Some(2 + 32 * riders.len())
+        if riders.has_work() {
+            self.surfaces.due.push_front(name.clone());
+        }
+        self.surfaces.riders.insert(name, riders);
+        Some(cost)
     }
 
-    /// Reads the blocks of slots that have changed in the groups that have riders. Returns the cost.
-    fn find_due_riders(&mut self) -> usize {
-        let (mut owned, mut cost) = (std::mem::take(&mut self.surfaces.riders), 1);
+    /// Lists the blocks of slots that have changed in the groups that have riders. Returns the cost.
+    fn find_due_blocks(&mut self) -> usize {
+        let mut owned = std::mem::take(&mut self.surfaces.riders);
         self.surfaces.seen_groups.catch_up(self.follow.placed_revisions(), |_| {});
-        let mut due = Vec::new();
         for (name, riders) in &mut owned {
             let group = self.placed_named(name).and_then(|group| self.placed(group));
-            let (shown, size) = (group.map_or(&[][..], |group| group.shown()), GroupState::BLOCK);
-            let before = std::mem::replace(&mut riders.shown_count, shown.len());
-            let (least, most) = (before.min(shown.len()), before.max(shown.len()));
-            let mut blocks =
-                Vec::from_iter((least / size..most.div_ceil(size)).filter(|_| least < most));
-            group.inspect(|it| {
-                riders.seen_blocks.catch_up(it.state.revisions(), |block| blocks.push(block))
-            });
-            for block in blocks {
-                let now = shown.chunks(size).nth(block).unwrap_or_default();
-                riders.shown.resize_with(riders.shown.len().max(block + 1), Vec::new);
-                let was = std::mem::replace(
-                    &mut riders.shown[block],
-                    now.iter().map(|one| one.id).collect(),
-                );
-                let ids = was
-                    .iter()
-                    .filter(|id| !riders.shown[block].contains(id))
-                    .chain(&riders.shown[block]);
-                riders.due.extend(ids);
-                cost += 8;
-            }
-            due.extend((!riders.due.is_empty()).then(|| name.clone()));
-            cost += 2;
+            let (now, size) = (group.map_or(0, |group| group.shown().len()), GroupState::BLOCK);
+            let before = std::mem::replace(&mut riders.shown_count, now);
+            let (least, most) = (before.min(now), before.max(now));
+            let GroupRiders { due_blocks, seen_blocks, .. } = riders;
+            due_blocks.extend((least / size..most.div_ceil(size)).filter(|_| least < most));
+            group
+                .inspect(|it| seen_blocks.catch_up(it.state.revisions(), |at| due_blocks.push(at)));
+            self.surfaces.due.extend(riders.has_work().then(|| name.clone()));
         }
-        self.surfaces.due.extend(due);
         self.surfaces.riders = owned;
-        cost
+        1 + 2 * self.surfaces.riders.len()
     }
 
     /// Returns the overlays as they will be once the world is settled.

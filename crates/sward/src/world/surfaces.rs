@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use crate::MeshSurface;
 use crate::base::{Handle, Slab};
 use crate::scatter::SurfaceSet;
 use crate::tick::revisions::SeenRevisions;
+use crate::{GroupState, MeshSurface, Transform};
 
 /// The surfaces themselves are in the world's overlays.
 #[derive(Default)]
@@ -27,12 +27,44 @@ pub(crate) struct OwnedSurfaces {
 pub(crate) struct GroupRiders {
     /// The id of each one's instance, and its handle.
     pub(crate) all: BTreeSet<(u64, Handle)>,
-    /// The ids that the group showed in each block of its slots, when that was last read.
-    pub(crate) shown: Vec<Vec<u64>>,
+    /// The ids whose riders are shown, by the block of slots in which they were last found. An instance
+    /// that is hidden is in no block any more, so only this tells that it was there.
+    shown: Vec<Vec<u64>>,
     pub(crate) shown_count: usize,
     pub(crate) seen_blocks: SeenRevisions,
     /// The ids whose riders must be compared with the group.
     pub(crate) due: Vec<u64>,
+    pub(crate) due_blocks: Vec<usize>,
+}
+
+impl GroupRiders {
+    pub(crate) fn has_work(&self) -> bool {
+        !self.due.is_empty() || !self.due_blocks.is_empty()
+    }
+
+    pub(crate) fn on(&self, id: u64) -> impl Iterator<Item = Handle> {
+        let from = self.all.range((id, Handle::LEAST)..);
+        from.take_while(move |(own, _)| *own == id).map(|&(_, handle)| handle)
+    }
+
+    pub(crate) fn note_shown(&mut self, id: u64, slot: usize) {
+        let block = slot / GroupState::BLOCK;
+        self.shown.resize_with(self.shown.len().max(block + 1), Vec::new);
+        if !self.shown[block].contains(&id) {
+            self.shown[block].push(id);
+        }
+        self.shown_count = self.shown_count.max(slot + 1);
+    }
+
+    /// Makes the ids due that one of the due blocks had, and those that it has now.
+    pub(crate) fn open_due_block(&mut self, shown: &[Transform]) {
+        let Some(block) = self.due_blocks.pop() else { return };
+        self.shown.get_mut(block).into_iter().for_each(|was| self.due.append(was));
+        let now = shown.chunks(GroupState::BLOCK).nth(block).unwrap_or_default();
+        self.due.extend(now.iter().map(|one| one.id));
+        self.due.sort_unstable();
+        self.due.dedup();
+    }
 }
 
 /// How the surfaces of new rules differ from the old ones.
@@ -68,7 +100,7 @@ impl OwnedSurfaces {
         let Some((group, id)) = &surface.placed else { return };
         let riders = self.riders.entry(group.clone()).or_default();
         riders.all.insert((*id, handle));
-        if riders.due.is_empty() {
+        if !riders.has_work() {
             self.due.push_back(group.clone());
         }
         riders.due.push(*id);

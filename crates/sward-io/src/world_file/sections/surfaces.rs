@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde_json::Value;
-use sward::{Mesh, MeshSurface, Placed, Transform, Triangles};
+use sward::{Mesh, MeshSurface, Placed, Rules, Transform, Triangles};
 use sward_plants::Model;
 
 use crate::MeshFile;
@@ -46,18 +46,18 @@ pub(crate) fn schema() -> Value {
 
 pub(crate) fn read(
     root: &Table<'_>,
-    meshes: &[Mesh],
+    rules: &Rules,
     groups: &[Placed],
     assets: &mut Assets<'_>,
 ) -> Vec<SurfaceEntry> {
     let (of_files, of_meshes) = Default::default();
-    let mut reader = SurfaceReader { meshes, groups, assets, of_files, of_meshes };
+    let mut reader = SurfaceReader { rules, groups, assets, of_files, of_meshes };
     root.list("surfaces", "a surface", |index, table| reader.entry(index, table))
         .unwrap_or_default()
 }
 
 struct SurfaceReader<'a, 'b> {
-    meshes: &'a [Mesh],
+    rules: &'a Rules,
     groups: &'a [Placed],
     assets: &'a mut Assets<'b>,
     /// The shapes that have been read, which later entries share.
@@ -117,12 +117,17 @@ impl SurfaceReader<'_, '_> {
 
     fn of_group(&mut self, table: &Table<'_>, name: &str) -> Option<Triangles> {
         let Some(group) = self.groups.iter().find(|group| group.name == name) else {
-            let hint = did_you_mean(name, self.groups.iter().map(|group| &*group.name));
+            let hint = match self.rules.layer_named(name) {
+                Some(_) => {
+                    "; to grow on a layer's instances, bake them to a CSV and place that".into()
+                }
+                None => did_you_mean(name, self.groups.iter().map(|group| &*group.name)),
+            };
             table.error("placed", format!("no placed group is named {name:?}{hint}"));
             return None;
         };
         // An unknown mesh is reported for the group.
-        let mesh = self.meshes.iter().find(|mesh| mesh.name == group.mesh)?;
+        let mesh = self.rules.mesh(&group.mesh)?;
         let assets = &mut *self.assets;
         let read = || match assets.looks.get(&mesh.name).cloned() {
             Some(Look::File { path, def, .. }) => {

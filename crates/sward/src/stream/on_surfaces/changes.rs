@@ -36,7 +36,10 @@ impl SurfaceStreamer {
         let is_in_use = self.views.all.len() > 0;
         match is_in_use {
             true => self.next = Some(overlays),
-            false => (self.overlays, self.next) = (overlays.into(), None),
+            false => {
+                (self.overlays, self.next) = (overlays.into(), None);
+                self.searched_at.clear();
+            }
         }
         is_in_use
     }
@@ -107,6 +110,10 @@ impl SurfaceStreamer {
         let plans = self.plans.iter().filter(|(_, plan)| plan.layer.grows_on(new.name()));
         let plans =
             Vec::from_iter(plans.map(|(layer, plan)| (layer, plan.surface_plan().lattice.cell())));
+        if plans.is_empty() {
+            self.searched_at.remove(&new.handle);
+            return;
+        }
         // A view may have been searched at any place on the way, and so up to twice as far away.
         if plans.iter().all(|(_, cell)| 2.0 * meters <= SLACK_CELLS * cell) {
             return;

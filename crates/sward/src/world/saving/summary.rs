@@ -47,7 +47,7 @@ pub struct SavedRemoval {
     /// Its id when it was removed. It is `None` for a layer's instance in a save of format 1, which
     /// does not store enough to compute it.
     pub id: Option<u64>,
-    /// For a layer's instance, the column and row of its cell.
+    /// For an instance of a layer on the ground, the column and row of its cell.
     pub cell: Option<[i32; 2]>,
     /// For a placed instance, its world X and Z to the nearest centimeter, if the save has them.
     pub position: Option<[f64; 2]>,
@@ -76,7 +76,8 @@ impl SavedRemoval {
             chunks.flatten().map(move |cell| Self {
                 layer: page.name.clone(),
                 id: is_hex.map(|is_hex| cell_id(is_hex, cell)),
-                cell: Some(cell),
+                // No cell on the ground is this far out, but the ids on surfaces are stored there.
+                cell: Some(cell).filter(|[column, _]| column.unsigned_abs() < 1_200_000_000),
                 position: None,
             })
         });

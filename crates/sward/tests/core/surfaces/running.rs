@@ -220,6 +220,7 @@ fn removals_on_surfaces_are_saved_and_listed() {
         BTreeSet::from_iter(SavedRemoval::all_in(&world.save()).unwrap().map(|it| it.id.unwrap())),
         inside
     );
+    assert!(SavedRemoval::all_in(&world.save()).unwrap().all(|it| it.cell.is_none()));
     for removal in later.removals() {
         let [x, _, z] = all[&("lawn".into(), removal.id)].1.position;
         assert!((removal.position[0] - x).hypot(removal.position[1] - z) < 0.5);
@@ -277,4 +278,51 @@ fn new_rules_keep_the_surfaces_that_they_still_have_and_those_of_the_host() {
     assert_eq!(world.surface(kept), Some(&cube(0.0)));
     assert!(resident(&world) == grown(&on([-10.0, 0.0, 20.0].map(cube), |_| {})));
     assert_eq!(world.rules().surfaces, [cube(20.0), cube(0.0)]);
+}
+
+#[test]
+fn moss_goes_with_its_boulder_however_soon_that_is_felled() {
+    let shape = Shape::cube(0.5, 1).surface("").triangles;
+    let stones = (0..200)
+        .map(|id| Transform::new(id, [2.0 * (id % 15) as f64, 0.0, 2.0 * (id / 15) as f64]));
+    let (group, mut rules) = (Placed::new("stones", "tuft", stones.collect()), on([], |_| {}));
+    rules.surfaces = group.surfaces("rock", &shape, &rules, &plain()).unwrap();
+    for seed in 0..12 {
+        let ((mut world, _), random) =
+            (watched(rules.clone(), Workers::Inline, 60), &mut Random(seed));
+        world.add_placed(group.clone()).unwrap();
+        for _ in 0..4 {
+            (0..random.pick(&[1, 2, 5, 30])).for_each(|_| world.tick(0.0));
+            for id in 0..200 {
+                match random.chance(0.5) {
+                    true => world.remove("stones", id).unwrap(),
+                    false => world.bring_back("stones", id).unwrap(),
+                }
+            }
+        }
+        world.settle();
+        assert!(
+            resident(&world) == instances(&world.preview(&rules, EVERYWHERE).unwrap()),
+            "{seed}"
+        );
+    }
+}
+
+#[test]
+fn a_ship_that_comes_back_after_moving_unseen_is_overgrown() {
+    let (mut world, viewer) = started(on([], |_| {}), [500.0, 0.0, 0.0]);
+    let ship = world.add_surface(Shape::cube(3.0, 1).surface("rock")).unwrap();
+    let sail = |world: &mut World, x| {
+        world.move_surface(ship, [x, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0]).unwrap();
+        world.settle();
+        world.stats().instances
+    };
+    world.settle();
+    let count = sail(&mut world, 500.0);
+    world.remove_viewer(viewer).unwrap();
+    world.settle();
+    sail(&mut world, 2000.0);
+    world.add_viewer(Viewer::at([500.0, 0.0, 0.0])).unwrap();
+    world.settle();
+    assert!(count > 900 && sail(&mut world, 500.0) == count);
 }
