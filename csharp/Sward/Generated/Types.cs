@@ -3989,7 +3989,7 @@ namespace Sward
         /// <summary>
         /// Three indices into <c>vertices</c> for each triangle.
         /// </summary>
-        public readonly ReadOnlySpan<uint32_t> Indices => new ReadOnlySpan<uint32_t>(indices, checked((int)indicesCount));
+        public readonly ReadOnlySpan<uint> Indices => new ReadOnlySpan<uint>(indices, checked((int)indicesCount));
         /// <summary>
         /// Where it is now.
         /// </summary>

@@ -15,7 +15,8 @@ fn plain_field(api: &Api, Member { name, kind, doc }: &Member) -> String {
             "private byte* {hidden};\n{doc}public readonly string {own} => Strings.Name({hidden});\n"
         ),
         Kind::Array(item, _) => format!(
-            "private {raw} {hidden};\nprivate UIntPtr {hidden}Count;\n{doc}public readonly ReadOnlySpan<{item}> {own} => new ReadOnlySpan<{item}>({hidden}, checked((int){hidden}Count));\n"
+            "private {raw} {hidden};\nprivate UIntPtr {hidden}Count;\n{doc}public readonly ReadOnlySpan<{item}> {own} => new ReadOnlySpan<{item}>({hidden}, checked((int){hidden}Count));\n",
+            item = public(item)
         ),
         Kind::Fixed(_, count) => format!(
             "private fixed {raw} {hidden}[{count}];\n{doc}public {raw} this[int index] => (uint)index < {count} ? {hidden}[index] : throw new ArgumentOutOfRangeException(nameof(index));\n"

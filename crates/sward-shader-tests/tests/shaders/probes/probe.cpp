@@ -9,7 +9,7 @@
     static float4 results[3 << 14];
 #define ENTRY \
     int main() { \
-        (void)sward_tint; /* It has a probe of its own. */ \
+        (void)sward_tint, (void)sward_surface_share; /* They have a probe of their own. */ \
         size_t count = fread(cases, sizeof(Case), 1 << 14, fopen("cases", "rb")); \
         fread(pushes, sizeof(SwardPush), 1 << 14, fopen("pushes", "rb")); \
         for (uint index = 0; index < count; index++) probe(index); \
