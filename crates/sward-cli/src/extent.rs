@@ -15,8 +15,10 @@ pub(crate) fn surface_boxes(world: &World) -> impl Iterator<Item = [DVec3; 2]> {
 
 /// The box around all surfaces, for a world that has no ground.
 pub(crate) fn box_without_ground(world: &World) -> Option<[DVec3; 2]> {
-    let boxes = surface_boxes(world).take_while(|_| is_groundless(world.ground()));
-    boxes.reduce(|[low, high], [a, b]| [low.min(a), high.max(b)])
+    if !is_groundless(world.ground()) {
+        return None;
+    }
+    surface_boxes(world).reduce(|[low, high], [a, b]| [low.min(a), high.max(b)])
 }
 
 pub(crate) fn middle_of(ground: &Ground) -> [f64; 2] {

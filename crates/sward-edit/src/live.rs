@@ -111,12 +111,11 @@ impl LiveWorld {
         let has_moved = |group: &Group| {
             shown.groups.get(&group.def.name).is_none_or(|&(_, stamp)| stamp != group.stamp)
         };
-        let has_new_rules =
-            shown.text != level.document.text || level.neighbor_groups().any(has_moved);
-        let has_new_rules = has_new_rules || level.groups_with_surfaces().any(has_moved);
+        let mut has_new_rules = shown.text != level.document.text
+            || level.neighbor_groups().chain(level.groups_with_surfaces()).any(has_moved);
         let mut areas = self.sculpt(level)?;
-        let has_new_rules = has_new_rules
-            || !areas.is_empty() && level.groups_with_surfaces().any(|group| group.def.on_ground);
+        has_new_rules |=
+            !areas.is_empty() && level.groups_with_surfaces().any(|group| group.def.on_ground);
         // A mask that is about to go loses its paint first, so that none is left if it comes back.
         areas.extend(self.paint(level)?);
         self.remove_groups(level)?;

@@ -1,7 +1,5 @@
 //! Copies the world's resident chunks into a draw set's families.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::extent::length;
@@ -10,7 +8,6 @@ use super::source::{LayerMesh, Source};
 use crate::base::hash::Hash;
 use crate::base::slab::Handle;
 use crate::scatter::lattice::ChunkKey;
-use crate::scatter::plan::Plan;
 use crate::tick::revisions::SeenRevisions;
 use crate::{Batch, World};
 
@@ -90,7 +87,9 @@ impl ChunkReader {
         let Some(chunk) = world.stream.resident(slot) else { return };
         let mut now = Vec::new();
         for batch in chunk.batches.filter(|batch| !batch.instances().is_empty()) {
-            let family = self.family_for(world, families, chunk.layer, chunk.plan, &batch);
+            let name = (chunk.layer, packing_hash(&batch));
+            let source = Source::Layer(LayerMesh::new(chunk.plan, &batch));
+            let family = families.find_or_add(&mut self.families, name, source, world);
             families.set_chunk(family, chunk.key, Some(&batch));
             now.push(family);
         }
@@ -99,27 +98,5 @@ impl ChunkReader {
             families.set_chunk(family, chunk.key, None);
         }
         (copy.name, copy.families) = (Some((chunk.layer, chunk.key)), now);
-    }
-
-    /// Finds or makes a batch's family, and gives it the batch's settings if they are the newest.
-    fn family_for(
-        &mut self,
-        world: &World,
-        families: &mut Families,
-        layer: Handle,
-        plan: &Arc<Plan>,
-        batch: &Batch<'_>,
-    ) -> Handle {
-        let (name, source) =
-            ((layer, packing_hash(batch)), || Source::Layer(LayerMesh::new(plan, batch)));
-        let known = self.families.get(&name).and_then(|&at| Some((at, families.all.get(at)?)));
-        let Some((handle, family)) = known else {
-            self.families.retain(|_, family| families.all.get(*family).is_some());
-            return *self.families.entry(name).or_insert(families.add(source()));
-        };
-        if source().is_newer_than(&family.style.source, world) {
-            families.restyle(handle, source());
-        }
-        handle
     }
 }

@@ -3,15 +3,13 @@
 //! Their instances may face any way and may be carried by a ship, so they are copied as transforms, and
 //! then treated as a placed group's are.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::families::Families;
 use super::source::Source;
 use crate::base::slab::Handle;
 use crate::math::Box3;
-use crate::scatter::{CubeKey, Plan};
+use crate::scatter::CubeKey;
 use crate::tick::revisions::SeenRevisions;
 use crate::{Transform, World};
 
@@ -95,10 +93,10 @@ impl CubeReader {
         let Some(cube) = world.stream.on_surfaces.resident(slot) else { return };
         let mut now = Vec::new();
         for batch in cube.batches.filter(|batch| !batch.shown().is_empty()) {
-            let (family, view) = (
-                self.family_for(world, families, cube.name.0, cube.plan, batch.mesh()),
-                batch.view(cube.plan),
-            );
+            let source = Source::OnSurfaces { plan: cube.plan.clone(), mesh: batch.mesh() };
+            let name = (cube.name.0, source.mesh().name.clone());
+            let family = families.find_or_add(&mut self.families, name, source, world);
+            let view = batch.view(cube.plan);
             for &instance in batch.shown() {
                 let transform = Transform::from(view.placement(instance));
                 let custom = transform.custom | view.tint_byte(instance).unwrap_or(0) << 16;
@@ -114,31 +112,5 @@ impl CubeReader {
             families.remove_placed(family, id);
         }
         (copy.name, copy.instances) = (Some(cube.name), now);
-    }
-
-    /// Finds or makes the family of a plan's mesh, and gives it the plan's settings if they are the newest.
-    fn family_for(
-        &mut self,
-        world: &World,
-        families: &mut Families,
-        layer: Handle,
-        plan: &Arc<Plan>,
-        mesh: usize,
-    ) -> Handle {
-        let source = Source::OnSurfaces { plan: plan.clone(), mesh };
-        let name = (layer, source.mesh().name.clone());
-        let Some(&handle) = self.families.get(&name).filter(|&&at| families.all.get(at).is_some())
-        else {
-            self.families.retain(|_, family| families.all.get(*family).is_some());
-            return *self.families.entry(name).or_insert(families.add(source));
-        };
-        if families
-            .all
-            .get(handle)
-            .is_some_and(|family| source.is_newer_than(&family.style.source, world))
-        {
-            families.restyle(handle, source);
-        }
-        handle
     }
 }

@@ -1,6 +1,7 @@
 //! The families of a draw set. A family is all the parts of one layer's mesh, or of one placed group.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -15,7 +16,7 @@ use super::store::{Square, Store};
 use crate::base::slab::{Handle, Slab};
 use crate::rules::CHUNK;
 use crate::scatter::lattice::ChunkKey;
-use crate::{Batch, Tinter, Transform};
+use crate::{Batch, Tinter, Transform, World};
 
 /// The largest squares of a placed group are 16 km wide.
 const PLACED_LEVEL: u32 = 16;
@@ -70,6 +71,26 @@ impl Families {
         let (style, (roots, locations, tinter)) = (Style::new(source, lods), Default::default());
         let handle = self.all.insert(Family { style, roots, root_level, locations, tinter });
         self.unchecked_tints.push(handle);
+        handle
+    }
+
+    /// Finds the family that a reader knows by `name`, or adds one to `known`. The family takes the
+    /// settings of `source` if they are the newest.
+    pub(super) fn find_or_add<Name: Eq + Hash>(
+        &mut self,
+        known: &mut FxHashMap<Name, Handle>,
+        name: Name,
+        source: Source,
+        world: &World,
+    ) -> Handle {
+        let found = known.get(&name).and_then(|&at| Some((at, self.all.get(at)?)));
+        let Some((handle, family)) = found else {
+            known.retain(|_, family| self.all.get(*family).is_some());
+            return *known.entry(name).or_insert(self.add(source));
+        };
+        if source.is_newer_than(&family.style.source, world) {
+            self.restyle(handle, source);
+        }
         handle
     }
 

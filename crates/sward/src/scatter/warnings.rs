@@ -39,9 +39,9 @@ fn warn(rules: &Rules, ground: Option<&Ground>, check: &mut Check) {
     let faulty: std::collections::BTreeSet<_> =
         check.problems.iter().filter_map(|p| Some(p.path.split_once('.')?.0.to_owned())).collect();
     let heights = ground.map(Ground::height_range);
-    let only_surfaces = rules.layers.iter().all(|layer| !layer.on.is_empty())
-        && !(rules.layers.is_empty() && rules.surfaces.is_empty());
-    if heights == Some(None) && !only_surfaces && rules.surfaces.is_empty() {
+    let needs_ground = rules.surfaces.is_empty()
+        && (rules.layers.is_empty() || rules.layers.iter().any(|layer| layer.on.is_empty()));
+    if heights == Some(None) && needs_ground {
         check.about("ground", "ground").warn("heights", "it is all holes, so nothing can grow");
     }
     for (index, mesh) in rules.meshes.iter().enumerate() {
