@@ -1,7 +1,7 @@
 // Prints what Khronos's validator and three.js find in a GLB, as JSON.
 import { readFileSync } from "node:fs";
 import validator from "gltf-validator";
-import { Box3, Matrix4, Texture } from "three";
+import { Box3, Color, Matrix4, Texture } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 const bytes = new Uint8Array(readFileSync(process.argv[2]));
@@ -27,7 +27,15 @@ scene.traverse((node) => {
     const matrix = new Matrix4();
     if (first.isInstancedMesh) first.getMatrixAt(index, matrix);
     const { elements } = matrix.premultiply(first.matrixWorld);
-    instances.push({ name, id: node.userData.sward_id, matrix: elements, box: [box.min.toArray(), box.max.toArray()] });
+    const tint = first.instanceColor?.array.slice(3 * index, 3 * index + 3);
+    instances.push({
+      name,
+      id: node.userData.sward_id,
+      matrix: elements,
+      box: [box.min.toArray(), box.max.toArray()],
+      tint: node.userData.sward_tint ?? (tint && `#${new Color(...tint).getHexString()}`),
+      sways: first.geometry.attributes._sward_branch1?.array.some((part) => part !== 0) ?? false,
+    });
   }
 });
 console.log(JSON.stringify({ complaints, instances, materials: parser.json.materials ?? [] }));

@@ -7,6 +7,20 @@ from typing import Any
 from pxr import Gf, Usd, UsdGeom, UsdShade, UsdValidation
 
 
+def tints(prim: Usd.Prim) -> list[str]:
+    def byte(share: float) -> int:
+        encoded = 12.92 * share if share < 0.0031308 else 1.055 * share ** (1 / 2.4) - 0.055
+        return int(255 * encoded + 0.5)
+
+    primvar = UsdGeom.PrimvarsAPI(prim).GetPrimvar("swardTint")
+    return ["#" + bytes(map(byte, color)).hex() for color in (primvar.Get() if primvar else [])]
+
+
+def sways(prototype: Usd.Prim) -> bool:
+    parts = (UsdGeom.PrimvarsAPI(part) for part in prototype.GetChildren())
+    return any(part.HasPrimvar("swardBranch1") for part in parts)
+
+
 def instances(prim: Usd.Prim, boxes: UsdGeom.BBoxCache) -> list[dict[str, Any]]:
     instancer, now = UsdGeom.PointInstancer(prim), Usd.TimeCode.Default()
     targets = instancer.GetPrototypesRel().GetTargets()
@@ -18,6 +32,7 @@ def instances(prim: Usd.Prim, boxes: UsdGeom.BBoxCache) -> list[dict[str, Any]]:
         instancer.ComputeInstanceTransformsAtTime(now, now),
         instancer.GetProtoIndicesAttr().Get(),
         instancer.GetIdsAttr().Get(),
+        tints(prim) or [None] * instancer.GetInstanceCount(),
         strict=True,
     )
     layer = prim.GetCustomDataByKey("swardName")
@@ -27,8 +42,10 @@ def instances(prim: Usd.Prim, boxes: UsdGeom.BBoxCache) -> list[dict[str, Any]]:
             "id": str(number % 2**64),
             "matrix": [part for row in matrix * world for part in row],
             "box": [list(ranges[kind].GetMin()), list(ranges[kind].GetMax())],
+            "tint": tint,
+            "sways": sways(prototypes[kind]),
         }
-        for matrix, kind, number in each
+        for matrix, kind, number, tint in each
     ]
 
 

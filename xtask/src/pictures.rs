@@ -27,6 +27,36 @@ const OF_THE_LAND: [(&str, &str); 7] = [
     ("ridges", "--camera 1550,212,1580 --look-at 1450,150,1400 --sun 60,35"),
 ];
 
+/// The pictures in `docs/pictures/views`, by which a change to the renderer is judged.
+const VIEWS: [(&str, &str); 6] = [
+    ("meadow", "--camera 907,24.2,1331 --look-at 978,26,1254 --sun 92,15"),
+    ("forest", "--camera 1601,107.8,336.5 --look-at 1612,107.3,327 --sun 110,52"),
+    ("shore", "--camera 590,93.6,1758 --look-at 520,93,1815 --sun 20,30"),
+    ("avenue", "--camera 905,10.5,1220 --look-at 850,13,1232 --sun 20,40"),
+    ("hillside", "--camera 1010,110,1420 --look-at 1000,45,1100 --sun 290,30"),
+    ("air", "--camera 1500,1500,3300 --look-at 1000,620,900 --sun 250,30"),
+];
+
+/// Writes the valley with a file's trees along its avenue, and returns its path. It is `None` where
+/// there is no shared test data.
+fn valley_with_own_trees() -> Result<Option<&'static str>, String> {
+    const WORLD: &str = "target/pictures/valley/world.toml";
+    let tree = Path::new(ROOT).join("../shared/data/meshes/sketchfab_tree/scene.gltf");
+    if !tree.exists() {
+        eprintln!("SKIPPED the avenue, since there is no {}", tree.display());
+        return Ok(None);
+    }
+    let path = Path::new(ROOT).join(WORLD);
+    _ = path.parent().map(fs::remove_dir_all);
+    run(&mut command(format!("{ROOT}/target/debug/sward"), "init target/pictures/valley"))?;
+    let replant = |text: String| {
+        let mesh = format!("[meshes.own]\nfile = {tree:?}\nheight = 14\nwind = \"broadleaf\"\n");
+        fs::write(&path, text.replace(r#"[{ mesh = "birch" }]"#, r#"[{ mesh = "own" }]"#) + &mesh)
+    };
+    fs::read_to_string(&path).and_then(replant).map_err(|error| format!("{WORLD}: {error}"))?;
+    Ok(Some(WORLD))
+}
+
 fn sward(args: &str, picture: &str) -> Result<(), String> {
     run(&mut command(
         format!("{ROOT}/target/debug/sward"),
@@ -68,6 +98,18 @@ pub(crate) fn draw(wanted: &[String]) -> Result<(), String> {
         if is_wanted(&picture) {
             sward(&format!("render --size 800x450 {camera}"), &picture)?;
         }
+    }
+    for (name, camera) in VIEWS {
+        let picture = format!("views/{name}.jpg");
+        let world = || if name == "avenue" { valley_with_own_trees() } else { Ok(Some("")) };
+        if is_wanted(&picture)
+            && let Some(world) = world()?
+        {
+            sward(&format!("render {world} --size 1280x720 {camera}"), &picture)?;
+        }
+    }
+    if is_wanted("plants.jpg") {
+        sward("render docs/pictures/plants.toml --size 1280x520", "plants.jpg")?;
     }
     if is_wanted("cave.jpg") {
         sward("render examples/cave/world.toml --size 1280x720", "cave.jpg")?;

@@ -138,43 +138,16 @@ fn stalactite() -> Sketch {
     sketch
 }
 
-fn mushroom() -> Sketch {
-    let mut sketch = Sketch::default();
-    sketch.lathe([6, 1], |_, v| (0.028 - 0.01 * v, 0.17 * v, [0.9, 0.85, 0.7]));
-    sketch.lathe([9, 3], |_, v| {
-        (0.1 * (0.5 * PI * v).cos(), 0.15 + 0.07 * (0.5 * PI * v).sin(), [1.0, 0.22, 0.06])
-    });
-    sketch
-}
-
-/// Leaves that lie almost flat, so that they cling to a wall.
-fn ivy() -> Sketch {
-    let mut sketch = Sketch::default();
-    for leaf in (0..7).map(|leaf| leaf as f32) {
-        let turn = Quat::from_rotation_y(2.4 * leaf);
-        sketch.sheet([2, 2], |u, v| {
-            let width = 0.13 * (0.4 + 2.8 * v - 3.2 * v * v) * (0.5 - u);
-            let own = Vec3::new(width, 0.02 + 0.008 * leaf + 0.03 * v, 0.025 * leaf + 0.14 * v);
-            let color = [0.05 + 0.012 * leaf, 0.16 + 0.02 * leaf, 0.035];
-            Point { at: turn * own, uv: Vec2::ZERO, color }
-        });
-    }
-    sketch
-}
-
 fn main() -> std::io::Result<()> {
     let textured = |species: Species| {
         let mut material = species.model(1).materials.swap_remove(0);
-        material.texture = material.texture.map(|it| it.resized([128; 2], false).into());
+        material.texture = material.texture.map(|it| (*it).clone().into_mips(0.0).remove(2).into());
+        material.normal_map = None;
         material
     };
-    let (stone, masonry, mut leaf) =
-        (textured(Species::Rock), textured(Species::Hut), Material::default());
-    leaf.translucency = 0.3;
+    let (stone, masonry) = (textured(Species::Rock), textured(Species::Hut));
     cave().write("cave", &stone, daylight)?;
     ruin().write("ruin", &masonry, |_| 0.7)?;
     column().write("column", &stone, |_| 0.7)?;
-    stalactite().write("stalactite", &stone, |_| 0.35)?;
-    mushroom().write("mushroom", &Material::default(), |_| 0.7)?;
-    ivy().write("ivy", &leaf, |_| 0.7)
+    stalactite().write("stalactite", &stone, |_| 0.35)
 }

@@ -41,7 +41,8 @@ pub use heightmap::{
 };
 pub use mask::{Channel, read_mask};
 pub use mesh::{
-    MeshDef, MeshFile, MeshFit, MeshWind, Pivot, WindColors, model_to_glb, parse_wind_profile,
+    MaterialChange, MeshDef, MeshFile, MeshFit, MeshWind, Pivot, Variant, WindColors, model_to_glb,
+    parse_wind_profile, plant_to_glb,
 };
 pub use placed_csv::{PlacedCsv, read_placed_csv};
 pub use play::save::{load_save, read_save_removals, read_save_summary};

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::{Material, Model, Texture, Vertex};
+use crate::{Level, Map, Material, Model, Texture, Vertex};
 
 /// Pixels along the side of one picture.
 const TILE: u32 = 128;
@@ -13,7 +13,7 @@ const TILE: u32 = 128;
 ///
 /// Column `c` is seen from the direction `(sin a, 0, cos a)` with `a = c / COLUMNS` of a turn, and
 /// row `r` from `r × ROW_DEGREES` above the level. Each is centered on the model's
-/// [sphere](Model::sphere). With `[across, up]` as [`half_size`](Self::half_size), one from the
+/// [`center`](Self::center). With `[across, up]` as [`half_size`](Self::half_size), one from the
 /// angle `e` reaches `across` to each side, and `up × cos e + across × sin e` up and down.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -26,6 +26,12 @@ pub struct Impostor {
     pub half_size: [f32; 2],
     /// The mean over what shows.
     pub translucency: f32,
+    /// Likewise.
+    pub roughness: f32,
+    /// Likewise.
+    pub metallic: f32,
+    /// The point of the mesh that is in the middle of each picture.
+    pub center: [f32; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +40,8 @@ struct Fragment {
     color: Vec3,
     normal: Vec3,
     openness: f32,
-    translucency: f32,
+    /// Its translucency, its roughness, and how metallic it is.
+    finish: Vec3,
 }
 
 impl Impostor {
@@ -61,6 +68,147 @@ fn rasterize([a, b, c]: [Vec2; 3], mut visit: impl FnMut(u32, u32, Vec3)) {
     }
 }
 
+/// A material, as an impostor's pictures sample it.
+struct Paint<'a> {
+    material: &'a Material,
+    mips: Vec<Texture>,
+    roughness: Option<Texture>,
+    occlusion: Option<Texture>,
+    has_face_normals: bool,
+}
+
+impl<'a> Paint<'a> {
+    fn new(material: &'a Material, has_face_normals: bool) -> Self {
+        let mips = material.texture.as_deref().map(|own| own.clone().into_mips(material.cutoff));
+        let numbers = |map: &Option<Map>| Some((*map.as_ref()?.texture).clone().of_numbers());
+        let [roughness, occlusion] =
+            [&material.roughness_map, &material.occlusion_map].map(numbers);
+        Self { material, mips: mips.unwrap_or_default(), roughness, occlusion, has_face_normals }
+    }
+
+    /// The mip whose pixels are about as large as the picture's, on a triangle.
+    fn mip(&self, corners: [&Vertex; 3], on_screen: [Vec2; 3]) -> Option<&Texture> {
+        let area = |[a, b, c]: [Vec2; 3]| (b - a).perp_dot(c - a).abs();
+        let share = area(corners.map(|vertex| vertex.uv.into())) / area(on_screen);
+        // At under 16 pixels, the leaves of a card would be one blot.
+        let fits = |mip: &&Texture| {
+            let count = mip.pixels().len() as f32;
+            count * share <= 4.0 || count <= 256.0
+        };
+        self.mips.iter().find(fits)
+    }
+
+    /// Of a point of a triangle, unless it is cut out there.
+    fn fragment(&self, vertex: Vertex, mip: Option<&Texture>, depth: f32) -> Option<Fragment> {
+        let (material, (color, is_there)) = (self.material, self.material.at(mip, vertex.uv));
+        let read = |map: &Option<Map>, texture: &Option<Texture>| {
+            let (map, texture) = map.as_ref().zip(texture.as_ref())?;
+            let uv = if map.uses_second_uv { vertex.second_uv } else { vertex.uv };
+            Some(Vec4::ONE.lerp(texture.nearest(uv), map.strength))
+        };
+        let factors = read(&material.roughness_map, &self.roughness).unwrap_or(Vec4::ONE);
+        let open = read(&material.occlusion_map, &self.occlusion).map_or(1.0, |texel| texel.x);
+        is_there.then(|| Fragment {
+            depth,
+            color: color * Vec3::from(vertex.color),
+            normal: vertex.normal.into(),
+            openness: vertex.openness * open,
+            finish: Vec3::new(
+                material.translucency,
+                material.roughness * factors.y,
+                material.metallic * factors.z,
+            ),
+        })
+    }
+}
+
+fn between(corners: [&Vertex; 3], shares: Vec3) -> Vertex {
+    fn mix<const N: usize>(values: [[f32; N]; 3], shares: Vec3) -> [f32; N] {
+        std::array::from_fn(|at| shares.dot(values.map(|value| value[at]).into()))
+    }
+    Vertex {
+        normal: mix(corners.map(|corner| corner.normal), shares),
+        uv: mix(corners.map(|corner| corner.uv), shares),
+        second_uv: mix(corners.map(|corner| corner.second_uv), shares),
+        color: mix(corners.map(|corner| corner.color), shares),
+        openness: shares.dot(corners.map(|corner| corner.openness).into()),
+        ..*corners[0]
+    }
+}
+
+/// What all the pictures of a model share.
+struct Studio<'a> {
+    paints: Vec<Paint<'a>>,
+    center: Vec3,
+    half_size: Vec2,
+}
+
+const SIZE: [u32; 2] = [Impostor::COLUMNS * TILE, Impostor::ROWS * TILE];
+
+impl Studio<'_> {
+    fn draw(&self, level: &Level, [column, row]: [u32; 2], fragments: &mut [Option<Fragment>]) {
+        let (around, half) = (column as f32 * TAU / Impostor::COLUMNS as f32, self.half_size);
+        let above = (row as f32 * Impostor::ROW_DEGREES).to_radians();
+        let right = Vec3::new(around.cos(), 0.0, -around.sin());
+        let toward = right.cross(Vec3::Y) * above.cos() + Vec3::Y * above.sin();
+        let down = right.cross(toward) / (half.y * above.cos() + half.x * above.sin());
+        let project = |offset: Vec3| {
+            (Vec2::new(offset.dot(right) / half.x, offset.dot(down)) + 1.0) * 0.5 * TILE as f32
+        };
+        for (index, corners) in level.triangles() {
+            let (corners, paint) = (corners.map(|at| &level.vertices[at]), &self.paints[index]);
+            let points @ [a, b, c] = corners.map(|vertex| vertex.at() - self.center);
+            let face = (b - a).cross(c - a);
+            if face.dot(toward) < 0.0 && !paint.material.is_double_sided {
+                continue;
+            }
+            let is_turned = paint.has_face_normals
+                && face.dot(toward) * face.dot(corners[0].normal.into()) < 0.0;
+            let (on_screen, depths) = (points.map(project), points.map(|at| at.dot(toward)));
+            let mip = paint.mip(corners, on_screen);
+            rasterize(on_screen, |x, y, shares| {
+                let pixel = ((row * TILE + y) * SIZE[0] + column * TILE + x) as usize;
+                let depth = shares.dot(depths.into());
+                if fragments[pixel].is_none_or(|known| known.depth < depth)
+                    && let Some(mut fragment) = paint.fragment(between(corners, shares), mip, depth)
+                {
+                    fragment.normal *= if is_turned { -1.0 } else { 1.0 };
+                    fragments[pixel] = Some(fragment);
+                }
+            });
+        }
+    }
+
+    fn impostor(&self, level: &Level) -> Impostor {
+        let mut fragments = vec![None; (SIZE[0] * SIZE[1]) as usize];
+        for view in 0..Impostor::ROWS * Impostor::COLUMNS {
+            self.draw(level, [view % Impostor::COLUMNS, view / Impostor::COLUMNS], &mut fragments);
+        }
+        let count = fragments.iter().flatten().count().max(1) as f32;
+        let mean = |part: fn(&Fragment) -> Vec4| {
+            fragments.iter().flatten().map(part).sum::<Vec4>() / count
+        };
+        // What is clear takes the means, so that filtering gives no fringe.
+        let texture = |is_data: bool, part: fn(&Fragment) -> Vec4| {
+            let clear = mean(part) * Vec4::new(1.0, 1.0, 1.0, f32::from(is_data));
+            let values = fragments.iter().map(|fragment| fragment.as_ref().map_or(clear, part));
+            Texture::from_values(SIZE, is_data, values)
+        };
+        let [translucency, roughness, metallic, _] = mean(|own| own.finish.extend(0.0)).into();
+        Impostor {
+            color: texture(false, |fragment| fragment.color.extend(1.0)),
+            normal: texture(true, |fragment| {
+                (0.5 + 0.5 * fragment.normal.normalize_or_zero()).extend(fragment.openness)
+            }),
+            half_size: self.half_size.into(),
+            translucency,
+            roughness,
+            metallic,
+            center: self.center.into(),
+        }
+    }
+}
+
 impl Model {
     /// An impostor of each variant, drawn on the CPU.
     pub fn impostors(&self) -> Vec<Impostor> {
@@ -68,73 +216,12 @@ impl Model {
         let reach = |vertex: &Vertex| {
             Vec2::new((vertex.at() - center).with_y(0.0).length(), (vertex.at() - center).y.abs())
         };
-        let half = 1.04 * self.vertices().map(reach).fold(Vec2::splat(1e-6), Vec2::max);
-        let small = |texture: &Texture, cutoff| {
-            texture.mips(cutoff).into_iter().find(|mip| mip.size().iter().all(|&side| side <= 64))
+        let paints = self.materials.iter().zip(self.has_face_normals());
+        let studio = Studio {
+            paints: paints.map(|(material, is_flat)| Paint::new(material, is_flat)).collect(),
+            half_size: 1.04 * self.vertices().map(reach).fold(Vec2::splat(1e-6), Vec2::max),
+            center,
         };
-        let texture_of = |material: &Material| small(material.texture.as_ref()?, material.cutoff);
-        let textures = Vec::from_iter(self.materials.iter().map(texture_of));
-        let size = [Impostor::COLUMNS * TILE, Impostor::ROWS * TILE];
-        let draw = |level: &crate::Level| {
-            let mut fragments: Vec<Option<Fragment>> = vec![None; (size[0] * size[1]) as usize];
-            for view in 0..Impostor::ROWS * Impostor::COLUMNS {
-                let (column, row) = (view % Impostor::COLUMNS, view / Impostor::COLUMNS);
-                let around = column as f32 * TAU / Impostor::COLUMNS as f32;
-                let above = (row as f32 * Impostor::ROW_DEGREES).to_radians();
-                let right = Vec3::new(around.cos(), 0.0, -around.sin());
-                let toward = right.cross(Vec3::Y) * above.cos() + Vec3::Y * above.sin();
-                let down = right.cross(toward) / (half.y * above.cos() + half.x * above.sin());
-                let project = |offset: Vec3| {
-                    let in_view = Vec2::new(offset.dot(right) / half.x, offset.dot(down));
-                    (in_view + 1.0) * 0.5 * TILE as f32
-                };
-                for (index, corners) in level.triangles() {
-                    let (corners, material) =
-                        (corners.map(|at| &level.vertices[at]), &self.materials[index]);
-                    let on_screen = corners.map(|vertex| project(vertex.at() - center));
-                    rasterize(on_screen, |x, y, shares| {
-                        let mix = |part: fn(&Vertex) -> Vec3| {
-                            (0..3).map(|at| part(corners[at]) * shares[at]).sum::<Vec3>()
-                        };
-                        let depth = mix(Vertex::at).dot(toward);
-                        let pixel = ((row * TILE + y) * size[0] + column * TILE + x) as usize;
-                        if fragments[pixel].is_some_and(|nearer| nearer.depth >= depth) {
-                            return;
-                        }
-                        let [u, v, openness] =
-                            mix(|at| Vec3::new(at.uv[0], at.uv[1], at.openness)).into();
-                        if let (color, true) = material.at(textures[index].as_ref(), [u, v]) {
-                            let color = color * mix(|vertex| vertex.color.into());
-                            let normal = mix(|vertex| vertex.normal.into());
-                            let translucency = material.translucency;
-                            fragments[pixel] =
-                                Some(Fragment { depth, color, normal, openness, translucency });
-                        }
-                    });
-                }
-            }
-            developed(&fragments, size, half.into())
-        };
-        self.variants.iter().map(|levels| draw(&levels[0])).collect()
-    }
-}
-
-/// What is clear takes the means, so that filtering gives no fringe.
-fn developed(fragments: &[Option<Fragment>], size: [u32; 2], half_size: [f32; 2]) -> Impostor {
-    let count = fragments.iter().flatten().count().max(1) as f32;
-    let mean =
-        |part: fn(&Fragment) -> Vec4| fragments.iter().flatten().map(part).sum::<Vec4>() / count;
-    let texture = |is_data: bool, part: fn(&Fragment) -> Vec4| {
-        let clear = mean(part) * Vec4::new(1.0, 1.0, 1.0, f32::from(is_data));
-        let values = fragments.iter().map(|fragment| fragment.as_ref().map_or(clear, part));
-        Texture::from_values(size, is_data, values)
-    };
-    Impostor {
-        color: texture(false, |fragment| fragment.color.extend(1.0)),
-        normal: texture(true, |fragment| {
-            (0.5 + 0.5 * fragment.normal.normalize_or_zero()).extend(fragment.openness)
-        }),
-        half_size,
-        translucency: mean(|fragment| Vec4::splat(fragment.translucency)).x,
+        self.variants.iter().map(|levels| studio.impostor(&levels[0])).collect()
     }
 }

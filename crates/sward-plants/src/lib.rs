@@ -16,12 +16,15 @@
 mod derived_wind;
 #[doc(hidden)]
 pub mod drawing;
+mod ground_look;
 mod impostor;
 mod invalid;
+mod material;
 mod model;
 mod painting;
 mod pieces;
 mod random;
+mod shade;
 #[cfg(feature = "simplify")]
 mod simplifying;
 mod sketch;
@@ -29,8 +32,10 @@ mod species;
 mod texture;
 
 pub use derived_wind::PaintedWind;
+pub use ground_look::GroundLook;
 pub use impostor::Impostor;
 pub use invalid::Invalid;
-pub use model::{Level, Material, Model, Part, Vertex};
+pub use material::{Map, Material};
+pub use model::{Level, Model, Part, Vertex};
 pub use species::Species;
-pub use texture::{Texture, Wrap};
+pub use texture::{Filter, Texture, Wrap};

@@ -1,11 +1,9 @@
-//! Triangles, materials and wind data.
-
-use std::sync::Arc;
+//! A mesh's triangles and wind data, for each variant and level of detail.
 
 use glam::Vec3;
 use sward::WindWeights;
 
-use crate::{Invalid, Texture};
+use crate::{Invalid, Material};
 
 /// All that a renderer needs of a mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,7 +11,7 @@ use crate::{Invalid, Texture};
 pub struct Model {
     /// Up to 256.
     pub materials: Vec<Material>,
-    /// Up to 16 shapes, of which each instance shows one. Each has the same one to three levels of
+    /// Up to 16 shapes, of which each instance shows one. Each has the same one to six levels of
     /// detail, the finest first.
     pub variants: Vec<Vec<Level>>,
 }
@@ -51,6 +49,8 @@ pub struct Vertex {
     pub normal: [f32; 3],
     /// As in glTF: from the texture's top left. Beyond 0 to 1, its [`Wrap`](crate::Wrap) counts.
     pub uv: [f32; 2],
+    /// For a [`Map`](crate::Map) that is laid out in another way than the color.
+    pub second_uv: [f32; 2],
     /// A linear factor on the material's color, from 0 to 1.
     pub color: [f32; 3],
     /// The share of the sky's light that gets to it.
@@ -59,31 +59,11 @@ pub struct Vertex {
     pub wind: WindWeights,
 }
 
-/// Both sides of a triangle show it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Material {
-    /// A linear factor on the texture.
-    pub color: [f32; 3],
-    /// Without one it is white.
-    pub texture: Option<Arc<Texture>>,
-    /// Where the texture's alpha is below this, there is nothing. With 0 it is opaque.
-    pub cutoff: f32,
-    /// From 0 for bark and stone to 1 for a thin leaf.
-    pub translucency: f32,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { color: [1.0; 3], texture: None, cutoff: 0.0, translucency: 0.0 }
-    }
-}
-
 impl Vertex {
     /// White, in the open, and with no wind data.
     pub fn new(position: [f32; 3], normal: [f32; 3]) -> Self {
-        let wind = WindWeights::default();
-        Self { position, normal, uv: [0.0; 2], color: [1.0; 3], openness: 1.0, wind }
+        let (wind, uv, second_uv) = Default::default();
+        Self { position, normal, uv, second_uv, color: [1.0; 3], openness: 1.0, wind }
     }
 
     pub(crate) fn at(&self) -> Vec3 {
@@ -109,6 +89,12 @@ impl Level {
         self.parts.iter().map(|part| part.indices.len() / 3).sum()
     }
 
+    /// The radius in pixels down to which a level is drawn, if it is number `index` of `count`.
+    #[doc(hidden)]
+    pub fn usual_least_pixels(index: usize, count: usize) -> f32 {
+        28.0 * (120.0f32 / 28.0).powf((count - 1 - index) as f32 / (count - 1).max(2) as f32)
+    }
+
     /// Each with its material.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = (usize, [usize; 3])> {
         self.parts.iter().flat_map(|part| {
@@ -123,6 +109,11 @@ pub(crate) fn bounds_of(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
 }
 
 impl Model {
+    /// The most variants that one may have.
+    pub const MOST_VARIANTS: usize = 16;
+    /// The most levels of detail that a variant may have.
+    pub const MOST_LEVELS: usize = 6;
+
     /// With one variant, of one level.
     pub fn new(materials: Vec<Material>, level: Level) -> Self {
         Self { materials, variants: vec![vec![level]] }
@@ -159,7 +150,7 @@ impl Model {
         };
         let is_finite = |vertex: &Vertex| {
             vertex.at().abs().cmple(glam::Vec3::splat(1e9)).all()
-                && vertex.uv.iter().all(|part| part.is_finite())
+                && vertex.uv.iter().chain(&vertex.second_uv).all(|part| part.is_finite())
         };
         let is_graded = |levels: &Vec<Level>| {
             levels.is_sorted_by(|a, b| a.least_pixels > b.least_pixels)
@@ -168,10 +159,12 @@ impl Model {
         let are_alike = self.variants.iter().all(|other| other.len() == levels);
         let fault = if self.materials.len() > 256 {
             "it has over 256 materials"
-        } else if !(1..=16).contains(&self.variants.len()) {
+        } else if !self.materials.iter().all(Material::is_valid) {
+            "a material has a number that is not finite"
+        } else if !(1..=Self::MOST_VARIANTS).contains(&self.variants.len()) {
             "it needs from 1 to 16 variants"
-        } else if !(1..=3).contains(&levels) || !are_alike {
-            "each variant needs the same number of levels, from 1 to 3"
+        } else if !(1..=Self::MOST_LEVELS).contains(&levels) || !are_alike {
+            "each variant needs the same number of levels, from 1 to 6"
         } else if !self.variants.iter().all(is_graded) {
             "each level needs a lower `least_pixels` than the last, and 0 or more"
         } else if !self.variants.iter().flatten().all(is_whole) {
@@ -202,6 +195,23 @@ impl Model {
         (center.into(), distances.fold(1e-6, f32::max))
     }
 
+    /// For each material, whether its normals are those of its faces, so that a triangle that is
+    /// seen from behind needs its normal turned around. The normals of leaves are often bent out of
+    /// the crown or toward the sky instead, and those hold for both sides.
+    pub(crate) fn has_face_normals(&self) -> Vec<bool> {
+        let mut sums = vec![(0.0, 0.0); self.materials.len()];
+        for level in self.variants.iter().map(|levels| &levels[0]) {
+            for (material, corners) in level.triangles() {
+                let [a, b, c] = corners.map(|at| &level.vertices[at]);
+                let face = (b.at() - a.at()).cross(c.at() - a.at());
+                sums[material].0 += face.dot(a.normal.into()).abs();
+                sums[material].1 += face.length();
+            }
+        }
+        let both = self.materials.iter().zip(sums);
+        both.map(|(own, (aligned, area))| own.translucency == 0.0 || aligned > 0.9 * area).collect()
+    }
+
     /// Its mean linear color, as seen from afar.
     #[doc(hidden)]
     pub fn mean_color(&self) -> [f32; 3] {
@@ -218,13 +228,5 @@ impl Model {
             }
         }
         (sum.0 / sum.1).into()
-    }
-}
-
-impl Material {
-    /// Its color by one of its texture's mips, and whether anything is there.
-    pub(crate) fn at(&self, texture: Option<&Texture>, uv: [f32; 2]) -> (Vec3, bool) {
-        let texel = texture.map_or(glam::Vec4::ONE, |texture| texture.nearest(uv));
-        (texel.truncate() * Vec3::from(self.color), texel.w >= self.cutoff)
     }
 }

@@ -88,6 +88,7 @@ pub(crate) fn fitted(
         position: (at * scale).clamp(-corner.with_y(bottom.y.abs()), corner).into(),
         normal: (normal / scale).normalize_or(Vec3::Y).into(),
         uv: uv.into(),
+        second_uv: [0.0; 2],
         color: color.min(Vec3::ONE).into(),
         openness,
         wind: Hold { arms: hold.arms.map(|arm| arm * scale), ..hold }

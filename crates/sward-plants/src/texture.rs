@@ -14,10 +14,22 @@ pub struct Texture {
     /// Whether its first three channels are numbers, not colors.
     is_data: bool,
     wrap: [Wrap; 2],
+    filter: Filter,
+}
+
+/// How a texture looks when its pixels are larger than the screen's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smooth.
+    #[default]
+    Linear,
+    /// With sharp squares, for pixel art and palettes.
+    Nearest,
 }
 
 /// What a texture shows beyond its edges, along one axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
     /// Itself again.
@@ -71,7 +83,7 @@ impl Texture {
             let cause = format!("{count} pixels do not make a texture of {width} by {height}");
             return Err(Invalid(cause));
         }
-        Ok(Self { size, pixels, is_data: false, wrap: Default::default() })
+        Ok(Self { size, pixels, is_data: false, wrap: Default::default(), filter: Filter::Linear })
     }
 
     /// The same with another wrap, across and down. A new one repeats both ways.
@@ -83,6 +95,17 @@ impl Texture {
     /// What it shows beyond its edges, across and down.
     pub fn wrap(&self) -> [Wrap; 2] {
         self.wrap
+    }
+
+    /// The same with another filter. A new one is smooth.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// How it looks when it is magnified.
+    pub fn filter(&self) -> Filter {
+        self.filter
     }
 
     /// Whether a material with this `cutoff` cuts any of it out.
@@ -110,7 +133,8 @@ impl Texture {
                 false => ENCODED[(value[channel] * 4095.0 + 0.5) as usize],
             })
         };
-        Self { size, pixels: values.map(pixel).collect(), is_data, wrap: Default::default() }
+        let (wrap, filter) = Default::default();
+        Self { size, pixels: values.map(pixel).collect(), is_data, wrap, filter }
     }
 
     /// Its width and height.
@@ -140,9 +164,24 @@ impl Texture {
         self.value(column, row)
     }
 
+    /// A normal map that takes its brightness for a height. White is `depth` pixels above black.
+    pub(crate) fn embossed(&self, depth: f32) -> Self {
+        let [width, height] = self.size;
+        let rise = |x: u32, y: u32| 0.5 * depth * self.value(x % width, y % height).y.sqrt();
+        let normal = |index: u32| {
+            let (x, y) = (index % width + width, index / width + height);
+            let slopes = [rise(x - 1, y) - rise(x + 1, y), rise(x, y + 1) - rise(x, y - 1)];
+            (0.5 + 0.5 * glam::Vec3::new(slopes[0], slopes[1], 1.0).normalize()).extend(1.0)
+        };
+        // A map is marked as numbers only when it is used, like one that is read from a file.
+        Self {
+            is_data: false,
+            ..Self::from_values(self.size, true, (0..width * height).map(normal))
+        }
+    }
+
     /// With another size, of at least one pixel. With `by_alpha`, what is clear has no say in a color.
-    #[doc(hidden)]
-    pub fn resized(&self, size: [u32; 2], by_alpha: bool) -> Self {
+    fn resized(&self, size: [u32; 2], by_alpha: bool) -> Self {
         let size = size.map(|side| side.max(1));
         if size == self.size {
             return self.clone();
@@ -163,23 +202,27 @@ impl Texture {
             (sum.truncate() / weights).extend(sum.w / count)
         };
         let values = (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| mean(column, row)));
-        Self::from_values(size, self.is_data, values).with_wrap(self.wrap)
+        Self {
+            wrap: self.wrap,
+            filter: self.filter,
+            ..Self::from_values(size, self.is_data, values)
+        }
     }
 
     /// Itself and each smaller mip. With a `cutoff` over 0, about the same share of each is at or
     /// above that, so that leaves do not dwindle with distance (Castaño, 2010).
     #[doc(hidden)]
-    pub fn mips(&self, cutoff: f32) -> Vec<Self> {
+    pub fn into_mips(self, cutoff: f32) -> Vec<Self> {
         let halved = |last: &Self| {
             (last.size != [1; 2])
                 .then(|| last.resized(last.size.map(|side| side / 2), cutoff > 0.0))
         };
-        let mut mips: Vec<_> = std::iter::successors(Some(self.clone()), halved).collect();
-        let least = (cutoff * 255.0).ceil();
+        let (least, count) = ((cutoff * 255.0).ceil(), self.pixels.len());
         let covered = self.pixels.iter().filter(|pixel| f32::from(pixel[3]) >= least).count();
+        let mut mips: Vec<_> = std::iter::successors(Some(self), halved).collect();
         for mip in mips.iter_mut().skip(1).filter(|_| cutoff > 0.0 && covered > 0) {
             let mut alphas: Vec<_> = mip.pixels.iter().map(|pixel| pixel[3]).collect();
-            let rank = alphas.len() - (alphas.len() * covered).div_ceil(self.pixels.len());
+            let rank = alphas.len() - (alphas.len() * covered).div_ceil(count);
             let factor = (least + 0.5) / f32::from(*alphas.select_nth_unstable(rank).1).max(1.0);
             // Lowering it would make the solid parts clear.
             let scaled =

@@ -44,6 +44,12 @@ fn what_the_rules_know_of_each_species_never_changes() {
         "lily [0.7, 0.14, 0.7] 0 1 false",
         "fence [0.08, 1.2, 1.25] 0.25 1 false",
         "hut [3.0, 6.0, 4.0] 0.2 1 true",
+        "willow [6.5, 11.0, 6.5] 0.03 1 true",
+        "dead_tree [3.0, 11.0, 3.0] 0.02 1 true",
+        "log [0.5, 0.8, 2.3] 0.1 4 false",
+        "mushrooms [0.225, 0.22, 0.225] 0.05 1 false",
+        "moss [0.5, 0.13, 0.5] 0.1 1 false",
+        "ivy [0.7, 0.18, 0.7] 0 1 false",
     ];
     assert_eq!(Vec::from_iter(facts), expected);
 }
@@ -80,7 +86,11 @@ fn each_species_fills_its_box_and_has_variants_levels_and_wind_data() {
                 all.iter().any(|vertex| weight(&vertex.wind) > 0.3)
             };
             let is_woody = mesh.foot().is_some() || species == Species::Bush;
-            let expected = [mesh.wind.is_some(), is_woody, mesh.wind.is_some()];
+            let expected = [
+                mesh.wind.is_some(),
+                is_woody,
+                mesh.wind.is_some() && species != Species::DeadTree,
+            ];
             assert_eq!(
                 [
                     moves(|wind| wind.branch1[3]),
@@ -256,17 +266,22 @@ fn mips_keep_the_coverage_of_thin_needles_and_average_in_linear_light() {
             / mip.pixels().len() as f32
     };
     assert!(
-        needles.mips(0.5)[..6]
-            .iter()
-            .all(|mip| (covered(mip) / covered(&needles) - 1.0).abs() < 0.05)
+        Texture::clone(&needles).into_mips(0.5)[..6].iter().all(|mip| (covered(mip)
+            / covered(&needles)
+            - 1.0)
+            .abs()
+            < 0.05)
     );
     let dot =
         |at: u32| [255, 255, 255, if at.wrapping_mul(0x9e37_79b1) >> 29 == 0 { 255 } else { 0 }];
     let dots = Texture::new([64; 2], (0..4096).map(dot).collect()).unwrap();
-    assert!(covered(&dots.mips(0.0)[3]) == 0.0 && covered(&dots.mips(0.5)[3]) >= covered(&dots));
+    assert!(
+        covered(&dots.clone().into_mips(0.0)[3]) == 0.0
+            && covered(&dots.clone().into_mips(0.5)[3]) >= covered(&dots)
+    );
 
     let stripes = Texture::new([2, 1], vec![[0, 0, 0, 255], [255; 4]]).unwrap();
-    assert_eq!(stripes.mips(0.0)[1].pixels(), [[188, 188, 188, 255]]);
-    assert_eq!(stripes.of_numbers().mips(0.0)[1].pixels(), [[128, 128, 128, 255]]);
+    assert_eq!(stripes.clone().into_mips(0.0)[1].pixels(), [[188, 188, 188, 255]]);
+    assert_eq!(stripes.of_numbers().into_mips(0.0)[1].pixels(), [[128, 128, 128, 255]]);
     assert!(Texture::new([2, 2], vec![[0; 4]]).is_err());
 }

@@ -1,24 +1,27 @@
 //! What every pass is given: the frame's constants, the shadow maps, the noise and the cover.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec4};
+use glam::{DVec2, Mat4, Vec4};
 use sward::shader::{FrontsBlock, OriginBlock};
 use wgpu::*;
 
-use crate::View;
-use crate::frusta::{CASCADES, Frusta, NEAR, VIEWS, wrapped};
-use crate::gpu::{DEPTH, FILTERED, Gpu, all_layers, buffer_of, layers_of};
+use crate::Light;
+use crate::camera::{Camera, NEAR};
+use crate::frusta::{CASCADES, Frusta, VIEWS, wrapped};
+use crate::gpu::{FILTERED, FILTERING, Gpu, IMAGE, all_layers, buffer_of, layers_of};
+use crate::pipelines::DEPTH;
 
 /// `shaders/frame.wgsl` says what each field is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Frame {
     view_projection: [Mat4; VIEWS],
+    pub(crate) steady_projections: [Mat4; 2],
     planes: [[Vec4; 5]; VIEWS],
     right: [f32; 3],
     near: f32,
     up: [f32; 3],
-    pixels: f32,
+    is_mirrored: u32,
     forward: [f32; 3],
     haze: f32,
     sun: [f32; 3],
@@ -27,37 +30,61 @@ pub(crate) struct Frame {
     pub(crate) level_count: u32,
     sunlight: [f32; 3],
     pub(crate) job_count: u32,
+    sky_light: [f32; 3],
+    pub(crate) haze_floor: f32,
+    ground_light: [f32; 3],
+    pub(crate) seconds: f32,
+    pub(crate) fog_color: [f32; 3],
+    pub(crate) record_stride: u32,
+    pub(crate) camera_step: [f32; 3],
+    pub(crate) exposure: f32,
     cascade_ends: [f32; CASCADES],
     cascade_texels: [f32; CASCADES],
+    lens: [f32; 2],
+    pub(crate) breeze: [f32; 2],
     pub(crate) spacing: [f32; 2],
     pub(crate) past_sample: [f32; 2],
     pub(crate) tree_line: [f32; 2],
     pub(crate) record_room: u32,
     view: u32,
+    pub(crate) ground_rect: [f32; 4],
+    pub(crate) mean_cover: [Vec4; 3],
+    pub(crate) ground_uvs: [[f32; 4]; 5],
     origin: OriginBlock,
-    pub(crate) fronts: FrontsBlock,
+    pub(crate) fronts: [FrontsBlock; 2],
 }
 
 impl Frame {
     /// The terrain and the plants fill in the rest.
-    pub(crate) fn new(view: &View, frusta: &Frusta) -> Self {
-        let &Frusta { view_projection, planes, cascade_ends, cascade_texels, pixels, .. } = frusta;
-        let [right, up, forward] = frusta.axes.map(Into::into);
+    pub(crate) fn new(
+        camera: &Camera,
+        frusta: &Frusta,
+        light: &Light,
+        visibility: f64,
+        detail: f64,
+    ) -> Self {
+        let &Frusta { view_projection, planes, cascade_ends, cascade_texels, .. } = frusta;
+        let [right, up] = [DVec2::X, DVec2::Y]
+            .map(|edge| (camera.corner_at(edge, 1.0) - camera.forward()).as_vec3().into());
         Self {
             view_projection,
+            steady_projections: [camera.projection.as_mat4(); 2],
             planes,
             right,
             near: NEAR,
             up,
-            pixels,
-            forward,
-            haze: (1.0 / view.visibility) as f32,
-            sun: view.toward_sun().as_vec3().into(),
-            place: wrapped(view.camera).as_vec3().into(),
-            sunlight: view.sunlight().into(),
+            is_mirrored: camera.is_mirrored().into(),
+            forward: camera.forward().as_vec3().into(),
+            haze: (1.0 / visibility) as f32,
+            sun: light.direction().as_vec3().into(),
+            place: wrapped(camera.position.into()).as_vec3().into(),
+            sunlight: light.sun,
+            sky_light: light.sky,
+            ground_light: light.ground,
             cascade_ends,
             cascade_texels,
-            origin: OriginBlock::new(view.camera),
+            lens: (camera.lens() * detail).as_vec2().into(),
+            origin: OriginBlock::new(camera.position.into()),
             ..Self::zeroed()
         }
     }
@@ -68,56 +95,31 @@ pub(crate) struct Frames {
     pub(crate) layout: BindGroupLayout,
     pub(crate) groups: [BindGroup; VIEWS],
     pub(crate) shadow_maps: [TextureView; CASCADES],
+    pub(crate) shadow_array: TextureView,
     buffers: [Buffer; VIEWS],
 }
 
 impl Frames {
-    pub(crate) fn layout(gpu: &Gpu) -> BindGroupLayout {
-        let filtering = BindingType::Sampler(SamplerBindingType::Filtering);
+    pub(crate) fn new(gpu: &Gpu, covers: &Texture, shadow_size: u32) -> Self {
         let types = [
             buffer_of(BufferBindingType::Uniform),
-            filtering,
-            filtering,
+            FILTERING,
+            FILTERING,
             BindingType::Sampler(SamplerBindingType::Comparison),
             layers_of(TextureSampleType::Depth),
-            BindingType::Texture {
-                sample_type: FILTERED,
-                view_dimension: TextureViewDimension::D2,
-                multisampled: false,
-            },
+            IMAGE,
             layers_of(FILTERED),
         ];
-        gpu.layout(ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE, &types)
-    }
-
-    pub(crate) fn new(
-        gpu: &Gpu,
-        layout: BindGroupLayout,
-        covers: &Texture,
-        shadow_size: u32,
-        anisotropy: u16,
-    ) -> Self {
-        let sampler = |anisotropy_clamp, compare: Option<_>| {
-            let (edge, filter) = (
-                if compare.is_some() { AddressMode::ClampToEdge } else { AddressMode::Repeat },
-                FilterMode::Linear,
-            );
-            gpu.device.create_sampler(&SamplerDescriptor {
-                address_mode_u: edge,
-                address_mode_v: edge,
-                mag_filter: filter,
-                min_filter: filter,
-                mipmap_filter: MipmapFilterMode::Linear,
-                compare,
-                anisotropy_clamp,
-                ..Default::default()
-            })
+        let layout = gpu.layout(ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE, &types);
+        let smoothly = SamplerDescriptor { anisotropy_clamp: 1, ..gpu.fine_sampler() };
+        let comparing = SamplerDescriptor {
+            address_mode_u: AddressMode::ClampToEdge,
+            address_mode_v: AddressMode::ClampToEdge,
+            compare: Some(CompareFunction::GreaterEqual),
+            ..smoothly.clone()
         };
-        let samplers = [
-            sampler(1, None),
-            sampler(anisotropy, None),
-            sampler(1, Some(CompareFunction::GreaterEqual)),
-        ];
+        let samplers =
+            [smoothly, gpu.fine_sampler(), comparing].map(|it| gpu.device.create_sampler(&it));
         // A pass cannot read the maps that it draws, so it gets a stand-in.
         let [maps, stand_in] = [shadow_size, 1].map(|side| {
             gpu.texture(
@@ -128,9 +130,7 @@ impl Frames {
                 TextureUsages::RENDER_ATTACHMENT,
             )
         });
-        let noise = gpu
-            .layers(TextureFormat::Rgba8Unorm, &[crate::noise::mips()])
-            .create_view(&Default::default());
+        let noise = gpu.image(&crate::noise::image());
         let buffers = [(); VIEWS]
             .map(|()| gpu.buffer("frame", size_of::<Frame>() as u64, BufferUsages::UNIFORM));
         let groups = std::array::from_fn(|view| {
@@ -153,7 +153,7 @@ impl Frames {
                 ..Default::default()
             })
         });
-        Self { layout, groups, shadow_maps, buffers }
+        Self { layout, groups, shadow_maps, shadow_array: all_layers(&maps), buffers }
     }
 
     /// Returns the bytes.

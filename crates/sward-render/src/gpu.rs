@@ -1,38 +1,15 @@
 //! Short ways to make what `wgpu` needs.
 
-use sward_plants::Texture as Image;
+use sward_plants::drawing::Image;
 use wgpu::util::DeviceExt;
 use wgpu::*;
 
 use crate::Error;
 
-pub(crate) const COLOR: TextureFormat = TextureFormat::Rgba16Float;
-pub(crate) const CONTACT: TextureFormat = TextureFormat::R8Unorm;
-pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(crate) const SAMPLES: u32 = 4;
-
 #[derive(Clone)]
 pub(crate) struct Gpu {
     pub(crate) device: Device,
     pub(crate) queue: Queue,
-}
-
-/// What a pipeline draws into.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Output {
-    Lit,
-    /// Over what is lit already, with a color that is multiplied by its opacity.
-    Blended,
-    Shadow,
-    Caller(TextureFormat),
-}
-
-pub(crate) struct Stages<'a> {
-    pub(crate) module: &'a ShaderModule,
-    pub(crate) vertex: &'a str,
-    pub(crate) fragment: Option<&'a str>,
-    pub(crate) buffers: &'a [VertexBufferLayout<'a>],
-    pub(crate) constants: &'a [(&'a str, f64)],
 }
 
 pub(crate) const fn buffer_of(ty: BufferBindingType) -> BindingType {
@@ -42,6 +19,12 @@ pub(crate) const fn buffer_of(ty: BufferBindingType) -> BindingType {
 pub(crate) const READ: BindingType = buffer_of(BufferBindingType::Storage { read_only: true });
 pub(crate) const WRITTEN: BindingType = buffer_of(BufferBindingType::Storage { read_only: false });
 pub(crate) const FILTERED: TextureSampleType = TextureSampleType::Float { filterable: true };
+pub(crate) const FILTERING: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
+pub(crate) const IMAGE: BindingType = BindingType::Texture {
+    sample_type: FILTERED,
+    view_dimension: TextureViewDimension::D2,
+    multisampled: false,
+};
 
 pub(crate) const fn layers_of(sample_type: TextureSampleType) -> BindingType {
     BindingType::Texture {
@@ -159,34 +142,33 @@ impl Gpu {
         })
     }
 
-    /// From each layer's mips, which are all of one size.
-    pub(crate) fn layers(&self, format: TextureFormat, layers: &[Vec<Image>]) -> Texture {
-        let [width, height] = layers[0][0].size();
-        let mut descriptor = descriptor(
-            "layers",
-            [width, height, layers.len() as u32],
-            format,
-            TextureUsages::COPY_DST,
-        );
-        descriptor.mip_level_count = layers[0].len() as u32;
-        let mips: Vec<_> = layers.iter().flatten().map(|mip| mip.pixels().as_flattened()).collect();
-        self.device.create_texture_with_data(
-            &self.queue,
-            &descriptor,
-            util::TextureDataOrder::LayerMajor,
-            &mips.concat(),
-        )
+    /// At its own size, or at the largest of its mips that the device allows.
+    pub(crate) fn image(&self, image: &Image) -> TextureView {
+        let mips = image.mips_within(self.device.limits().max_texture_dimension_2d);
+        let ([width, height], format) = (mips[0].size(), TextureFormat::Rgba8Unorm);
+        let format = if image.is_color { format.add_srgb_suffix() } else { format };
+        let mut descriptor =
+            descriptor("image", [width, height, 1], format, TextureUsages::COPY_DST);
+        descriptor.mip_level_count = mips.len() as u32;
+        let bytes = Vec::from_iter(mips.iter().map(|mip| mip.pixels().as_flattened())).concat();
+        self.device
+            .create_texture_with_data(&self.queue, &descriptor, Default::default(), &bytes)
+            .create_view(&Default::default())
     }
 
-    /// Sward's library and the frame come before the parts.
-    pub(crate) fn shader(&self, label: &str, parts: &[&str]) -> ShaderModule {
-        let source = sward::shader::source(sward::shader::Language::Wgsl)
-            + include_str!("shaders/frame.wgsl")
-            + &parts.concat();
-        self.device.create_shader_module(ShaderModuleDescriptor {
-            label: Some(label),
-            source: ShaderSource::Wgsl(source.into()),
-        })
+    /// The best filtering that the device can afford, for a texture that repeats.
+    pub(crate) fn fine_sampler(&self) -> SamplerDescriptor<'static> {
+        // In software, anisotropic filtering would take most of a frame.
+        let is_software = self.device.adapter_info().device_type == DeviceType::Cpu;
+        SamplerDescriptor {
+            address_mode_u: AddressMode::Repeat,
+            address_mode_v: AddressMode::Repeat,
+            mag_filter: FilterMode::Linear,
+            min_filter: FilterMode::Linear,
+            mipmap_filter: MipmapFilterMode::Linear,
+            anisotropy_clamp: if is_software { 1 } else { 8 },
+            ..Default::default()
+        }
     }
 
     pub(crate) fn layout(
@@ -217,73 +199,6 @@ impl Gpu {
             label: None,
             layout,
             entries: &Vec::from_iter(entries),
-        })
-    }
-
-    pub(crate) fn pipeline_layout(&self, groups: &[&BindGroupLayout]) -> PipelineLayout {
-        let bind_group_layouts = &Vec::from_iter(groups.iter().copied().map(Some));
-        self.device.create_pipeline_layout(&PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts,
-            immediate_size: 0,
-        })
-    }
-
-    pub(crate) fn pipeline(
-        &self,
-        groups: &[&BindGroupLayout],
-        output: Output,
-        stages: Stages<'_>,
-    ) -> RenderPipeline {
-        let Stages { module, vertex, fragment, buffers, constants } = stages;
-        let options = || PipelineCompilationOptions { constants, ..Default::default() };
-        let targets = match output {
-            Output::Lit => vec![Some(COLOR.into()), Some(CONTACT.into())],
-            Output::Blended => {
-                // What it covers keeps only some of its share of sunlight, and nothing is added to that.
-                let alpha =
-                    BlendComponent { src_factor: BlendFactor::Zero, ..BlendComponent::OVER };
-                let blend = Some(BlendState { color: BlendComponent::OVER, alpha });
-                let contact =
-                    ColorTargetState { write_mask: ColorWrites::empty(), ..CONTACT.into() };
-                vec![Some(ColorTargetState { blend, ..COLOR.into() }), Some(contact)]
-            }
-            Output::Shadow => Vec::new(),
-            Output::Caller(format) => vec![Some(format.into())],
-        };
-        let depth = DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: DepthBiasState {
-                slope_scale: if output == Output::Shadow { -1.0 } else { 0.0 },
-                ..Default::default()
-            },
-        };
-        self.device.create_render_pipeline(&RenderPipelineDescriptor {
-            label: Some(vertex),
-            layout: Some(&self.pipeline_layout(groups)),
-            vertex: VertexState {
-                module,
-                entry_point: Some(vertex),
-                compilation_options: options(),
-                buffers,
-            },
-            primitive: Default::default(),
-            depth_stencil: (!matches!(output, Output::Caller(_))).then_some(depth),
-            multisample: MultisampleState {
-                count: if matches!(output, Output::Lit | Output::Blended) { SAMPLES } else { 1 },
-                ..Default::default()
-            },
-            fragment: fragment.map(|name| FragmentState {
-                module,
-                entry_point: Some(name),
-                compilation_options: options(),
-                targets: &targets,
-            }),
-            multiview_mask: None,
-            cache: None,
         })
     }
 }

@@ -23,13 +23,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod camera;
 mod error;
 mod frame;
 mod frusta;
 mod gpu;
+mod host;
+mod light;
+mod materials;
 mod measuring;
 mod noise;
 mod offscreen;
+mod pipelines;
 mod plants;
 mod renderer;
 mod screen;
@@ -38,6 +43,8 @@ mod terrain;
 mod view;
 
 pub use error::Error;
+pub use host::{HostTargets, HostView, PreparedPlants, Shadows};
+pub use light::Light;
 pub use measuring::{FrameStats, Measured};
 pub use offscreen::{Offscreen, open_device};
 pub use renderer::{Renderer, RendererDef};

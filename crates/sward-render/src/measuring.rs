@@ -7,8 +7,16 @@ use wgpu::*;
 use crate::Error;
 use crate::gpu::Gpu;
 
-/// Culling, each cascade, the scene, and the finish.
-const PASSES: u32 = 3 + crate::frusta::CASCADES as u32;
+/// What is timed. Each has a pair of timestamps, in this order.
+#[derive(Clone, Copy)]
+pub(crate) enum Pass {
+    Cull,
+    Shadows,
+    Scene,
+    Finish,
+}
+
+const PASSES: u32 = 4;
 
 /// What the CPU knows of a frame, and of the events that were taken before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,8 +40,8 @@ pub struct FrameStats {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Measured {
-    /// By name: `cull`, `shadows`, `scene` and `finish`. Empty unless the device has
-    /// [`Features::TIMESTAMP_QUERY`].
+    /// By name: `cull`, `shadows`, `scene` and `finish`. The scene includes its water, and a host's
+    /// frame has no `finish`. Empty unless the device has [`Features::TIMESTAMP_QUERY`].
     pub passes: Vec<(&'static str, Duration)>,
     /// The plants drawn for the camera. One that is between two levels counts twice.
     pub instances: u64,
@@ -67,46 +75,48 @@ impl Timers {
     pub(crate) fn of_culling(&self) -> Option<ComputePassTimestampWrites<'_>> {
         Some(ComputePassTimestampWrites {
             query_set: self.0.as_ref()?,
-            beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: Some(1),
+            beginning_of_pass_write_index: Some(2 * Pass::Cull as u32),
+            end_of_pass_write_index: Some(2 * Pass::Cull as u32 + 1),
         })
     }
 
-    /// By its place among the render passes.
-    pub(crate) fn of(&self, pass: usize) -> Option<RenderPassTimestampWrites<'_>> {
-        let [start, end] = [2, 3].map(|first| Some(first + 2 * pass as u32));
+    pub(crate) fn of(&self, pass: Pass) -> Option<RenderPassTimestampWrites<'_>> {
+        self.of_part(pass, true, true)
+    }
+
+    /// For one of several render passes that are timed together.
+    pub(crate) fn of_part(
+        &self,
+        pass: Pass,
+        is_first: bool,
+        is_last: bool,
+    ) -> Option<RenderPassTimestampWrites<'_>> {
         Some(RenderPassTimestampWrites {
-            query_set: self.0.as_ref()?,
-            beginning_of_pass_write_index: start,
-            end_of_pass_write_index: end,
+            query_set: self.0.as_ref().filter(|_| is_first || is_last)?,
+            beginning_of_pass_write_index: is_first.then_some(2 * pass as u32),
+            end_of_pass_write_index: is_last.then_some(2 * pass as u32 + 1),
         })
     }
 
-    pub(crate) fn read(&self, gpu: &Gpu) -> Result<Vec<(&'static str, Duration)>, Error> {
+    /// Of a frame whose last pass was `last`.
+    pub(crate) fn read(
+        &self,
+        gpu: &Gpu,
+        last: Pass,
+    ) -> Result<Vec<(&'static str, Duration)>, Error> {
         let Some(set) = &self.0 else { return Ok(Vec::new()) };
-        let resolved = gpu.buffer(
-            "times",
-            16 * u64::from(PASSES),
-            BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
-        );
+        let count = last as u32 + 1;
+        let usage = BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC;
+        let resolved = gpu.buffer("times", 16 * u64::from(count), usage);
         let bytes = gpu.read(resolved.size(), |encoder, to| {
-            encoder.resolve_query_set(set, 0..2 * PASSES, &resolved, 0);
+            encoder.resolve_query_set(set, 0..2 * count, &resolved, 0);
             encoder.copy_buffer_to_buffer(&resolved, 0, to, 0, None);
         })?;
-        let ticks: Vec<_> =
-            bytes.as_chunks().0.iter().map(|&bytes| u64::from_ne_bytes(bytes)).collect();
-        let time = |first: u32, last: u32| {
-            let ticks = ticks[2 * last as usize + 1].saturating_sub(ticks[2 * first as usize]);
-            Duration::from_nanos(
-                (ticks as f64 * f64::from(gpu.queue.get_timestamp_period())) as u64,
-            )
-        };
-        let [scene, finish] = [PASSES - 2, PASSES - 1];
-        Ok(vec![
-            ("cull", time(0, 0)),
-            ("shadows", time(1, scene - 1)),
-            ("scene", time(scene, scene)),
-            ("finish", time(finish, finish)),
-        ])
+        let ticks = Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| u64::from_ne_bytes(it)));
+        let times = ticks.chunks(2).map(|pair| {
+            let nanos = pair[1].saturating_sub(pair[0]) as f64;
+            Duration::from_nanos((nanos * f64::from(gpu.queue.get_timestamp_period())) as u64)
+        });
+        Ok(["cull", "shadows", "scene", "finish"].into_iter().zip(times).collect())
     }
 }

@@ -3,18 +3,24 @@
 use std::time::Duration;
 
 use sward::{Triangles, World};
-use sward_plants::Model;
+use sward_plants::{GroundLook, Model};
 use wgpu::*;
 
+use crate::camera::Camera;
 use crate::frame::{Frame, Frames};
 use crate::frusta::{CASCADES, Frusta};
 use crate::gpu::Gpu;
-use crate::measuring::Timers;
-use crate::plants::Plants;
-use crate::screen::Screen;
+use crate::materials::Materials;
+use crate::measuring::{Pass, Timers};
+use crate::pipelines::Output;
+use crate::plants::{Plants, breeze};
+use crate::screen::{Screen, cleared};
 use crate::surfaces::Surfaces;
 use crate::terrain::{Cover, Terrain};
 use crate::{Error, FrameStats, Measured, View};
+
+/// The water's ripples repeat after this many seconds.
+const RIPPLE_PERIOD: f64 = 1024.0;
 
 /// What a renderer is made for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,40 +44,23 @@ impl Default for RendererDef {
 /// Mirrors one world on the GPU, and draws it. `wgpu`'s default limits are enough.
 pub struct Renderer {
     pub(crate) gpu: Gpu,
-    def: RendererDef,
-    frames: Frames,
+    pub(crate) def: RendererDef,
+    pub(crate) frames: Frames,
     screen: Screen,
+    materials: Materials,
     pub(crate) plants: Plants,
     terrain: Terrain,
     surfaces: Surfaces,
     cover: Cover,
-    timers: Timers,
+    pub(crate) timers: Timers,
     /// Of the frame to come.
-    stats: FrameStats,
-    has_drawn: bool,
-}
-
-fn depth_pass<'a>(
-    encoder: &'a mut CommandEncoder,
-    color_attachments: &[Option<RenderPassColorAttachment<'_>>],
-    view: &TextureView,
-    timestamp_writes: Option<RenderPassTimestampWrites<'_>>,
-) -> RenderPass<'a> {
-    let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
-    let depth_stencil_attachment =
-        Some(RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None });
-    let label = Some(if color_attachments.is_empty() { "shadows" } else { "scene" });
-    encoder.begin_render_pass(&RenderPassDescriptor {
-        label,
-        color_attachments,
-        depth_stencil_attachment,
-        timestamp_writes,
-        ..Default::default()
-    })
+    pub(crate) stats: FrameStats,
+    /// The last pass of the last frame, once there has been one.
+    last_pass: Option<Pass>,
 }
 
 impl Renderer {
-    /// Compiles its pipelines.
+    /// Compiles most of its pipelines. Those of a plant follow when it is first seen.
     pub fn new(device: &Device, queue: &Queue, def: RendererDef) -> Result<Self, Error> {
         let (gpu, limits) = (Gpu { device: device.clone(), queue: queue.clone() }, device.limits());
         let (side, most) = (def.shadow_size, limits.max_texture_dimension_2d);
@@ -98,21 +87,21 @@ impl Renderer {
                 "the device needs at least wgpu's default limits".to_owned(),
             ));
         }
-        // In software, anisotropic filtering would take most of a frame.
-        let anisotropy = if device.adapter_info().device_type == DeviceType::Cpu { 1 } else { 8 };
-        let cover = Cover::new(&gpu);
-        let frames = Frames::new(&gpu, Frames::layout(&gpu), &cover.texture, side, anisotropy);
+        let (cover, materials) = (Cover::new(&gpu), Materials::new(&gpu));
+        let frames = Frames::new(&gpu, &cover.texture, side);
+        let screen = Screen::new(&gpu, &frames.layout, def.format);
         Ok(Self {
-            screen: Screen::new(&gpu, &frames.layout, def.format),
-            plants: Plants::new(&gpu, &frames.layout),
-            terrain: Terrain::new(&gpu, &frames.layout),
-            surfaces: Surfaces::new(&gpu, &frames.layout),
+            plants: Plants::new(&gpu, &frames.layout, &materials.layout),
+            terrain: Terrain::new(&gpu, &frames.layout, &screen.layout),
+            surfaces: Surfaces::new(&gpu, &frames.layout, &materials.layout),
             timers: Timers::new(&gpu),
             stats: FrameStats::default(),
-            has_drawn: false,
+            last_pass: None,
             gpu,
             def,
             frames,
+            screen,
+            materials,
             cover,
         })
     }
@@ -123,7 +112,7 @@ impl Renderer {
         model
             .validate()
             .map_err(|cause| Error::Invalid(format!("the model of {mesh:?}: {cause}")))?;
-        self.plants.set_model(&self.gpu, mesh, model)?;
+        self.plants.set_model(&self.gpu, &mut self.materials, mesh, model)?;
         self.cover.set_color(mesh, model.mean_color());
         Ok(())
     }
@@ -132,7 +121,12 @@ impl Renderer {
     /// [forgotten](Self::forget_world). A surface with no model is drawn as plain earth and stone.
     pub fn set_surface_model(&mut self, triangles: &Triangles, model: &Model) -> Result<(), Error> {
         model.validate().map_err(|cause| Error::Invalid(format!("a surface's model: {cause}")))?;
-        self.surfaces.set_model(&self.gpu, triangles, model)
+        self.surfaces.set_model(&self.gpu, &mut self.materials, triangles, model)
+    }
+
+    /// Colors the ground with images of your own, or with `None` by what grows on it again.
+    pub fn set_ground_look(&mut self, look: Option<&GroundLook>) -> Result<(), Error> {
+        self.terrain.set_look(&self.gpu, look)
     }
 
     /// Uploads what has changed in a world. Call it after each tick or blocking call, whether or not a
@@ -150,9 +144,9 @@ impl Renderer {
         self.cover.forget(area);
     }
 
-    /// Lets go of the world, and keeps the models of the meshes. It then takes another as it took the first.
+    /// Lets go of the world, and keeps the models of the meshes and the ground's look. It then takes another as it took the first.
     pub fn forget_world(&mut self) {
-        self.plants.instances.clear();
+        self.plants.forget_world();
         self.terrain.clear();
         self.surfaces.clear();
         self.cover.forget(None);
@@ -168,65 +162,117 @@ impl Renderer {
         target: &TextureView,
     ) -> Result<FrameStats, Error> {
         view.validate()?;
-        let Self {
-            gpu, def, frames, screen, plants, terrain, surfaces, cover, timers, stats, ..
-        } = self;
-        let (size, format) =
-            ([target.texture().width(), target.texture().height()], target.texture().format());
-        if format.remove_srgb_suffix() != def.format.remove_srgb_suffix() {
-            return Err(Error::Invalid(format!(
-                "the target is {format:?}, but the renderer is for {:?}",
-                def.format
-            )));
+        let (camera, light) = (Camera::of(view, self.size_of(target)?), view.light());
+        let frusta =
+            Frusta::new(&camera, light.direction(), view.shadow_distance, self.def.shadow_size);
+        let mut frame = Frame::new(&camera, &frusta, &light, view.visibility, view.detail);
+        (frame.exposure, self.terrain.has_backdrop) = (view.exposure(), view.has_backdrop);
+        self.prepare_land(world, &frusta, &mut frame)?;
+        self.screen.resize(&self.gpu, camera.size);
+        self.cull(world, &frusta, frame, Output::Lit, encoder)?;
+
+        let Self { gpu, frames, screen, plants, terrain, surfaces, timers, .. } = &*self;
+        self.draw_shadows(encoder, |pass, view| {
+            terrain.draw(pass, view);
+            surfaces.draw(pass, view);
+        });
+        let has_water = terrain.shows_water();
+        let mut pass =
+            screen.begin_scene(encoder, has_water, timers.of_part(Pass::Scene, true, !has_water));
+        pass.set_bind_group(0, &frames.groups[0], &[]);
+        terrain.draw(&mut pass, 0);
+        surfaces.draw(&mut pass, 0);
+        plants.draw(gpu, &mut pass, 0, Output::Lit);
+        pass.set_pipeline(&screen.sky);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        if has_water {
+            let mut pass = screen.begin_water(encoder, timers.of_part(Pass::Scene, false, true));
+            pass.set_bind_group(0, &frames.groups[0], &[]);
+            terrain.draw_water(&mut pass);
         }
-        let frusta = Frusta::new(view, size, def.shadow_size);
-        let mut frame = Frame::new(view, &frusta);
+        screen.finish(encoder, &frames.groups[0], target, timers.of(Pass::Finish));
+        self.last_pass = Some(Pass::Finish);
+        Ok(std::mem::take(&mut self.stats))
+    }
+
+    /// Of a target in the renderer's format.
+    pub(crate) fn size_of(&self, target: &TextureView) -> Result<[u32; 2], Error> {
+        let (texture, wanted) = (target.texture(), self.def.format);
+        match texture.format().remove_srgb_suffix() == wanted.remove_srgb_suffix() {
+            true => Ok([texture.width(), texture.height()]),
+            false => Err(Error::Invalid(format!(
+                "the target is {:?}, but the renderer is for {wanted:?}",
+                texture.format()
+            ))),
+        }
+    }
+
+    /// Brings the terrain, its water, its cover and the surfaces up to date.
+    fn prepare_land(
+        &mut self,
+        world: &World,
+        frusta: &Frusta,
+        frame: &mut Frame,
+    ) -> Result<(), Error> {
+        let Self { gpu, terrain, surfaces, cover, stats, .. } = self;
         terrain.take_changes(world.ground(), |area| cover.forget(area));
         if terrain.take_water(world.water_map()) {
             cover.forget(None);
         }
-        terrain.prepare(gpu, &frusta, &mut frame, stats)?;
-        surfaces.prepare(gpu, world, &frusta, stats)?;
-        cover.prepare(gpu, world, view.camera, def.cover_budget.filter(|_| self.has_drawn), stats);
-        plants.prepare(gpu, world, &frusta, &mut frame, stats)?;
-        stats.frame_bytes += frames.write(gpu, &frame);
-        screen.resize(gpu, size);
-
-        plants.cull(gpu, encoder, &frames.groups[0], &frame, timers.of_culling());
-        for (cascade, map) in frames.shadow_maps.iter().enumerate() {
-            let mut pass = depth_pass(encoder, &[], map, timers.of(cascade));
-            pass.set_bind_group(0, &frames.groups[1 + cascade], &[]);
-            terrain.draw(&mut pass, 1 + cascade);
-            surfaces.draw(&mut pass, 1 + cascade);
-            plants.draw(gpu, &mut pass, 1 + cascade);
+        if let Some(rules) = cover.take_rules(world) {
+            terrain.take_roads(rules);
         }
-        let mut pass = depth_pass(
-            encoder,
-            &screen.targets.attachments(),
-            &screen.targets.depths,
-            timers.of(CASCADES),
-        );
-        pass.set_bind_group(0, &frames.groups[0], &[]);
-        terrain.draw(&mut pass, 0);
-        surfaces.draw(&mut pass, 0);
-        plants.draw(gpu, &mut pass, 0);
-        pass.set_pipeline(&screen.sky);
-        pass.draw(0..3, 0..1);
-        terrain.draw_water(&mut pass);
-        drop(pass);
-        screen.finish(encoder, &frames.groups[0], target, timers.of(CASCADES + 1));
-        self.has_drawn = true;
-        Ok(std::mem::take(stats))
+        terrain.prepare(gpu, frusta, frame, stats)?;
+        let budget = self.def.cover_budget.filter(|_| self.last_pass.is_some());
+        cover.prepare(gpu, world, frusta.camera.into(), budget, stats);
+        frame.mean_cover = cover.means;
+        if let Some(wind) = world.wind().filter(|_| terrain.shows_water()) {
+            (frame.breeze, frame.seconds) =
+                (breeze(wind), wind.seconds().rem_euclid(RIPPLE_PERIOD) as f32);
+        }
+        surfaces.prepare(gpu, world, frusta, stats)
+    }
+
+    /// Uploads the frame's constants, and lists the plants of each view.
+    pub(crate) fn cull(
+        &mut self,
+        world: &World,
+        frusta: &Frusta,
+        mut frame: Frame,
+        output: Output,
+        encoder: &mut CommandEncoder,
+    ) -> Result<(), Error> {
+        let Self { gpu, frames, plants, timers, stats, .. } = self;
+        plants.prepare(gpu, world, (frusta, output), &mut frame, stats)?;
+        stats.frame_bytes += frames.write(gpu, &frame);
+        plants.cull(gpu, encoder, &frames.groups[0], &frame, timers.of_culling());
+        self.last_pass = Some(Pass::Scene);
+        Ok(())
+    }
+
+    /// Draws the plants into each cascade, after what `others` draws for that view.
+    pub(crate) fn draw_shadows(
+        &self,
+        encoder: &mut CommandEncoder,
+        others: impl Fn(&mut RenderPass<'_>, usize),
+    ) {
+        for (view, map) in (1..).zip(&self.frames.shadow_maps) {
+            let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
+                label: Some("shadows"),
+                depth_stencil_attachment: cleared(map),
+                timestamp_writes: self.timers.of_part(Pass::Shadows, view == 1, view == CASCADES),
+                ..Default::default()
+            });
+            pass.set_bind_group(0, &self.frames.groups[view], &[]);
+            others(&mut pass, view);
+            self.plants.draw(&self.gpu, &mut pass, view, Output::Shadow);
+        }
     }
 
     /// Waits for the last frame, which must have been submitted, and says what it took.
     pub fn measure(&self) -> Result<Measured, Error> {
-        match self.has_drawn {
-            true => Ok(Measured {
-                passes: self.timers.read(&self.gpu)?,
-                ..self.plants.count(&self.gpu)?
-            }),
-            false => Ok(Measured::default()),
-        }
+        let Some(last) = self.last_pass else { return Ok(Measured::default()) };
+        Ok(Measured { passes: self.timers.read(&self.gpu, last)?, ..self.plants.count(&self.gpu)? })
     }
 }

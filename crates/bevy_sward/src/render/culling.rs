@@ -16,6 +16,7 @@ use bytemuck::{Pod, Zeroable};
 use sward::draw::{self, Extent, Part};
 use sward::shader::BatchBlock;
 
+use super::fading::{self, Piece};
 use super::gpu_models::{GpuModel, GpuModels};
 use super::mirror::Mirror;
 use super::stand_ins::Style;
@@ -31,8 +32,10 @@ pub(super) struct PartBlock {
     reach: f32,
     /// The pixels that a meter covers: from a meter away in perspective, and in an orthographic view.
     lens: [f32; 2],
-    is_tinted: u32,
-    is_on_surfaces: u32,
+    /// Bit 0 says whether it is tinted, and bit 1 whether it is on surfaces.
+    flags: u32,
+    /// It shows where the dither is from the first up to the second.
+    span: [u16; 2],
     /// A placed part has only its fade here, in the first two floats.
     batch: BatchBlock,
 }
@@ -181,32 +184,42 @@ pub(super) fn cull(
         let Some(place) = on_gpu.model else { continue };
         let (model, mut pushes) = (&models.all[place], None);
         let (packed, bounds) = (&model.packed, padded(&part.extent(), model));
-        let levels = packed.levels.len() as u32 / packed.variants;
         let colors = part.tinter().and(on_gpu.colors.as_ref());
         for (view, sight) in &sights {
-            let (Some(reach), mut block) = (sight.reach(&part), None) else { continue };
-            for run in part.runs(&sight.camera(reach), |extent| sight.sees(padded(extent, model))) {
-                let block = *block.get_or_insert_with(|| {
-                    blocks.push(PartBlock {
-                        pushes: *pushes.get_or_insert_with(|| wind.list_pushes(bounds)),
-                        eye: sight.eye.into(),
-                        reach,
-                        lens: sight.lens,
-                        is_tinted: colors.is_some().into(),
-                        is_on_surfaces: part.is_on_surfaces().into(),
-                        batch: batch_block(&part),
-                    }) as u32
-                });
-                let is_impostor = packed.impostor.is_some() && run.lod + 1 == levels;
-                let style = Style { is_placed: part.is_placed(), is_impostor };
-                runs.entry(*view).or_default().entry((place, style)).or_default().push(DrawCall {
-                    instances: on_gpu.instances.clone(),
-                    colors: colors.cloned(),
-                    block,
-                    indices: packed.levels[(run.variant * levels + run.lod) as usize].clone(),
-                    slots: run.slots.start as u32..run.slots.end as u32,
-                    meters: bounds.center().distance(sight.eye),
-                });
+            let (Some(reach), mut last) = (sight.reach(&part), None) else { continue };
+            let sees = |extent: &Extent| sight.sees(padded(extent, model));
+            let pieces =
+                fading::pieces(&part, packed, &sight.camera(reach), !sight.is_shadow, sees);
+            for Piece { slots, level, span } in pieces {
+                let block = last.filter(|&(known, _)| known == span).map_or_else(
+                    || {
+                        blocks.push(PartBlock {
+                            pushes: *pushes.get_or_insert_with(|| wind.list_pushes(bounds)),
+                            eye: sight.eye.into(),
+                            reach,
+                            lens: sight.lens,
+                            flags: u32::from(colors.is_some())
+                                | u32::from(part.is_on_surfaces()) << 1,
+                            span,
+                            batch: batch_block(&part),
+                        }) as u32
+                    },
+                    |(_, block)| block,
+                );
+                last = Some((span, block));
+                for own in &packed.levels[level] {
+                    let style = Style { is_placed: part.is_placed(), material: own.material };
+                    runs.entry(*view).or_default().entry((place, style)).or_default().push(
+                        DrawCall {
+                            instances: on_gpu.instances.clone(),
+                            colors: colors.cloned(),
+                            block,
+                            indices: own.indices.clone(),
+                            slots: slots.start as u32..slots.end as u32,
+                            meters: bounds.center().distance(sight.eye),
+                        },
+                    );
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The models on the GPU.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -10,7 +10,8 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::sync_world::MainEntityHashMap;
 use bytemuck::{Pod, Zeroable};
 use sward::shader::{GiveBlock, StateBlock};
-use sward_plants::drawing::Packed;
+use sward_plants::drawing::{Image, Packed};
+use sward_plants::{Filter, Wrap};
 
 use super::stand_ins::{StandIns, Style};
 
@@ -25,8 +26,7 @@ pub(super) struct ModelBlock {
     pub(super) least_pixels: [f32; 3],
     pub(super) variants: u32,
     pub(super) impostor_size: [f32; 2],
-    pub(super) impostor_translucency: f32,
-    pub(super) padding: f32,
+    pub(super) padding: [f32; 2],
 }
 
 pub(super) struct GpuModel {
@@ -34,7 +34,7 @@ pub(super) struct GpuModel {
     pub(super) packed: Arc<Packed>,
     pub(super) vertices: Buffer,
     pub(super) indices: Buffer,
-    pub(super) textures: [TextureView; 3],
+    pub(super) images: Vec<(TextureView, Sampler)>,
     pub(super) uniform: Buffer,
     /// What was last written to `uniform`.
     pub(super) block: Option<ModelBlock>,
@@ -46,6 +46,8 @@ pub(super) struct GpuModel {
 pub(crate) struct GpuModels {
     pub(super) all: Vec<GpuModel>,
     places: HashMap<Arc<str>, usize>,
+    /// A device allows few samplers, so all models share them.
+    samplers: Samplers,
     /// Goes up when a model is added or dropped. Dropping one gives the others new places.
     pub(super) revision: u64,
     /// The model and the style that each stand-in draws.
@@ -58,34 +60,51 @@ impl GpuModels {
     }
 }
 
-fn layers(
+type Samplers = BTreeMap<([Wrap; 2], Filter), Sampler>;
+
+fn sampler(device: &RenderDevice, wrap: [Wrap; 2], filter: Filter) -> Sampler {
+    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+        Wrap::Clamp => AddressMode::ClampToEdge,
+        Wrap::Mirror => AddressMode::MirrorRepeat,
+        _ => AddressMode::Repeat,
+    });
+    device.create_sampler(&SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter: if filter == Filter::Nearest {
+            FilterMode::Nearest
+        } else {
+            FilterMode::Linear
+        },
+        min_filter: FilterMode::Linear,
+        mipmap_filter: MipmapFilterMode::Linear,
+        ..default()
+    })
+}
+
+fn upload(
+    image: &Image,
     device: &RenderDevice,
     queue: &RenderQueue,
-    format: TextureFormat,
-    layers: &[Vec<sward_plants::Texture>],
-) -> TextureView {
-    let [width, height] = layers[0][0].size();
+    samplers: &mut Samplers,
+) -> (TextureView, Sampler) {
+    let mips = image.mips_within(device.limits().max_texture_dimension_2d);
+    let ([width, height], format) = (mips[0].size(), TextureFormat::Rgba8Unorm);
     let descriptor = TextureDescriptor {
         label: Some("sward_model"),
-        size: Extent3d { width, height, depth_or_array_layers: layers.len() as u32 },
-        mip_level_count: layers[0].len() as u32,
+        size: Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: mips.len() as u32,
         sample_count: 1,
         dimension: TextureDimension::D2,
-        format,
+        format: if image.is_color { format.add_srgb_suffix() } else { format },
         usage: TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
-    let mips = Vec::from_iter(layers.iter().flatten().map(|mip| mip.pixels().as_flattened()));
-    let texture = device.create_texture_with_data(
-        queue,
-        &descriptor,
-        TextureDataOrder::LayerMajor,
-        &mips.concat(),
-    );
-    texture.create_view(&TextureViewDescriptor {
-        dimension: Some(TextureViewDimension::D2Array),
-        ..default()
-    })
+    let bytes = Vec::from_iter(mips.iter().map(|mip| mip.pixels().as_flattened())).concat();
+    let texture = device.create_texture_with_data(queue, &descriptor, default(), &bytes);
+    let key @ (wrap, filter) = (mips[0].wrap(), mips[0].filter());
+    let sampler = samplers.entry(key).or_insert_with(|| sampler(device, wrap, filter));
+    (texture.create_view(&default()), sampler.clone())
 }
 
 impl GpuModel {
@@ -94,6 +113,7 @@ impl GpuModel {
         packed: Arc<Packed>,
         device: &RenderDevice,
         queue: &RenderQueue,
+        samplers: &mut Samplers,
     ) -> Self {
         let filled = |contents, usage| {
             device.create_buffer_with_data(&BufferInitDescriptor {
@@ -102,15 +122,10 @@ impl GpuModel {
                 usage,
             })
         };
-        let formats = [
-            TextureFormat::Rgba8UnormSrgb,
-            TextureFormat::Rgba8UnormSrgb,
-            TextureFormat::Rgba8Unorm,
-        ];
         Self {
             vertices: filled(bytemuck::cast_slice(&packed.vertices), BufferUsages::VERTEX),
             indices: filled(bytemuck::cast_slice(&packed.indices), BufferUsages::INDEX),
-            textures: [0, 1, 2].map(|at| layers(device, queue, formats[at], &packed.textures[at])),
+            images: packed.images.iter().map(|it| upload(it, device, queue, samplers)).collect(),
             uniform: filled(
                 &[0; size_of::<ModelBlock>()],
                 BufferUsages::UNIFORM | BufferUsages::COPY_DST,
@@ -144,7 +159,8 @@ pub(super) fn extract(
     models.stand_ins.clear();
     for (mesh, known) in &stand_ins.by_mesh {
         let place = *models.places.entry(mesh.clone()).or_insert_with(|| {
-            models.all.push(GpuModel::new(mesh.clone(), known.model.clone(), &device, &queue));
+            let (mesh, packed) = (mesh.clone(), known.model.clone());
+            models.all.push(GpuModel::new(mesh, packed, &device, &queue, &mut models.samplers));
             models.revision += 1;
             models.all.len() - 1
         });

@@ -12,7 +12,7 @@ use bevy::render::render_resource::binding_types::*;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::RenderDevice;
 use bevy::shader::ShaderRef;
-use sward_plants::drawing::Packed;
+use sward_plants::drawing::{Packed, PackedMaterial};
 
 use super::gpu_models::GpuModels;
 use super::stand_ins::Style;
@@ -27,10 +27,19 @@ pub(crate) struct PlantMaterial {
     pub(super) style: Style,
 }
 
+/// What needs a pipeline of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineKey {
+    is_placed: bool,
+    is_impostor: bool,
+    has_maps: bool,
+}
+
 pub(super) fn add_shader(app: &mut App) {
     let source = [
         include_str!("imports.wgsl"),
         sward::shader::WGSL,
+        sward_plants::drawing::MATERIAL_WGSL,
         include_str!("plants.wgsl"),
         include_str!("passes.wgsl"),
     ]
@@ -43,15 +52,17 @@ pub(super) fn add_shader(app: &mut App) {
 }
 
 impl AsBindGroup for PlantMaterial {
-    type Data = Style;
+    type Data = PipelineKey;
     type Param = (SRes<GpuModels>, SRes<FrameWind>);
 
     fn label() -> &'static str {
         "sward_plants"
     }
 
-    fn bind_group_data(&self) -> Style {
-        self.style
+    fn bind_group_data(&self) -> PipelineKey {
+        let PackedMaterial { is_impostor, has_maps, .. } =
+            self.model.materials[self.style.material];
+        PipelineKey { is_placed: self.style.is_placed, is_impostor, has_maps }
     }
 
     fn unprepared_bind_group(
@@ -65,48 +76,43 @@ impl AsBindGroup for PlantMaterial {
         let model = model
             .filter(|model| Arc::ptr_eq(&model.packed, &self.model))
             .ok_or(AsBindGroupError::RetryNextUpdate)?;
-        let buffers = [&model.uniform, &wind.fronts_buffer, &wind.pushes_buffer]
-            .map(|buffer| OwnedBindingResource::Buffer(buffer.clone()));
-        let textures = model
-            .textures
-            .clone()
-            .map(|view| OwnedBindingResource::TextureView(TextureViewDimension::D2Array, view));
-        let sampler = device.create_sampler(&SamplerDescriptor {
-            address_mode_u: AddressMode::Repeat,
-            address_mode_v: AddressMode::Repeat,
-            mag_filter: FilterMode::Linear,
-            min_filter: FilterMode::Linear,
-            mipmap_filter: MipmapFilterMode::Linear,
-            ..default()
+        let material = &self.model.materials[self.style.material];
+        let block = device.create_buffer_with_data(&BufferInitDescriptor {
+            label: Some("sward_material"),
+            contents: bytemuck::bytes_of(&material.block),
+            usage: BufferUsages::UNIFORM,
         });
-        let sampler = OwnedBindingResource::Sampler(SamplerBindingType::Filtering, sampler);
-        let all = buffers.into_iter().chain(textures).chain([sampler]);
+        let buffers = [&model.uniform, &wind.fronts_buffer, &wind.pushes_buffer, &block]
+            .map(|buffer| OwnedBindingResource::Buffer(buffer.clone()));
+        let images = material.images.iter().map(|&at| model.images[at].clone());
+        let images = images.flat_map(|(view, sampler)| {
+            [
+                OwnedBindingResource::TextureView(TextureViewDimension::D2, view),
+                OwnedBindingResource::Sampler(SamplerBindingType::Filtering, sampler),
+            ]
+        });
+        let all = buffers.into_iter().chain(images);
         Ok(UnpreparedBindGroup { bindings: BindingResources((0..).zip(all).collect()) })
     }
 
     fn bind_group_layout_entries(_: &RenderDevice, _: bool) -> Vec<BindGroupLayoutEntry> {
-        let layers = || {
-            texture_2d_array(TextureSampleType::Float { filterable: true })
-                .visibility(ShaderStages::FRAGMENT)
-        };
-        let entries = (
-            uniform_buffer_sized(false, None),
-            uniform_buffer_sized(false, None),
-            storage_buffer_read_only_sized(false, None),
-            layers(),
-            layers(),
-            layers(),
-            sampler(SamplerBindingType::Filtering).visibility(ShaderStages::FRAGMENT),
-        );
-        BindGroupLayoutEntries::sequential(ShaderStages::VERTEX, entries).to_vec()
+        let uniform = uniform_buffer_sized(false, None);
+        let of_vertices = [uniform, uniform, storage_buffer_read_only_sized(false, None)];
+        let image = [
+            texture_2d(TextureSampleType::Float { filterable: true }),
+            sampler(SamplerBindingType::Filtering),
+        ];
+        let all = (of_vertices.into_iter().map(|entry| (entry, ShaderStages::VERTEX)))
+            .chain([(uniform, ShaderStages::VERTEX_FRAGMENT)])
+            .chain([image; 4].into_iter().flatten().map(|entry| (entry, ShaderStages::FRAGMENT)));
+        (0..).zip(all).map(|(binding, (entry, stages))| entry.build(binding, stages)).collect()
     }
 }
 
-/// The model's vertices, one block that all instances share, the instances, and their colors. They
-/// take all 16 attributes that a device must have.
-fn buffers(style: Style) -> Vec<VertexBufferLayout> {
+/// The model's vertices, one block that all instances share, the instances, and their colors.
+fn buffers(style: PipelineKey) -> Vec<VertexBufferLayout> {
     use VertexFormat::*;
-    let vertex = [Float32x3, Float32x2, Snorm8x4, Unorm8x4, Uint32x4, Unorm8x4, Uint8x4];
+    let vertex = [Float32x3, Float32x4, Snorm8x4, Unorm8x4, Uint32x4, Unorm8x4];
     let (words, block) = match style.is_placed {
         true => (4, 4),
         false => (1, 7),
@@ -141,7 +147,7 @@ impl Material for PlantMaterial {
         SHADER.into()
     }
 
-    /// Each vertex has its own cutoff.
+    /// The shader has the true cutoff, and discards for fades and back faces too.
     fn alpha_mode(&self) -> AlphaMode {
         AlphaMode::Mask(0.5)
     }
@@ -161,6 +167,7 @@ impl Material for PlantMaterial {
         let defs = [
             ("SWARD_PLACED", style.is_placed),
             ("SWARD_IMPOSTOR", style.is_impostor),
+            ("SWARD_MAPS", style.has_maps),
             ("SWARD_COVERAGE", descriptor.multisample.alpha_to_coverage_enabled),
             ("STANDARD_MATERIAL_DIFFUSE_TRANSMISSION", true),
         ];

@@ -6,6 +6,7 @@
 
 mod culling;
 mod draw;
+mod fading;
 mod gpu_models;
 mod material;
 mod mirror;

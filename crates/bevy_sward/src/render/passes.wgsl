@@ -1,10 +1,14 @@
 
 // A plant's fragments: lit by Bevy, or for its prepass and its shadows.
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var textures: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(4) var impostor_colors: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(5) var impostor_normals: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(6) var smoothly: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var color_map: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var color_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var normal_map: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(7) var normal_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(8) var roughness_map: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(9) var roughness_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(10) var occlusion_map: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(11) var occlusion_sampler: sampler;
 
 struct Surface {
     color: vec3f,
@@ -12,52 +16,58 @@ struct Surface {
     covered: f32,
     normal: vec3f,
     openness: f32,
+    roughness: f32,
+    metallic: f32,
 }
 
-// The sampler repeats. To clamp or to mirror, this keeps its filter a pixel's width clear of the edges.
-fn wrapped_uv(in: Varyings) -> vec2f {
-    let mode = vec2u(in.wrap & 3u, in.wrap >> 2u);
-    let folded = select(in.uv, 1.0 - abs(2.0 * fract(0.5 * in.uv) - 1.0), mode == vec2u(2u));
-    let pixel = max(length(dpdx(in.uv)), length(dpdy(in.uv)));
-    let margin = min(max(0.5 / f32(textureDimensions(textures).x), pixel), 0.5);
-    return select(clamp(folded, vec2f(margin), vec2f(1.0 - margin)), in.uv, mode == vec2u(0u));
-}
-
-fn surface_of(in: Varyings) -> Surface {
-    let layer = u32(in.material.x);
+fn surface_of(in: Varyings, is_front: bool) -> Surface {
+    let texel = textureSample(color_map, color_sampler, in.uvs.xy);
+    var surface = Surface(texel.rgb * in.color.rgb, 1.0, sward_unit(in.normal), in.color.a, material.roughness, material.metallic);
 #ifdef SWARD_IMPOSTOR
-    let texel = textureSample(impostor_colors, smoothly, in.uv, layer);
-    let facing = textureSample(impostor_normals, smoothly, in.uv, layer);
-    let normal = sward_rotate(in.rotation, sward_unit(2.0 * facing.xyz - 1.0) * in.normal);
-    let openness = facing.a;
+    let facing = textureSample(normal_map, normal_sampler, in.uvs.xy);
+    surface.normal = sward_rotate(in.rotation, sward_unit(2.0 * facing.xyz - 1.0) * in.normal);
+    surface.openness = facing.a;
+    let is_culled = false;
 #else
-    let texel = textureSample(textures, smoothly, wrapped_uv(in), layer);
-    // A leaf's normal points out of its crown, from whichever side it is seen.
-    let is_behind = in.material.z == 0.0 && dot(in.normal, normalize(in.position - view.world_position)) > 0.5;
-    let normal = sward_unit(in.normal) * select(1.0, -1.0, is_behind);
-    let openness = in.color.a;
+    let steps = steps_of(in.position, in.uvs);
+#ifdef SWARD_MAPS
+    let bumps = textureSample(normal_map, normal_sampler, map_uv(material, in.uvs, 0u)).xyz;
+    let finish = textureSample(roughness_map, roughness_sampler, map_uv(material, in.uvs, 1u));
+    let occlusion = textureSample(occlusion_map, occlusion_sampler, map_uv(material, in.uvs, 2u)).x;
+    surface.normal = mapped_normal(material, surface.normal, bumps, steps);
+    surface.roughness *= finish.g;
+    surface.metallic *= finish.b;
+    surface.openness *= saturate(mix(1.0, occlusion, material.occlusion_strength));
+#endif
+    let from_eye = select(in.position - view.world_position, -view.world_from_view[2].xyz, view.clip_from_view[3].w == 1.0);
+    surface.normal *= side_of(material, in.normal, from_eye, steps);
+    let is_culled = material.is_double_sided == 0u && is_front == (in.showing.w < 0.0);
 #endif
 #ifdef SWARD_COVERAGE
-    let covered = saturate((texel.a - in.material.y) / max(fwidth(texel.a), 0.0001) + 0.5);
+    let covered = saturate((texel.a - material.cutoff) / max(fwidth(texel.a), 0.0001) + 0.5);
 #else
-    let covered = step(in.material.y, texel.a);
+    let covered = step(material.cutoff, texel.a);
 #endif
-    if (in.material.y > 0.0 && covered == 0.0) {
+    surface.covered = select(1.0, covered, material.cutoff > 0.0);
+    let draw = dither(in.clip.xy);
+    if (is_culled || surface.covered == 0.0 || draw < in.showing.x || draw >= in.showing.y) {
         discard;
     }
-    return Surface(texel.rgb * in.color.rgb, select(1.0, covered, in.material.y > 0.0), normal, openness);
+    return surface;
 }
 
 #ifndef PREPASS_PIPELINE
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    let surface = surface_of(in);
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let surface = surface_of(in, is_front);
     var pbr = pbr_types::pbr_input_new();
     pbr.material.base_color = vec4f(surface.color, 1.0);
-    pbr.material.perceptual_roughness = 0.9;
-    pbr.material.reflectance = vec3f(0.2);
-    pbr.material.diffuse_transmission = 0.35 * in.material.z;
+    pbr.material.perceptual_roughness = surface.roughness;
+    pbr.material.metallic = surface.metallic;
+    // Leaves shade each other's highlights.
+    pbr.material.reflectance = vec3f(select(0.5, 0.25, material.translucency > 0.0));
+    pbr.material.diffuse_transmission = 0.35 * material.translucency;
     // What a leaf lets through is not taken from what it reflects.
     pbr.material.base_color /= vec4f(vec3f(1.0 - pbr.material.diffuse_transmission), 1.0);
     pbr.material.flags |= pbr_types::STANDARD_MATERIAL_FLAGS_FOG_ENABLED_BIT;
@@ -79,7 +89,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 #ifdef SWARD_IMPOSTOR
     // It is lit on the crown's sunny side, clear of its own flat shadow, and its inside is darkened.
     if (lights.n_directional_lights > 0u) {
-        lit.world_position += vec4f(lights.directional_lights[0].direction_to_light * 1.1 * in.material.w, 0.0);
+        lit.world_position += vec4f(lights.directional_lights[0].direction_to_light * 1.1 * in.showing.z, 0.0);
     }
     lit.material.base_color *= vec4f(vec3f(0.3 + 0.6 * openness), 1.0);
 #endif
@@ -102,8 +112,8 @@ struct Prepass {
 }
 
 @fragment
-fn fragment(in: Varyings) -> Prepass {
-    let surface = surface_of(in);
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> Prepass {
+    let surface = surface_of(in, is_front);
     var out: Prepass;
 #ifdef NORMAL_PREPASS
     out.normal = vec4f(0.5 * surface.normal + 0.5, 1.0);
@@ -122,8 +132,8 @@ fn fragment(in: Varyings) -> Prepass {
 #else
 
 @fragment
-fn fragment(in: Varyings) {
-    _ = surface_of(in);
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) {
+    _ = surface_of(in, is_front);
 }
 
 #endif

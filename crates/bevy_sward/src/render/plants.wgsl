@@ -10,30 +10,28 @@ struct Model {
     least_pixels: vec3f,
     variants: u32,
     impostor_size: vec2f,
-    impostor_translucency: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> model: Model;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> both_fronts: array<SwardFronts, 2>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage> pushes: array<SwardPush>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<uniform> material: Material;
 
 struct Vertex {
     @location(0) position: vec3f,
-    @location(1) uv: vec2f,
+    @location(1) uvs: vec4f,
     @location(2) normal: vec4f,
     // The square root of the color, and the openness.
     @location(3) color: vec4f,
     // The branch and the twig, each as four signed 16-bit shares.
     @location(4) branches: vec4u,
-    @location(5) phases_ripple_translucency: vec4f,
-    // Its level, its texture's layer, its cutoff, and two bits of wrap for each axis.
-    @location(6) numbers: vec4u,
+    @location(5) phases_ripple: vec4f,
     // The instance's sRGB color, if its part is tinted.
     @location(7) tint: vec4f,
     // `PartBlock`, and then the instance.
     @location(8) push_ranges: vec4u,
     @location(9) eye_reach: vec4u,
-    // Z says whether the part is tinted, and W whether it is on surfaces.
+    // Z has `IS_TINTED` and `IS_ON_SURFACES`, and W the span of the dither.
     @location(10) lens: vec4u,
     @location(11) row_a: vec4u,
     @location(12) row_b: vec4u,
@@ -45,11 +43,11 @@ struct Vertex {
 struct Varyings {
     @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
-    @location(1) uv: vec2f,
+    @location(1) uvs: vec4f,
     @location(2) @interpolate(perspective, centroid) normal: vec3f,
     @location(3) @interpolate(perspective, centroid) color: vec4f,
-    // The layer, the cutoff, the translucency, and an impostor's radius.
-    @location(4) @interpolate(flat) material: vec4f,
+    // It shows where the dither is from X up to Y. Z is an impostor's radius, and W is -1 if it is mirrored.
+    @location(4) @interpolate(flat) showing: vec4f,
 #ifdef SWARD_IMPOSTOR
     @location(5) @interpolate(flat) rotation: vec4f,
 #endif
@@ -59,11 +57,10 @@ struct Varyings {
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
     @location(7) unclipped_depth: f32,
 #endif
-    @location(8) @interpolate(flat) wrap: u32,
 }
 
-const PICTURES = vec2f(8.0, 4.0);
-const ROW_ANGLE = 0.4537856;
+const IS_TINTED = 1u;
+const IS_ON_SURFACES = 2u;
 
 fn plant_of(v: Vertex) -> SwardInstance {
     let eye_reach = bitcast<vec4f>(v.eye_reach);
@@ -92,7 +89,7 @@ fn detail_of(v: Vertex, plant: SwardInstance) -> f32 {
 // The frame is 0 for this one, and 1 for the last.
 fn blown(v: Vertex, plant: SwardInstance, position: vec3f, frame: u32) -> SwardMoved {
     var state = model.states[frame];
-    if (v.lens.w != 0u) {
+    if ((v.lens.z & IS_ON_SURFACES) != 0u) {
         state = sward_along_surface(state, plant);
     }
     var air = sward_air(state, both_fronts[frame], plant);
@@ -102,7 +99,7 @@ fn blown(v: Vertex, plant: SwardInstance, position: vec3f, frame: u32) -> SwardM
     let sway = sward_sway(state, model.gives[frame], plant, air);
     let branch = vec4f(unpack2x16snorm(v.branches.x), unpack2x16snorm(v.branches.y));
     let twig = vec4f(unpack2x16snorm(v.branches.z), unpack2x16snorm(v.branches.w));
-    let weights = sward_weights(branch, twig, v.phases_ripple_translucency.xyz);
+    let weights = sward_weights(branch, twig, v.phases_ripple.xyz);
 #ifdef SWARD_IMPOSTOR
     let detail = 0.0;
 #else
@@ -120,21 +117,18 @@ fn vertex(v: Vertex) -> Varyings {
         return out;
     }
     var position = v.position;
-    out.uv = v.uv;
-    out.wrap = v.numbers.w;
-    out.material = vec4f(f32(v.numbers.y), f32(v.numbers.z) / 255.0, v.phases_ripple_translucency.w, 0.0);
+    let signs = sward_mirror(plant);
+    out.uvs = v.uvs;
+    out.showing = vec4f(unpack2x16unorm(v.lens.w), 0.0, signs.x * signs.y * signs.z);
 #ifdef SWARD_IMPOSTOR
-    // A quad that faces the view in the mesh's axes, with the nearest picture.
+    // A quad that faces the view, with the nearest picture of its variant.
     let center = plant.position + sward_rotate(plant.rotation, model.center * plant.scale);
     let back = select(view.world_position - center, view.world_from_view[2].xyz, view.clip_from_view[3].w == 1.0);
-    let toward = normalize(sward_to_mesh(plant, back) / abs(plant.scale));
-    let right = normalize(vec3f(toward.z + 0.00001, 0.0, -toward.x));
-    let above = clamp(asin(clamp(toward.y, -1.0, 1.0)), 0.0, (PICTURES.y - 1.0) * ROW_ANGLE);
-    let half_height = dot(model.impostor_size, vec2f(sin(above), cos(above)));
-    position = model.center + right * (v.position.x * model.impostor_size.x) + cross(toward, right) * (v.position.y * half_height);
-    out.uv = (round(vec2f(atan2(-right.z, right.x) * PICTURES.x / 6.2831853, above / ROW_ANGLE)) + v.uv) / PICTURES;
-    out.material.x = f32(u32(256.0 * plant.variation) % model.variants);
-    out.material.w = model.impostor_size.x * abs(plant.scale.x);
+    let corner = impostor_corner(plant, model.center, model.impostor_size, v.position.xy, back);
+    let row = vec2f(0.0, PICTURES.y * f32(u32(256.0 * plant.variation) % model.variants));
+    position = corner.position;
+    out.uvs = vec4f((row + round(corner.picture) + v.uvs.xy) / (PICTURES * vec2f(1.0, f32(model.variants))), 0.0, 0.0);
+    out.showing.z = model.impostor_size.x * abs(plant.scale.x);
     out.rotation = plant.rotation;
 #endif
 
@@ -142,7 +136,7 @@ fn vertex(v: Vertex) -> Varyings {
     out.clip = view.clip_from_world * vec4f(moved.position, 1.0);
     out.position = moved.position;
 #ifdef SWARD_IMPOSTOR
-    out.normal = sward_mirror(plant);
+    out.normal = signs;
 #else
     out.normal = moved.normal;
 #endif
@@ -156,9 +150,8 @@ fn vertex(v: Vertex) -> Varyings {
     out.clip.z = min(out.clip.z, 1.0);
 #endif
 
-    let own = fract(plant.variation * vec2f(1.0, 37.0)) - 0.5;
-    var shade = (1.0 + 0.36 * own.x) * (1.0 + vec3f(0.4, 0.08, -0.1) * own.y * min(3.0 * out.material.z, 1.0));
-    if (v.lens.z != 0u) {
+    var shade = material.color * varied(material, plant.variation);
+    if ((v.lens.z & IS_TINTED) != 0u) {
         shade *= sward_linear(v.tint.rgb);
     }
     out.color = vec4f(v.color.rgb * v.color.rgb * shade, v.color.a);

@@ -83,10 +83,8 @@ pub(super) fn spawn_stand_ins(
                 entities: default(),
             }
         });
-        for is_impostor in
-            [false, true].into_iter().take(1 + usize::from(known.model.impostor.is_some()))
-        {
-            let style = Style { is_placed: *is_placed, is_impostor };
+        for material in 0..known.model.materials.len() {
+            let style = Style { is_placed: *is_placed, material };
             // A game that clears its scene may have despawned it.
             if known.entities.get(&style).is_some_and(|&entity| layers.contains(entity)) {
                 continue;

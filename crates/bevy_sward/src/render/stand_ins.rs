@@ -6,11 +6,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use sward_plants::drawing::Packed;
 
-/// What needs a pipeline of its own, and so a stand-in of its own.
+/// What needs a stand-in of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Style {
     pub(super) is_placed: bool,
-    pub(super) is_impostor: bool,
+    /// Its place among the model's.
+    pub(super) material: usize,
 }
 
 pub(super) struct StandIn {

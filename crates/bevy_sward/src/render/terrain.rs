@@ -11,8 +11,8 @@ use bevy::math::DVec2;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPool};
-use sward::{Ground, GroundCursor, WaterMap};
-use sward_plants::drawing::{Key, nodes_around};
+use sward::{GroundCursor, WaterMap};
+use sward_plants::drawing::{Key, Land, Quadtree};
 
 use super::water::{self, WaterTile};
 use crate::Sward;
@@ -61,6 +61,7 @@ type Node = (Key, [bool; 4]);
 pub(super) struct Terrains {
     serial: Option<Serial>,
     cursor: Option<GroundCursor>,
+    quadtree: Quadtree,
     plain: Option<Handle<StandardMaterial>>,
     plain_water: Option<Handle<StandardMaterial>>,
     /// The revision of the water that the tiles were made for.
@@ -83,12 +84,8 @@ struct NodeMeshes {
     transform: Transform,
 }
 
-fn meshes_of(
-    ground: &Ground,
-    water: Option<&WaterMap>,
-    (key, is_coarser): Node,
-) -> Option<NodeMeshes> {
-    let (def, vertices) = (ground.def(), key.vertices(ground));
+fn meshes_of(land: &Land, water: Option<&WaterMap>, (key, is_coarser): Node) -> Option<NodeMeshes> {
+    let (def, vertices) = (land.ground.def(), key.vertices(land));
     let indices = key.indices(&vertices, def.surface, is_coarser);
     let spacing = DVec2::from(def.spacing);
     let corner =
@@ -105,7 +102,7 @@ fn meshes_of(
         .iter()
         .map(|vertex| Vec4::from(vertex.normal_openness.map(f32::from)).xyz().normalize());
     let uvs = Vec::from_iter(positions.iter().map(|position| corner + position.xz()));
-    let water = water.and_then(|water| key.water(ground, water, &vertices, &indices));
+    let water = water.and_then(|water| key.water(&land.ground, water, &vertices, &indices));
     let ground = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(normals))
@@ -130,7 +127,8 @@ pub(super) fn update(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut terrains: Local<Terrains>,
 ) {
-    let Terrains { serial, cursor, plain, plain_water, water_revision, tiles } = &mut *terrains;
+    let Terrains { serial, cursor, quadtree, plain, plain_water, water_revision, tiles } =
+        &mut *terrains;
     let sward = sward.as_deref().filter(|_| !entities.is_empty());
     let is_new = Sward::is_other(sward, serial);
     if is_new {
@@ -142,9 +140,13 @@ pub(super) fn update(
             changes.fell_behind || changes.tiles.iter().any(|tile| key.is_reached_by(tile))
         })
     };
-    let mut wanted = sward.map_or(Vec::new(), |sward| {
-        nodes_around(sward.ground(), &Vec::from_iter(viewers.positions()))
-    });
+    if is_new || changes.as_ref().is_some_and(|changes| changes.fell_behind) {
+        *quadtree = default();
+    }
+    changes.iter().flat_map(|changes| &changes.tiles).for_each(|tile| quadtree.forget(tile));
+    let land = sward.map(|sward| Land::from(sward.ground().clone()));
+    let cameras = Vec::from_iter(viewers.positions());
+    let mut wanted = land.as_ref().map_or(Vec::new(), |land| quadtree.nodes_around(land, &cameras));
     wanted.sort_unstable();
     tiles.retain(|&terrain, tiles| {
         let is_kept =
@@ -158,7 +160,7 @@ pub(super) fn update(
         is_kept
     });
 
-    let Some((ground, water)) = sward.map(|sward| (sward.ground(), sward.water_map())) else {
+    let Some((land, water)) = land.as_ref().zip(sward.map(|sward| sward.water_map())) else {
         return;
     };
     if std::mem::replace(water_revision, water.revision()) != water.revision() {
@@ -174,7 +176,7 @@ pub(super) fn update(
             |node| tiles.get(node).is_some_and(|own: &NodeTiles| own.has_current_water);
         let made = ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
             for &node in wanted.iter().filter(|node| !is_current(*node)) {
-                scope.spawn(async move { (node, meshes_of(ground, water, node)) });
+                scope.spawn(async move { (node, meshes_of(land, water, node)) });
             }
         });
         let material = settings.material.as_ref().unwrap_or_else(|| {

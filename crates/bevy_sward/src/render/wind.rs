@@ -88,17 +88,15 @@ pub(super) fn extract(
             frame.and_then(|frame| frame.state(&model.mesh)).copied().unwrap_or(Zeroable::zeroed());
         let give =
             frame.and_then(|frame| frame.give(&model.mesh)).copied().unwrap_or(Zeroable::zeroed());
-        let (impostor_size, impostor_translucency) = model.packed.impostor.unwrap_or_default();
         let block = ModelBlock {
             states: [state, model.block.map_or(state, |last| last.states[0])],
             gives: [give, model.block.map_or(give, |last| last.gives[0])],
             center: model.packed.sphere.0,
             radius: model.packed.sphere.1,
-            least_pixels: model.packed.least_pixels,
+            least_pixels: [0, 1, 2].map(|level| model.packed.least_pixels[level]),
             variants: model.packed.variants,
-            impostor_size,
-            impostor_translucency,
-            padding: 0.0,
+            impostor_size: model.packed.impostor.unwrap_or_default(),
+            padding: [0.0; 2],
         };
         queue.write_buffer(&model.uniform, 0, bytemuck::bytes_of(&block));
         (model.block, model.wind_bound) =

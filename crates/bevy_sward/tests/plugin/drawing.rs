@@ -122,7 +122,9 @@ fn a_tint_multiplies_a_plants_color_and_follows_its_mask() {
     assert!(plain.cmpgt(Vec3::splat(0.2)).all() && plain.cmplt(Vec3::ONE).all(), "{plain}");
     let expect = |screen: &mut Screen, factors: [f32; 3]| {
         let found = color(screen) / plain;
-        assert!(found.abs_diff_eq(factors.into(), 0.04), "{found} is not {factors:?}");
+        // A twenty-fifth of the light is the highlight, which no tint colors.
+        let wanted = Vec3::from(factors).lerp(Vec3::ONE, 0.04);
+        assert!(found.abs_diff_eq(wanted, 0.03), "{found} is not {factors:?}");
     };
 
     let tint = sward::Tint::new([[255, 188, 0], [0, 255, 188]], sward::TintBy::Mask("dry".into()));
@@ -295,4 +297,72 @@ fn a_meadow_has_no_entity_for_each_tuft() {
     );
     assert!(screen.sward().stats().instances > 5000);
     assert!(screen.world_mut().query::<&Mesh3d>().iter(screen.world()).count() <= 2);
+}
+
+/// A card 2 m square that faces +Z, with one material for each level.
+fn card(materials: Vec<sward_plants::Material>, least_pixels: &[f32]) -> sward_plants::Model {
+    use sward_plants::{Level, Part, Vertex};
+    let corners = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(|uv @ [u, v]| {
+        let mut vertex = Vertex::new([2.0 * u - 1.0, 2.0 - 2.0 * v, 0.0], [0.0, 0.0, 1.0]);
+        vertex.uv = uv;
+        vertex
+    });
+    let level = |(index, &least_pixels): (usize, &f32)| {
+        let mut level = Level::new(corners.into(), vec![Part::new(index, vec![0, 1, 2, 0, 2, 3])]);
+        level.least_pixels = least_pixels;
+        level
+    };
+    let mut model = sward_plants::Model::default();
+    (model.materials, model.variants) =
+        (materials, vec![least_pixels.iter().enumerate().map(level).collect()]);
+    model
+}
+
+#[test]
+fn an_artists_levels_fade_into_each_other_and_leave_no_gap() {
+    let Some(mut screen) = Screen::new(&calm_post(), from_the_side()) else { return };
+    screen.insert_resource(GlobalAmbientLight { brightness: 600.0, ..default() });
+    let materials = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|color| {
+        let mut material = sward_plants::Material::default();
+        material.color = color;
+        material
+    });
+    // Its radius is 28.3 pixels, and a level turns into the next over 15% of its least pixels.
+    let reds = [20.0, 25.4, 26.3, 27.3, 29.0].map(|least| {
+        let model = card(materials.to_vec(), &[least, 0.0]);
+        screen.world_mut().resource_mut::<SwardModels>().set("post", &model).unwrap();
+        let picture = screen.picture();
+        assert_eq!(picture.outline().len(), 40 * 40);
+        picture.places(|[red, green, _]| red > green).len() as f32 / 1600.0
+    });
+    let wanted = [1.0, 0.75, 0.5, 0.25, 0.0];
+    assert!(reds.iter().zip(wanted).all(|(own, wanted)| (own - wanted).abs() < 0.08), "{reds:?}");
+}
+
+#[test]
+fn an_artists_normal_map_and_sides_are_honored() {
+    use sward_plants::{Filter, Map, Material, Texture};
+    let Some(mut screen) = Screen::new(&calm_post(), from_the_side()) else { return };
+    screen.spawn((
+        DirectionalLight::default(),
+        Transform::default().looking_to(Vec3::new(-1.0, 0.0, -0.6), Vec3::Y),
+    ));
+    let mut material = Material::default();
+    // Its left half faces away from the light, and its right half toward it.
+    let normals = Texture::new([2, 1], vec![[40, 128, 220, 255], [215, 128, 220, 255]]).unwrap();
+    material.normal_map = Some(Map::new(normals.with_filter(Filter::Nearest)));
+    (material.color, material.is_double_sided) = ([0.2; 3], false);
+    screen
+        .world_mut()
+        .resource_mut::<SwardModels>()
+        .set("post", &card(vec![material], &[0.0]))
+        .unwrap();
+    let picture = screen.picture();
+    let [left, right] = [70, 90].map(|x| picture.0[(x, 120)].0[1]);
+    assert!(right > left + 80, "{left} {right}");
+
+    let (camera, behind) =
+        (screen.camera, Transform::from_xyz(0.0, 3.0, -10.0).looking_to(Vec3::Z, Vec3::Y));
+    screen.world_mut().entity_mut(camera).insert(behind);
+    assert_eq!(screen.picture().outline(), []);
 }

@@ -5,6 +5,7 @@ mod files;
 mod growing;
 mod inputs;
 mod pictures;
+mod plant;
 mod threads;
 mod values;
 mod wind;
@@ -20,7 +21,8 @@ pub(crate) use growing::{BakeArgs, ExplainArgs, ReplayArgs, RunArgs};
 pub(crate) use inputs::Inputs;
 #[cfg(feature = "graphics")]
 pub(crate) use pictures::{PictureFormat, SceneArgs};
-pub(crate) use pictures::{PlantArgs, RenderArgs, ViewArgs};
+pub(crate) use pictures::{RenderArgs, ViewArgs};
+pub(crate) use plant::{PlantArgs, PlantSource};
 pub(crate) use values::{Format, Output, Point};
 pub(crate) use wind::{LanguageChoice, ShadersArgs, WindArgs};
 
@@ -52,6 +54,7 @@ impl Cli {
             Command::Inspect(args) => args.reading.conflict(),
             Command::Wind(args) => args.conflict(),
             Command::Render(args) => args.conflict(),
+            Command::Plant(args) => args.conflict(),
             _ => None,
         };
         conflict.map_or(cli, |conflict| {
@@ -80,7 +83,7 @@ pub(crate) enum Command {
     Render(RenderArgs),
     /// Open the viewer: fly or walk, sculpt, and tune the wind and the layers
     View(ViewArgs),
-    /// Write a built-in plant as a glTF file, with its wind data and its profile
+    /// Write a plant for another engine: a glTF with wind data, levels of detail and an impostor
     Plant(PlantArgs),
     /// Say why each layer does or does not grow at a point
     Explain(ExplainArgs),

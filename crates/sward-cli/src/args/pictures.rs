@@ -1,12 +1,11 @@
-//! The flags of `render`, `view` and `plant`.
+//! The flags of `render` and `view`.
 
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use sward_plants::Species;
 
 use super::inputs::Inputs;
-use super::values::{coordinates, within};
+use super::values::{coordinates, extension, within};
 use super::wind::TIMES;
 
 const MOST_SIDE: u32 = 8192;
@@ -86,44 +85,6 @@ impl RenderArgs {
         (f64::from(self.frames()) > MOST_FRAMES)
             .then_some("the animation would have over 10,000 frames")
     }
-}
-
-#[derive(Args)]
-pub(crate) struct PlantArgs {
-    /// pine, oak, bush, grass, rock, spruce, birch, fern, flowers, reeds, lily, fence or hut
-    #[arg(value_parser = species)]
-    pub(crate) name: (&'static str, Species),
-    /// A world's plants come from its own seed
-    #[arg(long, value_name = "N", default_value_t = 0, allow_hyphen_values = true)]
-    pub(crate) seed: u64,
-    /// Which of its shapes, from 0 to 2
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..3))]
-    pub(crate) variant: u8,
-    /// The level of detail, from 0, the finest, to 2
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..3))]
-    pub(crate) level: u8,
-    /// The file to write (.glb)
-    #[arg(short, long, value_name = "FILE", value_parser = glb)]
-    pub(crate) output: PathBuf,
-}
-
-fn species(text: &str) -> Result<(&'static str, Species), String> {
-    let names: Vec<_> = Species::ALL.iter().map(|(name, _)| *name).collect();
-    Species::ALL
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(text))
-        .copied()
-        .ok_or_else(|| format!("the plants are {}", names.join(", ")))
-}
-
-fn extension(text: &str) -> String {
-    PathBuf::from(text).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
-fn glb(text: &str) -> Result<PathBuf, String> {
-    (extension(text) == "glb")
-        .then(|| text.into())
-        .ok_or_else(|| "the extension must be .glb".to_owned())
 }
 
 fn picture(text: &str) -> Result<(PathBuf, PictureFormat), String> {

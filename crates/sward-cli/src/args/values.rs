@@ -93,3 +93,12 @@ pub(super) fn region(text: &str) -> Result<[f64; 4], String> {
         _ => Err("the lower corner comes first: it needs X0 < X1 and Z0 < Z1".to_owned()),
     }
 }
+
+/// In lower case, and without its dot.
+pub(super) fn extension(text: &str) -> String {
+    std::path::Path::new(text)
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
+}

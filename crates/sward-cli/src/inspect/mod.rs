@@ -83,6 +83,26 @@ fn mesh(args: &InspectArgs) -> Result<Findings, Failure> {
         MeshWind::Named(name) => format!("Wind: the profile {name:?}"),
         _ => "Wind: a profile of its own".to_owned(),
     }));
+    if !summary.lod_triangles.is_empty() {
+        let counts = Vec::from_iter(summary.lod_triangles.iter().map(|&count| grouped(count)));
+        lines.push(format!("Coarser levels of detail: {} triangles", counts.join(", ")));
+    }
+    lines.extend(file.collider().map(|solid| match solid {
+        sward::Solid::Capsule { radius, .. } => {
+            format!("Collision mesh: a capsule of radius {radius:.2} m")
+        }
+        _ => "Collision mesh: a box".to_owned(),
+    }));
+    if !summary.materials.is_empty() {
+        lines.push("Materials:".to_owned());
+        lines.extend(few(summary
+            .materials
+            .iter()
+            .enumerate()
+            .map(|(at, name)| format!("  {at} {name:?}"))));
+    }
+    (json["lod_triangles"], json["materials"]) =
+        (json!(summary.lod_triangles), json!(summary.materials));
     lines.push("Nodes:".to_owned());
     lines.extend(few(summary.nodes.iter().map(|(index, name, depth)| {
         let note = if summary.left_out.contains(index) { " (left out)" } else { "" };

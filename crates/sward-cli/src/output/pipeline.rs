@@ -113,7 +113,8 @@ pub(super) fn group(
     tally.digest.add_placed(name, mesh, shown);
     match (sink, world.mesh(mesh)) {
         (Sink::Scene(export), _) => {
-            export.lock().unwrap_or_else(PoisonError::into_inner).add_placed(name, mesh, shown)?
+            let mut export = export.lock().unwrap_or_else(PoisonError::into_inner);
+            export.add_tinted_placed(name, mesh, shown, world.tinter(name).as_ref())?
         }
         (Sink::Csv(csv, file), _) => {
             let tinter = world.tinter(name);
@@ -177,7 +178,9 @@ pub(super) fn layer(
                     }
                     Sink::Scene(export) => {
                         let mut export = export.lock().unwrap_or_else(PoisonError::into_inner);
-                        chunk.batches().try_for_each(|batch| export.add_batch(&batch))?;
+                        chunk.batches().try_for_each(|batch| {
+                            export.add_tinted_batch(&batch, layer.tinter())
+                        })?;
                     }
                     Sink::Map([shown, hidden]) => chunk.batches().for_each(|batch| {
                         shown.add(&batch, batch.instances());

@@ -34,6 +34,8 @@ pub(crate) fn opening_view(
     let mut view = given
         .map_or_else(|| vantage::choose(world), |[camera, look_at]| View::new(camera, look_at));
     view.sun = sun.unwrap_or(view.sun);
+    view.visibility = file.view.visibility.unwrap_or(view.visibility);
+    view.has_backdrop = file.view.backdrop.unwrap_or(view.has_backdrop);
     view.validate()?;
     let [x, y, z] = view.camera;
     if let Some(height) = world.ground().sample([x, z]).map(|ground| ground.height)
@@ -68,11 +70,9 @@ pub(crate) fn give_models(
     Ok(models.iter().try_for_each(|(name, model)| renderer.set_model(name, model))?)
 }
 
-/// A surface whose materials cannot be read is drawn as plain stone.
-pub(crate) fn give_surface_models(
-    renderer: &mut Renderer,
-    file: &WorldFile,
-) -> Result<(), Failure> {
+/// Of the ground and the surfaces. A surface whose materials cannot be read is drawn as plain stone.
+pub(crate) fn give_land_looks(renderer: &mut Renderer, file: &WorldFile) -> Result<(), Failure> {
+    renderer.set_ground_look(file.ground_look()?.as_ref())?;
     for read in file.surface_models() {
         match read {
             Ok((triangles, model)) => renderer.set_surface_model(triangles, &model)?,
@@ -107,7 +107,7 @@ pub(crate) fn run(args: &RenderArgs) -> Result<Report, Failure> {
 
     Progress::during("Drawing", frames.into(), |progress| {
         give_models(&mut screen.renderer, &file, &world, |_| true)?;
-        give_surface_models(&mut screen.renderer, &file)?;
+        give_land_looks(&mut screen.renderer, &file)?;
         let failed = |error| Failure::writing(path, error);
         let mut encoder =
             Encoder::new(&mut written, *format, scene.size, frames, args.fps).map_err(failed)?;

@@ -14,7 +14,7 @@ use super::watching::Watcher;
 use crate::inputs::skip_moved_events;
 use crate::outcome::Failure;
 use crate::output;
-use crate::picture::{give_models, give_surface_models};
+use crate::picture::{give_land_looks, give_models};
 
 /// What the tools change.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +97,7 @@ impl Session {
             has_new_assets,
         };
         session.give_new_models()?;
-        give_surface_models(&mut session.renderer, session.level.settings())?;
+        give_land_looks(&mut session.renderer, session.level.settings())?;
         session.renderer.take_events(&session.live.world)?;
         Ok(session)
     }
@@ -144,7 +144,7 @@ impl Session {
             _ => {}
         }
         self.renderer.forget_world();
-        give_surface_models(&mut self.renderer, self.level.settings())?;
+        give_land_looks(&mut self.renderer, self.level.settings())?;
         self.give_new_models()?;
         self.renderer.take_events(&self.live.world)?;
         let lost = lost.iter().filter(|one| [GroundDiffers, PlacedDiffers].contains(&one.kind));

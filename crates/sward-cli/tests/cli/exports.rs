@@ -323,3 +323,117 @@ fn check_opens_the_textures_that_a_picture_or_an_export_would() {
     assert_eq!(folder.json("check world.toml")["problems"], Value::Array(Vec::new()));
     assert_eq!(folder.run("bake world.toml -o Textures/colormap.png").status, 1);
 }
+
+#[test]
+fn a_scene_keeps_wind_data_and_tints_for_other_readers() {
+    let folder = Folder::with(
+        "format = 1
+        ground.flat = 0
+        wind.strength = 0.3
+        meshes = { fern.plant = 'fern', own = { file = 'own.glb', wind = 'bush' }, rock.plant = 'rock' }
+        [[layers]]
+        name = 'all'
+        spacing = 3
+        tint.colors = ['#ff8000', '#2040ff']
+        meshes = [{ mesh = 'fern', weight = 1 }, { mesh = 'own', weight = 1 }, { mesh = 'rock', weight = 1 }]",
+    );
+    folder.json("plant flowers --level 1 -o own.glb");
+    folder.json("bake world.toml --region 0,0,15,15 -o all.csv");
+    let table = folder.read("all.csv");
+    let tints = csv::Reader::from_reader(&table[..]).into_records().map(|row| {
+        let row = row.unwrap();
+        (format!("all: {}", &row[2]), row[row.len() - 1].to_owned())
+    });
+    let mut wanted = Vec::from_iter(tints);
+    wanted.sort();
+    assert!(wanted.len() > 20);
+    for (file, reader) in [
+        ("a.glb", "read_gltf.js"),
+        ("b.glb --plain-nodes", "read_gltf.js"),
+        ("c.usda", "read_usd.py"),
+    ] {
+        folder.json(&format!("bake world.toml --region 0,0,15,15 -o {file}"));
+        let name = file.split(' ').next().unwrap();
+        let Some(read) = sward_scenes::other_program(reader, &[name], folder.0.path()) else {
+            return;
+        };
+        let read: Value = serde_json::from_slice(&read).unwrap();
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let all = read["instances"].as_array().unwrap();
+        let mut found =
+            Vec::from_iter(all.iter().map(|one| (text(&one["name"]), text(&one["tint"]))));
+        found.sort();
+        assert_eq!(found, wanted, "{file}");
+        assert!(all.iter().all(|one| one["sways"] == (one["name"] != "all: rock")), "{file}");
+    }
+}
+
+#[test]
+fn a_dense_scene_is_cut_into_squares_that_an_engine_can_cull() {
+    let folder = Folder::with(
+        "format = 1\nground.flat = 0\nmeshes.grass.plant = 'grass'\n[[layers]]\nname = 'a'\nspacing = 0.5\nmeshes = [{ mesh = 'grass' }]",
+    );
+    let instances =
+        folder.json("bake world.toml --region -20,0,50,60 -o a.glb")["instances"].clone();
+    let glb = folder.read("a.glb");
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    let json: Value = serde_json::from_slice(&glb[20..][..length]).unwrap();
+    let accessor = |index: &Value| &json["accessors"][index.as_u64().unwrap() as usize];
+    let (mut squares, mut total) = (BTreeMap::<_, u64>::new(), 0);
+    for node in json["nodes"].as_array().unwrap().iter().filter(|node| node.get("mesh").is_some()) {
+        let own = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        let (places, mesh) = (
+            accessor(&own["TRANSLATION"]),
+            &json["meshes"][node["mesh"].as_u64().unwrap() as usize],
+        );
+        let [count, corners] = [places, accessor(&mesh["primitives"][0]["indices"])]
+            .map(|it| it["count"].as_u64().unwrap());
+        assert!(
+            ["min", "max"].iter().all(|end| places[end][0].as_f64().unwrap().abs() <= 16.0),
+            "{places}"
+        );
+        assert!(
+            accessor(&own["_SWARD_VARIATION"])["count"] == count
+                && mesh["extras"]["sward_wind"].is_object()
+        );
+        *squares.entry(node["translation"].to_string()).or_default() += count * corners / 3;
+        total += count;
+    }
+    assert!(
+        instances == total && squares.len() > 20 && squares.values().all(|&count| count <= 500_000)
+    );
+}
+
+#[test]
+fn plant_writes_a_file_or_a_worlds_mesh_with_levels_and_an_impostor() {
+    let folder =
+        Folder::with("format = 1\nground.flat = 0\nmeshes.mine = { file = 'one.glb', height = 5 }");
+    let triangles = folder.json("plant rock --level 0 -o one.glb")["triangles"].clone();
+    for (source, height) in
+        [("one.glb --height 9 --wind conifer", 9.0), ("world.toml --mesh mine", 5.0)]
+    {
+        let (written, read) =
+            (folder.json(&format!("plant {source} -o out.glb")), folder.json("inspect out.glb"));
+        assert!(written["triangles"] == triangles && read["triangles"] == triangles);
+        assert!(
+            written["lod_triangles"] == read["lod_triangles"] && read["bounds_max"][1] == height
+        );
+        if cfg!(feature = "graphics") {
+            assert!(
+                written["impostor"] == true && read["lod_triangles"].as_array().unwrap().len() == 2
+            );
+        }
+    }
+    for (args, status, cause) in [
+        ("one.glb -o one.glb", 1, "one.glb"),
+        ("one.glb --variant 1 -o a.glb", 1, "has 1 variant"),
+        ("one.glb --wind gale -o a.glb", 1, "--wind takes"),
+        ("world.toml --mesh mien -o a.glb", 1, "mine"),
+        ("world.toml -o a.glb", 2, "needs --mesh"),
+        ("oak --height 3 -o a.glb", 2, "for a glTF file"),
+        ("tree.fbx -o a.glb", 2, "the plants are pine"),
+    ] {
+        let run = folder.run(&format!("plant {args}"));
+        assert!(run.status == status && run.stderr.contains(cause), "{args}: {}", run.stderr);
+    }
+}

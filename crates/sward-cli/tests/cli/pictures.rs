@@ -60,6 +60,19 @@ fn the_chosen_camera_is_above_the_water_and_one_under_it_gets_a_warning() {
 }
 
 #[test]
+fn the_same_command_gives_the_same_pixels_twice() {
+    if has_driver() {
+        let folder = Folder::with(&MEADOW.replace("radius = 12", "radius = 90\nspacing = 0.4"));
+        for name in ["a.png", "b.png"] {
+            folder.render(&format!(
+                "world.toml --size 240x135 --camera 0,1.5,0 --look-at 9,0,0 -o {name}"
+            ));
+        }
+        assert!(folder.picture("a.png") == folder.picture("b.png"));
+    }
+}
+
+#[test]
 fn the_built_in_valley_has_sky_above_and_green_below() {
     if has_driver() {
         let folder = Folder::with("");

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use sward::{Batch, Ground, Transform};
+use sward::{Batch, Ground, Tinter, Transform, WindProfile};
 use sward_plants::Model;
 
-use super::origins::{middle_of, square_of};
+use super::origins::into_squares;
 use super::terrain;
 use crate::WorldFile;
+use crate::mesh::Instance;
 
 const MOST_INSTANCES: u64 = 20_000_000;
 /// A plain node takes about 250 bytes of JSON, and importers give up long before this many.
@@ -30,9 +31,8 @@ const MOST_PLAIN_NODES: u64 = 2_000_000;
 #[derive(Debug)]
 pub struct Export<'a> {
     pub(super) world: &'a WorldFile,
-    /// The instances by layer or group, and then by mesh. `custom` picks the variant, as it does
-    /// for the renderer.
-    instances: BTreeMap<String, BTreeMap<String, Vec<Transform>>>,
+    /// The instances by layer or group, and then by mesh.
+    instances: BTreeMap<String, BTreeMap<String, Vec<Instance>>>,
     pub(super) count: usize,
     /// The terrain mesh, and the origin that its vertices are relative to.
     pub(super) terrain: Option<(Model, [f64; 3])>,
@@ -42,7 +42,7 @@ pub struct Export<'a> {
 pub(super) struct Square<'a> {
     pub(super) origin: [f64; 3],
     /// The instances by mesh and variant, sorted by id.
-    pub(super) kinds: BTreeMap<(&'a str, usize), Vec<Transform>>,
+    pub(super) kinds: BTreeMap<(&'a str, usize), Vec<&'a Instance>>,
 }
 
 impl<'a> Export<'a> {
@@ -70,33 +70,63 @@ impl<'a> Export<'a> {
         &mut self,
         name: &str,
         mesh: &str,
-        more: impl ExactSizeIterator<Item = (Transform, f32)>,
+        more: impl ExactSizeIterator<Item = Instance>,
     ) -> io::Result<()> {
         Self::check_count((self.count + more.len()) as u64, false)?;
         if more.len() > 0 {
             self.count += more.len();
             let meshes = self.instances.entry(name.to_owned()).or_default();
-            let varied = |(one, variation)| Transform { custom: (256.0 * variation) as u32, ..one };
-            meshes.entry(mesh.to_owned()).or_default().extend(more.map(varied));
+            meshes.entry(mesh.to_owned()).or_default().extend(more);
         }
         Ok(())
     }
 
-    /// Adds a batch's shown instances. A scene may have 20 million in all.
+    /// Adds a batch's shown instances, with no tint. A scene may have 20 million in all.
     pub fn add_batch(&mut self, batch: &Batch<'_>) -> io::Result<()> {
-        let instances = batch.instances().iter();
-        let each = instances.map(|&one| (batch.placement(one).into(), batch.variation(one)));
+        self.add_tinted_batch(batch, None)
+    }
+
+    /// The same, with the colors of its layer's tinter.
+    pub fn add_tinted_batch(
+        &mut self,
+        batch: &Batch<'_>,
+        tinter: Option<&Tinter>,
+    ) -> io::Result<()> {
+        let each = batch.instances().iter().map(|&one| Instance {
+            transform: batch.placement(one).into(),
+            variation: batch.variation(one),
+            tint: tinter.map(|tinter| tinter.color_of(batch, one)),
+        });
         self.add(&batch.layer().name, &batch.mesh().name, each)
     }
 
-    /// Adds instances of a placed group.
+    /// Adds instances of a placed group, with no tint.
     pub fn add_placed(
         &mut self,
         name: &str,
         mesh: &str,
         transforms: &[Transform],
     ) -> io::Result<()> {
-        self.add(name, mesh, transforms.iter().map(|one| (*one, one.variation())))
+        self.add_tinted_placed(name, mesh, transforms, None)
+    }
+
+    /// The same, with the colors of a row's tinter.
+    pub fn add_tinted_placed(
+        &mut self,
+        name: &str,
+        mesh: &str,
+        transforms: &[Transform],
+        tinter: Option<&Tinter>,
+    ) -> io::Result<()> {
+        let each = transforms.iter().map(|&transform| {
+            let variation = transform.variation();
+            Instance {
+                transform,
+                variation,
+                tint: tinter.map(|it| it.color(transform.position, variation)),
+            }
+        });
+        self.add(name, mesh, each)
     }
 
     /// Adds the ground under `[x0, z0, x1, z1]` as a mesh, replacing any earlier one. It may have
@@ -117,25 +147,34 @@ impl<'a> Export<'a> {
         model.map_err(|error| io::Error::other(error.summary()))
     }
 
-    /// Sorts each layer's or group's instances into squares. `variants` says how many variants a
-    /// mesh has.
-    pub(super) fn squares(
-        &self,
-        variants: impl Fn(&str) -> usize,
-    ) -> impl Iterator<Item = (&str, Vec<Square<'_>>)> {
+    pub(super) fn profile(&self, mesh: &str) -> Option<&WindProfile> {
+        self.world.rules.mesh(mesh)?.wind.as_deref()
+    }
+
+    /// Sorts each layer's or group's instances into squares. `triangles` has those of each variant
+    /// of each mesh.
+    pub(super) fn squares<'b>(
+        &'b self,
+        triangles: &'b BTreeMap<&str, Vec<u64>>,
+    ) -> impl Iterator<Item = (&'b str, Vec<Square<'b>>)> {
         self.instances.iter().map(move |(name, meshes)| {
-            let mut squares = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-            for (mesh, all) in meshes {
-                let variants = variants(mesh);
-                for one in all {
-                    let kinds = squares.entry(square_of(one.position)).or_default();
-                    let kind = (mesh.as_str(), one.custom as usize % variants);
-                    kinds.entry(kind).or_default().push(*one);
+            let all = meshes.iter().flat_map(|(mesh, all)| {
+                let counts = &triangles[mesh.as_str()];
+                all.iter().map(move |one| (mesh, counts, one))
+            });
+            // As `sward::draw::Lods::variant` picks it.
+            let variant = |one: &Instance, count: usize| (256.0 * one.variation) as usize % count;
+            let squares = into_squares(all, |&(_, counts, one)| {
+                (one.transform.position, counts[variant(one, counts.len())])
+            });
+            let square = |(origin, all): (_, Vec<(&'b String, &Vec<u64>, &'b Instance)>)| {
+                let mut kinds = BTreeMap::<_, Vec<_>>::new();
+                for (mesh, counts, one) in all {
+                    kinds.entry((mesh.as_str(), variant(one, counts.len()))).or_default().push(one);
                 }
-            }
-            let lists = squares.values_mut().flat_map(BTreeMap::values_mut);
-            lists.for_each(|all| all.sort_by_key(|one| one.id));
-            let square = |(square, kinds)| Square { origin: middle_of(square), kinds };
+                kinds.values_mut().for_each(|all| all.sort_by_key(|one| one.transform.id));
+                Square { origin, kinds }
+            };
             (name.as_str(), squares.into_iter().map(square).collect())
         })
     }

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde_json::json;
+use sward_plants::Level;
 
 use super::gathering::{Export, Square};
-use crate::mesh::Glb;
-use crate::{Look, MeshFile};
+use crate::mesh::{Glb, Library};
+use crate::{Look, Variant};
 
 impl Export<'_> {
     /// Writes a `.glb` file with `EXT_mesh_gpu_instancing`. Each layer or group is a node, with
-    /// children named as in "forest: pine".
+    /// children named as in "forest: pine". There is one for each variant in each square of the ground,
+    /// and a square has at most about 500,000 triangles.
     pub fn write_glb(&self, file: &mut dyn Write) -> io::Result<()> {
         self.glb(false, file)
     }
@@ -24,25 +26,45 @@ impl Export<'_> {
         self.glb(true, file)
     }
 
-    /// Adds each variant of a mesh.
-    fn add_mesh(&self, glb: &mut Glb, name: &str) -> io::Result<Vec<usize>> {
-        if let Some(Look::File { path, def, colors, .. }) = self.world.looks.get(name) {
-            let file = MeshFile::open_in(&self.world.storage, path, def);
-            let copied = file.and_then(|file| glb.transplant(name, &file, *colors));
-            return Ok(vec![copied.map_err(|error| io::Error::other(error.summary()))?]);
+    /// Adds the finest level of each variant of a mesh, and returns their indices and their triangles.
+    fn add_mesh(&self, glb: &mut Glb, name: &str) -> io::Result<(Vec<usize>, Vec<u64>)> {
+        let profile = self.profile(name);
+        let added: (Vec<usize>, _) = match self.world.looks.get(name) {
+            // Unchanged materials are copied as they are, with all that Sward does not read.
+            Some(Look::File { variants, colors, materials, .. }) if materials.is_empty() => {
+                let mut library = Library::new(&self.world.storage);
+                let copy = |Variant { path, def, .. }: &Variant| {
+                    let file = library.open(path, def)?;
+                    Ok((glb.transplant(name, &file, profile, *colors)?, file.triangle_count()?))
+                };
+                let copied = variants.iter().map(copy).collect::<Result<_, crate::Error>>();
+                copied.map_err(|error| io::Error::other(error.summary()))?
+            }
+            _ => {
+                let model = self.model(name)?;
+                let materials = glb.materials(name, &model.materials);
+                let add = |levels: &Vec<Level>| {
+                    let mesh = glb.level(name, &levels[0], &materials, profile.is_some());
+                    (mesh, levels[0].triangle_count() as u64)
+                };
+                model.variants.iter().map(add).collect()
+            }
+        };
+        if let Some(profile) = profile {
+            added.0.iter().for_each(|&mesh| glb.set_profile(mesh, profile));
         }
-        let model = self.model(name)?;
-        let materials = glb.materials(name, &model.materials);
-        let finest = model.variants.iter().map(|levels| &levels[0]);
-        Ok(finest.map(|level| glb.level(name, level, &materials, false)).collect())
+        Ok(added)
     }
 
     fn glb(&self, is_plain: bool, file: &mut dyn Write) -> io::Result<()> {
-        let (mut glb, mut meshes, mut top) = (Glb::default(), BTreeMap::new(), Vec::new());
+        let (mut glb, mut top) = (Glb::default(), Vec::new());
+        let (mut meshes, mut triangles) = (BTreeMap::new(), BTreeMap::new());
         for name in self.meshes() {
-            meshes.insert(name, self.add_mesh(&mut glb, name)?);
+            let (indices, counts) = self.add_mesh(&mut glb, name)?;
+            meshes.insert(name, indices);
+            triangles.insert(name, counts);
         }
-        for (layer, squares) in self.squares(|mesh| meshes[mesh].len()) {
+        for (layer, squares) in self.squares(&triangles) {
             let mut children = Vec::new();
             for Square { origin, kinds } in squares {
                 for ((mesh, variant), all) in kinds {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use sward::{Ground, Surface, limits};
 use sward_plants::{Level, Material, Model, Part, Vertex};
 
-use super::origins::{middle_of, square_of};
+use super::origins::origin_near;
 
 const MOST_MESH_SAMPLES: u64 = 2049 * 2049;
 
@@ -43,7 +43,7 @@ pub(super) fn model(ground: &Ground, rect: [f64; 4]) -> io::Result<Option<(Model
     let meters = |axis: usize, index: u32| {
         def.origin[axis] + (f64::from(first[axis]) + f64::from(index)) * def.spacing[axis]
     };
-    let origin = middle_of(square_of([meters(0, columns / 2), 0.0, meters(1, rows / 2)]));
+    let origin = origin_near([meters(0, columns / 2), 0.0, meters(1, rows / 2)]);
     let point = |index: u32| {
         let (x, z) =
             (meters(0, index % columns) - origin[0], meters(1, index / columns) - origin[2]);
@@ -82,7 +82,7 @@ pub(super) fn model(ground: &Ground, rect: [f64; 4]) -> io::Result<Option<(Model
         .iter_mut()
         .for_each(|vertex| vertex.normal = Vec3::from(vertex.normal).normalize_or(Vec3::Y).into());
     let mut earth = Material::default();
-    earth.color = [0.13, 0.15, 0.06];
+    (earth.color, earth.is_double_sided) = ([0.13, 0.15, 0.06], false);
     let level = Level::new(vertices, vec![Part::new(0, indices)]);
     Ok((level.triangle_count() > 0).then(|| (Model::new(vec![earth], level), origin)))
 }

@@ -5,9 +5,11 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 
 use sward::Transform;
-use sward_plants::{Level, Material, Model, Wrap};
+use sward_plants::{Level, Material, Model, Vertex, Wrap};
 
 use super::gathering::{Export, Square};
+
+const EACH_VERTEX: &str = r#" (interpolation = "vertex")"#;
 
 /// Prims' names under one parent. They are identifiers, so a user's name is also kept as text.
 #[derive(Default)]
@@ -21,8 +23,15 @@ impl Names {
         if !plain.starts_with(|first: char| first.is_ascii_alphabetic()) {
             plain.insert(0, '_');
         }
-        let mut tries =
-            std::iter::once(plain.clone()).chain((2..).map(|number| format!("{plain}_{number}")));
+        match self.0.insert(plain.to_ascii_lowercase()) {
+            true => plain,
+            false => self.take_numbered(&plain, 2),
+        }
+    }
+
+    /// With the first number from `least` on that is free.
+    fn take_numbered(&mut self, plain: &str, least: usize) -> String {
+        let mut tries = (least..).map(|number| format!("{plain}_{number}"));
         tries.find(|name| self.0.insert(name.to_ascii_lowercase())).expect("the tries never end")
     }
 }
@@ -130,7 +139,7 @@ impl Usda<'_> {
                 ))?;
                 usda.line(format_args!("float inputs:opacityThreshold = {}", material.cutoff))?;
             }
-            usda.line("float inputs:roughness = 0.9")?;
+            usda.line(format_args!("float inputs:roughness = {}", material.roughness))?;
             usda.line("token outputs:surface")
         })?;
         if is_painted {
@@ -169,6 +178,25 @@ impl Usda<'_> {
         self.shader("Texture", &lookup)
     }
 
+    fn wind_data<'a>(
+        &mut self,
+        vertices: impl Iterator<Item = &'a Vertex> + Clone,
+    ) -> io::Result<()> {
+        let winds = || vertices.clone().map(|vertex| vertex.wind);
+        self.array(
+            "float4[] primvars:swardBranch1",
+            winds().map(|own| Tuple(own.branch1)),
+            EACH_VERTEX,
+        )?;
+        self.array(
+            "float4[] primvars:swardBranch2",
+            winds().map(|own| Tuple(own.branch2)),
+            EACH_VERTEX,
+        )?;
+        let rest = winds().map(|own| Tuple([own.branch1_phase, own.branch2_phase, own.ripple]));
+        self.array("float3[] primvars:swardPhasesRipple", rest, EACH_VERTEX)
+    }
+
     /// A mesh and a material for each part, inside the prim at `path`.
     fn level(
         &mut self,
@@ -176,8 +204,8 @@ impl Usda<'_> {
         stem: &str,
         level: &Level,
         materials: &[Material],
+        has_wind: bool,
     ) -> io::Result<()> {
-        const EACH_VERTEX: &str = r#" (interpolation = "vertex")"#;
         for (part, number) in level.parts.iter().filter(|part| !part.indices.is_empty()).zip(1..) {
             let used = Vec::from_iter(BTreeSet::from_iter(part.indices.iter().copied()));
             let (vertices, material) =
@@ -201,7 +229,7 @@ impl Usda<'_> {
             );
             self.prim(head, |usda| {
                 usda.line(r#"uniform token subdivisionScheme = "none""#)?;
-                usda.line("uniform bool doubleSided = true")?;
+                usda.line(format_args!("uniform bool doubleSided = {}", material.is_double_sided))?;
                 usda.line(format_args!("rel material:binding = <{material_path}>"))?;
                 usda.array("float3[] extent", [ends(f32::min), ends(f32::max)], "")?;
                 let counts = std::iter::repeat_n(3, part.indices.len() / 3);
@@ -212,6 +240,9 @@ impl Usda<'_> {
                 usda.array("point3f[] points", points, "")?;
                 let normals = vertices.clone().map(|vertex| Tuple(vertex.normal));
                 usda.array("normal3f[] normals", normals, EACH_VERTEX)?;
+                if has_wind {
+                    usda.wind_data(vertices.clone())?;
+                }
                 // USD's textures start at the bottom.
                 let uvs = vertices.clone().map(|vertex| Tuple([vertex.uv[0], 1.0 - vertex.uv[1]]));
                 let colors = vertices
@@ -241,7 +272,8 @@ impl Usda<'_> {
     ) -> io::Result<()> {
         let Square { origin, kinds } = square;
         let names = kinds.keys().map(|&(mesh, variant)| (mesh, &prototypes[mesh][variant]));
-        let all = || kinds.values().flatten();
+        let instances = || kinds.values().flatten();
+        let all = || instances().map(|one| &one.transform);
         let near = |one: &Transform| {
             Tuple([0, 1, 2].map(|axis| (one.position[axis] - origin[axis]) as f32))
         };
@@ -257,6 +289,15 @@ impl Usda<'_> {
         self.array("quath[] orientations", all().map(turn), "")?;
         self.array("quatf[] orientationsf", all().map(turn), "")?;
         self.array("float3[] scales", all().map(|one| Tuple(one.scale)), "")?;
+        self.array(
+            "float[] primvars:swardVariation",
+            instances().map(|one| one.variation),
+            EACH_VERTEX,
+        )?;
+        if instances().any(|one| one.tint.is_some()) {
+            let tints = instances().map(|one| Tuple(one.linear_tint()));
+            self.array("color3f[] primvars:swardTint", tints, EACH_VERTEX)?;
+        }
         self.prim(r#"def Scope "Prototypes""#, |usda| {
             names.into_iter().try_for_each(|(mesh, name)| {
                 let metadata = format!("prepend references = </Meshes/{name}>; {}", called(mesh));
@@ -267,7 +308,7 @@ impl Usda<'_> {
 }
 
 impl Export<'_> {
-    /// Writes a `.usda` file, with a point instancer for each layer or group. It returns the name
+    /// Writes a `.usda` file, with a point instancer for each square of each layer or group. It returns the name
     /// and the contents of each texture, which the caller must write to the folder that the file
     /// refers to.
     pub fn write_usda(
@@ -287,17 +328,25 @@ impl Export<'_> {
         let (mut names, mut prototypes) = (Names::default(), BTreeMap::<_, Vec<_>>::new());
         // A texture's name does not depend on which meshes are here, so scenes can share a folder.
         let all = BTreeSet::from_iter(self.world.rules.meshes.iter().map(|mesh| &*mesh.name));
-        let mut taken = Names::default();
+        let (mut taken, mut triangles) = (Names::default(), BTreeMap::new());
         let stems = BTreeMap::from_iter(all.into_iter().map(|mesh| (mesh, taken.take(mesh))));
         usda.prim(r#"class "Meshes""#, |usda| {
             for mesh in self.meshes() {
                 let (Model { materials, variants, .. }, own) =
                     (self.model(mesh)?, prototypes.entry(mesh).or_default());
+                let finest = variants.iter().map(|levels| levels[0].triangle_count() as u64);
+                triangles.insert(mesh, finest.collect());
                 for levels in &variants {
                     own.push(names.take(mesh));
                     let (stem, name) = (&stems[mesh], &own[own.len() - 1]);
                     usda.prim(format_args!("def Xform \"{name}\""), |usda| {
-                        usda.level(&format!("/Meshes/{name}"), stem, &levels[0], &materials)
+                        usda.level(
+                            &format!("/Meshes/{name}"),
+                            stem,
+                            &levels[0],
+                            &materials,
+                            self.profile(mesh).is_some(),
+                        )
                     })?;
                 }
             }
@@ -308,12 +357,23 @@ impl Export<'_> {
             if let Some((model, origin)) = &self.terrain {
                 usda.prim(format_args!("def Xform \"{}\"", names.take("terrain")), |usda| {
                     usda.shift(*origin)?;
-                    usda.level("/World/terrain", "terrain", &model.variants[0][0], &model.materials)
+                    usda.level(
+                        "/World/terrain",
+                        "terrain",
+                        &model.variants[0][0],
+                        &model.materials,
+                        false,
+                    )
                 })?;
             }
-            for (layer, squares) in self.squares(|mesh| prototypes[mesh].len()) {
-                for square in &squares {
-                    let name = names.take(layer);
+            for (layer, squares) in self.squares(&triangles) {
+                let stem = names.take(layer);
+                for (index, square) in squares.iter().enumerate() {
+                    let name = if index == 0 {
+                        stem.clone()
+                    } else {
+                        names.take_numbered(&stem, index + 1)
+                    };
                     let head = format!("def PointInstancer \"{name}\" ({})", called(layer));
                     usda.prim(head, |usda| {
                         usda.instancer(&format!("/World/{name}"), square, &prototypes)

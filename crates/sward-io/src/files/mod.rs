@@ -4,4 +4,5 @@ pub(crate) mod csv_name;
 pub(crate) mod diagnostic;
 pub(crate) mod fault;
 pub(crate) mod pattern;
+pub(crate) mod srgb;
 pub(crate) mod storage;

@@ -19,7 +19,7 @@ pub(super) struct Document {
     pub(super) root: Root,
     /// The same, with the names, the extensions and the digits that `root` leaves out.
     pub(super) json: Value,
-    storage: Storage,
+    pub(super) storage: Storage,
     pub(super) buffers: Buffers,
     pub(super) files: Vec<PathBuf>,
     /// If it has skins: where each node is in the world, whether or not a scene has it.
@@ -65,6 +65,14 @@ impl Document {
     pub(super) fn read(storage: &Storage, path: &Path) -> Result<Self, Error> {
         let bytes = storage.read_bytes(path, MOST_MEBIBYTES)?;
         Self::parse(storage, path, &bytes).map_err(|fault| fault.in_file(path))
+    }
+
+    /// Also lists the images that are files of their own among its `files`, but does not read them.
+    pub(super) fn read_with_images(storage: &Storage, path: &Path) -> Result<Self, Error> {
+        let mut document = Self::read(storage, path)?;
+        let uris = document.root.images.iter().filter_map(|image| image.uri.as_deref());
+        document.files.extend(uris.filter_map(|uri| buffers::path_of(path, uri)));
+        Ok(document)
     }
 
     fn parse(storage: &Storage, path: &Path, bytes: &[u8]) -> Result<Self, Fault> {
@@ -119,10 +127,10 @@ impl Document {
         }
     }
 
-    /// The images that are files of their own.
-    pub(super) fn image_files(&self) -> Vec<PathBuf> {
-        let uris = self.root.images.iter().filter_map(|image| image.uri.as_deref());
-        uris.filter_map(|uri| buffers::path_of(&self.files[0], uri)).collect()
+    /// Each material's number and name.
+    pub(super) fn material_names(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let name = |at: usize| self.json["materials"][at]["name"].as_str().unwrap_or_default();
+        (0..self.root.materials.len()).map(move |at| (at, name(at)))
     }
 
     pub(super) fn get<T>(&self, index: Index<T>, kind: &str) -> Result<&T, String>

@@ -2,17 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use sward::{Severity, WindProfile, limits};
+use sward::{Severity, Solid, WindProfile, limits};
 use sward_plants::Model;
 
 use super::affine::Affine;
+use super::collision::{collision_meshes, solid_around};
 use super::colors::ColorSets;
 use super::document::Document;
 use super::extensions::INSTANCING;
 use super::instancing::{self, is_instanced};
-use super::primitive::{drawn_positions, triangles};
-use super::scene::{self, Entry, Scene, Shown};
+use super::levels::{Levels, align};
+use super::materials::Materials;
+use super::model::Gatherer;
+use super::primitive::triangles;
+use super::scene::{self, Entry, Scene, Shown, measure, rounded};
 use super::selection::{Purpose, Selection};
 use super::{MeshWind, WindColors};
 use crate::files::storage::Storage;
@@ -95,6 +100,10 @@ pub struct MeshSummary {
     /// The numbers of the nodes whose meshes are left out: hidden ones, collision meshes, and coarser
     /// levels of detail.
     pub left_out: BTreeSet<usize>,
+    /// The triangles of each coarser level of detail that it has.
+    pub lod_triangles: Vec<u64>,
+    /// The name of each material, by its number.
+    pub materials: Vec<String>,
 }
 
 /// A `.gltf` or `.glb` file's scene, or one node of it, with every transform applied.
@@ -107,12 +116,14 @@ pub struct MeshSummary {
 /// # Ok::<(), sward_io::Error>(())
 /// ```
 pub struct MeshFile {
-    pub(super) document: Document,
+    pub(super) document: Arc<Document>,
     pub(super) shown: Vec<Shown>,
     /// Whether `shown` has the copies that instancing makes.
     pub(super) has_copies: bool,
     /// What is taken, with each instanced node once.
     nodes: Vec<Shown>,
+    levels: Levels,
+    collision: Vec<Shown>,
     left_out: BTreeSet<usize>,
     bounds: [[f64; 3]; 2],
     fit: MeshFit,
@@ -125,27 +136,13 @@ impl std::fmt::Debug for MeshFile {
     }
 }
 
-/// The box around every vertex.
-pub(super) fn measure(document: &Document, shown: &[Shown]) -> Result<[[f64; 3]; 2], String> {
-    let [mut low, mut high] = [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]];
-    scene::each_primitive(document, shown, drawn_positions, |positions, place| {
-        let Shown { node, transform, .. } = place;
-        for &position in positions {
-            let point = transform.point(position);
-            if !point.iter().all(|part| part.is_finite()) {
-                return Err(format!("node {node} has a vertex or a transform that is not finite"));
-            }
-            low = [0, 1, 2].map(|axis| low[axis].min(point[axis]));
-            high = [0, 1, 2].map(|axis| high[axis].max(point[axis]));
-        }
+fn count_triangles(document: &Document, shown: &[Shown]) -> Result<u64, String> {
+    let mut count = 0;
+    scene::each_primitive(document, shown, triangles, |all, _| {
+        count += all.len() as u64;
         Ok(())
     })?;
-    if low[0] > high[0] { Err("its scene has no vertices".to_owned()) } else { Ok([low, high]) }
-}
-
-/// To 0.1 mm, so that an exporter's rounding changes nothing that grows.
-pub(super) fn rounded(bounds: [[f64; 3]; 2]) -> [[f64; 3]; 2] {
-    bounds.map(|corner| corner.map(|meters| (meters * 1e4).round() / 1e4 + 0.0))
+    Ok(count)
 }
 
 /// The origin of the first node that a name stands for.
@@ -168,12 +165,12 @@ impl MeshFile {
     pub(crate) fn open_in(storage: &Storage, path: &Path, def: &MeshDef) -> Result<Self, Error> {
         match def.problems().first() {
             Some((_, cause)) => Err(Error::in_file(path, cause)),
-            None => Self::of(Document::read(storage, path)?, def)
+            None => Self::of(Document::read_with_images(storage, path)?.into(), def)
                 .map_err(|cause| Error::in_file(path, cause)),
         }
     }
 
-    fn of(mut document: Document, def: &MeshDef) -> Result<Self, String> {
+    pub(super) fn of(document: Arc<Document>, def: &MeshDef) -> Result<Self, String> {
         let scene = Scene::of(&document)?;
         let selection = Selection::of(&scene, def.node.as_deref(), Purpose::Mesh)?;
         let origin =
@@ -197,7 +194,9 @@ impl MeshFile {
             return Err("is flat, so it cannot be given a `height`; set `scale`".to_owned());
         }
         let fit = Affine::scaled_about(pivot, factor);
-        for one in shown.iter_mut().chain(&mut nodes) {
+        let (mut levels, mut collision) = (Levels::of(&selection), collision_meshes(&selection));
+        let others = levels.coarser.iter_mut().flatten().chain(&mut collision);
+        for one in shown.iter_mut().chain(&mut nodes).chain(others) {
             one.transform = fit.after(&one.transform);
         }
         let bounds @ [low, high] = rounded([low, high].map(|corner| fit.point(corner)));
@@ -232,10 +231,60 @@ impl MeshFile {
         let notes = notes.into_iter().filter_map(|(is_so, note)| is_so.then_some(note));
         let warn = |cause| Diagnostic::in_file(Severity::Warning, &document.files[0], cause);
         let warnings = notes.chain(mixed_levels).map(warn).collect();
-        let images = document.image_files();
-        document.files.extend(images);
         let fit = MeshFit { scale: factor, pivot };
-        Ok(Self { document, shown, has_copies, nodes, left_out, bounds, fit, warnings })
+        Ok(Self {
+            document,
+            shown,
+            has_copies,
+            nodes,
+            levels,
+            collision,
+            left_out,
+            bounds,
+            fit,
+            warnings,
+        })
+    }
+
+    /// With the scale and the pivot of another level, in place of its own.
+    pub(super) fn refitted(mut self, fit: MeshFit) -> Self {
+        let undo = Affine::scaled_about(self.fit.pivot, self.fit.scale).inverse();
+        let change = Affine::scaled_about(fit.pivot, fit.scale).after(&undo);
+        self.shown.iter_mut().for_each(|one| one.transform = change.after(&one.transform));
+        self
+    }
+
+    /// Moves it onto the finest level, if it stands beside that.
+    pub(super) fn align_with(&mut self, finest: &Self) -> Result<(), String> {
+        align(&self.document, &mut self.shown, finest.bounds, &finest.shown[0])
+    }
+
+    /// Adds it to a model as a variant.
+    pub(super) fn gather(
+        &self,
+        gatherer: &mut Gatherer<'_>,
+        with_levels: bool,
+    ) -> Result<(), Error> {
+        let mut gather = || {
+            gatherer.add_variant(&self.document, &self.shown)?;
+            for level in self.levels.coarser.iter().filter(|_| with_levels) {
+                let mut level = match self.has_copies {
+                    true => instancing::copies(&self.document, level)?,
+                    false => level.clone(),
+                };
+                align(&self.document, &mut level, self.bounds, &self.shown[0])?;
+                gatherer.add_level(&self.document, &level)?;
+                gatherer.prefer(self.levels.least_pixels.clone());
+            }
+            Ok(())
+        };
+        gather().map_err(|cause| self.refuse(cause))
+    }
+
+    /// Returns the capsule or the box around the collision meshes that the file has for this mesh.
+    /// Of several, it takes those that reach the lowest, so a tree's boughs are left out.
+    pub fn collider(&self) -> Option<Solid> {
+        solid_around(&self.document, &self.collision)
     }
 
     pub(super) fn refuse(&self, cause: String) -> Error {
@@ -270,33 +319,31 @@ impl MeshFile {
         super::extras::wind_of(&self.document, &self.shown).map_err(|cause| self.refuse(cause))
     }
 
-    /// Reads its triangles, materials and textures, as one level of detail.
+    /// Reads its triangles, materials and textures, with the levels of detail that the file has.
     ///
     /// The wind data comes from Sward's own vertex attributes if the file has them, or else from
     /// the channels that `colors` names. Whatever is missing is derived from the mesh's shape,
     /// using the profile's stretch limits.
     pub fn model(&self, profile: &WindProfile, colors: WindColors) -> Result<Model, Error> {
-        super::model::read(&self.document, &self.shown, Some(profile), colors)
-            .map_err(|cause| self.refuse(cause))
+        let materials = Materials::new(&self.document.storage, &[]);
+        let mut gatherer = Gatherer::new(materials, Some(profile), colors);
+        self.gather(&mut gatherer, true).map(|()| gatherer.finish())
     }
 
     /// A warning, if more than one set of its vertex colors could be the one that `colors` means.
-    pub(crate) fn doubt_about(&self, colors: WindColors) -> Option<Diagnostic> {
+    pub(super) fn doubt_about(&self, colors: WindColors) -> Option<Diagnostic> {
         let doubt = ColorSets::of(&self.document, &self.shown, colors).ok()?.doubt?;
         Some(Diagnostic::in_file(Severity::Warning, &self.files()[0], doubt))
+    }
+
+    pub(crate) fn triangle_count(&self) -> Result<u64, Error> {
+        count_triangles(&self.document, &self.shown).map_err(|cause| self.refuse(cause))
     }
 
     /// Counts its triangles and lists its nodes.
     #[doc(hidden)]
     pub fn summary(&self) -> Result<MeshSummary, Error> {
-        let count = |shown: &[Shown]| {
-            let mut count = 0;
-            scene::each_primitive(&self.document, shown, triangles, |all, _| {
-                count += all.len() as u64;
-                Ok(())
-            })
-            .map(|()| count)
-        };
+        let count = |shown: &[Shown]| count_triangles(&self.document, shown);
         let summary = || {
             let has_any = self.nodes.iter().any(|one| is_instanced(&self.document, one));
             let copies =
@@ -314,6 +361,17 @@ impl MeshFile {
                 instanced: copies.map(instanced).transpose()?,
                 nodes: scene.outline().into_iter().map(line).collect(),
                 left_out: self.left_out.clone(),
+                lod_triangles: self
+                    .levels
+                    .coarser
+                    .iter()
+                    .map(|all| count(all))
+                    .collect::<Result<_, _>>()?,
+                materials: self
+                    .document
+                    .material_names()
+                    .map(|(_, name)| name.to_owned())
+                    .collect(),
             })
         };
         summary().map_err(|cause| self.refuse(cause))

@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 use sward::{Foot, Solid};
 
-use super::file::{MeshFile, rounded};
+use super::file::MeshFile;
+use super::scene::rounded;
 use super::{primitive, scene};
 
 /// Where a trunk may begin, as shares of the mesh's height. Under that are roots or a ragged end.
@@ -112,7 +113,7 @@ impl Cut {
 
 impl MeshFile {
     /// `None` if it rests on a broad or a round underside, or on leaves.
-    pub(crate) fn stance(&self) -> Option<Stance> {
+    fn stance(&self) -> Option<Stance> {
         let [low, high] = self.bounds();
         let (height, step) = (high[1] - low[1], 1e-5 * (high[1] - low[1]));
         // Long roots end where the artist put the pivot.
@@ -158,4 +159,16 @@ impl MeshFile {
         let trunk = Solid::Capsule { ends: [bottom, tip], radius: girth };
         Some(Stance { foot, trunk: is_narrow.then_some(trunk) })
     }
+}
+
+/// For the variants of one mesh: the first one's trunk, and a foot that leaves none of them in the air.
+pub(crate) fn common_stance(variants: &[MeshFile]) -> Option<Stance> {
+    let mut stances = variants.iter().filter_map(MeshFile::stance);
+    let mut common = stances.next()?;
+    for Stance { foot: Foot { center: [x, y, z], radius, .. }, .. } in stances {
+        let Foot { center, radius: widest, .. } = &mut common.foot;
+        let reach = DVec2::new(x - center[0], z - center[2]).length() + radius;
+        (center[1], *widest) = (center[1].max(y), widest.max(reach));
+    }
+    Some(common)
 }

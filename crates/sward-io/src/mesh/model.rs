@@ -1,158 +1,128 @@
-//! A glTF file's scene as one model, with wind data.
+//! Gathers the levels and the variants of a mesh into one model, with wind data.
 
-use glam::{DVec3, Vec3};
-use sward::{WindProfile, WindWeights};
-use sward_plants::{Level, Model, PaintedWind, Part, Vertex};
+use sward::WindProfile;
+use sward_plants::{Level, Model, PaintedWind};
 
-use super::colors::{ColorSets, WindColors};
+use super::colors::WindColors;
 use super::document::Document;
-use super::materials::{Mapping, Materials};
-use super::primitive::{Attributes, Turning};
-use super::scene::{Shown, each_in_order, each_primitive};
+use super::geometry::Geometry;
+use super::materials::Materials;
+use super::scene::Shown;
 
-/// The attributes that hold wind data, as `WindWeights` has it.
-pub(super) const WIND: [&str; 3] = ["_SWARD_BRANCH1", "_SWARD_BRANCH2", "_SWARD_PHASES_RIPPLE"];
-pub(super) const OPENNESS: &str = "_SWARD_OPENNESS";
-const MOST_VERTICES: usize = 20_000_000;
-
-impl Attributes<'_> {
-    fn wind(&self) -> Result<Option<Vec<WindWeights>>, String> {
-        match (self.directions(WIND[0])?, self.directions(WIND[1])?, self.padded(WIND[2])?) {
-            (None, None, None) => Ok(None),
-            (Some(first), Some(second), Some(rest)) => {
-                let weights = |at: usize| {
-                    let [branch1_phase, branch2_phase, ripple, _] = rest[at];
-                    let (branch1, branch2, ripple) =
-                        (first[at], second[at], ripple.clamp(0.0, 1.0));
-                    WindWeights { branch1, branch2, branch1_phase, branch2_phase, ripple }
-                };
-                Ok(Some((0..rest.len()).map(weights).collect()))
-            }
-            _ => Err(format!(
-                "a primitive has some of {}, but needs all three or none",
-                WIND.join(", ")
-            )),
-        }
-    }
-
-    /// It is one number, or the first of four.
-    fn openness(&self) -> Result<Option<Vec<f32>>, String> {
-        Ok(match self.width(OPENNESS) {
-            4 => self.get::<4>(OPENNESS)?.map(|all| all.iter().map(|four| four[0]).collect()),
-            _ => self.get::<1>(OPENNESS)?.map(Vec::into_flattened),
-        })
-    }
+pub(super) struct Gatherer<'a> {
+    pub(super) materials: Materials<'a>,
+    /// Without one, no wind data is derived, and no openness.
+    profile: Option<&'a WindProfile>,
+    colors: WindColors,
+    variants: Vec<Vec<Level>>,
+    least_pixels: Vec<f32>,
+    has_openness: bool,
 }
 
-/// What has been read so far. The last two go by vertex.
-struct Gathered<'a> {
-    materials: Materials<'a>,
-    sets: ColorSets,
-    vertices: Vec<Vertex>,
-    parts: Vec<Part>,
-    paint: Vec<Option<[f32; 4]>>,
-    authored: Vec<Option<WindWeights>>,
+/// Whether all its triangles face one way, as on a billboard that an engine would turn to the camera.
+fn is_one_card(level: &Level) -> bool {
+    let corners = level.parts.iter().flat_map(|part| part.indices.as_chunks::<3>().0);
+    let mut faces = corners.filter_map(|corners| {
+        let [a, b, c] = corners.map(|at| glam::Vec3::from(level.vertices[at as usize].position));
+        (b - a).cross(c - a).try_normalize()
+    });
+    faces.next().is_none_or(|first| faces.all(|face| face.dot(first).abs() > 0.99))
 }
 
-impl Gathered<'_> {
-    fn add(&mut self, all: &Attributes<'_>, copies: &[Shown]) -> Result<(), String> {
-        let (triangles, (material, Mapping { set, rows })) =
-            (all.triangles()?, self.materials.place(all.primitive.material)?);
-        let (normals, uvs) = (all.normals()?, all.get::<2>(&format!("TEXCOORD_{set}"))?);
-        let (wind, openness) = (all.wind()?, all.openness()?);
-        let tints = if self.sets.is_tinted() { all.colors(0)? } else { None };
-        let paint = self.sets.wind.map(|set| all.colors(set)).transpose()?.flatten();
-        // A file may have a primitive for each leaf.
-        if material == self.parts.len() {
-            self.parts.push(Part::new(material, Vec::new()));
-        }
+impl<'a> Gatherer<'a> {
+    pub(super) fn new(
+        materials: Materials<'a>,
+        profile: Option<&'a WindProfile>,
+        colors: WindColors,
+    ) -> Self {
+        let (variants, least_pixels, has_openness) = Default::default();
+        Self { materials, profile, colors, variants, least_pixels, has_openness }
+    }
 
-        let mut places = vec![None; all.positions.len()];
-        for Shown { transform, .. } in copies {
-            let (turning, first_own) = (Turning::of(transform), self.vertices.len() as u32);
-            let place = |at: usize| DVec3::from(transform.point(all.positions[at])).as_vec3();
-            for corners in triangles.iter().map(|&corners| turning.wound(corners)) {
-                let [first, second, third] = corners.map(place);
-                for at in corners {
-                    // With no normals it is flat, and shares no vertex.
-                    if normals.is_none() || places[at].is_none_or(|known| known < first_own) {
-                        let of_face = (second - first).cross(third - first);
-                        let normal =
-                            normals.as_ref().map_or(of_face, |all| turning.normal(&all[at]));
-                        let mut vertex =
-                            Vertex::new(place(at).into(), normal.normalize_or(Vec3::Y).into());
-                        let [u, v] = uvs.as_ref().map_or([0.0; 2], |all| all[at]);
-                        vertex.uv = rows.map(|[by_u, by_v, shift]| by_u * u + by_v * v + shift);
-                        let tint = tints.as_ref().map_or([1.0; 4], |all| all[at]);
-                        vertex.color = [tint[0], tint[1], tint[2]];
-                        vertex.openness =
-                            openness.as_ref().map_or(1.0, |all| all[at].clamp(0.0, 1.0));
-                        places[at] = Some(self.vertices.len() as u32);
-                        self.vertices.push(vertex);
-                        self.paint.push(paint.as_ref().map(|all| all[at]));
-                        self.authored.push(wind.as_ref().map(|all| turned_wind(all[at], &turning)));
-                    }
-                    self.parts[material].indices.extend(places[at]);
-                }
-            }
+    fn read(
+        &mut self,
+        document: &Document,
+        shown: &[Shown],
+        colors: WindColors,
+    ) -> Result<Level, String> {
+        let Geometry { level, paint, authored, has_openness } =
+            Geometry::read(document, shown, &mut self.materials, colors)?;
+        let mut model = Model::new(self.materials.all.clone(), level);
+        model.validate().map_err(|cause| format!("its scene cannot be drawn: {cause}"))?;
+        if let Some(profile) = self.profile.filter(|_| authored.iter().any(Option::is_none)) {
+            model.derive_painted_wind(profile, |at| {
+                let mut painted = PaintedWind::default();
+                [painted.branch1, painted.branch2, painted.phase, painted.ripple] =
+                    colors.channels().map(|channel| Some(paint[at]?[channel? as usize]));
+                painted
+            });
+        }
+        let mut level = model.variants.remove(0).remove(0);
+        for (vertex, wind) in level.vertices.iter_mut().zip(authored) {
+            vertex.wind = wind.unwrap_or(vertex.wind);
+        }
+        self.has_openness |= has_openness;
+        Ok(level)
+    }
+
+    /// Starts a variant, with its finest level.
+    pub(super) fn add_variant(
+        &mut self,
+        document: &Document,
+        shown: &[Shown],
+    ) -> Result<(), String> {
+        let finest = self.read(document, shown, self.colors)?;
+        self.variants.push(vec![finest]);
+        Ok(())
+    }
+
+    /// Adds a coarser level to the last variant.
+    pub(super) fn add_level(&mut self, document: &Document, shown: &[Shown]) -> Result<(), String> {
+        // A billboard seldom has the paint that the finer levels have.
+        let has_paint = super::colors::ColorSets::of(document, shown, self.colors).is_ok();
+        let level =
+            self.read(document, shown, if has_paint { self.colors } else { Default::default() })?;
+        let levels = self.variants.last_mut().expect("a variant comes first");
+        if !is_one_card(&level) || is_one_card(&levels[0]) {
+            // Of too many, it keeps the finest ones and the coarsest.
+            levels.truncate(Model::MOST_LEVELS - 1);
+            levels.push(level);
         }
         Ok(())
     }
-}
 
-fn turned_wind(wind: WindWeights, turning: &Turning) -> WindWeights {
-    let [branch1, branch2] = [wind.branch1, wind.branch2]
-        .map(|branch| turning.way(&branch).extend(branch[3].clamp(0.0, 1.0)).into());
-    WindWeights { branch1, branch2, ..wind }
-}
-
-/// Counts before anything is gathered, since a small file can show one mesh very many times.
-pub(super) fn check_size(document: &Document, shown: &[Shown]) -> Result<(), String> {
-    let count = |all: &Attributes<'_>| {
-        let triangles = all.triangles()?.len();
-        let corners = 3 * triangles;
-        Ok(vec![if all.has("NORMAL") {
-            all.positions.len().clamp(triangles, corners)
-        } else {
-            corners
-        }])
-    };
-    let mut total = 0;
-    each_primitive(document, shown, count, |counts, _| {
-        total += counts.iter().sum::<usize>();
-        match total > MOST_VERTICES {
-            true => Err(format!("a model may have at most {MOST_VERTICES} vertices or triangles")),
-            false => Ok(()),
+    /// Takes the artist's own thresholds, if they go from the largest to the smallest.
+    pub(super) fn prefer(&mut self, least_pixels: Vec<f32>) {
+        let is_valid = |pixels: &f32| (1.0..1e6).contains(pixels);
+        let valid = Vec::from_iter(least_pixels.into_iter().take_while(is_valid));
+        if self.least_pixels.is_empty() && valid.is_sorted_by(|a, b| a > b) {
+            self.least_pixels = valid;
         }
-    })
-}
-
-/// Without a profile, no wind data is derived.
-pub(super) fn read(
-    document: &Document,
-    shown: &[Shown],
-    profile: Option<&WindProfile>,
-    colors: WindColors,
-) -> Result<Model, String> {
-    check_size(document, shown)?;
-    let (materials, sets) = (Materials::new(document), ColorSets::of(document, shown, colors)?);
-    let (vertices, parts, paint, authored) = Default::default();
-    let mut gathered = Gathered { materials, sets, vertices, parts, paint, authored };
-    each_in_order(document, shown, |all, copies| gathered.add(all, copies))?;
-
-    let Gathered { materials, vertices, parts, paint, authored, .. } = gathered;
-    let mut model = Model::new(materials.all, Level::new(vertices, parts));
-    model.validate().map_err(|cause| format!("its scene cannot be drawn: {cause}"))?;
-    if let Some(profile) = profile.filter(|_| authored.iter().any(Option::is_none)) {
-        model.derive_painted_wind(profile, |at| {
-            let mut painted = PaintedWind::default();
-            [painted.branch1, painted.branch2, painted.phase, painted.ripple] =
-                colors.channels().map(|channel| Some(paint[at]?[channel? as usize]));
-            painted
-        });
     }
-    for (vertex, wind) in model.variants[0][0].vertices.iter_mut().zip(authored) {
-        vertex.wind = wind.unwrap_or(vertex.wind);
+
+    pub(super) fn finish(self) -> Model {
+        let (mut model, count) =
+            (Model::default(), self.variants.iter().map(Vec::len).fold(1, usize::max));
+        (model.materials, model.variants) = (self.materials.all, self.variants);
+        let usual = |index: usize| Level::usual_least_pixels(index, count);
+        let least_pixels = |index: usize| match &self.least_pixels[..] {
+            _ if count == 1 => 0.0,
+            own if own.len() + 1 < count => usual(index),
+            own if index + 1 < count => own[index],
+            // The file's last number is where the plant would vanish, and an impostor is coarse.
+            own => {
+                own.get(index).map_or(usual(index), |own| own.min(56.0)).min(0.8 * own[index - 1])
+            }
+        };
+        for levels in &mut model.variants {
+            levels.resize(count, levels[levels.len() - 1].clone());
+            (0..count).for_each(|index| levels[index].least_pixels = least_pixels(index));
+        }
+        let is_shaded =
+            model.materials.iter().any(|own| own.translucency > 0.0 && own.occlusion_map.is_some());
+        if self.profile.is_some() && !self.has_openness && !is_shaded {
+            model.derive_openness();
+        }
+        model
     }
-    Ok(model)
 }

@@ -4,6 +4,7 @@
 const HELPER_PREFIXES: [&str; 5] = ["ucx", "ubx", "usp", "ucp", "mcdcx"];
 /// Godot draws no node that ends in one of these. It does draw `-col`, `-convcol` and `-occ`.
 const HELPER_SUFFIXES: [&str; 5] = ["colonly", "convcolonly", "occonly", "navmesh", "noimp"];
+const COLLISION_SUFFIXES: [&str; 2] = ["colonly", "convcolonly"];
 /// Unity and SpeedTree have no rule, but their users put one of these first or last.
 const COLLISION_WORDS: [&str; 4] = ["collider", "colliders", "collision", "collisions"];
 /// These may follow one of those, as in `Tree_CollisionMesh`.
@@ -27,6 +28,11 @@ pub(super) struct Words(Vec<String>);
 
 fn is_number(word: &str) -> bool {
     word.bytes().all(|letter| letter.is_ascii_digit())
+}
+
+fn means_collision(word: &str) -> bool {
+    let mut rests = COLLISION_WORDS.iter().filter_map(|known| word.strip_prefix(known));
+    rests.any(|rest| rest.is_empty() || SHAPE_WORDS.contains(&rest))
 }
 
 /// Without what Blender and Unity add to the name of a copy: `.001` and ` (1)`.
@@ -71,17 +77,33 @@ impl Words {
 
     /// Whether it names what an engine uses but never draws, such as a collision mesh.
     pub(super) fn is_helper(&self) -> bool {
+        let last = self.0.iter().rfind(|word| !is_number(word));
+        self.is_collision() || last.is_some_and(|last| HELPER_SUFFIXES.contains(&&**last))
+    }
+
+    pub(super) fn is_collision(&self) -> bool {
         let words = Vec::from_iter(self.0.iter().map(String::as_str).filter(|own| !is_number(own)));
-        let is_collision = |word: &str| {
-            let mut rests = COLLISION_WORDS.iter().filter_map(|known| word.strip_prefix(known));
-            rests.any(|rest| rest.is_empty() || SHAPE_WORDS.contains(&rest))
-        };
         let is_no_shape = |word: &&str| !SHAPE_WORDS.contains(word) && *word != "lod";
         // `Bush_NoCollision` is drawn.
         let is_denied = self.has_any(&["no", "non", "without", "with"]);
-        words.first().is_some_and(|first| HELPER_PREFIXES.contains(first) || is_collision(first))
-            || words.last().is_some_and(|last| HELPER_SUFFIXES.contains(last))
-            || (!is_denied && words.into_iter().rfind(is_no_shape).is_some_and(is_collision))
+        words.first().is_some_and(|first| HELPER_PREFIXES.contains(first) || means_collision(first))
+            || words.last().is_some_and(|last| COLLISION_SUFFIXES.contains(last))
+            || (!is_denied && words.into_iter().rfind(is_no_shape).is_some_and(means_collision))
+    }
+
+    /// Whether a collision mesh is named after another node, perhaps with a number of its own.
+    pub(super) fn collides_for(&self, other: &Self) -> bool {
+        let is_mark = |word: &&String| {
+            let marks = HELPER_PREFIXES.iter().chain(&COLLISION_SUFFIXES).chain(&SHAPE_WORDS);
+            means_collision(word) || marks.into_iter().any(|mark| mark == word)
+        };
+        let plain = |words: &Self| {
+            let named = words.0.iter().take_while(|word| *word != "lod");
+            Vec::from_iter(named.filter(|word| !is_mark(word)).cloned())
+        };
+        let (own, wanted) = (plain(self), plain(other));
+        let rest = own.strip_prefix(&wanted[..]).filter(|_| !wanted.is_empty());
+        rest.is_some_and(|rest| rest.len() <= 1 && rest.iter().all(|word| is_number(word)))
     }
 
     /// The level that it names, as in `Tree_LOD1`, `LOD_1` or `Tree_Billboard`.

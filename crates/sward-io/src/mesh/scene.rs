@@ -16,6 +16,9 @@ use super::syntax;
 /// The most vertices or triangles gone through in one file, counting a mesh once for each copy.
 const MOST_VISITS: usize = 200_000_000;
 
+/// The most that are read of one node's `MSFT_lod`.
+const MOST_LEVELS: usize = 16;
+
 /// A mesh, where a node shows it.
 #[derive(Clone, Copy)]
 pub(super) struct Shown {
@@ -36,6 +39,8 @@ pub(super) struct Entry<'a> {
     pub(super) origin: [f64; 3],
     /// By `KHR_node_visibility` on it or on a node above it, or as a coarser level in `MSFT_lod`.
     pub(super) is_hidden: bool,
+    /// The entries that its `MSFT_lod` names.
+    pub(super) levels: Vec<usize>,
 }
 
 impl Entry<'_> {
@@ -88,8 +93,13 @@ impl<'a> Scene<'a> {
                 }
             }
         }
+        let places = scene.entries.iter().enumerate().map(|(at, entry)| (entry.index.value(), at));
+        let places = BTreeMap::from_iter(places.filter(|(index, _)| levels.contains(index)));
         for at in 0..scene.entries.len() {
             let Entry { index, parent, .. } = scene.entries[at];
+            let own =
+                coarser_levels(document, index).filter_map(|level| places.get(&level.value()));
+            scene.entries[at].levels = own.take(MOST_LEVELS).copied().collect();
             scene.entries[at].is_hidden = parent.is_some_and(|at| scene.entries[at].is_hidden)
                 || levels.contains(&index.value())
                 || document.node_extension(index, VISIBILITY)["visible"] == false;
@@ -116,7 +126,8 @@ impl<'a> Scene<'a> {
             let (depth, origin) = (above.map_or(0, |above| above.depth + 1), transform.shift());
             let at = Some(self.entries.len());
             stack.extend(node.children.iter().flatten().rev().map(|&child| (child, at)));
-            let entry = Entry { index, node, parent, depth, transform, origin, is_hidden: false };
+            let (is_hidden, levels) = Default::default();
+            let entry = Entry { index, node, parent, depth, transform, origin, is_hidden, levels };
             self.entries.push(entry);
         }
         Ok(())
@@ -134,6 +145,24 @@ impl<'a> Scene<'a> {
             (entry.transform, entry.origin) = (skeleton.transform, skeleton.origin);
         }
         Ok(())
+    }
+
+    /// An entry, and those above it.
+    pub(super) fn upward(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(at), |&at| self.entries[at].parent)
+    }
+
+    /// The entries with meshes among one and those under it.
+    pub(super) fn meshes_under(&self, top: usize) -> impl Iterator<Item = usize> {
+        let is_inside =
+            move |&at: &usize| at == top || self.entries[at].depth > self.entries[top].depth;
+        (top..self.entries.len())
+            .take_while(is_inside)
+            .filter(|&at| self.entries[at].node.mesh.is_some())
+    }
+
+    pub(super) fn extras(&self, at: usize) -> &'a serde_json::Value {
+        &self.document.json["nodes"][self.entries[at].index.value()]["extras"]
     }
 
     /// A node's name, or else its mesh's.
@@ -215,4 +244,27 @@ pub(super) fn each_primitive<T>(
         })?;
     }
     Ok(())
+}
+
+/// The box around every vertex.
+pub(super) fn measure(document: &Document, shown: &[Shown]) -> Result<[[f64; 3]; 2], String> {
+    let [mut low, mut high] = [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]];
+    each_primitive(document, shown, primitive::drawn_positions, |positions, place| {
+        let Shown { node, transform, .. } = place;
+        for &position in positions {
+            let point = transform.point(position);
+            if !point.iter().all(|part| part.is_finite()) {
+                return Err(format!("node {node} has a vertex or a transform that is not finite"));
+            }
+            low = [0, 1, 2].map(|axis| low[axis].min(point[axis]));
+            high = [0, 1, 2].map(|axis| high[axis].max(point[axis]));
+        }
+        Ok(())
+    })?;
+    if low[0] > high[0] { Err("its scene has no vertices".to_owned()) } else { Ok([low, high]) }
+}
+
+/// To 0.1 mm, so that an exporter's rounding changes nothing that grows.
+pub(super) fn rounded(bounds: [[f64; 3]; 2]) -> [[f64; 3]; 2] {
+    bounds.map(|corner| corner.map(|meters| (meters * 1e4).round() / 1e4 + 0.0))
 }

@@ -29,7 +29,7 @@ pub(super) struct Selection<'a> {
     /// Without a name, each node with a mesh. Those that are left out are here too.
     pub(super) parts: Vec<Range<usize>>,
     /// For each entry, whether it has a mesh that is taken.
-    is_taken: Vec<bool>,
+    pub(super) is_taken: Vec<bool>,
     /// Two nodes that are taken, though their names give them different levels of detail.
     pub(super) mixed_levels: Option<[Index<Node>; 2]>,
 }
@@ -43,8 +43,8 @@ struct Role {
 }
 
 /// The roles of all entries.
-struct Roles<'a> {
-    scene: &'a Scene<'a>,
+pub(super) struct Roles<'a> {
+    pub(super) scene: &'a Scene<'a>,
     all: Vec<Role>,
     details: Vec<Option<Detail>>,
 }
@@ -60,7 +60,7 @@ enum Spot {
 }
 
 impl<'a> Roles<'a> {
-    fn of(scene: &'a Scene<'a>) -> Self {
+    pub(super) fn of(scene: &'a Scene<'a>) -> Self {
         let (mut all, mut details) = (Vec::<Role>::new(), Vec::new());
         for (at, entry) in scene.entries.iter().enumerate() {
             let words = Words::of(scene.name(entry.index));
@@ -76,14 +76,19 @@ impl<'a> Roles<'a> {
         Self { scene, all, details }
     }
 
-    fn detail(&self, at: usize) -> Option<(usize, &Detail)> {
+    pub(super) fn is_helper(&self, at: usize) -> bool {
+        self.all[at].is_helper
+    }
+
+    /// With the entry whose name gives it.
+    pub(super) fn detail(&self, at: usize) -> Option<(usize, &Detail)> {
         let owner = self.all[at].leveled_by?;
         Some((owner, self.details[owner].as_ref()?))
     }
 
     /// The things that some entries with meshes are levels of, by the entries that name those. A
     /// node with no level in its name is the finest of itself, and of each node above it.
-    fn levels(&self, meshes: &[usize]) -> BTreeMap<usize, Detail> {
+    pub(super) fn levels(&self, meshes: &[usize]) -> BTreeMap<usize, Detail> {
         let mut levels = BTreeMap::new();
         for &at in meshes {
             if let Some((owner, detail)) = self.detail(at) {
@@ -192,6 +197,18 @@ fn named_parts(scene: &Scene<'_>, name: &str) -> Result<Vec<Range<usize>>, Strin
     })
 }
 
+/// A `node` for each thing that a name stands for, without those that are levels or helpers of others.
+pub(super) fn separate_things(scene: &Scene<'_>, name: &str) -> Result<Vec<String>, String> {
+    let selection = Selection::of(scene, Some(name), Purpose::Mesh)?;
+    let mut counts = BTreeMap::<_, usize>::new();
+    scene.entries.iter().for_each(|entry| *counts.entry(scene.name(entry.index)).or_default() += 1);
+    let node = |top: &Entry<'_>| match scene.name(top.index) {
+        own if !own.is_empty() && counts[own] == 1 => own.to_owned(),
+        _ => top.index.to_string(),
+    };
+    selection.shown().map(|_| selection.tops().map(node).collect())
+}
+
 impl<'a> Selection<'a> {
     /// Of what a `node` names, or of the whole scene. A helper or a hidden node is taken only where
     /// that leaves nothing else, so that `node` can still name one.
@@ -223,6 +240,11 @@ impl<'a> Selection<'a> {
         let mut is_taken = vec![false; scene.entries.len()];
         meshes.iter().for_each(|&at| is_taken[at] = true);
         Ok(Self { scene, parts, is_taken, mixed_levels: roles.mixed_levels(&meshes) })
+    }
+
+    /// The entries whose meshes are taken.
+    pub(super) fn taken(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_taken.len()).filter(|&at| self.is_taken[at])
     }
 
     /// What is taken of a part.

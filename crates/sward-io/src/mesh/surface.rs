@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use sward::{Ground, GroundDef, limits};
 
 use super::document::Document;
-use super::file::{measure, rounded};
 use super::instancing;
 use super::primitive::triangles;
 use super::scene::{self, Scene};
+use super::scene::{measure, rounded};
 use super::selection::{Purpose, Selection};
 use crate::Error;
 use crate::files::storage::Storage;

@@ -1,33 +1,42 @@
-//! A glTF texture's pixels, and what lies beyond its edges.
+//! A texture's pixels and its sampler, from a glTF file or from an image of its own.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io::Cursor;
+use std::path::Path;
 use std::sync::Arc;
 
-use gltf::json::texture::WrappingMode;
+use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{Image, Index};
-use sward_plants::{Texture, Wrap};
+use sward_plants::{Filter, Texture, Wrap};
 
+use super::buffers::MOST_MEBIBYTES;
 use super::document::Document;
 use super::extensions::WEBP;
 use super::scene::listed;
 use super::syntax;
+use crate::Error;
+use crate::files::storage::Storage;
 
 /// The most pixels along a texture's side.
 const MOST_SIDE: u32 = 16_384;
 
-/// Those that have been read, by their image and their wrap.
-#[derive(Default)]
-pub(super) struct Textures(BTreeMap<(usize, [Wrap; 2]), Arc<Texture>>);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Sampler([Wrap; 2], Filter);
 
-fn decode(document: &Document, image: &Image) -> Result<Texture, String> {
-    let bytes = document.image(image)?;
+/// Those that have been read, by their file's bytes and their sampler. The files of a plant's levels
+/// and variants often each have a copy of the same image.
+#[derive(Default)]
+pub(crate) struct Textures(HashMap<(Vec<u8>, Sampler), Arc<Texture>>);
+
+/// `format` is for one that its first bytes do not give away.
+fn decode(bytes: &[u8], format: Option<image::ImageFormat>) -> Result<Texture, String> {
     let (mut reader, mut limits) =
         (image::ImageReader::new(Cursor::new(bytes)), image::Limits::default());
     (limits.max_image_width, limits.max_image_height, limits.max_alloc) =
         (Some(MOST_SIDE), Some(MOST_SIDE), Some(1 << 31));
     reader.limits(limits);
+    format.into_iter().for_each(|format| reader.set_format(format));
     let decoded =
         reader.with_guessed_format().map_err(Into::into).and_then(image::ImageReader::decode);
     let pixels = decoded
@@ -60,7 +69,32 @@ fn image_of(
     })
 }
 
+impl Sampler {
+    fn of(own: &gltf::json::texture::Sampler) -> Self {
+        let wrap = [own.wrap_s, own.wrap_t].map(|mode| match mode {
+            Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+            Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
+        let is_sharp = own.mag_filter == Some(Checked::Valid(MagFilter::Nearest));
+        Self(wrap, if is_sharp { Filter::Nearest } else { Filter::Linear })
+    }
+}
+
 impl Textures {
+    fn decoded(
+        &mut self,
+        key: (Vec<u8>, Sampler),
+        format: Option<image::ImageFormat>,
+    ) -> Result<Arc<Texture>, String> {
+        if let Some(known) = self.0.get(&key) {
+            return Ok(known.clone());
+        }
+        let Sampler(wrap, filter) = key.1;
+        let texture = decode(&key.0, format)?.with_wrap(wrap).with_filter(filter);
+        Ok(self.0.entry(key).or_insert(texture.into()).clone())
+    }
+
     pub(super) fn get(
         &mut self,
         document: &Document,
@@ -68,20 +102,16 @@ impl Textures {
     ) -> Result<Arc<Texture>, String> {
         let sampler = document.get(index, "texture")?.sampler;
         let sampler = sampler.map(|sampler| document.get(sampler, "sampler")).transpose()?;
-        let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| {
-            [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
-                Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-                Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            })
-        });
-        let source = image_of(document, index)?;
-        let key = (source.value(), wrap);
-        if let Some(known) = self.0.get(&key) {
-            return Ok(known.clone());
-        }
-        let texture = decode(document, document.get(source, "image")?)
-            .map_err(|cause| format!("image {source}: {cause}"))?;
-        Ok(self.0.entry(key).or_insert(texture.with_wrap(wrap).into()).clone())
+        let (source, sampler) = (image_of(document, index)?, sampler.map(Sampler::of));
+        let bytes = document.image(document.get(source, "image")?);
+        bytes
+            .and_then(|bytes| self.decoded((bytes, sampler.unwrap_or_default()), None))
+            .map_err(|cause| format!("image {source}: {cause}"))
+    }
+
+    pub(crate) fn open(&mut self, storage: &Storage, path: &Path) -> Result<Arc<Texture>, Error> {
+        let key = (storage.read_bytes(path, MOST_MEBIBYTES)?, Sampler::default());
+        self.decoded(key, image::ImageFormat::from_path(path).ok())
+            .map_err(|cause| Error::in_file(path, cause))
     }
 }

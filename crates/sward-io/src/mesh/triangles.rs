@@ -7,10 +7,12 @@ use sward_plants::Model;
 
 use super::colors::{WindColors, painted_sets};
 use super::document::Document;
+use super::materials::Materials;
+use super::model::Gatherer;
 use super::primitive::{Attributes, Turning};
 use super::scene::{Scene, Shown, each_in_order, each_primitive};
 use super::selection::{Purpose, Selection};
-use super::{MeshFile, instancing, model};
+use super::{MeshFile, instancing};
 use crate::Error;
 use crate::files::storage::Storage;
 
@@ -22,14 +24,12 @@ pub(crate) struct LevelFile {
 
 impl LevelFile {
     pub(crate) fn open(storage: &Storage, path: &Path, node: Option<&str>) -> Result<Self, Error> {
-        let mut document = Document::read(storage, path)?;
+        let document = Document::read_with_images(storage, path)?;
         let select = || {
             let scene = Scene::of(&document)?;
             instancing::copies(&document, &Selection::of(&scene, node, Purpose::Level)?.shown()?)
         };
         let shown = select().map_err(|cause| Error::in_file(path, cause))?;
-        let images = document.image_files();
-        document.files.extend(images);
         Ok(Self { document, shown })
     }
 
@@ -42,8 +42,10 @@ impl LevelFile {
     }
 
     pub(crate) fn model(&self) -> Result<Model, Error> {
-        model::read(&self.document, &self.shown, None, WindColors::default())
-            .map_err(|cause| Error::in_file(&self.files()[0], cause))
+        let materials = Materials::new(&self.document.storage, &[]);
+        let mut gatherer = Gatherer::new(materials, None, WindColors::default());
+        let added = gatherer.add_variant(&self.document, &self.shown);
+        added.map(|()| gatherer.finish()).map_err(|cause| Error::in_file(&self.files()[0], cause))
     }
 }
 

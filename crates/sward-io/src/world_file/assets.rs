@@ -32,6 +32,12 @@ impl<'a> Assets<'a> {
         self.folder.join(written.replace('\\', "/"))
     }
 
+    /// The path of an image that is read only when something is drawn.
+    pub(super) fn image(&mut self, written: &str) -> PathBuf {
+        self.files.push(self.path(written));
+        self.path(written)
+    }
+
     /// Returns what was read from a file, or reports its error. The error is shown at the key that
     /// names the file, unless it has a line in that file.
     pub(super) fn take<T>(

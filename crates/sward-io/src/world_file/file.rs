@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sward::{Ground, Placed, Rules, WindDef, WindProfile};
 
-use super::looks::{Look, OpeningView};
+use super::looks::{GroundImages, Look, OpeningView};
 use super::surface_entries::SurfaceEntry;
 use crate::Diagnostic;
 use crate::files::storage::Storage;
@@ -44,6 +44,7 @@ pub struct WorldFile {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read. Watch these for a hot reload.
     pub files: Vec<PathBuf>,
+    pub(crate) ground_images: Option<GroundImages>,
     pub(crate) surface_entries: Vec<SurfaceEntry>,
     pub(crate) storage: Storage,
 }

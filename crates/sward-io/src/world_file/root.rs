@@ -6,7 +6,8 @@ use sward::{Biome, Ground, Layer, Placed, Rules, Severity};
 
 use super::assets::Assets;
 use super::sections::{
-    areas, follow, ground, layers, masks, meshes, paths, placed, rows, surfaces, view, water, wind,
+    areas, follow, ground, ground_look, layers, masks, meshes, paths, placed, rows, surfaces, view,
+    water, wind,
 };
 use super::{WorldFile, counts, far_from_ground, problems, surface_entries};
 use crate::document::{self, FORMAT, FromValue, Report, Schema, TOP, Table, read_keys};
@@ -19,6 +20,7 @@ pub fn world_schema() -> String {
         .with("format", "The version of the file's format, which is 1.", u32::schema())
         .and(Schema::of(Rules::keys()))
         .with("ground", "The terrain that everything stands on.", ground::schema())
+        .with("ground_look", "Images of your own that color the ground.", ground_look::schema())
         .with(
             "biome",
             "A noise from 0 to 1 that all layers share. Each layer can grow in its own band of it.",
@@ -108,6 +110,10 @@ pub(super) fn read(
     let under = ground.as_ref().unwrap_or(&stand_in);
     let ends = surface_entries::set_surfaces(&mut rules, &surface_entries, &placed, under);
     let view = view::read(&root);
+    let ground_images = match kept("ground_look") {
+        Some(file) => file.ground_images.clone(),
+        None => ground_look::read(&root, ground.as_ref(), assets),
+    };
     if placed.is_empty() && rules.rows.is_empty() && !rules.layers.iter().any(|layer| layer.enabled)
     {
         root.report(Severity::Warning, "layers", "no layer is enabled, so nothing grows");
@@ -144,6 +150,7 @@ pub(super) fn read(
         view,
         warnings,
         files,
+        ground_images,
         surface_entries,
         storage: assets.storage.clone(),
     })

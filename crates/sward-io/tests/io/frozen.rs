@@ -25,6 +25,11 @@ fn with_surfaces() -> String {
     texts().next().unwrap() + include_str!("frozen-4/additions.toml")
 }
 
+fn with_variants() -> String {
+    let view = "view = { visibility = 5000, backdrop = false,";
+    texts().next().unwrap().replace("view = {", view) + include_str!("frozen-5/additions.toml")
+}
+
 fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
     numbers.into_iter().fold(0, |state, number| Random(state ^ number).bits())
 }
@@ -84,6 +89,11 @@ fn so_does_one_with_surfaces() {
     assert_eq!(line_for(&with_surfaces()), include_str!("frozen-4/digests.txt").trim());
 }
 
+#[test]
+fn so_does_one_with_variants_and_the_plants_of_the_forest_floor() {
+    assert_eq!(line_for(&with_variants()), include_str!("frozen-5/digests.txt").trim());
+}
+
 /// The valley as `sward init` first wrote it.
 fn first_valley() -> WorldFile {
     let mut files = sward_io::starter_files();
@@ -109,7 +119,9 @@ fn the_first_valley_grows_what_it_did_and_its_saves_fit_the_built_in_one() {
     assert_eq!(
         warnings,
         [
+            "mesh \"dead_tree\" is not in the snapshot",
             "mesh \"reeds\" is not in the snapshot",
+            "mesh \"willow\" is not in the snapshot",
             "the layers or the seed have changed since the save, so other plants may grow"
         ]
     );
@@ -128,7 +140,7 @@ fn feet_are_all_that_has_changed_in_those_worlds() {
 }
 
 /// The tables whose keys are the user's own names.
-const NAMED: [&str; 4] = ["meshes", "masks", "profiles", "paths"];
+const NAMED: [&str; 5] = ["meshes", "materials", "masks", "profiles", "paths"];
 
 /// Each key with that of the table that it is in. What a user names counts as its table.
 fn keys_of_schema(table: &str, schema: &Value, keys: &mut BTreeSet<[String; 2]>) {
@@ -149,6 +161,7 @@ fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<
             && ![
                 "follow",
                 "collider",
+                "materials",
                 "wind_colors",
                 "response",
                 "gusts",
@@ -170,7 +183,7 @@ fn keys_of_file(table: &str, value: &toml::de::DeValue<'_>, keys: &mut BTreeSet<
 fn the_schema_has_exactly_the_keys_that_the_frozen_worlds_use() {
     let [mut known, mut used] = [const { BTreeSet::new() }; 2];
     keys_of_schema("", &serde_json::from_str(&sward_io::world_schema()).unwrap(), &mut known);
-    for text in texts().chain([with_additions(), with_land(), with_surfaces()]) {
+    for text in texts().chain([with_additions(), with_land(), with_surfaces(), with_variants()]) {
         let top = toml::de::DeTable::parse(&text).unwrap().into_inner();
         keys_of_file("", &toml::de::DeValue::Table(top), &mut used);
     }

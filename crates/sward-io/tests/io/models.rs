@@ -1,6 +1,8 @@
 //! glTF files as models, and models as glTF files.
 
+mod assets;
 mod looks;
+mod materials;
 mod trees;
 
 use std::collections::HashMap;
@@ -95,10 +97,12 @@ fn a_plant_comes_back_from_its_glb_with_its_looks_its_wind_data_and_its_profile(
             profile.map(|profile| MeshWind::Own(WindProfile::clone(&profile).into()))
         );
 
-        let read = crate::open_mesh(&path)
+        let mut read = crate::open_mesh(&path)
             .unwrap()
             .model(&WindProfile::bush(), WindColors::default())
             .unwrap();
+        // The file names those that have no name.
+        read.materials.iter_mut().for_each(|material| material.name.clear());
         assert_eq!(read.materials, model.materials);
         let corners = |level: &sward_plants::Level| {
             Vec::from_iter(

@@ -18,11 +18,14 @@ static PNG: LazyLock<Vec<u8>> = LazyLock::new(|| {
     bytes.into_inner()
 });
 
-/// A pine, in a node with the name that the manual's examples of `node` use.
-static GLB: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let model = Species::Pine.model(0);
-    sward_io::model_to_glb("Landscape", &model.variants[0][2], &model.materials, None)
-});
+/// A pine, with the names that the manual's examples use for a node and for materials.
+fn glb(node: &str) -> Vec<u8> {
+    let mut model = Species::Pine.model(0);
+    (model.materials[0].name, model.materials[1].name) = ("Bark".into(), "Leaves".into());
+    sward_io::model_to_glb(node, &model.variants[0][2], &model.materials, None)
+}
+
+static GLB: LazyLock<Vec<u8>> = LazyLock::new(|| glb("Landscape"));
 
 static BUILT_IN_WARNINGS: LazyLock<Vec<Diagnostic>> =
     LazyLock::new(|| WorldFile::built_in().warnings);
@@ -35,6 +38,7 @@ impl Files for StandIns {
         Ok(match path.extension().and_then(|extension| extension.to_str()) {
             Some("toml") => self.0.as_bytes().into(),
             Some("png") => PNG[..].into(),
+            Some("glb") if path.ends_with("oaks.glb") => glb("Oak_A").into(),
             Some("glb") => GLB[..].into(),
             Some("csv") => b"x,y,z\n10,0,10\n"[..].into(),
             _ => return Err(ErrorKind::NotFound.into()),

@@ -1,5 +1,9 @@
 //! What Sward's own renderers share. It is no part of the public API, and may change in any release.
 
+mod backdrop;
+mod heights;
+#[cfg(feature = "simplify")]
+mod materials;
 mod node;
 #[cfg(feature = "simplify")]
 mod packed;
@@ -8,8 +12,15 @@ mod quadtree;
 mod tests;
 mod water;
 
+pub use backdrop::Backdrop;
+pub use heights::Land;
+#[cfg(feature = "simplify")]
+pub use materials::{Image, MaterialBlock, PackedMaterial};
 pub use node::{GroundVertex, Key};
 #[cfg(feature = "simplify")]
-pub use packed::{Packed, PackedVertex};
-pub use quadtree::nodes_around;
+pub use packed::{Packed, PackedPart, PackedVertex};
+pub use quadtree::Quadtree;
 pub use water::{WaterMesh, WaterVertex};
+
+/// Reads a model's materials and impostors. It needs the shader library before it.
+pub const MATERIAL_WGSL: &str = include_str!("material.wgsl");

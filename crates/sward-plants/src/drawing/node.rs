@@ -2,7 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec3};
-use sward::{Ground, Surface, TileChange};
+use sward::{Surface, TileChange};
+
+use super::Land;
+use crate::Texture;
 
 /// Quads along a node's side.
 pub(super) const QUADS: i32 = 32;
@@ -27,15 +30,44 @@ pub struct GroundVertex {
     pub normal_openness: [i8; 4],
 }
 
-/// Only a curved surface is asked between its samples. On a hole's rim there still is a height.
-fn height(ground: &Ground, at: DVec2) -> f32 {
-    let (first, part) = (at.floor(), (at - at.floor()).as_vec2());
-    let size = part.ceil().as_uvec2() + 1;
-    let Ok(heights) = ground.heights(first.as_ivec2().into(), size.into()) else { return f32::NAN };
-    let along = |row: &[f32]| row[0] + (row[row.len() - 1] - row[0]) * part.x;
-    let [near, far] = [0, heights.len() - size.x as usize]
-        .map(|start| along(&heights[start..][..size.x as usize]));
-    near + (far - near) * part.y
+/// The heights of a node at some number of quads along its side, with an apron around them.
+struct Grid {
+    quads: i32,
+    spacing: DVec2,
+    /// In samples.
+    places: Vec<DVec2>,
+    heights: Vec<f32>,
+}
+
+impl Grid {
+    fn wide(&self) -> i32 {
+        self.quads + 1 + 2 * APRON
+    }
+
+    /// The index of each point but the apron's, row by row.
+    fn points(&self) -> impl Iterator<Item = i32> {
+        let along = APRON..=APRON + self.quads;
+        along.clone().flat_map(move |z| along.clone().map(move |x| z * self.wide() + x))
+    }
+
+    /// From a point to the one that is some indices on. Toward a hole it is taken as level.
+    fn toward(&self, point: i32, offset: i32) -> Vec3 {
+        let [own, other] = [point, point + offset].map(|at| at as usize);
+        let run = (self.places[other] - self.places[own]) * self.spacing;
+        let rise = self.heights[other] - self.heights[own];
+        Vec3::new(run.x as f32, if rise.is_nan() { 0.0 } else { rise }, run.y as f32)
+    }
+
+    fn normal(&self, point: i32) -> Vec3 {
+        let across = |offset: i32| self.toward(point, offset) - self.toward(point, -offset);
+        across(self.wide()).cross(across(1)).normalize_or(Vec3::Y)
+    }
+
+    /// Positive in a hollow, and negative on a ridge.
+    fn hollow(&self, point: i32) -> f32 {
+        let rise = |offset: i32| self.toward(point, APRON * offset).normalize_or_zero().y;
+        [1, -1, self.wide(), -self.wide()].map(rise).iter().sum()
+    }
 }
 
 impl Key {
@@ -66,6 +98,10 @@ impl Key {
         })
     }
 
+    pub(super) fn parent(self) -> Self {
+        Self { level: self.level + 1, place: self.place.map(|at| at >> 1) }
+    }
+
     /// The parents of its neighbors toward −X, +X, −Z and +Z.
     pub(super) fn parents_beside(self) -> [Self; 4] {
         [[-1, 0], [1, 0], [0, -1], [0, 1]].map(|by| Self {
@@ -74,48 +110,49 @@ impl Key {
         })
     }
 
-    /// What lies past the ground's edge is drawn onto the edge, and has no area.
-    pub fn vertices(self, ground: &Ground) -> Vec<GroundVertex> {
-        const WIDE: i32 = SIDE + 2 * APRON;
-        let (def, first) = (ground.def(), self.corners()[0]);
-        let edges = ground.size().map_or([DVec2::NEG_INFINITY, DVec2::INFINITY], |size| {
-            [DVec2::ZERO, DVec2::from(size.map(f64::from)) - 1.0]
-        });
-        let sample = |index: i32| {
-            let steps = DVec2::new((index % WIDE - APRON).into(), (index / WIDE - APRON).into());
-            (first + steps * self.stride()).clamp(edges[0], edges[1])
+    fn grid(self, land: &Land, quads: i32) -> Grid {
+        let (wide, first) = (quads + 1 + 2 * APRON, self.corners()[0]);
+        let step = self.stride() * f64::from(QUADS) / f64::from(quads);
+        let place = |index: i32| {
+            let steps = DVec2::new((index % wide - APRON).into(), (index / wide - APRON).into());
+            land.clamp(first + steps * step)
         };
-        let samples: Vec<_> = (0..WIDE * WIDE).map(sample).collect();
-        let heights = Vec::from_iter(samples.iter().map(|&at| self.height(ground, at)));
-        let vertex = |index: i32| {
-            let own = (index / SIDE + APRON) * WIDE + index % SIDE + APRON;
-            let (at, height) = (samples[own as usize], heights[own as usize]);
-            // Toward a hole it is taken as level.
-            let toward = |offset: i32| {
-                let other = (own + offset) as usize;
-                let run = (samples[other] - at) * DVec2::from(def.spacing);
-                let rise = if heights[other].is_nan() { 0.0 } else { heights[other] - height };
-                Vec3::new(run.x as f32, rise, run.y as f32)
-            };
-            let normal =
-                (toward(WIDE) - toward(-WIDE)).cross(toward(1) - toward(-1)).normalize_or(Vec3::Y);
-            let rise = |offset: i32| toward(APRON * offset).normalize_or_zero().y;
-            let hollow: f32 = [1, -1, WIDE, -WIDE].map(rise).iter().sum();
-            let parts = normal.extend((1.0 - 0.45 * hollow).clamp(0.4, 1.0)).to_array();
-            let position = [(at.x - first.x) as f32, height, (at.y - first.y) as f32];
-            let normal_openness = parts.map(|part| (part * 127.0).round() as i8);
-            GroundVertex { position, normal_openness }
-        };
-        (0..SIDE * SIDE).map(vertex).collect()
+        let places = Vec::from_iter((0..wide * wide).map(place));
+        let heights =
+            places.chunks(wide as usize).flat_map(|row| land.heights_along(row, step)).collect();
+        Grid { quads, spacing: land.ground.def().spacing.into(), places, heights }
     }
 
-    /// A hole that is small beside its quads is closed, or it would take four of them with it.
-    fn height(self, ground: &Ground, at: DVec2) -> f32 {
-        let own = height(ground, at);
-        let is_open = |way: DVec2| height(ground, at + way * self.stride() / 2.0).is_nan();
-        let ways = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
-        let is_small_hole = own.is_nan() && self.level > 0 && !ways.into_iter().any(is_open);
-        if is_small_hole { height(&ground.unedited(), at) } else { own }
+    /// What lies past the land's edge is drawn onto the edge, and has no area.
+    pub fn vertices(self, land: &Land) -> Vec<GroundVertex> {
+        let (grid, first) = (self.grid(land, QUADS), self.corners()[0]);
+        let vertex = |point: i32| {
+            let (at, height) = (grid.places[point as usize] - first, grid.heights[point as usize]);
+            let openness = (1.0 - 0.45 * grid.hollow(point)).clamp(0.4, 1.0);
+            let parts = grid.normal(point).extend(openness).to_array();
+            let normal_openness = parts.map(|part| (part * 127.0).round() as i8);
+            GroundVertex { position: [at.x as f32, height, at.y as f32], normal_openness }
+        };
+        grid.points().map(vertex).collect()
+    }
+
+    /// The land's shape at up to four times the detail of its vertices, from corner to corner. The
+    /// first three channels are the normal, and the last is over a half in a hollow.
+    pub fn relief(self, land: &Land) -> Texture {
+        let grid = self.grid(land, QUADS << self.level.clamp(0, 2));
+        let value = |point| 0.5 + 0.5 * grid.normal(point).extend(grid.hollow(point));
+        Texture::from_values([grid.quads as u32 + 1; 2], true, grid.points().map(value))
+    }
+
+    /// The most meters by which its triangles miss the vertices of its children.
+    pub(super) fn error(self, land: &Land) -> f32 {
+        let grid = self.grid(land, 2 * QUADS);
+        let miss = |point: i32| {
+            let [x, z] = [point % grid.wide(), point / grid.wide()].map(|at| (at - APRON) & 1);
+            let offset = x + z * grid.wide();
+            0.5 * (grid.toward(point, offset).y + grid.toward(point, -offset).y).abs()
+        };
+        grid.points().map(miss).fold(0.0, f32::max)
     }
 
     /// Along a side with a coarser neighbor, each odd vertex falls onto the one before it.

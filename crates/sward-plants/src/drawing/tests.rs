@@ -16,22 +16,28 @@ fn each_edge_has_two_triangles_unless_it_is_the_grounds_own_and_they_cover_it_on
     ]) {
         let (mut def, random, size) = (GroundDef::default(), &mut Random(seed), [700.0, 431.0]);
         (def.surface, def.spacing) = (surface, [1.0, 1.5]);
+        // It gets finer nodes than its distance would give it.
+        let cliff = |at: i32| if at % 701 + at / 701 > 900 { 40.0 } else { 0.0 };
         let ground = Ground::from_heights(
             def,
             701,
-            &Vec::from_iter((0..701 * 432).map(|_| random.between(0.0, 9.0) as f32)),
+            &Vec::from_iter((0..701 * 432).map(|at| cliff(at) + random.between(0.0, 0.5) as f32)),
         )
         .unwrap();
+        let land = Land::from(ground);
         let cameras =
             [(); 2].map(|()| [random.between(0.0, 200.0), 12.0, random.between(0.0, 600.0)]);
-        let (leaves, mut edges, mut area) =
-            (nodes_around(&ground, &cameras[..1 + seed as usize % 2]), BTreeMap::new(), 0.0);
+        let (leaves, mut edges, mut area) = (
+            Quadtree::default().nodes_around(&land, &cameras[..1 + seed as usize % 2]),
+            BTreeMap::new(),
+            0.0,
+        );
         assert!(
             leaves.iter().any(|leaf| leaf.0.level == 2)
                 && leaves.iter().any(|leaf| leaf.1.contains(&true))
         );
         for (key, is_coarser) in leaves {
-            let vertices = key.vertices(&ground);
+            let vertices = key.vertices(&land);
             for corners in key.indices(&vertices, surface, is_coarser).as_chunks::<3>().0 {
                 let [a, b, c] = corners.map(|index| {
                     let [x, y, z] = vertices[usize::from(index)].position.map(f64::from);

@@ -75,14 +75,17 @@ pub(crate) struct Leaves {
     pub(crate) lobes: f32,
     pub(crate) gap: f32,
     pub(crate) colors: [u32; 2],
+    /// A factor on the angles between the shoots, and between those and the leaves.
+    pub(crate) spread: f32,
 }
 
 pub(crate) fn leaves(leaves: &Leaves, random: &mut Random) -> Texture {
-    let (mut canvas, shoots) = twig(0.88, &[(5, 0.85, 0.62), (2, 0.8, 0.5)], 0x4a3c2a, random);
+    let forks = [(5, 0.85 * leaves.spread, 0.62), (2, 0.8 * leaves.spread, 0.5)];
+    let (mut canvas, shoots) = twig(0.88, &forks, 0x4a3c2a, random);
     let buds = buds(&shoots, leaves.gap, random);
     for (index, &(bud, way)) in buds.iter().enumerate() {
         let length = leaves.length * random.between(0.7, 1.15);
-        let tip = bud + Vec2::from_angle(random.within(1.3)).rotate(way) * length;
+        let tip = bud + Vec2::from_angle(random.within(1.3 * leaves.spread)).rotate(way) * length;
         // Each is seen at its own slant, and the first ones lie in the shade of the later.
         let widest = length * leaves.half_width * random.between(0.55, 1.0);
         let shade = (0.55 + 0.45 * index as f32 / buds.len() as f32) * random.between(0.85, 1.1);
@@ -100,6 +103,20 @@ pub(crate) fn leaves(leaves: &Leaves, random: &mut Random) -> Texture {
         }
     }
     canvas.finish()
+}
+
+pub(crate) fn ivy(random: &mut Random) -> Texture {
+    let (length, colors) = (0.16, [0x34582c, 0x567a38]);
+    let shape = Leaves {
+        length,
+        half_width: 0.62,
+        belly: 0.55,
+        lobes: 2.0,
+        gap: 0.055,
+        colors,
+        spread: 1.0,
+    };
+    leaves(&shape, random)
 }
 
 /// Long needles in tufts, or short ones on a flat spray.

@@ -109,3 +109,15 @@ pub(crate) fn shingles(seed: u32) -> Texture {
         tile.lerp(hex(0x8c9c68), 0.6 * ramp(0.55, 0.75, noise(1, [4, 4], 4))) * shadow * gap
     })
 }
+
+/// The gray bark of a tree that is long dead.
+pub(crate) fn weathered(seed: u32) -> Texture {
+    furrowed(seed, [18, 2], [0x3a3228, 0x8c8270])
+}
+
+pub(crate) fn moss(seed: u32) -> Texture {
+    surface(seed, |noise| {
+        let green = hex(0x3e5628).lerp(hex(0x647836), ramp(0.3, 0.7, noise(0, [7, 7], 4)));
+        green * (0.3 + 1.3 * noise(1, [64, 64], 2))
+    })
+}

@@ -29,6 +29,8 @@ pub(super) struct Limbs {
 #[derive(Clone, Copy)]
 pub(super) struct Cards {
     pub(super) meters: f32,
+    /// As a share of their length.
+    pub(super) width: f32,
     pub(super) per_meter: f32,
     /// How far they turn from their twig, and from lying level, at random.
     pub(super) spread: f32,
@@ -40,9 +42,12 @@ pub(super) struct Habit {
     /// The trunk's share of the height.
     pub(super) trunk: f32,
     pub(super) radius: f32,
+    /// A factor on the thickness of its branches.
+    pub(super) girth: f32,
     pub(super) wander: f32,
     pub(super) limbs: [Limbs; 2],
-    pub(super) cards: Cards,
+    /// A dead tree has none.
+    pub(super) cards: Option<Cards>,
 }
 
 const TWIGS: Limbs = Limbs {
@@ -59,6 +64,7 @@ const TWIGS: Limbs = Limbs {
 const PINE: Habit = Habit {
     trunk: 0.96,
     radius: 0.25,
+    girth: 1.0,
     wander: 0.06,
     limbs: [
         Limbs {
@@ -80,12 +86,13 @@ const PINE: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Cards { meters: 1.05, per_meter: 4.4, spread: 0.7, roll: 1.5, droop: -0.2 },
+    cards: Some(Cards { meters: 1.05, width: 1.0, per_meter: 4.4, spread: 0.7, roll: 1.5, droop: -0.2 }),
 };
 
 const SPRUCE: Habit = Habit {
     trunk: 0.97,
     radius: 0.28,
+    girth: 1.0,
     wander: 0.015,
     limbs: [
         Limbs {
@@ -108,12 +115,13 @@ const SPRUCE: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Cards { meters: 1.35, per_meter: 2.6, spread: 0.4, roll: 1.5, droop: 0.45 },
+    cards: Some(Cards { meters: 1.35, width: 1.0, per_meter: 2.6, spread: 0.4, roll: 1.5, droop: 0.45 }),
 };
 
 const OAK: Habit = Habit {
     trunk: 0.64,
     radius: 0.46,
+    girth: 1.0,
     wander: 0.25,
     limbs: [
         Limbs {
@@ -135,12 +143,13 @@ const OAK: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Cards { meters: 1.15, per_meter: 3.9, spread: 1.2, roll: 1.3, droop: 0.1 },
+    cards: Some(Cards { meters: 1.15, width: 1.0, per_meter: 3.9, spread: 1.2, roll: 1.3, droop: 0.1 }),
 };
 
 const BIRCH: Habit = Habit {
     trunk: 0.93,
     radius: 0.16,
+    girth: 1.0,
     wander: 0.14,
     limbs: [
         Limbs {
@@ -155,12 +164,13 @@ const BIRCH: Habit = Habit {
         },
         Limbs { per_meter: 2.8, pull: [-0.6, -3.0], lengths: &[0.4, 0.46, 0.38], ..TWIGS },
     ],
-    cards: Cards { meters: 0.9, per_meter: 3.6, spread: 0.55, roll: 3.0, droop: 0.9 },
+    cards: Some(Cards { meters: 0.9, width: 1.0, per_meter: 3.6, spread: 0.55, roll: 3.0, droop: 0.9 }),
 };
 
 const BUSH: Habit = Habit {
     trunk: 0.14,
     radius: 0.04,
+    girth: 1.0,
     wander: 0.2,
     limbs: [
         Limbs {
@@ -175,7 +185,57 @@ const BUSH: Habit = Habit {
         },
         Limbs { per_meter: 6.5, ..TWIGS },
     ],
-    cards: Cards { meters: 0.42, per_meter: 8.0, spread: 1.0, roll: 1.3, droop: 0.05 },
+    cards: Some(Cards { meters: 0.42, width: 1.0, per_meter: 8.0, spread: 1.0, roll: 1.3, droop: 0.05 }),
+};
+
+const WILLOW: Habit = Habit {
+    trunk: 0.55,
+    radius: 0.44,
+    girth: 1.0,
+    wander: 0.3,
+    limbs: [
+        Limbs {
+            per_meter: 5.5,
+            start: 0.42,
+            angle: [58.0, 20.0],
+            lengths: &[1.1, 1.2, 1.15, 0.95],
+            raggedness: 0.15,
+            pull: [1.0, -4.6],
+            wander: 0.3,
+            flatness: 0.0,
+        },
+        Limbs {
+            per_meter: 2.6,
+            start: 0.35,
+            angle: [70.0, 50.0],
+            lengths: &[0.3, 0.55, 0.6],
+            pull: [-7.0, -14.0],
+            wander: 0.15,
+            ..TWIGS
+        },
+    ],
+    cards: Some(Cards { meters: 1.7, width: 0.42, per_meter: 2.6, spread: 0.2, roll: 3.0, droop: 1.4 }),
+};
+
+const DEAD: Habit = Habit {
+    trunk: 0.9,
+    radius: 0.3,
+    girth: 2.1,
+    wander: 0.3,
+    limbs: [
+        Limbs {
+            per_meter: 2.4,
+            start: 0.28,
+            angle: [68.0, 32.0],
+            lengths: &[0.28, 0.36, 0.3, 0.16],
+            raggedness: 0.6,
+            pull: [-0.2, 1.0],
+            wander: 0.9,
+            flatness: 0.0,
+        },
+        Limbs { per_meter: 2.2, wander: 1.0, ..TWIGS },
+    ],
+    cards: None,
 };
 
 pub(super) fn of(species: Species) -> Option<Habit> {
@@ -185,6 +245,8 @@ pub(super) fn of(species: Species) -> Option<Habit> {
         Species::Oak => Some(OAK),
         Species::Birch => Some(BIRCH),
         Species::Bush => Some(BUSH),
+        Species::Willow => Some(WILLOW),
+        Species::DeadTree => Some(DEAD),
         _ => None,
     }
 }
@@ -200,6 +262,7 @@ pub(super) fn textures(species: Species, random: &mut Random) -> (Texture, Textu
         lobes: 4.0,
         gap: 0.036,
         colors: [0x456628, 0x738a36],
+        spread: 1.0,
     };
     match species {
         Species::Pine => {
@@ -218,8 +281,21 @@ pub(super) fn textures(species: Species, random: &mut Random) -> (Texture, Textu
                 lobes: 0.0,
                 gap: 0.026,
                 colors: [0x5f8430, 0x8ea040],
+                spread: 1.0,
             };
             (surfaces::papery(seed), foliage::leaves(&leaves, random), 1.0)
+        }
+        Species::Willow => {
+            let leaves = Leaves {
+                length: 0.1,
+                half_width: 0.2,
+                belly: 0.8,
+                lobes: 0.0,
+                gap: 0.03,
+                colors: [0x587a3c, 0x88a050],
+                spread: 0.75,
+            };
+            (furrowed([12, 2], [0x2c261c, 0x756a54]), foliage::leaves(&leaves, random), 1.0)
         }
         Species::Bush => {
             let colors = [0x40642c, 0x6a8a3a];

@@ -96,7 +96,7 @@ fn draw_blades(blades: &[Ribbon], detail: BladeDetail) -> Sketch {
 
 pub(super) fn grass(variant: usize, random: &mut Random) -> Vec<Sketch> {
     let (lean, tip) =
-        (level(random.angle()) * 0.6, hex([0x829a3c, 0x6f9238, 0x939c48][variant % 3]));
+        (level(random.angle()) * 0.6, hex([0x7a9442, 0x688c3e, 0x8a964c][variant % 3]));
     let blade = |index: usize| {
         let blade = Ribbon::blade(0.34, lean, [hex(0x3d5c1e), tip], random);
         match index % 17 {

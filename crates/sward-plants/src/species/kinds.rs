@@ -32,6 +32,18 @@ pub enum Species {
     /// A house, 6 by 8 m with its eaves, whose door faces +Z. Its pivot is at the ground, and its
     /// plinth reaches 1.5 m below that.
     Hut,
+    /// A weeping willow, 11 m tall.
+    Willow,
+    /// 11 m tall, with bare branches.
+    DeadTree,
+    /// A fallen trunk, 4.6 m long along Z.
+    Log,
+    /// A cluster 0.22 m tall. Each variant has another color.
+    Mushrooms,
+    /// Cushions that are 1 m wide together.
+    Moss,
+    /// A flat patch 1.4 m wide, for the ground or for a wall.
+    Ivy,
 }
 
 impl Species {
@@ -50,5 +62,11 @@ impl Species {
         ("lily", Self::Lily),
         ("fence", Self::Fence),
         ("hut", Self::Hut),
+        ("willow", Self::Willow),
+        ("dead_tree", Self::DeadTree),
+        ("log", Self::Log),
+        ("mushrooms", Self::Mushrooms),
+        ("moss", Self::Moss),
+        ("ivy", Self::Ivy),
     ];
 }

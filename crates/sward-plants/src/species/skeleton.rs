@@ -74,7 +74,7 @@ impl Limb {
         Joint { at: a.at.lerp(b.at, share), radius, hold: Hold { arms, ..a.hold }, ..a }
     }
 
-    fn children(&self, rules: &Limbs, random: &mut Random) -> Vec<Self> {
+    fn children(&self, rules: &Limbs, girth: f32, random: &mut Random) -> Vec<Self> {
         let count = (rules.per_meter * self.length * (1.0 - rules.start) + random.share()) as usize;
         // Each run of five takes all five sides in an order of its own, or the crown would spiral.
         let mut sides = [0, 1, 2, 3, 4];
@@ -95,7 +95,7 @@ impl Limb {
             let length = self.length * between(rules.lengths, share) * ragged;
             foot.way = foot.way * angle.cos() + side * angle.sin();
             foot.radius =
-                (foot.radius * 0.65).min(0.004 + 0.011 * length + 0.0022 * length * length);
+                (foot.radius * 0.65).min(girth * (0.004 + 0.011 * length + 0.0022 * length * length));
             foot.hold.phases[self.depth] = random.share();
             Self::grow(foot, self.depth + 1, length, rules.wander, rules.pull, random)
         };
@@ -116,7 +116,7 @@ impl Limb {
             let size = 0.42 + 0.58 * (self.length / rules.meters).min(1.0);
             let meters = rules.meters * random.between(0.75, 1.15) * size;
             let across =
-                Quat::from_axis_angle(way, random.within(rules.roll)) * level * 0.5 * meters;
+                Quat::from_axis_angle(way, random.within(rules.roll)) * level * 0.5 * rules.width * meters;
             Card { foot, along: way * meters, across, tint: tint * random.between(0.85, 1.0) }
         };
         (0..count).map(card).collect()
@@ -129,11 +129,11 @@ pub(super) fn grow(habit: &Habit, height: f32, random: &mut Random) -> (Vec<Limb
     let mut limbs = vec![Limb::grow(foot, 0, habit.trunk * height, habit.wander, [1.5; 2], random)];
     for (depth, rules) in habit.limbs.iter().enumerate() {
         let parents = limbs.iter().filter(|limb| limb.depth == depth);
-        let children: Vec<_> = parents.flat_map(|limb| limb.children(rules, random)).collect();
+        let children: Vec<_> = parents.flat_map(|limb| limb.children(rules, habit.girth, random)).collect();
         limbs.extend(children);
     }
-    let mut cards: Vec<_> =
-        limbs.iter().flat_map(|limb| limb.cards(&habit.cards, random)).collect();
+    let Some(rules) = &habit.cards else { return (limbs, Vec::new()) };
+    let mut cards: Vec<_> = limbs.iter().flat_map(|limb| limb.cards(rules, random)).collect();
     // The leader's cards make the tip, which no level may lose.
     let leader = limbs[0].joints.last().map_or(0.0, |tip| tip.at.y);
     cards.sort_by_cached_key(|card| if card.foot.at.y == leader { 0 } else { random.bits() });

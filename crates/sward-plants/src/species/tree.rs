@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 
 use super::habits::Habit;
-use super::shade::Shade;
 use super::skeleton::{self, Card, Limb};
 use crate::random::Random;
+use crate::shade::Shade;
 use crate::sketch::{Hold, Point, Sketch};
 
 struct Detail {
@@ -35,7 +35,7 @@ fn tube(sketch: &mut Sketch, limb: &Limb, [sides, pieces]: [usize; 2], shade: &S
         let joint = limb.joint_at(share);
         side = side.reject_from_normalized(joint.way).normalize();
         let flare = if limb.depth == 0 { (-joint.at.y / (1.6 * foot.radius)).exp() } else { 0.0 };
-        let (side, openness) = (side, shade.at(joint.at).1);
+        let (side, openness) = (side, shade.at(joint.at).1.min(1.0));
         (0..=sides).map(move |corner| {
             let angle = (corner % sides) as f32 / sides as f32 * TAU;
             let normal = Quat::from_axis_angle(joint.way, angle) * side;
@@ -77,7 +77,9 @@ fn card(sketch: &mut Sketch, card: &Card, growth: f32, shade: &Shade) {
 
 pub(super) fn sketches(habit: &Habit, height: f32, random: &mut Random) -> Vec<Sketch> {
     let (limbs, cards) = skeleton::grow(habit, height, random);
-    let shade = Shade::of(&cards);
+    // A card is mostly gaps, and is seen at a slant.
+    let leaf = |card: &Card| (card.foot.at + 0.55 * card.along, 0.15 * card.along.length_squared());
+    let shade = Shade::of(&Vec::from_iter(cards.iter().map(leaf)));
     let sketch = |detail: &Detail| {
         let mut sketch = Sketch::new(detail.least_pixels);
         // Under half a pixel, a limb is only noise.

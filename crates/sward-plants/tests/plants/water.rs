@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use sward::{Area, Ground, GroundDef, Path, Route, Rules, Water, WaterMap};
-use sward_plants::drawing::{WaterVertex, nodes_around};
+use sward_plants::drawing::{Land, Quadtree, WaterVertex};
 
 const NEAR: [f64; 3] = [3.0, 5.0, -2.0];
 const FAR: [f64; 3] = [0.0, 2500.0, 0.0];
@@ -23,8 +23,9 @@ fn triangles(ground: &Ground, water: Water, camera: [f64; 3]) -> Vec<[(DVec3, f6
     let (mut rules, mut all) = (Rules::new(0), Vec::new());
     rules.waters.push(water);
     let water = WaterMap::new(&rules, ground).unwrap();
-    for (key, is_coarser) in nodes_around(ground, &[camera]) {
-        let vertices = key.vertices(ground);
+    let land = Land::from(ground.clone());
+    for (key, is_coarser) in Quadtree::default().nodes_around(&land, &[camera]) {
+        let vertices = key.vertices(&land);
         let indices = key.indices(&vertices, ground.def().surface, is_coarser);
         let mesh = key.water(ground, &water, &vertices, &indices).unwrap_or_default();
         let corner = |index: u32| {

@@ -1,15 +1,18 @@
 //! Culls the plants in compute, and draws them indirectly.
 //!
-//! A bucket is one level of one variant of one model, in one view. Each is one draw.
+//! A bucket is one level of one variant of one model, in one view. It is one draw for each material.
 
 mod instances;
 mod jobs;
 mod models;
+mod pipelines;
 #[cfg(test)]
 mod tests;
+mod wind;
 
 use std::collections::BTreeMap;
 
+use bytemuck::{Pod, Zeroable};
 use sward::World;
 use sward_plants::Model;
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -17,31 +20,53 @@ use wgpu::*;
 
 use crate::frame::Frame;
 use crate::frusta::{Frusta, VIEWS};
-use crate::gpu::{FILTERED, Gpu, Output, READ, Stages, WRITTEN, layers_of};
+use crate::gpu::{Gpu, READ, WRITTEN};
+use crate::materials::Materials;
+use crate::pipelines::Output;
 use crate::{Error, FrameStats, Measured};
 use instances::Instances;
-use jobs::Jobs;
-pub(crate) use models::VERTICES;
+use jobs::{Jobs, Pushes};
 use models::{GpuModel, Kind};
+use pipelines::{Pipelines, Style};
+use wind::Moment;
+pub(crate) use wind::breeze;
 
 const RECORD_BYTES: u64 = 64;
-const WORKGROUP: u32 = 256;
-/// Three levels of a mesh, and the impostor.
-const PIPELINES: usize = 4;
+
+/// `shaders/cull.wgsl` says what each field is.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Draw {
+    args: DrawIndexedIndirectArgs,
+    level: u32,
+}
+
+/// One part of one level of a model, which is a [`Draw`] for each view.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Step {
+    style: Style,
+    model: usize,
+    material: usize,
+    first_draw: u32,
+}
 
 pub(crate) struct Plants {
     pub(crate) instances: Instances,
     models: Vec<GpuModel>,
     by_name: BTreeMap<String, usize>,
-    level_count: u32,
+    /// In the order of drawing. It is empty until the draws are made for the present models.
+    steps: Vec<Step>,
     /// For each model, a bit for each view that may see it in this frame.
     views: Vec<u32>,
+    /// The instances that this frame has no job for, and the records that it has room for.
+    left_out: u64,
+    record_room: u64,
+    last: Option<Moment>,
     buffers: Buffers,
-    /// Of the buffers for culling and for drawing, and of a model's textures.
-    layouts: [BindGroupLayout; 3],
+    /// Of the buffers for culling and for drawing.
+    layouts: [BindGroupLayout; 2],
     culling: [ComputePipeline; 3],
-    lit: [RenderPipeline; PIPELINES],
-    casting: [RenderPipeline; PIPELINES],
+    pipelines: Pipelines,
 }
 
 struct Buffers {
@@ -54,8 +79,23 @@ struct Buffers {
     draws: Buffer,
 }
 
+impl Buffers {
+    fn new(gpu: &Gpu) -> Self {
+        let storage = |label, usage| {
+            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | usage;
+            gpu.buffer(label, size_of::<Kind>() as u64, usage)
+        };
+        let [jobs, pushes, records, tallies, lists] =
+            ["jobs", "pushes", "records", "tallies", "lists"]
+                .map(|label| storage(label, BufferUsages::empty()));
+        let (kinds, draws) =
+            (storage("kinds", BufferUsages::UNIFORM), storage("draws", BufferUsages::INDIRECT));
+        Self { jobs, pushes, kinds, records, tallies, lists, draws }
+    }
+}
+
 impl Plants {
-    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout, material: &BindGroupLayout) -> Self {
         let one_kind = BindingType::Buffer {
             ty: BufferBindingType::Uniform,
             has_dynamic_offset: true,
@@ -64,137 +104,148 @@ impl Plants {
         let layouts = [
             gpu.layout(ShaderStages::COMPUTE, &[[READ; 4], [WRITTEN; 4]].concat()),
             gpu.layout(ShaderStages::VERTEX_FRAGMENT, &[one_kind, READ, READ, READ]),
-            gpu.layout(ShaderStages::FRAGMENT, &[layers_of(FILTERED); 3]),
         ];
-        let records = include_str!("../shaders/records.wgsl");
-        let module = &gpu.shader("cull", &[records, include_str!("../shaders/cull.wgsl")]);
-        let layout = gpu.pipeline_layout(&[frame, &layouts[0]]);
+        let parts = [
+            include_str!("../shaders/cover.wgsl"),
+            include_str!("../shaders/records.wgsl"),
+            include_str!("../shaders/cull.wgsl"),
+        ];
+        let (module, layout) =
+            (&gpu.shader("cull", &parts), gpu.pipeline_layout(&[frame, &layouts[0]]));
         let culling = ["cull", "allot", "sort"].map(|name| {
-            let (label, entry_point, layout) = (Some(name), Some(name), Some(&layout));
             gpu.device.create_compute_pipeline(&ComputePipelineDescriptor {
-                label,
-                layout,
+                label: Some(name),
+                layout: Some(&layout),
                 module,
-                entry_point,
+                entry_point: Some(name),
                 compilation_options: Default::default(),
                 cache: None,
             })
         });
-        let module = &gpu.shader(
-            "plants",
-            &[
-                records,
-                include_str!("../shaders/light.wgsl"),
-                include_str!("../shaders/plants.wgsl"),
-            ],
-        );
-        let pipelines = |output, mesh: [&str; 2], impostor: &str| {
-            [2.0, 1.0, 0.0, -1.0].map(|detail| {
-                let [vertex, fragment] = if detail < 0.0 { ["impostor", impostor] } else { mesh };
-                let stages = Stages {
-                    module,
-                    vertex,
-                    fragment: Some(fragment),
-                    buffers: &[VERTICES],
-                    constants: &[("most_detail", detail)],
-                };
-                gpu.pipeline(&[frame, &layouts[1], &layouts[2]], output, stages)
-            })
-        };
-        let storage = |label, usage| {
-            gpu.buffer(
-                label,
-                size_of::<Kind>() as u64,
-                BufferUsages::STORAGE | BufferUsages::COPY_SRC | usage,
-            )
-        };
-        let [jobs, pushes, records, tallies, lists] =
-            ["jobs", "pushes", "records", "tallies", "lists"]
-                .map(|label| storage(label, BufferUsages::empty()));
-        let (kinds, draws) =
-            (storage("kinds", BufferUsages::UNIFORM), storage("draws", BufferUsages::INDIRECT));
-        let (models, by_name, level_count, views) = Default::default();
+        let (models, by_name, steps, views, left_out, record_room, last) = Default::default();
         Self {
             instances: Instances::new(gpu),
-            buffers: Buffers { jobs, pushes, kinds, records, tallies, lists, draws },
-            lit: pipelines(Output::Lit, ["mesh", "light_mesh"], "light_impostor"),
-            casting: pipelines(Output::Shadow, ["mesh_caster", "cast_mesh"], "cast_impostor"),
+            buffers: Buffers::new(gpu),
+            pipelines: Pipelines::new(gpu, [frame, material, &layouts[1]]),
             models,
             by_name,
-            level_count,
+            steps,
             views,
+            left_out,
+            record_room,
+            last,
             layouts,
             culling,
         }
     }
 
-    pub(crate) fn set_model(&mut self, gpu: &Gpu, mesh: &str, model: &Model) -> Result<(), Error> {
+    pub(crate) fn forget_world(&mut self) {
+        self.instances.clear();
+        self.last = None;
+    }
+
+    pub(crate) fn set_model(
+        &mut self,
+        gpu: &Gpu,
+        materials: &mut Materials,
+        mesh: &str,
+        model: &Model,
+    ) -> Result<(), Error> {
         let index = self.by_name.get(mesh).copied().unwrap_or(self.models.len());
         if index >= sward::limits::MESHES {
             return Err(Error::Invalid(format!("a renderer takes at most {index} models")));
         }
         let replaced = index..self.models.len().min(index + 1);
-        self.models.splice(replaced, [GpuModel::new(gpu, &self.layouts[2], model)?]);
+        self.models.splice(replaced, [GpuModel::new(gpu, materials, model)?]);
         self.by_name.insert(mesh.to_owned(), index);
-
-        self.level_count = 0;
-        for model in &mut self.models {
-            model.kind.first_level = self.level_count;
-            self.level_count += model.levels.len() as u32;
-        }
-        let levels = self.models.iter().flat_map(|model| &model.levels);
-        let draws = levels.map(|indices| DrawIndexedIndirectArgs {
-            index_count: indices.len() as u32,
-            first_index: indices.start,
-            ..Default::default()
-        });
-        gpu.put(&mut self.buffers.draws, "draws", &Vec::from_iter(draws).repeat(VIEWS))?;
-        gpu.reserve(
-            &mut self.buffers.tallies,
-            "tallies",
-            8 + 12 * VIEWS as u64 * u64::from(self.level_count),
-        )
+        self.steps.clear();
+        Ok(())
     }
 
-    /// Each model with this frame's wind.
-    fn kinds(&self, world: &World) -> Vec<Kind> {
-        let mut kinds: Vec<_> = self.models.iter().map(|model| model.kind).collect();
-        for frame in world.wind().map(|wind| wind.frame()).iter() {
-            for (name, state, give) in frame.meshes() {
-                let Some(kind) = self.by_name.get(name).map(|&index| &mut kinds[index]) else {
-                    continue;
-                };
-                (kind.state, kind.give, kind.wind_bound) = (*state, *give, frame.bound(name));
+    fn make_draws(&mut self, gpu: &Gpu) -> Result<(), Error> {
+        let (mut draws, mut steps, mut level_count) = (Vec::new(), Vec::new(), 0);
+        for (model, GpuModel { kind, mesh, parts }) in self.models.iter_mut().enumerate() {
+            (kind.first_level, kind.first_draw) = (level_count, draws.len() as u32);
+            level_count += kind.bucket_count();
+            for &(level, ref part) in &*parts {
+                let style = Style::new(&mesh.materials[part.material], level % kind.levels);
+                steps.push(Step {
+                    style,
+                    model,
+                    material: part.material,
+                    first_draw: draws.len() as u32,
+                });
+                let (index_count, first_index) = (part.indices.len() as u32, part.indices.start);
+                let args =
+                    DrawIndexedIndirectArgs { index_count, first_index, ..Default::default() };
+                draws.extend([Draw { args, level }; VIEWS]);
             }
         }
-        kinds
+        gpu.put(&mut self.buffers.draws, "draws", &draws)?;
+        steps.sort();
+        self.steps = steps;
+        Ok(())
+    }
+
+    /// Each model, with the wind of this frame and of the last.
+    fn kinds(&self, now: &Moment, last: &Moment) -> Vec<Kind> {
+        let kind = |(index, model): (usize, &GpuModel)| {
+            let own = now.meshes[index];
+            let (both, mut kind) = ([own, *last.meshes.get(index).unwrap_or(&own)], model.kind);
+            (kind.states, kind.gives) = (both.map(|it| it.state), both.map(|it| it.give));
+            kind.wind_bound = own.bound;
+            kind
+        };
+        self.models.iter().enumerate().map(kind).collect()
     }
 
     pub(crate) fn prepare(
         &mut self,
         gpu: &Gpu,
         world: &World,
-        frusta: &Frusta,
+        (frusta, output): (&Frusta, Output),
         frame: &mut Frame,
         stats: &mut FrameStats,
     ) -> Result<(), Error> {
-        let kinds = self.kinds(world);
+        if self.steps.is_empty() {
+            self.make_draws(gpu)?;
+        }
         let kind_of = |mesh: &str| self.by_name.get(mesh).copied();
-        let Jobs { all, pushes, views } =
-            Jobs::new(&self.instances, &kinds, kind_of, world, frusta);
-        let buffers = &mut self.buffers;
+        let camera = (frusta.camera, frame.steady_projections[0]);
+        let now = Moment::new(world, camera, self.models.len(), kind_of);
+        let has_motion = matches!(output, Output::Host(host) if host.motion.is_some());
+        let last = self.last.as_ref().unwrap_or(&now);
+        let (mut kinds, step) = (self.kinds(&now, last), (now.camera - last.camera).as_vec3());
+        let pushes = [
+            Pushes(&now.pushes, glam::Vec3::ZERO),
+            Pushes(if has_motion { &last.pushes } else { &[] }, step),
+        ];
+        let Jobs { all, pushes, views, tallies, left_out } =
+            Jobs::new(&self.instances, &mut kinds, kind_of, pushes, frusta, gpu.most_bytes() / 4);
+
+        let (buffers, stride) = (&mut self.buffers, 1 + u64::from(has_motion));
         stats.candidates = all.iter().map(|job| u64::from(job.count)).sum();
         stats.frame_bytes += gpu.put(&mut buffers.jobs, "jobs", &all)?
             + gpu.put(&mut buffers.pushes, "pushes", &pushes)?
             + gpu.put(&mut buffers.kinds, "kinds", &kinds)?;
-        let room = stats.candidates.min(gpu.most_bytes() / RECORD_BYTES);
-        gpu.reserve(&mut buffers.records, "records", room * RECORD_BYTES)?;
+        let room = stats.candidates.min(gpu.most_bytes() / (stride * RECORD_BYTES));
+        gpu.reserve(&mut buffers.records, "records", room * stride * RECORD_BYTES)?;
         gpu.reserve(&mut buffers.lists, "lists", room * 4 * (VIEWS as u64 + 1))?;
-        (frame.level_count, frame.job_count, frame.record_room, self.views) =
-            (self.level_count, all.len() as u32, room as u32, views);
-        frame.fronts = world.wind().map_or(frame.fronts, |wind| *wind.frame().fronts());
-        let strongest = kinds.iter().map(|kind| kind.state.strength).fold(0.0, f32::max);
-        frame.waves = (3.0 * strongest).min(0.9);
+        gpu.reserve(&mut buffers.tallies, "tallies", 4 * tallies)?;
+
+        frame.level_count = kinds.iter().map(Kind::bucket_count).sum();
+        (frame.job_count, frame.record_room, frame.record_stride) =
+            (all.len() as u32, room as u32, stride as u32);
+        (frame.fronts, frame.steady_projections[1], frame.camera_step) =
+            ([now.fronts, last.fronts], last.projection, step.into());
+        let strongest = now.meshes.iter().map(|own| own.state.strength).fold(0.0, f32::max);
+        frame.waves = (1.8 * strongest).min(0.6);
+        (self.views, self.left_out, self.record_room, self.last) =
+            (views, left_out, room, Some(now));
+        for step in self.steps.iter().filter(|step| self.views[step.model] != 0) {
+            self.pipelines.make(gpu, step.style, output);
+            self.pipelines.make(gpu, step.style, Output::Shadow);
+        }
         Ok(())
     }
 
@@ -212,24 +263,18 @@ impl Plants {
         let mut pass = encoder
             .begin_compute_pass(&ComputePassDescriptor { label: Some("cull"), timestamp_writes });
         pass.set_bind_group(0, frame_group, &[]);
-        pass.set_bind_group(
-            1,
-            &gpu.group(&self.layouts[0], buffers.map(Buffer::as_entire_binding)),
-            &[],
-        );
-        let groups = [
-            frame.job_count,
-            (VIEWS as u32 * self.level_count).div_ceil(WORKGROUP),
-            frame.record_room.div_ceil(4 * WORKGROUP),
-        ];
-        for (pipeline, groups) in self.culling.iter().zip(groups) {
+        let group = gpu.group(&self.layouts[0], buffers.map(Buffer::as_entire_binding));
+        pass.set_bind_group(1, &group, &[]);
+        let each_job = [frame.job_count.min(u16::MAX.into()), 1, 1];
+        let levels = self.models.iter().map(|model| model.kind.bucket_count()).fold(0, u32::max);
+        let each_bucket = [self.models.len() as u32, levels, VIEWS as u32];
+        for (pipeline, [x, y, z]) in self.culling.iter().zip([each_job, each_bucket, each_job]) {
             pass.set_pipeline(pipeline);
-            pass.dispatch_workgroups(groups.min(u16::MAX.into()), 1, 1);
+            pass.dispatch_workgroups(x, y, z);
         }
     }
 
-    /// The finest levels come first, since they are in front.
-    pub(crate) fn draw(&self, gpu: &Gpu, pass: &mut RenderPass<'_>, view: usize) {
+    pub(crate) fn draw(&self, gpu: &Gpu, pass: &mut RenderPass<'_>, view: usize, output: Output) {
         let Buffers { kinds, records, tallies, lists, draws, .. } = &self.buffers;
         let one_kind = BindingResource::Buffer(BufferBinding {
             buffer: kinds,
@@ -240,55 +285,45 @@ impl Plants {
             &self.layouts[1],
             [one_kind].into_iter().chain([records, tallies, lists].map(Buffer::as_entire_binding)),
         );
-        for (number, pipeline) in (0..).zip(if view == 0 { &self.lit } else { &self.casting }) {
-            pass.set_pipeline(pipeline);
-            for (index, model) in self
-                .models
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| self.views[*index] >> view & 1 == 1)
-            {
-                let Kind { first_level, levels, has_impostor, .. } = model.kind;
-                let level = match levels - has_impostor {
-                    meshes if number < meshes => number,
-                    meshes if number as usize == PIPELINES - 1 && has_impostor == 1 => meshes,
-                    _ => continue,
-                };
-                pass.set_bind_group(1, &group, &[(index * size_of::<Kind>()) as u32]);
-                pass.set_bind_group(2, &model.textures, &[]);
-                pass.set_vertex_buffer(0, model.vertices.slice(..));
-                pass.set_index_buffer(model.indices.slice(..), IndexFormat::Uint32);
-                for level in (level..model.levels.len() as u32).step_by(levels as usize) {
-                    let bucket = view as u32 * self.level_count + first_level + level;
-                    pass.draw_indexed_indirect(
-                        draws,
-                        u64::from(bucket) * size_of::<DrawIndexedIndirectArgs>() as u64,
-                    );
-                }
+        let key = |step: &Step| (step.style, step.model, step.material);
+        for alike in self.steps.chunk_by(|a, b| key(a) == key(b)) {
+            let (style, model, material) = key(&alike[0]);
+            if self.views[model] >> view & 1 == 0 {
+                continue;
+            }
+            let mesh = &self.models[model].mesh;
+            pass.set_pipeline(self.pipelines.get(style, output));
+            pass.set_bind_group(1, &mesh.materials[material].group, &[]);
+            pass.set_bind_group(2, &group, &[(model * size_of::<Kind>()) as u32]);
+            pass.set_vertex_buffer(0, mesh.vertices.slice(..));
+            pass.set_index_buffer(mesh.indices.slice(..), IndexFormat::Uint32);
+            for step in alike {
+                let draw = step.first_draw as usize + view;
+                pass.draw_indexed_indirect(draws, (draw * size_of::<Draw>()) as u64);
             }
         }
     }
 
+    /// What the last frame drew, unless a model has changed since.
     pub(crate) fn count(&self, gpu: &Gpu) -> Result<Measured, Error> {
-        let draws: Vec<DrawIndexedIndirectArgs> = gpu.read_all(&self.buffers.draws)?;
-        let (seen, casting) =
-            draws[..VIEWS * self.level_count as usize].split_at(self.level_count as usize);
-        let [(instances, triangles), (shadow_instances, shadow_triangles)] =
-            [seen, casting].map(|draws| {
-                let counts = draws
-                    .iter()
-                    .map(|draw| (u64::from(draw.instance_count), u64::from(draw.index_count / 3)));
-                counts.fold((0, 0), |sum, (count, each)| (sum.0 + count, sum.1 + count * each))
-            });
-        let left_out = u64::from(gpu.read_all::<u32>(&self.buffers.tallies)?[0])
-            .saturating_sub(gpu.most_bytes() / RECORD_BYTES);
-        Ok(Measured {
-            passes: Vec::new(),
-            instances,
-            triangles,
-            shadow_instances,
-            shadow_triangles,
-            left_out,
-        })
+        let (draws, mut measured) =
+            (gpu.read_all::<Draw>(&self.buffers.draws)?, Measured::default());
+        for GpuModel { kind, .. } in self.models.iter().filter(|_| !self.steps.is_empty()) {
+            let own = &draws[kind.first_draw as usize..][..kind.draw_count as usize * VIEWS];
+            for level in own.chunk_by(|a, b| a.level == b.level) {
+                for (index, Draw { args, .. }) in level.iter().enumerate() {
+                    let (instances, triangles) = match index % VIEWS {
+                        0 => (&mut measured.instances, &mut measured.triangles),
+                        _ => (&mut measured.shadow_instances, &mut measured.shadow_triangles),
+                    };
+                    let count = u64::from(args.instance_count);
+                    *instances += if index < VIEWS { count } else { 0 };
+                    *triangles += count * u64::from(args.index_count / 3);
+                }
+            }
+        }
+        let records = u64::from(gpu.read_all::<u32>(&self.buffers.tallies)?[0]);
+        measured.left_out = self.left_out + records.saturating_sub(self.record_room);
+        Ok(measured)
     }
 }

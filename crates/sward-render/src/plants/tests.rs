@@ -8,6 +8,7 @@ use sward_plants::Species;
 use sward_scenes::{Random, Scene};
 
 use super::*;
+use crate::camera::Camera;
 use crate::{Error, Offscreen, View};
 
 /// What single floats can put on either side of a plane.
@@ -30,8 +31,9 @@ fn expected(world: &World, view: &View, size: [u32; 2], model: &Model) -> Vec<Ex
     let placed = world.placed_groups().flat_map(|(_, group)| {
         group.shown().iter().map(move |&on| (on, group.mesh(), None, Shadow::default()))
     });
-    let (frusta, (center, radius), axes) =
-        (Frusta::new(view, size, 256), model.sphere(), view.axes().map(DVec3::from));
+    let frusta =
+        Frusta::new(&Camera::of(view, size), view.light().direction(), view.shadow_distance, 256);
+    let ((center, radius), axes) = (model.sphere(), view.axes().map(DVec3::from));
     let tall = (view.field_of_view.to_radians() / 2.0).tan();
     let one = |(on, mesh, fade, shadow): (Transform, &Mesh, Option<Fade>, Shadow)| {
         let (offset, scale) =
@@ -124,22 +126,22 @@ fn the_gpu_culls_and_chooses_levels_as_the_cpu_does_while_the_world_streams_and_
             screen.renderer.take_events(&world).unwrap();
             screen.draw(&world, &view).unwrap();
 
-            let (gpu, Plants { buffers, level_count, .. }) =
-                (&screen.renderer.gpu, &screen.renderer.plants);
+            let (gpu, Plants { buffers, .. }) = (&screen.renderer.gpu, &screen.renderer.plants);
+            // Three models of three variants, whose three levels have one part each.
+            let level_count = 27;
             let records: Vec<[u32; 16]> = gpu.read_all(&buffers.records).unwrap();
             let [tallies, lists]: [Vec<u32>; 2] =
                 [&buffers.tallies, &buffers.lists].map(|buffer| gpu.read_all(buffer).unwrap());
             let (draws, all) = (
-                gpu.read_all::<DrawIndexedIndirectArgs>(&buffers.draws).unwrap(),
+                gpu.read_all::<Draw>(&buffers.draws).unwrap(),
                 expected(&world, &view, size, &model),
             );
             for (index, total) in totals.iter_mut().enumerate() {
                 let mut drawn = BTreeSet::new();
-                for (level, bucket) in (0..*level_count)
-                    .map(|level| (level % 3, index * *level_count as usize + level as usize))
-                {
-                    let list = &lists[tallies[3 + 3 * bucket] as usize..]
-                        [..draws[bucket].instance_count as usize];
+                for own in 0..level_count {
+                    let (level, start) = (own as u32 % 3, tallies[2 + index * level_count + own]);
+                    let count = draws[own * VIEWS + index].args.instance_count;
+                    let list = &lists[start as usize..][..count as usize];
                     for record in list
                         .iter()
                         .filter(|&&entry| entry >> 31 == 0)

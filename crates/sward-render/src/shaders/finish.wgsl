@@ -1,8 +1,5 @@
 // Contact shadows, and tone mapping into the caller's target.
 
-// Whether the target wants sRGB values, and does not make them itself.
-override encodes = false;
-
 @group(1) @binding(0) var colors: texture_2d<f32>;
 @group(1) @binding(1) var depths: texture_depth_multisampled_2d;
 @group(1) @binding(2) var contacts: texture_multisampled_2d<f32>;
@@ -42,19 +39,19 @@ fn contact_shadow(pixel: vec2f) -> f32 {
     return (1.0 - exp(-0.55 * hits)) * (1.0 - smoothstep(0.5 * CONTACT_SIGHT, CONTACT_SIGHT, depth));
 }
 
-// A gentle toe and a long shoulder. What is very bright turns white, not a more saturated color.
+// Colors up to the knee stay as they are. Brighter ones keep their hue, and slowly turn white.
 fn tone_map(color: vec3f) -> vec3f {
-    let mixed = mix(color, vec3f(dot(color, vec3f(0.3, 0.55, 0.15))), 0.05);
-    let lifted = pow(1.45 * mixed + 1e-9, vec3f(1.32));
-    return lifted / (lifted + 0.62);
+    const KNEE = 0.55;
+    let peak = max(max(color.r, color.g), max(color.b, KNEE));
+    let lowered = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    return mix(vec3f(lowered), color * (lowered / peak), 1.0 / (1.0 + 0.09 * (peak - lowered)));
 }
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let lit = max(textureLoad(colors, vec2i(pixel.xy), 0), vec4f(0.0));
-    let color = tone_map(lit.rgb * (1.0 - 0.8 * min(lit.a, 1.0) * contact_shadow(pixel.xy)));
+    let color = tone_map(frame.exposure * lit.rgb * (1.0 - 0.8 * min(lit.a, 1.0) * contact_shadow(pixel.xy)));
     // Half a step of noise keeps the sky from showing bands.
     let even = color + sqrt(color) * (dither(pixel.xy) - 0.5) / 128.0;
-    let encoded = select(1.055 * pow(max(even, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * even, even < vec3f(0.0031308));
-    return vec4f(select(even, encoded, encodes), 1.0);
+    return vec4f(for_target(even), 1.0);
 }

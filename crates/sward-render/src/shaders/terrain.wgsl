@@ -1,83 +1,242 @@
 // The ground, colored by its slope, its height and what grows on it.
 
+// The normal, and in alpha how much of a hollow it is, at more detail than the vertices have.
+@group(2) @binding(0) var relief: texture_2d<f32>;
+
 struct Vertex {
     // X and Z are in samples from the node's corner.
     @location(0) position: vec3f,
-    @location(1) normal_openness: vec4f,
-    // From the sample before the camera. Whole numbers add up exactly, so neighbors leave no crack.
-    @location(2) corner: vec2f,
+    // The node's corner, from the sample before the camera, and its side. Whole numbers add up
+    // exactly, so neighbors leave no crack.
+    @location(2) node: vec3f,
 }
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
-    @location(1) @interpolate(perspective, centroid) normal_openness: vec4f,
+    // From 0 to 1 across the node.
+    @location(1) uv: vec2f,
+    @location(2) @interpolate(flat) side: f32,
 }
 
 @vertex
 fn vertex(v: Vertex) -> Varyings {
-    let across = (v.corner + v.position.xz - frame.past_sample) * frame.spacing;
+    let across = (v.node.xy + v.position.xz - frame.past_sample) * frame.spacing;
     let position = vec3f(across.x, v.position.y - frame.place.y, across.y);
-    return Varyings(frame.view_projection[frame.view] * vec4f(position, 1.0), position, v.normal_openness);
+    return Varyings(frame.view_projection[frame.view] * vec4f(position, 1.0), position, v.position.xz / v.node.z, v.node.z);
 }
 
-fn detail(point: vec2f) -> vec4f {
-    return textureSample(noises, finely, point);
+// What is known of the ground under a pixel.
+struct Spot {
+    position: vec3f,
+    place: vec3f,
+    normal: vec3f,
+    // How many meters of ground the pixel is wide.
+    footprint: f32,
+    degrees: f32,
+    hollow: f32,
+    alpine: f32,
+    // The noises that repeat after 256, 32, 4 and 1 meters.
+    broad: vec4f,
+    clods: vec4f,
+    grit: vec4f,
+    dust: vec4f,
+    // From about -0.3 to 0.3, with features of a few pixels at any distance.
+    grain: f32,
+    // The meters by which it is beyond the ground's edge.
+    beyond: f32,
 }
 
-fn sideways(place: vec3f, meters: vec2f, along_x: f32) -> vec4f {
-    return mix(detail(place.zy / meters), detail(place.xy / meters), smoothstep(0.35, 0.65, along_x));
+// One kind of ground.
+struct Coat {
+    albedo: vec3f,
+    // Its slopes, which bend the normal.
+    bumps: vec3f,
+}
+
+fn blended(under: Coat, over: Coat, share: f32) -> Coat {
+    return Coat(mix(under.albedo, over.albedo, share), mix(under.bumps, over.bumps, share));
+}
+
+fn level_bumps(slopes: vec2f) -> vec3f {
+    return vec3f(slopes.x, 0.0, slopes.y);
+}
+
+// Woods and meadows for land that the cover's maps do not reach, made up from their means.
+fn made_up_cover(spot: Spot) -> array<vec4f, 3> {
+    let mean = frame.mean_cover;
+    let woods = noise_over(turned(spot.place.xz), 8192.0, 0.0).x + 0.3 * spot.broad.x + 0.006 * min(spot.degrees, 20.0);
+    let is_wooded = smoothstep(0.83, 0.9, woods + 0.3 * sqrt(mean[CROWNS].a)) * min(20.0 * mean[CROWNS].a, 1.0);
+    let crowns = 0.9 * is_wooded * (1.0 - smoothstep(32.0, 38.0, spot.degrees)) * (1.0 - smoothstep(0.2, 0.6, spot.alpine));
+    let low = min(1.4 * mean[LOW].a, 1.0) * (1.0 - 0.6 * spot.alpine) / max(mean[LOW].a, 0.0001);
+    return array(mean[LOW] * low, mean[CROWNS] * crowns / max(mean[CROWNS].a, 0.0001), vec4f(mean[LIMITS].xy * low, 0.4 * crowns, 0.0));
+}
+
+// The cover's three layers. Beyond the ground's edge, it starts as a mirror image, as the land does.
+fn cover_at(spot: Spot) -> array<vec4f, 3> {
+    let edges = frame.ground_rect;
+    var at = spot.position;
+    if (spot.beyond > 0.0) {
+        let mirrored = 2.0 * clamp(at.xz, edges.xy, edges.zw) - at.xz;
+        at = vec3f(mirrored.x, at.y, mirrored.y);
+    }
+    let level = max(cover_level(at), cover_level(spot.position));
+    // The texels along the edge are half empty.
+    let inside = clamp(at.xz, edges.xy + exp2(level), edges.zw - exp2(level));
+    at = vec3f(inside.x, at.y, inside.y);
+
+    let finer = min(floor(level), LAST_COVER);
+    let coarser = smoothstep(0.6, 1.0, level - finer);
+    let width = min(edges.z - edges.x, edges.w - edges.y);
+    let unknown = max(smoothstep(0.02, 0.12, spot.beyond / width), smoothstep(0.6, 1.0, level - LAST_COVER));
+    var layers: array<vec4f, 3>;
+    if (unknown > 0.0) {
+        layers = made_up_cover(spot);
+    }
+    for (var layer = 0; layer < 3 && unknown < 1.0; layer++) {
+        var value = cover_of(at, finer, layer);
+        if (coarser > 0.0 && finer < LAST_COVER) {
+            value = mix(value, cover_of(at, finer + 1.0, layer), coarser);
+        }
+        layers[layer] = mix(value, layers[layer], unknown);
+    }
+    // No tree is drawn out there.
+    layers[LIMITS].z = mix(layers[LIMITS].z, 0.4 * layers[CROWNS].a, min(spot.beyond / 20.0, 1.0));
+    return layers;
+}
+
+fn cover_color(layer: vec4f) -> vec3f {
+    let root = layer.rgb / max(layer.a, 0.004);
+    return root * root;
+}
+
+fn earth(spot: Spot, crowns: f32, trodden: f32) -> Coat {
+    let pebbles = smoothstep(0.68, 0.72, 0.6 * spot.dust.y + 0.4 * spot.grit.y + 0.3 * (spot.clods.y - 0.5));
+    let mottle = smoothstep(0.25, 0.75, 0.6 * spot.clods.x + 0.4 * spot.broad.y);
+    var color = mix(vec3f(0.13, 0.088, 0.05), vec3f(0.22, 0.16, 0.095), mottle);
+    color = mix(color, mix(vec3f(0.11, 0.115, 0.055), vec3f(0.19, 0.17, 0.09), mottle), spot.alpine) * (1.0 + spot.grain);
+    color = mix(color, mix(vec3f(0.24, 0.185, 0.115), vec3f(0.35, 0.285, 0.19), mottle), trodden);
+    color = mix(color * (0.5 + 0.3 * spot.grit.x + 0.3 * spot.grit.y + 0.4 * spot.dust.y), vec3f(0.33, 0.29, 0.23), 0.6 * pebbles);
+    // Fallen leaves and needles, with moss between them.
+    var litter = mix(vec3f(0.08, 0.05, 0.025), vec3f(0.34, 0.2, 0.085), smoothstep(0.4, 0.62, 0.65 * spot.dust.y + 0.35 * spot.grit.y));
+    litter = mix(litter, vec3f(0.09, 0.14, 0.03) * (0.2 + 0.8 * spot.grit.y + 0.8 * spot.dust.y), smoothstep(0.52, 0.62, 0.7 * spot.clods.x + 0.3 * spot.grit.x));
+    let slopes = (spot.dust.zw - 0.5) * (0.6 + pebbles) + (spot.grit.wz - 0.5) * 0.6 + (spot.clods.zw - 0.5) * 0.5;
+    return Coat(mix(color, litter, smoothstep(0.1, 0.6, crowns) * (1.0 - trodden)), level_bumps(slopes));
+}
+
+// The noise as seen along each axis that the ground faces, so that it does not smear on a cliff.
+fn rock_noise(spot: Spot, sides: vec3f, meters: f32, stretch: f32) -> Coat {
+    let place = spot.place * vec3f(1.0, stretch, 1.0);
+    let x = noise_over(place.zy, meters, spot.footprint) - 0.5;
+    let y = noise_over(place.xz, meters, spot.footprint) - 0.5;
+    let z = noise_over(place.xy, meters, spot.footprint) - 0.5;
+    let values = x.xy * sides.x + y.xy * sides.y + z.xy * sides.z;
+    return Coat(vec3f(values, 0.0), vec3f(0.0, x.w, x.z) * sides.x + vec3f(y.z, 0.0, y.w) * sides.y + vec3f(z.z, z.w, 0.0) * sides.z);
+}
+
+fn rock(spot: Spot, sides: vec3f) -> Coat {
+    // Where the chips are too small to see, their noise serves for whole mountainsides.
+    let is_far = spot.footprint > 0.7;
+    let gullies = rock_noise(spot, sides, 512.0, 0.4);
+    let strata = rock_noise(spot, sides, 128.0, 1.8);
+    let chips = rock_noise(spot, sides, select(16.0, 4096.0, is_far), 1.2);
+    let weight = select(1.0, smoothstep(0.7, 4.0, spot.footprint), is_far);
+    let fine = rock_noise(spot, sides, 2.0, 1.0);
+    let color = mix(vec3f(0.075, 0.074, 0.07), vec3f(0.235, 0.215, 0.18), smoothstep(-0.15, 0.15, 0.6 * strata.albedo.x + 0.6 * gullies.albedo.x));
+    let crack = 1.0 - smoothstep(0.0, 0.025, abs(strata.albedo.x + 0.25 * chips.albedo.x * weight - 0.06));
+    let grain = 1.0 + 0.7 * weight * chips.albedo.y + 0.7 * strata.albedo.y + 0.7 * gullies.albedo.y + 0.8 * fine.albedo.y;
+    return Coat(color * (1.0 - 0.4 * crack) * grain, 2.8 * gullies.bumps + 2.0 * strata.bumps + 1.2 * weight * chips.bumps + 0.6 * fine.bumps);
+}
+
+// Close up this is the thatch between the blades, and far away the blades themselves.
+fn meadow(spot: Spot, color: vec3f, crowns: f32, remote: f32) -> Coat {
+    let gust = gust_at(spot.place.xz) * (1.0 - smoothstep(200.0, 700.0, length(spot.position)));
+    let shade = meadow_shade(spot.position, max(spot.footprint, 0.5), crowns, gust);
+    // Beyond the blades, hollows are lusher than ridges.
+    let moisture = clamp(4.0 * spot.hollow, -1.0, 1.0) * smoothstep(80.0, 300.0, length(spot.position));
+    let blades = 1.0 + 0.6 * (spot.clods.y - 0.5) + spot.grain + 0.12 * (spot.broad.y - 0.5);
+    let albedo = color * shade * blades * (1.0 - moisture * vec3f(0.25, 0.08, 0.12));
+    let thatch = mix(vec3f(0.09, 0.065, 0.03), 0.75 * albedo, smoothstep(0.35, 0.55, 0.5 * (spot.grit.y + spot.dust.y)));
+    return Coat(mix(thatch, albedo, remote), level_bumps(0.12 * (spot.broad.zw - 0.5)));
+}
+
+// The crowns of a wood whose trees are too far away to be drawn, and the share of the pixel that they cover.
+fn canopy(spot: Spot, crowns: vec4f) -> vec4f {
+    let trees = noise_over(turned(spot.place.zx), 1024.0, spot.footprint).y + 0.6 * spot.grain;
+    let share = smoothstep(0.12, 0.5, crowns.a + 1.1 * (trees - 0.5) * min(5.0 * crowns.a, 1.0));
+    return vec4f(cover_color(crowns) * max(0.7 + 2.0 * (trees - 0.5), 0.15), share);
+}
+
+// Two noises that are fixed to the ground, of the sizes that suit the distance.
+fn grain_at(place: vec2f, footprint: f32) -> f32 {
+    let size = clamp(log2(footprint * 200.0), 0.0, 11.99);
+    let at = turned(place) / exp2(floor(size) + 1.0);
+    let both = vec2f(noise_at(2.0 * at).y, noise_at(at).y) - 0.5;
+    return dot(both, sqrt(vec2f(1.0 - fract(size), fract(size))));
+}
+
+fn spot_of(in: Varyings, steps: mat2x3f) -> Spot {
+    let texels = f32(textureDimensions(relief).x);
+    let shape = 2.0 * textureSample(relief, clamped, (in.uv * (texels - 1.0) + 0.5) / texels) - 1.0;
+    let lengths = vec2f(length(steps[0]), length(steps[1]));
+    var spot: Spot;
+    spot.position = in.position;
+    spot.place = frame.place + in.position;
+    spot.normal = normalize(shape.xyz);
+    spot.hollow = shape.w;
+    // Sharper than a mipmap would be at a slant, where grass stands up and does not smear.
+    spot.footprint = pow(min(lengths.x, lengths.y), 0.8) * pow(max(lengths.x, lengths.y), 0.2);
+    spot.broad = noise_over(spot.place.xz, 256.0, spot.footprint);
+    spot.clods = noise_over(turned(spot.place.xz), 32.0, spot.footprint);
+    spot.grit = noise_over(turned(spot.place.zx), 4.0, spot.footprint);
+    spot.dust = noise_over(spot.place.xz, 1.0, spot.footprint);
+    spot.grain = grain_at(spot.place.xz, spot.footprint);
+    spot.beyond = length(in.position.xz - clamp(in.position.xz, frame.ground_rect.xy, frame.ground_rect.zw));
+    // The backdrop's hills rise with distance, and so does their tree line.
+    let height = frame.haze_floor + (spot.place.y - frame.haze_floor) / (1.0 + min(spot.beyond / 1200.0, 2.0));
+    spot.alpine = smoothstep(frame.tree_line.x, frame.tree_line.y, height + 90.0 * (spot.broad.x - 0.5));
+    // A coarse triangle may stretch a cliff over the gentle ground beside it. It is still a cliff.
+    let face = abs(normalize(cross(steps[0] / lengths.x, steps[1] / lengths.y)).y);
+    spot.degrees = max(degrees(acos(min(spot.normal.y, 1.0))), degrees(acos(min(face, 1.0))) - 10.0);
+    return spot;
 }
 
 @fragment
 fn fragment(in: Varyings) -> Lit {
-    let place = frame.place + in.position;
+    let steps = mat2x3f(dpdx(in.position), dpdy(in.position));
+    let spot = spot_of(in, steps);
+    let cover = cover_at(spot);
     let meters = length(in.position);
-    let smooth_normal = normalize(in.normal_openness.xyz);
-    // Each noise bends the next finer one, whose repeats would show.
-    let bend = 2.0 * detail(place.xz / 1024.0).xy;
-    let broad = detail(place.xz / 128.0 + bend);
-    let clods = detail(place.xz / 16.0 + 5.0 * bend.yx + 0.2 * broad.xy);
-    let grain = detail(place.xz / 2.0 + 0.4 * clods.xy);
-    let grit = detail(place.zx * 2.0 + 1.5 * clods.yx + 0.3 * grain.xy);
-    // Cliffs are seen from the side, or their texture would smear.
-    let along_x = abs(smooth_normal.z) / (abs(smooth_normal.x) + abs(smooth_normal.z) + 0.0001);
-    let strata = sideways(place, vec2f(64.0, 40.0), along_x);
-    let chips = sideways(place, vec2f(4.0, 3.0), along_x);
-    let gullies = sideways(place, vec2f(256.0, 420.0), along_x);
+    let ragged = spot.clods.y + spot.grit.x - 1.0;
+    let road = road_at(in.uv, in.side * frame.spacing, mat2x2f(steps[0].xz, steps[1].xz), 2.5 * ragged);
+    let squares = max(spot.normal * spot.normal - 0.12, vec3f(0.0));
+    let sides = squares / (squares.x + squares.y + squares.z);
 
-    let low = cover_at(in.position, 0);
-    let crowns = cover_at(in.position, 1).a;
-    let alpine = smoothstep(frame.tree_line.x, frame.tree_line.y, place.y + 90.0 * (broad.x - 0.5));
-    let stony = 1.0 - smoothstep(0.76, 0.84, smooth_normal.y + 0.3 * (strata.y - 0.5) - 0.07 * alpine);
+    let steepness = spot.degrees + 9.0 * (spot.clods.x + spot.broad.y - 1.0);
+    var coat = earth(spot, cover[CROWNS].a, road.y);
+    let low = cover[LOW];
+    let steepest = 90.0 * cover[LIMITS].x / max(low.a, 0.004);
+    // Rock begins about where the low plants end, so that no seam of earth shows between them.
+    let rocky = mix(35.0, clamp(steepest - 1.0, 26.0, 35.0), smoothstep(0.1, 0.4, low.a)) - 9.0 * spot.alpine;
+    let stony = smoothstep(-3.0, 1.0, steepness - rocky) * (1.0 - road.y);
+    if (stony > 0.0) {
+        coat = blended(coat, rock(spot, sides), stony);
+    }
+    let grown = smoothstep(0.05, 0.85, low.a + 0.8 * ragged * min(4.0 * low.a, 1.0)) * (1.0 - smoothstep(-3.0, 2.0, steepness - steepest)) * (1.0 - road.x);
+    let remote = remoteness(meters, reach_of(cover[LIMITS].y, low.a));
+    coat = blended(coat, meadow(spot, cover_color(low), cover[CROWNS].a, remote), grown);
 
-    let pebbles = smoothstep(0.62, 0.74, grit.x + 0.3 * (grain.y - 0.5));
-    var earth = mix(vec3f(0.12, 0.082, 0.046), vec3f(0.22, 0.16, 0.095), smoothstep(0.25, 0.75, 0.6 * clods.x + 0.4 * broad.y));
-    earth = mix(earth * (0.45 + 0.5 * grain.y + 0.6 * grit.y), vec3f(0.23, 0.19, 0.14), 0.7 * pebbles);
-    earth = mix(earth, mix(vec3f(0.1, 0.11, 0.04), vec3f(0.2, 0.17, 0.08), broad.y) * (0.6 + 0.8 * clods.y), alpine);
-    earth = mix(earth, vec3f(0.085, 0.06, 0.032) * (0.5 + grain.y), 0.8 * crowns);
-    let crevices = 0.4 + 0.6 * smoothstep(0.0, 0.06, abs(gullies.x + 0.2 * (strata.x - 0.5) - 0.5));
-    let stone = mix(vec3f(0.1, 0.09, 0.075), vec3f(0.27, 0.235, 0.185), smoothstep(0.3, 0.7, strata.x)) * crevices * (0.25 + 0.5 * clods.y + chips.y);
+    let own = own_color(in.position, steps, sides);
+    coat = Coat(coat.albedo * (1.0 - own.a) + own.rgb, coat.bumps * (1.0 - own.a));
+    let leafy = grown * remote * (1.0 - own.a);
+    var surface = Surface(in.position, normalize(spot.normal - coat.bumps), coat.albedo, 0.0, MEADOW_TRANSLUCENCY * leafy, 0.9, 0.0, MEADOW_GLOSS, 0.0);
+    surface.openness = clamp(1.0 - 0.45 * spot.hollow, 0.4, 1.0) * (1.0 - 0.25 * cover[CROWNS].a) * mix(1.0, MEADOW_OPENNESS, leafy);
+    surface.sunshine = sunshine_at(in.position, spot.normal, in.clip.xy);
 
-    // Close up this is the thatch between the blades, and far away the blades themselves.
-    let afar = smoothstep(4.0, 55.0, meters);
-    let tussocks = mix(vec3f(0.62, 0.72, 0.7), vec3f(1.12, 1.05, 1.05), smoothstep(0.42, 0.56, detail(place.zx / 32.0 + 4.0 * bend + 0.3 * broad.yx).y));
-    let thatch = mix(0.6 * earth, low.rgb * 0.7, smoothstep(0.25, 0.75, 0.5 * (grit.y + grain.x)));
-    var grown = mix(thatch, low.rgb * patches(in.position) * (0.1 + 0.9 * clods.x + 0.6 * broad.y) * tussocks, afar);
-    let bent = vec2u(vec2i(floor(place.xz * 64.0))) << vec2u(14u);
-    let gust = sward_front(frame.fronts.first, bent, 0.5) + sward_front(frame.fronts.second, bent, 0.5);
-    grown *= 1.0 + gust * frame.waves * afar * (1.0 - smoothstep(300.0, 900.0, meters));
-    let share = smoothstep(0.1, 0.75, low.a + 0.5 * (clods.y + grain.y - 1.0) * min(4.0 * low.a, 1.0));
-
-    let roughness = (grit.wz - 0.5) * (0.8 + pebbles) + (grain.zw - 0.5) * 0.9 + (clods.zw - 0.5) * 0.7 + (broad.zw - 0.5) * (0.25 + 1.4 * stony);
-    let ribs = vec3f(along_x, 0.0, 1.0 - along_x) * (3.0 * gullies.z + 1.5 * chips.z - 2.25) + vec3f(0.0, 2.2 * strata.w + 1.5 * chips.w - 1.85, 0.0);
-    let bumps = (vec3f(roughness.x, 0.0, roughness.y) + stony * ribs) * (1.0 - 0.6 * share);
-    var surface: Surface;
-    surface.position = in.position;
-    surface.normal = normalize(smooth_normal - bumps);
-    surface.albedo = mix(mix(earth, stone, stony), grown, share);
-    surface.openness = in.normal_openness.w * (1.0 - 0.55 * crowns);
-    surface.translucency = 0.42 * share * afar;
-    surface.sunshine = sunshine_at(in.position, smooth_normal, in.clip.xy);
+    let unseen = smoothstep(0.9, 1.05, meters / reach_of(cover[LIMITS].z, cover[CROWNS].a));
+    if (unseen > 0.0) {
+        let crowns = canopy(spot, cover[CROWNS]);
+        surface.albedo = mix(surface.albedo, crowns.rgb, crowns.a * unseen * (1.0 - road.x) * (1.0 - own.a) * (1.0 - smoothstep(45.0, 55.0, spot.degrees)));
+    }
     return Lit(light(surface), 0.0);
 }

@@ -12,8 +12,9 @@ use sward_plants::Model;
 use wgpu::*;
 
 use crate::frusta::{Frusta, VIEWS, wrapped};
-use crate::gpu::{FILTERED, Gpu, Output, Stages, layers_of};
-use crate::plants::VERTICES;
+use crate::gpu::Gpu;
+use crate::materials::{Materials, VERTICES};
+use crate::pipelines::{LIGHTING, Output, Stages};
 use crate::{Error, FrameStats};
 use shapes::Shape;
 
@@ -43,39 +44,42 @@ pub(crate) struct Surfaces {
     /// For each view, the shapes in it, each with its range of `poses`.
     shown: [Vec<(usize, Range<u32>)>; VIEWS],
     poses: Buffer,
-    textures: BindGroupLayout,
     /// For plain shapes and for models: one to light them, and one to cast their shadows.
     pipelines: [[RenderPipeline; 2]; 2],
 }
 
 impl Surfaces {
-    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout) -> Self {
-        let parts =
-            [include_str!("../shaders/light.wgsl"), include_str!("../shaders/surfaces.wgsl")];
+    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout, material: &BindGroupLayout) -> Self {
+        let parts = [
+            LIGHTING,
+            include_str!("../shaders/materials.wgsl"),
+            include_str!("../shaders/surfaces.wgsl"),
+        ];
         let module = &gpu.shader("surfaces", &parts);
-        let textures = gpu.layout(ShaderStages::FRAGMENT, &[layers_of(FILTERED)]);
         let pair = |groups: &[&BindGroupLayout], vertices, vertex, [lit, casting]: [_; 2]| {
             let buffers = &[vertices, POSES];
             [(Output::Lit, lit), (Output::Shadow, casting)].map(|(output, fragment)| {
-                let stages = Stages { module, vertex, fragment, buffers, constants: &[] };
+                let stages =
+                    Stages { module, vertex, fragment, buffers, constants: &[("has_maps", 1.0)] };
                 gpu.pipeline(groups, output, stages)
             })
         };
         let pipelines = [
             pair(&[frame], POSITIONS, "plain", [Some("light_plain"), None]),
-            pair(&[frame, &textures], VERTICES, "model", [Some("light_model"), Some("cast_model")]),
+            pair(&[frame, material], VERTICES, "model", [Some("light_model"), Some("cast_model")]),
         ];
         let poses = gpu.buffer("poses", 4096, BufferUsages::VERTEX);
-        Self { shapes: BTreeMap::new(), shown: Default::default(), poses, textures, pipelines }
+        Self { shapes: BTreeMap::new(), shown: Default::default(), poses, pipelines }
     }
 
     pub(crate) fn set_model(
         &mut self,
         gpu: &Gpu,
+        materials: &mut Materials,
         triangles: &Triangles,
         model: &Model,
     ) -> Result<(), Error> {
-        let shape = Shape::of_model(gpu, &self.textures, triangles, model)?;
+        let shape = Shape::of_model(gpu, materials, triangles, model)?;
         self.shapes.insert(triangles.identity(), shape);
         Ok(())
     }
@@ -104,7 +108,7 @@ impl Surfaces {
             let identity = surface.triangles.identity();
             if views != 0 && !self.shapes.contains_key(&identity) {
                 let shape = Shape::plain(gpu, &surface.triangles)?;
-                stats.terrain_bytes += shape.vertices.size() + shape.indices.size();
+                stats.terrain_bytes += shape.mesh.vertices.size() + shape.mesh.indices.size();
                 self.shapes.insert(identity, shape);
             }
             self.shapes.entry(identity).and_modify(|shape| shape.is_used = true);
@@ -113,7 +117,7 @@ impl Surfaces {
             let pose = Pose { rows, place: wrapped(surface.position).as_vec3().into() };
             seen.extend((views != 0).then_some((identity, views, pose)));
         }
-        self.shapes.retain(|_, shape| shape.is_used || shape.textures.is_some());
+        self.shapes.retain(|_, shape| shape.is_used || shape.has_model());
 
         seen.sort_by_key(|&(identity, ..)| identity);
         let mut poses = Vec::new();
@@ -127,7 +131,7 @@ impl Surfaces {
             }
         }
         let triangles = |(identity, poses): &(usize, Range<u32>)| {
-            u64::from(self.shapes[identity].index_count / 3) * poses.len() as u64
+            self.shapes[identity].mesh.indices.size() / 12 * poses.len() as u64
         };
         stats.terrain_triangles += self.shown[0].iter().map(triangles).sum::<u64>();
         stats.frame_bytes += gpu.put(&mut self.poses, "poses", &poses)?;
@@ -136,13 +140,17 @@ impl Surfaces {
 
     pub(crate) fn draw(&self, pass: &mut RenderPass<'_>, view: usize) {
         for (identity, poses) in &self.shown[view] {
-            let Shape { vertices, indices, index_count, textures, .. } = &self.shapes[identity];
-            pass.set_pipeline(&self.pipelines[usize::from(textures.is_some())][view.min(1)]);
-            textures.iter().for_each(|textures| pass.set_bind_group(1, textures, &[]));
-            pass.set_vertex_buffer(0, vertices.slice(..));
+            let shape @ Shape { mesh, parts, .. } = &self.shapes[identity];
+            pass.set_pipeline(&self.pipelines[usize::from(shape.has_model())][view.min(1)]);
+            pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_vertex_buffer(1, self.poses.slice(..));
-            pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
-            pass.draw_indexed(0..*index_count, 0, poses.clone());
+            pass.set_index_buffer(mesh.indices.slice(..), IndexFormat::Uint32);
+            for part in parts {
+                if let Some(material) = mesh.materials.get(part.material) {
+                    pass.set_bind_group(1, &material.group, &[]);
+                }
+                pass.draw_indexed(part.indices.clone(), 0, poses.clone());
+            }
         }
     }
 }

@@ -1,124 +1,161 @@
 //! The ground as a quadtree of meshes around the camera, kept up from its journal, and its water.
 
 mod cover;
+mod look;
+mod node;
+mod roads;
 mod water;
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use sward::{Ground, GroundCursor, WaterMap};
-use sward_plants::drawing::{GroundVertex, Key, nodes_around};
+use sward::{Ground, GroundCursor, Rules, WaterMap};
+use sward_plants::GroundLook;
+use sward_plants::drawing::{Backdrop, GroundVertex, Key, Land, Quadtree};
 use wgpu::*;
 
 use crate::frame::Frame;
 use crate::frusta::Frusta;
-use crate::gpu::{Gpu, Output, Stages};
+use crate::gpu::{Gpu, IMAGE, READ};
+use crate::pipelines::{LIGHTING, Output, Stages};
 use crate::{Error, FrameStats};
 pub(crate) use cover::Cover;
-use water::NodeWater;
+use look::Look;
+use node::{Node, Source};
+use roads::Roads;
 
-struct Node {
-    vertices: Vec<GroundVertex>,
-    buffer: Buffer,
-    /// Its lowest and its highest vertex.
+/// Each node's corner and its side, in samples.
+const PLACES: VertexBufferLayout<'static> = VertexBufferLayout {
+    array_stride: 12,
+    step_mode: VertexStepMode::Instance,
+    attributes: &vertex_attr_array![2 => Float32x3],
+};
+
+const VERTICES: VertexBufferLayout<'static> = VertexBufferLayout {
+    array_stride: size_of::<GroundVertex>() as u64,
+    step_mode: VertexStepMode::Vertex,
+    attributes: &vertex_attr_array![0 => Float32x3],
+};
+
+/// What is made from one world.
+#[derive(Default)]
+struct Mirror {
+    /// With the snapshot that it has read up to.
+    source: Option<(GroundCursor, Land)>,
+    /// The lowest and the highest point of the authored ground.
     heights: [f32; 2],
-    /// With the sides that they were made for. A node that is all hole has none.
-    indices: Option<([bool; 4], Option<Buffer>)>,
-    /// It is made with the indices.
-    water: Option<NodeWater>,
+    water: WaterMap,
+    roads: Roads,
+    quadtree: Quadtree,
+    nodes: BTreeMap<Key, Node>,
 }
 
 pub(crate) struct Terrain {
-    /// With the snapshot that it has read up to.
-    source: Option<(GroundCursor, Ground)>,
-    water: WaterMap,
-    tree_line: [f32; 2],
-    nodes: BTreeMap<Key, Node>,
+    mirror: Mirror,
+    look: Look,
+    pub(crate) has_backdrop: bool,
     /// This frame's, nearest first, each with a bit for each view that sees it.
     shown: Vec<(Key, u32)>,
-    /// Those of them whose water the camera sees, each with its place among the corners.
+    /// Those of them whose water the camera sees, each with its index among the places.
     shown_water: Vec<(Key, u32)>,
-    corners: Buffer,
-    pipelines: [RenderPipeline; 2],
-    water_pipeline: RenderPipeline,
+    places: Buffer,
+    /// Of the look, and of a node.
+    layouts: [BindGroupLayout; 2],
+    lit: RenderPipeline,
+    casting: RenderPipeline,
+    water: RenderPipeline,
 }
 
 impl Terrain {
-    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout) -> Self {
-        let module = &gpu.shader(
-            "terrain",
-            &[include_str!("../shaders/light.wgsl"), include_str!("../shaders/terrain.wgsl")],
-        );
-        let buffers = &[
-            VertexBufferLayout {
-                array_stride: size_of::<GroundVertex>() as u64,
-                step_mode: VertexStepMode::Vertex,
-                attributes: &vertex_attr_array![0 => Float32x3, 1 => Snorm8x4],
-            },
-            VertexBufferLayout {
-                array_stride: 8,
-                step_mode: VertexStepMode::Instance,
-                attributes: &vertex_attr_array![2 => Float32x2],
-            },
+    /// `scene` is the layout of the picture that the water is drawn over.
+    pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout, scene: &BindGroupLayout) -> Self {
+        let parts = [
+            LIGHTING,
+            include_str!("../shaders/roads.wgsl"),
+            include_str!("../shaders/ground_look.wgsl"),
+            include_str!("../shaders/terrain.wgsl"),
         ];
-        let pipelines =
-            [(Output::Lit, Some("fragment")), (Output::Shadow, None)].map(|(output, fragment)| {
-                gpu.pipeline(
-                    &[frame],
-                    output,
-                    Stages { module, vertex: "vertex", fragment, buffers, constants: &[] },
-                )
-            });
-        let (source, tree_line, nodes, shown, shown_water) = Default::default();
+        let (module, buffers) = (&gpu.shader("terrain", &parts), &[VERTICES, PLACES]);
+        let stages =
+            |fragment| Stages { module, vertex: "vertex", fragment, buffers, constants: &[] };
+        let layouts = [look::layout(gpu), gpu.layout(ShaderStages::FRAGMENT, &[IMAGE, READ])];
         Self {
-            source,
-            tree_line,
-            nodes,
-            shown,
-            shown_water,
-            water: WaterMap::default(),
-            water_pipeline: water::pipeline(gpu, frame, buffers[1].clone()),
-            corners: gpu.buffer("corners", 4096, BufferUsages::VERTEX),
-            pipelines,
+            mirror: Mirror::default(),
+            look: Look::new(gpu, &layouts[0], None),
+            has_backdrop: true,
+            shown: Vec::new(),
+            shown_water: Vec::new(),
+            places: gpu.buffer("places", 4096, BufferUsages::VERTEX),
+            lit: gpu.pipeline(
+                &[frame, &layouts[0], &layouts[1]],
+                Output::Lit,
+                stages(Some("fragment")),
+            ),
+            casting: gpu.pipeline(&[frame], Output::Shadow, stages(None)),
+            water: water::pipeline(gpu, [frame, scene], PLACES),
+            layouts,
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        (self.source, self.nodes) = Default::default();
+        self.mirror = Mirror::default();
+    }
+
+    pub(crate) fn set_look(&mut self, gpu: &Gpu, look: Option<&GroundLook>) -> Result<(), Error> {
+        look.map_or(Ok(()), look::validate)?;
+        self.look = Look::new(gpu, &self.layouts[0], look);
+        Ok(())
     }
 
     /// Drops the nodes that edits have reached, and tells of each area, or of all.
     pub(crate) fn take_changes(&mut self, ground: &Ground, mut tell: impl FnMut(Option<[f64; 4]>)) {
-        let (cursor, snapshot) =
-            self.source.get_or_insert_with(|| (ground.cursor(), ground.clone()));
-        let changes = cursor.read();
-        if self.nodes.is_empty()
-            || changes.iter().flat_map(|changes| &changes.tiles).any(|tile| tile.loaded)
-        {
-            // Hills under a hundred meters or so have no tree line.
-            let [low, high] = ground.unedited().height_range().unwrap_or_default();
-            self.tree_line = [0.5, 0.72].map(|share| low + share * (high - low).max(300.0));
+        let Mirror { source, heights, quadtree, nodes, .. } = &mut self.mirror;
+        let is_new = source.is_none();
+        let (cursor, land) = source.get_or_insert_with(|| (ground.cursor(), ground.clone().into()));
+        let (mut has_loaded, mut fell_behind) = (is_new, false);
+        if let Some(changes) = cursor.read() {
+            (land.ground, fell_behind) = (changes.ground, changes.fell_behind);
+            for tile in &changes.tiles {
+                nodes.retain(|key, _| !key.is_reached_by(tile));
+                quadtree.forget(tile);
+                has_loaded |= tile.loaded;
+                tell(Some(tile.area));
+            }
         }
-        let Some(changes) = changes else { return };
-        *snapshot = changes.ground;
-        if changes.fell_behind {
-            self.nodes.clear();
+        if has_loaded || fell_behind {
+            *heights = ground.unedited().height_range().unwrap_or_default();
+        }
+        // A backdrop that changed with each loaded tile would remake the whole horizon each time.
+        let had_backdrop = land.backdrop.is_some();
+        if !self.has_backdrop {
+            land.backdrop = None;
+        } else if !had_backdrop && ground.extent().is_some_and(|all| ground.is_loaded(all)) {
+            land.backdrop = Backdrop::around(ground);
+        }
+        if fell_behind || had_backdrop != land.backdrop.is_some() {
+            (*nodes, *quadtree) = Default::default();
+        }
+        if fell_behind {
             tell(None);
-        }
-        for tile in changes.tiles {
-            self.nodes.retain(|key, _| !key.is_reached_by(&tile));
-            tell(Some(tile.area));
         }
     }
 
     /// Takes the world's water, and returns whether that has changed.
     pub(crate) fn take_water(&mut self, water: WaterMap) -> bool {
-        let has_changed = water.revision() != self.water.revision();
+        let has_changed = water.revision() != self.mirror.water.revision();
         if has_changed {
-            self.nodes.values_mut().for_each(|node| node.indices = None);
+            self.mirror.nodes.values_mut().for_each(|node| node.indices = None);
         }
-        self.water = water;
+        self.mirror.water = water;
         has_changed
+    }
+
+    pub(crate) fn take_roads(&mut self, rules: &Rules) {
+        let roads = Roads::of(rules);
+        if roads != self.mirror.roads {
+            self.mirror.nodes.values_mut().for_each(|node| node.group = None);
+        }
+        self.mirror.roads = roads;
     }
 
     pub(crate) fn prepare(
@@ -128,40 +165,19 @@ impl Terrain {
         frame: &mut Frame,
         stats: &mut FrameStats,
     ) -> Result<(), Error> {
-        let Some((_, ground)) = &self.source else { return Ok(()) };
-        let (def, mut old) = (ground.def(), std::mem::take(&mut self.nodes));
-        let in_samples = (frusta.camera.xz() - DVec2::from(def.origin)) / DVec2::from(def.spacing);
-        let mut upload = |contents: &[u8], usage| {
-            stats.terrain_bytes += contents.len() as u64;
-            gpu.filled("terrain", contents, usage)
+        let Mirror { source: Some((_, land)), heights, water, roads, quadtree, nodes } =
+            &mut self.mirror
+        else {
+            return Ok(());
         };
-        let mut corners = Vec::new();
-        self.shown.clear();
-        self.shown_water.clear();
-        for (key, is_coarser) in nodes_around(ground, &[frusta.camera.into()]) {
-            let node = self.nodes.entry(key).or_insert(old.remove(&key).unwrap_or_else(|| {
-                let vertices = key.vertices(ground);
-                let heights = vertices.iter().fold([f32::MAX, f32::MIN], |[low, high], on| {
-                    [low.min(on.position[1]), high.max(on.position[1])]
-                });
-                Node {
-                    buffer: upload(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
-                    vertices,
-                    heights,
-                    indices: None,
-                    water: None,
-                }
-            }));
-            if node.indices.as_ref().is_none_or(|(sides, _)| *sides != is_coarser) {
-                let indices = key.indices(&node.vertices, def.surface, is_coarser);
-                let water = key.water(ground, &self.water, &node.vertices, &indices);
-                node.water = water.map(|mesh| NodeWater::new(&mesh, &mut upload));
-                node.indices = Some((
-                    is_coarser,
-                    (!indices.is_empty())
-                        .then(|| upload(bytemuck::cast_slice(&indices), BufferUsages::INDEX)),
-                ));
-            }
+        let (def, mut old) = (land.ground.def(), std::mem::take(nodes));
+        let in_samples = (frusta.camera.xz() - DVec2::from(def.origin)) / DVec2::from(def.spacing);
+        let mut source = Source { gpu, land, water, roads, layout: &self.layouts[1], bytes: 0 };
+        let mut places = Vec::new();
+        (self.shown, self.shown_water) = Default::default();
+        for (key, is_coarser) in quadtree.nodes_around(land, &[frusta.camera.into()]) {
+            let mut node = old.remove(&key).unwrap_or_else(|| Node::new(key, &mut source));
+            node.join(key, is_coarser, &mut source);
             let views_of = |heights: [f32; 2]| {
                 frusta.views_of([0, 1].map(|end| {
                     let across = (key.corners()[end] - in_samples) * DVec2::from(def.spacing);
@@ -169,45 +185,67 @@ impl Terrain {
                         .as_vec3()
                 }))
             };
-            self.shown.push((key, views_of(node.heights)));
-            if node.water.as_ref().is_some_and(|water| views_of(water.heights) & 1 == 1) {
-                self.shown_water.push((key, corners.len() as u32));
+            let views = views_of(node.heights);
+            if views & 1 == 1 {
+                node.dress(key, &mut source);
             }
-            corners.push((key.corners()[0] - in_samples.floor()).as_vec2());
+            if node.water.as_ref().is_some_and(|water| views_of(water.heights) & 1 == 1) {
+                self.shown_water.push((key, places.len() as u32));
+            }
+            let [low, high] = key.corners();
+            places.push((low - in_samples.floor()).extend(high.x - low.x).as_vec3());
+            self.shown.push((key, views));
+            nodes.insert(key, node);
         }
-        stats.terrain_triangles = self.seen_in(0).map(|(_, _, indices)| indices.size() / 6).sum();
-        stats.frame_bytes += gpu.put(&mut self.corners, "corners", &corners)?;
+        stats.terrain_bytes += source.bytes;
+        stats.frame_bytes += gpu.put(&mut self.places, "places", &places)?;
+
+        let ([low, high], DVec3 { x, z, .. }) = (*heights, frusta.camera);
+        let [x0, z0, x1, z1] = land.ground.extent().unwrap_or([-1e30, -1e30, 1e30, 1e30]);
+        frame.ground_rect = [x0 - x, z0 - z, x1 - x, z1 - z].map(|meters| meters as f32);
+        frame.ground_uvs = self.look.uvs(frusta.camera);
         frame.spacing = def.spacing.map(|meters| meters as f32);
-        (frame.past_sample, frame.tree_line) =
-            ((in_samples - in_samples.floor()).as_vec2().into(), self.tree_line);
+        frame.past_sample = (in_samples - in_samples.floor()).as_vec2().into();
+        // Hills under a hundred meters or so have no tree line.
+        frame.tree_line = [0.5, 0.72].map(|share| low + share * (high - low).max(300.0));
+        frame.haze_floor = low;
+        stats.terrain_triangles = self.seen_in(0).map(|(_, _, indices)| indices.size() / 6).sum();
         Ok(())
     }
 
-    /// Each with its place among the corners, its vertices and its indices.
-    fn seen_in(&self, view: usize) -> impl Iterator<Item = (u32, &Buffer, &Buffer)> {
+    /// Each with its index among the places, and its indices.
+    fn seen_in(&self, view: usize) -> impl Iterator<Item = (u32, &Node, &Buffer)> {
         let seen = (0..).zip(&self.shown).filter(move |(_, (_, views))| views >> view & 1 == 1);
         seen.filter_map(|(place, (key, _))| {
-            let node = self.nodes.get(key)?;
-            Some((place, &node.buffer, node.indices.as_ref()?.1.as_ref()?))
+            let node = self.mirror.nodes.get(key)?;
+            Some((place, node, node.indices.as_ref()?.1.as_ref()?))
         })
+    }
+
+    pub(crate) fn shows_water(&self) -> bool {
+        !self.shown_water.is_empty()
     }
 
     /// For the camera, after all that is opaque. The farthest comes first, to be blended over.
     pub(crate) fn draw_water(&self, pass: &mut RenderPass<'_>) {
-        pass.set_pipeline(&self.water_pipeline);
-        pass.set_vertex_buffer(1, self.corners.slice(..));
+        pass.set_pipeline(&self.water);
+        pass.set_vertex_buffer(1, self.places.slice(..));
         for (key, place) in self.shown_water.iter().rev() {
-            if let Some(water) = self.nodes.get(key).and_then(|node| node.water.as_ref()) {
+            if let Some(water) = self.mirror.nodes.get(key).and_then(|node| node.water.as_ref()) {
                 water.draw(pass, *place);
             }
         }
     }
 
     pub(crate) fn draw(&self, pass: &mut RenderPass<'_>, view: usize) {
-        pass.set_pipeline(&self.pipelines[view.min(1)]);
-        pass.set_vertex_buffer(1, self.corners.slice(..));
-        for (place, vertices, indices) in self.seen_in(view) {
-            pass.set_vertex_buffer(0, vertices.slice(..));
+        pass.set_pipeline(if view == 0 { &self.lit } else { &self.casting });
+        pass.set_vertex_buffer(1, self.places.slice(..));
+        for (place, node, indices) in self.seen_in(view) {
+            if view == 0 {
+                pass.set_bind_group(1, &self.look.group, &[]);
+                pass.set_bind_group(2, &node.group, &[]);
+            }
+            pass.set_vertex_buffer(0, node.buffer.slice(..));
             pass.set_index_buffer(indices.slice(..), IndexFormat::Uint16);
             pass.draw_indexed(0..indices.size() as u32 / 2, 0, place..place + 1);
         }

@@ -3,7 +3,8 @@
 use sward_plants::drawing::{WaterMesh, WaterVertex};
 use wgpu::*;
 
-use crate::gpu::{Gpu, Output, Stages};
+use crate::gpu::Gpu;
+use crate::pipelines::{LIGHTING, Output, Stages};
 
 /// One node's water on the GPU.
 pub(super) struct NodeWater {
@@ -13,13 +14,14 @@ pub(super) struct NodeWater {
     pub(super) heights: [f32; 2],
 }
 
-/// `corners` is the layout of the terrain's buffer that says where each node is.
+/// `places` is the layout of the terrain's buffer that says where each node is.
 pub(super) fn pipeline(
     gpu: &Gpu,
-    frame: &BindGroupLayout,
-    corners: VertexBufferLayout<'_>,
+    groups: [&BindGroupLayout; 2],
+    places: VertexBufferLayout<'_>,
 ) -> RenderPipeline {
-    let sources = [include_str!("../shaders/light.wgsl"), include_str!("../shaders/water.wgsl")];
+    let sources =
+        [LIGHTING, include_str!("../shaders/clouds.wgsl"), include_str!("../shaders/water.wgsl")];
     let vertices = VertexBufferLayout {
         array_stride: size_of::<WaterVertex>() as u64,
         step_mode: VertexStepMode::Vertex,
@@ -29,10 +31,10 @@ pub(super) fn pipeline(
         module: &gpu.shader("water", &sources),
         vertex: "vertex",
         fragment: Some("fragment"),
-        buffers: &[vertices, corners],
+        buffers: &[vertices, places],
         constants: &[],
     };
-    gpu.pipeline(&[frame], Output::Blended, stages)
+    gpu.pipeline(&groups, Output::Blended, stages)
 }
 
 impl NodeWater {
@@ -48,7 +50,7 @@ impl NodeWater {
         }
     }
 
-    /// `place` is its node's place among the corners.
+    /// `place` is its node's index among the places.
     pub(super) fn draw(&self, pass: &mut RenderPass<'_>, place: u32) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), IndexFormat::Uint32);

@@ -1,6 +1,10 @@
 //! Pictures, on whatever adapter there is: in CI, software Vulkan.
 
 mod ground;
+mod hosting;
+mod hosts;
+mod land;
+mod materials;
 mod plants;
 mod refusals;
 mod surfaces;

@@ -194,3 +194,43 @@ fn a_wrapped_texture_is_drawn_as_one_that_has_those_pixels_written_out() {
         assert!(apart < 0.01 && unwrapped > 0.04, "{wrap:?}: {apart} {unwrapped}");
     }
 }
+
+#[test]
+fn plants_that_overlap_exactly_are_drawn_in_their_own_order_in_every_frame() {
+    // Thousands of copies share one place and differ in shade, so the last one drawn shows.
+    let mut leaf = sward_plants::Material::default();
+    (leaf.color, leaf.translucency) = ([0.2; 3], 1.0);
+    let Some(mut studio) = Studio::new([48; 2], &[("card", &materials::card(leaf))]) else {
+        return;
+    };
+    let mut world = world_of(vec![Mesh::from_size("card", [2.0; 3])], Vec::new(), flat(), 0.0);
+    let copies = (0..20_000).map(|id| Transform::new(id, [(id % 4) as f64 * 2.0 - 3.0, 0.0, 0.0]));
+    world.add_placed(Placed::new("copies", "card", copies.collect())).unwrap();
+    let view = View::new([0.0, 1.0, 60.0], [0.0, 1.0, 0.0]);
+    let first = studio.first(&mut world, view).pixels;
+    assert!((0..6).all(|_| studio.next(&mut world, view, 0.0).pixels == first));
+}
+
+#[test]
+fn each_of_six_levels_is_drawn_at_its_own_size() {
+    let mut model = Model::from_box([[-1.0; 3], [1.0; 3]], [0.5; 3]);
+    let level = |index: usize| {
+        let mut level = model.variants[0][0].clone();
+        level.parts[0].indices.truncate(3 * (12 - index));
+        level.least_pixels = 64.0 / 2f32.powi(index as i32);
+        level
+    };
+    model.variants = vec![(0..6).map(level).collect()];
+    let Some(mut studio) = Studio::new([64; 2], &[("box", &model)]) else { return };
+    let (mut world, mut layer) =
+        (world_of(vec![Mesh::from_size("box", [2.0; 3])], Vec::new(), flat(), 0.0), lone("box"));
+    layer.shadow.cast = false;
+    world.set_layer(layer).unwrap();
+    let triangles = [96.0, 48.0, 24.0, 12.0, 6.0, 3.0, 1.5].map(|pixels| {
+        let mut view = View::new([0.0, 0.0, 100.0], [0.0; 3]);
+        view.detail = pixels * 100.0 * 25f64.to_radians().tan() / 32.0 / 3f64.sqrt();
+        studio.next(&mut world, view, 0.0);
+        studio.screen.renderer.measure().unwrap().triangles
+    });
+    assert_eq!(triangles, [12, 11, 10, 9, 8, 7, 2]);
+}

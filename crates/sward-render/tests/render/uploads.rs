@@ -19,7 +19,10 @@ fn a_still_frame_uploads_no_instance_an_edit_only_its_own_and_the_picture_is_as_
 
     let still = studio.next(&mut world, view, 1.0).stats;
     let turned = studio.next(&mut world, View::new([0.0, 9.0, 12.0], [50.0, 0.0, 40.0]), 2.0).stats;
-    assert_eq!([still, turned].map(|stats| stats.instance_bytes + stats.terrain_bytes), [0; 2]);
+    // The terrain's detail is made when the camera first sees it, and is then kept.
+    let back = studio.next(&mut world, view, 2.0).stats;
+    assert_eq!([still, back].map(|stats| stats.instance_bytes + stats.terrain_bytes), [0; 2]);
+    assert_eq!(turned.instance_bytes, 0);
     world
         .ground_mut()
         .raise([4.0, 3.0], 4.0, 1.0)

@@ -56,3 +56,30 @@ fn a_pit_that_is_dug_below_the_sea_fills_with_water() {
     world.ground_mut().raise([70.0, 0.0], 20.0, -7.0).unwrap();
     assert!(is_blue(studio.next(&mut world, view, 0.0)));
 }
+
+#[test]
+fn water_darkens_with_depth_mirrors_what_stands_beyond_it_and_ripples_in_the_wind() {
+    let tower = Model::from_box([[-8.0, 0.0, -1.0], [8.0, 25.0, 1.0]], [0.9, 0.02, 0.02]);
+    let Some(mut studio) = Studio::new([200; 2], &[("tower", &tower)]) else { return };
+    let (mut world, mut view) = (basin([0.0; 2]), View::new([0.0, 90.0, 0.1], [0.0; 3]));
+    world.add_water(Water::sea(0.0)).unwrap();
+    view.sun = [0.0, 35.0];
+    let above = studio.first(&mut world, view);
+    let reds = [0.0, 31.0, 36.0, 39.0].map(|x| above.around([x, 0.0, 0.0], 0)[0][0]);
+    assert!(reds.is_sorted_by(|deeper, next| deeper + 5 < *next), "{reds:?}");
+
+    world.set_mesh(Mesh::from_size("tower", [16.0, 25.0, 2.0])).unwrap();
+    world
+        .add_placed(Placed::new("tower", "tower", vec![Transform::new(0, [0.0, 0.0, -42.0])]))
+        .unwrap();
+    (view.camera, view.look_at) = ([0.0, 2.0, 30.0], [0.0, 0.0, 0.0]);
+    let [calm, later] = [0.0, 1.0].map(|seconds| studio.next(&mut world, view, seconds));
+    let is_red = |x: f64| calm.around([x, -10.0, -41.0], 2).iter().all(|pixel| pixel[0] > pixel[2]);
+    assert_eq!([-20.0, 0.0, 20.0].map(is_red), [false, true, false]);
+
+    world.wind_mut().unwrap().set_strength(1.0, 0.5).unwrap();
+    let [windy, next] = [60.0, 61.0].map(|seconds| studio.next(&mut world, view, seconds));
+    let [still, moving] =
+        [(calm, later), (windy, next)].map(|(a, b)| differing(&a.pixels, &b.pixels));
+    assert!(moving > 0.03 && moving > 3.0 * still, "{still} {moving}");
+}

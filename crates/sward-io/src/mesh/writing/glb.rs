@@ -1,9 +1,12 @@
 //! Collects the JSON and the binary buffer of a GLB, and writes them out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
+use sward_plants::Texture;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -19,6 +22,10 @@ pub(crate) struct Glb {
     pub(super) nodes: Vec<String>,
     pub(super) extensions: BTreeSet<String>,
     pub(super) required: BTreeSet<String>,
+    /// The textures that have been added, with their indices.
+    pub(super) textures: Vec<(Arc<Texture>, usize)>,
+    /// Where the items that were copied from other files are now, by their file, list and number.
+    pub(super) copies: BTreeMap<(PathBuf, &'static str, u64), usize>,
 }
 
 impl Glb {
@@ -83,6 +90,14 @@ impl Glb {
     pub(super) fn image(&mut self, bytes: Vec<u8>, kind: &str) -> usize {
         let view = self.view(bytes, None);
         self.push("images", json!({ "bufferView": view, "mimeType": kind }))
+    }
+
+    /// The file, with one more node that is all of its scene.
+    pub(super) fn into_bytes(mut self, node: &Value) -> Vec<u8> {
+        let (node, mut bytes) = (self.node(node), Vec::new());
+        self.write(&[node], &mut bytes)
+            .expect("a model is under 4 GiB, and memory takes any write");
+        bytes
     }
 
     /// Writes the file, with one scene that has these nodes.

@@ -3,8 +3,11 @@
 mod glb;
 mod instances;
 mod model;
+mod plant;
 mod transplant;
 
 pub(crate) use glb::Glb;
+pub(crate) use instances::Instance;
 pub use model::model_to_glb;
 pub(crate) use model::png;
+pub use plant::plant_to_glb;

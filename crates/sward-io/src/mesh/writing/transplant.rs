@@ -1,10 +1,11 @@
 //! Copies a glTF file's mesh into another, with its transforms applied and its materials as they are.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
 use gltf::json::Index;
 use serde_json::{Value, json};
+use sward::{WindProfile, WindWeights};
 
 use super::Glb;
 use crate::Error;
@@ -12,8 +13,9 @@ use crate::mesh::MeshFile;
 use crate::mesh::colors::{ColorSets, WindColors};
 use crate::mesh::document::Document;
 use crate::mesh::extensions::{LEVELS, SPECULAR_GLOSSINESS};
-use crate::mesh::materials::converted_base;
-use crate::mesh::model::check_size;
+use crate::mesh::geometry::check_size;
+use crate::mesh::materials::{Materials, converted_base};
+use crate::mesh::model::Gatherer;
 use crate::mesh::primitive::{Attributes, Turning};
 use crate::mesh::scene::{Shown, each_in_order};
 
@@ -22,8 +24,24 @@ struct Transplant<'a> {
     document: &'a Document,
     /// Whether `COLOR_0` is copied.
     is_tinted: bool,
-    /// What has been copied from each list, and where it is now.
-    places: BTreeMap<(&'static str, u64), usize>,
+    /// The wind data and the openness at each position, by its bits, if the mesh sways.
+    wind: Option<WindData>,
+}
+
+type WindData = HashMap<[u32; 3], (WindWeights, f32)>;
+
+/// An image that Sward cannot decode is still copied, so here it counts as opaque.
+fn wind_data(
+    file: &MeshFile,
+    profile: &WindProfile,
+    colors: WindColors,
+) -> Result<WindData, Error> {
+    let mut materials = Materials::new(&file.document.storage, &[]);
+    materials.is_lenient = true;
+    let mut gatherer = Gatherer::new(materials, Some(profile), colors);
+    file.gather(&mut gatherer, false)?;
+    let vertices = gatherer.finish().variants.remove(0).remove(0).vertices.into_iter();
+    Ok(vertices.map(|own| (own.position.map(f32::to_bits), (own.wind, own.openness))).collect())
 }
 
 impl Transplant<'_> {
@@ -31,7 +49,8 @@ impl Transplant<'_> {
     fn item(&mut self, list: &'static str, index: &Value) -> Result<usize, String> {
         let lacking = || format!("names number {index} of its {list}, which it does not have");
         let number = index.as_u64().ok_or_else(lacking)?;
-        if let Some(&place) = self.places.get(&(list, number)) {
+        let key = (self.document.files[0].clone(), list, number);
+        if let Some(&place) = self.glb.copies.get(&key) {
             return Ok(place);
         }
         let mut item = self.document.json[list].get(number as usize).ok_or_else(lacking)?.clone();
@@ -56,7 +75,7 @@ impl Transplant<'_> {
             self.follow(list, "", &mut item)?;
             self.glb.push(list, item)
         };
-        self.places.insert((list, number), place);
+        self.glb.copies.insert(key, place);
         Ok(place)
     }
 
@@ -130,6 +149,11 @@ impl Transplant<'_> {
             let Some(uvs) = all.get::<2>(&name)? else { break };
             attributes[name] = glb.attribute(vertices().map(|(_, at)| uvs[at])).into();
         }
+        if let Some(wind) = &self.wind {
+            let data =
+                |vertex| wind.get(&place(vertex).map(f32::to_bits)).copied().unwrap_or_default();
+            glb.wind_data(&mut attributes, &Vec::from_iter(vertices().map(data)));
+        }
         let mut copy = json!({ "attributes": attributes, "indices": glb.indices(&indices) });
         if let Some(material) = all.primitive.material {
             copy["material"] = self.item("materials", &material.value().into())?.into();
@@ -155,22 +179,24 @@ fn modernize(material: &mut Value) {
 }
 
 impl Glb {
-    /// Adds a mesh. Vertex colors that hold wind data are left out, or they would tint it.
+    /// Adds a mesh, with wind data if it has a profile. Vertex colors that hold wind data are left out,
+    /// or they would tint it.
     pub(crate) fn transplant(
         &mut self,
         name: &str,
         file: &MeshFile,
+        profile: Option<&WindProfile>,
         colors: WindColors,
     ) -> Result<usize, Error> {
         let (MeshFile { document, shown, .. }, mut primitives) = (file, Vec::new());
-        let mut copy = || {
+        let wind = profile.map(|profile| wind_data(file, profile, colors)).transpose()?;
+        let copy = || {
             if file.has_copies {
                 check_size(document, shown)?;
             }
             let is_tinted = colors.channels() == [None; 4]
                 || ColorSets::of(document, shown, colors).is_ok_and(|sets| sets.is_tinted());
-            let mut transplant =
-                Transplant { glb: self, document, is_tinted, places: BTreeMap::new() };
+            let mut transplant = Transplant { glb: self, document, is_tinted, wind };
             each_in_order(document, shown, |all, copies| {
                 primitives.extend(transplant.primitive(all, copies)?);
                 Ok(())

@@ -1,18 +1,20 @@
 //! `[meshes]`.
 
-use std::path::Path;
-
 use serde_json::Value;
 use sward::keys::Keyed;
 use sward::{Mesh, Severity, Solid, limits};
 use sward_plants::Species;
 
+use super::materials;
+use super::variants::{Lods, Opener, Shapes};
 use super::wind::{self, Profiles};
 use crate::document::{FileKeys, NameOrNumber, Schema, Table, file_keys, read_keys, words};
-use crate::mesh::Imprint;
+use crate::mesh::{Imprint, Library, common_stance};
 use crate::world_file::assets::Assets;
 use crate::world_file::looks::Look;
-use crate::{Channel, Error, MeshDef, MeshFile, MeshWind, Pivot, WindColors, check_csv_name};
+use crate::{
+    Channel, Error, MeshDef, MeshFile, MeshWind, Pivot, Variant, WindColors, check_csv_name,
+};
 
 words!(Species = Species::ALL);
 words!(Pivot = Pivot::ALL);
@@ -21,6 +23,9 @@ file_keys! {
     struct MeshKeys {
         /// A .gltf or .glb file.
         file: String,
+        /// Several shapes, of which each instance shows one: nodes of the `file`, where * stands for
+        /// any text, or else files of their own.
+        variants: Vec<NameOrNumber>,
         /// A built-in plant, which needs no file.
         plant: Species,
         /// A plain box as [width, height, depth] in meters, with its pivot at the bottom center.
@@ -43,6 +48,9 @@ file_keys! {
         pivot: Pivot,
         /// Whether the mesh includes every copy that the file's GPU instancing makes, or only one.
         instancing: bool,
+        /// The files of its coarser levels of detail, the finest first. Variants that are files each
+        /// need a list. By default the levels in its own file are used.
+        lods: Lods,
     }
     struct WindColorKeys {
         /// The channel with the weight of branch 1, the boughs.
@@ -72,6 +80,11 @@ pub(crate) fn schema() -> Value {
     let mesh = MeshKeys::schema()
         .and(GltfKeys::schema())
         .with("wind_colors", colors_help, WindColorKeys::schema())
+        .with(
+            "materials",
+            "Changes to the file's materials, by name. A * stands for any text.",
+            materials::schema(),
+        )
         .with("collider", "The shape that queries and physics use.", ColliderKeys::schema());
     Schema::named(mesh.and(Schema::of(Mesh::keys())))
 }
@@ -100,13 +113,17 @@ impl MeshReader<'_, '_> {
         if let Err(cause) = check_csv_name(name) {
             table.report(Severity::Warning, "", cause);
         }
-        let (keys, def, colors) = (MeshKeys::read(table), mesh_def(table), wind_colors(table));
+        let (keys, colors) = (MeshKeys::read(table), wind_colors(table));
+        let shapes = shapes(table, keys.file, keys.variants);
         let profile = keys.wind.map(|name| wind::named(self.profiles, &name));
         mesh.wind =
             profile.and_then(|found| found.map_err(|cause| table.error("wind", cause)).ok());
-        let source = table.one_of(&["file", "plant", "size"]);
+        let is_in_files = table.has("variants")
+            && !["file", "plant", "size"].into_iter().any(|key| table.has(key));
+        let source =
+            if is_in_files { Some("file") } else { table.one_of(&["file", "plant", "size"]) };
         if source.is_some_and(|source| source != "file") {
-            let gltf_keys = [GltfKeys::NAMES, &["wind_colors"]].concat();
+            let gltf_keys = [GltfKeys::NAMES, &["wind_colors", "variants", "materials"]].concat();
             table.refuse(&gltf_keys, "is for a mesh with a `file`");
         }
         let has_foot = keys.foot.unwrap_or(true);
@@ -119,9 +136,11 @@ impl MeshReader<'_, '_> {
             self.assets.looks.insert(name.to_owned(), Look::Plant(species));
         } else if let Some(size) = keys.size {
             mesh.bounds = Mesh::from_size("", size).bounds;
-        } else if let Some(file) = keys.file {
-            self.gltf(table, &self.assets.path(&file), def, colors, has_foot, &mut mesh);
+        } else if source == Some("file") {
+            self.gltf(table, &shapes, colors, has_foot, &mut mesh);
         }
+        // It is a known key even where the mesh could not be opened.
+        table.has("materials");
         if mesh.wind.is_some() && !self.has_wind && (source != Some("plant") || table.has("wind")) {
             let cause =
                 "it has a wind profile, but the world has no [wind] section, so nothing sways";
@@ -136,34 +155,44 @@ impl MeshReader<'_, '_> {
         mesh
     }
 
-    /// Takes a mesh's box and foot from its file, and its wind profile too unless the table names one.
+    /// Takes a mesh's box, foot and collider from its files, and its wind profile too unless the table
+    /// names one.
     fn gltf(
         &mut self,
         table: &Table<'_>,
-        path: &Path,
-        def: MeshDef,
+        shapes: &Shapes,
         colors: WindColors,
         has_foot: bool,
         mesh: &mut Mesh,
     ) -> Option<()> {
         let Self { profiles, assets, .. } = self;
-        let problems = def.problems();
+        let (problems, mut library) = (shapes.def.problems(), Library::new(assets.storage));
         problems.iter().for_each(|(key, cause)| table.error(key, cause));
-        let opened = problems.is_empty().then(|| MeshFile::open_in(assets.storage, path, &def))?;
-        let file = assets.take(table, "file", path, opened)?;
-        file.warnings()
-            .iter()
-            .for_each(|warning| table.report(Severity::Warning, "file", warning.summary()));
-        assets.files.extend_from_slice(file.files());
-        assets.imprints.extend(Imprint::of(&file).map(|imprint| (mesh.name.clone(), imprint)));
-        let look = Look::File { path: path.to_owned(), def, colors, fit: file.fit() };
+        let opened = problems
+            .is_empty()
+            .then(|| Opener { table, assets, library: &mut library }.open(shapes));
+        assets.files.extend(library.files().cloned());
+        let (variants, files): (Vec<_>, Vec<_>) = opened??.into_iter().unzip();
+        let (Variant { path, def, fit, .. }, file) = (variants[0].clone(), &files[0]);
+        for warning in files.iter().flat_map(MeshFile::warnings) {
+            table.report(Severity::Warning, "file", warning.summary());
+        }
+        assets.imprints.extend(Imprint::of(file).map(|imprint| (mesh.name.clone(), imprint)));
+        let materials = materials::read(table, assets, |change| library.check(change));
+        let look = Look::File { path: path.clone(), def, colors, fit, variants, materials };
         assets.looks.insert(mesh.name.clone(), look);
-        mesh.bounds = file.bounds();
+
+        mesh.bounds = files.iter().map(MeshFile::bounds).reduce(|[a, b], [c, d]| {
+            [[0, 1, 2].map(|at| a[at].min(c[at])), [0, 1, 2].map(|at| b[at].max(d[at]))]
+        })?;
         let is_all_written = table.has("sink") && table.has("collider");
-        if let Some(stance) = (has_foot && !is_all_written).then(|| file.stance()).flatten() {
+        if let Some(stance) = (has_foot && !is_all_written).then(|| common_stance(&files)).flatten()
+        {
             mesh.set_foot(Some(stance.foot));
             mesh.collider = stance.trunk;
         }
+        mesh.collider = file.collider().or(mesh.collider);
+        let path = &path;
         if !table.has("wind") {
             let named = |name: &str| {
                 wind::named(profiles, name).map_err(|cause| Error::in_file(path, cause))
@@ -177,9 +206,11 @@ impl MeshReader<'_, '_> {
     }
 }
 
-fn mesh_def(table: &Table<'_>) -> MeshDef {
-    let GltfKeys { node, scale, height, pivot, instancing } = GltfKeys::read(table);
-    MeshDef { node: node.map(|NameOrNumber(name)| name), scale, height, pivot, instancing }
+fn shapes(table: &Table<'_>, file: Option<String>, variants: Option<Vec<NameOrNumber>>) -> Shapes {
+    let GltfKeys { node, scale, height, pivot, instancing, lods } = GltfKeys::read(table);
+    let def =
+        MeshDef { node: node.map(|NameOrNumber(name)| name), scale, height, pivot, instancing };
+    Shapes { file, variants, lods, def }
 }
 
 fn wind_colors(mesh: &Table<'_>) -> WindColors {

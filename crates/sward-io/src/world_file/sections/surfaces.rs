@@ -130,6 +130,11 @@ impl SurfaceReader<'_, '_> {
         let mesh = self.rules.mesh(&group.mesh)?;
         let assets = &mut *self.assets;
         let read = || match assets.looks.get(&mesh.name).cloned() {
+            Some(Look::File { variants, .. }) if variants.len() > 1 => {
+                let cause = "has several `variants`, so it has no one shape to grow on";
+                table.error("placed", format!("the mesh {:?} {cause}", mesh.name));
+                None
+            }
             Some(Look::File { path, def, .. }) => {
                 let file = MeshFile::open_in(assets.storage, &path, &def);
                 assets.take(table, "placed", &path, file.and_then(|file| file.triangles()))

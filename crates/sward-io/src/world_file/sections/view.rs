@@ -13,6 +13,10 @@ file_keys! {
         look_at: [f64; 3],
         /// The sun's direction from +Z toward +X, and its angle above the horizon, in degrees.
         sun: [f64; 2],
+        /// The meters at which haze hides about two thirds. The default is 15000.
+        visibility: f64,
+        /// Whether hills are made up beyond the ground's edge, for a horizon. The default is true.
+        backdrop: bool,
     }
 }
 
@@ -22,7 +26,8 @@ pub(crate) fn schema() -> Schema {
 
 pub(crate) fn read(root: &Table<'_>) -> OpeningView {
     let Some(table) = root.table("view", "[view]") else { return OpeningView::default() };
-    let (ViewKeys { camera, look_at, sun }, most) = (ViewKeys::read(&table), limits::COORDINATE);
+    let (ViewKeys { camera, look_at, sun, visibility, backdrop }, most) =
+        (ViewKeys::read(&table), limits::COORDINATE);
     for (key, point, partner) in [("camera", camera, "look_at"), ("look_at", look_at, "camera")] {
         if table.has(key) {
             table.need(partner, "");
@@ -37,5 +42,8 @@ pub(crate) fn read(root: &Table<'_>) -> OpeningView {
     if sun.is_some_and(|[around, above]| !(around.abs() <= 360.0 && above.abs() <= 90.0)) {
         table.error("sun", "`sun` is a direction within ±360°, and a height within ±90°");
     }
-    OpeningView { camera: camera.zip(look_at).map(Into::into), sun }
+    if visibility.is_some_and(|meters| !(1.0..=f64::INFINITY).contains(&meters)) {
+        table.error("visibility", "`visibility` must be at least 1");
+    }
+    OpeningView { camera: camera.zip(look_at).map(Into::into), sun, visibility, backdrop }
 }
