@@ -30,7 +30,7 @@ const OF_THE_LAND: [(&str, &str); 7] = [
 /// The pictures in `docs/pictures/views`, by which a change to the renderer is judged.
 const VIEWS: [(&str, &str); 6] = [
     ("meadow", "--camera 907,24.2,1331 --look-at 978,26,1254 --sun 92,15"),
-    ("forest", "--camera 1601,107.8,336.5 --look-at 1612,107.3,327 --sun 110,52"),
+    ("forest", "--camera 1672,107.2,376 --look-at 1681,105.2,367 --sun 250,60"),
     ("shore", "--camera 590,93.6,1758 --look-at 520,93,1815 --sun 20,30"),
     ("avenue", "--camera 905,10.5,1220 --look-at 850,13,1232 --sun 20,40"),
     ("hillside", "--camera 1010,110,1420 --look-at 1000,45,1100 --sun 290,30"),

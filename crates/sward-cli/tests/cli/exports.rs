@@ -406,8 +406,10 @@ fn a_dense_scene_is_cut_into_squares_that_an_engine_can_cull() {
 
 #[test]
 fn plant_writes_a_file_or_a_worlds_mesh_with_levels_and_an_impostor() {
-    let folder =
-        Folder::with("format = 1\nground.flat = 0\nmeshes.mine = { file = 'one.glb', height = 5 }");
+    let folder = Folder::with(
+        "format = 1\nground.flat = 0\nmeshes.mine = { file = 'one.glb', height = 5 }\n\
+         layers = [{ name = 'all', meshes = [{ mesh = 'mine' }] }]",
+    );
     let triangles = folder.json("plant rock --level 0 -o one.glb")["triangles"].clone();
     for (source, height) in
         [("one.glb --height 9 --wind conifer", 9.0), ("world.toml --mesh mine", 5.0)]

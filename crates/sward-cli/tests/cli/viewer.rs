@@ -36,7 +36,8 @@ impl Window {
             return None;
         }
         let (mut command, mut number) = (Command::new("Xvfb"), String::new());
-        command.args(["-displayfd", "1", "-screen", "0", "800x600x24"]);
+        // A server that resets whenever `xdotool` leaves would refuse the viewer now and then.
+        command.args(["-displayfd", "1", "-noreset", "-screen", "0", "800x600x24"]);
         let mut server = Running(command.stdout(Stdio::piped()).spawn().unwrap());
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (mut command, display) =

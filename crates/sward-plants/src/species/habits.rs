@@ -86,7 +86,14 @@ const PINE: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Some(Cards { meters: 1.05, width: 1.0, per_meter: 4.4, spread: 0.7, roll: 1.5, droop: -0.2 }),
+    cards: Some(Cards {
+        meters: 1.05,
+        width: 1.0,
+        per_meter: 4.4,
+        spread: 0.7,
+        roll: 1.5,
+        droop: -0.2,
+    }),
 };
 
 const SPRUCE: Habit = Habit {
@@ -115,7 +122,14 @@ const SPRUCE: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Some(Cards { meters: 1.35, width: 1.0, per_meter: 2.6, spread: 0.4, roll: 1.5, droop: 0.45 }),
+    cards: Some(Cards {
+        meters: 1.35,
+        width: 1.0,
+        per_meter: 2.6,
+        spread: 0.4,
+        roll: 1.5,
+        droop: 0.45,
+    }),
 };
 
 const OAK: Habit = Habit {
@@ -143,7 +157,14 @@ const OAK: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Some(Cards { meters: 1.15, width: 1.0, per_meter: 3.9, spread: 1.2, roll: 1.3, droop: 0.1 }),
+    cards: Some(Cards {
+        meters: 1.15,
+        width: 1.0,
+        per_meter: 3.9,
+        spread: 1.2,
+        roll: 1.3,
+        droop: 0.1,
+    }),
 };
 
 const BIRCH: Habit = Habit {
@@ -164,7 +185,14 @@ const BIRCH: Habit = Habit {
         },
         Limbs { per_meter: 2.8, pull: [-0.6, -3.0], lengths: &[0.4, 0.46, 0.38], ..TWIGS },
     ],
-    cards: Some(Cards { meters: 0.9, width: 1.0, per_meter: 3.6, spread: 0.55, roll: 3.0, droop: 0.9 }),
+    cards: Some(Cards {
+        meters: 0.9,
+        width: 1.0,
+        per_meter: 3.6,
+        spread: 0.55,
+        roll: 3.0,
+        droop: 0.9,
+    }),
 };
 
 const BUSH: Habit = Habit {
@@ -185,7 +213,14 @@ const BUSH: Habit = Habit {
         },
         Limbs { per_meter: 6.5, ..TWIGS },
     ],
-    cards: Some(Cards { meters: 0.42, width: 1.0, per_meter: 8.0, spread: 1.0, roll: 1.3, droop: 0.05 }),
+    cards: Some(Cards {
+        meters: 0.42,
+        width: 1.0,
+        per_meter: 8.0,
+        spread: 1.0,
+        roll: 1.3,
+        droop: 0.05,
+    }),
 };
 
 const WILLOW: Habit = Habit {
@@ -214,7 +249,14 @@ const WILLOW: Habit = Habit {
             ..TWIGS
         },
     ],
-    cards: Some(Cards { meters: 1.7, width: 0.42, per_meter: 2.6, spread: 0.2, roll: 3.0, droop: 1.4 }),
+    cards: Some(Cards {
+        meters: 1.7,
+        width: 0.42,
+        per_meter: 2.6,
+        spread: 0.2,
+        roll: 3.0,
+        droop: 1.4,
+    }),
 };
 
 const DEAD: Habit = Habit {

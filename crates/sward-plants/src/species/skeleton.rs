@@ -94,8 +94,8 @@ impl Limb {
             let ragged = 1.0 + rules.raggedness * random.between(-1.0, 0.5);
             let length = self.length * between(rules.lengths, share) * ragged;
             foot.way = foot.way * angle.cos() + side * angle.sin();
-            foot.radius =
-                (foot.radius * 0.65).min(girth * (0.004 + 0.011 * length + 0.0022 * length * length));
+            foot.radius = (foot.radius * 0.65)
+                .min(girth * (0.004 + 0.011 * length + 0.0022 * length * length));
             foot.hold.phases[self.depth] = random.share();
             Self::grow(foot, self.depth + 1, length, rules.wander, rules.pull, random)
         };
@@ -115,8 +115,11 @@ impl Limb {
             let level = way.cross(Vec3::Y).normalize_or(Vec3::X);
             let size = 0.42 + 0.58 * (self.length / rules.meters).min(1.0);
             let meters = rules.meters * random.between(0.75, 1.15) * size;
-            let across =
-                Quat::from_axis_angle(way, random.within(rules.roll)) * level * 0.5 * rules.width * meters;
+            let across = Quat::from_axis_angle(way, random.within(rules.roll))
+                * level
+                * 0.5
+                * rules.width
+                * meters;
             Card { foot, along: way * meters, across, tint: tint * random.between(0.85, 1.0) }
         };
         (0..count).map(card).collect()
@@ -129,7 +132,8 @@ pub(super) fn grow(habit: &Habit, height: f32, random: &mut Random) -> (Vec<Limb
     let mut limbs = vec![Limb::grow(foot, 0, habit.trunk * height, habit.wander, [1.5; 2], random)];
     for (depth, rules) in habit.limbs.iter().enumerate() {
         let parents = limbs.iter().filter(|limb| limb.depth == depth);
-        let children: Vec<_> = parents.flat_map(|limb| limb.children(rules, habit.girth, random)).collect();
+        let children: Vec<_> =
+            parents.flat_map(|limb| limb.children(rules, habit.girth, random)).collect();
         limbs.extend(children);
     }
     let Some(rules) = &habit.cards else { return (limbs, Vec::new()) };

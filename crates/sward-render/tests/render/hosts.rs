@@ -99,7 +99,7 @@ fn motion_vectors_lead_back_to_where_the_wind_had_a_plant() {
         (one_card(&mut host, 0.5), Mat4::orthographic_rh(-2.5, 2.5, -2.5, 2.5, 20.0, 0.0));
     let view = view_of(ahead(), lens, sun([0.0, 0.0, 1.0]));
     let (mut last, mut moved) = (None::<Vec<(usize, Vec2)>>, 0);
-    for seconds in [3.0, 3.4, 3.7, 4.3, 5.0] {
+    for seconds in (0..16).map(|step| 3.0 + 0.45 * f64::from(step)) {
         world.tick(seconds);
         let shot = host.shoot(&mut world, &view);
         let before = last.replace(shot.covered()).unwrap_or(shot.covered());
