@@ -28,11 +28,12 @@ def instances(prim: Usd.Prim, boxes: UsdGeom.BBoxCache) -> list[dict[str, Any]]:
     prototypes = [prim.GetStage().GetPrimAtPath(target) for target in targets]
     ranges = [boxes.ComputeUntransformedBound(one).ComputeAlignedRange() for one in prototypes]
     world = instancer.ComputeLocalToWorldTransform(now)
+    colors = tints(prim)
     each = zip(
         instancer.ComputeInstanceTransformsAtTime(now, now),
         instancer.GetProtoIndicesAttr().Get(),
         instancer.GetIdsAttr().Get(),
-        tints(prim) or [None] * instancer.GetInstanceCount(),
+        [colors[at] if colors else None for at in range(instancer.GetInstanceCount())],
         strict=True,
     )
     layer = prim.GetCustomDataByKey("swardName")
