@@ -40,6 +40,7 @@ pub(crate) struct Stages<'a> {
     pub(crate) fragment: Option<&'a str>,
     pub(crate) buffers: &'a [VertexBufferLayout<'a>],
     pub(crate) constants: &'a [(&'a str, f64)],
+    pub(crate) cull_mode: Option<Face>,
 }
 
 /// Whether a shader must make the sRGB values for a target.
@@ -121,7 +122,7 @@ impl Gpu {
         output: Output,
         stages: Stages<'_>,
     ) -> RenderPipeline {
-        let (Stages { module, vertex, fragment, buffers, constants }, targets) =
+        let (Stages { module, vertex, fragment, buffers, constants, cull_mode }, targets) =
             (stages, output.targets());
         let options = || PipelineCompilationOptions { constants, ..Default::default() };
         self.device.create_render_pipeline(&RenderPipelineDescriptor {
@@ -133,7 +134,7 @@ impl Gpu {
                 compilation_options: options(),
                 buffers,
             },
-            primitive: Default::default(),
+            primitive: PrimitiveState { cull_mode, ..Default::default() },
             depth_stencil: output.depth(),
             multisample: MultisampleState { count: output.samples(), ..Default::default() },
             fragment: fragment.map(|name| FragmentState {

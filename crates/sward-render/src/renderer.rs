@@ -167,7 +167,7 @@ impl Renderer {
             Frusta::new(&camera, light.direction(), view.shadow_distance, self.def.shadow_size);
         let mut frame = Frame::new(&camera, &frusta, &light, view.visibility, view.detail);
         (frame.exposure, self.terrain.has_backdrop) = (view.exposure(), view.has_backdrop);
-        self.prepare_land(world, &frusta, &mut frame)?;
+        self.prepare_land(world, (&camera, &frusta), &mut frame)?;
         self.screen.resize(&self.gpu, camera.size);
         self.cull(world, &frusta, frame, Output::Lit, encoder)?;
 
@@ -212,7 +212,7 @@ impl Renderer {
     fn prepare_land(
         &mut self,
         world: &World,
-        frusta: &Frusta,
+        (camera, frusta): (&Camera, &Frusta),
         frame: &mut Frame,
     ) -> Result<(), Error> {
         let Self { gpu, terrain, surfaces, cover, stats, .. } = self;
@@ -223,7 +223,7 @@ impl Renderer {
         if let Some(rules) = cover.take_rules(world) {
             terrain.take_roads(rules);
         }
-        terrain.prepare(gpu, frusta, frame, stats)?;
+        terrain.prepare(gpu, (camera, frusta), frame, stats)?;
         let budget = self.def.cover_budget.filter(|_| self.last_pass.is_some());
         cover.prepare(gpu, world, frusta.camera.into(), budget, stats);
         frame.mean_cover = cover.means;

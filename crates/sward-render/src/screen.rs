@@ -80,6 +80,7 @@ impl Screen {
             fragment: Some("fragment"),
             buffers: &[],
             constants: &[],
+            cull_mode: None,
         };
         let module = &gpu.shader("finish", &[include_str!("shaders/finish.wgsl")]);
         let constants = &[("encodes", needs_encoding(format).into())];

@@ -14,6 +14,8 @@ const SPLIT_WITHIN: f64 = 2.0;
 const REFINE_WITHIN: f64 = 8.0;
 /// which is one that is taller than this share of its distance.
 const MOST_ERROR: f64 = 1.0 / 250.0;
+/// The backdrop is split within this many, since nobody compares it with a map.
+const SPLIT_BACKDROP_WITHIN: f64 = 1.2;
 /// The meters from a camera to which ground is drawn, at least.
 const SIGHT: f64 = 40_000.0;
 
@@ -72,7 +74,7 @@ impl Quadtree {
         let spacing = DVec2::from(def.spacing).min_element();
         let mut needs_detail = |key: Key| {
             let sizes = distance(key) / (f64::from(QUADS) * key.stride());
-            if sizes < SPLIT_WITHIN {
+            if sizes < if is_beyond(key) { SPLIT_BACKDROP_WITHIN } else { SPLIT_WITHIN } {
                 return key.level > finest;
             } else if sizes >= REFINE_WITHIN || key.level <= 0 || is_beyond(key) {
                 return false;

@@ -63,7 +63,14 @@ impl Pipelines {
                 ("encodes", host.is_some_and(|host| needs_encoding(host.color)).into()),
             ];
             let (module, fragment) = (&self.module, Some(&*fragment));
-            let stages = Stages { module, vertex, fragment, buffers: &[VERTICES], constants };
+            let stages = Stages {
+                module,
+                vertex,
+                fragment,
+                buffers: &[VERTICES],
+                constants,
+                cull_mode: None,
+            };
             gpu.pipeline(&self.layouts.each_ref(), output, stages)
         });
     }

@@ -1,5 +1,8 @@
 // The user's own colors for the ground.
 
+// Without them, all of this compiles away.
+override has_look = false;
+
 @group(1) @binding(0) var ground_colors: texture_2d<f32>;
 @group(1) @binding(1) var ground_splats: texture_2d<f32>;
 @group(1) @binding(2) var first_texture: texture_2d<f32>;
@@ -30,7 +33,7 @@ fn splat(texture: texture_2d<f32>, uvs: vec4f, weight: f32, position: vec3f, ste
 }
 
 // The color, multiplied by the share of the ground that has it, which is in alpha.
-fn own_color(position: vec3f, steps: mat2x3f, sides: vec3f) -> vec4f {
+fn own_color(position: vec3f, steps: mat2x3f, normal: vec3f) -> vec4f {
     let uvs = frame.ground_uvs;
     let uv = uvs[0].xy + position.xz * uvs[0].zw;
     let across = steps[0].xz * uvs[0].zw;
@@ -38,9 +41,11 @@ fn own_color(position: vec3f, steps: mat2x3f, sides: vec3f) -> vec4f {
     // Beyond its edges, the maps are mirrored as the land is, and soon fade out.
     let beyond = max(abs(uv - 0.5) - 0.5, vec2f(0.0));
     let inside = 1.0 - smoothstep(0.0, 0.1, length(beyond));
-    if (uvs[0].z == 0.0 || inside == 0.0) {
+    if (!has_look || inside == 0.0) {
         return vec4f(0.0);
     }
+    let squares = max(normal * normal - 0.12, vec3f(0.0));
+    let sides = squares / (squares.x + squares.y + squares.z);
     let mirrored = 1.0 - abs(1.0 - abs(uv));
     let weights = textureSampleGrad(ground_splats, clamped, mirrored, across, down);
     var color = splat(first_texture, uvs[1], weights.x, position, steps, sides) + splat(second_texture, uvs[2], weights.y, position, steps, sides)

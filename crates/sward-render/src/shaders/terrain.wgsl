@@ -1,5 +1,8 @@
 // The ground, colored by its slope, its height and what grows on it.
 
+// Whether the ground is too far for its finest noises, which then compile away.
+override is_far = false;
+
 // The normal, and in alpha how much of a hollow it is, at more detail than the vertices have.
 @group(2) @binding(0) var relief: texture_2d<f32>;
 
@@ -56,6 +59,10 @@ struct Coat {
 
 fn blended(under: Coat, over: Coat, share: f32) -> Coat {
     return Coat(mix(under.albedo, over.albedo, share), mix(under.bumps, over.bumps, share));
+}
+
+fn fine_noise(place: vec2f, meters: f32, footprint: f32) -> vec4f {
+    return select(noise_over(place, meters, footprint), vec4f(0.5), is_far);
 }
 
 fn level_bumps(slopes: vec2f) -> vec3f {
@@ -124,28 +131,40 @@ fn earth(spot: Spot, crowns: f32, trodden: f32) -> Coat {
     return Coat(mix(color, litter, smoothstep(0.1, 0.6, crowns) * (1.0 - trodden)), level_bumps(slopes));
 }
 
-// The noise as seen along each axis that the ground faces, so that it does not smear on a cliff.
-fn rock_noise(spot: Spot, sides: vec3f, meters: f32, stretch: f32) -> Coat {
+// The noise as seen from the two sides, so that it does not smear on a cliff.
+fn broad_rock(spot: Spot, meters: f32, stretch: f32) -> Coat {
     let place = spot.place * vec3f(1.0, stretch, 1.0);
     let x = noise_over(place.zy, meters, spot.footprint) - 0.5;
-    let y = noise_over(place.xz, meters, spot.footprint) - 0.5;
     let z = noise_over(place.xy, meters, spot.footprint) - 0.5;
-    let values = x.xy * sides.x + y.xy * sides.y + z.xy * sides.z;
-    return Coat(vec3f(values, 0.0), vec3f(0.0, x.w, x.z) * sides.x + vec3f(y.z, 0.0, y.w) * sides.y + vec3f(z.z, z.w, 0.0) * sides.z);
+    let squares = spot.normal.xz * spot.normal.xz + 1e-6;
+    let along_z = smoothstep(0.2, 0.8, squares.y / (squares.x + squares.y));
+    return Coat(vec3f(mix(x.xy, z.xy, along_z), 0.0), mix(vec3f(0.0, x.w, x.z), vec3f(z.z, z.w, 0.0), along_z));
 }
 
-fn rock(spot: Spot, sides: vec3f) -> Coat {
-    // Where the chips are too small to see, their noise serves for whole mountainsides.
-    let is_far = spot.footprint > 0.7;
-    let gullies = rock_noise(spot, sides, 512.0, 0.4);
-    let strata = rock_noise(spot, sides, 128.0, 1.8);
-    let chips = rock_noise(spot, sides, select(16.0, 4096.0, is_far), 1.2);
-    let weight = select(1.0, smoothstep(0.7, 4.0, spot.footprint), is_far);
-    let fine = rock_noise(spot, sides, 2.0, 1.0);
+// The noise as seen along the axis that the ground faces most. It is too fine for the seams to show.
+fn fine_rock(spot: Spot, meters: f32) -> Coat {
+    let facing = abs(spot.normal) + (spot.clods.xyx - 0.5) * vec3f(0.3, 0.3, -0.3);
+    let is_x = facing.x > max(facing.y, facing.z);
+    let is_y = !is_x && facing.y > facing.z;
+    let noise = noise_over(select(select(spot.place.xy, spot.place.xz, is_y), spot.place.zy, is_x), meters, spot.footprint) - 0.5;
+    let bumps = select(select(vec3f(noise.z, noise.w, 0.0), level_bumps(noise.zw), is_y), vec3f(0.0, noise.w, noise.z), is_x);
+    return Coat(vec3f(noise.xy, 0.0), bumps);
+}
+
+fn rock(spot: Spot) -> Coat {
+    let gullies = broad_rock(spot, 512.0, 0.4);
+    let strata = broad_rock(spot, 128.0, 1.8);
+    let chips = fine_rock(spot, 16.0);
+    var fine = fine_rock(spot, 2.0);
+    if (is_far) {
+        // Where the finest noise is too small to see, it serves for whole mountainsides.
+        let noise = (noise_over(spot.place.xz, 4096.0, spot.footprint) - 0.5) * smoothstep(0.7, 4.0, spot.footprint);
+        fine = Coat(vec3f(noise.xy, 0.0), 2.0 * level_bumps(noise.zw));
+    }
     let color = mix(vec3f(0.075, 0.074, 0.07), vec3f(0.235, 0.215, 0.18), smoothstep(-0.15, 0.15, 0.6 * strata.albedo.x + 0.6 * gullies.albedo.x));
-    let crack = 1.0 - smoothstep(0.0, 0.025, abs(strata.albedo.x + 0.25 * chips.albedo.x * weight - 0.06));
-    let grain = 1.0 + 0.7 * weight * chips.albedo.y + 0.7 * strata.albedo.y + 0.7 * gullies.albedo.y + 0.8 * fine.albedo.y;
-    return Coat(color * (1.0 - 0.4 * crack) * grain, 2.8 * gullies.bumps + 2.0 * strata.bumps + 1.2 * weight * chips.bumps + 0.6 * fine.bumps);
+    let crack = 1.0 - smoothstep(0.0, 0.025, abs(strata.albedo.x + 0.25 * chips.albedo.x - 0.06));
+    let grain = 1.0 + 0.7 * chips.albedo.y + 0.7 * strata.albedo.y + 0.7 * gullies.albedo.y + 0.8 * fine.albedo.y;
+    return Coat(color * (1.0 - 0.4 * crack) * grain, 2.8 * gullies.bumps + 2.0 * strata.bumps + 1.2 * chips.bumps + 0.6 * fine.bumps);
 }
 
 // Close up this is the thatch between the blades, and far away the blades themselves.
@@ -188,8 +207,8 @@ fn spot_of(in: Varyings, steps: mat2x3f) -> Spot {
     spot.footprint = pow(min(lengths.x, lengths.y), 0.8) * pow(max(lengths.x, lengths.y), 0.2);
     spot.broad = noise_over(spot.place.xz, 256.0, spot.footprint);
     spot.clods = noise_over(turned(spot.place.xz), 32.0, spot.footprint);
-    spot.grit = noise_over(turned(spot.place.zx), 4.0, spot.footprint);
-    spot.dust = noise_over(spot.place.xz, 1.0, spot.footprint);
+    spot.grit = fine_noise(turned(spot.place.zx), 4.0, spot.footprint);
+    spot.dust = fine_noise(spot.place.xz, 1.0, spot.footprint);
     spot.grain = grain_at(spot.place.xz, spot.footprint);
     spot.beyond = length(in.position.xz - clamp(in.position.xz, frame.ground_rect.xy, frame.ground_rect.zw));
     // The backdrop's hills rise with distance, and so does their tree line.
@@ -209,8 +228,6 @@ fn fragment(in: Varyings) -> Lit {
     let meters = length(in.position);
     let ragged = spot.clods.y + spot.grit.x - 1.0;
     let road = road_at(in.uv, in.side * frame.spacing, mat2x2f(steps[0].xz, steps[1].xz), 2.5 * ragged);
-    let squares = max(spot.normal * spot.normal - 0.12, vec3f(0.0));
-    let sides = squares / (squares.x + squares.y + squares.z);
 
     let steepness = spot.degrees + 9.0 * (spot.clods.x + spot.broad.y - 1.0);
     var coat = earth(spot, cover[CROWNS].a, road.y);
@@ -220,13 +237,13 @@ fn fragment(in: Varyings) -> Lit {
     let rocky = mix(35.0, clamp(steepest - 1.0, 26.0, 35.0), smoothstep(0.1, 0.4, low.a)) - 9.0 * spot.alpine;
     let stony = smoothstep(-3.0, 1.0, steepness - rocky) * (1.0 - road.y);
     if (stony > 0.0) {
-        coat = blended(coat, rock(spot, sides), stony);
+        coat = blended(coat, rock(spot), stony);
     }
     let grown = smoothstep(0.05, 0.85, low.a + 0.8 * ragged * min(4.0 * low.a, 1.0)) * (1.0 - smoothstep(-3.0, 2.0, steepness - steepest)) * (1.0 - road.x);
     let remote = remoteness(meters, reach_of(cover[LIMITS].y, low.a));
     coat = blended(coat, meadow(spot, cover_color(low), cover[CROWNS].a, remote), grown);
 
-    let own = own_color(in.position, steps, sides);
+    let own = own_color(in.position, steps, spot.normal);
     coat = Coat(coat.albedo * (1.0 - own.a) + own.rgb, coat.bumps * (1.0 - own.a));
     let leafy = grown * remote * (1.0 - own.a);
     var surface = Surface(in.position, normalize(spot.normal - coat.bumps), coat.albedo, 0.0, MEADOW_TRANSLUCENCY * leafy, 0.9, 0.0, MEADOW_GLOSS, 0.0);

@@ -59,8 +59,9 @@ impl Surfaces {
         let pair = |groups: &[&BindGroupLayout], vertices, vertex, [lit, casting]: [_; 2]| {
             let buffers = &[vertices, POSES];
             [(Output::Lit, lit), (Output::Shadow, casting)].map(|(output, fragment)| {
+                let constants = &[("has_maps", 1.0)];
                 let stages =
-                    Stages { module, vertex, fragment, buffers, constants: &[("has_maps", 1.0)] };
+                    Stages { module, vertex, fragment, buffers, constants, cull_mode: None };
                 gpu.pipeline(groups, output, stages)
             })
         };

@@ -3,39 +3,31 @@
 mod cover;
 mod look;
 mod node;
+mod pipelines;
 mod roads;
 mod water;
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use sward::{Ground, GroundCursor, Rules, WaterMap};
 use sward_plants::GroundLook;
-use sward_plants::drawing::{Backdrop, GroundVertex, Key, Land, Quadtree};
+use sward_plants::drawing::{Backdrop, Key, Land, Quadtree};
 use wgpu::*;
 
+use crate::camera::Camera;
 use crate::frame::Frame;
 use crate::frusta::Frusta;
-use crate::gpu::{Gpu, IMAGE, READ};
-use crate::pipelines::{LIGHTING, Output, Stages};
+use crate::gpu::Gpu;
 use crate::{Error, FrameStats};
 pub(crate) use cover::Cover;
 use look::Look;
 use node::{Node, Source};
+use pipelines::Pipelines;
 use roads::Roads;
 
-/// Each node's corner and its side, in samples.
-const PLACES: VertexBufferLayout<'static> = VertexBufferLayout {
-    array_stride: 12,
-    step_mode: VertexStepMode::Instance,
-    attributes: &vertex_attr_array![2 => Float32x3],
-};
-
-const VERTICES: VertexBufferLayout<'static> = VertexBufferLayout {
-    array_stride: size_of::<GroundVertex>() as u64,
-    step_mode: VertexStepMode::Vertex,
-    attributes: &vertex_attr_array![0 => Float32x3],
-};
+/// Ground is far where a pixel is wider than this many meters. Its finest noises have faded out by then.
+const FAR_PIXEL: f64 = 0.4;
 
 /// What is made from one world.
 #[derive(Default)]
@@ -56,44 +48,27 @@ pub(crate) struct Terrain {
     pub(crate) has_backdrop: bool,
     /// This frame's, nearest first, each with a bit for each view that sees it.
     shown: Vec<(Key, u32)>,
+    /// The index from which on they are all far.
+    first_far: u32,
     /// Those of them whose water the camera sees, each with its index among the places.
     shown_water: Vec<(Key, u32)>,
     places: Buffer,
-    /// Of the look, and of a node.
-    layouts: [BindGroupLayout; 2],
-    lit: RenderPipeline,
-    casting: RenderPipeline,
-    water: RenderPipeline,
+    pipelines: Pipelines,
 }
 
 impl Terrain {
     /// `scene` is the layout of the picture that the water is drawn over.
     pub(crate) fn new(gpu: &Gpu, frame: &BindGroupLayout, scene: &BindGroupLayout) -> Self {
-        let parts = [
-            LIGHTING,
-            include_str!("../shaders/roads.wgsl"),
-            include_str!("../shaders/ground_look.wgsl"),
-            include_str!("../shaders/terrain.wgsl"),
-        ];
-        let (module, buffers) = (&gpu.shader("terrain", &parts), &[VERTICES, PLACES]);
-        let stages =
-            |fragment| Stages { module, vertex: "vertex", fragment, buffers, constants: &[] };
-        let layouts = [look::layout(gpu), gpu.layout(ShaderStages::FRAGMENT, &[IMAGE, READ])];
+        let pipelines = Pipelines::new(gpu, frame, scene);
         Self {
             mirror: Mirror::default(),
-            look: Look::new(gpu, &layouts[0], None),
+            look: Look::new(gpu, &pipelines.look_layout, None),
             has_backdrop: true,
             shown: Vec::new(),
+            first_far: 0,
             shown_water: Vec::new(),
             places: gpu.buffer("places", 4096, BufferUsages::VERTEX),
-            lit: gpu.pipeline(
-                &[frame, &layouts[0], &layouts[1]],
-                Output::Lit,
-                stages(Some("fragment")),
-            ),
-            casting: gpu.pipeline(&[frame], Output::Shadow, stages(None)),
-            water: water::pipeline(gpu, [frame, scene], PLACES),
-            layouts,
+            pipelines,
         }
     }
 
@@ -103,7 +78,8 @@ impl Terrain {
 
     pub(crate) fn set_look(&mut self, gpu: &Gpu, look: Option<&GroundLook>) -> Result<(), Error> {
         look.map_or(Ok(()), look::validate)?;
-        self.look = Look::new(gpu, &self.layouts[0], look);
+        self.look = Look::new(gpu, &self.pipelines.look_layout, look);
+        self.pipelines.set_has_look(gpu, look.is_some());
         Ok(())
     }
 
@@ -161,7 +137,7 @@ impl Terrain {
     pub(crate) fn prepare(
         &mut self,
         gpu: &Gpu,
-        frusta: &Frusta,
+        (camera, frusta): (&Camera, &Frusta),
         frame: &mut Frame,
         stats: &mut FrameStats,
     ) -> Result<(), Error> {
@@ -172,19 +148,22 @@ impl Terrain {
         };
         let (def, mut old) = (land.ground.def(), std::mem::take(nodes));
         let in_samples = (frusta.camera.xz() - DVec2::from(def.origin)) / DVec2::from(def.spacing);
-        let mut source = Source { gpu, land, water, roads, layout: &self.layouts[1], bytes: 0 };
+        let mut source =
+            Source { gpu, land, water, roads, layout: &self.pipelines.node_layout, bytes: 0 };
         let mut places = Vec::new();
-        (self.shown, self.shown_water) = Default::default();
+        (self.shown, self.first_far, self.shown_water) = Default::default();
+        let lens = camera.lens();
         for (key, is_coarser) in quadtree.nodes_around(land, &[frusta.camera.into()]) {
             let mut node = old.remove(&key).unwrap_or_else(|| Node::new(key, &mut source));
             node.join(key, is_coarser, &mut source);
-            let views_of = |heights: [f32; 2]| {
-                frusta.views_of([0, 1].map(|end| {
+            let box_of = |heights: [f32; 2]| {
+                [0, 1].map(|end| {
                     let across = (key.corners()[end] - in_samples) * DVec2::from(def.spacing);
                     DVec3::new(across.x, f64::from(heights[end]) - frusta.camera.y, across.y)
                         .as_vec3()
-                }))
+                })
             };
+            let views_of = |heights| frusta.views_of(box_of(heights));
             let views = views_of(node.heights);
             if views & 1 == 1 {
                 node.dress(key, &mut source);
@@ -195,6 +174,11 @@ impl Terrain {
             let [low, high] = key.corners();
             places.push((low - in_samples.floor()).extend(high.x - low.x).as_vec3());
             self.shown.push((key, views));
+            let [low, high] = box_of(node.heights);
+            let meters = f64::from(low.max(-high).max(Vec3::ZERO).length());
+            if lens.x / meters.max(1.0) + lens.y > 1.0 / FAR_PIXEL {
+                self.first_far = places.len() as u32;
+            }
             nodes.insert(key, node);
         }
         stats.terrain_bytes += source.bytes;
@@ -228,7 +212,7 @@ impl Terrain {
 
     /// For the camera, after all that is opaque. The farthest comes first, to be blended over.
     pub(crate) fn draw_water(&self, pass: &mut RenderPass<'_>) {
-        pass.set_pipeline(&self.water);
+        pass.set_pipeline(&self.pipelines.water);
         pass.set_vertex_buffer(1, self.places.slice(..));
         for (key, place) in self.shown_water.iter().rev() {
             if let Some(water) = self.mirror.nodes.get(key).and_then(|node| node.water.as_ref()) {
@@ -238,10 +222,13 @@ impl Terrain {
     }
 
     pub(crate) fn draw(&self, pass: &mut RenderPass<'_>, view: usize) {
-        pass.set_pipeline(if view == 0 { &self.lit } else { &self.casting });
+        if view > 0 {
+            pass.set_pipeline(&self.pipelines.casting);
+        }
         pass.set_vertex_buffer(1, self.places.slice(..));
         for (place, node, indices) in self.seen_in(view) {
             if view == 0 {
+                pass.set_pipeline(&self.pipelines.lit[usize::from(place >= self.first_far)]);
                 pass.set_bind_group(1, &self.look.group, &[]);
                 pass.set_bind_group(2, &node.group, &[]);
             }

@@ -33,6 +33,7 @@ pub(super) fn pipeline(
         fragment: Some("fragment"),
         buffers: &[vertices, places],
         constants: &[],
+        cull_mode: None,
     };
     gpu.pipeline(&groups, Output::Blended, stages)
 }
