@@ -4,6 +4,7 @@ mod api;
 mod chart;
 mod cross;
 mod fuzz;
+mod godot;
 mod hosts;
 mod imports;
 mod pictures;
@@ -20,6 +21,8 @@ const USAGE: &str = "cargo xtask TASK
   readers         installs the other programs that tests check our files with, and lints their scripts
   bindings        writes sward.h, and the C++ and C# that are made from it
   hosts           builds and runs the C, C++ and C# examples and tests, against the installed package
+  godot [FLAG..]  builds the Godot addon and tests it. --editor opens the demo instead, --bench runs its
+                  benchmarks, --pictures takes its screenshots, and --debug builds it unoptimized
   bench [PART..]  the benchmarks, beside their peers
   chart           the performance page's, from its first table
   fuzz [NAME..]   libFuzzer on each reader and on the C calls, ten minutes each
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Some(("readers", [])) => readers::install(),
         Some(("bindings", [])) => run(&mut cargo("run --quiet --package sward-bindgen")),
         Some(("hosts", [])) => hosts::check(),
+        Some(("godot", flags)) => godot::task(flags),
         Some(("imports", crates)) => imports::check(crates),
         Some(("api", [])) => api::check(true),
         Some(("fuzz", names)) => fuzz::fuzz(names),
@@ -62,6 +66,7 @@ fn lint() -> Result<(), String> {
     run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;
     run(&mut cargo("clippy --package bevy_sward --no-default-features -- -D warnings"))?;
     check_server_dependencies()?;
+    check_godot_is_alone()?;
     run(&mut cargo("deny --workspace --all-features check licenses"))?;
     api::check(false)
 }
@@ -78,6 +83,14 @@ fn check_server_dependencies() -> Result<(), String> {
             "the command and the plugin for servers must have no graphics dependency:\n{listed}"
         )),
     }
+}
+
+/// The `godot` crate is under MPL-2.0, which is allowed for the plugin alone.
+fn check_godot_is_alone() -> Result<(), String> {
+    let tree = "tree --workspace --exclude sward-godot --all-features --prefix none";
+    let is_godots = |line: &&str| line.starts_with("godot") || line.starts_with("gdextension");
+    let found = printed(&mut cargo(tree))?.lines().find(is_godots).map(str::to_owned);
+    found.map_or(Ok(()), |line| Err(format!("only sward-godot may depend on {line}")))
 }
 
 /// A program to be run in the repository's root.

@@ -48,3 +48,7 @@ pub use saving::Saved;
 pub use shape::{Form, Shape, ShapeId, ShapeKind};
 pub use store::{MemoryStore, Store};
 pub use tools::{Course, NewShape, Paint, Picked, Sculpt};
+
+// For the plugins alone, which are released with this crate. No part of the promise.
+#[doc(hidden)]
+pub use tools::{gap as twin_gap, painted_text, unused as unused_name};

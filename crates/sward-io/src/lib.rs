@@ -52,7 +52,7 @@ pub use play::script::{Brush, Script, Step};
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile, WorldGround, world_schema};
 
-// For the `sward` command and `sward-edit` alone, which are released with this crate. No part of the promise.
+// For the `sward` command, `sward-edit` and the plugins alone, which are released with this crate. No part of the promise.
 #[doc(hidden)]
 pub use {
     built_in::{fitted_world, starter_files},
@@ -63,5 +63,5 @@ pub use {
     files::storage::plain as normalized_path,
     mesh::MeshSummary,
     unreal::DataTable,
-    world_file::budget_from_millis,
+    world_file::{Known, budget_from_millis},
 };

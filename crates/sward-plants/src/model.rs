@@ -198,7 +198,8 @@ impl Model {
     /// For each material, whether its normals are those of its faces, so that a triangle that is
     /// seen from behind needs its normal turned around. The normals of leaves are often bent out of
     /// the crown or toward the sky instead, and those hold for both sides.
-    pub(crate) fn has_face_normals(&self) -> Vec<bool> {
+    #[doc(hidden)]
+    pub fn has_face_normals(&self) -> Vec<bool> {
         let mut sums = vec![(0.0, 0.0); self.materials.len()];
         for level in self.variants.iter().map(|levels| &levels[0]) {
             for (material, corners) in level.triangles() {

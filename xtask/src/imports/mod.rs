@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::ROOT;
 use graph::{Import, Module};
 
-const CRATES: [&str; 8] = [
+const CRATES: [&str; 9] = [
     "sward",
     "sward-c",
     "sward-io",
@@ -18,6 +18,7 @@ const CRATES: [&str; 8] = [
     "sward-render",
     "sward-cli",
     "bevy_sward",
+    "sward-godot",
 ];
 
 /// The core's folders, from the lowest floor up. Folders on one floor do not use each other.

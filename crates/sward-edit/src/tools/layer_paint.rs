@@ -6,11 +6,11 @@
 //! half, and avoids the first layer. It fills the gaps and moves no plant.
 
 use sward::keys::{KeyValue, Keyed};
-use sward::{Layer, Mask, MaskFactor, Neighbor};
+use sward::{Layer, Mask, MaskFactor, Neighbor, Rules};
 use toml_edit::Value;
 
 use super::names::unused;
-use crate::document::{Spot, write_keys};
+use crate::document::{Document, Spot, write_keys};
 use crate::state::Canvas;
 use crate::{Brush, Error, Level};
 
@@ -69,7 +69,7 @@ pub(super) fn is_called(layer: &Layer, name: &str) -> bool {
 }
 
 /// The distance that a layer's twin keeps from it.
-pub(super) fn gap(layer: &Layer) -> f64 {
+pub fn gap(layer: &Layer) -> f64 {
     let own = layer.avoid.iter().filter(|entry| is_called(layer, &entry.layer));
     own.map(|entry| entry.distance).fold(crate::document::rounded(GAP * layer.spacing, 4), f64::max)
 }
@@ -181,40 +181,67 @@ impl Level {
 
     /// Adds whichever of the mask and the twin the layer lacks.
     fn set_up_paint(&mut self, index: usize, mask: &str, needs_twin: bool) -> Result<(), Error> {
-        let (old, spacing) = (self.file.rules.clone(), self.canvases[mask].base.spacing[0]);
-        let (mut layers, is_new) = (old.layers.clone(), old.mask(mask).is_none());
-        layers[index].masks.extend(is_new.then(|| factor(mask, DARK_HALF)));
-        let layer = layers[index].clone();
-        let name = self.unused_name(&format!("{}-painted", layer.name));
-        let twin = needs_twin.then(|| twin_of(&layer, &name)).transpose()?;
-        // Whatever names the layer means its painted plants too.
-        for other in layers.iter_mut().filter(|other| needs_twin && other.key() != layer.key()) {
-            for list in [&mut other.avoid, &mut other.near] {
-                let named = list.iter().filter(|entry| is_called(&layer, &entry.layer));
-                list.extend(Vec::from_iter(
-                    named.map(|entry| Neighbor::new(&name, entry.distance)),
-                ));
-            }
-        }
-        let twin_keys = twin.map(|twin| twin.get("")).transpose()?;
+        let (rules, spacing) = (self.file.rules.clone(), self.canvases[mask].base.spacing[0]);
+        let twin = self.unused_name(&format!("{}-painted", rules.layers[index].name));
+        let write = paint_keys(&rules, index, mask, needs_twin.then_some(&twin))?;
         self.change_text(|mut root| {
-            if is_new {
+            if rules.mask(mask).is_none() {
                 let mut masks = root.child("masks");
                 let mut table = masks.child(mask);
                 table.set("value", MIDDLE_GRAY);
                 table.set("spacing", spacing);
             }
-            for (index, (old, new)) in old.layers.iter().zip(&layers).enumerate() {
-                write_layer(&mut root, index, old, new);
-            }
-            let Some(keys) = twin_keys else { return };
-            write_keys(&mut root.push("layers"), Layer::keys(), &KeyValue::Unset, &keys);
-            for (index, keep_out) in old.keep_outs.iter().enumerate() {
-                if keep_out.layers.iter().any(|named| is_called(&layer, named)) {
-                    let names = Value::from_iter(keep_out.layers.iter().chain([&name]));
-                    root.entry("keep_out", index).set("layers", names);
-                }
-            }
+            write(root);
         })
     }
+}
+
+/// Returns the change of the text that makes a layer read its paint, and gives it a twin of some name.
+fn paint_keys(
+    old: &Rules,
+    index: usize,
+    mask: &str,
+    twin: Option<&str>,
+) -> Result<impl FnOnce(Spot<'_>), Error> {
+    let mut layers = old.layers.clone();
+    let is_new = half(&layers[index], DARK_HALF).is_none();
+    layers[index].masks.extend(is_new.then(|| factor(mask, DARK_HALF)));
+    let layer = layers[index].clone();
+    let twin_keys = twin.map(|name| Ok::<_, Error>(twin_of(&layer, name)?.get("")?)).transpose()?;
+    // Whatever names the layer means its painted plants too.
+    for other in layers.iter_mut().filter(|other| other.key() != layer.key()) {
+        for list in [&mut other.avoid, &mut other.near] {
+            let named = list.iter().filter(|entry| is_called(&layer, &entry.layer));
+            list.extend(Vec::from_iter(
+                named.filter_map(|entry| Some(Neighbor::new(twin?, entry.distance))),
+            ));
+        }
+    }
+    Ok(move |mut root: Spot<'_>| {
+        for (index, (old, new)) in old.layers.iter().zip(&layers).enumerate() {
+            write_layer(&mut root, index, old, new);
+        }
+        let Some((name, keys)) = twin.zip(twin_keys) else { return };
+        write_keys(&mut root.push("layers"), Layer::keys(), &KeyValue::Unset, &keys);
+        for (index, keep_out) in old.keep_outs.iter().enumerate() {
+            if keep_out.layers.iter().any(|named| is_called(&layer, named)) {
+                let names =
+                    Value::from_iter(keep_out.layers.iter().map(String::as_str).chain([name]));
+                root.entry("keep_out", index).set("layers", names);
+            }
+        }
+    })
+}
+
+/// Returns the text of a world with these `rules`, changed so that one of its layers reads a mask of
+/// paint. With the name of a `twin`, the layer can be painted in too.
+pub fn painted_text(
+    text: &str,
+    rules: &Rules,
+    index: usize,
+    mask: &str,
+    twin: Option<&str>,
+) -> Result<String, Error> {
+    let change = paint_keys(rules, index, mask, twin)?;
+    Ok(Document::parse(text.into())?.changed(change)?.text.to_string())
 }

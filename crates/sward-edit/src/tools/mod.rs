@@ -13,7 +13,8 @@ mod shape_keys;
 mod shapes;
 mod undoing;
 
-pub use layer_paint::Paint;
+pub use layer_paint::{Paint, gap, painted_text};
+pub use names::unused;
 pub use picked::Picked;
 pub use sculpting::Sculpt;
 pub use shapes::{Course, NewShape};

@@ -3,7 +3,7 @@
 use crate::Level;
 
 /// Returns `stem`, or else the first of `stem-2`, `stem-3` and so on that is not taken.
-pub(crate) fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     // There must be room for a number within the limit on names.
     let stem = &stem[..stem.floor_char_boundary(sward::limits::NAME_BYTES - 24)];
     let mut names = [stem.to_owned()].into_iter().chain((2..).map(|n: u64| format!("{stem}-{n}")));

@@ -99,6 +99,11 @@ fn of_key(key: &KeyInfo) -> Value {
         _ => json!({}),
     };
     schema["description"] = key.help.clone().into();
+    // For an editor that makes its panels from the schema.
+    let slider = key.slider.map(|ends| ("x-slider", json!(ends)));
+    let unit = (!key.unit.is_empty()).then(|| ("x-unit", json!(key.unit)));
+    let required = key.is_required.then(|| ("x-required", json!(true)));
+    [slider, unit, required].into_iter().flatten().for_each(|(word, value)| schema[word] = value);
     if let Some(count) = key.max_entries {
         schema["maxItems"] = count.into();
     }

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::WorldFile;
 use super::assets::Assets;
-use super::{WorldFile, root};
+use super::root::{self, Known};
 use crate::Error;
 use crate::document::{self, MOST_MEBIBYTES, Report};
 use crate::files::diagnostic::Source;
@@ -39,8 +40,23 @@ impl WorldFile {
         Self::load_in(Storage::Host(files), path.as_ref())
     }
 
+    /// Does the same for an engine's plugin, which may have the ground already.
+    #[doc(hidden)]
+    pub fn from_files_with(
+        path: &Path,
+        files: Arc<dyn Files>,
+        known: Known<'_>,
+    ) -> Result<Self, Error> {
+        Self::load_knowing(Storage::Host(files), path, known)
+    }
+
     pub(super) fn load_in(storage: Storage, path: &Path) -> Result<Self, Error> {
-        let mut world = Self::parse_in(&storage, &storage.read_text(path, MOST_MEBIBYTES)?, path)?;
+        Self::load_knowing(storage, path, Known::default())
+    }
+
+    fn load_knowing(storage: Storage, path: &Path, known: Known<'_>) -> Result<Self, Error> {
+        let mut world =
+            Self::parse_in(&storage, &storage.read_text(path, MOST_MEBIBYTES)?, path, known)?;
         world.files.insert(0, path.to_owned());
         Ok(world)
     }
@@ -48,14 +64,34 @@ impl WorldFile {
     /// Loads a world from its text. Messages name `path`, and the files that the text names are read
     /// from disk, relative to it.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse_in(&Storage::Disk, text, path.as_ref())
+        Self::parse_in(&Storage::Disk, text, path.as_ref(), Known::default())
     }
 
-    fn parse_in(storage: &Storage, text: &str, path: &Path) -> Result<Self, Error> {
+    /// Loads a world that an engine's plugin has put together from its scene.
+    #[doc(hidden)]
+    pub fn parse_with(
+        text: &str,
+        path: &Path,
+        files: Arc<dyn Files>,
+        known: Known<'_>,
+    ) -> Result<Self, Error> {
+        let mut world = Self::parse_in(&Storage::Host(files), text, path, known)?;
+        if let Some(earlier) = known.earlier {
+            (world.files, world.looks) = (earlier.files.clone(), earlier.looks.clone());
+        }
+        Ok(world)
+    }
+
+    fn parse_in(
+        storage: &Storage,
+        text: &str,
+        path: &Path,
+        known: Known<'_>,
+    ) -> Result<Self, Error> {
         let report = Report::default();
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut assets = Assets::new(folder, storage);
-        let world = root::read(text, None, &mut assets, &report);
+        let world = root::read(text, known, &mut assets, &report);
         let (world, warnings) =
             document::conclude(world, &Source::new(path, text), report, assets.diagnostics)?;
         Ok(Self { warnings, files: assets.files, looks: assets.looks, ..world })

@@ -18,5 +18,5 @@ mod surface_entries;
 pub use file::WorldFile;
 pub use ground_only::WorldGround;
 pub use looks::{Look, OpeningView};
-pub use root::world_schema;
+pub use root::{Known, world_schema};
 pub use sections::follow::budget_from_millis;

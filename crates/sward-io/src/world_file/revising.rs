@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use sward::{Ground, Placed, Rules};
 
+use super::WorldFile;
 use super::assets::Assets;
+use super::root::{self, Known};
 use super::surface_entries::{self, SurfaceSource};
-use super::{WorldFile, root};
 use crate::Error;
 use crate::document::{self, MOST_MEBIBYTES, Report};
 use crate::files::diagnostic::Source;
@@ -50,7 +51,12 @@ impl WorldFile {
     #[doc(hidden)]
     pub fn with_text(&self, text: &str, path: &Path) -> Result<Self, Error> {
         let (report, mut assets) = (Report::default(), Assets::new(Path::new(""), &self.storage));
-        let world = root::read(text, Some(self), &mut assets, &report);
+        let world = root::read(
+            text,
+            Known { earlier: Some(self), ..Known::default() },
+            &mut assets,
+            &report,
+        );
         let (world, _) = document::conclude(world, &Source::new(path, text), report, Vec::new())?;
         let Self { warnings, files, looks, .. } = self;
         Ok(Self { warnings: warnings.clone(), files: files.clone(), looks: looks.clone(), ..world })

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use sward::keys::Keyed;
-use sward::{Biome, Ground, Layer, Placed, Rules, Severity};
+use sward::{Biome, Ground, Layer, Mask, Placed, Rules, Severity};
 
 use super::assets::Assets;
 use super::sections::{
@@ -53,12 +53,24 @@ pub fn world_schema() -> String {
     format!("{schema:#}\n")
 }
 
+/// The parts of a world that an editor or an engine has in memory, so that no file is read for them.
+#[derive(Clone, Copy, Default)]
+pub struct Known<'a> {
+    /// Another version of the file, from which the sections that name other files are taken.
+    pub earlier: Option<&'a WorldFile>,
+    /// It stands for the `[ground]`, whatever keys that has.
+    pub ground: Option<&'a Ground>,
+    /// Masks besides the file's.
+    pub masks: &'a [Mask],
+    /// Groups besides the file's.
+    pub placed: &'a [Placed],
+}
+
 /// Reads a world file's text. Anything that cannot be read is reported and replaced by a
-/// placeholder, so that the rest is still checked. The sections that name other files are taken from
-/// an `earlier` version of the file, if one is given.
+/// placeholder, so that the rest is still checked.
 pub(super) fn read(
     text: &str,
-    earlier: Option<&WorldFile>,
+    known: Known<'_>,
     assets: &mut Assets<'_>,
     report: &Report,
 ) -> Option<WorldFile> {
@@ -81,9 +93,11 @@ pub(super) fn read(
     if let Some(table) = root.table("biome", &Biome::keys().title) {
         read_keys(&table, &mut rules.biome);
     }
-    let kept = |section| earlier.inspect(|_| _ = root.has(section));
-    let ground = kept("ground")
-        .map_or_else(|| ground::read(&root, assets), |file| Some(file.ground.clone()));
+    let kept = |section| known.earlier.inspect(|_| _ = root.has(section));
+    let ground = match known.ground.or(known.earlier.map(|file| &file.ground)) {
+        Some(ground) => Some(ground.clone()).inspect(|_| _ = root.has("ground")),
+        None => ground::read(&root, assets),
+    };
     rules.layers = layers::read(&root);
     rules.zones = areas::zones(&root);
     rules.keep_outs = areas::keep_outs(&root, &rules);
@@ -94,14 +108,16 @@ pub(super) fn read(
         Some(file) => file.rules.masks.clone(),
         None => masks::read(&root, ground.as_ref(), assets),
     };
+    rules.masks.extend_from_slice(known.masks);
     let (wind, wind_profiles) = wind::read(&root);
     rules.meshes = match kept("meshes") {
         Some(file) => wind::with_profiles(&file.rules.meshes, &file.wind_profiles, &wind_profiles),
         None => meshes::read(&root, &wind_profiles, wind.is_some(), assets),
     };
     let budget = follow::read(&root, &mut rules.follow);
-    let placed =
+    let mut placed =
         kept("placed").map_or_else(|| placed::read(&root, assets), |file| file.placed.clone());
+    placed.extend_from_slice(known.placed);
     let surface_entries = match kept("surfaces") {
         Some(file) => file.surface_entries.clone(),
         None => surfaces::read(&root, &rules, &placed, assets),

@@ -60,7 +60,8 @@ fn sward_rotate(rotation: vec4f, v: vec3f) -> vec3f {
 }
 
 fn sward_signed_bits(word: u32, lowest: u32, count: u32) -> i32 {
-    return i32(word << (32u - lowest - count)) >> (32u - count);
+    let top: u32 = 1u << (count - 1u);
+    return i32(((word >> lowest) & (2u * top - 1u)) ^ top) - i32(top);
 }
 
 fn sward_place(whole: i32, fraction: f32) -> u32 {
@@ -228,7 +229,11 @@ fn sward_tint_stop(tint: SwardTint, index: u32) -> vec3f {
     } else if (index >= 4u) {
         four = tint.colors_b;
     }
-    return sward_unpack_color(four[index & 3u]);
+    var two: vec2u = four.xy;
+    if ((index & 2u) != 0u) {
+        two = four.zw;
+    }
+    return sward_unpack_color(two.x + (two.y - two.x) * (index & 1u));
 }
 
 // An instance's color in sRGB. mask is the value of the tint's mask at the instance's pivot. It is
@@ -484,7 +489,8 @@ fn sward_sway(state: SwardState, give: SwardGive, plant: SwardInstance, air: Swa
     sway.nearby = sward_to_mesh(plant, sward_at_most(air.velocity / 25.0, 1.5));
 
     // Where benders push in different directions, the plant falls less.
-    let doubt: f32 = sqrt(dot(air.aside.xyz, air.aside.xyz) + 0.04 * air.aside.w * air.aside.w + 1e-20);
+    // Tiny numbers are products here, since Godot rounds a literal to 14 decimals.
+    let doubt: f32 = sqrt(dot(air.aside.xyz, air.aside.xyz) + 0.04 * air.aside.w * air.aside.w + 1e-10 * 1e-10);
     let trampled: vec3f = sward_to_mesh(plant, air.aside.xyz) * (3.5 * give.trample * (air.press.x - air.press.y) / doubt);
     let loose: f32 = 1.0 - give.trample * air.press.x;
     let level: SwardLevel = state.shared_level;
@@ -593,7 +599,7 @@ fn sward_trunk_shift(half_lean: vec3f) -> vec3f {
 }
 
 fn sward_unit(v: vec3f) -> vec3f {
-    return v / sqrt(max(dot(v, v), 1e-30));
+    return v / sqrt(max(dot(v, v), 1e-10 * 1e-10 * 1e-10));
 }
 
 // Transforms one vertex of a mesh and applies the wind. If detail is a constant, the compiler

@@ -1,0 +1,48 @@
+//! Finds nodes, and where they are.
+
+use godot::classes::{Image, Texture2D};
+use godot::prelude::*;
+
+/// A node and all under it that have a class, in the order of the tree.
+pub(crate) fn all_under<T: Inherits<Node>>(node: &Gd<Node>) -> Vec<Gd<T>> {
+    let mut found = Vec::from_iter(node.clone().try_cast().ok());
+    found.extend(node.get_children().iter_shared().flat_map(|child| all_under(&child)));
+    found
+}
+
+/// A node's transform from `top`, or from its topmost parent if it is not under that.
+fn from_above(node: &Gd<Node3D>, top: Option<&Gd<Node3D>>) -> (Transform3D, bool) {
+    if Some(node) == top {
+        return (Transform3D::IDENTITY, true);
+    }
+    let parent = node.get_parent().and_then(|parent| parent.try_cast().ok());
+    let parent = parent.filter(|_| !node.is_set_as_top_level());
+    let (above, is_under) =
+        parent.map_or((Transform3D::IDENTITY, false), |it| from_above(&it, top));
+    (above * node.get_transform(), is_under)
+}
+
+/// The global transform, also of a node that is not in the tree.
+pub(crate) fn global_pose(node: &Gd<Node3D>) -> Transform3D {
+    from_above(node, None).0
+}
+
+/// A node's transform in a world's space. For a node under the world it is exact, wherever that is.
+pub(crate) fn pose_in(world: &Gd<Node3D>, node: &Gd<Node3D>) -> Transform3D {
+    match from_above(node, Some(world)) {
+        (pose, true) => pose,
+        (pose, false) => pose.translated(-global_pose(world).origin),
+    }
+}
+
+/// An uncompressed copy of an `Image`, or of a texture's pixels, without mipmaps.
+pub(crate) fn pixels_of(source: &Gd<Resource>) -> Option<Gd<Image>> {
+    let own = source.clone().try_cast::<Image>();
+    let image = own.ok().or_else(|| source.clone().try_cast::<Texture2D>().ok()?.get_image())?;
+    let mut image = image.duplicate_resource();
+    if image.is_compressed() {
+        image.decompress();
+    }
+    image.clear_mipmaps();
+    (!image.is_empty() && !image.is_compressed()).then_some(image)
+}

@@ -1,0 +1,37 @@
+//! The camera that a world is drawn for.
+
+use godot::classes::camera_3d::{KeepAspect, ProjectionType};
+use godot::classes::{Camera3D, EditorInterface};
+use godot::prelude::*;
+use sward::draw::Camera;
+
+use crate::base::is_in_editor;
+
+pub(super) fn camera_of(node: &Gd<Node3D>) -> Option<Gd<Camera3D>> {
+    match is_in_editor() {
+        true => EditorInterface::singleton().get_editor_viewport_3d()?.get_camera_3d(),
+        false => node.get_viewport()?.get_camera_3d(),
+    }
+}
+
+pub(super) fn lens_of(camera: &Gd<Camera3D>, at: [f64; 3], bias: f64) -> Option<Camera> {
+    let viewport = camera.get_viewport()?;
+    let size = viewport
+        .get("size")
+        .try_to::<Vector2i>()
+        .map_or_else(|_| viewport.get_visible_rect().size, Vector2i::to_vector2);
+    let pixels = bias
+        * f64::from(
+            if camera.get_keep_aspect_mode() == KeepAspect::HEIGHT { size.y } else { size.x }
+                .max(1.0),
+        );
+    let mut lens = match camera.get_projection() {
+        ProjectionType::ORTHOGONAL => {
+            Camera::orthographic(at, pixels / f64::from(camera.get_size()))
+        }
+        _ => Camera::perspective(at, camera.get_fov().into(), pixels),
+    };
+    // The corners of the far plane are farther away than its middle.
+    lens.max_distance = 2.0 * f64::from(camera.get_far());
+    Some(lens)
+}

@@ -1,0 +1,207 @@
+//! One frame of a world: its tick, and passing the results on to Godot.
+
+use std::time::{Duration, Instant};
+
+use godot::classes::DisplayServer;
+use godot::prelude::*;
+use sward::draw::Camera;
+use sward::{FollowEvent, GroundChanges, Owner, Viewer, World};
+
+use super::camera::{camera_of, lens_of};
+use super::game::Game;
+use super::instances::describe;
+use super::navigation::Parser;
+use super::physics::Space;
+use super::running::Running;
+use crate::base::numbers::{narrow, rotation_of, wide};
+use crate::base::tree::pose_in;
+use crate::base::{Result, is_in_editor};
+use crate::drawing::{GroundDrawing, Plants, Stage, View};
+use crate::keys::Values;
+use crate::level::Level;
+
+/// How many of the changes that have no signal a game looks for in a frame.
+const PROBES: usize = 2;
+/// How long a frame takes new plants from the world: in a game, and in the editor or until the first view is whole.
+const DRAW_BUDGETS: [Duration; 2] = [Duration::from_micros(100), Duration::from_millis(6)];
+
+/// In a game, a surface that moves carries its plants.
+fn move_surfaces(
+    world: &mut World,
+    top: &Gd<Node3D>,
+    level: Option<&Level>,
+    poses: &mut Vec<Option<Transform3D>>,
+) -> Result {
+    let all = level.filter(|_| !is_in_editor()).map_or(&[][..], |level| &level.draft.surfaces);
+    poses.resize(all.len(), None);
+    for (surface, known) in all.iter().zip(poses) {
+        let Ok(node) = Gd::<Node3D>::try_from_instance_id(surface.node) else { continue };
+        let pose = pose_in(top, &node);
+        if known.replace(pose).unwrap_or(surface.pose) != pose {
+            let found = world.surfaces().find(|(_, own)| {
+                own.name == surface.name && narrow(own.position) == narrow(surface.position)
+            });
+            let turn = rotation_of(pose.basis * surface.pose.basis.inverse());
+            found
+                .map(|(id, _)| id)
+                .map_or(Ok(()), |id| world.move_surface(id, wide(pose.origin), turn))?;
+        }
+    }
+    Ok(())
+}
+
+impl Game {
+    /// Advances by some seconds. Without those, it does all the work that there is.
+    pub(crate) fn advance(&mut self, node: &Gd<Node3D>, values: &Values, seconds: Option<f64>) {
+        let start = Instant::now();
+        self.refresh(
+            node,
+            values,
+            if seconds.is_none() || is_in_editor() { usize::MAX } else { PROBES },
+        );
+        let camera = node.is_inside_tree().then(|| camera_of(node)).flatten();
+        let eye = camera
+            .as_ref()
+            .map(|camera| self.origin.to_sward(camera.get_camera_transform().origin));
+        let has_sources = !self.is_client();
+        let Some(Running { world, .. }) = &mut self.running else { return };
+        let mut viewer = eye.map(Viewer::at);
+        viewer.iter_mut().for_each(|own| {
+            own.collider_range = if is_in_editor() { 0.0 } else { self.settings.collider_range }
+        });
+        let helped = self.helpers.update(node, world, (self.origin, viewer), has_sources);
+        let moved = move_surfaces(world, node, self.loader.level.as_ref(), &mut self.surface_poses);
+        match seconds {
+            Some(seconds) => world.tick(world.seconds() + seconds),
+            None => world.settle(),
+        }
+        self.take_events(node);
+        let (pushed, sent) = (self.follow_ground(node), self.exchange(node));
+        let fault = helped.and(moved).and(pushed).and(sent).err().map(|fault| fault.0);
+        self.has_new_notes |= std::mem::replace(&mut self.frame_fault, fault) != self.frame_fault;
+
+        let lens =
+            camera.zip(eye).and_then(|(camera, eye)| lens_of(&camera, eye, self.settings.lod_bias));
+        let is_drawn = lens.is_none_or(|lens| self.draw(node, lens, seconds.is_none()));
+        let is_settled =
+            is_drawn && self.running.as_ref().is_some_and(|own| own.world.is_settled());
+        if !std::mem::replace(&mut self.was_settled, is_settled) && is_settled {
+            self.signals.push(("settled", Vec::new()));
+            self.has_been_settled |= eye.is_some();
+        }
+        self.last_frame = start.elapsed();
+    }
+
+    fn space(&self, node: &Gd<Node3D>) -> Option<Space> {
+        let rid =
+            (!is_in_editor() && node.is_inside_tree()).then(|| node.get_world_3d())??.get_space();
+        Some(Space {
+            rid,
+            origin: self.origin,
+            layer: self.settings.collision_layer,
+            owner: node.instance_id(),
+        })
+    }
+
+    fn take_events(&mut self, node: &Gd<Node3D>) {
+        let space = self.space(node);
+        let Some(Running { world, .. }) = &mut self.running else { return };
+        space.iter().for_each(|space| self.physics.update(world, space));
+        self.helpers.move_followers(world, self.origin);
+        let events = world.follow_events();
+        let is_heard = ["instance_hidden", "instance_restored"]
+            .map(|name| (name, !events.is_empty() && node.has_connections(name)));
+        for event in events {
+            let ((name, is_heard), owner, transform, reason) = match event {
+                FollowEvent::Hidden { owner, transform, reason, .. } => {
+                    (is_heard[0], owner, transform, reason)
+                }
+                FollowEvent::Restored { owner, transform, reason, .. } => {
+                    (is_heard[1], owner, transform, reason)
+                }
+                _ => continue,
+            };
+            let names = match *owner {
+                Owner::Batch(id) if is_heard => {
+                    world.batch(id).map(|batch| [batch.layer().key(), &*batch.mesh().name])
+                }
+                Owner::Placed(id) if is_heard => {
+                    world.placed(id).map(|group| [group.name(), &*group.mesh().name])
+                }
+                _ => None,
+            };
+            let arguments = |names| {
+                vec![
+                    describe(world, self.origin, names, transform).to_variant(),
+                    format!("{reason:?}").to_lowercase().to_variant(),
+                ]
+            };
+            self.signals.extend(names.map(|names| (name, arguments(names))));
+        }
+        world.clear_events();
+    }
+
+    fn follow_ground(&mut self, node: &Gd<Node3D>) -> Result {
+        self.gather_news();
+        self.signals.extend(
+            self.changed_area.take().map(|area| ("ground_changed", vec![area.to_variant()])),
+        );
+        let space = self.space(node);
+        let Some(Running { world, cursor, .. }) = &mut self.running else { return Ok(()) };
+        let (changes, ground) = (cursor.read(), world.ground());
+        let viewers =
+            if self.settings.has_ground_colliders { self.helpers.viewers() } else { Vec::new() };
+        space.iter().for_each(|space| {
+            self.physics.update_ground(ground, changes.as_ref(), &viewers, space)
+        });
+        let Some(changes @ GroundChanges { tiles, .. }) = &changes else { return Ok(()) };
+        self.drawing.iter_mut().for_each(|(_, own)| own.notice(Some(changes)));
+        if let Some(terrain) = self.loader.terrain.as_ref().filter(|_| !is_in_editor()) {
+            self.terrain_writes =
+                terrain.writes(ground, (!changes.fell_behind).then_some(tiles))?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether all is drawn.
+    fn draw(&mut self, node: &Gd<Node3D>, camera: Camera, waits: bool) -> bool {
+        let Some((running, level)) = self.running.as_ref().zip(self.loader.level.as_ref()) else {
+            return true;
+        };
+        if *self
+            .is_headless
+            .get_or_insert_with(|| DisplayServer::singleton().get_name() == "headless")
+        {
+            return true;
+        }
+        let scenario = node
+            .get_world_3d()
+            .filter(|_| node.is_visible_in_tree())
+            .map_or(Rid::Invalid, |own| own.get_scenario());
+        let stage = Stage { scenario, origin: self.origin, layers: self.settings.render_layers };
+        let budget =
+            (!waits).then_some(DRAW_BUDGETS[usize::from(is_in_editor() || !self.has_been_settled)]);
+        let (plants, ground) =
+            self.drawing.get_or_insert_with(|| (Plants::new(), GroundDrawing::default()));
+        plants.update(&running.world, level, &View { stage, camera, budget });
+        ground.update(&running.world, &self.settings.ground, (&stage, camera.position), waits);
+        self.has_new_notes |= plants.take_news();
+        plants.is_settled() && ground.is_settled()
+    }
+
+    pub(crate) fn navigation_faces(
+        &mut self,
+        node: &Gd<Node3D>,
+        bounds: Aabb,
+    ) -> Result<PackedVector3Array> {
+        let (origin, extent) = (self.origin, self.world()?.ground().extent());
+        let [[x0, z0], [x1, z1]] =
+            [bounds.position, bounds.end()].map(|corner| origin.to_plane(corner));
+        let rect = Some([x0, z0, x1, z1]).filter(|_| x1 > x0 && z1 > z0).or(extent);
+        let rect =
+            rect.ok_or("on endless ground, give the navigation mesh a `filter_baking_aabb`")?;
+        // Settling a region leaves events, which the next tick repeats.
+        self.take_events(node);
+        Parser::faces(self.world()?, origin, rect)
+    }
+}

@@ -1,0 +1,121 @@
+//! Meshes as terrain: their top surface, sampled on a grid.
+
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, MeshInstance3D};
+use godot::prelude::*;
+use sward::{Ground, Surface};
+use sward_io::WorldFile;
+use sward_plants::{Level, Material, Part, Vertex};
+
+use super::sheet::{Sheet, Sheets};
+use crate::base::tree::{all_under, pose_in};
+use crate::base::{Result, first_error};
+
+/// A mesh whose vertices are on no grid is sampled this finely, in meters,
+const FINEST: f64 = 0.25;
+/// with up to this many samples along a side.
+const MOST_SAMPLES: f64 = 2048.0;
+
+/// The triangles of all meshes under a node, after `place` has moved them from a world's space.
+pub(crate) fn triangles_under(world: &Gd<Node3D>, top: &Gd<Node3D>, place: Transform3D) -> Level {
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    for node in all_under::<MeshInstance3D>(&top.clone().upcast()) {
+        let Some(mesh) = node.get_mesh() else { continue };
+        let (pose, built) =
+            (place * pose_in(world, &node.upcast()), mesh.clone().try_cast::<ArrayMesh>().ok());
+        let has_triangles = |&at: &i32| {
+            built
+                .as_ref()
+                .is_none_or(|it| it.surface_get_primitive_type(at) == PrimitiveType::TRIANGLES)
+        };
+        for arrays in (0..mesh.get_surface_count())
+            .filter(has_triangles)
+            .map(|at| mesh.surface_get_arrays(at))
+        {
+            let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
+            let points =
+                array(ArrayType::VERTEX).try_to::<PackedVector3Array>().unwrap_or_default();
+            let colors = array(ArrayType::COLOR).try_to::<PackedColorArray>().unwrap_or_default();
+            let corners = array(ArrayType::INDEX).try_to::<PackedInt32Array>();
+            let corners =
+                corners.map_or_else(|_| Vec::from_iter(0..points.len() as i32), |all| all.to_vec());
+            // Godot's fronts are clockwise.
+            let order = if pose.basis.determinant() < 0.0 { [0, 1, 2] } else { [0, 2, 1] };
+            let first = vertices.len() as u32;
+            indices.extend(
+                corners.chunks_exact(3).flat_map(|own| order.map(|at| first + own[at] as u32)),
+            );
+            vertices.extend(points.as_slice().iter().enumerate().map(|(index, &point)| {
+                let mut vertex = Vertex::new((pose * point).to_array(), [0.0, 1.0, 0.0]);
+                vertex.color = colors.get(index).map_or([1.0; 3], |own| [own.r, own.g, own.b]);
+                vertex
+            }));
+        }
+    }
+    Level::new(vertices, vec![Part::new(0, indices)])
+}
+
+pub(crate) fn to_glb(level: &Level) -> Vec<u8> {
+    sward_io::model_to_glb("mesh", level, &[Material::default()], None)
+}
+
+/// The distance between the vertices along an axis if that is even, so that samples fall on them.
+fn spacing_along(level: &Level, axis: usize) -> (Option<f64>, f64) {
+    let mut all =
+        Vec::from_iter(level.vertices.iter().map(|vertex| f64::from(vertex.position[axis])));
+    all.sort_by(f64::total_cmp);
+    let length = all[all.len() - 1] - all[0];
+    all.dedup_by(|a, b| *a - *b < 2e-5 * length);
+    let step = length / (all.len() - 1).max(1) as f64;
+    let is_even = all.windows(2).all(|pair| (pair[1] - pair[0] - step).abs() < 0.02 * step);
+    (is_even.then_some(step), length)
+}
+
+pub(super) fn read(level: &Level) -> Result<Sheets> {
+    if level.triangle_count() == 0 {
+        return Err("the terrain has no mesh and no HeightMapShape3D, and is no Terrain3D".into());
+    }
+    let [(across, width), (down, depth)] = [0, 2].map(|axis| spacing_along(level, axis));
+    let is_full = |(x, z): &(f64, f64)| {
+        (2.0 * width * depth / (x * z)).round() >= level.triangle_count() as f64
+    };
+    let fine = FINEST.max(width.max(depth) / MOST_SAMPLES);
+    let (x, z) = across.zip(down).filter(is_full).unwrap_or((fine, fine));
+    // A large flat quad still needs samples to dig in.
+    let [x, z] = [(x, width), (z, depth)]
+        .map(|(step, length)| step / (step / (length / 256.0).max(2.0)).floor().max(1.0));
+    let text = format!("ground = {{ mesh = 'terrain.glb', spacing = [{x}, {z}] }}");
+    let files = [("world.toml", text.into_bytes()), ("terrain.glb", to_glb(level))];
+    let file = WorldFile::from_memory("world.toml", files);
+    let ground =
+        file.map_err(|error| format!("the terrain: {}", first_error(&error).message))?.ground;
+
+    let size = ground.size().unwrap_or_default();
+    let heights =
+        PackedByteArray::from(bytemuck::cast_slice::<f32, u8>(&ground.heights([0; 2], size)?));
+    let sheet = Sheet::new(size.map(|side| side as usize), heights, [1.0, 0.0]);
+    let mut best = (f32::INFINITY, Sheets::default());
+    for surface in [Surface::Triangles, Surface::TrianglesFlipped, Surface::TrianglesAlternating] {
+        let mut sheets = Sheets::one(ground.def(), sheet.clone());
+        sheets.def.surface = surface;
+        let misfit = misfit(level, &sheets.ground()?);
+        if misfit < best.0 {
+            best = (misfit, sheets);
+        }
+    }
+    Ok(best.1)
+}
+
+/// How far a ground is from the middles of some of the triangles. It tells which way quads are split.
+fn misfit(level: &Level, ground: &Ground) -> f32 {
+    let triangles = level.parts[0].indices.chunks(3);
+    let gaps = triangles.step_by((level.triangle_count() / 4096) | 1).filter_map(|corners| {
+        let middle = corners
+            .iter()
+            .map(|&at| glam::Vec3::from(level.vertices[at as usize].position))
+            .sum::<glam::Vec3>()
+            / 3.0;
+        Some((ground.sample([middle.x.into(), middle.z.into()])?.height - middle.y).abs())
+    });
+    gaps.sum()
+}

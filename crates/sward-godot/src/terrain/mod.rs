@@ -1,0 +1,10 @@
+//! Keeps Sward's ground and one of Godot's terrains equal, whichever of the two is changed.
+
+mod height_map;
+mod meshes;
+mod mirror;
+mod sheet;
+mod terrain_3d;
+
+pub(crate) use meshes::{to_glb, triangles_under};
+pub(crate) use mirror::{Puller, Source, Terrain, Write};
