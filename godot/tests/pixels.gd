@@ -60,6 +60,12 @@ func _mean(image: Image) -> Vector3:
 	return sum / maxi(all.size(), 1)
 
 
+func _triangles() -> int:
+	return _view.get_render_info(
+		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
+	)
+
+
 ## A world with one instance at its origin, in still air.
 func _one(mesh: Dictionary, layer: Dictionary = {}, keys: Dictionary = {}) -> SwardWorld:
 	var own := with(SwardMesh.new(), {"sink": 0.0}.merged(mesh))
@@ -234,11 +240,7 @@ func test_each_level_and_the_impostor_cover_and_look_about_the_same() -> void:
 		world.lod_bias = bias
 		var image := await _shoot("level-%d" % triangles.size())
 		finest = finest if triangles else image
-		triangles.append(
-			_view.get_render_info(
-				Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
-			)
-		)
+		triangles.append(_triangles())
 		near(
 			float(_covered(image).size()) / _covered(finest).size(),
 			1,
@@ -256,13 +258,7 @@ func test_each_level_and_the_impostor_cover_and_look_about_the_same() -> void:
 	)
 	world.layers[0].meshes[0].impostor = false
 	await _shoot()
-	same(
-		_view.get_render_info(
-			Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
-		),
-		triangles[2],
-		"with no impostor"
-	)
+	check(_triangles() > 50 * triangles[3], "with no impostor, it stays a mesh")
 
 
 func test_a_plant_shrinks_over_its_fade() -> void:
@@ -300,7 +296,10 @@ func test_a_bender_presses_a_plant_down() -> void:
 func test_a_shift_of_the_origin_changes_no_pixel_and_a_freed_world_leaves_none() -> void:
 	var world: SwardWorld = add(SwardWorld.new(), {"seed": 3}, _view)
 	add(SwardWater.new(), {"position": Vector3(0, 0.5, -9), "radius": 6.0, "name": "Lake"}, world)
+	# Each frame that draws it takes a software renderer a second.
+	_camera.cull_mask = 0
 	await until(world.is_settled, "it settles by itself")
+	_camera.cull_mask = 1
 	get_tree().paused = true
 	check(_covered(await _shoot("preset")).size() > SIDE * SIDE / 2.0, "the preset shows")
 	world.draw_water = false

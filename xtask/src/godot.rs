@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{ROOT, cargo, command, run};
+use crate::{cargo, command, run};
 
 /// The settings of a project that runs the tests when it starts.
 const RUNS_TESTS: &str = "[application]\nrun/main_scene=\"res://tests/empty.tscn\"\n[autoload]\nTests=\"res://tests/run.gd\"\n";
@@ -17,8 +17,9 @@ const LOGIC: &str = "levels terrains play guide";
 const STRICT: &str =
     "unsafe_property_access unsafe_method_access unsafe_cast unused_variable shadowed_variable";
 
+/// A path in the checkout, with no `..` in it: Godot cannot make a folder for its user below one.
 fn at(path: &str) -> PathBuf {
-    Path::new(ROOT).join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
 }
 
 fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), String> {
