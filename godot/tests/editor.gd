@@ -7,10 +7,14 @@ const SCENE := "res://level.tscn"
 var _world: SwardWorld
 
 
+## The editor opens the project's main scene once it has scanned the files.
+func _wait_for_editor() -> void:
+	await until(func() -> bool: return EditorInterface.get_edited_scene_root() != null, "a scene")
+	await frames(3)
+
+
 func _open() -> void:
-	var files := EditorInterface.get_resource_filesystem()
-	await frames(10)
-	await until(func() -> bool: return not files.is_scanning(), "the project is scanned")
+	await _wait_for_editor()
 	var top: Node3D = with(Node3D.new(), {"name": "Level"})
 	var terrain := body_of(hills(), {}, top)
 	add(
@@ -191,16 +195,24 @@ func test_the_help_has_the_texts_of_methods_and_keys() -> void:
 		)
 
 
+func _height_of_a_tree() -> float:
+	_world.settle()
+	var node := _world.make_node(_world.find_nearest(Vector3.ZERO, 30))
+	var height := node.multimesh.mesh.get_aabb().end.y
+	node.free()
+	return height
+
+
 func test_a_tree_that_is_saved_again_changes_in_the_preview() -> void:
 	await _open()
 	DirAccess.copy_absolute("res://tests/tree.tscn", "res://tree.tscn")
 	_world.layers[0].meshes = [load("res://tree.tscn")]
 	_world.layers[0].spacing = 20.0
-	var before := _world.get_digest(AREA)
+	var before := _height_of_a_tree()
 	EditorInterface.open_scene_from_path("res://tree.tscn")
 	await frames(2)
-	EditorInterface.get_edited_scene_root().get_node("Trunk").position.y -= 1
+	EditorInterface.get_edited_scene_root().get_node("Crown").position.y += 3
 	EditorInterface.save_scene()
 	EditorInterface.close_scene()
 	await frames(2)
-	check(_world.get_digest(AREA) != before, "it stands on its new foot")
+	near(_height_of_a_tree(), before + 3, 0.01, "its new height")

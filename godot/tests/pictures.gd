@@ -11,11 +11,7 @@ func _shoot(called: String) -> void:
 
 
 func test_take_the_screenshots() -> void:
-	await frames(10)
-	await until(
-		func() -> bool: return not EditorInterface.get_resource_filesystem().is_scanning(),
-		"scanned"
-	)
+	await _wait_for_editor()
 	EditorInterface.open_scene_from_path("res://demo/demo.tscn")
 	EditorInterface.set_main_screen_editor("3D")
 	await frames(2)

@@ -18,6 +18,9 @@ func _run() -> void:
 	var counts := {"passed": 0, "failed": 0}
 	for wanted: String in arguments.slice(1):
 		var script := load("res://tests/%s.gd" % wanted.get_slice(".", 0)) as GDScript
+		if not script or not script.can_instantiate():
+			get_tree().quit(1)
+			return
 		var part := wanted.get_slice(".", 1) if "." in wanted else "test_"
 		var above := script.get_base_script().get_script_method_list()
 		var inherited := above.map(func(own: Dictionary) -> String: return own.name)
