@@ -128,7 +128,8 @@ impl Families {
             let Some(Family { style, .. }) = self.all.get_mut(handle) else { continue };
             let lods = self.lods.get(&style.source.mesh().name);
             let Some(lods) = lods.filter(|&lods| *lods != style.lods) else { continue };
-            let has_other_variants = style.lods.variants != lods.variants;
+            let has_other_variants = (style.lods.variants, style.lods.last_is_shared)
+                != (lods.variants, lods.last_is_shared);
             style.set_lods(lods.clone());
             if has_other_variants && self.def.grouping != Grouping::Plain {
                 self.edit_all(handle, |tree, root, at| tree.rebuild(root, at, Node::default()));
@@ -140,13 +141,16 @@ impl Families {
     fn editor(&mut self, family: Handle) -> Option<(TreeEditor<'_>, &mut Roots, u32)> {
         let Family { style, roots, root_level, locations, .. } = self.all.get_mut(family)?;
         let is_by_distance = self.def.grouping == Grouping::ByDistance;
+        let separates_variants = is_by_distance && style.lods.variants > 1;
         let tree = TreeEditor {
             store: &mut self.store,
             family,
-            separates_variants: is_by_distance && style.lods.variants > 1,
+            separates_variants,
+            shares_new_leaves: separates_variants && style.lods.last_is_shared,
             most_placed: if is_by_distance { MOST_FAR } else { MOST_NEAR },
             style,
             locations,
+            unlocated: None,
         };
         Some((tree, roots, *root_level))
     }

@@ -69,10 +69,13 @@ pub struct Lods {
     /// that [`variant`](Self::variant) picks.
     pub variants: u32,
     /// Whether the last LOD is one draw for all variants, because its shader picks the variant, as
-    /// an impostor's can. [Runs](super::Part::runs) at that LOD then have variant 0.
+    /// an impostor's can. [Runs](super::Part::runs) at that LOD then have variant 0. With
+    /// [`Grouping::ByDistance`](super::Grouping::ByDistance), a distant part then has all variants, so give
+    /// your shader each slot's [variant](Self::variant) at that LOD.
     pub last_is_shared: bool,
     /// With [`Grouping::Sorted`](super::Grouping::Sorted): how many neighbors are culled together
-    /// and share a LOD. Use few for a detailed tree and many for grass. Default: 32.
+    /// and share a LOD. Use few for a detailed tree and many for grass. With `ByDistance`, a part of up to
+    /// this many is not split for the sake of its LODs, and less than 32 counts as 32. Default: 32.
     pub cluster_size: u32,
 }
 

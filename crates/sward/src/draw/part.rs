@@ -56,9 +56,10 @@ impl<'a> Part<'a> {
     }
 
     /// Which of the mesh's [variants](super::Lods::variants) to draw. It never changes, and it is 0
-    /// unless the grouping is [`ByDistance`](super::Grouping::ByDistance).
+    /// unless the grouping is [`ByDistance`](super::Grouping::ByDistance). It is also 0 for a part that
+    /// has all variants, at a [shared](super::Lods::last_is_shared) last LOD.
     pub fn variant(&self) -> u32 {
-        self.stored.variant
+        if self.stored.is_shared() { 0 } else { self.stored.variant }
     }
 
     /// The LOD to draw, where 0 is the finest. It is `None` while the whole part is too far away to
@@ -137,7 +138,7 @@ impl<'a> Part<'a> {
             let variant = if Some(lod) == shared_lod { 0 } else { variant };
             is_visible(&extent.in_axes(def.axes)).then_some(Run { slots, lod, variant })
         };
-        let (whole, clusters) = match run(&stored.slots.extent, 0..self.count(), stored.variant) {
+        let (whole, clusters) = match run(&stored.slots.extent, 0..self.count(), self.variant()) {
             Some(whole) if Some(whole.lod) != shared_lod && !stored.clusters.is_empty() => {
                 (None, &stored.clusters[..])
             }

@@ -1,14 +1,14 @@
 //! Sorts the instances of one family into parts by their place.
 //!
 //! The tree's grid is the layer's cells, or quarters of a meter for a placed group. Each leaf has
-//! one part, or one for each variant.
+//! one part, or one for each variant. A distant leaf has only one if the variants share their last LOD.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use super::source::Style;
-use super::store::{Square, Store};
+use super::store::{ALL_VARIANTS, Square, Store};
 use crate::base::slab::Handle;
 use crate::rules::CHUNK;
 use crate::scatter::lattice::ChunkKey;
@@ -83,15 +83,46 @@ pub(super) struct TreeEditor<'a> {
     pub(super) style: &'a Style,
     /// By the id of a placed instance.
     pub(super) locations: &'a mut FxHashMap<u64, Location>,
+    /// While it is set, it gathers the new parts, and the locations of their instances are out of date.
+    pub(super) unlocated: Option<Vec<Handle>>,
     /// Whether each variant has parts of its own.
     pub(super) separates_variants: bool,
+    /// Whether a leaf that is empty gets one part for all variants in spite of that.
+    pub(super) shares_new_leaves: bool,
     /// A leaf with more placed instances than this is split at once.
     pub(super) most_placed: usize,
 }
 
+fn locate(locations: &mut FxHashMap<u64, Location>, id: u64, part: Handle, slot: usize) {
+    let location = Location { part, slot: slot as u32, sightings: 0 };
+    let known = locations.entry(id).or_insert(location);
+    *known = Location { sightings: known.sightings, ..location };
+}
+
 impl TreeEditor<'_> {
-    fn variant(&self, variation: impl FnOnce() -> f32) -> u32 {
-        if self.separates_variants { self.style.lods.variant(variation()) } else { 0 }
+    /// Does some rebuilds. However many times they move an instance, its location is looked up once.
+    pub(super) fn locating_afterwards(&mut self, rebuild: impl FnOnce(&mut Self)) {
+        self.unlocated = Some(Vec::new());
+        rebuild(self);
+        for part in self.unlocated.take().into_iter().flatten() {
+            let all = self.store.parts.get(part).map_or(&[][..], |own| &own.slots.transforms);
+            all.iter()
+                .enumerate()
+                .for_each(|(slot, own)| locate(self.locations, own.id, part, slot));
+        }
+    }
+
+    /// Whether a leaf has one part for all variants.
+    pub(super) fn is_shared(&self, leaf: &[Handle]) -> bool {
+        leaf.first().map_or(self.shares_new_leaves, |&part| self.store.get(part).is_shared())
+    }
+
+    /// The variant that all instances in a leaf count as, unless each has its own.
+    fn only_variant(&self, leaf: &[Handle]) -> Option<u32> {
+        match self.separates_variants {
+            true => self.is_shared(leaf).then_some(ALL_VARIANTS),
+            false => Some(0),
+        }
     }
 
     fn part_for(&mut self, leaf: &mut Vec<Handle>, square: Square, variant: u32) -> Handle {
@@ -127,16 +158,17 @@ impl TreeEditor<'_> {
             }
             Node::Leaf(leaf) => {
                 let batch = self.style.source.scattered().unpacker(chunk);
-                let mut by_variant = Vec::new();
-                if self.separates_variants {
+                let (mut by_variant, only) = (Vec::new(), self.only_variant(leaf));
+                if only.is_none() {
                     by_variant.resize(self.style.lods.variants as usize, Vec::new());
                     for &one in instances {
-                        by_variant[self.variant(|| batch.variation(one)) as usize].push(one);
+                        by_variant[self.style.lods.variant(batch.variation(one)) as usize]
+                            .push(one);
                     }
                 }
                 let share = |variant| by_variant.get(variant as usize).map_or(instances, |own| own);
-                for variant in (0..by_variant.len().max(1) as u32).filter(|&v| !share(v).is_empty())
-                {
+                let variants = (0..by_variant.len() as u32).chain(only);
+                for variant in variants.filter(|&variant| !share(variant).is_empty()) {
                     self.part_for(leaf, square, variant);
                 }
                 for &handle in leaf.iter() {
@@ -158,19 +190,35 @@ impl TreeEditor<'_> {
                 self.insert(&mut quarters[index], square.quarter(index), transform);
             }
             Node::Leaf(leaf) => {
-                let part = self.part_for(leaf, square, self.variant(|| transform.variation()));
+                let own = || self.style.lods.variant(transform.variation());
+                let part = self.part_for(leaf, square, self.only_variant(leaf).unwrap_or_else(own));
                 let slots = &mut self.store.touch(part).slots;
                 let slot = slots.len();
                 slots.put(slot, transform);
-                let location = Location { part, slot: slot as u32, sightings: 0 };
-                let known = self.locations.entry(transform.id).or_insert(location);
-                *known = Location { sightings: known.sightings, ..location };
+                match &mut self.unlocated {
+                    Some(parts) => parts.extend((slot == 0).then_some(part)),
+                    None => locate(self.locations, transform.id, part, slot),
+                }
                 self.store.work += size_of::<Transform>();
                 if slot >= self.most_placed && square.level > 0 {
-                    self.rebuild(node, square, Node::branch());
+                    let is_shared = self.is_shared(leaf);
+                    self.rebuild_as(is_shared, node, square, Node::branch());
                 }
             }
         }
+    }
+
+    /// [Rebuilds](Self::rebuild) a node, with or without one part for all variants in each leaf.
+    pub(super) fn rebuild_as(
+        &mut self,
+        shares: bool,
+        node: &mut Node,
+        square: Square,
+        empty: Node,
+    ) {
+        let usual = std::mem::replace(&mut self.shares_new_leaves, shares);
+        self.rebuild(node, square, empty);
+        self.shares_new_leaves = usual;
     }
 
     /// Replaces a node with an empty one, and sorts its instances into new parts there.

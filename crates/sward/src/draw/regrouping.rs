@@ -1,17 +1,18 @@
 //! Splits the parts near the camera and merges those far from it.
 
 use super::extent::Extent;
-use super::lods::Camera;
+use super::lods::{Camera, Lods};
 use super::quadtree::{Node, TreeEditor};
 use super::store::Square;
 
-/// The most instances in a leaf near the camera, where culling saves the most.
+/// The most instances for each variant in a leaf near the camera, where culling saves the most.
 pub(super) const MOST_NEAR: usize = 1024;
 /// The most instances in a leaf far from the camera. A block of 16 full chunks must fit with the
 /// [`SLACK`] added, or it would never be merged again.
 pub(super) const MOST_FAR: usize = 24_000;
 /// A leaf with no more instances than this for each variant is not split to give them different
-/// LODs. The draw calls would cost more than the coarser LODs save.
+/// LODs, nor one with no more than its mesh's cluster size. The draw calls would cost more than the
+/// coarser LODs save.
 const FEW: u32 = 32;
 /// A branch is merged only when it is this factor short of needing a split, so that a camera that
 /// goes to and fro does not cause uploads.
@@ -45,7 +46,7 @@ pub(super) struct Regrouping<'a> {
 
 impl Regrouping<'_> {
     pub(super) fn regroup(&mut self, tree: &mut TreeEditor<'_>, root: &mut Node, square: Square) {
-        self.visit(tree, root, square);
+        tree.locating_afterwards(|tree| _ = self.visit(tree, root, square));
     }
 
     fn needs_split(&self, tree: &TreeEditor<'_>, totals: Totals, slack: f64) -> bool {
@@ -53,11 +54,19 @@ impl Regrouping<'_> {
         let (count, nearest) = (count as f64 * slack, extent.nearest(eye) / slack);
         let lod = |distance| tree.style.lods.lod(tree.style.pixels(&extent, self.camera, distance));
         let has_mixed_lods = || lod(nearest) != lod(extent.farthest(eye) * slack);
-        let few = f64::from(FEW * tree.style.lods.variants);
+        let Lods { variants, cluster_size, .. } = tree.style.lods;
+        let [few, many] =
+            [FEW.max(cluster_size), MOST_NEAR as u32].map(|each| f64::from(each * variants));
         // From nearer than its own width, it fills much of the view.
         let is_near = nearest < extent.width();
-        count > MOST_FAR as f64
-            || is_near && (count > MOST_NEAR as f64 || count > few && has_mixed_lods())
+        count > MOST_FAR as f64 || is_near && (count > many || count > few && has_mixed_lods())
+    }
+
+    /// Whether its variants can be one part, even for a camera that is nearer by a factor.
+    fn can_share(&self, tree: &TreeEditor<'_>, Totals { extent, .. }: Totals, slack: f64) -> bool {
+        let (lods, nearest) = (&tree.style.lods, extent.nearest(self.camera.position) / slack);
+        let lod = || lods.lod(tree.style.pixels(&extent, self.camera, nearest));
+        tree.shares_new_leaves && lod() as usize == lods.least_pixels.len()
     }
 
     fn can_afford(&mut self, tree: &TreeEditor<'_>) -> bool {
@@ -72,10 +81,17 @@ impl Regrouping<'_> {
                 for slots in parts.iter().map(|&part| &tree.store.get(part).slots) {
                     totals = totals.plus(Totals { extent: slots.extent, count: slots.len() });
                 }
+                let was_shared = tree.is_shared(parts);
+                let shares = match was_shared {
+                    true => self.can_share(tree, totals, 1.0),
+                    false => self.merges && self.can_share(tree, totals, SLACK),
+                };
                 if square.level > 0 && self.needs_split(tree, totals, 1.0) && self.can_afford(tree)
                 {
-                    tree.rebuild(node, square, Node::branch());
+                    tree.rebuild_as(shares, node, square, Node::branch());
                     return self.visit(tree, node, square);
+                } else if shares != was_shared && totals.count > 0 && self.can_afford(tree) {
+                    tree.rebuild_as(shares, node, square, Node::default());
                 }
             }
             Node::Branch(quarters) => {
@@ -83,7 +99,12 @@ impl Regrouping<'_> {
                     totals = totals.plus(self.visit(tree, quarter, square.quarter(index)));
                 }
                 if self.merges && !self.needs_split(tree, totals, SLACK) && self.can_afford(tree) {
-                    tree.rebuild(node, square, Node::default());
+                    tree.rebuild_as(
+                        self.can_share(tree, totals, SLACK),
+                        node,
+                        square,
+                        Node::default(),
+                    );
                 }
             }
         }

@@ -237,7 +237,10 @@ impl DrawSet {
         for index in 0..store.parts.end() {
             let Some((handle, part)) = store.parts.at(index) else { continue };
             let Some(family) = all.get(part.family) else { continue };
-            let lod = family.style.lod(&part.slots.extent, camera, part.lod);
+            let (style, last) = (&family.style, family.style.lods.least_pixels.len() as u32);
+            let lod = style.lod(&part.slots.extent, camera, part.lod);
+            // The budget may not yet have let its variants part.
+            let lod = lod.map(|lod| if part.is_shared() { last } else { lod });
             if lod != part.lod {
                 store.touch(handle).lod = lod;
             }

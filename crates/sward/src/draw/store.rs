@@ -45,6 +45,9 @@ impl Square {
     }
 }
 
+/// The variant of a part that has the instances of all variants, at a last LOD that they share.
+pub(super) const ALL_VARIANTS: u32 = u32::MAX;
+
 pub(super) struct StoredPart {
     pub(super) family: Handle,
     /// The leaf of its family's quadtree that it belongs to.
@@ -74,6 +77,12 @@ pub(super) struct Store {
     pub(super) removed: Vec<PartId>,
     /// The bytes of instances that the current call has handled, for its budget.
     pub(super) work: usize,
+}
+
+impl StoredPart {
+    pub(super) fn is_shared(&self) -> bool {
+        self.variant == ALL_VARIANTS
+    }
 }
 
 impl Store {

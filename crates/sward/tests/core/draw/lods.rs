@@ -54,7 +54,8 @@ fn parts_by_distance_are_never_too_coarse_seldom_too_fine_and_few() {
         for part in mirror.set.parts() {
             for slot in 0..part.count() {
                 let (lod, variant, _) = needs(&mirror, &part, slot);
-                assert!(part.lod().unwrap() <= lod && part.variant() == variant);
+                assert!(part.lod().unwrap() <= lod);
+                assert!(part.variant() == variant || part.lod() == Some(2));
                 drawn[part.lod().unwrap() as usize] += 1;
                 needed[lod as usize] += 1;
             }
@@ -62,6 +63,25 @@ fn parts_by_distance_are_never_too_coarse_seldom_too_fine_and_few() {
         assert!(drawn[0] < 3 * needed[0] && drawn[1] < 3 * needed[1], "{drawn:?} {needed:?}");
         let (parts, unmerged) = (mirror.buffers.len(), 3 * world.stats().batches);
         assert!(parts < unmerged / 3, "{parts} of {unmerged}");
+    }
+}
+
+#[test]
+fn variants_are_one_part_only_while_they_are_at_their_shared_lod() {
+    let world = forest(300);
+    let mut mirror = mirror_of(&world, Grouping::ByDistance, Axes::Sward);
+    for x in [0.0, 40.0, 300.0, 900.0, 300.0, 9000.0] {
+        mirror.look_from([x, 2.0, 0.0]);
+        mirror.settle(&world);
+        mirror.check(&world);
+        for part in mirror.set.parts().filter(|part| part.count() > 20) {
+            let all = Vec::from_iter((0..part.count()).map(|slot| needs(&mirror, &part, slot)));
+            let is_mixed = all.iter().any(|&(_, variant, _)| variant != part.variant());
+            assert!(!is_mixed || all.iter().all(|&(lod, ..)| lod == 2), "too near, from {x}");
+            // LOD 2 starts at 173 m, so this is well past the margin.
+            let is_far = part.extent().padded(400.0)[1][0] < x;
+            assert!(is_mixed || !is_far, "not joined, from {x}");
+        }
     }
 }
 
