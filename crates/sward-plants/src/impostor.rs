@@ -36,7 +36,6 @@ pub struct Impostor {
 
 #[derive(Clone, Copy)]
 struct Fragment {
-    depth: f32,
     color: Vec3,
     normal: Vec3,
     openness: f32,
@@ -58,12 +57,14 @@ fn rasterize([a, b, c]: [Vec2; 3], mut visit: impl FnMut(u32, u32, Vec3)) {
     let area = (b - a).perp_dot(c - a);
     let [low, high] = [a.min(b).min(c), a.max(b).max(c)]
         .map(|corner| (corner + 0.5).as_uvec2().min([TILE; 2].into()));
-    for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-        let at = Vec2::new(x as f32, y as f32) + 0.5;
-        let facing = |from: Vec2, to: Vec2| (from - at).perp_dot(to - at);
-        let shares = Vec3::new(facing(b, c), facing(c, a), facing(a, b)) / area;
-        if shares.cmpge(Vec3::ZERO).all() {
-            visit(x, y, shares);
+    for y in low.y..high.y {
+        for x in low.x..high.x {
+            let at = Vec2::new(x as f32, y as f32) + 0.5;
+            let facing = |from: Vec2, to: Vec2| (from - at).perp_dot(to - at);
+            let shares = Vec3::new(facing(b, c), facing(c, a), facing(a, b)) * (1.0 / area);
+            if shares.cmpge(Vec3::ZERO).all() {
+                visit(x, y, shares);
+            }
         }
     }
 }
@@ -98,9 +99,8 @@ impl<'a> Paint<'a> {
         self.mips.iter().find(fits)
     }
 
-    /// Of a point of a triangle, unless it is cut out there.
-    fn fragment(&self, vertex: Vertex, mip: Option<&Texture>, depth: f32) -> Option<Fragment> {
-        let (material, (color, is_there)) = (self.material, self.material.at(mip, vertex.uv));
+    fn fragment(&self, vertex: Vertex, mip: Option<&Texture>) -> Fragment {
+        let (material, (color, _)) = (self.material, self.material.at(mip, vertex.uv));
         let read = |map: &Option<Map>, texture: &Option<Texture>| {
             let (map, texture) = map.as_ref().zip(texture.as_ref())?;
             let uv = if map.uses_second_uv { vertex.second_uv } else { vertex.uv };
@@ -108,8 +108,7 @@ impl<'a> Paint<'a> {
         };
         let factors = read(&material.roughness_map, &self.roughness).unwrap_or(Vec4::ONE);
         let open = read(&material.occlusion_map, &self.occlusion).map_or(1.0, |texel| texel.x);
-        is_there.then(|| Fragment {
-            depth,
+        Fragment {
             color: color * Vec3::from(vertex.color),
             normal: vertex.normal.into(),
             openness: vertex.openness * open,
@@ -118,14 +117,26 @@ impl<'a> Paint<'a> {
                 material.roughness * factors.y,
                 material.metallic * factors.z,
             ),
-        })
+        }
     }
 }
 
+/// The nearest point that a pixel has been covered by. Only that one is shaded.
+#[derive(Clone, Copy)]
+struct Hit<'a> {
+    corners: [&'a Vertex; 3],
+    shares: Vec3,
+    paint: &'a Paint<'a>,
+    mip: Option<&'a Texture>,
+    is_turned: bool,
+}
+
+#[inline]
+fn mix<const N: usize>([a, b, c]: [[f32; N]; 3], shares: Vec3) -> [f32; N] {
+    std::array::from_fn(|at| shares.dot(Vec3::new(a[at], b[at], c[at])))
+}
+
 fn between(corners: [&Vertex; 3], shares: Vec3) -> Vertex {
-    fn mix<const N: usize>(values: [[f32; N]; 3], shares: Vec3) -> [f32; N] {
-        std::array::from_fn(|at| shares.dot(values.map(|value| value[at]).into()))
-    }
     Vertex {
         normal: mix(corners.map(|corner| corner.normal), shares),
         uv: mix(corners.map(|corner| corner.uv), shares),
@@ -155,6 +166,8 @@ impl Studio<'_> {
         let project = |offset: Vec3| {
             (Vec2::new(offset.dot(right) / half.x, offset.dot(down)) + 1.0) * 0.5 * TILE as f32
         };
+        let area = (TILE * TILE) as usize;
+        let (mut nearest, mut hits) = (vec![f32::NEG_INFINITY; area], vec![None; area]);
         for (index, corners) in level.triangles() {
             let (corners, paint) = (corners.map(|at| &level.vertices[at]), &self.paints[index]);
             let points @ [a, b, c] = corners.map(|vertex| vertex.at() - self.center);
@@ -165,17 +178,21 @@ impl Studio<'_> {
             let is_turned = paint.has_face_normals
                 && face.dot(toward) * face.dot(corners[0].normal.into()) < 0.0;
             let (on_screen, depths) = (points.map(project), points.map(|at| at.dot(toward)));
-            let mip = paint.mip(corners, on_screen);
+            let (mip, uvs) = (paint.mip(corners, on_screen), corners.map(|corner| corner.uv));
             rasterize(on_screen, |x, y, shares| {
-                let pixel = ((row * TILE + y) * SIZE[0] + column * TILE + x) as usize;
-                let depth = shares.dot(depths.into());
-                if fragments[pixel].is_none_or(|known| known.depth < depth)
-                    && let Some(mut fragment) = paint.fragment(between(corners, shares), mip, depth)
-                {
-                    fragment.normal *= if is_turned { -1.0 } else { 1.0 };
-                    fragments[pixel] = Some(fragment);
+                let (pixel, depth) = ((y * TILE + x) as usize, shares.dot(depths.into()));
+                if nearest[pixel] < depth && paint.material.at(mip, mix(uvs, shares)).1 {
+                    nearest[pixel] = depth;
+                    hits[pixel] = Some(Hit { corners, shares, paint, mip, is_turned });
                 }
             });
+        }
+        for (hit, at) in hits.into_iter().zip(0..) {
+            let Some(Hit { corners, shares, paint, mip, is_turned }) = hit else { continue };
+            let mut fragment = paint.fragment(between(corners, shares), mip);
+            fragment.normal *= if is_turned { -1.0 } else { 1.0 };
+            let [x, y] = [column * TILE + at % TILE, row * TILE + at / TILE];
+            fragments[(y * SIZE[0] + x) as usize] = Some(fragment);
         }
     }
 
