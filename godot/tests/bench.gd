@@ -7,6 +7,8 @@ const SLOPE := 30.0
 const DENSITY := 0.8
 
 var _camera: Camera3D
+## How much of the last `_fill_by_script` went to handing the finished buffers to Godot.
+var _engine_usec := 0
 
 
 func _ready() -> void:
@@ -61,6 +63,7 @@ func _fill_by_script(heights: PackedFloat32Array, side: int, mesh: Mesh) -> int:
 	var random := RandomNumberGenerator.new()
 	var steepest := tan(deg_to_rad(SLOPE)) ** 2 * 4.0
 	var total := 0
+	_engine_usec = 0
 	for first_z: int in range(0, SIDE, 128):
 		for first_x: int in range(0, SIDE, 128):
 			var buffer := PackedFloat32Array()
@@ -100,6 +103,7 @@ func _fill_by_script(heights: PackedFloat32Array, side: int, mesh: Mesh) -> int:
 					buffer[at + 11] = z
 					at += 12
 			buffer.resize(at)
+			var start := Time.get_ticks_usec()
 			var all := MultiMesh.new()
 			all.transform_format = MultiMesh.TRANSFORM_3D
 			all.mesh = mesh
@@ -110,6 +114,7 @@ func _fill_by_script(heights: PackedFloat32Array, side: int, mesh: Mesh) -> int:
 			all.buffer = buffer
 			add(MultiMeshInstance3D.new(), {"multimesh": all, "name": "Filled"})
 			total += all.instance_count
+			_engine_usec += Time.get_ticks_usec() - start
 	return total
 
 
@@ -120,7 +125,7 @@ func test_filling_a_million_instances() -> void:
 	# No part may be too small to see, or it would not be filled.
 	world.lod_bias = 40.0
 	world.settle()
-	var times: Array = [[] as Array[float], [] as Array[float]]
+	var times: Array = [[] as Array[float], [] as Array[float], [] as Array[float]]
 	var counts := [0, 0]
 	for run: int in 5:
 		world.layers[0].enabled = false
@@ -135,6 +140,7 @@ func test_filling_a_million_instances() -> void:
 		start = Time.get_ticks_usec()
 		counts[1] = _fill_by_script(heights, 521, BoxMesh.new())
 		times[1].append((Time.get_ticks_usec() - start) / 1000.0)
+		times[2].append(_engine_usec / 1000.0)
 		for node: Node in get_children().filter(
 			func(own: Node) -> bool: return own is MultiMeshInstance3D
 		):
@@ -147,6 +153,7 @@ func test_filling_a_million_instances() -> void:
 			% [own, counts[0], peer, counts[1], peer / own]
 		)
 	)
+	print("Godot itself takes %.1f ms of each, to accept the buffers" % _median(times[2]))
 	near(counts[0], counts[1], 0.02 * counts[1], "both do the same job")
 
 
@@ -161,9 +168,16 @@ func test_the_main_threads_time_with_a_million_resident() -> void:
 			_camera.position.x += speed / 60.0
 			await get_tree().process_frame
 			times.append(world.get_stats().frame_usec)
-		var figures := [speed, _median(times), _median(times, 0.99), times.max(), world.get_stats()]
-		print("At %d m/s: median %.0f us, p99 %.0f us, longest %.0f us. %s" % figures)
+		var all := [speed, _median(times), _median(times, 0.99), times.max(), world.get_stats()]
+		print("At %d m/s: median %.0f us, p99 %.0f us, longest %.0f us. %s" % all)
 		check(world.get_stats().instances > 950_000, "a million are resident")
+	world.settle()
+	var warm: Array[float] = []
+	for frame: int in 1200:
+		world.notification(NOTIFICATION_INTERNAL_PROCESS)
+		warm.append(world.get_stats().frame_usec)
+	var figures := [_median(warm), _median(warm, 0.99)]
+	print("Still, with nothing run between the frames: median %.1f us, p99 %.1f us" % figures)
 
 
 func test_the_valley() -> void:
@@ -172,6 +186,8 @@ func test_the_valley() -> void:
 	var world: SwardWorld = add(SwardWorld.new())
 	world.import_world_file(path.path_join("world.toml"))
 	_camera.fov = 60.0
+	# Plants get the detail of a picture 1,080 pixels high.
+	world.lod_bias = 1080.0 / get_window().size.y
 	_camera.look_at_from_position(Vector3(907, 24.2, 1331), Vector3(978, 26, 1254))
 	world.settle()
 	var still: Array[float] = []
@@ -199,5 +215,4 @@ func test_the_valley() -> void:
 		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME
 	)
 	print("The valley at eye level: %d draw calls. %s" % [calls, world.get_stats()])
-	get_viewport().get_texture().get_image().save_png("res://../target/godot/valley.png")
 	check(calls > 0, "it is drawn")

@@ -36,6 +36,8 @@ mod follow;
 mod ground;
 pub mod limits;
 mod math;
+#[doc(hidden)]
+pub mod plugins;
 mod rules;
 mod scatter;
 pub mod shader;

@@ -11,7 +11,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::models::{Impostors, Pixels};
+use sward_plants::drawing::{Impostors, Mips};
 
 const FOLDER: &str = "res://addons/sward/shaders";
 
@@ -31,23 +31,17 @@ const LEFT_OUT: &str = "anisotropy_enabled heightmap_enabled refraction_enabled 
 #[derive(Default)]
 pub(super) struct Shaders(HashMap<String, Gd<Shader>>);
 
-pub(super) fn texture_of(
-    Pixels { size: [width, height], bytes }: &Pixels,
-) -> Option<Gd<ImageTexture>> {
-    let image = Image::create_from_data(
-        *width as i32,
-        *height as i32,
-        true,
-        Format::RGBA8,
-        &bytes[..].into(),
-    )?;
+pub(super) fn texture_of(mips: &Mips) -> Option<Gd<ImageTexture>> {
+    let [width, height] = mips[0].size().map(|side| side as i32);
+    let bytes = Vec::from_iter(mips.iter().map(|mip| mip.pixels().as_flattened())).concat();
+    let image = Image::create_from_data(width, height, true, Format::RGBA8, &bytes[..].into())?;
     ImageTexture::create_from_image(&image)
 }
 
 /// One of Sward's own materials, or one from a glTF file.
 pub(super) fn standard_of(
     own: &sward_plants::Material,
-    textures: &[Option<Pixels>; 4],
+    textures: &[Option<Mips>; 4],
 ) -> Gd<BaseMaterial3D> {
     let (mut material, [red, green, blue]) =
         (StandardMaterial3D::new_gd().upcast::<BaseMaterial3D>(), own.color);

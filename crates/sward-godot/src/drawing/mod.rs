@@ -1,5 +1,6 @@
 //! Draws a world through Godot's rendering server, with no nodes, so that nothing generated is saved.
 
+mod buffers;
 mod ground;
 mod materials;
 mod models;

@@ -9,7 +9,8 @@ use godot::classes::{
 use godot::prelude::*;
 use sward::World;
 use sward::draw::{Lods, Part};
-use sward::shader::{OriginBlock, PushBlock};
+use sward::plugins::nearest_pushes;
+use sward::shader::OriginBlock;
 
 use super::materials::{Shaders, doubt_about, standard_of};
 use super::models::{Prepared, prepare};
@@ -242,6 +243,12 @@ impl Styles {
         Some(model.mesh(style, part.variant() as usize, level as usize))
     }
 
+    /// Its mesh's levels, if a part is at the last of them and that is an impostor.
+    pub(super) fn shared_lods(&self, part: &Part<'_>) -> Option<&Lods> {
+        let lods = &self.entries.get(&part.mesh().name)?.model.as_ref()?.prepared.lods;
+        (lods.last_is_shared && part.lod()? as usize == lods.least_pixels.len()).then_some(lods)
+    }
+
     /// The finest level of one instance's variant, with materials of its own that neither sway nor fade.
     pub(super) fn still_mesh(&self, mesh: &str, variation: f32) -> Option<Gd<ArrayMesh>> {
         let model = self.entries.get(mesh)?.model.as_ref()?;
@@ -251,14 +258,8 @@ impl Styles {
     /// Gives every material this frame's wind. `focal_length` is the camera's.
     pub(super) fn blow(&mut self, world: &World, origin: Origin, eye: [f64; 3], focal_length: f64) {
         let (frame, zero) = (world.wind().map(|wind| wind.frame()), origin.0.map(|own| -own));
-        let (eye, mut words) =
-            (glam::Vec3::from(origin.to_godot(eye).to_array()), [0i32; LENS + 4]);
-        let mut pushes = Vec::from_iter(frame.iter().flat_map(|frame| frame.pushes(zero)));
-        let distance = |push: &PushBlock| {
-            eye.clamp(push.bounds()[0].into(), push.bounds()[1].into()).distance_squared(eye)
-        };
-        pushes.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        pushes.truncate(MOST_PUSHES);
+        let mut words = [0i32; LENS + 4];
+        let pushes = nearest_pushes(world, zero, origin.to_godot(eye).to_array(), MOST_PUSHES);
         let pushed = (!pushes.is_empty())
             .then(|| PackedInt32Array::from(bytemuck::cast_slice::<_, i32>(&pushes)).to_variant());
         frame.iter().for_each(|frame| {

@@ -3,7 +3,7 @@
 use godot::classes::{MultiMesh, MultiMeshInstance3D, multi_mesh};
 use godot::global::Error;
 use godot::prelude::*;
-use sward::{Area, Layers, Placed, Transform, World};
+use sward::{Area, Layers, Transform, World};
 
 use super::world::SwardWorld;
 use crate::base::Result;
@@ -24,30 +24,6 @@ fn circle(at: [f64; 2], radius: f64, layers: &PackedStringArray) -> (Area, Layer
         Area::Circle(at, radius),
         if layers.is_empty() { Layers::All } else { crate::play::layers_of(layers) },
     )
-}
-
-fn plant(world: &mut World, mesh: &str, transform: Transform) -> Result<(String, Transform)> {
-    let (name, rules) = (format!("planted-{mesh}"), world.rules());
-    let mut group = Placed::new(&name, mesh, vec![transform]);
-    // It stands as a scattered one would: on its foot, or sunk.
-    group.on_ground = true;
-    let stood = group.preview(&rules, world.ground())?.into_iter().find(|own| own.hidden.is_none());
-    let mut transform = stood.ok_or("there is no ground there that it could stand on")?.transform;
-    let mut uses = rules
-        .layers
-        .iter()
-        .filter(|layer| layer.meshes.iter().any(|choice| choice.mesh == mesh))
-        .peekable();
-    (group.collision, group.on_ground, group.transforms) =
-        (uses.peek().is_none() || uses.any(|layer| layer.collision), false, Vec::new());
-    let id = world.placed_named(&name).map_or_else(|| world.add_placed(group), Ok)?;
-    let known =
-        world.placed(id).into_iter().flat_map(|group| group.shown().iter().chain(group.hidden()));
-    let removed =
-        world.removals().filter(|removal| removal.layer == name).map(|removal| removal.id);
-    transform.id = known.map(|own| own.id).chain(removed).max().map_or(1, |last| last + 1);
-    world.plant(id, &[transform])?;
-    Ok((name, transform))
 }
 
 #[godot_api(secondary)]
@@ -146,7 +122,8 @@ impl SwardWorld {
             );
             transform.scale = [scale; 3];
             let world = game.world_to_play()?;
-            let (layer, transform) = plant(world, &mesh, transform)?;
+            let (layer, transform) = sward::plugins::plant_one(world, &mesh, transform)?
+                .ok_or("there is no ground there that it could stand on")?;
             Ok(describe(world, origin, [&layer, &mesh], &transform))
         });
         planted.unwrap_or_default()

@@ -1,44 +1,18 @@
 //! The methods that ask about plants, the ground and the wind.
 
 use godot::prelude::*;
-use sward::{Found, Ground, Region, World};
+use sward::plugins::{baked_digest, ground_hit};
+use sward::{Found, Region, World};
 
 use super::world::SwardWorld;
 use crate::base::Result;
 use crate::base::numbers::{Origin, rect_of, wide};
 use crate::play::{describe, identify, layers_of};
 
-/// The farthest that a ray looks for the ground, in meters.
-const LONGEST_RAY: f64 = 20_000.0;
-
 fn found(world: &World, origin: Origin, found: &Found<'_>) -> VarDictionary {
     let mut instance = describe(world, origin, [found.layer, &found.mesh.name], &found.transform);
     instance.set("distance", found.distance);
     instance
-}
-
-/// Where a ray first passes from above the ground to under it.
-fn ground_hit(ground: &Ground, from: glam::DVec3, way: glam::DVec3) -> Option<glam::DVec3> {
-    let clearance = |meters: f64| {
-        let at = from + way * meters;
-        ground.sample([at.x, at.z]).map(|own| at.y - f64::from(own.height))
-    };
-    let step = ground.def().spacing[0].min(ground.def().spacing[1]) / 2.0;
-    let ends = std::iter::successors(Some([0.0, step]), |&[_, far]| {
-        Some([far, far + step.max(far / 500.0)])
-    });
-    let crosses = |&[near, far]: &[f64; 2]| {
-        clearance(near) > Some(0.0) && clearance(far).is_some_and(|own| own <= 0.0)
-    };
-    let ends = ends.take_while(|ends| ends[0] < LONGEST_RAY).find(crosses)?;
-    let halved = |[near, far]: [f64; 2], _| {
-        if clearance(near.midpoint(far)) > Some(0.0) {
-            [near.midpoint(far), far]
-        } else {
-            [near, near.midpoint(far)]
-        }
-    };
-    Some(from + way * (0..24).fold(ends, halved)[0])
 }
 
 impl SwardWorld {
@@ -154,8 +128,10 @@ impl SwardWorld {
             let way = glam::DVec3::from(wide(direction))
                 .try_normalize()
                 .ok_or("the direction has no length")?;
-            Ok(ground_hit(world.ground(), origin.to_sward(from).into(), way)
-                .map(|hit| origin.to_godot(hit.into()).to_variant()))
+            let from = origin.to_sward(from);
+            Ok(ground_hit(world.ground(), from, way.into()).map(|meters| {
+                origin.to_godot((glam::DVec3::from(from) + way * meters).into()).to_variant()
+            }))
         });
         hit.flatten().unwrap_or_default()
     }
@@ -202,16 +178,7 @@ impl SwardWorld {
         self.game.refresh(&self.node(), &self.values, usize::MAX);
         let digest = self.ask("get_digest", |world, _| {
             let region = Region::Rect(rect_of(area));
-            if at_full_quality {
-                return Ok(world.digest(region)?);
-            }
-            let mut digest = world.preview(&world.rules(), region)?.digest();
-            for (id, group) in world.placed_groups() {
-                let all = world.preview_placed(id, region)?;
-                let shown = all.iter().filter(|own| own.hidden.is_none()).map(|own| own.transform);
-                digest.add_placed(group.name(), &group.mesh().name, &Vec::from_iter(shown));
-            }
-            Ok(digest)
+            Ok(if at_full_quality { world.digest(region) } else { baked_digest(world, region) }?)
         });
         digest.map(|digest| digest.to_string()).unwrap_or_default()
     }

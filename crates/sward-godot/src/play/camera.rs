@@ -1,7 +1,7 @@
 //! The camera that a world is drawn for.
 
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
-use godot::classes::{Camera3D, EditorInterface};
+use godot::classes::{Camera3D, EditorInterface, SubViewport, Window};
 use godot::prelude::*;
 use sward::draw::Camera;
 
@@ -16,14 +16,14 @@ pub(super) fn camera_of(node: &Gd<Node3D>) -> Option<Gd<Camera3D>> {
 
 pub(super) fn lens_of(camera: &Gd<Camera3D>, at: [f64; 3], bias: f64) -> Option<Camera> {
     let viewport = camera.get_viewport()?;
-    let size = viewport
-        .get("size")
-        .try_to::<Vector2i>()
-        .map_or_else(|_| viewport.get_visible_rect().size, Vector2i::to_vector2);
+    let size = match viewport.try_cast::<Window>() {
+        Ok(window) => window.get_size(),
+        Err(other) => other.try_cast::<SubViewport>().ok()?.get_size(),
+    };
     let pixels = bias
         * f64::from(
             if camera.get_keep_aspect_mode() == KeepAspect::HEIGHT { size.y } else { size.x }
-                .max(1.0),
+                .max(1),
         );
     let mut lens = match camera.get_projection() {
         ProjectionType::ORTHOGONAL => {

@@ -22,8 +22,8 @@ use crate::level::Level;
 
 /// How many of the changes that have no signal a game looks for in a frame.
 const PROBES: usize = 2;
-/// How long a frame takes new plants from the world: in a game, and in the editor or until the first view is whole.
-const DRAW_BUDGETS: [Duration; 2] = [Duration::from_micros(100), Duration::from_millis(6)];
+/// How long a frame takes and uploads new plants: in a game, and in the editor or until the first view is whole.
+const DRAW_BUDGETS: [Duration; 2] = [Duration::from_micros(300), Duration::from_millis(6)];
 
 /// In a game, a surface that moves carries its plants.
 fn move_surfaces(

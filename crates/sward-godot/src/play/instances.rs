@@ -12,17 +12,13 @@ pub(crate) fn describe(
     [layer, mesh]: [&str; 2],
     own: &Transform,
 ) -> VarDictionary {
-    let variation = match world.layer(layer) {
-        Some(_) => (own.custom & 0xffff) as f32 / 65_536.0,
-        None => own.variation(),
-    };
     vdict! {
         "layer" => layer,
         "id" => own.id as i64,
         "mesh" => mesh,
         "position" => origin.to_godot(own.position),
         "transform" => origin.transform(own),
-        "variation" => variation,
+        "variation" => sward::plugins::variation_of(world, layer, own),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What Sward's own renderers share. It is no part of the public API, and may change in any release.
 
 mod backdrop;
+mod for_engines;
 mod heights;
 #[cfg(feature = "simplify")]
 mod materials;
@@ -13,6 +14,7 @@ mod tests;
 mod water;
 
 pub use backdrop::Backdrop;
+pub use for_engines::{Impostors, Mips, lods_of, mips_of};
 pub use heights::Land;
 #[cfg(feature = "simplify")]
 pub use materials::{Image, MaterialBlock, PackedMaterial};

@@ -38,11 +38,17 @@ pub enum Language {
 
 /// The library's source code in a language. Names and comments are the same in every language.
 pub fn source(language: Language) -> String {
+    translated(WGSL, language)
+}
+
+/// Translates a plugin's own source, which keeps to the same subset of WGSL as the library.
+#[doc(hidden)]
+pub fn translated(wgsl: &str, language: Language) -> String {
     let dialect = match language {
-        Language::Wgsl => return WGSL.to_owned(),
+        Language::Wgsl => return wgsl.to_owned(),
         Language::Hlsl => &translate::HLSL,
         Language::Glsl => &translate::GLSL,
         Language::Msl => &translate::MSL,
     };
-    dialect.translate(WGSL)
+    dialect.translate(wgsl)
 }

@@ -1,4 +1,5 @@
 // A distant plant: a quad that faces the viewer, with the picture that was taken from nearest to there.
+// Its color's alpha is its variant.
 
 render_mode cull_disabled;
 
@@ -35,7 +36,7 @@ void vertex() {
 	VERTEX -= toward * (eye == viewer ? 0.0 : half_size.x);
 
 	float column = mod(round(atan(-right.z, right.x) * PICTURES.x / TAU), PICTURES.x);
-	UV = (vec2(column, round(above / ROW_ANGLE) + PICTURES.y * UV2.x) + UV) / (PICTURES * vec2(1.0, variants));
+	UV = (vec2(column, round(above / ROW_ANGLE) + PICTURES.y * COLOR.a) + UV) / (PICTURES * vec2(1.0, variants));
 	COLOR.rgb *= varied(is_shaded ? finish.x : 0.0, plant.variation);
 	turn = plant.rotation;
 	sward_vertex(plant, eye, viewer, sward_weights(vec4(0.0), vec4(0.0), vec3(0.0)), VERTEX, NORMAL);

@@ -1,0 +1,8 @@
+//! What the plugins for engines share. They are released with this crate, so it is no part of the
+//! public API, and may change in any release.
+
+mod planting;
+mod queries;
+
+pub use planting::plant_one;
+pub use queries::{baked_digest, ground_hit, nearest_pushes, variation_of};
