@@ -4,16 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sward::{Ground, limits};
-use sward_io::{Diagnostic, HeightRange, Heightmap, HeightmapDef};
+use sward::Ground;
+use sward_io::{Diagnostic, Guessed, to_two_digits};
 
 use crate::args::{HeightmapArgs, InitArgs};
-use crate::inspect::Survey;
 use crate::outcome::{self, Failure, Report};
 use crate::output;
 
-/// Where a file does not say, its land rises by this share of its longer side.
-const USUAL_RELIEF: f64 = 0.12;
 /// Past this many meters between samples, ground is plainly faceted at eye level.
 const COARSE: f64 = 12.0;
 /// The suggested map reaches this many meters from the middle, and no further than the ground.
@@ -26,59 +23,6 @@ struct Starter {
     warnings: Vec<Diagnostic>,
     /// For a bake that shows something.
     region: [f64; 4],
-}
-
-/// To two digits.
-fn round(value: f64) -> f64 {
-    format!("{value:.1e}").parse().unwrap_or(value)
-}
-
-/// Fills in what neither the file nor the flags say, and tells what it chose.
-fn complete(
-    def: &mut HeightmapDef,
-    heightmap: &mut Heightmap,
-) -> Result<Vec<String>, sward_io::Error> {
-    let (survey, mut chosen) = (Survey::of(heightmap)?, Vec::new());
-    let (side, [low, high]) =
-        (f64::from(heightmap.size().into_iter().fold(1, u32::max)), survey.usual_range());
-    let is_share = heightmap.integer_range().is_none() && low > -0.5 && high < 2.0;
-    let values = heightmap.integer_range().or(is_share.then_some([0.0, 1.0]));
-    let span = values.filter(|_| !heightmap.has_height_unit());
-    let spacing = match heightmap.spacing() {
-        Ok(spacing) => spacing,
-        // A survey's spacing is a fact, and only its unit is in doubt.
-        Err(error) if heightmap.is_on_a_map() => return Err(error),
-        Err(_) => {
-            let [bottom, top] = def.height.map_or([0.0, 1.0], HeightRange::ends);
-            let [first, last] =
-                heightmap.integer_range().filter(|_| def.height.is_some()).unwrap_or([0.0, 1.0]);
-            let relief = (high - low) * (top - bottom) / (last - first)
-                * def.height_scale.unwrap_or(1.0).abs();
-            let meters = if span.is_some() {
-                2.0
-            } else {
-                round(relief / (USUAL_RELIEF * side)).clamp(1.0, 100.0)
-            };
-            chosen.push(format!("The file does not say how far apart its samples are, so `spacing = {meters}` was chosen."));
-            *def.spacing.insert([meters; 2])
-        }
-    };
-    if let Some([first, last]) = span {
-        let relief = (USUAL_RELIEF * side * spacing[0].max(spacing[1])).min(2000.0);
-        let top = round(relief * (last - first) / (high - low).max(1e-3 * (last - first)))
-            .min(limits::HEIGHT / 2.0);
-        def.height = Some(HeightRange::Meters([0.0, top]));
-        chosen.push(format!(
-            "The file does not say what its values stand for, so `height = [0, {top}]` was chosen."
-        ));
-    }
-    if def.resample.is_none() && spacing.iter().any(|&meters| meters > limits::SPACING[1]) {
-        def.resample = Some([limits::SPACING[1]; 2]);
-        let note =
-            "Its samples are farther apart than the ground's may be, so `resample` was chosen.";
-        chosen.push(note.to_owned());
-    }
-    Ok(chosen)
 }
 
 /// The point nearest the middle that has ground.
@@ -95,7 +39,7 @@ fn footing(ground: &Ground) -> [f64; 2] {
 /// An edit script with a mound and a pit beside a point, each wide enough for the ground's samples.
 fn digging([x, z]: [f64; 2], ground: &Ground) -> String {
     let [one, other] = ground.def().spacing;
-    let radius = round((2.0 * one.max(other)).max(30.0).min(1000.0 * one.min(other)));
+    let radius = to_two_digits((2.0 * one.max(other)).max(30.0).min(1000.0 * one.min(other)));
     let mut script = format!(
         "# An edit script: what a player does, one action a step.\n#\n\
          #   sward replay world.toml dig.toml -o dug.png\n\n\
@@ -111,12 +55,8 @@ fn digging([x, z]: [f64; 2], ground: &Ground) -> String {
 fn fitted(args: &InitArgs, path: &Path) -> Result<Starter, sward_io::Error> {
     let mut def = args.reading.def();
     def.resample = args.resample;
-    let mut notes = complete(&mut def, &mut Heightmap::open(path, args.reading.def())?)?;
-    let mut heightmap = Heightmap::open(path, def.clone())?;
-    let ground = heightmap.ground()?;
-    let text = sward_io::fitted_world(args.dir.join("world.toml"), path, &def, &ground)?;
-    let remarks = String::from_iter(notes.iter().map(|note| format!("# {note}\n")));
-    let text = text.replacen("[ground]\n", &format!("{remarks}[ground]\n"), 1);
+    let Guessed { text, ground, mut notes, warnings } =
+        Guessed::new(&args.dir.join("world.toml"), path, def, None)?;
     if let Some(meters) = ground.def().spacing.into_iter().find(|&meters| meters > COARSE) {
         notes.push(format!("Its samples are {meters:.0} m apart. For smooth ground, take a part with `crop`, and set `resample`."));
     }
@@ -133,7 +73,7 @@ fn fitted(args: &InitArgs, path: &Path) -> Result<Starter, sward_io::Error> {
         ("world.schema.json", sward_io::world_schema().into()),
         ("world.toml", text.into()),
     ];
-    Ok(Starter { files, notes, warnings: heightmap.warnings().to_vec(), region })
+    Ok(Starter { files, notes, warnings, region })
 }
 
 pub(crate) fn run(args: &InitArgs) -> Result<Report, Failure> {

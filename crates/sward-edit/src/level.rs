@@ -69,12 +69,18 @@ impl Level {
         Self::of(WorldFile::from_files(&path, store.clone())?, path.as_ref(), store)
     }
 
-    pub(crate) fn of(
+    pub(crate) fn of(file: WorldFile, path: &Path, store: Arc<dyn Store>) -> Result<Self, Error> {
+        let document = Document::parse(file.text_of(path)?.into())?;
+        Self::of_document(file, document, path, store)
+    }
+
+    /// `file` is what the document says.
+    pub(crate) fn of_document(
         mut file: WorldFile,
+        document: Document,
         path: &Path,
         store: Arc<dyn Store>,
     ) -> Result<Self, Error> {
-        let document = Document::parse(file.text_of(path)?.into())?;
         let groups = Vec::from_iter(file.placed.drain(..).map(Group::new));
         file.placed.extend(groups.iter().map(|group| group.def.clone()));
         let mut level = Self {
@@ -246,7 +252,12 @@ impl Level {
 
     /// Changes the world file's text, unless it would then not load.
     pub(crate) fn change_text(&mut self, change: impl FnOnce(Spot<'_>)) -> Result<(), Error> {
-        let (before, document) = (self.document.text.clone(), self.document.changed(change)?);
+        self.replace_text(self.document.changed(change)?)
+    }
+
+    /// Installs a document within the step that is under way.
+    pub(crate) fn replace_text(&mut self, document: Document) -> Result<(), Error> {
+        let before = self.document.text.clone();
         if document.text != before {
             self.install(document)?;
             self.step().text.get_or_insert(before);

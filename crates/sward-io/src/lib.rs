@@ -55,12 +55,13 @@ pub use world_file::{Look, OpeningView, WorldFile, WorldGround, world_schema};
 // For the `sward` command, `sward-edit` and the plugins alone, which are released with this crate. No part of the promise.
 #[doc(hidden)]
 pub use {
-    built_in::{fitted_world, starter_files},
+    built_in::{Guessed, starter_files, to_two_digits},
     contents::Contents,
     document::did_you_mean,
     export::InstancesCsv,
     files::csv_name::check_csv_name,
     files::storage::plain as normalized_path,
+    heightmap::{SURFACES, survey::Survey},
     mesh::MeshSummary,
     unreal::DataTable,
     world_file::{Known, budget_from_millis},

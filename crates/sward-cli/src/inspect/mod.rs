@@ -3,14 +3,12 @@
 mod findings;
 mod preview;
 mod save;
-mod survey;
 
 use std::path::Path;
 
 use findings::{Findings, few, names};
 use serde_json::{Value, json};
-pub(crate) use survey::Survey;
-use sward_io::{Contents, DataTable, Heightmap, MeshDef, MeshFile, MeshWind};
+use sward_io::{Contents, DataTable, Heightmap, MeshDef, MeshFile, MeshWind, Survey};
 
 use crate::args::{HeightmapArgs, InspectArgs};
 use crate::outcome::{self, Failure, Report, counted, grouped};

@@ -1,6 +1,7 @@
 //! A heightmap as a shaded, tinted picture, with its scale.
 
-use super::Survey;
+use sward_io::Survey;
+
 use crate::canvas::{Canvas, Color, INK, LETTER_HEIGHT, LETTER_WIDTH, PAPER, blend};
 
 const SIDE: f64 = 1024.0;

@@ -21,6 +21,14 @@ pub(crate) fn merge(
     theirs.with_toml(&merged)
 }
 
+/// Whether two documents say the same in a section, however they spell it.
+pub(crate) fn have_same([a, b]: [&Document; 2], section: &str) -> bool {
+    match (a.toml.get(section), b.toml.get(section)) {
+        (Some(a), Some(b)) => is_same_item(a, b),
+        (a, b) => a.is_none() && b.is_none(),
+    }
+}
+
 fn as_value(item: &Item) -> Option<Value> {
     item.clone().into_value().ok()
 }

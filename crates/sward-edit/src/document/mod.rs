@@ -7,7 +7,7 @@ mod text;
 mod values;
 
 pub(crate) use keyed::{write_key, write_keys};
-pub(crate) use merge::merge;
+pub(crate) use merge::{have_same, merge};
 pub(crate) use spot::Spot;
 pub(crate) use text::Document;
 pub(crate) use values::{number, numbers, point_list, points, rounded};

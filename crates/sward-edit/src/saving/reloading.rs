@@ -2,9 +2,12 @@
 
 use sward::Mask;
 
-use crate::document::{Document, merge};
+use crate::document::{Document, have_same, merge};
 use crate::state::{Block, Heights, History, Terrain};
 use crate::{Error, Level};
+
+/// The sections of a world file that can name other files.
+const NAMING_FILES: [&str; 6] = ["ground", "ground_look", "masks", "meshes", "placed", "surfaces"];
 
 /// Adds the unsaved sculpting of `old` to freshly loaded ground.
 fn carry_sculpting(old: &Terrain, fresh: &mut Terrain, stamp: u64) -> Result<(), Error> {
@@ -46,15 +49,46 @@ impl Level {
         (fresh.revision, fresh.generation) = (self.revision + 1, self.generation + 1);
         fresh.overrides = self.overrides;
         if self.is_unsaved() {
-            self.carry_edits(&mut fresh)?;
+            let base = Document::parse(self.saved_text.clone())?;
+            let document = merge(&base, &self.pointed_document()?, &fresh.document)?;
+            self.carry_edits(document, &mut fresh)?;
         }
         *self = fresh;
         Ok(())
     }
 
-    fn carry_edits(&self, fresh: &mut Self) -> Result<(), Error> {
-        let base = Document::parse(self.saved_text.clone())?;
-        let document = merge(&base, &self.pointed_document()?, &fresh.document)?;
+    /// Replaces the world file's text, as from a text box in your editor. If it would not load, the
+    /// error has each problem's line, and the level stays as it was.
+    ///
+    /// That is one undo step, unless it changes the ground, the masks, the meshes, the placed groups or
+    /// the surfaces. Then their files are read again, and the undo history ends, as after a
+    /// [`reload`](Self::reload).
+    pub fn set_text(&mut self, text: &str) -> Result<(), Error> {
+        let keeps_files = |new: &Document| {
+            NAMING_FILES.iter().all(|section| have_same([new, &self.document], section))
+        };
+        if let Some(document) = Document::parse(text.into()).ok().filter(keeps_files) {
+            return self.in_stroke(|level| level.replace_text(document));
+        }
+        self.end_stroke();
+        // A new group has no file until it is saved, so an empty table stands in for that.
+        let tables = self.document.entries("placed").into_iter();
+        let names = tables.filter_map(|table| table.get("file")?.as_str());
+        let unwritten = names.filter(|name| self.read(name).is_none());
+        let stand_ins = unwritten.map(|name| (self.path_of(name), "id,x,y,z\n".as_bytes()));
+        let files = stand_ins.chain([(self.path.clone(), text.as_bytes())]);
+        let file = self.file.load_with(&self.path, files)?;
+        let document = Document::parse(text.into())?;
+        let mut fresh = Self::of_document(file, document.clone(), &self.path, self.store.clone())?;
+        (fresh.revision, fresh.generation) = (self.revision + 1, self.generation + 1);
+        (fresh.overrides, fresh.saved_text) = (self.overrides, self.saved_text.clone());
+        self.carry_edits(document, &mut fresh)?;
+        *self = fresh;
+        Ok(())
+    }
+
+    /// Gives a freshly loaded level the unsaved strokes and instances, and a document that names them.
+    fn carry_edits(&self, document: Document, fresh: &mut Self) -> Result<(), Error> {
         if self.terrain.is_unsaved() {
             carry_sculpting(&self.terrain, &mut fresh.terrain, fresh.revision)?;
         }

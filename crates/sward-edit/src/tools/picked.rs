@@ -15,6 +15,13 @@ pub struct Picked {
     pub transform: Transform,
 }
 
+impl Picked {
+    /// Names an instance without a world, as when an editor replays its journal.
+    pub fn new(layer: impl Into<String>, mesh: impl Into<String>, transform: Transform) -> Self {
+        Self { layer: layer.into(), mesh: mesh.into(), transform }
+    }
+}
+
 impl From<Found<'_>> for Picked {
     fn from(found: Found<'_>) -> Self {
         Self {

@@ -104,3 +104,26 @@ fn unsaved_sculpting_is_added_to_a_changed_ground() {
     assert!((height(&desk) - (2.0 * before + 2.0)).abs() < 0.002);
     desk.save();
 }
+
+#[test]
+fn a_new_text_keeps_the_unsaved_edits_and_is_an_undo_step_unless_it_names_other_files() {
+    let mut desk = Desk::new();
+    edit(&mut desk);
+    let (text, before) = (desk.level.text().to_owned(), desk.digest());
+    desk.level.set_text(&text.replace("seed = 3", "seed = 4")).unwrap();
+    assert_ne!(desk.digest(), before);
+    desk.level.undo().unwrap();
+    assert_eq!((desk.digest(), desk.level.text()), (before, &*text));
+
+    for broken in [format!("{text}[[layers]]\nname = 3\n"), format!("{text}[[layers\n")] {
+        let Err(sward_edit::Error::File(error)) = desk.level.set_text(&broken) else { panic!() };
+        let line = error.diagnostics.last().unwrap().place.unwrap().0;
+        assert!(line > text.lines().count() && desk.level.text() == text, "{error}");
+    }
+
+    desk.level.set_text(&format!("{text}[meshes.unused]\nsize = [1, 1, 1]\n")).unwrap();
+    assert!(desk.level.is_unsaved() && !desk.level.can_undo());
+    assert_eq!(desk.digest(), before);
+    desk.save();
+    assert_eq!(Desk::in_store(desk.store.clone()).digest(), before);
+}

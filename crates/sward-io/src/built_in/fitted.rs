@@ -29,7 +29,7 @@ impl Sorted {
 
 /// The text of a world file at `world` that is green on a heightmap's ground: its slopes and
 /// altitudes are percentiles of that ground's, so spikes change nothing.
-pub fn fitted_world(
+pub(super) fn fitted_world(
     world: impl AsRef<Path>,
     heightmap: impl AsRef<Path>,
     def: &HeightmapDef,

@@ -1,9 +1,10 @@
 //! The world that needs no files, which is also the one that `sward init` writes out.
 
 mod fitted;
+mod guessing;
 mod valley;
 
-pub use fitted::fitted_world;
+pub use guessing::{Guessed, to_two_digits};
 
 use crate::WorldFile;
 

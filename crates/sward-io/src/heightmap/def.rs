@@ -71,7 +71,8 @@ impl HeightRange {
     }
 }
 
-pub(crate) const SURFACES: [(&str, Surface); 4] = [
+/// The words of the key `surface`.
+pub const SURFACES: [(&str, Surface); 4] = [
     ("triangles", Surface::Triangles),
     ("triangles-flipped", Surface::TrianglesFlipped),
     ("triangles-alternating", Surface::TrianglesAlternating),

@@ -11,12 +11,13 @@ mod overlaps;
 mod raster;
 mod resampling;
 mod run;
+pub(crate) mod survey;
 mod tiles;
 mod values;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use def::SURFACES;
+pub use def::SURFACES;
 pub use def::{ByteOrder, CellUnit, Encoding, HeightRange, HeightmapDef, RowOrder, SampleType};
 pub(crate) use formats::Format;
 pub(crate) use loading::BAND_ROWS;

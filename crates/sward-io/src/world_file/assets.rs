@@ -32,6 +32,16 @@ impl<'a> Assets<'a> {
         self.folder.join(written.replace('\\', "/"))
     }
 
+    /// Whether a file that a key names can be read. It is inlined, so that a build with no decoders has
+    /// no call to one.
+    #[inline(always)]
+    pub(super) fn can_decode(table: &Table<'_>, key: &str) -> bool {
+        if !cfg!(feature = "decoders") {
+            table.error(key, format!("the file that `{key}` names is not among the files given"));
+        }
+        cfg!(feature = "decoders")
+    }
+
     /// The path of an image that is read only when something is drawn.
     pub(super) fn image(&mut self, written: &str) -> PathBuf {
         self.files.push(self.path(written));

@@ -30,9 +30,8 @@ impl WorldFile {
 
     /// With its warnings, if the mesh has files.
     fn read_model(&self, mesh: &Mesh) -> Option<Result<(Model, Vec<Diagnostic>), Error>> {
-        let Look::File { variants, materials, colors, .. } = self.looks.get(&mesh.name)? else {
-            return None;
-        };
+        let look = self.looks.get(&mesh.name).filter(|_| cfg!(feature = "decoders"))?;
+        let Look::File { variants, materials, colors, .. } = look else { return None };
         let profile = mesh.wind.clone().unwrap_or_default();
         Some(Library::new(&self.storage).model(variants, materials, (&profile, *colors)))
     }

@@ -123,6 +123,7 @@ pub(crate) fn read(root: &Table<'_>, assets: &mut Assets<'_>) -> Option<Ground> 
     let flat = |def, height| table.accept(Ground::flat(def, height), "ground.");
     match source {
         "flat" => flat(def, keys.flat?),
+        _ if !Assets::can_decode(table, source) => None,
         "mesh" => {
             if !table.has("spacing") {
                 let advice = "set `spacing` to the meters between samples";

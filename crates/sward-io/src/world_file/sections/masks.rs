@@ -71,7 +71,7 @@ fn mask(
                 None => {}
             }
         }
-        Some(_) => {
+        Some(_) if Assets::can_decode(table, "file") => {
             let Some(path) = file.map(|file| assets.path(&file)) else { return mask };
             let read = crate::mask::read_in(assets.storage, &path, name, channel)
                 .map_err(|error| table.quote("file", &error));
@@ -82,7 +82,7 @@ fn mask(
                 stretch(&mut mask, table, ground);
             }
         }
-        None => {}
+        _ => {}
     }
     (mask.origin, mask.spacing) =
         (origin.unwrap_or(mask.origin), spacing.map_or(mask.spacing, |both| both.0));

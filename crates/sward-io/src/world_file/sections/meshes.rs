@@ -136,7 +136,7 @@ impl MeshReader<'_, '_> {
             self.assets.looks.insert(name.to_owned(), Look::Plant(species));
         } else if let Some(size) = keys.size {
             mesh.bounds = Mesh::from_size("", size).bounds;
-        } else if source == Some("file") {
+        } else if source == Some("file") && Assets::can_decode(table, "file") {
             self.gltf(table, &shapes, colors, has_foot, &mut mesh);
         }
         // It is a known key even where the mesh could not be opened.

@@ -57,7 +57,9 @@ fn group(index: usize, table: Option<&Table<'_>>, assets: &mut Assets<'_>) -> Pl
     if let Some(follow) = table.table("follow", &FollowOverrides::keys().title) {
         read_keys(&follow, &mut placed.follow);
     }
-    if let Some(file) = keys.file {
+    if let Some(file) = keys.file
+        && Assets::can_decode(table, "file")
+    {
         let node = keys.node.map(|NameOrNumber(name)| name);
         read_instances(table, assets.path(&file), node.as_deref(), assets, &mut placed);
     }

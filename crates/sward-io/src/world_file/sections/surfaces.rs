@@ -101,7 +101,9 @@ impl SurfaceReader<'_, '_> {
     }
 
     fn of_file(&mut self, table: &Table<'_>, key: (PathBuf, Option<String>)) -> Option<Triangles> {
-        if !is_gltf(&key.0) {
+        if !Assets::can_decode(table, "file") {
+            return None;
+        } else if !is_gltf(&key.0) {
             table.error("file", "`file` must be a .gltf or a .glb");
             return None;
         }
@@ -135,6 +137,7 @@ impl SurfaceReader<'_, '_> {
                 table.error("placed", format!("the mesh {:?} {cause}", mesh.name));
                 None
             }
+            Some(Look::File { .. }) if !Assets::can_decode(table, "placed") => None,
             Some(Look::File { path, def, .. }) => {
                 let file = MeshFile::open_in(assets.storage, &path, &def);
                 assets.take(table, "placed", &path, file.and_then(|file| file.triangles()))

@@ -1,21 +1,26 @@
 //! One pass over a heightmap's values, in little memory.
 
-use sward_io::Heightmap;
+use super::Heightmap;
+use crate::Error;
 
 /// The most means along a side.
 const MOST_MEANS: u32 = 1280;
 
-pub(crate) struct Survey {
+/// What a heightmap's values are like.
+pub struct Survey {
     /// The least and the greatest value, if there is any.
-    pub(super) range: Option<[f64; 2]>,
-    pub(super) holes: u64,
+    pub range: Option<[f64; 2]>,
+    /// The samples that have no value.
+    pub holes: u64,
     /// The mean of each square of samples, row after row. NaN where all are holes.
-    pub(super) means: Vec<f64>,
-    pub(super) size: [usize; 2],
+    pub means: Vec<f64>,
+    /// The columns and rows of the means.
+    pub size: [usize; 2],
 }
 
 impl Survey {
-    pub(crate) fn of(heightmap: &mut Heightmap) -> Result<Self, sward_io::Error> {
+    /// Reads all its values.
+    pub fn of(heightmap: &mut Heightmap) -> Result<Self, Error> {
         let step = heightmap.size().into_iter().fold(1, u32::max).div_ceil(MOST_MEANS) as usize;
         let size = heightmap.size().map(|side| (side as usize).div_ceil(step));
         let (mut sums, mut holes, [mut min, mut max]) =
@@ -37,7 +42,7 @@ impl Survey {
     }
 
     /// Without the lowest and the highest 0.5%, which may be spikes.
-    pub(crate) fn usual_range(&self) -> [f64; 2] {
+    pub fn usual_range(&self) -> [f64; 2] {
         let mut known = Vec::from_iter(self.means.iter().copied().filter(|mean| !mean.is_nan()));
         let Some(last) = known.len().checked_sub(1) else { return [0.0; 2] };
         [last / 200, last - last / 200]
