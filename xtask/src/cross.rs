@@ -10,20 +10,21 @@ use crate::{cargo, command};
 
 const BUILD: &str = "build --release --locked --package sward-scenes";
 const ARM: &str = "aarch64-unknown-linux-gnu";
-const WASM: &str = "wasm32-unknown-unknown";
+pub(crate) const WASM: &str = "wasm32-unknown-unknown";
 const CALL_WASM: &str = "new WebAssembly.Instance(new WebAssembly.Module(\
     require('fs').readFileSync(process.argv[1]))).exports.sward_golden_passes()";
 
+/// Cargo, from the toolchain that has the standard libraries of the other targets.
+pub(crate) fn cargo_for_others(args: &str) -> Command {
+    let Some(prefix) = std::env::var_os("SWARD_CROSS_TOOLCHAIN") else { return cargo(args) };
+    let mut cargo = command(Path::new(&prefix).join("bin/cargo"), args);
+    cargo.env("RUSTC", Path::new(&prefix).join("bin/rustc"));
+    cargo
+}
+
 /// Builds an example of the scenes, and returns the folder that it is in.
 fn build(example: &str, target: &str, variant: &str, rustflags: &str) -> Result<String, String> {
-    let mut cargo = match std::env::var_os("SWARD_CROSS_TOOLCHAIN") {
-        Some(prefix) => {
-            let mut cargo = command(Path::new(&prefix).join("bin/cargo"), BUILD);
-            cargo.env("RUSTC", Path::new(&prefix).join("bin/rustc"));
-            cargo
-        }
-        None => cargo(BUILD),
-    };
+    let mut cargo = cargo_for_others(BUILD);
     // The decoders work in integers, and take long to optimize.
     cargo.args(["--config", r#"profile.release.package."*".opt-level=0"#]);
     let folder = format!("target/cross/{variant}");

@@ -9,6 +9,7 @@ mod hosts;
 mod imports;
 mod pictures;
 mod readers;
+mod web;
 
 use std::process::{Command, ExitCode, Stdio};
 
@@ -23,6 +24,8 @@ const USAGE: &str = "cargo xtask TASK
   hosts           builds and runs the C, C++ and C# examples and tests, against the installed package
   godot [FLAG..]  builds the Godot addon and tests it. --editor opens the demo instead, --bench runs its
                   benchmarks, --pictures takes its screenshots, and --debug builds it unoptimized
+  web [FLAG]      builds the npm package and the playground, and tests them. --serve opens the playground
+                  instead, --bench runs the benchmarks, --pictures takes screenshots, and --no-tests only builds
   bench [PART..]  the benchmarks, beside their peers
   chart           the performance page's, from its first table
   fuzz [NAME..]   libFuzzer on each reader and on the C calls, ten minutes each
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Some(("bindings", [])) => run(&mut cargo("run --quiet --package sward-bindgen")),
         Some(("hosts", [])) => hosts::check(),
         Some(("godot", flags)) => godot::task(flags),
+        Some(("web", flags)) => web::task(flags),
         Some(("imports", crates)) => imports::check(crates),
         Some(("api", [])) => api::check(true),
         Some(("fuzz", names)) => fuzz::fuzz(names),
@@ -65,6 +69,7 @@ fn lint() -> Result<(), String> {
     run(&mut cargo("clippy --package sward --all-features -- -D warnings"))?;
     run(&mut cargo("clippy --package sward-cli --no-default-features -- -D warnings"))?;
     run(&mut cargo("clippy --package bevy_sward --no-default-features -- -D warnings"))?;
+    run(&mut cargo("clippy --package sward-web --no-default-features -- -D warnings"))?;
     check_server_dependencies()?;
     check_godot_is_alone()?;
     run(&mut cargo("deny --workspace --all-features check licenses"))?;

@@ -108,7 +108,7 @@ impl Page {
 
 /// All the pages, sorted by path.
 pub fn pages() -> Vec<Page> {
-    let mut paths = Vec::from(["README.md", "CHANGELOG.md"].map(PathBuf::from));
+    let mut paths = Vec::from(["README.md", "CHANGELOG.md", "web/README.md"].map(PathBuf::from));
     let mut folders = vec![PathBuf::from("docs")];
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(Path::new(ROOT).join(&folder)).expect("docs/ is readable") {

@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::ROOT;
 use graph::{Import, Module};
 
-const CRATES: [&str; 9] = [
+const CRATES: [&str; 10] = [
     "sward",
     "sward-c",
     "sward-io",
@@ -19,10 +19,11 @@ const CRATES: [&str; 9] = [
     "sward-cli",
     "bevy_sward",
     "sward-godot",
+    "sward-web",
 ];
 
 /// The core's folders, from the lowest floor up. Folders on one floor do not use each other.
-const FLOORS: [&[&str]; 10] = [
+const FLOORS: [&[&str]; 11] = [
     &["limits"],
     &["base"],
     &["math"],
@@ -33,6 +34,7 @@ const FLOORS: [&[&str]; 10] = [
     &["stream"],
     &["world"],
     &["draw"],
+    &["plugins"],
 ];
 
 fn read(folder: &Path, module: &[String], sources: &mut BTreeMap<Module, String>) -> Option<()> {

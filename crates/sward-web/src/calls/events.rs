@@ -1,0 +1,75 @@
+//! What the last tick has changed.
+
+use sward::{Collider, ColliderEvent, FollowEvent, Owner};
+use wasm_bindgen::prelude::*;
+
+use super::queries::instance;
+use crate::values::{list, object, solid};
+use crate::world::RawWorld;
+
+fn collider(own: &Collider) -> JsValue {
+    object! { key: own.id.to_bits(), layer: &*own.layer, id: own.instance, solid: solid(&own.solid) }
+}
+
+impl RawWorld {
+    fn follow_event(&self, event: &FollowEvent) -> Option<JsValue> {
+        let (name, owner, transform, reason) = match event {
+            FollowEvent::Hidden { owner, transform, reason, .. } => {
+                ("hidden", owner, transform, reason)
+            }
+            FollowEvent::Restored { owner, transform, reason, .. } => {
+                ("restored", owner, transform, reason)
+            }
+            _ => return None,
+        };
+        let names = match *owner {
+            Owner::Batch(id) => {
+                self.world.batch(id).map(|own| [own.layer().key(), &own.mesh().name])
+            }
+            Owner::Placed(id) => self.world.placed(id).map(|own| [own.name(), &own.mesh().name]),
+            _ => None,
+        };
+        let event = object! {
+            instance: instance(&self.world, names?, transform),
+            reason: format!("{reason:?}").to_lowercase(),
+        };
+        Some(list([name.into(), event]))
+    }
+
+    /// A ground that has changed too often since the last call has changed everywhere.
+    fn ground_events(&mut self) -> Vec<JsValue> {
+        let Some(changes) = self.ground_changes.read() else { return Vec::new() };
+        let tiles = if changes.fell_behind { changes.ground.edited_tiles() } else { changes.tiles };
+        let whole =
+            changes.ground.size().filter(|_| changes.fell_behind).map(|size| ([0; 2], size));
+        let parts = tiles.iter().map(|tile| (tile.first, tile.size)).filter(|_| whole.is_none());
+        let event = |(first, size): ([i32; 2], [u32; 2])| {
+            list(["ground".into(), object! { first: list(first), size: list(size) }])
+        };
+        whole.into_iter().chain(parts).map(event).collect()
+    }
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    pub fn colliders(&self) -> JsValue {
+        list(self.world.colliders().map(collider))
+    }
+
+    /// Each as its name and its value. It is undefined if there are none, so that it makes no garbage.
+    pub fn take_events(&mut self, wants_instances: bool) -> JsValue {
+        let mut all = self.ground_events();
+        all.extend(self.world.collider_events().iter().filter_map(|event| {
+            Some(list(match event {
+                ColliderEvent::Entered(own) => ["colliderEntered".into(), collider(own)],
+                ColliderEvent::Moved(own) => ["colliderMoved".into(), collider(own)],
+                ColliderEvent::Left(id) => ["colliderLeft".into(), object! { key: id.to_bits() }],
+                _ => return None,
+            }))
+        }));
+        let followed = self.world.follow_events().iter().filter(|_| wants_instances);
+        all.extend(followed.filter_map(|event| self.follow_event(event)));
+        self.world.clear_events();
+        if all.is_empty() { JsValue::UNDEFINED } else { list(all) }
+    }
+}

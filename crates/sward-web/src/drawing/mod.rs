@@ -1,0 +1,7 @@
+//! What three.js needs in order to draw a world.
+
+mod ground;
+mod ground_colors;
+mod models;
+mod parts;
+mod shading;
