@@ -7,9 +7,9 @@ import { camera, renderer, scene, terrain } from './scene.js';
 const world = await World.create({
   ground: await groundFrom(terrain),
   wind: { strength: 0.4 },
-  meshes: { oak: { plant: 'oak' }, pine: { plant: 'pine' }, grass: { plant: 'grass' } },
+  meshes: { oak: { plant: 'oak' }, grass: { plant: 'grass' } },
   layers: [
-    { name: 'trees', meshes: [{ mesh: 'oak' }, { mesh: 'pine' }], spacing: 16, scale: [0.6, 1], collision: true },
+    { name: 'trees', meshes: [{ mesh: 'oak' }], spacing: 16, scale: [0.6, 1], collision: true },
     { name: 'grass', meshes: [{ mesh: 'grass' }], spacing: 0.7, scale: [0.7, 1.2], view_distance: 50, fade: [30, 50] },
   ],
 });

@@ -2,6 +2,7 @@
 
 import { World } from 'sward';
 import { Forest, meshFrom, trianglesOf } from 'sward/three';
+import { Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 /** @type {(renderer: import('sward/three').Renderer, rock: import('three').Mesh) => Promise<Forest>} */
@@ -22,15 +23,18 @@ export async function growOwn(renderer, rock) {
   return Forest.create(world, renderer, { terrain: true });
 }
 
-/** @type {(world: World, terrain: import('three').Mesh) => void} The terrain is a level `PlaneGeometry`. */
+/** @type {(world: World, terrain: import('three').Mesh) => void} The terrain is a `PlaneGeometry`. */
 export function followDigs(world, terrain) {
-  const points = terrain.geometry.getAttribute('position');
+  const [points, point] = [terrain.geometry.getAttribute('position'), new Vector3()];
   const [columns] = world.ground.size ?? [0];
   world.on('ground', ({ first, size }) => {
-    world.heights(first, size).forEach((height, index) => {
-      const [column, row] = [first[0] + (index % size[0]), first[1] + Math.floor(index / size[0])];
-      points.setY(row * columns + column, height);
+    world.heights(first, size).forEach((height, at) => {
+      const index = (first[1] + Math.floor(at / size[0])) * columns + first[0] + (at % size[0]);
+      terrain.worldToLocal(terrain.localToWorld(point.fromBufferAttribute(points, index)).setY(height));
+      points.setXYZ(index, point.x, point.y, point.z);
     });
     points.needsUpdate = true;
+    terrain.geometry.computeVertexNormals();
+    terrain.geometry.computeBoundingSphere();
   });
 }

@@ -6,7 +6,7 @@ import { byId, complain, guarded, say, showProgress } from './dom.js';
 import { downloadScene, downloadWorld, readFiles, takeFiles } from './files.js';
 import { isLink, linkTo, workOfLink } from './links.js';
 import { Panels } from './panels.js';
-import { Playground, workOf } from './playground.js';
+import { Playground, presetWork, workOf } from './playground.js';
 import { PRESETS } from './presets.js';
 import type { Project } from './project.js';
 import { forgetWork, loadWork, storedTitles } from './storage.js';
@@ -96,7 +96,9 @@ async function start(): Promise<void> {
   history.replaceState(null, '', address);
   const [last] = await storedTitles();
   const id = PRESETS.has(asked) ? asked : (last?.id ?? 'valley');
-  if (!(await playground.open(() => workOf(id))) && id !== 'valley') await playground.open(() => workOf('valley'));
+  if (await playground.open(() => workOf(id))) return;
+  // What is stored stays as it is.
+  await playground.open(async () => ({ ...(await presetWork('valley')), id: `valley ${String(Date.now())}` }));
 }
 
 start().catch((error: unknown) => {

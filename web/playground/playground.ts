@@ -8,16 +8,19 @@ import { filesOf, PRESETS } from './presets.js';
 import { Project } from './project.js';
 import { Governor } from './quality.js';
 import { Stage } from './stage.js';
-import { loadWork, storedTitles, type Work } from './storage.js';
+import { claim, loadWork, storedTitles, type Work } from './storage.js';
 import { TextPanel } from './text_panel.js';
 
 /** The counts are written anew after this many milliseconds. */
 const COUNTS_LIFE = 300;
 
+export async function presetWork(id: string): Promise<Work> {
+  return { version: 1, id, title: PRESETS.get(id) ?? id, preset: id, files: await filesOf(id), edits: [] };
+}
+
 /** The work that is stored for a world, or else a preset as it comes. */
 export async function workOf(id: string): Promise<Work> {
-  const stored = await loadWork(id);
-  return stored ?? { version: 1, id, title: PRESETS.get(id) ?? id, preset: id, files: await filesOf(id), edits: [] };
+  return (await loadWork(id)) ?? presetWork(id);
 }
 
 export class Playground {
@@ -64,6 +67,7 @@ export class Playground {
         throw error;
       });
     this.project?.level.dispose();
+    await claim(project.work);
     this.project = this.#pointing.project = project;
     this.#pilot.enter(project.world, project.work.id);
     await showProgress('Growing…', 0.9);
@@ -74,6 +78,7 @@ export class Playground {
         !project.level.canUndo,
         !project.level.canRedo,
       ];
+      this.#pointing.fitTo(project.world);
       this.panels.show(project);
       this.#text.show(project);
       stage.light(project.world);
@@ -114,7 +119,7 @@ export class Playground {
       `${String(stage.renderer.info.render.calls)} draw calls`,
       `tick ${tickMilliseconds.toFixed(1)} ms`,
       `update ${own.toFixed(1)} ms`,
-      `${(1 / seconds).toFixed(0)} fps`,
+      `${(1 / seconds).toFixed(seconds > 0.2 ? 1 : 0)} fps`,
       `${this.#governor.quality.name} quality`,
     ].join(' · ');
   }

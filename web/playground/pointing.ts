@@ -1,6 +1,6 @@
 // Turns the mouse and the fingers into looking around, and into the strokes of a tool.
 
-import type { Vector } from 'sward';
+import type { Vector, World } from 'sward';
 import { BufferGeometry, Float32BufferAttribute, Line, LineBasicMaterial, Raycaster, Vector2 } from 'three';
 
 import { byId, complain, make, say } from './dom.js';
@@ -50,7 +50,6 @@ export class Pointing {
       if (this.#isLooking) return;
       say('');
       this.#stroke = {};
-      this.project?.edit('beginStroke');
     };
     canvas.onpointermove = ({ pointerId, offsetX, offsetY }) => {
       const [last, share] = [this.#pointers.get(pointerId), 1 / this.#pointers.size];
@@ -67,6 +66,15 @@ export class Pointing {
     canvas.onpointerleave = () => (this.#pixel = undefined);
   }
 
+  /** Offers only the tools that work on a world. */
+  fitTo(world: World): void {
+    const hasGround = !world.layerNames.every((name) => world.layer(name).on?.length);
+    for (const [index, radio] of byId('tools', 'div').querySelectorAll('input').entries()) {
+      radio.disabled = !hasGround && Boolean(TOOLS[index]?.needsGround);
+      if (radio.disabled && radio.checked) byId('tools', 'div').querySelector('input')?.click();
+    }
+  }
+
   #choose(tool: Tool): void {
     this.#tool = tool;
     byId('hint', 'p').textContent = `${tool.hint} ${HOW_TO_LOOK[Number(tool.kind !== 'look')] ?? ''}`;
@@ -74,7 +82,7 @@ export class Pointing {
   }
 
   #endStroke(): void {
-    if (this.#stroke) this.project?.edit('endStroke');
+    if (this.#stroke?.last && !this.#tool.onlyAsks) this.project?.edit('endStroke');
     this.#stroke = undefined;
   }
 
@@ -94,9 +102,11 @@ export class Pointing {
     const at = this.#aim() ?? (this.#tool.needsNoPlace ? ([0, 0, 0] as const) : undefined);
     if (!stroke || !project || !forest || !at) return;
     const [first, last] = [(stroke.first ??= at), stroke.last ?? at];
+    const isFirst = !stroke.last;
     stroke.last = at;
     const [radius, layer] = [byId('radius', 'input').valueAsNumber, byId('painted', 'select').value];
     try {
+      if (isFirst && !this.#tool.onlyAsks) project.edit('beginStroke');
       this.#tool.use?.({ project, forest, ray: this.#ray, first, last, at, radius, layer, seconds });
     } catch (error) {
       complain(error);

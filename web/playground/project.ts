@@ -37,6 +37,8 @@ function checkSize(world: World): void {
 export class Project {
   /** It is called after each edit that is not within a stroke. */
   onChange = (): void => undefined;
+  /** It applies the text that has been typed, if that loads. */
+  tryDraft = (): void => undefined;
   #isInStroke = false;
 
   private constructor(
@@ -47,14 +49,18 @@ export class Project {
   static async open(work: Work): Promise<Project> {
     const level = await Level.open(work.files);
     try {
+      // Each edit has been checked when it was made.
+      if (work.edits.length === 0) checkSize(level.world);
       const start = performance.now();
       for (const edit of work.edits) apply(level, edit);
       level.endStroke();
-      checkSize(level.world);
-      if (performance.now() - start < LONGEST_REPLAY) return new Project(work, level);
-      const files = level.save();
+      const isSlow = performance.now() - start > LONGEST_REPLAY;
+      const saved = isSlow ? await new Promise<FileMap>((resolve) => resolve(level.save())).catch(() => null) : null;
+      if (!saved) return new Project(work, level);
+      const shorter = { ...work, files: saved, edits: [] };
+      const project = new Project(shorter, await Level.open(saved));
       level.dispose();
-      return await Project.open({ ...work, files, edits: [] });
+      return project;
     } catch (error) {
       level.dispose();
       throw error;
@@ -65,24 +71,32 @@ export class Project {
     return this.level.world;
   }
 
-  /** Makes an edit. One that throws is not kept. */
-  edit(...edit: Edit): unknown {
-    const [name] = edit;
-    const before = name === 'setText' || name === 'setLayerKey' ? this.level.text : undefined;
+  #record(edit: Edit): unknown {
     const result = apply(this.level, edit);
     this.work.edits.push(edit);
+    return result;
+  }
+
+  /** Makes an edit. One that throws changes nothing. */
+  edit(...edit: Edit): unknown {
+    const [name] = edit;
+    const isOther = name !== 'setText' && name !== 'endStroke';
+    if (isOther) this.tryDraft();
+    // Mending the draft later would take this edit out of the text again.
+    if (isOther && this.work.draft !== undefined)
+      throw new Error('First mend the error in the text, or discard what you have typed.');
+    const before = ['setText', 'setLayerKey', 'redo'].includes(name) ? this.level.text : undefined;
+    const result = this.#record(edit);
+    this.#isInStroke = name === 'beginStroke' || (this.#isInStroke && !['endStroke', 'undo', 'redo'].includes(name));
     try {
       if (before !== undefined) checkSize(this.world);
     } catch (error) {
-      if (this.level.canUndo) this.edit('undo');
-      else this.edit('setText', before ?? '');
+      this.#record(this.level.canUndo ? ['undo'] : ['setText', before ?? '']);
       throw error;
+    } finally {
+      if (!this.#isInStroke) this.store();
     }
-    this.#isInStroke = name === 'beginStroke' || (this.#isInStroke && !['endStroke', 'undo', 'redo'].includes(name));
-    if (!this.#isInStroke) {
-      this.store();
-      this.onChange();
-    }
+    if (!this.#isInStroke) this.onChange();
     return result;
   }
 

@@ -12,7 +12,6 @@ import {
   MathUtils,
   Mesh,
   MeshBasicMaterial,
-  NeutralToneMapping,
   PerspectiveCamera,
   Scene,
   SphereGeometry,
@@ -35,7 +34,7 @@ function makeSky(): Mesh {
     const { r, g, b } = HAZE.clone().lerp(ZENITH, Math.max(points.getY(index) / 9000, 0) ** 0.5);
     colors.setXYZ(index, r, g, b);
   }
-  const material = new MeshBasicMaterial({ vertexColors: true, side: BackSide, fog: false, toneMapped: false });
+  const material = new MeshBasicMaterial({ vertexColors: true, side: BackSide, fog: false });
   return Object.assign(new Mesh(dome.setAttribute('color', colors), material), { renderOrder: 1 });
 }
 
@@ -51,7 +50,6 @@ export class Stage {
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.renderer.toneMapping = NeutralToneMapping;
     this.renderer.shadowMap.enabled = true;
     const { shadow } = this.#sun;
     shadow.mapSize.setScalar(SHADOW_PIXELS);

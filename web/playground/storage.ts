@@ -21,7 +21,7 @@ export interface Work {
   draft?: string;
 }
 
-const STORES = ['works', 'titles'];
+const STORES = ['works', 'titles', 'files'];
 
 function answerTo<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -63,9 +63,37 @@ export interface Title {
   time: number;
 }
 
-export function storeWork(work: Work): Promise<void> {
+/** The works whose files are in the store. Those never change, and may be large. */
+const hasStoredFiles = new WeakSet<Work>();
+
+export async function storeWork(work: Work): Promise<void> {
+  const { files, ...rest } = work;
   const title: Title = { id: work.id, title: work.title, time: Date.now() };
-  return change((store) => store.put(store.name === 'works' ? work : title));
+  const records = { works: rest, titles: title, files: hasStoredFiles.has(work) ? undefined : { id: work.id, files } };
+  await change((store) => {
+    const record = records[store.name as keyof typeof records];
+    if (record) store.put(record);
+  });
+  hasStoredFiles.add(work);
+}
+
+let release = (): void => undefined;
+
+/** Keeps other tabs from storing over a work. If one has it already, this tab goes on with a copy. */
+export async function claim(work: Work): Promise<void> {
+  release();
+  const hold = (onHeld: () => void) => new Promise<void>((resolve) => ((release = resolve), onHeld()));
+  const take = () =>
+    new Promise<void>((resolve, reject) => {
+      // After a reload, the page that was here before may have it for a moment longer.
+      navigator.locks.request(work.id, { signal: AbortSignal.timeout(2000) }, () => hold(resolve)).catch(reject);
+    });
+  // A page that is not served securely has no locks.
+  if (!('locks' in navigator)) return;
+  await take().catch(() => {
+    [work.id, work.title] = [`copy ${String(Date.now())}`, `${work.title} (copy)`];
+    return take().catch(() => undefined);
+  });
 }
 
 export function forgetWork(id: string): Promise<void> {
@@ -73,8 +101,11 @@ export function forgetWork(id: string): Promise<void> {
 }
 
 export async function loadWork(id: string): Promise<Work | undefined> {
-  const store = (await database)?.transaction('works').objectStore('works');
-  return store && answerTo(store.get(id) as IDBRequest<Work | undefined>);
+  const transaction = (await database)?.transaction(STORES);
+  const read = (name: string) =>
+    transaction && answerTo(transaction.objectStore(name).get(id) as IDBRequest<Work | undefined>);
+  const [work, files] = await Promise.all(['works', 'files'].map(async (name) => read(name)));
+  return work && files && { ...work, files: files.files };
 }
 
 /** The latest comes first. */

@@ -27,6 +27,7 @@ export class TextPanel {
       this.#mark();
     };
     this.#box.onblur = this.#tryDraft.bind(this);
+    byId('discard', 'button').onclick = this.#dropDraft.bind(this);
   }
 
   #tryDraft(): void {
@@ -40,9 +41,14 @@ export class TextPanel {
       this.#mark();
       return;
     }
-    project.work.draft = undefined;
-    project.store();
-    this.show(project);
+    this.#dropDraft();
+  }
+
+  #dropDraft(): void {
+    if (!this.#project) return;
+    this.#project.work.draft = undefined;
+    this.#project.store();
+    this.show(this.#project);
   }
 
   /** A draft stays until it loads, so that nothing typed is lost. */
@@ -52,6 +58,7 @@ export class TextPanel {
     const text = (draft ?? project.level.text).replaceAll('\r\n', '\n');
     const old = this.#box.value.split('\n');
     this.#project = project;
+    project.tryDraft = this.#tryDraft.bind(this);
     if (this.#box.value !== text) {
       this.#box.value = text;
       this.#scrollTo(isNew ? 1 : text.split('\n').findIndex((line, index) => line !== old[index]) + 1);
@@ -82,6 +89,7 @@ export class TextPanel {
     });
     this.#gutter.replaceChildren(...numbers);
     this.#box.ariaInvalid = String(errors.length > 0);
+    byId('discard', 'button').hidden = errors.length === 0;
     const items = [...errors, ...this.#problems.filter((own) => own.isWarning)].slice(0, 20).map((own) => {
       const place = isHere(own) ? `Line ${String(own.line)}` : [own.file, own.line].filter(Boolean).join(', line ');
       const text = [place, own.message].filter(Boolean).join(': ');

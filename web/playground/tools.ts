@@ -30,6 +30,9 @@ export interface Tool {
   hasLayer?: boolean;
   /** Whether it works with the sky behind the pointer. */
   needsNoPlace?: boolean;
+  needsGround?: boolean;
+  /** Whether it changes nothing. */
+  onlyAsks?: boolean;
   use?(touch: Touch): void;
 }
 
@@ -52,7 +55,7 @@ function sculptor(name: string, how: (touch: Touch) => Parameters<typeof sculpt>
   const use = (touch: Touch) => {
     sculpt(touch, how(touch), touch.seconds);
   };
-  return { name, hint, kind: 'brush', hasSize: true, use };
+  return { name, hint, kind: 'brush', hasSize: true, needsGround: true, use };
 }
 
 function painter(name: string, how: 'in' | 'out' | 'erase', hint: string): Tool {
@@ -83,6 +86,7 @@ export const TOOLS: Tool[] = [
     kind: 'click',
     hint: 'Click a plant to take it out.',
     needsNoPlace: true,
+    needsGround: true,
     use(touch) {
       const plant = plantUnder(touch);
       if (plant) touch.project.edit('deleteInstance', plant);
@@ -102,6 +106,7 @@ export const TOOLS: Tool[] = [
   },
   {
     name: 'Why?',
+    onlyAsks: true,
     kind: 'click',
     hint: 'Click to ask why each layer does or does not grow there.',
     use({ project, at }) {

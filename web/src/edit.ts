@@ -30,7 +30,10 @@ function brushOf({ radius, strength = 1, falloff = 0.5 }: Stroke): number[] {
  * nothing.
  */
 export class Level {
-  /** It shows each edit at once. Draw it and query it as you would any world. */
+  /**
+   * It shows each edit at once. Draw it and query it, but make your changes through the level: some edits start
+   * it afresh, and it then keeps only its viewers, its listeners and its time.
+   */
   readonly world: World;
   #level: RawLevel | undefined;
 

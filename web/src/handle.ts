@@ -6,6 +6,7 @@ import type { RawWorld } from './generated/full.js';
 export class Handle {
   #raw: RawWorld | undefined;
   #lastKey = 0;
+  #lastTime = NaN;
 
   constructor(
     readonly engine: Engine,
@@ -26,6 +27,13 @@ export class Handle {
   /** For a viewer, a bender or a source. */
   newKey(): number {
     return ++this.#lastKey;
+  }
+
+  /** The seconds since the last call, up to one. Its forests share this clock. */
+  elapsed(): number {
+    const last = this.#lastTime;
+    this.#lastTime = performance.now();
+    return Math.min((this.#lastTime - last) / 1000, 1) || 0;
   }
 
   dispose(): void {

@@ -15,7 +15,9 @@ export function bytesOf(contents: Bytes | string): Uint8Array {
 }
 
 export function entriesOf(files: Files): [string, Bytes | string][] {
-  return files instanceof Map ? [...(files as ReadonlyMap<string, Bytes>)] : Object.entries(files as Record<string, Bytes>);
+  return files instanceof Map
+    ? [...(files as ReadonlyMap<string, Bytes>)]
+    : Object.entries(files as Record<string, Bytes>);
 }
 
 export function floatsOf(numbers: ArrayLike<number>): Float32Array {

@@ -16,6 +16,8 @@ export interface WorldOptions {
   files?: Files;
   /** Whether it records its changes for `takeDelta`, as a server does. */
   makesDeltas?: boolean;
+  /** Whether the `warnings` also go to the console. The default is true. */
+  logsWarnings?: boolean;
 }
 
 export interface TextOptions extends WorldOptions {
@@ -27,6 +29,13 @@ export interface TextOptions extends WorldOptions {
 
 /** Changes to a layer. A `null` takes a filter or another optional key away. */
 export type LayerChanges = { [Key in keyof Layer]?: Layer[Key] | null };
+
+/** The most samples that `heights` returns, which is a sixteenth of all the memory that there can be. */
+const MOST_SAMPLES = 2 ** 26;
+
+function worded({ key, file, line, message }: Problem): string {
+  return [key ?? [file, line].filter(Boolean).join(':'), message].filter(Boolean).join(': ');
+}
 
 async function start(text: string, options: TextOptions): Promise<Handle> {
   const { files = {}, path = 'world.toml', makesDeltas = false } = options;
@@ -62,22 +71,24 @@ export class World {
       if (!isSwardError(error)) throw error;
       const problems = error.problems.map(written.located);
       const errors = problems.filter((problem) => !problem.isWarning);
-      const lines = errors.map(({ key, file, line, message }) => {
-        return [key ?? [file, line].filter(Boolean).join(':'), message].filter(Boolean).join(': ');
-      });
-      throw refusal(lines.join('\n'), problems);
+      throw refusal(errors.map(worded).join('\n'), problems);
     });
     const world = new World(handle);
     world.#locate = written.located;
     for (const [name, { file }] of Object.entries(rules.meshes ?? {})) {
       if (typeof file === 'object') world.meshFiles.set(name, file);
     }
-    return world;
+    return world.#logged(options);
   }
 
   /** Starts a world from a world file's text. */
   static async fromText(text: string, options: TextOptions = {}): Promise<World> {
-    return new World(await start(text, options));
+    return new World(await start(text, options)).#logged(options);
+  }
+
+  #logged({ logsWarnings = true }: WorldOptions): this {
+    for (const warning of logsWarnings ? this.warnings : []) console.warn(`Sward: ${worded(warning)}`);
+    return this;
   }
 
   /** What is doubtful in the rules, though they work. */
@@ -185,6 +196,7 @@ export class World {
 
   /** Returns a copy of a rectangle of samples, from a `[column, row]` on. A hole is a `NaN`. */
   heights(first: Point, size: Point): Float32Array {
+    if (size[0] * size[1] > MOST_SAMPLES) throw refusal(`\`size\` has more than ${String(MOST_SAMPLES)} samples`);
     return this.handle.raw.heights(first, size);
   }
 
@@ -249,11 +261,12 @@ export class World {
     return this.handle.raw.find(layer, id) as Found | undefined;
   }
 
+  /** Like the other searches, it throws where no viewer has grown the plants yet. */
   nearest(position: Vector, reach: number, layers: Layers = 'colliding'): Found | undefined {
     return this.handle.raw.nearest(position, reach, layers) as Found | undefined;
   }
 
-  /** Finds the first trunk or box along a ray. It passes through the ground. */
+  /** Finds the first trunk or box along a ray. It passes through the ground, and throws where no viewer has grown the plants yet. */
   castRay(origin: Vector, direction: Vector, reach: number, layers: Layers = 'colliding'): Found | undefined {
     return this.handle.raw.cast_ray(origin, direction, reach, layers) as Found | undefined;
   }
@@ -263,10 +276,12 @@ export class World {
     return this.handle.raw.cast_ray_at_ground(origin, direction) as Vector | undefined;
   }
 
+  /** It throws where no viewer has grown the plants yet. */
   inSphere(center: Vector, radius: number, layers: Layers = 'colliding'): Found[] {
     return this.handle.raw.in_sphere(center, radius, layers) as Found[];
   }
 
+  /** It throws where no viewer has grown the plants yet. */
   inBox(low: Vector, high: Vector, layers: Layers = 'colliding'): Found[] {
     return this.handle.raw.in_box(low, high, layers) as Found[];
   }

@@ -27,7 +27,9 @@ const FLAGS = [
     '--use-angle=swiftshader',
     '--enable-unsafe-swiftshader',
     '--enable-unsafe-webgpu',
-    '--use-webgpu-adapter=swiftshader', '--use-vulkan=swiftshader', '--enable-features=Vulkan',
+    '--use-webgpu-adapter=swiftshader',
+    '--use-vulkan=swiftshader',
+    '--enable-features=Vulkan',
   ],
   ...['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
   '--js-flags=--expose-gc',
@@ -91,9 +93,10 @@ export async function visit(url, options = {}) {
   page.setDefaultTimeout(120_000);
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => {
-    const isTheDrivers = /GL Driver Message|WebGPU is experimental|Context (Lost|Restored)|CONTEXT_LOST|belong to this context/.test(
-      message.text(),
-    );
+    const isTheDrivers =
+      /GL Driver Message|WebGPU is experimental|Context (Lost|Restored)|CONTEXT_LOST|belong to this context/.test(
+        message.text(),
+      );
     if (['error', 'warning'].includes(message.type()) && !isTheDrivers) faults.push(message.text());
   });
   await context.route(

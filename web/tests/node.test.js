@@ -243,6 +243,8 @@ test('an error names its cause, and leaves the world as it was', async () => {
     [() => world.setLayer('pines', { density: 'high' }), /`density` must be a number/],
     [() => world.setLayer('pines', loop), /no key can have/],
     [() => world.heights([0, 0], [-1, 1]), /size/],
+    [() => world.heights([0, 0], [30000, 30000]), /samples/],
+    [() => trianglesOf({ scene: {} }), /gltf.scene/],
     [() => world.tick(NaN), /seconds/],
     [() => world.takeDelta(), /deltas/i],
     [() => world.on('click', () => {}), /no event "click"/],
@@ -270,7 +272,10 @@ test('what it has returned outlasts a growth of its memory, and `dispose` frees 
 
 test("a level's edits can be undone, and its files grow what it shows", async () => {
   const level = await Level.open({ 'world.toml': TEXT });
-  const world = await settled(level.world);
+  const bodies = new Set();
+  level.world.on('colliderEntered', ({ key }) => bodies.add(key));
+  level.world.on('colliderLeft', ({ key }) => bodies.delete(key));
+  const world = await settled(level.world, { colliderRange: 15 });
   const digests = [world.digest(AREA)];
   for (const edit of [
     () => level.deleteInstance(world.nearest([0, 0, 0], 10)),
@@ -298,6 +303,7 @@ test("a level's edits can be undone, and its files grow what it shows", async ()
   assert(world.heightAt(12, 0) > 1 && !level.canUndo, 'another mesh keeps the sculpting');
   world.settle();
   assert.equal(world.inSphere([-18, 1, 0], 3).length, 0, 'and the paint');
+  assert.deepEqual(bodies, new Set(world.colliders.map(({ key }) => key)));
   assert.equal(bake(folderOf(level.save()), AREA).digest, world.digest(AREA));
   const shared = await World.fromText(await textWithOnly(level.text, [], TEXT));
   assert.deepEqual([shared.heightAt(12, 0), shared.layer('pines').clumps.size], [0, 20]);

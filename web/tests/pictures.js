@@ -12,7 +12,7 @@ for (const [name, rest, options] of [
   const page = await open(rest, options);
   // A software renderer takes seconds for each frame, and the screenshot would wait behind the next ones.
   await page.evaluate(() => (window.requestAnimationFrame = () => 0));
-  await page.screenshot({ path: join(CHECKOUT, `docs/pictures/web/${name}.jpg`), quality: 85 });
+  await page.screenshot({ path: join(CHECKOUT, `docs/pictures/web/${name}.jpg`), quality: 85, timeout: 0 });
   await close(page);
 }
 await closeBrowser();

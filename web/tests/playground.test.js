@@ -151,8 +151,12 @@ test('the panels and the text follow each other, by keyboard, and an error is at
     [await text(page), await page.textContent('#gutter .error'), await spacing.inputValue()],
     [broken, '13', '7'],
   );
+  await use(page, 'Fell');
+  assert.match(await said(page), /First mend the error/);
   await page.fill('#source', SMALL.replace('radius = 12', 'radius = 4000'));
   await page.getByRole('button', { name: /50 million cells/ }).waitFor();
+  await page.getByRole('button', { name: 'Discard what I have typed' }).click();
+  assert.equal(await text(page), SMALL.replace('spacing = 6', 'spacing = 7'));
   await close(page);
 });
 
@@ -165,11 +169,15 @@ test('it takes a heightmap and a plant, and a bad file changes nothing', IN_BROW
     assert(bad.endsWith('zip') || (await said(page)).includes(bad));
     assert.equal(await text(page), SMALL);
   }
-  assert((await drop(page, { 'a.zip': zipSync({ 'a/world.toml': Buffer.from(SMALL.replace('radius = 12', 'radius = 40')) }) })) > all);
+  assert(
+    (await drop(page, {
+      'a.zip': zipSync({ 'a/world.toml': Buffer.from(SMALL.replace('radius = 12', 'radius = 40')) }),
+    })) > all,
+  );
   await drop(page, { 'small.toml': SMALL });
   sward(['plant', 'fern', '--level', '0', '-o', join(folder, 'fern.glb')]);
   assert((await drop(page, { [`${name}.glb`]: readFileSync(join(folder, 'fern.glb')) })) > all);
-  assert((await baked(page)).layers.some((layer) => layer.name.startsWith('img_src') && layer.instances > 10));
+  assert((await baked(page)).layers.some((layer) => layer.name.includes('img_src') && layer.instances > 10));
   await drop(page, { [`${name}.png`]: readFileSync(join(CHECKOUT, 'crates/bevy_sward/assets/hills.png')) });
   assert.equal(await page.textContent('#worlds option:checked'), `${name}.png`);
   assert((await baked(page)).instances > 100);
@@ -194,6 +202,15 @@ test('a link has the rules, and a bad one leaves the last good world', IN_BROWSE
   assert.equal(await grown(other), all);
   assert.match(await said(other), /link is damaged/);
   await close(other);
+});
+
+test('a second tab works on a copy', IN_BROWSER, async () => {
+  const page = await openSmall();
+  const [all, second] = [await grown(page), await page.context().newPage()];
+  await second.goto(`${ADDRESS}?quality=lowest`);
+  assert.equal(await grown(second), all);
+  assert.match(await second.textContent('#worlds option:checked'), /^A link.*\(copy\)$/);
+  await close(page);
 });
 
 test('keys fly and walk', IN_BROWSER, async () => {

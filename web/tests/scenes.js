@@ -61,7 +61,10 @@ export async function sway() {
   const studio = await new Studio().one(
     await meshFrom(pole(new THREE.MeshBasicMaterial({ color: 'red' })), { wind: 'bush' }),
   );
-  const floor = new THREE.Mesh(new THREE.PlaneGeometry(50, 40, 25, 20).rotateX(-Math.PI / 2), new THREE.MeshLambertMaterial());
+  const floor = new THREE.Mesh(
+    new THREE.PlaneGeometry(50, 40, 25, 20).rotateX(-Math.PI / 2),
+    new THREE.MeshLambertMaterial(),
+  );
   [floor.receiveShadow, studio.sun.castShadow] = [true, true];
   studio.sun.position.set(40, 50, 20);
   studio.scene.add(floor);

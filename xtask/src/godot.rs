@@ -13,6 +13,9 @@ use crate::{cargo, command, run};
 /// The settings of a project that runs the tests when it starts.
 const RUNS_TESTS: &str = "[application]\nrun/main_scene=\"res://tests/empty.tscn\"\n[autoload]\nTests=\"res://tests/run.gd\"\n";
 const LOGIC: &str = "levels terrains play guide";
+/// The pixel tests that depend on the renderer. In software, Forward+ takes minutes for the others.
+const SHADERS: &str =
+    "pixels.looks_as pixels.sway_agrees pixels.a_tint pixels.each_level pixels.shadows";
 /// The warnings of GDScript's type checker that are errors, outside the tests.
 const STRICT: &str =
     "unsafe_property_access unsafe_method_access unsafe_cast unused_variable shadowed_variable";
@@ -218,8 +221,8 @@ fn test() -> Result<(), String> {
     suites(&mut in_project(&at("godot"), None), LOGIC)?;
     let can_draw = OS != "linux" || command("xvfb-run", "--help").output().is_ok();
     if can_draw {
-        for renderer in ["gl_compatibility", "forward_plus"] {
-            suites(&mut in_project(&at("godot"), Some(renderer)), "pixels")?;
+        for (renderer, names) in [("gl_compatibility", "pixels"), ("forward_plus", SHADERS)] {
+            suites(&mut in_project(&at("godot"), Some(renderer)), names)?;
         }
         in_editor("addons tests", "gl_compatibility", "1100x700", "editor")?;
     } else {

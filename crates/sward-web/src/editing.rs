@@ -76,6 +76,8 @@ impl RawLevel {
                 let mut fresh = self.start()?;
                 (fresh.revision, fresh.generation) = (shown.revision + 1, shown.generation + 1);
                 fresh.world.set_budget(shown.world.budget());
+                fresh.world.tick(shown.world.seconds());
+                fresh.succeed(shown);
                 for (key, (_, viewer)) in &shown.viewers {
                     fresh.put_viewer(*key, viewer.clone())?;
                 }

@@ -71,6 +71,8 @@ pub struct RawWorld {
     /// By JavaScript's keys, which outlast a restart.
     pub(crate) viewers: BTreeMap<u32, (ViewerId, Viewer)>,
     pub(crate) ground_changes: GroundCursor,
+    /// Events that a restart has left for the listeners.
+    pub(crate) farewells: Vec<JsValue>,
     /// Counts the changes of the rules and of the surfaces.
     pub(crate) revision: u32,
     /// Counts the restarts.
@@ -80,7 +82,8 @@ pub struct RawWorld {
 impl RawWorld {
     pub(crate) fn of(world: Running, file: WorldFile) -> Self {
         let ground_changes = world.ground().cursor();
-        Self { world, file, viewers: BTreeMap::new(), ground_changes, revision: 0, generation: 0 }
+        let (viewers, farewells, revision, generation) = Default::default();
+        Self { world, file, viewers, ground_changes, farewells, revision, generation }
     }
 
     pub(crate) fn put_viewer(&mut self, key: u32, viewer: Viewer) -> Result {

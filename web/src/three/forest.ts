@@ -84,7 +84,6 @@ export class Forest extends Object3D {
   #viewer: Viewer | undefined;
   #range = 1;
   #focalLength = 1;
-  #lastTime = NaN;
   #revision = -1;
   #generation = -1;
   #isBehind = true;
@@ -158,7 +157,7 @@ export class Forest extends Object3D {
    */
   update(camera: Camera, seconds?: number): void {
     const before = this.world.seconds;
-    const now = seconds ?? before + this.#elapsed();
+    const now = seconds ?? before + this.world.handle.elapsed();
     this.#look(camera);
     this.#isBehind ||= now - before > SLOW_FRAME || this.#eye.distanceToSquared(this.#lastEye) > LEAP * LEAP;
     const hurry = Math.min(Math.max(1000 * HURRY * (now - before), LEAST_HURRY), MOST_HURRY);
@@ -169,13 +168,6 @@ export class Forest extends Object3D {
       this.#isBehind &&= !this.isSettled;
     } while (this.#isBehind && performance.now() < end);
     this.#constants.update(this.#eye, this.#focalLength, this.#fromScene);
-  }
-
-  /** The seconds since its last call, up to one. */
-  #elapsed(): number {
-    const last = this.#lastTime;
-    this.#lastTime = performance.now();
-    return Math.min((this.#lastTime - last) / 1000, 1) || 0;
   }
 
   /** Grows and draws everything around a camera at once, as behind a loading screen. */
@@ -250,6 +242,11 @@ export class Forest extends Object3D {
   /** Returns the plant that a `Raycaster` has hit. It is undefined for a hit of anything else. */
   instanceOf(hit: Intersection | undefined): Instance | undefined {
     return hit && this.#hits.get(hit);
+  }
+
+  /** A copy of a scene has an empty object in its place. For a second view, create another forest. */
+  override clone(): this {
+    return new Object3D().copy(this, false) as this;
   }
 
   /** Leaves the scene, and frees all that it has made. The world, and your own materials, stay. */

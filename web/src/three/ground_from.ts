@@ -5,7 +5,7 @@ import { Box3, type Mesh, type Object3D, Vector3 } from 'three';
 import type { GroundRules } from '../generated/rules.js';
 import type { SurfaceOptions } from '../surface.js';
 import type { Heights } from '../types.js';
-import { fileOf } from './mesh_from.js';
+import { fileOf, prepare } from './mesh_from.js';
 
 /** A mesh whose vertices are on no grid is sampled this finely, in meters, with up to this many samples along a side. */
 const [FINEST, MOST_SAMPLES] = [0.25, 2048];
@@ -13,7 +13,7 @@ const [FINEST, MOST_SAMPLES] = [0.25, 2048];
 /** The triangles of all visible meshes under an object, in the scene's space. Pass them to `addSurface`. */
 export function trianglesOf(object: Object3D): Pick<SurfaceOptions, 'positions' | 'indices'> {
   const [positions, indices, point] = [[] as number[], [] as number[], new Vector3()];
-  object.updateWorldMatrix(true, true);
+  prepare(object);
   object.traverseVisible((own) => {
     if (!('isMesh' in own)) return;
     const [{ geometry, matrixWorld }, first] = [own as Mesh, positions.length / 3];

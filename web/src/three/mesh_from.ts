@@ -158,10 +158,15 @@ class Writer {
   }
 }
 
-/** Writes an object and all that is under it as a `.glb`, with a matrix in place of its own. */
-export async function fileOf(object: Object3D, matrix: Matrix4): Promise<FileData> {
+/** Brings the matrices of an object up to date, and refuses anything else, such as a whole `gltf`. */
+export function prepare(object: Object3D): void {
   if (!(object as Partial<Object3D> | undefined)?.isObject3D)
     throw refusal('it needs an Object3D, such as `gltf.scene`');
+  object.updateWorldMatrix(true, true);
+}
+
+/** Writes an object and all that is under it as a `.glb`, with a matrix in place of its own. */
+export async function fileOf(object: Object3D, matrix: Matrix4): Promise<FileData> {
   const writer = new Writer();
   const root = await writer.node(object, matrix);
   if (writer.looks.length === 0) throw refusal(`the object "${object.name}" has no visible mesh`);
@@ -181,7 +186,7 @@ export interface MeshOptions extends Omit<MeshRules, 'file' | 'plant' | 'size' |
  * detail and its impostor.
  */
 export async function meshFrom(object: Object3D, { sways = true, ...keys }: MeshOptions = {}): Promise<MeshRules> {
-  object.updateWorldMatrix(true, true);
+  prepare(object);
   const file = await fileOf(object, object.matrixWorld.clone().setPosition(0, 0, 0));
   const { min, max } = new Box3().setFromObject(object);
   const height = keys.height ?? (max.y - min.y) * (keys.scale ?? 1);

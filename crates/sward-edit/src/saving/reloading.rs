@@ -9,9 +9,13 @@ use crate::{Error, Level};
 /// The sections of a world file that can name other files.
 const NAMING_FILES: [&str; 6] = ["ground", "ground_look", "masks", "meshes", "placed", "surfaces"];
 
+fn has_same_grid(old: &Terrain, fresh: &Terrain) -> bool {
+    old.now.has_grid_of(&old.saved) && old.now.ground.size() == fresh.now.ground.size()
+}
+
 /// Adds the unsaved sculpting of `old` to freshly loaded ground.
 fn carry_sculpting(old: &Terrain, fresh: &mut Terrain, stamp: u64) -> Result<(), Error> {
-    if !old.now.has_grid_of(&old.saved) || old.now.ground.size() != fresh.now.ground.size() {
+    if !has_same_grid(old, fresh) {
         // There is no sample to add it to, so the sculpted ground stays whole, and gets a new file.
         fresh.now = Heights::new(old.now.ground.clone());
         let Some(all) = fresh.now.ground.size().and_then(Block::of_size) else { return Ok(()) };
@@ -67,10 +71,15 @@ impl Level {
         let keeps_files = |new: &Document| {
             NAMING_FILES.iter().all(|section| have_same([new, &self.document], section))
         };
-        if let Some(document) = Document::parse(text.into()).ok().filter(keeps_files) {
+        let typed = Document::parse(text.into()).ok();
+        if let Some(document) = typed.clone().filter(keeps_files) {
             return self.in_stroke(|level| level.replace_text(document));
         }
         self.end_stroke();
+        // After an undo, the text may not name the files that a save has put the strokes in.
+        let pointed = self.pointed_document()?;
+        let typed = typed.map(|own| merge(&self.document, &pointed, &own)).transpose()?;
+        let text = typed.as_ref().map_or(text, |own| &own.text);
         // A new group has no file until it is saved, so an empty table stands in for that.
         let tables = self.document.entries("placed").into_iter();
         let names = tables.filter_map(|table| table.get("file")?.as_str());
@@ -80,6 +89,15 @@ impl Level {
         let file = self.file.load_with(&self.path, files)?;
         let document = Document::parse(text.into())?;
         let mut fresh = Self::of_document(file, document.clone(), &self.path, self.store.clone())?;
+        let has_other_ground = !have_same([&document, &pointed], "ground");
+        if has_other_ground
+            && self.terrain.is_unsaved()
+            && !has_same_grid(&self.terrain, &fresh.terrain)
+        {
+            return Err(Error::refused(
+                "this [ground] has no place for the sculpting; undo that first",
+            ));
+        }
         (fresh.revision, fresh.generation) = (self.revision + 1, self.generation + 1);
         (fresh.overrides, fresh.saved_text) = (self.overrides, self.saved_text.clone());
         self.carry_edits(document, &mut fresh)?;

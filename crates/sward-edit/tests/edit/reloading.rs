@@ -127,3 +127,23 @@ fn a_new_text_keeps_the_unsaved_edits_and_is_an_undo_step_unless_it_names_other_
     desk.save();
     assert_eq!(Desk::in_store(desk.store.clone()).digest(), before);
 }
+
+#[test]
+fn a_new_text_loses_no_stroke_that_only_a_save_or_a_plain_has() {
+    let text = "format = 1\nground.flat = 0\nmeshes.oak.size = [1, 1, 1]\n\
+                layers = [{ name = 'wood', meshes = [{ mesh = 'oak' }], spacing = 4 }]\n";
+    let mut desk = Desk::of(text);
+    desk.level.bound_ground([0.0, 0.0, 200.0, 200.0]).unwrap();
+    desk.level.sculpt(Sculpt::Raise, hard(9.0), dot([60.0, 110.0]), 0.3).unwrap();
+    let higher = desk.level.text().replace("flat = 0", "flat = 5");
+    assert!(matches!(desk.level.set_text(&higher), Err(sward_edit::Error::Refused(_))));
+
+    desk.level.paint("wood", Paint::Out, hard(20.0), dot([100.0, 90.0])).unwrap();
+    let painted = desk.digest();
+    desk.level.set_layer_key("wood", "density", Number(0.5)).unwrap();
+    desk.save();
+    desk.level.undo().unwrap();
+    let more = format!("meshes.unused.size = [1, 1, 1]\n{}", desk.level.text());
+    desk.level.set_text(&more).unwrap();
+    assert_eq!(desk.digest(), painted);
+}

@@ -1,6 +1,6 @@
 //! What the last tick has changed.
 
-use sward::{Collider, ColliderEvent, FollowEvent, Owner};
+use sward::{Collider, ColliderEvent, ColliderId, FollowEvent, Owner};
 use wasm_bindgen::prelude::*;
 
 use super::queries::instance;
@@ -11,7 +11,23 @@ fn collider(own: &Collider) -> JsValue {
     object! { key: own.id.to_bits(), layer: &*own.layer, id: own.instance, solid: solid(&own.solid) }
 }
 
+fn left(id: ColliderId) -> [JsValue; 2] {
+    ["colliderLeft".into(), object! { key: id.to_bits() }]
+}
+
+fn ground_event((first, size): ([i32; 2], [u32; 2])) -> JsValue {
+    list(["ground".into(), object! { first: list(first), size: list(size) }])
+}
+
 impl RawWorld {
+    /// Makes its first events say that the colliders and the ground of an `old` world are gone.
+    #[cfg(feature = "files")]
+    pub(crate) fn succeed(&mut self, old: &mut Self) {
+        self.farewells = std::mem::take(&mut old.farewells);
+        self.farewells.extend(old.world.colliders().map(|own| list(left(own.id))));
+        self.farewells.extend(self.world.ground().size().map(|size| ground_event(([0; 2], size))));
+    }
+
     fn follow_event(&self, event: &FollowEvent) -> Option<JsValue> {
         let (name, owner, transform, reason) = match event {
             FollowEvent::Hidden { owner, transform, reason, .. } => {
@@ -43,10 +59,7 @@ impl RawWorld {
         let whole =
             changes.ground.size().filter(|_| changes.fell_behind).map(|size| ([0; 2], size));
         let parts = tiles.iter().map(|tile| (tile.first, tile.size)).filter(|_| whole.is_none());
-        let event = |(first, size): ([i32; 2], [u32; 2])| {
-            list(["ground".into(), object! { first: list(first), size: list(size) }])
-        };
-        whole.into_iter().chain(parts).map(event).collect()
+        whole.into_iter().chain(parts).map(ground_event).collect()
     }
 }
 
@@ -58,12 +71,13 @@ impl RawWorld {
 
     /// Each as its name and its value. It is undefined if there are none, so that it makes no garbage.
     pub fn take_events(&mut self, wants_instances: bool) -> JsValue {
-        let mut all = self.ground_events();
+        let mut all = std::mem::take(&mut self.farewells);
+        all.extend(self.ground_events());
         all.extend(self.world.collider_events().iter().filter_map(|event| {
             Some(list(match event {
                 ColliderEvent::Entered(own) => ["colliderEntered".into(), collider(own)],
                 ColliderEvent::Moved(own) => ["colliderMoved".into(), collider(own)],
-                ColliderEvent::Left(id) => ["colliderLeft".into(), object! { key: id.to_bits() }],
+                ColliderEvent::Left(id) => left(*id),
                 _ => return None,
             }))
         }));
