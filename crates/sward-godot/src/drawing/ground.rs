@@ -41,6 +41,8 @@ struct Layout {
     is_urgent: bool,
 }
 
+type UploadedTile = (Node, [f64; 3], Vec<(Gd<ArrayMesh>, bool)>);
+
 #[derive(Default)]
 pub(crate) struct GroundDrawing {
     settings: GroundSettings,
@@ -50,7 +52,7 @@ pub(crate) struct GroundDrawing {
     job: Option<Job<Layout>>,
     /// It is shown once all its tiles are uploaded, so that no gap opens.
     next: Option<Layout>,
-    uploaded: Vec<(Node, [f64; 3], Vec<(Gd<ArrayMesh>, bool)>)>,
+    uploaded: Vec<UploadedTile>,
     quadtree: Quadtree,
     edits: Vec<TileChange>,
     is_all_stale: bool,

@@ -54,12 +54,14 @@ struct Entry {
     is_still: bool,
 }
 
+type Loaded = (String, u64, Result<Prepared, String>);
+
 #[derive(Default)]
 pub(super) struct Styles {
     pub(super) has_news: bool,
     shaders: Shaders,
     entries: BTreeMap<String, Entry>,
-    job: Option<Job<(String, u64, Result<Prepared, String>)>>,
+    job: Option<Job<Loaded>>,
 }
 
 impl Model {

@@ -49,8 +49,9 @@ impl Surface {
             .zip(&self.customs)
         {
             set(kind, packed(floats));
-            format |= u64::from(!floats.is_empty()) * (ArrayCustomFormat::RGBA_FLOAT.ord() as u64)
-                << shift.ord();
+            if !floats.is_empty() {
+                format |= (ArrayCustomFormat::RGBA_FLOAT.ord() as u64) << shift.ord();
+            }
         }
         if needs_tangents {
             let mut tool = SurfaceTool::new_gd();

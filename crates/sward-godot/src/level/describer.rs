@@ -15,6 +15,9 @@ use crate::base::changes::{Probes, Watch};
 use crate::keys::{Keyed, Values};
 use crate::terrain::Terrain;
 
+/// A fingerprint of its nodes, its pose, and its file with a hash of that.
+type ExportedSurface = (u64, Transform3D, (u64, Arc<[u8]>), Watch);
+
 /// What takes long to make from a scene, kept from one draft to the next.
 #[derive(Default)]
 pub(super) struct Cache {
@@ -22,7 +25,7 @@ pub(super) struct Cache {
     /// By their names, each with a fingerprint of what it is made from.
     pub(super) masks: BTreeMap<String, (u64, Mask, Watch)>,
     pub(super) paints: BTreeMap<String, (Mask, [i32; 2], Tiles)>,
-    pub(super) surfaces: HashMap<InstanceId, (u64, Transform3D, (u64, Arc<[u8]>), Watch)>,
+    pub(super) surfaces: HashMap<InstanceId, ExportedSurface>,
     /// Counts the masks that have been made again, which takes a new world.
     pub(super) mask_changes: u64,
     pub(super) paint_changes: u64,

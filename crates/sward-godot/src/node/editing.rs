@@ -163,7 +163,8 @@ impl SwardWorld {
                 )
                 .into());
             }
-            Ok(edits.place(&mesh, at, yaw_degrees, scale))
+            edits.place(&mesh, at, yaw_degrees, scale);
+            Ok(())
         })
     }
 
@@ -176,17 +177,18 @@ impl SwardWorld {
             let ([x, _, z], mesh) = (found.transform.position, found.mesh.name.clone());
             match world.layer(&layer).map(|own| own.on.is_empty()) {
                 Some(true) => {
-                    Ok(edits.remove_scattered(&layer_named(game.level()?, &layer)?.0, [x, z]))
+                    edits.remove_scattered(&layer_named(game.level()?, &layer)?.0, [x, z])
                 }
-                None if layer == format!("placed-{mesh}") => Ok(edits.remove_placed(
+                None if layer == format!("placed-{mesh}") => edits.remove_placed(
                     &resource_named(&game.level()?.draft.meshes, "mesh", &mesh)?,
                     id,
-                )),
-                _ => Err(
+                ),
+                _ => return Err(
                     "that is in a row, in a file or on a surface, so it cannot be removed by hand"
                         .into(),
                 ),
             }
+            Ok(())
         })
     }
 

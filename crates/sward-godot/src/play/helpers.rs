@@ -112,10 +112,10 @@ impl Helpers {
     }
 
     fn find_nodes(&mut self, top: &Gd<Node3D>) {
-        let all = top
-            .is_inside_tree()
-            .then(|| top.get_tree().get_nodes_in_group(HELPERS))
-            .unwrap_or_default();
+        let all = match top.is_inside_tree() {
+            true => top.get_tree().get_nodes_in_group(HELPERS),
+            false => Array::new(),
+        };
         let is_here = |node: &Gd<Node>| {
             node.clone()
                 .try_cast::<Node3D>()

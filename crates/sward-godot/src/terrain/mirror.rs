@@ -236,13 +236,15 @@ impl Terrain {
         let (&Source::Node(id), mut writes) = (&self.source, Vec::<Write>::new()) else {
             return Ok(Vec::new());
         };
-        for sheet in self.seen.all.iter().cloned() {
-            let samples = differences(&sheet, self.seen.in_ground(&sheet, [0; 2]), ground, tiles)?;
-            match (!samples.is_empty()).then(|| find(id)).flatten() {
-                Some(Found::Terrain3D(own)) => {
+        for sheet in &self.seen.all {
+            let samples = differences(sheet, self.seen.in_ground(sheet, [0; 2]), ground, tiles)?;
+            let Some(found) = (!samples.is_empty()).then(|| find(id)).flatten() else { continue };
+            let sheet = sheet.clone();
+            match found {
+                Found::Terrain3D(own) => {
                     writes.push(Box::new(move || _ = terrain_3d::write(&own, &sheet, &samples)))
                 }
-                Some(Found::Shape(mut own)) => writes
+                Found::Shape(mut own) => writes
                     .push(Box::new(move || height_map::write_shape(&mut own, &sheet, &samples))),
                 _ => continue,
             }
