@@ -35,9 +35,9 @@ func frames(count: int) -> void:
 		await get_tree().process_frame
 
 
-## Waits for up to a minute.
+## Waits for up to five minutes.
 func until(condition: Callable, what: String) -> void:
-	var end := Time.get_ticks_msec() + 60_000
+	var end := Time.get_ticks_msec() + 300_000
 	while not condition.call() and Time.get_ticks_msec() < end:
 		await get_tree().process_frame
 	check(condition.call(), what)

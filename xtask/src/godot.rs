@@ -259,7 +259,7 @@ pub(crate) fn task(flags: &[String]) -> Result<(), String> {
         };
         ["forward_plus", "gl_compatibility"].into_iter().try_for_each(each)
     } else if has("--pictures") {
-        in_editor("addons demo tests", "forward_plus", "1440x900", "pictures")
+        in_editor("addons demo tests", "gl_compatibility", "1440x900", "pictures")
     } else {
         test()
     }
