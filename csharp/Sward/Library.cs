@@ -44,13 +44,4 @@ namespace Sward
             Custom = 0;
         }
     }
-
-    internal static partial class Native
-    {
-#if UNITY_IOS && !UNITY_EDITOR
-        private const string Library = "__Internal";
-#else
-        private const string Library = "sward_c";
-#endif
-    }
 }

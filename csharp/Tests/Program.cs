@@ -4,6 +4,18 @@ using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Sward;
 
+#if NET
+// Given the native library's folder, it runs itself from memory, which is how Godot loads a game.
+if (args is [var folder])
+{
+    AppDomain.CurrentDomain.SetData("APP_CONTEXT_BASE_DIRECTORY", folder);
+    using var own = File.OpenRead(typeof(Program).Assembly.Location);
+    var context = new System.Runtime.Loader.AssemblyLoadContext("game", isCollectible: true);
+    context.LoadFromStream(own).EntryPoint!.Invoke(null, [Array.Empty<string>()]);
+    return;
+}
+#endif
+
 using var file = SwardWorldFile.Load("forest.toml");
 var around = new SwardRegion();
 DefinitionsCarryTextAndArrays();
@@ -14,11 +26,11 @@ AJobSystemGrowsTheWorld();
 AFrameMakesNoGarbage();
 ATaskSavesASnapshot();
 
-static void Expect(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
+static void Expect(bool holds, string claim = "", [CallerLineNumber] int line = 0)
 {
     if (!holds)
     {
-        throw new InvalidOperationException($"Not so: {claim}");
+        throw new InvalidOperationException($"Line {line} does not hold. {claim}");
     }
 }
 
@@ -62,7 +74,7 @@ void DefinitionsCarryTextAndArrays()
     var transforms = new SwardTransform[batch.Capacity];
     Expect(batch.Layer == "森" && batch.Mesh == "Föhre" && batch.CastsShadow && !batch.Collision);
     Expect(world.BatchTransforms(id, SwardAxes.Sward, transforms) == batch.Instances.Length);
-    Expect(BitConverter.UInt32BitsToSingle(batch.Instances[^1][2]) == transforms[^1].Position.Y);
+    Expect(BitConverter.Int32BitsToSingle((int)batch.Instances[^1][2]) == transforms[^1].Position.Y);
     Expect(world.TryFind("森", transforms[0].Id, out var kept) == SwardResult.Ok);
     world.Dispose();
     Expect(kept is { Exists: true, Solid.Kind: SwardSolidKind.Box, Layer: "森" });
@@ -233,6 +245,6 @@ void AFrameMakesNoGarbage()
         client.ApplyDelta(world.TakeDelta());
     }
     long garbage = GC.GetAllocatedBytesForCurrentThread() - before;
-    Expect(garbage == 0, $"no garbage, but {garbage} bytes");
+    Expect(garbage == 0, $"There are {garbage} bytes of garbage.");
     Expect(seen.All(count => count > 0) && client.Digest(around) == world.Digest(around));
 }

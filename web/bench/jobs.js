@@ -85,7 +85,7 @@ export async function frames() {
   const layers = [{ ...LAYER, spacing: 0.9, view_distance: 345 }];
   const world = await World.create({ ...RULES, meshes, ground, wind: {}, layers });
   forest = await Forest.create(world, renderer);
-  camera.position.set(400, 130, 700);
+  camera.position.set(400, world.heightAt(400, 700) + 2, 700);
   forest.settle(camera);
   for (const speed of [30, 0]) {
     const times = [];

@@ -3,11 +3,13 @@
 //! `GODOT` names the editor's program, unless that is `godot` on the path. `GODOT_TEMPLATE` names a
 //! release export template for Linux.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, EXE_SUFFIX, OS};
+use std::env::consts::{EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::files::{at, copy, read, write};
+use crate::platform::Platform;
 use crate::{cargo, command, run};
 
 /// The settings of a project that runs the tests when it starts.
@@ -20,31 +22,7 @@ const SHADERS: &str =
 const STRICT: &str =
     "unsafe_property_access unsafe_method_access unsafe_cast unused_variable shadowed_variable";
 
-/// A path in the checkout, with no `..` in it: Godot cannot make a folder for its user below one.
-fn at(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
-}
-
-fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), String> {
-    // A library that a Godot has loaded must not be written over.
-    _ = fs::remove_file(path);
-    let written =
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
-    written.map_err(|error| format!("{}: {error}", path.display()))
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    fs::read(path).map_err(|error| format!("{}: {error}", path.display()))
-}
-
-fn copy(from: &Path, to: &Path) -> Result<(), String> {
-    let Ok(entries) = fs::read_dir(from) else { return write(to, read(from)?) };
-    let mut names =
-        entries.flatten().map(|entry| entry.file_name()).filter(|name| name != ".gdignore");
-    names.try_for_each(|name| copy(&from.join(&name), &to.join(&name)))
-}
-
-fn skip(what: &str) -> Result<(), String> {
+pub(crate) fn skip(what: &str) -> Result<(), String> {
     match std::env::var_os("CI") {
         Some(_) => Err(format!("CI needs {what}")),
         None => {
@@ -57,17 +35,13 @@ fn skip(what: &str) -> Result<(), String> {
 fn build(is_debug: bool) -> Result<(), String> {
     let (flag, folder) = if is_debug { ("", "debug") } else { ("--release", "release") };
     run(&mut cargo(&format!("build --package sward-godot {flag}")))?;
-    let built = at(&format!("target/{folder}/{DLL_PREFIX}sward_godot.{DLL_EXTENSION}"));
-    let arch = ARCH.replace("aarch64", "arm64");
-    copy(
-        &built,
-        &at(&format!("godot/addons/sward/bin/{DLL_PREFIX}sward_godot.{OS}.{arch}.{DLL_EXTENSION}")),
-    )?;
+    let built = at("target").join(folder).join(Platform::HOST.library("sward_godot"));
+    copy(&built, &at("godot/addons/sward/bin").join(Platform::HOST.godot_library()))?;
     announce_extension(&at("godot"))
 }
 
 /// Godot finds extensions when its editor scans a project, which running a script does not do.
-fn announce_extension(project: &Path) -> Result<(), String> {
+pub(crate) fn announce_extension(project: &Path) -> Result<(), String> {
     write(&project.join(".godot/extension_list.cfg"), "res://addons/sward/sward.gdextension\n")
 }
 
@@ -83,12 +57,12 @@ fn project_with(name: &str, parts: &str, settings: &str) -> Result<PathBuf, Stri
     announce_extension(&project).map(|()| project)
 }
 
-fn editor() -> String {
+pub(crate) fn editor() -> String {
     std::env::var("GODOT").unwrap_or("godot".into())
 }
 
 /// Without a renderer it is headless. On Linux, a renderer gets a display of its own.
-fn start(program: impl AsRef<Path>, renderer: Option<&str>) -> Command {
+pub(crate) fn start(program: impl AsRef<Path>, renderer: Option<&str>) -> Command {
     let is_hidden = renderer.is_some() && OS == "linux";
     let mut godot = if is_hidden {
         command("xvfb-run", "--auto-servernum")
@@ -110,7 +84,7 @@ fn start(program: impl AsRef<Path>, renderer: Option<&str>) -> Command {
 }
 
 /// Godot goes on after an error in a script or a shader, so its output decides. Tests provoke Sward's own.
-fn finish(godot: &mut Command) -> Result<String, String> {
+pub(crate) fn finish(godot: &mut Command) -> Result<String, String> {
     let output = godot.output().map_err(|error| format!("{godot:?}: {error}"))?;
     let [said, errors] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

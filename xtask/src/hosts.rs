@@ -1,7 +1,7 @@
 //! Builds the C, C++ and C# hosts against the installed package, and holds them to the command line.
 //!
-//! It needs CMake, pkg-config, `cc` and `c++` with the sanitizers, `clang-tidy`, `valgrind` and the
-//! .NET SDK 8 or later, on Linux.
+//! It needs CMake, pkg-config, `cc` and `c++` with the sanitizers, `clang-tidy`, `valgrind`, Mono and
+//! the .NET SDK 8 or later, on Linux.
 
 use std::path::Path;
 use std::process::Command;
@@ -27,7 +27,7 @@ fn in_examples(program: &str, args: &str) -> Command {
     command
 }
 
-fn digest(command: &mut Command) -> Result<String, String> {
+pub(crate) fn digest(command: &mut Command) -> Result<String, String> {
     let text = printed(command)?;
     let digits = text.split_once("Digest: ").and_then(|(_, rest)| rest.get(..16));
     digits.map(str::to_owned).ok_or(format!("{command:?} printed no digest:\n{text}"))
@@ -40,7 +40,7 @@ fn bake(args: &str) -> Command {
     )
 }
 
-fn expect_digest(what: &str, host: &mut Command) -> Result<(), String> {
+pub(crate) fn expect_digest(what: &str, host: &mut Command) -> Result<(), String> {
     match (digest(host)?, digest(&mut bake(""))?) {
         (found, wanted) if found != wanted => {
             return Err(format!("{what} has the digest {found}, not {wanted}"));
@@ -163,7 +163,23 @@ fn csharp() -> Result<(), String> {
         )))?;
     }
     run(&mut dotnet("format whitespace ../../../csharp --folder --verify-no-changes"))?;
-    run(&mut dotnet(&format!("{BUILT}/csharp/bin/Tests/release/Tests.dll")))?;
+    let tests = |framework: &str| format!("{BUILT}/csharp/bin/Tests/release_{framework}/Tests.dll");
+    let libraries = format!("{ROOT}/target/hosts/prefix/lib");
+    run(&mut dotnet(&tests("net8.0")))?;
+    run(dotnet(&tests("net8.0")).arg(&libraries).env_remove("LD_LIBRARY_PATH"))?;
+    run(&mut in_examples("mono", &tests("netstandard2.1")))?;
+    // The library is then a part of the process, as with IL2CPP's static linking.
+    run(dotnet("build ../../../csharp/Tests --configuration Static --framework netstandard2.1")
+        .args([
+            "--verbosity",
+            "quiet",
+            "--disable-build-servers",
+            "-p:DefineConstants=SWARD_STATIC",
+        ]))?;
+    run(in_examples("mono", &tests("netstandard2.1").replace("release_", "static_"))
+        .env_remove("LD_LIBRARY_PATH")
+        .env("LD_PRELOAD", format!("{libraries}/libsward_c.so")))?;
+    println!("The C# tests pass on .NET, from memory, and on Mono with both kinds of linking");
     expect_digest("C#", &mut dotnet(&format!("{BUILT}/csharp/bin/Example/release/Example.dll")))
 }
 

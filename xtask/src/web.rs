@@ -6,8 +6,10 @@
 use std::env::consts::EXE_SUFFIX;
 use std::process::Command;
 
-use crate::{ROOT, cargo, command, cross, run};
+use crate::files::at;
+use crate::{ROOT, cargo, command, cross, licenses, run};
 
+pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const FLAGS: [&str; 4] = ["--serve", "--bench", "--pictures", "--no-tests"];
 
 fn in_web(program: &str, args: &str) -> Command {
@@ -17,7 +19,7 @@ fn in_web(program: &str, args: &str) -> Command {
 }
 
 fn npm(args: &str) -> Result<(), String> {
-    run(&mut in_web(if cfg!(windows) { "npm.cmd" } else { "npm" }, args))
+    run(&mut in_web(NPM, args))
 }
 
 fn build_wasm() -> Result<(), String> {
@@ -42,6 +44,7 @@ pub(crate) fn task(flags: &[String]) -> Result<(), String> {
     let [serves, benches, draws, skips_tests] =
         FLAGS.map(|flag| flags.iter().any(|own| own == flag));
     build_wasm()?;
+    licenses::write("sward-web", cross::WASM, &at("web"))?;
     npm("ci --no-audit --no-fund --ignore-scripts --loglevel=error")?;
     run(&mut in_web("node", "tools/build.js"))?;
     println!("The package and the playground are in target/dist.");

@@ -8,7 +8,8 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_executable(host_c host.c)
-target_link_libraries(host_c PRIVATE sward::static)
+# The static library in the download for Windows is for MinGW.
+target_link_libraries(host_c PRIVATE "$<IF:$<BOOL:${MSVC}>,sward::shared,sward::static>")
 
 add_executable(draw_c draw.c)
 target_link_libraries(draw_c PRIVATE sward::shared)

@@ -108,7 +108,10 @@ pub(crate) fn run(args: &InitArgs) -> Result<Report, Failure> {
     let world = names.last().map_or("", |name| name);
     let is_special = |letter: char| !letter.is_alphanumeric() && !"/\\._-:".contains(letter);
     let quoted = match world {
-        _ if world.contains(['"', '$', '`', '!']) => format!("'{}'", world.replace('\'', r"'\''")),
+        // To `cmd`, a single quote is a letter.
+        _ if cfg!(unix) && world.contains(['"', '$', '`', '!']) => {
+            format!("'{}'", world.replace('\'', r"'\''"))
+        }
         _ if world.contains(is_special) => format!("\"{world}\""),
         _ => world.to_owned(),
     };

@@ -61,6 +61,7 @@ pub use {
     export::InstancesCsv,
     files::csv_name::check_csv_name,
     files::storage::plain as normalized_path,
+    files::windows::{check_windows_output, is_device_name},
     heightmap::{SURFACES, survey::Survey},
     mesh::MeshSummary,
     unreal::DataTable,

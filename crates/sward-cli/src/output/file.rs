@@ -1,5 +1,6 @@
 //! Files that take their place only once they are whole.
 
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,8 @@ pub(crate) fn write(
 
 /// Puts what [`open`] gave in the place of `path`.
 pub(crate) fn commit(path: &Path, file: AtomicWriteFile) -> Result<(), Failure> {
+    // A program may have opened the old file since, and a failed commit leaves its stand-in behind.
+    sward_io::check_windows_output(path).map_err(|error| Failure::writing(path, error))?;
     let _uninterrupted = interrupts::hold_off();
     file.commit().map_err(|error| Failure::writing(path, error))
 }
@@ -60,8 +63,18 @@ pub(crate) fn target(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
 }
 
+/// A name or a path, in a form that is equal for two that mean one file. Windows and macOS ignore the
+/// case of letters.
+pub(super) fn folded(name: impl AsRef<OsStr>) -> OsString {
+    match name.as_ref().to_str().filter(|_| cfg!(any(windows, target_os = "macos"))) {
+        Some(text) => text.to_lowercase().into(),
+        None => name.as_ref().to_owned(),
+    }
+}
+
 /// Fails if there is something at `path` that an output may not replace.
 pub(super) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    sward_io::check_windows_output(path).map_err(|error| Failure::writing(path, error))?;
     let (target, Ok(old)) = (target(path), path.metadata()) else { return Ok(()) };
     let is_input = |input: &PathBuf| input.canonicalize().is_ok_and(|input| input == target);
     let causes = [

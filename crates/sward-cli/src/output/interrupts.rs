@@ -56,10 +56,12 @@ fn listen() {
     });
 }
 
+/// The process then ends with the status of Ctrl+C, which is how a batch file knows to stop.
 #[cfg(windows)]
 fn listen() {
+    const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
     _ = ctrlc::set_handler(|| {
         let _lock = remove_stand_ins();
-        std::process::exit(130)
+        std::process::exit(STATUS_CONTROL_C_EXIT.cast_signed())
     });
 }

@@ -36,7 +36,8 @@ impl Scene<'_> {
             args.save.as_ref(),
         ];
         let mut seen = BTreeSet::new();
-        if let Some(twice) = all.into_iter().flatten().find(|path| !seen.insert(file::target(path)))
+        if let Some(twice) =
+            all.into_iter().flatten().find(|path| !seen.insert(file::folded(file::target(path))))
         {
             return Err(Failure::writing(twice, "it is named for two outputs"));
         }

@@ -18,8 +18,8 @@ pub(super) struct TileFiles<'a> {
     output: &'a Path,
     inputs: &'a [PathBuf],
     waiting_room: PathBuf,
-    /// The checksum of each tile that the last bake wrote, by name.
-    earlier: BTreeMap<String, Value>,
+    /// The checksum of each tile that the last bake wrote, by its [folded](file::folded) name.
+    earlier: BTreeMap<OsString, Value>,
     /// The name of each waiting tile, and its entry in the index.
     waiting: Vec<(OsString, Value)>,
 }
@@ -51,10 +51,10 @@ fn index_of(output: &Path) -> PathBuf {
 }
 
 /// `None` if there is no such file, or it is no index.
-fn read_index(path: &Path) -> Option<BTreeMap<String, Value>> {
+fn read_index(path: &Path) -> Option<BTreeMap<OsString, Value>> {
     let index: Value =
         serde_json::from_slice(&path.is_file().then(|| std::fs::read(path))?.ok()?).ok()?;
-    let entry = |tile: &Value| Some((tile["file"].as_str()?.to_owned(), tile["crc32"].clone()));
+    let entry = |tile: &Value| Some((file::folded(tile["file"].as_str()?), tile["crc32"].clone()));
     index["tiles"].as_array()?.iter().map(entry).collect()
 }
 
@@ -86,12 +86,13 @@ impl<'a> TileFiles<'a> {
     }
 
     fn is_tile_name(&self, name: &OsString) -> bool {
+        let name = file::folded(name);
         let key = || {
-            let stem = Path::new(name).file_stem()?.to_string_lossy();
+            let stem = Path::new(&name).file_stem()?.to_string_lossy();
             let (x, z) = stem.rsplit_once("_x")?.1.split_once("_z")?;
             Some(TileKey { z: z.parse().ok()?, x: x.parse().ok()? })
         };
-        key().is_some_and(|key| self.name(key) == *name)
+        key().is_some_and(|key| file::folded(self.name(key)) == name)
     }
 
     /// Where a tile's file will be.
@@ -146,9 +147,10 @@ impl<'a> TileFiles<'a> {
         if index.exists() && read_index(&index).is_none() {
             in_the_way.push(index.clone());
         }
+        let new = BTreeSet::from_iter(names.iter().map(file::folded));
         for name in present {
-            let (path, is_new) = (self.output.with_file_name(&name), names.contains(&name));
-            let recorded = self.earlier.remove(&*name.to_string_lossy());
+            let (path, name) = (self.output.with_file_name(&name), file::folded(name));
+            let (is_new, recorded) = (new.contains(&name), self.earlier.remove(&name));
             let is_free = file::check_replaceable(&path, self.inputs).is_ok();
             if !is_new && (recorded.is_none() || !is_free) {
                 strangers.push(path);
@@ -158,6 +160,10 @@ impl<'a> TileFiles<'a> {
                 stale.push(path);
             }
         }
+
+        // Since the bake began, a program may have opened a tile, and then none may be replaced.
+        let check = |name| file::check_replaceable(&self.output.with_file_name(name), self.inputs);
+        names.iter().try_for_each(check)?;
 
         let _uninterrupted = interrupts::hold_off();
         let set_aside = |path: &PathBuf| {

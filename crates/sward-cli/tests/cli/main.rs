@@ -19,6 +19,8 @@ mod tints;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod viewer;
 mod wind;
+#[cfg(windows)]
+mod windows;
 
 use std::process::Command;
 

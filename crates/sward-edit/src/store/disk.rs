@@ -27,6 +27,7 @@ fn hidden_beside(target: &Path, extension: &str) -> PathBuf {
 
 impl Staged {
     fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        sward_io::check_windows_output(path)?;
         // Through a link, the file behind it is replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let earlier = target.metadata().ok();

@@ -36,7 +36,10 @@ impl Level {
             let is_alike = |other: &std::path::Path| {
                 other.to_string_lossy().to_lowercase() == path.to_string_lossy().to_lowercase()
             };
-            self.store.is_taken(&path) || planned.iter().any(|(other, _)| is_alike(other))
+            // A level is also opened on other systems than the one that it was made on.
+            sward_io::is_device_name(stem)
+                || self.store.is_taken(&path)
+                || planned.iter().any(|(other, _)| is_alike(other))
         };
         name(&unused(stem, is_taken))
     }

@@ -123,6 +123,14 @@ fn a_name_never_leads_a_new_file_out_of_the_folder() {
     assert_eq!(desk.save(), ["b---paint.png", "placed----a.csv", "world.toml"]);
 }
 
+#[test]
+fn a_new_file_never_has_a_name_that_windows_keeps_for_a_device() {
+    let text = WORLD.replace("GROUND", PNG_GROUND).replace("blank", "aux");
+    let mut desk = Desk::in_store(MemoryStore::new(files(&text)));
+    desk.level.paint_mask("aux", 0.3, hard(20.0), dot([50.0; 2])).unwrap();
+    assert_eq!(desk.save(), ["aux-2.png", "world.toml"]);
+}
+
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths.filter_map(|path| Some((path.clone(), std::fs::read(path).ok()?))).collect()

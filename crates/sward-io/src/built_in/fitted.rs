@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sward::Ground;
 
-use crate::document::spelling::{number, numbers, path_from};
+use crate::document::spelling::{embedded, number, numbers, path_from};
 use crate::{Error, HeightmapDef};
 
 /// The ground is looked at in this many places along each side.
@@ -81,6 +81,6 @@ pub(super) fn fitted_world(
         // Last, since a path may hold any of the others.
         ("$ground", format!("heightmap = {path}\n{}", def.to_toml())),
     ];
-    let template = include_str!("fitted.toml").to_owned();
+    let template = embedded(include_str!("fitted.toml"));
     Ok(values.iter().fold(template, |text, (mark, value)| text.replace(mark, value)))
 }

@@ -7,6 +7,7 @@ mod valley;
 pub use guessing::{Guessed, to_two_digits};
 
 use crate::WorldFile;
+use crate::document::spelling::embedded;
 
 const WORLD: &str = include_str!("world.toml");
 
@@ -39,8 +40,8 @@ fn heightmap(compression: png::Compression) -> Vec<u8> {
 pub fn starter_files() -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("heightmap.png", heightmap(png::Compression::Balanced)),
-        ("dig.toml", include_str!("dig.toml").into()),
+        ("dig.toml", embedded(include_str!("dig.toml")).into()),
         ("world.schema.json", crate::world_schema().into()),
-        ("world.toml", WORLD.into()),
+        ("world.toml", embedded(WORLD).into()),
     ]
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::files::windows::with_forward_slashes;
+
 pub(crate) fn quoted(text: &str) -> String {
     // JSON's escapes are TOML's, which also forbids a bare DEL.
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
@@ -24,6 +26,11 @@ pub(crate) fn numbers<const N: usize>(values: [f64; N]) -> String {
     format!("[{}]", values.map(number).join(", "))
 }
 
+/// A text that is compiled in, with the same line ends whether or not Git has converted them.
+pub(crate) fn embedded(text: &str) -> String {
+    text.replace("\r\n", "\n")
+}
+
 /// Makes a path absolute, and follows its symbolic links as far as it exists.
 fn real(path: &Path) -> PathBuf {
     let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
@@ -40,10 +47,10 @@ pub(crate) fn path_from(world: &Path, file: &Path) -> Result<String, String> {
     let (from, to) = (folder_of(world), folder_of(file).join(file.file_name().unwrap_or_default()));
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    // With only the root in common, the two are unlikely to be moved together.
-    let path: PathBuf =
-        if shared <= 1 { to } else { up.chain(to.components().skip(shared)).collect() };
+    // With only a root or a drive in common, the two are unlikely to be moved together.
+    let is_near = from.components().take(shared).any(|part| matches!(part, Component::Normal(_)));
+    let path: PathBuf = if is_near { up.chain(to.components().skip(shared)).collect() } else { to };
     let text = path.to_str().filter(|text| cfg!(windows) || !text.contains('\\'));
     let text = text.ok_or("has a path that a world file cannot name; rename it")?;
-    Ok(quoted(&text.trim_start_matches(r"\\?\").replace('\\', "/")))
+    Ok(quoted(&with_forward_slashes(text)))
 }

@@ -6,3 +6,4 @@ pub(crate) mod fault;
 pub(crate) mod pattern;
 pub(crate) mod srgb;
 pub(crate) mod storage;
+pub(crate) mod windows;

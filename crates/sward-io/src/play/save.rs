@@ -24,11 +24,16 @@ pub fn write_snapshot(snapshot: &sward::SaveSnapshot, path: impl AsRef<Path>) ->
 
     use atomic_write_file::AtomicWriteFile;
 
-    let path = path.as_ref();
-    // Through a link, it is the file behind it that is replaced.
-    let file = AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-    let written =
-        file.and_then(|mut file| file.write_all(&snapshot.to_bytes()).and_then(|()| file.commit()));
+    use crate::files::windows::check_windows_output;
+
+    let (path, bytes) = (path.as_ref(), snapshot.to_bytes());
+    let written = check_windows_output(path).and_then(|()| {
+        // Through a link, it is the file behind it that is replaced.
+        let mut file =
+            AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
+        file.write_all(&bytes)?;
+        file.commit()
+    });
     written.map_err(|error| Error::in_file(path, format!("cannot be written: {error}")))
 }
 

@@ -156,6 +156,19 @@ fn the_glsl_and_hlsl_examples_compile_with_the_layout() {
     }
 }
 
+/// It follows Microsoft's FXC more closely than `glslang` does.
+#[test]
+fn the_hlsl_example_compiles_with_vkd3d_for_shader_models_4_and_5() {
+    if needs("vkd3d-compiler") {
+        let source = shader::source(Language::Hlsl) + HLSL;
+        for profile in ["vs_4_0", "vs_5_0"] {
+            let line = format!("vkd3d-compiler -x hlsl -b dxbc-tpf -p {profile} -o out plant.hlsl");
+            let code = run(&line, &[("plant.hlsl", source.as_bytes())], Some("out"));
+            assert!(code.starts_with(b"DXBC"));
+        }
+    }
+}
+
 #[test]
 fn the_glsl_compiles_as_the_oldest_versions_and_when_included_twice() {
     if needs("glslangValidator") {

@@ -44,11 +44,13 @@ pub fn source(language: Language) -> String {
 /// Translates a plugin's own source, which keeps to the same subset of WGSL as the library.
 #[doc(hidden)]
 pub fn translated(wgsl: &str, language: Language) -> String {
+    // Git may have converted the line ends.
+    let wgsl = wgsl.replace("\r\n", "\n");
     let dialect = match language {
-        Language::Wgsl => return wgsl.to_owned(),
+        Language::Wgsl => return wgsl,
         Language::Hlsl => &translate::HLSL,
         Language::Glsl => &translate::GLSL,
         Language::Msl => &translate::MSL,
     };
-    dialect.translate(wgsl)
+    dialect.translate(&wgsl)
 }

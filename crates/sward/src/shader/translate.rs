@@ -72,8 +72,6 @@ fn parameters(list: &str) -> String {
 
 impl Dialect {
     pub(super) fn translate(&self, wgsl: &str) -> String {
-        // Git may have converted the line endings.
-        let wgsl = wgsl.replace('\r', "");
         let (opening, items) = wgsl.split_once("\n\n").unwrap_or_default();
         let items: Vec<_> = items.split("\n\n").map(|item| self.item(item)).collect();
         let (preamble, items) = (self.preamble, items.join("\n\n"));

@@ -2,5 +2,6 @@
 
 pub(crate) mod dispatch;
 pub(crate) mod job_queue;
+mod scheduling;
 pub(crate) mod thread_pool;
 mod validate;

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use super::job_queue::JobQueue;
 use super::job_queue::Worked;
+use super::scheduling;
 use crate::base::Check;
 use crate::scatter::{FieldHolds, Kernel, Patience};
 use crate::stream::surface_jobs::job::{SurfaceJob, SurfaceResult};
@@ -79,21 +80,6 @@ impl Drop for Task {
     }
 }
 
-/// By default, Linux often runs a woken thread at once, on the core of the thread that woke it.
-/// That would stall the tick for as long as the worker has jobs. The batch scheduling policy never
-/// does this.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn use_batch_scheduling() {
-    // SAFETY: `sched_param` is plain integers, and outlives the call. A refusal changes nothing.
-    unsafe {
-        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_BATCH, &std::mem::zeroed())
-    };
-}
-
-#[cfg(not(target_os = "linux"))]
-fn use_batch_scheduling() {}
-
 /// A world's running workers.
 pub(crate) struct ThreadPool {
     shared: Arc<SharedWork>,
@@ -136,7 +122,7 @@ impl ThreadPool {
         for number in 0..count {
             let (shared, mut kernel) = (pool.shared.clone(), Kernel::new());
             let spawned = thread::Builder::new().name(format!("sward-{number}")).spawn(move || {
-                use_batch_scheduling();
+                scheduling::let_the_waker_go_on();
                 while !shared.closed.load(Ordering::Acquire) {
                     shared.jobs.work_until_done(&mut kernel);
                     thread::park();
