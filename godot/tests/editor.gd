@@ -209,6 +209,7 @@ func test_a_tree_that_is_saved_again_changes_in_the_preview() -> void:
 	_world.layers[0].meshes = [load("res://tree.tscn")]
 	_world.layers[0].spacing = 20.0
 	var before := _height_of_a_tree()
+	near(before, 6.2, 0.01, "its height")
 	EditorInterface.open_scene_from_path("res://tree.tscn")
 	await frames(2)
 	EditorInterface.get_edited_scene_root().get_node("Crown").position.y += 3
@@ -216,3 +217,21 @@ func test_a_tree_that_is_saved_again_changes_in_the_preview() -> void:
 	EditorInterface.close_scene()
 	await frames(2)
 	near(_height_of_a_tree(), before + 3, 0.01, "its new height")
+
+
+func test_a_mesh_or_an_imported_gltf_that_is_dropped_on_a_layer_grows() -> void:
+	await _open()
+	_world.layers[0].spacing = 20.0
+	_world.layers[0].meshes = [with(BoxMesh.new(), {"size": Vector3(1, 8, 1)})]
+	near(_height_of_a_tree(), 4.0, 0.01, "the box's top")
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	var tree := (load("res://tests/tree.tscn") as PackedScene).instantiate()
+	document.append_from_scene(tree, state)
+	document.write_to_filesystem(state, "res://tree.glb")
+	tree.free()
+	EditorInterface.get_resource_filesystem().update_file("res://tree.glb")
+	EditorInterface.get_resource_filesystem().reimport_files(["res://tree.glb"])
+	_world.layers[0].meshes = [load("res://tree.glb")]
+	near(_height_of_a_tree(), 6.2, 0.01, "the tree's top")
+	same(_world.get_problems(), PackedStringArray(), "the problems")

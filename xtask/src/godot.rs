@@ -34,7 +34,10 @@ pub(crate) fn skip(what: &str) -> Result<(), String> {
 
 fn build(is_debug: bool) -> Result<(), String> {
     let (flag, folder) = if is_debug { ("", "debug") } else { ("--release", "release") };
-    run(&mut cargo(&format!("build --package sward-godot {flag}")))?;
+    // In CI the workspace's tests have built its dependencies, with other features than it has alone.
+    let is_after_tests = is_debug && std::env::var_os("CI").is_some();
+    let what = if is_after_tests { "--workspace --lib --tests" } else { "--package sward-godot" };
+    run(&mut cargo(&format!("build {what} {flag}")))?;
     let built = at("target").join(folder).join(Platform::HOST.library("sward_godot"));
     copy(&built, &at("godot/addons/sward/bin").join(Platform::HOST.godot_library()))?;
     announce_extension(&at("godot"))

@@ -123,6 +123,10 @@ impl SourceFile {
         let mut stand_ins = Vec::new();
         let file = scene_of(source).and_then(|scene| {
             top.add_child(&scene);
+            // In the editor, Godot leaves a node that has no owner out of a glTF.
+            let unowned =
+                all_under::<Node>(&scene).into_iter().filter(|own| own.get_owner().is_none());
+            unowned.for_each(|mut own| own.set_owner(&top));
             Self::of_scene(&top.clone().upcast(), &mut stand_ins, watch, is_for_export)
         });
         top.free();

@@ -156,6 +156,7 @@ impl SwardWorld {
     #[func]
     fn make_node(&mut self, instance: VarDictionary) -> Option<Gd<MultiMeshInstance3D>> {
         self.attempt("make_node", |game, _| {
+            identify(&instance)?;
             let field = |name: &str| instance.get(name).unwrap_or_default();
             let (pose, variation) =
                 (field("transform").try_to::<Transform3D>()?, field("variation").try_to::<f32>()?);
