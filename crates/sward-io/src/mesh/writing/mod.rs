@@ -4,6 +4,7 @@ mod glb;
 mod instances;
 mod model;
 mod plant;
+mod tangents;
 mod transplant;
 
 pub(crate) use glb::Glb;

@@ -142,6 +142,9 @@ impl Glb {
         {
             attributes["TEXCOORD_1"] = self.attribute(vertices().map(|own| own.second_uv)).into();
         }
+        if let Some(tangents) = super::tangents::of(level, materials) {
+            attributes["TANGENT"] = self.attribute(tangents.into_iter()).into();
+        }
         if has_wind {
             let data = |&Vertex { wind, openness, .. }: &Vertex| (wind, openness);
             self.wind_data(&mut attributes, &Vec::from_iter(vertices().map(data)));

@@ -78,13 +78,7 @@ fn a_material_has_its_maps_factors_sides_and_sampler_also_after_an_export() {
     // A change makes the export write the materials anew, where it would otherwise copy them.
     let export = exported(&gltf.glb(), "materials.plain.color = '#ff0000'");
     check(model(&open(&export, None).unwrap()));
-    assert!(ask("read_gltf.js", &export).is_none_or(|read| {
-        read["complaints"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|code| code == "MESH_PRIMITIVE_GENERATED_TANGENT_SPACE")
-    }));
+    assert!(ask("read_gltf.js", &export).is_none_or(|read| read["complaints"] == json!([])));
 }
 
 #[test]
