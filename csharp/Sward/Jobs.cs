@@ -86,7 +86,7 @@ namespace Sward
             {
                 task = new SwardTask(++lastNumber);
                 Waiting.Add(task.number, native);
-                spawn = JobSystems[(int)context];
+                spawn = JobSystems[context.ToInt32()];
             }
             try
             {

@@ -2,7 +2,10 @@
 
 use crate::{cargo, command, run};
 
-const TARGETS: [&str; 8] = ["save", "delta", "unreal", "asc", "raw", "placed", "world", "calls"];
+const TARGETS: [&str; 12] = [
+    "save", "delta", "unreal", "asc", "raw", "placed", "world", "gltf", "image", "script",
+    "editor", "calls",
+];
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table";
 const FOLDER: &str = "target/fuzz";
@@ -33,7 +36,7 @@ pub(crate) fn fuzz(names: &[String]) -> Result<(), String> {
         let program =
             format!("{}/{FOLDER}/{}", crate::ROOT, if name == "calls" { name } else { "readers" });
         let flags = format!(
-            "-max_total_time=600 -timeout=20 -max_len=2048 -len_control=0 -artifact_prefix={FOLDER}/{name}- {corpus}"
+            "-max_total_time=600 -timeout=20 -max_len=4096 -len_control=0 -artifact_prefix={FOLDER}/{name}- {corpus}"
         );
         run(command(program, &flags).env("SWARD_CORPUS", &corpus))?;
     }

@@ -10,7 +10,7 @@ meshes.tuft.size = [1, 1, 1]
 layers = [{ name = "lawn", align = true, meshes = [{ mesh = "tuft" }] }]
 "#;
 
-fn parts<const N: usize>(bytes: &[u8]) -> [&[u8]; N] {
+pub(crate) fn parts<const N: usize>(bytes: &[u8]) -> [&[u8]; N] {
     let mut parts = bytes.splitn(N, |&byte| byte == 0x0c);
     std::array::from_fn(|_| parts.next().unwrap_or_default())
 }
@@ -31,6 +31,7 @@ fn judge(read: Result<WorldFile, Error>) -> bool {
         }
     };
     file.inputs_digest().unwrap();
+    _ = file.check_models();
     let mut def = WorldDef::default();
     def.workers = Workers::Inline;
     let mut world = file.start(def).unwrap();
@@ -55,7 +56,7 @@ fn judge(read: Result<WorldFile, Error>) -> bool {
     true
 }
 
-fn with_keys(table: &str, keys: &[u8], files: &[(&str, &[u8])]) -> bool {
+pub(crate) fn with_keys(table: &str, keys: &[u8], files: &[(&str, &[u8])]) -> bool {
     let text = [PLAIN.as_bytes(), table.as_bytes(), keys].concat();
     judge(WorldFile::from_memory("w.toml", files.iter().copied().chain([("w.toml", &text[..])])))
 }

@@ -4,9 +4,19 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
-use sward::{Area, Layers, Region, Viewer, WorldDef};
+use sward::{Area, Layers, Region, Viewer, Water, World, WorldDef};
 use sward_io::WorldFile;
 use sward_scenes::Random;
+
+const REGION: Region = Region::Rect([-10.0, -10.0, 110.0, 110.0]);
+
+fn parsed(text: &str) -> WorldFile {
+    WorldFile::parse(
+        text,
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/io/frozen-1/world.toml"),
+    )
+    .unwrap()
+}
 
 fn texts() -> impl Iterator<Item = String> {
     let grounds = include_str!("frozen-1/grounds.toml").split("[ground]").skip(1);
@@ -36,17 +46,15 @@ fn mixed(numbers: impl IntoIterator<Item = u64>) -> u64 {
 
 /// Of its inputs, of what stands, of that after a dig, and of its solids and its wind.
 fn digests(text: &str) -> [u64; 4] {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/io/frozen-1/world.toml");
-    let file = WorldFile::parse(text, path).unwrap();
+    let file = parsed(text);
     let (inputs, mut world) =
         (file.inputs_digest().unwrap(), file.start(WorldDef::default()).unwrap());
-    let region = Region::Rect([-10.0, -10.0, 110.0, 110.0]);
-    for layer in world.preview(&file.rules, region).unwrap().layers() {
+    for layer in world.preview(&file.rules, REGION).unwrap().layers() {
         let mut grower = sward::Grower::new();
         let grows = |index| grower.grow(layer, index).batches().count() > 0;
         assert!((0..layer.chunk_count()).any(grows), "{}", layer.layer().name);
     }
-    let before = world.digest(region).unwrap().to_bits();
+    let before = world.digest(REGION).unwrap().to_bits();
     world.ground_mut().raise([36.0, 33.0], 20.0, -7.0).unwrap();
     world.add_viewer(Viewer::at([50.0, 0.0, 50.0])).unwrap();
     world.settle();
@@ -61,7 +69,7 @@ fn digests(text: &str) -> [u64; 4] {
         frame.fronts().bytes(),
     ];
     let rest = mixed(solids.chain(wind.concat().into_iter().map(u64::from)));
-    [inputs, before, world.digest(region).unwrap().to_bits(), rest]
+    [inputs, before, world.digest(REGION).unwrap().to_bits(), rest]
 }
 
 fn line_for(text: &str) -> String {
@@ -92,6 +100,38 @@ fn so_does_one_with_surfaces() {
 #[test]
 fn so_does_one_with_variants_and_the_plants_of_the_forest_floor() {
     assert_eq!(line_for(&with_variants()), include_str!("frozen-5/digests.txt").trim());
+}
+
+/// Each kind of change that a save of version 3 has gained a record for.
+fn play(world: &mut World) -> Result<(), sward::Error> {
+    world.ground_mut().raise([36.0, 33.0], 20.0, -7.0)?;
+    world.remove_in(&Area::Circle([32.0, 30.0], 9.0), &Layers::All)?;
+    let waters = Vec::from_iter(world.waters().map(|(id, _)| id));
+    world.remove_water(waters[2])?;
+    world.set_water(waters[1], Water::lake(Area::Circle([30.0, 35.0], 9.0), 850.0))?;
+    world.add_water(Water::lake(Area::Circle([90.0, 90.0], 9.0), 600.0))?;
+    world.set_path("lane", sward::Path::new([[5.0, 62.0], [42.0, 55.0], [70.0, 80.0]]))?;
+    let mut hedge = world.row("hedge").unwrap().clone();
+    hedge.spacing = Some(5.0);
+    world.set_row(hedge)?;
+    world.remove_row("wall")
+}
+
+#[test]
+fn a_save_of_a_world_with_all_the_later_keys_opens_whole() {
+    let later = [
+        include_str!("frozen-2/additions.toml"),
+        include_str!("frozen-3/additions.toml"),
+        include_str!("frozen-4/additions.toml"),
+    ];
+    let file = parsed(&(with_variants() + &later.concat()));
+    let [mut played, mut loaded] = [(); 2].map(|()| file.start(WorldDef::default()).unwrap());
+    let digest = |world: &World| world.digest(REGION).unwrap().to_bits();
+    let untouched = digest(&loaded);
+    play(&mut played).unwrap();
+    assert_eq!(loaded.load(include_bytes!("frozen-5/save.bin")), Ok(Vec::new()));
+    assert_eq!([digest(&loaded), digest(&played)], [0x1130_2d33_c225_d84f; 2]);
+    assert_ne!(digest(&loaded), untouched);
 }
 
 /// The valley as `sward init` first wrote it.
