@@ -42,7 +42,9 @@ export async function readFiles(list: readonly File[]): Promise<FileMap> {
 /** Adds a layer of a glTF plant to a world. */
 async function addPlant(project: Project, files: FileMap, path: string): Promise<void> {
   // It is tried alone first, so that a bad file leaves nothing behind.
-  (await World.create({ ground: { flat: 0 }, meshes: { plant: { file: path } } }, { files, logsWarnings: false })).dispose();
+  (
+    await World.create({ ground: { flat: 0 }, meshes: { plant: { file: path } } }, { files, logsWarnings: false })
+  ).dispose();
   const { level, world } = project;
   const stem =
     path

@@ -116,6 +116,8 @@ describe("the README's forest", IN_BROWSER, () => {
         }),
       );
     for (let frames = 0; (await page.evaluate(covered)) < 0.1; frames++) assert(frames < 5000, 'no trees show');
+    // The screenshot would wait behind the next frames.
+    await page.evaluate(() => (window.requestAnimationFrame = () => 0));
     await page.screenshot({ path: `out/${name}.png` });
     assert.deepEqual(page.faults, []);
     await page.context().close();

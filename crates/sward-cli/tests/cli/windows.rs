@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::{Folder, WORLD};
 
-const LAND: &str = "ncols 2\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 40\n3 4 5 6";
+const LAND: &str = "ncols 2\nnrows 2\nxllcenter 500000\nyllcenter 5000000\ncellsize 40\n3 4 5 6";
 
 /// Opens a file as a spreadsheet does, which lets others only read it.
 fn hold(folder: &Folder, name: &str) -> File {
@@ -70,7 +70,7 @@ fn a_heightmap_is_named_rightly_from_a_long_path_and_with_its_drive() {
     let (folder, elsewhere) = (Folder::with(WORLD), Folder::with(WORLD));
     let deep = ["долина-森"; 40].join(r"\");
     folder.write("land.asc", LAND);
-    folder.json(&format!("init {deep} --heightmap LAND.asc"));
+    folder.json(&format!("init {deep} --heightmap LAND.asc --spacing 40"));
     let text = String::from_utf8(folder.read(&format!(r"{deep}\world.toml"))).unwrap();
     assert!(text.contains(&format!("\"{}LAND.asc\"", "../".repeat(40))), "{text}");
     folder.json(&format!(r"bake {deep}\world.toml --region 0,0,9,9 -o {deep}\é.csv"));
@@ -80,7 +80,10 @@ fn a_heightmap_is_named_rightly_from_a_long_path_and_with_its_drive() {
     let far = tempfile::tempdir_in(drive).unwrap();
     let land = folder.0.path().join("land.asc");
     let mut init = Command::new(env!("CARGO_BIN_EXE_sward"));
-    init.arg("init").arg(far.path()).arg("--heightmap").arg(land.canonicalize().unwrap());
+    init.arg("init")
+        .arg(far.path())
+        .args(["--spacing", "40", "--heightmap"])
+        .arg(land.canonicalize().unwrap());
     assert_eq!(elsewhere.execute(&mut init).status, 0);
     let text = std::fs::read_to_string(far.path().join("world.toml")).unwrap();
     assert!(text.contains(&format!("heightmap = \"{}:/", &drive.to_str().unwrap()[..1])), "{text}");
