@@ -35,7 +35,7 @@ const USAGE: &str = "cargo xtask TASK
   chart           the performance page's, from its first table
   fuzz [NAME..]   libFuzzer on each reader and on the C calls, ten minutes each
   cross           the golden digests on ARM64 under qemu, and on wasm under Node
-  windows         builds for Windows on Linux, and tests that under Wine
+  windows [FLAG]  builds for Windows on Linux, and tests that under Wine. --no-tests only builds
   dist [--host]   makes the downloads in target/dist, and tries each. On Linux it makes those for Windows
                   too, unless --host is given
   pictures [NAME] draws those in docs/pictures/, or only the ones whose paths start with NAME";
@@ -59,7 +59,8 @@ fn main() -> ExitCode {
         Some(("imports", crates)) => imports::check(crates),
         Some(("api", [])) => api::check(true),
         Some(("fuzz", names)) => fuzz::fuzz(names),
-        Some(("windows", [])) => windows::check(),
+        Some(("windows", [])) => windows::task(true),
+        Some(("windows", [flag])) if flag == "--no-tests" => windows::task(false),
         Some(("dist", flags)) => dist::task(flags),
         Some(("cross", [])) => cross::run(),
         Some(("pictures", names)) => pictures::draw(names),

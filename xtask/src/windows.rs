@@ -104,12 +104,15 @@ pub(crate) fn check_extension(library: &Path) -> Result<(), String> {
     WINDOWS.check_imports(library)
 }
 
-pub(crate) fn check() -> Result<(), String> {
+pub(crate) fn task(runs_tests: bool) -> Result<(), String> {
     let built = WINDOWS.built("debug");
     run(&mut WINDOWS.cargo(&format!("build {PACKAGES} --lib --bins --example golden --test cli")))?;
     check_extension(&built.join("sward_godot.dll"))?;
     for name in ["sward.exe", "sward_c.dll"] {
         WINDOWS.check_imports(&built.join(name))?;
+    }
+    if !runs_tests {
+        return Ok(());
     }
 
     prepare_wine()?;
