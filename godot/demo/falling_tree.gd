@@ -22,5 +22,4 @@ func _init(looks: Node3D, push: Vector3) -> void:
 
 
 func _ready() -> void:
-	await get_tree().create_timer(12.0).timeout
-	queue_free()
+	create_tween().tween_callback(queue_free).set_delay(12.0)

@@ -13,7 +13,7 @@ for (const [name, rest, options] of [
   // A software renderer takes seconds for each frame, and the screenshot would wait behind the next ones.
   await page.evaluate(() => (window.requestAnimationFrame = () => 0));
   // Its frame rate says nothing about a GPU's.
-  await page.evaluate(() => (document.getElementById('stats').hidden = true));
+  await page.evaluate(() => (document.getElementById('counts').hidden = true));
   await page.screenshot({ path: join(CHECKOUT, `docs/pictures/web/${name}.jpg`), quality: 85, timeout: 0 });
   await close(page);
 }

@@ -143,7 +143,7 @@ impl Glb {
             attributes["TEXCOORD_1"] = self.attribute(vertices().map(|own| own.second_uv)).into();
         }
         if let Some(tangents) = super::tangents::of(level, materials) {
-            attributes["TANGENT"] = self.attribute(tangents.into_iter()).into();
+            attributes["TANGENT"] = self.attribute(tangents).into();
         }
         if has_wind {
             let data = |&Vertex { wind, openness, .. }: &Vertex| (wind, openness);
