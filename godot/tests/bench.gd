@@ -211,8 +211,8 @@ func test_the_valley() -> void:
 		print("A change of the density of %s: %.0f ms to a settled view" % [called, _median(times)])
 	_camera.cull_mask = 1
 	await frames(3)
-	var calls := get_viewport().get_render_info(
-		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME
-	)
-	print("The valley at eye level: %d draw calls. %s" % [calls, world.get_stats()])
+	var visible := Viewport.RENDER_INFO_TYPE_VISIBLE
+	var calls := get_viewport().get_render_info(visible, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+	var drawn := get_viewport().get_render_info(visible, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
+	print("The valley at eye level: %d draw calls, %d triangles" % [calls, drawn])
 	check(calls > 0, "it is drawn")

@@ -207,11 +207,11 @@ export class Forest extends Object3D {
     const pixels = 0.5 * this.#renderer.getDrawingBufferSize(this.#size).y * elements[5] * this.lodBias;
     const isFlat = elements[15] === 1;
     const far = (camera as { far?: number }).far ?? Infinity;
-    this.#focalLength = isFlat ? Infinity : pixels;
     // The corners of the view are farther away than its far plane.
     const limit = isFlat ? pixels * scale : (2 * far) / scale;
     if (this.#lens.x === pixels && this.#lens.y === limit) return;
     this.#lens.set(pixels, limit);
+    this.#focalLength = isFlat ? Infinity : pixels;
     this.#parts.raw.set_lens(this.#focalLength, isFlat ? limit : Infinity, isFlat ? Infinity : limit);
   }
 

@@ -7,7 +7,7 @@ use sward::draw::Lods;
 use crate::{Impostor, Material, Model, Texture};
 
 /// A draw call costs about as much as this many triangles.
-const TRIANGLES_OF_A_CALL: usize = 100_000;
+const TRIANGLES_OF_A_CALL: usize = 150_000;
 
 /// A texture and each smaller mip. An engine's own mipmaps would thin out the leaves, which these do not.
 pub type Mips = Vec<Texture>;
