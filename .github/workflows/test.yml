@@ -24,7 +24,10 @@ jobs:
     env:
       CARGO_INCREMENTAL: "0"
     steps:
+      # `cargo install --git` may refuse a shallow clone.
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22

@@ -256,6 +256,7 @@ func test_every_key_of_a_layer_is_a_property_with_its_default() -> void:
 
 func test_every_class_has_an_icon_and_help_for_each_method_and_signal() -> void:
 	var help := FileAccess.get_file_as_string("res://../crates/sward-godot/src/help.txt")
+	help = help.replace("\r", "")
 	var extension := ConfigFile.new()
 	extension.load("res://addons/sward/sward.gdextension")
 	for own: String in ClassDB.get_class_list():
@@ -275,6 +276,7 @@ func test_the_addons_shader_library_is_the_one_that_the_command_writes() -> void
 	var path := folder("shaders").path_join("library.glsl")
 	sward(["shaders", "--lang", "glsl", "-o", path])
 	var own := FileAccess.get_file_as_string("res://addons/sward/shaders/library.gdshaderinc")
+	own = own.replace("\r", "")
 	check(
 		own == FileAccess.get_file_as_string(path), "`sward shaders --lang glsl` wrote the library"
 	)

@@ -15,7 +15,7 @@ pub(crate) const MINGW: &str = "x86_64-pc-windows-gnu";
 const GLIBC: [u32; 2] = [2, 36];
 /// The libraries that Windows 10 comes with and that Sward uses, apart from its `api-ms-win-*`.
 const OF_WINDOWS: &str = "advapi32 bcrypt bcryptprimitives combase d3dcompiler_47 dwmapi dxgi gdi32 imm32 \
-    kernel32 msvcrt ntdll ole32 oleaut32 setupapi shell32 shlwapi user32 userenv uxtheme ws2_32";
+    kernel32 msvcrt ntdll ole32 oleaut32 propsys rpcrt4 setupapi shell32 shlwapi user32 userenv uxtheme ws2_32";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Platform {

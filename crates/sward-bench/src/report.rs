@@ -11,6 +11,10 @@ pub(crate) fn heading(title: &str) {
 }
 
 pub(crate) fn figure(what: &str, value: f64, unit: &str, target: Target) {
+    // Only Linux tells a process its peak memory.
+    if value.is_nan() && cfg!(not(target_os = "linux")) {
+        return println!("  {what:<52}not measured here");
+    }
     let verdict = |met| if met { "met" } else { "MISSED" };
     let target = match target {
         Target::AtLeast(least) => format!("target {least} or more: {}", verdict(value >= least)),

@@ -22,7 +22,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("csharp/Sward/Generated/Types.cs", csharp::types(&api)),
         ("csharp/Sward/Generated/Methods.cs", csharp::methods(&api)),
     ] {
-        let path = root.join(name);
+        // Git may have converted the templates' line ends.
+        let (path, text) = (root.join(name), text.replace('\r', ""));
         if std::env::args().all(|arg| arg != "--check") {
             std::fs::write(path, text)?;
         } else if std::fs::read_to_string(path)?.replace('\r', "") != text {

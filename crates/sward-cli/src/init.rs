@@ -99,7 +99,9 @@ pub(crate) fn run(args: &InitArgs) -> Result<Report, Failure> {
         return Err(Failure::writing(taken, "it exists, and `init` replaces nothing"));
     }
     outcome::show(&warnings);
-    std::fs::create_dir_all(&args.dir).map_err(|error| Failure::writing(&args.dir, error))?;
+    let made =
+        sward_io::check_windows_output(&args.dir).and_then(|()| std::fs::create_dir_all(&args.dir));
+    made.map_err(|error| Failure::writing(&args.dir, error))?;
     for (path, (_, contents)) in paths.iter().zip(&files) {
         output::file::write(path, &[], |file| file.write_all(contents))?;
     }

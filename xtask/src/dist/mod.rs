@@ -41,6 +41,6 @@ pub(crate) fn task(flags: &[String]) -> Result<(), String> {
         prepare_wine()?;
     }
     trials::run_all(platforms)?;
-    println!("These are in target/dist, and each has been tried:\n{sums}");
+    println!("These are in target/dist:\n{sums}");
     Ok(())
 }

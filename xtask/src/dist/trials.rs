@@ -43,7 +43,11 @@ impl Desk {
 
     fn here<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let has_rust = |folder: &PathBuf| folder.join(format!("rustc{EXE_SUFFIX}")).exists();
+        let has = |folder: &Path, name: &str| folder.join(format!("{name}{EXE_SUFFIX}")).exists();
+        // A Rust that shares its folder with the other tools cannot be left out.
+        let has_rust = |folder: &PathBuf| {
+            has(folder, "rustc") && !["cmake", "node", "cc"].iter().any(|name| has(folder, name))
+        };
         let path = std::env::join_paths(std::env::split_paths(&path).filter(|own| !has_rust(own)));
         command.current_dir(&self.0).env("PATH", path.unwrap_or_default())
     }
@@ -104,10 +108,6 @@ fn try_sdk(platform: Platform, wanted: &str) -> Result<(), String> {
 }
 
 fn try_addon(valley: &Path, wanted: &str) -> Result<(), String> {
-    if command(godot::editor(), "--version").output().is_err() {
-        eprintln!("SKIPPED trying {}, which needs Godot 4", names::ADDON);
-        return Ok(());
-    }
     let desk = Desk::with(&download(names::ADDON))?;
     write(&desk.at("project.godot"), "config_version=5\n")?;
     godot::announce_extension(desk.0.path())?;
@@ -172,7 +172,11 @@ pub(super) fn run_all(platforms: &[Platform]) -> Result<(), String> {
         try_sdk(platform, &digests[1])?;
     }
     let (desk, digests) = &tried[0];
-    try_addon(&desk.at("valley"), &digests[0])?;
     try_npm(&desk.at("valley"), &digests[0])?;
-    try_cargo_install(digests)
+    try_cargo_install(digests)?;
+    if command(godot::editor(), "--version").output().is_err() {
+        eprintln!("SKIPPED trying {}, which needs Godot 4", names::ADDON);
+        return Ok(());
+    }
+    try_addon(&desk.at("valley"), &digests[0])
 }

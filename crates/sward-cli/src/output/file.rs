@@ -60,7 +60,9 @@ pub(crate) fn remark_on(earlier: Option<&Path>) -> String {
 pub(crate) fn target(path: &Path) -> PathBuf {
     let in_folder =
         || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+    // On some volumes, such as RAM disks, Windows cannot follow a path to its end.
+    let known = path.canonicalize().ok().or_else(in_folder);
+    known.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned())
 }
 
 /// A name or a path, in a form that is equal for two that mean one file. Windows and macOS ignore the
@@ -75,8 +77,8 @@ pub(super) fn folded(name: impl AsRef<OsStr>) -> OsString {
 /// Fails if there is something at `path` that an output may not replace.
 pub(super) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     sward_io::check_windows_output(path).map_err(|error| Failure::writing(path, error))?;
-    let (target, Ok(old)) = (target(path), path.metadata()) else { return Ok(()) };
-    let is_input = |input: &PathBuf| input.canonicalize().is_ok_and(|input| input == target);
+    let (own, Ok(old)) = (folded(target(path)), path.metadata()) else { return Ok(()) };
+    let is_input = |input: &PathBuf| folded(target(input)) == own;
     let causes = [
         (inputs.iter().any(is_input), "it is one of the inputs"),
         (!old.is_file(), "it is not a regular file"),

@@ -61,6 +61,7 @@ fn read_index(path: &Path) -> Option<BTreeMap<OsString, Value>> {
 impl<'a> TileFiles<'a> {
     pub(super) fn new(output: &'a Path, inputs: &'a [PathBuf]) -> Result<Self, Failure> {
         let (index, beside) = (index_of(output), file::target(&index_of(output)));
+        file::check_replaceable(&index, inputs)?;
         if let Some(folder) = output.parent() {
             std::fs::create_dir_all(folder).map_err(|error| Failure::writing(output, error))?;
         }
@@ -151,6 +152,11 @@ impl<'a> TileFiles<'a> {
         for name in present {
             let (path, name) = (self.output.with_file_name(&name), file::folded(name));
             let (is_new, recorded) = (new.contains(&name), self.earlier.remove(&name));
+            if recorded.is_some() {
+                // A stale tile that stayed would drop out of the index, and never be deleted.
+                sward_io::check_windows_output(&path)
+                    .map_err(|error| Failure::writing(&path, error))?;
+            }
             let is_free = file::check_replaceable(&path, self.inputs).is_ok();
             if !is_new && (recorded.is_none() || !is_free) {
                 strangers.push(path);

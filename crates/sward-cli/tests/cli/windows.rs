@@ -23,6 +23,7 @@ fn a_name_that_windows_cannot_have_is_refused() {
     let folder = Folder::with(WORLD);
     for (flags, cause) in [
         ("-o con.csv", "for a device"),
+        ("--region 0,0,9,9 --tiles 9 -o aux/a.csv", "for a device"),
         ("--save NUL", "for a device"),
         ("-o world.toml:stream.csv", "cannot have any of"),
         ("--save game.", "cannot end in a dot"),
@@ -53,6 +54,17 @@ fn an_output_that_another_program_has_open_stays_whole_with_all_its_tiles() {
         folder.json(&format!("{bake} --seed 2"));
         assert!(contents(&folder) != before);
     }
+}
+
+#[test]
+fn a_stale_tile_that_another_program_has_open_is_not_forgotten() {
+    let folder = Folder::with(WORLD);
+    folder.json("bake world.toml --region 0,0,19,9 --tiles 10 -o a.csv");
+    let (bake, file) =
+        ("bake world.toml --region 0,0,9,9 --tiles 10 -o a.csv", hold(&folder, "a_x1_z0.csv"));
+    assert!(folder.run(bake).stderr.contains("a_x1_z0.csv: another program has it open"));
+    drop(file);
+    assert_eq!(folder.json(bake)["removed_tiles"], 1);
 }
 
 #[test]

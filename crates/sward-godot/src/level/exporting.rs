@@ -138,6 +138,10 @@ pub(crate) fn export(
 
     // Godot would import the CSV as a translation, and the rest for nothing.
     written.extend((!written.is_empty()).then(|| (inside(".gdignore"), Vec::new())));
+    for target in written.iter().map(|(name, _)| path.with_file_name(name)).chain([path.clone()]) {
+        sward_io::check_windows_output(&target)
+            .map_err(|cause| format!("{}: {cause}", target.display()))?;
+    }
     written.iter().try_for_each(|(name, bytes)| files::write(&path.with_file_name(name), bytes))?;
     files::write(&path, text.as_bytes())
 }

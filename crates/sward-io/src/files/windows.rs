@@ -1,7 +1,7 @@
 //! Where the files of Windows differ from those of other systems.
 
 use std::io;
-use std::path::Path;
+use std::path::{Component, Path};
 
 /// Whether Windows takes a file's name for a device. It does so whatever the extension.
 pub fn is_device_name(name: &str) -> bool {
@@ -43,10 +43,13 @@ fn is_held_open(_: &Path) -> bool {
 /// On Windows, fails with the cause if a new file could not take the place of `path`. Elsewhere it
 /// never fails.
 pub fn check_windows_output(path: &Path) -> io::Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    match fault_of_name(&name).filter(|_| cfg!(windows)) {
+    let mut names =
+        path.components().filter(|part| cfg!(windows) && matches!(part, Component::Normal(_)));
+    match names.find_map(|name| fault_of_name(&name.as_os_str().to_string_lossy())) {
         Some(cause) => Err(io::Error::other(cause)),
-        None if is_held_open(path) => Err(io::Error::other("another program has it open")),
+        None if path.is_file() && is_held_open(path) => {
+            Err(io::Error::other("another program has it open"))
+        }
         None => Ok(()),
     }
 }

@@ -50,7 +50,9 @@ impl Probe {
         let flags = "-std=c++20 -O1 -Wall -Werror -Wno-unused-result -flax-vector-conversions=none -Xclang -cl-single-precision-constant";
         let own = self.clang_flags;
         run(
-            &format!("clang++ {flags} {own} -I. probe.cpp -o probe && ./probe"),
+            &format!(
+                "clang++ {flags} {own} -D_CRT_SECURE_NO_WARNINGS -I. probe.cpp -o probe.exe && ./probe.exe"
+            ),
             &files,
             Some("results"),
         )
