@@ -33,7 +33,7 @@ pub(crate) fn samples() -> Vec<Vec<u8>> {
         "ground.flat = 0\nmeshes.a = { file = 'a.gltf', node = 'Oak*', height = 6, wind = 'bush' }",
         "ground.flat = 0\nmeshes.a = { file = 'a.gltf', variants = ['Oak*', 'Elm'], pivot = 'bottom-center', materials.leaf = { color = '#616f3b', texture = 'a.png' } }",
         "ground = { mesh = 'a.gltf', spacing = 1 }",
-        "ground.flat = 0\nplaced = [{ name = 'a', mesh = 'tuft', file = 'a.gltf' }]\nsurfaces = [{ name = 's', file = 'a.gltf' }]",
+        "ground.flat = 0\nplaced = [{ name = 'a', mesh = 'tuft', file = 'a.gltf', node = 'Oak*' }]\nsurfaces = [{ name = 's', file = 'a.gltf' }]",
     ];
     uses.map(|keys| [keys.as_bytes(), TREE.as_bytes(), &buffer].join(&0x0c)).into()
 }
