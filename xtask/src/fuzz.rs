@@ -1,5 +1,6 @@
 //! Runs libFuzzer on each reader, and on sequences of C calls. It needs Clang with its runtime.
 
+use crate::platform::Platform;
 use crate::{cargo, command, run};
 
 const TARGETS: [&str; 12] = [
@@ -14,8 +15,8 @@ const FOLDER: &str = "target/fuzz";
 fn build(package: &str, program: &str, sources: &str) -> Result<(), String> {
     let mut build = cargo("rustc --lib --crate-type staticlib --target host-tuple --target-dir");
     run(build.args([FOLDER, "--package", package]).env("RUSTFLAGS", COVERAGE))?;
-    let host = crate::printed(&mut command("rustc", "--print host-tuple"))?;
-    let library = format!("{FOLDER}/{}/debug/lib{}.a", host.trim(), package.replace('-', "_"));
+    let host = Platform::HOST.triple()?;
+    let library = format!("{FOLDER}/{host}/debug/lib{}.a", package.replace('-', "_"));
     run(&mut command("clang", &format!("-g -O1 {sources} {library} -lm -o {FOLDER}/{program}")))
 }
 

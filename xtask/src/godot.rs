@@ -22,7 +22,7 @@ const SHADERS: &str =
 const STRICT: &str =
     "unsafe_property_access unsafe_method_access unsafe_cast unused_variable shadowed_variable";
 
-pub(crate) fn skip(what: &str) -> Result<(), String> {
+fn skip(what: &str) -> Result<(), String> {
     match std::env::var_os("CI") {
         Some(_) => Err(format!("CI needs {what}")),
         None => {
@@ -38,7 +38,7 @@ fn build(is_debug: bool) -> Result<(), String> {
     let is_after_tests = is_debug && std::env::var_os("CI").is_some();
     let what = if is_after_tests { "--workspace --lib --tests" } else { "--package sward-godot" };
     run(&mut cargo(&format!("build {what} {flag}")))?;
-    let built = at("target").join(folder).join(Platform::HOST.library("sward_godot"));
+    let built = Platform::HOST.built(folder).join(Platform::HOST.library("sward_godot"));
     copy(&built, &at("godot/addons/sward/bin").join(Platform::HOST.godot_library()))?;
     announce_extension(&at("godot"))
 }
