@@ -27,6 +27,7 @@ mod inputs;
 pub(crate) mod instance;
 pub(crate) mod kernel;
 pub(crate) mod lattice;
+pub(crate) mod mesh_box;
 mod overlays;
 pub(crate) mod plan;
 mod preview;

@@ -6,15 +6,9 @@
 //! it. The result has the same bits as if every instance had been rotated.
 
 use super::ROOM;
-use crate::math::{
-    Floats, Lanes, STRIP, load_each, rotation_rows, store_each, strip_vectors, vectors,
-};
-use crate::scatter::{CHUNK_CELLS, Instance, MeshPlan, Packed, Plan, Scales, TILT_UNITS};
-
-/// The minimum and the maximum corner of a box.
-type BoxCorners = [[f32; 3]; 2];
-
-const NOTHING: BoxCorners = [[f32::INFINITY; 3], [f32::NEG_INFINITY; 3]];
+use crate::math::{Floats, Lanes, STRIP, load_each, store_each, strip_vectors, vectors};
+use crate::scatter::mesh_box::{BoxCorners, LaneBounds, MeshBox, NOTHING, with_margin};
+use crate::scatter::{CHUNK_CELLS, Instance, MeshPlan, Packed, Plan, TILT_UNITS};
 
 /// Where the instances that were packed last are, before they are rotated.
 #[repr(C, align(64))]
@@ -90,18 +84,13 @@ impl Extents {
             return [[0.0; 3]; 2];
         }
         let shape = MeshBox::new(plan, mesh);
-        let estimate = shape.estimate(self.upright, self.most_tilt);
+        let estimate = Estimate::new(shape, self.upright, self.most_tilt);
         let count = self.find_outermost(lanes, &estimate, instances.len());
         let mut bounds = LaneBounds::new(lanes, estimate.inner);
         for start in (0..count).step_by(STRIP) {
-            shape.rotate(lanes, instances, &self.outermost[start..], count - start, &mut bounds);
+            rotate(lanes, shape, instances, &self.outermost[start..], count - start, &mut bounds);
         }
-        let [mut low, mut high] = bounds.merged();
-        for (low, high) in low.iter_mut().zip(&mut high) {
-            let rounding = (low.abs() + high.abs()) * 1e-6 + 1e-4;
-            (*low, *high) = (*low - rounding, *high + rounding);
-        }
-        [low, high]
+        with_margin(bounds.merged())
     }
 
     /// Lists the instances that may reach out of the estimate's inner box, and returns how many
@@ -129,15 +118,6 @@ impl Extents {
     }
 }
 
-/// A mesh's box, and the constants for unpacking its instances.
-#[derive(Clone, Copy)]
-struct MeshBox {
-    step: [f32; 2],
-    scales: Scales,
-    center: [f32; 3],
-    half: [f32; 3],
-}
-
 /// What is known about a batch's box before any instance is rotated.
 struct Estimate {
     /// Each face of the batch's box is at least as far out as the same face of this one.
@@ -148,109 +128,55 @@ struct Estimate {
     tilt_shift: f32,
 }
 
-impl MeshBox {
+impl Estimate {
     #[inline(always)]
-    fn new(plan: &Plan, mesh: &MeshPlan) -> Self {
-        let step = plan.lattice.step.map(|meters| meters as f32);
-        Self { step, scales: plan.scales, center: mesh.center, half: mesh.half_size }
-    }
-
-    /// An instance's X and Z in meters from the chunk's origin.
-    #[inline(always)]
-    fn pivot<L: Lanes>(self, packed: Packed<L>) -> [Floats<L>; 2] {
-        // Shifting the steps to the top of the word multiplies them by 4096, and drops the rest.
-        let (x, z) = ((packed.x_yaw << 12).to_float(), (packed.z_scale << 12).to_float());
-        [x * (self.step[0] / 4096.0), z * (self.step[1] / 4096.0)]
-    }
-
-    #[inline(always)]
-    fn estimate(self, [low, high]: BoxCorners, tilt: f32) -> Estimate {
+    fn new(shape: MeshBox, [low, high]: BoxCorners, tilt: f32) -> Self {
         let length = |[x, y, z]: [f32; 3]| (x * x + y * y + z * z).sqrt();
-        let [x, tall, z] = [0, 1, 2].map(|axis| self.center[axis].abs() + self.half[axis]);
+        let [x, tall, z] = [0, 1, 2].map(|axis| shape.center[axis].abs() + shape.half[axis]);
         let (wide, radius, sine) =
             (length([x, 0.0, z]), length([x, tall, z]), (2.0 * tilt).min(1.0));
         let reach = (wide + tall * sine).min(radius);
         let tilt_shift = wide * sine + tall * 2.0 * tilt * tilt;
         // A pivot may be outside its mesh's box, by this much.
         let gap =
-            length([0, 1, 2].map(|axis| (self.center[axis].abs() - self.half[axis]).max(0.0)));
+            length([0, 1, 2].map(|axis| (shape.center[axis].abs() - shape.half[axis]).max(0.0)));
 
         // This is many times the error of the `f32` arithmetic here and in `rotate` together.
-        let greatest = self.scales.range[1];
+        let greatest = shape.scales.range[1];
         let error =
             |axis: usize| 2e-5 * (low[axis].abs() + high[axis].abs() + radius * greatest + 1.0);
         // Without tilt, the recorder has computed exactly the heights that `rotate` would.
         let height_loss = if tilt > 0.0 { tilt_shift * greatest + error(1) } else { 0.0 };
         let loss = [gap * greatest + error(0), height_loss, gap * greatest + error(2)];
         let inner = [[0, 1, 2].map(|a| low[a] + loss[a]), [0, 1, 2].map(|a| high[a] - loss[a])];
-        Estimate { inner, reach, tilt_shift }
-    }
-
-    /// Widens `bounds` to contain the instances with the first `count` of `indices`, up to a strip
-    /// of them.
-    #[inline(always)]
-    fn rotate<L: Lanes>(
-        self,
-        lanes: L,
-        instances: &[Instance],
-        indices: &[i32],
-        count: usize,
-        bounds: &mut LaneBounds<L>,
-    ) {
-        let (Self { center, half, .. }, vectors) = (self, strip_vectors(lanes, count.min(STRIP)));
-        let (mut turns, mut poses) = ([[0.0; STRIP]; 4], [[0.0; STRIP]; 4]);
-        for at in vectors.clone() {
-            let indices = &indices[at..at + L::WIDTH];
-            let words = lanes.gather(|lane| bytemuck::cast_ref(&instances[indices[lane] as usize]));
-            let packed = Packed {
-                x_yaw: words[0].bits(),
-                z_scale: words[1].bits(),
-                cell_tilt: words[3].bits(),
-            };
-            let [x, z] = self.pivot(packed);
-            store_each([x, words[2], z, packed.scale(self.scales)], &mut poses, at);
-            store_each(packed.rotation(), &mut turns, at);
-        }
-        for at in vectors {
-            let [x, y, z, scale] = load_each(lanes, &poses, at);
-            let (rows, mut corners) = (rotation_rows(load_each(lanes, &turns, at)), [[x, y, z]; 2]);
-            for (axis, [a, b, c]) in rows.into_iter().enumerate() {
-                let middle =
-                    corners[0][axis] + (a * center[0] + b * center[1] + c * center[2]) * scale;
-                let reach = (a.abs() * half[0] + b.abs() * half[1] + c.abs() * half[2]) * scale;
-                (corners[0][axis], corners[1][axis]) = (middle - reach, middle + reach);
-            }
-            bounds.add(corners);
-        }
+        Self { inner, reach, tilt_shift }
     }
 }
 
-/// A separate box in each lane.
-struct LaneBounds<L: Lanes>([[Floats<L>; 3]; 2]);
-
-impl<L: Lanes> LaneBounds<L> {
-    #[inline(always)]
-    fn new(lanes: L, [low, high]: BoxCorners) -> Self {
-        Self([
-            [lanes.float(low[0]), lanes.float(low[1]), lanes.float(low[2])],
-            [lanes.float(high[0]), lanes.float(high[1]), lanes.float(high[2])],
-        ])
+/// Widens `bounds` to contain the instances with the first `count` of `indices`, up to a strip
+/// of them.
+#[inline(always)]
+fn rotate<L: Lanes>(
+    lanes: L,
+    shape: MeshBox,
+    instances: &[Instance],
+    indices: &[i32],
+    count: usize,
+    bounds: &mut LaneBounds<L>,
+) {
+    let vectors = strip_vectors(lanes, count.min(STRIP));
+    let (mut turns, mut poses) = ([[0.0; STRIP]; 4], [[0.0; STRIP]; 4]);
+    for at in vectors.clone() {
+        let indices = &indices[at..at + L::WIDTH];
+        let words = lanes.gather(|lane| bytemuck::cast_ref(&instances[indices[lane] as usize]));
+        let packed =
+            Packed { x_yaw: words[0].bits(), z_scale: words[1].bits(), cell_tilt: words[3].bits() };
+        let [x, z] = shape.pivot(packed);
+        store_each([x, words[2], z, packed.scale(shape.scales)], &mut poses, at);
+        store_each(packed.rotation(), &mut turns, at);
     }
-
-    #[inline(always)]
-    fn add(&mut self, [low, high]: [[Floats<L>; 3]; 2]) {
-        for axis in 0..3 {
-            self.0[0][axis] = low[axis].min(self.0[0][axis]);
-            self.0[1][axis] = high[axis].max(self.0[1][axis]);
-        }
-    }
-
-    #[inline(always)]
-    fn merged(self) -> BoxCorners {
-        let (Self([lows, highs]), [mut low, mut high]) = (self, NOTHING);
-        for axis in 0..3 {
-            (low[axis], high[axis]) = (lows[axis].extremes()[0], highs[axis].extremes()[1]);
-        }
-        [low, high]
+    for at in vectors {
+        let [x, y, z, scale] = load_each(lanes, &poses, at);
+        bounds.add(shape.corners([x, y, z], load_each(lanes, &turns, at), scale));
     }
 }
