@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::files::text_at;
 use crate::{ROOT, cargo, run};
 
 const CRATES: [&str; 6] =
@@ -113,15 +114,12 @@ pub(crate) fn check(adds: bool) -> Result<(), String> {
     let mut doc = cargo("doc --workspace --no-deps --lib --examples --quiet");
     let own = std::env::current_exe().map_err(|error| error.to_string())?;
     run(doc.env("RUSTDOC", own).env(AS_RUSTDOC, "1"))?;
-    let read = |path: &str| {
-        std::fs::read_to_string(format!("{ROOT}/{path}"))
-            .map_err(|error| format!("{path}: {error}"))
-    };
-    let changelog = read("CHANGELOG.md")?;
-    let header = ("sward_c", read("crates/sward-c/include/sward.h").map(|text| of_header(&text)));
+    let changelog = text_at("CHANGELOG.md")?;
+    let header =
+        ("sward_c", text_at("crates/sward-c/include/sward.h").map(|text| of_header(&text)));
     for (name, now) in CRATES.map(|name| (name, of_crate(name))).into_iter().chain([header]) {
         let (path, now) = (format!("api/{name}.txt"), now?);
-        let recorded = BTreeSet::from_iter(read(&path)?.lines().map(str::to_owned));
+        let recorded = BTreeSet::from_iter(text_at(&path)?.lines().map(str::to_owned));
         let listed = |lines: Vec<&String>| {
             String::from_iter(lines.into_iter().map(|line| format!("{line}\n")))
         };

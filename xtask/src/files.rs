@@ -26,3 +26,8 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<(), String> {
         entries.flatten().map(|entry| entry.file_name()).filter(|name| name != ".gdignore");
     names.try_for_each(|name| copy(&from.join(&name), &to.join(&name)))
 }
+
+/// A text file of the checkout.
+pub(crate) fn text_at(path: &str) -> Result<String, String> {
+    fs::read_to_string(at(path)).map_err(|error| format!("{path}: {error}"))
+}

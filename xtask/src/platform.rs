@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::files::{at, read};
+use crate::files::at;
 use crate::{cargo, command, cross, printed, run};
 
 pub(crate) const MINGW: &str = "x86_64-pc-windows-gnu";
@@ -140,11 +140,11 @@ pub(crate) fn with_wine(command: &mut Command) -> &mut Command {
 /// Makes a Windows for the tests. Wine 8 lacks a library that Rust's own imports, so it gets a stand-in.
 pub(crate) fn prepare_wine() -> Result<(), String> {
     let library = at("target/cross/wine/drive_c/windows/system32/bcryptprimitives.dll");
-    if read(&library).is_err() {
+    if !library.exists() {
         crate::files::write(&at("target/cross/wine/.keep"), "")?;
         run(with_wine(&mut command("wineboot", "--init")))?;
     }
-    if read(&library).is_err() {
+    if !library.exists() {
         run(command("x86_64-w64-mingw32-gcc", "-shared tools/wine/random.c -o").arg(library))?;
     }
     Ok(())

@@ -52,7 +52,10 @@ pub use play::script::{Brush, Script, Step};
 pub use unreal::{Imported, NormalBounds, TileSize, UnrealDef, import_unreal};
 pub use world_file::{Look, OpeningView, WorldFile, WorldGround, world_schema};
 
-// For the `sward` command, `sward-edit` and the plugins alone, which are released with this crate. No part of the promise.
+// The rest is for the `sward` command, `sward-edit` and the plugins, which are released with this crate. No part of the promise.
+#[doc(hidden)]
+#[cfg(not(target_family = "wasm"))]
+pub use files::replacing::replace_file;
 #[doc(hidden)]
 pub use {
     built_in::{Guessed, starter_files, to_two_digits},
@@ -60,6 +63,7 @@ pub use {
     document::did_you_mean,
     export::InstancesCsv,
     files::csv_name::check_csv_name,
+    files::replacing::{check_replaceable, target_of},
     files::storage::plain as normalized_path,
     files::windows::{check_windows_output, is_device_name},
     heightmap::{SURFACES, survey::Survey},

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use sward_io::target_of;
 
 use super::interrupts;
 use crate::outcome::Failure;
@@ -23,7 +24,7 @@ pub(crate) fn write(
 /// Puts what [`open`] gave in the place of `path`.
 pub(crate) fn commit(path: &Path, file: AtomicWriteFile) -> Result<(), Failure> {
     // A program may have opened the old file since, and a failed commit leaves its stand-in behind.
-    sward_io::check_windows_output(path).map_err(|error| Failure::writing(path, error))?;
+    sward_io::check_replaceable(path).map_err(|error| Failure::writing(path, error))?;
     let _uninterrupted = interrupts::hold_off();
     file.commit().map_err(|error| Failure::writing(path, error))
 }
@@ -31,7 +32,7 @@ pub(crate) fn commit(path: &Path, file: AtomicWriteFile) -> Result<(), Failure> 
 /// Runs something that writes `path` and other files, and makes an interrupt wait until it is done.
 #[cfg(feature = "graphics")]
 pub(crate) fn uninterrupted<T>(path: &Path, write: impl FnOnce() -> T) -> T {
-    interrupts::watching(&target(path), write)
+    interrupts::watching(&target_of(path), write)
 }
 
 /// Copies the file at `path` to a free name, and gives that, if it has other contents than `new`.
@@ -56,15 +57,6 @@ pub(crate) fn remark_on(earlier: Option<&Path>) -> String {
     earlier.map_or(String::new(), |path| format!("The earlier one is now {}.\n", path.display()))
 }
 
-/// The file that a path means, which need not exist. Through a link, that is the one behind it.
-pub(crate) fn target(path: &Path) -> PathBuf {
-    let in_folder =
-        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
-    // On some volumes, such as RAM disks, Windows cannot follow a path to its end.
-    let known = path.canonicalize().ok().or_else(in_folder);
-    known.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned())
-}
-
 /// A name or a path, in a form that is equal for two that mean one file. Windows and macOS ignore the
 /// case of letters.
 pub(super) fn folded(name: impl AsRef<OsStr>) -> OsString {
@@ -76,22 +68,17 @@ pub(super) fn folded(name: impl AsRef<OsStr>) -> OsString {
 
 /// Fails if there is something at `path` that an output may not replace.
 pub(super) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
-    sward_io::check_windows_output(path).map_err(|error| Failure::writing(path, error))?;
-    let (own, Ok(old)) = (folded(target(path)), path.metadata()) else { return Ok(()) };
-    let is_input = |input: &PathBuf| folded(target(input)) == own;
-    let causes = [
-        (inputs.iter().any(is_input), "it is one of the inputs"),
-        (!old.is_file(), "it is not a regular file"),
-        (old.permissions().readonly(), "it is read-only"),
-    ];
-    let cause = causes.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause));
-    cause.map_or(Ok(()), |cause| Err(Failure::writing(path, cause)))
+    let own = path.exists().then(|| folded(target_of(path)));
+    if own.is_some_and(|own| inputs.iter().any(|input| folded(target_of(input)) == own)) {
+        return Err(Failure::writing(path, "it is one of the inputs"));
+    }
+    sward_io::check_replaceable(path).map_err(|error| Failure::writing(path, error))
 }
 
 /// Opens a stand-in for `path`. Until it is committed, whatever is at `path` stays as it is.
 pub(crate) fn open(path: &Path, inputs: &[PathBuf]) -> Result<AtomicWriteFile, Failure> {
     check_replaceable(path, inputs)?;
-    let target = target(path);
+    let target = target_of(path);
     interrupts::watching(&target, || AtomicWriteFile::open(&target))
         .map_err(|error| Failure::writing(path, error))
 }

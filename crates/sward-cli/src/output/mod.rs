@@ -36,8 +36,10 @@ impl Scene<'_> {
             args.save.as_ref(),
         ];
         let mut seen = BTreeSet::new();
-        if let Some(twice) =
-            all.into_iter().flatten().find(|path| !seen.insert(file::folded(file::target(path))))
+        if let Some(twice) = all
+            .into_iter()
+            .flatten()
+            .find(|path| !seen.insert(file::folded(sward_io::target_of(path))))
         {
             return Err(Failure::writing(twice, "it is named for two outputs"));
         }
@@ -64,8 +66,10 @@ impl Scene<'_> {
             _ => self.write_whole(args, &files)?,
         };
         // Any other save than the one that was loaded has play that this one lacks.
-        let loaded = args.inputs.load.as_deref().map(file::target);
-        if let Some((path, bytes)) = save.filter(|(path, _)| Some(file::target(path)) != loaded) {
+        let loaded = args.inputs.load.as_deref().map(sward_io::target_of);
+        if let Some((path, bytes)) =
+            save.filter(|(path, _)| Some(sward_io::target_of(path)) != loaded)
+        {
             summary.earlier_save = file::keep_earlier(path, &bytes)?;
         }
         waiting.into_iter().try_for_each(|(path, file)| file::commit(path, file))?;

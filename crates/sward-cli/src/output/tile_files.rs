@@ -60,7 +60,7 @@ fn read_index(path: &Path) -> Option<BTreeMap<OsString, Value>> {
 
 impl<'a> TileFiles<'a> {
     pub(super) fn new(output: &'a Path, inputs: &'a [PathBuf]) -> Result<Self, Failure> {
-        let (index, beside) = (index_of(output), file::target(&index_of(output)));
+        let (index, beside) = (index_of(output), sward_io::target_of(&index_of(output)));
         file::check_replaceable(&index, inputs)?;
         if let Some(folder) = output.parent() {
             std::fs::create_dir_all(folder).map_err(|error| Failure::writing(output, error))?;

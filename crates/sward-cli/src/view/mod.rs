@@ -83,8 +83,8 @@ pub(crate) fn run(ViewArgs { scene, play, save }: &ViewArgs) -> Result<Report, F
     let mode =
         if *play || has_a_game || scene.world.is_none() { Mode::Playing } else { Mode::Editing };
     if let Some(path) = save {
-        let is_loaded = scene.inputs.load.as_deref().map(output::file::target)
-            == Some(output::file::target(path));
+        let is_loaded = scene.inputs.load.as_deref().map(sward_io::target_of)
+            == Some(sward_io::target_of(path));
         if path.exists() && !is_loaded {
             let cause = "it exists; go on from it with --load, or name another";
             return Err(Failure::writing(path, cause));

@@ -27,15 +27,9 @@ fn hidden_beside(target: &Path, extension: &str) -> PathBuf {
 
 impl Staged {
     fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        sward_io::check_windows_output(path)?;
-        // Through a link, the file behind it is replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        sward_io::check_replaceable(path)?;
+        let target = sward_io::target_of(path);
         let earlier = target.metadata().ok();
-        match &earlier {
-            Some(file) if !file.is_file() => Err(io::Error::other("it is not a regular file")),
-            Some(file) if file.permissions().readonly() => Err(io::Error::other("it is read-only")),
-            _ => Ok(()),
-        }?;
         let new = hidden_beside(&target, "new");
         let mut file = File::create_new(&new)?;
         let mut staged = Self { target, new, old: None };
@@ -97,8 +91,7 @@ impl Store for Disk {
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
-        let path = Path::new(".").join(path);
-        path.canonicalize().unwrap_or(path)
+        sward_io::target_of(&Path::new(".").join(path))
     }
 
     /// After a link to a folder, `..` does not lead back, so only the system can resolve a path.

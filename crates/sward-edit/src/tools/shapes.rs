@@ -31,6 +31,7 @@ pub enum NewShape {
 
 /// Where a new shape lies.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Course {
     /// Through points of its own, each as `[x, z]`.
     Points(Vec<[f64; 2]>),

@@ -54,12 +54,7 @@ pub(crate) fn read(path: &str) -> io::Result<Arc<[u8]>> {
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = folder.and_then(|()| {
-        sward_io::check_windows_output(path)?;
-        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-        io::Write::write_all(&mut file, bytes)?;
-        file.commit()
-    });
+    let written = folder.and_then(|()| sward_io::replace_file(path, bytes));
     written.map_err(|cause| format!("{}: {cause}", path.display()).into())
 }
 

@@ -41,7 +41,12 @@ struct Layout {
     is_urgent: bool,
 }
 
-type UploadedTile = (Node, [f64; 3], Vec<(Gd<ArrayMesh>, bool)>);
+struct UploadedTile {
+    node: Node,
+    corner: [f64; 3],
+    /// Each with whether it is the ground, and not its water.
+    meshes: Vec<(Gd<ArrayMesh>, bool)>,
+}
 
 #[derive(Default)]
 pub(crate) struct GroundDrawing {
@@ -199,11 +204,8 @@ impl GroundDrawing {
                 );
                 Some((mesh, index == 0))
             };
-            self.uploaded.push((
-                node,
-                corner,
-                surfaces.into_iter().enumerate().filter_map(mesh).collect(),
-            ));
+            let meshes = surfaces.into_iter().enumerate().filter_map(mesh).collect();
+            self.uploaded.push(UploadedTile { node, corner, meshes });
         }
         let Some(Layout { quadtree, wanted, .. }) = self.next.take_if(|next| next.new.is_empty())
         else {
@@ -211,7 +213,7 @@ impl GroundDrawing {
         };
         self.quadtree = quadtree;
         self.shown.retain(|node, _| wanted.contains(node));
-        for (node, corner, meshes) in self.uploaded.drain(..) {
+        for UploadedTile { node, corner, meshes } in self.uploaded.drain(..) {
             let show = |(mesh, is_ground): (Gd<ArrayMesh>, bool)| {
                 let instance = Instance::new(mesh.get_rid(), corner, stage);
                 instance.set_casts_shadows(is_ground);

@@ -54,7 +54,12 @@ struct Entry {
     is_still: bool,
 }
 
-type Loaded = (String, u64, Result<Prepared, String>);
+/// What a worker has made of one version of a mesh's look.
+struct Loaded {
+    name: String,
+    version: u64,
+    prepared: Result<Prepared, String>,
+}
 
 #[derive(Default)]
 pub(super) struct Styles {
@@ -162,7 +167,7 @@ impl Styles {
         waits: bool,
     ) -> Option<(String, Lods)> {
         let mut ready = None;
-        if let Some((name, version, prepared)) = Job::take(&mut self.job, waits)
+        if let Some(Loaded { name, version, prepared }) = Job::take(&mut self.job, waits)
             && let Some(look) = level.draft.looks.get(&name).filter(|look| look.version == version)
         {
             let entry = self.entries.entry(name.clone()).or_default();
@@ -184,7 +189,8 @@ impl Styles {
             let (file, name, version) = (Arc::clone(&level.file), name.clone(), look.version);
             let (has_impostor, needs_textures) = (look.has_impostor, look.materials.is_empty());
             self.job = Some(Job::start(move || {
-                (name.clone(), version, prepare(&file, &name, has_impostor, needs_textures))
+                let prepared = prepare(&file, &name, has_impostor, needs_textures);
+                Loaded { name, version, prepared }
             }));
         }
         ready

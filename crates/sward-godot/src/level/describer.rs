@@ -15,8 +15,16 @@ use crate::base::changes::{Probes, Watch};
 use crate::keys::{Keyed, Values};
 use crate::terrain::Terrain;
 
-/// A fingerprint of its nodes, its pose, and its file with a hash of that.
-type ExportedSurface = (u64, Transform3D, (u64, Arc<[u8]>), Watch);
+/// The meshes under a surface's node, as a glTF file.
+pub(super) struct ExportedSurface {
+    /// A fingerprint of the nodes.
+    pub(super) version: u64,
+    pub(super) pose: Transform3D,
+    pub(super) bytes: Arc<[u8]>,
+    /// Of the bytes.
+    pub(super) hash: u64,
+    pub(super) watch: Watch,
+}
 
 /// What takes long to make from a scene, kept from one draft to the next.
 #[derive(Default)]

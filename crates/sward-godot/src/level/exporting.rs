@@ -104,7 +104,8 @@ pub(crate) fn export(
         let mut keys: Table = sward_io::write_heightmap(
             &ground,
             None,
-            (HeightmapFormat::R32, Axes::Sward),
+            HeightmapFormat::R32,
+            Axes::Sward,
             &mut bytes,
         )?
         .to_toml()
@@ -139,7 +140,7 @@ pub(crate) fn export(
     // Godot would import the CSV as a translation, and the rest for nothing.
     written.extend((!written.is_empty()).then(|| (inside(".gdignore"), Vec::new())));
     for target in written.iter().map(|(name, _)| path.with_file_name(name)).chain([path.clone()]) {
-        sward_io::check_windows_output(&target)
+        sward_io::check_replaceable(&target)
             .map_err(|cause| format!("{}: {cause}", target.display()))?;
     }
     written.iter().try_for_each(|(name, bytes)| files::write(&path.with_file_name(name), bytes))?;

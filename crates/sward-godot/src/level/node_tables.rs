@@ -4,7 +4,7 @@ use godot::classes::{MeshInstance3D, Path3D};
 use godot::prelude::*;
 use toml::Table;
 
-use super::describer::{Describer, first_of, put};
+use super::describer::{Describer, ExportedSurface, first_of, put};
 use super::draft::{Entry, SurfaceNode};
 use super::outlines::{self, Line};
 use crate::base::changes::{Watch, fingerprint};
@@ -129,7 +129,7 @@ impl Describer<'_> {
             ))
         });
         let is_current =
-            |(known, _, _, watch): &(u64, _, _, Watch)| *known == version && !watch.has_fired();
+            |known: &ExportedSurface| known.version == version && !known.watch.has_fired();
         if !self.cache.surfaces.get(&top.instance_id()).is_some_and(is_current) {
             let (pose, mut watch) = (pose_in(self.world, &top), Watch::default());
             let level = terrain::triangles_under(
@@ -145,10 +145,16 @@ impl Describer<'_> {
                 if level.triangle_count() > 0 { terrain::to_glb(&level) } else { Vec::new() };
             self.cache.surfaces.insert(
                 top.instance_id(),
-                (version, pose, (fingerprint(&bytes), bytes.into()), watch),
+                ExportedSurface {
+                    version,
+                    pose,
+                    hash: fingerprint(&bytes),
+                    bytes: bytes.into(),
+                    watch,
+                },
             );
         }
-        let (_, pose, (hash, bytes), _) = &self.cache.surfaces[&top.instance_id()];
+        let ExportedSurface { pose, hash, bytes, .. } = &self.cache.surfaces[&top.instance_id()];
         if !bytes.is_empty() && !table.contains_key("file") && !table.contains_key("placed") {
             let (path, position) =
                 (format!("{IN_MEMORY}{hash:x}/surface.glb"), pose.origin.to_array().map(decimal));

@@ -156,10 +156,11 @@ impl SwardWorld {
     #[func]
     fn make_node(&mut self, instance: VarDictionary) -> Option<Gd<MultiMeshInstance3D>> {
         self.attempt("make_node", |game, _| {
-            identify(&instance)?;
             let field = |name: &str| instance.get(name).unwrap_or_default();
-            let (pose, variation) =
-                (field("transform").try_to::<Transform3D>()?, field("variation").try_to::<f32>()?);
+            let pose = field("transform").try_to::<Transform3D>().ok();
+            let (pose, variation) = pose.zip(field("variation").try_to::<f32>().ok()).ok_or(
+                "the instance needs a `transform` and a `variation`, as a query gives them",
+            )?;
             let mesh = game
                 .still_mesh(&field("mesh").to_string(), variation)
                 .ok_or("the instance's `mesh` cannot be drawn")?;

@@ -52,7 +52,8 @@ impl HeightmapFormat {
 pub fn write_heightmap(
     ground: &Ground,
     rect: Option<[f64; 4]>,
-    (format, axes): (HeightmapFormat, Axes),
+    format: HeightmapFormat,
+    axes: Axes,
     file: &mut (impl Write + Seek),
 ) -> io::Result<HeightmapDef> {
     use HeightmapFormat::*;

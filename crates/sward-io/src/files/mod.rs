@@ -4,6 +4,7 @@ pub(crate) mod csv_name;
 pub(crate) mod diagnostic;
 pub(crate) mod fault;
 pub(crate) mod pattern;
+pub(crate) mod replacing;
 pub(crate) mod srgb;
 pub(crate) mod storage;
 pub(crate) mod windows;

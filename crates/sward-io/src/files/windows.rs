@@ -31,8 +31,9 @@ fn is_held_open(path: &Path) -> bool {
 
     const DELETE: u32 = 0x0001_0000;
     const ERROR_SHARING_VIOLATION: i32 = 32;
-    let opened = std::fs::File::options().access_mode(DELETE).open(path);
-    opened.is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION))
+    let open = || std::fs::File::options().access_mode(DELETE).open(path);
+    path.is_file()
+        && open().is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION))
 }
 
 #[cfg(not(windows))]
@@ -47,9 +48,7 @@ pub fn check_windows_output(path: &Path) -> io::Result<()> {
         path.components().filter(|part| cfg!(windows) && matches!(part, Component::Normal(_)));
     match names.find_map(|name| fault_of_name(&name.as_os_str().to_string_lossy())) {
         Some(cause) => Err(io::Error::other(cause)),
-        None if path.is_file() && is_held_open(path) => {
-            Err(io::Error::other("another program has it open"))
-        }
+        None if is_held_open(path) => Err(io::Error::other("another program has it open")),
         None => Ok(()),
     }
 }

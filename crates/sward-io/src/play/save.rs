@@ -10,7 +10,7 @@ use crate::{Diagnostic, Error};
 const MOST_MEBIBYTES: u64 = 4096;
 
 /// Writes [`World::save`] to a file. The write is atomic: any old file stays intact until the new
-/// one is complete.
+/// one is complete. A read-only file is not replaced.
 #[cfg(not(target_family = "wasm"))]
 pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
     write_snapshot(&world.snapshot(), path)
@@ -20,21 +20,9 @@ pub fn write_save(world: &World, path: impl AsRef<Path>) -> Result<(), Error> {
 /// file while the game goes on.
 #[cfg(not(target_family = "wasm"))]
 pub fn write_snapshot(snapshot: &sward::SaveSnapshot, path: impl AsRef<Path>) -> Result<(), Error> {
-    use std::io::Write;
-
-    use atomic_write_file::AtomicWriteFile;
-
-    use crate::files::windows::check_windows_output;
-
-    let (path, bytes) = (path.as_ref(), snapshot.to_bytes());
-    let written = check_windows_output(path).and_then(|()| {
-        // Through a link, it is the file behind it that is replaced.
-        let mut file =
-            AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
-        file.write_all(&bytes)?;
-        file.commit()
-    });
-    written.map_err(|error| Error::in_file(path, format!("cannot be written: {error}")))
+    let path = path.as_ref();
+    crate::files::replacing::replace_file(path, &snapshot.to_bytes())
+        .map_err(|error| Error::in_file(path, format!("cannot be written: {error}")))
 }
 
 /// [Loads](World::load) a save, and returns a warning for each thing that no longer matches.
@@ -53,9 +41,10 @@ pub fn read_save_summary(path: impl AsRef<Path>) -> Result<SaveSummary, Error> {
 }
 
 /// Checks a save and lists the instances that it has removed, without loading it into a world.
-pub fn read_save_removals(
-    path: &Path,
-) -> Result<impl Iterator<Item = SavedRemoval> + use<>, Error> {
+pub fn read_save_removals<P: AsRef<Path>>(
+    path: P,
+) -> Result<impl Iterator<Item = SavedRemoval> + use<P>, Error> {
+    let path = path.as_ref();
     SavedRemoval::all_in(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
         .map_err(|error| Error::in_file(path, error))
 }
