@@ -244,6 +244,13 @@ func test_bad_input_is_an_error_with_its_cause() -> void:
 	check(broken.dig(Vector3.ZERO, 1, 1) != OK and "`flat`" in broken.get_last_error(), "the cause")
 
 
+func test_a_brush_refuses_paint_that_a_damaged_scene_has_stored() -> void:
+	var world := world_of()
+	world.edits = {world.layers[0]: {"spacing": 1e-9, "tiles": {}}}
+	check(world.paint_layer("posts", "in", Vector3.ZERO, Vector3.ZERO, 3) != OK, "it is refused")
+	check("`edits` is damaged" in world.get_last_error(), world.get_last_error())
+
+
 func test_every_key_of_a_layer_is_a_property_with_its_default() -> void:
 	var keys: Dictionary = JSON.parse_string(sward(["schema"])).properties.layers.items.properties
 	var layer := SwardLayer.new()

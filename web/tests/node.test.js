@@ -165,6 +165,15 @@ test('the wind follows its orders', async () => {
   near(world.wind.velocityAt([3, 1, 0])[0], 0, 0.01);
 });
 
+test('the wind takes orders in a first frame whose time is below zero', async () => {
+  const level = await Level.open({ 'world.toml': TEXT });
+  level.world.tick(-0.001);
+  level.setWindKey('direction', [0, 1]);
+  level.world.wind.setStrength(0);
+  level.world.tick(600);
+  near(Math.hypot(...level.world.wind.velocityAt([0, 0, 0])), 0, 1e-6);
+});
+
 test("plants stand on three.js's own triangles, before and after a dig, whether or not those form a grid", async () => {
   const grid = new THREE.PlaneGeometry(60, 60, 20, 20).rotateX(-Math.PI / 2);
   hills(21).forEach((height, at) => grid.attributes.position.setY(at, height));

@@ -14,7 +14,7 @@ use crate::{cargo, command, run};
 
 /// The settings of a project that runs the tests when it starts.
 const RUNS_TESTS: &str = "[application]\nrun/main_scene=\"res://tests/empty.tscn\"\n[autoload]\nTests=\"res://tests/run.gd\"\n";
-const LOGIC: &str = "levels terrains play guide";
+const LOGIC: &str = "levels terrains play guide fuzz";
 /// The pixel tests that depend on the renderer. In software, Forward+ takes minutes for the others.
 const SHADERS: &str =
     "pixels.looks_as pixels.sway_agrees pixels.a_tint pixels.each_level pixels.shadows";

@@ -173,10 +173,11 @@ impl LiveWorld {
             Some(entry.or_insert_with(|| (mask.clone(), PaintedTiles::new())).0.clone())
         });
         world.set_rules(rules)?;
-        let now = world.seconds();
         if let (Some(wind), Some(old), Some(new)) =
             (world.wind_mut(), &shown.wind, &level.file.wind)
         {
+            // A tick can have a time below 0, but a command cannot.
+            let now = wind.seconds().max(0.0);
             if old.strength != new.strength {
                 wind.set_strength(now, new.strength)?;
             }

@@ -19,6 +19,8 @@ use crate::base::Result;
 use crate::base::changes::{announce, fingerprint};
 
 pub(crate) const PAINT_TILE: i32 = 32;
+/// The fewest meters between texels.
+pub(crate) const FINEST_PAINT: f64 = 0.5;
 const TEXELS: usize = (PAINT_TILE * PAINT_TILE) as usize;
 pub(super) const UNPAINTED: u8 = 128;
 /// The most texels along a side of the box around a layer's paint.
@@ -63,6 +65,9 @@ impl Tiles {
     }
 
     fn check(&self, spacing: f64) -> Result {
+        if !(FINEST_PAINT..=sward::limits::SPACING[1]).contains(&spacing) {
+            return Err(format!("`edits` is damaged: no paint has a `spacing` of {spacing}").into());
+        }
         match self.span()[1].iter().all(|&tiles| tiles <= MOST_TEXELS / PAINT_TILE) {
             true => Ok(()),
             false => Err(format!(
@@ -218,6 +223,7 @@ impl Edits {
             )
             .into());
         }
+        tiles.check(spacing)?;
         let [low, high] = [from.min(to) - radius, from.max(to) + radius]
             .map(|end| (end / spacing / f64::from(PAINT_TILE)).floor().as_ivec2());
         for key in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| [x, z])) {

@@ -17,7 +17,7 @@ mod resource_tables;
 mod sources;
 
 pub(crate) use draft::{Look, Note, Paint};
-pub(crate) use edits::{Edits, PAINT_TILE, Tiles};
+pub(crate) use edits::{Edits, FINEST_PAINT, PAINT_TILE, Tiles};
 pub(crate) use exporting::export;
 pub(crate) use importing::{import, preset};
 pub(crate) use loading::{Level, Loader};

@@ -9,7 +9,7 @@ use sward_edit::Paint;
 use super::world::SwardWorld;
 use crate::base::Result;
 use crate::base::changes::announce;
-use crate::level::{self, Edits, Level};
+use crate::level::{self, Edits, FINEST_PAINT, Level};
 use crate::play::{Game, identify};
 
 const SHAPES: [&str; 6] =
@@ -130,7 +130,8 @@ impl SwardWorld {
             };
             let (layer, spacing) = layer_named(game.level()?, &layer)?;
             let [x0, z0, x1, z1] = game.world()?.ground().extent().unwrap_or_default();
-            let finest = (spacing / 2.0).clamp(0.5, 2.0).max((x1 - x0).max(z1 - z0) / 4096.0);
+            let finest =
+                (spacing / 2.0).clamp(FINEST_PAINT, 2.0).max((x1 - x0).max(z1 - z0) / 4096.0);
             edits.paint(
                 (&layer, finest),
                 paint,

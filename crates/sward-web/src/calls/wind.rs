@@ -14,8 +14,10 @@ impl RawWorld {
         &mut self,
         order: impl FnOnce(&mut Wind, f64) -> std::result::Result<(), sward::Error>,
     ) -> Result {
-        let now = self.world.seconds();
-        Ok(order(self.world.wind_mut().ok_or(NO_WIND)?, now)?)
+        let wind = self.world.wind_mut().ok_or(NO_WIND)?;
+        // A first frame's time can be just below 0, where no order can start.
+        let now = wind.seconds().max(0.0);
+        Ok(order(wind, now)?)
     }
 }
 
