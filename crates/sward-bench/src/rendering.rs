@@ -42,6 +42,14 @@ fn pass_millis(frame: &Frame, pass: usize) -> f64 {
     frame.measured.passes.get(pass).map_or(f64::NAN, |(_, time)| time.as_secs_f64() * 1e3)
 }
 
+/// A time that a driver in software is not held to.
+fn on_a_gpu(screen: &Offscreen, millis: f64) -> Target {
+    match screen.adapter().device_type {
+        sward_render::wgpu::DeviceType::Cpu => Target::None,
+        _ => Target::AtMost(millis),
+    }
+}
+
 fn flight(screen: &mut Offscreen, count: usize) {
     let file = WorldFile::built_in();
     let mut world = file.start(WorldDef::default()).unwrap();
@@ -71,6 +79,8 @@ fn flight(screen: &mut Offscreen, count: usize) {
             Target::None,
         );
     }
+    let all_passes = |frame: &Frame| (0..4).map(|pass| pass_millis(frame, pass)).sum();
+    figure("GPU, all passes", median(frames, all_passes), "ms", on_a_gpu(screen, 4.0));
     type Of = fn(&Frame) -> f64;
     let rows: [(&str, Of, &str); 10] = [
         ("CPU, in the renderer", |frame| frame.cpu, "ms"),
@@ -95,14 +105,8 @@ fn flight(screen: &mut Offscreen, count: usize) {
     );
 }
 
-/// Frames of an endless forest that is seen to some meters.
-fn forest(
-    screen: &mut Offscreen,
-    spacing: f64,
-    sight: f64,
-    view: &View,
-    count: usize,
-) -> Vec<Frame> {
+/// An endless forest that is seen to some meters.
+fn forest(spacing: f64, sight: f64) -> World {
     let (mut rules, mut layer, mut def) =
         (Rules::new(7), Layer::new("forest", "pine"), WorldDef::default());
     (layer.spacing, layer.scale, layer.fade) =
@@ -113,6 +117,20 @@ fn forest(
     let mut world =
         World::new(rules, Ground::flat(GroundDef::default(), 0.0).unwrap(), def).unwrap();
     world.add_viewer(Viewer::at([0.0; 3])).unwrap();
+    world
+}
+
+/// The same trees as one placed group.
+fn placed_like(mut forest: World) -> World {
+    forest.settle();
+    let placements = forest.batches().flat_map(|(_, batch)| batch.placements());
+    let trees = placements.map(Transform::from).collect();
+    forest.remove_layer("forest").unwrap();
+    forest.add_placed(Placed::new("trees", "pine", trees)).unwrap();
+    forest
+}
+
+fn frames_of(screen: &mut Offscreen, mut world: World, view: &View, count: usize) -> Vec<Frame> {
     screen.renderer.forget_world();
     (0..=count).map(|_| frame(screen, &mut world, view)).skip(1).collect()
 }
@@ -120,16 +138,16 @@ fn forest(
 pub(crate) fn run(_: &Job, count: usize) {
     let (is_quick, rounds) = (count < 5, count.div_ceil(8));
     let mut screen =
-        match Offscreen::new(if is_quick { [160, 90] } else { [1280, 720] }, Default::default()) {
+        match Offscreen::new(if is_quick { [160, 90] } else { [1920, 1080] }, Default::default()) {
             Ok(screen) => screen,
             Err(error) => return sward_scenes::skip(&error.to_string()),
         };
-    let is_software = screen.adapter().device_type == sward_render::wgpu::DeviceType::Cpu;
     heading(&format!("Rendering on {}", screen.adapter().name));
     flight(&mut screen, count);
 
     let view = View::new([0.0, 32.0, 0.0], [100.0, 14.0, 30.0]);
-    let [short, long] = [300.0, 1020.0].map(|sight| forest(&mut screen, 8.0, sight, &view, rounds));
+    let [short, long] =
+        [300.0, 1020.0].map(|sight| frames_of(&mut screen, forest(8.0, sight), &view, rounds));
     let ratio = |of: fn(&Frame) -> f64| median(&long, of) / median(&short, of);
     heading("A forest from above its crowns, seen to 1,020 m against 300 m");
     figure(
@@ -150,16 +168,17 @@ pub(crate) fn run(_: &Job, count: usize) {
     // All are in a cascade's reach, so the CPU can rule none out.
     let mut view = View::new([0.0, 900.0, 0.0], [1000.0, 0.0, 0.0]);
     view.shadow_distance = 4000.0;
-    let frames = forest(&mut screen, if is_quick { 40.0 } else { 4.0 }, 2300.0, &view, rounds);
-    let millions = median(&frames, |frame| frame.stats.candidates as f64) / 1e6;
-    heading(&format!(
-        "Culling {millions:.2} million for the camera and four cascades, with each one's sway"
-    ));
-    let target = if is_software { Target::None } else { Target::AtMost(0.1) };
-    figure(
-        "For each million",
-        median(&frames, |frame| pass_millis(frame, 0)) / millions,
-        "ms",
-        target,
-    );
+    let wide = || forest(if is_quick { 40.0 } else { 4.0 }, 2300.0);
+    heading("Culling for the camera and four cascades, with each one's sway");
+    for (what, world) in [("scattered", wide()), ("placed", placed_like(wide()))] {
+        let frames = frames_of(&mut screen, world, &view, rounds);
+        let millions = median(&frames, |frame| frame.stats.candidates as f64) / 1e6;
+        let millis = median(&frames, |frame| pass_millis(frame, 0)) / millions;
+        figure(
+            &format!("For each of {millions:.2} million {what}"),
+            millis,
+            "ms",
+            on_a_gpu(&screen, 0.1),
+        );
+    }
 }

@@ -101,10 +101,17 @@ impl Gpu {
             + sward_plants::drawing::MATERIAL_WGSL
             + include_str!("shaders/frame.wgsl")
             + &parts.concat();
-        self.device.create_shader_module(ShaderModuleDescriptor {
+        let module = ShaderModuleDescriptor {
             label: Some(label),
             source: ShaderSource::Wgsl(source.into()),
-        })
+        };
+        // The counter that `wgpu` would add to each loop takes a seventh of the scene's time on a GPU.
+        let checks = ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
+        // SAFETY: every loop in these shaders counts toward an end that does not change within it.
+        #[allow(unsafe_code)]
+        unsafe {
+            self.device.create_shader_module_trusted(module, checks)
+        }
     }
 
     pub(crate) fn pipeline_layout(&self, groups: &[&BindGroupLayout]) -> PipelineLayout {

@@ -180,9 +180,10 @@ impl Renderer {
         let mut pass =
             screen.begin_scene(encoder, has_water, timers.of_part(Pass::Scene, true, !has_water));
         pass.set_bind_group(0, &frames.groups[0], &[]);
-        terrain.draw(&mut pass, 0);
         surfaces.draw(&mut pass, 0);
         plants.draw(gpu, &mut pass, 0, Output::Lit);
+        // Its pixels cost the most, and plants hide many of them.
+        terrain.draw(&mut pass, 0);
         pass.set_pipeline(&screen.sky);
         pass.draw(0..3, 0..1);
         drop(pass);
@@ -246,7 +247,7 @@ impl Renderer {
         let Self { gpu, frames, plants, timers, stats, .. } = self;
         plants.prepare(gpu, world, (frusta, output), &mut frame, stats)?;
         stats.frame_bytes += frames.write(gpu, &frame);
-        plants.cull(gpu, encoder, &frames.groups[0], &frame, timers.of_culling());
+        plants.cull(gpu, encoder, &frames.groups[0], timers.of_culling());
         self.last_pass = Some(Pass::Scene);
         Ok(())
     }

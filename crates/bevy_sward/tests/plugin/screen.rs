@@ -1,6 +1,6 @@
 //! A game that draws into a picture.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
@@ -21,8 +21,13 @@ pub(crate) const SIDE: u32 = 160;
 pub(crate) const SKY: [u8; 3] = [0, 0, 255];
 
 pub(crate) fn has_driver() -> bool {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    let found = bevy::tasks::block_on(instance.request_adapter(&default())).is_ok();
+    // It is kept, since NVIDIA's driver can crash if one thread unloads it while another loads it.
+    static INSTANCE: LazyLock<(wgpu::Instance, bool)> = LazyLock::new(|| {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let found = bevy::tasks::block_on(instance.request_adapter(&default())).is_ok();
+        (instance, found)
+    });
+    let found = INSTANCE.1;
     if !found {
         sward_scenes::skip("a graphics driver, such as Debian's mesa-vulkan-drivers");
     }

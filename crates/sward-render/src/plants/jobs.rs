@@ -11,6 +11,7 @@ use crate::frusta::{Frusta, VIEWS};
 
 /// As in `shaders/cull.wgsl`.
 const BLOCK: u32 = 64;
+const KEY_WORDS: u64 = 3;
 
 /// `shaders/cull.wgsl` says what each field is.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,7 +29,7 @@ pub(super) struct Job {
     is_on_surfaces: u32,
     first_key: u32,
     first_block: u32,
-    padding: u32,
+    first_group: u32,
 }
 
 /// A part that some view may see.
@@ -52,6 +53,8 @@ pub(super) struct Jobs {
     pub(super) pushes: Vec<PushBlock>,
     /// For each kind, a bit for each view that may see it.
     pub(super) views: Vec<u32>,
+    /// Of all the jobs together. Each takes a workgroup.
+    pub(super) blocks: u32,
     /// How many words the tallies have.
     pub(super) tallies: u64,
     /// The instances for which the tallies have no room.
@@ -107,7 +110,7 @@ impl Jobs {
         for one in &seen {
             let (kind, count) = (&mut kinds[one.kind], one.part.count() as u32);
             let more = buckets(kind) * u64::from(count.div_ceil(BLOCK));
-            if jobs.tallies + counters + more + 2 * u64::from(count) > most_tallies {
+            if jobs.tallies + counters + more + KEY_WORDS * u64::from(count) > most_tallies {
                 jobs.left_out += u64::from(count);
                 continue;
             }
@@ -157,8 +160,9 @@ impl Jobs {
             is_on_surfaces: part.is_on_surfaces().into(),
             first_key: self.tallies as u32,
             first_block,
-            padding: 0,
+            first_group: self.blocks,
         });
-        self.tallies += 2 * part.count() as u64;
+        self.tallies += KEY_WORDS * part.count() as u64;
+        self.blocks += (part.count() as u32).div_ceil(BLOCK);
     }
 }

@@ -58,6 +58,8 @@ pub(crate) struct Plants {
     steps: Vec<Step>,
     /// For each model, a bit for each view that may see it in this frame.
     views: Vec<u32>,
+    /// The workgroups that this frame's jobs take.
+    blocks: u32,
     /// The instances that this frame has no job for, and the records that it has room for.
     left_out: u64,
     record_room: u64,
@@ -122,7 +124,8 @@ impl Plants {
                 cache: None,
             })
         });
-        let (models, by_name, steps, views, left_out, record_room, last) = Default::default();
+        let (models, by_name, steps, views, blocks, left_out, record_room, last) =
+            Default::default();
         Self {
             instances: Instances::new(gpu),
             buffers: Buffers::new(gpu),
@@ -131,6 +134,7 @@ impl Plants {
             by_name,
             steps,
             views,
+            blocks,
             left_out,
             record_room,
             last,
@@ -220,7 +224,7 @@ impl Plants {
             Pushes(&now.pushes, glam::Vec3::ZERO),
             Pushes(if has_motion { &last.pushes } else { &[] }, step),
         ];
-        let Jobs { all, pushes, views, tallies, left_out } =
+        let Jobs { all, pushes, views, blocks, tallies, left_out } =
             Jobs::new(&self.instances, &mut kinds, kind_of, pushes, frusta, gpu.most_bytes() / 4);
 
         let (buffers, stride) = (&mut self.buffers, 1 + u64::from(has_motion));
@@ -240,8 +244,8 @@ impl Plants {
             ([now.fronts, last.fronts], last.projection, step.into());
         let strongest = now.meshes.iter().map(|own| own.state.strength).fold(0.0, f32::max);
         frame.waves = (1.8 * strongest).min(0.6);
-        (self.views, self.left_out, self.record_room, self.last) =
-            (views, left_out, room, Some(now));
+        (self.views, self.blocks, self.left_out, self.record_room, self.last) =
+            (views, blocks, left_out, room, Some(now));
         for step in self.steps.iter().filter(|step| self.views[step.model] != 0) {
             self.pipelines.make(gpu, step.style, output);
             self.pipelines.make(gpu, step.style, Output::Shadow);
@@ -254,7 +258,6 @@ impl Plants {
         gpu: &Gpu,
         encoder: &mut CommandEncoder,
         frame_group: &BindGroup,
-        frame: &Frame,
         timestamp_writes: Option<ComputePassTimestampWrites<'_>>,
     ) {
         let Buffers { jobs, pushes, kinds, records, tallies, lists, draws } = &self.buffers;
@@ -265,10 +268,12 @@ impl Plants {
         pass.set_bind_group(0, frame_group, &[]);
         let group = gpu.group(&self.layouts[0], buffers.map(Buffer::as_entire_binding));
         pass.set_bind_group(1, &group, &[]);
-        let each_job = [frame.job_count.min(u16::MAX.into()), 1, 1];
+        let rows = self.blocks.div_ceil(u16::MAX.into());
+        let each_block = [self.blocks.div_ceil(rows.max(1)), rows, 1];
         let levels = self.models.iter().map(|model| model.kind.bucket_count()).fold(0, u32::max);
         let each_bucket = [self.models.len() as u32, levels, VIEWS as u32];
-        for (pipeline, [x, y, z]) in self.culling.iter().zip([each_job, each_bucket, each_job]) {
+        for (pipeline, [x, y, z]) in self.culling.iter().zip([each_block, each_bucket, each_block])
+        {
             pass.set_pipeline(pipeline);
             pass.dispatch_workgroups(x, y, z);
         }

@@ -98,7 +98,7 @@ fn the_gpu_culls_and_chooses_levels_as_the_cpu_does_while_the_world_streams_and_
     ["trees", "bushes", "grass"]
         .into_iter()
         .for_each(|mesh| screen.renderer.set_model(mesh, &model).unwrap());
-    let mut totals = [0; VIEWS];
+    let (mut totals, mut between_levels) = ([0; VIEWS], 0);
     for seed in 0..3 {
         let (mut scene, mut def, random) =
             (Scene::shaped(seed), WorldDef::default(), &mut Random(seed));
@@ -137,11 +137,20 @@ fn the_gpu_culls_and_chooses_levels_as_the_cpu_does_while_the_world_streams_and_
                 expected(&world, &view, size, &model),
             );
             for (index, total) in totals.iter_mut().enumerate() {
-                let mut drawn = BTreeSet::new();
+                let (mut drawn, [mut fading, mut coarser]) = (BTreeSet::new(), [vec![], vec![]]);
                 for own in 0..level_count {
                     let (level, start) = (own as u32 % 3, tallies[2 + index * level_count + own]);
                     let count = draws[own * VIEWS + index].args.instance_count;
                     let list = &lists[start as usize..][..count as usize];
+                    for &entry in list.iter().filter(|_| index == 0) {
+                        match entry >> 31 {
+                            1 => coarser.push((entry << 1 >> 1, own)),
+                            _ if records[entry as usize][15] >> 15 & 255 != 0 => {
+                                fading.push((entry, own + 1))
+                            }
+                            _ => {}
+                        }
+                    }
                     for record in list
                         .iter()
                         .filter(|&&entry| entry >> 31 == 0)
@@ -165,9 +174,12 @@ fn the_gpu_culls_and_chooses_levels_as_the_cpu_does_while_the_world_streams_and_
                         .all(|place| all[place].margins[index] < DOUBT || drawn.contains(&place)),
                     "seed {seed}, view {index}"
                 );
+                assert_eq!(fading, coarser, "the next level's list has them, in the same order");
+                between_levels += fading.len();
                 *total += drawn.len();
             }
         }
     }
+    assert!(between_levels > 20, "{between_levels}");
     assert!(totals[0] > 2000 && totals[2..].iter().all(|&total| total > 20), "{totals:?}");
 }

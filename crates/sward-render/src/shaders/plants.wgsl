@@ -183,7 +183,10 @@ fn cut_out(in: Varyings, alpha: f32) {
 
 @fragment
 fn cast_mesh(in: Varyings) {
-    cut_out(in, textureSample(color_map, color_sampler, in.uvs.xy).a);
+    // With its level given, the sampler is not anisotropic, which a shadow does not need.
+    let texels = in.uvs.xy * vec2f(textureDimensions(color_map));
+    let level = log2(max(max(length(dpdx(texels)), length(dpdy(texels))), 0.001));
+    cut_out(in, textureSampleLevel(color_map, color_sampler, in.uvs.xy, level).a);
 }
 
 @fragment

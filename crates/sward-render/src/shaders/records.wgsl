@@ -24,10 +24,7 @@ struct Kind {
     @size(200) block_count: u32,
 }
 
-// Places among the tallies: the number of records, the number of entries in all lists, and where each
-// bucket's list starts.
-const RECORDS = 0u;
-const ENTRIES = 1u;
+// Where each bucket's list starts, among the tallies.
 const STARTS = 2u;
 
 // An instance that some view shows, with its sway worked out once for all its vertices.

@@ -185,8 +185,16 @@ fn leaves_keep_their_color_in_the_sun() {
     let mut world = world_of(vec![Species::Oak.mesh("oak")], vec![lone("oak")], flat(), 0.0);
     let mut view = View::new([0.0, 9.0, 22.0], [0.0, 8.0, 0.0]);
     view.sun = [30.0, 45.0];
-    let mut crown = studio.first(&mut world, view).around([0.0, 8.5, 0.0], 16);
-    crown.retain(|pixel| pixel[1] > pixel[2]);
+    let mut shoot = |model: &Model| {
+        studio.screen.renderer.set_model("oak", model).unwrap();
+        studio.first(&mut world, view).around([0.0, 8.5, 0.0], 16)
+    };
+    let green = shoot(&leaves);
+    // Black leaves show which pixels have some of the sky in them.
+    (leaves.materials[1].color, leaves.materials[1].metallic) = ([0.0; 3], 1.0);
+    let covered = green.into_iter().zip(shoot(&leaves)).filter(|(_, black)| black[2] < 70);
+    let mut crown = Vec::from_iter(covered.map(|(pixel, _)| pixel).filter(|it| it[1] > it[2]));
+    assert!(crown.len() > 500, "{}", crown.len());
     crown.sort_by_key(|pixel| pixel[1]);
     // Even the brightest are a clear green, and the crown is about as bright as its texture.
     let [usual, bright] = [50, 98].map(|percent| crown[crown.len() * percent / 100].map(f64::from));
