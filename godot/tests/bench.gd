@@ -216,3 +216,11 @@ func test_the_valley() -> void:
 	var drawn := get_viewport().get_render_info(visible, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
 	print("The valley at eye level: %d draw calls, %d triangles" % [calls, drawn])
 	check(calls > 0, "it is drawn")
+	var viewport := get_viewport().get_viewport_rid()
+	RenderingServer.viewport_set_measure_render_time(viewport, true)
+	var costs: Array = [[] as Array[float], [] as Array[float]]
+	for frame: int in 15:
+		await RenderingServer.frame_post_draw
+		costs[0].append(RenderingServer.viewport_get_measured_render_time_cpu(viewport))
+		costs[1].append(RenderingServer.viewport_get_measured_render_time_gpu(viewport))
+	print("Godot draws it in %.1f ms of the CPU, and %.1f ms of the GPU" % costs.map(_median))

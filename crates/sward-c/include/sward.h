@@ -756,6 +756,10 @@ typedef struct SwardLodsDef {
     // Whether the last LOD is one draw for all variants, because its shader picks the variant.
     // Runs at that LOD then have variant 0. Default: false.
     bool last_is_shared;
+    // With `SWARD_GROUPING_BY_DISTANCE`: for each LOD, what drawing one instance costs, where a draw
+    // call costs 1. Default: none, for a rule that goes by the number of instances.
+    const float *costs;
+    size_t costs_count;
 } SwardLodsDef;
 
 // The parts that one renderer draws of a world: which buffers it needs, what to upload to them,

@@ -1332,6 +1332,11 @@ namespace Sward
         /// Runs at that LOD then have variant 0. Default: false.
         /// </summary>
         public bool LastIsShared;
+        /// <summary>
+        /// With <c>SwardGrouping.ByDistance</c>: for each LOD, what drawing one instance costs, where a draw
+        /// call costs 1. Default: none, for a rule that goes by the number of instances.
+        /// </summary>
+        public float[]? Costs;
 
         /// <summary>Starts with the default values.</summary>
         public SwardLodsDef()
@@ -1354,6 +1359,8 @@ namespace Sward
             public uint Variants;
             public uint ClusterSize;
             public byte LastIsShared;
+            public float* Costs;
+            public UIntPtr CostsCount;
         }
 
         internal Raw ToRaw(Scratch scratch)
@@ -1366,6 +1373,8 @@ namespace Sward
             raw.Variants = Variants;
             raw.ClusterSize = ClusterSize;
             raw.LastIsShared = (byte)(LastIsShared ? 1 : 0);
+            raw.Costs = scratch.Pin(Costs);
+            raw.CostsCount = (UIntPtr)(Costs?.Length ?? 0);
             return raw;
         }
     }

@@ -143,6 +143,10 @@ pub struct SwardLodsDef {
     /// Whether the last LOD is one draw for all variants, because its shader picks the variant.
     /// Runs at that LOD then have variant 0. Default: false.
     pub last_is_shared: bool,
+    /// With `SWARD_GROUPING_BY_DISTANCE`: for each LOD, what drawing one instance costs, where a draw
+    /// call costs 1. Default: none, for a rule that goes by the number of instances.
+    pub costs: *const f32,
+    pub costs_count: usize,
 }
 
 impl Growing for SwardLodsDef {}
@@ -159,13 +163,15 @@ impl Definition for SwardLodsDef {
             variants,
             cluster_size,
             last_is_shared,
+            costs: std::ptr::null(),
+            costs_count: 0,
         }
     }
 }
 
 impl SwardLodsDef {
     /// # Safety
-    /// `least_pixels` must have as many elements as its count.
+    /// Each array must have as many elements as its count.
     pub(crate) unsafe fn lods(self) -> Outcome<Lods> {
         // SAFETY: this function's own requirement covers it.
         let least_pixels =
@@ -173,6 +179,8 @@ impl SwardLodsDef {
         let mut lods = Lods::new(least_pixels);
         (lods.radius, lods.variants) =
             (Some(self.radius).filter(|&radius| radius != 0.0), self.variants);
+        // SAFETY: the same requirement covers it.
+        lods.costs = unsafe { array(self.costs, self.costs_count, "costs")? }.to_vec();
         (lods.cluster_size, lods.last_is_shared) = (self.cluster_size, self.last_is_shared);
         Ok(lods)
     }

@@ -7,7 +7,7 @@ use sward::draw::Lods;
 use crate::{Impostor, Material, Model, Texture};
 
 /// A draw call costs about as much as this many triangles.
-const TRIANGLES_OF_A_CALL: usize = 150_000;
+const TRIANGLES_OF_A_CALL: f32 = 50_000.0;
 
 /// A texture and each smaller mip. An engine's own mipmaps would thin out the leaves, which these do not.
 pub type Mips = Vec<Texture>;
@@ -50,7 +50,8 @@ pub fn lods_of(model: &Model, may_have_impostors: bool) -> (Lods, Option<Imposto
     let mut lods = Lods::new(&least_pixels);
     (lods.radius, lods.variants) = (Some(model.sphere().1), model.variants.len() as u32);
     lods.last_is_shared = impostors.is_some();
-    let triangles = model.variants[0][0].triangle_count().max(1);
-    lods.cluster_size = (TRIANGLES_OF_A_CALL / triangles).clamp(1, 1024) as u32;
+    let triangles = model.variants[0].iter().map(|level| level.triangle_count());
+    let triangles = triangles.chain(impostors.is_some().then_some(2));
+    lods.costs = triangles.map(|count| count as f32 / TRIANGLES_OF_A_CALL).collect();
     (lods, impostors)
 }

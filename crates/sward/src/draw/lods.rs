@@ -74,9 +74,12 @@ pub struct Lods {
     /// your shader each slot's [variant](Self::variant) at that LOD.
     pub last_is_shared: bool,
     /// With [`Grouping::Sorted`](super::Grouping::Sorted): how many neighbors are culled together
-    /// and share a LOD. Use few for a detailed tree and many for grass. With `ByDistance`, a part of up to
-    /// this many is not split for the sake of its LODs, and less than 32 counts as 32. Default: 32.
+    /// and share a LOD. Use few for a detailed tree and many for grass. Default: 32.
     pub cluster_size: u32,
+    /// With [`Grouping::ByDistance`](super::Grouping::ByDistance): for each LOD, what drawing one
+    /// instance costs, where a draw call costs 1. A part is split where coarser LODs then save more than
+    /// the new parts cost. Default: empty, for a rule that goes by the number of instances.
+    pub costs: Vec<f32>,
 }
 
 impl Default for Lods {
@@ -89,7 +92,14 @@ impl Lods {
     /// One variant, with the given [`least_pixels`](Self::least_pixels).
     pub fn new(least_pixels: &[f32]) -> Self {
         let least_pixels = least_pixels.to_vec();
-        Self { least_pixels, radius: None, variants: 1, last_is_shared: false, cluster_size: 32 }
+        Self {
+            least_pixels,
+            radius: None,
+            variants: 1,
+            last_is_shared: false,
+            cluster_size: 32,
+            costs: Vec::new(),
+        }
     }
 
     /// The LOD for a radius on the screen, where 0 is the finest. In a shader, `sward_lod` gives
@@ -127,6 +137,15 @@ impl Lods {
         let radius = f64::from(self.radius.unwrap_or(0.0));
         check.numbers("radius", &[radius], [0.0, 1e10]);
         check.numbers("variants", &[self.variants.into()], [1.0, 256.0]);
+        let (costs, levels) =
+            (Vec::from_iter(self.costs.iter().copied().map(f64::from)), pixels.len() + 1);
+        check.numbers("costs", &costs, [0.0, 1e10]);
+        if ![0, levels].contains(&costs.len()) {
+            check.error(
+                "costs",
+                format!("`costs` has {} entries, but there are {levels} LODs", costs.len()),
+            );
+        }
         check.numbers("cluster_size", &[self.cluster_size.into()], [1.0, 1024.0]);
         check.finish()
     }

@@ -1,7 +1,7 @@
 //! Splits the parts near the camera and merges those far from it.
 
 use super::extent::Extent;
-use super::lods::{Camera, Lods};
+use super::lods::Camera;
 use super::quadtree::{Node, TreeEditor};
 use super::store::Square;
 
@@ -10,10 +10,13 @@ pub(super) const MOST_NEAR: usize = 1024;
 /// The most instances in a leaf far from the camera. A block of 16 full chunks must fit with the
 /// [`SLACK`] added, or it would never be merged again.
 pub(super) const MOST_FAR: usize = 24_000;
-/// A leaf with no more instances than this for each variant is not split to give them different
-/// LODs, nor one with no more than its mesh's cluster size. The draw calls would cost more than the
-/// coarser LODs save.
-const FEW: u32 = 32;
+/// Unless their costs are known, a leaf with no more instances than this for each variant is not split
+/// to give them different LODs. The draw calls would cost more than the coarser LODs save.
+const FEW: f64 = 32.0;
+/// The draw calls that a split adds for each variant.
+const NEW_CALLS: f64 = 3.0;
+/// Distances that stand for all of a leaf's instances, as shares of the way from its nearest point to its farthest.
+const DEPTHS: [f64; 4] = [0.2, 0.4, 0.6, 0.8];
 /// A branch is merged only when it is this factor short of needing a split, so that a camera that
 /// goes to and fro does not cause uploads.
 const SLACK: f64 = 1.3;
@@ -51,15 +54,24 @@ impl Regrouping<'_> {
 
     fn needs_split(&self, tree: &TreeEditor<'_>, totals: Totals, slack: f64) -> bool {
         let (Totals { extent, count }, eye) = (totals, self.camera.position);
-        let (count, nearest) = (count as f64 * slack, extent.nearest(eye) / slack);
-        let lod = |distance| tree.style.lods.lod(tree.style.pixels(&extent, self.camera, distance));
-        let has_mixed_lods = || lod(nearest) != lod(extent.farthest(eye) * slack);
-        let Lods { variants, cluster_size, .. } = tree.style.lods;
-        let [few, many] =
-            [FEW.max(cluster_size), MOST_NEAR as u32].map(|each| f64::from(each * variants));
+        let (near, far, lods) = (extent.nearest(eye), extent.farthest(eye), &tree.style.lods);
+        let (count, nearest) = (count as f64 * slack, near / slack);
+        let lod = |distance| lods.lod(tree.style.pixels(&extent, self.camera, distance));
+        let each = count / f64::from(lods.variants);
         // From nearer than its own width, it fills much of the view.
         let is_near = nearest < extent.width();
-        count > MOST_FAR as f64 || is_near && (count > many || count > few && has_mixed_lods())
+        if count > MOST_FAR as f64 || is_near && each > MOST_NEAR as f64 {
+            return true;
+        } else if lods.costs.is_empty() {
+            return is_near && each > FEW && lod(nearest) != lod(far * slack);
+        }
+        let end = tree.style.source.fade().map_or(f64::MAX, |fade| fade.end);
+        let cost = |distance| {
+            if distance > end { 0.0 } else { f64::from(lods.costs[lod(distance) as usize]) }
+        };
+        // With slack, the leaf is nearer for what it costs now, and farther for what it would.
+        let needed = DEPTHS.map(|share| cost((near + share * (far - near)) * slack));
+        each * (cost(nearest) - needed.iter().sum::<f64>() / DEPTHS.len() as f64) > NEW_CALLS
     }
 
     /// Whether its variants can be one part, even for a camera that is nearer by a factor.

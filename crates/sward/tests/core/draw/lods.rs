@@ -67,6 +67,29 @@ fn parts_by_distance_are_never_too_coarse_seldom_too_fine_and_few() {
 }
 
 #[test]
+fn with_costs_a_frame_costs_less_than_without_and_a_swaying_camera_changes_nothing() {
+    let world = forest(200);
+    for costs in [[1e-5, 1e-5, 1e-6], [3.0, 0.8, 1e-4]] {
+        let [plain, told] = [Vec::new(), costs.to_vec()].map(|given| {
+            let (mut mirror, mut lods) =
+                (mirror_of(&world, Grouping::ByDistance, Axes::Sward), Lods::new(&LEAST_PIXELS));
+            (lods.radius, lods.variants, lods.last_is_shared) = (Some(RADIUS), 3, true);
+            lods.costs = given;
+            mirror.set.set_lods("tree", &lods).unwrap();
+            let changes = [12.0, 11.0, 12.0, 11.0, 12.0].map(|x| {
+                mirror.look_from([x, 2.0, -7.0]);
+                mirror.settle(&world)
+            });
+            assert!(changes[2..].iter().all(|uploads| *uploads == Uploads::default()));
+            let cost =
+                |part: Part<'_>| Some(1.0 + part.count() as f32 * costs[part.lod()? as usize]);
+            mirror.set.parts().filter_map(cost).sum::<f32>()
+        });
+        assert!(told < 0.9 * plain, "{costs:?}: {told} against {plain}");
+    }
+}
+
+#[test]
 fn variants_are_one_part_only_while_they_are_at_their_shared_lod() {
     let world = forest(300);
     let mut mirror = mirror_of(&world, Grouping::ByDistance, Axes::Sward);
@@ -167,6 +190,7 @@ fn bad_lods_are_refused_and_a_bad_camera_loses_nothing() {
     assert_eq!(refusal(|lods| lods.radius = Some(-1.0)), ["radius"]);
     assert_eq!(refusal(|lods| lods.variants = 0), ["variants"]);
     assert_eq!(refusal(|lods| lods.cluster_size = 0), ["cluster_size"]);
+    assert_eq!(refusal(|lods| lods.costs = vec![1.0; 9]), ["costs"]);
     for odd in [f64::NAN, f64::INFINITY, -1e300] {
         mirror.camera = Camera::perspective([odd; 3], odd, odd);
         mirror.check(&world);

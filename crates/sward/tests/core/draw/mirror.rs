@@ -273,6 +273,8 @@ impl DrawMirror {
             if random.chance(0.2) {
                 let mut lods = Lods::new(&[200.0, 40.0, 5.0][random.below(3)..]);
                 (lods.variants, lods.cluster_size) = (random.pick(&[1, 3]), random.pick(&[1, 50]));
+                let costs = [0.3, 0.05, 0.01, 0.0][3 - lods.least_pixels.len()..].to_vec();
+                lods.costs = if lods.cluster_size == 1 { costs } else { Vec::new() };
                 self.set.set_lods(&batch.mesh().name, &lods).unwrap();
             }
         }
