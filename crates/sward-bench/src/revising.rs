@@ -12,7 +12,7 @@ use sward_scenes::Random;
 
 use crate::job::{Job, SPACING, rules};
 use crate::report::{Target, figure, heading};
-use crate::timing::percentile;
+use crate::timing::{micros, percentile};
 
 /// The job's layer with 4 ground points and collision.
 fn forest() -> Rules {
@@ -57,12 +57,12 @@ fn shuffled_trees(world: &World) -> Vec<(u64, [f64; 2])> {
 
 /// Times an action together with all the ticks that it takes.
 fn micros_of(world: &mut World, action: impl FnOnce(&mut World)) -> f64 {
-    let start = Instant::now();
-    action(world);
-    while world.has_work() {
-        world.tick(0.0);
-    }
-    start.elapsed().as_secs_f64() * 1e6
+    micros(|| {
+        action(world);
+        while world.has_work() {
+            world.tick(0.0);
+        }
+    })
 }
 
 fn times_to_fell(world: &mut World, trees: &[(u64, [f64; 2])]) -> Vec<f64> {

@@ -39,6 +39,27 @@ fn zones(count: usize) -> Contender<'static> {
     timed(move || drop(start(&keys, ("", ""))))
 }
 
+fn lakes(count: usize) -> Contender<'static> {
+    let lake = |_, x, z| format!("[[water]]\nlevel = 1\nrect = [{x}, {z}, {}, {}]", x + 5, z + 5);
+    let keys = format!("ground.flat = 0\n{}", lines(count, lake));
+    timed(move || drop(start(&keys, ("", ""))))
+}
+
+fn fences(count: usize) -> Contender<'static> {
+    let fence = |at, x, z| {
+        let path = format!("[[{x}, {z}], [{}, {z}]]", x + 8);
+        format!("[[rows]]\nname = 'r{at}'\nmeshes = [{{ mesh = 'm' }}]\npath = {path}")
+    };
+    let keys = format!("ground.flat = 0\n{}", lines(count, fence));
+    timed(move || drop(start(&keys, ("", ""))))
+}
+
+fn placed_surfaces(count: usize) -> Contender<'static> {
+    let csv = format!("x,y,z\n{}", lines(count, |_, x, z| format!("{x},0,{z}")));
+    let keys = "ground.flat = 0\nplaced = [{ name = 'b', mesh = 'm', file = 'b.csv' }]\nsurfaces = [{ name = 's', placed = 'b' }]";
+    timed(move || drop(start(keys, ("b.csv", &csv))))
+}
+
 fn mistakes(count: usize) -> Contender<'static> {
     let text = format!(
         "{PLAIN}ground.flat = 0\n{}",
@@ -103,8 +124,11 @@ type Case = (&'static str, usize, fn(usize) -> Contender<'static>);
 
 pub(crate) fn run(_: &Job, rounds: usize) {
     heading("The time for ten times as many");
-    let cases: [Case; 6] = [
+    let cases: [Case; 9] = [
         ("zones in a world file", 10_000, zones),
+        ("lakes in a world file", 5000, lakes),
+        ("fences in a world file", 1000, fences),
+        ("placed instances that are surfaces", 10_000, placed_surfaces),
         ("mistakes in a world file", 2000, mistakes),
         ("rows of a placed CSV", 100_000, placed_rows),
         ("samples of an ESRI grid", 200_000, grid_samples),

@@ -15,6 +15,8 @@ pub struct SurfacePlay {
     pub world: World,
     /// Called after each tick.
     pub after_tick: Option<AfterTick>,
+    /// How many times the world has ticked.
+    pub ticks: usize,
     /// A world that gets the same rules and surfaces, and the deltas, and never ticks.
     client: World,
     voxels: Voxels,
@@ -136,6 +138,7 @@ impl SurfacePlay {
         Self {
             world,
             after_tick: None,
+            ticks: 0,
             client,
             voxels,
             blocks,
@@ -229,8 +232,16 @@ impl SurfacePlay {
 
     fn tick(&mut self) {
         self.world.tick(0.0);
+        self.ticks += 1;
         self.mirror.follow(&self.world);
         self.after_tick.iter_mut().for_each(|visit| visit(&self.world));
+    }
+
+    /// Loads one of the world's saves there and on the client, and fills the voxels' digs.
+    pub fn load(&mut self, save: &[u8]) {
+        self.voxels.digs.clear();
+        (0..BLOCKS.len()).try_for_each(|block| self.change_block(block, false)).unwrap();
+        self.on_both(|world, _| world.load(save).map(drop)).unwrap();
     }
 
     /// Plays some steps, ticks until the world has settled, and returns the digest of what then stands.
