@@ -17,7 +17,7 @@ fn written(format: HeightmapFormat) -> Vec<u8> {
     let heights = Vec::from_iter((0..20u8).map(f32::from));
     let ground = Ground::from_heights(GroundDef::default(), 5, &heights).unwrap();
     let mut file = Cursor::new(Vec::new());
-    write_heightmap(&ground, None, format, Axes::Sward, &mut file).unwrap();
+    write_heightmap(&ground, None, (format, Axes::Sward), &mut file).unwrap();
     file.into_inner()
 }
 

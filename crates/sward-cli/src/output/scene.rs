@@ -65,7 +65,7 @@ impl Scene<'_> {
         }
         let is_part = matches!(self.region, Region::Rect(_)) || self.file.ground.size().is_none();
         let rect = is_part.then(|| self.rect());
-        sward_io::write_heightmap(&self.file.ground, rect, format, axes, file)
+        sward_io::write_heightmap(&self.file.ground, rect, (format, axes), file)
     }
 }
 

@@ -119,8 +119,12 @@ impl<'a> Plan<'a> {
         let source =
             keys.and_then(|keys| keys.get("heightmap").or(keys.get("mesh"))).and_then(Item::as_str);
         let (name, mut bytes) = (self.new_name(source, "ground", "r32"), Cursor::new(Vec::new()));
-        let def =
-            sward_io::write_heightmap(ground, None, HeightmapFormat::R32, Axes::Sward, &mut bytes);
+        let def = sward_io::write_heightmap(
+            ground,
+            None,
+            (HeightmapFormat::R32, Axes::Sward),
+            &mut bytes,
+        );
         let keys = keys_of(&def.map_err(Error::writing(&self.level.path_of(&name)))?)?;
         self.add(Part::Ground, &name, bytes.into_inner());
         self.pointers.push((Part::Ground, Pointer { source: ("heightmap", name.into()), keys }));

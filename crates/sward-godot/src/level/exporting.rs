@@ -104,8 +104,7 @@ pub(crate) fn export(
         let mut keys: Table = sward_io::write_heightmap(
             &ground,
             None,
-            HeightmapFormat::R32,
-            Axes::Sward,
+            (HeightmapFormat::R32, Axes::Sward),
             &mut bytes,
         )?
         .to_toml()

@@ -52,8 +52,7 @@ impl HeightmapFormat {
 pub fn write_heightmap(
     ground: &Ground,
     rect: Option<[f64; 4]>,
-    format: HeightmapFormat,
-    axes: Axes,
+    (format, axes): (HeightmapFormat, Axes),
     file: &mut (impl Write + Seek),
 ) -> io::Result<HeightmapDef> {
     use HeightmapFormat::*;

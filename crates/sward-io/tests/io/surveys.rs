@@ -382,7 +382,7 @@ fn edited_ground_is_written_in_each_format_and_reads_back_by_the_keys_given() {
         .flat_map(|format| Axes::ALL.iter().map(move |axes| (format, axes)))
     {
         let (name, mut file) = (format!("b.{end}"), std::io::Cursor::new(Vec::new()));
-        let def = write_heightmap(&ground, None, format, axes, &mut file).unwrap();
+        let def = write_heightmap(&ground, None, (format, axes), &mut file).unwrap();
         let back =
             world(&format!("heightmap = '{name}'\n{}", def.to_toml()), &[(&name, file.get_ref())])
                 .unwrap();
