@@ -180,10 +180,10 @@ impl Renderer {
         let mut pass =
             screen.begin_scene(encoder, has_water, timers.of_part(Pass::Scene, true, !has_water));
         pass.set_bind_group(0, &frames.groups[0], &[]);
-        surfaces.draw(&mut pass, 0);
+        // The terrain's pixels cost the most, and plants hide many of them.
         plants.draw(gpu, &mut pass, 0, Output::Lit);
-        // Its pixels cost the most, and plants hide many of them.
         terrain.draw(&mut pass, 0);
+        surfaces.draw(&mut pass, 0);
         pass.set_pipeline(&screen.sky);
         pass.draw(0..3, 0..1);
         drop(pass);

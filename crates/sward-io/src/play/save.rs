@@ -41,10 +41,9 @@ pub fn read_save_summary(path: impl AsRef<Path>) -> Result<SaveSummary, Error> {
 }
 
 /// Checks a save and lists the instances that it has removed, without loading it into a world.
-pub fn read_save_removals<P: AsRef<Path>>(
-    path: P,
-) -> Result<impl Iterator<Item = SavedRemoval> + use<P>, Error> {
-    let path = path.as_ref();
+pub fn read_save_removals(
+    path: &Path,
+) -> Result<impl Iterator<Item = SavedRemoval> + use<>, Error> {
     SavedRemoval::all_in(&Storage::Disk.read_bytes(path, MOST_MEBIBYTES)?)
         .map_err(|error| Error::in_file(path, error))
 }

@@ -52,6 +52,11 @@ pub fn lods_of(model: &Model, may_have_impostors: bool) -> (Lods, Option<Imposto
     lods.last_is_shared = impostors.is_some();
     let triangles = model.variants[0].iter().map(|level| level.triangle_count());
     let triangles = triangles.chain(impostors.is_some().then_some(2));
-    lods.costs = triangles.map(|count| count as f32 / TRIANGLES_OF_A_CALL).collect();
+    // An artist's coarser level can have more triangles than the one before it.
+    let mut fewest = usize::MAX;
+    for count in triangles {
+        fewest = fewest.min(count);
+        lods.costs.push(fewest as f32 / TRIANGLES_OF_A_CALL);
+    }
     (lods, impostors)
 }

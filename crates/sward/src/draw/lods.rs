@@ -140,6 +140,9 @@ impl Lods {
         let (costs, levels) =
             (Vec::from_iter(self.costs.iter().copied().map(f64::from)), pixels.len() + 1);
         check.numbers("costs", &costs, [0.0, 1e10]);
+        if costs.windows(2).any(|pair| pair[0] < pair[1]) {
+            check.error("costs", "`costs` must go from the largest to the smallest");
+        }
         if ![0, levels].contains(&costs.len()) {
             check.error(
                 "costs",

@@ -65,7 +65,12 @@ impl Regrouping<'_> {
         } else if lods.costs.is_empty() {
             return is_near && each > FEW && lod(nearest) != lod(far * slack);
         }
-        let end = tree.style.source.fade().map_or(f64::MAX, |fade| fade.end);
+        let end = tree
+            .style
+            .source
+            .fade()
+            .map_or(f64::MAX, |fade| fade.end)
+            .min(self.camera.max_distance);
         let cost = |distance| {
             if distance > end { 0.0 } else { f64::from(lods.costs[lod(distance) as usize]) }
         };

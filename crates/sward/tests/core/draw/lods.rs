@@ -191,6 +191,8 @@ fn bad_lods_are_refused_and_a_bad_camera_loses_nothing() {
     assert_eq!(refusal(|lods| lods.variants = 0), ["variants"]);
     assert_eq!(refusal(|lods| lods.cluster_size = 0), ["cluster_size"]);
     assert_eq!(refusal(|lods| lods.costs = vec![1.0; 9]), ["costs"]);
+    let rising = |lods: &mut Lods| (lods.least_pixels, lods.costs) = (vec![9.0], vec![1.0, 2.0]);
+    assert_eq!(refusal(rising), ["costs"]);
     for odd in [f64::NAN, f64::INFINITY, -1e300] {
         mirror.camera = Camera::perspective([odd; 3], odd, odd);
         mirror.check(&world);
