@@ -232,11 +232,17 @@ func test_a_tint_colors_a_plant_near_and_far_and_the_node_that_is_made_of_it() -
 
 
 func test_each_level_and_the_impostor_cover_and_look_about_the_same() -> void:
-	var world := _one({"plant": "oak"})
+	# On endless ground, oaks that are out of sight would share its part, and count too.
+	var patch := {
+		"ground_image": Image.create(3, 3, false, Image.FORMAT_RF),
+		"ground_spacing": Vector2(9, 9),
+		"ground_origin": Vector2(-9, -9)
+	}
+	var world := _one({"plant": "oak"}, {}, patch)
 	_camera.position = Vector3(0, 7, 26)
 	var finest := await _shoot("level-0")
 	var triangles: Array[int] = []
-	for bias: float in [9.0, 0.5, 0.28, 0.1]:
+	for bias: float in [9.0, 1.6, 0.8, 0.3]:
 		world.lod_bias = bias
 		var image := await _shoot("level-%d" % triangles.size())
 		finest = finest if triangles else image
