@@ -176,8 +176,7 @@ impl LiveWorld {
         if let (Some(wind), Some(old), Some(new)) =
             (world.wind_mut(), &shown.wind, &level.file.wind)
         {
-            // A tick can have a time below 0, but a command cannot.
-            let now = wind.seconds().max(0.0);
+            let now = wind.seconds();
             if old.strength != new.strength {
                 wind.set_strength(now, new.strength)?;
             }

@@ -15,8 +15,7 @@ impl RawWorld {
         order: impl FnOnce(&mut Wind, f64) -> std::result::Result<(), sward::Error>,
     ) -> Result {
         let wind = self.world.wind_mut().ok_or(NO_WIND)?;
-        // A first frame's time can be just below 0, where no order can start.
-        let now = wind.seconds().max(0.0);
+        let now = wind.seconds();
         Ok(order(wind, now)?)
     }
 }

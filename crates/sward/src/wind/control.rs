@@ -21,6 +21,7 @@ pub(super) fn flushed_strength(strength: f64) -> f64 {
 ///
 /// Each command has a time `at`, in seconds, from which it applies. Its effect shows from the first
 /// [`advance`](Self::advance) that reaches that time, so you can schedule commands for the future.
+/// While the wind's own time is below 0, a command for a time between then and 0 applies from 0.
 ///
 /// A command may also be dated in the past, for example when it arrives over a network. The result
 /// is then the same as if it had come on time. Where that is impossible, the command is refused:
@@ -128,6 +129,9 @@ impl Wind {
     }
 
     fn submit(&mut self, seconds: f64, command: Command) -> Result<(), Error> {
+        let waits_for_zero =
+            (-limits::WIND_SECONDS..0.0).contains(&seconds) && micros(seconds) >= self.now;
+        let seconds = if waits_for_zero { 0.0 } else { seconds };
         let mut check = Check::default();
         check.numbers("at", &[seconds], TIMES);
         command.check(&mut check);

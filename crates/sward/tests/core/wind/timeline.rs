@@ -50,6 +50,23 @@ fn a_command_that_comes_late_ends_as_if_it_had_come_on_time() {
 }
 
 #[test]
+fn while_the_time_is_below_zero_a_command_for_now_applies_from_zero() {
+    let snapshots = [-2.0, -0.5, 0.0].map(|at| {
+        let mut wind = wind_of(WindProfile::bush(), 2.0, 0.3);
+        wind.advance(-2.0);
+        wind.set_strength(at, 0.9).unwrap();
+        wind.blast(at, [0.0; 3], 100.0, 20.0).unwrap();
+        wind.set_bender(at, 1, Bender::new([0.0; 3], 1.0)).unwrap();
+        for too_early in [-2.5, -1e300] {
+            assert!(complaint(wind.set_strength(too_early, 0.1)).contains("`at` is -"));
+        }
+        wind.advance(0.5);
+        wind.snapshot()
+    });
+    assert!(snapshots.iter().all(|snapshot| *snapshot == snapshots[2]));
+}
+
+#[test]
 fn a_command_dated_before_one_that_has_taken_effect_is_refused() {
     let mut wind = wind_of(WindProfile::bush(), 2.0, 0.3);
     wind.set_strength(5.0, 0.9).unwrap();
