@@ -1,9 +1,7 @@
 //! Draws a bar chart of the first table of the performance page, which compares Sward with its
 //! peers. The figures are written down only in that table.
 
-use std::path::Path;
-
-use crate::ROOT;
+use crate::files::{at, text_at, write};
 
 const PAGE: &str = "docs/reference/performance.md";
 const CHART: &str = "docs/pictures/performance.svg";
@@ -71,14 +69,11 @@ fn draw(page: &str) -> Result<String, String> {
 
 /// Fails if the stored chart does not match the table. With `redraws`, it writes the chart instead.
 pub(crate) fn check(redraws: bool) -> Result<(), String> {
-    let path = |name| Path::new(ROOT).join(name);
-    let read =
-        |name| std::fs::read_to_string(path(name)).map_err(|error| format!("{name}: {error}"));
-    let svg = draw(&read(PAGE)?)?;
+    let svg = draw(&text_at(PAGE)?)?;
     if redraws {
-        return std::fs::write(path(CHART), svg).map_err(|error| format!("{CHART}: {error}"));
+        return write(&at(CHART), svg);
     }
-    match read(CHART)?.lines().eq(svg.lines()) {
+    match text_at(CHART)?.lines().eq(svg.lines()) {
         true => Ok(()),
         false => Err(format!("{CHART} is out of date: run cargo xtask chart")),
     }

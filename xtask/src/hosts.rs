@@ -6,6 +6,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use crate::files::text_at;
 use crate::{ROOT, cargo, command, printed, run};
 
 const STRICT: &str = "-g -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror";
@@ -137,8 +138,7 @@ fn c_tests() -> Result<(), String> {
 
     let live = rows(&printed(&mut in_examples(&format!("{ROOT}/target/hosts/tests"), ""))?);
     printed(&mut bake(&format!("--region 20,-15,60,15 --axes unreal -o {BUILT}/hosts/baked.csv")))?;
-    let baked = std::fs::read_to_string(format!("{ROOT}/target/hosts/baked.csv"))
-        .map_err(|error| error.to_string())?;
+    let baked = text_at("target/hosts/baked.csv")?;
     if live.is_empty() || live != rows(&baked) {
         return Err(format!(
             "the {} instances that C reads are not the command line's",

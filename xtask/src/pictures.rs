@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::files::{text_at, write};
 use crate::{ROOT, cargo, command, run};
 
 /// Pictures of the built-in valley, with the arguments of `sward` that make each.
@@ -49,11 +50,9 @@ fn valley_with_own_trees() -> Result<Option<&'static str>, String> {
     let path = Path::new(ROOT).join(WORLD);
     _ = path.parent().map(fs::remove_dir_all);
     run(&mut command(format!("{ROOT}/target/debug/sward"), "init target/pictures/valley"))?;
-    let replant = |text: String| {
-        let mesh = format!("[meshes.own]\nfile = {tree:?}\nheight = 14\nwind = \"broadleaf\"\n");
-        fs::write(&path, text.replace(r#"[{ mesh = "birch" }]"#, r#"[{ mesh = "own" }]"#) + &mesh)
-    };
-    fs::read_to_string(&path).and_then(replant).map_err(|error| format!("{WORLD}: {error}"))?;
+    let mesh = format!("[meshes.own]\nfile = {tree:?}\nheight = 14\nwind = \"broadleaf\"\n");
+    let text = text_at(WORLD)?.replace(r#"[{ mesh = "birch" }]"#, r#"[{ mesh = "own" }]"#);
+    write(&path, text + &mesh)?;
     Ok(Some(WORLD))
 }
 
@@ -121,8 +120,7 @@ pub(crate) fn draw(wanted: &[String]) -> Result<(), String> {
     for name in worlds.iter().filter(|name| is_wanted(name)) {
         sward(&format!("render docs/pictures/{name}.toml --size 560x350"), &format!("{name}.jpg"))?;
     }
-    let tutorial = fs::read_to_string(Path::new(ROOT).join("docs/tutorial.md"));
-    let tutorial = tutorial.map_err(|error| format!("docs/tutorial.md: {error}"))?;
+    let tutorial = text_at("docs/tutorial.md")?;
     let steps = (1..).map(|step| format!("tutorial-{step}"));
     let steps = steps.take_while(|name| tutorial.contains(&format!("pictures/{name}.jpg")));
     steps.filter(|name| is_wanted(name)).try_for_each(|name| tutorial_step(&name))

@@ -32,26 +32,28 @@ fn lines(count: usize, line: impl Fn(usize, usize, usize) -> String) -> String {
     (0..count).map(|at| line(at, at % 1000 * 9, at / 1000 * 9) + "\n").collect()
 }
 
-fn zones(count: usize) -> Contender<'static> {
-    let zone =
-        |_, x, z| format!("[[zones]]\nkind = 'room'\nrect = [{x}, {z}, {}, {}]", x + 5, z + 5);
-    let keys = format!("ground.flat = 0\n{}", lines(count, zone));
+fn tables(count: usize, table: impl Fn(usize, usize, usize) -> String) -> Contender<'static> {
+    let keys = format!("ground.flat = 0\n{}", lines(count, table));
     timed(move || drop(start(&keys, ("", ""))))
+}
+
+fn square(x: usize, z: usize) -> String {
+    format!("rect = [{x}, {z}, {}, {}]", x + 5, z + 5)
+}
+
+fn zones(count: usize) -> Contender<'static> {
+    tables(count, |_, x, z| format!("[[zones]]\nkind = 'room'\n{}", square(x, z)))
 }
 
 fn lakes(count: usize) -> Contender<'static> {
-    let lake = |_, x, z| format!("[[water]]\nlevel = 1\nrect = [{x}, {z}, {}, {}]", x + 5, z + 5);
-    let keys = format!("ground.flat = 0\n{}", lines(count, lake));
-    timed(move || drop(start(&keys, ("", ""))))
+    tables(count, |_, x, z| format!("[[water]]\nlevel = 1\n{}", square(x, z)))
 }
 
 fn fences(count: usize) -> Contender<'static> {
-    let fence = |at, x, z| {
+    tables(count, |at, x, z| {
         let path = format!("[[{x}, {z}], [{}, {z}]]", x + 8);
         format!("[[rows]]\nname = 'r{at}'\nmeshes = [{{ mesh = 'm' }}]\npath = {path}")
-    };
-    let keys = format!("ground.flat = 0\n{}", lines(count, fence));
-    timed(move || drop(start(&keys, ("", ""))))
+    })
 }
 
 fn placed_surfaces(count: usize) -> Contender<'static> {

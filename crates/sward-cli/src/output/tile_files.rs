@@ -106,6 +106,13 @@ impl<'a> TileFiles<'a> {
         file::check_replaceable(&self.path(key), self.inputs)
     }
 
+    /// Whether a stale tile may go. Fails if another program holds it, since it would then drop
+    /// out of the index and never be deleted.
+    fn may_delete(&self, path: &Path) -> Result<bool, Failure> {
+        sward_io::check_windows_output(path).map_err(|error| Failure::writing(path, error))?;
+        Ok(file::check_replaceable(path, self.inputs).is_ok())
+    }
+
     /// Makes a tile's file. `contents` writes it, and returns what the index says about it.
     pub(super) fn add(
         &mut self,
@@ -152,13 +159,7 @@ impl<'a> TileFiles<'a> {
         for name in present {
             let (path, name) = (self.output.with_file_name(&name), file::folded(name));
             let (is_new, recorded) = (new.contains(&name), self.earlier.remove(&name));
-            if recorded.is_some() {
-                // A stale tile that stayed would drop out of the index, and never be deleted.
-                sward_io::check_windows_output(&path)
-                    .map_err(|error| Failure::writing(&path, error))?;
-            }
-            let is_free = file::check_replaceable(&path, self.inputs).is_ok();
-            if !is_new && (recorded.is_none() || !is_free) {
+            if !is_new && (recorded.is_none() || !self.may_delete(&path)?) {
                 strangers.push(path);
             } else if path.is_symlink() || checksum(&path).ok() != recorded {
                 in_the_way.push(path);

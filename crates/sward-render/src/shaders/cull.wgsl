@@ -65,7 +65,7 @@ fn is_in_view(view: u32, center: vec3f, radius: f32) -> bool {
 }
 
 // A key has a record's levels in 15 bits, then whether the camera draws a coarser one too, and then
-// its variant in 4 bits.
+// its variant in 4 bits. Where it is stored, the next 6 bits have the coarser entry's rank.
 const HAS_COARSER = 0x8000u;
 
 // An instance has up to one entry in each view's lists, and one more for the camera's coarser level.

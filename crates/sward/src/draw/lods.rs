@@ -128,21 +128,18 @@ impl Lods {
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         let mut check = Check::default();
-        let pixels = Vec::from_iter(self.least_pixels.iter().copied().map(f64::from));
-        check.count("least_pixels", pixels.len(), 15);
-        check.numbers("least_pixels", &pixels, [0.0, 1e10]);
-        if pixels.windows(2).any(|pair| pair[0] < pair[1]) {
-            check.error("least_pixels", "`least_pixels` must go from the largest to the smallest");
+        let (costs, levels) = (&self.costs, self.least_pixels.len() + 1);
+        check.count("least_pixels", self.least_pixels.len(), 15);
+        for (key, values) in [("least_pixels", &self.least_pixels), ("costs", costs)] {
+            let values = Vec::from_iter(values.iter().copied().map(f64::from));
+            check.numbers(key, &values, [0.0, 1e10]);
+            if values.windows(2).any(|pair| pair[0] < pair[1]) {
+                check.error(key, format!("`{key}` must go from the largest to the smallest"));
+            }
         }
         let radius = f64::from(self.radius.unwrap_or(0.0));
         check.numbers("radius", &[radius], [0.0, 1e10]);
         check.numbers("variants", &[self.variants.into()], [1.0, 256.0]);
-        let (costs, levels) =
-            (Vec::from_iter(self.costs.iter().copied().map(f64::from)), pixels.len() + 1);
-        check.numbers("costs", &costs, [0.0, 1e10]);
-        if costs.windows(2).any(|pair| pair[0] < pair[1]) {
-            check.error("costs", "`costs` must go from the largest to the smallest");
-        }
         if ![0, levels].contains(&costs.len()) {
             check.error(
                 "costs",

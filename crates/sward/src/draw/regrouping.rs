@@ -3,6 +3,7 @@
 use super::extent::Extent;
 use super::lods::Camera;
 use super::quadtree::{Node, TreeEditor};
+use super::source::Style;
 use super::store::Square;
 
 /// The most instances for each variant in a leaf near the camera, where culling saves the most.
@@ -53,30 +54,32 @@ impl Regrouping<'_> {
     }
 
     fn needs_split(&self, tree: &TreeEditor<'_>, totals: Totals, slack: f64) -> bool {
-        let (Totals { extent, count }, eye) = (totals, self.camera.position);
-        let (near, far, lods) = (extent.nearest(eye), extent.farthest(eye), &tree.style.lods);
-        let (count, nearest) = (count as f64 * slack, near / slack);
-        let lod = |distance| lods.lod(tree.style.pixels(&extent, self.camera, distance));
-        let each = count / f64::from(lods.variants);
+        let (Totals { extent, count }, style) = (totals, &tree.style);
+        let (count, eye) = (count as f64 * slack, self.camera.position);
+        let (nearest, each) = (extent.nearest(eye) / slack, count / f64::from(style.lods.variants));
+        let lod = |distance| style.lods.lod(style.pixels(&extent, self.camera, distance));
         // From nearer than its own width, it fills much of the view.
         let is_near = nearest < extent.width();
         if count > MOST_FAR as f64 || is_near && each > MOST_NEAR as f64 {
-            return true;
-        } else if lods.costs.is_empty() {
-            return is_near && each > FEW && lod(nearest) != lod(far * slack);
+            true
+        } else if style.lods.costs.is_empty() {
+            is_near && each > FEW && lod(nearest) != lod(extent.farthest(eye) * slack)
+        } else {
+            each * self.wasted_cost(style, &extent, slack) > NEW_CALLS
         }
-        let end = tree
-            .style
-            .source
-            .fade()
-            .map_or(f64::MAX, |fade| fade.end)
-            .min(self.camera.max_distance);
+    }
+
+    /// How much more a leaf's average instance costs at the leaf's LOD than it would at its own.
+    fn wasted_cost(&self, style: &Style, extent: &Extent, slack: f64) -> f64 {
+        let (eye, end) = (self.camera.position, style.draw_distance(self.camera));
+        let (near, far) = (extent.nearest(eye), extent.farthest(eye));
         let cost = |distance| {
-            if distance > end { 0.0 } else { f64::from(lods.costs[lod(distance) as usize]) }
+            let lod = style.lods.lod(style.pixels(extent, self.camera, distance));
+            if distance > end { 0.0 } else { f64::from(style.lods.costs[lod as usize]) }
         };
         // With slack, the leaf is nearer for what it costs now, and farther for what it would.
         let needed = DEPTHS.map(|share| cost((near + share * (far - near)) * slack));
-        each * (cost(nearest) - needed.iter().sum::<f64>() / DEPTHS.len() as f64) > NEW_CALLS
+        cost(near / slack) - needed.iter().sum::<f64>() / DEPTHS.len() as f64
     }
 
     /// Whether its variants can be one part, even for a camera that is nearer by a factor.

@@ -148,6 +148,12 @@ impl Style {
         camera.pixels_per_meter(distance) * self.radius * f64::from(extent.max_scale)
     }
 
+    /// The distance past which nothing is drawn.
+    #[inline]
+    pub(super) fn draw_distance(&self, camera: &Camera) -> f64 {
+        self.source.fade().map_or(camera.max_distance, |fade| fade.end.min(camera.max_distance))
+    }
+
     /// The LOD that the nearest and largest of some instances needs, or `None` if none can be seen.
     #[inline]
     pub(super) fn lod(
@@ -157,8 +163,7 @@ impl Style {
         current: Option<u32>,
     ) -> Option<u32> {
         let distance = extent.nearest(camera.position);
-        let fade = self.source.fade();
-        if distance > camera.max_distance || fade.is_some_and(|fade| distance > fade.end) {
+        if distance > self.draw_distance(camera) {
             return None;
         }
         self.lods.choose(self.pixels(extent, camera, distance), current)

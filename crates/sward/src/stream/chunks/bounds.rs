@@ -5,9 +5,6 @@ use crate::scatter::Plan;
 use crate::scatter::mesh_box::{BoxCorners, MeshBox, margin, with_margin};
 use crate::{Instance, Simd};
 
-/// The minimum and the maximum corner of a box, relative to a chunk's origin.
-pub(super) type Bounds = BoxCorners;
-
 /// Measures the instances of one mesh of a layer.
 #[derive(Clone, Copy)]
 pub(super) struct MeshRuler<'a> {
@@ -17,14 +14,14 @@ pub(super) struct MeshRuler<'a> {
 }
 
 impl MeshRuler<'_> {
-    /// Returns the bounds of a batch that shows these instances.
-    pub(super) fn bounds(self, shown: &[Instance]) -> Bounds {
-        if shown.is_empty() { Bounds::default() } else { with_margin(self.extent(shown)) }
+    /// Returns the bounds of a batch that shows these instances, relative to its chunk's origin.
+    pub(super) fn bounds(self, shown: &[Instance]) -> BoxCorners {
+        if shown.is_empty() { BoxCorners::default() } else { with_margin(self.extent(shown)) }
     }
 
     /// Says whether some instances stay clear of every side of a batch's bounds. If so, adding or
     /// removing them leaves those bounds as they are.
-    pub(super) fn are_inside(self, instances: &[Instance], [min, max]: Bounds) -> bool {
+    pub(super) fn are_inside(self, instances: &[Instance], [min, max]: BoxCorners) -> bool {
         let [low, high] = self.extent(instances);
         (0..3).all(|axis| {
             let clearance = 2.0 * margin(min[axis], max[axis]);
@@ -32,7 +29,7 @@ impl MeshRuler<'_> {
         })
     }
 
-    fn extent(self, instances: &[Instance]) -> Bounds {
+    fn extent(self, instances: &[Instance]) -> BoxCorners {
         MeshBox::new(self.plan, &self.plan.meshes[self.mesh]).extent(self.simd, instances)
     }
 }

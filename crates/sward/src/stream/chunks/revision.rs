@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
-use super::bounds::{Bounds, MeshRuler};
+use super::bounds::MeshRuler;
 use super::differences::{Difference, Differences};
 use super::outcomes::{Outcome, Outcomes};
 use super::slots::{BatchSlots, Section};
 use crate::base::Handle;
 use crate::math::Rect;
+use crate::scatter::mesh_box::BoxCorners;
 use crate::scatter::{CellSet, Kernel, Plan, Span};
 use crate::stream::{Buffer, ChunkTable};
 use crate::{Batch, FollowEvent, Instance, Reason, Simd};
@@ -175,7 +176,7 @@ impl Revision {
     }
 
     /// A few instances rarely reach a side of the bounds, and then the others need not be read.
-    fn new_bounds(&self, ruler: MeshRuler<'_>, old: Bounds, shown: &[Instance]) -> Bounds {
+    fn new_bounds(&self, ruler: MeshRuler<'_>, old: BoxCorners, shown: &[Instance]) -> BoxCorners {
         let are_few = 4 * self.touched.len() < shown.len();
         let stay = self.touched.is_empty() || are_few && ruler.are_inside(&self.touched, old);
         if stay { old } else { ruler.bounds(shown) }

@@ -3,9 +3,9 @@
 //! A batch's slots have three sections with no gaps: the shown instances, then the hidden ones, and
 //! then the removed ones. Any change moves at most one instance of each section.
 
-use super::bounds::Bounds;
 use super::buffers::Buffer;
 use crate::Instance;
+use crate::scatter::mesh_box::BoxCorners;
 use crate::scatter::{Span, SpanCounts};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +90,7 @@ impl<'a> BatchSlots<'a> {
         slot
     }
 
-    pub(super) fn finish(self, bounds: Bounds) {
+    pub(super) fn finish(self, bounds: BoxCorners) {
         let [shown, standing, all] = self.ends;
         debug_assert_eq!(all, self.room, "the batch has a gap");
         let counts = SpanCounts { shown, hidden: standing - shown, removed: all - standing };
