@@ -8,6 +8,10 @@ use crate::ground::{EditPatch, TILE};
 use crate::scatter::{CellSet, cell_id};
 use crate::world::{GroupHistory, GroupPlay, MarkKind, Save, ShapeRecord, read_save};
 
+/// A surface's id is stored as a cell. Within [`SURFACE_CELLS`](crate::limits::SURFACE_CELLS), that
+/// cell's column is at least this far from 0. Format 1 had no surfaces.
+const NEAREST_SURFACE_COLUMN: u32 = 1 << 25;
+
 /// Counts of what a [save](crate::World::save) contains, for a load menu or a tool.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -47,7 +51,8 @@ pub struct SavedRemoval {
     /// Its id when it was removed. It is `None` for a layer's instance in a save of format 1, which
     /// does not store enough to compute it.
     pub id: Option<u64>,
-    /// For an instance of a layer on the ground, the column and row of its cell.
+    /// For an instance of a layer on the ground, the column and row of its cell. It is `None` from
+    /// column ±2²⁵ outward, where a save cannot tell such a cell from an id on a surface.
     pub cell: Option<[i32; 2]>,
     /// For a placed instance, its world X and Z to the nearest centimeter, if the save has them.
     pub position: Option<[f64; 2]>,
@@ -76,8 +81,9 @@ impl SavedRemoval {
             chunks.flatten().map(move |cell| Self {
                 layer: page.name.clone(),
                 id: is_hex.map(|is_hex| cell_id(is_hex, cell)),
-                // No cell on the ground is this far out, but the ids on surfaces are stored there.
-                cell: Some(cell).filter(|[column, _]| column.unsigned_abs() < 1_200_000_000),
+                cell: Some(cell).filter(|[column, _]| {
+                    is_hex.is_none() || column.unsigned_abs() < NEAREST_SURFACE_COLUMN
+                }),
                 position: None,
             })
         });

@@ -204,6 +204,18 @@ fn queries_find_what_a_search_of_everything_finds_and_never_a_false_empty() {
 }
 
 #[test]
+fn a_saved_removal_on_a_surface_has_no_cell_at_any_height() {
+    for share in [-1.0, -0.6, 0.0, 0.6, 1.0] {
+        let at = [0.0, share * (0.5 * limits::SURFACE_CELLS - 2.0), 0.0];
+        let rules = on([Shape::cube(1.0, 1).surface("rock").at(&Transform::new(0, at))], |_| {});
+        let ((mut world, _), id) = (started(rules.clone(), at), plants(&rules)[0].id);
+        world.remove("lawn", id).unwrap();
+        let saved = SavedRemoval::all_in(&world.save()).unwrap().map(|it| (it.id, it.cell));
+        assert_eq!(Vec::from_iter(saved), [(Some(id), None)], "{at:?}");
+    }
+}
+
+#[test]
 fn removals_on_surfaces_are_saved_and_listed() {
     let rules = on([Shape::ball(9.0, 9).surface("rock")], |_| {});
     let ((mut world, _), (mut later, _), all) =
@@ -220,7 +232,6 @@ fn removals_on_surfaces_are_saved_and_listed() {
         BTreeSet::from_iter(SavedRemoval::all_in(&world.save()).unwrap().map(|it| it.id.unwrap())),
         inside
     );
-    assert!(SavedRemoval::all_in(&world.save()).unwrap().all(|it| it.cell.is_none()));
     for removal in later.removals() {
         let [x, _, z] = all[&("lawn".into(), removal.id)].1.position;
         assert!((removal.position[0] - x).hypot(removal.position[1] - z) < 0.5);
