@@ -17,7 +17,7 @@ pub struct SurfacePlay {
     pub after_tick: Option<AfterTick>,
     /// How many times the world has ticked.
     pub ticks: usize,
-    /// A world that gets the same rules and surfaces, and the deltas, and never ticks.
+    /// A world that gets the same rules and surfaces, and the deltas. It ticks only after a load.
     client: World,
     voxels: Voxels,
     /// The ids in the world and in the client.
@@ -242,6 +242,9 @@ impl SurfacePlay {
         self.voxels.digs.clear();
         (0..BLOCKS.len()).try_for_each(|block| self.change_block(block, false)).unwrap();
         self.on_both(|world, _| world.load(save).map(drop)).unwrap();
+        // A world keeps its events until its next tick.
+        self.client.tick(0.0);
+        self.client.settle();
     }
 
     /// Plays some steps, ticks until the world has settled, and returns the digest of what then stands.
