@@ -2229,6 +2229,15 @@ SwardResult sward_world_sway_point(const SwardWorld *world,
                                    SwardVec3f point,
                                    SwardVec3 *out);
 
+// Does the same as `sward_world_sway_point` for an instance of a layer that grows on surfaces, where
+// the wind blows across the instance's own axis.
+// `out` receives the point's position in the world.
+SwardResult sward_world_sway_point_on_surface(const SwardWorld *world,
+                                              const char *mesh,
+                                              const SwardTransform *instance,
+                                              SwardVec3f point,
+                                              SwardVec3 *out);
+
 // ---- Making wind data for your own meshes ----
 
 // One vertex's wind data: the three vertex attributes that `sward_weights` takes in a shader.

@@ -1213,6 +1213,15 @@ public:
         return out;
     }
 
+    // Does the same as `sward_world_sway_point` for an instance of a layer that grows on surfaces, where
+    // the wind blows across the instance's own axis.
+    // Returns the point's position in the world.
+    [[nodiscard]] SwardVec3 sway_point_on_surface(const char *mesh, const SwardTransform &instance, SwardVec3f point) const {
+        SwardVec3 out{};
+        or_fail(sward_world_sway_point_on_surface(get(), mesh, &instance, point, &out));
+        return out;
+    }
+
     // Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
     // the differences affect are generated again. Everything that play has changed is kept, including
     // zones, keep-outs, waters, paths and rows. The file must still have the meshes of the placed groups.

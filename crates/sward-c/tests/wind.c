@@ -23,6 +23,14 @@ static void commands_reach_the_blocks(SwardWorld *world) {
     OK(sward_world_sway_point(world, "pine", &tree, (SwardVec3f){0, 18, 0}, &top));
     EXPECT(top.z > 0.2 && top.z < pine.bound);
 
+    // This one leans 60 degrees downwind, so only half of the ground's wind blows across it.
+    SwardTransform leaning = tree;
+    leaning.rotation = (SwardQuat){0.5F, 0, 0, 0.8660254F};
+    SwardVec3 on_surface;
+    OK(sward_world_sway_point(world, "pine", &leaning, (SwardVec3f){0, 18, 0}, &top));
+    OK(sward_world_sway_point_on_surface(world, "pine", &leaning, (SwardVec3f){0, 18, 0}, &on_surface));
+    EXPECT(top.y < 19 && 19 - on_surface.y > 1.5 * (19 - top.y));
+
     OK(sward_world_set_wind_profile(world, 3, "pine", "{ \"base\": \"conifer\", \"trample\": 0.5 }"));
     FAILS(SWARD_ERROR_INVALID, "trample", sward_world_set_wind_profile(world, 3, "pine", "{ \"trampel\": 1 }"));
     OK(sward_world_hand_back_mesh_wind(world, 3, "grass"));

@@ -1541,6 +1541,19 @@ namespace Sward
         }
 
         /// <summary>
+        /// Does the same as <c>SwayPoint</c> for an instance of a layer that grows on surfaces, where
+        /// the wind blows across the instance's own axis.
+        /// Returns the point's position in the world.
+        /// </summary>
+        public SwardVec3 SwayPointOnSurface(string mesh, SwardTransform instance, SwardVec3f point)
+        {
+            using var scratch = Scratch.Open();
+            SwardVec3 result;
+            SwardException.Check(Native.sward_world_sway_point_on_surface(this, scratch.Text(mesh), &instance, point, &result));
+            return result;
+        }
+
+        /// <summary>
         /// Replaces the world's rules with those of a world file, for hot reloading. Only the chunks that
         /// the differences affect are generated again. Everything that play has changed is kept, including
         /// zones, keep-outs, waters, paths and rows. The file must still have the meshes of the placed groups.

@@ -444,6 +444,9 @@ namespace Sward
         internal static extern SwardResult sward_world_sway_point(SwardWorld world, byte* mesh, SwardTransform* instance, SwardVec3f point, SwardVec3* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_sway_point_on_surface(SwardWorld world, byte* mesh, SwardTransform* instance, SwardVec3f point, SwardVec3* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_derive_wind(byte* profile, SwardVec3f* positions, UIntPtr positionsCount, uint* wood, UIntPtr woodCount, uint* leaves, UIntPtr leavesCount, SwardWindWeights* weights, UIntPtr weightsCount);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

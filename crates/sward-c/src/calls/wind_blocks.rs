@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Zeroable;
 use sward::shader::OriginBlock;
-use sward::{Transform, WindFrame};
+use sward::{Sway, Transform, WindFrame};
 
 use crate::abi::{
     SwardResult, Text, answer, array_mut, call, fill_some, finite, present, text, unknown_mesh,
@@ -123,11 +123,35 @@ pub extern "C" fn sward_world_sway_point(
     point: SwardVec3f,
     out: Option<&mut MaybeUninit<SwardVec3>>,
 ) -> SwardResult {
+    swayed(world, (mesh, instance), point, out, |frame, mesh, one| frame.sway(mesh, one))
+}
+
+/// Does the same as `sward_world_sway_point` for an instance of a layer that grows on surfaces, where
+/// the wind blows across the instance's own axis.
+/// `out` receives the point's position in the world.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_sway_point_on_surface(
+    world: Option<&SwardWorld>,
+    mesh: Text,
+    instance: Option<&SwardTransform>,
+    point: SwardVec3f,
+    out: Option<&mut MaybeUninit<SwardVec3>>,
+) -> SwardResult {
+    swayed(world, (mesh, instance), point, out, |frame, mesh, one| frame.sway_on_surface(mesh, one))
+}
+
+fn swayed(
+    world: Option<&SwardWorld>,
+    (mesh, instance): (Text, Option<&SwardTransform>),
+    point: SwardVec3f,
+    out: Option<&mut MaybeUninit<SwardVec3>>,
+    sway: fn(WindFrame<'_>, &str, &Transform) -> Result<Sway, sward::Error>,
+) -> SwardResult {
     read(world, |own| {
         let (instance, point) =
             (Transform::from(*named!(present, instance)), <[f32; 3]>::from(point));
         finite(point.map(f64::from), "point")?;
-        let sway = frame(own, false).ok_or_else(no_wind)?.sway(named!(text, mesh), &instance)?;
+        let sway = sway(frame(own, false).ok_or_else(no_wind)?, named!(text, mesh), &instance)?;
         answer(out, || Ok(sway.point(point).into()))
     })
 }
