@@ -13,6 +13,8 @@ const OPENING: &str = "Sward is under the MIT license or the Apache License 2.0,
 contain the\nsoftware below. The source of each Rust crate is published under its name and version.\n\n\
 The Rust standard library: MIT OR Apache-2.0. Copyright The Rust Project Developers.\n\
 The units of coordinate systems are from IOGP's EPSG Dataset.\n";
+/// Godot's crates do not contain this license. Its text names no owner, so another crate's copy serves.
+const MPL: &str = "MPL-2.0";
 /// Where Debian keeps the licenses of MinGW's runtime and of GCC's.
 const OF_MINGW: [&str; 2] = ["mingw-w64-common", "gcc-mingw-w64-base"];
 
@@ -38,6 +40,11 @@ fn license_files(folder: &Path, depth: u32) -> Vec<PathBuf> {
     paths.into_iter().flat_map(found).collect()
 }
 
+fn files_of(package: &Value) -> Vec<PathBuf> {
+    let manifest = Path::new(package["manifest_path"].as_str().unwrap_or_default());
+    license_files(&manifest.with_file_name(""), 2)
+}
+
 fn notices(package: &str, target: &str) -> Result<String, String> {
     let tree = format!(
         "tree --locked -p {package} --target {target} --edges normal,no-proc-macro --prefix none"
@@ -55,7 +62,8 @@ fn notices(package: &str, target: &str) -> Result<String, String> {
         texts.entry(text.trim_matches('\n').to_owned()).or_default().push(owner.to_owned());
         Ok::<_, String>(())
     };
-    for one in metadata["packages"].as_array().into_iter().flatten() {
+    let packages = metadata["packages"].as_array().into_iter().flatten();
+    for one in packages.clone() {
         let field = |key: &str| one[key].as_str().unwrap_or_default();
         let name = format!("{} v{}", field("name"), field("version"));
         if one["source"].is_null() || !linked.contains(&*name) {
@@ -67,7 +75,11 @@ fn notices(package: &str, target: &str) -> Result<String, String> {
             format!("{name}: {}. {} {}", field("license"), field("repository"), authors.join(", "))
                 .trim_end();
         list.push('\n');
-        let files = license_files(&Path::new(field("manifest_path")).with_file_name(""), 2);
+        let mut files = files_of(one);
+        if files.is_empty() && one["license"] == MPL {
+            let others = packages.clone().filter(|other| other["license"] == MPL);
+            files.push(others.flat_map(files_of).next().ok_or("no crate has the MPL's text")?);
+        }
         files.iter().try_for_each(|path| add(&name, path))?;
     }
     for name in OF_MINGW.into_iter().filter(|_| target == MINGW) {
