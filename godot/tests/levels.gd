@@ -244,6 +244,20 @@ func test_bad_input_is_an_error_with_its_cause() -> void:
 	check(broken.dig(Vector3.ZERO, 1, 1) != OK and "`flat`" in broken.get_last_error(), "the cause")
 
 
+func test_paint_past_a_limit_is_refused_and_changes_nothing() -> void:
+	var world := world_of()
+	var paint := func(from: float, to: float, radius: float) -> String:
+		var line := [Vector3(from, 0, 0), Vector3(to, 0, 0)]
+		var is_done := world.paint_layer("posts", "out", line[0], line[1], radius) == OK
+		return "" if is_done else world.get_last_error()
+	same(paint.call(9, 9, 5) + paint.call(16370, 16370, 5), "", "within 8,192 texels of 2 m")
+	var before := var_to_str(world.edits.values())
+	check("16384 m at most" in paint.call(16390, 16390, 5), "the box around the paint")
+	check("2048 m" in paint.call(9, 9, 2049), "the radius")
+	check("2048 m" in paint.call(9, 2058, 5), "the stroke")
+	check(var_to_str(world.edits.values()) == before, "the paint is as it was")
+
+
 func test_a_brush_refuses_paint_that_a_damaged_scene_has_stored() -> void:
 	var world := world_of()
 	world.edits = {world.layers[0]: {"spacing": 1e-9, "tiles": {}}}

@@ -185,6 +185,15 @@ func test_a_painted_texture_of_a_terrain_3d_is_a_mask() -> void:
 	check(count_near(world, Vector3(-14, 0, -14), 8) > 10, "on fresh paint")
 
 
+func test_a_texture_is_refused_as_a_mask_if_the_regions_are_too_far_apart() -> void:
+	var terrain := with(add(StandIn.new()), {"region_size": 64})
+	for location: Vector2i in [Vector2i.ZERO, Vector2i(256, 255)]:
+		terrain.data.add_region_blank(location)
+	var mask := with(SwardMask.new(), {"terrain_texture": 5})
+	var world := world_of({"terrain": terrain, "layers": [posts({"masks": [mask]})]})
+	check("268435456 samples" in world.get_problems()[0], str(world.get_problems()))
+
+
 func test_a_terrain_that_cannot_be_read_is_a_problem_and_a_freed_one_is_no_crash() -> void:
 	var turned := body_of(hills(), {"rotation": Vector3(0, 1, 0)})
 	check("rotated" in world_of({"terrain": turned}).get_problems()[0], "a turned shape")

@@ -76,3 +76,18 @@ impl History {
         self.saved == self.state
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_oldest_steps_are_dropped_past_the_limit_but_never_the_newest() {
+        let mut history = History::default();
+        let kept = [UNDO_BYTES / 2, UNDO_BYTES / 2, 1, 1, UNDO_BYTES + 1].map(|bytes| {
+            history.record(Step { bytes, ..Step::default() });
+            history.done.len()
+        });
+        assert_eq!(kept, [1, 2, 2, 3, 1]);
+    }
+}

@@ -3,6 +3,7 @@
 mod fixtures;
 mod instances;
 mod keys;
+mod limits;
 mod painting;
 mod random_edits;
 mod reloading;

@@ -153,8 +153,7 @@ fn a_bad_brush_or_name_is_refused_and_changes_nothing() {
         Err(Error::Rules(_))
     ));
     assert!(desk.level.paint_mask("soil", 2.0, brush, dot([0.0; 2])).is_err());
-    let error = desk.level.paint_mask("soil", 1.0, brush, dot([1e6, 0.0])).unwrap_err();
-    assert!(error.to_string().contains("only to 8193"), "{error}");
+    assert!(desk.level.paint_mask("soil", 1.0, brush, dot([1e6, 0.0])).is_err());
     assert!(desk.level.text() == text && !desk.level.can_undo());
 
     let mut desk = Desk::of(&WORLD.replace("GROUND", PNG_GROUND));

@@ -106,7 +106,6 @@ fn an_endless_plain_is_sculpted_once_it_has_bounds_and_comes_back_with_an_undo()
     let plain = desk.digest();
     let raise = |desk: &mut Desk| desk.level.sculpt(Sculpt::Raise, hard(4.0), dot([5.0; 2]), 1.0);
     assert!(matches!(raise(&mut desk), Err(Error::EndlessGround)));
-    assert!(desk.level.bound_ground([0.0, 0.0, 9000.0, 9.0]).is_err());
     desk.level.bound_ground([-10.5, 0.0, 128.0, 128.0]).unwrap();
     raise(&mut desk).unwrap();
     assert_eq!(desk.level.ground().extent(), Some([-11.0, 0.0, 128.0, 128.0]));
