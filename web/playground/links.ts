@@ -19,7 +19,9 @@ export function isLink(hash: string): boolean {
 export async function linkTo({ work: { preset }, level }: Project): Promise<[string, boolean]> {
   const files = await filesOf(preset);
   const text = await textWithOnly(level.text, [...files.keys()], strFromU8(files.get(WORLD_FILE) ?? new Uint8Array()));
-  const packed = btoa(strFromU8(deflateSync(strToU8(JSON.stringify({ preset, text })), { level: 9 }), true));
+  const json = strToU8(JSON.stringify({ preset, text }));
+  if (json.length > MOST_BYTES) throw new Error('These rules are too long for a link. Download the world to share it.');
+  const packed = btoa(strFromU8(deflateSync(json, { level: 9 }), true));
   const hash = START + packed.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
   return [location.origin + location.pathname + hash, text.trim() !== level.text.trim()];
 }

@@ -33,12 +33,12 @@ collision = true
 afterEach(closePages);
 after(closeBrowser);
 
-/** A link to it, made here by the documented format. */
-function openSmall(options) {
-  const packed = deflateRawSync(JSON.stringify({ preset: '', text: SMALL })).toString('base64url');
-  return open(`?quality=lowest#rules=1.${packed}`, options);
+/** The end of a link, made here by the documented format. */
+function linkTo(text) {
+  return `?quality=lowest#rules=1.${deflateRawSync(JSON.stringify({ preset: '', text })).toString('base64url')}`;
 }
 
+const openSmall = (options) => open(linkTo(SMALL), options);
 const text = (page) => page.inputValue('#source');
 const said = (page) => page.textContent('#said');
 
@@ -202,6 +202,24 @@ test('a link has the rules, and a bad one leaves the last good world', IN_BROWSE
   assert.equal(await grown(other), all);
   assert.match(await said(other), /link is damaged/);
   await close(other);
+});
+
+test('a drop or a link that is just past its limit is refused, and the world stays', IN_BROWSER, async () => {
+  const page = await openSmall();
+  const all = await grown(page);
+  assert.equal(await drop(page, { 'a.zip': zipSync({ 'a.r16': new Uint8Array(256e6 + 1) }, { level: 1 }) }), all);
+  assert.match(await said(page), /limit of 256 MB/);
+
+  const long = `${SMALL}# ${'long'.repeat(2 ** 18)}\n`;
+  await drop(page, { 'long.toml': long });
+  await page.getByRole('tab', { name: 'Files' }).click();
+  await page.getByRole('button', { name: 'Copy a link' }).click();
+  await page.locator('#said', { hasText: 'too long for a link' }).waitFor();
+  await page.goto('about:blank');
+  await page.goto(ADDRESS + linkTo(long));
+  assert.equal(await grown(page), all);
+  assert.match(await said(page), /link is damaged/);
+  await close(page);
 });
 
 test('a second tab works on a copy', IN_BROWSER, async () => {
