@@ -37,6 +37,7 @@ pub(super) fn findings(path: &Path, lists_removals: bool) -> Result<Findings, Fa
         format!("Planted: {}", or_none(each(&save.planted))),
         format!("Changed zones: {}, and keep-outs: {}", save.zones, save.keep_outs),
         format!("Changed waters: {}, and paths: {}", save.waters, or_none(names(&save.paths))),
+        format!("Changed rows: {}", or_none(names(&save.rows))),
         format!("Painted masks: {}", or_none(names(&save.painted))),
     ];
     let mut json = json!({
@@ -48,6 +49,7 @@ pub(super) fn findings(path: &Path, lists_removals: bool) -> Result<Findings, Fa
         "keep_outs": save.keep_outs,
         "waters": save.waters,
         "paths": save.paths,
+        "rows": save.rows,
         "painted": save.painted,
         "wind": save.has_wind,
     });

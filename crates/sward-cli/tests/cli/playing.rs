@@ -174,3 +174,14 @@ fn quality_thins_only_the_layers_that_ask_for_it() {
     });
     assert!((half[0] / full[0] - 0.5).abs() < 0.02 && half[1] == full[1], "{full:?} {half:?}");
 }
+
+#[test]
+fn inspect_names_the_rows_that_a_save_has_changed() {
+    let folder = played();
+    let file = sward_io::WorldFile::load(folder.0.path().join("world.toml")).unwrap();
+    let mut world = file.start(Default::default()).unwrap();
+    let route = sward::Route::Own(sward::Path::new([[0.0; 2], [9.0; 2]]));
+    world.set_row(sward::Row::new("fence", "tuft", route)).unwrap();
+    sward_io::write_save(&world, folder.0.path().join("a.save")).unwrap();
+    assert_eq!(folder.json("inspect a.save")["rows"], json!(["fence"]));
+}
