@@ -231,6 +231,24 @@ func test_a_tint_colors_a_plant_near_and_far_and_the_node_that_is_made_of_it() -
 	)
 
 
+func test_leaves_keep_their_shade_on_a_surface_that_turns_and_as_a_node() -> void:
+	var mask := with(SwardMask.new(), {"name": "vertex_red"})
+	var layer := {"on": ["Raft"], "spacing": 3.0, "view_distance": 60.0, "rotate": true}
+	layer.merge({"tint_colors": [Color.BLUE, Color.YELLOW], "tint_by_mask": mask})
+	var world := _one({"plant": "bush"}, layer, {"lod_bias": 100.0})
+	var raft: Node3D = add(SwardSurface.new(), {"name": "Raft", "visible": false}, world)
+	add(MeshInstance3D.new(), {"mesh": with(PlaneMesh.new(), {"size": Vector2(4, 4)})}, raft)
+	var first := _mean(await _shoot("shade"))
+	check(first.y > 2 * first.z, "it is yellow, since the mask is white")
+	for step: int in 3:
+		raft.rotate_y(0.0001)
+		near(_mean(await _shoot()).distance_to(first), 0, 0.002, "the change of its color")
+	for instance: Dictionary in standing(world):
+		world.fell(instance)
+		add(world.make_node(instance), {}, _view)
+	near(_mean(await _shoot("shade-nodes")).distance_to(first), 0, 0.002, "that of its nodes")
+
+
 func test_each_level_and_the_impostor_cover_and_look_about_the_same() -> void:
 	# On endless ground, oaks that are out of sight would share its part, and count too.
 	var patch := {

@@ -223,6 +223,39 @@ func test_a_follower_rides_the_ground_and_hides_over_a_hole() -> void:
 	await until(func() -> bool: return crate.visible, "shown")
 
 
+func test_a_row_that_is_laid_out_is_not_restored() -> void:
+	var world := world_of()
+	var reasons: Array[String] = []
+	world.instance_restored.connect(
+		func(_own: Dictionary, why: String) -> void: reasons.append(why)
+	)
+	var keys := {"name": "Fence", "curve": curve_of([Vector2(-20, 0), Vector2(20, 0)])}
+	add(SwardRow.new(), keys.merged({"meshes": world.layers[0].meshes}), world)
+	var post := standing(world, ["Fence"])[0]
+	world.fell(post)
+	world.bring_back(post)
+	world.settle()
+	same(reasons, ["fit"], "the reasons")
+
+
+func test_a_surface_needs_no_indices_and_its_vertex_alpha_is_a_mask() -> void:
+	var mask := with(SwardMask.new(), {"name": "vertex_alpha"})
+	var world := world_of({"layers": [posts({"on": ["Raft"], "masks": [mask]})]})
+	var tool := SurfaceTool.new()
+	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
+	for x: float in [-30.0, 10.0]:
+		tool.set_color(Color(1, 1, 1, float(x > 0)))
+		for corner: Vector3 in [Vector3.ZERO, Vector3.RIGHT, Vector3.BACK]:
+			tool.add_vertex(Vector3(x, 0, 0) + 20 * corner)
+	add(
+		MeshInstance3D.new(),
+		{"mesh": tool.commit()},
+		add(SwardSurface.new(), {"name": "Raft"}, world)
+	)
+	var count := standing(world).size()
+	check(count > 10 and count == count_near(world, Vector3(20, 0, 10), 16), "only where it is 1")
+
+
 func test_plants_on_a_surface_move_with_it() -> void:
 	var world := world_of({"layers": [posts({"on": ["Raft"], "slope": Vector2(0, 10)})]})
 	var raft: Node3D = add(SwardSurface.new(), {"name": "Raft"}, world)

@@ -50,7 +50,7 @@ export class Surface {
     });
   }
 
-  /** Moves it with its plants. */
+  /** Gives it another `position` and `rotation`. Its plants move with it. */
   move(position: Vector, rotation: Rotation = [0, 0, 0, 1]): void {
     this.#handle.raw.move_surface(this.#id, position, rotation);
   }

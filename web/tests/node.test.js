@@ -218,6 +218,43 @@ test('plants grow on a surface, and move with it', async () => {
   assert.equal(world.stats.instances, 0);
 });
 
+test("a surface has its mesh's vertex colors, position and rotation", async () => {
+  const layers = [{ ...POSTS.layers[0], on: ['deck'], mask: 'vertex_green' }];
+  const world = await settled(World.create({ ...POSTS, layers, surfaces: [{ name: 'deck' }] }));
+  const deck = new THREE.Group();
+  for (const x of [-10, 10]) {
+    const half = new THREE.PlaneGeometry(20, 20).translate(x, 0, 0);
+    const colors = new Uint8Array(12).fill(x > 0 ? 255 : 0);
+    deck.add(new THREE.Mesh(half.setAttribute('color', new THREE.BufferAttribute(colors, 3, true))));
+  }
+  deck.rotateX(-Math.PI / 2).position.set(20, 3, 0);
+  const surface = world.addSurface({ name: 'deck', ...trianglesOf(deck) });
+  for (const expected of [30, 37]) {
+    world.settle();
+    const posts = world.inSphere([30, 3, 0], 25, 'all');
+    near(posts.length, 400 / (4 * Math.sqrt(0.75)), 20, 'the count');
+    assert(posts.every(({ position: [x, y] }) => Math.abs(x - expected) < 10.01 && Math.abs(y - 3) < 0.01));
+    deck.position.x += 7;
+    surface.move(deck.position.toArray(), deck.quaternion.toArray());
+  }
+});
+
+test('a row that is laid out is not restored', async () => {
+  const path = [
+    [0, 0],
+    [9, 0],
+  ];
+  const rows = [{ name: 'fence', meshes: [{ mesh: 'post' }], path }];
+  const world = await World.create({ ...POSTS, ground: { flat: 0 }, rows });
+  const reasons = [];
+  world.on('restored', ({ reason }) => reasons.push(reason));
+  const post = (await settled(world)).nearest([0, 0, 0], 5, ['fence']);
+  world.fell(post);
+  world.bringBack(post);
+  world.settle();
+  assert.deepEqual(reasons, ['fit']);
+});
+
 test('an error names its cause, and leaves the world as it was', async () => {
   await assert.rejects(World.fromText(TEXT.replace('spacing', 'spacng')), (error) => {
     assert.deepEqual([error.name, error.problems[0].line], ['SwardError', 7]);

@@ -1,6 +1,6 @@
 // What each test of `sward/three` does in the browser. Each returns what it has measured.
 
-import { meshFrom } from 'sward/three';
+import { meshFrom, trianglesOf } from 'sward/three';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
@@ -118,6 +118,19 @@ export async function fadeAndTint() {
   const gone = await studio.shoot();
   studio.dispose();
   return { color: meanColor(whole), share: height(half) / height(whole), gone: gone.length };
+}
+
+export async function turningSurface() {
+  const layer = { on: ['raft'], spacing: 5, radius: 20, rotate: true };
+  const studio = await new Studio().one({ plant: 'oak' }, layer, { surfaces: [{ name: 'raft' }] });
+  const deck = new THREE.Mesh(new THREE.PlaneGeometry(8, 8).rotateX(-Math.PI / 2));
+  const [raft, colors] = [studio.world.addSurface({ name: 'raft', ...trianglesOf(deck) }), []];
+  for (let step = 0; step < 4; step++) {
+    raft.move([0, 0, 0], deck.rotateY(1e-4).quaternion.toArray());
+    colors.push(meanColor(await studio.shoot('raft')));
+  }
+  studio.dispose();
+  return colors;
 }
 
 export async function picking() {

@@ -78,6 +78,12 @@ for (const [backend, address] of Object.entries({
       assert.equal(gone, 0);
     });
 
+    test('leaves keep their shade on a surface that turns', async () => {
+      const colors = await play('turningSurface');
+      assert(colors[0][1] > 1.1 * colors[0][2], 'it is a green tree');
+      for (const color of colors) nearColors(color, colors[0], 0.5);
+    });
+
     test('a ray finds its plant, a shift of the origin changes nothing, and felling and digging show', async () => {
       const { isHit, shifted, felled, hitsAfterFelling, dug } = await play('picking');
       assert(isHit && hitsAfterFelling === 0);

@@ -1220,6 +1220,23 @@ SwardResult sward_world_tint_block(const SwardWorld *world,
                                    SwardVec3 origin,
                                    SwardTintBlock *out);
 
+// Gets the variation of an instance from a query or an event, which picks its variant. `layer` is
+// its layer's key, or the name of its placed group or row.
+// `out` receives a number from 0 up to 1.
+SwardResult sward_world_variation_of(const SwardWorld *world,
+                                     const char *layer,
+                                     const SwardTransform *instance,
+                                     float *out);
+
+// Gets the color of such an instance's tint, also if it has been removed. It is white if there is
+// no tint. On a surface it is also white if the instance's chunk is not resident, or if the surface
+// has lost the place where it stood.
+// `out` receives its sRGB red, green and blue, each from 0 to 1.
+SwardResult sward_world_color_of(const SwardWorld *world,
+                                 const char *layer,
+                                 const SwardTransform *instance,
+                                 SwardVec3f *out);
+
 // ---- Reading batches of scattered instances ----
 
 // A scattered instance, packed into 16 bytes. Upload it as it is, and read it in a shader with

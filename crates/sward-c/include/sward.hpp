@@ -597,6 +597,25 @@ public:
         return out;
     }
 
+    // Gets the variation of an instance from a query or an event, which picks its variant. `layer` is
+    // its layer's key, or the name of its placed group or row.
+    // Returns a number from 0 up to 1.
+    [[nodiscard]] float variation_of(const char *layer, const SwardTransform &instance) const {
+        float out{};
+        or_fail(sward_world_variation_of(get(), layer, &instance, &out));
+        return out;
+    }
+
+    // Gets the color of such an instance's tint, also if it has been removed. It is white if there is
+    // no tint. On a surface it is also white if the instance's chunk is not resident, or if the surface
+    // has lost the place where it stood.
+    // Returns its sRGB red, green and blue, each from 0 to 1.
+    [[nodiscard]] SwardVec3f color_of(const char *layer, const SwardTransform &instance) const {
+        SwardVec3f out{};
+        or_fail(sward_world_color_of(get(), layer, &instance, &out));
+        return out;
+    }
+
     // Gets what you need to draw a batch. It fails with `SWARD_ERROR_STALE_ID` if the batch is no
     // longer resident.
     // Returns the batch.

@@ -153,6 +153,16 @@ static void test_colors(void) {
     OK(sward_world_tint_block(world, "lawn", (SwardVec3){0, 5, 0}, &of_layer));
     EXPECT(of_part.words[0] != 0 && memcmp(&of_part, &of_layer, sizeof of_part) == 0);
     FAILS(SWARD_ERROR_UNKNOWN_NAME, "lwan", sward_world_tint_block(world, "lwan", part.origin, &of_layer));
+
+    SwardFound found;
+    SwardVec3f color;
+    float variation = -1;
+    OK(sward_world_nearest(world, (SwardVec3){0, 10, 0}, 1, "lawn", &found));
+    OK(sward_world_color_of(world, "lawn", &found.transform, &color));
+    OK(sward_world_variation_of(world, "lawn", &found.transform, &variation));
+    EXPECT(color.x == 100 / 255.0F && color.y == 50 / 255.0F && color.z == 0);
+    EXPECT(variation > 0 && 65536 * variation == (float)found.transform.custom);
+    FAILS(SWARD_ERROR_UNKNOWN_NAME, "lwan", sward_world_color_of(world, "lwan", &found.transform, &color));
     sward_draw_set_destroy(set);
     sward_world_destroy(world);
     sward_world_file_destroy(file);

@@ -67,7 +67,7 @@ pub use {
     files::storage::plain as normalized_path,
     files::windows::{check_windows_output, is_device_name},
     heightmap::{SURFACES, survey::Survey},
-    mesh::MeshSummary,
+    mesh::{MeshSummary, triangles_to_glb},
     unreal::DataTable,
     world_file::{Known, budget_from_millis},
 };

@@ -593,6 +593,33 @@ namespace Sward
         }
 
         /// <summary>
+        /// Gets the variation of an instance from a query or an event, which picks its variant. <c>layer</c> is
+        /// its layer's key, or the name of its placed group or row.
+        /// Returns a number from 0 up to 1.
+        /// </summary>
+        public float VariationOf(string layer, SwardTransform instance)
+        {
+            using var scratch = Scratch.Open();
+            float result;
+            SwardException.Check(Native.sward_world_variation_of(this, scratch.Text(layer), &instance, &result));
+            return result;
+        }
+
+        /// <summary>
+        /// Gets the color of such an instance's tint, also if it has been removed. It is white if there is
+        /// no tint. On a surface it is also white if the instance's chunk is not resident, or if the surface
+        /// has lost the place where it stood.
+        /// Returns its sRGB red, green and blue, each from 0 to 1.
+        /// </summary>
+        public SwardVec3f ColorOf(string layer, SwardTransform instance)
+        {
+            using var scratch = Scratch.Open();
+            SwardVec3f result;
+            SwardException.Check(Native.sward_world_color_of(this, scratch.Text(layer), &instance, &result));
+            return result;
+        }
+
+        /// <summary>
         /// Gets what you need to draw a batch. It fails with <c>SwardResult.ErrorStaleId</c> if the batch is no
         /// longer resident.
         /// Returns the batch.

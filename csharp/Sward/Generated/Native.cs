@@ -177,6 +177,12 @@ namespace Sward
         internal static extern SwardResult sward_world_tint_block(SwardWorld world, byte* layer, SwardVec3 origin, SwardTintBlock* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_variation_of(SwardWorld world, byte* layer, SwardTransform* instance, float* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwardResult sward_world_color_of(SwardWorld world, byte* layer, SwardTransform* instance, SwardVec3f* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwardResult sward_world_batch(SwardWorld world, SwardBatchId batch, SwardBatch* result, UIntPtr resultSize);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

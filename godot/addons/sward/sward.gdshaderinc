@@ -21,6 +21,8 @@ uniform ivec4 sward_pushes[192];
 uniform vec4 sward_range = vec4(1e18, 2e18, 1e18, 0.0);
 // The least pixels of three levels of detail, and the mesh's radius.
 uniform vec4 sward_lods;
+// For a node from `make_node`, the variation of its one instance.
+uniform float sward_only_variation = -1.0;
 group_uniforms;
 
 vec4 sward_floats(int sward_row) {
@@ -70,8 +72,9 @@ SwardInstance sward_instance_of(mat4 model) {
 	size.x *= sign(dot(model[0].xyz, cross(model[1].xyz, model[2].xyz)));
 	vec4 turn = sward_quaternion(mat3(model[0].xyz / size.x, model[1].xyz / size.y, model[2].xyz / size.z));
 	SwardInstance plant = sward_instance(SwardOrigin(sward_wind[25], sward_floats(26)), model[3].xyz, turn, size);
-	// It must not change when the origin is shifted, so it comes from the rotation and the scale.
-	plant.variation = sward_variation(floatBitsToUint(model[0].x));
+	// A SwardWorld stores it in the lowest ten bits of the matrix's first number.
+	float stored = float(floatBitsToUint(model[0].x) & 1023u);
+	plant.variation = (sward_only_variation < 0.0 ? stored : floor(1024.0 * sward_only_variation)) / 1024.0;
 	return plant;
 }
 

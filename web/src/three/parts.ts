@@ -135,14 +135,10 @@ export class Parts {
       return;
     }
     let part = this.drawn.get(index);
-    const { coarsest, shapes } = style.model;
-    // An impostor also needs each slot's variant.
-    const variants = level > coarsest ? shapes.length : 1;
-    const fits = part?.slots.colors.length === 4 * capacity && (variants === 1 || part.level === level);
-    const kept = fits ? part?.slots : undefined;
+    const kept = part?.slots.colors.length === 4 * capacity ? part.slots : undefined;
     const slots = kept ?? { matrices: new Float32Array(12 * capacity), colors: new Uint8Array(4 * capacity) };
     const [first, last] = kept ? [start, Math.min(end, count)] : [0, count];
-    if (first < last) this.raw.write(index, first, last, variants, slots.matrices, slots.colors);
+    if (first < last) this.raw.write(index, first, last, slots.matrices, slots.colors);
     if (kept && part?.style === style && part.variant === variant && part.level === level) {
       if (first < last) part.upload(first, last);
     } else {

@@ -2,11 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use sward::Error;
+use sward::{Error, Transform, World};
 
-use crate::abi::{SwardResult, Text, answer, array_mut, call, finite, text};
+use crate::abi::{SwardResult, Text, answer, array_mut, call, finite, present, text};
 use crate::handles::{SwardDrawSet, SwardWorld, part_of, read};
-use crate::types::{SwardColorFormat, SwardTintBlock, SwardVec3, color_format_of};
+use crate::types::{
+    SwardColorFormat, SwardTintBlock, SwardTransform, SwardVec3, SwardVec3f, color_format_of,
+};
 
 /// Writes the colors of the instances in a part's slots, from `first` up to `end`, to the start of
 /// `bytes`. That needs room for one color for each slot, and no alignment. Multiply the mesh's color
@@ -57,10 +59,51 @@ pub extern "C" fn sward_world_tint_block(
 ) -> SwardResult {
     read(world, |SwardWorld { world, .. }| {
         let (layer, origin) = (named!(text, layer), named!(finite, origin));
-        if world.layer(layer).is_none() && world.placed_named(layer).is_none() {
-            return Err(Error::UnknownLayer(layer.to_owned()).into());
-        }
+        check_named(world, layer)?;
         let block = world.tinter(layer).map(|tinter| tinter.shader_block(origin));
         answer(out, || Ok(bytemuck::cast(block.unwrap_or_default())))
     })
+}
+
+/// Gets the variation of an instance from a query or an event, which picks its variant. `layer` is
+/// its layer's key, or the name of its placed group or row.
+/// `out` receives a number from 0 up to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_variation_of(
+    world: Option<&SwardWorld>,
+    layer: Text,
+    instance: Option<&SwardTransform>,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> SwardResult {
+    read(world, |SwardWorld { world, .. }| {
+        let (layer, instance) = (named!(text, layer), Transform::from(*named!(present, instance)));
+        check_named(world, layer)?;
+        answer(out, || Ok(world.variation_of(layer, &instance)))
+    })
+}
+
+/// Gets the color of such an instance's tint, also if it has been removed. It is white if there is
+/// no tint. On a surface it is also white if the instance's chunk is not resident, or if the surface
+/// has lost the place where it stood.
+/// `out` receives its sRGB red, green and blue, each from 0 to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_world_color_of(
+    world: Option<&SwardWorld>,
+    layer: Text,
+    instance: Option<&SwardTransform>,
+    out: Option<&mut MaybeUninit<SwardVec3f>>,
+) -> SwardResult {
+    read(world, |SwardWorld { world, .. }| {
+        let (layer, instance) = (named!(text, layer), Transform::from(*named!(present, instance)));
+        check_named(world, layer)?;
+        finite(instance.position, "instance")?;
+        answer(out, || {
+            Ok(world.color_of(layer, &instance).map(|own| f32::from(own) / 255.0).into())
+        })
+    })
+}
+
+fn check_named(world: &World, layer: &str) -> Result<(), Error> {
+    let is_known = world.layer(layer).is_some() || world.placed_named(layer).is_some();
+    if is_known { Ok(()) } else { Err(Error::UnknownLayer(layer.to_owned())) }
 }

@@ -260,7 +260,11 @@ impl Styles {
     /// The finest level of one instance's variant, with materials of its own that neither sway nor fade.
     pub(super) fn still_mesh(&self, mesh: &str, variation: f32) -> Option<Gd<ArrayMesh>> {
         let model = self.entries.get(mesh)?.model.as_ref()?;
-        Some(model.mesh(&mut model.style(), model.prepared.lods.variant(variation) as usize, 0))
+        let mut style = model.style();
+        for (material, _) in &mut style.materials {
+            material.set_shader_parameter("sward_only_variation", &variation.to_variant());
+        }
+        Some(model.mesh(&mut style, model.prepared.lods.variant(variation) as usize, 0))
     }
 
     /// Gives every material this frame's wind. `focal_length` is the camera's.

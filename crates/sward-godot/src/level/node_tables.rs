@@ -132,17 +132,12 @@ impl Describer<'_> {
             |known: &ExportedSurface| known.version == version && !known.watch.has_fired();
         if !self.cache.surfaces.get(&top.instance_id()).is_some_and(is_current) {
             let (pose, mut watch) = (pose_in(self.world, &top), Watch::default());
-            let level = terrain::triangles_under(
-                self.world,
-                &top,
-                Transform3D::IDENTITY.translated(-pose.origin),
-            );
+            let place = Transform3D::IDENTITY.translated(-pose.origin);
+            let bytes = terrain::triangles_under(self.world, &top, place).to_glb();
             let all = all_under::<MeshInstance3D>(&top.clone().upcast());
             all.iter()
                 .filter_map(|own| own.get_mesh())
                 .for_each(|mesh| watch.add(&mesh, "changed", true));
-            let bytes =
-                if level.triangle_count() > 0 { terrain::to_glb(&level) } else { Vec::new() };
             self.cache.surfaces.insert(
                 top.instance_id(),
                 ExportedSurface {

@@ -164,12 +164,10 @@ impl SwardWorld {
             let mesh = game
                 .still_mesh(&field("mesh").to_string(), variation)
                 .ok_or("the instance's `mesh` cannot be drawn")?;
-            let (at, tinter) = (
-                game.origin.to_sward(pose.origin),
-                game.world()?.tinter(&field("layer").to_string()),
-            );
-            let [red, green, blue] =
-                tinter.map_or([u8::MAX; 3], |tinter| tinter.color(at, variation));
+            let (layer, id) = identify(&instance)?;
+            let mut own = Transform::new(id, game.origin.to_sward(pose.origin));
+            own.custom = (65_536.0 * variation) as u32;
+            let [red, green, blue] = game.world()?.color_of(&layer, &own);
             let (mut one, mut node) = (MultiMesh::new_gd(), MultiMeshInstance3D::new_alloc());
             one.set_transform_format(multi_mesh::TransformFormat::TRANSFORM_3D);
             one.set_use_colors(true);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use godot::classes::DisplayServer;
 use godot::prelude::*;
 use sward::draw::Camera;
-use sward::{FollowEvent, GroundChanges, Owner, Viewer, World};
+use sward::{FollowEvent, GroundChanges, Owner, Reason, Viewer, World};
 
 use super::camera::{camera_of, lens_of};
 use super::game::Game;
@@ -122,6 +122,8 @@ impl Game {
                 _ => continue,
             };
             let names = match *owner {
+                // These come and go with their ground and their path, as a layer's stream in.
+                Owner::Placed(_) if *reason == Reason::Regrown => None,
                 Owner::Batch(id) if is_heard => {
                     world.batch(id).map(|batch| [batch.layer().key(), &*batch.mesh().name])
                 }

@@ -18,7 +18,7 @@ pub(crate) fn describe(
         "mesh" => mesh,
         "position" => origin.to_godot(own.position),
         "transform" => origin.transform(own),
-        "variation" => sward::plugins::variation_of(world, layer, own),
+        "variation" => world.variation_of(layer, own),
     }
 }
 

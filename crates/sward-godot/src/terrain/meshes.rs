@@ -5,7 +5,6 @@ use godot::classes::{ArrayMesh, MeshInstance3D};
 use godot::prelude::*;
 use sward::{Ground, Surface};
 use sward_io::WorldFile;
-use sward_plants::{Level, Material, Part, Vertex};
 
 use super::sheet::{Sheet, Sheets};
 use crate::base::tree::{all_under, pose_in};
@@ -16,9 +15,35 @@ const FINEST: f64 = 0.25;
 /// with up to this many samples along a side.
 const MOST_SAMPLES: f64 = 2048.0;
 
+/// The triangles of some meshes, in one list.
+#[derive(Default)]
+pub(crate) struct MergedMesh {
+    positions: Vec<[f32; 3]>,
+    colors: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+}
+
+impl MergedMesh {
+    fn triangle_count(&self) -> usize {
+        self.indices.len() / 3
+    }
+
+    /// It has no bytes if there are no triangles.
+    pub(crate) fn to_glb(&self) -> Vec<u8> {
+        match self.triangle_count() {
+            0 => Vec::new(),
+            _ => sward_io::triangles_to_glb(&self.positions, &self.colors, &self.indices),
+        }
+    }
+}
+
 /// The triangles of all meshes under a node, after `place` has moved them from a world's space.
-pub(crate) fn triangles_under(world: &Gd<Node3D>, top: &Gd<Node3D>, place: Transform3D) -> Level {
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+pub(crate) fn triangles_under(
+    world: &Gd<Node3D>,
+    top: &Gd<Node3D>,
+    place: Transform3D,
+) -> MergedMesh {
+    let mut all = MergedMesh::default();
     for node in all_under::<MeshInstance3D>(&top.clone().upcast()) {
         let Some(mesh) = node.get_mesh() else { continue };
         let (pose, built) =
@@ -36,33 +61,30 @@ pub(crate) fn triangles_under(world: &Gd<Node3D>, top: &Gd<Node3D>, place: Trans
             let points =
                 array(ArrayType::VERTEX).try_to::<PackedVector3Array>().unwrap_or_default();
             let colors = array(ArrayType::COLOR).try_to::<PackedColorArray>().unwrap_or_default();
-            let corners = array(ArrayType::INDEX).try_to::<PackedInt32Array>();
-            let corners =
-                corners.map_or_else(|_| Vec::from_iter(0..points.len() as i32), |all| all.to_vec());
+            // A null would convert to an empty packed array.
+            let corners = match array(ArrayType::INDEX) {
+                none if none.is_nil() => Vec::from_iter(0..points.len() as i32),
+                own => own.to::<PackedInt32Array>().to_vec(),
+            };
             // Godot's fronts are clockwise.
             let order = if pose.basis.determinant() < 0.0 { [0, 1, 2] } else { [0, 2, 1] };
-            let first = vertices.len() as u32;
-            indices.extend(
+            let first = all.positions.len() as u32;
+            all.indices.extend(
                 corners.chunks_exact(3).flat_map(|own| order.map(|at| first + own[at] as u32)),
             );
-            vertices.extend(points.as_slice().iter().enumerate().map(|(index, &point)| {
-                let mut vertex = Vertex::new((pose * point).to_array(), [0.0, 1.0, 0.0]);
-                vertex.color = colors.get(index).map_or([1.0; 3], |own| [own.r, own.g, own.b]);
-                vertex
-            }));
+            for (index, &point) in points.as_slice().iter().enumerate() {
+                let Color { r, g, b, a } = colors.get(index).unwrap_or(Color::WHITE);
+                all.positions.push((pose * point).to_array());
+                all.colors.push([r, g, b, a]);
+            }
         }
     }
-    Level::new(vertices, vec![Part::new(0, indices)])
-}
-
-pub(crate) fn to_glb(level: &Level) -> Vec<u8> {
-    sward_io::model_to_glb("mesh", level, &[Material::default()], None)
+    all
 }
 
 /// The distance between the vertices along an axis if that is even, so that samples fall on them.
-fn spacing_along(level: &Level, axis: usize) -> (Option<f64>, f64) {
-    let mut all =
-        Vec::from_iter(level.vertices.iter().map(|vertex| f64::from(vertex.position[axis])));
+fn spacing_along(mesh: &MergedMesh, axis: usize) -> (Option<f64>, f64) {
+    let mut all = Vec::from_iter(mesh.positions.iter().map(|own| f64::from(own[axis])));
     all.sort_by(f64::total_cmp);
     let length = all[all.len() - 1] - all[0];
     all.dedup_by(|a, b| *a - *b < 2e-5 * length);
@@ -71,13 +93,13 @@ fn spacing_along(level: &Level, axis: usize) -> (Option<f64>, f64) {
     (is_even.then_some(step), length)
 }
 
-pub(super) fn read(level: &Level) -> Result<Sheets> {
-    if level.triangle_count() == 0 {
+pub(super) fn read(mesh: &MergedMesh) -> Result<Sheets> {
+    if mesh.triangle_count() == 0 {
         return Err("the terrain has no mesh and no HeightMapShape3D, and is no Terrain3D".into());
     }
-    let [(across, width), (down, depth)] = [0, 2].map(|axis| spacing_along(level, axis));
+    let [(across, width), (down, depth)] = [0, 2].map(|axis| spacing_along(mesh, axis));
     let is_full = |(x, z): &(f64, f64)| {
-        (2.0 * width * depth / (x * z)).round() >= level.triangle_count() as f64
+        (2.0 * width * depth / (x * z)).round() >= mesh.triangle_count() as f64
     };
     let fine = FINEST.max(width.max(depth) / MOST_SAMPLES);
     let (x, z) = across.zip(down).filter(is_full).unwrap_or((fine, fine));
@@ -85,7 +107,7 @@ pub(super) fn read(level: &Level) -> Result<Sheets> {
     let [x, z] = [(x, width), (z, depth)]
         .map(|(step, length)| step / (step / (length / 256.0).max(2.0)).floor().max(1.0));
     let text = format!("ground = {{ mesh = 'terrain.glb', spacing = [{x}, {z}] }}");
-    let files = [("world.toml", text.into_bytes()), ("terrain.glb", to_glb(level))];
+    let files = [("world.toml", text.into_bytes()), ("terrain.glb", mesh.to_glb())];
     let file = WorldFile::from_memory("world.toml", files);
     let ground =
         file.map_err(|error| format!("the terrain: {}", first_error(&error).message))?.ground;
@@ -98,7 +120,7 @@ pub(super) fn read(level: &Level) -> Result<Sheets> {
     for surface in [Surface::Triangles, Surface::TrianglesFlipped, Surface::TrianglesAlternating] {
         let mut sheets = Sheets::one(ground.def(), sheet.clone());
         sheets.def.surface = surface;
-        let misfit = misfit(level, &sheets.ground()?);
+        let misfit = misfit(mesh, &sheets.ground()?);
         if misfit < best.0 {
             best = (misfit, sheets);
         }
@@ -107,12 +129,12 @@ pub(super) fn read(level: &Level) -> Result<Sheets> {
 }
 
 /// How far a ground is from the middles of some of the triangles. It tells which way quads are split.
-fn misfit(level: &Level, ground: &Ground) -> f32 {
-    let triangles = level.parts[0].indices.chunks(3);
-    let gaps = triangles.step_by((level.triangle_count() / 4096) | 1).filter_map(|corners| {
+fn misfit(mesh: &MergedMesh, ground: &Ground) -> f32 {
+    let triangles = mesh.indices.chunks(3);
+    let gaps = triangles.step_by((mesh.triangle_count() / 4096) | 1).filter_map(|corners| {
         let middle = corners
             .iter()
-            .map(|&at| glam::Vec3::from(level.vertices[at as usize].position))
+            .map(|&at| glam::Vec3::from(mesh.positions[at as usize]))
             .sum::<glam::Vec3>()
             / 3.0;
         Some((ground.sample([middle.x.into(), middle.z.into()])?.height - middle.y).abs())

@@ -6,5 +6,5 @@ mod mirror;
 mod sheet;
 mod terrain_3d;
 
-pub(crate) use meshes::{to_glb, triangles_under};
+pub(crate) use meshes::triangles_under;
 pub(crate) use mirror::{Puller, Source, Terrain, Write};

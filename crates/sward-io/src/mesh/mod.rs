@@ -44,7 +44,7 @@ pub(crate) use surface::{SurfaceDef, read_surface};
 pub(crate) use textures::Textures;
 pub(crate) use triangles::LevelFile;
 pub(crate) use writing::{Glb, Instance, png};
-pub use writing::{model_to_glb, plant_to_glb};
+pub use writing::{model_to_glb, plant_to_glb, triangles_to_glb};
 
 /// Whether a path is named as a glTF file.
 pub(crate) fn is_gltf(path: &std::path::Path) -> bool {

@@ -1,6 +1,6 @@
 //! What the last tick has changed.
 
-use sward::{Collider, ColliderEvent, ColliderId, FollowEvent, Owner};
+use sward::{Collider, ColliderEvent, ColliderId, FollowEvent, Owner, Reason};
 use wasm_bindgen::prelude::*;
 
 use super::queries::instance;
@@ -39,6 +39,8 @@ impl RawWorld {
             _ => return None,
         };
         let names = match *owner {
+            // These come and go with their ground and their path, as a layer's stream in.
+            Owner::Placed(_) if *reason == Reason::Regrown => None,
             Owner::Batch(id) => {
                 self.world.batch(id).map(|own| [own.layer().key(), &own.mesh().name])
             }

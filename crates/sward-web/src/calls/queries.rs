@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use js_sys::Object;
-use sward::plugins::{baked_digest, ground_hit, variation_of};
+use sward::plugins::{baked_digest, ground_hit};
 use sward::{Found, Region, Transform, World};
 use wasm_bindgen::prelude::*;
 
@@ -17,7 +17,7 @@ pub(crate) fn instance(world: &World, [layer, mesh]: [&str; 2], own: &Transform)
         position: list(own.position),
         rotation: list(own.rotation),
         scale: list(own.scale),
-        variation: variation_of(world, layer, own),
+        variation: world.variation_of(layer, own),
     }
 }
 

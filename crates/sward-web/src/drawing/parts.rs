@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use js_sys::{Float32Array, Uint8Array};
-use sward::draw::{Camera, Change, ColorFormat, DrawDef, DrawSet, Lods, Part};
+use sward::draw::{Camera, Change, ColorFormat, DrawDef, DrawSet, Part};
 use wasm_bindgen::prelude::*;
 
 use super::models::RawLods;
@@ -148,14 +148,13 @@ impl RawParts {
         list(self.styles.get(index).into_iter().flatten())
     }
 
-    /// Writes some slots' matrices, relative to the part's origin, and their colors. With more than one
-    /// of `variants`, a color's alpha is its slot's.
+    /// Writes some slots' matrices, relative to the part's origin, and their colors. A color's alpha is
+    /// its slot's variation, in 256ths.
     pub fn write(
         &mut self,
         index: usize,
         start: usize,
         end: usize,
-        variants: u32,
         matrices: &Float32Array,
         colors: &Uint8Array,
     ) -> Result {
@@ -170,10 +169,8 @@ impl RawParts {
             Some(_) => part.write_colors(slots.clone(), ColorFormat::Srgba8, bytes)?,
             None => bytes.fill(u8::MAX),
         }
-        let mut lods = Lods::default();
-        lods.variants = variants;
-        for (color, slot) in bytes.chunks_exact_mut(4).zip(slots).filter(|_| variants > 1) {
-            color[3] = part.variation(slot).map_or(0, |own| lods.variant(own) as u8);
+        for (color, slot) in bytes.chunks_exact_mut(4).zip(slots) {
+            color[3] = part.variation(slot).map_or(0, |own| (256.0 * own) as u8);
         }
         colors.subarray(4 * first, 4 * last).copy_from(bytes);
         Ok(())

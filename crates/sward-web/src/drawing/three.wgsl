@@ -79,11 +79,8 @@ fn sward_standing(a: vec4f, b: vec4f, c: vec4f, part: vec3f) -> SwardInstance {
     let z: vec3f = vec3f(a.z, b.z, c.z);
     let size: vec3f = vec3f(length(x) * sign(dot(x, cross(y, z))), length(y), length(z));
     let origin: SwardOrigin = SwardOrigin(vec4i(sward_shared_row(10u)), sward_shared(11u));
-    var plant: SwardInstance = sward_instance(origin, sward_from_scene(vec4f(part, 1.0)) + vec3f(a.w, b.w, c.w),
+    return sward_instance(origin, sward_from_scene(vec4f(part, 1.0)) + vec3f(a.w, b.w, c.w),
         sward_quaternion(x / size.x, y / size.y, z / size.z), size);
-    // It must not change when the origin is shifted, so it comes from the rotation and the scale.
-    plant.variation = sward_variation(u32(fract(abs(a.x)) * 16777216.0));
-    return plant;
 }
 
 fn sward_air_with_pushes(state: SwardState, plant: SwardInstance) -> SwardAir {
@@ -103,7 +100,8 @@ fn sward_air_with_pushes(state: SwardState, plant: SwardInstance) -> SwardAir {
     return air;
 }
 
-// pivot is the instance's place in its part. in_shadow is 1 in a light's shadow map, and otherwise 0.
+// pivot is the instance's place in its part, and the tint's alpha is its variation.
+// in_shadow is 1 in a light's shadow map, and otherwise 0.
 fn sward_vertex(standing: SwardInstance, pivot: vec3f, tint: vec4f, point: vec3f, facing: vec3f,
     weights: SwardWeights, in_shadow: f32) -> SwardVertex {
     let eye: vec4f = sward_shared(12u);
@@ -114,7 +112,7 @@ fn sward_vertex(standing: SwardInstance, pivot: vec3f, tint: vec4f, point: vec3f
     plant.scale = standing.scale * left;
 
     var own: SwardVertex;
-    let varied: vec2f = (fract(plant.variation * vec2f(1.0, 37.0)) - 0.5) * sward_own(18u).z;
+    let varied: vec2f = (fract(255.0 / 256.0 * tint.w * vec2f(1.0, 37.0)) - 0.5) * sward_own(18u).z;
     own.color = sward_linear(tint.xyz) * (1.0 + 0.3 * varied.x) * (1.0 + vec3f(0.35, 0.06, -0.1) * varied.y);
     own.across = sward_rotate(plant.rotation, vec3f(sward_mirror(plant).x, 0.0, 0.0));
     own.uv = vec2f(0.0, 0.0);
@@ -142,7 +140,7 @@ fn sward_vertex(standing: SwardInstance, pivot: vec3f, tint: vec4f, point: vec3f
 }
 
 // A distant plant: a quad that faces the viewer, with the picture that was taken from nearest to there.
-// corner has its x and y from -1 to 1, and the tint's alpha has its variant. viewer is the place in the scene of the camera
+// corner has its x and y from -1 to 1. viewer is the place in the scene of the camera
 // that draws it, or with a w of 0 the direction toward an orthographic one.
 fn sward_impostor(plant: SwardInstance, pivot: vec3f, tint: vec4f, corner: vec3f, viewer: vec4f,
     in_shadow: f32) -> SwardVertex {
@@ -164,7 +162,8 @@ fn sward_impostor(plant: SwardInstance, pivot: vec3f, tint: vec4f, corner: vec3f
     var own: SwardVertex = sward_vertex(plant, pivot, tint, point, vec3f(0.0, 1.0, 0.0),
         sward_weights(still, still, still.xyz), in_shadow);
     let column: f32 = fract(round(atan2(-right.z, right.x) * pictures.x / 6.2831853) / pictures.x);
-    let row: f32 = round(above / row_angle) + pictures.y * min(round(255.0 * tint.w), middle.w - 1.0);
+    let variant: f32 = floor(middle.w * fract((round(255.0 * tint.w) + 0.5) / middle.w));
+    let row: f32 = round(above / row_angle) + pictures.y * variant;
     own.uv = vec2f(column + (0.5 + 0.5 * corner.x) / pictures.x, (row + 0.5 - 0.5 * corner.y) / (pictures.y * middle.w));
     return own;
 }

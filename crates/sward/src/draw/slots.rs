@@ -99,9 +99,18 @@ impl Slots {
 
     /// The instance in a slot, expanded.
     pub(super) fn transform(&self, source: &Source, slot: usize) -> Option<Transform> {
-        let Source::Layer(layer) = source else { return self.transforms.get(slot).copied() };
-        let instance = *self.packed.get(slot)?;
-        Some(layer.unpacker(self.chunk_of(slot)).placement(instance).into())
+        match source {
+            Source::Layer(layer) => {
+                let instance = *self.packed.get(slot)?;
+                Some(layer.unpacker(self.chunk_of(slot)).placement(instance).into())
+            }
+            // The bits above its variation have its tint.
+            Source::OnSurfaces { .. } => self
+                .transforms
+                .get(slot)
+                .map(|&own| Transform { custom: own.custom & 0xffff, ..own }),
+            _ => self.transforms.get(slot).copied(),
+        }
     }
 
     /// The position, the scale and the variation of the instance in a slot that is in use.

@@ -5,4 +5,4 @@ mod planting;
 mod queries;
 
 pub use planting::plant_one;
-pub use queries::{baked_digest, ground_hit, nearest_pushes, variation_of};
+pub use queries::{baked_digest, ground_hit, nearest_pushes};

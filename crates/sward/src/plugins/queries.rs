@@ -1,7 +1,7 @@
 //! Questions that scripts and materials ask of a world.
 
 use crate::shader::PushBlock;
-use crate::{Digest, Error, Ground, Region, Transform, World};
+use crate::{Digest, Error, Ground, Region, World};
 
 /// The farthest that a ray looks for the ground, in meters.
 const LONGEST_RAY: f64 = 20_000.0;
@@ -36,14 +36,6 @@ pub fn baked_digest(world: &World, region: Region) -> Result<Digest, Error> {
         digest.add_placed(group.name(), &group.mesh().name, &Vec::from_iter(shown));
     }
     Ok(digest)
-}
-
-/// The variation of an instance of a layer or of a placed group.
-pub fn variation_of(world: &World, layer: &str, instance: &Transform) -> f32 {
-    match world.layer(layer) {
-        Some(_) => (instance.custom & 0xffff) as f32 / 65_536.0,
-        None => instance.variation(),
-    }
 }
 
 /// The pushes that are nearest to a camera, for a shader with room for only some. They and the

@@ -121,7 +121,8 @@ impl Tinter {
     /// variation. That is [`Placement::variation`](crate::Placement::variation) for a scattered
     /// instance, and [`Transform::variation`](crate::Transform::variation) for one of a row.
     ///
-    /// On a surface, those two do not tell the color. Use [`color_of`](Self::color_of) there.
+    /// On a surface, those two do not tell the color. Use [`color_of`](Self::color_of) there, or
+    /// [`World::color_of`](crate::World::color_of).
     pub fn color(&self, position: [f64; 3], variation: f32) -> [u8; 3] {
         self.colors()(position, variation)
     }

@@ -94,7 +94,7 @@ impl SurfaceStreamer {
         }
     }
 
-    /// Returns the instance with an id, if a layer shows it. It must not have been removed.
+    /// Returns the instance with an id, if a layer shows it or a player has removed it.
     pub(crate) fn with_id(
         &self,
         layer: &str,
@@ -105,10 +105,8 @@ impl SurfaceStreamer {
         let content = self.table.content(layer, key);
         let found = content.and_then(|content| {
             self.batches_at(&content.batches).find_map(|batch| {
-                let instance = batch
-                    .shown()
-                    .iter()
-                    .find(|&&it| SurfaceInstance::of(it).local().0 == local.0)?;
+                let instance =
+                    batch.all().iter().find(|&&it| SurfaceInstance::of(it).local().0 == local.0)?;
                 Some((batch.view(&content.plan), *instance))
             })
         });

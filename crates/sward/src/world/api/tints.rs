@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::scatter::{PaintTile, SparseGrids};
-use crate::{Rules, Tinter, World};
+use crate::{Rules, Tinter, Transform, World};
 
 /// What all of a world's tinters are made from.
 pub(crate) struct TintInputs {
@@ -34,5 +34,28 @@ impl World {
             Some(layer) => Tinter::of_layer(layer, rules, paint),
             None => Some(Tinter::new(self.row(layer)?.tint.as_ref()?, rules, paint)),
         }
+    }
+
+    /// Returns the [variation](crate::Placement::variation) of an instance from a query or an event.
+    /// `layer` is its layer's key, or the name of its placed group or row.
+    pub fn variation_of(&self, layer: &str, instance: &Transform) -> f32 {
+        match self.layer(layer) {
+            Some(_) => (instance.custom & 0xffff) as f32 / 65_536.0,
+            None => instance.variation(),
+        }
+    }
+
+    /// Returns the sRGB color of its tint, also if it has been removed. It is white if there is no
+    /// tint. On a surface it is also white if the instance's chunk is not resident, or if the
+    /// surface has lost the place where it stood.
+    pub fn color_of(&self, layer: &str, instance: &Transform) -> [u8; 3] {
+        let color = |tinter: Tinter| match self.layer(layer).is_some_and(|own| !own.on.is_empty()) {
+            true => {
+                let (batch, own) = self.stream.on_surfaces.with_id(layer, instance.id).ok()??;
+                Some(tinter.color_of(&batch, own))
+            }
+            false => Some(tinter.color(instance.position, self.variation_of(layer, instance))),
+        };
+        self.tinter(layer).and_then(color).unwrap_or([u8::MAX; 3])
     }
 }

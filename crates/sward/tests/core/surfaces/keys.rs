@@ -315,3 +315,26 @@ fn explain_names_the_rule_and_agrees_with_what_grows() {
         "lawn: no surface named rock or voxels is here"
     );
 }
+
+#[test]
+fn a_felled_plant_keeps_the_color_and_the_variation_that_it_was_drawn_with() {
+    let by = TintBy::Mask("vertex_red".into());
+    let rules = ball(|layer| layer.tint = Some(Tint::new([[0; 3], [255; 3]], by)));
+    let ((mut world, _), mut set) =
+        (started(rules, [0.0; 3]), draw::DrawSet::new(Default::default()));
+    world.settle();
+    set.settle(&world, &draw::Camera::perspective([0.0; 3], 60.0, 1000.0)).for_each(drop);
+    let drawn = Vec::from_iter(set.parts().map(|part| {
+        let mut color = [0; 4];
+        part.write_colors(0..1, draw::ColorFormat::Srgba8, &mut color).unwrap();
+        (part.transform(0).unwrap(), part.variation(0).unwrap(), color)
+    }));
+    assert!(drawn.iter().any(|(.., color)| (9..250).contains(&color[0])));
+    for (own, variation, color) in drawn {
+        assert_eq!(own.custom, world.find("lawn", own.id).unwrap().unwrap().transform.custom);
+        world.remove("lawn", own.id).unwrap();
+        world.settle();
+        assert_eq!(world.color_of("lawn", &own), color[..3]);
+        assert!((world.variation_of("lawn", &own) - variation).abs() <= 1.0 / 65_536.0);
+    }
+}
