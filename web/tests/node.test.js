@@ -10,7 +10,7 @@ import { Worker } from 'node:worker_threads';
 
 import { isSwardError, World } from 'sward';
 import { Level, textForHeightmap, textWithOnly, valleyFiles } from 'sward/edit';
-import { groundFrom, meshFrom, trianglesOf } from 'sward/three';
+import { groundFrom, meshFrom, poseOf, trianglesOf } from 'sward/three';
 import * as THREE from 'three';
 
 import { followDigs } from '../examples/own_assets.js';
@@ -227,7 +227,8 @@ test("a surface has its mesh's vertex colors, position and rotation", async () =
     const colors = new Uint8Array(12).fill(x > 0 ? 255 : 0);
     deck.add(new THREE.Mesh(half.setAttribute('color', new THREE.BufferAttribute(colors, 3, true))));
   }
-  deck.rotateX(-Math.PI / 2).position.set(20, 3, 0);
+  deck.rotateX(-Math.PI / 2).scale.set(1, -1, 1);
+  new THREE.Group().add(deck).position.set(20, 3, 0);
   const surface = world.addSurface({ name: 'deck', ...trianglesOf(deck) });
   for (const expected of [30, 37]) {
     world.settle();
@@ -235,8 +236,40 @@ test("a surface has its mesh's vertex colors, position and rotation", async () =
     near(posts.length, 400 / (4 * Math.sqrt(0.75)), 20, 'the count');
     assert(posts.every(({ position: [x, y] }) => Math.abs(x - expected) < 10.01 && Math.abs(y - 3) < 0.01));
     deck.position.x += 7;
-    surface.move(deck.position.toArray(), deck.quaternion.toArray());
+    surface.move(...poseOf(deck));
   }
+});
+
+test('a ground, a surface and a plant are what three.js draws from up close', async () => {
+  const tile = () => new THREE.PlaneGeometry(10, 10, 2, 2).rotateX(-Math.PI / 2);
+  const at = (x, y = 0) => new THREE.Mesh(tile().translate(x, y, 0));
+  const copies = new THREE.InstancedMesh(tile(), undefined, 2);
+  [10, 30].forEach((x, index) => copies.setMatrixAt(index, new THREE.Matrix4().setPosition(x, 0, 0)));
+  const [hidden, unseen, half] = [at(9000), at(70), at(50)];
+  [hidden.visible, unseen.material.visible] = [false, false];
+  half.geometry.setDrawRange(0, 12);
+  const levels = new THREE.LOD().addLevel(at(20), 0).addLevel(at(20, 9), 50);
+  const all = new THREE.Group().add(copies, hidden, unseen, half, levels);
+  const isDrawn = ({ position: [x, y, z] }) => Math.abs(y) < 0.01 && (x < 35.3 || (x > 44.7 && x < 55.3 && z < 0.3));
+
+  const onGround = await settled(World.create({ ...POSTS, ground: await groundFrom(all) }));
+  const layers = [{ ...POSTS.layers[0], on: ['all'] }];
+  const onSurface = await settled(World.create({ ...POSTS, layers, surfaces: [{ name: 'all' }] }));
+  onSurface.addSurface({ name: 'all', ...trianglesOf(all) });
+  onSurface.settle();
+  for (const world of [onGround, onSurface]) {
+    const posts = world.inBox([-9, -20, -9], [60, 20, 9], 'all');
+    near(posts.length, 350 / (4 * Math.sqrt(0.75)), 18, 'the count');
+    assert(posts.every((post) => post.position[0] > 4.7 && isDrawn(post)));
+  }
+  assert.equal((await meshFrom(all)).wind, 'grass');
+  assert.throws(() => trianglesOf(new THREE.BatchedMesh(1, 9, 9)), /BatchedMesh/);
+
+  const box = new THREE.BoxGeometry(2, 8, 2);
+  box.setAttribute('position', new THREE.BufferAttribute(Int8Array.from(box.attributes.position.array), 3));
+  const meshes = { post: await meshFrom(new THREE.Mesh(box), { sink: 0 }) };
+  const quantized = await settled(World.create({ ...POSTS, meshes, ground: { flat: 0 } }));
+  near(quantized.nearest([0, 0, 0], 9, 'all').position[1], 0, 0.01, 'the pivot of a quantized mesh');
 });
 
 test('a row that is laid out is not restored', async () => {

@@ -1,46 +1,30 @@
 // Turns three.js meshes into ground, or into a surface.
 
-import { Box3, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from 'three';
+import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 
 import type { GroundRules } from '../generated/rules.js';
 import type { SurfaceOptions } from '../surface.js';
-import type { Heights } from '../types.js';
-import { fileOf, prepare } from './mesh_from.js';
+import type { Heights, Rotation, Vector } from '../types.js';
+import { merge, prepare, type Triangles } from './visible.js';
+import { fileOf } from './mesh_from.js';
 
 /** A mesh whose vertices are on no grid is sampled this finely, in meters, with up to this many samples along a side. */
 const [FINEST, MOST_SAMPLES] = [0.25, 2048];
 
-type Triangles = Pick<SurfaceOptions, 'positions' | 'indices' | 'colors'>;
-
-/** The triangles of all visible meshes under an object, after `place` has moved them from the scene's space. */
-function merge(object: Object3D, place = new Matrix4()): Triangles {
-  const [positions, indices, colors] = [[] as number[], [] as number[], [] as number[]];
-  const point = new Vector3();
-  object.traverseVisible((own) => {
-    if (!('isMesh' in own)) return;
-    const [{ geometry, matrixWorld }, first] = [own as Mesh, positions.length / 3];
-    const [vertices, matrix] = [geometry.getAttribute('position'), place.clone().multiply(matrixWorld)];
-    const paint = geometry.hasAttribute('color') ? geometry.getAttribute('color') : undefined;
-    for (let index = 0; index < vertices.count; index++) {
-      point.fromBufferAttribute(vertices, index).applyMatrix4(matrix).toArray(positions, positions.length);
-      for (let part = 0; part < 4; part++)
-        colors.push(paint && part < paint.itemSize ? paint.getComponent(index, part) : 1);
-    }
-    const corners = Array.from(geometry.index?.array ?? Array(vertices.count).keys());
-    for (const corner of matrix.determinant() < 0 ? corners.reverse() : corners) indices.push(first + corner);
-  });
-  return { positions, indices, colors: colors.some((part) => part !== 1) ? colors : [] };
+/** An object's position and rotation in the scene. Pass them to a surface's `move`. */
+export function poseOf(object: Object3D): [Vector, Rotation] {
+  const { x, y, z, w } = object.getWorldQuaternion(new Quaternion()).normalize();
+  return [object.getWorldPosition(new Vector3()).toArray(), [x, y, z, w]];
 }
 
-/**
- * The triangles and the vertex colors of all visible meshes under an object, with that object's position and rotation
- * in the scene. Pass them to `addSurface`.
- */
-export function trianglesOf(object: Object3D): Triangles & Required<Pick<SurfaceOptions, 'position' | 'rotation'>> {
+/** The triangles and the vertex colors of all visible meshes under an object, with its pose. Pass them to `addSurface`. */
+export function trianglesOf(
+  object: Object3D,
+): Required<Pick<SurfaceOptions, 'positions' | 'indices' | 'colors' | 'position' | 'rotation'>> {
   prepare(object);
-  const [at, turn] = [object.getWorldPosition(new Vector3()), object.getWorldQuaternion(new Quaternion()).normalize()];
-  const place = new Matrix4().compose(at, turn, new Vector3(1, 1, 1)).invert();
-  return { ...merge(object, place), position: at.toArray(), rotation: [turn.x, turn.y, turn.z, turn.w] };
+  const [position, rotation] = poseOf(object);
+  const pose = new Matrix4().makeRotationFromQuaternion(new Quaternion(...rotation)).setPosition(...position);
+  return { ...merge(object, pose.invert()), position, rotation };
 }
 
 /** The first and the last of some evenly spaced values, and how many there are. */
@@ -54,7 +38,7 @@ function evenSteps(values: Float64Array): { first: number; step: number; count: 
 }
 
 /** Its heights, if it has a vertex at each point of a grid and splits every quad in one of Sward's ways. */
-function gridOf({ positions, indices = [] }: Triangles): Heights | undefined {
+function gridOf({ positions, indices }: Triangles): Heights | undefined {
   const along = (axis: number) => new Float64Array(positions.length / 3).map((_, at) => positions[3 * at + axis] ?? 0);
   const [xs, ys, zs] = [along(0), along(1), along(2)];
   const [x, z] = [evenSteps(xs), evenSteps(zs)];
@@ -83,9 +67,10 @@ function gridOf({ positions, indices = [] }: Triangles): Heights | undefined {
  */
 export async function groundFrom(object: Object3D): Promise<Heights | GroundRules> {
   prepare(object);
-  const grid = gridOf(merge(object));
+  const triangles = merge(object);
+  const grid = gridOf(triangles);
   if (grid) return grid;
-  const size = new Box3().setFromObject(object).getSize(new Vector3());
+  const size = new Box3().setFromArray(triangles.positions).getSize(new Vector3());
   const spacing = Math.max(FINEST, size.x / MOST_SAMPLES, size.z / MOST_SAMPLES);
   return { mesh: await fileOf(object, object.matrixWorld), spacing };
 }

@@ -5,19 +5,18 @@ import {
   type BufferGeometry,
   type Color,
   FrontSide,
-  type InstancedMesh,
   type Material,
   type Matrix3,
-  Matrix4,
+  type Matrix4,
   type Mesh,
   type Object3D,
   type Texture,
   Vector2,
 } from 'three';
 
-import { refusal } from '../errors.js';
 import type { MeshRules } from '../generated/rules.js';
 import type { FileData } from '../types.js';
+import { childrenOf, copiesOf, groupsOf, merge, prepare } from './visible.js';
 import { floatsIn, Glb } from './glb.js';
 import { BLEND_CUTOFF, isBlendedLeaf } from './swaying.js';
 
@@ -122,15 +121,10 @@ class Writer {
     return all;
   }
 
-  async #mesh({ geometry, material }: Mesh): Promise<number | undefined> {
-    if (!geometry.hasAttribute('position')) return undefined;
-    const corners = Uint32Array.from(geometry.index?.array ?? Array(geometry.getAttribute('position').count).keys());
-    const groups = Array.isArray(material) ? geometry.groups : [{ start: 0, count: Infinity, materialIndex: 0 }];
-    const primitives = [];
-    for (const { start, count, materialIndex = 0 } of groups) {
-      const [own, indices] = [[material].flat()[materialIndex], corners.slice(start, start + count)];
-      if (!own || indices.length === 0) continue;
-      const number = await this.#material(own, geometry.hasAttribute('tangent'));
+  async #mesh(object: Object3D): Promise<number | undefined> {
+    const [{ geometry }, primitives] = [object as Mesh, [] as object[]];
+    for (const { material, indices } of groupsOf(object)) {
+      const number = await this.#material(material, geometry.hasAttribute('tangent'));
       primitives.push({
         attributes: this.#attributes(geometry, number),
         indices: this.glb.accessor(indices, 1),
@@ -141,35 +135,20 @@ class Writer {
   }
 
   async node(object: Object3D, matrix: Matrix4): Promise<number> {
-    let mesh = 'isMesh' in object ? await this.#mesh(object as Mesh) : undefined;
-    const children = [];
-    if ('isInstancedMesh' in object) {
-      const copies = object as InstancedMesh;
-      for (let index = 0; index < copies.count; index++) {
-        children.push(this.glb.node(object, copies.getMatrixAt(index, new Matrix4()), { mesh, children: [] }));
-      }
-      mesh = undefined;
-    }
-    for (const child of object.children.filter((own) => own.visible)) {
+    const [mesh, copies] = [await this.#mesh(object), copiesOf(object)];
+    const children = (copies ?? []).map((copy) => this.glb.node(object, copy, { mesh, children: [] }));
+    for (const child of childrenOf(object)) {
       if (child.matrixAutoUpdate) child.updateMatrix();
       children.push(await this.node(child, child.matrix));
     }
-    return this.glb.node(object, matrix, { mesh, children });
+    return this.glb.node(object, matrix, { mesh: copies ? undefined : mesh, children });
   }
-}
-
-/** Brings the matrices of an object up to date, and refuses anything else, such as a whole `gltf`. */
-export function prepare(object: Object3D): void {
-  if (!(object as Partial<Object3D> | undefined)?.isObject3D)
-    throw refusal('it needs an Object3D, such as `gltf.scene`');
-  object.updateWorldMatrix(true, true);
 }
 
 /** Writes an object and all that is under it as a `.glb`, with a matrix in place of its own. */
 export async function fileOf(object: Object3D, matrix: Matrix4): Promise<FileData> {
   const writer = new Writer();
   const root = await writer.node(object, matrix);
-  if (writer.looks.length === 0) throw refusal(`the object "${object.name}" has no visible mesh`);
   const file = { name: 'object.glb', bytes: writer.glb.bytes(root) };
   hostLooks.set(file, writer.looks);
   return file;
@@ -187,8 +166,12 @@ export interface MeshOptions extends Omit<MeshRules, 'file' | 'plant' | 'size' |
  */
 export async function meshFrom(object: Object3D, { sways = true, ...keys }: MeshOptions = {}): Promise<MeshRules> {
   prepare(object);
+  const { min, max } = new Box3().setFromArray(merge(object).positions);
   const file = await fileOf(object, object.matrixWorld.clone().setPosition(0, 0, 0));
-  const { min, max } = new Box3().setFromObject(object);
   const height = keys.height ?? (max.y - min.y) * (keys.scale ?? 1);
-  return { wind: sways ? PROFILES.find(([most]) => height < most)?.[1] : undefined, ...keys, file };
+  const wind = sways ? PROFILES.find(([most]) => height < most)?.[1] : undefined;
+  // A quantizer moves the vertices, and keeps the way back in the mesh's position, which is left out here.
+  const vertices = (object as Partial<Mesh>).geometry?.attributes.position?.array;
+  const pivot = vertices && !(vertices instanceof Float32Array) ? 'bottom-center' : undefined;
+  return { wind, pivot, ...keys, file };
 }
