@@ -181,6 +181,25 @@ func test_a_row_and_a_road_follow_one_curve_as_it_is_changed() -> void:
 	check(count_near(world, Vector3(10, 0, 0), 2) > 0, "where the road was")
 
 
+func test_a_plant_is_what_its_scene_shows_from_up_close() -> void:
+	var top := Node3D.new()
+	for keys: Dictionary in [
+		{}, {"visible": false}, {"visibility_range_begin": 90}, {"cast_shadow": 3}
+	]:
+		var box := with(BoxMesh.new(), {"size": Vector3(1, 20 if keys else 4, 1)})
+		add(MeshInstance3D.new(), keys.merged({"mesh": box}), top).owner = top
+	var scene := PackedScene.new()
+	scene.pack(top)
+	top.free()
+	var mesh := with(SwardMesh.new(), {"name": "own", "source": scene, "sink": 0.0})
+	near(
+		standing(world_of({"layers": [posts({"meshes": [mesh]})]}))[0].position.y,
+		2,
+		0.01,
+		"its middle"
+	)
+
+
 func test_a_new_world_has_a_preset_only_once() -> void:
 	var world: SwardWorld = add(SwardWorld.new())
 	check("grass" in world.get_layer_names() and world.get_problems().is_empty(), "a good preset")

@@ -256,6 +256,53 @@ func test_a_surface_needs_no_indices_and_its_vertex_alpha_is_a_mask() -> void:
 	check(count > 10 and count == count_near(world, Vector3(20, 0, 10), 16), "only where it is 1")
 
 
+func _deck(parent: Node, at: Vector3) -> void:
+	var plane := with(PlaneMesh.new(), {"size": Vector2(12, 12)})
+	add(MeshInstance3D.new(), {"mesh": plane, "position": at}, parent)
+
+
+func test_a_moved_surface_keeps_its_own_plants_and_its_fellings() -> void:
+	var world := world_of({"layers": [posts({"on": ["raft"]})]})
+	var rafts: Array[Node3D] = []
+	for x: float in [-15.0, 15.0]:
+		rafts.append(add(SwardSurface.new(), {"label": "raft"}, world))
+		_deck(rafts.back(), Vector3(x, 0, 0))
+	world.fell(standing(world).filter(func(own: Dictionary) -> bool: return own.position.x > 0)[0])
+	var ids := func() -> Array:
+		var all := standing(world).map(func(own: Dictionary) -> int: return own.id)
+		all.sort()
+		return all
+	var before: Array = ids.call()
+	rafts[1].position = Vector3(4.3, 9, 0)
+	for change: Callable in [world.settle, _deck.bind(rafts[1], Vector3(15, 0, 0)), world.reload]:
+		change.call()
+		same(ids.call(), before, "the ids")
+		for own: Dictionary in standing(world):
+			near(own.position.y, 9.0 if own.position.x > 0 else 0.0, 0.01, "the height")
+
+
+func test_a_strip_is_a_surface_and_csg_is_named() -> void:
+	var world := world_of({"layers": [posts({"on": ["Raft"]})]})
+	var raft := add(SwardSurface.new(), {"name": "Raft"}, world)
+	var tool := SurfaceTool.new()
+	tool.begin(Mesh.PRIMITIVE_TRIANGLE_STRIP)
+	for corner: int in 4:
+		tool.add_vertex(30 * Vector3(corner & 1, 0, corner >> 1))
+	add(MeshInstance3D.new(), {"mesh": tool.commit()}, raft)
+	near(standing(world).size(), 900 / (9 * sqrt(0.75)), 15, "the posts")
+	add(CSGBox3D.new(), {}, raft)
+	world.reload()
+	world.settle()
+	check("CSGBox3D" in str(world.get_problems()), str(world.get_problems()))
+
+
+func test_a_stretched_circle_keeps_plants_out_of_its_ellipse() -> void:
+	var world := world_of({"layers": [posts({"spacing": 1.0})]})
+	add(SwardKeepOut.new(), {"shape": "circle", "radius": 4.0, "scale": Vector3(1, 1, 4)}, world)
+	same(count_near(world, Vector3(0, 0, 10), 2), 0, "inside")
+	check(count_near(world, Vector3(7, 0, 0), 2) > 0, "beside it")
+
+
 func test_plants_on_a_surface_move_with_it() -> void:
 	var world := world_of({"layers": [posts({"on": ["Raft"], "slope": Vector2(0, 10)})]})
 	var raft: Node3D = add(SwardSurface.new(), {"name": "Raft"}, world)

@@ -64,6 +64,62 @@ func test_plants_stand_on_a_height_map_shape_as_physics_has_it() -> void:
 	near(heard[0], before - 2, 0.002, "what the shape's own signal can ask")
 
 
+func test_several_shapes_are_one_terrain_and_each_is_dug() -> void:
+	var top := add(Node3D.new())
+	var flat := with(HeightMapShape3D.new(), {"map_width": 33, "map_depth": 65})
+	var tiles := [-16, 16].map(
+		func(x: float) -> Node: return body_of(flat, {"position": Vector3(x, 1, 0)}, top)
+	)
+	body_of(hills(), {"disabled": true}, top)
+	var world := world_of({"terrain": top})
+	check(count_near(world, Vector3(20, 1, 0), 8) > 10, "on the second")
+	world.dig(Vector3(3, 0, 0), 9, 2)
+	await _check_standing(world, 0.002, "dug across the border")
+	near(solid_height(Vector3(-29, 0, 0)), 1, 1e-4, "the same samples of the other tile")
+	tiles[1].position.x -= 2
+	check("borders" in world_of({"terrain": top}).get_problems()[0], "tiles that overlap")
+
+
+## A hilly grid, in which a function of a quad's column and row chooses its diagonal.
+func _grid(step: float, is_flipped: Callable) -> ArrayMesh:
+	var tool := SurfaceTool.new()
+	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
+	for quad: int in 144:
+		var at := Vector2i(quad % 12, floori(quad / 12.0))
+		for corner: int in [0, 1, 2, 1, 3, 2] if is_flipped.call(at) else [0, 1, 3, 0, 3, 2]:
+			var point := step * Vector2(at.x + (corner & 1) - 6, at.y + (corner >> 1) - 6)
+			tool.add_vertex(Vector3(point.x, height_at(point.x, point.y), point.y))
+	return tool.commit()
+
+
+func test_plants_stand_on_a_coarse_grid_however_its_quads_are_split() -> void:
+	for pattern: int in 4:
+		var is_flipped := func(at: Vector2i) -> bool:
+			return [false, true, (at.x + at.y) % 2 == 1, (at.x + at.y) % 2 == 0][pattern]
+		var top := add(Node3D.new())
+		var shown: MeshInstance3D = add(MeshInstance3D.new(), {"mesh": _grid(4.2, is_flipped)}, top)
+		body_of(shown.mesh.create_trimesh_shape(), {}, top)
+		var world := world_of({"terrain": shown}, top)
+		await _check_standing(world, 0.12 if pattern == 3 else 0.002, "pattern %d" % pattern)
+		top.free()
+
+
+func test_only_the_meshes_that_are_seen_up_close_are_terrain() -> void:
+	var top := add(Node3D.new())
+	var plane := with(PlaneMesh.new(), {"size": Vector2(40, 40)})
+	var shown := add(MeshInstance3D.new(), {"mesh": plane}, top)
+	for keys: Dictionary in [
+		{"visible": false}, {"visibility_range_begin": 90}, {"cast_shadow": 3}
+	]:
+		add(MeshInstance3D.new(), keys.merged({"mesh": plane, "position": Vector3.UP}), top)
+	var world := world_of({"terrain": top})
+	same(world.get_height(Vector3.ZERO), 0.0, "the height")
+	shown.visible = false
+	world.reload()
+	world.settle()
+	same(world.get_height(Vector3.ZERO), 0.0, "after the game has hidden it")
+
+
 func test_a_hole_in_a_shape_hides_plants_until_it_is_filled() -> void:
 	var shape := body_of(hills())
 	var world := world_of({"terrain": shape})
@@ -197,7 +253,10 @@ func test_a_texture_is_refused_as_a_mask_if_the_regions_are_too_far_apart() -> v
 func test_a_terrain_that_cannot_be_read_is_a_problem_and_a_freed_one_is_no_crash() -> void:
 	var turned := body_of(hills(), {"rotation": Vector3(0, 1, 0)})
 	check("rotated" in world_of({"terrain": turned}).get_problems()[0], "a turned shape")
-	check("no mesh" in world_of({"terrain": add(Node3D.new())}).get_problems()[0], "an empty node")
+	check(
+		"no visible mesh" in world_of({"terrain": add(Node3D.new())}).get_problems()[0],
+		"an empty node"
+	)
 	var shape := body_of(hills())
 	var world := world_of({"terrain": shape})
 	shape.free()

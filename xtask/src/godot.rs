@@ -16,8 +16,7 @@ use crate::{cargo, command, run};
 const RUNS_TESTS: &str = "[application]\nrun/main_scene=\"res://tests/empty.tscn\"\n[autoload]\nTests=\"res://tests/run.gd\"\n";
 const LOGIC: &str = "levels terrains play guide fuzz";
 /// The pixel tests that depend on the renderer. In software, Forward+ takes minutes for the others.
-const SHADERS: &str =
-    "pixels.looks_as pixels.sway_agrees pixels.a_tint pixels.each_level pixels.shadows";
+const SHADERS: &str = "pixels.looks_as pixels.sway_agrees pixels.a_tint pixels.their_shade pixels.each_level pixels.shadows";
 /// The warnings of GDScript's type checker that are errors, outside the tests.
 const STRICT: &str =
     "unsafe_property_access unsafe_method_access unsafe_cast unused_variable shadowed_variable";

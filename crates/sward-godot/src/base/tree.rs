@@ -1,6 +1,7 @@
 //! Finds nodes, and where they are.
 
-use godot::classes::{Image, Texture2D};
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::{Image, MeshInstance3D, Texture2D};
 use godot::prelude::*;
 
 /// A node and all under it that have a class, in the order of the tree.
@@ -8,6 +9,17 @@ pub(crate) fn all_under<T: Inherits<Node>>(node: &Gd<Node>) -> Vec<Gd<T>> {
     let mut found = Vec::from_iter(node.clone().try_cast().ok());
     found.extend(node.get_children().iter_shared().flat_map(|child| all_under(&child)));
     found
+}
+
+/// Whether a camera right at a mesh would see it, if `top` were visible. `top` itself always counts.
+pub(crate) fn is_seen_up_close(node: &Gd<MeshInstance3D>, top: &Gd<Node3D>) -> bool {
+    let above = |own: &Gd<Node3D>| own.get_parent()?.try_cast().ok();
+    let mut chain = std::iter::successors(Some(node.clone().upcast()), above);
+    let is_drawn = node.get_visibility_range_begin() == 0.0
+        && node.get_cast_shadows_setting() != ShadowCastingSetting::SHADOWS_ONLY;
+    node.instance_id() == top.instance_id()
+        || is_drawn
+            && chain.find(|own| own == top || !own.is_visible()).is_none_or(|own| own == *top)
 }
 
 /// A node's transform from `top`, or from its topmost parent if it is not under that.

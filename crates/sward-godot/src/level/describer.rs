@@ -13,7 +13,7 @@ use super::edits::Tiles;
 use super::sources::SourceFile;
 use crate::base::changes::{Probes, Watch};
 use crate::keys::{Keyed, Values};
-use crate::terrain::Terrain;
+use crate::terrain::{MeshChoice, Terrain};
 
 /// The meshes under a surface's node, as a glTF file.
 pub(super) struct ExportedSurface {
@@ -26,6 +26,13 @@ pub(super) struct ExportedSurface {
     pub(super) watch: Watch,
 }
 
+/// What a game's surfaces began as. Their plants depend on that, wherever the game has moved them.
+#[derive(Default)]
+pub(super) struct SurfacesAtRest {
+    pub(super) poses: HashMap<InstanceId, Transform3D>,
+    pub(super) meshes: MeshChoice,
+}
+
 /// What takes long to make from a scene, kept from one draft to the next.
 #[derive(Default)]
 pub(super) struct Cache {
@@ -34,6 +41,7 @@ pub(super) struct Cache {
     pub(super) masks: BTreeMap<String, (u64, Mask, Watch)>,
     pub(super) paints: BTreeMap<String, (Mask, [i32; 2], Tiles)>,
     pub(super) surfaces: HashMap<InstanceId, ExportedSurface>,
+    pub(super) at_rest: SurfacesAtRest,
     /// Counts the masks that have been made again, which takes a new world.
     pub(super) mask_changes: u64,
     pub(super) paint_changes: u64,

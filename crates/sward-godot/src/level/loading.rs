@@ -123,9 +123,9 @@ impl Loader {
 
     /// Makes the next update read every file and every resource again.
     pub(crate) fn forget(&mut self) {
-        let mask_changes = self.cache.mask_changes + 1;
-        (self.cache, self.file_times.1) = (Cache::default(), self.file_times.1 + 1);
-        self.cache.mask_changes = mask_changes;
+        let Cache { mask_changes, at_rest, .. } = std::mem::take(&mut self.cache);
+        (self.cache.mask_changes, self.cache.at_rest) = (mask_changes + 1, at_rest);
+        self.file_times.1 += 1;
     }
 
     /// The files that the level needs, besides Godot's resources.

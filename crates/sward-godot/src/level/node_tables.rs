@@ -14,7 +14,7 @@ use crate::base::tree::{all_under, pose_in};
 use crate::base::{Result, is_in_editor};
 use crate::keys::Values;
 use crate::scene::{SwardKeepOut, SwardRow, SwardSurface, SwardWater, SwardZone};
-use crate::terrain;
+use crate::terrain::MergedMesh;
 
 impl Describer<'_> {
     fn line(&mut self, path: &Gd<Path3D>) -> Line {
@@ -111,6 +111,17 @@ impl Describer<'_> {
         Ok(table)
     }
 
+    /// In a game, a surface keeps its first pose for as long as it keeps its scale.
+    fn rest_pose(&mut self, top: &Gd<Node3D>) -> Transform3D {
+        let (now, poses) = (pose_in(self.world, top), &mut self.cache.at_rest.poses);
+        let known = poses.entry(top.instance_id()).or_insert(now);
+        let change = known.basis.get_scale().distance_to(now.basis.get_scale());
+        if is_in_editor() || change > 1e-3 * now.basis.get_scale().length() {
+            *known = now;
+        }
+        *known
+    }
+
     fn surface(&mut self, node: &Gd<Node3D>, values: &Values, name: &str) -> Table {
         let (mut table, top) =
             (values.table(), values.get::<Gd<Node3D>>("source").unwrap_or(node.clone()));
@@ -121,8 +132,10 @@ impl Describer<'_> {
             };
             let all = all_under::<MeshInstance3D>(&top.upcast());
             let pose = |own: &Gd<_>| {
-                is_in_editor()
-                    .then(|| pose_in(&world, &Gd::upcast(Gd::clone(own))).to_variant().hash_u32())
+                let own: Gd<Node3D> = Gd::upcast(Gd::clone(own));
+                is_in_editor().then(|| {
+                    (pose_in(&world, &own).to_variant().hash_u32(), own.is_visible_in_tree())
+                })
             };
             fingerprint(Vec::from_iter(
                 all.iter().map(|own| (own.get("mesh").object_id(), pose(own))),
@@ -131,9 +144,10 @@ impl Describer<'_> {
         let is_current =
             |known: &ExportedSurface| known.version == version && !known.watch.has_fired();
         if !self.cache.surfaces.get(&top.instance_id()).is_some_and(is_current) {
-            let (pose, mut watch) = (pose_in(self.world, &top), Watch::default());
-            let place = Transform3D::IDENTITY.translated(-pose.origin);
-            let bytes = terrain::triangles_under(self.world, &top, place).to_glb();
+            let (pose, mut watch) = (self.rest_pose(&top), Watch::default());
+            let counted = self.cache.at_rest.meshes.under(&top);
+            let bytes = MergedMesh::of(&counted, &top, Transform3D::new(pose.basis, Vector3::ZERO))
+                .to_glb();
             let all = all_under::<MeshInstance3D>(&top.clone().upcast());
             all.iter()
                 .filter_map(|own| own.get_mesh())
@@ -148,6 +162,15 @@ impl Describer<'_> {
                     watch,
                 },
             );
+        }
+        let others = ["CSGShape3D", "MultiMeshInstance3D", "GridMap"];
+        let under = all_under::<Node3D>(&top.clone().upcast());
+        if let Some(other) =
+            under.iter().find(|own| others.iter().any(|&class| own.is_class(class)))
+        {
+            let text =
+                format!("nothing grows on a {}; turn it into a MeshInstance3D", other.get_class());
+            self.warn(Some(node.instance_id()), text);
         }
         let ExportedSurface { pose, hash, bytes, .. } = &self.cache.surfaces[&top.instance_id()];
         if !bytes.is_empty() && !table.contains_key("file") && !table.contains_key("placed") {

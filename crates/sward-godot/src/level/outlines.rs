@@ -49,15 +49,23 @@ impl Line {
     }
 }
 
-/// The key and the value of a circle or a rectangle. A rectangle that is turned is a polygon.
+/// The key and the value of a circle or a rectangle. A turned rectangle or a stretched circle is a polygon.
 pub(super) fn simple(values: &Values, pose: Transform3D) -> Option<(&'static str, Value)> {
     let [x, z] = [pose.origin.x, pose.origin.z].map(decimal);
     let half = values.get::<Vector2>("size").unwrap_or_default() / 2.0;
+    let [width, depth] = [pose.basis.col_a().length(), pose.basis.col_c().length()];
     match &*values.text("shape") {
-        "circle" => Some((
-            "circle",
-            vec![x, z, values.number("radius") * decimal(pose.basis.col_a().length())].into(),
-        )),
+        "circle" if (width - depth).abs() > 1e-4 * width => {
+            // These are a square's points, pushed onto the circle, since sines differ between platforms.
+            let around = |step: i32| {
+                let across = (step % 12 - 6) as f32 / 6.0;
+                let (x, z) = [(1.0, across), (-across, 1.0), (-1.0, -across), (across, -1.0)]
+                    [step as usize / 12];
+                pose * (Vector3::new(x, 0.0, z).normalized() * values.number("radius") as f32)
+            };
+            Some(("polygon", flat((0..48).map(around))))
+        }
+        "circle" => Some(("circle", vec![x, z, values.number("radius") * decimal(width)].into())),
         "rect" if pose.basis == Basis::IDENTITY => {
             let [across, down] = half.to_array().map(decimal);
             Some((

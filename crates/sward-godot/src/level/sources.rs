@@ -14,7 +14,7 @@ use godot::register::info::PropertyUsageFlags;
 
 use crate::base::Result;
 use crate::base::changes::{Watch, file_revision, fingerprint};
-use crate::base::tree::{all_under, pixels_of};
+use crate::base::tree::{all_under, is_seen_up_close, pixels_of};
 
 /// The longest side of a texture from which leaves are told from bark, and impostors are drawn.
 const LARGEST_STAND_IN: i32 = 256;
@@ -127,20 +127,31 @@ impl SourceFile {
             let unowned =
                 all_under::<Node>(&scene).into_iter().filter(|own| own.get_owner().is_none());
             unowned.for_each(|mut own| own.set_owner(&top));
-            Self::of_scene(&top.clone().upcast(), &mut stand_ins, watch, is_for_export)
+            Self::of_scene(&top, &mut stand_ins, watch, is_for_export)
         });
         top.free();
         file.map(|file| Self { state: state_of(source, &file.materials), ..file })
     }
 
     fn of_scene(
-        top: &Gd<Node>,
+        top: &Gd<Node3D>,
         stand_ins: &mut Vec<Gd<Material>>,
         mut watch: Watch,
         is_for_export: bool,
     ) -> Result<Self> {
         let (mut materials, mut height) = (Vec::new(), None::<f32>);
-        for mut node in all_under::<MeshInstance3D>(top) {
+        for mut node in all_under::<MeshInstance3D>(&top.clone().upcast()) {
+            // A shadow's stand-in, or a coarser copy, is no part of the mesh. A named level is read as one.
+            if !is_seen_up_close(&node, top)
+                && !node.get_name().to_string().to_lowercase().contains("lod")
+            {
+                let mut empty = Node3D::new_alloc();
+                empty.set_transform(node.get_transform());
+                empty.set_visible(node.is_visible());
+                node.replace_by(&empty);
+                node.free();
+                continue;
+            }
             let Some(mesh) = node.get_mesh().filter(|mesh| mesh.get_surface_count() > 0) else {
                 continue;
             };

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use godot::classes::DisplayServer;
 use godot::prelude::*;
 use sward::draw::Camera;
-use sward::{FollowEvent, GroundChanges, Owner, Reason, Viewer, World};
+use sward::{FollowEvent, GroundChanges, Owner, Reason, Viewer};
 
 use super::camera::{camera_of, lens_of};
 use super::game::Game;
@@ -13,42 +13,14 @@ use super::instances::describe;
 use super::navigation::Parser;
 use super::physics::Space;
 use super::running::Running;
-use crate::base::numbers::{narrow, rotation_of, wide};
-use crate::base::tree::pose_in;
 use crate::base::{Result, is_in_editor};
 use crate::drawing::{GroundDrawing, Plants, Stage, View};
 use crate::keys::Values;
-use crate::level::Level;
 
 /// How many of the changes that have no signal a game looks for in a frame.
 const PROBES: usize = 2;
 /// How long a frame takes and uploads new plants: in a game, and in the editor or until the first view is whole.
 const DRAW_BUDGETS: [Duration; 2] = [Duration::from_micros(300), Duration::from_millis(6)];
-
-/// In a game, a surface that moves carries its plants.
-fn move_surfaces(
-    world: &mut World,
-    top: &Gd<Node3D>,
-    level: Option<&Level>,
-    poses: &mut Vec<Option<Transform3D>>,
-) -> Result {
-    let all = level.filter(|_| !is_in_editor()).map_or(&[][..], |level| &level.draft.surfaces);
-    poses.resize(all.len(), None);
-    for (surface, known) in all.iter().zip(poses) {
-        let Ok(node) = Gd::<Node3D>::try_from_instance_id(surface.node) else { continue };
-        let pose = pose_in(top, &node);
-        if known.replace(pose).unwrap_or(surface.pose) != pose {
-            let found = world.surfaces().find(|(_, own)| {
-                own.name == surface.name && narrow(own.position) == narrow(surface.position)
-            });
-            let turn = rotation_of(pose.basis * surface.pose.basis.inverse());
-            found
-                .map(|(id, _)| id)
-                .map_or(Ok(()), |id| world.move_surface(id, wide(pose.origin), turn))?;
-        }
-    }
-    Ok(())
-}
 
 impl Game {
     /// Advances by some seconds. Without those, it does all the work that there is.
@@ -70,7 +42,7 @@ impl Game {
             own.collider_range = if is_in_editor() { 0.0 } else { self.settings.collider_range }
         });
         let helped = self.helpers.update(node, world, (self.origin, viewer), has_sources);
-        let moved = move_surfaces(world, node, self.loader.level.as_ref(), &mut self.surface_poses);
+        let moved = self.carriers.update(world, node, self.loader.level.as_ref());
         match seconds {
             Some(seconds) => world.tick(world.seconds() + seconds),
             None => world.settle(),

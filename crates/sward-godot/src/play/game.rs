@@ -5,6 +5,7 @@ use std::time::Duration;
 use godot::prelude::*;
 use sward::World;
 
+use super::carriers::Carriers;
 use super::helpers::Helpers;
 use super::network::Network;
 use super::physics::Physics;
@@ -42,8 +43,7 @@ pub(crate) struct Game {
     revision: u64,
     pub(super) helpers: Helpers,
     pub(super) drawing: Option<(Plants, GroundDrawing)>,
-    /// The pose that each surface has been given.
-    pub(super) surface_poses: Vec<Option<Transform3D>>,
+    pub(super) carriers: Carriers,
     pub(super) is_headless: Option<bool>,
     pub(super) was_settled: bool,
     pub(super) has_been_settled: bool,
@@ -74,6 +74,7 @@ impl Game {
         self.settings = Settings::of(values);
         self.loader.update(node, values);
         self.has_new_notes = true;
+        self.carriers.start_over();
         let Some(level) = &self.loader.level else { return };
         // A world that makes deltas cannot apply any.
         let makes_deltas =
@@ -85,7 +86,7 @@ impl Game {
         match Running::start(level, ground, makes_deltas, self.running.as_ref()) {
             Ok(running) => {
                 (self.running, self.fault) = (Some(running), None);
-                (self.physics, self.surface_poses, self.was_settled) = Default::default();
+                (self.physics, self.was_settled) = Default::default();
                 self.helpers.start_over();
                 self.drawing.iter_mut().for_each(|(_, ground)| ground.notice(None));
                 self.network.start_over();

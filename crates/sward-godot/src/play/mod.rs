@@ -1,6 +1,7 @@
 //! A running world: its viewers, its physics, its navigation and its multiplayer.
 
 mod camera;
+mod carriers;
 mod exchange;
 mod frame;
 mod game;

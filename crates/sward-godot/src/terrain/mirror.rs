@@ -7,6 +7,7 @@ use godot::classes::{CollisionShape3D, MeshInstance3D};
 use godot::prelude::*;
 use sward::{Ground, GroundDef, Mask, TileChange, World};
 
+use super::merging::{MergedMesh, MeshChoice};
 use super::sheet::{Block, Sheet, Sheets};
 use super::{height_map, meshes, terrain_3d};
 use crate::base::changes::{Watch, fingerprint};
@@ -51,7 +52,7 @@ impl Source {
 
 enum Found {
     Terrain3D(Gd<Node3D>),
-    Shape(Gd<CollisionShape3D>),
+    Shapes(Vec<Gd<CollisionShape3D>>),
     Meshes(Gd<Node3D>),
 }
 
@@ -60,9 +61,11 @@ fn find(id: InstanceId) -> Option<Found> {
     if terrain_3d::is_one(&node) {
         return Some(Found::Terrain3D(node));
     }
-    let mut shapes = all_under::<CollisionShape3D>(&node.clone().upcast()).into_iter();
-    let shape = shapes.find(|shape| height_map::shape_of(shape).is_some());
-    Some(shape.map_or(Found::Meshes(node), Found::Shape))
+    let mut shapes = all_under::<CollisionShape3D>(&node.clone().upcast());
+    shapes.retain(|own| {
+        height_map::shape_of(own).is_some() && (!own.is_disabled() || own.instance_id() == id)
+    });
+    Some(if shapes.is_empty() { Found::Meshes(node) } else { Found::Shapes(shapes) })
 }
 
 pub(crate) struct Terrain {
@@ -78,6 +81,9 @@ pub(crate) struct Terrain {
     seen: Sheets,
     /// Its nodes, each with the property that has its heights.
     holders: Vec<(InstanceId, StringName)>,
+    /// If it is made of shapes, their nodes in the order of the sheets.
+    shapes: Vec<InstanceId>,
+    meshes: MeshChoice,
     identity: u64,
     /// Where Godot's origin was in the world's space, when the level began.
     origin: Vector3,
@@ -86,7 +92,7 @@ pub(crate) struct Terrain {
 
 impl Terrain {
     pub(crate) fn new(source: Source, world: &Gd<Node3D>) -> Self {
-        let (authored, seen, holders, identity, watch) = Default::default();
+        let (authored, seen, holders, shapes, meshes, identity, watch) = Default::default();
         let (ground, origin) = (Ok(Ground::none()), -global_pose(world).origin);
         let mut terrain = Self {
             source,
@@ -96,6 +102,8 @@ impl Terrain {
             authored,
             seen,
             holders,
+            shapes,
+            meshes,
             identity,
             origin,
             watch,
@@ -105,7 +113,8 @@ impl Terrain {
         terrain
     }
 
-    /// What has no signal: which resources the nodes have, and in the editor where they are.
+    /// What has no signal: which resources the nodes have, and in the editor where they are
+    /// and whether they show.
     fn identity(&self, world: &Gd<Node3D>) -> u64 {
         let nodes = self
             .holders
@@ -113,7 +122,8 @@ impl Terrain {
             .filter_map(|(id, name)| Some((Gd::<Node3D>::try_from_instance_id(*id).ok()?, name)));
         nodes.fold(0, |sum, (node, name)| {
             let poses = is_in_editor().then(|| {
-                [pose_in(world, &node), global_pose(world)].map(|it| it.to_variant().hash_u32())
+                let poses = [pose_in(world, &node), global_pose(world)];
+                (poses.map(|it| it.to_variant().hash_u32()), node.is_visible_in_tree())
             });
             fingerprint((sum, node.get(name).object_id(), poses))
         })
@@ -141,15 +151,16 @@ impl Terrain {
                     hold(node.clone(), "data", "maps_changed");
                     terrain_3d::read(&node, self.origin)
                 }
-                Found::Shape(node) => {
-                    hold(node.clone().upcast(), "shape", "changed");
-                    let shape = height_map::shape_of(&node).ok_or("the terrain has no shape")?;
-                    height_map::read_shape(&shape, pose_in(world, &node.upcast()))
+                Found::Shapes(nodes) => {
+                    nodes.iter().for_each(|node| hold(node.clone().upcast(), "shape", "changed"));
+                    self.shapes = nodes.iter().map(Gd::instance_id).collect();
+                    height_map::read_shapes(&nodes, world)
                 }
                 Found::Meshes(top) => {
                     let nodes = all_under::<MeshInstance3D>(&top.clone().upcast());
                     nodes.into_iter().for_each(|node| hold(node.upcast(), "mesh", "changed"));
-                    meshes::read(&meshes::triangles_under(world, &top, Transform3D::IDENTITY))
+                    let counted = self.meshes.under(&top);
+                    meshes::read(&MergedMesh::of(&counted, &top, pose_in(world, &top)))
                 }
             },
         };
@@ -184,12 +195,7 @@ impl Terrain {
     /// Brings a world up to date with the terrain. If its size or its place has changed, only the
     /// `generation` does.
     pub(crate) fn pull(&mut self, node: &Gd<Node3D>, puller: Option<Puller<'_>>) -> Result {
-        let mut sheets = self.read(node);
-        // A dig in a mesh may show which way its quads are split, but the level has been decided.
-        sheets
-            .iter_mut()
-            .filter(|_| !is_in_editor() && self.ground.is_ok())
-            .for_each(|own| own.def.surface = self.seen.def.surface);
+        let sheets = self.read(node);
         let (sheets, Puller { world, masks, may_edit }) = match (sheets, puller) {
             (Ok(sheets), Some(puller))
                 if self.ground.is_ok() && sheets.has_layout_of(&self.seen) =>
@@ -236,16 +242,17 @@ impl Terrain {
         let (&Source::Node(id), mut writes) = (&self.source, Vec::<Write>::new()) else {
             return Ok(Vec::new());
         };
-        for sheet in &self.seen.all {
+        for (index, sheet) in self.seen.all.iter().enumerate() {
             let samples = differences(sheet, self.seen.in_ground(sheet, [0; 2]), ground, tiles)?;
             let Some(found) = (!samples.is_empty()).then(|| find(id)).flatten() else { continue };
-            let sheet = sheet.clone();
+            let (sheet, shapes) = (sheet.clone(), self.shapes.clone());
             match found {
+                Found::Shapes(_) => writes.push(Box::new(move || {
+                    height_map::write_shape(&shapes, index, &sheet, &samples)
+                })),
                 Found::Terrain3D(own) => {
                     writes.push(Box::new(move || _ = terrain_3d::write(&own, &sheet, &samples)))
                 }
-                Found::Shape(mut own) => writes
-                    .push(Box::new(move || height_map::write_shape(&mut own, &sheet, &samples))),
                 _ => continue,
             }
             // A script that hears of the write first must not dig before the terrain has been read again.
