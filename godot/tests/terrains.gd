@@ -76,6 +76,10 @@ func test_several_shapes_are_one_terrain_and_each_is_dug() -> void:
 	world.dig(Vector3(3, 0, 0), 9, 2)
 	await _check_standing(world, 0.002, "dug across the border")
 	near(solid_height(Vector3(-29, 0, 0)), 1, 1e-4, "the same samples of the other tile")
+	tiles[0].disabled = true
+	world.reload()
+	check(count_near(world, Vector3(-20, 1, 0), 8) > 10, "on one that the game has disabled")
+	tiles[0].disabled = false
 	tiles[1].position.x -= 2
 	check("borders" in world_of({"terrain": top}).get_problems()[0], "tiles that overlap")
 

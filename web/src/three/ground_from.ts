@@ -5,8 +5,8 @@ import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { GroundRules } from '../generated/rules.js';
 import type { SurfaceOptions } from '../surface.js';
 import type { Heights, Rotation, Vector } from '../types.js';
-import { merge, prepare, type Triangles } from './visible.js';
 import { fileOf } from './mesh_from.js';
+import { merge, prepare, type Triangles } from './visible.js';
 
 /** A mesh whose vertices are on no grid is sampled this finely, in meters, with up to this many samples along a side. */
 const [FINEST, MOST_SAMPLES] = [0.25, 2048];

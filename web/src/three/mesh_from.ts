@@ -16,9 +16,9 @@ import {
 
 import type { MeshRules } from '../generated/rules.js';
 import type { FileData } from '../types.js';
-import { childrenOf, copiesOf, groupsOf, merge, prepare } from './visible.js';
 import { floatsIn, Glb } from './glb.js';
 import { BLEND_CUTOFF, isBlendedLeaf } from './swaying.js';
+import { childrenOf, copiesOf, groupsOf, merge, prepare } from './visible.js';
 
 /** The longest side of a texture from which leaves are told from bark, and impostors are drawn. */
 const LARGEST_STAND_IN = 256;

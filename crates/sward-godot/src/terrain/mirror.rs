@@ -56,14 +56,17 @@ enum Found {
     Meshes(Gd<Node3D>),
 }
 
-fn find(id: InstanceId) -> Option<Found> {
+/// Shapes that have been `counted` stay so, since a game may disable those that no player is near.
+fn find(id: InstanceId, counted: &[InstanceId]) -> Option<Found> {
     let node = Gd::<Node3D>::try_from_instance_id(id).ok()?;
     if terrain_3d::is_one(&node) {
         return Some(Found::Terrain3D(node));
     }
     let mut shapes = all_under::<CollisionShape3D>(&node.clone().upcast());
     shapes.retain(|own| {
-        height_map::shape_of(own).is_some() && (!own.is_disabled() || own.instance_id() == id)
+        let is_kept = !is_in_editor() && counted.contains(&own.instance_id());
+        let is_wanted = !own.is_disabled() || own.instance_id() == id || is_kept;
+        is_wanted && height_map::shape_of(own).is_some()
     });
     Some(if shapes.is_empty() { Found::Meshes(node) } else { Found::Shapes(shapes) })
 }
@@ -146,23 +149,27 @@ impl Terrain {
                 watch.add(image, "changed", false);
                 height_map::read_image(image, *def, *range)
             }
-            Source::Node(id) => match find(*id).ok_or("the terrain has been freed")? {
-                Found::Terrain3D(node) => {
-                    hold(node.clone(), "data", "maps_changed");
-                    terrain_3d::read(&node, self.origin)
+            Source::Node(id) => {
+                match find(*id, &self.shapes).ok_or("the terrain has been freed")? {
+                    Found::Terrain3D(node) => {
+                        hold(node.clone(), "data", "maps_changed");
+                        terrain_3d::read(&node, self.origin)
+                    }
+                    Found::Shapes(nodes) => {
+                        nodes
+                            .iter()
+                            .for_each(|node| hold(node.clone().upcast(), "shape", "changed"));
+                        self.shapes = nodes.iter().map(Gd::instance_id).collect();
+                        height_map::read_shapes(&nodes, world)
+                    }
+                    Found::Meshes(top) => {
+                        let nodes = all_under::<MeshInstance3D>(&top.clone().upcast());
+                        nodes.into_iter().for_each(|node| hold(node.upcast(), "mesh", "changed"));
+                        let counted = self.meshes.under(&top);
+                        meshes::read(&MergedMesh::of(&counted, &top, pose_in(world, &top)))
+                    }
                 }
-                Found::Shapes(nodes) => {
-                    nodes.iter().for_each(|node| hold(node.clone().upcast(), "shape", "changed"));
-                    self.shapes = nodes.iter().map(Gd::instance_id).collect();
-                    height_map::read_shapes(&nodes, world)
-                }
-                Found::Meshes(top) => {
-                    let nodes = all_under::<MeshInstance3D>(&top.clone().upcast());
-                    nodes.into_iter().for_each(|node| hold(node.upcast(), "mesh", "changed"));
-                    let counted = self.meshes.under(&top);
-                    meshes::read(&MergedMesh::of(&counted, &top, pose_in(world, &top)))
-                }
-            },
+            }
         };
         (self.watch, self.holders) = (watch, holders);
         self.identity = self.identity(world);
@@ -242,15 +249,19 @@ impl Terrain {
         let (&Source::Node(id), mut writes) = (&self.source, Vec::<Write>::new()) else {
             return Ok(Vec::new());
         };
+        let mut found = None;
         for (index, sheet) in self.seen.all.iter().enumerate() {
             let samples = differences(sheet, self.seen.in_ground(sheet, [0; 2]), ground, tiles)?;
-            let Some(found) = (!samples.is_empty()).then(|| find(id)).flatten() else { continue };
+            if samples.is_empty() {
+                continue;
+            }
             let (sheet, shapes) = (sheet.clone(), self.shapes.clone());
-            match found {
-                Found::Shapes(_) => writes.push(Box::new(move || {
+            match found.get_or_insert_with(|| find(id, &self.shapes)) {
+                Some(Found::Shapes(_)) => writes.push(Box::new(move || {
                     height_map::write_shape(&shapes, index, &sheet, &samples)
                 })),
-                Found::Terrain3D(own) => {
+                Some(Found::Terrain3D(own)) => {
+                    let own = own.clone();
                     writes.push(Box::new(move || _ = terrain_3d::write(&own, &sheet, &samples)))
                 }
                 _ => continue,
