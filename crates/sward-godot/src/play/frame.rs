@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use godot::classes::DisplayServer;
 use godot::prelude::*;
 use sward::draw::Camera;
-use sward::{FollowEvent, GroundChanges, Owner, Reason, Viewer};
+use sward::plugins::InstanceNews;
+use sward::{GroundChanges, Viewer};
 
 use super::camera::{camera_of, lens_of};
 use super::game::Game;
@@ -81,36 +82,14 @@ impl Game {
         space.iter().for_each(|space| self.physics.update(world, space));
         self.helpers.move_followers(world, self.origin);
         let events = world.follow_events();
-        let is_heard = ["instance_hidden", "instance_restored"]
-            .map(|name| (name, !events.is_empty() && node.has_connections(name)));
-        for event in events {
-            let ((name, is_heard), owner, transform, reason) = match event {
-                FollowEvent::Hidden { owner, transform, reason, .. } => {
-                    (is_heard[0], owner, transform, reason)
-                }
-                FollowEvent::Restored { owner, transform, reason, .. } => {
-                    (is_heard[1], owner, transform, reason)
-                }
-                _ => continue,
-            };
-            let names = match *owner {
-                // These come and go with their ground and their path, as a layer's stream in.
-                Owner::Placed(_) if *reason == Reason::Regrown => None,
-                Owner::Batch(id) if is_heard => {
-                    world.batch(id).map(|batch| [batch.layer().key(), &*batch.mesh().name])
-                }
-                Owner::Placed(id) if is_heard => {
-                    world.placed(id).map(|group| [group.name(), &*group.mesh().name])
-                }
-                _ => None,
-            };
-            let arguments = |names| {
-                vec![
-                    describe(world, self.origin, names, transform).to_variant(),
-                    format!("{reason:?}").to_lowercase().to_variant(),
-                ]
-            };
-            self.signals.extend(names.map(|names| (name, arguments(names))));
+        let heard = ["instance_hidden", "instance_restored"]
+            .map(|name| (!events.is_empty() && node.has_connections(name)).then_some(name));
+        let events = if heard == [None; 2] { &[] } else { events };
+        for news in events.iter().filter_map(|event| InstanceNews::of(world, event)) {
+            let Some(name) = heard[usize::from(news.is_shown)] else { continue };
+            let instance = describe(world, self.origin, news.names, news.transform);
+            let reason = format!("{:?}", news.reason).to_lowercase();
+            self.signals.push((name, vec![instance.to_variant(), reason.to_variant()]));
         }
         world.clear_events();
     }

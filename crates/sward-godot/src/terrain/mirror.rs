@@ -255,11 +255,14 @@ impl Terrain {
             if samples.is_empty() {
                 continue;
             }
-            let (sheet, shapes) = (sheet.clone(), self.shapes.clone());
+            let sheet = sheet.clone();
             match found.get_or_insert_with(|| find(id, &self.shapes)) {
-                Some(Found::Shapes(_)) => writes.push(Box::new(move || {
-                    height_map::write_shape(&shapes, index, &sheet, &samples)
-                })),
+                Some(Found::Shapes(_)) => {
+                    let shapes = self.shapes.clone();
+                    writes.push(Box::new(move || {
+                        height_map::write_shape(&shapes, index, &sheet, &samples)
+                    }))
+                }
                 Some(Found::Terrain3D(own)) => {
                     let own = own.clone();
                     writes.push(Box::new(move || _ = terrain_3d::write(&own, &sheet, &samples)))

@@ -1,6 +1,7 @@
 //! What the last tick has changed.
 
-use sward::{Collider, ColliderEvent, ColliderId, FollowEvent, Owner, Reason};
+use sward::plugins::InstanceNews;
+use sward::{Collider, ColliderEvent, ColliderId, FollowEvent};
 use wasm_bindgen::prelude::*;
 
 use super::queries::instance;
@@ -29,26 +30,11 @@ impl RawWorld {
     }
 
     fn follow_event(&self, event: &FollowEvent) -> Option<JsValue> {
-        let (name, owner, transform, reason) = match event {
-            FollowEvent::Hidden { owner, transform, reason, .. } => {
-                ("hidden", owner, transform, reason)
-            }
-            FollowEvent::Restored { owner, transform, reason, .. } => {
-                ("restored", owner, transform, reason)
-            }
-            _ => return None,
-        };
-        let names = match *owner {
-            // These come and go with their ground and their path, as a layer's stream in.
-            Owner::Placed(_) if *reason == Reason::Regrown => None,
-            Owner::Batch(id) => {
-                self.world.batch(id).map(|own| [own.layer().key(), &own.mesh().name])
-            }
-            Owner::Placed(id) => self.world.placed(id).map(|own| [own.name(), &own.mesh().name]),
-            _ => None,
-        };
+        let InstanceNews { is_shown, names, transform, reason } =
+            InstanceNews::of(&self.world, event)?;
+        let name = if is_shown { "restored" } else { "hidden" };
         let event = object! {
-            instance: instance(&self.world, names?, transform),
+            instance: instance(&self.world, names, transform),
             reason: format!("{reason:?}").to_lowercase(),
         };
         Some(list([name.into(), event]))
